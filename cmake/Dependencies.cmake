@@ -1,0 +1,21 @@
+# Finds the libraries, and gives each one a target.
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_package(tinyobjloader REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(embree REQUIRED)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+
+# Debian's Recast has no CMake or pkg-config file.
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
+add_library(recast_detour INTERFACE IMPORTED)
+target_include_directories(recast_detour INTERFACE ${RECAST_INCLUDE_DIR})
+target_link_libraries(recast_detour INTERFACE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})

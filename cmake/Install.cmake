@@ -1,0 +1,33 @@
+# The installed library is shared, so that its users need none of our dependencies' headers.
+add_library(levelproof SHARED)
+add_library(levelproof::levelproof ALIAS levelproof)
+target_link_libraries(levelproof PRIVATE levelproof_core)
+target_compile_features(levelproof PUBLIC cxx_std_20)
+target_include_directories(levelproof INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/levelproof>)
+set_target_properties(levelproof PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  WINDOWS_EXPORT_ALL_SYMBOLS ON)
+
+# Everything in these headers is kept in every later release. docs/library.md lists them.
+set(public_headers
+  level/geometry.h level/input_error.h level/level.h level/profile.h
+  metrics/finding.h scenarios/check.h scenarios/report.h reports/report_json.h)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH layer)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof/${layer})
+  string(APPEND public_includes "#include \"${header}\"\n")
+endforeach()
+file(CONFIGURE OUTPUT levelproof.h CONTENT "// All of levelproof's public interface.\n#pragma once\n\n${public_includes}")
+install(FILES ${PROJECT_BINARY_DIR}/levelproof.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/levelproof)
+write_basic_package_version_file(levelproofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS levelproof_program)
+install(TARGETS levelproof EXPORT levelproof)
+install(EXPORT levelproof NAMESPACE levelproof:: FILE levelproofConfig.cmake DESTINATION ${package_dir})
+install(FILES ${PROJECT_BINARY_DIR}/levelproofConfigVersion.cmake DESTINATION ${package_dir})

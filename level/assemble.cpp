@@ -1,0 +1,227 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "level/naming.h"
+#include "level/scene.h"
+#include "level/topology.h"
+
+namespace levelproof {
+namespace {
+
+// A marker's meshes up to this size are its own model, which must not bury it. Larger ones are architecture.
+constexpr double largest_marker_model_m = 3;
+constexpr std::size_t most_outline_points = 24;
+constexpr double portal_touch_m = 0.05;
+
+// What a node hands down to its children.
+struct Inherited {
+  bool drawn = true;
+  bool solid = true;
+  int door = -1;
+  int model_of = -1;  // the marker whose model this is
+  std::string rule;
+};
+
+void convert_to_level_space(Scene& scene, const Frame& frame) {
+  for (SceneNode& node : scene.nodes) {
+    if (node.origin) node.origin = frame.to_level(*node.origin);
+    for (ScenePart& part : node.parts) {
+      for (Vec3& vertex : part.shape.vertices) vertex = frame.to_level(vertex);
+    }
+  }
+  for (Light& light : scene.lights) {
+    light.position = frame.to_level(light.position);
+    light.direction = normalized(frame.to_level(light.direction));
+    light.range *= frame.scale;
+  }
+}
+
+// Each node's own name, or its path where names repeat, numbered where paths repeat too.
+std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes) {
+  std::map<std::string, int> uses;
+  for (const SceneNode& node : nodes) ++uses[node.name];
+  std::map<std::string, int> given;
+  std::vector<std::string> names;
+  for (const SceneNode& node : nodes) {
+    std::string name = node.name.empty() ? fmt::format("node {}", names.size()) : node.name;
+    if (!node.name.empty() && uses[node.name] > 1) {
+      for (int above = node.parent; above >= 0; above = nodes[above].parent) {
+        if (!nodes[above].name.empty()) name.insert(0, nodes[above].name + "/");
+      }
+    }
+    const int copy = ++given[name];
+    names.push_back(copy > 1 ? fmt::format("{}#{}", name, copy) : name);
+  }
+  return names;
+}
+
+// The bounds of each node's meshes with those of its descendants.
+std::vector<Box> subtree_bounds(const std::vector<SceneNode>& nodes) {
+  std::vector<Box> bounds(nodes.size());
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    for (const ScenePart& part : nodes[i].parts) bounds[i].add(bounds_of(part.shape));
+    if (nodes[i].parent >= 0) bounds[nodes[i].parent].add(bounds[i]);
+  }
+  return bounds;
+}
+
+bool is_marker_model(const Box& bounds) {
+  const Vec3 size = bounds.size();
+  return std::max({size.x, size.y, size.z}) <= largest_marker_model_m;
+}
+
+// The node's origin, unless its transform was baked into its meshes and the origin is somewhere else.
+Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind) {
+  if (bounds.empty()) return node.origin.value_or(Vec3{});
+  if (node.origin && kind != MarkerKind::Door && bounds.grown(0.5).contains(*node.origin)) return *node.origin;
+  Vec3 position = bounds.centre();
+  const bool is_platform = !is_marker_model(bounds) && bounds.size().y < 1;
+  if (kind == MarkerKind::Spawn && is_platform) position.y = bounds.max.y;
+  return position;
+}
+
+void add_to_outline(Marker& marker, const Shape& shape) {
+  const std::size_t stride = shape.triangles.size() / most_outline_points + 1;
+  for (std::size_t i = 0; i < shape.triangles.size() && marker.outline.size() < most_outline_points; i += stride) {
+    const auto& [a, b, c] = shape.triangles[i];
+    marker.outline.push_back((shape.vertices[a] + shape.vertices[b] + shape.vertices[c]) / 3);
+  }
+}
+
+std::optional<RoomGraph> room_graph_of(const std::vector<Volume>& volumes) {
+  RoomGraph graph;
+  for (int i = 0; i < std::ssize(volumes); ++i) {
+    if (volumes[i].kind == VolumeKind::Room) graph.rooms.push_back({volumes[i].name, i});
+    if (volumes[i].kind == VolumeKind::Portal) graph.portals.push_back({volumes[i].name, i, {}});
+  }
+  if (graph.rooms.empty() && graph.portals.empty()) return std::nullopt;
+  for (int room = 0; room < std::ssize(graph.rooms); ++room) {
+    const ConvexRegion region(volumes[graph.rooms[room].volume].shape);
+    const auto touches = [&](const Vec3& corner) { return region.contains(corner, portal_touch_m); };
+    for (Portal& portal : graph.portals) {
+      if (std::ranges::any_of(volumes[portal.volume].shape.vertices, touches)) portal.rooms.push_back(room);
+    }
+  }
+  return graph;
+}
+
+class Assembler {
+ public:
+  Assembler(Scene scene, const ImportOptions& options)
+      : scene_(std::move(scene)),
+        options_(options),
+        names_(unique_names(scene_.nodes)),
+        bounds_(subtree_bounds(scene_.nodes)),
+        has_children_(scene_.nodes.size()) {
+    for (const SceneNode& node : scene_.nodes) {
+      if (node.parent >= 0) has_children_[node.parent] = true;
+    }
+  }
+
+  Level run() {
+    level_.frame = options_.frame;
+    level_.materials = std::move(scene_.materials);
+    level_.lights = std::move(scene_.lights);
+    for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
+    level_.room_graph = room_graph_of(level_.volumes);
+    return std::move(level_);
+  }
+
+ private:
+  void add_node(int index) {
+    const SceneNode& node = scene_.nodes[index];
+    const bool by_extras = !node.extras.role.empty();
+    const NameMeaning meaning = read_name(by_extras ? node.extras.role : node.name, options_.bodies);
+    const std::string rule = fmt::format("{} {}", by_extras ? "extras" : "name", meaning.pattern);
+
+    Inherited state = node.parent >= 0 ? inherited_[node.parent] : Inherited{};
+    // A "Key Light" is no key.
+    if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
+    if (meaning.not_solid || meaning.not_drawn) {
+      state.solid = !meaning.not_solid && state.model_of < 0;
+      state.drawn = !meaning.not_drawn;
+      state.rule = rule;
+    }
+    if (!meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);
+    inherited_.push_back(std::move(state));
+  }
+
+  void add_marker(int index, Marker marker, const std::string& rule, Inherited& state) {
+    // The parts of a door or an item are often named after it.
+    const int owner = marker.kind == MarkerKind::Door ? state.door : state.model_of;
+    const SceneNode& node = scene_.nodes[index];
+    if (owner >= 0 && level_.markers[owner].kind == marker.kind && !node.parts.empty()) return;
+
+    marker.name = names_[index];
+    marker.position = marker_position(node, bounds_[index], marker.kind);
+    marker.locked = node.extras.locked;
+    marker.one_way = node.extras.one_way;
+    marker.consumable = node.extras.consumable;
+    marker.rule = rule;
+    const int added = static_cast<int>(level_.markers.size());
+    if (marker.kind == MarkerKind::Door) {
+      state.door = added;
+    } else if (!bounds_[index].empty() && is_marker_model(bounds_[index])) {
+      state.solid = false;
+      state.model_of = added;
+      state.rule = "model of a marker";
+    } else {
+      for (const ScenePart& part : node.parts) add_to_outline(marker, part.shape);
+    }
+    level_.markers.push_back(std::move(marker));
+  }
+
+  bool add_volume(int index, VolumeKind kind, const std::string& rule) {
+    if (has_children_[index]) return false;
+    Shape shape;
+    for (const ScenePart& part : scene_.nodes[index].parts) append(shape, part.shape);
+    if (!is_closed_and_convex(shape)) return false;
+    level_.volumes.push_back({names_[index], kind, std::move(shape), rule});
+    return true;
+  }
+
+  void add_meshes(int index, const Inherited& state) {
+    for (ScenePart& part : scene_.nodes[index].parts) {
+      if (state.model_of >= 0) add_to_outline(level_.markers[state.model_of], part.shape);
+      level_.meshes.push_back({.name = names_[index],
+                               .shape = std::move(part.shape),
+                               .material = part.material,
+                               .drawn = state.drawn,
+                               .surface = {.stops_bodies = state.solid,
+                                           .stops_sight = state.drawn && state.model_of < 0,
+                                           .stops_shots = state.drawn && state.solid},
+                               .object = index,
+                               .door = state.door,
+                               .rule = state.rule});
+    }
+  }
+
+  Scene scene_;
+  const ImportOptions& options_;
+  std::vector<std::string> names_;
+  std::vector<Box> bounds_;
+  std::vector<bool> has_children_;
+  std::vector<Inherited> inherited_;
+  Level level_;
+};
+
+void require_finite(const Scene& scene) {
+  for (const SceneNode& node : scene.nodes) {
+    for (const ScenePart& part : node.parts) {
+      if (!std::ranges::all_of(part.shape.vertices, is_finite)) {
+        throw InputError(fmt::format("'{}' has a vertex that is not a finite number", node.name));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Level assemble_level(Scene scene, const ImportOptions& options) {
+  convert_to_level_space(scene, options.frame);
+  require_finite(scene);
+  return Assembler(std::move(scene), options).run();
+}
+
+}  // namespace levelproof

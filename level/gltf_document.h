@@ -1,0 +1,29 @@
+// Opens a glTF or GLB file with tinygltf, and reads its accessors with every bound checked.
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/input_error.h"
+
+namespace levelproof {
+
+// The model without its images. Throws InputError, also for a required extension that bears on geometry.
+[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes);
+
+// All components of an accessor that must have `width` of them per element, with sparse values applied.
+[[nodiscard]] std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width);
+
+template <typename Item>
+const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view kind) {
+  if (index < 0 || index >= std::ssize(items)) {
+    throw InputError(std::string(kind) + " " + std::to_string(index) + " is used but does not exist");
+  }
+  return items[index];
+}
+
+}  // namespace levelproof

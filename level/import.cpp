@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include "level/scene.h"
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+struct Importer {
+  std::string_view extension;
+  Scene (*read)(const std::filesystem::path& file, const std::string& bytes);
+};
+
+constexpr std::array importers{
+    Importer{".glb", import_gltf},
+    Importer{".gltf", import_gltf},
+    Importer{".obj", import_obj},
+};
+
+const Importer& importer_for(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  std::string known;
+  for (const Importer& importer : importers) {
+    if (importer.extension == extension) return importer;
+    known += fmt::format("{}{}", known.empty() ? "" : ", ", importer.extension);
+  }
+  throw InputError(fmt::format("unknown kind of level file; the name must end in one of {}", known));
+}
+
+}  // namespace
+
+Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
+  return naming_source(file.string(), [&] {
+    const std::string bytes = read_bytes(file);
+    const Importer& importer = importer_for(file);
+    if (bytes.empty()) throw InputError("the file is empty");
+    if (bytes.starts_with("version https://git-lfs")) {
+      throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
+    }
+    Level level = assemble_level(importer.read(file, bytes), options);
+    level.name = file.string();
+    validate(level);
+    return level;
+  });
+}
+
+}  // namespace levelproof

@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include <Eigen/Geometry>
+#include <numeric>
+
+#include "level/gltf_document.h"
+#include "level/scene.h"
+
+namespace levelproof {
+namespace {
+
+using Transform = Eigen::Affine3d;
+
+Vec3 to_vec3(const Eigen::Vector3d& v) { return {v.x(), v.y(), v.z()}; }
+
+// Each pointer is null, or has 3, 4 and 3 numbers behind it.
+Transform compose(const double* translation, const double* rotation, const double* scale) {
+  Transform transform = Transform::Identity();
+  if (translation != nullptr) transform.translate(Eigen::Vector3d(translation));
+  if (rotation != nullptr) transform.rotate(Eigen::Quaterniond(rotation).normalized());
+  if (scale != nullptr) transform.scale(Eigen::Vector3d(scale));
+  return transform;
+}
+
+Transform local_transform(const tinygltf::Node& node) {
+  const auto numbers = [&](const std::vector<double>& values, std::size_t count, const char* property) {
+    if (!values.empty() && values.size() != count) {
+      throw InputError(fmt::format("the {} of node '{}' must have {} numbers", property, node.name, count));
+    }
+    return values.empty() ? nullptr : values.data();
+  };
+  if (const double* matrix = numbers(node.matrix, 16, "matrix")) return Transform(Eigen::Matrix4d(matrix));
+  return compose(numbers(node.translation, 3, "translation"), numbers(node.rotation, 4, "rotation"),
+                 numbers(node.scale, 3, "scale"));
+}
+
+// The named member of an object, or a null value.
+tinygltf::Value member(const tinygltf::Value& object, const std::string& key) {
+  return object.Has(key) ? object.Get(key) : tinygltf::Value();
+}
+
+tinygltf::Value extension(const tinygltf::Node& node, const std::string& name) {
+  const auto found = node.extensions.find(name);
+  return found == node.extensions.end() ? tinygltf::Value() : found->second;
+}
+
+// One transform for each copy of the node's mesh (EXT_mesh_gpu_instancing).
+std::vector<Transform> instances_of(const tinygltf::Model& model, const tinygltf::Node& node) {
+  const tinygltf::Value attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+  const auto read = [&](const std::string& name, int width) {
+    const tinygltf::Value accessor = member(attributes, name);
+    return accessor.IsNumber() ? read_accessor(model, accessor.GetNumberAsInt(), width) : std::vector<double>{};
+  };
+  const std::vector<double> translations = read("TRANSLATION", 3);
+  const std::vector<double> rotations = read("ROTATION", 4);
+  const std::vector<double> scales = read("SCALE", 3);
+  const std::size_t count =
+      std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3, std::size_t{1}});
+  std::vector<Transform> instances;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto at = [&](const std::vector<double>& values, std::size_t width) {
+      if (!values.empty() && values.size() != count * width) {
+        throw InputError(fmt::format("the instance attributes of node '{}' differ in length", node.name));
+      }
+      return values.empty() ? nullptr : &values[i * width];
+    };
+    instances.push_back(compose(at(translations, 3), at(rotations, 4), at(scales, 3)));
+  }
+  return instances;
+}
+
+std::vector<std::uint32_t> read_indices(const tinygltf::Model& model, int accessor, std::size_t vertex_count) {
+  std::vector<std::uint32_t> indices(accessor < 0 ? vertex_count : 0);
+  std::iota(indices.begin(), indices.end(), 0U);
+  if (accessor < 0) return indices;
+  for (const double index : read_accessor(model, accessor, 1)) {
+    if (!(index >= 0 && index < static_cast<double>(vertex_count))) {
+      throw InputError(
+          fmt::format("accessor {} uses vertex {} but its mesh has only {}", accessor, index, vertex_count));
+    }
+    indices.push_back(static_cast<std::uint32_t>(index));
+  }
+  return indices;
+}
+
+// Points and lines give an empty shape.
+Shape read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+  const int mode = primitive.mode < 0 ? TINYGLTF_MODE_TRIANGLES : primitive.mode;
+  const auto positions = primitive.attributes.find("POSITION");
+  Shape shape;
+  if (mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end()) return shape;
+  if (mode > TINYGLTF_MODE_TRIANGLE_FAN) throw InputError(fmt::format("primitive mode {} is not part of glTF", mode));
+
+  const std::vector<double> xyz = read_accessor(model, positions->second, 3);
+  for (std::size_t i = 0; i < xyz.size(); i += 3) shape.vertices.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
+  const std::vector<std::uint32_t> at = read_indices(model, primitive.indices, shape.vertices.size());
+  for (std::size_t i = 0; i + 2 < at.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
+    if (mode == TINYGLTF_MODE_TRIANGLE_FAN) {
+      shape.triangles.push_back({at[i + 1], at[i + 2], at[0]});
+    } else {
+      const std::size_t swap = mode == TINYGLTF_MODE_TRIANGLE_STRIP ? i % 2 : 0;
+      shape.triangles.push_back({at[i], at[i + 1 + swap], at[i + 2 - swap]});
+    }
+  }
+  return shape;
+}
+
+Shape transformed(Shape shape, const Transform& transform) {
+  for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
+  // A mirror turns every face over, and glTF keeps its front by reversing the winding.
+  if (transform.linear().determinant() < 0) {
+    for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+  }
+  return shape;
+}
+
+// Blender writes a ticked custom property as `true` or as 1, depending on its version.
+bool is_true(const tinygltf::Value& value) {
+  if (value.IsString()) return value.Get<std::string>() == "true";
+  return value.IsBool() ? value.Get<bool>() : value.IsNumber() && value.GetNumberAsDouble() != 0;
+}
+
+NodeExtras read_extras(const tinygltf::Value& extras) {
+  const tinygltf::Value role = member(extras, "levelproof");
+  return {role.IsString() ? role.Get<std::string>() : "", is_true(member(extras, "locked")),
+          is_true(member(extras, "one_way")), is_true(member(extras, "consumable"))};
+}
+
+Material read_material(const tinygltf::Material& source) {
+  Material material{
+      .name = source.name, .double_sided = source.doubleSided, .transparent = source.alphaMode == "BLEND"};
+  const std::vector<double>& color = source.pbrMetallicRoughness.baseColorFactor;
+  if (color.size() == material.base_color.size()) std::ranges::copy(color, material.base_color.begin());
+  return material;
+}
+
+Light read_light(const tinygltf::Light& source, const std::string& name, const Transform& transform) {
+  Light light{.name = name,
+              .position = to_vec3(transform.translation()),
+              .direction = to_vec3(transform.linear() * -Eigen::Vector3d::UnitZ()),
+              .intensity = source.intensity,
+              .inner_cone = degrees(source.spot.innerConeAngle),
+              .outer_cone = degrees(source.spot.outerConeAngle)};
+  if (source.type == "spot") light.kind = LightKind::Spot;
+  if (source.type == "directional") light.kind = LightKind::Directional;
+  if (source.range > 0) light.range = source.range;
+  if (source.color.size() == light.color.size()) std::ranges::copy(source.color, light.color.begin());
+  return light;
+}
+
+std::vector<ScenePart> read_parts(const tinygltf::Model& model, const tinygltf::Node& node,
+                                  const Transform& transform) {
+  std::vector<ScenePart> parts;
+  if (node.mesh < 0) return parts;
+  const std::vector<Transform> instances = instances_of(model, node);
+  for (const tinygltf::Primitive& primitive : gltf_item(model.meshes, node.mesh, "mesh").primitives) {
+    const Shape shape = read_primitive(model, primitive);
+    if (shape.triangles.empty()) continue;
+    for (const Transform& instance : instances) {
+      parts.push_back({transformed(shape, transform * instance), primitive.material});
+    }
+  }
+  return parts;
+}
+
+// The default scene's nodes; in a file with no scene, every node that has no parent.
+std::vector<int> root_nodes(const tinygltf::Model& model) {
+  if (!model.scenes.empty()) return gltf_item(model.scenes, std::max(model.defaultScene, 0), "scene").nodes;
+  std::vector<int> children;
+  for (const tinygltf::Node& node : model.nodes)
+    children.insert(children.end(), node.children.begin(), node.children.end());
+  std::ranges::sort(children);
+  std::vector<int> roots;
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    if (!std::ranges::binary_search(children, node)) roots.push_back(node);
+  }
+  return roots;
+}
+
+}  // namespace
+
+Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
+  const tinygltf::Model model = open_gltf(file, bytes);
+  Scene scene;
+  for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
+
+  struct Pending {
+    int node;
+    int parent;
+    Transform above;
+  };
+  std::vector<Pending> stack;
+  const auto push_in_order = [&](const std::vector<int>& nodes, int parent, const Transform& above) {
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) stack.push_back({*node, parent, above});
+  };
+  push_in_order(root_nodes(model), -1, Transform::Identity());
+  std::vector<bool> seen(model.nodes.size());
+  while (!stack.empty()) {
+    const Pending next = stack.back();
+    stack.pop_back();
+    const tinygltf::Node& node = gltf_item(model.nodes, next.node, "node");
+    if (seen[next.node]) throw InputError(fmt::format("node {} is its own ancestor, or has two parents", next.node));
+    seen[next.node] = true;
+
+    const Transform transform = next.above * local_transform(node);
+    const tinygltf::Value light = member(extension(node, "KHR_lights_punctual"), "light");
+    if (light.IsNumber()) {
+      scene.lights.push_back(
+          read_light(gltf_item(model.lights, light.GetNumberAsInt(), "light"), node.name, transform));
+    }
+    push_in_order(node.children, static_cast<int>(scene.nodes.size()), transform);
+    scene.nodes.push_back({node.name, next.parent, to_vec3(transform.translation()), read_parts(model, node, transform),
+                           read_extras(node.extras), node.mesh < 0 && (light.IsNumber() || node.camera >= 0)});
+  }
+  return scene;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+#include <tiny_obj_loader.h>
+
+#include <map>
+#include <sstream>
+#include <unordered_map>
+
+#include "level/scene.h"
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+// tinyobjloader reads a broken number as 0 and drops a broken face, which would change the level in silence.
+class LineChecker {
+ public:
+  void check(const std::string& text) {
+    for (const std::string_view line : split_lines(text)) {
+      ++line_;
+      const Words words = split(line.substr(0, line.find('#')), " \t");
+      if (words.empty()) continue;
+      if (words[0] == "v") check_vertex(words);
+      if (words[0] == "f") check_face(words);
+    }
+    if (highest_index_ > vertices_) {
+      line_ = line_of_highest_index_;
+      refuse(fmt::format("a face uses vertex {} but the file has only {}", highest_index_, vertices_));
+    }
+    if (faces_ == 0) throw InputError("the file has no faces; it is cut short, or is not a Wavefront OBJ");
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw InputError(fmt::format("line {}: {}", line_, cause));
+  }
+
+  void check_vertex(const Words& words) {
+    if (words.size() < 4) refuse("a vertex needs three coordinates; is the file cut short?");
+    for (std::size_t i = 1; i < 4; ++i) {
+      if (!parse_number(words[i])) refuse(fmt::format("'{}' is not a finite number", words[i]));
+    }
+    ++vertices_;
+  }
+
+  void check_face(const Words& words) {
+    if (words.size() < 4) refuse("a face needs three corners; is the file cut short?");
+    for (std::size_t i = 1; i < words.size(); ++i) {
+      const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
+      if (index == 0 || index != std::floor(index) || -index > vertices_) {
+        refuse(fmt::format("'{}' is not the number of a vertex", words[i]));
+      }
+      if (index > highest_index_) {
+        highest_index_ = index;
+        line_of_highest_index_ = line_;
+      }
+    }
+    ++faces_;
+  }
+
+  int line_ = 0;
+  int faces_ = 0;
+  double vertices_ = 0;
+  double highest_index_ = 0;
+  int line_of_highest_index_ = 0;
+};
+
+// A backslash at the end of a line continues it. The line end moves behind the statement, so line numbers hold.
+std::string with_lines_joined(std::string text) {
+  for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
+    const std::size_t line_start = text.rfind('\n', at) + 1;
+    if (text[line_start] == '#') {
+      at += 2;
+      continue;
+    }
+    const std::size_t end = std::min(text.find('\n', at + 2), text.size());
+    text[at] = ' ';
+    std::rotate(&text[at + 1], &text[at + 2], &text[end]);
+  }
+  return text;
+}
+
+SceneNode node_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real_t>& coordinates) {
+  struct Part {
+    Shape shape;
+    std::unordered_map<int, std::uint32_t> vertex_of;
+  };
+  std::map<int, Part> by_material;
+  for (std::size_t face = 0; face < shape.mesh.material_ids.size(); ++face) {
+    Part& part = by_material[shape.mesh.material_ids[face]];
+    std::array<std::uint32_t, 3> corners{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      const int index = shape.mesh.indices.at(3 * face + i).vertex_index;
+      const auto [entry, is_new] = part.vertex_of.try_emplace(index, part.shape.vertices.size());
+      const std::size_t at = 3 * static_cast<std::size_t>(index);
+      if (is_new) part.shape.vertices.push_back({coordinates.at(at), coordinates.at(at + 1), coordinates.at(at + 2)});
+      corners[i] = entry->second;
+    }
+    part.shape.triangles.push_back(corners);
+  }
+  SceneNode node;
+  node.name = shape.name.substr(0, shape.name.find_last_not_of(" \t") + 1);
+  for (auto& [material, part] : by_material) node.parts.push_back({std::move(part.shape), material});
+  return node;
+}
+
+}  // namespace
+
+Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
+  const std::string text = with_lines_joined(decode_text(bytes));
+  LineChecker().check(text);
+
+  std::istringstream stream(text);
+  tinyobj::MaterialFileReader material_reader(file.parent_path().string());
+  tinyobj::attrib_t attributes;
+  std::vector<tinyobj::shape_t> shapes;
+  std::vector<tinyobj::material_t> materials;
+  std::string warnings;  // about missing material files, which do not matter
+  std::string errors;
+  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader)) {
+    throw InputError(errors.substr(0, errors.find('\n')));
+  }
+
+  Scene scene;
+  for (const tinyobj::material_t& material : materials) {
+    const auto& color = material.diffuse;
+    scene.materials.push_back({.name = material.name,
+                               .base_color = {color[0], color[1], color[2], material.dissolve},
+                               .transparent = material.dissolve < 1});
+  }
+  for (const tinyobj::shape_t& shape : shapes) {
+    if (!shape.mesh.indices.empty()) scene.nodes.push_back(node_of(shape, attributes.vertices));
+  }
+  return scene;
+}
+
+}  // namespace levelproof

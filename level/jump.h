@@ -1,0 +1,37 @@
+// The flight of a body in open air, from its settings alone.
+#pragma once
+
+#include <cmath>
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+// m/s upwards at take-off.
+inline double jump_speed(const Body& body) { return std::sqrt(2 * body.gravity * body.jump_height); }
+
+// How far the body travels at full speed while it falls `depth` from the top of its arc.
+inline double fall_range(const Body& body, double depth) { return body.speed * std::sqrt(2 * depth / body.gravity); }
+
+// How far its feet travel in a jump that lands `rise` above the take-off; 0 if it cannot get that high.
+inline double jump_range(const Body& body, double rise) {
+  return rise > body.jump_height ? 0 : fall_range(body, body.jump_height) + fall_range(body, body.jump_height - rise);
+}
+
+// How far from an edge the capsule's axis can be while its round base still rests on it within the slope limit.
+inline double edge_overhang(const Body& body) { return body.radius * std::sin(radians(body.max_slope)); }
+
+// How far its feet are then below that edge.
+inline double edge_sag(const Body& body) { return body.radius * (1 - std::cos(radians(body.max_slope))); }
+
+// The highest ledge that it gets onto, by a step or a jump.
+inline double highest_ledge(const Body& body) {
+  return std::max(body.step, body.jump_height > 0 ? body.jump_height + edge_sag(body) : 0);
+}
+
+// The widest gap that it clears, edge to edge, where the far side is `rise` higher.
+inline double widest_gap(const Body& body, double rise) {
+  return jump_range(body, std::min(rise, body.jump_height)) + 2 * edge_overhang(body);
+}
+
+}  // namespace levelproof

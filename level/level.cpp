@@ -1,0 +1,87 @@
+#include "level/level.h"
+
+#include <fmt/core.h>
+
+namespace levelproof {
+namespace {
+
+// Beyond this, a 32-bit coordinate cannot tell one metre from the next.
+constexpr double max_coordinate_m = 1e7;
+
+void validate_point(const Vec3& point, const std::string& owner) {
+  if (!is_finite(point)) throw InputError(fmt::format("'{}' has a coordinate that is not a finite number", owner));
+  if (!Box{{}, {}}.grown(max_coordinate_m).contains(point)) {
+    throw InputError(fmt::format("'{}' lies more than {:.0f} km from the origin", owner, max_coordinate_m / 1000));
+  }
+}
+
+void validate_shape(const Shape& shape, const std::string& owner) {
+  for (const auto& corners : shape.triangles) {
+    for (const std::uint32_t corner : corners) {
+      if (corner >= shape.vertices.size()) {
+        throw InputError(fmt::format("'{}' uses vertex {} but has only {}", owner, corner, shape.vertices.size()));
+      }
+      validate_point(shape.vertices[corner], owner);
+    }
+  }
+}
+
+}  // namespace
+
+Vec3 Frame::to_level(const Vec3& in_file) const {
+  return (up_axis == UpAxis::Z ? Vec3{in_file.x, in_file.z, -in_file.y} : in_file) * scale;
+}
+
+Vec3 Frame::to_file(const Vec3& in_level) const {
+  return (up_axis == UpAxis::Z ? Vec3{in_level.x, -in_level.z, in_level.y} : in_level) / scale;
+}
+
+void validate(const Level& level) {
+  for (const Mesh& mesh : level.meshes) {
+    validate_shape(mesh.shape, mesh.name);
+    if (mesh.material >= std::ssize(level.materials) || mesh.door >= std::ssize(level.markers)) {
+      throw InputError(fmt::format("'{}' refers to a material or door that does not exist", mesh.name));
+    }
+  }
+  for (const Volume& volume : level.volumes) validate_shape(volume.shape, volume.name);
+  for (const Marker& marker : level.markers) validate_point(marker.position, marker.name);
+}
+
+Shape box_shape(const Box& box) {
+  Shape shape;
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    shape.vertices.push_back({(corner & 1U) != 0 ? box.max.x : box.min.x, (corner & 2U) != 0 ? box.max.y : box.min.y,
+                              (corner & 4U) != 0 ? box.max.z : box.min.z});
+  }
+  shape.triangles = {{0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}, {0, 1, 5}, {0, 5, 4},
+                     {2, 6, 7}, {2, 7, 3}, {0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6}};
+  return shape;
+}
+
+Box bounds_of(const Shape& shape) {
+  Box bounds;
+  for (const auto& corners : shape.triangles) {
+    for (const std::uint32_t corner : corners) bounds.add(shape.vertices[corner]);
+  }
+  return bounds;
+}
+
+double area_of(const Shape& shape) {
+  double area = 0;
+  for (const auto& [a, b, c] : shape.triangles) {
+    area += length(cross(shape.vertices[b] - shape.vertices[a], shape.vertices[c] - shape.vertices[a])) / 2;
+  }
+  return area;
+}
+
+std::string_view name_of(MarkerKind kind) {
+  constexpr std::array<std::string_view, 6> names{"spawn", "goal", "item", "key", "door", "link"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(VolumeKind kind) {
+  constexpr std::array<std::string_view, 4> names{"kill", "secret", "room", "portal"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace levelproof

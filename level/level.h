@@ -1,0 +1,148 @@
+// The level model that every importer and generator fills. All of it is in world space, in metres, with Y up.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/geometry.h"
+#include "level/input_error.h"
+
+namespace levelproof {
+
+inline constexpr std::string_view player_body = "player";
+
+enum class UpAxis : std::uint8_t { Y, Z };
+
+// How the user's file relates to the level's space.
+struct Frame {
+  double scale = 1;  // m per file unit, > 0
+  UpAxis up_axis = UpAxis::Y;
+
+  [[nodiscard]] Vec3 to_level(const Vec3& in_file) const;
+  [[nodiscard]] Vec3 to_file(const Vec3& in_level) const;
+};
+
+// Triangles need not be watertight or wound one way. Counter-clockwise is the front.
+struct Shape {
+  std::vector<Vec3> vertices{};
+  std::vector<std::array<std::uint32_t, 3>> triangles{};
+};
+
+struct Material {
+  std::string name{};
+  std::array<double, 4> base_color{1, 1, 1, 1};  // linear RGBA
+  bool double_sided = false;
+  bool transparent = false;
+};
+
+// What a mesh stops, from both sides.
+struct Surface {
+  bool stops_bodies = true;
+  bool stops_sight = true;
+  bool stops_shots = true;
+};
+
+struct Mesh {
+  std::string name{};
+  Shape shape{};
+  int material = -1;  // index into Level::materials
+  bool drawn = true;
+  Surface surface{};
+  int object = -1;     // meshes with the same number >= 0 are parts of one object, which may be closed only as a whole
+  int door = -1;       // index into Level::markers of the door that this mesh moves with
+  std::string rule{};  // why it is not both drawn and solid
+};
+
+enum class LightKind : std::uint8_t { Point, Spot, Directional };
+
+struct Light {
+  std::string name{};
+  LightKind kind = LightKind::Point;
+  Vec3 position{};
+  Vec3 direction{0, -1, 0};
+  std::array<double, 3> color{1, 1, 1};  // linear RGB
+  double intensity = 1;                  // cd; lx for a directional light
+  double range = infinity;               // m
+  double inner_cone = 0;                 // degrees from the axis
+  double outer_cone = 45;                // degrees from the axis
+};
+
+enum class MarkerKind : std::uint8_t { Spawn, Goal, Item, Key, Door, Link };
+
+struct Marker {
+  std::string name{};
+  MarkerKind kind = MarkerKind::Goal;
+  Vec3 position{};
+  std::string body{player_body};  // who starts here, or must get here
+  std::string team{};
+  std::string id{};             // pairs keys with doors, and the two ends of a link
+  bool far_end = false;         // end `b` of a link
+  bool one_way = false;         // on end `a`: the link runs from `a` to `b` only
+  bool locked = false;          // a door that stays shut without its key, even if no key exists
+  bool consumable = false;      // a key that is spent on one door
+  std::vector<Vec3> outline{};  // points on its own mesh; touching any of them counts too
+  std::string rule{};           // what made it a marker
+};
+
+enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal };
+
+struct Volume {
+  std::string name{};
+  VolumeKind kind = VolumeKind::Kill;
+  Shape shape{};  // closed and convex
+  std::string rule{};
+};
+
+struct Room {
+  std::string name{};
+  int volume = -1;  // index into Level::volumes
+};
+
+struct Portal {
+  std::string name{};
+  int volume = -1;           // index into Level::volumes
+  std::vector<int> rooms{};  // indices into RoomGraph::rooms of the rooms that it touches
+};
+
+struct RoomGraph {
+  std::vector<Room> rooms{};
+  std::vector<Portal> portals{};
+};
+
+struct Level {
+  std::string name{};
+  Frame frame{};
+  std::vector<Mesh> meshes{};
+  std::vector<Material> materials{};
+  std::vector<Light> lights{};
+  std::vector<Marker> markers{};
+  std::vector<Volume> volumes{};
+  std::optional<RoomGraph> room_graph{};
+};
+
+struct ImportOptions {
+  Frame frame{};
+  // The words that name a body in `spawn_WORD` and `goal_WORD`.
+  std::vector<std::string> bodies{"bat", "scorpion", "serpent"};
+};
+
+// Reads a glTF, GLB or OBJ file. Throws InputError.
+[[nodiscard]] Level load_level(const std::filesystem::path& file, const ImportOptions& options = {});
+
+// Throws InputError if an index is out of range or a coordinate is unusable.
+void validate(const Level& level);
+
+// A closed box whose faces look outwards.
+[[nodiscard]] Shape box_shape(const Box& box);
+
+[[nodiscard]] Box bounds_of(const Shape& shape);
+[[nodiscard]] double area_of(const Shape& shape);
+[[nodiscard]] std::string_view name_of(MarkerKind kind);
+[[nodiscard]] std::string_view name_of(VolumeKind kind);
+
+}  // namespace levelproof

@@ -1,0 +1,24 @@
+// What a node's name means.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+struct NameMeaning {
+  std::optional<Marker> marker;      // its kind, body, team, ID and end
+  std::optional<VolumeKind> volume;  // holds only if the node's mesh has the shape for it
+  bool not_solid = false;
+  bool not_drawn = false;
+  std::string pattern;  // the pattern that matched, such as "key_ID"
+};
+
+// `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.
+[[nodiscard]] NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies);
+
+}  // namespace levelproof

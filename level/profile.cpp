@@ -1,0 +1,52 @@
+#include "level/profile.h"
+
+#include <fmt/core.h>
+
+#include "level/profile_keys.h"
+
+namespace levelproof {
+
+std::map<std::string, Body> default_bodies(const Body& player) {
+  Body bat = player;
+  bat.moves = Locomotion::Fly;
+  bat.radius = 0.25;
+
+  Body scorpion = player;
+  scorpion.moves = Locomotion::Crawl;
+  scorpion.radius = 0.35;
+  scorpion.height = 0.4;
+  scorpion.step = 0.3;
+  scorpion.jump_height = 0;
+
+  Body serpent = player;
+  serpent.moves = Locomotion::Slither;
+  serpent.radius = 0.4;
+  serpent.length = 6;
+  serpent.step = 0.2;
+  serpent.jump_height = 0;
+
+  return {{std::string(player_body), player}, {"bat", bat}, {"scorpion", scorpion}, {"serpent", serpent}};
+}
+
+void require_in_range(std::string_view key, double value, const NumberRange& range) {
+  if (value >= range.least && value <= range.most) return;
+  throw InputError(
+      fmt::format("{} is {}, but must be from {} to {} {}", key, value, range.least, range.most, range.unit));
+}
+
+void validate(const Profile& profile) {
+  if (!profile.bodies.contains(std::string(player_body))) throw InputError("the profile has no body.player");
+  if (profile.player().moves != Locomotion::Walk) throw InputError("body.player.moves must be \"walk\"");
+  for (const auto& [name, body] : profile.bodies) {
+    for (const BodyKey& key : body_keys) {
+      require_in_range(fmt::format("body.{}.{}", name, key.name), body.*key.field, key.range);
+    }
+    if (body.moves == Locomotion::Walk && body.height < 2 * body.radius) {
+      throw InputError(fmt::format("body.{}.height is {} m, but a capsule of radius {} m is at least {} m tall", name,
+                                   body.height, body.radius, 2 * body.radius));
+    }
+  }
+  require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
+}
+
+}  // namespace levelproof

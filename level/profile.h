@@ -1,0 +1,61 @@
+// The settings that a level is judged by.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+enum class Locomotion : std::uint8_t { Walk, Fly, Crawl, Slither };
+
+// The defaults are the player's.
+struct Body {
+  Locomotion moves = Locomotion::Walk;
+  double height = 1.8;           // m; a walker is at least as tall as it is wide
+  double radius = 0.3;           // m
+  double length = 0;             // m, of a body that slithers
+  double step = 0.3;             // m, the highest ledge that it walks up
+  double max_slope = 45;         // degrees
+  double speed = 5;              // m/s
+  double gravity = 9.8;          // m/s^2
+  double jump_height = 1;        // m that its feet rise; 0 if it cannot jump
+  double air_acceleration = 30;  // m/s^2 of steering in the air
+  double max_drop = 8;           // m; landing further below the take-off is death
+  double reach = 0.5;            // m from its surface to what it can touch
+};
+
+enum class Severity : std::uint8_t { Off, Warning, Error };
+
+// What a level must contain.
+struct Requirements {
+  std::map<MarkerKind, int> least_counts{};
+  std::vector<std::string> locked_doors{};  // IDs
+};
+
+// The built-in bodies, which take from `player` whatever they do not set.
+[[nodiscard]] std::map<std::string, Body> default_bodies(const Body& player = {});
+
+struct Profile {
+  std::map<std::string, Body> bodies = default_bodies();
+  bool open_edges = false;         // leaving the world is allowed
+  double navmesh_cell_size = 0.3;  // m, of the game's own navmesh
+  Requirements require{};
+  std::map<std::string, Severity> severity{};  // by finding code
+
+  [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
+  [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }
+};
+
+// The defaults, changed by a TOML file (none if the path is empty) and then by `KEY=VALUE` overrides.
+// Throws InputError.
+[[nodiscard]] Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+// Throws InputError if a value is out of range.
+void validate(const Profile& profile);
+
+}  // namespace levelproof

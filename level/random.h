@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace levelproof {
+
+// SplitMix64 (Steele, Lea and Flood, 2014). The standard library's distributions differ between platforms.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+
+  std::uint64_t next() {
+    std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15ULL;
+    mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9ULL;
+    mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBULL;
+    return mixed ^ (mixed >> 31U);
+  }
+
+  // In [low, high).
+  double uniform(double low, double high) { return low + (high - low) * static_cast<double>(next() >> 11U) * 0x1p-53; }
+  // In [0, count).
+  int below(int count) { return static_cast<int>(uniform(0, count)); }
+  bool chance(double probability) { return uniform(0, 1) < probability; }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace levelproof
