@@ -1,0 +1,40 @@
+// A plain, tiled Recast bake for one body, as a game would make it, and Detour's routes over it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "level/profile.h"
+#include "sim/world.h"
+
+namespace levelproof {
+
+struct NavmeshPath {
+  enum class Outcome : std::uint8_t {
+    Found,
+    Disconnected,  // the search ended, and `corners` leads as near as it got
+    NoStart,       // there is no polygon near the start
+    NoEnd,
+    Unknown,  // the search ran out of nodes, or into tiles that were not baked
+  };
+  Outcome outcome = Outcome::Unknown;
+  std::vector<Vec3> corners;
+};
+
+class Navmesh {
+ public:
+  // A level with too many tiles gets those that are nearest to the `focus` points.
+  Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
+          const std::vector<Vec3>& focus, int threads);
+  ~Navmesh();
+
+  // Not const, because Detour searches in a node pool.
+  [[nodiscard]] NavmeshPath find_path(const Vec3& from, const Vec3& to);
+
+ private:
+  struct Detour;
+  std::unique_ptr<Detour> detour_;
+};
+
+}  // namespace levelproof

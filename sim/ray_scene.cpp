@@ -1,0 +1,63 @@
+#include "sim/ray_scene.h"
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <stdexcept>
+
+namespace levelproof {
+namespace {
+
+std::array<float, 3> to_floats(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, const Vec3& origin) {
+  const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
+  auto* vertices = static_cast<std::array<float, 3>*>(rtcSetNewGeometryBuffer(
+      geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, 3 * sizeof(float), shape.vertices.size()));
+  auto* triangles = static_cast<std::array<std::uint32_t, 3>*>(rtcSetNewGeometryBuffer(
+      geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(std::uint32_t), shape.triangles.size()));
+  if (vertices == nullptr || triangles == nullptr) throw std::bad_alloc();
+  std::ranges::transform(shape.vertices, vertices, [&](const Vec3& vertex) { return to_floats(vertex - origin); });
+  std::ranges::copy(shape.triangles, triangles);
+  rtcCommitGeometry(geometry.get());
+  rtcAttachGeometry(scene, geometry.get());
+}
+
+}  // namespace
+
+RayDevice make_ray_device() {
+  // Threads are ours to hand out, so Embree starts none of its own.
+  RTCDevice device = rtcNewDevice("threads=1");
+  if (device == nullptr) throw std::runtime_error("Embree cannot start on this processor");
+  return {device, rtcReleaseDevice};
+}
+
+RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& origin)
+    : device_(device), scene_(rtcNewScene(device.get()), rtcReleaseScene), origin_(origin) {
+  // Without this flag, rays leak through the edges that triangles share.
+  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
+  if (!shape.triangles.empty()) attach_triangles(device.get(), scene_.get(), shape, origin);
+  rtcCommitScene(scene_.get());
+  if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed to build a scene");
+}
+
+bool RayScene::blocks(const Vec3& from, const Vec3& to) const {
+  const auto [x, y, z] = to_floats(from - origin_);
+  const auto [dx, dy, dz] = to_floats(to - from);
+  RTCRay ray{x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
+#if RTC_VERSION_MAJOR >= 4
+  rtcOccluded1(scene_.get(), &ray);
+#else
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcOccluded1(scene_.get(), &context, &ray);
+#endif
+  return ray.tfar < 0;
+}
+
+}  // namespace levelproof

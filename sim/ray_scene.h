@@ -1,0 +1,31 @@
+// The only place that knows Embree, whose version 3 and 4 differ.
+#pragma once
+
+#include <memory>
+
+#include "level/level.h"
+
+struct RTCDeviceTy;
+struct RTCSceneTy;
+
+namespace levelproof {
+
+using RayDevice = std::shared_ptr<RTCDeviceTy>;
+
+[[nodiscard]] RayDevice make_ray_device();
+
+// Triangles that stop rays from both sides. Threads may share it.
+class RayScene {
+ public:
+  // Embree works in 32-bit floats, so it gets coordinates relative to `origin`.
+  RayScene(const RayDevice& device, const Shape& shape, const Vec3& origin);
+
+  [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const;
+
+ private:
+  RayDevice device_;
+  std::shared_ptr<RTCSceneTy> scene_;
+  Vec3 origin_;
+};
+
+}  // namespace levelproof

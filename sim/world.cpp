@@ -1,0 +1,98 @@
+#include "sim/world.h"
+
+#include <map>
+#include <tuple>
+
+#include "sim/chunk.h"
+
+namespace levelproof {
+namespace {
+
+// Within this distance of a chunk's origin, a 32-bit coordinate is good to a tenth of a millimetre.
+constexpr double chunk_size_m = 2048;
+// Keeps the line that counts crossings off the edges and corners of a level built on a grid.
+constexpr Vec3 off_grid_m{1.37e-4, 0, 0.91e-4};
+
+// Each door is a chunk of its own. The rest is grouped by where it lies.
+std::vector<ChunkSource> chunk_sources(const Level& level) {
+  std::map<std::tuple<int, long, long>, ChunkSource> groups;
+  std::optional<Vec3> anchor;
+  const auto group_of = [&](const Shape& shape, int door) -> ChunkSource& {
+    const Vec3 centre = bounds_of(shape).centre();
+    if (!anchor) anchor = centre;
+    const Vec3 cell = door >= 0 ? Vec3{} : (centre - *anchor) / chunk_size_m;
+    ChunkSource& group = groups[{door, std::lround(cell.x), std::lround(cell.z)}];
+    group.door = door;
+    return group;
+  };
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.shape.triangles.empty()) group_of(mesh.shape, mesh.door).meshes.push_back(&mesh);
+  }
+  for (const Volume& volume : level.volumes) {
+    if (volume.kind == VolumeKind::Kill && !volume.shape.triangles.empty()) {
+      group_of(volume.shape, -1).kill_volumes.push_back(&volume);
+    }
+  }
+  std::vector<ChunkSource> sources;
+  sources.reserve(groups.size());
+  for (auto& entry : groups) sources.push_back(std::move(entry.second));
+  return sources;
+}
+
+}  // namespace
+
+World::World(const Level& level) {
+  const RayDevice device = make_ray_device();
+  for (const ChunkSource& source : chunk_sources(level)) {
+    chunks_.push_back(build_chunk(source, device));
+    bounds_.add(chunks_.back()->bounds);
+  }
+}
+
+void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
+  for (const auto& chunk : chunks_) {
+    if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);
+  }
+}
+
+bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {
+  if (chunks_.size() == 1) return state.is_open(chunks_[0]->door) || !chunks_[0]->sight.blocks(from, to);
+  Box reach{from, from};
+  reach.add(to);
+  return std::ranges::none_of(chunks_, [&](const auto& chunk) {
+    return chunk->bounds.overlaps(reach) && !state.is_open(chunk->door) && chunk->sight.blocks(from, to);
+  });
+}
+
+bool World::inside_solid(const Vec3& point, const WorldState& state) const {
+  const Vec3 start = point + off_grid_m;
+  double innermost_volume = infinity;
+  bool solid = false;
+  for (const auto& chunk : chunks_) {
+    if (state.is_open(chunk->door) || !chunk->bounds.contains(start)) continue;
+    std::vector<const Triangle*> above;
+    chunk->solids.gather({start, {start.x, chunk->bounds.max.y, start.z}}, above);
+    std::map<int, int> windings;
+    for (const Triangle* triangle : above) {
+      double height = 0;
+      if (triangle->shell >= 0 && height_at(*triangle, start.x, start.z, height) && height > start.y) {
+        windings[triangle->shell] += triangle->normal.y > 0 ? 1 : -1;
+      }
+    }
+    for (const auto& [shell, winding] : windings) {
+      const double volume = std::abs(chunk->shell_volumes[shell]);
+      if (winding == 0 || volume >= innermost_volume) continue;
+      innermost_volume = volume;
+      solid = winding > 0;
+    }
+  }
+  return solid;
+}
+
+bool World::inside_kill_volume(const Vec3& point) const {
+  return std::ranges::any_of(chunks_, [&](const auto& chunk) {
+    return std::ranges::any_of(chunk->kill_regions, [&](const ConvexRegion& region) { return region.contains(point); });
+  });
+}
+
+}  // namespace levelproof

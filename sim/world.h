@@ -1,0 +1,40 @@
+// The physics world: a set of shared, immutable chunks. Threads may share it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "level/level.h"
+#include "sim/triangle.h"
+
+namespace levelproof {
+
+struct Chunk;
+
+// What changes during play. The caller owns it, so that the world does not change.
+struct WorldState {
+  std::vector<bool> open_doors;  // by marker index; a door beyond the end is shut
+
+  [[nodiscard]] bool is_open(int door) const { return door >= 0 && door < std::ssize(open_doors) && open_doors[door]; }
+};
+
+class World {
+ public:
+  explicit World(const Level& level);
+
+  // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
+  void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
+
+  [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
+  // Whether the innermost closed shell round the point faces outwards.
+  [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
+  [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;
+
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+
+ private:
+  std::vector<std::shared_ptr<const Chunk>> chunks_;
+  Box bounds_;
+};
+
+}  // namespace levelproof
