@@ -1,0 +1,96 @@
+// Spreads over the space grid to everywhere that a body might get: by steps, and by flights through the spans.
+// What the flood does not reach, the body cannot.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "agents/flight.h"
+#include "agents/ground.h"
+
+namespace levelproof {
+
+// How the flood got somewhere: by a step from a foothold, or at the end of a flight.
+struct Arrival {
+  int from = -1;
+  int flight = -1;
+  int flights = 0;  // on the whole way from a source
+  float cost = 0;   // low for a way that the body is likely to manage
+};
+
+// A possible way to a node that is not a source.
+struct Approach {
+  int node;
+  int foothold;  // -1 for a target
+  Arrival arrival;
+};
+
+struct Waypoint {
+  int span;
+  int foothold;   // -1 in the air
+  double height;  // in the air: about where the feet are
+  bool is_bent;
+};
+
+struct Way {
+  int start_node;
+  std::vector<Waypoint> points;
+};
+
+class Flood {
+ public:
+  explicit Flood(const Ground& ground);
+
+  // Forgets everything. It takes time only for what was visited.
+  void reset();
+  void add_source(int node);
+
+  // Spreads until every way ends at a node that is not a source.
+  void run();
+  // Lets it spread on from the nodes where it stopped.
+  void pass_stops();
+  // Lets it spread from a node that it might get to by other means, which are given as `by`.
+  void pass_from(int node, const Approach& by);
+
+  // In the order found. A later approach to the same foothold is a better one.
+  [[nodiscard]] const std::vector<Approach>& approaches() const { return approaches_; }
+  [[nodiscard]] Way way_of(const Approach& approach) const;
+  [[nodiscard]] int span_of(const Approach& approach) const {
+    return approach.foothold >= 0 ? grid_.footholds()[approach.foothold].span : flights_[approach.arrival.flight].span;
+  }
+  [[nodiscard]] bool has_reached(int foothold) const { return visits_[foothold].status != Status::Unseen; }
+  // Counts the work done since it was made.
+  [[nodiscard]] std::int64_t steps() const { return steps_; }
+
+ private:
+  enum class Status : std::uint8_t { Unseen, Stopped, Passed, Source };
+  struct Visit {
+    Arrival arrival;
+    int source_node = -1;
+    Status status = Status::Unseen;
+  };
+
+  void fit_grid();
+  Visit& visit(int foothold);
+  void arrive(int foothold, const Arrival& arrival);
+  void leave(int foothold);
+  void fly(const Flight& flight);
+  void come_down(int index);
+
+  const Ground& ground_;
+  const SpaceGrid& grid_;
+  FlightRules rules_;
+  std::vector<Visit> visits_;      // by foothold
+  std::vector<int> first_flight_;  // by span
+  std::vector<int> seen_;          // footholds
+  std::vector<int> stopped_;
+  std::vector<int> to_leave_;
+  std::size_t next_to_leave_ = 0;
+  std::vector<Flight> flights_;
+  std::size_t next_flight_ = 0;
+  std::vector<Approach> approaches_;
+  bool is_passing_ = false;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,153 @@
+#include "agents/move_graph.h"
+
+#include <queue>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+namespace levelproof {
+namespace {
+
+// Added to a move through the air, so that a route leaves the ground only where that saves this much.
+constexpr double flight_penalty_m = 3;
+
+}  // namespace
+
+int MoveGraph::add_node(const Node& node) {
+  nodes_.push_back(node);
+  first_link_.push_back(-1);
+  return places_.add();
+}
+
+void MoveGraph::add_link(int a, int b) {
+  for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
+    links_.push_back({to, first_link_[from]});
+    first_link_[from] = static_cast<int>(links_.size()) - 1;
+  }
+  places_.join(a, b);
+}
+
+void MoveGraph::add_move(Move move) { moves_.push_back(std::move(move)); }
+
+void MoveGraph::rehouse(int node, int foothold) {
+  nodes_[node].foothold = foothold;
+  nodes_[node].area = 0;
+}
+
+void MoveGraph::cut(int from, const Hop& hop) {
+  if (hop.move >= 0) {
+    moves_[hop.move].is_cut = true;
+    return;
+  }
+  for (const auto& [a, b] : {std::pair{from, hop.node}, {hop.node, from}}) {
+    int* link = &first_link_[a];
+    while (*link >= 0) {
+      if (links_[*link].to == b) {
+        *link = links_[*link].next;
+      } else {
+        link = &links_[*link].next;
+      }
+    }
+  }
+  places_ = DisjointSets(static_cast<int>(nodes_.size()));
+  for (int node = 0; node < std::ssize(nodes_); ++node) {
+    for (int link = first_link_[node]; link >= 0; link = links_[link].next) places_.join(node, links_[link].to);
+  }
+}
+
+double MoveGraph::area_of(int place) const {
+  double area = 0;
+  for_each_node_of(place, [&](int node) { area += nodes_[node].area; });
+  return area;
+}
+
+Box MoveGraph::bounds_of(int place) const {
+  Box bounds;
+  for_each_node_of(place, [&](int node) { bounds.add(nodes_[node].feet); });
+  return bounds;
+}
+
+int MoveGraph::middle_of(int place) const {
+  const double area = area_of(place);
+  if (area == 0) return place;
+  Vec3 centre;
+  for_each_node_of(place, [&](int node) { centre += nodes_[node].feet * (nodes_[node].area / area); });
+  int middle = -1;
+  double least = infinity;
+  for_each_node_of(place, [&](int node) {
+    const double apart = distance(nodes_[node].feet, centre);
+    if (nodes_[node].area > 0 && apart < least) {
+      least = apart;
+      middle = node;
+    }
+  });
+  return middle;
+}
+
+std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) const {
+  std::vector<std::pair<int, int>> edges;
+  for (const Move& move : moves_) {
+    if (!move.is_cut)
+      edges.emplace_back(place_of(forwards ? move.from : move.to), place_of(forwards ? move.to : move.from));
+  }
+  std::ranges::sort(edges);
+  std::vector<int> found;
+  std::unordered_set<int> seen;
+  const auto visit = [&](int place) {
+    if (seen.insert(place).second) found.push_back(place);
+  };
+  for (const int node : nodes) visit(place_of(node));
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    const auto leaving = std::ranges::equal_range(edges, found[next], {}, &std::pair<int, int>::first);
+    for (const auto& edge : leaving) visit(edge.second);
+  }
+  return found;
+}
+
+std::vector<Hop> MoveGraph::find_way(std::span<const int> starts, int goal) const {
+  std::unordered_multimap<int, int> moves_from;
+  for (int move = 0; move < std::ssize(moves_); ++move) {
+    if (!moves_[move].is_cut) moves_from.emplace(moves_[move].from, move);
+  }
+  struct Visit {
+    double cost = infinity;
+    Hop from{-1, -1};  // the node before, and the move from it
+    bool is_done = false;
+  };
+  std::vector<Visit> visits(nodes_.size());
+  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> open;
+  const auto offer = [&](int node, double cost, const Hop& from) {
+    Visit& visit = visits[node];
+    if (visit.is_done || cost > visit.cost || (cost == visit.cost && from.move >= visit.from.move)) return;
+    visit = {cost, from};
+    open.emplace(cost + distance(nodes_[node].feet, nodes_[goal].feet), node);
+  };
+  for (const int start : starts) offer(start, 0, {-1, -1});
+
+  while (!open.empty() && !visits[goal].is_done) {
+    const int node = open.top().second;
+    open.pop();
+    if (std::exchange(visits[node].is_done, true)) continue;
+    // Links run along the grid. Costing two of them by their chord keeps diagonal ways from seeming long.
+    const Hop before = visits[node].from;
+    const int chord_start = before.node >= 0 && before.move < 0 ? before.node : node;
+    for (int link = first_link_[node]; link >= 0; link = links_[link].next) {
+      const int next = links_[link].to;
+      offer(next, visits[chord_start].cost + distance(nodes_[chord_start].feet, nodes_[next].feet), {node, -1});
+    }
+    for (auto [entry, last] = moves_from.equal_range(node); entry != last; ++entry) {
+      const Move& move = moves_[entry->second];
+      const double penalty = move.kind == MoveKind::Walk ? 0 : flight_penalty_m;
+      offer(move.to, visits[node].cost + move.length + penalty, {node, entry->second});
+    }
+  }
+
+  std::vector<Hop> way;
+  for (int node = visits[goal].is_done ? goal : -1; node >= 0; node = visits[node].from.node) {
+    way.push_back({node, visits[node].from.move});
+  }
+  std::ranges::reverse(way);
+  return way;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,16 @@
+// Tries to travel a possible way with the real body. A failure proves nothing.
+#pragma once
+
+#include <functional>
+
+#include "agents/flood.h"
+
+namespace levelproof {
+
+// Says whether a node is worth a move.
+using IsNew = std::function<bool(int node)>;
+
+// Adds a move to the graph and returns where it ends: at `goal`, or at any other new node that the body got to.
+[[nodiscard]] std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new);
+
+}  // namespace levelproof

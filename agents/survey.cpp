@@ -1,0 +1,113 @@
+#include "agents/survey.h"
+
+#include "agents/prover.h"
+#include "agents/pursuit.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_repairs = 12;
+constexpr int tries_per_fall = 4;
+
+// Groups the points that a chain of near neighbours joins. Each group lists its indices in order.
+std::vector<std::vector<int>> chains_of(const std::vector<Vec3>& points, double spacing) {
+  std::map<std::array<long, 3>, int> first_in_cube;
+  DisjointSets chains(static_cast<int>(points.size()));
+  for (int i = 0; i < std::ssize(points); ++i) {
+    const Vec3 at = points[i] / spacing;
+    chains.join(first_in_cube.try_emplace({std::lround(at.x), std::lround(at.y), std::lround(at.z)}, i).first->second,
+                i);
+  }
+  for (const auto& [cube, first] : first_in_cube) {
+    for (long offset = 0; offset < 27; ++offset) {
+      const auto other =
+          first_in_cube.find({cube[0] + offset % 3 - 1, cube[1] + offset / 3 % 3 - 1, cube[2] + offset / 9 - 1});
+      if (other != first_in_cube.end()) chains.join(first, other->second);
+    }
+  }
+  std::vector<std::vector<int>> groups;
+  std::map<int, std::size_t> group_of;
+  for (int i = 0; i < std::ssize(points); ++i) {
+    const auto [entry, is_new] = group_of.try_emplace(chains.find(i), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(i);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Outcome Survey::ask(const Question& question) { return Pursuit(*this, question).run(); }
+
+bool Survey::might_reach(int start, const std::vector<int>& wanted) {
+  const Question question{{start}, wanted, Question::Extent::AnyWanted};
+  return Pursuit(*this, question).glance().any() != Answer::Impossible;
+}
+
+std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
+  const SpaceGrid& grid = ground_.grid();
+  const auto span_of = [&](int node) { return grid.footholds()[graph().nodes()[node].foothold].span; };
+  std::vector<bool> is_open(grid.spans().size());
+  std::vector<int> pending;
+  const auto open = [&](int span) {
+    if (!is_open[span]) pending.push_back(span);
+    is_open[span] = true;
+  };
+  for (const int place : graph().places_from(starts)) {
+    if (graph().nodes()[place].target < 0) open(span_of(place));
+  }
+  std::set<int> touched;
+  while (!pending.empty()) {
+    const int span = pending.back();
+    pending.pop_back();
+    ground_.for_each_touch(span, [&](const Touch& touch) { touched.insert(touch.target); });
+    grid.for_each_next_span(span, open);
+  }
+  std::vector<bool> answers;
+  for (const int node : nodes) {
+    const int target = graph().nodes()[node].target;
+    answers.push_back(target >= 0 ? touched.contains(target) : is_open[span_of(node)]);
+  }
+  return answers;
+}
+
+// Most links were never walked. One that fails now is cut, and the way is sought again.
+std::optional<Route> Survey::travel(const std::vector<int>& starts, int goal) {
+  for (int repair = 0; repair < most_repairs; ++repair) {
+    std::vector<Hop> way = graph().find_way(starts, goal);
+    if (way.empty() && ask({starts, {goal}}).any() == Answer::Proven) way = graph().find_way(starts, goal);
+    if (way.empty()) break;
+    std::size_t failed_hop = 0;
+    if (std::optional<Route> route = follow_way(ground_, ground_.walker(), way, failed_hop)) return route;
+    ground_.graph().cut(way[failed_hop - 1].node, way[failed_hop]);
+  }
+  return std::nullopt;
+}
+
+std::vector<int> Survey::find_falls(const std::vector<int>& starts, double spacing, int most) {
+  flood_.reset();
+  for (const int place : graph().places_from(starts))
+    graph().for_each_node_of(place, [&](int node) { flood_.add_source(node); });
+  flood_.run();
+  const int void_node = ground_.node_of_target(ground_.void_target());
+  std::vector<Approach> approaches;
+  std::ranges::copy_if(flood_.approaches(), std::back_inserter(approaches),
+                       [&](const Approach& a) { return a.node == void_node; });
+  std::ranges::stable_sort(approaches, {}, [](const Approach& approach) { return approach.arrival.cost; });
+  std::vector<Vec3> brinks;
+  brinks.reserve(approaches.size());
+  for (const Approach& approach : approaches)
+    brinks.push_back(ground_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
+
+  std::vector<int> falls;
+  for (const std::vector<int>& hole : chains_of(brinks, spacing)) {
+    for (std::size_t i = 0; i < hole.size() && std::ssize(falls) < most; i += hole.size() / tries_per_fall + 1) {
+      if (!prove_way(ground_, flood_.way_of(approaches[hole[i]]), void_node, [](int) { return false; })) continue;
+      falls.push_back(static_cast<int>(graph().moves().size()) - 1);
+      break;
+    }
+  }
+  return falls;
+}
+
+}  // namespace levelproof

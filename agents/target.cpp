@@ -1,0 +1,102 @@
+#include "agents/target.h"
+
+#include "sim/space_grid.h"
+
+namespace levelproof {
+namespace {
+
+// A marker often lies on a surface, or a hair below it. Sight ends this far short of it.
+constexpr double sight_gap_m = 0.02;
+constexpr double finest_sight_pitch_m = 0.03;
+
+bool sees(const Walker& walker, const Vec3& eye, const Vec3& point) {
+  const double apart = distance(eye, point);
+  return apart <= sight_gap_m ||
+         walker.world().in_sight(eye, lerp(point, eye, sight_gap_m / apart), walker.world_state());
+}
+
+// Calls `test` at even steps from `low` to `high`, both included, until it returns true.
+template <typename Test>
+bool any_sample(double low, double high, double pitch, const Test& test) {
+  const int steps = std::max(1, static_cast<int>(std::ceil((high - low) / pitch - 1e-9)));
+  for (int i = 0; i <= steps; ++i) {
+    if (test(low + (high - low) * i / steps)) return true;
+  }
+  return false;
+}
+
+std::optional<double> least_height_for_point(const Vec3& point, const Walker& walker, const Square& area,
+                                             const Span& span) {
+  const Body& body = walker.body();
+  const double reach = body.radius + body.reach + height_tolerance_m;
+  const double aside = horizontal_distance(clamp_to(area, point), point);
+  if (aside > reach) return std::nullopt;
+  const double leeway = std::sqrt(square(reach) - square(aside));
+  const double head = body.height - body.radius;
+  const double low = std::max(span.low, point.y - leeway - head);
+  const double high = std::min(span.high, point.y + leeway - body.radius);
+  if (low > high) return std::nullopt;
+
+  const double pitch = std::max(finest_sight_pitch_m, std::min(area.size, body.radius / 2));
+  const Vec3 from = clamp_to(area, point - Vec3{reach, 0, reach});
+  const Vec3 to = clamp_to(area, point + Vec3{reach, 0, reach});
+  double eye = 0;
+  const bool is_seen = any_sample(low + body.radius, high + head, pitch, [&](double y) {
+    eye = y;
+    return any_sample(from.x, to.x, pitch, [&](double x) {
+      return any_sample(from.z, to.z, pitch, [&](double z) { return sees(walker, {x, y, z}, point); });
+    });
+  });
+  return is_seen ? std::optional(std::max(low, eye - pitch - head)) : std::nullopt;
+}
+
+}  // namespace
+
+Target Target::of(const Marker& marker) {
+  Target target{{marker.position}, std::nullopt};
+  target.points.insert(target.points.end(), marker.outline.begin(), marker.outline.end());
+  return target;
+}
+
+Box Target::bounds() const {
+  Box box = region ? region->bounds() : Box{};
+  for (const Vec3& point : points) box.add(point);
+  return box;
+}
+
+Vec3 Target::aim_from(const Vec3& from) const {
+  if (points.empty()) return region ? region->bounds().centre() : from;
+  return *std::ranges::min_element(points, {}, [&](const Vec3& point) { return distance(point, from); });
+}
+
+bool touches(const Target& target, const Walker& walker, const BodyState& state) {
+  if (target.is_void()) return state.fate == Fate::FellOut;
+  if (!state.is_alive()) return false;
+  const Body& body = walker.body();
+  if (target.region) return target.region->contains(state.feet + up(body.height / 2));
+  const Capsule capsule = capsule_of(body);
+  return std::ranges::any_of(target.points, [&](const Vec3& point) {
+    const Vec3 nearest = capsule.axis_point(state.feet, point.y);
+    return length_squared(nearest - point) <= square(body.radius + body.reach) &&
+           (sees(walker, nearest, point) || sees(walker, capsule.axis_point(state.feet, infinity), point));
+  });
+}
+
+std::optional<double> least_touch_height(const Target& target, const Walker& walker, const Square& square,
+                                         const Span& span) {
+  if (target.region) {
+    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
+    const double middle = walker.body().height / 2;
+    const double low = std::max(span.low, bottom - middle);
+    return low <= std::min(span.high, top - middle) ? std::optional(low) : std::nullopt;
+  }
+  std::optional<double> least;
+  for (const Vec3& point : target.points) {
+    const std::optional<double> height = least_height_for_point(point, walker, square, span);
+    if (height && (!least || *height < *least)) least = height;
+    if (least == span.low) break;
+  }
+  return least;
+}
+
+}  // namespace levelproof

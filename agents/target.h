@@ -1,0 +1,35 @@
+// Something that a body must touch, as opposed to a place where it must stand.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agents/walker.h"
+#include "level/topology.h"
+#include "sim/column.h"
+
+namespace levelproof {
+
+// With neither points nor a region, it is the void: the body touches it by falling out of the world.
+struct Target {
+  std::vector<Vec3> points;            // any one of them, within the body's reach and in plain sight
+  std::optional<ConvexRegion> region;  // the body's middle must be inside
+
+  [[nodiscard]] static Target the_void() { return {}; }
+  [[nodiscard]] static Target of(const Marker& marker);
+  [[nodiscard]] static Target of(const Volume& volume) { return {{}, ConvexRegion(volume.shape)}; }
+
+  [[nodiscard]] bool is_void() const { return points.empty() && !region; }
+  [[nodiscard]] Box bounds() const;
+  // What a body at `from` should head for.
+  [[nodiscard]] Vec3 aim_from(const Vec3& from) const;
+};
+
+[[nodiscard]] bool touches(const Target& target, const Walker& walker, const BodyState& state);
+
+// A lower bound on how high the feet must be to touch the target from within a span; nothing if they cannot.
+// Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
+[[nodiscard]] std::optional<double> least_touch_height(const Target& target, const Walker& walker, const Square& square,
+                                                       const Span& span);
+
+}  // namespace levelproof

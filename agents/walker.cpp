@@ -1,0 +1,290 @@
+#include "agents/walker.h"
+
+#include "level/jump.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_slides = 4;
+constexpr double least_motion_m = 1e-7;
+constexpr double tie_m = 1e-9;
+// Triangles are gathered this far round the body, and kept until it leaves that box.
+constexpr Vec3 gather_margin_m{0.45, 0.35, 0.45};
+// While the body rises, a surface that faces down by more than this is a ceiling. A steeper one pushes it aside.
+constexpr double ceiling_normal_y = -0.5;
+constexpr double fallen_out_depth_m = 1;
+constexpr int probes_per_stride = 8;
+constexpr int most_settling_ticks = 1200;
+
+// The least sideways push that lets a body move by `rise` along a slanted surface.
+Vec3 push_off(const Vec3& normal, double rise) {
+  const Vec3 sideways = horizontal(normal);
+  return sideways * (-normal.y * rise / length_squared(sideways));
+}
+
+// The push that lets it move along two surfaces at once; infinite if they close on it.
+Vec3 push_off_both(const Vec3& first, const Vec3& second, double rise) {
+  const double determinant = first.x * second.z - first.z * second.x;
+  if (std::abs(determinant) < 1e-9) return {infinity, 0, 0};
+  return Vec3{second.y * first.z - first.y * second.z, 0, first.y * second.x - second.y * first.x} *
+         (rise / determinant);
+}
+
+}  // namespace
+
+Walker::Walker(const World& world, WorldState state, const Body& body)
+    : world_(world),
+      world_state_(std::move(state)),
+      body_(body),
+      capsule_(capsule_of(body)),
+      footing_(body),
+      steepest_gradient_(std::tan(radians(body.max_slope))) {}
+
+BodyState Walker::step(BodyState state, const Input& input) {
+  constexpr std::array gaits{&Walker::walk, &Walker::scramble, &Walker::fall};
+  if (state.is_alive()) {
+    const Input allowed{clamp_length(horizontal(input.velocity), body_.speed), input.jump && body_.jump_height > 0};
+    (this->*gaits[static_cast<std::size_t>(state.gait)])(state, allowed);
+  }
+  return state;
+}
+
+void Walker::walk(BodyState& state, const Input& input) {
+  state.velocity = input.velocity;
+  if (input.jump) {
+    state.velocity.y = jump_speed(body_);
+    state.gait = Gait::Falling;
+    return fall(state, input);
+  }
+  const Vec3 motion = input.velocity * tick_s;
+  if (length_squared(motion) < square(least_motion_m)) return;
+
+  const bool is_free = !first_hit(state.feet, motion);
+  const double lift = is_free ? 0 : lift_needed(state, motion);
+  if (lift > 0 && stride(state, motion, lift)) return;
+  if (is_free) state.feet += motion;
+  stride(state, is_free ? Vec3{} : motion, 0);
+}
+
+void Walker::scramble(BodyState& state, const Input& input) {
+  if (length(input.velocity) * tick_s < least_motion_m) state.gait = Gait::Falling;
+  walk(state, {input.velocity, false});
+}
+
+// Up, along and down again. With a lift it is tried only: if it ends on no ground within a step, nothing changes.
+bool Walker::stride(BodyState& state, const Vec3& motion, double lift) {
+  BodyState moved = state;
+  if (lift > 0) {
+    const std::optional<SweepHit> ceiling = first_hit(moved.feet, up(lift));
+    moved.feet.y += lift * (ceiling ? ceiling->share : 1);
+  }
+  slide(moved, motion);
+  const double reach_down = std::max(body_.step, length(state.velocity) * tick_s * steepest_gradient_);
+  const std::optional<Floor> floor =
+      floor_under(moved.feet, moved.feet.y - state.feet.y + reach_down + height_tolerance_m);
+  const bool can_stay =
+      floor && can_mount(state, *floor) && floor->contact >= state.ground - reach_down - height_tolerance_m;
+  if (can_stay && footing_.holds(*floor->triangle, floor->normal_y)) {
+    moved.feet.y = floor->feet;
+    moved.ground = floor->contact;
+    moved.gait = Gait::Walking;
+    if (floor->triangle->kills) moved.fate = Fate::Killed;
+  } else if (can_stay && lift > 0 && has_footing_ahead(state, moved.feet, motion)) {
+    moved.feet.y = floor->feet;
+    moved.gait = Gait::Scrambling;
+  } else if (lift > 0) {
+    return false;
+  } else {
+    moved.gait = Gait::Falling;
+  }
+  state = moved;
+  return true;
+}
+
+// How far the feet must rise to clear whatever is low enough to be stepped on.
+double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
+  const Vec3 ahead = state.feet + motion;
+  const Box box = capsule_.bounds_at(ahead);
+  double highest = ahead.y;
+  for (const Triangle* triangle : triangles_near(box)) {
+    if (triangle->bounds.max.y <= highest || triangle->kills || !triangle->bounds.overlaps(box)) continue;
+    const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
+    if (blocked.high > highest && blocked.low < ahead.y &&
+        can_mount(state, {blocked.high, blocked.rest_point.y, 0, blocked.rests_on_face, triangle})) {
+      highest = blocked.high;
+    }
+  }
+  return highest - ahead.y;
+}
+
+// A step is measured between the contacts, so it is the height of the ledge, whatever the shape of the body's base.
+bool Walker::can_mount(const BodyState& from, const Floor& floor) const {
+  if (floor.contact <= from.ground + body_.step + height_tolerance_m) return true;
+  const double slope_rise = length(from.velocity) * tick_s * steepest_gradient_ + height_tolerance_m;
+  return floor.on_face && footing_.is_walkable(*floor.triangle) && floor.feet <= from.feet.y + slope_rise;
+}
+
+bool Walker::has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion) {
+  const Vec3 pace = normalized(motion) * (stride_of(body_) / probes_per_stride);
+  const double top = from.ground + body_.step + height_tolerance_m;
+  Vec3 probe = feet;
+  for (int i = 0; i < probes_per_stride; ++i) {
+    BodyState ahead = from;
+    ahead.feet = probe;
+    probe.y += lift_needed(ahead, pace);
+    if (first_hit(probe, pace)) return false;
+    probe += pace;
+    const std::optional<Floor> floor = floor_under(probe, probe.y - from.ground + body_.step);
+    if (!floor || floor->contact > top) return false;
+    if (footing_.holds(*floor->triangle, floor->normal_y)) return true;
+    probe.y = floor->feet;
+  }
+  return false;
+}
+
+// Moves sideways. Whatever is in the way acts as an upright wall, so a slope never throws the body upwards.
+void Walker::slide(BodyState& state, Vec3 motion) {
+  const Vec3 wished = motion;
+  for (int i = 0; i < most_slides && length_squared(motion) >= square(least_motion_m); ++i) {
+    const std::optional<SweepHit> hit = first_hit(state.feet, motion);
+    state.feet += motion * (hit ? hit->share : 1);
+    if (!hit) return;
+    if (hit->triangle->kills) {
+      state.fate = Fate::Killed;
+      return;
+    }
+    const Vec3 wall = normalized(horizontal(hit->contact.normal));
+    motion = (motion - wall * dot(motion, wall)) * (1 - hit->share);
+    if (dot(motion, wished) <= 0) return;
+  }
+}
+
+void Walker::fall(BodyState& state, const Input& input) {
+  const Vec3 steering = clamp_length(input.velocity - horizontal(state.velocity), body_.air_acceleration * tick_s);
+  const double rise = (state.velocity.y - body_.gravity * tick_s / 2) * tick_s;
+  state.velocity += steering - up(body_.gravity * tick_s);
+
+  const Vec3 before = state.feet;
+  rise_or_sink(state, rise);
+  if (state.gait != Gait::Falling || !state.is_alive()) return;
+  // Being pushed aside uses up speed: the proofs of reach rely on the body never outrunning its own limit.
+  const double allowance = std::max(0.0, body_.speed * tick_s - horizontal_distance(before, state.feet));
+  slide(state, clamp_length(horizontal(state.velocity) * tick_s, allowance));
+  if (state.feet.y + body_.height < world_.bounds().min.y - fallen_out_depth_m) state.fate = Fate::FellOut;
+}
+
+// Steep surfaces push the body aside but do not slow it, so its height follows one parabola until it lands.
+void Walker::rise_or_sink(BodyState& state, double rise) {
+  Vec3 push;
+  std::optional<SweepHit> last;
+  for (int i = 1;; ++i) {
+    const Vec3 motion = push + up(rise);
+    const std::optional<SweepHit> hit = first_hit(state.feet, motion);
+    state.feet += motion * (hit ? hit->share : 1);
+    if (!hit) return;
+    if (hit->triangle->kills) {
+      state.fate = Fate::Killed;
+      return;
+    }
+    const Vec3& normal = hit->contact.normal;
+    rise *= 1 - hit->share;
+    bool stopped = i == most_slides || (rise < 0 ? footing_.is_firm(normal.y) : normal.y < ceiling_normal_y);
+    if (!stopped) {
+      push = push_off(normal, rise);
+      if (last && dot(push + up(rise), last->contact.normal) < 0)
+        push = push_off_both(last->contact.normal, normal, rise);
+      // Between two faces it is wedged, unless their crease is itself too steep to stand on.
+      stopped = length(push) * steepest_gradient_ > std::abs(rise) * (1 + 1e-9);
+    }
+    if (stopped && rise < 0) return land(state);
+    if (stopped) {
+      state.velocity.y = std::min(state.velocity.y, 0.0);
+      return;
+    }
+    last = hit;
+  }
+}
+
+void Walker::land(BodyState& state) {
+  const std::optional<Floor> floor = floor_under(state.feet, height_tolerance_m);
+  const bool is_held = floor && footing_.holds(*floor->triangle, floor->normal_y);
+  const double ground = is_held ? floor->contact : state.feet.y;
+  if (is_held) state.feet.y = floor->feet;
+  if (state.ground - ground > body_.max_drop + height_tolerance_m) state.fate = Fate::Killed;
+  state.ground = ground;
+  state.velocity.y = 0;
+  state.gait = Gait::Walking;
+}
+
+std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth) {
+  // A contact within the tolerance may lie a little above the feet.
+  const double highest = feet.y + height_tolerance_m;
+  const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius},
+                {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
+  std::optional<Floor> floor;
+  double best = box.min.y;
+  for (const Triangle* triangle : triangles_near(box)) {
+    if (triangle->bounds.max.y + 3 * contact_tolerance_m < best || !triangle->bounds.overlaps(box)) continue;
+    const BlockedHeights blocked = resting_heights(*triangle, capsule_, feet.x, feet.z);
+    if (blocked.high < best - tie_m || blocked.high > highest) continue;
+    // A ledge's rim belongs to its top and to its side, and the top is what holds.
+    const bool is_tie = floor && blocked.high < best + tie_m;
+    if (is_tie && std::abs(triangle->normal.y) <= std::abs(floor->triangle->normal.y)) continue;
+    floor = {blocked.high, blocked.rest_point.y, rest_normal_y(blocked, capsule_), blocked.rests_on_face, triangle};
+    best = blocked.high;
+  }
+  return floor;
+}
+
+std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) {
+  Box box = capsule_.bounds_at(feet);
+  box.add(capsule_.bounds_at(feet + motion));
+  std::optional<SweepHit> first;
+  for (const Triangle* triangle : triangles_near(box)) {
+    if (!triangle->bounds.overlaps(box)) continue;
+    const std::optional<SweepHit> hit = sweep(*triangle, capsule_, feet, motion, first ? first->share : 1);
+    if (hit && (!first || hit->share < first->share)) first = hit;
+  }
+  return first;
+}
+
+const std::vector<const Triangle*>& Walker::triangles_near(const Box& box) {
+  if (!gathered_.contains(box)) {
+    gathered_ = box.grown(gather_margin_m);
+    triangles_.clear();
+    world_.gather(gathered_, world_state_, triangles_);
+  }
+  return triangles_;
+}
+
+std::optional<BodyState> Walker::settle(const Vec3& point) {
+  std::vector<const Triangle*> triangles;
+  world_.gather(Box{point, point}.grown({body_.radius, infinity, body_.radius}), world_state_, triangles);
+  std::vector<BlockedHeights> column;
+  for (const Triangle* triangle : triangles) {
+    const BlockedHeights blocked = resting_heights(*triangle, capsule_, point.x, point.z);
+    if (blocked.any()) column.push_back(blocked);
+  }
+  std::ranges::sort(column, {}, &BlockedHeights::low);
+
+  // The free stretch that the point is in. The point may be at the body's middle or its eyes.
+  double floor = -infinity;
+  std::optional<double> start;
+  column.push_back({infinity, infinity, {}, false});
+  for (const BlockedHeights& blocked : column) {
+    const bool holds_point = floor <= point.y + body_.step + height_tolerance_m && point.y < blocked.low + body_.height;
+    if (blocked.low >= floor && holds_point) start = std::isfinite(floor) ? floor : std::min(point.y, blocked.low);
+    floor = std::max(floor, blocked.high);
+  }
+  if (!start) return std::nullopt;
+
+  BodyState state{.feet = {point.x, *start, point.z}, .ground = *start};
+  const Vec3 middle = state.feet + up(body_.height / 2);
+  if (world_.inside_solid(middle, world_state_)) return std::nullopt;
+  if (world_.inside_kill_volume(middle)) state.fate = Fate::Killed;
+  for (int tick = 0; tick < most_settling_ticks && state.is_alive() && !state.is_standing(); ++tick)
+    state = step(state, {});
+  return state;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,93 @@
+// A capsule that walks, steps, slides, falls and jumps, at a fixed rate.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/footing.h"
+#include "sim/world.h"
+
+namespace levelproof {
+
+// The ways of moving. Each has a row in the table in Walker::step.
+enum class Gait : std::uint8_t {
+  Walking,
+  Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
+  Falling,
+};
+
+enum class Fate : std::uint8_t { Alive, Killed, FellOut };
+
+struct BodyState {
+  Vec3 feet{};
+  Vec3 velocity{};    // m/s
+  double ground = 0;  // height of the contact that carries it; in the air, the one that it left
+  Gait gait = Gait::Falling;
+  Fate fate = Fate::Alive;
+
+  [[nodiscard]] bool is_alive() const { return fate == Fate::Alive; }
+  [[nodiscard]] bool is_standing() const { return gait == Gait::Walking && is_alive(); }
+  friend bool operator==(const BodyState&, const BodyState&) = default;
+};
+
+inline BodyState standing_at(const Vec3& feet, double ground) { return {feet, {}, ground, Gait::Walking, Fate::Alive}; }
+
+// What a player's hands do during one tick.
+struct Input {
+  Vec3 velocity{};  // m/s wished for; only its horizontal part counts, up to the body's speed
+  bool jump = false;
+};
+
+// A step depends on its arguments alone. The walker only keeps the triangles near the last position, so each thread
+// needs its own.
+class Walker {
+ public:
+  Walker(const World& world, WorldState state, const Body& body);
+
+  [[nodiscard]] BodyState step(BodyState state, const Input& input);
+
+  // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest.
+  // Nothing if it does not fit there. The state that comes back may be dead.
+  [[nodiscard]] std::optional<BodyState> settle(const Vec3& point);
+
+  [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
+
+  [[nodiscard]] const Body& body() const { return body_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const WorldState& world_state() const { return world_state_; }
+
+ private:
+  struct Floor {
+    double feet;
+    double contact;
+    double normal_y;
+    bool on_face;
+    const Triangle* triangle;
+  };
+
+  void walk(BodyState& state, const Input& input);
+  void scramble(BodyState& state, const Input& input);
+  void fall(BodyState& state, const Input& input);
+
+  bool stride(BodyState& state, const Vec3& motion, double lift);
+  [[nodiscard]] double lift_needed(const BodyState& state, const Vec3& motion);
+  [[nodiscard]] bool can_mount(const BodyState& from, const Floor& floor) const;
+  [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
+  void slide(BodyState& state, Vec3 motion);
+  void rise_or_sink(BodyState& state, double rise);
+  void land(BodyState& state);
+  [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);
+  const std::vector<const Triangle*>& triangles_near(const Box& box);
+
+  const World& world_;
+  WorldState world_state_;
+  Body body_;
+  Capsule capsule_;
+  Footing footing_;
+  double steepest_gradient_;
+  Box gathered_;
+  std::vector<const Triangle*> triangles_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,13 @@
+// The commands. Each has a file of its own, and throws InputError for what it cannot use.
+#pragma once
+
+#include "app/options.h"
+
+namespace levelproof {
+
+[[nodiscard]] ExitCode run_check(const Options& options);
+[[nodiscard]] ExitCode run_inspect(const Options& options);
+[[nodiscard]] ExitCode run_path(const Options& options);
+[[nodiscard]] ExitCode run_explain(const Options& options);
+
+}  // namespace levelproof

@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "level/text.h"
+#include "reports/json_values.h"
+#include "reports/terminal.h"
+
+namespace levelproof {
+
+ExitCode run_explain(const Options& options) {
+  std::vector<std::string> known;
+  Json all = Json::array();
+  std::string list;
+  for (const Check& check : built_in_checks()) {
+    for (const FindingCode& code : check.codes) {
+      const Json json{{"code", code.code},
+                      {"check", check.name},
+                      {"severity", name_of(code.severity)},
+                      {"meaning", code.meaning},
+                      {"remedy", code.remedy}};
+      if (code.code == lower_case(options.code)) {
+        fmt::print("{}", options.json ? json_text(json) + '\n' : explanation_of(code, check));
+        return ExitPass;
+      }
+      known.push_back(code.code);
+      all.push_back(json);
+      list += fmt::format("{:<18} {:<8} {}\n", code.code, name_of(code.severity), check.name);
+    }
+  }
+  if (!options.code.empty()) {
+    throw InputError(
+        fmt::format("unknown finding code '{}'; did you mean '{}'?", options.code, nearest_word(options.code, known)));
+  }
+  fmt::print("{}", options.json ? json_text(all) + '\n' : list);
+  return ExitPass;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands.h"
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_threads = 1024;
+
+void add_level_options(CLI::App& command, Options& options) {
+  const auto repeated = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
+                            const std::string& help) {
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  command.add_option("LEVEL", options.level, "A .glb, .gltf or .obj file")->required()->type_name("");
+  command
+      .add_option("--profile", options.profile,
+                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
+      ->type_name("NAME|FILE");
+  repeated("--set", options.overrides, "KEY=VALUE", "Change one setting; may be repeated");
+  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
+  command.add_option("--up", options.up_axis, "The file's upward axis (y)")
+      ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
+      ->type_name("y|z");
+  repeated("--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
+  repeated("--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
+  command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
+      ->check(CLI::Range(0, most_threads).description(""))
+      ->type_name("N");
+}
+
+void add_check_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--out", options.out, "Write report.json and map.png here")->type_name("DIR");
+  command.add_option("--only", options.only, "Run just these checks")
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  command.add_option("--skip", options.skip, "Leave out these checks")
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+}
+
+void add_path_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--pairs", options.pairs, "Lines of `x y z x y z`, in the file's coordinates")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--body", options.body, "A walking body of the profile (player)")->type_name("NAME");
+}
+
+void add_explain_options(CLI::App& command, Options& options) {
+  command.add_option("CODE", options.code, "A finding's code; without it, all are listed")->type_name("");
+}
+
+struct Command {
+  const char* name;
+  const char* summary;
+  const char* example;
+  void (*add_options)(CLI::App&, Options&);
+  ExitCode (*run)(const Options&);
+};
+
+constexpr std::array commands{
+    Command{"check", "Check a level and print the verdict", "check level.glb --out report", add_check_options,
+            run_check},
+    Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_level_options,
+            run_inspect},
+    Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
+            add_path_options, run_path},
+    Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},
+};
+
+void refuse_unknown_command(const std::string& word) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.emplace_back(command.name);
+  if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+  throw InputError(fmt::format("unknown command '{}'; did you mean '{}'?", word, nearest_word(word, names)));
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app("A headless test bench for generated game levels.", "levelproof");
+  app.set_version_flag("--version", "levelproof " LEVELPROOF_VERSION);
+  app.footer("Exit codes: 0 pass, 1 an error finding, 2 bad usage or input, 3 inconclusive, 4 internal fault.");
+  app.require_subcommand(1);
+  Options options;
+  for (const Command& command : commands) {
+    CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+    command.add_options(parser, options);
+    parser.add_flag("--json", options.json, "Print the result alone, as JSON");
+    parser.footer(fmt::format("Example: levelproof {}", command.example));
+  }
+  if (argc < 2) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitBadInput;
+  }
+  refuse_unknown_command(argv[1]);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitPass;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  const ExitCode code =
+      std::ranges::find_if(commands, [&](const Command& c) { return app.got_subcommand(c.name); })->run(options);
+  if (std::fflush(stdout) != 0) throw InputError("standard output cannot be written");
+  return code;
+}
+
+void complain(const char* kind, const char* message) {
+  std::fputs(fmt::format("levelproof: {}: {}\n", kind, printable(message)).c_str(), stderr);
+}
+
+}  // namespace
+}  // namespace levelproof
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory while complaining can escape.
+int main(int argc, char** argv) {
+  try {
+    return levelproof::run(argc, argv);
+  } catch (const levelproof::InputError& error) {
+    levelproof::complain("error", error.what());
+    return levelproof::ExitBadInput;
+  } catch (const std::exception& error) {
+    levelproof::complain("internal fault", error.what());
+    return levelproof::ExitInternalFault;
+  }
+}

@@ -1,0 +1,37 @@
+// What the command line asked for, and the level and profile that follow from it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "level/level.h"
+#include "level/profile.h"
+
+namespace levelproof {
+
+enum ExitCode : int { ExitPass = 0, ExitFail = 1, ExitBadInput = 2, ExitInconclusive = 3, ExitInternalFault = 4 };
+
+struct Options {
+  std::string level;
+  std::string profile;
+  std::vector<std::string> overrides;
+  double scale = 1;
+  std::string up_axis = "y";
+  std::vector<std::string> spawns;
+  std::vector<std::string> goals;
+  int threads = 0;
+  bool json = false;
+
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  std::string out;
+  std::string pairs;
+  std::string body{player_body};
+  std::string code;
+};
+
+// Both throw InputError.
+[[nodiscard]] Profile profile_of(const Options& options);
+[[nodiscard]] Level level_of(const Options& options, const Profile& profile);
+
+}  // namespace levelproof

@@ -1,0 +1,62 @@
+// What a check found. Positions are in the level's space; Level::frame turns them into the file's.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+enum class CauseKind : std::uint8_t { TooNarrow, TooLow, TooHigh, TooSteep, TooFar, Locked, Sealed };
+
+// The limit that stops a body, or nearly does.
+struct Cause {
+  CauseKind kind = CauseKind::Sealed;
+  Vec3 position{};
+  double measured = 0;  // the obstacle's own size: m, or degrees for a slope
+  double needed = 0;    // the body's limit, in the same unit
+  std::string description{};
+};
+
+// A run that a body really made.
+struct Trail {
+  // The player's input during one tick of 1/60 s.
+  struct Control {
+    double x = 0;  // m/s
+    double z = 0;  // m/s
+    bool jump = false;
+  };
+  // A teleport lies between each two legs.
+  struct Leg {
+    double ground = 0;           // height of the contact that carries the body at the start
+    std::vector<Vec3> points{};  // of its feet, from the start, thinned to the corners
+    std::vector<Control> controls{};
+  };
+
+  std::vector<Leg> legs{};
+  double length = 0;  // m
+};
+
+struct Finding {
+  std::string code{};
+  Severity severity = Severity::Error;
+  std::string subject{};
+  std::string body{};
+  Vec3 position{};
+  std::string message{};
+  std::optional<Cause> cause{};
+  Trail trail{};              // how the body got there, if it did
+  std::string fingerprint{};  // filled in by check()
+};
+
+// Eight hex digits from the code, subject, body and the position to within 2 m.
+[[nodiscard]] std::string fingerprint_of(const Finding& finding);
+
+[[nodiscard]] std::string_view name_of(CauseKind kind);
+[[nodiscard]] std::string_view name_of(Severity severity);
+
+}  // namespace levelproof

@@ -1,0 +1,38 @@
+#include "metrics/trail.h"
+
+namespace levelproof {
+namespace {
+
+// A point is kept once the run has strayed this far from the direction that it had at the last one.
+constexpr double straying_m = 0.05;
+
+std::vector<Vec3> corners_of(const std::vector<BodyState>& states) {
+  std::vector<Vec3> corners{states.front().feet};
+  Vec3 heading;
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    const Vec3 offset = states[i].feet - corners.back();
+    if (heading == Vec3{}) {
+      heading = normalized(offset);
+    } else if (distance(offset, heading * length(offset)) > straying_m) {
+      corners.push_back(states[i - 1].feet);
+      heading = normalized(states[i].feet - corners.back());
+    }
+  }
+  if (states.size() > 1) corners.push_back(states.back().feet);
+  return corners;
+}
+
+}  // namespace
+
+Trail trail_of(Walker& walker, const Route& route) {
+  Trail trail;
+  for (const Route::Leg& leg : route.legs) {
+    const std::vector<BodyState> states = replay(walker, leg);
+    trail.length += length_of(states);
+    Trail::Leg& kept = trail.legs.emplace_back(Trail::Leg{leg.start.ground, corners_of(states), {}});
+    for (const Input& input : leg.inputs) kept.controls.push_back({input.velocity.x, input.velocity.z, input.jump});
+  }
+  return trail;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,154 @@
+#include "reports/inspection.h"
+
+#include <fmt/core.h>
+
+#include "level/text.h"
+#include "reports/json_values.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int inspection_format = 1;
+constexpr std::size_t most_meshes_printed = 20;
+
+// Bounds and area are in the file's own units and axes, and cover every triangle in it.
+struct Totals {
+  std::size_t triangles = 0;
+  std::size_t solid_triangles = 0;
+  std::size_t drawn_triangles = 0;
+  Box bounds;
+  double area = 0;
+};
+
+Totals totals_of(const Level& level) {
+  Totals totals;
+  Box bounds;
+  const auto add = [&](const Shape& shape) {
+    totals.triangles += shape.triangles.size();
+    totals.area += area_of(shape) / square(level.frame.scale);
+    bounds.add(bounds_of(shape));
+  };
+  for (const Volume& volume : level.volumes) add(volume.shape);
+  for (const Mesh& mesh : level.meshes) {
+    add(mesh.shape);
+    if (mesh.surface.stops_bodies) totals.solid_triangles += mesh.shape.triangles.size();
+    if (mesh.drawn) totals.drawn_triangles += mesh.shape.triangles.size();
+  }
+  totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.min));
+  totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.max));
+  return totals;
+}
+
+// The objects that are not both drawn and solid, once each.
+std::vector<const Mesh*> special_meshes(const Level& level) {
+  std::vector<const Mesh*> special;
+  for (const Mesh& mesh : level.meshes) {
+    const bool is_repeat = !special.empty() && special.back()->name == mesh.name;
+    if (!(mesh.drawn && mesh.surface.stops_bodies) && !is_repeat) special.push_back(&mesh);
+  }
+  return special;
+}
+
+std::string details_of(const Marker& marker) {
+  std::string text(name_of(marker.kind));
+  if (marker.body != player_body) text += fmt::format(" of {}", marker.body);
+  if (!marker.team.empty()) text += fmt::format(" of team {}", marker.team);
+  if (!marker.id.empty()) text += fmt::format(" '{}'", marker.id);
+  if (marker.locked) text += ", locked";
+  if (marker.one_way) text += ", one way";
+  if (marker.consumable) text += ", consumable";
+  return text;
+}
+
+Json json_of(const Marker& marker, const Frame& frame) {
+  Json json{{"name", marker.name},
+            {"kind", name_of(marker.kind)},
+            {"position", json_position(frame, marker.position)},
+            {"body", marker.body},
+            {"rule", marker.rule}};
+  if (!marker.team.empty()) json["team"] = marker.team;
+  if (!marker.id.empty()) json["id"] = marker.id;
+  if (marker.locked) json["locked"] = true;
+  if (marker.one_way) json["one_way"] = true;
+  if (marker.consumable) json["consumable"] = true;
+  return json;
+}
+
+std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
+
+}  // namespace
+
+std::string inspection_text(const Level& level) {
+  const Totals totals = totals_of(level);
+  const Frame& frame = level.frame;
+  const Vec3 size = frame.to_level(totals.bounds.size());
+  std::string text;
+  const auto add_line = [&](const std::string& line) { text += printable(line) + '\n'; };
+  add_line(level.name);
+  add_line(fmt::format("  units      {} m each, {} is up", frame.scale, name_of(frame.up_axis)));
+  add_line(fmt::format("  size       {} x {} m, {} m high", format_number(size.x), format_number(std::abs(size.z)),
+                       format_number(size.y)));
+  add_line(fmt::format("  bounds     {} to {}", format_position({}, totals.bounds.min),
+                       format_position({}, totals.bounds.max)));
+  add_line(fmt::format("  triangles  {} ({} solid, {} drawn)", totals.triangles, totals.solid_triangles,
+                       totals.drawn_triangles));
+  add_line(fmt::format("  meshes     {} (materials: {}, lights: {})", level.meshes.size(), level.materials.size(),
+                       level.lights.size()));
+
+  add_line(level.markers.empty() ? "markers: none" : "markers:");
+  for (const Marker& marker : level.markers) {
+    add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
+                         format_position(frame, marker.position), marker.rule));
+  }
+  if (!level.volumes.empty()) add_line("volumes:");
+  for (const Volume& volume : level.volumes) {
+    add_line(fmt::format("  {}: {} round {} [{}]", volume.name, name_of(volume.kind),
+                         format_position(frame, bounds_of(volume.shape).centre()), volume.rule));
+  }
+  const std::vector<const Mesh*> special = special_meshes(level);
+  if (!special.empty()) add_line("meshes that are not both drawn and solid:");
+  for (std::size_t i = 0; i < std::min(special.size(), most_meshes_printed); ++i) {
+    const Mesh& mesh = *special[i];
+    add_line(fmt::format("  {}: {}, {} [{}]", mesh.name, mesh.drawn ? "drawn" : "not drawn",
+                         mesh.surface.stops_bodies ? "solid" : "not solid", mesh.rule));
+  }
+  if (special.size() > most_meshes_printed)
+    add_line(fmt::format("  and {} more; --json lists them", special.size() - most_meshes_printed));
+  return text;
+}
+
+std::string inspection_json(const Level& level) {
+  const Totals totals = totals_of(level);
+  constexpr double exact = 1e7;
+  Json json{{"format", inspection_format},
+            {"level", level.name},
+            {"scale", level.frame.scale},
+            {"up", name_of(level.frame.up_axis)},
+            {"triangles", totals.triangles},
+            {"solid_triangles", totals.solid_triangles},
+            {"drawn_triangles", totals.drawn_triangles},
+            {"bounds", Json::array({json_point(totals.bounds.min, exact), json_point(totals.bounds.max, exact)})},
+            {"area", rounded(totals.area, exact)},
+            {"meshes", level.meshes.size()},
+            {"materials", level.materials.size()},
+            {"lights", level.lights.size()},
+            {"rooms", level.room_graph ? level.room_graph->rooms.size() : 0},
+            {"portals", level.room_graph ? level.room_graph->portals.size() : 0},
+            {"markers", Json::array()},
+            {"volumes", Json::array()},
+            {"special_meshes", Json::array()}};
+  for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));
+  for (const Volume& volume : level.volumes) {
+    json["volumes"].push_back({{"name", volume.name},
+                               {"kind", name_of(volume.kind)},
+                               {"position", json_position(level.frame, bounds_of(volume.shape).centre())},
+                               {"rule", volume.rule}});
+  }
+  for (const Mesh* mesh : special_meshes(level)) {
+    json["special_meshes"].push_back(
+        {{"name", mesh->name}, {"drawn", mesh->drawn}, {"solid", mesh->surface.stops_bodies}, {"rule", mesh->rule}});
+  }
+  return json_text(json) + '\n';
+}
+
+}  // namespace levelproof

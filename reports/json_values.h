@@ -1,0 +1,29 @@
+// How numbers, positions and text are written in every JSON document.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+using Json = nlohmann::ordered_json;
+
+// Adding zero turns -0 into 0.
+inline double rounded(double value, double parts = 1e3) { return std::round(value * parts) / parts + 0.0; }
+
+inline Json json_point(const Vec3& point, double parts) {
+  return Json::array({rounded(point.x, parts), rounded(point.y, parts), rounded(point.z, parts)});
+}
+
+// In the file's coordinates, to a millimetre or better.
+inline Json json_position(const Frame& frame, const Vec3& position) {
+  return json_point(frame.to_file(position), frame.scale > 1 ? 1e6 : 1e3);
+}
+
+// Names come from users' files and need not be valid UTF-8.
+inline std::string json_text(const Json& json, int indent = 2) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace levelproof

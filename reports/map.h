@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "scenarios/report.h"
+
+namespace levelproof {
+
+// The bytes of map.png: a plan for each storey, with a legend and the findings.
+[[nodiscard]] std::string map_png(const Level& level, const Report& report);
+
+}  // namespace levelproof

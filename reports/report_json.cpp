@@ -1,0 +1,108 @@
+#include "reports/report_json.h"
+
+#include "reports/json_values.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int report_format = 1;
+
+void add_trail(Json& json, const Trail& trail, const Frame& frame) {
+  if (trail.legs.empty()) return;
+  Json legs = Json::array();
+  for (const Trail::Leg& leg : trail.legs) {
+    Json& points = legs.emplace_back(Json::array());
+    for (const Vec3& point : leg.points) points.push_back(json_position(frame, point));
+  }
+  json["route"] = {{"length", rounded(trail.length)}, {"legs", legs}};
+}
+
+Json json_of(const TargetResult& target, const Frame& frame) {
+  Json json{{"name", target.name},
+            {"kind", target.kind},
+            {"body", target.body},
+            {"position", json_position(frame, target.position)},
+            {"reachable", target.reachable ? Json(*target.reachable) : Json()}};
+  add_trail(json, target.trail, frame);
+  return json;
+}
+
+Json json_of(const Finding& finding, const Frame& frame) {
+  Json json{{"code", finding.code},
+            {"severity", name_of(finding.severity)},
+            {"subject", finding.subject},
+            {"body", finding.body},
+            {"position", json_position(frame, finding.position)},
+            {"fingerprint", finding.fingerprint},
+            {"message", finding.message}};
+  if (finding.cause) {
+    json["cause"] = {{"kind", name_of(finding.cause->kind)},
+                     {"position", json_position(frame, finding.cause->position)},
+                     {"measured", rounded(finding.cause->measured)},
+                     {"needed", rounded(finding.cause->needed)}};
+  }
+  add_trail(json, finding.trail, frame);
+  return json;
+}
+
+Json json_of(const Doubt& doubt, const Frame& frame) {
+  return {{"code", doubt.code},
+          {"subject", doubt.subject},
+          {"position", doubt.position ? json_position(frame, *doubt.position) : Json()},
+          {"message", doubt.message}};
+}
+
+Json json_of(const Island& island, const Frame& frame) {
+  return {{"position", json_position(frame, island.position)}, {"area_m2", rounded(island.area)}};
+}
+
+template <typename Item>
+Json json_list(const std::vector<Item>& items, const Frame& frame) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(json_of(item, frame));
+  return list;
+}
+
+Json json_numbers(const std::map<std::string, double>& numbers) {
+  Json object = Json::object();
+  for (const auto& [name, value] : numbers) object[name] = rounded(value);
+  return object;
+}
+
+// One line for each member, and for each item of a list: easy to compare, and a route does not fill pages.
+std::string laid_out(const Json& document) {
+  std::string text = "{";
+  for (const auto& [key, value] : document.items()) {
+    text.append(text.size() > 1 ? ",\n  " : "\n  ").append(json_text(key)).append(": ");
+    if (!value.is_array() || value.empty() || value.front().is_number()) {
+      text += json_text(value, -1);
+      continue;
+    }
+    for (const Json& item : value)
+      text.append(&item == &value.front() ? "[\n    " : ",\n    ").append(json_text(item, -1));
+    text += "\n  ]";
+  }
+  return text + "\n}\n";
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  Json checks = Json::object();
+  for (const auto& [name, verdict] : report.checks) checks[name] = name_of(verdict);
+  return laid_out(
+      {{"format", report_format},
+       {"level", report.level},
+       {"verdict", name_of(report.verdict)},
+       {"checks", checks},
+       {"targets", json_list(report.targets, report.frame)},
+       {"findings", json_list(report.findings, report.frame)},
+       {"doubts", json_list(report.doubts, report.frame)},
+       {"notes", report.notes},
+       {"guessed_spawn", report.guessed_spawn ? json_position(report.frame, *report.guessed_spawn) : Json()},
+       {"islands", json_list(report.islands, report.frame)},
+       {"metrics", json_numbers(report.metrics)},
+       {"timing", json_numbers(report.timing)}});
+}
+
+}  // namespace levelproof

@@ -1,0 +1,26 @@
+// Finds why a body cannot get somewhere: the least easing of one of its limits that lets it, confirmed by running it.
+#pragma once
+
+#include <vector>
+
+#include "metrics/obstacle.h"
+#include "scenarios/workspace.h"
+
+namespace levelproof {
+
+// The nodes are those of `survey`, in which no route from the starts to the goals is possible.
+struct Blockage {
+  Survey& survey;
+  std::vector<int> starts;
+  std::vector<int> goals;
+  Box window;  // where to look
+  bool any_goal_will_do = false;
+};
+
+// One cause for each goal, or just one if any goal will do.
+[[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
+
+// The same nodes in a survey of another body; -1 for a pose that it cannot take.
+[[nodiscard]] std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to);
+
+}  // namespace levelproof

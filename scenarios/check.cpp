@@ -1,0 +1,109 @@
+#include "scenarios/check.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "level/text.h"
+#include "scenarios/reach_check.h"
+#include "scenarios/workspace.h"
+
+namespace levelproof {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+bool has(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+void refuse_unknown_names(const Profile& profile, const CheckOptions& options, const std::vector<Check>& checks) {
+  std::vector<std::string> names;
+  std::vector<std::string> codes;
+  for (const Check& check : checks) {
+    names.push_back(check.name);
+    for (const FindingCode& code : check.codes) codes.push_back(code.code);
+  }
+  for (const auto* list : {&options.only, &options.skip}) {
+    for (const std::string& name : *list) {
+      if (!has(names, name))
+        throw InputError(fmt::format("unknown check '{}'; the checks are: {}", name, fmt::join(names, ", ")));
+    }
+  }
+  for (const auto& [code, severity] : profile.severity) {
+    if (!has(codes, code)) {
+      throw InputError(fmt::format("settings: unknown key 'severity.{}'; did you mean 'severity.{}'?", code,
+                                   nearest_word(code, codes)));
+    }
+  }
+}
+
+Verdict run_check(const Check& check, const CheckContext& context, Report& report) {
+  const auto old_findings = std::ssize(report.findings);
+  const auto old_doubts = std::ssize(report.doubts);
+  const bool was_checked = check.run(context, report);
+
+  const auto& overrides = context.profile.severity;
+  for (auto finding = report.findings.begin() + old_findings; finding != report.findings.end(); ++finding) {
+    if (const auto set = overrides.find(finding->code); set != overrides.end()) finding->severity = set->second;
+    finding->fingerprint = fingerprint_of(*finding);
+  }
+  std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Off; });
+  // A doubt about what could not fail the level anyway does not hold up its verdict.
+  std::erase_if(report.doubts, [&](const Doubt& doubt) {
+    return overrides.contains(doubt.code) && overrides.at(doubt.code) != Severity::Error;
+  });
+
+  const auto is_error = [](const Finding& finding) { return finding.severity == Severity::Error; };
+  if (std::any_of(report.findings.begin() + old_findings, report.findings.end(), is_error)) return Verdict::Fail;
+  if (std::ssize(report.doubts) > old_doubts) return Verdict::Inconclusive;
+  return was_checked ? Verdict::Pass : Verdict::NotChecked;
+}
+
+Verdict overall(const std::map<std::string, Verdict>& checks) {
+  for (const Verdict verdict : {Verdict::Fail, Verdict::Inconclusive, Verdict::Pass}) {
+    if (std::ranges::any_of(checks, [&](const auto& entry) { return entry.second == verdict; })) return verdict;
+  }
+  return Verdict::Inconclusive;
+}
+
+}  // namespace
+
+std::vector<Check> built_in_checks() {
+  return {
+      reach_check(),
+  };
+}
+
+Report check(const Level& level, const Profile& profile, const CheckOptions& options,
+             const std::vector<Check>& checks) {
+  const Clock::time_point start = Clock::now();
+  validate(level);
+  validate(profile);
+  refuse_unknown_names(profile, options, checks);
+
+  Workspace workspace(level, profile, options.threads);
+  Report report{.level = level.name, .frame = level.frame};
+  for (const Check& one : checks) {
+    report.checks[one.name] = Verdict::NotChecked;
+    if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) continue;
+    const Clock::time_point check_start = Clock::now();
+    report.checks[one.name] = run_check(one, {level, profile, workspace}, report);
+    report.timing[one.name + "_s"] = seconds_since(check_start);
+  }
+  std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
+  report.verdict = overall(report.checks);
+  if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
+    report.doubts.push_back({.message = "nothing was checked"});
+  report.timing["total_s"] = seconds_since(start);
+  return report;
+}
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 4> names{"pass", "fail", "inconclusive", "not-checked"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+}  // namespace levelproof

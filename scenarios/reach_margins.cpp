@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include "scenarios/cause_search.h"
+#include "scenarios/reach.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double margin_m = 0.03;
+constexpr int clumsy_rounds = 12;
+// Findings nearer to each other than this are about one obstacle.
+constexpr double same_obstacle_m = 1;
+
+// A body that fails wherever the real one passes by less than the margin. It keeps a millimetre, so that exactly
+// 3 cm is enough.
+Body clumsier(Body body) {
+  const double loss = margin_m - 2 * height_tolerance_m;
+  body.radius += loss / 2;
+  body.height += loss;
+  body.step = std::max(0.0, body.step - loss);
+  body.jump_height = std::max(0.0, body.jump_height - loss);
+  body.max_drop = std::max(0.0, body.max_drop - loss);
+  body.reach = std::max(0.0, body.reach - loss / 2);
+  return body;
+}
+
+std::optional<Obstacle> tightest_spot(const Reach& reach, const Route& route, const Ground& clumsy,
+                                      const PlaceSet& known) {
+  const std::vector<BodyState> states = replay(reach.walker(), route);
+  std::optional<Obstacle> tightest;
+  for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
+    for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
+      const std::optional<Obstacle> spot = measure(limit, reach.walker(), stretch, reach.walker().body());
+      if (spot && spot->margin() < (tightest ? tightest->margin() : margin_m)) tightest = spot;
+    }
+    if (tightest) break;
+  }
+  return tightest;
+}
+
+// The errands whose own route the clumsier body cannot keep to.
+std::vector<const Errand*> tight_errands(const Reach& reach, const Body& body) {
+  Walker follower(reach.workspace.world(), reach.workspace.doors(), body);
+  const std::optional<BodyState> start = follower.settle(reach.survey.graph().nodes()[reach.starts.front()].feet);
+  std::vector<const Errand*> tight;
+  if (!start || !start->is_standing()) return tight;
+  for (const Errand& errand : reach.errands) {
+    if (errand.route && !errand.is_secret && !can_follow(follower, *start, reach.walker(), *errand.route))
+      tight.push_back(&errand);
+  }
+  return tight;
+}
+
+}  // namespace
+
+void check_margins(Reach& reach) {
+  const Body body = clumsier(reach.walker().body());
+  const std::vector<const Errand*> tight = tight_errands(reach, body);
+  if (tight.empty()) return;
+
+  // It may have another, roomier way.
+  const World& world = reach.workspace.world();
+  Survey survey(world, reach.workspace.doors(), body, world.bounds(), reach.workspace.threads());
+  add_links(reach.level(), survey);
+  Question question{copy_nodes(reach.survey.ground(), reach.first_start(), survey.ground()),
+                    {},
+                    Question::Extent::AllWanted,
+                    clumsy_rounds};
+  if (question.starts.front() < 0) return;
+  std::vector<const Errand*> asked;
+  for (const Errand* errand : tight) {
+    const int node = copy_nodes(reach.survey.ground(), {errand->node}, survey.ground()).front();
+    if (node < 0) continue;
+    question.wanted.push_back(node);
+    asked.push_back(errand);
+  }
+  const Outcome outcome = survey.ask(question);
+  const PlaceSet known(survey.graph(), survey.graph().places_from(question.starts));
+
+  std::vector<Vec3> reported;
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    if (outcome.answers[i] == Answer::Proven) continue;
+    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->route, survey.ground(), known);
+    if (!spot ||
+        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, spot->position) < same_obstacle_m; }))
+      continue;
+    reported.push_back(spot->position);
+    const TargetResult& result = reach.result_of(*asked[i]);
+    const Cause cause = cause_of(*spot, reach.level().frame, player_body);
+    Finding& finding = reach.add_finding(
+        "marginal", Severity::Warning, result.name, spot->position,
+        fmt::format("{} is reached with less than 3 cm to spare: {}", result.name, cause.description));
+    finding.cause = cause;
+    finding.trail = result.trail;
+  }
+}
+
+}  // namespace levelproof

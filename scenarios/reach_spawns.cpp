@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include "metrics/obstacle.h"
+#include "scenarios/reach.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double probe_radius_m = 0.01;
+// Ground whose front side is down is mostly the top of a ceiling, but a whole level may be wound that way.
+constexpr double back_side_weight = 0.01;
+
+struct Spawn {
+  const Marker* marker;
+  Vec3 feet;
+};
+
+// Why the body does not fit, found by standing a far smaller one there.
+Cause cause_of_blocking(const Reach& reach, const Marker& spawn) {
+  const Body& body = reach.walker().body();
+  Body probe = body;
+  probe.radius = probe_radius_m;
+  probe.height = 2 * probe_radius_m;
+  Walker walker(reach.workspace.world(), reach.workspace.doors(), probe);
+  const std::optional<BodyState> state = walker.settle(spawn.position);
+  if (!state || !state->is_standing())
+    return {CauseKind::Sealed, spawn.position, 0, 2 * body.radius, "it is inside a solid"};
+
+  if (const std::optional<SweepHit> ceiling = walker.first_hit(state->feet, up(body.height - probe.height))) {
+    const Obstacle low{Limit::Headroom, state->feet, ceiling->contact.point.y - state->feet.y, body.height};
+    return cause_of(low, reach.level().frame, player_body);
+  }
+  const Capsule capsule = capsule_of(body);
+  std::vector<const Triangle*> near;
+  reach.workspace.world().gather(capsule.bounds_at(state->feet), reach.workspace.doors(), near);
+  Contact nearest{0, spawn.position, {}};
+  for (const Triangle* triangle : near) {
+    const Contact contact = nearest_contact(*triangle, capsule, state->feet);
+    if (contact.gap < nearest.gap) nearest = contact;
+  }
+  const double clearance = body.radius + nearest.gap;
+  return {CauseKind::TooNarrow, nearest.point, 2 * clearance, 2 * body.radius,
+          fmt::format("the solid at {} is {:.2f} m away, {} needs {:.2f} m", reach.at(nearest.point), clearance,
+                      player_body, body.radius)};
+}
+
+void report_unusable(const Reach& reach, const Marker& spawn, const std::optional<BodyState>& state) {
+  const auto add = [&](const std::string& code, const std::string& why) -> Finding& {
+    return reach.add_finding(code, Severity::Error, spawn.name, spawn.position,
+                             fmt::format("{} cannot be used: {}", spawn.name, why));
+  };
+  if (!state) {
+    const Cause cause = cause_of_blocking(reach, spawn);
+    add("spawn-blocked", cause.description).cause = cause;
+  } else if (state->fate == Fate::FellOut) {
+    add(reach.workspace.profile().open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");
+  } else {
+    add("spawn-blocked", fmt::format("the body dies, or finds no footing, at {}", reach.at(state->feet)));
+  }
+}
+
+void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
+  const Body& body = reach.walker().body();
+  for (auto second = spawns.begin(); second != spawns.end(); ++second) {
+    for (auto first = spawns.begin(); first != second; ++first) {
+      const double between_axes =
+          std::max(0.0, std::abs(first->feet.y - second->feet.y) - (body.height - 2 * body.radius));
+      const double apart = std::hypot(horizontal_distance(first->feet, second->feet), between_axes);
+      if (apart >= 2 * body.radius - height_tolerance_m) continue;
+      const std::string text = fmt::format("{} and {} are {:.2f} m apart, two bodies need {:.2f} m",
+                                           first->marker->name, second->marker->name, apart, 2 * body.radius);
+      reach.add_finding("spawn-overlap", Severity::Error, second->marker->name, second->marker->position, text).cause =
+          Cause{CauseKind::TooNarrow, lerp(first->feet, second->feet, 0.5), apart, 2 * body.radius, text};
+      break;
+    }
+  }
+}
+
+void guess_spawn(Reach& reach) {
+  const MoveGraph& graph = reach.survey.graph();
+  std::map<int, double> weights;
+  for (int node = 0; node < std::ssize(graph.nodes()); ++node) {
+    const Node& pose = graph.nodes()[node];
+    if (pose.area > 0) weights[graph.place_of(node)] += pose.area * (pose.faces_up ? 1 : back_side_weight);
+  }
+  std::vector<std::pair<int, double>> places(weights.begin(), weights.end());
+  std::ranges::stable_sort(places, std::greater(), &std::pair<int, double>::second);
+  for (const auto& [place, weight] : places) {
+    const int start = graph.middle_of(place);
+    if (!is_in_open_air(reach, start)) continue;
+    reach.starts.push_back(start);
+    reach.report.guessed_spawn = graph.nodes()[start].feet;
+    reach.report.doubts.push_back(
+        {.position = reach.report.guessed_spawn,
+         .message = fmt::format("the level has no spawn, so the player starts on the largest walkable "
+                                "region, at {}; name a node `spawn` or give --spawn X,Y,Z",
+                                reach.at(graph.nodes()[start].feet))});
+    return;
+  }
+  reach.report.doubts.push_back(
+      {.message = "the level has no spawn, and nowhere for the player to stand; are --scale and --up right?"});
+}
+
+}  // namespace
+
+void place_spawns(Reach& reach) {
+  std::vector<Spawn> usable;
+  bool has_spawn = false;
+  for (const Marker& spawn : reach.level().markers) {
+    if (spawn.kind != MarkerKind::Spawn || spawn.body != player_body) continue;
+    has_spawn = true;
+    const int result = static_cast<int>(reach.report.targets.size());
+    reach.report.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
+    const std::optional<BodyState> state = reach.walker().settle(spawn.position);
+    if (!state || !state->is_standing()) {
+      report_unusable(reach, spawn, state);
+      reach.report.targets.back().reachable = false;
+      continue;
+    }
+    usable.push_back({&spawn, state->feet});
+    reach.starts.push_back(reach.survey.ground().add_pose(*state));
+    if (reach.starts.size() == 1) {
+      reach.report.targets.back().reachable = true;
+    } else {
+      reach.errands.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
+    }
+  }
+  report_overlaps(reach, usable);
+  if (!has_spawn) guess_spawn(reach);
+  if (has_spawn && usable.empty())
+    reach.report.doubts.push_back({.message = "no spawn can be used, so no route was sought"});
+}
+
+}  // namespace levelproof

@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "agents/dead_ends.h"
+#include "metrics/trail.h"
+#include "scenarios/cause_search.h"
+#include "scenarios/reach.h"
+
+namespace levelproof {
+namespace {
+
+// The way out is sought this far round the place where the body came in.
+constexpr double way_out_range_m = 5;
+
+// The goals that are reached; the spawns if the level has no goal. Empty if traps cannot be judged.
+std::vector<int> homes_of(const Reach& reach) {
+  std::vector<int> goals;
+  bool has_goal = false;
+  for (const Errand& errand : reach.errands) {
+    has_goal = has_goal || (errand.is_goal && (!errand.is_secret || errand.route));
+    if (errand.is_goal && errand.route) goals.push_back(errand.node);
+  }
+  return has_goal ? goals : reach.starts;
+}
+
+// A spawn that is cut off is already reported, and is not a trap as well.
+std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& homes) {
+  const MoveGraph& graph = reach.survey.graph();
+  const PlaceSet safe(graph, graph.places_to(homes));
+  std::vector<int> starts = reach.first_start();
+  std::ranges::copy_if(reach.starts.begin() + 1, reach.starts.end(), std::back_inserter(starts),
+                       [&](int s) { return safe.has(s); });
+  return starts;
+}
+
+// What keeps the body from going back to the last safe ground on its way in.
+std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& starts, const std::vector<int>& homes,
+                                   int trap) {
+  const MoveGraph& graph = reach.survey.graph();
+  const PlaceSet safe(graph, graph.places_to(homes));
+  const std::vector<Hop> way = graph.find_way(starts, trap);
+  const auto lost = std::ranges::find_if(way, [&](const Hop& hop) { return !safe.has(hop.node); });
+  // A link is no obstacle that has a size.
+  if (lost == way.begin() || lost == way.end() || graph.nodes()[(lost - 1)->node].target >= 0) return std::nullopt;
+  const int brink = (lost - 1)->node;
+  Box window;
+  for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
+  return find_causes(reach.workspace, {reach.survey, {lost->node}, {brink}, window.grown(way_out_range_m), true})
+      .front();
+}
+
+}  // namespace
+
+void check_traps(Reach& reach) {
+  if (reach.has_keyed_doors) return;
+  const std::vector<int> homes = homes_of(reach);
+  if (homes.empty()) {
+    reach.report.notes.emplace_back("traps were not sought, because no goal is reached");
+    return;
+  }
+  const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
+  const std::vector<int> starts = playable_starts(reach, homes);
+  const DeadEnds dead_ends = find_dead_ends(reach.survey, starts, homes, reach.possible_places);
+  reach.trapped_places = dead_ends.trapped_places;
+
+  std::vector<DeadEnd> undecided = dead_ends.undecided;
+  for (const DeadEnd& trap : dead_ends.traps) {
+    const std::optional<Route> route = reach.survey.travel(starts, trap.node);
+    if (!route) {
+      undecided.push_back(trap);
+      continue;
+    }
+    const Vec3 position = reach.survey.graph().nodes()[trap.node].feet;
+    const std::optional<Cause> cause = cause_of_trap(reach, starts, homes, trap.node);
+    Finding& finding = reach.add_finding(
+        "trap", reach.severity_from_spawn(), "", position,
+        fmt::format("{} can get to {} but never from there to {}: {}", player_body, reach.at(position), home,
+                    cause ? cause->description : "a one-way link leads there"));
+    finding.cause = cause;
+    finding.trail = trail_of(reach.walker(), shortened(reach.walker(), *route, 1));
+  }
+  for (const DeadEnd& place : undecided) {
+    const Vec3 position = reach.survey.graph().nodes()[place.node].feet;
+    reach.report.doubts.push_back(
+        {"trap", "", position,
+         fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",
+                     reach.at(position), home)});
+  }
+}
+
+}  // namespace levelproof

@@ -1,0 +1,66 @@
+// The result of checking one level. Positions are in the level's space; `frame` turns them into the file's.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "metrics/finding.h"
+
+namespace levelproof {
+
+enum class Verdict : std::uint8_t { Pass, Fail, Inconclusive, NotChecked };
+
+struct TargetResult {
+  std::string name{};
+  std::string kind{};  // "spawn", "goal", "item", "key" or "room"
+  std::string body{};
+  Vec3 position{};
+  std::optional<bool> reachable{};  // from the body's first spawn; empty if undecided
+  Trail trail{};
+};
+
+// A question that a check could neither prove nor rule out. It makes the check inconclusive.
+struct Doubt {
+  std::string code{};  // of the finding that it might be
+  std::string subject{};
+  std::optional<Vec3> position{};
+  std::string message{};
+};
+
+// Ground that the player can stand on but is not shown to reach.
+struct Island {
+  Vec3 position{};
+  double area = 0;  // m^2
+};
+
+enum class GroundState : std::uint8_t { Reached, Trapped, Undecided, CutOff };
+
+// A square on which the player's centre can stand.
+struct GroundPatch {
+  Vec3 centre{};
+  float size = 0;  // m
+  GroundState state = GroundState::CutOff;
+};
+
+struct Report {
+  std::string level{};
+  Frame frame{};
+  Verdict verdict = Verdict::Inconclusive;
+  std::map<std::string, Verdict> checks{};
+  std::vector<TargetResult> targets{};
+  std::vector<Finding> findings{};
+  std::vector<Doubt> doubts{};
+  std::vector<std::string> notes{};  // what was assumed or left out
+  std::optional<Vec3> guessed_spawn{};
+  std::vector<Island> islands{};  // the largest first
+  std::vector<GroundPatch> ground{};
+  std::map<std::string, double> metrics{};
+  std::map<std::string, double> timing{};  // s; the only part that differs between runs
+};
+
+[[nodiscard]] std::string_view name_of(Verdict verdict);
+
+}  // namespace levelproof
