@@ -3,7 +3,9 @@
 namespace levelproof {
 namespace {
 
-constexpr double tie_m = 2e-4;
+
+constexpr double height_quantum_in_cells = 0.5;
+constexpr double take_off_quantum_in_cells = 2;
 
 }  // namespace
 
@@ -19,12 +21,18 @@ FlightRules::FlightRules(const SpaceGrid& grid, const Body& body, double world_b
 Flight FlightRules::launch(int foothold) const {
   const Foothold& ground = grid_.footholds()[foothold];
   Flight flight{};
-  flight.apex = ground.feet_high + body_.jump_height;
-  flight.take_off = ground.ground_low;
+  // On uneven ground the heights are rounded to the safe side, so that neighbouring take-offs outdo each other.
+  const bool is_even = ground.feet_high - ground.feet_low < 2 * height_tolerance_m || ground.ground_high - ground.ground_low < height_tolerance_m;
+  const double size = grid_.cell_of_span(ground.span).square.size;
+ const double quantum = is_even ? tie_m : height_quantum_in_cells * size;
+  const double take_off_quantum = is_even ? tie_m : take_off_quantum_in_cells * size;
+ flight.apex = std::ceil(ground.feet_high / quantum) * quantum + body_.jump_height;
+  flight.take_off = static_cast<float>(std::floor(ground.ground_low / take_off_quantum) * take_off_quantum);
   flight.span = ground.span;
+ flight.is_in_large_cell = size > grid_.base_size();
   flight.origin = foothold;
   // A body that walks off an edge goes one tick further before it starts to fall.
-  anchor_at(flight, grid_.spans()[ground.span].cell, std::max<double>(range_of(body_.jump_height), pace_));
+  anchor_at(flight, std::max<double>(range_of(body_.jump_height), pace_));
   return flight;
 }
 
@@ -40,16 +48,23 @@ std::optional<Flight> FlightRules::launch_scramble(int foothold) const {
   Flight flight = launch(foothold);
   flight.is_scramble = true;
   flight.apex = top;
-  anchor_at(flight, flight.anchor, stride_of(body_) + pace_);
+  anchor_at(flight, stride_of(body_) + pace_);
   return flight;
 }
 
-void FlightRules::anchor_at(Flight& flight, int cell, double lead) const {
-  flight.anchor = cell;
+double FlightRules::travelled_to(const Flight& flight, const Square& area) const {
+  const double straight = distance_between(grid_.cells()[flight.anchor].square, area);
+  if (flight.turn < 0) return straight;
+  return std::max(straight, flight.turned_at + distance_between(grid_.cells()[flight.turn].square, area));
+}
+
+// Starts the parabola anew in the flight's own cell.
+void FlightRules::anchor_at(Flight& flight, double lead) const {
+  flight.anchor = grid_.spans()[flight.span].cell;
+  flight.turn = -1;
+  flight.travelled = 0;
   flight.lead = static_cast<float>(lead);
   flight.farthest = flight.lead + range_of(flight.apex - bottom_);
-  flight.travelled =
-      static_cast<float>(distance_between(grid_.cells()[cell].square, grid_.cell_of_span(flight.span).square));
 }
 
 std::optional<Flight> FlightRules::advance(const Flight& flight, int span) const {
@@ -58,16 +73,18 @@ std::optional<Flight> FlightRules::advance(const Flight& flight, int span) const
   if (ahead.low > flight.apex) return std::nullopt;
   Flight next = flight;
   next.span = span;
+ next.is_in_large_cell = grid_.cells()[ahead.cell].square.size > grid_.base_size();
   next.is_bent = false;
   next.travelled =
-      static_cast<float>(distance_between(grid_.cells()[flight.anchor].square, grid_.cells()[ahead.cell].square));
+      static_cast<float>(travelled_to(flight, grid_.cells()[ahead.cell].square));
   if (flight.is_scramble) {
     const bool on_riser = flight.parent < 0 || behind.has_steep_floor;
     return on_riser && next.travelled <= next.lead ? std::optional(next) : std::nullopt;
   }
   // On turning back, the way already flown stays spent.
   if (next.travelled < flight.travelled) {
-    anchor_at(next, behind.cell, flight.lead - flight.travelled);
+    next.turn = behind.cell;
+ next.turned_at = next.travelled = flight.travelled;
     next.is_bent = true;
   }
   if (next.travelled > next.farthest) return std::nullopt;
@@ -78,21 +95,23 @@ std::optional<Flight> FlightRules::advance(const Flight& flight, int span) const
 
 void FlightRules::duck_under(Flight& flight, double ceiling) const {
   const Foothold& origin = grid_.footholds()[flight.origin];
-  const int cell = grid_.spans()[flight.span].cell;
   if (flight.travelled < flight.lead && flight.lead > pace_ + tie_m) {
     // Still rising. If even the lowest, fastest jump is above the ceiling here, a ceiling has ended the rise.
-    if (fastest_height(flight) - (origin.feet_high - origin.feet_low) <= ceiling + height_tolerance_m) return;
-    flight.apex = std::max<double>(ceiling, origin.feet_low);
-    anchor_at(flight, cell, flight.apex > ceiling ? -range_of(flight.apex - ceiling) : pace_);
+    if (origin.feet_low + body_.jump_height - curvature_ * square(flight.lead - flight.travelled) <= ceiling + height_tolerance_m) return;
+    const Cell& cell = grid_.cell_of_span(flight.span);
+    const double quantum = cell.is_plain ? tie_m : height_quantum_in_cells * cell.square.size;
+    const double top = std::min(flight.apex, std::ceil(ceiling / quantum) * quantum);
+    flight.apex = std::max<double>(top, origin.feet_low);
+    anchor_at(flight, flight.apex > top ? -range_of(flight.apex - top) : pace_);
     flight.is_bent = true;
-  } else if (height_at(flight, flight.travelled) > ceiling + height_tolerance_m) {
+  } else if (height_at(flight, flight.travelled) > ceiling + height_quantum_in_cells * std::min(grid_.base_size(), grid_.cell_of_span(flight.span).square.size)) {
     // It must first have fallen to the ceiling's height, and falls slowest there if it never jumped.
-    if (ceiling < origin.feet_low) flight.apex = std::min<double>(flight.apex, origin.feet_low);
-    const double leeway =
-        2 * (grid_.cells()[cell].square.half_diagonal() + grid_.cells()[flight.anchor].square.half_diagonal());
-    const double lead = flight.travelled + leeway - range_of(flight.apex - ceiling);
-    const bool kept_apex = flight.farthest - flight.lead <= range_of(flight.apex - bottom_) + tie_m;
-    anchor_at(flight, flight.anchor, kept_apex ? std::min<double>(lead, flight.lead) : lead);
+    const bool never_jumped = ceiling < origin.feet_low && origin.feet_low < flight.apex;
+    if (never_jumped) flight.apex = origin.feet_low;
+    const double leeway = 2 * (grid_.cell_of_span(flight.span).square.half_diagonal() + grid_.cells()[flight.anchor].square.half_diagonal());
+    const auto lead = static_cast<float>(flight.travelled + leeway - range_of(flight.apex - ceiling));
+    flight.lead = never_jumped ? lead : std::min(lead, flight.lead);
+    flight.farthest = flight.lead + range_of(flight.apex - bottom_);
     flight.is_bent = true;
   }
 }
@@ -105,32 +124,21 @@ bool FlightRules::slide_down(Flight& flight, const Flight& before) const {
   if (!behind.has_steep_floor || ahead.low > behind.low - least_fall || flight.apex - ahead.low < fast_fall_depth_) {
     return false;
   }
-  anchor_at(flight, ahead.cell, -range_of(flight.apex - ahead.low - height_tolerance_m));
+  anchor_at(flight, -range_of(flight.apex - ahead.low - height_tolerance_m));
   return true;
 }
 
-bool FlightRules::outdoes(const Flight& a, const Flight& b) const {
-  const bool is_as_safe =
-      a.take_off <= b.take_off + height_tolerance_m || a.take_off - body_.max_drop <= bottom_ + body_.height;
-  if (a.is_scramble != b.is_scramble || !is_as_safe || !outdoes_at(a, a.travelled, b, b.travelled)) return false;
+// In a large cell it matters on which side they leave.
+bool FlightRules::outdoes_all_round(const Flight& a, const Flight& b) const {
   const Square& area = grid_.cell_of_span(a.span).square;
-  if (area.size <= grid_.base_size() || a.anchor == b.anchor) return true;
-  // In a large cell it matters on which side they leave.
   const double half = area.size / 2;
   return std::ranges::all_of(
       std::array<Vec3, 4>{{{-half, 0, -half}, {half, 0, half}, {-half, 0, half}, {half, 0, -half}}},
       [&](const Vec3& offset) {
         const Square corner{area.centre + offset, 0};
-        return outdoes_at(a, distance_between(grid_.cells()[a.anchor].square, corner), b,
-                          distance_between(grid_.cells()[b.anchor].square, corner));
+        return outdoes_at(a, travelled_to(a, corner), b,
+                          travelled_to(b, corner));
       });
-}
-
-// Two of these parabolas cross at most once, so comparing them here and at the bottom of the world is enough.
-bool FlightRules::outdoes_at(const Flight& a, double a_travelled, const Flight& b, double b_travelled) const {
-  if (b_travelled < b.lead) return a.apex >= b.apex - tie_m && a.lead - a_travelled >= b.lead - b_travelled - tie_m;
-  return a.farthest - a_travelled >= b.farthest - b_travelled - tie_m &&
-         height_at(a, a_travelled) >= height_at(b, b_travelled) - tie_m;
 }
 
 bool FlightRules::can_land(const Flight& flight, const Foothold& foothold) const {

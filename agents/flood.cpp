@@ -9,6 +9,10 @@ namespace {
 constexpr float flight_cost_m = 10;
 constexpr double comfortable_margin_m = 0.3;
 constexpr double tight_margin_weight = 20;
+// Lures cost a pass over the whole grid, which a few flights are not worth.
+constexpr std::size_t spans_per_put_off_flight = 300;
+// They count a little distance that the ends of a flight may not have.
+constexpr double lure_slack_in_cells = 1.5 * lure_gradient;
 
 }  // namespace
 
@@ -23,6 +27,9 @@ void Flood::reset() {
   to_leave_.clear();
   flights_.clear();
   approaches_.clear();
+ put_off_.clear();
+ lures_.clear();
+ sought_.assign(ground_.target_count(), false);
   next_to_leave_ = next_flight_ = 0;
   is_passing_ = false;
 }
@@ -37,9 +44,14 @@ Flood::Visit& Flood::visit(int foothold) {
   return visits_[foothold];
 }
 
+void Flood::seek(int target_node) { sought_[ground_.graph().nodes()[target_node].target] = true; }
+
 void Flood::add_source(int node) {
   const int foothold = ground_.graph().nodes()[node].foothold;
-  if (foothold < 0) return;
+  if (foothold < 0) {
+    sought_[ground_.graph().nodes()[node].target] = false;
+    return;
+  }
   fit_grid();
   Visit& source = visit(foothold);
   if (source.status == Status::Source) return;
@@ -65,11 +77,38 @@ void Flood::pass_stops() {
   }
 }
 
-// Steps come before flights, so that what can be walked to is approached on foot.
 void Flood::run() {
+  spread(true);
+}
+
+bool Flood::run_put_off(bool may_find_lures) {
+  if (put_off_.empty()) return false;
+  if (may_find_lures && put_off_.size() * spans_per_put_off_flight > grid_.spans().size()) {
+    double highest = -infinity;
+    for (const auto& [parent, span] : put_off_) highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
+    lures_ = find_lures(grid_, prizes(), highest + lure_slack_in_cells * grid_.base_size());
+    lures_end_ = highest;
+  }
+  for (const auto& [parent, span] : std::exchange(put_off_, {})) {
+    std::optional<Flight> next = rules_.advance(flights_[parent], span);
+    if (!next || flights_[parent].is_outdone || !is_lured(*next)) continue;
+    next->parent = parent;
+    fly(*next);
+  }
+  spread(false);
+  return true;
+}
+
+// Steps come before flights, so that what can be walked to is approached on foot.
+void Flood::spread(bool puts_off) {
   fit_grid();
+  const std::size_t old_seen = seen_.size();
+ const bool seeks_any = std::ranges::count(sought_, true) > 0;
+ const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
   while (next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size()) {
-    ++steps_;
+    // New ground changes what the other flights could add, so they are put off again, once this pass has paid its way.
+    puts_off = puts_off || (steps_ > least_end && seen_.size() > old_seen);
+++steps_;
     if (next_to_leave_ < to_leave_.size()) {
       leave(to_leave_[next_to_leave_++]);
       continue;
@@ -77,14 +116,81 @@ void Flood::run() {
     const int index = static_cast<int>(next_flight_++);
     const Flight flight = flights_[index];
     if (flight.is_outdone) continue;
-    come_down(index);
-    grid_.for_each_next_span(flight.span, [&](int span) {
-      if (std::optional<Flight> next = rules_.advance(flight, span)) {
-        next->parent = index;
+    const bool has_landed = come_down(index);
+ grid_.for_each_next_span(flight.span, [&](int span) {
+      std::optional<Flight> next = rules_.advance(flight, span);
+      if (!next || !is_lured(*next) || (!seeks_any && is_fatal(*next))) return;
+      next->parent = index;
+      if (!puts_off || (!has_landed && !is_unpromising(*next))) {
         fly(*next);
+      } else if (!is_outdone(*next)) {
+        put_off_.emplace_back(index, span);
       }
     });
   }
+}
+
+// It can still touch a target or leave the world, but it cannot land alive.
+bool Flood::is_fatal(const Flight& flight) const {
+  return rules_.top(flight) + ground_.body().radius < flight.take_off - ground_.body().max_drop;
+}
+
+bool Flood::is_unpromising(const Flight& flight) const {
+ if (flight.is_scramble) return false;
+  if (is_fatal(flight)) return true;
+  for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+    if (visits_[foothold].status >= Status::Passed) return true;
+  }
+  return false;
+}
+
+bool Flood::is_lured(const Flight& flight) const {
+  if (lures_.empty() || flight.is_scramble) return true;
+ const double line = rules_.bounding_line(flight, lure_gradient);
+  return line > lures_end_ || line + lure_slack_in_cells * grid_.base_size() >= lures_[flight.span];
+}
+
+// The footholds that steps lead to from where the flood has stopped.
+std::vector<bool> Flood::behind_stops() const {
+  std::vector<bool> is_behind(visits_.size());
+  std::vector<int> pending = stopped_;
+  while (!pending.empty()) {
+    const int foothold = pending.back();
+    pending.pop_back();
+    if (visits_[foothold].status > Status::Stopped) continue;
+    grid_.for_each_step(foothold, [&](int next) {
+      if (visits_[next].status == Status::Unseen && !is_behind[next]) pending.push_back(next);
+      is_behind[next] = true;
+    });
+  }
+  return is_behind;
+}
+
+// Whatever a flight could add: ground that the flood will not walk to anyway, and the targets that it seeks.
+std::vector<Prize> Flood::prizes() const {
+  std::vector<Prize> found;
+ const std::vector<bool> is_behind_stop = behind_stops();
+  const double bottom = ground_.world().bounds().min.y - ground_.body().height;
+  for (int span = 0; span < std::ssize(grid_.spans()); ++span) {
+    if (!grid_.cell_of_span(span).is_leaf()) continue;
+    double height = is_sought(ground_.void_target()) && grid_.spans()[span].low == -infinity ? bottom : infinity;
+    for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+      const double landing = grid_.footholds()[foothold].landing;
+      if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height && grid_.can_hold(foothold)) height = landing;
+    }
+    ground_.for_each_touch(span, [&](const Touch& touch) {
+      if (is_sought(touch.target)) height = std::min(height, touch.least_height);
+    });
+    if (height < infinity) found.push_back({span, height});
+  }
+  return found;
+}
+
+bool Flood::is_outdone(const Flight& flight) const {
+  for (int other = first_flight_[flight.span]; other >= 0; other = flights_[other].next) {
+    if (rules_.outdoes(flights_[other], flight)) return true;
+  }
+  return false;
 }
 
 void Flood::leave(int foothold) {
@@ -139,38 +245,48 @@ void Flood::fly(const Flight& flight) {
   flights_.back().next = std::exchange(first_flight_[flight.span], static_cast<int>(flights_.size()) - 1);
 }
 
-void Flood::come_down(int index) {
+Arrival Flood::arrival_by(int index, double needed_height) const {
+  const Flight& flight = flights_[index];
+  const Arrival& take_off = visits_[flight.origin].arrival;
+  const double lack = std::max(0.0, comfortable_margin_m - (rules_.top(flight) - needed_height));
+  const double flown = distance_between(grid_.cell_of_foothold(flight.origin).square, grid_.cell_of_span(flight.span).square);
+  const double cost = (flight.parent < 0 ? 0 : flight_cost_m) + flown + tight_margin_weight * lack;
+  return {-1, index, take_off.flights + 1, take_off.cost + static_cast<float>(cost)};
+}
+
+// Returns whether it can land at a stop.
+bool Flood::come_down(int index) {
   const Flight flight = flights_[index];
   const Span& span = grid_.spans()[flight.span];
-  const Arrival take_off = visits_[flight.origin].arrival;
   const double top = rules_.top(flight);
-  const auto arrival_for = [&](double needed_height) {
-    const double lack = std::max(0.0, comfortable_margin_m - (top - needed_height));
-    const double flown =
-        distance_between(grid_.cell_of_foothold(flight.origin).square, grid_.cells()[span.cell].square);
-    const double cost = (flight.parent < 0 ? 0 : flight_cost_m) + flown + tight_margin_weight * lack;
-    return Arrival{-1, index, take_off.flights + 1, take_off.cost + static_cast<float>(cost)};
-  };
-
-  for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+ bool has_landed = false;
+for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
     const Foothold& ground = grid_.footholds()[foothold];
     if (visits_[foothold].status <= Status::Stopped && rules_.can_land(flight, ground) && grid_.can_hold(foothold)) {
-      arrive(foothold, arrival_for(ground.feet_high));
-    }
-  }
-  if (flight.is_scramble && !span.has_steep_floor) return;
+      arrive(foothold, arrival_by(index, ground.feet_high));
+ has_landed = has_landed || (ground_.node_on(foothold) >= 0 && top >= ground.feet_high);
+ } }
+ if (!flight.is_scramble || span.has_steep_floor) touch_targets(index);
+ return has_landed;
+}
+
+void Flood::touch_targets(int index) {
+ const Flight& flight = flights_[index];
+ const Span& span = grid_.spans()[flight.span];
+ const double top = rules_.top(flight);
+  
   ground_.for_each_touch(flight.span, [&](const Touch& touch) {
-    if (top < touch.least_height) return;
-    Arrival arrival = arrival_for(touch.least_height);
+    if (top < touch.least_height || !is_sought(touch.target)) return;
+    Arrival arrival = arrival_by(index, touch.least_height);
     arrival.cost += static_cast<float>(
         horizontal_distance(ground_.target(touch.target).aim_from(grid_.cells()[span.cell].square.centre + up(top)),
                             grid_.cells()[span.cell].square.centre));
     approaches_.push_back({ground_.node_of_target(touch.target), -1, arrival});
   });
-  if (span.low == -infinity && ground_.void_target() >= 0) {
+  if (span.low == -infinity && is_sought(ground_.void_target())) {
     const bool is_at_brink = flight.parent < 0 || flights_[flight.parent].parent < 0 ||
                              grid_.spans()[flights_[flight.parent].span].low > -infinity;
-    if (is_at_brink) approaches_.push_back({ground_.node_of_target(ground_.void_target()), -1, arrival_for(-infinity)});
+    if (is_at_brink) approaches_.push_back({ground_.node_of_target(ground_.void_target()), -1, arrival_by(index, -infinity)});
   }
 }
 

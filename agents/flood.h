@@ -7,6 +7,7 @@
 
 #include "agents/flight.h"
 #include "agents/ground.h"
+#include "agents/lure.h"
 
 namespace levelproof {
 
@@ -44,9 +45,14 @@ class Flood {
   // Forgets everything. It takes time only for what was visited.
   void reset();
   void add_source(int node);
+  // Targets are passed over unless they are sought, and once they are sources.
+  void seek(int target_node);
 
-  // Spreads until every way ends at a node that is not a source.
+  // Spreads until every way ends at a node that is not a source. Flights over ground that it has already covered, and
+  // fatal ones, seldom lead anywhere new: they are put off.
   void run();
+  // Follows the flights that were put off. The flood is complete when this returns false.
+  bool run_put_off(bool may_find_lures);
   // Lets it spread on from the nodes where it stopped.
   void pass_stops();
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
@@ -57,6 +63,9 @@ class Flood {
   [[nodiscard]] Way way_of(const Approach& approach) const;
   [[nodiscard]] int span_of(const Approach& approach) const {
     return approach.foothold >= 0 ? grid_.footholds()[approach.foothold].span : flights_[approach.arrival.flight].span;
+  }
+  [[nodiscard]] bool is_leap_from_source(const Approach& approach) const {
+    return approach.arrival.flight >= 0 && visits_[flights_[approach.arrival.flight].origin].status == Status::Source;
   }
   [[nodiscard]] bool has_reached(int foothold) const { return visits_[foothold].status != Status::Unseen; }
   // Counts the work done since it was made.
@@ -71,11 +80,21 @@ class Flood {
   };
 
   void fit_grid();
+  void spread(bool puts_off);
+  [[nodiscard]] bool is_fatal(const Flight& flight) const;
+  [[nodiscard]] bool is_unpromising(const Flight& flight) const;
+  [[nodiscard]] bool is_lured(const Flight& flight) const;
+  [[nodiscard]] std::vector<Prize> prizes() const;
+  [[nodiscard]] bool is_sought(int target) const { return target >= 0 && sought_[target]; }
+  [[nodiscard]] bool is_outdone(const Flight& flight) const;
   Visit& visit(int foothold);
   void arrive(int foothold, const Arrival& arrival);
   void leave(int foothold);
   void fly(const Flight& flight);
-  void come_down(int index);
+  bool come_down(int index);
+  void touch_targets(int index);
+  [[nodiscard]] Arrival arrival_by(int index, double needed_height) const;
+  [[nodiscard]] std::vector<bool> behind_stops() const;
 
   const Ground& ground_;
   const SpaceGrid& grid_;
@@ -88,6 +107,10 @@ class Flood {
   std::size_t next_to_leave_ = 0;
   std::vector<Flight> flights_;
   std::size_t next_flight_ = 0;
+  std::vector<std::pair<int, int>> put_off_;  // a flight, and the span that it would enter
+  std::vector<float> lures_;  // by span; empty until they are worth finding
+  double lures_end_ = 0;  // they say nothing about a higher line
+  std::vector<bool> sought_;  // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;
   std::int64_t steps_ = 0;

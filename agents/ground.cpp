@@ -38,13 +38,10 @@ int Ground::add_pose(const BodyState& standing) {
 void Ground::refine(std::span<const int> leaves) {
   // The pose at the centre of a cell stays real when the cell is gone.
   for (const int leaf : leaves) {
-    const Cell& cell = grid_.cells()[leaf];
-    for (const Span& span : std::span(grid_.spans()).subspan(cell.first_span, cell.span_count)) {
-      for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
-        const int node = node_on_[foothold];
-        if (node >= 0 && std::exchange(stances_[node], std::nullopt)) lodgers_.push_back(node);
-      }
-    }
+    grid_.for_each_foothold(leaf, [&](int foothold) {
+      const int node = node_on_[foothold];
+      if (node >= 0 && std::exchange(stances_[node], std::nullopt)) lodgers_.push_back(node);
+    });
   }
   grid_.split(leaves);
   absorb_new_cells();

@@ -42,11 +42,23 @@ class Ground {
   [[nodiscard]] const World& world() const { return walker_.world(); }
   [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }
   [[nodiscard]] int node_of_target(int index) const { return targets_[index].node; }
+  [[nodiscard]] int target_count() const { return static_cast<int>(targets_.size()); }
   [[nodiscard]] int void_target() const { return void_target_; }
   // The node that stands on the foothold, or -1.
   [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
   // The node whose foothold a standing body is on, or -1.
   [[nodiscard]] int node_under(const BodyState& state) const;
+
+  // Visits the nodes on the footholds in a box.
+  template <typename Visit>
+  void for_each_node_in(const Box& box, const Visit& visit) const {
+    grid_.for_each_leaf(box, [&](int leaf) {
+      grid_.for_each_foothold(leaf, [&](int foothold) {
+        const int node = node_on_[foothold];
+        if (node >= 0 && graph_.nodes()[node].feet.y >= box.min.y && graph_.nodes()[node].feet.y <= box.max.y) visit(node);
+      });
+    });
+  }
 
   template <typename Visit>
   void for_each_touch(int span, const Visit& visit) const {

@@ -16,7 +16,9 @@ constexpr std::size_t most_ways_refined_per_place = 1500;
 
 // Ground that no verdict depends on is worth a little refinement if there is this much of it.
 constexpr double notable_area_m2 = 1;
-constexpr double casual_refinement = 4;
+constexpr double casual_refinement = 8;
+// A local round floods from this far round the start of each doubtful way.
+constexpr double local_range_in_radii = 3;
 
 }  // namespace
 
@@ -30,21 +32,56 @@ Pursuit::Pursuit(Survey& survey, const Question& question)
       first_cell_(ground_.grid().cells().size()) {}
 
 Outcome Pursuit::run() {
-  for (;; ++round_) {
-    begin_round();
+  begin_whole_round();
+  explore();
+  if (question_.extent == Question::Extent::Everywhere && refine_locally(casual_foci(), {})) begin_whole_round();
+  if (question_.extent == Question::Extent::Everywhere) {
     explore();
+    if (is_answered() && !finds_more_ground()) return outcome();
+  }
+  for (;;) {
+    explore_fully(false);
     if (!is_settled()) flood_on();
     Outcome so_far = outcome();
-    const std::vector<int> cells = is_settled() || !has_budget() ? std::vector<int>{} : cells_to_split(so_far);
-    if (cells.empty()) return so_far;
-    ground_.refine(cells);
+    if (is_answered() || std::ranges::count(so_far.answers, Answer::Undecided) == 0 || !has_budget()) return so_far;
+
+    Refinement along_ways;
+    const std::vector<Focus> foci = gateways(along_ways);
+    if (!refine_locally(foci, along_ways)) {
+      // The likeliest ways are as fine as they get, so every other entrance is tried.
+      std::vector<Focus> all;
+      for (const auto& entry : frontier_) all.push_back({entry.first, SpaceGrid::finest_size_m, false});
+      if (!refine_locally(all, {})) return so_far;
+    }
+    begin_whole_round();
   }
 }
 
+// With nothing left to seek, long flights matter only for the ground that they add, and far fewer are worth following
+// once the flood has been everywhere else. If one does lead to ground of some size, a whole round has begun on return.
+bool Pursuit::finds_more_ground() {
+  const std::size_t first_new = next_approach_;
+  flood_on();
+  std::map<int, std::vector<int>> direct;
+  for (std::size_t index = first_new; index < flood_.approaches().size(); ++index) {
+    const Approach& approach = flood_.approaches()[index];
+    if (flood_.is_leap_from_source(approach) && !is_known(approach.node)) direct[graph_.place_of(approach.node)].push_back(static_cast<int>(index));
+  }
+  bool has_gained = false;
+  for (auto& [place, approaches] : direct) {
+    if (is_known(place) || !try_place(std::move(approaches))) continue;
+    has_gained = has_gained || (is_known(place) && graph_.area_of(place) >= notable_area_m2);
+  }
+  if (has_gained) begin_whole_round();
+  return has_gained;
+}
+
 Outcome Pursuit::glance() {
-  begin_round();
+  begin_whole_round();
   if (!is_settled()) {
-    flood_to_frontier();
+    do {
+      flood_to_frontier();
+    } while (!has_wanted_in_frontier() && flood_.run_put_off(true));
     flood_on();
   }
   return outcome();
@@ -52,21 +89,18 @@ Outcome Pursuit::glance() {
 
 bool Pursuit::has_budget() const {
   const auto step_budget = least_step_budget + steps_per_base_cell * static_cast<std::int64_t>(survey_.base_cells_);
-  return round_ < question_.most_rounds && flood_.steps() - first_step_ < step_budget &&
+  return refinements_ < question_.most_refinements && flood_.steps() - first_step_ < step_budget &&
          ground_.grid().cells().size() - first_cell_ < least_cell_budget + survey_.base_cells_;
 }
 
-bool Pursuit::is_settled() const {
+bool Pursuit::has_wanted_in_frontier() const {
+  return std::ranges::any_of(frontier_, [&](const auto& entry) { return is_wanted(entry.first); });
+}
+
+bool Pursuit::is_answered() const {
   const auto known = [&](int node) { return is_known(node); };
-  switch (question_.extent) {
-    case Question::Extent::AnyWanted:
-      return std::ranges::any_of(question_.wanted, known);
-    case Question::Extent::AllWanted:
-      return std::ranges::all_of(question_.wanted, known);
-    case Question::Extent::Everywhere:
-      break;
-  }
-  return false;
+  return question_.extent == Question::Extent::AnyWanted ? std::ranges::any_of(question_.wanted, known)
+                                                         : std::ranges::all_of(question_.wanted, known);
 }
 
 void Pursuit::begin_round() {
@@ -77,12 +111,35 @@ void Pursuit::begin_round() {
   first_approach_.clear();
   next_approach_ = 0;
   for (const int node : question_.wanted) wanted_.insert(graph_.place_of(node));
+  const auto seek = [&](int node) {
+    if (graph_.nodes()[node].target >= 0) flood_.seek(node);
+  };
+  std::ranges::for_each(question_.wanted, seek);
+  for (const Move& move : graph_.moves()) seek(move.from);
+  
+}
+
+void Pursuit::begin_whole_round() {
+  begin_round();
   admit(question_.starts);
+}
+
+void Pursuit::begin_local_round(const std::vector<Box>& areas) {
+  begin_round();
+  for (const int place : graph_.places_from(question_.starts)) {
+    known_.insert(place);
+    if (graph_.nodes()[place].target >= 0) flood_.add_source(place);
+  }
+  for (const Box& area : areas) {
+    ground_.for_each_node_in(area, [&](int node) {
+      if (is_known(node)) flood_.add_source(node);
+    });
+  }
 }
 
 // Returns the new approaches to each place, the wanted places first.
 std::map<std::pair<bool, int>, std::vector<int>> Pursuit::flood_to_frontier() {
-  flood_.run();
+ flood_.run();
   std::map<std::pair<bool, int>, std::vector<int>> fresh;
   for (; next_approach_ < flood_.approaches().size(); ++next_approach_) {
     const int place = graph_.place_of(flood_.approaches()[next_approach_].node);
@@ -103,6 +160,12 @@ void Pursuit::explore() {
       if (is_settled()) return;
     }
   }
+}
+
+void Pursuit::explore_fully(bool is_local) {
+  do {
+    explore();
+  } while (!is_settled() && flood_.run_put_off(!is_local));
 }
 
 void Pursuit::admit(std::span<const int> nodes) {
@@ -151,15 +214,14 @@ void Pursuit::flood_on() {
     const auto cost = [&](int index) { return flood_.approaches()[index].arrival.cost; };
     if (!is_known(place)) first_approach_.emplace(graph_.place_of(place), std::ranges::min(approaches, {}, cost));
   }
-  const auto has_wanted = [&] {
-    return std::ranges::any_of(first_approach_, [&](const auto& entry) { return is_wanted(entry.first); });
-  };
   // A search for any way out tries the near ones first, which spares a flood of the whole level.
-  if (question_.extent == Question::Extent::AnyWanted && has_wanted()) return;
+  if (question_.extent == Question::Extent::AnyWanted && has_wanted_in_frontier()) return;
 
   flood_.pass_stops();
   for (bool has_teleported = true; has_teleported;) {
-    flood_.run();
+ flood_.run();
+ while (flood_.run_put_off(true)) {
+ }
     for (; next_approach_ < flood_.approaches().size(); ++next_approach_) {
       const int place = graph_.place_of(flood_.approaches()[next_approach_].node);
       if (!known_.contains(place)) first_approach_.emplace(place, static_cast<int>(next_approach_));
@@ -196,76 +258,73 @@ Outcome Pursuit::outcome() const {
   return outcome;
 }
 
-std::vector<int> Pursuit::cells_to_split(const Outcome& so_far) const {
-  std::vector<int> cells;
-  std::set<int> gateways;
+// Narrow ways on foot into ground of some size.
+std::vector<Pursuit::Focus> Pursuit::casual_foci() const {
+  std::vector<Focus> foci;
+  for (const auto& entry : frontier_) {
+    if (!is_known(entry.first) && graph_.area_of(entry.first) >= notable_area_m2) {
+      foci.push_back({entry.first, ground_.grid().base_size() / casual_refinement, true});
+    }
+  }
+  return foci;
+}
+
+// The first unproven place on the way to each wanted node. The rest of each way is refined along with it.
+std::vector<Pursuit::Focus> Pursuit::gateways(Refinement& refinement) const {
+  std::set<int> places;
   for (const int node : question_.wanted) {
     const auto first = first_approach_.find(graph_.place_of(node));
     if (first == first_approach_.end()) continue;
     const Approach& approach = flood_.approaches()[first->second];
     const Way way = flood_.way_of(approach);
-    add_doubtful_cells(way, SpaceGrid::finest_size_m, cells);
-    // Every way into the first unproven place is refined at once, or each round would rule out just one.
+    refinement.add(ground_, way, SpaceGrid::finest_size_m);
     const auto gateway = std::ranges::find_if(way.points, [&](const Waypoint& point) {
       return point.foothold >= 0 && ground_.node_on(point.foothold) >= 0 && !is_known(ground_.node_on(point.foothold));
     });
-    gateways.insert(graph_.place_of(gateway == way.points.end() ? approach.node : ground_.node_on(gateway->foothold)));
+    places.insert(graph_.place_of(gateway == way.points.end() ? approach.node : ground_.node_on(gateway->foothold)));
   }
-  for (const int gateway : gateways) add_cells_into(gateway, SpaceGrid::finest_size_m, cells);
-
-  const bool is_stuck = cells.empty() && std::ranges::count(so_far.answers, Answer::Undecided) > 0;
-  if (is_stuck || question_.extent == Question::Extent::Everywhere) {
-    for (const auto& [place, approaches] : frontier_) {
-      if (is_known(place) || (!is_stuck && graph_.area_of(place) < notable_area_m2)) continue;
-      add_cells_into(place, is_stuck ? SpaceGrid::finest_size_m : ground_.grid().base_size() / casual_refinement,
-                     cells);
-    }
-  }
-  std::ranges::sort(cells);
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
-  return cells;
+  std::vector<Focus> foci;
+  foci.reserve(places.size());
+  for (const int place : places) foci.push_back({place, SpaceGrid::finest_size_m, false});
+  return foci;
 }
 
-void Pursuit::add_cells_into(int place, double finest, std::vector<int>& cells) const {
-  const auto found = frontier_.find(place);
-  if (found == frontier_.end()) return;
+// Refines until the entrances are travelled, gone, or as fine as they get. Returns false if it changed nothing.
+bool Pursuit::refine_locally(const std::vector<Focus>& foci, Refinement refinement) {
+  const int first_refinement = refinements_;
+  const bool needs_long_flights = !std::ranges::all_of(foci, &Focus::on_foot_only);
+  while (has_budget()) {
+    // Every way in is refined at once, or each round would rule out just one.
+    for (const Focus& focus : foci) add_entrances(focus, refinement);
+    refinement.tidy();
+    if (refinement.cells.empty()) break;
+    ground_.refine(refinement.cells);
+    ++refinements_;
+
+    const double range = local_range_in_radii * ground_.body().radius;
+    std::vector<Box> areas;
+    for (const int node : std::exchange(refinement, {}).start_nodes) {
+      const Box spot{graph_.nodes()[node].feet, graph_.nodes()[node].feet};
+      const auto covers = [&](const Box& area) { return area.contains(spot.grown(range / 2)); };
+      if (std::ranges::none_of(areas, covers)) areas.push_back(spot.grown(range));
+    }
+    begin_local_round(areas);
+    explore();
+    const auto is_lost = [&](const Focus& focus) { return !is_known(focus.node) && !frontier_.contains(graph_.place_of(focus.node)); };
+    if (needs_long_flights && std::ranges::all_of(foci, is_lost)) explore_fully(true);
+    if (is_settled()) break;
+  }
+  return refinements_ > first_refinement;
+}
+
+void Pursuit::add_entrances(const Focus& focus, Refinement& refinement) const {
+  const auto found = frontier_.find(graph_.place_of(focus.node));
+  if (found == frontier_.end() || is_known(focus.node)) return;
   const std::vector<int>& approaches = found->second;
-  const std::size_t stride = approaches.size() / most_ways_refined_per_place + 1;
+  const std::size_t stride = focus.on_foot_only ? 1 : approaches.size() / most_ways_refined_per_place + 1;
   for (std::size_t i = 0; i < approaches.size(); i += stride) {
-    add_doubtful_cells(flood_.way_of(flood_.approaches()[approaches[i]]), finest, cells);
-  }
-}
-
-// The cells in which the flood may have been too generous.
-void Pursuit::add_doubtful_cells(const Way& way, double finest, std::vector<int>& cells) const {
-  const SpaceGrid& grid = ground_.grid();
-  const auto add = [&](int cell) {
-    if (grid.cells()[cell].square.size >= 2 * finest * (1 - 1e-9)) cells.push_back(cell);
-  };
-  const auto place_at = [&](std::size_t i) {
-    const int foothold = i < way.points.size() ? way.points[i].foothold : -1;
-    return foothold >= 0 && ground_.node_on(foothold) >= 0 ? graph_.place_of(ground_.node_on(foothold)) : -1;
-  };
-  for (std::size_t i = 0; i < way.points.size(); ++i) {
-    const Waypoint& point = way.points[i];
-    const Span& span = grid.spans()[point.span];
-    const Cell& cell = grid.cells()[span.cell];
-    const bool is_last = i + 1 == way.points.size();
-    if (point.foothold < 0) {
-      const bool is_clear =
-          point.height >= span.clear_low - height_tolerance_m && point.height <= span.clear_high + height_tolerance_m;
-      if (!is_clear || point.is_bent || (is_last && span.low > -infinity)) add(span.cell);
-      continue;
-    }
-    const bool is_within_place =
-        place_at(i) >= 0 && (i == 0 || place_at(i - 1) == place_at(i)) && place_at(i + 1) == place_at(i);
-    if (is_within_place || cell.is_plain) continue;
-    add(span.cell);
-    // Otherwise the next most generous take-off is the coarse cell beside this one.
-    if (is_last || way.points[i + 1].foothold >= 0) continue;
-    grid.for_each_neighbour(span.cell, [&](int next) {
-      if (!grid.cells()[next].is_plain && grid.cells()[next].square.size >= cell.square.size) add(next);
-    });
+    const Approach& approach = flood_.approaches()[approaches[i]];
+    if (!focus.on_foot_only || approach.arrival.flights == 0) refinement.add(ground_, flood_.way_of(approach), focus.finest);
   }
 }
 

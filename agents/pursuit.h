@@ -4,10 +4,13 @@
 #include <map>
 #include <unordered_set>
 
+#include "agents/refinement.h"
 #include "agents/survey.h"
 
 namespace levelproof {
 
+// Only a whole round, which floods from all proven ground, can rule anything out. Between two of them come local
+// rounds, which flood from just round the doubtful ways, and cost far less.
 class Pursuit {
  public:
   Pursuit(Survey& survey, const Question& question);
@@ -17,21 +20,34 @@ class Pursuit {
   [[nodiscard]] Outcome glance();
 
  private:
+  // A place whose entrances are in doubt, and how fine a grid they are worth.
+  struct Focus {
+    int node;
+    double finest;
+    bool on_foot_only;
+  };
+
+  void begin_whole_round();
+  void begin_local_round(const std::vector<Box>& areas);
   void begin_round();
+  void admit(std::span<const int> nodes);
   std::map<std::pair<bool, int>, std::vector<int>> flood_to_frontier();
   void explore();
-  void admit(std::span<const int> nodes);
+  void explore_fully(bool is_local);
   bool try_place(std::vector<int> approaches);
-  [[nodiscard]] bool is_settled() const;
-
   void flood_on();
+  bool finds_more_ground();
+
+  [[nodiscard]] std::vector<Focus> casual_foci() const;
+  [[nodiscard]] std::vector<Focus> gateways(Refinement& refinement) const;
+  bool refine_locally(const std::vector<Focus>& foci, Refinement refinement);
+  void add_entrances(const Focus& focus, Refinement& refinement) const;
+
   [[nodiscard]] Outcome outcome() const;
-
-  [[nodiscard]] std::vector<int> cells_to_split(const Outcome& so_far) const;
-  void add_doubtful_cells(const Way& way, double finest, std::vector<int>& cells) const;
-  void add_cells_into(int place, double finest, std::vector<int>& cells) const;
+  [[nodiscard]] bool is_answered() const;
+  [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   [[nodiscard]] bool has_budget() const;
-
+  [[nodiscard]] bool has_wanted_in_frontier() const;
   [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.place_of(node)); }
   [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.place_of(node)); }
 
@@ -42,7 +58,7 @@ class Pursuit {
   const Question& question_;
   std::int64_t first_step_;
   std::size_t first_cell_;
-  int round_ = 0;
+  int refinements_ = 0;
 
   // These hold for one round. Places are the keys, and approaches are indices into the flood's.
   std::unordered_set<int> known_;

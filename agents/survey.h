@@ -24,7 +24,7 @@ struct Question {
   std::vector<int> starts;
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
-  int most_rounds = 60;  // of refinement
+  int most_refinements = 60;
 };
 
 struct Outcome {

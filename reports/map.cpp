@@ -45,7 +45,7 @@ Box view_of(const Level& level, const Report& report) {
   const auto extent = [](const GroundPatch& patch) { return Box{patch.centre, patch.centre}.grown(patch.size / 2); };
   Box view;
   for (const GroundPatch& patch : report.ground) {
-    if (patch.state != GroundState::CutOff) view.add(extent(patch));
+    if (is_reached(patch)) view.add(extent(patch));
   }
   constexpr double vast_m = 500;
   if (!view.empty() && length(view.size()) > vast_m) {
@@ -56,7 +56,7 @@ Box view_of(const Level& level, const Report& report) {
   const double range = view.empty() ? infinity : nearby_m + nearby_share * length(view.size());
   const Box nearby = (view.empty() ? Box{{}, {}} : view).grown({range, infinity, range});
   for (const GroundPatch& patch : report.ground) {
-    if (patch.state == GroundState::CutOff && nearby.contains(extent(patch))) view.add(extent(patch));
+    if (!is_reached(patch) && nearby.contains(extent(patch))) view.add(extent(patch));
   }
   for (auto mesh = level.meshes.begin(); view.empty() && mesh != level.meshes.end(); ++mesh)
     view.add(bounds_of(mesh->shape));

@@ -59,13 +59,13 @@ class Panel {
     std::vector<const GroundPatch*> patches;
     Box heights;
     for (const GroundPatch& patch : report_.ground) {
-      const bool is_below = patch.centre.y < storey_.low && patch.state != GroundState::CutOff;
+      const bool is_below = patch.centre.y < storey_.low && is_reached(patch);
       if (!is_below && !storey_.holds(patch.centre.y)) continue;
       patches.push_back(&patch);
       if (!is_below && patch.state == GroundState::Reached) heights.add(patch.centre);
     }
     const auto order = [&](const GroundPatch* patch) {
-      const bool is_cut_off = patch->state == GroundState::CutOff;
+      const bool is_cut_off = !is_reached(*patch);
       return std::tuple(storey_.holds(patch->centre.y), !is_cut_off, is_cut_off ? -patch->centre.y : patch->centre.y);
     };
     std::ranges::stable_sort(patches, {}, order);
@@ -81,7 +81,7 @@ class Panel {
   }
 
   void note_height(const GroundPatch& patch) {
-    const double rank = patch.state == GroundState::CutOff ? 1 : 0;
+    const double rank = is_reached(patch) ? 0 : 1;
     const auto entry = ground_heights_.try_emplace(height_cell(patch.centre), rank, patch.centre.y).first;
     entry->second = std::min(entry->second, {rank, patch.centre.y});
   }

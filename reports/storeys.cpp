@@ -25,11 +25,11 @@ struct Overlap {
 std::vector<Overlap> overlaps_of(const Report& report, double& reached_area) {
   reached_area = 0;
   for (const GroundPatch& patch : report.ground)
-    reached_area += patch.state == GroundState::CutOff ? 0 : square(patch.size);
+    reached_area += is_reached(patch) ? square(patch.size) : 0;
   const double pitch = std::max(sample_pitch_m, std::sqrt(reached_area / most_samples));
   std::vector<std::tuple<long, long, double>> samples;
   for (const GroundPatch& patch : report.ground) {
-    if (patch.state == GroundState::CutOff) continue;
+    if (!is_reached(patch)) continue;
     const auto first = [&](double centre) { return std::lround(std::ceil((centre - patch.size / 2) / pitch)); };
     const auto last = [&](double centre) { return std::lround(std::floor((centre + patch.size / 2) / pitch)); };
     for (long x = first(patch.centre.x); x <= last(patch.centre.x); ++x) {
@@ -54,7 +54,7 @@ void add_target_overlaps(const Report& report, double weight, std::vector<Overla
     const double height = ground_height_for(report, target.position);
     for (const GroundPatch& patch : report.ground) {
       const bool is_in_line = horizontal_distance(patch.centre, target.position) < patch.size;
-      if (patch.state == GroundState::CutOff || !is_in_line ||
+      if (!is_reached(patch) || !is_in_line ||
           std::abs(patch.centre.y - height) < least_storey_height_m)
         continue;
       overlaps.push_back({std::min(height, patch.centre.y), std::max(height, patch.centre.y), weight});

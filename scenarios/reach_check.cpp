@@ -12,8 +12,8 @@ bool run_reach(const CheckContext& context, Report& report) {
   place_spawns(reach);
   run_errands(reach);
   if (!reach.starts.empty()) {
-    check_traps(reach);
     check_falls(reach);
+ check_traps(reach);
     check_margins(reach);
     compare_with_navmesh(reach);
   }

@@ -37,11 +37,9 @@ std::map<int, Place> places_of(const Reach& reach) {
     const bool is_floor = (2 * place.front_area >= place.area) == (reached_front_excess >= 0);
     if (reached.has(leader)) {
       place.state = trapped.has(leader) ? GroundState::Trapped : GroundState::Reached;
-    } else if (possible.has(leader)) {
-      place.state = GroundState::Undecided;
     } else if (is_floor && is_in_open_air(reach, leader)) {
-      place.state = GroundState::CutOff;
-    }
+ place.state = possible.has(leader) ? GroundState::Undecided : GroundState::CutOff;
+}
   }
   return places;
 }

@@ -76,6 +76,25 @@ void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
   }
 }
 
+// Whether most of the place is open to the sky and has a floor beneath it.
+bool is_roof(const Reach& reach, int place) {
+  const Ground& ground = reach.survey.ground();
+  const SpaceGrid& grid = ground.grid();
+  std::map<int, double> covered;  // m^2, by the place beneath
+  ground.graph().for_each_node_of(place, [&](int index) {
+    const Node& node = ground.graph().nodes()[index];
+    const Span& span = grid.spans()[grid.footholds()[node.foothold].span];
+    if (span.high < infinity) return;
+    grid.for_each_foothold(span.cell, [&](int foothold) {
+      const int below = ground.node_on(foothold);
+      if (below >= 0 && below != index && ground.graph().nodes()[below].faces_up) covered[ground.graph().place_of(below)] += node.area;
+    });
+  });
+  double area = 0;
+  for (const auto& [below, share] : covered) area += below != place && is_in_open_air(reach, below) ? share : 0;
+  return area > ground.graph().area_of(place) / 2;
+}
+
 void guess_spawn(Reach& reach) {
   const MoveGraph& graph = reach.survey.graph();
   std::map<int, double> weights;
@@ -87,7 +106,7 @@ void guess_spawn(Reach& reach) {
   std::ranges::stable_sort(places, std::greater(), &std::pair<int, double>::second);
   for (const auto& [place, weight] : places) {
     const int start = graph.middle_of(place);
-    if (!is_in_open_air(reach, start)) continue;
+    if (!is_in_open_air(reach, start) || is_roof(reach, place)) continue;
     reach.starts.push_back(start);
     reach.report.guessed_spawn = graph.nodes()[start].feet;
     reach.report.doubts.push_back(

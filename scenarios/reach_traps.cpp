@@ -22,6 +22,15 @@ std::vector<int> homes_of(const Reach& reach) {
   return has_goal ? goals : reach.starts;
 }
 
+// Places that the body is not proven to reach cost the most to clear, and matter only while the level might pass.
+bool might_pass(const Reach& reach) {
+  const auto& overrides = reach.workspace.profile().severity;
+  const auto is_error = [&](const Finding& finding) {
+    return (overrides.contains(finding.code) ? overrides.at(finding.code) : finding.severity) == Severity::Error;
+  };
+  return !reach.report.guessed_spawn && std::ranges::none_of(reach.report.findings, is_error);
+}
+
 // A spawn that is cut off is already reported, and is not a trap as well.
 std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& homes) {
   const MoveGraph& graph = reach.survey.graph();
@@ -59,7 +68,7 @@ void check_traps(Reach& reach) {
   }
   const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
   const std::vector<int> starts = playable_starts(reach, homes);
-  const DeadEnds dead_ends = find_dead_ends(reach.survey, starts, homes, reach.possible_places);
+  const DeadEnds dead_ends = find_dead_ends(reach.survey, starts, homes, might_pass(reach) ? reach.possible_places : std::vector<int>{});
   reach.trapped_places = dead_ends.trapped_places;
 
   std::vector<DeadEnd> undecided = dead_ends.undecided;

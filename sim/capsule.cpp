@@ -73,8 +73,9 @@ BlockedHeights blocked_heights(const Triangle& triangle, const Capsule& capsule,
   const Vec3 offset = triangle.normal * (triangle.normal.y < 0 ? -radius : radius);
   double top = 0;
   double bottom = 0;
-  const bool top_on_face = height_at(triangle, x - offset.x, z - offset.z, top);
-  const bool bottom_on_face = height_at(triangle, x + offset.x, z + offset.z, bottom);
+  const bool has_top = triangle.normal.y != 0;
+ const bool top_on_face = has_top && height_at(triangle, x - offset.x, z - offset.z, top);
+  const bool bottom_on_face = has_top && height_at(triangle, x + offset.x, z + offset.z, bottom);
 
   BlockedHeights blocked;
   if (!top_on_face || !bottom_on_face) {

@@ -1,5 +1,7 @@
 #include "sim/column.h"
 
+#include <utility>
+
 #include "level/jump.h"
 
 namespace levelproof {
@@ -25,9 +27,9 @@ void select_near(const Square& square, const Body& body, std::span<const NearTri
   near.clear();
   for (const NearTriangle& other : triangles) {
     if (!other.triangle->bounds.overlaps(reach)) continue;
-    const double apart = horizontal_distance(nearest_in_plan(*other.triangle, square.centre), square.centre);
-    if (apart < influence) near.push_back({other.triangle, apart});
-  }
+    const Vec3 nearest = nearest_in_plan(*other.triangle, square.centre);
+ if (length_squared(horizontal(nearest - square.centre)) < influence * influence) near.push_back({other.triangle, nearest});
+}
 }
 
 bool is_plain(const Square& square, const Body& body, std::span<const NearTriangle> near) {
@@ -48,14 +50,23 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       capsule_(capsule_of(body)),
       footing_(body),
       overhang_(edge_overhang(body) + height_tolerance_m),
-      sag_(edge_sag(body) + height_tolerance_m),
+      hold_(std::max(overhang_, body.radius * std::sqrt(1 - square(least_hold_normal_y)))),
+ sag_(edge_sag(body) + height_tolerance_m),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
 Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, bool plain) {
   square_ = square;
   obstacles_.clear();
-  for (const NearTriangle& other : near) {
+  blocked_.clear();
+  // The nearest triangles block the most, and whatever they hide needs no further look.
+  nearest_first_.clear();
+  for (const NearTriangle& other : near) nearest_first_.emplace_back(length_squared(horizontal(other.nearest - square.centre)), &other);
+  std::ranges::sort(nearest_first_);
+  for (const auto& entry : nearest_first_) {
+    const NearTriangle& other = *entry.second;
+    if (is_blocked({other.triangle->bounds.min.y - body_.height, other.triangle->bounds.max.y})) continue;
     obstacles_.push_back(plain ? sheet_of(*other.triangle) : obstacle_of(other));
+    block(obstacles_.back().everywhere);
   }
   Column column;
   find_spans(column);
@@ -71,11 +82,11 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   const Triangle& triangle = *near.triangle;
   const Vec3& centre = square_.centre;
   const double spread = square_.half_diagonal();
-  const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
-  const double aside = std::max(0.0, near.plan_distance - spread);
+ const double plan_distance = horizontal_distance(near.nearest, centre);
+ const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
+  const double aside = std::max(0.0, plan_distance - spread);
   const double droop = body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
-  Obstacle obstacle{&triangle,
-                    near.plan_distance,
+  Obstacle obstacle{&triangle, near.nearest, plan_distance,
                     {},
                     {infinity, -infinity},
                     {std::max(grown.low, triangle.bounds.min.y - body_.height + droop),
@@ -88,15 +99,16 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
     obstacle.somewhere = {std::max(obstacle.somewhere.low, plane - above - body_.height),
                           std::min(obstacle.somewhere.high, plane + above)};
   }
-  if (near.plan_distance >= body_.radius) return obstacle;
+  if (plan_distance >= body_.radius || is_blocked(obstacle.somewhere)) return obstacle;
   obstacle.at_centre = resting_heights(triangle, capsule_, centre.x, centre.z);
 
   // The positions that one triangle blocks form a convex set, so what holds at the corners holds between them.
   const double half = square_.size / 2;
-  if (near.plan_distance + half >= body_.radius && near.plan_distance > 0) return obstacle;
-  Heights everywhere{-infinity, infinity};
-  for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
-    const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
+  if (plan_distance + half >= body_.radius && plan_distance > 0) return obstacle;
+  Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
+ for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
+    if (is_blocked(everywhere)) return obstacle;
+ const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
     if (everywhere.low > everywhere.high) return obstacle;
   }
@@ -108,25 +120,31 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
 ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const {
   const double low = triangle.bounds.min.y;
   const double high = triangle.bounds.max.y;
-  return {&triangle,
-          0,
+  return {&triangle, square_.centre, 0,
           {low - body_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
           {high - body_.height + slack_m, low - slack_m},
           {low - body_.height, high},
           high};
 }
 
-void ColumnBuilder::find_spans(Column& column) {
-  heights_.clear();
-  for (const Obstacle& obstacle : obstacles_) {
-    if (obstacle.everywhere.low <= obstacle.everywhere.high) heights_.push_back(obstacle.everywhere);
-  }
-  std::ranges::sort(heights_, {}, &Heights::low);
+bool ColumnBuilder::is_blocked(Heights heights) const {
+  return std::ranges::any_of(blocked_, [&](const Heights& blocked) { return blocked.low <= heights.low && heights.high <= blocked.high; });
+}
+
+void ColumnBuilder::block(Heights heights) {
+  if (heights.low > heights.high) return;
+  std::erase_if(blocked_, [&](const Heights& other) {
+    const bool overlaps = other.low <= heights.high && heights.low <= other.high;
+    if (overlaps) heights = {std::min(heights.low, other.low), std::max(heights.high, other.high)};
+    return overlaps;
+  });
+  blocked_.insert(std::ranges::upper_bound(blocked_, heights.low, {}, &Heights::low), heights);
+}
+
+void ColumnBuilder::find_spans(Column& column) const {
+  column.spans.reserve(blocked_.size() + 1);
   double floor = -infinity;
-  for (const Heights& blocked : heights_) {
-    if (blocked.low > floor) column.spans.push_back({.low = floor, .high = blocked.low});
-    floor = std::max(floor, blocked.high);
-  }
+  for (const Heights& blocked : blocked_) column.spans.push_back({.low = std::exchange(floor, blocked.high), .high = blocked.low});
   column.spans.push_back({.low = floor, .high = infinity});
 }
 
@@ -194,7 +212,7 @@ void ColumnBuilder::add_face_support(const Obstacle& obstacle, const Span& span)
   // At the foot of a slope the contact leaps up the face, which takes no step at all.
   const double leap = body_.radius * (1 - normal_y) + body_.speed * gradient / ticks_per_second;
   ground.low -= std::max(0.0, leap - body_.step);
-  add_support(obstacle, span, ground, obstacle.plan_distance);
+  add_support(obstacle, span, ground, obstacle.nearest);
 }
 
 // The top of a thin wall, or the ridge or tip of a steep roof.
@@ -208,20 +226,46 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
   add_support(
       obstacle, span,
-      {std::max(std::min(from.y, to.y), nearest.y - spread), std::min(std::max(from.y, to.y), nearest.y + spread)},
-      apart);
+      {std::max(std::min(from.y, to.y), nearest.y - spread), std::min(std::max(from.y, to.y), nearest.y + spread)}, nearest);
 }
 
-void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heights ground, double plan_distance) {
-  const double aside = plan_distance - square_.half_diagonal();
-  if (aside > 0 && square(aside) > square(body_.radius) * (1 - square(least_hold_normal_y))) return;
+void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest) {
+  const double aside = horizontal_distance(nearest, square_.centre) - square_.half_diagonal();
   const double feet_low = std::max({span.low, obstacle.everywhere.high, ground.low - body_.radius});
   const double feet_high = std::min({span.high, obstacle.somewhere.high + slack_m, ground.high + slack_m});
-  if (feet_low > feet_high) return;
+  if (aside > hold_ || feet_low > feet_high) return;
+  // What lies at the floor of the span adds nothing by being kept, and is not worth the test.
+  const bool is_raised = ground.low > span.low + sag_;
+  if (is_raised && is_buried(nearest, hold_, {feet_low, feet_high})) return;
   const double landing = std::max(feet_low, ground.low - sag_);
-  const bool can_land = aside <= overhang_ && landing <= feet_high;
-  supports_.push_back({narrow(ground.low), narrow(ground.high), narrow(feet_low), narrow(feet_high),
-                       narrow(can_land ? landing : infinity)});
+  const bool can_land = aside <= overhang_ && landing <= feet_high && !(is_raised && is_buried(nearest, overhang_, {landing, feet_high}));
+  supports_.push_back({narrow(ground.low), narrow(ground.high), narrow(feet_low), narrow(feet_high), narrow(can_land ? landing : infinity)});
+}
+
+// Whether one triangle blocks those heights in all of the square that is within `range` of a support. That is so where
+// boxes are stacked flush: the top of each is there, but the wall above keeps the body off it.
+bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) const {
+  const Vec3 outwards = normalized(horizontal(square_.centre - nearest));
+  const double half = square_.size / 2;
+  const std::array<Vec3, 4> corners{{{-half, 0, -half}, {half, 0, -half}, {half, 0, half}, {-half, 0, half}}};
+  // The support is convex, so all of it lies behind its nearest point. The square is clipped to that half-plane.
+  const double limit = range - horizontal_distance(square_.centre, nearest);
+  std::array<Vec3, 6> outline{};
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3& next = corners[(i + 1) % corners.size()];
+    const double beyond = dot(outwards, corners[i]) - limit;
+    const double next_beyond = dot(outwards, next) - limit;
+    if (beyond <= 0) outline[count++] = square_.centre + corners[i];
+    if ((beyond <= 0) != (next_beyond <= 0)) outline[count++] = square_.centre + lerp(corners[i], next, beyond / (beyond - next_beyond));
+  }
+  return count == 0 || std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
+    return other.somewhere.low < feet.low && other.somewhere.high > feet.high &&
+           std::all_of(outline.begin(), outline.begin() + count, [&](const Vec3& point) {
+             const BlockedHeights blocked = blocked_heights(*other.triangle, capsule_, point.x, point.z, -slack_m);
+             return blocked.low < feet.low && blocked.high > feet.high;
+           });
+  });
 }
 
 void ColumnBuilder::add_wedge(Column& column, int span) const {
@@ -252,7 +296,7 @@ void ColumnBuilder::find_stances(Column& column) const {
     const auto covers = [&](const Obstacle& other) {
       return other.at_centre.low < rest.high && other.at_centre.high > rest.high + contact_tolerance_m;
     };
-    if (!footing_.holds(*floor.triangle, normal_y) || std::ranges::any_of(obstacles_, covers)) continue;
+    if (!footing_.holds(*floor.triangle, normal_y) || is_blocked({rest.high, rest.high}) || std::ranges::any_of(obstacles_, covers)) continue;
     for (auto& [foothold, stance] : column.footholds) {
       if (foothold.is_wedge || rest.high < foothold.feet_low - height_tolerance_m ||
           rest.high > foothold.feet_high + height_tolerance_m) {

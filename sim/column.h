@@ -61,7 +61,7 @@ struct Square {
 // A triangle that a body somewhere in a square might touch.
 struct NearTriangle {
   const Triangle* triangle;
-  double plan_distance;  // m from the square's centre
+  Vec3 nearest;  // its point nearest to the square's centre, in plan
 };
 
 // Keeps the triangles that matter to the square.
@@ -86,8 +86,9 @@ class ColumnBuilder {
   // What one triangle blocks.
   struct Obstacle {
     const Triangle* triangle;
-    double plan_distance;
-    BlockedHeights at_centre;
+ Vec3 nearest;
+ double plan_distance;
+ BlockedHeights at_centre;
     Heights everywhere;  // in the square
     Heights somewhere;
     double contact_y;  // near the height at which a body in the square rests on it
@@ -95,12 +96,15 @@ class ColumnBuilder {
 
   [[nodiscard]] Obstacle obstacle_of(const NearTriangle& near) const;
   [[nodiscard]] Obstacle sheet_of(const Triangle& triangle) const;
-  void find_spans(Column& column);
+  [[nodiscard]] bool is_blocked(Heights heights) const;
+  void block(Heights heights);
+  void find_spans(Column& column) const;
   void find_clear_heights(Span& span);
   void find_footholds(Column& column, int span);
   void add_face_support(const Obstacle& obstacle, const Span& span);
   void add_perch_support(const Obstacle& obstacle, const Span& span, const Vec3& from, const Vec3& to);
-  void add_support(const Obstacle& obstacle, const Span& span, Heights ground, double plan_distance);
+  void add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest);
+  [[nodiscard]] bool is_buried(const Vec3& nearest, double range, Heights feet) const;
   void add_wedge(Column& column, int span) const;
   void find_stances(Column& column) const;
   [[nodiscard]] bool is_tight(double feet, double ground) const;
@@ -108,11 +112,14 @@ class ColumnBuilder {
   Body body_;
   Capsule capsule_;
   Footing footing_;
-  double overhang_;
+  double overhang_;  // m from an edge, within which the body can land on it
+  double hold_;  // m from an edge, within which it can stay on it
   double sag_;
   double steepest_gradient_;
   Square square_{};
   std::vector<Obstacle> obstacles_;
+  std::vector<std::pair<double, const NearTriangle*>> nearest_first_;
+  std::vector<Heights> blocked_;  // everywhere in the square; apart, and in order
   std::vector<Heights> heights_;
   std::vector<Foothold> supports_;
 };

@@ -54,7 +54,7 @@ SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
   world_.gather(Box{square.centre, square.centre}.grown({reach, infinity, reach}), state_, found);
   Pending pending{cell, {}};
   pending.near.reserve(found.size());
-  for (const Triangle* triangle : found) pending.near.push_back({triangle, 0});
+  for (const Triangle* triangle : found) pending.near.push_back({triangle, {}});
   return pending;
 }
 

@@ -109,6 +109,13 @@ class SpaceGrid {
     }
   }
 
+  template <typename Visit>
+  void for_each_foothold(int leaf, const Visit& visit) const {
+    for (const Span& span : std::span(spans_).subspan(cells_[leaf].first_span, cells_[leaf].span_count)) {
+      for (int foothold = span.first_foothold; foothold >= 0; foothold = footholds_[foothold].next) visit(foothold);
+    }
+  }
+
   // Calls `visit(cell)` for each leaf that overlaps the box in plan.
   template <typename Visit>
   void for_each_leaf(const Box& box, const Visit& visit, int under = 0) const {

@@ -33,12 +33,6 @@ Vec3 nearest_point(const Triangle& triangle, const Vec3& point) {
   return nearest;
 }
 
-Vec3 nearest_in_plan(const Vec3& from, const Vec3& to, const Vec3& point) {
-  const Vec3 along = horizontal(to - from);
-  const double run = length_squared(along);
-  return run > 0 ? lerp(from, to, std::clamp(dot(point - from, along) / run, 0.0, 1.0)) : from;
-}
-
 Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point) {
   Vec3 nearest = point;
   if (height_at(triangle, point.x, point.z, nearest.y)) return nearest;

@@ -31,7 +31,11 @@ constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) !=
 [[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
 
 // The points that are nearest when seen from above. They keep their own height.
-[[nodiscard]] Vec3 nearest_in_plan(const Vec3& from, const Vec3& to, const Vec3& point);
+inline Vec3 nearest_in_plan(const Vec3& from, const Vec3& to, const Vec3& point) {
+  const double along = (point.x - from.x) * (to.x - from.x) + (point.z - from.z) * (to.z - from.z);
+  const double run = square(to.x - from.x) + square(to.z - from.z);
+  return along <= 0 ? from : along >= run ? to : lerp(from, to, along / run);
+}
 [[nodiscard]] Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point);
 
 // Whether the vertical line through (x, z) meets the triangle, and at what height.
