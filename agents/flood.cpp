@@ -103,7 +103,7 @@ bool Flood::run_put_off(bool may_find_lures) {
 void Flood::spread(bool puts_off) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
- const bool seeks_any = std::ranges::count(sought_, true) > 0;
+ 
  const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
   while (next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size()) {
     // New ground changes what the other flights could add, so they are put off again, once this pass has paid its way.
@@ -119,7 +119,7 @@ void Flood::spread(bool puts_off) {
     const bool has_landed = come_down(index);
  grid_.for_each_next_span(flight.span, [&](int span) {
       std::optional<Flight> next = rules_.advance(flight, span);
-      if (!next || !is_lured(*next) || (!seeks_any && is_fatal(*next))) return;
+      if (!next || !is_lured(*next) || (is_fatal(*next) && !is_sought(ground_.void_target()))) return;
       next->parent = index;
       if (!puts_off || (!has_landed && !is_unpromising(*next))) {
         fly(*next);
@@ -130,7 +130,7 @@ void Flood::spread(bool puts_off) {
   }
 }
 
-// It can still touch a target or leave the world, but it cannot land alive.
+// It can still leave the world, but nothing else.
 bool Flood::is_fatal(const Flight& flight) const {
   return rules_.top(flight) + ground_.body().radius < flight.take_off - ground_.body().max_drop;
 }
@@ -179,7 +179,7 @@ std::vector<Prize> Flood::prizes() const {
       if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height && grid_.can_hold(foothold)) height = landing;
     }
     ground_.for_each_touch(span, [&](const Touch& touch) {
-      if (is_sought(touch.target)) height = std::min(height, touch.least_height);
+      if (is_sought(touch.target)) height = std::min(height, touch.heights.low);
     });
     if (height < infinity) found.push_back({span, height});
   }
@@ -276,8 +276,9 @@ void Flood::touch_targets(int index) {
  const double top = rules_.top(flight);
   
   ground_.for_each_touch(flight.span, [&](const Touch& touch) {
-    if (top < touch.least_height || !is_sought(touch.target)) return;
-    Arrival arrival = arrival_by(index, touch.least_height);
+    const double lowest_alive = flight.take_off - ground_.body().max_drop - height_tolerance_m;
+ if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive)) return;
+    Arrival arrival = arrival_by(index, touch.heights.low);
     arrival.cost += static_cast<float>(
         horizontal_distance(ground_.target(touch.target).aim_from(grid_.cells()[span.cell].square.centre + up(top)),
                             grid_.cells()[span.cell].square.centre));

@@ -135,9 +135,9 @@ void Ground::find_touches(int target, int first_span) {
   grid_.for_each_leaf(wanted.bounds().grown(body().radius + body().reach), [&](int leaf) {
     const Cell& cell = grid_.cells()[leaf];
     for (int span = std::max(cell.first_span, first_span); span < cell.first_span + cell.span_count; ++span) {
-      const std::optional<double> height = least_touch_height(wanted, walker_, cell.square, grid_.spans()[span]);
-      if (!height) continue;
-      touches_.push_back({target, *height, first_touch_[span]});
+      const std::optional<Heights> heights = touch_heights(wanted, walker_, cell.square, grid_.spans()[span]);
+      if (!heights) continue;
+ touches_.push_back({target, *heights, first_touch_[span]});
       first_touch_[span] = static_cast<int>(touches_.size()) - 1;
     }
   });

@@ -13,10 +13,10 @@
 
 namespace levelproof {
 
-// A target might be touched from a span, if the feet get this high.
+// A target might be touched from a span, with the feet at these heights.
 struct Touch {
   int target;
-  double least_height;
+  Heights heights;
   int next;  // in the same span
 };
 

@@ -6,8 +6,8 @@ namespace levelproof {
 namespace {
 
 // Budgets count work, never seconds, so that a result does not depend on the machine. They grow with the level.
-constexpr std::int64_t least_step_budget = 20'000'000;
-constexpr std::int64_t steps_per_base_cell = 40;
+constexpr std::int64_t least_step_budget = 2'000'000;
+constexpr std::int64_t steps_per_base_cell = 30;
 constexpr std::size_t least_cell_budget = 400'000;
 
 constexpr int tries_per_place = 2;

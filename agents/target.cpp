@@ -25,7 +25,7 @@ bool any_sample(double low, double high, double pitch, const Test& test) {
   return false;
 }
 
-std::optional<double> least_height_for_point(const Vec3& point, const Walker& walker, const Square& area,
+std::optional<Heights> heights_for_point(const Vec3& point, const Walker& walker, const Square& area,
                                              const Span& span) {
   const Body& body = walker.body();
   const double reach = body.radius + body.reach + height_tolerance_m;
@@ -47,7 +47,7 @@ std::optional<double> least_height_for_point(const Vec3& point, const Walker& wa
       return any_sample(from.z, to.z, pitch, [&](double z) { return sees(walker, {x, y, z}, point); });
     });
   });
-  return is_seen ? std::optional(std::max(low, eye - pitch - head)) : std::nullopt;
+  return is_seen ? std::optional(Heights{std::max(low, eye - pitch - head), high}) : std::nullopt;
 }
 
 }  // namespace
@@ -71,8 +71,9 @@ Vec3 Target::aim_from(const Vec3& from) const {
 
 bool touches(const Target& target, const Walker& walker, const BodyState& state) {
   if (target.is_void()) return state.fate == Fate::FellOut;
-  if (!state.is_alive()) return false;
   const Body& body = walker.body();
+ // A fall that can only end in death gets the body nowhere.
+ if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
   if (target.region) return target.region->contains(state.feet + up(body.height / 2));
   const Capsule capsule = capsule_of(body);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {
@@ -82,21 +83,18 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   });
 }
 
-std::optional<double> least_touch_height(const Target& target, const Walker& walker, const Square& square,
-                                         const Span& span) {
+std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square, const Span& span) {
+  Heights heights{infinity, -infinity};
   if (target.region) {
     const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
     const double middle = walker.body().height / 2;
-    const double low = std::max(span.low, bottom - middle);
-    return low <= std::min(span.high, top - middle) ? std::optional(low) : std::nullopt;
+    heights = {std::max(span.low, bottom - middle), std::min(span.high, top - middle)};
   }
-  std::optional<double> least;
   for (const Vec3& point : target.points) {
-    const std::optional<double> height = least_height_for_point(point, walker, square, span);
-    if (height && (!least || *height < *least)) least = height;
-    if (least == span.low) break;
+    const std::optional<Heights> more = heights_for_point(point, walker, square, span);
+    if (more) heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
   }
-  return least;
+  return heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }
 
 }  // namespace levelproof

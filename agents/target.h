@@ -27,9 +27,9 @@ struct Target {
 
 [[nodiscard]] bool touches(const Target& target, const Walker& walker, const BodyState& state);
 
-// A lower bound on how high the feet must be to touch the target from within a span; nothing if they cannot.
+// Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot.
 // Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
-[[nodiscard]] std::optional<double> least_touch_height(const Target& target, const Walker& walker, const Square& square,
+[[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
                                                        const Span& span);
 
 }  // namespace levelproof

@@ -16,20 +16,6 @@ constexpr double fallen_out_depth_m = 1;
 constexpr int probes_per_stride = 8;
 constexpr int most_settling_ticks = 1200;
 
-// The least sideways push that lets a body move by `rise` along a slanted surface.
-Vec3 push_off(const Vec3& normal, double rise) {
-  const Vec3 sideways = horizontal(normal);
-  return sideways * (-normal.y * rise / length_squared(sideways));
-}
-
-// The push that lets it move along two surfaces at once; infinite if they close on it.
-Vec3 push_off_both(const Vec3& first, const Vec3& second, double rise) {
-  const double determinant = first.x * second.z - first.z * second.x;
-  if (std::abs(determinant) < 1e-9) return {infinity, 0, 0};
-  return Vec3{second.y * first.z - first.y * second.z, 0, first.y * second.x - second.y * first.x} *
-         (rise / determinant);
-}
-
 }  // namespace
 
 Walker::Walker(const World& world, WorldState state, const Body& body)
@@ -59,11 +45,17 @@ void Walker::walk(BodyState& state, const Input& input) {
   const Vec3 motion = input.velocity * tick_s;
   if (length_squared(motion) < square(least_motion_m)) return;
 
-  const bool is_free = !first_hit(state.feet, motion);
-  const double lift = is_free ? 0 : lift_needed(state, motion);
-  if (lift > 0 && stride(state, motion, lift)) return;
-  if (is_free) state.feet += motion;
-  stride(state, is_free ? Vec3{} : motion, 0);
+  const std::optional<SweepHit> hit = first_hit(state.feet, motion);
+  if (!hit) {
+    state.feet += motion;
+    stride(state, {}, 0);
+    return;
+  }
+  // Over a crest, the way is a little higher in the middle of the tick than at either end.
+  const bool is_low = hit->contact.normal.y > 0 && hit->contact.point.y <= state.ground + body_.step + height_tolerance_m;
+  const double hump = is_low ? std::min(length_squared(motion) / (2 * body_.radius), body_.radius) : 0;
+  const double lift = lift_needed(state, motion) + hump;
+  if (lift <= 0 || !stride(state, motion, lift)) stride(state, motion, 0);
 }
 
 void Walker::scramble(BodyState& state, const Input& input) {

@@ -191,10 +191,13 @@ std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const
   return widest;
 }
 
-std::optional<Obstacle> measure_drop(const Walker& /*walker*/, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_drop(const Walker& walker, Stretch stretch, const Body& body) {
   std::optional<Obstacle> deepest;
   for_each_leap(stretch, [&](Stretch leap) {
-    const double drop = leap.front().ground - leap.back().ground;
+    // A run that ends in the air would have landed on what is below.
+    const BodyState& end = leap.back();
+    const auto [floor, height] = ground_below(walker, end.feet + up(body.step), end.feet.y - body.height);
+    const double drop = leap.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
     if (drop > 0)
       keep_harder(deepest, {Limit::Drop, horizontal(leap.front().feet) + up(leap.front().ground), drop, body.max_drop});
   });

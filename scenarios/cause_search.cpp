@@ -249,6 +249,10 @@ std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, G
       copies.push_back(to.add_target(from.target(node.target)));
       continue;
     }
+    if (to.body().radius == from.body().radius && to.body().height == from.body().height) {
+      copies.push_back(to.grid().covers(node.feet) ? to.add_pose(node.state()) : -1);
+      continue;
+    }
     // Settling may lift a body by its step, which for a long-legged one could be another floor.
     Body short_legged = to.body();
     short_legged.step = std::min(short_legged.step, from.body().radius);

@@ -283,9 +283,28 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
   const auto covers_floor = [&](const Foothold& support) {
     return support.feet_low <= heights.low + height_tolerance_m;
   };
-  if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor)) return;
+  if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor) || slides_off(heights.low, top)) return;
   const float low = narrow(heights.low);
   column.footholds.emplace_back(Foothold{low, narrow(top), low, narrow(top), low, span, -1, true}, std::nullopt);
+}
+
+// Whether one way down, too steep to stand on, clears every surface that the body might touch at these heights.
+bool ColumnBuilder::slides_off(double low, double high) const {
+  std::vector<Vec3> normals;
+  for (const Obstacle& obstacle : obstacles_) {
+    if (obstacle.somewhere.high < low || obstacle.somewhere.low > high) continue;
+    const Contact contact = nearest_contact(*obstacle.triangle, capsule_, square_.centre + up(low));
+    if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -least_slide_normal_y) normals.push_back(contact.normal);
+  }
+  const auto clears_all = [&](const Vec3& push) {
+    return length(push) * steepest_gradient_ <= 1 &&
+           std::ranges::all_of(normals, [&](const Vec3& normal) { return dot(push - up(1), normal) >= -1e-6; });
+  };
+  for (auto first = normals.begin(); first != normals.end(); ++first) {
+    const auto clears_with = [&](const Vec3& second) { return clears_all(push_off_both(*first, second, -1)); };
+    if (clears_all(push_off(*first, -1)) || std::any_of(normals.begin(), first, clears_with)) return true;
+  }
+  return normals.empty();
 }
 
 void ColumnBuilder::find_stances(Column& column) const {

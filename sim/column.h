@@ -13,6 +13,11 @@
 
 namespace levelproof {
 
+struct Heights {
+ double low;
+ double high;
+};
+
 // Heights of the feet that no one triangle blocks over the whole square.
 struct Span {
   double low = -infinity;  // -infinity: nothing is below, and a body here leaves the world
@@ -79,10 +84,7 @@ class ColumnBuilder {
   [[nodiscard]] Column build(const Square& square, std::span<const NearTriangle> near, bool plain);
 
  private:
-  struct Heights {
-    double low;
-    double high;
-  };
+  
   // What one triangle blocks.
   struct Obstacle {
     const Triangle* triangle;
@@ -106,6 +108,7 @@ class ColumnBuilder {
   void add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest);
   [[nodiscard]] bool is_buried(const Vec3& nearest, double range, Heights feet) const;
   void add_wedge(Column& column, int span) const;
+  [[nodiscard]] bool slides_off(double low, double high) const;
   void find_stances(Column& column) const;
   [[nodiscard]] bool is_tight(double feet, double ground) const;
 

@@ -40,6 +40,19 @@ inline double gradient_of(double normal_y) {
   return std::sqrt(std::max(0.0, 1 - square(normal_y))) / std::abs(normal_y);
 }
 
+// The least sideways push that lets a body move by `rise` along a slanted surface.
+inline Vec3 push_off(const Vec3& normal, double rise) {
+  const Vec3 sideways = horizontal(normal);
+  return sideways * (-normal.y * rise / length_squared(sideways));
+}
+
+// The push that lets it move along two surfaces at once; infinite if they close on it.
+inline Vec3 push_off_both(const Vec3& first, const Vec3& second, double rise) {
+  const double determinant = first.x * second.z - first.z * second.x;
+  if (std::abs(determinant) < 1e-9) return {infinity, 0, 0};
+  return Vec3{second.y * first.z - first.y * second.z, 0, first.y * second.x - second.y * first.x} * (rise / determinant);
+}
+
 // How far ahead a step may lie behind a slanted riser or a thin kerb.
 inline double stride_of(const Body& body) { return 2 * body.radius; }
 

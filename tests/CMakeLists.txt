@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(levelproof_tests ${test_sources})
+set_target_properties(levelproof_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(levelproof_tests PRIVATE
+  levelproof_core GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::bullet)
+gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)
+
+# These run the program as a user does. Those that need the shared levels beside the checkout skip without them.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS program/*_test.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME program.${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(program.${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}")
+endforeach()

@@ -1,0 +1,119 @@
+// Fault/twin pairs for traps and for ways out of the world.
+#include "tests/support/checking.h"
+
+namespace levelproof::test {
+namespace {
+
+using testing::ElementsAre;
+
+// A floor of four blocks round a hole at (5, 2), in a room that has no floor of its own.
+SceneBuilder floor_with_hole(double size_x, double size_z, double depth) {
+  SceneBuilder scene;
+  scene.room({0, -depth, 0}, {12, 3.5, 8}, false);
+  scene.block({0, -depth, 0}, {5, 0, 8}).block({5 + size_x, -depth, 0}, {12, 0, 8});
+  scene.block({5, -depth, 0}, {5 + size_x, 0, 2}).block({5, -depth, 2 + size_z}, {5 + size_x, 0, 8});
+  scene.spawn({2, 0, 1}).goal({11, 0.5, 1});
+  return scene;
+}
+
+SceneBuilder pit(double size, double depth) {
+  SceneBuilder scene = floor_with_hole(size, size, depth);
+  scene.block({0, -depth - 1, 0}, {12, -depth, 8});
+  return scene;
+}
+
+TEST(ReachHazards, Pit) {
+  for_each_seed(6, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const double size = random.uniform(0.8, 3);
+    const double deep = random.uniform(1.15, 7);
+    const Report fault = audited_check(pit(size, deep).build(placement));
+    ASSERT_TRUE(fails_by(fault, "trap", CauseKind::TooHigh, deep));
+    EXPECT_LT(distance(fault.findings[0].position, placement({5 + size / 2, -deep, 2 + size / 2})), 0.5);
+    EXPECT_TRUE(passes(audited_check(pit(size, random.uniform(0.35, 1.02)).build(placement))));
+  });
+}
+
+TEST(ReachHazards, DyingIsNoTrap) {
+  EXPECT_TRUE(passes(audited_check(pit(2, 9).build())));
+  EXPECT_TRUE(passes(audited_check(pit(2, 3).volume(VolumeKind::Kill, "kill", {5, -3, 2}, {7, -2.8, 4}).build())));
+}
+
+TEST(ReachHazards, PitTooNarrowToEnterIsNoTrap) {
+  for_each_seed(4, [](Random& random) {
+    EXPECT_TRUE(passes(audited_check(pit(random.uniform(0.1, 0.57), 3).build(Placement::random(random)))));
+  });
+}
+
+TEST(ReachHazards, FunnelWithNoFloorIsATrap) {
+  for_each_seed(3, [](Random& random) {
+    SceneBuilder scene = floor_with_hole(3, 3, 4);
+    const std::array<Vec3, 4> rim{{{5, 0, 2}, {5, 0, 5}, {8, 0, 5}, {8, 0, 2}}};
+    const Vec3 tip{6.5, -random.uniform(2.5, 4), 3.5};
+    for (std::size_t i = 0; i < 4; ++i) scene.quad(rim[i], rim[(i + 1) % 4], tip, tip);
+    const Placement placement = Placement::random(random);
+    const Report report = audited_check(scene.build(placement));
+    ASSERT_THAT(codes_of(report), ElementsAre("trap"));
+    EXPECT_LT(distance(report.findings[0].position, placement(tip)), 1);
+  });
+}
+
+TEST(ReachHazards, WithNoGoalATrapIsWhereNoSpawnIsReached) {
+  SceneBuilder scene = pit(2, 2);
+  scene.level().markers.back().kind = MarkerKind::Item;
+  EXPECT_TRUE(fails_by(audited_check(scene.build()), "trap", CauseKind::TooHigh, 2));
+}
+
+TEST(ReachHazards, OneWayDropTowardsTheGoalIsNoTrap) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {10, 7, 4}).block({0, 0, 0}, {4, 3, 4}).spawn({2, 3, 2}).goal({9, 0.5, 2});
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
+TEST(ReachHazards, UnreachableGoalMakesNoTraps) {
+  SceneBuilder scene = pit(2, 2);
+  scene.level().markers.back().position.y = 30;
+  EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable"));
+}
+
+TEST(ReachHazards, SeamInTheFloor) {
+  for_each_seed(6, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const double depth = random.uniform(0.05, 1);
+    const double wide = random.uniform(0.63, 1.5);
+    const Report fault = audited_check(floor_with_hole(wide, 4, depth).build(placement));
+    ASSERT_THAT(codes_of(fault), ElementsAre("fall-out"));
+    EXPECT_LT(distance(fault.findings[0].position, placement({5 + wide / 2, 0, 4})), 2.8);
+    EXPECT_TRUE(passes(audited_check(floor_with_hole(random.uniform(0.005, 0.57), 4, depth).build(placement))));
+  });
+}
+
+TEST(ReachHazards, KillVolumeOrOpenEdgesExcuseAHole) {
+  SceneBuilder caught = floor_with_hole(1, 1, 0.3);
+  EXPECT_TRUE(passes(audited_check(caught.volume(VolumeKind::Kill, "kill", {-20, -4, -20}, {30, -3, 30}).build())));
+  EXPECT_TRUE(passes(audited_check(floor_with_hole(1, 1, 0.3).build(), {.open_edges = true})));
+}
+
+TEST(ReachHazards, FenceThatCanBeJumped) {
+  const auto yard = [](double fence, const Placement& placement) {
+    SceneBuilder scene;
+    const std::array<Vec3, 4> posts{{{0, 0, 0}, {0, 0, 6}, {8, 0, 6}, {8, 0, 0}}};
+    scene.quad(posts[0], posts[1], posts[2], posts[3]);
+    for (std::size_t i = 0; i < 4; ++i) scene.quad(posts[i], posts[(i + 1) % 4], posts[(i + 1) % 4] + up(fence), posts[i] + up(fence));
+    return scene.spawn({2, 0, 2}).goal({6, 0.5, 4}).build(placement);
+  };
+  for_each_seed(4, [&](Random& random) {
+    const Placement placement = Placement::random(random);
+    EXPECT_THAT(codes_of(audited_check(yard(random.uniform(0.4, 1), placement))), ElementsAre("fall-out"));
+    EXPECT_TRUE(passes(audited_check(yard(random.uniform(1.15, 3), placement))));
+  });
+}
+
+TEST(ReachHazards, EachHoleIsAFinding) {
+  SceneBuilder scene;
+  scene.room({0, -0.3, 0}, {30, 3, 3}, false).block({0, -0.3, 0}, {6, 0, 3}).block({7, -0.3, 0}, {22, 0, 3}).block({23, -0.3, 0}, {30, 0, 3});
+  EXPECT_THAT(codes_of(audited_check(scene.spawn({2, 0, 1.5}).goal({28, 0.5, 1.5}).build())), ElementsAre("fall-out", "fall-out"));
+}
+
+}  // namespace
+}  // namespace levelproof::test

@@ -1,0 +1,142 @@
+// The reach check against slow, plain references on random levels.
+#include <set>
+
+#include "agents/survey.h"
+#include "level/disjoint_sets.h"
+#include "reports/report_json.h"
+#include "scenarios/routes.h"
+#include "tests/support/checking.h"
+
+namespace levelproof::test {
+namespace {
+
+struct Maze {
+  Level level;
+  std::vector<bool> is_joined;  // to the first room, by room
+};
+
+// Each wall between two rooms is whole, or has a door that is too narrow, too low, or just large enough.
+Maze random_maze(Random& random, int side) {
+  const double room = random.uniform(2.2, 3.5);
+  const double thickness = random.chance(0.3) ? 0 : random.uniform(0.05, 0.5);
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {side * room, 3, side * room}).spawn({room / 2, 0, room / 2});
+  DisjointSets joined(side * side);
+  for (int index = 0; index < side * side; ++index) {
+    const int column = index % side;
+    const int row = index / side;
+    const Vec3 corner{column * room, 0, row * room};
+    scene.marker(MarkerKind::Item, "item_" + std::to_string(index), corner + Vec3{room / 2, 0.5, room / 2});
+    for (const bool across_x : {true, false}) {
+      if ((across_x ? column : row) == side - 1) continue;
+      const int kind = random.below(7);
+      const double width = kind == 0 ? 0 : kind == 1 ? random.uniform(0.3, 0.55) : random.uniform(0.66, 1);
+      SceneBuilder wall;
+      wall.wall_with_door(0, thickness, room, 3, random.uniform(0.9, room - 0.9), width, kind == 2 ? 1.7 : 2.1);
+      const Placement placement = across_x ? Placement{0, corner + Vec3{room, 0, 0}} : Placement{radians(90), corner + Vec3{0, 0, room}};
+      std::ranges::copy(wall.build(placement).meshes, std::back_inserter(scene.level().meshes));
+      if (kind > 2) joined.join(index, index + (across_x ? 1 : side));
+    }
+  }
+  Maze maze{scene.build(Placement::random(random)), {}};
+  for (int index = 0; index < side * side; ++index) maze.is_joined.push_back(joined.find(index) == joined.find(0));
+  return maze;
+}
+
+TEST(ReachReference, MazesMatchTheirRoomGraph) {
+  for_each_seed(3, [](Random& random) {
+    const Maze maze = random_maze(random, 6);
+    const Report report = audited_check(maze.level);
+    for (std::size_t room = 0; room < maze.is_joined.size(); ++room) {
+      EXPECT_EQ(target_of(report, "item_" + std::to_string(room)).reachable, std::optional<bool>(maze.is_joined[room])) << room;
+    }
+    EXPECT_THAT(codes_of(report), testing::Each("unreachable"));
+    EXPECT_THAT(report.doubts, testing::IsEmpty());
+  });
+}
+
+// Every state that the walker comes to rest in, by short walks and by jumps in twelve directions at two speeds.
+std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start) {
+  constexpr double cell = 0.25;
+  constexpr int directions = 12;
+  std::vector<BodyState> found{start};
+  std::set<std::array<long, 3>> seen;
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (int move = 0; move < 3 * directions; ++move) {
+      const double angle = 2 * std::numbers::pi * move / directions;
+      const Vec3 velocity = Vec3{std::cos(angle), 0, std::sin(angle)} * (walker.body().speed * (move < 2 * directions ? 1 : 0.3));
+      BodyState state = found[next];
+      for (int tick = 0; tick < 300 && state.is_alive() && (tick < 4 || !state.is_standing()); ++tick) {
+        state = walker.step(state, {velocity, tick == 0 && move >= directions});
+      }
+      const Vec3 key = state.feet / cell;
+      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) found.push_back(state);
+    }
+  }
+  return found;
+}
+
+TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
+  int asked = 0;
+  int proven = 0;
+  for_each_seed(4, [&](Random& random) {
+    const World world(cluttered_room(random, 7, 12).build(Placement::random(random)));
+    Body body;
+    if (random.chance(0.4)) body.jump_height = 0;
+    Survey survey(world, {}, body, world.bounds(), 1);
+    int start = 0;
+    for (int node = 0; node < std::ssize(survey.graph().nodes()); ++node) {
+      const Vec3 middle = survey.graph().nodes()[node].feet + up(1);
+      if (middle.y < world.bounds().min.y + 1.2 && !world.inside_solid(middle, {}) && random.chance(0.01)) start = node;
+    }
+    const std::vector<BodyState> reached = brute_force_flood(survey.ground().walker(), survey.graph().nodes()[start].state());
+    Question question{{start}, {}};
+    for (const BodyState& state : reached) question.wanted.push_back(survey.ground().add_pose(state));
+    const Outcome outcome = survey.ask(question);
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      const Vec3& at = reached[i].feet;
+      ASSERT_NE(outcome.answers[i], Answer::Impossible) << at.x << " " << at.y << " " << at.z;
+    }
+    asked += static_cast<int>(reached.size());
+    proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
+  });
+  EXPECT_GT(proven, 0.98 * asked);
+}
+
+TEST(ReachReference, ReportDoesNotDependOnThreads) {
+  for_each_seed(2, [](Random& random) {
+    const Level level = random_maze(random, 5).level;
+    const auto json_with = [&](int threads) {
+      Report report = check(level, {}, {.threads = threads});
+      report.timing.clear();
+      return to_json(report);
+    };
+    EXPECT_EQ(json_with(1), json_with(2));
+    EXPECT_EQ(json_with(1), json_with(5));
+  });
+}
+
+// Round the end of a thin wall: two tangents to a circle of the body's radius, and the arc between them.
+TEST(ReachReference, PathIsNearlyTheShortest) {
+  for_each_seed(4, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    SceneBuilder scene;
+    const Level level = scene.room({0, 0, 0}, {20, 3, 14}).quad({10, 0, 0}, {10, 0, 9}, {10, 3, 9}, {10, 3, 0}).build(placement);
+    const double aside = random.uniform(2, 8);
+    const double back = random.uniform(2, 8);
+    const double to_end = std::hypot(aside, back);
+    const double shortest = 2 * (std::sqrt(square(to_end) - square(0.3)) + 0.3 * (std::atan2(back, aside) + std::asin(0.3 / to_end)));
+    const Profile profile;
+    Workspace workspace(level, profile, 1);
+    const Vec3 from = placement({10 - aside, 0, 9 - back});
+    const auto paths = find_paths(workspace, "player", {{from, placement({10 + aside, 0, 9 - back})}, {from, placement({5, 3, 5})}, {from, from}});
+    EXPECT_GT(paths[0].length, shortest - 0.01);
+    EXPECT_LT(paths[0].length, 1.03 * shortest);
+    EXPECT_EQ(paths[1].answer, Answer::Impossible);
+    EXPECT_EQ(paths[2].answer, Answer::Proven);
+    EXPECT_NEAR(paths[2].length, 0, 1e-3);
+  });
+}
+
+}  // namespace
+}  // namespace levelproof::test
