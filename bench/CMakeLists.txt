@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(levelproof_bench ${bench_sources})
+set_target_properties(levelproof_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(levelproof_bench PRIVATE levelproof_core levelproof_scenes benchmark::benchmark embree)

@@ -5,6 +5,7 @@ target_link_libraries(levelproof PRIVATE levelproof_core)
 target_compile_features(levelproof PUBLIC cxx_std_20)
 target_include_directories(levelproof INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/levelproof>)
 set_target_properties(levelproof PROPERTIES
@@ -21,8 +22,10 @@ foreach(header IN LISTS public_headers)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof/${layer})
   string(APPEND public_includes "#include \"${header}\"\n")
 endforeach()
-file(CONFIGURE OUTPUT levelproof.h CONTENT "// All of levelproof's public interface.\n#pragma once\n\n${public_includes}")
-install(FILES ${PROJECT_BINARY_DIR}/levelproof.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof)
+file(CONFIGURE OUTPUT include/levelproof/levelproof.h
+     CONTENT "// All of levelproof's public interface.\n#pragma once\n\n${public_includes}")
+install(FILES ${PROJECT_BINARY_DIR}/include/levelproof/levelproof.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof)
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/levelproof)

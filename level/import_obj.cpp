@@ -5,6 +5,7 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "level/polygon.h"
 #include "level/scene.h"
 #include "level/text.h"
 
@@ -12,6 +13,9 @@ namespace levelproof {
 namespace {
 
 using Words = std::vector<std::string_view>;
+
+// tinyobjloader counts a face's corners in one byte.
+constexpr std::size_t most_corners = 255;
 
 // tinyobjloader reads a broken number as 0 and drops a broken face, which would change the level in silence.
 class LineChecker {
@@ -46,8 +50,8 @@ class LineChecker {
 
   void check_face(const Words& words) {
     if (words.size() < 4) refuse("a face needs three corners; is the file cut short?");
-    for (std::size_t i = 1; i < words.size(); ++i) {
-      const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
+    if (words.size() > most_corners + 1) refuse(fmt::format("a face has more than {} corners; triangulate it on export", most_corners));
+ for (std::size_t i = 1; i < words.size(); ++i) { const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
       if (index == 0 || index != std::floor(index) || -index > vertices_) {
         refuse(fmt::format("'{}' is not the number of a vertex", words[i]));
       }
@@ -81,23 +85,33 @@ std::string with_lines_joined(std::string text) {
   return text;
 }
 
+// tinyobjloader would read a comment after a face as another corner. A name may hold a `#`.
+std::string without_face_comments(std::string text) {
+  for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#', at)) {
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    if (text[text.find_first_not_of(" \t", text.rfind('\n', at) + 1)] == 'f') std::fill(&text[at], &text[end], ' ');
+    at = end;
+  }
+  return text;
+}
+
 SceneNode node_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real_t>& coordinates) {
   struct Part {
     Shape shape;
     std::unordered_map<int, std::uint32_t> vertex_of;
   };
   std::map<int, Part> by_material;
+  auto corner = shape.mesh.indices.begin();
   for (std::size_t face = 0; face < shape.mesh.material_ids.size(); ++face) {
     Part& part = by_material[shape.mesh.material_ids[face]];
-    std::array<std::uint32_t, 3> corners{};
-    for (std::size_t i = 0; i < 3; ++i) {
-      const int index = shape.mesh.indices.at(3 * face + i).vertex_index;
-      const auto [entry, is_new] = part.vertex_of.try_emplace(index, part.shape.vertices.size());
-      const std::size_t at = 3 * static_cast<std::size_t>(index);
+    std::vector<std::uint32_t> corners;
+    for (const auto end = corner + shape.mesh.num_face_vertices[face]; corner != end; ++corner) {
+      const auto [entry, is_new] = part.vertex_of.try_emplace(corner->vertex_index, part.shape.vertices.size());
+      const std::size_t at = 3 * static_cast<std::size_t>(corner->vertex_index);
       if (is_new) part.shape.vertices.push_back({coordinates.at(at), coordinates.at(at + 1), coordinates.at(at + 2)});
-      corners[i] = entry->second;
+      corners.push_back(entry->second);
     }
-    part.shape.triangles.push_back(corners);
+    add_polygon(part.shape, std::move(corners));
   }
   SceneNode node;
   node.name = shape.name.substr(0, shape.name.find_last_not_of(" \t") + 1);
@@ -108,7 +122,7 @@ SceneNode node_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real
 }  // namespace
 
 Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
-  const std::string text = with_lines_joined(decode_text(bytes));
+  const std::string text = without_face_comments(with_lines_joined(decode_text(bytes)));
   LineChecker().check(text);
 
   std::istringstream stream(text);
@@ -118,7 +132,7 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
   std::vector<tinyobj::material_t> materials;
   std::string warnings;  // about missing material files, which do not matter
   std::string errors;
-  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader)) {
+  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader, /*triangulate=*/false)) {
     throw InputError(errors.substr(0, errors.find('\n')));
   }
 

@@ -76,7 +76,7 @@ void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
   }
 }
 
-// Whether most of the place is open to the sky and has a floor beneath it.
+// Whether a good part of the place is open to the sky and has a floor beneath it. Eaves and wall tops have none.
 bool is_roof(const Reach& reach, int place) {
   const Ground& ground = reach.survey.ground();
   const SpaceGrid& grid = ground.grid();
@@ -92,7 +92,7 @@ bool is_roof(const Reach& reach, int place) {
   });
   double area = 0;
   for (const auto& [below, share] : covered) area += below != place && is_in_open_air(reach, below) ? share : 0;
-  return area > ground.graph().area_of(place) / 2;
+  return area > ground.graph().area_of(place) / 3;
 }
 
 void guess_spawn(Reach& reach) {

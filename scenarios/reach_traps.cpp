@@ -49,7 +49,7 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
   const std::vector<Hop> way = graph.find_way(starts, trap);
   const auto lost = std::ranges::find_if(way, [&](const Hop& hop) { return !safe.has(hop.node); });
   // A link is no obstacle that has a size.
-  if (lost == way.begin() || lost == way.end() || graph.nodes()[(lost - 1)->node].target >= 0) return std::nullopt;
+  if (lost == way.begin() || lost == way.end() || graph.nodes()[lost->node].target >= 0) return std::nullopt;
   const int brink = (lost - 1)->node;
   Box window;
   for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);

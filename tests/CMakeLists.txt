@@ -1,11 +1,15 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(levelproof_tests ${test_sources})
+# The benchmarks use these too.
+add_library(levelproof_scenes OBJECT support/bullet_referee.cpp support/scene_builder.cpp)
+target_link_libraries(levelproof_scenes PUBLIC levelproof_core PkgConfig::bullet)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(levelproof_tests ${test_sources} support/checking.cpp)
 set_target_properties(levelproof_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_tests PRIVATE
-  levelproof_core GTest::gmock_main nlohmann_json::nlohmann_json PkgConfig::bullet)
+  levelproof_core levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
 gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)
 
 # These run the program as a user does. Those that need the shared levels beside the checkout skip without them.
@@ -17,3 +21,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(program.${name} PROPERTIES
     SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}")
 endforeach()
+
+# The example is built against an installed copy by program/install_test.py. This target gives the linter its flags.
+add_library(levelproof_example OBJECT EXCLUDE_FROM_ALL ../examples/library/main.cpp)
+target_link_libraries(levelproof_example PRIVATE levelproof::levelproof)

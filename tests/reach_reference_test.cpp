@@ -70,8 +70,8 @@ std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start)
         state = walker.step(state, {velocity, tick == 0 && move >= directions});
       }
       const Vec3 key = state.feet / cell;
-      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) found.push_back(state);
-    }
+      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) { found.push_back(state);
+} }
   }
   return found;
 }
@@ -101,6 +101,37 @@ TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
     proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
   });
   EXPECT_GT(proven, 0.98 * asked);
+}
+
+// In a closed room with random clutter, a trap must be one that brute force does not get out of either.
+TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
+  int levels = 0;
+  int inconclusive = 0;
+  for_each_seed(6, [&](Random& random) {
+    SceneBuilder scene = cluttered_room(random, 9, 22);
+    const World unplaced(scene.build());
+    Walker settler(unplaced, {}, {});
+    for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal}) {
+      std::optional<BodyState> state;
+      while (!state) state = settler.settle({random.uniform(0.5, 8.5), 0, random.uniform(0.5, 8.5)});
+      scene.marker(kind, std::string(name_of(kind)), state->feet);
+    }
+    const Level level = scene.build(Placement::random(random));
+    const Report report = audited_check(level);
+    ++levels;
+    inconclusive += report.verdict == Verdict::Inconclusive ? 1 : 0;
+    const World world(level);
+    Walker walker(world, {}, {});
+    for (const Finding& finding : report.findings) {
+      if (finding.severity != Severity::Error || finding.code == "spawn-blocked") continue;
+      ASSERT_NE(finding.code, "fall-out");
+      const std::optional<BodyState> start = walker.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
+      for (const BodyState& state : brute_force_flood(walker, start.value())) {
+        ASSERT_FALSE(touches(Target::of(level.markers[1]), walker, state)) << finding.message;
+      }
+    }
+  });
+  EXPECT_LE(inconclusive, levels / 20);
 }
 
 TEST(ReachReference, ReportDoesNotDependOnThreads) {

@@ -1,0 +1,25 @@
+// The work that every benchmark of a kind does, so that their rates can be compared.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <vector>
+
+#include "agents/walker.h"
+
+namespace levelproof::bench {
+
+struct Workload {
+  Level level;
+  std::vector<BodyState> starts;             // spread over the largest walkable region
+  std::vector<Input> inputs;                 // a few seconds of running, turning and jumping, played from each start
+  std::vector<std::pair<Vec3, Vec3>> lines;  // between points at eye height over that region
+};
+
+void walker_ours(benchmark::State& state, const Workload& work);
+void walker_bullet(benchmark::State& state, const Workload& work);
+void rays_ours(benchmark::State& state, const Workload& work);
+void rays_bullet(benchmark::State& state, const Workload& work);
+void rays_embree(benchmark::State& state, const Workload& work);
+
+}  // namespace levelproof::bench
