@@ -8,8 +8,9 @@ namespace {
 constexpr int most_slides = 4;
 constexpr double least_motion_m = 1e-7;
 constexpr double tie_m = 1e-9;
-// Triangles are gathered this far round the body, and kept until it leaves that box.
-constexpr Vec3 gather_margin_m{0.45, 0.35, 0.45};
+// Triangles are kept for two boxes round the body, until it leaves them: one for a tick or two, and one for a dozen.
+constexpr Vec3 close_margin_m{0.1, 0.35, 0.1};
+constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
 // While the body rises, a surface that faces down by more than this is a ceiling. A steeper one pushes it aside.
 constexpr double ceiling_normal_y = -0.5;
 constexpr double fallen_out_depth_m = 1;
@@ -99,7 +100,7 @@ double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
   const Box box = capsule_.bounds_at(ahead);
   double highest = ahead.y;
   for (const Triangle* triangle : triangles_near(box)) {
-    if (triangle->bounds.max.y <= highest || triangle->kills || !triangle->bounds.overlaps(box)) continue;
+    if (triangle->kills || !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z})) continue;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
     if (blocked.high > highest && blocked.low < ahead.y &&
         can_mount(state, {blocked.high, blocked.rest_point.y, 0, blocked.rests_on_face, triangle})) {
@@ -208,15 +209,21 @@ void Walker::land(BodyState& state) {
   state.gait = Gait::Walking;
 }
 
+// A quick look at the triangle's bounds and plane, which spares most of the exact tests.
+bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const {
+  const Vec3 centre = feet + up(body_.radius - 3 * contact_tolerance_m);
+  const double over_plane = dot(triangle.normal, centre - triangle.corners[0]) * (triangle.normal.y < 0 ? -1 : 1);
+  return over_plane < body_.radius && triangle.bounds.gap_squared({centre, {centre.x, infinity, centre.z}}) < square(body_.radius);
+}
+
 std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth) {
   // A contact within the tolerance may lie a little above the feet.
   const double highest = feet.y + height_tolerance_m;
-  const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius},
-                {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
+  const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius}, {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
   std::optional<Floor> floor;
   double best = box.min.y;
   for (const Triangle* triangle : triangles_near(box)) {
-    if (triangle->bounds.max.y + 3 * contact_tolerance_m < best || !triangle->bounds.overlaps(box)) continue;
+    if (!triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {feet.x, best, feet.z})) continue;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, feet.x, feet.z);
     if (blocked.high < best - tie_m || blocked.high > highest) continue;
     // A ledge's rim belongs to its top and to its side, and the top is what holds.
@@ -231,9 +238,10 @@ std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth)
 std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) {
   Box box = capsule_.bounds_at(feet);
   box.add(capsule_.bounds_at(feet + motion));
-  std::optional<SweepHit> first;
-  for (const Triangle* triangle : triangles_near(box)) {
-    if (!triangle->bounds.overlaps(box)) continue;
+  const Box axis = box.grown(-body_.radius);
+ std::optional<SweepHit> first;
+ for (const Triangle* triangle : triangles_near(box)) {
+ if (triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
     const std::optional<SweepHit> hit = sweep(*triangle, capsule_, feet, motion, first ? first->share : 1);
     if (hit && (!first || hit->share < first->share)) first = hit;
   }
@@ -241,12 +249,16 @@ std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) 
 }
 
 const std::vector<const Triangle*>& Walker::triangles_near(const Box& box) {
-  if (!gathered_.contains(box)) {
-    gathered_ = box.grown(gather_margin_m);
-    triangles_.clear();
-    world_.gather(gathered_, world_state_, triangles_);
+  if (close_.box.contains(box)) return close_.triangles;
+  close_.box = box.grown(close_margin_m);
+  if (!around_.box.contains(close_.box)) {
+    around_.box = close_.box.grown(around_margin_m);
+    around_.triangles.clear();
+    world_.gather(around_.box, world_state_, around_.triangles);
   }
-  return triangles_;
+  close_.triangles.clear();
+  std::ranges::copy_if(around_.triangles, std::back_inserter(close_.triangles), [&](const Triangle* triangle) { return triangle->bounds.overlaps(close_.box); });
+  return close_.triangles;
 }
 
 std::optional<BodyState> Walker::settle(const Vec3& point) {

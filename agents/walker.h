@@ -66,7 +66,12 @@ class Walker {
     const Triangle* triangle;
   };
 
-  void walk(BodyState& state, const Input& input);
+  struct Gathered {
+ Box box;
+ std::vector<const Triangle*> triangles;
+ };
+
+ void walk(BodyState& state, const Input& input);
   void scramble(BodyState& state, const Input& input);
   void fall(BodyState& state, const Input& input);
 
@@ -77,6 +82,7 @@ class Walker {
   void slide(BodyState& state, Vec3 motion);
   void rise_or_sink(BodyState& state, double rise);
   void land(BodyState& state);
+  [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;
   [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);
   const std::vector<const Triangle*>& triangles_near(const Box& box);
 
@@ -86,8 +92,8 @@ class Walker {
   Capsule capsule_;
   Footing footing_;
   double steepest_gradient_;
-  Box gathered_;
-  std::vector<const Triangle*> triangles_;
+  Gathered around_;
+  Gathered close_;
 };
 
 }  // namespace levelproof

@@ -81,6 +81,12 @@ struct Box {
   }
   [[nodiscard]] constexpr bool contains(const Vec3& point) const { return contains(Box{point, point}); }
 
+  // The square of the least distance between the two.
+  [[nodiscard]] constexpr double gap_squared(const Box& other) const {
+    return square(std::max({0.0, min.x - other.max.x, other.min.x - max.x})) + square(std::max({0.0, min.y - other.max.y, other.min.y - max.y})) +
+           square(std::max({0.0, min.z - other.max.z, other.min.z - max.z}));
+  }
+
   constexpr void add(const Box& other) {
     min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y), std::min(min.z, other.min.z)};
     max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};

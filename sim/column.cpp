@@ -11,6 +11,8 @@ namespace {
 constexpr double slack_m = 1e-4;
 // A face that is more upright than this is a wall, and nothing slides down it.
 constexpr double least_slide_normal_y = 0.02;
+// The cosine beyond which two surfaces face each other. A wall at right angles to an edge holds nothing up.
+constexpr double least_opposition = 0.05;
 // A wedge lies at the foot of its square: at most this many square sizes above the lowest floor.
 constexpr double wedge_depth_in_squares = 3;
 
@@ -221,8 +223,7 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double rise = std::abs(to.y - from.y);
   if (rise > run * steepest_gradient_ + height_tolerance_m) return;
   const Vec3 nearest = nearest_in_plan(from, to, square_.centre);
-  const double apart = horizontal_distance(nearest, square_.centre);
-  if (apart - square_.half_diagonal() > overhang_) return;
+  if (horizontal_distance(nearest, square_.centre) - square_.half_diagonal() > body_.radius) return;
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
   add_support(
       obstacle, span,
@@ -230,16 +231,33 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
 }
 
 void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest) {
+ const bool is_face = footing_.is_walkable(*obstacle.triangle);
   const double aside = horizontal_distance(nearest, square_.centre) - square_.half_diagonal();
   const double feet_low = std::max({span.low, obstacle.everywhere.high, ground.low - body_.radius});
   const double feet_high = std::min({span.high, obstacle.somewhere.high + slack_m, ground.high + slack_m});
-  if (aside > hold_ || feet_low > feet_high) return;
-  // What lies at the floor of the span adds nothing by being kept, and is not worth the test.
+  if (feet_low > feet_high) return;
+  // What lies at the floor of the span adds nothing by being kept, and is not worth the tests.
   const bool is_raised = ground.low > span.low + sag_;
-  if (is_raised && is_buried(nearest, hold_, {feet_low, feet_high})) return;
-  const double landing = std::max(feet_low, ground.low - sag_);
-  const bool can_land = aside <= overhang_ && landing <= feet_high && !(is_raised && is_buried(nearest, overhang_, {landing, feet_high}));
+  const bool may_wedge = aside + 2 * square_.half_diagonal() > overhang_ && is_opposed(nearest, {feet_low, feet_high});
+  const double landing_range = may_wedge ? body_.radius - slack_m : overhang_;
+  const double range = is_face ? std::max(hold_, landing_range) : landing_range;
+  if (aside > range || (is_raised && is_buried(nearest, std::min(range, hold_), {feet_low, feet_high}))) return;
+  const double landing = may_wedge ? feet_low : std::max(feet_low, ground.low - sag_);
+  const bool can_land = aside <= landing_range && landing <= feet_high &&
+                        !(is_raised && landing_range < range && is_buried(nearest, landing_range, {landing, feet_high}));
   supports_.push_back({narrow(ground.low), narrow(ground.high), narrow(feet_low), narrow(feet_high), narrow(can_land ? landing : infinity)});
+}
+
+// Whether something might keep a body from rolling off an edge, so that it sticks lower than it could land.
+bool ColumnBuilder::is_opposed(const Vec3& nearest, Heights feet) const {
+  const Vec3 outwards = normalized(horizontal(square_.centre - nearest));
+  return std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
+    if (other.somewhere.high < feet.low || other.somewhere.low > feet.high || other.triangle->kills) return false;
+    const Vec3& normal = other.triangle->normal;
+    const bool is_slide = !footing_.is_walkable(*other.triangle) && std::abs(normal.y) > least_slide_normal_y;
+    return dot(horizontal(square_.centre - other.nearest), outwards) < -least_opposition * other.plan_distance ||
+           (is_slide && dot(normal, outwards) * (normal.y > 0 ? 1 : -1) < -least_opposition);
+  });
 }
 
 // Whether one triangle blocks those heights in all of the square that is within `range` of a support. That is so where

@@ -106,6 +106,7 @@ class ColumnBuilder {
   void add_face_support(const Obstacle& obstacle, const Span& span);
   void add_perch_support(const Obstacle& obstacle, const Span& span, const Vec3& from, const Vec3& to);
   void add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest);
+  [[nodiscard]] bool is_opposed(const Vec3& nearest, Heights feet) const;
   [[nodiscard]] bool is_buried(const Vec3& nearest, double range, Heights feet) const;
   void add_wedge(Column& column, int span) const;
   [[nodiscard]] bool slides_off(double low, double high) const;

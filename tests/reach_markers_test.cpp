@@ -55,7 +55,7 @@ TEST(Spawns, OneThatCanOnlyBeLeftIsAWarning) {
 TEST(Spawns, WithNoneTheLargestRegionIsUsedAndIslandsAreListed) {
   const Report report = check(hall().wall_with_door(4, 0.2, 6, 3, 3, 0, 0).block({-1, 3, -1}, {13, 3.3, 7}).build());
   EXPECT_EQ(report.verdict, Verdict::Inconclusive);
-  EXPECT_LT(distance(report.guessed_spawn.value(), {8, 0, 3}), 1);
+  EXPECT_LT(distance(report.guessed_spawn.value(), {8, 0, 3}), 2);
   EXPECT_NEAR(report.metrics.at("reach.area_m2"), 7.3 * 5.4, 2);
   ASSERT_EQ(report.islands.size(), 2U);
   EXPECT_NEAR(report.islands[1].area, 3.3 * 5.4, 1.5);

@@ -80,7 +80,7 @@ TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
   int asked = 0;
   int proven = 0;
   for_each_seed(4, [&](Random& random) {
-    const World world(cluttered_room(random, 7, 12).build(Placement::random(random)));
+    const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
     Body body;
     if (random.chance(0.4)) body.jump_height = 0;
     Survey survey(world, {}, body, world.bounds(), 1);
