@@ -6,6 +6,7 @@ namespace {
 
 constexpr double height_quantum_in_cells = 0.5;
 constexpr double take_off_quantum_in_cells = 2;
+constexpr double sketch_quantum_in_cells = 4;
 
 }  // namespace
 
@@ -18,14 +19,14 @@ FlightRules::FlightRules(const SpaceGrid& grid, const Body& body, double world_b
       fast_fall_depth_(square(body.speed * std::tan(radians(body.max_slope))) / (2 * body.gravity)),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
-Flight FlightRules::launch(int foothold) const {
+Flight FlightRules::launch(int foothold, bool is_sketch) const {
   const Foothold& ground = grid_.footholds()[foothold];
   Flight flight{};
   // On uneven ground the heights are rounded to the safe side, so that neighbouring take-offs outdo each other.
   const bool is_even = ground.feet_high - ground.feet_low < 2 * height_tolerance_m || ground.ground_high - ground.ground_low < height_tolerance_m;
   const double size = grid_.cell_of_span(ground.span).square.size;
- const double quantum = is_even ? tie_m : height_quantum_in_cells * size;
-  const double take_off_quantum = is_even ? tie_m : take_off_quantum_in_cells * size;
+ const double quantum = is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : height_quantum_in_cells) * size;
+  const double take_off_quantum = is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : take_off_quantum_in_cells) * size;
  flight.apex = std::ceil(ground.feet_high / quantum) * quantum + body_.jump_height;
   flight.take_off = static_cast<float>(std::floor(ground.ground_low / take_off_quantum) * take_off_quantum);
   flight.span = ground.span;
@@ -146,7 +147,8 @@ bool FlightRules::can_land(const Flight& flight, const Foothold& foothold) const
     return !foothold.is_wedge && foothold.ground_low <= flight.apex &&
            foothold.ground_high >= flight.take_off - body_.step - height_tolerance_m;
   }
-  return top(flight) + tie_m >= foothold.landing &&
+  const bool is_caught = foothold.may_catch && foothold.ground_low <= grid_.footholds()[flight.origin].ground_high + body_.step + height_tolerance_m;
+ return top(flight) + tie_m >= (is_caught ? foothold.feet_low : foothold.landing) &&
          flight.take_off - foothold.ground_high <= body_.max_drop + height_tolerance_m;
 }
 

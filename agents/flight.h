@@ -33,7 +33,7 @@ class FlightRules {
  public:
   FlightRules(const SpaceGrid& grid, const Body& body, double world_bottom);
 
-  [[nodiscard]] Flight launch(int foothold) const;
+  [[nodiscard]] Flight launch(int foothold, bool is_sketch = false) const;
   // Nothing if a jump already covers it, or no slanted face is next to the foothold.
   [[nodiscard]] std::optional<Flight> launch_scramble(int foothold) const;
   // The flight as it enters a neighbouring span, if it can.

@@ -31,7 +31,7 @@ void Flood::reset() {
  lures_.clear();
  sought_.assign(ground_.target_count(), false);
   next_to_leave_ = next_flight_ = 0;
-  is_passing_ = false;
+  is_passing_ = is_sketching_ = false;
 }
 
 void Flood::fit_grid() {
@@ -68,7 +68,8 @@ void Flood::pass_from(int node, const Approach& by) {
   if (foothold >= 0 && !has_reached(foothold)) arrive(foothold, by.arrival);
 }
 
-void Flood::pass_stops() {
+void Flood::pass_stops(bool is_sketch) {
+ is_sketching_ = is_sketch;
   is_passing_ = true;
   for (const int foothold : std::exchange(stopped_, {})) {
     if (visits_[foothold].status != Status::Stopped) continue;
@@ -77,8 +78,8 @@ void Flood::pass_stops() {
   }
 }
 
-void Flood::run() {
-  spread(true);
+void Flood::run(std::int64_t most_steps) {
+  spread(true, most_steps);
 }
 
 bool Flood::run_put_off(bool may_find_lures) {
@@ -95,17 +96,17 @@ bool Flood::run_put_off(bool may_find_lures) {
     next->parent = parent;
     fly(*next);
   }
-  spread(false);
+  spread(false, unlimited);
   return true;
 }
 
 // Steps come before flights, so that what can be walked to is approached on foot.
-void Flood::spread(bool puts_off) {
+void Flood::spread(bool puts_off, std::int64_t most_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
  
  const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
-  while (next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size()) {
+  for (; is_under_way() && most_steps > 0; --most_steps) {
     // New ground changes what the other flights could add, so they are put off again, once this pass has paid its way.
     puts_off = puts_off || (steps_ > least_end && seen_.size() > old_seen);
 ++steps_;
@@ -138,7 +139,7 @@ bool Flood::is_fatal(const Flight& flight) const {
 bool Flood::is_unpromising(const Flight& flight) const {
  if (flight.is_scramble) return false;
   if (is_fatal(flight)) return true;
-  for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
     if (visits_[foothold].status >= Status::Passed) return true;
   }
   return false;
@@ -175,7 +176,8 @@ std::vector<Prize> Flood::prizes() const {
     if (!grid_.cell_of_span(span).is_leaf()) continue;
     double height = is_sought(ground_.void_target()) && grid_.spans()[span].low == -infinity ? bottom : infinity;
     for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
-      const double landing = grid_.footholds()[foothold].landing;
+      const Foothold& ground = grid_.footholds()[foothold];
+ const double landing = ground.may_catch ? ground.feet_low : ground.landing;
       if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height && grid_.can_hold(foothold)) height = landing;
     }
     ground_.for_each_touch(span, [&](const Touch& touch) {
@@ -198,11 +200,11 @@ void Flood::leave(int foothold) {
   grid_.for_each_step(foothold, [&](int next) {
     arrive(next, {foothold, -1, here.flights, here.cost + (here.flights > 0 ? 1.0F : 0.01F)});
   });
-  fly(rules_.launch(foothold));
+  fly(rules_.launch(foothold, is_sketching_ && visits_[foothold].status != Status::Source));
   if (const std::optional<Flight> scramble = rules_.launch_scramble(foothold)) fly(*scramble);
 }
 
-void Flood::arrive(int foothold, const Arrival& arrival) {
+void Flood::arrive(int foothold, Arrival arrival) {
   const Status status = visits_[foothold].status;
   const int node = ground_.node_on(foothold);
   const bool is_better = status == Status::Stopped && node >= 0 && arrival.cost < visits_[foothold].arrival.cost;

@@ -40,6 +40,8 @@ struct Way {
 
 class Flood {
  public:
+  static constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
+
   explicit Flood(const Ground& ground);
 
   // Forgets everything. It takes time only for what was visited.
@@ -50,11 +52,12 @@ class Flood {
 
   // Spreads until every way ends at a node that is not a source. Flights over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
-  void run();
+  void run(std::int64_t most_steps = unlimited);
+  [[nodiscard]] bool is_under_way() const { return next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size(); }
   // Follows the flights that were put off. The flood is complete when this returns false.
   bool run_put_off(bool may_find_lures);
-  // Lets it spread on from the nodes where it stopped.
-  void pass_stops();
+  // Lets it spread on from the nodes where it stopped. A sketch is more generous from there on, and far quicker.
+  void pass_stops(bool is_sketch);
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
   void pass_from(int node, const Approach& by);
 
@@ -80,7 +83,7 @@ class Flood {
   };
 
   void fit_grid();
-  void spread(bool puts_off);
+  void spread(bool puts_off, std::int64_t most_steps);
   [[nodiscard]] bool is_fatal(const Flight& flight) const;
   [[nodiscard]] bool is_unpromising(const Flight& flight) const;
   [[nodiscard]] bool is_lured(const Flight& flight) const;
@@ -88,7 +91,7 @@ class Flood {
   [[nodiscard]] bool is_sought(int target) const { return target >= 0 && sought_[target]; }
   [[nodiscard]] bool is_outdone(const Flight& flight) const;
   Visit& visit(int foothold);
-  void arrive(int foothold, const Arrival& arrival);
+  void arrive(int foothold, Arrival arrival);
   void leave(int foothold);
   void fly(const Flight& flight);
   bool come_down(int index);
@@ -113,6 +116,7 @@ class Flood {
   std::vector<bool> sought_;  // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;
+  bool is_sketching_ = false;
   std::int64_t steps_ = 0;
 };
 

@@ -160,7 +160,9 @@ class Attempt {
       if (style.steering == Steering::Overshoot) velocity = heading * pilot_.body().speed;
       if (style.steering == Steering::RiseFirst && (tick == 0 || state.velocity.y > jump_speed(pilot_.body()) / 2))
         velocity = {};
-      pilot_.apply({velocity, style.jump && tick == 0});
+      const Vec3 before = state.feet;
+ pilot_.apply({velocity, style.jump && tick == 0});
+ if (state.feet == before && state.velocity.y == 0 && has_flown) return;
 
       has_flown = has_flown || state.gait == Gait::Falling;
       const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - pilot_.body().height - missed_depth_m;

@@ -10,6 +10,7 @@ constexpr std::int64_t least_step_budget = 2'000'000;
 constexpr std::int64_t steps_per_base_cell = 30;
 constexpr std::size_t least_cell_budget = 400'000;
 
+constexpr std::int64_t first_look_steps = 2000;
 constexpr int tries_per_place = 2;
 constexpr int tries_per_wanted_place = 8;
 constexpr std::size_t most_ways_refined_per_place = 1500;
@@ -36,7 +37,9 @@ Outcome Pursuit::run() {
   explore();
   if (question_.extent == Question::Extent::Everywhere && refine_locally(casual_foci(), {})) begin_whole_round();
   if (question_.extent == Question::Extent::Everywhere) {
-    explore();
+    do {
+      explore();
+    } while (!is_answered() && flood_.run_put_off(true));
     if (is_answered() && !finds_more_ground()) return outcome();
   }
   for (;;) {
@@ -81,7 +84,7 @@ Outcome Pursuit::glance() {
   if (!is_settled()) {
     do {
       flood_to_frontier();
-    } while (!has_wanted_in_frontier() && flood_.run_put_off(true));
+    } while (!has_wanted_in_frontier() && (flood_.is_under_way() || flood_.run_put_off(true)));
     flood_on();
   }
   return outcome();
@@ -139,7 +142,9 @@ void Pursuit::begin_local_round(const std::vector<Box>& areas) {
 
 // Returns the new approaches to each place, the wanted places first.
 std::map<std::pair<bool, int>, std::vector<int>> Pursuit::flood_to_frontier() {
- flood_.run();
+  // Any way out will do, and one is mostly near at hand.
+  const bool is_first_look = question_.extent == Question::Extent::AnyWanted && flood_.steps() == first_step_;
+  flood_.run(is_first_look ? first_look_steps : Flood::unlimited);
   std::map<std::pair<bool, int>, std::vector<int>> fresh;
   for (; next_approach_ < flood_.approaches().size(); ++next_approach_) {
     const int place = graph_.place_of(flood_.approaches()[next_approach_].node);
@@ -153,8 +158,9 @@ std::map<std::pair<bool, int>, std::vector<int>> Pursuit::flood_to_frontier() {
 // Lets the body try each place that the flood comes to, and goes on from those that it got to.
 void Pursuit::explore() {
   for (bool has_gained = true; has_gained && !is_settled();) {
-    has_gained = false;
-    for (auto& [key, approaches] : flood_to_frontier()) {
+    auto fresh = flood_to_frontier();
+ has_gained = flood_.is_under_way();
+ for (auto& [key, approaches] : fresh) {
       if (is_known(key.second) || !try_place(std::move(approaches))) continue;
       has_gained = true;
       if (is_settled()) return;
@@ -217,7 +223,7 @@ void Pursuit::flood_on() {
   // A search for any way out tries the near ones first, which spares a flood of the whole level.
   if (question_.extent == Question::Extent::AnyWanted && has_wanted_in_frontier()) return;
 
-  flood_.pass_stops();
+  flood_.pass_stops(is_answered());
   for (bool has_teleported = true; has_teleported;) {
  flood_.run();
  while (flood_.run_put_off(true)) {

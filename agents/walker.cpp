@@ -15,6 +15,7 @@ constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
 constexpr double ceiling_normal_y = -0.5;
 constexpr double fallen_out_depth_m = 1;
 constexpr int probes_per_stride = 8;
+constexpr double sunken_spawn_m = 0.05;
 constexpr int most_settling_ticks = 1200;
 
 }  // namespace
@@ -189,13 +190,20 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
       // Between two faces it is wedged, unless their crease is itself too steep to stand on.
       stopped = length(push) * steepest_gradient_ > std::abs(rise) * (1 + 1e-9);
     }
-    if (stopped && rise < 0) return land(state);
     if (stopped) {
-      state.velocity.y = std::min(state.velocity.y, 0.0);
+      // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
+      const bool is_jammed = !footing_.is_firm(normal.y) && (is_high_rim(state, *hit) || (last && is_high_rim(state, *last)));
+      if (rise < 0 && !is_jammed) return land(state);
+      state.velocity.y = rise < 0 ? 0 : std::min(state.velocity.y, 0.0);
       return;
     }
     last = hit;
   }
+}
+
+bool Walker::is_high_rim(const BodyState& state, const SweepHit& hit) const {
+  const bool is_on_edge = std::abs(dot(hit.contact.normal, hit.triangle->normal)) < 1 - 1e-9;
+  return is_on_edge && hit.contact.normal.y > 0 && hit.contact.point.y > state.ground + body_.step + height_tolerance_m;
 }
 
 void Walker::land(BodyState& state) {
@@ -274,11 +282,17 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
   // The free stretch that the point is in. The point may be at the body's middle or its eyes.
   double floor = -infinity;
   std::optional<double> start;
+ bool is_over_floor = false;
   column.push_back({infinity, infinity, {}, false});
   for (const BlockedHeights& blocked : column) {
     const bool holds_point = floor <= point.y + body_.step + height_tolerance_m && point.y < blocked.low + body_.height;
-    if (blocked.low >= floor && holds_point) start = std::isfinite(floor) ? floor : std::min(point.y, blocked.low);
-    floor = std::max(floor, blocked.high);
+    // A spawn sinks a little into a floor, but one that is further under a thin roof, with a floor below, is indoors.
+    const bool is_indoors = start && is_over_floor && floor > point.y + sunken_spawn_m;
+    if (blocked.low >= floor && holds_point && !is_indoors) {
+      is_over_floor = std::isfinite(floor) && point.y - floor <= body_.height + body_.step;
+      start = std::isfinite(floor) ? floor : std::min(point.y, blocked.low);
+ }
+ floor = std::max(floor, blocked.high);
   }
   if (!start) return std::nullopt;
 

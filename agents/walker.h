@@ -81,6 +81,7 @@ class Walker {
   [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
   void slide(BodyState& state, Vec3 motion);
   void rise_or_sink(BodyState& state, double rise);
+  [[nodiscard]] bool is_high_rim(const BodyState& state, const SweepHit& hit) const;
   void land(BodyState& state);
   [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;
   [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "level/naming.h"
 #include "level/scene.h"
@@ -11,7 +12,9 @@ namespace {
 
 // A marker's meshes up to this size are its own model, which must not bury it. Larger ones are architecture.
 constexpr double largest_marker_model_m = 3;
-constexpr std::size_t most_outline_points = 24;
+constexpr std::size_t most_outline_points = 32;
+constexpr std::size_t most_outline_triangles = 500;
+constexpr double least_outline_spacing_m = 0.2;
 constexpr double portal_touch_m = 0.05;
 
 // What a node hands down to its children.
@@ -19,7 +22,8 @@ struct Inherited {
   bool drawn = true;
   bool solid = true;
   int door = -1;
-  int model_of = -1;  // the marker whose model this is
+  int part_of = -1;  // the marker whose mesh this is
+  bool is_model = false;
   std::string rule;
 };
 
@@ -81,11 +85,25 @@ Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind) 
   return position;
 }
 
+// Corners, middles of edges and middles of faces, as many as there is time to thin.
 void add_to_outline(Marker& marker, const Shape& shape) {
-  const std::size_t stride = shape.triangles.size() / most_outline_points + 1;
-  for (std::size_t i = 0; i < shape.triangles.size() && marker.outline.size() < most_outline_points; i += stride) {
-    const auto& [a, b, c] = shape.triangles[i];
-    marker.outline.push_back((shape.vertices[a] + shape.vertices[b] + shape.vertices[c]) / 3);
+  const std::size_t stride = shape.triangles.size() / most_outline_triangles + 1;
+  for (std::size_t i = 0; i < shape.triangles.size(); i += stride) {
+    const auto corner = [&](std::size_t at) { return shape.vertices[shape.triangles[i][at % 3]]; };
+    for (std::size_t at = 0; at < 3; ++at) marker.outline.insert(marker.outline.end(), {corner(at), lerp(corner(at), corner(at + 1), 0.5)});
+    marker.outline.push_back((corner(0) + corner(1) + corner(2)) / 3);
+  }
+}
+
+// Keeps the points that lie farthest from each other and from the marker.
+void thin_outline(Marker& marker) {
+  std::vector<std::pair<double, Vec3>> candidates;
+  for (const Vec3& point : std::exchange(marker.outline, {})) candidates.emplace_back(distance(point, marker.position), point);
+  while (!candidates.empty() && marker.outline.size() < most_outline_points) {
+    const auto farthest = *std::ranges::max_element(candidates, {}, &std::pair<double, Vec3>::first);
+    if (farthest.first < least_outline_spacing_m) break;
+    marker.outline.push_back(farthest.second);
+    for (auto& [apart, point] : candidates) apart = std::min(apart, distance(point, farthest.second));
   }
 }
 
@@ -124,7 +142,8 @@ class Assembler {
     level_.materials = std::move(scene_.materials);
     level_.lights = std::move(scene_.lights);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
-    level_.room_graph = room_graph_of(level_.volumes);
+    std::ranges::for_each(level_.markers, thin_outline);
+ level_.room_graph = room_graph_of(level_.volumes);
     return std::move(level_);
   }
 
@@ -139,8 +158,8 @@ class Assembler {
     // A "Key Light" is no key.
     if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
     if (meaning.not_solid || meaning.not_drawn) {
-      state.solid = !meaning.not_solid && state.model_of < 0;
-      state.drawn = !meaning.not_drawn;
+      state.solid = !meaning.not_solid && !state.is_model;
+ state.drawn = !meaning.not_drawn;
       state.rule = rule;
     }
     if (!meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);
@@ -149,7 +168,7 @@ class Assembler {
 
   void add_marker(int index, Marker marker, const std::string& rule, Inherited& state) {
     // The parts of a door or an item are often named after it.
-    const int owner = marker.kind == MarkerKind::Door ? state.door : state.model_of;
+    const int owner = marker.kind == MarkerKind::Door ? state.door : state.is_model ? state.part_of : -1;
     const SceneNode& node = scene_.nodes[index];
     if (owner >= 0 && level_.markers[owner].kind == marker.kind && !node.parts.empty()) return;
 
@@ -162,12 +181,13 @@ class Assembler {
     const int added = static_cast<int>(level_.markers.size());
     if (marker.kind == MarkerKind::Door) {
       state.door = added;
-    } else if (!bounds_[index].empty() && is_marker_model(bounds_[index])) {
-      state.solid = false;
-      state.model_of = added;
-      state.rule = "model of a marker";
     } else {
-      for (const ScenePart& part : node.parts) add_to_outline(marker, part.shape);
+      state.part_of = added;
+    }
+    if (state.part_of == added && !bounds_[index].empty() && is_marker_model(bounds_[index])) {
+      state.solid = false;
+      state.is_model = true;
+      state.rule = "model of a marker";
     }
     level_.markers.push_back(std::move(marker));
   }
@@ -183,13 +203,13 @@ class Assembler {
 
   void add_meshes(int index, const Inherited& state) {
     for (ScenePart& part : scene_.nodes[index].parts) {
-      if (state.model_of >= 0) add_to_outline(level_.markers[state.model_of], part.shape);
+      if (state.part_of >= 0) add_to_outline(level_.markers[state.part_of], part.shape);
       level_.meshes.push_back({.name = names_[index],
                                .shape = std::move(part.shape),
                                .material = part.material,
                                .drawn = state.drawn,
                                .surface = {.stops_bodies = state.solid,
-                                           .stops_sight = state.drawn && state.model_of < 0,
+                                           .stops_sight = state.drawn && !state.is_model,
                                            .stops_shots = state.drawn && state.solid},
                                .object = index,
                                .door = state.door,

@@ -4,7 +4,9 @@
 #include <map>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
+#include "level/naming.h"
 #include "level/polygon.h"
 #include "level/scene.h"
 #include "level/text.h"
@@ -16,6 +18,7 @@ using Words = std::vector<std::string_view>;
 
 // tinyobjloader counts a face's corners in one byte.
 constexpr std::size_t most_corners = 255;
+constexpr char group_mark = '\x1f';
 
 // tinyobjloader reads a broken number as 0 and drops a broken face, which would change the level in silence.
 class LineChecker {
@@ -70,32 +73,34 @@ class LineChecker {
   int line_of_highest_index_ = 0;
 };
 
-// A backslash at the end of a line continues it. The line end moves behind the statement, so line numbers hold.
-std::string with_lines_joined(std::string text) {
-  for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
-    const std::size_t line_start = text.rfind('\n', at) + 1;
-    if (text[line_start] == '#') {
-      at += 2;
+// One statement a line, as tinyobjloader needs it, and with every line keeping its number:
+// - a backslash at the end of a line continues it;
+// - a comment after a face would be read as a corner, though a name may hold a `#`;
+// - a group inside an object would replace the object's name, so it gets both, with `group_mark` between.
+std::string tidied(const std::string& text) {
+  std::string result;
+  std::string statement;
+  std::string object;
+  std::size_t lines = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++lines;
+    statement.append(line).erase(0, statement.find_first_not_of(" \t"));
+    if (statement.ends_with('\\') && !statement.starts_with('#')) {
+      statement.back() = ' ';
       continue;
     }
-    const std::size_t end = std::min(text.find('\n', at + 2), text.size());
-    text[at] = ' ';
-    std::rotate(&text[at + 1], &text[at + 2], &text[end]);
+    if (statement.starts_with('f')) statement.erase(std::min(statement.find('#'), statement.size()));
+    const bool is_named = statement.size() > 2 && (statement[1] == ' ' || statement[1] == '\t');
+    if (is_named && statement[0] == 'o') object = statement;
+    if (is_named && statement[0] == 'g' && !object.empty()) statement.replace(0, 2, object + group_mark);
+    result.append(std::exchange(statement, {})).append(std::exchange(lines, 0), '\n');
   }
-  return text;
+  return result + statement;
 }
 
-// tinyobjloader would read a comment after a face as another corner. A name may hold a `#`.
-std::string without_face_comments(std::string text) {
-  for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#', at)) {
-    const std::size_t end = std::min(text.find('\n', at), text.size());
-    if (text[text.find_first_not_of(" \t", text.rfind('\n', at) + 1)] == 'f') std::fill(&text[at], &text[end], ' ');
-    at = end;
-  }
-  return text;
-}
+std::string trimmed(const std::string& name) { return name.substr(0, name.find_last_not_of(" \t") + 1); }
 
-SceneNode node_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real_t>& coordinates) {
+std::vector<ScenePart> parts_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real_t>& coordinates) {
   struct Part {
     Shape shape;
     std::unordered_map<int, std::uint32_t> vertex_of;
@@ -113,16 +118,36 @@ SceneNode node_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real
     }
     add_polygon(part.shape, std::move(corners));
   }
-  SceneNode node;
-  node.name = shape.name.substr(0, shape.name.find_last_not_of(" \t") + 1);
-  for (auto& [material, part] : by_material) node.parts.push_back({std::move(part.shape), material});
-  return node;
+  std::vector<ScenePart> parts;
+  parts.reserve(by_material.size());
+  for (auto& [material, part] : by_material) parts.push_back({std::move(part.shape), material});
+  return parts;
+}
+
+// The groups of an object are its parts, or its children if their own names mean something.
+void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> parts) {
+  const std::size_t mark = name.find(group_mark);
+  const std::string object = trimmed(name.substr(0, mark));
+  int owner = static_cast<int>(scene.nodes.size()) - 1;
+  if (owner >= 0 && scene.nodes[owner].parent >= 0) owner = scene.nodes[owner].parent;
+  if (mark == std::string::npos || owner < 0 || scene.nodes[owner].name != object) {
+    owner = static_cast<int>(scene.nodes.size());
+    scene.nodes.emplace_back().name = object;
+  }
+  const std::string group = mark == std::string::npos ? "" : trimmed(name.substr(mark + 1));
+  const std::string pattern = read_name(group, {}).pattern;
+  if (!pattern.empty() && pattern != read_name(object, {}).pattern) {
+    SceneNode& child = scene.nodes.emplace_back();
+    child.name = group;
+    child.parent = std::exchange(owner, static_cast<int>(scene.nodes.size()) - 1);
+  }
+  std::ranges::move(parts, std::back_inserter(scene.nodes[owner].parts));
 }
 
 }  // namespace
 
 Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
-  const std::string text = without_face_comments(with_lines_joined(decode_text(bytes)));
+  const std::string text = tidied(decode_text(bytes));
   LineChecker().check(text);
 
   std::istringstream stream(text);
@@ -144,7 +169,7 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
                                .transparent = material.dissolve < 1});
   }
   for (const tinyobj::shape_t& shape : shapes) {
-    if (!shape.mesh.indices.empty()) scene.nodes.push_back(node_of(shape, attributes.vertices));
+    if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices));
   }
   return scene;
 }

@@ -109,18 +109,19 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
     const BodyState& end = leap.back();
     // It may have cleared a wall on the way, or have touched its target in the air.
     Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
-    if (leap.size() > 2) {
-      for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
-        const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};
-        Box below = foot.bounds_at(feet);
-        below.min.y = std::min(top.y, below.max.y);
-        for (const Triangle* triangle : solids_in(walker, below)) {
-          const BlockedHeights blocked = blocked_heights(*triangle, foot, feet.x, feet.z);
-          if (blocked.any() && blocked.high <= feet.y + sample_pitch_m && blocked.rest_point.y > top.y)
-            top = blocked.rest_point;
-        }
-      });
-    }
+    bool is_at_rim = false;
+    for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+      const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};
+      Box below = foot.bounds_at(feet);
+      below.min.y = std::min(top.y - height_tolerance_m, below.max.y);
+      for (const Triangle* triangle : solids_in(walker, below)) {
+        const BlockedHeights blocked = blocked_heights(*triangle, foot, feet.x, feet.z);
+        const double to_beat = top.y + (is_at_rim ? height_tolerance_m : -height_tolerance_m);
+        if (!blocked.any() || blocked.high > feet.y + sample_pitch_m || blocked.rest_point.y <= to_beat) continue;
+        top = blocked.rest_point;
+        is_at_rim = true;
+      }
+    });
     if (top.y > base)
       keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
   });
@@ -213,12 +214,12 @@ struct LimitRules {
 
 // In the order of Limit.
 constexpr std::array<LimitRules, all_limits.size()> limit_rules{{
-    {CauseKind::TooNarrow, true, measure_width, "the opening at {} is {:.2f} m wide, {} needs {:.2f} m"},
-    {CauseKind::TooLow, true, measure_headroom, "the headroom at {} is {:.2f} m, {} needs {:.2f} m"},
-    {CauseKind::TooHigh, false, measure_ledge, "the ledge at {} is {:.2f} m high, {} gets up {:.2f} m"},
-    {CauseKind::TooSteep, false, measure_slope, "the slope at {} is {:.1f} degrees, {} climbs {:.1f}"},
-    {CauseKind::TooFar, false, measure_gap, "the gap at {} is {:.2f} m wide, {} clears {:.2f} m"},
-    {CauseKind::TooHigh, false, measure_drop, "the drop at {} is {:.2f} m, {} survives {:.2f} m"},
+    {CauseKind::TooNarrow, true, measure_width, "the opening at {} is {} m wide, {} needs {} m"},
+    {CauseKind::TooLow, true, measure_headroom, "the headroom at {} is {} m, {} needs {} m"},
+    {CauseKind::TooHigh, false, measure_ledge, "the ledge at {} is {} m high, {} gets up {} m"},
+    {CauseKind::TooSteep, false, measure_slope, "the slope at {} is {} degrees, {} climbs {}"},
+    {CauseKind::TooFar, false, measure_gap, "the gap at {} is {} m wide, {} clears {} m"},
+    {CauseKind::TooHigh, false, measure_drop, "the drop at {} is {} m, {} survives {} m"},
 }};
 
 const LimitRules& rules_of(Limit limit) { return limit_rules.at(static_cast<std::size_t>(limit)); }
@@ -289,9 +290,11 @@ std::optional<Obstacle> measure(Limit limit, const Walker& walker, Stretch stret
 
 Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name) {
   const LimitRules& rules = rules_of(obstacle.limit);
-  return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
-          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), obstacle.measured,
-                      body_name, obstacle.needed)};
+ // Two sizes that differ must not read the same.
+ const int decimals = (obstacle.limit == Limit::Slope ? 1 : 2) + (std::abs(obstacle.margin()) < 0.01 ? 1 : 0);
+ const auto shown = [&](double size) { return fmt::format("{:.{}f}", size, decimals); };
+ return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
+          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), shown(obstacle.measured), body_name, shown(obstacle.needed))};
 }
 
 }  // namespace levelproof

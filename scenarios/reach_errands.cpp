@@ -112,7 +112,7 @@ void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
   if (reach.survey.base_cells() > most_cells_searched_whole) {
     for (Errand* errand : failed) errand->cause = find_causes(reach.workspace, blockage_near(reach, *errand)).front();
   } else if (!failed.empty()) {
-    Blockage blockage{reach.survey, reach.first_start(), {}, reach.workspace.world().bounds()};
+    Blockage blockage{reach.survey, reach.first_start(), {}, reach.workspace.bounds()};
     for (const Errand* errand : failed) blockage.goals.push_back(errand->node);
     const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
     for (std::size_t i = 0; i < failed.size(); ++i) failed[i]->cause = causes[i];
@@ -120,12 +120,17 @@ void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
 }
 
 // Team spawns are often rooms that can be left but not entered. That is no error if the game can be played from there.
-bool can_play_from(const Reach& reach, const Errand& spawn) {
+Severity severity_of_cut_off(const Reach& reach, const Errand& spawn) {
   Question question{{spawn.node}, reach.first_start(), Question::Extent::AnyWanted};
   for (const Errand& errand : reach.errands) {
     if (errand.is_goal) question.wanted.push_back(errand.node);
   }
-  return reach.survey.ask(question).any() == Answer::Proven;
+  const Answer answer = reach.survey.ask(question).any();
+  if (answer == Answer::Undecided) {
+    const TargetResult& result = reach.result_of(spawn);
+    reach.report.doubts.push_back({"trap", result.name, result.position, fmt::format("the way on from {} was neither travelled nor ruled out", result.name)});
+  }
+  return answer == Answer::Impossible ? Severity::Error : Severity::Warning;
 }
 
 }  // namespace
@@ -156,7 +161,7 @@ void run_errands(Reach& reach) {
   add_causes(reach, failed);
   for (const Errand* errand : failed) {
     const TargetResult& result = reach.result_of(*errand);
-    const Severity severity = errand->is_spawn && can_play_from(reach, *errand) ? Severity::Warning : Severity::Error;
+    const Severity severity = errand->is_spawn ? severity_of_cut_off(reach, *errand) : Severity::Error;
     reach
         .add_finding("unreachable", severity, result.name, result.position,
                      fmt::format("{} cannot be reached: {}", result.name, errand->cause->description))

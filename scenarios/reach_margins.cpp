@@ -60,7 +60,7 @@ void check_margins(Reach& reach) {
 
   // It may have another, roomier way.
   const World& world = reach.workspace.world();
-  Survey survey(world, reach.workspace.doors(), body, world.bounds(), reach.workspace.threads());
+  Survey survey(world, reach.workspace.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
   add_links(reach.level(), survey);
   Question question{copy_nodes(reach.survey.ground(), reach.first_start(), survey.ground()),
                     {},

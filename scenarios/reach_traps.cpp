@@ -63,7 +63,12 @@ void check_traps(Reach& reach) {
   if (reach.has_keyed_doors) return;
   const std::vector<int> homes = homes_of(reach);
   if (homes.empty()) {
-    reach.report.notes.emplace_back("traps were not sought, because no goal is reached");
+    const std::string message = "traps were not sought, because no goal is reached";
+    if (might_pass(reach)) {
+      reach.report.doubts.push_back({.code = "trap", .message = message});
+    } else {
+      reach.report.notes.push_back(message);
+    }
     return;
   }
   const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";

@@ -11,6 +11,29 @@ DoorLock lock_of(const Level& level, const Marker& door) {
   return door.locked ? DoorLock::MissingKey : DoorLock::None;
 }
 
+namespace {
+
+// The end of a ladder lies against a wall, or out over the drop. The body steps off at the nearest ground within its
+// reach that is at about that height; failing that, it drops to whatever is below.
+std::optional<BodyState> step_off(Walker& walker, const Vec3& end) {
+  constexpr int rings = 4;
+  constexpr int bearings = 16;
+  const Body& body = walker.body();
+  const Target target{{end}, std::nullopt};
+  for (int ring = 0; ring <= rings; ++ring) {
+    for (int bearing = 0; bearing < (ring == 0 ? 1 : bearings); ++bearing) {
+      const double angle = 2 * std::numbers::pi * bearing / bearings;
+      const Vec3 offset = Vec3{std::cos(angle), 0, std::sin(angle)} * ((body.radius + body.reach) * ring / (rings + 0.1));
+      const std::optional<BodyState> state = walker.settle(end + offset);
+      if (state && state->is_standing() && touches(target, walker, *state)) return state;
+    }
+  }
+  const std::optional<BodyState> below = walker.settle(end);
+  return below && below->is_standing() ? below : std::nullopt;
+}
+
+}  // namespace
+
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
     : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()) {
   for (const Marker& marker : level.markers) {
@@ -20,9 +43,16 @@ Workspace::Workspace(const Level& level, const Profile& profile, int threads)
 
 const World& Workspace::world() { return world_ ? *world_ : world_.emplace(level_); }
 
+Box Workspace::bounds() {
+  Box box = world().bounds();
+  for (const Marker& marker : level_.markers) box.add(Target::of(marker).bounds());
+  for (const Volume& volume : level_.volumes) box.add(bounds_of(volume.shape));
+  return box;
+}
+
 Survey& Workspace::survey(const std::string& body) {
   std::unique_ptr<Survey>& survey = surveys_[body];
-  if (!survey) survey = std::make_unique<Survey>(world(), doors_, profile_.bodies.at(body), world().bounds(), threads_);
+  if (!survey) survey = std::make_unique<Survey>(world(), doors_, profile_.bodies.at(body), bounds(), threads_);
   return *survey;
 }
 
@@ -45,8 +75,8 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
       if (exit.kind != MarkerKind::Link || exit.id != entrance.id || exit.far_end == entrance.far_end) continue;
       is_paired = true;
       if ((entrance.far_end && exit.one_way) || !ground.grid().covers(exit.position)) continue;
-      const std::optional<BodyState> arrival = ground.walker().settle(exit.position);
-      if (arrival && arrival->is_standing()) {
+      const std::optional<BodyState> arrival = step_off(ground.walker(), exit.position);
+ if (arrival) {
         const int from = ground.add_target(Target::of(entrance));
         survey.add_teleport(from, ground.add_pose(*arrival));
       } else {

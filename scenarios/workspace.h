@@ -31,6 +31,8 @@ class Workspace {
   [[nodiscard]] const WorldState& doors() const { return doors_; }
 
   [[nodiscard]] const World& world();
+  // Of the world and all markers, which may hang in the air beyond it.
+  [[nodiscard]] Box bounds();
   [[nodiscard]] Survey& survey(const std::string& body);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
   [[nodiscard]] Navmesh& navmesh(const std::string& body, const std::vector<Vec3>& focus);

@@ -13,6 +13,7 @@ constexpr double slack_m = 1e-4;
 constexpr double least_slide_normal_y = 0.02;
 // The cosine beyond which two surfaces face each other. A wall at right angles to an edge holds nothing up.
 constexpr double least_opposition = 0.05;
+constexpr double negligible_share = 0.2;
 // A wedge lies at the foot of its square: at most this many square sizes above the lowest floor.
 constexpr double wedge_depth_in_squares = 3;
 
@@ -107,9 +108,11 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   // The positions that one triangle blocks form a convex set, so what holds at the corners holds between them.
   const double half = square_.size / 2;
   if (plan_distance + half >= body_.radius && plan_distance > 0) return obstacle;
-  Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
+  // Leaving out a triangle only errs on the generous side, by less as the squares shrink.
+ const double negligible = square_.size * negligible_share;
+ Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
  for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
-    if (is_blocked(everywhere)) return obstacle;
+    if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return obstacle;
  const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
     if (everywhere.low > everywhere.high) return obstacle;
@@ -200,6 +203,7 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
     last->feet_low = std::min(last->feet_low, support.feet_low);
     last->feet_high = std::max(last->feet_high, support.feet_high);
     last->landing = std::min(last->landing, support.landing);
+ last->may_catch = last->may_catch || support.may_catch;
   }
   add_wedge(column, span);
 }
@@ -239,13 +243,13 @@ void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heig
   // What lies at the floor of the span adds nothing by being kept, and is not worth the tests.
   const bool is_raised = ground.low > span.low + sag_;
   const bool may_wedge = aside + 2 * square_.half_diagonal() > overhang_ && is_opposed(nearest, {feet_low, feet_high});
-  const double landing_range = may_wedge ? body_.radius - slack_m : overhang_;
-  const double range = is_face ? std::max(hold_, landing_range) : landing_range;
+  const double range = may_wedge ? body_.radius : is_face ? hold_ : overhang_;
   if (aside > range || (is_raised && is_buried(nearest, std::min(range, hold_), {feet_low, feet_high}))) return;
-  const double landing = may_wedge ? feet_low : std::max(feet_low, ground.low - sag_);
-  const bool can_land = aside <= landing_range && landing <= feet_high &&
-                        !(is_raised && landing_range < range && is_buried(nearest, landing_range, {landing, feet_high}));
-  supports_.push_back({narrow(ground.low), narrow(ground.high), narrow(feet_low), narrow(feet_high), narrow(can_land ? landing : infinity)});
+  const double landing = std::max(feet_low, ground.low - sag_);
+  const bool can_land = aside <= overhang_ && landing <= feet_high &&
+                        !(is_raised && overhang_ < range && is_buried(nearest, overhang_, {landing, feet_high}));
+  supports_.push_back({.ground_low = narrow(ground.low), .ground_high = narrow(ground.high), .feet_low = narrow(feet_low),
+                       .feet_high = narrow(feet_high), .landing = narrow(can_land ? landing : infinity), .may_catch = may_wedge});
 }
 
 // Whether something might keep a body from rolling off an edge, so that it sticks lower than it could land.
@@ -303,7 +307,7 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
   };
   if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor) || slides_off(heights.low, top)) return;
   const float low = narrow(heights.low);
-  column.footholds.emplace_back(Foothold{low, narrow(top), low, narrow(top), low, span, -1, true}, std::nullopt);
+  column.footholds.emplace_back(Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true}, std::nullopt);
 }
 
 // Whether one way down, too steep to stand on, clears every surface that the body might touch at these heights.

@@ -47,6 +47,7 @@ struct Foothold {
   float landing;  // the feet must be at least this high to land on it; infinity if it can only be walked onto
   int span = -1;
   int next = -1;          // in the same span
+  bool may_catch = false;  // a body that comes from no more than a step below might stick on its edge, at any height
   bool is_wedge = false;  // no ground, but the body might stick here between steep faces
 };
 

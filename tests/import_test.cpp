@@ -142,6 +142,23 @@ TEST(Obj, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(Obj, LineMayBeContinuedTwice) {
+  EXPECT_EQ(area_of(obj("v 0 0 0\nv 2 0 0\nv 2 0 2\nv 0 0 2\nf 1 2 \\\n3 \\\n4\n").meshes.at(0).shape), 4);
+}
+
+TEST(Obj, ObjectsAndTheirGroupsBothKeepTheirNames) {
+  const Level level = obj("v 0 0 0\nv 1 0 0\nv 0 0 1\no item_gem\ng Cube\nf 1 2 3\ng Lid\nf 1 2 3\no Level\ng goal\nf 1 2 3\ng floor\nf 1 2 3\n");
+  ASSERT_EQ(level.markers.size(), 2U);
+  EXPECT_EQ(std::tuple(level.markers[0].name, level.markers[1].name), std::tuple("item_gem", "goal"));
+  EXPECT_EQ(std::ranges::count_if(level.meshes, [](const Mesh& mesh) { return mesh.surface.stops_bodies; }), 1);
+}
+
+TEST(Naming, ALargeMarkerIsSolidAndCanBeTouchedAtItsFoot) {
+  const Level level = Glb(R"([{"name": "goal", "children": [1]}, {"name": "tower", "mesh": 0, "scale": [1, 12, 1]}])"_json).level();
+  EXPECT_TRUE(level.meshes.at(0).surface.stops_bodies);
+  EXPECT_THAT(level.markers.at(0).outline, testing::Contains(Vec3{1, 0, 1}));
+}
+
 TEST(Obj, NamesTheBrokenLine) {
   for (const char* line : {"v 1 2", "v 1,5 2 3", "v nan 0 0", "f 1 2", "f 1 2 4", "f 0 1 2", "f -4 1 2"}) {
     const std::string text = std::string("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n").append(line);

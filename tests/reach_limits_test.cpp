@@ -100,7 +100,9 @@ TEST(ReachLimits, LedgeForAJumper) {
   for_each_seed(6, [](Random& random) {
     const Placement placement = Placement::random(random);
     const double high = random.uniform(1.15, 4);
-    EXPECT_TRUE(fails_by(audited_check(ledge(high, placement)), "unreachable", CauseKind::TooHigh, high));
+    const Report fault = audited_check(ledge(high, placement));
+    ASSERT_TRUE(fails_by(fault, "unreachable", CauseKind::TooHigh, high));
+    EXPECT_NEAR(dot(fault.findings[0].cause->position - placement({}), placement({1, 0, 0}) - placement({})), 6, 0.35);
     EXPECT_TRUE(passes(audited_check(ledge(random.uniform(0.35, 1.04), placement))));
   });
 }

@@ -130,6 +130,23 @@ TEST(Links, LeadBothWaysUnlessOneWay) {
   EXPECT_THAT(one_way.findings[0].message, testing::HasSubstr("one-way link"));
 }
 
+TEST(Links, LadderEndsMayLieAgainstAWallAndOverTheDrop) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {12, 7, 6}).block({6, 0, 0}, {12, 3, 6}).spawn({2, 0, 2}).goal({10, 3.5, 4});
+  scene.marker(MarkerKind::Link, "link_a", {5.9, 0, 3}).marker(MarkerKind::Link, "link_b", {5.6, 3, 3}).level().markers[3].far_end = true;
+  const Report report = audited_check(scene.build());
+  EXPECT_TRUE(passes(report));
+  EXPECT_THAT(report.notes, IsEmpty());
+}
+
+TEST(Targets, MayHangBeyondTheLastSolid) {
+  EXPECT_TRUE(passes(audited_check(SceneBuilder().block({0, -1, 0}, {12, 0, 12}).spawn({2, 0, 2}).goal({15.5, 1, 6}).build(), {.open_edges = true})));
+}
+
+TEST(Spawns, AtEyeHeightUnderAThinRoofAreIndoors) {
+  EXPECT_TRUE(passes(audited_check(SceneBuilder().room({0, 0, 0}, {8, 2, 4}).spawn({2, 1.7, 2}).goal({6, 0.5, 2}).build())));
+}
+
 TEST(Navmesh, ShutsADoorThatFinerCellsKeep) {
   const Report coarse = check(two_rooms(0.9).build({0.5, {}}));
   EXPECT_TRUE(passes(coarse));
@@ -149,7 +166,9 @@ TEST(Navmesh, OpensAStepThatTheBodyCannotTake) {
 }
 
 TEST(Severity, OverridesChangeTheVerdict) {
-  EXPECT_TRUE(passes(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}})));
+  // With no goal reached, traps cannot be judged.
+  EXPECT_EQ(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}}).verdict, Verdict::Inconclusive);
+  EXPECT_TRUE(passes(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}, {"trap", Severity::Off}}})));
   EXPECT_THAT(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Off}}}).findings, IsEmpty());
   EXPECT_EQ(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Error}}}).verdict, Verdict::Fail);
 }
