@@ -11,13 +11,13 @@
 namespace levelproof {
 
 struct Flight {
-  double apex;      // m, height
-  float lead;       // m from the anchor to the apex; negative if the apex lies behind it
-  float travelled;  // m from the anchor to this span, at least
-  float farthest;   // m from the anchor, where it passes the bottom of the world
-  float take_off;   // the lowest height of the ground that it left
-  int anchor;  // cell
-  int turn = -1;  // the cell in which it last turned back towards the anchor
+  double apex;          // m, height
+  float lead;           // m from the anchor to the apex; negative if the apex lies behind it
+  float travelled;      // m from the anchor to this span, at least
+  float farthest;       // m from the anchor, where it passes the bottom of the world
+  float take_off;       // the lowest height of the ground that it left
+  int anchor;           // cell
+  int turn = -1;        // the cell in which it last turned back towards the anchor
   float turned_at = 0;  // m travelled there
   int span;
   int origin;            // the foothold that it left
@@ -26,7 +26,7 @@ struct Flight {
   bool is_scramble;      // no flight, but a stride over a slanted riser
   bool is_bent = false;  // a ceiling or a turn changed it on the way into this span
   bool is_in_large_cell = false;
- bool is_outdone = false;
+  bool is_outdone = false;
 };
 
 class FlightRules {
@@ -38,9 +38,12 @@ class FlightRules {
   [[nodiscard]] std::optional<Flight> launch_scramble(int foothold) const;
   // The flight as it enters a neighbouring span, if it can.
   [[nodiscard]] std::optional<Flight> advance(const Flight& flight, int span) const;
+  // Raises the apex to a multiple of the quantum. Returns false if it is one already.
+  bool round_up(Flight& flight, double quantum) const;
   // Whether `a` gets everywhere from their common span that `b` does.
   [[nodiscard]] bool outdoes(const Flight& a, const Flight& b) const {
-    const bool is_as_safe = a.take_off <= b.take_off + height_tolerance_m || a.take_off - body_.max_drop <= bottom_ + body_.height;
+    const bool is_as_safe =
+        a.take_off <= b.take_off + height_tolerance_m || a.take_off - body_.max_drop <= bottom_ + body_.height;
     return outdoes_at(a, a.travelled, b, b.travelled) && is_as_safe && a.is_scramble == b.is_scramble &&
            (!a.is_in_large_cell || a.anchor == b.anchor || outdoes_all_round(a, b));
   }
@@ -78,7 +81,8 @@ class FlightRules {
   // Two of these parabolas cross at most once, so comparing them here and at the bottom of the world is enough.
   [[nodiscard]] bool outdoes_at(const Flight& a, double a_travelled, const Flight& b, double b_travelled) const {
     if (b_travelled < b.lead) return a.apex >= b.apex - tie_m && a.lead - a_travelled >= b.lead - b_travelled - tie_m;
-    return a.farthest - a_travelled >= b.farthest - b_travelled - tie_m && height_at(a, a_travelled) >= height_at(b, b_travelled) - tie_m;
+    return a.farthest - a_travelled >= b.farthest - b_travelled - tie_m &&
+           height_at(a, a_travelled) >= height_at(b, b_travelled) - tie_m;
   }
 
   const SpaceGrid& grid_;

@@ -9,6 +9,9 @@ namespace {
 constexpr float flight_cost_m = 10;
 constexpr double comfortable_margin_m = 0.3;
 constexpr double tight_margin_weight = 20;
+constexpr int rivals_per_step = 4;
+constexpr int crowd = 10;
+constexpr double crowd_quantum_m = 0.03;
 // Lures cost a pass over the whole grid, which a few flights are not worth.
 constexpr std::size_t spans_per_put_off_flight = 300;
 // They count a little distance that the ends of a flight may not have.
@@ -27,9 +30,9 @@ void Flood::reset() {
   to_leave_.clear();
   flights_.clear();
   approaches_.clear();
- put_off_.clear();
- lures_.clear();
- sought_.assign(ground_.target_count(), false);
+  put_off_.clear();
+  lures_.clear();
+  sought_.assign(ground_.target_count(), false);
   next_to_leave_ = next_flight_ = 0;
   is_passing_ = is_sketching_ = false;
 }
@@ -69,7 +72,7 @@ void Flood::pass_from(int node, const Approach& by) {
 }
 
 void Flood::pass_stops(bool is_sketch) {
- is_sketching_ = is_sketch;
+  is_sketching_ = is_sketch;
   is_passing_ = true;
   for (const int foothold : std::exchange(stopped_, {})) {
     if (visits_[foothold].status != Status::Stopped) continue;
@@ -78,15 +81,14 @@ void Flood::pass_stops(bool is_sketch) {
   }
 }
 
-void Flood::run(std::int64_t most_steps) {
-  spread(true, most_steps);
-}
+void Flood::run(std::int64_t most_steps) { spread(true, most_steps); }
 
 bool Flood::run_put_off(bool may_find_lures) {
-  if (put_off_.empty()) return false;
+  if (put_off_.empty() || is_exhausted()) return false;
   if (may_find_lures && put_off_.size() * spans_per_put_off_flight > grid_.spans().size()) {
     double highest = -infinity;
-    for (const auto& [parent, span] : put_off_) highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
+    for (const auto& [parent, span] : put_off_)
+      highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
     lures_ = find_lures(grid_, prizes(), highest + lure_slack_in_cells * grid_.base_size());
     lures_end_ = highest;
   }
@@ -104,12 +106,12 @@ bool Flood::run_put_off(bool may_find_lures) {
 void Flood::spread(bool puts_off, std::int64_t most_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
- 
- const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
+
+  const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
   for (; is_under_way() && most_steps > 0; --most_steps) {
     // New ground changes what the other flights could add, so they are put off again, once this pass has paid its way.
     puts_off = puts_off || (steps_ > least_end && seen_.size() > old_seen);
-++steps_;
+    ++steps_;
     if (next_to_leave_ < to_leave_.size()) {
       leave(to_leave_[next_to_leave_++]);
       continue;
@@ -118,7 +120,7 @@ void Flood::spread(bool puts_off, std::int64_t most_steps) {
     const Flight flight = flights_[index];
     if (flight.is_outdone) continue;
     const bool has_landed = come_down(index);
- grid_.for_each_next_span(flight.span, [&](int span) {
+    grid_.for_each_next_span(flight.span, [&](int span) {
       std::optional<Flight> next = rules_.advance(flight, span);
       if (!next || !is_lured(*next) || (is_fatal(*next) && !is_sought(ground_.void_target()))) return;
       next->parent = index;
@@ -137,9 +139,10 @@ bool Flood::is_fatal(const Flight& flight) const {
 }
 
 bool Flood::is_unpromising(const Flight& flight) const {
- if (flight.is_scramble) return false;
+  if (flight.is_scramble) return false;
   if (is_fatal(flight)) return true;
-for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+  for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0;
+       foothold = grid_.footholds()[foothold].next) {
     if (visits_[foothold].status >= Status::Passed) return true;
   }
   return false;
@@ -147,7 +150,7 @@ for (int foothold = grid_.spans()[flight.span].first_foothold; foothold >= 0; fo
 
 bool Flood::is_lured(const Flight& flight) const {
   if (lures_.empty() || flight.is_scramble) return true;
- const double line = rules_.bounding_line(flight, lure_gradient);
+  const double line = rules_.bounding_line(flight, lure_gradient);
   return line > lures_end_ || line + lure_slack_in_cells * grid_.base_size() >= lures_[flight.span];
 }
 
@@ -170,15 +173,18 @@ std::vector<bool> Flood::behind_stops() const {
 // Whatever a flight could add: ground that the flood will not walk to anyway, and the targets that it seeks.
 std::vector<Prize> Flood::prizes() const {
   std::vector<Prize> found;
- const std::vector<bool> is_behind_stop = behind_stops();
+  const std::vector<bool> is_behind_stop = behind_stops();
   const double bottom = ground_.world().bounds().min.y - ground_.body().height;
   for (int span = 0; span < std::ssize(grid_.spans()); ++span) {
     if (!grid_.cell_of_span(span).is_leaf()) continue;
     double height = is_sought(ground_.void_target()) && grid_.spans()[span].low == -infinity ? bottom : infinity;
-    for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+    for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0;
+         foothold = grid_.footholds()[foothold].next) {
       const Foothold& ground = grid_.footholds()[foothold];
- const double landing = ground.may_catch ? ground.feet_low : ground.landing;
-      if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height && grid_.can_hold(foothold)) height = landing;
+      const double landing = ground.may_catch ? ground.feet_low : ground.landing;
+      if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height &&
+          grid_.can_hold(foothold))
+        height = landing;
     }
     ground_.for_each_touch(span, [&](const Touch& touch) {
       if (is_sought(touch.target)) height = std::min(height, touch.heights.low);
@@ -232,8 +238,9 @@ void Flood::arrive(int foothold, Arrival arrival) {
 }
 
 // Keeps, for each span, only the flights that no other outdoes.
-void Flood::fly(const Flight& flight) {
-  for (int* link = &first_flight_[flight.span]; *link >= 0;) {
+void Flood::fly(Flight flight) {
+  int rivals = 0;
+  for (int* link = &first_flight_[flight.span]; *link >= 0; ++rivals) {
     Flight& other = flights_[*link];
     if (rules_.outdoes(other, flight)) return;
     other.is_outdone = rules_.outdoes(flight, other);
@@ -243,6 +250,12 @@ void Flood::fly(const Flight& flight) {
       link = &other.next;
     }
   }
+  steps_ += rivals / rivals_per_step;
+  // In a crowd, a flight is rounded up, so that it takes the place of those that are nearly the same.
+  if (rivals >= crowd && !flight.is_in_large_cell &&
+      rules_.round_up(flight, crowd_quantum_m * (1 << std::min(rivals / crowd - 1, 4)))) {
+    return fly(flight);
+  }
   flights_.push_back(flight);
   flights_.back().next = std::exchange(first_flight_[flight.span], static_cast<int>(flights_.size()) - 1);
 }
@@ -251,7 +264,8 @@ Arrival Flood::arrival_by(int index, double needed_height) const {
   const Flight& flight = flights_[index];
   const Arrival& take_off = visits_[flight.origin].arrival;
   const double lack = std::max(0.0, comfortable_margin_m - (rules_.top(flight) - needed_height));
-  const double flown = distance_between(grid_.cell_of_foothold(flight.origin).square, grid_.cell_of_span(flight.span).square);
+  const double flown =
+      distance_between(grid_.cell_of_foothold(flight.origin).square, grid_.cell_of_span(flight.span).square);
   const double cost = (flight.parent < 0 ? 0 : flight_cost_m) + flown + tight_margin_weight * lack;
   return {-1, index, take_off.flights + 1, take_off.cost + static_cast<float>(cost)};
 }
@@ -261,25 +275,27 @@ bool Flood::come_down(int index) {
   const Flight flight = flights_[index];
   const Span& span = grid_.spans()[flight.span];
   const double top = rules_.top(flight);
- bool has_landed = false;
-for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+  bool has_landed = false;
+  for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
     const Foothold& ground = grid_.footholds()[foothold];
     if (visits_[foothold].status <= Status::Stopped && rules_.can_land(flight, ground) && grid_.can_hold(foothold)) {
-      arrive(foothold, arrival_by(index, ground.feet_high));
- has_landed = has_landed || (ground_.node_on(foothold) >= 0 && top >= ground.feet_high);
- } }
- if (!flight.is_scramble || span.has_steep_floor) touch_targets(index);
- return has_landed;
+      arrive(foothold, arrival_by(index, std::max(ground.feet_high, ground.ground_low)));
+      has_landed = has_landed || (ground_.node_on(foothold) >= 0 && top >= ground.feet_high);
+    }
+  }
+  if (!flight.is_scramble || span.has_steep_floor) touch_targets(index);
+  return has_landed;
 }
 
 void Flood::touch_targets(int index) {
- const Flight& flight = flights_[index];
- const Span& span = grid_.spans()[flight.span];
- const double top = rules_.top(flight);
-  
+  const Flight& flight = flights_[index];
+  const Span& span = grid_.spans()[flight.span];
+  const double top = rules_.top(flight);
+
   ground_.for_each_touch(flight.span, [&](const Touch& touch) {
     const double lowest_alive = flight.take_off - ground_.body().max_drop - height_tolerance_m;
- if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive)) return;
+    if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive))
+      return;
     Arrival arrival = arrival_by(index, touch.heights.low);
     arrival.cost += static_cast<float>(
         horizontal_distance(ground_.target(touch.target).aim_from(grid_.cells()[span.cell].square.centre + up(top)),
@@ -289,7 +305,8 @@ void Flood::touch_targets(int index) {
   if (span.low == -infinity && is_sought(ground_.void_target())) {
     const bool is_at_brink = flight.parent < 0 || flights_[flight.parent].parent < 0 ||
                              grid_.spans()[flights_[flight.parent].span].low > -infinity;
-    if (is_at_brink) approaches_.push_back({ground_.node_of_target(ground_.void_target()), -1, arrival_by(index, -infinity)});
+    if (is_at_brink)
+      approaches_.push_back({ground_.node_of_target(ground_.void_target()), -1, arrival_by(index, -infinity)});
   }
 }
 

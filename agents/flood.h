@@ -53,7 +53,12 @@ class Flood {
   // Spreads until every way ends at a node that is not a source. Flights over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
   void run(std::int64_t most_steps = unlimited);
-  [[nodiscard]] bool is_under_way() const { return next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size(); }
+  [[nodiscard]] bool is_under_way() const {
+    return !is_exhausted() && (next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size());
+  }
+  // It stops for good after this many more steps, and then rules nothing out.
+  void allow(std::int64_t steps) { last_step_ = steps_ + steps; }
+  [[nodiscard]] bool is_exhausted() const { return steps_ >= last_step_; }
   // Follows the flights that were put off. The flood is complete when this returns false.
   bool run_put_off(bool may_find_lures);
   // Lets it spread on from the nodes where it stopped. A sketch is more generous from there on, and far quicker.
@@ -93,7 +98,7 @@ class Flood {
   Visit& visit(int foothold);
   void arrive(int foothold, Arrival arrival);
   void leave(int foothold);
-  void fly(const Flight& flight);
+  void fly(Flight flight);
   bool come_down(int index);
   void touch_targets(int index);
   [[nodiscard]] Arrival arrival_by(int index, double needed_height) const;
@@ -111,13 +116,14 @@ class Flood {
   std::vector<Flight> flights_;
   std::size_t next_flight_ = 0;
   std::vector<std::pair<int, int>> put_off_;  // a flight, and the span that it would enter
-  std::vector<float> lures_;  // by span; empty until they are worth finding
-  double lures_end_ = 0;  // they say nothing about a higher line
-  std::vector<bool> sought_;  // by target
+  std::vector<float> lures_;                  // by span; empty until they are worth finding
+  double lures_end_ = 0;                      // they say nothing about a higher line
+  std::vector<bool> sought_;                  // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;
   bool is_sketching_ = false;
   std::int64_t steps_ = 0;
+  std::int64_t last_step_ = unlimited;
 };
 
 }  // namespace levelproof

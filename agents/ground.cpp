@@ -137,7 +137,7 @@ void Ground::find_touches(int target, int first_span) {
     for (int span = std::max(cell.first_span, first_span); span < cell.first_span + cell.span_count; ++span) {
       const std::optional<Heights> heights = touch_heights(wanted, walker_, cell.square, grid_.spans()[span]);
       if (!heights) continue;
- touches_.push_back({target, *heights, first_touch_[span]});
+      touches_.push_back({target, *heights, first_touch_[span]});
       first_touch_[span] = static_cast<int>(touches_.size()) - 1;
     }
   });

@@ -44,6 +44,10 @@ class Ground {
   [[nodiscard]] int node_of_target(int index) const { return targets_[index].node; }
   [[nodiscard]] int target_count() const { return static_cast<int>(targets_.size()); }
   [[nodiscard]] int void_target() const { return void_target_; }
+  // Where to aim for a node. One that only holds on to an edge cannot be landed on, but the edge can.
+  [[nodiscard]] Vec3 aim_for(int node) const {
+    return stances_[node] && !stances_[node]->is_firm ? stances_[node]->contact : graph_.nodes()[node].feet;
+  }
   // The node that stands on the foothold, or -1.
   [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
   // The node whose foothold a standing body is on, or -1.
@@ -55,7 +59,8 @@ class Ground {
     grid_.for_each_leaf(box, [&](int leaf) {
       grid_.for_each_foothold(leaf, [&](int foothold) {
         const int node = node_on_[foothold];
-        if (node >= 0 && graph_.nodes()[node].feet.y >= box.min.y && graph_.nodes()[node].feet.y <= box.max.y) visit(node);
+        if (node >= 0 && graph_.nodes()[node].feet.y >= box.min.y && graph_.nodes()[node].feet.y <= box.max.y)
+          visit(node);
       });
     });
   }

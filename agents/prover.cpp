@@ -82,7 +82,7 @@ class Attempt {
 
   [[nodiscard]] Vec3 final_aim() const {
     const Waypoint& last = way_.points.back();
-    if (target_ == nullptr) return ground_.graph().nodes()[goal_].feet;
+    if (target_ == nullptr) return ground_.aim_for(goal_);
     if (target_->is_void()) return horizontal(point_of(last)) + up(-infinity);
     return target_->aim_from(point_of(last));
   }
@@ -161,8 +161,8 @@ class Attempt {
       if (style.steering == Steering::RiseFirst && (tick == 0 || state.velocity.y > jump_speed(pilot_.body()) / 2))
         velocity = {};
       const Vec3 before = state.feet;
- pilot_.apply({velocity, style.jump && tick == 0});
- if (state.feet == before && state.velocity.y == 0 && has_flown) return;
+      pilot_.apply({velocity, style.jump && tick == 0});
+      if (state.feet == before && state.velocity.y == 0 && has_flown) return;
 
       has_flown = has_flown || state.gait == Gait::Falling;
       const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - pilot_.body().height - missed_depth_m;

@@ -5,12 +5,11 @@
 namespace levelproof {
 namespace {
 
-// Budgets count work, never seconds, so that a result does not depend on the machine. They grow with the level.
-constexpr std::int64_t least_step_budget = 2'000'000;
-constexpr std::int64_t steps_per_base_cell = 30;
+// New cells for one question, beyond as many as the level began with.
 constexpr std::size_t least_cell_budget = 400'000;
 
 constexpr std::int64_t first_look_steps = 2000;
+constexpr std::int64_t least_outside_steps = 40'000;
 constexpr int tries_per_place = 2;
 constexpr int tries_per_wanted_place = 8;
 constexpr std::size_t most_ways_refined_per_place = 1500;
@@ -30,7 +29,10 @@ Pursuit::Pursuit(Survey& survey, const Question& question)
       flood_(survey.flood_),
       question_(question),
       first_step_(flood_.steps()),
-      first_cell_(ground_.grid().cells().size()) {}
+      first_cell_(ground_.grid().cells().size()) {
+  // Refinement ends at the budget. The last whole round may take as much again.
+  flood_.allow(2 * survey.step_budget());
+}
 
 Outcome Pursuit::run() {
   begin_whole_round();
@@ -40,13 +42,15 @@ Outcome Pursuit::run() {
     do {
       explore();
     } while (!is_answered() && flood_.run_put_off(true));
-    if (is_answered() && !finds_more_ground()) return outcome();
+    if (is_answered() && !finds_more_ground()) return flood_.is_exhausted() ? outcome_if_it_could_fly() : outcome();
   }
   for (;;) {
     explore_fully(false);
     if (!is_settled()) flood_on();
     Outcome so_far = outcome();
-    if (is_answered() || std::ranges::count(so_far.answers, Answer::Undecided) == 0 || !has_budget()) return so_far;
+    if (is_answered() || flood_.is_exhausted() || std::ranges::count(so_far.answers, Answer::Undecided) == 0 ||
+        !has_budget())
+      return so_far;
 
     Refinement along_ways;
     const std::vector<Focus> foci = gateways(along_ways);
@@ -64,18 +68,25 @@ Outcome Pursuit::run() {
 // once the flood has been everywhere else. If one does lead to ground of some size, a whole round has begun on return.
 bool Pursuit::finds_more_ground() {
   const std::size_t first_new = next_approach_;
+  // Once the body has left the world, the whole outside of the level is in play, and little depends on it.
+  const bool has_left = ground_.void_target() >= 0 && is_known(ground_.node_of_target(ground_.void_target()));
+  if (has_left) flood_.allow(least_outside_steps + std::ssize(ground_.grid().spans()) / 2);
   flood_on();
   std::map<int, std::vector<int>> direct;
   for (std::size_t index = first_new; index < flood_.approaches().size(); ++index) {
     const Approach& approach = flood_.approaches()[index];
-    if (flood_.is_leap_from_source(approach) && !is_known(approach.node)) direct[graph_.place_of(approach.node)].push_back(static_cast<int>(index));
+    if (flood_.is_leap_from_source(approach) && !is_known(approach.node))
+      direct[graph_.place_of(approach.node)].push_back(static_cast<int>(index));
   }
   bool has_gained = false;
   for (auto& [place, approaches] : direct) {
     if (is_known(place) || !try_place(std::move(approaches))) continue;
     has_gained = has_gained || (is_known(place) && graph_.area_of(place) >= notable_area_m2);
   }
-  if (has_gained) begin_whole_round();
+  if (has_gained) {
+    flood_.allow(2 * survey_.step_budget());
+    begin_whole_round();
+  }
   return has_gained;
 }
 
@@ -91,8 +102,7 @@ Outcome Pursuit::glance() {
 }
 
 bool Pursuit::has_budget() const {
-  const auto step_budget = least_step_budget + steps_per_base_cell * static_cast<std::int64_t>(survey_.base_cells_);
-  return refinements_ < question_.most_refinements && flood_.steps() - first_step_ < step_budget &&
+  return refinements_ < question_.most_refinements && flood_.steps() - first_step_ < survey_.step_budget() &&
          ground_.grid().cells().size() - first_cell_ < least_cell_budget + survey_.base_cells_;
 }
 
@@ -119,7 +129,6 @@ void Pursuit::begin_round() {
   };
   std::ranges::for_each(question_.wanted, seek);
   for (const Move& move : graph_.moves()) seek(move.from);
-  
 }
 
 void Pursuit::begin_whole_round() {
@@ -159,8 +168,8 @@ std::map<std::pair<bool, int>, std::vector<int>> Pursuit::flood_to_frontier() {
 void Pursuit::explore() {
   for (bool has_gained = true; has_gained && !is_settled();) {
     auto fresh = flood_to_frontier();
- has_gained = flood_.is_under_way();
- for (auto& [key, approaches] : fresh) {
+    has_gained = flood_.is_under_way();
+    for (auto& [key, approaches] : fresh) {
       if (is_known(key.second) || !try_place(std::move(approaches))) continue;
       has_gained = true;
       if (is_settled()) return;
@@ -225,9 +234,9 @@ void Pursuit::flood_on() {
 
   flood_.pass_stops(is_answered());
   for (bool has_teleported = true; has_teleported;) {
- flood_.run();
- while (flood_.run_put_off(true)) {
- }
+    flood_.run();
+    while (flood_.run_put_off(true)) {
+    }
     for (; next_approach_ < flood_.approaches().size(); ++next_approach_) {
       const int place = graph_.place_of(flood_.approaches()[next_approach_].node);
       if (!known_.contains(place)) first_approach_.emplace(place, static_cast<int>(next_approach_));
@@ -250,11 +259,11 @@ Outcome Pursuit::outcome() const {
     const int foothold = graph_.nodes()[node].foothold;
     return first_approach_.contains(graph_.place_of(node)) || (foothold >= 0 && flood_.has_reached(foothold));
   };
-  const bool is_complete = !is_settled();
+  outcome.is_complete = !is_settled() && !flood_.is_exhausted();
   for (const int node : question_.wanted) {
-    outcome.answers.push_back(is_known(node)                      ? Answer::Proven
-                              : !is_complete || is_possible(node) ? Answer::Undecided
-                                                                  : Answer::Impossible);
+    outcome.answers.push_back(is_known(node)                              ? Answer::Proven
+                              : !outcome.is_complete || is_possible(node) ? Answer::Undecided
+                                                                          : Answer::Impossible);
     const auto first = first_approach_.find(graph_.place_of(node));
     std::optional<Vec3>& spot = outcome.doubtful_spots.emplace_back();
     if (first != first_approach_.end())
@@ -262,6 +271,21 @@ Outcome Pursuit::outcome() const {
   }
   for (const auto& entry : first_approach_) outcome.possible.push_back(entry.first);
   return outcome;
+}
+
+// The most generous bound on what is possible, for when there are no steps left for a better one.
+Outcome Pursuit::outcome_if_it_could_fly() const {
+  std::vector<int> places;
+  for (int node = 0; node < std::ssize(graph_.nodes()); ++node) {
+    if (graph_.place_of(node) == node && !is_known(node)) places.push_back(node);
+  }
+  const std::vector<bool> is_open = survey_.is_open_to(question_.starts, places);
+  Outcome generous = outcome();
+  generous.is_complete = true;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (is_open[i]) generous.possible.push_back(places[i]);
+  }
+  return generous;
 }
 
 // Narrow ways on foot into ground of some size.
@@ -316,7 +340,9 @@ bool Pursuit::refine_locally(const std::vector<Focus>& foci, Refinement refineme
     }
     begin_local_round(areas);
     explore();
-    const auto is_lost = [&](const Focus& focus) { return !is_known(focus.node) && !frontier_.contains(graph_.place_of(focus.node)); };
+    const auto is_lost = [&](const Focus& focus) {
+      return !is_known(focus.node) && !frontier_.contains(graph_.place_of(focus.node));
+    };
     if (needs_long_flights && std::ranges::all_of(foci, is_lost)) explore_fully(true);
     if (is_settled()) break;
   }
@@ -330,7 +356,8 @@ void Pursuit::add_entrances(const Focus& focus, Refinement& refinement) const {
   const std::size_t stride = focus.on_foot_only ? 1 : approaches.size() / most_ways_refined_per_place + 1;
   for (std::size_t i = 0; i < approaches.size(); i += stride) {
     const Approach& approach = flood_.approaches()[approaches[i]];
-    if (!focus.on_foot_only || approach.arrival.flights == 0) refinement.add(ground_, flood_.way_of(approach), focus.finest);
+    if (!focus.on_foot_only || approach.arrival.flights == 0)
+      refinement.add(ground_, flood_.way_of(approach), focus.finest);
   }
 }
 

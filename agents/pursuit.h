@@ -44,6 +44,7 @@ class Pursuit {
   void add_entrances(const Focus& focus, Refinement& refinement) const;
 
   [[nodiscard]] Outcome outcome() const;
+  [[nodiscard]] Outcome outcome_if_it_could_fly() const;
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   [[nodiscard]] bool has_budget() const;

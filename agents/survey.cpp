@@ -86,11 +86,12 @@ std::optional<Route> Survey::travel(const std::vector<int>& starts, int goal) {
 
 std::vector<int> Survey::find_falls(const std::vector<int>& starts, double spacing, int most) {
   flood_.reset();
+  flood_.allow(step_budget());
   for (const int place : graph().places_from(starts))
     graph().for_each_node_of(place, [&](int node) { flood_.add_source(node); });
   const int void_node = ground_.node_of_target(ground_.void_target());
- flood_.seek(void_node);
- flood_.run();
+  flood_.seek(void_node);
+  flood_.run();
   std::vector<Approach> approaches;
   std::ranges::copy_if(flood_.approaches(), std::back_inserter(approaches),
                        [&](const Approach& a) { return a.node == void_node; });

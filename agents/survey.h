@@ -30,9 +30,8 @@ struct Question {
 struct Outcome {
   std::vector<Answer> answers;                      // for each wanted node
   std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible way to each leaves proven ground
-  // A node of each place that is not proven but might be reached. Complete if an answer is Impossible, or the extent
-  // is Everywhere.
-  std::vector<int> possible;
+  std::vector<int> possible;                        // a node of each place that is not proven but might be reached
+  bool is_complete = false;                         // `possible` leaves nothing out
 
   // The answer to "can it get to any of them?".
   [[nodiscard]] Answer any() const {
@@ -73,6 +72,9 @@ class Survey {
 
  private:
   friend class Pursuit;
+
+  // Budgets count work, never seconds, so that a result does not depend on the machine. They grow with the level.
+  [[nodiscard]] std::int64_t step_budget() const { return 1'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
 
   Ground ground_;
   Flood flood_;

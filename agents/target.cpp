@@ -26,7 +26,7 @@ bool any_sample(double low, double high, double pitch, const Test& test) {
 }
 
 std::optional<Heights> heights_for_point(const Vec3& point, const Walker& walker, const Square& area,
-                                             const Span& span) {
+                                         const Span& span) {
   const Body& body = walker.body();
   const double reach = body.radius + body.reach + height_tolerance_m;
   const double aside = horizontal_distance(clamp_to(area, point), point);
@@ -72,8 +72,8 @@ Vec3 Target::aim_from(const Vec3& from) const {
 bool touches(const Target& target, const Walker& walker, const BodyState& state) {
   if (target.is_void()) return state.fate == Fate::FellOut;
   const Body& body = walker.body();
- // A fall that can only end in death gets the body nowhere.
- if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
+  // A fall that can only end in death gets the body nowhere.
+  if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
   if (target.region) return target.region->contains(state.feet + up(body.height / 2));
   const Capsule capsule = capsule_of(body);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {
@@ -83,7 +83,8 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   });
 }
 
-std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square, const Span& span) {
+std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
+                                     const Span& span) {
   Heights heights{infinity, -infinity};
   if (target.region) {
     const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());

@@ -30,6 +30,6 @@ struct Target {
 // Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot.
 // Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
 [[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
-                                                       const Span& span);
+                                                   const Span& span);
 
 }  // namespace levelproof

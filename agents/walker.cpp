@@ -54,7 +54,8 @@ void Walker::walk(BodyState& state, const Input& input) {
     return;
   }
   // Over a crest, the way is a little higher in the middle of the tick than at either end.
-  const bool is_low = hit->contact.normal.y > 0 && hit->contact.point.y <= state.ground + body_.step + height_tolerance_m;
+  const bool is_low =
+      hit->contact.normal.y > 0 && hit->contact.point.y <= state.ground + body_.step + height_tolerance_m;
   const double hump = is_low ? std::min(length_squared(motion) / (2 * body_.radius), body_.radius) : 0;
   const double lift = lift_needed(state, motion) + hump;
   if (lift <= 0 || !stride(state, motion, lift)) stride(state, motion, 0);
@@ -101,7 +102,8 @@ double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
   const Box box = capsule_.bounds_at(ahead);
   double highest = ahead.y;
   for (const Triangle* triangle : triangles_near(box)) {
-    if (triangle->kills || !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z})) continue;
+    if (triangle->kills || !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
+      continue;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
     if (blocked.high > highest && blocked.low < ahead.y &&
         can_mount(state, {blocked.high, blocked.rest_point.y, 0, blocked.rests_on_face, triangle})) {
@@ -192,7 +194,8 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
     }
     if (stopped) {
       // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
-      const bool is_jammed = !footing_.is_firm(normal.y) && (is_high_rim(state, *hit) || (last && is_high_rim(state, *last)));
+      const bool is_jammed =
+          !footing_.is_firm(normal.y) && (is_high_rim(state, *hit) || (last && is_high_rim(state, *last)));
       if (rise < 0 && !is_jammed) return land(state);
       state.velocity.y = rise < 0 ? 0 : std::min(state.velocity.y, 0.0);
       return;
@@ -221,13 +224,15 @@ void Walker::land(BodyState& state) {
 bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const {
   const Vec3 centre = feet + up(body_.radius - 3 * contact_tolerance_m);
   const double over_plane = dot(triangle.normal, centre - triangle.corners[0]) * (triangle.normal.y < 0 ? -1 : 1);
-  return over_plane < body_.radius && triangle.bounds.gap_squared({centre, {centre.x, infinity, centre.z}}) < square(body_.radius);
+  return over_plane < body_.radius &&
+         triangle.bounds.gap_squared({centre, {centre.x, infinity, centre.z}}) < square(body_.radius);
 }
 
 std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth) {
   // A contact within the tolerance may lie a little above the feet.
   const double highest = feet.y + height_tolerance_m;
-  const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius}, {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
+  const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius},
+                {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
   std::optional<Floor> floor;
   double best = box.min.y;
   for (const Triangle* triangle : triangles_near(box)) {
@@ -247,9 +252,9 @@ std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) 
   Box box = capsule_.bounds_at(feet);
   box.add(capsule_.bounds_at(feet + motion));
   const Box axis = box.grown(-body_.radius);
- std::optional<SweepHit> first;
- for (const Triangle* triangle : triangles_near(box)) {
- if (triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
+  std::optional<SweepHit> first;
+  for (const Triangle* triangle : triangles_near(box)) {
+    if (triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
     const std::optional<SweepHit> hit = sweep(*triangle, capsule_, feet, motion, first ? first->share : 1);
     if (hit && (!first || hit->share < first->share)) first = hit;
   }
@@ -265,7 +270,8 @@ const std::vector<const Triangle*>& Walker::triangles_near(const Box& box) {
     world_.gather(around_.box, world_state_, around_.triangles);
   }
   close_.triangles.clear();
-  std::ranges::copy_if(around_.triangles, std::back_inserter(close_.triangles), [&](const Triangle* triangle) { return triangle->bounds.overlaps(close_.box); });
+  std::ranges::copy_if(around_.triangles, std::back_inserter(close_.triangles),
+                       [&](const Triangle* triangle) { return triangle->bounds.overlaps(close_.box); });
   return close_.triangles;
 }
 
@@ -282,7 +288,7 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
   // The free stretch that the point is in. The point may be at the body's middle or its eyes.
   double floor = -infinity;
   std::optional<double> start;
- bool is_over_floor = false;
+  bool is_over_floor = false;
   column.push_back({infinity, infinity, {}, false});
   for (const BlockedHeights& blocked : column) {
     const bool holds_point = floor <= point.y + body_.step + height_tolerance_m && point.y < blocked.low + body_.height;
@@ -291,8 +297,8 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
     if (blocked.low >= floor && holds_point && !is_indoors) {
       is_over_floor = std::isfinite(floor) && point.y - floor <= body_.height + body_.step;
       start = std::isfinite(floor) ? floor : std::min(point.y, blocked.low);
- }
- floor = std::max(floor, blocked.high);
+    }
+    floor = std::max(floor, blocked.high);
   }
   if (!start) return std::nullopt;
 

@@ -67,11 +67,11 @@ class Walker {
   };
 
   struct Gathered {
- Box box;
- std::vector<const Triangle*> triangles;
- };
+    Box box;
+    std::vector<const Triangle*> triangles;
+  };
 
- void walk(BodyState& state, const Input& input);
+  void walk(BodyState& state, const Input& input);
   void scramble(BodyState& state, const Input& input);
   void fall(BodyState& state, const Input& input);
 

@@ -8,6 +8,11 @@
 namespace levelproof {
 
 ExitCode run_explain(const Options& options) {
+  // A kind of cause is explained with the finding that has causes.
+  std::string wanted = lower_case(options.code);
+  for (auto kind = static_cast<int>(CauseKind::TooNarrow); kind <= static_cast<int>(CauseKind::Sealed); ++kind) {
+    if (wanted == name_of(static_cast<CauseKind>(kind))) wanted = "unreachable";
+  }
   std::vector<std::string> known;
   Json all = Json::array();
   std::string list;
@@ -18,7 +23,7 @@ ExitCode run_explain(const Options& options) {
                       {"severity", name_of(code.severity)},
                       {"meaning", code.meaning},
                       {"remedy", code.remedy}};
-      if (code.code == lower_case(options.code)) {
+      if (code.code == wanted) {
         fmt::print("{}", options.json ? json_text(json) + '\n' : explanation_of(code, check));
         return ExitPass;
       }

@@ -35,7 +35,8 @@ std::vector<Node> largest_region(const Level& level) {
 Workload make_workload() {
   Random random(1);
   const char* file = std::getenv("LEVELPROOF_BENCH_LEVEL");
-  Workload work{file != nullptr && *file != 0 ? load_level(file) : test::cluttered_room(random, 60, 500).build(), {}, {}, {}};
+  Workload work{
+      file != nullptr && *file != 0 ? load_level(file) : test::cluttered_room(random, 60, 500).build(), {}, {}, {}};
   const std::vector<Node> region = largest_region(work.level);
   const auto any_node = [&] { return region[random.below(static_cast<int>(region.size()))]; };
   for (int i = 0; i < start_count; ++i) work.starts.push_back(any_node().state());
@@ -53,7 +54,8 @@ Workload make_workload() {
 }
 
 void check_reach(benchmark::State& state, const Workload& work) {
-  for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(check(work.level, {}, {.only = {"reach"}, .threads = 1}));
+  for ([[maybe_unused]] auto round : state)
+    benchmark::DoNotOptimize(check(work.level, {}, {.only = {"reach"}, .threads = 1}));
 }
 
 }  // namespace

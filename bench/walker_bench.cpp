@@ -13,7 +13,9 @@ void count_steps(benchmark::State& state, const Workload& work) {
   state.SetItemsProcessed(state.iterations() * std::ssize(work.starts) * std::ssize(work.inputs));
 }
 
-btVector3 to_bullet(const Vec3& v) { return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)}; }
+btVector3 to_bullet(const Vec3& v) {
+  return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)};
+}
 
 }  // namespace
 

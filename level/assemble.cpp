@@ -90,7 +90,8 @@ void add_to_outline(Marker& marker, const Shape& shape) {
   const std::size_t stride = shape.triangles.size() / most_outline_triangles + 1;
   for (std::size_t i = 0; i < shape.triangles.size(); i += stride) {
     const auto corner = [&](std::size_t at) { return shape.vertices[shape.triangles[i][at % 3]]; };
-    for (std::size_t at = 0; at < 3; ++at) marker.outline.insert(marker.outline.end(), {corner(at), lerp(corner(at), corner(at + 1), 0.5)});
+    for (std::size_t at = 0; at < 3; ++at)
+      marker.outline.insert(marker.outline.end(), {corner(at), lerp(corner(at), corner(at + 1), 0.5)});
     marker.outline.push_back((corner(0) + corner(1) + corner(2)) / 3);
   }
 }
@@ -98,7 +99,8 @@ void add_to_outline(Marker& marker, const Shape& shape) {
 // Keeps the points that lie farthest from each other and from the marker.
 void thin_outline(Marker& marker) {
   std::vector<std::pair<double, Vec3>> candidates;
-  for (const Vec3& point : std::exchange(marker.outline, {})) candidates.emplace_back(distance(point, marker.position), point);
+  for (const Vec3& point : std::exchange(marker.outline, {}))
+    candidates.emplace_back(distance(point, marker.position), point);
   while (!candidates.empty() && marker.outline.size() < most_outline_points) {
     const auto farthest = *std::ranges::max_element(candidates, {}, &std::pair<double, Vec3>::first);
     if (farthest.first < least_outline_spacing_m) break;
@@ -143,7 +145,7 @@ class Assembler {
     level_.lights = std::move(scene_.lights);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
- level_.room_graph = room_graph_of(level_.volumes);
+    level_.room_graph = room_graph_of(level_.volumes);
     return std::move(level_);
   }
 
@@ -159,7 +161,7 @@ class Assembler {
     if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
     if (meaning.not_solid || meaning.not_drawn) {
       state.solid = !meaning.not_solid && !state.is_model;
- state.drawn = !meaning.not_drawn;
+      state.drawn = !meaning.not_drawn;
       state.rule = rule;
     }
     if (!meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);

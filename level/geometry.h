@@ -83,7 +83,8 @@ struct Box {
 
   // The square of the least distance between the two.
   [[nodiscard]] constexpr double gap_squared(const Box& other) const {
-    return square(std::max({0.0, min.x - other.max.x, other.min.x - max.x})) + square(std::max({0.0, min.y - other.max.y, other.min.y - max.y})) +
+    return square(std::max({0.0, min.x - other.max.x, other.min.x - max.x})) +
+           square(std::max({0.0, min.y - other.max.y, other.min.y - max.y})) +
            square(std::max({0.0, min.z - other.max.z, other.min.z - max.z}));
   }
 

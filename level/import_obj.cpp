@@ -24,7 +24,9 @@ constexpr char group_mark = '\x1f';
 class LineChecker {
  public:
   void check(const std::string& text) {
-    for (const std::string_view line : split_lines(text)) {
+    const std::vector<std::string_view> lines = split_lines(text);
+    line_count_ = static_cast<int>(lines.size());
+    for (const std::string_view line : lines) {
       ++line_;
       const Words words = split(line.substr(0, line.find('#')), " \t");
       if (words.empty()) continue;
@@ -40,11 +42,12 @@ class LineChecker {
 
  private:
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw InputError(fmt::format("line {}: {}", line_, cause));
+    throw InputError(
+        fmt::format("line {}: {}{}", line_, cause, line_ == line_count_ ? "; is the file cut short?" : ""));
   }
 
   void check_vertex(const Words& words) {
-    if (words.size() < 4) refuse("a vertex needs three coordinates; is the file cut short?");
+    if (words.size() < 4) refuse("a vertex needs three coordinates");
     for (std::size_t i = 1; i < 4; ++i) {
       if (!parse_number(words[i])) refuse(fmt::format("'{}' is not a finite number", words[i]));
     }
@@ -52,9 +55,11 @@ class LineChecker {
   }
 
   void check_face(const Words& words) {
-    if (words.size() < 4) refuse("a face needs three corners; is the file cut short?");
-    if (words.size() > most_corners + 1) refuse(fmt::format("a face has more than {} corners; triangulate it on export", most_corners));
- for (std::size_t i = 1; i < words.size(); ++i) { const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
+    if (words.size() < 4) refuse("a face needs three corners");
+    if (words.size() > most_corners + 1)
+      refuse(fmt::format("a face has more than {} corners; triangulate it on export", most_corners));
+    for (std::size_t i = 1; i < words.size(); ++i) {
+      const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
       if (index == 0 || index != std::floor(index) || -index > vertices_) {
         refuse(fmt::format("'{}' is not the number of a vertex", words[i]));
       }
@@ -67,6 +72,7 @@ class LineChecker {
   }
 
   int line_ = 0;
+  int line_count_ = 0;
   int faces_ = 0;
   double vertices_ = 0;
   double highest_index_ = 0;
@@ -157,7 +163,8 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
   std::vector<tinyobj::material_t> materials;
   std::string warnings;  // about missing material files, which do not matter
   std::string errors;
-  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader, /*triangulate=*/false)) {
+  if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader,
+                        /*triangulate=*/false)) {
     throw InputError(errors.substr(0, errors.find('\n')));
   }
 

@@ -14,9 +14,10 @@ void add_polygon(Shape& shape, std::vector<std::uint32_t> corners) {
     const Vec3 c = at(tip + 1);
     const double area = turn(a, b, c);
     return area == 0 || (area > 0 && std::ranges::none_of(corners, [&](std::uint32_t corner) {
-      const Vec3& point = shape.vertices[corner];
-      return point != a && point != b && point != c && turn(a, b, point) >= 0 && turn(b, c, point) >= 0 && turn(c, a, point) >= 0;
-    }));
+                           const Vec3& point = shape.vertices[corner];
+                           return point != a && point != b && point != c && turn(a, b, point) >= 0 &&
+                                  turn(b, c, point) >= 0 && turn(c, a, point) >= 0;
+                         }));
   };
 
   for (std::size_t tip = 1; corners.size() >= 3;) {

@@ -89,7 +89,8 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
   const Capsule capsule = capsule_of(walker.body());
   std::optional<Obstacle> lowest;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
-    const double floor = state.is_standing() ? feet.y : std::min(feet.y, state.ground);
+    const double floor =
+        state.is_standing() ? feet.y : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
     Box above = capsule.bounds_at(feet);
     above.max.y = feet.y + body.height + body.jump_height + body.step;
     for (const Triangle* triangle : solids_in(walker, above)) {
@@ -154,11 +155,16 @@ std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, const Body
     Vec3 point;
   };
   std::optional<Edge> last;
+  bool is_deadly = false;  // the ground goes on under a kill volume, so its edges say nothing
   std::array<Edge, 2> widest{};
   for (int i = 0; i * sample_pitch_m <= span; ++i) {
     const Vec3 point = first + heading * (i * sample_pitch_m);
     const auto [triangle, height] = ground_below(walker, point + up(high + body.step), low - body.step);
     if (triangle == nullptr) continue;
+    if (walker.world().inside_kill_volume(point + up(height + sample_pitch_m))) {
+      is_deadly = true;
+      continue;
+    }
     const Edge edge{triangle, point + up(height)};
     if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point)) {
       widest = {*last, edge};
@@ -167,7 +173,7 @@ std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, const Body
   }
   auto& [near, far] = widest;
   if (horizontal_distance(near.point, far.point) < 2 * sample_pitch_m) return std::nullopt;
-  for (int i = 0; i < edge_alternations; ++i) {
+  for (int i = 0; i < edge_alternations && !is_deadly; ++i) {
     near.point = nearest_in_plan(*near.triangle, far.point);
     far.point = nearest_in_plan(*far.triangle, near.point);
   }
@@ -290,11 +296,12 @@ std::optional<Obstacle> measure(Limit limit, const Walker& walker, Stretch stret
 
 Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name) {
   const LimitRules& rules = rules_of(obstacle.limit);
- // Two sizes that differ must not read the same.
- const int decimals = (obstacle.limit == Limit::Slope ? 1 : 2) + (std::abs(obstacle.margin()) < 0.01 ? 1 : 0);
- const auto shown = [&](double size) { return fmt::format("{:.{}f}", size, decimals); };
- return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
-          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), shown(obstacle.measured), body_name, shown(obstacle.needed))};
+  // Two sizes that differ must not read the same.
+  const int decimals = (obstacle.limit == Limit::Slope ? 1 : 2) + (std::abs(obstacle.margin()) < 0.01 ? 1 : 0);
+  const auto shown = [&](double size) { return fmt::format("{:.{}f}", size, decimals); };
+  return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
+          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), shown(obstacle.measured),
+                      body_name, shown(obstacle.needed))};
 }
 
 }  // namespace levelproof

@@ -17,7 +17,10 @@ constexpr double least_tick_spacing_px = 70;
 constexpr std::size_t longest_label = 40;
 // Walls are cut at this height above the ground next to them, as on an architect's plan.
 constexpr double wall_cut_m = 0.5;
-constexpr double height_cell_m = 1;
+constexpr double height_cell_m = 0.5;
+constexpr double same_spot_m = 0.7;
+// Unreached ground this far above all the reached ground of a storey is its roof.
+constexpr double roof_height_m = 2.5;
 constexpr double steepest_floor_normal_y = 0.7;
 
 Color color_of(GroundState state) {
@@ -64,6 +67,14 @@ class Panel {
       patches.push_back(&patch);
       if (!is_below && patch.state == GroundState::Reached) heights.add(patch.centre);
     }
+    const bool has_target_above = std::ranges::any_of(report_.targets, [&](const TargetResult& target) {
+      return target.position.y > heights.max.y + roof_height_m && is_here(target.position);
+    });
+    if (!heights.empty() && !has_target_above) {
+      std::erase_if(patches, [&](const GroundPatch* patch) {
+        return !is_reached(*patch) && patch->centre.y > heights.max.y + roof_height_m;
+      });
+    }
     const auto order = [&](const GroundPatch* patch) {
       const bool is_cut_off = !is_reached(*patch);
       return std::tuple(storey_.holds(patch->centre.y), !is_cut_off, is_cut_off ? -patch->centre.y : patch->centre.y);
@@ -76,7 +87,7 @@ class Panel {
       }
       const Pixel corner = pixel_of(patch->centre - Vec3{patch->size / 2, 0, patch->size / 2});
       canvas_.fill(Rectangle{corner.x, corner.y, patch->size * layout_.scale, patch->size * layout_.scale}, color);
-      if (storey_.holds(patch->centre.y) && patch->size <= height_cell_m) note_height(*patch);
+      if (storey_.holds(patch->centre.y) && patch->size <= 4 * height_cell_m) note_height(*patch);
     }
   }
 
@@ -86,13 +97,16 @@ class Panel {
     entry->second = std::min(entry->second, {rank, patch.centre.y});
   }
 
-  // The height of this storey's ground next to a point; infinity if there is none.
+  // The height of this storey's ground at a point, or else the lowest next to it; infinity if there is none.
   [[nodiscard]] double ground_near(const Vec3& point) const {
     const auto [x, z] = height_cell(point);
     std::pair<double, double> best{infinity, infinity};
-    for (long offset = 0; offset < 9; ++offset) {
-      const auto found = ground_heights_.find({x + offset % 3 - 1, z + offset / 3 - 1});
-      if (found != ground_heights_.end()) best = std::min(best, found->second);
+    for (long ring = 0; ring <= 2 && best.first > 0; ++ring) {
+      const long side = 2 * ring + 1;
+      for (long offset = 0; offset < side * side; ++offset) {
+        const auto found = ground_heights_.find({x + offset % side - ring, z + offset / side - ring});
+        if (found != ground_heights_.end()) best = std::min(best, found->second);
+      }
     }
     return best.second;
   }
@@ -173,14 +187,23 @@ class Panel {
     }
   }
 
+  // Findings about one obstacle share a badge, which has the first one's number.
   void draw_findings() {
+    std::vector<std::tuple<Vec3, std::string, Color>> badges;
     for (std::size_t i = 0; i < report_.findings.size(); ++i) {
       const Finding& finding = report_.findings[i];
       const bool has_obstacle = finding.cause && finding.cause->kind != CauseKind::Sealed && finding.code != "trap";
       const Vec3 position = has_obstacle ? finding.cause->position : finding.position;
-      if (finding.code != "missing-marker" && is_here(position))
-        draw_callout(pixel_of(position), std::to_string(i + 1), color_of(finding));
+      if (finding.code == "missing-marker" || !is_here(position)) continue;
+      const auto same = std::ranges::find_if(
+          badges, [&](const auto& badge) { return distance(std::get<Vec3>(badge), position) < same_spot_m; });
+      if (same == badges.end()) {
+        badges.emplace_back(position, std::to_string(i + 1), color_of(finding));
+      } else if (!std::get<std::string>(*same).ends_with('+')) {
+        std::get<std::string>(*same) += '+';
+      }
     }
+    for (const auto& [position, label, color] : badges) draw_callout(pixel_of(position), label, color);
     for (const Doubt& doubt : report_.doubts) {
       if (doubt.position && !doubt.code.empty() && is_here(*doubt.position))
         draw_callout(pixel_of(*doubt.position), "?", map_colors::faint);

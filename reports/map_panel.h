@@ -10,8 +10,8 @@ namespace levelproof {
 namespace map_colors {
 inline constexpr Color reached{0x56B4E9, 1.25};
 inline constexpr Color trapped{0xCC79A7};
-inline constexpr Color undecided{0xF0E442};
-inline constexpr Color cut_off{0xE69F00, 1.5};
+inline constexpr Color undecided{0xF0E442, 1.4};
+inline constexpr Color cut_off{0xE69F00, 1.2};
 inline constexpr Color storey_below{0xE4E4E4};
 inline constexpr Color route{0x00456E};
 inline constexpr Color spawn{0x009E73};

@@ -24,8 +24,7 @@ struct Overlap {
 
 std::vector<Overlap> overlaps_of(const Report& report, double& reached_area) {
   reached_area = 0;
-  for (const GroundPatch& patch : report.ground)
-    reached_area += is_reached(patch) ? square(patch.size) : 0;
+  for (const GroundPatch& patch : report.ground) reached_area += is_reached(patch) ? square(patch.size) : 0;
   const double pitch = std::max(sample_pitch_m, std::sqrt(reached_area / most_samples));
   std::vector<std::tuple<long, long, double>> samples;
   for (const GroundPatch& patch : report.ground) {
@@ -54,9 +53,7 @@ void add_target_overlaps(const Report& report, double weight, std::vector<Overla
     const double height = ground_height_for(report, target.position);
     for (const GroundPatch& patch : report.ground) {
       const bool is_in_line = horizontal_distance(patch.centre, target.position) < patch.size;
-      if (!is_reached(patch) || !is_in_line ||
-          std::abs(patch.centre.y - height) < least_storey_height_m)
-        continue;
+      if (!is_reached(patch) || !is_in_line || std::abs(patch.centre.y - height) < least_storey_height_m) continue;
       overlaps.push_back({std::min(height, patch.centre.y), std::max(height, patch.centre.y), weight});
     }
   }

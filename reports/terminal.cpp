@@ -35,7 +35,7 @@ std::string tally_of(const Report& report) {
                                   counted(findings(Severity::Warning), "warning"));
   if (!report.doubts.empty()) tally += fmt::format(", {} undecided", report.doubts.size());
   if (!report.targets.empty()) {
-    tally += fmt::format("; {} of {} reached",
+    tally += fmt::format("; {} of {} reached, counting spawns",
                          std::ranges::count(report.targets, std::optional(true), &TargetResult::reachable),
                          counted(std::ssize(report.targets), "target"));
   }

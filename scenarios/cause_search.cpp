@@ -44,8 +44,8 @@ class CauseSearch {
     try_opening_doors();
     for (std::size_t rung = 0; rung < easing_factors.size(); ++rung) {
       try_easing(rung == 0 ? 1 : easing_factors[rung - 1], easing_factors[rung]);
+      if (easing_factors[rung] == combined_factor && !blockage_.any_goal_will_do) try_easing_all();
     }
-    if (!blockage_.any_goal_will_do) try_easing_all();
     std::vector<Cause> causes;
     for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
     return causes;
@@ -214,8 +214,8 @@ class CauseSearch {
           fmt::format("it is {:.2f} m from the nearest ground that {} gets to, at {}", run, player_body, at(nearest))};
     }
     return {CauseKind::Sealed, nearest, 0, 2 * body_.radius,
-            fmt::format("no opening leads there; the nearest that {} gets is {}, {:.2f} m away", player_body,
-                        at(nearest), distance(goal, nearest))};
+            fmt::format("no opening near the body's size leads there; the nearest that {} gets is {}, {:.2f} m away",
+                        player_body, at(nearest), distance(goal, nearest))};
   }
 
   void explain(int question, const Obstacle& obstacle) {

@@ -34,6 +34,7 @@ struct Reach {
   std::optional<Vec3> doubtful_brink{};
   std::vector<int> possible_places{};  // might be reached, but are not proven to be
   std::vector<int> trapped_places{};
+  bool is_search_complete = true;
   bool has_keyed_doors = false;
 
   [[nodiscard]] const Level& level() const { return workspace.level(); }

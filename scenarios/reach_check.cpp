@@ -1,5 +1,7 @@
 #include "scenarios/reach_check.h"
 
+#include <fmt/core.h>
+
 #include "level/text.h"
 #include "scenarios/reach.h"
 
@@ -8,12 +10,18 @@ namespace {
 
 bool run_reach(const CheckContext& context, Report& report) {
   Reach reach{context.workspace, report, context.workspace.survey(std::string(player_body))};
+  const Vec3 size = context.workspace.world().bounds().size();
+  if (const double extent = std::max({size.x, size.y, size.z});
+      extent > 0 && extent < context.profile.player().height) {
+    report.notes.push_back(fmt::format(
+        "the whole level is {} m across, less than the player's height; is --scale right?", format_number(extent)));
+  }
   check_markers(reach);
   place_spawns(reach);
   run_errands(reach);
   if (!reach.starts.empty()) {
     check_falls(reach);
- check_traps(reach);
+    check_traps(reach);
     check_margins(reach);
     compare_with_navmesh(reach);
   }
@@ -25,7 +33,10 @@ std::vector<FindingCode> reach_codes() {
   return {
       {"unreachable", Severity::Error,
        "No route to this goal, item, key, room or spawn is possible from the first spawn, by any mix of walking, "
-       "dropping and jumping. The cause names the limit that needs the least easing, and the obstacle's size.",
+       "dropping and jumping. The cause names the limit that needs the least easing, and the obstacle's size: "
+       "too-narrow (width), too-low (headroom), too-high (a ledge, or a fatal drop), too-steep (degrees), too-far (a "
+       "gap), "
+       "locked (a door), or sealed where there is no usable opening.",
        "Change the obstacle at the cause's position, or move the target. If it is meant to be out of reach, put it "
        "inside a secret_* volume. If the body is not your game's, set body.player in the profile."},
       {"trap", Severity::Error,

@@ -71,6 +71,10 @@ void explore(Reach& reach) {
     reach.doubtful_brink = outcome.doubtful_spots.back();
   }
   reach.possible_places = outcome.possible;
+  reach.is_search_complete = outcome.is_complete;
+  if (!outcome.is_complete)
+    reach.report.doubts.push_back(
+        {.code = "trap", .message = "the search ran out of steps before it had covered the level"});
 }
 
 void travel(Reach& reach, Errand& errand) {
@@ -128,7 +132,8 @@ Severity severity_of_cut_off(const Reach& reach, const Errand& spawn) {
   const Answer answer = reach.survey.ask(question).any();
   if (answer == Answer::Undecided) {
     const TargetResult& result = reach.result_of(spawn);
-    reach.report.doubts.push_back({"trap", result.name, result.position, fmt::format("the way on from {} was neither travelled nor ruled out", result.name)});
+    reach.report.doubts.push_back({"trap", result.name, result.position,
+                                   fmt::format("the way on from {} was neither travelled nor ruled out", result.name)});
   }
   return answer == Answer::Impossible ? Severity::Error : Severity::Warning;
 }

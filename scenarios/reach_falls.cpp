@@ -23,6 +23,10 @@ bool report_fall(const Reach& reach, int move) {
   const BodyState& brink =
       *std::find_if(states.rbegin(), states.rend(), [](const BodyState& s) { return s.is_standing(); });
   const Vec3 position = horizontal(brink.feet) + up(brink.ground);
+  const auto is_same_hole = [&](const Finding& other) {
+    return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
+  };
+  if (std::ranges::any_of(reach.report.findings, is_same_hole)) return true;
   const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
   reach
       .add_finding("fall-out", reach.severity_from_spawn(), "", position,

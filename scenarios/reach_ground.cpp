@@ -38,8 +38,8 @@ std::map<int, Place> places_of(const Reach& reach) {
     if (reached.has(leader)) {
       place.state = trapped.has(leader) ? GroundState::Trapped : GroundState::Reached;
     } else if (is_floor && is_in_open_air(reach, leader)) {
- place.state = possible.has(leader) ? GroundState::Undecided : GroundState::CutOff;
-}
+      place.state = possible.has(leader) || !reach.is_search_complete ? GroundState::Undecided : GroundState::CutOff;
+    }
   }
   return places;
 }

@@ -37,12 +37,22 @@ std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, 
   const std::size_t first = shut - std::min(shut, range);
   const auto stretch = std::span(states).subspan(first, std::min(states.size(), shut + range) - first);
   const double cell = reach.workspace.profile().navmesh_cell_size;
+  Vec3 position = states[shut].feet;
+  std::string way = "shuts the way";
   const std::optional<Obstacle> opening = measure(Limit::Width, reach.walker(), stretch, body);
-  const bool is_narrow = opening && opening->margin() < narrow_in_cells * cell;
-  const Vec3 position = is_narrow ? opening->position : states[shut].feet;
-  const std::string way = is_narrow ? fmt::format("{:.2f} m opening", opening->measured) : "way";
+  const std::optional<Obstacle> slope = measure(Limit::Slope, reach.walker(), stretch, body);
+  if (navmesh.find_path(states.front().feet, states.front().feet).outcome == NavmeshPath::Outcome::NoStart) {
+    way = "has no floor at the spawn (it may be too narrow, or face down)";
+  } else if (opening && opening->margin() < narrow_in_cells * cell) {
+    position = opening->position;
+    way = fmt::format("shuts the {:.2f} m opening", opening->measured);
+  } else if (slope && 2 * cell * std::tan(radians(slope->measured)) > body.step) {
+    // Recast drops a cell whose two neighbours differ by more than a step.
+    position = slope->position;
+    way = fmt::format("shuts the {:.0f} degree slope", slope->measured);
+  }
   return Mismatch{position,
-                  fmt::format("{} walks to {}, but a navmesh with {} m cells shuts the {} at {}", player_body,
+                  fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,
                               reach.result_of(errand).name, cell, way, reach.at(position)),
                   std::nullopt};
 }

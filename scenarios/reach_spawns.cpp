@@ -87,7 +87,8 @@ bool is_roof(const Reach& reach, int place) {
     if (span.high < infinity) return;
     grid.for_each_foothold(span.cell, [&](int foothold) {
       const int below = ground.node_on(foothold);
-      if (below >= 0 && below != index && ground.graph().nodes()[below].faces_up) covered[ground.graph().place_of(below)] += node.area;
+      if (below >= 0 && below != index && ground.graph().nodes()[below].faces_up)
+        covered[ground.graph().place_of(below)] += node.area;
     });
   });
   double area = 0;

@@ -73,7 +73,8 @@ void check_traps(Reach& reach) {
   }
   const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
   const std::vector<int> starts = playable_starts(reach, homes);
-  const DeadEnds dead_ends = find_dead_ends(reach.survey, starts, homes, might_pass(reach) ? reach.possible_places : std::vector<int>{});
+  const DeadEnds dead_ends =
+      find_dead_ends(reach.survey, starts, homes, might_pass(reach) ? reach.possible_places : std::vector<int>{});
   reach.trapped_places = dead_ends.trapped_places;
 
   std::vector<DeadEnd> undecided = dead_ends.undecided;

@@ -23,7 +23,8 @@ std::optional<BodyState> step_off(Walker& walker, const Vec3& end) {
   for (int ring = 0; ring <= rings; ++ring) {
     for (int bearing = 0; bearing < (ring == 0 ? 1 : bearings); ++bearing) {
       const double angle = 2 * std::numbers::pi * bearing / bearings;
-      const Vec3 offset = Vec3{std::cos(angle), 0, std::sin(angle)} * ((body.radius + body.reach) * ring / (rings + 0.1));
+      const Vec3 offset =
+          Vec3{std::cos(angle), 0, std::sin(angle)} * ((body.radius + body.reach) * ring / (rings + 0.1));
       const std::optional<BodyState> state = walker.settle(end + offset);
       if (state && state->is_standing() && touches(target, walker, *state)) return state;
     }
@@ -76,7 +77,7 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
       is_paired = true;
       if ((entrance.far_end && exit.one_way) || !ground.grid().covers(exit.position)) continue;
       const std::optional<BodyState> arrival = step_off(ground.walker(), exit.position);
- if (arrival) {
+      if (arrival) {
         const int from = ground.add_target(Target::of(entrance));
         survey.add_teleport(from, ground.add_pose(*arrival));
       } else {

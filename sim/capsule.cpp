@@ -74,7 +74,7 @@ BlockedHeights blocked_heights(const Triangle& triangle, const Capsule& capsule,
   double top = 0;
   double bottom = 0;
   const bool has_top = triangle.normal.y != 0;
- const bool top_on_face = has_top && height_at(triangle, x - offset.x, z - offset.z, top);
+  const bool top_on_face = has_top && height_at(triangle, x - offset.x, z - offset.z, top);
   const bool bottom_on_face = has_top && height_at(triangle, x + offset.x, z + offset.z, bottom);
 
   BlockedHeights blocked;

@@ -31,8 +31,9 @@ void select_near(const Square& square, const Body& body, std::span<const NearTri
   for (const NearTriangle& other : triangles) {
     if (!other.triangle->bounds.overlaps(reach)) continue;
     const Vec3 nearest = nearest_in_plan(*other.triangle, square.centre);
- if (length_squared(horizontal(nearest - square.centre)) < influence * influence) near.push_back({other.triangle, nearest});
-}
+    if (length_squared(horizontal(nearest - square.centre)) < influence * influence)
+      near.push_back({other.triangle, nearest});
+  }
 }
 
 bool is_plain(const Square& square, const Body& body, std::span<const NearTriangle> near) {
@@ -54,7 +55,7 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       footing_(body),
       overhang_(edge_overhang(body) + height_tolerance_m),
       hold_(std::max(overhang_, body.radius * std::sqrt(1 - square(least_hold_normal_y)))),
- sag_(edge_sag(body) + height_tolerance_m),
+      sag_(edge_sag(body) + height_tolerance_m),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
 Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, bool plain) {
@@ -63,7 +64,8 @@ Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> 
   blocked_.clear();
   // The nearest triangles block the most, and whatever they hide needs no further look.
   nearest_first_.clear();
-  for (const NearTriangle& other : near) nearest_first_.emplace_back(length_squared(horizontal(other.nearest - square.centre)), &other);
+  for (const NearTriangle& other : near)
+    nearest_first_.emplace_back(length_squared(horizontal(other.nearest - square.centre)), &other);
   std::ranges::sort(nearest_first_);
   for (const auto& entry : nearest_first_) {
     const NearTriangle& other = *entry.second;
@@ -72,6 +74,7 @@ Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> 
     block(obstacles_.back().everywhere);
   }
   Column column;
+  column.footholds.reserve(blocked_.size() + 1);
   find_spans(column);
   for (int span = 0; span < std::ssize(column.spans); ++span) {
     find_clear_heights(column.spans[span]);
@@ -85,11 +88,13 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   const Triangle& triangle = *near.triangle;
   const Vec3& centre = square_.centre;
   const double spread = square_.half_diagonal();
- const double plan_distance = horizontal_distance(near.nearest, centre);
- const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
+  const double plan_distance = horizontal_distance(near.nearest, centre);
+  const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
   const double aside = std::max(0.0, plan_distance - spread);
   const double droop = body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
-  Obstacle obstacle{&triangle, near.nearest, plan_distance,
+  Obstacle obstacle{&triangle,
+                    near.nearest,
+                    plan_distance,
                     {},
                     {infinity, -infinity},
                     {std::max(grown.low, triangle.bounds.min.y - body_.height + droop),
@@ -109,11 +114,11 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   const double half = square_.size / 2;
   if (plan_distance + half >= body_.radius && plan_distance > 0) return obstacle;
   // Leaving out a triangle only errs on the generous side, by less as the squares shrink.
- const double negligible = square_.size * negligible_share;
- Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
- for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
+  const double negligible = square_.size * negligible_share;
+  Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
+  for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
     if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return obstacle;
- const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
+    const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
     if (everywhere.low > everywhere.high) return obstacle;
   }
@@ -125,7 +130,9 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
 ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const {
   const double low = triangle.bounds.min.y;
   const double high = triangle.bounds.max.y;
-  return {&triangle, square_.centre, 0,
+  return {&triangle,
+          square_.centre,
+          0,
           {low - body_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
           {high - body_.height + slack_m, low - slack_m},
           {low - body_.height, high},
@@ -133,7 +140,8 @@ ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const 
 }
 
 bool ColumnBuilder::is_blocked(Heights heights) const {
-  return std::ranges::any_of(blocked_, [&](const Heights& blocked) { return blocked.low <= heights.low && heights.high <= blocked.high; });
+  return std::ranges::any_of(
+      blocked_, [&](const Heights& blocked) { return blocked.low <= heights.low && heights.high <= blocked.high; });
 }
 
 void ColumnBuilder::block(Heights heights) {
@@ -149,7 +157,8 @@ void ColumnBuilder::block(Heights heights) {
 void ColumnBuilder::find_spans(Column& column) const {
   column.spans.reserve(blocked_.size() + 1);
   double floor = -infinity;
-  for (const Heights& blocked : blocked_) column.spans.push_back({.low = std::exchange(floor, blocked.high), .high = blocked.low});
+  for (const Heights& blocked : blocked_)
+    column.spans.push_back({.low = std::exchange(floor, blocked.high), .high = blocked.low});
   column.spans.push_back({.low = floor, .high = infinity});
 }
 
@@ -203,7 +212,7 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
     last->feet_low = std::min(last->feet_low, support.feet_low);
     last->feet_high = std::max(last->feet_high, support.feet_high);
     last->landing = std::min(last->landing, support.landing);
- last->may_catch = last->may_catch || support.may_catch;
+    last->may_catch = last->may_catch || support.may_catch;
   }
   add_wedge(column, span);
 }
@@ -231,11 +240,12 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
   add_support(
       obstacle, span,
-      {std::max(std::min(from.y, to.y), nearest.y - spread), std::min(std::max(from.y, to.y), nearest.y + spread)}, nearest);
+      {std::max(std::min(from.y, to.y), nearest.y - spread), std::min(std::max(from.y, to.y), nearest.y + spread)},
+      nearest);
 }
 
 void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest) {
- const bool is_face = footing_.is_walkable(*obstacle.triangle);
+  const bool is_face = footing_.is_walkable(*obstacle.triangle);
   const double aside = horizontal_distance(nearest, square_.centre) - square_.half_diagonal();
   const double feet_low = std::max({span.low, obstacle.everywhere.high, ground.low - body_.radius});
   const double feet_high = std::min({span.high, obstacle.somewhere.high + slack_m, ground.high + slack_m});
@@ -248,8 +258,12 @@ void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heig
   const double landing = std::max(feet_low, ground.low - sag_);
   const bool can_land = aside <= overhang_ && landing <= feet_high &&
                         !(is_raised && overhang_ < range && is_buried(nearest, overhang_, {landing, feet_high}));
-  supports_.push_back({.ground_low = narrow(ground.low), .ground_high = narrow(ground.high), .feet_low = narrow(feet_low),
-                       .feet_high = narrow(feet_high), .landing = narrow(can_land ? landing : infinity), .may_catch = may_wedge});
+  supports_.push_back({.ground_low = narrow(ground.low),
+                       .ground_high = narrow(ground.high),
+                       .feet_low = narrow(feet_low),
+                       .feet_high = narrow(feet_high),
+                       .landing = narrow(can_land ? landing : infinity),
+                       .may_catch = may_wedge});
 }
 
 // Whether something might keep a body from rolling off an edge, so that it sticks lower than it could land.
@@ -279,15 +293,17 @@ bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) c
     const double beyond = dot(outwards, corners[i]) - limit;
     const double next_beyond = dot(outwards, next) - limit;
     if (beyond <= 0) outline[count++] = square_.centre + corners[i];
-    if ((beyond <= 0) != (next_beyond <= 0)) outline[count++] = square_.centre + lerp(corners[i], next, beyond / (beyond - next_beyond));
+    if ((beyond <= 0) != (next_beyond <= 0))
+      outline[count++] = square_.centre + lerp(corners[i], next, beyond / (beyond - next_beyond));
   }
   return count == 0 || std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
-    return other.somewhere.low < feet.low && other.somewhere.high > feet.high &&
-           std::all_of(outline.begin(), outline.begin() + count, [&](const Vec3& point) {
-             const BlockedHeights blocked = blocked_heights(*other.triangle, capsule_, point.x, point.z, -slack_m);
-             return blocked.low < feet.low && blocked.high > feet.high;
-           });
-  });
+           return other.somewhere.low < feet.low && other.somewhere.high > feet.high &&
+                  std::all_of(outline.begin(), outline.begin() + count, [&](const Vec3& point) {
+                    const BlockedHeights blocked =
+                        blocked_heights(*other.triangle, capsule_, point.x, point.z, -slack_m);
+                    return blocked.low < feet.low && blocked.high > feet.high;
+                  });
+         });
 }
 
 void ColumnBuilder::add_wedge(Column& column, int span) const {
@@ -316,7 +332,8 @@ bool ColumnBuilder::slides_off(double low, double high) const {
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.somewhere.high < low || obstacle.somewhere.low > high) continue;
     const Contact contact = nearest_contact(*obstacle.triangle, capsule_, square_.centre + up(low));
-    if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -least_slide_normal_y) normals.push_back(contact.normal);
+    if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -least_slide_normal_y)
+      normals.push_back(contact.normal);
   }
   const auto clears_all = [&](const Vec3& push) {
     return length(push) * steepest_gradient_ <= 1 &&
@@ -337,7 +354,9 @@ void ColumnBuilder::find_stances(Column& column) const {
     const auto covers = [&](const Obstacle& other) {
       return other.at_centre.low < rest.high && other.at_centre.high > rest.high + contact_tolerance_m;
     };
-    if (!footing_.holds(*floor.triangle, normal_y) || is_blocked({rest.high, rest.high}) || std::ranges::any_of(obstacles_, covers)) continue;
+    if (!footing_.holds(*floor.triangle, normal_y) || is_blocked({rest.high, rest.high}) ||
+        std::ranges::any_of(obstacles_, covers))
+      continue;
     for (auto& [foothold, stance] : column.footholds) {
       if (foothold.is_wedge || rest.high < foothold.feet_low - height_tolerance_m ||
           rest.high > foothold.feet_high + height_tolerance_m) {

@@ -14,8 +14,8 @@
 namespace levelproof {
 
 struct Heights {
- double low;
- double high;
+  double low;
+  double high;
 };
 
 // Heights of the feet that no one triangle blocks over the whole square.
@@ -46,9 +46,9 @@ struct Foothold {
   float feet_high;
   float landing;  // the feet must be at least this high to land on it; infinity if it can only be walked onto
   int span = -1;
-  int next = -1;          // in the same span
+  int next = -1;           // in the same span
   bool may_catch = false;  // a body that comes from no more than a step below might stick on its edge, at any height
-  bool is_wedge = false;  // no ground, but the body might stick here between steep faces
+  bool is_wedge = false;   // no ground, but the body might stick here between steep faces
 };
 
 struct Column {
@@ -85,13 +85,12 @@ class ColumnBuilder {
   [[nodiscard]] Column build(const Square& square, std::span<const NearTriangle> near, bool plain);
 
  private:
-  
   // What one triangle blocks.
   struct Obstacle {
     const Triangle* triangle;
- Vec3 nearest;
- double plan_distance;
- BlockedHeights at_centre;
+    Vec3 nearest;
+    double plan_distance;
+    BlockedHeights at_centre;
     Heights everywhere;  // in the square
     Heights somewhere;
     double contact_y;  // near the height at which a body in the square rests on it
@@ -118,7 +117,7 @@ class ColumnBuilder {
   Capsule capsule_;
   Footing footing_;
   double overhang_;  // m from an edge, within which the body can land on it
-  double hold_;  // m from an edge, within which it can stay on it
+  double hold_;      // m from an edge, within which it can stay on it
   double sag_;
   double steepest_gradient_;
   Square square_{};

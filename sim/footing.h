@@ -50,7 +50,8 @@ inline Vec3 push_off(const Vec3& normal, double rise) {
 inline Vec3 push_off_both(const Vec3& first, const Vec3& second, double rise) {
   const double determinant = first.x * second.z - first.z * second.x;
   if (std::abs(determinant) < 1e-9) return {infinity, 0, 0};
-  return Vec3{second.y * first.z - first.y * second.z, 0, first.y * second.x - second.y * first.x} * (rise / determinant);
+  return Vec3{second.y * first.z - first.y * second.z, 0, first.y * second.x - second.y * first.x} *
+         (rise / determinant);
 }
 
 // How far ahead a step may lie behind a slanted riser or a thin kerb.

@@ -10,7 +10,7 @@ constexpr double base_size_in_radii = 0.8;
 // Keeps the squares off the grid that a level was built on.
 constexpr Vec3 off_grid_m{0.0137, 0, 0.0091};
 constexpr int cells_per_batch = 4096;
-constexpr int cells_per_task = 64;
+constexpr int cells_per_task = 256;
 // Down a face too steep to stand on, one of the four neighbours is lower by at least 0.7 of the fall across a square.
 constexpr double least_slide_share = 0.35;
 

@@ -99,7 +99,8 @@ TEST(ReachHazards, FenceThatCanBeJumped) {
     SceneBuilder scene;
     const std::array<Vec3, 4> posts{{{0, 0, 0}, {0, 0, 6}, {8, 0, 6}, {8, 0, 0}}};
     scene.quad(posts[0], posts[1], posts[2], posts[3]);
-    for (std::size_t i = 0; i < 4; ++i) scene.quad(posts[i], posts[(i + 1) % 4], posts[(i + 1) % 4] + up(fence), posts[i] + up(fence));
+    for (std::size_t i = 0; i < 4; ++i)
+      scene.quad(posts[i], posts[(i + 1) % 4], posts[(i + 1) % 4] + up(fence), posts[i] + up(fence));
     return scene.spawn({2, 0, 2}).goal({6, 0.5, 4}).build(placement);
   };
   for_each_seed(4, [&](Random& random) {
@@ -111,8 +112,12 @@ TEST(ReachHazards, FenceThatCanBeJumped) {
 
 TEST(ReachHazards, EachHoleIsAFinding) {
   SceneBuilder scene;
-  scene.room({0, -0.3, 0}, {30, 3, 3}, false).block({0, -0.3, 0}, {6, 0, 3}).block({7, -0.3, 0}, {22, 0, 3}).block({23, -0.3, 0}, {30, 0, 3});
-  EXPECT_THAT(codes_of(audited_check(scene.spawn({2, 0, 1.5}).goal({28, 0.5, 1.5}).build())), ElementsAre("fall-out", "fall-out"));
+  scene.room({0, -0.3, 0}, {30, 3, 3}, false)
+      .block({0, -0.3, 0}, {6, 0, 3})
+      .block({7, -0.3, 0}, {22, 0, 3})
+      .block({23, -0.3, 0}, {30, 0, 3});
+  EXPECT_THAT(codes_of(audited_check(scene.spawn({2, 0, 1.5}).goal({28, 0.5, 1.5}).build())),
+              ElementsAre("fall-out", "fall-out"));
 }
 
 }  // namespace

@@ -18,7 +18,9 @@ struct Doorway {
   double z;
 
   explicit Doorway(Random& random)
-      : placement(Placement::random(random)), thickness(random.chance(0.3) ? 0 : random.uniform(0.05, 1.2)), z(random.uniform(1.5, 4.5)) {}
+      : placement(Placement::random(random)),
+        thickness(random.chance(0.3) ? 0 : random.uniform(0.05, 1.2)),
+        z(random.uniform(1.5, 4.5)) {}
 
   [[nodiscard]] Level level(double width, double height) const {
     SceneBuilder scene;
@@ -64,7 +66,8 @@ TEST(ReachLimits, OtherBodySizes) {
     Profile profile;
     const double width = random.uniform(0.3, 1.7);
     profile.player().radius = width / 2;
-    EXPECT_TRUE(fails_by(audited_check(door.level(width * 0.8, 2.2), profile), "unreachable", CauseKind::TooNarrow, width * 0.8));
+    EXPECT_TRUE(fails_by(audited_check(door.level(width * 0.8, 2.2), profile), "unreachable", CauseKind::TooNarrow,
+                         width * 0.8));
     EXPECT_TRUE(passes(audited_check(door.level(width + 0.05, 2.2), profile)));
   });
 }
@@ -73,14 +76,16 @@ TEST(ReachLimits, PassingByUnder3CentimetresIsMarginal) {
   for_each_seed(4, [](Random& random) {
     const Doorway door(random);
     const double margin = random.uniform(0.008, 0.024);
-    for (const auto& [level, kind, size] : {std::tuple{door.level(0.6 + margin, 2.2), CauseKind::TooNarrow, 0.6 + margin},
-                                            {door.level(1.2, 1.8 + margin), CauseKind::TooLow, 1.8 + margin}}) {
+    for (const auto& [level, kind, size] :
+         {std::tuple{door.level(0.6 + margin, 2.2), CauseKind::TooNarrow, 0.6 + margin},
+          {door.level(1.2, 1.8 + margin), CauseKind::TooLow, 1.8 + margin}}) {
       const Report report = audited_check(level);
       ASSERT_TRUE(passes(report));
       EXPECT_EQ(finding_of(report, "marginal").cause->kind, kind);
       EXPECT_NEAR(finding_of(report, "marginal").cause->measured, size, 0.005);
     }
-    EXPECT_THAT(codes_of(audited_check(door.level(0.64, 1.84)), Severity::Warning), testing::Not(testing::Contains("marginal")));
+    EXPECT_THAT(codes_of(audited_check(door.level(0.64, 1.84)), Severity::Warning),
+                testing::Not(testing::Contains("marginal")));
   });
 }
 
@@ -119,7 +124,8 @@ TEST(ReachLimits, StairsForAWalker) {
     const Placement placement = Placement::random(random);
     const double tread = random.uniform(0.25, 0.9);
     const double tall = random.uniform(0.32, 0.9);
-    EXPECT_TRUE(fails_by(audited_check(stairs(tall, tread, placement), without_jump()), "unreachable", CauseKind::TooHigh, tall));
+    EXPECT_TRUE(fails_by(audited_check(stairs(tall, tread, placement), without_jump()), "unreachable",
+                         CauseKind::TooHigh, tall));
     EXPECT_TRUE(passes(audited_check(stairs(random.uniform(0.1, 0.3), tread, placement), without_jump())));
   });
 }
@@ -143,7 +149,8 @@ TEST(ReachLimits, Slope) {
     const Placement placement = Placement::random(random);
     const Profile profile = random.chance(0.5) ? without_jump() : Profile{};
     const double steep = random.uniform(48, 70);
-    EXPECT_TRUE(fails_by(audited_check(ramp(steep, 3, placement), profile), "unreachable", CauseKind::TooSteep, steep, 0.06));
+    EXPECT_TRUE(
+        fails_by(audited_check(ramp(steep, 3, placement), profile), "unreachable", CauseKind::TooSteep, steep, 0.06));
     EXPECT_TRUE(passes(audited_check(ramp(random.uniform(15, 44.5), 3, placement), profile)));
   });
 }
@@ -213,7 +220,10 @@ TEST(ReachLimits, ItemInTheAir) {
 
 TEST(ReachLimits, TheCauseIsTheLeastEasing) {
   SceneBuilder scene;
-  scene.room({0, 0, 0}, {12, 3, 8}).block({5.9, 0, 0}, {6.1, 3, 2}).block({5.9, 0, 2.3}, {6.1, 3, 6}).block({5.9, 0, 6.52}, {6.1, 3, 8});
+  scene.room({0, 0, 0}, {12, 3, 8})
+      .block({5.9, 0, 0}, {6.1, 3, 2})
+      .block({5.9, 0, 2.3}, {6.1, 3, 6})
+      .block({5.9, 0, 6.52}, {6.1, 3, 8});
   const Report report = audited_check(scene.spawn({2, 0, 2}).goal({10, 0.5, 2}).build());
   EXPECT_TRUE(fails_by(report, "unreachable", CauseKind::TooNarrow, 0.52));
 }
@@ -221,7 +231,8 @@ TEST(ReachLimits, TheCauseIsTheLeastEasing) {
 TEST(ReachLimits, ObstaclesOfTwoKindsAreNotCalledSealed) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {14, 3, 4}).wall_with_door(4, 0.2, 4, 3, 2, 0.5, 2.2).wall_with_door(9, 0.2, 4, 3, 2, 1.2, 1.5);
-  EXPECT_TRUE(fails_by(audited_check(scene.spawn({2, 0, 2}).goal({12, 0.5, 2}).build()), "unreachable", CauseKind::TooNarrow, 0.5));
+  EXPECT_TRUE(fails_by(audited_check(scene.spawn({2, 0, 2}).goal({12, 0.5, 2}).build()), "unreachable",
+                       CauseKind::TooNarrow, 0.5));
 }
 
 TEST(ReachLimits, ExactFitIsNeverCalledUnreachable) {

@@ -15,11 +15,14 @@ SceneBuilder two_rooms(double door_width) {
 }
 
 TEST(Spawns, SettleFromAboveOrFromAStepBelow) {
-  for (const double y : {-0.29, 0.0, 0.9, 2.5}) EXPECT_TRUE(passes(audited_check(hall().spawn({2, y, 2}).goal({9, 0.5, 2}).build()))) << y;
+  for (const double y : {-0.29, 0.0, 0.9, 2.5})
+    EXPECT_TRUE(passes(audited_check(hall().spawn({2, y, 2}).goal({9, 0.5, 2}).build()))) << y;
 }
 
 TEST(Spawns, AreBlockedWhereTheBodyDoesNotFit) {
-  const auto with = [](const Vec3& min, const Vec3& max) { return audited_check(hall().block(min, max).spawn({2, 0, 2}).goal({9, 0.5, 2}).build()); };
+  const auto with = [](const Vec3& min, const Vec3& max) {
+    return audited_check(hall().block(min, max).spawn({2, 0, 2}).goal({9, 0.5, 2}).build());
+  };
   EXPECT_TRUE(fails_by(with({1, -1, 1}, {3, 2.5, 3}), "spawn-blocked", CauseKind::Sealed, 0));
   EXPECT_TRUE(fails_by(with({1, 0, 1}, {3, 2.5, 3}), "spawn-blocked", CauseKind::Sealed, 0));
   EXPECT_TRUE(fails_by(with({1, 1.5, 1}, {3, 2.5, 3}), "spawn-blocked", CauseKind::TooLow, 1.5));
@@ -36,7 +39,9 @@ TEST(Spawns, OverNothingFallOut) {
 }
 
 TEST(Spawns, OverlapWithinABodysWidth) {
-  const auto apart = [](double gap) { return audited_check(hall().spawn({2, 0, 2}).marker(MarkerKind::Spawn, "spawn_2", {2 + gap, 0, 2}).build()); };
+  const auto apart = [](double gap) {
+    return audited_check(hall().spawn({2, 0, 2}).marker(MarkerKind::Spawn, "spawn_2", {2 + gap, 0, 2}).build());
+  };
   EXPECT_TRUE(fails_by(apart(0.5), "spawn-overlap", CauseKind::TooNarrow, 0.5));
   EXPECT_TRUE(passes(apart(0.6)));
 }
@@ -47,8 +52,13 @@ TEST(Spawns, OneThatCanOnlyBeLeftIsAWarning) {
   const Report report = audited_check(scene.marker(MarkerKind::Spawn, "spawn_2", {11, 2, 2}).build());
   EXPECT_TRUE(passes(report));
   EXPECT_EQ(finding_of(report, "unreachable").subject, "spawn_2");
-  EXPECT_THAT(codes_of(audited_check(hall().wall_with_door(6, 0.2, 6, 3, 3, 0, 0).spawn({2, 0, 2}).goal({4, 0.5, 4})
-                                         .marker(MarkerKind::Spawn, "spawn_2", {9, 0, 2}).build())), ElementsAre("unreachable"));
+  EXPECT_THAT(codes_of(audited_check(hall()
+                                         .wall_with_door(6, 0.2, 6, 3, 3, 0, 0)
+                                         .spawn({2, 0, 2})
+                                         .goal({4, 0.5, 4})
+                                         .marker(MarkerKind::Spawn, "spawn_2", {9, 0, 2})
+                                         .build())),
+              ElementsAre("unreachable"));
 }
 
 // The body's centre keeps 0.3 m from each wall: 7.3 x 5.4 m in the larger room, and 3.3 x 5.4 m in the other.
@@ -70,7 +80,8 @@ TEST(Targets, MustBeInSight) {
   for_each_seed(4, [](Random& random) {
     const Placement placement = Placement::random(random);
     const auto item_at = [&](double x) {
-      return audited_check(hall().wall_with_door(6, 0, 6, 3, 3, 0, 0).spawn({2, 0, 2}).goal({x, 1, 3}).build(placement));
+      return audited_check(
+          hall().wall_with_door(6, 0, 6, 3, 3, 0, 0).spawn({2, 0, 2}).goal({x, 1, 3}).build(placement));
     };
     EXPECT_TRUE(fails_by(item_at(random.uniform(6.05, 6.45)), "unreachable", CauseKind::Sealed, 0));
     EXPECT_TRUE(passes(item_at(random.uniform(5.55, 6))));
@@ -97,7 +108,8 @@ TEST(Targets, RoomsMustBeEntered) {
 TEST(Requirements, CountMarkersAndLockedDoors) {
   const Level level = two_rooms(2).build();
   EXPECT_TRUE(passes(check(level, {.require = {{{MarkerKind::Goal, 1}}, {}}})));
-  EXPECT_THAT(codes_of(check(level, {.require = {{{MarkerKind::Item, 1}}, {"red"}}})), ElementsAre("missing-marker", "missing-marker"));
+  EXPECT_THAT(codes_of(check(level, {.require = {{{MarkerKind::Item, 1}}, {"red"}}})),
+              ElementsAre("missing-marker", "missing-marker"));
 }
 
 TEST(Doors, OpenOnTouchUnlessLocked) {
@@ -115,7 +127,8 @@ TEST(Doors, OpenOnTouchUnlessLocked) {
 }
 
 TEST(Links, LeadBothWaysUnlessOneWay) {
-  SceneBuilder scene = two_rooms(0).marker(MarkerKind::Link, "link_a", {1, 0, 5}).marker(MarkerKind::Link, "link_b", {8, 0, 1});
+  SceneBuilder scene =
+      two_rooms(0).marker(MarkerKind::Link, "link_a", {1, 0, 5}).marker(MarkerKind::Link, "link_b", {8, 0, 1});
   std::vector<Marker>& markers = scene.level().markers;
   markers[3].far_end = true;
   const Report report = audited_check(scene.build());
@@ -133,18 +146,25 @@ TEST(Links, LeadBothWaysUnlessOneWay) {
 TEST(Links, LadderEndsMayLieAgainstAWallAndOverTheDrop) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {12, 7, 6}).block({6, 0, 0}, {12, 3, 6}).spawn({2, 0, 2}).goal({10, 3.5, 4});
-  scene.marker(MarkerKind::Link, "link_a", {5.9, 0, 3}).marker(MarkerKind::Link, "link_b", {5.6, 3, 3}).level().markers[3].far_end = true;
+  scene.marker(MarkerKind::Link, "link_a", {5.9, 0, 3})
+      .marker(MarkerKind::Link, "link_b", {5.6, 3, 3})
+      .level()
+      .markers[3]
+      .far_end = true;
   const Report report = audited_check(scene.build());
   EXPECT_TRUE(passes(report));
   EXPECT_THAT(report.notes, IsEmpty());
 }
 
 TEST(Targets, MayHangBeyondTheLastSolid) {
-  EXPECT_TRUE(passes(audited_check(SceneBuilder().block({0, -1, 0}, {12, 0, 12}).spawn({2, 0, 2}).goal({15.5, 1, 6}).build(), {.open_edges = true})));
+  EXPECT_TRUE(
+      passes(audited_check(SceneBuilder().block({0, -1, 0}, {12, 0, 12}).spawn({2, 0, 2}).goal({15.5, 1, 6}).build(),
+                           {.open_edges = true})));
 }
 
 TEST(Spawns, AtEyeHeightUnderAThinRoofAreIndoors) {
-  EXPECT_TRUE(passes(audited_check(SceneBuilder().room({0, 0, 0}, {8, 2, 4}).spawn({2, 1.7, 2}).goal({6, 0.5, 2}).build())));
+  EXPECT_TRUE(
+      passes(audited_check(SceneBuilder().room({0, 0, 0}, {8, 2, 4}).spawn({2, 1.7, 2}).goal({6, 0.5, 2}).build())));
 }
 
 TEST(Navmesh, ShutsADoorThatFinerCellsKeep) {
@@ -157,7 +177,8 @@ TEST(Navmesh, ShutsADoorThatFinerCellsKeep) {
 
 // Recast rounds heights up to its 0.1 m cells, so a ledge from 0.01 to 0.36 m is three cells high.
 TEST(Navmesh, OpensAStepThatTheBodyCannotTake) {
-  SceneBuilder scene = hall().block({0, 0, 0}, {6, 0.01, 6}).block({6, 0, 0}, {12, 0.36, 6}).spawn({2, 0, 2}).goal({10, 0.9, 4});
+  SceneBuilder scene =
+      hall().block({0, 0, 0}, {6, 0.01, 6}).block({6, 0, 0}, {12, 0.36, 6}).spawn({2, 0, 2}).goal({10, 0.9, 4});
   Profile profile;
   profile.player().jump_height = 0;
   const Report report = check(scene.build(), profile);
@@ -167,10 +188,13 @@ TEST(Navmesh, OpensAStepThatTheBodyCannotTake) {
 
 TEST(Severity, OverridesChangeTheVerdict) {
   // With no goal reached, traps cannot be judged.
-  EXPECT_EQ(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}}).verdict, Verdict::Inconclusive);
-  EXPECT_TRUE(passes(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}, {"trap", Severity::Off}}})));
+  EXPECT_EQ(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}}).verdict,
+            Verdict::Inconclusive);
+  EXPECT_TRUE(passes(
+      check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}, {"trap", Severity::Off}}})));
   EXPECT_THAT(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Off}}}).findings, IsEmpty());
-  EXPECT_EQ(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Error}}}).verdict, Verdict::Fail);
+  EXPECT_EQ(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Error}}}).verdict,
+            Verdict::Fail);
 }
 
 TEST(Fingerprint, SurvivesAnUnrelatedChange) {
@@ -181,7 +205,10 @@ TEST(Fingerprint, SurvivesAnUnrelatedChange) {
 
 TEST(Storeys, SplitOnlyWhereGroundOverlaps) {
   SceneBuilder scene;
-  scene.room({0, 0, 0}, {14, 7, 6}).quad({2, 0, 0}, {2, 0, 2}, {8, 3, 2}, {8, 3, 0}).spawn({1, 0, 4}).goal({12, 3.5, 4});
+  scene.room({0, 0, 0}, {14, 7, 6})
+      .quad({2, 0, 0}, {2, 0, 2}, {8, 3, 2}, {8, 3, 0})
+      .spawn({1, 0, 4})
+      .goal({12, 3.5, 4});
   EXPECT_EQ(find_storeys(check(SceneBuilder(scene).block({2, 0, 0}, {14, 0.2, 2}).build())).size(), 1U);
   const std::vector<Storey> storeys = find_storeys(check(scene.block({8, 2.8, 0}, {14, 3, 6}).build()));
   ASSERT_EQ(storeys.size(), 2U);

@@ -33,7 +33,8 @@ Maze random_maze(Random& random, int side) {
       const double width = kind == 0 ? 0 : kind == 1 ? random.uniform(0.3, 0.55) : random.uniform(0.66, 1);
       SceneBuilder wall;
       wall.wall_with_door(0, thickness, room, 3, random.uniform(0.9, room - 0.9), width, kind == 2 ? 1.7 : 2.1);
-      const Placement placement = across_x ? Placement{0, corner + Vec3{room, 0, 0}} : Placement{radians(90), corner + Vec3{0, 0, room}};
+      const Placement placement =
+          across_x ? Placement{0, corner + Vec3{room, 0, 0}} : Placement{radians(90), corner + Vec3{0, 0, room}};
       std::ranges::copy(wall.build(placement).meshes, std::back_inserter(scene.level().meshes));
       if (kind > 2) joined.join(index, index + (across_x ? 1 : side));
     }
@@ -48,7 +49,8 @@ TEST(ReachReference, MazesMatchTheirRoomGraph) {
     const Maze maze = random_maze(random, 6);
     const Report report = audited_check(maze.level);
     for (std::size_t room = 0; room < maze.is_joined.size(); ++room) {
-      EXPECT_EQ(target_of(report, "item_" + std::to_string(room)).reachable, std::optional<bool>(maze.is_joined[room])) << room;
+      EXPECT_EQ(target_of(report, "item_" + std::to_string(room)).reachable, std::optional<bool>(maze.is_joined[room]))
+          << room;
     }
     EXPECT_THAT(codes_of(report), testing::Each("unreachable"));
     EXPECT_THAT(report.doubts, testing::IsEmpty());
@@ -64,14 +66,17 @@ std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start)
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (int move = 0; move < 3 * directions; ++move) {
       const double angle = 2 * std::numbers::pi * move / directions;
-      const Vec3 velocity = Vec3{std::cos(angle), 0, std::sin(angle)} * (walker.body().speed * (move < 2 * directions ? 1 : 0.3));
+      const Vec3 velocity =
+          Vec3{std::cos(angle), 0, std::sin(angle)} * (walker.body().speed * (move < 2 * directions ? 1 : 0.3));
       BodyState state = found[next];
       for (int tick = 0; tick < 300 && state.is_alive() && (tick < 4 || !state.is_standing()); ++tick) {
         state = walker.step(state, {velocity, tick == 0 && move >= directions});
       }
       const Vec3 key = state.feet / cell;
-      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) { found.push_back(state);
-} }
+      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) {
+        found.push_back(state);
+      }
+    }
   }
   return found;
 }
@@ -89,7 +94,8 @@ TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
       const Vec3 middle = survey.graph().nodes()[node].feet + up(1);
       if (middle.y < world.bounds().min.y + 1.2 && !world.inside_solid(middle, {}) && random.chance(0.01)) start = node;
     }
-    const std::vector<BodyState> reached = brute_force_flood(survey.ground().walker(), survey.graph().nodes()[start].state());
+    const std::vector<BodyState> reached =
+        brute_force_flood(survey.ground().walker(), survey.graph().nodes()[start].state());
     Question question{{start}, {}};
     for (const BodyState& state : reached) question.wanted.push_back(survey.ground().add_pose(state));
     const Outcome outcome = survey.ask(question);
@@ -125,7 +131,8 @@ TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
     for (const Finding& finding : report.findings) {
       if (finding.severity != Severity::Error || finding.code == "spawn-blocked") continue;
       ASSERT_NE(finding.code, "fall-out");
-      const std::optional<BodyState> start = walker.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
+      const std::optional<BodyState> start =
+          walker.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
       for (const BodyState& state : brute_force_flood(walker, start.value())) {
         ASSERT_FALSE(touches(Target::of(level.markers[1]), walker, state)) << finding.message;
       }
@@ -152,15 +159,19 @@ TEST(ReachReference, PathIsNearlyTheShortest) {
   for_each_seed(4, [](Random& random) {
     const Placement placement = Placement::random(random);
     SceneBuilder scene;
-    const Level level = scene.room({0, 0, 0}, {20, 3, 14}).quad({10, 0, 0}, {10, 0, 9}, {10, 3, 9}, {10, 3, 0}).build(placement);
+    const Level level =
+        scene.room({0, 0, 0}, {20, 3, 14}).quad({10, 0, 0}, {10, 0, 9}, {10, 3, 9}, {10, 3, 0}).build(placement);
     const double aside = random.uniform(2, 8);
     const double back = random.uniform(2, 8);
     const double to_end = std::hypot(aside, back);
-    const double shortest = 2 * (std::sqrt(square(to_end) - square(0.3)) + 0.3 * (std::atan2(back, aside) + std::asin(0.3 / to_end)));
+    const double shortest =
+        2 * (std::sqrt(square(to_end) - square(0.3)) + 0.3 * (std::atan2(back, aside) + std::asin(0.3 / to_end)));
     const Profile profile;
     Workspace workspace(level, profile, 1);
     const Vec3 from = placement({10 - aside, 0, 9 - back});
-    const auto paths = find_paths(workspace, "player", {{from, placement({10 + aside, 0, 9 - back})}, {from, placement({5, 3, 5})}, {from, from}});
+    const auto paths =
+        find_paths(workspace, "player",
+                   {{from, placement({10 + aside, 0, 9 - back})}, {from, placement({5, 3, 5})}, {from, from}});
     EXPECT_GT(paths[0].length, shortest - 0.01);
     EXPECT_LT(paths[0].length, 1.03 * shortest);
     EXPECT_EQ(paths[1].answer, Answer::Impossible);

@@ -47,13 +47,14 @@ TEST(Sweep, BlockedHeightsAreWhereTheCapsuleOverlaps) {
     const Capsule capsule{0.3, 1.8};
     for (int i = 0; i < 500; ++i) {
       const Vec3 a = random_vector(random, 1);
-      const Triangle triangle = make_triangle(a, i % 4 == 0 ? a + up(1) : random_vector(random, 1), random_vector(random, 1));
+      const Triangle triangle =
+          make_triangle(a, i % 4 == 0 ? a + up(1) : random_vector(random, 1), random_vector(random, 1));
       const BlockedHeights blocked = blocked_heights(triangle, capsule, 0.1, -0.2);
       for (int step = 0; step < 50; ++step) {
         const double y = -3.5 + 0.11 * step;
         const double gap = nearest_contact(triangle, capsule, {0.1, y, -0.2}).gap;
         if (std::abs(gap) > 1e-9) {
-          ASSERT_EQ(gap < 0, y > blocked.low && y < blocked.high);
+          ASSERT_EQ(gap<0, y> blocked.low && y < blocked.high);
         }
       }
       if (blocked.any()) {
@@ -129,8 +130,10 @@ TEST_F(OnAFloor, SlidesAlongAWall) {
 
 TEST_F(OnAFloor, StepIsTheHighestLedge) {
   for (const double speed : {0.5, 5.0}) {
-    EXPECT_NEAR(after(walker_in(SceneBuilder().block({1, 0, -9}, {19, 0.3, 9})), start_, {{speed, 0, 0}}, 180).feet.y, 0.3, 1e-4);
-    EXPECT_NEAR(after(walker_in(SceneBuilder().block({1, 0, -9}, {19, 0.305, 9})), start_, {{speed, 0, 0}}, 180).feet.y, 0, 1e-4);
+    EXPECT_NEAR(after(walker_in(SceneBuilder().block({1, 0, -9}, {19, 0.3, 9})), start_, {{speed, 0, 0}}, 180).feet.y,
+                0.3, 1e-4);
+    EXPECT_NEAR(after(walker_in(SceneBuilder().block({1, 0, -9}, {19, 0.305, 9})), start_, {{speed, 0, 0}}, 180).feet.y,
+                0, 1e-4);
   }
 }
 

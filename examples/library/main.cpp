@@ -23,7 +23,8 @@ int main() {
   level.markers.push_back({.name = "goal", .kind = lp::MarkerKind::Goal, .position = {9, 0.5, 2}});
 
   std::vector<lp::Check> checks = lp::built_in_checks();
-  checks.push_back({.name = "loot", .codes = {{.code = "no-loot", .severity = lp::Severity::Warning}}, .run = check_loot});
+  checks.push_back(
+      {.name = "loot", .codes = {{.code = "no-loot", .severity = lp::Severity::Warning}}, .run = check_loot});
 
   const lp::Report report = lp::check(level, {.open_edges = true}, {}, checks);
   std::cout << lp::to_json(report);

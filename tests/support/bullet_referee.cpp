@@ -14,7 +14,8 @@ class DepthFinder : public btTriangleCallback {
   void processTriangle(btVector3* corners, int /*part*/, int /*index*/) override {
     const btTriangleShape triangle(corners[0], corners[1], corners[2]);
     btGjkEpaSolver2::sResults result{};
-    const bool is_apart = btGjkEpaSolver2::Distance(&capsule_, pose_, &triangle, btTransform::getIdentity(), {1, 0, 0}, result);
+    const bool is_apart =
+        btGjkEpaSolver2::Distance(&capsule_, pose_, &triangle, btTransform::getIdentity(), {1, 0, 0}, result);
     depth = std::max<double>(depth, capsule_.getRadius() - (is_apart ? result.distance : 0));
   }
 

@@ -60,7 +60,8 @@ Report audited_check(const Level& level, const Profile& profile) {
   Report report = check(level, profile, {.threads = 1});
   const World world(level);
   for (const TargetResult& target : report.targets) {
-    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty()) << target.name;
+    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty())
+        << target.name;
     for (const Trail::Leg& leg : target.trail.legs) audit(level, profile.player(), world, leg);
   }
   for (const Finding& finding : report.findings) {
@@ -74,12 +75,15 @@ testing::AssertionResult passes(const Report& report) {
   return testing::AssertionFailure() << terminal_summary(report);
 }
 
-testing::AssertionResult fails_by(const Report& report, const std::string& code, CauseKind kind, double measured, double tolerance) {
+testing::AssertionResult fails_by(const Report& report, const std::string& code, CauseKind kind, double measured,
+                                  double tolerance) {
   if (report.verdict == Verdict::Fail && codes_of(report) == std::vector{code}) {
     const std::optional<Cause>& cause = finding_of(report, code).cause;
-    if (cause && cause->kind == kind && std::abs(cause->measured - measured) <= tolerance) return testing::AssertionSuccess();
+    if (cause && cause->kind == kind && std::abs(cause->measured - measured) <= tolerance)
+      return testing::AssertionSuccess();
   }
-  return testing::AssertionFailure() << "wanted " << code << ", " << name_of(kind) << " " << measured << "; got\n" << terminal_summary(report);
+  return testing::AssertionFailure() << "wanted " << code << ", " << name_of(kind) << " " << measured << "; got\n"
+                                     << terminal_summary(report);
 }
 
 }  // namespace levelproof::test

@@ -26,7 +26,7 @@ void for_each_seed(int usual_count, const std::function<void(Random&)>& test);
 
 [[nodiscard]] testing::AssertionResult passes(const Report& report);
 // The level has just one error, with this code and cause.
-[[nodiscard]] testing::AssertionResult fails_by(const Report& report, const std::string& code, CauseKind kind, double measured,
-                                                double tolerance = 0.02);
+[[nodiscard]] testing::AssertionResult fails_by(const Report& report, const std::string& code, CauseKind kind,
+                                                double measured, double tolerance = 0.02);
 
 }  // namespace levelproof::test

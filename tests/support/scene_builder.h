@@ -26,8 +26,8 @@ class SceneBuilder {
   // Walls, a ceiling and, if asked, a floor round this space: one surface, facing inwards.
   SceneBuilder& room(const Vec3& min, const Vec3& max, bool has_floor = true);
   // A wall across x, from z = 0 to `depth`, with an opening. With no thickness it is a sheet.
-  SceneBuilder& wall_with_door(double x, double thickness, double depth, double height, double door_z, double door_width,
-                               double door_height);
+  SceneBuilder& wall_with_door(double x, double thickness, double depth, double height, double door_z,
+                               double door_width, double door_height);
   SceneBuilder& marker(MarkerKind kind, const std::string& name, const Vec3& position);
   SceneBuilder& spawn(const Vec3& position) { return marker(MarkerKind::Spawn, "spawn", position); }
   SceneBuilder& goal(const Vec3& position) { return marker(MarkerKind::Goal, "goal", position); }
