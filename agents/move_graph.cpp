@@ -97,9 +97,10 @@ std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) co
     if (seen.insert(place).second) found.push_back(place);
   };
   for (const int node : nodes) visit(place_of(node));
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    const auto leaving = std::ranges::equal_range(edges, found[next], {}, &std::pair<int, int>::first);
-    for (const auto& edge : leaving) visit(edge.second);
+  for (std::size_t next = 0; next < found.size();) {
+    const int place = found[next++];
+    auto edge = std::ranges::lower_bound(edges, place, {}, &std::pair<int, int>::first);
+    for (; edge != edges.end() && edge->first == place; ++edge) visit(edge->second);
   }
   return found;
 }

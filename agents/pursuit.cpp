@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t least_cell_budget = 400'000;
 
 constexpr std::int64_t first_look_steps = 2000;
+constexpr double vast_area_m2 = 250;
 constexpr std::int64_t least_outside_steps = 40'000;
 constexpr int tries_per_place = 2;
 constexpr int tries_per_wanted_place = 8;
@@ -70,7 +71,10 @@ bool Pursuit::finds_more_ground() {
   const std::size_t first_new = next_approach_;
   // Once the body has left the world, the whole outside of the level is in play, and little depends on it.
   const bool has_left = ground_.void_target() >= 0 && is_known(ground_.node_of_target(ground_.void_target()));
-  if (has_left) flood_.allow(least_outside_steps + std::ssize(ground_.grid().spans()) / 2);
+  double unproven_area = 0;
+  for (const auto& entry : frontier_) unproven_area += is_known(entry.first) ? 0 : graph_.area_of(entry.first);
+  if (has_left && unproven_area > vast_area_m2)
+    flood_.allow(least_outside_steps + std::ssize(ground_.grid().spans()) / 2);
   flood_on();
   std::map<int, std::vector<int>> direct;
   for (std::size_t index = first_new; index < flood_.approaches().size(); ++index) {

@@ -44,7 +44,8 @@ def main() -> int:
     check_s = statistics.median(usage.ru_utime + usage.ru_stime for usage, _ in pairs)
     bake_s = statistics.median(seconds for _, seconds in pairs)
     rate = rates()
-    print(f"check {check_s:.3f} s, bake {bake_s:.3f} s, " + ", ".join(f"{k} {v:,.0f}/s" for k, v in sorted(rate.items())))
+    print(f"check {check_s:.3f} s, bake {bake_s:.3f} s")
+    print(", ".join(f"{k} {v:,.0f}/s" for k, v in sorted(rate.items())))
 
     missed = 0
     for name, value, least, most in [

@@ -191,7 +191,7 @@ Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
   };
   std::vector<Pending> stack;
   const auto push_in_order = [&](const std::vector<int>& nodes, int parent, const Transform& above) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) stack.push_back({*node, parent, above});
+    std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) { stack.push_back({node, parent, above}); });
   };
   push_in_order(root_nodes(model), -1, Transform::Identity());
   std::vector<bool> seen(model.nodes.size());

@@ -19,8 +19,8 @@ constexpr std::size_t longest_label = 40;
 constexpr double wall_cut_m = 0.5;
 constexpr double height_cell_m = 0.5;
 constexpr double same_spot_m = 0.7;
-// Unreached ground this far above all the reached ground of a storey is its roof.
-constexpr double roof_height_m = 2.5;
+// Unreached ground this far above the ground beside it is a roof, which would show through every gap.
+constexpr double roof_height_m = 1.9;
 constexpr double steepest_floor_normal_y = 0.7;
 
 Color color_of(GroundState state) {
@@ -67,14 +67,12 @@ class Panel {
       patches.push_back(&patch);
       if (!is_below && patch.state == GroundState::Reached) heights.add(patch.centre);
     }
-    const bool has_target_above = std::ranges::any_of(report_.targets, [&](const TargetResult& target) {
-      return target.position.y > heights.max.y + roof_height_m && is_here(target.position);
-    });
-    if (!heights.empty() && !has_target_above) {
-      std::erase_if(patches, [&](const GroundPatch* patch) {
-        return !is_reached(*patch) && patch->centre.y > heights.max.y + roof_height_m;
-      });
+    for (const GroundPatch* patch : patches) {
+      if (storey_.holds(patch->centre.y) && patch->size <= 4 * height_cell_m) note_height(*patch);
     }
+    std::erase_if(patches, [&](const GroundPatch* patch) {
+      return !is_reached(*patch) && patch->centre.y > ground_near(patch->centre) + roof_height_m;
+    });
     const auto order = [&](const GroundPatch* patch) {
       const bool is_cut_off = !is_reached(*patch);
       return std::tuple(storey_.holds(patch->centre.y), !is_cut_off, is_cut_off ? -patch->centre.y : patch->centre.y);
@@ -87,7 +85,6 @@ class Panel {
       }
       const Pixel corner = pixel_of(patch->centre - Vec3{patch->size / 2, 0, patch->size / 2});
       canvas_.fill(Rectangle{corner.x, corner.y, patch->size * layout_.scale, patch->size * layout_.scale}, color);
-      if (storey_.holds(patch->centre.y) && patch->size <= 4 * height_cell_m) note_height(*patch);
     }
   }
 
@@ -101,7 +98,7 @@ class Panel {
   [[nodiscard]] double ground_near(const Vec3& point) const {
     const auto [x, z] = height_cell(point);
     std::pair<double, double> best{infinity, infinity};
-    for (long ring = 0; ring <= 2 && best.first > 0; ++ring) {
+    for (long ring = 0; ring <= 3 && best.first > 0; ++ring) {
       const long side = 2 * ring + 1;
       for (long offset = 0; offset < side * side; ++offset) {
         const auto found = ground_heights_.find({x + offset % side - ring, z + offset / side - ring});

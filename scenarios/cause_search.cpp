@@ -47,7 +47,8 @@ class CauseSearch {
       if (easing_factors[rung] == combined_factor && !blockage_.any_goal_will_do) try_easing_all();
     }
     std::vector<Cause> causes;
-    for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
+ causes.reserve(causes_.size());
+ for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
     return causes;
   }
 

@@ -15,7 +15,14 @@ struct Maze {
   std::vector<bool> is_joined;  // to the first room, by room
 };
 
-// Each wall between two rooms is whole, or has a door that is too narrow, too low, or just large enough.
+// The wall is whole, or has a door that is too narrow, too low, or just large enough. Returns whether it is that.
+bool add_random_wall(SceneBuilder& scene, Random& random, double thickness, double length) {
+  const int kind = random.below(7);
+  const double width = kind == 0 ? 0 : kind == 1 ? random.uniform(0.3, 0.55) : random.uniform(0.66, 1);
+  scene.wall_with_door(0, thickness, length, 3, random.uniform(0.9, length - 0.9), width, kind == 2 ? 1.7 : 2.1);
+  return kind > 2;
+}
+
 Maze random_maze(Random& random, int side) {
   const double room = random.uniform(2.2, 3.5);
   const double thickness = random.chance(0.3) ? 0 : random.uniform(0.05, 0.5);
@@ -29,14 +36,12 @@ Maze random_maze(Random& random, int side) {
     scene.marker(MarkerKind::Item, "item_" + std::to_string(index), corner + Vec3{room / 2, 0.5, room / 2});
     for (const bool across_x : {true, false}) {
       if ((across_x ? column : row) == side - 1) continue;
-      const int kind = random.below(7);
-      const double width = kind == 0 ? 0 : kind == 1 ? random.uniform(0.3, 0.55) : random.uniform(0.66, 1);
       SceneBuilder wall;
-      wall.wall_with_door(0, thickness, room, 3, random.uniform(0.9, room - 0.9), width, kind == 2 ? 1.7 : 2.1);
-      const Placement placement =
+ const bool is_open = add_random_wall(wall, random, thickness, room);
+const Placement placement =
           across_x ? Placement{0, corner + Vec3{room, 0, 0}} : Placement{radians(90), corner + Vec3{0, 0, room}};
       std::ranges::copy(wall.build(placement).meshes, std::back_inserter(scene.level().meshes));
-      if (kind > 2) joined.join(index, index + (across_x ? 1 : side));
+      if (is_open) joined.join(index, index + (across_x ? 1 : side));
     }
   }
   Maze maze{scene.build(Placement::random(random)), {}};
