@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
+
 
 #include "level/jump.h"
 #include "level/text.h"
@@ -193,16 +193,9 @@ class CauseSearch {
 
   // No easing got the body there, so all that can be given is the nearest ground that it does get to.
   [[nodiscard]] Cause last_resort(int question) const {
-    const std::vector<Node>& nodes = ground_.graph().nodes();
-    const Vec3 goal = nodes[blockage_.goals[question]].feet;
-    Vec3 nearest = nodes[blockage_.starts.front()].feet;
-    for (const int place : known_.places()) {
-      ground_.graph().for_each_node_of(place, [&](int node) {
-        if (nodes[node].target < 0 && distance(nodes[node].feet, goal) < distance(nearest, goal))
-          nearest = nodes[node].feet;
-      });
-    }
-    const double rise = goal.y - nearest.y;
+    const Vec3 goal = ground_.graph().nodes()[blockage_.goals[question]].feet;
+ const Vec3 nearest = nearest_ground(ground_.graph(), known_, goal);
+const double rise = goal.y - nearest.y;
     const double run = horizontal_distance(goal, nearest);
     if (is_open_[question] && rise > std::max(run, highest_ledge(body_))) {
       return {CauseKind::TooHigh, nearest, rise, highest_ledge(body_),
@@ -240,6 +233,17 @@ class CauseSearch {
 
 std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage) {
   return CauseSearch(workspace, blockage).run();
+}
+
+Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point) {
+  Vec3 nearest{infinity, 0, 0};
+  for (const int place : places.places()) {
+    graph.for_each_node_of(place, [&](int index) {
+      const Node& node = graph.nodes()[index];
+      if (node.target < 0 && length_squared(node.feet - point) < length_squared(nearest - point)) nearest = node.feet;
+    });
+  }
+  return nearest;
 }
 
 std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to) {

@@ -20,6 +20,9 @@ struct Blockage {
 // One cause for each goal, or just one if any goal will do.
 [[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
 
+// The feet of the pose in these places that is nearest to the point.
+[[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point);
+
 // The same nodes in a survey of another body; -1 for a pose that it cannot take.
 [[nodiscard]] std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to);
 

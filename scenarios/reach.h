@@ -60,6 +60,9 @@ void check_margins(Reach& reach);          // marginal
 void compare_with_navmesh(Reach& reach);   // navmesh-mismatch
 void describe_ground(const Reach& reach);  // the plan, the islands and the metrics
 
+// Gives each of the errands, which are impossible, its cause.
+void add_causes(Reach& reach, const std::vector<Errand*>& failed);
+
 // The player's navmesh, round its starts and targets.
 [[nodiscard]] Navmesh& navmesh_of(const Reach& reach);
 

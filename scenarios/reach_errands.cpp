@@ -1,17 +1,11 @@
 #include <fmt/core.h>
 
 #include "metrics/trail.h"
-#include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
 #include "scenarios/routes.h"
 
 namespace levelproof {
 namespace {
-
-// A cause takes several more surveys. On a level with more cells than this, they cover only the target's surroundings.
-constexpr std::size_t most_cells_searched_whole = 200'000;
-constexpr double surroundings_m = 24;
-constexpr double start_spacing_m = 6;
 
 void add_errands(Reach& reach) {
   std::vector<ConvexRegion> secrets;
@@ -85,41 +79,6 @@ void travel(Reach& reach, Errand& errand) {
     errand.answer = reach.survey.ask({reach.first_start(), {errand.node}}).any() == Answer::Impossible
                         ? Answer::Impossible
                         : Answer::Undecided;
-  }
-}
-
-// The reached ground near a target, as a window and some starts in it.
-Blockage blockage_near(const Reach& reach, const Errand& errand) {
-  const MoveGraph& graph = reach.survey.graph();
-  const Vec3 goal = graph.nodes()[errand.node].feet;
-  std::vector<std::pair<double, int>> by_distance;
-  for (const int place : graph.places_from(reach.first_start())) {
-    graph.for_each_node_of(place, [&](int node) {
-      if (graph.nodes()[node].target < 0)
-        by_distance.emplace_back(horizontal_distance(graph.nodes()[node].feet, goal), node);
-    });
-  }
-  std::ranges::sort(by_distance);
-  const double range = by_distance.front().first + surroundings_m;
-  Blockage blockage{reach.survey, {}, {errand.node}, Box{goal, goal}.grown(range)};
-  for (const auto& entry : by_distance) {
-    if (entry.first > range) break;
-    const auto is_near = [&](int start) {
-      return distance(graph.nodes()[start].feet, graph.nodes()[entry.second].feet) < start_spacing_m;
-    };
-    if (std::ranges::none_of(blockage.starts, is_near)) blockage.starts.push_back(entry.second);
-  }
-  return blockage;
-}
-
-void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
-  if (reach.survey.base_cells() > most_cells_searched_whole) {
-    for (Errand* errand : failed) errand->cause = find_causes(reach.workspace, blockage_near(reach, *errand)).front();
-  } else if (!failed.empty()) {
-    Blockage blockage{reach.survey, reach.first_start(), {}, reach.workspace.bounds()};
-    for (const Errand* errand : failed) blockage.goals.push_back(errand->node);
-    const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
-    for (std::size_t i = 0; i < failed.size(); ++i) failed[i]->cause = causes[i];
   }
 }
 

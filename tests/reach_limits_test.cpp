@@ -235,6 +235,15 @@ TEST(ReachLimits, ObstaclesOfTwoKindsAreNotCalledSealed) {
                        CauseKind::TooNarrow, 0.5));
 }
 
+TEST(ReachLimits, CauseIsFoundOnALargeLevel) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {90, 3, 90}).wall_with_door(6, 0.2, 6, 3, 3, 0.45, 2.2).block({0, 0, 6}, {6.1, 3, 6.2});
+  for (int x = 10; x < 85; x += 5) {
+    for (int z = 10; z < 85; z += 5) scene.block({x + 0.0, 0, z + 0.0}, {x + 1.0, 3, z + 1.0});
+  }
+  EXPECT_TRUE(fails_by(check(scene.spawn({88, 0, 88}).goal({2, 0.5, 2}).build()), "unreachable", CauseKind::TooNarrow, 0.45));
+}
+
 TEST(ReachLimits, ExactFitIsNeverCalledUnreachable) {
   Random random(1);
   const Report report = audited_check(Doorway(random).level(0.5999, 2.2));
