@@ -74,7 +74,7 @@ class Survey {
   friend class Pursuit;
 
   // Budgets count work, never seconds, so that a result does not depend on the machine. They grow with the level.
-  [[nodiscard]] std::int64_t step_budget() const { return 1'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
+  [[nodiscard]] std::int64_t step_budget() const { return 3'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
 
   Ground ground_;
   Flood flood_;

@@ -43,7 +43,12 @@ void refuse_unknown_names(const Profile& profile, const CheckOptions& options, c
 Verdict run_check(const Check& check, const CheckContext& context, Report& report) {
   const auto old_findings = std::ssize(report.findings);
   const auto old_doubts = std::ssize(report.doubts);
-  const bool was_checked = check.run(context, report);
+  bool was_checked = true;
+  try {
+    was_checked = check.run(context, report);
+  } catch (const GridTooLarge& error) {
+    report.doubts.push_back({.message = fmt::format("{} was not finished: {}", check.name, error.what())});
+  }
 
   const auto& overrides = context.profile.severity;
   for (auto finding = report.findings.begin() + old_findings; finding != report.findings.end(); ++finding) {

@@ -9,6 +9,7 @@ namespace {
 constexpr double base_size_in_radii = 0.8;
 // Keeps the squares off the grid that a level was built on.
 constexpr Vec3 off_grid_m{0.0137, 0, 0.0091};
+constexpr std::size_t most_cells = 8'000'000;
 constexpr int cells_per_batch = 4096;
 constexpr int cells_per_task = 256;
 // Down a face too steep to stand on, one of the four neighbours is lower by at least 0.7 of the fall across a square.
@@ -62,6 +63,9 @@ SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
 void SpaceGrid::subdivide(std::vector<Pending> pending) {
   const int first_new = static_cast<int>(cells_.size());
   while (!pending.empty()) {
+    if (cells_.size() > most_cells) {
+      throw GridTooLarge("the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
+    }
     const int count = std::min(static_cast<int>(pending.size()), cells_per_batch);
     const std::vector<Pending> batch(std::make_move_iterator(pending.end() - count),
                                      std::make_move_iterator(pending.end()));

@@ -40,6 +40,12 @@ inline Vec3 clamp_to(const Square& square, const Vec3& point) {
           std::clamp(point.z, square.centre.z - half, square.centre.z + half)};
 }
 
+// The level needs more cells than fit in a few gigabytes.
+class GridTooLarge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 struct FoundStance {
   int foothold;
   Stance stance;
