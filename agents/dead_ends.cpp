@@ -3,17 +3,20 @@
 namespace levelproof {
 namespace {
 
+// After the work of this many hard questions, the rest get no refinement.
+constexpr int questions_in_budget = 2;
+
 class DeadEndSearch {
  public:
   DeadEndSearch(Survey& survey, const std::vector<int>& starts, const std::vector<int>& homes)
-      : survey_(survey), graph_(survey.graph()), starts_(starts), homes_(homes) {}
+      : survey_(survey), graph_(survey.graph()), starts_(starts), homes_(homes), last_step_(survey.steps() + questions_in_budget * survey.step_budget()) {}
 
   DeadEnds run(const std::vector<int>& possible) {
     examine_reached();
     const std::vector<int> suspects = with_no_way_home(possible);
     std::vector<int> unsure_way_in;
     if (!suspects.empty()) {
-      const Outcome outcome = survey_.ask({starts_, suspects});
+      const Outcome outcome = ask({starts_, suspects});
       for (std::size_t i = 0; i < suspects.size(); ++i) {
         if (outcome.answers[i] == Answer::Undecided) unsure_way_in.push_back(suspects[i]);
       }
@@ -42,7 +45,12 @@ class DeadEndSearch {
  private:
   [[nodiscard]] bool is_ground(int place) const { return graph_.nodes()[place].target < 0; }
 
-  // Asking about one place can prove a way into others, so this goes on until no reached place is left.
+  Outcome ask(Question question) {
+ if (survey_.steps() > last_step_) question.most_refinements = 0;
+ return survey_.ask(question);
+ }
+
+ // Asking about one place can prove a way into others, so this goes on until no reached place is left.
   void examine_reached() {
     for (bool has_asked = true; has_asked;) {
       has_asked = false;
@@ -59,7 +67,7 @@ class DeadEndSearch {
   }
 
   void examine(int place, const std::vector<int>& safe) {
-    const Outcome outcome = survey_.ask({{place}, safe, Question::Extent::AnyWanted});
+    const Outcome outcome = ask({{place}, safe, Question::Extent::AnyWanted});
     examined_.push_back(place);
     if (outcome.any() == Answer::Proven) return;
     std::vector<int> beyond = graph_.places_from(std::array{place});
@@ -120,7 +128,8 @@ class DeadEndSearch {
   const MoveGraph& graph_;
   const std::vector<int>& starts_;
   const std::vector<int>& homes_;
-  std::vector<int> examined_;
+  std::int64_t last_step_;
+ std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
   std::vector<std::vector<int>> dead_groups_;
 };

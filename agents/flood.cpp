@@ -10,10 +10,11 @@ constexpr float flight_cost_m = 10;
 constexpr double comfortable_margin_m = 0.3;
 constexpr double tight_margin_weight = 20;
 constexpr int rivals_per_step = 4;
+constexpr int spans_per_step = 4;
 constexpr int crowd = 10;
 constexpr double crowd_quantum_m = 0.03;
 // Lures cost a pass over the whole grid, which a few flights are not worth.
-constexpr std::size_t spans_per_put_off_flight = 300;
+constexpr std::size_t spans_per_put_off_flight = 40;
 // They count a little distance that the ends of a flight may not have.
 constexpr double lure_slack_in_cells = 1.5 * lure_gradient;
 
@@ -91,6 +92,7 @@ bool Flood::run_put_off(bool may_find_lures) {
       highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
     lures_ = find_lures(grid_, prizes(), highest + lure_slack_in_cells * grid_.base_size());
     lures_end_ = highest;
+ steps_ += std::ssize(lures_) / spans_per_step;
   }
   for (const auto& [parent, span] : std::exchange(put_off_, {})) {
     std::optional<Flight> next = rules_.advance(flights_[parent], span);

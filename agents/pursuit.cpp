@@ -31,9 +31,7 @@ Pursuit::Pursuit(Survey& survey, const Question& question)
       question_(question),
       first_step_(flood_.steps()),
       first_cell_(ground_.grid().cells().size()) {
-  // Refinement ends at the budget. The last whole round may take as much again.
-  flood_.allow(2 * survey.step_budget());
-}
+  }
 
 Outcome Pursuit::run() {
   begin_whole_round();
@@ -87,10 +85,7 @@ bool Pursuit::finds_more_ground() {
     if (is_known(place) || !try_place(std::move(approaches))) continue;
     has_gained = has_gained || (is_known(place) && graph_.area_of(place) >= notable_area_m2);
   }
-  if (has_gained) {
-    flood_.allow(2 * survey_.step_budget());
-    begin_whole_round();
-  }
+  if (has_gained) begin_whole_round();
   return has_gained;
 }
 
@@ -121,7 +116,8 @@ bool Pursuit::is_answered() const {
 }
 
 void Pursuit::begin_round() {
-  flood_.reset();
+ flood_.reset();
+ flood_.allow(survey_.step_budget());
   known_.clear();
   wanted_.clear();
   frontier_.clear();

@@ -64,6 +64,9 @@ class Survey {
   // Tries ways into the void that leave the ground far from each other, and returns the moves that fell out.
   [[nodiscard]] std::vector<int> find_falls(const std::vector<int>& starts, double spacing, int most);
 
+  // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.
+  [[nodiscard]] std::int64_t step_budget() const { return 2'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
+  [[nodiscard]] std::int64_t steps() const { return flood_.steps(); }
   // The size of the grid before any refinement.
   [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
   [[nodiscard]] Ground& ground() { return ground_; }
@@ -72,9 +75,6 @@ class Survey {
 
  private:
   friend class Pursuit;
-
-  // Budgets count work, never seconds, so that a result does not depend on the machine. They grow with the level.
-  [[nodiscard]] std::int64_t step_budget() const { return 3'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
 
   Ground ground_;
   Flood flood_;
