@@ -3,13 +3,17 @@
 namespace levelproof {
 namespace {
 
-// After the work of this many hard questions, the rest get no refinement.
-constexpr int questions_in_budget = 2;
+// After the work of this many hard questions, the rest stay undecided.
+constexpr int questions_in_budget = 3;
 
 class DeadEndSearch {
  public:
   DeadEndSearch(Survey& survey, const std::vector<int>& starts, const std::vector<int>& homes)
-      : survey_(survey), graph_(survey.graph()), starts_(starts), homes_(homes), last_step_(survey.steps() + questions_in_budget * survey.step_budget()) {}
+      : survey_(survey),
+        graph_(survey.graph()),
+        starts_(starts),
+        homes_(homes),
+        last_step_(survey.steps() + questions_in_budget * survey.step_budget()) {}
 
   DeadEnds run(const std::vector<int>& possible) {
     examine_reached();
@@ -45,12 +49,14 @@ class DeadEndSearch {
  private:
   [[nodiscard]] bool is_ground(int place) const { return graph_.nodes()[place].target < 0; }
 
-  Outcome ask(Question question) {
- if (survey_.steps() > last_step_) question.most_refinements = 0;
- return survey_.ask(question);
- }
+  [[nodiscard]] bool has_budget() const { return survey_.steps() <= last_step_; }
 
- // Asking about one place can prove a way into others, so this goes on until no reached place is left.
+  Outcome ask(const Question& question) {
+    if (has_budget()) return survey_.ask(question);
+    return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
+  }
+
+  // Asking about one place can prove a way into others, so this goes on until no reached place is left.
   void examine_reached() {
     for (bool has_asked = true; has_asked;) {
       has_asked = false;
@@ -102,7 +108,7 @@ class DeadEndSearch {
     const PlaceSet candidates(graph_, possible);
     for (const int place : candidates.places()) {
       if (!is_ground(place) || reached.has(place)) continue;
-      (survey_.might_reach(place, hopeful) ? hopeful : suspects).push_back(place);
+      (has_budget() && survey_.might_reach(place, hopeful) ? hopeful : suspects).push_back(place);
     }
     return suspects;
   }
@@ -129,7 +135,7 @@ class DeadEndSearch {
   const std::vector<int>& starts_;
   const std::vector<int>& homes_;
   std::int64_t last_step_;
- std::vector<int> examined_;
+  std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
   std::vector<std::vector<int>> dead_groups_;
 };

@@ -92,7 +92,7 @@ bool Flood::run_put_off(bool may_find_lures) {
       highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
     lures_ = find_lures(grid_, prizes(), highest + lure_slack_in_cells * grid_.base_size());
     lures_end_ = highest;
- steps_ += std::ssize(lures_) / spans_per_step;
+    steps_ += std::ssize(lures_) / spans_per_step;
   }
   for (const auto& [parent, span] : std::exchange(put_off_, {})) {
     std::optional<Flight> next = rules_.advance(flights_[parent], span);

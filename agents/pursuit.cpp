@@ -30,8 +30,7 @@ Pursuit::Pursuit(Survey& survey, const Question& question)
       flood_(survey.flood_),
       question_(question),
       first_step_(flood_.steps()),
-      first_cell_(ground_.grid().cells().size()) {
-  }
+      first_cell_(ground_.grid().cells().size()) {}
 
 Outcome Pursuit::run() {
   begin_whole_round();
@@ -116,8 +115,8 @@ bool Pursuit::is_answered() const {
 }
 
 void Pursuit::begin_round() {
- flood_.reset();
- flood_.allow(survey_.step_budget());
+  flood_.reset();
+  flood_.allow(survey_.step_budget());
   known_.clear();
   wanted_.clear();
   frontier_.clear();

@@ -77,7 +77,7 @@ constexpr std::array commands{
 
 void refuse_unknown_command(const std::string& word) {
   std::vector<std::string> names;
- names.reserve(commands.size());
+  names.reserve(commands.size());
   for (const Command& command : commands) names.emplace_back(command.name);
   if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
   throw InputError(fmt::format("unknown command '{}'; did you mean '{}'?", word, nearest_word(word, names)));

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-
-
 #include "level/jump.h"
 #include "level/text.h"
 #include "sim/parallel.h"
@@ -47,8 +45,8 @@ class CauseSearch {
       if (easing_factors[rung] == combined_factor && !blockage_.any_goal_will_do) try_easing_all();
     }
     std::vector<Cause> causes;
- causes.reserve(causes_.size());
- for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
+    causes.reserve(causes_.size());
+    for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
     return causes;
   }
 
@@ -194,8 +192,8 @@ class CauseSearch {
   // No easing got the body there, so all that can be given is the nearest ground that it does get to.
   [[nodiscard]] Cause last_resort(int question) const {
     const Vec3 goal = ground_.graph().nodes()[blockage_.goals[question]].feet;
- const Vec3 nearest = nearest_ground(ground_.graph(), known_, goal);
-const double rise = goal.y - nearest.y;
+    const Vec3 nearest = nearest_ground(ground_.graph(), known_, goal);
+    const double rise = goal.y - nearest.y;
     const double run = horizontal_distance(goal, nearest);
     if (is_open_[question] && rise > std::max(run, highest_ledge(body_))) {
       return {CauseKind::TooHigh, nearest, rise, highest_ledge(body_),

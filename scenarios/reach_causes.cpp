@@ -24,7 +24,8 @@ int island_of(const Reach& reach, const PlaceSet& reached, int target) {
   const Vec3 position = nodes[target].feet;
   int nearest = target;
   reach.survey.ground().for_each_node_in(Box{position, position}.grown(ground_range_m), [&](int node) {
-    const bool is_nearer = nearest == target || distance(nodes[node].feet, position) < distance(nodes[nearest].feet, position);
+    const bool is_nearer =
+        nearest == target || distance(nodes[node].feet, position) < distance(nodes[nearest].feet, position);
     if (is_nearer && !reached.has(node)) nearest = node;
   });
   return reach.survey.graph().place_of(nearest);
@@ -75,7 +76,8 @@ void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
   if (!is_local) searches = {{whole, failed}};
 
   for (const Search& search : searches) {
-    Blockage blockage{reach.survey, is_local ? starts_in(reach, reached, search.window) : reach.first_start(), {}, search.window};
+    Blockage blockage{
+        reach.survey, is_local ? starts_in(reach, reached, search.window) : reach.first_start(), {}, search.window};
     for (const Errand* errand : search.errands) blockage.goals.push_back(errand->node);
     const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
     for (std::size_t i = 0; i < causes.size(); ++i) search.errands[i]->cause = causes[i];

@@ -10,6 +10,7 @@ namespace {
 
 // The way out is sought this far round the place where the body came in.
 constexpr double way_out_range_m = 5;
+constexpr std::size_t most_doubts = 10;
 
 // The goals that are reached; the spawns if the level has no goal. Empty if traps cannot be judged.
 std::vector<int> homes_of(const Reach& reach) {
@@ -92,6 +93,12 @@ void check_traps(Reach& reach) {
                     cause ? cause->description : "a one-way link leads there"));
     finding.cause = cause;
     finding.trail = trail_of(reach.walker(), shortened(reach.walker(), *route, 1));
+  }
+  if (undecided.size() > most_doubts) {
+    reach.report.notes.push_back(
+        fmt::format("only the {} largest of {} possible traps are listed", most_doubts, undecided.size()));
+    std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
+    undecided.resize(most_doubts);
   }
   for (const DeadEnd& place : undecided) {
     const Vec3 position = reach.survey.graph().nodes()[place.node].feet;

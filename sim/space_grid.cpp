@@ -64,7 +64,8 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
   const int first_new = static_cast<int>(cells_.size());
   while (!pending.empty()) {
     if (cells_.size() > most_cells) {
-      throw GridTooLarge("the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
+      throw GridTooLarge(
+          "the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
     }
     const int count = std::min(static_cast<int>(pending.size()), cells_per_batch);
     const std::vector<Pending> batch(std::make_move_iterator(pending.end() - count),

@@ -241,7 +241,8 @@ TEST(ReachLimits, CauseIsFoundOnALargeLevel) {
   for (int x = 10; x < 85; x += 5) {
     for (int z = 10; z < 85; z += 5) scene.block({x + 0.0, 0, z + 0.0}, {x + 1.0, 3, z + 1.0});
   }
-  EXPECT_TRUE(fails_by(check(scene.spawn({88, 0, 88}).goal({2, 0.5, 2}).build()), "unreachable", CauseKind::TooNarrow, 0.45));
+  EXPECT_TRUE(
+      fails_by(check(scene.spawn({88, 0, 88}).goal({2, 0.5, 2}).build()), "unreachable", CauseKind::TooNarrow, 0.45));
 }
 
 TEST(ReachLimits, ExactFitIsNeverCalledUnreachable) {

@@ -37,8 +37,8 @@ Maze random_maze(Random& random, int side) {
     for (const bool across_x : {true, false}) {
       if ((across_x ? column : row) == side - 1) continue;
       SceneBuilder wall;
- const bool is_open = add_random_wall(wall, random, thickness, room);
-const Placement placement =
+      const bool is_open = add_random_wall(wall, random, thickness, room);
+      const Placement placement =
           across_x ? Placement{0, corner + Vec3{room, 0, 0}} : Placement{radians(90), corner + Vec3{0, 0, room}};
       std::ranges::copy(wall.build(placement).meshes, std::back_inserter(scene.level().meshes));
       if (is_open) joined.join(index, index + (across_x ? 1 : side));
