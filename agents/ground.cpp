@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t most_nodes_tried = 4;
 constexpr int most_sliding_ticks = 30;
+constexpr int shaft_probes = 6;  // along each side of a cell
 // The body cannot sink between two contacts that are this near to each other.
 constexpr double bridged_gap_in_radii = 1.4;
 
@@ -57,6 +58,7 @@ void Ground::absorb_new_cells() {
     if (!grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_leaf()) settle_in(node);
   }
   find_wedged_poses(first_foothold);
+  find_shaft_poses(first_foothold);
   for (int target = 0; target < std::ssize(targets_); ++target) find_touches(target, first_span);
 }
 
@@ -127,6 +129,35 @@ void Ground::find_wedged_poses(int first_foothold) {
     for (int tick = 0; tick < most_sliding_ticks && !state.is_standing(); ++tick) state = walker_.step(state, {});
     if (state.is_standing() && grid_.covers(state.feet) && node_under(state) < 0) add_pose(state);
   }
+}
+
+// The floor of a narrow shaft can lie between the centres of the cells. Without a node, nobody would ask the way out.
+void Ground::find_shaft_poses(int first_foothold) {
+  const int last = static_cast<int>(grid_.footholds().size());
+  for (int foothold = first_foothold; foothold < last; ++foothold) {
+    if (!is_bare_shaft_floor(foothold)) continue;
+    const Square area = grid_.cell_of_foothold(foothold).square;
+    const double floor = grid_.footholds()[foothold].feet_high;
+    const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
+    for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
+      const std::optional<BodyState> state =
+          walker_.settle(area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)});
+      if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
+        add_pose(*state);
+    }
+  }
+}
+
+bool Ground::is_bare_shaft_floor(int foothold) const {
+  const Foothold& ground = grid_.footholds()[foothold];
+  const Span& span = grid_.spans()[ground.span];
+  const bool is_open_floor = ground.landing <= span.low + body().step && span.high > span.low + body().step;
+  if (node_on_[foothold] >= 0 || ground.is_wedge || !is_open_floor) return false;
+  bool is_bare = true;
+  grid_.for_each_next_span(ground.span,
+                           [&](int next) { is_bare = is_bare && grid_.spans()[next].low > span.low - body().radius; });
+  if (is_bare) grid_.for_each_step(foothold, [&](int next) { is_bare = is_bare && node_on_[next] < 0; });
+  return is_bare && nodes_near(foothold, {}).empty();
 }
 
 void Ground::find_touches(int target, int first_span) {

@@ -80,6 +80,8 @@ class Ground {
   void link_stances(const std::vector<FoundStance>& stances);
   [[nodiscard]] bool is_plain_walk(int a, int b) const;
   void find_wedged_poses(int first_foothold);
+  void find_shaft_poses(int first_foothold);
+  [[nodiscard]] bool is_bare_shaft_floor(int foothold) const;
   void settle_in(int node);
   void link_if_walkable(int a, int b);
   void find_touches(int target, int first_span);

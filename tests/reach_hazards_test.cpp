@@ -34,6 +34,13 @@ TEST(ReachHazards, Pit) {
   });
 }
 
+TEST(ReachHazards, ShaftBarelyWiderThanTheBodyIsATrap) {
+  for_each_seed(10, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    EXPECT_THAT(codes_of(audited_check(pit(random.uniform(0.66, 0.85), 2).build(placement))), ElementsAre("trap"));
+  });
+}
+
 TEST(ReachHazards, DyingIsNoTrap) {
   EXPECT_TRUE(passes(audited_check(pit(2, 9).build())));
   EXPECT_TRUE(passes(audited_check(pit(2, 3).volume(VolumeKind::Kill, "kill", {5, -3, 2}, {7, -2.8, 4}).build())));
