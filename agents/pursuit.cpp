@@ -35,8 +35,8 @@ Pursuit::Pursuit(Survey& survey, const Question& question)
 Outcome Pursuit::run() {
   begin_whole_round();
   explore();
-  if (question_.extent == Question::Extent::Everywhere && refine_locally(casual_foci(), {})) begin_whole_round();
   if (question_.extent == Question::Extent::Everywhere) {
+    if (refine_locally(casual_foci(), {})) begin_whole_round();
     do {
       explore();
     } while (!is_answered() && flood_.run_put_off(true));
