@@ -25,14 +25,15 @@ else()
 endif()
 
 # The layers below app/. The program, the tests and the installed library all link these objects.
-file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
 add_library(levelproof_core OBJECT ${core_sources})
 set_target_properties(levelproof_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(levelproof_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(levelproof_core PRIVATE TINYOBJLOADER_USE_DOUBLE)
 target_link_libraries(levelproof_core
   PUBLIC fmt::fmt OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen embree nlohmann_json::nlohmann_json PkgConfig::bullet PkgConfig::cairo recast_detour
+  PRIVATE Eigen3::Eigen embree nlohmann_json::nlohmann_json PkgConfig::bullet PkgConfig::cairo PkgConfig::stb
+          recast_detour
           TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double tomlplusplus::tomlplusplus)
 
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)

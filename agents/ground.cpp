@@ -162,7 +162,7 @@ bool Ground::is_bare_shaft_floor(int foothold) const {
 
 void Ground::find_touches(int target, int first_span) {
   const Target& wanted = targets_[target].target;
-  if (wanted.is_void()) return;
+  if (wanted.is_void() || wanted.range > 0) return;
   grid_.for_each_leaf(wanted.bounds().grown(body().radius + body().reach), [&](int leaf) {
     const Cell& cell = grid_.cells()[leaf];
     for (int span = std::max(cell.first_span, first_span); span < cell.first_span + cell.span_count; ++span) {

@@ -38,6 +38,7 @@ class Ground {
   [[nodiscard]] const MoveGraph& graph() const { return graph_; }
   [[nodiscard]] MoveGraph& graph() { return graph_; }
   [[nodiscard]] Walker& walker() { return walker_; }
+  [[nodiscard]] const Walker& walker() const { return walker_; }
   [[nodiscard]] const Body& body() const { return walker_.body(); }
   [[nodiscard]] const World& world() const { return walker_.world(); }
   [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }

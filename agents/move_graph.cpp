@@ -1,17 +1,10 @@
 #include "agents/move_graph.h"
 
-#include <queue>
-#include <unordered_map>
+
 #include <unordered_set>
 #include <utility>
 
 namespace levelproof {
-namespace {
-
-// Added to a move through the air, so that a route leaves the ground only where that saves this much.
-constexpr double flight_penalty_m = 3;
-
-}  // namespace
 
 int MoveGraph::add_node(const Node& node) {
   nodes_.push_back(node);
@@ -103,52 +96,6 @@ std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) co
     for (; edge != edges.end() && edge->first == place; ++edge) visit(edge->second);
   }
   return found;
-}
-
-std::vector<Hop> MoveGraph::find_way(std::span<const int> starts, int goal) const {
-  std::unordered_multimap<int, int> moves_from;
-  for (int move = 0; move < std::ssize(moves_); ++move) {
-    if (!moves_[move].is_cut) moves_from.emplace(moves_[move].from, move);
-  }
-  struct Visit {
-    double cost = infinity;
-    Hop from{-1, -1};  // the node before, and the move from it
-    bool is_done = false;
-  };
-  std::vector<Visit> visits(nodes_.size());
-  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> open;
-  const auto offer = [&](int node, double cost, const Hop& from) {
-    Visit& visit = visits[node];
-    if (visit.is_done || cost > visit.cost || (cost == visit.cost && from.move >= visit.from.move)) return;
-    visit = {cost, from};
-    open.emplace(cost + distance(nodes_[node].feet, nodes_[goal].feet), node);
-  };
-  for (const int start : starts) offer(start, 0, {-1, -1});
-
-  while (!open.empty() && !visits[goal].is_done) {
-    const int node = open.top().second;
-    open.pop();
-    if (std::exchange(visits[node].is_done, true)) continue;
-    // Links run along the grid. Costing two of them by their chord keeps diagonal ways from seeming long.
-    const Hop before = visits[node].from;
-    const int chord_start = before.node >= 0 && before.move < 0 ? before.node : node;
-    for (int link = first_link_[node]; link >= 0; link = links_[link].next) {
-      const int next = links_[link].to;
-      offer(next, visits[chord_start].cost + distance(nodes_[chord_start].feet, nodes_[next].feet), {node, -1});
-    }
-    for (auto [entry, last] = moves_from.equal_range(node); entry != last; ++entry) {
-      const Move& move = moves_[entry->second];
-      const double penalty = move.kind == MoveKind::Walk ? 0 : flight_penalty_m;
-      offer(move.to, visits[node].cost + move.length + penalty, {node, entry->second});
-    }
-  }
-
-  std::vector<Hop> way;
-  for (int node = visits[goal].is_done ? goal : -1; node >= 0; node = visits[node].from.node) {
-    way.push_back({node, visits[node].from.move});
-  }
-  std::ranges::reverse(way);
-  return way;
 }
 
 }  // namespace levelproof

@@ -71,8 +71,10 @@ class MoveGraph {
   // The places from which moves lead to these nodes, their own first.
   [[nodiscard]] std::vector<int> places_to(std::span<const int> nodes) const { return follow(nodes, false); }
 
-  // A short way from any of `starts`, which prefers walking to jumping; empty if there is none.
-  [[nodiscard]] std::vector<Hop> find_way(std::span<const int> starts, int goal) const;
+  template <typename Visit>
+  void for_each_link(int node, const Visit& visit) const {
+    for (int link = first_link_[node]; link >= 0; link = links_[link].next) visit(links_[link].to);
+  }
 
  private:
   struct Link {

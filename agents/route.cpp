@@ -102,7 +102,15 @@ double length_of(Walker& walker, const Route& route) {
   return total;
 }
 
-std::optional<Route> follow_way(const Ground& ground, Walker& walker, std::span<const Hop> way,
+void append(Route& route, const Route& onward) {
+  Route::Leg& joint = route.legs.back();
+  std::ranges::copy(onward.legs.front().inputs, std::back_inserter(joint.inputs));
+  joint.ends_at = onward.legs.front().ends_at;
+  route.legs.insert(route.legs.end(), onward.legs.begin() + 1, onward.legs.end());
+  route.is_on_foot = route.is_on_foot && onward.is_on_foot;
+}
+
+std::optional<Route> follow_way(const Ground& ground, Walker& walker, const BodyState& start, std::span<const Hop> way,
                                 std::size_t& failed_hop) {
   const MoveGraph& graph = ground.graph();
   Route route;
@@ -110,8 +118,10 @@ std::optional<Route> follow_way(const Ground& ground, Walker& walker, std::span<
     // A leg runs to the next target, which is the goal or the entrance of a teleport.
     std::size_t last = first;
     while (last + 1 < way.size() && target_of(ground, way[last].node) == nullptr) ++last;
-    Route::Leg leg{graph.nodes()[way[first].node].state(), {}, target_of(ground, way[last].node)};
+    Route::Leg leg{first == 0 ? start : graph.nodes()[way[first].node].state(), {}, target_of(ground, way[last].node)};
     Pilot pilot(walker, leg.start, leg.ends_at);
+    failed_hop = first;
+    if (!pilot.walk_to(graph.nodes()[way[first].node].feet)) return std::nullopt;
     for (failed_hop = first + 1; failed_hop <= last && !pilot.has_touched(); ++failed_hop) {
       const Hop& hop = way[failed_hop];
       if (hop.move >= 0) {
@@ -131,9 +141,9 @@ std::optional<Route> follow_way(const Ground& ground, Walker& walker, std::span<
   return route;
 }
 
-std::optional<Route> follow_corners(const Ground& ground, Walker& walker, int start, std::span<const Vec3> corners,
+std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start, std::span<const Vec3> corners,
                                     int goal) {
-  Route::Leg leg{ground.graph().nodes()[start].state(), {}, target_of(ground, goal)};
+  Route::Leg leg{start, {}, target_of(ground, goal)};
   Pilot pilot(walker, leg.start, leg.ends_at);
   for (const Vec3& corner : corners) {
     if (!pilot.walk_towards(corner) && horizontal_distance(corner, pilot.state().feet) > walker.body().radius) break;

@@ -28,12 +28,15 @@ struct Route {
 [[nodiscard]] double length_of(std::span<const BodyState> states);
 [[nodiscard]] double length_of(Walker& walker, const Route& route);
 
-// Travels the hops. If the body fails, `failed_hop` says at which.
-[[nodiscard]] std::optional<Route> follow_way(const Ground& ground, Walker& walker, std::span<const Hop> way,
+// Adds a route that begins where this one ends.
+void append(Route& route, const Route& onward);
+
+// Travels the hops, from at or next to the first. If the body fails, `failed_hop` says at which.
+[[nodiscard]] std::optional<Route> follow_way(const Ground& ground, Walker& walker, const BodyState& start, std::span<const Hop> way,
                                               std::size_t& failed_hop);
 
 // Walks from corner to corner, and then on to the goal node, if the body can.
-[[nodiscard]] std::optional<Route> follow_corners(const Ground& ground, Walker& walker, int start,
+[[nodiscard]] std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start,
                                                   std::span<const Vec3> corners, int goal);
 
 // Replaces stretches of the route with straight walks where the body can make them. More passes pull it tauter.

@@ -2,11 +2,12 @@
 
 #include "agents/prover.h"
 #include "agents/pursuit.h"
+#include "agents/way_search.h"
 
 namespace levelproof {
 namespace {
 
-constexpr int most_repairs = 12;
+
 constexpr int tries_per_fall = 4;
 
 // Groups the points that a chain of near neighbours joins. Each group lists its indices in order.
@@ -74,11 +75,12 @@ std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::
 // Most links were never walked. One that fails now is cut, and the way is sought again.
 std::optional<Route> Survey::travel(const std::vector<int>& starts, int goal) {
   for (int repair = 0; repair < most_repairs; ++repair) {
-    std::vector<Hop> way = graph().find_way(starts, goal);
-    if (way.empty() && ask({starts, {goal}}).any() == Answer::Proven) way = graph().find_way(starts, goal);
+    std::vector<Hop> way = find_way(graph(), starts, goal);
+    if (way.empty() && ask({starts, {goal}}).any() == Answer::Proven) way = find_way(graph(), starts, goal);
     if (way.empty()) break;
     std::size_t failed_hop = 0;
-    if (std::optional<Route> route = follow_way(ground_, ground_.walker(), way, failed_hop)) return route;
+    if (std::optional<Route> route = follow_way(ground_, ground_.walker(), graph().nodes()[way.front().node].state(), way, failed_hop)) return route;
+    if (failed_hop == 0) break;
     ground_.graph().cut(way[failed_hop - 1].node, way[failed_hop]);
   }
   return std::nullopt;

@@ -40,8 +40,19 @@ struct Outcome {
   }
 };
 
+// A body, and the world as it finds it.
+struct Setting {
+  WorldState doors;
+  Body body;
+
+  friend bool operator==(const Setting&, const Setting&) = default;
+};
+
 class Survey {
  public:
+  // How often a way is sought again after the body has failed to follow it.
+  static constexpr int most_repairs = 12;
+
   Survey(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
       : ground_(world, state, body, window, threads), flood_(ground_), base_cells_(ground_.grid().cells().size()) {}
   Survey(const Survey&) = delete;
@@ -69,6 +80,7 @@ class Survey {
   [[nodiscard]] std::int64_t steps() const { return flood_.steps(); }
   // The size of the grid before any refinement.
   [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
+  [[nodiscard]] Setting setting() const { return {ground_.walker().world_state(), ground_.body()}; }
   [[nodiscard]] Ground& ground() { return ground_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const MoveGraph& graph() const { return ground_.graph(); }

@@ -74,7 +74,16 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   const Body& body = walker.body();
   // A fall that can only end in death gets the body nowhere.
   if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
-  if (target.region) return target.region->contains(state.feet + up(body.height / 2));
+  if (target.region) {
+    const double height = target.overlap > 0 ? capsule_of(body).axis_point(state.feet, target.region->bounds().centre().y).y - state.feet.y : body.height / 2;
+    return target.region->contains(state.feet + up(height), target.overlap);
+  }
+  if (target.range > 0) {
+    const Vec3 eye = capsule_of(body).axis_point(state.feet, infinity);
+    return state.is_standing() && std::ranges::any_of(target.points, [&](const Vec3& point) {
+      return distance(eye, point) <= target.range && sees(walker, eye, point);
+    });
+  }
   const Capsule capsule = capsule_of(body);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {
     const Vec3 nearest = capsule.axis_point(state.feet, point.y);
@@ -87,9 +96,10 @@ std::optional<Heights> touch_heights(const Target& target, const Walker& walker,
                                      const Span& span) {
   Heights heights{infinity, -infinity};
   if (target.region) {
-    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
+    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal() + target.overlap);
     const double middle = walker.body().height / 2;
-    heights = {std::max(span.low, bottom - middle), std::min(span.high, top - middle)};
+    const double leeway = target.overlap > 0 ? middle : 0;
+    heights = {std::max(span.low, bottom - middle - leeway), std::min(span.high, top - middle + leeway)};
   }
   for (const Vec3& point : target.points) {
     const std::optional<Heights> more = heights_for_point(point, walker, square, span);

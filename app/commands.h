@@ -7,6 +7,7 @@ namespace levelproof {
 
 [[nodiscard]] ExitCode run_check(const Options& options);
 [[nodiscard]] ExitCode run_inspect(const Options& options);
+[[nodiscard]] ExitCode run_generate(const Options& options);
 [[nodiscard]] ExitCode run_path(const Options& options);
 [[nodiscard]] ExitCode run_explain(const Options& options);
 

@@ -15,12 +15,13 @@ void add_level_options(CLI::App& command, Options& options) {
                             const std::string& help) {
     command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
   };
-  command.add_option("LEVEL", options.level, "A .glb, .gltf or .obj file")->required()->type_name("");
+  command.add_option("LEVEL", options.level, "A .glb, .gltf or .obj file, or gen:KIND:SEED")->required()->type_name("");
   command
       .add_option("--profile", options.profile,
                   "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
       ->type_name("NAME|FILE");
-  repeated("--set", options.overrides, "KEY=VALUE", "Change one setting; may be repeated");
+  repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
+  command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
   command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
   command.add_option("--up", options.up_axis, "The file's upward axis (y)")
       ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
@@ -43,6 +44,20 @@ void add_check_options(CLI::App& command, Options& options) {
       ->delimiter(',')
       ->type_name("A,B")
       ->allow_extra_args(false);
+}
+
+void add_inspect_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--out", options.out, "Write rooms.json and rooms.png here")->type_name("DIR");
+}
+
+void add_generate_options(CLI::App& command, Options& options) {
+  command.add_option("KIND", options.kind, "What to generate, such as `dungeon`")->type_name("");
+  command.add_option("--seed", options.seed, "Any text (1)")->type_name("S");
+  command.add_option("--out", options.out, "A .glb file, or a .obj file for the solid meshes alone")->type_name("FILE");
+  command.add_option("--set", options.overrides, "Change one rule; may be repeated")->type_name("RULE=VALUE")->allow_extra_args(false);
+  command.add_option("--fault", options.fault, "Plant a known defect")->type_name("KIND");
+  command.add_flag("--list", options.list, "List the kinds, with their rules and faults");
 }
 
 void add_path_options(CLI::App& command, Options& options) {
@@ -68,8 +83,8 @@ struct Command {
 constexpr std::array commands{
     Command{"check", "Check a level and print the verdict", "check level.glb --out report", add_check_options,
             run_check},
-    Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_level_options,
-            run_inspect},
+    Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options, run_inspect},
+    Command{"generate", "Write a generated level, with its markers and room graph", "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},

@@ -8,6 +8,7 @@ namespace levelproof {
 namespace {
 
 constexpr const char* project_profile = "levelproof.toml";
+constexpr std::string_view generated_prefix = "gen:";
 
 Vec3 parse_point(const std::string& text, std::string_view option) {
   std::vector<double> numbers;
@@ -44,14 +45,57 @@ void remove_player_spawns(Level& level) {
   std::erase_if(level.markers, is_spawn);
 }
 
+// The kind of level that `--set KIND.RULE=VALUE` is for; empty for a setting of the profile.
+std::string kind_of_rule(const std::string& assignment) {
+  const std::string first = assignment.substr(0, assignment.find('.'));
+  const std::vector<Generator> generators = built_in_generators();
+  return std::ranges::find(generators, first, &Generator::kind) != generators.end() ? first : "";
+}
+
+// A seed is text, and may hold colons.
+Level generated_level(const Options& options, const ImportOptions& import) {
+  const std::size_t colon = options.level.find(':', generated_prefix.size());
+  if (colon == std::string::npos)
+    throw InputError(fmt::format("{}: expected gen:KIND:SEED, such as gen:dungeon:1", options.level));
+  const std::string kind = options.level.substr(generated_prefix.size(), colon - generated_prefix.size());
+  Level level = assemble_level(generate(order_of(options, kind, options.level.substr(colon + 1))).scene, import);
+  level.name = options.level;
+  return level;
+}
+
+Level stored_level(const Options& options, const ImportOptions& import) {
+  const auto is_rule = [](const std::string& assignment) { return !kind_of_rule(assignment).empty(); };
+  if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_rule))
+    throw InputError(fmt::format("{}: --fault and a generator's rules apply only to gen:KIND:SEED", options.level));
+  return load_level(options.level, import);
+}
+
 }  // namespace
 
+// `generate` has no profile, so there a rule needs no kind before it.
+Order order_of(const Options& options, const std::string& kind, const std::string& seed) {
+  if (seed.empty()) throw InputError("the seed is empty");
+  std::map<std::string, std::string> rules;
+  for (const std::string& assignment : options.overrides) {
+    const bool is_prefixed = assignment.starts_with(kind + ".");
+    if (!is_prefixed && !options.level.empty() && kind_of_rule(assignment).empty()) continue;
+    const std::string rule = assignment.substr(is_prefixed ? kind.size() + 1 : 0);
+    const std::size_t equals = rule.find('=');
+    if (equals == std::string::npos)
+      throw InputError(fmt::format("--set {}: expected RULE=VALUE, such as dungeon.rooms=40", assignment));
+    rules[rule.substr(0, equals)] = rule.substr(equals + 1);
+  }
+  return {kind, seed, Rules(rules), options.fault};
+}
+
 Profile profile_of(const Options& options) {
-  if (options.profile == "default") return load_profile({}, options.overrides);
+  std::vector<std::string> overrides = options.overrides;
+  std::erase_if(overrides, [](const std::string& assignment) { return !kind_of_rule(assignment).empty(); });
+  if (options.profile == "default") return load_profile({}, overrides);
   std::error_code ignored;
   const bool uses_project_profile = options.profile.empty() && std::filesystem::exists(project_profile, ignored);
   if (uses_project_profile) fmt::print(stderr, "levelproof: using ./{}\n", project_profile);
-  return load_profile(uses_project_profile ? project_profile : options.profile, options.overrides);
+  return load_profile(uses_project_profile ? project_profile : options.profile, overrides);
 }
 
 Level level_of(const Options& options, const Profile& profile) {
@@ -59,7 +103,7 @@ Level level_of(const Options& options, const Profile& profile) {
     throw InputError("--scale must be a number of metres above 0");
   ImportOptions import{{options.scale, lower_case(options.up_axis) == "z" ? UpAxis::Z : UpAxis::Y}, {}};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
-  Level level = load_level(options.level, import);
+  Level level = options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);
   if (!options.spawns.empty()) remove_player_spawns(level);
   add_markers(level, MarkerKind::Spawn, options.spawns);
   add_markers(level, MarkerKind::Goal, options.goals);

@@ -6,6 +6,7 @@
 
 #include "level/level.h"
 #include "level/profile.h"
+#include "generators/generator.h"
 
 namespace levelproof {
 
@@ -28,9 +29,14 @@ struct Options {
   std::string pairs;
   std::string body{player_body};
   std::string code;
+  std::string kind;
+  std::string seed = "1";
+  std::string fault;
+  bool list = false;
 };
 
-// Both throw InputError.
+// All throw InputError.
+[[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
 [[nodiscard]] Profile profile_of(const Options& options);
 [[nodiscard]] Level level_of(const Options& options, const Profile& profile);
 

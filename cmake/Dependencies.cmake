@@ -11,6 +11,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(embree REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # Debian's Recast has no CMake or pkg-config file.
 find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)

@@ -6,6 +6,8 @@
 #include "level/naming.h"
 #include "level/scene.h"
 #include "level/topology.h"
+#include "level/rooms.h"
+#include "level/room_graph_json.h"
 
 namespace levelproof {
 namespace {
@@ -15,7 +17,7 @@ constexpr double largest_marker_model_m = 3;
 constexpr std::size_t most_outline_points = 32;
 constexpr std::size_t most_outline_triangles = 500;
 constexpr double least_outline_spacing_m = 0.2;
-constexpr double portal_touch_m = 0.05;
+
 
 // What a node hands down to its children.
 struct Inherited {
@@ -25,6 +27,8 @@ struct Inherited {
   int part_of = -1;  // the marker whose mesh this is
   bool is_model = false;
   std::string rule;
+  std::string category;
+  std::string room;
 };
 
 void convert_to_level_space(Scene& scene, const Frame& frame) {
@@ -109,21 +113,39 @@ void thin_outline(Marker& marker) {
   }
 }
 
-std::optional<RoomGraph> room_graph_of(const std::vector<Volume>& volumes) {
-  RoomGraph graph;
-  for (int i = 0; i < std::ssize(volumes); ++i) {
-    if (volumes[i].kind == VolumeKind::Room) graph.rooms.push_back({volumes[i].name, i});
-    if (volumes[i].kind == VolumeKind::Portal) graph.portals.push_back({volumes[i].name, i, {}});
+// The names that doors and triggers give of what they wait for.
+std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, const std::vector<std::string>& bodies) {
+  std::vector<std::string> names;
+  for (const SceneNode& node : nodes) {
+    const NodeExtras& extras = node.extras;
+    if (!extras.shuts.empty()) names.insert(names.end(), extras.until.begin(), extras.until.end());
+    if (extras.needs.empty()) continue;
+    const std::optional<Marker> marker = read_name(extras.role.empty() ? node.name : extras.role, bodies).marker;
+    if (marker && marker->kind == MarkerKind::Door) names.insert(names.end(), extras.needs.begin(), extras.needs.end());
   }
-  if (graph.rooms.empty() && graph.portals.empty()) return std::nullopt;
-  for (int room = 0; room < std::ssize(graph.rooms); ++room) {
-    const ConvexRegion region(volumes[graph.rooms[room].volume].shape);
-    const auto touches = [&](const Vec3& corner) { return region.contains(corner, portal_touch_m); };
-    for (Portal& portal : graph.portals) {
-      if (std::ranges::any_of(volumes[portal.volume].shape.vertices, touches)) portal.rooms.push_back(room);
-    }
+  return names;
+}
+
+void require_fitting(const SceneNode& node, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (node.extras.misfits.contains(key))
+      throw InputError(fmt::format("the extras of '{}': {}", node.name, node.extras.misfits.at(key)));
   }
-  return graph;
+}
+
+void apply_extras(const SceneNode& node, Marker& marker) {
+  marker.locked = node.extras.locked;
+  marker.one_way = node.extras.one_way;
+  marker.consumable = node.extras.consumable;
+  if (marker.kind == MarkerKind::Door) {
+    require_fitting(node, {"needs", "keys"});
+    marker.needs = node.extras.needs;
+    marker.keys = node.extras.keys;
+  }
+  if (marker.kind == MarkerKind::Key) {
+    require_fitting(node, {"grants"});
+    marker.grants = node.extras.grants;
+  }
 }
 
 class Assembler {
@@ -133,6 +155,7 @@ class Assembler {
         options_(options),
         names_(unique_names(scene_.nodes)),
         bounds_(subtree_bounds(scene_.nodes)),
+ awaited_(awaited_names(scene_.nodes, options.bodies)),
         has_children_(scene_.nodes.size()) {
     for (const SceneNode& node : scene_.nodes) {
       if (node.parent >= 0) has_children_[node.parent] = true;
@@ -143,9 +166,11 @@ class Assembler {
     level_.frame = options_.frame;
     level_.materials = std::move(scene_.materials);
     level_.lights = std::move(scene_.lights);
+ if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, options_.frame);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
-    level_.room_graph = room_graph_of(level_.volumes);
+    declare_rooms(level_, stored_rooms_);
+    give_meshes_rooms();
     return std::move(level_);
   }
 
@@ -157,6 +182,16 @@ class Assembler {
     const std::string rule = fmt::format("{} {}", by_extras ? "extras" : "name", meaning.pattern);
 
     Inherited state = node.parent >= 0 ? inherited_[node.parent] : Inherited{};
+    if (!node.extras.category.empty()) state.category = node.extras.category;
+    if (!node.extras.room.empty()) state.room = node.extras.room;
+    require_fitting(node, {"shuts"});
+    if (!node.extras.shuts.empty()) {
+      add_trigger(index);
+      inherited_.push_back(std::move(state));
+      return;
+    }
+    if (!meaning.marker && !meaning.volume && is_switch(index))
+      add_marker(index, {.kind = MarkerKind::Switch}, "named by a door or trigger", state);
     // A "Key Light" is no key.
     if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
     if (meaning.not_solid || meaning.not_drawn) {
@@ -176,11 +211,9 @@ class Assembler {
 
     marker.name = names_[index];
     marker.position = marker_position(node, bounds_[index], marker.kind);
-    marker.locked = node.extras.locked;
-    marker.one_way = node.extras.one_way;
-    marker.consumable = node.extras.consumable;
+    apply_extras(node, marker);
     marker.rule = rule;
-    const int added = static_cast<int>(level_.markers.size());
+const int added = static_cast<int>(level_.markers.size());
     if (marker.kind == MarkerKind::Door) {
       state.door = added;
     } else {
@@ -194,10 +227,40 @@ class Assembler {
     level_.markers.push_back(std::move(marker));
   }
 
-  bool add_volume(int index, VolumeKind kind, const std::string& rule) {
-    if (has_children_[index]) return false;
+  [[nodiscard]] bool is_switch(int index) const {
+    const auto names_it = [&](const std::string& name) { return refers_to(name, names_[index]); };
+    const auto is_its_name = [&](const Room& room) { return names_it(room.name); };
+    return std::ranges::any_of(awaited_, names_it) && !(stored_rooms_ && std::ranges::any_of(stored_rooms_->rooms, is_its_name));
+  }
+
+  [[nodiscard]] Shape shape_of(int index) const {
     Shape shape;
     for (const ScenePart& part : scene_.nodes[index].parts) append(shape, part.shape);
+    return shape;
+  }
+
+  void add_trigger(int index) {
+    const SceneNode& node = scene_.nodes[index];
+    require_fitting(node, {"until"});
+    const Shape zone = shape_of(index);
+    if (!is_closed_and_convex(zone))
+      throw InputError(fmt::format("'{}' has `shuts` in its extras, so it must be a closed, convex mesh", node.name));
+    level_.markers.push_back({.name = names_[index], .kind = MarkerKind::Trigger, .position = bounds_of(zone).centre(),
+                              .rule = "extras shuts", .shuts = node.extras.shuts, .until = node.extras.until, .zone = zone});
+  }
+
+  void give_meshes_rooms() {
+    if (!level_.room_graph) return;
+    std::map<std::string, int> by_name;
+    for (int room = 0; room < std::ssize(level_.room_graph->rooms); ++room) by_name.emplace(level_.room_graph->rooms[room].name, room);
+    for (Mesh& mesh : level_.meshes) {
+      if (const auto room = by_name.find(inherited_[mesh.object].room); room != by_name.end()) mesh.room = room->second;
+    }
+  }
+
+  bool add_volume(int index, VolumeKind kind, const std::string& rule) {
+    if (has_children_[index]) return false;
+    Shape shape = shape_of(index);
     if (!is_closed_and_convex(shape)) return false;
     level_.volumes.push_back({names_[index], kind, std::move(shape), rule});
     return true;
@@ -215,7 +278,8 @@ class Assembler {
                                            .stops_shots = state.drawn && state.solid},
                                .object = index,
                                .door = state.door,
-                               .rule = state.rule});
+                               .rule = state.rule,
+ .category = state.category});
     }
   }
 
@@ -223,6 +287,8 @@ class Assembler {
   const ImportOptions& options_;
   std::vector<std::string> names_;
   std::vector<Box> bounds_;
+  std::vector<std::string> awaited_;
+  std::optional<RoomGraph> stored_rooms_;
   std::vector<bool> has_children_;
   std::vector<Inherited> inherited_;
   Level level_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -43,6 +44,11 @@ inline double length(const Vec3& a) { return std::sqrt(dot(a, a)); }
 inline double distance(const Vec3& a, const Vec3& b) { return length(a - b); }
 inline double horizontal_distance(const Vec3& a, const Vec3& b) { return length(horizontal(a - b)); }
 inline bool is_finite(const Vec3& a) { return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z); }
+
+// For the libraries that work in 32 bits.
+constexpr std::array<float, 3> to_floats(const Vec3& a) {
+  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
+}
 
 // The zero vector stays zero.
 inline Vec3 normalized(const Vec3& a) {
@@ -93,6 +99,8 @@ struct Box {
     max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};
   }
   constexpr void add(const Vec3& point) { add(Box{point, point}); }
+
+  friend constexpr bool operator==(const Box&, const Box&) = default;
 };
 
 }  // namespace levelproof

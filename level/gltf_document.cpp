@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "level/text.h"
+#include "level/room_graph_json.h"
 
 namespace levelproof {
 namespace {
@@ -91,11 +92,22 @@ void refuse_unknown_extensions(const nlohmann::json& document) {
   }
 }
 
+// An editor that keeps only flat properties can hold the graph as text.
+std::string take_room_graph(nlohmann::json& document) {
+  const nlohmann::json chosen = document.value("scene", nlohmann::json());
+  const nlohmann::json::json_pointer extras(fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
+  if (!document.contains(extras / room_graph_key)) return "";
+  const nlohmann::json graph = std::move(document[extras][room_graph_key]);
+  document[extras].erase(room_graph_key);
+  return (graph.is_string() ? naming_source(room_graph_key, [&] { return parse_json(graph.get<std::string>()); }) : graph).dump();
+}
+
 // Images are dropped before tinygltf sees them, so that a missing or undecodable one cannot fail the load.
-std::string json_without_images(std::string_view text) {
+std::string json_for_tinygltf(std::string_view text, std::string& room_graph) {
   nlohmann::json document = parse_json(text);
   if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
   refuse_unknown_extensions(document);
+  room_graph = take_room_graph(document);
   document.erase("images");
   document.erase("textures");
   return document.dump();
@@ -175,7 +187,16 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
 
 }  // namespace
 
-tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes) {
+std::string make_glb(std::string json, std::string_view binary) {
+  std::string chunk;
+  if (!binary.empty()) {
+    append_u32(chunk, binary.size());
+    chunk.append("BIN").append(1, '\0').append(binary);
+  }
+  return join_glb(std::move(json), chunk);
+}
+
+tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes, std::string& room_graph) {
   const std::string folder = file.parent_path().string();
   tinygltf::TinyGLTF loader;
   tinygltf::Model model;
@@ -184,13 +205,13 @@ tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& 
   bool loaded = false;
   if (bytes.starts_with("glTF")) {
     const GlbChunks chunks = split_glb(bytes);
-    const std::string glb = join_glb(json_without_images(chunks.json), chunks.rest);
+    const std::string glb = join_glb(json_for_tinygltf(chunks.json, room_graph), chunks.rest);
     loaded = loader.LoadBinaryFromMemory(&model, &errors, &warnings, reinterpret_cast<const unsigned char*>(glb.data()),
                                          static_cast<unsigned>(glb.size()), folder);
   } else {
     const bool named_glb = lower_case(file.extension().string()) == ".glb";
     if (named_glb && !bytes.starts_with('{')) throw InputError("this is not a GLB file: it does not begin with `glTF`");
-    const std::string json = json_without_images(decode_text(bytes));
+    const std::string json = json_for_tinygltf(decode_text(bytes), room_graph);
     loaded =
         loader.LoadASCIIFromString(&model, &errors, &warnings, json.data(), static_cast<unsigned>(json.size()), folder);
   }

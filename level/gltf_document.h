@@ -13,7 +13,11 @@
 namespace levelproof {
 
 // The model without its images. Throws InputError, also for a required extension that bears on geometry.
-[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes);
+// `room_graph` gets the stored form of the default scene's room graph, if it has one.
+[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes, std::string& room_graph);
+
+// The size of `binary` is a multiple of 4.
+[[nodiscard]] std::string make_glb(std::string json, std::string_view binary);
 
 // All components of an accessor that must have `width` of them per element, with sparse values applied.
 [[nodiscard]] std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width);

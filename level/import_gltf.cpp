@@ -5,6 +5,8 @@
 
 #include "level/gltf_document.h"
 #include "level/scene.h"
+#include "level/gltf_extras.h"
+#include "level/polygon.h"
 
 namespace levelproof {
 namespace {
@@ -32,11 +34,6 @@ Transform local_transform(const tinygltf::Node& node) {
   if (const double* matrix = numbers(node.matrix, 16, "matrix")) return Transform(Eigen::Matrix4d(matrix));
   return compose(numbers(node.translation, 3, "translation"), numbers(node.rotation, 4, "rotation"),
                  numbers(node.scale, 3, "scale"));
-}
-
-// The named member of an object, or a null value.
-tinygltf::Value member(const tinygltf::Value& object, const std::string& key) {
-  return object.Has(key) ? object.Get(key) : tinygltf::Value();
 }
 
 tinygltf::Value extension(const tinygltf::Node& node, const std::string& name) {
@@ -108,22 +105,8 @@ Shape read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& pr
 Shape transformed(Shape shape, const Transform& transform) {
   for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
   // A mirror turns every face over, and glTF keeps its front by reversing the winding.
-  if (transform.linear().determinant() < 0) {
-    for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
-  }
+  if (transform.linear().determinant() < 0) turn_over(shape);
   return shape;
-}
-
-// Blender writes a ticked custom property as `true` or as 1, depending on its version.
-bool is_true(const tinygltf::Value& value) {
-  if (value.IsString()) return value.Get<std::string>() == "true";
-  return value.IsBool() ? value.Get<bool>() : value.IsNumber() && value.GetNumberAsDouble() != 0;
-}
-
-NodeExtras read_extras(const tinygltf::Value& extras) {
-  const tinygltf::Value role = member(extras, "levelproof");
-  return {role.IsString() ? role.Get<std::string>() : "", is_true(member(extras, "locked")),
-          is_true(member(extras, "one_way")), is_true(member(extras, "consumable"))};
 }
 
 Material read_material(const tinygltf::Material& source) {
@@ -131,6 +114,7 @@ Material read_material(const tinygltf::Material& source) {
       .name = source.name, .double_sided = source.doubleSided, .transparent = source.alphaMode == "BLEND"};
   const std::vector<double>& color = source.pbrMetallicRoughness.baseColorFactor;
   if (color.size() == material.base_color.size()) std::ranges::copy(color, material.base_color.begin());
+  if (source.emissiveFactor.size() == material.emission.size()) std::ranges::copy(source.emissiveFactor, material.emission.begin());
   return material;
 }
 
@@ -180,8 +164,8 @@ std::vector<int> root_nodes(const tinygltf::Model& model) {
 }  // namespace
 
 Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
-  const tinygltf::Model model = open_gltf(file, bytes);
   Scene scene;
+  const tinygltf::Model model = open_gltf(file, bytes, scene.room_graph);
   for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
 
   struct Pending {

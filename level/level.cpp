@@ -1,6 +1,7 @@
 #include "level/level.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include "level/profile_keys.h"
 
 namespace levelproof {
 namespace {
@@ -26,6 +27,31 @@ void validate_shape(const Shape& shape, const std::string& owner) {
   }
 }
 
+void validate_grants(const Marker& key) {
+  for (const auto& [name, value] : key.grants) {
+    const BodyKey* setting = grantable(name);
+    if (setting == nullptr) {
+      throw InputError(fmt::format("'{}' grants '{}', but a key can grant only {}", key.name, name,
+                                   fmt::join(grantable_names, ", ")));
+    }
+    require_in_range(fmt::format("the {} that '{}' grants", name, key.name), value, setting->range);
+  }
+}
+
+void validate_rooms(const RoomGraph& graph, const Level& level) {
+  const auto all_below = [](const std::vector<int>& indices, std::ptrdiff_t count) {
+    return std::ranges::all_of(indices, [&](int index) { return index >= 0 && index < count; });
+  };
+  for (const Room& room : graph.rooms) {
+    if (room.volume >= std::ssize(level.volumes) || !all_below(room.portals, std::ssize(graph.portals)))
+      throw InputError(fmt::format("'{}' refers to a volume or portal that does not exist", room.name));
+  }
+  for (const Portal& portal : graph.portals) {
+    if (portal.volume >= std::ssize(level.volumes) || !all_below(portal.rooms, std::ssize(graph.rooms)))
+      throw InputError(fmt::format("'{}' refers to a volume or room that does not exist", portal.name));
+  }
+}
+
 }  // namespace
 
 Vec3 Frame::to_level(const Vec3& in_file) const {
@@ -44,7 +70,12 @@ void validate(const Level& level) {
     }
   }
   for (const Volume& volume : level.volumes) validate_shape(volume.shape, volume.name);
-  for (const Marker& marker : level.markers) validate_point(marker.position, marker.name);
+  for (const Marker& marker : level.markers) {
+    validate_point(marker.position, marker.name);
+    validate_shape(marker.zone, marker.name);
+    validate_grants(marker);
+  }
+  if (level.room_graph) validate_rooms(*level.room_graph, level);
 }
 
 Shape box_shape(const Box& box) {
@@ -75,7 +106,7 @@ double area_of(const Shape& shape) {
 }
 
 std::string_view name_of(MarkerKind kind) {
-  constexpr std::array<std::string_view, 6> names{"spawn", "goal", "item", "key", "door", "link"};
+  constexpr std::array<std::string_view, 8> names{"spawn", "goal", "item", "key", "door", "link", "switch", "trigger"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

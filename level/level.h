@@ -11,6 +11,8 @@
 
 #include "level/geometry.h"
 #include "level/input_error.h"
+#include "level/room_graph.h"
+#include <map>
 
 namespace levelproof {
 
@@ -38,6 +40,7 @@ struct Material {
   std::array<double, 4> base_color{1, 1, 1, 1};  // linear RGBA
   bool double_sided = false;
   bool transparent = false;
+  std::array<double, 3> emission{};  // linear RGB
 };
 
 // What a mesh stops, from both sides.
@@ -56,6 +59,8 @@ struct Mesh {
   int object = -1;     // meshes with the same number >= 0 are parts of one object, which may be closed only as a whole
   int door = -1;       // index into Level::markers of the door that this mesh moves with
   std::string rule{};  // why it is not both drawn and solid
+  std::string category{};  // what it is, such as "floor", "wall" or "column"
+  int room = -1;  // index into RoomGraph::rooms
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };
@@ -72,7 +77,7 @@ struct Light {
   double outer_cone = 45;                // degrees from the axis
 };
 
-enum class MarkerKind : std::uint8_t { Spawn, Goal, Item, Key, Door, Link };
+enum class MarkerKind : std::uint8_t { Spawn, Goal, Item, Key, Door, Link, Switch, Trigger };
 
 struct Marker {
   std::string name{};
@@ -87,6 +92,12 @@ struct Marker {
   bool consumable = false;      // a key that is spent on one door
   std::vector<Vec3> outline{};  // points on its own mesh; touching any of them counts too
   std::string rule{};           // what made it a marker
+  std::vector<std::string> needs{};  // of a door: the keys, switches and cleared rooms that it takes besides its own key
+  int keys = 0;  // of a door: how many keys with its ID it takes; 0 for one, if there is any
+  std::map<std::string, double> grants{};  // of a key: settings of the body that it raises, such as "jump_height"
+  std::vector<std::string> shuts{};  // of a trigger: the doors that it shuts
+  std::vector<std::string> until{};  // of a trigger: what opens them again, in the words of `needs`
+  Shape zone{};  // of a trigger: closed and convex
 };
 
 enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal };
@@ -96,22 +107,6 @@ struct Volume {
   VolumeKind kind = VolumeKind::Kill;
   Shape shape{};  // closed and convex
   std::string rule{};
-};
-
-struct Room {
-  std::string name{};
-  int volume = -1;  // index into Level::volumes
-};
-
-struct Portal {
-  std::string name{};
-  int volume = -1;           // index into Level::volumes
-  std::vector<int> rooms{};  // indices into RoomGraph::rooms of the rooms that it touches
-};
-
-struct RoomGraph {
-  std::vector<Room> rooms{};
-  std::vector<Portal> portals{};
 };
 
 struct Level {

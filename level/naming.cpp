@@ -7,9 +7,6 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-// `spawn_enemy_*` is never a start of the player, whatever bodies the profile has.
-constexpr std::string_view enemy_body = "enemy";
-
 // Removes `before` + digits + `after` from the end of the name, if they are there.
 bool strip_numbered(std::string_view& name, std::string_view before, std::string_view after, std::size_t least_digits) {
   if (!name.ends_with(after)) return false;
@@ -85,6 +82,15 @@ NameMeaning read_name(std::string_view name, const std::vector<std::string>& bod
     meaning = {door ? meaning.marker : std::nullopt, std::nullopt, false, true, door ? meaning.pattern : "*-colonly"};
   }
   return meaning;
+}
+
+bool refers_to(std::string_view reference, std::string_view name) {
+  const std::string wanted = lower_case(reference);
+  const std::string whole = lower_case(name);
+  // Where names repeat, a node has its path for a name, and maybe a number.
+  std::string_view own = std::string_view(whole).substr(whole.rfind('/') + 1);
+  strip_numbered(own, "#", "", 1);
+  return wanted == whole || wanted == own || wanted == without_editor_suffixes(own);
 }
 
 }  // namespace levelproof

@@ -10,6 +10,9 @@
 
 namespace levelproof {
 
+// `spawn_enemy_*` is never a start of the player, whatever bodies the profile has.
+inline constexpr std::string_view enemy_body = "enemy";
+
 struct NameMeaning {
   std::optional<Marker> marker;      // its kind, body, team, ID and end
   std::optional<VolumeKind> volume;  // holds only if the node's mesh has the shape for it
@@ -20,5 +23,9 @@ struct NameMeaning {
 
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.
 [[nodiscard]] NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies);
+
+// Whether `reference`, from a door's or a trigger's extras, names the node: in any letter case, and with or without
+// its editor's suffix.
+[[nodiscard]] bool refers_to(std::string_view reference, std::string_view name);
 
 }  // namespace levelproof

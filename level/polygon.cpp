@@ -30,4 +30,52 @@ void add_polygon(Shape& shape, std::vector<std::uint32_t> corners) {
   }
 }
 
+void add_face(Shape& shape, std::span<const Vec3> corners) {
+  std::vector<std::uint32_t> indices;
+  for (const Vec3& corner : corners) {
+    indices.push_back(static_cast<std::uint32_t>(shape.vertices.size()));
+    shape.vertices.push_back(corner);
+  }
+  add_polygon(shape, std::move(indices));
+}
+
+void add_strip(Shape& shape, std::span<const Vec3> first, std::span<const Vec3> second) {
+  for (std::size_t i = 0; i + 1 < first.size(); ++i) add_face(shape, std::array{first[i], first[i + 1], second[i + 1], second[i]});
+}
+
+void add_solid(Shape& shape, const std::vector<std::vector<Vec3>>& rings) {
+  const auto closed = [](std::vector<Vec3> ring) {
+    ring.push_back(ring.front());
+    return ring;
+  };
+  add_face(shape, std::vector(rings.front().rbegin(), rings.front().rend()));
+  for (std::size_t i = 1; i < rings.size(); ++i) add_strip(shape, closed(rings[i - 1]), closed(rings[i]));
+  add_face(shape, rings.back());
+}
+
+void turn_over(Shape& shape) {
+  for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+}
+
+Vec3 area_vector_of(std::span<const Vec3> polygon) {
+  Vec3 sum;
+  for (std::size_t i = 2; i < polygon.size(); ++i) sum += cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]);
+  return sum / 2;
+}
+
+Vec3 centroid_of(const Shape& shape) {
+  Vec3 sum;
+  for (const auto& [a, b, c] : shape.triangles) {
+    const std::array corners{shape.vertices[a], shape.vertices[b], shape.vertices[c]};
+    sum += mean_of(corners) * length(area_vector_of(corners));
+  }
+  return sum / area_of(shape);
+}
+
+Vec3 mean_of(std::span<const Vec3> points) {
+  Vec3 sum;
+  for (const Vec3& point : points) sum += point;
+  return sum / static_cast<double>(points.size());
+}
+
 }  // namespace levelproof

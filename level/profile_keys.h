@@ -32,7 +32,17 @@ inline constexpr std::array body_keys{
     BodyKey{"air_acceleration", &Body::air_acceleration, {0, 10000, "m/s^2"}},
     BodyKey{"max_drop", &Body::max_drop, {0, infinity, "m"}},
     BodyKey{"reach", &Body::reach, {0, 50, "m"}},
+    BodyKey{"attack_range", &Body::attack_range, {0, 1000, "m"}},
 };
+
+// The settings that a key may raise. A body of another size would be another body.
+inline constexpr std::array<std::string_view, 7> grantable_names{"jump_height", "speed", "step", "max_slope", "max_drop", "air_acceleration", "reach"};
+
+// Null for any other name.
+inline const BodyKey* grantable(std::string_view name) {
+  if (std::ranges::find(grantable_names, name) == grantable_names.end()) return nullptr;
+  return &*std::ranges::find(body_keys, name, &BodyKey::name);
+}
 
 inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 

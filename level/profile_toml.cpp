@@ -13,7 +13,7 @@ namespace {
 constexpr int profile_format = 1;
 
 // One value from the file or from an override.
-struct Setting {
+struct Assignment {
   std::vector<std::string> path;
   const toml::node* value;
   std::string source;
@@ -61,30 +61,30 @@ struct Setting {
   }
 };
 
-using Setters = std::map<std::string, std::function<void(const Setting&)>>;
+using Setters = std::map<std::string, std::function<void(const Assignment&)>>;
 
 void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   for (const BodyKey& key : body_keys) {
-    setters[fmt::format("body.{}.{}", name, key.name)] = [&](const Setting& s) {
+    setters[fmt::format("body.{}.{}", name, key.name)] = [&](const Assignment& s) {
       body.*key.field = s.number(key.range);
     };
   }
-  setters[fmt::format("body.{}.moves", name)] = [&](const Setting& s) {
+  setters[fmt::format("body.{}.moves", name)] = [&](const Assignment& s) {
     body.moves = s.choice<Locomotion>({"walk", "fly", "crawl", "slither"});
   };
 }
 
 Setters setters_of(Profile& profile) {
   Setters setters;
-  setters["format"] = [](const Setting& s) {
+  setters["format"] = [](const Assignment& s) {
     if (s.count() != profile_format) s.refuse(fmt::format("{}; a higher one needs a newer levelproof", profile_format));
   };
-  setters["world.open_edges"] = [&](const Setting& s) { profile.open_edges = s.flag(); };
-  setters["navmesh.cell_size"] = [&](const Setting& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
-  setters["require.locked_doors"] = [&](const Setting& s) { profile.require.locked_doors = s.ids(); };
+  setters["world.open_edges"] = [&](const Assignment& s) { profile.open_edges = s.flag(); };
+  setters["navmesh.cell_size"] = [&](const Assignment& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
+  setters["require.locked_doors"] = [&](const Assignment& s) { profile.require.locked_doors = s.ids(); };
   for (const MarkerKind kind :
        {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item, MarkerKind::Key, MarkerKind::Door}) {
-    setters[fmt::format("require.{}", name_of(kind))] = [&profile, kind](const Setting& s) {
+    setters[fmt::format("require.{}", name_of(kind))] = [&profile, kind](const Assignment& s) {
       profile.require.least_counts[kind] = s.count();
     };
   }
@@ -92,7 +92,7 @@ Setters setters_of(Profile& profile) {
   return setters;
 }
 
-void apply(const Setting& setting, const Setters& setters, Profile& profile) {
+void apply(const Assignment& setting, const Setters& setters, Profile& profile) {
   // Finding codes belong to the checks, so `check()` is where an unknown one is refused.
   if (setting.path.size() == 2 && setting.path[0] == "severity") {
     profile.severity[setting.path[1]] = setting.choice<Severity>({"off", "warning", "error"});
@@ -111,7 +111,7 @@ void apply(const Setting& setting, const Setters& setters, Profile& profile) {
 }
 
 // `numbered` adds the line of each value to its source.
-void flatten(const toml::table& root, const std::string& source, bool numbered, std::vector<Setting>& settings) {
+void flatten(const toml::table& root, const std::string& source, bool numbered, std::vector<Assignment>& settings) {
   std::vector<std::pair<std::vector<std::string>, const toml::table*>> tables{{{}, &root}};
   while (!tables.empty()) {
     const auto [above, table] = tables.back();
@@ -161,7 +161,7 @@ toml::table parse_override(const std::string& text) {
 Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   std::vector<toml::table> tables;
   tables.reserve(overrides.size() + 1);  // the settings point into the tables
-  std::vector<Setting> settings;
+  std::vector<Assignment> settings;
   if (!file.empty()) flatten(tables.emplace_back(parse_file(file)), file.string(), true, settings);
   for (const std::string& text : overrides) {
     flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
@@ -170,7 +170,7 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   Profile profile;
   const auto apply_all = [&](bool of_player) {
     const Setters setters = setters_of(profile);
-    for (const Setting& setting : settings) {
+    for (const Assignment& setting : settings) {
       if ((setting.is_of_body() && setting.path[1] == player_body) != of_player) continue;
       naming_source(setting.source, [&] { apply(setting, setters, profile); });
     }
@@ -178,7 +178,7 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   // The player comes first, because every other body starts from it.
   apply_all(true);
   profile.bodies = default_bodies(profile.player());
-  for (const Setting& setting : settings) {
+  for (const Assignment& setting : settings) {
     if (setting.is_of_body() && setting.path[2] == "moves")
       profile.bodies.try_emplace(setting.path[1], profile.player());
   }

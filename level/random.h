@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
+#include <utility>
 
 namespace levelproof {
 
@@ -14,6 +16,24 @@ class Random {
     mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9ULL;
     mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBULL;
     return mixed ^ (mixed >> 31U);
+  }
+
+  // FNV-1a, because std::hash differs between platforms. Each `purpose` gives a stream of its own.
+  [[nodiscard]] static Random from_text(std::string_view seed, std::string_view purpose) {
+    std::uint64_t hash = 0xCBF29CE484222325ULL;
+    for (const std::string_view text : {purpose, std::string_view("\n"), seed}) {
+      for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
+    }
+    return Random(hash);
+  }
+
+  template <typename Items>
+  auto& pick(Items& items) { return items[below(static_cast<int>(items.size()))]; }
+
+  // Fisher and Yates.
+  template <typename Items>
+  void shuffle(Items& items) {
+    for (int i = static_cast<int>(items.size()); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
   }
 
   // In [low, high).

@@ -59,11 +59,7 @@ class ConvexRegion {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 
  private:
-  struct Plane {
-    Vec3 normal;  // outwards
-    double offset;
-  };
-  std::vector<Plane> planes_;
+  std::vector<Plane> planes_;  // facing outwards
   Box bounds_;
 };
 

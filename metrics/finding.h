@@ -30,15 +30,26 @@ struct Trail {
     double z = 0;  // m/s
     bool jump = false;
   };
-  // A teleport lies between each two legs.
+  // A leg ends at a teleport, and where a door or the use of an ability changes.
   struct Leg {
     double ground = 0;           // height of the contact that carries the body at the start
     std::vector<Vec3> points{};  // of its feet, from the start, thinned to the corners
     std::vector<Control> controls{};
+    std::vector<int> open_doors{};  // indices into Level::markers
+    std::optional<Body> body{};  // as an ability changes it
   };
 
   std::vector<Leg> legs{};
   double length = 0;  // m
+};
+
+// One action of a play.
+struct Step {
+  std::string action{};  // "take", "open", "press", "defeat" or "trip"; the last of a soft-lock may be "drop" or "go"
+  std::string subject{};
+  Vec3 position{};
+  int after = -1;  // index into Report::steps of the action before; -1 for the spawn
+  Trail trail{};   // from there
 };
 
 struct Finding {
@@ -51,6 +62,7 @@ struct Finding {
   std::optional<Cause> cause{};
   Trail trail{};              // how the body got there, if it did
   std::string fingerprint{};  // filled in by check()
+  std::vector<Step> actions{};  // that cause a soft-lock, in order
 };
 
 // Eight hex digits from the code, subject, body and the position to within 2 m.

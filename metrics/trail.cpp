@@ -24,12 +24,29 @@ std::vector<Vec3> corners_of(const std::vector<BodyState>& states) {
 
 }  // namespace
 
-Trail trail_of(Walker& walker, const Route& route) {
+void append(Trail& trail, const Trail& onward) {
+  auto first = onward.legs.begin();
+  if (!trail.legs.empty() && trail.legs.back().open_doors == first->open_doors && trail.legs.back().body == first->body) {
+    Trail::Leg& joint = trail.legs.back();
+    joint.points.insert(joint.points.end(), first->points.begin() + 1, first->points.end());
+    joint.controls.insert(joint.controls.end(), first->controls.begin(), first->controls.end());
+    ++first;
+  }
+  trail.legs.insert(trail.legs.end(), first, onward.legs.end());
+  trail.length += onward.length;
+}
+
+Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
+  std::vector<int> open_doors;
+  for (int door = 0; door < std::ssize(walker.world_state().open_doors); ++door) {
+    if (walker.world_state().is_open(door)) open_doors.push_back(door);
+  }
   Trail trail;
   for (const Route::Leg& leg : route.legs) {
     const std::vector<BodyState> states = replay(walker, leg);
     trail.length += length_of(states);
-    Trail::Leg& kept = trail.legs.emplace_back(Trail::Leg{leg.start.ground, corners_of(states), {}});
+    Trail::Leg& kept = trail.legs.emplace_back(Trail::Leg{leg.start.ground, corners_of(states), {}, open_doors});
+    if (end != nullptr) *end = states.back();
     for (const Input& input : leg.inputs) kept.controls.push_back({input.velocity.x, input.velocity.z, input.jump});
   }
   return trail;

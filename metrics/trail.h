@@ -5,7 +5,10 @@
 
 namespace levelproof {
 
-// Plays the route once more, and keeps it in the form that reports hold.
-[[nodiscard]] Trail trail_of(Walker& walker, const Route& route);
+// Plays the route once more, and keeps it in the form that reports hold. `end` gets the body's last state.
+[[nodiscard]] Trail trail_of(Walker& walker, const Route& route, BodyState* end = nullptr);
+
+// Adds a trail that begins where this one ends.
+void append(Trail& trail, const Trail& onward);
 
 }  // namespace levelproof

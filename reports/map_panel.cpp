@@ -40,7 +40,10 @@ class Panel {
     for (const Finding& finding : report_.findings) {
       if (finding.subject.empty()) draw_trail(finding.trail, color_of(finding), 1.2);
     }
-    for (const TargetResult& target : report_.targets) draw_trail(target.trail, map_colors::route, 2);
+    for (const Step& step : report_.steps) draw_trail(step.trail, map_colors::route, 2);
+    for (const TargetResult& target : report_.targets) {
+      if (target.kind != "room") draw_trail(target.trail, map_colors::route, 2);
+    }
     draw_markers();
     draw_findings();
     for (const auto& [at, name] : labels_) draw_label(at, name);

@@ -17,12 +17,32 @@ void add_trail(Json& json, const Trail& trail, const Frame& frame) {
   json["route"] = {{"length", rounded(trail.length)}, {"legs", legs}};
 }
 
+Json action_of(const Step& step, const Frame& frame) {
+  return {{"action", step.action}, {"subject", step.subject}, {"position", json_position(frame, step.position)}};
+}
+
+Json json_of(const Step& step, const Frame& frame) {
+  Json json = action_of(step, frame);
+  if (step.after >= 0) json["after"] = step.after;
+  add_trail(json, step.trail, frame);
+  return json;
+}
+
+Json play_of(const Report& report) {
+  if (report.order_of_play.empty()) return {};
+  Json json;
+  for (const int step : report.order_of_play) json["actions"].push_back(action_of(report.steps[step], report.frame));
+  add_trail(json, report.play, report.frame);
+  return json;
+}
+
 Json json_of(const TargetResult& target, const Frame& frame) {
   Json json{{"name", target.name},
             {"kind", target.kind},
             {"body", target.body},
             {"position", json_position(frame, target.position)},
             {"reachable", target.reachable ? Json(*target.reachable) : Json()}};
+  if (target.after >= 0) json["after"] = target.after;
   add_trail(json, target.trail, frame);
   return json;
 }
@@ -41,6 +61,7 @@ Json json_of(const Finding& finding, const Frame& frame) {
                      {"measured", rounded(finding.cause->measured)},
                      {"needed", rounded(finding.cause->needed)}};
   }
+  for (const Step& action : finding.actions) json["actions"].push_back(action_of(action, frame));
   add_trail(json, finding.trail, frame);
   return json;
 }
@@ -99,6 +120,8 @@ std::string to_json(const Report& report) {
        {"findings", json_list(report.findings, report.frame)},
        {"doubts", json_list(report.doubts, report.frame)},
        {"notes", report.notes},
+ {"order_of_play", play_of(report)},
+ {"steps", json_list(report.steps, report.frame)},
        {"guessed_spawn", report.guessed_spawn ? json_position(report.frame, *report.guessed_spawn) : Json()},
        {"islands", json_list(report.islands, report.frame)},
        {"metrics", json_numbers(report.metrics)},

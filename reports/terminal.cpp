@@ -25,6 +25,12 @@ std::string wrapped(std::string_view text) {
   return lines;
 }
 
+std::string order_of_play(const Report& report) {
+  std::string text;
+  for (const int index : report.order_of_play) text += fmt::format("{} {}, ", report.steps[index].action, report.steps[index].subject);
+  return text + fmt::format("reach the goal ({:.0f} m in one run)", report.play.length);
+}
+
 }  // namespace
 
 std::string tally_of(const Report& report) {
@@ -55,6 +61,7 @@ std::string terminal_summary(const Report& report) {
   for (const Finding& finding : report.findings) add_line(name_of(finding.severity), finding.message, finding.code);
   for (const Doubt& doubt : report.doubts) add_line("inconclusive", doubt.message, doubt.code);
   for (const std::string& note : report.notes) add_line("note", note, "");
+  if (!report.order_of_play.empty()) add_line("order of play", order_of_play(report), "");
   if (report.guessed_spawn && !report.islands.empty()) {
     const Island& largest = report.islands.front();
     add_line("note",

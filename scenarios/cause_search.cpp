@@ -33,6 +33,7 @@ class CauseSearch {
         blockage_(blockage),
         ground_(blockage.survey.ground()),
         body_(ground_.body()),
+ all_open_{std::vector(workspace.level().markers.size(), true)},
         known_(ground_.graph(), ground_.graph().places_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
                                            : blockage.survey.is_open_to(blockage.starts, blockage.goals)),
@@ -61,11 +62,11 @@ class CauseSearch {
   }
 
   // The run that another body makes for each of the questions; empty where it makes none.
-  [[nodiscard]] std::vector<States> runs_of(const Body& body, const WorldState& doors,
+  [[nodiscard]] std::vector<States> runs_of(const Body& body,
                                             const std::vector<int>& questions) const {
     std::vector<States> runs(causes_.size());
     if (questions.empty()) return runs;
-    Survey survey(world_, doors, body, blockage_.window, 1);
+    Survey survey(world_, all_open_, body, blockage_.window, 1);
     add_links(workspace_.level(), survey);
     Question question{
         copy_nodes(ground_, blockage_.starts, survey.ground()), {}, Question::Extent::AllWanted, eased_rounds};
@@ -92,13 +93,13 @@ class CauseSearch {
 
   void try_opening_doors() {
     const std::vector<Marker>& markers = workspace_.level().markers;
-    const auto is_shut = [&](int door) { return door >= 0 && !workspace_.doors().is_open(door); };
+    const auto is_shut = [&](int door) { return door >= 0 && !ground_.walker().world_state().is_open(door); };
     std::vector<std::pair<int, Box>> doors;
     for (const Mesh& mesh : workspace_.level().meshes) {
       if (is_shut(mesh.door)) doors.emplace_back(mesh.door, bounds_of(mesh.shape));
     }
     if (doors.empty()) return;
-    const std::vector<States> runs = runs_of(body_, {std::vector(markers.size(), true)}, unexplained(false));
+    const std::vector<States> runs = runs_of(body_, unexplained(false));
     for (std::size_t i = 0; i < runs.size(); ++i) {
       for (auto state = runs[i].begin(); state != runs[i].end() && !causes_[i]; ++state) {
         const Box reach = Box{state->feet, state->feet + up(body_.height)}.grown(body_.speed * tick_s);
@@ -107,7 +108,7 @@ class CauseSearch {
         const Marker& marker = markers[door->first];
         const Vec3 position = horizontal(marker.position) + up(state->feet.y);
         causes_[i] = {CauseKind::Locked, position, 0, 0,
-                      fmt::format("{} at {} is locked, and there is no key_{}", marker.name, at(position), marker.id)};
+                      fmt::format("{} at {} {}", marker.name, at(position), workspace_.locks().why_shut(door->first, blockage_.facts))};
       }
     }
   }
@@ -129,7 +130,7 @@ class CauseSearch {
     std::vector<std::vector<States>> runs(limits.size());
     parallel_for(static_cast<int>(limits.size()), workspace_.threads(), [&](int i) {
       const bool shrinks = limits[i] == Limit::Width || limits[i] == Limit::Headroom;
-      runs[i] = runs_of(eased(body_, limits[i], factor), workspace_.doors(), unexplained(!shrinks));
+      runs[i] = runs_of(eased(body_, limits[i], factor),  unexplained(!shrinks));
     });
     for (const int question : unexplained(false)) {
       std::optional<Candidate> best;
@@ -147,7 +148,7 @@ class CauseSearch {
 
   [[nodiscard]] std::optional<Candidate> candidate_of(Limit limit, const Body& able, double factor,
                                                       const States& run) const {
-    const Walker walker(world_, workspace_.doors(), able);
+    const Walker walker(world_, all_open_, able);
     std::optional<Candidate> first;
     for (const auto stretch : doubtful_stretches(run, ground_, known_)) {
       const std::optional<Obstacle> obstacle = measure(limit, walker, stretch, body_);
@@ -164,7 +165,7 @@ class CauseSearch {
     for (int i = 0; i < bisections; ++i) {
       const double factor = std::sqrt(fails * passes);
       const bool passed =
-          !runs_of(eased(body_, obstacle.limit, factor), workspace_.doors(), {question})[question].empty();
+          !runs_of(eased(body_, obstacle.limit, factor),  {question})[question].empty();
       (passed ? passes : fails) = factor;
     }
     const bool shrinks = obstacle.limit == Limit::Width || obstacle.limit == Limit::Headroom;
@@ -177,8 +178,8 @@ class CauseSearch {
     Body able = body_;
     for (const Limit limit : all_limits)
       able = eased(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
-    const std::vector<States> runs = runs_of(able, workspace_.doors(), unexplained(false));
-    const Walker walker(world_, workspace_.doors(), able);
+    const std::vector<States> runs = runs_of(able,  unexplained(false));
+    const Walker walker(world_, all_open_, able);
     for (const int question : unexplained(false)) {
       for (const auto stretch : doubtful_stretches(runs[question], ground_, known_)) {
         for (const Limit limit : all_limits) {
@@ -222,6 +223,8 @@ class CauseSearch {
   const Blockage& blockage_;
   const Ground& ground_;
   const Body& body_;
+  // An obstacle is the cause even if a locked door lies behind it, since it may be what keeps the key away.
+  WorldState all_open_;
   PlaceSet known_;
   std::vector<bool> is_open_;
   std::vector<std::optional<Cause>> causes_;

@@ -9,7 +9,10 @@ namespace levelproof {
 namespace {
 
 bool run_reach(const CheckContext& context, Report& report) {
-  Reach reach{context.workspace, report, context.workspace.survey(std::string(player_body))};
+  Workspace& workspace = context.workspace;
+  Reach reach{.workspace = workspace, .report = report, .facts = workspace.locks().all_done()};
+  if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
+  reach.survey = reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
   const Vec3 size = context.workspace.world().bounds().size();
   if (const double extent = std::max({size.x, size.y, size.z});
       extent > 0 && extent < context.profile.player().height) {
@@ -22,10 +25,12 @@ bool run_reach(const CheckContext& context, Report& report) {
   if (!reach.starts.empty()) {
     check_falls(reach);
     check_traps(reach);
+    check_soft_locks(reach);
     check_margins(reach);
     compare_with_navmesh(reach);
   }
   describe_ground(reach);
+  if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done())) workspace.open_ground = report.ground;
   return true;
 }
 
@@ -43,6 +48,10 @@ std::vector<FindingCode> reach_codes() {
        "The player can get to this place alive, and from there no route to a goal is possible (to a spawn, where the "
        "level has no goal).",
        "Add a way out, close the way in, or fill the place with a kill_* volume."},
+      {"soft-lock", Severity::Error,
+       "The player can do these things in this order, and then never get to a goal, though every door being open would leave a way: "
+       "a key was spent on the wrong door, or left behind a drop or a one-way link, or a trigger shut the way.",
+       "Add a way back or another key, move the key to where it cannot be missed, or put its door before the one-way passage."},
       {"fall-out", Severity::Error,
        "The player can leave the world here, and no kill volume catches it. It is a warning where the spawn was "
        "guessed.",
@@ -57,7 +66,7 @@ std::vector<FindingCode> reach_codes() {
        "Move the spawns at least a body's width apart."},
       {"missing-marker", Severity::Error,
        "The level has fewer markers of some kind than [require] in the profile asks for, or a door that must be locked "
-       "is missing or opens freely.",
+       "is missing or opens freely, or a door or trigger names something that is not there.",
        "Add the marker. If it is there, run `levelproof inspect` to see how its name was read."},
       {"marginal", Severity::Warning,
        "The player gets there, but every route passes an obstacle by less than 3 cm. A game's controller may differ by "
@@ -78,6 +87,17 @@ std::vector<FindingCode> reach_codes() {
 
 Check reach_check() { return {"reach", reach_codes(), run_reach}; }
 
+const std::vector<GroundPatch>& open_ground(Workspace& workspace) {
+  if (workspace.open_ground) return *workspace.open_ground;
+  Report scratch;
+  Reach reach{workspace, scratch, &workspace.survey(workspace.setting_of(workspace.locks().all_done()))};
+  add_links(workspace.level(), *reach.survey);
+  place_spawns(reach);
+  if (!reach.starts.empty()) reach.possible_places = reach.survey->ask({reach.starts, {}, Question::Extent::Everywhere}).possible;
+  describe_ground(reach);
+  return workspace.open_ground.emplace(std::move(scratch.ground));
+}
+
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }
 
 Finding& Reach::add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
@@ -88,15 +108,15 @@ Finding& Reach::add_finding(std::string code, Severity severity, std::string sub
 
 Navmesh& navmesh_of(const Reach& reach) {
   std::vector<Vec3> focus;
-  for (const int start : reach.starts) focus.push_back(reach.survey.graph().nodes()[start].feet);
+  for (const int start : reach.starts) focus.push_back(reach.survey->graph().nodes()[start].feet);
   for (const Errand& errand : reach.errands) focus.push_back(reach.result_of(errand).position);
-  return reach.workspace.navmesh(std::string(player_body), focus);
+  return reach.workspace.navmesh(reach.survey->setting(), focus);
 }
 
 bool is_in_open_air(const Reach& reach, int node) {
-  const Vec3 middle = reach.survey.graph().nodes()[node].feet + up(reach.walker().body().height / 2);
+  const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(reach.walker().body().height / 2);
   const World& world = reach.workspace.world();
-  return !world.inside_solid(middle, reach.workspace.doors()) && !world.inside_kill_volume(middle);
+  return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);
 }
 
 }  // namespace levelproof

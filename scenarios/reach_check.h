@@ -7,4 +7,7 @@ namespace levelproof {
 
 [[nodiscard]] Check reach_check();
 
+// The level's ground as this check finds it, with every door open that has a key.
+[[nodiscard]] const std::vector<GroundPatch>& open_ground(Workspace& workspace);
+
 }  // namespace levelproof

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "metrics/trail.h"
+
 #include "scenarios/reach.h"
 
 namespace levelproof {
@@ -11,9 +11,9 @@ constexpr double hole_spacing_m = 2;
 constexpr int most_holes = 10;
 
 // Returns false if the body does not repeat the fall when it comes from a spawn.
-bool report_fall(const Reach& reach, int move) {
-  const Move fall = reach.survey.graph().moves()[move];
-  std::optional<Route> route = reach.survey.travel(reach.starts, fall.from);
+bool report_fall(Reach& reach, int move) {
+  const Move fall = reach.survey->graph().moves()[move];
+  std::optional<Route> route = reach.survey->travel(reach.starts, fall.from);
   if (!route) return false;
   route = shortened(reach.walker(), *route, 1);
   std::ranges::copy(fall.inputs, std::back_inserter(route->legs.back().inputs));
@@ -27,12 +27,14 @@ bool report_fall(const Reach& reach, int move) {
     return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
   };
   if (std::ranges::any_of(reach.report.findings, is_same_hole)) return true;
+  std::optional<Trail> trail = trail_in_play(reach, *route);
+  if (!trail) return false;
   const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
   reach
       .add_finding("fall-out", reach.severity_from_spawn(), "", position,
                    fmt::format("{} can {} out of the world from {}, and no kill volume catches it", player_body,
                                jumps ? "jump" : "fall", reach.at(position)))
-      .trail = trail_of(reach.walker(), *route);
+      .trail = std::move(*trail);
   return true;
 }
 
@@ -42,8 +44,8 @@ void check_falls(Reach& reach) {
   if (reach.can_fall_out == Answer::Impossible) return;
   int reported = 0;
   if (reach.can_fall_out == Answer::Proven) {
-    const std::vector<Hop> first_fall = reach.survey.graph().find_way(reach.starts, reach.void_node);
-    for (const int move : reach.survey.find_falls(reach.starts, hole_spacing_m, most_holes))
+    const std::vector<Hop> first_fall = find_way(reach.survey->graph(), reach.starts, reach.void_node);
+    for (const int move : reach.survey->find_falls(reach.starts, hole_spacing_m, most_holes))
       reported += report_fall(reach, move) ? 1 : 0;
     if (reported == 0 && !first_fall.empty()) reported += report_fall(reach, first_fall.back().move) ? 1 : 0;
   }

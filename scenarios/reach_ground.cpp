@@ -13,7 +13,7 @@ struct Place {
 };
 
 std::map<int, Place> places_of(const Reach& reach) {
-  const MoveGraph& graph = reach.survey.graph();
+  const MoveGraph& graph = reach.survey->graph();
   std::map<int, Place> places;
   for (int leader = 0; leader < std::ssize(graph.nodes()); ++leader) {
     if (graph.place_of(leader) != leader) continue;
@@ -57,14 +57,18 @@ void add_metrics(const Reach& reach, const std::map<int, Place>& places) {
   metrics["reach.cut_off_area_m2"] = area_in(GroundState::CutOff);
   metrics["reach.islands"] = static_cast<double>(reach.report.islands.size());
   double longest = 0;
-  for (const TargetResult& target : reach.report.targets) longest = std::max(longest, target.trail.length);
+  for (const TargetResult& target : reach.report.targets) {
+    double length = target.trail.length;
+    for (int step = target.after; step >= 0; step = reach.report.steps[step].after) length += reach.report.steps[step].trail.length;
+    longest = std::max(longest, length);
+  }
   metrics["reach.longest_route_m"] = longest;
 }
 
 }  // namespace
 
 void describe_ground(const Reach& reach) {
-  const MoveGraph& graph = reach.survey.graph();
+  const MoveGraph& graph = reach.survey->graph();
   const std::map<int, Place> places = places_of(reach);
   Report& report = reach.report;
   for (const auto& entry : places) {

@@ -24,9 +24,9 @@ Body clumsier(Body body) {
   return body;
 }
 
-std::optional<Obstacle> tightest_spot(const Reach& reach, const Route& route, const Ground& clumsy,
+std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground& clumsy,
                                       const PlaceSet& known) {
-  const std::vector<BodyState> states = replay(reach.walker(), route);
+  const std::vector<BodyState> states = reach.runs->states_of(run);
   std::optional<Obstacle> tightest;
   for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
@@ -38,14 +38,26 @@ std::optional<Obstacle> tightest_spot(const Reach& reach, const Route& route, co
   return tightest;
 }
 
+// A stretch that begins where the clumsier body cannot stand is tight, unless it begins at the spawn.
+bool is_tight(const Reach& reach, int index) {
+  const Stretch& stretch = (*reach.runs)[index];
+  Walker leader = reach.runs->walker_of(index);
+  Walker follower(leader.world(), reach.doors(), clumsier(leader.body()));
+  const std::optional<BodyState> start = follower.settle(stretch.route.legs.front().start.feet);
+  if (!start || !start->is_standing()) return (*reach.runs)[stretch.before].before >= 0;
+  return !can_follow(follower, *start, leader, stretch.route);
+}
+
 // The errands whose own route the clumsier body cannot keep to.
-std::vector<const Errand*> tight_errands(const Reach& reach, const Body& body) {
-  Walker follower(reach.workspace.world(), reach.workspace.doors(), body);
-  const std::optional<BodyState> start = follower.settle(reach.survey.graph().nodes()[reach.starts.front()].feet);
+std::vector<const Errand*> tight_errands(const Reach& reach) {
+  std::map<int, bool> known;  // by stretch
+  const auto is_tight_once = [&](int stretch) {
+    if (!known.contains(stretch)) known[stretch] = is_tight(reach, stretch);
+    return known[stretch];
+  };
   std::vector<const Errand*> tight;
-  if (!start || !start->is_standing()) return tight;
   for (const Errand& errand : reach.errands) {
-    if (errand.route && !errand.is_secret && !can_follow(follower, *start, reach.walker(), *errand.route))
+    if (errand.run && !errand.is_secret && std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_tight_once))
       tight.push_back(&errand);
   }
   return tight;
@@ -55,21 +67,21 @@ std::vector<const Errand*> tight_errands(const Reach& reach, const Body& body) {
 
 void check_margins(Reach& reach) {
   const Body body = clumsier(reach.walker().body());
-  const std::vector<const Errand*> tight = tight_errands(reach, body);
+  const std::vector<const Errand*> tight = tight_errands(reach);
   if (tight.empty()) return;
 
   // It may have another, roomier way.
   const World& world = reach.workspace.world();
-  Survey survey(world, reach.workspace.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
+  Survey survey(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
   add_links(reach.level(), survey);
-  Question question{copy_nodes(reach.survey.ground(), reach.first_start(), survey.ground()),
+  Question question{copy_nodes(reach.survey->ground(), reach.first_start(), survey.ground()),
                     {},
                     Question::Extent::AllWanted,
                     clumsy_rounds};
   if (question.starts.front() < 0) return;
   std::vector<const Errand*> asked;
   for (const Errand* errand : tight) {
-    const int node = copy_nodes(reach.survey.ground(), {errand->node}, survey.ground()).front();
+    const int node = copy_nodes(reach.survey->ground(), {errand->node}, survey.ground()).front();
     if (node < 0) continue;
     question.wanted.push_back(node);
     asked.push_back(errand);
@@ -80,7 +92,7 @@ void check_margins(Reach& reach) {
   std::vector<Vec3> reported;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     if (outcome.answers[i] == Answer::Proven) continue;
-    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->route, survey.ground(), known);
+    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->run, survey.ground(), known);
     if (!spot ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, spot->position) < same_obstacle_m; }))
       continue;

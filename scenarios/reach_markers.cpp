@@ -21,10 +21,11 @@ void check_requirements(const Reach& reach) {
   }
   for (const std::string& id : require.locked_doors) {
     bool is_there = false;
-    for (const Marker& door : markers) {
+    for (int index = 0; index < std::ssize(markers); ++index) {
+      const Marker& door = markers[index];
       if (door.kind != MarkerKind::Door || door.id != id) continue;
       is_there = true;
-      if (lock_of(reach.level(), door) != DoorLock::None) continue;
+      if (!reach.workspace.locks().is_unlocked(index)) continue;
       reach.add_finding("missing-marker", Severity::Error, door.name, door.position,
                         fmt::format("{} must be locked, but there is no key_{}", door.name, id));
     }
@@ -35,25 +36,42 @@ void check_requirements(const Reach& reach) {
   }
 }
 
+// A trigger is tripped by crossing its surface.
+void doubt_arrivals_in_triggers(const Reach& reach) {
+  const Body& body = reach.workspace.profile().player();
+  for (const Marker& trigger : reach.level().markers) {
+    if (trigger.kind != MarkerKind::Trigger) continue;
+    const ConvexRegion zone(trigger.zone);
+    for (const Marker& arrival : reach.level().markers) {
+      const bool is_arrival = arrival.kind == MarkerKind::Link || (arrival.kind == MarkerKind::Spawn && arrival.body == player_body);
+      if (!is_arrival || !zone.contains(arrival.position + up(body.radius), body.radius)) continue;
+      reach.report.doubts.push_back({"soft-lock", arrival.name, arrival.position,
+           fmt::format("{} lies in {}, and appearing inside a trigger is not played; move one of them", arrival.name, trigger.name)});
+    }
+  }
+}
+
 }  // namespace
 
 void check_markers(Reach& reach) {
   check_requirements(reach);
   const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
-  for (const Marker& door : reach.level().markers) {
-    if (door.kind != MarkerKind::Door) continue;
-    const DoorLock lock = lock_of(reach.level(), door);
-    reach.has_keyed_doors = reach.has_keyed_doors || lock == DoorLock::HasKey;
-    if (lock == DoorLock::None && std::ranges::find(must_lock, door.id) == must_lock.end()) {
+  const std::vector<Marker>& markers = reach.level().markers;
+  const Locks& locks = reach.workspace.locks();
+  for (int index = 0; index < std::ssize(markers); ++index) {
+    const Marker& door = markers[index];
+    if (door.kind != MarkerKind::Door || !locks.is_unlocked(index)) continue;
+    if (std::ranges::count(must_lock, door.id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
       reach.add_finding("door-without-key", Severity::Warning, door.name, door.position,
                         fmt::format("{} has no key and is not locked, so it opens on touch", door.name));
     }
   }
-  if (reach.has_keyed_doors) {
-    reach.report.doubts.push_back({.message = "this version does not fetch keys: doors that have one stay shut, and "
-                                              "what lies behind them is not judged"});
+  for (const auto& [owner, name] : locks.loose_ends()) {
+    reach.add_finding("missing-marker", Severity::Error, name, markers[owner].position,
+                      fmt::format("{} names {} in its extras, but the level has no such thing", markers[owner].name, name));
   }
-  std::ranges::copy(add_links(reach.level(), reach.survey), std::back_inserter(reach.report.notes));
+  doubt_arrivals_in_triggers(reach);
+  std::ranges::copy(add_links(reach.level(), *reach.survey), std::back_inserter(reach.report.notes));
 }
 
 }  // namespace levelproof

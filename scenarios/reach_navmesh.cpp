@@ -23,7 +23,7 @@ bool is_shut(const NavmeshPath& path) {
 }
 
 std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
-  const std::vector<BodyState> states = replay(reach.walker(), *errand.route);
+  const std::vector<BodyState> states = reach.runs->states_of(*errand.run);
   const auto is_shut_at = [&](const BodyState& state) {
     return is_shut(navmesh.find_path(states.front().feet, state.feet));
   };
@@ -58,13 +58,13 @@ std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, 
 }
 
 std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
-  const MoveGraph& graph = reach.survey.graph();
+  const MoveGraph& graph = reach.survey->graph();
   const Node& goal = graph.nodes()[errand.node];
   const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts.front()].feet, goal.feet);
   if (path.outcome != NavmeshPath::Outcome::Found) return std::nullopt;
   // The path ends on the nearest polygon, which may be on the wrong side of a wall.
   const BodyState end = standing_at(path.corners.back(), path.corners.back().y);
-  const bool arrives = goal.target >= 0 ? touches(reach.survey.ground().target(goal.target), reach.walker(), end)
+  const bool arrives = goal.target >= 0 ? touches(reach.survey->ground().target(goal.target), reach.walker(), end)
                                         : distance(end.feet, goal.feet) < reach.walker().body().radius;
   if (!arrives) return std::nullopt;
   return Mismatch{
@@ -79,10 +79,17 @@ std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, 
 // A navmesh has no jumps, drops or links, so only ways on foot are held against it.
 void compare_with_navmesh(Reach& reach) {
   std::vector<Vec3> reported;
+  std::map<int, bool> known;  // by stretch
+  const auto is_broken = [&](int index) {
+    const Stretch& stretch = (*reach.runs)[index];
+    if (!known.contains(index)) known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
+    return known[index];
+  };
   for (const Errand& errand : reach.errands) {
     std::optional<Mismatch> mismatch;
-    if (errand.route && errand.route->is_on_foot) mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
-    if (errand.cause) mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
+    if (errand.run && reach.runs->is_on_foot(*errand.run) && std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_broken))
+ mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
+    if (errand.cause && errand.cause->kind != CauseKind::Locked) mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
     if (!mismatch ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_way_m; }))
       continue;

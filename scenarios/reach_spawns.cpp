@@ -21,7 +21,7 @@ Cause cause_of_blocking(const Reach& reach, const Marker& spawn) {
   Body probe = body;
   probe.radius = probe_radius_m;
   probe.height = 2 * probe_radius_m;
-  Walker walker(reach.workspace.world(), reach.workspace.doors(), probe);
+  Walker walker(reach.workspace.world(), reach.doors(), probe);
   const std::optional<BodyState> state = walker.settle(spawn.position);
   if (!state || !state->is_standing())
     return {CauseKind::Sealed, spawn.position, 0, 2 * body.radius, "it is inside a solid"};
@@ -32,7 +32,7 @@ Cause cause_of_blocking(const Reach& reach, const Marker& spawn) {
   }
   const Capsule capsule = capsule_of(body);
   std::vector<const Triangle*> near;
-  reach.workspace.world().gather(capsule.bounds_at(state->feet), reach.workspace.doors(), near);
+  reach.workspace.world().gather(capsule.bounds_at(state->feet), reach.doors(), near);
   Contact nearest{0, spawn.position, {}};
   for (const Triangle* triangle : near) {
     const Contact contact = nearest_contact(*triangle, capsule, state->feet);
@@ -78,7 +78,7 @@ void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
 
 // Whether a good part of the place is open to the sky and has a floor beneath it. Eaves and wall tops have none.
 bool is_roof(const Reach& reach, int place) {
-  const Ground& ground = reach.survey.ground();
+  const Ground& ground = reach.survey->ground();
   const SpaceGrid& grid = ground.grid();
   std::map<int, double> covered;  // m^2, by the place beneath
   ground.graph().for_each_node_of(place, [&](int index) {
@@ -97,7 +97,7 @@ bool is_roof(const Reach& reach, int place) {
 }
 
 void guess_spawn(Reach& reach) {
-  const MoveGraph& graph = reach.survey.graph();
+  const MoveGraph& graph = reach.survey->graph();
   std::map<int, double> weights;
   for (int node = 0; node < std::ssize(graph.nodes()); ++node) {
     const Node& pose = graph.nodes()[node];
@@ -138,7 +138,7 @@ void place_spawns(Reach& reach) {
       continue;
     }
     usable.push_back({&spawn, state->feet});
-    reach.starts.push_back(reach.survey.ground().add_pose(*state));
+    reach.starts.push_back(reach.survey->ground().add_pose(*state));
     if (reach.starts.size() == 1) {
       reach.report.targets.back().reachable = true;
     } else {

@@ -8,8 +8,8 @@
 
 namespace levelproof {
 
-// The shorter of the move graph's way and Detour's, if the body can walk that one. `passes` is for shortened().
-[[nodiscard]] std::optional<Route> short_route(Survey& survey, Navmesh& navmesh, int start, int goal, int passes);
+// The route pulled taut, or Detour's if the body can walk that one and it is shorter. `passes` is for shortened().
+[[nodiscard]] Route tightened(const Ground& ground, Walker& walker, Navmesh& navmesh, const Route& route, int goal, int passes);
 
 struct PathResult {
   Answer answer;
@@ -17,6 +17,7 @@ struct PathResult {
 };
 
 // The body's route between each pair of points, which settle like spawns. One where it cannot stand has no route.
+// It fetches no keys.
 [[nodiscard]] std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body,
                                                  const std::vector<std::pair<Vec3, Vec3>>& pairs);
 

@@ -5,12 +5,6 @@
 
 namespace levelproof {
 
-DoorLock lock_of(const Level& level, const Marker& door) {
-  const auto opens_it = [&](const Marker& key) { return key.kind == MarkerKind::Key && key.id == door.id; };
-  if (std::ranges::any_of(level.markers, opens_it)) return DoorLock::HasKey;
-  return door.locked ? DoorLock::MissingKey : DoorLock::None;
-}
-
 namespace {
 
 // The end of a ladder lies against a wall, or out over the drop. The body steps off at the nearest ground within its
@@ -36,34 +30,40 @@ std::optional<BodyState> step_off(Walker& walker, const Vec3& end) {
 }  // namespace
 
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
-    : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()) {
-  for (const Marker& marker : level.markers) {
-    doors_.open_doors.push_back(marker.kind == MarkerKind::Door && lock_of(level, marker) == DoorLock::None);
-  }
+    : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()), locks_(level) {}
+
+Setting Workspace::setting_of(const Facts& facts) const {
+  return {{locks_.state_of(facts).open_doors}, locks_.body_with(profile_.player(), locks_.abilities_of(facts))};
+}
+
+WorldState Workspace::all_shut() const {
+  WorldState state = locks_.state_of(locks_.nothing_done());
+  for (const int barrier : locks_.barriers()) state.open_doors[barrier] = false;
+  return state;
 }
 
 const World& Workspace::world() { return world_ ? *world_ : world_.emplace(level_); }
 
 Box Workspace::bounds() {
+  if (bounds_) return *bounds_;
   Box box = world().bounds();
   for (const Marker& marker : level_.markers) box.add(Target::of(marker).bounds());
   for (const Volume& volume : level_.volumes) box.add(bounds_of(volume.shape));
-  return box;
+  return bounds_.emplace(box);
 }
 
-Survey& Workspace::survey(const std::string& body) {
-  std::unique_ptr<Survey>& survey = surveys_[body];
-  if (!survey) survey = std::make_unique<Survey>(world(), doors_, profile_.bodies.at(body), bounds(), threads_);
-  return *survey;
+Survey& Workspace::survey(const Setting& setting) {
+  const auto found = std::ranges::find(surveys_, setting, &Survey::setting);
+  if (found != surveys_.end()) return **found;
+  return *surveys_.emplace_back(std::make_unique<Survey>(world(), setting.doors, setting.body, bounds(), threads_));
 }
 
-Navmesh& Workspace::navmesh(const std::string& body, const std::vector<Vec3>& focus) {
-  std::unique_ptr<Navmesh>& navmesh = navmeshes_[body];
-  if (!navmesh) {
-    navmesh = std::make_unique<Navmesh>(world(), doors_, profile_.bodies.at(body), profile_.navmesh_cell_size, focus,
-                                        threads_);
+Navmesh& Workspace::navmesh(const Setting& setting, const std::vector<Vec3>& focus) {
+  for (const auto& [its, navmesh] : navmeshes_) {
+    if (its == setting) return *navmesh;
   }
-  return *navmesh;
+  auto navmesh = std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus, threads_);
+  return *navmeshes_.emplace_back(setting, std::move(navmesh)).second;
 }
 
 std::vector<std::string> add_links(const Level& level, Survey& survey) {

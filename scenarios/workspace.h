@@ -1,23 +1,16 @@
 // What is costly and shared between checks. Each part is built once, when it is first asked for.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "agents/locks.h"
 #include "agents/survey.h"
+#include "scenarios/report.h"
 #include "sim/navmesh.h"
 
 namespace levelproof {
-
-enum class DoorLock : std::uint8_t {
-  None,        // it opens on touch
-  HasKey,      // shut until its key is fetched
-  MissingKey,  // shut for good
-};
-
-[[nodiscard]] DoorLock lock_of(const Level& level, const Marker& door);
 
 class Workspace {
  public:
@@ -27,24 +20,33 @@ class Workspace {
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] const Profile& profile() const { return profile_; }
   [[nodiscard]] int threads() const { return threads_; }
-  // The doors that open on touch are open, and the locked ones are shut.
-  [[nodiscard]] const WorldState& doors() const { return doors_; }
+  [[nodiscard]] const Locks& locks() const { return locks_; }
+  // The player and the doors once all of the facts hold. No trigger is armed.
+  [[nodiscard]] Setting setting_of(const Facts& facts) const;
+  // Every door that can change is shut, and every trigger is armed.
+  [[nodiscard]] WorldState all_shut() const;
 
   [[nodiscard]] const World& world();
   // Of the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds();
-  [[nodiscard]] Survey& survey(const std::string& body);
+  
+  [[nodiscard]] Survey& survey(const Setting& setting);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
-  [[nodiscard]] Navmesh& navmesh(const std::string& body, const std::vector<Vec3>& focus);
+  [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
+  
+// The ground that the player gets to with every door open that has a key, once a check has found it.
+  std::optional<std::vector<GroundPatch>> open_ground;
 
  private:
   const Level& level_;
   const Profile& profile_;
   int threads_;
-  WorldState doors_;
+  Locks locks_;
   std::optional<World> world_;
-  std::map<std::string, std::unique_ptr<Survey>> surveys_;
-  std::map<std::string, std::unique_ptr<Navmesh>> navmeshes_;
+  std::optional<Box> bounds_;
+  
+  std::vector<std::unique_ptr<Survey>> surveys_;
+  std::vector<std::pair<Setting, std::unique_ptr<Navmesh>>> navmeshes_;
 };
 
 // Lets the survey's body take the level's links. Returns a sentence for each link that cannot be taken.

@@ -11,10 +11,6 @@
 namespace levelproof {
 namespace {
 
-std::array<float, 3> to_floats(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, const Vec3& origin) {
   const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
   auto* vertices = static_cast<std::array<float, 3>*>(rtcSetNewGeometryBuffer(

@@ -35,6 +35,7 @@ SpaceGrid::SpaceGrid(const World& world, WorldState state, const Body& body, con
       base_size_(base_size_in_radii * body.radius) {
   // The margin leaves open air all round, which a body can fall into, or cross to another part of the level.
   const Box bounds = (window.empty() ? Box{{}, {}} : window).grown(4 * body.radius);
+  window_ = bounds.grown({-2 * off_grid_m.x, infinity, -2 * off_grid_m.x});
   double size = 2 * base_size_;
   while (size < std::max(bounds.size().x, bounds.size().z)) size *= 2;
   cells_.push_back({.square = {horizontal(bounds.centre()) + off_grid_m, size}});
@@ -89,6 +90,10 @@ std::array<SpaceGrid::Child, 4> SpaceGrid::examine_children(const Pending& paren
   near.reserve(parent.near.size());
   for (unsigned i = 0; i < 4; ++i) {
     const Square square = quadrant(cells_[parent.cell].square, i);
+    if (!window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2))) {
+      children[i].column.emplace();
+      continue;
+    }
     select_near(square, body_, parent.near, near);
     children[i].is_plain = is_plain(square, body_, near);
     if (children[i].is_plain || square.size <= base_size_) {

@@ -56,7 +56,7 @@ class SpaceGrid {
   // Cells are not split below this.
   static constexpr double finest_size_m = 0.005;
 
-  // The grid covers at least `window`, seen from above. Nothing beyond its edge exists for it.
+  // The grid covers `window` and a small margin, seen from above. Nothing beyond its edge exists for it.
   SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads);
 
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
@@ -66,7 +66,7 @@ class SpaceGrid {
   [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
   [[nodiscard]] double base_size() const { return base_size_; }
 
-  [[nodiscard]] bool covers(const Vec3& point) const { return clamp_to(cells_[0].square, point) == point; }
+  [[nodiscard]] bool covers(const Vec3& point) const { return window_.contains(point); }
 
   // Halves each of these leaves.
   void split(std::span<const int> leaves);
@@ -170,6 +170,7 @@ class SpaceGrid {
   Body body_;
   int threads_;
   double base_size_;
+  Box window_;
   std::vector<Cell> cells_;
   std::vector<Span> spans_;
   std::vector<Foothold> footholds_;

@@ -4,7 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "level/geometry.h"
+#include "level/level.h"
+#include "level/plan.h"
 
 namespace levelproof {
 
@@ -27,15 +28,17 @@ struct Triangle {
 constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) != 0; }
 
 [[nodiscard]] Triangle make_triangle(const Vec3& a, const Vec3& b, const Vec3& c);
+// Those that have an area.
+[[nodiscard]] std::vector<Triangle> triangles_of(const Shape& shape);
+[[nodiscard]] double area_of(const Triangle& triangle);
+// Points spread evenly over it, about `pitch` apart, and at least one.
+[[nodiscard]] std::vector<Vec3> samples_of(const Triangle& triangle, double pitch);
+// The least distance between any two of their points.
+[[nodiscard]] double distance_between(const Triangle& a, const Triangle& b);
 
 [[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
 
-// The points that are nearest when seen from above. They keep their own height.
-inline Vec3 nearest_in_plan(const Vec3& from, const Vec3& to, const Vec3& point) {
-  const double along = (point.x - from.x) * (to.x - from.x) + (point.z - from.z) * (to.z - from.z);
-  const double run = square(to.x - from.x) + square(to.z - from.z);
-  return along <= 0 ? from : along >= run ? to : lerp(from, to, along / run);
-}
+// The point that is nearest when seen from above. It keeps its own height.
 [[nodiscard]] Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point);
 
 // Whether the vertical line through (x, z) meets the triangle, and at what height.

@@ -39,6 +39,15 @@ std::vector<ChunkSource> chunk_sources(const Level& level) {
   return sources;
 }
 
+// A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
+std::vector<Triangle> shell_of(const Shape& zone) {
+  std::vector<Triangle> shell = triangles_of(zone);
+  const Vec3 middle = bounds_of(zone).centre();
+  std::erase_if(shell, [&](const Triangle& t) { return std::abs(t.normal.y) > 0.9 && t.bounds.centre().y < middle.y; });
+  for (Triangle& triangle : shell) triangle.kills = true;
+  return shell;
+}
+
 }  // namespace
 
 World::World(const Level& level) {
@@ -47,11 +56,20 @@ World::World(const Level& level) {
     chunks_.push_back(build_chunk(source, device));
     bounds_.add(chunks_.back()->bounds);
   }
+  for (int marker = 0; marker < std::ssize(level.markers); ++marker) {
+    if (level.markers[marker].kind == MarkerKind::Trigger) triggers_.emplace_back(marker, shell_of(level.markers[marker].zone));
+  }
 }
 
 void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
   for (const auto& chunk : chunks_) {
     if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);
+  }
+  for (const auto& [marker, shell] : triggers_) {
+    if (!state.is_armed(marker)) continue;
+    for (const Triangle& triangle : shell) {
+      if (triangle.bounds.overlaps(box)) found.push_back(&triangle);
+    }
   }
 }
 

@@ -13,9 +13,13 @@ struct Chunk;
 
 // What changes during play. The caller owns it, so that the world does not change.
 struct WorldState {
-  std::vector<bool> open_doors;  // by marker index; a door beyond the end is shut
+  std::vector<bool> open_doors{};  // by marker index; a door beyond the end is shut
+  // By marker index. An armed trigger kills, so that no route trips one unnoticed.
+  std::vector<bool> armed_triggers{};
 
   [[nodiscard]] bool is_open(int door) const { return door >= 0 && door < std::ssize(open_doors) && open_doors[door]; }
+  [[nodiscard]] bool is_armed(int trigger) const { return trigger < std::ssize(armed_triggers) && armed_triggers[trigger]; }
+  friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 
 class World {
@@ -34,6 +38,7 @@ class World {
 
  private:
   std::vector<std::shared_ptr<const Chunk>> chunks_;
+  std::vector<std::pair<int, std::vector<Triangle>>> triggers_;  // by marker
   Box bounds_;
 };
 

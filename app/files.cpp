@@ -1,0 +1,32 @@
+#include "app/files.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "level/input_error.h"
+
+namespace levelproof {
+
+namespace fs = std::filesystem;
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("{}: the folder cannot be made: {}", folder.string(), error.message()));
+}
+
+void write_file(const fs::path& file, const std::string& bytes) {
+  const fs::path partial = file.string() + ".part";
+  std::ofstream stream(partial, std::ios::binary);
+  stream << bytes;
+  stream.close();
+  std::error_code error(stream ? 0 : errno, std::generic_category());
+  if (stream) fs::rename(partial, file, error);
+  if (stream && !error) return;
+  const std::string cause = error.message();
+  fs::remove(partial, error);
+  throw InputError(fmt::format("{}: the file cannot be written: {}", file.string(), cause));
+}
+
+}  // namespace levelproof

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "app/commands.h"
+#include "app/files.h"
+#include "level/export.h"
+#include "level/text.h"
+#include "reports/json_values.h"
+
+namespace levelproof {
+namespace {
+
+void list_generators(bool as_json) {
+  Json all = Json::array();
+  std::string text;
+  for (const Generator& generator : built_in_generators()) {
+    Json& json = all.emplace_back(Json{{"kind", generator.kind}, {"summary", generator.summary}});
+    text += fmt::format("{}: {}\n  rules, for --set {}.RULE=VALUE:\n", generator.kind, generator.summary, generator.kind);
+    for (const RuleSpec& rule : generator.rules) {
+      json["rules"].push_back({{"name", rule.name}, {"default", rule.usual}, {"meaning", rule.meaning}});
+      text += fmt::format("    {:<16} {} (default: {})\n", rule.name, rule.meaning, rule.usual);
+    }
+    text += "  faults, for --fault:\n";
+    for (const FaultSpec& fault : generator.faults) {
+      json["faults"].push_back({{"name", fault.name}, {"code", fault.code}, {"meaning", fault.meaning}});
+      text += fmt::format("    {:<16} {} [{}]\n", fault.name, fault.meaning, fault.code);
+    }
+  }
+  fmt::print("{}", as_json ? json_text(all) + '\n' : text);
+}
+
+}  // namespace
+
+ExitCode run_generate(const Options& options) {
+  if (options.list) {
+    list_generators(options.json);
+    return ExitPass;
+  }
+  if (options.kind.empty() || options.out.empty())
+    throw InputError("generate needs a kind and --out, as in `generate dungeon --seed 1 --out level.glb`");
+  const std::filesystem::path file = options.out;
+  const std::string extension = lower_case(file.extension().string());
+  if (extension != ".glb" && extension != ".obj")
+    throw InputError(fmt::format("{}: the name must end in .glb or .obj", options.out));
+
+  const Generated made = generate(order_of(options, options.kind, options.seed));
+  if (file.has_parent_path()) make_folder(file.parent_path());
+  write_file(file, extension == ".glb" ? export_glb(made.scene) : export_obj(assemble_level(made.scene, {})));
+
+  if (options.json) {
+    Json json = Json::parse(made.scene.provenance);
+    json["file"] = options.out;
+    fmt::print("{}\n", json_text(json));
+    return ExitPass;
+  }
+  fmt::print("wrote {}\n", printable(options.out));
+  if (made.fault) {
+    fmt::print("planted {} at {}, which should raise {}\n", made.fault->kind, format_position({}, made.fault->position),
+               made.fault->code);
+  }
+  return ExitPass;
+}
+
+}  // namespace levelproof

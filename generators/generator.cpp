@@ -1,0 +1,77 @@
+#include "generators/generator.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "generators/dungeon.h"
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int provenance_format = 1;
+
+template <typename Item>
+const Item& find_by_name(const std::vector<Item>& items, std::string Item::*field, const std::string& name,
+                         std::string_view noun) {
+  std::vector<std::string> known;
+  for (const Item& item : items) {
+    if (item.*field == name) return item;
+    known.push_back(item.*field);
+  }
+  throw InputError(fmt::format("unknown {} '{}'; did you mean '{}'? `generate --list` shows all", noun, name,
+                               nearest_word(name, known)));
+}
+
+std::string provenance_of(const Order& order, const std::optional<PlantedFault>& fault) {
+  nlohmann::ordered_json json{
+      {"format", provenance_format}, {"kind", order.kind}, {"seed", order.seed}, {"rules", order.rules.values()}};
+  if (fault) {
+    const Vec3& at = fault->position;
+    json["fault"] = {{"kind", fault->kind}, {"code", fault->code}, {"position", {at.x, at.y, at.z}}};
+  }
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::vector<Generator> built_in_generators() {
+  return {
+      dungeon_generator(),
+  };
+}
+
+Generated generate(const Order& order) {
+  const std::vector<Generator> generators = built_in_generators();
+  const Generator& generator = find_by_name(generators, &Generator::kind, order.kind, "kind of level");
+  for (const auto& entry : order.rules.values()) find_by_name(generator.rules, &RuleSpec::name, entry.first, "rule");
+  if (!order.fault.empty()) find_by_name(generator.faults, &FaultSpec::name, order.fault, "fault");
+  Generated made = naming_source(order.kind, [&] { return generator.run(order); });
+  made.scene.provenance = provenance_of(order, made.fault);
+  return made;
+}
+
+std::optional<int> Rules::count(const std::string& name, int least, int most) const {
+  if (!values_.contains(name)) return std::nullopt;
+  const std::optional<double> number = parse_number(values_.at(name));
+  if (number && *number >= least && *number <= most && *number == std::floor(*number)) return static_cast<int>(*number);
+  throw InputError(
+      fmt::format("{} is '{}', but must be a whole number from {} to {}", name, values_.at(name), least, most));
+}
+
+std::optional<double> Rules::share(const std::string& name) const {
+  if (!values_.contains(name)) return std::nullopt;
+  const std::optional<double> number = parse_number(values_.at(name));
+  if (number && *number >= 0 && *number <= 1) return number;
+  throw InputError(fmt::format("{} is '{}', but must be from 0 to 1", name, values_.at(name)));
+}
+
+std::optional<int> Rules::choice(const std::string& name, const std::vector<std::string>& words) const {
+  if (!values_.contains(name)) return std::nullopt;
+  const auto found = std::ranges::find(words, lower_case(values_.at(name)));
+  if (found != words.end()) return static_cast<int>(found - words.begin());
+  throw InputError(fmt::format("{} is '{}', but must be one of {}", name, values_.at(name), fmt::join(words, ", ")));
+}
+
+}  // namespace levelproof

@@ -1,0 +1,72 @@
+// What every generator has in common, and the table of them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "level/scene.h"
+
+namespace levelproof {
+
+struct RuleSpec {
+  std::string name;
+  std::string usual;  // its default, in words
+  std::string meaning;
+};
+
+struct FaultSpec {
+  std::string name;
+  std::string code;  // of the finding that it should raise
+  std::string meaning;
+};
+
+// The rules that a user set, as text. Each getter throws an InputError that names the rule.
+class Rules {
+ public:
+  Rules() = default;
+  explicit Rules(std::map<std::string, std::string> values) : values_(std::move(values)) {}
+
+  [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
+  [[nodiscard]] std::optional<int> count(const std::string& name, int least, int most) const;
+  [[nodiscard]] std::optional<double> share(const std::string& name) const;
+  // An index into `words`.
+  [[nodiscard]] std::optional<int> choice(const std::string& name, const std::vector<std::string>& words) const;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+struct Order {
+  std::string kind{};
+  std::string seed{};
+  Rules rules{};
+  std::string fault{};  // empty for a sound level
+};
+
+struct PlantedFault {
+  std::string kind{};
+  std::string code{};
+  Vec3 position{};
+};
+
+struct Generated {
+  Scene scene{};
+  std::optional<PlantedFault> fault{};
+};
+
+struct Generator {
+  std::string kind;
+  std::string summary;
+  std::vector<RuleSpec> rules;
+  std::vector<FaultSpec> faults;
+  Generated (*run)(const Order&);
+};
+
+[[nodiscard]] std::vector<Generator> built_in_generators();
+
+// The same order gives the same scene. Throws InputError.
+[[nodiscard]] Generated generate(const Order& order);
+
+}  // namespace levelproof

@@ -1,0 +1,28 @@
+// Points and small solids that generators build from.
+#pragma once
+
+#include <vector>
+
+#include "level/level.h"
+#include "level/plan.h"
+
+namespace levelproof {
+
+inline constexpr double full_turn = 2 * std::numbers::pi;
+
+// A multiple of 2^-12 m is exact in 32 bits up to 4 km out, so a level is the same before and after it is stored.
+inline double snapped(double value) { return std::round(value * 4096) / 4096 + 0.0; }
+inline Vec3 snapped(const Vec3& point) { return {snapped(point.x), snapped(point.y), snapped(point.z)}; }
+
+// One ring of a solid that is turned on a lathe.
+struct Ring {
+  double height;  // m above the foot
+  double radius;  // m, to the corners
+};
+
+[[nodiscard]] std::vector<Vec3> regular_polygon(const Vec3& centre, double radius, int sides, double bearing);
+[[nodiscard]] Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing = 0);
+// A closed block on `foot`, whose length lies along the bearing. Its top is `taper` times as long and wide as its base.
+[[nodiscard]] Shape block_shape(const Vec3& foot, const Vec3& size, double bearing, double taper = 1);
+
+}  // namespace levelproof

@@ -1,0 +1,99 @@
+#include "level/gltf_extras.h"
+
+#include <fmt/core.h>
+
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double most_keys = 1000;
+
+bool is_absent(const tinygltf::Value& value) { return value.Type() == tinygltf::NULL_TYPE; }
+
+std::string text_of(const tinygltf::Value& value) { return value.IsString() ? value.Get<std::string>() : ""; }
+
+std::string trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(' ') - first + 1));
+}
+
+std::optional<double> number_of(const tinygltf::Value& value) {
+  return value.IsNumber() ? value.GetNumberAsDouble() : parse_number(text_of(value));
+}
+
+// Blender writes a ticked custom property as `true` or as 1, depending on its version.
+bool is_true(const tinygltf::Value& value) {
+  if (value.IsString()) return value.Get<std::string>() == "true";
+  return value.IsBool() ? value.Get<bool>() : value.IsNumber() && value.GetNumberAsDouble() != 0;
+}
+
+// A list, or text with commas, which is all that an editor's custom properties can hold.
+std::optional<std::vector<std::string>> names_of(const tinygltf::Value& value) {
+  std::vector<std::string> names;
+  if (!is_absent(value) && !value.IsString() && !value.IsArray()) return std::nullopt;
+  const std::string text = text_of(value);
+  for (const std::string_view name : split(text, ",")) names.push_back(trimmed(name));
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) {
+    if (!value.Get(i).IsString()) return std::nullopt;
+    names.push_back(text_of(value.Get(i)));
+  }
+  std::erase(names, "");
+  return names;
+}
+
+// An object, or text such as "jump_height=2, speed=7".
+std::optional<std::map<std::string, double>> settings_of(const tinygltf::Value& value) {
+  std::vector<std::pair<std::string, std::optional<double>>> entries;
+  for (const std::string& key : value.Keys()) entries.emplace_back(key, number_of(value.Get(key)));
+  const auto assignments = value.IsObject() ? std::vector<std::string>{} : names_of(value);
+  if (!assignments) return std::nullopt;
+  for (const std::string& assignment : *assignments) {
+    const std::vector<std::string_view> sides = split(assignment, "= ");
+    if (sides.size() != 2) return std::nullopt;
+    entries.emplace_back(sides[0], parse_number(sides[1]));
+  }
+  std::map<std::string, double> settings;
+  for (const auto& [key, number] : entries) {
+    if (!number) return std::nullopt;
+    settings[key] = *number;
+  }
+  return settings;
+}
+
+std::optional<int> count_of(const tinygltf::Value& value) {
+  const std::optional<double> number = is_absent(value) ? 0 : number_of(value);
+  if (!number || *number < 0 || *number > most_keys || *number != std::floor(*number)) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+}  // namespace
+
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+  static const tinygltf::Value none;
+  return object.Has(key) ? object.Get(key) : none;
+}
+
+NodeExtras read_extras(const tinygltf::Value& extras) {
+  NodeExtras read{.role = text_of(member(extras, "levelproof")),
+                  .locked = is_true(member(extras, "locked")),
+                  .one_way = is_true(member(extras, "one_way")),
+                  .consumable = is_true(member(extras, "consumable")),
+                  .category = text_of(member(extras, "category")),
+                  .room = text_of(member(extras, "room"))};
+  const auto take = [&](const char* key, auto& field, const auto& reader, const char* expected) {
+    if (auto value = reader(member(extras, key))) {
+      field = std::move(*value);
+    } else {
+      read.misfits[key] = fmt::format("`{}` must be {}", key, expected);
+    }
+  };
+  take("needs", read.needs, names_of, R"(a list of names, such as ["key_red", "lever"])");
+  take("keys", read.keys, count_of, "a whole number up to 1000");
+  take("grants", read.grants, settings_of, R"(settings of the body, such as {"jump_height": 2})");
+  take("shuts", read.shuts, names_of, R"(a list of doors, such as ["door_red"])");
+  take("until", read.until, names_of, R"(a list of names, such as ["room_crypt"])");
+  return read;
+}
+
+}  // namespace levelproof
