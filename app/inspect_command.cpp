@@ -1,13 +1,26 @@
 #include <fmt/core.h>
 
 #include "app/commands.h"
+#include "app/files.h"
+#include "level/text.h"
 #include "reports/inspection.h"
+#include "reports/room_map.h"
+#include "sim/room_inference.h"
 
 namespace levelproof {
 
 ExitCode run_inspect(const Options& options) {
-  const Level level = level_of(options, profile_of(options));
-  fmt::print("{}", options.json ? inspection_json(level) : inspection_text(level));
+  const Profile profile = profile_of(options);
+  const Level level = level_of(options, profile);
+  if (!options.out.empty()) make_folder(options.out);
+  const RoomGraph rooms = rooms_of(level, World(level), profile.player());
+  fmt::print("{}", options.json ? inspection_json(level, rooms) : inspection_text(level, rooms));
+  if (options.out.empty()) return ExitPass;
+  const std::filesystem::path graph_file = std::filesystem::path(options.out) / "rooms.json";
+  const std::filesystem::path picture_file = std::filesystem::path(options.out) / "rooms.png";
+  write_file(graph_file, rooms_json(level, rooms));
+  write_file(picture_file, rooms_png(level, rooms));
+  if (!options.json) fmt::print("rooms:   {}\npicture: {}\n", printable(graph_file.string()), printable(picture_file.string()));
   return ExitPass;
 }
 

@@ -53,32 +53,25 @@ std::vector<Vec3> convex_hull(std::vector<Vec3> points) {
   return hull;
 }
 
-std::vector<Vec3> simplified(const std::vector<Vec3>& outline, double tolerance) {
-  const std::size_t count = outline.size();
-  if (count < 4) return outline;
-  // The point farthest from any other is a true corner.
-  const auto farthest_from = [&](const Vec3& from) -> std::size_t {
-    return std::ranges::max_element(outline, {}, [&](const Vec3& p) { return horizontal_distance(p, from); }) -
-           outline.begin();
-  };
-  const std::size_t start = farthest_from(outline.front());
+std::vector<Vec3> simplified(std::span<const Vec3> chain, double tolerance) {
   std::vector<Vec3> kept;
-  std::vector<std::pair<std::size_t, std::size_t>> pending{{start, start + count}};
+  std::vector<std::pair<std::size_t, std::size_t>> pending{{0, chain.size() - 1}};
   while (!pending.empty()) {
     const auto [first, last] = pending.back();
     pending.pop_back();
     std::pair<double, std::size_t> worst{tolerance, first};
     for (std::size_t i = first + 1; i < last; ++i) {
-      const double apart = distance_in_plan(outline[first % count], outline[last % count], outline[i % count]);
+      const double apart = distance_in_plan(chain[first], chain[last], chain[i]);
       if (apart > worst.first) worst = {apart, i};
     }
     if (worst.second == first) {
-      kept.push_back(outline[first % count]);
+      kept.push_back(chain[first]);
     } else {
       pending.insert(pending.end(), {{worst.second, last}, {first, worst.second}});
     }
   }
-  return kept.size() < 3 ? outline : kept;
+  kept.push_back(chain.back());
+  return kept;
 }
 
 // One of its sides lies along an edge of the hull.

@@ -1,4 +1,5 @@
 #include "level/polygon.h"
+#include "level/plan.h"
 
 namespace levelproof {
 
@@ -61,6 +62,17 @@ Vec3 area_vector_of(std::span<const Vec3> polygon) {
   Vec3 sum;
   for (std::size_t i = 2; i < polygon.size(); ++i) sum += cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]);
   return sum / 2;
+}
+
+std::vector<Vec3> part_behind(std::span<const Vec3> polygon, const Plane& plane) {
+  std::vector<Vec3> part;
+  for_each_side(polygon, [&](const Vec3& from, const Vec3& to) {
+    const double before = plane.distance_to(from);
+    const double after = plane.distance_to(to);
+    if (before <= 0) part.push_back(from);
+    if (before * after < 0) part.push_back(lerp(from, to, before / (before - after)));
+  });
+  return part;
 }
 
 Vec3 centroid_of(const Shape& shape) {

@@ -24,6 +24,8 @@ void turn_over(Shape& shape);
 // Its length is the polygon's area, and it points to the front.
 [[nodiscard]] Vec3 area_vector_of(std::span<const Vec3> polygon);
 [[nodiscard]] Vec3 mean_of(std::span<const Vec3> points);
+// Of a convex polygon.
+[[nodiscard]] std::vector<Vec3> part_behind(std::span<const Vec3> polygon, const Plane& plane);
 // The centre of the surface, by area.
 [[nodiscard]] Vec3 centroid_of(const Shape& shape);
 

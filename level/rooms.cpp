@@ -201,6 +201,22 @@ bool holds(const Room& room, const Vec3& point) {
          point.y >= floor_height(room, point) - floor_leeway_m && encloses(room.outline, point);
 }
 
+std::string category_of(const Mesh& mesh) {
+  constexpr double steepest_floor_normal_y = 0.7;
+  constexpr double most = 0.75;
+  if (!mesh.category.empty() || mesh.door >= 0) return mesh.category.empty() ? "door" : mesh.category;
+  double floor = 0;
+  double wall = 0;
+  double ceiling = 0;
+  for (const auto& [a, b, c] : mesh.shape.triangles) {
+    const Vec3 area = area_vector_of(std::array{mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]});
+    (std::abs(area.y) < steepest_floor_normal_y * length(area) ? wall : area.y > 0 ? floor : ceiling) += length(area);
+  }
+  // A slab faces both ways.
+  if (floor + ceiling > most * (floor + wall + ceiling)) return floor >= ceiling / 2 ? "floor" : "ceiling";
+  return wall > most * (floor + wall + ceiling) ? "wall" : "mixed";
+}
+
 Vec3 threshold_of(const Portal& portal) {
   const OrientedBox box = oriented_box_of(portal.polygon);
   return box.centre - up(box.half_size.y);

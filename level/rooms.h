@@ -23,6 +23,9 @@ void declare_rooms(Level& level, std::optional<RoomGraph> stored);
 [[nodiscard]] double floor_height(const Room& room, const Vec3& point);
 [[nodiscard]] bool holds(const Room& room, const Vec3& point);
 
+// The mesh's own, or else "floor", "wall", "ceiling", "door" or "mixed", by the way that most of it faces.
+[[nodiscard]] std::string category_of(const Mesh& mesh);
+
 // The middle of the lowest edge of a portal.
 [[nodiscard]] Vec3 threshold_of(const Portal& portal);
 [[nodiscard]] std::string_view name_of(RoomKind kind);

@@ -166,6 +166,10 @@ std::string format_number(double value) {
   return text == "-0" ? "0" : text;
 }
 
+std::string counted(std::ptrdiff_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string format_position(const Frame& frame, const Vec3& position) {
   // Centimetres are enough to find a place, unless a file unit is so large that they need a third decimal.
   const double parts = frame.scale > 1 ? 1000 : 100;

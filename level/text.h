@@ -40,6 +40,8 @@ auto naming_source(const std::string& source, const Read& read) {
 
 // "0.5", "12", "-3.125": at most three decimals, and never "-0".
 [[nodiscard]] std::string format_number(double value);
+// "1 room", "2 rooms".
+[[nodiscard]] std::string counted(std::ptrdiff_t count, std::string_view noun);
 // "(x, y, z)" in the coordinates of the user's file.
 [[nodiscard]] std::string format_position(const Frame& frame, const Vec3& position);
 

@@ -1,9 +1,12 @@
 #include "reports/inspection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "level/text.h"
 #include "reports/json_values.h"
+#include "level/rooms.h"
+#include "level/room_graph_json.h"
+#include "sim/room_inference.h"
 
 namespace levelproof {
 namespace {
@@ -20,6 +23,15 @@ struct Totals {
   double area = 0;
 };
 
+// Those that are meshes of the file.
+std::vector<Volume> volumes_of(const Level& level) {
+  std::vector<Volume> volumes = level.volumes;
+  std::erase_if(volumes, [](const Volume& volume) { return volume.rule == stored_room_rule; });
+  return volumes;
+}
+
+std::ptrdiff_t chambers_of(const RoomGraph& graph) { return std::ranges::count(graph.rooms, RoomKind::Chamber, &Room::kind); }
+
 Totals totals_of(const Level& level) {
   Totals totals;
   Box bounds;
@@ -28,7 +40,8 @@ Totals totals_of(const Level& level) {
     totals.area += area_of(shape) / square(level.frame.scale);
     bounds.add(bounds_of(shape));
   };
-  for (const Volume& volume : level.volumes) add(volume.shape);
+  for (const Volume& volume : volumes_of(level)) add(volume.shape);
+  for (const Marker& marker : level.markers) add(marker.zone);
   for (const Mesh& mesh : level.meshes) {
     add(mesh.shape);
     if (mesh.surface.stops_bodies) totals.solid_triangles += mesh.shape.triangles.size();
@@ -57,6 +70,11 @@ std::string details_of(const Marker& marker) {
   if (marker.locked) text += ", locked";
   if (marker.one_way) text += ", one way";
   if (marker.consumable) text += ", consumable";
+  if (marker.keys > 0) text += fmt::format(", takes {} keys", marker.keys);
+  if (!marker.needs.empty()) text += fmt::format(", needs {}", fmt::join(marker.needs, " and "));
+  for (const auto& [setting, value] : marker.grants) text += fmt::format(", grants {} {}", setting, value);
+  if (!marker.shuts.empty()) text += fmt::format(", shuts {}", fmt::join(marker.shuts, " and "));
+  if (!marker.until.empty()) text += fmt::format(" until {}", fmt::join(marker.until, " and "));
   return text;
 }
 
@@ -71,6 +89,11 @@ Json json_of(const Marker& marker, const Frame& frame) {
   if (marker.locked) json["locked"] = true;
   if (marker.one_way) json["one_way"] = true;
   if (marker.consumable) json["consumable"] = true;
+  if (marker.keys > 0) json["keys"] = marker.keys;
+  if (!marker.needs.empty()) json["needs"] = marker.needs;
+  if (!marker.grants.empty()) json["grants"] = marker.grants;
+  if (!marker.shuts.empty()) json["shuts"] = marker.shuts;
+  if (!marker.until.empty()) json["until"] = marker.until;
   return json;
 }
 
@@ -78,7 +101,27 @@ std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
 
 }  // namespace
 
-std::string inspection_text(const Level& level) {
+std::string tally_of(const RoomGraph& graph) {
+  std::ptrdiff_t pillars = 0;
+  for (const Room& room : graph.rooms) pillars += std::ssize(room.pillars);
+  return fmt::format("{}, {}, {}, {} ({})", counted(chambers_of(graph), "room"), counted(std::ssize(graph.rooms) - chambers_of(graph), "passage"),
+                     counted(std::ssize(graph.portals), "portal"), counted(pillars, "column"), graph.is_inferred ? "inferred from the geometry" : "declared");
+}
+
+std::string rooms_json(const Level& level, const RoomGraph& graph) {
+  Json json = write_room_graph(graph, level.frame);
+  json["inferred"] = graph.is_inferred;
+  json["meshes"] = Json::array();
+  const std::vector<int> rooms = rooms_of_meshes(level, graph);
+  for (std::size_t i = 0; i < rooms.size(); ++i) {
+    const Mesh& mesh = level.meshes[i];
+    if (i > 0 && level.meshes[i - 1].name == mesh.name) continue;
+    json["meshes"].push_back({{"name", mesh.name}, {"category", category_of(mesh)}, {"room", rooms[i] < 0 ? Json() : Json(graph.rooms[rooms[i]].name)}});
+  }
+  return laid_out(json);
+}
+
+std::string inspection_text(const Level& level, const RoomGraph& graph) {
   const Totals totals = totals_of(level);
   const Frame& frame = level.frame;
   const Vec3 size = frame.to_level(totals.bounds.size());
@@ -95,13 +138,14 @@ std::string inspection_text(const Level& level) {
   add_line(fmt::format("  meshes     {} (materials: {}, lights: {})", level.meshes.size(), level.materials.size(),
                        level.lights.size()));
 
+  add_line(fmt::format("  rooms      {}", tally_of(graph)));
   add_line(level.markers.empty() ? "markers: none" : "markers:");
   for (const Marker& marker : level.markers) {
     add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
                          format_position(frame, marker.position), marker.rule));
   }
-  if (!level.volumes.empty()) add_line("volumes:");
-  for (const Volume& volume : level.volumes) {
+  if (!volumes_of(level).empty()) add_line("volumes:");
+  for (const Volume& volume : volumes_of(level)) {
     add_line(fmt::format("  {}: {} round {} [{}]", volume.name, name_of(volume.kind),
                          format_position(frame, bounds_of(volume.shape).centre()), volume.rule));
   }
@@ -117,7 +161,7 @@ std::string inspection_text(const Level& level) {
   return text;
 }
 
-std::string inspection_json(const Level& level) {
+std::string inspection_json(const Level& level, const RoomGraph& graph) {
   const Totals totals = totals_of(level);
   constexpr double exact = 1e7;
   Json json{{"format", inspection_format},
@@ -132,13 +176,15 @@ std::string inspection_json(const Level& level) {
             {"meshes", level.meshes.size()},
             {"materials", level.materials.size()},
             {"lights", level.lights.size()},
-            {"rooms", level.room_graph ? level.room_graph->rooms.size() : 0},
-            {"portals", level.room_graph ? level.room_graph->portals.size() : 0},
-            {"markers", Json::array()},
+            {"rooms", chambers_of(graph)},
+{"passages", std::ssize(graph.rooms) - chambers_of(graph)},
+{"portals", graph.portals.size()},
+{"rooms_inferred", graph.is_inferred},
+{"markers", Json::array()},
             {"volumes", Json::array()},
             {"special_meshes", Json::array()}};
   for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));
-  for (const Volume& volume : level.volumes) {
+  for (const Volume& volume : volumes_of(level)) {
     json["volumes"].push_back({{"name", volume.name},
                                {"kind", name_of(volume.kind)},
                                {"position", json_position(level.frame, bounds_of(volume.shape).centre())},

@@ -26,4 +26,20 @@ inline std::string json_text(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+// One line for each member, and for each item of a list: easy to compare, and a route does not fill pages.
+inline std::string laid_out(const Json& document) {
+  std::string text = "{";
+  for (const auto& [key, value] : document.items()) {
+    text.append(text.size() > 1 ? ",\n  " : "\n  ").append(json_text(key)).append(": ");
+    if (!value.is_array() || value.empty() || value.front().is_number()) {
+      text += json_text(value, -1);
+      continue;
+    }
+    for (const Json& item : value)
+      text.append(&item == &value.front() ? "[\n    " : ",\n    ").append(json_text(item, -1));
+    text += "\n  ]";
+  }
+  return text + "\n}\n";
+}
+
 }  // namespace levelproof

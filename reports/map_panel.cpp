@@ -47,14 +47,11 @@ class Panel {
     draw_markers();
     draw_findings();
     for (const auto& [at, name] : labels_) draw_label(at, name);
-    draw_axes();
+    draw_axes(canvas_, report_.frame, layout_);
   }
 
  private:
-  [[nodiscard]] Pixel pixel_of(const Vec3& point) const {
-    return {layout_.area.x + (point.x - layout_.view.min.x) * layout_.scale,
-            layout_.area.y + (point.z - layout_.view.min.z) * layout_.scale};
-  }
+  [[nodiscard]] Pixel pixel_of(const Vec3& point) const { return layout_.pixel_of(point); }
   [[nodiscard]] bool is_here(const Vec3& position) const { return storey_.holds(ground_height_for(report_, position)); }
   [[nodiscard]] static std::pair<long, long> height_cell(const Vec3& point) {
     return {std::lround(point.x / height_cell_m), std::lround(point.z / height_cell_m)};
@@ -116,13 +113,13 @@ class Panel {
       if (!mesh.surface.stops_bodies) continue;
       for (const auto& [a, b, c] : mesh.shape.triangles) {
         draw_wall({mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]},
-                  mesh.door >= 0 ? map_colors::warning : map_colors::ink);
+                  mesh.door >= 0);
       }
     }
   }
 
   // The ground's height changes along a wall, so the wall is cut once for each height that is found beside it.
-  void draw_wall(const std::array<Vec3, 3>& corners, Color color) {
+  void draw_wall(const std::array<Vec3, 3>& corners, bool is_door) {
     if (std::abs(normalized(cross(corners[1] - corners[0], corners[2] - corners[0])).y) > steepest_floor_normal_y)
       return;
     std::vector<long> cuts;  // in units of `wall_cut_m / 2`
@@ -145,7 +142,7 @@ class Panel {
       for_each_piece(ends[0], ends[1], [&](const Vec3& from, const Vec3& to) {
         const double ground = ground_near(lerp(from, to, 0.5));
         if (std::isfinite(ground) && cut_above(ground) == cut)
-          canvas_.stroke(std::array{pixel_of(from), pixel_of(to)}, color, 1.3);
+          canvas_.stroke(std::array{pixel_of(from), pixel_of(to)}, is_door ? map_colors::spawn : map_colors::ink, is_door ? 3 : 1.3);
       });
     }
   }
@@ -178,12 +175,16 @@ class Panel {
     if (report_.guessed_spawn && is_here(*report_.guessed_spawn))
       draw_spawn(canvas_, add(*report_.guessed_spawn, "guessed spawn"));
     for (const TargetResult& target : report_.targets) {
-      if (!is_here(target.position)) continue;
+      // rooms.png shows the rooms, and here they would hide the rest.
+      if ((target.kind == "room" && target.reachable == true) || !is_here(target.position)) continue;
       if (target.kind == "spawn" && target.reachable == true) {
         draw_spawn(canvas_, add(target.position, target.name));
       } else {
         draw_target(canvas_, add(target.position, target.name), target.reachable);
       }
+    }
+    for (const Marker& door : level_.markers) {
+      if (door.kind == MarkerKind::Door && is_here(door.position)) add(door.position, door.name);
     }
   }
 
@@ -241,38 +242,6 @@ class Panel {
     }
   }
 
-  // Ticks give the file's own coordinates.
-  void draw_axes() {
-    const Rectangle& area = layout_.area;
-    canvas_.clip({0, 0, area.x + area.width + least_tick_spacing_px, area.y + area.height + least_tick_spacing_px});
-    const double right = area.x + area.width;
-    const double bottom = area.y + area.height;
-    canvas_.stroke(
-        std::array<Pixel, 5>{{{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}, {area.x, area.y}}},
-        map_colors::faint, 1);
-    const double unit = report_.frame.scale;
-    const double wanted = least_tick_spacing_px / layout_.scale / unit;
-    const double decade = std::pow(10, std::floor(std::log10(wanted)));
-    const double pitch = unit * decade * (wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
-    const bool is_z_up = report_.frame.up_axis == UpAxis::Z;
-    for (long i = std::lround(std::ceil(layout_.view.min.x / pitch));
-         static_cast<double>(i) * pitch < layout_.view.max.x; ++i) {
-      const double x = static_cast<double>(i) * pitch;
-      const double at = pixel_of({x, 0, 0}).x;
-      const std::string text = fmt::format("x {}", format_number(x / unit));
-      canvas_.stroke(std::array<Pixel, 2>{{{at, bottom}, {at, bottom + 4}}}, map_colors::faint, 1);
-      canvas_.text({at - canvas_.width_of(text, axis_font) / 2, bottom + 16}, text, axis_font);
-    }
-    for (long i = std::lround(std::ceil(layout_.view.min.z / pitch));
-         static_cast<double>(i) * pitch < layout_.view.max.z; ++i) {
-      const double z = static_cast<double>(i) * pitch;
-      const double at = pixel_of({0, 0, z}).y;
-      const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number((is_z_up ? -z : z) / unit));
-      canvas_.stroke(std::array<Pixel, 2>{{{area.x - 4, at}, {area.x, at}}}, map_colors::faint, 1);
-      canvas_.text({area.x - 7 - canvas_.width_of(text, axis_font), at + 4}, text, axis_font);
-    }
-  }
-
   Canvas& canvas_;
   const Level& level_;
   const Report& report_;
@@ -289,6 +258,37 @@ void draw_panel(Canvas& canvas, const Level& level, const Report& report, const 
                 const PanelLayout& layout) {
   Panel(canvas, level, report, storey, layout).draw();
 }
+
+void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout) {
+    const Rectangle& area = layout.area;
+    canvas.clip({0, 0, area.x + area.width + least_tick_spacing_px, area.y + area.height + least_tick_spacing_px});
+    const double right = area.x + area.width;
+    const double bottom = area.y + area.height;
+    canvas.stroke(
+        std::array<Pixel, 5>{{{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}, {area.x, area.y}}},
+        map_colors::faint, 1);
+    const double unit = frame.scale;
+    const double wanted = least_tick_spacing_px / layout.scale / unit;
+    const double decade = std::pow(10, std::floor(std::log10(wanted)));
+    const double pitch = unit * decade * (wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
+    const bool is_z_up = frame.up_axis == UpAxis::Z;
+    for (long i = std::lround(std::ceil(layout.view.min.x / pitch));
+         static_cast<double>(i) * pitch < layout.view.max.x; ++i) {
+      const double x = static_cast<double>(i) * pitch;
+      const double at = layout.pixel_of({x, 0, 0}).x;
+      const std::string text = fmt::format("x {}", format_number(x / unit));
+      canvas.stroke(std::array<Pixel, 2>{{{at, bottom}, {at, bottom + 4}}}, map_colors::faint, 1);
+      canvas.text({at - canvas.width_of(text, axis_font) / 2, bottom + 16}, text, axis_font);
+    }
+    for (long i = std::lround(std::ceil(layout.view.min.z / pitch));
+         static_cast<double>(i) * pitch < layout.view.max.z; ++i) {
+      const double z = static_cast<double>(i) * pitch;
+      const double at = layout.pixel_of({0, 0, z}).y;
+      const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number((is_z_up ? -z : z) / unit));
+      canvas.stroke(std::array<Pixel, 2>{{{area.x - 4, at}, {area.x, at}}}, map_colors::faint, 1);
+      canvas.text({area.x - 7 - canvas.width_of(text, axis_font), at + 4}, text, axis_font);
+    }
+  }
 
 void draw_spawn(Canvas& canvas, Pixel at) {
   for (const auto& [size, color] : {std::pair{symbol_px + 3, map_colors::paper}, {symbol_px, map_colors::spawn}}) {

@@ -26,10 +26,17 @@ struct PanelLayout {
   Rectangle area;
   Box view;      // the part of the level that fills it
   double scale;  // pixels a metre
+
+  [[nodiscard]] Pixel pixel_of(const Vec3& point) const {
+    return {area.x + (point.x - view.min.x) * scale, area.y + (point.z - view.min.z) * scale};
+  }
 };
 
 void draw_panel(Canvas& canvas, const Level& level, const Report& report, const Storey& storey,
                 const PanelLayout& layout);
+
+// The panel's frame, with ticks in the file's own coordinates.
+void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout);
 
 // The symbols, which the legend draws too.
 void draw_spawn(Canvas& canvas, Pixel at);

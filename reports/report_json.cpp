@@ -90,22 +90,6 @@ Json json_numbers(const std::map<std::string, double>& numbers) {
   return object;
 }
 
-// One line for each member, and for each item of a list: easy to compare, and a route does not fill pages.
-std::string laid_out(const Json& document) {
-  std::string text = "{";
-  for (const auto& [key, value] : document.items()) {
-    text.append(text.size() > 1 ? ",\n  " : "\n  ").append(json_text(key)).append(": ");
-    if (!value.is_array() || value.empty() || value.front().is_number()) {
-      text += json_text(value, -1);
-      continue;
-    }
-    for (const Json& item : value)
-      text.append(&item == &value.front() ? "[\n    " : ",\n    ").append(json_text(item, -1));
-    text += "\n  ]";
-  }
-  return text + "\n}\n";
-}
-
 }  // namespace
 
 std::string to_json(const Report& report) {

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::size_t line_width = 100;
 
-std::string counted(std::ptrdiff_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string wrapped(std::string_view text) {
   std::string lines;
   std::size_t column = 0;

@@ -7,6 +7,7 @@
 #include "level/text.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
+#include "scenarios/geometry_check.h"
 
 namespace levelproof {
 namespace {
@@ -79,6 +80,7 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 std::vector<Check> built_in_checks() {
   return {
       reach_check(),
+      geometry_check(),
   };
 }
 

@@ -2,7 +2,7 @@
 
 #include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
-
+#include "level/text.h"
 
 namespace levelproof {
 namespace {
@@ -181,7 +181,7 @@ void report_failures(Reach& reach, const std::vector<Errand*>& failed) {
   for (const auto& [errand, rooms] : blamed) {
     const TargetResult& result = reach.result_of(*errand);
     const Severity severity = errand->is_spawn ? severity_of_cut_off(reach, *errand) : Severity::Error;
-    const std::string more = rooms == 0 ? "" : fmt::format("; it also cuts off {} room{}", rooms, rooms == 1 ? "" : "s");
+    const std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
     reach.add_finding("unreachable", severity, result.name, result.position,
                      fmt::format("{} cannot be reached: {}{}", result.name, errand->cause->description, more))
         .cause = errand->cause;

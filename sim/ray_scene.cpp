@@ -11,6 +11,12 @@
 namespace levelproof {
 namespace {
 
+RTCRay ray_between(const Vec3& from, const Vec3& to) {
+  const auto [x, y, z] = to_floats(from);
+  const auto [dx, dy, dz] = to_floats(to - from);
+  return {x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
+}
+
 void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, const Vec3& origin) {
   const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
   auto* vertices = static_cast<std::array<float, 3>*>(rtcSetNewGeometryBuffer(
@@ -43,9 +49,7 @@ RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& orig
 }
 
 bool RayScene::blocks(const Vec3& from, const Vec3& to) const {
-  const auto [x, y, z] = to_floats(from - origin_);
-  const auto [dx, dy, dz] = to_floats(to - from);
-  RTCRay ray{x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
+  RTCRay ray = ray_between(from - origin_, to - origin_);
 #if RTC_VERSION_MAJOR >= 4
   rtcOccluded1(scene_.get(), &ray);
 #else
@@ -54,6 +58,20 @@ bool RayScene::blocks(const Vec3& from, const Vec3& to) const {
   rtcOccluded1(scene_.get(), &context, &ray);
 #endif
   return ray.tfar < 0;
+}
+
+std::optional<RayHit> RayScene::first_hit(const Vec3& from, const Vec3& to) const {
+  RTCRayHit query{ray_between(from - origin_, to - origin_), {}};
+  query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+#if RTC_VERSION_MAJOR >= 4
+  rtcIntersect1(scene_.get(), &query);
+#else
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcIntersect1(scene_.get(), &context, &query);
+#endif
+  if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
+  return RayHit{lerp(from, to, query.ray.tfar), static_cast<int>(query.hit.primID)};
 }
 
 }  // namespace levelproof

@@ -14,6 +14,11 @@ using RayDevice = std::shared_ptr<RTCDeviceTy>;
 
 [[nodiscard]] RayDevice make_ray_device();
 
+struct RayHit {
+  Vec3 point;
+  int triangle;
+};
+
 // Triangles that stop rays from both sides. Threads may share it.
 class RayScene {
  public:
@@ -21,6 +26,7 @@ class RayScene {
   RayScene(const RayDevice& device, const Shape& shape, const Vec3& origin);
 
   [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const;
+  [[nodiscard]] std::optional<RayHit> first_hit(const Vec3& from, const Vec3& to) const;
 
  private:
   RayDevice device_;

@@ -16,6 +16,7 @@ class TriangleIndex {
 
   // Appends the triangles whose bounds overlap the box.
   void gather(const Box& box, std::vector<const Triangle*>& found) const;
+  [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
 
  private:
   struct Bullet;

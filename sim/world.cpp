@@ -82,6 +82,17 @@ bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) 
   });
 }
 
+std::optional<Vec3> World::first_seen(const Vec3& from, Vec3 to, const WorldState& state) const {
+  Box reach{from, from};
+  reach.add(to);
+  std::optional<Vec3> first;
+  for (const auto& chunk : chunks_) {
+    if (!chunk->bounds.overlaps(reach) || state.is_open(chunk->door)) continue;
+    if (const std::optional<RayHit> hit = chunk->sight.first_hit(from, to)) first = to = hit->point;
+  }
+  return first;
+}
+
 bool World::inside_solid(const Vec3& point, const WorldState& state) const {
   const Vec3 start = point + off_grid_m;
   double innermost_volume = infinity;

@@ -30,6 +30,8 @@ class World {
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
 
   [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
+  // Where the line first meets something that stops sight.
+  [[nodiscard]] std::optional<Vec3> first_seen(const Vec3& from, Vec3 to, const WorldState& state) const;
   // Whether the innermost closed shell round the point faces outwards.
   [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
   [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;

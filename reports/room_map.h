@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+// The bytes of rooms.png: the rooms, portals and columns over the level's walls, with a plan for each storey.
+[[nodiscard]] std::string rooms_png(const Level& level, const RoomGraph& graph);
+
+}  // namespace levelproof

@@ -1,0 +1,10 @@
+// The `geometry` check: faults that a player sees or bumps into, though they stop no route.
+#pragma once
+
+#include "scenarios/check.h"
+
+namespace levelproof {
+
+[[nodiscard]] Check geometry_check();
+
+}  // namespace levelproof

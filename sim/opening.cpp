@@ -1,0 +1,55 @@
+#include "sim/opening.h"
+
+#include "level/polygon.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int planes_each_side = 5;
+constexpr int scan_lines = 8;
+constexpr double about_as_narrow = 1.1;
+constexpr double outline_tolerance_m = 0.03;
+constexpr double off_face_m = 0.02;
+
+// Rays go down and up from the middle, and then to both sides at several heights.
+std::vector<Vec3> outline_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height, double slack) {
+  const auto reach = [&](const Vec3& from, const Vec3& to) { return world.first_seen(from, to, state).value_or(to); };
+  const Vec3 middle = foot + up(std::min(height / 2, 3 * slack));
+  const Vec3 bottom = world.first_seen(middle, foot - up(2 * slack), state).value_or(foot);
+  const Vec3 top = reach(middle, foot + up(height));
+  const PlaneAxes axes(foot, normalized(left_of(half_width)));
+  std::vector<Vec3> points{axes.to_plan(top)};
+  for (int line = 0; line <= scan_lines; ++line) {
+    const Vec3 at = lerp(bottom, top, 1.0 * line / scan_lines);
+    // The lowest line is cast above any sill or step.
+    const Vec3 start = line == 0 ? middle : line == scan_lines ? at - up(off_face_m) : at;
+    for (const double side : {-1, 1}) points.push_back(axes.to_plan(reach(start, start + half_width * side) + (at - start)));
+  }
+  std::vector<Vec3> hull = convex_hull(points);
+  hull.push_back(hull.front());
+  hull = simplified(hull, outline_tolerance_m);
+  hull.pop_back();
+  for (Vec3& corner : hull) corner = axes.from_plan(horizontal(corner));
+  return hull;
+}
+
+}  // namespace
+
+std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to, double height, double slack) {
+  const Vec3 along = normalized(horizontal(to - from));
+  const Vec3 half_width = along * (horizontal_distance(from, to) / 2 + 2 * slack);
+  std::vector<std::pair<double, std::vector<Vec3>>> outlines;
+  double least = infinity;
+  for (int plane = planes_each_side; plane >= -planes_each_side; --plane) {
+    std::vector<Vec3> outline = outline_at(world, state, lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2), half_width, height, slack);
+    const double area = length(area_vector_of(outline));
+    // A plane that begins inside a solid says nothing.
+    if (area < horizontal_distance(from, to) * slack * 2) continue;
+    least = std::min(least, area);
+    outlines.emplace_back(area, std::move(outline));
+  }
+  const auto chosen = std::ranges::find_if(outlines, [&](const auto& entry) { return entry.first <= about_as_narrow * least; });
+  return chosen != outlines.end() ? chosen->second : std::vector{from, to, to + up(height), from + up(height)};
+}
+
+}  // namespace levelproof
