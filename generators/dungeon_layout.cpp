@@ -25,6 +25,7 @@ constexpr int most_tries = 4000;
 // Growing off one of the newest chambers makes long ways; growing off any makes branches.
 constexpr int newest_count = 3;
 constexpr double newest_chance = 0.5;
+constexpr double inward_chance = 0.6;
 
 // The plan of a chamber or a tunnel, with room to spare.
 struct Footprint {
@@ -69,7 +70,7 @@ class Layout {
     const double apart = storey == old.storey ? corner_reach * (old.radius + chamber.radius) + rock_m +
                                                     random_.uniform(0, most_tunnel_slack_m)
                                               : stairs_reach(old, chamber, floor);
-    chamber.centre = snapped(horizontal(old.centre) + heading_of(random_.uniform(0, full_turn)) * apart + up(floor));
+    chamber.centre = snapped(horizontal(old.centre) + heading_of(bearing_from(old, storey)) * apart + up(floor));
     const int index = static_cast<int>(plan_.chambers.size());
     if (!is_free(footprint_of(chamber, index), storey)) return false;
     const std::optional<Tunnel> tunnel = tunnel_between(parent, chamber);
@@ -83,6 +84,12 @@ class Layout {
     add_tunnel(*tunnel);
     if (loop) add_loop(*loop);
     return true;
+  }
+
+  // Lower storeys tend back under the first.
+  double bearing_from(const Chamber& old, int storey) {
+    if (storey == 0 || !random_.chance(inward_chance)) return random_.uniform(0, full_turn);
+    return bearing_of(-old.centre) + random_.uniform(-full_turn, full_turn) / 8;
   }
 
   // A wall can lie a little further out than the radius.

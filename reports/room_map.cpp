@@ -6,6 +6,7 @@
 #include "level/rooms.h"
 #include "reports/inspection.h"
 #include "reports/map_panel.h"
+#include "level/polygon.h"
 
 namespace levelproof {
 namespace {
@@ -16,10 +17,12 @@ constexpr double header_px = 110;
 constexpr double axis_px = 56;
 constexpr double caption_px = 26;
 constexpr double tallest_panel_px = 1100;
+constexpr double least_panel_px = 200;
 constexpr double view_margin_m = 2;
 constexpr std::size_t most_layers = 6;
 constexpr double least_overlap_m2 = 4;
 constexpr double wall_cut_m = 1;
+constexpr double steepest_floor_normal_y = 0.5;
 constexpr double shortest_line_m = 0.5;
 constexpr Font body_font{13, map_colors::ink};
 constexpr Font label_font{11, map_colors::ink};
@@ -122,7 +125,10 @@ class RoomPanel {
   }
 
   void draw_cut(const std::array<Vec3, 3>& corners, const Room& room) {
-    const Plane cut{room.floor.normal, room.floor.offset + wall_cut_m};
+    const Vec3 middle = mean_of(corners);
+    const Vec3 inside = encloses(room.outline, middle) ? middle : nearest_on_outline(room.outline, middle);
+    if (std::abs(normalized(area_vector_of(corners)).y) > steepest_floor_normal_y) return;
+    const Plane cut = Plane::through(horizontal(inside) + up(floor_height(room, inside) + wall_cut_m), room.floor.normal);
     std::vector<Vec3> ends;
     for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
       const double before = cut.distance_to(from);
@@ -169,6 +175,31 @@ class RoomPanel {
   const PanelLayout& layout_;
 };
 
+// All have one scale, and each shows just its own rooms. They fill the page row by row.
+std::vector<PanelLayout> panels_of(const RoomGraph& graph, const std::vector<Layer>& layers) {
+  std::vector<PanelLayout> panels;
+  double scale = infinity;
+  for (const Layer& layer : layers) {
+    Box view;
+    for (const int room : layer) view.add(graph.rooms[room].bounds);
+    if (view.empty()) return {};
+    view = view.grown(view_margin_m);
+    scale = std::min({scale, (page_width_px - 2 * margin_px - axis_px) / view.size().x, tallest_panel_px / view.size().z});
+    panels.push_back({{}, view, 0});
+  }
+  Pixel at{margin_px, header_px};
+  double bottom = header_px;
+  for (PanelLayout& panel : panels) {
+    const Vec3 size = panel.view.size() * scale;
+    const double width = axis_px + std::max(size.x, least_panel_px);
+    if (at.x > margin_px && at.x + width > page_width_px - margin_px) at = {margin_px, bottom + 1.5 * margin_px};
+    panel = {{at.x + axis_px, at.y + caption_px, size.x, size.z}, panel.view, scale};
+    bottom = std::max(bottom, panel.area.y + size.z);
+    at.x += width + margin_px;
+  }
+  return panels;
+}
+
 void draw_legend(Canvas& canvas, Pixel at) {
   const auto label = [&](const std::string& text) {
     canvas.text({at.x + 22, at.y + 5}, text, body_font);
@@ -190,28 +221,21 @@ void draw_legend(Canvas& canvas, Pixel at) {
 
 std::string rooms_png(const Level& level, const RoomGraph& graph) {
   const std::vector<Layer> layers = layers_of(graph);
-  Box view;
-  for (const Room& room : graph.rooms) view.add(room.bounds);
-  view = (view.empty() ? Box{{}, {}} : view).grown(view_margin_m);
-  const std::size_t columns = layers.size() > 1 && view.size().x < 2 * view.size().z ? 2 : 1;
-  const double column_width = (page_width_px - margin_px) / static_cast<double>(columns);
-  const double scale = std::min((column_width - axis_px - margin_px) / view.size().x, tallest_panel_px / view.size().z);
-  const double row_height = caption_px + view.size().z * scale + 1.5 * margin_px;
-  const double page_height = header_px + std::ceil(static_cast<double>(layers.size()) / static_cast<double>(columns)) * row_height;
+  const std::vector<PanelLayout> panels = panels_of(graph, layers);
+  double bottom = header_px;
+  for (const PanelLayout& panel : panels) bottom = std::max(bottom, panel.area.y + panel.area.height);
+  const double page_height = bottom + 1.5 * margin_px;
 
   Canvas canvas(static_cast<int>(page_width_px), static_cast<int>(page_height));
   canvas.text({margin_px, 36}, std::filesystem::path(level.name).filename().string() + ": rooms", {20, map_colors::ink, true});
   canvas.text({margin_px, 60}, tally_of(graph), body_font);
   draw_legend(canvas, {margin_px, 88});
   const std::vector<Color> colors = colors_of(graph);
-  for (std::size_t i = 0; i < layers.size() && !layers[i].empty(); ++i) {
-    const std::size_t row = i / columns;
-    const Rectangle area{margin_px + axis_px + static_cast<double>(i % columns) * column_width,
-                         header_px + static_cast<double>(row) * row_height + caption_px, view.size().x * scale, view.size().z * scale};
+  const auto height = [&](int room) { return floor_of(graph.rooms[room]) / level.frame.scale; };
+  for (std::size_t i = 0; i < panels.size(); ++i) {
     canvas.clip({0, 0, page_width_px, page_height});
-    const auto height = [&](int room) { return floor_of(graph.rooms[room]) / level.frame.scale; };
-    canvas.text({area.x, area.y - 8}, fmt::format("floors from {:.1f} to {:.1f}", height(layers[i].front()), height(layers[i].back())), {14, map_colors::ink, true});
-    RoomPanel(canvas, level, graph, {area, view, scale}).draw(layers[i], colors);
+    canvas.text({panels[i].area.x, panels[i].area.y - 8}, fmt::format("floors from {:.1f} to {:.1f}", height(layers[i].front()), height(layers[i].back())), {14, map_colors::ink, true});
+    RoomPanel(canvas, level, graph, panels[i]).draw(layers[i], colors);
   }
   return canvas.to_png();
 }

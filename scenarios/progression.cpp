@@ -46,6 +46,14 @@ std::optional<Plan> Progression::plan_to(int start, int node, bool does_all) {
   return entry->second;
 }
 
+Plan Progression::branching_from(const Plan& main, const Plan& plan, int start, int node) const {
+  Plan joined = main;
+  while (!joined.empty() && std::ranges::count(plan, joined.back()) == 0) joined.pop_back();
+  std::ranges::copy_if(plan, std::back_inserter(joined), [&](int index) { return std::ranges::count(main, index) == 0; });
+  const std::optional<Situation> end = chart_->quest.play(start_at(start), joined);
+  return end && chart_->quest.moves_to(*end, area_of(node)) ? joined : plan;
+}
+
 Facts Progression::hoped_facts(const std::vector<int>& starts) const {
   Facts facts = workspace_.locks().nothing_done();
   for (const int start : starts) {

@@ -28,6 +28,8 @@ class Progression {
 
   // From a start to the node's area. Unless `does_all`, nothing can be left out of it.
   [[nodiscard]] std::optional<Plan> plan_to(int start, int node, bool does_all = false);
+  // The plan, begun like `main` as far as they have anything in common, so that the body need not play that again.
+  [[nodiscard]] Plan branching_from(const Plan& main, const Plan& plan, int start, int node) const;
 
   // Rules out, with the real geometry, that the nodes can be reached from a situation in which the chart has no way to
   // them. If it finds a way that the chart lacked, it draws the chart again and returns nothing.

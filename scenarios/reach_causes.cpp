@@ -21,7 +21,12 @@ double plan_area(const Box& box) { return box.size().x * box.size().z; }
 // The unreached place that is nearest to the target, or else the target itself.
 int island_of(const Reach& reach, const PlaceSet& reached, int target) {
   const std::vector<Node>& nodes = reach.survey->graph().nodes();
-  const Vec3 position = nodes[target].feet;
+  Vec3 position = nodes[target].feet;
+  // The middle of a room can be nearer to its roof than to its floor.
+  if (nodes[target].target >= 0) {
+    const Target& wanted = reach.survey->ground().target(nodes[target].target);
+    if (wanted.region) position.y = std::min(position.y, wanted.bounds().min.y + ground_range_m.y / 2);
+  }
   int nearest = target;
   reach.survey->ground().for_each_node_in(Box{position, position}.grown(ground_range_m), [&](int node) {
     const bool is_nearer =

@@ -114,7 +114,10 @@ void travel(Reach& reach, Errand& errand) {
 
 void play(Reach& reach, Errand& errand) {
   const int start = reach.shut_starts.front();
-  const std::optional<Plan> plan = reach.progression->plan_to(start, errand.shut_node);
+  std::optional<Plan> plan = reach.progression->plan_to(start, errand.shut_node);
+  const auto goal = std::ranges::find_if(reach.errands, [&](const Errand& e) { return e.is_goal && reach.progression->plan_to(start, e.shut_node); });
+  if (plan && !errand.is_goal && goal != reach.errands.end())
+    plan = reach.progression->branching_from(*reach.progression->plan_to(start, goal->shut_node), *plan, start, errand.shut_node);
   std::optional<Playthrough::Position> end = plan ? reach.playthrough->play(start, *plan) : std::nullopt;
   if (end) end = reach.playthrough->go_to(*end, errand.shut_node);
   if (!end) {

@@ -139,7 +139,7 @@ void judge(std::map<int, Island>& islands, const FloorGrid& grid, const Level& l
   for (auto& [leader, island] : islands) {
     const double area = island.cells * square(grid.cell_size);
     const Vec3 air = grid.cells[leader].centre + up(2 * grid.cell_size);
-    island.is_floor = area >= least_floor_m2 && 2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : least_width_m / 2) &&
+    island.is_floor = area >= least_floor_m2 && 2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : least_width_m) &&
                       (island.has_marker || (2 * island.face_up >= island.cells) == (marked_up_excess >= 0)) &&
                       !world.inside_solid(air, open) && !world.inside_kill_volume(air);
   }

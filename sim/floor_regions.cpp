@@ -17,6 +17,9 @@ constexpr double least_room_m2 = 3;
 // A scrap is no deeper than this, or than this share of its widest opening.
 constexpr double scrap_depth_m = 0.7;
 constexpr double scrap_depth_share = 0.25;
+// An alcove is a dead end that opens with about its whole width.
+constexpr double alcove_mouth_share = 0.8;
+constexpr double largest_alcove_m2 = 20;
 
 // A point that claims the cells round it. The lower its rank at a cell, the better its claim.
 struct Claim {
@@ -94,6 +97,7 @@ void grow_regions(const FloorGrid& grid, const std::vector<double>& clearances, 
 
 struct Patch {
   double area = 0;
+  double width = 0;
   std::map<int, double> openings;  // m, by the region beyond
 };
 
@@ -103,7 +107,10 @@ int heir_of(const Patch& patch) {
   const auto widest = std::ranges::max_element(patch.openings, {}, [](const auto& entry) { return entry.second; });
   double total = 0;
   for (const auto& entry : patch.openings) total += entry.second;
-  return patch.area < std::max({least_room_m2, scrap_depth_m * total, scrap_depth_share * square(widest->second)}) ? widest->first : -1;
+  const bool is_alcove = patch.openings.size() == 1 && widest->second > alcove_mouth_share * patch.width;
+  const bool is_scrap = patch.area < std::max({least_room_m2, scrap_depth_m * total, scrap_depth_share * square(widest->second),
+                                               is_alcove ? largest_alcove_m2 : 0});
+  return is_scrap ? widest->first : -1;
 }
 
 // The smallest go first. Returns the region that each has become part of.
@@ -112,6 +119,7 @@ DisjointSets merge_scraps(const FloorGrid& grid, const FloorRegions& regions) {
   for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
     const int region = regions.of_cell[cell];
     patches[region].area += square(grid.cell_size);
+    patches[region].width = regions.widths[region];
     for (const int next : grid.cells[cell].next) {
       if (next >= 0 && regions.of_cell[next] != region) patches[region].openings[regions.of_cell[next]] += grid.cell_size;
     }

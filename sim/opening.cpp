@@ -11,8 +11,14 @@ constexpr double about_as_narrow = 1.1;
 constexpr double outline_tolerance_m = 0.03;
 constexpr double off_face_m = 0.02;
 
+struct Section {
+  std::vector<Vec3> outline;
+  double area;
+  int open_sides;  // where no ray at the height of the middle met a jamb
+};
+
 // Rays go down and up from the middle, and then to both sides at several heights.
-std::vector<Vec3> outline_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height, double slack) {
+Section section_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height, double slack) {
   const auto reach = [&](const Vec3& from, const Vec3& to) { return world.first_seen(from, to, state).value_or(to); };
   const Vec3 middle = foot + up(std::min(height / 2, 3 * slack));
   const Vec3 bottom = world.first_seen(middle, foot - up(2 * slack), state).value_or(foot);
@@ -30,7 +36,8 @@ std::vector<Vec3> outline_at(const World& world, const WorldState& state, const 
   hull = simplified(hull, outline_tolerance_m);
   hull.pop_back();
   for (Vec3& corner : hull) corner = axes.from_plan(horizontal(corner));
-  return hull;
+  const auto is_open = [&](double side) { return world.in_sight(middle, middle + half_width * side, state) ? 1 : 0; };
+  return {hull, length(area_vector_of(hull)), is_open(-1) + is_open(1)};
 }
 
 }  // namespace
@@ -38,18 +45,18 @@ std::vector<Vec3> outline_at(const World& world, const WorldState& state, const 
 std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to, double height, double slack) {
   const Vec3 along = normalized(horizontal(to - from));
   const Vec3 half_width = along * (horizontal_distance(from, to) / 2 + 2 * slack);
-  std::vector<std::pair<double, std::vector<Vec3>>> outlines;
-  double least = infinity;
+  std::vector<Section> sections;
   for (int plane = planes_each_side; plane >= -planes_each_side; --plane) {
-    std::vector<Vec3> outline = outline_at(world, state, lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2), half_width, height, slack);
-    const double area = length(area_vector_of(outline));
+    const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2);
+    sections.push_back(section_at(world, state, foot, half_width, height, slack));
     // A plane that begins inside a solid says nothing.
-    if (area < horizontal_distance(from, to) * slack * 2) continue;
-    least = std::min(least, area);
-    outlines.emplace_back(area, std::move(outline));
+    if (sections.back().area < horizontal_distance(from, to) * slack * 2) sections.pop_back();
   }
-  const auto chosen = std::ranges::find_if(outlines, [&](const auto& entry) { return entry.first <= about_as_narrow * least; });
-  return chosen != outlines.end() ? chosen->second : std::vector{from, to, to + up(height), from + up(height)};
+  if (sections.empty()) return {from, to, to + up(height), from + up(height)};
+  const Section& best = *std::ranges::min_element(sections, {}, [](const Section& s) { return std::pair(s.open_sides, s.area); });
+  return std::ranges::find_if(sections, [&](const Section& s) {
+    return s.open_sides == best.open_sides && s.area <= about_as_narrow * best.area;
+  })->outline;
 }
 
 }  // namespace levelproof

@@ -21,6 +21,8 @@ constexpr double least_bend_share = 0.3;
 constexpr double ceiling_quantile = 0.95;
 constexpr double open_height_in_bodies = 2.5;
 constexpr double widest_passage_m = 4;
+// A wider one is still a passage if all that it joins is this much wider again.
+constexpr double least_widening = 1.5;
 constexpr double least_passage_length_in_widths = 1.1;
 constexpr double least_stairs_rise_m = 1.5;
 constexpr double door_range_m = 1;
@@ -116,6 +118,7 @@ class Inference {
     std::vector<std::pair<int, Wall>> inner_walls;
     for (std::vector<FloorEdge>& border : grid_.borders([&](int a, int b) { return regions_.of_cell[a] == regions_.of_cell[b]; }))
       add_border(border, inner_walls);
+    for (Room& room : graph_.rooms) meet_portals(room.outline);
     complete(graph_);
     for (const auto& [room, wall] : inner_walls) graph_.rooms[room].walls.push_back(wall);
     name_rooms();
@@ -197,6 +200,29 @@ class Inference {
     graph_.portals.push_back({.name = fmt::format("portal_{}", graph_.portals.size() + 1),
                               .rooms = {room, other},
                               .polygon = measure_opening(world_, doors_, from, to, std::max(top - middle.y, body_.height), grid_.cell_size)});
+    const OrientedBox box = oriented_box_of(graph_.portals.back().polygon);
+    const Vec3 half = box.axis * (dot(box.axis, to - from) > 0 ? box.half_size.x : -box.half_size.x);
+    jambs_[{{key_of(from), key_of(to)}}] = {horizontal(box.centre - half) + up(from.y), horizontal(box.centre + half) + up(to.y)};
+  }
+
+  // The two rooms at a corner differ in its height.
+  [[nodiscard]] std::pair<long, long> key_of(const Vec3& corner) const {
+    const Vec3 offset = (corner - grid_.cells.front().centre) / grid_.cell_size;
+    return {std::lround(std::floor(offset.x)), std::lround(std::floor(offset.z))};
+  }
+
+  // The cells only say about where an opening is. Both rooms end where the rays found it.
+  void meet_portals(std::vector<Vec3>& outline) const {
+    std::vector<Vec3> moved = outline;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+      for (const std::size_t flip : {0, 1}) {
+        const std::size_t from = (i + flip) % outline.size();
+        const std::size_t to = (i + 1 - flip) % outline.size();
+        const auto found = jambs_.find({key_of(outline[from]), key_of(outline[to])});
+        if (found != jambs_.end()) std::tie(moved[from], moved[to]) = found->second;
+      }
+    }
+    if (plan_area_of(moved) > plan_area_of(outline) / 2) outline = std::move(moved);
   }
 
   void name_rooms() {
@@ -204,7 +230,9 @@ class Inference {
     for (std::size_t index = 0; index < graph_.rooms.size(); ++index) {
       Room& room = graph_.rooms[index];
       const double width = regions_.widths[index];
-      if (width < widest_passage_m && room.portals.size() >= 2 && plan_area_of(room.outline) > least_passage_length_in_widths * square(width)) {
+      const auto joins_wider = [&](int portal) { return regions_.widths[graph_.portals[portal].rooms.front()] > least_widening * width; };
+      const bool is_narrow = width < widest_passage_m || std::ranges::all_of(room.portals, joins_wider);
+      if (is_narrow && room.portals.size() >= 2 && plan_area_of(room.outline) > least_passage_length_in_widths * square(width)) {
         const auto [low, high] = std::ranges::minmax(room.outline, {}, &Vec3::y);
         room.kind = high.y - low.y > least_stairs_rise_m ? RoomKind::Stairs : RoomKind::Tunnel;
       }
@@ -219,6 +247,7 @@ class Inference {
   FloorRegions regions_;
   RoomGraph graph_;
   std::map<int, double> outer_areas_;  // by room
+  std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>> jambs_;  // by the corners of the opening's cells
 };
 
 void hang_doors(const Level& level, RoomGraph& graph) {

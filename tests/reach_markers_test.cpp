@@ -115,15 +115,14 @@ TEST(Requirements, CountMarkersAndLockedDoors) {
 TEST(Doors, OpenOnTouchUnlessLocked) {
   SceneBuilder scene = two_rooms(2).marker(MarkerKind::Door, "door_red", {6, 1, 3}).block({5.95, 0, 2}, {6.05, 2.2, 4});
   scene.level().meshes.back().door = 2;
+  scene.named("door_red").id = "red";
   const Report open = check(scene.build());
   EXPECT_TRUE(passes(open));
   EXPECT_THAT(codes_of(open, Severity::Warning), ElementsAre("door-without-key"));
 
   scene.level().markers[2].locked = true;
   EXPECT_TRUE(fails_by(check(scene.build()), "unreachable", CauseKind::Locked, 0));
-  const Report keyed = check(scene.marker(MarkerKind::Key, "key_red", {3, 0.5, 3}).build());
-  EXPECT_EQ(keyed.verdict, Verdict::Inconclusive);
-  EXPECT_EQ(target_of(keyed, "goal").reachable, std::nullopt);
+  EXPECT_TRUE(passes(audited_check(scene.key("key_red", {3, 0.5, 3}).build())));
 }
 
 TEST(Links, LeadBothWaysUnlessOneWay) {

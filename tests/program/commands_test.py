@@ -23,7 +23,8 @@ class Check(ProgramTest):
         self.assertEqual(json.loads((self.folder / "a b/ü/report.json").read_text()), printed)
         picture = (self.folder / "a b/ü/map.png").read_bytes()
         self.assertEqual((picture[1:4], struct.unpack(">I", picture[16:20])[0]), (b"PNG", 1400))
-        self.assertEqual((printed["format"], printed["verdict"], printed["checks"]), (1, "fail", {"reach": "fail"}))
+        self.assertEqual((printed["format"], printed["verdict"], printed["checks"]),
+                         (1, "fail", {"reach": "fail", "geometry": "pass"}))
         self.assertEqual({t["name"]: t["reachable"] for t in printed["targets"]},
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")
@@ -48,7 +49,7 @@ class Check(ProgramTest):
                          {"spawn": True, "goal": False, "item_gem": True})
 
     def test_checking_nothing_is_no_pass(self):
-        self.assertEqual(self.run_program("check", CELLAR, "--skip", "reach").returncode, 3)
+        self.assertEqual(self.run_program("check", CELLAR, "--skip", "reach,geometry").returncode, 3)
 
     def test_the_projects_profile_is_found(self):
         self.write("levelproof.toml", "[body.player]\nradius = 0.2\n")
@@ -85,7 +86,7 @@ class BadUsage(ProgramTest):
 class OtherCommands(ProgramTest):
     def test_inspect_names_the_rule_of_each_marker(self):
         found = self.json_of("inspect", CELLAR)
-        self.assertEqual((found["triangles"], found["bounds"], found["rooms"]), (132, [[0, 0, 0], [18, 4, 10]], 0))
+        self.assertEqual((found["triangles"], found["bounds"]), (132, [[0, 0, 0], [18, 4, 10]]))
         self.assertEqual([(m["name"], m["kind"], m["rule"]) for m in found["markers"]],
                          [("spawn", "spawn", "name spawn_*"), ("goal", "goal", "name goal_*"),
                           ("item_gem", "item", "name item_*")])

@@ -7,14 +7,27 @@ import sys
 from harness import PROGRAM, SHARED, ProgramTest, main
 
 CORPUS = SHARED / "corpus"
+GROUPS = ("reach", "progression", "geometry")
 # The table fans each polygon from its first corner, which covers ground outside a concave one. This is the area
 # that the corpus's notes give for a true triangulation.
 TRUE_AREAS = {"recast/nav_test.obj": 15000.1}
 
 
+def dives_places():
+    for kind, points in json.loads((CORPUS / "gltf-levels/dive/level.json").read_text()).items():
+        for point in points if kind.endswith("SpawningPoints") else []:
+            yield ("--spawn", point["position"]) if "position" in point else ("--goal", point)
+
+
+def encloses(outline, point):
+    x, _, z = point
+    return sum((a[2] > z) != (b[2] > z) and x < a[0] + (b[0] - a[0]) * (z - a[2]) / (b[2] - a[2])
+               for a, b in zip(outline, outline[1:] + outline[:1])) % 2
+
+
 class SharedLevels(ProgramTest):
     def test_planted_faults(self):
-        self.assertEqual(subprocess.call([sys.executable, SHARED / "run-cases", PROGRAM, "reach"]), 0)
+        self.assertEqual(subprocess.call([sys.executable, SHARED / "run-cases", PROGRAM, *GROUPS]), 0)
 
     def test_meshes_match_an_independent_reader(self):
         for row in csv.DictReader((CORPUS / "EXPECTED_MESHES.tsv").read_text().splitlines(), delimiter="\t"):
@@ -30,14 +43,16 @@ class SharedLevels(ProgramTest):
                         self.assertAlmostEqual(value, float(row[f"{side}_{axis}"]), delta=1e-3)
 
     def test_all_of_dives_spawns_and_pickups_are_reachable(self):
-        places = json.loads((CORPUS / "gltf-levels/dive/level.json").read_text())
-        arguments = []
-        for kind, points in places.items():
-            for point in points if kind.endswith("SpawningPoints") else []:
-                option, position = ("--spawn", point["position"]) if "position" in point else ("--goal", point)
-                arguments += [option, ",".join(map(str, position))]
+        arguments = [word for option, point in dives_places() for word in (option, ",".join(map(str, point)))]
         report = self.json_of("check", CORPUS / "gltf-levels/dive/level.glb", *arguments)
         self.assertEqual(([t["reachable"] for t in report["targets"]], report["verdict"]), ([True] * 11, "pass"))
+
+    def test_every_spawn_and_pickup_of_dive_lies_in_an_inferred_room(self):
+        found = self.json_of("inspect", CORPUS / "gltf-levels/dive/level.glb", "--out", "rooms")
+        self.assertTrue(found["rooms_inferred"] and found["portals"] >= found["rooms"] >= 8)
+        rooms = json.loads((self.folder / "rooms/rooms.json").read_text())["rooms"]
+        for _, point in dives_places():
+            self.assertEqual(sum(encloses(room["outline"], point) for room in rooms), 1, point)
 
     def test_threads_do_not_change_the_report_or_the_picture(self):
         results = []

@@ -10,21 +10,69 @@ namespace levelproof::test {
 namespace {
 
 constexpr double deepest_allowed_m = 0.002;
+constexpr double longest_reach_m = 2.5;
 
 int number_from_environment(const char* name, int otherwise) {
   const char* text = std::getenv(name);
   return text == nullptr ? otherwise : std::stoi(text);
 }
 
-void audit(const Level& level, const Body& body, const World& world, const Trail::Leg& leg) {
-  const BulletReferee referee(level, leg.points.front());
-  Walker walker(world, {}, body);
-  BodyState state = standing_at(leg.points.front(), leg.ground);
-  for (const Trail::Control& control : leg.controls) {
-    state = walker.step(state, {{control.x, 0, control.z}, control.jump});
-    ASSERT_LT(referee.depth(capsule_of(body), state.feet), deepest_allowed_m);
+class Auditor {
+ public:
+  Auditor(const Level& level, const Body& body) : level_(level), body_(body), world_(level) {}
+
+  // Each leg goes on from where the last one ended, unless the body is at a link.
+  void audit(const Trail& trail, std::optional<Vec3> from) {
+    for (const Trail::Leg& leg : trail.legs) {
+      const auto is_link = [&](const Marker& m) { return m.kind == MarkerKind::Link && distance(m.position, *from) < longest_reach_m; };
+      EXPECT_TRUE(!from || *from == leg.points.front() || std::ranges::any_of(level_.markers, is_link));
+      audit(leg);
+      from = leg.points.back();
+    }
   }
-  EXPECT_EQ(state.feet, leg.points.back());
+
+ private:
+  void audit(const Trail::Leg& leg) {
+    const Body body = leg.body.value_or(body_);
+    WorldState doors{std::vector<bool>(level_.markers.size())};
+    for (const int door : leg.open_doors) doors.open_doors[door] = true;
+    if (!referee_ || doors != refereed_doors_) {
+      Level rest = level_;
+      std::erase_if(rest.meshes, [&](const Mesh& mesh) { return doors.is_open(mesh.door); });
+      referee_.emplace(rest, leg.points.front());
+      refereed_doors_ = doors;
+    }
+    Walker walker(world_, doors, body);
+    BodyState state = standing_at(leg.points.front(), leg.ground);
+    for (const Trail::Control& control : leg.controls) {
+      state = walker.step(state, {{control.x, 0, control.z}, control.jump});
+      ASSERT_LT(referee_->depth(capsule_of(body), state.feet), deepest_allowed_m);
+    }
+    EXPECT_EQ(state.feet, leg.points.back());
+  }
+
+  const Level& level_;
+  Body body_;
+  World world_;
+  std::optional<BulletReferee> referee_;
+  WorldState refereed_doors_;
+};
+
+// A door that has a key is open in a trail only if an earlier step took such a key, and another opened it.
+void audit_doors(const Level& level, const Report& report, const Trail& trail, int after) {
+  const auto was_done = [&](const Marker& marker) {
+    int step = after;
+    while (step >= 0 && report.steps[step].subject != marker.name) step = report.steps[step].after;
+    return step >= 0;
+  };
+  for (const Trail::Leg& leg : trail.legs) {
+    for (const int index : leg.open_doors) {
+      const Marker& door = level.markers[index];
+      const auto fits = [&](const Marker& key) { return key.kind == MarkerKind::Key && key.id == door.id; };
+      if (std::ranges::none_of(level.markers, fits)) continue;
+      EXPECT_TRUE(was_done(door) && std::ranges::any_of(level.markers, [&](const Marker& m) { return fits(m) && was_done(m); })) << door.name;
+    }
+  }
 }
 
 }  // namespace
@@ -57,16 +105,19 @@ const TargetResult& target_of(const Report& report, const std::string& name) {
 }
 
 Report audited_check(const Level& level, const Profile& profile) {
-  Report report = check(level, profile, {.threads = 1});
-  const World world(level);
+  Report report = check(level, profile, {.only = {"reach"}, .threads = 1});
+  Auditor auditor(level, profile.player());
+  const auto audit_after = [&](const Trail& trail, int after) {
+    auditor.audit(trail, after < 0 ? std::nullopt : std::optional(report.steps[after].trail.legs.back().points.back()));
+    audit_doors(level, report, trail, after);
+  };
+  for (const Step& step : report.steps) audit_after(step.trail, step.after);
   for (const TargetResult& target : report.targets) {
-    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty())
-        << target.name;
-    for (const Trail::Leg& leg : target.trail.legs) audit(level, profile.player(), world, leg);
+    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty()) << target.name;
+    audit_after(target.trail, target.after);
   }
-  for (const Finding& finding : report.findings) {
-    for (const Trail::Leg& leg : finding.trail.legs) audit(level, profile.player(), world, leg);
-  }
+  for (const Finding& finding : report.findings) auditor.audit(finding.trail, std::nullopt);
+  auditor.audit(report.play, std::nullopt);
   return report;
 }
 

@@ -20,7 +20,7 @@ void for_each_seed(int usual_count, const std::function<void(Random&)>& test);
 [[nodiscard]] const Finding& finding_of(const Report& report, const std::string& code);
 [[nodiscard]] const TargetResult& target_of(const Report& report, const std::string& name);
 
-// Checks the level, and audits each route: it is played again from its controls, and Bullet must find the body
+// Runs `reach`, and audits each route: it is played again from its controls, and Bullet must find the body
 // inside no solid.
 [[nodiscard]] Report audited_check(const Level& level, const Profile& profile = {});
 

@@ -1,4 +1,5 @@
 #include "tests/support/scene_builder.h"
+#include "level/text.h"
 
 namespace levelproof::test {
 
@@ -55,6 +56,26 @@ SceneBuilder& SceneBuilder::marker(MarkerKind kind, const std::string& name, con
   return *this;
 }
 
+SceneBuilder& SceneBuilder::key(const std::string& name, const Vec3& position) {
+  marker(MarkerKind::Key, name, position).named(name).id = split(name, "_").at(1);
+  return *this;
+}
+
+SceneBuilder& SceneBuilder::door(const std::string& name, const Vec3& min, const Vec3& max) {
+  block(min, max).level_.meshes.back().door = static_cast<int>(level_.markers.size());
+  marker(MarkerKind::Door, name, lerp(min, max, 0.5)).named(name).id = split(name, "_").at(1);
+  return *this;
+}
+
+SceneBuilder& SceneBuilder::trigger(const Vec3& min, const Vec3& max, const std::string& shuts) {
+  level_.markers.push_back({.name = "trigger", .kind = MarkerKind::Trigger, .position = lerp(min, max, 0.5), .shuts = {shuts}, .zone = box_shape({min, max})});
+  return *this;
+}
+
+Marker& SceneBuilder::named(const std::string& name) {
+  return level_.markers.at(std::ranges::find(level_.markers, name, &Marker::name) - level_.markers.begin());
+}
+
 SceneBuilder& SceneBuilder::volume(VolumeKind kind, const std::string& name, const Vec3& min, const Vec3& max) {
   level_.volumes.push_back({name, kind, box_shape({min, max})});
   return *this;
@@ -68,7 +89,10 @@ Level SceneBuilder::build(const Placement& placement) const {
   };
   for (Mesh& mesh : level.meshes) std::ranges::for_each(mesh.shape.vertices, place);
   for (Volume& volume : level.volumes) std::ranges::for_each(volume.shape.vertices, place);
-  for (Marker& marker : level.markers) place(marker.position);
+  for (Marker& marker : level.markers) {
+ place(marker.position);
+ std::ranges::for_each(marker.zone.vertices, place);
+}
   return level;
 }
 

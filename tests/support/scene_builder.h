@@ -31,6 +31,11 @@ class SceneBuilder {
   SceneBuilder& marker(MarkerKind kind, const std::string& name, const Vec3& position);
   SceneBuilder& spawn(const Vec3& position) { return marker(MarkerKind::Spawn, "spawn", position); }
   SceneBuilder& goal(const Vec3& position) { return marker(MarkerKind::Goal, "goal", position); }
+  // The ID is the name's second word.
+  SceneBuilder& key(const std::string& name, const Vec3& position);
+  SceneBuilder& door(const std::string& name, const Vec3& min, const Vec3& max);
+  SceneBuilder& trigger(const Vec3& min, const Vec3& max, const std::string& shuts);
+  [[nodiscard]] Marker& named(const std::string& name);
   SceneBuilder& volume(VolumeKind kind, const std::string& name, const Vec3& min, const Vec3& max);
 
   [[nodiscard]] Level& level() { return level_; }
