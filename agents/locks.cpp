@@ -72,8 +72,16 @@ int Locks::deed_of(DeedKind kind, int marker) {
 
 Need Locks::key_need(const std::string& id, int count) {
   if (std::ranges::find(key_ids_, id) == key_ids_.end()) key_ids_.push_back(id);
-  Need need{id.empty() ? "key" : "key_" + id, {}, count, static_cast<int>(std::ranges::find(key_ids_, id) - key_ids_.begin())};
-  for (const int key : keys_with(level_, id)) need.deeds.push_back(deed_of(DeedKind::Take, key));
+  Need need{id.empty() ? "key" : "key_" + id,
+            {},
+            count,
+            static_cast<int>(std::ranges::find(key_ids_, id) - key_ids_.begin())};
+  const std::vector<int> keys = keys_with(level_, id);
+  const auto is_consumable = [&](int key) { return level_.markers[key].consumable; };
+  for (const int key : keys) {
+    need.deeds.push_back(deed_of(DeedKind::Take, key));
+    deeds_[need.deeds.back()].spares_keys = !is_consumable(key) && std::ranges::any_of(keys, is_consumable);
+  }
   return need;
 }
 
@@ -138,7 +146,8 @@ void Locks::add_trigger(int marker) {
   barriers_.push_back(marker);
   for (const std::string& name : trigger.shuts) {
     const std::vector<int> doors = markers_where(level_, [&](const Marker& m) {
-      return m.kind == MarkerKind::Door && (refers_to(name, m.name) || refers_to(name, m.id) || refers_to(name, "door_" + m.id));
+      return m.kind == MarkerKind::Door &&
+             (refers_to(name, m.name) || refers_to(name, m.id) || refers_to(name, "door_" + m.id));
     });
     if (doors.empty()) loose_ends_.push_back({marker, name});
     for (const int door : doors) doors_.at(door).trips.push_back(trips_[marker]);
@@ -177,7 +186,8 @@ bool Locks::is_open(int door, const Facts& facts) const {
 }
 
 bool Locks::can_do(int deed, const Facts& facts) const {
-  return facts.done[deed] == 0 && deeds_[deed].kind != DeedKind::Trip && first_unmet(deeds_[deed].needs, facts) == nullptr;
+  return facts.done[deed] == 0 && deeds_[deed].kind != DeedKind::Trip &&
+         first_unmet(deeds_[deed].needs, facts) == nullptr;
 }
 
 // Keys that last are used first.
@@ -188,7 +198,7 @@ int Locks::cost_of(const Need& need, const Facts& facts) const {
 }
 
 bool Locks::is_harmless(int deed, const Facts& facts) const {
-  return std::ranges::all_of(deeds_[deed].needs, [&](const Need& need) {
+  return !deeds_[deed].spares_keys && std::ranges::all_of(deeds_[deed].needs, [&](const Need& need) {
     if (cost_of(need, facts) == 0) return true;
     int demand = 0;
     for (int other = 0; other < std::ssize(deeds_); ++other) {
@@ -214,7 +224,8 @@ bool Locks::can_spend(int deed) const {
 WorldState Locks::state_of(const Facts& facts) const {
   WorldState state{std::vector<bool>(level_.markers.size()), std::vector<bool>(level_.markers.size())};
   for (const auto& entry : doors_) state.open_doors[entry.first] = is_open(entry.first, facts);
-  for (const int barrier : barriers_) state.armed_triggers[barrier] = trips_[barrier] >= 0 && facts.done[trips_[barrier]] == 0;
+  for (const int barrier : barriers_)
+    state.armed_triggers[barrier] = trips_[barrier] >= 0 && facts.done[trips_[barrier]] == 0;
   return state;
 }
 

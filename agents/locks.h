@@ -16,8 +16,8 @@ using Flags = std::vector<std::int8_t>;
 
 // What has happened in one play. Nothing is ever undone.
 struct Facts {
-  Flags done;  // by deed
-  std::vector<int> spent;          // keys, by ID
+  Flags done;              // by deed
+  std::vector<int> spent;  // keys, by ID
 
   friend auto operator<=>(const Facts&, const Facts&) = default;
 };
@@ -36,6 +36,7 @@ struct Deed {
   DeedKind kind;
   int marker;
   std::vector<Need> needs{};  // to open a door; for a trigger, to lift it again
+  bool spares_keys = false;   // a key that lasts, where others with its ID are spent until it is found
 };
 
 // A door or trigger names something that the level does not have.
@@ -66,7 +67,7 @@ class Locks {
 
   [[nodiscard]] bool is_open(int door, const Facts& facts) const;
   [[nodiscard]] bool can_do(int deed, const Facts& facts) const;
-  // False if it spends a key that another door might miss.
+  // False if it spends a key that another door might miss, or if it matters when it is done.
   [[nodiscard]] bool is_harmless(int deed, const Facts& facts) const;
   void spend_for(int deed, Facts& facts) const;
   // Whether any key that it takes is spent on use.

@@ -1,6 +1,5 @@
 #include "agents/move_graph.h"
 
-
 #include <unordered_set>
 #include <utility>
 

@@ -1,13 +1,17 @@
 #include "agents/quest.h"
 
+#include <array>
 #include <set>
 #include <utility>
-#include <array>
 
 namespace levelproof {
 
 Quest::Quest(const Locks& locks, std::vector<Passage> passages, Flags sinks)
-    : locks_(locks), passages_(std::move(passages)), sinks_(std::move(sinks)), leaving_(sinks_.size()), entering_(sinks_.size()) {
+    : locks_(locks),
+      passages_(std::move(passages)),
+      sinks_(std::move(sinks)),
+      leaving_(sinks_.size()),
+      entering_(sinks_.size()) {
   for (int i = 0; i < std::ssize(passages_); ++i) {
     leaving_[passages_[i].from].push_back(i);
     entering_[passages_[i].to].push_back(i);
@@ -37,12 +41,15 @@ std::optional<Facts> Quest::after(const Passage& passage, Facts facts) const {
 }
 
 bool Quest::trips(const Passage& passage, const Facts& facts) const {
-  return std::ranges::any_of(passage.barriers, [&](int b) { return locks_.trip_of(b) >= 0 && facts.done[locks_.trip_of(b)] == 0; });
+  return std::ranges::any_of(passage.barriers,
+                             [&](int b) { return locks_.trip_of(b) >= 0 && facts.done[locks_.trip_of(b)] == 0; });
 }
 
 bool Quest::is_move(const Passage& passage, const Facts& facts) const {
   const auto is_done = [&](int deed) { return facts.done[deed] != 0; };
-  const auto is_clear = [&](int b) { return locks_.trip_of(b) >= 0 ? is_done(locks_.trip_of(b)) : locks_.is_open(b, facts); };
+  const auto is_clear = [&](int b) {
+    return locks_.trip_of(b) >= 0 ? is_done(locks_.trip_of(b)) : locks_.is_open(b, facts);
+  };
   return passage.deed < 0 && passage.is_proven && std::ranges::all_of(passage.needs, is_done) &&
          std::ranges::all_of(passage.barriers, is_clear);
 }

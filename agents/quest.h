@@ -70,7 +70,8 @@ class Quest {
     for (std::size_t i = plan.size(); i-- > 0;) {
       Plan shorter = plan;
       shorter.erase(shorter.begin() + static_cast<std::ptrdiff_t>(i));
-      if (const std::optional<Situation> end = play(start, shorter); end && still_serves(*end)) plan = std::move(shorter);
+      if (const std::optional<Situation> end = play(start, shorter); end && still_serves(*end))
+        plan = std::move(shorter);
     }
     return plan;
   }

@@ -141,8 +141,8 @@ std::optional<Route> follow_way(const Ground& ground, Walker& walker, const Body
   return route;
 }
 
-std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start, std::span<const Vec3> corners,
-                                    int goal) {
+std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start,
+                                    std::span<const Vec3> corners, int goal) {
   Route::Leg leg{start, {}, target_of(ground, goal)};
   Pilot pilot(walker, leg.start, leg.ends_at);
   for (const Vec3& corner : corners) {

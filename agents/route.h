@@ -32,8 +32,8 @@ struct Route {
 void append(Route& route, const Route& onward);
 
 // Travels the hops, from at or next to the first. If the body fails, `failed_hop` says at which.
-[[nodiscard]] std::optional<Route> follow_way(const Ground& ground, Walker& walker, const BodyState& start, std::span<const Hop> way,
-                                              std::size_t& failed_hop);
+[[nodiscard]] std::optional<Route> follow_way(const Ground& ground, Walker& walker, const BodyState& start,
+                                              std::span<const Hop> way, std::size_t& failed_hop);
 
 // Walks from corner to corner, and then on to the goal node, if the body can.
 [[nodiscard]] std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start,

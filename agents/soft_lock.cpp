@@ -29,7 +29,8 @@ class LockSearch {
       if (quest.is_sink(passage.to)) continue;
       const bool is_final = !can_be_taken_back(passage);
       can_leave_behind_ = can_leave_behind_ || is_final;
-      if (excused[passage.to] == 0 && (is_final || (passage.deed >= 0 && quest.locks().can_spend(passage.deed)))) risky_.push_back(index);
+      if (excused[passage.to] == 0 && (is_final || (passage.deed >= 0 && quest.locks().can_spend(passage.deed))))
+        risky_.push_back(index);
     }
     std::ranges::stable_partition(risky_, [&](int index) { return passages_[index].is_proven; });
   }
@@ -90,7 +91,8 @@ class LockSearch {
   std::vector<int> deeds_to_shun(const Passage& passage, const Facts& before, const std::optional<Facts>& after) {
     if (!can_leave_behind_) return {};
     // The eager player has done the passage's own deed, maybe in a safer way.
-    if (!after) return passage.deed >= 0 && before.done[passage.deed] != 0 ? std::vector{passage.deed} : std::vector<int>{};
+    if (!after)
+      return passage.deed >= 0 && before.done[passage.deed] != 0 ? std::vector{passage.deed} : std::vector<int>{};
     std::vector<int> deeds;
     for (int deed = 0; deed < std::ssize(before.done); ++deed) {
       if (before.done[deed] != 0 && quest_.locks().deeds()[deed].kind != DeedKind::Trip) deeds.push_back(deed);

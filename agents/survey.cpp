@@ -8,7 +8,6 @@
 namespace levelproof {
 namespace {
 
-
 constexpr int tries_per_fall = 4;
 
 }  // namespace
@@ -54,7 +53,9 @@ std::optional<Route> Survey::travel(const std::vector<int>& starts, int goal) {
     if (way.empty() && ask({starts, {goal}}).any() == Answer::Proven) way = find_way(graph(), starts, goal);
     if (way.empty()) break;
     std::size_t failed_hop = 0;
-    if (std::optional<Route> route = follow_way(ground_, ground_.walker(), graph().nodes()[way.front().node].state(), way, failed_hop)) return route;
+    if (std::optional<Route> route =
+            follow_way(ground_, ground_.walker(), graph().nodes()[way.front().node].state(), way, failed_hop))
+      return route;
     if (failed_hop == 0) break;
     ground_.graph().cut(way[failed_hop - 1].node, way[failed_hop]);
   }

@@ -75,14 +75,17 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   // A fall that can only end in death gets the body nowhere.
   if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
   if (target.region) {
-    const double height = target.overlap > 0 ? capsule_of(body).axis_point(state.feet, target.region->bounds().centre().y).y - state.feet.y : body.height / 2;
+    const double height =
+        target.overlap > 0
+            ? capsule_of(body).axis_point(state.feet, target.region->bounds().centre().y).y - state.feet.y
+            : body.height / 2;
     return target.region->contains(state.feet + up(height), target.overlap);
   }
   if (target.range > 0) {
     const Vec3 eye = capsule_of(body).axis_point(state.feet, infinity);
     return state.is_standing() && std::ranges::any_of(target.points, [&](const Vec3& point) {
-      return distance(eye, point) <= target.range && sees(walker, eye, point);
-    });
+             return distance(eye, point) <= target.range && sees(walker, eye, point);
+           });
   }
   const Capsule capsule = capsule_of(body);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {

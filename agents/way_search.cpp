@@ -11,7 +11,8 @@ constexpr double shunned_penalty_m = 1000;
 
 }  // namespace
 
-WaySearch::WaySearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim, std::vector<Box> shunned)
+WaySearch::WaySearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim,
+                     std::vector<Box> shunned)
     : graph_(graph), aim_(aim), shunned_(std::move(shunned)) {
   for (int move = 0; move < std::ssize(graph.moves()); ++move) {
     if (!graph.moves()[move].is_cut) moves_from_.emplace(graph.moves()[move].from, move);
@@ -40,7 +41,8 @@ void WaySearch::leave(int node) {
   const std::vector<Node>& nodes = graph_.nodes();
   const Visit here = visit(node);
   // Links run along the grid. Costing two of them by their chord keeps diagonal ways from seeming long.
-  const bool has_chord = here.from.node >= 0 && here.from.move < 0 && here.cost - visit(here.from.node).cost < shunned_penalty_m;
+  const bool has_chord =
+      here.from.node >= 0 && here.from.move < 0 && here.cost - visit(here.from.node).cost < shunned_penalty_m;
   const int chord_start = has_chord ? here.from.node : node;
   const double chord_cost = visit(chord_start).cost;
   graph_.for_each_link(node, [&](int next) {
@@ -48,7 +50,8 @@ void WaySearch::leave(int node) {
   });
   for (auto [entry, last] = moves_from_.equal_range(node); entry != last; ++entry) {
     const Move& move = graph_.moves()[entry->second];
-    offer(move.to, here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : flight_penalty_m), {node, entry->second});
+    offer(move.to, here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : flight_penalty_m),
+          {node, entry->second});
   }
 }
 

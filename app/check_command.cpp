@@ -1,13 +1,11 @@
 #include <fmt/core.h>
 
-
-
 #include "app/commands.h"
+#include "app/files.h"
 #include "level/text.h"
 #include "reports/map.h"
 #include "reports/report_json.h"
 #include "reports/terminal.h"
-#include "app/files.h"
 
 namespace levelproof {
 

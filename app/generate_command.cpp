@@ -14,7 +14,8 @@ void list_generators(bool as_json) {
   std::string text;
   for (const Generator& generator : built_in_generators()) {
     Json& json = all.emplace_back(Json{{"kind", generator.kind}, {"summary", generator.summary}});
-    text += fmt::format("{}: {}\n  rules, for --set {}.RULE=VALUE:\n", generator.kind, generator.summary, generator.kind);
+    text +=
+        fmt::format("{}: {}\n  rules, for --set {}.RULE=VALUE:\n", generator.kind, generator.summary, generator.kind);
     for (const RuleSpec& rule : generator.rules) {
       json["rules"].push_back({{"name", rule.name}, {"default", rule.usual}, {"meaning", rule.meaning}});
       text += fmt::format("    {:<16} {} (default: {})\n", rule.name, rule.meaning, rule.usual);

@@ -20,7 +20,8 @@ ExitCode run_inspect(const Options& options) {
   const std::filesystem::path picture_file = std::filesystem::path(options.out) / "rooms.png";
   write_file(graph_file, rooms_json(level, rooms));
   write_file(picture_file, rooms_png(level, rooms));
-  if (!options.json) fmt::print("rooms:   {}\npicture: {}\n", printable(graph_file.string()), printable(picture_file.string()));
+  if (!options.json)
+    fmt::print("rooms:   {}\npicture: {}\n", printable(graph_file.string()), printable(picture_file.string()));
   return ExitPass;
 }
 

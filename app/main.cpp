@@ -55,7 +55,9 @@ void add_generate_options(CLI::App& command, Options& options) {
   command.add_option("KIND", options.kind, "What to generate, such as `dungeon`")->type_name("");
   command.add_option("--seed", options.seed, "Any text (1)")->type_name("S");
   command.add_option("--out", options.out, "A .glb file, or a .obj file for the solid meshes alone")->type_name("FILE");
-  command.add_option("--set", options.overrides, "Change one rule; may be repeated")->type_name("RULE=VALUE")->allow_extra_args(false);
+  command.add_option("--set", options.overrides, "Change one rule; may be repeated")
+      ->type_name("RULE=VALUE")
+      ->allow_extra_args(false);
   command.add_option("--fault", options.fault, "Plant a known defect")->type_name("KIND");
   command.add_flag("--list", options.list, "List the kinds, with their rules and faults");
 }
@@ -83,8 +85,10 @@ struct Command {
 constexpr std::array commands{
     Command{"check", "Check a level and print the verdict", "check level.glb --out report", add_check_options,
             run_check},
-    Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options, run_inspect},
-    Command{"generate", "Write a generated level, with its markers and room graph", "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
+    Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options,
+            run_inspect},
+    Command{"generate", "Write a generated level, with its markers and room graph",
+            "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},

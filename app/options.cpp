@@ -103,7 +103,8 @@ Level level_of(const Options& options, const Profile& profile) {
     throw InputError("--scale must be a number of metres above 0");
   ImportOptions import{{options.scale, lower_case(options.up_axis) == "z" ? UpAxis::Z : UpAxis::Y}, {}};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
-  Level level = options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);
+  Level level =
+      options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);
   if (!options.spawns.empty()) remove_player_spawns(level);
   add_markers(level, MarkerKind::Spawn, options.spawns);
   add_markers(level, MarkerKind::Goal, options.goals);

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "generators/generator.h"
 #include "level/level.h"
 #include "level/profile.h"
-#include "generators/generator.h"
 
 namespace levelproof {
 

@@ -104,7 +104,9 @@ void place_gate(const Plan& plan, Gate& gate, const Vec3& towards, double width,
 
 void shape_gate(Gate& gate, const Style& style, double skew) {
   const Vec3 right = left_of(heading_of(gate.bearing)) * (-gate.width / 2);
-  const auto point = [&](double aside, double rise) { return snapped(gate.foot + right * aside + up(gate.height * rise)); };
+  const auto point = [&](double aside, double rise) {
+    return snapped(gate.foot + right * aside + up(gate.height * rise));
+  };
   const auto& [spring, shoulder, apex] = style.gate;
   const double tilt = skew / 8;
   gate.polygon = {point(-1, 0),

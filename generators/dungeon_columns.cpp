@@ -29,7 +29,8 @@ std::vector<Vec3> colonnade(double radius, double pitch) {
 std::vector<Vec3> forest(double /*radius*/, double pitch) {
   std::vector<Vec3> spots;
   for (int row = -3; row <= 3; ++row) {
-    for (int i = -3; i <= 3; ++i) spots.push_back(Vec3{i + row / 2.0, 0, row * std::numbers::sqrt3 / 2} * (1.1 * pitch));
+    for (int i = -3; i <= 3; ++i)
+      spots.push_back(Vec3{i + row / 2.0, 0, row * std::numbers::sqrt3 / 2} * (1.1 * pitch));
   }
   return spots;
 }
@@ -75,7 +76,9 @@ Vec3 claim_ground(Chamber& chamber, double radius, Random& random) {
   for (int attempt = 0; attempt < last_tries; ++attempt) {
     const double out = chamber.radius * std::sqrt(random.uniform(0, 1));
     const Vec3 spot = snapped(chamber.centre + heading_of(random.uniform(0, full_turn)) * out);
-    const auto is_in_the_way = [&](const Pillar& pillar) { return distance(pillar.foot, spot) < pillar.radius + radius; };
+    const auto is_in_the_way = [&](const Pillar& pillar) {
+      return distance(pillar.foot, spot) < pillar.radius + radius;
+    };
     if (!is_clear_of_fixtures(chamber, spot, radius)) continue;
     if (attempt < tries_per_claim && std::ranges::any_of(chamber.pillars, is_in_the_way)) continue;
     std::erase_if(chamber.pillars, is_in_the_way);

@@ -28,13 +28,16 @@ bool has_door(const Plan& plan, int tunnel) {
 
 bool has(const std::vector<int>& list, int item) { return std::ranges::find(list, item) != list.end(); }
 
-// Nothing lies under the lowest storey.
+// One that is large and empty. Nothing lies under the lowest storey.
 int pick_roomy_chamber(const Plan& plan, Random& random, bool on_lowest_storey) {
-  return pick_where(static_cast<int>(plan.chambers.size()), random, "a room with free floor", [&](int index) {
+  std::pair<double, int> best{-infinity, 0};
+  for (int index = 0; index < std::ssize(plan.chambers); ++index) {
     const Chamber& chamber = plan.chambers[index];
-    return chamber.taken.size() <= chamber.tunnels.size() + 1 && chamber.radius > 5 &&
-           (!on_lowest_storey || chamber.storey == plan.settings.storeys - 1);
-  });
+    const auto things = static_cast<double>(2 * chamber.taken.size() - chamber.tunnels.size());
+    if (!on_lowest_storey || chamber.storey == plan.settings.storeys - 1)
+      best = std::max(best, {chamber.radius - things / 2 + random.uniform(0, 2), index});
+  }
+  return best.second;
 }
 
 // A gate without a door that is the only way to what lies behind it.
@@ -86,7 +89,8 @@ bool is_needless(const Plan& plan, int tunnel) {
   for (const Door& door : plan.doors) shut.push_back(door.tunnel);
   for (const Door& door : plan.doors) {
     const std::vector<int> open = chambers_before(plan, shut);
-    if (!has(open, plan.pieces[door.key].chamber) || !has(open, plan.tunnels[door.tunnel].gates[0].chamber)) return false;
+    if (!has(open, plan.pieces[door.key].chamber) || !has(open, plan.tunnels[door.tunnel].gates[0].chamber))
+      return false;
     std::erase(shut, door.tunnel);
   }
   return has(chambers_before(plan, shut), plan.goal_chamber);
@@ -95,7 +99,8 @@ bool is_needless(const Plan& plan, int tunnel) {
 // The last key on the way to the goal is spent on use, and also fits a door that leads nowhere in particular.
 Vec3 wasted_key(Plan& plan, Random& random) {
   const std::vector<int> way = tunnels_to(plan, plan.goal_chamber);
-  const auto last = std::find_if(plan.doors.rbegin(), plan.doors.rend(), [&](const Door& d) { return has(way, d.tunnel); });
+  const auto last =
+      std::find_if(plan.doors.rbegin(), plan.doors.rend(), [&](const Door& d) { return has(way, d.tunnel); });
   const std::vector<int> open = last == plan.doors.rend() ? std::vector<int>{} : chambers_before(plan, {last->tunnel});
   const int tunnel = pick_where(static_cast<int>(plan.tunnels.size()), random, "a side way before a lock", [&](int i) {
     return has(open, plan.tunnels[i].gates[0].chamber) && !has_door(plan, i) && is_needless(plan, i);
@@ -159,7 +164,9 @@ Vec3 z_fighting(Plan& plan, Random& random) {
   });
 }
 
-Vec3 invisible_wall(Plan& plan, Random& random) { return add_piece(plan, random, "clip_monument", Stuff::Prop, monument); }
+Vec3 invisible_wall(Plan& plan, Random& random) {
+  return add_piece(plan, random, "clip_monument", Stuff::Prop, monument);
+}
 
 Vec3 floating_prop(Plan& plan, Random& random) {
   return add_piece(plan, random, "crate", Stuff::Prop, [&](const Vec3& ground, double bearing) {
@@ -193,8 +200,12 @@ Vec3 door_to_nowhere(Plan& plan, Random& random) {
   const Torch wall = plan.chambers[index].torches.back();
   plan.chambers[index].torches.pop_back();
   const Vec3 ground = horizontal(wall.position + wall.facing * 0.07) + up(plan.chambers[index].centre.y);
-  plan.pieces.push_back({"door_false", index, ground, Stuff::Door,
-                         block_shape(ground, {0.14, 2.5, 1.4}, bearing_of(wall.facing)), {.locked = true}});
+  plan.pieces.push_back({"door_false",
+                         index,
+                         ground,
+                         Stuff::Door,
+                         block_shape(ground, {0.14, 2.5, 1.4}, bearing_of(wall.facing)),
+                         {.locked = true}});
   return ground;
 }
 

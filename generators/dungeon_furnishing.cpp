@@ -40,7 +40,8 @@ void hang_torches(const Plan& plan, int index, Chamber& chamber) {
     const Vec3& to = chamber.outline[(wall + 1) % chamber.outline.size()];
     last_has_one =
         !has_gate[wall] && !last_has_one && (distance(from, to) >= least_torch_wall_m || chamber.torches.empty());
-    if (last_has_one) chamber.torches.push_back({lerp(from, to, 0.5) + up(torch_height_m), normalized(left_of(to - from))});
+    if (last_has_one)
+      chamber.torches.push_back({lerp(from, to, 0.5) + up(torch_height_m), normalized(left_of(to - from))});
   }
 }
 

@@ -102,9 +102,9 @@ class Layout {
     const Chamber& old = plan_.chambers[from];
     const double bearing = bearing_of(to.centre - old.centre);
     const auto skew = [&] { return random_.uniform(-gate_skew_rad, gate_skew_rad); };
-    const Tunnel tunnel{{Gate{from, bearing + skew()},
-                         Gate{static_cast<int>(plan_.chambers.size()), bearing + full_turn / 2 + skew()}},
-                        old.storey != to.storey};
+    const Tunnel tunnel{
+        {Gate{from, bearing + skew()}, Gate{static_cast<int>(plan_.chambers.size()), bearing + full_turn / 2 + skew()}},
+        old.storey != to.storey};
     const auto is_crowded = [&](int other) {
       return std::ranges::any_of(plan_.tunnels[other].gates, [&](const Gate& gate) {
         return gate.chamber == from && are_crowded(gate, tunnel.gates[0]);

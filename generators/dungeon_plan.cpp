@@ -6,15 +6,33 @@ namespace levelproof::dungeon {
 
 std::vector<Style> styles() {
   return {
-      {"crypt", {0.36, 0.37, 0.4}, {0.55, 0.54, 0.5}, {0.22, 0.23, 0.25}, {1, 0.6, 0.28}, 8, {{{1, 0.62}, {0.62, 0.88}, {0, 1}}}},
-      {"tomb", {0.66, 0.47, 0.24}, {0.8, 0.68, 0.42}, {0.42, 0.3, 0.17}, {1, 0.72, 0.38}, 6, {{{1, 0.42}, {0.8, 0.97}, {0, 1}}}},
-      {"temple", {0.3, 0.42, 0.36}, {0.7, 0.72, 0.64}, {0.2, 0.26, 0.27}, {0.75, 0.9, 1}, 10, {{{1, 0.7}, {0.7, 0.93}, {0, 1}}}},
+      {"crypt",
+       {0.36, 0.37, 0.4},
+       {0.55, 0.54, 0.5},
+       {0.22, 0.23, 0.25},
+       {1, 0.6, 0.28},
+       8,
+       {{{1, 0.62}, {0.62, 0.88}, {0, 1}}}},
+      {"tomb",
+       {0.66, 0.47, 0.24},
+       {0.8, 0.68, 0.42},
+       {0.42, 0.3, 0.17},
+       {1, 0.72, 0.38},
+       6,
+       {{{1, 0.42}, {0.8, 0.97}, {0, 1}}}},
+      {"temple",
+       {0.3, 0.42, 0.36},
+       {0.7, 0.72, 0.64},
+       {0.2, 0.26, 0.27},
+       {0.75, 0.9, 1},
+       10,
+       {{{1, 0.7}, {0.7, 0.93}, {0, 1}}}},
   };
 }
 
 std::string_view name_of(Stuff stuff) {
-  constexpr std::array<std::string_view, 13> names{"floor", "wall", "ceiling", "column", "gate", "stairs", "door",
-                                                   "torch", "flame", "prop", "key", "item", "goal"};
+  constexpr std::array<std::string_view, 13> names{"floor", "wall",  "ceiling", "column", "gate", "stairs", "door",
+                                                   "torch", "flame", "prop",    "key",    "item", "goal"};
   return names.at(static_cast<std::size_t>(stuff));
 }
 

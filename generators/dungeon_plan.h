@@ -88,7 +88,21 @@ struct Chamber {
 };
 
 // What a part is made of. Each is one material, and the category of its meshes.
-enum class Stuff : std::uint8_t { Floor, Wall, Ceiling, Column, Gate, Stairs, Door, Torch, Flame, Prop, Key, Item, Goal };
+enum class Stuff : std::uint8_t {
+  Floor,
+  Wall,
+  Ceiling,
+  Column,
+  Gate,
+  Stairs,
+  Door,
+  Torch,
+  Flame,
+  Prop,
+  Key,
+  Item,
+  Goal
+};
 
 [[nodiscard]] std::string_view name_of(Stuff stuff);
 

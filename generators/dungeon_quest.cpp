@@ -48,7 +48,8 @@ std::vector<int> tunnels_to_lock(const Plan& plan, Random& random) {
 }
 
 // A key is best at a dead end that the last door opened, and not in a room that already holds one.
-int chamber_for_key(const Plan& plan, const std::vector<int>& open, const std::vector<int>& times_open, Random& random) {
+int chamber_for_key(const Plan& plan, const std::vector<int>& open, const std::vector<int>& times_open,
+                    Random& random) {
   std::pair<double, int> best{-infinity, 0};
   for (const int chamber : open) {
     const Chamber& room = plan.chambers[chamber];
@@ -69,7 +70,8 @@ void add_locks(Plan& plan, Random& random) {
     for (const int other : open) ++times_open[other];
     const std::string id = id_of(plan.doors.size());
     plan.doors.push_back({"door_" + id, shut.front(), static_cast<int>(plan.pieces.size())});
-    plan.pieces.push_back(key_piece("key_" + id, chamber, claim_ground(plan.chambers[chamber], marker_ground_m, random)));
+    plan.pieces.push_back(
+        key_piece("key_" + id, chamber, claim_ground(plan.chambers[chamber], marker_ground_m, random)));
   }
 }
 
@@ -80,7 +82,8 @@ Piece key_piece(const std::string& name, int chamber, const Vec3& ground) {
   const Vec3 at = ground + up(key_height_m);
   Shape shape = turned_shape(ground, {{0, 0.3}, {0.12, 0.12}, {0.5, 0.09}, {0.6, 0.22}}, 6);
   append(shape, turned_shape(at, {{-0.22, 0.02}, {0.1, 0.02}, {0.14, 0.08}, {0.22, 0.08}, {0.26, 0.02}}, 6));
-  for (const double tooth : {-0.2, -0.11}) append(shape, block_shape(at + Vec3{0.06, tooth, 0}, {0.1, 0.045, 0.025}, 0));
+  for (const double tooth : {-0.2, -0.11})
+    append(shape, block_shape(at + Vec3{0.06, tooth, 0}, {0.1, 0.045, 0.025}, 0));
   return {name, chamber, at, Stuff::Key, shape};
 }
 

@@ -31,8 +31,9 @@ Stairs stairs_of(const Tunnel& tunnel) {
                                           section_of(tunnel, profile.step_share(step + 1), height)),
                             {up(1), height}});
   }
-  const std::vector<Vec3> flight = floor_between(section_of(tunnel, profile.first_step, profile.top),
-                                                 section_of(tunnel, profile.step_share(profile.steps + 1), profile.bottom));
+  const std::vector<Vec3> flight =
+      floor_between(section_of(tunnel, profile.first_step, profile.top),
+                    section_of(tunnel, profile.step_share(profile.steps + 1), profile.bottom));
   stairs.incline = plane_of(flight);
   stairs.upper_transition = transition(stairs.upper_base, stairs.incline, lerp(flight[0], flight[1], 0.5));
   stairs.lower_transition = transition(stairs.lower_base, stairs.incline, lerp(flight[2], flight[3], 0.5));
@@ -62,7 +63,8 @@ void map_heights(Room& room, double cell_size, const std::optional<Hole>& hole) 
       const bool is_inside = encloses(room.outline, point);
       const bool is_hole = hole && horizontal_distance(hole->centre, point) < cell_size;
       std::optional<double>& height = map.heights.emplace_back();
-      if (is_hole || (!is_inside && distance_to_outline(room.outline, point) > cell_size / std::numbers::sqrt2)) continue;
+      if (is_hole || (!is_inside && distance_to_outline(room.outline, point) > cell_size / std::numbers::sqrt2))
+        continue;
       if (!is_inside) point = lerp(nearest_on_outline(room.outline, point), middle, 1e-3);
       height = std::round((height_in(room, point) - map.origin.y) * 1000) / 1000 + 0.0;
     }
@@ -88,7 +90,8 @@ Room room_of(const Plan& plan, int index) {
             .outline = floor_between(section_of(tunnel, 0, profile.top), section_of(tunnel, 1, profile.bottom))};
   room.floor = plane_of(room.outline);
   room.ceiling = {-room.floor.normal, infinity};
-  for (const auto& [share, floor] : {std::pair{0.0, profile.top}, {profile.first_step, profile.top}, {1.0, profile.bottom}}) {
+  for (const auto& [share, floor] :
+       {std::pair{0.0, profile.top}, {profile.first_step, profile.top}, {1.0, profile.bottom}}) {
     for (const Vec3& point : section_of(tunnel, share, floor))
       room.ceiling.offset = std::min(room.ceiling.offset, dot(room.ceiling.normal, point));
   }

@@ -90,7 +90,8 @@ Shape column_of(const Pillar& pillar, int sides) {
   const double base = pillar.radius;
   const double shaft = 0.72 * base;
   return turned_shape(pillar.foot,
-                      {{0, base}, {0.45, shaft}, {pillar.height - 0.6, 0.85 * shaft}, {pillar.height + 0.08, base}}, sides);
+                      {{0, base}, {0.45, shaft}, {pillar.height - 0.6, 0.85 * shaft}, {pillar.height + 0.08, base}},
+                      sides);
 }
 
 class SceneMaker {
@@ -117,7 +118,8 @@ class SceneMaker {
  private:
   void add(std::string name, const Vec3& origin, Stuff stuff, Shape shape, NodeExtras extras = {}) {
     for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
-    SceneNode& node = scene_.nodes.emplace_back(SceneNode{.name = std::move(name), .origin = snapped(origin), .extras = std::move(extras)});
+    SceneNode& node = scene_.nodes.emplace_back(
+        SceneNode{.name = std::move(name), .origin = snapped(origin), .extras = std::move(extras)});
     node.extras.room = room_;
     if (shape.triangles.empty()) return;
     node.extras.category = name_of(stuff);
@@ -165,11 +167,14 @@ class SceneMaker {
     }
     Shape shape;
     if (!chamber.hole) {
-      for_each_side(rim, [&](const Vec3& from, const Vec3& to) { add_face(shape, std::array{from, to, chamber.centre}); });
+      for_each_side(rim, [&](const Vec3& from, const Vec3& to) {
+        add_face(shape, std::array{from, to, chamber.centre});
+      });
       return shape;
     }
     Chain brink = rim;
-    for (Vec3& corner : brink) corner = chamber.hole->centre + (corner - chamber.centre) * (hole_radius_m / chamber.radius);
+    for (Vec3& corner : brink)
+      corner = chamber.hole->centre + (corner - chamber.centre) * (hole_radius_m / chamber.radius);
     add_strip(shape, closed(rim), closed(brink));
     if (!std::isfinite(chamber.hole->depth)) return shape;
     const Chain bottom = moved(brink, up(-chamber.hole->depth));
@@ -186,7 +191,8 @@ class SceneMaker {
     for (std::size_t wall = 0; wall < outline.size(); ++wall) {
       const std::size_t next = (wall + 1) % outline.size();
       Chain corners{outline[next]};
-      if (const Gate* gate = gate_in(index, wall)) corners.insert(corners.end(), gate->polygon.begin(), gate->polygon.end());
+      if (const Gate* gate = gate_in(index, wall))
+        corners.insert(corners.end(), gate->polygon.begin(), gate->polygon.end());
       corners.insert(corners.end(), {outline[wall], top[wall], top[next]});
       add_face(shape, corners);
     }
@@ -215,7 +221,8 @@ class SceneMaker {
       add_strip(walls, far.first(2), near.first(2));
       add_strip(vault, far.subspan(1, far.size() - 2), near.subspan(1, far.size() - 2));
       add_strip(walls, far.last(2), near.last(2));
-      if (!tunnel.is_stairs || near[0].y == far[0].y) add_face(floor, std::array{near[0], near.back(), far.back(), far[0]});
+      if (!tunnel.is_stairs || near[0].y == far[0].y)
+        add_face(floor, std::array{near[0], near.back(), far.back(), far[0]});
     }
     const Vec3 middle = lerp(tunnel.gates[0].foot, tunnel.gates[1].foot, 0.5);
     add_surface(middle, Stuff::Floor, floor);
@@ -245,12 +252,14 @@ class SceneMaker {
   void light_tunnel(const Tunnel& tunnel) {
     const TunnelProfile profile = profile_of(tunnel);
     const auto& [first, second] = tunnel.gates;
-    const int count = static_cast<int>(std::ceil(horizontal_distance(first.foot, second.foot) / passage_torch_spacing_m));
+    const int count =
+        static_cast<int>(std::ceil(horizontal_distance(first.foot, second.foot) / passage_torch_spacing_m));
     const Vec3 facing = -normalized(left_of(second.polygon.back() - first.polygon.front()));
     for (int i = 0; i < count; ++i) {
       const double share = (i + 0.5) / count;
       const double descent = (share - profile.first_step) / (profile.last_step - profile.first_step);
-      const Chain section = section_of(tunnel, share, std::lerp(profile.top, profile.bottom, std::clamp(descent, 0.0, 1.0)));
+      const Chain section =
+          section_of(tunnel, share, std::lerp(profile.top, profile.bottom, std::clamp(descent, 0.0, 1.0)));
       add_torch({section[1] - up(0.1), facing});
     }
   }
@@ -262,7 +271,8 @@ class SceneMaker {
     Shape holder = turned_shape(bowl, {{-0.25, 0.02}, {0.1, 0.045}, {0.22, 0.12}}, 5);
     append(holder, block_shape(torch.position + torch.facing * 0.08, {0.36, 0.05, 0.05}, bearing_of(torch.facing)));
     add("nocol_" + name, torch.position, Stuff::Torch, holder);
-    add("nocol_flame_of_" + name, bowl, Stuff::Flame, turned_shape(bowl, {{0.21, 0.04}, {0.31, 0.085}, {0.52, 0.005}}, 5));
+    add("nocol_flame_of_" + name, bowl, Stuff::Flame,
+        turned_shape(bowl, {{0.21, 0.04}, {0.31, 0.085}, {0.52, 0.005}}, 5));
     scene_.lights.push_back({.name = name,
                              .position = snapped(bowl + torch.facing * 0.25 + up(0.4)),
                              .direction = {0, 0, -1},

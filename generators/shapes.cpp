@@ -14,7 +14,8 @@ std::vector<Vec3> regular_polygon(const Vec3& centre, double radius, int sides, 
 Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing) {
   std::vector<std::vector<Vec3>> polygons;
   polygons.reserve(rings.size());
-  for (const Ring& ring : rings) polygons.push_back(regular_polygon(foot + up(ring.height), ring.radius, sides, bearing));
+  for (const Ring& ring : rings)
+    polygons.push_back(regular_polygon(foot + up(ring.height), ring.radius, sides, bearing));
   Shape shape;
   add_solid(shape, polygons);
   return shape;

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "level/naming.h"
+#include "level/room_graph_json.h"
+#include "level/rooms.h"
 #include "level/scene.h"
 #include "level/topology.h"
-#include "level/rooms.h"
-#include "level/room_graph_json.h"
 
 namespace levelproof {
 namespace {
@@ -17,7 +17,6 @@ constexpr double largest_marker_model_m = 3;
 constexpr std::size_t most_outline_points = 32;
 constexpr std::size_t most_outline_triangles = 500;
 constexpr double least_outline_spacing_m = 0.2;
-
 
 // What a node hands down to its children.
 struct Inherited {
@@ -155,7 +154,7 @@ class Assembler {
         options_(options),
         names_(unique_names(scene_.nodes)),
         bounds_(subtree_bounds(scene_.nodes)),
- awaited_(awaited_names(scene_.nodes, options.bodies)),
+        awaited_(awaited_names(scene_.nodes, options.bodies)),
         has_children_(scene_.nodes.size()) {
     for (const SceneNode& node : scene_.nodes) {
       if (node.parent >= 0) has_children_[node.parent] = true;
@@ -166,7 +165,7 @@ class Assembler {
     level_.frame = options_.frame;
     level_.materials = std::move(scene_.materials);
     level_.lights = std::move(scene_.lights);
- if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, options_.frame);
+    if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, options_.frame);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
     declare_rooms(level_, stored_rooms_);
@@ -213,7 +212,7 @@ class Assembler {
     marker.position = marker_position(node, bounds_[index], marker.kind);
     apply_extras(node, marker);
     marker.rule = rule;
-const int added = static_cast<int>(level_.markers.size());
+    const int added = static_cast<int>(level_.markers.size());
     if (marker.kind == MarkerKind::Door) {
       state.door = added;
     } else {
@@ -230,7 +229,8 @@ const int added = static_cast<int>(level_.markers.size());
   [[nodiscard]] bool is_switch(int index) const {
     const auto names_it = [&](const std::string& name) { return refers_to(name, names_[index]); };
     const auto is_its_name = [&](const Room& room) { return names_it(room.name); };
-    return std::ranges::any_of(awaited_, names_it) && !(stored_rooms_ && std::ranges::any_of(stored_rooms_->rooms, is_its_name));
+    return std::ranges::any_of(awaited_, names_it) &&
+           !(stored_rooms_ && std::ranges::any_of(stored_rooms_->rooms, is_its_name));
   }
 
   [[nodiscard]] Shape shape_of(int index) const {
@@ -245,14 +245,20 @@ const int added = static_cast<int>(level_.markers.size());
     const Shape zone = shape_of(index);
     if (!is_closed_and_convex(zone))
       throw InputError(fmt::format("'{}' has `shuts` in its extras, so it must be a closed, convex mesh", node.name));
-    level_.markers.push_back({.name = names_[index], .kind = MarkerKind::Trigger, .position = bounds_of(zone).centre(),
-                              .rule = "extras shuts", .shuts = node.extras.shuts, .until = node.extras.until, .zone = zone});
+    level_.markers.push_back({.name = names_[index],
+                              .kind = MarkerKind::Trigger,
+                              .position = bounds_of(zone).centre(),
+                              .rule = "extras shuts",
+                              .shuts = node.extras.shuts,
+                              .until = node.extras.until,
+                              .zone = zone});
   }
 
   void give_meshes_rooms() {
     if (!level_.room_graph) return;
     std::map<std::string, int> by_name;
-    for (int room = 0; room < std::ssize(level_.room_graph->rooms); ++room) by_name.emplace(level_.room_graph->rooms[room].name, room);
+    for (int room = 0; room < std::ssize(level_.room_graph->rooms); ++room)
+      by_name.emplace(level_.room_graph->rooms[room].name, room);
     for (Mesh& mesh : level_.meshes) {
       if (const auto room = by_name.find(inherited_[mesh.object].room); room != by_name.end()) mesh.room = room->second;
     }
@@ -279,7 +285,7 @@ const int added = static_cast<int>(level_.markers.size());
                                .object = index,
                                .door = state.door,
                                .rule = state.rule,
- .category = state.category});
+                               .category = state.category});
     }
   }
 

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "level/text.h"
 #include "level/room_graph_json.h"
+#include "level/text.h"
 
 namespace levelproof {
 namespace {
@@ -95,11 +95,14 @@ void refuse_unknown_extensions(const nlohmann::json& document) {
 // An editor that keeps only flat properties can hold the graph as text.
 std::string take_room_graph(nlohmann::json& document) {
   const nlohmann::json chosen = document.value("scene", nlohmann::json());
-  const nlohmann::json::json_pointer extras(fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
+  const nlohmann::json::json_pointer extras(
+      fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
   if (!document.contains(extras / room_graph_key)) return "";
   const nlohmann::json graph = std::move(document[extras][room_graph_key]);
   document[extras].erase(room_graph_key);
-  return (graph.is_string() ? naming_source(room_graph_key, [&] { return parse_json(graph.get<std::string>()); }) : graph).dump();
+  return (graph.is_string() ? naming_source(room_graph_key, [&] { return parse_json(graph.get<std::string>()); })
+                            : graph)
+      .dump();
 }
 
 // Images are dropped before tinygltf sees them, so that a missing or undecodable one cannot fail the load.

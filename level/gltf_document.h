@@ -14,7 +14,8 @@ namespace levelproof {
 
 // The model without its images. Throws InputError, also for a required extension that bears on geometry.
 // `room_graph` gets the stored form of the default scene's room graph, if it has one.
-[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes, std::string& room_graph);
+[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes,
+                                        std::string& room_graph);
 
 // The size of `binary` is a multiple of 4.
 [[nodiscard]] std::string make_glb(std::string json, std::string_view binary);

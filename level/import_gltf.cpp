@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "level/gltf_document.h"
-#include "level/scene.h"
 #include "level/gltf_extras.h"
 #include "level/polygon.h"
+#include "level/scene.h"
 
 namespace levelproof {
 namespace {
@@ -114,7 +114,8 @@ Material read_material(const tinygltf::Material& source) {
       .name = source.name, .double_sided = source.doubleSided, .transparent = source.alphaMode == "BLEND"};
   const std::vector<double>& color = source.pbrMetallicRoughness.baseColorFactor;
   if (color.size() == material.base_color.size()) std::ranges::copy(color, material.base_color.begin());
-  if (source.emissiveFactor.size() == material.emission.size()) std::ranges::copy(source.emissiveFactor, material.emission.begin());
+  if (source.emissiveFactor.size() == material.emission.size())
+    std::ranges::copy(source.emissiveFactor, material.emission.begin());
   return material;
 }
 

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "level/geometry.h"
 #include "level/input_error.h"
 #include "level/room_graph.h"
-#include <map>
 
 namespace levelproof {
 
@@ -60,7 +60,7 @@ struct Mesh {
   int door = -1;       // index into Level::markers of the door that this mesh moves with
   std::string rule{};  // why it is not both drawn and solid
   std::string category{};  // what it is, such as "floor", "wall" or "column"
-  int room = -1;  // index into RoomGraph::rooms
+  int room = -1;           // index into RoomGraph::rooms
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };
@@ -92,12 +92,13 @@ struct Marker {
   bool consumable = false;      // a key that is spent on one door
   std::vector<Vec3> outline{};  // points on its own mesh; touching any of them counts too
   std::string rule{};           // what made it a marker
-  std::vector<std::string> needs{};  // of a door: the keys, switches and cleared rooms that it takes besides its own key
+  std::vector<std::string>
+      needs{};   // of a door: the keys, switches and cleared rooms that it takes besides its own key
   int keys = 0;  // of a door: how many keys with its ID it takes; 0 for one, if there is any
   std::map<std::string, double> grants{};  // of a key: settings of the body that it raises, such as "jump_height"
-  std::vector<std::string> shuts{};  // of a trigger: the doors that it shuts
-  std::vector<std::string> until{};  // of a trigger: what opens them again, in the words of `needs`
-  Shape zone{};  // of a trigger: closed and convex
+  std::vector<std::string> shuts{};        // of a trigger: the doors that it shuts
+  std::vector<std::string> until{};        // of a trigger: what opens them again, in the words of `needs`
+  Shape zone{};                            // of a trigger: closed and convex
 };
 
 enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal };

@@ -29,7 +29,8 @@ Vec3 nearest_on_outline(std::span<const Vec3> outline, const Vec3& point) {
   Vec3 nearest{infinity, 0, 0};
   for_each_side(outline, [&](const Vec3& from, const Vec3& to) {
     const Vec3 candidate = nearest_in_plan(from, to, point);
-    if (length_squared(horizontal(candidate - point)) < length_squared(horizontal(nearest - point))) nearest = candidate;
+    if (length_squared(horizontal(candidate - point)) < length_squared(horizontal(nearest - point)))
+      nearest = candidate;
   });
   return nearest;
 }

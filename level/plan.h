@@ -41,7 +41,8 @@ inline double distance_to_outline(std::span<const Vec3> outline, const Vec3& poi
   return horizontal_distance(nearest_on_outline(outline, point), point);
 }
 [[nodiscard]] std::vector<Vec3> convex_hull(std::vector<Vec3> points);
-// Leaves out the points of a chain that lie within `tolerance` of the rest, but not its ends (Douglas and Peucker, 1973).
+// Leaves out the points of a chain that lie within `tolerance` of the rest, but not its ends (Douglas and Peucker,
+// 1973).
 [[nodiscard]] std::vector<Vec3> simplified(std::span<const Vec3> chain, double tolerance);
 // The one with the least area in plan.
 [[nodiscard]] OrientedBox oriented_box_of(const std::vector<Vec3>& points);

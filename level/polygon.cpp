@@ -41,7 +41,8 @@ void add_face(Shape& shape, std::span<const Vec3> corners) {
 }
 
 void add_strip(Shape& shape, std::span<const Vec3> first, std::span<const Vec3> second) {
-  for (std::size_t i = 0; i + 1 < first.size(); ++i) add_face(shape, std::array{first[i], first[i + 1], second[i + 1], second[i]});
+  for (std::size_t i = 0; i + 1 < first.size(); ++i)
+    add_face(shape, std::array{first[i], first[i + 1], second[i + 1], second[i]});
 }
 
 void add_solid(Shape& shape, const std::vector<std::vector<Vec3>>& rings) {

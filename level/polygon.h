@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "level/level.h"
 #include <span>
+#include "level/level.h"
 
 namespace levelproof {
 
@@ -33,7 +33,10 @@ void turn_over(Shape& shape);
 class PlaneAxes {
  public:
   PlaneAxes(const Vec3& origin, const Vec3& normal)
-      : origin_(origin), y_(normal), x_(normalized(cross(normal, std::abs(normal.y) < 0.9 ? up(1) : Vec3{0, 0, 1}))), z_(cross(x_, y_)) {}
+      : origin_(origin),
+        y_(normal),
+        x_(normalized(cross(normal, std::abs(normal.y) < 0.9 ? up(1) : Vec3{0, 0, 1}))),
+        z_(cross(x_, y_)) {}
 
   [[nodiscard]] Vec3 to_plan(const Vec3& point) const {
     return {dot(point - origin_, x_), dot(point - origin_, y_), dot(point - origin_, z_)};

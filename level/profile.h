@@ -27,7 +27,7 @@ struct Body {
   double air_acceleration = 30;  // m/s^2 of steering in the air
   double max_drop = 8;           // m; landing further below the take-off is death
   double reach = 0.5;            // m from its surface to what it can touch
-  double attack_range = 50;  // m from its eyes to an enemy that it can attack
+  double attack_range = 50;      // m from its eyes to an enemy that it can attack
 
   friend bool operator==(const Body&, const Body&) = default;
 };

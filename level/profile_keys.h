@@ -36,7 +36,8 @@ inline constexpr std::array body_keys{
 };
 
 // The settings that a key may raise. A body of another size would be another body.
-inline constexpr std::array<std::string_view, 7> grantable_names{"jump_height", "speed", "step", "max_slope", "max_drop", "air_acceleration", "reach"};
+inline constexpr std::array<std::string_view, 7> grantable_names{
+    "jump_height", "speed", "step", "max_slope", "max_drop", "air_acceleration", "reach"};
 
 // Null for any other name.
 inline const BodyKey* grantable(std::string_view name) {

@@ -28,7 +28,9 @@ class Random {
   }
 
   template <typename Items>
-  auto& pick(Items& items) { return items[below(static_cast<int>(items.size()))]; }
+  auto& pick(Items& items) {
+    return items[below(static_cast<int>(items.size()))];
+  }
 
   // Fisher and Yates.
   template <typename Items>

@@ -89,8 +89,10 @@ class Writer {
   }
 
   [[nodiscard]] Json of(const Portal& portal) const {
-    Json json{
-        {"name", portal.name}, {"rooms", Json::array()}, {"polygon", list(portal.polygon)}, {"plane", of(portal.plane)}};
+    Json json{{"name", portal.name},
+              {"rooms", Json::array()},
+              {"polygon", list(portal.polygon)},
+              {"plane", of(portal.plane)}};
     for (const int room : portal.rooms) json["rooms"].push_back(graph_.rooms[room].name);
     if (!portal.door.empty()) json["door"] = portal.door;
     return json;

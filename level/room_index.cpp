@@ -68,7 +68,8 @@ std::vector<Vec3> bends_in(const Room& room, double radius) {
 }  // namespace
 
 RoomIndex::RoomIndex(const RoomGraph& graph) : graph_(graph), cell_size_(least_cell_size_m) {
-  for (const Room& room : graph.rooms) cell_size_ = std::max(cell_size_, 2 * room.sphere.radius / most_cells_across_room);
+  for (const Room& room : graph.rooms)
+    cell_size_ = std::max(cell_size_, 2 * room.sphere.radius / most_cells_across_room);
   for (int room = 0; room < std::ssize(graph.rooms); ++room) {
     const Box& bounds = graph.rooms[room].bounds;
     if (bounds.empty()) continue;

@@ -209,7 +209,8 @@ std::string category_of(const Mesh& mesh) {
   double wall = 0;
   double ceiling = 0;
   for (const auto& [a, b, c] : mesh.shape.triangles) {
-    const Vec3 area = area_vector_of(std::array{mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]});
+    const Vec3 area =
+        area_vector_of(std::array{mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]});
     (std::abs(area.y) < steepest_floor_normal_y * length(area) ? wall : area.y > 0 ? floor : ceiling) += length(area);
   }
   // A slab faces both ways.

@@ -36,7 +36,7 @@ struct Trail {
     std::vector<Vec3> points{};  // of its feet, from the start, thinned to the corners
     std::vector<Control> controls{};
     std::vector<int> open_doors{};  // indices into Level::markers
-    std::optional<Body> body{};  // as an ability changes it
+    std::optional<Body> body{};     // as an ability changes it
   };
 
   std::vector<Leg> legs{};
@@ -60,8 +60,8 @@ struct Finding {
   Vec3 position{};
   std::string message{};
   std::optional<Cause> cause{};
-  Trail trail{};              // how the body got there, if it did
-  std::string fingerprint{};  // filled in by check()
+  Trail trail{};                // how the body got there, if it did
+  std::string fingerprint{};    // filled in by check()
   std::vector<Step> actions{};  // that cause a soft-lock, in order
 };
 

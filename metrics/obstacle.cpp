@@ -17,6 +17,7 @@ constexpr double least_eased_step_m = 0.1;
 constexpr double least_radius_m = 0.04;
 constexpr double steepest_slope_deg = 85;
 constexpr int edge_alternations = 30;
+constexpr int most_sidesteps = 24;
 
 using Stretch = std::span<const BodyState>;
 
@@ -85,22 +86,52 @@ std::optional<Obstacle> measure_width(const Walker& walker, Stretch stretch, con
   return narrowest;
 }
 
-std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, const Body& body) {
+// The height of the head at which the walker's body, with its feet there, first meets something above.
+double ceiling_over(const Walker& walker, const Vec3& feet, const Body& body) {
   const Capsule capsule = capsule_of(walker.body());
+  Box above = capsule.bounds_at(feet);
+  above.max.y = feet.y + body.height + body.jump_height + body.step;
+  double ceiling = infinity;
+  for (const Triangle* triangle : solids_in(walker, above)) {
+    const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
+    if (blocked.any() && blocked.low >= feet.y)
+      ceiling = std::min(ceiling, blocked.low - sample_pitch_m + capsule.height);
+  }
+  return ceiling;
+}
+
+// A short route hugs the side of an arch, but the arch is as high as its crown.
+void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
+  Walker sidestepper = walker;
+  const Vec3 start = low.position;
+  for (const double side : {-1, 1}) {
+    Pilot pilot(sidestepper, standing_at(start, start.y));
+    for (int step = 1; step <= most_sidesteps; ++step) {
+      if (!pilot.walk_towards(start + left_of(heading) * (side * step * body.radius / 4), Pilot::Course::Straight))
+        break;
+      const Vec3& feet = pilot.state().feet;
+      const double headroom = ceiling_over(walker, feet, body) - feet.y;
+      if (!std::isfinite(headroom) || headroom < low.measured - height_tolerance_m) break;
+      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, body.height};
+    }
+  }
+}
+
+std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, const Body& body) {
   std::optional<Obstacle> lowest;
+  std::optional<Obstacle> lowest_crown;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
     const double floor =
         state.is_standing() ? feet.y : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
-    Box above = capsule.bounds_at(feet);
-    above.max.y = feet.y + body.height + body.jump_height + body.step;
-    for (const Triangle* triangle : solids_in(walker, above)) {
-      const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
-      if (!blocked.any() || blocked.low < feet.y) continue;
-      const double headroom = blocked.low - sample_pitch_m + capsule.height - floor;
-      keep_harder(lowest, {Limit::Headroom, horizontal(feet) + up(floor), headroom, body.height});
-    }
+    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor, body.height};
+    if (!std::isfinite(low.measured)) return;
+    keep_harder(lowest, low);
+    if (!state.is_standing() || low.measured >= (lowest_crown ? lowest_crown->measured : body.height)) return;
+    climb_to_crown(walker, normalized(horizontal(state.velocity)), body, low);
+    // Where the route is aslant, a step aside can lead out from under the arch.
+    if (low.margin() < 0) keep_harder(lowest_crown, low);
   });
-  return lowest;
+  return lowest_crown ? lowest_crown : lowest;
 }
 
 std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, const Body& body) {

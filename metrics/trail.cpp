@@ -26,7 +26,8 @@ std::vector<Vec3> corners_of(const std::vector<BodyState>& states) {
 
 void append(Trail& trail, const Trail& onward) {
   auto first = onward.legs.begin();
-  if (!trail.legs.empty() && trail.legs.back().open_doors == first->open_doors && trail.legs.back().body == first->body) {
+  if (!trail.legs.empty() && trail.legs.back().open_doors == first->open_doors &&
+      trail.legs.back().body == first->body) {
     Trail::Leg& joint = trail.legs.back();
     joint.points.insert(joint.points.end(), first->points.begin() + 1, first->points.end());
     joint.controls.insert(joint.controls.end(), first->controls.begin(), first->controls.end());

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "level/room_graph_json.h"
+#include "level/rooms.h"
 #include "level/text.h"
 #include "reports/json_values.h"
-#include "level/rooms.h"
-#include "level/room_graph_json.h"
 #include "sim/room_inference.h"
 
 namespace levelproof {
@@ -30,7 +30,9 @@ std::vector<Volume> volumes_of(const Level& level) {
   return volumes;
 }
 
-std::ptrdiff_t chambers_of(const RoomGraph& graph) { return std::ranges::count(graph.rooms, RoomKind::Chamber, &Room::kind); }
+std::ptrdiff_t chambers_of(const RoomGraph& graph) {
+  return std::ranges::count(graph.rooms, RoomKind::Chamber, &Room::kind);
+}
 
 Totals totals_of(const Level& level) {
   Totals totals;
@@ -104,8 +106,10 @@ std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
 std::string tally_of(const RoomGraph& graph) {
   std::ptrdiff_t pillars = 0;
   for (const Room& room : graph.rooms) pillars += std::ssize(room.pillars);
-  return fmt::format("{}, {}, {}, {} ({})", counted(chambers_of(graph), "room"), counted(std::ssize(graph.rooms) - chambers_of(graph), "passage"),
-                     counted(std::ssize(graph.portals), "portal"), counted(pillars, "column"), graph.is_inferred ? "inferred from the geometry" : "declared");
+  return fmt::format("{}, {}, {}, {} ({})", counted(chambers_of(graph), "room"),
+                     counted(std::ssize(graph.rooms) - chambers_of(graph), "passage"),
+                     counted(std::ssize(graph.portals), "portal"), counted(pillars, "column"),
+                     graph.is_inferred ? "inferred from the geometry" : "declared");
 }
 
 std::string rooms_json(const Level& level, const RoomGraph& graph) {
@@ -116,7 +120,9 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
   for (std::size_t i = 0; i < rooms.size(); ++i) {
     const Mesh& mesh = level.meshes[i];
     if (i > 0 && level.meshes[i - 1].name == mesh.name) continue;
-    json["meshes"].push_back({{"name", mesh.name}, {"category", category_of(mesh)}, {"room", rooms[i] < 0 ? Json() : Json(graph.rooms[rooms[i]].name)}});
+    json["meshes"].push_back({{"name", mesh.name},
+                              {"category", category_of(mesh)},
+                              {"room", rooms[i] < 0 ? Json() : Json(graph.rooms[rooms[i]].name)}});
   }
   return laid_out(json);
 }
@@ -177,10 +183,10 @@ std::string inspection_json(const Level& level, const RoomGraph& graph) {
             {"materials", level.materials.size()},
             {"lights", level.lights.size()},
             {"rooms", chambers_of(graph)},
-{"passages", std::ssize(graph.rooms) - chambers_of(graph)},
-{"portals", graph.portals.size()},
-{"rooms_inferred", graph.is_inferred},
-{"markers", Json::array()},
+            {"passages", std::ssize(graph.rooms) - chambers_of(graph)},
+            {"portals", graph.portals.size()},
+            {"rooms_inferred", graph.is_inferred},
+            {"markers", Json::array()},
             {"volumes", Json::array()},
             {"special_meshes", Json::array()}};
   for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));

@@ -110,8 +110,10 @@ void draw_legend(Canvas& canvas, double top) {
     draw_target(canvas, {at.x + 8, at.y}, reachable);
     label(text);
   }
-  for (const auto& [color, text] :
-       {std::pair{map_colors::route, "route"}, {map_colors::error, "way to a finding"}, {map_colors::ink, "wall"}, {map_colors::spawn, "door"}}) {
+  for (const auto& [color, text] : {std::pair{map_colors::route, "route"},
+                                    {map_colors::error, "way to a finding"},
+                                    {map_colors::ink, "wall"},
+                                    {map_colors::spawn, "door"}}) {
     canvas.stroke(std::array<Pixel, 2>{{at, {at.x + 16, at.y}}}, color, 2);
     label(text);
   }

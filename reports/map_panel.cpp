@@ -112,8 +112,7 @@ class Panel {
     for (const Mesh& mesh : level_.meshes) {
       if (!mesh.surface.stops_bodies) continue;
       for (const auto& [a, b, c] : mesh.shape.triangles) {
-        draw_wall({mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]},
-                  mesh.door >= 0);
+        draw_wall({mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]}, mesh.door >= 0);
       }
     }
   }
@@ -142,7 +141,8 @@ class Panel {
       for_each_piece(ends[0], ends[1], [&](const Vec3& from, const Vec3& to) {
         const double ground = ground_near(lerp(from, to, 0.5));
         if (std::isfinite(ground) && cut_above(ground) == cut)
-          canvas_.stroke(std::array{pixel_of(from), pixel_of(to)}, is_door ? map_colors::spawn : map_colors::ink, is_door ? 3 : 1.3);
+          canvas_.stroke(std::array{pixel_of(from), pixel_of(to)}, is_door ? map_colors::spawn : map_colors::ink,
+                         is_door ? 3 : 1.3);
       });
     }
   }
@@ -260,35 +260,35 @@ void draw_panel(Canvas& canvas, const Level& level, const Report& report, const 
 }
 
 void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout) {
-    const Rectangle& area = layout.area;
-    canvas.clip({0, 0, area.x + area.width + least_tick_spacing_px, area.y + area.height + least_tick_spacing_px});
-    const double right = area.x + area.width;
-    const double bottom = area.y + area.height;
-    canvas.stroke(
-        std::array<Pixel, 5>{{{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}, {area.x, area.y}}},
-        map_colors::faint, 1);
-    const double unit = frame.scale;
-    const double wanted = least_tick_spacing_px / layout.scale / unit;
-    const double decade = std::pow(10, std::floor(std::log10(wanted)));
-    const double pitch = unit * decade * (wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
-    const bool is_z_up = frame.up_axis == UpAxis::Z;
-    for (long i = std::lround(std::ceil(layout.view.min.x / pitch));
-         static_cast<double>(i) * pitch < layout.view.max.x; ++i) {
-      const double x = static_cast<double>(i) * pitch;
-      const double at = layout.pixel_of({x, 0, 0}).x;
-      const std::string text = fmt::format("x {}", format_number(x / unit));
-      canvas.stroke(std::array<Pixel, 2>{{{at, bottom}, {at, bottom + 4}}}, map_colors::faint, 1);
-      canvas.text({at - canvas.width_of(text, axis_font) / 2, bottom + 16}, text, axis_font);
-    }
-    for (long i = std::lround(std::ceil(layout.view.min.z / pitch));
-         static_cast<double>(i) * pitch < layout.view.max.z; ++i) {
-      const double z = static_cast<double>(i) * pitch;
-      const double at = layout.pixel_of({0, 0, z}).y;
-      const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number((is_z_up ? -z : z) / unit));
-      canvas.stroke(std::array<Pixel, 2>{{{area.x - 4, at}, {area.x, at}}}, map_colors::faint, 1);
-      canvas.text({area.x - 7 - canvas.width_of(text, axis_font), at + 4}, text, axis_font);
-    }
+  const Rectangle& area = layout.area;
+  canvas.clip({0, 0, area.x + area.width + least_tick_spacing_px, area.y + area.height + least_tick_spacing_px});
+  const double right = area.x + area.width;
+  const double bottom = area.y + area.height;
+  canvas.stroke(
+      std::array<Pixel, 5>{{{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}, {area.x, area.y}}},
+      map_colors::faint, 1);
+  const double unit = frame.scale;
+  const double wanted = least_tick_spacing_px / layout.scale / unit;
+  const double decade = std::pow(10, std::floor(std::log10(wanted)));
+  const double pitch = unit * decade * (wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
+  const bool is_z_up = frame.up_axis == UpAxis::Z;
+  for (long i = std::lround(std::ceil(layout.view.min.x / pitch)); static_cast<double>(i) * pitch < layout.view.max.x;
+       ++i) {
+    const double x = static_cast<double>(i) * pitch;
+    const double at = layout.pixel_of({x, 0, 0}).x;
+    const std::string text = fmt::format("x {}", format_number(x / unit));
+    canvas.stroke(std::array<Pixel, 2>{{{at, bottom}, {at, bottom + 4}}}, map_colors::faint, 1);
+    canvas.text({at - canvas.width_of(text, axis_font) / 2, bottom + 16}, text, axis_font);
   }
+  for (long i = std::lround(std::ceil(layout.view.min.z / pitch)); static_cast<double>(i) * pitch < layout.view.max.z;
+       ++i) {
+    const double z = static_cast<double>(i) * pitch;
+    const double at = layout.pixel_of({0, 0, z}).y;
+    const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number((is_z_up ? -z : z) / unit));
+    canvas.stroke(std::array<Pixel, 2>{{{area.x - 4, at}, {area.x, at}}}, map_colors::faint, 1);
+    canvas.text({area.x - 7 - canvas.width_of(text, axis_font), at + 4}, text, axis_font);
+  }
+}
 
 void draw_spawn(Canvas& canvas, Pixel at) {
   for (const auto& [size, color] : {std::pair{symbol_px + 3, map_colors::paper}, {symbol_px, map_colors::spawn}}) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "level/plan.h"
+#include "level/polygon.h"
 #include "level/rooms.h"
 #include "reports/inspection.h"
 #include "reports/map_panel.h"
-#include "level/polygon.h"
 
 namespace levelproof {
 namespace {
@@ -40,7 +40,8 @@ bool lie_over_each_other(const Room& a, const Room& b) {
   int count = 0;
   for (int i = 0; i < samples * samples; ++i) {
     const int row = i / samples;
-    const Vec3 point = shared.min + Vec3{shared.size().x * (i % samples + 0.5), 0, shared.size().z * (row + 0.5)} / samples;
+    const Vec3 point =
+        shared.min + Vec3{shared.size().x * (i % samples + 0.5), 0, shared.size().z * (row + 0.5)} / samples;
     const bool is_in_both = encloses(a.outline, point) && encloses(b.outline, point);
     count += is_in_both && std::abs(floor_height(a, point) - floor_height(b, point)) > wall_cut_m ? 1 : 0;
   }
@@ -56,12 +57,15 @@ std::vector<Layer> layers_of(const RoomGraph& graph) {
   std::ranges::stable_sort(rooms, {}, height);
   for (const int room : rooms) {
     Layer& layer = layers.back();
-    const auto under = std::find_if(layer.rbegin(), layer.rend(), [&](int other) { return lie_over_each_other(graph.rooms[other], graph.rooms[room]); });
+    const auto under = std::find_if(layer.rbegin(), layer.rend(), [&](int other) {
+      return lie_over_each_other(graph.rooms[other], graph.rooms[room]);
+    });
     const auto first = layer.rend() - under;
     layer.push_back(room);
     if (first == 0 || layers.size() == most_layers) continue;
     auto cut = layer.begin() + first;
-    for (auto at = cut; at != layer.end(); ++at) cut = height(*at) - height(*(at - 1)) > height(*cut) - height(*(cut - 1)) ? at : cut;
+    for (auto at = cut; at != layer.end(); ++at)
+      cut = height(*at) - height(*(at - 1)) > height(*cut) - height(*(cut - 1)) ? at : cut;
     Layer upper(cut, layer.end());
     layer.erase(cut, layer.end());
     layers.push_back(std::move(upper));
@@ -81,7 +85,8 @@ std::vector<Color> colors_of(const RoomGraph& graph) {
       }
     }
     --uses.at(choices.size() % uses.size());
-    choices.push_back(room.kind == RoomKind::Chamber ? static_cast<int>(std::ranges::min_element(uses) - uses.begin()) : -1);
+    choices.push_back(room.kind == RoomKind::Chamber ? static_cast<int>(std::ranges::min_element(uses) - uses.begin())
+                                                     : -1);
     colors.push_back(choices.back() < 0 ? passage_color : room_colors.at(choices.back()));
   }
   return colors;
@@ -128,7 +133,8 @@ class RoomPanel {
     const Vec3 middle = mean_of(corners);
     const Vec3 inside = encloses(room.outline, middle) ? middle : nearest_on_outline(room.outline, middle);
     if (std::abs(normalized(area_vector_of(corners)).y) > steepest_floor_normal_y) return;
-    const Plane cut = Plane::through(horizontal(inside) + up(floor_height(room, inside) + wall_cut_m), room.floor.normal);
+    const Plane cut =
+        Plane::through(horizontal(inside) + up(floor_height(room, inside) + wall_cut_m), room.floor.normal);
     std::vector<Vec3> ends;
     for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
       const double before = cut.distance_to(from);
@@ -138,13 +144,16 @@ class RoomPanel {
     const int pieces = ends.size() == 2 ? static_cast<int>(distance(ends[0], ends[1]) / shortest_line_m) + 1 : 0;
     for (int i = 0; i < pieces; ++i) {
       const Vec3 from = lerp(ends[0], ends[1], 1.0 * i / pieces);
-      if (room.bounds.grown(1).contains(from) && (encloses(room.outline, from) || distance_to_outline(room.outline, from) < 2 * shortest_line_m))
-        canvas_.stroke(std::array{layout_.pixel_of(from), layout_.pixel_of(lerp(ends[0], ends[1], (i + 1.0) / pieces))}, map_colors::ink, 1.2);
+      if (room.bounds.grown(1).contains(from) &&
+          (encloses(room.outline, from) || distance_to_outline(room.outline, from) < 2 * shortest_line_m))
+        canvas_.stroke(std::array{layout_.pixel_of(from), layout_.pixel_of(lerp(ends[0], ends[1], (i + 1.0) / pieces))},
+                       map_colors::ink, 1.2);
     }
   }
 
   void draw_fittings(const Room& room) {
-    for (const Pillar& pillar : room.pillars) canvas_.disc(layout_.pixel_of(pillar.foot), std::max(1.5, pillar.radius * layout_.scale), map_colors::route);
+    for (const Pillar& pillar : room.pillars)
+      canvas_.disc(layout_.pixel_of(pillar.foot), std::max(1.5, pillar.radius * layout_.scale), map_colors::route);
     for (const int index : room.portals) {
       std::vector<Pixel> line;
       for (const Vec3& corner : graph_.portals[index].polygon) line.push_back(layout_.pixel_of(corner));
@@ -160,7 +169,8 @@ class RoomPanel {
     std::pair<double, Vec3> best{0, {}};
     for (int i = 0; i < tries * tries; ++i) {
       const int row = i / tries;
-      const Vec3 point = room.bounds.min + Vec3{room.bounds.size().x * (i % tries + 0.5), 0, room.bounds.size().z * (row + 0.5)} / tries;
+      const Vec3 point = room.bounds.min +
+                         Vec3{room.bounds.size().x * (i % tries + 0.5), 0, room.bounds.size().z * (row + 0.5)} / tries;
       const double space = encloses(room.outline, point) ? distance_to_outline(room.outline, point) : 0;
       if (space > best.first) best = {space, point};
     }
@@ -184,7 +194,8 @@ std::vector<PanelLayout> panels_of(const RoomGraph& graph, const std::vector<Lay
     for (const int room : layer) view.add(graph.rooms[room].bounds);
     if (view.empty()) return {};
     view = view.grown(view_margin_m);
-    scale = std::min({scale, (page_width_px - 2 * margin_px - axis_px) / view.size().x, tallest_panel_px / view.size().z});
+    scale =
+        std::min({scale, (page_width_px - 2 * margin_px - axis_px) / view.size().x, tallest_panel_px / view.size().z});
     panels.push_back({{}, view, 0});
   }
   Pixel at{margin_px, header_px};
@@ -205,11 +216,14 @@ void draw_legend(Canvas& canvas, Pixel at) {
     canvas.text({at.x + 22, at.y + 5}, text, body_font);
     at.x += 44 + canvas.width_of(text, body_font);
   };
-  for (const auto& [color, text] : {std::pair{room_colors[0], "room (colours only tell them apart)"}, {passage_color, "tunnel or stairs"}}) {
+  for (const auto& [color, text] :
+       {std::pair{room_colors[0], "room (colours only tell them apart)"}, {passage_color, "tunnel or stairs"}}) {
     canvas.fill(Rectangle{at.x, at.y - 8, 16, 16}, color);
     label(text);
   }
-  for (const auto& [color, text] : {std::pair{map_colors::error, "portal"}, {map_colors::spawn, "portal with a door"}, {map_colors::ink, "solid, 1 m above the floor"}}) {
+  for (const auto& [color, text] : {std::pair{map_colors::error, "portal"},
+                                    {map_colors::spawn, "portal with a door"},
+                                    {map_colors::ink, "solid, 1 m above the floor"}}) {
     canvas.stroke(std::array<Pixel, 2>{{at, {at.x + 16, at.y}}}, color, 3);
     label(text);
   }
@@ -227,14 +241,17 @@ std::string rooms_png(const Level& level, const RoomGraph& graph) {
   const double page_height = bottom + 1.5 * margin_px;
 
   Canvas canvas(static_cast<int>(page_width_px), static_cast<int>(page_height));
-  canvas.text({margin_px, 36}, std::filesystem::path(level.name).filename().string() + ": rooms", {20, map_colors::ink, true});
+  canvas.text({margin_px, 36}, std::filesystem::path(level.name).filename().string() + ": rooms",
+              {20, map_colors::ink, true});
   canvas.text({margin_px, 60}, tally_of(graph), body_font);
   draw_legend(canvas, {margin_px, 88});
   const std::vector<Color> colors = colors_of(graph);
   const auto height = [&](int room) { return floor_of(graph.rooms[room]) / level.frame.scale; };
   for (std::size_t i = 0; i < panels.size(); ++i) {
     canvas.clip({0, 0, page_width_px, page_height});
-    canvas.text({panels[i].area.x, panels[i].area.y - 8}, fmt::format("floors from {:.1f} to {:.1f}", height(layers[i].front()), height(layers[i].back())), {14, map_colors::ink, true});
+    canvas.text({panels[i].area.x, panels[i].area.y - 8},
+                fmt::format("floors from {:.1f} to {:.1f}", height(layers[i].front()), height(layers[i].back())),
+                {14, map_colors::ink, true});
     RoomPanel(canvas, level, graph, panels[i]).draw(layers[i], colors);
   }
   return canvas.to_png();

@@ -23,7 +23,8 @@ std::string wrapped(std::string_view text) {
 
 std::string order_of_play(const Report& report) {
   std::string text;
-  for (const int index : report.order_of_play) text += fmt::format("{} {}, ", report.steps[index].action, report.steps[index].subject);
+  for (const int index : report.order_of_play)
+    text += fmt::format("{} {}, ", report.steps[index].action, report.steps[index].subject);
   return text + fmt::format("reach the goal ({:.0f} m in one run)", report.play.length);
 }
 

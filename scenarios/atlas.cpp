@@ -31,7 +31,8 @@ void add_vantages(Ground& ground, int target_node) {
 
 std::optional<int> come_to_rest(Ground& ground, Route::Leg& leg) {
   const std::vector<BodyState> states = replay(ground.walker(), leg);
-  const BodyState& take_off = *std::find_if(states.rbegin(), states.rend(), [](const BodyState& s) { return s.is_standing(); });
+  const BodyState& take_off =
+      *std::find_if(states.rbegin(), states.rend(), [](const BodyState& s) { return s.is_standing(); });
   const BodyState& touching = states.back();
   // Back to the take-off, straight down, or straight on.
   for (const Vec3& aim : {take_off.feet, touching.feet, touching.feet + touching.velocity * most_resting_ticks}) {
@@ -51,7 +52,8 @@ Atlas::Atlas(Workspace& workspace)
     : workspace_(workspace),
       locks_(workspace.locks()),
       barriers_(workspace.level(), locks_, workspace.profile().player()),
-      survey_(workspace.world(), workspace.all_shut(), workspace.profile().player(), workspace.bounds(), workspace.threads()) {}
+      survey_(workspace.world(), workspace.all_shut(), workspace.profile().player(), workspace.bounds(),
+              workspace.threads()) {}
 
 void Atlas::add_deed_targets(Survey& survey, std::vector<int>& nodes) const {
   for (const Deed& deed : locks_.deeds()) {
@@ -60,8 +62,8 @@ void Atlas::add_deed_targets(Survey& survey, std::vector<int>& nodes) const {
     if (deed.kind == DeedKind::Trip || (deed.kind == DeedKind::Open && !is_barrier)) {
       nodes.push_back(-1);
     } else if (deed.kind == DeedKind::Defeat) {
-      nodes.push_back(survey.ground().add_target(
-          {.points = {marker.position + up(enemy_middle_m), marker.position}, .range = survey.ground().body().attack_range}));
+      nodes.push_back(survey.ground().add_target({.points = {marker.position + up(enemy_middle_m), marker.position},
+                                                  .range = survey.ground().body().attack_range}));
       add_vantages(survey.ground(), nodes.back());
     } else {
       nodes.push_back(survey.ground().add_target(is_barrier ? barriers_.target_of(deed.marker) : Target::of(marker)));
@@ -71,7 +73,8 @@ void Atlas::add_deed_targets(Survey& survey, std::vector<int>& nodes) const {
 
 void Atlas::explore(const std::vector<int>& starts, const std::vector<int>& targets) {
   add_deed_targets(survey_, deed_nodes_);
-  std::ranges::copy_if(targets, std::back_inserter(targets_), [&](int node) { return survey_.graph().nodes()[node].target >= 0; });
+  std::ranges::copy_if(targets, std::back_inserter(targets_),
+                       [&](int node) { return survey_.graph().nodes()[node].target >= 0; });
   for (const int start : starts) explore_from(start);
   add_ventures();
   run_ventures();
@@ -137,13 +140,31 @@ void Atlas::examine_possible(int place, const std::vector<int>& possible) {
   }
 }
 
+// Whoever opens a hatch had better not stand on it.
+void Atlas::step_off_door(int door, Move& touch) const {
+  const Ground& ground = survey_.ground();
+  const std::vector<Node>& nodes = ground.graph().nodes();
+  if (!barriers_.is_near(door, nodes[touch.from].feet, Barriers::clear_m)) return;
+  const Vec3 first = nodes[touch.from].feet;
+  double nearest = infinity;
+  ground.for_each_node_in(barriers_.bounds_of(door).grown(ground.body().radius + ground.body().reach), [&](int node) {
+    if (ground.graph().place_of(node) != ground.graph().place_of(touch.from) ||
+        distance(nodes[node].feet, first) >= nearest || barriers_.is_near(door, nodes[node].feet, Barriers::clear_m) ||
+        !touches(ground.target(nodes[touch.to].target), ground.walker(), nodes[node].state()))
+      return;
+    nearest = distance(nodes[node].feet, first);
+    touch = {node, touch.to, MoveKind::Walk, {}};
+  });
+}
+
 // A move ends with the touch, maybe in mid air, but a play goes on.
 void Atlas::add_deed_crossings() {
   const MoveGraph& graph = survey_.graph();
   for (; moves_read_ < graph.moves().size(); ++moves_read_) {
-    const Move move = graph.moves()[moves_read_];
+    Move move = graph.moves()[moves_read_];
     const auto deed = static_cast<int>(std::ranges::find(deed_nodes_, move.to) - deed_nodes_.begin());
     if (deed == std::ssize(deed_nodes_)) continue;
+    if (locks_.deeds()[deed].kind == DeedKind::Open) step_off_door(locks_.deeds()[deed].marker, move);
     Route::Leg leg{graph.nodes()[move.from].state(), move.inputs};
     const std::optional<int> end = move.inputs.empty() ? move.from : come_to_rest(survey_.ground(), leg);
     if (!end) continue;
@@ -178,16 +199,20 @@ Chart Atlas::chart() const {
   for (const Move& move : graph.moves()) {
     if (move.is_cut || move.kind == MoveKind::Teleport || std::ranges::count(deed_nodes_, move.to) > 0) continue;
     if (!exits.contains(move.to)) crossings.push_back({{move.from, move.to}});
-    for (auto [exit, last] = exits.equal_range(move.to); exit != last; ++exit) crossings.push_back({{move.from, exit->second}});
+    for (auto [exit, last] = exits.equal_range(move.to); exit != last; ++exit)
+      crossings.push_back({{move.from, exit->second}});
   }
   const std::size_t move_count = crossings.size();
   std::ranges::copy(crossings_, std::back_inserter(crossings));
 
   std::map<int, int> vertices;  // by place
-  const auto vertex_of = [&](int node) { return vertices.try_emplace(graph.place_of(node), vertices.size()).first->second; };
+  const auto vertex_of = [&](int node) {
+    return vertices.try_emplace(graph.place_of(node), vertices.size()).first->second;
+  };
   std::ranges::for_each(entries_, vertex_of);
   std::vector<std::pair<int, int>> edges;
-  for (const Crossing& crossing : crossings) edges.push_back({vertex_of(crossing.passage.from), vertex_of(crossing.passage.to)});
+  for (const Crossing& crossing : crossings)
+    edges.push_back({vertex_of(crossing.passage.from), vertex_of(crossing.passage.to)});
   edges.resize(move_count);
   const std::vector<int> components = components_of(static_cast<int>(vertices.size()), edges);
 
@@ -197,7 +222,8 @@ Chart Atlas::chart() const {
     if (nodes[vertex] < 0) nodes[vertex] = place;
   }
   const auto area = [&](int node) { return vertices.at(graph.place_of(node)); };
-  std::erase_if(crossings, [&](const Crossing& c) { return c.route.legs.empty() && area(c.passage.from) == area(c.passage.to); });
+  std::erase_if(crossings,
+                [&](const Crossing& c) { return c.route.legs.empty() && area(c.passage.from) == area(c.passage.to); });
   std::vector<Passage> passages;
   for (const Crossing& crossing : crossings) {
     Passage& passage = passages.emplace_back(crossing.passage);
@@ -209,7 +235,8 @@ Chart Atlas::chart() const {
   }
   Flags sinks;
   for (const int node : nodes) sinks.push_back(graph.nodes()[node].target >= 0 ? 1 : 0);
-  return {std::move(crossings), std::move(vertices), std::move(nodes), Quest(locks_, std::move(passages), std::move(sinks))};
+  return {std::move(crossings), std::move(vertices), std::move(nodes),
+          Quest(locks_, std::move(passages), std::move(sinks))};
 }
 
 }  // namespace levelproof

@@ -68,11 +68,13 @@ class Atlas {
   void add_ventures();
   [[nodiscard]] Box window_of(const Venture& venture) const;
   [[nodiscard]] std::vector<int> stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const;
+  void start_where_it_is_opened(const Venture& venture, std::vector<int>& sources) const;
   bool run_venture(Venture& venture);
   void run_ventures();
   void explore_from(int node);
   void examine(int place);
   void examine_possible(int place, const std::vector<int>& possible);
+  void step_off_door(int door, Move& touch) const;
   void add_deed_crossings();
   void add_crossing(Crossing crossing);
 

@@ -9,7 +9,7 @@ namespace {
 constexpr double window_margin_m = 0.5;
 // Ground this near to an open door is worth refining the grid for.
 constexpr double doorstep_m = 1.2;
-constexpr double clear_of_barrier_m = 0.1;
+
 constexpr int shortening_passes = 2;
 
 bool has(const std::vector<int>& list, int item) { return std::ranges::find(list, item) != list.end(); }
@@ -25,7 +25,8 @@ class Atlas::Probe {
       : atlas_(atlas),
         main_(atlas.survey_.ground()),
         abilities_(std::move(abilities)),
-        survey_(main_.world(), doors, atlas.locks_.body_with(main_.body(), abilities_), window, atlas.workspace_.threads()) {
+        survey_(main_.world(), doors, atlas.locks_.body_with(main_.body(), abilities_), window,
+                atlas.workspace_.threads()) {
     if (!is_whole) return;
     add_links(atlas.workspace_.level(), survey_);
     std::vector<int> deeds;
@@ -34,8 +35,8 @@ class Atlas::Probe {
   }
 
   // Adds a crossing to each of the stops and of the wanted nodes that the body gets to. Only the wanted are pursued.
-  std::vector<Answer> run(const std::vector<int>& sources, const std::vector<int>& stops, const std::vector<int>& wanted,
-                          const IsKnown& is_known) {
+  std::vector<Answer> run(const std::vector<int>& sources, const std::vector<int>& stops,
+                          const std::vector<int>& wanted, const IsKnown& is_known) {
     sources_ = sources;
     stops_ = stops;
     Question question{copies_of(sources), copies_of(wanted), Question::Extent::Everywhere};
@@ -49,7 +50,8 @@ class Atlas::Probe {
       return end.has_value();
     };
     for (const int stop : stops) {
-      const int under = copies_.contains(stop) ? copies_.at(stop) : survey_.ground().node_under(main_.graph().nodes()[stop].state());
+      const int under =
+          copies_.contains(stop) ? copies_.at(stop) : survey_.ground().node_under(main_.graph().nodes()[stop].state());
       if (under >= 0 && reached.has(under)) add(stop);
     }
     for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -60,7 +62,8 @@ class Atlas::Probe {
 
   // The player may step into a trigger that is not in the way, and out again.
   void step_into(const Marker& trigger) {
-    const int target = survey_.ground().add_target({.region = ConvexRegion(trigger.zone), .overlap = main_.body().radius / 2});
+    const int target =
+        survey_.ground().add_target({.region = ConvexRegion(trigger.zone), .overlap = main_.body().radius / 2});
     if (survey_.ask({copies_of(sources_), {target}}).any() != Answer::Proven) return;
     std::optional<Route> route = travel(copies_of(sources_), target);
     const std::optional<int> end = route ? go_on_to_stop(*route) : std::nullopt;
@@ -73,7 +76,8 @@ class Atlas::Probe {
     for (const int index : nodes) {
       const Node& node = main_.graph().nodes()[index];
       if (!copies_.contains(index))
-        copies_[index] = node.target >= 0 ? survey_.ground().add_target(main_.target(node.target)) : survey_.ground().add_pose(node.state());
+        copies_[index] = node.target >= 0 ? survey_.ground().add_target(main_.target(node.target))
+                                          : survey_.ground().add_pose(node.state());
       copies.push_back(copies_.at(index));
     }
     return copies;
@@ -119,7 +123,8 @@ class Atlas::Probe {
   // A door can be in the way of a touch without being in the way of the body.
   void add_doors_in_sight(const Target& target, const std::vector<BodyState>& states, std::vector<int>& crossed) {
     const WorldState& doors = survey_.ground().walker().world_state();
-    const auto touching = std::ranges::find_if(states, [&](const BodyState& s) { return touches(target, survey_.ground().walker(), s); });
+    const auto touching =
+        std::ranges::find_if(states, [&](const BodyState& s) { return touches(target, survey_.ground().walker(), s); });
     WorldState fewer = doors;
     for (const int door : atlas_.locks_.barriers()) {
       if (touching == states.end() || !doors.is_open(door) || has(crossed, door)) continue;
@@ -132,14 +137,16 @@ class Atlas::Probe {
 
   void record(Route route, int end, int deed, int touched) {
     const Vec3 start = route.legs.front().start.feet;
-    const int from = std::ranges::min(sources_, {}, [&](int node) { return distance(main_.graph().nodes()[node].feet, start); });
+    const int from =
+        std::ranges::min(sources_, {}, [&](int node) { return distance(main_.graph().nodes()[node].feet, start); });
     const std::vector<BodyState> states = replay(survey_.ground().walker(), route);
     Passage passage{from, end, deed, atlas_.barriers_.crossed_by(states), abilities_};
     if (const int target = touched < 0 ? -1 : main_.graph().nodes()[touched].target; target >= 0)
       add_doors_in_sight(main_.target(target), states, passage.barriers);
     // The probe's own targets do not outlive it.
     for (Route::Leg& leg : route.legs) leg.ends_at = nullptr;
-    if (const int target = main_.graph().nodes()[end].target; target >= 0) route.legs.back().ends_at = &main_.target(target);
+    if (const int target = main_.graph().nodes()[end].target; target >= 0)
+      route.legs.back().ends_at = &main_.target(target);
     atlas_.add_crossing({std::move(passage), std::move(route), abilities_});
   }
 
@@ -164,7 +171,8 @@ void Atlas::add_ventures() {
   for (Venture& venture : ventures_) {
     const Box window = window_of(venture);
     const double margin = widest_gap(survey_.ground().body(), 0) + window_margin_m;
-    venture.stops = stops_for(venture.opened, window, venture.opened.empty() ? window : window.grown({-margin, 0, -margin}));
+    venture.stops =
+        stops_for(venture.opened, window, venture.opened.empty() ? window : window.grown({-margin, 0, -margin}));
   }
 }
 
@@ -187,7 +195,7 @@ std::vector<int> Atlas::stops_for(const std::vector<int>& opened, const Box& win
     const std::pair candidate{std::sqrt(focus.gap_squared({feet, feet})) + distance(focus.centre(), feet) / 2, node};
     const auto known = nearest.find(graph.place_of(node));
     if ((known != nearest.end() && known->second < candidate) || !window.grown({0, infinity, 0}).contains(feet)) return;
-    if (std::ranges::none_of(opened, [&](int barrier) { return barriers_.is_near(barrier, feet, clear_of_barrier_m); }))
+    if (std::ranges::none_of(opened, [&](int barrier) { return barriers_.is_near(barrier, feet, Barriers::clear_m); }))
       nearest[graph.place_of(node)] = candidate;
   });
   std::vector<std::pair<double, int>> sorted;
@@ -207,6 +215,23 @@ void Atlas::run_ventures() {
   }
 }
 
+// An open hatch can part its place in two, so the way through begins where the body stands once it has opened it.
+void Atlas::start_where_it_is_opened(const Venture& venture, std::vector<int>& sources) const {
+  const MoveGraph& graph = survey_.graph();
+  for (const Crossing& crossing : crossings_) {
+    const Passage& opening = crossing.passage;
+    const auto is_under_it = [&](int barrier) {
+      return barriers_.is_near(barrier, graph.nodes()[opening.to].feet, Barriers::clear_m);
+    };
+    if (opening.deed < 0 || !has(venture.opened, locks_.deeds()[opening.deed].marker) ||
+        std::ranges::any_of(venture.opened, is_under_it) ||
+        !window_of(venture).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
+      continue;
+    std::ranges::replace_if(
+        sources, [&](int node) { return graph.place_of(node) == graph.place_of(opening.to); }, opening.to);
+  }
+}
+
 // From each area there that the body gets to. Returns whether there was a new one.
 bool Atlas::run_venture(Venture& venture) {
   const MoveGraph& graph = survey_.graph();
@@ -219,33 +244,41 @@ bool Atlas::run_venture(Venture& venture) {
   const auto is_at_hand = [&](int node) {
     const Node& stop = graph.nodes()[node];
     if (stop.target < 0)
-      return std::ranges::any_of(venture.opened, [&](int barrier) { return barriers_.is_near(barrier, stop.feet, doorstep_m); });
+      return std::ranges::any_of(venture.opened,
+                                 [&](int barrier) { return barriers_.is_near(barrier, stop.feet, doorstep_m); });
     const Target& target = survey_.ground().target(stop.target);
-    return venture.opened.empty() || (target.range == 0 && !target.region && std::ranges::any_of(venture.opened, [&](int barrier) {
-             return barriers_.bounds_of(barrier).grown(body.reach + doorstep_m).overlaps(target.bounds());
-           }));
+    return venture.opened.empty() ||
+           (target.range == 0 && !target.region && std::ranges::any_of(venture.opened, [&](int barrier) {
+              return barriers_.bounds_of(barrier).grown(body.reach + doorstep_m).overlaps(target.bounds());
+            }));
   };
   std::vector<int> sought = venture.stops;
   std::ranges::copy(targets_, std::back_inserter(sought));
   for (int deed = 0; deed < std::ssize(deed_nodes_); ++deed) {
-    if (deed_nodes_[deed] >= 0 && !has(venture.opened, locks_.deeds()[deed].marker)) sought.push_back(deed_nodes_[deed]);
+    if (deed_nodes_[deed] >= 0 && !has(venture.opened, locks_.deeds()[deed].marker))
+      sought.push_back(deed_nodes_[deed]);
   }
 
   std::optional<Probe> probe;
   for (;;) {
     const PlaceSet examined(graph, examined_);
-    const auto source = std::ranges::find_if(venture.stops, [&](int stop) { return examined.has(stop) && !has(venture.probed, stop); });
+    const auto source =
+        std::ranges::find_if(venture.stops, [&](int stop) { return examined.has(stop) && !has(venture.probed, stop); });
     if (source == venture.stops.end()) return probe.has_value();
     const PlaceSet ahead(graph, graph.places_from(std::array{*source}));
     const PlaceSet behind(graph, graph.places_to(std::array{*source}));
     std::vector<int> sources;
-    std::ranges::copy_if(venture.stops, std::back_inserter(sources), [&](int stop) { return ahead.has(stop) && behind.has(stop); });
+    std::ranges::copy_if(venture.stops, std::back_inserter(sources),
+                         [&](int stop) { return ahead.has(stop) && behind.has(stop); });
     std::ranges::copy(sources, std::back_inserter(venture.probed));
+    start_where_it_is_opened(venture, sources);
     std::vector<int> wanted;
-    std::ranges::copy_if(sought, std::back_inserter(wanted), [&](int node) { return !ahead.has(node) && is_at_hand(node); });
+    std::ranges::copy_if(sought, std::back_inserter(wanted),
+                         [&](int node) { return !ahead.has(node) && is_at_hand(node); });
 
     if (!probe) probe.emplace(*this, doors, venture.abilities, window_of(venture), venture.opened.empty());
-    const std::vector<Answer> answers = probe->run(sources, venture.stops, wanted, [&](int node) { return ahead.has(node); });
+    const std::vector<Answer> answers =
+        probe->run(sources, venture.stops, wanted, [&](int node) { return ahead.has(node); });
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       if (answers[i] == Answer::Undecided && graph.nodes()[wanted[i]].target < 0)
         add_crossing({{.from = *source, .to = wanted[i], .barriers = venture.opened, .is_proven = false}});
@@ -264,7 +297,9 @@ std::vector<Answer> Atlas::look_beyond(const Chart& chart, int start, const Fact
   };
   std::vector<int> sought = wanted;
   for (int deed = 0; deed < std::ssize(deed_nodes_); ++deed) {
-    const auto does_it = [&](const Passage& p) { return p.deed == deed && known[p.from] != 0 && chart.quest.after(p, facts); };
+    const auto does_it = [&](const Passage& p) {
+      return p.deed == deed && known[p.from] != 0 && chart.quest.after(p, facts);
+    };
     if (deed_nodes_[deed] >= 0 && locks_.can_do(deed, facts) && std::ranges::none_of(chart.quest.passages(), does_it))
       sought.push_back(deed_nodes_[deed]);
   }
@@ -275,7 +310,8 @@ std::vector<Answer> Atlas::look_beyond(const Chart& chart, int start, const Fact
   std::vector<Answer> answers = Probe(*this, doors, locks_.abilities_of(facts), whole, true)
                                     .run({start}, stops_for(locks_.barriers(), whole, {feet, feet}), sought, is_known);
   run_ventures();
-  const bool might_do_more = std::any_of(answers.begin() + std::ssize(wanted), answers.end(), [](Answer a) { return a != Answer::Impossible; });
+  const bool might_do_more = std::any_of(answers.begin() + std::ssize(wanted), answers.end(),
+                                         [](Answer a) { return a != Answer::Impossible; });
   answers.resize(wanted.size());
   if (might_do_more) std::ranges::replace(answers, Answer::Impossible, Answer::Undecided);
   return answers;

@@ -11,6 +11,9 @@ namespace levelproof {
 
 class Barriers {
  public:
+  // A body that is further than this from a door does not rest on it.
+  static constexpr double clear_m = 0.1;
+
   Barriers(const Level& level, const Locks& locks, const Body& body);
 
   [[nodiscard]] const Box& bounds_of(int barrier) const { return shapes_.at(barrier).bounds; }

@@ -33,7 +33,7 @@ class CauseSearch {
         blockage_(blockage),
         ground_(blockage.survey.ground()),
         body_(ground_.body()),
- all_open_{std::vector(workspace.level().markers.size(), true)},
+        all_open_{std::vector(workspace.level().markers.size(), true)},
         known_(ground_.graph(), ground_.graph().places_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
                                            : blockage.survey.is_open_to(blockage.starts, blockage.goals)),
@@ -62,8 +62,7 @@ class CauseSearch {
   }
 
   // The run that another body makes for each of the questions; empty where it makes none.
-  [[nodiscard]] std::vector<States> runs_of(const Body& body,
-                                            const std::vector<int>& questions) const {
+  [[nodiscard]] std::vector<States> runs_of(const Body& body, const std::vector<int>& questions) const {
     std::vector<States> runs(causes_.size());
     if (questions.empty()) return runs;
     Survey survey(world_, all_open_, body, blockage_.window, 1);
@@ -108,7 +107,8 @@ class CauseSearch {
         const Marker& marker = markers[door->first];
         const Vec3 position = horizontal(marker.position) + up(state->feet.y);
         causes_[i] = {CauseKind::Locked, position, 0, 0,
-                      fmt::format("{} at {} {}", marker.name, at(position), workspace_.locks().why_shut(door->first, blockage_.facts))};
+                      fmt::format("{} at {} {}", marker.name, at(position),
+                                  workspace_.locks().why_shut(door->first, blockage_.facts))};
       }
     }
   }
@@ -130,7 +130,7 @@ class CauseSearch {
     std::vector<std::vector<States>> runs(limits.size());
     parallel_for(static_cast<int>(limits.size()), workspace_.threads(), [&](int i) {
       const bool shrinks = limits[i] == Limit::Width || limits[i] == Limit::Headroom;
-      runs[i] = runs_of(eased(body_, limits[i], factor),  unexplained(!shrinks));
+      runs[i] = runs_of(eased(body_, limits[i], factor), unexplained(!shrinks));
     });
     for (const int question : unexplained(false)) {
       std::optional<Candidate> best;
@@ -164,8 +164,7 @@ class CauseSearch {
     double passes = candidate.factor;
     for (int i = 0; i < bisections; ++i) {
       const double factor = std::sqrt(fails * passes);
-      const bool passed =
-          !runs_of(eased(body_, obstacle.limit, factor),  {question})[question].empty();
+      const bool passed = !runs_of(eased(body_, obstacle.limit, factor), {question})[question].empty();
       (passed ? passes : fails) = factor;
     }
     const bool shrinks = obstacle.limit == Limit::Width || obstacle.limit == Limit::Headroom;
@@ -178,7 +177,7 @@ class CauseSearch {
     Body able = body_;
     for (const Limit limit : all_limits)
       able = eased(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
-    const std::vector<States> runs = runs_of(able,  unexplained(false));
+    const std::vector<States> runs = runs_of(able, unexplained(false));
     const Walker walker(world_, all_open_, able);
     for (const int question : unexplained(false)) {
       for (const auto stretch : doubtful_stretches(runs[question], ground_, known_)) {

@@ -13,7 +13,7 @@ struct Blockage {
   Survey& survey;
   std::vector<int> starts;
   std::vector<int> goals;
-  Box window;  // where to look
+  Box window;          // where to look
   const Facts& facts;  // all that can be done, which says why a door stays shut
   bool any_goal_will_do = false;
 };

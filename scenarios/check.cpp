@@ -5,9 +5,9 @@
 #include <chrono>
 
 #include "level/text.h"
+#include "scenarios/geometry_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
-#include "scenarios/geometry_check.h"
 
 namespace levelproof {
 namespace {

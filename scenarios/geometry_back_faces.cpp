@@ -25,9 +25,11 @@ Vec3 direction_of(int ray, int count, double turn, double shift) {
 
 bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) {
   const Vec3 direction = normalized(hit.point - eye);
-  if (dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 || scenery.is_double_sided(hit.triangle)) return false;
+  if (dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 || scenery.is_double_sided(hit.triangle))
+    return false;
   // The player can walk into what is not solid, such as a bush.
-  if (!scenery.mesh_of(hit.triangle).surface.stops_bodies && scenery.objects()[scenery.object_of(hit.triangle)].bounds.contains(eye))
+  if (!scenery.mesh_of(hit.triangle).surface.stops_bodies &&
+      scenery.objects()[scenery.object_of(hit.triangle)].bounds.contains(eye))
     return false;
   return std::ranges::none_of(scenery.triangles_in(Box{hit.point, hit.point}.grown(same_surface_m)), [&](int index) {
     const Triangle& other = scenery.triangles()[index];

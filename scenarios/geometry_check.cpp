@@ -22,10 +22,12 @@ struct Stage {
 
 constexpr std::array stages{
     Stage{"z-fighting", find_z_fighting,
-          "Two faces of different materials face the same way within 1 mm of each other, where the player can see them. They will flicker.",
+          "Two faces of different materials face the same way within 1 mm of each other, where the player can see "
+          "them. They will flicker.",
           "Move one of them by a centimetre, or cut it out of the other."},
     Stage{"invisible-wall", find_invisible_walls,
-          "A collider that is not drawn stops the player, with nothing drawn at it, and with ground that goes on behind it.",
+          "A collider that is not drawn stops the player, with nothing drawn at it, and with ground that goes on "
+          "behind it.",
           "Remove the collider, fit it to what it stands for, or draw something there."},
     Stage{"ghost-floor", find_ghost_floors,
           "A drawn floor has no collider, and a player who steps or jumps onto it falls through.",
@@ -47,15 +49,17 @@ constexpr std::array stages{
 // `reach` says the same in its own words.
 void doubt_if_unplayable(const Level& level, Report& report) {
   const auto count = [&](MarkerKind kind) {
-    return std::ranges::count_if(level.markers, [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
+    return std::ranges::count_if(level.markers,
+                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
   };
   const auto spawns = count(MarkerKind::Spawn);
   const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
                        count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
   const auto reach = report.checks.find("reach");
   if ((reach != report.checks.end() && reach->second != Verdict::NotChecked) || (spawns > 0 && targets > 0)) return;
-  report.doubts.push_back({.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
-                                                  : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
+  report.doubts.push_back(
+      {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
+                              : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
 }
 
 bool run_geometry(const CheckContext& context, Report& report) {
@@ -71,11 +75,13 @@ bool run_geometry(const CheckContext& context, Report& report) {
     std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
     std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
     if (flaws.size() > most_listed) {
-      report.notes.push_back(fmt::format("only the {} largest of {} {} findings are listed", most_listed, flaws.size(), stage.code));
+      report.notes.push_back(
+          fmt::format("only the {} largest of {} {} findings are listed", most_listed, flaws.size(), stage.code));
       flaws.resize(most_listed);
     }
     for (Flaw& flaw : flaws) {
-      report.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body), flaw.position, std::move(flaw.message)});
+      report.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
+                                 flaw.position, std::move(flaw.message)});
     }
   }
   report.metrics["geometry.viewpoints"] = static_cast<double>(scenery.eyes().size());

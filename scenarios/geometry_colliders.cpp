@@ -30,7 +30,8 @@ void for_each_sample(const Scenery& scenery, const SceneObject& object, const Co
   for (int index = object.first_triangle; index < object.end_triangle; ++index) {
     if (!counts(index)) continue;
     const Triangle& triangle = scenery.triangles()[index];
-    const std::vector<Vec3> samples = samples_of(triangle, std::max(sample_pitch_m, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
+    const std::vector<Vec3> samples =
+        samples_of(triangle, std::max(sample_pitch_m, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
     for (const Vec3& point : samples) visit(triangle, point, area_of(triangle) / static_cast<double>(samples.size()));
   }
 }
@@ -48,7 +49,8 @@ bool is_invisible_wall(const Inspection& inspection, const Triangle& wall, const
   const Vec3 normal = normalized(horizontal(wall.normal));
   std::vector<Vec3> footing = scenery.footing().near(point, body.radius + footing_slack_m);
   std::erase_if(footing, [&](const Vec3& feet) {
-    return point.y < feet.y + body.step || point.y > feet.y + body.height || std::abs(dot(feet - point, normal)) < body.radius / 2;
+    return point.y < feet.y + body.step || point.y > feet.y + body.height ||
+           std::abs(dot(feet - point, normal)) < body.radius / 2;
   });
   if (footing.empty()) return false;
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
@@ -72,10 +74,13 @@ std::optional<double> fall_through(const Inspection& inspection, Walker& walker,
   const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;
   const auto leads_there = [&](const Vec3& feet) {
     const double fall = std::min(feet.y, point.y) - bottom;
-    const bool is_stride = horizontal_distance(feet, point) <= stride_of(body) + footing_slack_m && std::abs(point.y - feet.y) <= body.step;
-    return fall > (is_stride ? body.step + height_tolerance_m : least_leap_fall_m) && std::abs(point.y - feet.y) <= highest_ledge(body);
+    const bool is_stride = horizontal_distance(feet, point) <= stride_of(body) + footing_slack_m &&
+                           std::abs(point.y - feet.y) <= body.step;
+    return fall > (is_stride ? body.step + height_tolerance_m : least_leap_fall_m) &&
+           std::abs(point.y - feet.y) <= highest_ledge(body);
   };
-  return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom) : std::nullopt;
+  return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom)
+                                                                                    : std::nullopt;
 }
 
 }  // namespace
@@ -98,8 +103,8 @@ std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
       if (width < least_wall_m) continue;
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, width,
-                       fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there", object.first_mesh->name,
-                                   player_body, inspection.at(position), width)});
+                       fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
+                                   object.first_mesh->name, player_body, inspection.at(position), width)});
     }
   }
   return flaws;
@@ -137,8 +142,9 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
       if (area < least_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, area,
-                       fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it", object.first_mesh->name,
-                                   inspection.at(position), player_body, std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});
+                       fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",
+                                   object.first_mesh->name, inspection.at(position), player_body,
+                                   std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});
     }
   }
   return flaws;

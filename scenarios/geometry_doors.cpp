@@ -55,7 +55,8 @@ class DoorCheck {
     double deepest = -infinity;
     for (const double along : probe_offsets) {
       for (const double aside : probe_offsets) {
-        const Vec3 start = box_.centre + box_.axis * (along * box_.half_size.x) + across * aside + way * (half_thickness - lead);
+        const Vec3 start =
+            box_.centre + box_.axis * (along * box_.half_size.x) + across * aside + way * (half_thickness - lead);
         const std::optional<SweepHit> hit = walker.first_hit(start - up(probe_radius_m), way * length);
         if (!hit) return "";
         deepest = std::max(deepest, hit->share * length + probe_radius_m - lead);
@@ -81,10 +82,12 @@ class DoorCheck {
     const auto is_behind = [&](const Marker& marker) {
       return marker.kind != MarkerKind::Door && marker.kind != MarkerKind::Spawn &&
              distance(marker.position, box_.centre) < cupboard_m &&
-             (dot(marker.position - box_.centre, way) > 0 || marker.kind == MarkerKind::Link || marker.kind == MarkerKind::Goal);
+             (dot(marker.position - box_.centre, way) > 0 || marker.kind == MarkerKind::Link ||
+              marker.kind == MarkerKind::Goal);
     };
     if (why.empty() || std::ranges::any_of(inspection_.workspace.level().markers, is_behind)) return std::nullopt;
-    return Flaw{door_.name, threshold(), box_.half_size.x, fmt::format("{} at {} opens on {}", door_.name, inspection_.at(threshold()), why)};
+    return Flaw{door_.name, threshold(), box_.half_size.x,
+                fmt::format("{} at {} opens on {}", door_.name, inspection_.at(threshold()), why)};
   }
 
   const Inspection& inspection_;
@@ -100,12 +103,14 @@ std::vector<Flaw> find_doors_to_nowhere(const Inspection& inspection) {
   std::map<int, std::vector<Vec3>> vertices;  // by door
   for (const Mesh& mesh : level.meshes) {
     for (std::size_t i = 0; mesh.door >= 0 && i < mesh.shape.triangles.size(); ++i) {
-      for (const std::uint32_t corner : mesh.shape.triangles[i]) vertices[mesh.door].push_back(mesh.shape.vertices[corner]);
+      for (const std::uint32_t corner : mesh.shape.triangles[i])
+        vertices[mesh.door].push_back(mesh.shape.vertices[corner]);
     }
   }
   std::vector<Flaw> flaws;
   for (const auto& [door, points] : vertices) {
-    if (std::optional<Flaw> flaw = DoorCheck(inspection, level.markers[door], points).run()) flaws.push_back(std::move(*flaw));
+    if (std::optional<Flaw> flaw = DoorCheck(inspection, level.markers[door], points).run())
+      flaws.push_back(std::move(*flaw));
   }
   return flaws;
 }

@@ -4,8 +4,8 @@
 #include "level/chains.h"
 #include "level/polygon.h"
 #include "scenarios/geometry_flaws.h"
-#include "sim/parallel.h"
 #include "sim/footing.h"
+#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {
@@ -39,9 +39,11 @@ struct Patch {
 // The part of `b` that lies over `a`, within `gap` of its plane.
 std::vector<Vec3> shared_part(const Triangle& a, const Triangle& b, double gap) {
   std::vector<Vec3> part(b.corners.begin(), b.corners.end());
-  for (const double side : {1, -1}) part = part_behind(part, Plane::through(a.corners[0] + a.normal * (side * gap), a.normal * side));
+  for (const double side : {1, -1})
+    part = part_behind(part, Plane::through(a.corners[0] + a.normal * (side * gap), a.normal * side));
   for (int edge = 0; edge < 3; ++edge)
-    part = part_behind(part, Plane::through(a.corners[edge], normalized(cross(a.edge_end(edge) - a.corners[edge], a.normal))));
+    part = part_behind(
+        part, Plane::through(a.corners[edge], normalized(cross(a.edge_end(edge) - a.corners[edge], a.normal))));
   return part;
 }
 
@@ -56,7 +58,9 @@ std::vector<Patch> find_patches(const Inspection& inspection, const Gap& gap_of,
     for (int a = task * triangles_per_task; a < std::min(count, (task + 1) * triangles_per_task); ++a) {
       if (!scenery.mesh_of(a).drawn || gap_of(a) < 0) continue;
       for (const int b : scenery.triangles_in(triangles[a].bounds.grown(gap_of(a)))) {
-        if (b <= a || std::abs(dot(triangles[a].normal, triangles[b].normal)) < least_parallel || !scenery.mesh_of(b).drawn) continue;
+        if (b <= a || std::abs(dot(triangles[a].normal, triangles[b].normal)) < least_parallel ||
+            !scenery.mesh_of(b).drawn)
+          continue;
         const std::optional<double> gap = pairs(a, b);
         std::vector<Vec3> corners = gap ? shared_part(triangles[a], triangles[b], *gap) : std::vector<Vec3>{};
         const double area = length(area_vector_of(corners));
@@ -73,7 +77,8 @@ std::vector<Patch> find_patches(const Inspection& inspection, const Gap& gap_of,
 
 std::map<std::pair<int, int>, std::vector<Patch>> by_objects(const Scenery& scenery, std::vector<Patch> patches) {
   std::map<std::pair<int, int>, std::vector<Patch>> groups;
-  for (Patch& patch : patches) groups[{scenery.object_of(patch.first), scenery.object_of(patch.second)}].push_back(std::move(patch));
+  for (Patch& patch : patches)
+    groups[{scenery.object_of(patch.first), scenery.object_of(patch.second)}].push_back(std::move(patch));
   return groups;
 }
 
@@ -92,8 +97,9 @@ Vec3 centre_of(const std::vector<Patch>& patches) {
 // At its middle, and towards each corner.
 bool is_seen(const Scenery& scenery, const Patch& patch, const Vec3& facing) {
   const Vec3 middle = mean_of(patch.corners);
-  return scenery.is_seen(middle, facing) ||
-         std::ranges::any_of(patch.corners, [&](const Vec3& corner) { return scenery.is_seen(lerp(middle, corner, 0.8), facing); });
+  return scenery.is_seen(middle, facing) || std::ranges::any_of(patch.corners, [&](const Vec3& corner) {
+           return scenery.is_seen(lerp(middle, corner, 0.8), facing);
+         });
 }
 
 // A side counts if both faces are drawn from it.
@@ -116,7 +122,8 @@ std::string material_name(const Level& level, const Mesh& mesh) {
 // Of the two objects, the smaller is the likelier to be misplaced.
 std::pair<int, int> smaller_first(const Scenery& scenery, const Patch& patch) {
   const auto size = [&](int triangle) { return length(scenery.objects()[scenery.object_of(triangle)].bounds.size()); };
-  return size(patch.first) < size(patch.second) ? std::pair{patch.first, patch.second} : std::pair{patch.second, patch.first};
+  return size(patch.first) < size(patch.second) ? std::pair{patch.first, patch.second}
+                                                : std::pair{patch.second, patch.first};
 }
 
 std::optional<Flaw> fighting_in(const Inspection& inspection, std::vector<Patch> patches) {
@@ -133,15 +140,20 @@ std::optional<Flaw> fighting_in(const Inspection& inspection, std::vector<Patch>
   const auto [small, large] = smaller_first(scenery, largest);
   const Level& level = inspection.workspace.level();
   return Flaw{scenery.mesh_of(small).name, position, area,
-              fmt::format("{} ({}) lies in the same plane as {} ({}) at {}, over {:.3g} m2, and will flicker", scenery.mesh_of(small).name,
-                          material_name(level, scenery.mesh_of(small)), scenery.mesh_of(large).name,
-                          material_name(level, scenery.mesh_of(large)), inspection.at(position), area)};
+              fmt::format("{} ({}) lies in the same plane as {} ({}) at {}, over {:.3g} m2, and will flicker",
+                          scenery.mesh_of(small).name, material_name(level, scenery.mesh_of(small)),
+                          scenery.mesh_of(large).name, material_name(level, scenery.mesh_of(large)),
+                          inspection.at(position), area)};
 }
 
 class Modules {
  public:
   explicit Modules(const Inspection& inspection)
-      : inspection_(inspection), scenery_(inspection.scenery), footing_(inspection.body()), areas_(scenery_.objects().size()), floor_areas_(areas_) {
+      : inspection_(inspection),
+        scenery_(inspection.scenery),
+        footing_(inspection.body()),
+        areas_(scenery_.objects().size()),
+        floor_areas_(areas_) {
     for (int triangle = 0; triangle < std::ssize(scenery_.triangles()); ++triangle) {
       const double area = area_of(scenery_.triangles()[triangle]);
       areas_[scenery_.object_of(triangle)] += area;
@@ -150,10 +162,13 @@ class Modules {
   }
 
   [[nodiscard]] std::vector<Flaw> find() const {
-    const auto gap_of = [&](int a) { return !is_module(a) ? -1 : is_floor_of_room(a) ? inspection_.body().step : same_floor_m; };
+    const auto gap_of = [&](int a) {
+      return !is_module(a) ? -1 : is_floor_of_room(a) ? inspection_.body().step : same_floor_m;
+    };
     const auto pairs = [&](int a, int b) -> std::optional<double> {
-      if (scenery_.object_of(a) == scenery_.object_of(b) || dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 ||
-          !is_module(b) || size_of(a) > most_size_ratio * size_of(b) || size_of(b) > most_size_ratio * size_of(a))
+      if (scenery_.object_of(a) == scenery_.object_of(b) ||
+          dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 || !is_module(b) ||
+          size_of(a) > most_size_ratio * size_of(b) || size_of(b) > most_size_ratio * size_of(a))
         return std::nullopt;
       return is_floor_of_room(a) && is_floor_of_room(b) ? inspection_.body().step : fighting_gap_m;
     };
@@ -166,27 +181,35 @@ class Modules {
       const Vec3 position = centre_of(patches);
       const std::string& name = scenery_.mesh_of(small).name;
       const std::string& other = scenery_.mesh_of(large).name;
-      flaws.push_back({name, position, area_of(patches),
-                       is_copy ? fmt::format("{} and {} are copies in the same place, at {}", name, other, inspection_.at(position))
-                               : fmt::format("{} and {} share {:.1f} m2 of floor round {}", name, other, area_of(patches), inspection_.at(position))});
+      flaws.push_back(
+          {name, position, area_of(patches),
+           is_copy ? fmt::format("{} and {} are copies in the same place, at {}", name, other, inspection_.at(position))
+                   : fmt::format("{} and {} share {:.1f} m2 of floor round {}", name, other, area_of(patches),
+                                 inspection_.at(position))});
     }
     return flaws;
   }
 
  private:
-  [[nodiscard]] const Box& bounds_of(int triangle) const { return scenery_.objects()[scenery_.object_of(triangle)].bounds; }
+  [[nodiscard]] const Box& bounds_of(int triangle) const {
+    return scenery_.objects()[scenery_.object_of(triangle)].bounds;
+  }
   [[nodiscard]] double size_of(int triangle) const { return length(bounds_of(triangle).size()); }
-  [[nodiscard]] bool is_module(int triangle) const { return size_of(triangle) >= least_module_m && scenery_.is_opaque(triangle); }
+  [[nodiscard]] bool is_module(int triangle) const {
+    return size_of(triangle) >= least_module_m && scenery_.is_opaque(triangle);
+  }
   [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
 
   // Two rooms are in each other even if their floors differ by a step. Two steps of a stair are not.
   [[nodiscard]] bool is_floor_of_room(int triangle) const {
-    return is_floor(triangle) && bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > inspection_.body().height;
+    return is_floor(triangle) &&
+           bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > inspection_.body().height;
   }
 
   // One floor may share strips with another along two sides, so the width is that of the widest piece.
   [[nodiscard]] bool share_a_floor(const std::pair<int, int>& objects, const std::vector<Patch>& patches) const {
-    const double least = std::max(least_floor_area_m2, least_floor_share * std::min(floor_areas_[objects.first], floor_areas_[objects.second]));
+    const double least = std::max(
+        least_floor_area_m2, least_floor_share * std::min(floor_areas_[objects.first], floor_areas_[objects.second]));
     std::vector<Vec3> corners;
     for (const Patch& patch : patches) std::ranges::copy(patch.corners, std::back_inserter(corners));
     const OrientedBox box = oriented_box_of(corners);
@@ -223,7 +246,9 @@ std::vector<Flaw> find_z_fighting(const Inspection& inspection) {
     return can_fight ? std::optional(fighting_gap_m) : std::nullopt;
   };
   std::vector<Flaw> flaws;
-  for (const auto& [objects, patches] : by_objects(scenery, find_patches(inspection, [](int) { return fighting_gap_m; }, pairs))) {
+  for (const auto& [objects, patches] :
+       by_objects(scenery, find_patches(
+                               inspection, [](int) { return fighting_gap_m; }, pairs))) {
     std::vector<Vec3> middles;
     for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
     for (const std::vector<int>& chain : chains_of(middles, same_flaw_m)) {

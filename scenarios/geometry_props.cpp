@@ -21,7 +21,8 @@ class Props {
  public:
   explicit Props(const Inspection& inspection) : inspection_(inspection), scenery_(inspection.scenery) {
     for (const SceneObject& object : scenery_.objects()) {
-      const bool is_prop = !object.bounds.empty() && length(object.bounds.size()) <= largest_prop_m && object.first_mesh->door < 0;
+      const bool is_prop =
+          !object.bounds.empty() && length(object.bounds.size()) <= largest_prop_m && object.first_mesh->door < 0;
       states_.push_back(is_marker_model(*object.first_mesh) ? State::Ignored : is_prop ? State::Unknown : State::Held);
     }
   }
@@ -62,7 +63,9 @@ class Props {
       for (const int own : lowest_first) {
         for (const int other : scenery_.triangles_in(triangles[own].bounds.grown(touching_m))) {
           State& state = states_[scenery_.object_of(other)];
-          if (state == State::Loose || state == State::Ignored || distance_between(triangles[own], triangles[other]) > touching_m) continue;
+          if (state == State::Loose || state == State::Ignored ||
+              distance_between(triangles[own], triangles[other]) > touching_m)
+            continue;
           if (state == State::Held) return true;
           state = State::Loose;
           heap.push_back(scenery_.object_of(other));
@@ -78,7 +81,9 @@ class Props {
     for (int index = object.first_triangle; index < object.end_triangle; index += stride) {
       const auto& [a, b, c] = scenery_.triangles()[index].corners;
       const Vec3& normal = scenery_.triangles()[index].normal;
-      if (scenery_.mesh_of(index).drawn && (scenery_.is_seen((a + b + c) / 3, normal) || scenery_.is_seen((a + b + c) / 3, -normal))) return true;
+      if (scenery_.mesh_of(index).drawn &&
+          (scenery_.is_seen((a + b + c) / 3, normal) || scenery_.is_seen((a + b + c) / 3, -normal)))
+        return true;
     }
     return false;
   }
@@ -86,7 +91,9 @@ class Props {
   // The player stands on it, and it is flat, or higher up than a prop that was merely misplaced.
   [[nodiscard]] bool is_platform(const Box& bounds, double gap) const {
     const Vec3 size = bounds.size();
-    const auto is_on_top = [&](const Vec3& feet) { return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y; };
+    const auto is_on_top = [&](const Vec3& feet) {
+      return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
+    };
     return (size.y < flat_share * std::min(size.x, size.z) || gap > inspection_.body().height) &&
            std::ranges::any_of(scenery_.footing().near(bounds.centre(), length(size) / 2), is_on_top);
   }

@@ -27,7 +27,8 @@ std::optional<Playthrough::Position> Playthrough::cross(Position from, int index
         const Node& node = ground.graph().nodes()[progression_.atlas().node_of_deed(passage.deed)];
         return touches(ground.target(node.target), runs_.walker_of(*run), state);
       };
-      if (!run || (passage.deed >= 0 && std::ranges::none_of(runs_.states_of(*run, start), does_it))) return std::nullopt;
+      if (!run || (passage.deed >= 0 && std::ranges::none_of(runs_.states_of(*run, start), does_it)))
+        return std::nullopt;
       crossed_[key] = *run;
     }
     run = crossed_.at(key);

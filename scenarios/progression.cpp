@@ -38,18 +38,21 @@ std::optional<Plan> Progression::plan_to(int start, int node, bool does_all) {
   // All that is touched from one area with nothing more to do shares that area's plan.
   const std::vector<int> moves = *quest.moves_to(*quest.play(start_at(start), eager), area);
   if (quest.is_sink(area) && quest.is_move(quest.passages()[moves.back()], start_at(start).facts) &&
-      quest.passages()[moves.back()].barriers.empty() && plans_from(start)[quest.passages()[moves.back()].from] == eager)
+      quest.passages()[moves.back()].barriers.empty() &&
+      plans_from(start)[quest.passages()[moves.back()].from] == eager)
     area = quest.passages()[moves.back()].from;
   const auto [entry, is_new] = trimmed_.try_emplace({area_of(start), area});
   if (is_new)
-    entry->second = quest.trimmed(start_at(start), eager, [&](const Situation& end) { return quest.moves_to(end, area).has_value(); });
+    entry->second = quest.trimmed(start_at(start), eager,
+                                  [&](const Situation& end) { return quest.moves_to(end, area).has_value(); });
   return entry->second;
 }
 
 Plan Progression::branching_from(const Plan& main, const Plan& plan, int start, int node) const {
   Plan joined = main;
   while (!joined.empty() && std::ranges::count(plan, joined.back()) == 0) joined.pop_back();
-  std::ranges::copy_if(plan, std::back_inserter(joined), [&](int index) { return std::ranges::count(main, index) == 0; });
+  std::ranges::copy_if(plan, std::back_inserter(joined),
+                       [&](int index) { return std::ranges::count(main, index) == 0; });
   const std::optional<Situation> end = chart_->quest.play(start_at(start), joined);
   return end && chart_->quest.moves_to(*end, area_of(node)) ? joined : plan;
 }
@@ -90,7 +93,8 @@ std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, c
   const auto [facts, hoped] = chart_->quest.hope(from);
   std::vector<Answer> answers(nodes.size(), Answer::Undecided);
   const auto is_hoped = [&hoped = hoped, this](int node) { return area_of(node) >= 0 && hoped[area_of(node)] != 0; };
-  const bool has_triggers = std::ranges::any_of(workspace_.locks().deeds(), [](const Deed& d) { return d.kind == DeedKind::Trip; });
+  const bool has_triggers =
+      std::ranges::any_of(workspace_.locks().deeds(), [](const Deed& d) { return d.kind == DeedKind::Trip; });
   if (!std::ranges::all_of(nodes, is_hoped)) {
     const std::size_t crossings = atlas_.crossing_count();
     answers = atlas_.look_beyond(*chart_, chart_->nodes[from.area], facts, false, hoped, nodes);
@@ -101,7 +105,8 @@ std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, c
   }
   std::vector<int> open;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (answers[i] != Answer::Impossible && (has_triggers || answers[i] == Answer::Proven || is_hoped(nodes[i]))) open.push_back(nodes[i]);
+    if (answers[i] != Answer::Impossible && (has_triggers || answers[i] == Answer::Proven || is_hoped(nodes[i])))
+      open.push_back(nodes[i]);
   }
   const std::optional<std::vector<Answer>> more = open.empty() ? std::vector<Answer>{} : confirm_by_stages(from, open);
   if (!more) return std::nullopt;
@@ -110,7 +115,8 @@ std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, c
 }
 
 // The player must choose, so the world is surveyed as each choice leaves it.
-std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situation& from, const std::vector<int>& nodes) {
+std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situation& from,
+                                                                  const std::vector<int>& nodes) {
   std::vector<Quest::Stage> stages;
   try {
     stages = chart_->quest.stages_from(from, Flags(from.facts.done.size()), most_stages_confirmed);
@@ -123,7 +129,8 @@ std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situatio
   for (const Quest::Stage& stage : stages) {
     const Situation& at = stage.situation;
     const std::size_t crossings = atlas_.crossing_count();
-    const std::vector<Answer> found = atlas_.look_beyond(*chart_, chart_->nodes[at.area], at.facts, true, chart_->quest.areas_from(at), nodes);
+    const std::vector<Answer> found =
+        atlas_.look_beyond(*chart_, chart_->nodes[at.area], at.facts, true, chart_->quest.areas_from(at), nodes);
     if (atlas_.crossing_count() > crossings) {
       redraw();
       return std::nullopt;
@@ -156,7 +163,8 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
   }
   for (std::size_t i = way ? way->size() : 0; i-- > 0;) {
     const Passage& passage = quest.passages()[(*way)[i]];
-    const auto stage = std::find_if(stages.rbegin(), stages.rend(), [&](const auto& s) { return s.region[passage.from] != 0; });
+    const auto stage =
+        std::find_if(stages.rbegin(), stages.rend(), [&](const auto& s) { return s.region[passage.from] != 0; });
     if (stage == stages.rend()) continue;
     Facts facts = stage->situation.facts;
     const Vec3 at = atlas_.survey().graph().nodes()[chart_->crossings[(*way)[i]].passage.from].feet;
@@ -166,13 +174,16 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
       if (locks.trip_of(barrier) >= 0) {
         facts.done[locks.trip_of(barrier)] = 1;
       } else if (!locks.is_open(barrier, facts)) {
-        return Cause{CauseKind::Locked, position, 0, 0, fmt::format("{} at {} {}", door.name, format_position(level.frame, position), locks.why_shut(barrier, facts))};
+        return Cause{CauseKind::Locked, position, 0, 0,
+                     fmt::format("{} at {} {}", door.name, format_position(level.frame, position),
+                                 locks.why_shut(barrier, facts))};
       }
     }
     for (const int deed : passage.needs) {
       if (facts.done[deed] != 0) continue;
-      return Cause{CauseKind::Locked, at, 0, 0, fmt::format("the way on from {} takes what {} grants, and that is out of reach",
-                                                            format_position(level.frame, at), level.markers[locks.deeds()[deed].marker].name)};
+      return Cause{CauseKind::Locked, at, 0, 0,
+                   fmt::format("the way on from {} takes what {} grants, and that is out of reach",
+                               format_position(level.frame, at), level.markers[locks.deeds()[deed].marker].name)};
     }
   }
   return std::nullopt;

@@ -39,7 +39,8 @@ class Progression {
 
  private:
   const std::vector<std::optional<Plan>>& plans_from(int start);
-  [[nodiscard]] std::optional<std::vector<Answer>> confirm_by_stages(const Situation& from, const std::vector<int>& nodes);
+  [[nodiscard]] std::optional<std::vector<Answer>> confirm_by_stages(const Situation& from,
+                                                                     const std::vector<int>& nodes);
 
   Workspace& workspace_;
   Atlas atlas_;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "scenarios/check.h"
-#include "scenarios/workspace.h"
 #include "scenarios/playthrough.h"
+#include "scenarios/workspace.h"
 
 namespace levelproof {
 
@@ -34,10 +34,10 @@ struct Reach {
   std::unique_ptr<Progression> progression{};
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
-  Facts facts{};  // all that can be done
+  Facts facts{};                   // all that can be done
   std::vector<int> shut_starts{};  // the starts in the progression's survey
-  std::vector<int> homes{};  // the nodes that must stay within reach; empty if traps cannot be judged
-  std::vector<int> starts{};  // the nodes of the usable spawns, or of the guessed one
+  std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
+  std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
   std::vector<Errand> errands{};
   int void_node = -1;  // -1 if the world's edges are open
   Answer can_fall_out = Answer::Impossible;
@@ -45,7 +45,6 @@ struct Reach {
   std::vector<int> possible_places{};  // might be reached, but are not proven to be
   std::vector<int> trapped_places{};
   bool is_search_complete = true;
-  
 
   [[nodiscard]] const Level& level() const { return workspace.level(); }
   [[nodiscard]] Walker& walker() const { return survey->ground().walker(); }
@@ -66,7 +65,7 @@ void check_markers(Reach& reach);          // missing-marker, door-without-key
 void place_spawns(Reach& reach);           // spawn-blocked, spawn-overlap
 void run_errands(Reach& reach);            // unreachable
 void check_traps(Reach& reach);            // trap
-void check_soft_locks(Reach& reach);  // soft-lock
+void check_soft_locks(Reach& reach);       // soft-lock
 void check_falls(Reach& reach);            // fall-out
 void check_margins(Reach& reach);          // marginal
 void compare_with_navmesh(Reach& reach);   // navmesh-mismatch

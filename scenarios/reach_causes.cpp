@@ -66,7 +66,8 @@ std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*
   }
   std::vector<Search> searches;
   for (auto& [island, search] : by_island) {
-    islands.for_each_member(island, [&window = search.window, &graph](int place) { window.add(graph.bounds_of(place)); });
+    islands.for_each_member(island,
+                            [&window = search.window, &graph](int place) { window.add(graph.bounds_of(place)); });
     search.window.add(nearest_ground(graph, reached, search.window.centre()));
     search.window = search.window.grown({surroundings_m, infinity, surroundings_m});
     searches.push_back(std::move(search));
@@ -100,8 +101,11 @@ void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
   if (!is_local) searches = {{whole, failed}};
 
   for (const Search& search : searches) {
-    Blockage blockage{
-        *reach.survey, is_local ? starts_in(reach, reached, search.window) : reach.first_start(), {}, search.window, reach.facts};
+    Blockage blockage{*reach.survey,
+                      is_local ? starts_in(reach, reached, search.window) : reach.first_start(),
+                      {},
+                      search.window,
+                      reach.facts};
     for (const Errand* errand : search.errands) blockage.goals.push_back(errand->node);
     const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
     for (std::size_t i = 0; i < causes.size(); ++i) search.errands[i]->cause = causes[i];

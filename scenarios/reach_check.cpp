@@ -12,7 +12,8 @@ bool run_reach(const CheckContext& context, Report& report) {
   Workspace& workspace = context.workspace;
   Reach reach{.workspace = workspace, .report = report, .facts = workspace.locks().all_done()};
   if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
-  reach.survey = reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
+  reach.survey =
+      reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
   const Vec3 size = context.workspace.world().bounds().size();
   if (const double extent = std::max({size.x, size.y, size.z});
       extent > 0 && extent < context.profile.player().height) {
@@ -30,7 +31,8 @@ bool run_reach(const CheckContext& context, Report& report) {
     compare_with_navmesh(reach);
   }
   describe_ground(reach);
-  if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done())) workspace.open_ground = report.ground;
+  if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
+    workspace.open_ground = report.ground;
   return true;
 }
 
@@ -49,9 +51,11 @@ std::vector<FindingCode> reach_codes() {
        "level has no goal).",
        "Add a way out, close the way in, or fill the place with a kill_* volume."},
       {"soft-lock", Severity::Error,
-       "The player can do these things in this order, and then never get to a goal, though every door being open would leave a way: "
+       "The player can do these things in this order, and then never get to a goal, though every door being open would "
+       "leave a way: "
        "a key was spent on the wrong door, or left behind a drop or a one-way link, or a trigger shut the way.",
-       "Add a way back or another key, move the key to where it cannot be missed, or put its door before the one-way passage."},
+       "Add a way back or another key, move the key to where it cannot be missed, or put its door before the one-way "
+       "passage."},
       {"fall-out", Severity::Error,
        "The player can leave the world here, and no kill volume catches it. It is a warning where the spawn was "
        "guessed.",
@@ -93,7 +97,11 @@ const std::vector<GroundPatch>& open_ground(Workspace& workspace) {
   Reach reach{workspace, scratch, &workspace.survey(workspace.setting_of(workspace.locks().all_done()))};
   add_links(workspace.level(), *reach.survey);
   place_spawns(reach);
-  if (!reach.starts.empty()) reach.possible_places = reach.survey->ask({reach.starts, {}, Question::Extent::Everywhere}).possible;
+  // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
+  const int nowhere =
+      reach.survey->ground().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
+  if (!reach.starts.empty())
+    reach.possible_places = reach.survey->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
   describe_ground(reach);
   return workspace.open_ground.emplace(std::move(scratch.ground));
 }

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "level/text.h"
 #include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
-#include "level/text.h"
 
 namespace levelproof {
 namespace {
@@ -21,12 +21,13 @@ void add_errands(Reach& reach) {
                              .node = reach.survey->ground().add_target(std::move(target)),
                              .is_goal = result.kind == "goal",
                              .is_secret = is_secret,
- .is_room = result.kind == "room"});
+                             .is_room = result.kind == "room"});
     reach.report.targets.push_back(std::move(result));
   };
   int of_other_bodies = 0;
   for (const Marker& marker : reach.level().markers) {
-    if (marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Link || marker.kind == MarkerKind::Trigger) continue;
+    if (marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Link || marker.kind == MarkerKind::Trigger)
+      continue;
     const TargetResult result{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
     if (marker.body != player_body) {
       reach.report.targets.push_back(result);
@@ -43,7 +44,8 @@ void add_errands(Reach& reach) {
   }
   for (int i = 0; i < std::ssize(volumes); ++i) {
     if (volumes[i].kind == VolumeKind::Room && !passages.contains(i))
-      add({volumes[i].name, "room", std::string(player_body), bounds_of(volumes[i].shape).centre()}, Target::of(volumes[i]));
+      add({volumes[i].name, "room", std::string(player_body), bounds_of(volumes[i].shape).centre()},
+          Target::of(volumes[i]));
   }
   if (of_other_bodies > 0) {
     reach.report.notes.push_back(
@@ -94,10 +96,12 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
   for (Errand& errand : reach.errands) {
     errand.shut_node = errand.node;
     const auto start = std::ranges::find(reach.shut_starts, errand.node) - reach.shut_starts.begin();
-    errand.node = errand.is_spawn ? reach.starts[start] : copy_nodes(shut, {errand.node}, reach.survey->ground()).front();
+    errand.node =
+        errand.is_spawn ? reach.starts[start] : copy_nodes(shut, {errand.node}, reach.survey->ground()).front();
   }
   if (progression.is_too_large())
-    reach.report.notes.emplace_back("there are too many orders in which to spend keys and take one-way passages to try them all");
+    reach.report.notes.emplace_back(
+        "there are too many orders in which to spend keys and take one-way passages to try them all");
   return answers;
 }
 
@@ -115,9 +119,11 @@ void travel(Reach& reach, Errand& errand) {
 void play(Reach& reach, Errand& errand) {
   const int start = reach.shut_starts.front();
   std::optional<Plan> plan = reach.progression->plan_to(start, errand.shut_node);
-  const auto goal = std::ranges::find_if(reach.errands, [&](const Errand& e) { return e.is_goal && reach.progression->plan_to(start, e.shut_node); });
+  const auto goal = std::ranges::find_if(
+      reach.errands, [&](const Errand& e) { return e.is_goal && reach.progression->plan_to(start, e.shut_node); });
   if (plan && !errand.is_goal && goal != reach.errands.end())
-    plan = reach.progression->branching_from(*reach.progression->plan_to(start, goal->shut_node), *plan, start, errand.shut_node);
+    plan = reach.progression->branching_from(*reach.progression->plan_to(start, goal->shut_node), *plan, start,
+                                             errand.shut_node);
   std::optional<Playthrough::Position> end = plan ? reach.playthrough->play(start, *plan) : std::nullopt;
   if (end) end = reach.playthrough->go_to(*end, errand.shut_node);
   if (!end) {
@@ -138,14 +144,21 @@ void play(Reach& reach, Errand& errand) {
 void answer_errands(Reach& reach) {
   const std::vector<Answer> in_play = reach.progression ? decide_by_progression(reach) : std::vector<Answer>{};
   explore(reach);
-  if (std::ranges::none_of(reach.errands, [](const Errand& e) { return e.answer == Answer::Proven; }) && !reach.progression) return;
-  reach.runs = std::make_unique<Runs>(reach.progression ? reach.progression->atlas().survey() : *reach.survey, navmesh_of(reach));
-  if (reach.progression) reach.playthrough = std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.report.steps);
+  if (std::ranges::none_of(reach.errands, [](const Errand& e) { return e.answer == Answer::Proven; }) &&
+      !reach.progression)
+    return;
+  reach.runs = std::make_unique<Runs>(reach.progression ? reach.progression->atlas().survey() : *reach.survey,
+                                      navmesh_of(reach));
+  if (reach.progression)
+    reach.playthrough =
+        std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.report.steps);
   for (std::size_t i = 0; i < reach.errands.size(); ++i) {
     Errand& errand = reach.errands[i];
     if (reach.progression && in_play[i] == Answer::Impossible && errand.answer != Answer::Impossible) {
-      errand.cause = reach.progression->cause_of_failing(reach.progression->start_at(reach.shut_starts.front()), {errand.shut_node})
-          .value_or(Cause{CauseKind::Locked, reach.result_of(errand).position, 0, 0, "no order of play opens the way there"});
+      errand.cause = reach.progression
+                         ->cause_of_failing(reach.progression->start_at(reach.shut_starts.front()), {errand.shut_node})
+                         .value_or(Cause{CauseKind::Locked, reach.result_of(errand).position, 0, 0,
+                                         "no order of play opens the way there"});
     }
     if (reach.progression) errand.answer = in_play[i];
     if (errand.answer == Answer::Proven) (reach.progression ? play : travel)(reach, errand);
@@ -185,7 +198,8 @@ void report_failures(Reach& reach, const std::vector<Errand*>& failed) {
     const TargetResult& result = reach.result_of(*errand);
     const Severity severity = errand->is_spawn ? severity_of_cut_off(reach, *errand) : Severity::Error;
     const std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
-    reach.add_finding("unreachable", severity, result.name, result.position,
+    reach
+        .add_finding("unreachable", severity, result.name, result.position,
                      fmt::format("{} cannot be reached: {}{}", result.name, errand->cause->description, more))
         .cause = errand->cause;
   }

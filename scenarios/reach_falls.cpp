@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include "scenarios/reach.h"
 
 namespace levelproof {

@@ -59,7 +59,8 @@ void add_metrics(const Reach& reach, const std::map<int, Place>& places) {
   double longest = 0;
   for (const TargetResult& target : reach.report.targets) {
     double length = target.trail.length;
-    for (int step = target.after; step >= 0; step = reach.report.steps[step].after) length += reach.report.steps[step].trail.length;
+    for (int step = target.after; step >= 0; step = reach.report.steps[step].after)
+      length += reach.report.steps[step].trail.length;
     longest = std::max(longest, length);
   }
   metrics["reach.longest_route_m"] = longest;

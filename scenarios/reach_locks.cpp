@@ -31,8 +31,8 @@ class LockCheck {
   bool run() {
     for (int round = 0; round < most_rounds; ++round) {
       progression_.redraw();
-      const std::optional<SoftLock> lock =
-          find_soft_lock(progression_.chart().quest, progression_.start_at(start_), flags_of(homes_), flags_of(excused_));
+      const std::optional<SoftLock> lock = find_soft_lock(progression_.chart().quest, progression_.start_at(start_),
+                                                          flags_of(homes_), flags_of(excused_));
       if (!lock || (lock->plan.empty() && !is_safe_with_open_doors(start_))) return false;
       if (examine(*lock)) return true;
     }
@@ -61,7 +61,8 @@ class LockCheck {
 
   // Returns false if the search must go on.
   bool examine(const SoftLock& lock) {
-    const Passage last = lock.plan.empty() ? Passage{start_, start_} : progression_.chart().crossings[lock.plan.back()].passage;
+    const Passage last =
+        lock.plan.empty() ? Passage{start_, start_} : progression_.chart().crossings[lock.plan.back()].passage;
     const Vec3 position = atlas_.survey().graph().nodes()[last.to].feet;
     if (!is_safe_with_open_doors(last.to)) {
       excused_.push_back(last.to);
@@ -77,8 +78,10 @@ class LockCheck {
     if (played) {
       report(lock, *played, last);
     } else {
-      add_doubt(position, fmt::format("{} may be soft-locked at {}: the way in, or the way on, was neither travelled nor ruled out",
-                                      player_body, reach_.at(position)));
+      add_doubt(
+          position,
+          fmt::format("{} may be soft-locked at {}: the way in, or the way on, was neither travelled nor ruled out",
+                      player_body, reach_.at(position)));
     }
     return true;
   }
@@ -92,11 +95,13 @@ class LockCheck {
     for (int deed = 0; deed < std::ssize(richer.facts.done); ++deed) {
       if (richer.facts.done[deed] != 0 || reach_.workspace.locks().deeds()[deed].kind != DeedKind::Take) continue;
       const Target& target = target_of(deed);
-      if (std::ranges::none_of(states, [&](const BodyState& s) { return touches(target, ground.walker(), s); })) continue;
+      if (std::ranges::none_of(states, [&](const BodyState& s) { return touches(target, ground.walker(), s); }))
+        continue;
       richer.facts.done[deed] = 1;
       touched.push_back(deed);
     }
-    return !touched.empty() && progression_.chart().quest.can_win(richer, flags_of(homes_)) ? touched : std::vector<int>{};
+    return !touched.empty() && progression_.chart().quest.can_win(richer, flags_of(homes_)) ? touched
+                                                                                            : std::vector<int>{};
   }
 
   [[nodiscard]] const Target& target_of(int deed) const {
@@ -104,7 +109,8 @@ class LockCheck {
   }
 
   // A key that lies in the way is picked up in passing. Returns false if the body cannot get round it.
-  bool play_without_helping_itself(const SoftLock& lock, const Passage& last, std::optional<Playthrough::Position>& played) {
+  bool play_without_helping_itself(const SoftLock& lock, const Passage& last,
+                                   std::optional<Playthrough::Position>& played) {
     std::vector<int> touched = saving_touches(lock, played->run);
     if (touched.empty()) return true;
     const Body& body = atlas_.survey().ground().body();
@@ -120,8 +126,9 @@ class LockCheck {
     const std::string& name = reach_.level().markers[reach_.workspace.locks().deeds()[touched.front()].marker].name;
     if (lock.plan.empty()) return true;
     atlas_.require(last.from, last.to, touched.front());
-    reach_.report.notes.push_back(fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
-                                              reach_.at(atlas_.survey().graph().nodes()[last.to].feet), name));
+    reach_.report.notes.push_back(
+        fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
+                    reach_.at(atlas_.survey().graph().nodes()[last.to].feet), name));
     return false;
   }
 
@@ -134,21 +141,25 @@ class LockCheck {
       actions.push_back({taken.action, taken.subject, taken.position});
     }
     if (!lock.plan.empty() && played.run != played.step_run) {
-      const bool drops = nodes[last.from].feet.y - position.y > horizontal_distance(nodes[last.from].feet, position) / 4;
+      const bool drops =
+          nodes[last.from].feet.y - position.y > horizontal_distance(nodes[last.from].feet, position) / 4;
       actions.push_back({drops ? "drop" : "go", "", position});
     }
     std::string story = is_first_ ? "" : fmt::format("start at {}", reach_.at(nodes[start_].feet));
     for (const Step& action : actions)
-      story += fmt::format("{}{} {}", story.empty() ? "" : ", ", action.action, action.subject.empty() ? "to " + reach_.at(position) : action.subject);
+      story += fmt::format("{}{} {}", story.empty() ? "" : ", ", action.action,
+                           action.subject.empty() ? "to " + reach_.at(position) : action.subject);
     const std::optional<Cause> cause = progression_.cause_of_failing(lock.end, homes_);
     Finding& finding = reach_.add_finding(
         "soft-lock", reach_.severity_from_spawn(), "", position,
-        fmt::format("{} can {} and then never get to {}{}", player_body, story, homes_ == reach_.shut_starts ? "a spawn" : "a goal",
-                    cause ? ": " + cause->description : ""));
+        fmt::format("{} can {} and then never get to {}{}", player_body, story,
+                    homes_ == reach_.shut_starts ? "a spawn" : "a goal", cause ? ": " + cause->description : ""));
     finding.cause = cause;
     finding.trail = reach_.runs->trail_of(played.run);
     finding.actions = std::move(actions);
-    if (!lock.is_shortest) reach_.report.notes.emplace_back("no action of the soft-lock can be left out, but a shorter list was not ruled out");
+    if (!lock.is_shortest)
+      reach_.report.notes.emplace_back(
+          "no action of the soft-lock can be left out, but a shorter list was not ruled out");
   }
 
   Reach& reach_;
@@ -203,7 +214,8 @@ std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
   for (std::size_t tick = states.size(); tick-- > 0 && tries < most_tries;) {
     if (!states[tick].is_standing()) continue;
     const std::optional<int> run = join_route(reach, states[tick], rest_of(route, route.legs.size() - 1, tick));
-    if (run && (*reach.runs)[*run].end.fate == end.fate && (!end.is_alive() || distance((*reach.runs)[*run].end.feet, end.feet) < same_end_m))
+    if (run && (*reach.runs)[*run].end.fate == end.fate &&
+        (!end.is_alive() || distance((*reach.runs)[*run].end.feet, end.feet) < same_end_m))
       return reach.runs->trail_of(*run);
     tick -= std::min(tick, joining_stride_ticks * ++tries);
   }
@@ -213,17 +225,21 @@ std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
 void check_soft_locks(Reach& reach) {
   if (!reach.progression || reach.homes.empty()) return;
   if (!reach.progression->atlas().is_complete())
-    reach.report.doubts.push_back({.code = "soft-lock", .message = "the search with the doors shut ran out of steps before it had covered the level"});
+    reach.report.doubts.push_back(
+        {.code = "soft-lock",
+         .message = "the search with the doors shut ran out of steps before it had covered the level"});
   try {
     for (std::size_t start = 0; start < reach.shut_starts.size(); ++start) {
-      const bool is_new = std::none_of(reach.shut_starts.begin(), reach.shut_starts.begin() + static_cast<std::ptrdiff_t>(start), [&](int other) {
-        return reach.progression->area_of(other) == reach.progression->area_of(reach.shut_starts[start]);
-      });
+      const bool is_new = std::none_of(
+          reach.shut_starts.begin(), reach.shut_starts.begin() + static_cast<std::ptrdiff_t>(start), [&](int other) {
+            return reach.progression->area_of(other) == reach.progression->area_of(reach.shut_starts[start]);
+          });
       if (is_new && LockCheck(reach, start).run()) return;
     }
   } catch (const QuestTooLarge&) {
-    reach.report.doubts.push_back({.code = "soft-lock", .message = "there are too many orders in which to spend keys and take one-way "
-                                   "passages, so soft-locks were not ruled out"});
+    reach.report.doubts.push_back({.code = "soft-lock",
+                                   .message = "there are too many orders in which to spend keys and take one-way "
+                                              "passages, so soft-locks were not ruled out"});
   }
 }
 

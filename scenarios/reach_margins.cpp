@@ -24,8 +24,7 @@ Body clumsier(Body body) {
   return body;
 }
 
-std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground& clumsy,
-                                      const PlaceSet& known) {
+std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground& clumsy, const PlaceSet& known) {
   const std::vector<BodyState> states = reach.runs->states_of(run);
   std::optional<Obstacle> tightest;
   for (const auto stretch : doubtful_stretches(states, clumsy, known)) {

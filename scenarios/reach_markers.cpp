@@ -43,10 +43,13 @@ void doubt_arrivals_in_triggers(const Reach& reach) {
     if (trigger.kind != MarkerKind::Trigger) continue;
     const ConvexRegion zone(trigger.zone);
     for (const Marker& arrival : reach.level().markers) {
-      const bool is_arrival = arrival.kind == MarkerKind::Link || (arrival.kind == MarkerKind::Spawn && arrival.body == player_body);
+      const bool is_arrival =
+          arrival.kind == MarkerKind::Link || (arrival.kind == MarkerKind::Spawn && arrival.body == player_body);
       if (!is_arrival || !zone.contains(arrival.position + up(body.radius), body.radius)) continue;
-      reach.report.doubts.push_back({"soft-lock", arrival.name, arrival.position,
-           fmt::format("{} lies in {}, and appearing inside a trigger is not played; move one of them", arrival.name, trigger.name)});
+      reach.report.doubts.push_back(
+          {"soft-lock", arrival.name, arrival.position,
+           fmt::format("{} lies in {}, and appearing inside a trigger is not played; move one of them", arrival.name,
+                       trigger.name)});
     }
   }
 }
@@ -67,8 +70,9 @@ void check_markers(Reach& reach) {
     }
   }
   for (const auto& [owner, name] : locks.loose_ends()) {
-    reach.add_finding("missing-marker", Severity::Error, name, markers[owner].position,
-                      fmt::format("{} names {} in its extras, but the level has no such thing", markers[owner].name, name));
+    reach.add_finding(
+        "missing-marker", Severity::Error, name, markers[owner].position,
+        fmt::format("{} names {} in its extras, but the level has no such thing", markers[owner].name, name));
   }
   doubt_arrivals_in_triggers(reach);
   std::ranges::copy(add_links(reach.level(), *reach.survey), std::back_inserter(reach.report.notes));

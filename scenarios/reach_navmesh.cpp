@@ -82,14 +82,17 @@ void compare_with_navmesh(Reach& reach) {
   std::map<int, bool> known;  // by stretch
   const auto is_broken = [&](int index) {
     const Stretch& stretch = (*reach.runs)[index];
-    if (!known.contains(index)) known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
+    if (!known.contains(index))
+      known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
     return known[index];
   };
   for (const Errand& errand : reach.errands) {
     std::optional<Mismatch> mismatch;
-    if (errand.run && reach.runs->is_on_foot(*errand.run) && std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_broken))
- mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
-    if (errand.cause && errand.cause->kind != CauseKind::Locked) mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
+    if (errand.run && reach.runs->is_on_foot(*errand.run) &&
+        std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_broken))
+      mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
+    if (errand.cause && errand.cause->kind != CauseKind::Locked)
+      mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
     if (!mismatch ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_way_m; }))
       continue;

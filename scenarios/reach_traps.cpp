@@ -54,7 +54,8 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
   const int brink = (lost - 1)->node;
   Box window;
   for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
-  return find_causes(reach.workspace, {*reach.survey, {lost->node}, {brink}, window.grown(way_out_range_m), reach.facts, true})
+  return find_causes(reach.workspace,
+                     {*reach.survey, {lost->node}, {brink}, window.grown(way_out_range_m), reach.facts, true})
       .front();
 }
 
@@ -88,7 +89,8 @@ void check_traps(Reach& reach) {
     const Vec3 position = reach.survey->graph().nodes()[trap.node].feet;
     const std::optional<Cause> cause = cause_of_trap(reach, starts, homes, trap.node);
     // With every door open it would be no trap.
-    Finding& finding = reach.add_finding(cause && cause->kind == CauseKind::Locked ? "soft-lock" : "trap", reach.severity_from_spawn(), "", position,
+    Finding& finding = reach.add_finding(
+        cause && cause->kind == CauseKind::Locked ? "soft-lock" : "trap", reach.severity_from_spawn(), "", position,
         fmt::format("{} can get to {} but never from there to {}: {}", player_body, reach.at(position), home,
                     cause ? cause->description : "a one-way link leads there"));
     finding.cause = cause;

@@ -60,9 +60,9 @@ struct Report {
   std::vector<GroundPatch> ground{};
   std::map<std::string, double> metrics{};
   std::map<std::string, double> timing{};  // s; the only part that differs between runs
-  std::vector<Step> steps{};  // every action that the body played on its way to the targets
-  std::vector<int> order_of_play{};  // the steps to the first goal that is reached
-  Trail play{};  // the whole run to that goal, if it takes any steps
+  std::vector<Step> steps{};               // every action that the body played on its way to the targets
+  std::vector<int> order_of_play{};        // the steps to the first goal that is reached
+  Trail play{};                            // the whole run to that goal, if it takes any steps
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

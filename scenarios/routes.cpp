@@ -33,7 +33,8 @@ Route tightened(const Ground& ground, Walker& walker, Navmesh& navmesh, const Ro
 
 std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body,
                                    const std::vector<std::pair<Vec3, Vec3>>& pairs) {
-  const Setting setting{workspace.setting_of(workspace.locks().nothing_done()).doors, workspace.profile().bodies.at(body)};
+  const Setting setting{workspace.setting_of(workspace.locks().nothing_done()).doors,
+                        workspace.profile().bodies.at(body)};
   Survey& survey = workspace.survey(setting);
   add_links(workspace.level(), survey);
   std::vector<Vec3> focus;

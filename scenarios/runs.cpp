@@ -27,7 +27,8 @@ Walker Runs::walker_of(int run) const {
 int Runs::begin(int node) {
   const auto [entry, is_new] = walked_.try_emplace({-1, node, -1, false}, stretches_.size());
   if (is_new)
-    stretches_.push_back({.setting = index_of(survey_.setting()), .node = node, .end = survey_.graph().nodes()[node].state()});
+    stretches_.push_back(
+        {.setting = index_of(survey_.setting()), .node = node, .end = survey_.graph().nodes()[node].state()});
   return entry->second;
 }
 
@@ -43,10 +44,13 @@ int Runs::add(int run, Route route, int node, int setting) {
 }
 
 std::vector<Hop> Runs::way_between(int from, int to, const std::vector<Box>& shunned) {
-  if (std::exchange(moves_searched_, survey_.graph().moves().size()) != survey_.graph().moves().size()) searches_.clear();
-  const auto found = std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->shunned == shunned; });
+  if (std::exchange(moves_searched_, survey_.graph().moves().size()) != survey_.graph().moves().size())
+    searches_.clear();
+  const auto found =
+      std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->shunned == shunned; });
   if (found != searches_.end()) return (*found)->ways.way_to(to);
-  searches_.push_back(std::make_unique<Search>(Search{from, shunned, WaySearch(survey_.graph(), std::array{from}, {}, shunned)}));
+  searches_.push_back(
+      std::make_unique<Search>(Search{from, shunned, WaySearch(survey_.graph(), std::array{from}, {}, shunned)}));
   return searches_.back()->ways.way_to(to);
 }
 
@@ -62,7 +66,8 @@ std::optional<int> Runs::follow(int run, std::span<const Hop> way, int setting, 
     searches_.clear();
     return std::nullopt;
   }
-  if (takes_shortcuts) route = tightened(survey_.ground(), walker, navmesh_, *route, way.back().node, shortening_passes);
+  if (takes_shortcuts)
+    route = tightened(survey_.ground(), walker, navmesh_, *route, way.back().node, shortening_passes);
   return walked_[key] = add(run, std::move(*route), way.back().node, setting);
 }
 
@@ -84,9 +89,11 @@ std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const 
       const Node& here = nodes[way[last].node];
       length += distance(nodes[way[last - 1].node].feet, here.feet);
       // A stretch ends on a plain walk, and not just short of the goal.
-      const bool can_end = here.target < 0 && way[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
+      const bool can_end =
+          here.target < 0 && way[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
       if (last + 1 < way.size() && (length < stretch_m || !can_end)) continue;
-      const std::optional<int> longer = follow(run, std::span(way).subspan(first, last + 1 - first), setting, shunned.empty());
+      const std::optional<int> longer =
+          follow(run, std::span(way).subspan(first, last + 1 - first), setting, shunned.empty());
       if (!longer) break;
       run = *longer;
       first = last;

@@ -29,7 +29,8 @@ class Runs {
   // A run of no length.
   [[nodiscard]] int begin(int node);
   // Goes on over the move graph, in the world as `doors` leave it. Ground in the `shunned` boxes is a last resort.
-  [[nodiscard]] std::optional<int> walk(int run, int node, const WorldState& doors, const std::vector<Box>& shunned = {});
+  [[nodiscard]] std::optional<int> walk(int run, int node, const WorldState& doors,
+                                        const std::vector<Box>& shunned = {});
   // Goes on by the route's inputs. Nothing unless they end at `node`; with -1 they may end anywhere.
   [[nodiscard]] std::optional<int> play(int run, Route route, int node, const Setting& setting);
 

@@ -28,8 +28,9 @@ std::vector<Vec3> PointGrid::near(const Vec3& point, double range) const {
   for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
     const auto last = cells_.upper_bound({x, cell_of(point.z + range)});
     for (auto cell = cells_.lower_bound({x, cell_of(point.z - range)}); cell != last; ++cell) {
-      std::ranges::copy_if(cell->second, std::back_inserter(found),
-                           [&](const Vec3& other) { return length_squared(horizontal(other - point)) <= square(range); });
+      std::ranges::copy_if(cell->second, std::back_inserter(found), [&](const Vec3& other) {
+        return length_squared(horizontal(other - point)) <= square(range);
+      });
     }
   }
   return found;

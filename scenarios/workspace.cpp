@@ -62,7 +62,8 @@ Navmesh& Workspace::navmesh(const Setting& setting, const std::vector<Vec3>& foc
   for (const auto& [its, navmesh] : navmeshes_) {
     if (its == setting) return *navmesh;
   }
-  auto navmesh = std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus, threads_);
+  auto navmesh =
+      std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus, threads_);
   return *navmeshes_.emplace_back(setting, std::move(navmesh)).second;
 }
 

@@ -29,12 +29,12 @@ class Workspace {
   [[nodiscard]] const World& world();
   // Of the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds();
-  
+
   [[nodiscard]] Survey& survey(const Setting& setting);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
   [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
-  
-// The ground that the player gets to with every door open that has a key, once a check has found it.
+
+  // The ground that the player gets to with every door open that has a key, once a check has found it.
   std::optional<std::vector<GroundPatch>> open_ground;
 
  private:
@@ -44,7 +44,7 @@ class Workspace {
   Locks locks_;
   std::optional<World> world_;
   std::optional<Box> bounds_;
-  
+
   std::vector<std::unique_ptr<Survey>> surveys_;
   std::vector<std::pair<Setting, std::unique_ptr<Navmesh>>> navmeshes_;
 };

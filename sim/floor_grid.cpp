@@ -30,13 +30,16 @@ struct Voxels {
   std::vector<int> below;  // the cell under each, or -1
 };
 
-void rasterize(rcContext& context, const std::vector<const Triangle*>& triangles, const Vec3& origin, const Footing& footing,
-               rcHeightfield& field) {
+void rasterize(rcContext& context, const std::vector<const Triangle*>& triangles, const Vec3& origin,
+               const Footing& footing, rcHeightfield& field) {
   for (const Triangle* triangle : triangles) {
     if (triangle->kills) continue;
     const auto corner = [&](int at) { return to_floats(triangle->corners[at] - origin); };
-    const unsigned char area = !footing.is_walkable(*triangle) ? RC_NULL_AREA : triangle->normal.y > 0 ? faces_up : faces_down;
-    if (!rcRasterizeTriangle(&context, corner(0).data(), corner(1).data(), corner(2).data(), area, field, 1)) throw std::bad_alloc();
+    const unsigned char area = !footing.is_walkable(*triangle) ? RC_NULL_AREA
+                               : triangle->normal.y > 0        ? faces_up
+                                                               : faces_down;
+    if (!rcRasterizeTriangle(&context, corner(0).data(), corner(1).data(), corner(2).data(), area, field, 1))
+      throw std::bad_alloc();
   }
 }
 
@@ -44,7 +47,8 @@ void rasterize(rcContext& context, const std::vector<const Triangle*>& triangles
 int step_into(const Voxels& voxels, const FloorCell& from, int first, int end, double climb, double headroom) {
   for (int index = first; index < end; ++index) {
     const FloorCell& to = voxels.grid.cells[index];
-    if (std::abs(to.centre.y - from.centre.y) <= climb && std::min(to.ceiling, from.ceiling) - std::max(to.centre.y, from.centre.y) >= headroom)
+    if (std::abs(to.centre.y - from.centre.y) <= climb &&
+        std::min(to.ceiling, from.ceiling) - std::max(to.centre.y, from.centre.y) >= headroom)
       return index;
   }
   return -1;
@@ -63,7 +67,8 @@ Voxels read_spans(const rcHeightfield& field, const Vec3& origin, const Body& bo
     const int z = column / field.width;
     for (const rcSpan* span = field.spans[column]; span != nullptr; span = span->next) {
       FloorCell cell{origin + Vec3{(x + 0.5) * field.cs, (span->smax - 0.5) * field.ch, (z + 0.5) * field.cs},
-                     span->next == nullptr ? infinity : origin.y + (span->next->smin + 0.5) * field.ch, {-1, -1, -1, -1}};
+                     span->next == nullptr ? infinity : origin.y + (span->next->smin + 0.5) * field.ch,
+                     {-1, -1, -1, -1}};
       if (span->area == RC_NULL_AREA || cell.ceiling - cell.centre.y < headroom) continue;
       const auto index = static_cast<int>(cells.size());
       for (const auto& [side, other] : {std::pair{0, x > 0 ? column - 1 : -1}, {3, column - field.width}}) {
@@ -95,8 +100,10 @@ Voxels voxelize(const Level& level, const World& world, const Body& body) {
   const Box bounds = world.bounds().grown({1.37 * cell, 2.5 * layer, 1.41 * cell});
   rcContext context(false);
   const std::unique_ptr<rcHeightfield, decltype(&rcFreeHeightField)> field(rcAllocHeightfield(), rcFreeHeightField);
-  if (!field || !rcCreateHeightfield(&context, *field, static_cast<int>(bounds.size().x / cell) + 1, static_cast<int>(bounds.size().z / cell) + 1,
-                                     to_floats({}).data(), to_floats(bounds.size()).data(), static_cast<float>(cell), static_cast<float>(layer)))
+  if (!field ||
+      !rcCreateHeightfield(&context, *field, static_cast<int>(bounds.size().x / cell) + 1,
+                           static_cast<int>(bounds.size().z / cell) + 1, to_floats({}).data(),
+                           to_floats(bounds.size()).data(), static_cast<float>(cell), static_cast<float>(layer)))
     throw std::bad_alloc();
   rasterize(context, triangles, bounds.min, footing, *field);
   return read_spans(*field, bounds.min, body);
@@ -106,7 +113,7 @@ Voxels voxelize(const Level& level, const World& world, const Body& body) {
 struct Island {
   int cells = 0;
   int face_up = 0;
-  int rim = 0;                  // edges
+  int rim = 0;                   // edges
   std::map<int, int> sheltered;  // the cells under the sky that lie over another island, by that island
   bool has_marker = false;
   bool is_floor = false;
@@ -115,7 +122,9 @@ struct Island {
 std::map<int, Island> islands_of(const Voxels& voxels, const DisjointSets& sets, const Level& level) {
   const double size = voxels.grid.cell_size;
   std::multimap<std::pair<long, long>, Vec3> markers;
-  const auto key_of = [&](const Vec3& point) { return std::pair{std::lround(point.x / size), std::lround(point.z / size)}; };
+  const auto key_of = [&](const Vec3& point) {
+    return std::pair{std::lround(point.x / size), std::lround(point.z / size)};
+  };
   for (const Marker& marker : level.markers) markers.emplace(key_of(marker.position), marker.position);
   std::map<int, Island> islands;
   for (int index = 0; index < std::ssize(voxels.grid.cells); ++index) {
@@ -126,7 +135,9 @@ std::map<int, Island> islands_of(const Voxels& voxels, const DisjointSets& sets,
     island.rim += static_cast<int>(std::ranges::count(cell.next, -1));
     if (cell.ceiling == infinity && voxels.below[index] >= 0) ++island.sheltered[sets.find(voxels.below[index])];
     for (auto [marker, last] = markers.equal_range(key_of(cell.centre)); marker != last; ++marker)
-      island.has_marker = island.has_marker || (marker->second.y > cell.centre.y - size && marker->second.y < std::min(cell.ceiling, cell.centre.y + marker_height_m));
+      island.has_marker =
+          island.has_marker || (marker->second.y > cell.centre.y - size &&
+                                marker->second.y < std::min(cell.ceiling, cell.centre.y + marker_height_m));
   }
   return islands;
 }
@@ -134,19 +145,22 @@ std::map<int, Island> islands_of(const Voxels& voxels, const DisjointSets& sets,
 // Floors face up, unless those that the markers stand on say otherwise.
 void judge(std::map<int, Island>& islands, const FloorGrid& grid, const Level& level, const World& world) {
   int marked_up_excess = 0;
-  for (const auto& [leader, island] : islands) marked_up_excess += island.has_marker ? 2 * island.face_up - island.cells : 0;
+  for (const auto& [leader, island] : islands)
+    marked_up_excess += island.has_marker ? 2 * island.face_up - island.cells : 0;
   const WorldState open{std::vector(level.markers.size(), true)};
   for (auto& [leader, island] : islands) {
     const double area = island.cells * square(grid.cell_size);
     const Vec3 air = grid.cells[leader].centre + up(2 * grid.cell_size);
-    island.is_floor = area >= least_floor_m2 && 2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : least_width_m) &&
+    island.is_floor = area >= least_floor_m2 &&
+                      2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : least_width_m) &&
                       (island.has_marker || (2 * island.face_up >= island.cells) == (marked_up_excess >= 0)) &&
                       !world.inside_solid(air, open) && !world.inside_kill_volume(air);
   }
   std::vector<int> roofs;
   for (const auto& [leader, island] : islands) {
     int over_floor = 0;
-    for (const auto& [under, count] : island.sheltered) over_floor += under != leader && islands.at(under).is_floor ? count : 0;
+    for (const auto& [under, count] : island.sheltered)
+      over_floor += under != leader && islands.at(under).is_floor ? count : 0;
     if (!island.has_marker && over_floor > most_roof_share * island.cells) roofs.push_back(leader);
   }
   for (const int roof : roofs) islands.at(roof).is_floor = false;
@@ -182,7 +196,9 @@ FloorGrid scan_floors(const Level& level, const World& world, const Body& body) 
 // Keeps the wall on one hand: at an edge it turns one way, and across an open side the other.
 std::vector<std::vector<FloorEdge>> FloorGrid::borders(const std::function<bool(int, int)>& are_together) const {
   constexpr std::array<Vec3, 4> starts{{{-0.5, 0, -0.5}, {-0.5, 0, 0.5}, {0.5, 0, 0.5}, {0.5, 0, -0.5}}};
-  const auto is_edge = [&](int cell, int side) { return cells[cell].next[side] < 0 || !are_together(cell, cells[cell].next[side]); };
+  const auto is_edge = [&](int cell, int side) {
+    return cells[cell].next[side] < 0 || !are_together(cell, cells[cell].next[side]);
+  };
   std::vector<std::vector<FloorEdge>> found;
   std::vector<bool> is_walked(4 * cells.size());
   for (int first = 0; first < std::ssize(is_walked); ++first) {

@@ -9,14 +9,14 @@
 
 namespace levelproof {
 
-// A longer hole in a floor is bounded by walls.
-inline constexpr double largest_post_m = 3.2;
-
 struct FloorRegions {
   std::vector<int> of_cell;
   std::vector<double> widths;                 // m, of the widest disc that fits in each
   std::vector<std::vector<FloorEdge>> posts;  // the borders of columns and props, which split no room
 };
+
+// Whether the border runs round a small hole in the floor.
+[[nodiscard]] bool is_post(const FloorGrid& grid, const std::vector<Vec3>& border);
 
 [[nodiscard]] FloorRegions find_regions(const FloorGrid& grid);
 

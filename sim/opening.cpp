@@ -18,7 +18,8 @@ struct Section {
 };
 
 // Rays go down and up from the middle, and then to both sides at several heights.
-Section section_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height, double slack) {
+Section section_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height,
+                   double slack) {
   const auto reach = [&](const Vec3& from, const Vec3& to) { return world.first_seen(from, to, state).value_or(to); };
   const Vec3 middle = foot + up(std::min(height / 2, 3 * slack));
   const Vec3 bottom = world.first_seen(middle, foot - up(2 * slack), state).value_or(foot);
@@ -29,7 +30,8 @@ Section section_at(const World& world, const WorldState& state, const Vec3& foot
     const Vec3 at = lerp(bottom, top, 1.0 * line / scan_lines);
     // The lowest line is cast above any sill or step.
     const Vec3 start = line == 0 ? middle : line == scan_lines ? at - up(off_face_m) : at;
-    for (const double side : {-1, 1}) points.push_back(axes.to_plan(reach(start, start + half_width * side) + (at - start)));
+    for (const double side : {-1, 1})
+      points.push_back(axes.to_plan(reach(start, start + half_width * side) + (at - start)));
   }
   std::vector<Vec3> hull = convex_hull(points);
   hull.push_back(hull.front());
@@ -42,7 +44,8 @@ Section section_at(const World& world, const WorldState& state, const Vec3& foot
 
 }  // namespace
 
-std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to, double height, double slack) {
+std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to,
+                                  double height, double slack) {
   const Vec3 along = normalized(horizontal(to - from));
   const Vec3 half_width = along * (horizontal_distance(from, to) / 2 + 2 * slack);
   std::vector<Section> sections;
@@ -53,10 +56,12 @@ std::vector<Vec3> measure_opening(const World& world, const WorldState& state, c
     if (sections.back().area < horizontal_distance(from, to) * slack * 2) sections.pop_back();
   }
   if (sections.empty()) return {from, to, to + up(height), from + up(height)};
-  const Section& best = *std::ranges::min_element(sections, {}, [](const Section& s) { return std::pair(s.open_sides, s.area); });
-  return std::ranges::find_if(sections, [&](const Section& s) {
-    return s.open_sides == best.open_sides && s.area <= about_as_narrow * best.area;
-  })->outline;
+  const Section& best =
+      *std::ranges::min_element(sections, {}, [](const Section& s) { return std::pair(s.open_sides, s.area); });
+  return std::ranges::find_if(
+             sections,
+             [&](const Section& s) { return s.open_sides == best.open_sides && s.area <= about_as_narrow * best.area; })
+      ->outline;
 }
 
 }  // namespace levelproof

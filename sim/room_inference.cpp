@@ -4,11 +4,11 @@
 
 #include <Eigen/Dense>
 
+#include "level/polygon.h"
 #include "level/room_index.h"
 #include "level/rooms.h"
 #include "sim/floor_regions.h"
 #include "sim/opening.h"
-#include "level/polygon.h"
 
 namespace levelproof {
 namespace {
@@ -45,7 +45,8 @@ Plane fitted_plane(const std::vector<Vec3>& points) {
 Plane ceiling_over(const FloorGrid& grid, const std::vector<int>& cells, const Plane& floor, const Body& body) {
   std::vector<Vec3> tops;
   for (const int cell : cells) {
-    if (grid.cells[cell].ceiling < infinity) tops.push_back(horizontal(grid.cells[cell].centre) + up(grid.cells[cell].ceiling));
+    if (grid.cells[cell].ceiling < infinity)
+      tops.push_back(horizontal(grid.cells[cell].centre) + up(grid.cells[cell].ceiling));
   }
   const bool is_covered = 2 * tops.size() > cells.size();
   Plane plane = is_covered ? fitted_plane(tops) : floor;
@@ -78,13 +79,14 @@ HeightMap height_map_of(const FloorGrid& grid, const std::vector<int>& cells) {
 }
 
 // A post that is taller than the body.
-std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEdge>& post, const World& world, const WorldState& doors,
-                                const Body& body) {
+std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEdge>& post, const World& world,
+                                const WorldState& doors, const Body& body) {
   const std::vector<Vec3> corners = corners_of(post);
   const OrientedBox box = oriented_box_of(corners);
   Pillar pillar{box.centre - up(box.half_size.y)};
   // Every cell that it touches is lost to the floor, so the border lies outside it.
-  for (const Vec3& corner : corners) pillar.radius = std::max(pillar.radius, horizontal_distance(corner, box.centre) - grid.cell_size);
+  for (const Vec3& corner : corners)
+    pillar.radius = std::max(pillar.radius, horizontal_distance(corner, box.centre) - grid.cell_size);
   pillar.radius = std::max(pillar.radius, grid.cell_size / 2);
   double ceiling = infinity;
   for (const FloorEdge& edge : post) ceiling = std::min(ceiling, grid.cells[edge.cell].ceiling);
@@ -92,7 +94,8 @@ std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEd
   std::vector<const Triangle*> found;
   world.gather(Box{head, head}.grown({pillar.radius, 0, pillar.radius}), doors, found);
   for (const Triangle* triangle : found) {
-    if (encloses(corners, nearest_in_plan(*triangle, head))) pillar.height = std::max(pillar.height, triangle->bounds.max.y - pillar.foot.y);
+    if (encloses(corners, nearest_in_plan(*triangle, head)))
+      pillar.height = std::max(pillar.height, triangle->bounds.max.y - pillar.foot.y);
   }
   if (pillar.height == 0) return std::nullopt;
   // Its shaft may end in a capital.
@@ -103,7 +106,11 @@ std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEd
 class Inference {
  public:
   Inference(const Level& level, const World& world, const Body& body)
-      : world_(world), body_(body), doors_{std::vector(level.markers.size(), true)}, grid_(scan_floors(level, world, body)), regions_(find_regions(grid_)) {}
+      : world_(world),
+        body_(body),
+        doors_{std::vector(level.markers.size(), true)},
+        grid_(scan_floors(level, world, body)),
+        regions_(find_regions(grid_)) {}
 
   RoomGraph infer() {
     graph_ = {.rooms = std::vector<Room>(regions_.widths.size()), .is_inferred = true};
@@ -116,7 +123,8 @@ class Inference {
     }
     add_ground(cells);
     std::vector<std::pair<int, Wall>> inner_walls;
-    for (std::vector<FloorEdge>& border : grid_.borders([&](int a, int b) { return regions_.of_cell[a] == regions_.of_cell[b]; }))
+    for (std::vector<FloorEdge>&border :
+         grid_.borders([&](int a, int b) { return regions_.of_cell[a] == regions_.of_cell[b]; }))
       add_border(border, inner_walls);
     for (Room& room : graph_.rooms) meet_portals(room.outline);
     complete(graph_);
@@ -154,11 +162,14 @@ class Inference {
     for (const std::vector<FloorEdge>& post : regions_.posts) {
       const int room = regions_.of_cell[post.front().cell];
       if (room < 0 || lists_pillars[room]) continue;
-      if (const std::optional<Pillar> pillar = pillar_of(grid_, post, world_, doors_, body_)) graph_.rooms[room].pillars.push_back(*pillar);
+      if (const std::optional<Pillar> pillar = pillar_of(grid_, post, world_, doors_, body_))
+        graph_.rooms[room].pillars.push_back(*pillar);
     }
   }
 
-  [[nodiscard]] int room_beyond(const FloorEdge& edge) const { return edge.beyond < 0 ? -1 : regions_.of_cell[edge.beyond]; }
+  [[nodiscard]] int room_beyond(const FloorEdge& edge) const {
+    return edge.beyond < 0 ? -1 : regions_.of_cell[edge.beyond];
+  }
 
   // Each run of the border along a wall, or along one other room, is straightened by itself.
   void add_border(std::vector<FloorEdge>& border, std::vector<std::pair<int, Wall>>& inner_walls) {
@@ -168,20 +179,22 @@ class Inference {
     if (change != border.end()) std::ranges::rotate(border, change + 1);
     std::vector<Vec3> corners = corners_of(border);
     const bool is_outer = plan_area_of(corners) > 0;
-    const bool is_post = !is_outer && 2 * oriented_box_of(corners).half_size.x <= largest_post_m;
+    const bool is_inner_wall = !is_outer && !is_post(grid_, corners);
     corners.push_back(corners.front());
     std::vector<Vec3> outline;
     for (std::size_t first = 0, last = 1; first < border.size(); first = last++) {
       while (last < border.size() && !differ(border[first], border[last])) ++last;
       const int other = room_beyond(border[first]);
-      const double tolerance = other < 0 ? outline_tolerance_in_cells * grid_.cell_size
-                                         : std::max(least_bend_m, least_bend_share * distance(corners[first], corners[last]));
+      const double tolerance = other < 0
+                                   ? outline_tolerance_in_cells * grid_.cell_size
+                                   : std::max(least_bend_m, least_bend_share * distance(corners[first], corners[last]));
       const std::vector<Vec3> chain = simplified(std::span(corners).subspan(first, last + 1 - first), tolerance);
       for (std::size_t i = 0; i + 1 < chain.size(); ++i) {
         outline.push_back(chain[i]);
         if (other > room) add_portal(room, other, chain[i], chain[i + 1]);
-        if (other < 0 && !is_outer && !is_post)
-          inner_walls.push_back({room, {chain[i], chain[i + 1], Plane::through(chain[i], normalized(left_of(chain[i + 1] - chain[i])))}});
+        if (other < 0 && is_inner_wall)
+          inner_walls.push_back(
+              {room, {chain[i], chain[i + 1], Plane::through(chain[i], normalized(left_of(chain[i + 1] - chain[i])))}});
       }
     }
     if (plan_area_of(outline) <= 0) outline = convex_hull(corners);
@@ -196,13 +209,16 @@ class Inference {
   void add_portal(int room, int other, const Vec3& from, const Vec3& to) {
     if (horizontal_distance(from, to) < grid_.cell_size / 2) return;
     const Vec3 middle = lerp(from, to, 0.5);
-    const double top = std::min(graph_.rooms[room].ceiling.height_at(middle), graph_.rooms[other].ceiling.height_at(middle));
+    const double top =
+        std::min(graph_.rooms[room].ceiling.height_at(middle), graph_.rooms[other].ceiling.height_at(middle));
     graph_.portals.push_back({.name = fmt::format("portal_{}", graph_.portals.size() + 1),
                               .rooms = {room, other},
-                              .polygon = measure_opening(world_, doors_, from, to, std::max(top - middle.y, body_.height), grid_.cell_size)});
+                              .polygon = measure_opening(world_, doors_, from, to,
+                                                         std::max(top - middle.y, body_.height), grid_.cell_size)});
     const OrientedBox box = oriented_box_of(graph_.portals.back().polygon);
     const Vec3 half = box.axis * (dot(box.axis, to - from) > 0 ? box.half_size.x : -box.half_size.x);
-    jambs_[{{key_of(from), key_of(to)}}] = {horizontal(box.centre - half) + up(from.y), horizontal(box.centre + half) + up(to.y)};
+    jambs_[{{key_of(from), key_of(to)}}] = {horizontal(box.centre - half) + up(from.y),
+                                            horizontal(box.centre + half) + up(to.y)};
   }
 
   // The two rooms at a corner differ in its height.
@@ -230,13 +246,17 @@ class Inference {
     for (std::size_t index = 0; index < graph_.rooms.size(); ++index) {
       Room& room = graph_.rooms[index];
       const double width = regions_.widths[index];
-      const auto joins_wider = [&](int portal) { return regions_.widths[graph_.portals[portal].rooms.front()] > least_widening * width; };
+      const auto joins_wider = [&](int portal) {
+        return regions_.widths[graph_.portals[portal].rooms.front()] > least_widening * width;
+      };
       const bool is_narrow = width < widest_passage_m || std::ranges::all_of(room.portals, joins_wider);
-      if (is_narrow && room.portals.size() >= 2 && plan_area_of(room.outline) > least_passage_length_in_widths * square(width)) {
+      if (is_narrow && room.portals.size() >= 2 &&
+          plan_area_of(room.outline) > least_passage_length_in_widths * square(width)) {
         const auto [low, high] = std::ranges::minmax(room.outline, {}, &Vec3::y);
         room.kind = high.y - low.y > least_stairs_rise_m ? RoomKind::Stairs : RoomKind::Tunnel;
       }
-      room.name = fmt::format("{}_{}", room.kind == RoomKind::Chamber ? "room" : name_of(room.kind), ++counts.at(static_cast<std::size_t>(room.kind)));
+      room.name = fmt::format("{}_{}", room.kind == RoomKind::Chamber ? "room" : name_of(room.kind),
+                              ++counts.at(static_cast<std::size_t>(room.kind)));
     }
   }
 
@@ -247,7 +267,8 @@ class Inference {
   FloorRegions regions_;
   RoomGraph graph_;
   std::map<int, double> outer_areas_;  // by room
-  std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>> jambs_;  // by the corners of the opening's cells
+  std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>>
+      jambs_;  // by the corners of the opening's cells
 };
 
 void hang_doors(const Level& level, RoomGraph& graph) {

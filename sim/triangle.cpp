@@ -52,7 +52,9 @@ std::vector<Vec3> samples_of(const Triangle& triangle, double pitch) {
 // The nearest points are a corner and a face, or lie on two edges, or an edge pierces a face.
 double distance_between(const Triangle& a, const Triangle& b) {
   double least = infinity;
-  const auto try_point = [&](const Vec3& point, const Triangle& other) { least = std::min(least, distance(point, nearest_point(other, point))); };
+  const auto try_point = [&](const Vec3& point, const Triangle& other) {
+    least = std::min(least, distance(point, nearest_point(other, point)));
+  };
   for (const auto& [own, other] : {std::pair{&a, &b}, {&b, &a}}) {
     for (int edge = 0; edge < 3; ++edge) {
       const Vec3& from = own->corners[edge];

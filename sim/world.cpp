@@ -57,7 +57,8 @@ World::World(const Level& level) {
     bounds_.add(chunks_.back()->bounds);
   }
   for (int marker = 0; marker < std::ssize(level.markers); ++marker) {
-    if (level.markers[marker].kind == MarkerKind::Trigger) triggers_.emplace_back(marker, shell_of(level.markers[marker].zone));
+    if (level.markers[marker].kind == MarkerKind::Trigger)
+      triggers_.emplace_back(marker, shell_of(level.markers[marker].zone));
   }
 }
 

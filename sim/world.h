@@ -18,7 +18,9 @@ struct WorldState {
   std::vector<bool> armed_triggers{};
 
   [[nodiscard]] bool is_open(int door) const { return door >= 0 && door < std::ssize(open_doors) && open_doors[door]; }
-  [[nodiscard]] bool is_armed(int trigger) const { return trigger < std::ssize(armed_triggers) && armed_triggers[trigger]; }
+  [[nodiscard]] bool is_armed(int trigger) const {
+    return trigger < std::ssize(armed_triggers) && armed_triggers[trigger];
+  }
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 

@@ -22,7 +22,8 @@ void expect_chamber_shape(const RoomGraph& graph, const Room& room) {
   const std::vector<Vec3>& corners = room.outline;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec3& corner = corners[(i + 1) % corners.size()];
-    const double angle = degrees(std::acos(dot(normalized(corners[i] - corner), normalized(corners[(i + 2) % corners.size()] - corner))));
+    const double angle = degrees(
+        std::acos(dot(normalized(corners[i] - corner), normalized(corners[(i + 2) % corners.size()] - corner))));
     EXPECT_GT(angle, 100) << room.name;
   }
   EXPECT_GT(length(horizontal(room.ceiling.normal)), 0.03) << room.name;
@@ -37,7 +38,9 @@ TEST(Dungeon, HasNoRightAnglesAndNoLevelCeilings) {
       if (room.kind == RoomKind::Chamber) {
         expect_chamber_shape(graph, room);
       } else {
-        EXPECT_GT(std::abs(width_of(graph.portals[room.portals.at(0)]) - width_of(graph.portals[room.portals.at(1)])), 0.02) << room.name;
+        EXPECT_GT(std::abs(width_of(graph.portals[room.portals.at(0)]) - width_of(graph.portals[room.portals.at(1)])),
+                  0.02)
+            << room.name;
       }
     }
   });
@@ -50,8 +53,11 @@ TEST(Dungeon, FollowsItsRules) {
     const int cycles = random.below(rooms / 6);
     const int locks = random.below(5);
     const bool has_columns = random.chance(0.5);
-    const Level level = level_of(dungeon_order(random, {{"rooms", std::to_string(rooms)}, {"storeys", std::to_string(storeys)},
-         {"cycles", std::to_string(cycles)}, {"locks", std::to_string(locks)}, {"column_density", has_columns ? "1" : "0"}}));
+    const Level level = level_of(dungeon_order(random, {{"rooms", std::to_string(rooms)},
+                                                        {"storeys", std::to_string(storeys)},
+                                                        {"cycles", std::to_string(cycles)},
+                                                        {"locks", std::to_string(locks)},
+                                                        {"column_density", has_columns ? "1" : "0"}}));
     const std::vector<Room>& all = level.room_graph->rooms;
     EXPECT_EQ(std::ranges::count(all, RoomKind::Chamber, &Room::kind), rooms);
     EXPECT_EQ(std::ranges::count(all, RoomKind::Stairs, &Room::kind), storeys - 1);
@@ -131,7 +137,8 @@ TEST(Dungeon, EveryPlantedFaultIsFoundAtItsPlace) {
     const Generated made = generate({"dungeon", "3", Rules({{"rooms", "7"}, {"locks", "1"}}), fault.name});
     const Report report = check(assemble_level(made.scene, {}));
     const auto is_there = [&](const Finding& finding) {
-      return distance(finding.position, made.fault->position) < 2 || (finding.cause && distance(finding.cause->position, made.fault->position) < 2);
+      return distance(finding.position, made.fault->position) < 2 ||
+             (finding.cause && distance(finding.cause->position, made.fault->position) < 2);
     };
     EXPECT_TRUE(std::ranges::any_of(report.findings, is_there)) << fault.name << "\n" << terminal_summary(report);
     EXPECT_THAT(report.findings, testing::Each(testing::Field(&Finding::code, fault.code))) << terminal_summary(report);

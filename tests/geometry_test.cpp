@@ -10,14 +10,17 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 SceneBuilder furnished(SceneBuilder scene) {
-  scene.level().materials = {{"stone"}, {"cloth"}, {.name = "leaf", .double_sided = true}, {.name = "water", .transparent = true}};
+  scene.level().materials = {
+      {"stone"}, {"cloth"}, {.name = "leaf", .double_sided = true}, {.name = "water", .transparent = true}};
   return scene.spawn({1, 0, 1}).goal({1, 0.5, 5});
 }
 
 SceneBuilder hall() { return furnished(SceneBuilder().room({0, 0, 0}, {12, 4, 8})); }
 
 // A hall whose floor ends at x = 8, over a pit.
-SceneBuilder hall_with_pit() { return furnished(SceneBuilder().room({0, -3, 0}, {12, 4, 8}).block({0, -3, 0}, {8, 0, 8})); }
+SceneBuilder hall_with_pit() {
+  return furnished(SceneBuilder().room({0, -3, 0}, {12, 4, 8}).block({0, -3, 0}, {8, 0, 8}));
+}
 
 Mesh& last(SceneBuilder& scene) { return scene.level().meshes.back(); }
 
@@ -88,19 +91,24 @@ TEST(Geometry, GhostFloor) {
 }
 
 TEST(Geometry, ModuleOverlap) {
-  const auto slabs = [](double overlap) { return hall().block({3, 0, 2}, {7, 0.2, 6}).block({7 - overlap, 0, 2}, {11 - overlap, 0.2, 6}); };
+  const auto slabs = [](double overlap) {
+    return hall().block({3, 0, 2}, {7, 0.2, 6}).block({7 - overlap, 0, 2}, {11 - overlap, 0.2, 6});
+  };
   expect_flaw(slabs(1.5), "module-overlap", {6.25, 0.2, 4}, 0.1);
-  expect_flaw(hall().block({4, 0, 3}, {4.3, 3, 6}).block({4, 0, 3}, {4.3, 3, 6}), "module-overlap", {4.15, 1.5, 4.5}, 0.1);
+  expect_flaw(hall().block({4, 0, 3}, {4.3, 3, 6}).block({4, 0, 3}, {4.3, 3, 6}), "module-overlap", {4.15, 1.5, 4.5},
+              0.1);
   expect_sound(slabs(0), "flush");
   expect_sound(slabs(0.3), "a trim");
   expect_sound(hall().block({4, 0, 3}, {8, 3, 3.4}).block({4, 0, 3}, {4.4, 3, 7}), "walls that cross at a corner");
-  expect_sound(hall().block({4, 0, 2}, {10, 0.2, 6}).block({5, 0, 2}, {10, 0.4, 6}).block({6, 0, 2}, {10, 0.6, 6}), "stairs of boxes");
+  expect_sound(hall().block({4, 0, 2}, {10, 0.2, 6}).block({5, 0, 2}, {10, 0.4, 6}).block({6, 0, 2}, {10, 0.6, 6}),
+               "stairs of boxes");
   expect_sound(hall().block({4, -1, 3}, {5, 5, 4}), "a column through floor and ceiling");
 }
 
 TEST(Geometry, FloatingProp) {
   expect_flaw(hall().block({4, 0.15, 3}, {4.8, 0.95, 3.8}), "floating-prop", {4.4, 0.15, 3.4}, 0.01);
-  expect_flaw(hall().block({4, 1, 3}, {5, 1.6, 4}).block({4.2, 1.6, 3.2}, {4.8, 2.2, 3.8}), "floating-prop", {4.5, 1, 3.5}, 0.01);
+  expect_flaw(hall().block({4, 1, 3}, {5, 1.6, 4}).block({4.2, 1.6, 3.2}, {4.8, 2.2, 3.8}), "floating-prop",
+              {4.5, 1, 3.5}, 0.01);
   expect_sound(hall().block({4, 0, 3}, {5, 0.6, 4}).block({4.2, 0.6, 3.2}, {4.8, 1.2, 3.8}), "a stack");
   expect_sound(hall().block({4, -0.3, 3}, {5, 0.6, 4}), "sunk into the floor");
   expect_sound(hall().block({4, 2, 0}, {5, 2.1, 0.4}), "a shelf");
@@ -113,27 +121,33 @@ TEST(Geometry, BackFace) {
   expect_flaw(inside_out(hall().block({5, 0, 3}, {5.4, 0.4, 3.4})), "back-face", {5.2, 0.2, 3.2}, 0.4);
   expect_flaw(sheet, "back-face", {6, 1, 4});
   expect_sound(painted(sheet, 2), "double-sided");
-  expect_sound(inside_out(SceneBuilder(sheet).quad({6, 0, 3}, {6, 0, 5}, {6, 2, 5}, {6, 2, 3})), "a face for each side");
+  expect_sound(inside_out(SceneBuilder(sheet).quad({6, 0, 3}, {6, 0, 5}, {6, 2, 5}, {6, 2, 3})),
+               "a face for each side");
   expect_sound(ghostly(hall().block({4, 0, 2}, {8, 2.5, 6})), "a bush that the player is in");
 }
 
 TEST(Geometry, DoorToNowhere) {
-  const auto with_door = [](SceneBuilder scene, double x) { return scene.door("door_a", {x - 0.1, 0, 3.4}, {x, 2.2, 4.6}); };
+  const auto with_door = [](SceneBuilder scene, double x) {
+    return scene.door("door_a", {x - 0.1, 0, 3.4}, {x, 2.2, 4.6});
+  };
   SceneBuilder open_end = furnished(SceneBuilder().room({0, 0, 0}, {14, 4, 8}, false).block({0, -1, 0}, {6.1, 0, 8}));
   expect_flaw(with_door(hall(), 12), "door-to-nowhere", {11.95, 0, 4}, 0.01);
   expect_flaw(with_door(open_end.wall_with_door(6, 0.2, 8, 4, 4, 1.2, 2.2), 6), "door-to-nowhere", {5.95, 0, 4}, 0.01);
   expect_sound(with_door(hall().wall_with_door(6, 0.2, 8, 4, 4, 1.2, 2.2), 6), "between two rooms");
-  expect_sound(with_door(hall_with_pit().wall_with_door(7.9, 0.2, 8, 4, 4, 1.2, 2.2), 7.95), "over a drop that is survived");
+  expect_sound(with_door(hall_with_pit().wall_with_door(7.9, 0.2, 8, 4, 4, 1.2, 2.2), 7.95),
+               "over a drop that is survived");
 }
 
 TEST(Geometry, WhatCannotBeReachedIsNotSeen) {
   expect_sound(inside_out(hall().block({6, 0, 0}, {6.2, 4, 8}).block({9, 1, 3}, {10, 2, 4})), "behind a wall");
-  SceneBuilder locked = hall().wall_with_door(6, 0.2, 8, 4, 4, 1.2, 2.2).door("door_red", {5.95, 0, 3.4}, {6.05, 2.2, 4.6});
+  SceneBuilder locked =
+      hall().wall_with_door(6, 0.2, 8, 4, 4, 1.2, 2.2).door("door_red", {5.95, 0, 3.4}, {6.05, 2.2, 4.6});
   expect_flaw(locked.key("key_red", {3, 0.5, 3}).block({9, 1, 1}, {10, 2, 2}), "floating-prop", {9.5, 1, 1.5});
 }
 
 TEST(Geometry, WithNoSpawnIsNoPass) {
-  EXPECT_EQ(check(SceneBuilder().room({0, 0, 0}, {6, 3, 6}).build(), {}, {.only = {"geometry"}}).verdict, Verdict::Inconclusive);
+  EXPECT_EQ(check(SceneBuilder().room({0, 0, 0}, {6, 3, 6}).build(), {}, {.only = {"geometry"}}).verdict,
+            Verdict::Inconclusive);
   const Report empty = check({}, {}, {.only = {"geometry"}});
   EXPECT_EQ(empty.checks.at("geometry"), Verdict::NotChecked);
   EXPECT_THAT(empty.findings, IsEmpty());

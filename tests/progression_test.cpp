@@ -51,9 +51,11 @@ std::vector<std::string> soft_lock_of(const Report& report) {
 
 testing::AssertionResult is_locked_out(const Report& report, const std::string& why) {
   const auto is_it = [&](const Finding& f) {
-    return f.code == "unreachable" && f.subject == "goal" && f.cause->kind == CauseKind::Locked && f.message.find(why) != std::string::npos;
+    return f.code == "unreachable" && f.subject == "goal" && f.cause->kind == CauseKind::Locked &&
+           f.message.find(why) != std::string::npos;
   };
-  return std::ranges::any_of(report.findings, is_it) ? testing::AssertionSuccess() : testing::AssertionFailure() << terminal_summary(report);
+  return std::ranges::any_of(report.findings, is_it) ? testing::AssertionSuccess()
+                                                     : testing::AssertionFailure() << terminal_summary(report);
 }
 
 TEST(Keys, AreFetchedInOrderAndPlayedInOneRun) {
@@ -73,7 +75,8 @@ TEST(Keys, AreFetchedInOrderAndPlayedInOneRun) {
 
 TEST(Keys, ThirtyInARowArePlayed) {
   SceneBuilder scene = row_of_rooms(31);
-  for (int i = 1; i <= 30; ++i) hang(scene.key(fmt::format("key_{}", i), {6.0 * i - 3, 0.5, 5}), fmt::format("door_{}", i), i);
+  for (int i = 1; i <= 30; ++i)
+    hang(scene.key(fmt::format("key_{}", i), {6.0 * i - 3, 0.5, 5}), fmt::format("door_{}", i), i);
   const Report report = audited_check(scene.build());
   EXPECT_TRUE(passes(report));
   EXPECT_EQ(report.order_of_play.size(), 60U);
@@ -94,7 +97,8 @@ TEST(Keys, OneThatCanBeWastedIsASoftLock) {
     SceneBuilder scene = row_of_rooms(3).key("key_small", {9, 0.5, 5}).marker(MarkerKind::Item, "item", {2, 0.5, 2});
     scene.named("spawn").position = {9, 0, 2};
     scene.named("key_small").consumable = true;
-    const Report report = audited_check(hang(hang(scene, "door_small_1", 1), "door_small_2", 2).build(Placement::random(random)));
+    const Report report =
+        audited_check(hang(hang(scene, "door_small_1", 1), "door_small_2", 2).build(Placement::random(random)));
     EXPECT_THAT(soft_lock_of(report), ElementsAre("take key_small", "open door_small_1"));
     EXPECT_EQ(target_of(report, "item").reachable, true);
     EXPECT_TRUE(passes(audited_check(scene.key("key_small_2", {1, 0.5, 5}).build())));
@@ -108,14 +112,18 @@ TEST(Keys, OneThatCanBeLeftAboveADropIsASoftLock) {
     const Report report = audited_check(scene.build(placement));
     EXPECT_THAT(soft_lock_of(report), ElementsAre("drop"));
     EXPECT_NEAR(finding_of(report, "soft-lock").position.y, placement({}).y, 0.01);
-    EXPECT_TRUE(passes(audited_check(scene.quad({6, 2.5, 0}, {6, 2.5, 1.5}, {10, 0, 1.5}, {10, 0, 0}).build(placement))));
+    EXPECT_TRUE(
+        passes(audited_check(scene.quad({6, 2.5, 0}, {6, 2.5, 1.5}, {10, 0, 1.5}, {10, 0, 0}).build(placement))));
   });
 }
 
 // With every door open this is one floor, so the drop is found only by a survey with the door shut.
 TEST(Keys, ADropIntoARoomWhoseWayBackIsLockedIsASoftLock) {
   SceneBuilder scene;
-  scene.room({0, 0, 0}, {16, 6, 8}).block({0, 0, 0}, {6, 2.5, 8}).block({6, 0, 2}, {12, 6, 2.2}).block({11.8, 2.2, 0}, {12, 6, 2});
+  scene.room({0, 0, 0}, {16, 6, 8})
+      .block({0, 0, 0}, {6, 2.5, 8})
+      .block({6, 0, 2}, {12, 6, 2.2})
+      .block({11.8, 2.2, 0}, {12, 6, 2});
   scene.quad({6, 2.5, 0}, {6, 2.5, 2}, {10, 0, 2}, {10, 0, 0}).door("door_red", {11.85, 0, 0}, {11.95, 2.2, 2});
   scene.spawn({3, 2.5, 4}).goal({1, 3, 7}).key("key_red", {1, 3, 1});
   EXPECT_THAT(soft_lock_of(audited_check(scene.build())), ElementsAre("drop"));
@@ -127,7 +135,8 @@ TEST(Keys, OneThatCannotBePassedIsNotMissed) {
   const auto with_corridor = [](double width) {
     SceneBuilder scene = ledge_over_door().key("key_red", {4, 3.5, 3});
     scene.named("spawn").position.x = 1;
-    return audited_check(scene.block({2, 2.5, 0}, {6, 6, 3 - width / 2}).block({2, 2.5, 3 + width / 2}, {6, 6, 6}).build());
+    return audited_check(
+        scene.block({2, 2.5, 0}, {6, 6, 3 - width / 2}).block({2, 2.5, 3 + width / 2}, {6, 6, 6}).build());
   };
   EXPECT_TRUE(passes(with_corridor(1)));
   EXPECT_THAT(soft_lock_of(with_corridor(4)), ElementsAre("drop"));
@@ -141,7 +150,9 @@ TEST(Keys, OneInMidAirIsJumpedFor) {
 
 TEST(Keys, BehindAOneWayLinkAreLeftBehindByIt) {
   SceneBuilder scene = row_of_rooms(3).block({5.9, 0, 2}, {6.1, 3, 4}).key("key_red", {1, 0.5, 1});
-  hang(scene, "door_red", 2).marker(MarkerKind::Link, "link_a", {4, 0, 5}).marker(MarkerKind::Link, "link_b", {8, 0, 1});
+  hang(scene, "door_red", 2)
+      .marker(MarkerKind::Link, "link_a", {4, 0, 5})
+      .marker(MarkerKind::Link, "link_b", {8, 0, 1});
   scene.named("link_b").far_end = true;
   EXPECT_TRUE(passes(audited_check(scene.build())));
   scene.named("link_a").one_way = true;
@@ -151,7 +162,8 @@ TEST(Keys, BehindAOneWayLinkAreLeftBehindByIt) {
 TEST(Doors, ATrapBehindOneIsATrapAndItsRouteOpensIt) {
   SceneBuilder scene;
   scene.room({0, -2, 0}, {12, 3, 6}).block({0, -2, 0}, {10, 0, 6}).wall_with_door(6, 0.3, 6, 3, 3, 2, 2.2);
-  const Report report = audited_check(hang(scene, "door_red", 1).spawn({2, 0, 2}).goal({4, 0.5, 4}).key("key_red", {1, 0.5, 5}).build());
+  const Report report =
+      audited_check(hang(scene, "door_red", 1).spawn({2, 0, 2}).goal({4, 0.5, 4}).key("key_red", {1, 0.5, 5}).build());
   ASSERT_TRUE(fails_by(report, "trap", CauseKind::TooHigh, 2));
   EXPECT_THAT(finding_of(report, "trap").trail.legs.front().open_doors, IsEmpty());
   scene.named("key_red").position = {8, 0.5, 1};
@@ -176,7 +188,8 @@ TEST(Doors, TwoNarrowLeavesMustBothOpen) {
 
 TEST(Doors, OfACupboardHideWhatIsInIt) {
   SceneBuilder scene = row_of_rooms(1).block({5.6, 0, 0}, {6, 1, 6}).block({5.6, 1.5, 0}, {6, 3, 6});
-  scene.door("door_red", {5.6, 1, 0}, {5.65, 1.5, 6}).key("key_red", {1, 0.5, 5}).named("goal").position = {5.8, 1.2, 3};
+  scene.door("door_red", {5.6, 1, 0}, {5.65, 1.5, 6}).key("key_red", {1, 0.5, 5}).named("goal").position = {5.8, 1.2,
+                                                                                                            3};
   EXPECT_THAT(order_of(audited_check(scene.build())), ElementsAre("take key_red", "open door_red"));
   scene.named("key_red").position = {5.8, 1.2, 1};
   EXPECT_EQ(target_of(audited_check(scene.build()), "goal").reachable, false);
@@ -194,7 +207,10 @@ TEST(Doors, AHatchIsFloorUntilItOpens) {
 // The landing lies beyond the door's surroundings, so only the survey that must confirm a failure finds it.
 TEST(Doors, ALongLeapThroughOneIsFound) {
   SceneBuilder scene;
-  scene.room({0, -9, 0}, {20, 4, 4}).block({0, -9, 0}, {6.2, 0, 4}).wall_with_door(6, 0.3, 4, 4, 2, 2, 3.5).block({13.5, -9, 0}, {20, -7, 4});
+  scene.room({0, -9, 0}, {20, 4, 4})
+      .block({0, -9, 0}, {6.2, 0, 4})
+      .wall_with_door(6, 0.3, 4, 4, 2, 2, 3.5)
+      .block({13.5, -9, 0}, {20, -7, 4});
   scene.volume(VolumeKind::Kill, "kill", {6.2, -9, 0}, {13.5, -8, 4}).door("door_red", {5.95, 0, 1}, {6.05, 3.5, 3});
   EXPECT_TRUE(passes(audited_check(scene.spawn({2, 0, 2}).key("key_red", {1, 0.5, 1}).goal({18, -6.5, 2}).build())));
 }
@@ -210,11 +226,13 @@ TEST(Needs, ASwitchOpensADoorFromAfar) {
 }
 
 TEST(Needs, SeveralKeys) {
-  SceneBuilder scene = row_of_rooms(2).key("key_gem_1", {1, 0.5, 5}).key("key_gem_2", {4, 0.5, 5}).key("key_red", {4, 0.5, 1});
+  SceneBuilder scene =
+      row_of_rooms(2).key("key_gem_1", {1, 0.5, 5}).key("key_gem_2", {4, 0.5, 5}).key("key_red", {4, 0.5, 1});
   Marker& door = hang(scene, "door_gem", 1).named("door_gem");
   door.keys = 2;
   door.needs = {"key_red"};
-  EXPECT_THAT(order_of(audited_check(scene.build())), UnorderedElementsAre("take key_gem_1", "take key_gem_2", "take key_red", "open door_gem"));
+  EXPECT_THAT(order_of(audited_check(scene.build())),
+              UnorderedElementsAre("take key_gem_1", "take key_gem_2", "take key_red", "open door_gem"));
   door.keys = 3;
   EXPECT_TRUE(is_locked_out(audited_check(scene.build()), "it takes 3 of key_gem, and the level has 2"));
 }
@@ -222,7 +240,9 @@ TEST(Needs, SeveralKeys) {
 TEST(Needs, ARoomIsClearedIfEveryEnemyCanBeAttacked) {
   // The second enemy is behind a wall, which has a slit too narrow to pass.
   const auto with_slit = [](double width, double range) {
-    SceneBuilder scene = row_of_rooms(2).wall_with_door(1, 0.1, 6, 3, 3, width, 3).volume(VolumeKind::Room, "room_a", {0, 0, 0}, {6, 3, 6});
+    SceneBuilder scene = row_of_rooms(2)
+                             .wall_with_door(1, 0.1, 6, 3, 3, width, 3)
+                             .volume(VolumeKind::Room, "room_a", {0, 0, 0}, {6, 3, 6});
     scene.marker(MarkerKind::Spawn, "spawn_enemy_1", {4, 0, 5}).marker(MarkerKind::Spawn, "spawn_enemy_2", {0.2, 0, 3});
     scene.named("spawn_enemy_1").body = scene.named("spawn_enemy_2").body = "enemy";
     hang(scene, "door_out", 1).named("door_out").needs = {"room_a"};
@@ -258,8 +278,13 @@ TEST(Triggers, OneThatCannotBeAvoidedShutsTheWayAhead) {
 }
 
 TEST(Triggers, AnArenaOpensAgainOnceItIsCleared) {
-  SceneBuilder scene = row_of_rooms(3).volume(VolumeKind::Room, "room_arena", {6, 0, 0}, {12, 3, 6}).trigger({7.5, 0, 0}, {11, 3, 6}, "arena");
-  hang(hang(scene, "door_arena_1", 1), "door_arena_2", 2).marker(MarkerKind::Spawn, "spawn_enemy", {9, 0, 5}).named("spawn_enemy").body = "enemy";
+  SceneBuilder scene = row_of_rooms(3)
+                           .volume(VolumeKind::Room, "room_arena", {6, 0, 0}, {12, 3, 6})
+                           .trigger({7.5, 0, 0}, {11, 3, 6}, "arena");
+  hang(hang(scene, "door_arena_1", 1), "door_arena_2", 2)
+      .marker(MarkerKind::Spawn, "spawn_enemy", {9, 0, 5})
+      .named("spawn_enemy")
+      .body = "enemy";
   EXPECT_TRUE(is_locked_out(audited_check(scene.build()), "is shut by trigger"));
   scene.named("trigger").until = {"room_arena"};
   EXPECT_TRUE(passes(audited_check(scene.build())));
@@ -269,7 +294,11 @@ TEST(Abilities, AHigherJumpGetsOntoALedge) {
   for_each_seed(2, [](Random& random) {
     const Placement placement = Placement::random(random);
     SceneBuilder scene;
-    scene.room({0, 0, 0}, {12, 7, 6}).block({6, 0, 0}, {12, 1.8, 6}).spawn({2, 0, 2}).goal({11, 2.3, 3}).key("key_boots", {1, 0.5, 5});
+    scene.room({0, 0, 0}, {12, 7, 6})
+        .block({6, 0, 0}, {12, 1.8, 6})
+        .spawn({2, 0, 2})
+        .goal({11, 2.3, 3})
+        .key("key_boots", {1, 0.5, 5});
     scene.named("key_boots").grants = {{"jump_height", 2}};
     const Report report = audited_check(scene.build(placement));
     EXPECT_TRUE(passes(report));
@@ -281,7 +310,11 @@ TEST(Abilities, AHigherJumpGetsOntoALedge) {
 
 TEST(Abilities, APitThatNeedsOneIsASoftLock) {
   SceneBuilder scene;
-  scene.room({0, -1.8, 0}, {12, 5, 6}).block({0, -1.8, 0}, {9, 0, 6}).spawn({2, 0, 2}).goal({4, 0.5, 1}).key("key_boots", {1, 0.5, 5});
+  scene.room({0, -1.8, 0}, {12, 5, 6})
+      .block({0, -1.8, 0}, {9, 0, 6})
+      .spawn({2, 0, 2})
+      .goal({4, 0.5, 1})
+      .key("key_boots", {1, 0.5, 5});
   scene.named("key_boots").grants = {{"jump_height", 2}};
   const Report report = audited_check(scene.build());
   EXPECT_THAT(soft_lock_of(report), ElementsAre("drop"));

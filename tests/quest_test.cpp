@@ -21,18 +21,22 @@ struct Puzzle {
   }
 
   void add_key(int area, const std::string& id, bool consumable) {
-    passages.push_back({area, area, add_marker({.name = "key", .kind = MarkerKind::Key, .id = id, .consumable = consumable})});
+    passages.push_back(
+        {area, area, add_marker({.name = "key", .kind = MarkerKind::Key, .id = id, .consumable = consumable})});
   }
 
   void add_door(int a, int b, const std::string& id, int keys = 1) {
-    const int door = add_marker({.name = fmt::format("door_{}", level.markers.size()), .kind = MarkerKind::Door, .id = id, .keys = keys});
+    const int door = add_marker(
+        {.name = fmt::format("door_{}", level.markers.size()), .kind = MarkerKind::Door, .id = id, .keys = keys});
     passages.insert(passages.end(), {{a, a, door}, {b, b, door}, {a, b, -1, {door}}, {b, a, -1, {door}}});
   }
 
   [[nodiscard]] Quest quest(const Locks& locks) const {
     std::vector<Passage> by_deed = passages;
     for (Passage& passage : by_deed) {
-      if (passage.deed >= 0) passage.deed = static_cast<int>(std::ranges::find(locks.deeds(), passage.deed, &Deed::marker) - locks.deeds().begin());
+      if (passage.deed >= 0)
+        passage.deed =
+            static_cast<int>(std::ranges::find(locks.deeds(), passage.deed, &Deed::marker) - locks.deeds().begin());
     }
     std::erase_if(by_deed, [&](const Passage& passage) { return passage.deed == std::ssize(locks.deeds()); });
     return {locks, by_deed, Flags(areas)};
@@ -56,12 +60,14 @@ Puzzle random_puzzle(Random& random) {
     } else if (random.chance(0.75) || puzzle.level.markers.empty()) {
       puzzle.passages.push_back({from, to});
     } else {
-      const int trigger = puzzle.add_marker({.kind = MarkerKind::Trigger, .shuts = {random.pick(puzzle.level.markers).name}});
+      const int trigger =
+          puzzle.add_marker({.kind = MarkerKind::Trigger, .shuts = {random.pick(puzzle.level.markers).name}});
       if (random.chance(0.5)) puzzle.level.markers[trigger].until = {"key_" + id()};
       puzzle.passages.insert(puzzle.passages.end(), {{from, to, -1, {trigger}}, {to, from, -1, {trigger}}});
     }
   }
-  for (int i = 3 + random.below(3); i > 0; --i) puzzle.add_key(random.below(puzzle.areas - 1), id(), random.chance(0.6));
+  for (int i = 3 + random.below(3); i > 0; --i)
+    puzzle.add_key(random.below(puzzle.areas - 1), id(), random.chance(0.6));
   return puzzle;
 }
 
@@ -80,7 +86,8 @@ std::map<Situation, int> every_situation(const Quest& quest, const Situation& st
 }
 
 bool can_finish(const Quest& quest, const Situation& from) {
-  return std::ranges::any_of(every_situation(quest, from), [&](const auto& entry) { return entry.first.area == quest.area_count() - 1; });
+  return std::ranges::any_of(every_situation(quest, from),
+                             [&](const auto& entry) { return entry.first.area == quest.area_count() - 1; });
 }
 
 // Counted as a plan counts them: the move that loses the game is an action too.
@@ -158,7 +165,8 @@ TEST(Quest, TooManyOrdersAreGivenUp) {
   const Puzzle puzzle = hub_of_small_doors(30, 1, true);
   const Locks locks(puzzle.level);
   Quest quest = puzzle.quest(locks);
-  EXPECT_THROW((void)find_soft_lock(quest, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)), QuestTooLarge);
+  EXPECT_THROW((void)find_soft_lock(quest, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)),
+               QuestTooLarge);
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ constexpr const char* two_rooms = R"({"format": 1,
             {"name": "vault", "outline": [[6,0,0], [10,0,0], [10,0,3], [6,0,3]], "ceiling": [0, 1, 0, 2.5]}],
   "portals": [{"name": "arch", "rooms": ["hall", "vault"], "polygon": [[6,0,1], [6,0,2], [6,2,2], [6,2,1]]}]})";
 
-Level with_rooms(const std::string& text, const Frame& frame = {}) { return assemble_level({.room_graph = text}, {frame}); }
+Level with_rooms(const std::string& text, const Frame& frame = {}) {
+  return assemble_level({.room_graph = text}, {frame});
+}
 
 std::string refusal_of(const std::string& pointer, const nlohmann::json& value) {
   nlohmann::json json = nlohmann::json::parse(two_rooms);
@@ -115,8 +117,12 @@ TEST(RoomQueries, LeadTheBodyThroughADungeon) {
 
 TEST(VolumeRooms, GainColumnsAndHeightsFromTheGeometry) {
   SceneBuilder scene;
-  scene.room({0, 0, 0}, {16, 4, 8}).wall_with_door(8, 0.2, 8, 4, 4, 1.5, 2.2).block({3, 0, 3}, {3.6, 4, 3.6}).block({10, 0, 0}, {16, 0.25, 8});
-  scene.volume(VolumeKind::Room, "room_a", {0, 0, 0}, {8, 4, 8}).volume(VolumeKind::Room, "room_b", {8, 0, 0}, {16, 4, 8});
+  scene.room({0, 0, 0}, {16, 4, 8})
+      .wall_with_door(8, 0.2, 8, 4, 4, 1.5, 2.2)
+      .block({3, 0, 3}, {3.6, 4, 3.6})
+      .block({10, 0, 0}, {16, 0.25, 8});
+  scene.volume(VolumeKind::Room, "room_a", {0, 0, 0}, {8, 4, 8})
+      .volume(VolumeKind::Room, "room_b", {8, 0, 0}, {16, 4, 8});
   const Placement placement{0.6, {}};
   Level level = scene.volume(VolumeKind::Portal, "portal", {7.9, 0, 3.25}, {8.1, 2.2, 4.75}).build(placement);
   declare_rooms(level, {});
@@ -130,7 +136,10 @@ TEST(VolumeRooms, GainColumnsAndHeightsFromTheGeometry) {
 TEST(Inference, SplitsAtADoorwayButNotAtACrateOrAnAlcove) {
   for_each_seed(4, [](Random& random) {
     SceneBuilder scene;
-    scene.room({0, 0, 0}, {16, 3.5, 8}).block({-1, 3.5, -1}, {17, 3.8, 9}).block({3, 0, 3}, {4, 1, 4}).block({8, 0, 6.5}, {13, 3.5, 8});
+    scene.room({0, 0, 0}, {16, 3.5, 8})
+        .block({-1, 3.5, -1}, {17, 3.8, 9})
+        .block({3, 0, 3}, {4, 1, 4})
+        .block({8, 0, 6.5}, {13, 3.5, 8});
     const double width = random.uniform(0.9, 2.5);
     const Placement placement = Placement::random(random);
     const Level level = scene.wall_with_door(8, random.uniform(0.1, 0.8), 8, 3.5, 3, width, 2.2).build(placement);
@@ -152,7 +161,8 @@ double overlap_of(const Room& a, const Room& b) {
   double both = 0;
   double either = 0;
   for (int i = 0; i < 20'000; ++i) {
-    const Vec3 point{random.uniform(box.min.x, box.max.x), random.uniform(box.min.y, box.max.y), random.uniform(box.min.z, box.max.z)};
+    const Vec3 point{random.uniform(box.min.x, box.max.x), random.uniform(box.min.y, box.max.y),
+                     random.uniform(box.min.z, box.max.z)};
     both += holds(a, point) && holds(b, point) ? 1 : 0;
     either += holds(a, point) || holds(b, point) ? 1 : 0;
   }
@@ -161,10 +171,13 @@ double overlap_of(const Room& a, const Room& b) {
 
 // The same for the two polygons as seen through the first, if they are within half a metre of each other.
 double overlap_of(const Portal& a, const Portal& b) {
-  if (std::ranges::any_of(b.polygon, [&](const Vec3& corner) { return std::abs(a.plane.distance_to(corner)) > 0.5; })) return 0;
+  if (std::ranges::any_of(b.polygon, [&](const Vec3& corner) { return std::abs(a.plane.distance_to(corner)) > 0.5; }))
+    return 0;
   std::vector<Vec3> shared = b.polygon;
   const Vec3 normal = area_vector_of(a.polygon);
-  for_each_side(a.polygon, [&](const Vec3& from, const Vec3& to) { shared = part_behind(shared, Plane::through(from, normalized(cross(to - from, normal)))); });
+  for_each_side(a.polygon, [&](const Vec3& from, const Vec3& to) {
+    shared = part_behind(shared, Plane::through(from, normalized(cross(to - from, normal))));
+  });
   const double both = length(area_vector_of(shared));
   return both / (length(normal) + length(area_vector_of(b.polygon)) - both);
 }
@@ -182,7 +195,8 @@ struct Score {
     real += static_cast<double>(truth.size());
     found += static_cast<double>(inferred.size());
     for (const Item& item : truth)
-      matched += std::ranges::any_of(inferred, [&](const Item& other) { return overlap_of(item, other) >= 0.7; }) ? 1 : 0;
+      matched +=
+          std::ranges::any_of(inferred, [&](const Item& other) { return overlap_of(item, other) >= 0.7; }) ? 1 : 0;
   }
 };
 
@@ -207,7 +221,8 @@ TEST(Inference, FindsTheRoomsGatesAndColumnsOfAMergedDungeon) {
     scores["columns"].add(pillars_of(*made.room_graph), pillars_of(inferred));
   });
   for (const auto& [name, score] : scores) {
-    fmt::print("{}: {} real, recall {:.3f}, precision {:.3f}\n", name, score.real, score.matched / score.real, score.matched / score.found);
+    fmt::print("{}: {} real, recall {:.3f}, precision {:.3f}\n", name, score.real, score.matched / score.real,
+               score.matched / score.found);
     EXPECT_GE(score.matched / std::max(score.real, score.found), 0.9) << name;
   }
 }

@@ -24,7 +24,9 @@ class Auditor {
   // Each leg goes on from where the last one ended, unless the body is at a link.
   void audit(const Trail& trail, std::optional<Vec3> from) {
     for (const Trail::Leg& leg : trail.legs) {
-      const auto is_link = [&](const Marker& m) { return m.kind == MarkerKind::Link && distance(m.position, *from) < longest_reach_m; };
+      const auto is_link = [&](const Marker& m) {
+        return m.kind == MarkerKind::Link && distance(m.position, *from) < longest_reach_m;
+      };
       EXPECT_TRUE(!from || *from == leg.points.front() || std::ranges::any_of(level_.markers, is_link));
       audit(leg);
       from = leg.points.back();
@@ -70,7 +72,9 @@ void audit_doors(const Level& level, const Report& report, const Trail& trail, i
       const Marker& door = level.markers[index];
       const auto fits = [&](const Marker& key) { return key.kind == MarkerKind::Key && key.id == door.id; };
       if (std::ranges::none_of(level.markers, fits)) continue;
-      EXPECT_TRUE(was_done(door) && std::ranges::any_of(level.markers, [&](const Marker& m) { return fits(m) && was_done(m); })) << door.name;
+      EXPECT_TRUE(was_done(door) &&
+                  std::ranges::any_of(level.markers, [&](const Marker& m) { return fits(m) && was_done(m); }))
+          << door.name;
     }
   }
 }
@@ -113,7 +117,8 @@ Report audited_check(const Level& level, const Profile& profile) {
   };
   for (const Step& step : report.steps) audit_after(step.trail, step.after);
   for (const TargetResult& target : report.targets) {
-    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty()) << target.name;
+    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty())
+        << target.name;
     audit_after(target.trail, target.after);
   }
   for (const Finding& finding : report.findings) auditor.audit(finding.trail, std::nullopt);

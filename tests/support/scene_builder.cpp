@@ -68,7 +68,11 @@ SceneBuilder& SceneBuilder::door(const std::string& name, const Vec3& min, const
 }
 
 SceneBuilder& SceneBuilder::trigger(const Vec3& min, const Vec3& max, const std::string& shuts) {
-  level_.markers.push_back({.name = "trigger", .kind = MarkerKind::Trigger, .position = lerp(min, max, 0.5), .shuts = {shuts}, .zone = box_shape({min, max})});
+  level_.markers.push_back({.name = "trigger",
+                            .kind = MarkerKind::Trigger,
+                            .position = lerp(min, max, 0.5),
+                            .shuts = {shuts},
+                            .zone = box_shape({min, max})});
   return *this;
 }
 
@@ -90,9 +94,9 @@ Level SceneBuilder::build(const Placement& placement) const {
   for (Mesh& mesh : level.meshes) std::ranges::for_each(mesh.shape.vertices, place);
   for (Volume& volume : level.volumes) std::ranges::for_each(volume.shape.vertices, place);
   for (Marker& marker : level.markers) {
- place(marker.position);
- std::ranges::for_each(marker.zone.vertices, place);
-}
+    place(marker.position);
+    std::ranges::for_each(marker.zone.vertices, place);
+  }
   return level;
 }
 
