@@ -74,13 +74,12 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   const Body& body = walker.body();
   // A fall that can only end in death gets the body nowhere.
   if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
-  if (target.region) {
-    const double height =
-        target.overlap > 0
-            ? capsule_of(body).axis_point(state.feet, target.region->bounds().centre().y).y - state.feet.y
-            : body.height / 2;
-    return target.region->contains(state.feet + up(height), target.overlap);
+  if (!target.faces.empty()) {
+    return std::ranges::any_of(target.faces, [&](const Triangle& face) {
+      return nearest_contact(face, capsule_of(body), state.feet).gap < -height_tolerance_m;
+    });
   }
+  if (target.region) return target.region->contains(state.feet + up(body.height / 2));
   if (target.range > 0) {
     const Vec3 eye = capsule_of(body).axis_point(state.feet, infinity);
     return state.is_standing() && std::ranges::any_of(target.points, [&](const Vec3& point) {
@@ -99,9 +98,10 @@ std::optional<Heights> touch_heights(const Target& target, const Walker& walker,
                                      const Span& span) {
   Heights heights{infinity, -infinity};
   if (target.region) {
-    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal() + target.overlap);
+    const auto [bottom, top] = target.region->heights_at(
+        square.centre, square.half_diagonal() + (target.faces.empty() ? 0 : walker.body().radius));
     const double middle = walker.body().height / 2;
-    const double leeway = target.overlap > 0 ? middle : 0;
+    const double leeway = target.faces.empty() ? 0 : middle;
     heights = {std::max(span.low, bottom - middle - leeway), std::min(span.high, top - middle + leeway)};
   }
   for (const Vec3& point : target.points) {

@@ -14,7 +14,7 @@ namespace levelproof {
 struct Target {
   std::vector<Vec3> points{};            // any one of them, within the body's reach and in plain sight
   std::optional<ConvexRegion> region{};  // the body's middle must be inside
-  double overlap = 0;                    // m; above 0, it is enough that the body's axis comes this near to the region
+  std::vector<Triangle> faces{};         // of the region; if there are any, it is enough that the body sinks into one
   // m; above 0, the points are attacked from this far, standing. No flood finds that: it takes a move of its own.
   double range = 0;
 

@@ -47,6 +47,9 @@ ExitCode run_generate(const Options& options) {
   if (file.has_parent_path()) make_folder(file.parent_path());
   write_file(file, extension == ".glb" ? export_glb(made.scene) : export_obj(assemble_level(made.scene, {})));
 
+  if (made.fault && extension == ".obj")
+    fmt::print(stderr,
+               "levelproof: an OBJ has no markers, materials or unsolid meshes, so it may not show the fault\n");
   if (options.json) {
     Json json = Json::parse(made.scene.provenance);
     json["file"] = options.out;

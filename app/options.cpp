@@ -91,6 +91,12 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
 Profile profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
   std::erase_if(overrides, [](const std::string& assignment) { return !kind_of_rule(assignment).empty(); });
+  for (const Generator& generator : built_in_generators()) {
+    for (const RuleSpec& rule : generator.rules) {
+      if (std::ranges::any_of(overrides, [&](const std::string& text) { return text.starts_with(rule.name + "="); }))
+        throw InputError(fmt::format("unknown key '{0}'; did you mean '{1}.{0}'?", rule.name, generator.kind));
+    }
+  }
   if (options.profile == "default") return load_profile({}, overrides);
   std::error_code ignored;
   const bool uses_project_profile = options.profile.empty() && std::filesystem::exists(project_profile, ignored);

@@ -14,6 +14,7 @@ from typing import Any
 
 PROGRAM = os.environ.get("LEVELPROOF", str(Path(__file__).resolve().parents[1] / "build/levelproof"))
 NEAR_M = 2.0
+CHECKS = ("--only", "reach,geometry", "--threads", 1)
 MOST_GROWTH = 12
 GROWTH_SEEDS = 3
 
@@ -25,7 +26,7 @@ def result_of(*arguments: object) -> Any:
 
 def check_sound_dungeons(pool: ThreadPoolExecutor, count: int) -> bool:
     def outcome(seed: int) -> tuple[str, list[str]]:
-        report = result_of("check", f"gen:dungeon:{seed}", "--threads", 1)
+        report = result_of("check", f"gen:dungeon:{seed}", *CHECKS)
         return report.get("verdict", "refused"), [finding["code"] for finding in report.get("findings", [])]
 
     outcomes = list(pool.map(outcome, range(1, count + 1)))
@@ -43,7 +44,7 @@ def plant_fault(kind: str, seed: int) -> tuple[float, bool] | None:
         made = result_of("generate", "dungeon", "--seed", seed, "--fault", kind, "--out", f"{folder}/level.glb")
         if "refused" in made:
             return None
-        findings = result_of("check", made["file"], "--threads", 1)["findings"]
+        findings = result_of("check", made["file"], *CHECKS)["findings"]
     fault = made["fault"]
     misses = [math.dist(part["position"], fault["position"]) for finding in findings
               if finding["code"] == fault["code"] for part in (finding, finding.get("cause", finding))]

@@ -42,7 +42,8 @@ int pick_roomy_chamber(const Plan& plan, Random& random, bool on_lowest_storey) 
 
 // A gate without a door that is the only way to what lies behind it.
 Gate& pick_gate(Plan& plan, Random& random) {
-  const int tunnel = pick_where(static_cast<int>(plan.tunnels.size()), random, "a tunnel with no door and no way round",
+  const int tunnel = pick_where(static_cast<int>(plan.tunnels.size()), random,
+                                "a tunnel with no door and no way round, so fewer locks or cycles",
                                 [&](int i) { return !plan.tunnels[i].is_on_cycle && !has_door(plan, i); });
   return plan.tunnels[tunnel].gates[0];
 }

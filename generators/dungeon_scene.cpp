@@ -20,7 +20,7 @@ constexpr double door_thickness_m = 0.16;
 constexpr double door_overlap = 1.04;
 constexpr double hole_radius_m = 1;
 constexpr double torch_range_m = 11;
-constexpr double torch_intensity_cd = 120;
+constexpr double torch_intensity_cd = 15;
 constexpr double passage_torch_spacing_m = 9;
 
 using Chain = std::vector<Vec3>;

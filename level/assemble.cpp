@@ -186,11 +186,12 @@ class Assembler {
     require_fitting(node, {"shuts"});
     if (!node.extras.shuts.empty()) {
       add_trigger(index);
+      if (meaning.volume == VolumeKind::Room) add_volume(index, VolumeKind::Room, rule);
       inherited_.push_back(std::move(state));
       return;
     }
-    if (!meaning.marker && !meaning.volume && is_switch(index))
-      add_marker(index, {.kind = MarkerKind::Switch}, "named by a door or trigger", state);
+    const bool is_a_switch = !meaning.marker && meaning.volume != VolumeKind::Room && is_switch(index);
+    if (is_a_switch) add_marker(index, {.kind = MarkerKind::Switch}, "named by a door or trigger", state);
     // A "Key Light" is no key.
     if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
     if (meaning.not_solid || meaning.not_drawn) {
@@ -198,16 +199,27 @@ class Assembler {
       state.drawn = !meaning.not_drawn;
       state.rule = rule;
     }
-    if (!meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);
+    if (is_a_switch || !meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);
     inherited_.push_back(std::move(state));
   }
 
-  void add_marker(int index, Marker marker, const std::string& rule, Inherited& state) {
-    // The parts of a door or an item are often named after it.
+  // The parts of a door or an item are often named after it. One with a lock or a key of its own is no part.
+  [[nodiscard]] bool is_part_of_owner(int index, const Marker& marker, const Inherited& state) const {
     const int owner = marker.kind == MarkerKind::Door ? state.door : state.is_model ? state.part_of : -1;
-    const SceneNode& node = scene_.nodes[index];
-    if (owner >= 0 && level_.markers[owner].kind == marker.kind && !node.parts.empty()) return;
+    if (owner < 0 || level_.markers[owner].kind != marker.kind || bounds_[index].empty()) return false;
+    const NodeExtras& extras = scene_.nodes[index].extras;
+    const auto is_its_key = [&](const SceneNode& node) {
+      const std::optional<Marker> key =
+          read_name(node.extras.role.empty() ? node.name : node.extras.role, options_.bodies).marker;
+      return key && key->kind == MarkerKind::Key && key->id == marker.id;
+    };
+    return marker.kind != MarkerKind::Door || marker.id == level_.markers[owner].id ||
+           !(extras.locked || !extras.needs.empty() || std::ranges::any_of(scene_.nodes, is_its_key));
+  }
 
+  void add_marker(int index, Marker marker, const std::string& rule, Inherited& state) {
+    if (is_part_of_owner(index, marker, state)) return;
+    const SceneNode& node = scene_.nodes[index];
     marker.name = names_[index];
     marker.position = marker_position(node, bounds_[index], marker.kind);
     apply_extras(node, marker);

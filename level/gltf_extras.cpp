@@ -24,8 +24,8 @@ std::optional<double> number_of(const tinygltf::Value& value) {
 
 // Blender writes a ticked custom property as `true` or as 1, depending on its version.
 bool is_true(const tinygltf::Value& value) {
-  if (value.IsString()) return value.Get<std::string>() == "true";
-  return value.IsBool() ? value.Get<bool>() : value.IsNumber() && value.GetNumberAsDouble() != 0;
+  const std::string word = lower_case(trimmed(text_of(value)));
+  return value.IsBool() ? value.Get<bool>() : word == "true" || word == "yes" || number_of(value).value_or(0) != 0;
 }
 
 // A list, or text with commas, which is all that an editor's custom properties can hold.

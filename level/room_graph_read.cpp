@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "level/plan.h"
 #include "level/polygon.h"
 #include "level/room_graph_json.h"
@@ -17,6 +18,8 @@ constexpr double largest_number = 1e9;
 constexpr double least_area_m2 = 1e-6;
 constexpr double least_upright_normal_y = 0.05;
 constexpr std::size_t most_corners = 10'000;
+constexpr double most_warp_m = 0.05;
+constexpr double farthest_portal_m = 5;
 
 // A value, and the way to it for messages.
 class Member {
@@ -76,7 +79,7 @@ class Member {
   [[nodiscard]] std::vector<Vec3> polygon() const {
     std::vector<Vec3> corners = list(&Member::point);
     if (corners.size() > most_corners || length(area_vector_of(corners)) < least_area_m2)
-      refuse(fmt::format("a polygon with an area, and 3 to {} corners", most_corners));
+      refuse(fmt::format("a polygon with an area, and 3 to {} corners in order round it", most_corners));
     return corners;
   }
 
@@ -149,11 +152,27 @@ Room read_room(const Member& json) {
   if (json.has("height_map")) room.height_map = read_height_map(json["height_map"]);
   const Vec3 middle = mean_of(room.outline);
   room.floor = json.has("floor") ? json["floor"].lying_plane(1) : Plane::through(middle, normal);
-  room.ceiling = json.has("height") && !json.has("ceiling")
-                     ? Plane::through(middle + up(json["height"].size()), -room.floor.normal)
-                     : json["ceiling"].lying_plane(-1);
+  room.ceiling = !json.has("ceiling") ? Plane::through(middle + up(json["height"].size()), -room.floor.normal)
+                                      : json["ceiling"].lying_plane(-1);
   if (room.ceiling.height_at(middle) <= room.floor.height_at(middle)) json["ceiling"].refuse("above the floor");
   return room;
+}
+
+void require_sound(const Member& json, const Portal& portal, const RoomGraph& graph) {
+  if (std::set(portal.rooms.begin(), portal.rooms.end()).size() < portal.rooms.size())
+    json["rooms"].refuse("different rooms");
+  const Plane plane = Plane::through(mean_of(portal.polygon), normalized(area_vector_of(portal.polygon)));
+  if (std::ranges::any_of(portal.polygon,
+                          [&](const Vec3& corner) { return std::abs(plane.distance_to(corner)) > most_warp_m; }))
+    json["polygon"].refuse("flat");
+  for (const int index : portal.rooms) {
+    const Room& room = graph.rooms[index];
+    const auto is_at_room = [&](const Vec3& corner) {
+      return encloses(room.outline, corner) || distance_to_outline(room.outline, corner) < farthest_portal_m;
+    };
+    if (!is_at_room(mean_of(portal.polygon)) && std::ranges::none_of(portal.polygon, is_at_room))
+      json["polygon"].refuse(fmt::format("within {} m of '{}'", farthest_portal_m, room.name));
+  }
 }
 
 }  // namespace
@@ -174,11 +193,15 @@ RoomGraph read_room_graph(const std::string& text, const Frame& frame) {
     if (!by_name.contains(name.text())) name.refuse(fmt::format("the name of a room, and '{}' is none", name.text()));
     return by_name.at(name.text());
   };
+  std::set<std::string> names;
   graph.portals = root.optional_list("portals", [&](const Member& json) {
-    return Portal{.name = json["name"].text(),
+    Portal portal{.name = json["name"].text(),
                   .rooms = json["rooms"].list(read_link),
                   .polygon = json["polygon"].polygon(),
                   .door = json.has("door") ? json["door"].text() : ""};
+    if (!names.insert(portal.name).second) json["name"].refuse("a name that no other portal has");
+    require_sound(json, portal, graph);
+    return portal;
   });
   return graph;
 }

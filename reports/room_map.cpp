@@ -21,6 +21,7 @@ constexpr double least_panel_px = 200;
 constexpr double view_margin_m = 2;
 constexpr std::size_t most_layers = 6;
 constexpr double least_overlap_m2 = 4;
+constexpr double storey_m = 5;
 constexpr double wall_cut_m = 1;
 constexpr double steepest_floor_normal_y = 0.5;
 constexpr double shortest_line_m = 0.5;
@@ -48,7 +49,8 @@ bool lie_over_each_other(const Room& a, const Room& b) {
   return count * shared.size().x * shared.size().z / square(samples) > least_overlap_m2;
 }
 
-// From the bottom up. Where a room lies over an earlier one, the cut goes at the widest gap between their floors.
+// From the bottom up, storey by storey. Where a room lies over an earlier one, the cut goes at the widest gap between
+// their floors.
 std::vector<Layer> layers_of(const RoomGraph& graph) {
   std::vector<Layer> layers(1);
   Layer rooms;
@@ -60,7 +62,10 @@ std::vector<Layer> layers_of(const RoomGraph& graph) {
     const auto under = std::find_if(layer.rbegin(), layer.rend(), [&](int other) {
       return lie_over_each_other(graph.rooms[other], graph.rooms[room]);
     });
-    const auto first = layer.rend() - under;
+    const auto is_chamber = [&](int other) { return graph.rooms[other].kind == RoomKind::Chamber; };
+    const auto below = std::find_if(layer.rbegin(), layer.rend(), is_chamber);
+    const bool is_a_storey_up = is_chamber(room) && below != layer.rend() && height(room) - height(*below) > storey_m;
+    const auto first = is_a_storey_up ? std::ssize(layer) : layer.rend() - under;
     layer.push_back(room);
     if (first == 0 || layers.size() == most_layers) continue;
     auto cut = layer.begin() + first;

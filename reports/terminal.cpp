@@ -38,9 +38,12 @@ std::string tally_of(const Report& report) {
                                   counted(findings(Severity::Warning), "warning"));
   if (!report.doubts.empty()) tally += fmt::format(", {} undecided", report.doubts.size());
   if (!report.targets.empty()) {
-    tally += fmt::format("; {} of {} reached, counting spawns",
-                         std::ranges::count(report.targets, std::optional(true), &TargetResult::reachable),
-                         counted(std::ssize(report.targets), "target"));
+    tally += fmt::format(
+        "; {} of {} reached, counting spawns",
+        std::ranges::count(report.targets, std::optional(true), &TargetResult::reachable),
+        counted(std::ranges::count_if(report.targets,
+                                      [](const TargetResult& t) { return t.body == player_body || t.reachable; }),
+                "target"));
   }
   if (const auto area = report.metrics.find("reach.area_m2"); area != report.metrics.end()) {
     tally += fmt::format("; {:.0f} m2 of ground reached", area->second);

@@ -35,7 +35,7 @@ class Atlas {
   [[nodiscard]] const Barriers& barriers() const { return barriers_; }
   // The node whose target is touched to do the deed; -1 for a trigger.
   [[nodiscard]] int node_of_deed(int deed) const { return deed_nodes_[deed]; }
-  [[nodiscard]] bool is_complete() const { return is_complete_; }
+  [[nodiscard]] bool is_complete() const { return is_complete_ && !has_unplayed_trip_; }
 
   // Finds all that any setting leads to from the starts, and which of the target nodes can be touched from where.
   void explore(const std::vector<int>& starts, const std::vector<int>& targets);
@@ -65,6 +65,7 @@ class Atlas {
   };
 
   void add_deed_targets(Survey& survey, std::vector<int>& nodes) const;
+  [[nodiscard]] bool rests_on(int barrier, const Vec3& feet) const;
   void add_ventures();
   [[nodiscard]] Box window_of(const Venture& venture) const;
   [[nodiscard]] std::vector<int> stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const;
@@ -91,6 +92,7 @@ class Atlas {
   std::vector<int> examined_;  // a node of each place whose ways on are known
   std::size_t moves_read_ = 0;
   bool is_complete_ = true;
+  bool has_unplayed_trip_ = false;  // the body might get into a trigger, but found no way in and out again
 };
 
 // Lets a body that has just touched something come to rest at a node, if it can where it took off. The inputs are

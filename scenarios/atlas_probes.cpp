@@ -62,12 +62,15 @@ class Atlas::Probe {
 
   // The player may step into a trigger that is not in the way, and out again.
   void step_into(const Marker& trigger) {
-    const int target =
-        survey_.ground().add_target({.region = ConvexRegion(trigger.zone), .overlap = main_.body().radius / 2});
-    if (survey_.ask({copies_of(sources_), {target}}).any() != Answer::Proven) return;
-    std::optional<Route> route = travel(copies_of(sources_), target);
+    const ConvexRegion zone(trigger.zone);
+    // Whoever is inside has tripped it already.
+    if (zone.contains(main_.graph().nodes()[sources_.front()].feet + up(main_.body().height / 2))) return;
+    const int target = survey_.ground().add_target({.region = zone, .faces = shell_of(trigger.zone)});
+    const Answer answer = survey_.ask({copies_of(sources_), {target}}).any();
+    std::optional<Route> route = answer == Answer::Proven ? travel(copies_of(sources_), target) : std::nullopt;
     const std::optional<int> end = route ? go_on_to_stop(*route) : std::nullopt;
     if (end) record(std::move(*route), *end, -1, -1);
+    atlas_.has_unplayed_trip_ = atlas_.has_unplayed_trip_ || (!end && answer != Answer::Impossible);
   }
 
  private:
@@ -185,6 +188,10 @@ Box Atlas::window_of(const Venture& venture) const {
   return box.grown({margin, 0, margin});
 }
 
+bool Atlas::rests_on(int barrier, const Vec3& feet) const {
+  return locks_.trip_of(barrier) < 0 && barriers_.is_near(barrier, feet, Barriers::clear_m);
+}
+
 // The pose of each place that is nearest to the focus, and does not rest on one of the barriers.
 std::vector<int> Atlas::stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const {
   const MoveGraph& graph = survey_.graph();
@@ -195,7 +202,7 @@ std::vector<int> Atlas::stops_for(const std::vector<int>& opened, const Box& win
     const std::pair candidate{std::sqrt(focus.gap_squared({feet, feet})) + distance(focus.centre(), feet) / 2, node};
     const auto known = nearest.find(graph.place_of(node));
     if ((known != nearest.end() && known->second < candidate) || !window.grown({0, infinity, 0}).contains(feet)) return;
-    if (std::ranges::none_of(opened, [&](int barrier) { return barriers_.is_near(barrier, feet, Barriers::clear_m); }))
+    if (std::ranges::none_of(opened, [&](int barrier) { return rests_on(barrier, feet); }))
       nearest[graph.place_of(node)] = candidate;
   });
   std::vector<std::pair<double, int>> sorted;
@@ -220,9 +227,7 @@ void Atlas::start_where_it_is_opened(const Venture& venture, std::vector<int>& s
   const MoveGraph& graph = survey_.graph();
   for (const Crossing& crossing : crossings_) {
     const Passage& opening = crossing.passage;
-    const auto is_under_it = [&](int barrier) {
-      return barriers_.is_near(barrier, graph.nodes()[opening.to].feet, Barriers::clear_m);
-    };
+    const auto is_under_it = [&](int barrier) { return rests_on(barrier, graph.nodes()[opening.to].feet); };
     if (opening.deed < 0 || !has(venture.opened, locks_.deeds()[opening.deed].marker) ||
         std::ranges::any_of(venture.opened, is_under_it) ||
         !window_of(venture).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
@@ -313,7 +318,8 @@ std::vector<Answer> Atlas::look_beyond(const Chart& chart, int start, const Fact
   const bool might_do_more = std::any_of(answers.begin() + std::ssize(wanted), answers.end(),
                                          [](Answer a) { return a != Answer::Impossible; });
   answers.resize(wanted.size());
-  if (might_do_more) std::ranges::replace(answers, Answer::Impossible, Answer::Undecided);
+  if (might_do_more || (arms_triggers && has_unplayed_trip_))
+    std::ranges::replace(answers, Answer::Impossible, Answer::Undecided);
   return answers;
 }
 

@@ -12,25 +12,19 @@ constexpr double least_touch_pitch_m = 0.7;
 constexpr double most_touch_points = 100;
 constexpr double hatch_share = 0.5;
 
-void add_shape(const Shape& shape, std::vector<Triangle>& triangles, Box& bounds) {
-  for (const Triangle& triangle : triangles_of(shape)) {
-    triangles.push_back(triangle);
-    bounds.add(triangle.bounds);
-  }
-}
-
 }  // namespace
 
 Barriers::Barriers(const Level& level, const Locks& locks, const Body& body) : capsule_(capsule_of(body)) {
   for (const int barrier : locks.barriers()) {
     Solid& solid = shapes_[barrier];
-    add_shape(level.markers[barrier].zone, solid.triangles, solid.bounds);
+    solid.triangles = shell_of(level.markers[barrier].zone);
   }
   for (const Mesh& mesh : level.meshes) {
     if (const auto solid = shapes_.find(mesh.door); solid != shapes_.end())
-      add_shape(mesh.shape, solid->second.triangles, solid->second.bounds);
+      std::ranges::copy(triangles_of(mesh.shape), std::back_inserter(solid->second.triangles));
   }
   for (auto& [barrier, solid] : shapes_) {
+    for (const Triangle& triangle : solid.triangles) solid.bounds.add(triangle.bounds);
     if (solid.bounds.empty()) solid.bounds.add(level.markers[barrier].position);
   }
 }

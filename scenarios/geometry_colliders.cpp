@@ -8,42 +8,60 @@
 namespace levelproof {
 namespace {
 
-constexpr double sample_pitch_m = 0.25;
 constexpr double most_samples_per_triangle = 20'000;
 constexpr double same_flaw_m = 1;
 // The ground's points lie up to this far from where the body would touch a wall, or leave an edge.
 constexpr double footing_slack_m = 0.35;
 
-// Something drawn explains a wall if it is within this of a line that lies a little behind the wall.
-constexpr double explaining_range_m = 0.35;
-constexpr double explaining_depth_m = 0.15;
-constexpr double least_wall_m = 0.3;
+// A wall is explained by something drawn straight before or behind it, at these depths.
+constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
+constexpr double explaining_range_m = 0.12;
+// A collider is often a loose box round the prop that it stands for.
+constexpr double loose_fit_range_m = 0.35;
+constexpr double most_prop_size_ratio = 1.5;
+constexpr double wall_pitch_m = 0.15;
+constexpr double least_wall_m = 0.4;
 constexpr double look_behind_m = 0.6;
 
+constexpr double floor_pitch_m = 0.25;
 constexpr double least_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
 constexpr double least_leap_fall_m = 2;
 
 // Calls `visit(triangle, point, area)` over the faces of an object for which `counts(triangle)` holds.
 template <typename Counts, typename Visit>
-void for_each_sample(const Scenery& scenery, const SceneObject& object, const Counts& counts, const Visit& visit) {
+void for_each_sample(const Scenery& scenery, const SceneObject& object, double pitch, const Counts& counts,
+                     const Visit& visit) {
   for (int index = object.first_triangle; index < object.end_triangle; ++index) {
     if (!counts(index)) continue;
     const Triangle& triangle = scenery.triangles()[index];
     const std::vector<Vec3> samples =
-        samples_of(triangle, std::max(sample_pitch_m, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
+        samples_of(triangle, std::max(pitch, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
     for (const Vec3& point : samples) visit(triangle, point, area_of(triangle) / static_cast<double>(samples.size()));
   }
 }
 
-bool is_drawn_at(const Scenery& scenery, const Capsule& capsule, const Vec3& feet) {
-  return std::ranges::any_of(scenery.triangles_in(capsule.bounds_at(feet)), [&](int index) {
-    return scenery.mesh_of(index).drawn && nearest_contact(scenery.triangles()[index], capsule, feet).gap < 0;
+// At any height from the knee to the head. A jamb beside the collider explains nothing.
+bool is_explained(const Inspection& inspection, const SceneObject& collider, const Vec3& foot, const Vec3& inwards) {
+  const Scenery& scenery = inspection.scenery;
+  const Body& body = inspection.body();
+  const Box near = Box{foot, foot + up(body.height)}.grown(
+      {explaining_depths_m.back() + loose_fit_range_m, 0, explaining_depths_m.back() + loose_fit_range_m});
+  return std::ranges::any_of(scenery.triangles_in(near), [&](int index) {
+    const Mesh& mesh = scenery.mesh_of(index);
+    const double size = length(scenery.objects()[scenery.object_of(index)].bounds.size());
+    const bool is_its_prop = !mesh.surface.stops_bodies && size < most_prop_size_ratio * length(collider.bounds.size());
+    const double range = is_its_prop ? loose_fit_range_m : explaining_range_m;
+    const Capsule line{range, std::max(body.height - 1.5 * body.step, 2 * range)};
+    return mesh.drawn && std::ranges::any_of(explaining_depths_m, [&](double depth) {
+             return nearest_contact(scenery.triangles()[index], line, foot + inwards * depth + up(body.step)).gap < 0;
+           });
   });
 }
 
 // A wall along the brink of a drop, or round the level, is meant to be there.
-bool is_invisible_wall(const Inspection& inspection, const Triangle& wall, const Vec3& point) {
+bool is_invisible_wall(const Inspection& inspection, const SceneObject& collider, const Triangle& wall,
+                       const Vec3& point) {
   const Scenery& scenery = inspection.scenery;
   const Body& body = inspection.body();
   const Vec3 normal = normalized(horizontal(wall.normal));
@@ -56,9 +74,7 @@ bool is_invisible_wall(const Inspection& inspection, const Triangle& wall, const
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
   const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
   const Vec3 foot = horizontal(point) + up(feet.y);
-  if (is_drawn_at(scenery, {explaining_range_m, std::max(body.height - body.step, 2 * explaining_range_m)},
-                  foot + inwards * explaining_depth_m + up(body.step / 2)))
-    return false;
+  if (is_explained(inspection, collider, foot, inwards)) return false;
   const Vec3 behind = foot + inwards * look_behind_m;
   return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
 }
@@ -95,12 +111,19 @@ std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
   std::vector<Flaw> flaws;
   for (const SceneObject& object : scenery.objects()) {
     std::vector<Vec3> points;
-    for_each_sample(scenery, object, is_unseen_wall, [&](const Triangle& wall, const Vec3& point, double) {
-      if (is_invisible_wall(inspection, wall, point)) points.push_back(point);
-    });
+    for_each_sample(scenery, object, wall_pitch_m, is_unseen_wall,
+                    [&](const Triangle& wall, const Vec3& point, double) {
+                      if (is_invisible_wall(inspection, object, wall, point)) points.push_back(point);
+                    });
+    // The gaps in a railing are no walls.
+    const auto width_of = [](const std::vector<Vec3>& group) {
+      return 2 * oriented_box_of(group).half_size.x + wall_pitch_m;
+    };
+    for (const std::vector<Vec3>& piece : groups_of(std::exchange(points, {}), wall_pitch_m)) {
+      if (width_of(piece) >= least_wall_m) std::ranges::copy(piece, std::back_inserter(points));
+    }
     for (const std::vector<Vec3>& group : groups_of(points, same_flaw_m)) {
-      const double width = 2 * oriented_box_of(group).half_size.x;
-      if (width < least_wall_m) continue;
+      const double width = width_of(group);
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, width,
                        fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
@@ -124,12 +147,13 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
   for (const SceneObject& object : scenery.objects()) {
     std::vector<Vec3> points;
     std::vector<std::pair<double, double>> areas_and_falls;
-    for_each_sample(scenery, object, is_false_floor, [&](const Triangle&, const Vec3& point, double area) {
-      const std::optional<double> fall = fall_through(inspection, walker, point);
-      if (!fall) return;
-      points.push_back(point);
-      areas_and_falls.emplace_back(area, *fall);
-    });
+    for_each_sample(scenery, object, floor_pitch_m, is_false_floor,
+                    [&](const Triangle&, const Vec3& point, double area) {
+                      const std::optional<double> fall = fall_through(inspection, walker, point);
+                      if (!fall) return;
+                      points.push_back(point);
+                      areas_and_falls.emplace_back(area, *fall);
+                    });
     for (const std::vector<int>& chain : chains_of(points, same_flaw_m)) {
       std::vector<Vec3> group;
       double area = 0;

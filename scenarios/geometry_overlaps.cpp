@@ -3,6 +3,7 @@
 
 #include "level/chains.h"
 #include "level/polygon.h"
+#include "level/text.h"
 #include "scenarios/geometry_flaws.h"
 #include "sim/footing.h"
 #include "sim/parallel.h"
@@ -21,12 +22,12 @@ constexpr int triangles_per_task = 2048;
 
 constexpr double least_module_m = 1.5;
 constexpr double most_size_ratio = 4;
-constexpr double same_floor_m = 0.05;
+constexpr double same_place_m = 0.03;
 // An overlap that is narrower than this is a trim, or the thickness of a wall.
 constexpr double least_floor_width_m = 0.75;
 constexpr double least_floor_area_m2 = 1;
 constexpr double least_floor_share = 0.1;
-constexpr double copy_share = 0.95;
+constexpr double copy_share = 0.9;
 
 // What two triangles have in common.
 struct Patch {
@@ -154,6 +155,10 @@ class Modules {
         footing_(inspection.body()),
         areas_(scenery_.objects().size()),
         floor_areas_(areas_) {
+    for (const SceneObject& object : scenery_.objects()) {
+      const std::string name = lower_case(object.first_mesh->name);
+      is_lower_detail_.push_back(name.find("_lod") != std::string::npos && name.find("_lod0") == std::string::npos);
+    }
     for (int triangle = 0; triangle < std::ssize(scenery_.triangles()); ++triangle) {
       const double area = area_of(scenery_.triangles()[triangle]);
       areas_[scenery_.object_of(triangle)] += area;
@@ -163,20 +168,20 @@ class Modules {
 
   [[nodiscard]] std::vector<Flaw> find() const {
     const auto gap_of = [&](int a) {
-      return !is_module(a) ? -1 : is_floor_of_room(a) ? inspection_.body().step : same_floor_m;
+      return !is_module(a) ? -1 : is_floor_of_room(a) ? inspection_.body().step : same_place_m;
     };
     const auto pairs = [&](int a, int b) -> std::optional<double> {
       if (scenery_.object_of(a) == scenery_.object_of(b) ||
           dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 || !is_module(b) ||
           size_of(a) > most_size_ratio * size_of(b) || size_of(b) > most_size_ratio * size_of(a))
         return std::nullopt;
-      return is_floor_of_room(a) && is_floor_of_room(b) ? inspection_.body().step : fighting_gap_m;
+      return is_floor_of_room(a) && is_floor_of_room(b) ? inspection_.body().step : same_place_m;
     };
     std::vector<Flaw> flaws;
     for (auto& [objects, patches] : by_objects(scenery_, find_patches(inspection_, gap_of, pairs))) {
       const auto [small, large] = smaller_first(scenery_, patches.front());
       const bool is_copy = area_of(patches) > copy_share * std::max(areas_[objects.first], areas_[objects.second]);
-      if (!is_copy) std::erase_if(patches, [&](const Patch& patch) { return !is_floor(patch.first); });
+      if (!is_copy) std::erase_if(patches, [&](const Patch& patch) { return !is_shared_floor(patch); });
       if (!(is_copy || share_a_floor(objects, patches)) || !is_in_play(patches, is_copy)) continue;
       const Vec3 position = centre_of(patches);
       const std::string& name = scenery_.mesh_of(small).name;
@@ -196,7 +201,8 @@ class Modules {
   }
   [[nodiscard]] double size_of(int triangle) const { return length(bounds_of(triangle).size()); }
   [[nodiscard]] bool is_module(int triangle) const {
-    return size_of(triangle) >= least_module_m && scenery_.is_opaque(triangle);
+    return size_of(triangle) >= least_module_m && scenery_.is_opaque(triangle) &&
+           !is_lower_detail_[scenery_.object_of(triangle)];
   }
   [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
 
@@ -204,6 +210,14 @@ class Modules {
   [[nodiscard]] bool is_floor_of_room(int triangle) const {
     return is_floor(triangle) &&
            bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > inspection_.body().height;
+  }
+
+  // A rug lies a little above its floor.
+  [[nodiscard]] bool is_shared_floor(const Patch& patch) const {
+    const Triangle& floor = scenery_.triangles()[patch.first];
+    return is_floor(patch.first) &&
+           (std::abs(dot(floor.normal, mean_of(patch.corners) - floor.corners[0])) <= fighting_gap_m ||
+            (is_floor_of_room(patch.first) && is_floor_of_room(patch.second)));
   }
 
   // One floor may share strips with another along two sides, so the width is that of the widest piece.
@@ -221,8 +235,13 @@ class Modules {
     for (std::size_t i = 0; i < patches.size(); i += patches.size() / most_patches_tried + 1) {
       const Vec3 middle = mean_of(patches[i].corners);
       const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= inspection_.body().step; };
+      const auto has_footing = [&](const Vec3& point) {
+        return std::ranges::any_of(scenery_.footing().near(point, least_module_m), is_on_it);
+      };
+      // The walls of each room may shut the player out of the part that they share.
       if (is_copy ? is_seen(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal)
-                  : std::ranges::any_of(scenery_.footing().near(middle, least_module_m), is_on_it))
+                  : has_footing(middle) ||
+                        (is_floor_of_room(patches[i].first) && std::ranges::any_of(patches[i].corners, has_footing)))
         return true;
     }
     return false;
@@ -233,6 +252,7 @@ class Modules {
   Footing footing_;
   std::vector<double> areas_;  // by object
   std::vector<double> floor_areas_;
+  std::vector<bool> is_lower_detail_;  // a game draws one level of detail at a time
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 // From corner to corner. Anything larger is architecture, and so is a heap that adds up to more.
 constexpr double largest_prop_m = 4;
 constexpr double largest_heap_m = 6;
-constexpr double touching_m = 0.05;
+constexpr double touching_m = 0.05 + height_tolerance_m;
 // Higher up, it is a thing of the sky.
 constexpr double highest_gap_m = 10;
 constexpr double flat_share = 0.5;
@@ -88,13 +88,25 @@ class Props {
     return false;
   }
 
-  // The player stands on it, and it is flat, or higher up than a prop that was merely misplaced.
-  [[nodiscard]] bool is_platform(const Box& bounds, double gap) const {
+  [[nodiscard]] bool is_flat(const std::vector<int>& heap) const {
+    std::vector<Vec3> corners;
+    for (const int member : heap) {
+      const SceneObject& object = scenery_.objects()[member];
+      for (int index = object.first_triangle; index < object.end_triangle; ++index)
+        std::ranges::copy(scenery_.triangles()[index].corners, std::back_inserter(corners));
+    }
+    const Vec3 half = oriented_box_of(corners).half_size;
+    return half.y < flat_share * half.z;
+  }
+
+  // The player stands on it, and it is higher up than a prop that was merely misplaced.
+  [[nodiscard]] bool is_platform(const std::vector<int>& heap, double gap) const {
+    const Box bounds = bounds_of(heap);
     const Vec3 size = bounds.size();
     const auto is_on_top = [&](const Vec3& feet) {
       return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
     };
-    return (size.y < flat_share * std::min(size.x, size.z) || gap > inspection_.body().height) &&
+    return gap > (is_flat(heap) ? inspection_.body().step : inspection_.body().height) &&
            std::ranges::any_of(scenery_.footing().near(bounds.centre(), length(size) / 2), is_on_top);
   }
 
@@ -105,7 +117,7 @@ class Props {
     if (!below) return std::nullopt;
     const double gap = bottom.y - below->point.y;
     const auto shown = std::ranges::find_if(heap, [&](int member) { return is_seen(scenery_.objects()[member]); });
-    if (shown == heap.end() || is_platform(bounds, gap)) return std::nullopt;
+    if (shown == heap.end() || is_platform(heap, gap)) return std::nullopt;
     const std::string& name = scenery_.objects()[*shown].first_mesh->name;
     return Flaw{name, bottom, length(bounds.size()),
                 fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", name, inspection_.at(bottom), gap,

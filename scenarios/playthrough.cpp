@@ -36,16 +36,19 @@ std::optional<Playthrough::Position> Playthrough::cross(Position from, int index
   if (!run) return std::nullopt;
   from.run = *run;
   from.situation = {quest.passages()[index].to, *quest.after(quest.passages()[index], before)};
-  add_steps(before, from);
+  add_steps(passage, before, from);
   return from;
 }
 
-void Playthrough::add_steps(const Facts& before, Position& position) {
+void Playthrough::add_steps(const Passage& passage, Facts before, Position& position) {
   constexpr std::array<std::string_view, 5> verbs{"take", "open", "press", "defeat", "trip"};
   if (before == position.situation.facts) return;
   if (!step_of_run_.contains(position.run)) {
-    for (std::size_t index = 0; index < before.done.size(); ++index) {
-      if (before.done[index] == position.situation.facts.done[index]) continue;
+    std::vector<int> in_order;
+    for (const int barrier : passage.barriers) in_order.push_back(workspace_.locks().trip_of(barrier));
+    in_order.push_back(passage.deed);
+    for (const int index : in_order) {
+      if (index < 0 || std::exchange(before.done[index], 1) != 0) continue;
       const Deed& deed = workspace_.locks().deeds()[index];
       const Marker& marker = workspace_.level().markers[deed.marker];
       steps_.push_back({std::string(verbs.at(static_cast<std::size_t>(deed.kind))), marker.name, marker.position,

@@ -30,7 +30,7 @@ class Playthrough {
  private:
   [[nodiscard]] std::optional<int> walk(const Position& from, int node, std::vector<Box> shunned);
   [[nodiscard]] std::optional<Position> cross(Position from, int index, const std::vector<Box>& shunned);
-  void add_steps(const Facts& before, Position& position);
+  void add_steps(const Passage& passage, Facts before, Position& position);
 
   Workspace& workspace_;
   Progression& progression_;

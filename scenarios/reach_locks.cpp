@@ -149,6 +149,11 @@ class LockCheck {
     for (const Step& action : actions)
       story += fmt::format("{}{} {}", story.empty() ? "" : ", ", action.action,
                            action.subject.empty() ? "to " + reach_.at(position) : action.subject);
+    const Locks& locks = reach_.workspace.locks();
+    const auto is_trigger = [&](int barrier) { return locks.trip_of(barrier) >= 0; };
+    if (progression_.area_of(last.from) == lock.end.area && std::ranges::any_of(last.barriers, is_trigger) &&
+        !is_trigger(last.barriers.front()))
+      story += fmt::format(" from within {}, step back", reach_.level().markers[last.barriers.front()].name);
     const std::optional<Cause> cause = progression_.cause_of_failing(lock.end, homes_);
     Finding& finding = reach_.add_finding(
         "soft-lock", reach_.severity_from_spawn(), "", position,
@@ -227,7 +232,8 @@ void check_soft_locks(Reach& reach) {
   if (!reach.progression->atlas().is_complete())
     reach.report.doubts.push_back(
         {.code = "soft-lock",
-         .message = "the search with the doors shut ran out of steps before it had covered the level"});
+         .message =
+             "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out"});
   try {
     for (std::size_t start = 0; start < reach.shut_starts.size(); ++start) {
       const bool is_new = std::none_of(

@@ -54,6 +54,31 @@ void doubt_arrivals_in_triggers(const Reach& reach) {
   }
 }
 
+void doubt_what_cannot_be_played(const Reach& reach) {
+  constexpr double widest_plate_m = 1.5;
+  const Level& level = reach.level();
+  std::vector<bool> is_solid(level.markers.size());
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.door >= 0 && mesh.surface.stops_bodies) is_solid[mesh.door] = true;
+  }
+  for (int index = 0; index < std::ssize(level.markers); ++index) {
+    const Marker& marker = level.markers[index];
+    if (marker.kind == MarkerKind::Door && !is_solid[index] && !reach.workspace.locks().is_unlocked(index)) {
+      reach.report.doubts.push_back(
+          {"unreachable", marker.name, marker.position,
+           fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name)});
+    }
+    // The body fits inside no such trigger without touching its top, so the ground there is on no chart.
+    const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
+    if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
+      reach.report.doubts.push_back(
+          {"soft-lock", marker.name, marker.position,
+           fmt::format("{} is wide and lower than {}, so what happens on it is not known; make it taller", marker.name,
+                       player_body)});
+    }
+  }
+}
+
 }  // namespace
 
 void check_markers(Reach& reach) {
@@ -72,9 +97,11 @@ void check_markers(Reach& reach) {
   for (const auto& [owner, name] : locks.loose_ends()) {
     reach.add_finding(
         "missing-marker", Severity::Error, name, markers[owner].position,
-        fmt::format("{} names {} in its extras, but the level has no such thing", markers[owner].name, name));
+        fmt::format("{} names {} in its extras, but the level has no {} of that name", markers[owner].name, name,
+                    std::ranges::count(markers[owner].shuts, name) > 0 ? "door" : "key, switch or declared room"));
   }
   doubt_arrivals_in_triggers(reach);
+  doubt_what_cannot_be_played(reach);
   std::ranges::copy(add_links(reach.level(), *reach.survey), std::back_inserter(reach.report.notes));
 }
 

@@ -24,7 +24,8 @@ Cause cause_of_blocking(const Reach& reach, const Marker& spawn) {
   Walker walker(reach.workspace.world(), reach.doors(), probe);
   const std::optional<BodyState> state = walker.settle(spawn.position);
   if (!state || !state->is_standing())
-    return {CauseKind::Sealed, spawn.position, 0, 2 * body.radius, "it is inside a solid"};
+    return {CauseKind::Sealed, spawn.position, 0, 2 * body.radius,
+            "it is inside a solid; if that is a room, its faces must look inwards"};
 
   if (const std::optional<SweepHit> ceiling = walker.first_hit(state->feet, up(body.height - probe.height))) {
     const Obstacle low{Limit::Headroom, state->feet, ceiling->contact.point.y - state->feet.y, body.height};

@@ -6,6 +6,8 @@ namespace levelproof {
 namespace {
 
 constexpr int planes_each_side = 5;
+// Each end of the line can be off, which turns it: by this many slacks over its length.
+constexpr std::array turns{0.0, 0.7, -0.7, 1.4, -1.4};
 constexpr int scan_lines = 8;
 constexpr double about_as_narrow = 1.1;
 constexpr double outline_tolerance_m = 0.03;
@@ -46,22 +48,28 @@ Section section_at(const World& world, const WorldState& state, const Vec3& foot
 
 std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to,
                                   double height, double slack) {
-  const Vec3 along = normalized(horizontal(to - from));
-  const Vec3 half_width = along * (horizontal_distance(from, to) / 2 + 2 * slack);
-  std::vector<Section> sections;
-  for (int plane = planes_each_side; plane >= -planes_each_side; --plane) {
-    const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2);
-    sections.push_back(section_at(world, state, foot, half_width, height, slack));
-    // A plane that begins inside a solid says nothing.
-    if (sections.back().area < horizontal_distance(from, to) * slack * 2) sections.pop_back();
+  const double width = horizontal_distance(from, to);
+  const auto rank = [](const Section& section) { return std::pair(section.open_sides, section.area); };
+  std::optional<Section> best;
+  std::vector<Vec3> outline{from, to, to + up(height), from + up(height)};
+  for (const double turn : turns) {
+    const Vec3 along = heading_of(bearing_of(to - from) + turn * std::atan2(slack, width));
+    std::vector<Section> sections;
+    for (int plane = planes_each_side; plane >= -planes_each_side; --plane) {
+      const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2);
+      sections.push_back(section_at(world, state, foot, along * (width / 2 + 2 * slack), height, slack));
+      // A plane that begins inside a solid says nothing.
+      if (sections.back().area < width * slack * 2) sections.pop_back();
+    }
+    const auto least = std::ranges::min_element(sections, {}, rank);
+    if (least == sections.end() || (best && std::pair(least->open_sides, least->area * about_as_narrow) >= rank(*best)))
+      continue;
+    best = *least;
+    outline = std::ranges::find_if(sections, [&](const Section& s) {
+                return s.open_sides == best->open_sides && s.area <= about_as_narrow * best->area;
+              })->outline;
   }
-  if (sections.empty()) return {from, to, to + up(height), from + up(height)};
-  const Section& best =
-      *std::ranges::min_element(sections, {}, [](const Section& s) { return std::pair(s.open_sides, s.area); });
-  return std::ranges::find_if(
-             sections,
-             [&](const Section& s) { return s.open_sides == best.open_sides && s.area <= about_as_narrow * best.area; })
-      ->outline;
+  return outline;
 }
 
 }  // namespace levelproof

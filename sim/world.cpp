@@ -39,7 +39,8 @@ std::vector<ChunkSource> chunk_sources(const Level& level) {
   return sources;
 }
 
-// A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
+}  // namespace
+
 std::vector<Triangle> shell_of(const Shape& zone) {
   std::vector<Triangle> shell = triangles_of(zone);
   const Vec3 middle = bounds_of(zone).centre();
@@ -47,8 +48,6 @@ std::vector<Triangle> shell_of(const Shape& zone) {
   for (Triangle& triangle : shell) triangle.kills = true;
   return shell;
 }
-
-}  // namespace
 
 World::World(const Level& level) {
   const RayDevice device = make_ray_device();

@@ -24,6 +24,9 @@ struct WorldState {
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 
+// A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
+[[nodiscard]] std::vector<Triangle> shell_of(const Shape& zone);
+
 class World {
  public:
   explicit World(const Level& level);

@@ -75,6 +75,13 @@ TEST(Geometry, ZFighting) {
 TEST(Geometry, InvisibleWall) {
   expect_flaw(undrawn(hall().block({6, 0, 0}, {6.2, 4, 8})), "invisible-wall", {6, 1, 4});
   expect_flaw(undrawn(hall().block({5, 0, 3}, {6, 0.7, 4})), "invisible-wall", {5.5, 0.5, 3.5});
+  expect_flaw(undrawn(hall().wall_with_door(6, 0.2, 8, 4, 4, 0.8, 2.2).block({5.9, 0, 3.6}, {6.1, 2.2, 4.4})),
+              "invisible-wall", {5.9, 1, 4});
+  expect_sound(undrawn(ghostly(hall().block({5.25, 0, 3.25}, {5.75, 2, 3.75})).block({5, 0, 3}, {6, 2.2, 4})),
+               "a loose box round a statue");
+  SceneBuilder railing = hall();
+  for (int post = 0; post < 20; ++post) railing.block({6, 0, 0.4 * post}, {6.1, 1.2, 0.4 * post + 0.1});
+  expect_sound(undrawn(railing.block({5.98, 0, 0}, {6.12, 4, 8})), "over a railing");
   expect_sound(undrawn(hall().block({6, 0, 0}, {6.1, 0.9, 8}).block({5.95, 0, 0}, {6.2, 4, 8})), "over a fence");
   expect_sound(undrawn(hall_with_pit().block({8, -3, 0}, {8.2, 4, 8})), "along a brink");
   expect_sound(undrawn(hall().block({0, 0, 7.85}, {12, 4, 8})), "smoothing a wall");
@@ -97,6 +104,9 @@ TEST(Geometry, ModuleOverlap) {
   expect_flaw(slabs(1.5), "module-overlap", {6.25, 0.2, 4}, 0.1);
   expect_flaw(hall().block({4, 0, 3}, {4.3, 3, 6}).block({4, 0, 3}, {4.3, 3, 6}), "module-overlap", {4.15, 1.5, 4.5},
               0.1);
+  expect_flaw(hall().block({4, 0, 3}, {5, 1, 4}).block({4.01, 0, 3}, {5.01, 1, 4}), "module-overlap", {4.5, 0.5, 3.5},
+              0.1);
+  expect_sound(hall().block({4, 0, 3}, {7, 0.1, 6}).block({4.2, 0.1, 3.2}, {6.8, 0.12, 5.8}), "a rug on a dais");
   expect_sound(slabs(0), "flush");
   expect_sound(slabs(0.3), "a trim");
   expect_sound(hall().block({4, 0, 3}, {8, 3, 3.4}).block({4, 0, 3}, {4.4, 3, 7}), "walls that cross at a corner");
@@ -109,6 +119,7 @@ TEST(Geometry, FloatingProp) {
   expect_flaw(hall().block({4, 0.15, 3}, {4.8, 0.95, 3.8}), "floating-prop", {4.4, 0.15, 3.4}, 0.01);
   expect_flaw(hall().block({4, 1, 3}, {5, 1.6, 4}).block({4.2, 1.6, 3.2}, {4.8, 2.2, 3.8}), "floating-prop",
               {4.5, 1, 3.5}, 0.01);
+  expect_flaw(hall().block({4, 0.1, 3}, {6, 0.7, 5}), "floating-prop", {5, 0.1, 4}, 0.01);
   expect_sound(hall().block({4, 0, 3}, {5, 0.6, 4}).block({4.2, 0.6, 3.2}, {4.8, 1.2, 3.8}), "a stack");
   expect_sound(hall().block({4, -0.3, 3}, {5, 0.6, 4}), "sunk into the floor");
   expect_sound(hall().block({4, 2, 0}, {5, 2.1, 0.4}), "a shelf");

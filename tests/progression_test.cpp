@@ -1,6 +1,7 @@
 // Keys, doors, switches, triggers and abilities, played by the body.
 #include <fmt/core.h>
 
+#include "level/scene.h"
 #include "reports/terminal.h"
 #include "tests/support/checking.h"
 
@@ -288,6 +289,42 @@ TEST(Triggers, AnArenaOpensAgainOnceItIsCleared) {
   EXPECT_TRUE(is_locked_out(audited_check(scene.build()), "is shut by trigger"));
   scene.named("trigger").until = {"room_arena"};
   EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
+TEST(Triggers, OneThatFillsARoomShutsThePlayerIn) {
+  SceneBuilder scene = row_of_rooms(2)
+                           .trigger({7, 0, 0}, {12, 3, 6}, "cell")
+                           .block({6.1, 0, 0}, {7, 3, 2})
+                           .block({6.1, 0, 4}, {7, 3, 6});
+  EXPECT_TRUE(passes(audited_check(hang(scene, "door_cell", 1).build())));
+  scene.named("goal").position.x = 4;
+  EXPECT_THAT(soft_lock_of(audited_check(scene.build())), ElementsAre("trip trigger"));
+  scene.marker(MarkerKind::Switch, "lever", {11, 1, 3}).named("trigger").until = {"lever"};
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
+TEST(Triggers, APressurePlateIsTripped) {
+  SceneBuilder scene = row_of_rooms(2).trigger({2, 0, 4}, {3, 0.05, 5}, "ahead");
+  EXPECT_THAT(soft_lock_of(audited_check(hang(scene, "door_ahead", 1).build())), ElementsAre("trip trigger"));
+}
+
+TEST(Doors, ALockedOneWithNoMeshIsNoPass) {
+  SceneBuilder scene = row_of_rooms(2).marker(MarkerKind::Door, "door_red", {6, 0, 3});
+  scene.named("door_red").locked = true;
+  EXPECT_EQ(check(scene.build()).verdict, Verdict::Inconclusive);
+}
+
+TEST(Doors, AHingeIsPartOfItsDoorButADoorInAGroupIsNot) {
+  const auto doors_under = [](const std::string& parent, const std::string& child) {
+    Scene scene{{{.name = parent},
+                 {.name = child, .parent = 0},
+                 {.name = "leaf", .parent = 1, .parts = {{box_shape({{}, {1, 2, 0.1}})}}},
+                 {.name = "key_red"}}};
+    const Level level = assemble_level(std::move(scene), {});
+    return level.markers.at(level.meshes.at(0).door).name;
+  };
+  EXPECT_EQ(doors_under("door_red", "door_hinge"), "door_red");
+  EXPECT_EQ(doors_under("door_group", "door_red"), "door_red");
 }
 
 TEST(Abilities, AHigherJumpGetsOntoALedge) {

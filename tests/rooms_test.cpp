@@ -68,7 +68,9 @@ TEST(StoredRooms, BadOnesAreRefusedByMember) {
   EXPECT_THAT(refusal_of("/format", 2), HasSubstr("newer levelproof"));
   EXPECT_THAT(refusal_of("/rooms/1/name", "hall"), HasSubstr("rooms[1].name"));
   EXPECT_THAT(refusal_of("/rooms/0/outline/2", {1, 2}), HasSubstr("rooms[0].outline[2] must be a point"));
-  EXPECT_THAT(refusal_of("/rooms/0/height", nullptr), HasSubstr("rooms[0] has no `ceiling`"));
+  EXPECT_THAT(refusal_of("/rooms/0/height", nullptr), HasSubstr("rooms[0] has no `height`"));
+  EXPECT_THAT(refusal_of("/portals/0/rooms/1", "hall"), HasSubstr("different rooms"));
+  EXPECT_THAT(refusal_of("/portals/0/polygon/1/0", 8), HasSubstr("must be flat"));
   EXPECT_THAT(refusal_of("/rooms/1/ceiling/3", -1), HasSubstr("above the floor"));
   EXPECT_THAT(refusal_of("/portals/0/rooms/1", "valut"), HasSubstr("'valut' is none"));
   EXPECT_THAT(refusal_of("/rooms", 3), HasSubstr("must be a list"));
