@@ -65,6 +65,10 @@ Box Target::bounds() const {
 }
 
 Vec3 Target::aim_from(const Vec3& from) const {
+  if (!faces.empty()) {
+    const auto apart = [&](const Triangle& face) { return distance(nearest_point(face, from), from); };
+    return nearest_point(*std::ranges::min_element(faces, {}, apart), from);
+  }
   if (points.empty()) return region ? region->bounds().centre() : from;
   return *std::ranges::min_element(points, {}, [&](const Vec3& point) { return distance(point, from); });
 }
@@ -97,12 +101,18 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
 std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
                                      const Span& span) {
   Heights heights{infinity, -infinity};
-  if (target.region) {
-    const auto [bottom, top] = target.region->heights_at(
-        square.centre, square.half_diagonal() + (target.faces.empty() ? 0 : walker.body().radius));
-    const double middle = walker.body().height / 2;
-    const double leeway = target.faces.empty() ? 0 : middle;
-    heights = {std::max(span.low, bottom - middle - leeway), std::min(span.high, top - middle + leeway)};
+  const Body& body = walker.body();
+  if (target.region && target.faces.empty()) {
+    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
+    heights = {std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)};
+  }
+  for (const Triangle& face : target.faces) {
+    const Heights more{std::max(span.low, face.bounds.min.y - body.height),
+                       std::min(span.high, face.bounds.max.y - height_tolerance_m)};
+    const bool is_near =
+        horizontal_distance(nearest_in_plan(face, square.centre), square.centre) < body.radius + square.half_diagonal();
+    if (is_near && more.low <= more.high)
+      heights = {std::min(heights.low, more.low), std::max(heights.high, more.high)};
   }
   for (const Vec3& point : target.points) {
     const std::optional<Heights> more = heights_for_point(point, walker, square, span);

@@ -46,6 +46,12 @@ void validate(const Profile& profile) {
                                    body.height, body.radius, 2 * body.radius));
     }
   }
+  for (const CameraKey& key : camera_keys)
+    require_in_range(fmt::format("camera.{}", key.name), profile.camera.*key.field, key.range);
+  if (profile.camera.min_distance > profile.camera.max_distance) {
+    throw InputError(fmt::format("camera.min_distance is {} m, but camera.max_distance is only {} m",
+                                 profile.camera.min_distance, profile.camera.max_distance));
+  }
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }
 

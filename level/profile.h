@@ -32,6 +32,23 @@ struct Body {
   friend bool operator==(const Body&, const Body&) = default;
 };
 
+enum class Rig : std::uint8_t { Planned, SpringArm, FirstPerson };
+
+// Distances are in plan, from the player.
+struct Camera {
+  Rig rig = Rig::Planned;
+  double min_distance = 1.5;  // m
+  double max_distance = 5;    // m
+  double distance = 3;        // m that it likes best; kept a little within the other two
+  double altitude = 2.2;      // m above the player's feet
+  double angle = 15;          // degrees that it looks down
+  double radius = 0.2;        // m
+  double max_speed = 14;      // m/s
+  double field_of_view = 60;  // degrees, from top to bottom
+  double aspect = 16.0 / 9;   // width over height
+  double near_plane = 0.1;    // m
+};
+
 enum class Severity : std::uint8_t { Off, Warning, Error };
 
 // What a level must contain.
@@ -49,6 +66,7 @@ struct Profile {
   double navmesh_cell_size = 0.3;  // m, of the game's own navmesh
   Requirements require{};
   std::map<std::string, Severity> severity{};  // by finding code
+  Camera camera{};
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

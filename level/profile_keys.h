@@ -14,11 +14,15 @@ struct NumberRange {
   std::string_view unit;
 };
 
-struct BodyKey {
+template <typename Owner>
+struct NumberKey {
   std::string_view name;
-  double Body::*field;
+  double Owner::*field;
   NumberRange range;
 };
+
+using BodyKey = NumberKey<Body>;
+using CameraKey = NumberKey<Camera>;
 
 inline constexpr std::array body_keys{
     BodyKey{"height", &Body::height, {0.1, 50, "m"}},
@@ -44,6 +48,19 @@ inline const BodyKey* grantable(std::string_view name) {
   if (std::ranges::find(grantable_names, name) == grantable_names.end()) return nullptr;
   return &*std::ranges::find(body_keys, name, &BodyKey::name);
 }
+
+inline constexpr std::array camera_keys{
+    CameraKey{"min_distance", &Camera::min_distance, {0, 100, "m"}},
+    CameraKey{"max_distance", &Camera::max_distance, {0.1, 100, "m"}},
+    CameraKey{"distance", &Camera::distance, {0, 100, "m"}},
+    CameraKey{"altitude", &Camera::altitude, {0, 100, "m"}},
+    CameraKey{"angle", &Camera::angle, {-89, 89, "degrees"}},
+    CameraKey{"radius", &Camera::radius, {0.01, 10, "m"}},
+    CameraKey{"max_speed", &Camera::max_speed, {0.1, 1000, "m/s"}},
+    CameraKey{"field_of_view", &Camera::field_of_view, {1, 170, "degrees"}},
+    CameraKey{"aspect", &Camera::aspect, {0.1, 10, "widths over a height"}},
+    CameraKey{"near_plane", &Camera::near_plane, {0.001, 10, "m"}},
+};
 
 inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 

@@ -81,6 +81,14 @@ Setters setters_of(Profile& profile) {
   };
   setters["world.open_edges"] = [&](const Assignment& s) { profile.open_edges = s.flag(); };
   setters["navmesh.cell_size"] = [&](const Assignment& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
+  setters["camera.rig"] = [&](const Assignment& s) {
+    profile.camera.rig = s.choice<Rig>({"planned", "spring-arm", "first-person"});
+  };
+  for (const CameraKey& key : camera_keys) {
+    setters[fmt::format("camera.{}", key.name)] = [&](const Assignment& s) {
+      profile.camera.*key.field = s.number(key.range);
+    };
+  }
   setters["require.locked_doors"] = [&](const Assignment& s) { profile.require.locked_doors = s.ids(); };
   for (const MarkerKind kind :
        {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item, MarkerKind::Key, MarkerKind::Door}) {
@@ -100,7 +108,8 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
     setter->second(setting);
   } else {
     std::vector<std::string> known{"severity." + setting.path.back()};
-    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require"}) != "severity") known.clear();
+    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera"}) != "severity")
+      known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])
                                  ? fmt::format(" (a new body needs body.{}.moves)", setting.path[1])

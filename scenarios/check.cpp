@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "level/text.h"
+#include "scenarios/camera_check.h"
 #include "scenarios/geometry_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
@@ -81,6 +82,7 @@ std::vector<Check> built_in_checks() {
   return {
       reach_check(),
       geometry_check(),
+      camera_check(),
   };
 }
 

@@ -46,24 +46,8 @@ constexpr std::array stages{
           "Cut the opening, build what lies behind it, or rename the door if it is only decoration."},
 };
 
-// `reach` says the same in its own words.
-void doubt_if_unplayable(const Level& level, Report& report) {
-  const auto count = [&](MarkerKind kind) {
-    return std::ranges::count_if(level.markers,
-                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
-  };
-  const auto spawns = count(MarkerKind::Spawn);
-  const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
-                       count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
-  const auto reach = report.checks.find("reach");
-  if ((reach != report.checks.end() && reach->second != Verdict::NotChecked) || (spawns > 0 && targets > 0)) return;
-  report.doubts.push_back(
-      {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
-                              : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
-}
-
 bool run_geometry(const CheckContext& context, Report& report) {
-  const Scenery scenery(context.level, context.profile.player(), open_ground(context.workspace));
+  const Scenery scenery(context.level, context.profile.player(), open_ground(context.workspace).patches);
   if (scenery.eyes().empty()) {
     report.notes.emplace_back("geometry was not checked, because the player has no ground to see it from");
     return false;

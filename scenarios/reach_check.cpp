@@ -32,7 +32,7 @@ bool run_reach(const CheckContext& context, Report& report) {
   }
   describe_ground(reach);
   if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
-    workspace.open_ground = report.ground;
+    workspace.open_ground = {report.ground, reach.starts, report.guessed_spawn.has_value()};
   return true;
 }
 
@@ -91,7 +91,24 @@ std::vector<FindingCode> reach_codes() {
 
 Check reach_check() { return {"reach", reach_codes(), run_reach}; }
 
-const std::vector<GroundPatch>& open_ground(Workspace& workspace) {
+void doubt_if_unplayable(const Level& level, Report& report) {
+  const auto count = [&](MarkerKind kind) {
+    return std::ranges::count_if(level.markers,
+                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
+  };
+  const auto spawns = count(MarkerKind::Spawn);
+  const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
+                       count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
+  const auto has_said_so = [&](const char* check) {
+    return report.checks.contains(check) && report.checks.at(check) != Verdict::NotChecked;
+  };
+  if (has_said_so("reach") || has_said_so("geometry") || (spawns > 0 && targets > 0)) return;
+  report.doubts.push_back(
+      {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
+                              : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
+}
+
+const OpenGround& open_ground(Workspace& workspace) {
   if (workspace.open_ground) return *workspace.open_ground;
   Report scratch;
   Reach reach{workspace, scratch, &workspace.survey(workspace.setting_of(workspace.locks().all_done()))};
@@ -103,7 +120,8 @@ const std::vector<GroundPatch>& open_ground(Workspace& workspace) {
   if (!reach.starts.empty())
     reach.possible_places = reach.survey->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
   describe_ground(reach);
-  return workspace.open_ground.emplace(std::move(scratch.ground));
+  return workspace.open_ground.emplace(
+      OpenGround{std::move(scratch.ground), reach.starts, scratch.guessed_spawn.has_value()});
 }
 
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }

@@ -78,7 +78,7 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
       is_paired = true;
       if ((entrance.far_end && exit.one_way) || !ground.grid().covers(exit.position)) continue;
       const std::optional<BodyState> arrival = step_off(ground.walker(), exit.position);
-      if (arrival) {
+      if (arrival && ground.grid().covers(arrival->feet)) {
         const int from = ground.add_target(Target::of(entrance));
         survey.add_teleport(from, ground.add_pose(*arrival));
       } else {

@@ -12,6 +12,13 @@
 
 namespace levelproof {
 
+// The ground that the player gets to with every door open that has a key.
+struct OpenGround {
+  std::vector<GroundPatch> patches;
+  std::vector<int> starts;  // nodes of the survey in that setting
+  bool is_spawn_guessed;
+};
+
 class Workspace {
  public:
   // `threads` is 0 for every core.
@@ -34,8 +41,8 @@ class Workspace {
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
   [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
 
-  // The ground that the player gets to with every door open that has a key, once a check has found it.
-  std::optional<std::vector<GroundPatch>> open_ground;
+  // Once a check has found it.
+  std::optional<OpenGround> open_ground;
 
  private:
   const Level& level_;

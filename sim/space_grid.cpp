@@ -90,7 +90,9 @@ std::array<SpaceGrid::Child, 4> SpaceGrid::examine_children(const Pending& paren
   near.reserve(parent.near.size());
   for (unsigned i = 0; i < 4; ++i) {
     const Square square = quadrant(cells_[parent.cell].square, i);
-    if (!window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2))) {
+    // A cell that has a column keeps one in each of its parts, since a pose may lie there.
+    if (cells_[parent.cell].span_count == 0 &&
+        !window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2))) {
       children[i].column.emplace();
       continue;
     }
@@ -157,13 +159,15 @@ int SpaceGrid::span_at(const Vec3& feet) const {
   int index = 0;
   while (!cells_[index].is_leaf()) index = child_towards(cells_[index], feet);
   const Cell& cell = cells_[index];
+  if (cell.span_count == 0) return -1;
   const auto outside = [&](const Span& span) { return std::max(span.low - feet.y, feet.y - span.high); };
   const auto spans = std::span(spans_).subspan(cell.first_span, cell.span_count);
   return cell.first_span + static_cast<int>(std::ranges::min_element(spans, {}, outside) - spans.begin());
 }
 
 int SpaceGrid::find_foothold(const Vec3& feet, double ground) const {
-  for (int index = spans_[span_at(feet)].first_foothold; index >= 0; index = footholds_[index].next) {
+  const int span = span_at(feet);
+  for (int index = span < 0 ? -1 : spans_[span].first_foothold; index >= 0; index = footholds_[index].next) {
     const Foothold& foothold = footholds_[index];
     if (ground >= foothold.ground_low - height_tolerance_m && ground <= foothold.ground_high + height_tolerance_m &&
         feet.y <= foothold.feet_high + height_tolerance_m && can_hold(index)) {
@@ -175,6 +179,7 @@ int SpaceGrid::find_foothold(const Vec3& feet, double ground) const {
 
 int SpaceGrid::foothold_at(const Vec3& feet, double ground) {
   if (const int found = find_foothold(feet, ground); found >= 0) return found;
+  if (span_at(feet) < 0) throw std::logic_error("a pose lies outside the space grid");
   const auto contact = static_cast<float>(ground);
   const auto height = static_cast<float>(feet.y);
   return add_foothold({contact, contact, height, height, height, span_at(feet)});

@@ -135,7 +135,7 @@ TEST(Dungeon, EveryPlantedFaultIsFoundAtItsPlace) {
   const std::vector<Generator> generators = built_in_generators();
   for (const FaultSpec& fault : generators.front().faults) {
     const Generated made = generate({"dungeon", "3", Rules({{"rooms", "7"}, {"locks", "1"}}), fault.name});
-    const Report report = check(assemble_level(made.scene, {}));
+    const Report report = check(assemble_level(made.scene, {}), {}, {.only = {"reach", "geometry"}});
     const auto is_there = [&](const Finding& finding) {
       return distance(finding.position, made.fault->position) < 2 ||
              (finding.cause && distance(finding.cause->position, made.fault->position) < 2);

@@ -303,6 +303,15 @@ TEST(Triggers, OneThatFillsARoomShutsThePlayerIn) {
   EXPECT_TRUE(passes(audited_check(scene.build())));
 }
 
+TEST(Triggers, AWideOneIsCrossed) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {30, 3, 20}).spawn({2, 0, 2}).goal({28, 0.5, 18}).door("door_a", {26, 0, 0}, {26.1, 3, 20});
+  scene.trigger({4, 0, 0}, {25, 3, 20}, "a").marker(MarkerKind::Switch, "lever", {15, 1, 10}).named("trigger").until = {
+      "lever"};
+  EXPECT_THAT(order_of(audited_check(scene.build())), ElementsAre("trip trigger", "press lever"));
+  EXPECT_TRUE(passes(check(scene.build(), {}, {.only = {"reach"}})));
+}
+
 TEST(Triggers, APressurePlateIsTripped) {
   SceneBuilder scene = row_of_rooms(2).trigger({2, 0, 4}, {3, 0.05, 5}, "ahead");
   EXPECT_THAT(soft_lock_of(audited_check(hang(scene, "door_ahead", 1).build())), ElementsAre("trip trigger"));

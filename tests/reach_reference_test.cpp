@@ -185,5 +185,19 @@ TEST(ReachReference, PathIsNearlyTheShortest) {
   });
 }
 
+TEST(SpaceGrid, HasNoFootholdBeyondItsWindowAndKeepsThoseAtItsEdge) {
+  const World world(SceneBuilder().room({0, 0, 0}, {40, 3, 40}).build());
+  Ground ground(world, {}, {}, {{12, 0, 12}, {26, 3, 26}}, 1);
+  EXPECT_EQ(ground.grid().find_foothold({5, 0, 5}, 0), -1);
+  for (int round = 0; round < 4; ++round) {
+    std::vector<int> leaves;
+    ground.grid().for_each_leaf(world.bounds(), [&](int leaf) {
+      if (ground.grid().cells()[leaf].span_count > 0) leaves.push_back(leaf);
+    });
+    ground.refine(leaves);
+  }
+  for (const Node& node : ground.graph().nodes()) EXPECT_GE(ground.grid().find_foothold(node.feet, node.ground), 0);
+}
+
 }  // namespace
 }  // namespace levelproof::test

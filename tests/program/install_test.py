@@ -15,7 +15,7 @@ class Install(ProgramTest):
                           ("--build", build)]:
             subprocess.check_call([CMAKE, *arguments])
         report = json.loads(subprocess.check_output([build / "example"]))
-        self.assertEqual(report["checks"], {"geometry": "pass", "loot": "pass", "reach": "pass"})
+        self.assertEqual(report["checks"], {"camera": "pass", "geometry": "pass", "loot": "pass", "reach": "pass"})
         self.assertEqual([finding["code"] for finding in report["findings"]], ["no-loot"])
         self.assertEqual(subprocess.call([prefix / "bin/levelproof", "check", CELLAR]), 1)
 
