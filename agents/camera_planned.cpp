@@ -104,7 +104,9 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
       if (cost < best.first && !probe_.sees(lerp(state.position, place, share), head + ahead * (share / 2)))
         cost += blind_on_the_way_cost;
     }
-    if (cost < best.first && probe_.gap_at(place, elbow_room_m) < elbow_room_m) cost += hemmed_in_cost;
+    if (cost >= best.first) continue;
+    const double gap = probe_.gap_at(place, elbow_room_m);
+    cost += gap < 0 ? infinity : gap < elbow_room_m ? hemmed_in_cost : 0;
     if (cost < best.first && probe_.can_go(head, place)) best = {cost, station};
   }
   state.replans += still_serves || state.ticks == 0 ? 0 : 1;
@@ -148,12 +150,17 @@ void CameraRig::step_planned(CameraState& state, const BodyState& player) {
   const bool is_lost = state.hidden_ticks >= most_hidden_ticks;
   const bool is_out_of_range =
       apart > camera_.max_distance || (apart < camera_.min_distance) != (state.station.distance < camera_.min_distance);
+  const Vec3 before = state.position;
   if (is_lost) state.position = head_of(player);
   if (is_lost || is_out_of_range || state.hidden_ticks > 0 || state.ticks % ticks_per_choice == 0) {
     choose_station(state, player);
     plan_way(state, player);
   }
-  if (!is_lost) return travel(state, player);
+  // A player that is thinner than the camera can be where the camera fits nowhere. It then waits outside.
+  if (!is_lost || (state.ticks > 0 && probe_.gap_at(place_of(state.station, player)) < 0)) {
+    state.position = before;
+    return travel(state, player);
+  }
   ++state.cuts;
   state.position = place_of(state.station, player);
   state.velocity = horizontal(player.velocity);

@@ -19,6 +19,7 @@ struct Facts {
   Flags done;              // by deed
   std::vector<int> spent;  // keys, by ID
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this defaults to.
   friend auto operator<=>(const Facts&, const Facts&) = default;
 };
 

@@ -166,6 +166,15 @@ std::vector<Quest::Stage> Quest::stages_after(const Stage& stage, const Flags& s
   return next;
 }
 
+bool Quest::is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found) {
+  count_steps(4 * std::ssize(passages_));
+  const Flags hoped = hope(stage.situation).second;
+  for (std::size_t area = 0; area < hoped.size(); ++area) {
+    if (hoped[area] != 0 && wanted[area] != 0 && is_found[area] == 0) return true;
+  }
+  return false;
+}
+
 // Goes depth first, and first to the stages that get to an area for the first time. `visit(stage, area)` is called once
 // for each wanted area, and returns whether to go on.
 template <typename Visit>
@@ -174,14 +183,6 @@ void Quest::search(const Situation& start, const Flags& wanted, const Visit& vis
   Flags is_found(sinks_.size());
   std::set<Situation> seen;
   std::array<std::vector<Stage>, 2> pending;  // those that found nothing new, and the rest
-  const auto is_promising = [&](const Stage& stage) {
-    count_steps(4 * std::ssize(passages_));
-    const Flags hoped = hope(stage.situation).second;
-    for (std::size_t area = 0; area < hoped.size(); ++area) {
-      if (hoped[area] != 0 && wanted[area] != 0 && is_found[area] == 0) return true;
-    }
-    return false;
-  };
   for (std::vector<Stage> fresh{settled(start, {}, none)};;) {
     for (Stage& stage : fresh) {
       if (!seen.insert(stage.situation).second) continue;
@@ -196,7 +197,7 @@ void Quest::search(const Situation& start, const Flags& wanted, const Visit& vis
     }
     std::vector<Stage>& source = pending[pending[1].empty() ? 0 : 1];
     if (source.empty()) return;
-    fresh = is_promising(source.back()) ? stages_after(source.back(), none) : std::vector<Stage>{};
+    fresh = is_promising(source.back(), wanted, is_found) ? stages_after(source.back(), none) : std::vector<Stage>{};
     source.pop_back();
   }
 }
@@ -254,9 +255,10 @@ std::vector<int> components_of(int vertex_count, const std::vector<std::pair<int
   std::ranges::fill(is_seen, 0);
   std::vector<int> components(vertex_count);
   int count = 0;
-  for (auto root = order.rbegin(); root != order.rend(); ++root) {
+  std::ranges::reverse(order);
+  for (const int root : order) {
     std::vector<int> members;
-    finish(*root, entering, is_seen, members);
+    finish(root, entering, is_seen, members);
     for (const int member : members) components[member] = count;
     count += members.empty() ? 0 : 1;
   }

@@ -25,6 +25,7 @@ struct Situation {
   int area = -1;
   Facts facts{};
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this defaults to.
   friend auto operator<=>(const Situation&, const Situation&) = default;
 };
 
@@ -94,6 +95,7 @@ class Quest {
   [[nodiscard]] Stage settled(Situation situation, Plan plan, const Flags& shunned);
   [[nodiscard]] std::vector<Stage> stages_after(const Stage& stage, const Flags& shunned);
   [[nodiscard]] bool trips(const Passage& passage, const Facts& facts) const;
+  [[nodiscard]] bool is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found);
   template <typename Visit>
   void search(const Situation& start, const Flags& wanted, const Visit& visit);
 

@@ -32,7 +32,7 @@ class LockSearch {
       if (excused[passage.to] == 0 && (is_final || (passage.deed >= 0 && quest.locks().can_spend(passage.deed))))
         risky_.push_back(index);
     }
-    std::ranges::stable_partition(risky_, [&](int index) { return passages_[index].is_proven; });
+    std::stable_partition(risky_.begin(), risky_.end(), [&](int index) { return passages_[index].is_proven; });
   }
 
   std::optional<SoftLock> run() {

@@ -121,7 +121,7 @@ class Layout {
     for (const int near : footprints_near(surroundings, chamber.storey)) {
       const auto [other, second] = footprints_[near].chambers;
       if (other != second || other == way_in.gates[0].chamber || !overlap(surroundings, footprints_[near])) continue;
-      const std::optional<Tunnel> loop = tunnel_between(other, chamber);
+      std::optional<Tunnel> loop = tunnel_between(other, chamber);
       if (loop && !are_crowded(loop->gates[1], way_in.gates[1])) return loop;
     }
     return std::nullopt;

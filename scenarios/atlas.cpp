@@ -211,8 +211,11 @@ Chart Atlas::chart() const {
   };
   std::ranges::for_each(entries_, vertex_of);
   std::vector<std::pair<int, int>> edges;
-  for (const Crossing& crossing : crossings)
-    edges.push_back({vertex_of(crossing.passage.from), vertex_of(crossing.passage.to)});
+  edges.reserve(crossings.size());
+  for (const Crossing& crossing : crossings) {
+    const int from = vertex_of(crossing.passage.from);
+    edges.emplace_back(from, vertex_of(crossing.passage.to));
+  }
   edges.resize(move_count);
   const std::vector<int> components = components_of(static_cast<int>(vertices.size()), edges);
 

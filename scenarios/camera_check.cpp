@@ -12,6 +12,7 @@ namespace levelproof {
 namespace {
 
 constexpr double deepest_m = 0.01;
+constexpr std::size_t first_heading_ticks = 60;
 constexpr double clearance_range_m = 0.5;
 constexpr int least_blind_ticks = 20;
 constexpr int ticks_per_room_search = 6;
@@ -184,7 +185,7 @@ bool run_camera(const CheckContext& context, Report& report) {
 std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg) {
   std::vector<CameraState> frames{
       rig.start(leg.front(),
-                bearing_of(leg[std::min<std::size_t>(leg.size() - 1, jitter_window_ticks)].feet - leg.front().feet))};
+                bearing_of(leg[std::min<std::size_t>(leg.size() - 1, first_heading_ticks)].feet - leg.front().feet))};
   for (std::size_t tick = 1; tick < leg.size(); ++tick) frames.push_back(rig.step(frames.back(), leg[tick]));
   return frames;
 }

@@ -273,6 +273,7 @@ std::vector<Flaw> find_z_fighting(const Inspection& inspection) {
     for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
     for (const std::vector<int>& chain : chains_of(middles, same_flaw_m)) {
       std::vector<Patch> together;
+      together.reserve(chain.size());
       for (const int index : chain) together.push_back(patches[index]);
       if (std::optional<Flaw> flaw = fighting_in(inspection, std::move(together))) flaws.push_back(std::move(*flaw));
     }

@@ -87,7 +87,7 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
   Progression& progression = *reach.progression;
   std::vector<int> nodes;
   for (const Errand& errand : reach.errands) nodes.push_back(errand.node);
-  const std::vector<Answer> answers = progression.decide(reach.starts, nodes);
+  std::vector<Answer> answers = progression.decide(reach.starts, nodes);
   reach.facts = progression.hoped_facts(reach.starts);
   const Ground& shut = reach.survey->ground();
   reach.survey = &reach.workspace.survey(reach.workspace.setting_of(reach.facts));

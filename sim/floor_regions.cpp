@@ -118,7 +118,7 @@ void grow_regions(const FloorGrid& grid, const std::vector<double>& clearances, 
       core.push_back(cell);
     };
     join(seed);
-    for (std::size_t next = 0; next < core.size(); ++next) neighbours.for_each(core[next], join);
+    for (std::size_t next = 0; next < core.size();) neighbours.for_each(core[next++], join);
     const auto is_swept = [&](int cell, double rank) { return regions.of_cell[cell] < 0 && rank <= 0; };
     for (const int cell : spread(neighbours, core, claims, is_swept)) regions.of_cell[cell] = region;
   }

@@ -176,7 +176,7 @@ class Inference {
     const int room = regions_.of_cell[border.front().cell];
     const auto differ = [&](const FloorEdge& a, const FloorEdge& b) { return room_beyond(a) != room_beyond(b); };
     const auto change = std::ranges::adjacent_find(border, differ);
-    if (change != border.end()) std::ranges::rotate(border, change + 1);
+    if (change != border.end()) std::rotate(border.begin(), change + 1, border.end());
     std::vector<Vec3> corners = corners_of(border);
     const bool is_outer = plan_area_of(corners) > 0;
     const bool is_inner_wall = !is_outer && !is_post(grid_, corners);

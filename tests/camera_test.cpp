@@ -103,6 +103,13 @@ TEST(CameraCheck, ANearPlaneWiderThanThePassageClips) {
   EXPECT_TRUE(passes(camera_report(passage)));
 }
 
+TEST(CameraCheck, APlayerThinnerThanTheCameraDoesNotDragItIntoAWall) {
+  const SceneBuilder scene = hall().block({8, 0, 0}, {22, 5, 7.85}).block({8, 0, 8.15}, {22, 5, 16});
+  Profile profile;
+  profile.player().radius = 0.12;
+  EXPECT_THAT(codes_of(check(scene.build(), profile, {.only = {"camera"}})), IsEmpty());
+}
+
 TEST(CameraCheck, CurtainsBlindASpringArmAndPostsShakeIt) {
   SceneBuilder curtained = hall().block({15, 0, 0}, {15.05, 5, 16});
   curtained.level().meshes.back().surface.stops_bodies = false;

@@ -186,7 +186,7 @@ TEST(ReachReference, PathIsNearlyTheShortest) {
 }
 
 TEST(SpaceGrid, HasNoFootholdBeyondItsWindowAndKeepsThoseAtItsEdge) {
-  const World world(SceneBuilder().room({0, 0, 0}, {40, 3, 40}).build());
+  const World world(SceneBuilder().room({0, 0, 0}, {40, 3, 40}).block({6, 0, 6}, {7, 1, 7}).build());
   Ground ground(world, {}, {}, {{12, 0, 12}, {26, 3, 26}}, 1);
   EXPECT_EQ(ground.grid().find_foothold({5, 0, 5}, 0), -1);
   for (int round = 0; round < 4; ++round) {

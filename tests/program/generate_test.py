@@ -47,7 +47,7 @@ class Generate(ProgramTest):
         declared = self.json_of("inspect", self.generate("level.glb"))
         inferred = self.json_of("inspect", self.generate("level.obj"), "--out", "rooms")
         self.assertEqual(inferred["triangles"], declared["solid_triangles"])
-        self.assertEqual([(found["rooms"], found["portals"], found["rooms_inferred"]) for found in (declared, inferred)],
+        self.assertEqual([(one["rooms"], one["portals"], one["rooms_inferred"]) for one in (declared, inferred)],
                          [(6, 2 * declared["passages"], False), (6, 2 * declared["passages"], True)])
         self.assertEqual((self.folder / "rooms/rooms.png").read_bytes()[1:4], b"PNG")
 
