@@ -12,6 +12,7 @@ constexpr double least_storey_height_m = 1.5;
 // A smaller overlap than both of these, such as a table or an arch, is not worth a plan of its own.
 constexpr double least_overlap_m2 = 6;
 constexpr double least_overlap_share = 0.02;
+constexpr double room_sized_overlap_m2 = 20;  // always is, however large the level
 constexpr double marker_range_m = 1;
 constexpr double marker_height_m = 3;
 
@@ -92,7 +93,7 @@ double ground_height_for(const Report& report, const Vec3& position) {
 std::vector<Storey> find_storeys(const Report& report) {
   double reached_area = 0;
   std::vector<Overlap> overlaps = overlaps_of(report, reached_area);
-  const double least = std::max(least_overlap_m2, least_overlap_share * std::min(reached_area, 5000.0));
+  const double least = std::clamp(least_overlap_share * reached_area, least_overlap_m2, room_sized_overlap_m2);
   add_target_overlaps(report, least, overlaps);
   std::vector<double> cuts{-infinity, infinity};
   while (cuts.size() <= most_storeys) {
