@@ -9,6 +9,7 @@ constexpr std::size_t most_storeys = 6;
 constexpr double sample_pitch_m = 0.5;
 constexpr double most_samples = 2e6;
 constexpr double least_storey_height_m = 1.5;
+constexpr double floor_unevenness_m = 1;
 // A smaller overlap than both of these, such as a table or an arch, is not worth a plan of its own.
 constexpr double least_overlap_m2 = 6;
 constexpr double least_overlap_share = 0.02;
@@ -73,8 +74,9 @@ std::pair<double, double> best_cut(const std::vector<Overlap>& overlaps) {
   for (std::size_t i = 0; i + 1 < changes.size(); ++i) {
     separated += changes[i].second;
     const double room = changes[i + 1].first - changes[i].first;
-    // Just under the upper floor, so that the stairs stay with the storey that they start from.
-    if (room > 0 && separated > best.second) best = {changes[i + 1].first - std::min(room / 2, 0.25), separated};
+    // A little under the upper floor, so that most of the stairs stay with the storey that they start from.
+    const double cut = changes[i + 1].first - std::min(room / 2, floor_unevenness_m);
+    if (room > 0 && separated > best.second) best = {cut, separated};
   }
   return best;
 }
