@@ -45,11 +45,11 @@ void remove_player_spawns(Level& level) {
   std::erase_if(level.markers, is_spawn);
 }
 
-// The kind of level that `--set KIND.RULE=VALUE` is for; empty for a setting of the profile.
-std::string kind_of_rule(const std::string& assignment) {
-  const std::string first = assignment.substr(0, assignment.find('.'));
+// Whether it is `KIND.RULE=VALUE` for a generator, and no setting of the profile.
+bool is_rule(const std::string& assignment) {
   const std::vector<Generator> generators = built_in_generators();
-  return std::ranges::find(generators, first, &Generator::kind) != generators.end() ? first : "";
+  return std::ranges::find(generators, assignment.substr(0, assignment.find('.')), &Generator::kind) !=
+         generators.end();
 }
 
 // A seed is text, and may hold colons.
@@ -64,7 +64,6 @@ Level generated_level(const Options& options, const ImportOptions& import) {
 }
 
 Level stored_level(const Options& options, const ImportOptions& import) {
-  const auto is_rule = [](const std::string& assignment) { return !kind_of_rule(assignment).empty(); };
   if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_rule))
     throw InputError(fmt::format("{}: --fault and a generator's rules apply only to gen:KIND:SEED", options.level));
   return load_level(options.level, import);
@@ -78,7 +77,7 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
   std::map<std::string, std::string> rules;
   for (const std::string& assignment : options.overrides) {
     const bool is_prefixed = assignment.starts_with(kind + ".");
-    if (!is_prefixed && !options.level.empty() && kind_of_rule(assignment).empty()) continue;
+    if (!is_prefixed && !options.level.empty() && !is_rule(assignment)) continue;
     const std::string rule = assignment.substr(is_prefixed ? kind.size() + 1 : 0);
     const std::size_t equals = rule.find('=');
     if (equals == std::string::npos)
@@ -90,7 +89,7 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
 
 Profile profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
-  std::erase_if(overrides, [](const std::string& assignment) { return !kind_of_rule(assignment).empty(); });
+  std::erase_if(overrides, is_rule);
   for (const Generator& generator : built_in_generators()) {
     for (const RuleSpec& rule : generator.rules) {
       if (std::ranges::any_of(overrides, [&](const std::string& text) { return text.starts_with(rule.name + "="); }))
