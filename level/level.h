@@ -124,7 +124,7 @@ struct Level {
 struct ImportOptions {
   Frame frame{};
   // The words that name a body in `spawn_WORD` and `goal_WORD`.
-  std::vector<std::string> bodies{"bat", "scorpion", "serpent"};
+  std::vector<std::string> bodies{"bat", "mummy", "scorpion", "serpent"};
 };
 
 // Reads a glTF, GLB or OBJ file. Throws InputError.

@@ -6,26 +6,35 @@
 
 namespace levelproof {
 
+Body creature_like(Body player) {
+  player.flies = false;
+  return player;
+}
+
 std::map<std::string, Body> default_bodies(const Body& player) {
-  Body bat = player;
+  Body bat = creature_like(player);
   bat.moves = Locomotion::Fly;
   bat.radius = 0.25;
 
-  Body scorpion = player;
+  Body scorpion = creature_like(player);
   scorpion.moves = Locomotion::Crawl;
   scorpion.radius = 0.35;
   scorpion.height = 0.4;
   scorpion.step = 0.3;
   scorpion.jump_height = 0;
 
-  Body serpent = player;
+  Body serpent = creature_like(player);
   serpent.moves = Locomotion::Slither;
   serpent.radius = 0.4;
   serpent.length = 6;
   serpent.step = 0.2;
   serpent.jump_height = 0;
 
-  return {{std::string(player_body), player}, {"bat", bat}, {"scorpion", scorpion}, {"serpent", serpent}};
+  Body mummy = creature_like(player);
+  mummy.jump_height = 0;
+
+  return {
+      {std::string(player_body), player}, {"bat", bat}, {"scorpion", scorpion}, {"serpent", serpent}, {"mummy", mummy}};
 }
 
 void require_in_range(std::string_view key, double value, const NumberRange& range) {
@@ -41,6 +50,8 @@ void validate(const Profile& profile) {
     for (const BodyKey& key : body_keys) {
       require_in_range(fmt::format("body.{}.{}", name, key.name), body.*key.field, key.range);
     }
+    if (body.flies && name != player_body)
+      throw InputError(fmt::format("only the player has a flight mode; for body.{}, set moves = \"fly\"", name));
     if (body.moves == Locomotion::Walk && body.height < 2 * body.radius) {
       throw InputError(fmt::format("body.{}.height is {} m, but a capsule of radius {} m is at least {} m tall", name,
                                    body.height, body.radius, 2 * body.radius));

@@ -18,7 +18,7 @@ struct Body {
   Locomotion moves = Locomotion::Walk;
   double height = 1.8;           // m; a walker is at least as tall as it is wide
   double radius = 0.3;           // m
-  double length = 0;             // m, of a body that slithers
+  double length = 0;             // m, of a body that crawls or slithers; it is at least as long as it is wide
   double step = 0.3;             // m, the highest ledge that it walks up
   double max_slope = 45;         // degrees
   double speed = 5;              // m/s
@@ -28,6 +28,9 @@ struct Body {
   double max_drop = 8;           // m; landing further below the take-off is death
   double reach = 0.5;            // m from its surface to what it can touch
   double attack_range = 50;      // m from its eyes to an enemy that it can attack
+  double turn_rate = 360;        // degrees/s; the player turns at once
+  double altitude = 2.2;         // m from the floor to its middle, in level flight
+  bool flies = false;            // a walker that can also take off; only the player may
 
   friend bool operator==(const Body&, const Body&) = default;
 };

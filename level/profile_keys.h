@@ -37,6 +37,8 @@ inline constexpr std::array body_keys{
     BodyKey{"max_drop", &Body::max_drop, {0, infinity, "m"}},
     BodyKey{"reach", &Body::reach, {0, 50, "m"}},
     BodyKey{"attack_range", &Body::attack_range, {0, 1000, "m"}},
+    BodyKey{"turn_rate", &Body::turn_rate, {10, 3600, "degrees/s"}},
+    BodyKey{"altitude", &Body::altitude, {0, 1000, "m"}},
 };
 
 // The settings that a key may raise. A body of another size would be another body.
@@ -63,6 +65,9 @@ inline constexpr std::array camera_keys{
 };
 
 inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
+
+// What any other body starts from.
+[[nodiscard]] Body creature_like(Body player);
 
 // Throws an InputError that names the key.
 void require_in_range(std::string_view key, double value, const NumberRange& range);

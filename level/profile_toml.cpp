@@ -69,6 +69,7 @@ void add_body_setters(Setters& setters, const std::string& name, Body& body) {
       body.*key.field = s.number(key.range);
     };
   }
+  setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
   setters[fmt::format("body.{}.moves", name)] = [&](const Assignment& s) {
     body.moves = s.choice<Locomotion>({"walk", "fly", "crawl", "slither"});
   };
@@ -189,7 +190,7 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   profile.bodies = default_bodies(profile.player());
   for (const Assignment& setting : settings) {
     if (setting.is_of_body() && setting.path[2] == "moves")
-      profile.bodies.try_emplace(setting.path[1], profile.player());
+      profile.bodies.try_emplace(setting.path[1], creature_like(profile.player()));
   }
   apply_all(false);
   naming_source(file.empty() ? "settings" : file.string(), [&] { validate(profile); });

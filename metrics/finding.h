@@ -29,6 +29,8 @@ struct Trail {
     double x = 0;  // m/s
     double z = 0;  // m/s
     bool jump = false;
+    bool fly = false;
+    double y = 0;  // m/s, in flight
   };
   // A leg ends at a teleport, and where a door or the use of an ability changes.
   struct Leg {

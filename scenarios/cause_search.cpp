@@ -33,7 +33,7 @@ class CauseSearch {
         blockage_(blockage),
         ground_(blockage.survey.ground()),
         body_(ground_.body()),
-        all_open_{std::vector(workspace.level().markers.size(), true)},
+        all_open_(all_doors_open(workspace.level())),
         known_(ground_.graph(), ground_.graph().places_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
                                            : blockage.survey.is_open_to(blockage.starts, blockage.goals)),

@@ -115,4 +115,15 @@ std::string_view name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::string_view name_of(TightSpotKind kind) {
+  constexpr std::array<std::string_view, 5> names{"no-passage", "no-room-to-fly", "turn-one-way", "no-room-to-turn",
+                                                  "dense-columns"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(Tactic tactic) {
+  constexpr std::array<std::string_view, 3> names{"chase", "patrol", "retreat"};
+  return names.at(static_cast<std::size_t>(tactic));
+}
+
 }  // namespace levelproof

@@ -20,7 +20,7 @@ struct Inspection {
   [[nodiscard]] const Body& body() const { return workspace.profile().player(); }
   [[nodiscard]] std::string at(const Vec3& position) const;
   // With every door open, even those that have no key.
-  [[nodiscard]] WorldState open_doors() const { return {std::vector(workspace.level().markers.size(), true)}; }
+  [[nodiscard]] WorldState open_doors() const { return all_doors_open(workspace.level()); }
 };
 
 [[nodiscard]] std::vector<Flaw> find_z_fighting(const Inspection& inspection);

@@ -46,6 +46,36 @@ struct GroundPatch {
   GroundState state = GroundState::CutOff;
 };
 
+enum class TightSpotKind : std::uint8_t { NoPassage, NoRoomToFly, TurnOneWay, NoRoomToTurn, DenseColumns };
+
+// A part of a room that limits one body. Its controller knows of it before it gets there.
+struct TightSpot {
+  TightSpotKind kind = TightSpotKind::NoPassage;
+  std::string body{};
+  std::string room{};  // empty outside every room
+  Vec3 position{};
+  double measured = 0;  // m of room that there is
+  double needed = 0;    // m
+  double area = 0;      // m^2 of ground
+};
+
+enum class Tactic : std::uint8_t { Chase, Patrol, Retreat };
+
+// One creature's run against the player.
+struct Sortie {
+  std::string spawn{};
+  std::string body{};
+  Tactic tactic = Tactic::Chase;
+  bool has_route = false;
+  bool is_done = false;  // it engaged, made its round, or got away
+  bool ends_stuck = false;
+  double time = 0;           // s
+  double shortest_time = 0;  // s, by the shortest route at full speed
+  double stuck_time = 0;     // s
+  Vec3 start{};
+  Vec3 end{};
+};
+
 struct Report {
   std::string level{};
   Frame frame{};
@@ -63,8 +93,12 @@ struct Report {
   std::vector<Step> steps{};               // every action that the body played on its way to the targets
   std::vector<int> order_of_play{};        // the steps to the first goal that is reached
   Trail play{};                            // the whole run to that goal, if it takes any steps
+  std::vector<TightSpot> tight_spots{};
+  std::vector<Sortie> sorties{};
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);
+[[nodiscard]] std::string_view name_of(TightSpotKind kind);
+[[nodiscard]] std::string_view name_of(Tactic tactic);
 
 }  // namespace levelproof

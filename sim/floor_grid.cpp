@@ -87,7 +87,7 @@ Voxels read_spans(const rcHeightfield& field, const Vec3& origin, const Body& bo
 
 Voxels voxelize(const Level& level, const World& world, const Body& body) {
   std::vector<const Triangle*> triangles;
-  world.gather(world.bounds(), {std::vector(level.markers.size(), true)}, triangles);
+  world.gather(world.bounds(), all_doors_open(level), triangles);
   if (triangles.empty()) return {};
   const Footing footing(body);
   double floor_area = 0;
@@ -147,7 +147,7 @@ void judge(std::map<int, Island>& islands, const FloorGrid& grid, const Level& l
   int marked_up_excess = 0;
   for (const auto& [leader, island] : islands)
     marked_up_excess += island.has_marker ? 2 * island.face_up - island.cells : 0;
-  const WorldState open{std::vector(level.markers.size(), true)};
+  const WorldState open = all_doors_open(level);
   for (auto& [leader, island] : islands) {
     const double area = island.cells * square(grid.cell_size);
     const Vec3 air = grid.cells[leader].centre + up(2 * grid.cell_size);

@@ -108,7 +108,7 @@ class Inference {
   Inference(const Level& level, const World& world, const Body& body)
       : world_(world),
         body_(body),
-        doors_{std::vector(level.markers.size(), true)},
+        doors_(all_doors_open(level)),
         grid_(scan_floors(level, world, body)),
         regions_(find_regions(grid_)) {}
 

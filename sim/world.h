@@ -24,6 +24,8 @@ struct WorldState {
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 
+[[nodiscard]] inline WorldState all_doors_open(const Level& level) { return {std::vector(level.markers.size(), true)}; }
+
 // A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
 [[nodiscard]] std::vector<Triangle> shell_of(const Shape& zone);
 
