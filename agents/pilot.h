@@ -41,6 +41,7 @@ class Pilot {
 
   [[nodiscard]] const BodyState& state() const { return state_; }
   [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
+  [[nodiscard]] Walker& walker() { return walker_; }
   [[nodiscard]] const Body& body() const { return walker_.body(); }
   [[nodiscard]] bool has_touched() const { return touched_; }
   [[nodiscard]] bool has_ended() const { return touched_ || !state_.is_alive(); }

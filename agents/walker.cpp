@@ -18,6 +18,14 @@ constexpr int probes_per_stride = 8;
 constexpr double sunken_spawn_m = 0.05;
 constexpr int most_settling_ticks = 1200;
 
+// What is left of a velocity that meets a surface. If that leads back into the last one, it follows their crease.
+Vec3 along_surfaces(const Vec3& velocity, const Vec3& normal, const Vec3& last_normal) {
+  const Vec3 along = velocity - normal * dot(velocity, normal);
+  if (dot(along, last_normal) >= -tie_m) return along;
+  const Vec3 crease = normalized(cross(normal, last_normal));
+  return crease * dot(velocity, crease);
+}
+
 }  // namespace
 
 Walker::Walker(const World& world, WorldState state, const Body& body)
@@ -29,11 +37,13 @@ Walker::Walker(const World& world, WorldState state, const Body& body)
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
 BodyState Walker::step(BodyState state, const Input& input) {
-  constexpr std::array gaits{&Walker::walk, &Walker::scramble, &Walker::fall};
-  if (state.is_alive()) {
-    const Input allowed{clamp_length(horizontal(input.velocity), body_.speed), input.jump && body_.jump_height > 0};
-    (this->*gaits[static_cast<std::size_t>(state.gait)])(state, allowed);
-  }
+  constexpr std::array gaits{&Walker::walk, &Walker::scramble, &Walker::fall, &Walker::fly};
+  if (!state.is_alive()) return state;
+  const bool flies = input.fly && body_.flies;
+  const Input allowed{clamp_length(flies ? input.velocity : horizontal(input.velocity), body_.speed),
+                      input.jump && body_.jump_height > 0};
+  if (!flies && state.gait == Gait::Flying) state.gait = Gait::Falling;
+  (this->*gaits[static_cast<std::size_t>(flies ? Gait::Flying : state.gait)])(state, allowed);
   return state;
 }
 
@@ -202,6 +212,28 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
     }
     last = hit;
   }
+}
+
+void Walker::fly(BodyState& state, const Input& input) {
+  // On the ground it has its speed at once, so a take-off does not depend on how the body came there.
+  if (state.gait == Gait::Walking || state.gait == Gait::Scrambling) state.velocity = horizontal(input.velocity);
+  state.gait = Gait::Flying;
+  state.velocity += clamp_length(input.velocity - state.velocity, flight_acceleration(body_) * tick_s);
+  double time = tick_s;
+  Vec3 last_normal;
+  for (int i = 0; i < most_slides && length(state.velocity) * time >= least_motion_m; ++i) {
+    const std::optional<SweepHit> hit = first_hit(state.feet, state.velocity * time);
+    state.feet += state.velocity * (time * (hit ? hit->share : 1));
+    if (!hit) break;
+    if (hit->triangle->kills) {
+      state.fate = Fate::Killed;
+      break;
+    }
+    time *= 1 - hit->share;
+    state.velocity = along_surfaces(state.velocity, hit->contact.normal, last_normal);
+    last_normal = hit->contact.normal;
+  }
+  state.ground = state.feet.y;
 }
 
 bool Walker::is_high_rim(const BodyState& state, const SweepHit& hit) const {

@@ -1,4 +1,4 @@
-// A capsule that walks, steps, slides, falls and jumps, at a fixed rate.
+// A capsule that walks, steps, slides, falls, jumps and may fly, at a fixed rate.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +15,7 @@ enum class Gait : std::uint8_t {
   Walking,
   Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
   Falling,
+  Flying,
 };
 
 enum class Fate : std::uint8_t { Alive, Killed, FellOut };
@@ -22,7 +23,7 @@ enum class Fate : std::uint8_t { Alive, Killed, FellOut };
 struct BodyState {
   Vec3 feet{};
   Vec3 velocity{};    // m/s
-  double ground = 0;  // height of the contact that carries it; in the air, the one that it left
+  double ground = 0;  // height of the contact that carries it; in a fall, the one that it left; in flight, its feet
   Gait gait = Gait::Falling;
   Fate fate = Fate::Alive;
 
@@ -35,9 +36,13 @@ inline BodyState standing_at(const Vec3& feet, double ground) { return {feet, {}
 
 // What a player's hands do during one tick.
 struct Input {
-  Vec3 velocity{};  // m/s wished for; only its horizontal part counts, up to the body's speed
+  Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only in flight
   bool jump = false;
+  bool fly = false;  // held for as long as the flight lasts
 };
+
+// m/s^2. What holds the body up can also steer it, even if it has no say in a jump.
+inline double flight_acceleration(const Body& body) { return std::max(body.air_acceleration, body.gravity); }
 
 // A step depends on its arguments alone. The walker only keeps the triangles near the last position, so each thread
 // needs its own.
@@ -74,6 +79,7 @@ class Walker {
   void walk(BodyState& state, const Input& input);
   void scramble(BodyState& state, const Input& input);
   void fall(BodyState& state, const Input& input);
+  void fly(BodyState& state, const Input& input);
 
   bool stride(BodyState& state, const Vec3& motion, double lift);
   [[nodiscard]] double lift_needed(const BodyState& state, const Vec3& motion);

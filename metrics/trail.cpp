@@ -48,7 +48,10 @@ Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
     trail.length += length_of(states);
     Trail::Leg& kept = trail.legs.emplace_back(Trail::Leg{leg.start.ground, corners_of(states), {}, open_doors});
     if (end != nullptr) *end = states.back();
-    for (const Input& input : leg.inputs) kept.controls.push_back({input.velocity.x, input.velocity.z, input.jump});
+    for (const Input& input : leg.inputs) {
+      kept.controls.push_back(
+          {input.velocity.x, input.velocity.z, input.jump, input.fly, input.fly ? input.velocity.y : 0});
+    }
   }
   return trail;
 }

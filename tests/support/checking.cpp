@@ -47,7 +47,7 @@ class Auditor {
     Walker walker(world_, doors, body);
     BodyState state = standing_at(leg.points.front(), leg.ground);
     for (const Trail::Control& control : leg.controls) {
-      state = walker.step(state, {{control.x, 0, control.z}, control.jump});
+      state = walker.step(state, {{control.x, control.y, control.z}, control.jump, control.fly});
       ASSERT_LT(referee_->depth(capsule_of(body), state.feet), deepest_allowed_m);
     }
     EXPECT_EQ(state.feet, leg.points.back());
