@@ -100,6 +100,19 @@ double ceiling_over(const Walker& walker, const Vec3& feet, const Body& body) {
   return ceiling;
 }
 
+// The height of the feet at which a flying body would come to rest there, as on the sill of a window.
+double sill_under(const Walker& walker, const Vec3& feet, const Body& body) {
+  const Capsule capsule = capsule_of(walker.body());
+  Box below = capsule.bounds_at(feet);
+  below.min.y -= body.height;
+  double sill = below.min.y;
+  for (const Triangle* triangle : solids_in(walker, below)) {
+    const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
+    if (blocked.any() && blocked.high <= feet.y) sill = std::max(sill, blocked.high + sample_pitch_m);
+  }
+  return sill;
+}
+
 // A short route hugs the side of an arch, but the arch is as high as its crown.
 void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
   Walker sidestepper = walker;
@@ -121,8 +134,10 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
   std::optional<Obstacle> lowest;
   std::optional<Obstacle> lowest_crown;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
-    const double floor =
-        state.is_standing() ? feet.y : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
+    const double floor = state.is_standing() ? feet.y
+                         : state.gait == Gait::Flying
+                             ? sill_under(walker, feet, body)
+                             : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
     Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor, body.height};
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
