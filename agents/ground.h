@@ -51,6 +51,8 @@ class Ground {
   }
   // The node that stands on the foothold, or -1.
   [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
+  // The nodes that are not at the centre of a cell.
+  [[nodiscard]] const std::vector<int>& lodgers() const { return lodgers_; }
   // The node whose foothold a standing body is on, or -1.
   [[nodiscard]] int node_under(const BodyState& state) const;
 

@@ -25,7 +25,7 @@ struct Node {
   [[nodiscard]] BodyState state() const { return standing_at(feet, ground); }
 };
 
-enum class MoveKind : std::uint8_t { Walk, Drop, Jump, Teleport };
+enum class MoveKind : std::uint8_t { Walk, Drop, Jump, Teleport, Fly };
 
 struct Move {
   int from;

@@ -16,7 +16,7 @@ struct Route {
     const Target* ends_at = nullptr;  // null if it ends by standing somewhere
   };
   std::vector<Leg> legs;   // a teleport lies between each two
-  bool is_on_foot = true;  // no jump, drop or teleport
+  bool is_on_foot = true;  // no jump, drop, flight or teleport
 };
 
 // The state before the first tick and after each one.

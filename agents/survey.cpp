@@ -1,5 +1,6 @@
 #include "agents/survey.h"
 
+#include "agents/air_pursuit.h"
 #include "agents/prover.h"
 #include "agents/pursuit.h"
 #include "agents/way_search.h"
@@ -12,10 +13,23 @@ constexpr int tries_per_fall = 4;
 
 }  // namespace
 
-Outcome Survey::ask(const Question& question) { return Pursuit(*this, question).run(); }
+Outcome Survey::ask(const Question& question) {
+  if (!ground_.body().flies) return Pursuit(*this, question).run();
+  Outcome outcome = AirPursuit(*this, question).run();
+  const bool is_enough = question.extent == Question::Extent::AnyWanted && outcome.any() == Answer::Proven;
+  Question on_foot{question.starts, {}, Question::Extent::AnyWanted, question.most_refinements};
+  for (std::size_t i = 0; i < question.wanted.size() && !is_enough; ++i) {
+    if (outcome.answers[i] == Answer::Undecided) on_foot.wanted.push_back(question.wanted[i]);
+  }
+  // Walking squeezes through where no flight was found. What it proves counts, but it rules nothing out.
+  if (question.extent != Question::Extent::AnyWanted) on_foot.extent = Question::Extent::AllWanted;
+  if (on_foot.wanted.empty() || Pursuit(*this, on_foot).run().any() != Answer::Proven) return outcome;
+  return AirPursuit(*this, question).run();
+}
 
 bool Survey::might_reach(int start, const std::vector<int>& wanted) {
   const Question question{{start}, wanted, Question::Extent::AnyWanted};
+  if (ground_.body().flies) return AirPursuit(*this, question).might_reach();
   return Pursuit(*this, question).glance().any() != Answer::Impossible;
 }
 

@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "agents/airspace.h"
 #include "agents/flood.h"
 #include "agents/route.h"
 
@@ -54,7 +55,10 @@ class Survey {
   static constexpr int most_repairs = 12;
 
   Survey(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
-      : ground_(world, state, body, window, threads), flood_(ground_), base_cells_(ground_.grid().cells().size()) {}
+      : ground_(world, state, body, window, threads),
+        flood_(ground_),
+        airspace_(ground_),
+        base_cells_(ground_.grid().cells().size()) {}
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
 
@@ -77,7 +81,7 @@ class Survey {
 
   // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.
   [[nodiscard]] std::int64_t step_budget() const { return 2'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
-  [[nodiscard]] std::int64_t steps() const { return flood_.steps(); }
+  [[nodiscard]] std::int64_t steps() const { return flood_.steps() + airspace_.steps(); }
   // The size of the grid before any refinement.
   [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
   [[nodiscard]] Setting setting() const { return {ground_.walker().world_state(), ground_.body()}; }
@@ -86,10 +90,12 @@ class Survey {
   [[nodiscard]] const MoveGraph& graph() const { return ground_.graph(); }
 
  private:
+  friend class AirPursuit;
   friend class Pursuit;
 
   Ground ground_;
   Flood flood_;
+  Airspace airspace_;  // empty unless the body flies
   std::size_t base_cells_;
   std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
 };

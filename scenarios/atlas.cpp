@@ -1,5 +1,7 @@
 #include "scenarios/atlas.h"
 
+#include "agents/flying.h"
+
 namespace levelproof {
 namespace {
 
@@ -11,6 +13,24 @@ std::optional<int> settle_at_node(Ground& ground, Pilot& pilot) {
   if (!pilot.state().is_standing() || !ground.grid().covers(pilot.state().feet)) return std::nullopt;
   const std::optional<int> node = ground.walk_to_node(pilot);
   return node ? node : ground.add_pose(pilot.state());
+}
+
+// The way that a flier came is known to be free.
+std::optional<int> fly_back(Ground& ground, const std::vector<BodyState>& states, Route::Leg& leg) {
+  std::vector<Vec3> way;
+  for (auto state = states.rbegin(); state != states.rend(); ++state) {
+    way.push_back(state->feet);
+    if (state->is_standing()) break;
+  }
+  Pilot pilot(ground.walker(), states.back());
+  hover(pilot);
+  fly_along(pilot, way);
+  stop_flying(pilot);
+  const std::optional<int> node = settle_at_node(ground, pilot);
+  if (!node) return std::nullopt;
+  std::ranges::copy(pilot.inputs(), std::back_inserter(leg.inputs));
+  leg.ends_at = nullptr;
+  return node;
 }
 
 // From the nearest pose of each place that has the target in sight, attacking it is a move that goes nowhere.
@@ -34,6 +54,7 @@ std::optional<int> come_to_rest(Ground& ground, Route::Leg& leg) {
   const BodyState& take_off =
       *std::find_if(states.rbegin(), states.rend(), [](const BodyState& s) { return s.is_standing(); });
   const BodyState& touching = states.back();
+  if (touching.gait == Gait::Flying) return fly_back(ground, states, leg);
   // Back to the take-off, straight down, or straight on.
   for (const Vec3& aim : {take_off.feet, touching.feet, touching.feet + touching.velocity * most_resting_ticks}) {
     Pilot pilot(ground.walker(), touching);

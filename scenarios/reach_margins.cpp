@@ -29,6 +29,7 @@ std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground&
   std::optional<Obstacle> tightest;
   for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
+      if (reach.walker().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
       const std::optional<Obstacle> spot = measure(limit, reach.walker(), stretch, reach.walker().body());
       if (spot && spot->margin() < (tightest ? tightest->margin() : margin_m)) tightest = spot;
     }
