@@ -4,8 +4,8 @@
 
 #include "level/chains.h"
 #include "level/text.h"
+#include "scenarios/flights.h"
 #include "scenarios/reach_check.h"
-#include "scenarios/tour.h"
 #include "sim/parallel.h"
 
 namespace levelproof {
@@ -165,13 +165,16 @@ void add_metrics(const std::vector<Footage>& reels, Report& report) {
 }
 
 bool run_camera(const CheckContext& context, Report& report) {
-  const Tour tour = make_tour(context.workspace);
+  Tour tour = make_tour(context.workspace);
   if (tour.legs.empty()) {
     report.notes.emplace_back("the camera was not checked, because the player has nowhere to go");
     return false;
   }
   doubt_if_unplayable(context.level, report);
   const World& world = context.workspace.world();
+  std::vector<Overflight> flights = fly_over(context.workspace, tour);
+  if (tour.setting.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
+  for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
   std::vector<Footage> reels(tour.legs.size());
   parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
                [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });
