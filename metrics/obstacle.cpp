@@ -113,6 +113,11 @@ double sill_under(const Walker& walker, const Vec3& feet, const Body& body) {
   return sill;
 }
 
+// On the rim of a sill, a flier is not yet in the window.
+bool is_perched(const Body& body, const BodyState& state) {
+  return body.flies && state.ground > state.feet.y + height_tolerance_m;
+}
+
 // A short route hugs the side of an arch, but the arch is as high as its crown.
 void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
   Walker sidestepper = walker;
@@ -124,7 +129,8 @@ void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body,
         break;
       const Vec3& feet = pilot.state().feet;
       const double headroom = ceiling_over(walker, feet, body) - feet.y;
-      if (!std::isfinite(headroom) || headroom < low.measured - height_tolerance_m) break;
+      if (!std::isfinite(headroom) || is_perched(body, pilot.state()) || headroom < low.measured - height_tolerance_m)
+        break;
       if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, body.height};
     }
   }
@@ -141,7 +147,9 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
     Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor, body.height};
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
-    if (!state.is_standing() || low.measured >= (lowest_crown ? lowest_crown->measured : body.height)) return;
+    if (!state.is_standing() || is_perched(body, state) ||
+        low.measured >= (lowest_crown ? lowest_crown->measured : body.height))
+      return;
     climb_to_crown(walker, normalized(horizontal(state.velocity)), body, low);
     // Where the route is aslant, a step aside can lead out from under the arch.
     if (low.margin() < 0) keep_harder(lowest_crown, low);
@@ -320,6 +328,9 @@ std::vector<Stretch> doubtful_stretches(Stretch states, const Ground& ground, co
     if (node >= 0 && known.has(node)) from = places.size();
     places.push_back(node < 0 ? -1 : ground.graph().place_of(node));
   }
+  // A flier may alight halfway through an opening, where it is not yet at its tightest.
+  if (ground.body().flies && from + 1 < states.size())
+    return {states.subspan(from - std::min(from, stretch_margin_ticks))};
   std::vector<Stretch> stretches;
   for (std::size_t i = from + 1; i < states.size(); ++i) {
     const bool is_last = i + 1 == states.size();
