@@ -4,17 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "agents/camera_stations.h"
 #include "agents/walker.h"
 #include "sim/sphere_probe.h"
 
 namespace levelproof {
-
-// Where the camera is to be, from the player.
-struct Station {
-  double bearing = 0;   // radians
-  double distance = 0;  // m in plan
-  double altitude = 0;  // m above the feet
-};
 
 struct CameraState {
   Vec3 position{};
@@ -40,7 +34,10 @@ struct CameraState {
 class CameraRig {
  public:
   CameraRig(const World& world, const WorldState& state, const Camera& camera, const Body& player)
-      : probe_(world, state, hull_radius_of(camera)), camera_(camera), player_(player) {}
+      : probe_(world, state, hull_radius_of(camera)),
+        camera_(camera),
+        player_(player),
+        stations_(camera, preferred_distance_of(camera), player) {}
 
   [[nodiscard]] CameraState start(const BodyState& player, double heading);
   [[nodiscard]] CameraState step(CameraState state, const BodyState& player);
@@ -59,10 +56,9 @@ class CameraRig {
   void step_spring_arm(CameraState& state, const BodyState& player);
   void step_first_person(CameraState& state, const BodyState& player);
   void choose_station(CameraState& state, const BodyState& player);
-  [[nodiscard]] std::vector<std::pair<double, Station>> costed_stations(const CameraState& state,
-                                                                        const BodyState& player) const;
   [[nodiscard]] double blindness_of(const Vec3& place, const BodyState& player, const Vec3& ahead);
   void plan_way(CameraState& state, const BodyState& player);
+  [[nodiscard]] bool can_lag(const CameraState& state, const BodyState& player);
   void travel(CameraState& state, const BodyState& player);
   void aim(CameraState& state, const BodyState& player) const;
   [[nodiscard]] bool has_room_at(const BodyState& player, double distance);
@@ -70,6 +66,7 @@ class CameraRig {
   SphereProbe probe_;
   Camera camera_;
   Body player_;
+  Stations stations_;
 };
 
 }  // namespace levelproof

@@ -67,6 +67,22 @@ TEST(CameraRig, RisesLessThanThePlayerJumps) {
   EXPECT_THAT(top - Camera{}.altitude, testing::AllOf(testing::Gt(0.2), testing::Lt(0.75)));
 }
 
+TEST(Stations, ComeInTheOrderOfTheirCostWhichIsAtLeastTheWayThere) {
+  for_each_seed(4, [](Random& random) {
+    Stations stations({}, 3, {});
+    const Vec3 camera{random.uniform(-5, 5), random.uniform(0, 3), random.uniform(-5, 5)};
+    stations.begin({}, camera, random.uniform(-4, 4), random.uniform(-9, 9));
+    double last = 0;
+    int count = 0;
+    for (; const auto next = stations.next_below(infinity); ++count) {
+      const auto& [cost, station] = *next;
+      ASSERT_GE(cost, std::exchange(last, cost));
+      ASSERT_GE(cost, distance(camera, heading_of(station.bearing) * station.distance + up(station.altitude)));
+    }
+    EXPECT_EQ(count, 24 * 7 * 4);
+  });
+}
+
 TEST(SphereProbe, FindsAWayThroughAWindowOnlyIfItFits) {
   for (const double width : {1.4, 0.35}) {
     const World world(SceneBuilder()

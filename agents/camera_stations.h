@@ -1,0 +1,65 @@
+// The places round the player among which the planned rig chooses, in the order of what they cost to go to.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+// Where the camera is to be, from the player.
+struct Station {
+  double bearing = 0;   // radians
+  double distance = 0;  // m in plan
+  double altitude = 0;  // m above the feet
+};
+
+// Rings and layers at each bearing. Mostly one of the first few is taken, so a bearing's stations are costed only once
+// the least that they could cost is the next in order.
+class Stations {
+ public:
+  Stations(const Camera& camera, double preferred_distance, const Body& player);
+
+  // The bearings are counted from the present one, so that staying is one of the choices.
+  void begin(const Vec3& feet, const Vec3& camera, double bearing, double heading);
+  // The cheapest that is left, with its cost in metres of travel, if that is below the limit.
+  [[nodiscard]] std::optional<std::pair<double, Station>> next_below(double limit);
+
+ private:
+  static constexpr int bearings = 24;
+  static constexpr int rings = 7;
+  static constexpr int layers = 4;
+
+  struct Priced {
+    double size;  // m
+    double cost;
+  };
+  struct Entry {
+    double cost;
+    int bearing;
+    int ring = -1;  // with -1, it stands for all at the bearing, and none of them costs less
+    int layer = -1;
+
+    friend auto operator<=>(const Entry&, const Entry&) = default;
+  };
+
+  [[nodiscard]] double bearing_at(int bearing) const;
+  [[nodiscard]] double turn_at(int bearing) const;
+  [[nodiscard]] double plan_travel_squared(int bearing, int ring) const;
+  [[nodiscard]] double ring_cost(double turn, int ring) const;
+  void open(int bearing);
+
+  std::array<Priced, rings> rings_{};
+  std::array<Priced, layers> layers_{};
+  std::array<Vec3, bearings> headings_{};  // from the present bearing
+
+  double first_bearing_ = 0;
+  double first_turn_ = 0;  // radians from behind the player to the present bearing
+  Vec3 camera_;            // from the feet, as if the present bearing were 0
+  std::vector<Entry> heap_;
+};
+
+}  // namespace levelproof
