@@ -6,6 +6,9 @@ namespace levelproof {
 namespace {
 
 constexpr int most_slides = 4;
+constexpr int most_slides_down = 12;
+// A surface this near is in contact. The body sinks no deeper into a ceiling, which the space grid's slack covers.
+constexpr double touching_m = 8 * contact_tolerance_m;
 constexpr double least_motion_m = 1e-7;
 constexpr double tie_m = 1e-9;
 // Triangles are kept for two boxes round the body, until it leaves them: one for a tick or two, and one for a dozen.
@@ -89,6 +92,9 @@ bool Walker::stride(BodyState& state, const Vec3& motion, double lift) {
       floor_under(moved.feet, moved.feet.y - state.feet.y + reach_down + height_tolerance_m);
   const bool can_stay =
       floor && can_mount(state, *floor) && floor->contact >= state.ground - reach_down - height_tolerance_m;
+  // The floor lifts the body by a hair with no sweep. Under a ceiling that would add up from tick to tick.
+  if (can_stay && floor->feet > moved.feet.y + tie_m && is_pinched(horizontal(moved.feet) + up(floor->feet)))
+    return lift <= 0;
   if (can_stay && footing_.holds(*floor->triangle, floor->normal_y)) {
     moved.feet.y = floor->feet;
     moved.ground = floor->contact;
@@ -194,13 +200,18 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
     }
     const Vec3& normal = hit->contact.normal;
     rise *= 1 - hit->share;
-    bool stopped = i == most_slides || (rise < 0 ? footing_.is_firm(normal.y) : normal.y < ceiling_normal_y);
+    bool stopped = i >= most_slides || (rise < 0 ? footing_.is_firm(normal.y) : normal.y < ceiling_normal_y);
     if (!stopped) {
       push = push_off(normal, rise);
       if (last && dot(push + up(rise), last->contact.normal) < 0)
         push = push_off_both(last->contact.normal, normal, rise);
       // Between two faces it is wedged, unless their crease is itself too steep to stand on.
       stopped = length(push) * steepest_gradient_ > std::abs(rise) * (1 + 1e-9);
+    }
+    if (stopped && rise < 0 && !footing_.is_firm(normal.y) && i < most_slides_down) {
+      const std::optional<Vec3> way = push_past_all(state.feet, rise);
+      stopped = !way;
+      push = way.value_or(push);
     }
     if (stopped) {
       // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
@@ -212,6 +223,45 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
     }
     last = hit;
   }
+}
+
+std::vector<Contact> Walker::contacts_at(const Vec3& feet) {
+  const Box box = capsule_.bounds_at(feet).grown(touching_m);
+  std::vector<Contact> contacts;
+  for (const Triangle* triangle : triangles_near(box)) {
+    if (triangle->kills || !triangle->bounds.overlaps(box)) continue;
+    if (const Contact contact = nearest_contact(*triangle, capsule_, feet); contact.gap < touching_m)
+      contacts.push_back(contact);
+  }
+  return contacts;
+}
+
+bool Walker::is_pinched(const Vec3& feet) {
+  const Box head = capsule_.bounds_at(feet);
+  return std::ranges::any_of(triangles_near(head), [&](const Triangle* triangle) {
+    if (triangle->kills || !triangle->bounds.overlaps(head) || triangle->bounds.max.y < head.max.y - body_.radius)
+      return false;
+    const Contact contact = nearest_contact(*triangle, capsule_, feet);
+    return contact.normal.y < 0 && contact.gap < -touching_m;
+  });
+}
+
+// The body is wedged only if no way down that is too steep to stand on clears everything that it touches now. What it
+// met earlier in the tick, and how often, says nothing.
+std::optional<Vec3> Walker::push_past_all(const Vec3& feet, double rise) {
+  const std::vector<Contact> contacts = contacts_at(feet);
+  const auto clears_all = [&](const Vec3& push) {
+    return length(push) * steepest_gradient_ <= -rise && std::ranges::all_of(contacts, [&](const Contact& contact) {
+             return dot(push + up(rise), contact.normal) >= -tie_m;
+           });
+  };
+  for (std::size_t i = 0; i < contacts.size(); ++i) {
+    if (const Vec3 push = push_off(contacts[i].normal, rise); clears_all(push)) return push;
+    for (std::size_t k = 0; k < i; ++k) {
+      if (const Vec3 push = push_off_both(contacts[i].normal, contacts[k].normal, rise); clears_all(push)) return push;
+    }
+  }
+  return std::nullopt;
 }
 
 void Walker::fly(BodyState& state, const Input& input) {

@@ -87,6 +87,9 @@ class Walker {
   [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
   void slide(BodyState& state, Vec3 motion);
   void rise_or_sink(BodyState& state, double rise);
+  [[nodiscard]] std::vector<Contact> contacts_at(const Vec3& feet);
+  [[nodiscard]] bool is_pinched(const Vec3& feet);
+  [[nodiscard]] std::optional<Vec3> push_past_all(const Vec3& feet, double rise);
   [[nodiscard]] bool is_high_rim(const BodyState& state, const SweepHit& hit) const;
   void land(BodyState& state);
   [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;

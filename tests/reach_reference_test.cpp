@@ -89,7 +89,7 @@ std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start)
 TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
   int asked = 0;
   int proven = 0;
-  for_each_seed(4, [&](Random& random) {
+  for_each_seed(4, {173}, [&](Random& random) {
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
     Body body;
     if (random.chance(0.4)) body.jump_height = 0;

@@ -65,7 +65,7 @@ TEST(Sweep, BlockedHeightsAreWhereTheCapsuleOverlaps) {
 }
 
 TEST(Walker, NeverEndsInsideASolid) {
-  for_each_seed(8, [](Random& random) {
+  for_each_seed(8, {255}, [](Random& random) {
     const Placement placement = Placement::random(random);
     const Level level = cluttered_room(random, 7, 14).build(placement);
     const World world(level);
@@ -126,6 +126,16 @@ TEST_F(OnAFloor, SlidesAlongAWall) {
   const BodyState state = after(walker_in(SceneBuilder().block({0.3, 0, -9}, {2, 3, 9})), start_, {{3, 0, 4}}, 60);
   EXPECT_NEAR(state.feet.x, 0, 1e-4);
   EXPECT_NEAR(state.feet.z, 4, 1e-3);
+}
+
+// The ramp and the ceiling close on the body, which pushes on for a minute.
+TEST_F(OnAFloor, DoesNotCreepIntoACeilingOverARamp) {
+  Walker& walker =
+      walker_in(SceneBuilder().quad({1, 0, -9}, {1, 0, 9}, {5, 2, 9}, {5, 2, -9}).block({-5, 2.2, -9}, {9, 3, 9}));
+  for (const double speed : {0.001, 0.5, 5.0}) {
+    const BodyState pinched = after(walker, start_, {{5, 0, 0}}, 60);
+    EXPECT_NEAR(after(walker, pinched, {{speed, 0, 0}}, 3600).feet.y, 0.4, 1e-4);
+  }
 }
 
 TEST_F(OnAFloor, StepIsTheHighestLedge) {

@@ -90,6 +90,15 @@ void for_each_seed(int usual_count, const std::function<void(Random&)>& test) {
   }
 }
 
+void for_each_seed(int usual_count, const std::vector<int>& telling_seeds, const std::function<void(Random&)>& test) {
+  for_each_seed(usual_count, test);
+  for (const int seed : telling_seeds) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Random random(seed);
+    test(random);
+  }
+}
+
 std::vector<std::string> codes_of(const Report& report, Severity severity) {
   std::vector<std::string> codes;
   for (const Finding& finding : report.findings) {

@@ -15,6 +15,9 @@ namespace levelproof::test {
 // Runs the test with a few seeds, or with as many as LEVELPROOF_SEEDS says.
 void for_each_seed(int usual_count, const std::function<void(Random&)>& test);
 
+// The same, and also with the seeds that once found a fault.
+void for_each_seed(int usual_count, const std::vector<int>& telling_seeds, const std::function<void(Random&)>& test);
+
 [[nodiscard]] std::vector<std::string> codes_of(const Report& report, Severity severity = Severity::Error);
 // The first finding with the code. Throws if there is none.
 [[nodiscard]] const Finding& finding_of(const Report& report, const std::string& code);
