@@ -20,7 +20,9 @@ void Refinement::add(const Ground& ground, const Way& way, double finest) {
     if (point.foothold < 0) {
       const bool is_clear =
           point.height >= span.clear_low - height_tolerance_m && point.height <= span.clear_high + height_tolerance_m;
-      if (!is_clear || point.is_bent || (is_last && span.low > -infinity)) pick(span.cell);
+      // A ceiling is seen to end the rise only in the next cell, which is far too late after a large one.
+      const bool hides_bend = !is_last && way.points[i + 1].is_bent && cell.square.size > grid.base_size();
+      if (!is_clear || point.is_bent || hides_bend || (is_last && span.low > -infinity)) pick(span.cell);
       continue;
     }
     const bool is_within_place =

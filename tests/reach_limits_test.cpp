@@ -185,7 +185,7 @@ TEST(ReachLimits, Gap) {
 }
 
 TEST(ReachLimits, CeilingEndsTheRise) {
-  for_each_seed(3, [](Random& random) {
+  for_each_seed(3, {80, 151, 266}, [](Random& random) {
     const Placement placement = Placement::random(random);
     const double width = random.uniform(3, 4.2);
     const double ceiling = random.uniform(1.85, 2);
