@@ -6,8 +6,10 @@ namespace levelproof {
 namespace {
 
 constexpr int planes_each_side = 5;
+constexpr double range_in_slacks = 2.5;
 // Each end of the line can be off, which turns it: by this many slacks over its length.
 constexpr std::array turns{0.0, 0.7, -0.7, 1.4, -1.4};
+constexpr std::array fine_turns{0.0, 0.35, -0.35, 0.7, -0.7, 1.05, -1.05, 1.4, -1.4};
 constexpr int scan_lines = 8;
 constexpr double about_as_narrow = 1.1;
 constexpr double outline_tolerance_m = 0.03;
@@ -19,11 +21,13 @@ struct Section {
   int open_sides;  // where no ray at the height of the middle met a jamb
 };
 
+Vec3 middle_over(const Vec3& foot, double height, double slack) { return foot + up(std::min(height / 2, 3 * slack)); }
+
 // Rays go down and up from the middle, and then to both sides at several heights.
 Section section_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height,
                    double slack) {
   const auto reach = [&](const Vec3& from, const Vec3& to) { return world.first_seen(from, to, state).value_or(to); };
-  const Vec3 middle = foot + up(std::min(height / 2, 3 * slack));
+  const Vec3 middle = middle_over(foot, height, slack);
   const Vec3 bottom = world.first_seen(middle, foot - up(2 * slack), state).value_or(foot);
   const Vec3 top = reach(middle, foot + up(height));
   const PlaneAxes axes(foot, normalized(left_of(half_width)));
@@ -44,32 +48,62 @@ Section section_at(const World& world, const WorldState& state, const Vec3& foot
   return {hull, length(area_vector_of(hull)), is_open(-1) + is_open(1)};
 }
 
+// The narrowest of the sections, and the outline that stands for it.
+struct Narrowest {
+  Section section;
+  std::vector<Vec3> outline;
+};
+
+std::pair<int, double> rank_of(const Section& section) { return {section.open_sides, section.area}; }
+
+struct Search {
+  const World& world;
+  const WorldState& state;
+  Vec3 from;
+  Vec3 to;
+  double height;
+  double slack;
+
+  // Among parallel planes, `planes` to each side of the line.
+  [[nodiscard]] std::optional<Narrowest> narrowest(double turn, int planes) const {
+    const double width = horizontal_distance(from, to);
+    const Vec3 along = heading_of(bearing_of(to - from) + turn * std::atan2(slack, width));
+    std::vector<Section> sections;
+    for (int plane = planes; plane >= -planes; --plane) {
+      const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack * range_in_slacks / planes);
+      Section section = section_at(world, state, foot, along * (width / 2 + 2 * slack), height, slack);
+      // A plane that begins inside a solid says nothing.
+      if (section.area >= width * slack * 2 && !world.inside_solid(middle_over(foot, height, slack), state))
+        sections.push_back(std::move(section));
+    }
+    if (sections.empty()) return std::nullopt;
+    const Section& least = *std::ranges::min_element(sections, {}, rank_of);
+    const auto first = std::ranges::find_if(sections, [&](const Section& s) {
+      return s.open_sides == least.open_sides && s.area <= about_as_narrow * least.area;
+    });
+    return Narrowest{least, first->outline};
+  }
+};
+
 }  // namespace
 
 std::vector<Vec3> measure_opening(const World& world, const WorldState& state, const Vec3& from, const Vec3& to,
                                   double height, double slack) {
-  const double width = horizontal_distance(from, to);
-  const auto rank = [](const Section& section) { return std::pair(section.open_sides, section.area); };
-  std::optional<Section> best;
-  std::vector<Vec3> outline{from, to, to + up(height), from + up(height)};
+  const Search search{world, state, from, to, height, slack};
+  std::optional<Narrowest> best;
   for (const double turn : turns) {
-    const Vec3 along = heading_of(bearing_of(to - from) + turn * std::atan2(slack, width));
-    std::vector<Section> sections;
-    for (int plane = planes_each_side; plane >= -planes_each_side; --plane) {
-      const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack / 2);
-      sections.push_back(section_at(world, state, foot, along * (width / 2 + 2 * slack), height, slack));
-      // A plane that begins inside a solid says nothing.
-      if (sections.back().area < width * slack * 2) sections.pop_back();
-    }
-    const auto least = std::ranges::min_element(sections, {}, rank);
-    if (least == sections.end() || (best && std::pair(least->open_sides, least->area * about_as_narrow) >= rank(*best)))
-      continue;
-    best = *least;
-    outline = std::ranges::find_if(sections, [&](const Section& s) {
-                return s.open_sides == best->open_sides && s.area <= about_as_narrow * best->area;
-              })->outline;
+    const std::optional<Narrowest> next = search.narrowest(turn, planes_each_side);
+    if (next &&
+        (!best || std::pair(next->section.open_sides, next->section.area * about_as_narrow) < rank_of(best->section)))
+      best = next;
   }
-  return outline;
+  if (!best) return {from, to, to + up(height), from + up(height)};
+  // Where no plane met both jambs, they may be those of a wall that is thin enough to lie between the planes.
+  for (std::size_t i = 0; i < fine_turns.size() && best->section.open_sides == 1; ++i) {
+    const std::optional<Narrowest> next = search.narrowest(fine_turns[i], 2 * planes_each_side);
+    if (next && next->section.open_sides == 0) best = next;
+  }
+  return best->outline;
 }
 
 }  // namespace levelproof

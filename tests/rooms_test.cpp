@@ -136,7 +136,7 @@ TEST(VolumeRooms, GainColumnsAndHeightsFromTheGeometry) {
 }
 
 TEST(Inference, SplitsAtADoorwayButNotAtACrateOrAnAlcove) {
-  for_each_seed(4, [](Random& random) {
+  for_each_seed(4, {57, 196, 252, 265}, [](Random& random) {
     SceneBuilder scene;
     scene.room({0, 0, 0}, {16, 3.5, 8})
         .block({-1, 3.5, -1}, {17, 3.8, 9})
