@@ -73,7 +73,7 @@ void Stations::begin(const Vec3& feet, const Vec3& camera, double bearing, doubl
       least = std::min(least, std::sqrt(plan_travel_squared(i, ring)) + ring_cost(turn, ring));
     heap_.push_back({least, i});
   }
-  std::ranges::make_heap(heap_, std::greater());
+  std::make_heap(heap_.begin(), heap_.end(), std::greater());
 }
 
 void Stations::open(int bearing) {
@@ -82,14 +82,14 @@ void Stations::open(int bearing) {
     for (int layer = 0; layer < layers; ++layer) {
       const double travel = std::sqrt(plan_travel_squared(bearing, ring) + square(layers_[layer].size - camera_.y));
       heap_.push_back({travel + ring_cost(turn, ring) + layers_[layer].cost, bearing, ring, layer});
-      std::ranges::push_heap(heap_, std::greater());
+      std::push_heap(heap_.begin(), heap_.end(), std::greater());
     }
   }
 }
 
 std::optional<std::pair<double, Station>> Stations::next_below(double limit) {
   while (!heap_.empty() && heap_.front().cost < limit) {
-    std::ranges::pop_heap(heap_, std::greater());
+    std::pop_heap(heap_.begin(), heap_.end(), std::greater());
     const Entry entry = heap_.back();
     heap_.pop_back();
     if (entry.ring >= 0)

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -43,7 +44,9 @@ class Stations {
     int ring = -1;  // with -1, it stands for all at the bearing, and none of them costs less
     int layer = -1;
 
-    friend auto operator<=>(const Entry&, const Entry&) = default;
+    friend bool operator>(const Entry& a, const Entry& b) {
+      return std::tie(a.cost, a.bearing, a.ring, a.layer) > std::tie(b.cost, b.bearing, b.ring, b.layer);
+    }
   };
 
   [[nodiscard]] double bearing_at(int bearing) const;

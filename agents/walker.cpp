@@ -213,16 +213,17 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
       stopped = !way;
       push = way.value_or(push);
     }
-    if (stopped) {
-      // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
-      const bool is_jammed =
-          !footing_.is_firm(normal.y) && (is_high_rim(state, *hit) || (last && is_high_rim(state, *last)));
-      if (rise < 0 && !is_jammed) return land(state);
-      state.velocity.y = rise < 0 ? 0 : std::min(state.velocity.y, 0.0);
-      return;
-    }
+    if (stopped) return end_rise_or_sink(state, rise, *hit, last);
     last = hit;
   }
+}
+
+void Walker::end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit, const std::optional<SweepHit>& last) {
+  // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
+  const bool is_jammed =
+      !footing_.is_firm(hit.contact.normal.y) && (is_high_rim(state, hit) || (last && is_high_rim(state, *last)));
+  if (rise < 0 && !is_jammed) return land(state);
+  state.velocity.y = rise < 0 ? 0 : std::min(state.velocity.y, 0.0);
 }
 
 std::vector<Contact> Walker::contacts_at(const Vec3& feet) {

@@ -87,6 +87,7 @@ class Walker {
   [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
   void slide(BodyState& state, Vec3 motion);
   void rise_or_sink(BodyState& state, double rise);
+  void end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit, const std::optional<SweepHit>& last);
   [[nodiscard]] std::vector<Contact> contacts_at(const Vec3& feet);
   [[nodiscard]] bool is_pinched(const Vec3& feet);
   [[nodiscard]] std::optional<Vec3> push_past_all(const Vec3& feet, double rise);

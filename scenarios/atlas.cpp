@@ -18,10 +18,11 @@ std::optional<int> settle_at_node(Ground& ground, Pilot& pilot) {
 // The way that a flier came is known to be free.
 std::optional<int> fly_back(Ground& ground, const std::vector<BodyState>& states, Route::Leg& leg) {
   std::vector<Vec3> way;
-  for (auto state = states.rbegin(); state != states.rend(); ++state) {
-    way.push_back(state->feet);
-    if (state->is_standing()) break;
+  for (const BodyState& state : states) {
+    if (state.is_standing()) way.clear();
+    way.push_back(state.feet);
   }
+  std::ranges::reverse(way);
   Pilot pilot(ground.walker(), states.back());
   hover(pilot);
   fly_along(pilot, way);
