@@ -32,14 +32,15 @@ struct Descent {
 // The tour keeps to the ground, so from over it the player also flies out level, from square to square of the plan.
 class Roaming {
  public:
-  Roaming(Walker& walker, double pitch) : walker_(walker), pitch_(pitch) {}
+  Roaming(Walker& walker, double pitch, bool has_open_edges)
+      : walker_(walker), pitch_(pitch), has_open_edges_(has_open_edges) {}
 
   void spread_from(const BodyState& state) {
     std::size_t next = hovers_.size();
     for (add(state); next < hovers_.size(); ++next) {
       for (const Vec3& heading : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
         const Vec3 feet = hovers_[next].feet + heading * pitch_;
-        if (!is_over_level(feet) || seen_.contains(square_of(feet)) ||
+        if (seen_.contains(square_of(feet)) || !is_over_level(feet) ||
             walker_.first_hit(hovers_[next].feet, heading * pitch_))
           continue;
         Pilot pilot(walker_, hovers_[next]);
@@ -54,8 +55,19 @@ class Roaming {
   [[nodiscard]] std::array<long, 3> square_of(const Vec3& feet) const {
     return {std::lround(feet.x / pitch_), std::lround(feet.y / storey_m), std::lround(feet.z / pitch_)};
   }
+  [[nodiscard]] bool has_anything_below(const Vec3& feet) const {
+    return surface_below(walker_, feet + up(height_tolerance_m)).triangle != nullptr;
+  }
+  [[nodiscard]] bool has_shore(Vec3 feet, const Vec3& heading) const {
+    for (; walker_.world().bounds().grown({0, infinity, 0}).contains(feet); feet += heading * pitch_) {
+      if (has_anything_below(feet)) return true;
+    }
+    return false;
+  }
+  // Air over the void is the matter of `fall-out`. Where edges are meant to be open, a chasm is part of the level.
   [[nodiscard]] bool is_over_level(const Vec3& feet) const {
-    return walker_.world().bounds().grown({0, infinity, 0}).contains(feet);
+    const auto is_chasm = [&](const Vec3& across) { return has_shore(feet, across) && has_shore(feet, -across); };
+    return has_anything_below(feet) || (has_open_edges_ && (is_chasm({1, 0, 0}) || is_chasm({0, 0, 1})));
   }
   void add(const BodyState& state) {
     if (seen_.insert(square_of(state.feet)).second) hovers_.push_back(state);
@@ -63,6 +75,7 @@ class Roaming {
 
   Walker& walker_;
   double pitch_;
+  bool has_open_edges_;
   std::set<std::array<long, 3>> seen_;
   std::vector<BodyState> hovers_;
 };
@@ -72,7 +85,7 @@ std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const s
                                  double pitch) {
   Survey& survey = workspace.survey(tour.setting);
   Walker& walker = survey.ground().walker();
-  Roaming roaming(walker, pitch);
+  Roaming roaming(walker, pitch, workspace.profile().open_edges);
   const auto rise_from = [&](const BodyState& standing) {
     Pilot pilot(walker, standing);
     fly_to(pilot, standing.feet + up(flight_lift_of(walker.body())));
@@ -89,12 +102,15 @@ std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double 
   const World& world = workspace.world();
   std::vector<Descent> descents(hovers.size());
   parallel_for(static_cast<int>(hovers.size()), workspace.threads(), [&](int i) {
-    Walker walker(world, tour.setting.doors, tour.setting.body);
+    Walker own(world, tour.setting.doors, tour.setting.body);
     descents[i].from = hovers[i].feet;
-    if (const std::optional<Landing> landing = plan_landing(walker, hovers[i]))
+    if (const std::optional<Landing> landing = plan_landing(own, hovers[i]))
       descents[i] = {hovers[i].feet, landing->end.feet, static_cast<double>(landing->inputs.size()) * tick_s};
   });
+  const Walker walker(world, tour.setting.doors, tour.setting.body);
   for (const Overflight& flight : flights) {
+    // A way of the tour may lead round the outside of the level.
+    if (!flight.has_landed() && surface_below(walker, flight.states.back().feet).triangle == nullptr) continue;
     descents.push_back({flight.states[flight.descent].feet,
                         flight.has_landed() ? std::optional(flight.states.back().feet) : std::nullopt,
                         static_cast<double>(flight.states.size() - 1 - flight.descent) * tick_s});

@@ -315,6 +315,17 @@ TEST(Landings, ALakeIsAWarningOnlyIfItsMiddleIsOutOfRange) {
   EXPECT_THAT(landings_in(lake(40), {}).metrics, IsEmpty());
 }
 
+TEST(Landings, AChasmCountsWhereEdgesAreOpenButTheOutsideNever) {
+  SceneBuilder scene;
+  scene.block({0, -1, 0}, {8, 0, 8}).spawn({4, 0, 4});
+  Profile open = flying();
+  open.open_edges = true;
+  EXPECT_THAT(landings_in(scene.block({50, -1, 50}, {58, 0, 58}).build(), open).findings, IsEmpty());
+  const Level chasm = scene.block({50, -1, 0}, {58, 0, 8}).build();
+  EXPECT_THAT(codes_of(landings_in(chasm, open), Severity::Warning), testing::Contains("no-landing"));
+  EXPECT_THAT(landings_in(chasm).findings, IsEmpty());
+}
+
 TEST(Landings, NameTheSlopeOfARoofThatIsTooSteep) {
   SceneBuilder scene;
   scene.room({0, -60, 0}, {36, 5, 8}).block({0, -1, 0}, {6, 0, 8}).spawn({2, 0, 4});
