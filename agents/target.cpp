@@ -5,14 +5,19 @@
 namespace levelproof {
 namespace {
 
-// A marker often lies on a surface, or a hair below it. Sight ends this far short of it.
 constexpr double sight_gap_m = 0.02;
 constexpr double finest_sight_pitch_m = 0.03;
 
 bool sees(const Walker& walker, const Vec3& eye, const Vec3& point) {
-  const double apart = distance(eye, point);
-  return apart <= sight_gap_m ||
-         walker.world().in_sight(eye, lerp(point, eye, sight_gap_m / apart), walker.world_state());
+  return sees_marker(walker.world(), walker.world_state(), eye, point);
+}
+
+// How far above or below its axis the body reaches, `aside` from it. `range` is the furthest that can be.
+double leeway_of(const Target& target, const Body& body, double range, double aside) {
+  if (!target.drum) return std::sqrt(square(range) - square(aside));
+  const double beyond = std::max(0.0, aside - target.drum->radius);
+  return body.radius +
+         target.drum->stretch * std::sqrt(std::max(0.0, square(range - target.drum->radius) - square(beyond)));
 }
 
 // Calls `test` at even steps from `low` to `high`, both included, until it returns true.
@@ -25,13 +30,13 @@ bool any_sample(double low, double high, double pitch, const Test& test) {
   return false;
 }
 
-std::optional<Heights> heights_for_point(const Vec3& point, const Walker& walker, const Square& area,
-                                         const Span& span) {
+std::optional<Heights> heights_for_point(const Target& target, const Vec3& point, const Walker& walker,
+                                         const Square& area, const Span& span) {
   const Body& body = walker.body();
   const double reach = body.radius + body.reach + height_tolerance_m;
   const double aside = horizontal_distance(clamp_to(area, point), point);
   if (aside > reach) return std::nullopt;
-  const double leeway = std::sqrt(square(reach) - square(aside));
+  const double leeway = leeway_of(target, body, reach, aside);
   const double head = body.height - body.radius;
   const double low = std::max(span.low, point.y - leeway - head);
   const double high = std::min(span.high, point.y + leeway - body.radius);
@@ -51,6 +56,11 @@ std::optional<Heights> heights_for_point(const Vec3& point, const Walker& walker
 }
 
 }  // namespace
+
+bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point) {
+  const double apart = distance(eye, point);
+  return apart <= sight_gap_m || world.in_sight(eye, lerp(point, eye, sight_gap_m / apart), state);
+}
 
 Target Target::of(const Marker& marker) {
   Target target{{marker.position}, std::nullopt};
@@ -93,7 +103,9 @@ bool touches(const Target& target, const Walker& walker, const BodyState& state)
   const Capsule capsule = capsule_of(body);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {
     const Vec3 nearest = capsule.axis_point(state.feet, point.y);
-    return length_squared(nearest - point) <= square(body.radius + body.reach) &&
+    const double range = body.radius + body.reach;
+    return length_squared(horizontal(nearest - point)) <= square(range) &&
+           std::abs(nearest.y - point.y) <= leeway_of(target, body, range, horizontal_distance(nearest, point)) &&
            (sees(walker, nearest, point) || sees(walker, capsule.axis_point(state.feet, infinity), point));
   });
 }
@@ -115,7 +127,7 @@ std::optional<Heights> touch_heights(const Target& target, const Walker& walker,
       heights = {std::min(heights.low, more.low), std::max(heights.high, more.high)};
   }
   for (const Vec3& point : target.points) {
-    const std::optional<Heights> more = heights_for_point(point, walker, square, span);
+    const std::optional<Heights> more = heights_for_point(target, point, walker, square, span);
     if (more) heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
   }
   return heights.low <= heights.high ? std::optional(heights) : std::nullopt;

@@ -17,6 +17,12 @@ struct Target {
   std::vector<Triangle> faces{};         // of the region; if there are any, it is enough that the body sinks into one
   // m; above 0, the points are attacked from this far, standing. No flood finds that: it takes a move of its own.
   double range = 0;
+  // For a capsule that stands in for a box, in a world drawn out upwards: it touches what a drum round the box would.
+  struct Drum {
+    double radius;  // m
+    double stretch;
+  };
+  std::optional<Drum> drum{};
 
   [[nodiscard]] static Target the_void() { return {}; }
   [[nodiscard]] static Target of(const Marker& marker);
@@ -27,6 +33,9 @@ struct Target {
   // What a body at `from` should head for.
   [[nodiscard]] Vec3 aim_from(const Vec3& from) const;
 };
+
+// A marker often lies on a surface, or a hair below it, so sight ends a little short of it.
+[[nodiscard]] bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point);
 
 [[nodiscard]] bool touches(const Target& target, const Walker& walker, const BodyState& state);
 

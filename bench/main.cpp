@@ -74,6 +74,7 @@ int main(int argc, char** argv) try {
                                   {"check/reach", &check_reach}}) {
     benchmark::RegisterBenchmark(name, run, std::cref(work))->Unit(benchmark::kMillisecond);
   }
+  benchmark::RegisterBenchmark("cast/dungeon", full_cast)->DenseRange(1, 3)->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 } catch (const std::exception& error) {

@@ -21,5 +21,6 @@ void walker_bullet(benchmark::State& state, const Workload& work);
 void rays_ours(benchmark::State& state, const Workload& work);
 void rays_bullet(benchmark::State& state, const Workload& work);
 void rays_embree(benchmark::State& state, const Workload& work);
+void full_cast(benchmark::State& state);
 
 }  // namespace levelproof::bench

@@ -15,6 +15,7 @@ std::map<std::string, Body> default_bodies(const Body& player) {
   Body bat = creature_like(player);
   bat.moves = Locomotion::Fly;
   bat.radius = 0.25;
+  bat.altitude = 2.6;
 
   Body scorpion = creature_like(player);
   scorpion.moves = Locomotion::Crawl;

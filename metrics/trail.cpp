@@ -22,6 +22,14 @@ std::vector<Vec3> corners_of(const std::vector<BodyState>& states) {
   return corners;
 }
 
+std::vector<int> open_doors_of(const WorldState& state) {
+  std::vector<int> doors;
+  for (int door = 0; door < std::ssize(state.open_doors); ++door) {
+    if (state.is_open(door)) doors.push_back(door);
+  }
+  return doors;
+}
+
 }  // namespace
 
 void append(Trail& trail, const Trail& onward) {
@@ -37,11 +45,15 @@ void append(Trail& trail, const Trail& onward) {
   trail.length += onward.length;
 }
 
+Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors) {
+  std::vector<BodyState> states;
+  states.reserve(feet.size());
+  for (const Vec3& point : feet) states.push_back({point});
+  return {{{feet.front().y, corners_of(states), {}, open_doors_of(doors)}}, length_of(states)};
+}
+
 Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
-  std::vector<int> open_doors;
-  for (int door = 0; door < std::ssize(walker.world_state().open_doors); ++door) {
-    if (walker.world_state().is_open(door)) open_doors.push_back(door);
-  }
+  const std::vector<int> open_doors = open_doors_of(walker.world_state());
   Trail trail;
   for (const Route::Leg& leg : route.legs) {
     const std::vector<BodyState> states = replay(walker, leg);

@@ -11,4 +11,7 @@ namespace levelproof {
 // Adds a trail that begins where this one ends.
 void append(Trail& trail, const Trail& onward);
 
+// Of a creature, whose own controller made the run: it has no controls.
+[[nodiscard]] Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors);
+
 }  // namespace levelproof

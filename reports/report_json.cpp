@@ -77,6 +77,31 @@ Json json_of(const Island& island, const Frame& frame) {
   return {{"position", json_position(frame, island.position)}, {"area_m2", rounded(island.area)}};
 }
 
+Json json_of(const TightSpot& spot, const Frame& frame) {
+  const auto size = [&](double value) { return spot.needed > 0 ? Json(rounded(value)) : Json(); };
+  return {{"kind", name_of(spot.kind)},
+          {"body", spot.body},
+          {"room", spot.room},
+          {"position", json_position(frame, spot.position)},
+          {"measured", size(spot.measured)},
+          {"needed", size(spot.needed)},
+          {"area_m2", rounded(spot.area)}};
+}
+
+Json json_of(const Sortie& sortie, const Frame& frame) {
+  return {{"spawn", sortie.spawn},
+          {"body", sortie.body},
+          {"tactic", name_of(sortie.tactic)},
+          {"outcome", !sortie.has_route ? "no-route"
+                      : sortie.is_done  ? "done"
+                                        : "stuck"},
+          {"time_s", rounded(sortie.time)},
+          {"shortest_s", rounded(sortie.shortest_time)},
+          {"stuck_s", rounded(sortie.stuck_time)},
+          {"start", json_position(frame, sortie.start)},
+          {"end", json_position(frame, sortie.end)}};
+}
+
 template <typename Item>
 Json json_list(const std::vector<Item>& items, const Frame& frame) {
   Json list = Json::array();
@@ -108,6 +133,8 @@ std::string to_json(const Report& report) {
        {"steps", json_list(report.steps, report.frame)},
        {"guessed_spawn", report.guessed_spawn ? json_position(report.frame, *report.guessed_spawn) : Json()},
        {"islands", json_list(report.islands, report.frame)},
+       {"tight_spots", json_list(report.tight_spots, report.frame)},
+       {"sorties", json_list(report.sorties, report.frame)},
        {"metrics", json_numbers(report.metrics)},
        {"timing", json_numbers(report.timing)}});
 }

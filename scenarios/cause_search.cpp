@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "agents/stand_in.h"
 #include "level/jump.h"
 #include "level/text.h"
 #include "sim/parallel.h"
@@ -29,7 +30,7 @@ class CauseSearch {
  public:
   CauseSearch(Workspace& workspace, const Blockage& blockage)
       : workspace_(workspace),
-        world_(workspace.world()),
+        world_(blockage.survey.ground().world()),
         blockage_(blockage),
         ground_(blockage.survey.ground()),
         body_(ground_.body()),
@@ -66,7 +67,7 @@ class CauseSearch {
     std::vector<States> runs(causes_.size());
     if (questions.empty()) return runs;
     Survey survey(world_, all_open_, body, blockage_.window, 1);
-    add_links(workspace_.level(), survey);
+    if (blockage_.body == player_body) add_links(workspace_.level(), survey);
     Question question{
         copy_nodes(ground_, blockage_.starts, survey.ground()), {}, Question::Extent::AllWanted, eased_rounds};
     std::erase(question.starts, -1);
@@ -91,7 +92,6 @@ class CauseSearch {
   }
 
   void try_opening_doors() {
-    const std::vector<Marker>& markers = workspace_.level().markers;
     const auto is_shut = [&](int door) { return door >= 0 && !ground_.walker().world_state().is_open(door); };
     std::vector<std::pair<int, Box>> doors;
     for (const Mesh& mesh : workspace_.level().meshes) {
@@ -101,14 +101,12 @@ class CauseSearch {
     const std::vector<States> runs = runs_of(body_, unexplained(false));
     for (std::size_t i = 0; i < runs.size(); ++i) {
       for (auto state = runs[i].begin(); state != runs[i].end() && !causes_[i]; ++state) {
-        const Box reach = Box{state->feet, state->feet + up(body_.height)}.grown(body_.speed * tick_s);
+        const Vec3 feet = in_level(state->feet);
+        const Box reach = Box{feet, feet + up(body_.height)}.grown(body_.speed * tick_s);
         const auto door = std::ranges::find_if(doors, [&](const auto& entry) { return entry.second.overlaps(reach); });
         if (door == doors.end()) continue;
-        const Marker& marker = markers[door->first];
-        const Vec3 position = horizontal(marker.position) + up(state->feet.y);
-        causes_[i] = {CauseKind::Locked, position, 0, 0,
-                      fmt::format("{} at {} {}", marker.name, at(position),
-                                  workspace_.locks().why_shut(door->first, blockage_.facts))};
+        const Vec3 position = horizontal(workspace_.level().markers[door->first].position) + up(feet.y);
+        causes_[i] = cause_of_shut_door(workspace_, door->first, position, blockage_.facts);
       }
     }
   }
@@ -191,31 +189,40 @@ class CauseSearch {
 
   // No easing got the body there, so all that can be given is the nearest ground that it does get to.
   [[nodiscard]] Cause last_resort(int question) const {
-    const Vec3 goal = ground_.graph().nodes()[blockage_.goals[question]].feet;
-    const Vec3 nearest = nearest_ground(ground_.graph(), known_, goal);
+    const Vec3& in_survey = ground_.graph().nodes()[blockage_.goals[question]].feet;
+    const Vec3 goal = in_level(in_survey);
+    const Vec3 nearest = in_level(nearest_ground(ground_.graph(), known_, in_survey));
     const double rise = goal.y - nearest.y;
     const double run = horizontal_distance(goal, nearest);
-    if (is_open_[question] && rise > std::max(run, highest_ledge(body_))) {
-      return {CauseKind::TooHigh, nearest, rise, highest_ledge(body_),
-              fmt::format("it is {:.2f} m above the nearest ground that {} gets to, at {}", rise, player_body,
-                          at(nearest))};
+    const double ledge = highest_ledge(body_) / blockage_.stretch;
+    const double gap = widest_gap(body_, rise * blockage_.stretch);
+    const std::string& name = blockage_.body;
+    const std::string at = format_position(workspace_.level().frame, nearest);
+    if (is_open_[question] && rise > std::max(run, ledge)) {
+      return {CauseKind::TooHigh, nearest, rise, ledge,
+              fmt::format("it is {:.2f} m above the nearest ground that {} gets to, at {}", rise, name, at)};
     }
-    if (is_open_[question] && run > widest_gap(body_, rise)) {
-      return {
-          CauseKind::TooFar, nearest, run, widest_gap(body_, rise),
-          fmt::format("it is {:.2f} m from the nearest ground that {} gets to, at {}", run, player_body, at(nearest))};
+    if (is_open_[question] && run > gap) {
+      return {CauseKind::TooFar, nearest, run, gap,
+              fmt::format("it is {:.2f} m from the nearest ground that {} gets to, at {}", run, name, at)};
     }
     return {CauseKind::Sealed, nearest, 0, 2 * body_.radius,
             fmt::format("no opening near the body's size leads there; the nearest that {} gets is {}, {:.2f} m away",
-                        player_body, at(nearest), distance(goal, nearest))};
+                        name, at, distance(goal, nearest))};
   }
 
-  void explain(int question, const Obstacle& obstacle) {
-    causes_[question] = cause_of(obstacle, workspace_.level().frame, player_body);
+  void explain(int question, Obstacle obstacle) {
+    obstacle.position = in_level(obstacle.position);
+    for (double* size : {&obstacle.measured, &obstacle.needed}) {
+      if (obstacle.limit == Limit::Slope) {
+        *size = stretched_slope(*size, 1 / blockage_.stretch);
+      } else if (obstacle.limit != Limit::Width && obstacle.limit != Limit::Gap) {
+        *size /= blockage_.stretch;
+      }
+    }
+    causes_[question] = cause_of(obstacle, workspace_.level().frame, blockage_.body);
   }
-  [[nodiscard]] std::string at(const Vec3& position) const {
-    return format_position(workspace_.level().frame, position);
-  }
+  [[nodiscard]] Vec3 in_level(const Vec3& point) const { return stretched(point, 1 / blockage_.stretch); }
 
   const Workspace& workspace_;
   const World& world_;
@@ -233,6 +240,13 @@ class CauseSearch {
 
 std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage) {
   return CauseSearch(workspace, blockage).run();
+}
+
+Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const Facts& facts) {
+  const Level& level = workspace.level();
+  return {CauseKind::Locked, position, 0, 0,
+          fmt::format("{} at {} {}", level.markers[door].name, format_position(level.frame, position),
+                      workspace.locks().why_shut(door, facts))};
 }
 
 Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point) {

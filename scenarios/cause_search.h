@@ -16,10 +16,14 @@ struct Blockage {
   Box window;          // where to look
   const Facts& facts;  // all that can be done, which says why a door stays shut
   bool any_goal_will_do = false;
+  std::string body{player_body};
+  double stretch = 1;  // of the survey's world, upwards; the causes are in the level's own heights
 };
 
 // One cause for each goal, or just one if any goal will do.
 [[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
+
+[[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const Facts& facts);
 
 // The feet of the pose in these places that is nearest to the point.
 [[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point);

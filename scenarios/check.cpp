@@ -6,6 +6,7 @@
 
 #include "level/text.h"
 #include "scenarios/camera_check.h"
+#include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
@@ -82,6 +83,7 @@ std::vector<Check> built_in_checks() {
   return {
       reach_check(),
       geometry_check(),
+      creatures_check(),
       camera_check(),
   };
 }

@@ -99,10 +99,8 @@ void doubt_if_unplayable(const Level& level, Report& report) {
   const auto spawns = count(MarkerKind::Spawn);
   const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
                        count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
-  const auto has_said_so = [&](const char* check) {
-    return report.checks.contains(check) && report.checks.at(check) != Verdict::NotChecked;
-  };
-  if (has_said_so("reach") || has_said_so("geometry") || (spawns > 0 && targets > 0)) return;
+  const auto has_said_so = [](const auto& earlier) { return earlier.second != Verdict::NotChecked; };
+  if (std::ranges::any_of(report.checks, has_said_so) || (spawns > 0 && targets > 0)) return;
   report.doubts.push_back(
       {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
                               : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});

@@ -24,14 +24,14 @@ void add_errands(Reach& reach) {
                              .is_room = result.kind == "room"});
     reach.report.targets.push_back(std::move(result));
   };
-  int of_other_bodies = 0;
+
   for (const Marker& marker : reach.level().markers) {
     if (marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Link || marker.kind == MarkerKind::Trigger)
       continue;
     const TargetResult result{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
     if (marker.body != player_body) {
       reach.report.targets.push_back(result);
-      ++of_other_bodies;
+
     } else if (marker.kind != MarkerKind::Spawn) {
       add(result, Target::of(marker));
     }
@@ -46,10 +46,6 @@ void add_errands(Reach& reach) {
     if (volumes[i].kind == VolumeKind::Room && !passages.contains(i))
       add({volumes[i].name, "room", std::string(player_body), bounds_of(volumes[i].shape).centre()},
           Target::of(volumes[i]));
-  }
-  if (of_other_bodies > 0) {
-    reach.report.notes.push_back(
-        fmt::format("spawns and goals of other bodies are not checked: there are {}", of_other_bodies));
   }
 }
 

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
-#include "metrics/obstacle.h"
+#include "metrics/lack_of_room.h"
 #include "scenarios/reach.h"
 
 namespace levelproof {
 namespace {
 
-constexpr double probe_radius_m = 0.01;
 // Ground whose front side is down is mostly the top of a ceiling, but a whole level may be wound that way.
 constexpr double back_side_weight = 0.01;
 
@@ -15,43 +14,14 @@ struct Spawn {
   Vec3 feet;
 };
 
-// Why the body does not fit, found by standing a far smaller one there.
-Cause cause_of_blocking(const Reach& reach, const Marker& spawn) {
-  const Body& body = reach.walker().body();
-  Body probe = body;
-  probe.radius = probe_radius_m;
-  probe.height = 2 * probe_radius_m;
-  Walker walker(reach.workspace.world(), reach.doors(), probe);
-  const std::optional<BodyState> state = walker.settle(spawn.position);
-  if (!state || !state->is_standing())
-    return {CauseKind::Sealed, spawn.position, 0, 2 * body.radius,
-            "it is inside a solid; if that is a room, its faces must look inwards"};
-
-  if (const std::optional<SweepHit> ceiling = walker.first_hit(state->feet, up(body.height - probe.height))) {
-    const Obstacle low{Limit::Headroom, state->feet, ceiling->contact.point.y - state->feet.y, body.height};
-    return cause_of(low, reach.level().frame, player_body);
-  }
-  const Capsule capsule = capsule_of(body);
-  std::vector<const Triangle*> near;
-  reach.workspace.world().gather(capsule.bounds_at(state->feet), reach.doors(), near);
-  Contact nearest{0, spawn.position, {}};
-  for (const Triangle* triangle : near) {
-    const Contact contact = nearest_contact(*triangle, capsule, state->feet);
-    if (contact.gap < nearest.gap) nearest = contact;
-  }
-  const double clearance = body.radius + nearest.gap;
-  return {CauseKind::TooNarrow, nearest.point, 2 * clearance, 2 * body.radius,
-          fmt::format("the solid at {} is {:.2f} m away, {} needs {:.2f} m", reach.at(nearest.point), clearance,
-                      player_body, body.radius)};
-}
-
 void report_unusable(const Reach& reach, const Marker& spawn, const std::optional<BodyState>& state) {
   const auto add = [&](const std::string& code, const std::string& why) -> Finding& {
     return reach.add_finding(code, Severity::Error, spawn.name, spawn.position,
                              fmt::format("{} cannot be used: {}", spawn.name, why));
   };
   if (!state) {
-    const Cause cause = cause_of_blocking(reach, spawn);
+    const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.walker().body(),
+                                               spawn.position, reach.level().frame, player_body);
     add("spawn-blocked", cause.description).cause = cause;
   } else if (state->fate == Fate::FellOut) {
     add(reach.workspace.profile().open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <omp.h>
 
+#include "sim/room_inference.h"
+
 namespace levelproof {
 
 namespace {
@@ -43,6 +45,10 @@ WorldState Workspace::all_shut() const {
 }
 
 const World& Workspace::world() { return world_ ? *world_ : world_.emplace(level_); }
+
+const Rooms& Workspace::rooms() {
+  return rooms_ ? *rooms_ : rooms_.emplace(rooms_of(level_, world(), profile_.player()));
+}
 
 Box Workspace::bounds() {
   if (bounds_) return *bounds_;

@@ -9,6 +9,7 @@
 #include "agents/survey.h"
 #include "scenarios/report.h"
 #include "sim/navmesh.h"
+#include "sim/rooms.h"
 
 namespace levelproof {
 
@@ -37,6 +38,9 @@ class Workspace {
   // Of the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds();
 
+  // The level's own, or else inferred.
+  [[nodiscard]] const Rooms& rooms();
+
   [[nodiscard]] Survey& survey(const Setting& setting);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
   [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
@@ -51,6 +55,7 @@ class Workspace {
   Locks locks_;
   std::optional<World> world_;
   std::optional<Box> bounds_;
+  std::optional<Rooms> rooms_;
 
   std::vector<std::unique_ptr<Survey>> surveys_;
   std::vector<std::pair<Setting, std::unique_ptr<Navmesh>>> navmeshes_;

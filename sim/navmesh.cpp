@@ -98,6 +98,9 @@ Navmesh::Navmesh(const World& world, const WorldState& state, const Body& body, 
 
 Navmesh::~Navmesh() = default;
 
+dtNavMesh& Navmesh::polygons() const { return detour_->mesh; }
+const Vec3& Navmesh::origin() const { return detour_->layout.origin; }
+
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
   using enum NavmeshPath::Outcome;
   const auto unless_incomplete = [&](NavmeshPath::Outcome outcome) { return detour_->complete ? outcome : Unknown; };

@@ -8,6 +8,8 @@
 #include "level/profile.h"
 #include "sim/world.h"
 
+class dtNavMesh;
+
 namespace levelproof {
 
 struct NavmeshPath {
@@ -31,6 +33,10 @@ class Navmesh {
 
   // Not const, because Detour searches in a node pool.
   [[nodiscard]] NavmeshPath find_path(const Vec3& from, const Vec3& to);
+
+  // For Detour's other parts, which only read it. Its coordinates are relative to `origin`.
+  [[nodiscard]] dtNavMesh& polygons() const;
+  [[nodiscard]] const Vec3& origin() const;
 
  private:
   struct Detour;

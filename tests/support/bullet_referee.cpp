@@ -8,21 +8,21 @@ namespace {
 
 class DepthFinder : public btTriangleCallback {
  public:
-  DepthFinder(const btCapsuleShape& capsule, const btTransform& pose) : capsule_(capsule), pose_(pose) {}
+  DepthFinder(const btConvexShape& shape, const btTransform& pose) : shape_(shape), pose_(pose) {}
 
   // Without its margin, Bullet's capsule is its axis.
   void processTriangle(btVector3* corners, int /*part*/, int /*index*/) override {
     const btTriangleShape triangle(corners[0], corners[1], corners[2]);
     btGjkEpaSolver2::sResults result{};
     const bool is_apart =
-        btGjkEpaSolver2::Distance(&capsule_, pose_, &triangle, btTransform::getIdentity(), {1, 0, 0}, result);
-    depth = std::max<double>(depth, capsule_.getRadius() - (is_apart ? result.distance : 0));
+        btGjkEpaSolver2::Distance(&shape_, pose_, &triangle, btTransform::getIdentity(), {1, 0, 0}, result);
+    depth = std::max<double>(depth, shape_.getMargin() - (is_apart ? result.distance : 0));
   }
 
   double depth = -1;
 
  private:
-  const btCapsuleShape& capsule_;
+  const btConvexShape& shape_;
   btTransform pose_;
 };
 
@@ -67,6 +67,17 @@ double BulletReferee::depth(const Capsule& capsule, const Vec3& feet) const {
   DepthFinder finder(shape, pose(capsule, feet));
   const Box box = capsule.bounds_at(feet);
   shape_->processAllTriangles(&finder, local(box.min), local(box.max));
+  return finder.depth;
+}
+
+double BulletReferee::depth(const Cuboid& box) const {
+  constexpr btScalar margin_m = 0.012F;
+  const auto vector_of = [&](const Vec3& v) { return local(origin_ + v); };
+  btBoxShape shape(vector_of({box.half[0], box.half[1], box.half[2]}));
+  shape.setMargin(margin_m);
+  const btMatrix3x3 axes(vector_of(box.axes[0]), vector_of(box.axes[1]), vector_of(cross(box.axes[0], box.axes[1])));
+  DepthFinder finder(shape, btTransform(axes.transpose(), local(box.centre)));
+  shape_->processAllTriangles(&finder, local(box.bounds().min), local(box.bounds().max));
   return finder.depth;
 }
 

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "level/level.h"
-#include "sim/capsule.h"
+#include "sim/cuboid.h"
 
 namespace levelproof::test {
 
@@ -19,6 +19,8 @@ class BulletReferee {
   [[nodiscard]] double sweep(const Capsule& capsule, const Vec3& feet, const Vec3& motion) const;
   // How deep the capsule is in the nearest triangle; negative if it is clear.
   [[nodiscard]] double depth(const Capsule& capsule, const Vec3& feet) const;
+  // The same, up to 1.2 cm, for a box whose edges are rounded by as much, as Bullet's are.
+  [[nodiscard]] double depth(const Cuboid& box) const;
 
   [[nodiscard]] btCollisionObject& object() { return object_; }
   [[nodiscard]] btVector3 local(const Vec3& point) const;

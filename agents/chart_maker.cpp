@@ -1,0 +1,294 @@
+// Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
+#include "agents/chart.h"
+#include "level/disjoint_sets.h"
+#include "sim/free_heights.h"
+#include "sim/grid_search.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double least_pitch_m = 0.5;
+constexpr double pitch_in_radii = 1.25;
+constexpr double sample_pitch_in_radii = 1.2;
+constexpr double finest_sample_m = 0.06;
+constexpr std::size_t most_spots = 150'000;
+// Each start gets its surroundings, however large the chart already is.
+constexpr std::size_t least_spots_per_start = 4'000;
+constexpr double tile_in_pitches = 4;
+constexpr double least_slit_m = 0.02;
+// Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
+constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
+constexpr std::array<Vec3, 8> compass{
+    {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}}};
+
+Heights common(const Heights& a, const Heights& b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
+double size_of(const Heights& heights) { return heights.high - heights.low; }
+
+}  // namespace
+
+// It works in the stand-in's heights.
+class ChartMaker {
+ public:
+  ChartMaker(Chart& chart, const World& world, const WorldState& state)
+      : chart_(chart),
+        world_(world),
+        state_(state),
+        stand_in_(stand_in_for(chart.body_)),
+        body_(stand_in_.body),
+        footing_(body_),
+        finder_(capsule_of(body_)),
+        flies_(body_.moves == Locomotion::Fly),
+        steepest_gradient_(std::tan(radians(body_.max_slope))) {}
+
+  void spread_from(const Vec3& feet, double range, std::size_t limit) {
+    if (chart_.spot_near(feet, range) >= 0) return;
+    const Vec3 point = stretched(feet, stand_in_.stretch);
+    look_round(point, {point.y, point.y});
+    const std::vector<Slot>& slots = finder_.slots_at(point, near_);
+    const Slot slot = std::ranges::min(slots, {}, [&](const Slot& s) {
+      return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
+    });
+    if (!flies_ && !holds(slot)) return;
+    auto next = static_cast<std::size_t>(add({point, slot}, feet.y));
+    for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
+    if (next < berths_.size()) chart_.is_whole_ = false;
+  }
+
+  void finish(const RoomIndex& rooms) {
+    std::ranges::stable_sort(lanes_, {}, &std::pair<int, Lane>::first);
+    DisjointSets parts(static_cast<int>(berths_.size()));
+    for (const auto& [from, lane] : lanes_) {
+      Spot& spot = chart_.spots_[from];
+      if (spot.lane_count++ == 0) spot.first_lane = static_cast<int>(chart_.lanes_.size());
+      chart_.lanes_.push_back(lane);
+      parts.join(from, lane.to);
+    }
+    int room = -1;
+    for (int index = 0; index < std::ssize(berths_); ++index) {
+      Spot& spot = chart_.spots_[index];
+      spot.part = parts.find(index);
+      room = spot.room = rooms.track(room, spot.feet + up(height_of(chart_.body_) / 2));
+    }
+  }
+
+ private:
+  struct Berth {
+    Vec3 point;  // only its place in plan counts
+    Slot slot;
+
+    [[nodiscard]] Heights free() const { return {slot.low, slot.high}; }
+    [[nodiscard]] double ground() const { return slot.rest.rest_point.y; }
+  };
+
+  const Triangle* as_stretched(const Triangle* triangle) {
+    if (stand_in_.stretch == 1) return triangle;
+    const auto [entry, is_new] = stretched_.try_emplace(triangle);
+    if (is_new) {
+      const auto corner = [&](int at) { return stretched(triangle->corners[at], stand_in_.stretch); };
+      entry->second = make_triangle(corner(0), corner(1), corner(2));
+      entry->second.kills = triangle->kills;
+    }
+    return &entry->second;
+  }
+
+  // Keeps the triangles that matter to the lanes from one point.
+  void look_round(const Vec3& point, const Heights& feet) {
+    const double side = tile_in_pitches * chart_.pitch_;
+    const double range = body_.radius + 2 * chart_.pitch_;
+    const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
+    const auto [entry, is_new] = tiles_.try_emplace(key_of(tile));
+    if (is_new) {
+      const Vec3 centre{tile[0] * side, 0, tile[2] * side};
+      world_.gather(Box{centre, centre}.grown({side / 2 + range, infinity, side / 2 + range}), state_, entry->second);
+      for (const Triangle*& triangle : entry->second) triangle = as_stretched(triangle);
+    }
+    const double climb = flies_ ? infinity : climb_over(range);
+    const double head = body_.flies ? body_.altitude + body_.height : body_.height;
+    const Box box{{point.x - range, feet.low - climb, point.z - range},
+                  {point.x + range, feet.high + climb + head, point.z + range}};
+    near_.clear();
+    std::ranges::copy_if(entry->second, std::back_inserter(near_),
+                         [&](const Triangle* triangle) { return triangle->bounds.overlaps(box); });
+    is_open_ = std::ranges::all_of(near_, [&](const Triangle* t) { return !t->kills && footing_.is_walkable(*t); });
+  }
+
+  [[nodiscard]] double climb_over(double run) const { return body_.step + run * steepest_gradient_; }
+
+  [[nodiscard]] bool holds(const Slot& slot) const {
+    return slot.floor != nullptr && !slot.floor->kills &&
+           footing_.holds(*slot.floor, rest_normal_y(slot.rest, capsule_of(body_)));
+  }
+
+  // A body that hangs out over a brink is held too, but should not be sent there.
+  [[nodiscard]] bool is_over_floor(const Berth& berth) const {
+    return berth.slot.rest.rests_on_face || std::ranges::any_of(near_, [&](const Triangle* triangle) {
+             double height = 0;
+             return height_at(*triangle, berth.point.x, berth.point.z, height) &&
+                    height <= berth.ground() + height_tolerance_m &&
+                    height >= berth.ground() - climb_over(body_.radius);
+           });
+  }
+
+  // The slot at the point that a body on the ground would come to.
+  [[nodiscard]] std::optional<Berth> berth_after(const Berth& from, const Vec3& point) {
+    const double climb = climb_over(horizontal_distance(from.point, point));
+    for (const Slot& slot : finder_.slots_at(point, near_)) {
+      if (std::abs(slot.low - from.slot.low) <= climb && slot.low <= from.slot.high && slot.high >= from.slot.low)
+        return Berth{point, slot};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_one_step(const Berth& from, const Berth& to) const {
+    const auto rise = [&](const Berth& berth) {
+      if (!berth.slot.rest.rests_on_face) return 0.0;
+      const double normal_y = std::abs(berth.slot.floor->normal.y);
+      return (horizontal_distance(from.point, to.point) + body_.radius) * gradient_of(normal_y);
+    };
+    return std::abs(to.ground() - from.ground()) <= std::max({body_.step, rise(from), rise(to)}) + height_tolerance_m;
+  }
+
+  // Halves the way until each piece is short and has no ledge.
+  [[nodiscard]] bool can_walk(const Berth& from, const Berth& to) {  // NOLINT(misc-no-recursion)
+    const double run = horizontal_distance(from.point, to.point);
+    const bool is_plain = is_open_ && from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&
+                          to.slot.rest.rests_on_face && from.slot.high == to.slot.high;
+    if (is_plain || (run <= sample_pitch_in_radii * body_.radius && is_one_step(from, to))) return true;
+    if (run <= finest_sample_m) return false;
+    // One try can fall where the body is rolling up a riser.
+    for (const double share : {0.5, 0.35}) {
+      const std::optional<Berth> middle = berth_after(from, lerp(from.point, to.point, share));
+      if (!middle) return false;
+      if (holds(middle->slot)) return can_walk(from, *middle) && can_walk(*middle, to);
+    }
+    return false;
+  }
+
+  // The heights at which the body gets from one to the other.
+  [[nodiscard]] std::optional<Heights> passage(const Berth& from, const Berth& to) {
+    Heights free = common(from.free(), to.free());
+    const double run = horizontal_distance(from.point, to.point);
+    if (!flies_) {
+      const bool is_near = size_of(free) >= 0 && std::abs(to.slot.low - from.slot.low) <= climb_over(run);
+      return is_near && can_walk(from, to) ? std::optional(Heights{-infinity, infinity}) : std::nullopt;
+    }
+    const int pieces = is_open_ ? 1 : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
+    for (int i = 1; i < pieces && size_of(free) >= least_slit_m; ++i) {
+      Heights widest{0, -infinity};
+      for (const Slot& slot : finder_.slots_at(lerp(from.point, to.point, 1.0 * i / pieces), near_))
+        widest = std::ranges::max(widest, common(free, {slot.low, slot.high}), {}, size_of);
+      free = widest;
+    }
+    return size_of(free) >= least_slit_m ? std::optional(free) : std::nullopt;
+  }
+
+  [[nodiscard]] double cruising_height(const Heights& free, double otherwise) const {
+    const double margin = std::min(Chart::flying_margin_m, size_of(free) / 2);
+    const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : otherwise;
+    return std::max(free.low + margin, std::min(wanted, free.high - margin));
+  }
+
+  int add(const Berth& berth, double height_before) {
+    const auto index = static_cast<int>(berths_.size());
+    berths_.push_back(berth);
+    const Heights free{berth.slot.low / stand_in_.stretch, berth.slot.high / stand_in_.stretch};
+    const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free, height_before) : free.low);
+    chart_.spots_.push_back({feet, free});
+    chart_.spots_by_cell_.emplace(chart_.cell_of(feet), index);
+    return index;
+  }
+
+  void link(int a, int b, const Heights& free) {
+    const auto way = static_cast<float>(distance(chart_[a].feet, chart_[b].feet));
+    lanes_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+  }
+
+  // Adds the spots at the point that are one lane from `index`, but are none of those `known` in that square.
+  bool add_spots_at(int index, const Vec3& point, const std::vector<int>& known) {
+    const Berth from = berths_[index];
+    std::vector<Berth> found;
+    if (flies_) {
+      for (const Slot& slot : finder_.slots_at(point, near_)) found.push_back({point, slot});
+    } else if (const std::optional<Berth> berth = berth_after(from, point);
+               berth && holds(berth->slot) && is_over_floor(*berth)) {
+      found.push_back(*berth);
+    }
+    bool has_added = false;
+    for (const Berth& berth : found) {
+      const auto is_same = [&](int other) { return size_of(common(berths_[other].free(), berth.free())) >= 0; };
+      if (std::ranges::any_of(known, is_same)) continue;
+      if (const std::optional<Heights> free = passage(from, berth)) {
+        link(index, add(berth, chart_[index].feet.y), *free);
+        has_added = true;
+      }
+    }
+    return has_added;
+  }
+
+  void spread(int index) {
+    const Berth from = berths_[index];
+    look_round(from.point, {from.slot.low, from.slot.low});
+    const double pitch = chart_.pitch_;
+    const Vec3 centre = Vec3{std::round(from.point.x / pitch), 0, std::round(from.point.z / pitch)} * pitch;
+    const Box limits = world_.bounds().grown({pitch, infinity, pitch});
+    for (const Vec3& direction : compass) {
+      const Vec3 point = centre + direction * pitch;
+      known_.clear();
+      for (auto [entry, last] = chart_.spots_by_cell_.equal_range(chart_.cell_of(point)); entry != last; ++entry)
+        known_.push_back(entry->second);
+      std::ranges::sort(known_);
+      bool is_covered = false;
+      for (const int other : known_) {
+        is_covered = is_covered || size_of(common(from.free(), berths_[other].free())) >= 0;
+        // The earlier of two spots has tried their lane, if the later was there by then.
+        if (other < index && index < spots_when_spread_[other]) continue;
+        if (const std::optional<Heights> free = passage(from, berths_[other])) link(index, other, *free);
+      }
+      if ((is_covered && (!flies_ || is_open_)) || !limits.contains(point)) continue;
+      is_covered = add_spots_at(index, point, known_) || is_covered;
+      for (const double side : sidesteps) {
+        if (!is_covered && length_squared(direction) == 1)
+          is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
+      }
+    }
+    spots_when_spread_.resize(berths_.size());
+    spots_when_spread_[index] = static_cast<int>(berths_.size());
+  }
+
+  Chart& chart_;
+  const World& world_;
+  const WorldState& state_;
+  StandIn stand_in_;
+  const Body& body_;
+  Footing footing_;
+  SlotFinder finder_;
+  bool flies_;
+  double steepest_gradient_;
+  std::unordered_map<const Triangle*, Triangle> stretched_;
+  std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
+  std::vector<const Triangle*> near_;
+  bool is_open_ = false;  // only floors and ceilings are near
+  std::vector<Berth> berths_;
+  std::vector<int> spots_when_spread_;
+  std::vector<int> known_;
+  std::vector<std::pair<int, Lane>> lanes_;
+};
+
+Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds)
+    : body_(body), pitch_(std::max(least_pitch_m, pitch_in_radii * body.radius)) {
+  ChartMaker maker(*this, world, state);
+  // A spot on the other side of a wall is at least the body's width away.
+  for (const Vec3& feet : seeds.starts) {
+    maker.spread_from(feet, std::min(pitch_, 2 * body.radius - height_tolerance_m),
+                      std::max(most_spots, spots_.size() + least_spots_per_start));
+  }
+  for (const Vec3& feet : seeds.more) {
+    if (spots_.size() < most_spots) maker.spread_from(feet, 2 * pitch_, most_spots);
+  }
+  maker.finish(rooms);
+  measure_walls(world, state);
+  measure_brinks();
+}
+
+}  // namespace levelproof

@@ -1,0 +1,10 @@
+// The `creatures` check: whether each creature gets where it must, and can chase, patrol and retreat.
+#pragma once
+
+#include "scenarios/check.h"
+
+namespace levelproof {
+
+[[nodiscard]] Check creatures_check();
+
+}  // namespace levelproof

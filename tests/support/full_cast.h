@@ -1,0 +1,35 @@
+// The player, its camera, 8 bats, 6 scorpions, 4 mummies and a serpent, all in one chase.
+#pragma once
+
+#include "agents/camera_rig.h"
+#include "agents/runner.h"
+#include "level/random.h"
+#include "scenarios/stage.h"
+
+namespace levelproof::test {
+
+// The level with the cast's spawns in place of its own, round the player's start.
+[[nodiscard]] Level with_full_cast(Level level);
+
+// The player goes from one place of the level to another, a little slower than those who chase it.
+class FullCast {
+ public:
+  explicit FullCast(const Stage& stage);
+
+  void step();
+
+  [[nodiscard]] const BodyState& player() const { return runner_.state(); }
+  [[nodiscard]] const CameraState& camera() const { return camera_; }
+  [[nodiscard]] const std::deque<Troop>& troops() const { return troops_; }
+
+ private:
+  const Stage& stage_;
+  Random random_{1};
+  Runner runner_;
+  CameraRig rig_;
+  CameraState camera_;
+  std::deque<Kind> kinds_;
+  std::deque<Troop> troops_;
+};
+
+}  // namespace levelproof::test
