@@ -109,7 +109,22 @@ class ChartMaker {
     near_.clear();
     std::ranges::copy_if(entry->second, std::back_inserter(near_),
                          [&](const Triangle* triangle) { return triangle->bounds.overlaps(box); });
-    is_open_ = std::ranges::all_of(near_, [&](const Triangle* t) { return !t->kills && footing_.is_walkable(*t); });
+    walls_.clear();
+    std::ranges::copy_if(near_, std::back_inserter(walls_),
+                         [&](const Triangle* t) { return t->kills || !footing_.is_walkable(*t); });
+  }
+
+  // Whether only floors and ceilings lie along the line.
+  [[nodiscard]] bool is_open_between(const Vec3& from, const Vec3& to) const {
+    Box lane{from, from};
+    lane.add(to);
+    lane = lane.grown({body_.radius, infinity, body_.radius});
+    return std::ranges::all_of(walls_, [&](const Triangle* wall) {
+      if (!wall->bounds.overlaps(lane)) return true;
+      const auto [least, most] = std::minmax({dot(horizontal(wall->normal), from - wall->corners[0]),
+                                              dot(horizontal(wall->normal), to - wall->corners[0])});
+      return std::max(least, -most) > body_.radius + std::abs(wall->normal.y) * wall->bounds.size().y;
+    });
   }
 
   [[nodiscard]] double climb_over(double run) const { return body_.step + run * steepest_gradient_; }
@@ -151,8 +166,8 @@ class ChartMaker {
   // Halves the way until each piece is short and has no ledge.
   [[nodiscard]] bool can_walk(const Berth& from, const Berth& to) {  // NOLINT(misc-no-recursion)
     const double run = horizontal_distance(from.point, to.point);
-    const bool is_plain = is_open_ && from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&
-                          to.slot.rest.rests_on_face && from.slot.high == to.slot.high;
+    const bool is_plain = from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&
+                          to.slot.rest.rests_on_face && is_open_between(from.point, to.point);
     if (is_plain || (run <= sample_pitch_in_radii * body_.radius && is_one_step(from, to))) return true;
     if (run <= finest_sample_m) return false;
     // One try can fall where the body is rolling up a riser.
@@ -172,7 +187,9 @@ class ChartMaker {
       const bool is_near = size_of(free) >= 0 && std::abs(to.slot.low - from.slot.low) <= climb_over(run);
       return is_near && can_walk(from, to) ? std::optional(Heights{-infinity, infinity}) : std::nullopt;
     }
-    const int pieces = is_open_ ? 1 : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
+    const int pieces = is_open_between(from.point, to.point)
+                           ? 1
+                           : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
     for (int i = 1; i < pieces && size_of(free) >= least_slit_m; ++i) {
       Heights widest{0, -infinity};
       for (const Slot& slot : finder_.slots_at(lerp(from.point, to.point, 1.0 * i / pieces), near_))
@@ -245,7 +262,7 @@ class ChartMaker {
         if (other < index && index < spots_when_spread_[other]) continue;
         if (const std::optional<Heights> free = passage(from, berths_[other])) link(index, other, *free);
       }
-      if ((is_covered && (!flies_ || is_open_)) || !limits.contains(point)) continue;
+      if ((is_covered && (!flies_ || is_open_between(from.point, point))) || !limits.contains(point)) continue;
       is_covered = add_spots_at(index, point, known_) || is_covered;
       for (const double side : sidesteps) {
         if (!is_covered && length_squared(direction) == 1)
@@ -268,7 +285,7 @@ class ChartMaker {
   std::unordered_map<const Triangle*, Triangle> stretched_;
   std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
   std::vector<const Triangle*> near_;
-  bool is_open_ = false;  // only floors and ceilings are near
+  std::vector<const Triangle*> walls_;  // those of them that are too steep to stand on
   std::vector<Berth> berths_;
   std::vector<int> spots_when_spread_;
   std::vector<int> known_;

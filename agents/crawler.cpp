@@ -12,35 +12,57 @@ constexpr double probe_radius_m = 0.02;
 constexpr int settling_rounds = 3;
 constexpr Vec3 kept_margin_m{0.7, 0.3, 0.7};
 
-// A convex polygon with room for a triangle that four lines have cut.
-struct Patch {
-  std::array<Vec3, 8> corners;
-  int count = 0;
-};
+// The corners of a triangle as the body sees them: x is ahead of it, z to its left, and y is the height.
+using Corners = std::array<Vec3, 3>;
 
-// The part that is within `half` of the centre, along the direction.
-Patch clipped(const Patch& whole, const Vec3& centre, const Vec3& direction, double half) {
-  Patch part = whole;
-  for (const double side : {1, -1}) {
-    const Patch before = part;
-    part.count = 0;
-    for (int i = 0; i < before.count; ++i) {
-      const Vec3& from = before.corners[i];
-      const Vec3& to = before.corners[(i + 1) % before.count];
-      const double beyond = side * dot(from - centre, direction) - half;
-      const double next = side * dot(to - centre, direction) - half;
-      if (beyond <= 0) part.corners[part.count++] = from;
-      if ((beyond <= 0) != (next <= 0)) part.corners[part.count++] = lerp(from, to, beyond / (beyond - next));
-    }
-  }
-  return part;
+Corners seen_from(const Triangle& triangle, const Vec3& centre, const Vec3& ahead) {
+  const auto local = [&](const Vec3& corner) {
+    return Vec3{dot(corner - centre, ahead), corner.y, dot(corner - centre, left_of(ahead))};
+  };
+  return {local(triangle.corners[0]), local(triangle.corners[1]), local(triangle.corners[2])};
 }
 
-// The part of a triangle over a rectangle of the plan.
-Patch part_over(const Triangle& triangle, const Vec3& centre, const Vec3& direction, double half_length,
+// Narrows the shares of a line to those at which one of its coordinates is within `half` of zero.
+bool clip(double from, double to, double half, Heights& shares) {
+  if (from == to) return std::abs(from) <= half;
+  const auto [first, last] = std::minmax({(-half - from) / (to - from), (half - from) / (to - from)});
+  shares = {std::max(shares.low, first), std::min(shares.high, last)};
+  return shares.low <= shares.high;
+}
+
+// The highest point of a triangle over the body's rectangle, or -infinity. It is on an edge of one or the other.
+double top_over(const Triangle& triangle, const Vec3& centre, const Vec3& ahead, double half_length,
                 double half_width) {
-  const Patch whole{{triangle.corners[0], triangle.corners[1], triangle.corners[2]}, 3};
-  return clipped(clipped(whole, centre, left_of(direction), half_width), centre, direction, half_length);
+  const Corners corners = seen_from(triangle, centre, ahead);
+  double top = -infinity;
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vec3& from = corners[edge];
+    const Vec3& to = corners[(edge + 1) % 3];
+    Heights shares{0, 1};
+    if (clip(from.x, to.x, half_length, shares) && clip(from.z, to.z, half_width, shares))
+      top = std::max(top, from.y + (to.y - from.y) * (to.y > from.y ? shares.high : shares.low));
+  }
+  for (int corner = 0; corner < 4 && top < triangle.bounds.max.y && triangle.normal.y != 0; ++corner) {
+    const Vec3 point = centre + ahead * (corner < 2 ? half_length : -half_length) +
+                       left_of(ahead) * (corner % 2 == 0 ? half_width : -half_width);
+    double height = 0;
+    if (height_at(triangle, point.x, point.z, height)) top = std::max(top, height);
+  }
+  return top;
+}
+
+// The ends of the line in which a triangle meets the upright plane through the body, within `half` of its middle.
+std::optional<std::array<Vec3, 2>> section_of(const Corners& corners, double half) {
+  std::array<Vec3, 2> ends;
+  std::size_t count = 0;
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vec3& from = corners[edge];
+    const Vec3& to = corners[(edge + 1) % 3];
+    if ((from.z > 0) != (to.z > 0)) ends[count++] = lerp(from, to, from.z / (from.z - to.z));
+  }
+  Heights shares{0, 1};
+  if (count == 0 || !clip(ends[0].x, ends[1].x, half, shares)) return std::nullopt;
+  return std::array{lerp(ends[0], ends[1], shares.low), lerp(ends[0], ends[1], shares.high)};
 }
 
 }  // namespace
@@ -88,35 +110,34 @@ void Crawler::look_under(const CrawlerState& state, double highest) {
                 state.feet + Vec3{range, body_.height + range + body_.step, range}};
   const Vec3 ahead = heading_of(state.heading);
   for (const Triangle* triangle : near_.in(box)) {
-    if (triangle->kills || triangle->bounds.min.y > highest + range * steepest_gradient_) {
-      under_.walls.push_back(triangle);
-      continue;
-    }
-    const Patch part = part_over(*triangle, state.feet, ahead, length_of(body_) / 2 - skin_m, body_.radius - skin_m);
-    double top = -infinity;
-    for (int i = 0; i < part.count; ++i) top = std::max(top, part.corners[i].y);
     const bool is_walkable = footing_.is_walkable(*triangle);
     // A slope goes on rising as the body moves, which is no step.
-    const double slope_rise = is_walkable ? 2 * body_.speed * tick_s * gradient_of(triangle->normal.y) : 0;
+    const double slope_rise =
+        is_walkable && !triangle->is_level() ? 2 * body_.speed * tick_s * gradient_of(triangle->normal.y) : 0;
     const double limit = std::max(highest, highest - body_.step + slope_rise);
-    const bool is_support = part.count > 0 ? top <= limit : triangle->bounds.max.y <= limit;
+    bool is_support = !triangle->kills && triangle->bounds.max.y <= limit;
+    const bool may_raise_ground =
+        std::min(triangle->bounds.max.y, is_walkable ? infinity : state.ground) > under_.ground;
+    if (!triangle->kills && (is_support ? may_raise_ground : triangle->bounds.min.y <= limit)) {
+      const double top = top_over(*triangle, state.feet, ahead, length_of(body_) / 2 - skin_m, body_.radius - skin_m);
+      is_support = is_support || (std::isfinite(top) && top <= limit);
+      if (is_support) under_.ground = std::max(under_.ground, is_walkable ? top : std::min(top, state.ground));
+    }
     (is_support ? under_.supports : under_.walls).push_back(triangle);
-    if (is_support) under_.ground = std::max(under_.ground, is_walkable ? top : std::min(top, state.ground));
   }
 }
 
 // A plank over the ground along this line rests on the edge of its upper hull that lies under its middle.
 double Crawler::slope_along(const CrawlerState& state, const Vec3& direction, double half) const {
-  constexpr std::size_t most_points = 48;
+  constexpr std::size_t most_points = 32;
   std::array<std::pair<double, double>, most_points> points;
   std::size_t count = 0;
   const double lowest = under_.ground - body_.step - 2 * half * steepest_gradient_;
   for (const Triangle* triangle : under_.supports) {
     if (!footing_.is_walkable(*triangle)) continue;
-    const Patch part = part_over(*triangle, state.feet, direction, half + feeler_m, skin_m);
-    for (int i = 0; i < part.count && count < most_points; ++i) {
-      if (part.corners[i].y >= lowest)
-        points[count++] = {dot(part.corners[i] - state.feet, direction), part.corners[i].y};
+    const auto ends = section_of(seen_from(*triangle, state.feet, direction), half + feeler_m);
+    for (std::size_t i = 0; ends && i < ends->size() && count < most_points; ++i) {
+      if ((*ends)[i].y >= lowest) points[count++] = {(*ends)[i].x, (*ends)[i].y};
     }
   }
   std::pair<double, double> highest{-infinity, 0};
@@ -142,11 +163,17 @@ Vec3 Crawler::resting_gradient(const CrawlerState& state) const {
 
 double Crawler::resting_height(const CrawlerState& state) const {
   const Cuboid box = box_of(state);
-  const Box bounds = box.bounds().grown({0, infinity, 0});
-  const double belly = box.bounds().min.y;
+  const Box bounds = box.bounds();
+  const Box column = bounds.grown({0, infinity, 0});
+  const Vec3& back = box.axes[1];
   double lift = -infinity;
   for (const Triangle* triangle : under_.supports) {
-    if (triangle->bounds.max.y - belly <= lift || !triangle->bounds.overlaps(bounds)) continue;
+    if (triangle->bounds.max.y - bounds.min.y <= lift || !triangle->bounds.overlaps(column)) continue;
+    // Nothing lifts the box by more than its highest corner would lift the plane of the belly.
+    const auto& [a, b, c] = triangle->corners;
+    if (std::max({dot(a - state.feet, back), dot(b - state.feet, back), dot(c - state.feet, back)}) <=
+        (lift + contact_tolerance_m) * back.y)
+      continue;
     if (const std::optional<Heights> lifts = overlapping_lifts(*triangle, box)) lift = std::max(lift, lifts->high);
   }
   return state.feet.y + lift + contact_tolerance_m;

@@ -26,7 +26,7 @@ class SlotFinder {
     const Box column = Box{point, point}.grown({capsule_.radius, infinity, capsule_.radius});
     blocked_.clear();
     for (const Triangle* triangle : triangles) {
-      if (!triangle->bounds.overlaps(column)) continue;
+      if (!triangle->bounds.overlaps(column) || is_wall_beside(*triangle, point)) continue;
       const BlockedHeights heights = resting_heights(*triangle, capsule_, point.x, point.z);
       if (heights.any()) blocked_.emplace_back(heights, triangle);
     }
@@ -47,6 +47,12 @@ class SlotFinder {
   }
 
  private:
+  // A wall that is not square to the axes has wide bounds, but its plane soon rules it out.
+  [[nodiscard]] bool is_wall_beside(const Triangle& triangle, const Vec3& point) const {
+    const double lean = std::abs(triangle.normal.y) * (triangle.bounds.max.y - triangle.bounds.min.y);
+    return std::abs(dot(horizontal(triangle.normal), point - triangle.corners[0])) > capsule_.radius + lean;
+  }
+
   Capsule capsule_;
   std::vector<std::pair<BlockedHeights, const Triangle*>> blocked_;
   std::vector<Slot> slots_;
