@@ -35,12 +35,21 @@ struct Shape {
   std::vector<std::array<std::uint32_t, 3>> triangles{};
 };
 
+// Only its size is kept.
+struct Image {
+  std::string name{};
+  int width = 0;  // pixels; 0 if it is missing or cannot be read
+  int height = 0;
+  double bytes_per_pixel = 4;  // in the GPU's memory
+};
+
 struct Material {
   std::string name{};
   std::array<double, 4> base_color{1, 1, 1, 1};  // linear RGBA
   bool double_sided = false;
   bool transparent = false;
   std::array<double, 3> emission{};  // linear RGB
+  std::vector<int> images{};         // indices into Level::images
 };
 
 // What a mesh stops, from both sides.
@@ -61,6 +70,9 @@ struct Mesh {
   std::string rule{};  // why it is not both drawn and solid
   std::string category{};  // what it is, such as "floor", "wall" or "column"
   int room = -1;           // index into RoomGraph::rooms
+  int primitive = -1;      // meshes with the same number >= 0 are copies of one piece of geometry in the file
+  int vertex_bytes = 32;   // of all its attributes
+  int lod = 0;             // the n of a name that ends in `_LODn`
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };
@@ -119,6 +131,7 @@ struct Level {
   std::vector<Marker> markers{};
   std::vector<Volume> volumes{};
   std::optional<RoomGraph> room_graph{};
+  std::vector<Image> images{};
 };
 
 struct ImportOptions {

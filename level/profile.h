@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,56 @@ struct Camera {
   double near_plane = 0.1;    // m
 };
 
+enum class Culling : std::uint8_t { Frustum, Portals, Occlusion };
+
+// A frame's time as a sum over its counts, fitted to captures from a real device.
+struct FrameModel {
+  double base_ms = 0;
+  double draw_call_ms = 0;
+  double million_triangles_ms = 0;
+  double light_ms = 0;  // for each light on each mesh in view
+  double transparent_layer_ms = 0;
+  double error_ms = 0;  // root mean square, cross-validated
+};
+
+// What a machine can draw in one frame, and how the game renders on it. A limit of infinity is none.
+struct Device {
+  std::string name = "default";
+  Culling culling = Culling::Portals;
+  double field_of_view = 0;     // degrees, from top to bottom; 0 for the camera's
+  double aspect = 0;            // 0 for the camera's
+  double far_plane = infinity;  // m
+  bool stereo = false;          // everything is drawn twice
+  double shadow_passes = 0;     // further times that each opaque mesh in view is drawn
+  bool static_batching = false;
+  bool instancing = false;
+
+  double draw_calls = infinity;
+  double triangles = infinity;
+  double vertices = infinity;
+  double lights_per_mesh = infinity;
+  double creatures = infinity;
+  double transparent_layers = infinity;
+  double texture_size = infinity;  // pixels along the longer side
+  double mesh_memory_mb = infinity;
+  double texture_memory_mb = infinity;
+  double lightmap_memory_mb = infinity;
+  double target_fps = 0;  // it is held against a frame time only if there is a `model`
+  std::optional<FrameModel> model{};
+  std::map<std::string, std::string> sources{};  // by key: where the figure is from
+};
+
+// The settings of lightmaps, and of the `lighting` check.
+struct Lighting {
+  double texel_density = 8;                // texels a metre, on what is seen close up
+  double atlas_size = 1024;                // pixels each way
+  double ambient = 0;                      // lx
+  double dark = 0.5;                       // lx, below which a route is dark
+  double occlusion_range = 0.6;            // m
+  double occlusion_strength = 0.7;         // 0 for no ambient occlusion, 1 for all of it
+  std::map<std::string, double> scales{};  // of the texel density, by the name of a room, mesh or category
+};
+
 enum class Severity : std::uint8_t { Off, Warning, Error };
 
 // What a level must contain.
@@ -70,6 +121,8 @@ struct Profile {
   Requirements require{};
   std::map<std::string, Severity> severity{};  // by finding code
   Camera camera{};
+  std::vector<Device> devices{Device{}};
+  Lighting lighting{};
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

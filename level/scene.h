@@ -13,6 +13,8 @@ namespace levelproof {
 struct ScenePart {
   Shape shape;
   int material = -1;
+  int primitive = -1;
+  int vertex_bytes = 32;
 };
 
 // Settings that the file attaches to a node.
@@ -58,6 +60,7 @@ struct Scene {
   // These are written, and never read.
   std::map<int, Texture> textures{};  // by material
   std::string provenance{};           // JSON that says how the level was made
+  std::vector<Image> images{};        // read, and never written
 };
 
 // The importers. They throw an InputError that gives the cause alone.

@@ -65,6 +65,7 @@ struct Finding {
   Trail trail{};                // how the body got there, if it did
   std::string fingerprint{};    // filled in by check()
   std::vector<Step> actions{};  // that cause a soft-lock, in order
+  int view = -1;                // index into Report::views of the view that shows it
 };
 
 // Eight hex digits from the code, subject, body and the position to within 2 m.

@@ -165,7 +165,7 @@ void add_metrics(const std::vector<Footage>& reels, Report& report) {
 }
 
 bool run_camera(const CheckContext& context, Report& report) {
-  Tour tour = make_tour(context.workspace);
+  Tour tour = tour_of(context.workspace);
   if (tour.legs.empty()) {
     report.notes.emplace_back("the camera was not checked, because the player has nowhere to go");
     return false;

@@ -194,7 +194,7 @@ void add_metrics(const std::vector<Descent>& descents, Report& report) {
 
 void check_landings(Workspace& workspace, Report& report) {
   if (!workspace.profile().player().flies) return;
-  const Tour tour = make_tour(workspace);
+  const Tour& tour = tour_of(workspace);
   const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
   const double pitch = std::max(least_pitch_m, std::sqrt(size.x * size.z / most_spots_per_storey));
   const std::vector<Descent> descents = descents_of(workspace, tour, pitch);

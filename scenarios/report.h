@@ -76,6 +76,40 @@ struct Sortie {
   Vec3 end{};
 };
 
+struct MeshCost {
+  std::string name{};
+  double share = 0;  // of the view's measure
+  int copies = 1;    // meshes of this kind that are counted together
+};
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> rgb{};  // row by row, from the top
+};
+
+// The worst view that was found, by one measure on one device.
+struct View {
+  std::string device{};
+  std::string measure{};  // a key of the device, such as "draw_calls"
+  double value = 0;
+  double limit = infinity;
+  Vec3 position{};
+  Vec3 facing{};             // unit length
+  double field_of_view = 0;  // degrees, from top to bottom
+  double aspect = 0;
+  std::vector<MeshCost> costliest{};
+  Picture picture{};  // ray-cast
+};
+
+// What the camera draws at one moment of the played route.
+struct RouteSample {
+  double time = 0;  // s
+  Vec3 position{};
+  double draw_calls = 0;
+  double triangles = 0;
+};
+
 struct Report {
   std::string level{};
   Frame frame{};
@@ -95,6 +129,8 @@ struct Report {
   Trail play{};                            // the whole run to that goal, if it takes any steps
   std::vector<TightSpot> tight_spots{};
   std::vector<Sortie> sorties{};
+  std::vector<View> views{};
+  std::map<std::string, std::vector<RouteSample>> route_costs{};  // by device
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

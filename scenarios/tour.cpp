@@ -84,4 +84,9 @@ Tour make_tour(Workspace& workspace) {
   return tour;
 }
 
+const Tour& tour_of(Workspace& workspace) {
+  if (!workspace.tour) workspace.tour = std::make_shared<const Tour>(make_tour(workspace));
+  return *workspace.tour;
+}
+
 }  // namespace levelproof

@@ -13,5 +13,7 @@ struct Tour {
 
 // It goes to a spot every few metres of the ground that the player gets to, branch by branch.
 [[nodiscard]] Tour make_tour(Workspace& workspace);
+// The same, made once for all checks.
+[[nodiscard]] const Tour& tour_of(Workspace& workspace);
 
 }  // namespace levelproof

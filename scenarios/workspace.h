@@ -20,6 +20,8 @@ struct OpenGround {
   bool is_spawn_guessed;
 };
 
+struct Tour;
+
 class Workspace {
  public:
   // `threads` is 0 for every core.
@@ -45,8 +47,10 @@ class Workspace {
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
   [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
 
-  // Once a check has found it.
+  // Once a check has found them.
   std::optional<OpenGround> open_ground;
+  std::shared_ptr<const Tour> tour;
+  std::optional<double> lightmap_bytes;
 
  private:
   const Level& level_;
