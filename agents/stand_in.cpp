@@ -7,6 +7,7 @@ StandIn stand_in_for(const Body& body) {
   Body& capsule = stand_in.body;
   capsule.height = height_of(body);
   if (body.moves != Locomotion::Walk) capsule.jump_height = 0;
+  capsule.flies = body.flies || body.moves == Locomotion::Fly;
   if (body.moves != Locomotion::Crawl) return stand_in;
   const double stretch = stand_in.stretch = std::max(1.0, 2 * body.radius / body.height);
   capsule.height = std::max(body.height, 2 * body.radius);

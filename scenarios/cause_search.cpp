@@ -272,6 +272,12 @@ std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, G
       copies.push_back(to.grid().covers(node.feet) ? to.add_pose(node.state()) : -1);
       continue;
     }
+    // A flier may start in mid-air.
+    if (from.body().moves == Locomotion::Fly) {
+      const Vec3 feet = node.feet + up((from.body().height - to.body().height) / 2);
+      copies.push_back(to.grid().covers(feet) ? to.add_pose(standing_at(feet, feet.y)) : -1);
+      continue;
+    }
     // Settling may lift a body by its step, which for a long-legged one could be another floor.
     Body short_legged = to.body();
     short_legged.step = std::min(short_legged.step, from.body().radius);

@@ -2,7 +2,6 @@
 // a survey of its stand-in, which can also rule the way out.
 #pragma once
 
-#include "agents/flier_survey.h"
 #include "scenarios/stage.h"
 
 namespace levelproof {
@@ -28,16 +27,11 @@ class CreatureReach {
     int target;
   };
 
-  [[nodiscard]] bool flies() const { return habitat_.body.moves == Locomotion::Fly; }
   [[nodiscard]] CreatureRoute route_along(const Start& start, const std::vector<Vec3>& line,
                                           const Marker& target) const;
   [[nodiscard]] Survey& ground();
   [[nodiscard]] Box window() const;
   [[nodiscard]] std::optional<Nodes> nodes_of(const Start& start, const Marker& target);
-  [[nodiscard]] CreatureRoute survey_ground(const Start& start, const Marker& target);
-  [[nodiscard]] CreatureRoute survey_air(const Start& start, const Marker& target);
-  [[nodiscard]] Cause cause_in_air(const Start& start, const Marker& target);
-  [[nodiscard]] std::optional<Cause> door_in_air(const Start& start, const Target& target);
 
   Workspace& workspace_;
   const Species& species_;
@@ -46,7 +40,7 @@ class CreatureReach {
   StandIn stand_in_;
   std::optional<World> stretched_world_;
   std::optional<Survey> ground_;
-  std::optional<FlierSurvey> air_;
+
   std::map<const Marker*, int> target_nodes_;
 };
 

@@ -124,6 +124,17 @@ TEST(CreatureReach, ABatFindsAHatchInTheCeilingAndAGapInAGrille) {
   });
 }
 
+TEST(CreatureReach, ABatNeedsNoFloor) {
+  const auto report = [](double width) {
+    SceneBuilder scene = SceneBuilder().room({0, 0, 0}, {20, 5, 8}).wall_with_door(10, 0.3, 8, 5, 3, width, 4);
+    scene.volume(VolumeKind::Kill, "kill_lava", {-1, -1, -1}, {21, 1, 9});
+    return creatures_report(
+        with(with(scene, MarkerKind::Spawn, "bat", {5, 3, 5}), MarkerKind::Goal, "bat", {17, 3, 4}).build());
+  };
+  EXPECT_TRUE(gets_there(report(0.53), "bat"));
+  EXPECT_TRUE(fails_by(report(0.47), "unreachable", CauseKind::TooNarrow, 0.47));
+}
+
 TEST(CreatureReach, DoorsOpenIfTheyHaveAKeyAndLinksAreThePlayersAlone) {
   for (const std::string body : {"bat", "scorpion"}) {
     SceneBuilder scene = errand(doorway(2, 3).door("door_red", {9.9, 0, 1.9}, {10.1, 3.1, 4.1}), body);
