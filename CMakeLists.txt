@@ -35,6 +35,7 @@ target_link_libraries(levelproof_core
   PRIVATE Eigen3::Eigen embree nlohmann_json::nlohmann_json PkgConfig::bullet PkgConfig::cairo PkgConfig::stb
           recast_detour
           TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double tomlplusplus::tomlplusplus)
+include(cmake/Devices.cmake)
 
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(levelproof_program ${app_sources})

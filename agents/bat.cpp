@@ -141,7 +141,8 @@ class Bat : public Creature {
       // It must be at the height of an opening by the time that it gets there.
       speed = std::min(speed, orders.line.leeway * climbing_share * top / (std::abs(rise) + 1e-9));
     }
-    speed_ = moved_towards(speed_, std::max(speed, least_speed_share * top), body().speed * tick_s / speeding_time_s);
+    const double least = std::min(least_speed_share * top, roams ? infinity : length(way) * ticks_per_second);
+    speed_ = moved_towards(speed_, std::max(speed, least), body().speed * tick_s / speeding_time_s);
     // It spreads the way down to an opening over most of the way there.
     const bool has_opening = !roams && std::isfinite(orders.line.leeway);
     const double climbing_time = std::max(climbing_time_s, has_opening ? orders.line.leeway / top / 2 : 0);

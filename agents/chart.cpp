@@ -89,6 +89,10 @@ bool Chart::is_low(int spot) const {
   return free.high - free.low < body_.altitude - height_of(body_) / 2 + flying_margin_m;
 }
 
+bool Chart::is_nook(int spot) const {
+  return body_.moves == Locomotion::Fly && spots_[spot].free.high - spots_[spot].free.low < 2 * flying_margin_m;
+}
+
 // The lane that gets on along the line and strays least from it.
 const Lane* Chart::lane_along(int spot, const Vec3& feet, const Vec3& direction, const Heights& free) const {
   const Lane* best = nullptr;

@@ -76,6 +76,8 @@ class Chart {
   [[nodiscard]] int track(int last, const Vec3& feet) const;
   // A flier cannot keep its altitude here.
   [[nodiscard]] bool is_low(int spot) const;
+  // No place to send a flier to: it has hardly any room above or below.
+  [[nodiscard]] bool is_nook(int spot) const;
 
   // The body's clearance at a point close to the spot.
   [[nodiscard]] double clearance_at(int spot, const Vec3& point) const {

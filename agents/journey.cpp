@@ -10,9 +10,11 @@ constexpr double least_patience_s = 4;
 struct Manner {
   double look_ahead;  // in radii
   double pace;
+  double leeway = 0;  // in radii by which it may swing out; a leap needs all of its speed
 };
 
-constexpr std::array manners{Manner{2, 1}, Manner{1, 0.5}, Manner{3.5, 1}, Manner{0.4, 0.25}, Manner{1, 1}};
+constexpr std::array manners{Manner{2, 1},      Manner{1, 0.5}, Manner{3.5, 1},
+                             Manner{0.4, 0.25}, Manner{1, 1},   Manner{5, 1, 0.1}};
 
 // How long it may take to get no further, as when it turns round.
 int patience_of(const Body& body) {
@@ -66,7 +68,7 @@ bool pursue(Creature& creature, const Habitat& habitat, const std::vector<Vec3>&
   for (int idle = 0; idle < patience_of(body) && creature.is_alive(); ++idle) {
     if (has_touched(creature, habitat, target)) return true;
     for (; at + 1 < points.size() && (apart(at) < look_ahead || apart(at + 1) < apart(at)); ++at) idle = 0;
-    Orders orders{.aim = points[at], .pace = manner.pace, .may_drop = true};
+    Orders orders{.aim = points[at], .pace = manner.pace, .clearance = manner.leeway * body.radius, .may_drop = true};
     orders.line.leeway = horizontal_distance(points[at], creature.feet());
     creature.step(orders);
     journey.push_back(creature.feet());

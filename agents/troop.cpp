@@ -45,7 +45,7 @@ bool Troop::flee(int threat_spot, double range) {
   std::pair<double, int> best{-infinity, own};
   for (const int spot : from_here.spots_within(range)) {
     const double apart = from_threat.cost_from(spot);
-    if (from_here.cost_from(spot) < apart)
+    if (from_here.cost_from(spot) < apart && !kind_.chart.is_nook(spot))
       best = std::max(best, {apart + 4 * std::min(kind_.chart[spot].clearance, elbow_room), spot});
   }
   head_for(best.second);

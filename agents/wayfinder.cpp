@@ -77,7 +77,8 @@ ChartField& Wayfinder::field_for(Headway& headway, std::span<const int> others) 
 
 bool Wayfinder::aim_straight(Orders& orders, const Vec3& feet, int spot, const Vec3& point) const {
   const std::optional<Beeline> line = chart_.beeline(orders.spot, feet, spot, point);
-  if (!line) return false;
+  // Off its spot, a flier may have no room to change its height at once.
+  if (!line || line->leeway == 0) return false;
   orders.line = *line;
   orders.aim = horizontal(point) + up(height_within(line->free, chart_[spot].feet.y));
   return true;
@@ -95,10 +96,13 @@ void Wayfinder::aim_along(Orders& orders, const Vec3& feet, const ChartField& fi
   }
   const Lane& lane = *std::ranges::find(chart_.lanes_of(orders.spot), way[1], &Lane::to);
   const Vec3& own = chart_[orders.spot].feet;
+  const bool is_off_height = feet.y < lane.low || feet.y > lane.high;
   const bool goes_back = headway.careful_ticks > careful_ticks * 3 / 4 && horizontal_distance(own, feet) > at_spot_m;
-  const Vec3& point = goes_back ? own : chart_[lane.to].feet;
-  orders.line = {{lane.low, lane.high}, feet.y < lane.low || feet.y > lane.high ? 0 : infinity};
-  orders.aim = horizontal(point) + up(height_within(orders.line.free, point.y));
+  const Vec3& next = chart_[lane.to].feet;
+  orders.line = {{lane.low, lane.high}};
+  orders.clearance = std::min(orders.clearance, at_spot_m);
+  orders.aim = horizontal(goes_back || is_off_height ? own : next) +
+               up(height_within(orders.line.free, is_off_height ? feet.y : next.y));
 }
 
 Orders Wayfinder::orders_for(Headway& headway, const Vec3& feet, double pace, std::span<const int> others) {

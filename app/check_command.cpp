@@ -4,6 +4,7 @@
 #include "app/files.h"
 #include "level/text.h"
 #include "reports/map.h"
+#include "reports/picture_png.h"
 #include "reports/report_json.h"
 #include "reports/terminal.h"
 
@@ -23,6 +24,8 @@ ExitCode run_check(const Options& options) {
     const fs::path map_file = fs::path(options.out) / "map.png";
     write_file(report_file, to_json(report));
     write_file(map_file, map_png(level, report));
+    for (std::size_t i = 0; i < report.views.size(); ++i)
+      write_file(fs::path(options.out) / picture_name(i), to_png(report.views[i].picture));
     if (!options.json)
       fmt::print("report:  {}\npicture: {}\n", printable(report_file.string()), printable(map_file.string()));
   }

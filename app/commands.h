@@ -9,6 +9,7 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_inspect(const Options& options);
 [[nodiscard]] ExitCode run_generate(const Options& options);
 [[nodiscard]] ExitCode run_path(const Options& options);
+[[nodiscard]] ExitCode run_calibrate(const Options& options);
 [[nodiscard]] ExitCode run_explain(const Options& options);
 
 }  // namespace levelproof

@@ -16,6 +16,7 @@ ExitCode run_explain(const Options& options) {
   std::vector<std::string> known;
   Json all = Json::array();
   std::string list;
+  std::string explanations;  // several checks may have the code
   for (const Check& check : built_in_checks()) {
     for (const FindingCode& code : check.codes) {
       const Json json{{"code", code.code},
@@ -24,13 +25,20 @@ ExitCode run_explain(const Options& options) {
                       {"meaning", code.meaning},
                       {"remedy", code.remedy}};
       if (code.code == wanted) {
-        fmt::print("{}", options.json ? json_text(json) + '\n' : explanation_of(code, check));
-        return ExitPass;
+        if (options.json) {
+          fmt::print("{}\n", json_text(json));
+          return ExitPass;
+        }
+        explanations.append(explanations.empty() ? "" : "\n").append(explanation_of(code, check));
       }
       known.push_back(code.code);
       all.push_back(json);
       list += fmt::format("{:<18} {:<8} {}\n", code.code, name_of(code.severity), check.name);
     }
+  }
+  if (!explanations.empty()) {
+    fmt::print("{}", explanations);
+    return ExitPass;
   }
   if (!options.code.empty()) {
     throw InputError(

@@ -20,6 +20,7 @@ void add_level_options(CLI::App& command, Options& options) {
       .add_option("--profile", options.profile,
                   "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
       ->type_name("NAME|FILE");
+  repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
   repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
   command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
   command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
@@ -35,7 +36,7 @@ void add_level_options(CLI::App& command, Options& options) {
 
 void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
-  command.add_option("--out", options.out, "Write report.json and map.png here")->type_name("DIR");
+  command.add_option("--out", options.out, "Write report.json and its pictures here")->type_name("DIR");
   command.add_option("--only", options.only, "Run just these checks")
       ->delimiter(',')
       ->type_name("A,B")
@@ -70,6 +71,14 @@ void add_path_options(CLI::App& command, Options& options) {
   command.add_option("--body", options.body, "A walking body of the profile (player)")->type_name("NAME");
 }
 
+void add_calibrate_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--captures", options.captures, "CSV with the columns x,y,z,dx,dy,dz,frame_ms")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--out", options.out, "The device file to write")->required()->type_name("FILE.toml");
+}
+
 void add_explain_options(CLI::App& command, Options& options) {
   command.add_option("CODE", options.code, "A finding's code; without it, all are listed")->type_name("");
 }
@@ -91,6 +100,9 @@ constexpr std::array commands{
             "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
+    Command{"calibrate", "Fit a device's frame time to captures, and write its profile",
+            "calibrate level.glb --captures frames.csv --set device.target_fps=40 --out phone.toml",
+            add_calibrate_options, run_calibrate},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},
 };
 

@@ -96,11 +96,11 @@ Profile profile_of(const Options& options) {
         throw InputError(fmt::format("unknown key '{0}'; did you mean '{1}.{0}'?", rule.name, generator.kind));
     }
   }
-  if (options.profile == "default") return load_profile({}, overrides);
+  if (options.profile == "default") return load_profile({}, overrides, options.devices);
   std::error_code ignored;
   const bool uses_project_profile = options.profile.empty() && std::filesystem::exists(project_profile, ignored);
   if (uses_project_profile) fmt::print(stderr, "levelproof: using ./{}\n", project_profile);
-  return load_profile(uses_project_profile ? project_profile : options.profile, overrides);
+  return load_profile(uses_project_profile ? project_profile : options.profile, overrides, options.devices);
 }
 
 Level level_of(const Options& options, const Profile& profile) {

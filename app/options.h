@@ -16,6 +16,7 @@ struct Options {
   std::string level;
   std::string profile;
   std::vector<std::string> overrides;
+  std::vector<std::string> devices;
   double scale = 1;
   std::string up_axis = "y";
   std::vector<std::string> spawns;
@@ -27,6 +28,7 @@ struct Options {
   std::vector<std::string> skip;
   std::string out;
   std::string pairs;
+  std::string captures;
   std::string body{player_body};
   std::string code;
   std::string kind;

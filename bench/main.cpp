@@ -75,6 +75,10 @@ int main(int argc, char** argv) try {
     benchmark::RegisterBenchmark(name, run, std::cref(work))->Unit(benchmark::kMillisecond);
   }
   benchmark::RegisterBenchmark("cast/dungeon", full_cast)->DenseRange(1, 3)->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("views", worst_view)
+      ->ArgNames({"seed", "culling", "sweep"})
+      ->ArgsProduct({benchmark::CreateDenseRange(1, 10, 1), {0, 1}, {0, 1}})
+      ->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 } catch (const std::exception& error) {

@@ -22,5 +22,6 @@ void rays_ours(benchmark::State& state, const Workload& work);
 void rays_bullet(benchmark::State& state, const Workload& work);
 void rays_embree(benchmark::State& state, const Workload& work);
 void full_cast(benchmark::State& state);
+void worst_view(benchmark::State& state);
 
 }  // namespace levelproof::bench

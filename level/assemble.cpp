@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "level/detail_levels.h"
 #include "level/naming.h"
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
@@ -155,6 +156,7 @@ class Assembler {
         names_(unique_names(scene_.nodes)),
         bounds_(subtree_bounds(scene_.nodes)),
         awaited_(awaited_names(scene_.nodes, options.bodies)),
+        detail_levels_(detail_levels_of(scene_.nodes)),
         has_children_(scene_.nodes.size()) {
     for (const SceneNode& node : scene_.nodes) {
       if (node.parent >= 0) has_children_[node.parent] = true;
@@ -165,6 +167,11 @@ class Assembler {
     level_.frame = options_.frame;
     level_.materials = std::move(scene_.materials);
     level_.lights = std::move(scene_.lights);
+    level_.images = std::move(scene_.images);
+    for (const auto& [material, texture] : scene_.textures) {
+      level_.materials[material].images.push_back(static_cast<int>(level_.images.size()));
+      level_.images.push_back({level_.materials[material].name, texture.size, texture.size});
+    }
     if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, options_.frame);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
@@ -297,7 +304,10 @@ class Assembler {
                                .object = index,
                                .door = state.door,
                                .rule = state.rule,
-                               .category = state.category});
+                               .category = state.category,
+                               .primitive = part.primitive,
+                               .vertex_bytes = part.vertex_bytes,
+                               .lod = detail_levels_[index]});
     }
   }
 
@@ -306,6 +316,7 @@ class Assembler {
   std::vector<std::string> names_;
   std::vector<Box> bounds_;
   std::vector<std::string> awaited_;
+  std::vector<int> detail_levels_;
   std::optional<RoomGraph> stored_rooms_;
   std::vector<bool> has_children_;
   std::vector<Inherited> inherited_;

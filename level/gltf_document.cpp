@@ -199,6 +199,10 @@ std::string make_glb(std::string json, std::string_view binary) {
   return join_glb(std::move(json), chunk);
 }
 
+std::string json_text_of(const std::string& bytes) {
+  return bytes.starts_with("glTF") ? std::string(split_glb(bytes).json) : decode_text(bytes);
+}
+
 tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes, std::string& room_graph) {
   const std::string folder = file.parent_path().string();
   tinygltf::TinyGLTF loader;

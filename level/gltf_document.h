@@ -17,6 +17,8 @@ namespace levelproof {
 [[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes,
                                         std::string& room_graph);
 
+[[nodiscard]] std::string json_text_of(const std::string& bytes);
+
 // The size of `binary` is a multiple of 4.
 [[nodiscard]] std::string make_glb(std::string json, std::string_view binary);
 

@@ -5,6 +5,7 @@
 
 #include "level/gltf_document.h"
 #include "level/gltf_extras.h"
+#include "level/gltf_images.h"
 #include "level/polygon.h"
 #include "level/scene.h"
 
@@ -133,16 +134,31 @@ Light read_light(const tinygltf::Light& source, const std::string& name, const T
   return light;
 }
 
-std::vector<ScenePart> read_parts(const tinygltf::Model& model, const tinygltf::Node& node,
-                                  const Transform& transform) {
+int vertex_bytes_of(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+  int bytes = 0;
+  for (const auto& [name, index] : primitive.attributes) {
+    if (index < 0 || index >= std::ssize(model.accessors)) continue;
+    const tinygltf::Accessor& accessor = model.accessors[index];
+    const int size = std::max(0, tinygltf::GetComponentSizeInBytes(accessor.componentType)) *
+                     std::max(0, tinygltf::GetNumComponentsInType(accessor.type));
+    bytes += (size + 3) / 4 * 4;
+  }
+  return bytes;
+}
+
+// `first_primitives` numbers the primitives of all meshes in one run.
+std::vector<ScenePart> read_parts(const tinygltf::Model& model, const tinygltf::Node& node, const Transform& transform,
+                                  const std::vector<int>& first_primitives) {
   std::vector<ScenePart> parts;
   if (node.mesh < 0) return parts;
   const std::vector<Transform> instances = instances_of(model, node);
-  for (const tinygltf::Primitive& primitive : gltf_item(model.meshes, node.mesh, "mesh").primitives) {
-    const Shape shape = read_primitive(model, primitive);
+  const std::vector<tinygltf::Primitive>& primitives = gltf_item(model.meshes, node.mesh, "mesh").primitives;
+  for (int i = 0; i < std::ssize(primitives); ++i) {
+    const Shape shape = read_primitive(model, primitives[i]);
     if (shape.triangles.empty()) continue;
     for (const Transform& instance : instances) {
-      parts.push_back({transformed(shape, transform * instance), primitive.material});
+      parts.push_back({transformed(shape, transform * instance), primitives[i].material,
+                       first_primitives[node.mesh] + i, vertex_bytes_of(model, primitives[i])});
     }
   }
   return parts;
@@ -168,6 +184,10 @@ Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
   Scene scene;
   const tinygltf::Model model = open_gltf(file, bytes, scene.room_graph);
   for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
+  read_images(file, bytes, model, scene);
+  std::vector<int> first_primitives{0};
+  for (const tinygltf::Mesh& mesh : model.meshes)
+    first_primitives.push_back(first_primitives.back() + static_cast<int>(mesh.primitives.size()));
 
   struct Pending {
     int node;
@@ -194,8 +214,9 @@ Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
           read_light(gltf_item(model.lights, light.GetNumberAsInt(), "light"), node.name, transform));
     }
     push_in_order(node.children, static_cast<int>(scene.nodes.size()), transform);
-    scene.nodes.push_back({node.name, next.parent, to_vec3(transform.translation()), read_parts(model, node, transform),
-                           read_extras(node.extras), node.mesh < 0 && (light.IsNumber() || node.camera >= 0)});
+    scene.nodes.push_back({node.name, next.parent, to_vec3(transform.translation()),
+                           read_parts(model, node, transform, first_primitives), read_extras(node.extras),
+                           node.mesh < 0 && (light.IsNumber() || node.camera >= 0)});
   }
   return scene;
 }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "level/image_size.h"
 #include "level/naming.h"
 #include "level/polygon.h"
 #include "level/scene.h"
@@ -150,6 +151,19 @@ void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> par
   std::ranges::move(parts, std::back_inserter(scene.nodes[owner].parts));
 }
 
+void add_images(const tinyobj::material_t& material, const std::filesystem::path& folder, Scene& scene) {
+  for (std::string name :
+       {material.diffuse_texname, material.specular_texname, material.bump_texname, material.normal_texname,
+        material.alpha_texname, material.emissive_texname, material.roughness_texname, material.metallic_texname}) {
+    if (name.empty()) continue;
+    std::ranges::replace(name, '\\', '/');
+    const auto known = std::ranges::find(scene.images, name, &Image::name);
+    scene.materials.back().images.push_back(static_cast<int>(known - scene.images.begin()));
+    if (known == scene.images.end())
+      scene.images.push_back(image_in(name, folder / std::u8string(name.begin(), name.end())));
+  }
+}
+
 }  // namespace
 
 Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
@@ -161,7 +175,7 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
   tinyobj::attrib_t attributes;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> materials;
-  std::string warnings;  // about missing material files, which do not matter
+  std::string warnings;  // about missing material files
   std::string errors;
   if (!tinyobj::LoadObj(&attributes, &shapes, &materials, &warnings, &errors, &stream, &material_reader,
                         /*triangulate=*/false)) {
@@ -174,7 +188,10 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
     scene.materials.push_back({.name = material.name,
                                .base_color = {color[0], color[1], color[2], material.dissolve},
                                .transparent = material.dissolve < 1});
+    add_images(material, file.parent_path(), scene);
   }
+  if (materials.empty() && (text.starts_with("mtllib ") || text.find("\nmtllib ") != std::string::npos))
+    scene.images.push_back({"the material file"});
   for (const tinyobj::shape_t& shape : shapes) {
     if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices));
   }

@@ -69,6 +69,10 @@ void validate(const Level& level) {
       throw InputError(fmt::format("'{}' refers to a material or door that does not exist", mesh.name));
     }
   }
+  for (const Material& material : level.materials) {
+    if (std::ranges::any_of(material.images, [&](int image) { return image < 0 || image >= std::ssize(level.images); }))
+      throw InputError(fmt::format("'{}' refers to an image that does not exist", material.name));
+  }
   for (const Volume& volume : level.volumes) validate_shape(volume.shape, volume.name);
   for (const Marker& marker : level.markers) {
     validate_point(marker.position, marker.name);

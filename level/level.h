@@ -72,7 +72,7 @@ struct Mesh {
   int room = -1;           // index into RoomGraph::rooms
   int primitive = -1;      // meshes with the same number >= 0 are copies of one piece of geometry in the file
   int vertex_bytes = 32;   // of all its attributes
-  int lod = 0;             // the n of a name that ends in `_LODn`
+  int lod = 0;             // how far its `_LODn` lies below the most detailed of its object
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };

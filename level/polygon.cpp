@@ -67,13 +67,18 @@ Vec3 area_vector_of(std::span<const Vec3> polygon) {
 
 std::vector<Vec3> part_behind(std::span<const Vec3> polygon, const Plane& plane) {
   std::vector<Vec3> part;
+  part_behind(polygon, plane, part);
+  return part;
+}
+
+void part_behind(std::span<const Vec3> polygon, const Plane& plane, std::vector<Vec3>& part) {
+  part.clear();
   for_each_side(polygon, [&](const Vec3& from, const Vec3& to) {
     const double before = plane.distance_to(from);
     const double after = plane.distance_to(to);
     if (before <= 0) part.push_back(from);
     if (before * after < 0) part.push_back(lerp(from, to, before / (before - after)));
   });
-  return part;
 }
 
 Vec3 centroid_of(const Shape& shape) {

@@ -26,6 +26,7 @@ void turn_over(Shape& shape);
 [[nodiscard]] Vec3 mean_of(std::span<const Vec3> points);
 // Of a convex polygon.
 [[nodiscard]] std::vector<Vec3> part_behind(std::span<const Vec3> polygon, const Plane& plane);
+void part_behind(std::span<const Vec3> polygon, const Plane& plane, std::vector<Vec3>& part);
 // The centre of the surface, by area.
 [[nodiscard]] Vec3 centroid_of(const Shape& shape);
 

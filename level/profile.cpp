@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "level/profile_keys.h"
+#include "level/device.h"
 
 namespace levelproof {
 
@@ -63,6 +63,11 @@ void validate(const Profile& profile) {
   if (profile.camera.min_distance > profile.camera.max_distance) {
     throw InputError(fmt::format("camera.min_distance is {} m, but camera.max_distance is only {} m",
                                  profile.camera.min_distance, profile.camera.max_distance));
+  }
+  for (auto device = profile.devices.begin(); device != profile.devices.end(); ++device) {
+    validate(*device);
+    if (std::ranges::count(profile.devices, device->name, &Device::name) > 1)
+      throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
   }
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }

@@ -61,7 +61,7 @@ struct FrameModel {
   double draw_call_ms = 0;
   double million_triangles_ms = 0;
   double light_ms = 0;  // for each light on each mesh in view
-  double transparent_layer_ms = 0;
+  double transparent_mesh_ms = 0;
   double error_ms = 0;  // root mean square, cross-validated
 };
 
@@ -76,6 +76,7 @@ struct Device {
   double shadow_passes = 0;     // further times that each opaque mesh in view is drawn
   bool static_batching = false;
   bool instancing = false;
+  double texture_bits = 32;  // a pixel, as the game compresses its textures
 
   double draw_calls = infinity;
   double triangles = infinity;
@@ -91,6 +92,9 @@ struct Device {
   std::optional<FrameModel> model{};
   std::map<std::string, std::string> sources{};  // by key: where the figure is from
 };
+
+// Throws InputError if there is none of that name.
+[[nodiscard]] Device built_in_device(const std::string& name);
 
 // The settings of lightmaps, and of the `lighting` check.
 struct Lighting {
@@ -121,7 +125,7 @@ struct Profile {
   Requirements require{};
   std::map<std::string, Severity> severity{};  // by finding code
   Camera camera{};
-  std::vector<Device> devices{Device{}};
+  std::vector<Device> devices{built_in_device("default")};
   Lighting lighting{};
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
@@ -129,8 +133,10 @@ struct Profile {
 };
 
 // The defaults, changed by a TOML file (none if the path is empty) and then by `KEY=VALUE` overrides.
-// Throws InputError.
+// Each of `devices` is a built-in name or a TOML file, and together they replace the file's own. Throws InputError.
 [[nodiscard]] Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+[[nodiscard]] Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                                   const std::vector<std::string>& devices);
 
 // Throws InputError if a value is out of range.
 void validate(const Profile& profile);

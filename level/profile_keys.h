@@ -8,6 +8,8 @@
 
 namespace levelproof {
 
+inline constexpr int profile_format = 1;
+
 struct NumberRange {
   double least;
   double most;

@@ -3,14 +3,12 @@
 
 #include <functional>
 
+#include "level/device.h"
 #include "level/profile.h"
-#include "level/profile_keys.h"
 #include "level/text.h"
 
 namespace levelproof {
 namespace {
-
-constexpr int profile_format = 1;
 
 // One value from the file or from an override.
 struct Assignment {
@@ -20,6 +18,7 @@ struct Assignment {
 
   [[nodiscard]] std::string key() const { return fmt::format("{}", fmt::join(path, ".")); }
   [[nodiscard]] bool is_of_body() const { return path.size() == 3 && path[0] == "body"; }
+  [[nodiscard]] bool is_of_device() const { return path[0] == "device"; }
 
   [[noreturn]] void refuse(std::string_view expected) const {
     throw InputError(fmt::format("{} must be {}", key(), expected));
@@ -40,6 +39,11 @@ struct Assignment {
   [[nodiscard]] bool flag() const {
     if (!value->is_boolean()) refuse("true or false");
     return value->value_or(false);
+  }
+
+  [[nodiscard]] std::string text() const {
+    if (!value->is_string()) refuse("text in quotes");
+    return value->value_or(std::string());
   }
 
   // The words are in the order of the enumeration.
@@ -75,11 +79,43 @@ void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   };
 }
 
-Setters setters_of(Profile& profile) {
-  Setters setters;
-  setters["format"] = [](const Assignment& s) {
-    if (s.count() != profile_format) s.refuse(fmt::format("{}; a higher one needs a newer levelproof", profile_format));
+void check_format(const Assignment& s) {
+  if (s.count() != profile_format) s.refuse(fmt::format("{}; a higher one needs a newer levelproof", profile_format));
+}
+
+// A figure that is set anew no longer has its old source.
+Setters setters_of(Device& device) {
+  Setters setters{{"format", check_format}};
+  const auto add_source = [&](std::string_view key) {
+    setters[fmt::format("device.sources.{}", key)] = [&](const Assignment& s) {
+      device.sources[s.path.back()] = s.text();
+    };
   };
+  for (const DeviceKey& key : device_keys) {
+    setters[fmt::format("device.{}", key.name)] = [&](const Assignment& s) {
+      device.*key.field = s.number(key.range);
+      device.sources.erase(s.path.back());
+    };
+    add_source(key.name);
+  }
+  for (const auto& flag : device_flags)
+    setters[fmt::format("device.{}", flag.first)] = [&](const Assignment& s) { device.*flag.second = s.flag(); };
+  for (const ModelKey& key : model_keys) {
+    setters[fmt::format("device.model.{}", key.name)] = [&](const Assignment& s) {
+      if (!device.model) device.model.emplace();
+      *device.model.*key.field = s.number(key.range);
+    };
+  }
+  add_source("model");
+  setters["device.name"] = [&](const Assignment& s) { device.name = s.text(); };
+  setters["device.culling"] = [&](const Assignment& s) {
+    device.culling = s.choice<Culling>({culling_names.begin(), culling_names.end()});
+  };
+  return setters;
+}
+
+Setters setters_of(Profile& profile) {
+  Setters setters{{"format", check_format}};
   setters["world.open_edges"] = [&](const Assignment& s) { profile.open_edges = s.flag(); };
   setters["navmesh.cell_size"] = [&](const Assignment& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
   setters["camera.rig"] = [&](const Assignment& s) {
@@ -112,6 +148,7 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
     if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera"}) != "severity")
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
+    for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])
                                  ? fmt::format(" (a new body needs body.{}.moves)", setting.path[1])
                                  : "";
@@ -166,18 +203,85 @@ toml::table parse_override(const std::string& text) {
   throw InputError(fmt::format("--set {}: expected KEY=VALUE, such as body.player.radius=0.4", text));
 }
 
+void apply_to_device(std::vector<Assignment> settings, Device& device) {
+  std::ranges::stable_sort(settings, {},
+                           [](const Assignment& s) { return s.path.size() == 3 && s.path[1] == "sources"; });
+  const Setters setters = setters_of(device);
+  for (const Assignment& setting : settings) {
+    naming_source(setting.source, [&] {
+      if (const auto setter = setters.find(setting.key()); setter != setters.end()) return setter->second(setting);
+      std::vector<std::string> known;
+      for (const auto& entry : setters) known.push_back(entry.first);
+      throw InputError(
+          fmt::format("unknown key '{}'; did you mean '{}'?", setting.key(), nearest_word(setting.key(), known)));
+    });
+  }
+}
+
+// Crediting a game with culling that it lacks would pass a level that is too heavy.
+Device device_in(const toml::table& table, const std::string& name, const std::string& source) {
+  Device device{.name = name, .culling = Culling::Frustum};
+  std::vector<Assignment> settings;
+  flatten(table, source, true, settings);
+  apply_to_device(settings, device);
+  return device;
+}
+
+Device device_called(const std::string& name) {
+  const std::filesystem::path file(name);
+  const bool is_file = !built_in_devices().contains(name) && (file.has_extension() || file.has_parent_path());
+  return is_file ? device_in(parse_file(file), file.stem().string(), name) : built_in_device(name);
+}
+
+// The file's own `[device]` changes the default device, and the overrides change every one.
+std::vector<Device> devices_of(const std::vector<std::string>& names, const std::vector<Assignment>& in_file,
+                               const std::vector<Assignment>& overrides) {
+  Device own = built_in_device(std::string(default_device));
+  apply_to_device(in_file, own);
+  std::vector<Device> devices;
+  devices.reserve(names.size());
+  for (const std::string& name : names) devices.push_back(name == default_device ? own : device_called(name));
+  if (names.empty()) devices.push_back(own);
+  for (Device& device : devices) apply_to_device(overrides, device);
+  return devices;
+}
+
+// Moves them out of the list.
+std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) {
+  std::vector<Assignment> taken;
+  std::ranges::copy_if(settings, std::back_inserter(taken), &Assignment::is_of_device);
+  std::erase_if(settings, std::mem_fn(&Assignment::is_of_device));
+  return taken;
+}
+
 }  // namespace
 
+Device built_in_device(const std::string& name) {
+  const std::map<std::string, std::string_view> texts = built_in_devices();
+  if (texts.contains(name)) return device_in(toml::parse(texts.at(name)), name, name);
+  std::vector<std::string> names;
+  names.reserve(texts.size());
+  for (const auto& entry : texts) names.push_back(entry.first);
+  throw InputError(fmt::format("unknown device '{}'; give a .toml file, or one of: {}", name, fmt::join(names, ", ")));
+}
+
 Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return load_profile(file, overrides, {});
+}
+
+Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                     const std::vector<std::string>& devices) {
   std::vector<toml::table> tables;
   tables.reserve(overrides.size() + 1);  // the settings point into the tables
   std::vector<Assignment> settings;
   if (!file.empty()) flatten(tables.emplace_back(parse_file(file)), file.string(), true, settings);
+  const std::vector<Assignment> device_in_file = take_those_of_device(settings);
   for (const std::string& text : overrides) {
     flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
   }
 
   Profile profile;
+  profile.devices = devices_of(devices, device_in_file, take_those_of_device(settings));
   const auto apply_all = [&](bool of_player) {
     const Setters setters = setters_of(profile);
     for (const Assignment& setting : settings) {

@@ -12,6 +12,7 @@ constexpr double probe_radius_m = 0.01;
 constexpr double sample_pitch_m = 0.02;
 // Two surfaces make an opening if their normals are within 25 degrees of opposite.
 constexpr double opposite_sides = -0.9;
+constexpr double upright_slope_deg = 85;
 constexpr double upright_normal_y = 0.7;
 
 // Of the solids within `range` of the capsule, nearest first.
@@ -91,6 +92,14 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   if (flies ? world.inside_kill_volume(spawn) : floor->fate == Fate::Killed) return sealed("the body dies there");
   if (!flies && !floor->is_standing()) return sealed("there is no floor under it");
 
+  const std::optional<SweepHit> below =
+      flies ? std::nullopt : walker.first_hit(spawn + up(body.step), up(floor->feet.y - spawn.y - 2 * body.step));
+  if (below && below->contact.normal.y > 0 && !Footing(body).is_walkable(*below->triangle)) {
+    const double slope = degrees(std::acos(std::abs(below->triangle->normal.y)));
+    if (slope < upright_slope_deg)
+      return cause_of({Limit::Slope, below->contact.point, slope, body.max_slope}, frame, body_name);
+  }
+
   const double height = height_of(body);
   const std::optional<SweepHit> ceiling =
       floor->is_standing() ? walker.first_hit(floor->feet, up(height - probe.height)) : std::nullopt;
@@ -101,7 +110,8 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   const bool is_aloft = flies && (!floor->is_standing() || spawn.y > floor->feet.y + inset);
   const Vec3 base = is_aloft ? spawn : floor->feet + up(inset);
   for (const Contact& contact : contacts_of(world, state, {0, height - 2 * inset}, base, outer_radius_of(body))) {
-    const bool is_side = std::abs(contact.normal.y) < upright_normal_y;
+    const bool is_side =
+        std::abs(contact.normal.y) < upright_normal_y && contact.point.y > base.y - inset + probe_radius_m;
     if (contact.gap < (is_side ? outer_radius_of(body) : inset - height_tolerance_m))
       return cause_of_nearness(contact, body, frame, body_name);
   }

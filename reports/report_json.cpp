@@ -1,6 +1,7 @@
 #include "reports/report_json.h"
 
 #include "reports/json_values.h"
+#include "reports/picture_png.h"
 
 namespace levelproof {
 namespace {
@@ -102,6 +103,36 @@ Json json_of(const Sortie& sortie, const Frame& frame) {
           {"end", json_position(frame, sortie.end)}};
 }
 
+Json json_of(const View& view, const Frame& frame) {
+  Json costliest = Json::array();
+  for (const MeshCost& cost : view.costliest)
+    costliest.push_back({{"name", cost.name}, {"copies", cost.copies}, {"share", rounded(cost.share)}});
+  return {{"device", view.device},
+          {"measure", view.measure},
+          {"value", rounded(view.value)},
+          {"limit", std::isfinite(view.limit) ? Json(rounded(view.limit)) : Json()},
+          {"position", json_position(frame, view.position)},
+          {"facing", json_point(normalized(frame.to_file(view.facing)), 1e5)},
+          {"field_of_view", rounded(view.field_of_view)},
+          {"aspect", rounded(view.aspect)},
+          {"costliest", costliest}};
+}
+
+// As columns, which are far shorter than rows.
+Json route_costs_of(const Report& report) {
+  Json routes = Json::array();
+  for (const auto& [device, samples] : report.route_costs) {
+    Json& route = routes.emplace_back(Json{{"device", device}});
+    for (const RouteSample& sample : samples) {
+      route["time_s"].push_back(rounded(sample.time, 100));
+      route["position"].push_back(json_position(report.frame, sample.position));
+      route["draw_calls"].push_back(std::llround(sample.draw_calls));
+      route["triangles"].push_back(std::llround(sample.triangles));
+    }
+  }
+  return routes;
+}
+
 template <typename Item>
 Json json_list(const std::vector<Item>& items, const Frame& frame) {
   Json list = Json::array();
@@ -120,13 +151,20 @@ Json json_numbers(const std::map<std::string, double>& numbers) {
 std::string to_json(const Report& report) {
   Json checks = Json::object();
   for (const auto& [name, verdict] : report.checks) checks[name] = name_of(verdict);
+  Json views = json_list(report.views, report.frame);
+  for (std::size_t i = 0; i < views.size(); ++i) views[i]["picture"] = picture_name(i);
+  Json findings = json_list(report.findings, report.frame);
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (const int view = report.findings[i].view; view >= 0 && view < std::ssize(views))
+      findings[i]["view"] = views[view];
+  }
   return laid_out(
       {{"format", report_format},
        {"level", report.level},
        {"verdict", name_of(report.verdict)},
        {"checks", checks},
        {"targets", json_list(report.targets, report.frame)},
-       {"findings", json_list(report.findings, report.frame)},
+       {"findings", findings},
        {"doubts", json_list(report.doubts, report.frame)},
        {"notes", report.notes},
        {"order_of_play", play_of(report)},
@@ -135,6 +173,8 @@ std::string to_json(const Report& report) {
        {"islands", json_list(report.islands, report.frame)},
        {"tight_spots", json_list(report.tight_spots, report.frame)},
        {"sorties", json_list(report.sorties, report.frame)},
+       {"views", views},
+       {"route_costs", route_costs_of(report)},
        {"metrics", json_numbers(report.metrics)},
        {"timing", json_numbers(report.timing)}});
 }

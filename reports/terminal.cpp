@@ -37,13 +37,14 @@ std::string tally_of(const Report& report) {
   std::string tally = fmt::format("{}, {}", counted(findings(Severity::Error), "error"),
                                   counted(findings(Severity::Warning), "warning"));
   if (!report.doubts.empty()) tally += fmt::format(", {} undecided", report.doubts.size());
-  if (!report.targets.empty()) {
-    tally += fmt::format(
-        "; {} of {} reached, counting spawns",
-        std::ranges::count(report.targets, std::optional(true), &TargetResult::reachable),
-        counted(std::ranges::count_if(report.targets,
-                                      [](const TargetResult& t) { return t.body == player_body || t.reachable; }),
-                "target"));
+  // Creatures need not get to each other's spawns.
+  std::vector<std::optional<bool>> answers;
+  for (const TargetResult& target : report.targets) {
+    if (target.body == player_body || (target.kind == "goal" && target.reachable)) answers.push_back(target.reachable);
+  }
+  if (!answers.empty()) {
+    tally += fmt::format("; {} of {} reached, counting spawns", std::ranges::count(answers, std::optional(true)),
+                         counted(std::ssize(answers), "target"));
   }
   if (const auto area = report.metrics.find("reach.area_m2"); area != report.metrics.end()) {
     tally += fmt::format("; {:.0f} m2 of ground reached", area->second);

@@ -198,6 +198,12 @@ class CauseSearch {
     const double gap = widest_gap(body_, rise * blockage_.stretch);
     const std::string& name = blockage_.body;
     const std::string at = format_position(workspace_.level().frame, nearest);
+    if (!is_open_[question] && ground_.graph().nodes()[blockage_.goals[question]].target >= 0 &&
+        world_.inside_solid(in_survey, all_open_)) {
+      return {CauseKind::Sealed, nearest, 0, 2 * body_.radius,
+              fmt::format("it lies inside a solid; the nearest that {} gets is {}, {:.2f} m away", name, at,
+                          distance(goal, nearest))};
+    }
     if (is_open_[question] && rise > std::max(run, ledge)) {
       return {CauseKind::TooHigh, nearest, rise, ledge,
               fmt::format("it is {:.2f} m above the nearest ground that {} gets to, at {}", rise, name, at)};

@@ -5,9 +5,11 @@
 #include <chrono>
 
 #include "level/text.h"
+#include "scenarios/budget_check.h"
 #include "scenarios/camera_check.h"
 #include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
+#include "scenarios/portals_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
 
@@ -81,10 +83,9 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      reach_check(),
-      geometry_check(),
-      creatures_check(),
-      camera_check(),
+      reach_check(),  geometry_check(), creatures_check(), camera_check(), portals_check(),
+
+      budget_check(),
   };
 }
 

@@ -55,8 +55,9 @@ void add_warnings(const Species& species, const std::vector<SortieResult>& resul
   const Body& body = species.habitat.body;
   const double turning_width = 2 * (outer_radius_of(body) + turning_radius_of(body));
   const auto warning = [&](const char* code, const std::string& spawn, const Vec3& position, const std::string& text) {
+    // A flier flips where it cannot turn.
     return warning_at(species, report.frame, {.code = code, .subject = spawn, .position = position, .message = text},
-                      turning_width);
+                      body.moves == Locomotion::Fly ? 0 : turning_width);
   };
   std::vector<Finding> stuck;
   std::vector<Finding> unturned;
@@ -76,10 +77,11 @@ void add_warnings(const Species& species, const std::vector<SortieResult>& resul
                                  fmt::format("{} cannot turn round at {}, and goes {:.1f} m backwards", who,
                                              format_position(report.frame, reversal.start), reversal.length)));
     } else if (sortie.ends_stuck) {
-      stuck.push_back(
-          warning("creature-stuck", sortie.spawn, sortie.end,
-                  fmt::format("{} gets no further than {} in {:.0f} s, on a way of {:.1f} s", who,
-                              format_position(report.frame, sortie.end), sortie.time, sortie.shortest_time)));
+      const std::string at = format_position(report.frame, sortie.end);
+      const std::string text =
+          fmt::format("{} is given up at {} after {:.0f} s, {:.0f} of them at a standstill; its way takes {:.1f} s",
+                      who, at, sortie.time, sortie.stuck_time, sortie.shortest_time);
+      stuck.push_back(warning("creature-stuck", sortie.spawn, sortie.end, text));
     }
   }
   add_once(stuck, report);
@@ -118,6 +120,22 @@ void add_metrics(const std::string& body, const std::vector<SortieResult>& resul
   std::ranges::sort(times);
   metric("engage_median_s") = times[times.size() / 2];
   metric("engage_worst_s") = times.back();
+}
+
+void note_the_idle(const std::vector<SortieResult>& results, Report& report) {
+  std::vector<std::string> idle;
+  for (const SortieResult& result : results) {
+    const auto has_chased = [&](const SortieResult& other) {
+      return other.sortie.spawn == result.sortie.spawn && other.sortie.tactic == Tactic::Chase &&
+             other.sortie.has_route;
+    };
+    if (result.sortie.tactic == Tactic::Chase && !result.sortie.has_route &&
+        std::ranges::none_of(results, has_chased) && std::ranges::find(idle, result.sortie.spawn) == idle.end())
+      idle.push_back(result.sortie.spawn);
+  }
+  if (idle.empty()) return;
+  report.notes.push_back(fmt::format(
+      "no chase was run from {}: no way to the player was found that takes no jump or drop", fmt::join(idle, ", ")));
 }
 
 void add_tables(const Stage& stage, const Species& species, Report& report) {
@@ -166,6 +184,7 @@ bool run_creatures(const CheckContext& context, Report& report) {
     add_tables(stage, species, report);
     const std::vector<SortieResult> results = run_all_sorties(stage, species, workspace.threads());
     add_warnings(species, results, report);
+    note_the_idle(results, report);
     add_metrics(species.name, results, report);
     for (const SortieResult& result : results) report.sorties.push_back(result.sortie);
   }

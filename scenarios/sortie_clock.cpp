@@ -21,7 +21,8 @@ SortieClock::SortieClock(const Habitat& habitat, const Creature& creature, const
     : creature_(creature),
       near_(habitat.world, habitat.doors, kept_margin_m),
       result_{sortie, {}, clearance_range_m},
-      time_allowed_(least_time_allowed_s + time_allowed_factor * (shortest_time + 360 / habitat.body.turn_rate)),
+      time_allowed_(least_time_allowed_s + time_allowed_factor * (shortest_time + 1) *
+                                               std::max(1.0, Body{}.turn_rate / habitat.body.turn_rate)),
       ticks_per_check_(static_cast<int>((1 + 180 / habitat.body.turn_rate) * ticks_per_second)),
       mark_(creature.feet()),
       has_stopped_(!sortie.has_route) {

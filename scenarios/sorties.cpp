@@ -176,6 +176,7 @@ class Sorties {
   [[nodiscard]] std::vector<int> patrol_round() {
     std::vector<int> spots = from_home().spots_within(patrol_range_m);
     if (spots.empty()) return {};
+    std::erase_if(spots, [&](int spot) { return chart_.is_nook(spot); });
     std::ranges::reverse(spots);
     std::ranges::stable_sort(spots, std::greater(), [&](int spot) { return chart_[spot].clearance; });
     std::vector<int> stops{from_home().goal()};

@@ -1,0 +1,10 @@
+# Puts the text of each file in devices/ into the program, as the rows of a table.
+file(GLOB device_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/devices/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${device_files})
+foreach(device_file IN LISTS device_files)
+  cmake_path(GET device_file STEM device_name)
+  file(READ ${device_file} device_text)
+  string(APPEND device_rows "{\"${device_name}\", R\"toml(${device_text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/built_in_devices.inc CONTENT "@device_rows@" @ONLY)
+target_include_directories(levelproof_core PRIVATE ${PROJECT_BINARY_DIR}/generated)

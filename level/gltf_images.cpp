@@ -1,0 +1,110 @@
+#include "level/gltf_images.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "level/image_size.h"
+
+namespace levelproof {
+namespace {
+
+using Json = nlohmann::json;
+
+const Json& field(const Json& object, const char* key) {
+  static const Json nothing;
+  return object.contains(key) ? object[key] : nothing;
+}
+
+// Null unless it is the index of an item.
+const Json& item(const Json& list, const Json& index) {
+  return list.is_array() && index.is_number_unsigned() && index < list.size() ? list[index.get<std::size_t>()]
+                                                                              : field({}, "");
+}
+
+std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
+
+std::u8string percent_decoded(std::string_view uri) {
+  std::u8string text;
+  for (std::size_t i = 0; i < uri.size(); ++i) {
+    unsigned char byte = uri[i];
+    const char* digits = uri.data() + i + 1;
+    if (byte == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) i += 2;
+    text += static_cast<char8_t>(byte);
+  }
+  return text;
+}
+
+std::string_view bytes_in_view(const tinygltf::Model& model, const Json& index) {
+  if (!index.is_number_unsigned() || index >= model.bufferViews.size()) return {};
+  const tinygltf::BufferView& view = model.bufferViews[index.get<std::size_t>()];
+  if (view.buffer < 0 || view.buffer >= std::ssize(model.buffers)) return {};
+  const std::vector<unsigned char>& data = model.buffers[view.buffer].data;
+  const std::string_view all(reinterpret_cast<const char*>(data.data()), data.size());
+  return view.byteOffset <= all.size() ? all.substr(view.byteOffset, view.byteLength) : std::string_view{};
+}
+
+Image read_image(const Json& image, std::size_t index, const std::filesystem::path& folder,
+                 const tinygltf::Model& model) {
+  const std::string uri = text_of(field(image, "uri"));
+  const bool is_file = !uri.empty() && !uri.starts_with("data:");
+  std::string name = is_file ? uri : text_of(field(image, "name"));
+  if (name.empty()) name = fmt::format("image {}", index);
+  if (is_file) return image_in(name, folder / percent_decoded(uri));
+  if (uri.empty()) return image_of(name, bytes_in_view(model, field(image, "bufferView")));
+  std::vector<unsigned char> data;
+  std::string type;
+  tinygltf::DecodeDataURI(&data, type, uri, 0, false);
+  return image_of(name, {reinterpret_cast<const char*>(data.data()), data.size()});
+}
+
+// An extension's image, such as a KTX2, is the one that a game would load.
+int image_of_texture(const Json& texture, const std::vector<Image>& images) {
+  int chosen = -1;
+  const auto consider = [&](const Json& source) {
+    if (source.is_number_unsigned() && source < images.size() && (chosen < 0 || images[source.get<int>()].width > 0))
+      chosen = source.get<int>();
+  };
+  consider(field(texture, "source"));
+  for (const Json& extension : field(texture, "extensions")) consider(field(extension, "source"));
+  return chosen;
+}
+
+// Every member whose name ends in "Texture", in the material and its extensions.
+std::vector<Json> textures_of(const Json& material) {
+  std::vector<Json> indices;
+  for (std::vector<const Json*> pending{&material}; !pending.empty();) {
+    const Json& object = *pending.back();
+    pending.pop_back();
+    if (!object.is_object()) continue;
+    for (const auto& [key, value] : object.items()) {
+      if (key.ends_with("Texture") && value.contains("index")) indices.push_back(value["index"]);
+      if (key != "extras") pending.push_back(&value);
+    }
+  }
+  return indices;
+}
+
+}  // namespace
+
+void read_images(const std::filesystem::path& file, const std::string& bytes, const tinygltf::Model& model,
+                 Scene& scene) {
+  const std::string text = json_text_of(bytes);
+  if (text.find("Texture\"") == std::string::npos) return;
+  const Json document = Json::parse(text);
+  for (const Json& image : field(document, "images"))
+    scene.images.push_back(read_image(image, scene.images.size(), file.parent_path(), model));
+  for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+    for (const Json& texture : textures_of(item(field(document, "materials"), index))) {
+      int image = image_of_texture(item(field(document, "textures"), texture), scene.images);
+      if (image < 0) {
+        image = static_cast<int>(scene.images.size());
+        scene.images.push_back({fmt::format("the image of texture {}", texture.dump())});
+      }
+      scene.materials[index].images.push_back(image);
+    }
+  }
+}
+
+}  // namespace levelproof

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "level/gltf_document.h"
+#include "level/scene.h"
+
+namespace levelproof {
+
+// Gives the scene the sizes of its images, and its materials their images. Whatever is wrong with one only leaves its
+// size unknown.
+void read_images(const std::filesystem::path& file, const std::string& bytes, const tinygltf::Model& model,
+                 Scene& scene);
+
+}  // namespace levelproof

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <list>
+#include <unordered_map>
+
+namespace levelproof {
+
+// Keeps the values that were used last, up to a number.
+template <typename Key, typename Value>
+class LruCache {
+ public:
+  explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
+
+  // The value lasts until the next call.
+  template <typename Make>
+  const Value& get(const Key& key, const Make& make) {
+    if (const auto found = places_.find(key); found != places_.end()) {
+      entries_.splice(entries_.begin(), entries_, found->second);
+      return found->second->second;
+    }
+    if (!entries_.empty() && entries_.size() >= capacity_) {
+      places_.erase(entries_.back().first);
+      entries_.pop_back();
+    }
+    entries_.emplace_front(key, make());
+    places_.emplace(key, entries_.begin());
+    return entries_.front().second;
+  }
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+ private:
+  using Entries = std::list<std::pair<Key, Value>>;
+
+  std::size_t capacity_;
+  Entries entries_;
+  std::unordered_map<Key, typename Entries::iterator> places_;
+};
+
+}  // namespace levelproof
