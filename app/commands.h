@@ -8,6 +8,7 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_check(const Options& options);
 [[nodiscard]] ExitCode run_inspect(const Options& options);
 [[nodiscard]] ExitCode run_generate(const Options& options);
+[[nodiscard]] ExitCode run_bake(const Options& options);
 [[nodiscard]] ExitCode run_path(const Options& options);
 [[nodiscard]] ExitCode run_explain(const Options& options);
 

@@ -62,6 +62,16 @@ void add_generate_options(CLI::App& command, Options& options) {
   command.add_flag("--list", options.list, "List the kinds, with their rules and faults");
 }
 
+void add_bake_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--out", options.out, "Write baked.glb, its atlases and lightmaps.json here")
+      ->required()
+      ->type_name("DIR");
+  command.add_option("--light", options.lights, "Add a white point light; may be repeated")
+      ->type_name("X,Y,Z,CANDELAS")
+      ->allow_extra_args(false);
+}
+
 void add_path_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command.add_option("--pairs", options.pairs, "Lines of `x y z x y z`, in the file's coordinates")
@@ -89,6 +99,7 @@ constexpr std::array commands{
             run_inspect},
     Command{"generate", "Write a generated level, with its markers and room graph",
             "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
+    Command{"bake", "Bake a level's lights into lightmaps", "bake level.glb --out baked", add_bake_options, run_bake},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},

@@ -52,13 +52,8 @@ bool is_rule(const std::string& assignment) {
          generators.end();
 }
 
-// A seed is text, and may hold colons.
 Level generated_level(const Options& options, const ImportOptions& import) {
-  const std::size_t colon = options.level.find(':', generated_prefix.size());
-  if (colon == std::string::npos)
-    throw InputError(fmt::format("{}: expected gen:KIND:SEED, such as gen:dungeon:1", options.level));
-  const std::string kind = options.level.substr(generated_prefix.size(), colon - generated_prefix.size());
-  Level level = assemble_level(generate(order_of(options, kind, options.level.substr(colon + 1))).scene, import);
+  Level level = assemble_level(generate(*order_in_level_name(options)).scene, import);
   level.name = options.level;
   return level;
 }
@@ -85,6 +80,16 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
     rules[rule.substr(0, equals)] = rule.substr(equals + 1);
   }
   return {kind, seed, Rules(rules), options.fault};
+}
+
+// A seed is text, and may hold colons.
+std::optional<Order> order_in_level_name(const Options& options) {
+  if (!options.level.starts_with(generated_prefix)) return std::nullopt;
+  const std::size_t colon = options.level.find(':', generated_prefix.size());
+  if (colon == std::string::npos)
+    throw InputError(fmt::format("{}: expected gen:KIND:SEED, such as gen:dungeon:1", options.level));
+  const std::string kind = options.level.substr(generated_prefix.size(), colon - generated_prefix.size());
+  return order_of(options, kind, options.level.substr(colon + 1));
 }
 
 Profile profile_of(const Options& options) {

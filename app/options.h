@@ -20,6 +20,7 @@ struct Options {
   std::string up_axis = "y";
   std::vector<std::string> spawns;
   std::vector<std::string> goals;
+  std::vector<std::string> lights;
   int threads = 0;
   bool json = false;
 
@@ -37,6 +38,8 @@ struct Options {
 
 // All throw InputError.
 [[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
+// Of a LEVEL that is gen:KIND:SEED, and nothing for a file.
+[[nodiscard]] std::optional<Order> order_in_level_name(const Options& options);
 [[nodiscard]] Profile profile_of(const Options& options);
 [[nodiscard]] Level level_of(const Options& options, const Profile& profile);
 

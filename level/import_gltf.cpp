@@ -5,6 +5,7 @@
 
 #include "level/gltf_document.h"
 #include "level/gltf_extras.h"
+#include "level/gltf_placement.h"
 #include "level/polygon.h"
 #include "level/scene.h"
 
@@ -198,6 +199,24 @@ Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
                            read_extras(node.extras), node.mesh < 0 && (light.IsNumber() || node.camera >= 0)});
   }
   return scene;
+}
+
+std::vector<PlacedNode> placed_nodes(const tinygltf::Model& model) {
+  std::vector<PlacedNode> placed;
+  std::vector<std::pair<int, int>> stack;
+  const auto push_in_order = [&](const std::vector<int>& nodes, int parent) {
+    std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) { stack.emplace_back(node, parent); });
+  };
+  push_in_order(root_nodes(model), -1);
+  while (!stack.empty()) {
+    const auto [index, parent] = stack.back();
+    stack.pop_back();
+    const tinygltf::Node& node = gltf_item(model.nodes, index, "node");
+    const Transform above = parent < 0 ? Transform::Identity() : placed[parent].transform;
+    push_in_order(node.children, static_cast<int>(placed.size()));
+    placed.push_back({index, parent, above * local_transform(node), instances_of(model, node)});
+  }
+  return placed;
 }
 
 }  // namespace levelproof

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/lighting_keys.h"
 #include "level/profile_keys.h"
 
 namespace levelproof {
@@ -64,6 +65,7 @@ void validate(const Profile& profile) {
     throw InputError(fmt::format("camera.min_distance is {} m, but camera.max_distance is only {} m",
                                  profile.camera.min_distance, profile.camera.max_distance));
   }
+  validate(profile.lighting);
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }
 

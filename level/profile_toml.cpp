@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "level/lighting_keys.h"
 #include "level/profile.h"
 #include "level/profile_keys.h"
 #include "level/text.h"
@@ -90,6 +91,11 @@ Setters setters_of(Profile& profile) {
       profile.camera.*key.field = s.number(key.range);
     };
   }
+  for (const LightingKey& key : lighting_keys) {
+    setters[fmt::format("lighting.{}", key.name)] = [&](const Assignment& s) {
+      profile.lighting.*key.field = s.number(key.range);
+    };
+  }
   setters["require.locked_doors"] = [&](const Assignment& s) { profile.require.locked_doors = s.ids(); };
   for (const MarkerKind kind :
        {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item, MarkerKind::Key, MarkerKind::Door}) {
@@ -105,11 +111,14 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
   // Finding codes belong to the checks, so `check()` is where an unknown one is refused.
   if (setting.path.size() == 2 && setting.path[0] == "severity") {
     profile.severity[setting.path[1]] = setting.choice<Severity>({"off", "warning", "error"});
+  } else if (setting.path.size() == 3 && setting.path[0] == "lighting" && setting.path[1] == "scales") {
+    profile.lighting.scales[setting.path[2]] = setting.number(texel_scale_range);
   } else if (const auto setter = setters.find(setting.key()); setter != setters.end()) {
     setter->second(setting);
   } else {
     std::vector<std::string> known{"severity." + setting.path.back()};
-    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera"}) != "severity")
+    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera", "lighting"}) !=
+        "severity")
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])

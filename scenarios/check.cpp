@@ -8,6 +8,7 @@
 #include "scenarios/camera_check.h"
 #include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
+#include "scenarios/lighting_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
 
@@ -81,10 +82,7 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      reach_check(),
-      geometry_check(),
-      creatures_check(),
-      camera_check(),
+      reach_check(), geometry_check(), creatures_check(), camera_check(), lighting_check(),
   };
 }
 
