@@ -15,7 +15,7 @@ namespace {
 
 constexpr double step_m = 0.5;
 // The shadow of a column, or a dim corner, is no dark route.
-constexpr double shortest_dark_m = 4;
+constexpr double shortest_dark_m = 5;
 constexpr std::array body_shares{0.5, 0.9};  // of its height: the brighter counts
 constexpr double same_spot_m = 3;
 constexpr double faintest_leak_lx = 0.01;
@@ -177,7 +177,7 @@ std::optional<double> lightmap_bytes_of(Workspace& workspace) {
 Check lighting_check() {
   return {"lighting",
           {{"dark-route", Severity::Warning,
-            "For 4 m or more of the player's way, the light on its body stays below lighting.dark.",
+            "For 5 m or more of the player's way, the light on its body stays below lighting.dark.",
             "Add a light or lengthen one's range. If the game has light that the file lacks, set lighting.ambient."},
            {"light-leak", Severity::Warning,
             "A light shines into another room through a crack, up to 0.2 m wide, that is no part of a portal.",
