@@ -60,8 +60,10 @@ double light_on_body(const Level& level, const lightmap::Shadows& shadows, const
 DarkStretch stretch_of(std::span<const Footstep> steps) {
   const auto farthest = std::ranges::max_element(
       steps, {}, [&](const Footstep& step) { return distance(step.feet, steps.front().feet); });
-  return {steps[(farthest - steps.begin()) / 2].feet, distance(farthest->feet, steps.front().feet),
-          std::ranges::max(steps, {}, &Footstep::lx).lx};
+  const Vec3 halfway = lerp(steps.front().feet, farthest->feet, 0.5);
+  const Footstep middle =
+      std::ranges::min(steps, {}, [&](const Footstep& step) { return distance(step.feet, halfway); });
+  return {middle.feet, distance(farthest->feet, steps.front().feet), std::ranges::max(steps, {}, &Footstep::lx).lx};
 }
 
 void add_dark_stretches(const std::vector<Footstep>& steps, double dark_lx, std::vector<DarkStretch>& stretches,

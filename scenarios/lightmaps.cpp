@@ -37,6 +37,15 @@ std::vector<Glance> glances_of(const Tour& tour) {
   return glances;
 }
 
+// A level that is too large to be played through can still be baked.
+std::vector<Glance> glances_of(Workspace& workspace) {
+  try {
+    return glances_of(tour_of(workspace));
+  } catch (const GridTooLarge&) {
+    return {};
+  }
+}
+
 int atlases_seen(const Glance& glance, const Camera& camera, const lightmap::Shadows& shadows,
                  const lightmap::Layout& layout) {
   const double tall = 2 * std::tan(radians(camera.field_of_view) / 2);
@@ -57,8 +66,11 @@ int atlases_seen(const Glance& glance, const Camera& camera, const lightmap::Sha
 
 void add_view_metrics(Workspace& workspace, const lightmap::Shadows& shadows, const lightmap::Layout& layout,
                       Report& report) {
-  const std::vector<Glance> glances = glances_of(tour_of(workspace));
-  if (glances.empty()) return;
+  const std::vector<Glance> glances = glances_of(workspace);
+  if (glances.empty()) {
+    report.notes.emplace_back("the player has no tour of the level, so every surface gets the full texel density");
+    return;
+  }
   std::vector<int> counts(glances.size(), static_cast<int>(layout.atlases.size()));
   if (layout.atlases.size() > 1) {
     parallel_for(static_cast<int>(glances.size()), workspace.threads(),
@@ -73,7 +85,7 @@ void add_view_metrics(Workspace& workspace, const lightmap::Shadows& shadows, co
 }  // namespace
 
 lightmap::Layout lightmap_layout_of(Workspace& workspace, const lightmap::Shadows& shadows) {
-  const std::vector<Glance> glances = glances_of(tour_of(workspace));
+  const std::vector<Glance> glances = glances_of(workspace);
   std::vector<Vec3> eyes(glances.size());
   std::ranges::transform(glances, eyes.begin(), &Glance::eye);
   lightmap::Layout layout = lightmap::lay_out(workspace.level(), workspace.rooms(), shadows, eyes,
@@ -92,7 +104,7 @@ void describe_layout(Workspace& workspace, const lightmap::Shadows& shadows, con
   report.metrics["lighting.atlas_cover_percent"] = 100 * layout.cover();
   add_view_metrics(workspace, shadows, layout, report);
   if (layout.shrunk_charts > 0) {
-    report.notes.push_back(fmt::format("the texel density of {} was lowered to fit lighting.atlas_size",
+    report.notes.push_back(fmt::format("the texel density of {} was lowered to fit in one atlas",
                                        counted(layout.shrunk_charts, "large surface")));
   }
   for (const std::string& name :

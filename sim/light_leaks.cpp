@@ -7,6 +7,7 @@
 #include "level/topology.h"
 #include "sim/parallel.h"
 #include "sim/point_cells.h"
+#include "sim/triangle.h"
 
 namespace levelproof::lightmap {
 namespace {
@@ -92,7 +93,8 @@ class LeakSearch {
     const int room = rooms_.index.room_at(hit->point + ray.toward * into_room_m);
     if (lx < least_lx_ || room < 0 || room == home_ || has_portal_for(room, ray.source, hit->point))
       return std::nullopt;
-    const std::optional<double> width = width_of(rim.point, aside);
+    if (!is_way_into(room, crack, ray.toward)) return std::nullopt;
+    const std::optional<double> width = width_of(rim, aside, ray.toward);
     if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * into_room_m)) return std::nullopt;
     return Leak{index_, room, rim.point + aside * (*width / 2), *width, hit->point, lx};
   }
@@ -115,24 +117,51 @@ class LeakSearch {
                                [&](int portal) { return passes_through(rooms_.graph.portals[portal], from, to); });
   }
 
-  // Whether light gets past the point, and through a wall that begins there.
-  [[nodiscard]] bool is_open(const Vec3& point) const {
+  // What stops the light before the point, or just behind it.
+  [[nodiscard]] std::optional<RayHit> stop_near(const Vec3& point) const {
     const Beam beam = beam_at(point);
-    return !shadows_.rays().blocks(point - beam.toward * into_room_m, beam.source);
+    return shadows_.rays().first_hit(beam.source, point - beam.toward * into_room_m);
   }
 
-  [[nodiscard]] std::optional<double> width_of(const Vec3& edge, const Vec3& aside) const {
-    for (int step = 1; step * width_step_m <= widest_crack_m; ++step) {
-      if (!is_open(edge + aside * ((step + 0.5) * width_step_m))) return step * width_step_m;
+  // From the rim straight across to the face that was hit; infinity if that face is not across from it.
+  [[nodiscard]] double gap_to(const Rim& rim, const std::optional<RayHit>& hit) const {
+    constexpr double most_slant = 0.5;
+    if (!hit) return infinity;
+    const Shape& shape = shadows_.shape();
+    const auto& [a, b, c] = shape.triangles[hit->triangle];
+    const Triangle face = make_triangle(shape.vertices[a], shape.vertices[b], shape.vertices[c]);
+    const Vec3 across = nearest_point(face, rim.point) - rim.point;
+    if (length(across) < past_edge_m || std::abs(dot(across, rim.along)) > most_slant * length(across)) return infinity;
+    return length(across);
+  }
+
+  // A window seen aslant, or two pillars one behind the other, also let a sliver through. So the width is not the
+  // beam's, but the gap to the face that bounds it, or to the other jamb in a thick wall.
+  [[nodiscard]] std::optional<double> width_of(const Rim& rim, const Vec3& aside, const Vec3& toward) const {
+    std::optional<RayHit> bound;
+    for (int step = 1; !bound && step * width_step_m <= widest_crack_m; ++step)
+      bound = stop_near(rim.point + aside * ((step + 0.5) * width_step_m));
+    double width = gap_to(rim, bound);
+    for (const double depth : {-0.5, 0.0, 0.5}) {
+      const Vec3 from = rim.point + aside * past_edge_m;
+      width = std::min(width,
+                       gap_to(rim, shadows_.rays().first_hit(from, from + (aside + toward * depth) * widest_crack_m)));
     }
-    return std::nullopt;
+    return bound && width <= widest_crack_m ? std::optional(width) : std::nullopt;
+  }
+
+  // The gap behind a column is as narrow, but it has one room on both sides.
+  [[nodiscard]] bool is_way_into(int room, const Vec3& crack, const Vec3& toward) const {
+    const int beyond = rooms_.index.room_at(crack - toward * into_room_m);
+    return (beyond < 0 || beyond == room) && rooms_.index.room_at(crack + toward * into_room_m) != room;
   }
 
   [[nodiscard]] bool is_walled_round(const Vec3& crack) const {
     const PlaneAxes axes(crack, beam_at(crack).toward);
     int open = 0;
     for (int i = 0; i < ring_rays; ++i)
-      open += is_open(axes.from_plan(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)) ? 1 : 0;
+      open +=
+          !stop_near(axes.from_plan(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)) ? 1 : 0;
     return open <= most_open_on_ring;
   }
 

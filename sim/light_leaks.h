@@ -12,7 +12,7 @@ struct Leak {
   int lamp = 0;  // index into Level::lights
   int room = 0;  // that the light gets into
   Vec3 crack{};
-  double width = 0;  // m, as the lamp sees it
+  double width = 0;  // m
   Vec3 landing{};
   double lx = 0;  // there, facing the lamp
 };

@@ -17,6 +17,8 @@ constexpr std::size_t most_eyes_tried = 12;
 constexpr std::size_t most_faces_tried = 8;
 // Below this size a chart has its least texels at any distance.
 constexpr double least_steps = 1;
+// A chart is baked whole, at some 300 bytes a texel.
+constexpr double longest_chart_texels = 2048;
 
 class Audience {
  public:
@@ -122,7 +124,7 @@ Layout lay_out(const Level& level, const Rooms& rooms, const Shadows& shadows, c
     const double density = settings.texel_density * chart.scale;
     const bool is_tiny = std::round(length(chart.along) * density) <= least_steps && !is_double_sided(level, chart);
     const double share = eyes.empty() || is_tiny ? 1 : share_by_view(level, audience, chart);
-    fits[index] = give_texels(chart, density * share, settings.atlas_size) ? 1 : 0;
+    fits[index] = give_texels(chart, density * share, std::min(settings.atlas_size, longest_chart_texels)) ? 1 : 0;
   });
   layout.shrunk_charts = static_cast<int>(std::ranges::count(fits, 0));
   layout.atlases = pack(layout.charts, rooms.graph, static_cast<int>(settings.atlas_size));

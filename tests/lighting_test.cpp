@@ -280,7 +280,7 @@ TEST(Lighting, ACorridorIsDarkWhereItsLampsAreMissing) {
 Report two_rooms(double slit, const Placement& placement) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {16, 3, 10}).spawn({2, 0, 5}).goal({14, 0, 5});
-  scene.wall_with_door(8, 0.2, 7, 3, 2, 1.2, 2.2).block({8, 0, 7 + slit}, {8.2, 3, 10});
+  scene.wall_with_door(8.1, 0.2, 7, 3, 2, 1.2, 2.2).block({8, 0, 7 + slit}, {8.2, 3, 10});
   return lighting_of(lit(scene, {{.name = "lamp", .position = {4, 2, 7.01}, .intensity = 60}}, placement),
                      load_profile({}, {"lighting.ambient=1"}));
 }
@@ -298,6 +298,16 @@ TEST(Lighting, ASlitLeaksButADoorwayDoesNot) {
     EXPECT_THAT(two_rooms(0, placement).findings, IsEmpty());
     EXPECT_THAT(two_rooms(0.45, placement).findings, IsEmpty());
   });
+}
+
+TEST(Lighting, ASliverThroughAWindowSeenAslantIsNoLeak) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {16, 3, 10}).spawn({2, 0, 5}).goal({14, 0, 5});
+  scene.wall_with_door(8.2, 0.4, 7, 3, 2, 1.2, 2.2).block({8, 0, 7.45}, {8.4, 3, 10});
+  for (const double z : {4.0, 4.5, 5.0, 5.5}) {
+    const Level level = lit(scene, {{.position = {5, 2, z}, .intensity = 60}});
+    EXPECT_THAT(lighting_of(level, load_profile({}, {"lighting.ambient=1"})).findings, IsEmpty()) << z;
+  }
 }
 
 TEST(Lighting, SunLeaksThroughAGapInTheRoof) {

@@ -110,7 +110,7 @@ class BakeTest(ProgramTest):
         self.assert_refused(("bake", CELLAR, "--out", "out", "--light", "1,2,3"), "--light 1,2,3")
         self.assertFalse((self.folder / "out").exists())
         record, bake = self.bake(CELLAR, "--light", "2,2,2,30")
-        self.assertIn("OBJ's textures", record["notes"][0])
+        self.assertIn("OBJ's textures", " ".join(record["notes"]))
         self.assertGreater(max(map(max, bake.atlases[0].rows)), 200)
         self.assertEqual(self.assert_same_verdict(CELLAR)["checks"]["lighting"], "pass")
 
