@@ -89,6 +89,14 @@ void print_summary(const fs::path& folder, const Report& report) {
              printable((folder / bake_record_name).string()));
 }
 
+// In a batch, a bulb would be too large to be known for one, and would put out its light at the next check.
+std::vector<bool> bulbs_of(const Level& level) {
+  std::vector<bool> bulbs;
+  bulbs.reserve(level.meshes.size());
+  for (const Mesh& mesh : level.meshes) bulbs.push_back(lightmap::holds_a_lamp(level, mesh));
+  return bulbs;
+}
+
 // Returns the record of what it wrote.
 std::string bake_into(const Options& options, Workspace& workspace, const std::vector<Light>& added, Report& report) {
   const Level& level = workspace.level();
@@ -106,9 +114,9 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   const AtlasImages images = images_of(layout, baked);
   const Json description = description_of(layout, images);
   const BakedGlb glb = naming_source(level.name, [&] {
-    return export_baked(
-        options.level, gltf_of(options, level, report.notes),
-        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), added, description.dump()});
+    return export_baked(options.level, gltf_of(options, level, report.notes),
+                        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
+                         added, description.dump()});
   });
   std::ranges::copy(glb.notes, std::back_inserter(report.notes));
   report.metrics.insert({{"lighting.bake_mesh_triangles", baked.bake_triangles},

@@ -6,7 +6,9 @@
 #include "level/gltf_placement.h"
 #include "level/mapped_primitive.h"
 #include "level/naming.h"
+#include "level/rooms.h"
 #include "level/text.h"
+#include "level/topology.h"
 
 namespace levelproof {
 namespace {
@@ -25,9 +27,11 @@ struct BatchKey {
   std::array<long, 2> square{};  // of the plan, where there is no room
   std::string category{};
   bool is_solid = true;
+  std::string form{};
 
   friend bool operator<(const BatchKey& a, const BatchKey& b) {
-    return std::tie(a.room, a.square, a.category, a.is_solid) < std::tie(b.room, b.square, b.category, b.is_solid);
+    return std::tie(a.room, a.square, a.category, a.is_solid, a.form) <
+           std::tie(b.room, b.square, b.category, b.is_solid, b.form);
   }
 };
 
@@ -88,7 +92,8 @@ class BakedWriter {
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
       if (meshes[node].empty()) continue;
       const Mesh& first = baked_.level.meshes[meshes[node].front()];
-      const bool stays = is_apart[node] || first.door >= 0 || first.lod > 0;
+      const bool stays = is_apart[node] || first.door >= 0 || first.lod > 0 ||
+                         std::ranges::any_of(meshes[node], [&](int mesh) { return baked_.stays_apart[mesh]; });
       if (is_deformed(nodes_[node]) || (stays && source_of(nodes_[node]).extensions.contains(instancing_extension))) {
         ++unmapped;
       } else {
@@ -147,10 +152,15 @@ class BakedWriter {
   }
 
   // The meshes of one node go to one batch, since they may be closed only as a whole.
-  Primitives& batch_for(int index) {
-    const Mesh& mesh = baked_.level.meshes[index];
-    BatchKey key{baked_.rooms[index], {}, mesh.category, mesh.surface.stops_bodies};
-    const Vec3 at = bounds_of(mesh.shape).centre() / roomless_batch_m;
+  Primitives& batch_for(const std::vector<int>& meshes) {
+    Mesh whole;
+    for (const int index : meshes) append(whole.shape, baked_.level.meshes[index].shape);
+    const Mesh& first = baked_.level.meshes[meshes.front()];
+    BatchKey key{baked_.rooms[meshes.front()], {}, first.category, first.surface.stops_bodies};
+    // The inside of a closed mesh is solid. A sheet joined to one would open it, and floors joined to walls could
+    // close.
+    if (key.is_solid) key.form = find_shells(welded(whole.shape)).volumes.empty() ? category_of(whole) : "closed";
+    const Vec3 at = bounds_of(whole.shape).centre() / roomless_batch_m;
     if (key.room < 0) key.square = {std::lround(at.x), std::lround(at.z)};
     return batches_[key];
   }
@@ -161,6 +171,7 @@ class BakedWriter {
     Json mesh = editor_.json()["meshes"][source_of(node).mesh];
     Json rest = Json::array();
     Primitives own;
+    Primitives& target = stays ? own : batch_for(meshes);
     std::size_t next = 0;
     for (std::size_t i = 0; i < sources.size(); ++i) {
       if (!has_triangles(editor_.model(), sources[i])) {
@@ -174,7 +185,7 @@ class BakedWriter {
         SourceVertices vertices = local;
         if (!stays) vertices.transform(node.transform * instance);
         const bool is_turned_over = stays && node.transform.linear().determinant() < 0;
-        add_triangles(meshes.at(next++), vertices, is_turned_over, stays ? own : batch_for(meshes.front()));
+        add_triangles(meshes.at(next++), vertices, is_turned_over, target);
       }
     }
     if (!stays) result_.batched_meshes += static_cast<int>(meshes.size());

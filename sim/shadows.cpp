@@ -10,14 +10,15 @@ constexpr double largest_housing_m = 1;
 constexpr double thickest_solid_m = 3;
 constexpr double headroom_m = 100;  // for points above the highest face
 
+bool is_small(const Box& bounds) {
+  const Vec3 size = bounds.size();
+  return std::max({size.x, size.y, size.z}) <= largest_housing_m;
+}
+
 // A bulb or a flame, which would otherwise put out the light that it stands for.
 bool is_housing(const Level& level, const Mesh& mesh, const Box& bounds) {
-  const Vec3 size = bounds.size();
-  if (std::max({size.x, size.y, size.z}) > largest_housing_m) return false;
-  if (mesh.material >= 0 && level.materials[mesh.material].emission != std::array<double, 3>{}) return true;
-  return std::ranges::any_of(level.lights, [&](const Light& lamp) {
-    return lamp.kind != LightKind::Directional && bounds.contains(lamp.position);
-  });
+  const bool glows = mesh.material >= 0 && level.materials[mesh.material].emission != std::array<double, 3>{};
+  return (glows && is_small(bounds)) || holds_a_lamp(level, mesh);
 }
 
 bool is_fixed_and_opaque(const Level& level, const Mesh& mesh) {
@@ -31,6 +32,13 @@ std::array<Vec3, 3> corners_of(const Level& level, const Face& face) {
   const Shape& shape = level.meshes[face.mesh].shape;
   const auto& [a, b, c] = shape.triangles[face.triangle];
   return {shape.vertices[a], shape.vertices[b], shape.vertices[c]};
+}
+
+bool holds_a_lamp(const Level& level, const Mesh& mesh) {
+  const Box bounds = bounds_of(mesh.shape);
+  return is_small(bounds) && std::ranges::any_of(level.lights, [&](const Light& lamp) {
+           return lamp.kind != LightKind::Directional && bounds.contains(lamp.position);
+         });
 }
 
 Shadows::Shadows(const Level& level) : shape_(collect(level)), rays_(make_ray_device(), shape_, origin_) {}

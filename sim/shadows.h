@@ -19,6 +19,9 @@ struct Face {
 
 [[nodiscard]] std::array<Vec3, 3> corners_of(const Level& level, const Face& face);
 
+// Whether it is a small mesh with a light inside.
+[[nodiscard]] bool holds_a_lamp(const Level& level, const Mesh& mesh);
+
 // Doors, markers' models, glass, lower levels of detail and the lamps' own housings cast no shadows.
 class Shadows {
  public:

@@ -105,6 +105,18 @@ class BakeTest(ProgramTest):
         self.bake("gen:dungeon:1", *options)
         self.assertEqual(self.assert_same_verdict("gen:dungeon:1", *options)["verdict"], "fail")
 
+    def test_batches_neither_open_a_solid_nor_close_sheets(self):
+        corners = "".join(f"v {x} {y} {z}\n" for x in (0, 4) for y in (0, 4) for z in (0, 4))
+        faces = ["f 1 2 4 3\n", "f 5 7 8 6\n", "f 1 5 6 2\n", "f 3 4 8 7\n", "f 1 3 7 5\n", "f 2 6 8 4\n"]
+        solid = "o block\n" + "".join(faces) + "o apron\nv 6 0 0\nv 6 0 4\nf 5 6 10 9\n"
+        sheets = "".join(f"o sheet{i}\n{face}" for i, face in enumerate(faces))
+        markers = ("--spawn", "1,0.1,1", "--goal", "3,0.5,3")
+        for meshes, verdict in (solid, "fail"), (sheets, "pass"):
+            level = self.write("level.obj", corners + meshes)
+            self.bake(level, "--light", "2,3,2,10")
+            for checked in level, "out/baked.glb":
+                self.assertEqual(self.json_of("check", checked, "--only", "reach", *markers)["verdict"], verdict)
+
     def test_an_obj_needs_lights_to_be_given(self):
         self.assert_refused(("bake", CELLAR, "--out", "out"), "cellar.obj", "no lights", "--light")
         self.assert_refused(("bake", CELLAR, "--out", "out", "--light", "1,2,3"), "--light 1,2,3")
