@@ -97,7 +97,7 @@ struct Lighting {
   double texel_density = 8;                // texels a metre, on what is seen close up
   double atlas_size = 1024;                // pixels each way
   double ambient = 0;                      // lx
-  double dark = 0.5;                       // lx, below which a route is dark
+  double dark = 0.05;                      // lx, below which a route is dark
   double occlusion_range = 0.6;            // m
   double occlusion_strength = 0.7;         // 0 for no ambient occlusion, 1 for all of it
   std::map<std::string, double> scales{};  // of the texel density, by the name of a room, mesh or category
