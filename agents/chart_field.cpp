@@ -8,6 +8,9 @@ namespace {
 constexpr double elbow_room_m = 0.4;
 // A metre along a wall costs this many more.
 constexpr double wall_cost = 1.5;
+// A flier has to slow down for a lane that leaves it this little height.
+constexpr float slit_m = 0.5F;
+constexpr float slit_cost_m = 3;
 
 }  // namespace
 
@@ -32,7 +35,8 @@ void ChartField::settle_next() {
   const auto rate = static_cast<float>(1 + wall_cost * lack);
   for (const Lane& lane : chart_.lanes_of(spot)) {
     Visit& visit = visits_[lane.to];
-    const float total = cost + lane.length * rate;
+    const bool is_slit = style_ == Style::Roomy && lane.high - lane.low < slit_m;
+    const float total = cost + lane.length * rate + (is_slit ? slit_cost_m : 0);
     if (visit.stamp > stamp_ || (visit.stamp == stamp_ && visit.cost <= total)) continue;
     if (const int room = rooms_.empty() ? -1 : chart_[lane.to].room; room >= 0 && !rooms_[room]) continue;
     visit = {total, spot, stamp_};

@@ -15,7 +15,9 @@ constexpr std::size_t most_spots = 150'000;
 // Each start gets its surroundings, however large the chart already is.
 constexpr std::size_t least_spots_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
-constexpr double least_slit_m = 0.02;
+constexpr double least_slit_m = 0.15;
+// A flier's lane that is less high than this is swept, because samples can miss a beam or the slope of a roof.
+constexpr double swept_slit_m = 1.2;
 // Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
 constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
 constexpr std::array<Vec3, 8> compass{
@@ -196,7 +198,13 @@ class ChartMaker {
         widest = std::ranges::max(widest, common(free, {slot.low, slot.high}), {}, size_of);
       free = widest;
     }
-    return size_of(free) >= least_slit_m ? std::optional(free) : std::nullopt;
+    if (size_of(free) < least_slit_m) return std::nullopt;
+    const Vec3 start = horizontal(from.point) + up((free.low + free.high) / 2);
+    const auto is_in_the_way = [&](const Triangle* triangle) {
+      return sweep(*triangle, capsule_of(body_), start, horizontal(to.point - from.point)).has_value();
+    };
+    return size_of(free) < swept_slit_m && std::ranges::any_of(near_, is_in_the_way) ? std::nullopt
+                                                                                     : std::optional(free);
   }
 
   [[nodiscard]] double cruising_height(const Heights& free, double otherwise) const {

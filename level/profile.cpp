@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "level/device.h"
+#include "level/lighting_keys.h"
+#include "level/profile_keys.h"
 
 namespace levelproof {
 
@@ -69,6 +71,7 @@ void validate(const Profile& profile) {
     if (std::ranges::count(profile.devices, device->name, &Device::name) > 1)
       throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
   }
+  validate(profile.lighting);
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }
 

@@ -4,6 +4,7 @@
 #include "level/text.h"
 #include "metrics/memory.h"
 #include "scenarios/budget.h"
+#include "scenarios/lighting_check.h"
 
 namespace levelproof {
 namespace {
@@ -30,8 +31,8 @@ bool hold(const Budget& budget, std::string_view key, std::string_view what, con
     budget
         .add_finding(
             "over-budget", key, budget.workspace.bounds().centre(),
-            fmt::format("the {} take {}{:.2f} MB, and {} allows {} MB", what, use.unknown.empty() ? "" : "at least ",
-                        size, budget.device.name, format_number(limit)))
+            fmt::format("the {} take {}{:.2f} MB, and device {} allows {} MB", what,
+                        use.unknown.empty() ? "" : "at least ", size, budget.device.name, format_number(limit)))
         .message += use.items.size() > 1 ? "; largest: " + largest : "";
   }
   return std::isfinite(limit) && use.unknown.empty();
@@ -48,8 +49,8 @@ bool check_textures(const Budget& budget) {
   std::erase_if(oversized, [&](const MemoryItem& item) { return item.side <= device.texture_size; });
   if (!oversized.empty()) {
     budget.add_finding("over-budget", "texture_size", budget.workspace.bounds().centre(),
-                       fmt::format("{} allows textures of {} pixels a side, and these are larger: {}", device.name,
-                                   device.texture_size, first_few(oversized, [](const MemoryItem& item) {
+                       fmt::format("device {} allows textures of {} pixels a side, and these are larger: {}",
+                                   device.name, device.texture_size, first_few(oversized, [](const MemoryItem& item) {
                                      return fmt::format("{} ({})", item.name, item.side);
                                    })));
   }
@@ -76,7 +77,7 @@ bool check_lights(const Budget& budget) {
     std::vector<Light> lights = level.lights;
     std::erase_if(lights, [&](const Light& light) { return !lights_up(light, mesh, scene.bounds_of(index)); });
     Finding& finding = budget.add_finding("too-many-lights", "lights_per_mesh", scene.bounds_of(index).centre(),
-                                          fmt::format("{} is reached by {}, and {} allows {}", mesh.name,
+                                          fmt::format("{} is reached by {}, and device {} allows {}", mesh.name,
                                                       counted(std::ssize(lights), "light"), budget.device.name, limit));
     finding.message += ": " + first_few(lights, [](const Light& light) { return light.name; });
     finding.subject = mesh.name;
@@ -89,7 +90,7 @@ bool check_memory(const Budget& budget) {
   bool has_limit =
       hold(budget, "mesh_memory_mb", "meshes", mesh_memory_of(budget.workspace.level(), device), device.mesh_memory_mb);
   has_limit = check_textures(budget) || has_limit;
-  if (const std::optional<double> bytes = budget.workspace.lightmap_bytes)
+  if (const std::optional<double> bytes = lightmap_bytes_of(budget.workspace))
     has_limit = hold(budget, "lightmap_memory_mb", "lightmaps", {{{"atlases", *bytes}}}, device.lightmap_memory_mb) ||
                 has_limit;
   return has_limit;

@@ -13,6 +13,7 @@ namespace {
 constexpr double occlusion_thoroughness = 0.35;
 constexpr std::size_t most_costliest = 5;
 constexpr std::size_t named_in_message = 3;
+constexpr double least_named_share = 0.01;
 constexpr std::size_t most_layered_route_views = 150;
 
 struct Limit {
@@ -81,7 +82,8 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
   Report& report = budget.report;
   if (!breach.empty()) {
     std::vector<std::string> shares;
-    for (std::size_t i = 0; i < std::min(view.costliest.size(), named_in_message); ++i) {
+    for (std::size_t i = 0;
+         i < std::min(view.costliest.size(), named_in_message) && view.costliest[i].share >= least_named_share; ++i) {
       const MeshCost& cost = view.costliest[i];
       shares.push_back(fmt::format("{}{} {:.0f}%", cost.copies > 1 ? fmt::format("{} x ", cost.copies) : "", cost.name,
                                    100 * cost.share));
@@ -138,8 +140,8 @@ void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<
   const double limit = budget.device.transparent_layers;
   if (worst.value <= limit) return;
   add_view(budget, view_of(budget, counter, "transparent_layers", worst, limit), "transparent_layers",
-           fmt::format("has {} transparent layers over one another, and {} allows {}", worst.value, budget.device.name,
-                       limit));
+           fmt::format("has {} transparent layers over one another, and device {} allows {}", worst.value,
+                       budget.device.name, limit));
 }
 
 // Within the model's own error of the target, nobody can tell.
@@ -186,8 +188,8 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
     const double most = device.*limit.most;
     has_limit = has_limit || std::isfinite(most);
     if (view.value <= most && &limit != limits.data()) continue;
-    const std::string breach =
-        fmt::format("has {} {}, and {} allows {}", with_commas(view.value), limit.noun, device.name, with_commas(most));
+    const std::string breach = fmt::format("has {} {}, and device {} allows {}", with_commas(view.value), limit.noun,
+                                           device.name, with_commas(most));
     add_view(budget, view_of(budget, counter, limit.key, view, most), limit.key, view.value > most ? breach : "");
   }
   check_layers(budget, counter, route, worst.see_through);

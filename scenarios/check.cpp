@@ -9,6 +9,7 @@
 #include "scenarios/camera_check.h"
 #include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
+#include "scenarios/lighting_check.h"
 #include "scenarios/portals_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/workspace.h"
@@ -83,9 +84,8 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      reach_check(),  geometry_check(), creatures_check(), camera_check(), portals_check(),
-
-      budget_check(),
+      reach_check(),   geometry_check(), creatures_check(), camera_check(),
+      portals_check(), lighting_check(), budget_check(),
   };
 }
 

@@ -107,9 +107,11 @@ TEST(Targets, RoomsMustBeEntered) {
 
 TEST(Requirements, CountMarkersAndLockedDoors) {
   const Level level = two_rooms(2).build();
-  EXPECT_TRUE(passes(check(level, {.require = {{{MarkerKind::Goal, 1}}, {}}})));
-  EXPECT_THAT(codes_of(check(level, {.require = {{{MarkerKind::Item, 1}}, {"red"}}})),
-              ElementsAre("missing-marker", "missing-marker"));
+  Profile profile;
+  profile.require = {{{MarkerKind::Goal, 1}}, {}};
+  EXPECT_TRUE(passes(check(level, profile)));
+  profile.require = {{{MarkerKind::Item, 1}}, {"red"}};
+  EXPECT_THAT(codes_of(check(level, profile)), ElementsAre("missing-marker", "missing-marker"));
 }
 
 TEST(Doors, OpenOnTouchUnlessLocked) {
