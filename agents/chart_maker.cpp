@@ -45,7 +45,7 @@ class ChartMaker {
   void spread_from(const Vec3& feet, double range, std::size_t limit) {
     if (chart_.spot_near(feet, range) >= 0) return;
     const Vec3 point = stretched(feet, stand_in_.stretch);
-    look_round(point, {point.y, point.y});
+    look_round(point, point.y);
     const std::vector<Slot>& slots = finder_.slots_at(point, near_);
     const Slot slot = std::ranges::min(slots, {}, [&](const Slot& s) {
       return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
@@ -94,7 +94,7 @@ class ChartMaker {
   }
 
   // Keeps the triangles that matter to the lanes from one point.
-  void look_round(const Vec3& point, const Heights& feet) {
+  void look_round(const Vec3& point, double feet) {
     const double side = tile_in_pitches * chart_.pitch_;
     const double range = body_.radius + 2 * chart_.pitch_;
     const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
@@ -104,10 +104,10 @@ class ChartMaker {
       world_.gather(Box{centre, centre}.grown({side / 2 + range, infinity, side / 2 + range}), state_, entry->second);
       for (const Triangle*& triangle : entry->second) triangle = as_stretched(triangle);
     }
-    const double climb = flies_ ? infinity : climb_over(range);
+    const double climb = climb_over(range);
     const double head = body_.flies ? body_.altitude + body_.height : body_.height;
-    const Box box{{point.x - range, feet.low - climb, point.z - range},
-                  {point.x + range, feet.high + climb + head, point.z + range}};
+    const Heights heights = flies_ ? Heights{-infinity, infinity} : Heights{feet - climb, feet + climb + head};
+    const Box box{{point.x - range, heights.low, point.z - range}, {point.x + range, heights.high, point.z + range}};
     near_.clear();
     std::ranges::copy_if(entry->second, std::back_inserter(near_),
                          [&](const Triangle* triangle) { return triangle->bounds.overlaps(box); });
@@ -253,7 +253,7 @@ class ChartMaker {
 
   void spread(int index) {
     const Berth from = berths_[index];
-    look_round(from.point, {from.slot.low, from.slot.low});
+    look_round(from.point, from.slot.low);
     const double pitch = chart_.pitch_;
     const Vec3 centre = Vec3{std::round(from.point.x / pitch), 0, std::round(from.point.z / pitch)} * pitch;
     const Box limits = world_.bounds().grown({pitch, infinity, pitch});

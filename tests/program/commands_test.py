@@ -24,7 +24,8 @@ class Check(ProgramTest):
         picture = (self.folder / "a b/ü/map.png").read_bytes()
         self.assertEqual((picture[1:4], struct.unpack(">I", picture[16:20])[0]), (b"PNG", 1400))
         self.assertEqual((printed["format"], printed["verdict"], printed["checks"]),
-                         (1, "fail", {"reach": "fail", "geometry": "pass", "camera": "pass"}))
+                         (1, "fail", {"reach": "fail", "geometry": "pass", "creatures": "pass", "camera": "pass",
+                                      "portals": "not-checked", "lighting": "not-checked", "budget": "pass"}))
         self.assertEqual({t["name"]: t["reachable"] for t in printed["targets"]},
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")
@@ -49,7 +50,8 @@ class Check(ProgramTest):
                          {"spawn": True, "goal": False, "item_gem": True})
 
     def test_checking_nothing_is_no_pass(self):
-        self.assertEqual(self.run_program("check", CELLAR, "--skip", "reach,geometry,camera").returncode, 3)
+        others = "reach,geometry,creatures,camera,budget"
+        self.assertEqual(self.run_program("check", CELLAR, "--skip", others).returncode, 3)
 
     def test_the_projects_profile_is_found(self):
         self.write("levelproof.toml", "[body.player]\nradius = 0.2\n")

@@ -15,7 +15,8 @@ class Install(ProgramTest):
                           ("--build", build)]:
             subprocess.check_call([CMAKE, *arguments])
         report = json.loads(subprocess.check_output([build / "example"]))
-        self.assertEqual(report["checks"], {"camera": "pass", "geometry": "pass", "loot": "pass", "reach": "pass"})
+        self.assertEqual({name for name, verdict in report["checks"].items() if verdict == "pass"},
+                         {"reach", "geometry", "creatures", "camera", "budget", "loot"})
         self.assertEqual([finding["code"] for finding in report["findings"]], ["no-loot"])
         self.assertEqual(subprocess.call([prefix / "bin/levelproof", "check", CELLAR]), 1)
 

@@ -7,7 +7,7 @@ import sys
 from harness import PROGRAM, SHARED, ProgramTest, main
 
 CORPUS = SHARED / "corpus"
-GROUPS = ("reach", "progression", "geometry", "camera")
+GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget")
 # The table fans each polygon from its first corner, which covers ground outside a concave one. This is the area
 # that the corpus's notes give for a true triangulation.
 TRUE_AREAS = {"recast/nav_test.obj": 15000.1}
@@ -46,6 +46,13 @@ class SharedLevels(ProgramTest):
         arguments = [word for option, point in dives_places() for word in (option, ",".join(map(str, point)))]
         report = self.json_of("check", CORPUS / "gltf-levels/dive/level.glb", *arguments)
         self.assertEqual(([t["reachable"] for t in report["targets"]], report["verdict"]), ([True] * 11, "pass"))
+
+    def test_creatures_and_camera_run_where_no_room_is_declared(self):
+        for level in ("recast/dungeon.obj", "gltf-levels/dive/level.glb"):
+            report = self.json_of("check", CORPUS / level, "--only", "creatures,camera")
+            chases = [sortie["outcome"] for sortie in report["sorties"] if sortie["tactic"] == "chase"]
+            self.assertGreaterEqual(chases.count("done"), max(50, 0.95 * len(chases)), level)
+            self.assertLess(report["metrics"]["camera.hidden_percent"], 2, level)
 
     def test_every_spawn_and_pickup_of_dive_lies_in_an_inferred_room(self):
         found = self.json_of("inspect", CORPUS / "gltf-levels/dive/level.glb", "--out", "rooms")
