@@ -15,6 +15,7 @@ constexpr std::size_t most_spots = 150'000;
 // Each start gets its surroundings, however large the chart already is.
 constexpr std::size_t least_spots_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
+constexpr double crawlers_slack_m = 0.012;
 constexpr double least_slit_m = 0.15;
 // A flier's lane that is less high than this is swept, because samples can miss a beam or the slope of a roof.
 constexpr double swept_slit_m = 1.2;
@@ -22,6 +23,12 @@ constexpr double swept_slit_m = 1.2;
 constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
 constexpr std::array<Vec3, 8> compass{
     {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}}};
+
+// A round body slides into a gap of just its own size, but a box jams.
+Body with_slack(Body body) {
+  if (body.moves == Locomotion::Crawl) body.radius += crawlers_slack_m;
+  return body;
+}
 
 Heights common(const Heights& a, const Heights& b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 double size_of(const Heights& heights) { return heights.high - heights.low; }
@@ -35,7 +42,7 @@ class ChartMaker {
       : chart_(chart),
         world_(world),
         state_(state),
-        stand_in_(stand_in_for(chart.body_)),
+        stand_in_(stand_in_for(with_slack(chart.body_))),
         body_(stand_in_.body),
         footing_(body_),
         finder_(capsule_of(body_)),
@@ -44,14 +51,10 @@ class ChartMaker {
 
   void spread_from(const Vec3& feet, double range, std::size_t limit) {
     if (chart_.spot_near(feet, range) >= 0) return;
-    const Vec3 point = stretched(feet, stand_in_.stretch);
-    look_round(point, point.y);
-    const std::vector<Slot>& slots = finder_.slots_at(point, near_);
-    const Slot slot = std::ranges::min(slots, {}, [&](const Slot& s) {
-      return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
-    });
-    if (!flies_ && !holds(slot)) return;
-    auto next = static_cast<std::size_t>(add({point, slot}, feet.y));
+    start_height_ = feet.y;
+    const std::optional<Berth> seed = berth_near(stretched(feet, stand_in_.stretch));
+    if (!seed) return;
+    auto next = static_cast<std::size_t>(add(*seed));
     for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
     if (next < berths_.size()) chart_.is_whole_ = false;
   }
@@ -127,6 +130,20 @@ class ChartMaker {
                                               dot(horizontal(wall->normal), to - wall->corners[0])});
       return std::max(least, -most) > body_.radius + std::abs(wall->normal.y) * wall->bounds.size().y;
     });
+  }
+
+  // A start against a wall lacks the slack that the chart leaves.
+  [[nodiscard]] std::optional<Berth> berth_near(const Vec3& feet) {
+    look_round(feet, feet.y);
+    for (std::size_t i = 0; i <= compass.size(); ++i) {
+      const Vec3 point = i == 0 ? feet : feet + compass[i - 1] * (2 * crawlers_slack_m);
+      const auto off = [&](const Slot& s) {
+        return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
+      };
+      const Slot slot = std::ranges::min(finder_.slots_at(point, near_), {}, off);
+      if (off(slot) <= climb_over(body_.radius) && (flies_ || holds(slot))) return Berth{point, slot};
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] double climb_over(double run) const { return body_.step + run * steepest_gradient_; }
@@ -207,17 +224,17 @@ class ChartMaker {
                                                                                      : std::optional(free);
   }
 
-  [[nodiscard]] double cruising_height(const Heights& free, double otherwise) const {
+  [[nodiscard]] double cruising_height(const Heights& free) const {
     const double margin = std::min(Chart::flying_margin_m, size_of(free) / 2);
-    const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : otherwise;
+    const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : start_height_;
     return std::max(free.low + margin, std::min(wanted, free.high - margin));
   }
 
-  int add(const Berth& berth, double height_before) {
+  int add(const Berth& berth) {
     const auto index = static_cast<int>(berths_.size());
     berths_.push_back(berth);
     const Heights free{berth.slot.low / stand_in_.stretch, berth.slot.high / stand_in_.stretch};
-    const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free, height_before) : free.low);
+    const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free) : free.low);
     chart_.spots_.push_back({feet, free});
     chart_.spots_by_cell_.emplace(chart_.cell_of(feet), index);
     return index;
@@ -244,7 +261,7 @@ class ChartMaker {
       const auto is_same = [&](int other) { return size_of(common(berths_[other].free(), berth.free())) >= 0; };
       if (std::ranges::any_of(known, is_same)) continue;
       if (const std::optional<Heights> free = passage(from, berth)) {
-        link(index, add(berth, chart_[index].feet.y), *free);
+        link(index, add(berth), *free);
         has_added = true;
       }
     }
@@ -290,6 +307,7 @@ class ChartMaker {
   SlotFinder finder_;
   bool flies_;
   double steepest_gradient_;
+  double start_height_ = 0;  // which a flier keeps where there is no floor
   std::unordered_map<const Triangle*, Triangle> stretched_;
   std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
   std::vector<const Triangle*> near_;

@@ -105,14 +105,18 @@ void Troop::give_orders(Member& member) {
   member.orders = std::move(orders);
 }
 
-// Two that have met head on in a passage squeeze past each other in the end.
+// Those that have jammed in a doorway, or met head on, squeeze past each other in the end.
 void Troop::find_peers(Member& member) {
   std::vector<Vec3>& peers = member.orders.peers;
   peers.clear();
   const std::size_t own = &member - members_.data();
   const double range = peer_range_in_radii * outer_radius_of(kind_.habitat.body);
-  const bool is_queueing = quarry_ && distance(feet_[own], quarry_->feet) < 2 * range;
-  if (member.headway.careful_ticks > 0 && !is_queueing) return;
+  const auto is_queueing = [&] {
+    return std::ranges::any_of(members_, [&](const Member& other) {
+      return other.is_in_play && other.orders.is_in_reach && distance(other.creature->feet(), feet_[own]) < range;
+    });
+  };
+  if (member.headway.careful_ticks > 0 && !is_queueing()) return;
   for (std::size_t other = 0; other < members_.size(); ++other) {
     if (other != own && members_[other].is_in_play && length_squared(feet_[other] - feet_[own]) < square(range))
       peers.push_back(feet_[other]);

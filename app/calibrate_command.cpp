@@ -63,8 +63,10 @@ void print_fit(const Options& options, const Device& device, const FrameFit& fit
       "mesh, "
       "{:.3g} for a transparent mesh\n",
       model.base_ms, model.draw_call_ms, model.million_triangles_ms, model.light_ms, model.transparent_mesh_ms);
-  fmt::print("cross-validated error: {:.2f} ms ({:.1f}%) over {} frames; their mean alone is off by {:.2f} ms\n",
+  fmt::print("cross-validated error: {:.2f} ms ({:.1f}%) over {} frames; their median alone is off by {:.2f} ms\n",
              model.error_ms, fit.error_percent, rows, fit.plain_error_ms);
+  fmt::print("it holds for {} culling, and up to about {:.0f} draw calls and {:.0f} triangles\n",
+             culling_names.at(static_cast<std::size_t>(device.culling)), model.most_draw_calls, model.most_triangles);
   if (device.target_fps <= 0)
     fmt::print("the device has no target; set device.target_fps to hold frame times against one\n");
   fmt::print("device: {}\n", printable(options.out));

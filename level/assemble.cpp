@@ -156,7 +156,7 @@ class Assembler {
         names_(unique_names(scene_.nodes)),
         bounds_(subtree_bounds(scene_.nodes)),
         awaited_(awaited_names(scene_.nodes, options.bodies)),
-        detail_levels_(detail_levels_of(scene_.nodes)),
+        detail_levels_(detail_levels_of(scene_.nodes, bounds_)),
         has_children_(scene_.nodes.size()) {
     for (const SceneNode& node : scene_.nodes) {
       if (node.parent >= 0) has_children_[node.parent] = true;

@@ -43,6 +43,10 @@ inline constexpr std::array model_keys{
     ModelKey{"light_ms", &FrameModel::light_ms, {0, 1e6, "ms"}},
     ModelKey{"transparent_mesh_ms", &FrameModel::transparent_mesh_ms, {0, 1e6, "ms"}},
     ModelKey{"error_ms", &FrameModel::error_ms, {0, 1e6, "ms"}},
+    ModelKey{"most_draw_calls", &FrameModel::most_draw_calls, {0, infinity, "draw calls"}},
+    ModelKey{"most_triangles", &FrameModel::most_triangles, {0, infinity, "triangles"}},
+    ModelKey{"most_lights", &FrameModel::most_lights, {0, infinity, "lights"}},
+    ModelKey{"most_transparent_meshes", &FrameModel::most_transparent_meshes, {0, infinity, "transparent meshes"}},
 };
 
 // The text of each file in devices/, by name.

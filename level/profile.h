@@ -63,6 +63,11 @@ struct FrameModel {
   double light_ms = 0;  // for each light on each mesh in view
   double transparent_mesh_ms = 0;
   double error_ms = 0;  // root mean square, cross-validated
+  // The most that any captured frame had. Far beyond them, the model says nothing.
+  double most_draw_calls = infinity;
+  double most_triangles = infinity;
+  double most_lights = infinity;
+  double most_transparent_meshes = infinity;
 };
 
 // What a machine can draw in one frame, and how the game renders on it. A limit of infinity is none.

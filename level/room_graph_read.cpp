@@ -203,6 +203,7 @@ RoomGraph read_room_graph(const std::string& text, const Frame& frame) {
     require_sound(json, portal, graph);
     return portal;
   });
+  graph.is_inferred = root.has("inferred") && document["inferred"] == true;
   return graph;
 }
 

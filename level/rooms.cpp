@@ -8,6 +8,8 @@ namespace levelproof {
 namespace {
 
 constexpr double portal_touch_m = 0.05;
+constexpr double facing_range_m = 1;
+constexpr int facing_steps = 10;
 // A portal this near to a side of the outline, and to the floor, is a gap in that wall.
 constexpr double portal_in_wall_m = 0.45;
 constexpr double shortest_wall_m = 0.05;
@@ -136,13 +138,29 @@ Shape shape_of(const Room& room) {
   return shape;
 }
 
+// A thin portal in a thick wall touches neither room, so it takes those that lie straight before and behind it.
+bool faces(const Portal& portal, const ConvexRegion& room) {
+  const Vec3 middle = mean_of(portal.polygon);
+  const Vec3 normal = normalized(area_vector_of(portal.polygon));
+  for (int step = -facing_steps; step <= facing_steps; ++step) {
+    if (room.contains(middle + normal * (facing_range_m * step / facing_steps), portal_touch_m)) return true;
+  }
+  return false;
+}
+
 void join_touching(RoomGraph& graph, const std::vector<Volume>& volumes) {
-  for (int room = 0; room < std::ssize(graph.rooms); ++room) {
-    const ConvexRegion region(volumes[graph.rooms[room].volume].shape);
-    const auto touches = [&](const Vec3& corner) { return region.contains(corner, portal_touch_m); };
-    for (Portal& portal : graph.portals) {
-      if (portal.volume >= 0 && std::ranges::any_of(volumes[portal.volume].shape.vertices, touches))
-        portal.rooms.push_back(room);
+  std::vector<ConvexRegion> regions;
+  regions.reserve(graph.rooms.size());
+  for (const Room& room : graph.rooms) regions.emplace_back(volumes[room.volume].shape);
+  for (Portal& portal : graph.portals) {
+    if (portal.volume < 0) continue;
+    const auto touches = [&](const ConvexRegion& room) {
+      return std::ranges::any_of(volumes[portal.volume].shape.vertices,
+                                 [&](const Vec3& corner) { return room.contains(corner, portal_touch_m); });
+    };
+    const bool lacks_a_side = std::ranges::count_if(regions, touches) < 2;
+    for (int room = 0; room < std::ssize(regions); ++room) {
+      if (touches(regions[room]) || (lacks_a_side && faces(portal, regions[room]))) portal.rooms.push_back(room);
     }
   }
 }

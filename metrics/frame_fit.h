@@ -13,7 +13,7 @@ struct TimedView {
 struct FrameFit {
   FrameModel model;
   double error_percent;   // of the mean frame time
-  double plain_error_ms;  // of always guessing the mean, cross-validated in the same way
+  double plain_error_ms;  // of always guessing the median, cross-validated in the same way
 };
 
 // Ten rows for each of the model's five numbers.

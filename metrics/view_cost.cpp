@@ -43,7 +43,9 @@ bool lights_up(const Light& light, const Mesh& mesh, const Box& bounds) {
 
 Renderables::Renderables(const Level& level, const Profile& profile, const WorldState& doors)
     : scene_(level, doors), entries_(level.meshes.size()) {
-  if (has_portals(level)) graph_.emplace(scene_, doors);
+  // A portal that joins nothing would hide the rooms behind it, and pass a level that is too heavy.
+  const auto is_loose = [](const Portal& portal) { return portal.rooms.empty(); };
+  if (has_portals(level) && std::ranges::none_of(level.room_graph->portals, is_loose)) graph_.emplace(scene_, doors);
   for (const int index : scene_.meshes()) {
     const Mesh& mesh = level.meshes[index];
     const auto lights = std::ranges::count_if(

@@ -36,7 +36,7 @@ class Renderables {
   Renderables(const Level& level, const Profile& profile, const WorldState& doors);
 
   [[nodiscard]] const DrawnScene& scene() const { return scene_; }
-  // Null if the level declares no rooms and portals.
+  // Null unless the level declares rooms, and portals that join them.
   [[nodiscard]] const PortalGraph* graph() const { return graph_ ? &*graph_ : nullptr; }
   [[nodiscard]] const Entry& operator[](int mesh) const { return entries_[mesh]; }
   // Each at its spawn.
@@ -87,6 +87,19 @@ class ViewCounter {
 
 [[nodiscard]] Lens lens_of(const Device& device, const Camera& camera);
 [[nodiscard]] double frame_ms_of(const FrameModel& model, const ViewCost& cost);
+
+// What a frame's time depends on, and how much of it the captures had.
+struct FrameTerm {
+  std::string_view noun;
+  double ViewCost::*count;
+  double FrameModel::*most;
+};
+
+inline constexpr std::array frame_terms{
+    FrameTerm{"draw calls", &ViewCost::draw_calls, &FrameModel::most_draw_calls},
+    FrameTerm{"triangles", &ViewCost::triangles, &FrameModel::most_triangles},
+    FrameTerm{"lights on meshes", &ViewCost::lights, &FrameModel::most_lights},
+    FrameTerm{"transparent meshes", &ViewCost::transparent_meshes, &FrameModel::most_transparent_meshes}};
 
 // Whether the light's range and cone take in any of the mesh. Walls are not asked, as they are not by a renderer.
 [[nodiscard]] bool lights_up(const Light& light, const Mesh& mesh, const Box& bounds);

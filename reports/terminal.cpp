@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/device.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -63,6 +64,14 @@ std::string terminal_summary(const Report& report) {
   for (const Doubt& doubt : report.doubts) add_line("inconclusive", doubt.message, doubt.code);
   for (const std::string& note : report.notes) add_line("note", note, "");
   if (!report.order_of_play.empty()) add_line("order of play", order_of_play(report), "");
+  for (const View& view : report.views) {
+    if (view.value > view.limit || view.device == default_device) continue;
+    const std::string limit = std::isfinite(view.limit) ? " of " + format_number(view.limit) : "";
+    add_line("worst view",
+             fmt::format("{}: {} {}{}, from {}", view.device, view.measure, format_number(view.value), limit,
+                         format_position(report.frame, view.position)),
+             "");
+  }
   if (report.guessed_spawn && !report.islands.empty()) {
     const Island& largest = report.islands.front();
     add_line("note",

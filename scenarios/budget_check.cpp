@@ -47,8 +47,8 @@ bool run_budget(const CheckContext& context, Report& report) {
   for (const Device& device : context.profile.devices) {
     const Budget budget{workspace, report, renderables, device, open_ground(workspace).is_spawn_guessed};
     if (device.culling == Culling::Portals && renderables.graph() == nullptr)
-      report.notes.push_back(
-          fmt::format("the level declares no rooms and portals, so device {} culls by the frustum alone", device.name));
+      report.notes.push_back(fmt::format(
+          "the level has no sound graph of rooms and portals, so device {} culls by the frustum alone", device.name));
     bool is_held = check_views(budget, route);
     is_held = check_lights(budget) || is_held;
     is_held = check_memory(budget) || is_held;

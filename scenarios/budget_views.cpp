@@ -12,6 +12,7 @@ namespace {
 // Each view casts some thousand rays.
 constexpr double occlusion_thoroughness = 0.35;
 constexpr std::size_t most_costliest = 5;
+constexpr double furthest_extrapolation = 2;
 constexpr std::size_t named_in_message = 3;
 constexpr double least_named_share = 0.01;
 constexpr std::size_t most_layered_route_views = 150;
@@ -145,9 +146,21 @@ void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<
 }
 
 // Within the model's own error of the target, nobody can tell.
-bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstView& worst) {
+bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstViews& views) {
+  const WorstView& worst = views.of(&ViewCost::frame_ms);
   const Device& device = budget.device;
   if (!device.model || device.target_fps <= 0) return false;
+  for (const FrameTerm& term : frame_terms) {
+    const WorstView& view = views.of(term.count);
+    if (view.value <= furthest_extrapolation * *device.model.*term.most) continue;
+    budget.report.doubts.push_back(
+        {"over-budget", device.name + ": target_fps", view.pose.eye,
+         fmt::format("the view from {} has {} {}, but no frame that {} was calibrated on had over {}, so its time is "
+                     "not judged",
+                     format_position(budget.report.frame, view.pose.eye), with_commas(view.value), term.noun,
+                     device.name, with_commas(*device.model.*term.most))});
+    return true;
+  }
   const double limit = 1000 / device.target_fps;
   const double error = device.model->error_ms;
   const std::string text =
@@ -193,7 +206,7 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
     add_view(budget, view_of(budget, counter, limit.key, view, most), limit.key, view.value > most ? breach : "");
   }
   check_layers(budget, counter, route, worst.see_through);
-  return check_frame_time(budget, counter, worst.of(&ViewCost::frame_ms)) || has_limit;
+  return check_frame_time(budget, counter, worst) || has_limit;
 }
 
 }  // namespace levelproof

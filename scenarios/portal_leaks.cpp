@@ -6,7 +6,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t viewpoints_asked = 16;
+constexpr std::size_t viewpoints_asked = 32;
 constexpr double bundle_radius_m = 0.0047;
 constexpr double rim_offset_m = 0.005;
 constexpr int bundle_rays = 8;
@@ -18,7 +18,7 @@ constexpr double run_up_m = 1;
 constexpr double least_run_up_m = 0.25;
 constexpr double near_border_m = 0.8;
 constexpr double off_surface_m = 0.02;
-constexpr int rays_per_viewpoint = 48;
+constexpr int rays_per_viewpoint = 32;
 constexpr int bisections = 12;
 
 bool share_any(const std::vector<int>& some, const std::vector<int>& others) {
@@ -113,16 +113,20 @@ class LeakFinder {
       const std::optional<Sighting> own = scene_.look(start, direction);
       if (own && lost_cell(start, *own) < 0) return;
     }
+    // Rooms need not meet, so the line leaves one where it is nearer to the other.
+    std::erase(known, graph_.outdoors());
+    const auto nearest = [&](const Vec3& point) {
+      return std::ranges::min(known, {}, [&](int room) { return graph_.distance_to(room, point); });
+    };
     Vec3 inside = eye;
     Vec3 outside = hit.point;
-    int from = known.front();
     for (int i = 0; i < bisections; ++i) {
       const Vec3 middle = lerp(inside, outside, 0.5);
-      const auto holder = std::ranges::find_if(
-          known, [&](int room) { return room != graph_.outdoors() && graph_.holds(room, middle); });
-      (holder != known.end() ? inside : outside) = middle;
-      if (holder != known.end()) from = *holder;
+      const double limit =
+          to == graph_.outdoors() ? graph_.distance_to(nearest(eye), eye) : graph_.distance_to(to, middle);
+      (graph_.distance_to(nearest(middle), middle) <= limit ? inside : outside) = middle;
     }
+    const int from = nearest(inside);
     leaks.push_back({inside, direction, from, to, hit.mesh});
   }
 

@@ -16,7 +16,8 @@
 namespace levelproof {
 namespace {
 
-constexpr double viewpoint_pitch_m = 1.5;
+constexpr double viewpoint_pitch_m = 1.75;
+constexpr double highest_look_m = 100;
 constexpr double most_viewpoints = 20'000;
 constexpr double same_opening_m = 1.5;
 constexpr std::size_t most_listed = 20;
@@ -204,18 +205,23 @@ void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, con
 
 bool run_portals(const CheckContext& context, Report& report) {
   const Level& level = context.level;
-  if (!level.room_graph || level.room_graph->rooms.empty()) return false;
+  if (!declares_rooms(level)) return false;
   const DrawnScene scene(level, all_doors_open(level));
   const PortalGraph graph(scene, all_doors_open(level));
   CameraPlaces places(context.workspace);
-  std::vector<Vec3> eyes = places.heads(std::max(viewpoint_pitch_m, std::sqrt(places.area() / most_viewpoints)));
-  const Viewpoints viewpoints(graph, eyes);
+  std::vector<Vec3> eyes;
+  std::vector<Vec3> all_eyes;
+  for (const Vec3& head : places.heads(std::max(viewpoint_pitch_m, std::sqrt(places.area() / most_viewpoints)))) {
+    eyes.push_back(places.eye_at(head));
+    // From the top of a jump, the camera looks over low walls.
+    all_eyes.insert(all_eyes.end(), {head, eyes.back(), places.towards(head, head + up(highest_look_m))});
+  }
+  const Viewpoints viewpoints(graph, all_eyes);
   std::ptrdiff_t unvisited = 0;
   for (int room = 0; room < graph.outdoors(); ++room) unvisited += viewpoints.in(room).empty() ? 1 : 0;
   if (unvisited > 0)
-    report.notes.push_back(fmt::format("the camera gets into {} of {}, so portals are not checked from there",
-                                       unvisited == graph.outdoors() ? "none" : "all but " + std::to_string(unvisited),
-                                       counted(graph.outdoors(), "room")));
+    report.notes.push_back(fmt::format("the camera does not get into {} of {}, so nothing is checked from there",
+                                       unvisited, counted(graph.outdoors(), "room")));
   if (unvisited == graph.outdoors()) return false;
 
   const Portals portals{graph, viewpoints, report};
@@ -226,7 +232,7 @@ bool run_portals(const CheckContext& context, Report& report) {
     report.notes.emplace_back("the level declares rooms but no portal, so a missing one is only a warning");
   report_leaks(portals, leaks, is_sure ? Severity::Error : Severity::Warning);
   report_blocked(portals);
-  for (Vec3& eye : eyes) eye = places.eye_at(eye);
+
   measure_excess(graph, eyes, lens_of({}, context.profile.camera), report);
   doubt_if_unplayable(level, report);
   return true;

@@ -19,6 +19,7 @@ inline constexpr std::array measures{
     Measure{"draw_calls_instanced", &ViewCost::instanced_draw_calls, 0},
     Measure{"triangles", &ViewCost::triangles, 0.5},
     Measure{"vertices", &ViewCost::vertices, 0.1},
+    Measure{"lights", &ViewCost::lights, 0},
     Measure{"lights_per_mesh", &ViewCost::lights_per_mesh, 0},
     Measure{"creatures", &ViewCost::creatures, 0.1},
     Measure{"transparent_meshes", &ViewCost::transparent_meshes, 0.2},

@@ -14,6 +14,7 @@ constexpr double doorway_depth_m = 0.5;
 constexpr double least_tile_m = 6;
 constexpr double most_tiles_across_room = 32;
 constexpr double sample_pitch_m = 1;
+constexpr double door_sample_pitch_m = 0.07;
 constexpr double most_samples_across = 100;
 
 void add_once(std::vector<int>& cells, int cell) {
@@ -54,15 +55,19 @@ void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
     }
   }
   // A door that can be seen through, such as a grille, shuts no portal.
-  const auto door = std::ranges::find(level.markers, portal.door, &Marker::name);
   const Vec3 middle = mean_of(gate.polygon);
   const Vec3 across = gate.plane.normal * (gate.half_depth + doorway_depth_m);
-  if (!portal.door.empty() && door != level.markers.end() &&
-      !doors.is_open(static_cast<int>(door - level.markers.begin()))) {
+  Box doorway;
+  for (const Vec3& corner : gate.polygon) doorway.add(Box{corner, corner}.grown(length(across)));
+  const auto is_its_door = [&](int mesh) {
+    const int door = level.meshes[mesh].door;
+    return door >= 0 && !doors.is_open(door) && scene_.bounds_of(mesh).overlaps(doorway);
+  };
+  if (std::ranges::any_of(scene_.meshes(), is_its_door)) {
     Shape shape;
     add_face(shape, gate.polygon);
     gate.is_shut = std::ranges::all_of(triangles_of(shape), [&](const Triangle& part) {
-      return std::ranges::none_of(samples_of(part, 0.1),
+      return std::ranges::none_of(samples_of(part, door_sample_pitch_m),
                                   [&](const Vec3& at) { return scene_.is_clear(at - across, at + across); });
     });
   }
@@ -105,7 +110,6 @@ void PortalGraph::add_mesh(int index) {
   for (const int cell : own) meshes_in_[cell].push_back(index);
 }
 
-// 0 inside it.
 double PortalGraph::distance_to(int room, const Vec3& point) const {
   const Room& here = rooms_.rooms[room];
   const double floor = std::min(here.floor.height_at(point), floor_height(here, point));

@@ -36,13 +36,14 @@ class PortalGraph {
   // In order. They are the rooms that hold the point, or else those within a wall's thickness, or else outdoors. In a
   // gate, it is in the rooms on both sides.
   void cells_at(const Vec3& point, std::vector<int>& cells) const;
+  // 0 inside it.
+  [[nodiscard]] double distance_to(int room, const Vec3& point) const;
   [[nodiscard]] bool holds(int room, const Vec3& point) const { return distance_to(room, point) <= 0; }
   [[nodiscard]] bool is_in_gate(int gate, const Vec3& point) const;
   // The cells that a portal renderer would find on a line of sight.
   [[nodiscard]] std::vector<int> cells_along(const Vec3& eye, const Vec3& end) const;
 
  private:
-  [[nodiscard]] double distance_to(int room, const Vec3& point) const;
   [[nodiscard]] bool passes(const Gate& gate, const Vec3& from, const Vec3& to) const;
   void add_gate(const Portal& portal, const WorldState& doors);
   void add_mesh(int index);
@@ -59,9 +60,12 @@ class PortalGraph {
   std::vector<int> strays_;
 };
 
-// Whether it declares what a portal renderer needs.
+// Inferred rooms are too rough to cull by, even once they are stored.
+[[nodiscard]] inline bool declares_rooms(const Level& level) {
+  return level.room_graph && !level.room_graph->is_inferred && !level.room_graph->rooms.empty();
+}
 [[nodiscard]] inline bool has_portals(const Level& level) {
-  return level.room_graph && !level.room_graph->rooms.empty() && !level.room_graph->portals.empty();
+  return declares_rooms(level) && !level.room_graph->portals.empty();
 }
 
 }  // namespace levelproof

@@ -300,7 +300,7 @@ std::vector<int> rooms_of_meshes(const Level& level, const RoomGraph& graph) {
   const RoomIndex index(graph);
   std::vector<int> rooms;
   for (const Mesh& mesh : level.meshes) {
-    int room = graph.is_inferred ? -1 : mesh.room;
+    int room = level.room_graph && !level.room_graph->rooms.empty() ? mesh.room : -1;
     const Box bounds = bounds_of(mesh.shape);
     // The middle of a wall or a floor lies just outside its room.
     const std::array<Vec3, 7> nudges{{{}, up(1), up(-1), {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};

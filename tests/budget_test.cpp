@@ -67,9 +67,12 @@ TEST(ViewCost, OnlyOcclusionCullingDropsWhatAScreenHides) {
 }
 
 TEST(DetailLevels, KeepTheFinestOfEachObject) {
-  const std::vector<SceneNode> nodes{{"Rock_LOD0"}, {"Rock_LOD1.001"}, {"moss", 1},
-                                     {"tree_lod1"}, {"tree_lod2"},     {"explode2"}};
-  EXPECT_THAT(detail_levels_of(nodes), ElementsAre(0, 1, 1, 0, 1, 0));
+  const std::vector<SceneNode> nodes{{"Rock_LOD0_12"},   {"Rock_LOD1.001"},  {"moss", 1},
+                                     {"prop.tree_lod1"}, {"prop.tree_lod2"}, {"prop.bush"},
+                                     {"prop.bush_LOD1"}, {"explode2"},       {"Rock_LOD1.002"}};
+  std::vector<Box> bounds(nodes.size(), {{0, 0, 0}, {1, 1, 1}});
+  bounds.back() = {{5, 0, 0}, {6, 1, 1}};
+  EXPECT_THAT(detail_levels_of(nodes, bounds), ElementsAre(0, 1, 1, 0, 1, 0, 1, 0, 0));
 }
 
 TEST(BudgetCheck, NamesTheViewAndWhatCostsMost) {
@@ -156,6 +159,8 @@ TEST(BudgetCheck, FrameTimeIsJudgedOnlyBeyondTheModelsError) {
   EXPECT_EQ(verdict("device.target_fps=40"), Verdict::Pass);
   EXPECT_EQ(verdict("device.target_fps=50"), Verdict::Inconclusive);
   EXPECT_EQ(verdict("device.target_fps=60"), Verdict::Fail);
+  const Report beyond = budget_report(crates().build(), {"device.model.most_triangles=50", "device.target_fps=60"});
+  EXPECT_THAT(beyond.doubts.at(0).message, HasSubstr("132 triangles"));
 }
 
 TEST(BudgetCheck, IsTheSameAtAnyThreadCount) {
@@ -220,7 +225,7 @@ TEST(FrameFit, RecoversAKnownModelThroughNoiseAndHitches) {
     EXPECT_NEAR(fit.million_triangles_ms, truth.million_triangles_ms, 1);
     EXPECT_NEAR(fit.light_ms, truth.light_ms, 0.0004);
     EXPECT_EQ(fit.transparent_mesh_ms, 0);
-    EXPECT_NEAR(fit.error_ms, std::sqrt(1.0 / 3 + 0.02 * 64), 0.4);
+    EXPECT_NEAR(fit.error_ms, std::sqrt(1.0 / 3), 0.05);
   });
 }
 

@@ -177,7 +177,9 @@ TEST(Bat, DescendsAndRollsThroughALowGateButNotAHighOne) {
 }
 
 TEST(Bat, GoesRoundAWallThatHangsOverAChasm) {
-  Pen pen(SceneBuilder().block({0, -1, 0}, {8, 0, 12}).block({22, -1, 0}, {30, 0, 12}).block({15, -30, 0}, {15.3, 30, 9}), "bat", {{4, 2.6, 3}});
+  Pen pen(
+      SceneBuilder().block({0, -1, 0}, {8, 0, 12}).block({22, -1, 0}, {30, 0, 12}).block({15, -30, 0}, {15.3, 30, 9}),
+      "bat", {{4, 2.6, 3}});
   EXPECT_LT(pen.go_to({26, 0, 3}).size() * tick_s, 7);
 }
 

@@ -200,6 +200,15 @@ TEST(CreaturesCheck, ASerpentInANarrowDeadEndHasNoRoomToTurn) {
   });
 }
 
+TEST(CreaturesCheck, PlacedTroopsDoNotJamInADoorway) {
+  for_each_seed(1, [](Random& random) {
+    for (const double width : {0.7, 0.8, 0.9, 1.0}) {
+      const Report report = creatures_report(doorway(width, 2.2).build(Placement::random(random)));
+      EXPECT_THAT(codes_of(report, Severity::Warning), testing::Not(Contains("creature-stuck"))) << width;
+    }
+  });
+}
+
 // The chart knows its width, but not that it is too long for the corner.
 TEST(CreaturesCheck, ALongCrawlerSticksInANarrowCorner) {
   const auto report = [](double width) {

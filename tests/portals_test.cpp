@@ -42,9 +42,7 @@ TEST(Pvs, DrawsWhatTheGateShowsAndNotWhatTheWallHides) {
   EXPECT_THAT(by_frustum.meshes, Contains(in_line + 1));
   EXPECT_FALSE(by_frustum.is_by_portals);
 
-  Level shut = level;
-  shut.room_graph.value().portals[0].door = "door_red";
-  const DrawnScene shut_scene(shut, {});
+  const DrawnScene shut_scene(level, {});
   const PortalGraph shut_graph(shut_scene, {});
   EXPECT_THAT(Pvs(shut_scene, &shut_graph).cast(pose, {}).meshes, Not(Contains(in_line)));
 }
@@ -139,6 +137,33 @@ TEST(PortalsCheck, ANicheThatReachesIntoTheNextVolumePopsUnlessItsMeshNamesTheRo
   EXPECT_THAT(codes_of(portals_report(level)), ElementsAre("portal-missing"));
   level.meshes.back().room = 0;
   EXPECT_THAT(portals_report(level).findings, IsEmpty());
+}
+
+TEST(PortalsCheck, RoomsNeedNotReachIntoTheWall) {
+  for (const double inset : {0.0, 0.15, 0.3}) {
+    SceneBuilder scene = walled_rooms();
+    scene.level().volumes[0].shape = box_shape(Box{{0, 0, 0}, {6, 3, 6}}.grown({-inset, 0, -inset}));
+    scene.level().volumes[1].shape = box_shape(Box{{6.4, 0, 0}, {12.4, 3, 6}}.grown({-inset, 0, -inset}));
+    const Report report = portals_report(scene.build({1, {}}));
+    EXPECT_TRUE(passes(report)) << inset;
+    EXPECT_THAT(report.findings, IsEmpty());
+  }
+}
+
+TEST(PortalsCheck, TheCameraLooksOverAWallThatTheHeadDoesNot) {
+  const auto report = [](double height) {
+    return portals_report(SceneBuilder()
+                              .block({0, -1, 0}, {12, 0, 6})
+                              .block({6, 0, 0}, {6.2, height, 6})
+                              .block({10, 0, 2}, {11, 1.9, 4})
+                              .spawn({2, 0, 2})
+                              .goal({4, 0.5, 4})
+                              .volume(VolumeKind::Room, "room_a", {0, 0, 0}, {6.1, 6, 6})
+                              .volume(VolumeKind::Room, "room_b", {6.1, 0, 0}, {12, 6, 6})
+                              .build());
+  };
+  EXPECT_THAT(codes_of(report(2), Severity::Warning), Contains("portal-missing"));
+  EXPECT_THAT(report(6).findings, IsEmpty());
 }
 
 TEST(PortalsCheck, APortalOnAWallIsBlocked) {
