@@ -241,7 +241,12 @@ class ChartMaker {
   }
 
   void link(int a, int b, const Heights& free) {
-    const auto way = static_cast<float>(distance(chart_[a].feet, chart_[b].feet));
+    // A flier may have to climb or dive to get through.
+    const Vec3& from = chart_[a].feet;
+    const Vec3& to = chart_[b].feet;
+    const double height = std::clamp(from.y, free.low, free.high);
+    const auto way = static_cast<float>(
+        std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
     lanes_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
     lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
   }

@@ -17,6 +17,7 @@ constexpr int ticks_per_check = 40;
 constexpr double least_headway_share = 0.06;
 constexpr int careful_ticks = 80;
 constexpr double at_spot_m = 0.15;
+constexpr double longest_dip_m = 5;
 
 // A flier's altitude, as far as the lowest ceiling and the highest floor on its line allow.
 double height_within(const Heights& free, double wanted) {
@@ -79,6 +80,10 @@ bool Wayfinder::aim_straight(Orders& orders, const Vec3& feet, int spot, const V
   const std::optional<Beeline> line = chart_.beeline(orders.spot, feet, spot, point);
   // Off its spot, a flier may have no room to change its height at once.
   if (!line || line->leeway == 0) return false;
+  // A line that goes far over or under something is no shortcut.
+  const double height = std::clamp(feet.y, line->free.low, line->free.high);
+  const double end = chart_[spot].feet.y;
+  if (std::abs(height - feet.y) + std::abs(end - height) - std::abs(end - feet.y) > longest_dip_m) return false;
   orders.line = *line;
   orders.aim = horizontal(point) + up(height_within(line->free, chart_[spot].feet.y));
   return true;

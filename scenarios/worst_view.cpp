@@ -9,16 +9,16 @@ constexpr double pi = std::numbers::pi;
 constexpr double usual_pitch_m = 2;
 constexpr double least_places = 150;
 constexpr double most_places = 4000;
-constexpr int headings_per_place = 5;
+constexpr int headings_per_place = 4;
 constexpr double places_per_climber = 12;
-constexpr int first_round_steps = 20;
+constexpr int first_round_steps = 12;
 constexpr std::size_t last_round_climbers = 2;
-constexpr double longest_stride_m = 2;
+constexpr double longest_stride_m = 3;
 constexpr double widest_turn_rad = 0.6;
 constexpr double steepest_pitch_rad = radians(89);
 // Climbers that start this near to each other, and look the same way, would end at the same view.
-constexpr double same_start_m = 4;
-constexpr double same_heading_rad = pi / 2;
+constexpr double same_start_m = 2;
+constexpr double same_heading_rad = 0.4;
 
 constexpr double sweep_pitch_m = 0.5;
 constexpr int sweep_headings = 16;

@@ -17,7 +17,7 @@ inline constexpr std::array measures{
     Measure{"draw_calls_unbatched", &ViewCost::unbatched_draw_calls, 0},
     Measure{"draw_calls_batched", &ViewCost::batched_draw_calls, 0},
     Measure{"draw_calls_instanced", &ViewCost::instanced_draw_calls, 0},
-    Measure{"triangles", &ViewCost::triangles, 0.5},
+    Measure{"triangles", &ViewCost::triangles, 1},
     Measure{"vertices", &ViewCost::vertices, 0.1},
     Measure{"lights", &ViewCost::lights, 0},
     Measure{"lights_per_mesh", &ViewCost::lights_per_mesh, 0},
