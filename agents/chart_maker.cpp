@@ -251,6 +251,12 @@ class ChartMaker {
     lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
   }
 
+  // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
+  [[nodiscard]] bool share_a_layer(const Berth& a, const Berth& b) const {
+    return size_of(common(a.free(), b.free())) >= 0 &&
+           (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * chart_.pitch_));
+  }
+
   // Adds the spots at the point that are one lane from `index`, but are none of those `known` in that square.
   bool add_spots_at(int index, const Vec3& point, const std::vector<int>& known) {
     const Berth from = berths_[index];
@@ -263,7 +269,7 @@ class ChartMaker {
     }
     bool has_added = false;
     for (const Berth& berth : found) {
-      const auto is_same = [&](int other) { return size_of(common(berths_[other].free(), berth.free())) >= 0; };
+      const auto is_same = [&](int other) { return share_a_layer(berths_[other], berth); };
       if (std::ranges::any_of(known, is_same)) continue;
       if (const std::optional<Heights> free = passage(from, berth)) {
         link(index, add(berth), *free);
@@ -287,7 +293,7 @@ class ChartMaker {
       std::ranges::sort(known_);
       bool is_covered = false;
       for (const int other : known_) {
-        is_covered = is_covered || size_of(common(from.free(), berths_[other].free())) >= 0;
+        is_covered = is_covered || share_a_layer(from, berths_[other]);
         // The earlier of two spots has tried their lane, if the later was there by then.
         if (other < index && index < spots_when_spread_[other]) continue;
         if (const std::optional<Heights> free = passage(from, berths_[other])) link(index, other, *free);

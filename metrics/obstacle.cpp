@@ -131,6 +131,8 @@ void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body,
       const double headroom = ceiling_over(walker, feet, body) - feet.y;
       if (!std::isfinite(headroom) || is_perched(body, pilot.state()) || headroom < low.measured - height_tolerance_m)
         break;
+      // A round head also gains room by leaving the lintel, which is no higher for that.
+      if (ground_below(walker, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
       if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, body.height};
     }
   }

@@ -113,7 +113,7 @@ class LeakFinder {
       const std::optional<Sighting> own = scene_.look(start, direction);
       if (own && lost_cell(start, *own) < 0) return;
     }
-    // Rooms need not meet, so the line leaves one where it is nearer to the other.
+    // Rooms need not meet, so the line leaves one where it is nearer to another.
     std::erase(known, graph_.outdoors());
     const auto nearest = [&](const Vec3& point) {
       return std::ranges::min(known, {}, [&](int room) { return graph_.distance_to(room, point); });
@@ -122,9 +122,11 @@ class LeakFinder {
     Vec3 outside = hit.point;
     for (int i = 0; i < bisections; ++i) {
       const Vec3 middle = lerp(inside, outside, 0.5);
-      const double limit =
-          to == graph_.outdoors() ? graph_.distance_to(nearest(eye), eye) : graph_.distance_to(to, middle);
-      (graph_.distance_to(nearest(middle), middle) <= limit ? inside : outside) = middle;
+      const double apart = graph_.distance_to(nearest(middle), middle);
+      graph_.cells_at(middle, cells_);
+      const bool has_left = std::ranges::any_of(
+          cells_, [&](int cell) { return cell == graph_.outdoors() || graph_.distance_to(cell, middle) < apart; });
+      (has_left ? outside : inside) = middle;
     }
     const int from = nearest(inside);
     leaks.push_back({inside, direction, from, to, hit.mesh});

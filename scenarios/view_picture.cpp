@@ -39,10 +39,11 @@ Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, 
       const Vec3 ray = frustum.ray_of_pixel(column, row, picture.width, picture.height);
       const std::optional<Sighting> hit = scene.look(pose.eye, ray);
       Vec3 color = hit ? shade(*hit) : sky;
-      const std::vector<Sighting> layers = scene.look_through(pose.eye, ray);
-      for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer)
-        color = lerp(color, shade(*layer), std::clamp(color_of(scene.level(), layer->mesh)[3], 0.15, 0.6));
-      const int mesh = !layers.empty() ? layers.front().mesh : hit ? hit->mesh : -1;
+      std::vector<Sighting> layers = scene.look_through(pose.eye, ray);
+      std::ranges::reverse(layers);
+      for (const Sighting& layer : layers)
+        color = lerp(color, shade(layer), std::clamp(color_of(scene.level(), layer.mesh)[3], 0.15, 0.6));
+      const int mesh = !layers.empty() ? layers.back().mesh : hit ? hit->mesh : -1;
       if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
         color = color * outline_shade;
       above[column] = mesh;

@@ -249,6 +249,17 @@ TEST(TightSpots, NameEachLimitWithItsSize) {
   for (const char* body : {"bat", "serpent"}) EXPECT_THAT(report(hall(), body).tight_spots, IsEmpty());
 }
 
+TEST(CreaturesCheck, ChartsAStoreyThatLiesFarAboveAnother) {
+  SceneBuilder scene = SceneBuilder().room({0, 0, 0}, {24, 12, 8}).spawn({20, 0, 6}).goal({22, 0.5, 6});
+  scene.quad({2, 0, 0}, {2, 0, 2}, {16, 7, 2}, {16, 7, 0}).block({16, 6.8, 0}, {24, 7, 8});
+  const Level level = with(scene, MarkerKind::Spawn, "mummy", {18, 0, 6}).build();
+  const Profile profile;
+  Workspace workspace(level, profile, 1);
+  const Stage stage(workspace);
+  for (const double storey : {0, 7})
+    EXPECT_GE(stage.species().front().chart.value().spot_near({22, storey, 6}, 0.5), 0);
+}
+
 TEST(CreaturesCheck, IsTheSameAtAnyThreadCount) {
   Random random(1);
   const Level level = level_of(dungeon_order(random, {{"rooms", "8"}}));
