@@ -17,12 +17,28 @@ constexpr int ticks_per_check = 40;
 constexpr double least_headway_share = 0.06;
 constexpr int careful_ticks = 80;
 constexpr double at_spot_m = 0.15;
+constexpr double on_lane_m = 0.12;
 constexpr double longest_dip_m = 5;
 
 // A flier's altitude, as far as the lowest ceiling and the highest floor on its line allow.
 double height_within(const Heights& free, double wanted) {
   const double margin = std::min(Chart::flying_margin_m, (free.high - free.low) / 2);
   return std::max(free.low + margin, std::min(wanted, free.high - margin));
+}
+
+// Halfway along a lane through a doorway, the nearest spot can be one beside the jamb, whose own way leads back.
+int start_of_lane(const Chart& chart, ChartField& field, int nearest, const Vec3& feet) {
+  if (chart[nearest].clearance > chart.pitch()) return nearest;
+  for (const Lane& lane : chart.lanes_of(nearest)) {
+    if (field.cost_from(lane.to) >= field.cost_from(nearest) || field.after(lane.to) < 0) continue;
+    const int next = field.after(lane.to);
+    if (feet.y < lane.low || feet.y > lane.high ||
+        distance_in_plan(chart[lane.to].feet, chart[next].feet, feet) > on_lane_m)
+      continue;
+    const bool is_at_end = horizontal_distance(chart[next].feet, feet) < horizontal_distance(chart[lane.to].feet, feet);
+    return is_at_end ? next : lane.to;
+  }
+  return nearest;
 }
 
 }  // namespace
@@ -102,7 +118,9 @@ void Wayfinder::aim_along(Orders& orders, const Vec3& feet, const ChartField& fi
   const Lane& lane = *std::ranges::find(chart_.lanes_of(orders.spot), way[1], &Lane::to);
   const Vec3& own = chart_[orders.spot].feet;
   const bool is_off_height = feet.y < lane.low || feet.y > lane.high;
-  const bool goes_back = headway.careful_ticks > careful_ticks * 3 / 4 && horizontal_distance(own, feet) > at_spot_m;
+  // A crawler that is held up shuffles on by itself, and going back would undo that.
+  const bool goes_back = chart_.body().moves != Locomotion::Crawl && headway.careful_ticks > careful_ticks * 3 / 4 &&
+                         distance_in_plan(own, chart_[lane.to].feet, feet) > on_lane_m;
   const Vec3& next = chart_[lane.to].feet;
   orders.line = {{lane.low, lane.high}};
   orders.clearance = std::min(orders.clearance, at_spot_m);
@@ -127,7 +145,9 @@ Orders Wayfinder::orders_for(Headway& headway, const Vec3& feet, double pace, st
   orders.is_last_leg = orders.is_last_leg && aim_straight(orders, feet, goal_, destination_);
   if (orders.is_last_leg) return orders;
   ChartField& field = field_for(headway, others);
-  if (std::isfinite(field.cost_from(headway.spot))) aim_along(orders, feet, field, headway);
+  if (!std::isfinite(field.cost_from(headway.spot))) return orders;
+  orders.spot = headway.spot = start_of_lane(chart_, field, headway.spot, feet);
+  aim_along(orders, feet, field, headway);
   return orders;
 }
 
