@@ -76,7 +76,7 @@ std::vector<Capture> read_captures(std::string_view text, const Frame& frame) {
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    if (line.starts_with('#') || line.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
+    if (line.starts_with("# ") || line.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
     // Captures that were joined repeat their header.
     if (const std::optional<Layout> header = layout_of(line)) {
       layout = header;

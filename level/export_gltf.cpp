@@ -1,10 +1,11 @@
-#include <stb/stb_image_write.h>
+
 
 #include <nlohmann/json.hpp>
 
 #include "level/export.h"
 #include "level/gltf_document.h"
 #include "level/plan.h"
+#include "level/png.h"
 #include "level/room_graph_json.h"
 
 namespace levelproof {
@@ -32,15 +33,7 @@ std::array<double, 2> texture_position(const Vec3& vertex, const Vec3& normal) {
   return {dot(vertex, normalized(left_of(normal))), -vertex.y};
 }
 
-std::string png_of(const Texture& texture) {
-  std::string bytes;
-  const auto add = [](void* target, void* data, int size) {
-    static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_png_to_func(add, &bytes, texture.size, texture.size, 1, texture.shades.data(), texture.size) == 0)
-    throw std::bad_alloc();
-  return bytes;
-}
+std::string png_of(const Texture& texture) { return encode_png(texture.size, texture.size, 1, texture.shades); }
 
 Json extras_of(const NodeExtras& extras) {
   Json json = Json::object();

@@ -1,6 +1,5 @@
 #include "reports/lightmap_files.h"
-
-#include <stb/stb_image_write.h>
+#include "level/png.h"
 
 namespace levelproof {
 namespace {
@@ -35,13 +34,7 @@ std::string png_of(const std::vector<Rgb>& atlas, const lightmap::AtlasSize& siz
   for (const Rgb& light : atlas)
     pixels.insert(pixels.end(),
                   {srgb_of(light.x / white_lx), srgb_of(light.y / white_lx), srgb_of(light.z / white_lx)});
-  std::string bytes;
-  const auto add = [](void* target, void* data, int count) {
-    static_cast<std::string*>(target)->append(static_cast<const char*>(data), count);
-  };
-  if (stbi_write_png_to_func(add, &bytes, size.width, size.height, channels, pixels.data(), channels * size.width) == 0)
-    throw std::bad_alloc();
-  return bytes;
+  return encode_png(size.width, size.height, channels, pixels);
 }
 
 MappedTriangle mapped(const Level& level, const lightmap::Layout& layout, const lightmap::Chart& chart,
