@@ -1,5 +1,7 @@
 #include "agents/airspace.h"
 
+#include "sim/heights.h"
+
 namespace levelproof {
 namespace {
 
@@ -10,15 +12,11 @@ constexpr double doubt_cost_m = 1000;
 constexpr double spare_height_m = 0.15;
 constexpr Heights no_room{infinity, -infinity};
 
-Heights overlap(const Heights& a, const Heights& b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 bool is_empty(const Heights& heights) { return heights.low > heights.high; }
 
 }  // namespace
 
-double height_within(const Heights& room, double height) {
-  const double spare = std::min(spare_height_m, (room.high - room.low) / 2);
-  return std::min(std::max(height, room.low + spare), room.high - spare);
-}
+double height_within(const Heights& room, double height) { return nearest_within(room, height, spare_height_m); }
 
 void Airspace::reset() {
   for (const int pocket : seen_) pockets_[pocket] = {pockets_[pocket].room, pockets_[pocket].span};

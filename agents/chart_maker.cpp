@@ -3,6 +3,7 @@
 #include "level/disjoint_sets.h"
 #include "sim/free_heights.h"
 #include "sim/grid_search.h"
+#include "sim/heights.h"
 
 namespace levelproof {
 namespace {
@@ -30,7 +31,6 @@ Body with_slack(Body body) {
   return body;
 }
 
-Heights common(const Heights& a, const Heights& b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 double size_of(const Heights& heights) { return heights.high - heights.low; }
 
 }  // namespace
@@ -200,7 +200,7 @@ class ChartMaker {
 
   // The heights at which the body gets from one to the other.
   [[nodiscard]] std::optional<Heights> passage(const Berth& from, const Berth& to) {
-    Heights free = common(from.free(), to.free());
+    Heights free = overlap(from.free(), to.free());
     const double run = horizontal_distance(from.point, to.point);
     if (!flies_) {
       const bool is_near = size_of(free) >= 0 && std::abs(to.slot.low - from.slot.low) <= climb_over(run);
@@ -212,7 +212,7 @@ class ChartMaker {
     for (int i = 1; i < pieces && size_of(free) >= least_slit_m; ++i) {
       Heights widest{0, -infinity};
       for (const Slot& slot : finder_.slots_at(lerp(from.point, to.point, 1.0 * i / pieces), near_))
-        widest = std::ranges::max(widest, common(free, {slot.low, slot.high}), {}, size_of);
+        widest = std::ranges::max(widest, overlap(free, {slot.low, slot.high}), {}, size_of);
       free = widest;
     }
     if (size_of(free) < least_slit_m) return std::nullopt;
@@ -225,9 +225,8 @@ class ChartMaker {
   }
 
   [[nodiscard]] double cruising_height(const Heights& free) const {
-    const double margin = std::min(Chart::flying_margin_m, size_of(free) / 2);
     const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : start_height_;
-    return std::max(free.low + margin, std::min(wanted, free.high - margin));
+    return nearest_within(free, wanted, Chart::flying_margin_m);
   }
 
   int add(const Berth& berth) {
@@ -253,7 +252,7 @@ class ChartMaker {
 
   // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
   [[nodiscard]] bool share_a_layer(const Berth& a, const Berth& b) const {
-    return size_of(common(a.free(), b.free())) >= 0 &&
+    return size_of(overlap(a.free(), b.free())) >= 0 &&
            (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * chart_.pitch_));
   }
 

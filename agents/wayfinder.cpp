@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/heights.h"
+
 namespace levelproof {
 namespace {
 
@@ -19,12 +21,6 @@ constexpr int careful_ticks = 80;
 constexpr double at_spot_m = 0.15;
 constexpr double on_lane_m = 0.12;
 constexpr double longest_dip_m = 5;
-
-// A flier's altitude, as far as the lowest ceiling and the highest floor on its line allow.
-double height_within(const Heights& free, double wanted) {
-  const double margin = std::min(Chart::flying_margin_m, (free.high - free.low) / 2);
-  return std::max(free.low + margin, std::min(wanted, free.high - margin));
-}
 
 // Halfway along a lane through a doorway, the nearest spot can be one beside the jamb, whose own way leads back.
 int start_of_lane(const Chart& chart, ChartField& field, int nearest, const Vec3& feet) {
@@ -101,7 +97,7 @@ bool Wayfinder::aim_straight(Orders& orders, const Vec3& feet, int spot, const V
   const double end = chart_[spot].feet.y;
   if (std::abs(height - feet.y) + std::abs(end - height) - std::abs(end - feet.y) > longest_dip_m) return false;
   orders.line = *line;
-  orders.aim = horizontal(point) + up(height_within(line->free, chart_[spot].feet.y));
+  orders.aim = horizontal(point) + up(nearest_within(line->free, end, Chart::flying_margin_m));
   return true;
 }
 
@@ -125,7 +121,7 @@ void Wayfinder::aim_along(Orders& orders, const Vec3& feet, const ChartField& fi
   orders.line = {{lane.low, lane.high}};
   orders.clearance = std::min(orders.clearance, at_spot_m);
   orders.aim = horizontal(goes_back || is_off_height ? own : next) +
-               up(height_within(orders.line.free, is_off_height ? feet.y : next.y));
+               up(nearest_within(orders.line.free, is_off_height ? feet.y : next.y, Chart::flying_margin_m));
 }
 
 Orders Wayfinder::orders_for(Headway& headway, const Vec3& feet, double pace, std::span<const int> others) {
