@@ -36,6 +36,8 @@ target_link_libraries(levelproof_core
           recast_detour
           TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double tomlplusplus::tomlplusplus)
 include(cmake/Devices.cmake)
+include(cmake/Embed.cmake)
+include(cmake/ReportPage.cmake)
 
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(levelproof_program ${app_sources})
@@ -43,6 +45,7 @@ set_target_properties(levelproof_program PROPERTIES OUTPUT_NAME levelproof)
 target_compile_definitions(levelproof_program PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(levelproof_program PRIVATE levelproof_core CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+include(cmake/Evolve.cmake)
 include(cmake/Install.cmake)
 
 if(LEVELPROOF_TESTS)

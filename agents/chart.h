@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <functional>
 #include "agents/stand_in.h"
 #include "level/room_index.h"
 #include "sim/column.h"
@@ -56,7 +57,17 @@ class Chart {
     std::vector<Vec3> more{};  // the same, but only while the chart is small
   };
 
+  struct Scope {
+    double least_pitch = 0.5;  // m
+    std::size_t most_spots = 150'000;
+    // Asked whenever the chart has stopped spreading, with the spots that lack a neighbour and the way to where it
+    // would be. It gives more seeds.
+    std::function<std::vector<Vec3>(const Chart&, std::span<const std::pair<int, Vec3>>)> beyond_edges{};
+  };
+
   Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds);
+  Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
+        const Scope& scope);
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] double pitch() const { return pitch_; }

@@ -1,4 +1,5 @@
 // Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
+#include <utility>
 #include "agents/chart.h"
 #include "level/disjoint_sets.h"
 #include "sim/free_heights.h"
@@ -8,11 +9,9 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_pitch_m = 0.5;
 constexpr double pitch_in_radii = 1.25;
 constexpr double sample_pitch_in_radii = 1.2;
 constexpr double finest_sample_m = 0.06;
-constexpr std::size_t most_spots = 150'000;
 // Each start gets its surroundings, however large the chart already is.
 constexpr std::size_t least_spots_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
@@ -58,6 +57,9 @@ class ChartMaker {
     for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
     if (next < berths_.size()) chart_.is_whole_ = false;
   }
+
+  // Those found since the last call.
+  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() { return std::exchange(edges_, {}); }
 
   void finish(const RoomIndex& rooms) {
     std::ranges::stable_sort(lanes_, {}, &std::pair<int, Lane>::first);
@@ -303,6 +305,7 @@ class ChartMaker {
         if (!is_covered && length_squared(direction) == 1)
           is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
       }
+      if (!is_covered) edges_.emplace_back(index, normalized(direction));
     }
     spots_when_spread_.resize(berths_.size());
     spots_when_spread_[index] = static_cast<int>(berths_.size());
@@ -325,19 +328,26 @@ class ChartMaker {
   std::vector<Berth> berths_;
   std::vector<int> spots_when_spread_;
   std::vector<int> known_;
+  std::vector<std::pair<int, Vec3>> edges_;
   std::vector<std::pair<int, Lane>> lanes_;
 };
 
 Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds)
-    : body_(body), pitch_(std::max(least_pitch_m, pitch_in_radii * body.radius)) {
+    : Chart(world, state, body, rooms, seeds, Scope{}) {}
+
+Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
+             const Scope& scope)
+    : body_(body), pitch_(std::max(scope.least_pitch, pitch_in_radii * body.radius)) {
   ChartMaker maker(*this, world, state);
   // A spot on the other side of a wall is at least the body's width away.
-  for (const Vec3& feet : seeds.starts) {
-    maker.spread_from(feet, std::min(pitch_, 2 * body.radius - height_tolerance_m),
-                      std::max(most_spots, spots_.size() + least_spots_per_start));
-  }
+  const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
+  for (const Vec3& feet : seeds.starts)
+    maker.spread_from(feet, own_side, std::max(scope.most_spots, spots_.size() + least_spots_per_start));
   for (const Vec3& feet : seeds.more) {
-    if (spots_.size() < most_spots) maker.spread_from(feet, 2 * pitch_, most_spots);
+    if (spots_.size() < scope.most_spots) maker.spread_from(feet, 2 * pitch_, scope.most_spots);
+  }
+  for (auto edges = maker.take_edges(); scope.beyond_edges && is_whole_ && !edges.empty(); edges = maker.take_edges()) {
+    for (const Vec3& feet : scope.beyond_edges(*this, edges)) maker.spread_from(feet, own_side, scope.most_spots);
   }
   maker.finish(rooms);
   measure_walls(world, state);

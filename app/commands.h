@@ -3,6 +3,10 @@
 
 #include "app/options.h"
 
+namespace CLI {
+class App;
+}
+
 namespace levelproof {
 
 [[nodiscard]] ExitCode run_check(const Options& options);
@@ -12,5 +16,10 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_path(const Options& options);
 [[nodiscard]] ExitCode run_calibrate(const Options& options);
 [[nodiscard]] ExitCode run_explain(const Options& options);
+[[nodiscard]] ExitCode run_evolve(const Options& options);
+[[nodiscard]] ExitCode run_replay(const Options& options);
+
+void add_evolve_options(CLI::App& command, Options& options);
+void add_replay_options(CLI::App& command, Options& options);
 
 }  // namespace levelproof

@@ -114,6 +114,10 @@ constexpr std::array commands{
     Command{"calibrate", "Fit a device's frame time to captures, and write its profile",
             "calibrate level.glb --captures frames.csv --set device.target_fps=40 --out phone.toml",
             add_calibrate_options, run_calibrate},
+    Command{"evolve", "Breed cities, by your own picks or by a mix of metrics", "evolve --out cities",
+            add_evolve_options, run_evolve},
+    Command{"replay", "Play one finding of a report again", "replay report/report.json 5f1c09ab --out finding.glb",
+            add_replay_options, run_replay},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},
 };
 

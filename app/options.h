@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/evolve_options.h"
 #include "generators/generator.h"
 #include "level/level.h"
 #include "level/profile.h"
@@ -36,6 +37,11 @@ struct Options {
   std::string seed = "1";
   std::string fault;
   bool list = false;
+  std::string points;
+  double eye = 0;
+  std::string report;
+  std::string fingerprint;
+  EvolveOptions evolve;
 };
 
 // All throw InputError.

@@ -8,6 +8,7 @@
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
 #include "level/scene.h"
+#include "level/text.h"
 #include "level/topology.h"
 
 namespace levelproof {
@@ -142,6 +143,11 @@ void apply_extras(const SceneNode& node, Marker& marker) {
     marker.needs = node.extras.needs;
     marker.keys = node.extras.keys;
   }
+  if (marker.kind == MarkerKind::Item) {
+    // A game may keep something else under so common a key, so what is no value is passed over.
+    if (node.extras.value >= 0.0) marker.value = node.extras.value;
+    if (!node.extras.kind.empty()) marker.item_kind = lower_case(node.extras.kind);
+  }
   if (marker.kind == MarkerKind::Key) {
     require_fitting(node, {"grants"});
     marker.grants = node.extras.grants;
@@ -188,6 +194,7 @@ class Assembler {
     const std::string rule = fmt::format("{} {}", by_extras ? "extras" : "name", meaning.pattern);
 
     Inherited state = node.parent >= 0 ? inherited_[node.parent] : Inherited{};
+    if (!meaning.category.empty()) state.category = meaning.category;
     if (!node.extras.category.empty()) state.category = node.extras.category;
     if (!node.extras.room.empty()) state.room = node.extras.room;
     require_fitting(node, {"shuts"});
@@ -294,20 +301,21 @@ class Assembler {
   void add_meshes(int index, const Inherited& state) {
     for (ScenePart& part : scene_.nodes[index].parts) {
       if (state.part_of >= 0) add_to_outline(level_.markers[state.part_of], part.shape);
-      level_.meshes.push_back({.name = names_[index],
-                               .shape = std::move(part.shape),
-                               .material = part.material,
-                               .drawn = state.drawn,
-                               .surface = {.stops_bodies = state.solid,
-                                           .stops_sight = state.drawn && !state.is_model,
-                                           .stops_shots = state.drawn && state.solid},
-                               .object = index,
-                               .door = state.door,
-                               .rule = state.rule,
-                               .category = state.category,
-                               .primitive = part.primitive,
-                               .vertex_bytes = part.vertex_bytes,
-                               .lod = detail_levels_[index]});
+      level_.meshes.push_back(
+          {.name = names_[index],
+           .shape = std::move(part.shape),
+           .material = part.material,
+           .drawn = state.drawn,
+           .surface = {.stops_bodies = state.solid,
+                       .stops_sight = state.drawn && !state.is_model,
+                       .stops_shots = state.drawn && state.solid && state.category != foliage_category},
+           .object = index,
+           .door = state.door,
+           .rule = state.rule,
+           .category = state.category,
+           .primitive = part.primitive,
+           .vertex_bytes = part.vertex_bytes,
+           .lod = detail_levels_[index]});
     }
   }
 

@@ -51,6 +51,8 @@ Json extras_of(const NodeExtras& extras) {
   add("grants", extras.grants);
   add("shuts", extras.shuts);
   add("until", extras.until);
+  add("kind", extras.kind);
+  if (extras.value) json["value"] = *extras.value;
   if (extras.slide != Vec3{}) json["slide"] = triple(extras.slide);
   return json;
 }

@@ -80,7 +80,10 @@ NodeExtras read_extras(const tinygltf::Value& extras) {
                   .one_way = is_true(member(extras, "one_way")),
                   .consumable = is_true(member(extras, "consumable")),
                   .category = text_of(member(extras, "category")),
-                  .room = text_of(member(extras, "room"))};
+                  .room = text_of(member(extras, "room")),
+                  .kind = text_of(member(extras, "kind")),
+                  .value = number_of(member(extras, "value"))};
+
   const auto take = [&](const char* key, auto& field, const auto& reader, const char* expected) {
     if (auto value = reader(member(extras, key))) {
       field = std::move(*value);

@@ -111,6 +111,8 @@ struct Marker {
   std::vector<std::string> shuts{};        // of a trigger: the doors that it shuts
   std::vector<std::string> until{};        // of a trigger: what opens them again, in the words of `needs`
   Shape zone{};                            // of a trigger: closed and convex
+  std::string item_kind{};                 // of an item, such as "health"
+  std::optional<double> value{};           // of an item; without one, the profile's for its kind, or 1
 };
 
 enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal };

@@ -11,7 +11,7 @@ using LightingKey = NumberKey<Lighting>;
 
 inline constexpr std::array lighting_keys{
     LightingKey{"texel_density", &Lighting::texel_density, {0.1, 256, "texels a metre"}},
-    LightingKey{"atlas_size", &Lighting::atlas_size, {32, 8192, "pixels"}},
+    LightingKey{"atlas_size", &Lighting::atlas_size, {32, 8192, "pixels", true}},
     LightingKey{"ambient", &Lighting::ambient, {0, 200000, "lx"}},
     LightingKey{"dark", &Lighting::dark, {0, 200000, "lx"}},
     LightingKey{"occlusion_range", &Lighting::occlusion_range, {0.05, 10, "m"}},
@@ -26,8 +26,6 @@ inline void validate(const Lighting& lighting) {
     require_in_range("lighting." + std::string(key.name), lighting.*key.field, key.range);
   for (const auto& [name, scale] : lighting.scales)
     require_in_range("lighting.scales." + name, scale, texel_scale_range);
-  if (lighting.atlas_size != std::floor(lighting.atlas_size))
-    throw InputError("lighting.atlas_size must be a whole number of pixels");
 }
 
 }  // namespace levelproof

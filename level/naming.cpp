@@ -47,11 +47,14 @@ std::optional<Marker> link_marker(const Words& words) {
   return marker;
 }
 
+// `item_3` is only numbered.
+std::string item_kind_of(const Words& words) { return parse_number(word_at(words, 1)) ? "" : word_at(words, 1); }
+
 std::optional<Marker> marker_of(const Words& words, const std::vector<std::string>& bodies) {
   const std::string_view first = words.front();
   if (first == "spawn") return owned_marker(MarkerKind::Spawn, words, bodies);
   if (first == "goal") return owned_marker(MarkerKind::Goal, words, bodies);
-  if (first == "item") return Marker{.kind = MarkerKind::Item};
+  if (first == "item") return Marker{.kind = MarkerKind::Item, .item_kind = item_kind_of(words)};
   if (first == "key") return Marker{.kind = MarkerKind::Key, .id = word_at(words, 1)};
   if (first == "door" && word_at(words, 1) != "frame") return Marker{.kind = MarkerKind::Door, .id = word_at(words, 1)};
   if (first == "link") return link_marker(words);
@@ -71,6 +74,7 @@ NameMeaning read_name(std::string_view name, const std::vector<std::string>& bod
   for (const VolumeKind kind : {VolumeKind::Kill, VolumeKind::Secret, VolumeKind::Room, VolumeKind::Portal}) {
     if (words.front() == name_of(kind)) meaning.volume = kind;
   }
+  if (words.front() == glass_category || words.front() == foliage_category) meaning.category = words.front();
   meaning.not_solid = words.front() == "nocol";
   meaning.not_drawn = words.front() == "clip";
   if (meaning.marker || meaning.volume || meaning.not_solid || meaning.not_drawn) {

@@ -13,12 +13,17 @@ namespace levelproof {
 // `spawn_enemy_*` is never a start of the player, whatever bodies the profile has.
 inline constexpr std::string_view enemy_body = "enemy";
 
+// Glass stops shots but not sight, and foliage sight but not shots. Either word begins a name, or is a category.
+inline constexpr std::string_view glass_category = "glass";
+inline constexpr std::string_view foliage_category = "foliage";
+
 struct NameMeaning {
   std::optional<Marker> marker;      // its kind, body, team, ID and end
   std::optional<VolumeKind> volume;  // holds only if the node's mesh has the shape for it
   bool not_solid = false;
   bool not_drawn = false;
   std::string pattern;  // the pattern that matched, such as "key_ID"
+  std::string category{};
 };
 
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/balance_keys.h"
 #include "level/device.h"
 #include "level/lighting_keys.h"
 #include "level/profile_keys.h"
@@ -41,6 +42,8 @@ std::map<std::string, Body> default_bodies(const Body& player) {
 }
 
 void require_in_range(std::string_view key, double value, const NumberRange& range) {
+  if (range.is_whole && value != std::floor(value))
+    throw InputError(fmt::format("{} is {}, but must be a whole number", key, value));
   if (value >= range.least && value <= range.most) return;
   throw InputError(
       fmt::format("{} is {}, but must be from {} to {} {}", key, value, range.least, range.most, range.unit));
@@ -72,6 +75,7 @@ void validate(const Profile& profile) {
       throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
   }
   validate(profile.lighting);
+  validate(profile.balance, profile.bots);
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }
 

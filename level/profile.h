@@ -112,6 +112,29 @@ struct Lighting {
   std::map<std::string, double> scales{};  // of the texel density, by the name of a room, mesh or category
 };
 
+// The settings of the `balance` check.
+struct Fairness {
+  double max_advantage = 0.2;      // the share by which one side's way to a goal may be shorter
+  double max_win_share = 0.6;      // of one side out of two
+  double max_cover_distance = 12;  // m
+  double points = 4000;            // of the visibility graph, on a large map
+  double matches = 200;            // of each mode
+  double seed = 1;
+  std::map<std::string, double> values{};  // of items, by kind
+};
+
+// They have the player's body.
+struct Bots {
+  double team_size = 4;
+  double reaction_time = 0.3;  // s from seeing an enemy to the first shot
+  double accuracy = 0.6;       // the share of shots that are on target, when it stands still and is close
+  double range = 50;           // m, of the weapon
+  double field_of_view = 110;  // degrees, from side to side
+  double fire_rate = 4;        // shots a second
+  double hits_to_kill = 4;
+  double crouch = 0.55;  // of its height
+};
+
 enum class Severity : std::uint8_t { Off, Warning, Error };
 
 // What a level must contain.
@@ -132,6 +155,8 @@ struct Profile {
   Camera camera{};
   std::vector<Device> devices{built_in_device("default")};
   Lighting lighting{};
+  Fairness balance{};
+  Bots bots{};
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

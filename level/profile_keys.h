@@ -14,6 +14,7 @@ struct NumberRange {
   double least;
   double most;
   std::string_view unit;
+  bool is_whole = false;
 };
 
 template <typename Owner>

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "level/balance_keys.h"
 #include "level/device.h"
 #include "level/lighting_keys.h"
 #include "level/profile.h"
@@ -68,12 +69,16 @@ struct Assignment {
 
 using Setters = std::map<std::string, std::function<void(const Assignment&)>>;
 
-void add_body_setters(Setters& setters, const std::string& name, Body& body) {
-  for (const BodyKey& key : body_keys) {
-    setters[fmt::format("body.{}.{}", name, key.name)] = [&](const Assignment& s) {
-      body.*key.field = s.number(key.range);
+template <typename Keys, typename Owner>
+void add_number_setters(Setters& setters, std::string_view table, const Keys& keys, Owner& owner) {
+  for (const NumberKey<Owner>& key : keys)
+    setters[fmt::format("{}.{}", table, key.name)] = [&](const Assignment& s) {
+      owner.*key.field = s.number(key.range);
     };
-  }
+}
+
+void add_body_setters(Setters& setters, const std::string& name, Body& body) {
+  add_number_setters(setters, "body." + name, body_keys, body);
   setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
   setters[fmt::format("body.{}.moves", name)] = [&](const Assignment& s) {
     body.moves = s.choice<Locomotion>({"walk", "fly", "crawl", "slither"});
@@ -122,16 +127,10 @@ Setters setters_of(Profile& profile) {
   setters["camera.rig"] = [&](const Assignment& s) {
     profile.camera.rig = s.choice<Rig>({"planned", "spring-arm", "first-person"});
   };
-  for (const CameraKey& key : camera_keys) {
-    setters[fmt::format("camera.{}", key.name)] = [&](const Assignment& s) {
-      profile.camera.*key.field = s.number(key.range);
-    };
-  }
-  for (const LightingKey& key : lighting_keys) {
-    setters[fmt::format("lighting.{}", key.name)] = [&](const Assignment& s) {
-      profile.lighting.*key.field = s.number(key.range);
-    };
-  }
+  add_number_setters(setters, "camera", camera_keys, profile.camera);
+  add_number_setters(setters, "lighting", lighting_keys, profile.lighting);
+  add_number_setters(setters, "balance", fairness_keys, profile.balance);
+  add_number_setters(setters, "bots", bot_keys, profile.bots);
   setters["require.locked_doors"] = [&](const Assignment& s) { profile.require.locked_doors = s.ids(); };
   for (const MarkerKind kind :
        {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item, MarkerKind::Key, MarkerKind::Door}) {
@@ -149,12 +148,14 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
     profile.severity[setting.path[1]] = setting.choice<Severity>({"off", "warning", "error"});
   } else if (setting.path.size() == 3 && setting.path[0] == "lighting" && setting.path[1] == "scales") {
     profile.lighting.scales[setting.path[2]] = setting.number(texel_scale_range);
+  } else if (setting.path.size() == 3 && setting.path[0] == "balance" && setting.path[1] == "values") {
+    profile.balance.values[lower_case(setting.path[2])] = setting.number(item_value_range);
   } else if (const auto setter = setters.find(setting.key()); setter != setters.end()) {
     setter->second(setting);
   } else {
     std::vector<std::string> known{"severity." + setting.path.back()};
-    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera", "lighting"}) !=
-        "severity")
+    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera", "lighting",
+                                       "balance", "bots"}) != "severity")
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));

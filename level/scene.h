@@ -33,6 +33,8 @@ struct NodeExtras {
   Vec3 slide{};  // how a door moves as it opens; written for the game, and not read
   // By key, what is wrong with a value. On most nodes these keys mean nothing to us, so that alone is no error.
   std::map<std::string, std::string> misfits{};
+  std::string kind{};  // of an item
+  std::optional<double> value{};
 };
 
 // Positions are in world space, in the file's own units and axes.

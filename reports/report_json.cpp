@@ -1,22 +1,14 @@
 #include "reports/report_json.h"
 
+#include "reports/balance_json.h"
 #include "reports/json_values.h"
 #include "reports/picture_png.h"
+#include "reports/route_json.h"
 
 namespace levelproof {
 namespace {
 
 constexpr int report_format = 1;
-
-void add_trail(Json& json, const Trail& trail, const Frame& frame) {
-  if (trail.legs.empty()) return;
-  Json legs = Json::array();
-  for (const Trail::Leg& leg : trail.legs) {
-    Json& points = legs.emplace_back(Json::array());
-    for (const Vec3& point : leg.points) points.push_back(json_position(frame, point));
-  }
-  json["route"] = {{"length", rounded(trail.length)}, {"legs", legs}};
-}
 
 Json action_of(const Step& step, const Frame& frame) {
   return {{"action", step.action}, {"subject", step.subject}, {"position", json_position(frame, step.position)}};
@@ -175,6 +167,7 @@ std::string to_json(const Report& report) {
        {"sorties", json_list(report.sorties, report.frame)},
        {"views", views},
        {"route_costs", route_costs_of(report)},
+       {"balance", report.balance ? balance_json(*report.balance, report.frame) : Json()},
        {"metrics", json_numbers(report.metrics)},
        {"timing", json_numbers(report.timing)}});
 }

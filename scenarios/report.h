@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "metrics/finding.h"
+#include "metrics/recording.h"
+#include "scenarios/balance.h"
 
 namespace levelproof {
 
@@ -131,6 +133,8 @@ struct Report {
   std::vector<Sortie> sorties{};
   std::vector<View> views{};
   std::map<std::string, std::vector<RouteSample>> route_costs{};  // by device
+  std::optional<Balance> balance{};
+  std::vector<Recording> recordings{};
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

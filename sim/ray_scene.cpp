@@ -71,7 +71,9 @@ std::optional<RayHit> RayScene::first_hit(const Vec3& from, const Vec3& to) cons
   rtcIntersect1(scene_.get(), &context, &query);
 #endif
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-  return RayHit{lerp(from, to, query.ray.tfar), static_cast<int>(query.hit.primID)};
+  return RayHit{lerp(from, to, query.ray.tfar),
+                static_cast<int>(query.hit.primID),
+                {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z}};
 }
 
 }  // namespace levelproof

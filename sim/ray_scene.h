@@ -17,6 +17,7 @@ using RayDevice = std::shared_ptr<RTCDeviceTy>;
 struct RayHit {
   Vec3 point;
   int triangle;
+  Vec3 normal;  // by the winding, and not of unit length
 };
 
 // Triangles that stop rays from both sides. Threads may share it.

@@ -1,0 +1,38 @@
+// Bodies in motion, for playback. Positions are in the level's space.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+struct Keyframe {
+  Vec3 position{};             // of the feet; of a camera, its lens
+  Vec3 facing{0, 0, 1};        // unit length
+  Vec3 top{0, 1, 0};           // the body's own up, which rolls over in a flip turn
+  double height = 0;           // m; less in a crouch, and 0 while the body is dead or gone
+  std::vector<Vec3> joints{};  // of a serpent: the middles of its spheres, from the head
+  std::optional<Vec3> shot{};  // where a shot that it fired since the last frame ended
+};
+
+struct Track {
+  std::string name{};
+  std::string body{};  // of the profile, or "camera"
+  std::string team{};
+  Locomotion moves = Locomotion::Walk;
+  double radius = 0;  // m
+  std::vector<Keyframe> frames{};
+};
+
+// All tracks begin together.
+struct Recording {
+  std::string name{};
+  std::string kind{};     // "route", "camera", "sortie" or "match"
+  double interval = 0.1;  // s between frames
+  std::vector<Track> tracks{};
+};
+
+}  // namespace levelproof
