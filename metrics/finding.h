@@ -66,6 +66,12 @@ struct Finding {
   std::string fingerprint{};    // filled in by check()
   std::vector<Step> actions{};  // that cause a soft-lock, in order
   int view = -1;                // index into Report::views of the view that shows it
+  int recording = -1;           // index into Report::recordings of the one that shows it
+  double moment = 0;            // s into that recording
+  std::string check{};          // the name of the one that found it
+  // What tells it from others of its code and body, if its subject or position would not survive unrelated changes.
+  std::string identity{};
+  std::uint64_t motion_hash = 0;  // of every state of the bodies that led to it; 0 if none moved
 };
 
 // Eight hex digits from the code, subject, body and the position to within 2 m.

@@ -16,6 +16,7 @@ struct Keyframe {
   double height = 0;           // m; less in a crouch, and 0 while the body is dead or gone
   std::vector<Vec3> joints{};  // of a serpent: the middles of its spheres, from the head
   std::optional<Vec3> shot{};  // where a shot that it fired since the last frame ended
+  bool is_cut = false;         // it did not travel here from the last frame, but took a link or was put here
 };
 
 struct Track {
@@ -25,6 +26,9 @@ struct Track {
   Locomotion moves = Locomotion::Walk;
   double radius = 0;  // m
   std::vector<Keyframe> frames{};
+  double length = 0;         // m, of a body that is a box
+  double field_of_view = 0;  // degrees from top to bottom, of a camera
+  double aspect = 0;         // of a camera: width over height
 };
 
 // All tracks begin together.

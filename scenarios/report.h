@@ -10,6 +10,7 @@
 #include "metrics/finding.h"
 #include "metrics/recording.h"
 #include "scenarios/balance.h"
+#include "scenarios/layers.h"
 
 namespace levelproof {
 
@@ -112,6 +113,18 @@ struct RouteSample {
   double triangles = 0;
 };
 
+// What a report was made from, so that its findings can be played again. The scale and the up axis are in its frame.
+struct CheckInputs {
+  std::string version{};                       // of levelproof
+  std::string file{};                          // the level's absolute path; empty for gen:KIND:SEED
+  std::string level_hash{};                    // of all that was understood of the level
+  std::map<std::string, std::string> rules{};  // of the generator, where they were set
+  std::string fault{};
+  std::vector<Vec3> spawns{};  // that were added, in the file's coordinates
+  std::vector<Vec3> goals{};
+  Profile profile{};
+};
+
 struct Report {
   std::string level{};
   Frame frame{};
@@ -135,6 +148,8 @@ struct Report {
   std::map<std::string, std::vector<RouteSample>> route_costs{};  // by device
   std::optional<Balance> balance{};
   std::vector<Recording> recordings{};
+  std::optional<CheckInputs> inputs{};
+  Layers layers{};
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

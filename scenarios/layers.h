@@ -1,0 +1,7 @@
+#pragma once
+
+namespace levelproof {
+
+struct Layers {};
+
+}  // namespace levelproof
