@@ -23,6 +23,15 @@ foreach(script IN LISTS scripts)
     SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}")
 endforeach()
 
+# These open the program's pages in a headless Chromium. `./dev test` installs what they need.
+file(GLOB scripts CONFIGURE_DEPENDS browser/*_test.mjs)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME browser.${name} COMMAND node ${script})
+  set_tests_properties(browser.${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>")
+endforeach()
+
 # The example is built against an installed copy by program/install_test.py. This target gives the linter its flags.
 add_library(levelproof_example OBJECT EXCLUDE_FROM_ALL ../examples/library/main.cpp)
 target_link_libraries(levelproof_example PRIVATE levelproof::levelproof)
