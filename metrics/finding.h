@@ -72,9 +72,10 @@ struct Finding {
   // What tells it from others of its code and body, if its subject or position would not survive unrelated changes.
   std::string identity{};
   std::uint64_t motion_hash = 0;  // of every state of the bodies that led to it; 0 if none moved
+  std::string state_hash{};       // of all that was measured and done; the same only if the finding is, to the last bit
 };
 
-// Eight hex digits from the code, subject, body and the position to within 2 m.
+// Eight hex digits from the code, the body and the identity; without one, the subject and the position to within 2 m.
 [[nodiscard]] std::string fingerprint_of(const Finding& finding);
 
 [[nodiscard]] std::string_view name_of(CauseKind kind);

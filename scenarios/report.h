@@ -123,6 +123,7 @@ struct CheckInputs {
   std::vector<Vec3> spawns{};  // that were added, in the file's coordinates
   std::vector<Vec3> goals{};
   Profile profile{};
+  std::map<int, std::string> doors{};  // their names, by index into Level::markers
 };
 
 struct Report {
