@@ -4,6 +4,7 @@
 
 #include "level/chains.h"
 #include "level/text.h"
+#include "scenarios/camera_recordings.h"
 #include "scenarios/flights.h"
 #include "scenarios/reach_check.h"
 #include "sim/parallel.h"
@@ -22,11 +23,17 @@ constexpr std::size_t most_listed = 20;
 constexpr double least_shake = 4;  // m/s in a tick
 constexpr int jitter_window_ticks = 60;
 constexpr std::size_t least_shakes = 4;
+constexpr int ticks_per_frame = 4;
+constexpr double tour_shown_s = 60;
+constexpr double lead_in_s = 4;
+constexpr double lead_out_s = 2;
 
 // One frame at which something was wrong. The worse, the larger `size`.
 struct Mishap {
   Vec3 position;
   double size;
+  std::size_t tick;
+  const CameraTake* take = nullptr;
 };
 
 struct Footage {
@@ -41,6 +48,7 @@ struct Footage {
   double least_clearance = clearance_range_m;
   CameraState last;
   Work work;
+  CameraTake take;
 };
 
 void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, Footage& footage) {
@@ -54,7 +62,7 @@ void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyS
     if (std::min(length(jolt), length(change(i))) < least_shake) continue;
     if (dot(jolt, std::exchange(last_jolt, jolt)) < 0) shakes.push_back(i);
     std::erase_if(shakes, [&](std::size_t tick) { return tick + jitter_window_ticks < i; });
-    if (shakes.size() >= least_shakes) footage.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size())});
+    if (shakes.size() >= least_shakes) footage.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
   }
 }
 
@@ -62,30 +70,63 @@ Footage footage_of(const World& world, const Setting& setting, const Camera& cam
                    const std::vector<BodyState>& leg) {
   CameraRig rig(world, setting.doors, camera, setting.body);
   const std::vector<CameraState> frames = film(rig, leg);
-  Footage footage{.frames = static_cast<int>(frames.size()), .last = frames.back(), .work = rig.probe().work()};
+  Footage footage{.frames = static_cast<int>(frames.size()),
+                  .last = frames.back(),
+                  .work = rig.probe().work(),
+                  .take = {leg, frames}};
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const CameraState& frame = frames[i];
     const double gap = rig.probe().gap_at(frame.position, std::max(footage.least_clearance, 0.0));
     footage.least_clearance = std::min(footage.least_clearance, gap);
-    if (gap < -deepest_m) footage.clips.push_back({frame.position, -gap});
+    if (gap < -deepest_m) footage.clips.push_back({frame.position, -gap, i});
     footage.hidden += frame.hidden_ticks > 0 ? 1 : 0;
-    if (frame.hidden_ticks >= least_blind_ticks) footage.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s});
+    if (frame.hidden_ticks >= least_blind_ticks)
+      footage.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
     const bool is_too_near = camera.rig != Rig::FirstPerson &&
                              horizontal_distance(frame.position, leg[i].feet) < camera.min_distance - deepest_m;
     footage.too_near += is_too_near ? 1 : 0;
     if ((is_too_near || frame.hidden_ticks > 0) && i % ticks_per_room_search == 0 && !rig.has_room(leg[i]))
-      footage.cramps.push_back({leg[i].feet, -rig.most_room(leg[i])});
+      footage.cramps.push_back({leg[i].feet, -rig.most_room(leg[i]), i});
   }
   find_jitter(frames, leg, footage);
   return footage;
 }
 
+struct Shoot {
+  const std::vector<Footage>& reels;
+  const Profile& profile;
+  const Body& player;
+};
+
+void record_mishap(const Shoot& shoot, const Mishap& mishap, Finding& finding, Report& report) {
+  // A jolt lasts one tick, so it is shown in every frame, for less long.
+  const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
+  const double share = static_cast<double>(stride) / ticks_per_frame;
+  const auto tick = static_cast<int>(mishap.tick);
+  const Excerpt excerpt = Excerpt::round(tick, mishap.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
+  finding.motion_hash = mishap.take->hash(excerpt);
+  if (is_switched_off(shoot.profile, finding.code)) return;
+  finding.recording = static_cast<int>(report.recordings.size());
+  finding.moment = excerpt.seconds_to(tick);
+  report.recordings.push_back(
+      mishap.take->recording(recording_name(finding, report.frame), shoot.profile.camera, shoot.player, excerpt));
+}
+
+void record_tour(const Shoot& shoot, Report& report) {
+  const CameraTake& take =
+      std::ranges::max_element(shoot.reels, {}, [](const Footage& reel) { return reel.frames; })->take;
+  report.recordings.push_back(take.recording("the camera on its tour", shoot.profile.camera, shoot.player,
+                                             Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
+}
+
 // One finding for the worst frame of each spot.
 template <typename Describe>
-void report_mishaps(const std::vector<Footage>& reels, std::vector<Mishap> Footage::*kind, const Finding& pattern,
+void report_mishaps(const Shoot& shoot, std::vector<Mishap> Footage::*kind, const Finding& pattern,
                     const Describe& describe, Report& report) {
   std::vector<Mishap> all;
-  for (const Footage& reel : reels) std::ranges::copy(reel.*kind, std::back_inserter(all));
+  for (const Footage& reel : shoot.reels) {
+    for (const Mishap& mishap : reel.*kind) all.emplace_back(mishap).take = &reel.take;
+  }
   std::vector<Vec3> points;
   points.reserve(all.size());
   for (const Mishap& mishap : all) points.push_back(mishap.position);
@@ -102,15 +143,17 @@ void report_mishaps(const std::vector<Footage>& reels, std::vector<Mishap> Foota
     Finding& finding = report.findings.emplace_back(pattern);
     finding.position = mishap.position;
     finding.message = describe(format_position(report.frame, mishap.position), mishap.size);
+    record_mishap(shoot, mishap, finding, report);
   }
 }
 
-void add_findings(const std::vector<Footage>& reels, const Camera& camera, bool is_spawn_guessed, Report& report) {
+void add_findings(const Shoot& shoot, bool is_spawn_guessed, Report& report) {
+  const Camera& camera = shoot.profile.camera;
   const auto pattern = [](const char* code, Severity severity) {
     return Finding{code, severity, "", std::string(player_body)};
   };
   report_mishaps(
-      reels, &Footage::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
+      shoot, &Footage::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
       [&](const std::string& at, double depth) {
         return fmt::format(
             "the camera is {:.2f} m inside a solid at {}; with its near plane it needs {:.2f} m all round", depth, at,
@@ -118,7 +161,7 @@ void add_findings(const std::vector<Footage>& reels, const Camera& camera, bool 
       },
       report);
   report_mishaps(
-      reels, &Footage::cramps, pattern("camera-cramped", Severity::Warning),
+      shoot, &Footage::cramps, pattern("camera-cramped", Severity::Warning),
       [&](const std::string& at, double lack) {
         return fmt::format(
             "with {} at {}, no camera further off than {:.1f} m sees its head, and camera.min_distance is {} m",
@@ -126,13 +169,13 @@ void add_findings(const std::vector<Footage>& reels, const Camera& camera, bool 
       },
       report);
   report_mishaps(
-      reels, &Footage::blinds, pattern("camera-blind", Severity::Warning),
+      shoot, &Footage::blinds, pattern("camera-blind", Severity::Warning),
       [](const std::string& at, double seconds) {
         return fmt::format("the camera loses sight of {} for {:.1f} s at {}", player_body, seconds, at);
       },
       report);
   report_mishaps(
-      reels, &Footage::jitters, pattern("camera-jitter", Severity::Warning),
+      shoot, &Footage::jitters, pattern("camera-jitter", Severity::Warning),
       [](const std::string& at, double shakes) {
         return fmt::format("the camera jolts to and fro {} times in a second, with {} at {}", shakes, player_body, at);
       },
@@ -178,7 +221,9 @@ bool run_camera(const CheckContext& context, Report& report) {
   std::vector<Footage> reels(tour.legs.size());
   parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
                [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });
-  add_findings(reels, context.profile.camera, open_ground(context.workspace).is_spawn_guessed, report);
+  const Shoot shoot{reels, context.profile, tour.setting.body};
+  record_tour(shoot, report);
+  add_findings(shoot, open_ground(context.workspace).is_spawn_guessed, report);
   add_metrics(reels, report);
   return true;
 }

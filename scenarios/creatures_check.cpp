@@ -4,10 +4,11 @@
 
 #include "level/chains.h"
 #include "level/text.h"
+#include "metrics/motion.h"
 #include "scenarios/creature_targets.h"
 #include "scenarios/landings.h"
 #include "scenarios/reach_check.h"
-#include "scenarios/sorties.h"
+#include "scenarios/sortie_recordings.h"
 #include "scenarios/tight_spots.h"
 #include "sim/parallel.h"
 
@@ -17,24 +18,50 @@ namespace {
 constexpr double same_spot_m = 3;
 // Backing off a wall to make a turn is no finding.
 constexpr double least_reversal_m = 2;
+constexpr int most_recorded_findings = 20;  // of one code and body
+
+// A finding, with the sortie in which it happened, if any.
+struct Mishap {
+  Finding finding;
+  const SortieResult* result = nullptr;
+};
+
+bool has_reversed(const SortieResult& result) { return result.log.longest_reversal.length >= least_reversal_m; }
+
+// A large level has too many sorties to keep the films of all.
+void drop_dull_films(std::vector<SortieResult>& results) {
+  const SortieResult* best = most_telling(results);
+  for (SortieResult& result : results) {
+    if (&result != best && !has_reversed(result) && !result.sortie.ends_stuck) result.film.reset();
+  }
+}
 
 std::vector<SortieResult> run_all_sorties(const Stage& stage, const Species& species, int threads) {
   const std::vector<std::vector<Start>> troops = species.troops();
   std::vector<std::vector<SortieResult>> by_troop(troops.size());
-  parallel_for(static_cast<int>(troops.size()), threads,
-               [&](int i) { by_troop[i] = run_sorties(stage, species, troops[i]); });
+  parallel_for(static_cast<int>(troops.size()), threads, [&](int i) {
+    by_troop[i] = run_sorties(stage, species, troops[i]);
+    drop_dull_films(by_troop[i]);
+  });
   std::vector<SortieResult> results;
   for (std::vector<SortieResult>& some : by_troop) std::ranges::move(some, std::back_inserter(results));
   return results;
 }
 
 // The first at each spot.
-void add_once(const std::vector<Finding>& findings, Report& report) {
+void add_once(const std::vector<Mishap>& mishaps, const Profile& profile, Report& report) {
   std::vector<Vec3> points;
-  points.reserve(findings.size());
-  for (const Finding& finding : findings) points.push_back(finding.position);
-  for (const std::vector<int>& chain : chains_of(points, same_spot_m))
-    report.findings.push_back(findings[chain.front()]);
+  points.reserve(mishaps.size());
+  for (const Mishap& mishap : mishaps) points.push_back(mishap.finding.position);
+  int recorded = 0;
+  for (const std::vector<int>& chain : chains_of(points, same_spot_m)) {
+    const Mishap& mishap = mishaps[chain.front()];
+    Finding& finding = report.findings.emplace_back(mishap.finding);
+    if (mishap.result == nullptr) continue;
+    finding.motion_hash = mishap.result->motion_hash;
+    if (!is_switched_off(profile, finding.code) && ++recorded <= most_recorded_findings)
+      record_mishap(*mishap.result, finding, report);
+  }
 }
 
 // With the width of the way, if it is less than `needed`.
@@ -51,7 +78,8 @@ Finding warning_at(const Species& species, const Frame& frame, Finding finding, 
   return finding;
 }
 
-void add_warnings(const Species& species, const std::vector<SortieResult>& results, Report& report) {
+void add_warnings(const Species& species, const std::vector<SortieResult>& results, const Profile& profile,
+                  Report& report) {
   const Body& body = species.habitat.body;
   const double turning_width = 2 * (outer_radius_of(body) + turning_radius_of(body));
   const auto warning = [&](const char* code, const std::string& spawn, const Vec3& position, const std::string& text) {
@@ -59,33 +87,34 @@ void add_warnings(const Species& species, const std::vector<SortieResult>& resul
     return warning_at(species, report.frame, {.code = code, .subject = spawn, .position = position, .message = text},
                       body.moves == Locomotion::Fly ? 0 : turning_width);
   };
-  std::vector<Finding> stuck;
-  std::vector<Finding> unturned;
+  std::vector<Mishap> stuck;
+  std::vector<Mishap> unturned;
   for (const Start& start : species.starts) {
     const double shortfall = spawn_creature(species.habitat, start.position, 0)->shortfall();
     if (shortfall == 0) continue;
-    unturned.push_back(warning("no-room-to-turn", start.name, start.feet,
-                               fmt::format("at {}, there is room to lay out only {:.1f} m of {}'s {:.1f} m", start.name,
-                                           length_of(body) - shortfall, species.name, length_of(body))));
+    unturned.push_back({warning("no-room-to-turn", start.name, start.feet,
+                                fmt::format("at {}, there is room to lay out only {:.1f} m of {}'s {:.1f} m",
+                                            start.name, length_of(body) - shortfall, species.name, length_of(body)))});
   }
   for (const SortieResult& result : results) {
     const Sortie& sortie = result.sortie;
     const Reversal& reversal = result.log.longest_reversal;
     const std::string who = fmt::format("{}, in a {} from {},", species.name, name_of(sortie.tactic), sortie.spawn);
-    if (reversal.length >= least_reversal_m) {
-      unturned.push_back(warning("no-room-to-turn", sortie.spawn, reversal.start,
-                                 fmt::format("{} cannot turn round at {}, and goes {:.1f} m backwards", who,
-                                             format_position(report.frame, reversal.start), reversal.length)));
+    if (has_reversed(result)) {
+      unturned.push_back({warning("no-room-to-turn", sortie.spawn, reversal.start,
+                                  fmt::format("{} cannot turn round at {}, and goes {:.1f} m backwards", who,
+                                              format_position(report.frame, reversal.start), reversal.length)),
+                          &result});
     } else if (sortie.ends_stuck) {
       const std::string at = format_position(report.frame, sortie.end);
       const std::string text =
           fmt::format("{} is given up at {} after {:.0f} s, {:.0f} of them at a standstill; its way takes {:.1f} s",
                       who, at, sortie.time, sortie.stuck_time, sortie.shortest_time);
-      stuck.push_back(warning("creature-stuck", sortie.spawn, sortie.end, text));
+      stuck.push_back({warning("creature-stuck", sortie.spawn, sortie.end, text), &result});
     }
   }
-  add_once(stuck, report);
-  add_once(unturned, report);
+  add_once(stuck, profile, report);
+  add_once(unturned, profile, report);
 }
 
 void add_metrics(const std::string& body, const std::vector<SortieResult>& results, Report& report) {
@@ -183,7 +212,8 @@ bool run_creatures(const CheckContext& context, Report& report) {
     if (species.starts.empty()) continue;
     add_tables(stage, species, report);
     const std::vector<SortieResult> results = run_all_sorties(stage, species, workspace.threads());
-    add_warnings(species, results, report);
+    if (const SortieResult* telling = most_telling(results)) record_sortie(*telling, report);
+    add_warnings(species, results, context.profile, report);
     note_the_idle(results, report);
     add_metrics(species.name, results, report);
     for (const SortieResult& result : results) report.sorties.push_back(result.sortie);

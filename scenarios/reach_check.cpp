@@ -4,6 +4,7 @@
 
 #include "level/text.h"
 #include "scenarios/reach.h"
+#include "scenarios/route_recordings.h"
 
 namespace levelproof {
 namespace {
@@ -31,6 +32,7 @@ bool run_reach(const CheckContext& context, Report& report) {
     compare_with_navmesh(reach);
   }
   describe_ground(reach);
+  record_routes(workspace, report);
   if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
     workspace.open_ground = {report.ground, reach.starts, report.guessed_spawn.has_value()};
   return true;

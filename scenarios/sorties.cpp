@@ -2,6 +2,7 @@
 
 #include "agents/runner.h"
 #include "level/random.h"
+#include "metrics/motion.h"
 #include "scenarios/sortie_clock.h"
 
 namespace levelproof {
@@ -19,11 +20,59 @@ constexpr double threat_range_m = 7;
 constexpr double retreat_range_m = 18;
 // A way over a square lattice is at most this much longer than the straight line.
 constexpr double lattice_detour = 1.083;
+// A flip turn takes half a second.
+constexpr int ticks_per_frame = 3;
 
 // Where both the creature and the player can be.
 struct Meeting {
   int spot;
   int players_spot;
+};
+
+// Keeps what a troop and the player do in one sortie.
+class Chronicle {
+ public:
+  Chronicle(const Troop& troop, const std::vector<Start>& starts, const std::string& body)
+      : troop_(troop), digests_(starts.size()) {
+    for (std::size_t i = 0; i < starts.size(); ++i)
+      film_.tracks.push_back(creature_track(starts[i].name, body, *troop.members()[i].creature));
+    add_frames();
+  }
+
+  void tick(const BodyState& player) {
+    for (std::size_t i = 0; i < digests_.size(); ++i) {
+      if (!troop_.members()[i].is_in_play) continue;
+      digests_[i].add(troop_.members()[i].creature->feet());
+      digests_[i].add(player.feet);
+    }
+    if (++ticks_ % ticks_per_frame == 0) add_frames();
+  }
+
+  // The player stays where its states end.
+  void finish(const Body& of_player, std::vector<BodyState> player, std::span<SortieResult> results) {
+    if (ticks_ % ticks_per_frame != 0) add_frames();
+    if (!player.empty()) {
+      player.resize(ticks_ + 1, BodyState(player.back()));
+      film_.tracks.push_back(player_track(of_player, player, {0, ticks_, ticks_per_frame}));
+    }
+    const auto film = std::make_shared<const Recording>(std::move(film_));
+    for (int i = 0; i < std::ssize(results); ++i) {
+      results[i].motion_hash = digests_[i].value();
+      results[i].film = film;
+      results[i].member = i;
+    }
+  }
+
+ private:
+  void add_frames() {
+    for (std::size_t i = 0; i < digests_.size(); ++i)
+      film_.tracks[i].frames.push_back(keyframe_of(*troop_.members()[i].creature));
+  }
+
+  const Troop& troop_;
+  std::vector<Digest> digests_;
+  Recording film_{.kind = "sortie", .interval = ticks_per_frame * tick_s};
+  int ticks_ = 0;
 };
 
 class Sorties {
@@ -130,10 +179,12 @@ class Sorties {
       const Sortie sortie{starts_[i].name, species_.name, tactic, std::isfinite(shortest[i])};
       clocks.emplace_back(kind_.habitat, *troop.members()[i].creature, sortie, shortest[i]);
     }
+    Chronicle chronicle(troop, starts_, species_.name);
     for (std::size_t tick = 0; !std::ranges::all_of(clocks, &SortieClock::has_stopped); ++tick) {
       const BodyState state = player.empty() ? BodyState{} : player[std::min(tick, player.size() - 1)];
       steer(state);
       troop.step();
+      chronicle.tick(state);
       if (watcher_) watcher_(state, troop, static_cast<int>(tick));
       for (int i = 0; i < std::ssize(clocks); ++i) {
         if (!clocks[i].has_stopped()) clocks[i].tick(is_done(troop.members()[i]));
@@ -142,6 +193,7 @@ class Sorties {
     }
     for (const SortieClock& clock : clocks) results_.push_back(clock.result());
     results_.back().spots_searched = troop.spots_searched();
+    chronicle.finish(stage_.player().body, player, std::span(results_).last(clocks.size()));
   }
 
   // The player starts well away, and strolls to another place, which may be nearer or further.

@@ -13,6 +13,10 @@ struct SortieResult {
   double least_clearance = infinity;  // m from the body to a wall
   int ticks = 0;
   std::int64_t spots_searched = 0;
+  std::uint64_t motion_hash = 0;  // of this creature and the player, at every tick
+  std::shared_ptr<const Recording>
+      film{};  // a track for each member of the troop, and then the player's if it took part
+  int member = 0;
 };
 
 // Sees every tick, counted from 0 in each sortie.
