@@ -60,7 +60,7 @@ class Chart {
   struct Scope {
     double least_pitch = 0.5;  // m
     std::size_t most_spots = 150'000;
-    // Asked whenever the chart has stopped spreading, with the spots that lack a neighbour and the way to where it
+    // Asked whenever the chart has stopped spreading, with the spots that lack a lane and the way to where it
     // would be. It gives more seeds.
     std::function<std::vector<Vec3>(const Chart&, std::span<const std::pair<int, Vec3>>)> beyond_edges{};
   };
@@ -71,6 +71,10 @@ class Chart {
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] double pitch() const { return pitch_; }
+  // The nearest, in whole pitches.
+  [[nodiscard]] Vec3 lattice_point(const Vec3& point) const {
+    return {std::round(point.x / pitch_), 0, std::round(point.z / pitch_)};
+  }
   // False if it stopped spreading because the level is very large.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] const std::vector<Spot>& spots() const { return spots_; }

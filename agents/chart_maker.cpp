@@ -1,5 +1,5 @@
 // Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
-#include <utility>
+
 #include "agents/chart.h"
 #include "level/disjoint_sets.h"
 #include "sim/free_heights.h"
@@ -58,8 +58,20 @@ class ChartMaker {
     if (next < berths_.size()) chart_.is_whole_ = false;
   }
 
-  // Those found since the last call.
-  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() { return std::exchange(edges_, {}); }
+  // Of the spots that were added since the last call. One on a beam has an edge on either side.
+  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() {
+    std::vector<std::pair<int, Vec3>> edges;
+    for (; edges_taken_ < std::ssize(berths_); ++edges_taken_) {
+      const auto lacks = [&](std::size_t point) { return (linked_[edges_taken_] >> point & 1U) == 0; };
+      Vec3 outwards;
+      for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
+      if (outwards != Vec3{}) edges.emplace_back(edges_taken_, normalized(outwards));
+      for (std::size_t point = 0; point < compass.size() / 2; ++point) {
+        if (lacks(point) && dot(compass[point], outwards) <= 0) edges.emplace_back(edges_taken_, compass[point]);
+      }
+    }
+    return edges;
+  }
 
   void finish(const RoomIndex& rooms) {
     std::ranges::stable_sort(lanes_, {}, &std::pair<int, Lane>::first);
@@ -234,6 +246,7 @@ class ChartMaker {
   int add(const Berth& berth) {
     const auto index = static_cast<int>(berths_.size());
     berths_.push_back(berth);
+    linked_.push_back(0);
     const Heights free{berth.slot.low / stand_in_.stretch, berth.slot.high / stand_in_.stretch};
     const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free) : free.low);
     chart_.spots_.push_back({feet, free});
@@ -250,6 +263,9 @@ class ChartMaker {
         std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
     lanes_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
     lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    const Vec3 step = chart_.lattice_point(to) - chart_.lattice_point(from);
+    linked_[a] |= 1U << (std::ranges::find(compass, step) - compass.begin());
+    linked_[b] |= 1U << (std::ranges::find(compass, -step) - compass.begin());
   }
 
   // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
@@ -284,7 +300,7 @@ class ChartMaker {
     const Berth from = berths_[index];
     look_round(from.point, from.slot.low);
     const double pitch = chart_.pitch_;
-    const Vec3 centre = Vec3{std::round(from.point.x / pitch), 0, std::round(from.point.z / pitch)} * pitch;
+    const Vec3 centre = chart_.lattice_point(from.point) * pitch;
     const Box limits = world_.bounds().grown({pitch, infinity, pitch});
     for (const Vec3& direction : compass) {
       const Vec3 point = centre + direction * pitch;
@@ -305,7 +321,7 @@ class ChartMaker {
         if (!is_covered && length_squared(direction) == 1)
           is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
       }
-      if (!is_covered) edges_.emplace_back(index, normalized(direction));
+      
     }
     spots_when_spread_.resize(berths_.size());
     spots_when_spread_[index] = static_cast<int>(berths_.size());
@@ -328,7 +344,8 @@ class ChartMaker {
   std::vector<Berth> berths_;
   std::vector<int> spots_when_spread_;
   std::vector<int> known_;
-  std::vector<std::pair<int, Vec3>> edges_;
+  std::vector<unsigned> linked_;  // by spot: the points of the compass that it has a lane to
+  int edges_taken_ = 0;
   std::vector<std::pair<int, Lane>> lanes_;
 };
 
@@ -346,7 +363,9 @@ Chart::Chart(const World& world, const WorldState& state, const Body& body, cons
   for (const Vec3& feet : seeds.more) {
     if (spots_.size() < scope.most_spots) maker.spread_from(feet, 2 * pitch_, scope.most_spots);
   }
-  for (auto edges = maker.take_edges(); scope.beyond_edges && is_whole_ && !edges.empty(); edges = maker.take_edges()) {
+  while (scope.beyond_edges && is_whole_) {
+    const std::vector<std::pair<int, Vec3>> edges = maker.take_edges();
+    if (edges.empty()) break;
     for (const Vec3& feet : scope.beyond_edges(*this, edges)) maker.spread_from(feet, own_side, scope.most_spots);
   }
   maker.finish(rooms);

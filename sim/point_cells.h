@@ -5,7 +5,7 @@
 
 #include "level/geometry.h"
 
-namespace levelproof::lightmap {
+namespace levelproof {
 
 // Numbered points, by squares of the plan.
 class PointCells {
@@ -32,4 +32,4 @@ class PointCells {
   std::map<std::pair<long, long>, std::vector<int>> cells_;
 };
 
-}  // namespace levelproof::lightmap
+}  // namespace levelproof
