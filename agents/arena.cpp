@@ -107,8 +107,11 @@ std::vector<int> Arena::touching(const Chart& chart, const Marker& marker) const
       const double above = point.y - feet.y;
       if (above < -body.reach || above > body.height + body.jump_height + body.reach) continue;
       const Vec3 eye = feet + up(std::clamp(above, eyes_.standing, eyes_.standing + body.jump_height));
-      const auto sees_from = [&](const Vec3& from) { return sees_marker(walker_.world(), walker_.world_state(), from, point); };
-      if (sees_from(feet + up(body.radius)) || (walker_.world().in_sight(feet + up(body.radius), eye, walker_.world_state()) && sees_from(eye)))
+      const auto sees_from = [&](const Vec3& from) {
+        return sees_marker(walker_.world(), walker_.world_state(), from, point);
+      };
+      if (sees_from(feet + up(body.radius)) ||
+          (walker_.world().in_sight(feet + up(body.radius), eye, walker_.world_state()) && sees_from(eye)))
         found.push_back(spot);
     }
   }
@@ -159,13 +162,15 @@ void Arena::land_leaps() {
 
 std::span<const Bypass> Arena::bypasses_from(int spot) const {
   if (!has_bypass_[spot]) return {};
-  const auto [first, last] = std::equal_range(by_start_.begin(), by_start_.end(), Bypass{spot, 0, 0, 0}, [](const Bypass& a, const Bypass& b) { return a.from < b.from; });
+  const auto [first, last] = std::equal_range(by_start_.begin(), by_start_.end(), Bypass{spot, 0, 0, 0},
+                                              [](const Bypass& a, const Bypass& b) { return a.from < b.from; });
   return {first, last};
 }
 
 std::span<const Bypass> Arena::bypasses_to(int spot) const {
   if (!has_bypass_[spot]) return {};
-  const auto [first, last] = std::equal_range(by_end_.begin(), by_end_.end(), Bypass{0, spot, 0, 0}, [](const Bypass& a, const Bypass& b) { return a.to < b.to; });
+  const auto [first, last] = std::equal_range(by_end_.begin(), by_end_.end(), Bypass{0, spot, 0, 0},
+                                              [](const Bypass& a, const Bypass& b) { return a.to < b.to; });
   return {first, last};
 }
 

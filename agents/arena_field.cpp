@@ -53,7 +53,8 @@ class ArenaField::March {
     const bool is_on_axis = place % 2 == 0;
     for (const int side : {1, turn - 1}) {
       const int other = arena_.ring(to)[(place + turn / 2 + side) % turn];
-      if (other < 0 || !is_done_[other] || std::ranges::find(arena_.ring(spot), other) == arena_.ring(spot).end()) continue;
+      if (other < 0 || !is_done_[other] || std::ranges::find(arena_.ring(spot), other) == arena_.ring(spot).end())
+        continue;
       const Visit visit = is_on_axis ? across(to, spot, other) : across(to, other, spot);
       if (visit.cost < best.cost) best = visit;
     }

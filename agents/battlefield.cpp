@@ -32,19 +32,22 @@ Battlefield::Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_t
   }
   fields_.resize(sources.size());
   parallel_for(static_cast<int>(sources.size()), threads, [&](int index) {
-    fields_[index].emplace(arena, index < first_from ? ArenaField::Sense::Towards : ArenaField::Sense::From, sources[index]);
+    fields_[index].emplace(arena, index < first_from ? ArenaField::Sense::Towards : ArenaField::Sense::From,
+                           sources[index]);
   });
 }
 
 double Battlefield::cost_from(int side, int spot) const {
   double least = infinity;
-  for (int post = 0; post < std::ssize(camps_[side].posts); ++post) least = std::min(least, from_post(side, post).cost(spot));
+  for (int post = 0; post < std::ssize(camps_[side].posts); ++post)
+    least = std::min(least, from_post(side, post).cost(spot));
   return least;
 }
 
 int Battlefield::nearest_post(int side, const ArenaField& towards) const {
   const std::vector<Post>& posts = camps_[side].posts;
-  return static_cast<int>(std::ranges::min_element(posts, {}, [&](const Post& post) { return towards.cost(post.spot); }) - posts.begin());
+  return static_cast<int>(
+      std::ranges::min_element(posts, {}, [&](const Post& post) { return towards.cost(post.spot); }) - posts.begin());
 }
 
 Itinerary Battlefield::some_way(int side, int post, const ArenaField& towards, Random& random) const {

@@ -20,7 +20,8 @@ struct Camp {
 class Battlefield {
  public:
   // A team's goal is one that it guards, and that the others go for.
-  Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_teams, std::vector<const Marker*> goals, int threads);
+  Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_teams, std::vector<const Marker*> goals,
+              int threads);
 
   [[nodiscard]] const Arena& arena() const { return arena_; }
   [[nodiscard]] bool has_teams() const { return has_teams_; }

@@ -80,7 +80,8 @@ void Bot::look_round(std::span<const Figure> figures) {
   for (int index = 0; index < std::ssize(figures); ++index) {
     const Figure& figure = figures[index];
     const Vec3 offset = figure.feet - feet();
-    if (figure.side == side_ || !figure.is_alive || index == target_ || length_squared(offset) >= square(nearest)) continue;
+    if (figure.side == side_ || !figure.is_alive || index == target_ || length_squared(offset) >= square(nearest))
+      continue;
     if (dot(horizontal(offset), facing_) < least_cosine * length(horizontal(offset))) continue;
     if (!glimpse(figure, random_.chance(head_share_of_glances))) continue;
     nearest = length(offset);
@@ -95,7 +96,8 @@ std::optional<Shot> Bot::fire(std::span<const Figure> figures) {
   next_shot_ = std::max(next_shot_, now_ - turn_s) + 1 / skill_.fire_rate;
   has_fired_from_shelter_ = true;
   const Figure& target = figures[target_];
-  const double chance = skill_.accuracy * std::lerp(1.0, accuracy_at_range, distance(feet(), target.feet) / skill_.range) *
+  const double chance = skill_.accuracy *
+                        std::lerp(1.0, accuracy_at_range, distance(feet(), target.feet) / skill_.range) *
                         (is_moving_ ? accuracy_on_the_run : 1) * (target.is_moving ? accuracy_at_a_runner : 1);
   const Vec3 aim = point_on(target);
   return Shot{target_, aim, random_.chance(chance) && arena_.lines().shoots(eye(), aim)};

@@ -32,7 +32,9 @@ bool Bot::is_there() const {
   return !strider_.is_leaping() && (strider_.has_arrived() || towards_->cost(strider_.spot()) < near_);
 }
 
-bool Bot::hides_at(const Vec3& feet) const { return !arena_.lines().shoots(threat_, feet + up(arena_.eyes().crouching)); }
+bool Bot::hides_at(const Vec3& feet) const {
+  return !arena_.lines().shoots(threat_, feet + up(arena_.eyes().crouching));
+}
 
 // Anywhere in the spot's square, so that where the lattice happens to lie favours no side.
 std::optional<Bot::Shelter> Bot::shelter_at(int spot) {
@@ -65,7 +67,8 @@ bool Bot::seek_cover(double least_gain) {
     if ((arena_.cover(spot) & wanted) == 0 || !towards_->reaches(spot)) continue;
     const double gain = towards_->cost(strider_.spot()) - towards_->cost(spot);
     if (gain >= least_gain)
-      ranked.emplace_back(distance(feet(), arena_.feet(spot)) - worth_of_gain * gain + random_.uniform(0, whim_m), spot);
+      ranked.emplace_back(distance(feet(), arena_.feet(spot)) - worth_of_gain * gain + random_.uniform(0, whim_m),
+                          spot);
   }
   const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), most_shelters_tried));
   std::partial_sort(ranked.begin(), last, ranked.end());

@@ -321,7 +321,6 @@ class ChartMaker {
         if (!is_covered && length_squared(direction) == 1)
           is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
       }
-      
     }
     spots_when_spread_.resize(berths_.size());
     spots_when_spread_[index] = static_cast<int>(berths_.size());

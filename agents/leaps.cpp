@@ -2,13 +2,13 @@
 
 #include <set>
 
+#include <utility>
 #include "agents/pilot.h"
 #include "level/jump.h"
 #include "sim/free_heights.h"
 #include "sim/grid_search.h"
 #include "sim/near_triangles.h"
 #include "sim/parallel.h"
-#include <utility>
 
 namespace levelproof {
 namespace {

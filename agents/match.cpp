@@ -79,7 +79,8 @@ class Match {
     std::erase(others, at);
     player.visiting = player.random.pick(others);
     const ArenaField& towards = field_.towards_side(player.visiting);
-    const bool is_at_post = distance(player.bot->figure().feet, field_.camps()[at].posts[post].state.feet) < holding_range_m;
+    const bool is_at_post =
+        distance(player.bot->figure().feet, field_.camps()[at].posts[post].state.feet) < holding_range_m;
     player.bot->head_for(towards, is_at_post ? field_.some_way(at, post, towards, player.random) : Itinerary{}, 0);
   }
 
@@ -108,7 +109,8 @@ class Match {
     } else if (player.visiting >= 0 && player.bot->is_there()) {
       const std::vector<Post>& posts = field_.camps()[player.visiting].posts;
       const auto apart = [&](const Post& post) { return distance(post.state.feet, player.bot->figure().feet); };
-      send_hunting(player, player.visiting, static_cast<int>(std::ranges::min_element(posts, {}, apart) - posts.begin()));
+      send_hunting(player, player.visiting,
+                   static_cast<int>(std::ranges::min_element(posts, {}, apart) - posts.begin()));
     }
   }
 
@@ -191,14 +193,16 @@ bool can_be_played(const Battlefield& field, Mode mode) {
   for (int side = 0; side < field.sides(); ++side) {
     for (int target = 0; target < targets; ++target) {
       if (mode == Mode::Objective ? field.guards(side, target) : target == side) continue;
-      if (std::isfinite(field.cost_of(side, mode == Mode::Objective ? field.towards_goal(target) : field.towards_side(target))))
+      if (std::isfinite(
+              field.cost_of(side, mode == Mode::Objective ? field.towards_goal(target) : field.towards_side(target))))
         return true;
     }
   }
   return false;
 }
 
-MatchResult play_match(const Battlefield& field, const Bots& skill, const Fixture& fixture, const Spectator& spectator) {
+MatchResult play_match(const Battlefield& field, const Bots& skill, const Fixture& fixture,
+                       const Spectator& spectator) {
   return Match(field, skill, fixture).play(spectator);
 }
 

@@ -28,8 +28,8 @@ struct Kill {
 };
 
 struct MatchResult {
-  int winner = -1;      // a side; -1 for a draw
-  double duration = 0;  // s
+  int winner = -1;                        // a side; -1 for a draw
+  double duration = 0;                    // s
   std::optional<double> first_contact{};  // s until a bot first saw an enemy
   double fight_time = 0;                  // s in which some bot had an enemy under its gun
   std::int64_t turns = 0;                 // of living bots

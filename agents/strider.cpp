@@ -90,8 +90,8 @@ bool Strider::glide(const Vec3& point, int& ticks) {
   if (log_ != nullptr || !state_.is_standing() || !is_in_the_open(spot_, state_.feet)) return false;
   const double stride = walker_.body().speed * tick_s;
   const Vec3 way = horizontal(point - state_.feet);
-  const int count = std::min({ticks, static_cast<int>(std::ceil(length(way) / stride)),
-                              static_cast<int>(2 * walker_.body().radius / stride)});
+  const int count = std::min(
+      {ticks, static_cast<int>(std::ceil(length(way) / stride)), static_cast<int>(2 * walker_.body().radius / stride)});
   const Vec3 feet = state_.feet + clamp_length(way, stride * count);
   const int spot = chart.track(spot_, feet);
   if (count == 0 || spot < 0 || !is_in_the_open(spot, feet)) return false;
@@ -160,7 +160,8 @@ std::optional<Route> Strider::travel(const Arena& arena, const Post& post, const
     strider.advance(ticks_per_look);
   }
   if (!strider.has_arrived() || !towards.reaches(strider.spot_)) return std::nullopt;
-  const bool repeats = distance(replay(strider.walker_, route.legs.back()).back().feet, strider.state_.feet) < arrival_m;
+  const bool repeats =
+      distance(replay(strider.walker_, route.legs.back()).back().feet, strider.state_.feet) < arrival_m;
   return repeats ? std::optional(route) : std::nullopt;
 }
 

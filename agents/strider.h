@@ -16,7 +16,8 @@ struct Post {
 
 class Strider {
  public:
-  Strider(const Arena& arena, const Post& post) : arena_(arena), walker_(arena.walker()), state_(post.state), spot_(post.spot) {}
+  Strider(const Arena& arena, const Post& post)
+      : arena_(arena), walker_(arena.walker()), state_(post.state), spot_(post.spot) {}
 
   // It goes by `way` if one is given, and by the shortest once it has left that. The field must outlive the strider.
   void head_for(const ArenaField& towards, Itinerary way = {});

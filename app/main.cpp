@@ -81,6 +81,15 @@ void add_path_options(CLI::App& command, Options& options) {
   command.add_option("--body", options.body, "A walking body of the profile (player)")->type_name("NAME");
 }
 
+void add_sight_options(CLI::App& command, Options& options) {
+  add_level_options(command, options);
+  command.add_option("--points", options.points, "Lines of `x y z`: eyes, in the file's coordinates")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--eye", options.eye, "Raise each point by this much, if they lie on the floor (0)")
+      ->type_name("METRES");
+}
+
 void add_calibrate_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command.add_option("--captures", options.captures, "CSV with the columns x,y,z,dx,dy,dz,frame_ms")
@@ -111,6 +120,8 @@ constexpr std::array commands{
     Command{"bake", "Bake a level's lights into lightmaps", "bake level.glb --out baked", add_bake_options, run_bake},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
+    Command{"sight", "Print what is seen from each of your points", "sight level.glb --points points.txt",
+            add_sight_options, run_sight},
     Command{"calibrate", "Fit a device's frame time to captures, and write its profile",
             "calibrate level.glb --captures frames.csv --set device.target_fps=40 --out phone.toml",
             add_calibrate_options, run_calibrate},

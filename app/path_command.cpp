@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/commands.h"
+#include "app/point_files.h"
 #include "level/text.h"
 #include "reports/json_values.h"
 #include "scenarios/routes.h"
@@ -8,37 +9,10 @@
 namespace levelproof {
 namespace {
 
-// A comma separates numbers only where nothing else does, so a decimal comma is refused and not misread.
-std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words = split(line, " \t;");
-  for (std::string_view& word : words) {
-    if (word.ends_with(',')) word.remove_suffix(1);
-  }
-  return words.size() >= 6 ? words : split(line, " \t,");
-}
-
 std::vector<std::pair<Vec3, Vec3>> read_pairs(const std::string& file, const Frame& frame) {
-  const std::string text = decode_text(read_bytes(file));
+  const std::vector<Vec3> points = read_points(file, frame, 2);
   std::vector<std::pair<Vec3, Vec3>> pairs;
-  int line_number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++line_number;
-    std::vector<double> numbers;
-    for (const std::string_view word : words_of(line.substr(0, line.find('#')))) {
-      const std::optional<double> number = parse_number(word);
-      if (!number || std::abs(*number) > 1e9)
-        throw InputError(fmt::format("line {}: '{}' is not a coordinate", line_number, word));
-      numbers.push_back(*number);
-    }
-    if (numbers.empty()) continue;
-    if (numbers.size() != 6) {
-      throw InputError(
-          fmt::format("line {}: expected six numbers, `x y z x y z`, but found {}", line_number, numbers.size()));
-    }
-    pairs.emplace_back(frame.to_level({numbers[0], numbers[1], numbers[2]}),
-                       frame.to_level({numbers[3], numbers[4], numbers[5]}));
-  }
-  if (pairs.empty()) throw InputError("the file has no line `x y z x y z`");
+  for (std::size_t i = 0; i < points.size(); i += 2) pairs.emplace_back(points[i], points[i + 1]);
   return pairs;
 }
 
@@ -57,7 +31,7 @@ ExitCode run_path(const Options& options) {
   const Profile profile = profile_of(options);
   require_walker(profile, options.body);
   const Level level = level_of(options, profile);
-  const auto pairs = naming_source(options.pairs, [&] { return read_pairs(options.pairs, level.frame); });
+  const auto pairs = read_pairs(options.pairs, level.frame);
   Workspace workspace(level, profile, options.threads);
 
   ExitCode code = ExitPass;

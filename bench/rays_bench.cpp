@@ -5,6 +5,7 @@
 #endif
 
 #include "bench/workload.h"
+#include "sim/visibility_graph.h"
 #include "tests/support/bullet_referee.h"
 
 namespace levelproof::bench {
@@ -21,9 +22,64 @@ void cast_all(benchmark::State& state, const Workload& work, const IsBlocked& is
   state.counters["blocked"] = static_cast<double>(blocked) / static_cast<double>(state.items_processed());
 }
 
-std::array<float, 3> floats_of(const Vec3& v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+template <typename CountSeen>
+void count_pairs(benchmark::State& state, const Workload& work, const CountSeen& count_seen) {
+  constexpr int points = 2000;
+  std::vector<Vec3> eyes(points);
+  std::transform(work.lines.begin(), work.lines.begin() + points, eyes.begin(),
+                 [](const auto& line) { return line.first; });
+  std::int64_t seen = 0;
+  for ([[maybe_unused]] auto round : state) seen += count_seen(eyes);
+  state.SetItemsProcessed(state.iterations() * points * (points - 1) / 2);
+  state.counters["blocked"] = 1 - static_cast<double>(seen) / static_cast<double>(state.items_processed());
 }
+
+// Embree with nothing of ours round it.
+class BareEmbree {
+ public:
+  BareEmbree(const Level& level, const Vec3& origin) : origin_(origin) {
+    for (const Mesh& mesh : level.meshes) {
+      if (!mesh.surface.stops_sight) continue;
+      for (const auto& triangle : mesh.shape.triangles) {
+        for (const std::uint32_t corner : triangle) indices_.push_back(static_cast<unsigned>(corners_.size()) + corner);
+      }
+      for (const Vec3& vertex : mesh.shape.vertices) corners_.push_back(to_floats(vertex - origin));
+    }
+    corners_.emplace_back();  // Embree reads 16 bytes at the last vertex
+
+    rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
+    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, corners_.data(), 0, 12,
+                               corners_.size() - 1);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices_.data(), 0, 12,
+                               indices_.size() / 3);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene_.get(), geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(scene_.get());
+  }
+
+  [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const {
+    const auto [x, y, z] = to_floats(from - origin_);
+    const auto [dx, dy, dz] = to_floats(to - from);
+    RTCRay ray{x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
+#if RTC_VERSION_MAJOR >= 4
+    rtcOccluded1(scene_.get(), &ray);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded1(scene_.get(), &context, &ray);
+#endif
+    return ray.tfar < 0;
+  }
+
+ private:
+  Vec3 origin_;
+  std::vector<std::array<float, 3>> corners_;
+  std::vector<unsigned> indices_;
+  std::shared_ptr<RTCDeviceTy> device_{rtcNewDevice("threads=1"), rtcReleaseDevice};
+  std::shared_ptr<RTCSceneTy> scene_{rtcNewScene(device_.get()), rtcReleaseScene};
+};
 
 }  // namespace
 
@@ -47,46 +103,29 @@ void rays_bullet(benchmark::State& state, const Workload& work) {
   });
 }
 
-// Embree with nothing of ours round it.
 void rays_embree(benchmark::State& state, const Workload& work) {
-  const Vec3 origin = work.starts.front().feet;
-  std::vector<std::array<float, 3>> corners;
-  std::vector<unsigned> indices;
-  for (const Mesh& mesh : work.level.meshes) {
-    for (const auto& triangle : mesh.shape.triangles) {
-      for (const std::uint32_t corner : triangle) indices.push_back(static_cast<unsigned>(corners.size()) + corner);
-    }
-    for (const Vec3& vertex : mesh.shape.vertices) corners.push_back(floats_of(vertex - origin));
-  }
-  corners.emplace_back();  // Embree reads 16 bytes at the last vertex
+  const BareEmbree embree(work.level, work.starts.front().feet);
+  cast_all(state, work, [&](const Vec3& from, const Vec3& to) { return embree.blocks(from, to); });
+}
 
-  RTCDevice device = rtcNewDevice("threads=1");
-  RTCScene scene = rtcNewScene(device);
-  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
-  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, corners.data(), 0, 12,
-                             corners.size() - 1);
-  rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, indices.data(), 0, 12,
-                             indices.size() / 3);
-  rtcCommitGeometry(geometry);
-  rtcAttachGeometry(scene, geometry);
-  rtcCommitScene(scene);
-  cast_all(state, work, [&](const Vec3& from, const Vec3& to) {
-    const auto [x, y, z] = floats_of(from - origin);
-    const auto [dx, dy, dz] = floats_of(to - from);
-    RTCRay ray{x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
-#if RTC_VERSION_MAJOR >= 4
-    rtcOccluded1(scene, &ray);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcOccluded1(scene, &context, &ray);
-#endif
-    return ray.tfar < 0;
+void all_pairs_ours(benchmark::State& state, const Workload& work) {
+  const Sightlines lines(work.level, {});
+  count_pairs(state, work, [&](const std::vector<Vec3>& eyes) {
+    const VisibilityGraph graph(lines, eyes, 1);
+    std::int64_t ends = 0;
+    for (int point = 0; point < graph.size(); ++point) ends += graph.connectivity(point);
+    return ends / 2;
   });
-  rtcReleaseGeometry(geometry);
-  rtcReleaseScene(scene);
-  rtcReleaseDevice(device);
+}
+
+void all_pairs_embree(benchmark::State& state, const Workload& work) {
+  const BareEmbree embree(work.level, work.starts.front().feet);
+  count_pairs(state, work, [&](const std::vector<Vec3>& eyes) {
+    std::int64_t seen = 0;
+    for (auto from = eyes.begin(); from != eyes.end(); ++from)
+      seen += std::count_if(from + 1, eyes.end(), [&](const Vec3& to) { return !embree.blocks(*from, to); });
+    return seen;
+  });
 }
 
 }  // namespace levelproof::bench

@@ -1,6 +1,7 @@
 #include "reports/balance_files.h"
 
 #include "reports/balance_json.h"
+#include "reports/balance_map.h"
 
 namespace levelproof {
 
@@ -19,7 +20,7 @@ std::string to_tsv(const std::vector<Vantage>& vantages, const Frame& frame) {
 
 std::map<std::string, std::string> balance_files(const Level& /*level*/, const Report& report) {
   if (!report.balance) return {};
-  return {{"sight.tsv", to_tsv(report.balance->vantages, report.frame)}};
+  return {{"balance.png", balance_png(report)}, {"sight.tsv", to_tsv(report.balance->vantages, report.frame)}};
 }
 
 }  // namespace levelproof

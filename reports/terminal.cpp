@@ -4,6 +4,7 @@
 
 #include "level/device.h"
 #include "level/text.h"
+#include "reports/balance_text.h"
 
 namespace levelproof {
 namespace {
@@ -71,6 +72,9 @@ std::string terminal_summary(const Report& report) {
              fmt::format("{}: {} {}{}, from {}", view.device, view.measure, format_number(view.value), limit,
                          format_position(report.frame, view.position)),
              "");
+  }
+  if (report.balance) {
+    for (const std::string& line : balance_lines(*report.balance)) add_line("balance", line, "");
   }
   if (report.guessed_spawn && !report.islands.empty()) {
     const Island& largest = report.islands.front();

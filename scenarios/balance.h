@@ -15,7 +15,7 @@ struct SideWay {
   std::string target{};
   std::string kind{};              // "goal", or the item's own, such as "health"
   double value = 0;                // of an item
-  std::optional<double> length{};  // m, the mean over the spawns; empty if no way was found
+  std::optional<double> length{};  // m from the nearest; empty if no way was found
   double safety = 0;               // from 0 to 1
   Trail trail{};                   // to a goal, from the spawn that is nearest to it
 };
@@ -48,7 +48,7 @@ struct Contest {
   // The least win share that this many matches would call unfair nine times in ten; empty if none would do.
   std::optional<double> detectable_share{};
   std::optional<double> first_contact{};  // s, the median; empty if the sides never met
-  double fight_time = 0;                  // s of a match in which a bot has an enemy in sight; the mean
+  double fight_time = 0;                  // s of a match in which a bot can fire at an enemy; the mean
   double duration = 0;                    // s, the mean
 };
 

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "level/text.h"
+#include "scenarios/balance_check.h"
 #include "scenarios/budget_check.h"
 #include "scenarios/camera_check.h"
 #include "scenarios/creatures_check.h"
@@ -85,7 +86,7 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 std::vector<Check> built_in_checks() {
   return {
       reach_check(),   geometry_check(), creatures_check(), camera_check(),
-      portals_check(), lighting_check(), budget_check(),
+      portals_check(), lighting_check(), budget_check(),    balance_check(),
   };
 }
 

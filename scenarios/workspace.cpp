@@ -3,33 +3,10 @@
 #include <fmt/core.h>
 #include <omp.h>
 
+#include "agents/links.h"
 #include "sim/room_inference.h"
 
 namespace levelproof {
-
-namespace {
-
-// The end of a ladder lies against a wall, or out over the drop. The body steps off at the nearest ground within its
-// reach that is at about that height; failing that, it drops to whatever is below.
-std::optional<BodyState> step_off(Walker& walker, const Vec3& end) {
-  constexpr int rings = 4;
-  constexpr int bearings = 16;
-  const Body& body = walker.body();
-  const Target target{{end}, std::nullopt};
-  for (int ring = 0; ring <= rings; ++ring) {
-    for (int bearing = 0; bearing < (ring == 0 ? 1 : bearings); ++bearing) {
-      const double angle = 2 * std::numbers::pi * bearing / bearings;
-      const Vec3 offset =
-          Vec3{std::cos(angle), 0, std::sin(angle)} * ((body.radius + body.reach) * ring / (rings + 0.1));
-      const std::optional<BodyState> state = walker.settle(end + offset);
-      if (state && state->is_standing() && touches(target, walker, *state)) return state;
-    }
-  }
-  const std::optional<BodyState> below = walker.settle(end);
-  return below && below->is_standing() ? below : std::nullopt;
-}
-
-}  // namespace
 
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
     : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()), locks_(level) {}
@@ -80,9 +57,9 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
     if (entrance.kind != MarkerKind::Link) continue;
     bool is_paired = false;
     for (const Marker& exit : level.markers) {
-      if (exit.kind != MarkerKind::Link || exit.id != entrance.id || exit.far_end == entrance.far_end) continue;
+      if (!are_two_ends(entrance, exit)) continue;
       is_paired = true;
-      if ((entrance.far_end && exit.one_way) || !ground.grid().covers(exit.position)) continue;
+      if (!leads_to(entrance, exit) || !ground.grid().covers(exit.position)) continue;
       const std::optional<BodyState> arrival = step_off(ground.walker(), exit.position);
       if (arrival && ground.grid().covers(arrival->feet)) {
         const int from = ground.add_target(Target::of(entrance));

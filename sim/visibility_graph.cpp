@@ -29,7 +29,7 @@ int VisibilityGraph::count_of(std::span<const Word> bits) {
   return count;
 }
 
-// A breadth-first search that goes from the frontier or from what is left, whichever is less work .
+// A breadth-first search that goes from the frontier or from what is left, whichever is less work.
 Depths VisibilityGraph::depths_from(int point) const {
   std::vector<Word> left(words_, ~Word{0});
   if (size_ % word_bits != 0) left.back() >>= word_bits - size_ % word_bits;

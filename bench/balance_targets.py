@@ -1,0 +1,102 @@
+"""Measures how often `balance` calls a map unfair, how steady its figures are, and its speed on the default city."""
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from speed_targets import BUILD, ROOT, SHARED, Target, bake_program, cost_of_check, judge, rates
+
+sys.path.insert(0, str(ROOT / "tests/program"))
+from arenas import Arena  # noqa: E402
+
+HEADLINES = ("in_sight_percent", "isovist_area_m2", "sightline_m", "mean_depth", "exposure_percent",
+             "crouched_exposure_percent")
+
+
+def balance_of(level: Path | str, *settings: str) -> dict[str, Any]:
+    options = [word for setting in settings for word in ("--set", setting)]
+    command = [BUILD / "levelproof", "check", level, "--only", "balance", "--json", *options]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
+
+
+def fairness(folder: Path, seeds: int) -> list[Target]:
+    level, pairs = folder / "arena.obj", folder / "way.txt"
+    said: dict[str, list[str]] = {"mirrored": [], "cover removed": [], "way a third longer": []}
+    undecided = 0
+    for seed in range(seeds):
+        arena = Arena(seed)
+        level.write_text(arena.obj())
+        pairs.write_text(arena.blues_way())
+        way_m = float(subprocess.check_output([BUILD / "levelproof", "path", level, "--pairs", pairs]))
+        for kind, text in zip(said, (arena.obj(), arena.obj(blue_has_cover=False), arena.obj(True, way_m / 3))):
+            level.write_text(text)
+            report = balance_of(level, f"balance.seed={seed}")
+            undecided += report["checks"]["balance"] != "pass"
+            said[kind].append(" ".join(f["message"] for f in report["findings"] if f["code"] == "unfair"))
+    for kind, messages in said.items():
+        print(f"{kind}: of {seeds}, the matches alone would say unfair on {sum('bots win' in m for m in messages)}, "
+              f"and blue is named on {sum(m.startswith('blue') or ' blue has the adv' in m for m in messages)}")
+    shares = {kind: 100 * sum(map(bool, messages)) / seeds for kind, messages in said.items()}
+    return [("mirrored, % unfair", shares["mirrored"], None, 5),
+            ("cover removed, % unfair", shares["cover removed"], 90, None),
+            ("way a third longer, % unfair", shares["way a third longer"], 90, None),
+            ("inconclusive", undecided, None, 0)]
+
+
+def steadiness(folder: Path, seeds: int) -> list[Target]:
+    arenas = [folder / f"arena-{seed}.obj" for seed in range(seeds)]
+    for seed, level in enumerate(arenas):
+        level.write_text(Arena(seed).obj())
+    targets: list[Target] = []
+    for kind, levels in (("arenas", arenas), ("cities", [f"gen:city:{seed}" for seed in (1, 2, 3)])):
+        moves = []
+        for level in levels:
+            usual, doubled = (balance_of(level, "balance.matches=0", f"balance.points={points}")["metrics"]
+                              for points in (4000, 8000))
+            moves += [(100 * abs(doubled[f"balance.{name}"] / usual[f"balance.{name}"] - 1), name)
+                      for name in HEADLINES]
+        targets.append((f"twice the points on {kind}, largest move in % ({max(moves)[1]})", max(moves)[0], None, 5))
+    return targets
+
+
+def speed(folder: Path) -> list[Target]:
+    city, solids = folder / "city.glb", folder / "city.obj"
+    for file in (city, solids):
+        subprocess.check_call([BUILD / "levelproof", "generate", "city", "--seed", "1", "--out", file],
+                              stdout=subprocess.DEVNULL)
+    rate = rates("all_pairs", city)
+    targets: list[Target] = [("all pairs, % of Embree", 100 * rate["all_pairs/ours"] / rate["all_pairs/embree"], 80, None)]
+    if not SHARED.is_dir():
+        print(f"the city against a bake: skipped, because {SHARED} is absent")
+        return targets
+    bake = bake_program()
+    rounds = [(float(subprocess.check_output([bake, solids, "0.3"], stderr=subprocess.DEVNULL)),
+               cost_of_check(city, "reach"), cost_of_check(city, "balance")) for _ in range(3)]
+    bakes, *checks = zip(*rounds)
+    for name, usages, most in zip(("reach", "balance"), checks, (4, 20)):
+        seconds = statistics.median(usage.ru_utime + usage.ru_stime for usage in usages)
+        print(f"{name} {seconds:.2f} s, bake {statistics.median(bakes):.2f} s")
+        targets += [(f"{name} on the city, times a bake's CPU time", seconds / statistics.median(bakes), None, most),
+                    (f"{name} on the city, peak MB", max(usage.ru_maxrss for usage in usages) / 1024, None, 1000)]
+    return targets
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("fairness", "steadiness", "speed"))
+    only = parser.parse_args().only
+    seeds = int(os.environ.get("LEVELPROOF_SEEDS", 100))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        parts = {"fairness": lambda: fairness(folder, seeds), "steadiness": lambda: steadiness(folder, min(seeds, 20)),
+                 "speed": lambda: speed(folder)}
+        return max(judge(measure()) for part, measure in parts.items() if only in (None, part))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "scenarios/report.h"
+
+namespace levelproof {
+
+// The heat maps of a report that has a balance, as the bytes of a PNG.
+[[nodiscard]] std::string balance_png(const Report& report);
+
+}  // namespace levelproof
