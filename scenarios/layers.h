@@ -1,7 +1,52 @@
+// What a report's pages show beyond its findings. Positions are in the level's space.
 #pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "level/room_graph.h"
 
 namespace levelproof {
 
-struct Layers {};
+// A square of one floor.
+struct GroundValue {
+  Vec3 centre{};
+  float size = 0;  // m
+  float value = 0;
+};
+
+// One measure over the ground.
+struct GroundLayer {
+  // "clearance":  m from the body to the nearest wall or brink, where it gets from its spawns with no jump or drop
+  // "light":      lx on the player's body
+  // "draw_calls", "triangles": the most of four level views from there, a quarter turn apart
+  // "state":      the GroundState, where the report has no `ground` because `reach` was left out
+  std::string measure{};
+  std::string subject{};          // the body or the device
+  std::optional<double> limit{};  // that the measure is judged by
+  std::vector<GroundValue> squares{};
+  bool is_whole = true;  // false if the level is too large for it to cover
+};
+
+struct Advice {
+  std::string meaning{};
+  std::string remedy{};
+};
+
+// What belongs to one check.
+struct CheckAccount {
+  std::string name{};
+  std::string why_not_checked{};           // empty if it was
+  std::vector<int> doubts{};               // indices into Report::doubts
+  std::map<std::string, Advice> advice{};  // by the codes of its findings
+};
+
+struct Layers {
+  std::vector<GroundLayer> ground{};
+  std::optional<RoomGraph> rooms{};    // the level's own, or else inferred, if a check needed them
+  std::vector<CheckAccount> checks{};  // in the order that they are run
+};
 
 }  // namespace levelproof

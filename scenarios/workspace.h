@@ -42,6 +42,8 @@ class Workspace {
 
   // The level's own, or else inferred.
   [[nodiscard]] const Rooms& rooms();
+  // Empty until they have been asked for.
+  [[nodiscard]] const std::optional<Rooms>& known_rooms() const { return rooms_; }
 
   [[nodiscard]] Survey& survey(const Setting& setting);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
