@@ -24,7 +24,7 @@ struct Player {
 class Match {
  public:
   Match(const Battlefield& field, const Bots& skill, const Fixture& fixture)
-      : field_(field), skill_(skill), fixture_(fixture), held_turns_(field.sides()) {
+      : field_(field), skill_(skill), fixture_(fixture), held_turns_(field.sides()), kills_(field.sides()) {
     Random seeds(fixture.seed);
     const int squad_size = field.has_teams() ? static_cast<int>(skill.team_size) : 1;
     players_.reserve(fixture.sides.size() * squad_size);
@@ -139,7 +139,9 @@ class Match {
       Bot& target = *players_[shots_[i]->target].bot;
       if (!target.is_alive()) continue;
       target.suffer(*shots_[i], figures_[i].head());
-      if (!target.is_alive()) result_.kills.push_back({players_[i].bot->strider().spot(), target.strider().spot()});
+      if (target.is_alive()) continue;
+      result_.kills.push_back({players_[i].bot->strider().spot(), target.strider().spot()});
+      ++kills_[players_[i].side];
     }
   }
 
@@ -170,8 +172,11 @@ class Match {
     return std::ranges::count_if(fixture_.sides, [&](int side) { return score_of(side) > 0; }) < 2;
   }
 
+  // Where no side has held the goals for longest, kills decide.
   [[nodiscard]] int leader() const {
-    const auto score = [&](int side) { return score_of(side); };
+    const auto score = [&](int side) {
+      return std::pair(score_of(side), fixture_.mode == Mode::Objective ? kills_[side] : 0);
+    };
     const int best = std::ranges::max(fixture_.sides, {}, score);
     return std::ranges::count(fixture_.sides, score(best), score) == 1 ? best : -1;
   }
@@ -183,6 +188,7 @@ class Match {
   std::vector<Figure> figures_;
   std::vector<std::optional<Shot>> shots_;
   std::vector<int> held_turns_;  // by side
+  std::vector<int> kills_;
   MatchResult result_;
 };
 

@@ -18,9 +18,9 @@ std::string to_tsv(const std::vector<Vantage>& vantages, const Frame& frame) {
   return text;
 }
 
-std::map<std::string, std::string> balance_files(const Level& /*level*/, const Report& report) {
+std::map<std::string, std::string> balance_files(const Level& level, const Report& report) {
   if (!report.balance) return {};
-  return {{"balance.png", balance_png(report)}, {"sight.tsv", to_tsv(report.balance->vantages, report.frame)}};
+  return {{"balance.png", balance_png(level, report)}, {"sight.tsv", to_tsv(report.balance->vantages, report.frame)}};
 }
 
 }  // namespace levelproof

@@ -4,6 +4,7 @@
 
 #include "reports/balance_text.h"
 #include "reports/map_panel.h"
+#include "reports/plan_walls.h"
 
 namespace levelproof {
 namespace {
@@ -24,6 +25,9 @@ constexpr Font caption_font{14, map_colors::ink, true};
 constexpr Font body_font{13, map_colors::ink};
 constexpr Font small_font{11, map_colors::ink};
 constexpr Color bare{0xDADADA};
+constexpr Color wall_color{0x555555};
+constexpr double wall_m = 0.7;
+constexpr Color choke_color{0xCC2288};
 constexpr std::array<Color, 4> side_colors{{{0xD55E00}, {0x0072B2}, {0x009E73}, {0xCC79A7}}};
 // From light to dark, so that it reads without its hues.
 constexpr std::array<std::array<double, 3>, 4> ramp{{{255, 245, 190}, {120, 198, 160}, {40, 120, 180}, {30, 20, 90}}};
@@ -72,8 +76,9 @@ double top_of(const Balance& balance, const Heat& heat) {
 
 class Panel {
  public:
-  Panel(Canvas& canvas, const Report& report, const Storey& storey, const PanelLayout& layout)
-      : canvas_(canvas), report_(report), balance_(*report.balance), storey_(storey), layout_(layout) {}
+  Panel(Canvas& canvas, const Report& report, const Storey& storey, const std::vector<WallLine>& walls,
+        const PanelLayout& layout)
+      : canvas_(canvas), report_(report), balance_(*report.balance), storey_(storey), walls_(walls), layout_(layout) {}
 
   void draw_heat(const Heat& heat, const std::string& suffix) {
     const double top = top_of(balance_, heat);
@@ -105,7 +110,7 @@ class Panel {
       if (!storey_.holds(choke.position.y)) continue;
       const Vec3 half = choke.across * std::max(choke.width / 2, 3 / layout_.scale);
       canvas_.stroke(std::array{layout_.pixel_of(choke.position - half), layout_.pixel_of(choke.position + half)},
-                     map_colors::ink, 4);
+                     choke_color, 4);
       label(choke.position, fmt::format("{:.1f} m, {:.0f}%", choke.width, 100 * choke.traffic), labels);
     }
     draw_axes(canvas_, report_.frame, layout_);
@@ -128,6 +133,9 @@ class Panel {
       if (storey_.holds(cell.centre.y))
         canvas_.fill(Rectangle{at.x - size / 2, at.y - size / 2, size, size}, color_of(cell));
     }
+    for (const WallLine& wall : walls_)
+      canvas_.stroke(std::array{layout_.pixel_of(wall.from), layout_.pixel_of(wall.to)}, wall_color,
+                     std::min(1.0, layout_.scale * wall_m));
   }
 
   void draw_spawns() {
@@ -165,6 +173,7 @@ class Panel {
   const Report& report_;
   const Balance& balance_;
   const Storey& storey_;
+  const std::vector<WallLine>& walls_;
   PanelLayout layout_;
 };
 
@@ -175,9 +184,20 @@ std::vector<Storey> storeys_of(const Balance& balance) {
   return find_storeys(ground);
 }
 
+std::vector<WallLine> walls_of(const Level& level, const Balance& balance, const Storey& storey) {
+  PlanWalls walls;
+  const auto across = static_cast<int>(std::ceil(balance.cell_size / PlanWalls::widest_spacing_m));
+  const auto offset = [&](int index) { return ((index + 0.5) / across - 0.5) * balance.cell_size; };
+  for (const HeatCell& cell : balance.cells) {
+    for (int i = 0; storey.holds(cell.centre.y) && i < across * across; ++i)
+      walls.note_ground(cell.centre + Vec3{offset(i % across), 0, offset(i / across)}, true);
+  }
+  return walls.lines_of(level);
+}
+
 }  // namespace
 
-std::string balance_png(const Report& report) {
+std::string balance_png(const Level& level, const Report& report) {
   const Balance& balance = *report.balance;
   Box view;
   for (const HeatCell& cell : balance.cells) view.add(cell.centre);
@@ -204,12 +224,14 @@ std::string balance_png(const Report& report) {
       canvas.disc({margin_px + 5, y - 5}, 5, color_of_side(balance, i));
     canvas.text({margin_px + 16, y}, lines[i], body_font);
   }
+  std::vector<WallLine> walls;
   for (std::size_t i = 0; i < storeys.size() * panels; ++i) {
     const std::size_t row = i / columns;
     const Rectangle area{margin_px + axis_px + static_cast<double>(i % columns) * column_px,
                          top_px + static_cast<double>(row) * row_px + caption_px, view.size().x * scale,
                          view.size().z * scale};
-    Panel panel(canvas, report, storeys[i / panels], {area, view, scale});
+    if (i % panels == 0) walls = walls_of(level, balance, storeys[i / panels]);
+    Panel panel(canvas, report, storeys[i / panels], walls, {area, view, scale});
     const std::string suffix = storeys.size() > 1 ? fmt::format(", storey {}", i / panels + 1) : "";
     if (i % panels == 0) {
       panel.draw_overview(suffix);

@@ -56,9 +56,12 @@ void Canvas::clip(const Rectangle& area) {
 
 void Canvas::fill(const Rectangle& area, Color color) {
   cairo_t* context = cairo_->with(color);
-  const double left = std::round(area.x);
-  const double top = std::round(area.y);
-  cairo_rectangle(context, left, top, std::round(area.x + area.width) - left, std::round(area.y + area.height) - top);
+  // Two squares reckon the edge that they share a hair apart, which must not round two ways.
+  constexpr double tie_break_px = 1e-4;
+  const auto whole = [](double at) { return std::round(at + tie_break_px); };
+  const double left = whole(area.x);
+  const double top = whole(area.y);
+  cairo_rectangle(context, left, top, whole(area.x + area.width) - left, whole(area.y + area.height) - top);
   cairo_fill(context);
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
 #include "level/text.h"
+#include "reports/plan_walls.h"
 
 namespace levelproof {
 namespace {
@@ -15,13 +14,9 @@ constexpr double symbol_px = 7;
 constexpr double badge_px = 10;
 constexpr double least_tick_spacing_px = 70;
 constexpr std::size_t longest_label = 40;
-// Walls are cut at this height above the ground next to them, as on an architect's plan.
-constexpr double wall_cut_m = 0.5;
-constexpr double height_cell_m = 0.5;
 constexpr double same_spot_m = 0.7;
 // Unreached ground this far above the ground beside it is a roof, which would show through every gap.
 constexpr double roof_height_m = 1.9;
-constexpr double steepest_floor_normal_y = 0.7;
 
 Color color_of(GroundState state) {
   constexpr std::array colors{map_colors::reached, map_colors::trapped, map_colors::undecided, map_colors::cut_off};
@@ -36,7 +31,10 @@ class Panel {
   void draw() {
     canvas_.clip(layout_.area);
     draw_ground();
-    draw_walls();
+    for (const WallLine& wall : walls_.lines_of(level_)) {
+      canvas_.stroke(std::array{pixel_of(wall.from), pixel_of(wall.to)},
+                     wall.is_door ? map_colors::spawn : map_colors::ink, wall.is_door ? 3 : 1.3);
+    }
     for (const Finding& finding : report_.findings) {
       if (finding.subject.empty()) draw_trail(finding.trail, color_of(finding), 1.2);
     }
@@ -53,9 +51,6 @@ class Panel {
  private:
   [[nodiscard]] Pixel pixel_of(const Vec3& point) const { return layout_.pixel_of(point); }
   [[nodiscard]] bool is_here(const Vec3& position) const { return storey_.holds(ground_height_for(report_, position)); }
-  [[nodiscard]] static std::pair<long, long> height_cell(const Vec3& point) {
-    return {std::lround(point.x / height_cell_m), std::lround(point.z / height_cell_m)};
-  }
 
   // Reached ground lies on top of the rest, and higher ground on top of lower. Higher ground is lighter.
   void draw_ground() {
@@ -68,10 +63,11 @@ class Panel {
       if (!is_below && patch.state == GroundState::Reached) heights.add(patch.centre);
     }
     for (const GroundPatch* patch : patches) {
-      if (storey_.holds(patch->centre.y) && patch->size <= 4 * height_cell_m) note_height(*patch);
+      if (storey_.holds(patch->centre.y) && patch->size <= PlanWalls::widest_spacing_m)
+        walls_.note_ground(patch->centre, is_reached(*patch));
     }
     std::erase_if(patches, [&](const GroundPatch* patch) {
-      return !is_reached(*patch) && patch->centre.y > ground_near(patch->centre) + roof_height_m;
+      return !is_reached(*patch) && patch->centre.y > walls_.ground_near(patch->centre) + roof_height_m;
     });
     const auto order = [&](const GroundPatch* patch) {
       const bool is_cut_off = !is_reached(*patch);
@@ -86,73 +82,6 @@ class Panel {
       const Pixel corner = pixel_of(patch->centre - Vec3{patch->size / 2, 0, patch->size / 2});
       canvas_.fill(Rectangle{corner.x, corner.y, patch->size * layout_.scale, patch->size * layout_.scale}, color);
     }
-  }
-
-  void note_height(const GroundPatch& patch) {
-    const double rank = is_reached(patch) ? 0 : 1;
-    const auto entry = ground_heights_.try_emplace(height_cell(patch.centre), rank, patch.centre.y).first;
-    entry->second = std::min(entry->second, {rank, patch.centre.y});
-  }
-
-  // The height of this storey's ground at a point, or else the lowest next to it; infinity if there is none.
-  [[nodiscard]] double ground_near(const Vec3& point) const {
-    const auto [x, z] = height_cell(point);
-    std::pair<double, double> best{infinity, infinity};
-    for (long ring = 0; ring <= 3 && best.first > 0; ++ring) {
-      const long side = 2 * ring + 1;
-      for (long offset = 0; offset < side * side; ++offset) {
-        const auto found = ground_heights_.find({x + offset % side - ring, z + offset / side - ring});
-        if (found != ground_heights_.end()) best = std::min(best, found->second);
-      }
-    }
-    return best.second;
-  }
-
-  void draw_walls() {
-    for (const Mesh& mesh : level_.meshes) {
-      if (!mesh.surface.stops_bodies) continue;
-      for (const auto& [a, b, c] : mesh.shape.triangles) {
-        draw_wall({mesh.shape.vertices[a], mesh.shape.vertices[b], mesh.shape.vertices[c]}, mesh.door >= 0);
-      }
-    }
-  }
-
-  // The ground's height changes along a wall, so the wall is cut once for each height that is found beside it.
-  void draw_wall(const std::array<Vec3, 3>& corners, bool is_door) {
-    if (std::abs(normalized(cross(corners[1] - corners[0], corners[2] - corners[0])).y) > steepest_floor_normal_y)
-      return;
-    std::vector<long> cuts;  // in units of `wall_cut_m / 2`
-    for (int edge = 0; edge < 3; ++edge) {
-      for_each_piece(corners[edge], corners[(edge + 1) % 3], [&](const Vec3& from, const Vec3&) {
-        if (const double ground = ground_near(from); std::isfinite(ground)) cuts.push_back(cut_above(ground));
-      });
-    }
-    std::ranges::sort(cuts);
-    cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
-    for (const long cut : cuts) {
-      const double height = static_cast<double>(cut) * wall_cut_m / 2 + 1e-3;
-      std::vector<Vec3> ends;
-      for (int edge = 0; edge < 3; ++edge) {
-        const Vec3& from = corners[edge];
-        const Vec3& to = corners[(edge + 1) % 3];
-        if ((from.y < height) != (to.y < height)) ends.push_back(lerp(from, to, (height - from.y) / (to.y - from.y)));
-      }
-      if (ends.size() != 2) continue;
-      for_each_piece(ends[0], ends[1], [&](const Vec3& from, const Vec3& to) {
-        const double ground = ground_near(lerp(from, to, 0.5));
-        if (std::isfinite(ground) && cut_above(ground) == cut)
-          canvas_.stroke(std::array{pixel_of(from), pixel_of(to)}, is_door ? map_colors::spawn : map_colors::ink,
-                         is_door ? 3 : 1.3);
-      });
-    }
-  }
-
-  [[nodiscard]] static long cut_above(double ground) { return std::lround((ground + wall_cut_m) / (wall_cut_m / 2)); }
-
-  template <typename Visit>
-  static void for_each_piece(const Vec3& from, const Vec3& to, const Visit& visit) {
-    const int count = static_cast<int>(horizontal_distance(from, to) / height_cell_m) + 1;
-    for (int i = 0; i < count; ++i) visit(lerp(from, to, 1.0 * i / count), lerp(from, to, (i + 1.0) / count));
   }
 
   void draw_trail(const Trail& trail, Color color, double width) {
@@ -247,7 +176,7 @@ class Panel {
   const Report& report_;
   const Storey& storey_;
   const PanelLayout& layout_;
-  std::map<std::pair<long, long>, std::pair<double, double>> ground_heights_;  // reached ground first, then the lowest
+  PlanWalls walls_;
   std::vector<Rectangle> taken_;
   std::vector<std::pair<Pixel, std::string>> labels_;
 };

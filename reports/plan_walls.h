@@ -1,0 +1,35 @@
+// The walls of one storey, cut a little above the ground next to them, as on an architect's plan.
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+struct WallLine {
+  Vec3 from;
+  Vec3 to;
+  bool is_door;
+};
+
+class PlanWalls {
+ public:
+  static constexpr double cell_m = 0.5;
+  // Ground that is noted further apart than this leaves gaps in the walls.
+  static constexpr double widest_spacing_m = 4 * cell_m;
+
+  void note_ground(const Vec3& point, bool is_reached);
+  // The height of the ground at a point, or else the lowest next to it; infinity if there is none.
+  [[nodiscard]] double ground_near(const Vec3& point) const;
+  [[nodiscard]] std::vector<WallLine> lines_of(const Level& level) const;
+
+ private:
+  void cut(const std::array<Vec3, 3>& corners, bool is_door, std::vector<WallLine>& lines) const;
+
+  std::map<std::pair<long, long>, std::pair<double, double>> heights_;  // reached ground first, then the lowest
+};
+
+}  // namespace levelproof
