@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/option_values.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -9,18 +10,6 @@ namespace {
 
 constexpr const char* project_profile = "levelproof.toml";
 constexpr std::string_view generated_prefix = "gen:";
-
-Vec3 parse_point(const std::string& text, std::string_view option) {
-  std::vector<double> numbers;
-  const std::vector<std::string_view> words = split(text, ", ()[]");
-  for (const std::string_view word : words) {
-    if (const std::optional<double> number = parse_number(word)) numbers.push_back(*number);
-  }
-  if (words.size() != 3 || numbers.size() != 3) {
-    throw InputError(fmt::format("--{} {}: expected three numbers, as in --{} 1.5,0,-2", option, text, option));
-  }
-  return {numbers[0], numbers[1], numbers[2]};
-}
 
 void add_markers(Level& level, MarkerKind kind, const std::vector<std::string>& points) {
   const std::string stem(name_of(kind));
@@ -66,6 +55,24 @@ Level stored_level(const Options& options, const ImportOptions& import) {
 
 }  // namespace
 
+Vec3 parse_point(const std::string& text, std::string_view option) {
+  std::vector<double> numbers;
+  const std::vector<std::string_view> words = split(text, ", ()[]");
+  for (const std::string_view word : words) {
+    if (const std::optional<double> number = parse_number(word)) numbers.push_back(*number);
+  }
+  if (words.size() != 3 || numbers.size() != 3) {
+    throw InputError(fmt::format("--{} {}: expected three numbers, as in --{} 1.5,0,-2", option, text, option));
+  }
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+Frame frame_of(const Options& options) {
+  if (!(options.scale > 0 && std::isfinite(options.scale)))
+    throw InputError("--scale must be a number of metres above 0");
+  return {options.scale, lower_case(options.up_axis) == "z" ? UpAxis::Z : UpAxis::Y};
+}
+
 // `generate` has no profile, so there a rule needs no kind before it.
 Order order_of(const Options& options, const std::string& kind, const std::string& seed) {
   if (seed.empty()) throw InputError("the seed is empty");
@@ -109,9 +116,7 @@ Profile profile_of(const Options& options) {
 }
 
 Level level_of(const Options& options, const Profile& profile) {
-  if (!(options.scale > 0 && std::isfinite(options.scale)))
-    throw InputError("--scale must be a number of metres above 0");
-  ImportOptions import{{options.scale, lower_case(options.up_axis) == "z" ? UpAxis::Z : UpAxis::Y}, {}};
+  ImportOptions import{frame_of(options), {}};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
   Level level =
       options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);

@@ -1,5 +1,4 @@
-
-
+#include <Eigen/Geometry>
 #include <nlohmann/json.hpp>
 
 #include "level/export.h"
@@ -57,10 +56,27 @@ Json extras_of(const NodeExtras& extras) {
   return json;
 }
 
+// As x, y, z, w.
+Eigen::Vector4d rotation_of(const Pose& pose) {
+  const Vec3 z = normalized(pose.forward);
+  Vec3 x = normalized(cross(pose.top, z));
+  if (x == Vec3{}) x = normalized(cross({z.y, z.z, -z.x}, z));
+  const Vec3 y = cross(z, x);
+  const Eigen::Matrix3d axes{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}};
+  return Eigen::Quaterniond(axes).normalized().coeffs();
+}
+
+// Another file's colour may lie outside the range that glTF allows.
+template <std::size_t Size>
+std::array<double, Size> in_unit_range(std::array<double, Size> colour) {
+  for (double& part : colour) part = std::clamp(part, 0.0, 1.0);
+  return colour;
+}
+
 // tinygltf's own writer cannot put an image into the binary chunk.
 class GlbWriter {
  public:
-  explicit GlbWriter(const Scene& scene) : scene_(scene) {}
+  GlbWriter(const Scene& scene, const Animation* animation) : scene_(scene), animation_(animation) {}
 
   std::string write() {
     json_["asset"] = {{"version", "2.0"}, {"generator", "levelproof"}};
@@ -68,6 +84,7 @@ class GlbWriter {
     for (int material = 0; material < std::ssize(scene_.materials); ++material) add_material(material);
     for (const SceneNode& node : scene_.nodes) add_node(node);
     for (const Light& light : scene_.lights) add_light(light);
+    if (animation_ != nullptr) add_animation();
     Json scene{{"nodes", roots_}};
     if (!scene_.room_graph.empty()) scene["extras"][room_graph_key] = Json::parse(scene_.room_graph);
     json_["scene"] = 0;
@@ -89,12 +106,13 @@ class GlbWriter {
     return add("bufferViews", std::move(view));
   }
 
-  int add_attribute(const std::vector<float>& values, std::size_t width) {
-    const int view = add_view(values.data(), values.size() * sizeof(float), TINYGLTF_TARGET_ARRAY_BUFFER);
+  int add_attribute(const std::vector<float>& values, std::size_t width, int target = TINYGLTF_TARGET_ARRAY_BUFFER) {
+    constexpr std::array types{"SCALAR", "VEC2", "VEC3", "VEC4"};
+    const int view = add_view(values.data(), values.size() * sizeof(float), target);
     return add("accessors", {{"bufferView", view},
                              {"componentType", TINYGLTF_COMPONENT_TYPE_FLOAT},
                              {"count", values.size() / width},
-                             {"type", width == 2 ? "VEC2" : "VEC3"}});
+                             {"type", types.at(width - 1)}});
   }
 
   int add_vectors(const std::vector<Vec3>& vectors, bool needs_bounds) {
@@ -124,8 +142,10 @@ class GlbWriter {
     }
     Json primitive;
     primitive["attributes"]["POSITION"] = add_vectors(positions, true);
-    primitive["attributes"]["NORMAL"] = add_vectors(normals, false);
-    primitive["attributes"]["TEXCOORD_0"] = add_attribute(coordinates, 2);
+    if (animation_ == nullptr) {
+      primitive["attributes"]["NORMAL"] = add_vectors(normals, false);
+      primitive["attributes"]["TEXCOORD_0"] = add_attribute(coordinates, 2);
+    }
     const int view = add_view(shape.triangles.data(), shape.triangles.size() * sizeof(shape.triangles[0]),
                               TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
     primitive["indices"] = add("accessors", {{"bufferView", view},
@@ -138,7 +158,8 @@ class GlbWriter {
 
   void add_material(int index) {
     const Material& material = scene_.materials[index];
-    Json surface{{"baseColorFactor", material.base_color}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}};
+    Json surface{
+        {"baseColorFactor", in_unit_range(material.base_color)}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}};
     if (const auto texture = scene_.textures.find(index); texture != scene_.textures.end()) {
       const std::string png = png_of(texture->second);
       const int view = add_view(png.data(), png.size());
@@ -148,7 +169,7 @@ class GlbWriter {
     Json json{{"name", material.name}, {"pbrMetallicRoughness", surface}};
     if (material.double_sided) json["doubleSided"] = true;
     if (material.transparent) json["alphaMode"] = "BLEND";
-    if (material.emission != std::array<double, 3>{}) json["emissiveFactor"] = material.emission;
+    if (material.emission != std::array<double, 3>{}) json["emissiveFactor"] = in_unit_range(material.emission);
     add("materials", std::move(json));
   }
 
@@ -171,7 +192,7 @@ class GlbWriter {
     constexpr std::array kinds{"point", "spot", "directional"};
     Json json{{"name", light.name},
               {"type", kinds.at(static_cast<std::size_t>(light.kind))},
-              {"color", light.color},
+              {"color", in_unit_range(light.color)},
               {"intensity", light.intensity}};
     if (std::isfinite(light.range)) json["range"] = light.range;
     if (light.kind == LightKind::Spot)
@@ -185,6 +206,49 @@ class GlbWriter {
     roots_.push_back(add("nodes", std::move(node)));
   }
 
+  void add_animation() {
+    for (const SceneCamera& camera : animation_->cameras) {
+      const Json lens{
+          {"yfov", radians(camera.field_of_view)}, {"aspectRatio", camera.aspect}, {"znear", camera.near_plane}};
+      const int added =
+          add("cameras", {{"name", scene_.nodes[camera.node].name}, {"type", "perspective"}, {"perspective", lens}});
+      json_["nodes"][camera.node]["camera"] = added;
+    }
+    Json clip{{"name", animation_->name}};
+    for (const NodeMotion& motion : animation_->motions) add_motion(motion, clip);
+    if (clip.contains("channels")) add("animations", std::move(clip));
+  }
+
+  // What does not change gets no channel.
+  void add_motion(const NodeMotion& motion, Json& clip) {
+    std::vector<float> times;
+    std::map<std::string, std::vector<float>> paths;
+    Eigen::Vector4d last = Eigen::Vector4d::Zero();
+    for (const Pose& pose : motion.poses) {
+      times.push_back(static_cast<float>(pose.time));
+      // Of the two quaternions of a rotation, the nearer one keeps it from turning the long way round.
+      const Eigen::Vector4d rotation = rotation_of(pose);
+      last = rotation * (rotation.dot(last) < 0 ? -1 : 1);
+      for (const double part : last) paths["rotation"].push_back(static_cast<float>(part));
+      std::ranges::copy(to_floats(pose.position), std::back_inserter(paths["translation"]));
+      std::ranges::copy(to_floats(pose.scale), std::back_inserter(paths["scale"]));
+    }
+    int input = -1;
+    for (const auto& [path, values] : paths) {
+      const auto width = static_cast<std::ptrdiff_t>(values.size() / times.size());
+      json_["nodes"][motion.node][path] = std::vector(values.begin(), values.begin() + width);
+      if (std::equal(values.begin() + width, values.end(), values.begin())) continue;
+      if (input < 0) {
+        input = add_attribute(times, 1, 0);
+        json_["accessors"][input].update({{"min", Json::array({times.front()})}, {"max", Json::array({times.back()})}});
+      }
+      const std::size_t sampler = clip.contains("samplers") ? clip["samplers"].size() : 0;
+      const Json target{{"node", motion.node}, {"path", path}};
+      clip["channels"].push_back({{"sampler", sampler}, {"target", target}});
+      clip["samplers"].push_back({{"input", input}, {"output", add_attribute(values, width, 0)}});
+    }
+  }
+
   // A light shines along its node's -z.
   [[nodiscard]] static Json rotation_towards(const Vec3& direction) {
     const Vec3 forward{0, 0, -1};
@@ -194,6 +258,7 @@ class GlbWriter {
   }
 
   const Scene& scene_;
+  const Animation* animation_;
   Json json_;
   Json roots_ = Json::array();
   std::string binary_;
@@ -201,6 +266,8 @@ class GlbWriter {
 
 }  // namespace
 
-std::string export_glb(const Scene& scene) { return GlbWriter(scene).write(); }
+std::string export_glb(const Scene& scene) { return GlbWriter(scene, nullptr).write(); }
+
+std::string export_glb(const Scene& scene, const Animation& animation) { return GlbWriter(scene, &animation).write(); }
 
 }  // namespace levelproof

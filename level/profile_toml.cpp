@@ -1,12 +1,14 @@
+#include "level/profile_toml.h"
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <functional>
+#include <span>
 
 #include "level/balance_keys.h"
 #include "level/device.h"
 #include "level/lighting_keys.h"
-#include "level/profile.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -50,7 +52,7 @@ struct Assignment {
 
   // The words are in the order of the enumeration.
   template <typename Enum>
-  [[nodiscard]] Enum choice(const std::vector<std::string>& words) const {
+  [[nodiscard]] Enum choice(std::span<const std::string_view> words) const {
     const auto found = std::ranges::find(words, value->value_or(std::string()));
     if (found == words.end()) refuse(fmt::format("one of \"{}\"", fmt::join(words, "\", \"")));
     return static_cast<Enum>(found - words.begin());
@@ -81,7 +83,7 @@ void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   add_number_setters(setters, "body." + name, body_keys, body);
   setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
   setters[fmt::format("body.{}.moves", name)] = [&](const Assignment& s) {
-    body.moves = s.choice<Locomotion>({"walk", "fly", "crawl", "slither"});
+    body.moves = s.choice<Locomotion>(locomotion_names);
   };
 }
 
@@ -114,9 +116,7 @@ Setters setters_of(Device& device) {
   }
   add_source("model");
   setters["device.name"] = [&](const Assignment& s) { device.name = s.text(); };
-  setters["device.culling"] = [&](const Assignment& s) {
-    device.culling = s.choice<Culling>({culling_names.begin(), culling_names.end()});
-  };
+  setters["device.culling"] = [&](const Assignment& s) { device.culling = s.choice<Culling>(culling_names); };
   return setters;
 }
 
@@ -124,9 +124,7 @@ Setters setters_of(Profile& profile) {
   Setters setters{{"format", check_format}};
   setters["world.open_edges"] = [&](const Assignment& s) { profile.open_edges = s.flag(); };
   setters["navmesh.cell_size"] = [&](const Assignment& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
-  setters["camera.rig"] = [&](const Assignment& s) {
-    profile.camera.rig = s.choice<Rig>({"planned", "spring-arm", "first-person"});
-  };
+  setters["camera.rig"] = [&](const Assignment& s) { profile.camera.rig = s.choice<Rig>(rig_names); };
   add_number_setters(setters, "camera", camera_keys, profile.camera);
   add_number_setters(setters, "lighting", lighting_keys, profile.lighting);
   add_number_setters(setters, "balance", fairness_keys, profile.balance);
@@ -145,7 +143,7 @@ Setters setters_of(Profile& profile) {
 void apply(const Assignment& setting, const Setters& setters, Profile& profile) {
   // Finding codes belong to the checks, so `check()` is where an unknown one is refused.
   if (setting.path.size() == 2 && setting.path[0] == "severity") {
-    profile.severity[setting.path[1]] = setting.choice<Severity>({"off", "warning", "error"});
+    profile.severity[setting.path[1]] = setting.choice<Severity>(severity_names);
   } else if (setting.path.size() == 3 && setting.path[0] == "lighting" && setting.path[1] == "scales") {
     profile.lighting.scales[setting.path[2]] = setting.number(texel_scale_range);
   } else if (setting.path.size() == 3 && setting.path[0] == "balance" && setting.path[1] == "values") {
@@ -264,6 +262,24 @@ std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) 
   return taken;
 }
 
+// The player comes first, because every other body starts from it.
+void apply_in_order(const std::vector<Assignment>& settings, Profile& profile) {
+  const auto apply_all = [&](bool of_player) {
+    const Setters setters = setters_of(profile);
+    for (const Assignment& setting : settings) {
+      if ((setting.is_of_body() && setting.path[1] == player_body) != of_player) continue;
+      naming_source(setting.source, [&] { apply(setting, setters, profile); });
+    }
+  };
+  apply_all(true);
+  profile.bodies = default_bodies(profile.player());
+  for (const Assignment& setting : settings) {
+    if (setting.is_of_body() && setting.path[2] == "moves")
+      profile.bodies.try_emplace(setting.path[1], creature_like(profile.player()));
+  }
+  apply_all(false);
+}
+
 }  // namespace
 
 Device built_in_device(const std::string& name) {
@@ -292,22 +308,28 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
 
   Profile profile;
   profile.devices = devices_of(devices, device_in_file, take_those_of_device(settings));
-  const auto apply_all = [&](bool of_player) {
-    const Setters setters = setters_of(profile);
-    for (const Assignment& setting : settings) {
-      if ((setting.is_of_body() && setting.path[1] == player_body) != of_player) continue;
-      naming_source(setting.source, [&] { apply(setting, setters, profile); });
-    }
-  };
-  // The player comes first, because every other body starts from it.
-  apply_all(true);
-  profile.bodies = default_bodies(profile.player());
-  for (const Assignment& setting : settings) {
-    if (setting.is_of_body() && setting.path[2] == "moves")
-      profile.bodies.try_emplace(setting.path[1], creature_like(profile.player()));
-  }
-  apply_all(false);
+  apply_in_order(settings, profile);
   naming_source(file.empty() ? "settings" : file.string(), [&] { validate(profile); });
+  return profile;
+}
+
+Profile parse_profile(const std::string& source, const std::string& text, const std::vector<std::string>& devices) {
+  const auto settings_in = [&](const std::string& toml, toml::table& table) {
+    try {
+      table = toml::parse(toml);
+    } catch (const toml::parse_error& error) {
+      throw InputError(fmt::format("{}: {}", source, error.description()));
+    }
+    std::vector<Assignment> settings;
+    flatten(table, source, false, settings);
+    return settings;
+  };
+  Profile profile;
+  profile.devices.assign(devices.size(), {.culling = Culling::Frustum});
+  toml::table table;  // the settings point into it
+  for (std::size_t i = 0; i < devices.size(); ++i) apply_to_device(settings_in(devices[i], table), profile.devices[i]);
+  apply_in_order(settings_in(text, table), profile);
+  naming_source(source, [&] { validate(profile); });
   return profile;
 }
 

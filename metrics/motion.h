@@ -4,7 +4,7 @@
 #include <span>
 
 #include "agents/creature.h"
-#include "metrics/digest.h"
+#include "level/digest.h"
 #include "metrics/finding.h"
 #include "metrics/recording.h"
 

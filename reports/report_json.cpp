@@ -1,8 +1,10 @@
 #include "reports/report_json.h"
 
+#include "metrics/fingerprint.h"
 #include "reports/balance_json.h"
 #include "reports/json_values.h"
 #include "reports/picture_png.h"
+#include "reports/replay_json.h"
 #include "reports/route_json.h"
 
 namespace levelproof {
@@ -48,6 +50,10 @@ Json json_of(const Finding& finding, const Frame& frame) {
             {"position", json_position(frame, finding.position)},
             {"fingerprint", finding.fingerprint},
             {"message", finding.message}};
+  const std::string former = former_fingerprint_of(finding);
+  if (!finding.fingerprint.empty() && former != finding.fingerprint) json["former_fingerprint"] = former;
+  if (!finding.check.empty()) json["check"] = finding.check;
+  if (!finding.state_hash.empty()) json["state_hash"] = finding.state_hash;
   if (finding.cause) {
     json["cause"] = {{"kind", name_of(finding.cause->kind)},
                      {"position", json_position(frame, finding.cause->position)},
@@ -56,6 +62,7 @@ Json json_of(const Finding& finding, const Frame& frame) {
   }
   for (const Step& action : finding.actions) json["actions"].push_back(action_of(action, frame));
   add_trail(json, finding.trail, frame);
+  if (Json run = run_json(finding); !run.is_null()) json["run"] = std::move(run);
   return json;
 }
 
@@ -169,6 +176,7 @@ std::string to_json(const Report& report) {
        {"route_costs", route_costs_of(report)},
        {"balance", report.balance ? balance_json(*report.balance, report.frame) : Json()},
        {"metrics", json_numbers(report.metrics)},
+       {"inputs", report.inputs ? inputs_json(*report.inputs, report.frame) : Json()},
        {"timing", json_numbers(report.timing)}});
 }
 

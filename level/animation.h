@@ -1,0 +1,39 @@
+// How the nodes of a scene move, and its cameras. Positions are in the file's own units and axes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "level/geometry.h"
+
+namespace levelproof {
+
+struct Pose {
+  double time = 0;  // s
+  Vec3 position{};
+  Vec3 forward{0, 0, 1};  // where the node's own +z points
+  Vec3 top{0, 1, 0};      // about where its +y does
+  Vec3 scale{1, 1, 1};
+};
+
+// It rests in its first pose. With no other, it is only placed.
+struct NodeMotion {
+  int node = -1;  // one that has no parent
+  std::vector<Pose> poses{};
+};
+
+// It looks along its node's -z.
+struct SceneCamera {
+  int node = -1;
+  double field_of_view = 0;  // degrees, from top to bottom
+  double aspect = 0;
+  double near_plane = 0;
+};
+
+struct Animation {
+  std::string name{};
+  std::vector<NodeMotion> motions{};
+  std::vector<SceneCamera> cameras{};
+};
+
+}  // namespace levelproof

@@ -1,0 +1,66 @@
+#include "level/level_hash.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "level/digest.h"
+#include "level/room_graph_json.h"
+
+namespace levelproof {
+namespace {
+
+class LevelDigest {
+ public:
+  template <typename... Values>
+  void add_all(const Values&... values) {
+    (add(values), ...);
+  }
+  [[nodiscard]] std::uint64_t value() const { return digest_.value(); }
+
+ private:
+  template <typename Value>
+  void add(const Value& value) {
+    if constexpr (std::is_enum_v<Value> || std::is_integral_v<Value>) {
+      digest_.add_word(static_cast<std::uint64_t>(value));
+    } else if constexpr (requires { digest_.add(value); }) {
+      digest_.add(value);
+    } else {
+      digest_.add_word(value.size());
+      for (const auto& item : value) add(item);
+    }
+  }
+
+  void add(const std::pair<const std::string, double>& entry) { add_all(entry.first, entry.second); }
+  void add(const Shape& shape) { add_all(shape.vertices, shape.triangles); }
+  void add(const Image& image) { add_all(image.name, image.width, image.height, image.bytes_per_pixel); }
+  void add(const Volume& volume) { add_all(volume.name, volume.kind, volume.shape); }
+  void add(const Material& m) { add_all(m.name, m.base_color, m.double_sided, m.transparent, m.emission, m.images); }
+  void add(const Mesh& m) {
+    add_all(m.name, m.shape, m.material, m.drawn, m.surface.stops_bodies, m.surface.stops_sight, m.surface.stops_shots,
+            m.object, m.door, m.category, m.room, m.primitive, m.vertex_bytes, m.lod);
+  }
+  void add(const Light& l) {
+    add_all(l.name, l.kind, l.position, l.direction, l.color, l.intensity, l.range, l.inner_cone, l.outer_cone);
+  }
+  void add(const Marker& m) {
+    add_all(m.name, m.kind, m.position, m.body, m.team, m.id, m.far_end, m.one_way, m.locked, m.consumable, m.outline,
+            m.needs, m.keys, m.grants, m.shuts, m.until, m.zone, m.item_kind, m.value.value_or(-1));
+  }
+
+  Digest digest_;
+};
+
+}  // namespace
+
+std::string hash_of(const Level& level) {
+  LevelDigest digest;
+  digest.add_all(level.meshes, level.materials, level.lights, level.markers, level.volumes, level.images);
+  if (level.room_graph) {
+    digest.add_all(
+        write_room_graph(*level.room_graph).dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  }
+  return fmt::format("{:016x}", digest.value());
+}
+
+}  // namespace levelproof

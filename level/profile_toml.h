@@ -1,0 +1,17 @@
+// The words of a profile, and reading one that is not in a file.
+#pragma once
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+// Each is in the order of its enumeration.
+inline constexpr std::array<std::string_view, 4> locomotion_names{"walk", "fly", "crawl", "slither"};
+inline constexpr std::array<std::string_view, 3> rig_names{"planned", "spring-arm", "first-person"};
+inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning", "error"};
+
+// From the text of a profile, and that of each device. Throws an InputError that begins with `source`.
+[[nodiscard]] Profile parse_profile(const std::string& source, const std::string& text,
+                                    const std::vector<std::string>& devices);
+
+}  // namespace levelproof

@@ -1,0 +1,104 @@
+#include "scenarios/playback.h"
+
+#include "level/plan.h"
+#include "metrics/motion.h"
+#include "metrics/trail.h"
+#include "scenarios/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int ticks_per_frame = 2;
+constexpr int most_frames = 20'000;
+constexpr int view_bearings = 16;
+constexpr double view_distance_m = 4;
+constexpr std::array view_rises_m{1.2, 3.0, 0.0};
+constexpr double view_lift_m = 0.6;
+// The lens stays this share of the way short of whatever is behind it.
+constexpr double view_margin = 0.1;
+// Ground on another storey is no nearer for being straight below.
+constexpr double height_weight = 2;
+
+Vec3 place_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
+
+std::vector<int> open_doors_of(const WorldState& state) {
+  return trail_through({Vec3{}}, state).legs.front().open_doors;
+}
+
+void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
+  const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
+  if (states.size() < 2) return;
+  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, most_frames);
+  playback.recording = {playback.finding.code, "route", all.interval(), {player_track(player, states, all)}};
+  double time = 0;
+  for (const Trail::Leg& leg : trail.legs) {
+    playback.doors.push_back({time, leg.open_doors});
+    time += static_cast<double>(leg.controls.size()) * tick_s;
+  }
+}
+
+// To the nearest ground that the player gets to. Empty if it cannot be walked.
+Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
+  const OpenGround& ground = open_ground(workspace);
+  const auto gap = [&](const GroundPatch& patch) {
+    if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) return infinity;
+    return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+  };
+  const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
+  if (ground.starts.empty() || nearest == ground.patches.end() || std::isinf(gap(*nearest))) return {};
+  Survey& survey = workspace.survey(setting);
+  Walker& walker = survey.ground().walker();
+  const std::optional<BodyState> end = walker.settle(nearest->centre);
+  if (!end || !end->is_standing()) return {};
+  const int goal = survey.ground().add_pose(*end);
+  if (survey.ask({ground.starts, {goal}}).any() != Answer::Proven) return {};
+  const std::optional<Route> route = survey.travel(ground.starts, goal);
+  return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
+}
+
+// Of the places round it, the furthest that has it in sight; among equals, the nearest to where the body came from.
+Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& place, const Vec3& origin) {
+  const Vec3 aim = place + up(view_lift_m);
+  std::pair<double, double> best{-1, 0};
+  Vec3 eye = aim + Vec3{view_distance_m, view_rises_m.front(), 0};
+  for (const double rise : view_rises_m) {
+    if (best.first == 1) break;
+    for (int i = 0; i < view_bearings; ++i) {
+      const Vec3 far = aim + heading_of(2 * std::numbers::pi * i / view_bearings) * view_distance_m + up(rise);
+      const std::optional<Vec3> hit = world.first_seen(aim, far, doors);
+      const std::pair score{hit ? distance(aim, *hit) / distance(aim, far) : 1, -distance(far, origin)};
+      if (score <= best || score.first < view_margin) continue;
+      best = score;
+      eye = lerp(aim, far, score.first * (1 - view_margin));
+    }
+  }
+  return {eye, normalized(aim - eye)};
+}
+
+}  // namespace
+
+Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding) {
+  Playback playback{.finding = finding, .lens = workspace.profile().camera};
+  const Setting all_open = workspace.setting_of(workspace.locks().all_done());
+  add_run(workspace, workspace.profile().player(), finding.trail, playback);
+  if (playback.recording.tracks.empty() && finding.recording >= 0)
+    playback.recording = report.recordings[finding.recording];
+  if (playback.recording.tracks.empty() && (finding.body.empty() || finding.body == player_body))
+    add_run(workspace, all_open.body, approach_to(workspace, all_open, place_of(finding)), playback);
+  if (playback.doors.empty()) playback.doors.push_back({0, open_doors_of(all_open.doors)});
+
+  if (finding.view >= 0) {
+    const View& view = report.views[finding.view];
+    playback.viewpoint = {view.position, view.facing};
+    playback.lens.field_of_view = view.field_of_view;
+    playback.lens.aspect = view.aspect;
+  } else {
+    const std::vector<Track>& tracks = playback.recording.tracks;
+    const bool has_motion = !tracks.empty() && !tracks.front().frames.empty();
+    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, place_of(finding),
+                                      has_motion ? tracks.front().frames.front().position : finding.position);
+  }
+  return playback;
+}
+
+}  // namespace levelproof
