@@ -20,7 +20,8 @@ void list_generators(bool as_json) {
       json["rules"].push_back({{"name", rule.name}, {"default", rule.usual}, {"meaning", rule.meaning}});
       text += fmt::format("    {:<16} {} (default: {})\n", rule.name, rule.meaning, rule.usual);
     }
-    text += "  faults, for --fault:\n";
+    json["faults"] = Json::array();
+    if (!generator.faults.empty()) text += "  faults, for --fault:\n";
     for (const FaultSpec& fault : generator.faults) {
       json["faults"].push_back({{"name", fault.name}, {"code", fault.code}, {"meaning", fault.meaning}});
       text += fmt::format("    {:<16} {} [{}]\n", fault.name, fault.meaning, fault.code);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "generators/city.h"
 #include "generators/dungeon.h"
 #include "level/text.h"
 
@@ -39,6 +40,7 @@ std::string provenance_of(const Order& order, const std::optional<PlantedFault>&
 std::vector<Generator> built_in_generators() {
   return {
       dungeon_generator(),
+      city_generator(),
   };
 }
 
@@ -46,6 +48,8 @@ Generated generate(const Order& order) {
   const std::vector<Generator> generators = built_in_generators();
   const Generator& generator = find_by_name(generators, &Generator::kind, order.kind, "kind of level");
   for (const auto& entry : order.rules.values()) find_by_name(generator.rules, &RuleSpec::name, entry.first, "rule");
+  if (!order.fault.empty() && generator.faults.empty())
+    throw InputError(fmt::format("{}: there are no faults to plant in this kind of level", order.kind));
   if (!order.fault.empty()) find_by_name(generator.faults, &FaultSpec::name, order.fault, "fault");
   Generated made = naming_source(order.kind, [&] { return generator.run(order); });
   made.scene.provenance = provenance_of(order, made.fault);
