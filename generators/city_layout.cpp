@@ -7,11 +7,11 @@ namespace levelproof::city {
 namespace {
 
 // Of the lines of sections, each way.
-constexpr double fewest_streets = 0.14;
-constexpr double most_streets = 0.36;
+constexpr double fewest_streets = 0.12;
+constexpr double most_streets = 0.32;
 // Of the sections that are no street.
-constexpr double least_built = 0.45;
-constexpr double most_built = 0.95;
+constexpr double least_built = 0.6;
+constexpr double most_built = 1;
 constexpr double dropped_streets = 0.25;
 // Between neighbours. The strip between them then slopes by 14 degrees, and by 20 in a corner.
 constexpr double terrace_step_m = 1;
