@@ -4,9 +4,7 @@
 #include "app/files.h"
 #include "app/inputs.h"
 #include "level/text.h"
-#include "reports/balance_files.h"
-#include "reports/map.h"
-#include "reports/picture_png.h"
+#include "reports/report_files.h"
 #include "reports/report_json.h"
 #include "reports/terminal.h"
 
@@ -23,15 +21,13 @@ ExitCode run_check(const Options& options) {
 
   fmt::print("{}", options.json ? to_json(report) : terminal_summary(report));
   if (!options.out.empty()) {
-    const fs::path report_file = fs::path(options.out) / "report.json";
-    const fs::path map_file = fs::path(options.out) / "map.png";
-    write_file(report_file, to_json(report));
-    write_file(map_file, map_png(level, report));
-    for (std::size_t i = 0; i < report.views.size(); ++i)
-      write_file(fs::path(options.out) / picture_name(i), to_png(report.views[i].picture));
-    for (const auto& [name, bytes] : balance_files(level, report)) write_file(fs::path(options.out) / name, bytes);
-    if (!options.json)
-      fmt::print("report:  {}\npicture: {}\n", printable(report_file.string()), printable(map_file.string()));
+    const fs::path folder(options.out);
+    for (const auto& [name, bytes] : report_files(level, report)) write_file(folder / name, bytes);
+    const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
+    if (!options.json) {
+      fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),
+                 path_of("report.html"));
+    }
   }
   if (report.verdict == Verdict::Pass) return ExitPass;
   return report.verdict == Verdict::Fail ? ExitFail : ExitInconclusive;

@@ -9,9 +9,14 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(embree REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+# three.js r111, for report.html: Debian's libjs-three, or else the copy that `npm ci` installs.
+find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three ${PROJECT_SOURCE_DIR}/node_modules/three/build
+          NO_DEFAULT_PATH REQUIRED)
 
 # Debian's Recast has no CMake or pkg-config file.
 find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)

@@ -41,29 +41,6 @@ Box detail_of(const Level& level, const Box& whole) {
   return detail;
 }
 
-Box view_of(const Level& level, const Report& report) {
-  const auto extent = [](const GroundPatch& patch) { return Box{patch.centre, patch.centre}.grown(patch.size / 2); };
-  Box view;
-  for (const GroundPatch& patch : report.ground) {
-    if (is_reached(patch)) view.add(extent(patch));
-  }
-  constexpr double vast_m = 500;
-  if (!view.empty() && length(view.size()) > vast_m) {
-    const Box detail = detail_of(level, view);
-    if (!detail.empty() && detail.overlaps(view) && length(detail.size()) < length(view.size()) / 3) view = detail;
-  }
-  for (const TargetResult& target : report.targets) view.add(target.position);
-  const double range = view.empty() ? infinity : nearby_m + nearby_share * length(view.size());
-  const Box nearby = (view.empty() ? Box{{}, {}} : view).grown({range, infinity, range});
-  for (const GroundPatch& patch : report.ground) {
-    if (!is_reached(patch) && nearby.contains(extent(patch))) view.add(extent(patch));
-  }
-  for (auto mesh = level.meshes.begin(); view.empty() && mesh != level.meshes.end(); ++mesh)
-    view.add(bounds_of(mesh->shape));
-  if (view.empty()) view.add(Vec3{});
-  return view.grown(view_margin_m + 0.02 * length(horizontal(view.size())));
-}
-
 std::vector<Line> lines_of(const Report& report) {
   std::vector<Line> lines;
   for (const Finding& finding : report.findings) {
@@ -131,10 +108,34 @@ std::string caption_of(const Report& report, const std::vector<Storey>& storeys,
 
 }  // namespace
 
+Box extent_of(const Level& level, const Report& report) {
+  const auto extent = [](const GroundPatch& patch) { return Box{patch.centre, patch.centre}.grown(patch.size / 2); };
+  Box view;
+  for (const GroundPatch& patch : report.ground) {
+    if (is_reached(patch)) view.add(extent(patch));
+  }
+  constexpr double vast_m = 500;
+  if (!view.empty() && length(view.size()) > vast_m) {
+    const Box detail = detail_of(level, view);
+    if (!detail.empty() && detail.overlaps(view) && length(detail.size()) < length(view.size()) / 3) view = detail;
+  }
+  for (const TargetResult& target : report.targets) view.add(target.position);
+  const double range = view.empty() ? infinity : nearby_m + nearby_share * length(view.size());
+  const Box nearby = (view.empty() ? Box{{}, {}} : view).grown({range, infinity, range});
+  for (const GroundPatch& patch : report.ground) {
+    if (!is_reached(patch) && nearby.contains(extent(patch))) view.add(extent(patch));
+  }
+  if (view.empty()) {
+    for (const Mesh& mesh : level.meshes) view.add(bounds_of(mesh.shape));
+  }
+  if (view.empty()) view.add(Vec3{});
+  return view.grown(view_margin_m + 0.02 * length(horizontal(view.size())));
+}
+
 std::string map_png(const Level& level, const Report& report) {
   const std::vector<Storey> storeys = find_storeys(report);
   const std::vector<Line> lines = lines_of(report);
-  const Box view = view_of(level, report);
+  const Box view = extent_of(level, report);
   const std::size_t columns = storeys.size() > 1 && view.size().x < 2 * view.size().z ? 2 : 1;
   const double column_width = (page_width_px - margin_px) / static_cast<double>(columns);
   const double scale = std::min((column_width - axis_px - margin_px) / view.size().x, tallest_panel_px / view.size().z);

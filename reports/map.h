@@ -9,4 +9,7 @@ namespace levelproof {
 // The bytes of map.png: a plan for each storey, with a legend and the findings.
 [[nodiscard]] std::string map_png(const Level& level, const Report& report);
 
+// What a plan should show: the ground and the targets with a margin, and not a backdrop or an endless plane.
+[[nodiscard]] Box extent_of(const Level& level, const Report& report);
+
 }  // namespace levelproof

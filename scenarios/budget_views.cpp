@@ -129,6 +129,19 @@ void measure_route(const Budget& budget, ViewCounter& counter, const std::vector
   }
 }
 
+void add_ground_layer(const Budget& budget, const WorstViews& worst, std::string measure, double PlaceCost::*field,
+                      double limit) {
+  const Body body = budget.workspace.setting_of(budget.workspace.locks().all_done()).body;
+  GroundLayer layer{std::move(measure), budget.device.name};
+  if (std::isfinite(limit)) layer.limit = limit;
+  layer.squares.reserve(worst.places.size());
+  for (const PlaceCost& place : worst.places) {
+    layer.squares.push_back({place.head - up(body.height - body.radius), static_cast<float>(worst.pitch),
+                             static_cast<float>(place.*field)});
+  }
+  budget.report.layers.ground.push_back(std::move(layer));
+}
+
 void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<RoutePose>& route,
                   std::vector<Pose> poses) {
   for (std::size_t i = 0; i < route.size(); i += route.size() / most_layered_route_views + 1)
@@ -190,6 +203,8 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
   ViewCounter counter(budget.renderables, device, budget.workspace.profile().camera);
   WorstViews worst = search_views(places, counter, device.culling == Culling::Occlusion ? occlusion_thoroughness : 1);
   measure_route(budget, counter, route, worst);
+  add_ground_layer(budget, worst, "draw_calls", &PlaceCost::draw_calls, device.draw_calls);
+  add_ground_layer(budget, worst, "triangles", &PlaceCost::triangles, device.triangles);
   budget.set_metric("views", static_cast<double>(worst.views));
   for (const Measure& measure : measures) {
     if (is_shown(budget, measure))

@@ -8,6 +8,7 @@
 #include "scenarios/balance_check.h"
 #include "scenarios/budget_check.h"
 #include "scenarios/camera_check.h"
+#include "scenarios/check_account.h"
 #include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
 #include "scenarios/lighting_check.h"
@@ -60,6 +61,7 @@ Verdict run_check(const Check& check, const CheckContext& context, Report& repor
   const auto& overrides = context.profile.severity;
   for (auto finding = report.findings.begin() + old_findings; finding != report.findings.end(); ++finding) {
     if (const auto set = overrides.find(finding->code); set != overrides.end()) finding->severity = set->second;
+    finding->check = check.name;
     finding->fingerprint = fingerprint_of(*finding);
   }
   std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Off; });
@@ -101,11 +103,18 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   Report report{.level = level.name, .frame = level.frame};
   for (const Check& one : checks) {
     report.checks[one.name] = Verdict::NotChecked;
-    if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) continue;
+    if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) {
+      const char* option = has(options.skip, one.name) ? "--skip" : "--only";
+      report.layers.checks.push_back({one.name, fmt::format("it was left out by {}", option)});
+      continue;
+    }
     const Clock::time_point check_start = Clock::now();
+    const auto first_doubt = static_cast<int>(report.doubts.size());
     report.checks[one.name] = run_check(one, {level, profile, workspace}, report);
     report.timing[one.name + "_s"] = seconds_since(check_start);
+    report.layers.checks.push_back(account_of(one, report, first_doubt));
   }
+  keep_shared_layers(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   report.verdict = overall(report.checks);
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())

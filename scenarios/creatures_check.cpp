@@ -5,6 +5,7 @@
 #include "level/chains.h"
 #include "level/text.h"
 #include "metrics/motion.h"
+#include "scenarios/creature_layers.h"
 #include "scenarios/creature_targets.h"
 #include "scenarios/landings.h"
 #include "scenarios/reach_check.h"
@@ -218,6 +219,7 @@ bool run_creatures(const CheckContext& context, Report& report) {
     add_metrics(species.name, results, report);
     for (const SortieResult& result : results) report.sorties.push_back(result.sortie);
   }
+  add_creature_layers(stage, report);
   check_landings(workspace, report);
   add_notes(stage, report);
   const auto has_errand = [](const Species& species) { return !species.goals.empty() && !species.is_guess(); };

@@ -4,6 +4,7 @@
 
 #include "level/chains.h"
 #include "level/text.h"
+#include "scenarios/camera_places.h"
 #include "scenarios/lightmaps.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/tour.h"
@@ -20,6 +21,11 @@ constexpr std::array body_shares{0.5, 0.9};  // of its height: the brighter coun
 constexpr double same_spot_m = 3;
 constexpr double faintest_leak_lx = 0.01;
 constexpr std::size_t most_listed = 20;
+// The layer of light is only shown, so it gets coarser rather than take time.
+constexpr double finest_layer_pitch_m = 1;
+constexpr double layer_lamp_visits = 2e6;
+constexpr double least_layer_squares = 500;
+constexpr double most_layer_squares = 10'000;
 
 struct Footstep {
   Vec3 feet{};
@@ -158,6 +164,24 @@ void check_leaks(const CheckContext& context, const lightmap::Shadows& shadows, 
   }
 }
 
+void add_light_layer(const CheckContext& context, const lightmap::Shadows& shadows, Report& report) {
+  Workspace& workspace = context.workspace;
+  const CameraPlaces places(workspace);
+  const Body body = workspace.setting_of(workspace.locks().all_done()).body;
+  const double count = std::clamp(layer_lamp_visits / static_cast<double>(context.level.lights.size()),
+                                  least_layer_squares, most_layer_squares);
+  const double pitch = std::max(finest_layer_pitch_m, std::sqrt(places.area() / count));
+  const std::vector<Vec3> heads = places.heads(pitch);
+  const Lighting& settings = context.profile.lighting;
+  GroundLayer layer{"light", std::string(player_body), settings.dark, std::vector<GroundValue>(heads.size())};
+  parallel_for(static_cast<int>(heads.size()), workspace.threads(), [&](int i) {
+    const Vec3 feet = heads[i] - up(body.height - body.radius);
+    const double lx = settings.ambient + light_on_body(context.level, shadows, feet, body.height);
+    layer.squares[i] = {feet, static_cast<float>(pitch), static_cast<float>(lx)};
+  });
+  if (!heads.empty()) report.layers.ground.push_back(std::move(layer));
+}
+
 bool run_lighting(const CheckContext& context, Report& report) {
   if (context.level.lights.empty()) return false;
   doubt_if_unplayable(context.level, report);
@@ -165,6 +189,7 @@ bool run_lighting(const CheckContext& context, Report& report) {
   describe_layout(context.workspace, shadows, lightmap_layout_of(context.workspace, shadows), report);
   check_routes(context, shadows, report);
   check_leaks(context, shadows, report);
+  add_light_layer(context, shadows, report);
   return true;
 }
 

@@ -38,7 +38,8 @@ class Search {
 
   WorstViews run(double thoroughness) {
     const double count = std::clamp(places_.area() / square(usual_pitch_m), least_places, most_places) * thoroughness;
-    heads_ = places_.heads(std::max(sweep_pitch_m, std::sqrt(places_.area() / count)));
+    worst_.pitch = std::max(sweep_pitch_m, std::sqrt(places_.area() / count));
+    heads_ = places_.heads(worst_.pitch);
     scatter();
     for (const Measure& measure : measures) {
       if (measure.effort > 0 && worst_.of(measure.field).value > 0)
@@ -58,8 +59,12 @@ class Search {
     for (const Vec3& head : heads_) {
       const Vec3 eye = places_.eye_at(head);
       const double first = random_.uniform(0, 2 * pi);
-      for (int i = 0; i < headings_per_place; ++i)
+      PlaceCost& place = worst_.places.emplace_back(PlaceCost{head});
+      for (int i = 0; i < headings_per_place; ++i) {
         look(seeds_.emplace_back(Climber{head, eye, first + 2 * pi * i / headings_per_place, 0}));
+        place.draw_calls = std::max(place.draw_calls, seeds_.back().cost.draw_calls);
+        place.triangles = std::max(place.triangles, seeds_.back().cost.triangles);
+      }
     }
   }
 

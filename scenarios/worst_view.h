@@ -31,10 +31,19 @@ struct WorstView {
   Pose pose{};
 };
 
+// The most of the level views that were scattered round one place.
+struct PlaceCost {
+  Vec3 head{};
+  double draw_calls = 0;
+  double triangles = 0;
+};
+
 struct WorstViews {
   std::array<WorstView, measures.size()> by_measure{};
   std::vector<Pose> see_through{};  // views with many transparent meshes, from several places
   std::int64_t views = 0;
+  std::vector<PlaceCost> places{};
+  double pitch = 0;  // m between the places
 
   void note(const Pose& pose, const ViewCost& cost);
   [[nodiscard]] const WorstView& of(double ViewCost::*field) const {

@@ -36,3 +36,22 @@ export function html(tag, attributes = {}, ...children) {
 export function svg(tag, attributes = {}, ...children) {
   return furnished(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
+
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+}
+
+/**
+ * Clears a canvas that fills `size`, and returns a context that draws in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @param {{ width: number, height: number }} size
+ */
+export function freshContextOf(canvas, { width, height }) {
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const context = contextOf(canvas);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.lineJoin = context.lineCap = 'round';
+  return context;
+}

@@ -1,0 +1,124 @@
+#include "reports/junit.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <span>
+
+#include "reports/escape.h"
+#include "reports/priorities.h"
+
+namespace levelproof {
+namespace {
+
+// CI systems cut or refuse much more than this.
+constexpr std::size_t most_details = 200;
+constexpr std::size_t longest_line_bytes = 2000;
+
+void add_findings(const Report& report, const std::string& check, JunitCase& result) {
+  std::set<std::string> advised;
+  for (const Finding& finding : report.findings) {
+    if (finding.check != check) continue;
+    result.details.push_back(fmt::format("{}: {} [{}, fingerprint {}]", name_of(finding.severity), finding.message,
+                                         finding.code, finding.fingerprint));
+    if (const Advice* advice = advice_for(report, finding); advice != nullptr && advised.insert(finding.code).second)
+      result.details.push_back("  To mend it: " + advice->remedy);
+    if (finding.severity != Severity::Error || !result.type.empty()) continue;
+    result.type = finding.code;
+    result.message = finding.message;
+  }
+}
+
+JunitCase case_of(const Report& report, const std::string& check, Verdict verdict) {
+  JunitCase result{.name = check};
+  if (const auto time = report.timing.find(check + "_s"); time != report.timing.end()) result.time = time->second;
+  const auto found = std::ranges::find(report.layers.checks, check, &CheckAccount::name);
+  const CheckAccount account = found == report.layers.checks.end() ? CheckAccount{} : *found;
+  add_findings(report, check, result);
+  for (const int doubt : account.doubts) result.details.push_back("inconclusive: " + report.doubts.at(doubt).message);
+  if (verdict == Verdict::Fail) {
+    result.outcome = JunitOutcome::Failure;
+  } else if (verdict == Verdict::Inconclusive) {
+    result.outcome = JunitOutcome::Error;
+    result.type = name_of(verdict);
+    result.message = account.doubts.empty() ? result.type : report.doubts.at(account.doubts.front()).message;
+  } else if (verdict == Verdict::NotChecked) {
+    result.outcome = JunitOutcome::Skipped;
+    result.message = "not checked: " + account.why_not_checked;
+  }
+  return result;
+}
+
+std::string details_of(const JunitCase& one) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(one.details.size(), most_details); ++i)
+    text += xml_text(shortened(one.details[i], longest_line_bytes)) + '\n';
+  if (one.details.size() > most_details)
+    text += fmt::format("and {} more lines; report.json has them all\n", one.details.size() - most_details);
+  return text;
+}
+
+// Some systems show only the name of a case, so it holds the suite's too.
+std::string xml_of(const JunitCase& one, const std::string& suite) {
+  std::string xml = fmt::format(R"(    <testcase classname="{0}" name="{0}: {1}" time="{2:.3f}">)", suite,
+                                xml_text(one.name), one.time);
+  const std::string message = xml_text(shortened(one.message, longest_line_bytes));
+  if (one.outcome == JunitOutcome::Failure || one.outcome == JunitOutcome::Error) {
+    xml += fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
+                       one.outcome == JunitOutcome::Failure ? "failure" : "error", xml_text(one.type), message,
+                       details_of(one));
+  } else {
+    if (one.outcome == JunitOutcome::Skipped) xml += fmt::format(R"(<skipped message="{}"/>)", message);
+    if (!one.details.empty()) xml += fmt::format("<system-out>{}</system-out>", details_of(one));
+  }
+  return xml + "</testcase>\n";
+}
+
+std::string counts_of(std::span<const JunitSuite> suites) {
+  std::map<JunitOutcome, int> counts;
+  int tests = 0;
+  double time = 0;
+  for (const JunitSuite& suite : suites) {
+    for (const JunitCase& one : suite.cases) {
+      ++tests;
+      ++counts[one.outcome];
+      time += one.time;
+    }
+  }
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests,
+                     counts[JunitOutcome::Failure], counts[JunitOutcome::Error], counts[JunitOutcome::Skipped], time);
+}
+
+}  // namespace
+
+JunitSuite junit_suite_of(const Report& report) {
+  JunitSuite suite{.name = report.level};
+  for (const auto& [check, verdict] : report.checks) suite.cases.push_back(case_of(report, check, verdict));
+  const auto is_skipped = [](const JunitCase& one) { return one.outcome == JunitOutcome::Skipped; };
+  if (std::ranges::all_of(suite.cases, is_skipped)) {
+    for (JunitCase& one : suite.cases) {
+      one.outcome = JunitOutcome::Error;
+      one.type = name_of(Verdict::Inconclusive);
+      one.message += "; nothing was checked at all";
+    }
+  }
+  return suite;
+}
+
+std::string junit_xml(const std::vector<JunitSuite>& suites) {
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  xml += fmt::format("<testsuites name=\"levelproof\" {}>\n", counts_of(suites));
+  std::set<std::string> used;
+  std::map<std::string, int> repeats;
+  for (const JunitSuite& suite : suites) {
+    const std::string plain = xml_text(suite.name);
+    std::string name = plain;
+    while (!used.insert(name).second) name = fmt::format("{} ({})", plain, ++repeats[plain] + 1);
+    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", name, counts_of({&suite, 1}));
+    for (const JunitCase& one : suite.cases) xml += xml_of(one, name);
+    xml += "  </testsuite>\n";
+  }
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace levelproof

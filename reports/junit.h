@@ -1,0 +1,35 @@
+// JUnit's XML, as CI systems read it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scenarios/report.h"
+
+namespace levelproof {
+
+enum class JunitOutcome : std::uint8_t { Passed, Failure, Error, Skipped };
+
+// All text is plain, and is escaped as it is written.
+struct JunitCase {
+  std::string name{};
+  JunitOutcome outcome = JunitOutcome::Passed;
+  std::string type{};                  // of a failure or an error
+  std::string message{};               // one line
+  std::vector<std::string> details{};  // lines
+  double time = 0;                     // s
+};
+
+struct JunitSuite {
+  std::string name{};
+  std::vector<JunitCase> cases{};
+};
+
+// One case for each check. What is inconclusive is an error, because a skip would look green.
+[[nodiscard]] JunitSuite junit_suite_of(const Report& report);
+
+// A suite whose name has been used gets a number after it, so that every case has a name of its own.
+[[nodiscard]] std::string junit_xml(const std::vector<JunitSuite>& suites);
+
+}  // namespace levelproof

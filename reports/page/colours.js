@@ -1,0 +1,44 @@
+// Kinds have the colours of Okabe and Ito, as in map.png, and amounts ColorBrewer's YlGnBu. Both survive colour
+// blindness. Marks differ in shape too.
+
+export const COLOURS = {
+  ink: '#1d2733',
+  faint: '#66717e',
+  paper: '#ffffff',
+  backdrop: '#eef1f5',
+  ground: '#d5d9df',
+  storeyBelow: '#e3e7ec',
+  reached: '#9fd2f0',
+  trapped: '#cc79a7',
+  undecided: '#f0e442',
+  cutOff: '#f0c060',
+  route: '#00456e',
+  spawn: '#009e73',
+  door: '#9a4f86',
+  error: '#c8450a',
+  warning: '#e69f00',
+};
+
+/** From little to much. */
+export const RAMP = ['#ffffcc', '#c7e9b4', '#7fcdbb', '#41b6c4', '#2c7fb8', '#253494'];
+
+const SERIES = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#555555'];
+const NAMED_SERIES = ['blue', 'red', 'green', 'purple', 'yellow'];
+
+/** @param {number} index */
+export function seriesColour(index) {
+  return SERIES[index % SERIES.length];
+}
+
+/**
+ * A team called red gets the reddest, or it would be misread.
+ * @param {PageData} data
+ * @param {string} name
+ */
+export function sideColour(data, name) {
+  const namedIndex = (/** @type {string} */ side) => NAMED_SERIES.indexOf(side.toLowerCase().replace(/^team./, ''));
+  if (namedIndex(name) >= 0) return SERIES[namedIndex(name)];
+  const names = data.balance?.sides.map((side) => side.name) ?? [];
+  const free = SERIES.filter((_, index) => !names.some((side) => namedIndex(side) === index));
+  return free[Math.max(0, names.filter((side) => namedIndex(side) < 0).indexOf(name)) % free.length];
+}

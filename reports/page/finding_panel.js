@@ -1,0 +1,185 @@
+// One finding: its panel, and the flight to it.
+import { COLOURS } from './colours.js';
+import { adviceFor, linkTo, placeOf } from './data.js';
+import { html } from './dom.js';
+import { coordinatesText } from './format.js';
+import { joined, routeMarks, styleOfSeverity } from './marks.js';
+import { obstacleMarks, sizesOf } from './obstacle.js';
+import { OVERVIEW } from './outlook.js';
+import { worstViewFigure } from './performance_panel.js';
+import { boundsOf, pointsIn, vector } from './points.js';
+import { bar, button, copyRow, section, tag } from './widgets.js';
+
+const FINDING_SPAN_M = 9;
+const FINDING_PITCH = 0.85;
+/** From straight ahead, an upright ruler would hide the route and nothing would have depth. */
+const SIDEWAYS_RADIANS = 0.3;
+const APPROACH_M = 2;
+/** The layer that explains a code. Others keep the player's reach. */
+const LAYERS_BY_CODE = {
+  'dark-route': 'Light',
+  'light-leak': 'Light',
+  'no-cover': 'Cover',
+  'spawn-exposed': 'Exposure',
+  'dominant-spot': 'Exposure',
+  unfair: 'Sides',
+  'portal-missing': 'Room graph',
+  'portal-blocked': 'Room graph',
+};
+
+/**
+ * From the side that the body came from, and square to a ruler that lies across its way.
+ * @param {Finding} finding
+ * @param {Point[] | null | undefined} ruler
+ */
+function yawFor(finding, ruler) {
+  const place = vector(placeOf(finding));
+  const before = finding.legs
+    .flatMap(pointsIn)
+    .reverse()
+    .find((point) => vector(point).distanceTo(place) > APPROACH_M);
+  const back = before ? vector(before).sub(place) : vector([Math.sin(OVERVIEW.yaw), 0, Math.cos(OVERVIEW.yaw)]);
+  const along = ruler && vector(ruler[1]).sub(vector(ruler[0])).setY(0);
+  const facing = along && along.length() > 0 ? vector([-along.z, 0, along.x]) : back;
+  if (facing.dot(back) < 0) facing.negate();
+  return Math.atan2(facing.x, facing.z) + SIDEWAYS_RADIANS;
+}
+
+/**
+ * @param {Page} page
+ * @param {Finding} finding
+ */
+function layerFor({ data, stage }, { code, body, view }) {
+  const layers = stage.layerGroups.flatMap((group) => group.layers);
+  const cost =
+    data.views[view] &&
+    `${data.views[view].measure === 'triangles' ? 'Triangles' : 'Draw calls'}: ${data.views[view].device}`;
+  const wanted = cost ?? LAYERS_BY_CODE[/** @type {keyof LAYERS_BY_CODE} */ (code)] ?? `Reach: ${body}`;
+  return layers.find(({ name }) => name === wanted) ?? layers[0];
+}
+
+/**
+ * @param {Page} page
+ * @param {Finding} finding
+ */
+export function flyToFinding(page, finding) {
+  const { data, stage, timeline } = page;
+  const obstacle = finding.cause && obstacleMarks(data, finding.cause);
+  const style = styleOfSeverity(finding.severity);
+  /** @type {Pin[]} */
+  const pins = finding.actions.map(({ action, subject, position }, i) => ({
+    at: position,
+    shape: 'circle',
+    colour: COLOURS.route,
+    badge: String(i + 1),
+    label: `${action} ${subject}`,
+  }));
+  if (!obstacle || vector(finding.position).distanceTo(vector(placeOf(finding))) > 1)
+    pins.unshift({ ...style, at: finding.position, label: finding.subject || finding.code, isFocus: !obstacle });
+  timeline.cue(finding.recording, finding.moment);
+  stage.set({
+    focus: joined(obstacle, { pins, lines: [] }, routeMarks(finding.legs, 3)),
+    layer: layerFor(page, finding),
+  });
+  const bounds = boundsOf([placeOf(finding), ...(obstacle?.ruler ?? [])]);
+  const span = Math.max(FINDING_SPAN_M, 2.5 * bounds.max.distanceTo(bounds.min));
+  stage.visit(placeOf(finding), { span, yaw: yawFor(finding, obstacle?.ruler), pitch: FINDING_PITCH }, bounds.max.y);
+}
+
+/** @param {Finding} finding */
+function sizeTable({ cause, body }) {
+  const sizes = cause && sizesOf(cause);
+  if (!sizes) return null;
+  const most = Math.max(sizes.measured, sizes.needed) || 1;
+  /** @type {(label: string, value: number, text: string, colour: string) => HTMLElement} */
+  const row = (label, value, text, colour) =>
+    html(
+      'tr',
+      {},
+      html('th', { scope: 'row' }, label),
+      html('td', {}, bar(value / most, colour)),
+      html('td', {}, text),
+    );
+  return html(
+    'table',
+    { class: 'bars', 'aria-label': 'Measured size' },
+    row(sizes.noun, sizes.measured, sizes.measuredText, COLOURS.error),
+    row(`${body || 'player'} ${sizes.verb}`, sizes.needed, sizes.neededText, COLOURS.route),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Finding} finding
+ */
+function findingButtons(page, finding) {
+  const { data, stage, timeline } = page;
+  const wholeRoute = [...finding.legs.flatMap(pointsIn), finding.position, placeOf(finding)];
+  const isApart =
+    finding.legs.length > 0 || vector(finding.position).distanceTo(vector(placeOf(finding))) > FINDING_SPAN_M / 2;
+  return html(
+    'p',
+    { class: 'buttons' },
+    button('Fly there', () => flyToFinding(page, finding)),
+    isApart &&
+      button(finding.legs.length > 0 ? 'Show the whole route' : 'Show both places', () => stage.fit(wholeRoute)),
+    data.recordings[finding.recording] && button('Play it back', () => timeline.play(finding.recording)),
+  );
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Finding[]} list
+ */
+function findingNavigation(finding, list) {
+  const index = list.indexOf(finding);
+  const step = (/** @type {string} */ label, /** @type {Finding | undefined} */ to) =>
+    to && html('a', { href: linkTo(to) }, label);
+  return html(
+    'p',
+    { class: 'steps' },
+    html('a', { href: '#findings' }, '← All findings'),
+    step('Previous', list[index - 1]),
+    index >= 0 && html('span', { class: 'aside' }, `${index + 1} of ${list.length}`),
+    step('Next', list[index + 1]),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Finding} finding
+ * @param {Finding[]} list To step through.
+ */
+export function findingPanel(page, finding, list) {
+  const { data } = page;
+  const advice = adviceFor(data, finding);
+  const view = data.views[finding.view];
+  return html(
+    'article',
+    {},
+    findingNavigation(finding, list),
+    html('h2', { class: 'headline' }, finding.headline),
+    html('p', { class: 'aside' }, tag(finding.severity), ` ${finding.code}, from the ${finding.check} check`),
+    html('p', { class: 'message' }, finding.message),
+    sizeTable(finding),
+    findingButtons(page, finding),
+    finding.actions.length > 0 &&
+      section(
+        'How it comes about',
+        html('ol', {}, ...finding.actions.map(({ action, subject }) => html('li', {}, `${action} ${subject}`))),
+      ),
+    advice && section('How to mend it', html('p', {}, advice.remedy)),
+    view && worstViewFigure(page, view),
+    section(
+      'Where, in your file',
+      finding.cause && copyRow('Obstacle', coordinatesText(data, finding.cause.position)),
+      copyRow(finding.cause && finding.subject ? finding.subject : 'Position', coordinatesText(data, finding.position)),
+    ),
+    section(
+      'Pass it on',
+      copyRow('Link', location.href.split('#')[0] + linkTo(finding)),
+      copyRow('Replay', `levelproof replay report.json ${finding.fingerprint}`),
+    ),
+    advice && section('What it means', html('p', { class: 'aside' }, advice.meaning)),
+  );
+}

@@ -1,0 +1,29 @@
+#include "reports/report_files.h"
+
+#include "reports/balance_files.h"
+#include "reports/junit.h"
+#include "reports/map.h"
+#include "reports/metrics_csv.h"
+#include "reports/picture_png.h"
+#include "reports/report_html.h"
+#include "reports/report_json.h"
+#include "reports/summary_markdown.h"
+
+namespace levelproof {
+
+std::vector<std::pair<std::string, std::string>> report_files(const Level& level, const Report& report) {
+  std::vector<std::pair<std::string, std::string>> files{
+      {"report.json", to_json(report)},
+      {"report.html", report_html(level, report)},
+      {"junit.xml", junit_xml({junit_suite_of(report)})},
+      {"summary.md", summary_markdown(report)},
+      {"metrics.csv", std::string(metrics_csv_head) + metrics_csv_rows(report.level, report.metrics)},
+      {"map.png", map_png(level, report)},
+  };
+  for (std::size_t i = 0; i < report.views.size(); ++i)
+    files.emplace_back(picture_name(i), to_png(report.views[i].picture));
+  for (const auto& [name, bytes] : balance_files(level, report)) files.emplace_back(name, bytes);
+  return files;
+}
+
+}  // namespace levelproof
