@@ -51,7 +51,39 @@ class LevelDigest {
   Digest digest_;
 };
 
+template <typename... Values>
+std::uint64_t digest_of(const Values&... values) {
+  LevelDigest digest;
+  digest.add_all(values...);
+  return digest.value();
+}
+
 }  // namespace
+
+std::string hash_round(const Level& level, const Vec3& point, double range) {
+  const auto is_near = [&](const Box& box, double margin) {
+    return box.gap_squared({point, point}) <= square(range + margin);
+  };
+  std::uint64_t sum = 0;
+  for (const Mesh& mesh : level.meshes) {
+    if (!is_near(bounds_of(mesh.shape), 0)) continue;
+    for (const auto& triangle : mesh.shape.triangles) {
+      const std::vector<Vec3>& vertices = mesh.shape.vertices;
+      const std::array corners{vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]};
+      Box box;
+      for (const Vec3& corner : corners) box.add(corner);
+      if (is_near(box, 0)) sum += digest_of(corners, mesh.drawn, mesh.surface.stops_bodies, mesh.surface.stops_sight);
+    }
+  }
+  for (const Marker& marker : level.markers) {
+    if (is_near({marker.position, marker.position}, 0)) sum += digest_of(marker);
+  }
+  // A light counts as far as it shines.
+  for (const Light& light : level.lights) {
+    if (is_near({light.position, light.position}, light.range)) sum += digest_of(light);
+  }
+  return fmt::format("{:016x}", sum);
+}
 
 std::string hash_of(const Level& level) {
   LevelDigest digest;

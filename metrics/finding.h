@@ -73,6 +73,8 @@ struct Finding {
   std::string identity{};
   std::uint64_t motion_hash = 0;  // of every state of the bodies that led to it; 0 if none moved
   std::string state_hash{};       // of all that was measured and done; the same only if the finding is, to the last bit
+  // Of the level round it, if a body only happened upon it. On a changed level, no body may come that way again.
+  std::string surroundings_hash{};
 };
 
 // Eight hex digits from the code, the body and the identity; without one, the subject and the position to within 2 m.

@@ -14,6 +14,8 @@ constexpr std::string_view digits = "0123456789";
 constexpr std::string_view nameless = "node ";
 constexpr std::string_view between_rooms = " / ";
 
+long cell_of(double value) { return static_cast<long>(std::floor((value + off_grid_m) / fingerprint_cell_m)); }
+
 bool is_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
 }
@@ -34,16 +36,21 @@ std::string short_hash(std::string_view text) {
 }
 
 std::string fingerprint_by_place(const Finding& finding, std::string_view subject) {
-  return short_hash(fmt::format("{}\n{}\n{}\n{}", finding.code, subject, finding.body, coarse_position(finding.position)));
+  return short_hash(
+      fmt::format("{}\n{}\n{}\n{}", finding.code, subject, finding.body, coarse_position(finding.position)));
 }
 
 }  // namespace
 
 std::string coarse_position(const Vec3& position) {
-  const auto cell = [](double value) {
-    return static_cast<long>(std::floor((value + off_grid_m) / fingerprint_cell_m));
+  return fmt::format("{} {} {}", cell_of(position.x), cell_of(position.y), cell_of(position.z));
+}
+
+Vec3 middle_of_cell(const Vec3& position) {
+  const auto middle = [](double value) {
+    return (static_cast<double>(cell_of(value)) + 0.5) * fingerprint_cell_m - off_grid_m;
   };
-  return fmt::format("{} {} {}", cell(position.x), cell(position.y), cell(position.z));
+  return {middle(position.x), middle(position.y), middle(position.z)};
 }
 
 std::string lasting_name(std::string_view name) {

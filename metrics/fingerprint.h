@@ -7,6 +7,7 @@ namespace levelproof {
 
 // The 2 m cell that holds it.
 [[nodiscard]] std::string coarse_position(const Vec3& position);
+[[nodiscard]] Vec3 middle_of_cell(const Vec3& position);
 
 // A node's name without what other nodes decide: the path and `#N` of one that repeats, the number of one with none.
 // Two rooms, as `a / b`, come in the order of their names.

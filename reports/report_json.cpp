@@ -54,6 +54,7 @@ Json json_of(const Finding& finding, const Frame& frame) {
   if (!finding.fingerprint.empty() && former != finding.fingerprint) json["former_fingerprint"] = former;
   if (!finding.check.empty()) json["check"] = finding.check;
   if (!finding.state_hash.empty()) json["state_hash"] = finding.state_hash;
+  if (!finding.surroundings_hash.empty()) json["surroundings_hash"] = finding.surroundings_hash;
   if (finding.cause) {
     json["cause"] = {{"kind", name_of(finding.cause->kind)},
                      {"position", json_position(frame, finding.cause->position)},

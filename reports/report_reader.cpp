@@ -55,6 +55,7 @@ Finding read_finding(const Json& json, const Report& report) {
                   json.at("message")};
   json.at("fingerprint").get_to(finding.fingerprint);
   finding.state_hash = json.value("state_hash", "");
+  finding.surroundings_hash = json.value("surroundings_hash", "");
   finding.check = json.value("check", "");
   if (finding.check.empty()) finding.check = check_that_raises(finding);
   if (json.contains("cause")) {

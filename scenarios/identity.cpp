@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "level/level_hash.h"
 #include "metrics/fingerprint.h"
 #include "scenarios/check.h"
 
@@ -31,6 +32,9 @@ constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
     {"portal-missing", Anchor::Subject},
 }};
 
+// Further than the camera strays, or a serpent trails behind its head.
+constexpr double surroundings_m = 10;
+
 // A point on a floor or a wall may lie just outside its room.
 constexpr std::array<Vec3, 6> room_probes_m{
     {{0, 0.5, 0}, {0, -0.5, 0}, {0.6, 0.5, 0}, {-0.6, 0.5, 0}, {0, 0.5, 0.6}, {0, 0.5, -0.6}}};
@@ -47,13 +51,17 @@ std::string room_at(const Rooms& rooms, const Vec3& point) {
   return coarse_position(point);
 }
 
+std::optional<Anchor> anchor_of(const Finding& finding) {
+  const auto* found = std::ranges::find(anchors, finding.code, &std::pair<std::string_view, Anchor>::first);
+  return found == anchors.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::string identity_of(Workspace& workspace, const Finding& finding) {
-  const auto* anchor = std::ranges::find(anchors, finding.code, &std::pair<std::string_view, Anchor>::first);
-  if (anchor == anchors.end()) return "";
-  if (anchor->second == Anchor::Place) return coarse_position(finding.position);
-  const std::string subject = anchor->second == Anchor::Room ? "" : lasting_name(finding.subject);
-  return fmt::format("{}\n{}", subject,
-                     anchor->second == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
+  const std::optional<Anchor> anchor = anchor_of(finding);
+  if (!anchor) return "";
+  if (anchor == Anchor::Place) return coarse_position(finding.position);
+  const std::string subject = anchor == Anchor::Room ? "" : lasting_name(finding.subject);
+  return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
 }
 
 // Those that would share one are numbered by place, which does not depend on the order in which they were found.
@@ -86,8 +94,16 @@ void identify_findings(Workspace& workspace, Report& report) {
     if (finding.check.empty()) finding.check = check_that_raises(finding);
     if (finding.identity.empty()) finding.identity = identity_of(workspace, finding);
     finding.state_hash = state_hash_of(finding);
+    // Those that are tied to a room are the ones that a body meets on a tour or a sortie.
+    if (anchor_of(finding) == Anchor::Room)
+      finding.surroundings_hash = surroundings_hash_at(workspace.level(), finding.position);
   }
   give_fingerprints(report.findings);
+}
+
+// A stored position is rounded, so the hash is taken round a point that survives that.
+std::string surroundings_hash_at(const Level& level, const Vec3& position) {
+  return hash_round(level, middle_of_cell(position), surroundings_m);
 }
 
 // `reach` and `creatures` share codes: the first has them for the player, and the last for every other body.

@@ -37,6 +37,13 @@ void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playb
   }
 }
 
+// No one match shows that a level is unfair, so any will do.
+const Recording* recording_of(const Report& report, const Finding& finding) {
+  if (finding.recording >= 0) return &report.recordings[finding.recording];
+  const auto match = std::ranges::find(report.recordings, "match", &Recording::kind);
+  return finding.code == "unfair" && match != report.recordings.end() ? &*match : nullptr;
+}
+
 // To the nearest ground that the player gets to. Empty if it cannot be walked.
 Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
   const OpenGround& ground = open_ground(workspace);
@@ -81,8 +88,8 @@ Playback playback_of(Workspace& workspace, const Report& report, const Finding& 
   Playback playback{.finding = finding, .lens = workspace.profile().camera};
   const Setting all_open = workspace.setting_of(workspace.locks().all_done());
   add_run(workspace, workspace.profile().player(), finding.trail, playback);
-  if (playback.recording.tracks.empty() && finding.recording >= 0)
-    playback.recording = report.recordings[finding.recording];
+  if (const Recording* own = recording_of(report, finding); own != nullptr && playback.recording.tracks.empty())
+    playback.recording = *own;
   if (playback.recording.tracks.empty() && (finding.body.empty() || finding.body == player_body))
     add_run(workspace, all_open.body, approach_to(workspace, all_open, place_of(finding)), playback);
   if (playback.doors.empty()) playback.doors.push_back({0, open_doors_of(all_open.doors)});

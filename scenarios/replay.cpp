@@ -116,7 +116,8 @@ const std::string* note_of_omission(const Report& report, const std::string& cod
 }
 
 // Why the finding's absence proves nothing. Empty if it does.
-std::string reason_to_doubt(const Case& at, const Report& report, const std::vector<Doubt>& doubts) {
+std::string reason_to_doubt(const Level& level, const Case& at, const Report& report,
+                            const std::vector<Doubt>& doubts) {
   const Finding& old = at.finding;
   const Verdict verdict = report.checks.at(old.check);
   if (!doubts.empty()) return fmt::format("the {} check has a doubt: {}", old.check, doubts.front().message);
@@ -131,6 +132,8 @@ std::string reason_to_doubt(const Case& at, const Report& report, const std::vec
     return "a new fault may hide it: " + blocker->message;
   if (!at.old.inputs) return "it did not come again, but the report does not say with which settings it was made";
   if (at.is_level_same) return "it did not come again, although the level and the settings are the same";
+  if (!old.surroundings_hash.empty() && old.surroundings_hash == surroundings_hash_at(level, old.position))
+    return "it did not come again, but nothing near it has changed: the body may only have gone another way";
   return "";
 }
 
@@ -168,8 +171,8 @@ void judge_presence(const Case& at, const Finding& now, Replay& replay) {
       replay.status == ReplayStatus::StillThere && (!at.is_level_same || replay.is_state_same.value_or(true));
 }
 
-void judge_absence(const Case& at, const std::vector<Doubt>& doubts, Replay& replay) {
-  replay.reason = reason_to_doubt(at, replay.report, doubts);
+void judge_absence(const Level& level, const Case& at, const std::vector<Doubt>& doubts, Replay& replay) {
+  replay.reason = reason_to_doubt(level, at, replay.report, doubts);
   if (replay.reason.empty() && replay.controls && replay.controls->is_same && replay.controls->has_fallen_out)
     replay.reason = "the check does not list it, but the recorded controls still take the player out of the world";
   if (!replay.reason.empty()) return;
@@ -200,7 +203,7 @@ Replay replay_finding(const Level& level, const Profile& profile, const Report& 
     replay.report = std::move(report);
     if (replay.is_reproduced) break;
   }
-  if (!replay.now) judge_absence(at, doubts, replay);
+  if (!replay.now) judge_absence(level, at, doubts, replay);
   return replay;
 }
 
