@@ -3,12 +3,13 @@
 namespace levelproof {
 namespace {
 
-// A match lasts at most this long, and as long again as it takes to walk between the sides so many times.
+// A crossing is the longest walk from a side to another side or a goal. A match lasts at most so long and so many.
 constexpr double base_time_s = 60;
-constexpr double crossings = 1.5;
-constexpr double respawn_s = 5;
+constexpr double crossings = 3;
+// The dead wait this long and one crossing, so that who wins a fight can get to the goal.
+constexpr double base_respawn_s = 5;
 constexpr double holding_range_m = 4;
-constexpr int turns_to_hold = 150;
+constexpr int turns_to_hold = 80;
 // One bot in this many guards its team's own goal.
 constexpr int bots_per_guard = 4;
 
@@ -24,7 +25,7 @@ struct Player {
 class Match {
  public:
   Match(const Battlefield& field, const Bots& skill, const Fixture& fixture)
-      : field_(field), skill_(skill), fixture_(fixture), held_turns_(field.sides()), kills_(field.sides()) {
+      : field_(field), skill_(skill), fixture_(fixture), crossing_s_(crossing_time()), held_turns_(field.sides()) {
     Random seeds(fixture.seed);
     const int squad_size = field.has_teams() ? static_cast<int>(skill.team_size) : 1;
     players_.reserve(fixture.sides.size() * squad_size);
@@ -38,7 +39,7 @@ class Match {
   }
 
   MatchResult play(const Spectator& spectator) {
-    const double limit = time_limit();
+    const double limit = base_time_s + crossings * crossing_s_;
     for (int turn = 1; result_.duration < limit && !is_decided(); ++turn) {
       result_.duration = turn * turn_s;
       act();
@@ -52,7 +53,7 @@ class Match {
   }
 
  private:
-  [[nodiscard]] double time_limit() const {
+  [[nodiscard]] double crossing_time() const {
     double longest = 0;
     for (const int side : fixture_.sides) {
       const auto consider = [&](const ArenaField& towards) {
@@ -61,7 +62,7 @@ class Match {
       for (const int other : fixture_.sides) consider(field_.towards_side(other));
       for (int goal = 0; goal < std::ssize(field_.goals()); ++goal) consider(field_.towards_goal(goal));
     }
-    return base_time_s + crossings * longest / field_.arena().chart().body().speed;
+    return longest / field_.arena().chart().body().speed;
   }
 
   [[nodiscard]] std::vector<int> goals_of(int side, bool guarded) const {
@@ -104,7 +105,7 @@ class Match {
 
   void give_orders(Player& player) {
     if (!player.bot->is_alive()) {
-      if (fixture_.mode == Mode::Objective && (player.dead_for += turn_s) >= respawn_s)
+      if (fixture_.mode == Mode::Objective && (player.dead_for += turn_s) >= base_respawn_s + crossing_s_)
         spawn(player, player.random.below(std::numeric_limits<short>::max()));
     } else if (player.visiting >= 0 && player.bot->is_there()) {
       const std::vector<Post>& posts = field_.camps()[player.visiting].posts;
@@ -139,9 +140,7 @@ class Match {
       Bot& target = *players_[shots_[i]->target].bot;
       if (!target.is_alive()) continue;
       target.suffer(*shots_[i], figures_[i].head());
-      if (target.is_alive()) continue;
-      result_.kills.push_back({players_[i].bot->strider().spot(), target.strider().spot()});
-      ++kills_[players_[i].side];
+      if (!target.is_alive()) result_.kills.push_back({players_[i].bot->strider().spot(), target.strider().spot()});
     }
   }
 
@@ -172,11 +171,8 @@ class Match {
     return std::ranges::count_if(fixture_.sides, [&](int side) { return score_of(side) > 0; }) < 2;
   }
 
-  // Where no side has held the goals for longest, kills decide.
   [[nodiscard]] int leader() const {
-    const auto score = [&](int side) {
-      return std::pair(score_of(side), fixture_.mode == Mode::Objective ? kills_[side] : 0);
-    };
+    const auto score = [&](int side) { return score_of(side); };
     const int best = std::ranges::max(fixture_.sides, {}, score);
     return std::ranges::count(fixture_.sides, score(best), score) == 1 ? best : -1;
   }
@@ -184,11 +180,11 @@ class Match {
   const Battlefield& field_;
   const Bots& skill_;
   const Fixture& fixture_;
+  double crossing_s_;
   std::vector<Player> players_;
   std::vector<Figure> figures_;
   std::vector<std::optional<Shot>> shots_;
   std::vector<int> held_turns_;  // by side
-  std::vector<int> kills_;
   MatchResult result_;
 };
 
