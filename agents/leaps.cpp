@@ -72,7 +72,8 @@ class LeapFinder {
     if (dot(inwards, wall.contact.normal) > 0) inwards = -inwards;
     const Vec3 motion = inwards * (dot(wall.contact.point - feet, inwards) + thickest_wall_m + body_.radius);
     const Vec3 along = left_of(inwards);
-    const Box around = probe_.bounds_at(feet + up(lift_)).grown({length(motion) + ahead_, 0, length(motion) + ahead_});
+    const double aside = std::max(chart_.pitch(), try_spacing_m);
+    const Box around = probe_.bounds_at(feet + up(lift_)).grown({length(motion) + aside, 0, length(motion) + aside});
     const std::vector<const Triangle*>& triangles = near_.in(around);
     const Triangle* last = wall.triangle;
     const auto is_shut = [&](double offset) {
@@ -83,7 +84,7 @@ class LeapFinder {
       };
       return stops(last) || std::ranges::any_of(triangles, stops);
     };
-    const auto steps = static_cast<int>(chart_.pitch() / doorway_pitch_m);
+    const auto steps = static_cast<int>(aside / doorway_pitch_m);
     std::optional<int> jamb;
     for (int step = -steps; step <= steps; ++step) {
       if (!is_shut(step * doorway_pitch_m)) continue;
