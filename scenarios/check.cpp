@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "level/text.h"
+#include "scenarios/approaches.h"
 #include "scenarios/balance_check.h"
 #include "scenarios/budget_check.h"
 #include "scenarios/camera_check.h"
@@ -115,6 +116,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
     report.layers.checks.push_back(account_of(one, report, first_doubt));
   }
   keep_shared_layers(workspace, report);
+  record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   report.verdict = overall(report.checks);
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())

@@ -4,9 +4,10 @@ import { svg } from './dom.js';
 import { numberText, roundUp, shortNumberText } from './format.js';
 import { greatestOf } from './scales.js';
 
-const CHART = { width: 420, height: 140, left: 44, right: 410, top: 16, bottom: 118 };
+const CHART = { width: 420, height: 140, left: 44, right: 400, top: 16, bottom: 118 };
 /** A budget further above the route than this would flatten its curve, so it is only named. */
 const FURTHEST_BUDGET = 8;
+const LONGEST_IN_SECONDS = 300;
 
 /**
  * @param {number} most
@@ -27,6 +28,7 @@ export function routeChart({ times, values, limit, noun }, point) {
   const isLimitShown = limit !== null && limit <= FURTHEST_BUDGET * peak;
   const most = 1.1 * Math.max(1, peak, isLimitShown ? limit : 0);
   const duration = greatestOf(times) || 1;
+  const [unit, unitLength] = duration > LONGEST_IN_SECONDS ? ['min', 60] : ['s', 1];
   const xOf = (/** @type {number} */ time) => left + (time / duration) * (right - left);
   const yOf = (/** @type {number} */ value) => bottom - (value / most) * (bottom - top);
   const curveOf = (/** @type {number} */ floor) =>
@@ -62,8 +64,8 @@ export function routeChart({ times, values, limit, noun }, point) {
       svg('path', { d: `M${left} ${yOf(value)}H${right}`, class: 'rule' }),
       svg('text', { x: left - 5, y: yOf(value) + 4, 'text-anchor': 'end' }, shortNumberText(value)),
     ]),
-    ...ticksTo(duration, 6).map((time) =>
-      svg('text', { x: xOf(time), y: bottom + 16, 'text-anchor': 'middle' }, `${time} s`),
+    ...ticksTo(duration / unitLength, 6).map((time) =>
+      svg('text', { x: xOf(time * unitLength), y: bottom + 16, 'text-anchor': 'middle' }, `${time} ${unit}`),
     ),
     areaOver(0, `${COLOURS.reached}99`),
     isLimitShown && areaOver(limit, COLOURS.error),

@@ -15,9 +15,11 @@ uniform sampler2D floors;  // the floor's height, and the highest floor close by
 uniform sampler2D ground;
 uniform vec2 floorsSize;
 uniform vec2 groundSize;
-uniform vec2 storey;  // the heights between which its ground lies
+uniform float storeyLow;
 uniform float cut;
 uniform float slack;  // by which the true floor may differ from its cell's
+uniform vec3 peephole;
+uniform vec2 towardsEye;  // in plan; zero if there is no peephole
 uniform bool isWhole;
 uniform vec3 tint;
 uniform vec3 backdrop;
@@ -25,7 +27,7 @@ uniform float opacity;
 varying vec3 place;
 
 const vec3 SUN = vec3(0.42, 0.86, 0.29);
-const float LEAST_WALL = 2.0;
+
 
 // 1 on the lines of a metre grid, which fade where they would crowd.
 float gridAt(vec2 spot) {
@@ -34,28 +36,38 @@ float gridAt(vec2 spot) {
   return (1.0 - min(min(pixels.x, pixels.y), 1.0)) * (1.0 - smoothstep(0.03, 0.1, max(pixel.x, pixel.y)));
 }
 
+// The height above which a wedge in front of the peephole is cut away.
+float peepholeTop() {
+  vec2 off = place.xz - peephole.xz;
+  float ahead = dot(off, towardsEye);
+  float aside = abs(dot(off, vec2(towardsEye.y, -towardsEye.x)));
+  return ahead > 0.3 + 0.45 * aside && aside < 2.0 ? peephole.y + max(0.25, 0.45 * (ahead - 1.5)) : 1e6;
+}
+
 void main() {
   vec3 normal = normalize(cross(dFdx(place), dFdy(place)));  // towards the eye
   float grid = gridAt(place.xz);
+  float courses = gridAt(vec2(0.5, place.y));
   vec2 heights = texture2D(floors, place.xz / floorsSize).xy;
   vec2 share = place.xz / groundSize;
   vec4 paint = texture2D(ground, share);
   bool isOutside = min(share.x, share.y) < 0.0 || max(share.x, share.y) > 1.0;
-  float top = min(heights.y + cut, max(storey.y, heights.y + LEAST_WALL));
+  float top = min(heights.y + cut - 0.01, peepholeTop());  // a ceiling at just that height would flicker
   if (!isWhole && (isOutside || place.y > top)) discard;
 
   float rise = place.y - heights.x;
   vec3 colour = tint * (0.74 + 0.26 * dot(normal, SUN));
   if (normal.y > 0.5) {
-    bool isFloor = abs(rise) < slack && place.y >= storey.x && !isOutside;
+    bool isFloor = abs(rise) < slack && place.y >= storeyLow && !isOutside;
     // Floors are hardly shaded, so that they keep the legend's colours.
     if (isFloor) colour = (tint * (1.0 - paint.a) + paint.rgb) * (0.7 + 0.3 * normal.y);
     colour *= 1.0 - 0.1 * grid;
   } else {
     colour *= 0.84 + 0.16 * smoothstep(0.0, 2.5, abs(rise));
-    if (!isWhole && top - place.y < 0.08) colour *= 0.5;
+    if (isWhole) colour *= 1.0 - 0.1 * courses;
+    else if (top - place.y < 0.08) colour *= 0.5;
   }
-  if (!isWhole && place.y < min(storey.x, heights.x - slack)) colour = mix(colour, backdrop, 0.78);
+  if (!isWhole && place.y < min(storeyLow, heights.x - slack)) colour = mix(colour, backdrop, 0.78);
   gl_FragColor = vec4(colour, opacity);
 }`;
 
@@ -96,10 +108,18 @@ export class Cutaway {
   group = new THREE.Group();
   /** @type {Record<string, { value: any }>} */
   #uniforms = Object.fromEntries(
-    ['floors', 'ground', 'floorsSize', 'groundSize', 'storey', 'cut', 'slack', 'isWhole'].map((name) => [
-      name,
-      { value: null },
-    ]),
+    [
+      'floors',
+      'ground',
+      'floorsSize',
+      'groundSize',
+      'storeyLow',
+      'cut',
+      'slack',
+      'peephole',
+      'towardsEye',
+      'isWhole',
+    ].map((name) => [name, { value: null }]),
   );
   /** @type {Map<Sight['storey'], import('three').Texture>} */
   #floorTextures = new Map();
@@ -119,7 +139,7 @@ export class Cutaway {
   }
 
   /** @param {Sight} sight */
-  update({ storey, ground, cut, lens }) {
+  update({ storey, ground, cut, peephole, outlook, lens }) {
     const uniforms = this.#uniforms;
     if (!this.#floorTextures.has(storey)) this.#floorTextures.set(storey, floorTextureOf(storey));
     uniforms.floors.value = this.#floorTextures.get(storey);
@@ -129,11 +149,11 @@ export class Cutaway {
     }
     uniforms.floorsSize.value = [storey.columns * storey.cell, storey.rows * storey.cell];
     uniforms.groundSize.value = [storey.width, storey.depth];
-    uniforms.storey.value = [Math.max(storey.low, -FAR_OFF_M), Math.min(storey.high, FAR_OFF_M)].map(
-      (height) => height - storey.corner[1],
-    );
+    uniforms.storeyLow.value = Math.max(storey.low, -FAR_OFF_M) - storey.corner[1];
     uniforms.cut.value = Math.min(cut, FAR_OFF_M);
     uniforms.slack.value = 0.4 + storey.cell;
+    uniforms.peephole.value = vector(peephole ?? storey.corner).sub(vector(storey.corner));
+    uniforms.towardsEye.value = peephole ? [Math.sin(outlook.yaw), Math.cos(outlook.yaw)] : [0, 0];
     uniforms.isWhole.value = lens !== null;
     // The game's camera sees no collider, and finds the doors open.
     for (const mesh of this.group.children) mesh.visible = !lens || (mesh.name !== 'collider' && mesh.name !== 'door');

@@ -1,4 +1,5 @@
 // One finding: its panel, and the flight to it.
+
 import { COLOURS } from './colours.js';
 import { adviceFor, linkTo, placeOf } from './data.js';
 import { html } from './dom.js';
@@ -8,10 +9,16 @@ import { obstacleMarks, sizesOf } from './obstacle.js';
 import { OVERVIEW } from './outlook.js';
 import { worstViewFigure } from './performance_panel.js';
 import { boundsOf, pointsIn, vector } from './points.js';
+import { legsOf } from './recording.js';
 import { bar, button, copyRow, section, tag } from './widgets.js';
 
 const FINDING_SPAN_M = 9;
-const FINDING_PITCH = 0.85;
+/** A flaw of balance lies in the ground all round it. */
+const BALANCE_SPAN_M = 60;
+const FINDING_PITCH = 0.75;
+const PIT_PITCH = 1.15;
+/** A body that stood at the obstacle would hide it. */
+const BEFORE_OBSTACLE_S = 0.5;
 /** From straight ahead, an upright ruler would hide the route and nothing would have depth. */
 const SIDEWAYS_RADIANS = 0.3;
 const APPROACH_M = 2;
@@ -28,13 +35,24 @@ const LAYERS_BY_CODE = {
 };
 
 /**
+ * The route that led to it.
+ * @param {PageData} data
+ * @param {Finding} finding
+ */
+function routeTo(data, { legs, recording, moment }) {
+  const shown = data.recordings[recording];
+  return legs.length === 0 && shown ? legsOf(shown, moment) : legs;
+}
+
+/**
  * From the side that the body came from, and square to a ruler that lies across its way.
  * @param {Finding} finding
+ * @param {Column[]} route
  * @param {Point[] | null | undefined} ruler
  */
-function yawFor(finding, ruler) {
+function yawFor(finding, route, ruler) {
   const place = vector(placeOf(finding));
-  const before = finding.legs
+  const before = route
     .flatMap(pointsIn)
     .reverse()
     .find((point) => vector(point).distanceTo(place) > APPROACH_M);
@@ -65,6 +83,7 @@ function layerFor({ data, stage }, { code, body, view }) {
 export function flyToFinding(page, finding) {
   const { data, stage, timeline } = page;
   const obstacle = finding.cause && obstacleMarks(data, finding.cause);
+  const route = routeTo(data, finding);
   const style = styleOfSeverity(finding.severity);
   /** @type {Pin[]} */
   const pins = finding.actions.map(({ action, subject, position }, i) => ({
@@ -76,14 +95,25 @@ export function flyToFinding(page, finding) {
   }));
   if (!obstacle || vector(finding.position).distanceTo(vector(placeOf(finding))) > 1)
     pins.unshift({ ...style, at: finding.position, label: finding.subject || finding.code, isFocus: !obstacle });
-  timeline.cue(finding.recording, finding.moment);
-  stage.set({
-    focus: joined(obstacle, { pins, lines: [] }, routeMarks(finding.legs, 3)),
-    layer: layerFor(page, finding),
-  });
+  timeline.cue(finding.recording, Math.max(0, finding.moment - (obstacle ? BEFORE_OBSTACLE_S : 0)));
+  stage.set({ focus: joined(obstacle, { pins, lines: [] }, routeMarks(route, 3)), layer: layerFor(page, finding) });
   const bounds = boundsOf([placeOf(finding), ...(obstacle?.ruler ?? [])]);
-  const span = Math.max(FINDING_SPAN_M, 2.5 * bounds.max.distanceTo(bounds.min));
-  stage.visit(placeOf(finding), { span, yaw: yawFor(finding, obstacle?.ruler), pitch: FINDING_PITCH }, bounds.max.y);
+  const span = Math.max(
+    finding.check === 'balance' ? BALANCE_SPAN_M : FINDING_SPAN_M,
+    2.5 * bounds.max.distanceTo(bounds.min),
+  );
+  const pitch = finding.code === 'trap' || finding.cause?.kind === 'too-far' ? PIT_PITCH : FINDING_PITCH;
+  stage.visit(placeOf(finding), { span, yaw: yawFor(finding, route, obstacle?.ruler), pitch }, bounds.max.y);
+  if (finding.check !== 'balance') stage.set({ peephole: placeOf(finding) });
+}
+
+/**
+ * Only where the size is all that stops the body.
+ * @param {Finding} finding
+ */
+function sizeAdvice({ code, cause }) {
+  const sizes = cause && (code === 'unreachable' || code === 'trap') && sizesOf(cause);
+  return sizes && html('b', {}, `${sizes.change} ${sizes.neededText}. `);
 }
 
 /** @param {Finding} finding */
@@ -114,15 +144,17 @@ function sizeTable({ cause, body }) {
  */
 function findingButtons(page, finding) {
   const { data, stage, timeline } = page;
-  const wholeRoute = [...finding.legs.flatMap(pointsIn), finding.position, placeOf(finding)];
+  const route = routeTo(data, finding).flatMap(pointsIn);
   const isApart =
-    finding.legs.length > 0 || vector(finding.position).distanceTo(vector(placeOf(finding))) > FINDING_SPAN_M / 2;
+    route.length > 0 || vector(finding.position).distanceTo(vector(placeOf(finding))) > FINDING_SPAN_M / 2;
   return html(
     'p',
     { class: 'buttons' },
     button('Fly there', () => flyToFinding(page, finding)),
     isApart &&
-      button(finding.legs.length > 0 ? 'Show the whole route' : 'Show both places', () => stage.fit(wholeRoute)),
+      button(route.length > 0 ? 'Whole route' : 'Both places', () =>
+        stage.fit([...route, finding.position, placeOf(finding)]),
+      ),
     data.recordings[finding.recording] && button('Play it back', () => timeline.play(finding.recording)),
   );
 }
@@ -168,7 +200,7 @@ export function findingPanel(page, finding, list) {
         'How it comes about',
         html('ol', {}, ...finding.actions.map(({ action, subject }) => html('li', {}, `${action} ${subject}`))),
       ),
-    advice && section('How to mend it', html('p', {}, advice.remedy)),
+    advice && section('How to mend it', html('p', {}, sizeAdvice(finding), advice.remedy)),
     view && worstViewFigure(page, view),
     section(
       'Where, in your file',

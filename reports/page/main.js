@@ -36,9 +36,28 @@ function tabsOf(page, list) {
 function showOverview({ data, stage, timeline }, tab, findings) {
   const first = data.findings[data.priorities[0]?.finding];
   timeline.cue(-1);
-  stage.set({ focus: null, findings, cut: stage.overviewCut, layer: tab.layer ?? stage.layerGroups[0].layers[0] });
+  stage.set({
+    focus: null,
+    peephole: null,
+    findings,
+    cut: stage.overviewCut,
+    layer: tab.layer ?? stage.layerGroups[0].layers[0],
+  });
   if (findings.includes(first)) stage.set({ storey: stage.storeyAt(placeOf(first)) });
   stage.showAll();
+}
+
+/** @param {PageData} data */
+function reportHeader({ verdict, level, tally }) {
+  // A long path would push the rest off the first screen.
+  const nameStart = Math.max(level.lastIndexOf('/', level.length - 2), level.lastIndexOf('\\')) + 1;
+  return html(
+    'header',
+    {},
+    html('h1', {}, html('span', { class: `verdict ${verdict}` }, verdict), ' ', level.slice(nameStart)),
+    nameStart > 0 && html('p', { class: 'folder aside', title: level }, level),
+    html('p', {}, tally.replace(' m2 ', ' m² ')),
+  );
 }
 
 /** @param {PageData} data */
@@ -52,12 +71,7 @@ function showReport(data) {
   const main = html(
     'main',
     { class: 'report' },
-    html(
-      'header',
-      {},
-      html('h1', {}, html('span', { class: `verdict ${data.verdict}` }, data.verdict), ' ', data.level),
-      html('p', {}, data.tally.replace(' m2 ', ' m² ')),
-    ),
+    reportHeader(data),
     html('nav', {}, ...links),
     panel,
     html(

@@ -4,12 +4,18 @@ import { linkTo, placeOf } from './data.js';
 import { pointsIn } from './points.js';
 
 /**
+ * Earlier marks lie on top. Of the named pins at one spot, only the first is kept.
  * @param {(Marks | undefined | null | false)[]} all
  * @returns {Marks}
  */
 export function joined(...all) {
   const some = all.filter((marks) => !!marks);
-  return { pins: some.flatMap((marks) => marks.pins), lines: some.reverse().flatMap((marks) => marks.lines) };
+  const taken = new Set();
+  const isFirst = (/** @type {Pin} */ pin) => !pin.shape || !pin.label || taken.size < taken.add(String(pin.at)).size;
+  return {
+    pins: some.flatMap((marks) => marks.pins).filter(isFirst),
+    lines: some.reverse().flatMap((marks) => marks.lines),
+  };
 }
 
 /**
@@ -31,9 +37,9 @@ export function findingMarks(data, findings) {
   const pins = findings.map((finding) => ({
     ...styleOfSeverity(finding.severity),
     at: placeOf(finding),
+    label: undefined,
     href: linkTo(finding),
     badge: firsts.includes(finding) ? String(firsts.indexOf(finding) + 1) : undefined,
-    label: undefined,
   }));
   return { pins: [...pins.filter((pin) => pin.badge), ...pins.filter((pin) => !pin.badge)], lines: [] };
 }

@@ -2,7 +2,7 @@
 // between the surfaces that are that far apart. If there are none, only the words are shown.
 import { COLOURS } from './colours.js';
 import { metresText, numberText } from './format.js';
-import { between, forEachTriangle, moved, pointOf, solidsOf, vector } from './points.js';
+import { between, moved, pointOf, trianglesNear, vector } from './points.js';
 
 /** Above the floor. An opening is narrowest somewhere along the body. */
 const PROBE_HEIGHTS_M = [0, 0.3, 0.6, 0.9, 1.2, 1.5];
@@ -19,30 +19,14 @@ const UPRIGHT_TOLERANCE_M = 0.6;
 export function sizesOf({ kind, measured, needed }) {
   if (kind === 'locked' || kind === 'sealed' || measured === null || needed === null) return null;
   const textOf = kind === 'too-steep' ? (/** @type {number} */ angle) => `${numberText(angle, 1)}°` : metresText;
-  const [noun, verb] = {
-    'too-narrow': ['Width', 'needs'],
-    'too-low': ['Headroom', 'needs'],
-    'too-high': ['Height', 'manages'],
-    'too-steep': ['Slope', 'manages'],
-    'too-far': ['Gap', 'manages'],
+  const [noun, verb, change] = {
+    'too-narrow': ['Width', 'needs', 'Make it wider than'],
+    'too-low': ['Headroom', 'needs', 'Make it higher than'],
+    'too-high': ['Height', 'manages', 'Make it lower than'],
+    'too-steep': ['Slope', 'manages', 'Make it flatter than'],
+    'too-far': ['Gap', 'manages', 'Make it shorter than'],
   }[kind];
-  return { noun, verb, measured, needed, measuredText: textOf(measured), neededText: textOf(needed) };
-}
-
-/**
- * @param {PageData} data
- * @param {Point} point
- * @param {number} range
- */
-function trianglesNear(data, point, range) {
-  const box = new THREE.Box3().expandByPoint(vector(point)).expandByScalar(range);
-  const bounds = new THREE.Box3();
-  /** @type {Triangle[]} */
-  const near = [];
-  forEachTriangle(solidsOf(data), (triangle) => {
-    if (box.intersectsBox(bounds.setFromPoints([triangle.a, triangle.b, triangle.c]))) near.push(triangle.clone());
-  });
-  return near;
+  return { noun, verb, change, measured, needed, measuredText: textOf(measured), neededText: textOf(needed) };
 }
 
 /**

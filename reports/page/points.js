@@ -77,3 +77,19 @@ export function forEachTriangle(parts, visit) {
 export function solidsOf(data) {
   return data.geometry.filter((part) => part.role !== 'decoration');
 }
+
+/**
+ * @param {PageData} data
+ * @param {Point} point
+ * @param {number} range
+ */
+export function trianglesNear(data, point, range) {
+  const box = new THREE.Box3().expandByPoint(vector(point)).expandByScalar(range);
+  const bounds = new THREE.Box3();
+  /** @type {import('three').Triangle[]} */
+  const near = [];
+  forEachTriangle(solidsOf(data), (triangle) => {
+    if (box.intersectsBox(bounds.setFromPoints([triangle.a, triangle.b, triangle.c]))) near.push(triangle.clone());
+  });
+  return near;
+}

@@ -16,6 +16,17 @@ export function isCamera(track) {
 }
 
 /**
+ * The way that a body went, up to a time, in unbroken legs.
+ * @param {Recording} recording
+ * @param {number} time
+ */
+export function legsOf({ tracks: [{ positions, cuts }], interval }, time) {
+  const end = Math.round(time / interval) + 1;
+  const starts = [0, ...cuts.filter((cut) => cut < end)];
+  return starts.map((start, i) => positions.subarray(3 * start, 3 * (starts[i + 1] ?? end)));
+}
+
+/**
  * @param {PageData} data
  * @param {Track} track
  */
@@ -74,7 +85,7 @@ function tracesOf({ track, colour, position, height }, frame, interval) {
  * @param {Recording} recording
  * @param {number} time
  */
-export function momentOf(data, { tracks, interval }, time) {
+export function momentOf(data, { kind, tracks, interval }, time) {
   // Rounding must not fall just short of a frame.
   const frame = time / interval + 1e-6;
   const actors = tracks.map((track) => actorAt(data, track, frame)).filter((actor) => actor.height > 0);
@@ -83,10 +94,13 @@ export function momentOf(data, { tracks, interval }, time) {
     (actor, i) =>
       actors.findIndex(({ track }) => track.body === actor.track.body && track.team === actor.track.team) === i,
   );
-  const pins = named.map(({ track, colour, position, height }) => ({
-    at: moved(position, [0, 1, 0], height),
-    colour,
-    label: track.team || track.body,
+  /** @type {Pin[]} */
+  const pins = actors.map((actor) => ({
+    at: moved(actor.position, [0, 1, 0], actor.height),
+    colour: actor.colour,
+    // A match is watched from so far off that its bodies are specks.
+    shape: kind === 'match' ? 'circle' : undefined,
+    label: named.includes(actor) ? actor.track.team || actor.track.body : undefined,
   }));
   return { actors, marks: { pins, lines: actors.flatMap((actor) => tracesOf(actor, frame, interval)) } };
 }

@@ -13,8 +13,11 @@ import { Scene } from './scene.js';
 import { roofedShareOf, storeyAt, storeysOf } from './storeys.js';
 
 const FLIGHT_MS = 700;
-const USUAL_CUT_M = 2.25;
-/** A level with less than this under a roof is first shown whole. */
+/** Under any ceiling that the default player walks beneath. */
+const USUAL_CUT_M = 1.75;
+const CUT_MARGIN_M = 0.25;
+/** A level that is wider than this, and has less than that under a roof, is known by its skyline and is shown uncut. */
+const LANDSCAPE_M = 150;
 const INDOOR_SHARE = 0.3;
 const LEAST_OVERVIEW_SPAN_M = 8;
 
@@ -24,6 +27,7 @@ const LEAST_OVERVIEW_SPAN_M = 8;
  * @property {Sight['storey']} storey
  * @property {Layer} layer
  * @property {number} cut
+ * @property {Point | null} peephole
  * @property {Lens | null} lens
  * @property {Finding[]} findings Those that get a pin.
  * @property {Marks | null} focus Of what the panel shows.
@@ -54,13 +58,16 @@ export class Stage extends EventTarget {
     this.targets = targetMarks(data);
     this.route = routeMarks(data.route);
     const storey = this.storeyAt(this.targets.pins.find((pin) => pin.shape === 'triangle')?.at ?? data.extent.min);
-    this.overviewCut = this.storeys.some((one) => roofedShareOf(data, one) > INDOOR_SHARE) ? USUAL_CUT_M : Infinity;
+    const isLandscape =
+      Math.max(storey.width, storey.depth) > LANDSCAPE_M && roofedShareOf(data, storey) < INDOOR_SHARE;
+    this.overviewCut = isLandscape ? Infinity : USUAL_CUT_M;
     /** @type {StageState} */
     this.state = {
       painter: this.scene ?? this.plan,
       storey,
       layer: this.layerGroups[0].layers[0],
       cut: this.overviewCut,
+      peephole: null,
       lens: null,
       findings: data.findings,
       focus: null,
@@ -117,9 +124,9 @@ export class Stage extends EventTarget {
    */
   visit(point, outlook, top = point[1]) {
     const storey = this.storeyAt(point);
-    const cut = Math.max(USUAL_CUT_M, Math.ceil(top - storey.floorAt(point[0], point[2]) + 0.3));
+    const cut = Math.max(USUAL_CUT_M, top + CUT_MARGIN_M - storey.floorAt(point[0], point[2]));
     this.#moveTo({ ...this.#outlook, centre: vector(point), ...outlook }, this.#outlook.span > 1);
-    this.set({ storey, cut, lens: null });
+    this.set({ storey, cut, lens: null, peephole: null });
   }
 
   /**
@@ -214,12 +221,21 @@ export class Stage extends EventTarget {
 
   /** @returns {Sight} */
   #sight(outlook = this.#outlook) {
-    const { storey, layer, cut, lens, moment } = this.state;
+    const { storey, layer, cut, peephole, lens, moment } = this.state;
     if (!this.#ground.image || this.#ground.layer !== layer || this.#ground.storey !== storey)
       this.#ground = { layer, storey, image: groundImage(this.data, storey, layer) };
     const size = { width: Math.max(1, this.element.clientWidth), height: Math.max(1, this.element.clientHeight) };
     const actors = moment?.actors.filter(({ position }) => lens || this.storeyAt(position) === storey) ?? [];
-    return { size, outlook, lens, storey, cut, actors, ground: /** @type {HTMLCanvasElement} */ (this.#ground.image) };
+    return {
+      size,
+      outlook,
+      lens,
+      storey,
+      cut,
+      peephole,
+      actors,
+      ground: /** @type {HTMLCanvasElement} */ (this.#ground.image),
+    };
   }
 
   #marks() {
@@ -230,7 +246,7 @@ export class Stage extends EventTarget {
       focus,
       moment?.marks,
       isPlain && findingMarks(this.data, findings),
-      layer.marks,
+      (focus || !moment) && layer.marks,
       !layer.marks && this.targets,
       isPlain && layer.showsRoute && this.route,
     );

@@ -63,7 +63,7 @@ export class Storey {
    * @param {number} size
    */
   shows([x, y, z], size) {
-    return this.holds(y) && Math.abs(y - this.floorAt(x, z)) < Math.min(ROOF_HEIGHT_M, 1 + this.cell + size / 2);
+    return this.holds(y) && Math.abs(y - this.floorAt(x, z)) < Math.min(ROOF_HEIGHT_M, 0.5 + this.cell + size / 2);
   }
 
   /** Points all over its ground. */

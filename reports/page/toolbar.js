@@ -2,13 +2,13 @@
 import { COLOURS } from './colours.js';
 import { placeOf, whyNothingFrom } from './data.js';
 import { html } from './dom.js';
-import { counted } from './format.js';
+import { counted, numberText } from './format.js';
 import { ZOOM_STEP } from './gestures.js';
 import { styleOfSeverity } from './marks.js';
 import { button, keyList } from './widgets.js';
 
 /** The slider's stops, in m above the floor. */
-const CUTS_M = [0.5, 1, 1.5, 2.25, 3, 4, 6, 9, 14, 20, Infinity];
+const CUTS_M = [0.5, 1, 1.75, 2.5, 3, 4, 6, 9, 14, 20, Infinity];
 
 /** @typedef {import('./stage.js').Stage} Stage */
 
@@ -112,7 +112,7 @@ function cutSlider(stage) {
     () => [state.cut, state.painter, !state.lens],
     () => {
       slider.value = String(CUTS_M.findIndex((cut) => cut >= state.cut));
-      height.textContent = Number.isFinite(state.cut) ? `${state.cut} m` : 'no cut';
+      height.textContent = Number.isFinite(state.cut) ? `${numberText(state.cut)} m` : 'no cut';
       field.hidden = state.painter === stage.plan || state.lens !== null;
     },
   );

@@ -295,6 +295,8 @@ interface Sight {
   ground: HTMLCanvasElement;
   /** m above the floor at which the level is cut away. */
   cut: number;
+  /** What stands between the eye and this place is cut away too. */
+  peephole: Point | null;
   actors: Actor[];
 }
 
