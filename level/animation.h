@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-struct Pose {
+struct NodePose {
   double time = 0;  // s
   Vec3 position{};
   Vec3 forward{0, 0, 1};  // where the node's own +z points
@@ -19,7 +19,7 @@ struct Pose {
 // It rests in its first pose. With no other, it is only placed.
 struct NodeMotion {
   int node = -1;  // one that has no parent
-  std::vector<Pose> poses{};
+  std::vector<NodePose> poses{};
 };
 
 // It looks along its node's -z.

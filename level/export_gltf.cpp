@@ -57,7 +57,7 @@ Json extras_of(const NodeExtras& extras) {
 }
 
 // As x, y, z, w.
-Eigen::Vector4d rotation_of(const Pose& pose) {
+Eigen::Vector4d rotation_of(const NodePose& pose) {
   const Vec3 z = normalized(pose.forward);
   Vec3 x = normalized(cross(pose.top, z));
   if (x == Vec3{}) x = normalized(cross({z.y, z.z, -z.x}, z));
@@ -224,7 +224,7 @@ class GlbWriter {
     std::vector<float> times;
     std::map<std::string, std::vector<float>> paths;
     Eigen::Vector4d last = Eigen::Vector4d::Zero();
-    for (const Pose& pose : motion.poses) {
+    for (const NodePose& pose : motion.poses) {
       times.push_back(static_cast<float>(pose.time));
       // Of the two quaternions of a rotation, the nearer one keeps it from turning the long way round.
       const Eigen::Vector4d rotation = rotation_of(pose);

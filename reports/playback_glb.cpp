@@ -100,7 +100,7 @@ class Director {
   }
 
   // Its parts are in metres, round its own origin, with +y up and +z ahead.
-  int add_moving(const std::string& name, std::vector<ScenePart> parts, std::vector<Pose> poses) {
+  int add_moving(const std::string& name, std::vector<ScenePart> parts, std::vector<NodePose> poses) {
     for (ScenePart& part : parts) {
       for (Vec3& vertex : part.shape.vertices) vertex = vertex / frame_.scale;
     }
@@ -111,14 +111,14 @@ class Director {
   }
 
   template <typename PoseOf>
-  [[nodiscard]] std::vector<Pose> poses_of(const std::vector<Keyframe>& frames, const PoseOf& pose_of) const {
-    std::vector<Pose> poses;
+  [[nodiscard]] std::vector<NodePose> poses_of(const std::vector<Keyframe>& frames, const PoseOf& pose_of) const {
+    std::vector<NodePose> poses;
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      Pose pose = pose_of(frames[i]);
+      NodePose pose = pose_of(frames[i]);
       pose = {static_cast<double>(i) * playback_.recording.interval, frame_.to_file(pose.position),
               direction_in_file(pose.forward), direction_in_file(pose.top), pose.scale};
       if (i > 0 && (frames[i].is_cut || (frames[i].height > 0) != (frames[i - 1].height > 0)))
-        poses.emplace_back(Pose(poses.back())).time = pose.time - instant_s;
+        poses.emplace_back(NodePose(poses.back())).time = pose.time - instant_s;
       poses.push_back(pose);
     }
     return poses;
@@ -126,7 +126,7 @@ class Director {
 
   // A door is there only while it is shut.
   void add_door_motion(int node, int marker) {
-    std::vector<Pose> poses;
+    std::vector<NodePose> poses;
     for (const Playback::OpenDoors& doors : playback_.doors) {
       const Vec3 scale = std::ranges::count(doors.markers, marker) > 0 ? Vec3{} : Vec3{1, 1, 1};
       if (poses.empty() || doors.time <= poses.back().time + instant_s) {
@@ -136,7 +136,7 @@ class Director {
         poses.push_back({.time = doors.time, .scale = scale});
       }
     }
-    for (Pose& pose : poses) pose.position = *scene_.nodes[node].origin;
+    for (NodePose& pose : poses) pose.position = *scene_.nodes[node].origin;
     if (!poses.empty()) animation_.motions.push_back({node, std::move(poses)});
   }
 
@@ -165,7 +165,7 @@ class Director {
   }
 
   void add_mark(const std::string& name, const Vec3& position, const Colour& colour) {
-    std::vector<Pose> poses;
+    std::vector<NodePose> poses;
     for (int beat = 0; beat * pulse_s <= duration(); ++beat) {
       poses.push_back({.time = beat * pulse_s,
                        .position = frame_.to_file(position),
@@ -175,7 +175,7 @@ class Director {
   }
 
   void add_camera(const std::string& name, const std::vector<Keyframe>& frames, double field_of_view, double aspect) {
-    const auto pose_of = [](const Keyframe& frame) { return Pose{0, frame.position, -frame.facing, frame.top}; };
+    const auto pose_of = [](const Keyframe& frame) { return NodePose{0, frame.position, -frame.facing, frame.top}; };
     animation_.cameras.push_back({add_moving(name, {}, poses_of(frames, pose_of)), field_of_view, aspect,
                                   playback_.lens.near_plane / frame_.scale});
   }
@@ -191,8 +191,8 @@ class Director {
   void add_joints(const Track& track) {
     for (std::size_t joint = 0; joint < track.frames.front().joints.size(); ++joint) {
       const auto pose_of = [&](const Keyframe& frame) {
-        if (joint >= frame.joints.size()) return Pose{.position = frame.position, .scale = {}};
-        return Pose{0, frame.joints[joint], frame.facing, frame.top};
+        if (joint >= frame.joints.size()) return NodePose{.position = frame.position, .scale = {}};
+        return NodePose{0, frame.joints[joint], frame.facing, frame.top};
       };
       add_moving(fmt::format("{} joint {}", track.name, joint), {{ball_shape(track.radius), material_of(track)}},
                  poses_of(track.frames, pose_of));
@@ -215,8 +215,8 @@ class Director {
                                   material_of("visor", white)}};
     if (is_flier) parts.push_back({box_shape({{-2 * r, -r / 12, -r / 2}, {2 * r, r / 12, r / 2}}), skin});
     const auto pose_of = [&](const Keyframe& frame) {
-      return Pose{0, frame.position + up(is_flier ? r : 0), frame.facing, frame.top,
-                  frame.height > 0 ? Vec3{1, frame.height / height, 1} : Vec3{}};
+      return NodePose{0, frame.position + up(is_flier ? r : 0), frame.facing, frame.top,
+                      frame.height > 0 ? Vec3{1, frame.height / height, 1} : Vec3{}};
     };
     add_moving(track.name == track.body ? track.name : fmt::format("{} from {}", track.body, track.name),
                std::move(parts), poses_of(track.frames, pose_of));

@@ -101,8 +101,7 @@ Json parse_document(const std::string& text) {
   });
   if (!json.is_object() || !json.contains("format") || !json.contains("findings"))
     throw InputError("it is not a report of `levelproof check`");
-  if (!json["format"].is_number_integer() || json["format"] < 1)
-    throw InputError("format: expected a whole number from 1");
+  if (!json["format"].is_number() || json["format"] < 1) throw InputError("format: expected a number from 1");
   if (json["format"] > newest_format)
     throw InputError(fmt::format("its format is {}, which needs a newer levelproof", json["format"].dump()));
   return json;

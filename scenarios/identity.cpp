@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "level/chains.h"
 #include "level/level_hash.h"
 #include "metrics/fingerprint.h"
 #include "scenarios/check.h"
@@ -34,6 +35,7 @@ constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
 
 // Further than the camera strays, or a serpent trails behind its head.
 constexpr double surroundings_m = 10;
+constexpr double same_trap_m = 0.7;
 
 // A point on a floor or a wall may lie just outside its room.
 constexpr std::array<Vec3, 6> room_probes_m{
@@ -51,6 +53,19 @@ std::string room_at(const Rooms& rooms, const Vec3& point) {
   return coarse_position(point);
 }
 
+// Where the body ends up in a trap is a matter of chance. The middle of the ground that it is confined to is not.
+Vec3 middle_of_trap(const Report& report, const Vec3& position) {
+  std::vector<Vec3> points{position};
+  for (const GroundPatch& patch : report.ground) {
+    if (patch.state == GroundState::Trapped) points.push_back(patch.centre);
+  }
+  const std::vector<std::vector<int>> traps = chains_of(points, same_trap_m);
+  const auto own = std::ranges::find(traps, 0, [](const std::vector<int>& trap) { return trap.front(); });
+  Box bounds;
+  for (const int index : *own) bounds.add(points[index]);
+  return bounds.centre();
+}
+
 std::optional<Anchor> anchor_of(const Finding& finding) {
   const auto* found = std::ranges::find(anchors, finding.code, &std::pair<std::string_view, Anchor>::first);
   return found == anchors.end() ? std::nullopt : std::optional(found->second);
@@ -64,8 +79,20 @@ std::string identity_of(Workspace& workspace, const Finding& finding) {
   return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
 }
 
+// A trap goes by its place like any other fault, so a small one often keeps its former fingerprint.
+std::string lasting_fingerprint_of(const Report& report, const Finding& finding) {
+  if (finding.code != "trap") return fingerprint_of(finding);
+  return fingerprint_of(
+      {.code = finding.code, .body = finding.body, .position = middle_of_trap(report, finding.position)});
+}
+
+// A tour or a sortie may miss it the next time, and a navmesh's cells may fall otherwise.
+bool is_met_by_chance(const Finding& finding) {
+  return anchor_of(finding) == Anchor::Room || finding.code == "navmesh-mismatch";
+}
+
 // Those that would share one are numbered by place, which does not depend on the order in which they were found.
-void give_fingerprints(std::vector<Finding>& findings) {
+void number_repeats(std::vector<Finding>& findings) {
   std::vector<Finding*> by_place;
   by_place.reserve(findings.size());
   for (Finding& finding : findings) by_place.push_back(&finding);
@@ -73,10 +100,7 @@ void give_fingerprints(std::vector<Finding>& findings) {
     return std::tie(f->position.x, f->position.z, f->position.y, f->subject, f->message);
   });
   std::set<std::string> taken;
-  std::erase_if(by_place, [&](Finding* finding) {
-    finding->fingerprint = fingerprint_of(*finding);
-    return taken.insert(finding->fingerprint).second;
-  });
+  std::erase_if(by_place, [&](const Finding* finding) { return taken.insert(finding->fingerprint).second; });
   for (Finding* finding : by_place) {
     const std::string shared = finding->fingerprint;
     Finding numbered{.code = finding->code, .body = finding->body};
@@ -93,12 +117,12 @@ void identify_findings(Workspace& workspace, Report& report) {
   for (Finding& finding : report.findings) {
     if (finding.check.empty()) finding.check = check_that_raises(finding);
     if (finding.identity.empty()) finding.identity = identity_of(workspace, finding);
+    finding.fingerprint = lasting_fingerprint_of(report, finding);
     finding.state_hash = state_hash_of(finding);
-    // Those that are tied to a room are the ones that a body meets on a tour or a sortie.
-    if (anchor_of(finding) == Anchor::Room)
+    if (is_met_by_chance(finding))
       finding.surroundings_hash = surroundings_hash_at(workspace.level(), finding.position);
   }
-  give_fingerprints(report.findings);
+  number_repeats(report.findings);
 }
 
 // A stored position is rounded, so the hash is taken round a point that survives that.

@@ -89,12 +89,16 @@ Report run_again(Workspace& workspace, const Case& at, const std::vector<std::st
   return report;
 }
 
-// A new fault that keeps a body from getting about, and so from meeting the old one.
+// Whether it keeps a body from getting about, and so from meeting the old finding.
+bool is_blocker(const Finding& fresh, const Finding& old) {
+  const bool has_no_floor = fresh.code == "fall-out" && !fresh.subject.empty();
+  const bool blocks = fresh.code == "unreachable" || fresh.code == "spawn-blocked" || has_no_floor;
+  return blocks && (fresh.body == old.body || fresh.body == player_body);
+}
+
 const Finding* new_blocker_in(const Report& report, const Case& at) {
   const auto found = std::ranges::find_if(report.findings, [&](const Finding& fresh) {
-    const bool has_no_floor = fresh.code == "fall-out" && !fresh.subject.empty();
-    const bool blocks = fresh.code == "unreachable" || fresh.code == "spawn-blocked" || has_no_floor;
-    return blocks && (fresh.body == at.finding.body || fresh.body == player_body) &&
+    return is_blocker(fresh, at.finding) &&
            std::ranges::none_of(at.old.findings, [&](const Finding& old) { return is_same_fault(old, fresh); });
   });
   return found == report.findings.end() ? nullptr : &*found;
@@ -127,13 +131,16 @@ std::string reason_to_doubt(const Level& level, const Case& at, const Report& re
   const auto target = std::ranges::find_if(
       report.targets, [&](const TargetResult& t) { return t.name == old.subject && t.body == old.body; });
   const bool is_about_target = old.code == "unreachable" && target != report.targets.end();
-  if (is_about_target && target->reachable != true) return fmt::format("{} is still not reached", old.subject);
+  // Another finding may now take the blame. With none, the target need not be reached: it lies in a secret.
+  const bool is_blocked = std::ranges::any_of(report.findings, [&](const Finding& f) { return is_blocker(f, old); });
+  if (is_about_target && target->reachable != true && is_blocked)
+    return fmt::format("{} is still not reached", old.subject);
   if (const Finding* blocker = new_blocker_in(report, at); blocker != nullptr && !is_about_target)
     return "a new fault may hide it: " + blocker->message;
   if (!at.old.inputs) return "it did not come again, but the report does not say with which settings it was made";
   if (at.is_level_same) return "it did not come again, although the level and the settings are the same";
   if (!old.surroundings_hash.empty() && old.surroundings_hash == surroundings_hash_at(level, old.position))
-    return "it did not come again, but nothing near it has changed: the body may only have gone another way";
+    return "it did not come again, but nothing near it has changed, so the check may only have missed it";
   return "";
 }
 
