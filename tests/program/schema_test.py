@@ -1,0 +1,58 @@
+"""Holds reports against reports/report.schema.json, and the schema against reports."""
+import json
+
+from arenas import Arena
+from harness import CELLAR, ROOT, main
+from replays import ReplayTest, faults_in, hall, hall_with_boots, obj_of
+
+SCHEMA = json.loads((ROOT / "reports/report.schema.json").read_text())
+
+
+def described(schema, path=()):
+    """The path of each member that the schema names."""
+    if "$ref" in schema:
+        yield from described(SCHEMA["$defs"][schema["$ref"].rpartition("/")[2]], path)
+    for part in schema.get("anyOf", []) + [schema[key] for key in ("items",) if key in schema]:
+        yield from described(part, path)
+    for name, part in schema.get("properties", {}).items():
+        yield (*path, name)
+        yield from described(part, (*path, name))
+
+
+def written(value, path=()):
+    for item in value if isinstance(value, list) else []:
+        yield from written(item, path)
+    for name, member in value.items() if isinstance(value, dict) else []:
+        yield (*path, name)
+        yield from written(member, (*path, name))
+
+
+class Schema(ReplayTest):
+    def test_reports_of_every_check_fit_it_and_use_all_of_it(self):
+        self.write("arena.obj", Arena(1).obj(blue_further_m=40))
+        self.write("hall.gltf", hall_with_boots())
+        self.write("no_spawn.obj", obj_of(box for box in hall() if box[0] != "spawn"))
+        runs = [(CELLAR, "--set", "device.triangles=10"), ("hall.gltf", "--only", "reach"), ("no_spawn.obj",),
+                ("gen:dungeon:1", "--set", "dungeon.rooms=12", "--fault", "wasted-key", "--set", "lighting.dark=1",
+                 "--set", "lighting.texel_density=1"),
+                ("arena.obj", "--only", "balance", "--set", "balance.matches=4", "--set", "balance.points=300")]
+        reports = [self.report_of(*run, name=f"{index}.json") for index, run in enumerate(runs)]
+        self.assertEqual(faults_in(*self.folder.glob("*.json")), [])
+        self.assertEqual(set(described(SCHEMA)) - set(written(reports)), set())
+
+    def test_a_report_of_the_first_release_fits_it(self):
+        self.assertEqual(faults_in(ROOT / "tests/program/first_release_report.json"), [])
+
+    def test_what_does_not_fit_is_refused(self):
+        report = self.hall_report()
+        finding = report["findings"][0]
+        changes = [{"verdict": "maybe"}, {"surprise": 1}, {"metrics": {"reach.area_m2": "large"}},
+                   *({"findings": [{**finding, **change}]}
+                     for change in ({"position": [1, 2]}, {"fingerprint": "xyz"}, {"surprise": 1})),
+                   {"findings": [{name: value for name, value in finding.items() if name != "message"}]}]
+        files = [self.write(f"{index}.json", json.dumps({**report, **change})) for index, change in enumerate(changes)]
+        blamed = {fault.partition(": ")[0] for fault in faults_in(self.folder / "report.json", *files)}
+        self.assertEqual(blamed, set(map(str, files)))
+
+
+main()
