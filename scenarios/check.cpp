@@ -106,7 +106,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
     report.checks[one.name] = Verdict::NotChecked;
     if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) {
       const char* option = has(options.skip, one.name) ? "--skip" : "--only";
-      report.layers.checks.push_back({one.name, fmt::format("it was left out by {}", option)});
+      report.layers.checks.push_back({one.name, fmt::format("left out by {}", option)});
       continue;
     }
     const Clock::time_point check_start = Clock::now();

@@ -73,9 +73,9 @@ function contestSection(data, contest) {
  * @returns {{ label: string, values: (number | null | undefined)[], textOf: (value: number) => string }[]}
  */
 function comparisonsOf(sides) {
-  const goals = new Set(
-    sides.flatMap(({ ways }) => ways.filter((way) => way.kind === 'goal').map((way) => way.target)),
-  );
+  const isGoal = (/** @type {Side['ways'][0]} */ way) => way.kind === 'goal';
+  const hasOneGoalEach = sides.every(({ ways }) => ways.filter(isGoal).length === 1);
+  const goals = new Set(sides.flatMap(({ ways }) => ways.filter(isGoal).map((way) => way.target)));
   const itemKinds = new Set(
     sides.flatMap(({ ways }) => ways.filter((way) => way.kind !== 'goal').map((way) => way.kind)),
   );
@@ -93,7 +93,9 @@ function comparisonsOf(sides) {
     textOf: length,
   });
   return [
-    ...[...goals].map((goal) => wayRow(`Way to ${goal}`, (way) => way.target === goal)),
+    ...(hasOneGoalEach
+      ? [wayRow('Way to the goal', isGoal)]
+      : [...goals].map((goal) => wayRow(`Way to ${goal}`, (way) => way.target === goal))),
     ...[...itemKinds].map((kind) => wayRow(`Nearest ${kind}`, (way) => way.kind === kind)),
     {
       label: 'Safe ground',

@@ -74,8 +74,8 @@ export function routeChart({ times, values, limit, noun }, point) {
     limit !== null &&
       svg(
         'text',
-        { x: right, y: isLimitShown ? yOf(limit) - 4 : 10, 'text-anchor': 'end', class: 'budget' },
-        `budget ${numberText(limit)}${isLimitShown ? '' : ' ↑'}`,
+        { x: right, y: 10, 'text-anchor': 'end', class: 'budget' },
+        isLimitShown ? `- - budget ${numberText(limit)}` : `budget ${numberText(limit)} ↑`,
       ),
     cursor,
     reading,

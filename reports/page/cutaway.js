@@ -165,7 +165,7 @@ export class Cutaway {
       solid: { tint: '#f1eee8', opacity: 1 },
       decoration: { tint: '#dfe6d8', opacity: 1 },
       door: { tint: COLOURS.door, opacity: 0.6 },
-      collider: { tint: '#8fa3b8', opacity: 0.3 },
+      collider: { tint: '#8fa3b8', opacity: 0.14 },
     }[role];
     const own = { tint: new THREE.Color(tint), backdrop: new THREE.Color(COLOURS.backdrop), opacity };
     return new THREE.ShaderMaterial({

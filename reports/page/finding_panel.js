@@ -8,7 +8,7 @@ import { joined, routeMarks, styleOfSeverity } from './marks.js';
 import { obstacleMarks, sizesOf } from './obstacle.js';
 import { OVERVIEW } from './outlook.js';
 import { worstViewFigure } from './performance_panel.js';
-import { boundsOf, pointsIn, vector } from './points.js';
+import { boundsOf, moved, pointOf, pointsIn, vector } from './points.js';
 import { legsOf } from './recording.js';
 import { bar, button, copyRow, section, tag } from './widgets.js';
 
@@ -22,6 +22,7 @@ const BEFORE_OBSTACLE_S = 0.5;
 /** From straight ahead, an upright ruler would hide the route and nothing would have depth. */
 const SIDEWAYS_RADIANS = 0.3;
 const APPROACH_M = 2;
+const VIEW_EDGE_M = 3;
 /** The layer that explains a code. Others keep the player's reach. */
 const LAYERS_BY_CODE = {
   'dark-route': 'Light',
@@ -42,6 +43,19 @@ const LAYERS_BY_CODE = {
 function routeTo(data, { legs, recording, moment }) {
   const shown = data.recordings[recording];
   return legs.length === 0 && shown ? legsOf(shown, moment) : legs;
+}
+
+/**
+ * The left and right edges of a view.
+ * @param {WorstView} view
+ * @returns {Marks}
+ */
+function viewMarks({ position, facing, fieldOfView, aspect }) {
+  const half = Math.atan(aspect * Math.tan(THREE.Math.degToRad(fieldOfView / 2)));
+  const [left, right] = [half, -half].map((turn) =>
+    moved(position, pointOf(vector(facing).applyAxisAngle(vector([0, 1, 0]), turn)), VIEW_EDGE_M),
+  );
+  return { pins: [], lines: [{ points: [left, position, right], colour: COLOURS.ink, isDashed: true, isFocus: true }] };
 }
 
 /**
@@ -84,6 +98,7 @@ export function flyToFinding(page, finding) {
   const { data, stage, timeline } = page;
   const obstacle = finding.cause && obstacleMarks(data, finding.cause);
   const route = routeTo(data, finding);
+  const view = data.views[finding.view];
   const style = styleOfSeverity(finding.severity);
   /** @type {Pin[]} */
   const pins = finding.actions.map(({ action, subject, position }, i) => ({
@@ -96,14 +111,18 @@ export function flyToFinding(page, finding) {
   if (!obstacle || vector(finding.position).distanceTo(vector(placeOf(finding))) > 1)
     pins.unshift({ ...style, at: finding.position, label: finding.subject || finding.code, isFocus: !obstacle });
   timeline.cue(finding.recording, Math.max(0, finding.moment - (obstacle ? BEFORE_OBSTACLE_S : 0)));
-  stage.set({ focus: joined(obstacle, { pins, lines: [] }, routeMarks(route, 3)), layer: layerFor(page, finding) });
+  stage.set({
+    focus: joined(obstacle, { pins, lines: [] }, routeMarks(route, 3), view && viewMarks(view)),
+    layer: layerFor(page, finding),
+  });
   const bounds = boundsOf([placeOf(finding), ...(obstacle?.ruler ?? [])]);
   const span = Math.max(
     finding.check === 'balance' ? BALANCE_SPAN_M : FINDING_SPAN_M,
     2.5 * bounds.max.distanceTo(bounds.min),
   );
   const pitch = finding.code === 'trap' || finding.cause?.kind === 'too-far' ? PIT_PITCH : FINDING_PITCH;
-  stage.visit(placeOf(finding), { span, yaw: yawFor(finding, route, obstacle?.ruler), pitch }, bounds.max.y);
+  const yaw = view ? Math.atan2(-view.facing[0], -view.facing[2]) : yawFor(finding, route, obstacle?.ruler);
+  stage.visit(placeOf(finding), { span, yaw, pitch }, bounds.max.y);
   if (finding.check !== 'balance') stage.set({ peephole: placeOf(finding) });
 }
 
@@ -149,7 +168,7 @@ function findingButtons(page, finding) {
     route.length > 0 || vector(finding.position).distanceTo(vector(placeOf(finding))) > FINDING_SPAN_M / 2;
   return html(
     'p',
-    { class: 'buttons' },
+    { class: 'buttons', click: () => stage.reveal() },
     button('Fly there', () => flyToFinding(page, finding)),
     isApart &&
       button(route.length > 0 ? 'Whole route' : 'Both places', () =>

@@ -6,6 +6,8 @@ import { pointAt } from './points.js';
 
 const LONGEST_SIDE_PX = 2048;
 const MOST_PX_PER_M = 40;
+/** Samples that lie off a lattice leave cracks, which are filled from the nearest. */
+const SCATTERED_SPREAD = 1.6;
 
 /**
  * @param {PageData} data
@@ -18,14 +20,14 @@ export function groundImage(data, storey, layer) {
   const context = contextOf(canvas);
   const column = (/** @type {number} */ x) => Math.round(((x - storey.corner[0]) / storey.width) * canvas.width);
   const row = (/** @type {number} */ z) => Math.round(((z - storey.corner[2]) / storey.depth) * canvas.height);
-  /** @type {(squares: Squares, colourOf: Scale['colourOf']) => void} */
-  const paint = ({ centres, sizes, values }, colourOf) => {
+  /** @type {(squares: Squares, colourOf: Scale['colourOf'], spread?: number) => void} */
+  const paint = ({ centres, sizes, values }, colourOf, spread = 1) => {
     for (let i = 0; i < sizes.length; i++) {
       const centre = pointAt(centres, i);
       const colour = storey.shows(centre, sizes[i]) && colourOf(values[i]);
       if (!colour) continue;
       // Whole pixels, and a little over, leave no seams.
-      const half = sizes[i] / 2 + 0.002;
+      const half = (spread * sizes[i]) / 2 + 0.002;
       const [left, top] = [column(centre[0] - half), row(centre[2] - half)];
       context.fillStyle = colour;
       context.fillRect(
@@ -40,6 +42,7 @@ export function groundImage(data, storey, layer) {
   if (layer?.paint) {
     // Coarse squares would spill through the walls.
     if (layer.paint.isClipped) context.globalCompositeOperation = 'source-atop';
+    if (layer.paint.isScattered) paint(layer.paint.squares, layer.paint.scale.colourOf, SCATTERED_SPREAD);
     paint(layer.paint.squares, layer.paint.scale.colourOf);
   }
   return canvas;

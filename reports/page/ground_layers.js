@@ -16,9 +16,10 @@ const LIGHT_STEPS = [1, 3, 10, 30, 100];
  * @param {Scale} scale
  * @returns {Layer}
  */
-function paintedLayer(name, about, { squares, isWhole }, scale) {
+function paintedLayer(name, about, { measure, squares, isWhole }, scale) {
+  const isScattered = ['draw_calls', 'triangles', 'light'].includes(measure);
   const caveat = isWhole ? '' : ' The level is too large for all of it to be covered.';
-  return { name, about: about + caveat, key: scale.key, paint: { squares, scale, isClipped: true } };
+  return { name, about: about + caveat, key: scale.key, paint: { squares, scale, isClipped: true, isScattered } };
 }
 
 /**

@@ -43,7 +43,8 @@ function showOverview({ data, stage, timeline }, tab, findings) {
     cut: stage.overviewCut,
     layer: tab.layer ?? stage.layerGroups[0].layers[0],
   });
-  if (findings.includes(first)) stage.set({ storey: stage.storeyAt(placeOf(first)) });
+  const isUrgent = findings.includes(first) && first.severity === 'error';
+  stage.set({ storey: isUrgent ? stage.storeyAt(placeOf(first)) : stage.spawnStorey });
   stage.showAll();
 }
 

@@ -26,7 +26,7 @@ export function worstViewFigure({ data, stage, timeline }, view) {
   const look = () => {
     timeline.cue(-1);
     stage.lookThrough(view);
-    stage.element.scrollIntoView({ block: 'nearest' });
+    stage.reveal();
   };
   const rows = costliest
     .slice(0, COSTLIEST_SHOWN)
@@ -57,7 +57,7 @@ export function worstViewFigure({ data, stage, timeline }, view) {
       view.png && rows.length > 0 && 'The costliest kind of mesh is coloured. ',
       stage.scene && button('Look from there', look),
     ),
-    html('table', { class: 'bars' }, ...rows),
+    html('table', { class: 'bars costliest' }, ...rows),
   );
 }
 

@@ -58,6 +58,7 @@ export class Stage extends EventTarget {
     this.targets = targetMarks(data);
     this.route = routeMarks(data.route);
     const storey = this.storeyAt(this.targets.pins.find((pin) => pin.shape === 'triangle')?.at ?? data.extent.min);
+    this.spawnStorey = storey;
     const isLandscape =
       Math.max(storey.width, storey.depth) > LANDSCAPE_M && roofedShareOf(data, storey) < INDOOR_SHARE;
     this.overviewCut = isLandscape ? Infinity : USUAL_CUT_M;
@@ -94,6 +95,11 @@ export class Stage extends EventTarget {
     Object.assign(this.state, changes);
     this.dispatchEvent(new Event('change'));
     this.#askForDraw();
+  }
+
+  /** On a phone, the panel can have pushed it off the screen. */
+  reveal() {
+    this.element.scrollIntoView({ block: 'nearest' });
   }
 
   /** Shows the whole storey. */

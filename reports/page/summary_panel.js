@@ -1,11 +1,11 @@
 // The first screen: what to mend first, and what was not checked.
 import { COLOURS } from './colours.js';
-import { adviceFor, linkTo } from './data.js';
+import { linkTo } from './data.js';
 import { html } from './dom.js';
 import { counted, numberText } from './format.js';
 import { button, folded, section, tag } from './widgets.js';
 
-const DOUBTS_SHOWN = 3;
+const DOUBTS_SHOWN = 2;
 const DOUBT_SPAN_M = 14;
 
 /** @param {PageData} data */
@@ -17,7 +17,9 @@ function prioritySection(data) {
       html(
         'p',
         {},
-        isPass ? 'The checks that ran found no error and no warning.' : 'That is no pass: see what is undecided.',
+        isPass
+          ? 'The checks that ran found no error and no warning.'
+          : 'That is no pass, while something is undecided.',
       ),
     );
   }
@@ -28,11 +30,16 @@ function prioritySection(data) {
       {},
       html(
         'a',
-        { class: `card ${finding.severity}`, href: linkTo(finding), title: adviceFor(data, finding)?.remedy },
+        { class: `card ${finding.severity}`, href: linkTo(finding) },
         html('span', { class: 'rank' }, String(rank + 1)),
-        html('b', {}, finding.headline),
+        html(
+          'span',
+          {},
+          html('b', {}, finding.headline),
+          ' ',
+          html('span', { class: 'aside' }, count > 1 ? counted(count, finding.severity) : finding.severity),
+        ),
         html('span', { class: 'message' }, finding.message),
-        html('span', { class: 'aside' }, finding.severity, count > 1 && `, and ${numberText(count - 1)} more like it`),
       ),
     );
   });
@@ -57,7 +64,7 @@ function doubtSection({ data, stage }) {
             },
           });
           stage.visit(position, { span: DOUBT_SPAN_M });
-          stage.element.scrollIntoView({ block: 'nearest' });
+          stage.reveal();
         }),
     ),
   );
@@ -101,12 +108,12 @@ export function summaryPanel(page) {
   const metrics = Object.entries(data.metrics).map(
     ([name, value]) => `${name}: ${value === null ? 'none' : numberText(value, 3)}`,
   );
+  const [priorities, notChecked, doubts] = [prioritySection(data), notCheckedSection(data), doubtSection(page)];
+  // What decided the verdict comes first.
   return html(
     'div',
     {},
-    prioritySection(data),
-    doubtSection(page),
-    notCheckedSection(data),
+    ...(data.verdict === 'inconclusive' ? [doubts, priorities, notChecked] : [priorities, notChecked, doubts]),
     checkedSection(data),
     folded(
       'Order of play',

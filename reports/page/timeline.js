@@ -102,6 +102,7 @@ export class Timeline {
   play(index) {
     this.cue(index);
     if (!this.#recording) return;
+    this.#stage.reveal();
     const { kind, tracks } = this.#recording;
     if (kind === 'match') {
       this.#stage.fit(tracks.flatMap((track) => pointsIn(track.positions)));

@@ -241,7 +241,7 @@ interface Layer {
   name: string;
   about: string;
   key: KeyEntry[];
-  paint?: { squares: Squares; scale: Scale; isClipped: boolean };
+  paint?: { squares: Squares; scale: Scale; isClipped: boolean; isScattered?: boolean };
   marks?: Marks;
   showsRoute?: boolean;
 }
