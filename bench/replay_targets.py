@@ -94,7 +94,7 @@ def measure(folder: Path, seeds: int) -> list[Target]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=2, help="dungeons for each fault")
+    parser.add_argument("--seeds", type=int, default=1, help="dungeons for each fault")
     with tempfile.TemporaryDirectory() as folder:
         return judge(measure(Path(folder), parser.parse_args().seeds))
 

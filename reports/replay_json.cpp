@@ -129,7 +129,7 @@ void read_inputs(const Json& json, Report& report) {
   inputs.profile = read_profile(json.at("profile"));
   report.frame = {json.at("scale").get<double>(), json.at("up") == "z" ? UpAxis::Z : UpAxis::Y};
   if (report.frame.scale <= 0) throw InputError("scale must be above 0");
-  if (json.at("up") != "y" && json.at("up") != "z") throw InputError("up must be \"y\" or \"z\"");
+  if (json.at("up") != "y" && json.at("up") != "z") throw InputError(R"(up must be "y" or "z")");
 }
 
 void read_run(const Json& json, const Report& report, Finding& finding) {
