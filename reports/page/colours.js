@@ -1,4 +1,4 @@
-// Kinds have the colours of Okabe and Ito, as in map.png, and amounts ColorBrewer's YlGnBu. Both survive colour
+// Kinds have the hues of Okabe and Ito, as in map.png, and amounts ColorBrewer's YlGnBu. Both survive colour
 // blindness. Marks differ in shape too.
 
 export const COLOURS = {
@@ -9,8 +9,8 @@ export const COLOURS = {
   ground: '#c8ced6',
   reached: '#9fd2f0',
   trapped: '#cc79a7',
-  undecided: '#f0e442',
-  cutOff: '#f0c060',
+  undecided: '#fbf58c',
+  cutOff: '#ecb350',
   route: '#00456e',
   spawn: '#009e73',
   door: '#9a4f86',

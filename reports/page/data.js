@@ -8,8 +8,10 @@ export const ENDLESS = 1e12;
  * @param {{ $width: number, deltas: number[] }} column
  */
 function unpackedColumn({ $width, deltas }) {
-  const sums = new Float64Array($width);
-  return Float64Array.from(deltas, (delta, i) => (sums[i % $width] += delta) / 1000);
+  const column = new Float64Array(deltas);
+  for (let i = $width; i < column.length; i++) column[i] += column[i - $width];
+  for (let i = 0; i < column.length; i++) column[i] /= 1000;
+  return column;
 }
 
 /**

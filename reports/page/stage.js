@@ -46,6 +46,7 @@ export class Stage extends EventTarget {
   /** @type {Point[] | null} What stays fitted when the picture changes size, until the user moves it. */
   #fitted = null;
   #isDrawDue = false;
+  #hasDrawn = false;
 
   /** @param {PageData} data */
   constructor(data) {
@@ -118,7 +119,7 @@ export class Stage extends EventTarget {
       this.#sight({ ...this.#outlook, ...OVERVIEW }),
       LEAST_OVERVIEW_SPAN_M,
     );
-    this.#moveTo(outlook, this.#outlook.span > 1);
+    this.#moveTo(outlook, this.#hasDrawn);
     this.#fitted = points;
   }
 
@@ -131,7 +132,7 @@ export class Stage extends EventTarget {
   visit(point, outlook, top = point[1]) {
     const storey = this.storeyAt(point);
     const cut = Math.max(USUAL_CUT_M, top + CUT_MARGIN_M - storey.floorAt(point[0], point[2]));
-    this.#moveTo({ ...this.#outlook, centre: vector(point), ...outlook }, this.#outlook.span > 1);
+    this.#moveTo({ ...this.#outlook, centre: vector(point), ...outlook }, this.#hasDrawn);
     this.set({ storey, cut, lens: null, peephole: null });
   }
 
@@ -280,6 +281,7 @@ export class Stage extends EventTarget {
       (point) => this.storeyAt(point) === storey,
     );
     this.#isDrawDue = false;
+    this.#hasDrawn = true;
     this.element.setAttribute('aria-busy', 'false');
     if (share < 1) this.#askForDraw();
   }

@@ -7,6 +7,7 @@ import {
   assertNearInPlan,
   checked,
   choose,
+  coloursAt,
   follow,
   middleOf,
   openTab,
@@ -19,6 +20,8 @@ import {
   visitFirstFinding,
   withReport,
 } from './report_page.mjs';
+
+const LEAST_COLOUR_GAP = 30; // between red, green and blue from 0 to 255
 
 const report = checked(['gen:dungeon:1', '--fault', 'narrow-gate', '--device', 'low-end-mobile']);
 const gate = report.json.findings.find(({ code }) => code === 'unreachable');
@@ -121,6 +124,29 @@ test('findings are filtered and sorted', () =>
     await choose(page, 'Kind', /Any/);
     await follow(page, rows.first());
     assert.ok(page.url().endsWith(gate.fingerprint));
+  }));
+
+test("a legend's colours differ to the colour-blind too", () =>
+  withReport(browser, report.url, async (page) => {
+    const session = await page.context().newCDPSession(page);
+    for (const layer of [/^Reach: player/, /^Draw calls/]) {
+      await choose(page, 'Layer', layer);
+      // Only the samples of the ground have an outline. Marks differ in shape.
+      const samples = await page.locator('.legend path[fill][stroke]').all();
+      const boxes = await Promise.all(samples.map((sample) => sample.boundingBox()));
+      assert.ok(boxes.length >= 2);
+      for (const type of ['protanopia', 'deuteranopia', 'tritanopia']) {
+        await session.send('Emulation.setEmulatedVisionDeficiency', { type });
+        const colours = await coloursAt(
+          page,
+          boxes.map(({ x, y, width, height }) => [x + width / 2, y + height / 2]),
+        );
+        const gaps = colours.flatMap((a, i) =>
+          colours.slice(0, i).map((b) => Math.hypot(...a.map((value, c) => value - b[c]))),
+        );
+        assert.ok(Math.min(...gaps) > LEAST_COLOUR_GAP, `${layer}, ${type}: ${Math.min(...gaps)}`);
+      }
+    }
   }));
 
 test('it fits a phone', () => tourOnPhone(browser, report.url, 'dungeon'));

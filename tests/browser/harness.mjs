@@ -49,7 +49,9 @@ function findChromium() {
 // WebGL is drawn in software, so no GPU is needed.
 export function launch({ webgl = true } = {}) {
   const graphics = webgl ? ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] : ['--disable-3d-apis'];
-  return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic', ...graphics] });
+  // All else is drawn many times faster without the emulated GPU.
+  const plainDrawing = ['--disable-gpu-compositing', '--disable-accelerated-2d-canvas'];
+  return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic', ...plainDrawing, ...graphics] });
 }
 
 // Opens `url` and awaits `use(page)`. Fails on any error in the console, and on any request but for the page itself

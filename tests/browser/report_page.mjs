@@ -39,6 +39,18 @@ export async function pictureOf(page) {
   return (await page.locator('.picture').screenshot()).toString('base64');
 }
 
+// The red, green and blue of these pixels of the screen.
+export async function coloursAt(page, pixels) {
+  const read = async ([png, points]) => {
+    const image = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true });
+    context.drawImage(image, 0, 0);
+    return points.map(([x, y]) => [...context.getImageData(x, y, 1, 1).data.slice(0, 3)]);
+  };
+  return page.evaluate(read, [(await page.screenshot()).toString('base64'), pixels]);
+}
+
 export async function follow(page, link) {
   const fragment = await link.getAttribute('href');
   await link.click();

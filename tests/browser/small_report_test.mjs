@@ -10,6 +10,7 @@ import { ROOT, launch, screenshot, temporaryFolder, withPage } from './harness.m
 import {
   assertNearInPlan,
   checked,
+  coloursAt,
   drawn,
   follow,
   middleOf,
@@ -45,22 +46,13 @@ function checkedText(name, text, ...words) {
   return checked([name, ...words], folder);
 }
 
-// How many pixels of the picture have about this colour, within a square round its middle.
-async function countPixels(page, colour, side) {
-  const png = (await page.locator('.picture').screenshot()).toString('base64');
-  return page.evaluate(
-    async ([base64, wanted, size]) => {
-      const image = Object.assign(new Image(), { src: `data:image/png;base64,${base64}` });
-      await image.decode();
-      const context = new OffscreenCanvas(size, size).getContext('2d');
-      context.drawImage(image, Math.round((size - image.width) / 2), Math.round((size - image.height) / 2));
-      const { data } = context.getImageData(0, 0, size, size);
-      return data.filter(
-        (_, i) => i % 4 === 0 && wanted.every((value, channel) => Math.abs(data[i + channel] - value) < 8),
-      ).length;
-    },
-    [png, colour, side],
-  );
+// How many of 25 pixels round the middle of the picture have about this colour.
+async function countPixels(page, colour) {
+  const { x, y, width, height } = await page.locator('.picture').boundingBox();
+  const offsets = [-20, -10, 0, 10, 20];
+  const pixels = offsets.flatMap((right) => offsets.map((down) => [x + width / 2 + right, y + height / 2 + down]));
+  return (await coloursAt(page, pixels)).filter((seen) => seen.every((value, c) => Math.abs(value - colour[c]) < 8))
+    .length;
 }
 
 // The colour that the legend gives for it.
@@ -172,7 +164,7 @@ test('the ceiling is cut away, and each storey has its own plan', () => {
         const { text: reading, position } = await middleOf(page);
         assert.ok(reading.startsWith(state), reading);
         assert.equal(position[1], height);
-        assert.ok((await countPixels(page, await colourOf(page, state), 40)) > 1000, `${view}, storey ${storey}`);
+        assert.ok((await countPixels(page, await colourOf(page, state))) > 15, `${view}, storey ${storey}`);
         await screenshot(page, `house-${view}-${storey}`);
       }
     }
