@@ -1,0 +1,39 @@
+// An evolution that is under way. Each change is stored before it is made.
+#pragma once
+
+#include "app/evolve/breeder.h"
+#include "app/evolve/store.h"
+
+namespace levelproof::evolve {
+
+class Evolution {
+ public:
+  // Goes on with what the store holds, or begins one on these terms.
+  Evolution(Store store, const Terms& terms, Breeder breeder)
+      : store_(std::move(store)), breeder_(std::move(breeder)), history_(store_.load(breeder_.settings().sections())) {
+    if (history_.empty()) store_.begin(terms, history_.emplace_back(breeder_.first()));
+  }
+
+  [[nodiscard]] const Store& store() const { return store_; }
+  [[nodiscard]] const Breeder& breeder() const { return breeder_; }
+  // Never empty.
+  [[nodiscard]] const History& history() const { return history_; }
+
+  void breed(const Choice& choice, Brood brood) {
+    Generation next = breeder_.next(history_, choice, brood);
+    store_.append(next);
+    history_.push_back(std::move(next));
+  }
+
+  void keep_first(int generations) {
+    store_.keep_first(generations);
+    history_.resize(generations);
+  }
+
+ private:
+  Store store_;
+  Breeder breeder_;
+  History history_;
+};
+
+}  // namespace levelproof::evolve

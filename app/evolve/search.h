@@ -1,0 +1,13 @@
+// Evolution with no designer: a mix of figures picks.
+#pragma once
+
+#include "app/evolve/evolution.h"
+#include "app/evolve/mix.h"
+
+namespace levelproof::evolve {
+
+// Breeds until there are so many generations, and writes best.glb and best.png beside them. Progress goes to standard
+// error. Returns what `--json` prints.
+[[nodiscard]] Json search(Evolution& evolution, const Mix& mix, int generations, Brood brood);
+
+}  // namespace levelproof::evolve

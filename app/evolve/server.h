@@ -1,0 +1,14 @@
+// Serves the page of `evolve` to this machine alone. The only place that knows cpp-httplib.
+#pragma once
+
+#include <functional>
+
+#include "app/evolve/desk.h"
+
+namespace levelproof::evolve {
+
+// Port 0 is any free one. Calls `announce` with the page's address, and then serves until the process is ended.
+// Throws InputError if the port cannot be had.
+void serve(Desk& desk, int port, const std::function<void(const std::string&)>& announce);
+
+}  // namespace levelproof::evolve

@@ -1,0 +1,63 @@
+"""Measures what the taste agent saves a scripted designer, and `evolve --auto` against random search.
+
+usage: evolve_targets.py [DESIGNER_SEEDS [SEARCH_SEEDS]]
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import mean
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program"))
+import scripted_designer as designer  # noqa: E402
+from harness import PROGRAM  # noqa: E402
+
+LEAST_CUT = 1 / 3
+SEARCH = ("--mix", "playability=max:2,exposure=min,first_contact=15", "--set", "city.size=150", "--generations", "12")
+
+
+def check_taste_agent(pool: ThreadPoolExecutor, count: int) -> bool:
+    seeds = range(1, count + 1)
+    means = {}
+    for help_out in designer.alone, designer.with_taste_agent, designer.with_blind_agent:
+        rounds = list(pool.map(designer.rounds_needed, seeds, [help_out] * count))
+        means[help_out] = mean(rounds)
+        tastes = [f"{mean(rounds[first::len(designer.TASTES)]):.1f}" for first in range(len(designer.TASTES))[:count]]
+        print(f"{help_out.__name__:<17} {mean(rounds):.1f} picks, by taste {', '.join(tastes)}; "
+              f"{rounds.count(designer.MOST_ROUNDS)} of {count} gave up at {designer.MOST_ROUNDS}", flush=True)
+    cut = 1 - means[designer.with_taste_agent] / means[designer.alone]
+    print(f"the taste agent cuts the picks by {cut:.0%}")
+    return cut >= LEAST_CUT
+
+
+def search(seed: int, flags: list[str]) -> dict:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [PROGRAM, "evolve", "--auto", "--json", "--threads", "1", "--seed", str(seed), "--out", folder]
+        return json.loads(subprocess.run([*command, *SEARCH, *flags], capture_output=True, check=True).stdout)
+
+
+def check_search(pool: ThreadPoolExecutor, count: int) -> bool:
+    bred, drawn = (list(pool.map(search, range(1, count + 1), [flags] * count)) for flags in ([], ["--random"]))
+    print(f"evaluations: {bred[0]['evaluations']} bred, {drawn[0]['evaluations']} random")
+    is_better = bred[0]["evaluations"] == drawn[0]["evaluations"]
+    for part, name in ("best", "in the search"), ("retest", "in new matches"):
+        ours, theirs = ([result[part]["score"] for result in results] for results in (bred, drawn))
+        wins = sum(a > b for a, b in zip(ours, theirs))
+        print(f"score {name}: {mean(ours):.3f} bred, {mean(theirs):.3f} random; bred is better on {wins} of {count}")
+        is_better = is_better and mean(ours) > mean(theirs)
+    return is_better
+
+
+def main() -> int:
+    designer_seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 20
+    search_seeds = int(sys.argv[2]) if len(sys.argv) > 2 else 10
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = [designer_seeds == 0 or check_taste_agent(pool, designer_seeds),
+                   search_seeds == 0 or check_search(pool, search_seeds)]
+    return 0 if all(results) else 1
+
+
+sys.exit(main())
