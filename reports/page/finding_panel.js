@@ -116,10 +116,11 @@ export function flyToFinding(page, finding) {
     layer: layerFor(page, finding),
   });
   const bounds = boundsOf([placeOf(finding), ...(obstacle?.ruler ?? [])]);
-  const span = Math.max(
-    finding.check === 'balance' ? BALANCE_SPAN_M : FINDING_SPAN_M,
-    2.5 * bounds.max.distanceTo(bounds.min),
-  );
+  const surroundings =
+    finding.check === 'balance'
+      ? Math.min(BALANCE_SPAN_M, vector(data.extent.min).distanceTo(vector(data.extent.max)))
+      : 0;
+  const span = Math.max(FINDING_SPAN_M, surroundings, 2.5 * bounds.max.distanceTo(bounds.min));
   const pitch = finding.code === 'trap' || finding.cause?.kind === 'too-far' ? PIT_PITCH : FINDING_PITCH;
   const yaw = view ? Math.atan2(-view.facing[0], -view.facing[2]) : yawFor(finding, route, obstacle?.ruler);
   stage.visit(placeOf(finding), { span, yaw, pitch }, bounds.max.y);

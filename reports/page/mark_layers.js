@@ -3,7 +3,7 @@ import { COLOURS, seriesColour, sideColour } from './colours.js';
 import { metresText, percentText } from './format.js';
 import { boundsOf, middleOf, moved, pointsIn } from './points.js';
 
-const ROOM_FILL = '#56b4e955';
+const ROOM_FILL = '#56b4e938';
 /** @type {Record<string, { shape: Shape, label: string }>} */
 const TIGHT_KINDS = {
   'no-passage': { shape: 'cross', label: 'cannot pass' },

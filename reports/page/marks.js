@@ -49,7 +49,7 @@ export function findingMarks(data, findings) {
  * @returns {KeyEntry & { shape: Shape }}
  */
 function styleOfTarget({ kind, reachable }) {
-  if (reachable === false) return { colour: COLOURS.ink, shape: 'cross', label: 'not reached' };
+  if (reachable === false) return { colour: COLOURS.ink, shape: 'cross', label: 'target not reached' };
   if (kind === 'spawn') return { colour: COLOURS.spawn, shape: 'triangle', label: 'spawn' };
   return {
     colour: reachable ? COLOURS.route : COLOURS.faint,

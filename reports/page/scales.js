@@ -20,13 +20,10 @@ export function scaleOfAmounts(bounds, unit, { isDarkLow = false, factor = 1 } =
   const ramp = isDarkLow ? [...RAMP].reverse() : RAMP;
   const texts = bounds.map((bound) => shortNumberText(bound * factor));
   const labels = [
-    `under ${texts[0]}`,
-    ...texts.map((text, i) => (texts[i + 1] ? `${text}–${texts[i + 1]}` : `${text}+`)),
+    `under ${texts[0]}${unit}`,
+    ...texts.map((text, i) => (texts[i + 1] ? `${text}–${texts[i + 1]}${unit}` : `${text}${unit} or more`)),
   ];
-  const key = labels.map((label, i) => ({
-    colour: ramp[Math.round((i * (ramp.length - 1)) / bounds.length)],
-    label: label + unit,
-  }));
+  const key = labels.map((label, i) => ({ colour: ramp[Math.round((i * (ramp.length - 1)) / bounds.length)], label }));
   return {
     key,
     colourOf: (value) => key[bounds.filter((bound) => value >= bound).length].colour,

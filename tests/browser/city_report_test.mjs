@@ -44,7 +44,7 @@ test('the teams stand side by side, and findings, layers and matches are shown',
       [/^Exposure/, /\d%/],
       [/^Cover/, /\d m/],
       [/^Chokes/, /choke/],
-      [/^Kills/, /\d\+? kills/],
+      [/^Kills/, /\d kills/],
     ]);
     await playBack(page, /deathmatch/);
     await screenshot(page, 'city-match');
