@@ -1,6 +1,6 @@
 """Measures what the taste agent saves a scripted designer, and `evolve --auto` against random search.
 
-usage: evolve_targets.py [DESIGNER_SEEDS [SEARCH_SEEDS]]
+usage: evolve_targets.py [SEEDS_PER_TASTE [SEARCH_SEEDS]]
 """
 import json
 import os
@@ -20,17 +20,20 @@ SEARCH = ("--mix", "playability=max:2,exposure=min,first_contact=15", "--set", "
 
 
 def check_taste_agent(pool: ThreadPoolExecutor, count: int) -> bool:
-    seeds = range(1, count + 1)
-    means = {}
-    for help_out in designer.alone, designer.with_taste_agent, designer.with_blind_agent:
-        rounds = list(pool.map(designer.rounds_needed, seeds, [help_out] * count))
-        means[help_out] = mean(rounds)
-        tastes = [f"{mean(rounds[first::len(designer.TASTES)]):.1f}" for first in range(len(designer.TASTES))[:count]]
-        print(f"{help_out.__name__:<17} {mean(rounds):.1f} picks, by taste {', '.join(tastes)}; "
-              f"{rounds.count(designer.MOST_ROUNDS)} of {count} gave up at {designer.MOST_ROUNDS}", flush=True)
-    cut = 1 - means[designer.with_taste_agent] / means[designer.alone]
-    print(f"the taste agent cuts the picks by {cut:.0%}")
-    return cut >= LEAST_CUT
+    def row(name: str, alone: list[int], aided: list[int]) -> float:
+        cut = 1 - mean(aided) / mean(alone)
+        print(f"{name:<13} {mean(alone):5.1f} picks alone, {mean(aided):5.1f} with the taste agent: cut by {cut:.0%}; "
+              f"{alone.count(designer.MOST_ROUNDS)} and {aided.count(designer.MOST_ROUNDS)} gave up", flush=True)
+        return cut
+
+    all_alone, all_aided = [], []
+    for name, taste in designer.TASTES.items():
+        alone, aided = (list(pool.map(designer.rounds_needed, [taste] * count, range(1, count + 1), [help_out] * count))
+                        for help_out in (designer.alone, designer.with_taste_agent))
+        row(name, alone, aided)
+        all_alone += alone
+        all_aided += aided
+    return row("all", all_alone, all_aided) >= LEAST_CUT
 
 
 def search(seed: int, flags: list[str]) -> dict:

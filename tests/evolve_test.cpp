@@ -163,9 +163,11 @@ TEST(Breeder, KeepsTheDesignersPicksWhileTheTasteAgentPicks) {
   const Breeder breeder = small_breeder(random, false);
   History history{breeder.first()};
   history.push_back(breeder.next(history, {Picker::Designer, {3, 7}}, Brood::Playable));
-  while (history.size() < 5) history.push_back(breeder.next(history, {Picker::Taste, {5, 6}}, Brood::Playable));
+  const TasteAgent other_taste(history_of_green_picks(Picker::Designer, random));
+  while (history.size() < 5) history.push_back(breeder.next(history, other_taste));
   const std::vector<Candidate>& maps = history.back().maps;
   EXPECT_EQ(std::ssize(maps), maps_per_generation);
+  EXPECT_EQ(std::ranges::count(maps, Origin::Kept, &Candidate::origin), 2);
   for (const int picked : {3, 7})
     EXPECT_EQ(std::ranges::count(maps, history[0].maps[picked].genome, &Candidate::genome), 1);
 }

@@ -13,6 +13,17 @@ namespace levelproof::evolve {
 namespace {
 
 constexpr int spare_children = 2;
+constexpr std::size_t children_screened = 24;
+
+std::vector<Candidate> parents_of(const History& history, const Picks& picks) {
+  std::vector<Candidate> parents{history.back().maps.at(picks[0]), history.back().maps.at(picks[1])};
+  for (Candidate& parent : parents) parent.origin = Origin::Parent;
+  return parents;
+}
+
+Candidate child_of(const std::vector<Candidate>& parents, Random& random) {
+  return {mutated(crossed(parents[0].genome, parents[1].genome, random), random), Origin::Child};
+}
 
 void drop_least_playable_child(std::vector<Candidate>& maps) {
   maps.erase(std::ranges::min_element(maps, {}, [](const Candidate& map) {
@@ -55,27 +66,51 @@ Generation Breeder::first() const {
 
 Generation Breeder::next(const History& history, const Choice& choice, Brood brood) const {
   Random random = random_for(history.size());
-  std::vector<Candidate> old{history.back().maps.at(choice.picks[0]), history.back().maps.at(choice.picks[1])};
-  for (Candidate& parent : old) parent.origin = Origin::Parent;
-  if (choice.by == Picker::Taste) add_kept(history, old);
-  const int spares = brood == Brood::Playable && setup_.has_player ? spare_children : 0;
-  const int count = maps_per_generation - static_cast<int>(old.size()) + spares;
-
-  std::vector<Candidate> maps;
-  maps.reserve(maps_per_generation + spares);
+  const std::vector<Candidate> parents = parents_of(history, choice.picks);
+  const int count = places_beside(parents, brood);
+  std::vector<Candidate> fresh;
+  fresh.reserve(count);
   for (int i = 1; i <= count; ++i) {
     if (brood == Brood::Strangers) {
-      maps.push_back({city::Genome::drawn(settings_.sections(), random)});
+      fresh.push_back({city::Genome::drawn(settings_.sections(), random)});
     } else if (i == count && setup_.has_novelty) {
-      maps.push_back({novel_genome(settings_, history, random), Origin::Novel});
+      fresh.push_back({novel_genome(settings_, history, random), Origin::Novel});
     } else {
-      maps.push_back({mutated(crossed(old[0].genome, old[1].genome, random), random), Origin::Child});
+      fresh.push_back(child_of(parents, random));
     }
   }
-  measure(maps);
-  for (int i = 0; i < spares; ++i) drop_least_playable_child(maps);
-  maps.insert(maps.begin(), old.begin(), old.end());
-  return {choice, std::move(maps), count};
+  return completed(choice, parents, std::move(fresh));
+}
+
+// Matches are too slow for so many children, so they are screened by their plans alone.
+Generation Breeder::next(const History& history, const TasteAgent& taste) const {
+  Random random = random_for(history.size());
+  const Choice choice{Picker::Taste, taste.picks(history.back().maps)};
+  std::vector<Candidate> old = parents_of(history, choice.picks);
+  add_kept(history, old);
+  std::vector<Candidate> children;
+  while (children.size() < children_screened) {
+    Candidate& child = children.emplace_back(child_of(old, random));
+    child.figures = figures_of(city::plan_of(settings_, child.genome));
+  }
+  std::vector<Candidate> fresh;
+  for (const int index : ranking_of(taste.likings(children))) {
+    if (std::ssize(fresh) < places_beside(old, Brood::Playable)) fresh.push_back(children[index]);
+  }
+  return completed(choice, std::move(old), std::move(fresh));
+}
+
+int Breeder::places_beside(const std::vector<Candidate>& old, Brood brood) const {
+  const int spares = brood == Brood::Playable && setup_.has_player ? spare_children : 0;
+  return maps_per_generation - static_cast<int>(old.size()) + spares;
+}
+
+Generation Breeder::completed(const Choice& choice, std::vector<Candidate> old, std::vector<Candidate> fresh) const {
+  measure(fresh);
+  Generation generation{choice, std::move(old), static_cast<int>(fresh.size())};
+  generation.maps.insert(generation.maps.end(), fresh.begin(), fresh.end());
+  while (generation.maps.size() > maps_per_generation) drop_least_playable_child(generation.maps);
+  return generation;
 }
 
 void Breeder::measure(std::vector<Candidate>& maps) const {

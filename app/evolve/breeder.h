@@ -1,7 +1,7 @@
 // Makes and measures the maps of each generation. The same setup and picks give the same maps.
 #pragma once
 
-#include "app/evolve/generation.h"
+#include "app/evolve/taste_agent.h"
 #include "generators/generator.h"
 #include "level/profile.h"
 
@@ -34,12 +34,17 @@ class Breeder {
   [[nodiscard]] Generation first() const;
   // The picked maps of the last generation come first in it.
   [[nodiscard]] Generation next(const History& history, const Choice& choice, Brood brood) const;
+  // The taste agent picks. It does not tire, so it also looks through many more children than are kept.
+  [[nodiscard]] Generation next(const History& history, const TasteAgent& taste) const;
 
   void measure(Candidate& map, const Profile& profile, int threads) const;
   // It records the rules and the genome, with which `generate city` makes it again.
   [[nodiscard]] Scene scene_of(const Candidate& map) const;
 
  private:
+  [[nodiscard]] int places_beside(const std::vector<Candidate>& old, Brood brood) const;
+  [[nodiscard]] Generation completed(const Choice& choice, std::vector<Candidate> old,
+                                     std::vector<Candidate> fresh) const;
   void measure(std::vector<Candidate>& maps) const;
   [[nodiscard]] Random random_for(std::size_t generation) const;
 

@@ -68,7 +68,7 @@ Json Desk::let_taste_pick(const Json& request) {
   const std::scoped_lock lock(mutex_);
   refuse_stale(request);
   if (!taste_.is_ready()) throw InputError("the taste agent has found no pattern in your picks yet; pick some more");
-  evolution_.breed({Picker::Taste, taste_.picks(evolution_.history().back().maps)}, Brood::Playable);
+  evolution_.breed(taste_);
   return view_of(last());
 }
 

@@ -19,11 +19,8 @@ class Evolution {
   // Never empty.
   [[nodiscard]] const History& history() const { return history_; }
 
-  void breed(const Choice& choice, Brood brood) {
-    Generation next = breeder_.next(history_, choice, brood);
-    store_.append(next);
-    history_.push_back(std::move(next));
-  }
+  void breed(const Choice& choice, Brood brood) { append(breeder_.next(history_, choice, brood)); }
+  void breed(const TasteAgent& taste) { append(breeder_.next(history_, taste)); }
 
   void keep_first(int generations) {
     store_.keep_first(generations);
@@ -31,6 +28,11 @@ class Evolution {
   }
 
  private:
+  void append(Generation next) {
+    store_.append(next);
+    history_.push_back(std::move(next));
+  }
+
   Store store_;
   Breeder breeder_;
   History history_;

@@ -135,10 +135,15 @@ std::vector<std::string> TasteAgent::rules() const {
   return sentences;
 }
 
-Picks best_two(const std::vector<double>& scores) {
+std::vector<int> ranking_of(const std::vector<double>& scores) {
   std::vector<int> order(scores.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](int index) { return scores[index]; });
+  return order;
+}
+
+Picks best_two(const std::vector<double>& scores) {
+  const std::vector<int> order = ranking_of(scores);
   return {order[0], order[1]};
 }
 

@@ -27,7 +27,8 @@ class TasteAgent {
   DecisionTree tree_;
 };
 
-// The two highest, the first of them first where they tie.
+// The indices, from the highest score down. Ties keep their order.
+[[nodiscard]] std::vector<int> ranking_of(const std::vector<double>& scores);
 [[nodiscard]] Picks best_two(const std::vector<double>& scores);
 
 }  // namespace levelproof::evolve

@@ -3,7 +3,7 @@ import struct
 
 from evolve_server import Server
 from harness import ProgramTest, main
-from scripted_designer import alone, rounds_needed, with_taste_agent
+from scripted_designer import TASTES, alone, rounds_needed, with_taste_agent
 
 QUICK = ("--without", "player", "--set", "city.size=100")
 BOTS = ("--set", "city.size=100", "--set", "balance.matches=4", "--set", "balance.points=100")
@@ -88,8 +88,8 @@ class Served(ProgramTest):
         self.assertEqual(self.serve().view, first.view)
 
     def test_the_taste_agent_saves_picks(self):
-        # One seed of each taste is too few to hold it to the third that bench/evolve_targets.py does.
-        unaided, aided = (sum(rounds_needed(seed, help_out) for seed in range(1, 6))
+        # So few seeds cannot hold it to the third that bench/evolve_targets.py does.
+        unaided, aided = (sum(rounds_needed(TASTES["garden"], seed, help_out) for seed in range(1, 7))
                           for help_out in (alone, with_taste_agent))
         self.assertLess(aided, unaided)
 
