@@ -1,4 +1,5 @@
 #include "agents/flood.h"
+#include "sim/large_vectors.h"
 
 #include <utility>
 
@@ -39,8 +40,8 @@ void Flood::reset() {
 }
 
 void Flood::fit_grid() {
-  visits_.resize(grid_.footholds().size());
-  first_flight_.resize(grid_.spans().size(), -1);
+  grow_to(visits_, grid_.footholds().size());
+  grow_to(first_flight_, grid_.spans().size(), -1);
 }
 
 Flood::Visit& Flood::visit(int foothold) {
@@ -258,6 +259,7 @@ void Flood::fly(Flight flight) {
       rules_.round_up(flight, crowd_quantum_m * (1 << std::min(rivals / crowd - 1, 4)))) {
     return fly(flight);
   }
+  make_room(flights_, flights_.size() + 1);
   flights_.push_back(flight);
   flights_.back().next = std::exchange(first_flight_[flight.span], static_cast<int>(flights_.size()) - 1);
 }

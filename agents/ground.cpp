@@ -1,4 +1,5 @@
 #include "agents/ground.h"
+#include "sim/large_vectors.h"
 
 #include <utility>
 
@@ -51,8 +52,8 @@ void Ground::refine(std::span<const int> leaves) {
 void Ground::absorb_new_cells() {
   const int first_span = static_cast<int>(first_touch_.size());
   const int first_foothold = static_cast<int>(node_on_.size());
-  first_touch_.resize(grid_.spans().size(), -1);
-  node_on_.resize(grid_.footholds().size(), -1);
+  grow_to(first_touch_, grid_.spans().size(), -1);
+  grow_to(node_on_, grid_.footholds().size(), -1);
   link_stances(grid_.take_stances());
   for (const int node : lodgers_) {
     if (!grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_leaf()) settle_in(node);
@@ -66,6 +67,8 @@ void Ground::absorb_new_cells() {
 // would join two places.
 void Ground::link_stances(const std::vector<FoundStance>& stances) {
   std::vector<std::pair<int, int>> doubtful;
+  graph_.expect_nodes(stances.size());
+  make_room(stances_, stances_.size() + stances.size());
   for (const auto& [foothold, stance] : stances) {
     const Square& area = grid_.cell_of_foothold(foothold).square;
     const int node = graph_.add_node({area.centre + up(stance.feet), stance.contact.y,

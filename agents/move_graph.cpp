@@ -1,9 +1,17 @@
 #include "agents/move_graph.h"
+#include "sim/large_vectors.h"
 
 #include <unordered_set>
 #include <utility>
 
 namespace levelproof {
+
+void MoveGraph::expect_nodes(std::size_t more) {
+  constexpr std::size_t usual_links = 4;
+  make_room(nodes_, nodes_.size() + more);
+  make_room(first_link_, nodes_.size() + more);
+  make_room(links_, links_.size() + usual_links * more);
+}
 
 int MoveGraph::add_node(const Node& node) {
   nodes_.push_back(node);

@@ -44,6 +44,8 @@ struct Hop {
 
 class MoveGraph {
  public:
+  // Adding many is quicker after this.
+  void expect_nodes(std::size_t more);
   int add_node(const Node& node);
   void add_link(int a, int b);
   void add_move(Move move);

@@ -136,7 +136,7 @@ Navmesh& navmesh_of(const Reach& reach) {
   std::vector<Vec3> focus;
   for (const int start : reach.starts) focus.push_back(reach.survey->graph().nodes()[start].feet);
   for (const Errand& errand : reach.errands) focus.push_back(reach.result_of(errand).position);
-  return reach.workspace.navmesh(reach.survey->setting(), focus);
+  return reach.workspace.navmesh(reach.survey->setting(), focus, Navmesh::Baking::AsNeeded);
 }
 
 bool is_in_open_air(const Reach& reach, int node) {

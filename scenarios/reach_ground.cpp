@@ -1,4 +1,5 @@
 #include "scenarios/reach.h"
+#include "sim/large_vectors.h"
 
 namespace levelproof {
 namespace {
@@ -72,6 +73,7 @@ void describe_ground(const Reach& reach) {
   const MoveGraph& graph = reach.survey->graph();
   const std::map<int, Place> places = places_of(reach);
   Report& report = reach.report;
+  make_room(report.ground, graph.nodes().size());
   for (const auto& entry : places) {
     const Place& place = entry.second;
     if (!place.state) continue;

@@ -41,13 +41,13 @@ Survey& Workspace::survey(const Setting& setting) {
   return *surveys_.emplace_back(std::make_unique<Survey>(world(), setting.doors, setting.body, bounds(), threads_));
 }
 
-Navmesh& Workspace::navmesh(const Setting& setting, const std::vector<Vec3>& focus) {
-  for (const auto& [its, navmesh] : navmeshes_) {
-    if (its == setting) return *navmesh;
+Navmesh& Workspace::navmesh(const Setting& setting, const std::vector<Vec3>& focus, Navmesh::Baking baking) {
+  for (const auto& [its_setting, its_baking, navmesh] : navmeshes_) {
+    if (its_setting == setting && its_baking == baking) return *navmesh;
   }
-  auto navmesh =
-      std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus, threads_);
-  return *navmeshes_.emplace_back(setting, std::move(navmesh)).second;
+  auto navmesh = std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus,
+                                           threads_, baking);
+  return *std::get<std::unique_ptr<Navmesh>>(navmeshes_.emplace_back(setting, baking, std::move(navmesh)));
 }
 
 std::vector<std::string> add_links(const Level& level, Survey& survey) {

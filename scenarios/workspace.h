@@ -47,7 +47,8 @@ class Workspace {
 
   [[nodiscard]] Survey& survey(const Setting& setting);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
-  [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus);
+  [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus,
+                                 Navmesh::Baking baking = Navmesh::Baking::AtOnce);
 
   // Once a check has found them.
   std::optional<OpenGround> open_ground;
@@ -64,7 +65,7 @@ class Workspace {
   std::optional<Rooms> rooms_;
 
   std::vector<std::unique_ptr<Survey>> surveys_;
-  std::vector<std::pair<Setting, std::unique_ptr<Navmesh>>> navmeshes_;
+  std::vector<std::tuple<Setting, Navmesh::Baking, std::unique_ptr<Navmesh>>> navmeshes_;
 };
 
 // Lets the survey's body take the level's links. Returns a sentence for each link that cannot be taken.

@@ -9,6 +9,11 @@ namespace {
 
 // The generous body is this much thinner, so that rounding never closes a way that the walker takes.
 constexpr double slack_m = 1e-4;
+constexpr double touch_margin_m = 1e-3;
+// The bounds on a slope are as loose as it rises across the square.
+constexpr double most_rise_in_radii = 1.4;
+constexpr double widest_slope_in_radii = 4;
+constexpr double least_smooth_normal_y = 0.7;
 // A face that is more upright than this is a wall, and nothing slides down it.
 constexpr double least_slide_normal_y = 0.02;
 // The cosine beyond which two surfaces face each other. A wall at right angles to an edge holds nothing up.
@@ -17,7 +22,25 @@ constexpr double negligible_share = 0.2;
 // A wedge lies at the foot of its square: at most this many square sizes above the lowest floor.
 constexpr double wedge_depth_in_squares = 3;
 
-double influence_of(const Square& square, const Body& body) { return body.radius + square.half_diagonal(); }
+// Whether a body in the square might touch a convex shape that has this point nearest to the centre. All of the shape
+// lies behind that point, and the square reaches less far towards it along an axis than along a diagonal.
+bool is_within_touch(const Square& square, const Body& body, const Vec3& nearest) {
+  const Vec3 offset = horizontal(nearest - square.centre);
+  const double reach = body.radius + touch_margin_m;
+  const double beyond = length_squared(offset) - (std::abs(offset.x) + std::abs(offset.z)) * square.size / 2;
+  return beyond <= 0 || beyond * beyond < reach * reach * length_squared(offset);
+}
+
+// Whether it is quite level, and all of the square lies over it.
+bool is_under_all(const Triangle& triangle, const Square& square) {
+  if (triangle.bounds.min.y != triangle.bounds.max.y) return false;
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vec3 along = triangle.edge_end(edge) - triangle.corners[edge];
+    const double inside = cross(along, square.centre - triangle.corners[edge]).y * triangle.normal.y;
+    if (inside <= (std::abs(along.x) + std::abs(along.z)) * square.size / 2) return false;
+  }
+  return true;
+}
 
 float narrow(double value) { return static_cast<float>(value); }
 
@@ -25,28 +48,36 @@ float narrow(double value) { return static_cast<float>(value); }
 
 void select_near(const Square& square, const Body& body, std::span<const NearTriangle> triangles,
                  std::vector<NearTriangle>& near) {
-  const double influence = influence_of(square, body);
+  const double influence = body.radius + touch_margin_m + square.size / 2;
   const Box reach = Box{square.centre, square.centre}.grown({influence, infinity, influence});
   near.clear();
   for (const NearTriangle& other : triangles) {
     if (!other.triangle->bounds.overlaps(reach)) continue;
     const Vec3 nearest = nearest_in_plan(*other.triangle, square.centre);
-    if (length_squared(horizontal(nearest - square.centre)) < influence * influence)
-      near.push_back({other.triangle, nearest});
+    if (is_within_touch(square, body, nearest)) near.push_back({other.triangle, nearest});
   }
 }
 
-bool is_plain(const Square& square, const Body& body, std::span<const NearTriangle> near) {
-  return std::ranges::all_of(near, [&](const NearTriangle& other) {
+Relief relief_of(const Square& square, const Body& body, std::span<const NearTriangle> near) {
+  Relief relief = Relief::Plain;
+  for (const NearTriangle& other : near) {
     const Triangle& triangle = *other.triangle;
-    if (!triangle.is_level()) return false;
-    for (int edge = 0; edge < 3; ++edge) {
-      if (has_bit(triangle.inner_edges, edge)) continue;
-      const Vec3 on_edge = nearest_in_plan(triangle.corners[edge], triangle.edge_end(edge), square.centre);
-      if (horizontal_distance(on_edge, square.centre) < influence_of(square, body)) return false;
+    if (!triangle.is_level()) {
+      const double normal_y = std::abs(triangle.normal.y);
+      if (square.size > widest_slope_in_radii * body.radius || normal_y < least_smooth_normal_y ||
+          square.size * gradient_of(normal_y) > most_rise_in_radii * body.radius ||
+          !Footing(body).is_walkable(triangle))
+        return Relief::Broken;
+      relief = Relief::Smooth;
     }
-    return true;
-  });
+    for (int edge = 0; edge < 3; ++edge) {
+      if (has_bit(triangle.inner_edges, edge) && triangle.is_level()) continue;
+      if (is_within_touch(square, body,
+                          nearest_in_plan(triangle.corners[edge], triangle.edge_end(edge), square.centre)))
+        return Relief::Broken;
+    }
+  }
+  return relief;
 }
 
 ColumnBuilder::ColumnBuilder(const Body& body)
@@ -58,7 +89,7 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       sag_(edge_sag(body) + height_tolerance_m),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
-Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, bool plain) {
+const Column& ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, Relief relief) {
   square_ = square;
   obstacles_.clear();
   blocked_.clear();
@@ -70,11 +101,14 @@ Column ColumnBuilder::build(const Square& square, std::span<const NearTriangle> 
   for (const auto& entry : nearest_first_) {
     const NearTriangle& other = *entry.second;
     if (is_blocked({other.triangle->bounds.min.y - body_.height, other.triangle->bounds.max.y})) continue;
-    obstacles_.push_back(plain ? sheet_of(*other.triangle) : obstacle_of(other));
+    const bool is_sheet =
+        (relief != Relief::Broken && other.triangle->is_level()) || is_under_all(*other.triangle, square);
+    obstacles_.push_back(is_sheet ? sheet_of(*other.triangle) : obstacle_of(other));
     block(obstacles_.back().everywhere);
   }
-  Column column;
-  column.footholds.reserve(blocked_.size() + 1);
+  Column& column = column_;
+  column.spans.clear();
+  column.footholds.clear();
   find_spans(column);
   for (int span = 0; span < std::ssize(column.spans); ++span) {
     find_clear_heights(column.spans[span]);
@@ -126,7 +160,7 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   return obstacle;
 }
 
-// In a plain square, each triangle is part of a sheet that covers all of it.
+// The triangle is part of a sheet that covers all of the square.
 ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const {
   const double low = triangle.bounds.min.y;
   const double high = triangle.bounds.max.y;
@@ -155,7 +189,6 @@ void ColumnBuilder::block(Heights heights) {
 }
 
 void ColumnBuilder::find_spans(Column& column) const {
-  column.spans.reserve(blocked_.size() + 1);
   double floor = -infinity;
   for (const Heights& blocked : blocked_)
     column.spans.push_back({.low = std::exchange(floor, blocked.high), .high = blocked.low});

@@ -74,15 +74,21 @@ struct NearTriangle {
 void select_near(const Square& square, const Body& body, std::span<const NearTriangle> triangles,
                  std::vector<NearTriangle>& near);
 
-// Whether only level sheets without an edge are near, so that the column is the same all over the square.
-[[nodiscard]] bool is_plain(const Square& square, const Body& body, std::span<const NearTriangle> near);
+enum class Relief : std::uint8_t {
+  Plain,   // only level sheets without an edge are near, so the column is the same all over the square
+  Smooth,  // so are gentle slopes, each of which covers all of it
+  Broken,
+};
+
+[[nodiscard]] Relief relief_of(const Square& square, const Body& body, std::span<const NearTriangle> near);
 
 // Holds scratch space, so each thread needs its own.
 class ColumnBuilder {
  public:
   explicit ColumnBuilder(const Body& body);
 
-  [[nodiscard]] Column build(const Square& square, std::span<const NearTriangle> near, bool plain);
+  // The column holds until the next call.
+  [[nodiscard]] const Column& build(const Square& square, std::span<const NearTriangle> near, Relief relief);
 
  private:
   // What one triangle blocks.
@@ -121,6 +127,7 @@ class ColumnBuilder {
   double sag_;
   double steepest_gradient_;
   Square square_{};
+  Column column_;
   std::vector<Obstacle> obstacles_;
   std::vector<std::pair<double, const NearTriangle*>> nearest_first_;
   std::vector<Heights> blocked_;  // everywhere in the square; apart, and in order

@@ -3,6 +3,7 @@
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -18,6 +19,7 @@ constexpr int most_polygons_per_tile = 1 << 14;
 // Detour's largest pool. With its usual 2,048 nodes, long routes come back partial.
 constexpr int search_nodes = 65535;
 constexpr int most_path_polygons = 16384;
+constexpr double near_tiles_m = 3;
 
 using TileKey = std::pair<int, int>;
 
@@ -51,12 +53,39 @@ std::vector<TileKey> choose_tiles(const World& world, const WorldState& state, c
 }  // namespace
 
 struct Navmesh::Detour {
+  const World* world = nullptr;
+  WorldState state;
+  int threads = 1;
   TileLayout layout;
   bool complete = true;
-  std::vector<std::vector<unsigned char>> tiles;
+  std::vector<TileKey> unbaked;
+  std::deque<std::vector<unsigned char>> tiles;
   dtNavMesh mesh;
   dtNavMeshQuery query;
   dtQueryFilter filter;
+
+  void bake_within(const Box& box) {
+    std::vector<TileKey> keys;
+    std::erase_if(unbaked, [&](const TileKey& key) {
+      const bool is_within = layout.bounds_of(key.first, key.second).overlaps(box);
+      if (is_within) keys.push_back(key);
+      return is_within;
+    });
+    const std::size_t first = tiles.size();
+    tiles.resize(first + keys.size());
+    parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
+      std::vector<const Triangle*> triangles;
+      world->gather(layout.bounds_of(keys[i].first, keys[i].second), state, triangles);
+      tiles[first + i] = bake_tile(layout, keys[i].first, keys[i].second, triangles);
+    });
+    for (std::size_t i = first; i < tiles.size(); ++i) {
+      if (!tiles[i].empty() &&
+          dtStatusFailed(mesh.addTile(tiles[i].data(), static_cast<int>(tiles[i].size()), 0, 0, nullptr)))
+        complete = false;
+    }
+  }
+
+  void bake_all() { bake_within(Box{{}, {}}.grown(infinity)); }
 
   // The nearest polygon, or 0. Erosion and simplified contours can leave a body's position well off the mesh.
   dtPolyRef locate(const Vec3& point, std::array<float, 3>& nearest) const {
@@ -71,29 +100,20 @@ struct Navmesh::Detour {
 };
 
 Navmesh::Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
-                 const std::vector<Vec3>& focus, int threads)
+                 const std::vector<Vec3>& focus, int threads, Baking baking)
     : detour_(std::make_unique<Detour>()) {
   const TileLayout& layout = detour_->layout = {world.bounds().empty() ? Vec3{} : world.bounds().min, cell_size, body};
-  const std::vector<TileKey> keys = choose_tiles(world, state, layout, focus, detour_->complete);
-  detour_->tiles.resize(keys.size());
-  parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
-    std::vector<const Triangle*> triangles;
-    world.gather(layout.bounds_of(keys[i].first, keys[i].second), state, triangles);
-    detour_->tiles[i] = bake_tile(layout, keys[i].first, keys[i].second, triangles);
-  });
-
+  detour_->world = &world;
+  detour_->state = state;
+  detour_->threads = threads;
+  detour_->unbaked = choose_tiles(world, state, layout, focus, detour_->complete);
   const auto tile_size = static_cast<float>(layout.tile_size());
   const dtNavMeshParams params{{0, 0, 0}, tile_size, tile_size, most_tiles, most_polygons_per_tile};
   if (dtStatusFailed(detour_->mesh.init(&params)) ||
       dtStatusFailed(detour_->query.init(&detour_->mesh, search_nodes))) {
     throw std::bad_alloc();
   }
-  for (std::vector<unsigned char>& tile : detour_->tiles) {
-    if (!tile.empty() &&
-        dtStatusFailed(detour_->mesh.addTile(tile.data(), static_cast<int>(tile.size()), 0, 0, nullptr))) {
-      detour_->complete = false;
-    }
-  }
+  if (baking == Baking::AtOnce) detour_->bake_all();
 }
 
 Navmesh::~Navmesh() = default;
@@ -102,6 +122,16 @@ dtNavMesh& Navmesh::polygons() const { return detour_->mesh; }
 const Vec3& Navmesh::origin() const { return detour_->layout.origin; }
 
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
+  Box ends{from, from};
+  ends.add(to);
+  detour_->bake_within(ends.grown(near_tiles_m));
+  NavmeshPath path = search(from, to);
+  if (path.outcome == NavmeshPath::Outcome::Found || detour_->unbaked.empty()) return path;
+  detour_->bake_all();
+  return search(from, to);
+}
+
+NavmeshPath Navmesh::search(const Vec3& from, const Vec3& to) {
   using enum NavmeshPath::Outcome;
   const auto unless_incomplete = [&](NavmeshPath::Outcome outcome) { return detour_->complete ? outcome : Unknown; };
   std::array<float, 3> start{};

@@ -26,9 +26,14 @@ struct NavmeshPath {
 
 class Navmesh {
  public:
-  // A level with too many tiles gets those that are nearest to the `focus` points.
+  enum class Baking : std::uint8_t {
+    AtOnce,
+    AsNeeded,  // for short paths: one is sought among the tiles round its ends first, so it may not be the shortest
+  };
+
+  // A level with too many tiles gets those that are nearest to the `focus` points. The world must outlive it.
   Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
-          const std::vector<Vec3>& focus, int threads);
+          const std::vector<Vec3>& focus, int threads, Baking baking = Baking::AtOnce);
   ~Navmesh();
 
   // Not const, because Detour searches in a node pool.
@@ -39,6 +44,8 @@ class Navmesh {
   [[nodiscard]] const Vec3& origin() const;
 
  private:
+  [[nodiscard]] NavmeshPath search(const Vec3& from, const Vec3& to);
+
   struct Detour;
   std::unique_ptr<Detour> detour_;
 };

@@ -1,5 +1,8 @@
 #include "sim/space_grid.h"
 
+#include <deque>
+
+#include "sim/large_vectors.h"
 #include "sim/parallel.h"
 
 namespace levelproof {
@@ -10,8 +13,9 @@ constexpr double base_size_in_radii = 0.8;
 // Keeps the squares off the grid that a level was built on.
 constexpr Vec3 off_grid_m{0.0137, 0, 0.0091};
 constexpr std::size_t most_cells = 8'000'000;
-constexpr int cells_per_batch = 4096;
-constexpr int cells_per_task = 256;
+// A task splits cells of up to this many base sizes all the way down, so that near cells get near indices.
+constexpr double branch_in_cells = 32;
+constexpr std::size_t branches_per_batch = 64;
 // Down a face too steep to stand on, one of the four neighbours is lower by at least 0.7 of the fall across a square.
 constexpr double least_slide_share = 0.35;
 
@@ -26,6 +30,87 @@ int child_towards(const Cell& cell, const Vec3& point) {
 }
 
 }  // namespace
+
+// What one task adds to the grid. Its own cells are numbered from 0, and the grid's from -1 downwards.
+class SpaceGrid::Branch {
+ public:
+  struct Twig {
+    Cell cell;
+    int parent;
+  };
+
+  Branch(const Body& body, const Box& window, double base_size)
+      : body_(body), window_(window), base_size_(base_size), builder_(body) {}
+
+  // One task's worth, from the end.
+  void take_roots(std::vector<Pending>& pending, const std::vector<Cell>& cells) {
+    roots_.clear();
+    for (double work = 0; work < branch_in_cells * base_size_ && !pending.empty(); pending.pop_back()) {
+      const Cell& cell = cells[pending.back().cell];
+      work += cell.square.size;
+      roots_.emplace_back(std::move(pending.back()), cell);
+    }
+  }
+
+  void grow() {
+    twigs.clear();
+    spans.clear();
+    footholds.clear();
+    stances.clear();
+    unsplit.clear();
+    for (const auto& [root, cell] : roots_) split(-1 - root.cell, cell, root.near, 0);
+  }
+
+  std::vector<Twig> twigs;  // four in a row for each parent, which comes before them
+  std::vector<Span> spans;
+  std::vector<Foothold> footholds;
+  std::vector<FoundStance> stances;
+  std::vector<Pending> unsplit;  // too large for one task
+
+ private:
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void split(int index, const Cell parent, std::span<const NearTriangle> around, std::size_t depth) {
+    const auto first = static_cast<int>(twigs.size());
+    for (unsigned i = 0; i < 4; ++i) twigs.push_back({{.square = quadrant(parent.square, i)}, index});
+    if (near_by_depth_.size() == depth) near_by_depth_.emplace_back();
+    std::vector<NearTriangle>& near = near_by_depth_[depth];
+    for (int child = first; child < first + 4; ++child) {
+      Cell& cell = twigs[child].cell;
+      const Square& square = cell.square;
+      // A cell that has a column keeps one in each of its parts, since a pose may lie there.
+      if (parent.span_count == 0 && !window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2)))
+        continue;
+      select_near(square, body_, around, near);
+      const Relief relief = relief_of(square, body_, near);
+      cell.is_plain = relief == Relief::Plain;
+      if (relief != Relief::Broken || square.size <= base_size_) {
+        add_column(child, builder_.build(square, near, relief));
+      } else if (square.size < branch_in_cells * base_size_) {
+        split(child, cell, near, depth + 1);
+      } else {
+        unsplit.push_back({child, near});
+      }
+    }
+  }
+
+  void add_column(int index, const Column& column) {
+    Cell& cell = twigs[index].cell;
+    cell.first_span = static_cast<int>(spans.size());
+    cell.span_count = static_cast<int>(column.spans.size());
+    for (const Span& span : column.spans) spans.emplace_back(span).cell = index;
+    for (const auto& [foothold, stance] : column.footholds) {
+      if (stance) stances.push_back({static_cast<int>(footholds.size()), *stance});
+      footholds.emplace_back(foothold).span += cell.first_span;
+    }
+  }
+
+  const Body& body_;
+  Box window_;
+  double base_size_;
+  std::vector<std::pair<Pending, Cell>> roots_;
+  ColumnBuilder builder_;
+  std::deque<std::vector<NearTriangle>> near_by_depth_;
+};
 
 SpaceGrid::SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads)
     : world_(world),
@@ -60,80 +145,58 @@ SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
   return pending;
 }
 
-// Batches are examined in parallel and added in order, so indices do not depend on the threads.
+// Branches grow in parallel and are grafted in order, so indices do not depend on the threads. One batch is grafted
+// while the next grows.
 void SpaceGrid::subdivide(std::vector<Pending> pending) {
   const int first_new = static_cast<int>(cells_.size());
-  while (!pending.empty()) {
+  std::deque<Branch> growing;
+  std::deque<Branch> grown;
+  for (std::size_t ripe = 0; ripe > 0 || !pending.empty(); std::swap(growing, grown)) {
     if (cells_.size() > most_cells) {
       throw GridTooLarge(
           "the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
     }
-    const int count = std::min(static_cast<int>(pending.size()), cells_per_batch);
-    const std::vector<Pending> batch(std::make_move_iterator(pending.end() - count),
-                                     std::make_move_iterator(pending.end()));
-    pending.resize(pending.size() - count);
-    std::vector<std::array<Child, 4>> children(count);
-    parallel_for((count + cells_per_task - 1) / cells_per_task, threads_, [&](int task) {
-      ColumnBuilder builder(body_);
-      for (int i = task * cells_per_task; i < std::min(count, (task + 1) * cells_per_task); ++i) {
-        children[i] = examine_children(batch[i], builder);
-      }
+    std::size_t count = 0;
+    for (; count < branches_per_batch && !pending.empty(); ++count) {
+      if (growing.size() == count) growing.emplace_back(body_, window_, base_size_);
+      growing[count].take_roots(pending, cells_);
+    }
+    const int grafters = ripe > 0 ? 1 : 0;
+    parallel_for(grafters + static_cast<int>(count), threads_, [&](int task) {
+      if (task >= grafters) return growing[task - grafters].grow();
+      for (std::size_t i = 0; i < ripe; ++i) graft(grown[i], pending);
     });
-    for (int i = 0; i < count; ++i) add_children(batch[i].cell, children[i], pending);
+    ripe = count;
   }
   tighten_sides(first_new);
 }
 
-std::array<SpaceGrid::Child, 4> SpaceGrid::examine_children(const Pending& parent, ColumnBuilder& builder) const {
-  std::array<Child, 4> children;
-  std::vector<NearTriangle> near;
-  near.reserve(parent.near.size());
-  for (unsigned i = 0; i < 4; ++i) {
-    const Square square = quadrant(cells_[parent.cell].square, i);
-    // A cell that has a column keeps one in each of its parts, since a pose may lie there.
-    if (cells_[parent.cell].span_count == 0 &&
-        !window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2))) {
-      children[i].column.emplace();
-      continue;
-    }
-    select_near(square, body_, parent.near, near);
-    children[i].is_plain = is_plain(square, body_, near);
-    if (children[i].is_plain || square.size <= base_size_) {
-      children[i].column = builder.build(square, near, children[i].is_plain);
-    } else {
-      children[i].near = near;
-    }
-  }
-  return children;
-}
-
-void SpaceGrid::add_children(int parent, std::array<Child, 4>& children, std::vector<Pending>& pending) {
-  const int first = static_cast<int>(cells_.size());
-  cells_[parent].first_child = first;
-  for (int i = 0; i < 4; ++i) {
-    Cell cell{
-        .square = quadrant(cells_[parent].square, i), .sides = cells_[parent].sides, .is_plain = children[i].is_plain};
-    cell.sides[i % 2 == 0 ? 1 : 0] = first + (i ^ 1);
-    cell.sides[i < 2 ? 3 : 2] = first + (i ^ 2);
+void SpaceGrid::graft(Branch& branch, std::vector<Pending>& pending) {
+  const auto first_cell = static_cast<int>(cells_.size());
+  const auto first_span = static_cast<int>(spans_.size());
+  const auto first_foothold = static_cast<int>(footholds_.size());
+  make_room(cells_, cells_.size() + branch.twigs.size());
+  make_room(spans_, spans_.size() + branch.spans.size());
+  make_room(footholds_, footholds_.size() + branch.footholds.size());
+  make_room(stances_, stances_.size() + branch.stances.size());
+  for (int twig = 0; twig < std::ssize(branch.twigs); ++twig) {
+    auto [cell, parent] = branch.twigs[twig];
+    Cell& whole = cells_[parent < 0 ? -1 - parent : first_cell + parent];
+    const int i = twig % 4;
+    whole.first_child = first_cell + twig - i;
+    cell.sides = whole.sides;
+    cell.sides[i % 2 == 0 ? 1 : 0] = whole.first_child + (i ^ 1);
+    cell.sides[i < 2 ? 3 : 2] = whole.first_child + (i ^ 2);
+    cell.first_span += first_span;
     cells_.push_back(cell);
-    if (children[i].column) {
-      add_column(first + i, *children[i].column);
-    } else {
-      pending.push_back({first + i, std::move(children[i].near)});
-    }
   }
-}
-
-void SpaceGrid::add_column(int cell, const Column& column) {
-  const int first_span = static_cast<int>(spans_.size());
-  cells_[cell].first_span = first_span;
-  cells_[cell].span_count = static_cast<int>(column.spans.size());
-  for (const Span& span : column.spans) spans_.emplace_back(span).cell = cell;
-  for (auto [foothold, stance] : column.footholds) {
+  for (const Span& span : branch.spans) spans_.emplace_back(span).cell += first_cell;
+  for (Foothold foothold : branch.footholds) {
     foothold.span += first_span;
-    const int added = add_foothold(foothold);
-    if (stance) stances_.push_back({added, *stance});
+    add_foothold(foothold);
   }
+  for (const FoundStance& stance : branch.stances) stances_.emplace_back(stance).foothold += first_foothold;
+  for (Pending& large : branch.unsplit) pending.emplace_back(std::move(large)).cell += first_cell;
 }
 
 int SpaceGrid::add_foothold(Foothold foothold) {

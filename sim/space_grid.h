@@ -137,11 +137,7 @@ class SpaceGrid {
     int cell;
     std::vector<NearTriangle> near;
   };
-  struct Child {
-    std::vector<NearTriangle> near;  // kept only if it must be split again
-    std::optional<Column> column;
-    bool is_plain = false;
-  };
+  class Branch;
 
   template <typename Visit>
   void visit_facing(int index, unsigned side, const Square& of, const Visit& visit) const {
@@ -158,9 +154,7 @@ class SpaceGrid {
 
   [[nodiscard]] Pending pending_for(int cell) const;
   void subdivide(std::vector<Pending> pending);
-  [[nodiscard]] std::array<Child, 4> examine_children(const Pending& parent, ColumnBuilder& builder) const;
-  void add_children(int parent, std::array<Child, 4>& children, std::vector<Pending>& pending);
-  void add_column(int cell, const Column& column);
+  void graft(Branch& branch, std::vector<Pending>& pending);
   int add_foothold(Foothold foothold);
   void tighten_sides(int first_cell);
   [[nodiscard]] int span_at(const Vec3& feet) const;

@@ -1,4 +1,5 @@
 #include "sim/triangle_index.h"
+#include "sim/seams.h"
 
 #include <BulletCollision/CollisionShapes/btBvhTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btTriangleMesh.h>
@@ -49,6 +50,12 @@ TriangleIndex::TriangleIndex(std::vector<Triangle> triangles, const Vec3& origin
   const bool quantised =
       triangles_.size() < most_quantised_triangles && length(bounds_.size()) < largest_quantised_extent_m;
   bullet_->tree.build(&bullet_->mesh, quantised, to_bullet(bounds_.min - origin), to_bullet(bounds_.max - origin));
+  for (Triangle& triangle : triangles_) {
+    for (int edge = 0; edge < 3 && triangle.is_level(); ++edge) {
+      if (!has_bit(triangle.inner_edges, edge) && is_flush_seam(*this, triangle, edge))
+        triangle.inner_edges |= 1U << edge;
+    }
+  }
 }
 
 TriangleIndex::~TriangleIndex() = default;

@@ -22,6 +22,34 @@ SceneBuilder pit(double size, double depth) {
   return scene;
 }
 
+// Sheets with T-junctions and an overlap, round a slot of the given width.
+SceneBuilder patchwork(double slot) {
+  SceneBuilder scene;
+  const auto sheet = [&](double x0, double z0, double x1, double z1) {
+    scene.quad({x0, 0, z0}, {x0, 0, z1}, {x1, 0, z1}, {x1, 0, z0});
+  };
+  scene.room({0, -1, 0}, {40, 3, 30}, false);
+  sheet(0, 0, 20, 30);
+  sheet(20, 0, 40, 9);
+  sheet(20 + slot, 9, 40, 10);
+  sheet(15, 10, 40, 30);
+  return scene.spawn({2, 0, 1}).goal({38, 0.5, 28});
+}
+
+TEST(ReachHazards, APatchworkFloorIsOneFloorButItsHolesAreHoles) {
+  for_each_seed(4, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const Report whole = audited_check(patchwork(0).build(placement));
+    EXPECT_TRUE(passes(whole));
+    EXPECT_NEAR(whole.metrics.at("reach.area_m2"), 39.4 * 29.4, 15);
+    const auto is_fine_at_seam = [&](const GroundPatch& patch) {
+      return patch.size < 1 && distance(patch.centre, placement({20, 0, 9})) < 2;
+    };
+    EXPECT_TRUE(std::ranges::none_of(whole.ground, is_fine_at_seam));
+    EXPECT_THAT(codes_of(audited_check(patchwork(0.7).build(placement))), ElementsAre("fall-out"));
+  });
+}
+
 TEST(ReachHazards, Pit) {
   for_each_seed(6, [](Random& random) {
     const Placement placement = Placement::random(random);
