@@ -8,9 +8,9 @@ namespace levelproof {
 inline Json page_point(const Vec3& point) { return json_point(point, 1e3); }
 
 // Rows of numbers. Each is stored in thousandths, less the one in the row before, which deflates well.
-class Column {
+class PackedColumn {
  public:
-  explicit Column(std::size_t width = 1) : last_(width) {}
+  explicit PackedColumn(std::size_t width = 1) : last_(width) {}
 
   // Infinity is stored as `endless`.
   void add(double value) {

@@ -26,7 +26,7 @@ constexpr std::size_t longest_text_bytes = 2000;
 std::string text_of(std::string_view text) { return printable(shortened(text, longest_text_bytes)); }
 
 Json points_of(const std::vector<Vec3>& points) {
-  Column column(3);
+  PackedColumn column(3);
   for (const Vec3& point : points) column.add(point);
   return column.json();
 }
@@ -202,10 +202,10 @@ class PageData {
   [[nodiscard]] Json route_costs() const {
     Json routes = Json::array();
     for (const auto& [device, samples] : report_.route_costs) {
-      Column times;
-      Column positions(3);
-      Column draw_calls;
-      Column triangles;
+      PackedColumn times;
+      PackedColumn positions(3);
+      PackedColumn draw_calls;
+      PackedColumn triangles;
       for (const RouteSample& sample : samples) {
         times.add(sample.time);
         positions.add(sample.position);

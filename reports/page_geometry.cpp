@@ -55,8 +55,8 @@ std::vector<bool> heaviest_of(const std::vector<float>& weights) {
 }
 
 struct Part {
-  Column vertices{3};
-  Column corners{1};
+  PackedColumn vertices{3};
+  PackedColumn corners{1};
   int vertex_count = 0;
 };
 

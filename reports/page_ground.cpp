@@ -51,9 +51,9 @@ Json json_of(Squares squares, std::size_t most, Merge merge, std::string_view na
   std::ranges::stable_sort(squares, {}, [](const GroundValue& square) {
     return std::tuple(std::round(square.centre.y), square.centre.z, square.centre.x);
   });
-  Column centres(3);
-  Column sizes;
-  Column values;
+  PackedColumn centres(3);
+  PackedColumn sizes;
+  PackedColumn values;
   for (const GroundValue& square : squares) {
     centres.add(square.centre);
     sizes.add(square.size);

@@ -20,11 +20,11 @@ std::size_t points_in(const Recording& recording) {
 Json json_of(const Track& track) {
   std::size_t joint_count = 0;
   for (const Keyframe& frame : track.frames) joint_count = std::max(joint_count, frame.joints.size());
-  Column positions(3);
-  Column facings(3);
-  Column tops(3);
-  Column heights;
-  Column joints(std::max<std::size_t>(3 * joint_count, 1));
+  PackedColumn positions(3);
+  PackedColumn facings(3);
+  PackedColumn tops(3);
+  PackedColumn heights;
+  PackedColumn joints(std::max<std::size_t>(3 * joint_count, 1));
   Json shots = Json::array();
   Json cuts = Json::array();
   for (std::size_t i = 0; i < track.frames.size(); ++i) {

@@ -201,7 +201,7 @@ void Atlas::add_crossing(Crossing crossing) {
   if (survey_.graph().nodes()[end].target < 0) explore_from(end);
 }
 
-int Atlas::area_of(const Chart& chart, int node) const {
+int Atlas::area_of(const AreaMap& chart, int node) const {
   const auto found = chart.areas.find(survey_.graph().place_of(node));
   if (found != chart.areas.end()) return found->second;
   // Places can be joined or split after a chart is drawn.
@@ -211,7 +211,7 @@ int Atlas::area_of(const Chart& chart, int node) const {
   return -1;
 }
 
-Chart Atlas::chart() const {
+AreaMap Atlas::chart() const {
   const MoveGraph& graph = survey_.graph();
   std::vector<Crossing> crossings;
   std::multimap<int, int> exits;  // of links, by their entrance

@@ -20,7 +20,7 @@ struct Crossing {
 };
 
 // The atlas at one moment, on paper. Passage i of its quest is crossing i.
-struct Chart {
+struct AreaMap {
   std::vector<Crossing> crossings;
   std::map<int, int> areas;  // by place
   std::vector<int> nodes;    // one of each area
@@ -42,14 +42,14 @@ class Atlas {
   // Whoever goes from node `from` to node `to` must have done the deed.
   void require(int from, int to, int deed) { forced_.push_back({from, to, deed}); }
 
-  [[nodiscard]] Chart chart() const;
+  [[nodiscard]] AreaMap chart() const;
   // -1 if the atlas has no way there or from there.
-  [[nodiscard]] int area_of(const Chart& chart, int node) const;
+  [[nodiscard]] int area_of(const AreaMap& chart, int node) const;
 
   // Surveys the whole level as the facts leave it, to see whether the body gets from node `start` to anything that
   // is not in the `known` areas. What it finds is added, and is Proven. For the rest, an answer is Impossible only if
   // that node, and every deed that would be new, are ruled out.
-  [[nodiscard]] std::vector<Answer> look_beyond(const Chart& chart, int start, const Facts& facts, bool arms_triggers,
+  [[nodiscard]] std::vector<Answer> look_beyond(const AreaMap& chart, int start, const Facts& facts, bool arms_triggers,
                                                 const Flags& known, const std::vector<int>& wanted);
   [[nodiscard]] std::size_t crossing_count() const { return crossings_.size(); }
 

@@ -294,7 +294,7 @@ bool Atlas::run_venture(Venture& venture) {
   }
 }
 
-std::vector<Answer> Atlas::look_beyond(const Chart& chart, int start, const Facts& facts, bool arms_triggers,
+std::vector<Answer> Atlas::look_beyond(const AreaMap& chart, int start, const Facts& facts, bool arms_triggers,
                                        const Flags& known, const std::vector<int>& wanted) {
   const auto is_known = [&](int node) {
     const int area = area_of(chart, node);

@@ -62,7 +62,7 @@ void Playthrough::add_steps(const Passage& passage, Facts before, Position& posi
 }
 
 std::optional<Playthrough::Position> Playthrough::go_to(Position from, int node, const std::vector<Box>& shunned) {
-  const Chart& chart = progression_.chart();
+  const AreaMap& chart = progression_.chart();
   const int area = progression_.area_of(node);
   const std::optional<std::vector<int>> moves = area < 0 ? std::nullopt : chart.quest.moves_to(from.situation, area);
   if (!moves) return std::nullopt;

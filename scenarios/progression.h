@@ -14,7 +14,7 @@ class Progression {
   explicit Progression(Workspace& workspace) : workspace_(workspace), atlas_(workspace) {}
 
   [[nodiscard]] Atlas& atlas() { return atlas_; }
-  [[nodiscard]] Chart& chart() { return *chart_; }
+  [[nodiscard]] AreaMap& chart() { return *chart_; }
   [[nodiscard]] int area_of(int node) const { return atlas_.area_of(*chart_, node); }
   [[nodiscard]] Situation start_at(int node) const { return {area_of(node), workspace_.locks().nothing_done()}; }
   void redraw();
@@ -44,7 +44,7 @@ class Progression {
 
   Workspace& workspace_;
   Atlas atlas_;
-  std::optional<Chart> chart_;
+  std::optional<AreaMap> chart_;
   std::map<int, std::vector<std::optional<Plan>>> plans_;  // by the area of the start, then by area
   std::map<std::pair<int, int>, Plan> trimmed_;
   bool is_too_large_ = false;
