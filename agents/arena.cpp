@@ -1,6 +1,6 @@
 #include "agents/arena.h"
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "agents/links.h"
 #include "agents/target.h"
@@ -24,6 +24,7 @@ constexpr int spots_per_task = 4096;
 // Ground counts as behind an obstacle if it is from the one to the other past its face.
 constexpr double least_behind_m = 1.2;
 constexpr int most_behind_m = 50;
+constexpr double highest_behind_gradient = 0.5;
 
 double pitch_for(const World& world, const WorldState& doors, const Body& body) {
   std::vector<const Triangle*> triangles;
@@ -175,13 +176,19 @@ std::span<const Bypass> Arena::bypasses_to(int spot) const {
 }
 
 void Arena::find_cover(int threads) {
-  std::unordered_set<std::uint64_t> ground;
-  for (const Vec3& feet : feet_) ground.insert(square_of(feet));
+  std::unordered_map<std::uint64_t, double> lowest;
+  for (const Vec3& feet : feet_) {
+    double& height = lowest.try_emplace(square_of(feet), feet.y).first->second;
+    height = std::min(height, feet.y);
+  }
   const auto has_ground_behind = [&](const RayHit& hit, const Vec3& direction) {
     const Vec3 face = normalized(horizontal(hit.normal));
     const Vec3 behind = hit.point + face * (dot(face, direction) > 0 ? least_behind_m : -least_behind_m);
     for (int metres = 0; metres <= most_behind_m; ++metres) {
-      if (ground.contains(square_of(behind + direction * metres))) return true;
+      // Whoever stands on top of a wall shoots over it.
+      const auto ground = lowest.find(square_of(behind + direction * metres));
+      if (ground != lowest.end() && ground->second < hit.point.y + highest_behind_gradient * (metres + least_behind_m))
+        return true;
     }
     return false;
   };

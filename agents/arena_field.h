@@ -11,12 +11,12 @@
 
 namespace levelproof {
 
-struct Station {
+struct Waymark {
   int spot;
   int leap = -1;  // by which the body comes to it
 };
 
-using Itinerary = std::vector<Station>;
+using Itinerary = std::vector<Waymark>;
 
 class ArenaField {
  public:

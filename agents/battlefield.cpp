@@ -9,6 +9,8 @@ namespace {
 constexpr double least_detour = 0.02;
 constexpr double most_detour = 0.35;
 constexpr int most_places_drawn = 40;
+// A metre nearer to the spawns is worth this many of the hunter's own way.
+constexpr double pull_of_spawns = 3;
 
 }  // namespace
 
@@ -35,6 +37,18 @@ Battlefield::Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_t
     fields_[index].emplace(arena, index < first_from ? ArenaField::Sense::Towards : ArenaField::Sense::From,
                            sources[index]);
   });
+  for (int side = 0; side < sides(); ++side) lure_to_doorstep(side);
+}
+
+// Where the others cannot get to a side's spawns, as behind a drop, they go for the nearest ground that it comes to.
+void Battlefield::lure_to_doorstep(int side) {
+  const auto gets_there = [&](const Camp& camp) { return towards_side(side).reaches(camp.posts.front().spot); };
+  if (std::ranges::all_of(camps_, gets_there)) return;
+  std::vector<ArenaField::Source> sources;
+  for (int spot = 0; spot < arena_.size(); ++spot) {
+    if (const double way = cost_from(side, spot); std::isfinite(way)) sources.push_back({spot, pull_of_spawns * way});
+  }
+  fields_[side].emplace(arena_, ArenaField::Sense::Towards, sources);
 }
 
 double Battlefield::cost_from(int side, int spot) const {

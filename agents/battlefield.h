@@ -45,6 +45,8 @@ class Battlefield {
   [[nodiscard]] Itinerary some_way(int side, int post, const ArenaField& towards, Random& random) const;
 
  private:
+  void lure_to_doorstep(int side);
+
   const Arena& arena_;
   std::vector<Camp> camps_;
   bool has_teams_;

@@ -34,20 +34,20 @@ Bot::Bot(const Arena& arena, const Bots& skill, const Post& post, int side, Rand
   facing_ = heading_of(random_.uniform(0, 2 * std::numbers::pi));
 }
 
-Figure Bot::figure() const {
+Silhouette Bot::figure() const {
   const EyeHeights& eyes = arena_.eyes();
   return {feet(), posture_ == Posture::Hiding ? eyes.crouching : eyes.standing, side_, is_alive(), is_moving_};
 }
 
 // Anywhere on its outline, so that cover stops as many shots as it hides of the body.
-Vec3 Bot::point_on(const Figure& figure) {
+Vec3 Bot::point_on(const Silhouette& figure) {
   const double half_width = width_in_radii * arena_.chart().body().radius;
   const double aside = random_.uniform(-half_width, half_width);
   const double height = figure.eye * random_.uniform(lowest_aim_share, highest_aim_share);
   return figure.feet + left_of(normalized(horizontal(figure.feet - feet()))) * aside + up(height);
 }
 
-std::optional<Vec3> Bot::glimpse(const Figure& figure, bool tries_head) {
+std::optional<Vec3> Bot::glimpse(const Silhouette& figure, bool tries_head) {
   const Vec3 point = tries_head ? figure.head() : point_on(figure);
   return arena_.lines().sees(eye(), point) ? std::optional(point) : std::nullopt;
 }
@@ -57,10 +57,10 @@ void Bot::mind(const Vec3& threat) {
   alert_until_ = now_ + memory_s;
 }
 
-void Bot::watch_target(std::span<const Figure> figures) {
+void Bot::watch_target(std::span<const Silhouette> figures) {
   can_fire_ = false;
   if (target_ < 0) return;
-  const Figure& target = figures[target_];
+  const Silhouette& target = figures[target_];
   std::optional<Vec3> seen;
   const double apart = distance(feet(), target.feet);
   const bool is_about = target.is_alive && apart <= sight_in_ranges * skill_.range;
@@ -74,11 +74,11 @@ void Bot::watch_target(std::span<const Figure> figures) {
 }
 
 // One ray for each enemy in its field of view, so that the less there is to see, the later it is seen.
-void Bot::look_round(std::span<const Figure> figures) {
+void Bot::look_round(std::span<const Silhouette> figures) {
   const double least_cosine = std::cos(radians(skill_.field_of_view / 2));
   double nearest = target_ >= 0 ? distance(feet(), figures[target_].feet) : sight_in_ranges * skill_.range;
   for (int index = 0; index < std::ssize(figures); ++index) {
-    const Figure& figure = figures[index];
+    const Silhouette& figure = figures[index];
     const Vec3 offset = figure.feet - feet();
     if (figure.side == side_ || !figure.is_alive || index == target_ || length_squared(offset) >= square(nearest))
       continue;
@@ -91,11 +91,11 @@ void Bot::look_round(std::span<const Figure> figures) {
   }
 }
 
-std::optional<Shot> Bot::fire(std::span<const Figure> figures) {
+std::optional<Shot> Bot::fire(std::span<const Silhouette> figures) {
   if (!can_fire_ || now_ < next_shot_) return std::nullopt;
   next_shot_ = std::max(next_shot_, now_ - turn_s) + 1 / skill_.fire_rate;
   has_fired_from_shelter_ = true;
-  const Figure& target = figures[target_];
+  const Silhouette& target = figures[target_];
   const double chance = skill_.accuracy *
                         std::lerp(1.0, accuracy_at_range, distance(feet(), target.feet) / skill_.range) *
                         (is_moving_ ? accuracy_on_the_run : 1) * (target.is_moving ? accuracy_at_a_runner : 1);
@@ -108,7 +108,7 @@ void Bot::suffer(const Shot& shot, const Vec3& from) {
   if (target_ < 0) mind(from);
 }
 
-std::optional<Shot> Bot::act(std::span<const Figure> figures) {
+std::optional<Shot> Bot::act(std::span<const Silhouette> figures) {
   now_ += turn_s;
   watch_target(figures);
   if (!can_fire_) look_round(figures);

@@ -15,7 +15,7 @@ inline constexpr int ticks_per_turn = 6;
 inline constexpr double turn_s = ticks_per_turn * tick_s;
 
 // A bot, as others might see it.
-struct Figure {
+struct Silhouette {
   Vec3 feet{};
   double eye = 0;  // m above the feet
   int side = -1;
@@ -47,10 +47,10 @@ class Bot {
   // It stops once it is `near` to the field's source.
   void head_for(const ArenaField& towards, Itinerary way, double near);
   // One turn. `figures` are everyone, as they were before it.
-  [[nodiscard]] std::optional<Shot> act(std::span<const Figure> figures);
+  [[nodiscard]] std::optional<Shot> act(std::span<const Silhouette> figures);
   void suffer(const Shot& shot, const Vec3& from);
 
-  [[nodiscard]] Figure figure() const;
+  [[nodiscard]] Silhouette figure() const;
   [[nodiscard]] Posture posture() const { return posture_; }
   [[nodiscard]] const Vec3& facing() const { return facing_; }
   [[nodiscard]] const Strider& strider() const { return strider_; }
@@ -69,12 +69,12 @@ class Bot {
   [[nodiscard]] const Vec3& feet() const { return strider_.state().feet; }
   [[nodiscard]] Vec3 eye() const { return figure().head(); }
   [[nodiscard]] bool is_alert() const { return now_ < alert_until_; }
-  [[nodiscard]] Vec3 point_on(const Figure& figure);
-  [[nodiscard]] std::optional<Vec3> glimpse(const Figure& figure, bool tries_head);
-  void watch_target(std::span<const Figure> figures);
-  void look_round(std::span<const Figure> figures);
+  [[nodiscard]] Vec3 point_on(const Silhouette& figure);
+  [[nodiscard]] std::optional<Vec3> glimpse(const Silhouette& figure, bool tries_head);
+  void watch_target(std::span<const Silhouette> figures);
+  void look_round(std::span<const Silhouette> figures);
   void mind(const Vec3& threat);
-  [[nodiscard]] std::optional<Shot> fire(std::span<const Figure> figures);
+  [[nodiscard]] std::optional<Shot> fire(std::span<const Silhouette> figures);
 
   [[nodiscard]] bool hides_at(const Vec3& feet) const;
   [[nodiscard]] std::optional<Shelter> shelter_at(int spot);

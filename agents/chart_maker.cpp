@@ -1,5 +1,7 @@
 // Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
 
+#include <bit>
+
 #include "agents/chart.h"
 #include "level/disjoint_sets.h"
 #include "sim/free_heights.h"
@@ -48,8 +50,10 @@ class ChartMaker {
         flies_(body_.moves == Locomotion::Fly),
         steepest_gradient_(std::tan(radians(body_.max_slope))) {}
 
-  void spread_from(const Vec3& feet, double range, std::size_t limit) {
-    if (chart_.spot_near(feet, range) >= 0) return;
+  // Not if a spot within `range` in plan, and within `rise` of that height, is charted already.
+  void spread_from(const Vec3& feet, double range, std::size_t limit, double rise = infinity) {
+    const int known = chart_.spot_near(feet, range);
+    if (known >= 0 && std::abs(chart_[known].feet.y - feet.y) <= rise) return;
     start_height_ = feet.y;
     const std::optional<Berth> seed = berth_near(stretched(feet, stand_in_.stretch));
     if (!seed) return;
@@ -66,8 +70,13 @@ class ChartMaker {
       Vec3 outwards;
       for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
       if (outwards != Vec3{}) edges.emplace_back(edges_taken_, normalized(outwards));
+      // At a corner, the way on may lie along either side.
+      const bool is_corner =
+          lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[edges_taken_] & 0xFFU) <= 3;
+      const bool is_tip = std::popcount(linked_[edges_taken_] & 0xFU) <= 1;
       for (std::size_t point = 0; point < compass.size() / 2; ++point) {
-        if (lacks(point) && dot(compass[point], outwards) <= 0) edges.emplace_back(edges_taken_, compass[point]);
+        if (lacks(point) && (is_corner || is_tip || dot(compass[point], outwards) <= 0))
+          edges.emplace_back(edges_taken_, compass[point]);
       }
     }
     return edges;
@@ -365,7 +374,8 @@ Chart::Chart(const World& world, const WorldState& state, const Body& body, cons
   while (scope.beyond_edges && is_whole_) {
     const std::vector<std::pair<int, Vec3>> edges = maker.take_edges();
     if (edges.empty()) break;
-    for (const Vec3& feet : scope.beyond_edges(*this, edges)) maker.spread_from(feet, own_side, scope.most_spots);
+    for (const Vec3& feet : scope.beyond_edges(*this, edges))
+      maker.spread_from(feet, own_side, scope.most_spots, body.step);
   }
   maker.finish(rooms);
   measure_walls(world, state);

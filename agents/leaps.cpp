@@ -40,11 +40,13 @@ class LeapFinder {
         probe_{body_.radius, std::max(2 * body_.radius, body_.height - lift_)},
         ahead_(1.5 * chart.pitch()) {}
 
-  void find(int spot, const Vec3& outwards, std::vector<Leap>& leaps) {
+  void find(int spot, Vec3 outwards, std::vector<Leap>& leaps) {
     const Vec3& feet = chart_[spot].feet;
     const std::optional<SweepHit> wall = first_hit(feet + up(lift_), outwards * ahead_);
     if (wall) {
       if (const std::optional<Leap> squeeze = through_doorway(feet, *wall)) attempt(spot, *squeeze, leaps);
+      // A ledge is jumped square on, however it lies to the lattice.
+      if (horizontal(wall->contact.normal) != Vec3{}) outwards = -normalized(horizontal(wall->contact.normal));
       if (body_.jump_height <= 0 || first_hit(feet + up(highest_ledge(body_)), outwards * ahead_)) return;
     }
     for (const Vec3& aim : aims_from(feet, outwards)) {

@@ -140,7 +140,8 @@ class Match {
       Bot& target = *players_[shots_[i]->target].bot;
       if (!target.is_alive()) continue;
       target.suffer(*shots_[i], figures_[i].head());
-      if (!target.is_alive()) result_.kills.push_back({players_[i].bot->strider().spot(), target.strider().spot()});
+      if (!target.is_alive())
+        result_.kills.push_back({players_[i].side, players_[i].bot->strider().spot(), target.strider().spot()});
     }
   }
 
@@ -182,7 +183,7 @@ class Match {
   const Fixture& fixture_;
   double crossing_s_;
   std::vector<Player> players_;
-  std::vector<Figure> figures_;
+  std::vector<Silhouette> figures_;
   std::vector<std::optional<Shot>> shots_;
   std::vector<int> held_turns_;  // by side
   MatchResult result_;

@@ -23,6 +23,7 @@ struct Fixture {
 };
 
 struct Kill {
+  int by;    // a side
   int from;  // spots
   int at;
 };

@@ -5,7 +5,6 @@
 #include "app/option_values.h"
 #include "level/level_hash.h"
 #include "level/text.h"
-#include "scenarios/identity.h"
 
 namespace levelproof {
 namespace {
@@ -131,8 +130,6 @@ void record_inputs(const Options& options, const Level& level, const Profile& pr
   for (int index = 0; index < std::ssize(level.markers); ++index) {
     if (level.markers[index].kind == MarkerKind::Door) inputs.doors[index] = level.markers[index].name;
   }
-  Workspace workspace(level, profile, options.threads);
-  identify_findings(workspace, report);
 }
 
 RestoredInputs restore_inputs(const Options& options, const Report& report, const fs::path& report_file) {

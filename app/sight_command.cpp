@@ -32,6 +32,9 @@ ExitCode run_sight(const Options& options) {
   const Sightlines lines(level, workspace.setting_of(workspace.locks().all_done()).doors);
   std::vector<Vantage> vantages = survey_sight(lines, eyes, profile, workspace.threads()).points;
   for (std::size_t i = 0; i < points.size(); ++i) vantages[i].position = points[i];
+  const auto is_blind = [](const Vantage& vantage) { return vantage.connectivity == 0; };
+  if (options.eye == 0 && vantages.size() > 1 && std::ranges::all_of(vantages, is_blind))
+    fmt::print(stderr, "note: no point sees another; if they lie on the ground, add --eye 1.6\n");
   if (!options.json) {
     fmt::print("{}", to_tsv(vantages, level.frame));
     return ExitPass;

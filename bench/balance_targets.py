@@ -70,7 +70,9 @@ def speed(folder: Path) -> list[Target]:
         subprocess.check_call([BUILD / "levelproof", "generate", "city", "--seed", "1", "--out", file],
                               stdout=subprocess.DEVNULL)
     rate = rates("all_pairs", city)
-    targets: list[Target] = [("all pairs, % of Embree", 100 * rate["all_pairs/ours"] / rate["all_pairs/embree"], 80, None)]
+    ours, embree = rate["all_pairs/ours"], rate["all_pairs/embree"]
+    print(f"all pairs: ours {ours:,.0f}/s, Embree {embree:,.0f}/s")
+    targets: list[Target] = [("all pairs, % of Embree's rate", 100 * ours / embree, 80, None)]
     if not SHARED.is_dir():
         print(f"the city against a bake: skipped, because {SHARED} is absent")
         return targets

@@ -19,6 +19,8 @@ constexpr double ramp_width_px = 140;
 constexpr double ramp_height_px = 10;
 constexpr int ramp_steps = 35;
 constexpr std::size_t most_lines = 14;
+// Of the ground, or of the deaths.
+constexpr double least_storey_share = 0.05;
 // The few hottest cells, such as a spawn's, would leave all others dark.
 constexpr double top_quantile = 0.99;
 constexpr Font caption_font{14, map_colors::ink, true};
@@ -106,6 +108,14 @@ class Panel {
     }
     draw_spawns();
     std::vector<Rectangle> labels;
+    for (const Side& side : balance_.sides) {
+      if (storey_.holds(side.spawns.front().y)) label(side.spawns.front(), side.name, labels);
+      for (const SideWay& way : side.ways) {
+        if (way.trail.legs.empty() || !storey_.holds(way.trail.legs.back().points.back().y)) continue;
+        draw_target(canvas_, layout_.pixel_of(way.trail.legs.back().points.back()), true);
+        label(way.trail.legs.back().points.back(), way.target, labels);
+      }
+    }
     for (const Choke& choke : balance_.chokes) {
       if (!storey_.holds(choke.position.y)) continue;
       const Vec3 half = choke.across * std::max(choke.width / 2, 3 / layout_.scale);
@@ -181,7 +191,17 @@ std::vector<Storey> storeys_of(const Balance& balance) {
   Report ground;
   for (const HeatCell& cell : balance.cells)
     ground.ground.push_back({cell.centre, static_cast<float>(balance.cell_size), GroundState::Reached});
-  return find_storeys(ground);
+  std::vector<Storey> storeys = find_storeys(ground);
+  const auto share_in = [&](const Storey& storey, const auto& weight_of) {
+    std::array<double, 2> sums{};
+    for (const HeatCell& cell : balance.cells) sums[storey.holds(cell.centre.y) ? 1 : 0] += weight_of(cell);
+    return sums[1] / std::max(1.0, sums[0] + sums[1]);
+  };
+  std::erase_if(storeys, [&](const Storey& storey) {
+    return std::max(share_in(storey, [](const HeatCell&) { return 1; }),
+                    share_in(storey, [](const HeatCell& cell) { return cell.deaths; })) < least_storey_share;
+  });
+  return storeys;
 }
 
 std::vector<WallLine> walls_of(const Level& level, const Balance& balance, const Storey& storey) {

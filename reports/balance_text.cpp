@@ -28,11 +28,11 @@ std::string line_of(const Contest& contest, const std::vector<Side>& sides) {
                     100 * best->share, 100 * best->low, 100 * best->high);
   }
   if (contest.detectable_share)
-    line += fmt::format("the least bias that they would detect is {:.0f}% for an even {:.0f}%; ",
-                        100 * *contest.detectable_share, 100 * contest.even_share);
+    line +=
+        fmt::format("they would detect a true share of {:.0f}% nine times in ten; ", 100 * *contest.detectable_share);
   if (!contest.first_contact) return line + "the sides never met";
-  return line + fmt::format("first contact after {:.0f} s, then {:.0f} s of fighting", *contest.first_contact,
-                            contest.fight_time);
+  return line +
+         fmt::format("first contact at {:.0f} s, {:.0f} s of fighting", *contest.first_contact, contest.fight_time);
 }
 
 }  // namespace

@@ -10,6 +10,10 @@ std::pair<long, long> height_cell(const Vec3& point) {
   return {std::lround(point.x / PlanWalls::cell_m), std::lround(point.z / PlanWalls::cell_m)};
 }
 
+std::uint64_t key_of_cell(long x, long z) {
+  return static_cast<std::uint64_t>(x) << 32U | static_cast<std::uint32_t>(z);
+}
+
 long cut_above(double ground) { return std::lround((ground + wall_cut_m) / (wall_cut_m / 2)); }
 
 template <typename Visit>
@@ -22,7 +26,8 @@ void for_each_piece(const Vec3& from, const Vec3& to, const Visit& visit) {
 
 void PlanWalls::note_ground(const Vec3& point, bool is_reached) {
   const double rank = is_reached ? 0 : 1;
-  const auto entry = heights_.try_emplace(height_cell(point), rank, point.y).first;
+  const auto [x, z] = height_cell(point);
+  const auto entry = heights_.try_emplace(key_of_cell(x, z), rank, point.y).first;
   entry->second = std::min(entry->second, {rank, point.y});
 }
 
@@ -32,7 +37,10 @@ double PlanWalls::ground_near(const Vec3& point) const {
   for (long ring = 0; ring <= 3 && best.first > 0; ++ring) {
     const long side = 2 * ring + 1;
     for (long offset = 0; offset < side * side; ++offset) {
-      const auto found = heights_.find({x + offset % side - ring, z + offset / side - ring});
+      const long dx = offset % side - ring;
+      const long dz = offset / side - ring;
+      if (std::max(std::abs(dx), std::abs(dz)) < ring) continue;
+      const auto found = heights_.find(key_of_cell(x + dx, z + dz));
       if (found != heights_.end()) best = std::min(best, found->second);
     }
   }

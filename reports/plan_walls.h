@@ -2,7 +2,8 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "level/level.h"
@@ -29,7 +30,7 @@ class PlanWalls {
  private:
   void cut(const std::array<Vec3, 3>& corners, bool is_door, std::vector<WallLine>& lines) const;
 
-  std::map<std::pair<long, long>, std::pair<double, double>> heights_;  // reached ground first, then the lowest
+  std::unordered_map<std::uint64_t, std::pair<double, double>> heights_;  // reached ground first, then the lowest
 };
 
 }  // namespace levelproof

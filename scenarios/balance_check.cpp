@@ -1,6 +1,7 @@
 #include "scenarios/balance_check.h"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "level/chains.h"
 #include "level/text.h"
@@ -15,6 +16,8 @@ constexpr double party_spacing_m = 3;
 // Each takes a search of the whole arena.
 constexpr std::size_t most_posts = 64;
 constexpr std::size_t most_goals = 16;
+constexpr double second_turn_rad = radians(27);
+constexpr Vec3 second_shift_m{0.19, 0, 0.31};
 
 std::vector<const Marker*> markers_of(const Level& level, MarkerKind kind) {
   std::vector<const Marker*> markers;
@@ -102,14 +105,15 @@ void raise_unfairness(const Weighing& weighing) {
   }
 }
 
-bool run_balance(const CheckContext& context, Report& report) {
-  const std::vector<const Marker*> spawns = markers_of(context.level, MarkerKind::Spawn);
+// Calls `weigh` with all that the stages need. False if the level has nothing to weigh.
+bool with_battlefield(Workspace& workspace, Report& report, const std::function<void(Weighing&)>& weigh) {
+  const Level& level = workspace.level();
+  const std::vector<const Marker*> spawns = markers_of(level, MarkerKind::Spawn);
   std::vector<Camp> camps = teams_of(spawns);
   const bool has_teams = camps.size() > 1;
   if (!has_teams) camps = parties_of(spawns);
   if (camps.size() < 2) return false;
 
-  Workspace& workspace = context.workspace;
   const Setting setting = workspace.setting_of(workspace.locks().all_done());
   Walker walker(workspace.world(), setting.doors, setting.body);
   if (setting.body.flies) report.notes.emplace_back("balance is weighed on foot, though the player can fly");
@@ -118,8 +122,8 @@ bool run_balance(const CheckContext& context, Report& report) {
   for (const Camp& camp : camps) {
     for (const Post& post : camp.posts) starts.push_back(post.state.feet);
   }
-  const Sightlines lines(context.level, setting.doors);
-  const Arena arena(context.level, walker, lines, EyeHeights::of(context.profile), starts, workspace.threads());
+  const Sightlines lines(level, setting.doors);
+  const Arena arena(level, walker, lines, EyeHeights::of(workspace.profile()), starts, workspace.threads());
   if (!arena.chart().is_whole()) {
     doubt_fairness(report, has_teams,
                    fmt::format("balance was not weighed: the player gets to more than {:.0f} m2 of ground; close the "
@@ -130,15 +134,37 @@ bool run_balance(const CheckContext& context, Report& report) {
   find_posts(camps, arena, has_teams, report);
   if (camps.size() < 2) return false;
 
-  std::vector<const Marker*> goals = markers_of(context.level, MarkerKind::Goal);
+  std::vector<const Marker*> goals = markers_of(level, MarkerKind::Goal);
   thin_evenly(goals, most_goals, "goals", report);
   const Battlefield field(arena, std::move(camps), has_teams, std::move(goals), workspace.threads());
   Weighing weighing{workspace, field, report, report.balance.emplace(Balance{has_teams})};
-  for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests}) stage(weighing);
-  weighing.balance.chokes = find_chokes(field, weighing.random_for("chokes"));
-  weighing.set_metric("chokes", static_cast<double>(weighing.balance.chokes.size()));
-  raise_unfairness(weighing);
+  weigh(weighing);
   return true;
+}
+
+bool run_balance(const CheckContext& context, Report& report) {
+  return with_battlefield(context.workspace, report, [](Weighing& weighing) {
+    for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests, confirm_edges}) stage(weighing);
+    weighing.balance.chokes = find_chokes(weighing.field, weighing.random_for("chokes"));
+    weighing.set_metric("chokes", static_cast<double>(weighing.balance.chokes.size()));
+    raise_unfairness(weighing);
+  });
+}
+
+Level turned(Level level) {
+  const double cosine = std::cos(second_turn_rad);
+  const double sine = std::sin(second_turn_rad);
+  const auto turn = [&](Vec3& point) {
+    point = Vec3{cosine * point.x + sine * point.z, point.y, cosine * point.z - sine * point.x} + second_shift_m;
+  };
+  for (Mesh& mesh : level.meshes) std::ranges::for_each(mesh.shape.vertices, turn);
+  for (Volume& volume : level.volumes) std::ranges::for_each(volume.shape.vertices, turn);
+  for (Marker& marker : level.markers) {
+    turn(marker.position);
+    std::ranges::for_each(marker.outline, turn);
+    std::ranges::for_each(marker.zone.vertices, turn);
+  }
+  return level;
 }
 
 std::vector<FindingCode> balance_codes() {
@@ -167,6 +193,35 @@ std::vector<FindingCode> balance_codes() {
 }  // namespace
 
 Check balance_check() { return {"balance", balance_codes(), run_balance}; }
+
+void confirm_edges(Weighing& weighing) {
+  if (weighing.edges.empty()) return;
+  const Level level = turned(weighing.workspace.level());
+  Profile profile = weighing.workspace.profile();
+  profile.balance.seed += 1;
+  Workspace workspace(level, profile, weighing.workspace.threads());
+  Report scratch;
+  with_battlefield(workspace, scratch, [&](Weighing& again) {
+    compare_sides(again);
+    for (const auto& [side, edges] : weighing.edges) {
+      for (const Edge& edge : edges) hold_contest_again(again, edge.kind);
+    }
+    std::set<std::pair<std::string, std::string>> confirmed;
+    for (const auto& [side, edges] : again.edges) {
+      for (const Edge& edge : edges) confirmed.emplace(again.name_of(side), edge.kind);
+    }
+    for (auto& entry : weighing.edges) {
+      const std::string& name = weighing.name_of(entry.first);
+      std::erase_if(entry.second, [&](const Edge& edge) {
+        if (confirmed.contains({name, edge.kind})) return false;
+        weighing.report.notes.push_back(fmt::format(
+            "{} seemed better off, but not when the level was weighed again at another angle: {}", name, edge.fact));
+        return true;
+      });
+    }
+  });
+  std::erase_if(weighing.edges, [](const auto& entry) { return entry.second.empty(); });
+}
 
 void doubt_fairness(Report& report, bool has_teams, const std::string& message) {
   if (has_teams) {

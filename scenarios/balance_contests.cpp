@@ -12,7 +12,8 @@ namespace levelproof {
 namespace {
 
 constexpr double confidence = 0.99;
-constexpr double power = 0.9;
+// A bias must show twice, so this is the square root of nine in ten.
+constexpr double power = 0.9487;
 constexpr int most_sides_in_match = 8;
 constexpr int matches_per_batch = 64;
 // With bots held up for more of their time, the matches say more about the bots than about the map.
@@ -45,7 +46,7 @@ Recording recording_of(const Weighing& weighing, const Fixture& fixture) {
   Recording recording{"first " + name_of(fixture.mode), "match", turns_per_frame * turn_s};
   std::vector<int> turns;
   const auto watch = [&](int index, const Bot& bot, const std::optional<Shot>& shot) {
-    const Figure figure = bot.figure();
+    const Silhouette figure = bot.figure();
     if (index == std::ssize(turns)) {
       const std::string& team = weighing.name_of(figure.side);
       const auto number = std::ranges::count(recording.tracks, team, &Track::team) + 1;
@@ -69,6 +70,7 @@ class Tally {
  public:
   Tally(Weighing& weighing, Mode mode) : weighing_(weighing), mode_(mode), contest_{name_of(mode)} {
     contest_.shares.resize(weighing.field.sides());
+    kills_.resize(weighing.field.sides());
     contest_.even_share = 1.0 / std::min(weighing.field.sides(), most_sides_in_match);
   }
 
@@ -82,9 +84,11 @@ class Tally {
     ++(result.winner < 0 ? contest_.draws : contest_.shares[result.winner].wins);
     for (const int side : fixture.sides) contest_.shares[side].decided += result.winner < 0 ? 0 : 1;
 
+    if (weighing_.cell_of.empty()) return;
     const auto cell = [&](int spot) -> HeatCell& { return weighing_.balance.cells[weighing_.cell_of[spot]]; };
     for (const Kill& kill : result.kills) {
       ++cell(kill.from).kills;
+      ++kills_[kill.by][weighing_.cell_of[kill.from]];
       ++cell(kill.at).deaths;
     }
     for (const auto& [from, to] : result.steps) cell(to).traffic += &cell(from) != &cell(to) ? 1 : 0;
@@ -157,19 +161,24 @@ class Tally {
     const auto best = std::ranges::max_element(contest_.shares, {}, &WinShare::low);
     if (!is_too_many(best->wins, best->decided)) return;
     const auto side = static_cast<int>(best - contest_.shares.begin());
+    const auto stronghold = std::ranges::max_element(kills_[side], {}, &std::pair<const int, int>::second);
+    const Vec3 place = stronghold == kills_[side].end() ? weighing_.balance.sides[side].spawns.front()
+                                                        : weighing_.balance.cells[stronghold->first].centre;
     weighing_.edges[side].push_back(
-        {fmt::format(
+        {contest_.mode,
+         fmt::format(
              "its bots win {:.0f}% of {} decided {} matches (99% interval {:.0f}% to {:.0f}%, where {:.0f}% is even)",
              100 * best->share, best->decided, contest_.mode, 100 * best->low, 100 * best->high,
              100 * contest_.even_share),
-         "Even out cover and high ground where the map of kills shows its fights",
-         weighing_.balance.sides[side].spawns.front()});
+         fmt::format("They kill most from {}; give the others its like, or see the map of kills", weighing_.at(place)),
+         place});
   }
 
   Weighing& weighing_;
   Mode mode_;
   Contest contest_;
   std::vector<double> contacts_;
+  std::vector<std::map<int, int>> kills_;  // by side, and by the cell that they were made from
   std::optional<int> least_unfair_wins_;
   std::int64_t turns_ = 0;
   std::int64_t stuck_turns_ = 0;
@@ -187,10 +196,16 @@ void hold_contest(Weighing& weighing, Mode mode) {
     for (std::size_t i = 0; i < results.size(); ++i) tally.add(fixtures[first + i], results[i]);
   }
   tally.conclude();
-  weighing.report.recordings.push_back(recording_of(weighing, fixtures.front()));
+  if (!weighing.cell_of.empty()) weighing.report.recordings.push_back(recording_of(weighing, fixtures.front()));
 }
 
 }  // namespace
+
+void hold_contest_again(Weighing& weighing, std::string_view mode) {
+  for (const Mode known : {Mode::Deathmatch, Mode::Objective}) {
+    if (name_of(known) == mode && can_be_played(weighing.field, known)) hold_contest(weighing, known);
+  }
+}
 
 void hold_contests(Weighing& weighing) {
   if (weighing.rules().matches == 0) {

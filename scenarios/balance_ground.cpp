@@ -176,11 +176,12 @@ void check_dominance(const Weighing& weighing, const Vantages& sight) {
     weighing.warn(
         "dominant-spot", "vantage point", places[best],
         fmt::format(
-            "from {}{}, a player can shoot at {:.0f} m2, which is {:.0f}% of the ground in range where {:.0f}% is "
-            "usual{}. {}",
+            "from {}{}, a player can shoot at {:.0f} m2, which is {:.0f}% of the ground in range{}{}. {}",
             weighing.at(places[best]),
-            command.height >= least_overlook_m ? fmt::format(", {:.1f} m above the rest", command.height) : "",
-            command.points * point_area, 100 * vantage.exposure, 100 * usual,
+            command.height >= least_overlook_m ? fmt::format(", on average {:.1f} m above its targets", command.height)
+                                               : "",
+            command.points * point_area, 100 * vantage.exposure,
+            vantage.exposure >= high_ground_lead * usual ? fmt::format(" where {:.0f}% is usual", 100 * usual) : "",
             can_duck ? fmt::format(", and can duck out of {:.0f}% of the return fire", 100 * shelter_of(vantage)) : "",
             can_duck ? "Lower its cover, or break up its view" : "Lower it, or break up its view"));
   }

@@ -151,6 +151,27 @@ std::vector<const SideWay*> goal_ways_of(const Weighing& weighing, int side) {
   return ways;
 }
 
+// A goal that only some get to.
+void compare_access(Weighing& weighing) {
+  const std::vector<Side>& sides = weighing.balance.sides;
+  const auto is_goal = [](const SideWay& way) { return way.kind == "goal"; };
+  const auto is_found = [&](const SideWay& way) { return is_goal(way) && way.length.has_value(); };
+  const auto shut_out = std::ranges::find_if(sides, [&](const Side& side) {
+    return std::ranges::any_of(side.ways, is_goal) && std::ranges::none_of(side.ways, is_found);
+  });
+  for (int side = 0; shut_out != sides.end() && side < std::ssize(sides) && weighing.edges.empty(); ++side) {
+    const auto way = std::ranges::find_if(sides[side].ways, is_found);
+    if (way == sides[side].ways.end()) continue;
+    weighing.edges[side].push_back(
+        {"ways",
+         fmt::format("it gets to {} in {:.1f} m, and no way to a goal was found for {}", way->target,
+                     way->length.value_or(0), shut_out->name),
+         fmt::format("Give {} a way; the reach check, started at its spawn {}, says what stops it", shut_out->name,
+                     weighing.at(shut_out->spawns.front())),
+         shut_out->spawns.front()});
+  }
+}
+
 // Each side's nearest goal is held against the others' nearest, then the second nearest, and so on: a goal at one
 // side's door is fair if the others have one too.
 void compare_ways(Weighing& weighing) {
@@ -175,7 +196,8 @@ void compare_ways(Weighing& weighing) {
     const std::string& goal = ways[near][rank]->target;
     const std::string& other = ways[far][rank]->target;
     weighing.edges[near].push_back(
-        {fmt::format("its way to {} is {:.1f} m and {}'s{} {:.1f} m, so {:.0f}% shorter where {:.0f}% is allowed", goal,
+        {"ways",
+         fmt::format("its way to {} is {:.1f} m and {}'s{} {:.1f} m, so {:.0f}% shorter where {:.0f}% is allowed", goal,
                      *least, weighing.name_of(far), goal == other ? "" : " to " + other, *most,
                      100 * (1 - *least / *most), 100 * weighing.rules().max_advantage),
          fmt::format("Move the goal or the spawns until its way is at least {:.1f} m longer", allowed - *least),
@@ -205,7 +227,8 @@ void compare_items(Weighing& weighing, double total) {
   const SideWay& safest =
       *std::ranges::max_element(sides[best].ways, {}, [](const SideWay& way) { return way.value * way.safety; });
   weighing.edges[best].push_back(
-      {fmt::format("it has {:.0f}% of the items' value safely, and {} {:.0f}%",
+      {"items",
+       fmt::format("it has {:.0f}% of the items' value safely, and {} {:.0f}%",
                    100 * sides[best].resource_safety / total, sides[worst].name,
                    100 * sides[worst].resource_safety / total),
        fmt::format("Move {} towards the middle, or give {} its like", safest.target, sides[worst].name),
@@ -221,7 +244,8 @@ void compare_cover(Weighing& weighing) {
   if (sides.size() > 2 && !weighing.field.has_teams()) return;
   if (least >= least_cover_ratio * most || most - least < least_cover_gap) return;
   weighing.edges[best].push_back(
-      {fmt::format("{:.0f}% of its ground has cover from the enemy within {} m, and {:.0f}% of {}'s", 100 * most,
+      {"cover",
+       fmt::format("{:.0f}% of its ground has cover from the enemy within {} m, and {:.0f}% of {}'s", 100 * most,
                    cover_at_hand_m, 100 * least, sides[worst].name),
        fmt::format("Add cover between the middle and {}'s spawn at {}", sides[worst].name,
                    weighing.at(sides[worst].spawns.front())),
@@ -239,6 +263,7 @@ void compare_sides(Weighing& weighing) {
   const double items = add_items(weighing);
   add_ground(weighing);
   compare_ways(weighing);
+  if (weighing.field.has_teams()) compare_access(weighing);
   if (items > 0) compare_items(weighing, items);
   compare_cover(weighing);
   compare(weighing, &Side::safe_area, "safe_area_balance");

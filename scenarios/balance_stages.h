@@ -15,6 +15,7 @@ inline constexpr double cover_at_hand_m = 3;
 
 // One way in which a side is better off.
 struct Edge {
+  std::string kind;    // "ways", "items", "cover", or the mode of the matches
   std::string fact;    // a clause
   std::string remedy;  // in the imperative
   Vec3 position;
@@ -46,5 +47,11 @@ void check_spawns(Weighing& weighing);
 void compare_sides(Weighing& weighing);
 void weigh_ground(Weighing& weighing);
 void hold_contests(Weighing& weighing);
+
+// Bots steer by a lattice, which can fall better for one side. This weighs the level again, turned against the lattice,
+// and drops each edge that does not come again.
+void confirm_edges(Weighing& weighing);
+// One mode's matches, with no heat map and no recording.
+void hold_contest_again(Weighing& weighing, std::string_view mode);
 
 }  // namespace levelproof

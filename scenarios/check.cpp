@@ -12,6 +12,7 @@
 #include "scenarios/check_account.h"
 #include "scenarios/creatures_check.h"
 #include "scenarios/geometry_check.h"
+#include "scenarios/identity.h"
 #include "scenarios/lighting_check.h"
 #include "scenarios/portals_check.h"
 #include "scenarios/reach_check.h"
@@ -118,6 +119,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   keep_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
+  identify_findings(workspace, report);
   report.verdict = overall(report.checks);
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
     report.doubts.push_back({.message = "nothing was checked"});

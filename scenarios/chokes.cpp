@@ -18,11 +18,25 @@ constexpr double least_spacing_m = 4;
 constexpr double facing_cosine = -0.7;
 constexpr int projections = 4;
 
+// On stairs and slopes a lane can be missing though the ground goes on, and a step round by a neighbour gets there.
+bool is_on_edge(const Arena& arena, int spot) {
+  const Arena::Ring& ring = arena.ring(spot);
+  for (int place = 0; place < Arena::ring_size; ++place) {
+    const auto leads_round = [&](int turn) {
+      const int by = ring[(place + turn) % Arena::ring_size];
+      const int onward = place + (place % 2 == 0 ? 2 : 1) * (Arena::ring_size - turn);
+      return by >= 0 && arena.ring(by)[onward % Arena::ring_size] >= 0;
+    };
+    if (ring[place] < 0 && !leads_round(1) && !leads_round(Arena::ring_size - 1)) return true;
+  }
+  return false;
+}
+
 ArenaField room_of(const Arena& arena) {
   std::vector<ArenaField::Source> edges;
   const Chart& chart = arena.chart();
   for (int spot = 0; spot < arena.size(); ++spot) {
-    if (std::ranges::min(arena.ring(spot)) < 0)
+    if (is_on_edge(arena, spot))
       edges.push_back({spot, chart.body().radius + std::min(chart[spot].clearance, chart.pitch())});
   }
   return {arena, ArenaField::Sense::From, edges};
@@ -103,7 +117,7 @@ std::vector<std::pair<int, int>> traffic_of(const Battlefield& field, Random& ra
         goal >= 0 && !field.guards(side, goal) ? field.towards_goal(goal) : field.towards_side(other);
     const int post = random.below(static_cast<int>(field.camps()[side].posts.size()));
     const Itinerary way = field.some_way(side, post, towards, random);
-    for (const Station& station : way) visits.emplace_back(station.spot, routes);
+    for (const Waymark& station : way) visits.emplace_back(station.spot, routes);
     routes += way.empty() ? 0 : 1;
   }
   std::ranges::sort(visits);

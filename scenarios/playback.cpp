@@ -18,6 +18,7 @@ constexpr double view_lift_m = 0.6;
 constexpr double view_margin = 0.1;
 // Ground on another storey is no nearer for being straight below.
 constexpr double height_weight = 2;
+constexpr int most_approach_tries = 3;
 
 Vec3 place_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
 
@@ -44,23 +45,36 @@ const Recording* recording_of(const Report& report, const Finding& finding) {
   return finding.code == "unfair" && match != report.recordings.end() ? &*match : nullptr;
 }
 
-// To the nearest ground that the player gets to. Empty if it cannot be walked.
+// Empty if it cannot be walked.
+Trail walk_to(Survey& survey, const std::vector<int>& starts, const Vec3& feet) {
+  Walker& walker = survey.ground().walker();
+  const std::optional<BodyState> end = walker.settle(feet);
+  if (!end || !end->is_standing() || distance(end->feet, feet) > walker.body().step) return {};
+  const int goal = survey.ground().add_pose(*end);
+  if (survey.ask({starts, {goal}}).any() != Answer::Proven) return {};
+  const std::optional<Route> route = survey.travel(starts, goal);
+  return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
+}
+
+// To the nearest ground that the player gets to. On a brink it only just holds on, so it then tries further back.
 Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
   const OpenGround& ground = open_ground(workspace);
+  double least_gap = 0;
   const auto gap = [&](const GroundPatch& patch) {
-    if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) return infinity;
-    return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+    const double apart =
+        std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+    return (patch.state == GroundState::Reached || patch.state == GroundState::Trapped) && apart >= least_gap
+               ? apart
+               : infinity;
   };
-  const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
-  if (ground.starts.empty() || nearest == ground.patches.end() || std::isinf(gap(*nearest))) return {};
-  Survey& survey = workspace.survey(setting);
-  Walker& walker = survey.ground().walker();
-  const std::optional<BodyState> end = walker.settle(nearest->centre);
-  if (!end || !end->is_standing()) return {};
-  const int goal = survey.ground().add_pose(*end);
-  if (survey.ask({ground.starts, {goal}}).any() != Answer::Proven) return {};
-  const std::optional<Route> route = survey.travel(ground.starts, goal);
-  return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
+  Trail trail;
+  for (int tries = 0; tries < most_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
+    const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
+    if (nearest == ground.patches.end() || std::isinf(gap(*nearest))) break;
+    trail = walk_to(workspace.survey(setting), ground.starts, nearest->centre);
+    least_gap = gap(*nearest) + setting.body.radius;
+  }
+  return trail;
 }
 
 // Of the places round it, the furthest that has it in sight; among equals, the nearest to where the body came from.

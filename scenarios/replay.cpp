@@ -84,9 +84,7 @@ Report run_again(Workspace& workspace, const Case& at, const std::vector<std::st
     return has_run;
   };
   doubts.clear();
-  Report report = check(workspace.level(), workspace.profile(), {names, {}, workspace.threads()}, checks);
-  identify_findings(workspace, report);
-  return report;
+  return check(workspace.level(), workspace.profile(), {names, {}, workspace.threads()}, checks);
 }
 
 // Whether it keeps a body from getting about, and so from meeting the old finding.

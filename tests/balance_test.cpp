@@ -118,6 +118,26 @@ TEST(Balance, TeamsThatCannotMeetAreInconclusive) {
   EXPECT_EQ(report.verdict, Verdict::Inconclusive);
 }
 
+TEST(Balance, TeamsThatDropFromTheirSpawnsMeetBelow) {
+  SceneBuilder scene = yard(40, 10, 7).block({0, 0, 0}, {5, 2.5, 10}).block({35, 0, 0}, {40, 2.5, 10});
+  for (Marker& spawn : scene.level().markers) spawn.position.y = 2.5;
+  const Report report = weighed(scene.build(), quick_balance(40));
+  EXPECT_EQ(report.verdict, Verdict::Pass);
+  EXPECT_LT(report.metrics.at("balance.deathmatch.draws"), 10);
+}
+
+TEST(Balance, AGoalThatOneTeamCannotGetToIsUnfair) {
+  SceneBuilder scene = yard(40, 10, 7).block({0, 0, 0}, {22, 2.5, 10}).goal({20, 3, 5});
+  scene.named("spawn_red").position.y = 2.5;
+  EXPECT_THAT(finding_of(weighed(scene.build()), "unfair").message, HasSubstr("no way to a goal was found for blue"));
+}
+
+TEST(Balance, AWallIsNoCoverFromItsOwnTop) {
+  SceneBuilder scene = yard(40, 24, 8).block({0, 0, 0}, {40, 4, 3});
+  team_spawn(scene, "red", {2, 4, 1.5});
+  EXPECT_GT(weighed(scene.build()).metrics.at("balance.open_ground_percent"), 80);
+}
+
 TEST(Balance, TooFewMatchesCallNothingUnfairAndSaySo) {
   const Report report = weighed(yard(30, 10).block({5, 0, 3}, {6, 1.2, 7}).build(), quick_balance(4));
   EXPECT_FALSE(balance_in(report).contests.front().detectable_share);

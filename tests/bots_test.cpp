@@ -88,6 +88,16 @@ TEST(Arena, ItsWaysCrossWhatTheBodyCanJustCrossAndNothingElse) {
   });
 }
 
+TEST(Arena, SmallCratesAreAWayUp) {
+  for_each_seed(8, [](Random& random) {
+    const Placement place = Placement::random(random);
+    SceneBuilder scene = yard(20, 8, 7).block({12, 0, 0}, {20, 2.4, 8});
+    scene.block({9.6, 0, 3}, {10.8, 0.8, 4.2}).block({10.8, 0, 3}, {12, 1.6, 4.2}).named("spawn_blue").position.y = 2.4;
+    Stage stage(scene.build(place));
+    EXPECT_TRUE(Strider::travel(stage.arena, stage.post_at(place({2, 0, 4})), stage.towards(place({18, 2.4, 4}))));
+  });
+}
+
 struct Watch {
   std::optional<double> seen;   // s
   std::optional<double> fired;  // s
@@ -101,7 +111,7 @@ Watch watch_bot(Stage& stage, const Vec3& enemy, Random& random) {
   while (!bot.figure().is_moving) static_cast<void>(bot.act({}));
   Watch watch;
   for (int turn = 0; turn < 20 && !watch.fired; ++turn) {
-    const std::array figures{Figure{enemy, stage.arena.eyes().standing, 1, true}};
+    const std::array figures{Silhouette{enemy, stage.arena.eyes().standing, 1, true}};
     if (bot.act(figures)) watch.fired = turn * turn_s;
     if (bot.sees_enemy() && !watch.seen) watch.seen = turn * turn_s;
   }
@@ -148,7 +158,7 @@ TEST(Match, BotsUseCoverAndNeitherTheyNorTheirHitsGoThroughIt) {
     std::set<Posture> postures;
     std::map<int, Vec3> last;
     const auto audit = [&](int index, const Bot& bot, const std::optional<Shot>& shot) {
-      const Figure figure = bot.figure();
+      const Silhouette figure = bot.figure();
       postures.insert(bot.posture());
       EXPECT_LT(referee.depth(capsule_of(stage.profile.player()), figure.feet), 0.002);
       const Vec3 before = last.try_emplace(index, figure.feet).first->second;

@@ -45,7 +45,8 @@ class Balance(ProgramTest):
         level = self.write("arena.obj", Arena(0).obj(blue_has_cover=False))
         results = []
         for threads in (1, 2):
-            self.run_program("check", level, *QUICK, "--set", "balance.matches=20", "--threads", threads, "--out", threads)
+            self.run_program("check", level, *QUICK, "--set", "balance.matches=20", "--threads", threads,
+                             "--out", threads)
             folder = self.folder / str(threads)
             report = json.loads((folder / "report.json").read_text())
             del report["timing"]

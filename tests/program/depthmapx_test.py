@@ -7,7 +7,8 @@ GALLERY = SHARED / "corpus/depthmapx"
 
 
 def table(text):
-    return [{key: float(value) for key, value in row.items()} for row in csv.DictReader(text.splitlines(), delimiter="\t")]
+    rows = csv.DictReader(text.splitlines(), delimiter="\t")
+    return [{key: float(value) for key, value in row.items()} for row in rows]
 
 
 class Gallery(ProgramTest):

@@ -38,7 +38,7 @@ class Generate(ProgramTest):
         reports = [self.json_of("check", self.generate("level.glb", "--seed", "x:y"), "--threads", 1),
                    self.json_of("check", "gen:dungeon:x:y", *SMALL, "--threads", 2)]
         for report in reports:
-            del report["timing"], report["level"]
+            del report["timing"], report["level"], report["inputs"]
         self.assertTrue(reports[0] == reports[1])
         self.assertEqual(reports[0]["verdict"], "pass")
         self.assertEqual(reports[0]["order_of_play"]["actions"][-1]["action"], "open")

@@ -7,7 +7,7 @@ import sys
 from harness import PROGRAM, SHARED, ProgramTest, main
 
 CORPUS = SHARED / "corpus"
-GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget")
+GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget", "balance")
 # The table fans each polygon from its first corner, which covers ground outside a concave one. This is the area
 # that the corpus's notes give for a true triangulation.
 TRUE_AREAS = {"recast/nav_test.obj": 15000.1}
