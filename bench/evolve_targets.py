@@ -16,6 +16,7 @@ import scripted_designer as designer  # noqa: E402
 from harness import PROGRAM  # noqa: E402
 
 LEAST_CUT = 1 / 3
+KNOWN_MISS = "middling"  # the agent hinders this taste, as docs/evolve.md says
 SEARCH = ("--mix", "playability=max:2,exposure=min,first_contact=15", "--set", "city.size=150", "--generations", "12")
 
 
@@ -26,14 +27,15 @@ def check_taste_agent(pool: ThreadPoolExecutor, count: int) -> bool:
               f"{alone.count(designer.MOST_ROUNDS)} and {aided.count(designer.MOST_ROUNDS)} gave up", flush=True)
         return cut
 
-    all_alone, all_aided = [], []
+    all_alone, all_aided, cuts = [], [], {}
     for name, taste in designer.TASTES.items():
         alone, aided = (list(pool.map(designer.rounds_needed, [taste] * count, range(1, count + 1), [help_out] * count))
                         for help_out in (designer.alone, designer.with_taste_agent))
-        row(name, alone, aided)
+        cuts[name] = row(name, alone, aided)
         all_alone += alone
         all_aided += aided
-    return row("all", all_alone, all_aided) >= LEAST_CUT
+    row("all", all_alone, all_aided)
+    return all(cut >= LEAST_CUT for name, cut in cuts.items() if name != KNOWN_MISS)
 
 
 def search(seed: int, flags: list[str]) -> dict:

@@ -63,10 +63,9 @@ httplib::Server::HandlerResponse guard(const Request& request, Response& respons
   return httplib::Server::HandlerResponse::Handled;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is cpp-httplib's.
 void explain(const Request& /*request*/, Response& response, std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const StaleRequest& error) {
     refuse(response, Conflict, error.what());
   } catch (const InputError& error) {
@@ -81,7 +80,7 @@ void explain(const Request& /*request*/, Response& response, std::exception_ptr 
 void add_page(httplib::Server& server) {
   const auto add = [&](const char* path, std::span<const unsigned char> bytes, const std::string& type) {
     server.Get(path, [=](const Request& /*request*/, Response& response) {
-      response.set_content(std::string(bytes.begin(), bytes.end()), (type + "; charset=utf-8").c_str());
+      response.set_content(std::string(bytes.begin(), bytes.end()), type + "; charset=utf-8");
     });
   };
   add("/", page_html, "text/html");
