@@ -46,6 +46,7 @@ target_compile_definitions(levelproof_program PRIVATE LEVELPROOF_VERSION="${PROJ
 target_link_libraries(levelproof_program PRIVATE levelproof_core CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 include(cmake/Evolve.cmake)
+include(cmake/Batch.cmake)
 include(cmake/Install.cmake)
 
 if(LEVELPROOF_TESTS)

@@ -146,6 +146,7 @@ ExitCode run(int argc, char** argv) {
   app.footer("Exit codes: 0 pass, 1 an error finding, 2 bad usage or input, 3 inconclusive, 4 internal fault.");
   app.require_subcommand(1);
   Options options;
+  options.batch.arguments.assign(argv, argv + argc);
   for (const Command& command : commands) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
     command.add_options(parser, options);

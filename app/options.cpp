@@ -99,6 +99,13 @@ std::optional<Order> order_in_level_name(const Options& options) {
   return order_of(options, kind, options.level.substr(colon + 1));
 }
 
+std::string settings_file_of(const Options& options) {
+  if (options.profile == "default") return {};
+  std::error_code ignored;
+  return options.profile.empty() && std::filesystem::exists(project_profile, ignored) ? project_profile
+                                                                                      : options.profile;
+}
+
 Profile profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
   std::erase_if(overrides, is_rule);
@@ -108,11 +115,9 @@ Profile profile_of(const Options& options) {
         throw InputError(fmt::format("unknown key '{0}'; did you mean '{1}.{0}'?", rule.name, generator.kind));
     }
   }
-  if (options.profile == "default") return load_profile({}, overrides, options.devices);
-  std::error_code ignored;
-  const bool uses_project_profile = options.profile.empty() && std::filesystem::exists(project_profile, ignored);
-  if (uses_project_profile) fmt::print(stderr, "levelproof: using ./{}\n", project_profile);
-  return load_profile(uses_project_profile ? project_profile : options.profile, overrides, options.devices);
+  const std::string file = settings_file_of(options);
+  if (options.profile.empty() && !file.empty()) fmt::print(stderr, "levelproof: using ./{}\n", file);
+  return load_profile(file, overrides, options.devices);
 }
 
 Level level_of(const Options& options, const Profile& profile) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/batch_options.h"
 #include "app/evolve_options.h"
 #include "generators/generator.h"
 #include "level/level.h"
@@ -42,12 +43,15 @@ struct Options {
   std::string report;
   std::string fingerprint;
   EvolveOptions evolve;
+  BatchOptions batch;
 };
 
 // All throw InputError.
 [[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
 // Of a LEVEL that is gen:KIND:SEED, and nothing for a file.
 [[nodiscard]] std::optional<Order> order_in_level_name(const Options& options);
+// The file that the settings come from; empty for none.
+[[nodiscard]] std::string settings_file_of(const Options& options);
 [[nodiscard]] Profile profile_of(const Options& options);
 [[nodiscard]] Level level_of(const Options& options, const Profile& profile);
 

@@ -9,7 +9,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(levelproof_tests ${test_sources} support/checking.cpp)
 set_target_properties(levelproof_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_tests PRIVATE
-  levelproof_core levelproof_evolve levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
+  levelproof_batch levelproof_core levelproof_evolve levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(levelproof_tests PRIVATE LEVELPROOF_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 set_property(SOURCE decision_tree_test.cpp PROPERTY COMPILE_DEFINITIONS LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)

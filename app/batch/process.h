@@ -1,0 +1,63 @@
+// Other programs, run without a shell. It is the one place that knows the operating system.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace levelproof {
+
+enum class Ending : std::uint8_t { Exited, Signalled, TimedOut, OutOfMemory };
+
+struct ProcessResult {
+  Ending ending = Ending::Exited;
+  int code = 0;                  // the exit code, or the signal
+  std::string standard_error{};  // its end
+  double seconds = 0;
+};
+
+struct ProcessOrder {
+  std::vector<std::string> arguments{};  // the first is the program, which is looked for on the PATH
+  double timeout_s = 0;
+  double memory_mb = 0;  // resident, with its children; 0 for no limit
+  // Asked when the time is up. If it is true, the process has got on since it was last asked, and gets as long again.
+  std::function<bool()> has_progressed{};
+  std::function<void(const ProcessResult&)> on_end{};
+};
+
+// Runs several processes at once, from one thread. Whatever is left of them ends with it.
+class ProcessPool {
+ public:
+  ProcessPool();
+  ~ProcessPool();
+  ProcessPool(const ProcessPool&) = delete;
+  ProcessPool& operator=(const ProcessPool&) = delete;
+
+  // Throws InputError if the program cannot be started.
+  void start(ProcessOrder order);
+  [[nodiscard]] int running() const;
+  // Waits a moment, and calls `on_end` of those that ended. False once the user or the system has asked us to stop.
+  [[nodiscard]] bool wait();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct ProgramOutput {
+  int code = 0;
+  std::string standard_output{};
+  std::string standard_error{};
+};
+
+// Runs a program to its end. Throws InputError if it cannot be started.
+[[nodiscard]] ProgramOutput output_of(const std::vector<std::string>& arguments);
+
+// The absolute path of levelproof itself.
+[[nodiscard]] std::filesystem::path own_program();
+
+}  // namespace levelproof

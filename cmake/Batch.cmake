@@ -1,0 +1,12 @@
+# Batches: `run`, `merge` and `diff`. They belong to the program, and the tests link them too.
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
+find_package(SQLiteCpp REQUIRED)
+
+file(GLOB batch_sources CONFIGURE_DEPENDS reports/batch/*.cpp app/batch/*.cpp)
+add_library(levelproof_batch STATIC ${batch_sources})
+target_include_directories(levelproof_batch PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(levelproof_batch PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(levelproof_batch
+  PRIVATE Boost::filesystem fmt::fmt nlohmann_json::nlohmann_json SQLiteCpp Threads::Threads tomlplusplus::tomlplusplus
+          ${CMAKE_DL_LIBS})
+target_link_libraries(levelproof_program PRIVATE levelproof_batch)

@@ -1,0 +1,62 @@
+// What a team lets through: the tables `gates`, `diff` and `waivers` of its settings.
+#pragma once
+
+#include "reports/batch/outcome.h"
+
+namespace levelproof {
+
+enum class GateStatistic : std::uint8_t { Every, Mean, Median, P05, P95 };
+
+inline constexpr std::array<std::string_view, 5> gate_statistic_names{"every", "mean", "median", "p05", "p95"};
+
+struct MetricGate {
+  std::string metric{};
+  GateStatistic of = GateStatistic::Every;
+  double min = -infinity;
+  double max = infinity;
+};
+
+enum class WorseWhen : std::uint8_t { Higher, Lower, Changed, Never };
+
+struct MetricRule {
+  std::string metric{};  // a name, or its start and `*`
+  std::optional<WorseWhen> worse{};
+  std::optional<double> tolerance{};  // a share of the old value
+};
+
+// It covers the findings that match every field that is not empty.
+struct Waiver {
+  std::string code{};
+  std::string subject{};
+  std::string body{};
+  std::string cause{};  // as cause_key() gives it
+  std::string level{};
+  std::string fingerprint{};
+  std::string reason{};
+  std::string expires{};  // YYYY-MM-DD, the last day on which it holds
+};
+
+struct Policy {
+  double max_failure_rate = 0;
+  std::vector<MetricGate> gates{};
+  double alpha = 0.01;   // of all the tests of one comparison together
+  double tolerance = 0;  // a share of the old value
+  std::vector<MetricRule> rules{};
+  std::vector<Waiver> waivers{};
+  std::string today{};  // YYYY-MM-DD; it is not stored
+};
+
+// The first waiver that covers the finding on `policy.today`, or null.
+[[nodiscard]] const Waiver* waiver_for(const Policy& policy, const std::string& level, const LevelFinding& finding);
+
+// Whether `--set` with this KEY=VALUE is meant for the policy, and not for the profile.
+[[nodiscard]] bool is_policy_setting(const std::string& assignment);
+
+// From a settings file (none if the path is empty), and from those overrides that are meant for it. Throws InputError.
+[[nodiscard]] Policy load_policy(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
+// As TOML that parse_policy() reads, for a batch to keep.
+[[nodiscard]] std::string policy_toml(const Policy& policy);
+[[nodiscard]] Policy parse_policy(const std::string& source, const std::string& toml);
+
+}  // namespace levelproof
