@@ -157,6 +157,7 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));
+    known.insert(known.end(), {"gates.max_failure_rate", "diff.alpha", "diff.tolerance", "waivers"});
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])
                                  ? fmt::format(" (a new body needs body.{}.moves)", setting.path[1])
                                  : "";
@@ -282,6 +283,11 @@ void apply_in_order(const std::vector<Assignment>& settings, Profile& profile) {
 
 }  // namespace
 
+bool is_in_policy_table(std::string_view key) {
+  const std::vector<std::string_view> words = split(key, ".= \"'");
+  return !words.empty() && (words[0] == "gates" || words[0] == "diff" || words[0] == "waivers");
+}
+
 Device built_in_device(const std::string& name) {
   const std::map<std::string, std::string_view> texts = built_in_devices();
   if (texts.contains(name)) return device_in(toml::parse(texts.at(name)), name, name);
@@ -301,9 +307,10 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   tables.reserve(overrides.size() + 1);  // the settings point into the tables
   std::vector<Assignment> settings;
   if (!file.empty()) flatten(tables.emplace_back(parse_file(file)), file.string(), true, settings);
+  std::erase_if(settings, [](const Assignment& s) { return is_in_policy_table(s.path[0]); });
   const std::vector<Assignment> device_in_file = take_those_of_device(settings);
   for (const std::string& text : overrides) {
-    flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
+    if (!is_in_policy_table(text)) flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
   }
 
   Profile profile;

@@ -10,6 +10,9 @@ inline constexpr std::array<std::string_view, 4> locomotion_names{"walk", "fly",
 inline constexpr std::array<std::string_view, 3> rig_names{"planned", "spring-arm", "first-person"};
 inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning", "error"};
 
+// Whether a key, or KEY=VALUE, is in `gates`, `diff` or `waivers`. They share the file, but are no part of a profile.
+[[nodiscard]] bool is_in_policy_table(std::string_view key);
+
 // From the text of a profile, and that of each device. Throws an InputError that begins with `source`.
 [[nodiscard]] Profile parse_profile(const std::string& source, const std::string& text,
                                     const std::vector<std::string>& devices);
