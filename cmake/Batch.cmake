@@ -10,3 +10,11 @@ target_link_libraries(levelproof_batch
   PRIVATE Boost::filesystem fmt::fmt nlohmann_json::nlohmann_json SQLiteCpp Threads::Threads tomlplusplus::tomlplusplus
           ${CMAKE_DL_LIBS})
 target_link_libraries(levelproof_program PRIVATE levelproof_batch)
+
+# What summary.html is made of. reports/batch/summary_html.cpp includes the results.
+set(batch_page_folder ${PROJECT_SOURCE_DIR}/reports/batch/page)
+set(shared_modules colours.js dom.js format.js shapes.js unpack.js widgets.js)
+list(TRANSFORM shared_modules PREPEND ${PROJECT_SOURCE_DIR}/reports/page/)
+levelproof_embed_modules(levelproof_batch batch_page_script ${batch_page_folder} ${shared_modules})
+levelproof_embed(levelproof_batch batch_page_form ${batch_page_folder}/summary.html)
+levelproof_embed(levelproof_batch batch_page_style ${batch_page_folder}/summary.css)

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
-#include <span>
+#include <sstream>
 
 #include "reports/escape.h"
 #include "reports/priorities.h"
@@ -74,22 +73,40 @@ std::string xml_of(const JunitCase& one, const std::string& suite) {
   return xml + "</testcase>\n";
 }
 
-std::string counts_of(std::span<const JunitSuite> suites) {
-  std::map<JunitOutcome, int> counts;
-  int tests = 0;
-  double time = 0;
-  for (const JunitSuite& suite : suites) {
-    for (const JunitCase& one : suite.cases) {
-      ++tests;
-      ++counts[one.outcome];
-      time += one.time;
-    }
-  }
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests,
-                     counts[JunitOutcome::Failure], counts[JunitOutcome::Error], counts[JunitOutcome::Skipped], time);
+std::string attributes_of(const JunitCounts& counts) {
+  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", counts.tests,
+                     counts.failures, counts.errors, counts.skipped, counts.time);
 }
 
 }  // namespace
+
+void count_cases(const JunitSuite& suite, JunitCounts& counts) {
+  for (const JunitCase& one : suite.cases) {
+    ++counts.tests;
+    if (one.outcome == JunitOutcome::Failure) ++counts.failures;
+    if (one.outcome == JunitOutcome::Error) ++counts.errors;
+    if (one.outcome == JunitOutcome::Skipped) ++counts.skipped;
+    counts.time += one.time;
+  }
+}
+
+JunitWriter::JunitWriter(std::ostream& stream, const JunitCounts& all) : stream_(stream) {
+  stream_ << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  stream_ << fmt::format("<testsuites name=\"levelproof\" {}>\n", attributes_of(all));
+}
+
+void JunitWriter::write(const JunitSuite& suite) {
+  const std::string plain = xml_text(suite.name);
+  std::string name = plain;
+  while (!used_.insert(name).second) name = fmt::format("{} ({})", plain, ++repeats_[plain] + 1);
+  JunitCounts counts;
+  count_cases(suite, counts);
+  stream_ << fmt::format("  <testsuite name=\"{}\" {}>\n", name, attributes_of(counts));
+  for (const JunitCase& one : suite.cases) stream_ << xml_of(one, name);
+  stream_ << "  </testsuite>\n";
+}
+
+void JunitWriter::finish() { stream_ << "</testsuites>\n"; }
 
 JunitSuite junit_suite_of(const Report& report) {
   JunitSuite suite{.name = report.level};
@@ -106,19 +123,13 @@ JunitSuite junit_suite_of(const Report& report) {
 }
 
 std::string junit_xml(const std::vector<JunitSuite>& suites) {
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-  xml += fmt::format("<testsuites name=\"levelproof\" {}>\n", counts_of(suites));
-  std::set<std::string> used;
-  std::map<std::string, int> repeats;
-  for (const JunitSuite& suite : suites) {
-    const std::string plain = xml_text(suite.name);
-    std::string name = plain;
-    while (!used.insert(name).second) name = fmt::format("{} ({})", plain, ++repeats[plain] + 1);
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", name, counts_of({&suite, 1}));
-    for (const JunitCase& one : suite.cases) xml += xml_of(one, name);
-    xml += "  </testsuite>\n";
-  }
-  return xml + "</testsuites>\n";
+  JunitCounts all;
+  for (const JunitSuite& suite : suites) count_cases(suite, all);
+  std::ostringstream stream;
+  JunitWriter writer(stream, all);
+  for (const JunitSuite& suite : suites) writer.write(suite);
+  writer.finish();
+  return stream.str();
 }
 
 }  // namespace levelproof

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,10 +29,34 @@ struct JunitSuite {
   std::vector<JunitCase> cases{};
 };
 
+struct JunitCounts {
+  int tests = 0;
+  int failures = 0;
+  int errors = 0;
+  int skipped = 0;
+  double time = 0;  // s
+};
+
+void count_cases(const JunitSuite& suite, JunitCounts& counts);
+
+// Writes a suite at a time. The file starts with the counts of them all, so those must be known first.
+class JunitWriter {
+ public:
+  JunitWriter(std::ostream& stream, const JunitCounts& all);
+
+  // A suite whose name has been used gets a number after it, so that every case has a name of its own.
+  void write(const JunitSuite& suite);
+  void finish();
+
+ private:
+  std::ostream& stream_;
+  std::set<std::string> used_;
+  std::map<std::string, int> repeats_;
+};
+
 // One case for each check. What is inconclusive is an error, because a skip would look green.
 [[nodiscard]] JunitSuite junit_suite_of(const Report& report);
 
-// A suite whose name has been used gets a number after it, so that every case has a name of its own.
 [[nodiscard]] std::string junit_xml(const std::vector<JunitSuite>& suites);
 
 }  // namespace levelproof

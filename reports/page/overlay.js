@@ -1,15 +1,7 @@
 // Draws lines, pins and labels over the plan or the 3D view. They keep their size in pixels, and nothing hides them.
 import { COLOURS } from './colours.js';
 import { freshContextOf, html } from './dom.js';
-
-/** Paths for SVG and the canvas, within 8 px of the origin. */
-export const SHAPES = {
-  circle: 'M6 0A6 6 0 1 1-6 0A6 6 0 1 1 6 0Z',
-  square: 'M-5-5H5V5H-5Z',
-  diamond: 'M0-7.5 7.5 0 0 7.5-7.5 0Z',
-  triangle: 'M0-7.5 7 5.5H-7Z',
-  cross: 'M-7-4-4-7 0-3 4-7 7-4 3 0 7 4 4 7 0 3-4 7-7 4-3 0Z',
-};
+import { SHAPES } from './shapes.js';
 
 const LABEL_HEIGHT_PX = 18;
 const LONGEST_LABEL = 48;

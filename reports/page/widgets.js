@@ -1,6 +1,6 @@
 // Small parts that several panels use.
 import { html, svg } from './dom.js';
-import { SHAPES } from './overlay.js';
+import { SHAPES } from './shapes.js';
 
 const COPIED_MS = 1500;
 
