@@ -9,7 +9,11 @@ import { aside, keptLink, levelNames, restNote, tableOf } from './parts.js';
  * @param {CauseGroup} cause
  */
 function causeDetails(data, cause) {
-  const link = keptLink(data, cause.example, (file) => `Open its ${file.endsWith('.html') ? 'report' : 'standard error'}`);
+  const link = keptLink(
+    data,
+    cause.example,
+    (file) => `Open its ${file.endsWith('.html') ? 'report' : 'standard error'}`,
+  );
   const levels = levelNames(data, { items: cause.levels, count: cause.count });
   return [
     cause.reason && html('p', {}, `Waived until ${cause.expires}: ${cause.reason}`),

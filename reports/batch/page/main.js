@@ -14,7 +14,9 @@ import { varietyTab } from './variety_tab.js';
 function batchHeader({ verdict, title, levels, counts, failureRate }) {
   const missing = { label: /** @type {const} */ ('missing'), colour: COLOURS.ground };
   const parts = [...Object.values(statusMarks()), missing].filter(({ label }) => counts[label] > 0);
-  const shares = parts.map(({ label, colour }) => html('i', { style: `flex: ${counts[label]}; background: ${colour}` }));
+  const shares = parts.map(({ label, colour }) =>
+    html('i', { style: `flex: ${counts[label]}; background: ${colour}` }),
+  );
   return html(
     'header',
     {},

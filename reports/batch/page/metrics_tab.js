@@ -64,7 +64,10 @@ function metricViews(metrics) {
   const rows = metrics
     .filter(({ min, max }) => min === max)
     .map(({ name, min, count }) => [name, valueText(min), valueText(count)]);
-  const constants = [html('h2', {}, 'The same in every level that has it'), tableOf(['Metric', 'Value', 'Levels'], rows)];
+  const constants = [
+    html('h2', {}, 'The same in every level that has it'),
+    tableOf(['Metric', 'Value', 'Levels'], rows),
+  ];
   return [html('div', { class: 'histograms' }, ...varied.map(histogramFigure)), ...(rows.length > 0 ? constants : [])];
 }
 

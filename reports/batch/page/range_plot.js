@@ -147,10 +147,13 @@ function rangeChart(data, metrics, width) {
   followPointer(chart, (x, y) => {
     const near = dotsNear(data, dots, x, y);
     if (near.length === 0) return;
-    for (const [name, value] of Object.entries({ cx: near[0].x, cy: near[0].y, r: 9 })) ring.setAttribute(name, `${value}`);
+    for (const [name, value] of Object.entries({ cx: near[0].x, cy: near[0].y, r: 9 }))
+      ring.setAttribute(name, `${value}`);
     reading.replaceChildren(...dotReading(data, metrics, near));
   });
-  const marks = Object.values(statusMarks()).filter(({ label }) => dots.some(({ row }) => data.rows[row].status === label));
+  const marks = Object.values(statusMarks()).filter(({ label }) =>
+    dots.some(({ row }) => data.rows[row].status === label),
+  );
   return [
     html('div', { class: 'aside' }, `↑ ${up.name}`),
     chart,
@@ -181,5 +184,10 @@ export function rangePlot(data) {
   const { element, redraw } = fitted((width) => rangeChart(data, chosen(), width));
   const pickers = ['Across', 'Up'].map((label) => picker(label, names, redraw));
   firstPair(data.metrics).forEach(({ name }, i) => (pickers[i].select.value = name));
-  return html('div', { class: 'range' }, html('div', { class: 'pickers' }, ...pickers.map((one) => one.element)), element);
+  return html(
+    'div',
+    { class: 'range' },
+    html('div', { class: 'pickers' }, ...pickers.map((one) => one.element)),
+    element,
+  );
 }

@@ -48,7 +48,9 @@ function lineMarks(frame, { values, colour, shape }) {
  * @param {Night[]} nights
  */
 function intervalBars(frame, nights) {
-  const bars = nights.map(({ levels, low, high }, i) => (levels ? `M${frame.xOf(i)} ${frame.yOf(low)}V${frame.yOf(high)}` : ''));
+  const bars = nights.map(({ levels, low, high }, i) =>
+    levels ? `M${frame.xOf(i)} ${frame.yOf(low)}V${frame.yOf(high)}` : '',
+  );
   const width = Math.min(14, 0.8 * (frame.xOf(1) - frame.xOf(0)));
   return svg('path', { d: bars.join(''), stroke: COLOURS.error, 'stroke-opacity': 0.22, 'stroke-width': width });
 }
@@ -103,12 +105,14 @@ function rateTrend({ nights, confidence }) {
  */
 function causeTrend(nights, keys) {
   const counts = nights.map(({ causes }) => new Map(causes));
-  const lines = /** @type {Shape[]} */ (Object.keys(SHAPES)).slice(0, keys.length).map((shape, i) => ({
-    label: keys[i],
-    colour: seriesColour(i),
-    shape,
-    values: nights.map(({ levels }, night) => (levels > 0 ? (counts[night].get(keys[i]) ?? 0) / levels : null)),
-  }));
+  const lines = /** @type {Shape[]} */ (Object.keys(SHAPES))
+    .slice(0, keys.length)
+    .map((shape, i) => ({
+      label: keys[i],
+      colour: seriesColour(i),
+      shape,
+      values: nights.map(({ levels }, night) => (levels > 0 ? (counts[night].get(keys[i]) ?? 0) / levels : null)),
+    }));
   const textOf = (/** @type {number} */ night) =>
     lines.map(({ label }) => `${label} in ${numberText(counts[night].get(label) ?? 0)}`).join(', ') +
     ` of ${numberText(nights[night].levels)}`;
