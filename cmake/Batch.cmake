@@ -2,7 +2,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
 find_package(SQLiteCpp REQUIRED)
 
-file(GLOB batch_sources CONFIGURE_DEPENDS reports/batch/*.cpp app/batch/*.cpp)
+file(GLOB batch_sources CONFIGURE_DEPENDS metrics/batch/*.cpp reports/batch/*.cpp app/batch/*.cpp)
 add_library(levelproof_batch STATIC ${batch_sources})
 target_include_directories(levelproof_batch PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(levelproof_batch PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "app/options.h"
-#include "reports/batch/policy.h"
+#include "reports/batch/diff.h"
 
 namespace levelproof {
+
+// Writes diff.json, diff.md and diff.html.
+void write_comparison(const std::filesystem::path& folder, const Comparison& comparison);
 
 // Writes diff.json, diff.md and diff.html into `options.out`, if there is one, and prints the comparison unless
 // `options.json` is set.

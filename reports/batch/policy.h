@@ -18,6 +18,8 @@ struct MetricGate {
 
 enum class WorseWhen : std::uint8_t { Higher, Lower, Changed, Never };
 
+inline constexpr std::array<std::string_view, 4> worse_names{"higher", "lower", "changed", "never"};
+
 struct MetricRule {
   std::string metric{};  // a name, or its start and `*`
   std::optional<WorseWhen> worse{};

@@ -12,8 +12,6 @@
 namespace levelproof {
 namespace {
 
-constexpr std::array<std::string_view, 4> worse_names{"higher", "lower", "changed", "never"};
-
 struct WaiverField {
   std::string_view name;
   std::string Waiver::*field;
