@@ -10,7 +10,9 @@ struct BatchOptions {
   std::string generator;
   std::string command;
   std::string seeds;
+  std::vector<std::string> single_seeds;
   std::string seeds_file;
+  int seeds_per_start = 0;
   std::vector<std::string> levels;
   std::string label;
   std::string shard;

@@ -19,8 +19,19 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_explain(const Options& options);
 [[nodiscard]] ExitCode run_evolve(const Options& options);
 [[nodiscard]] ExitCode run_replay(const Options& options);
+[[nodiscard]] ExitCode run_batch(const Options& options);
+[[nodiscard]] ExitCode run_merge(const Options& options);
+// Checks one level for `run`. It is no part of the interface.
+[[nodiscard]] ExitCode run_worker(const Options& options);
 
 void add_evolve_options(CLI::App& command, Options& options);
 void add_replay_options(CLI::App& command, Options& options);
+void add_run_options(CLI::App& command, Options& options);
+void add_merge_options(CLI::App& command, Options& options);
+void add_worker_options(CLI::App& command, Options& options);
+
+// Options that several commands have.
+void add_setting_options(CLI::App& command, Options& options);
+void add_choice_of_checks(CLI::App& command, Options& options);
 
 }  // namespace levelproof

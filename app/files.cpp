@@ -17,9 +17,13 @@ void make_folder(const fs::path& folder) {
 }
 
 void write_file(const fs::path& file, const std::string& bytes) {
+  stream_file(file, [&](std::ostream& stream) { stream << bytes; });
+}
+
+void stream_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
   const fs::path partial = file.string() + ".part";
   std::ofstream stream(partial, std::ios::binary);
-  stream << bytes;
+  write(stream);
   stream.close();
   std::error_code error(stream ? 0 : errno, std::generic_category());
   if (stream) fs::rename(partial, file, error);

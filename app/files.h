@@ -1,7 +1,9 @@
-// Writing the user's files. Both throw an InputError that names the path and the cause.
+// Writing the user's files. All throw an InputError that names the path and the cause.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <iosfwd>
 #include <string>
 
 namespace levelproof {
@@ -9,5 +11,7 @@ namespace levelproof {
 void make_folder(const std::filesystem::path& folder);
 // An earlier file stays whole if the disk fills up or the run is killed.
 void write_file(const std::filesystem::path& file, const std::string& bytes);
+// The same, for a file that is too large to hold.
+void stream_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
 }  // namespace levelproof

@@ -8,43 +8,15 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_threads = 1024;
-
 void add_level_options(CLI::App& command, Options& options) {
-  const auto repeated = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
-                            const std::string& help) {
-    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
-  };
   command.add_option("LEVEL", options.level, "A .glb, .gltf or .obj file, or gen:KIND:SEED")->required()->type_name("");
-  command
-      .add_option("--profile", options.profile,
-                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
-      ->type_name("NAME|FILE");
-  repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
-  repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
-  command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
-  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
-  command.add_option("--up", options.up_axis, "The file's upward axis (y)")
-      ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
-      ->type_name("y|z");
-  repeated("--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
-  repeated("--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
-  command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
-      ->check(CLI::Range(0, most_threads).description(""))
-      ->type_name("N");
+  add_setting_options(command, options);
 }
 
 void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command.add_option("--out", options.out, "Write report.json and its pictures here")->type_name("DIR");
-  command.add_option("--only", options.only, "Run just these checks")
-      ->delimiter(',')
-      ->type_name("A,B")
-      ->allow_extra_args(false);
-  command.add_option("--skip", options.skip, "Leave out these checks")
-      ->delimiter(',')
-      ->type_name("A,B")
-      ->allow_extra_args(false);
+  add_choice_of_checks(command, options);
 }
 
 void add_inspect_options(CLI::App& command, Options& options) {
@@ -104,7 +76,7 @@ void add_explain_options(CLI::App& command, Options& options) {
 
 struct Command {
   const char* name;
-  const char* summary;
+  const char* summary;  // empty for one that is not listed
   const char* example;
   void (*add_options)(CLI::App&, Options&);
   ExitCode (*run)(const Options&);
@@ -113,6 +85,10 @@ struct Command {
 constexpr std::array commands{
     Command{"check", "Check a level and print the verdict", "check level.glb --out report", add_check_options,
             run_check},
+    Command{"run", "Check many seeds or files, and group what fails", "run --gen dungeon --seeds 1..100 --out tonight",
+            add_run_options, run_batch},
+    Command{"merge", "Join the shards of a batch", "merge shard-0 shard-1 --out tonight", add_merge_options, run_merge},
+    Command{"worker", "", "", add_worker_options, run_worker},
     Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options,
             run_inspect},
     Command{"generate", "Write a generated level, with its markers and room graph",
@@ -149,6 +125,7 @@ ExitCode run(int argc, char** argv) {
   options.batch.arguments.assign(argv, argv + argc);
   for (const Command& command : commands) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+    if (*command.summary == '\0') parser.group("");
     command.add_options(parser, options);
     parser.add_flag("--json", options.json, "Print the result alone, as JSON");
     parser.footer(fmt::format("Example: levelproof {}", command.example));

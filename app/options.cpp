@@ -34,13 +34,6 @@ void remove_player_spawns(Level& level) {
   std::erase_if(level.markers, is_spawn);
 }
 
-// Whether it is `KIND.RULE=VALUE` for a generator, and no setting of the profile.
-bool is_rule(const std::string& assignment) {
-  const std::vector<Generator> generators = built_in_generators();
-  return std::ranges::find(generators, assignment.substr(0, assignment.find('.')), &Generator::kind) !=
-         generators.end();
-}
-
 Level generated_level(const Options& options, const ImportOptions& import) {
   Level level = assemble_level(generate(*order_in_level_name(options)).scene, import);
   level.name = options.level;
@@ -48,7 +41,7 @@ Level generated_level(const Options& options, const ImportOptions& import) {
 }
 
 Level stored_level(const Options& options, const ImportOptions& import) {
-  if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_rule))
+  if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_generator_rule))
     throw InputError(fmt::format("{}: --fault and a generator's rules apply only to gen:KIND:SEED", options.level));
   return load_level(options.level, import);
 }
@@ -79,7 +72,7 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
   std::map<std::string, std::string> rules;
   for (const std::string& assignment : options.overrides) {
     const bool is_prefixed = assignment.starts_with(kind + ".");
-    if (!is_prefixed && !options.level.empty() && !is_rule(assignment)) continue;
+    if (!is_prefixed && !options.level.empty() && !is_generator_rule(assignment)) continue;
     const std::string rule = assignment.substr(is_prefixed ? kind.size() + 1 : 0);
     const std::size_t equals = rule.find('=');
     if (equals == std::string::npos)
@@ -99,6 +92,12 @@ std::optional<Order> order_in_level_name(const Options& options) {
   return order_of(options, kind, options.level.substr(colon + 1));
 }
 
+bool is_generator_rule(const std::string& assignment) {
+  const std::vector<Generator> generators = built_in_generators();
+  return std::ranges::find(generators, assignment.substr(0, assignment.find('.')), &Generator::kind) !=
+         generators.end();
+}
+
 std::string settings_file_of(const Options& options) {
   if (options.profile == "default") return {};
   std::error_code ignored;
@@ -108,7 +107,7 @@ std::string settings_file_of(const Options& options) {
 
 Profile profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
-  std::erase_if(overrides, is_rule);
+  std::erase_if(overrides, is_generator_rule);
   for (const Generator& generator : built_in_generators()) {
     for (const RuleSpec& rule : generator.rules) {
       if (std::ranges::any_of(overrides, [&](const std::string& text) { return text.starts_with(rule.name + "="); }))

@@ -46,6 +46,9 @@ struct Options {
   BatchOptions batch;
 };
 
+// Whether it is `KIND.RULE=VALUE` for a generator, and no setting of the profile.
+[[nodiscard]] bool is_generator_rule(const std::string& assignment);
+
 // All throw InputError.
 [[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
 // Of a LEVEL that is gen:KIND:SEED, and nothing for a file.

@@ -1,12 +1,12 @@
-// Other programs, run without a shell. It is the one place that knows the operating system.
+// Other programs, run without a shell.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace levelproof {
@@ -59,5 +59,8 @@ struct ProgramOutput {
 
 // The absolute path of levelproof itself.
 [[nodiscard]] std::filesystem::path own_program();
+
+// That this process may run on, which a scheduler may have made fewer than the machine has.
+[[nodiscard]] int usable_cores();
 
 }  // namespace levelproof

@@ -70,7 +70,7 @@ std::string filled_in(const std::string& word, const std::map<std::string, std::
 
 std::string shell_line(const std::vector<std::string>& words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted_for_shell(word);
+  for (const std::string& word : words) line.append(line.empty() ? "" : " ").append(quoted_for_shell(word));
   return line;
 }
 

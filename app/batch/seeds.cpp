@@ -1,0 +1,60 @@
+#include "app/batch/seeds.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+std::string_view without_spaces_round(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
+void add_range(std::string_view range, std::size_t dots, std::vector<std::string>& seeds) {
+  const std::string_view start = without_spaces_round(range.substr(0, dots));
+  const std::optional<std::int64_t> first = whole_number(start);
+  const std::optional<std::int64_t> last = whole_number(without_spaces_round(range.substr(dots + 2)));
+  if (!first || !last) throw InputError(fmt::format("'{}' is no range of whole numbers, such as 1..100", range));
+  if (*last < *first) throw InputError(fmt::format("the range {} ends before it begins", range));
+  const std::uint64_t steps = static_cast<std::uint64_t>(*last) - static_cast<std::uint64_t>(*first);
+  if (steps >= most_batch_levels || seeds.size() + steps >= most_batch_levels)
+    throw InputError(fmt::format("a batch holds at most {} levels", most_batch_levels));
+  const std::size_t width = start.starts_with('0') ? start.size() : 1;
+  for (std::uint64_t step = 0; step <= steps; ++step)
+    seeds.push_back(fmt::format("{:0{}}", *first + static_cast<std::int64_t>(step), width));
+}
+
+}  // namespace
+
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::vector<std::string> seeds_in_list(std::string_view list) {
+  std::vector<std::string> seeds;
+  for (const std::string_view piece : split(list, ",")) {
+    const std::string_view item = without_spaces_round(piece);
+    if (const std::size_t dots = item.find(".."); dots != std::string_view::npos) {
+      add_range(item, dots, seeds);
+    } else if (!item.empty()) {
+      seeds.emplace_back(item);
+    }
+  }
+  return seeds;
+}
+
+std::vector<std::string> seeds_in_lines(std::string_view text) {
+  std::vector<std::string> seeds;
+  for (const std::string_view line : split_lines(text)) {
+    if (const std::string_view seed = without_spaces_round(line); !seed.empty()) seeds.emplace_back(seed);
+  }
+  return seeds;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,44 @@
+// A batch's folder: batch.json, and one file in `results` for each level that is done.
+#pragma once
+
+#include <memory>
+
+#include "app/batch/plan.h"
+#include "reports/batch/outcome.h"
+
+namespace levelproof {
+
+// All throw InputError.
+[[nodiscard]] bool holds_batch(const std::filesystem::path& folder);
+[[nodiscard]] BatchPlan load_plan(const std::filesystem::path& folder);
+// `level` is an index into the plan's names. A result that is damaged counts as not there.
+[[nodiscard]] std::optional<LevelOutcome> load_result(const std::filesystem::path& folder, const BatchPlan& plan,
+                                                      int level);
+// The levels of the plan's shard.
+[[nodiscard]] OutcomeSource outcomes_in(const std::filesystem::path& folder, const BatchPlan& plan);
+
+// The right to write a batch's folder, which one process has at a time.
+class BatchStore {
+ public:
+  // Starts the batch, or with `--resume` goes on with the one that is there. Only `--overwrite` removes results.
+  BatchStore(const std::filesystem::path& folder, BatchPlan plan, const BatchOptions& options);
+  ~BatchStore();
+  BatchStore(const BatchStore&) = delete;
+  BatchStore& operator=(const BatchStore&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const BatchPlan& plan() const { return plan_; }
+  // An absolute path, for files that need not outlast this process.
+  [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
+
+  void save(int level, const LevelOutcome& outcome) const;
+
+ private:
+  struct FolderLock;
+  std::filesystem::path folder_;
+  BatchPlan plan_;
+  std::filesystem::path scratch_;
+  std::unique_ptr<FolderLock> lock_;
+};
+
+}  // namespace levelproof

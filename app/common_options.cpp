@@ -1,0 +1,46 @@
+#include <CLI/CLI.hpp>
+
+#include "app/commands.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_threads = 1024;
+
+}  // namespace
+
+void add_setting_options(CLI::App& command, Options& options) {
+  const auto repeated = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
+                            const std::string& help) {
+    command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  command
+      .add_option("--profile", options.profile,
+                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
+      ->type_name("NAME|FILE");
+  repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
+  repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
+  command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
+  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
+  command.add_option("--up", options.up_axis, "The file's upward axis (y)")
+      ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
+      ->type_name("y|z");
+  repeated("--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
+  repeated("--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
+  command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
+      ->check(CLI::Range(0, most_threads).description(""))
+      ->type_name("N");
+}
+
+void add_choice_of_checks(CLI::App& command, Options& options) {
+  command.add_option("--only", options.only, "Run just these checks")
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  command.add_option("--skip", options.skip, "Leave out these checks")
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "app/batch/conclusion.h"
+#include "app/batch/runner.h"
+#include "app/batch/slurm.h"
+#include "app/batch/sources.h"
+#include "app/batch/worker.h"
+#include "app/commands.h"
+#include "level/text.h"
+
+namespace levelproof {
+namespace {
+
+void refuse_misplaced_options(const BatchOptions& batch, const BatchPlan& plan) {
+  if (plan.shards > 1 && (!batch.baseline.empty() || !batch.history.empty()))
+    throw InputError("--baseline and --history are for a whole batch; give them to `merge`, not to a shard");
+  if (batch.executor == "slurm" && !batch.shard.empty())
+    throw InputError("--executor slurm makes its own shards; say how many with --shards");
+  if (batch.executor != "slurm" && (batch.shards > 0 || !batch.sbatch_options.empty() || batch.no_wait))
+    throw InputError("--shards, --sbatch and --no-wait are for --executor slurm; one shard is --shard I/N");
+}
+
+}  // namespace
+
+ExitCode run_batch(const Options& options) {
+  const auto start = std::chrono::steady_clock::now();
+  BatchPlan plan = plan_of(options);
+  refuse_misplaced_options(options.batch, plan);
+  require_conclusion_inputs(options);
+  if (options.batch.executor == "slurm") return run_on_slurm(options, static_cast<int>(plan.names.size()));
+
+  const Policy policy = policy_of(options);
+  const BatchStore store(options.out, std::move(plan), options.batch);
+  FailureKeeper keeper(store, policy, options.batch.keep);
+  if (const std::string reason = run_levels(store, options, policy, keeper); !reason.empty()) {
+    fmt::print(stderr, "levelproof: the batch is not finished: {}\nlevelproof: --resume goes on from here\n",
+               printable(reason));
+    return ExitInconclusive;
+  }
+  BatchSummary summary = summary_of(outcomes_in(store.folder(), store.plan()), policy);
+  summary.timing["wall_s"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return conclude(store, std::move(summary), keeper.folders(), policy, options);
+}
+
+ExitCode run_worker(const Options& options) {
+  work_in(options.out, options.batch.inputs);
+  return ExitPass;
+}
+
+}  // namespace levelproof
