@@ -29,7 +29,7 @@ ExitCode run_batch(const Options& options) {
   BatchPlan plan = plan_of(options);
   refuse_misplaced_options(options.batch, plan);
   require_conclusion_inputs(options);
-  if (options.batch.executor == "slurm") return run_on_slurm(options, static_cast<int>(plan.names.size()));
+  if (options.batch.executor == "slurm") return run_on_slurm(options, plan);
 
   const Policy policy = policy_of(options);
   const BatchStore store(options.out, std::move(plan), options.batch);

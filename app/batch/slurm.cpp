@@ -17,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr int levels_per_shard = 50;
-constexpr int most_default_shards = 100;  // well under Slurm's default MaxArraySize of 1001, and most sites' job limits
 constexpr int most_shards_named = 10;
 
 constexpr auto first_pause = 250ms;
@@ -36,54 +34,18 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
-std::string text_or_nothing(const fs::path& file) {
-  return is_there(file) ? naming_source(file.string(), [&] { return read_bytes(file); }) : "";
+// sbatch takes the whole path of a log for a pattern, in which `%a` is the task's number.
+std::string log_option(const SlurmLayout& layout, const std::string& pattern) {
+  std::string option = "--output=";
+  for (const char letter : fs::absolute(layout.job_folder()).string()) option.append(letter == '%' ? 2 : 1, letter);
+  return option + '/' + pattern;
 }
 
-void remove_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::remove_all(folder, error);
-  if (error) throw InputError(fmt::format("{}: the folder cannot be removed: {}", folder.string(), error.message()));
-}
-
-void refuse_queued_jobs(const SlurmLayout& layout) {
-  for (const char* name : {"shard.job", "merge.job"}) {
-    const SlurmJob job = job_in(text_or_nothing(layout.job_file(name)));
-    if (!job.number.empty() && queue_state_of(job) == QueueState::Queued) {
-      throw InputError(fmt::format("{0}: Slurm's job {1} still works on this folder; wait for it, or run `scancel {1}`",
-                                   layout.out.string(), job.number));
-    }
-  }
-}
-
-int shards_wanted(const BatchOptions& batch, int levels) {
-  const int by_size = std::min((levels + levels_per_shard - 1) / levels_per_shard, most_default_shards);
-  return std::max(std::min(batch.shards > 0 ? batch.shards : by_size, levels), 1);
-}
-
-SlurmLayout prepare_folder(const Options& options, int levels) {
-  SlurmLayout layout{options.out, shards_wanted(options.batch, levels)};
-  refuse_queued_jobs(layout);
-  bool has_batch = is_there(layout.out / "batch.json");
-  for (int shard = 0; is_there(layout.shard_folder(shard)); ++shard) {
-    has_batch = has_batch || is_there(layout.shard_folder(shard) / "batch.json");
-    if (options.batch.overwrite) remove_folder(layout.shard_folder(shard));
-  }
-  if (has_batch && !options.batch.resume && !options.batch.overwrite)
-    throw InputError(fmt::format("{}: it already holds a batch; add --resume or --overwrite", options.out));
-  remove_folder(layout.job_folder());
-  make_folder(layout.job_folder());
-  for (int shard = 0; shard < layout.shards; ++shard) make_folder(layout.shard_folder(shard));
-  return layout;
-}
-
-// The job starts in the folder of its log, because sbatch would take a `%` or `\` in a longer path for a pattern.
 SlurmJob submit_script(const Options& options, const SlurmLayout& layout, const std::string& name,
                        const std::vector<std::string>& own_options) {
   std::vector<std::string> arguments{"--job-name=levelproof-" + name};
   arguments.insert(arguments.end(), options.batch.sbatch_options.begin(), options.batch.sbatch_options.end());
   arguments.insert(arguments.end(), own_options.begin(), own_options.end());
-  arguments.push_back("--chdir=" + fs::absolute(layout.job_folder()).string());
   arguments.push_back(fs::absolute(layout.job_file(name + ".sh")).string());
   return submit_job(arguments);
 }
@@ -93,11 +55,11 @@ SubmittedJobs submit_jobs(const Options& options, const SlurmLayout& layout) {
   write_file(layout.job_file("merge.sh"), merge_script(options, layout));
   SubmittedJobs jobs;
   jobs.array = submit_script(options, layout, "shard",
-                             {fmt::format("--array=0-{}", layout.shards - 1), "--output=shard-%a.log"});
+                             {fmt::format("--array=0-{}", layout.shards - 1), log_option(layout, "shard-%a.log")});
   try {
     write_file(layout.job_file("shard.job"), parsable_text(jobs.array) + '\n');
-    jobs.merge =
-        submit_script(options, layout, "merge", {"--dependency=afterany:" + jobs.array.number, "--output=merge.log"});
+    jobs.merge = submit_script(options, layout, "merge",
+                               {"--dependency=afterany:" + jobs.array.number, log_option(layout, "merge.log")});
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}; the shards' job {} {}", error.what(), jobs.array.number,
                                  cancel_job(jobs.array) ? "was cancelled" : "could not be cancelled"));
@@ -106,9 +68,9 @@ SubmittedJobs submit_jobs(const Options& options, const SlurmLayout& layout) {
   return jobs;
 }
 
-// Nothing if the script has not come to its end.
-std::optional<int> exit_code_of(const SlurmLayout& layout, const std::string& name) {
-  const std::string text = text_or_nothing(layout.job_file(name + ".exit"));
+// Nothing if the merge has not come to its end.
+std::optional<int> merge_code_of(const SlurmLayout& layout) {
+  const std::string text = layout.job_text("merge.exit");
   const std::optional<double> code = parse_number(text.substr(0, text.find('\n')));
   return code ? std::optional(static_cast<int>(*code)) : std::nullopt;
 }
@@ -133,24 +95,21 @@ QueueState wait_for_merge(const SlurmLayout& layout, const SlurmJob& merge) {
     }
     if (state == QueueState::Ended) return state;
     if (state == QueueState::Queued) last_answer = std::chrono::steady_clock::now();
-    if (state == QueueState::NoAnswer && exit_code_of(layout, "merge")) return QueueState::Ended;
+    if (state == QueueState::NoAnswer && merge_code_of(layout)) return QueueState::Ended;
     if (std::chrono::steady_clock::now() - last_answer > longest_silence) return state;
   }
 }
-
-bool is_verdict(std::optional<int> code) { return code == ExitPass || code == ExitFail || code == ExitInconclusive; }
 
 // The merge knows that levels are missing, and only the logs know why.
 void name_broken_shards(const SlurmLayout& layout) {
   int named = 0;
   for (int shard = 0; shard < layout.shards && named < most_shards_named; ++shard) {
-    const std::string name = fmt::format("shard-{}", shard);
-    if (is_verdict(exit_code_of(layout, name))) continue;
-    const fs::path log = layout.job_file(name + ".log");
-    const std::string text = text_or_nothing(log);
+    if (is_there(layout.shard_folder(shard) / "summary.json")) continue;
+    const std::string log = fmt::format("shard-{}.log", shard);
+    const std::string text = layout.job_text(log);
     const std::vector<std::string_view> lines = split(text, "\r\n");
-    const std::string cause =
-        lines.empty() ? "it was cancelled, or its node failed" : fmt::format("{} ends: {}", log.string(), lines.back());
+    const std::string cause = lines.empty() ? "it was cancelled, or its node failed"
+                                            : fmt::format("{} ends: {}", layout.job_file(log).string(), lines.back());
     fmt::print(stderr, "levelproof: shard {}/{} did not finish: {}\n", shard, layout.shards, printable(cause));
     ++named;
   }
@@ -159,16 +118,16 @@ void name_broken_shards(const SlurmLayout& layout) {
 ExitCode relay_merge(const SlurmLayout& layout, const SlurmJob& merge) {
   // A job that Slurm stopped says so in its log, and one that never started has none.
   const auto may_still_arrive = [&] {
-    const fs::path log = layout.job_file("merge.log");
-    return is_there(log) && text_or_nothing(log).find("slurmstepd") == std::string::npos;
+    return is_there(layout.job_file("merge.log")) &&
+           layout.job_text("merge.log").find("slurmstepd") == std::string::npos;
   };
-  for (auto waited = 0s; waited < longest_file_delay && !exit_code_of(layout, "merge") && may_still_arrive(); ++waited)
+  for (auto waited = 0s; waited < longest_file_delay && !merge_code_of(layout) && may_still_arrive(); ++waited)
     std::this_thread::sleep_for(1s);
   name_broken_shards(layout);
-  fmt::print(stderr, "{}", text_or_nothing(layout.job_file("merge.log")));
-  const std::optional<int> code = exit_code_of(layout, "merge");
+  fmt::print(stderr, "{}", layout.job_text("merge.log"));
+  const std::optional<int> code = merge_code_of(layout);
   if (code && *code >= ExitPass && *code <= ExitInternalFault) {
-    fmt::print("{}", text_or_nothing(layout.job_file("merge.out")));
+    fmt::print("{}", layout.job_text("merge.out"));
     return static_cast<ExitCode>(*code);
   }
   fmt::print(stderr,
@@ -189,15 +148,16 @@ void print_jobs(const Options& options, const SlurmLayout& layout, const Submitt
 
 }  // namespace
 
-ExitCode run_on_slurm(const Options& options, int levels) {
-  if (!options.batch.shard.empty()) throw InputError("--shard: with --executor slurm, give the number as --shards N");
+ExitCode run_on_slurm(const Options& options, const BatchPlan& plan) {
+  if (const std::string out = fs::absolute(options.out).string(); out.find('\\') != std::string::npos)
+    throw InputError(fmt::format("{}: Slurm cannot name a task's log in a path with a backslash", out));
   require_slurm(options.batch.sbatch_options);
-  const SlurmLayout layout = prepare_folder(options, levels);
+  const SlurmLayout layout = prepare_slurm_folder(options, plan);
   const SubmittedJobs jobs = submit_jobs(options, layout);
   fmt::print(stderr,
              "levelproof: submitted {} in {}, with logs in {}; `scancel {} {}` stops them, and Ctrl-C does not\n",
-             counted(levels, "level"), counted(layout.shards, "shard"), printable(layout.job_folder().string()),
-             jobs.merge.number, jobs.array.number);
+             counted(std::ssize(plan.names), "level"), counted(layout.shards, "shard"),
+             printable(layout.job_folder().string()), jobs.merge.number, jobs.array.number);
   if (options.batch.no_wait) {
     print_jobs(options, layout, jobs);
     return ExitInconclusive;  // nothing has been checked yet

@@ -1,11 +1,11 @@
 // `run --executor slurm`: a job array of shards, and a merge that depends on it.
 #pragma once
 
-#include "app/options.h"
+#include "app/batch/plan.h"
 
 namespace levelproof {
 
-// The options have been checked, and the batch has so many `levels`. Throws InputError.
-[[nodiscard]] ExitCode run_on_slurm(const Options& options, int levels);
+// The options have been checked. Throws InputError.
+[[nodiscard]] ExitCode run_on_slurm(const Options& options, const BatchPlan& plan);
 
 }  // namespace levelproof

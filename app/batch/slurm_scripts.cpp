@@ -55,11 +55,11 @@ std::string as_argument(const std::filesystem::path& path) {
 
 std::string shard_script(const Options& options, const SlurmLayout& layout) {
   const std::string task = R"("$SLURM_ARRAY_TASK_ID")";
-  // Not every cluster binds a job to its CPUs, so the affinity mask may show the whole node.
-  const char* workers = options.batch.workers > 0 ? "" : R"( --workers "${SLURM_CPUS_ON_NODE:-1}")";
+  // Not every cluster binds a job to its CPUs, so the affinity mask may show the whole node. Workers follow threads.
+  const char* threads = options.threads > 0 ? "" : R"( --threads "${SLURM_CPUS_ON_NODE:-1}")";
   const std::string command =
       fmt::format("{} run --shard {}/{} --resume --out {}/{}{} \\\n  {}", shell_line({own_program().string()}), task,
-                  layout.shards, shell_line({layout.shard_folder(0).parent_path().string()}), task, workers,
+                  layout.shards, shell_line({layout.shard_folder(0).parent_path().string()}), task, threads,
                   shell_line(arguments_for_shards(options.batch.arguments)));
   return script_around(command, layout, "shard-" + task);
 }
