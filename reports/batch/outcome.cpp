@@ -7,12 +7,19 @@ namespace {
 
 constexpr double same_obstacle_m = 2;
 
-// One obstacle stops several bodies on their way to several targets. The first such finding stands for them all.
-bool follows_from(const Finding& finding, const Finding& other, bool is_other_earlier) {
-  if (other.severity != Severity::Error || &other == &finding) return false;
-  if (finding.cause && other.cause)
-    return is_other_earlier && distance(finding.cause->position, other.cause->position) <= same_obstacle_m;
-  return false;
+bool is_key(const Report& report, const std::string& name) {
+  return std::ranges::any_of(report.targets,
+                             [&](const TargetResult& target) { return target.kind == "key" && target.name == name; });
+}
+
+// One obstacle stops several bodies on their way to several targets, and the first such finding stands for them all.
+// If it cuts off a key, it is also why doors stay locked.
+bool follows_from(const Report& report, const Finding& finding, const Finding& other) {
+  if (other.severity != Severity::Error || !finding.cause || !other.cause) return false;
+  const bool is_locked = finding.cause->kind == CauseKind::Locked;
+  if (is_locked != (other.cause->kind == CauseKind::Locked))
+    return is_locked && finding.code == other.code && is_key(report, other.subject);
+  return &other < &finding && distance(finding.cause->position, other.cause->position) <= same_obstacle_m;
 }
 
 LevelFinding brief_of(const Finding& finding) {
@@ -61,7 +68,7 @@ LevelOutcome outcome_of(const Report& report) {
   for (const Finding& finding : report.findings) {
     outcome.findings.emplace_back(brief_of(finding)).follows =
         finding.severity == Severity::Error && std::ranges::any_of(report.findings, [&](const Finding& other) {
-          return follows_from(finding, other, &other < &finding);
+          return follows_from(report, finding, other);
         });
   }
   for (int i = 0; i < std::ssize(report.doubts); ++i) {

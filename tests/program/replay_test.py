@@ -1,5 +1,6 @@
 """`replay`, on the level that was checked and on changed ones."""
 import json
+import re
 import shutil
 
 from harness import CELLAR, ROOT, main
@@ -171,7 +172,9 @@ class FirstRelease(ReplayTest):
         for finding in self.old["findings"]:
             outcome = self.replay(finding)
             self.assert_has(outcome, reproduced=True, same_state=True)
-            self.assertEqual(outcome["now"]["message"], finding["message"])
+            # Many views show all of the cellar's triangles, so which of them is named says nothing.
+            now, then = (re.sub(r"^the view from .*? has", "", one["message"]) for one in (outcome["now"], finding))
+            self.assertEqual(now, then)
 
 
 class BadInput(ReplayTest):
