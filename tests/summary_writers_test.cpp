@@ -155,10 +155,11 @@ TEST(SummaryWriters, ThePageSamplesItsDotsButCountsEveryLevel) {
   const auto data = nlohmann::json::parse(summary_page_data(summary, {}, {}));
   EXPECT_EQ(data["evenRows"], 5000);
   ASSERT_EQ(data["rows"].size(), 5001U);
-  EXPECT_EQ(data["rows"][4999]["name"], "99980");
+  EXPECT_EQ(data["rows"][4999]["name"], "99999");
   EXPECT_EQ(data["rows"][5000]["name"], std::to_string(rare_seed));
   EXPECT_EQ(data["metrics"][0]["histogram"]["counts"].get<std::vector<int>>(), std::vector(10, levels / 10));
   EXPECT_EQ(data["metrics"][1]["histogram"]["counts"].get<std::vector<int>>(), std::vector(20, levels / 20));
+  EXPECT_THAT(data["metrics"][0]["values"].get<std::vector<double>>(), testing::Contains(3).Times(500));
   EXPECT_LT(batch_html(summary, {}, {}).size(), 150'000U);
 }
 

@@ -11,8 +11,9 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t most_even_rows = 5000;
-constexpr std::size_t most_added_rows = 1000;
+constexpr std::size_t most_added_rows = 200;
 constexpr std::size_t most_items = 200;  // of one list
+constexpr std::size_t most_levels_of_group = 20;
 constexpr std::size_t most_nights = 366;
 constexpr std::size_t most_error_lines = 60;
 constexpr std::size_t longest_text_bytes = 2000;
@@ -23,9 +24,9 @@ std::string shown(std::string_view text) { return printable(shortened(text, long
 
 // `json_of(item)` gives each of the first, and `count` is of them all.
 template <typename Item, typename ToJson>
-Json listing(const std::vector<Item>& items, const ToJson& json_of) {
+Json listing(const std::vector<Item>& items, const ToJson& json_of, std::size_t most = most_items) {
   Json first = Json::array();
-  for (std::size_t i = 0; i < std::min(items.size(), most_items); ++i) first.push_back(json_of(items[i]));
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) first.push_back(json_of(items[i]));
   return {{"count", items.size()}, {"items", first}};
 }
 
@@ -73,9 +74,14 @@ Json histogram_json(const std::vector<double>& values, const Distribution& sprea
   return {{"start", first * step}, {"step", step}, {"isWhole", is_whole}, {"counts", counts}};
 }
 
+// One of each stretch. Its place there moves on, in case a generator takes turns by the seed's remainder.
 std::vector<std::size_t> evenly(const std::vector<std::size_t>& rows, std::size_t most) {
   std::vector<std::size_t> chosen(std::min(rows.size(), most));
-  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = rows[i * rows.size() / chosen.size()];
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const std::size_t start = i * rows.size() / chosen.size();
+    const std::size_t end = (i + 1) * rows.size() / chosen.size();
+    chosen[i] = rows[start + i % (end - start)];
+  }
   return chosen;
 }
 
@@ -182,6 +188,7 @@ std::string summary_page_data(const BatchSummary& summary, const KeptLevels& kep
                 {"value", outlier.value},
                 {"median", outlier.median}};
   };
+  const auto group_json = [](const auto& levels) { return listing(levels, shown, most_levels_of_group); };
   const std::vector<std::size_t> rows = plotted_rows(summary);
   const Json counts{{"passed", summary.passed},
                     {"failed", summary.failed},
@@ -203,7 +210,7 @@ std::string summary_page_data(const BatchSummary& summary, const KeptLevels& kep
                     {"waived", causes_json(summary, summary.waived)},
                     {"checks", checks_json(summary)},
                     {"outliers", listing(summary.outliers, outlier_json)},
-                    {"nearDuplicates", listing(summary.near_duplicates, text_listing)},
+                    {"nearDuplicates", listing(summary.near_duplicates, group_json)},
                     {"kept", kept_json(summary, kept)},
                     {"rows", rows_json(summary.table, rows)},
                     {"evenRows", std::min(summary.table.names.size(), most_even_rows)},

@@ -17,7 +17,7 @@ function causeDetails(data, cause) {
   const levels = levelNames(data, { items: cause.levels, count: cause.count });
   return [
     cause.reason && html('p', {}, `Waived until ${cause.expires}: ${cause.reason}`),
-    html('p', {}, 'Smallest example ', html('code', {}, cause.example), `: ${cause.message} `, link),
+    html('p', {}, 'Smallest example ', html('code', {}, cause.example), `: ${cause.message}`, link && ' · ', link),
     cause.standardError && html('pre', { tabindex: 0, 'aria-label': 'Standard error' }, cause.standardError),
     cause.command && copyRow('Command', cause.command),
     cause.count > 1 && html('details', {}, html('summary', {}, `Its ${counted(cause.count, 'level')}`), levels),
@@ -51,8 +51,17 @@ function causeSection(data, heading, causes, kind) {
 
 /** @param {BatchData} data */
 function gateSection({ gates }) {
+  const comparison = () => [' · ', html('a', { href: 'diff.html' }, 'Open the comparison')];
   const items = gates.items.map(({ verdict, name, message }) =>
-    html('li', {}, tag(verdict), ' ', html('b', {}, name), `: ${message}`),
+    html(
+      'li',
+      {},
+      tag(verdict),
+      ' ',
+      html('b', {}, name),
+      `: ${message}`,
+      ...(name === 'baseline' ? comparison() : []),
+    ),
   );
   return gates.count > 0 && section('Gates', html('ul', { class: 'rows gates' }, ...items), restNote(gates));
 }

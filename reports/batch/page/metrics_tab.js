@@ -63,7 +63,7 @@ function metricViews(metrics) {
   const varied = metrics.filter(({ min, max }) => min < max);
   const rows = metrics
     .filter(({ min, max }) => min === max)
-    .map(({ name, min, count }) => [name, valueText(min), valueText(count)]);
+    .map(({ name, min, count }) => [html('span', { class: 'breakable' }, name), valueText(min), valueText(count)]);
   const constants = [
     html('h2', {}, 'The same in every level that has it'),
     tableOf(['Metric', 'Value', 'Levels'], rows),

@@ -12,6 +12,8 @@ const MOST_DOTS = 500;
 const DENSITY_CELL_PX = 14;
 const DENSITY_BLUES = ['#deebf7', '#c6dbef', '#9ecae1', '#6baed6', '#4292c6'];
 const POINTING_PX = 24;
+const FAILURE_PULL_PX = 3;
+const USUAL_PAIR = ['reach.area_m2', 'budget.worst_draw_calls'];
 const MOST_NAMED_NEIGHBOURS = 5;
 
 /** @typedef {{ row: number, x: number, y: number }} Dot In pixels. */
@@ -70,14 +72,18 @@ function densityCells(frame, [across, up], dots) {
  * @param {Dot[]} dots
  * @param {boolean} isDense
  */
-function dotMarks({ rows }, dots, isDense) {
+function dotMarks({ rows, outliers }, dots, isDense) {
+  const farOut = new Set(outliers.items.map(({ level }) => level));
   return Object.values(statusMarks()).map(({ label, colour, shape }) => {
     const hasPassed = label === 'passed';
-    const scale = (hasPassed ? 0.6 : 0.8) * (!isDense ? 1 : hasPassed ? 0.25 : 0.6);
+    const [full, crowded] = hasPassed ? [0.6, 0.2] : [0.8, 0.55];
+    const scaleOf = (/** @type {number} */ row) => (isDense && !farOut.has(rows[row].name) ? crowded : full);
     const marks = dots
       .filter(({ row }) => rows[row].status === label)
-      .map(({ x, y }) => svg('path', { d: SHAPES[shape], transform: `translate(${x} ${y}) scale(${scale})` }));
-    const look = hasPassed ? { 'fill-opacity': isDense ? 0.35 : 0.6 } : { stroke: COLOURS.paper };
+      .map(({ row, x, y }) =>
+        svg('path', { d: SHAPES[shape], transform: `translate(${x} ${y}) scale(${scaleOf(row)})` }),
+      );
+    const look = hasPassed ? { 'fill-opacity': 0.6 } : { stroke: COLOURS.paper };
     return svg('g', { class: label, fill: colour, ...look }, ...marks);
   });
 }
@@ -90,9 +96,9 @@ function dotMarks({ rows }, dots, isDense) {
  * @param {number} y
  */
 function dotsNear({ rows }, dots, x, y) {
-  const hasPassed = (/** @type {Dot} */ dot) => Number(rows[dot.row].status === 'passed');
   // The marks of failures are larger, and would be hard to hit in a crowd.
-  const gapTo = (/** @type {Dot} */ dot) => Math.hypot(dot.x - x, dot.y - y) + 3 * hasPassed(dot);
+  const gapTo = (/** @type {Dot} */ dot) =>
+    Math.hypot(dot.x - x, dot.y - y) + (rows[dot.row].status === 'passed' ? FAILURE_PULL_PX : 0);
   const near = dots.filter((dot) => gapTo(dot) <= POINTING_PX).sort((a, b) => gapTo(a) - gapTo(b));
   return near.filter((dot) => dot.x === near[0].x && dot.y === near[0].y);
 }
@@ -120,7 +126,8 @@ function plotCaveats({ rows, evenRows, levels, counts }, drawn) {
   const present = levels - counts.missing;
   const sample =
     `This is an even sample of ${numberText(evenRows)} of the ${numberText(present)} levels, with ` +
-    `${numberText(rows.length - evenRows)} more that did not pass or are outliers. metrics.csv has them all. `;
+    `${numberText(rows.length - evenRows)} more that did not pass or are outliers, which therefore look commoner than they are. ` +
+    `metrics.csv has them all. `;
   const lacking = `Not drawn, for lack of one of these metrics: ${counted(rows.length - drawn, 'level')}.`;
   return aside((evenRows < present ? sample : '') + (drawn < rows.length ? lacking : ''));
 }
@@ -165,16 +172,15 @@ function rangeChart(data, metrics, width) {
 }
 
 /**
- * Two that vary, of different checks if there are such, since those of one check tend to rise together.
+ * A level's size and its cost, or else those with the most different values.
  * @param {BatchMetric[]} metrics
  */
 function firstPair(metrics) {
   const variety = new Map(metrics.map((metric) => [metric, new Set(metric.values).size]));
   const ranked = [...metrics].sort((a, b) => Number(variety.get(b)) - Number(variety.get(a)));
-  const across = ranked.find(({ name, min, max }) => name === 'reach.area_m2' && min < max) ?? ranked[0];
-  const others = ranked.filter((metric) => metric !== across);
-  const check = across.name.split('.')[0];
-  return [across, others.find(({ name, min, max }) => min < max && !name.startsWith(check)) ?? others[0] ?? across];
+  const usual = USUAL_PAIR.flatMap((wanted) => metrics.filter(({ name, min, max }) => name === wanted && min < max));
+  const [across, up = across] = new Set([...usual, ...ranked]);
+  return [across, up];
 }
 
 /** @param {BatchData} data */

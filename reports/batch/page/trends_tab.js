@@ -1,7 +1,7 @@
 // The nights of a history: the failure rate, the causes and the median of any metric.
 import { COLOURS, seriesColour } from '../../page/colours.js';
 import { html, svg } from '../../page/dom.js';
-import { numberText } from '../../page/format.js';
+import { counted, numberText } from '../../page/format.js';
 import { SHAPES } from '../../page/shapes.js';
 import { keyList, section } from '../../page/widgets.js';
 import { aside, fitted, picker, shareText, valueText } from './parts.js';
@@ -114,8 +114,8 @@ function causeTrend(nights, keys) {
       values: nights.map(({ levels }, night) => (levels > 0 ? (counts[night].get(keys[i]) ?? 0) / levels : null)),
     }));
   const textOf = (/** @type {number} */ night) =>
-    lines.map(({ label }) => `${label} in ${numberText(counts[night].get(label) ?? 0)}`).join(', ') +
-    ` of ${numberText(nights[night].levels)}`;
+    `of ${counted(nights[night].levels, 'level')}, ` +
+    lines.map(({ label }) => `${label} in ${numberText(counts[night].get(label) ?? 0)}`).join(', ');
   return { label: 'Share of levels with each cause, by night', lines, isShare: true, textOf };
 }
 
@@ -159,6 +159,7 @@ function mostMoved(nights) {
  * @param {(name: string) => Trend} trendOf
  */
 function pickedTrend(nights, { label, names, first = names[0] }, trendOf) {
+  if (names.length === 0) return [aside('No night has any.')];
   const chart = fitted((width) => trendChart(nights, trendOf(names[select.selectedIndex]), width));
   const { select, element } = picker(label, names, chart.redraw);
   select.value = first;

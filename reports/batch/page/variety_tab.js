@@ -10,11 +10,11 @@ function outlierSection(data) {
   const { items, count } = data.outliers;
   const rows = items.map(({ level, metric, value, median }) => [
     levelName(data, level),
-    metric,
+    html('span', { class: 'breakable' }, metric),
     valueText(value),
     valueText(median),
   ]);
-  const table = tableOf(['Level', 'Lies farthest out in', 'Its value', 'Median'], rows);
+  const table = tableOf(['Level', 'Farthest out in', 'Value', 'Median'], rows);
   return section('Outliers', count > 0 ? table : aside('None was found.'), restNote(data.outliers));
 }
 
