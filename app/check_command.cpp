@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "app/batch/baseline.h"
+#include "app/batch/sources.h"
 #include "app/commands.h"
 #include "app/files.h"
 #include "app/inputs.h"
@@ -10,10 +12,36 @@
 
 namespace levelproof {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+struct AcceptedFindings {
+  OutcomeSource baseline;
+  Policy policy;
+};
+
+// A baseline excuses what was found. It does not decide what was left open.
+Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, const Options& options) {
+  const OutcomeSource now{.title = report.level,
+                          .names = {report.level},
+                          .read = [&](int) { return std::optional(outcome_of(report)); },
+                          .is_report = true};
+  const Verdict verdict = compare_with_baseline(accepted.baseline, now, accepted.policy, options);
+  if (verdict != Verdict::Pass || report.doubts.empty()) return verdict;
+  if (!options.json)
+    fmt::print("inconclusive: nothing is new, but the level has {}\n",
+               counted(std::ssize(report.doubts), "undecided question"));
+  return Verdict::Inconclusive;
+}
+
+}  // namespace
 
 ExitCode run_check(const Options& options) {
   const Profile profile = profile_of(options);
+  // It is read first, so that a wrong path costs no time and --out may replace it.
+  std::optional<AcceptedFindings> accepted;
+  if (!options.batch.baseline.empty()) accepted = {outcomes_at(options.batch.baseline), policy_of(options)};
   const Level level = level_of(options, profile);
   if (!options.out.empty()) make_folder(options.out);
   Report report = check(level, profile, {options.only, options.skip, options.threads});
@@ -29,8 +57,9 @@ ExitCode run_check(const Options& options) {
                  path_of("report.html"));
     }
   }
-  if (report.verdict == Verdict::Pass) return ExitPass;
-  return report.verdict == Verdict::Fail ? ExitFail : ExitInconclusive;
+  const Verdict verdict = accepted ? verdict_against(*accepted, report, options) : report.verdict;
+  if (verdict == Verdict::Pass) return ExitPass;
+  return verdict == Verdict::Fail ? ExitFail : ExitInconclusive;
 }
 
 }  // namespace levelproof

@@ -10,6 +10,7 @@ class App;
 namespace levelproof {
 
 [[nodiscard]] ExitCode run_check(const Options& options);
+[[nodiscard]] ExitCode run_diff(const Options& options);
 [[nodiscard]] ExitCode run_inspect(const Options& options);
 [[nodiscard]] ExitCode run_generate(const Options& options);
 [[nodiscard]] ExitCode run_bake(const Options& options);
@@ -24,6 +25,8 @@ namespace levelproof {
 // Checks one level for `run`. It is no part of the interface.
 [[nodiscard]] ExitCode run_worker(const Options& options);
 
+void add_baseline_options(CLI::App& command, Options& options);
+void add_diff_options(CLI::App& command, Options& options);
 void add_evolve_options(CLI::App& command, Options& options);
 void add_replay_options(CLI::App& command, Options& options);
 void add_run_options(CLI::App& command, Options& options);

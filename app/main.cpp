@@ -17,6 +17,7 @@ void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command.add_option("--out", options.out, "Write report.json and its pictures here")->type_name("DIR");
   add_choice_of_checks(command, options);
+  add_baseline_options(command, options);
 }
 
 void add_inspect_options(CLI::App& command, Options& options) {
@@ -105,6 +106,8 @@ constexpr std::array commands{
             add_evolve_options, run_evolve},
     Command{"replay", "Play one finding of a report again", "replay report/report.json 5f1c09ab --out finding.glb",
             add_replay_options, run_replay},
+    Command{"diff", "Say what changed between two batches or two reports", "diff yesterday today --out changes",
+            add_diff_options, run_diff},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},
 };
 
