@@ -6,14 +6,13 @@
 #include <map>
 #include <numbers>
 #include <numeric>
-#include <optional>
 
 namespace levelproof {
 namespace {
 
 constexpr int most_exact_differences = 100;
-constexpr std::size_t most_exact_values = 30;
-constexpr int most_exact_steps = 200'000;
+constexpr int most_exact_values = 24;
+constexpr double most_exact_deals = 5000;
 constexpr double negligible_skew = 0.01;
 
 // Equal values. Their shared rank is doubled, so that it is a whole number.
@@ -75,27 +74,29 @@ TailChances exact_signed_ranks(const std::vector<TiedValues>& ties, int count) {
           std::min(1.0, std::accumulate(chances.begin(), seen + 1, 0.0))};
 }
 
-// Deals the marks out to one group of ties after another. Nothing if there are too many ways.
-std::optional<TailChances> exact_rank_sums(std::vector<TiedValues> ties, int marks, int total) {
-  if (ties.size() > most_exact_values) return std::nullopt;
+// The marks can be dealt out to the groups in at most so many ways. The last group takes what is left.
+double deals_of(const std::vector<TiedValues>& ties, int marks) {
+  double deals = 1;
+  for (std::size_t i = 0; i + 1 < ties.size(); ++i) deals *= std::min(ties[i].size, marks) + 1;
+  return deals;
+}
+
+// Deals the marks out to one group of ties after another.
+TailChances exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int total) {
   std::vector<double> log_factorials(total + 1);
   for (int i = 2; i <= total; ++i) log_factorials[i] = log_factorials[i - 1] + std::log(i);
   const auto log_choose = [&](int n, int k) { return log_factorials[n] - log_factorials[k] - log_factorials[n - k]; };
 
-  // The largest group comes last, where it has no choice but to take what is left.
-  std::ranges::stable_sort(ties, {}, &TiedValues::size);
   std::map<std::pair<int, std::int64_t>, double> chances{{{marks, 0}, 1.0}};  // by marks left and rank sum
-  int steps = 0;
   for (const TiedValues& tie : ties) {
     const int rest = total - tie.size;
     decltype(chances) next;
     for (const auto& [state, chance] : chances) {
       const auto [left, sum] = state;
-      for (int taken = std::max(0, left - rest); taken <= std::min(left, tie.size); ++taken, ++steps) {
+      for (int taken = std::max(0, left - rest); taken <= std::min(left, tie.size); ++taken) {
         next[{left - taken, sum + taken * tie.rank}] +=
             chance * std::exp(log_choose(tie.size, taken) + log_choose(rest, left - taken) - log_choose(total, left));
       }
-      if (steps > most_exact_steps) return std::nullopt;
     }
     chances = std::move(next);
     total = rest;
@@ -126,11 +127,13 @@ TailChances signed_rank_test(const std::vector<double>& differences) {
 }
 
 TailChances rank_sum_test(const std::vector<double>& before, const std::vector<double>& after) {
-  const std::vector<TiedValues> ties = ranked(after, before);
+  std::vector<TiedValues> ties = ranked(after, before);
   if (before.empty() || after.empty() || ties.size() == 1) return {};
   const auto marks = static_cast<int>(after.size());
   const auto total = static_cast<int>(before.size() + after.size());
-  if (const std::optional<TailChances> exact = exact_rank_sums(ties, marks, total)) return *exact;
+  std::ranges::stable_sort(ties, {}, &TiedValues::size);
+  if (total <= most_exact_values || deals_of(ties, marks) <= most_exact_deals)
+    return exact_rank_sums(ties, marks, total);
 
   // The moments of the sum of a sample that is drawn without replacement.
   const double mean = total + 1.0;
