@@ -140,12 +140,15 @@ std::string first_date_of(SQLite::Database& database, const std::vector<StoredNi
       bound(database, "SELECT 1 FROM causes WHERE cause = ? AND (kind = 'undecided') = (? = 'undecided') AND night = ?",
             cause, kind);
   std::string date;
-  for (auto stored = nights.rbegin(); stored != nights.rend(); ++stored) {
-    if (stored->night.levels == 0) continue;
+  for (const StoredNight& stored : nights) {
+    if (stored.night.levels == 0) continue;
     seen.reset();
-    seen.bind(3, stored->id);
-    if (!seen.executeStep()) break;
-    date = stored->night.date;
+    seen.bind(3, stored.id);
+    if (!seen.executeStep()) {
+      date.clear();
+    } else if (date.empty()) {
+      date = stored.night.date;
+    }
   }
   return date;
 }
