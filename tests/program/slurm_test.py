@@ -11,7 +11,7 @@ from harness import PROGRAM, ROOT, ProgramTest, main
 from one_node_slurm import output_of, wait_until
 
 ON_SLURM = ["--executor", "slurm"]
-# The seed `stall` waits for the file `go`.
+# A seed that starts with `stall` waits for the file `go`.
 GENERATOR = """
 import os, sys, time
 from make_level import level
@@ -20,7 +20,7 @@ with open("asked", "a") as file:
     print(seed, file=file)
 if seed == "crash":
     sys.exit("no room for the boss")
-while seed == "stall" and not os.path.exists("go"):
+while seed.startswith("stall") and not os.path.exists("go"):
     time.sleep(0.05)
 with open(out, "w") as file:
     file.write(level("1"))
@@ -117,6 +117,15 @@ class SlurmTest(ProgramTest):
         self.assertEqual((process.returncode, output), (3, ""), errors)
         self.assertIn(f"job {merge}", errors)
         self.assertFalse((self.folder / "out/summary.json").exists())
+
+    def test_a_task_has_a_worker_for_each_cpu_that_it_was_given(self):
+        cpus = one_node_slurm.CPUS
+        seeds = ",".join(f"stall{number}" for number in range(cpus))
+        process, array, _ = self.started(self.batch(seeds, *ON_SLURM, f"--sbatch=--cpus-per-task={cpus}"))
+        wait_until(lambda: len(self.asked()) == cpus, "all the seeds are being made at once")
+        subprocess.run(["scancel", array], check=True)
+        _, errors = process.communicate()
+        self.assertEqual((process.returncode, self.summary()["missing"]), (3, cpus), errors)
 
     def test_no_wait_gives_the_jobs_and_no_verdict(self):
         jobs = json.loads(self.finished(3, self.batch("1", *ON_SLURM, "--no-wait", "--json")).stdout)
