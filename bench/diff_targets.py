@@ -50,6 +50,11 @@ def heavier(results: list[Result]) -> list[Result]:
                                    for name, value in result["metrics"].items()}} for result in results]
 
 
+def dealt_anew(old: list[Result], new: list[Result]) -> tuple[list[Result], list[Result]]:
+    """As after a harmless change in how a generator draws its random numbers."""
+    return old, [{**result, "name": partner["name"]} for partner, result in zip(old, new)]
+
+
 def notices_rise(pool: Pool, old: list[Result], new: list[Result]) -> bool:
     return any("draw_calls" in regression for regression in pool.diff(old, heavier(new))["regressions"])
 
@@ -61,6 +66,8 @@ def measure(pool: Pool) -> list[Target]:
         verdicts = [pool.diff(*pool.halves(size))["verdict"] for _ in range(PAIRS)]
         print(f"{PAIRS} pairs of {size} other seeds each: {verdicts.count('inconclusive')} inconclusive")
         targets.append((f"pairs of {size} other seeds each that fail, of {PAIRS}", verdicts.count("fail"), None, 5))
+        failed = sum(pool.diff(*dealt_anew(*pool.halves(size)))["verdict"] == "fail" for _ in range(TRIALS))
+        print(f"the same {size} seeds, with every level dealt anew: {failed} of {TRIALS} fail")
     for size in sorted({min(size, half) for size in (50, 100, 200, 300, half)}):
         noticed = sum(notices_rise(pool, *pool.halves(size)) for _ in range(TRIALS))
         print(f"5% more draw calls on {size} other seeds: noticed in {noticed} of {TRIALS}")

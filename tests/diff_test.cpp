@@ -123,6 +123,23 @@ TEST(Diff, ACauseMayMoveWhenItsSeedsLevelChanges) {
   EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
 }
 
+TEST(Diff, WhatFollowsFromANewErrorIsNoRegressionOfItsOwn) {
+  const Outcomes before = levels_of(1, 30);
+  for (const int first : {1, 31}) {
+    Outcomes after = levels_of(first, 30);
+    for (const int level : {3, 7}) {
+      plant(after[level], "unreachable", "goal").obstacle = "locked";
+      after[level].findings.back().follows = true;
+      plant(after[level], "unreachable", "key").obstacle = "too-narrow";
+    }
+    EXPECT_THAT(compared(before, after, "", OldRole::Baseline).regressions,
+                ElementsAre(HasSubstr("unreachable/too-narrow is new in 2 levels")));
+    const std::string waiver = "[[waivers]]\nfingerprint = 'key'\nreason = 'r'\nexpires = 2031-01-01";
+    EXPECT_THAT(compared(before, after, waiver, OldRole::Baseline).regressions,
+                ElementsAre(HasSubstr("unreachable/locked is new in 2 levels")));
+  }
+}
+
 TEST(Diff, AReportPairsWithItsSeedInABatch) {
   Outcomes batch = levels_of(1, 3);
   plant(batch[1], "trap", "a");

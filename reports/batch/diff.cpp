@@ -18,8 +18,6 @@ int count_in(const std::map<Key, int>& counts, const Key& key) {
   return found == counts.end() ? 0 : found->second;
 }
 
-int new_ones(const StateCounts& counts) { return counts[static_cast<std::size_t>(FindingState::New)]; }
-
 std::string some_levels(const LevelCount& levels) {
   return levels.count == 1 ? "level " + levels.first : fmt::format("{} levels, such as {}", levels.count, levels.first);
 }
@@ -31,10 +29,10 @@ CauseExample with_command(CauseExample example, const OutcomeSource& source) {
 
 void add_causes(const DiffTally& tally, const OutcomeSource& after, Comparison& comparison) {
   for (const auto& [id, cause] : tally.causes)
-    comparison.causes.push_back({id.second, id.first, cause.findings, with_command(cause.example, after)});
-  std::ranges::stable_sort(comparison.causes, std::greater(), [](const CauseChange& cause) {
-    return std::pair(cause.severity, new_ones(cause.findings));
-  });
+    comparison.causes.push_back(
+        {id.second, id.first, cause.findings, cause.new_levels, with_command(cause.example, after)});
+  std::ranges::stable_sort(comparison.causes, std::greater(),
+                           [](const CauseChange& cause) { return std::pair(cause.severity, cause.new_levels); });
   std::ranges::stable_sort(comparison.findings, std::greater(),
                            [](const FindingChange& change) { return change.finding.severity; });
 }
@@ -132,10 +130,9 @@ std::string regression_of(const MetricChange& change, double alpha) {
 void add_regressions(Comparison& comparison) {
   std::vector<std::string>& regressions = comparison.regressions;
   for (const CauseChange& cause : comparison.causes) {
-    if (cause.severity != Severity::Error || new_ones(cause.findings) == 0) continue;
-    regressions.push_back(fmt::format("{}: {}, as in level {}: {}", cause.key,
-                                      counted(new_ones(cause.findings), "new error"), cause.example.level,
-                                      cause.example.message));
+    if (cause.severity != Severity::Error || cause.new_levels == 0) continue;
+    regressions.push_back(fmt::format("{} is new in {}: {}", cause.key,
+                                      some_levels({cause.new_levels, cause.example.level}), cause.example.message));
   }
   for (const RateChange& rate : comparison.rates) {
     if (rate.kind != ChangeKind::Worse) continue;
@@ -214,10 +211,11 @@ void add_notes(const DiffTally& tally, const Policy& policy, OldRole role, Compa
   std::vector<std::string>& notes = comparison.notes;
   if (comparison.only_old > 0 && comparison.only_new == 0)
     notes.push_back(fmt::format("{} had no new one to be compared with", counted(comparison.only_old, "old level")));
-  if (tally.opened.count > 0)
+  if (tally.unlike.count > 0) {
     notes.push_back(
-        fmt::format("an error of reach was mended in {}; more ground is measured there, so its metrics fail nothing",
-                    some_levels(tally.opened)));
+        fmt::format("the errors of reach differ in {}; other ground is measured there, so its metrics fail nothing",
+                    some_levels(tally.unlike)));
+  }
   if (tally.still_undecided.count > 0)
     notes.push_back("the old doubts remain in " + some_levels(tally.still_undecided));
   for (const RateChange& rate : comparison.rates) {

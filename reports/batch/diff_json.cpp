@@ -43,6 +43,7 @@ Json json_of(const FindingChange& change) {
 Json json_of(const CauseChange& cause) {
   Json json{{"cause", cause.key}, {"severity", name_of(cause.severity)}};
   json.update(json_of(cause.findings));
+  json["new_levels"] = cause.new_levels;
   json["example"] = json_of(cause.example);
   return json;
 }

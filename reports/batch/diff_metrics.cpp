@@ -176,6 +176,9 @@ std::vector<MetricTrial> MetricSamples::trials(const Policy& policy, bool has_de
     if (!column.old.empty() && !column.unpaired.empty())
       trials.push_back(unpaired_trial(change, column.old, column.unpaired));
   }
+  // The route's figures are many, and would push a device's worst views out of sight.
+  std::ranges::stable_sort(trials, {},
+                           [](const MetricTrial& trial) { return names("budget.route_*", trial.change.name); });
   return trials;
 }
 

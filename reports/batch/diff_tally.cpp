@@ -35,6 +35,13 @@ void keep_if_smaller(CauseExample& example, const LevelOutcome& outcome, const L
     example = {outcome.name, outcome.triangles, finding.message, finding.fingerprint, outcome.standard_error};
 }
 
+// An error that follows from another is named as a cause only where that other is not among them.
+std::vector<LevelFinding> causes_among(std::vector<LevelFinding> findings) {
+  const auto is_root = [](const LevelFinding& one) { return one.severity == Severity::Error && !one.follows; };
+  if (std::ranges::any_of(findings, is_root)) std::erase_if(findings, std::mem_fn(&LevelFinding::follows));
+  return findings;
+}
+
 class DiffReader {
  public:
   DiffReader(const Policy& policy, OldRole role, bool are_batches)
@@ -52,17 +59,18 @@ class DiffReader {
     tally.comparison.changed += has_changed ? 1 : 0;
     // One who edits a single level wants to hear of each fault that the edit brought.
     const bool may_move = has_changed && are_batches_;
-    bool has_opened = false;
+    bool is_alike = true;
     bool is_unchecked = false;
-    for (const FindingChange& change : finding_changes(before, after, may_move)) {
-      add_finding(change, after);
+    const std::vector<FindingChange> changes = finding_changes(before, after, may_move);
+    add_changes(changes, after);
+    for (const FindingChange& change : changes) {
       if (change.finding.severity != Severity::Error) continue;
-      has_opened = has_opened || (change.state == FindingState::Mended && change.finding.check == "reach");
+      is_alike = is_alike && (change.state == FindingState::Known || change.finding.check != "reach");
       is_unchecked = is_unchecked || change.state == FindingState::Unchecked;
     }
-    if (has_opened) tally.opened.add(after.name);
+    if (!is_alike) tally.unlike.add(after.name);
     if (is_unchecked) tally.unchecked.add(after.name);
-    tally.metrics.add_pair(before, after, !has_opened);
+    tally.metrics.add_pair(before, after, is_alike);
     add_checks(before, after);
     const std::vector<std::string> doubts = new_doubts(before, after, may_move);
     for (const std::string& code : doubts) tally.new_doubts[code].add(after.name);
@@ -73,18 +81,19 @@ class DiffReader {
   void add_unpaired(const LevelOutcome& outcome) {
     count(outcome, tally.unpaired);
     tally.metrics.add_unpaired(outcome);
+    std::vector<FindingChange> changes;
     for (const LevelFinding& finding : outcome.findings) {
-      if (finding.follows) continue;
+      if (is_waived(finding, outcome)) changes.push_back({FindingState::Waived, outcome.name, finding});
+    }
+    for (const LevelFinding& finding : live_causes_of(outcome)) {
       const CauseId cause{finding.severity, cause_key(finding)};
-      const bool is_waived = waiver_for(policy_, outcome.name, finding) != nullptr;
       const bool is_known = old_causes_.contains(cause) || old_causes_.contains({Severity::Error, cause.second});
-      if (is_waived || (role_ == OldRole::Baseline && !is_known))
-        add_finding({FindingState::New, outcome.name, finding}, outcome);
-      if (is_waived) continue;
+      if (role_ == OldRole::Baseline && !is_known) changes.push_back({FindingState::New, outcome.name, finding});
       keep_if_smaller(tally.unpaired_examples[cause], outcome, finding);
       if (finding.severity == Severity::Error)
         keep_if_smaller(tally.unpaired_examples[{Severity::Error, std::string(any_error_key)}], outcome, finding);
     }
+    add_changes(changes, outcome);
   }
 
   DiffTally tally;
@@ -93,8 +102,7 @@ class DiffReader {
   void count(const LevelOutcome& outcome, SideTally& side) const {
     ++side.levels;
     std::set<CauseId> causes;
-    for (const LevelFinding& finding : outcome.findings) {
-      if (finding.follows || waiver_for(policy_, outcome.name, finding) != nullptr) continue;
+    for (const LevelFinding& finding : live_causes_of(outcome)) {
       causes.emplace(finding.severity, cause_key(finding));
       if (finding.severity == Severity::Error) causes.emplace(Severity::Error, any_error_key);
     }
@@ -120,18 +128,31 @@ class DiffReader {
     if (is_comparable) tally.comparable.add(after.name);
   }
 
-  void add_finding(FindingChange change, const LevelOutcome& outcome) {
-    const LevelFinding& finding = change.finding;
-    const bool is_there = change.state != FindingState::Mended && change.state != FindingState::Unchecked;
-    if (is_there && is_waived(finding, outcome)) change.state = FindingState::Waived;
-    const auto state = static_cast<std::size_t>(change.state);
-    Comparison& comparison = tally.comparison;
-    if (++(finding.severity == Severity::Error ? comparison.errors : comparison.warnings).at(state) <=
-        most_listed_findings)
-      comparison.findings.push_back(change);
-    CauseChange& cause = tally.causes[{finding.severity, cause_key(finding)}];
-    ++cause.findings.at(state);
-    if (change.state == FindingState::New) keep_if_smaller(cause.example, outcome, finding);
+  void add_changes(std::vector<FindingChange> changes, const LevelOutcome& outcome) {
+    std::vector<LevelFinding> news;
+    for (FindingChange& change : changes) {
+      const LevelFinding& finding = change.finding;
+      const bool is_there = change.state != FindingState::Mended && change.state != FindingState::Unchecked;
+      if (is_there && is_waived(finding, outcome)) change.state = FindingState::Waived;
+      const auto state = static_cast<std::size_t>(change.state);
+      Comparison& comparison = tally.comparison;
+      StateCounts& counts = finding.severity == Severity::Error ? comparison.errors : comparison.warnings;
+      if (++counts.at(state) <= most_listed_findings) comparison.findings.push_back(change);
+      ++tally.causes[{finding.severity, cause_key(finding)}].findings.at(state);
+      if (change.state == FindingState::New) news.push_back(finding);
+    }
+    std::set<CauseId> counted;
+    for (const LevelFinding& finding : causes_among(news)) {
+      const CauseId id{finding.severity, cause_key(finding)};
+      if (counted.insert(id).second) ++tally.causes[id].new_levels;
+      keep_if_smaller(tally.causes[id].example, outcome, finding);
+    }
+  }
+
+  [[nodiscard]] std::vector<LevelFinding> live_causes_of(const LevelOutcome& outcome) const {
+    std::vector<LevelFinding> findings = outcome.findings;
+    std::erase_if(findings, [&](const LevelFinding& finding) { return is_waived(finding, outcome); });
+    return causes_among(findings);
   }
 
   [[nodiscard]] bool is_waived(const LevelFinding& finding, const LevelOutcome& outcome) const {

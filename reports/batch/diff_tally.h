@@ -38,7 +38,7 @@ struct DiffTally {
   LevelCount missing_new{};
   // Of the pairs.
   LevelCount comparable{};  // some check decided in both
-  LevelCount opened{};      // an error of reach was mended, so more of the level is measured
+  LevelCount unlike{};      // the errors of reach differ, so other ground is measured
   LevelCount unchecked{};   // an error was not ruled out
   LevelCount still_undecided{};
   std::map<std::string, LevelCount> lost_checks{};

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "level/text.h"
 
 namespace levelproof {
@@ -76,11 +78,13 @@ DiffSection findings_section(const Comparison& comparison, FindingState state, s
 
 std::vector<std::string> row_of(const MetricChange& change) {
   const bool is_tested = !change.is_paired || change.levels_after > 1;
+  const std::string moves =
+      change.rises + change.falls > 0 ? fmt::format("{} up, {} down", change.rises, change.falls) : "";
   return {change.name,
           format_number(change.mean_before),
           format_number(change.mean_after),
           change_in_percent(change),
-          change.is_paired ? fmt::format("{} up, {} down", change.rises, change.falls) : "other seeds",
+          change.is_paired ? moves : "other seeds",
           is_tested ? chance_text(change.significance.adjusted) : "",
           word_for(change.kind, change.is_paired && !change.is_noisy) + (change.is_noisy ? ", noisy" : "")};
 }
@@ -142,12 +146,16 @@ std::string tally_of(const Comparison& comparison) {
     text += fmt::format(", {} only old, {} only new", comparison.only_old, comparison.only_new);
   if (const std::string errors = states_of(comparison.errors); !errors.empty()) text += "; errors: " + errors;
   if (const std::string warnings = states_of(comparison.warnings); !warnings.empty()) text += "; warnings: " + warnings;
-  const auto gated = std::ranges::count_if(comparison.metrics,
-                                           [](const MetricChange& change) { return change.worse != WorseWhen::Never; });
-  if (gated == 0) return text;
-  return fmt::format("{}; {} of {} worse", text,
-                     std::ranges::count(comparison.metrics, ChangeKind::Worse, &MetricChange::kind),
-                     counted(gated, "gated metric"));
+  // A metric may be compared twice: in pairs, and on other seeds.
+  std::set<std::string> gated;
+  std::set<std::string> worse;
+  for (const MetricChange& change : comparison.metrics) {
+    if (change.worse != WorseWhen::Never) gated.insert(change.name);
+    if (change.kind == ChangeKind::Worse) worse.insert(change.name);
+  }
+  return gated.empty()
+             ? text
+             : fmt::format("{}; {} of {} worse", text, worse.size(), counted(std::ssize(gated), "gated metric"));
 }
 
 std::string change_in_percent(const MetricChange& change) {
