@@ -92,7 +92,8 @@ void copy_kept(const ShardFolder& member, int level, const BatchStore& store, co
   keeper.place(level, copy);
 }
 
-void copy_shards(ShardFamily family, const BatchStore& store, FailureKeeper& keeper, std::vector<std::string>& problems) {
+void copy_shards(ShardFamily family, const BatchStore& store, FailureKeeper& keeper,
+                 std::vector<std::string>& problems) {
   std::vector<bool> is_done(family.plan.names.size());
   for (const ShardFolder& member : family.members) {
     family.plan.shard = member.shard;
@@ -134,10 +135,8 @@ ExitCode run_merge(const Options& options) {
   const BatchStore store(options.out, std::move(whole), options.batch);
   FailureKeeper keeper(store, policy, options.batch.keep);
   copy_shards(std::move(family), store, keeper, problems);
-  const bool is_incomplete = !problems.empty();
-  const ExitCode code = conclude(store, summary_of(outcomes_in(store.folder(), store.plan()), policy, std::move(problems)),
-                                 keeper.folders(), policy, options);
-  return is_incomplete ? ExitInconclusive : code;
+  return conclude(store, summary_of(outcomes_in(store.folder(), store.plan()), policy, std::move(problems)),
+                  keeper.folders(), policy, options);
 }
 
 }  // namespace levelproof

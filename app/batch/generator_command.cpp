@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view single_stem = "level";
 constexpr std::size_t sniffed_bytes = 65536;
-constexpr std::array<std::string_view, 8> shell_operators{"|", "||", "&&", ";", ">", ">>", "<", "2>&1"};
+constexpr std::array<std::string_view, 6> shell_operators{"|", "&&", ";", ">", "<", "2>"};
 
 std::string extension_by_content(const fs::path& file) {
   std::string start(sniffed_bytes, '\0');
@@ -42,20 +42,22 @@ GeneratorCommand::GeneratorCommand(const std::string& text)
     : words_(naming_source("--gen-cmd", [&] { return words_of_command(text); })) {
   const auto has = [&](const char* placeholder) { return text.find(placeholder) != std::string::npos; };
   takes_range_ = has("{first}") || has("{last}");
-  const bool is_whole = takes_range_ ? has("{first}") && has("{last}") && has("{dir}") && !has("{seed}") && !has("{out}")
-                                     : has("{seed}") && (has("{out}") || has("{dir}"));
+  const bool is_whole = takes_range_
+                            ? has("{first}") && has("{last}") && has("{dir}") && !has("{seed}") && !has("{out}")
+                            : has("{seed}") && (has("{out}") || has("{dir}"));
   if (!is_whole)
     throw InputError("--gen-cmd needs {seed} and {out}; or, to make many levels at a start, {first}, {last} and {dir}");
 }
 
 void GeneratorCommand::require_fit_for(const std::vector<std::string>& seeds) const {
   for (const std::string& word : words_) {
-    if (std::ranges::find(shell_operators, word) != shell_operators.end())
+    if (std::ranges::any_of(shell_operators, [&](std::string_view mark) { return word.starts_with(mark); }))
       fmt::print(stderr, "levelproof: warning: --gen-cmd has no shell, so '{}' is passed on as an argument\n", word);
   }
   for (const std::string& seed : seeds) {
     if (takes_range_ && !whole_number(seed))
-      throw InputError(fmt::format("--gen-cmd with {{first}} and {{last}} needs whole numbers as seeds, not '{}'", seed));
+      throw InputError(
+          fmt::format("--gen-cmd with {{first}} and {{last}} needs whole numbers as seeds, not '{}'", seed));
   }
 }
 
@@ -103,8 +105,8 @@ std::vector<std::vector<int>> ranges_among(const std::vector<std::string>& seeds
 std::vector<std::vector<int>> ranges_to_retry(const std::vector<int>& levels, int written) {
   const auto count = static_cast<int>(levels.size());
   // A generator that saves only at its end gives no hint, and halving finds the seed in the fewest starts.
-  const std::vector<int> cuts =
-      written == 0 ? std::vector{0, count / 2, count} : std::vector{written - 1, written, std::min(written + 1, count), count};
+  const std::vector<int> cuts = written == 0 ? std::vector{0, count / 2, count}
+                                             : std::vector{written - 1, written, std::min(written + 1, count), count};
   std::vector<std::vector<int>> ranges;
   for (std::size_t i = 1; i < cuts.size(); ++i) {
     if (cuts[i] > cuts[i - 1]) ranges.emplace_back(levels.begin() + cuts[i - 1], levels.begin() + cuts[i]);

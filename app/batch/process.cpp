@@ -27,7 +27,7 @@ namespace bp = boost::process;
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-constexpr std::size_t error_tail_bytes = 8192;
+constexpr std::size_t tail_bytes = 8192;
 constexpr auto poll_period = 20ms;
 // A process closes its pipe just before it ends.
 constexpr auto poll_period_near_end = 1ms;
@@ -70,8 +70,9 @@ struct EndsWithParent : bp::extend::handler {
 #endif
 };
 
-struct RunningProcess : std::enable_shared_from_this<RunningProcess> {
-  RunningProcess(boost::asio::io_context& io, ProcessOrder wanted) : order(std::move(wanted)), pipe(io) {}
+// The end of what a process writes to one stream.
+struct StreamTail : std::enable_shared_from_this<StreamTail> {
+  explicit StreamTail(boost::asio::io_context& io) : pipe(io) {}
 
   void read_on() {
     pipe.async_read_some(boost::asio::buffer(buffer),
@@ -83,10 +84,25 @@ struct RunningProcess : std::enable_shared_from_this<RunningProcess> {
   }
 
   void keep(std::size_t size) {
-    std::string& tail = result.standard_error;
-    tail.append(buffer.data(), size);
-    if (tail.size() > error_tail_bytes) tail.erase(0, tail.size() - error_tail_bytes);
+    text.append(buffer.data(), size);
+    if (text.size() > tail_bytes) text.erase(0, text.size() - tail_bytes);
   }
+
+  std::string take() {
+    boost::system::error_code ignored;
+    pipe.close(ignored);
+    return std::move(text);
+  }
+
+  bp::async_pipe pipe;
+  std::array<char, tail_bytes> buffer{};
+  std::string text;
+  std::optional<Clock::time_point> closed;
+};
+
+struct RunningProcess {
+  RunningProcess(boost::asio::io_context& io, ProcessOrder wanted)
+      : order(std::move(wanted)), output(std::make_shared<StreamTail>(io)), errors(std::make_shared<StreamTail>(io)) {}
 
   void kill() {
     std::error_code ignored;
@@ -117,18 +133,18 @@ struct RunningProcess : std::enable_shared_from_this<RunningProcess> {
   [[nodiscard]] bool is_over() const {
     if (!exited) return false;
     const auto waited = Clock::now() - *exited;
-    return (closed || waited > longest_drain) && (result.ending != Ending::Signalled || waited > wait_for_own_signal);
+    return ((output->closed && errors->closed) || waited > longest_drain) &&
+           (result.ending != Ending::Signalled || waited > wait_for_own_signal);
   }
 
   ProcessOrder order;
-  bp::async_pipe pipe;
+  std::shared_ptr<StreamTail> output;
+  std::shared_ptr<StreamTail> errors;
   bp::group group;
   bp::child child;
-  std::array<char, error_tail_bytes> buffer{};
   ProcessResult result;
   Clock::time_point start = Clock::now();
   Clock::time_point last_progress = start;
-  std::optional<Clock::time_point> closed;
   std::optional<Clock::time_point> exited;
 };
 
@@ -167,9 +183,10 @@ ProcessPool::~ProcessPool() {
 
 void ProcessPool::start(ProcessOrder order) {
   const auto process = std::make_shared<RunningProcess>(state_->io, std::move(order));
-  process->child = launch(process->order.arguments, bp::std_out > bp::null, bp::std_err > process->pipe, process->group,
-                          EndsWithParent());
-  process->read_on();
+  process->child = launch(process->order.arguments, bp::std_out > process->output->pipe,
+                          bp::std_err > process->errors->pipe, process->group, EndsWithParent());
+  process->output->read_on();
+  process->errors->read_on();
   state_->processes.push_back(process);
 }
 
@@ -177,7 +194,7 @@ int ProcessPool::running() const { return static_cast<int>(state_->processes.siz
 
 bool ProcessPool::wait() {
   const bool is_near_end = std::ranges::any_of(state_->processes, [](const auto& process) {
-    return process->closed && Clock::now() - *process->closed < near_end_period;
+    return process->errors->closed && Clock::now() - *process->errors->closed < near_end_period;
   });
   state_->io.restart();
   state_->io.run_one_for(is_near_end ? poll_period_near_end : poll_period);
@@ -192,8 +209,9 @@ bool ProcessPool::wait() {
   }
   for (const auto& process : over) {
     state_->processes.remove(process);
-    boost::system::error_code ignored;
-    process->pipe.close(ignored);
+    const std::string output = process->output->take();
+    const std::string errors = process->errors->take();
+    process->result.standard_error = errors.empty() ? output : errors;
     std::exchange(process->order, {}).on_end(process->result);
   }
   return true;

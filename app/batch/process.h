@@ -16,7 +16,7 @@ enum class Ending : std::uint8_t { Exited, Signalled, TimedOut, OutOfMemory };
 struct ProcessResult {
   Ending ending = Ending::Exited;
   int code = 0;                  // the exit code, or the signal
-  std::string standard_error{};  // its end
+  std::string standard_error{};  // its end; if it is empty, that of standard output, where editors log
   double seconds = 0;
 };
 

@@ -14,6 +14,13 @@ std::string_view without_spaces_round(std::string_view text) {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
 }
 
+// As one seed, "1-1000" would pass after a thousandth of the work.
+bool looks_like_range(std::string_view item) {
+  const std::size_t mark = item.find_first_of("-: ", 1);
+  return mark != std::string_view::npos && whole_number(item.substr(0, mark)) &&
+         whole_number(without_spaces_round(item.substr(item.find_last_of("-: ") + 1)));
+}
+
 void add_range(std::string_view range, std::size_t dots, std::vector<std::string>& seeds) {
   const std::string_view start = without_spaces_round(range.substr(0, dots));
   const std::optional<std::int64_t> first = whole_number(start);
@@ -42,6 +49,8 @@ std::vector<std::string> seeds_in_list(std::string_view list) {
     const std::string_view item = without_spaces_round(piece);
     if (const std::size_t dots = item.find(".."); dots != std::string_view::npos) {
       add_range(item, dots, seeds);
+    } else if (looks_like_range(item)) {
+      throw InputError(fmt::format("a range is written A..B; if '{0}' is one seed, give it as --seed {0}", item));
     } else if (!item.empty()) {
       seeds.emplace_back(item);
     }

@@ -51,7 +51,8 @@ std::string require_same_batch(const fs::path& folder, const BatchPlan& plan) {
   if (difference.empty() && stored.shard != plan.shard)
     difference = fmt::format("the shard is {}, not {}", plan.shard, stored.shard);
   if (difference.empty()) return stored.id;
-  throw InputError(fmt::format("{}: the batch cannot be resumed with changed settings: {}", folder.string(), difference));
+  throw InputError(
+      fmt::format("{}: the batch cannot be resumed with changed settings: {}", folder.string(), difference));
 }
 
 }  // namespace
@@ -102,11 +103,14 @@ BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOption
     : folder_(folder), plan_(std::move(plan)), scratch_(fs::absolute(folder) / scratch_folder / plan_.id) {
   make_folder(folder);
   lock_ = std::make_unique<FolderLock>(folder);
+  std::error_code ignored;
+  // As after a misspelt generator. There is nothing to lose.
+  const bool is_unstarted = fs::is_empty(folder / results_folder, ignored);
   if (!holds_batch(folder)) {
     refuse_foreign_folders(folder);
-  } else if (options.resume) {
+  } else if (options.resume && !is_unstarted) {
     plan_.id = require_same_batch(folder, plan_);
-  } else if (options.overwrite) {
+  } else if (options.overwrite || is_unstarted) {
     static_cast<void>(load_plan(folder));  // what is removed must be ours
     for (const char* name : level_folders) remove_entry(folder / name);
   } else {
@@ -117,7 +121,6 @@ BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOption
     for (const char* name : conclusion_files) remove_entry(folder / name);
   }
   // A generator of a killed run may still be writing there, and so each run has a folder of its own.
-  std::error_code ignored;
   fs::remove_all(scratch_.parent_path(), ignored);
   write_file(folder / plan_file, plan_json(plan_));
   make_folder(folder / results_folder);

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include "level/text.h"
+#include "reports/batch/summary_words.h"
 
 namespace levelproof {
 namespace {
-
-std::string percent(double share) { return format_number(100 * share) + '%'; }
 
 // A level that is undecided may be a failure, so the gate holds only if it would hold then too.
 GateResult failure_gate(const BatchSummary& summary, double most) {
@@ -15,7 +14,7 @@ GateResult failure_gate(const BatchSummary& summary, double most) {
   const int undecided = present - summary.passed - summary.failing;
   GateResult result{"failure rate", Verdict::Pass,
                     fmt::format("{} of {} failed ({}), and {} may", summary.failing, counted(present, "level"),
-                                percent(summary.failure_rate), most > 0 ? percent(most) : "none")};
+                                percent_words(summary.failure_rate), most > 0 ? percent_words(most) : "none")};
   if (summary.failure_rate > most) {
     result.verdict = Verdict::Fail;
   } else if (summary.passed == 0) {
@@ -90,9 +89,9 @@ Verdict verdict_of(const BatchSummary& summary) {
   const auto has = [&](Verdict verdict) {
     return std::ranges::find(summary.gates, verdict, &GateResult::verdict) != summary.gates.end();
   };
+  if (!summary.problems.empty()) return Verdict::Inconclusive;
   if (has(Verdict::Fail)) return Verdict::Fail;
-  const bool is_whole = summary.problems.empty() && summary.passed + summary.failed > 0;
-  return is_whole && !has(Verdict::Inconclusive) ? Verdict::Pass : Verdict::Inconclusive;
+  return summary.passed + summary.failed > 0 && !has(Verdict::Inconclusive) ? Verdict::Pass : Verdict::Inconclusive;
 }
 
 }  // namespace levelproof

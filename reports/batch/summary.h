@@ -105,7 +105,7 @@ struct Night {
 // A waived error does not fail its level. Returns the status that follows.
 [[nodiscard]] LevelStatus status_under(const Policy& policy, const LevelOutcome& outcome);
 
-// Any of `problems` keeps it from passing.
+// Any of `problems` makes it inconclusive.
 [[nodiscard]] BatchSummary summary_of(const OutcomeSource& source, const Policy& policy,
                                       std::vector<std::string> problems = {});
 

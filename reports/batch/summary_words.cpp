@@ -5,7 +5,6 @@
 #include "level/text.h"
 
 namespace levelproof {
-namespace {
 
 // Only none and all are given as 0% and 100%.
 std::string percent_words(double share) {
@@ -19,8 +18,6 @@ std::string percent_words(double share) {
   if (text.ends_with('.')) text.pop_back();
   return text + '%';
 }
-
-}  // namespace
 
 std::string batch_tally(const BatchSummary& summary) {
   std::string tally =

@@ -5,6 +5,9 @@
 
 namespace levelproof {
 
+// "2.1%".
+[[nodiscard]] std::string percent_words(double share);
+
 // "1000 levels: 979 passed, 20 failed, 1 crashed".
 [[nodiscard]] std::string batch_tally(const BatchSummary& summary);
 

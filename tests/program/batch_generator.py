@@ -33,6 +33,9 @@ def misbehave(seed, out):
         os.kill(os.getpid(), signal.SIGSEGV)
     if seed == "error":
         sys.exit("x" * 100_000 + "the last words")
+    if seed == "logger":
+        print("script error in line 9")
+        sys.exit(1)
     if seed == "hang":
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         Path("child.pid").write_text(str(child.pid))

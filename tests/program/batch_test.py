@@ -94,6 +94,13 @@ class Causes(BatchTest):
         self.assertTrue(words.endswith("the last words\n") and len(words) < 5000)
         self.assertEqual((self.folder / "out/kept/junk-4/level.glb").read_text(), "not a level")
 
+    def test_a_generator_that_logs_to_standard_output_is_heard(self):
+        self.assertIn("script error in line 9", self.batch("logger", code=1).stdout)
+
+    def test_a_misspelt_generator_leaves_nothing_in_the_way(self):
+        self.assertIn("no such program", self.batch("1", command="no-such-generator {seed} {out}", code=2).stderr)
+        self.batch("1", code=0)
+
     def test_a_generator_that_hangs_is_ended_with_its_children(self):
         self.batch("hang", "--timeout", "3", code=1)
         self.assertEqual(list(self.causes()), ["generator-timeout"])
@@ -139,11 +146,17 @@ class Seeds(BatchTest):
 
     def test_what_would_spoil_every_level_is_refused_at_once(self):
         for arguments, words in (
-                (self.arguments("9..1"), "ends before"), (self.arguments("1..3,2"), "twice"),
-                (self.arguments("1..9999999"), "at most"), (self.arguments("1", "--shard", "3/3"), "from 0"),
-                (self.arguments("1", "--only", "raech"), "unknown check"), (self.arguments("a", command=RANGE), "whole"),
-                (self.arguments("1", command="gen {seed}"), "{out}"), (self.arguments("1", "--date", "2026-02-30"), "day"),
-                (self.arguments("1", "--baseline", "absent"), "absent"), (self.arguments("1", "--gen", "city"), "one of"),
+                (self.arguments("9..1"), "ends before"),
+                (self.arguments("1-5"), "A..B"),
+                (self.arguments("1..3,2"), "twice"),
+                (self.arguments("1..9999999"), "at most"),
+                (self.arguments("1", "--shard", "3/3"), "from 0"),
+                (self.arguments("1", "--only", "raech"), "unknown check"),
+                (self.arguments("a", command=RANGE), "whole"),
+                (self.arguments("1", command="gen {seed}"), "{out}"),
+                (self.arguments("1", "--date", "2026-02-30"), "day"),
+                (self.arguments("1", "--baseline", "absent"), "absent"),
+                (self.arguments("1", "--gen", "city"), "one of"),
                 (("run", "--gen", "dungeno", "--seeds", "1..9", "--out", "out"), "dungeon")):
             self.assert_refused(arguments, words)
         self.assertFalse((self.folder / "out").exists())
