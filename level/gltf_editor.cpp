@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cstring>
 
+#include "level/gltf_files.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -27,18 +27,6 @@ Json document_of(const std::string& bytes) {
 tinygltf::Model model_of(const std::filesystem::path& file, const std::string& bytes) {
   std::string room_graph;
   return open_gltf(file, bytes, room_graph);
-}
-
-std::string path_in(std::string_view uri) {
-  std::string path;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned byte = 0;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
-    path += is_escape ? static_cast<char>(byte) : uri[i];
-    if (is_escape) i += 2;
-  }
-  return path;
 }
 
 // Empty for anything else, so that a stray address cannot copy some other file into the level.
@@ -151,7 +139,7 @@ std::vector<std::string> GltfEditor::embed_images() {
     if (!image->contains("uri") || !(*image)["uri"].is_string()) continue;
     const auto uri = (*image)["uri"].get<std::string>();
     if (uri.starts_with("data:")) continue;
-    const std::string bytes = bytes_or_nothing(folder_ / path_in(uri));
+    const std::string bytes = bytes_or_nothing(folder_ / path_in_uri(uri));
     if (image_type_of(bytes).empty()) {
       missing.push_back(uri);
       continue;

@@ -71,6 +71,15 @@ TEST(BatchGates, AWaiverHoldsThroughItsLastDay) {
   EXPECT_THAT(summed_up(levels, policy).notes, ElementsAre(HasSubstr("expired on 2030-01-31")));
 }
 
+TEST(BatchGates, AWaivedCrashOfTheGeneratorHoldsNothingUp) {
+  std::vector<LevelOutcome> levels = passing_levels(2);
+  levels[0] = {.name = "0", .status = LevelStatus::Crashed, .findings = {{.code = "generator-failed"}}};
+  const Policy policy{.waivers = {{.code = "generator-failed", .expires = "2030-01-31"}}, .today = "2030-01-01"};
+  EXPECT_EQ(summed_up(levels).verdict, Verdict::Fail);
+  EXPECT_EQ(summed_up(levels, policy).verdict, Verdict::Pass);
+  EXPECT_EQ(summed_up({levels[0]}, policy).verdict, Verdict::Inconclusive);
+}
+
 TEST(BatchDistribution, MatchesFiguresWorkedByHand) {
   const Distribution spread = distribution_of({9, 2, 4, 4, std::nan(""), 4, 5, 5, 7});
   EXPECT_EQ(std::tuple(spread.count, spread.mean, spread.p25, spread.median, spread.p75),
@@ -138,7 +147,7 @@ TEST(BatchSeeds, RangesIncludeBothEnds) {
 TEST(BatchSeeds, AFailedRangeIsAlwaysCutSmaller) {
   EXPECT_THAT(ranges_to_retry({0, 1, 2, 3, 4}, 2), ElementsAre(ElementsAre(1), ElementsAre(2), ElementsAre(3, 4)));
   EXPECT_THAT(ranges_to_retry({0, 1, 2}, 0), ElementsAre(ElementsAre(0), ElementsAre(1, 2)));
-  EXPECT_THAT(ranges_to_retry({0, 1}, 2), ElementsAre(ElementsAre(1)));
+  EXPECT_THAT(ranges_to_retry({0, 1}, 2), ElementsAre(ElementsAre(0), ElementsAre(1)));
 }
 
 }  // namespace

@@ -50,8 +50,8 @@ void require_conclusion_inputs(const Options& options) {
       throw InputError(fmt::format("{}: the baseline of a batch must be a batch, not a report", batch.baseline));
     const fs::path baseline(batch.baseline);
     std::error_code ignored;
-    if (fs::equivalent(fs::is_directory(baseline, ignored) ? baseline : fs::absolute(baseline).parent_path(), options.out,
-                       ignored))
+    if (fs::equivalent(fs::is_directory(baseline, ignored) ? baseline : fs::absolute(baseline).parent_path(),
+                       options.out, ignored))
       throw InputError(fmt::format("{}: the baseline cannot also be --out", batch.baseline));
   }
   if (!batch.history.empty()) require_history(batch.history);
@@ -62,8 +62,12 @@ ExitCode conclude(const BatchStore& store, BatchSummary summary, const KeptLevel
   const BatchOptions& batch = options.batch;
   const OutcomeSource source = outcomes_in(store.folder(), store.plan());
   std::vector<Night> nights;
-  if (!batch.history.empty())
+  // A night that lacks some levels would make their causes look mended.
+  if (!batch.history.empty() && summary.missing > 0) {
+    summary.notes.emplace_back("the batch is incomplete, so it is not added to the history");
+  } else if (!batch.history.empty()) {
     nights = record_night(batch.history, series_of(store.plan()), store.plan().id, policy.today, summary);
+  }
   if (!batch.baseline.empty())
     judge_by_baseline(compare_with_baseline(outcomes_at(batch.baseline), source, policy, options), summary);
   write_summary(store.folder(), summary, source, kept, policy, nights);
@@ -72,7 +76,8 @@ ExitCode conclude(const BatchStore& store, BatchSummary summary, const KeptLevel
   } else {
     KeptLevels from_here = kept;
     for (auto& entry : from_here) entry.second = (store.folder() / entry.second).string();
-    fmt::print("{}page: {}\n", batch_terminal(summary, from_here), printable((store.folder() / "summary.html").string()));
+    fmt::print("{}page: {}\n", batch_terminal(summary, from_here),
+               printable((store.folder() / "summary.html").string()));
   }
   if (summary.verdict == Verdict::Pass) return ExitPass;
   return summary.verdict == Verdict::Fail ? ExitFail : ExitInconclusive;

@@ -15,8 +15,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kept_error_bytes = 4000;
 constexpr std::size_t probe_bytes = std::size_t{1} << 20U;
+// As the system words them. Python reports the third after the error's number, where others die of SIGXFSZ.
 constexpr std::array<std::string_view, 4> full_disk_messages{"No space left on device", "Disk quota exceeded",
-                                                             "File too large", "not enough space on the disk"};
+                                                             "] File too large", "not enough space on the disk"};
 
 std::string signal_in_words(int signal) {
   if (signal == SIGSEGV) return "a segmentation fault";
@@ -78,7 +79,7 @@ std::string without_folder(std::string text, const fs::path& folder) {
 }
 
 void require_disk_space(const fs::path& scratch, const ProcessResult& result) {
-  if (tells_of_full_disk(result)) throw InputError("a file could not be written for lack of space");
+  if (tells_of_full_disk(result)) throw InputError("a generator or a worker could not write a file, for lack of space");
   write_file(scratch / "probe", std::string(probe_bytes, 'x'));
   std::error_code ignored;
   fs::remove(scratch / "probe", ignored);

@@ -104,9 +104,10 @@ std::vector<std::vector<int>> ranges_among(const std::vector<std::string>& seeds
 
 std::vector<std::vector<int>> ranges_to_retry(const std::vector<int>& levels, int written) {
   const auto count = static_cast<int>(levels.size());
-  // A generator that saves only at its end gives no hint, and halving finds the seed in the fewest starts.
-  const std::vector<int> cuts = written == 0 ? std::vector{0, count / 2, count}
-                                             : std::vector{written - 1, written, std::min(written + 1, count), count};
+  // No files, or all of them, give no hint, and halving then finds the seed in the fewest starts.
+  const std::vector<int> cuts = written == 0 || written == count
+                                    ? std::vector{0, count / 2, count}
+                                    : std::vector{written - 1, written, written + 1, count};
   std::vector<std::vector<int>> ranges;
   for (std::size_t i = 1; i < cuts.size(); ++i) {
     if (cuts[i] > cuts[i - 1]) ranges.emplace_back(levels.begin() + cuts[i - 1], levels.begin() + cuts[i]);

@@ -14,6 +14,7 @@
 #include "app/batch/words.h"
 #include "app/option_values.h"
 #include "level/digest.h"
+#include "level/gltf_files.h"
 #include "level/text.h"
 #include "scenarios/check.h"
 
@@ -25,7 +26,8 @@ constexpr std::size_t seeds_tried_first = 3;
 
 void require_one_source(const BatchOptions& batch) {
   if (std::ranges::count(std::array{batch.generator.empty(), batch.command.empty(), batch.levels.empty()}, false) != 1)
-    throw InputError("run needs one of --gen, --gen-cmd and --levels, as in `run --gen dungeon --seeds 1..100 --out DIR`");
+    throw InputError(
+        "run needs one of --gen, --gen-cmd and --levels, as in `run --gen dungeon --seeds 1..100 --out DIR`");
   const bool has_seeds = !batch.seeds.empty() || !batch.seeds_file.empty() || !batch.single_seeds.empty();
   if (batch.levels.empty() && !has_seeds) throw InputError("a generator needs --seeds, such as --seeds 1..100");
   if (!batch.levels.empty() && (has_seeds || batch.twice))
@@ -73,6 +75,8 @@ std::string digest_of_file(const std::string& file) {
   try {
     Digest digest;
     digest.add(read_bytes(file));
+    for (const auto& buffer : buffer_files_of(file))
+      digest.add(read_bytes(std::filesystem::path(file).parent_path() / buffer));
     return fmt::format("{:016x}", digest.value());
   } catch (const InputError&) {
     return "unreadable";

@@ -19,7 +19,7 @@ constexpr auto bar_period = 200ms;
 // CI systems end a job that is silent for long.
 constexpr auto line_period = 15s;
 constexpr int bar_width = 24;
-constexpr int most_levels_named = 20;
+constexpr int most_lines_told = 20;
 constexpr const char* clear_line = "\r\x1b[K";
 
 bool is_error_stream_a_terminal() {
@@ -53,9 +53,14 @@ BatchProgress::~BatchProgress() {
 
 void BatchProgress::add(const std::string& name, LevelStatus status, const std::string& cause) {
   ++done_;
-  if (status == LevelStatus::Passed || ++not_passed_ > most_levels_named) return;
-  log_text(fmt::format("{}levelproof: {}: {}{}\n", is_terminal_ ? clear_line : "", printable(name), name_of(status),
-                       cause.empty() ? "" : fmt::format(" [{}]", printable(cause))));
+  if (status == LevelStatus::Passed) return;
+  ++not_passed_;
+  tell(fmt::format("{}: {}{}", name, name_of(status), cause.empty() ? "" : fmt::format(" [{}]", cause)));
+}
+
+void BatchProgress::tell(const std::string& line) {
+  if (++lines_told_ <= most_lines_told)
+    log_text(fmt::format("{}levelproof: {}\n", is_terminal_ ? clear_line : "", printable(line)));
 }
 
 std::string BatchProgress::words() const {

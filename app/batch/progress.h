@@ -17,6 +17,8 @@ class BatchProgress {
 
   // `cause` is empty if it has none.
   void add(const std::string& name, LevelStatus status, const std::string& cause);
+  // One line of its own. After many, the rest are left to the summary.
+  void tell(const std::string& line);
   // Draws again, if it is time to.
   void show();
 
@@ -28,6 +30,7 @@ class BatchProgress {
   int done_before_;
   int done_;
   int not_passed_ = 0;
+  int lines_told_ = 0;
   bool is_terminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point shown_ = start_;

@@ -10,6 +10,7 @@
 #include "app/batch/progress.h"
 #include "app/batch/scratch_folder.h"
 #include "app/batch/worker.h"
+#include "level/gltf_files.h"
 #include "level/text.h"
 #include "reports/batch/causes.h"
 #include "reports/batch/outcome_json.h"
@@ -53,6 +54,19 @@ void copy_files_named(const fs::path& from, const std::string& prefix, const fs:
   }
 }
 
+// With those of its buffers that lie in or below its own folder.
+void copy_level(const fs::path& file, const fs::path& to) {
+  std::vector<fs::path> names = buffer_files_of(file);
+  names.push_back(file.filename());
+  std::error_code ignored;
+  for (const fs::path& name : names) {
+    const bool leads_out = name.has_root_path() || std::ranges::find(name, fs::path("..")) != name.end();
+    if (leads_out || !fs::is_regular_file(file.parent_path() / name, ignored)) continue;
+    make_folder((to / name).parent_path());
+    fs::copy(file.parent_path() / name, to / name, fs::copy_options::skip_existing);
+  }
+}
+
 class BatchRunner {
  public:
   BatchRunner(const BatchStore& store, const Options& options, const Policy& policy, FailureKeeper& keeper,
@@ -69,7 +83,8 @@ class BatchRunner {
     // Whole levels share out better than the threads of one. Spare cores are used only if levels are too few.
     threads_each_ = std::max(1, std::min(workers_, threads) / std::max(1, static_cast<int>(levels.size())));
     if (!batch_.command.empty()) command_.emplace(batch_.command);
-    for (auto& range : ranges_among(plan_.names, levels, command_ && command_->takes_range() ? batch_.seeds_per_start : 1))
+    for (auto& range :
+         ranges_among(plan_.names, levels, command_ && command_->takes_range() ? batch_.seeds_per_start : 1))
       waiting_.push_back(std::move(range));
   }
 
@@ -97,7 +112,9 @@ class BatchRunner {
     }
   }
 
-  SharedFolder new_folder() { return std::make_shared<ScratchFolder>(store_.scratch() / std::to_string(++folders_made_)); }
+  SharedFolder new_folder() {
+    return std::make_shared<ScratchFolder>(store_.scratch() / std::to_string(++folders_made_));
+  }
 
   // Checks come first, so that generated levels do not pile up on the disk.
   void start_next() {
@@ -139,7 +156,9 @@ class BatchRunner {
       // An editor may well exit with 0 after its script has failed, so what is missing is tried again either way.
       const std::vector<std::vector<int>> again = ranges_to_retry(levels, written);
       waiting_.insert(waiting_.begin(), again.begin(), again.end());
-      delivery.levels.resize(std::max(written - 1, 0));
+      progress_.tell(fmt::format("the generator failed on seeds {}..{}, and is started again on parts of them",
+                                 plan_.names[levels.front()], plan_.names[levels.back()]));
+      std::erase_if(delivery.levels, [&](int level) { return level >= again.front().front(); });
       if (levels.empty()) return;
     }
     if (lacks_pass) return start_generator(std::move(delivery));
@@ -168,9 +187,9 @@ class BatchRunner {
                                                     next.level, threads_each_, keeper_.rule(), kept}));
     std::vector<std::string> arguments{program_.string(), "worker", "--out", folder->path().string(), "--"};
     arguments.insert(arguments.end(), next.files.begin(), next.files.end());
-    pool_.start({arguments, batch_.timeout_s, batch_.memory_mb, nullptr, [this, next, folder](const ProcessResult& result) {
-                   guarded([&] { end_check(next, *folder, result); });
-                 }});
+    pool_.start(
+        {arguments, batch_.timeout_s, batch_.memory_mb, nullptr,
+         [this, next, folder](const ProcessResult& result) { guarded([&] { end_check(next, *folder, result); }); }});
   }
 
   void end_check(const LevelToCheck& checked, const ScratchFolder& folder, const ProcessResult& result) {
@@ -200,8 +219,7 @@ class BatchRunner {
       const std::string prefix = command_->takes_range() ? outcome.name + '.' : "";
       copy_files_named(checked.folders[i]->path(), prefix, i == 0 ? folder : folder / "second");
     }
-    if (!batch_.levels.empty() && fs::is_regular_file(outcome.name) && outcome.status != LevelStatus::Crashed)
-      fs::copy(outcome.name, folder / fs::path(outcome.name).filename(), fs::copy_options::skip_existing);
+    if (!batch_.levels.empty()) copy_level(outcome.name, folder);
     keeper_.place(checked.level, folder);
   }
 

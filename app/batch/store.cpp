@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr const char* plan_file = "batch.json";
 constexpr const char* lock_file = ".lock";
 constexpr const char* results_folder = "results";
-constexpr const char* scratch_folder = ".scratch";
+constexpr const char* scratch_folder = ".levelproof-scratch";
 constexpr std::array level_folders{results_folder, "kept"};
 // They go before a run starts, so that one that is killed leaves no verdict of an earlier one.
 constexpr std::array conclusion_files{"summary.json", "summary.html", "summary.md", "junit.xml",
@@ -41,6 +41,15 @@ void refuse_foreign_folders(const fs::path& folder) {
       throw InputError(
           fmt::format("{}: it is not from a batch, and is in the way; choose another --out", (folder / name).string()));
     }
+  }
+}
+
+void refuse_levels_within(const fs::path& folder, const std::vector<std::string>& files) {
+  std::error_code ignored;
+  const fs::path whole = fs::weakly_canonical(folder, ignored);
+  for (const std::string& file : files) {
+    if (std::ranges::mismatch(whole, fs::weakly_canonical(fs::absolute(file, ignored), ignored)).in1 == whole.end())
+      throw InputError(fmt::format("{}: it would be removed with the batch that it is in; choose another --out", file));
   }
 }
 
@@ -112,6 +121,7 @@ BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOption
     plan_.id = require_same_batch(folder, plan_);
   } else if (options.overwrite || is_unstarted) {
     static_cast<void>(load_plan(folder));  // what is removed must be ours
+    for (const char* name : level_folders) refuse_levels_within(fs::absolute(folder / name), options.levels);
     for (const char* name : level_folders) remove_entry(folder / name);
   } else {
     throw InputError(fmt::format("{}: it already holds a batch; add {}--overwrite to start again", folder.string(),

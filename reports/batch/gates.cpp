@@ -11,7 +11,7 @@ namespace {
 // A level that is undecided may be a failure, so the gate holds only if it would hold then too.
 GateResult failure_gate(const BatchSummary& summary, double most) {
   const int present = summary.levels - summary.missing;
-  const int undecided = present - summary.passed - summary.failing;
+  const int undecided = present - summary.passed - summary.failing - summary.waived_crashes;
   GateResult result{"failure rate", Verdict::Pass,
                     fmt::format("{} of {} failed ({}), and {} may", summary.failing, counted(present, "level"),
                                 percent_words(summary.failure_rate), most > 0 ? percent_words(most) : "none")};

@@ -55,6 +55,8 @@ void count_level(const LevelOutcome& outcome, const Policy& policy, BatchSummary
   ++*std::array{&summary.passed, &summary.failed, &summary.inconclusive, &summary.crashed}.at(
       static_cast<std::size_t>(status));
   if (has_live_error(policy, outcome)) ++summary.failing;
+  if (status == LevelStatus::Crashed && outcome.doubts.empty() && !has_live_error(policy, outcome))
+    ++summary.waived_crashes;
   for (const auto& [check, verdict] : outcome.checks) ++summary.checks[check][verdict];
   for (const auto& [name, seconds] : outcome.timing) summary.timing[name] += seconds;
   add_row(outcome, status, summary.table);

@@ -90,7 +90,8 @@ struct BatchSummary {
   std::vector<std::string> problems{};                      // why the batch is incomplete, in sentences
   std::vector<std::string> notes{};                         // such as a waiver that has expired
   std::map<std::string, double> timing{};
-  LevelTable table{};  // for plots and metrics.csv; not in summary.json
+  LevelTable table{};      // for plots and metrics.csv; not in summary.json
+  int waived_crashes = 0;  // of the generator; they are neither failing nor undecided
 };
 
 // What a history keeps of one batch.

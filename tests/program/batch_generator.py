@@ -32,7 +32,7 @@ def misbehave(seed, out):
         print(f"no room for the boss in {out}", file=sys.stderr, flush=True)
         os.kill(os.getpid(), signal.SIGSEGV)
     if seed == "error":
-        sys.exit("x" * 100_000 + "the last words")
+        sys.exit("x" * 100_000 + "File too large for the atlas: the last words")
     if seed == "logger":
         print("script error in line 9")
         sys.exit(1)
@@ -64,3 +64,4 @@ if __name__ == "__main__":
     else:
         for one in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
             write(str(one), Path(sys.argv[3], f"{one}.obj"))
+        sys.exit(int(sys.argv[1]) <= 202 <= int(sys.argv[2]))

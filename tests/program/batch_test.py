@@ -6,6 +6,7 @@ import resource
 import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -144,6 +145,10 @@ class Seeds(BatchTest):
         self.assertEqual(self.counts(), (7, 6, 0, 0, 1, 0))
         self.assertEqual(self.causes()["generator-failed"]["levels"], ["103"])
 
+    def test_an_error_that_a_range_reports_only_at_its_end_is_not_lost(self):
+        self.batch("201..204", code=1, command=RANGE)
+        self.assertEqual(self.causes()["generator-failed"]["levels"], ["202"])
+
     def test_what_would_spoil_every_level_is_refused_at_once(self):
         for arguments, words in (
                 (self.arguments("9..1"), "ends before"),
@@ -193,7 +198,7 @@ class Resuming(BatchTest):
         self.assertEqual(sorted(map(int, self.starts())), [5, 6, 7, 8, 8, 9, 10])
         self.batch("5..10", code=1, out="plain")
         self.assertEqual(self.summary(), self.summary("plain"))
-        self.assertFalse((self.folder / "out/.scratch").exists())
+        self.assertFalse((self.folder / "out/.levelproof-scratch").exists())
 
     def test_after_kill_9(self):
         self.stop_at_seed_8(signal.SIGKILL)
@@ -242,6 +247,16 @@ class Resuming(BatchTest):
         self.write("level.obj", CELLAR.read_text() + "v 0 0 0\n")
         self.assert_refused(arguments, "level.obj has changed")
 
+    def test_a_buffer_belongs_to_its_level(self):
+        self.write("level.gltf", json.dumps({"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b.bin"}]}))
+        self.write("a b.bin", "1")
+        arguments = ("run", "--levels", "level.gltf", "--out", "out", "--resume")
+        self.expect(1, *arguments)
+        self.assertEqual((self.folder / "out/kept/level-1/a b.bin").read_text(), "1")
+        self.write("a b.bin", "2")
+        self.assert_refused(arguments, "level.gltf has changed")
+        self.assert_refused(("run", "--levels", "out/kept/level-1/level.gltf", "--out", "out", "--overwrite"), "removed")
+
     def test_overwrite_removes_only_what_a_batch_wrote(self):
         (self.folder / "out/results").mkdir(parents=True)
         own = self.write("out/results/mine.txt", "")
@@ -269,6 +284,20 @@ class Merging(BatchTest):
         self.batch(self.SEEDS, code=1, out="plain", keep=2)
         self.assertEqual(self.summary(), self.summary("plain"))
         self.assertEqual((self.kept(), self.kept("plain")), (["12", "crash-8"],) * 2)
+
+    def test_a_changed_gate_leaves_the_others_standing(self):
+        rate = ("--set", "gates.max_failure_rate=0.9")
+        self.expect(0, "merge", "s0", "s1", "s2", "--out", "out", *rate)
+        self.batch("1", "--set", 'gates.metrics."reach.area_m2".min=1000', out="gated", code=1)
+        self.expect(1, "merge", "gated", "--out", "strict", *rate)
+        self.assert_refused(("merge", "gated", "--out", "other", "--set", "body.player.speed=6"), "speed")
+
+    def test_an_incomplete_night_stays_out_of_the_history(self):
+        for shards, nights in ((("s1",), []), (("s0", "s1", "s2"), [(8,)])):
+            self.run_program("merge", *shards, "--out", "out", "--overwrite", "--history", "nights.db")
+            history = sqlite3.connect(self.folder / "nights.db")
+            self.assertEqual(history.execute("SELECT levels FROM nights").fetchall(), nights)
+            history.close()
 
     def test_missing_doubled_mismatched_and_unfinished_shards_are_named(self):
         self.assertIn("shard 1/3 is missing", self.problems_of("s0", "s2"))
