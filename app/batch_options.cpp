@@ -50,7 +50,8 @@ void add_executor_options(CLI::App& command, BatchOptions& batch) {
   add_number(command, "--workers", batch.workers, {1, most_workers}, "N", "Levels at a time (one for each thread)");
   add_number(command, "--timeout", batch.timeout_s, {1e-3, longest_timeout_s}, "S",
              "For generating a level, and again for checking it (600)");
-  add_number(command, "--memory", batch.memory_mb, {0.0, most_memory_mb}, "MB", "For each process; 0 for no limit (4096)");
+  add_number(command, "--memory", batch.memory_mb, {0.0, most_memory_mb}, "MB",
+             "For each process; 0 for no limit (4096)");
   command.add_option("--shard", batch.shard, "Run only part I of N, counted from 0")->type_name("I/N");
   command.add_option("--executor", batch.executor, "Where the levels are run (local)")
       ->check(CLI::IsMember({"local", "slurm"}).description(""))
@@ -78,7 +79,7 @@ void add_merge_options(CLI::App& command, Options& options) {
   add_conclusion_options(command, options);
   command.add_option("--profile", options.profile, "Take gates and waivers from here, not from the shards")
       ->type_name("FILE");
-  command.add_option("--set", options.overrides, "The same, with one of them changed; may be repeated")
+  command.add_option("--set", options.overrides, "Change one gate; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }

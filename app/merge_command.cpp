@@ -82,6 +82,17 @@ void name_missing_and_doubled(const ShardFamily& family, std::vector<std::string
     problems.push_back(fmt::format("{} more shards are missing", missing - most_shards_named));
 }
 
+Policy policy_for(const ShardFamily& family, const Options& options) {
+  for (const std::string& assignment : options.overrides) {
+    if (!is_policy_setting(assignment))
+      throw InputError(fmt::format("--set {}: merge checks no level, so only gates and diff can be set", assignment));
+  }
+  if (!options.profile.empty()) return policy_of(options);
+  Policy policy = with_overrides(parse_policy(family.members.front().folder, family.plan.policy), options.overrides);
+  policy.today = date_of(options);
+  return policy;
+}
+
 void copy_kept(const ShardFolder& member, int level, const BatchStore& store, const FailureKeeper& keeper) {
   const fs::path from = fs::path(member.folder) / kept_folder_of(store.plan(), level);
   std::error_code error;
@@ -125,12 +136,8 @@ ExitCode run_merge(const Options& options) {
   whole.id = family.members.front().id;
   whole.shard = 0;
   whole.shards = 1;
-  Policy policy = parse_policy(family.members.front().folder, whole.policy);
-  if (!options.profile.empty() || !options.overrides.empty()) {
-    policy = policy_of(options);
-    whole.policy = policy_toml(policy);
-  }
-  policy.today = date_of(options);
+  const Policy policy = policy_for(family, options);
+  whole.policy = policy_toml(policy);
 
   const BatchStore store(options.out, std::move(whole), options.batch);
   FailureKeeper keeper(store, policy, options.batch.keep);

@@ -88,7 +88,8 @@ class DiffReader {
     for (const LevelFinding& finding : live_causes_of(outcome)) {
       const CauseId cause{finding.severity, cause_key(finding)};
       const bool is_known = old_causes_.contains(cause) || old_causes_.contains({Severity::Error, cause.second});
-      if (role_ == OldRole::Baseline && !is_known) changes.push_back({FindingState::New, outcome.name, finding});
+      if ((role_ == OldRole::Baseline && !is_known) || has_lapsed_waiver(policy_, outcome.name, finding))
+        changes.push_back({FindingState::New, outcome.name, finding});
       keep_if_smaller(tally.unpaired_examples[cause], outcome, finding);
       if (finding.severity == Severity::Error)
         keep_if_smaller(tally.unpaired_examples[{Severity::Error, std::string(any_error_key)}], outcome, finding);
@@ -133,6 +134,8 @@ class DiffReader {
     for (FindingChange& change : changes) {
       const LevelFinding& finding = change.finding;
       const bool is_there = change.state != FindingState::Mended && change.state != FindingState::Unchecked;
+      // A waived night passes and becomes the baseline, so as known the finding would be excused for ever.
+      if (is_there && has_lapsed_waiver(policy_, outcome.name, finding)) change.state = FindingState::New;
       if (is_there && is_waived(finding, outcome)) change.state = FindingState::Waived;
       const auto state = static_cast<std::size_t>(change.state);
       Comparison& comparison = tally.comparison;

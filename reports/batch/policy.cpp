@@ -24,6 +24,12 @@ const Waiver* waiver_for(const Policy& policy, const std::string& level, const L
   return found == policy.waivers.end() ? nullptr : &*found;
 }
 
+bool has_lapsed_waiver(const Policy& policy, const std::string& level, const LevelFinding& finding) {
+  return std::ranges::any_of(policy.waivers, [&](const Waiver& waiver) {
+    return waiver.expires < policy.today && covers(waiver, level, finding);
+  });
+}
+
 bool is_policy_setting(const std::string& assignment) { return is_in_policy_table(assignment); }
 
 }  // namespace levelproof

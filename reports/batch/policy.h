@@ -51,11 +51,17 @@ struct Policy {
 // The first waiver that covers the finding on `policy.today`, or null.
 [[nodiscard]] const Waiver* waiver_for(const Policy& policy, const std::string& level, const LevelFinding& finding);
 
+// Whether a waiver that has expired covers the finding.
+[[nodiscard]] bool has_lapsed_waiver(const Policy& policy, const std::string& level, const LevelFinding& finding);
+
 // Whether `--set` with this KEY=VALUE is meant for the policy, and not for the profile.
 [[nodiscard]] bool is_policy_setting(const std::string& assignment);
 
 // From a settings file (none if the path is empty), and from those overrides that are meant for it. Throws InputError.
 [[nodiscard]] Policy load_policy(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
+// Overrides that are not meant for it are left alone. Throws InputError.
+[[nodiscard]] Policy with_overrides(Policy policy, const std::vector<std::string>& overrides);
 
 // As TOML that parse_policy() reads, for a batch to keep.
 [[nodiscard]] std::string policy_toml(const Policy& policy);

@@ -286,7 +286,11 @@ Policy parse_policy(const std::string& source, const std::string& toml) {
 
 Policy load_policy(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   const auto text = [&] { return decode_text(read_bytes(file)); };
-  Policy policy = file.empty() ? Policy() : parse_policy(file.string(), naming_source(file.string(), text));
+  return with_overrides(file.empty() ? Policy() : parse_policy(file.string(), naming_source(file.string(), text)),
+                        overrides);
+}
+
+Policy with_overrides(Policy policy, const std::vector<std::string>& overrides) {
   for (const std::string& assignment : overrides) {
     if (!is_policy_setting(assignment)) continue;
     const toml::table root = override_table(assignment);

@@ -255,7 +255,8 @@ class Resuming(BatchTest):
         self.assertEqual((self.folder / "out/kept/level-1/a b.bin").read_text(), "1")
         self.write("a b.bin", "2")
         self.assert_refused(arguments, "level.gltf has changed")
-        self.assert_refused(("run", "--levels", "out/kept/level-1/level.gltf", "--out", "out", "--overwrite"), "removed")
+        kept = "out/kept/level-1/level.gltf"
+        self.assert_refused(("run", "--levels", kept, "--out", "out", "--overwrite"), "removed")
 
     def test_overwrite_removes_only_what_a_batch_wrote(self):
         (self.folder / "out/results").mkdir(parents=True)

@@ -94,6 +94,8 @@ class Reports(DiffTest):
         self.report("shut", gate_m=0.4)
         self.assertIn("1 waived", self.expect(0, "diff", "open", "shut", "--date", "2030-01-31"))
         self.assertIn("expired on 2030-01-31", self.expect(1, "diff", "open", "shut", "--date", "2030-02-01"))
+        self.expect(0, "diff", "shut", "shut", "--date", "2030-01-31")
+        self.expect(1, "diff", "shut", "shut", "--date", "2030-02-01")
 
     def test_bad_input_is_refused(self):
         self.report("open")
