@@ -68,11 +68,11 @@ ShardFamily choose_among(std::vector<ShardFamily> families, std::vector<std::str
 }
 
 void name_missing_and_doubled(const ShardFamily& family, std::vector<std::string>& problems) {
+  std::map<int, std::vector<std::string>> by_shard;
+  for (const ShardFolder& member : family.members) by_shard[member.shard].push_back(member.folder);
   std::size_t missing = 0;
   for (int shard = 0; shard < family.plan.shards; ++shard) {
-    std::vector<std::string> folders;
-    for (const ShardFolder& member : std::ranges::equal_range(family.members, shard, {}, &ShardFolder::shard))
-      folders.push_back(member.folder);  // NOLINT(performance-inefficient-vector-operation): there is mostly one
+    const std::vector<std::string>& folders = by_shard[shard];
     const std::string name = fmt::format("shard {}/{}", shard, family.plan.shards);
     if (folders.empty() && ++missing <= most_shards_named) problems.push_back(name + " is missing");
     if (folders.size() > 1)
