@@ -123,7 +123,10 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   const Vec3& centre = square_.centre;
   const double spread = square_.half_diagonal();
   const double plan_distance = horizontal_distance(near.nearest, centre);
-  const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
+  // For a flat triangle within reach, the bounds from its box are always the tighter ones.
+  const bool is_flat = triangle.bounds.min.y == triangle.bounds.max.y && plan_distance <= body_.radius + spread;
+  const BlockedHeights grown = is_flat ? BlockedHeights{-infinity, infinity, triangle.corners[0]}
+                                       : blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
   const double aside = std::max(0.0, plan_distance - spread);
   const double droop = body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
   Obstacle obstacle{&triangle,
