@@ -86,7 +86,8 @@ void FailureKeeper::update_rule() {
 
 KeptLevels FailureKeeper::folders() const {
   KeptLevels folders;
-  for (const auto& entry : kept_) folders[store_.plan().names[entry.first]] = kept_folder_of(store_.plan(), entry.first);
+  for (const auto& entry : kept_)
+    folders[store_.plan().names[entry.first]] = kept_folder_of(store_.plan(), entry.first);
   return folders;
 }
 

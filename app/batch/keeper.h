@@ -23,7 +23,9 @@ class FailureKeeper {
   FailureKeeper(const BatchStore& store, Policy policy, int most);
 
   [[nodiscard]] const KeepRule& rule() const { return rule_; }
-  [[nodiscard]] bool wants(int level, const LevelOutcome& outcome) const { return rule_.wants(level, outcome, policy_); }
+  [[nodiscard]] bool wants(int level, const LevelOutcome& outcome) const {
+    return rule_.wants(level, outcome, policy_);
+  }
   // Moves `folder` into place. Call it before the result is saved, so that no saved failure lacks its folder.
   void place(int level, const std::filesystem::path& folder) const;
   // Counts the level in, if it has a folder, and removes the least useful if there are too many.

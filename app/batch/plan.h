@@ -19,7 +19,7 @@ struct BatchPlan {
   std::vector<std::string> digests{};  // of the files
   int shard = 0;
   int shards = 1;
-  std::string policy{};                     // as TOML
+  std::string policy{};                      // as TOML
   std::vector<std::string> check_options{};  // as they were typed, for the commands that show a level again
 
   // The shard's levels, by index into `names`. They follow on each other, so a range of seeds stays one.

@@ -86,7 +86,8 @@ std::map<std::string, std::string> leaves_of(const Json& root) {
   return leaves;
 }
 
-void compare_settings(const BatchSettings& expected, const BatchSettings& found, std::vector<std::string>& differences) {
+void compare_settings(const BatchSettings& expected, const BatchSettings& found,
+                      std::vector<std::string>& differences) {
   std::map<std::string, std::string> wanted = leaves_of(json_of(expected));
   std::map<std::string, std::string> given = leaves_of(json_of(found));
   for (const auto& entry : wanted) given.try_emplace(entry.first, "unset");

@@ -20,7 +20,9 @@ std::string date_text(const std::chrono::year_month_day& date) {
 
 bool is_calendar_date(std::string_view text) {
   if (text.size() != std::string_view("YYYY-MM-DD").size()) return false;
-  const auto part = [&](int start, int size) { return static_cast<int>(whole_number(text.substr(start, size)).value_or(0)); };
+  const auto part = [&](int start, int size) {
+    return static_cast<int>(whole_number(text.substr(start, size)).value_or(0));
+  };
   const std::chrono::year_month_day date = std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2);
   return date.ok() && date_text(date) == text;
 }
@@ -32,7 +34,8 @@ OutcomeSource outcomes_at(const fs::path& path) {
   const fs::path folder = names_batch_file ? path.parent_path() : path;
   if (holds_batch(folder)) return outcomes_in(folder, load_plan(folder));
   if (names_batch_file)
-    throw InputError(fmt::format("{}: the whole folder of the batch is needed, with batch.json and results", path.string()));
+    throw InputError(
+        fmt::format("{}: the whole folder of the batch is needed, with batch.json and results", path.string()));
   std::error_code ignored;
   if (fs::is_directory(path, ignored) && !fs::exists(report_file_at(path), ignored))
     throw InputError(fmt::format("{}: it holds neither a batch nor a report", path.string()));

@@ -32,9 +32,15 @@ Json json_of(const CauseGroup& group) {
 }
 
 Json json_of(const Distribution& spread) {
-  return {{"count", spread.count},     {"mean", rounded(spread.mean)},     {"deviation", rounded(spread.deviation)},
-          {"min", rounded(spread.min)}, {"p05", rounded(spread.p05)},       {"p25", rounded(spread.p25)},
-          {"median", rounded(spread.median)}, {"p75", rounded(spread.p75)}, {"p95", rounded(spread.p95)},
+  return {{"count", spread.count},
+          {"mean", rounded(spread.mean)},
+          {"deviation", rounded(spread.deviation)},
+          {"min", rounded(spread.min)},
+          {"p05", rounded(spread.p05)},
+          {"p25", rounded(spread.p25)},
+          {"median", rounded(spread.median)},
+          {"p75", rounded(spread.p75)},
+          {"p95", rounded(spread.p95)},
           {"max", rounded(spread.max)}};
 }
 
