@@ -33,7 +33,7 @@ target_compile_definitions(levelproof_core PRIVATE TINYOBJLOADER_USE_DOUBLE)
 target_link_libraries(levelproof_core
   PUBLIC fmt::fmt OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen embree nlohmann_json::nlohmann_json PkgConfig::bullet PkgConfig::cairo PkgConfig::stb
-          recast_detour
+          meshoptimizer::meshoptimizer PkgConfig::formats recast_detour ZLIB::ZLIB
           TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double tomlplusplus::tomlplusplus)
 include(cmake/Devices.cmake)
 include(cmake/Embed.cmake)

@@ -4,6 +4,7 @@
 #include "app/commands.h"
 #include "app/files.h"
 #include "level/export.h"
+#include "level/importers.h"
 #include "level/text.h"
 #include "reports/json_values.h"
 #include "reports/lightmap_files.h"
@@ -43,7 +44,7 @@ std::string gltf_of(const Options& options, const Level& level, std::vector<std:
   if (lower_case(fs::path(options.level).extension().string()) != ".obj") return bytes;
   notes.emplace_back(
       "an OBJ's textures, normals and UVs are not carried over; normals and a first UV set are made anew");
-  Scene scene = import_obj(options.level, bytes);
+  Scene scene = import_obj({options.level, bytes});
   // An OBJ's objects have no origins. Left at zero, one could be taken for the marker's place.
   for (SceneNode& node : scene.nodes) {
     const auto marker = std::ranges::find(level.markers, node.name, &Marker::name);

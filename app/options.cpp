@@ -120,7 +120,7 @@ Profile profile_of(const Options& options) {
 }
 
 Level level_of(const Options& options, const Profile& profile) {
-  ImportOptions import{frame_of(options), {}};
+  ImportOptions import{frame_of(options), {}, profile.import_rules};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
   Level level =
       options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);

@@ -32,12 +32,29 @@ struct Inherited {
   std::string room;
 };
 
+// A mirror turns every face round, so the corners are put back in order.
+void convert_to_level_space(Shape& shape, const Frame& frame) {
+  for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
+  if (frame.mirrored == MirroredAxis::None) return;
+  for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+}
+
 void convert_to_level_space(Scene& scene, const Frame& frame) {
   for (SceneNode& node : scene.nodes) {
     if (node.origin) node.origin = frame.to_level(*node.origin);
-    for (ScenePart& part : node.parts) {
-      for (Vec3& vertex : part.shape.vertices) vertex = frame.to_level(vertex);
-    }
+    for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
+  }
+  for (Mesh& mesh : scene.meshes) convert_to_level_space(mesh.shape, frame);
+  for (Marker& marker : scene.markers) {
+    marker.position = frame.to_level(marker.position);
+    convert_to_level_space(marker.zone, frame);
+    for (Vec3& point : marker.outline) point = frame.to_level(point);
+    if (marker.launch) marker.launch = frame.to_level(*marker.launch);
+  }
+  for (Volume& volume : scene.volumes) {
+    convert_to_level_space(volume.shape, frame);
+    volume.launch = frame.to_level(volume.launch);
+    if (volume.apex) volume.apex = frame.to_level(*volume.apex);
   }
   for (Light& light : scene.lights) {
     light.position = frame.to_level(light.position);
@@ -170,7 +187,11 @@ class Assembler {
   }
 
   Level run() {
-    level_.frame = options_.frame;
+    level_.frame = *scene_.frame;
+    level_.open_edges = scene_.open_edges;
+    level_.notes = std::move(scene_.notes);
+    level_.markers = std::move(scene_.markers);
+    level_.volumes = std::move(scene_.volumes);
     level_.materials = std::move(scene_.materials);
     level_.lights = std::move(scene_.lights);
     level_.images = std::move(scene_.images);
@@ -178,11 +199,15 @@ class Assembler {
       level_.materials[material].images.push_back(static_cast<int>(level_.images.size()));
       level_.images.push_back({level_.materials[material].name, texture.size, texture.size});
     }
-    if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, options_.frame);
+    if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, level_.frame);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
     declare_rooms(level_, stored_rooms_);
     give_meshes_rooms();
+    for (Mesh& mesh : scene_.meshes) {
+      if (mesh.object >= 0) mesh.object += static_cast<int>(scene_.nodes.size());
+      level_.meshes.push_back(std::move(mesh));
+    }
     return std::move(level_);
   }
 
@@ -294,7 +319,16 @@ class Assembler {
     if (has_children_[index]) return false;
     Shape shape = shape_of(index);
     if (!is_closed_and_convex(shape)) return false;
-    level_.volumes.push_back({names_[index], kind, std::move(shape), rule});
+    Volume volume{names_[index], kind, std::move(shape), rule};
+    if (kind == VolumeKind::Pad) {
+      const SceneNode& node = scene_.nodes[index];
+      require_fitting(node, {"launch", "apex"});
+      // Without either, it is only the model of a pad.
+      if (!node.extras.launch && !node.extras.apex) return false;
+      volume.launch = level_.frame.to_level(node.extras.launch.value_or(Vec3{}));
+      if (node.extras.apex) volume.apex = level_.frame.to_level(*node.extras.apex);
+    }
+    level_.volumes.push_back(std::move(volume));
     return true;
   }
 
@@ -344,7 +378,8 @@ void require_finite(const Scene& scene) {
 }  // namespace
 
 Level assemble_level(Scene scene, const ImportOptions& options) {
-  convert_to_level_space(scene, options.frame);
+  if (!scene.frame) scene.frame = options.frame;
+  convert_to_level_space(scene, *scene.frame);
   require_finite(scene);
   return Assembler(std::move(scene), options).run();
 }

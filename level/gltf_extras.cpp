@@ -67,6 +67,17 @@ std::optional<int> count_of(const tinygltf::Value& value) {
   return static_cast<int>(*number);
 }
 
+// Three numbers in a list, or in text such as "0, 12, 3". The outer optional is empty for anything else.
+std::optional<std::optional<Vec3>> triple_of(const tinygltf::Value& value) {
+  if (is_absent(value)) return std::optional<Vec3>();
+  std::vector<std::optional<double>> numbers;
+  const std::string text = text_of(value);
+  for (const std::string_view word : split(text, ", ()[]")) numbers.push_back(parse_number(word));
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) numbers.push_back(number_of(value.Get(i)));
+  if (numbers.size() != 3 || !numbers[0] || !numbers[1] || !numbers[2]) return std::nullopt;
+  return Vec3{*numbers[0], *numbers[1], *numbers[2]};
+}
+
 }  // namespace
 
 const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
@@ -96,6 +107,8 @@ NodeExtras read_extras(const tinygltf::Value& extras) {
   take("grants", read.grants, settings_of, R"(settings of the body, such as {"jump_height": 2})");
   take("shuts", read.shuts, names_of, R"(a list of doors, such as ["door_red"])");
   take("until", read.until, names_of, R"(a list of names, such as ["room_crypt"])");
+  take("launch", read.launch, triple_of, "a velocity, such as [0, 12, 3]");
+  take("apex", read.apex, triple_of, "a position, such as [4, 9, 0]");
   return read;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include "level/gltf_document.h"
 #include "level/scene.h"
 

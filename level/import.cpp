@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "level/scene.h"
+#include "level/importers.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -8,7 +8,7 @@ namespace {
 
 struct Importer {
   std::string_view extension;
-  Scene (*read)(const std::filesystem::path& file, const std::string& bytes);
+  Scene (*read)(const LevelSource& source);
 };
 
 constexpr std::array importers{
@@ -37,7 +37,8 @@ Level load_level(const std::filesystem::path& file, const ImportOptions& options
     if (bytes.starts_with("version https://git-lfs")) {
       throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
     }
-    Level level = assemble_level(importer.read(file, bytes), options);
+    const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
+    Level level = assemble_level(importer.read({file, bytes, rules}), options);
     level.name = file.string();
     validate(level);
     return level;

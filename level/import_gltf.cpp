@@ -7,8 +7,8 @@
 #include "level/gltf_extras.h"
 #include "level/gltf_images.h"
 #include "level/gltf_placement.h"
+#include "level/importers.h"
 #include "level/polygon.h"
-#include "level/scene.h"
 
 namespace levelproof {
 namespace {
@@ -181,11 +181,11 @@ std::vector<int> root_nodes(const tinygltf::Model& model) {
 
 }  // namespace
 
-Scene import_gltf(const std::filesystem::path& file, const std::string& bytes) {
+Scene import_gltf(const LevelSource& source) {
   Scene scene;
-  const tinygltf::Model model = open_gltf(file, bytes, scene.room_graph);
+  const tinygltf::Model model = open_gltf(source.file, source.bytes, scene.room_graph);
   for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
-  read_images(file, bytes, model, scene);
+  read_images(source.file, source.bytes, model, scene);
   std::vector<int> first_primitives{0};
   for (const tinygltf::Mesh& mesh : model.meshes)
     first_primitives.push_back(first_primitives.back() + static_cast<int>(mesh.primitives.size()));

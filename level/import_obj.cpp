@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "level/image_size.h"
+#include "level/importers.h"
 #include "level/naming.h"
 #include "level/polygon.h"
-#include "level/scene.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -166,12 +166,12 @@ void add_images(const tinyobj::material_t& material, const std::filesystem::path
 
 }  // namespace
 
-Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
-  const std::string text = tidied(decode_text(bytes));
+Scene import_obj(const LevelSource& source) {
+  const std::string text = tidied(decode_text(source.bytes));
   LineChecker().check(text);
 
   std::istringstream stream(text);
-  tinyobj::MaterialFileReader material_reader(file.parent_path().string());
+  tinyobj::MaterialFileReader material_reader(source.file.parent_path().string());
   tinyobj::attrib_t attributes;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> materials;
@@ -188,7 +188,7 @@ Scene import_obj(const std::filesystem::path& file, const std::string& bytes) {
     scene.materials.push_back({.name = material.name,
                                .base_color = {color[0], color[1], color[2], material.dissolve},
                                .transparent = material.dissolve < 1});
-    add_images(material, file.parent_path(), scene);
+    add_images(material, source.file.parent_path(), scene);
   }
   if (materials.empty() && (text.starts_with("mtllib ") || text.find("\nmtllib ") != std::string::npos))
     scene.images.push_back({"the material file"});

@@ -52,14 +52,20 @@ void validate_rooms(const RoomGraph& graph, const Level& level) {
   }
 }
 
+Vec3 mirror(const Vec3& p, MirroredAxis axis) {
+  return {axis == MirroredAxis::X ? -p.x : p.x, axis == MirroredAxis::Y ? -p.y : p.y,
+          axis == MirroredAxis::Z ? -p.z : p.z};
+}
+
 }  // namespace
 
 Vec3 Frame::to_level(const Vec3& in_file) const {
-  return (up_axis == UpAxis::Z ? Vec3{in_file.x, in_file.z, -in_file.y} : in_file) * scale;
+  const Vec3 p = mirror(in_file, mirrored);
+  return (up_axis == UpAxis::Z ? Vec3{p.x, p.z, -p.y} : p) * scale;
 }
 
 Vec3 Frame::to_file(const Vec3& in_level) const {
-  return (up_axis == UpAxis::Z ? Vec3{in_level.x, -in_level.z, in_level.y} : in_level) / scale;
+  return mirror(up_axis == UpAxis::Z ? Vec3{in_level.x, -in_level.z, in_level.y} : in_level, mirrored) / scale;
 }
 
 void validate(const Level& level) {
@@ -115,7 +121,7 @@ std::string_view name_of(MarkerKind kind) {
 }
 
 std::string_view name_of(VolumeKind kind) {
-  constexpr std::array<std::string_view, 4> names{"kill", "secret", "room", "portal"};
+  constexpr std::array<std::string_view, 7> names{"kill", "secret", "room", "portal", "water", "ladder", "pad"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

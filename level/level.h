@@ -4,12 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <map>
 #include "level/geometry.h"
 #include "level/input_error.h"
 #include "level/room_graph.h"
@@ -20,10 +21,15 @@ inline constexpr std::string_view player_body = "player";
 
 enum class UpAxis : std::uint8_t { Y, Z };
 
+// The axis of a left-handed editor that runs against its right-handed twin.
+enum class MirroredAxis : std::uint8_t { None, X, Y, Z };
+
 // How the user's file relates to the level's space.
 struct Frame {
   double scale = 1;  // m per file unit, > 0
   UpAxis up_axis = UpAxis::Y;
+  MirroredAxis mirrored = MirroredAxis::None;
+  double cell_size = 0;  // m, of a level raised from a grid, whose cell (0, 0) begins at the origin; else 0
 
   [[nodiscard]] Vec3 to_level(const Vec3& in_file) const;
   [[nodiscard]] Vec3 to_file(const Vec3& in_level) const;
@@ -110,18 +116,21 @@ struct Marker {
   std::map<std::string, double> grants{};  // of a key: settings of the body that it raises, such as "jump_height"
   std::vector<std::string> shuts{};        // of a trigger: the doors that it shuts
   std::vector<std::string> until{};        // of a trigger: what opens them again, in the words of `needs`
-  Shape zone{};                            // of a trigger: closed and convex
+  Shape zone{};                            // of a trigger, or of a link that is entered: closed and convex
   std::string item_kind{};                 // of an item, such as "health"
   std::optional<double> value{};           // of an item; without one, the profile's for its kind, or 1
+  std::optional<Vec3> launch{};            // of a link's end: m/s with which it lets the body go, feet at `position`
 };
 
-enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal };
+enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal, Water, Ladder, Pad };
 
 struct Volume {
   std::string name{};
   VolumeKind kind = VolumeKind::Kill;
   Shape shape{};  // closed and convex
   std::string rule{};
+  Vec3 launch{};               // of a jump pad: m/s that it gives the body
+  std::optional<Vec3> apex{};  // of a jump pad, in place of `launch`: it throws its own middle to this highest point
 };
 
 struct Level {
@@ -134,15 +143,23 @@ struct Level {
   std::vector<Volume> volumes{};
   std::optional<RoomGraph> room_graph{};
   std::vector<Image> images{};
+  bool open_edges = false;            // its format has no border, so leaving the world is allowed
+  Shape navmesh{};                    // the one that it ships, if any
+  std::vector<std::string> notes{};   // how the file was read, where that is not plain
+  std::optional<Frame> file_frame{};  // of the file itself, if `frame` is that of an engine and differs
 };
+
+// What a profile says about reading levels. Only `load_profile` makes one.
+struct ImportRules;
 
 struct ImportOptions {
   Frame frame{};
   // The words that name a body in `spawn_WORD` and `goal_WORD`.
   std::vector<std::string> bodies{"bat", "mummy", "scorpion", "serpent"};
+  std::shared_ptr<const ImportRules> rules{};  // a profile's `import_rules`; null for the defaults
 };
 
-// Reads a glTF, GLB or OBJ file. Throws InputError.
+// Reads a level in the format that its extension names. Throws InputError.
 [[nodiscard]] Level load_level(const std::filesystem::path& file, const ImportOptions& options = {});
 
 // Throws InputError if an index is out of range or a coordinate is unusable.

@@ -61,6 +61,15 @@ std::optional<Marker> marker_of(const Words& words, const std::vector<std::strin
   return std::nullopt;
 }
 
+// These take two words, because a `Water_Tank` or a `Ladder_02` is a prop.
+std::optional<VolumeKind> movement_volume_of(const Words& words) {
+  const std::string second = word_at(words, 1);
+  if (words.front() == "water" && second == "volume") return VolumeKind::Water;
+  if (words.front() == "ladder" && second == "volume") return VolumeKind::Ladder;
+  if (words.front() == "jump" && second == "pad") return VolumeKind::Pad;
+  return std::nullopt;
+}
+
 }  // namespace
 
 NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies) {
@@ -74,11 +83,12 @@ NameMeaning read_name(std::string_view name, const std::vector<std::string>& bod
   for (const VolumeKind kind : {VolumeKind::Kill, VolumeKind::Secret, VolumeKind::Room, VolumeKind::Portal}) {
     if (words.front() == name_of(kind)) meaning.volume = kind;
   }
+  if (const std::optional<VolumeKind> kind = movement_volume_of(words)) meaning.volume = kind;
   if (words.front() == glass_category || words.front() == foliage_category) meaning.category = words.front();
   meaning.not_solid = words.front() == "nocol";
   meaning.not_drawn = words.front() == "clip";
   if (meaning.marker || meaning.volume || meaning.not_solid || meaning.not_drawn) {
-    meaning.pattern = word_at(words, 0) + "_*";
+    meaning.pattern = word_at(words, 0) + (movement_volume_of(words) ? "_" + word_at(words, 1) : "") + "_*";
   }
   if (stem.ends_with("-colonly")) {
     // A collider is geometry, even if it is the collider of a room or an item. A door's collider is still the door.

@@ -14,24 +14,31 @@ namespace levelproof {
 
 enum class Locomotion : std::uint8_t { Walk, Fly, Crawl, Slither };
 
+// A walker's box is upright, and does not turn. Its `radius` is half its width.
+enum class BodyShape : std::uint8_t { Capsule, Box };
+
 // The defaults are the player's.
 struct Body {
   Locomotion moves = Locomotion::Walk;
-  double height = 1.8;           // m; a walker is at least as tall as it is wide
-  double radius = 0.3;           // m
-  double length = 0;             // m, of a body that crawls or slithers; it is at least as long as it is wide
-  double step = 0.3;             // m, the highest ledge that it walks up
-  double max_slope = 45;         // degrees
-  double speed = 5;              // m/s
-  double gravity = 9.8;          // m/s^2
-  double jump_height = 1;        // m that its feet rise; 0 if it cannot jump
-  double air_acceleration = 30;  // m/s^2 of steering in the air
-  double max_drop = 8;           // m; landing further below the take-off is death
-  double reach = 0.5;            // m from its surface to what it can touch
-  double attack_range = 50;      // m from its eyes to an enemy that it can attack
-  double turn_rate = 360;        // degrees/s; the player turns at once
-  double altitude = 2.2;         // m from the floor to its middle, in level flight
-  bool flies = false;            // a walker that can also take off; only the player may
+  double height = 1.8;                   // m; a capsule is at least as tall as it is wide
+  double radius = 0.3;                   // m
+  double length = 0;                     // m, of a body that crawls or slithers; it is at least as long as it is wide
+  double step = 0.3;                     // m, the highest ledge that it walks up
+  double max_slope = 45;                 // degrees
+  double speed = 5;                      // m/s
+  double gravity = 9.8;                  // m/s^2
+  double jump_height = 1;                // m that its feet rise; 0 if it cannot jump
+  double air_acceleration = 30;          // m/s^2 of steering in the air
+  double max_drop = 8;                   // m; landing further below the take-off is death
+  double reach = 0.5;                    // m from its surface to what it can touch
+  double attack_range = 50;              // m from its eyes to an enemy that it can attack
+  double turn_rate = 360;                // degrees/s; the player turns at once
+  double altitude = 2.2;                 // m from the floor to its middle, in level flight
+  bool flies = false;                    // a walker that can also take off; only the player may
+  BodyShape shape = BodyShape::Capsule;  // of a walker
+  double crouch_height = 0;              // m; 0 if it cannot crouch
+  double swim_speed = 2.5;               // m/s; 0 if it sinks, and walks on the bed
+  double climb_speed = 2.5;              // m/s on a ladder; 0 if it cannot climb
 
   friend bool operator==(const Body&, const Body&) = default;
 };
@@ -157,6 +164,7 @@ struct Profile {
   Lighting lighting{};
   Fairness balance{};
   Bots bots{};
+  std::shared_ptr<const ImportRules> import_rules{};  // for ImportOptions::rules; null for the defaults
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

@@ -6,6 +6,7 @@
 
 #include "level/balance_keys.h"
 #include "level/device.h"
+#include "level/import_rules.h"
 #include "level/lighting_keys.h"
 #include "level/profile_toml.h"
 
@@ -37,6 +38,14 @@ Json json_of(const Device& device) {
   return json;
 }
 
+void add_import_rules(const ImportRules& rules, Json& json) {
+  for (const auto& [path, value] : rules.given) {
+    Json* place = &json;
+    for (const std::string& word : path) place = &(*place)[word];
+    *place = Json::parse(value);
+  }
+}
+
 // TOML has no pairs of surrogates, so only the one character that it forbids and JSON allows is escaped here.
 std::string toml_string(const std::string& text) {
   std::string quoted;
@@ -63,8 +72,10 @@ std::string toml_value(const Json& value, int depth) {
 Json write_profile(const Profile& profile) {
   Json json{{"format", profile_format}};
   for (const auto& [name, body] : profile.bodies) {
-    json["body"][name] =
-        numbers_of(body_keys, body, {{"moves", word_for(locomotion_names, body.moves)}, {"flies", body.flies}});
+    json["body"][name] = numbers_of(body_keys, body,
+                                    {{"moves", word_for(locomotion_names, body.moves)},
+                                     {"flies", body.flies},
+                                     {"shape", word_for(shape_names, body.shape)}});
   }
   json["world"]["open_edges"] = profile.open_edges;
   json["navmesh"]["cell_size"] = profile.navmesh_cell_size;
@@ -78,6 +89,7 @@ Json write_profile(const Profile& profile) {
   json["balance"] = numbers_of(fairness_keys, profile.balance);
   json["balance"]["values"] = profile.balance.values;
   json["bots"] = numbers_of(bot_keys, profile.bots);
+  if (profile.import_rules) add_import_rules(*profile.import_rules, json);
   json["devices"] = Json::array();
   for (const Device& device : profile.devices) json["devices"].push_back(json_of(device));
   return json;

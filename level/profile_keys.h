@@ -42,6 +42,9 @@ inline constexpr std::array body_keys{
     BodyKey{"attack_range", &Body::attack_range, {0, 1000, "m"}},
     BodyKey{"turn_rate", &Body::turn_rate, {10, 3600, "degrees/s"}},
     BodyKey{"altitude", &Body::altitude, {0, 1000, "m"}},
+    BodyKey{"crouch_height", &Body::crouch_height, {0, 50, "m"}},
+    BodyKey{"swim_speed", &Body::swim_speed, {0, 100, "m/s"}},
+    BodyKey{"climb_speed", &Body::climb_speed, {0, 100, "m/s"}},
 };
 
 // The settings that a key may raise. A body of another size would be another body.

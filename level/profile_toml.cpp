@@ -1,87 +1,21 @@
 #include "level/profile_toml.h"
 
-#include <fmt/format.h>
-#include <toml++/toml.h>
-
-#include <functional>
-#include <span>
-
+#include "level/assignment.h"
 #include "level/balance_keys.h"
 #include "level/device.h"
+#include "level/import_settings.h"
 #include "level/lighting_keys.h"
 #include "level/text.h"
 
 namespace levelproof {
 namespace {
 
-// One value from the file or from an override.
-struct Assignment {
-  std::vector<std::string> path;
-  const toml::node* value;
-  std::string source;
-
-  [[nodiscard]] std::string key() const { return fmt::format("{}", fmt::join(path, ".")); }
-  [[nodiscard]] bool is_of_body() const { return path.size() == 3 && path[0] == "body"; }
-  [[nodiscard]] bool is_of_device() const { return path[0] == "device"; }
-
-  [[noreturn]] void refuse(std::string_view expected) const {
-    throw InputError(fmt::format("{} must be {}", key(), expected));
-  }
-
-  [[nodiscard]] double number(const NumberRange& range) const {
-    if (!value->is_number()) refuse("a number");
-    const double number = value->value_or(0.0);
-    require_in_range(key(), number, range);
-    return number;
-  }
-
-  [[nodiscard]] int count() const {
-    if (!value->is_integer() || value->value_or(-1) < 0) refuse("a whole number, 0 or more");
-    return value->value_or(0);
-  }
-
-  [[nodiscard]] bool flag() const {
-    if (!value->is_boolean()) refuse("true or false");
-    return value->value_or(false);
-  }
-
-  [[nodiscard]] std::string text() const {
-    if (!value->is_string()) refuse("text in quotes");
-    return value->value_or(std::string());
-  }
-
-  // The words are in the order of the enumeration.
-  template <typename Enum>
-  [[nodiscard]] Enum choice(std::span<const std::string_view> words) const {
-    const auto found = std::ranges::find(words, value->value_or(std::string()));
-    if (found == words.end()) refuse(fmt::format("one of \"{}\"", fmt::join(words, "\", \"")));
-    return static_cast<Enum>(found - words.begin());
-  }
-
-  [[nodiscard]] std::vector<std::string> ids() const {
-    if (!value->is_array()) refuse("a list of IDs, such as [\"red\"]");
-    std::vector<std::string> ids;
-    for (const toml::node& id : *value->as_array()) {
-      if (!id.is_string()) refuse("a list of IDs, such as [\"red\"]");
-      ids.push_back(lower_case(id.value_or(std::string())));
-    }
-    return ids;
-  }
-};
-
-using Setters = std::map<std::string, std::function<void(const Assignment&)>>;
-
-template <typename Keys, typename Owner>
-void add_number_setters(Setters& setters, std::string_view table, const Keys& keys, Owner& owner) {
-  for (const NumberKey<Owner>& key : keys)
-    setters[fmt::format("{}.{}", table, key.name)] = [&](const Assignment& s) {
-      owner.*key.field = s.number(key.range);
-    };
-}
-
 void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   add_number_setters(setters, "body." + name, body_keys, body);
   setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
+  setters[fmt::format("body.{}.shape", name)] = [&](const Assignment& s) {
+    body.shape = s.choice<BodyShape>(shape_names);
+  };
   setters[fmt::format("body.{}.moves", name)] = [&](const Assignment& s) {
     body.moves = s.choice<Locomotion>(locomotion_names);
   };
@@ -263,8 +197,18 @@ std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) 
   return taken;
 }
 
+// Moves them out of the list. Null if there are none.
+std::shared_ptr<const ImportRules> take_import_rules(std::vector<Assignment>& settings) {
+  auto rules = std::make_shared<ImportRules>();
+  for (const Assignment& setting : settings) {
+    if (is_import_setting(setting)) naming_source(setting.source, [&] { apply_import_setting(setting, *rules); });
+  }
+  return std::erase_if(settings, is_import_setting) > 0 ? rules : nullptr;
+}
+
 // The player comes first, because every other body starts from it.
-void apply_in_order(const std::vector<Assignment>& settings, Profile& profile) {
+void apply_in_order(std::vector<Assignment> settings, Profile& profile) {
+  profile.import_rules = take_import_rules(settings);
   const auto apply_all = [&](bool of_player) {
     const Setters setters = setters_of(profile);
     for (const Assignment& setting : settings) {

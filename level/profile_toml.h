@@ -7,6 +7,7 @@ namespace levelproof {
 
 // Each is in the order of its enumeration.
 inline constexpr std::array<std::string_view, 4> locomotion_names{"walk", "fly", "crawl", "slither"};
+inline constexpr std::array<std::string_view, 2> shape_names{"capsule", "box"};
 inline constexpr std::array<std::string_view, 3> rig_names{"planned", "spring-arm", "first-person"};
 inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning", "error"};
 

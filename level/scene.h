@@ -1,7 +1,6 @@
 // What an importer reads from a file, or a generator makes, before names are given any meaning.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +34,12 @@ struct NodeExtras {
   std::map<std::string, std::string> misfits{};
   std::string kind{};  // of an item
   std::optional<double> value{};
+  std::optional<Vec3> launch{};  // of a jump pad: units a second
+  std::optional<Vec3> apex{};    // of a jump pad
 };
+
+// What the file's own physics data makes of a node's parts.
+enum class NodePhysics : std::uint8_t { Unstated, Collider, Trigger };
 
 // Positions are in world space, in the file's own units and axes.
 struct SceneNode {
@@ -45,6 +49,9 @@ struct SceneNode {
   std::vector<ScenePart> parts{};
   NodeExtras extras{};
   bool is_light_or_camera = false;
+  NodePhysics physics = NodePhysics::Unstated;  // the parts of a collider or a trigger are never drawn
+  bool is_hidden = false;                       // the file says that it is not drawn, nor its children
+  std::string rule{};                           // what gave it its `extras.role`, if not the file's extras
 };
 
 // A grey picture that repeats, and darkens a material's colour.
@@ -62,12 +69,17 @@ struct Scene {
   // These are written, and never read.
   std::map<int, Texture> textures{};  // by material
   std::string provenance{};           // JSON that says how the level was made
-  std::vector<Image> images{};        // read, and never written
+  // These are read, and never written.
+  std::vector<Image> images{};
+  std::optional<Frame> frame{};  // if the format itself says what its units and axes are
+  bool open_edges = false;
+  std::vector<std::string> notes{};
+  // What a format with classes of its own has already understood, so that no name is read. Mesh::door is an index
+  // into these markers.
+  std::vector<Mesh> meshes{};
+  std::vector<Marker> markers{};
+  std::vector<Volume> volumes{};
 };
-
-// The importers. They throw an InputError that gives the cause alone.
-[[nodiscard]] Scene import_gltf(const std::filesystem::path& file, const std::string& bytes);
-[[nodiscard]] Scene import_obj(const std::filesystem::path& file, const std::string& bytes);
 
 // Converts units and axes, and turns nodes into meshes, markers and volumes by their names.
 [[nodiscard]] Level assemble_level(Scene scene, const ImportOptions& options);

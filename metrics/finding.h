@@ -29,8 +29,8 @@ struct Trail {
     double x = 0;  // m/s
     double z = 0;  // m/s
     bool jump = false;
-    bool fly = false;
-    double y = 0;  // m/s, in flight
+    bool fly = false;  // it flies, swims or climbs
+    double y = 0;      // m/s, while it does
   };
   // A leg ends at a teleport, and where a door or the use of an ability changes.
   struct Leg {
@@ -39,6 +39,7 @@ struct Trail {
     std::vector<Control> controls{};
     std::vector<int> open_doors{};  // indices into Level::markers
     std::optional<Body> body{};     // as an ability changes it
+    std::optional<Vec3> launch{};   // m/s, if it begins in the air, let go by a link
   };
 
   std::vector<Leg> legs{};

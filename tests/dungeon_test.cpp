@@ -2,6 +2,7 @@
 #include <set>
 
 #include "level/export.h"
+#include "level/importers.h"
 #include "level/plan.h"
 #include "level/polygon.h"
 #include "level/topology.h"
@@ -105,7 +106,7 @@ TEST(Dungeon, ReadsBackEqualAndHasTheSameBytes) {
     EXPECT_TRUE(bytes == export_glb(generate(order).scene));
     EXPECT_FALSE(bytes == export_glb(generate(dungeon_order(random)).scene));
     const Level made = level_of(order);
-    const Level read = assemble_level(import_gltf("level.glb", bytes), {});
+    const Level read = assemble_level(import_gltf({"level.glb", bytes}), {});
     EXPECT_TRUE(read.room_graph == made.room_graph);
     EXPECT_TRUE(std::ranges::equal(read.meshes, made.meshes, [](const Mesh& a, const Mesh& b) {
       return a.name == b.name && a.shape.vertices == b.shape.vertices && a.shape.triangles == b.shape.triangles &&

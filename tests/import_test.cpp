@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "level/importers.h"
 #include "level/naming.h"
-#include "level/scene.h"
 #include "level/topology.h"
 
 namespace levelproof {
@@ -63,7 +63,7 @@ class Glb {
         .append(data_);
   }
 
-  [[nodiscard]] Level level() { return assemble_level(import_gltf("test.glb", bytes()), {}); }
+  [[nodiscard]] Level level() { return assemble_level(import_gltf({"test.glb", bytes()}), {}); }
 
   json document{{"asset", {{"version", "2.0"}}}};
 
@@ -71,7 +71,7 @@ class Glb {
   std::string data_;
 };
 
-Level obj(const std::string& text) { return assemble_level(import_obj("test.obj", text), {}); }
+Level obj(const std::string& text) { return assemble_level(import_obj({"test.obj", text}), {}); }
 
 TEST(Gltf, AppliesTheHierarchyAndKeepsMirroredFacesOutwards) {
   const Level level = Glb(R"([{"translation": [10, 0, 0], "rotation": [0, 0.70710678, 0, 0.70710678], "children": [1]},
@@ -123,7 +123,7 @@ TEST(Gltf, ReadsLightsAndIgnoresImages) {
 TEST(Gltf, RefusesEveryTruncation) {
   const std::string whole = Glb(R"([{"mesh": 0}])"_json).bytes();
   for (std::size_t size = 1; size < whole.size(); size += 7) {
-    EXPECT_THROW((void)import_gltf("test.glb", whole.substr(0, size)), InputError) << size;
+    EXPECT_THROW((void)import_gltf({"test.glb", whole.substr(0, size)}), InputError) << size;
   }
 }
 
