@@ -8,9 +8,27 @@
 #include "level/profile_keys.h"
 
 namespace levelproof {
+namespace {
+
+void validate_heights(const std::string& name, const Body& body) {
+  if (body.crouch_height > body.height) {
+    throw InputError(fmt::format("body.{}.crouch_height is {} m, but its height is only {} m", name, body.crouch_height,
+                                 body.height));
+  }
+  if (body.moves != Locomotion::Walk || body.shape != BodyShape::Capsule) return;
+  for (const auto& [key, height] : {std::pair{"height", body.height}, {"crouch_height", body.crouch_height}}) {
+    if (height == 0 || height >= 2 * body.radius) continue;
+    throw InputError(fmt::format("body.{}.{} is {} m, but a capsule of radius {} m is at least {} m tall", name, key,
+                                 height, body.radius, 2 * body.radius));
+  }
+}
+
+}  // namespace
 
 Body creature_like(Body player) {
-  player.flies = false;
+  player.flies = player.rides = false;
+  player.shape = BodyShape::Capsule;
+  player.crouch_height = player.swim_speed = player.climb_speed = 0;
   return player;
 }
 
@@ -58,10 +76,7 @@ void validate(const Profile& profile) {
     }
     if (body.flies && name != player_body)
       throw InputError(fmt::format("only the player has a flight mode; for body.{}, set moves = \"fly\"", name));
-    if (body.moves == Locomotion::Walk && body.height < 2 * body.radius) {
-      throw InputError(fmt::format("body.{}.height is {} m, but a capsule of radius {} m is at least {} m tall", name,
-                                   body.height, body.radius, 2 * body.radius));
-    }
+    validate_heights(name, body);
   }
   for (const CameraKey& key : camera_keys)
     require_in_range(fmt::format("camera.{}", key.name), profile.camera.*key.field, key.range);

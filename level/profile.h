@@ -39,6 +39,7 @@ struct Body {
   double crouch_height = 0;              // m; 0 if it cannot crouch
   double swim_speed = 2.5;               // m/s; 0 if it sinks, and walks on the bed
   double climb_speed = 2.5;              // m/s on a ladder; 0 if it cannot climb
+  bool rides = true;                     // jump pads throw it, and teleporters take it
 
   friend bool operator==(const Body&, const Body&) = default;
 };

@@ -75,6 +75,7 @@ Json write_profile(const Profile& profile) {
     json["body"][name] = numbers_of(body_keys, body,
                                     {{"moves", word_for(locomotion_names, body.moves)},
                                      {"flies", body.flies},
+                                     {"rides", body.rides},
                                      {"shape", word_for(shape_names, body.shape)}});
   }
   json["world"]["open_edges"] = profile.open_edges;
