@@ -114,8 +114,9 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   });
   const AtlasImages images = images_of(layout, baked);
   const Json description = description_of(layout, images);
+  const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
   const BakedGlb glb = naming_source(level.name, [&] {
-    return export_baked(options.level, gltf_of(options, level, report.notes),
+    return export_baked({options.level, gltf_of(options, level, report.notes), rules ? *rules : default_import_rules()},
                         {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
                          added, description.dump()});
   });

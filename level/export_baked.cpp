@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/gltf_compression.h"
 #include "level/gltf_extras.h"
 #include "level/gltf_placement.h"
 #include "level/mapped_primitive.h"
@@ -64,8 +65,8 @@ Json& extras_of(Json& owner) {
 
 class BakedWriter {
  public:
-  BakedWriter(const std::filesystem::path& file, const std::string& bytes, const BakedLevel& baked)
-      : editor_(file, bytes), baked_(baked), nodes_(placed_nodes(editor_.model())) {}
+  BakedWriter(const LevelSource& source, const BakedLevel& baked)
+      : editor_(source), baked_(baked), nodes_(placed_nodes(editor_.model())) {}
 
   BakedGlb write() {
     Json& json = editor_.json();
@@ -178,10 +179,11 @@ class BakedWriter {
         rest.push_back(mesh["primitives"][i]);
         continue;
       }
-      if (mesh["primitives"][i].contains("extensions") || mesh["primitives"][i].contains("extras"))
+      if (sources[i].extensions.size() > sources[i].extensions.count(draco_extension) ||
+          mesh["primitives"][i].contains("extras"))
         ++dropped_extensions_;
       const SourceVertices local(editor_.model(), sources[i], was_baked_);
-      for (const Eigen::Affine3d& instance : node.instances) {
+      for (const Eigen::Affine3d& instance : instances_of(editor_.model(), source_of(node))) {
         SourceVertices vertices = local;
         if (!stays) vertices.transform(node.transform * instance);
         const bool is_turned_over = stays && node.transform.linear().determinant() < 0;
@@ -281,9 +283,9 @@ class BakedWriter {
 
 }  // namespace
 
-BakedGlb export_baked(const std::filesystem::path& file, const std::string& bytes, const BakedLevel& baked) {
+BakedGlb export_baked(const LevelSource& source, const BakedLevel& baked) {
   try {
-    return BakedWriter(file, bytes, baked).write();
+    return BakedWriter(source, baked).write();
   } catch (const Json::type_error& error) {
     throw InputError(fmt::format("invalid glTF: a member has the wrong type: {}", error.what()));
   }

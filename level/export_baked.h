@@ -1,11 +1,10 @@
 // Writes a level again with a second UV set for its lightmaps, and with its fixed meshes joined into batches.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
-#include "level/level.h"
+#include "level/importers.h"
 
 namespace levelproof {
 
@@ -34,8 +33,7 @@ struct BakedGlb {
   std::vector<std::string> notes{};  // on what could not be carried over
 };
 
-// `bytes` is the glTF or GLB that the level was read from. Throws an InputError that gives the cause alone.
-[[nodiscard]] BakedGlb export_baked(const std::filesystem::path& file, const std::string& bytes,
-                                    const BakedLevel& baked);
+// `source` is the glTF or GLB that the level was read from. Throws an InputError that gives the cause alone.
+[[nodiscard]] BakedGlb export_baked(const LevelSource& source, const BakedLevel& baked);
 
 }  // namespace levelproof

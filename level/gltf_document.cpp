@@ -5,6 +5,10 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "level/gltf_buffers.h"
+#include "level/gltf_compression.h"
+#include "level/gltf_extensions.h"
+#include "level/gltf_placement.h"
 #include "level/room_graph_json.h"
 #include "level/text.h"
 
@@ -15,13 +19,7 @@ constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
 constexpr int deepest_json = 200;
 // An accessor with no buffer view takes no room in the file, so its count needs a limit of its own.
-constexpr std::size_t most_unbacked_elements = 50'000'000;
-
-// Extensions that are read, and families of them that change only how things look.
-constexpr std::array<std::string_view, 9> harmless_extensions{
-    "KHR_lights_punctual", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-    "KHR_materials_",      "KHR_texture_",          "EXT_texture_",
-    "MSFT_texture_",       "EXT_lights_",           "KHR_xmp"};
+constexpr std::size_t most_unbacked_elements = 1'000'000;
 
 template <typename Value>
 Value load(const void* bytes) {
@@ -36,7 +34,7 @@ void append_u32(std::string& bytes, std::size_t value) {
 
 struct GlbChunks {
   std::string_view json;
-  std::string_view rest;
+  std::string_view binary;
 };
 
 GlbChunks split_glb(std::string_view bytes) {
@@ -56,7 +54,9 @@ GlbChunks split_glb(std::string_view bytes) {
       (rest.size() < chunk_header_bytes || load<std::uint32_t>(rest.data()) > rest.size() - chunk_header_bytes)) {
     throw InputError("the binary chunk runs past the end of the file");
   }
-  return {bytes.substr(json_start, json_size), rest.size() > chunk_header_bytes ? rest : std::string_view{}};
+  const bool has_binary = !rest.empty() && rest.substr(4).starts_with("BIN");
+  return {bytes.substr(json_start, json_size),
+          has_binary ? rest.substr(chunk_header_bytes, load<std::uint32_t>(rest.data())) : std::string_view{}};
 }
 
 std::string join_glb(std::string json, std::string_view rest) {
@@ -68,27 +68,30 @@ std::string join_glb(std::string json, std::string_view rest) {
   return bytes.append("JSON").append(json).append(rest);
 }
 
+// The parser's own way to watch the depth takes a time that grows with the square of a list's length.
+void require_shallow(std::string_view json) {
+  int depth = 0;
+  bool in_text = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    const char letter = json[i];
+    if (letter == '\\') ++i;
+    if (letter == '"') in_text = !in_text;
+    if (in_text) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > deepest_json)
+      throw InputError(fmt::format("the JSON is nested too deeply; the limit is {} levels", deepest_json));
+  }
+}
+
 nlohmann::json parse_json(std::string_view text) {
-  const auto limit_depth = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-    if (depth > deepest_json) throw InputError("the JSON is nested too deeply");
-    return true;
-  };
+  require_shallow(text);
   try {
-    return nlohmann::json::parse(text, limit_depth);
+    return nlohmann::json::parse(text);
   } catch (const nlohmann::json::parse_error& error) {
     if (error.byte > text.size()) throw InputError("the file is cut short: its JSON does not end");
     throw InputError(fmt::format("this is not glTF: invalid JSON at byte {}", error.byte));
   } catch (const nlohmann::json::exception&) {
     throw InputError("the JSON holds a number that is out of range");
-  }
-}
-
-void refuse_unknown_extensions(const nlohmann::json& document) {
-  for (const nlohmann::json& entry : document.value("extensionsRequired", nlohmann::json::array())) {
-    const std::string name = entry.is_string() ? entry.get<std::string>() : entry.dump();
-    if (std::ranges::none_of(harmless_extensions, [&](std::string_view known) { return name.starts_with(known); })) {
-      throw InputError(fmt::format("it requires the extension {}, which is not supported; export without it", name));
-    }
   }
 }
 
@@ -105,15 +108,34 @@ std::string take_room_graph(nlohmann::json& document) {
       .dump();
 }
 
-// Images are dropped before tinygltf sees them, so that a missing or undecodable one cannot fail the load.
-std::string json_for_tinygltf(std::string_view text, std::string& room_graph) {
-  nlohmann::json document = parse_json(text);
-  if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
-  refuse_unknown_extensions(document);
-  room_graph = take_room_graph(document);
-  document.erase("images");
-  document.erase("textures");
-  return document.dump();
+// tinygltf refuses indices without a buffer view, which Draco and sparse accessors have. So it is told of one.
+std::vector<std::size_t> lend_views(nlohmann::json& document) {
+  std::vector<std::size_t> borrowers;
+  nlohmann::json& accessors = document["accessors"];
+  for (std::size_t i = 0; accessors.is_array() && i < accessors.size(); ++i) {
+    if (accessors[i].is_object() && accessors[i].emplace("bufferView", 0).second) borrowers.push_back(i);
+  }
+  return borrowers;
+}
+
+// tinygltf gets no images and no buffers, so it opens no file, and a missing image cannot fail the load.
+tinygltf::Model model_of(nlohmann::json document) {
+  for (const char* list : {"images", "textures", "buffers"}) document.erase(list);
+  require_within(instance_limit, static_cast<double>(document["nodes"].size()));
+  const std::vector<std::size_t> borrowers = lend_views(document);
+  const std::string json = document.dump();
+  document = {};
+  tinygltf::Model model;
+  std::string errors;
+  std::string warnings;
+  const bool loaded = tinygltf::TinyGLTF().LoadASCIIFromString(&model, &errors, &warnings, json.data(),
+                                                               static_cast<unsigned>(json.size()), "");
+  // tinygltf reports a primitive that it had to drop, but still calls the load a success.
+  if (!loaded || errors.find("Primitive") != std::string::npos) {
+    throw InputError("invalid glTF: " + errors.substr(0, errors.find('\n')));
+  }
+  for (const std::size_t accessor : borrowers) model.accessors.at(accessor).bufferView = -1;
+  return model;
 }
 
 double read_component(const unsigned char* bytes, int type, bool normalized) {
@@ -150,20 +172,19 @@ struct ElementRun {
 
 std::vector<double> read_run(const tinygltf::Model& model, const ElementRun& run) {
   const tinygltf::BufferView& view = gltf_item(model.bufferViews, run.view, "buffer view");
-  const std::vector<unsigned char>& data = gltf_item(model.buffers, view.buffer, "buffer").data;
+  const std::span<const unsigned char> data = bytes_of(model, view.buffer, view.byteOffset, view.byteLength);
   const auto component = static_cast<std::size_t>(std::max(1, tinygltf::GetComponentSizeInBytes(run.type)));
   const std::size_t element = component * run.width;
   const std::size_t stride = view.byteStride != 0 ? view.byteStride : element;
   if (run.count == 0) return {};
-  if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset ||
-      run.offset > view.byteLength || element > view.byteLength - run.offset ||
+  if (run.offset > view.byteLength || element > view.byteLength - run.offset ||
       run.count - 1 > (view.byteLength - run.offset - element) / stride) {
     throw InputError(fmt::format("an accessor runs past the end of buffer view {}", run.view));
   }
   std::vector<double> values;
   values.reserve(run.count * run.width);
   for (std::size_t i = 0; i < run.count; ++i) {
-    const unsigned char* first = &data[view.byteOffset + run.offset + i * stride];
+    const unsigned char* first = &data[run.offset + i * stride];
     for (int c = 0; c < run.width; ++c)
       values.push_back(read_component(first + c * component, run.type, run.normalized));
   }
@@ -203,30 +224,30 @@ std::string json_text_of(const std::string& bytes) {
   return bytes.starts_with("glTF") ? std::string(split_glb(bytes).json) : decode_text(bytes);
 }
 
-tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes, std::string& room_graph) {
-  const std::string folder = file.parent_path().string();
-  tinygltf::TinyGLTF loader;
-  tinygltf::Model model;
-  std::string errors;
-  std::string warnings;
-  bool loaded = false;
-  if (bytes.starts_with("glTF")) {
-    const GlbChunks chunks = split_glb(bytes);
-    const std::string glb = join_glb(json_for_tinygltf(chunks.json, room_graph), chunks.rest);
-    loaded = loader.LoadBinaryFromMemory(&model, &errors, &warnings, reinterpret_cast<const unsigned char*>(glb.data()),
-                                         static_cast<unsigned>(glb.size()), folder);
-  } else {
-    const bool named_glb = lower_case(file.extension().string()) == ".glb";
-    if (named_glb && !bytes.starts_with('{')) throw InputError("this is not a GLB file: it does not begin with `glTF`");
-    const std::string json = json_for_tinygltf(decode_text(bytes), room_graph);
-    loaded =
-        loader.LoadASCIIFromString(&model, &errors, &warnings, json.data(), static_cast<unsigned>(json.size()), folder);
-  }
-  // tinygltf reports a primitive that it had to drop, but still calls the load a success.
-  if (!loaded || errors.find("Primitive") != std::string::npos) {
-    throw InputError("invalid glTF: " + errors.substr(0, errors.find('\n')));
-  }
+tinygltf::Model open_gltf(const LevelSource& source, std::string& room_graph) {
+  const bool is_glb = source.bytes.starts_with("glTF");
+  if (!is_glb && lower_case(source.file.extension().string()) == ".glb" && !source.bytes.starts_with('{'))
+    throw InputError("this is not a GLB file: it does not begin with `glTF`");
+  nlohmann::json document = parse_json(json_text_of(source.bytes));
+  if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
+  refuse_unknown_extensions(document);
+  room_graph = take_room_graph(document);
+  const nlohmann::json buffers = std::move(document["buffers"]);
+  tinygltf::Model model = model_of(std::move(document));
+  (void)cost_of(model, placed_nodes(model));
+  model.buffers = read_buffers(buffers, is_glb ? split_glb(source.bytes).binary : std::string_view{}, source);
+  unpack_meshopt(model);
+  unpack_draco(model);
   return model;
+}
+
+std::span<const unsigned char> bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
+                                        std::size_t size) {
+  const std::vector<unsigned char>& data = gltf_item(model.buffers, buffer, "buffer").data;
+  if (data.empty()) throw InputError(fmt::format("buffer {} is used but has no data", buffer));
+  if (offset > data.size() || size > data.size() - offset)
+    throw InputError(fmt::format("a buffer view runs past the end of buffer {}", buffer));
+  return std::span(data).subspan(offset, size);
 }
 
 std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width) {

@@ -3,19 +3,22 @@
 
 #include <tiny_gltf.h>
 
-#include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "level/input_error.h"
+#include "level/importers.h"
 
 namespace levelproof {
 
-// The model without its images. Throws InputError, also for a required extension that bears on geometry.
+// The model without its images, and with what was compressed unpacked into further buffers. Throws InputError, also
+// for a required extension that bears on geometry and for a scene beyond the limits.
 // `room_graph` gets the stored form of the default scene's room graph, if it has one.
-[[nodiscard]] tinygltf::Model open_gltf(const std::filesystem::path& file, const std::string& bytes,
-                                        std::string& room_graph);
+[[nodiscard]] tinygltf::Model open_gltf(const LevelSource& source, std::string& room_graph);
+
+[[nodiscard]] std::span<const unsigned char> bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
+                                                      std::size_t size);
 
 [[nodiscard]] std::string json_text_of(const std::string& bytes);
 

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
-#include "level/gltf_files.h"
+#include "level/gltf_compression.h"
+#include "level/references.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -12,21 +11,11 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t glb_json_size_at = 12;
-constexpr std::size_t glb_json_at = 20;
 constexpr std::size_t alignment = 4;
 
-// open_gltf has checked the sizes, and that it is JSON.
-Json document_of(const std::string& bytes) {
-  if (!bytes.starts_with("glTF")) return Json::parse(decode_text(bytes));
-  std::uint32_t size = 0;
-  std::memcpy(&size, &bytes[glb_json_size_at], sizeof size);
-  return Json::parse(bytes.substr(glb_json_at, size));
-}
-
-tinygltf::Model model_of(const std::filesystem::path& file, const std::string& bytes) {
+tinygltf::Model model_of(const LevelSource& source) {
   std::string room_graph;
-  return open_gltf(file, bytes, room_graph);
+  return open_gltf(source, room_graph);
 }
 
 // Empty for anything else, so that a stray address cannot copy some other file into the level.
@@ -89,10 +78,28 @@ void keep_used(Json& document, const char* list, std::initializer_list<std::stri
   if (document[list].empty()) document.erase(list);
 }
 
+void forget_extension(Json& document, const char* name) {
+  for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+    if (!document.contains(list) || !document[list].is_array()) continue;
+    Json& names = document[list];
+    names.erase(std::remove(names.begin(), names.end(), name), names.end());
+    if (names.empty()) document.erase(list);
+  }
+}
+
 }  // namespace
 
-GltfEditor::GltfEditor(const std::filesystem::path& file, const std::string& bytes)
-    : folder_(file.parent_path()), model_(model_of(file, bytes)), json_(document_of(bytes)) {}
+GltfEditor::GltfEditor(const LevelSource& source)
+    : source_(source), model_(model_of(source)), json_(Json::parse(json_text_of(source.bytes))) {
+  // What meshopt had packed is written plain.
+  for (std::size_t i = 0; i < model_.bufferViews.size(); ++i) {
+    if (i == json_["bufferViews"].size()) break;
+    const tinygltf::BufferView& view = model_.bufferViews[i];
+    json_["bufferViews"][i].update(
+        {{"buffer", view.buffer}, {"byteOffset", view.byteOffset}, {"byteLength", view.byteLength}});
+  }
+  for (const char* name : meshopt_extensions) forget_extension(json_, name);
+}
 
 int GltfEditor::add(const char* list, Json item) {
   json_[list].push_back(std::move(item));
@@ -139,7 +146,8 @@ std::vector<std::string> GltfEditor::embed_images() {
     if (!image->contains("uri") || !(*image)["uri"].is_string()) continue;
     const auto uri = (*image)["uri"].get<std::string>();
     if (uri.starts_with("data:")) continue;
-    const std::string bytes = bytes_or_nothing(folder_ / path_in_uri(uri));
+    const auto file = optional_file(source_.file, path_in_uri(uri), source_.rules);
+    const std::string bytes = file ? bytes_or_nothing(*file) : "";
     if (image_type_of(bytes).empty()) {
       missing.push_back(uri);
       continue;
@@ -169,7 +177,12 @@ std::string GltfEditor::gather_views() {
 }
 
 std::string GltfEditor::finish() && {
-  keep_used(json_, "meshes", {"nodes/*/mesh"});
+  keep_used(
+      json_, "meshes",
+      {"nodes/*/mesh", "extensions/OMI_physics_shape/shapes/*/*/mesh", "extensions/OMI_physics_shape/shapes/*/mesh",
+       "extensions/OMI_collider/colliders/*/*/mesh", "extensions/OMI_collider/colliders/*/mesh"});
+  if (values_at(json_, fmt::format("meshes/*/primitives/*/extensions/{}", draco_extension)).empty())
+    forget_extension(json_, draco_extension);
   keep_used(json_, "accessors",
             {"meshes/*/primitives/*/attributes/*", "meshes/*/primitives/*/indices", "meshes/*/primitives/*/targets/*/*",
              "nodes/*/extensions/EXT_mesh_gpu_instancing/attributes/*", "skins/*/inverseBindMatrices",

@@ -11,9 +11,9 @@ namespace levelproof {
 class GltfEditor {
  public:
   // Throws an InputError that gives the cause alone.
-  GltfEditor(const std::filesystem::path& file, const std::string& bytes);
+  explicit GltfEditor(const LevelSource& source);
 
-  // The file as it was.
+  // The file as it was, but unpacked.
   [[nodiscard]] const tinygltf::Model& model() const { return model_; }
   [[nodiscard]] nlohmann::json& json() { return json_; }
 
@@ -32,7 +32,7 @@ class GltfEditor {
   int add_view(const void* data, std::size_t size, int target);
   [[nodiscard]] std::string gather_views();
 
-  std::filesystem::path folder_;
+  const LevelSource& source_;
   tinygltf::Model model_;
   nlohmann::json json_;
   std::vector<unsigned char> added_;  // a buffer after the model's own

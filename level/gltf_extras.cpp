@@ -85,6 +85,18 @@ const tinygltf::Value& member(const tinygltf::Value& object, const std::string& 
   return object.Has(key) ? object.Get(key) : none;
 }
 
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+  static const tinygltf::Value none;
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? none : found->second;
+}
+
+std::optional<int> index_in(const tinygltf::Value& object, const std::string& key) {
+  if (!member(object, key).IsNumber()) return std::nullopt;
+  const double number = member(object, key).GetNumberAsDouble();
+  return number >= 0 && number <= std::numeric_limits<int>::max() ? static_cast<int>(number) : -1;
+}
+
 NodeExtras read_extras(const tinygltf::Value& extras) {
   NodeExtras read{.role = text_of(member(extras, "levelproof")),
                   .locked = is_true(member(extras, "locked")),

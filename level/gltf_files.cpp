@@ -1,24 +1,12 @@
 #include "level/gltf_files.h"
 
-#include <charconv>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "level/references.h"
 #include "level/text.h"
 
 namespace levelproof {
-
-std::string path_in_uri(std::string_view uri) {
-  std::string path;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned byte = 0;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(&uri[i + 1], &uri[i + 2] + 1, byte, 16).ptr == &uri[i + 2] + 1;
-    path += is_escape ? static_cast<char>(byte) : uri[i];
-    if (is_escape) i += 2;
-  }
-  return path;
-}
 
 std::vector<std::filesystem::path> buffer_files_of(const std::filesystem::path& file) {
   std::error_code ignored;

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "level/image_size.h"
+#include "level/references.h"
 
 namespace levelproof {
 namespace {
@@ -25,17 +25,6 @@ const Json& item(const Json& list, const Json& index) {
 
 std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
 
-std::u8string percent_decoded(std::string_view uri) {
-  std::u8string text;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = uri[i];
-    const char* digits = uri.data() + i + 1;
-    if (byte == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) i += 2;
-    text += static_cast<char8_t>(byte);
-  }
-  return text;
-}
-
 std::string_view bytes_in_view(const tinygltf::Model& model, const Json& index) {
   if (!index.is_number_unsigned() || index >= model.bufferViews.size()) return {};
   const tinygltf::BufferView& view = model.bufferViews[index.get<std::size_t>()];
@@ -45,13 +34,15 @@ std::string_view bytes_in_view(const tinygltf::Model& model, const Json& index) 
   return view.byteOffset <= all.size() ? all.substr(view.byteOffset, view.byteLength) : std::string_view{};
 }
 
-Image read_image(const Json& image, std::size_t index, const std::filesystem::path& folder,
-                 const tinygltf::Model& model) {
+Image read_image(const Json& image, const LevelSource& source, const tinygltf::Model& model, Scene& scene) {
   const std::string uri = text_of(field(image, "uri"));
-  const bool is_file = !uri.empty() && !uri.starts_with("data:");
-  std::string name = is_file ? uri : text_of(field(image, "name"));
-  if (name.empty()) name = fmt::format("image {}", index);
-  if (is_file) return image_in(name, folder / percent_decoded(uri));
+  if (!uri.empty() && !uri.starts_with("data:")) {
+    Image found = referenced_image(source, path_in_uri(uri), scene);
+    found.name = uri;
+    return found;
+  }
+  std::string name = text_of(field(image, "name"));
+  if (name.empty()) name = fmt::format("image {}", scene.images.size());
   if (uri.empty()) return image_of(name, bytes_in_view(model, field(image, "bufferView")));
   std::vector<unsigned char> data;
   std::string type;
@@ -88,13 +79,11 @@ std::vector<Json> textures_of(const Json& material) {
 
 }  // namespace
 
-void read_images(const std::filesystem::path& file, const std::string& bytes, const tinygltf::Model& model,
-                 Scene& scene) {
-  const std::string text = json_text_of(bytes);
+void read_images(const LevelSource& source, const tinygltf::Model& model, Scene& scene) {
+  const std::string text = json_text_of(source.bytes);
   if (text.find("Texture\"") == std::string::npos) return;
   const Json document = Json::parse(text);
-  for (const Json& image : field(document, "images"))
-    scene.images.push_back(read_image(image, scene.images.size(), file.parent_path(), model));
+  for (const Json& image : field(document, "images")) scene.images.push_back(read_image(image, source, model, scene));
   for (std::size_t index = 0; index < scene.materials.size(); ++index) {
     for (const Json& texture : textures_of(item(field(document, "materials"), index))) {
       int image = image_of_texture(item(field(document, "textures"), texture), scene.images);

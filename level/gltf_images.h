@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include "level/gltf_document.h"
 #include "level/scene.h"
 
@@ -8,7 +7,6 @@ namespace levelproof {
 
 // Gives the scene the sizes of its images, and its materials their images. Whatever is wrong with one only leaves its
 // size unknown.
-void read_images(const std::filesystem::path& file, const std::string& bytes, const tinygltf::Model& model,
-                 Scene& scene);
+void read_images(const LevelSource& source, const tinygltf::Model& model, Scene& scene);
 
 }  // namespace levelproof

@@ -48,7 +48,8 @@ Image image_of(std::string name, std::string_view bytes) {
 
 Image image_in(std::string name, const std::filesystem::path& file) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return {std::move(name)};
+  if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file, ignored))
+    return {std::move(name)};
   std::string head(head_bytes, '\0');
   std::ifstream stream(file, std::ios::binary);
   stream.read(head.data(), std::ssize(head));

@@ -2,14 +2,16 @@
 #include <tiny_obj_loader.h>
 
 #include <map>
+#include <set>
 #include <sstream>
 #include <unordered_map>
 #include <utility>
 
-#include "level/image_size.h"
+#include "level/import_limits.h"
 #include "level/importers.h"
 #include "level/naming.h"
 #include "level/polygon.h"
+#include "level/references.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -33,12 +35,14 @@ class LineChecker {
       if (words.empty()) continue;
       if (words[0] == "v") check_vertex(words);
       if (words[0] == "f") check_face(words);
+      if (words[0] == "o" || words[0] == "g") require_within(instance_limit, ++objects_);
     }
     if (highest_index_ > vertices_) {
       line_ = line_of_highest_index_;
-      refuse(fmt::format("a face uses vertex {} but the file has only {}", highest_index_, vertices_));
+      refuse(fmt::format("an index is out of range: a face uses vertex {} but the file has only {}", highest_index_,
+                         vertices_));
     }
-    if (faces_ == 0) throw InputError("the file has no faces; it is cut short, or is not a Wavefront OBJ");
+    if (triangles_ == 0) throw InputError("the file has no faces; it is cut short, or is not a Wavefront OBJ");
   }
 
  private:
@@ -69,22 +73,35 @@ class LineChecker {
         line_of_highest_index_ = line_;
       }
     }
-    ++faces_;
+    require_within(triangle_limit, triangles_ += static_cast<double>(words.size() - 3));
   }
 
   int line_ = 0;
   int line_count_ = 0;
-  int faces_ = 0;
+  double triangles_ = 0;
+  double objects_ = 0;
   double vertices_ = 0;
   double highest_index_ = 0;
   int line_of_highest_index_ = 0;
 };
 
+std::string trimmed(std::string name) {
+  return name.erase(name.find_last_not_of(" \t") + 1).erase(0, name.find_first_not_of(" \t"));
+}
+
+std::string one_word(const std::string& name) {
+  std::string word = trimmed(name);
+  std::ranges::replace(word, ' ', group_mark);
+  return word;
+}
+
 // One statement a line, as tinyobjloader needs it, and with every line keeping its number:
 // - a backslash at the end of a line continues it;
 // - a comment after a face would be read as a corner, though a name may hold a `#`;
-// - a group inside an object would replace the object's name, so it gets both, with `group_mark` between.
-std::string tidied(const std::string& text) {
+// - a group inside an object would replace the object's name, so it gets both, with `group_mark` between;
+// - a material file's name would be cut at a space, so it moves to `libraries`, and its number takes its place;
+// - a material's name would too, so it is made one word.
+std::string tidied(const std::string& text, std::vector<std::string>& libraries) {
   std::string result;
   std::string statement;
   std::string object;
@@ -100,12 +117,60 @@ std::string tidied(const std::string& text) {
     const bool is_named = statement.size() > 2 && (statement[1] == ' ' || statement[1] == '\t');
     if (is_named && statement[0] == 'o') object = statement;
     if (is_named && statement[0] == 'g' && !object.empty()) statement.replace(0, 2, object + group_mark);
+    if (statement.starts_with("mtllib ") || statement.starts_with("mtllib\t")) {
+      libraries.push_back(trimmed(statement.substr(statement.find_first_of(" \t"))));
+      statement = fmt::format("mtllib {}", libraries.size() - 1);
+    }
+    if (statement.starts_with("usemtl ")) statement = "usemtl " + one_word(statement.substr(statement.find(' ')));
     result.append(std::exchange(statement, {})).append(std::exchange(lines, 0), '\n');
   }
   return result + statement;
 }
 
-std::string trimmed(const std::string& name) { return name.substr(0, name.find_last_not_of(" \t") + 1); }
+// Each file is read once, however often it is named. One that cannot be read only leaves its materials unknown.
+class MaterialFiles : public tinyobj::MaterialReader {
+ public:
+  MaterialFiles(const LevelSource& source, const std::vector<std::string>& libraries, Scene& scene)
+      : source_(source), libraries_(libraries), scene_(scene) {}
+
+  bool operator()(const std::string& number, std::vector<tinyobj::material_t>* materials,
+                  std::map<std::string, int>* by_name, std::string* warnings, std::string* errors) override {
+    const double index = parse_number(number).value_or(-1);
+    if (index < 0 || index >= static_cast<double>(libraries_.size())) return false;
+    // It is one name with spaces, or several names.
+    const std::string& line = libraries_[static_cast<std::size_t>(index)];
+    std::error_code ignored;
+    const std::optional<std::filesystem::path> whole = optional_file(source_.file, line, source_.rules);
+    const bool is_one_name = !whole || std::filesystem::exists(*whole, ignored);
+    for (const std::string_view name : split(line, is_one_name ? "" : " \t")) {
+      std::istringstream stream(text_of(name));
+      std::map<std::string, int> added;
+      if (!stream.view().empty()) tinyobj::LoadMtl(&added, materials, &stream, warnings, errors);
+      for (const auto& [material, place] : added) by_name->emplace(one_word(material), place);
+    }
+    return true;
+  }
+
+ private:
+  std::string text_of(std::string_view name) {
+    const std::optional<std::filesystem::path> file = optional_file(source_.file, name, source_.rules);
+    std::error_code ignored;
+    if (!read_.insert(file ? std::filesystem::weakly_canonical(*file, ignored) : "").second) return "";
+    if (!file)
+      scene_.notes.push_back(
+          fmt::format("the material file {} is a URL or an absolute path, and was not opened", name));
+    try {
+      return file ? decode_text(read_bytes(*file)) : "";
+    } catch (const InputError&) {
+      return "";
+    }
+  }
+
+  const LevelSource& source_;
+  const std::vector<std::string>& libraries_;
+  Scene& scene_;
+  std::set<std::filesystem::path> read_;
+};
 
 std::vector<ScenePart> parts_of(const tinyobj::shape_t& shape, const std::vector<tinyobj::real_t>& coordinates) {
   struct Part {
@@ -151,7 +216,7 @@ void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> par
   std::ranges::move(parts, std::back_inserter(scene.nodes[owner].parts));
 }
 
-void add_images(const tinyobj::material_t& material, const std::filesystem::path& folder, Scene& scene) {
+void add_images(const tinyobj::material_t& material, const LevelSource& source, Scene& scene) {
   for (std::string name :
        {material.diffuse_texname, material.specular_texname, material.bump_texname, material.normal_texname,
         material.alpha_texname, material.emissive_texname, material.roughness_texname, material.metallic_texname}) {
@@ -159,19 +224,20 @@ void add_images(const tinyobj::material_t& material, const std::filesystem::path
     std::ranges::replace(name, '\\', '/');
     const auto known = std::ranges::find(scene.images, name, &Image::name);
     scene.materials.back().images.push_back(static_cast<int>(known - scene.images.begin()));
-    if (known == scene.images.end())
-      scene.images.push_back(image_in(name, folder / std::u8string(name.begin(), name.end())));
+    if (known == scene.images.end()) scene.images.push_back(referenced_image(source, name, scene));
   }
 }
 
 }  // namespace
 
 Scene import_obj(const LevelSource& source) {
-  const std::string text = tidied(decode_text(source.bytes));
+  std::vector<std::string> libraries;
+  const std::string text = tidied(decode_text(source.bytes), libraries);
   LineChecker().check(text);
 
   std::istringstream stream(text);
-  tinyobj::MaterialFileReader material_reader(source.file.parent_path().string());
+  Scene scene;
+  MaterialFiles material_reader(source, libraries, scene);
   tinyobj::attrib_t attributes;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> materials;
@@ -182,16 +248,14 @@ Scene import_obj(const LevelSource& source) {
     throw InputError(errors.substr(0, errors.find('\n')));
   }
 
-  Scene scene;
   for (const tinyobj::material_t& material : materials) {
     const auto& color = material.diffuse;
     scene.materials.push_back({.name = material.name,
                                .base_color = {color[0], color[1], color[2], material.dissolve},
                                .transparent = material.dissolve < 1});
-    add_images(material, source.file.parent_path(), scene);
+    add_images(material, source, scene);
   }
-  if (materials.empty() && (text.starts_with("mtllib ") || text.find("\nmtllib ") != std::string::npos))
-    scene.images.push_back({"the material file"});
+  if (materials.empty() && !libraries.empty()) scene.images.push_back({"the material file"});
   for (const tinyobj::shape_t& shape : shapes) {
     if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices));
   }

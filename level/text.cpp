@@ -7,6 +7,8 @@
 #include <fstream>
 #include <numeric>
 
+#include "level/import_limits.h"
+
 namespace levelproof {
 namespace {
 
@@ -83,9 +85,15 @@ std::string read_bytes(const std::filesystem::path& file) {
   if (!is_regular_file(status) && !is_fifo(status)) throw InputError("this is not a regular file");
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw InputError("the file cannot be opened for reading");
+  const std::uintmax_t size = is_regular_file(status) ? std::filesystem::file_size(file, error) : 0;
+  // The kernel's own files say that they are empty, and reading one can block.
+  if (is_regular_file(status) && size == 0) return {};
+  if (!error) require_within(file_size_limit, static_cast<double>(size));
   std::string bytes;
+  bytes.reserve(error ? 0 : size);
   std::vector<char> block(std::size_t{1} << 16U);
   while (stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0) {
+    require_within(file_size_limit, static_cast<double>(bytes.size()));
     bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
   }
   if (stream.bad()) throw InputError("reading the file failed");

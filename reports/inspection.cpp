@@ -44,8 +44,10 @@ Totals totals_of(const Level& level) {
   };
   for (const Volume& volume : volumes_of(level)) add(volume.shape);
   for (const Marker& marker : level.markers) add(marker.zone);
+  // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
+  const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);
   for (const Mesh& mesh : level.meshes) {
-    add(mesh.shape);
+    if (mesh.vertex_bytes > 0 || !has_own_meshes) add(mesh.shape);
     if (mesh.surface.stops_bodies) totals.solid_triangles += mesh.shape.triangles.size();
     if (mesh.drawn) totals.drawn_triangles += mesh.shape.triangles.size();
   }

@@ -136,7 +136,7 @@ TEST(Gltf, NamesTheCauseOfARefusal) {
       {"/nodes/1/children", {0}, "ancestor"},
       {"/nodes/0/scale", {1, 2}, "3 numbers"},
       {"/nodes/0/scale", {1e308, 1e308, 1e308}, "finite"},
-      {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "KHR_draco_mesh_compression"},
+      {"/extensionsRequired", {"ACME_mesh_folding"}, "ACME_mesh_folding"},
   };
   for (const auto& [pointer, value, cause] : faults) {
     Glb file(R"([{"mesh": 0, "children": [1]}, {"mesh": 0, "scale": [9, 9, 9]}])"_json);

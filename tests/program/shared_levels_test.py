@@ -32,9 +32,6 @@ class SharedLevels(ProgramTest):
     def test_meshes_match_an_independent_reader(self):
         for row in csv.DictReader((CORPUS / "EXPECTED_MESHES.tsv").read_text().splitlines(), delimiter="\t"):
             with self.subTest(row["file"]):
-                if "draco" in row["file"] or "meshopt" in row["file"].lower():
-                    self.assert_refused(("inspect", CORPUS / row["file"]), "_compression")
-                    continue
                 found = self.json_of("inspect", CORPUS / row["file"])
                 self.assertEqual(found["triangles"], int(row["triangles"]))
                 self.assertAlmostEqual(found["area"] / TRUE_AREAS.get(row["file"], float(row["area"])), 1, delta=1e-4)

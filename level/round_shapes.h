@@ -1,0 +1,21 @@
+// Closed meshes for the round shapes of physics engines. Each stands along y, with its middle at the origin, and its
+// corners lie on the true surface.
+#pragma once
+
+#include "level/level.h"
+
+namespace levelproof {
+
+struct RoundShape {
+  double bottom_radius = 0;
+  double top_radius = 0;
+  double length = 0;       // between the middles of its two ends
+  bool has_domes = false;  // a capsule or a sphere; else a cylinder or a cone
+};
+
+// How many sides keep the mesh within 1 cm of a surface of that radius, up to a radius of 4 m.
+[[nodiscard]] int sides_for(double radius_m);
+[[nodiscard]] int most_triangles_of(const RoundShape& round, int sides);
+[[nodiscard]] Shape mesh_of(const RoundShape& round, int sides);
+
+}  // namespace levelproof
