@@ -48,7 +48,7 @@ std::string gltf_of(const Options& options, const Level& level, std::vector<std:
   // An OBJ's objects have no origins. Left at zero, one could be taken for the marker's place.
   for (SceneNode& node : scene.nodes) {
     const auto marker = std::ranges::find(level.markers, node.name, &Marker::name);
-    if (marker != level.markers.end()) node.origin = level.frame.to_file(marker->position);
+    if (marker != level.markers.end()) node.origin = level.file_frame.value_or(level.frame).to_file(marker->position);
   }
   return export_glb(scene);
 }
@@ -56,8 +56,12 @@ std::string gltf_of(const Options& options, const Level& level, std::vector<std:
 void note_options(const Options& options, const Level& level, std::vector<std::string>& notes) {
   if (!options.spawns.empty() || !options.goals.empty())
     notes.emplace_back("--spawn and --goal are not stored in the GLB; give them again to check it");
-  if (level.frame.scale != 1 || level.frame.up_axis != UpAxis::Y)
-    notes.emplace_back("the GLB keeps the file's units and axes; give --scale and --up again to check it");
+  const Frame frame = level.file_frame.value_or(level.frame);
+  if (frame.scale != 1 || frame.up_axis != UpAxis::Y) {
+    notes.push_back(
+        fmt::format("the GLB keeps the file's units and axes; give --scale {} and --up {} again to check it",
+                    frame.scale, frame.up_axis == UpAxis::Z ? 'z' : 'y'));
+  }
 }
 
 Json description_of(const lightmap::Layout& layout, const AtlasImages& images) {

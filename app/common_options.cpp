@@ -16,15 +16,18 @@ void add_setting_options(CLI::App& command, Options& options) {
   };
   command
       .add_option("--profile", options.profile,
-                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
+                  "godot, unity, unreal, quake, default, or a TOML file (./levelproof.toml if there is one)")
       ->type_name("NAME|FILE");
   repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
   repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
   command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
-  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")->type_name("METRES");
+  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")
+      ->type_name("METRES")
+      ->each([&](const std::string&) { options.is_scale_given = true; });
   command.add_option("--up", options.up_axis, "The file's upward axis (y)")
       ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
-      ->type_name("y|z");
+      ->type_name("y|z")
+      ->each([&](const std::string&) { options.is_up_given = true; });
   repeated("--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
   repeated("--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
   command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")

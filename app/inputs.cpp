@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/option_values.h"
+#include "level/import_rules.h"
 #include "level/level_hash.h"
 #include "level/text.h"
 
@@ -78,8 +79,11 @@ Options recorded_options(const Options& given, const Report& report) {
   Options options;
   options.level = given.level.empty() ? report.level : given.level;
   options.fault = given.level.empty() ? inputs.fault : given.fault;
-  options.scale = report.frame.scale;
-  options.up_axis = std::string(report.frame.up_axis == UpAxis::Z ? "z" : "y");
+  // Under an engine the report's frame is the editor's, and the profile has what was said of the file's.
+  if (!inputs.profile.import_rules || !inputs.profile.import_rules->coordinates) {
+    options.scale = report.frame.scale;
+    options.up_axis = std::string(report.frame.up_axis == UpAxis::Z ? "z" : "y");
+  }
   options.spawns = texts_of(inputs.spawns);
   options.goals = texts_of(inputs.goals);
   const std::optional<Order> then = order_named(report.level);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/option_values.h"
+#include "level/engines.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -44,6 +45,19 @@ Level stored_level(const Options& options, const ImportOptions& import) {
   if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_generator_rule))
     throw InputError(fmt::format("{}: --fault and a generator's rules apply only to gen:KIND:SEED", options.level));
   return load_level(options.level, import);
+}
+
+bool is_engine(const std::string& profile) { return built_in_engines().contains(lower_case(profile)); }
+
+// --scale and --up as settings, which reports and batches keep. Where the level's own frame tells all, there are none.
+std::vector<std::string> frame_settings(const Options& options, const Profile& profile) {
+  const Frame frame = frame_of(options);
+  std::vector<std::string> settings;
+  if (options.is_scale_given && (profile.import_rules || frame.scale == Frame().scale))
+    settings.push_back(fmt::format("import.scale={}", frame.scale));
+  if (options.is_up_given && (profile.import_rules || frame.up_axis == Frame().up_axis))
+    settings.push_back("import.up=" + lower_case(options.up_axis));
+  return settings;
 }
 
 }  // namespace
@@ -99,7 +113,7 @@ bool is_generator_rule(const std::string& assignment) {
 }
 
 std::string settings_file_of(const Options& options) {
-  if (options.profile == "default") return {};
+  if (options.profile == "default" || is_engine(options.profile)) return {};
   std::error_code ignored;
   return options.profile.empty() && std::filesystem::exists(project_profile, ignored) ? project_profile
                                                                                       : options.profile;
@@ -116,7 +130,12 @@ Profile profile_of(const Options& options) {
   }
   const std::string file = settings_file_of(options);
   if (options.profile.empty() && !file.empty()) fmt::print(stderr, "levelproof: using ./{}\n", file);
-  return load_profile(file, overrides, options.devices);
+  const std::string& source = is_engine(options.profile) ? options.profile : file;
+  Profile profile = load_profile(source, overrides, options.devices);
+  const std::vector<std::string> of_frame = frame_settings(options, profile);
+  if (of_frame.empty()) return profile;
+  overrides.insert(overrides.end(), of_frame.begin(), of_frame.end());
+  return load_profile(source, overrides, options.devices);
 }
 
 Level level_of(const Options& options, const Profile& profile) {

@@ -21,6 +21,9 @@ struct Options {
   std::vector<std::string> devices;
   double scale = 1;
   std::string up_axis = "y";
+  // The defaults of those two give way to the profile and the file, unless they were asked for.
+  bool is_scale_given = false;
+  bool is_up_given = false;
   std::vector<std::string> spawns;
   std::vector<std::string> goals;
   std::vector<std::string> lights;

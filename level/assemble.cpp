@@ -1,13 +1,15 @@
+#include "level/assemble.h"
+
 #include <fmt/core.h>
 
 #include <map>
 #include <utility>
 
 #include "level/detail_levels.h"
+#include "level/frames.h"
 #include "level/naming.h"
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
-#include "level/scene.h"
 #include "level/text.h"
 #include "level/topology.h"
 
@@ -31,37 +33,6 @@ struct Inherited {
   std::string category;
   std::string room;
 };
-
-// A mirror turns every face round, so the corners are put back in order.
-void convert_to_level_space(Shape& shape, const Frame& frame) {
-  for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
-  if (frame.mirrored == MirroredAxis::None) return;
-  for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
-}
-
-void convert_to_level_space(Scene& scene, const Frame& frame) {
-  for (SceneNode& node : scene.nodes) {
-    if (node.origin) node.origin = frame.to_level(*node.origin);
-    for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
-  }
-  for (Mesh& mesh : scene.meshes) convert_to_level_space(mesh.shape, frame);
-  for (Marker& marker : scene.markers) {
-    marker.position = frame.to_level(marker.position);
-    convert_to_level_space(marker.zone, frame);
-    for (Vec3& point : marker.outline) point = frame.to_level(point);
-    if (marker.launch) marker.launch = frame.to_level(*marker.launch);
-  }
-  for (Volume& volume : scene.volumes) {
-    convert_to_level_space(volume.shape, frame);
-    volume.launch = frame.to_level(volume.launch);
-    if (volume.apex) volume.apex = frame.to_level(*volume.apex);
-  }
-  for (Light& light : scene.lights) {
-    light.position = frame.to_level(light.position);
-    light.direction = normalized(frame.to_level(light.direction));
-    light.range *= frame.scale;
-  }
-}
 
 // Each node's own name, or its path where names repeat, numbered where paths repeat too.
 std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes) {
@@ -186,10 +157,12 @@ class Assembler {
     }
   }
 
-  Level run() {
-    level_.frame = *scene_.frame;
+  Level run(const LevelFrames& frames) {
+    level_.frame = frames.of_user;
+    if (!is_same_frame(frames.of_file, frames.of_user)) level_.file_frame = frames.of_file;
     level_.open_edges = scene_.open_edges;
     level_.notes = std::move(scene_.notes);
+    if (!frames.note.empty()) level_.notes.push_back(frames.note);
     level_.markers = std::move(scene_.markers);
     level_.volumes = std::move(scene_.volumes);
     level_.materials = std::move(scene_.materials);
@@ -199,7 +172,7 @@ class Assembler {
       level_.materials[material].images.push_back(static_cast<int>(level_.images.size()));
       level_.images.push_back({level_.materials[material].name, texture.size, texture.size});
     }
-    if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, level_.frame);
+    if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, frames.of_file);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
     std::ranges::for_each(level_.markers, thin_outline);
     declare_rooms(level_, stored_rooms_);
@@ -375,13 +348,21 @@ void require_finite(const Scene& scene) {
   }
 }
 
+Level assembled(Scene scene, FileOrigin origin, const ImportOptions& options) {
+  const LevelFrames frames = frames_of(scene, origin, options);
+  convert_to_level_space(scene, frames.of_file);
+  require_finite(scene);
+  return Assembler(std::move(scene), options).run(frames);
+}
+
 }  // namespace
 
 Level assemble_level(Scene scene, const ImportOptions& options) {
-  if (!scene.frame) scene.frame = options.frame;
-  convert_to_level_space(scene, *scene.frame);
-  require_finite(scene);
-  return Assembler(std::move(scene), options).run();
+  return assembled(std::move(scene), FileOrigin::Generator, options);
+}
+
+Level assemble_file(Scene scene, const std::filesystem::path& file, const ImportOptions& options) {
+  return assembled(std::move(scene), origin_of(file), options);
 }
 
 }  // namespace levelproof

@@ -113,6 +113,8 @@ class BakedWriter {
     }
   }
 
+  [[nodiscard]] Frame file_frame() const { return baked_.level.file_frame.value_or(baked_.level.frame); }
+
   [[nodiscard]] const tinygltf::Node& source_of(const PlacedNode& node) const {
     return editor_.model().nodes[node.node];
   }
@@ -186,7 +188,8 @@ class BakedWriter {
       for (const Eigen::Affine3d& instance : instances_of(editor_.model(), source_of(node))) {
         SourceVertices vertices = local;
         if (!stays) vertices.transform(node.transform * instance);
-        const bool is_turned_over = stays && node.transform.linear().determinant() < 0;
+        const bool is_turned_over =
+            (stays && node.transform.linear().determinant() < 0) != (file_frame().mirrored != MirroredAxis::None);
         add_triangles(meshes.at(next++), vertices, is_turned_over, target);
       }
     }
@@ -257,7 +260,7 @@ class BakedWriter {
     Json& used = editor_.json()["extensionsUsed"];
     if (std::find(used.begin(), used.end(), lights_extension) == used.end()) used.push_back(lights_extension);
     Json& lights = editor_.json()["extensions"][lights_extension]["lights"];
-    const Vec3 at = baked_.level.frame.to_file(light.position);
+    const Vec3 at = file_frame().to_file(light.position);
     Json node{{"name", light.name}, {"translation", {at.x, at.y, at.z}}};
     node["extensions"][lights_extension]["light"] = lights.size();
     lights.push_back({{"type", "point"}, {"intensity", light.intensity}});

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "level/assemble.h"
 #include "level/importers.h"
 #include "level/text.h"
 
@@ -38,7 +39,7 @@ Level load_level(const std::filesystem::path& file, const ImportOptions& options
       throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
     }
     const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
-    Level level = assemble_level(importer.read({file, bytes, rules}), options);
+    Level level = assemble_file(importer.read({file, bytes, rules}), file, options);
     level.name = file.string();
     validate(level);
     return level;

@@ -2,15 +2,37 @@
 
 #include <sstream>
 
+#include "level/engines.h"
+#include "level/frames.h"
 #include "level/importers.h"
 
 namespace levelproof {
 namespace {
 
-constexpr std::array<std::string_view, 1> import_tables{"import"};
+constexpr std::array<std::string_view, 3> import_tables{"import", "engine", "coordinates"};
+
+constexpr NumberRange unit_range{1e-9, 1e9, "m"};
+
+void add_engine_setters(Setters& setters, ImportRules& rules) {
+  const auto coordinates = [&]() -> Frame& {
+    return rules.coordinates ? *rules.coordinates : rules.coordinates.emplace();
+  };
+  setters["engine"] = [&](const Assignment& s) {
+    rules.engine = lower_case(s.text());
+    if (!built_in_engines().contains(rules.engine)) s.refuse("one of " + engine_names());
+  };
+  setters["coordinates.scale"] = [=](const Assignment& s) { coordinates().scale = s.number(unit_range); };
+  setters["coordinates.up"] = [=](const Assignment& s) { coordinates().up_axis = s.choice<UpAxis>(up_names); };
+  setters["coordinates.mirrored"] = [=](const Assignment& s) {
+    coordinates().mirrored = s.choice<MirroredAxis>(mirror_names);
+  };
+  setters["import.scale"] = [&](const Assignment& s) { rules.scale = s.number(unit_range); };
+  setters["import.up"] = [&](const Assignment& s) { rules.up_axis = s.choice<UpAxis>(up_names); };
+}
 
 Setters setters_of(ImportRules& rules) {
   Setters setters;
+  add_engine_setters(setters, rules);
   setters["import.allow_absolute_paths"] = [&](const Assignment& s) { rules.allow_absolute_paths = s.flag(); };
   setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };
   setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };

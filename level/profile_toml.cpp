@@ -3,6 +3,7 @@
 #include "level/assignment.h"
 #include "level/balance_keys.h"
 #include "level/device.h"
+#include "level/engines.h"
 #include "level/import_settings.h"
 #include "level/lighting_keys.h"
 #include "level/text.h"
@@ -92,7 +93,8 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));
-    known.insert(known.end(), {"gates.max_failure_rate", "diff.alpha", "diff.tolerance", "waivers"});
+    known.insert(known.end(), {"gates.max_failure_rate", "diff.alpha", "diff.tolerance", "waivers", "engine",
+                               "import.scale", "import.up"});
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])
                                  ? fmt::format(" (a new body needs body.{}.moves)", setting.path[1])
                                  : "";
@@ -207,6 +209,31 @@ std::shared_ptr<const ImportRules> take_import_rules(std::vector<Assignment>& se
   return std::erase_if(settings, is_import_setting) > 0 ? rules : nullptr;
 }
 
+// The name of an engine stands for a file that says no more than that.
+toml::table parse_profile_file(const std::filesystem::path& file) {
+  const std::string name = lower_case(file.string());
+  if (built_in_engines().contains(name)) return toml::table{{"engine", name}};
+  std::error_code ignored;
+  if (!file.has_extension() && !file.has_parent_path() && !std::filesystem::exists(file, ignored)) {
+    throw InputError(
+        fmt::format("unknown profile '{}'; give a .toml file, or one of: default, {}", file.string(), engine_names()));
+  }
+  return parse_file(file);
+}
+
+// Puts the settings of the engine that is named last before all others. They point into `table`.
+void build_on_engine(std::vector<Assignment>& settings, toml::table& table) {
+  std::string engine;
+  for (const Assignment& setting : settings) {
+    if (setting.key() == "engine") engine = lower_case(setting.value->value_or(std::string()));
+  }
+  if (!built_in_engines().contains(engine)) return;
+  table = toml::parse(built_in_engines().at(engine));
+  std::vector<Assignment> base;
+  flatten(table, engine, false, base);
+  settings.insert(settings.begin(), base.begin(), base.end());
+}
+
 // The player comes first, because every other body starts from it.
 void apply_in_order(std::vector<Assignment> settings, Profile& profile) {
   profile.import_rules = take_import_rules(settings);
@@ -249,14 +276,15 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
 Profile load_profile(const std::filesystem::path& file, const std::vector<std::string>& overrides,
                      const std::vector<std::string>& devices) {
   std::vector<toml::table> tables;
-  tables.reserve(overrides.size() + 1);  // the settings point into the tables
+  tables.reserve(overrides.size() + 2);  // the settings point into the tables
   std::vector<Assignment> settings;
-  if (!file.empty()) flatten(tables.emplace_back(parse_file(file)), file.string(), true, settings);
+  if (!file.empty()) flatten(tables.emplace_back(parse_profile_file(file)), file.string(), true, settings);
   std::erase_if(settings, [](const Assignment& s) { return is_in_policy_table(s.path[0]); });
   const std::vector<Assignment> device_in_file = take_those_of_device(settings);
   for (const std::string& text : overrides) {
     if (!is_in_policy_table(text)) flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
   }
+  build_on_engine(settings, tables.emplace_back());
 
   Profile profile;
   profile.devices = devices_of(devices, device_in_file, take_those_of_device(settings));

@@ -86,7 +86,7 @@ class Member {
   [[nodiscard]] Plane plane() const {
     if (!json_.is_array() || json_.size() != 4) refuse("a plane, [x, y, z, offset]");
     const std::vector<double> numbers = list(&Member::number);
-    const Vec3 normal = Frame{1, frame_.up_axis}.to_level({numbers[0], numbers[1], numbers[2]});
+    const Vec3 normal = Frame{1, frame_.up_axis, frame_.mirrored}.to_level({numbers[0], numbers[1], numbers[2]});
     // A normal that is of unit length already must read back as the same numbers.
     const double size = std::abs(length(normal) - 1) < 1e-9 ? 1 : length(normal);
     if (size == 0) refuse("a plane whose normal is not zero");

@@ -29,7 +29,9 @@ class Writer {
   // Adding zero turns -0 into 0.
   [[nodiscard]] static Json triple(const Vec3& v) { return Json::array({v.x + 0.0, v.y + 0.0, v.z + 0.0}); }
   [[nodiscard]] Json of(const Vec3& point) const { return triple(frame_.to_file(point)); }
-  [[nodiscard]] Json direction(const Vec3& unit) const { return triple(Frame{1, frame_.up_axis}.to_file(unit)); }
+  [[nodiscard]] Json direction(const Vec3& unit) const {
+    return triple(Frame{1, frame_.up_axis, frame_.mirrored}.to_file(unit));
+  }
 
   [[nodiscard]] Json of(const Plane& plane) const {
     Json json = direction(plane.normal);

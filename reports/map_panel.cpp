@@ -205,7 +205,7 @@ void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout) {
        ++i) {
     const double x = static_cast<double>(i) * pitch;
     const double at = layout.pixel_of({x, 0, 0}).x;
-    const std::string text = fmt::format("x {}", format_number(x / unit));
+    const std::string text = fmt::format("x {}", format_number(frame.to_file({x, 0, 0}).x));
     canvas.stroke(std::array<Pixel, 2>{{{at, bottom}, {at, bottom + 4}}}, map_colors::faint, 1);
     canvas.text({at - canvas.width_of(text, axis_font) / 2, bottom + 16}, text, axis_font);
   }
@@ -213,7 +213,8 @@ void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout) {
        ++i) {
     const double z = static_cast<double>(i) * pitch;
     const double at = layout.pixel_of({0, 0, z}).y;
-    const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number((is_z_up ? -z : z) / unit));
+    const Vec3 in_file = frame.to_file({0, 0, z});
+    const std::string text = fmt::format("{} {}", is_z_up ? 'y' : 'z', format_number(is_z_up ? in_file.y : in_file.z));
     canvas.stroke(std::array<Pixel, 2>{{{area.x - 4, at}, {area.x, at}}}, map_colors::faint, 1);
     canvas.text({area.x - 7 - canvas.width_of(text, axis_font), at + 4}, text, axis_font);
   }

@@ -52,6 +52,7 @@ class PageData {
               {"tally", tally_of(report_)},
               {"scale", report_.frame.scale},
               {"isZUp", report_.frame.up_axis == UpAxis::Z},
+              {"mirrored", static_cast<int>(report_.frame.mirrored) - 1},
               {"priorities", priorities()},
               {"findingCount", report_.findings.size()},
               {"metrics", report_.metrics}};

@@ -59,7 +59,8 @@ Shape ball_shape(double radius) { return shifted(capsule_shape(radius, 2 * radiu
 
 class Director {
  public:
-  Director(const Level& level, const Playback& playback) : level_(level), playback_(playback), frame_(level.frame) {}
+  Director(const Level& level, const Playback& playback)
+      : level_(level), playback_(playback), frame_(level.file_frame.value_or(level.frame)) {}
 
   std::string write() {
     const Finding& finding = playback_.finding;
@@ -148,6 +149,7 @@ class Director {
                                  : mesh.material < 0 ? material_of("plain", grey, 0)
                                                      : mesh.material};
       for (Vec3& vertex : part.shape.vertices) vertex = frame_.to_file(vertex);
+      if (frame_.mirrored != MirroredAxis::None) turn_over(part.shape);
       const Vec3 origin = bounds_of(part.shape).centre();
       scene_.nodes.push_back({.name = mesh.name, .origin = origin, .parts = {std::move(part)}});
       if (mesh.door >= 0) add_door_motion(static_cast<int>(scene_.nodes.size()) - 1, mesh.door);
@@ -229,7 +231,7 @@ class Director {
 
   const Level& level_;
   const Playback& playback_;
-  const Frame& frame_;
+  Frame frame_;  // of the level's own file, so that the two can be opened together
   Scene scene_;
   Animation animation_;
   std::map<std::string, int> own_materials_;

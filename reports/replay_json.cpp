@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "level/frames.h"
 #include "level/profile_json.h"
 #include "level/profile_keys.h"
 
@@ -91,6 +92,7 @@ Json inputs_json(const CheckInputs& inputs, const Frame& frame) {
           {"fault", inputs.fault.empty() ? Json() : Json(inputs.fault)},
           {"scale", frame.scale},
           {"up", frame.up_axis == UpAxis::Z ? "z" : "y"},
+          {"mirrored", mirror_names.at(static_cast<std::size_t>(frame.mirrored))},
           {"spawns", exact_points(inputs.spawns)},
           {"goals", exact_points(inputs.goals)},
           {"doors", doors},
@@ -130,6 +132,9 @@ void read_inputs(const Json& json, Report& report) {
   report.frame = {json.at("scale").get<double>(), json.at("up") == "z" ? UpAxis::Z : UpAxis::Y};
   if (report.frame.scale <= 0) throw InputError("scale must be above 0");
   if (json.at("up") != "y" && json.at("up") != "z") throw InputError(R"(up must be "y" or "z")");
+  const auto mirror = std::ranges::find(mirror_names, json.value("mirrored", "none")) - mirror_names.begin();
+  if (mirror == std::ssize(mirror_names)) throw InputError(R"(mirrored must be "none", "x", "y" or "z")");
+  report.frame.mirrored = static_cast<MirroredAxis>(mirror);
 }
 
 void read_run(const Json& json, const Report& report, Finding& finding) {

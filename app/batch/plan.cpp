@@ -123,8 +123,8 @@ std::vector<std::string> check_options_of(const Options& options) {
   add("--fault", {options.fault});
   add("--only", options.only);
   add("--skip", options.skip);
-  if (options.scale != Options().scale) add("--scale", {fmt::format("{}", options.scale)});
-  if (options.up_axis != Options().up_axis) add("--up", {options.up_axis});
+  if (options.is_scale_given) add("--scale", {fmt::format("{}", options.scale)});
+  if (options.is_up_given) add("--up", {options.up_axis});
   add("--spawn", options.spawns);
   add("--goal", options.goals);
   return words;

@@ -1,7 +1,7 @@
 // A storey seen from above, with x to the right as in map.png. It needs no WebGL.
 import { COLOURS } from './colours.js';
 import { freshContextOf, html } from './dom.js';
-import { roundUp } from './format.js';
+import { axesText, roundUp } from './format.js';
 import { groundImage } from './ground_image.js';
 import { wallsOf } from './plan_walls.js';
 import { moved } from './points.js';
@@ -94,7 +94,7 @@ export class Plan {
     context.translate(-storey.corner[0], -storey.corner[2]);
     for (const actor of actors) drawActor(context, actor, pixel);
     context.restore();
-    drawScaleBar(context, size, pixel, this.#data.isZUp ? 'x →  y ↑' : 'x →  z ↓');
+    drawScaleBar(context, size, pixel, axesText(this.#data));
   }
 
   /** @param {Sight['storey']} storey */

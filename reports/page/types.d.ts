@@ -165,6 +165,8 @@ interface PageData {
   tally: string;
   scale: number;
   isZUp: boolean;
+  /** The index of the axis that a left-handed editor reverses, or -1. */
+  mirrored: number;
   priorities: { finding: number; count: number }[];
   metrics: Record<string, number | null>;
   checks: Check[];
