@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "agents/links.h"
+#include "agents/rides.h"
 #include "agents/target.h"
 #include "level/jump.h"
 #include "sim/grid_search.h"
@@ -36,17 +37,48 @@ double pitch_for(const World& world, const WorldState& doors, const Body& body) 
   return std::max(facing[0], facing[1]) <= small_level_m2 ? fine_pitch_m : coarse_pitch_m;
 }
 
+// Bots keep to their chart, on their feet. To them, a pad or a teleporter is a link.
+Walker on_foot(const Walker& walker) {
+  Body body = walker.body();
+  body.rides = false;
+  body.crouch_height = 0;
+  return {walker.world(), walker.world_state(), body};
+}
+
 struct Link {
-  const Marker* entrance;
+  Marker entrance;
   BodyState arrival;
+  double length = 0;  // m
 };
 
-std::vector<Link> links_of(const Level& level, Walker& walker) {
+// Where the throw ends with hands off. If that is nowhere, as when it goes straight up, wherever steering ends it.
+void add_rides(const Launcher& launcher, Walker& rider, std::vector<Link>& links) {
+  const Box& zone = launcher.zone.bounds();
+  BodyState start{.feet = launcher.exit ? rider.exit_of(launcher) : zone.centre(),
+                  .velocity = launcher.velocity_under(rider.body().gravity)};
+  start.ground = start.feet.y;
+  start.launcher = static_cast<int>(&launcher - rider.world().zones().launchers().data());
+  for (int bearing = -1; bearing < fan_bearings; ++bearing) {
+    Pilot pilot(rider, start);
+    ride_towards(pilot, bearing);
+    if (!pilot.state().is_standing()) continue;
+    const Vec3 step = horizontal(zone.centre()) + up(std::min(zone.centre().y, zone.min.y + rider.body().height / 2));
+    links.push_back(
+        {{.position = step}, pilot.state(), launcher.exit ? 0 : horizontal_distance(step, pilot.state().feet)});
+    if (bearing < 0) return;
+  }
+}
+
+std::vector<Link> links_of(const Level& level, Walker& walker, Walker rider) {
   std::vector<Link> links;
+  for (const Launcher& launcher : walker.world().zones().launchers()) {
+    if (rider.body().rides) add_rides(launcher, rider, links);
+  }
   for (const Marker& entrance : level.markers) {
+    if (!entrance.zone.triangles.empty()) continue;
     for (auto exit = level.markers.begin(); entrance.kind == MarkerKind::Link && exit != level.markers.end(); ++exit) {
       if (!are_two_ends(entrance, *exit) || !leads_to(entrance, *exit)) continue;
-      if (const auto arrival = step_off(walker, exit->position)) links.push_back({&entrance, *arrival});
+      if (const auto arrival = step_off(walker, exit->position)) links.push_back({entrance, *arrival});
     }
   }
   return links;
@@ -65,7 +97,11 @@ EyeHeights EyeHeights::of(const Profile& profile) {
 
 Arena::Arena(const Level& level, const Walker& walker, const Sightlines& lines, const EyeHeights& eyes,
              const std::vector<Vec3>& starts, int threads)
-    : walker_(walker), lines_(lines), eyes_(eyes), chart_(chart_of(level, starts, threads)), shelters_(shelter_cell_m) {
+    : walker_(on_foot(walker)),
+      lines_(lines),
+      eyes_(eyes),
+      chart_(chart_of(level, walker, starts, threads)),
+      shelters_(shelter_cell_m) {
   feet_.reserve(chart_.spots().size());
   for (const Spot& spot : chart_.spots()) feet_.push_back(spot.feet);
   find_rings();
@@ -74,16 +110,19 @@ Arena::Arena(const Level& level, const Walker& walker, const Sightlines& lines, 
 }
 
 // Leaps and links are found as the chart spreads, and it spreads on from where they end.
-Chart Arena::chart_of(const Level& level, const std::vector<Vec3>& starts, int threads) {
+Chart Arena::chart_of(const Level& level, const Walker& rider, const std::vector<Vec3>& starts, int threads) {
   Walker walker = walker_;
-  std::vector<Link> links = links_of(level, walker);
+  std::vector<Link> links = links_of(level, walker, rider);
   const auto beyond_edges = [&](const Chart& chart, std::span<const std::pair<int, Vec3>> edges) {
     std::vector<Leap> found = find_leaps(walker_, chart, edges, threads);
     std::erase_if(links, [&](const Link& link) {
-      const std::vector<int> spots = touching(chart, *link.entrance);
+      const std::vector<int> spots = touching(chart, link.entrance);
       if (spots.empty()) return false;
-      const auto apart = [&](int spot) { return distance(chart[spot].feet, link.entrance->position); };
-      found.push_back({.from = std::ranges::min(spots, {}, apart), .kind = LeapKind::Link, .landing = link.arrival});
+      const auto apart = [&](int spot) { return distance(chart[spot].feet, link.entrance.position); };
+      found.push_back({.from = std::ranges::min(spots, {}, apart),
+                       .kind = LeapKind::Link,
+                       .landing = link.arrival,
+                       .length = link.length});
       return true;
     });
     std::vector<Vec3> seeds;

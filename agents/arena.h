@@ -62,13 +62,13 @@ class Arena {
   [[nodiscard]] std::vector<int> spots_touching(const Marker& marker) const { return touching(chart_, marker); }
 
  private:
-  [[nodiscard]] Chart chart_of(const Level& level, const std::vector<Vec3>& starts, int threads);
+  [[nodiscard]] Chart chart_of(const Level& level, const Walker& rider, const std::vector<Vec3>& starts, int threads);
   [[nodiscard]] std::vector<int> touching(const Chart& chart, const Marker& marker) const;
   void find_rings();
   void land_leaps();
   void find_cover(int threads);
 
-  const Walker& walker_;
+  Walker walker_;
   const Sightlines& lines_;
   EyeHeights eyes_;
   std::vector<Leap> leaps_;

@@ -34,7 +34,9 @@ struct CameraState {
 class CameraRig {
  public:
   CameraRig(const World& world, const WorldState& state, const Camera& camera, const Body& player)
-      : probe_(world, state, hull_radius_of(camera)),
+      : world_(world),
+        doors_(state),
+        probe_(world, state, hull_radius_of(camera)),
         camera_(camera),
         player_(player),
         stations_(camera, preferred_distance_of(camera), player) {}
@@ -43,7 +45,7 @@ class CameraRig {
   [[nodiscard]] CameraState step(CameraState state, const BodyState& player);
 
   [[nodiscard]] Vec3 head_of(const BodyState& player) const {
-    return capsule_of(player_).axis_point(player.feet, infinity);
+    return posture_at(world_, doors_, player_, player.feet).axis_point(player.feet, infinity);
   }
   // Any place in range, at any bearing, where the camera fits and has a clear line to the head.
   [[nodiscard]] bool has_room(const BodyState& player);
@@ -63,6 +65,8 @@ class CameraRig {
   void aim(CameraState& state, const BodyState& player) const;
   [[nodiscard]] bool has_room_at(const BodyState& player, double distance);
 
+  const World& world_;
+  WorldState doors_;
   SphereProbe probe_;
   Camera camera_;
   Body player_;

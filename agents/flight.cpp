@@ -22,19 +22,20 @@ Flight FlightRules::launch(int foothold, bool is_sketch) const {
   const Foothold& ground = grid_.footholds()[foothold];
   Flight flight{};
   // On uneven ground the heights are rounded to the safe side, so that neighbouring take-offs outdo each other.
-  const bool is_even = ground.feet_high - ground.feet_low < 2 * height_tolerance_m ||
+  const bool is_even = ground.is_afloat || ground.feet_high - ground.feet_low < 2 * height_tolerance_m ||
                        ground.ground_high - ground.ground_low < height_tolerance_m;
   const double size = grid_.cell_of_span(ground.span).square.size;
   const double quantum = is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : height_quantum_in_cells) * size;
   const double take_off_quantum =
       is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : take_off_quantum_in_cells) * size;
-  flight.apex = std::ceil(ground.feet_high / quantum) * quantum + body_.jump_height;
+  const double rise = ground.is_afloat ? leap_height(body_) : body_.jump_height;
+  flight.apex = std::ceil(ground.feet_high / quantum) * quantum + rise;
   flight.take_off = static_cast<float>(std::floor(ground.ground_low / take_off_quantum) * take_off_quantum);
   flight.span = ground.span;
   flight.is_in_large_cell = size > grid_.base_size();
   flight.origin = foothold;
   // A body that walks off an edge goes one tick further before it starts to fall.
-  anchor_at(flight, std::max<double>(range_of(body_.jump_height), pace_));
+  anchor_at(flight, std::max<double>(range_of(rise), pace_));
   return flight;
 }
 
@@ -162,7 +163,7 @@ bool FlightRules::can_land(const Flight& flight, const Foothold& foothold) const
   const bool is_caught = foothold.may_catch && foothold.ground_low <= grid_.footholds()[flight.origin].ground_high +
                                                                           body_.step + height_tolerance_m;
   return top(flight) + tie_m >= (is_caught ? foothold.feet_low : foothold.landing) &&
-         flight.take_off - foothold.ground_high <= body_.max_drop + height_tolerance_m;
+         (foothold.is_afloat || flight.take_off - foothold.ground_high <= body_.max_drop + height_tolerance_m);
 }
 
 }  // namespace levelproof

@@ -73,6 +73,15 @@ void Flood::pass_from(int node, const Approach& by) {
   if (foothold >= 0 && !has_reached(foothold)) arrive(foothold, by.arrival);
 }
 
+void Flood::pass_throw(std::span<const int> footholds, std::span<const int> targets, const Arrival& by) {
+  for (const int foothold : footholds) {
+    if (!has_reached(foothold)) arrive(foothold, by);
+  }
+  for (const int node : targets) {
+    if (is_sought(ground_.graph().nodes()[node].target)) approaches_.push_back({node, -1, by});
+  }
+}
+
 void Flood::pass_stops(bool is_sketch) {
   is_sketching_ = is_sketch;
   is_passing_ = true;
@@ -109,6 +118,8 @@ bool Flood::run_put_off(bool may_find_lures) {
 void Flood::spread(bool puts_off, std::int64_t most_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
+  // Water or a pad can end the longest fall well.
+  const bool follows_fatal = is_sought(ground_.void_target()) || !ground_.world().zones().empty();
 
   const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
   for (; is_under_way() && most_steps > 0; --most_steps) {
@@ -125,7 +136,7 @@ void Flood::spread(bool puts_off, std::int64_t most_steps) {
     const bool has_landed = come_down(index);
     grid_.for_each_next_span(flight.span, [&](int span) {
       std::optional<Flight> next = rules_.advance(flight, span);
-      if (!next || !is_lured(*next) || (is_fatal(*next) && !is_sought(ground_.void_target()))) return;
+      if (!next || !is_lured(*next) || (is_fatal(*next) && !follows_fatal)) return;
       next->parent = index;
       if (!puts_off || (!has_landed && !is_unpromising(*next))) {
         fly(*next);
@@ -225,7 +236,7 @@ void Flood::arrive(int foothold, Arrival arrival) {
 
   // The fringe of another place belongs to that place: going on along it would only make long, doubtful ways.
   bool stops = node >= 0;
-  if (!stops && !is_passing_) {
+  if (!stops && !is_passing_ && !grid_.footholds()[foothold].is_afloat) {
     grid_.for_each_step(foothold, [&](int next) {
       if (ground_.node_on(next) < 0 || visits_[next].status == Status::Source) return;
       stops = true;
@@ -297,7 +308,8 @@ void Flood::touch_targets(int index) {
   const double top = rules_.top(flight);
 
   ground_.for_each_touch(flight.span, [&](const Touch& touch) {
-    const double lowest_alive = flight.take_off - ground_.body().max_drop - height_tolerance_m;
+    const bool is_caught = touch.target < ground_.launcher_count();
+    const double lowest_alive = is_caught ? -infinity : flight.take_off - ground_.body().max_drop - height_tolerance_m;
     if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive))
       return;
     Arrival arrival = arrival_by(index, touch.heights.low);

@@ -49,6 +49,7 @@ class Flood {
   void add_source(int node);
   // Targets are passed over unless they are sought, and once they are sources.
   void seek(int target_node);
+  [[nodiscard]] bool seeks(int node) const { return is_sought(ground_.graph().nodes()[node].target); }
 
   // Spreads until every way ends at a node that is not a source. Flights over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
@@ -65,12 +66,16 @@ class Flood {
   void pass_stops(bool is_sketch);
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
   void pass_from(int node, const Approach& by);
+  // The same, for the footholds and the nodes of targets that a launcher might throw the body to.
+  void pass_throw(std::span<const int> footholds, std::span<const int> targets, const Arrival& by);
 
   // In the order found. A later approach to the same foothold is a better one.
   [[nodiscard]] const std::vector<Approach>& approaches() const { return approaches_; }
   [[nodiscard]] Way way_of(const Approach& approach) const;
   [[nodiscard]] int span_of(const Approach& approach) const {
-    return approach.foothold >= 0 ? grid_.footholds()[approach.foothold].span : flights_[approach.arrival.flight].span;
+    if (approach.foothold >= 0) return grid_.footholds()[approach.foothold].span;
+    return approach.arrival.flight >= 0 ? flights_[approach.arrival.flight].span
+                                        : grid_.footholds()[approach.arrival.from].span;
   }
   [[nodiscard]] bool is_leap_from_source(const Approach& approach) const {
     return approach.arrival.flight >= 0 && visits_[flights_[approach.arrival.flight].origin].status == Status::Source;

@@ -17,6 +17,9 @@ constexpr double bridged_gap_in_radii = 1.4;
 Ground::Ground(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
     : walker_(world, state, body), grid_(world, state, body, window, threads) {
   absorb_new_cells();
+  for (const Launcher& launcher : world.zones().launchers()) {
+    if (body.rides) add_target({.region = launcher.zone, .faces = launcher.faces, .launcher = launcher_count_++});
+  }
 }
 
 int Ground::add_target(Target target) {
@@ -129,7 +132,8 @@ void Ground::find_wedged_poses(int first_foothold) {
     const Span& span = grid_.spans()[wedge.span];
     if (span.clear_low > wedge.feet_high + body().height || !nodes_near(foothold, centre).empty()) continue;
     BodyState state{.feet = centre + up(span.clear_low), .ground = span.clear_low};
-    for (int tick = 0; tick < most_sliding_ticks && !state.is_standing(); ++tick) state = walker_.step(state, {});
+    for (int tick = 0; tick < most_sliding_ticks && !state.is_standing() && state.launcher < 0; ++tick)
+      state = walker_.step(state, {});
     if (state.is_standing() && grid_.covers(state.feet) && node_under(state) < 0) add_pose(state);
   }
 }
@@ -155,7 +159,7 @@ bool Ground::is_bare_shaft_floor(int foothold) const {
   const Foothold& ground = grid_.footholds()[foothold];
   const Span& span = grid_.spans()[ground.span];
   const bool is_open_floor = ground.landing <= span.low + body().step && span.high > span.low + body().step;
-  if (node_on_[foothold] >= 0 || ground.is_wedge || !is_open_floor) return false;
+  if (node_on_[foothold] >= 0 || ground.is_wedge || ground.is_afloat || !is_open_floor) return false;
   bool is_bare = true;
   grid_.for_each_next_span(ground.span,
                            [&](int next) { is_bare = is_bare && grid_.spans()[next].low > span.low - body().radius; });
@@ -187,7 +191,7 @@ std::vector<int> Ground::nodes_near(int foothold, const Vec3& feet) const {
   add(foothold);
   grid_.for_each_step(foothold, [&](int next) {
     add(next);
-    if (node_on_[next] < 0) grid_.for_each_step(next, add);
+    if (node_on_[next] < 0 && !grid_.footholds()[next].is_afloat) grid_.for_each_step(next, add);
   });
   std::ranges::stable_sort(nodes, {}, [&](int node) { return distance(graph_.nodes()[node].feet, feet); });
   nodes.resize(std::min(nodes.size(), most_nodes_tried));

@@ -44,6 +44,8 @@ class Ground {
   [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }
   [[nodiscard]] int node_of_target(int index) const { return targets_[index].node; }
   [[nodiscard]] int target_count() const { return static_cast<int>(targets_.size()); }
+  // The pads and teleporters that act on the body are the first targets, in the order of the world's.
+  [[nodiscard]] int launcher_count() const { return launcher_count_; }
   [[nodiscard]] int void_target() const { return void_target_; }
   // Where to aim for a node. One that only holds on to an edge cannot be landed on, but the edge can.
   [[nodiscard]] Vec3 aim_for(int node) const {
@@ -97,6 +99,7 @@ class Ground {
   std::vector<int> node_on_;                    // by foothold
   std::vector<int> lodgers_;                    // the nodes that are not at the centre of a cell
   std::deque<TargetNode> targets_;              // routes point into it
+  int launcher_count_ = 0;
   int void_target_ = -1;
   std::vector<int> first_touch_;  // by span
   std::vector<Touch> touches_;

@@ -57,7 +57,7 @@ bool Pilot::walk_towards(const Vec3& point, Course course) {
     const bool was_standing = state_.is_standing();
     apply({velocity_towards(point, state_.gait == Gait::Falling)});
     if (touched_) break;
-    if (!state_.is_alive() || state_.feet.y < state_.ground - deepest_fall) break;
+    if (!state_.is_alive() || state_.launcher >= 0 || state_.feet.y < state_.ground - deepest_fall) break;
 
     const double before = std::exchange(remaining, horizontal_distance(state_.feet, point));
     const double gain_share = (before - remaining) / std::min(pace, std::max(before, arrival_m));

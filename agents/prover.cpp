@@ -1,6 +1,6 @@
 #include "agents/prover.h"
 
-#include "level/jump.h"
+#include "agents/swimming.h"
 
 namespace levelproof {
 namespace {
@@ -50,6 +50,33 @@ class Attempt {
         pilot_(ground.walker(), ground.graph().nodes()[way.start_node].state(), target_) {}
 
   std::optional<int> run() {
+    const auto is_afloat = [&](const Waypoint& p) {
+      return p.foothold >= 0 && grid_.footholds()[p.foothold].is_afloat;
+    };
+    const auto last_afloat = std::find_if(way_.points.rbegin(), way_.points.rend(), is_afloat);
+    if (last_afloat == way_.points.rend()) return walk_and_jump();
+    const Pilot::Checkpoint start = pilot_.checkpoint();
+    if (const std::optional<int> reached = swim(std::min(last_afloat.base() + 1, way_.points.end()))) return reached;
+    pilot_.rewind(start);
+    return walk_and_jump();
+  }
+
+ private:
+  using Points = std::vector<Waypoint>::const_iterator;
+
+  std::optional<int> swim(Points end) {
+    if (!swim_along(pilot_, grid_, {way_.points.begin(), end})) return std::nullopt;
+    const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : least_height(pilot_.body()) / 2);
+    const Pilot::Checkpoint afloat = pilot_.checkpoint();
+    for (const WayAshore way : ways_ashore) {
+      go_ashore(pilot_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), way);
+      if (const std::optional<int> reached = finish()) return reached;
+      pilot_.rewind(afloat);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<int> walk_and_jump() {
     const auto first_air = std::ranges::find(way_.points, -1, &Waypoint::foothold);
     const Vec3 aim = final_aim();
     const Pilot::Checkpoint start = pilot_.checkpoint();
@@ -72,9 +99,6 @@ class Attempt {
                                        [](const Waypoint& p) { return p.foothold < 0; }) != way_.points.end();
     return flies_on ? try_styles(point_of(*first_landing)) : std::nullopt;
   }
-
- private:
-  using Points = std::vector<Waypoint>::const_iterator;
 
   [[nodiscard]] Vec3 point_of(const Waypoint& point) const {
     return grid_.cell_of_span(point.span).square.centre + up(point.height);
@@ -162,7 +186,7 @@ class Attempt {
         velocity = {};
       const Vec3 before = state.feet;
       pilot_.apply({velocity, style.jump && tick == 0});
-      if (state.feet == before && state.velocity.y == 0 && has_flown) return;
+      if (state.launcher >= 0 || (state.feet == before && state.velocity.y == 0 && has_flown)) return;
 
       has_flown = has_flown || state.gait == Gait::Falling;
       const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - pilot_.body().height - missed_depth_m;
@@ -201,18 +225,7 @@ class Attempt {
   }
 
   std::optional<int> record(int node) {
-    Move move{way_.start_node, node, MoveKind::Walk, pilot_.inputs()};
-    BodyState state = ground_.graph().nodes()[way_.start_node].state();
-    for (const Input& input : move.inputs) {
-      const BodyState next = ground_.walker().step(state, input);
-      move.length += distance(next.feet, state.feet);
-      if (input.jump) move.kind = MoveKind::Jump;
-      if (move.kind == MoveKind::Walk && state.ground - next.ground > pilot_.body().step + height_tolerance_m) {
-        move.kind = MoveKind::Drop;
-      }
-      state = next;
-    }
-    ground_.graph().add_move(std::move(move));
+    record_move(ground_, way_.start_node, node, pilot_.inputs());
     return node;
   }
 
@@ -230,6 +243,20 @@ class Attempt {
 
 std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new) {
   return Attempt(ground, way, goal, is_new).run();
+}
+
+void record_move(Ground& ground, int from, int to, std::vector<Input> inputs) {
+  Move move{from, to, MoveKind::Walk, std::move(inputs)};
+  BodyState state = ground.graph().nodes()[from].state();
+  for (const Input& input : move.inputs) {
+    const BodyState next = ground.walker().step(state, input);
+    move.length += travelled(state, next);
+    if (input.jump || next.is_afloat() || next.launcher >= 0) move.kind = MoveKind::Jump;
+    if (move.kind == MoveKind::Walk && state.ground - next.ground > ground.body().step + height_tolerance_m)
+      move.kind = MoveKind::Drop;
+    state = next;
+  }
+  ground.graph().add_move(std::move(move));
 }
 
 }  // namespace levelproof

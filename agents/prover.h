@@ -13,4 +13,7 @@ using IsNew = std::function<bool(int node)>;
 // Adds a move to the graph and returns where it ends: at `goal`, or at any other new node that the body got to.
 [[nodiscard]] std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new);
 
+// Adds a run that the body has made from one node to another.
+void record_move(Ground& ground, int from, int to, std::vector<Input> inputs);
+
 }  // namespace levelproof

@@ -46,9 +46,7 @@ Outcome Pursuit::run() {
     explore_fully(false);
     if (!is_settled()) flood_on();
     Outcome so_far = outcome();
-    if (is_answered() || flood_.is_exhausted() || std::ranges::count(so_far.answers, Answer::Undecided) == 0 ||
-        !has_budget())
-      return so_far;
+    if (is_answered() || flood_.is_exhausted() || !is_worth_refining(so_far) || !has_budget()) return so_far;
 
     Refinement along_ways;
     const std::vector<Focus> foci = gateways(along_ways);
@@ -99,6 +97,15 @@ Outcome Pursuit::glance() {
   return outcome();
 }
 
+bool Pursuit::is_worth_refining(const Outcome& outcome) const {
+  for (std::size_t i = 0; i < question_.wanted.size(); ++i) {
+    const auto first = first_approach_.find(graph_.place_of(question_.wanted[i]));
+    const bool is_thrown = first != first_approach_.end() && static_cast<std::size_t>(first->second) >= first_thrown_;
+    if (outcome.answers[i] == Answer::Undecided && !is_thrown) return true;
+  }
+  return false;
+}
+
 bool Pursuit::has_budget() const {
   return refinements_ < question_.most_refinements && flood_.steps() - first_step_ < survey_.step_budget() &&
          ground_.grid().cells().size() - first_cell_ < least_cell_budget + survey_.base_cells_;
@@ -122,12 +129,15 @@ void Pursuit::begin_round() {
   frontier_.clear();
   first_approach_.clear();
   next_approach_ = 0;
+  is_local_ = false;
+  first_thrown_ = std::numeric_limits<std::size_t>::max();
   for (const int node : question_.wanted) wanted_.insert(graph_.place_of(node));
   const auto seek = [&](int node) {
     if (graph_.nodes()[node].target >= 0) flood_.seek(node);
   };
   std::ranges::for_each(question_.wanted, seek);
   for (const Move& move : graph_.moves()) seek(move.from);
+  for (int launcher = 0; launcher < ground_.launcher_count(); ++launcher) seek(ground_.node_of_target(launcher));
 }
 
 void Pursuit::begin_whole_round() {
@@ -137,6 +147,7 @@ void Pursuit::begin_whole_round() {
 
 void Pursuit::begin_local_round(const std::vector<Box>& areas) {
   begin_round();
+  is_local_ = true;
   for (const int place : graph_.places_from(question_.starts)) {
     known_.insert(place);
     if (graph_.nodes()[place].target >= 0) flood_.add_source(place);
@@ -173,7 +184,24 @@ void Pursuit::explore() {
       has_gained = true;
       if (is_settled()) return;
     }
+    has_gained = has_gained || (!is_local_ && take_rides());
   }
+}
+
+// Returns whether the body got anywhere new. Aiming costs far more, so it waits until the fans add nothing.
+bool Pursuit::take_rides() {
+  const auto is_new = [&](int node) { return !is_known(node); };
+  const auto is_sought = [&](int node) { return is_wanted(node) || flood_.seeks(node); };
+  const auto reached = [&](int node) { admit(std::array{node}); };
+  for (const Rides::Effort effort : {Rides::Effort::Fan, Rides::Effort::Aimed}) {
+    bool has_gained = false;
+    for (int launcher = 0; launcher < ground_.launcher_count() && !is_settled(); ++launcher) {
+      if (is_known(ground_.node_of_target(launcher)))
+        has_gained = survey_.rides_.explore(launcher, effort, is_new, is_sought, reached) || has_gained;
+    }
+    if (has_gained) return true;
+  }
+  return false;
 }
 
 void Pursuit::explore_fully(bool is_local) {
@@ -232,7 +260,8 @@ void Pursuit::flood_on() {
   if (question_.extent == Question::Extent::AnyWanted && has_wanted_in_frontier()) return;
 
   flood_.pass_stops(is_answered());
-  for (bool has_teleported = true; has_teleported;) {
+  std::vector<bool> is_passed(ground_.launcher_count());
+  do {
     flood_.run();
     while (flood_.run_put_off(true)) {
     }
@@ -240,16 +269,39 @@ void Pursuit::flood_on() {
       const int place = graph_.place_of(flood_.approaches()[next_approach_].node);
       if (!known_.contains(place)) first_approach_.emplace(place, static_cast<int>(next_approach_));
     }
-    has_teleported = false;
-    for (const Move& move : graph_.moves()) {
-      const auto entrance = first_approach_.find(graph_.place_of(move.from));
-      if (move.is_cut || entrance == first_approach_.end() || is_known(move.to)) continue;
-      // A move that the body has made is possible, whatever the flood says.
-      if (!first_approach_.emplace(graph_.place_of(move.to), entrance->second).second) continue;
-      flood_.pass_from(move.to, flood_.approaches()[entrance->second]);
-      has_teleported = true;
-    }
+  } while (pass_moves() || pass_launchers(is_passed, false) || pass_launchers(is_passed, true));
+}
+
+// A move that the body has made is possible, whatever the flood says.
+bool Pursuit::pass_moves() {
+  bool has_passed = false;
+  for (const Move& move : graph_.moves()) {
+    const auto entrance = first_approach_.find(graph_.place_of(move.from));
+    if (move.is_cut || entrance == first_approach_.end() || is_known(move.to)) continue;
+    if (!first_approach_.emplace(graph_.place_of(move.to), entrance->second).second) continue;
+    flood_.pass_from(move.to, flood_.approaches()[entrance->second]);
+    has_passed = true;
   }
+  return has_passed;
+}
+
+// Those that the body has got into, or those that it only might.
+bool Pursuit::pass_launchers(std::vector<bool>& is_passed, bool are_known) {
+  if (are_known) first_thrown_ = std::min(first_thrown_, flood_.approaches().size());
+  bool has_passed = false;
+  for (int launcher = 0; launcher < ground_.launcher_count(); ++launcher) {
+    const int node = ground_.node_of_target(launcher);
+    if (is_passed[launcher] || (are_known ? !is_known(node) : !first_approach_.contains(node))) continue;
+    const int from = are_known ? survey_.rides_.way_in(launcher, [&](int other) { return !is_known(other); }) : -1;
+    if (are_known && from < 0) continue;
+    const Arrival by = are_known ? Arrival{.from = graph_.nodes()[from].foothold, .flights = 1}
+                                 : flood_.approaches()[first_approach_.at(node)].arrival;
+    const ThrowRange& range = survey_.rides_.range_of(launcher);
+    flood_.pass_throw(range.footholds, range.targets, by);
+    is_passed[launcher] = true;
+    has_passed = true;
+  }
+  return has_passed;
 }
 
 Outcome Pursuit::outcome() const {
@@ -303,7 +355,7 @@ std::vector<Pursuit::Focus> Pursuit::gateways(Refinement& refinement) const {
   std::set<int> places;
   for (const int node : question_.wanted) {
     const auto first = first_approach_.find(graph_.place_of(node));
-    if (first == first_approach_.end()) continue;
+    if (first == first_approach_.end() || static_cast<std::size_t>(first->second) >= first_thrown_) continue;
     const Approach& approach = flood_.approaches()[first->second];
     const Way way = flood_.way_of(approach);
     refinement.add(ground_, way, SpaceGrid::finest_size_m);

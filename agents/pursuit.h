@@ -35,7 +35,10 @@ class Pursuit {
   void explore();
   void explore_fully(bool is_local);
   bool try_place(std::vector<int> approaches);
+  bool take_rides();
   void flood_on();
+  bool pass_moves();
+  bool pass_launchers(std::vector<bool>& is_passed, bool are_known);
   bool finds_more_ground();
 
   [[nodiscard]] std::vector<Focus> casual_foci() const;
@@ -45,6 +48,7 @@ class Pursuit {
 
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] Outcome outcome_if_it_could_fly() const;
+  [[nodiscard]] bool is_worth_refining(const Outcome& outcome) const;
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   [[nodiscard]] bool has_budget() const;
@@ -67,6 +71,9 @@ class Pursuit {
   std::map<int, std::vector<int>> frontier_;  // approaches straight from known ground
   std::map<int, int> first_approach_;         // to each place that might be reached
   std::size_t next_approach_ = 0;
+  bool is_local_ = false;
+  // From this approach on, the way begins with a throw that the body has tried. No finer grid helps there.
+  std::size_t first_thrown_ = 0;
 };
 
 }  // namespace levelproof

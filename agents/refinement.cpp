@@ -27,7 +27,9 @@ void Refinement::add(const Ground& ground, const Way& way, double finest) {
     }
     const bool is_within_place =
         place_at(i) >= 0 && (i == 0 || place_at(i - 1) == place_at(i)) && place_at(i + 1) == place_at(i);
-    if (is_within_place || cell.is_plain) continue;
+    const bool is_open_water = grid.footholds()[point.foothold].is_afloat && i + 2 < way.points.size() &&
+                               span.clear_high - span.clear_low > span.high - span.low - ground.body().step;
+    if (is_within_place || is_open_water || cell.is_plain) continue;
     pick(span.cell);
     // Otherwise the next most generous take-off is the coarse cell beside this one.
     if (is_last || way.points[i + 1].foothold >= 0) continue;

@@ -92,7 +92,7 @@ bool can_follow(Walker& follower, const BodyState& start, Walker& leader, const 
 
 double length_of(std::span<const BodyState> states) {
   double total = 0;
-  for (std::size_t i = 1; i < states.size(); ++i) total += distance(states[i - 1].feet, states[i].feet);
+  for (std::size_t i = 1; i < states.size(); ++i) total += travelled(states[i - 1], states[i]);
   return total;
 }
 

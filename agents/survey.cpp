@@ -15,7 +15,13 @@ constexpr int tries_per_fall = 4;
 
 Outcome Survey::ask(const Question& question) {
   if (!ground_.body().flies) return Pursuit(*this, question).run();
-  Outcome outcome = AirPursuit(*this, question).run();
+  const auto in_the_air = [&] {
+    Outcome flown = AirPursuit(*this, question).run();
+    // The airspace ends at a pad or a teleporter, so it rules nothing out where there is one.
+    if (ground_.launcher_count() > 0) std::ranges::replace(flown.answers, Answer::Impossible, Answer::Undecided);
+    return flown;
+  };
+  Outcome outcome = in_the_air();
   const bool is_enough = question.extent == Question::Extent::AnyWanted && outcome.any() == Answer::Proven;
   Question on_foot{question.starts, {}, Question::Extent::AnyWanted, question.most_refinements};
   for (std::size_t i = 0; i < question.wanted.size() && !is_enough; ++i) {
@@ -24,12 +30,12 @@ Outcome Survey::ask(const Question& question) {
   // Walking squeezes through where no flight was found. What it proves counts, but it rules nothing out.
   if (question.extent != Question::Extent::AnyWanted) on_foot.extent = Question::Extent::AllWanted;
   if (on_foot.wanted.empty() || Pursuit(*this, on_foot).run().any() != Answer::Proven) return outcome;
-  return AirPursuit(*this, question).run();
+  return in_the_air();
 }
 
 bool Survey::might_reach(int start, const std::vector<int>& wanted) {
   const Question question{{start}, wanted, Question::Extent::AnyWanted};
-  if (ground_.body().flies) return AirPursuit(*this, question).might_reach();
+  if (ground_.body().flies) return ground_.launcher_count() > 0 || AirPursuit(*this, question).might_reach();
   return Pursuit(*this, question).glance().any() != Answer::Impossible;
 }
 
@@ -46,10 +52,17 @@ std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::
     if (graph().nodes()[place].target < 0) open(span_of(place));
   }
   std::set<int> touched;
+  const auto touch_target = [&](int target) {
+    if (!touched.insert(target).second || target >= ground_.launcher_count()) return;
+    std::ranges::for_each(spans_beyond(ground_, target), open);
+    for (const int node : targets_within(ground_, target)) {
+      if (graph().nodes()[node].target >= ground_.launcher_count()) touched.insert(graph().nodes()[node].target);
+    }
+  };
   while (!pending.empty()) {
     const int span = pending.back();
     pending.pop_back();
-    ground_.for_each_touch(span, [&](const Touch& touch) { touched.insert(touch.target); });
+    ground_.for_each_touch(span, [&](const Touch& touch) { touch_target(touch.target); });
     grid.for_each_next_span(span, open);
   }
   std::vector<bool> answers;

@@ -10,6 +10,7 @@
 
 #include "agents/airspace.h"
 #include "agents/flood.h"
+#include "agents/rides.h"
 #include "agents/route.h"
 
 namespace levelproof {
@@ -58,6 +59,7 @@ class Survey {
       : ground_(world, state, body, window, threads),
         flood_(ground_),
         airspace_(ground_),
+        rides_(ground_),
         base_cells_(ground_.grid().cells().size()) {}
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
@@ -96,6 +98,7 @@ class Survey {
   Ground ground_;
   Flood flood_;
   Airspace airspace_;  // empty unless the body flies
+  Rides rides_;
   std::size_t base_cells_;
   std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
 };

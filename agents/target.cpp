@@ -30,16 +30,66 @@ bool any_sample(double low, double high, double pitch, const Test& test) {
   return false;
 }
 
+// As `leeway_of`, for a body anywhere in the square. Nothing if the point is out of its reach.
+std::optional<double> leeway_from(const Square& area, const Target& target, const Body& body, const Vec3& point) {
+  const double corners = is_box(body) ? body.radius : 0;
+  const double reach = body.radius - corners + body.reach + height_tolerance_m;
+  const double aside = horizontal_distance(clamp_to({area.centre, area.size + 2 * corners}, point), point);
+  if (aside > reach) return std::nullopt;
+  return leeway_of(target, body, reach, aside) + corners;
+}
+
+bool is_within_reach(const Target& target, const Body& body, const Capsule& capsule, const Vec3& feet,
+                     const Vec3& point) {
+  if (capsule.is_box) return capsule.bounds_at(feet).gap_squared({point, point}) <= square(body.reach);
+  const Vec3 nearest = capsule.axis_point(feet, point.y);
+  const double range = body.radius + body.reach;
+  return length_squared(horizontal(nearest - point)) <= square(range) &&
+         std::abs(nearest.y - point.y) <= leeway_of(target, body, range, horizontal_distance(nearest, point));
+}
+
+bool touches_as(const Capsule& capsule, const Target& target, const Walker& walker, const BodyState& state) {
+  if (!target.faces.empty()) {
+    const auto sinks_into = [&](const Triangle& face) {
+      return nearest_contact(face, capsule, state.feet).gap < -height_tolerance_m;
+    };
+    return target.region->bounds().overlaps(capsule.bounds_at(state.feet)) &&
+           (target.region->contains(state.feet + up(capsule.height / 2)) ||
+            std::ranges::any_of(target.faces, sinks_into));
+  }
+  if (target.region) return target.region->contains(state.feet + up(walker.body().height / 2));
+  const Vec3 eye = capsule.axis_point(state.feet, infinity);
+  return std::ranges::any_of(target.points, [&](const Vec3& point) {
+    if (target.range > 0)
+      return state.is_standing() && distance(eye, point) <= target.range && sees(walker, eye, point);
+    return is_within_reach(target, walker.body(), capsule, state.feet, point) &&
+           (sees(walker, capsule.axis_point(state.feet, point.y), point) || sees(walker, eye, point));
+  });
+}
+
+std::optional<Heights> heights_for_face(const Target& target, const Triangle& face, const Body& body,
+                                        const Square& area, const Span& span) {
+  // A launcher's faces end the spans, so there it is enough to come up to them.
+  const bool is_launcher = target.launcher >= 0;
+  const double depth = is_launcher ? -height_tolerance_m : height_tolerance_m;
+  const Heights heights{std::max(span.low, face.bounds.min.y - (is_launcher ? least_height(body) : body.height)),
+                        std::min(span.high, face.bounds.max.y - depth)};
+  const bool is_near =
+      is_box(body)
+          ? blocked_heights(face, {body.radius + area.size / 2, body.height, true}, area.centre.x, area.centre.z).any()
+          : horizontal_distance(nearest_in_plan(face, area.centre), area.centre) < body.radius + area.half_diagonal();
+  return is_near && heights.low <= heights.high ? std::optional(heights) : std::nullopt;
+}
+
 std::optional<Heights> heights_for_point(const Target& target, const Vec3& point, const Walker& walker,
                                          const Square& area, const Span& span) {
   const Body& body = walker.body();
   const double reach = body.radius + body.reach + height_tolerance_m;
-  const double aside = horizontal_distance(clamp_to(area, point), point);
-  if (aside > reach) return std::nullopt;
-  const double leeway = leeway_of(target, body, reach, aside);
+  const std::optional<double> leeway = leeway_from(area, target, body, point);
+  if (!leeway) return std::nullopt;
   const double head = body.height - body.radius;
-  const double low = std::max(span.low, point.y - leeway - head);
-  const double high = std::min(span.high, point.y + leeway - body.radius);
+  const double low = std::max(span.low, point.y - *leeway - head);
+  const double high = std::min(span.high, point.y + *leeway - body.radius);
   if (low > high) return std::nullopt;
 
   const double pitch = std::max(finest_sight_pitch_m, std::min(area.size, body.radius / 2));
@@ -63,6 +113,8 @@ bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, c
 }
 
 Target Target::of(const Marker& marker) {
+  if (!marker.zone.triangles.empty() && marker.kind != MarkerKind::Trigger)
+    return {{bounds_of(marker.zone).centre()}, ConvexRegion(marker.zone), triangles_of(marker.zone)};
   Target target{{marker.position}, std::nullopt};
   target.points.insert(target.points.end(), marker.outline.begin(), marker.outline.end());
   return target;
@@ -85,50 +137,31 @@ Vec3 Target::aim_from(const Vec3& from) const {
 
 bool touches(const Target& target, const Walker& walker, const BodyState& state) {
   if (target.is_void()) return state.fate == Fate::FellOut;
+  if (target.launcher >= 0) return state.launcher == target.launcher;
   const Body& body = walker.body();
   // A fall that can only end in death gets the body nowhere.
   if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
-  if (!target.faces.empty()) {
-    return std::ranges::any_of(target.faces, [&](const Triangle& face) {
-      return nearest_contact(face, capsule_of(body), state.feet).gap < -height_tolerance_m;
-    });
-  }
-  if (target.region) return target.region->contains(state.feet + up(body.height / 2));
-  if (target.range > 0) {
-    const Vec3 eye = capsule_of(body).axis_point(state.feet, infinity);
-    return state.is_standing() && std::ranges::any_of(target.points, [&](const Vec3& point) {
-             return distance(eye, point) <= target.range && sees(walker, eye, point);
-           });
-  }
-  const Capsule capsule = capsule_of(body);
-  return std::ranges::any_of(target.points, [&](const Vec3& point) {
-    const Vec3 nearest = capsule.axis_point(state.feet, point.y);
-    const double range = body.radius + body.reach;
-    return length_squared(horizontal(nearest - point)) <= square(range) &&
-           std::abs(nearest.y - point.y) <= leeway_of(target, body, range, horizontal_distance(nearest, point)) &&
-           (sees(walker, nearest, point) || sees(walker, capsule.axis_point(state.feet, infinity), point));
-  });
+  const Capsule lowest = capsule_of(body);
+  if (touches_as(lowest, target, walker, state)) return true;
+  return lowest.height < body.height && touches_as({body.radius, body.height, lowest.is_box}, target, walker, state) &&
+         posture_at(walker.world(), walker.world_state(), body, state.feet).height == body.height;
 }
 
 std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
                                      const Span& span) {
   Heights heights{infinity, -infinity};
+  const auto add = [&](const std::optional<Heights>& more) {
+    if (more && more->low <= more->high)
+      heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
+  };
   const Body& body = walker.body();
-  if (target.region && target.faces.empty()) {
+  if (target.region && target.launcher < 0) {
     const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
-    heights = {std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)};
+    add(Heights{std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)});
   }
-  for (const Triangle& face : target.faces) {
-    const Heights more{std::max(span.low, face.bounds.min.y - body.height),
-                       std::min(span.high, face.bounds.max.y - height_tolerance_m)};
-    const bool is_near =
-        horizontal_distance(nearest_in_plan(face, square.centre), square.centre) < body.radius + square.half_diagonal();
-    if (is_near && more.low <= more.high)
-      heights = {std::min(heights.low, more.low), std::max(heights.high, more.high)};
-  }
+  for (const Triangle& face : target.faces) add(heights_for_face(target, face, body, square, span));
   for (const Vec3& point : target.points) {
-    const std::optional<Heights> more = heights_for_point(target, point, walker, square, span);
-    if (more) heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
+    if (target.faces.empty()) add(heights_for_point(target, point, walker, square, span));
   }
   return heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }

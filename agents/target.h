@@ -23,8 +23,10 @@ struct Target {
     double stretch;
   };
   std::optional<Drum> drum{};
+  int launcher = -1;  // index of the one that must act on the body
 
   [[nodiscard]] static Target the_void() { return {}; }
+  // A marker that has a zone is touched by overlapping it, and in no other way.
   [[nodiscard]] static Target of(const Marker& marker);
   [[nodiscard]] static Target of(const Volume& volume) { return {{}, ConvexRegion(volume.shape)}; }
 

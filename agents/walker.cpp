@@ -40,14 +40,33 @@ Walker::Walker(const World& world, WorldState state, const Body& body)
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
 BodyState Walker::step(BodyState state, const Input& input) {
-  constexpr std::array gaits{&Walker::walk, &Walker::scramble, &Walker::fall, &Walker::fly};
+  constexpr std::array gaits{&Walker::walk, &Walker::scramble,      &Walker::fall,
+                             &Walker::fly,  &Walker::swim_or_climb, &Walker::swim_or_climb};
   if (!state.is_alive()) return state;
-  const bool flies = input.fly && body_.flies;
-  const Input allowed{clamp_length(flies ? input.velocity : horizontal(input.velocity), body_.speed),
-                      input.jump && body_.jump_height > 0};
-  if (!flies && state.gait == Gait::Flying) state.gait = Gait::Falling;
-  (this->*gaits[static_cast<std::size_t>(flies ? Gait::Flying : state.gait)])(state, allowed);
+  const Gait gait = gait_for(state, input);
+  // A take-off needs to know what it takes off from.
+  if (gait != Gait::Flying) state.gait = gait;
+  const bool is_free = gait == Gait::Flying || state.is_afloat();
+  const Input allowed{clamp_length(is_free ? input.velocity : horizontal(input.velocity), top_speed(state)),
+                      input.jump && (body_.jump_height > 0 || state.is_afloat())};
+  (this->*gaits[static_cast<std::size_t>(gait)])(state, allowed);
+  if (!world_.zones().empty()) meet_zones(state);
   return state;
+}
+
+Gait Walker::gait_for(const BodyState& state, const Input& input) const {
+  if (input.fly && body_.flies) return Gait::Flying;
+  if (const Medium* medium = input.fly ? medium_at(state.feet) : nullptr)
+    return medium->is_water ? Gait::Swimming : Gait::Climbing;
+  return state.gait == Gait::Flying || state.is_afloat() ? Gait::Falling : state.gait;
+}
+
+// A body that is thrown faster than it runs can keep that speed, but never add to it.
+double Walker::top_speed(const BodyState& state) const {
+  const double speed_squared = length_squared(horizontal(state.velocity));
+  const bool is_thrown =
+      state.gait == Gait::Falling && body_.rides && speed_squared > square(body_.speed + least_motion_m);
+  return is_thrown ? std::sqrt(speed_squared) : body_.speed;
 }
 
 void Walker::walk(BodyState& state, const Input& input) {
@@ -172,6 +191,7 @@ void Walker::slide(BodyState& state, Vec3 motion) {
 }
 
 void Walker::fall(BodyState& state, const Input& input) {
+  const double fastest = top_speed(state);
   const Vec3 steering = clamp_length(input.velocity - horizontal(state.velocity), body_.air_acceleration * tick_s);
   const double rise = (state.velocity.y - body_.gravity * tick_s / 2) * tick_s;
   state.velocity += steering - up(body_.gravity * tick_s);
@@ -180,8 +200,11 @@ void Walker::fall(BodyState& state, const Input& input) {
   rise_or_sink(state, rise);
   if (state.gait != Gait::Falling || !state.is_alive()) return;
   // Being pushed aside uses up speed: the proofs of reach rely on the body never outrunning its own limit.
-  const double allowance = std::max(0.0, body_.speed * tick_s - horizontal_distance(before, state.feet));
+  const double allowance = std::max(0.0, fastest * tick_s - horizontal_distance(before, state.feet));
+  const Vec3 risen = state.feet;
   slide(state, clamp_length(horizontal(state.velocity) * tick_s, allowance));
+  // What a wall takes from a throw is lost.
+  if (fastest > body_.speed) state.velocity = (state.feet - risen) * ticks_per_second + up(state.velocity.y);
   if (state.feet.y + body_.height < world_.bounds().min.y - fallen_out_depth_m) state.fate = Fate::FellOut;
 }
 
@@ -270,6 +293,11 @@ void Walker::fly(BodyState& state, const Input& input) {
   if (state.gait == Gait::Walking || state.gait == Gait::Scrambling) state.velocity = horizontal(input.velocity);
   state.gait = Gait::Flying;
   state.velocity += clamp_length(input.velocity - state.velocity, flight_acceleration(body_) * tick_s);
+  glide(state);
+}
+
+// Moves at its velocity for a tick, along whatever it meets.
+void Walker::glide(BodyState& state) {
   double time = tick_s;
   Vec3 last_normal;
   for (int i = 0; i < most_slides && length(state.velocity) * time >= least_motion_m; ++i) {
@@ -305,6 +333,7 @@ void Walker::land(BodyState& state) {
 
 // A quick look at the triangle's bounds and plane, which spares most of the exact tests.
 bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const {
+  if (capsule_.is_box) return triangle.bounds.max.y > feet.y - 3 * contact_tolerance_m;
   const Vec3 centre = feet + up(body_.radius - 3 * contact_tolerance_m);
   const double over_plane = dot(triangle.normal, centre - triangle.corners[0]) * (triangle.normal.y < 0 ? -1 : 1);
   return over_plane < body_.radius &&
@@ -337,7 +366,7 @@ std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) 
   const Box axis = box.grown(-body_.radius);
   std::optional<SweepHit> first;
   for (const Triangle* triangle : triangles_near(box)) {
-    if (triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
+    if (!capsule_.is_box && triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
     const std::optional<SweepHit> hit = sweep(*triangle, capsule_, feet, motion, first ? first->share : 1);
     if (hit && (!first || hit->share < first->share)) first = hit;
   }
@@ -374,7 +403,8 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
   bool is_over_floor = false;
   column.push_back({infinity, infinity, {}, false});
   for (const BlockedHeights& blocked : column) {
-    const bool holds_point = floor <= point.y + body_.step + height_tolerance_m && point.y < blocked.low + body_.height;
+    const bool holds_point =
+        floor <= point.y + body_.step + height_tolerance_m && point.y < blocked.low + capsule_.height;
     // A spawn sinks a little into a floor, but one that is further under a thin roof, with a floor below, is indoors.
     const bool is_indoors = start && is_over_floor && floor > point.y + sunken_spawn_m;
     if (blocked.low >= floor && holds_point && !is_indoors) {
@@ -386,11 +416,11 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
   if (!start) return std::nullopt;
 
   BodyState state{.feet = {point.x, *start, point.z}, .ground = *start};
-  const Vec3 middle = state.feet + up(body_.height / 2);
+  const Vec3 middle = state.feet + up(capsule_.height / 2);
   if (world_.inside_solid(middle, world_state_)) return std::nullopt;
   if (world_.inside_kill_volume(middle)) state.fate = Fate::Killed;
   for (int tick = 0; tick < most_settling_ticks && state.is_alive() && !state.is_standing(); ++tick)
-    state = step(state, {});
+    state = step(state, coasting(state));
   return state;
 }
 

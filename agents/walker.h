@@ -1,4 +1,5 @@
-// A capsule that walks, steps, slides, falls, jumps and may fly, at a fixed rate.
+// A capsule or a box that walks, steps, slides, falls and jumps at a fixed rate. It may also crouch, swim, climb or
+// fly.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +17,8 @@ enum class Gait : std::uint8_t {
   Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
   Falling,
   Flying,
+  Swimming,
+  Climbing,
 };
 
 enum class Fate : std::uint8_t { Alive, Killed, FellOut };
@@ -26,7 +29,10 @@ struct BodyState {
   double ground = 0;  // height of the contact that carries it; in a fall, the one that it left; in flight, its feet
   Gait gait = Gait::Falling;
   Fate fate = Fate::Alive;
+  bool is_teleported = false;  // in the last tick
+  int launcher = -1;           // index of the one that acted on it in the last tick
 
+  [[nodiscard]] bool is_afloat() const { return gait == Gait::Swimming || gait == Gait::Climbing; }
   [[nodiscard]] bool is_alive() const { return fate == Fate::Alive; }
   [[nodiscard]] bool is_standing() const { return gait == Gait::Walking && is_alive(); }
   friend bool operator==(const BodyState&, const BodyState&) = default;
@@ -36,10 +42,18 @@ inline BodyState standing_at(const Vec3& feet, double ground) { return {feet, {}
 
 // What a player's hands do during one tick.
 struct Input {
-  Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only in flight
+  Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only with `fly`
   bool jump = false;
-  bool fly = false;  // held for as long as the flight lasts
+  bool fly = false;  // held for as long as it flies, swims or climbs
 };
+
+// Hands off: a body in the air keeps the speed that it has.
+inline Input coasting(const BodyState& state) { return {horizontal(state.velocity)}; }
+
+// m from one tick to the next. A teleport has no length.
+inline double travelled(const BodyState& before, const BodyState& after) {
+  return after.is_teleported ? 0 : distance(before.feet, after.feet);
+}
 
 // m/s^2. What holds the body up can also steer it, even if it has no say in a jump.
 inline double flight_acceleration(const Body& body) { return std::max(body.air_acceleration, body.gravity); }
@@ -57,6 +71,10 @@ class Walker {
   [[nodiscard]] std::optional<BodyState> settle(const Vec3& point);
 
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
+
+  // Where a teleporter puts the feet. An exit that is sunk into the floor lets the body out on top.
+  [[nodiscard]] Vec3 exit_of(const Launcher& teleporter);
+  [[nodiscard]] const Medium* medium_at(const Vec3& feet) const { return world_.zones().medium_at(body_, feet); }
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] const World& world() const { return world_; }
@@ -80,6 +98,12 @@ class Walker {
   void scramble(BodyState& state, const Input& input);
   void fall(BodyState& state, const Input& input);
   void fly(BodyState& state, const Input& input);
+  void swim_or_climb(BodyState& state, const Input& input);
+
+  [[nodiscard]] Gait gait_for(const BodyState& state, const Input& input) const;
+  [[nodiscard]] double top_speed(const BodyState& state) const;
+  void glide(BodyState& state);
+  void meet_zones(BodyState& state);
 
   bool stride(BodyState& state, const Vec3& motion, double lift);
   [[nodiscard]] double lift_needed(const BodyState& state, const Vec3& motion);

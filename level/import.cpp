@@ -13,9 +13,8 @@ struct Importer {
 };
 
 constexpr std::array importers{
-    Importer{".glb", import_gltf},
-    Importer{".gltf", import_gltf},
-    Importer{".obj", import_obj},
+    Importer{".glb", import_gltf}, Importer{".gltf", import_gltf}, Importer{".obj", import_obj},
+    Importer{".bsp", import_bsp},  Importer{".pk3", import_pk3},
 };
 
 const Importer& importer_for(const std::filesystem::path& file) {

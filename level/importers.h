@@ -17,7 +17,9 @@ struct LevelSource {
 };
 
 // They throw an InputError that gives the cause alone.
+[[nodiscard]] Scene import_bsp(const LevelSource& source);
 [[nodiscard]] Scene import_gltf(const LevelSource& source);
 [[nodiscard]] Scene import_obj(const LevelSource& source);
+[[nodiscard]] Scene import_pk3(const LevelSource& source);
 
 }  // namespace levelproof

@@ -7,6 +7,20 @@
 
 namespace levelproof {
 
+inline bool is_box(const Body& body) { return body.shape == BodyShape::Box && body.moves == Locomotion::Walk; }
+
+// The headroom that it needs. A body that can crouch does so wherever it must, even in a jump.
+inline double least_height(const Body& body) {
+  return body.crouch_height > 0 ? std::min(body.crouch_height, body.height) : body.height;
+}
+
+// How far its feet rise in a leap from water or a ladder. A swimmer's middle is at the surface, and it gets out onto a
+// bank that is a step above that.
+inline double leap_height(const Body& body) {
+  constexpr double clearance_m = 0.05;
+  return std::max(body.jump_height, body.height / 2 + body.step + clearance_m);
+}
+
 // m/s upwards at take-off.
 inline double jump_speed(const Body& body) { return std::sqrt(2 * body.gravity * body.jump_height); }
 
@@ -18,11 +32,15 @@ inline double jump_range(const Body& body, double rise) {
   return rise > body.jump_height ? 0 : fall_range(body, body.jump_height) + fall_range(body, body.jump_height - rise);
 }
 
-// How far from an edge the capsule's axis can be while its round base still rests on it within the slope limit.
-inline double edge_overhang(const Body& body) { return body.radius * std::sin(radians(body.max_slope)); }
+// How far from an edge its axis can be while its base still rests on it within the slope limit.
+inline double edge_overhang(const Body& body) {
+  return body.radius * (is_box(body) ? 1 : std::sin(radians(body.max_slope)));
+}
 
 // How far its feet are then below that edge.
-inline double edge_sag(const Body& body) { return body.radius * (1 - std::cos(radians(body.max_slope))); }
+inline double edge_sag(const Body& body) {
+  return is_box(body) ? 0 : body.radius * (1 - std::cos(radians(body.max_slope)));
+}
 
 // The highest ledge that it gets onto, by a step or a jump.
 inline double highest_ledge(const Body& body) {

@@ -100,7 +100,7 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
       return cause_of({Limit::Slope, below->contact.point, slope, body.max_slope}, frame, body_name);
   }
 
-  const double height = height_of(body);
+  const double height = std::min(height_of(body), body.crouch_height > 0 ? body.crouch_height : infinity);
   const std::optional<SweepHit> ceiling =
       floor->is_standing() ? walker.first_hit(floor->feet, up(height - probe.height)) : std::nullopt;
   if (ceiling)

@@ -10,7 +10,8 @@ constexpr double least_heading_m = 0.01;
 constexpr double least_cut_m = 1;
 
 bool is_cut(const BodyState& before, const BodyState& after) {
-  return distance(before.feet, after.feet) > least_cut_m + (length(before.velocity) + length(after.velocity)) * tick_s;
+  return after.is_teleported ||
+         distance(before.feet, after.feet) > least_cut_m + (length(before.velocity) + length(after.velocity)) * tick_s;
 }
 
 Vec3 first_heading(std::span<const BodyState> states) {
@@ -34,8 +35,8 @@ std::vector<BodyState> play_controls(const World& world, const Body& player, con
       doors.open_doors[door] = true;
     }
     Walker walker(world, std::move(doors), leg.body.value_or(player));
-    // Where only a door or an ability changes, the body goes on as it is.
-    if (last_end == nullptr || *last_end != leg.points.front())
+    // Where only a door or an ability changes, or a teleporter has acted, the body goes on as it is.
+    if (last_end == nullptr || (*last_end != leg.points.front() && !leg.launch))
       states.push_back(standing_at(leg.points.front(), leg.ground));
     for (const Trail::Control& control : leg.controls)
       states.push_back(walker.step(states.back(), {{control.x, control.y, control.z}, control.jump, control.fly}));

@@ -32,18 +32,20 @@ std::vector<const Triangle*> solids_in(const Walker& walker, const Box& box) {
 template <typename Visit>
 void for_each_sample(Stretch stretch, const Visit& visit) {
   for (std::size_t i = 1; i < stretch.size(); ++i) {
-    const int count = static_cast<int>(distance(stretch[i - 1].feet, stretch[i].feet) / sample_pitch_m) + 1;
+    const int count = static_cast<int>(travelled(stretch[i - 1], stretch[i]) / sample_pitch_m) + 1;
     for (int k = 0; k < count; ++k) visit(lerp(stretch[i - 1].feet, stretch[i].feet, 1.0 * k / count), stretch[i - 1]);
   }
 }
 
-// Calls `visit(flight)` for each run of states from a footing to the next, or to the end.
+// Calls `visit(flight)` for each run of states from a footing to the next, or to the end. One that a pad, a teleporter,
+// water or a ladder has helped says nothing about the body's own limits.
 template <typename Visit>
 void for_each_leap(Stretch stretch, const Visit& visit) {
   std::size_t from = 0;
   for (std::size_t i = 1; i < stretch.size(); ++i) {
     if (!stretch[i].is_standing() && i + 1 < stretch.size()) continue;
-    visit(stretch.subspan(from, i - from + 1));
+    const Stretch leap = stretch.subspan(from, i - from + 1);
+    if (std::ranges::none_of(leap, [](const BodyState& s) { return s.launcher >= 0 || s.is_afloat(); })) visit(leap);
     from = i;
   }
 }
@@ -65,8 +67,8 @@ std::pair<const Triangle*, double> ground_below(const Walker& walker, const Vec3
 
 std::optional<Obstacle> measure_width(const Walker& walker, Stretch stretch, const Body& body) {
   // A line through the part of the body that is at its full width.
-  const double inset = std::min(body.radius, walker.body().height / 2);
-  const Capsule axis{0, walker.body().height - 2 * inset};
+  const double inset = std::min(body.radius, least_height(walker.body()) / 2);
+  const Capsule axis{0, least_height(walker.body()) - 2 * inset};
   std::optional<Obstacle> narrowest;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState&) {
     const Vec3 base = feet + up(inset);
@@ -133,7 +135,7 @@ void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body,
         break;
       // A round head also gains room by leaving the lintel, which is no higher for that.
       if (ground_below(walker, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
-      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, body.height};
+      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, least_height(body)};
     }
   }
 }
@@ -143,14 +145,15 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
   std::optional<Obstacle> lowest_crown;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
     const double floor = state.is_standing() ? feet.y
-                         : state.gait == Gait::Flying
+                         : state.gait == Gait::Flying || state.is_afloat()
                              ? sill_under(walker, feet, body)
                              : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
-    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor, body.height};
+    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor,
+                 least_height(body)};
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
     if (!state.is_standing() || is_perched(body, state) ||
-        low.measured >= (lowest_crown ? lowest_crown->measured : body.height))
+        low.measured >= (lowest_crown ? lowest_crown->measured : least_height(body)))
       return;
     climb_to_crown(walker, normalized(horizontal(state.velocity)), body, low);
     // Where the route is aslant, a step aside can lead out from under the arch.
@@ -298,8 +301,9 @@ Body eased(Body body, Limit limit, double factor) {
       body.radius = std::max(body.radius / factor, least_radius_m);
       break;
     case Limit::Headroom:
-      body.height = std::max(body.height / factor, 2 * least_radius_m);
-      body.radius = std::min(body.radius, body.height / 2);
+      (body.crouch_height > 0 ? body.crouch_height : body.height) =
+          std::max(least_height(body) / factor, 2 * least_radius_m);
+      if (!is_box(body)) body.radius = std::min(body.radius, least_height(body) / 2);
       break;
     case Limit::Ledge:
       if (body.jump_height > body.step) {

@@ -6,7 +6,7 @@ namespace {
 // A point is kept once the run has strayed this far from the direction that it had at the last one.
 constexpr double straying_m = 0.05;
 
-std::vector<Vec3> corners_of(const std::vector<BodyState>& states) {
+std::vector<Vec3> corners_of(std::span<const BodyState> states) {
   std::vector<Vec3> corners{states.front().feet};
   Vec3 heading;
   for (std::size_t i = 1; i < states.size(); ++i) {
@@ -28,6 +28,20 @@ std::vector<int> open_doors_of(const WorldState& state) {
     if (state.is_open(door)) doors.push_back(door);
   }
   return doors;
+}
+
+// A teleporter ends one, and the tick in which it acts belongs to that one.
+void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
+              const std::vector<int>& open_doors) {
+  for (std::size_t first = 0, last = 1; first < states.size(); first = last++) {
+    while (last < states.size() && !states[last].is_teleported) ++last;
+    Trail::Leg& leg = trail.legs.emplace_back(
+        Trail::Leg{states[first].ground, corners_of(states.subspan(first, last - first)), {}, open_doors});
+    if (first > 0) leg.launch = states[first].velocity;
+    for (const Input& input : inputs.subspan(first, std::min(last, inputs.size()) - first))
+      leg.controls.push_back(
+          {input.velocity.x, input.velocity.z, input.jump, input.fly, input.fly ? input.velocity.y : 0});
+  }
 }
 
 }  // namespace
@@ -58,12 +72,8 @@ Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
   for (const Route::Leg& leg : route.legs) {
     const std::vector<BodyState> states = replay(walker, leg);
     trail.length += length_of(states);
-    Trail::Leg& kept = trail.legs.emplace_back(Trail::Leg{leg.start.ground, corners_of(states), {}, open_doors});
     if (end != nullptr) *end = states.back();
-    for (const Input& input : leg.inputs) {
-      kept.controls.push_back(
-          {input.velocity.x, input.velocity.z, input.jump, input.fly, input.fly ? input.velocity.y : 0});
-    }
+    add_legs(trail, states, leg.inputs, open_doors);
   }
   return trail;
 }

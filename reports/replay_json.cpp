@@ -110,6 +110,7 @@ Json run_json(const Finding& finding) {
                                         {"ground", leg.ground},
                                         {"open_doors", leg.open_doors},
                                         {"controls", controls_json(leg.controls)}});
+    if (leg.launch) json["launch"] = exact_point(*leg.launch);
     if (leg.body) json["abilities"] = abilities_json(*leg.body);
   }
   return {{"motion_hash", fmt::format("{:016x}", finding.motion_hash)}, {"legs", legs}};
@@ -148,6 +149,7 @@ void read_run(const Json& json, const Report& report, Finding& finding) {
                    {read_point(stored.at("start")), read_point(stored.at("end"))},
                    read_controls(stored.at("controls"), ticks)};
     for (const Json& door : stored.at("open_doors")) leg.open_doors.push_back(read_marker_index(door));
+    if (stored.contains("launch")) leg.launch = read_point(stored.at("launch"));
     if (stored.contains("abilities") && report.inputs)
       leg.body = read_abilities(stored.at("abilities"), report.inputs->profile.player());
     finding.trail.legs.push_back(std::move(leg));

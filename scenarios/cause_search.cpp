@@ -274,7 +274,7 @@ std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, G
       copies.push_back(to.add_target(from.target(node.target)));
       continue;
     }
-    if (to.body().radius == from.body().radius && to.body().height == from.body().height) {
+    if (to.body().radius == from.body().radius && least_height(to.body()) == least_height(from.body())) {
       copies.push_back(to.grid().covers(node.feet) ? to.add_pose(node.state()) : -1);
       continue;
     }

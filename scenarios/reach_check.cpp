@@ -140,7 +140,7 @@ Navmesh& navmesh_of(const Reach& reach) {
 }
 
 bool is_in_open_air(const Reach& reach, int node) {
-  const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(reach.walker().body().height / 2);
+  const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(least_height(reach.walker().body()) / 2);
   const World& world = reach.workspace.world();
   return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);
 }

@@ -17,6 +17,7 @@ Body clumsier(Body body) {
   const double loss = margin_m - 2 * height_tolerance_m;
   body.radius += loss / 2;
   body.height += loss;
+  if (body.crouch_height > 0) body.crouch_height += loss;
   body.step = std::max(0.0, body.step - loss);
   body.jump_height = std::max(0.0, body.jump_height - loss);
   body.max_drop = std::max(0.0, body.max_drop - loss);

@@ -30,13 +30,20 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
   }
 }
 
+// Two bodies intersect if this is less than their width.
+double axes_apart(const Body& body, const Vec3& offset) {
+  const double above = std::max(0.0, std::abs(offset.y) - (body.height - 2 * body.radius));
+  return is_box(body) ? std::max({std::abs(offset.x), std::abs(offset.z), above})
+                      : std::hypot(length(horizontal(offset)), above);
+}
+
 void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
   const Body& body = reach.walker().body();
   for (auto second = spawns.begin(); second != spawns.end(); ++second) {
     for (auto first = spawns.begin(); first != second; ++first) {
-      const double between_axes =
-          std::max(0.0, std::abs(first->feet.y - second->feet.y) - (body.height - 2 * body.radius));
-      const double apart = std::hypot(horizontal_distance(first->feet, second->feet), between_axes);
+      // Spawns with different IDs belong to different modes of play.
+      const double apart =
+          first->marker->id == second->marker->id ? axes_apart(body, first->feet - second->feet) : infinity;
       if (apart >= 2 * body.radius - height_tolerance_m) continue;
       const std::string text = fmt::format("{} and {} are {:.2f} m apart, two bodies need {:.2f} m",
                                            first->marker->name, second->marker->name, apart, 2 * body.radius);

@@ -54,7 +54,8 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
   std::vector<std::string> problems;
   Ground& ground = survey.ground();
   for (const Marker& entrance : level.markers) {
-    if (entrance.kind != MarkerKind::Link) continue;
+    // A link that has a zone acts on the body by itself.
+    if (entrance.kind != MarkerKind::Link || !entrance.zone.triangles.empty()) continue;
     bool is_paired = false;
     for (const Marker& exit : level.markers) {
       if (!are_two_ends(entrance, exit)) continue;

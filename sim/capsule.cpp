@@ -1,5 +1,7 @@
 #include "sim/capsule.h"
 
+#include "sim/upright_box.h"
+
 namespace levelproof {
 namespace {
 
@@ -42,6 +44,7 @@ void add_edge(const Vec3& from, const Vec3& to, double x, double z, double radiu
 }  // namespace
 
 Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const Vec3& feet) {
+  if (capsule.is_box) return box_contact(triangle, capsule, feet);
   // Distance is convex along the axis, and least at the height of the point that is nearest in plan.
   const bool is_below = triangle.bounds.max.y <= feet.y + capsule.radius;
   const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_in_plan(triangle, feet).y);
@@ -54,6 +57,7 @@ Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const 
 // face, and each tangent is a lower bound that can rule a touch out.
 std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, const Vec3& feet, const Vec3& motion,
                               double limit) {
+  if (capsule.is_box) return box_sweep(triangle, capsule, feet, motion, limit);
   if (stays_off_plane(triangle, capsule, feet, motion * limit)) return std::nullopt;
   double share = 0;
   for (int step = 1;; ++step) {
@@ -69,6 +73,7 @@ std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, 
 }
 
 BlockedHeights blocked_heights(const Triangle& triangle, const Capsule& capsule, double x, double z, double margin) {
+  if (capsule.is_box) return box_blocked_heights(triangle, capsule, x, z, margin);
   const double radius = capsule.radius + margin;
   const Vec3 offset = triangle.normal * (triangle.normal.y < 0 ? -radius : radius);
   double top = 0;

@@ -10,20 +10,24 @@ namespace levelproof {
 // A body may sink this far into a surface before it counts as a collision. It absorbs rounding at seams.
 inline constexpr double contact_tolerance_m = 1e-5;
 
-// A sphere is a capsule whose height is twice its radius.
+// A sphere is a capsule whose height is twice its radius. A box fills the capsule's bounds; see sim/upright_box.h.
 struct Capsule {
   double radius;  // m
   double height;  // m, from end to end
+  bool is_box = false;
 
   [[nodiscard]] Box bounds_at(const Vec3& feet) const {
     return {{feet.x - radius, feet.y, feet.z - radius}, {feet.x + radius, feet.y + height, feet.z + radius}};
   }
   // The point of its axis that is nearest to the given height.
   [[nodiscard]] Vec3 axis_point(const Vec3& feet, double y) const {
-    return {feet.x, std::max(feet.y + radius, std::min(y, feet.y + height - radius)), feet.z};
+    const double inset = is_box ? std::min(radius, height / 2) : radius;
+    return {feet.x, std::max(feet.y + inset, std::min(y, feet.y + height - inset)), feet.z};
   }
+  // How far its surface can be from its axis.
+  [[nodiscard]] double outer_radius() const { return is_box ? radius * std::numbers::sqrt2 : radius; }
   // Moves its surface outwards. The feet move down by as much.
-  [[nodiscard]] Capsule grown(double margin) const { return {radius + margin, height + 2 * margin}; }
+  [[nodiscard]] Capsule grown(double margin) const { return {radius + margin, height + 2 * margin, is_box}; }
 };
 
 struct Contact {
@@ -50,6 +54,7 @@ struct BlockedHeights {
   double high = -infinity;  // where the capsule rests on the triangle
   Vec3 rest_point;          // what it then touches
   bool rests_on_face = false;
+  float box_normal_y = 1;
 
   [[nodiscard]] bool any() const { return low <= high; }
 };
@@ -60,6 +65,7 @@ struct BlockedHeights {
 
 // The upward part of the contact normal when the capsule rests there: 1 on level ground, 0 against a wall.
 inline double rest_normal_y(const BlockedHeights& blocked, const Capsule& capsule) {
+  if (capsule.is_box) return blocked.box_normal_y;
   return (blocked.high + capsule.radius - blocked.rest_point.y) / capsule.radius;
 }
 

@@ -26,8 +26,10 @@ constexpr double wedge_depth_in_squares = 3;
 // lies behind that point, and the square reaches less far towards it along an axis than along a diagonal.
 bool is_within_touch(const Square& square, const Body& body, const Vec3& nearest) {
   const Vec3 offset = horizontal(nearest - square.centre);
-  const double reach = body.radius + touch_margin_m;
-  const double beyond = length_squared(offset) - (std::abs(offset.x) + std::abs(offset.z)) * square.size / 2;
+  const double corners = is_box(body) ? body.radius : 0;
+  const double reach = body.radius - corners + touch_margin_m;
+  const double beyond =
+      length_squared(offset) - (std::abs(offset.x) + std::abs(offset.z)) * (square.size / 2 + corners);
   return beyond <= 0 || beyond * beyond < reach * reach * length_squared(offset);
 }
 
@@ -100,10 +102,12 @@ const Column& ColumnBuilder::build(const Square& square, std::span<const NearTri
   std::ranges::sort(nearest_first_);
   for (const auto& entry : nearest_first_) {
     const NearTriangle& other = *entry.second;
-    if (is_blocked({other.triangle->bounds.min.y - body_.height, other.triangle->bounds.max.y})) continue;
+    if (is_blocked({other.triangle->bounds.min.y - capsule_.height, other.triangle->bounds.max.y})) continue;
     const bool is_sheet =
         (relief != Relief::Broken && other.triangle->is_level()) || is_under_all(*other.triangle, square);
-    obstacles_.push_back(is_sheet ? sheet_of(*other.triangle) : obstacle_of(other));
+    obstacles_.push_back(is_sheet          ? sheet_of(*other.triangle)
+                         : capsule_.is_box ? box_obstacle_of(other)
+                                           : obstacle_of(other));
     block(obstacles_.back().everywhere);
   }
   Column& column = column_;
@@ -134,14 +138,14 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
                     plan_distance,
                     {},
                     {infinity, -infinity},
-                    {std::max(grown.low, triangle.bounds.min.y - body_.height + droop),
+                    {std::max(grown.low, triangle.bounds.min.y - capsule_.height + droop),
                      std::min(grown.high, triangle.bounds.max.y - droop)},
                     grown.rest_point.y};
   if (const double normal_y = std::abs(triangle.normal.y); normal_y > least_slide_normal_y) {
     const double plane =
         triangle.corners[0].y - dot(horizontal(triangle.normal), centre - triangle.corners[0]) / triangle.normal.y;
     const double above = spread * gradient_of(normal_y) + body_.radius * (1 / normal_y - 1);
-    obstacle.somewhere = {std::max(obstacle.somewhere.low, plane - above - body_.height),
+    obstacle.somewhere = {std::max(obstacle.somewhere.low, plane - above - capsule_.height),
                           std::min(obstacle.somewhere.high, plane + above)};
   }
   if (plan_distance >= body_.radius || is_blocked(obstacle.somewhere)) return obstacle;
@@ -170,9 +174,9 @@ ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const 
   return {&triangle,
           square_.centre,
           0,
-          {low - body_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
-          {high - body_.height + slack_m, low - slack_m},
-          {low - body_.height, high},
+          {low - capsule_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
+          {high - capsule_.height + slack_m, low - slack_m},
+          {low - capsule_.height, high},
           high};
 }
 
@@ -255,6 +259,7 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
 
 void ColumnBuilder::add_face_support(const Obstacle& obstacle, const Span& span) {
   const Triangle& triangle = *obstacle.triangle;
+  if (capsule_.is_box) return add_box_support(obstacle, span, triangle);
   const double normal_y = std::abs(triangle.normal.y);
   const double gradient = gradient_of(normal_y);
   const double spread = 2 * square_.half_diagonal() * gradient;
@@ -271,6 +276,11 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double run = horizontal_distance(from, to);
   const double rise = std::abs(to.y - from.y);
   if (rise > run * steepest_gradient_ + height_tolerance_m) return;
+  if (capsule_.is_box) {
+    Triangle line{{from, from}, up(1), {from, to, to}};
+    line.bounds.add(to);
+    return add_box_support(obstacle, span, line);
+  }
   const Vec3 nearest = nearest_in_plan(from, to, square_.centre);
   if (horizontal_distance(nearest, square_.centre) - square_.half_diagonal() > body_.radius) return;
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
@@ -415,7 +425,7 @@ void ColumnBuilder::find_stances(Column& column) const {
 
 // Anything that shuts the way between two neighbouring centres is this near to one of them.
 bool ColumnBuilder::is_tight(double feet, double ground) const {
-  const double near_squared = square(body_.radius) + square(square_.size / 2);
+  const double near_squared = capsule_.is_box ? infinity : square(body_.radius) + square(square_.size / 2);
   return std::ranges::any_of(obstacles_, [&](const Obstacle& obstacle) {
     if (square(obstacle.plan_distance) > near_squared || obstacle.somewhere.low > feet + body_.step ||
         obstacle.somewhere.high < feet) {

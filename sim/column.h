@@ -49,6 +49,7 @@ struct Foothold {
   int next = -1;           // in the same span
   bool may_catch = false;  // a body that comes from no more than a step below might stick on its edge, at any height
   bool is_wedge = false;   // no ground, but the body might stick here between steep faces
+  bool is_afloat = false;  // no ground, but the heights at which it might swim or hang on a ladder
 };
 
 struct Column {
@@ -114,6 +115,9 @@ class ColumnBuilder {
   void add_support(const Obstacle& obstacle, const Span& span, Heights ground, const Vec3& nearest);
   [[nodiscard]] bool is_opposed(const Vec3& nearest, Heights feet) const;
   [[nodiscard]] bool is_buried(const Vec3& nearest, double range, Heights feet) const;
+  [[nodiscard]] Obstacle box_obstacle_of(const NearTriangle& near) const;
+  void add_box_support(const Obstacle& obstacle, const Span& span, const Triangle& part);
+  [[nodiscard]] bool is_buried_for_box(const Triangle& part, Heights feet) const;
   void add_wedge(Column& column, int span) const;
   [[nodiscard]] bool slides_off(double low, double high) const;
   void find_stances(Column& column) const;

@@ -1,7 +1,7 @@
 // What a walking body can stand on. The walker and the space grid must agree on it.
 #pragma once
 
-#include "level/profile.h"
+#include "level/jump.h"
 #include "sim/capsule.h"
 
 namespace levelproof {
@@ -33,7 +33,8 @@ class Footing {
   double least_normal_y_;
 };
 
-inline Capsule capsule_of(const Body& body) { return {body.radius, body.height}; }
+// As low as the body gets.
+inline Capsule capsule_of(const Body& body) { return {body.radius, least_height(body), is_box(body)}; }
 
 // Metres of rise for each metre along a surface whose normal has this upward part.
 inline double gradient_of(double normal_y) {

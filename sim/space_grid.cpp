@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "sim/afloat.h"
 #include "sim/large_vectors.h"
 #include "sim/parallel.h"
 
@@ -39,8 +40,8 @@ class SpaceGrid::Branch {
     int parent;
   };
 
-  Branch(const Body& body, const Box& window, double base_size)
-      : body_(body), window_(window), base_size_(base_size), builder_(body) {}
+  Branch(const Body& body, const Zones& zones, const Box& window, double base_size)
+      : body_(body), zones_(zones), window_(window), base_size_(base_size), builder_(body) {}
 
   // One task's worth, from the end.
   void take_roots(std::vector<Pending>& pending, const std::vector<Cell>& cells) {
@@ -82,8 +83,9 @@ class SpaceGrid::Branch {
         continue;
       select_near(square, body_, around, near);
       const Relief relief = relief_of(square, body_, near);
-      cell.is_plain = relief == Relief::Plain;
-      if (relief != Relief::Broken || square.size <= base_size_) {
+      const bool is_shore = has_shore(zones_, body_, square);
+      cell.is_plain = relief == Relief::Plain && !is_shore;
+      if ((relief != Relief::Broken && !is_shore) || square.size <= base_size_) {
         add_column(child, builder_.build(square, near, relief));
       } else if (square.size < branch_in_cells * base_size_) {
         split(child, cell, near, depth + 1);
@@ -102,9 +104,12 @@ class SpaceGrid::Branch {
       if (stance) stances.push_back({static_cast<int>(footholds.size()), *stance});
       footholds.emplace_back(foothold).span += cell.first_span;
     }
+    for (Foothold afloat : afloat_footholds(zones_, body_, cell.square, column.spans))
+      footholds.emplace_back(afloat).span += cell.first_span;
   }
 
   const Body& body_;
+  const Zones& zones_;
   Box window_;
   double base_size_;
   std::vector<std::pair<Pending, Cell>> roots_;
@@ -138,7 +143,12 @@ SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
   const Square& square = cells_[cell].square;
   const double reach = body_.radius + square.half_diagonal();
   std::vector<const Triangle*> found;
-  world_.gather(Box{square.centre, square.centre}.grown({reach, infinity, reach}), state_, found);
+  const Box around = Box{square.centre, square.centre}.grown({reach, infinity, reach});
+  world_.gather(around, state_, found);
+  for (const Launcher& launcher : world_.zones().launchers()) {
+    if (!body_.rides || !launcher.zone.bounds().overlaps(around)) continue;
+    for (const Triangle& face : launcher.faces) found.push_back(&face);
+  }
   Pending pending{cell, {}};
   pending.near.reserve(found.size());
   for (const Triangle* triangle : found) pending.near.push_back({triangle, {}});
@@ -158,7 +168,7 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
     }
     std::size_t count = 0;
     for (; count < branches_per_batch && !pending.empty(); ++count) {
-      if (growing.size() == count) growing.emplace_back(body_, window_, base_size_);
+      if (growing.size() == count) growing.emplace_back(body_, world_.zones(), window_, base_size_);
       growing[count].take_roots(pending, cells_);
     }
     const int grafters = ripe > 0 ? 1 : 0;
@@ -233,7 +243,7 @@ int SpaceGrid::find_foothold(const Vec3& feet, double ground) const {
   for (int index = span < 0 ? -1 : spans_[span].first_foothold; index >= 0; index = footholds_[index].next) {
     const Foothold& foothold = footholds_[index];
     if (ground >= foothold.ground_low - height_tolerance_m && ground <= foothold.ground_high + height_tolerance_m &&
-        feet.y <= foothold.feet_high + height_tolerance_m && can_hold(index)) {
+        feet.y <= foothold.feet_high + height_tolerance_m && !foothold.is_afloat && can_hold(index)) {
       return index;
     }
   }

@@ -77,6 +77,8 @@ class SpaceGrid {
   int foothold_at(const Vec3& feet, double ground);
   // The same, or -1.
   [[nodiscard]] int find_foothold(const Vec3& feet, double ground) const;
+  // The span in the column there that is nearest to the feet, or -1.
+  [[nodiscard]] int span_at(const Vec3& feet) const;
   // False for a wedge that the body would slide out of.
   [[nodiscard]] bool can_hold(int foothold) const;
 
@@ -157,7 +159,6 @@ class SpaceGrid {
   void graft(Branch& branch, std::vector<Pending>& pending);
   int add_foothold(Foothold foothold);
   void tighten_sides(int first_cell);
-  [[nodiscard]] int span_at(const Vec3& feet) const;
 
   const World& world_;
   WorldState state_;

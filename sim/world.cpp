@@ -49,7 +49,7 @@ std::vector<Triangle> shell_of(const Shape& zone) {
   return shell;
 }
 
-World::World(const Level& level) {
+World::World(const Level& level) : zones_(level) {
   const RayDevice device = make_ray_device();
   for (const ChunkSource& source : chunk_sources(level)) {
     chunks_.push_back(build_chunk(source, device));
@@ -122,6 +122,18 @@ bool World::inside_kill_volume(const Vec3& point) const {
   return std::ranges::any_of(chunks_, [&](const auto& chunk) {
     return std::ranges::any_of(chunk->kill_regions, [&](const ConvexRegion& region) { return region.contains(point); });
   });
+}
+
+Capsule posture_at(const World& world, const WorldState& state, const Body& body, const Vec3& feet) {
+  const Capsule lowest = capsule_of(body);
+  if (lowest.height == body.height) return lowest;
+  const Capsule upright{body.radius, body.height, lowest.is_box};
+  std::vector<const Triangle*> near;
+  world.gather(upright.bounds_at(feet), state, near);
+  const auto is_in_the_way = [&](const Triangle* triangle) {
+    return nearest_contact(*triangle, upright, feet).gap < -height_tolerance_m;
+  };
+  return std::ranges::any_of(near, is_in_the_way) ? lowest : upright;
 }
 
 }  // namespace levelproof

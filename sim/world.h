@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "level/level.h"
-#include "sim/triangle.h"
+#include "sim/zones.h"
 
 namespace levelproof {
 
@@ -44,11 +44,16 @@ class World {
   [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const Zones& zones() const { return zones_; }
 
  private:
   std::vector<std::shared_ptr<const Chunk>> chunks_;
   std::vector<std::pair<int, std::vector<Triangle>>> triggers_;  // by marker
   Box bounds_;
+  Zones zones_;
 };
+
+// The body at its full height, or crouched if it has no room to stand there.
+[[nodiscard]] Capsule posture_at(const World& world, const WorldState& state, const Body& body, const Vec3& feet);
 
 }  // namespace levelproof

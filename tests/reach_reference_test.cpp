@@ -86,12 +86,12 @@ std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start)
   return found;
 }
 
-TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
+void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double least_proven_share) {
   int asked = 0;
   int proven = 0;
   for_each_seed(4, {173}, [&](Random& random) {
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
-    Body body;
+    Body body{.shape = shape};
     if (random.chance(0.4)) body.jump_height = 0;
     Survey survey(world, {}, body, world.bounds(), 1);
     int start = 0;
@@ -111,8 +111,12 @@ TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
     asked += static_cast<int>(reached.size());
     proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
   });
-  EXPECT_GT(proven, 0.98 * asked);
+  EXPECT_GT(proven, least_proven_share * asked);
 }
+
+TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) { expect_brute_force_not_to_be_ruled_out(BodyShape::Capsule, 0.98); }
+
+TEST(ReachReference, NorIsItForABox) { expect_brute_force_not_to_be_ruled_out(BodyShape::Box, 0.98); }
 
 // In a closed room with random clutter, a trap must be one that brute force does not get out of either.
 TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {

@@ -27,7 +27,7 @@ class Auditor {
       const auto is_link = [&](const Marker& m) {
         return m.kind == MarkerKind::Link && distance(m.position, *from) < longest_reach_m;
       };
-      EXPECT_TRUE(!from || *from == leg.points.front() || std::ranges::any_of(level_.markers, is_link));
+      EXPECT_TRUE(!from || *from == leg.points.front() || (leg.launch ? end_.is_teleported : std::ranges::any_of(level_.markers, is_link)));
       audit(leg);
       from = leg.points.back();
     }
@@ -45,12 +45,14 @@ class Auditor {
       refereed_doors_ = doors;
     }
     Walker walker(world_, doors, body);
-    BodyState state = standing_at(leg.points.front(), leg.ground);
+    BodyState state = leg.launch ? end_ : standing_at(leg.points.front(), leg.ground);
+    EXPECT_EQ(state.feet, leg.points.front());
     for (const Trail::Control& control : leg.controls) {
       state = walker.step(state, {{control.x, control.y, control.z}, control.jump, control.fly});
       ASSERT_LT(referee_->depth(capsule_of(body), state.feet), deepest_allowed_m);
     }
-    EXPECT_EQ(state.feet, leg.points.back());
+    EXPECT_TRUE(state.is_teleported || state.feet == leg.points.back());
+    end_ = state;
   }
 
   const Level& level_;
@@ -58,6 +60,7 @@ class Auditor {
   World world_;
   std::optional<BulletReferee> referee_;
   WorldState refereed_doors_;
+  BodyState end_;  // of the last leg
 };
 
 // A door that has a key is open in a trail only if an earlier step took such a key, and another opened it.

@@ -92,7 +92,11 @@ Level SceneBuilder::build(const Placement& placement) const {
     point = {static_cast<float>(moved.x), static_cast<float>(moved.y), static_cast<float>(moved.z)};
   };
   for (Mesh& mesh : level.meshes) std::ranges::for_each(mesh.shape.vertices, place);
-  for (Volume& volume : level.volumes) std::ranges::for_each(volume.shape.vertices, place);
+  for (Volume& volume : level.volumes) {
+    std::ranges::for_each(volume.shape.vertices, place);
+    volume.launch = placement(volume.launch) - placement({});
+    if (volume.apex) place(*volume.apex);
+  }
   for (Marker& marker : level.markers) {
     place(marker.position);
     std::ranges::for_each(marker.zone.vertices, place);

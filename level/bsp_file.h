@@ -1,0 +1,78 @@
+// The parts of a compiled Quake 3 map that bear on play. Positions are in its own units, with Z up.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+inline constexpr double quake_units_per_metre = 32;
+
+struct BspShader {
+  // What a brush or a patch with this shader is made of.
+  static constexpr std::uint32_t solid = 0x1;
+  static constexpr std::uint32_t lava = 0x8;
+  static constexpr std::uint32_t slime = 0x10;
+  static constexpr std::uint32_t water = 0x20;
+  static constexpr std::uint32_t player_clip = 0x10000;
+  static constexpr std::uint32_t translucent = 0x20000000;
+
+  std::string name;
+  bool is_drawn;
+  std::uint32_t contents;
+
+  [[nodiscard]] bool is(std::uint32_t any_of) const { return (contents & any_of) != 0; }
+};
+
+// A convex solid: all that lies behind each of its planes.
+struct BspBrush {
+  int index;
+  int shader;
+  std::vector<Plane> planes;
+};
+
+struct BspFace {
+  int shader;
+  bool is_patch;  // curved, and solid if its shader is. Any other face is only drawn.
+  Shape shape;
+};
+
+// The first is the world, and each other one belongs to an entity.
+struct BspModel {
+  std::vector<BspBrush> brushes;
+  std::vector<BspFace> faces;
+};
+
+struct BspEntity {
+  int index = 0;
+  std::map<std::string, std::string> values{};  // by key, in lower case
+
+  // What is missing, or cannot be read, counts as it does in the game.
+  [[nodiscard]] std::string text(const std::string& key) const;
+  [[nodiscard]] double number(const std::string& key, double otherwise = 0) const;
+  [[nodiscard]] Vec3 triple(const std::string& key) const;
+  [[nodiscard]] bool has_flag(unsigned flag) const;
+  // In lower case.
+  [[nodiscard]] std::string kind() const;
+  // CLASSNAME_INDEX.
+  [[nodiscard]] std::string name() const;
+  // The way that it faces or moves, of unit length.
+  [[nodiscard]] Vec3 direction() const;
+};
+
+struct BspFile {
+  std::vector<BspShader> shaders;
+  std::vector<BspModel> models;
+  std::vector<BspEntity> entities;
+};
+
+// Both throw an InputError that gives the cause alone.
+[[nodiscard]] BspFile read_bsp(std::string_view bytes);
+[[nodiscard]] std::vector<BspEntity> read_bsp_entities(std::string_view text);
+
+}  // namespace levelproof
