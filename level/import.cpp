@@ -15,6 +15,15 @@ struct Importer {
 constexpr std::array importers{
     Importer{".glb", import_gltf}, Importer{".gltf", import_gltf}, Importer{".obj", import_obj},
     Importer{".bsp", import_bsp},  Importer{".pk3", import_pk3},
+    Importer{".fbx", import_fbx}, Importer{".dae", import_collada},
+Importer{".tmx", import_tiled},
+    Importer{".tmj", import_tiled},         Importer{".xml", import_tiled},
+    Importer{".ldtk", import_ldtk},         Importer{".ldtkl", import_ldtk},
+    Importer{".json", import_json},         Importer{".txt", import_text_map},
+    Importer{".map", import_text_map},      Importer{".csv", import_csv},
+    Importer{".tsv", import_csv},           Importer{".3dmap", import_voxel_map},
+    Importer{".png", import_png_heightmap}, Importer{".raw", import_raw_heightmap},
+    Importer{".r16", import_raw_heightmap}, Importer{".r8", import_raw_heightmap},
 };
 
 const Importer& importer_for(const std::filesystem::path& file) {
@@ -38,7 +47,8 @@ Level load_level(const std::filesystem::path& file, const ImportOptions& options
       throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
     }
     const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
-    Level level = assemble_file(importer.read({file, bytes, rules}), file, options);
+    const std::optional<double> scale = options.frame.scale != 1 ? options.frame.scale : rules.scale;
+    Level level = assemble_file(importer.read({file, bytes, rules, scale}), file, options);
     level.name = file.string();
     validate(level);
     return level;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "level/grid_rules.h"
 #include "level/level.h"
 
 namespace levelproof {
@@ -26,6 +27,8 @@ struct ImportRules {
   bool pads = true;
   bool teleporters = true;
   bool movers = true;
+  GridRules grid{};
+  HeightmapRules heightmap{};
 
   // Each value as JSON, by the path of its key, so that a report can hold the rules whole.
   std::map<std::vector<std::string>, std::string> given{};

@@ -4,12 +4,13 @@
 
 #include "level/engines.h"
 #include "level/frames.h"
+#include "level/grid_settings.h"
 #include "level/importers.h"
 
 namespace levelproof {
 namespace {
 
-constexpr std::array<std::string_view, 3> import_tables{"import", "engine", "coordinates"};
+constexpr std::array<std::string_view, 5> import_tables{"import", "engine", "coordinates", "grid", "heightmap"};
 
 constexpr NumberRange unit_range{1e-9, 1e9, "m"};
 
@@ -38,6 +39,8 @@ Setters setters_of(ImportRules& rules) {
   setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };
   setters["import.teleporters"] = [&](const Assignment& s) { rules.teleporters = s.flag(); };
   setters["import.movers"] = [&](const Assignment& s) { rules.movers = s.flag(); };
+  add_grid_setters(setters, rules.grid);
+  add_heightmap_setters(setters, rules.heightmap);
   return setters;
 }
 

@@ -14,12 +14,24 @@ struct LevelSource {
   std::filesystem::path file;
   const std::string& bytes;
   const ImportRules& rules = default_import_rules();
+  std::optional<double> scale{};  // m in a unit of the file, if the user has said
 };
 
 // They throw an InputError that gives the cause alone.
 [[nodiscard]] Scene import_bsp(const LevelSource& source);
+[[nodiscard]] Scene import_collada(const LevelSource& source);
+[[nodiscard]] Scene import_fbx(const LevelSource& source);
 [[nodiscard]] Scene import_gltf(const LevelSource& source);
 [[nodiscard]] Scene import_obj(const LevelSource& source);
 [[nodiscard]] Scene import_pk3(const LevelSource& source);
+[[nodiscard]] Scene import_tiled(const LevelSource& source);
+[[nodiscard]] Scene import_ldtk(const LevelSource& source);
+[[nodiscard]] Scene import_json(const LevelSource& source);
+[[nodiscard]] Scene import_text_map(const LevelSource& source);
+[[nodiscard]] Scene import_csv(const LevelSource& source);
+[[nodiscard]] Scene import_moving_ai(const LevelSource& source);
+[[nodiscard]] Scene import_voxel_map(const LevelSource& source);
+[[nodiscard]] Scene import_png_heightmap(const LevelSource& source);
+[[nodiscard]] Scene import_raw_heightmap(const LevelSource& source);
 
 }  // namespace levelproof

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "level/import_limits.h"
+#include "level/grid_cells.h"
 
 namespace levelproof {
 namespace {
@@ -183,7 +184,9 @@ std::string format_position(const Frame& frame, const Vec3& position) {
   const double parts = frame.scale > 1 ? 1000 : 100;
   const auto shown = [&](double value) { return format_number(std::round(value * parts) / parts); };
   const Vec3 in_file = frame.to_file(position);
-  return fmt::format("({}, {}, {})", shown(in_file.x), shown(in_file.y), shown(in_file.z));
+  const std::string cell = format_cell(frame, position);
+  return fmt::format("({}, {}, {}){}", shown(in_file.x), shown(in_file.y), shown(in_file.z),
+                     cell.empty() ? "" : " in " + cell);
 }
 
 }  // namespace levelproof

@@ -93,6 +93,7 @@ Json inputs_json(const CheckInputs& inputs, const Frame& frame) {
           {"scale", frame.scale},
           {"up", frame.up_axis == UpAxis::Z ? "z" : "y"},
           {"mirrored", mirror_names.at(static_cast<std::size_t>(frame.mirrored))},
+          {"cell_size", frame.cell_size},
           {"spawns", exact_points(inputs.spawns)},
           {"goals", exact_points(inputs.goals)},
           {"doors", doors},
@@ -131,6 +132,7 @@ void read_inputs(const Json& json, Report& report) {
   for (const Json& door : json.at("doors")) door.at("name").get_to(inputs.doors[read_marker_index(door.at("marker"))]);
   inputs.profile = read_profile(json.at("profile"));
   report.frame = {json.at("scale").get<double>(), json.at("up") == "z" ? UpAxis::Z : UpAxis::Y};
+  report.frame.cell_size = json.value("cell_size", 0.0);
   if (report.frame.scale <= 0) throw InputError("scale must be above 0");
   if (json.at("up") != "y" && json.at("up") != "z") throw InputError(R"(up must be "y" or "z")");
   const auto mirror = std::ranges::find(mirror_names, json.value("mirrored", "none")) - mirror_names.begin();

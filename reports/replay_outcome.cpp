@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "level/text.h"
+#include "reports/cell_json.h"
 #include "reports/json_values.h"
 #include "sim/footing.h"
 
@@ -15,14 +16,16 @@ Json or_null(const std::optional<bool>& value) { return value ? Json(*value) : J
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json brief_of(const Finding& finding, const Frame& frame) {
-  return {{"code", finding.code},
-          {"severity", name_of(finding.severity)},
-          {"subject", finding.subject},
-          {"body", finding.body},
-          {"position", json_position(frame, finding.position)},
-          {"fingerprint", finding.fingerprint},
-          {"message", finding.message},
-          {"state_hash", or_null(finding.state_hash)}};
+  Json json{{"code", finding.code},
+            {"severity", name_of(finding.severity)},
+            {"subject", finding.subject},
+            {"body", finding.body},
+            {"position", json_position(frame, finding.position)},
+            {"fingerprint", finding.fingerprint},
+            {"message", finding.message},
+            {"state_hash", or_null(finding.state_hash)}};
+  add_cell(json, frame, finding.position);
+  return json;
 }
 
 std::string conclusion_of(const Finding& old, const Replay& replay) {

@@ -2,6 +2,7 @@
 
 #include "metrics/fingerprint.h"
 #include "reports/balance_json.h"
+#include "reports/cell_json.h"
 #include "reports/json_values.h"
 #include "reports/picture_png.h"
 #include "reports/replay_json.h"
@@ -37,6 +38,7 @@ Json json_of(const TargetResult& target, const Frame& frame) {
             {"body", target.body},
             {"position", json_position(frame, target.position)},
             {"reachable", target.reachable ? Json(*target.reachable) : Json()}};
+  add_cell(json, frame, target.position);
   if (target.after >= 0) json["after"] = target.after;
   add_trail(json, target.trail, frame);
   return json;
@@ -50,6 +52,7 @@ Json json_of(const Finding& finding, const Frame& frame) {
             {"position", json_position(frame, finding.position)},
             {"fingerprint", finding.fingerprint},
             {"message", finding.message}};
+  add_cell(json, frame, finding.position);
   const std::string former = former_fingerprint_of(finding);
   if (!finding.fingerprint.empty() && former != finding.fingerprint) json["former_fingerprint"] = former;
   if (!finding.check.empty()) json["check"] = finding.check;
@@ -60,6 +63,7 @@ Json json_of(const Finding& finding, const Frame& frame) {
                      {"position", json_position(frame, finding.cause->position)},
                      {"measured", rounded(finding.cause->measured)},
                      {"needed", rounded(finding.cause->needed)}};
+    add_cell(json["cause"], frame, finding.cause->position);
   }
   for (const Step& action : finding.actions) json["actions"].push_back(action_of(action, frame));
   add_trail(json, finding.trail, frame);

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "level/grid_cells.h"
 #include "level/text.h"
 #include "scenarios/approaches.h"
 #include "scenarios/balance_check.h"
@@ -50,6 +51,26 @@ void refuse_unknown_names(const Profile& profile, const CheckOptions& options, c
   }
 }
 
+// A message gives the cell of each position in it, but it need not give the finding's own.
+void name_cell(const Frame& frame, Finding& finding) {
+  const std::string cell = format_cell(frame, finding.position);
+  const bool is_nowhere = finding.code == "missing-marker" && finding.position == Vec3{};
+  if (cell.empty() || is_nowhere || finding.message.find(format_position(frame, finding.position)) != std::string::npos)
+    return;
+  finding.message +=
+      finding.subject.empty() ? fmt::format(" (in {})", cell) : fmt::format(" ({} is in {})", finding.subject, cell);
+}
+
+// Open floor passes every check, so a map whose walls were not understood must not.
+void doubt_unread_walls(const Level& level, Report& report) {
+  for (const std::string& note : level.notes) {
+    if (!note.starts_with(no_walls_recognised)) continue;
+    report.doubts.push_back({.message = note});
+    std::erase(report.notes, note);
+    if (report.verdict == Verdict::Pass) report.verdict = Verdict::Inconclusive;
+  }
+}
+
 Verdict run_check(const Check& check, const CheckContext& context, Report& report) {
   const auto old_findings = std::ssize(report.findings);
   const auto old_doubts = std::ssize(report.doubts);
@@ -64,6 +85,7 @@ Verdict run_check(const Check& check, const CheckContext& context, Report& repor
   for (auto finding = report.findings.begin() + old_findings; finding != report.findings.end(); ++finding) {
     if (const auto set = overrides.find(finding->code); set != overrides.end()) finding->severity = set->second;
     finding->check = check.name;
+    name_cell(context.level.frame, *finding);
     finding->fingerprint = fingerprint_of(*finding);
   }
   std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Off; });
@@ -121,6 +143,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   report.verdict = overall(report.checks);
+  doubt_unread_walls(level, report);
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
     report.doubts.push_back({.message = "nothing was checked"});
   report.timing["total_s"] = seconds_since(start);

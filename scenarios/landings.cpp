@@ -85,7 +85,7 @@ std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const s
                                  double pitch) {
   Survey& survey = workspace.survey(tour.setting);
   Walker& walker = survey.ground().walker();
-  Roaming roaming(walker, pitch, workspace.profile().open_edges);
+  Roaming roaming(walker, pitch, workspace.profile().open_edges || workspace.level().open_edges);
   const auto rise_from = [&](const BodyState& standing) {
     Pilot pilot(walker, standing);
     fly_to(pilot, standing.feet + up(flight_lift_of(walker.body())));

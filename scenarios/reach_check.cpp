@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/grid_cells.h"
 #include "level/text.h"
 #include "scenarios/reach.h"
 #include "scenarios/route_recordings.h"
@@ -142,6 +143,7 @@ Navmesh& navmesh_of(const Reach& reach) {
 bool is_in_open_air(const Reach& reach, int node) {
   const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(least_height(reach.walker().body()) / 2);
   const World& world = reach.workspace.world();
+  if (is_on_top_of_grid(reach.level(), reach.survey->graph().nodes()[node].feet)) return false;
   return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);
 }
 

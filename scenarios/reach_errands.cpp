@@ -52,7 +52,7 @@ void add_errands(Reach& reach) {
 void explore(Reach& reach) {
   Question question{reach.first_start(), {}, Question::Extent::Everywhere};
   for (const Errand& errand : reach.errands) question.wanted.push_back(errand.node);
-  if (!reach.workspace.profile().open_edges) {
+  if (!reach.workspace.profile().open_edges && !reach.level().open_edges) {
     reach.void_node = reach.survey->ground().add_target(Target::the_void());
     question.wanted.push_back(reach.void_node);
   }

@@ -24,7 +24,8 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
                                                spawn.position, reach.level().frame, player_body);
     add("spawn-blocked", cause.description).cause = cause;
   } else if (state->fate == Fate::FellOut) {
-    add(reach.workspace.profile().open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");
+    const bool has_open_edges = reach.workspace.profile().open_edges || reach.level().open_edges;
+    add(has_open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");
   } else {
     add("spawn-blocked", fmt::format("the body dies, or finds no footing, at {}", reach.at(state->feet)));
   }

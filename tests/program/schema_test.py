@@ -32,7 +32,9 @@ class Schema(ReplayTest):
         self.write("arena.obj", Arena(1).obj(blue_further_m=40))
         self.write("hall.gltf", hall_with_boots())
         self.write("no_spawn.obj", obj_of(box for box in hall() if box[0] != "spawn"))
-        runs = [(CELLAR, "--set", "device.triangles=10"), ("hall.gltf", "--only", "reach"), ("no_spawn.obj",),
+        self.write("grid.txt", "S.#G\n")
+        runs = [("grid.txt", "--only", "reach", "--set", "grid.wall_height=4", "--set", "heightmap.height=1"),
+                (CELLAR, "--set", "device.triangles=10"), ("hall.gltf", "--only", "reach"), ("no_spawn.obj",),
                 ("gen:dungeon:1", "--set", "dungeon.rooms=12", "--fault", "wasted-key", "--set", "lighting.dark=1",
                  "--set", "lighting.texel_density=1"),
                 ("arena.obj", "--only", "balance", "--set", "balance.matches=4", "--set", "balance.points=300")]

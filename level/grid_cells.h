@@ -1,0 +1,23 @@
+// What checks and reports need to know of a level that was raised from a grid.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+// A note of a level that begins like this keeps it from passing.
+inline constexpr std::string_view no_walls_recognised = "no walls were recognised";
+
+// Its column and row, counted from 0. Nothing if the level has no cells.
+[[nodiscard]] std::optional<std::array<std::int64_t, 2>> cell_at(const Frame& frame, const Vec3& position);
+// "cell 4,7", or empty.
+[[nodiscard]] std::string format_cell(const Frame& frame, const Vec3& position);
+
+// The tops of a grid's walls are an effect of raising it, and no ground that its author drew.
+[[nodiscard]] bool is_on_top_of_grid(const Level& level, const Vec3& feet);
+
+}  // namespace levelproof

@@ -1,0 +1,41 @@
+// What a profile says about reading grids and height maps.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace levelproof {
+
+struct GridForm {
+  double cell_size = 1;    // m
+  double wall_height = 3;  // m
+  bool border = true;
+  bool ceiling = false;
+};
+
+struct GridRules {
+  GridForm form{};
+  bool join_doorways = false;
+  // The layers, classes and properties that are walls, in place of the usual ones.
+  std::optional<std::vector<std::string>> walls{};
+  std::map<std::string, std::string> legend{};  // what each symbol or name means
+  std::string legend_file{};
+};
+
+enum class SampleOrder : std::uint8_t { LittleEndian, BigEndian };
+
+struct HeightmapRules {
+  double spacing = 1;              // between samples, in the level's units
+  std::optional<double> height{};  // of the highest value that a sample can have, above that of 0
+  double base = 0;                 // the height of the value 0
+  // Of a file without a header. 0 where its size is to tell.
+  double columns = 0;
+  double rows = 0;
+  int bits = 0;
+  SampleOrder byte_order = SampleOrder::LittleEndian;
+};
+
+}  // namespace levelproof

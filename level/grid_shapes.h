@@ -1,0 +1,66 @@
+// Solids raised from cells and outlines. A cell is one unit wide: its column is x, and its row is z.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+struct CellRect {
+  int column = 0;
+  int row = 0;
+  int columns = 0;
+  int rows = 0;
+
+  [[nodiscard]] int end_column() const { return column + columns; }
+  [[nodiscard]] int end_row() const { return row + rows; }
+  [[nodiscard]] bool has(int x, int z) const { return x >= column && x < end_column() && z >= row && z < end_row(); }
+};
+
+// The cells that a box covers in plan. Throws an InputError if it lies too far out to number them.
+[[nodiscard]] CellRect cells_under(const Box& box);
+[[nodiscard]] Box box_over(const CellRect& cells, double low = 0, double high = 0);
+[[nodiscard]] std::vector<Vec3> corners_in_plan(const Box& box);
+
+// A set of the cells of a rectangle. Those outside are never in it.
+class CellMask {
+ public:
+  // Throws an InputError if the rectangle is past the limit.
+  explicit CellMask(const CellRect& area);
+
+  [[nodiscard]] const CellRect& area() const { return area_; }
+  [[nodiscard]] bool has(int column, int row) const {
+    return area_.has(column, row) && cells_[index(column, row)] != 0;
+  }
+  void set(int column, int row, bool is_in = true) {
+    if (area_.has(column, row)) cells_[index(column, row)] = is_in ? 1 : 0;
+  }
+  void fill(const CellRect& cells, bool is_in = true);
+
+ private:
+  [[nodiscard]] std::size_t index(int column, int row) const {
+    return static_cast<std::size_t>(row - area_.row) * area_.columns + (column - area_.column);
+  }
+
+  CellRect area_;
+  std::vector<std::uint8_t> cells_;
+};
+
+// Few rectangles that hold each cell of the set once.
+[[nodiscard]] std::vector<CellRect> rectangles_of(CellMask mask);
+
+// About how many triangles `raised_cells` makes, found without making them.
+[[nodiscard]] double triangles_to_raise(const CellMask& mask);
+
+// These solids are closed and face outwards. That of cells has merged faces, and none between two cells.
+[[nodiscard]] Shape raised_cells(const CellMask& mask, double low, double high);
+[[nodiscard]] Shape raised_outline(std::vector<Vec3> outline, double low, double high);
+// It has no thickness, and a face for each side.
+[[nodiscard]] Shape raised_line(std::span<const Vec3> line, double low, double high);
+
+// Adds an upright face above a segment. Its front is towards whoever sees the segment run to the right.
+void add_upright_face(Shape& shape, const Vec3& from, const Vec3& to, double low, double high);
+
+}  // namespace levelproof

@@ -1,0 +1,17 @@
+// The encodings of a tile layer. Each gives exactly `count` tiles, or throws an InputError with the cause alone.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace levelproof {
+
+[[nodiscard]] std::vector<std::uint32_t> tiles_from_csv(std::string_view text, std::size_t count);
+// `compression` is empty, "zlib", "gzip" or "zstd". Nothing is unpacked past `count` tiles.
+[[nodiscard]] std::vector<std::uint32_t> tiles_from_base64(std::string_view text, std::string_view compression,
+                                                           std::size_t count);
+
+void require_tile_count(std::size_t found, std::size_t count);
+
+}  // namespace levelproof
