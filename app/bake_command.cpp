@@ -38,8 +38,9 @@ std::vector<Light> lights_given(const Options& options, const Frame& frame) {
 }
 
 // The level as glTF, with its nodes and vertices in the order that it was read in.
-std::string gltf_of(const Options& options, const Level& level, std::vector<std::string>& notes) {
-  if (const std::optional<Order> order = order_in_level_name(options)) return export_glb(generate(*order).scene);
+std::string gltf_of(const Options& options, const Profile& profile, const Level& level,
+                    std::vector<std::string>& notes) {
+  if (order_in_level_name(options)) return export_glb(generated_scene(options, profile));
   std::string bytes = read_bytes(options.level);
   if (lower_case(fs::path(options.level).extension().string()) != ".obj") return bytes;
   notes.emplace_back(
@@ -120,7 +121,7 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   const Json description = description_of(layout, images);
   const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
   const BakedGlb glb = naming_source(level.name, [&] {
-    return export_baked({options.level, gltf_of(options, level, report.notes), rules ? *rules : default_import_rules()},
+    return export_baked({options.level, gltf_of(options, profile, level, report.notes), rules ? *rules : default_import_rules()},
                         {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
                          added, description.dump()});
   });

@@ -12,6 +12,7 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_check(const Options& options);
 [[nodiscard]] ExitCode run_diff(const Options& options);
 [[nodiscard]] ExitCode run_inspect(const Options& options);
+[[nodiscard]] ExitCode run_init(const Options& options);
 [[nodiscard]] ExitCode run_generate(const Options& options);
 [[nodiscard]] ExitCode run_bake(const Options& options);
 [[nodiscard]] ExitCode run_path(const Options& options);
@@ -28,6 +29,7 @@ namespace levelproof {
 void add_baseline_options(CLI::App& command, Options& options);
 void add_diff_options(CLI::App& command, Options& options);
 void add_evolve_options(CLI::App& command, Options& options);
+void add_init_options(CLI::App& command, Options& options);
 void add_replay_options(CLI::App& command, Options& options);
 void add_run_options(CLI::App& command, Options& options);
 void add_merge_options(CLI::App& command, Options& options);

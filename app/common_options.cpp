@@ -1,11 +1,20 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands.h"
+#include "reports/json_values.h"
 
 namespace levelproof {
 namespace {
 
 constexpr int most_threads = 1024;
+
+// As a setting, it is kept by reports and batches. Those are read from other folders, so the path is made absolute.
+std::string navmesh_setting(const std::string& file) {
+  std::error_code ignored;
+  if (file.find("{name}") == std::string::npos && !std::filesystem::exists(file, ignored))
+    throw InputError(file + ": no such file");
+  return "import.navmesh=" + json_text(Json(std::filesystem::absolute(file, ignored).generic_string()));
+}
 
 }  // namespace
 
@@ -28,6 +37,11 @@ void add_setting_options(CLI::App& command, Options& options) {
       ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
       ->type_name("y|z")
       ->each([&](const std::string&) { options.is_up_given = true; });
+  command
+      .add_option_function<std::string>(
+          "--navmesh", [&](const std::string& file) { options.overrides.push_back(navmesh_setting(file)); },
+          "The level's own navmesh, to hold against physics")
+      ->type_name("FILE");
   repeated("--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
   repeated("--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
   command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")

@@ -30,6 +30,25 @@ void list_generators(bool as_json) {
   fmt::print("{}", as_json ? json_text(all) + '\n' : text);
 }
 
+// Only a level that is made to suit a body has any use for a profile.
+Order order_to_generate(const Options& options) {
+  const std::vector<Generator> generators = built_in_generators();
+  const auto generator = std::ranges::find(generators, options.kind, &Generator::kind);
+  if (generator == generators.end() || !generator->suits_body) {
+    if (generator != generators.end() && !options.profile.empty())
+      throw InputError(fmt::format("--profile has no bearing on how a {} is generated", options.kind));
+    return order_of(options, options.kind, options.seed);
+  }
+  const auto is_of_body = [](const std::string& assignment) { return assignment.starts_with("body."); };
+  Options rules = options;
+  Options settings = options;
+  std::erase_if(rules.overrides, is_of_body);
+  std::erase_if(settings.overrides, std::not_fn(is_of_body));
+  Order order = order_of(rules, options.kind, options.seed);
+  order.body = profile_of(settings).player();
+  return order;
+}
+
 }  // namespace
 
 ExitCode run_generate(const Options& options) {
@@ -44,7 +63,7 @@ ExitCode run_generate(const Options& options) {
   if (extension != ".glb" && extension != ".obj")
     throw InputError(fmt::format("{}: the name must end in .glb or .obj", options.out));
 
-  const Generated made = generate(order_of(options, options.kind, options.seed));
+  const Generated made = generate(order_to_generate(options));
   if (file.has_parent_path()) make_folder(file.parent_path());
   write_file(file, extension == ".glb" ? export_glb(made.scene) : export_obj(assemble_level(made.scene, {})));
 

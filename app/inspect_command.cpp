@@ -13,8 +13,10 @@ ExitCode run_inspect(const Options& options) {
   const Profile profile = profile_of(options);
   const Level level = level_of(options, profile);
   if (!options.out.empty()) make_folder(options.out);
-  const RoomGraph rooms = rooms_of(level, World(level), profile.player());
-  fmt::print("{}", options.json ? inspection_json(level, rooms) : inspection_text(level, rooms));
+  const World world(level);
+  const FrameDoubts doubts = frame_doubts_of(level, world, profile.player());
+  const RoomGraph rooms = rooms_of(level, world, profile.player());
+  fmt::print("{}", options.json ? inspection_json(level, rooms, doubts) : inspection_text(level, rooms, doubts));
   if (options.out.empty()) return ExitPass;
   const std::filesystem::path graph_file = std::filesystem::path(options.out) / "rooms.json";
   const std::filesystem::path picture_file = std::filesystem::path(options.out) / "rooms.png";

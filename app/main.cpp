@@ -29,9 +29,12 @@ void add_generate_options(CLI::App& command, Options& options) {
   command.add_option("KIND", options.kind, "What to generate, such as `dungeon`")->type_name("");
   command.add_option("--seed", options.seed, "Any text (1)")->type_name("S");
   command.add_option("--out", options.out, "A .glb file, or a .obj file for the solid meshes alone")->type_name("FILE");
-  command.add_option("--set", options.overrides, "Change one rule; may be repeated")
+  command.add_option("--set", options.overrides, "Change one rule, or a gym's body.player.KEY; may be repeated")
       ->type_name("RULE=VALUE")
       ->allow_extra_args(false);
+  command
+      .add_option("--profile", options.profile, "Whose player a gym is sized for (./levelproof.toml if there is one)")
+      ->type_name("NAME|FILE");
   command.add_option("--fault", options.fault, "Plant a known defect")->type_name("KIND");
   command.add_flag("--list", options.list, "List the kinds, with their rules and faults");
 }

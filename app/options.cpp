@@ -4,6 +4,7 @@
 
 #include "app/option_values.h"
 #include "level/engines.h"
+#include "level/navmesh_file.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -35,8 +36,9 @@ void remove_player_spawns(Level& level) {
   std::erase_if(level.markers, is_spawn);
 }
 
-Level generated_level(const Options& options, const ImportOptions& import) {
-  Level level = assemble_level(generate(*order_in_level_name(options)).scene, import);
+Level generated_level(const Options& options, const Profile& profile, const ImportOptions& import) {
+  Level level = assemble_level(generated_scene(options, profile), import);
+  add_navmesh_file(level, {}, import);
   level.name = options.level;
   return level;
 }
@@ -106,6 +108,12 @@ std::optional<Order> order_in_level_name(const Options& options) {
   return order_of(options, kind, options.level.substr(colon + 1));
 }
 
+Scene generated_scene(const Options& options, const Profile& profile) {
+  Order order = *order_in_level_name(options);
+  order.body = profile.player();
+  return generate(order).scene;
+}
+
 bool is_generator_rule(const std::string& assignment) {
   const std::vector<Generator> generators = built_in_generators();
   return std::ranges::find(generators, assignment.substr(0, assignment.find('.')), &Generator::kind) !=
@@ -141,8 +149,8 @@ Profile profile_of(const Options& options) {
 Level level_of(const Options& options, const Profile& profile) {
   ImportOptions import{frame_of(options), {}, profile.import_rules};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
-  Level level =
-      options.level.starts_with(generated_prefix) ? generated_level(options, import) : stored_level(options, import);
+  Level level = options.level.starts_with(generated_prefix) ? generated_level(options, profile, import)
+                                                            : stored_level(options, import);
   if (!options.spawns.empty()) remove_player_spawns(level);
   add_markers(level, MarkerKind::Spawn, options.spawns);
   add_markers(level, MarkerKind::Goal, options.goals);

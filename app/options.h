@@ -41,6 +41,7 @@ struct Options {
   std::string seed = "1";
   std::string fault;
   bool list = false;
+  bool force = false;
   std::string points;
   double eye = 0;
   std::string report;
@@ -56,6 +57,8 @@ struct Options {
 [[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
 // Of a LEVEL that is gen:KIND:SEED, and nothing for a file.
 [[nodiscard]] std::optional<Order> order_in_level_name(const Options& options);
+// The level that such a LEVEL names, for the profile's player.
+[[nodiscard]] Scene generated_scene(const Options& options, const Profile& profile);
 // The file that the settings come from; empty for none.
 [[nodiscard]] std::string settings_file_of(const Options& options);
 [[nodiscard]] Profile profile_of(const Options& options);

@@ -6,6 +6,7 @@
 
 #include "generators/city.h"
 #include "generators/dungeon.h"
+#include "generators/gym.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -41,6 +42,7 @@ std::vector<Generator> built_in_generators() {
   return {
       dungeon_generator(),
       city_generator(),
+      gym_generator(),
   };
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "level/profile.h"
 #include "level/scene.h"
 
 namespace levelproof {
@@ -43,6 +44,7 @@ struct Order {
   std::string seed{};
   Rules rules{};
   std::string fault{};  // empty for a sound level
+  Body body{};          // the player, for a generator that suits its level to it
 };
 
 struct PlantedFault {
@@ -62,6 +64,7 @@ struct Generator {
   std::vector<RuleSpec> rules;
   std::vector<FaultSpec> faults;
   Generated (*run)(const Order&);
+  bool suits_body = false;
 };
 
 [[nodiscard]] std::vector<Generator> built_in_generators();

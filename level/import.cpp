@@ -2,6 +2,7 @@
 
 #include "level/assemble.h"
 #include "level/importers.h"
+#include "level/navmesh_file.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -50,6 +51,7 @@ Level load_level(const std::filesystem::path& file, const ImportOptions& options
     const std::optional<double> scale = options.frame.scale != 1 ? options.frame.scale : rules.scale;
     Level level = assemble_file(importer.read({file, bytes, rules, scale}), file, options);
     level.name = file.string();
+    add_navmesh_file(level, file, options);
     validate(level);
     return level;
   });

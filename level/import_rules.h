@@ -22,7 +22,8 @@ struct ImportRules {
   std::map<std::string, std::string> names{};  // roles, by the pattern of a node's name
 
   bool allow_absolute_paths = false;
-  std::string map{};  // which level, of a file that holds several
+  std::string map{};      // which level, of a file that holds several
+  std::string navmesh{};  // a file that holds the level's own, from the level's folder; {name} is the level's stem
   // Each of these can be left out, to see what is reached without it.
   bool pads = true;
   bool teleporters = true;

@@ -36,6 +36,7 @@ Setters setters_of(ImportRules& rules) {
   add_engine_setters(setters, rules);
   setters["import.allow_absolute_paths"] = [&](const Assignment& s) { rules.allow_absolute_paths = s.flag(); };
   setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };
+  setters["import.navmesh"] = [&](const Assignment& s) { rules.navmesh = s.text(); };
   setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };
   setters["import.teleporters"] = [&](const Assignment& s) { rules.teleporters = s.flag(); };
   setters["import.movers"] = [&](const Assignment& s) { rules.movers = s.flag(); };

@@ -65,16 +65,19 @@ std::string hash_round(const Level& level, const Vec3& point, double range) {
     return box.gap_squared({point, point}) <= square(range + margin);
   };
   std::uint64_t sum = 0;
-  for (const Mesh& mesh : level.meshes) {
-    if (!is_near(bounds_of(mesh.shape), 0)) continue;
-    for (const auto& triangle : mesh.shape.triangles) {
-      const std::vector<Vec3>& vertices = mesh.shape.vertices;
+  const auto add_shape = [&](const Shape& shape, const auto&... traits) {
+    if (!is_near(bounds_of(shape), 0)) return;
+    for (const auto& triangle : shape.triangles) {
+      const std::vector<Vec3>& vertices = shape.vertices;
       const std::array corners{vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]};
       Box box;
       for (const Vec3& corner : corners) box.add(corner);
-      if (is_near(box, 0)) sum += digest_of(corners, mesh.drawn, mesh.surface.stops_bodies, mesh.surface.stops_sight);
+      if (is_near(box, 0)) sum += digest_of(corners, traits...);
     }
-  }
+  };
+  for (const Mesh& mesh : level.meshes)
+    add_shape(mesh.shape, mesh.drawn, mesh.surface.stops_bodies, mesh.surface.stops_sight);
+  add_shape(level.navmesh);
   for (const Marker& marker : level.markers) {
     if (is_near({marker.position, marker.position}, 0)) sum += digest_of(marker);
   }
@@ -88,6 +91,7 @@ std::string hash_round(const Level& level, const Vec3& point, double range) {
 std::string hash_of(const Level& level) {
   LevelDigest digest;
   digest.add_all(level.meshes, level.materials, level.lights, level.markers, level.volumes, level.images);
+  if (!level.navmesh.triangles.empty()) digest.add_all(level.navmesh);
   if (level.room_graph) {
     digest.add_all(
         write_room_graph(*level.room_graph).dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "level/navmesh_file.h"
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
 #include "level/text.h"
@@ -14,7 +15,8 @@ namespace {
 constexpr int inspection_format = 1;
 constexpr std::size_t most_meshes_printed = 20;
 
-// Bounds and area are in the file's own units and axes, and cover every triangle in it.
+// Bounds and area are in the user's units and axes. With `triangles`, they cover every mesh of the file, but no shape
+// that was made from its physics data.
 struct Totals {
   std::size_t triangles = 0;
   std::size_t solid_triangles = 0;
@@ -37,6 +39,7 @@ std::ptrdiff_t chambers_of(const RoomGraph& graph) {
 Totals totals_of(const Level& level) {
   Totals totals;
   Box bounds;
+  const bool has_own_meshes = std::ranges::any_of(level.meshes, [](const Mesh& mesh) { return mesh.vertex_bytes > 0; });
   const auto add = [&](const Shape& shape) {
     totals.triangles += shape.triangles.size();
     totals.area += area_of(shape) / square(level.frame.scale);
@@ -44,6 +47,7 @@ Totals totals_of(const Level& level) {
   };
   for (const Volume& volume : volumes_of(level)) add(volume.shape);
   for (const Marker& marker : level.markers) add(marker.zone);
+  if (!has_navmesh_file(level)) add(level.navmesh);
   // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
   const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);
   for (const Mesh& mesh : level.meshes) {
@@ -101,6 +105,27 @@ Json json_of(const Marker& marker, const Frame& frame) {
   return json;
 }
 
+std::string throw_of(const Volume& volume, const Frame& frame) {
+  if (volume.kind != VolumeKind::Pad) return "";
+  return volume.apex ? ", throws up to " + format_position(frame, *volume.apex)
+                     : fmt::format(", throws at {} units a second", format_position(frame, volume.launch));
+}
+
+Json json_of(const Volume& volume, const Frame& frame) {
+  Json json{{"name", volume.name},
+            {"kind", name_of(volume.kind)},
+            {"position", json_position(frame, bounds_of(volume.shape).centre())},
+            {"rule", volume.rule}};
+  if (volume.kind == VolumeKind::Pad)
+    json[volume.apex ? "apex" : "launch"] = json_position(frame, volume.apex.value_or(volume.launch));
+  return json;
+}
+
+Json navmesh_json(const Shape& navmesh) {
+  if (navmesh.triangles.empty()) return {};
+  return {{"triangles", navmesh.triangles.size()}, {"area_m2", rounded(area_of(navmesh))}};
+}
+
 std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
 
 }  // namespace
@@ -129,7 +154,7 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
   return laid_out(json);
 }
 
-std::string inspection_text(const Level& level, const RoomGraph& graph) {
+std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
   const Totals totals = totals_of(level);
   const Frame& frame = level.frame;
   const Vec3 size = frame.to_level(totals.bounds.size());
@@ -137,8 +162,8 @@ std::string inspection_text(const Level& level, const RoomGraph& graph) {
   const auto add_line = [&](const std::string& line) { text += printable(line) + '\n'; };
   add_line(level.name);
   add_line(fmt::format("  units      {} m each, {} is up", frame.scale, name_of(frame.up_axis)));
-  add_line(fmt::format("  size       {} x {} m, {} m high", format_number(size.x), format_number(std::abs(size.z)),
-                       format_number(size.y)));
+  add_line(fmt::format("  size       {} x {} m, {} m high", format_number(std::abs(size.x)),
+                       format_number(std::abs(size.z)), format_number(std::abs(size.y))));
   add_line(fmt::format("  bounds     {} to {}", format_position({}, totals.bounds.min),
                        format_position({}, totals.bounds.max)));
   add_line(fmt::format("  triangles  {} ({} solid, {} drawn)", totals.triangles, totals.solid_triangles,
@@ -147,6 +172,11 @@ std::string inspection_text(const Level& level, const RoomGraph& graph) {
                        level.lights.size()));
 
   add_line(fmt::format("  rooms      {}", tally_of(graph)));
+  if (!level.navmesh.triangles.empty()) {
+    add_line(fmt::format("  navmesh    {}, {:.1f} m²", counted(std::ssize(level.navmesh.triangles), "triangle"),
+                         area_of(level.navmesh)));
+  }
+  for (const std::string& note : level.notes) add_line("note: " + note);
   add_line(level.markers.empty() ? "markers: none" : "markers:");
   for (const Marker& marker : level.markers) {
     add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
@@ -154,8 +184,9 @@ std::string inspection_text(const Level& level, const RoomGraph& graph) {
   }
   if (!volumes_of(level).empty()) add_line("volumes:");
   for (const Volume& volume : volumes_of(level)) {
-    add_line(fmt::format("  {}: {} round {} [{}]", volume.name, name_of(volume.kind),
-                         format_position(frame, bounds_of(volume.shape).centre()), volume.rule));
+    add_line(fmt::format("  {}: {} round {}{} [{}]", volume.name, name_of(volume.kind),
+                         format_position(frame, bounds_of(volume.shape).centre()), throw_of(volume, frame),
+                         volume.rule));
   }
   const std::vector<const Mesh*> special = special_meshes(level);
   if (!special.empty()) add_line("meshes that are not both drawn and solid:");
@@ -166,10 +197,11 @@ std::string inspection_text(const Level& level, const RoomGraph& graph) {
   }
   if (special.size() > most_meshes_printed)
     add_line(fmt::format("  and {} more; --json lists them", special.size() - most_meshes_printed));
+  for (const std::string& warning : doubts.warnings) add_line("warning: " + warning);
   return text;
 }
 
-std::string inspection_json(const Level& level, const RoomGraph& graph) {
+std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
   const Totals totals = totals_of(level);
   constexpr double exact = 1e7;
   Json json{{"format", inspection_format},
@@ -190,14 +222,14 @@ std::string inspection_json(const Level& level, const RoomGraph& graph) {
             {"rooms_inferred", graph.is_inferred},
             {"markers", Json::array()},
             {"volumes", Json::array()},
-            {"special_meshes", Json::array()}};
+            {"special_meshes", Json::array()},
+            {"navmesh", navmesh_json(level.navmesh)},
+            {"notes", level.notes},
+            {"warnings", doubts.warnings}};
+  if (doubts.scale) json["likely_scale"] = *doubts.scale;
+  if (doubts.up_axis) json["likely_up"] = name_of(*doubts.up_axis);
   for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));
-  for (const Volume& volume : volumes_of(level)) {
-    json["volumes"].push_back({{"name", volume.name},
-                               {"kind", name_of(volume.kind)},
-                               {"position", json_position(level.frame, bounds_of(volume.shape).centre())},
-                               {"rule", volume.rule}});
-  }
+  for (const Volume& volume : volumes_of(level)) json["volumes"].push_back(json_of(volume, level.frame));
   for (const Mesh* mesh : special_meshes(level)) {
     json["special_meshes"].push_back(
         {{"name", mesh->name}, {"drawn", mesh->drawn}, {"solid", mesh->surface.stops_bodies}, {"rule", mesh->rule}});

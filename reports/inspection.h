@@ -4,11 +4,12 @@
 #include <string>
 
 #include "level/level.h"
+#include "scenarios/frame_doubts.h"
 
 namespace levelproof {
 
-[[nodiscard]] std::string inspection_text(const Level& level, const RoomGraph& graph);
-[[nodiscard]] std::string inspection_json(const Level& level, const RoomGraph& graph);
+[[nodiscard]] std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
+[[nodiscard]] std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
 // The text of rooms.json: the graph in its stored form, and the category and room of each object.
 [[nodiscard]] std::string rooms_json(const Level& level, const RoomGraph& graph);
 // "20 rooms, 22 passages, 44 portals, 61 columns (declared)"

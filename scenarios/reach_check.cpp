@@ -4,8 +4,10 @@
 
 #include "level/grid_cells.h"
 #include "level/text.h"
+#include "scenarios/frame_doubts.h"
 #include "scenarios/reach.h"
 #include "scenarios/route_recordings.h"
+#include "scenarios/shipped_navmesh.h"
 
 namespace levelproof {
 namespace {
@@ -16,12 +18,8 @@ bool run_reach(const CheckContext& context, Report& report) {
   if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
   reach.survey =
       reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
-  const Vec3 size = context.workspace.world().bounds().size();
-  if (const double extent = std::max({size.x, size.y, size.z});
-      extent > 0 && extent < context.profile.player().height) {
-    report.notes.push_back(fmt::format(
-        "the whole level is {} m across, less than the player's height; is --scale right?", format_number(extent)));
-  }
+  const FrameDoubts misread = frame_doubts_of(context.level, workspace.world(), context.profile.player());
+  report.notes.insert(report.notes.end(), misread.warnings.begin(), misread.warnings.end());
   check_markers(reach);
   place_spawns(reach);
   run_errands(reach);
@@ -30,7 +28,7 @@ bool run_reach(const CheckContext& context, Report& report) {
     check_traps(reach);
     check_soft_locks(reach);
     check_margins(reach);
-    compare_with_navmesh(reach);
+    (context.level.navmesh.triangles.empty() ? compare_with_navmesh : check_shipped_navmesh)(reach);
   }
   describe_ground(reach);
   record_routes(workspace, report);
@@ -80,9 +78,10 @@ std::vector<FindingCode> reach_codes() {
        "that much.",
        "Leave at least 3 cm more room at the cause's position."},
       {"navmesh-mismatch", Severity::Warning,
-       "A plain Recast bake for this body disagrees with physics about a way: it shuts one that the body walks, or "
-       "opens one that it cannot. The game's NPCs will make the same mistake.",
-       "Widen the way, or bake with smaller cells. Set navmesh.cell_size to the cell size that your game uses."},
+       "The level's own navmesh, or else a plain Recast bake for this body, disagrees with physics: it shuts a way "
+       "that the body walks, or leads where it cannot stand or walk. The game's NPCs will make the same mistake.",
+       "If the level has its own, bake it again, for an agent of this body's size. Otherwise widen the way, or bake "
+       "with smaller cells, and set navmesh.cell_size to the cell size that your game uses."},
       {"door-without-key", Severity::Warning,
        "No key has this door's ID and the door is not marked as locked, so it is taken to open on touch.",
        "Add a key_ID marker, or set \"locked\": true in the door's extras. If it is a plain door, set "

@@ -1,0 +1,13 @@
+// A navmesh that a level ships in a file of its own.
+#pragma once
+
+#include "level/level.h"
+
+namespace levelproof {
+
+// If the rules name such a file, its meshes replace the level's navmesh. Throws InputError.
+void add_navmesh_file(Level& level, const std::filesystem::path& level_file, const ImportOptions& options);
+
+[[nodiscard]] bool has_navmesh_file(const Level& level);
+
+}  // namespace levelproof
