@@ -121,9 +121,10 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   const Json description = description_of(layout, images);
   const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
   const BakedGlb glb = naming_source(level.name, [&] {
-    return export_baked({options.level, gltf_of(options, profile, level, report.notes), rules ? *rules : default_import_rules()},
-                        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
-                         added, description.dump()});
+    return export_baked(
+        {options.level, gltf_of(options, profile, level, report.notes), rules ? *rules : default_import_rules()},
+        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level), added,
+         description.dump()});
   });
   std::ranges::copy(glb.notes, std::back_inserter(report.notes));
   report.metrics.insert({{"lighting.bake_mesh_triangles", baked.bake_triangles},

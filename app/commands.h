@@ -36,6 +36,7 @@ void add_merge_options(CLI::App& command, Options& options);
 void add_worker_options(CLI::App& command, Options& options);
 
 // Options that several commands have.
+void add_frame_options(CLI::App& command, Options& options);
 void add_setting_options(CLI::App& command, Options& options);
 void add_choice_of_checks(CLI::App& command, Options& options);
 

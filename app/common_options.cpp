@@ -18,6 +18,16 @@ std::string navmesh_setting(const std::string& file) {
 
 }  // namespace
 
+void add_frame_options(CLI::App& command, Options& options) {
+  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")
+      ->type_name("METRES")
+      ->each([&](const std::string&) { options.is_scale_given = true; });
+  command.add_option("--up", options.up_axis, "The file's upward axis (y)")
+      ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
+      ->type_name("y|z")
+      ->each([&](const std::string&) { options.is_up_given = true; });
+}
+
 void add_setting_options(CLI::App& command, Options& options) {
   const auto repeated = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
                             const std::string& help) {
@@ -30,13 +40,7 @@ void add_setting_options(CLI::App& command, Options& options) {
   repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
   repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
   command.add_option("--fault", options.fault, "Plant a known defect in a generated level")->type_name("KIND");
-  command.add_option("--scale", options.scale, "Metres in one unit of the file (1)")
-      ->type_name("METRES")
-      ->each([&](const std::string&) { options.is_scale_given = true; });
-  command.add_option("--up", options.up_axis, "The file's upward axis (y)")
-      ->check(CLI::IsMember({"y", "z"}, CLI::ignore_case).description(""))
-      ->type_name("y|z")
-      ->each([&](const std::string&) { options.is_up_given = true; });
+  add_frame_options(command, options);
   command
       .add_option_function<std::string>(
           "--navmesh", [&](const std::string& file) { options.overrides.push_back(navmesh_setting(file)); },

@@ -9,7 +9,9 @@ namespace levelproof {
 namespace {
 
 void add_level_options(CLI::App& command, Options& options) {
-  command.add_option("LEVEL", options.level, "A .glb, .gltf or .obj file, or gen:KIND:SEED")->required()->type_name("");
+  command.add_option("LEVEL", options.level, "A scene, tile map, height map or Quake 3 map, or gen:KIND:SEED")
+      ->required()
+      ->type_name("");
   add_setting_options(command, options);
 }
 
@@ -95,6 +97,8 @@ constexpr std::array commands{
     Command{"worker", "", "", add_worker_options, run_worker},
     Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options,
             run_inspect},
+    Command{"init", "Write a commented levelproof.toml from what a level shows", "init level.glb", add_init_options,
+            run_init},
     Command{"generate", "Write a generated level, with its markers and room graph",
             "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
     Command{"bake", "Bake a level's lights into lightmaps", "bake level.glb --out baked", add_bake_options, run_bake},

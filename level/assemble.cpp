@@ -5,22 +5,22 @@
 #include <map>
 #include <utility>
 
+#include "level/colliders.h"
 #include "level/detail_levels.h"
 #include "level/frames.h"
+#include "level/importers.h"
+#include "level/marker_meshes.h"
+#include "level/name_patterns.h"
 #include "level/naming.h"
+#include "level/node_tree.h"
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
+#include "level/sidecar.h"
 #include "level/text.h"
 #include "level/topology.h"
 
 namespace levelproof {
 namespace {
-
-// A marker's meshes up to this size are its own model, which must not bury it. Larger ones are architecture.
-constexpr double largest_marker_model_m = 3;
-constexpr std::size_t most_outline_points = 32;
-constexpr std::size_t most_outline_triangles = 500;
-constexpr double least_outline_spacing_m = 0.2;
 
 // What a node hands down to its children.
 struct Inherited {
@@ -29,78 +29,12 @@ struct Inherited {
   int door = -1;
   int part_of = -1;  // the marker whose mesh this is
   bool is_model = false;
+  bool needs_no_collider = false;  // to be solid
+  int volume = -1;                 // the node whose triggers are volumes
   std::string rule;
   std::string category;
   std::string room;
 };
-
-// Each node's own name, or its path where names repeat, numbered where paths repeat too.
-std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes) {
-  std::map<std::string, int> uses;
-  for (const SceneNode& node : nodes) ++uses[node.name];
-  std::map<std::string, int> given;
-  std::vector<std::string> names;
-  for (const SceneNode& node : nodes) {
-    std::string name = node.name.empty() ? fmt::format("node {}", names.size()) : node.name;
-    if (!node.name.empty() && uses[node.name] > 1) {
-      for (int above = node.parent; above >= 0; above = nodes[above].parent) {
-        if (!nodes[above].name.empty()) name.insert(0, nodes[above].name + "/");
-      }
-    }
-    const int copy = ++given[name];
-    names.push_back(copy > 1 ? fmt::format("{}#{}", name, copy) : name);
-  }
-  return names;
-}
-
-// The bounds of each node's meshes with those of its descendants.
-std::vector<Box> subtree_bounds(const std::vector<SceneNode>& nodes) {
-  std::vector<Box> bounds(nodes.size());
-  for (std::size_t i = nodes.size(); i-- > 0;) {
-    for (const ScenePart& part : nodes[i].parts) bounds[i].add(bounds_of(part.shape));
-    if (nodes[i].parent >= 0) bounds[nodes[i].parent].add(bounds[i]);
-  }
-  return bounds;
-}
-
-bool is_marker_model(const Box& bounds) {
-  const Vec3 size = bounds.size();
-  return std::max({size.x, size.y, size.z}) <= largest_marker_model_m;
-}
-
-// The node's origin, unless its transform was baked into its meshes and the origin is somewhere else.
-Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind) {
-  if (bounds.empty()) return node.origin.value_or(Vec3{});
-  if (node.origin && kind != MarkerKind::Door && bounds.grown(0.5).contains(*node.origin)) return *node.origin;
-  Vec3 position = bounds.centre();
-  const bool is_platform = !is_marker_model(bounds) && bounds.size().y < 1;
-  if (kind == MarkerKind::Spawn && is_platform) position.y = bounds.max.y;
-  return position;
-}
-
-// Corners, middles of edges and middles of faces, as many as there is time to thin.
-void add_to_outline(Marker& marker, const Shape& shape) {
-  const std::size_t stride = shape.triangles.size() / most_outline_triangles + 1;
-  for (std::size_t i = 0; i < shape.triangles.size(); i += stride) {
-    const auto corner = [&](std::size_t at) { return shape.vertices[shape.triangles[i][at % 3]]; };
-    for (std::size_t at = 0; at < 3; ++at)
-      marker.outline.insert(marker.outline.end(), {corner(at), lerp(corner(at), corner(at + 1), 0.5)});
-    marker.outline.push_back((corner(0) + corner(1) + corner(2)) / 3);
-  }
-}
-
-// Keeps the points that lie farthest from each other and from the marker.
-void thin_outline(Marker& marker) {
-  std::vector<std::pair<double, Vec3>> candidates;
-  for (const Vec3& point : std::exchange(marker.outline, {}))
-    candidates.emplace_back(distance(point, marker.position), point);
-  while (!candidates.empty() && marker.outline.size() < most_outline_points) {
-    const auto farthest = *std::ranges::max_element(candidates, {}, &std::pair<double, Vec3>::first);
-    if (farthest.first < least_outline_spacing_m) break;
-    marker.outline.push_back(farthest.second);
-    for (auto& [apart, point] : candidates) apart = std::min(apart, distance(point, farthest.second));
-  }
-}
 
 // The names that doors and triggers give of what they wait for.
 std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, const std::vector<std::string>& bodies) {
@@ -144,9 +78,10 @@ void apply_extras(const SceneNode& node, Marker& marker) {
 
 class Assembler {
  public:
-  Assembler(Scene scene, const ImportOptions& options)
+  Assembler(Scene scene, const ImportOptions& options, const ImportRules& rules)
       : scene_(std::move(scene)),
         options_(options),
+        colliders_(plan_colliders(scene_, rules)),
         names_(unique_names(scene_.nodes)),
         bounds_(subtree_bounds(scene_.nodes)),
         awaited_(awaited_names(scene_.nodes, options.bodies)),
@@ -185,34 +120,64 @@ class Assembler {
   }
 
  private:
+  // Its meaning, and the rule that gave it.
+  [[nodiscard]] std::pair<NameMeaning, std::string> meaning_of(int index) const {
+    const SceneNode& node = scene_.nodes[index];
+    const MeshUse use = colliders_.nodes[index].use;
+    if (use == MeshUse::Ignored || use == MeshUse::Navmesh) return {};
+    const bool has_role = !node.extras.role.empty();
+    NameMeaning meaning = read_name(has_role ? node.extras.role : node.name, options_.bodies);
+    // A "Key Light" is no key.
+    if (!has_role && node.is_light_or_camera) meaning.marker.reset();
+    if (use == MeshUse::Collider || use == MeshUse::DrawnCollider) meaning.volume.reset();
+    // An engine draws what hangs from a collider.
+    if (use == MeshUse::Collider && colliders_.only_colliders) meaning.not_drawn = false;
+    const std::string source = !node.rule.empty() ? node.rule : has_role ? "extras" : "name";
+    std::string rule = fmt::format("{} {}", source, meaning.pattern);
+    return {std::move(meaning), std::move(rule)};
+  }
+
   void add_node(int index) {
     const SceneNode& node = scene_.nodes[index];
-    const bool by_extras = !node.extras.role.empty();
-    const NameMeaning meaning = read_name(by_extras ? node.extras.role : node.name, options_.bodies);
-    const std::string rule = fmt::format("{} {}", by_extras ? "extras" : "name", meaning.pattern);
-
+    const auto [meaning, rule] = meaning_of(index);
     Inherited state = node.parent >= 0 ? inherited_[node.parent] : Inherited{};
     if (!meaning.category.empty()) state.category = meaning.category;
     if (!node.extras.category.empty()) state.category = node.extras.category;
     if (!node.extras.room.empty()) state.room = node.extras.room;
+    const MeshUse use = colliders_.nodes[index].use;
     require_fitting(node, {"shuts"});
-    if (!node.extras.shuts.empty()) {
+    if (use == MeshUse::Navmesh) {
+      append(level_.navmesh, shape_of(node));
+    } else if (use == MeshUse::Ignored) {
+      add_meshes(index, {});
+    } else if (!node.extras.shuts.empty()) {
       add_trigger(index);
-      if (meaning.volume == VolumeKind::Room) add_volume(index, VolumeKind::Room, rule);
-      inherited_.push_back(std::move(state));
-      return;
+      if (meaning.volume == VolumeKind::Room) add_volume(index, index);
+    } else {
+      add_named(index, meaning, rule, state);
     }
+    inherited_.push_back(std::move(state));
+  }
+
+  void add_named(int index, const NameMeaning& meaning, const std::string& rule, Inherited& state) {
     const bool is_a_switch = !meaning.marker && meaning.volume != VolumeKind::Room && is_switch(index);
     if (is_a_switch) add_marker(index, {.kind = MarkerKind::Switch}, "named by a door or trigger", state);
-    // A "Key Light" is no key.
-    if (meaning.marker && (by_extras || !node.is_light_or_camera)) add_marker(index, *meaning.marker, rule, state);
+    if (meaning.marker) add_marker(index, *meaning.marker, rule, state);
     if (meaning.not_solid || meaning.not_drawn) {
       state.solid = !meaning.not_solid && !state.is_model;
       state.drawn = !meaning.not_drawn;
+      state.needs_no_collider = meaning.not_drawn;
       state.rule = rule;
     }
-    if (is_a_switch || !meaning.volume || !add_volume(index, *meaning.volume, rule)) add_meshes(index, state);
-    inherited_.push_back(std::move(state));
+    // A prefab may be called a room, or a secret. Its triggers are there for other ends.
+    const bool is_prefab = (meaning.volume == VolumeKind::Room || meaning.volume == VolumeKind::Portal ||
+                            meaning.volume == VolumeKind::Secret) &&
+                           !bounds_[index].empty();
+    if (is_a_switch || meaning.marker || meaning.volume) state.volume = -1;
+    if (!is_a_switch && meaning.volume && !is_prefab) state.volume = index;
+    if (!is_a_switch && meaning.volume && add_volume(index, index)) return;
+    const bool is_trigger = colliders_.nodes[index].use == MeshUse::Trigger;
+    if (!is_trigger || state.volume < 0 || !add_volume(index, state.volume)) add_meshes(index, state);
   }
 
   // The parts of a door or an item are often named after it. One with a lock or a key of its own is no part.
@@ -239,6 +204,8 @@ class Assembler {
     const int added = static_cast<int>(level_.markers.size());
     if (marker.kind == MarkerKind::Door) {
       state.door = added;
+      // A door that stopped no one would let a level pass that has no key.
+      state.needs_no_collider = !colliders_.nodes[index].holds_collider;
     } else {
       state.part_of = added;
     }
@@ -257,16 +224,10 @@ class Assembler {
            !(stored_rooms_ && std::ranges::any_of(stored_rooms_->rooms, is_its_name));
   }
 
-  [[nodiscard]] Shape shape_of(int index) const {
-    Shape shape;
-    for (const ScenePart& part : scene_.nodes[index].parts) append(shape, part.shape);
-    return shape;
-  }
-
   void add_trigger(int index) {
     const SceneNode& node = scene_.nodes[index];
     require_fitting(node, {"until"});
-    const Shape zone = shape_of(index);
+    const Shape zone = shape_of(node);
     if (!is_closed_and_convex(zone))
       throw InputError(fmt::format("'{}' has `shuts` in its extras, so it must be a closed, convex mesh", node.name));
     level_.markers.push_back({.name = names_[index],
@@ -288,13 +249,17 @@ class Assembler {
     }
   }
 
-  bool add_volume(int index, VolumeKind kind, const std::string& rule) {
-    if (has_children_[index]) return false;
-    Shape shape = shape_of(index);
+  // The shape is that of one node. The name and the settings are the owner's.
+  bool add_volume(int index, int owner) {
+    if (has_children_[index] && colliders_.nodes[index].use != MeshUse::Trigger) return false;
+    Shape shape = shape_of(scene_.nodes[index]);
     if (!is_closed_and_convex(shape)) return false;
-    Volume volume{names_[index], kind, std::move(shape), rule};
-    if (kind == VolumeKind::Pad) {
-      const SceneNode& node = scene_.nodes[index];
+    const auto [meaning, rule] = meaning_of(owner);
+    const int copy = ++volumes_of_[owner];
+    const std::string name = copy > 1 ? fmt::format("{}#{}", names_[owner], copy) : names_[owner];
+    Volume volume{name, meaning.volume.value(), std::move(shape), rule};
+    if (volume.kind == VolumeKind::Pad) {
+      const SceneNode& node = scene_.nodes[owner];
       require_fitting(node, {"launch", "apex"});
       // Without either, it is only the model of a pad.
       if (!node.extras.launch && !node.extras.apex) return false;
@@ -305,7 +270,34 @@ class Assembler {
     return true;
   }
 
-  void add_meshes(int index, const Inherited& state) {
+  // What the file's colliders, triggers and hidden nodes leave of `state`, for one node's own meshes.
+  [[nodiscard]] Inherited own_state(int index, Inherited state) const {
+    const NodeUse& node = colliders_.nodes[index];
+    if (node.use == MeshUse::Plain) {
+      if (colliders_.only_colliders && state.solid && !state.needs_no_collider) {
+        state.solid = false;
+        state.rule = "only colliders are solid";
+      }
+    } else {
+      const bool is_collider = node.use == MeshUse::Collider || node.use == MeshUse::DrawnCollider;
+      state.solid = is_collider && !node.is_replaced && !state.is_model;
+      state.drawn = state.drawn && node.use == MeshUse::DrawnCollider;
+      if (!is_collider) state.door = -1;
+      if (!state.is_model && !(state.drawn && state.solid)) state.rule = node.rule;
+      if (node.is_replaced) state.rule += ", whose hull is solid";
+    }
+    if (scene_.nodes[index].is_hidden && state.drawn) {
+      state.drawn = false;
+      state.rule += state.rule.empty() ? "hidden" : ", hidden";
+    }
+    return state;
+  }
+
+  void add_meshes(int index, const Inherited& inherited) {
+    const Inherited state = own_state(index, inherited);
+    // Where what is drawn is not solid, shots are stopped by the colliders, as they are in an engine.
+    const bool is_in_the_way = state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
+                                               (colliders_.only_colliders || stands_for_drawn(index)));
     for (ScenePart& part : scene_.nodes[index].parts) {
       if (state.part_of >= 0) add_to_outline(level_.markers[state.part_of], part.shape);
       level_.meshes.push_back(
@@ -315,7 +307,7 @@ class Assembler {
            .drawn = state.drawn,
            .surface = {.stops_bodies = state.solid,
                        .stops_sight = state.drawn && !state.is_model,
-                       .stops_shots = state.drawn && state.solid && state.category != foliage_category},
+                       .stops_shots = is_in_the_way && state.solid && state.category != foliage_category},
            .object = index,
            .door = state.door,
            .rule = state.rule,
@@ -326,8 +318,15 @@ class Assembler {
     }
   }
 
+  [[nodiscard]] bool stands_for_drawn(int index) const {
+    const int parent = scene_.nodes[index].parent;
+    return parent >= 0 && colliders_.nodes[parent].is_replaced &&
+           colliders_.nodes[parent].use == MeshUse::DrawnCollider;
+  }
+
   Scene scene_;
   const ImportOptions& options_;
+  ColliderPlan colliders_;
   std::vector<std::string> names_;
   std::vector<Box> bounds_;
   std::vector<std::string> awaited_;
@@ -335,6 +334,7 @@ class Assembler {
   std::optional<RoomGraph> stored_rooms_;
   std::vector<bool> has_children_;
   std::vector<Inherited> inherited_;
+  std::map<int, int> volumes_of_;  // how many each node has
   Level level_;
 };
 
@@ -348,21 +348,29 @@ void require_finite(const Scene& scene) {
   }
 }
 
-Level assembled(Scene scene, FileOrigin origin, const ImportOptions& options) {
-  const LevelFrames frames = frames_of(scene, origin, options);
+LevelFrames convert(Scene& scene, FileOrigin origin, const ImportOptions& options) {
+  LevelFrames frames = frames_of(scene, origin, options);
   convert_to_level_space(scene, frames.of_file);
   require_finite(scene);
-  return Assembler(std::move(scene), options).run(frames);
+  return frames;
 }
 
 }  // namespace
 
+// What a project says of its files' names and colliders does not hold for a generator's levels.
 Level assemble_level(Scene scene, const ImportOptions& options) {
-  return assembled(std::move(scene), FileOrigin::Generator, options);
+  const LevelFrames frames = convert(scene, FileOrigin::Generator, options);
+  return Assembler(std::move(scene), options, default_import_rules()).run(frames);
 }
 
 Level assemble_file(Scene scene, const std::filesystem::path& file, const ImportOptions& options) {
-  return assembled(std::move(scene), origin_of(file), options);
+  ImportRules rules = options.rules ? *options.rules : default_import_rules();
+  if (origin_of(file) == FileOrigin::Map) rules.solid = Solidity::All;
+  const LevelFrames frames = convert(scene, origin_of(file), options);
+  apply_name_patterns(rules.names, scene);
+  if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file))
+    apply_sidecar(*sidecar, frames.of_user, scene);
+  return Assembler(std::move(scene), options, rules).run(frames);
 }
 
 }  // namespace levelproof

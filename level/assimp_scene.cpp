@@ -48,7 +48,8 @@ Transform transform_of(const aiMatrix4x4& m) {
 std::string trimmed(std::string_view text) {
   constexpr std::string_view padding = " \t\"";
   const std::size_t first = text.find_first_not_of(padding);
-  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(padding) - first + 1));
+  return first == std::string_view::npos ? ""
+                                         : std::string(text.substr(first, text.find_last_not_of(padding) - first + 1));
 }
 
 std::string text_of(const aiMetadataEntry& entry) {
@@ -161,14 +162,15 @@ class AssimpConverter {
   void place_nodes(const Transform& root) {
     std::vector<Placement> stack;
     const auto push_children = [&](const Placement& above, int parent) {
-      const bool is_mesh_offset = std::string_view(above.node->mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
+      const bool is_mesh_offset =
+          std::string_view(above.node->mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
       for (unsigned i = above.node->mNumChildren; i-- > 0;) {
         const aiNode* child = above.node->mChildren[i];
         const Transform transform = above.transform * transform_of(child->mTransformation);
         const std::string_view name = child->mName.C_Str();
-        const bool keeps_origin = name.find(mesh_offset_mark) != std::string::npos ||
-                                  (is_mesh_offset && name.find(pivot_mark) == std::string::npos &&
-                                   child->mTransformation.IsIdentity());
+        const bool keeps_origin =
+            name.find(mesh_offset_mark) != std::string::npos ||
+            (is_mesh_offset && name.find(pivot_mark) == std::string::npos && child->mTransformation.IsIdentity());
         stack.push_back({child, parent, transform, keeps_origin ? above.origin : to_vec3(transform.translation())});
       }
     };
@@ -193,7 +195,8 @@ class AssimpConverter {
     SceneCost cost;
     for (const Placement& placed : placed_) {
       for (const unsigned mesh : std::span(placed.node->mMeshes, placed.node->mNumMeshes))
-        cost.add({1, static_cast<double>(shapes.at(mesh).triangles.size()), static_cast<double>(shapes[mesh].vertices.size())});
+        cost.add({1, static_cast<double>(shapes.at(mesh).triangles.size()),
+                  static_cast<double>(shapes[mesh].vertices.size())});
     }
     if (cost.triangles == 0) throw InputError("its scene has no polygons");
     for (std::size_t i = 0; i < placed_.size(); ++i) {
@@ -211,7 +214,8 @@ class AssimpConverter {
     const aiTexture* embedded = file_.GetEmbeddedTexture(name);
     if (embedded == nullptr) return referenced_image(source_, name, scene_);
     // With no height, the width is the size of an image file.
-    return image_of(name, {reinterpret_cast<const char*>(embedded->pcData), embedded->mHeight == 0 ? embedded->mWidth : 0});
+    return image_of(name,
+                    {reinterpret_cast<const char*>(embedded->pcData), embedded->mHeight == 0 ? embedded->mWidth : 0});
   }
 
   void add_material(const aiMaterial& source) {
@@ -230,8 +234,10 @@ class AssimpConverter {
   // A light knows its node only by name. Where names repeat, both come in the same order.
   void add_lights() {
     std::map<std::string, std::vector<const aiLight*>> lights;
-    for (const aiLight* light : std::span(file_.mLights, file_.mNumLights)) lights[light->mName.C_Str()].push_back(light);
-    for (const aiCamera* camera : std::span(file_.mCameras, file_.mNumCameras)) lights.try_emplace(camera->mName.C_Str());
+    for (const aiLight* light : std::span(file_.mLights, file_.mNumLights))
+      lights[light->mName.C_Str()].push_back(light);
+    for (const aiCamera* camera : std::span(file_.mCameras, file_.mNumCameras))
+      lights.try_emplace(camera->mName.C_Str());
     std::map<std::string, std::vector<std::size_t>> holders;
     for (std::size_t i = 0; i < placed_.size(); ++i) {
       if (lights.contains(scene_.nodes[i].name)) holders[scene_.nodes[i].name].push_back(i);
@@ -270,7 +276,8 @@ std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const ch
   const aiScene* scene = importer->ReadFileFromMemory(bytes.data(), bytes.size(), 0, format);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     const std::string_view cause = importer->GetErrorString();
-    throw InputError(fmt::format("Assimp cannot read it: {}", cause.substr(0, std::min(cause.find('\n'), most_error_bytes))));
+    throw InputError(
+        fmt::format("Assimp cannot read it: {}", cause.substr(0, std::min(cause.find('\n'), most_error_bytes))));
   }
   return {importer, scene};
 }
@@ -287,7 +294,8 @@ Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& sou
   }
   Scene scene = AssimpConverter(file, source).convert(root);
   scene.frame = Frame{axes.unit, axes.up.z > 0 ? UpAxis::Z : UpAxis::Y};
-  if (!is_usual) scene.notes.emplace_back("its up is neither +y nor +z, so it was turned, and positions are with +y up");
+  if (!is_usual)
+    scene.notes.emplace_back("its up is neither +y nor +z, so it was turned, and positions are with +y up");
   return scene;
 }
 
@@ -299,7 +307,8 @@ void add_property_lines(std::string text, UserProperties& properties) {
   }
   for (const std::string_view line : split(text, "\r\n")) {
     const std::size_t sign = line.find('=');
-    properties.emplace(trimmed(line.substr(0, sign)), sign == std::string_view::npos ? "true" : trimmed(line.substr(sign + 1)));
+    properties.emplace(trimmed(line.substr(0, sign)),
+                       sign == std::string_view::npos ? "true" : trimmed(line.substr(sign + 1)));
   }
 }
 

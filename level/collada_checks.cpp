@@ -56,7 +56,8 @@ void check_accessor(const pugi::xml_node& accessor, const ElementsById& ids) {
   for (const pugi::xml_node& param : accessor.children("param"))
     width += std::string_view(param.attribute("type").value()) == "float4x4" ? 16 : 1;
   const double count = count_in(accessor, "count");
-  const double needed = count_in(accessor, "offset") + (count - 1) * count_in(accessor, "stride", 1) + std::max(1.0, width);
+  const double needed =
+      count_in(accessor, "offset") + (count - 1) * count_in(accessor, "stride", 1) + std::max(1.0, width);
   if (count > 0 && needed > count_in(array->second, "count"))
     throw InputError(fmt::format("an <accessor> runs past the end of '{}'", array->first));
 }
@@ -76,7 +77,8 @@ void check_vertex_indices(const pugi::xml_node& list, std::size_t offset, std::s
 void check_polygons(const pugi::xml_node& polygons) {
   if (!polygons.child("ph").empty()) throw InputError("a polygon has holes; triangulate the scene on export");
   double stride = 1;
-  for (const pugi::xml_node& input : polygons.children("input")) stride = std::max(stride, count_in(input, "offset") + 1);
+  for (const pugi::xml_node& input : polygons.children("input"))
+    stride = std::max(stride, count_in(input, "offset") + 1);
   const double offset = count_in(polygons.find_child_by_attribute("input", "semantic", "VERTEX"), "offset");
   double corners = 0;
   for (const pugi::xml_node& list : polygons.children("p")) {

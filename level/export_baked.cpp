@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/engine_names.h"
 #include "level/gltf_compression.h"
 #include "level/gltf_extras.h"
 #include "level/gltf_placement.h"
@@ -128,7 +129,7 @@ class BakedWriter {
            std::ranges::any_of(primitives_of(node), [](const auto& primitive) { return !primitive.targets.empty(); });
   }
 
-  // Markers, levels of detail and what is animated, each with all that hangs from it.
+  // Markers, colliders, levels of detail and what is animated, each with all that hangs from it.
   [[nodiscard]] std::vector<bool> nodes_kept_apart() const {
     std::vector<bool> is_animated(editor_.model().nodes.size());
     for (const tinygltf::Animation& animation : editor_.model().animations) {
@@ -142,12 +143,11 @@ class BakedWriter {
     for (const PlacedNode& node : nodes_) {
       const tinygltf::Node& source = source_of(node);
       const std::string role = read_extras(source.extras).role;
-      const auto is_its_switch = [&](const Marker& marker) {
-        return marker.kind == MarkerKind::Switch && refers_to(source.name, marker.name);
-      };
+      const auto is_its_marker = [&](const Marker& marker) { return refers_to(source.name, marker.name); };
       is_apart.push_back((node.parent >= 0 && is_apart[node.parent]) || is_animated[node.node] ||
                          read_name(role.empty() ? source.name : role, {}).marker.has_value() ||
-                         std::ranges::any_of(baked_.level.markers, is_its_switch) ||
+                         std::ranges::any_of(baked_.level.markers, is_its_marker) ||
+                         read_engine_name(source.name, "").use != MeshUse::Plain ||
                          lower_case(source.name).find("_lod0") != std::string::npos ||
                          source.extensions.contains("MSFT_lod"));
     }

@@ -34,7 +34,8 @@ class ModelLinks {
     if (links_.empty()) throw InputError("it has no `Connections`; it is cut short, or older than FBX 2011");
     std::vector<std::vector<int>> children(models_.size());
     for (const auto& [child, parent] : links_) {
-      if (models_.contains(child) && models_.contains(parent)) children[models_.at(parent)].push_back(models_.at(child));
+      if (models_.contains(child) && models_.contains(parent))
+        children[models_.at(parent)].push_back(models_.at(child));
     }
     require_unfoldable(children);
   }
@@ -155,9 +156,11 @@ void check_text_fbx(std::string_view text) {
     }
     if (token == "{") require_within(record_nesting_limit, ++depth);
     if (token == "}") --depth;
-    if (token.starts_with('*')) add_array(record, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
+    if (token.starts_with('*'))
+      add_array(record, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
     std::int64_t id = 0;
-    if (ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc()) ids.push_back(id);
+    if (ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
+      ids.push_back(id);
   }
   if (record.empty()) throw InputError("this is not an FBX file");
   if (depth > 0) throw InputError("the file is cut short: a `{` is never closed");

@@ -3,6 +3,7 @@
 #include "level/assemble.h"
 #include "level/importers.h"
 #include "level/navmesh_file.h"
+#include "level/read_scene.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -14,10 +15,10 @@ struct Importer {
 };
 
 constexpr std::array importers{
-    Importer{".glb", import_gltf}, Importer{".gltf", import_gltf}, Importer{".obj", import_obj},
-    Importer{".bsp", import_bsp},  Importer{".pk3", import_pk3},
-    Importer{".fbx", import_fbx}, Importer{".dae", import_collada},
-Importer{".tmx", import_tiled},
+    Importer{".glb", import_gltf},          Importer{".gltf", import_gltf},
+    Importer{".obj", import_obj},           Importer{".bsp", import_bsp},
+    Importer{".pk3", import_pk3},           Importer{".fbx", import_fbx},
+    Importer{".dae", import_collada},       Importer{".tmx", import_tiled},
     Importer{".tmj", import_tiled},         Importer{".xml", import_tiled},
     Importer{".ldtk", import_ldtk},         Importer{".ldtkl", import_ldtk},
     Importer{".json", import_json},         Importer{".txt", import_text_map},
@@ -39,17 +40,21 @@ const Importer& importer_for(const std::filesystem::path& file) {
 
 }  // namespace
 
+Scene read_scene(const std::filesystem::path& file, const ImportOptions& options) {
+  const std::string bytes = read_bytes(file);
+  const Importer& importer = importer_for(file);
+  if (bytes.empty()) throw InputError("the file is empty");
+  if (bytes.starts_with("version https://git-lfs")) {
+    throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
+  }
+  const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
+  const std::optional<double> scale = options.frame.scale != 1 ? options.frame.scale : rules.scale;
+  return importer.read({file, bytes, rules, scale});
+}
+
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
   return naming_source(file.string(), [&] {
-    const std::string bytes = read_bytes(file);
-    const Importer& importer = importer_for(file);
-    if (bytes.empty()) throw InputError("the file is empty");
-    if (bytes.starts_with("version https://git-lfs")) {
-      throw InputError("this is a Git LFS pointer, not the level; run `git lfs pull`");
-    }
-    const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
-    const std::optional<double> scale = options.frame.scale != 1 ? options.frame.scale : rules.scale;
-    Level level = assemble_file(importer.read({file, bytes, rules, scale}), file, options);
+    Level level = assemble_file(read_scene(file, options), file, options);
     level.name = file.string();
     add_navmesh_file(level, file, options);
     validate(level);

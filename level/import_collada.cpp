@@ -32,7 +32,8 @@ void drop_unused(pugi::xml_node root) {
     while (parent.remove_child(name)) {
     }
   };
-  for (const char* library : {"library_animations", "library_animation_clips", "library_physics_models"}) drop(root, library);
+  for (const char* library : {"library_animations", "library_animation_clips", "library_physics_models"})
+    drop(root, library);
   for (const pugi::xml_node& library : root.children("library_geometries")) {
     for (const pugi::xml_node& geometry : library.children("geometry")) {
       for (const char* lines : {"lines", "linestrips"}) drop(geometry.child("mesh"), lines);
@@ -129,7 +130,8 @@ Scene import_collada(const LevelSource& source) {
   move_used_nodes_to_library(elements, document.child("COLLADA"));
   std::ostringstream text;
   document.save(text, "", pugi::format_raw, pugi::encoding_utf8);
-  Scene scene = scene_of(*read_with_assimp(text.view(), "dae"), axes_of(document.child("COLLADA").child("asset")), source);
+  Scene scene =
+      scene_of(*read_with_assimp(text.view(), "dae"), axes_of(document.child("COLLADA").child("asset")), source);
 
   for (SceneNode& node : scene.nodes) {
     const ColladaNode& own = nodes[node.name];

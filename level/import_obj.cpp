@@ -7,8 +7,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "level/engine_names.h"
 #include "level/import_limits.h"
+#include "level/import_rules.h"
 #include "level/importers.h"
+#include "level/name_patterns.h"
 #include "level/naming.h"
 #include "level/polygon.h"
 #include "level/references.h"
@@ -196,8 +199,14 @@ std::vector<ScenePart> parts_of(const tinyobj::shape_t& shape, const std::vector
   return parts;
 }
 
+// Empty if the name means nothing.
+std::string pattern_of(const std::string& name, const ImportRules& rules) {
+  const std::optional<PatternRole> own = name.empty() ? std::nullopt : role_by_pattern(rules.names, name);
+  return own ? own->pattern : read_name(name, {}).pattern + read_engine_name(name, rules.engine).pattern;
+}
+
 // The groups of an object are its parts, or its children if their own names mean something.
-void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> parts) {
+void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> parts, const ImportRules& rules) {
   const std::size_t mark = name.find(group_mark);
   const std::string object = trimmed(name.substr(0, mark));
   int owner = static_cast<int>(scene.nodes.size()) - 1;
@@ -207,8 +216,8 @@ void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> par
     scene.nodes.emplace_back().name = object;
   }
   const std::string group = mark == std::string::npos ? "" : trimmed(name.substr(mark + 1));
-  const std::string pattern = read_name(group, {}).pattern;
-  if (!pattern.empty() && pattern != read_name(object, {}).pattern) {
+  const std::string pattern = pattern_of(group, rules);
+  if (!pattern.empty() && pattern != pattern_of(object, rules)) {
     SceneNode& child = scene.nodes.emplace_back();
     child.name = group;
     child.parent = std::exchange(owner, static_cast<int>(scene.nodes.size()) - 1);
@@ -257,7 +266,7 @@ Scene import_obj(const LevelSource& source) {
   }
   if (materials.empty() && !libraries.empty()) scene.images.push_back({"the material file"});
   for (const tinyobj::shape_t& shape : shapes) {
-    if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices));
+    if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices), source.rules);
   }
   return scene;
 }

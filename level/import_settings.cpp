@@ -6,11 +6,15 @@
 #include "level/frames.h"
 #include "level/grid_settings.h"
 #include "level/importers.h"
+#include "level/name_patterns.h"
 
 namespace levelproof {
 namespace {
 
-constexpr std::array<std::string_view, 5> import_tables{"import", "engine", "coordinates", "grid", "heightmap"};
+constexpr std::array<std::string_view, 6> import_tables{"import",      "names", "engine",
+                                                        "coordinates", "grid",  "heightmap"};
+
+constexpr std::array<std::string_view, 3> solidity_names{"auto", "all", "colliders"};
 
 constexpr NumberRange unit_range{1e-9, 1e9, "m"};
 
@@ -35,6 +39,11 @@ Setters setters_of(ImportRules& rules) {
   Setters setters;
   add_engine_setters(setters, rules);
   setters["import.allow_absolute_paths"] = [&](const Assignment& s) { rules.allow_absolute_paths = s.flag(); };
+  setters["import.solid"] = [&](const Assignment& s) { rules.solid = s.choice<Solidity>(solidity_names); };
+  setters["names.*"] = [&](const Assignment& s) {
+    naming_source(s.key(), [&] { require_role(s.text()); });
+    rules.names[s.path.back()] = s.text();
+  };
   setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };
   setters["import.navmesh"] = [&](const Assignment& s) { rules.navmesh = s.text(); };
   setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };

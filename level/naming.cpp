@@ -1,5 +1,6 @@
 #include "level/naming.h"
 
+#include "level/engine_names.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -72,12 +73,14 @@ std::optional<VolumeKind> movement_volume_of(const Words& words) {
 
 }  // namespace
 
+std::string plain_name(std::string_view name) { return std::string(without_editor_suffixes(lower_case(name))); }
+
 NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies) {
-  const std::string lower = lower_case(name);
-  const std::string_view stem = without_editor_suffixes(lower);
-  const Words words = split(stem, "_-. ");
+  const EngineName engine = read_engine_name(name, "");
+  const Words words = split(engine.rest, "_-. ");
   NameMeaning meaning;
-  if (words.empty()) return meaning;
+  // What follows one of Unreal's prefixes is the name of another node.
+  if (words.empty() || engine.hull == HullForm::EachPiece) return meaning;
 
   meaning.marker = marker_of(words, bodies);
   for (const VolumeKind kind : {VolumeKind::Kill, VolumeKind::Secret, VolumeKind::Room, VolumeKind::Portal}) {
@@ -90,10 +93,11 @@ NameMeaning read_name(std::string_view name, const std::vector<std::string>& bod
   if (meaning.marker || meaning.volume || meaning.not_solid || meaning.not_drawn) {
     meaning.pattern = word_at(words, 0) + (movement_volume_of(words) ? "_" + word_at(words, 1) : "") + "_*";
   }
-  if (stem.ends_with("-colonly")) {
+  if (engine.use == MeshUse::Collider) {
     // A collider is geometry, even if it is the collider of a room or an item. A door's collider is still the door.
     const bool door = meaning.marker && meaning.marker->kind == MarkerKind::Door;
-    meaning = {door ? meaning.marker : std::nullopt, std::nullopt, false, true, door ? meaning.pattern : "*-colonly"};
+    meaning = {door ? meaning.marker : std::nullopt, std::nullopt, false, true,
+               door ? meaning.pattern : engine.pattern};
   }
   return meaning;
 }

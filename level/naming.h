@@ -26,6 +26,9 @@ struct NameMeaning {
   std::string category{};
 };
 
+// In lower case, and without the suffixes that editors add to copies.
+[[nodiscard]] std::string plain_name(std::string_view name);
+
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.
 [[nodiscard]] NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies);
 

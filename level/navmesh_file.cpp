@@ -30,6 +30,7 @@ void add_navmesh_file(Level& level, const fs::path& level_file, const ImportOpti
   const fs::path file = file_named(options.rules->navmesh, level_file);
   ImportRules rules = *options.rules;
   rules.navmesh.clear();
+  rules.solid = Solidity::All;
   const Level source = naming_source("its navmesh", [&] {
     return load_level(file, {options.frame, options.bodies, std::make_shared<ImportRules>(rules)});
   });

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <numeric>
 
-#include "level/import_limits.h"
 #include "level/grid_cells.h"
+#include "level/import_limits.h"
 
 namespace levelproof {
 namespace {

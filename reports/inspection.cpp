@@ -39,7 +39,6 @@ std::ptrdiff_t chambers_of(const RoomGraph& graph) {
 Totals totals_of(const Level& level) {
   Totals totals;
   Box bounds;
-  const bool has_own_meshes = std::ranges::any_of(level.meshes, [](const Mesh& mesh) { return mesh.vertex_bytes > 0; });
   const auto add = [&](const Shape& shape) {
     totals.triangles += shape.triangles.size();
     totals.area += area_of(shape) / square(level.frame.scale);

@@ -114,7 +114,9 @@ void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double least_proven
   EXPECT_GT(proven, least_proven_share * asked);
 }
 
-TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) { expect_brute_force_not_to_be_ruled_out(BodyShape::Capsule, 0.98); }
+TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
+  expect_brute_force_not_to_be_ruled_out(BodyShape::Capsule, 0.98);
+}
 
 TEST(ReachReference, NorIsItForABox) { expect_brute_force_not_to_be_ruled_out(BodyShape::Box, 0.98); }
 

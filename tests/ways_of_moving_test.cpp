@@ -24,7 +24,10 @@ std::optional<bool> goal_is_reached(const Level& level, const Profile& profile =
 
 SceneBuilder two_rooms(double door_width, double door_height) {
   SceneBuilder scene;
-  scene.room({0, 0, 0}, {8, 3, 4}).wall_with_door(4, 1, 4, 3, 2, door_width, door_height).spawn({1, 0, 2}).goal({7, 0.5, 2});
+  scene.room({0, 0, 0}, {8, 3, 4})
+      .wall_with_door(4, 1, 4, 3, 2, door_width, door_height)
+      .spawn({1, 0, 2})
+      .goal({7, 0.5, 2});
   return scene;
 }
 
@@ -38,7 +41,9 @@ SceneBuilder cliff(double height) {
 // The goal is beyond a pit that kills.
 SceneBuilder chasm(double width) {
   SceneBuilder scene;
-  scene.room({0, -3, 0}, {width + 10, 10, 4}).block({0, -3, 0}, {5, 0, 4}).block({width + 5, -3, 0}, {width + 10, 0, 4});
+  scene.room({0, -3, 0}, {width + 10, 10, 4})
+      .block({0, -3, 0}, {5, 0, 4})
+      .block({width + 5, -3, 0}, {width + 10, 0, 4});
   scene.volume(VolumeKind::Kill, "kill", {5, -3, 0}, {width + 5, -2, 4}).spawn({1, 0, 2}).goal({width + 9, 0.5, 2});
   return scene;
 }
@@ -49,8 +54,14 @@ SceneBuilder& add_pad(SceneBuilder& scene, const Vec3& min, const Vec3& max, con
 }
 
 SceneBuilder& add_teleporter(SceneBuilder& scene, const Box& zone, const Vec3& exit) {
-  scene.level().markers.push_back({.name = "in", .kind = MarkerKind::Link, .position = zone.centre(), .id = "t", .one_way = true, .zone = box_shape(zone)});
-  scene.level().markers.push_back({.name = "out", .kind = MarkerKind::Link, .position = exit, .id = "t", .far_end = true});
+  scene.level().markers.push_back({.name = "in",
+                                   .kind = MarkerKind::Link,
+                                   .position = zone.centre(),
+                                   .id = "t",
+                                   .one_way = true,
+                                   .zone = box_shape(zone)});
+  scene.level().markers.push_back(
+      {.name = "out", .kind = MarkerKind::Link, .position = exit, .id = "t", .far_end = true});
   return scene;
 }
 
@@ -76,7 +87,8 @@ TEST(BoxBody, NeverSinksIntoClutter) {
     const BulletReferee referee(level, world.bounds().centre());
     Walker walker(world, {}, box_player().player());
     std::optional<BodyState> state;
-    while (!state) state = walker.settle(world.bounds().centre() + Vec3{random.uniform(-2, 2), 0, random.uniform(-2, 2)});
+    while (!state)
+      state = walker.settle(world.bounds().centre() + Vec3{random.uniform(-2, 2), 0, random.uniform(-2, 2)});
     Input input;
     for (int tick = 0; tick < 1500; ++tick) {
       if (tick % 30 == 0) input.velocity = heading_of(random.uniform(0, 7)) * 5;
@@ -90,10 +102,12 @@ TEST(BoxBody, NeverSinksIntoClutter) {
 TEST(BoxBody, NeedsItsDiagonalInADoorThatIsTurned) {
   const Placement turned{radians(45)};
   EXPECT_TRUE(passes(audited_check(two_rooms(0.65, 2.1).build(), box_player())));
-  EXPECT_TRUE(fails_by(audited_check(two_rooms(0.55, 2.1).build(), box_player()), "unreachable", CauseKind::TooNarrow, 0.55));
+  EXPECT_TRUE(
+      fails_by(audited_check(two_rooms(0.55, 2.1).build(), box_player()), "unreachable", CauseKind::TooNarrow, 0.55));
   // 0.6 m times the root of 2 is 0.85 m.
   EXPECT_EQ(goal_is_reached(two_rooms(0.9, 2.1).build(turned), box_player()), true);
-  EXPECT_TRUE(fails_by(audited_check(two_rooms(0.8, 2.1).build(turned), box_player()), "unreachable", CauseKind::TooNarrow, 0.8));
+  EXPECT_TRUE(fails_by(audited_check(two_rooms(0.8, 2.1).build(turned), box_player()), "unreachable",
+                       CauseKind::TooNarrow, 0.8));
   EXPECT_EQ(goal_is_reached(two_rooms(0.8, 2.1).build(turned)), true);
 }
 
@@ -156,7 +170,9 @@ TEST(Swimming, DivesUnderAWallAndToWhatFloats) {
 
 TEST(Swimming, APoolWithHighBanksIsATrap) {
   SceneBuilder scene;
-  scene.room({0, -6, 0}, {12, 5, 4}).block({0, -6, 0}, {6, 1, 4}).volume(VolumeKind::Water, "water", {6, -6, 0}, {12, 0, 4});
+  scene.room({0, -6, 0}, {12, 5, 4})
+      .block({0, -6, 0}, {6, 1, 4})
+      .volume(VolumeKind::Water, "water", {6, -6, 0}, {12, 0, 4});
   EXPECT_THAT(codes_of(audited_check(scene.spawn({1, 1, 2}).goal({4, 1.5, 2}).build())), ElementsAre("trap"));
 }
 
@@ -168,7 +184,9 @@ TEST(Swimming, WaterBreaksAFatalFall) {
 }
 
 TEST(Ladders, LeadUpAsFarAsTheyGoAndALeapMore) {
-  const auto ladder = [](double top) { return cliff(7).volume(VolumeKind::Ladder, "ladder", {7.8, 0, 1.7}, {8, top, 2.3}); };
+  const auto ladder = [](double top) {
+    return cliff(7).volume(VolumeKind::Ladder, "ladder", {7.8, 0, 1.7}, {8, top, 2.3});
+  };
   for_each_seed(2, [&](Random& random) {
     const Placement placement = Placement::random(random);
     EXPECT_TRUE(passes(audited_check(ladder(7).build(placement))));

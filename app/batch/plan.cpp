@@ -13,8 +13,8 @@
 #include "app/batch/sources.h"
 #include "app/batch/words.h"
 #include "app/option_values.h"
+#include "level/companion_files.h"
 #include "level/digest.h"
-#include "level/gltf_files.h"
 #include "level/text.h"
 #include "scenarios/check.h"
 
@@ -75,8 +75,8 @@ std::string digest_of_file(const std::string& file) {
   try {
     Digest digest;
     digest.add(read_bytes(file));
-    for (const auto& buffer : buffer_files_of(file))
-      digest.add(read_bytes(std::filesystem::path(file).parent_path() / buffer));
+    for (const auto& companion : companion_files_of(file))
+      digest.add(read_bytes(std::filesystem::path(file).parent_path() / companion));
     return fmt::format("{:016x}", digest.value());
   } catch (const InputError&) {
     return "unreadable";

@@ -10,7 +10,7 @@
 #include "app/batch/progress.h"
 #include "app/batch/scratch_folder.h"
 #include "app/batch/worker.h"
-#include "level/gltf_files.h"
+#include "level/companion_files.h"
 #include "level/text.h"
 #include "reports/batch/causes.h"
 #include "reports/batch/outcome_json.h"
@@ -54,9 +54,9 @@ void copy_files_named(const fs::path& from, const std::string& prefix, const fs:
   }
 }
 
-// With those of its buffers that lie in or below its own folder.
+// With those of its other files that lie in or below its own folder.
 void copy_level(const fs::path& file, const fs::path& to) {
-  std::vector<fs::path> names = buffer_files_of(file);
+  std::vector<fs::path> names = companion_files_of(file);
   names.push_back(file.filename());
   std::error_code ignored;
   for (const fs::path& name : names) {

@@ -64,7 +64,9 @@ double BulletReferee::sweep(const Capsule& capsule, const Vec3& feet, const Vec3
 
 double BulletReferee::depth(const Capsule& capsule, const Vec3& feet) const {
   if (capsule.is_box) {
-    return depth({feet + up(capsule.height / 2), {{{1, 0, 0}, up(1), {0, 0, -1}}}, {capsule.radius, capsule.height / 2, capsule.radius}});
+    return depth({feet + up(capsule.height / 2),
+                  {{{1, 0, 0}, up(1), {0, 0, -1}}},
+                  {capsule.radius, capsule.height / 2, capsule.radius}});
   }
   const btCapsuleShape shape = bullet_capsule(capsule);
   DepthFinder finder(shape, pose(capsule, feet));

@@ -27,7 +27,8 @@ class Auditor {
       const auto is_link = [&](const Marker& m) {
         return m.kind == MarkerKind::Link && distance(m.position, *from) < longest_reach_m;
       };
-      EXPECT_TRUE(!from || *from == leg.points.front() || (leg.launch ? end_.is_teleported : std::ranges::any_of(level_.markers, is_link)));
+      EXPECT_TRUE(!from || *from == leg.points.front() ||
+                  (leg.launch ? end_.is_teleported : std::ranges::any_of(level_.markers, is_link)));
       audit(leg);
       from = leg.points.back();
     }

@@ -1,0 +1,140 @@
+#include "level/colliders.h"
+
+#include <fmt/core.h>
+
+#include "level/convex_hull.h"
+#include "level/disjoint_sets.h"
+#include "level/naming.h"
+#include "level/node_tree.h"
+#include "level/text.h"
+#include "level/topology.h"
+
+namespace levelproof {
+namespace {
+
+bool is_collider(MeshUse use) { return use == MeshUse::Collider || use == MeshUse::DrawnCollider; }
+
+EngineName engine_name_of(const SceneNode& node, const ImportRules& rules) {
+  EngineName name = read_mesh_role(node.extras.role);
+  if (!name.pattern.empty()) {
+    name.pattern = fmt::format("{} {}", node.rule.empty() ? "extras" : node.rule, name.pattern);
+    if (name.use == MeshUse::Ignored || node.physics == NodePhysics::Unstated) return name;
+  }
+  if (node.physics == NodePhysics::Collider) return {.use = MeshUse::Collider, .pattern = "collider"};
+  if (node.physics == NodePhysics::Trigger) return {.use = MeshUse::Trigger, .pattern = "trigger"};
+  name = read_engine_name(node.name, rules.engine);
+  if (!name.pattern.empty()) name.pattern.insert(0, "name ");
+  return name;
+}
+
+std::vector<ScenePart> hulls_of(const Shape& mesh, HullForm form) {
+  const Shape shape = welded(mesh);
+  DisjointSets pieces(static_cast<int>(shape.vertices.size()));
+  for (const auto& corners : shape.triangles) {
+    const std::uint32_t anchor = form == HullForm::Whole ? shape.triangles[0][0] : corners[0];
+    for (const std::uint32_t corner : corners) pieces.join(static_cast<int>(anchor), static_cast<int>(corner));
+  }
+  std::map<int, std::vector<Vec3>> points;
+  for (int i = 0; i < std::ssize(shape.vertices); ++i) points[pieces.find(i)].push_back(shape.vertices[i]);
+  std::vector<ScenePart> hulls;
+  for (const auto& piece : points) {
+    Shape hull = convex_hull_of(piece.second);
+    if (!hull.triangles.empty()) hulls.push_back({.shape = std::move(hull), .vertex_bytes = 0});
+  }
+  return hulls;
+}
+
+class ColliderPlanner {
+ public:
+  ColliderPlanner(Scene& scene, const ImportRules& rules) : scene_(scene), rules_(rules) {}
+
+  ColliderPlan run() {
+    const int count = static_cast<int>(scene_.nodes.size());
+    for (int node = 0; node < count; ++node) read_node(node);
+    choose_rule();
+    for (int node = 0; node < count; ++node) add_hulls(node);
+    for (std::size_t i = plan_.nodes.size(); i-- > 0;) {
+      NodeUse& node = plan_.nodes[i];
+      node.holds_collider |= is_collider(node.use) && !scene_.nodes[i].parts.empty();
+      if (node.holds_collider && scene_.nodes[i].parent >= 0) plan_.nodes[scene_.nodes[i].parent].holds_collider = true;
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void read_node(int index) {
+    const SceneNode& node = scene_.nodes[index];
+    EngineName name = engine_name_of(node, rules_);
+    const NameMeaning meaning = read_name(node.extras.role.empty() ? node.name : node.extras.role, {});
+    // An empty hands its use down: an engine's exporter often puts the mesh one level below the name.
+    if (node.parent >= 0) {
+      const EngineName& above = names_[node.parent];
+      const bool inherits = name.pattern.empty() && meaning.pattern.empty() &&
+                            scene_.nodes[node.parent].parts.empty() &&
+                            (above.use == MeshUse::Collider || above.use == MeshUse::Navmesh);
+      if (above.use == MeshUse::Ignored || inherits) name = above;
+    }
+    if (meaning.marker) markers_[plain_name(node.name)].push_back(index);
+    if (is_collider(name.use) && !node.parts.empty()) {
+      ++colliders_;
+      has_physics_ |= node.physics == NodePhysics::Collider;
+    }
+    plan_.nodes.push_back({.use = name.use, .rule = name.pattern});
+    names_.push_back(std::move(name));
+  }
+
+  void choose_rule() {
+    if (rules_.solid == Solidity::Colliders && colliders_ == 0)
+      throw InputError("import.solid is \"colliders\", but the file declares none");
+    if (colliders_ == 0) return;
+    const bool is_implied = has_physics_ || !rules_.engine.empty();
+    plan_.only_colliders = rules_.solid == Solidity::Auto ? is_implied : rules_.solid == Solidity::Colliders;
+    std::string reason = has_physics_ ? "it has OMI physics" : "the profile is " + rules_.engine;
+    if (!is_implied) reason = "the profile names no engine";
+    if (rules_.solid != Solidity::Auto) reason = "import.solid says so";
+    scene_.notes.push_back(
+        fmt::format("the file declares {}, and {}, because {}", counted(colliders_, "collider"),
+                    plan_.only_colliders ? "only colliders are solid" : "its other meshes are solid too", reason));
+  }
+
+  // `UCX_door_red_01` moves with `door_red`. Of several markers of that name, it is the nearest one's.
+  [[nodiscard]] int owner_of(int index) {
+    const std::string& rest = names_[index].rest;
+    auto named = markers_.find(rest);
+    if (named == markers_.end() && parse_number(rest.substr(rest.rfind('_') + 1)))
+      named = markers_.find(rest.substr(0, rest.rfind('_')));
+    if (names_[index].hull != HullForm::EachPiece || named == markers_.end()) return index;
+    if (bounds_.empty()) bounds_ = subtree_bounds(scene_.nodes);
+    const int owner = *std::ranges::min_element(named->second, {}, [&](int marker) {
+      return bounds_[marker].empty() ? infinity : distance(bounds_[marker].centre(), bounds_[index].centre());
+    });
+    return owner == scene_.nodes[index].parent ? index : owner;
+  }
+
+  void add_hulls(int index) {
+    if (names_[index].hull == HullForm::None || scene_.nodes[index].parts.empty()) return;
+    const Shape shape = shape_of(scene_.nodes[index]);
+    const int owner = owner_of(index);
+    if (owner == index && is_closed_and_convex(shape)) return;
+    plan_.nodes[index].is_replaced = true;
+    plan_.nodes.push_back({.use = MeshUse::Collider, .rule = names_[index].pattern});
+    scene_.nodes.push_back({.name = fmt::format("hull ({})", scene_.nodes[index].name),
+                            .parent = owner,
+                            .parts = hulls_of(shape, names_[index].hull)});
+  }
+
+  Scene& scene_;
+  const ImportRules& rules_;
+  std::vector<EngineName> names_;
+  std::map<std::string, std::vector<int>> markers_;  // by plain name
+  std::vector<Box> bounds_;
+  int colliders_ = 0;
+  bool has_physics_ = false;
+  ColliderPlan plan_;
+};
+
+}  // namespace
+
+ColliderPlan plan_colliders(Scene& scene, const ImportRules& rules) { return ColliderPlanner(scene, rules).run(); }
+
+}  // namespace levelproof

@@ -1,0 +1,20 @@
+// What a marker takes from its meshes.
+#pragma once
+
+#include "level/scene.h"
+
+namespace levelproof {
+
+// Whether meshes of these bounds are the marker's own model, which must not bury it. Larger ones are architecture.
+[[nodiscard]] bool is_marker_model(const Box& bounds);
+
+// The node's origin, unless its transform was baked into its meshes and the origin is somewhere else.
+[[nodiscard]] Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind);
+
+// Adds corners, middles of edges and middles of faces, as many as there is time to thin.
+void add_to_outline(Marker& marker, const Shape& shape);
+
+// Keeps the points that lie farthest from each other and from the marker.
+void thin_outline(Marker& marker);
+
+}  // namespace levelproof

@@ -1,0 +1,16 @@
+// LEVEL.levelproof.toml: markers for a level whose own file cannot hold them.
+#pragma once
+
+#include <filesystem>
+
+#include "level/scene.h"
+
+namespace levelproof {
+
+// `a.glb.levelproof.toml` or, failing that, `a.levelproof.toml`, if there is one.
+[[nodiscard]] std::optional<std::filesystem::path> sidecar_of(const std::filesystem::path& level_file);
+
+// The scene is in the level's space, and `frame` is that of the sidecar's positions. Throws InputError.
+void apply_sidecar(const std::filesystem::path& sidecar, const Frame& frame, Scene& scene);
+
+}  // namespace levelproof

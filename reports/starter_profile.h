@@ -1,0 +1,28 @@
+// The commented profile that a project starts from.
+#pragma once
+
+#include "level/profile.h"
+
+namespace levelproof {
+
+struct NameGuess {
+  std::string pattern;
+  std::string role;
+  int nodes = 0;
+  bool is_needed = false;  // the level has no spawn, or no goal, without it
+};
+
+struct StarterFacts {
+  const Level* level = nullptr;
+  Body player{};
+  std::string engine{};
+  std::string engine_reason{};
+  std::optional<double> scale{};
+  std::optional<UpAxis> up_axis{};
+  std::vector<std::string> frame_reasons{};
+  std::vector<NameGuess> names{};
+};
+
+[[nodiscard]] std::string starter_profile(const StarterFacts& facts);
+
+}  // namespace levelproof

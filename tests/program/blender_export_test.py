@@ -1,0 +1,54 @@
+"""Follows the guide in a real Blender."""
+import os
+import shutil
+import subprocess
+import unittest
+
+from harness import ROOT, ProgramTest, main
+
+BLENDER = shutil.which("blender")
+MARKERS = {"spawn": "spawn", "Way out": "goal", "key_red": "key", "door_red": "door", "item_coin": "item",
+           "item_coin.001": "item"}
+
+
+@unittest.skipUnless(BLENDER, "blender is not installed")
+class BlenderExport(ProgramTest):
+    def blender(self, *arguments):
+        # Debian's Blender takes the first Python on the path for its own.
+        result = subprocess.run([BLENDER, "--background", "--python-exit-code", "2", *map(str, arguments)],
+                                capture_output=True, text=True, cwd=self.folder,
+                                env={"HOME": str(self.folder), "PATH": os.defpath})
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+    def export(self, gap):
+        self.blender("--python", ROOT / "tests/data/blender_yard.py", "--", self.folder / "yard.blend", gap)
+        self.blender("yard.blend", "--python", ROOT / "examples/engines/blender_export.py", "--", "yard.glb")
+
+    def test_the_markers_work(self):
+        self.export(1.2)
+        found = self.json_of("inspect", "yard.glb")
+        self.assertEqual({marker["name"]: marker["kind"] for marker in found["markers"]}, MARKERS)
+        self.assertEqual([marker["name"] for marker in found["markers"] if marker.get("locked")], ["door_red"])
+        self.assertEqual(([volume["name"] for volume in found["volumes"]], found["lights"]), (["kill_fire"], 1))
+        report = self.json_of("check", "yard.glb", "--only", "reach", "--set", "coordinates.up=z")
+        self.assertEqual(report["verdict"], "pass")
+        self.assertIn([10, 2, 1], [target["position"] for target in report["targets"]])
+
+    def test_a_modifier_counts(self):
+        self.export(0.5)
+        cause = self.json_of("check", "yard.glb", "--only", "reach")["findings"][0]["cause"]
+        self.assertEqual(cause["kind"], "too-narrow")
+        self.assertAlmostEqual(cause["measured"], 0.5, delta=0.03)
+
+    def test_fbx_gives_the_same_markers(self):
+        self.export(1.2)
+        self.blender("yard.blend", "--python-expr",
+                     "import bpy; bpy.ops.export_scene.fbx(filepath='yard.fbx', use_custom_props=True)")
+        from_gltf, from_fbx = (self.json_of("inspect", name) for name in ("yard.glb", "yard.fbx"))
+        self.assertEqual({marker["name"]: marker["kind"] for marker in from_fbx["markers"]}, MARKERS)
+        self.assertEqual(from_fbx["triangles"], from_gltf["triangles"])
+        self.assertEqual(self.json_of("check", "yard.fbx", "--only", "reach")["verdict"], "pass")
+
+
+if __name__ == "__main__":
+    main()
