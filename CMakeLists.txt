@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(levelproof VERSION 0.1.0 DESCRIPTION "A headless test bench for generated game levels" LANGUAGES CXX)
 
 option(LEVELPROOF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LEVELPROOF_FUZZ "Build the fuzzer of the level readers; needs Clang" OFF)
 option(LEVELPROOF_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "level/assemble.h"
+#include "level/import_rules.h"
 #include "level/importers.h"
 #include "level/navmesh_file.h"
 #include "level/read_scene.h"

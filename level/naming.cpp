@@ -91,7 +91,7 @@ NameMeaning read_name(std::string_view name, const std::vector<std::string>& bod
   meaning.not_solid = words.front() == "nocol";
   meaning.not_drawn = words.front() == "clip";
   if (meaning.marker || meaning.volume || meaning.not_solid || meaning.not_drawn) {
-    meaning.pattern = word_at(words, 0) + (movement_volume_of(words) ? "_" + word_at(words, 1) : "") + "_*";
+    meaning.pattern = word_at(words, 0) + (movement_volume_of(words) ? '_' + word_at(words, 1) : "") + "_*";
   }
   if (engine.use == MeshUse::Collider) {
     // A collider is geometry, even if it is the collider of a room or an item. A door's collider is still the door.

@@ -1,0 +1,118 @@
+"""Which meshes are solid, by the rules of each engine."""
+from box_levels import as_gltf, as_obj, node, walled_yard
+from harness import ProgramTest, main
+
+ENDS = [node("spawn", at=(2, 0, 3)), node("goal", at=(10, 1, 3))]
+ACROSS = ((8, 0, 0), (8.2, 4, 6))
+DOORWAY = ((5.9, 0, 3), (6.1, 4, 5))
+# Two posts, whose hull closes the yard.
+POSTS = ((8, 0, 0), (8.2, 4, 1)), ((8, 0, 5), (8.2, 4, 6))
+
+
+def omi_yard():
+    return [{**part, "collider": part["boxes"][0]} for part in walled_yard(2)]
+
+
+class Colliders(ProgramTest):
+    def level(self, *nodes):
+        return self.write("level.gltf", as_gltf([*nodes, *ENDS]))
+
+    def passes(self, level, *options):
+        verdict = self.json_of("check", level, "--only", "reach", *options)["verdict"]
+        self.assertIn(verdict, ("pass", "fail"))
+        return verdict == "pass"
+
+    def test_under_an_engine_only_colliders_are_solid(self):
+        level = self.level(*walled_yard(2, "-col"), node("Grass", ACROSS))
+        self.assertTrue(self.passes(level, "--profile", "godot"))
+        self.assertFalse(self.passes(level))
+        self.assertFalse(self.passes(level, "--profile", "godot", "--set", "import.solid=all"))
+        self.assertTrue(self.passes(level, "--set", "import.solid=colliders"))
+        self.assertIn("7 colliders, and only colliders are solid, because the profile is godot",
+                      self.run_program("inspect", level, "--profile", "godot").stdout)
+
+    def test_without_colliders_everything_is_solid(self):
+        level = self.level(*walled_yard(2), node("Grass", ACROSS))
+        self.assertFalse(self.passes(level, "--profile", "godot"))
+        self.assert_refused(["check", level, "--set", "import.solid=colliders"], "level.gltf", "declares none")
+
+    def test_one_collider_under_the_default_profile_changes_nothing_else(self):
+        found = self.json_of("inspect", self.level(*walled_yard(2), node("Pane-colonly", ACROSS)))
+        self.assertEqual([(mesh["name"], mesh["drawn"], mesh["solid"]) for mesh in found["special_meshes"]],
+                         [("Pane-colonly", False, True)])
+
+    def test_each_of_godots_suffixes(self):
+        for name, blocks in (("Posts-col", False), ("Posts-colonly", False), ("Posts-convcol", True),
+                             ("Posts-convcolonly", True), ("Posts-CONVCOL.001", True), ("Posts_convcol2", True),
+                             ("Posts$convcol_old", True)):
+            with self.subTest(name):
+                level = self.level(*walled_yard(2, "-col"), node(name, *POSTS))
+                self.assertEqual(self.passes(level, "--profile", "godot"), not blocks)
+
+    def test_only_godot_reads_an_underscore(self):
+        level = self.level(*walled_yard(2), node("Pillar_noimp", ACROSS))
+        self.assertEqual([self.passes(level), self.passes(level, "--profile", "godot")], [False, True])
+
+    def test_noimp_takes_its_children_with_it(self):
+        level = self.level(*walled_yard(2), node("Old-noimp", children=[node("Wall", ACROSS),
+                                                                        node("goal_2", at=(50, 0, 0))]))
+        self.assertTrue(self.passes(level))
+
+    def test_col_is_not_handed_down(self):
+        level = self.level(*walled_yard(2, "-col"),
+                           node("Pot-col", ((1, 0, 1), (1.5, 1, 1.5)), children=[node("Leaves", ACROSS)]))
+        self.assertTrue(self.passes(level, "--profile", "godot"))
+
+    def test_a_suffix_is_no_part_of_a_markers_id(self):
+        found = self.json_of("inspect", self.level(node("door-col", DOORWAY), node("link_up_a-col", at=(1, 0, 1)),
+                                                   node("link_up_b", at=(1, 0, 2))))
+        self.assertEqual([(marker["kind"], marker.get("id")) for marker in found["markers"][:2]],
+                         [("door", None), ("link", "up")])
+
+    def test_unreal_makes_a_hull_of_each_piece(self):
+        colliders = [node(f"UBX_{part['name']}_00", *part["boxes"]) for part in walled_yard(2)]
+        for boxes, is_open in ((POSTS, True), ((ACROSS,), False)):
+            nodes = [*walled_yard(2), *colliders, node("Arch", ACROSS), node("UCX_Arch_01", *boxes), *ENDS]
+            for level in (self.write("a.gltf", as_gltf(nodes)), self.write("a.obj", as_obj(nodes))):
+                self.assertEqual(self.passes(level, "--profile", "unreal", "--scale", "1", "--up", "y"), is_open)
+
+    def test_a_doors_collider_opens_with_it(self):
+        yard = [*walled_yard(2, "-col"), node("UCX_door_red_01", DOORWAY),
+                node("door_red", DOORWAY, extras={"locked": True})]
+        options = "--set", "import.solid=colliders"
+        self.assertFalse(self.passes(self.level(*yard), *options))
+        self.assertTrue(self.passes(self.level(*yard, node("key_red", at=(3, 1, 1))), *options))
+
+    def test_a_door_with_no_collider_still_shuts(self):
+        self.assertFalse(self.passes(self.level(*omi_yard(), node("door_red", DOORWAY, extras={"locked": True}))))
+
+    def test_with_omi_physics_decoration_and_triggers_are_not_solid(self):
+        self.assertTrue(self.passes(self.level(*omi_yard(), node("Grass", ACROSS), node("Music", trigger=ACROSS))))
+        self.assertFalse(self.passes(self.level(*omi_yard(), node("Pane", collider=ACROSS))))
+        self.assertFalse(self.passes(self.level(*omi_yard(), node("clip_pane", ACROSS))))
+
+    def test_triggers_alone_leave_the_meshes_solid(self):
+        self.assertTrue(self.passes(self.level(*walled_yard(2), node("Music", trigger=ACROSS))))
+
+    def test_the_triggers_of_a_volume_are_that_volume(self):
+        fire = node("kill_fire", children=[node("Shape", trigger=ACROSS)])
+        room = node("Room_04", ((1, 0, 1), (2, 1, 2)), children=[node("Music", trigger=DOORWAY)])
+        level = self.level(*omi_yard(), fire, room)
+        self.assertEqual([volume["name"] for volume in self.json_of("inspect", level)["volumes"]], ["kill_fire"])
+        self.assertFalse(self.passes(level))
+
+    def test_a_hidden_node_is_solid_but_not_drawn(self):
+        level = self.level(*walled_yard(2), node("Pane", ACROSS, hidden=True))
+        self.assertEqual(self.json_of("inspect", level)["special_meshes"],
+                         [{"name": "Pane", "drawn": False, "solid": True, "rule": "hidden"}])
+
+    def test_all_checks_and_a_bake_take_a_level_with_colliders(self):
+        level = self.level(*omi_yard(), node("Rock-convcol", ((1, 0, 1), (1.5, 1, 1.5)), ((2, 0, 1), (2.5, 1, 1.5))))
+        self.assertEqual(self.json_of("check", level, "--out", "report")["verdict"], "pass")
+        self.json_of("bake", level, "--light", "3,3,3,100", "--out", "baked")
+        before, after = (self.json_of("inspect", file) for file in (level, "baked/baked.glb"))
+        self.assertEqual(after["solid_triangles"], before["solid_triangles"])
+
+
+if __name__ == "__main__":
+    main()

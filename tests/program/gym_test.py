@@ -1,0 +1,48 @@
+"""The gym's obstacles have the sizes in their names, and the walker's limits are the profile's."""
+import math
+import re
+
+from harness import ProgramTest, main
+
+
+class Gym(ProgramTest):
+    def results(self, *options):
+        """By kind, whether each size is passed."""
+        results = {}
+        for target in self.json_of("check", "gen:gym:1", "--only", "reach", *options)["targets"]:
+            if found := re.fullmatch(r"goal_(\w+)_([\d.]+)(cm|deg)", target["name"]):
+                size = float(found[2]) / (100 if found[3] == "cm" else 1)
+                results.setdefault(found[1], {})[size] = target["reachable"]
+        return results
+
+    def assert_limit(self, results, fits):
+        self.assertEqual(results, {size: fits(size) for size in results})
+        self.assertEqual(set(results.values()), {True, False})
+
+    def test_a_body_that_cannot_jump_is_held_to_its_figures(self):
+        results = self.results("--profile", "unreal", "--set", "body.player.jump_height=0")
+        self.assertEqual(set(results), {"step", "door", "headroom", "slope"})
+        self.assert_limit(results["step"], lambda size: size < 0.45)
+        self.assert_limit(results["door"], lambda size: size > 0.84)
+        self.assert_limit(results["headroom"], lambda size: size > 1.92)
+        self.assert_limit(results["slope"], lambda size: size < 45)
+
+    def test_jumps_follow_from_the_parabola(self):
+        flight = 2 * math.sqrt(2 * 1 / 9.8) * 5
+        results = self.results("--set", f"gym.gaps={flight - 0.2},{flight + 1.5}", "--set", "gym.ledges=0.95,1.5",
+                               *(f"--set=gym.{rule}=none" for rule in ("steps", "doors", "headroom", "slopes")))
+        self.assert_limit(results["gap"], lambda size: size < flight)
+        self.assert_limit(results["ledge"], lambda size: size < 1)
+
+    def test_the_file_has_the_same_course(self):
+        self.json_of("generate", "gym", "--profile", "godot", "--out", "gym.glb")
+        written, made = (self.json_of("inspect", level, "--profile", "godot") for level in ("gym.glb", "gen:gym:1"))
+        self.assertEqual(written["markers"], made["markers"])
+        self.assertIn("goal_door_94cm", [marker["name"] for marker in written["markers"]])
+
+    def test_a_bad_size_is_refused(self):
+        self.assert_refused(["generate", "gym", "--set", "steps=0.2,tall", "--out", "gym.glb"], "steps", "0.2,tall")
+
+
+if __name__ == "__main__":
+    main()
