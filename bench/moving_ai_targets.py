@@ -45,11 +45,12 @@ def misses_on(program: Path, level: Path, every: int) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/levelproof")
     parser.add_argument("maps", nargs="*", type=Path, default=sorted(MAPS.glob("*.map")))
     arguments = parser.parse_args()
     if not arguments.maps:
         print(f"skipped: {MAPS} is absent")
-    misses = [miss for level in arguments.maps for miss in misses_on(ROOT / "build/levelproof", level, arguments.every)]
+    misses = [miss for level in arguments.maps for miss in misses_on(arguments.program, level, arguments.every)]
     for miss in misses:
         print("missed:", miss)
     return 1 if misses else 0
