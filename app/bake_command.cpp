@@ -3,8 +3,11 @@
 #include "app/bake_folder.h"
 #include "app/commands.h"
 #include "app/files.h"
+#include "app/option_values.h"
 #include "level/export.h"
+#include "level/frames.h"
 #include "level/importers.h"
+#include "level/read_scene.h"
 #include "level/text.h"
 #include "reports/json_values.h"
 #include "reports/lightmap_files.h"
@@ -41,11 +44,12 @@ std::vector<Light> lights_given(const Options& options, const Frame& frame) {
 std::string gltf_of(const Options& options, const Profile& profile, const Level& level,
                     std::vector<std::string>& notes) {
   if (order_in_level_name(options)) return export_glb(generated_scene(options, profile));
-  std::string bytes = read_bytes(options.level);
-  if (lower_case(fs::path(options.level).extension().string()) != ".obj") return bytes;
-  notes.emplace_back(
-      "an OBJ's textures, normals and UVs are not carried over; normals and a first UV set are made anew");
-  Scene scene = import_obj({options.level, bytes});
+  if (origin_of(options.level) == FileOrigin::Gltf) return read_bytes(options.level);
+  Scene scene = read_scene(options.level, {frame_of(options), {}, profile.import_rules});
+  if (!scene.meshes.empty()) throw InputError("a compiled map has lightmaps of its own, and cannot be baked");
+  notes.push_back(
+      fmt::format("{} textures, normals and UVs are not carried over; normals and a first UV set are made anew",
+                  lower_case(options.level).ends_with(".obj") ? "an OBJ's" : "the file's"));
   // An OBJ's objects have no origins. Left at zero, one could be taken for the marker's place.
   for (SceneNode& node : scene.nodes) {
     const auto marker = std::ranges::find(level.markers, node.name, &Marker::name);
@@ -121,10 +125,10 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   const Json description = description_of(layout, images);
   const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
   const BakedGlb glb = naming_source(level.name, [&] {
-    return export_baked(
-        {options.level, gltf_of(options, profile, level, report.notes), rules ? *rules : default_import_rules()},
-        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level), added,
-         description.dump()});
+    return export_baked({options.level, gltf_of(options, workspace.profile(), level, report.notes),
+                         rules ? *rules : default_import_rules()},
+                        {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
+                         added, description.dump()});
   });
   std::ranges::copy(glb.notes, std::back_inserter(report.notes));
   report.metrics.insert({{"lighting.bake_mesh_triangles", baked.bake_triangles},

@@ -27,7 +27,8 @@ def misses_on(program: Path, level: Path, every: int) -> list[str]:
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         pairs = Path(folder) / "pairs.txt"
-        pairs.write_text("".join(f"{x + 0.5} 0 {z + 0.5} {to_x + 0.5} 0 {to_z + 0.5}\n" for x, z, to_x, to_z, _ in routes))
+        pairs.write_text("".join(f"{x + 0.5} 0 {z + 0.5} {to_x + 0.5} 0 {to_z + 0.5}\n" for x, z, to_x, to_z,
+                                 _ in routes))
         result = subprocess.run([program, "path", level, "--pairs", pairs], stdout=subprocess.PIPE, text=True)
     answers = result.stdout.split()
     if len(answers) != len(routes):

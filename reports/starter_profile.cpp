@@ -57,7 +57,7 @@ std::string body_table(const Body& player) {
   const auto number = [](std::string_view key, double value, std::string_view meaning) {
     return setting(false, key, fmt::format("{}", value), meaning);
   };
-  return "\n" + comment("Every verdict rests on these, so give them the figures of your own controller.") +
+  return '\n' + comment("Every verdict rests on these, so give them the figures of your own controller.") +
          "[body.player]\n" + number("height", player.height, "m") + number("radius", player.radius, "m") +
          number("step", player.step, "m, the highest ledge that it walks up") +
          number("max_slope", player.max_slope, "degrees") + number("speed", player.speed, "m/s") +
@@ -68,7 +68,7 @@ std::string body_table(const Body& player) {
 
 std::string names_table(const std::vector<NameGuess>& guesses) {
   std::string text =
-      "\n" + comment("Your own names for markers. A * stands for any text, and carries over.") + "[names]\n";
+      '\n' + comment("Your own names for markers. A * stands for any text, and carries over.") + "[names]\n";
   for (const NameGuess& guess : guesses) {
     text += setting(guess.is_needed, in_quotes(guess.pattern), in_quotes(guess.role),
                     "a guess; it fits " + counted(guess.nodes, "node"));
@@ -78,7 +78,7 @@ std::string names_table(const std::vector<NameGuess>& guesses) {
 
 std::string require_table(const StarterFacts& facts) {
   const std::vector<Marker> markers = facts.level == nullptr ? std::vector<Marker>() : facts.level->markers;
-  std::string text = "\n" + comment("The least that every level must have.") + "[require]\n";
+  std::string text = '\n' + comment("The least that every level must have.") + "[require]\n";
   for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item}) {
     const std::ptrdiff_t count = std::ranges::count(markers, kind, &Marker::kind);
     text += setting(count > 0 && kind != MarkerKind::Item, name_of(kind), "1",

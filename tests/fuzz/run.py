@@ -44,7 +44,8 @@ def fuzz(extension, seconds):
                "-rss_limit_mb=8000", "-print_final_stats=1", f"-artifact_prefix={WORK}/found/{extension}-"]
     log = WORK / f"{extension}.log"
     with open(log, "w") as output:
-        code = subprocess.run(command, stderr=output, env={**os.environ, "LEVELPROOF_FUZZ_FORMAT": extension}).returncode
+        code = subprocess.run(command, stderr=output,
+                              env={**os.environ, "LEVELPROOF_FUZZ_FORMAT": extension}).returncode
     runs = [line.split()[-1] for line in log.read_text(errors="replace").splitlines() if "executed_units" in line]
     print(f"{extension}: {''.join(runs)} inputs, {f'a fault; see {log}' if code else 'no fault'}", flush=True)
     return code

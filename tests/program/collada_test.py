@@ -27,12 +27,14 @@ class Collada(ProgramTest):
         self.assertEqual((found["scale"], found["up"], found["area"]), (0.01, "z", 240000))
         self.assertEqual([(marker["name"], marker["kind"], marker["position"]) for marker in found["markers"]],
                          [("spawn", "spawn", [100, 100, 0]), ("Way out", "goal", [300, 500, 100])])
-        self.assertEqual(self.json_of("check", level, "--only", "reach", "--set", "world.open_edges=true")["verdict"], "pass")
+        self.assertEqual(self.json_of("check", level, "--only", "reach", "--set", "world.open_edges=true")["verdict"],
+                         "pass")
 
     def test_broken_files_are_refused_with_the_cause(self):
         for text, words in ((YARD[:-200], "cut short"), (YARD.replace("0 2 3<", "0 2 9<"), "index"),
                             (YARD.replace("400 600 0 ", "400 nan 0 "), "finite"),
-                            (YARD.replace("</translate></node>", '</translate><instance_node url="#n1"/></node>'), "cycle")):
+                            (YARD.replace("</translate></node>", '</translate><instance_node url="#n1"/></node>'),
+                             "cycle")):
             with self.subTest(words):
                 self.assert_refused(["inspect", self.write("yard.dae", text)], "yard.dae", words)
 

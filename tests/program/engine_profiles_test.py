@@ -59,12 +59,14 @@ class EngineProfilesTest(ProgramTest):
                 self.assertAlmostEqual(report["metrics"]["reach.longest_route_m"], 8, delta=1.5)
 
     def test_a_large_gltf_keeps_its_metres(self):
-        level = self.write("hills.gltf", as_gltf([node("ground", ((0, -150, 0), (900, 0, 900))), node("goal", at=GOAL)]))
+        level = self.write("hills.gltf",
+                           as_gltf([node("ground", ((0, -150, 0), (900, 0, 900))), node("goal", at=GOAL)]))
         self.assert_near(self.goal_in(level, "--profile", "unreal"), UNREAL(GOAL))
 
     def test_options_win_over_the_project_and_the_project_over_the_engine(self):
         level = self.write("yard.gltf", as_gltf(yard(0.7), lambda p: (10 * p[0], -10 * p[2], 10 * p[1])))
-        self.write("levelproof.toml", 'engine = "unity"\n[import]\nscale = 0.1\nup = "z"\n[body.player]\nradius = 0.3\n')
+        self.write("levelproof.toml",
+                   'engine = "unity"\n[import]\nscale = 0.1\nup = "z"\n[body.player]\nradius = 0.3\n')
         self.assert_near(self.goal_in(level), (-10, 0.5, 2))
         self.assert_near(self.goal_in(level, "--scale", 1), (-100, 5, 20))
         self.assert_near(self.goal_in(level, "--up", "y"), (-10, -2, 0.5))
@@ -98,7 +100,8 @@ class EngineProfilesTest(ProgramTest):
                          "--set", "lighting.texel_density=1", "--threads", 1, "--out", level.stem)
             baked, = (self.folder / level.stem).glob("*.glb")
             self.assert_near(origins_in(baked)["added_light_1"], turn((3, 2, 1)))
-            self.assertEqual(self.json_of("check", baked, "--profile", "unreal", "--only", "reach,geometry")["findings"], [])
+            self.assertEqual(self.json_of("check", baked, "--profile", "unreal", "--only",
+                                          "reach,geometry")["findings"], [])
 
     def test_a_batch_keeps_the_engine_and_the_scale(self):
         self.write("yard.obj", as_obj(yard(0.7), lambda p: [2 * x for x in p]))
@@ -110,7 +113,8 @@ class EngineProfilesTest(ProgramTest):
     def test_an_unknown_engine_is_refused_with_the_known_ones(self):
         level = self.write("yard.obj", as_obj(yard(2)))
         self.assert_refused(["inspect", level, "--profile", "unty"], "unty", "unity")
-        self.assert_refused(["inspect", level, "--profile", self.write("p.toml", 'engine = "cry"')], "p.toml:1", "godot")
+        self.assert_refused(["inspect", level, "--profile", self.write("p.toml", 'engine = "cry"')], "p.toml:1",
+                            "godot")
 
 
 if __name__ == "__main__":

@@ -75,7 +75,8 @@ class Ldtk(GridTest):
     def test_a_teleporter_leads_to_what_it_refers_to(self):
         entities = [entity("Player", (0, 0)), entity("Teleporter", (1, 0), to={"entityIid": "x"}),
                     entity("Pad", (3, 0), "x"), entity("Exit", (5, 0))]
-        self.assertEqual(self.checked(self.write("a.ldtk", project(level("A", ["..#..."], entities))))["verdict"], "pass")
+        self.assertEqual(self.checked(self.write("a.ldtk", project(level("A", ["..#..."], entities))))["verdict"],
+                         "pass")
 
     def test_bad_projects_are_refused_with_their_cause(self):
         short = level("A", EAST)

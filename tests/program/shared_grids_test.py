@@ -15,7 +15,8 @@ class SharedGrids(GridTest):
         for row in csv.DictReader((CORPUS / "heightmaps/EXPECTED.tsv").read_text().splitlines(), delimiter="\t"):
             with self.subTest(row["file"]):
                 last_x, last_z, most = int(row["width"]) - 1, int(row["height"]) - 1, 2 ** int(row["bits"]) - 1
-                found = self.json_of("inspect", CORPUS / "heightmaps" / row["file"], "--set", f"heightmap.height={most}")
+                found = self.json_of("inspect", CORPUS / "heightmaps" / row["file"], "--set",
+                                     f"heightmap.height={most}")
                 self.assertEqual(found["bounds"], [[0, int(row["min"]), 0], [last_x, int(row["max"]), last_z]])
                 self.assertEqual(found["triangles"], 2 * last_x * last_z)
 
@@ -48,7 +49,8 @@ class SharedGrids(GridTest):
     def test_some_of_moving_ais_routes(self):
         maps = [CORPUS / "movingai" / name for name in ("arena.map", "den312d.map", "lak303d.map")]
         script = ROOT / "bench/moving_ai_targets.py"
-        self.assertEqual(subprocess.call([sys.executable, "-B", script, "--program", PROGRAM, "--every", "20", *maps]), 0)
+        self.assertEqual(subprocess.call([sys.executable, "-B", script, "--program", PROGRAM, "--every", "20",
+                                          *maps]), 0)
 
     def test_no_level_of_the_right_size_is_doubted_but_those_in_other_units_are(self):
         for level in [*CORPUS.glob("recast/*.obj"), CORPUS / "gltf-levels/dive/level.glb"]:

@@ -13,7 +13,8 @@ def sheets(rectangles, y):
 
 class ShippedNavmesh(ProgramTest):
     def mismatches(self, *rectangles, more=(), y=0.05):
-        level = self.write("level.obj", as_obj([*walled_yard(2), *ENDS, *more]) + "o Yard-navmesh\n" + sheets(rectangles, y))
+        level = self.write("level.obj", as_obj([*walled_yard(2), *ENDS, *more]) + "o Yard-navmesh\n"
+                           + sheets(rectangles, y))
         report = self.json_of("check", level, "--only", "reach")
         self.assertEqual(report["verdict"], "pass")
         return [finding for finding in report["findings"] if finding["code"] == "navmesh-mismatch"]

@@ -42,7 +42,8 @@ class Patterns(MarkerTest):
         self.assertTrue(self.json_of("replay", "out/report.json", report["findings"][0]["fingerprint"])["reproduced"])
 
     def test_a_role_must_mean_something(self):
-        self.assert_refused(["inspect", self.level(), "--set", "names.Start=spwan"], "names.Start", "'spwan' is no role")
+        self.assert_refused(["inspect", self.level(), "--set", "names.Start=spwan"], "names.Start",
+                            "'spwan' is no role")
 
 
 class Sidecars(MarkerTest):
@@ -107,7 +108,8 @@ class Init(MarkerTest):
         level = self.level(node("PlayerStart", at=(2, 0, 3)), node("LevelExit_01", at=(10, 1, 3)),
                            node("Coin", at=(3, 1, 3)), node("Pot-col", ((1, 0, 1), (2, 1, 2))))
         self.assertEqual(self.init(level)["engine"], "godot")
-        self.assertEqual(self.init(level, "--profile", "default")["names"], {"PlayerStart": "spawn", "LevelExit*": "goal"})
+        self.assertEqual(self.init(level, "--profile", "default")["names"],
+                         {"PlayerStart": "spawn", "LevelExit*": "goal"})
         self.assertEqual(self.check(level)["verdict"], "pass")
 
     def test_it_mends_units_and_axes(self):

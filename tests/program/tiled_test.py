@@ -85,7 +85,8 @@ class Layers(GridTest):
 
     def test_a_group_hands_down_its_name_and_offset(self):
         inner = layer(csv([1] + [0] * 14), "a", more='offsety="16"')
-        level = self.write("a.tmx", tmx(f'<group name="Obstacles" offsetx="32"><group name="b">{inner}</group></group>'))
+        level = self.write("a.tmx",
+                           tmx(f'<group name="Obstacles" offsetx="32"><group name="b">{inner}</group></group>'))
         self.assert_walls(level, [".....", "..#..", "....."])
 
     def test_properties_of_an_external_tileset_in_a_sibling_folder(self):
