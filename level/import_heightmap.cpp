@@ -61,7 +61,8 @@ Shape terrain_of(const HeightSamples& samples, const HeightmapRules& rules) {
 Scene scene_of(const HeightSamples& samples, const LevelSource& source) {
   const HeightmapRules& rules = source.rules.heightmap;
   const double scale = source.scale.value_or(1);
-  Scene scene{.materials = {{"terrain", {0.35, 0.45, 0.25, 1}}},
+  // From its open edge the player sees under it, which is no flaw of the map.
+  Scene scene{.materials = {{.name = "terrain", .base_color = {0.35, 0.45, 0.25, 1}, .double_sided = true}},
               .frame = Frame{.scale = scale, .cell_size = rules.spacing * scale},
               .open_edges = true};
   SceneNode& node = scene.nodes.emplace_back(SceneNode{.name = "terrain"});

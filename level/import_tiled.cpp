@@ -275,7 +275,8 @@ class TiledReader {
     if (known == nullptr) {
       known = naming_source(fmt::format("its tileset '{}'", name), [&] {
         const MapJson stored = parse_tiled(read_bytes(referenced_file(from, name, source_.rules)));
-        if (!stored.contains("tilewidth") || stored.contains("layers")) throw InputError("this is not a tileset");
+        if (!stored.contains("tilewidth") || stored.contains("layers") || stored.contains("tilesets"))
+          throw InputError("this is not a tileset");
         return keep(tileset_in(stored));
       });
     }

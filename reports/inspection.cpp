@@ -45,7 +45,9 @@ Totals totals_of(const Level& level) {
     bounds.add(bounds_of(shape));
   };
   for (const Volume& volume : volumes_of(level)) add(volume.shape);
-  for (const Marker& marker : level.markers) add(marker.zone);
+  for (const Marker& marker : level.markers) {
+    if (marker.kind == MarkerKind::Trigger || marker.kind == MarkerKind::Link) add(marker.zone);
+  }
   if (!has_navmesh_file(level)) add(level.navmesh);
   // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
   const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);

@@ -22,6 +22,8 @@ constexpr double giant_detail = 3;
 constexpr double giant_wall = 50;
 constexpr double lofty_detail = 1;
 constexpr double lofty_headroom = 6;
+constexpr double coarse_face = 2;
+constexpr double towering_headroom = 12;
 constexpr double dwarf_extent = 10;
 constexpr double dwarf_headroom = 0.5;
 constexpr double dwarf_height = 0.33;
@@ -30,6 +32,7 @@ constexpr double usual_wall = 1.5;
 constexpr double usual_extent = 30;
 // Fewer are a sketch, whose plain shapes say little about its size.
 constexpr std::size_t least_faces_of_detail = 200;
+constexpr std::size_t least_faces_of_finished_level = 1000;
 
 // Metres and centimetres are so common that they are taken if they fit within this factor.
 constexpr double common_unit_leeway = 3;
@@ -189,7 +192,8 @@ std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World&
   const double height = std::abs(dot(bounds.size(), axis));
   const double detail = details.quantile(0.1);
   const bool is_detailed = faces.size() >= least_faces_of_detail;
-  if (extent > dwarf_extent * tall && detail < lofty_detail * tall) return std::nullopt;
+  const bool is_coarse = faces.size() >= least_faces_of_finished_level && details.quantile(0.5) > coarse_face * tall;
+  if (extent > dwarf_extent * tall && detail < lofty_detail * tall && !is_coarse) return std::nullopt;
 
   Spread headroom = headroom_of(faces, world, axis);
   const bool is_roofed = headroom.total() > 0.1;
@@ -209,6 +213,11 @@ std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World&
   if (is_detailed && is_roofed && detail > lofty_detail * tall && low_room > lofty_headroom * tall)
     return misfit(by_room, "even the low ceilings are {} m high, and hardly any detail is smaller than the player",
                   low_room);
+  // An arena under the open sky has few ceilings, so those must be higher to count.
+  if (const double room = headroom.quantile(0.5);
+      is_coarse && headroom.total() > 0.02 && room > towering_headroom * tall)
+    return misfit(usual_headroom * tall / room, "ceilings are {} m high, and most faces are far larger than the player",
+                  room);
   const double wall = walls.quantile(0.75);
   if (detail > giant_detail * tall && wall > giant_wall * tall)
     return misfit(is_roofed ? by_room : usual_wall * tall / wall,

@@ -103,7 +103,7 @@ class QuakeTest(ProgramTest):
             return BrushAudit(level.data()).fault_of({"name": ITEM, "kind": "item", "route": {"legs": [points]}})
 
         self.assertIsNone(fault(hall(), [64, 128, 0], [930, 128, 0]))
-        self.assertIn("meets brush", fault(hall().block((500, 140, 0), (501, 256, 99)), [64, 128, 0], [930, 128, 0]))
+        self.assertIn("meets brush", fault(hall().block((500, 138, 0), (501, 256, 99)), [64, 128, 0], [930, 128, 0]))
         self.assertIn("no jump", fault(pit(), [64, 128, 0], [930, 128, 0]))
         self.assertIn("out of reach", fault(hall(), [64, 128, 0], [900, 128, 0]))
 

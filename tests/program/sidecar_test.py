@@ -113,7 +113,8 @@ class Init(MarkerTest):
         self.assertEqual(self.check(level)["verdict"], "pass")
 
     def test_it_mends_units_and_axes(self):
-        level = self.write("level.obj", as_obj(walled_yard(2), lambda p: (100 * p[0], -100 * p[2], 100 * p[1])))
+        field = [*walled_yard(2), node("field", ((-20, -2, -20), (30, -1, 30)))]
+        level = self.write("level.obj", as_obj(field, lambda p: (100 * p[0], -100 * p[2], 100 * p[1])))
         self.assertEqual(self.init(level)["import"], {"scale": 0.01, "up": "z"})
         self.assertEqual(self.json_of("inspect", level)["warnings"], [])
 
