@@ -31,7 +31,7 @@ def rows_of(name: str) -> list[Row]:
 
 
 def check(entry: Row, only: str, options: list[str]) -> dict[str, Any]:
-    command = [BUILD / "levelproof", "check", ARCHIVES / entry["pk3"], "--set", f"import.map={entry['map']}",
+    command = [os.environ.get("LEVELPROOF", BUILD / "levelproof"), "check", ARCHIVES / entry["pk3"], "--set", f"import.map={entry['map']}",
                "--profile", "quake", "--only", only, "--threads", "1", "--json", *options]
     result = subprocess.run(command, capture_output=True, text=True)
     if not result.stdout:

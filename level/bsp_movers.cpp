@@ -18,6 +18,7 @@ constexpr double least_travel_units = 18;
 constexpr double least_deck_units = 48;
 constexpr double least_deck_normal_z = 0.7;
 constexpr std::size_t most_train_stops = 32;
+constexpr double most_stops_each_way = 8;
 
 // The faces that can be stood on, and the middle of the largest.
 struct Deck {
@@ -103,7 +104,13 @@ void BspScene::add_bobbing(const BspEntity& entity) {
                     : entity.has_flag(bobs_along_y) ? Vec3{0, 1, 0}
                                                     : Vec3{0, 0, 1};
   const Vec3 swing = axis * std::abs(entity.number("height", usual_bob_units));
-  add_mover(entity, {swing * -1, swing});
+  // On a level course it can be left, or fallen onto, anywhere. Stops a deck's length apart stand for that.
+  const double deck = std::max(least_deck_units, dot(bounds_of(shapes_of(entity)).size(), axis));
+  const int each_way = axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), most_stops_each_way));
+  std::vector stops{swing * -1};
+  for (int stop = 1 - each_way; stop < each_way; ++stop) stops.push_back(swing * stop / each_way);
+  stops.push_back(swing);
+  add_mover(entity, stops);
 }
 
 void BspScene::add_train(const BspEntity& entity) {

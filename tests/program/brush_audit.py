@@ -215,9 +215,12 @@ class BrushAudit:
         time = max(rise_speed / GRAVITY, (math.dist(start[:2], point[:2]) - 2 * PITCH) / speed)
         return point[2] <= start[2] + (rise_speed - GRAVITY * time / 2) * time + PITCH + rise_speed / 60
 
-    def is_joined(self, end, start):
+    def is_joined(self, leg, start):
         """A leg ends a tick before its teleporter, or within reach of a mover."""
-        gates = [gate for gate in self.gates.buckets[end[0] // BUCKET, end[1] // BUCKET] if gate.is_met(end, end, -48)]
+        before, end = leg[-min(2, len(leg))], leg[-1]
+        fastest = max((pad.throw[1] for pads in self.pads.buckets.values() for pad in pads), default=SPEED)
+        ahead = lerp(before, end, 1 + fastest / 60 / max(1, math.dist(before, end)))
+        gates = [gate for gates in self.gates.buckets.values() for gate in gates if gate.is_met(end, ahead, -48)]
         return (any(math.dist(origin, start) < 32 for gate in gates for origin in gate.exits) or
                 self.movers.met(end, end, -32) and self.movers.met(start, start, -32))
 
@@ -225,7 +228,7 @@ class BrushAudit:
         """What is wrong with the route to a target of the report, or None."""
         legs = target["route"]["legs"]
         for before, after in zip(legs, legs[1:]):
-            if before[-1] != after[0] and not self.is_joined(before[-1], after[0]):
+            if before[-1] != after[0] and not self.is_joined(before, after[0]):
                 return f"nothing leads from {before[-1]} to {after[0]}"
         end, origin = legs[-1][-1], triple(self.entities[int(target["name"].rsplit("_", 1)[1])]["origin"])
         beside = max(abs(end[0] - origin[0]), abs(end[1] - origin[1]))
