@@ -10,6 +10,7 @@ namespace {
 
 constexpr double usual_lip_units = 8;
 constexpr double usual_bob_units = 32;
+constexpr unsigned starts_open = 1;
 constexpr unsigned bobs_along_x = 1;
 constexpr unsigned bobs_along_y = 2;
 // One that moves no more than the player steps up is as good as still.
@@ -88,8 +89,12 @@ void BspScene::add_door(const BspEntity& entity) {
   add_model(*model, entity.name(), entity.triple("origin"), Presence::Solid,
             static_cast<int>(scene_.markers.size()) - 1);
   const Vec3 size = bounds.size();
-  if (std::abs(entity.direction().z) == 1 && std::min(size.x, size.y) >= least_deck_units)
-    add_mover(entity, {{}, entity.direction() * (size.z - entity.number("lip", usual_lip_units))}, true);
+  const Vec3 way = entity.direction();
+  // A slab that starts open slides out as a bridge. One that starts shut is a hatch.
+  const bool is_bridge = entity.has_flag(starts_open) && size.z < least_deck_units;
+  const double length = std::abs(way.x) * size.x + std::abs(way.y) * size.y + std::abs(way.z) * size.z;
+  if ((std::abs(way.z) == 1 || is_bridge) && std::min(size.x, size.y) >= least_deck_units)
+    add_mover(entity, {{}, way * (length - entity.number("lip", usual_lip_units))}, true);
 }
 
 // It is built at the top, and waits at the bottom.
@@ -106,7 +111,8 @@ void BspScene::add_bobbing(const BspEntity& entity) {
   const Vec3 swing = axis * std::abs(entity.number("height", usual_bob_units));
   // On a level course it can be left, or fallen onto, anywhere. Stops a deck's length apart stand for that.
   const double deck = std::max(least_deck_units, dot(bounds_of(shapes_of(entity)).size(), axis));
-  const int each_way = axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), most_stops_each_way));
+  const int each_way =
+      axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), most_stops_each_way));
   std::vector stops{swing * -1};
   for (int stop = 1 - each_way; stop < each_way; ++stop) stops.push_back(swing * stop / each_way);
   stops.push_back(swing);

@@ -152,6 +152,9 @@ class BrushAudit:
         if entity["classname"] == "func_bobbing":
             axis = {1: 0, 2: 1}.get(int(entity.get("spawnflags", 0)) & 3, 2)
             return [abs(float(entity.get("height", 32))) * (i == axis) for i in range(3)]
+        if entity["classname"] == "func_door" and float(entity.get("angle", 0)) not in (-1, -2):
+            yaw = math.radians(float(entity.get("angle", 0)))
+            return [abs(math.cos(yaw)) * (high[0] - low[0]), abs(math.sin(yaw)) * (high[1] - low[1]), 0]
         return [0, 0, abs(float(entity.get("height", high[2] - low[2] - float(entity.get("lip", 8)))))]
 
     @staticmethod
@@ -177,10 +180,12 @@ class BrushAudit:
         if solid := self.walls.met(end, end, ROUNDING):
             return f"{end} is inside {solid.name}"
         solid = self.obstacle(start, end)
-        # On a stair, one tick goes up and then along, or along and then down.
+        # On a stair, one tick goes up and then along, or along and then down. Two such ticks can be in line.
         lower, upper = sorted((start, end), key=lambda point: point[2])
         knee = [*lower[:2], upper[2]]
-        if solid and upper[2] - lower[2] <= STEP + THINNING:
+        middle = lerp(lower, upper, 0.5)
+        steps = 2 if self.floors.met(middle, middle, -THINNING) and math.dist(start[:2], end[:2]) > SPEED / 60 else 1
+        if solid and upper[2] - lower[2] <= steps * STEP + THINNING:
             solid = self.obstacle(lower, knee) or self.obstacle(knee, upper)
         return solid and f"the line from {start} to {end} meets {solid.name}"
 

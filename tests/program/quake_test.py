@@ -94,6 +94,25 @@ class QuakeTest(ProgramTest):
         self.assertIs(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)))), False)
         self.assertTrue(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), spawnflags=1)))
 
+    def test_a_pad_is_entered_wherever_its_side_lies(self):
+        # The squares of the search are 12 units wide, so one of these lies on a line between them.
+        for x in range(500, 512):
+            level = (ledge().entity("trigger_push", box=((x, -8, 0), (x + 64, 264, 96)), target="up")
+                     .entity("target_position", (790, 128, 400), targetname="up"))
+            self.assertTrue(self.reached(level), x)
+
+    def test_a_door_that_starts_open_is_a_bridge_and_one_that_starts_shut_a_hatch(self):
+        slab = (256, 64, -12), (768, 192, 0)
+        self.assertTrue(self.reached(pit().entity("func_door", box=slab, angle=180, spawnflags=1)))
+        cellar = hall((500, 128, -112), floor=-128).block((0, 0, -16), (256, 256, 0))
+        self.assertTrue(self.reached(cellar.entity("func_door", box=((256, 0, -12), (1024, 256, 0)), angle=180)))
+
+    def test_a_platform_is_left_in_the_middle_of_its_course(self):
+        level = (hall((512, 128, 60), floor=-128, spawnflags=1).block((0, 0, -128), (128, 256, 0))
+                 .block((128, 0, -128), (1024, 256, -96), "lava"))
+        self.assertTrue(self.reached(level.entity("func_bobbing", box=((480, 96, -16), (544, 160, 0)), spawnflags=1,
+                                                  height=350)))
+
     def test_water_is_swum(self):
         self.assertTrue(self.reached(ledge().block((0, 0, 0), (768, 256, 240), "water")))
         self.assertIs(self.reached(ledge().block((0, 0, 0), (768, 256, 220), "water")), False)
