@@ -64,7 +64,8 @@ Throw throw_of(const Ground& ground, int launcher) {
 
 std::vector<int> spans_beyond(const Ground& ground, int launcher) {
   const SpaceGrid& grid = ground.grid();
-  const Box feet = throw_of(ground, launcher).feet;
+  const Throw start = throw_of(ground, launcher);
+  const Box& feet = start.feet;
   std::vector<int> spans;
   if (ground.world().zones().launchers()[launcher].exit) {
     if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
@@ -73,6 +74,8 @@ std::vector<int> spans_beyond(const Ground& ground, int launcher) {
   grid.for_each_leaf(feet, [&](int leaf) {
     const Cell& cell = grid.cells()[leaf];
     for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
+      // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
+      if (start.velocity.y > 0 && grid.spans()[span].high <= feet.min.y + height_tolerance_m) continue;
       ground.for_each_touch(span, [&](const Touch& touch) {
         if (touch.target == launcher) spans.push_back(span);
       });

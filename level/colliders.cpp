@@ -86,6 +86,8 @@ class ColliderPlanner {
   void choose_rule() {
     if (rules_.solid == Solidity::Colliders && colliders_ == 0)
       throw InputError("import.solid is \"colliders\", but the file declares none");
+    if (colliders_ == 0 && rules_.solid == Solidity::Auto && !rules_.engine.empty())
+      scene_.notes.emplace_back("the file declares no colliders, so its meshes are solid");
     if (colliders_ == 0) return;
     const bool is_implied = has_physics_ || !rules_.engine.empty();
     plan_.only_colliders = rules_.solid == Solidity::Auto ? is_implied : rules_.solid == Solidity::Colliders;

@@ -169,6 +169,10 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
     const BodyState& end = leap.back();
     // It may have cleared a wall on the way, or have touched its target in the air.
     Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
+    // Over ground that is too high by itself, the rest of the leap is no part of the obstacle.
+    if (const auto [floor, height] = ground_below(walker, top, base + highest_ledge(body));
+        !end.is_standing() && floor != nullptr && height > base + highest_ledge(body))
+      top.y = height;
     bool is_at_rim = false;
     for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
       const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};

@@ -72,7 +72,7 @@ class BadUsage(ProgramTest):
         for arguments, *words in [
                 (("check", "gone.glb"), "gone.glb", "no such file"),
                 (("check", cut), "cut.obj", "line"),
-                (("check", self.write("level.txt", "x")), "level.txt", ".glb"),
+                (("check", self.write("level.blend", "x")), "level.blend", ".glb"),
                 (("check", CELLAR, "--set", "body.player.raduis=1"), "body.player.radius"),
                 (("check", CELLAR, "--set", "severity.trapp=off"), "severity.trap'"),
                 (("check", CELLAR, "--only", "raech"), "reach"),

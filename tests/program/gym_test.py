@@ -34,6 +34,11 @@ class Gym(ProgramTest):
         self.assert_limit(results["gap"], lambda size: size < flight)
         self.assert_limit(results["ledge"], lambda size: size < 1)
 
+    def test_each_ledge_is_measured_at_its_own_height(self):
+        findings = self.json_of("check", "gen:gym:1", "--only", "reach")["findings"]
+        measured = {f["subject"]: f["cause"]["measured"] for f in findings if f["subject"].startswith("goal_ledge")}
+        self.assertEqual(measured, {"goal_ledge_115cm": 1.15, "goal_ledge_125cm": 1.25, "goal_ledge_141cm": 1.41})
+
     def test_the_file_has_the_same_course(self):
         self.json_of("generate", "gym", "--profile", "godot", "--out", "gym.glb")
         written, made = (self.json_of("inspect", level, "--profile", "godot") for level in ("gym.glb", "gen:gym:1"))

@@ -3,6 +3,7 @@ import json
 
 from arenas import Arena
 from harness import CELLAR, ROOT, main
+from quake_maps import QuakeMap
 from replays import ReplayTest, faults_in, hall, hall_with_boots, obj_of
 
 SCHEMA = json.loads((ROOT / "reports/report.schema.json").read_text())
@@ -33,7 +34,14 @@ class Schema(ReplayTest):
         self.write("hall.gltf", hall_with_boots())
         self.write("no_spawn.obj", obj_of(box for box in hall() if box[0] != "spawn"))
         self.write("grid.txt", "S.#G\n")
-        runs = [("grid.txt", "--only", "reach", "--set", "grid.wall_height=4", "--set", "heightmap.height=1"),
+        # A teleporter leads into a closed cell.
+        self.write("cell.bsp", QuakeMap().room((0, 0, 0), (512, 128, 128)).block((256, 0, 0), (272, 128, 128))
+                   .entity("info_player_deathmatch", (64, 64, 24)).entity("item_quad", (64, 100, 16))
+                   .entity("trigger_teleport", box=((200, 0, 0), (208, 128, 96)), target="cell")
+                   .entity("misc_teleporter_dest", (320, 64, 32), targetname="cell").data())
+        runs = [("cell.bsp", "--only", "reach", "--profile", "quake", "--set", "import.pads=false",
+                 "--set", "names.Exit=goal"),
+                ("grid.txt", "--only", "reach", "--set", "grid.wall_height=4", "--set", "heightmap.height=1"),
                 (CELLAR, "--set", "device.triangles=10"), ("hall.gltf", "--only", "reach"), ("no_spawn.obj",),
                 ("gen:dungeon:1", "--set", "dungeon.rooms=12", "--fault", "wasted-key", "--set", "lighting.dark=1",
                  "--set", "lighting.texel_density=1"),
