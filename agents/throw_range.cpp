@@ -71,11 +71,13 @@ std::vector<int> spans_beyond(const Ground& ground, int launcher) {
     if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
     return spans;
   }
+  // A span's top is generous by as much as a round head droops.
+  const double underneath = feet.min.y + (is_box(ground.body()) ? height_tolerance_m : ground.body().radius);
   grid.for_each_leaf(feet, [&](int leaf) {
     const Cell& cell = grid.cells()[leaf];
     for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
       // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
-      if (start.velocity.y > 0 && grid.spans()[span].high <= feet.min.y + height_tolerance_m) continue;
+      if (start.velocity.y > 0 && grid.spans()[span].high <= underneath) continue;
       ground.for_each_touch(span, [&](const Touch& touch) {
         if (touch.target == launcher) spans.push_back(span);
       });

@@ -16,6 +16,7 @@ from speed_targets import BUILD, ROOT, SHARED, judge
 sys.path.insert(0, str(ROOT / "tests/program"))
 from brush_audit import BrushAudit  # noqa: E402
 
+PROGRAM = os.environ.get("LEVELPROOF", BUILD / "levelproof")
 ARCHIVES = Path("/usr/share/games/openarena/baseoa")
 TABLES = SHARED / "corpus/openarena"
 ON_FOOT = [word for key in ("pads", "teleporters", "movers") for word in ("--set", f"import.{key}=false")]
@@ -31,7 +32,7 @@ def rows_of(name: str) -> list[Row]:
 
 
 def check(entry: Row, only: str, options: list[str]) -> dict[str, Any]:
-    command = [os.environ.get("LEVELPROOF", BUILD / "levelproof"), "check", ARCHIVES / entry["pk3"], "--set", f"import.map={entry['map']}",
+    command = [PROGRAM, "check", ARCHIVES / entry["pk3"], "--set", f"import.map={entry['map']}",
                "--profile", "quake", "--only", only, "--threads", "1", "--json", *options]
     result = subprocess.run(command, capture_output=True, text=True)
     if not result.stdout:
