@@ -204,6 +204,15 @@ std::optional<int> Rides::aim_at(const Entry& entry, int goal, bool tries_hard, 
   return std::nullopt;
 }
 
+std::vector<int> Rides::fan_out_from_new(int launcher, const std::vector<Entry>& entries) {
+  std::vector<int> ends;
+  for (const Entry& entry : entries) {
+    if (tried_.insert({launcher, entry.from, ground_.void_target() < 0 ? -1 : -2}).second)
+      std::ranges::copy(fan_out(entry), std::back_inserter(ends));
+  }
+  return ends;
+}
+
 bool Rides::explore(int launcher, Effort effort, const IsNew& is_new, const std::function<bool(int node)>& is_sought,
                     const std::function<void(int node)>& reached) {
   const std::vector<Entry> entries = entries_of(launcher, is_new);
@@ -213,10 +222,7 @@ bool Rides::explore(int launcher, Effort effort, const IsNew& is_new, const std:
     reached(node);
   };
   if (effort == Effort::Fan) {
-    for (const Entry& entry : entries) {
-      if (tried_.insert({launcher, entry.from, ground_.void_target() < 0 ? -1 : -2}).second)
-        std::ranges::for_each(fan_out(entry), gain);
-    }
+    std::ranges::for_each(fan_out_from_new(launcher, entries), gain);
     return has_gained;
   }
   for (const int goal : aims_of(launcher)) {

@@ -57,6 +57,8 @@ class Rides {
   [[nodiscard]] std::vector<Entry> find_walks_in(int launcher);
   [[nodiscard]] const std::vector<int>& aims_of(int launcher);
   [[nodiscard]] std::vector<int> fan_out(const Entry& entry);
+  // From those entries that it has not tried yet.
+  std::vector<int> fan_out_from_new(int launcher, const std::vector<Entry>& entries);
   [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
   [[nodiscard]] std::optional<int> alight(Pilot& pilot);
   int record(const Entry& entry, const Pilot& pilot, int end);

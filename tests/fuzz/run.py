@@ -17,12 +17,12 @@ SEED_TESTS = "bad_levels collada colliders gltf heightmaps ldtk quake sidecar te
 LARGEST_SEED_BYTES = 30_000
 
 sys.path.insert(0, str(ROOT / "tests/program"))
-from harness import ProgramTest  # noqa: E402
+import harness  # noqa: E402
 
 
 def gather_seeds():
     """The first inputs are the files that the tests hand to the program."""
-    run_program = ProgramTest.run_program
+    run_program = harness.ProgramTest.run_program
 
     def keep_and_run(test, *arguments):
         for file in test.folder.iterdir():
@@ -34,7 +34,8 @@ def gather_seeds():
 
     for extension in FORMATS:
         (WORK / "corpus" / extension).mkdir(parents=True)
-    ProgramTest.run_program = keep_and_run
+    harness.ProgramTest.run_program = keep_and_run
+    harness.main = lambda: None
     unittest.defaultTestLoader.loadTestsFromNames(f"{name}_test" for name in SEED_TESTS).run(unittest.TestResult())
 
 
@@ -42,10 +43,12 @@ def fuzz(extension, seconds):
     # A level within the limits may take much memory and time. Only a small file that does so is of interest.
     command = [WORK / "tests/levelproof_fuzz", WORK / "corpus" / extension, f"-max_total_time={seconds}", "-timeout=60",
                "-rss_limit_mb=8000", "-print_final_stats=1", f"-artifact_prefix={WORK}/found/{extension}-"]
+    # Assimp leaks when it gives up on a file.
+    settings = {**os.environ, "LEVELPROOF_FUZZ_FORMAT": extension,
+                "ASAN_OPTIONS": f"detect_leaks={int(extension not in ('dae', 'fbx'))}"}
     log = WORK / f"{extension}.log"
     with open(log, "w") as output:
-        code = subprocess.run(command, stderr=output,
-                              env={**os.environ, "LEVELPROOF_FUZZ_FORMAT": extension}).returncode
+        code = subprocess.run(command, stderr=output, env=settings).returncode
     runs = [line.split()[-1] for line in log.read_text(errors="replace").splitlines() if "executed_units" in line]
     print(f"{extension}: {''.join(runs)} inputs, {f'a fault; see {log}' if code else 'no fault'}", flush=True)
     return code
