@@ -19,6 +19,7 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t most_name_guesses = 20;
+constexpr double least_collider_share = 0.9;  // of the level's diagonal
 constexpr std::size_t longest_tool_name = 100;
 
 // The tool that a glTF says it is from, in lower case.
@@ -38,15 +39,21 @@ std::pair<std::string, std::string> guess_engine(const std::filesystem::path& fi
   for (const auto& engine : built_in_engines()) {
     if (tool.find(engine.first) != std::string::npos) return {engine.first, "The level says that it is from this one."};
   }
+  // An engine's profile leaves only colliders solid, so a few on props are not enough.
+  std::pair<std::string, std::string> guess;
+  Box all;
+  Box colliders;
   for (const SceneNode& node : scene.nodes) {
     const EngineName name = read_engine_name(node.name, "");
-    // `-colonly` is one of our own names too, and an engine's profile would leave nothing else solid.
-    if (name.use == MeshUse::DrawnCollider || name.hull == HullForm::EachPiece) {
-      return {name.hull == HullForm::EachPiece ? "unreal" : "godot",
-              fmt::format("A guess, from the name '{}'.", node.name)};
-    }
+    const bool is_sign = name.use == MeshUse::DrawnCollider || name.hull == HullForm::EachPiece;
+    for (const ScenePart& part : node.parts) (is_sign ? colliders : all).add(bounds_of(part.shape));
+    if (is_sign && guess.first.empty())
+      guess = {name.hull == HullForm::EachPiece ? "unreal" : "godot",
+               fmt::format("A guess, from the name '{}'.", node.name)};
   }
-  return {};
+  all.add(colliders);
+  if (colliders.empty() || length(colliders.size()) < least_collider_share * length(all.size())) return {};
+  return guess;
 }
 
 std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
@@ -66,7 +73,7 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
   std::vector<NameGuess> guesses;
   guesses.reserve(by_pattern.size());
   for (const auto& entry : by_pattern) guesses.push_back(entry.second);
-  std::ranges::stable_partition(guesses, &NameGuess::is_needed);
+  std::ranges::stable_sort(guesses, std::greater(), &NameGuess::is_needed);
   guesses.resize(std::min(guesses.size(), most_name_guesses));
   return guesses;
 }

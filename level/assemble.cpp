@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "level/colliders.h"
@@ -48,6 +49,8 @@ std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, cons
   }
   return names;
 }
+
+bool has_given_role(const SceneNode& node) { return !node.extras.role.empty() && node.rule != respelt_name_rule; }
 
 void require_fitting(const SceneNode& node, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
@@ -109,6 +112,7 @@ class Assembler {
     }
     if (!scene_.room_graph.empty()) stored_rooms_ = read_room_graph(scene_.room_graph, frames.of_file);
     for (int node = 0; node < std::ssize(scene_.nodes); ++node) add_node(node);
+    note_missing_volumes();
     std::ranges::for_each(level_.markers, thin_outline);
     declare_rooms(level_, stored_rooms_);
     give_meshes_rooms();
@@ -129,7 +133,9 @@ class Assembler {
     NameMeaning meaning = read_name(has_role ? node.extras.role : node.name, options_.bodies);
     // A "Key Light" is no key.
     if (!has_role && node.is_light_or_camera) meaning.marker.reset();
-    if (use == MeshUse::Collider || use == MeshUse::DrawnCollider) meaning.volume.reset();
+    // A collider that is called a room is its walls. One that is called deadly is deadly.
+    const bool is_wall = colliders_.only_colliders && is_collider(use) && meaning.volume != VolumeKind::Kill;
+    if (is_wall && !has_given_role(node)) meaning.volume.reset();
     // An engine draws what hangs from a collider.
     if (use == MeshUse::Collider && colliders_.only_colliders) meaning.not_drawn = false;
     const std::string source = !node.rule.empty() ? node.rule : has_role ? "extras" : "name";
@@ -176,8 +182,35 @@ class Assembler {
     if (is_a_switch || meaning.marker || meaning.volume) state.volume = -1;
     if (!is_a_switch && meaning.volume && !is_prefab) state.volume = index;
     if (!is_a_switch && meaning.volume && add_volume(index, index)) return;
-    const bool is_trigger = colliders_.nodes[index].use == MeshUse::Trigger;
-    if (!is_trigger || state.volume < 0 || !add_volume(index, state.volume)) add_meshes(index, state);
+    if (!is_shape_of(index, state.volume) || !add_volume(index, state.volume)) add_meshes(index, state);
+  }
+
+  // Whether the node gives its shape to the volume that it hangs from.
+  [[nodiscard]] bool is_shape_of(int index, int volume) const {
+    const MeshUse use = colliders_.nodes[index].use;
+    if (volume < 0 || use == MeshUse::Trigger) return volume >= 0;
+    const bool is_made = std::ranges::none_of(scene_.nodes[index].parts, &ScenePart::vertex_bytes);
+    return use == MeshUse::Collider && is_made && scene_.nodes[index].parent == volume &&
+           meaning_of(volume).first.volume == VolumeKind::Kill;
+  }
+
+  // A name may be chance, but a role is meant.
+  void note_missing_volumes() {
+    for (int index = 0; index < std::ssize(scene_.nodes); ++index) {
+      if (!has_given_role(scene_.nodes[index]) || volumes_of_.contains(index) || !meaning_of(index).first.volume)
+        continue;
+      level_.notes.push_back(
+          fmt::format("{} has the role {}, but is no volume, because it is not a childless, closed, convex mesh",
+                      names_[index], scene_.nodes[index].extras.role));
+    }
+  }
+
+  // Points on a large trigger would not say that its inside counts.
+  void add_zone(Marker& marker, int index) {
+    if (marker.kind != MarkerKind::Goal && marker.kind != MarkerKind::Item && marker.kind != MarkerKind::Key) return;
+    const Shape shape = shape_of(scene_.nodes[index]);
+    const bool is_first = with_triggers_.insert(marker.name).second;
+    marker.zone = is_first && !is_marker_model(bounds_of(shape)) && is_closed_and_convex(shape) ? shape : Shape();
   }
 
   // The parts of a door or an item are often named after it. One with a lock or a key of its own is no part.
@@ -279,11 +312,11 @@ class Assembler {
         state.rule = "only colliders are solid";
       }
     } else {
-      const bool is_collider = node.use == MeshUse::Collider || node.use == MeshUse::DrawnCollider;
-      state.solid = is_collider && !node.is_replaced && !state.is_model;
+      const bool is_let_through = !state.solid && is_collider(node.use);
+      state.solid = state.solid && is_collider(node.use) && !node.is_replaced;
       state.drawn = state.drawn && node.use == MeshUse::DrawnCollider;
-      if (!is_collider) state.door = -1;
-      if (!state.is_model && !(state.drawn && state.solid)) state.rule = node.rule;
+      if (!is_collider(node.use)) state.door = -1;
+      if (!is_let_through && !(state.drawn && state.solid)) state.rule = node.rule;
       if (node.is_replaced) state.rule += ", whose hull is solid";
     }
     if (scene_.nodes[index].is_hidden && state.drawn) {
@@ -295,6 +328,8 @@ class Assembler {
 
   void add_meshes(int index, const Inherited& inherited) {
     const Inherited state = own_state(index, inherited);
+    if (colliders_.nodes[index].use == MeshUse::Trigger && state.part_of >= 0)
+      add_zone(level_.markers[state.part_of], index);
     // Where what is drawn is not solid, shots are stopped by the colliders, as they are in an engine.
     const bool is_in_the_way = state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
                                                (colliders_.only_colliders || stands_for_drawn(index)));
@@ -334,7 +369,8 @@ class Assembler {
   std::optional<RoomGraph> stored_rooms_;
   std::vector<bool> has_children_;
   std::vector<Inherited> inherited_;
-  std::map<int, int> volumes_of_;  // how many each node has
+  std::set<std::string> with_triggers_;  // markers
+  std::map<int, int> volumes_of_;        // how many each node has
   Level level_;
 };
 

@@ -12,8 +12,6 @@
 namespace levelproof {
 namespace {
 
-bool is_collider(MeshUse use) { return use == MeshUse::Collider || use == MeshUse::DrawnCollider; }
-
 EngineName engine_name_of(const SceneNode& node, const ImportRules& rules) {
   EngineName name = read_mesh_role(node.extras.role);
   if (!name.pattern.empty()) {
@@ -23,8 +21,18 @@ EngineName engine_name_of(const SceneNode& node, const ImportRules& rules) {
   if (node.physics == NodePhysics::Collider) return {.use = MeshUse::Collider, .pattern = "collider"};
   if (node.physics == NodePhysics::Trigger) return {.use = MeshUse::Trigger, .pattern = "trigger"};
   name = read_engine_name(node.name, rules.engine);
+  if (!node.extras.role.empty() && !is_collider(name.use)) return {};
   if (!name.pattern.empty()) name.pattern.insert(0, "name ");
   return name;
+}
+
+// `door_red$col` is read as `door_red-col`.
+void respell_suffix(SceneNode& node, const ImportRules& rules) {
+  if (rules.engine != "godot" || !node.extras.role.empty() || node.is_light_or_camera) return;
+  const EngineName name = read_engine_name(node.name, rules.engine);
+  if (!is_collider(name.use) || name.pattern == read_engine_name(node.name, "").pattern) return;
+  node.extras.role = name.rest + '-' + name.pattern.substr(2);
+  node.rule = respelt_name_rule;
 }
 
 std::vector<ScenePart> hulls_of(const Shape& mesh, HullForm form) {
@@ -63,7 +71,8 @@ class ColliderPlanner {
 
  private:
   void read_node(int index) {
-    const SceneNode& node = scene_.nodes[index];
+    SceneNode& node = scene_.nodes[index];
+    respell_suffix(node, rules_);
     EngineName name = engine_name_of(node, rules_);
     const NameMeaning meaning = read_name(node.extras.role.empty() ? node.name : node.extras.role, {});
     // An empty hands its use down: an engine's exporter often puts the mesh one level below the name.
@@ -74,7 +83,10 @@ class ColliderPlanner {
                             (above.use == MeshUse::Collider || above.use == MeshUse::Navmesh);
       if (above.use == MeshUse::Ignored || inherits) name = above;
     }
-    if (meaning.marker) markers_[plain_name(node.name)].push_back(index);
+    const bool has_meaning = meaning.marker || meaning.not_solid || name.use == MeshUse::Ignored ||
+                             (node.parent >= 0 && has_meaning_[node.parent]);
+    has_meaning_.push_back(has_meaning);
+    if (has_meaning) owners_[plain_name(node.name)].push_back(index);
     if (is_collider(name.use) && !node.parts.empty()) {
       ++colliders_;
       has_physics_ |= node.physics == NodePhysics::Collider;
@@ -99,13 +111,13 @@ class ColliderPlanner {
                     plan_.only_colliders ? "only colliders are solid" : "its other meshes are solid too", reason));
   }
 
-  // `UCX_door_red_01` moves with `door_red`. Of several markers of that name, it is the nearest one's.
+  // `UCX_door_red_01` moves with `door_red`. Of several nodes of that name, it is the nearest one's.
   [[nodiscard]] int owner_of(int index) {
     const std::string& rest = names_[index].rest;
-    auto named = markers_.find(rest);
-    if (named == markers_.end() && parse_number(rest.substr(rest.rfind('_') + 1)))
-      named = markers_.find(rest.substr(0, rest.rfind('_')));
-    if (names_[index].hull != HullForm::EachPiece || named == markers_.end()) return index;
+    auto named = owners_.find(rest);
+    if (named == owners_.end() && parse_number(rest.substr(rest.rfind('_') + 1)))
+      named = owners_.find(rest.substr(0, rest.rfind('_')));
+    if (names_[index].hull != HullForm::EachPiece || named == owners_.end()) return index;
     if (bounds_.empty()) bounds_ = subtree_bounds(scene_.nodes);
     const int owner = *std::ranges::min_element(named->second, {}, [&](int marker) {
       return bounds_[marker].empty() ? infinity : distance(bounds_[marker].centre(), bounds_[index].centre());
@@ -119,7 +131,8 @@ class ColliderPlanner {
     const int owner = owner_of(index);
     if (owner == index && is_closed_and_convex(shape)) return;
     plan_.nodes[index].is_replaced = true;
-    plan_.nodes.push_back({.use = MeshUse::Collider, .rule = names_[index].pattern});
+    const bool is_ignored = names_[owner].use == MeshUse::Ignored;
+    plan_.nodes.push_back({.use = is_ignored ? MeshUse::Ignored : MeshUse::Collider, .rule = names_[index].pattern});
     scene_.nodes.push_back({.name = fmt::format("hull ({})", scene_.nodes[index].name),
                             .parent = owner,
                             .parts = hulls_of(shape, names_[index].hull)});
@@ -128,7 +141,8 @@ class ColliderPlanner {
   Scene& scene_;
   const ImportRules& rules_;
   std::vector<EngineName> names_;
-  std::map<std::string, std::vector<int>> markers_;  // by plain name
+  std::map<std::string, std::vector<int>> owners_;  // by plain name
+  std::vector<bool> has_meaning_;                   // by its own name or an ancestor's, that its collider must share
   std::vector<Box> bounds_;
   int colliders_ = 0;
   bool has_physics_ = false;

@@ -7,6 +7,11 @@
 
 namespace levelproof {
 
+// Of a node whose role is only its name, with Godot's suffix in the spelling that every profile reads.
+inline constexpr std::string_view respelt_name_rule = "name";
+
+[[nodiscard]] inline bool is_collider(MeshUse use) { return use == MeshUse::Collider || use == MeshUse::DrawnCollider; }
+
 struct NodeUse {
   MeshUse use = MeshUse::Plain;
   bool is_replaced = false;     // a hull is solid in its place

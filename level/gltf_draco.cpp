@@ -119,11 +119,13 @@ int add_indices(tinygltf::Model& model, const draco::Mesh& mesh) {
   accessor.type = TINYGLTF_TYPE_SCALAR;
   accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
   accessor.count = 3 * std::size_t{mesh.num_faces()};
-  constexpr std::size_t size = sizeof(draco::Mesh::Face);
-  static_assert(size == 3 * sizeof(std::uint32_t));
+  constexpr std::size_t size = 3 * sizeof(std::uint32_t);
   std::vector<unsigned char> data(mesh.num_faces() * size);
-  for (std::uint32_t face = 0; face < mesh.num_faces(); ++face)
-    std::memcpy(&data[face * size], mesh.face(draco::FaceIndex(face)).data(), size);
+  for (std::uint32_t face = 0; face < mesh.num_faces(); ++face) {
+    const draco::Mesh::Face& points = mesh.face(draco::FaceIndex(face));
+    const std::array<std::uint32_t, 3> corners{points[0].value(), points[1].value(), points[2].value()};
+    std::memcpy(&data[face * size], corners.data(), size);
+  }
   return add_accessor(model, std::move(accessor), std::move(data));
 }
 

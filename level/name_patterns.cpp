@@ -79,6 +79,8 @@ void apply_name_patterns(const std::map<std::string, std::string>& roles, Scene&
   for (SceneNode& node : scene.nodes) {
     if (!node.extras.role.empty() || node.is_light_or_camera) continue;
     if (const std::optional<PatternRole> found = role_by_pattern(roles, node.name)) {
+      // Unreal's collider has the name of its mesh inside its own, and is no second marker.
+      if (found->pattern.starts_with('*') && read_engine_name(node.name, "").hull == HullForm::EachPiece) continue;
       node.extras.role = found->role;
       node.rule = fmt::format("pattern \"{}\"", found->pattern);
     }

@@ -36,7 +36,7 @@ void SymbolGrid::refuse_symbol(std::uint16_t number) const {
   const std::string symbol = printable(symbols_[number].substr(0, longest_quote));
   throw InputError(fmt::format(R"(line {}, column {}: no legend says what '{}' is; add "{}" = "wall", "floor" or a )"
                                "marker's name to [grid.legend]",
-                               row.line, cell - row.first_cell + 1, symbol, symbol));
+                               row.line, cell - row.first_cell + 1, symbol, symbols_[number] == "\t" ? "\\t" : symbol));
 }
 
 Scene SymbolGrid::raise(const GridLegend& legend, const LevelSource& source) const {

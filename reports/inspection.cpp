@@ -23,6 +23,7 @@ struct Totals {
   std::size_t drawn_triangles = 0;
   Box bounds;
   double area = 0;
+  Vec3 size;  // m, with its colliders
 };
 
 // Those that are meshes of the file.
@@ -58,6 +59,10 @@ Totals totals_of(const Level& level) {
   }
   totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.min));
   totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.max));
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.surface.stops_bodies) bounds.add(bounds_of(mesh.shape));
+  }
+  totals.size = bounds.empty() ? Vec3{} : bounds.size();
   return totals;
 }
 
@@ -158,7 +163,7 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
 std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
   const Totals totals = totals_of(level);
   const Frame& frame = level.frame;
-  const Vec3 size = frame.to_level(totals.bounds.size());
+  const Vec3 size = totals.size;
   std::string text;
   const auto add_line = [&](const std::string& line) { text += printable(line) + '\n'; };
   add_line(level.name);

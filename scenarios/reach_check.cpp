@@ -28,7 +28,12 @@ bool run_reach(const CheckContext& context, Report& report) {
     check_traps(reach);
     check_soft_locks(reach);
     check_margins(reach);
-    (context.level.navmesh.triangles.empty() ? compare_with_navmesh : check_shipped_navmesh)(reach);
+    if (!context.level.navmesh.triangles.empty()) {
+      check_shipped_navmesh(reach);
+    } else if (context.level.frame.cell_size == 0 || context.level.open_edges) {
+      // A game on a flat grid finds its way by the cells, and bakes no navmesh.
+      compare_with_navmesh(reach);
+    }
   }
   describe_ground(reach);
   record_routes(workspace, report);

@@ -52,7 +52,7 @@ void bisect(const Triangle& face, double pitch, std::vector<std::array<Vec3, 3>>
       parts.push_back(part);
       continue;
     }
-    std::ranges::rotate(part, part.begin() + longest);
+    std::rotate(part.begin(), part.begin() + longest, part.end());
     const Vec3 middle = (part[0] + part[1]) * 0.5;
     open.insert(open.end(), {{part[0], middle, part[2]}, {middle, part[1], part[2]}});
   }

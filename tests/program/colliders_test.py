@@ -101,6 +101,32 @@ class Colliders(ProgramTest):
         self.assertEqual([volume["name"] for volume in self.json_of("inspect", level)["volumes"]], ["kill_fire"])
         self.assertFalse(self.passes(level))
 
+    def test_a_collider_that_is_called_deadly_kills(self):
+        strip = (4, -0.5, 0), (11, 0.01, 6)
+        for lava in (node("kill_lava-col", strip), node("kill_lava", collider=strip),
+                     node("kill_lava", strip, children=[node("Shape", collider=strip)])):
+            self.assertFalse(self.passes(self.level(*omi_yard(), lava)), lava)
+        self.assertFalse(self.passes(self.level(*walled_yard(2), node("kill_lava-col", strip))))
+
+    def test_godots_other_signs_are_no_part_of_a_markers_name(self):
+        level = self.level(node("door_red$col", DOORWAY), node("item_crate_colonly", ACROSS))
+        markers = self.json_of("inspect", level, "--profile", "godot")["markers"]
+        self.assertEqual([(marker["kind"], marker.get("id")) for marker in markers[:-2]], [("door", "red")])
+
+    def test_a_collider_shares_what_its_mesh_is(self):
+        self.assertTrue(self.passes(self.level(*walled_yard(2), node("nocol_a", children=[node("b-col", ACROSS)]))))
+        grass = self.level(*walled_yard(2), node("Grass", ACROSS), node("UCX_Grass", ACROSS))
+        for role in ("nocol", "ignore"):
+            self.assertTrue(self.passes(grass, "--set", f'names."*Grass"={role}'), role)
+        door = node("door_red", children=[node("Leaf", DOORWAY)])
+        self.assertTrue(self.passes(self.level(*walled_yard(2), door, node("UCX_Leaf", DOORWAY))))
+
+    def test_the_inside_of_a_goals_trigger_counts(self):
+        for west, is_reached in ((5, True), (9, False)):
+            goal = node("goal", trigger=((west, -10, -10), (30, 20, 16)))
+            level = self.write("level.gltf", as_gltf([*walled_yard(2), node("Wall", ACROSS), ENDS[0], goal]))
+            self.assertEqual(self.passes(level), is_reached)
+
     def test_a_hidden_node_is_solid_but_not_drawn(self):
         level = self.level(*walled_yard(2), node("Pane", ACROSS, hidden=True))
         self.assertEqual(self.json_of("inspect", level)["special_meshes"],

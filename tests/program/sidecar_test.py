@@ -71,6 +71,13 @@ class Sidecars(MarkerTest):
         self.assertEqual(report["verdict"], "pass")
         self.assertIn([1000, 300, 100], [target["position"] for target in report["targets"]])
 
+    def test_a_role_beats_an_engines_suffix_and_one_that_cannot_hold_is_noted(self):
+        level = self.level(node("Plug-noimp", DOORWAY), node("Lava", ((8, 0, 0), (9, 1, 1)), ((8, 0, 5), (9, 1, 6))))
+        self.write("level.levelproof.toml", '[[marker]]\nnode = "Plug-noimp"\nrole = "door_a"\n'
+                                            '[[marker]]\nnode = "Lava"\nrole = "kill"\n')
+        self.assertEqual(list(self.markers(level)), ["Plug-noimp"])
+        self.assertIn("Lava has the role kill, but is no volume", self.run_program("inspect", level).stdout)
+
     def test_a_grid_takes_one_too(self):
         self.write("cave.levelproof.toml", ENDS.replace("10, 1, 3", "10.5, 0, 3.5"))
         self.assertEqual(self.check(self.write("cave.txt", "......#.....\n" * 6))["verdict"], "fail")
@@ -107,7 +114,8 @@ class Init(MarkerTest):
     def test_a_level_with_its_own_names_passes_after_it(self):
         level = self.level(node("PlayerStart", at=(2, 0, 3)), node("LevelExit_01", at=(10, 1, 3)),
                            node("Coin", at=(3, 1, 3)), node("Pot-col", ((1, 0, 1), (2, 1, 2))))
-        self.assertEqual(self.init(level)["engine"], "godot")
+        self.assertEqual(self.init(self.write("all.gltf", as_gltf(walled_yard(2, "-col"))))["engine"], "godot")
+        self.assertNotIn("engine", self.init(level))
         self.assertEqual(self.init(level, "--profile", "default")["names"],
                          {"PlayerStart": "spawn", "LevelExit*": "goal"})
         self.assertEqual(self.check(level)["verdict"], "pass")
