@@ -26,7 +26,8 @@ else()
 endif()
 
 # The layers below app/. The program, the tests and the installed library all link these objects.
-file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp generators/stages/*.cpp
+     sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
 add_library(levelproof_core OBJECT ${core_sources})
 set_target_properties(levelproof_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(levelproof_core PUBLIC ${PROJECT_SOURCE_DIR})

@@ -6,8 +6,8 @@
 #include "agents/rides.h"
 #include "agents/target.h"
 #include "level/jump.h"
+#include "level/parallel.h"
 #include "sim/grid_search.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -1,6 +1,6 @@
 #include "agents/battlefield.h"
 
-#include "sim/parallel.h"
+#include "level/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -5,10 +5,10 @@
 #include <utility>
 #include "agents/pilot.h"
 #include "level/jump.h"
+#include "level/parallel.h"
 #include "sim/free_heights.h"
 #include "sim/grid_search.h"
 #include "sim/near_triangles.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

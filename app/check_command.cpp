@@ -38,13 +38,18 @@ Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, 
 }  // namespace
 
 ExitCode run_check(const Options& options) {
+  if (options.level.empty() && options.chunk_command.empty()) throw InputError("LEVEL is required (see --help)");
   const Profile profile = profile_of(options);
   // It is read first, so that a wrong path costs no time and --out may replace it.
   std::optional<AcceptedFindings> accepted;
   if (!options.batch.baseline.empty()) accepted = {outcomes_at(options.batch.baseline), policy_of(options)};
   const Level level = level_of(options, profile);
   if (!options.out.empty()) make_folder(options.out);
-  Report report = check(level, profile, {options.only, options.skip, options.threads});
+  // The other checks would see only the chunks round the start, and take their edge for the world's.
+  const bool only_streams = !options.chunk_command.empty() && options.only.empty();
+  Report report =
+      check(level, profile,
+            {only_streams ? std::vector<std::string>{"streaming"} : options.only, options.skip, options.threads});
   record_inputs(options, level, profile, report);
 
   fmt::print("{}", options.json ? to_json(report) : terminal_summary(report));

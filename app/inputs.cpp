@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/chunk_command.h"
 #include "app/option_values.h"
 #include "level/import_rules.h"
 #include "level/level_hash.h"
@@ -89,8 +90,7 @@ Options recorded_options(const Options& given, const Report& report) {
   const std::optional<Order> then = order_named(report.level);
   const std::optional<Order> now = order_named(options.level);
   if (!then || !now || then->kind != now->kind) return options;
-  for (const auto& [rule, value] : inputs.rules)
-    options.overrides.push_back(fmt::format("{}.{}={}", now->kind, rule, value));
+  for (const auto& [rule, value] : inputs.rules) options.overrides.push_back(rule_setting(now->kind, rule, value));
   return options;
 }
 
@@ -127,10 +127,10 @@ void load_likeliest(Options options, const Report& report, const fs::path& repor
 
 void record_inputs(const Options& options, const Level& level, const Profile& profile, Report& report) {
   const std::optional<Order> order = order_in_level_name(options);
-  CheckInputs& inputs =
-      report.inputs.emplace(CheckInputs{LEVELPROOF_VERSION, order ? "" : absolute_path(options.level).string(),
-                                        hash_of(level), order ? order->rules.values() : Rules().values(), options.fault,
-                                        points_of(options.spawns, "spawn"), points_of(options.goals, "goal"), profile});
+  CheckInputs& inputs = report.inputs.emplace(
+      CheckInputs{LEVELPROOF_VERSION, order || options.level.empty() ? "" : absolute_path(options.level).string(),
+                  hash_of(level), order ? order->rules.values() : Rules().values(), options.fault,
+                  points_of(options.spawns, "spawn"), points_of(options.goals, "goal"), profile});
   for (int index = 0; index < std::ssize(level.markers); ++index) {
     if (level.markers[index].kind == MarkerKind::Door) inputs.doors[index] = level.markers[index].name;
   }
@@ -141,7 +141,13 @@ RestoredInputs restore_inputs(const Options& options, const Report& report, cons
   Options used = report.inputs ? recorded_options(options, report) : options;
   if (used.level.empty()) used.level = report.level;
   RestoredInputs restored{{}, report.inputs ? report.inputs->profile : profile_of(options), {}};
-  if (!options.level.empty() || order_named(used.level)) {
+  used.chunk_command = options.chunk_command;
+  used.threads = options.threads;
+  // A report may come from anywhere, so it does not get to name a program to run.
+  if (used.level == streamed_level_name && used.chunk_command.empty())
+    throw InputError(
+        fmt::format("{}: a report does not keep its chunks' command; give --chunk-cmd again", report_file.string()));
+  if (!options.level.empty() || !used.chunk_command.empty() || order_named(used.level)) {
     restored.level = level_of(used, restored.profile);
   } else {
     load_likeliest(used, report, report_file, restored);

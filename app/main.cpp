@@ -17,6 +17,11 @@ void add_level_options(CLI::App& command, Options& options) {
 
 void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  command
+      .add_option("--chunk-cmd", options.chunk_command,
+                  "In place of LEVEL: writes one chunk of a streamed world; it may also take {lod}")
+      ->excludes(command.get_option("LEVEL")->required(false))
+      ->type_name("'CMD {x} {z} {out}'");
   command.add_option("--out", options.out, "Write report.json and its pictures here")->type_name("DIR");
   add_choice_of_checks(command, options);
   add_baseline_options(command, options);
@@ -28,17 +33,24 @@ void add_inspect_options(CLI::App& command, Options& options) {
 }
 
 void add_generate_options(CLI::App& command, Options& options) {
-  command.add_option("KIND", options.kind, "What to generate, such as `dungeon`")->type_name("");
+  command.add_option("KIND", options.kind, "What to generate, such as `dungeon` or `flag`, or a recipe's .toml file")
+      ->type_name("");
   command.add_option("--seed", options.seed, "Any text (1)")->type_name("S");
-  command.add_option("--out", options.out, "A .glb file, or a .obj file for the solid meshes alone")->type_name("FILE");
-  command.add_option("--set", options.overrides, "Change one rule, or a gym's body.player.KEY; may be repeated")
+  command
+      .add_option("--out", options.out,
+                  ".glb; .obj for the solid meshes alone; .png for a picture; .toml for the kind's recipe; .png or "
+                  ".svg for a flag")
+      ->type_name("FILE");
+  command.add_option("--set", options.overrides, "Change one rule, or a body.player.KEY; may be repeated")
       ->type_name("RULE=VALUE")
       ->allow_extra_args(false);
   command
-      .add_option("--profile", options.profile, "Whose player a gym is sized for (./levelproof.toml if there is one)")
+      .add_option("--profile", options.profile,
+                  "Whose player the level is suited to (./levelproof.toml if there is one)")
       ->type_name("NAME|FILE");
   command.add_option("--fault", options.fault, "Plant a known defect")->type_name("KIND");
-  command.add_flag("--list", options.list, "List the kinds, with their rules and faults");
+  command.add_option("--chunk", options.chunk, "Write one chunk of a world that goes on")->type_name("X,Z[,DETAIL]");
+  command.add_flag("--list", options.list, "List the kinds, or the one named, with their rules and faults");
 }
 
 void add_bake_options(CLI::App& command, Options& options) {

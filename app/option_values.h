@@ -7,5 +7,7 @@ namespace levelproof {
 
 [[nodiscard]] Vec3 parse_point(const std::string& text, std::string_view option);
 [[nodiscard]] Frame frame_of(const Options& options);
+// As --set takes it.
+[[nodiscard]] std::string rule_setting(const std::string& kind, const std::string& rule, const std::string& value);
 
 }  // namespace levelproof

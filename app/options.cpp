@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/chunk_command.h"
 #include "app/option_values.h"
 #include "level/engines.h"
 #include "level/navmesh_file.h"
@@ -12,6 +13,9 @@ namespace {
 
 constexpr const char* project_profile = "levelproof.toml";
 constexpr std::string_view generated_prefix = "gen:";
+constexpr std::size_t drive_prefix_length = 2;
+// It stands for the kind, before a rule of the user's own recipe.
+constexpr std::string_view recipe_prefix = "recipe.";
 
 void add_markers(Level& level, MarkerKind kind, const std::vector<std::string>& points) {
   const std::string stem(name_of(kind));
@@ -38,15 +42,22 @@ void remove_player_spawns(Level& level) {
 
 Level generated_level(const Options& options, const Profile& profile, const ImportOptions& import) {
   Level level = assemble_level(generated_scene(options, profile), import);
+  // Chunks are made in metres, with Y up.
+  if (level.frame.scale != 1 || level.frame.up_axis != UpAxis::Y) level.chunks.reset();
   add_navmesh_file(level, {}, import);
   level.name = options.level;
   return level;
 }
 
-Level stored_level(const Options& options, const ImportOptions& import) {
+Level stored_level(const Options& options, const Profile& profile, const ImportOptions& import) {
   if (!options.fault.empty() || std::ranges::any_of(options.overrides, is_generator_rule))
     throw InputError(fmt::format("{}: --fault and a generator's rules apply only to gen:KIND:SEED", options.level));
+  if (!options.chunk_command.empty()) return level_of_chunks(options, profile.streaming, import);
   return load_level(options.level, import);
+}
+
+std::string rule_prefix_of(const std::string& kind) {
+  return is_recipe_file(kind) ? std::string(recipe_prefix) : kind + '.';
 }
 
 bool is_engine(const std::string& profile) { return built_in_engines().contains(lower_case(profile)); }
@@ -86,10 +97,11 @@ Frame frame_of(const Options& options) {
 Order order_of(const Options& options, const std::string& kind, const std::string& seed) {
   if (seed.empty()) throw InputError("the seed is empty");
   std::map<std::string, std::string> rules;
+  const std::string prefix = rule_prefix_of(kind);
   for (const std::string& assignment : options.overrides) {
-    const bool is_prefixed = assignment.starts_with(kind + ".");
+    const bool is_prefixed = assignment.starts_with(prefix);
     if (!is_prefixed && !options.level.empty() && !is_generator_rule(assignment)) continue;
-    const std::string rule = assignment.substr(is_prefixed ? kind.size() + 1 : 0);
+    const std::string rule = assignment.substr(is_prefixed ? prefix.size() : 0);
     const std::size_t equals = rule.find('=');
     if (equals == std::string::npos)
       throw InputError(fmt::format("--set {}: expected RULE=VALUE, such as dungeon.rooms=40", assignment));
@@ -98,10 +110,10 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
   return {kind, seed, Rules(rules), options.fault};
 }
 
-// A seed is text, and may hold colons.
+// A seed is text, and may hold colons. So may the path of a recipe on Windows, after its drive.
 std::optional<Order> order_in_level_name(const Options& options) {
   if (!options.level.starts_with(generated_prefix)) return std::nullopt;
-  const std::size_t colon = options.level.find(':', generated_prefix.size());
+  const std::size_t colon = options.level.find(':', generated_prefix.size() + drive_prefix_length);
   if (colon == std::string::npos)
     throw InputError(fmt::format("{}: expected gen:KIND:SEED, such as gen:dungeon:1", options.level));
   const std::string kind = options.level.substr(generated_prefix.size(), colon - generated_prefix.size());
@@ -114,7 +126,12 @@ Scene generated_scene(const Options& options, const Profile& profile) {
   return generate(order).scene;
 }
 
+std::string rule_setting(const std::string& kind, const std::string& rule, const std::string& value) {
+  return fmt::format("{}{}={}", rule_prefix_of(kind), rule, value);
+}
+
 bool is_generator_rule(const std::string& assignment) {
+  if (assignment.starts_with(recipe_prefix)) return true;
   const std::vector<Generator> generators = built_in_generators();
   return std::ranges::find(generators, assignment.substr(0, assignment.find('.')), &Generator::kind) !=
          generators.end();
@@ -150,7 +167,7 @@ Level level_of(const Options& options, const Profile& profile) {
   ImportOptions import{frame_of(options), {}, profile.import_rules};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
   Level level = options.level.starts_with(generated_prefix) ? generated_level(options, profile, import)
-                                                            : stored_level(options, import);
+                                                            : stored_level(options, profile, import);
   if (!options.spawns.empty()) remove_player_spawns(level);
   add_markers(level, MarkerKind::Spawn, options.spawns);
   add_markers(level, MarkerKind::Goal, options.goals);

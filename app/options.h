@@ -46,6 +46,8 @@ struct Options {
   double eye = 0;
   std::string report;
   std::string fingerprint;
+  std::string chunk;          // X,Z or X,Z,DETAIL, for `generate`
+  std::string chunk_command;  // with {x} {z} {out}
   EvolveOptions evolve;
   BatchOptions batch;
 };

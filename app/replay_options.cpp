@@ -13,7 +13,11 @@ constexpr const char* old_reports = "For a report with no recorded inputs, as th
 void add_replay_options(CLI::App& command, Options& options) {
   command.add_option("REPORT", options.report, "A report.json, or its folder")->required()->type_name("");
   command.add_option("FINGERPRINT", options.fingerprint, "Of one of its findings")->required()->type_name("");
-  command.add_option("--level", options.level, "Look for the fault in this level instead")->type_name("LEVEL");
+  CLI::Option* level =
+      command.add_option("--level", options.level, "Look for the fault in this level instead")->type_name("LEVEL");
+  command.add_option("--chunk-cmd", options.chunk_command, "The command of a streamed world, which no report keeps")
+      ->excludes(level)
+      ->type_name("CMD");
   command.add_option("--fault", options.fault, "Plant a known defect in that level, if it is generated")
       ->type_name("KIND");
   command.add_option("--out", options.out, "Write it as an animation, with the level")->type_name("FILE.glb");

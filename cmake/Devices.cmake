@@ -12,4 +12,5 @@ endfunction()
 
 levelproof_embed_toml(devices)
 levelproof_embed_toml(profiles)
+levelproof_embed_toml(recipes)
 target_include_directories(levelproof_core PRIVATE ${PROJECT_BINARY_DIR}/generated)

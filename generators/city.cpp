@@ -1,5 +1,7 @@
 #include "generators/city.h"
 
+#include "generators/factions.h"
+
 namespace levelproof {
 namespace {
 
@@ -15,7 +17,9 @@ Generated generate_city(const Order& order) {
   const city::Genome genome = given == order.rules.values().end()
                                   ? city::Genome::drawn(settings.sections(), random)
                                   : city::Genome::from_text(settings.sections(), given->second);
-  return {city::scene_of(city::plan_of(settings, genome))};
+  Scene scene = city::scene_of(city::plan_of(settings, genome));
+  scene.lore = lore_text({.factions = factions_for(scene, order.seed)});
+  return {std::move(scene)};
 }
 
 }  // namespace

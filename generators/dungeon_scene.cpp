@@ -1,8 +1,6 @@
 // The meshes, materials and lights of a plan. Every surface faces the open air.
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "generators/dungeon_plan.h"
 #include "generators/masonry.h"
 #include "level/polygon.h"
@@ -111,7 +109,7 @@ class SceneMaker {
       room_ = chamber_name(piece.chamber);
       add(piece.name, piece.position, piece.stuff, piece.shape, piece.extras);
     }
-    scene_.room_graph = write_room_graph(room_graph_of(plan_)).dump();
+    scene_.room_graph = room_graph_text(room_graph_of(plan_));
     return std::move(scene_);
   }
 

@@ -7,6 +7,7 @@
 #include "generators/city.h"
 #include "generators/dungeon.h"
 #include "generators/gym.h"
+#include "generators/recipe.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -29,6 +30,7 @@ const Item& find_by_name(const std::vector<Item>& items, std::string Item::*fiel
 std::string provenance_of(const Order& order, const std::optional<PlantedFault>& fault) {
   nlohmann::ordered_json json{
       {"format", provenance_format}, {"kind", order.kind}, {"seed", order.seed}, {"rules", order.rules.values()}};
+  if (order.chunk) json["chunk"] = {order.chunk->x, order.chunk->z, order.chunk->detail};
   if (fault) {
     const Vec3& at = fault->position;
     json["fault"] = {{"kind", fault->kind}, {"code", fault->code}, {"position", {at.x, at.y, at.z}}};
@@ -39,23 +41,39 @@ std::string provenance_of(const Order& order, const std::optional<PlantedFault>&
 }  // namespace
 
 std::vector<Generator> built_in_generators() {
-  return {
+  std::vector<Generator> generators{
       dungeon_generator(),
       city_generator(),
       gym_generator(),
   };
+  for (const auto& [kind, text] : stages::built_in_recipes())
+    generators.push_back(stages::recipe_generator(kind, text));
+  return generators;
+}
+
+bool is_recipe_file(const std::string& kind) { return lower_case(kind).ends_with(".toml"); }
+
+Generator generator_of(const std::string& kind) {
+  if (!is_recipe_file(kind)) return find_by_name(built_in_generators(), &Generator::kind, kind, "kind of level");
+  const std::string text = naming_source(kind, [&] { return decode_text(read_bytes(kind)); });
+  return stages::recipe_generator(kind, text, std::filesystem::path(kind).parent_path());
 }
 
 Generated generate(const Order& order) {
-  const std::vector<Generator> generators = built_in_generators();
-  const Generator& generator = find_by_name(generators, &Generator::kind, order.kind, "kind of level");
-  for (const auto& entry : order.rules.values()) find_by_name(generator.rules, &RuleSpec::name, entry.first, "rule");
+  const Generator generator = generator_of(order.kind);
+  if (order.chunk && !generator.has_chunks)
+    throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", order.kind));
+  order.rules.require_among(generator.rules);
   if (!order.fault.empty() && generator.faults.empty())
     throw InputError(fmt::format("{}: there are no faults to plant in this kind of level", order.kind));
   if (!order.fault.empty()) find_by_name(generator.faults, &FaultSpec::name, order.fault, "fault");
   Generated made = naming_source(order.kind, [&] { return generator.run(order); });
   made.scene.provenance = provenance_of(order, made.fault);
   return made;
+}
+
+void Rules::require_among(const std::vector<RuleSpec>& known) const {
+  for (const auto& entry : values_) find_by_name(known, &RuleSpec::name, entry.first, "rule");
 }
 
 std::optional<int> Rules::count(const std::string& name, int least, int most) const {
@@ -66,11 +84,13 @@ std::optional<int> Rules::count(const std::string& name, int least, int most) co
       fmt::format("{} is '{}', but must be a whole number from {} to {}", name, values_.at(name), least, most));
 }
 
-std::optional<double> Rules::share(const std::string& name) const {
+std::optional<double> Rules::share(const std::string& name) const { return number(name, 0, 1); }
+
+std::optional<double> Rules::number(const std::string& name, double least, double most) const {
   if (!values_.contains(name)) return std::nullopt;
-  const std::optional<double> number = parse_number(values_.at(name));
-  if (number && *number >= 0 && *number <= 1) return number;
-  throw InputError(fmt::format("{} is '{}', but must be from 0 to 1", name, values_.at(name)));
+  const std::optional<double> value = parse_number(values_.at(name));
+  if (value && *value >= least && *value <= most) return value;
+  throw InputError(fmt::format("{} is '{}', but must be from {} to {}", name, values_.at(name), least, most));
 }
 
 std::optional<int> Rules::choice(const std::string& name, const std::vector<std::string>& words) const {

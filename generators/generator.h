@@ -1,11 +1,13 @@
 // What every generator has in common, and the table of them.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "level/chunk_supply.h"
 #include "level/profile.h"
 #include "level/scene.h"
 
@@ -30,8 +32,10 @@ class Rules {
   explicit Rules(std::map<std::string, std::string> values) : values_(std::move(values)) {}
 
   [[nodiscard]] const std::map<std::string, std::string>& values() const { return values_; }
+  void require_among(const std::vector<RuleSpec>& known) const;
   [[nodiscard]] std::optional<int> count(const std::string& name, int least, int most) const;
   [[nodiscard]] std::optional<double> share(const std::string& name) const;
+  [[nodiscard]] std::optional<double> number(const std::string& name, double least, double most) const;
   // An index into `words`.
   [[nodiscard]] std::optional<int> choice(const std::string& name, const std::vector<std::string>& words) const;
 
@@ -43,8 +47,9 @@ struct Order {
   std::string kind{};
   std::string seed{};
   Rules rules{};
-  std::string fault{};  // empty for a sound level
-  Body body{};          // the player, for a generator that suits its level to it
+  std::string fault{};              // empty for a sound level
+  Body body{};                      // the player, for a generator that suits its level to it
+  std::optional<ChunkKey> chunk{};  // for that chunk alone, of a world that goes on
 };
 
 struct PlantedFault {
@@ -63,11 +68,18 @@ struct Generator {
   std::string summary;
   std::vector<RuleSpec> rules;
   std::vector<FaultSpec> faults;
-  Generated (*run)(const Order&);
+  std::function<Generated(const Order&)> run;
   bool suits_body = false;
+  bool has_chunks = false;
+  std::string recipe{};  // its TOML, if it is one
 };
 
 [[nodiscard]] std::vector<Generator> built_in_generators();
+
+// Whether the kind names a recipe of the user's own.
+[[nodiscard]] bool is_recipe_file(const std::string& kind);
+// A built-in one, or that of a recipe's file. Throws InputError.
+[[nodiscard]] Generator generator_of(const std::string& kind);
 
 // The same order gives the same scene. Throws InputError.
 [[nodiscard]] Generated generate(const Order& order);

@@ -33,4 +33,11 @@ Shape block_shape(const Vec3& foot, const Vec3& size, double bearing, double tap
   return shape;
 }
 
+Shape stood_at(Shape model, const Vec3& foot, double bearing, double scale) {
+  const Vec3 along = heading_of(bearing);
+  for (Vec3& vertex : model.vertices)
+    vertex = foot + (along * vertex.x + up(vertex.y) - left_of(along) * vertex.z) * scale;
+  return model;
+}
+
 }  // namespace levelproof

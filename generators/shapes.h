@@ -24,5 +24,7 @@ struct Ring {
 [[nodiscard]] Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing = 0);
 // A closed block on `foot`, whose length lies along the bearing. Its top is `taper` times as long and wide as its base.
 [[nodiscard]] Shape block_shape(const Vec3& foot, const Vec3& size, double bearing, double taper = 1);
+// A model that stands on the origin, scaled, turned to the bearing and put on `foot`.
+[[nodiscard]] Shape stood_at(Shape model, const Vec3& foot, double bearing, double scale);
 
 }  // namespace levelproof

@@ -10,6 +10,7 @@
 #include "level/detail_levels.h"
 #include "level/frames.h"
 #include "level/importers.h"
+#include "level/lore.h"
 #include "level/marker_meshes.h"
 #include "level/name_patterns.h"
 #include "level/naming.h"
@@ -99,6 +100,8 @@ class Assembler {
     level_.frame = frames.of_user;
     if (!is_same_frame(frames.of_file, frames.of_user)) level_.file_frame = frames.of_file;
     level_.open_edges = scene_.open_edges;
+    level_.chunks = scene_.chunks;
+    if (!scene_.lore.empty()) level_.lore = std::make_shared<const Lore>(read_lore(scene_.lore, frames.of_file));
     level_.notes = std::move(scene_.notes);
     if (!frames.note.empty()) level_.notes.push_back(frames.note);
     level_.markers = std::move(scene_.markers);

@@ -31,6 +31,7 @@ inline constexpr std::array device_keys{
     DeviceKey{"mesh_memory_mb", &Device::mesh_memory_mb, {0, infinity, "MB"}},
     DeviceKey{"texture_memory_mb", &Device::texture_memory_mb, {0, infinity, "MB"}},
     DeviceKey{"lightmap_memory_mb", &Device::lightmap_memory_mb, {0, infinity, "MB"}},
+    DeviceKey{"loading_triangles", &Device::loading_triangles, {1, infinity, "triangles a second"}},
 };
 
 inline constexpr std::array<std::pair<std::string_view, bool Device::*>, 3> device_flags{

@@ -3,6 +3,7 @@
 
 #include "level/export.h"
 #include "level/gltf_document.h"
+#include "level/lore.h"
 #include "level/plan.h"
 #include "level/png.h"
 #include "level/room_graph_json.h"
@@ -87,6 +88,7 @@ class GlbWriter {
     if (animation_ != nullptr) add_animation();
     Json scene{{"nodes", roots_}};
     if (!scene_.room_graph.empty()) scene["extras"][room_graph_key] = Json::parse(scene_.room_graph);
+    if (!scene_.lore.empty()) scene["extras"][lore_key] = Json::parse(scene_.lore);
     json_["scene"] = 0;
     json_["scenes"] = Json::array({scene});
     if (!binary_.empty()) json_["buffers"] = Json::array({{{"byteLength", binary_.size()}}});

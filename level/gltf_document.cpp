@@ -9,6 +9,7 @@
 #include "level/gltf_compression.h"
 #include "level/gltf_extensions.h"
 #include "level/gltf_placement.h"
+#include "level/lore.h"
 #include "level/room_graph_json.h"
 #include "level/text.h"
 
@@ -95,16 +96,15 @@ nlohmann::json parse_json(std::string_view text) {
   }
 }
 
-// An editor that keeps only flat properties can hold the graph as text.
-std::string take_room_graph(nlohmann::json& document) {
+// An editor that keeps only flat properties can hold the member as text.
+std::string take_from_scene(nlohmann::json& document, const char* key) {
   const nlohmann::json chosen = document.value("scene", nlohmann::json());
   const nlohmann::json::json_pointer extras(
       fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
-  if (!document.contains(extras / room_graph_key)) return "";
-  const nlohmann::json graph = std::move(document[extras][room_graph_key]);
-  document[extras].erase(room_graph_key);
-  return (graph.is_string() ? naming_source(room_graph_key, [&] { return parse_json(graph.get<std::string>()); })
-                            : graph)
+  if (!document.contains(extras / key)) return "";
+  const nlohmann::json member = std::move(document[extras][key]);
+  document[extras].erase(key);
+  return (member.is_string() ? naming_source(key, [&] { return parse_json(member.get<std::string>()); }) : member)
       .dump();
 }
 
@@ -224,14 +224,15 @@ std::string json_text_of(const std::string& bytes) {
   return bytes.starts_with("glTF") ? std::string(split_glb(bytes).json) : decode_text(bytes);
 }
 
-tinygltf::Model open_gltf(const LevelSource& source, std::string& room_graph) {
+tinygltf::Model open_gltf(const LevelSource& source, Scene& scene) {
   const bool is_glb = source.bytes.starts_with("glTF");
   if (!is_glb && lower_case(source.file.extension().string()) == ".glb" && !source.bytes.starts_with('{'))
     throw InputError("this is not a GLB file: it does not begin with `glTF`");
   nlohmann::json document = parse_json(json_text_of(source.bytes));
   if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
   refuse_unknown_extensions(document);
-  room_graph = take_room_graph(document);
+  scene.room_graph = take_from_scene(document, room_graph_key);
+  scene.lore = take_from_scene(document, lore_key);
   const nlohmann::json buffers = std::move(document["buffers"]);
   tinygltf::Model model = model_of(std::move(document));
   (void)cost_of(model, placed_nodes(model));

@@ -14,8 +14,8 @@ namespace levelproof {
 
 // The model without its images, and with what was compressed unpacked into further buffers. Throws InputError, also
 // for a required extension that bears on geometry and for a scene beyond the limits.
-// `room_graph` gets the stored form of the default scene's room graph, if it has one.
-[[nodiscard]] tinygltf::Model open_gltf(const LevelSource& source, std::string& room_graph);
+// `scene` gets the stored forms of the default scene's room graph and lore, if it has them.
+[[nodiscard]] tinygltf::Model open_gltf(const LevelSource& source, Scene& scene);
 
 [[nodiscard]] std::span<const unsigned char> bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
                                                       std::size_t size);

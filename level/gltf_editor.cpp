@@ -14,8 +14,8 @@ using Json = nlohmann::json;
 constexpr std::size_t alignment = 4;
 
 tinygltf::Model model_of(const LevelSource& source) {
-  std::string room_graph;
-  return open_gltf(source, room_graph);
+  Scene unused;
+  return open_gltf(source, unused);
 }
 
 // Empty for anything else, so that a stray address cannot copy some other file into the level.

@@ -73,7 +73,7 @@ bool is_invisible(const tinygltf::Node& node) {
 
 Scene import_gltf(const LevelSource& source) {
   Scene scene;
-  const tinygltf::Model model = open_gltf(source, scene.room_graph);
+  const tinygltf::Model model = open_gltf(source, scene);
   for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
   read_images(source, model, scene);
   std::vector<int> first_primitives{0};

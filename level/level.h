@@ -133,6 +133,11 @@ struct Volume {
   std::optional<Vec3> apex{};  // of a jump pad, in place of `launch`: it throws its own middle to this highest point
 };
 
+// The names of its places, and its factions with their flags. It is not part of the public interface.
+struct Lore;
+// Makes the chunks of a world that has no end. Nor is this.
+struct ChunkSupply;
+
 struct Level {
   std::string name{};
   Frame frame{};
@@ -147,6 +152,8 @@ struct Level {
   Shape navmesh{};                    // the one that it ships, if any
   std::vector<std::string> notes{};   // how the file was read, where that is not plain
   std::optional<Frame> file_frame{};  // of the file itself, if `frame` is that of an engine and differs
+  std::shared_ptr<const Lore> lore{};
+  std::shared_ptr<const ChunkSupply> chunks{};  // for the `streaming` check
 };
 
 // What a profile says about reading levels. Only `load_profile` makes one.

@@ -6,6 +6,7 @@
 #include "level/device.h"
 #include "level/lighting_keys.h"
 #include "level/profile_keys.h"
+#include "level/streaming_keys.h"
 
 namespace levelproof {
 namespace {
@@ -89,6 +90,8 @@ void validate(const Profile& profile) {
     if (std::ranges::count(profile.devices, device->name, &Device::name) > 1)
       throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
   }
+  for (const StreamingKey& key : streaming_keys)
+    require_in_range(fmt::format("streaming.{}", key.name), profile.streaming.*key.field, key.range);
   validate(profile.lighting);
   validate(profile.balance, profile.bots);
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);

@@ -104,6 +104,7 @@ struct Device {
   double target_fps = 0;  // it is held against a frame time only if there is a `model`
   std::optional<FrameModel> model{};
   std::map<std::string, std::string> sources{};  // by key: where the figure is from
+  double loading_triangles = infinity;           // of streamed chunks, that it builds or reads in a second
 };
 
 // Throws InputError if there is none of that name.
@@ -143,6 +144,20 @@ struct Bots {
   double crouch = 0.55;  // of its height
 };
 
+// The settings of the `streaming` check.
+struct Streaming {
+  double journey = 2000;         // m from the start to where it ends
+  double rings = 3;              // of chunks round the player's own
+  double cache = 24;             // chunks that are kept after they have left the rings
+  double chunk_size = 0;         // m, of a command's chunks; 0 to measure it
+  double details = 3;            // levels of detail, of a command that takes one
+  double seam_tolerance = 0.01;  // m
+  double foot_tolerance = 0.1;   // m between the ground that is walked on and the ground that is drawn
+  double enemies = 4;            // at a time
+  double enemy_interval = 5;     // s, at least, from one to the next
+  double seed = 1;
+};
+
 enum class Severity : std::uint8_t { Off, Warning, Error };
 
 // What a level must contain.
@@ -166,6 +181,7 @@ struct Profile {
   Fairness balance{};
   Bots bots{};
   std::shared_ptr<const ImportRules> import_rules{};  // for ImportOptions::rules; null for the defaults
+  Streaming streaming{};
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

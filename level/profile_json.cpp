@@ -9,6 +9,7 @@
 #include "level/import_rules.h"
 #include "level/lighting_keys.h"
 #include "level/profile_toml.h"
+#include "level/streaming_keys.h"
 
 namespace levelproof {
 namespace {
@@ -90,6 +91,7 @@ Json write_profile(const Profile& profile) {
   json["balance"] = numbers_of(fairness_keys, profile.balance);
   json["balance"]["values"] = profile.balance.values;
   json["bots"] = numbers_of(bot_keys, profile.bots);
+  json["streaming"] = numbers_of(streaming_keys, profile.streaming);
   if (profile.import_rules) add_import_rules(*profile.import_rules, json);
   json["devices"] = Json::array();
   for (const Device& device : profile.devices) json["devices"].push_back(json_of(device));

@@ -6,6 +6,7 @@
 #include "level/engines.h"
 #include "level/import_settings.h"
 #include "level/lighting_keys.h"
+#include "level/streaming_keys.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -65,6 +66,7 @@ Setters setters_of(Profile& profile) {
   add_number_setters(setters, "lighting", lighting_keys, profile.lighting);
   add_number_setters(setters, "balance", fairness_keys, profile.balance);
   add_number_setters(setters, "bots", bot_keys, profile.bots);
+  add_number_setters(setters, "streaming", streaming_keys, profile.streaming);
   setters["require.locked_doors"] = [&](const Assignment& s) { profile.require.locked_doors = s.ids(); };
   for (const MarkerKind kind :
        {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item, MarkerKind::Key, MarkerKind::Door}) {
@@ -89,7 +91,7 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
   } else {
     std::vector<std::string> known{"severity." + setting.path.back()};
     if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera", "lighting",
-                                       "balance", "bots"}) != "severity")
+                                       "balance", "bots", "streaming"}) != "severity")
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));

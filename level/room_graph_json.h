@@ -13,6 +13,8 @@ inline constexpr int room_graph_format = 1;
 
 // In the coordinates of the frame's file.
 [[nodiscard]] nlohmann::ordered_json write_room_graph(const RoomGraph& graph, const Frame& frame = {});
+// The same, as `Scene::room_graph` holds it.
+[[nodiscard]] std::string room_graph_text(const RoomGraph& graph);
 
 // In the level's space, and not yet complete. The text is in the coordinates of the frame's file. Throws an InputError
 // that names the member and the cause.

@@ -108,4 +108,6 @@ class Writer {
 
 Json write_room_graph(const RoomGraph& graph, const Frame& frame) { return Writer(graph, frame).write(); }
 
+std::string room_graph_text(const RoomGraph& graph) { return write_room_graph(graph).dump(); }
+
 }  // namespace levelproof

@@ -65,7 +65,9 @@ struct Scene {
   std::vector<SceneNode> nodes{};
   std::vector<Material> materials{};
   std::vector<Light> lights{};
-  std::string room_graph{};  // its stored form, if the file has one
+  std::string room_graph{};                     // its stored form, if the file has one
+  std::string lore{};                           // likewise
+  std::shared_ptr<const ChunkSupply> chunks{};  // of a generator whose world goes on; never stored
   // These are written, and never read.
   std::map<int, Texture> textures{};  // by material
   std::string provenance{};           // JSON that says how the level was made

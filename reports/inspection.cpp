@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "level/lore.h"
 #include "level/navmesh_file.h"
 #include "level/room_graph_json.h"
 #include "level/rooms.h"
@@ -132,6 +133,16 @@ Json navmesh_json(const Shape& navmesh) {
   return {{"triangles", navmesh.triangles.size()}, {"area_m2", rounded(area_of(navmesh))}};
 }
 
+std::vector<std::string> lore_lines(const Level& level) {
+  if (!level.lore) return {};
+  std::vector<std::string> lines{"names:"};
+  for (const Faction& faction : level.lore->factions)
+    lines.push_back(fmt::format("  {}: the faction of team {}", faction.name, faction.team));
+  for (const NamedPlace& place : level.lore->places)
+    lines.push_back(fmt::format("  {}: the place at {}", place.name, format_position(level.frame, place.position)));
+  return lines;
+}
+
 std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
 
 }  // namespace
@@ -188,6 +199,7 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
     add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
                          format_position(frame, marker.position), marker.rule));
   }
+  for (const std::string& line : lore_lines(level)) add_line(line);
   if (!volumes_of(level).empty()) add_line("volumes:");
   for (const Volume& volume : volumes_of(level)) {
     add_line(fmt::format("  {}: {} round {}{} [{}]", volume.name, name_of(volume.kind),
@@ -230,6 +242,7 @@ std::string inspection_json(const Level& level, const RoomGraph& graph, const Fr
             {"volumes", Json::array()},
             {"special_meshes", Json::array()},
             {"navmesh", navmesh_json(level.navmesh)},
+            {"lore", level.lore ? write_lore(*level.lore, level.frame) : Json()},
             {"notes", level.notes},
             {"warnings", doubts.warnings}};
   if (doubts.scale) json["likely_scale"] = *doubts.scale;

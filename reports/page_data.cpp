@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "level/lore.h"
 #include "level/text.h"
 #include "reports/balance_json.h"
 #include "reports/escape.h"
@@ -20,6 +21,7 @@ constexpr std::size_t most_listed = 2000;  // of each list
 constexpr std::size_t most_pictures = 24;
 constexpr std::size_t most_route_points = 200'000;
 constexpr std::size_t first_priorities = 3;
+constexpr int flag_px = 40;
 constexpr std::size_t longest_text_bytes = 2000;
 
 // As in the terminal: a control character in a name would not be seen.
@@ -63,6 +65,8 @@ class PageData {
     data["tightSpots"] = list_of(report_.tight_spots, "tight spots");
     data["views"] = list_of(report_.views, "worst views");
     data["balance"] = balance();
+    data["factions"] = report_.lore ? list_of(report_.lore->factions, "factions") : Json::array();
+    data["places"] = report_.lore ? list_of(report_.lore->places, "places") : Json::array();
     data["routeCosts"] = route_costs();
     data["recordings"] = page_recordings(report_, omissions_);
     add_play(data);
@@ -168,6 +172,16 @@ class PageData {
             {"aspect", view.aspect},
             {"costliest", costliest},
             {"png", has_picture ? base64(to_png(view.picture)) : ""}};
+  }
+
+  static Json json_of(const Faction& faction) {
+    return {{"team", text_of(faction.team)},
+            {"name", text_of(faction.name)},
+            {"svg", base64(flag_svg(faction.flag, flag_px))}};
+  }
+
+  static Json json_of(const NamedPlace& place) {
+    return {{"name", text_of(place.name)}, {"position", page_point(place.position)}};
   }
 
   static Json json_of(const Room& room) {

@@ -1,5 +1,6 @@
 #include "reports/report_json.h"
 
+#include "level/lore.h"
 #include "metrics/fingerprint.h"
 #include "reports/balance_json.h"
 #include "reports/cell_json.h"
@@ -180,6 +181,7 @@ std::string to_json(const Report& report) {
        {"views", views},
        {"route_costs", route_costs_of(report)},
        {"balance", report.balance ? balance_json(*report.balance, report.frame) : Json()},
+       {"lore", report.lore ? write_lore(*report.lore, report.frame) : Json()},
        {"metrics", json_numbers(report.metrics)},
        {"inputs", report.inputs ? inputs_json(*report.inputs, report.frame) : Json()},
        {"timing", json_numbers(report.timing)}});

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "agents/match.h"
+#include "level/parallel.h"
 #include "metrics/statistics.h"
 #include "scenarios/balance_stages.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

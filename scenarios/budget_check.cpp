@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "level/device.h"
+#include "level/parallel.h"
 #include "scenarios/budget.h"
 #include "scenarios/camera_check.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/tour.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "level/text.h"
 #include "scenarios/camera_recordings.h"
 #include "scenarios/flights.h"
 #include "scenarios/reach_check.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

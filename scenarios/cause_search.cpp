@@ -4,8 +4,8 @@
 
 #include "agents/stand_in.h"
 #include "level/jump.h"
+#include "level/parallel.h"
 #include "level/text.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -17,6 +17,7 @@
 #include "scenarios/lighting_check.h"
 #include "scenarios/portals_check.h"
 #include "scenarios/reach_check.h"
+#include "scenarios/streaming_check.h"
 #include "scenarios/workspace.h"
 
 namespace levelproof {
@@ -111,8 +112,8 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      reach_check(),   geometry_check(), creatures_check(), camera_check(),
-      portals_check(), lighting_check(), budget_check(),    balance_check(),
+      reach_check(),    geometry_check(), creatures_check(), camera_check(),    portals_check(),
+      lighting_check(), budget_check(),   balance_check(),   streaming_check(),
   };
 }
 
@@ -124,7 +125,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   refuse_unknown_names(profile, options, checks);
 
   Workspace workspace(level, profile, options.threads);
-  Report report{.level = level.name, .frame = level.frame};
+  Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   for (const Check& one : checks) {
     report.checks[one.name] = Verdict::NotChecked;
     if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) {

@@ -14,6 +14,7 @@ std::string why_idle(const std::string& check) {
       {"lighting", "the level has no lights"},
       {"budget", "nothing is drawn, or no device sets a limit that could be checked"},
       {"balance", "it needs two teams, or several spawns to play against each other"},
+      {"streaming", "it needs a world in chunks, from a generator or --chunk-cmd"},
   };
   const auto found = reasons.find(check);
   return found == reasons.end() ? "the level gave it nothing to work on" : found->second;

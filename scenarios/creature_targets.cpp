@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "level/parallel.h"
 #include "metrics/lack_of_room.h"
 #include "scenarios/creature_reach.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

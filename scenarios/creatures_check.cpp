@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "level/text.h"
 #include "metrics/motion.h"
 #include "scenarios/creature_layers.h"
@@ -11,7 +12,6 @@
 #include "scenarios/reach_check.h"
 #include "scenarios/sortie_recordings.h"
 #include "scenarios/tight_spots.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

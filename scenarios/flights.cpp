@@ -3,7 +3,7 @@
 #include "agents/flying.h"
 #include "agents/landing.h"
 #include "agents/route.h"
-#include "sim/parallel.h"
+#include "level/parallel.h"
 
 namespace levelproof {
 namespace {

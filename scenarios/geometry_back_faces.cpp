@@ -1,9 +1,9 @@
 // Looks all round from every eye, for faces that show their backs.
 #include <fmt/core.h>
 
+#include "level/parallel.h"
 #include "level/random.h"
 #include "scenarios/geometry_flaws.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "level/polygon.h"
 #include "level/text.h"
 #include "scenarios/geometry_flaws.h"
 #include "sim/footing.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

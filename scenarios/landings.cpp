@@ -8,10 +8,10 @@
 #include "agents/landing.h"
 #include "agents/landing_spot.h"
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "level/text.h"
 #include "scenarios/flights.h"
 #include "scenarios/reach_check.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "level/text.h"
 #include "scenarios/camera_places.h"
 #include "scenarios/lightmaps.h"
 #include "scenarios/reach_check.h"
 #include "scenarios/tour.h"
 #include "sim/light_leaks.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

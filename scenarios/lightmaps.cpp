@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "level/parallel.h"
 #include "level/text.h"
 #include "scenarios/tour.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 #include "scenarios/portal_leaks.h"
 
+#include "level/parallel.h"
 #include "level/polygon.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -151,6 +151,7 @@ struct Report {
   std::vector<Recording> recordings{};
   std::optional<CheckInputs> inputs{};
   Layers layers{};
+  std::shared_ptr<const Lore> lore{};  // the level's
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

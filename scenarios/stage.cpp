@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "level/chains.h"
+#include "level/parallel.h"
 #include "scenarios/reach_check.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

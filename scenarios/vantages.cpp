@@ -1,6 +1,6 @@
 #include "scenarios/vantages.h"
 
-#include "sim/parallel.h"
+#include "level/parallel.h"
 #include "sim/visibility_graph.h"
 
 namespace levelproof {

@@ -2,10 +2,10 @@
 // sees in outline.
 #include "sim/light_leaks.h"
 
+#include "level/parallel.h"
 #include "level/plan.h"
 #include "level/polygon.h"
 #include "level/topology.h"
-#include "sim/parallel.h"
 #include "sim/point_cells.h"
 #include "sim/triangle.h"
 

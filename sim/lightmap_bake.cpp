@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "level/parallel.h"
 #include "sim/bake_mesh.h"
 #include "sim/lightmap_seams.h"
-#include "sim/parallel.h"
 
 namespace levelproof::lightmap {
 namespace {

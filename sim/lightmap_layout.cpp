@@ -1,8 +1,8 @@
 #include "sim/lightmap_layout.h"
 
+#include "level/parallel.h"
 #include "level/polygon.h"
 #include "sim/lightmap_packing.h"
-#include "sim/parallel.h"
 #include "sim/point_cells.h"
 #include "sim/triangle.h"
 

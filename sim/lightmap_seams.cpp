@@ -1,7 +1,7 @@
 #include "sim/lightmap_seams.h"
 
+#include "level/parallel.h"
 #include "level/polygon.h"
-#include "sim/parallel.h"
 
 namespace levelproof::lightmap {
 namespace {

@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
+#include "level/parallel.h"
 #include "sim/navmesh_tile.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <deque>
 
+#include "level/parallel.h"
 #include "sim/afloat.h"
 #include "sim/large_vectors.h"
-#include "sim/parallel.h"
 
 namespace levelproof {
 namespace {

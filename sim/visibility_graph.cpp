@@ -1,6 +1,6 @@
 #include "sim/visibility_graph.h"
 
-#include "sim/parallel.h"
+#include "level/parallel.h"
 
 namespace levelproof {
 namespace {

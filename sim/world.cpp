@@ -61,6 +61,11 @@ World::World(const Level& level) : zones_(level) {
   }
 }
 
+World::World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes)
+    : chunks_(std::move(chunks)), zones_(volumes) {
+  for (const auto& chunk : chunks_) bounds_.add(chunk->bounds);
+}
+
 void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
   for (const auto& chunk : chunks_) {
     if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);

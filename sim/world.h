@@ -32,6 +32,8 @@ struct WorldState {
 class World {
  public:
   explicit World(const Level& level);
+  // Of chunks that are built already. `volumes` has their water, ladders and pads.
+  World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes);
 
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;

@@ -79,9 +79,13 @@ std::string GeneratorCommand::stem_for(const std::string& seed) const {
 }
 
 fs::path GeneratorCommand::level_in(const fs::path& folder, const std::string& seed) const {
+  return level_written_in(folder, stem_for(seed));
+}
+
+fs::path level_written_in(const fs::path& folder, const std::string& stem) {
   std::error_code error;
   for (const char* ending : {".glb", ".gltf", ".obj", ".glb.glb", ".glb.gltf", ".glb.obj"}) {
-    fs::path file = folder / (stem_for(seed) + ending);
+    fs::path file = folder / (stem + ending);
     if (!fs::is_regular_file(file, error)) continue;
     if (file.extension() != ".glb") return file;
     fs::path named_right = fs::path(file).replace_extension(extension_by_content(file));

@@ -18,13 +18,15 @@ class GeneratorCommand {
                                                    const std::filesystem::path& folder) const;
   // What the seed's file is called, before its extension.
   [[nodiscard]] std::string stem_for(const std::string& seed) const;
-  // Empty if the generator wrote none. A file is renamed if its bytes are of another format than its name says.
   [[nodiscard]] std::filesystem::path level_in(const std::filesystem::path& folder, const std::string& seed) const;
 
  private:
   std::vector<std::string> words_;
   bool takes_range_ = false;
 };
+
+// Empty if the generator wrote none. A file is renamed if its bytes are of another format than its name says.
+[[nodiscard]] std::filesystem::path level_written_in(const std::filesystem::path& folder, const std::string& stem);
 
 // The `levels`, which are indices into `seeds`, in runs of consecutive numbers of at most `longest` (0 for any length).
 [[nodiscard]] std::vector<std::vector<int>> ranges_among(const std::vector<std::string>& seeds,

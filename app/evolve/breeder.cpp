@@ -6,8 +6,8 @@
 #include "app/evolve/novelty_agent.h"
 #include "app/evolve/player_agent.h"
 #include "generators/city.h"
+#include "level/parallel.h"
 #include "scenarios/check.h"
-#include "sim/parallel.h"
 
 namespace levelproof::evolve {
 namespace {

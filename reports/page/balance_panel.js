@@ -2,6 +2,7 @@
 import { sideColour } from './colours.js';
 import { whyNothingFrom } from './data.js';
 import { html } from './dom.js';
+import { factionBadge } from './factions.js';
 import { numberText, percentText, sentence } from './format.js';
 import { bar, button, section, swatch } from './widgets.js';
 
@@ -116,7 +117,7 @@ function comparisonsOf(sides) {
 function comparisonTable(data, sides) {
   const colours = sides.map(({ name }) => sideColour(data, name));
   const head = sides.map(({ name }, i) =>
-    html('th', { scope: 'col' }, swatch({ colour: colours[i], shape: 'triangle', label: name }), ' ', name),
+    html('th', { scope: 'col' }, swatch({ colour: colours[i], shape: 'triangle', label: name }), ' ', name, factionBadge(data, name)),
   );
   const rows = comparisonsOf(sides).map(({ label, values, textOf }) => {
     const most = Math.max(...values.map((value) => value ?? 0)) || 1;

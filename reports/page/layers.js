@@ -8,7 +8,7 @@ import {
   matchLayer,
   playerReachLayer,
 } from './ground_layers.js';
-import { chokeLayer, roomLayer, sidesLayer, tightSpotLayers } from './mark_layers.js';
+import { chokeLayer, placeLayer, roomLayer, sidesLayer, tightSpotLayers } from './mark_layers.js';
 
 /**
  * @param {PageData} data
@@ -17,7 +17,7 @@ import { chokeLayer, roomLayer, sidesLayer, tightSpotLayers } from './mark_layer
 export function layerGroupsOf(data) {
   const measured = (/** @type {string[]} */ ...names) => data.layers.filter((layer) => names.includes(layer.measure));
   const { balance } = data;
-  const rooms = data.rooms.length > 0 ? [roomLayer(data)] : [];
+  const rooms = [...(data.rooms.length > 0 ? [roomLayer(data)] : []), ...(data.places.length > 0 ? [placeLayer(data)] : [])];
   const combat = [
     ...(balance ? [sidesLayer(data, balance)] : []),
     ...measured('exposure').map(exposureLayer),

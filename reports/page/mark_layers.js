@@ -127,3 +127,18 @@ export function sidesLayer(data, { sides }) {
     marks,
   };
 }
+
+/**
+ * @param {PageData} data
+ * @returns {Layer}
+ */
+export function placeLayer({ places }) {
+  /** @type {Pin[]} */
+  const pins = places.map(({ name, position }) => ({ at: position, shape: 'diamond', colour: COLOURS.ink, label: name }));
+  return {
+    name: 'Place names',
+    about: 'What the level calls its places.',
+    key: [{ colour: COLOURS.ink, shape: 'diamond', label: 'place' }],
+    marks: { pins, lines: [] },
+  };
+}

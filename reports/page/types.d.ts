@@ -146,6 +146,12 @@ interface Contest {
   duration_s: number;
 }
 
+interface Faction {
+  team: string;
+  name: string;
+  svg: string;
+}
+
 interface Balance {
   has_teams: boolean;
   sides: Side[];
@@ -189,6 +195,8 @@ interface PageData {
   geometry: GeometryPart[];
   ground: Squares;
   layers: GroundMeasure[];
+  factions: Faction[];
+  places: { name: string; position: Point }[];
   rooms: { name: string; isPassage: boolean; outline: Column }[];
   portals: { door: string; rooms: number[]; polygon: Column }[];
   areRoomsInferred: boolean;

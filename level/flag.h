@@ -1,0 +1,37 @@
+// A flag, as layers of convex pieces. It is 1 high, and y runs downwards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace levelproof {
+
+struct FlagPoint {
+  double x;
+  double y;
+};
+
+// Convex, and clockwise as it is seen.
+using FlagPiece = std::vector<FlagPoint>;
+
+struct FlagLayer {
+  std::string part;  // "backdrop", "stripes", "canton", "border" or "star"
+  std::uint32_t rgb;
+  std::vector<FlagPiece> pieces;
+};
+
+struct Flag {
+  double width = 1.5;
+  std::vector<FlagLayer> layers{};  // later ones cover earlier ones
+};
+
+// "#rrggbb".
+[[nodiscard]] std::string hex_colour(std::uint32_t rgb);
+
+// RGB, row by row from the top.
+[[nodiscard]] std::vector<std::uint8_t> painted(const Flag& flag, int columns, int rows);
+[[nodiscard]] std::string flag_png(const Flag& flag, int rows);
+[[nodiscard]] std::string flag_svg(const Flag& flag, int rows);
+
+}  // namespace levelproof

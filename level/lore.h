@@ -1,0 +1,38 @@
+// The names of a level's places, and its factions. No check reads them; reports show them.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "level/flag.h"
+#include "level/level.h"
+
+namespace levelproof {
+
+// The member of a glTF scene's extras that holds it.
+inline constexpr const char* lore_key = "levelproof_lore";
+inline constexpr int lore_format = 1;
+
+struct NamedPlace {
+  std::string name;
+  Vec3 position;
+};
+
+struct Faction {
+  std::string team;
+  std::string name;
+  Flag flag;
+};
+
+struct Lore {
+  std::vector<NamedPlace> places{};
+  std::vector<Faction> factions{};
+};
+
+// The stored form, in the coordinates of the frame's file.
+[[nodiscard]] nlohmann::ordered_json write_lore(const Lore& lore, const Frame& frame = {});
+// The same; empty if there is nothing in it.
+[[nodiscard]] std::string lore_text(const Lore& lore);
+// Throws InputError.
+[[nodiscard]] Lore read_lore(const std::string& text, const Frame& frame = {});
+
+}  // namespace levelproof

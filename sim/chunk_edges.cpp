@@ -1,0 +1,179 @@
+#include "sim/chunk_edges.h"
+
+#include "sim/chunk_pieces.h"
+#include "sim/triangle.h"
+
+namespace levelproof {
+namespace {
+
+// Of a unit normal: the upward part below which a face is upright, and the outward part above which it is a skirt.
+constexpr double upright_normal = 0.02;
+constexpr double outward_normal = 0.95;
+constexpr double lined_share = 0.9;
+constexpr double most_inset_m = 0.01;
+
+// In the border's own axes, with z the depth into the chunk.
+Vec3 seen_from(int side, double size, const Vec3& point) {
+  const double depth = side % 2 == 0 ? point.x : point.z;
+  return {side % 2 == 0 ? point.z : point.x, point.y, side < 2 ? depth : size - depth};
+}
+
+// It is cut a little inside, for the rounding of an exporter, and carried on to the border by its own slope.
+void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_ground, double inset) {
+  const auto [nearest, deepest] = std::ranges::minmax({corners[0].z, corners[1].z, corners[2].z});
+  if (nearest > inset) return;
+  const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  if (std::abs(normal.z) > outward_normal && deepest >= -inset) edge.faces.push_back(corners);
+  if (deepest <= inset || std::abs(normal.y) < upright_normal) return;
+  std::vector<Vec3> ends;
+  for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
+    if ((from.z > inset) == (to.z > inset)) return;
+    const Vec3 cut = lerp(from, to, (inset - from.z) / (to.z - from.z));
+    ends.push_back({cut.x, cut.y + inset * normal.z / normal.y, 0});
+  });
+  const auto [from, to] = std::ranges::minmax(ends, {}, &Vec3::x);
+  // A facet that only touches the border with a corner would be carried past its neighbours.
+  if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground});
+}
+
+void add_piece(ChunkEdges& edges, const ChunkPiece& piece, double size, double inset) {
+  for (const auto& [a, b, c] : piece.shape.triangles) {
+    const std::array corners{piece.shape.vertices[a], piece.shape.vertices[b], piece.shape.vertices[c]};
+    bool is_within = true;
+    for (int side = 0; side < 4; ++side) {
+      const std::array seen{seen_from(side, size, corners[0]), seen_from(side, size, corners[1]),
+                            seen_from(side, size, corners[2])};
+      add_triangle(edges.sides.at(side), seen, piece.is_large, inset);
+      is_within = is_within &&
+                  std::ranges::any_of(seen, [&](const Vec3& corner) { return corner.z > size * (1 - lined_share); });
+    }
+    const Vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (piece.is_large && is_within && std::abs(across.y) < upright_normal * length(across)) edges.is_terraced = true;
+  }
+}
+
+double height_of(const ChunkEdge::Stretch& stretch, double along) {
+  return lerp(stretch.from, stretch.to, (along - stretch.from.x) / (stretch.to.x - stretch.from.x)).y;
+}
+
+// The top one that spans the point. Ground comes before a prop.
+const ChunkEdge::Stretch* surface_at(const ChunkEdge& edge, double along) {
+  const auto rank = [&](const ChunkEdge::Stretch& stretch) {
+    return std::pair{stretch.is_ground, height_of(stretch, along)};
+  };
+  const ChunkEdge::Stretch* top = nullptr;
+  for (const ChunkEdge::Stretch& stretch : edge.surfaces) {
+    if (along >= stretch.from.x && along <= stretch.to.x && (top == nullptr || rank(stretch) > rank(*top)))
+      top = &stretch;
+  }
+  return top;
+}
+
+// How much of the upright line from `low` to `high` no face of either side covers.
+double left_open(const ChunkEdge& first, const ChunkEdge& second, double along, double low, double high) {
+  std::vector<std::pair<double, double>> covers;
+  for (const ChunkEdge* edge : {&first, &second}) {
+    for (const std::array<Vec3, 3>& face : edge->faces) {
+      Box span;
+      for_each_side(face, [&](const Vec3& from, const Vec3& to) {
+        if ((from.x > along) != (to.x > along)) span.add(lerp(from, to, (along - from.x) / (to.x - from.x)));
+      });
+      if (!span.empty()) covers.emplace_back(span.min.y, span.max.y);
+    }
+  }
+  std::ranges::sort(covers);
+  double open = 0;
+  for (const auto& [bottom, top] : covers) {
+    open += std::clamp(bottom, low, high) - low;
+    low = std::clamp(top, low, high);
+  }
+  return open + high - low;
+}
+
+class BorderScan {
+ public:
+  BorderScan(const ChunkEdge& first, const ChunkEdge& second, bool faces_count, double tolerance)
+      : first_(first), second_(second), faces_count_(faces_count), tolerance_(tolerance) {}
+
+  std::optional<BorderFault> worst() {
+    std::vector<double> breaks;
+    for (const ChunkEdge* edge : {&first_, &second_}) {
+      for (const ChunkEdge::Stretch& stretch : edge->surfaces)
+        breaks.insert(breaks.end(), {stretch.from.x, stretch.to.x});
+    }
+    std::ranges::sort(breaks);
+    for (std::size_t i = 1; i < breaks.size(); ++i) {
+      if (breaks[i] - breaks[i - 1] > shortest_span_m) compare(breaks[i - 1], breaks[i]);
+    }
+    if (edge_.size > 0) return edge_;
+    return step_.size > tolerance_ ? std::optional(step_) : std::nullopt;
+  }
+
+ private:
+  static constexpr double shortest_span_m = 0.05;
+  static constexpr double nudge_share = 1e-3;
+
+  void compare(double from, double to) {
+    const double middle = (from + to) / 2;
+    const ChunkEdge::Stretch* one = surface_at(first_, middle);
+    const ChunkEdge::Stretch* other = surface_at(second_, middle);
+    if (one == nullptr) std::swap(one, other);
+    if (one == nullptr || (!one->is_ground && (other == nullptr || !other->is_ground))) return;
+    if (other == nullptr) {
+      // A cliff closes the edge of an island.
+      const double top = height_of(*one, middle);
+      if (left_open(first_, second_, middle, top - 4 * tolerance_, top - 2 * tolerance_) > tolerance_)
+        edge_ = {SeamKind::Edge, edge_.size + to - from, middle, top};
+      return;
+    }
+    for (const double along : {std::lerp(from, to, nudge_share), std::lerp(to, from, nudge_share)}) {
+      const auto [low, high] = std::minmax({height_of(*one, along), height_of(*other, along)});
+      if (high - low <= std::max(step_.size, tolerance_)) continue;
+      const double open = faces_count_ ? left_open(first_, second_, along, low, high) : high - low;
+      if (open > step_.size) step_ = {SeamKind::Step, open, along, (low + high) / 2};
+    }
+  }
+
+  const ChunkEdge& first_;
+  const ChunkEdge& second_;
+  bool faces_count_;
+  double tolerance_;
+  BorderFault step_{SeamKind::Step, 0, 0, 0};
+  BorderFault edge_{SeamKind::Edge, 0, 0, 0};
+};
+
+}  // namespace
+
+ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
+  ChunkEdges edges;
+  Box ground;
+  for (const ChunkPiece& piece : ground_pieces_of(chunk, size)) {
+    add_piece(edges, piece, size, std::min(tolerance, most_inset_m) / 2);
+    if (piece.is_large) ground.add(piece.bounds);
+  }
+  for (int side = 0; side < 4 && !ground.empty(); ++side) {
+    const Vec3 low = seen_from(side, size, ground.min);
+    const Vec3 high = seen_from(side, size, ground.max);
+    ChunkEdge& edge = edges.sides.at(side);
+    edge.shortfall = std::min(low.z, high.z);
+    edge.is_lined = high.x - low.x >= lined_share * size && edge.shortfall <= (1 - lined_share) * size;
+  }
+  edges.middle_height = ground.empty() ? 0 : ground.centre().y;
+  edges.size = size;
+  return edges;
+}
+
+std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis,
+                                         bool may_have_skirts, double tolerance) {
+  const ChunkEdge& before = first.sides.at(axis + 2);
+  const ChunkEdge& after = second.sides.at(axis);
+  if (before.is_lined && after.is_lined) {
+    const double gap = before.shortfall + after.shortfall;
+    if (gap > tolerance) return BorderFault{SeamKind::Gap, gap, first.size / 2, first.middle_height};
+    // One reaches over the border to the other, so there is nothing on it to compare.
+    if (before.surfaces.empty() || after.surfaces.empty()) return std::nullopt;
+  }
+  return BorderScan(before, after, may_have_skirts || first.is_terraced || second.is_terraced, tolerance).worst();
+}
+
+}  // namespace levelproof

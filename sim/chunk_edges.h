@@ -1,0 +1,51 @@
+// The outline of a chunk's ground along its four borders, and where two of them fail to meet.
+#pragma once
+
+#include "level/level.h"
+
+namespace levelproof {
+
+// In the plane of a border, x runs along it from the chunk's corner, and y is the height.
+struct ChunkEdge {
+  struct Stretch {
+    Vec3 from;  // with the lesser x
+    Vec3 to;
+    bool is_ground;  // and no prop
+  };
+
+  std::vector<Stretch> surfaces{};
+  std::vector<std::array<Vec3, 3>> faces{};  // that stand in the border: skirts and cliffs
+  double shortfall = 0;                      // m by which ground that runs all along the border stops before it
+  bool is_lined = false;                     // it has such ground
+};
+
+struct ChunkEdges {
+  // At the least x, the least z, the greatest x and the greatest z.
+  std::array<ChunkEdge, 4> sides{};
+  bool is_terraced = false;  // its ground has upright faces within it, so a step at its border may be meant
+  double size = 0;           // m
+  double middle_height = 0;  // m, of its ground
+};
+
+// Of a chunk whose corner is at the origin.
+[[nodiscard]] ChunkEdges edges_of(const Level& chunk, double size, double tolerance);
+
+enum class SeamKind : std::uint8_t {
+  Step,  // the two grounds lie at different heights
+  Gap,   // they do not reach each other
+  Edge,  // one goes on, and the other has none there
+};
+
+struct BorderFault {
+  SeamKind kind;
+  double size;    // m high, m wide or m long, in the order of the kinds
+  double along;   // m from the corner
+  double height;  // m
+};
+
+// The worst between a chunk and the one after it along `axis`, which is 0 for x and 1 for z. It is exact, since both
+// outlines are straight between the points that it tries.
+[[nodiscard]] std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis,
+                                                       bool may_have_skirts, double tolerance);
+
+}  // namespace levelproof

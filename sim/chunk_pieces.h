@@ -1,0 +1,24 @@
+// Tells a chunk's ground from the things that stand on it, by size alone, since many files merge them.
+#pragma once
+
+#include <functional>
+
+#include "level/level.h"
+
+namespace levelproof {
+
+struct ChunkPiece {
+  std::string name;
+  Shape shape;
+  Box bounds;
+  bool is_large;  // it spans half of the chunk, or more
+};
+
+// Of the meshes that `counts` takes: each small object, and each connected part of a large one.
+[[nodiscard]] std::vector<ChunkPiece> pieces_of(const Level& chunk, double size,
+                                                const std::function<bool(const Mesh&)>& counts);
+
+// The solid ones, or the drawn ones where nothing is solid. If none is large, as with tiles, all count as large.
+[[nodiscard]] std::vector<ChunkPiece> ground_pieces_of(const Level& chunk, double size);
+
+}  // namespace levelproof
