@@ -39,7 +39,7 @@ struct Reach {
   std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
   std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
   std::vector<Errand> errands{};
-  int void_node = -1;  // -1 if the world's edges are open
+  int void_node = -1;  // -1 if the world's edges are open, or out of range
   Answer can_fall_out = Answer::Impossible;
   std::optional<Vec3> doubtful_brink{};
   std::vector<int> possible_places{};  // might be reached, but are not proven to be

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "agents/void_range.h"
 #include "level/text.h"
 #include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
@@ -52,7 +53,8 @@ void add_errands(Reach& reach) {
 void explore(Reach& reach) {
   Question question{reach.first_start(), {}, Question::Extent::Everywhere};
   for (const Errand& errand : reach.errands) question.wanted.push_back(errand.node);
-  if (!reach.workspace.profile().open_edges && !reach.level().open_edges) {
+  const bool has_open_edges = reach.workspace.profile().open_edges || reach.level().open_edges;
+  if (!has_open_edges && !is_void_out_of_range(reach.survey->ground())) {
     reach.void_node = reach.survey->ground().add_target(Target::the_void());
     question.wanted.push_back(reach.void_node);
   }

@@ -6,7 +6,9 @@ namespace levelproof::stages {
 namespace {
 
 constexpr double thickness_m = 2;
-constexpr double spare_m = 2;
+// For what stands on the floors, and for a margin beyond the longest jump.
+constexpr double props_m = 6;
+constexpr double spare_m = 4;
 
 void catch_falls(Draft& draft, const Dials& dials, Random& /*random*/) {
   Box floors;
@@ -17,8 +19,7 @@ void catch_falls(Draft& draft, const Dials& dials, Random& /*random*/) {
   if (floors.empty()) throw InputError("it must follow a stage that builds a floor");
   const double top = floors.min.y - dials.number("depth");
   const Body& body = draft.body;
-  // A jump from the highest ground, or from a boulder on it, must still end in the volume.
-  const double range = jump_range(body, top - floors.max.y - spare_m) + spare_m;
+  const double range = jump_range(body, top - floors.max.y - props_m) + spare_m;
   Box volume = floors.grown({range, 0, range});
   volume.min.y = top - thickness_m;
   volume.max.y = top;
