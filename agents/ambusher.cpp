@@ -16,6 +16,8 @@ constexpr double shortest_run_m = 3;
 constexpr double longest_run_m = 18;
 constexpr double arrival_m = 0.3;
 constexpr int covers_tried = 4;
+constexpr double look_ahead_m = 1;
+constexpr std::array swerves_deg{30.0, 60.0, 90.0, 120.0};
 // The least and most seconds of each step, in their order.
 constexpr std::array<std::pair<double, double>, 4> step_lengths_s{{{0.4, 1}, {1.5, 1.5}, {1, 2}, {5, 5}}};
 
@@ -47,6 +49,7 @@ void Ambusher::begin(AmbushStep step) {
   const auto [least, most] = step_lengths_s.at(static_cast<std::size_t>(step));
   doing_ = step;
   time_ = 0;
+  side_ = 0;
   length_ = random_.uniform(least, most);
   next_shot_ = skill_.reaction_time;
 }
@@ -100,13 +103,31 @@ void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, cons
   }
 }
 
+// It keeps to one side of whatever is in its way, so that it gets round.
+double Ambusher::free_bearing(Walker& walker) {
+  const double straight = bearing_of(aim_ - state_.feet);
+  const double look = std::min(look_ahead_m, horizontal_distance(aim_, state_.feet));
+  const auto is_free = [&](double turn_deg) {
+    const std::optional<SweepHit> hit =
+        walker.first_hit(state_.feet + up(walker.body().step), heading_of(straight + radians(turn_deg)) * look);
+    return !hit || hit->normal.y > std::cos(radians(walker.body().max_slope));
+  };
+  if (is_free(0)) return straight;
+  for (const double turn_deg : swerves_deg) {
+    if (side_ == 0) side_ = is_free(turn_deg) ? 1 : is_free(-turn_deg) ? -1 : 0;
+    if (side_ != 0 && is_free(side_ * turn_deg)) return straight + radians(side_ * turn_deg);
+  }
+  return straight;
+}
+
 void Ambusher::step(Walker& walker, const std::vector<Element>& elements, const Vec3& target) {
   time_ += tick_s;
   if (++ticks_ % ticks_per_decision == 0) decide(walker, elements, target);
   const bool moves = doing_ == AmbushStep::Running || doing_ == AmbushStep::Peeping;
   if (!moves && state_.is_standing()) return;
   const double speed = walker.body().speed * (doing_ == AmbushStep::Peeping ? peep_pace : 1);
-  const Vec3 velocity = moves ? clamp_length(horizontal(aim_ - state_.feet) * ticks_per_second, speed) : Vec3{};
+  Vec3 velocity = moves ? clamp_length(horizontal(aim_ - state_.feet) * ticks_per_second, speed) : Vec3{};
+  if (doing_ == AmbushStep::Running) velocity = heading_of(free_bearing(walker)) * length(velocity);
   state_ = step_with_care(walker, state_, velocity, false);
 }
 

@@ -39,6 +39,7 @@ class Ambusher {
   void begin(AmbushStep step);
   void decide(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
   void run_on(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
+  [[nodiscard]] double free_bearing(Walker& walker);
 
   BodyState state_;
   Bots skill_;
@@ -48,7 +49,8 @@ class Ambusher {
   double length_ = 0;  // s after which it ends
   double next_shot_ = 0;
   int ticks_ = 0;
-  Vec3 aim_{};  // where it is going
+  Vec3 aim_{};    // where it is going
+  int side_ = 0;  // to which it swerves on this run: 1 for left, -1 for right
   int shots_ = 0;
   int covers_reached_ = 0;
 };

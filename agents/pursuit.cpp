@@ -45,6 +45,8 @@ Outcome Pursuit::run() {
   for (;;) {
     explore_fully(false);
     if (!is_settled()) flood_on();
+    if (question_.extent == Question::Extent::Everywhere && is_answered() && flood_.is_exhausted())
+      return outcome_if_it_could_fly();
     Outcome so_far = outcome();
     if (is_answered() || flood_.is_exhausted() || !is_worth_refining(so_far) || !has_budget()) return so_far;
 

@@ -29,8 +29,10 @@ test('the teams stand side by side, and findings, layers and matches are shown',
     await openTab(page, 'Balance');
     assert.deepEqual(
       (await page.locator('.sides th[scope=col]').allTextContents()).map((name) => name.trim()),
-      ['red', 'blue'],
+      report.json.lore.factions.map(({ team, name }) => team + name),
     );
+    const flags = await page.locator('.sides .flag').evaluateAll((all) => all.map((flag) => flag.naturalWidth));
+    assert.deepEqual(flags, [60, 60]);
     const shown = await page.locator('tr:has(.interval) .aside').allTextContents();
     const intervals = report.json.balance.contests.flatMap(({ shares }) => shares.map(({ interval }) => interval));
     assert.equal(shown.length, 4);

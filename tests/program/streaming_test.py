@@ -1,0 +1,73 @@
+import sys
+
+from harness import PROGRAM, ROOT, ProgramTest, main
+
+SHORT = ("--set", "streaming.journey=100", "--set", "streaming.rings=2")
+EXAMPLE = f'"{sys.executable}" -S "{ROOT / "examples/chunks/make_chunk.py"}" {{x}} {{z}} {{out}}'
+# A plane that rises by 0.1 along each of the command's axes. PLACE turns its corners into the file's coordinates.
+SLOPE = """
+import sys
+x, z = int(sys.argv[1]), int(sys.argv[2])
+corners = [(u, 0.1 * (32 * x + u + 32 * z + v), v) for u in (0, 32) for v in (0, 32)]
+with open(sys.argv[3], "w") as out:
+    out.writelines("v {} {} {}\\n".format(*(PLACE)) for u, y, v in corners)
+    out.write("f 1 2 4\\nf 1 4 3\\n")
+"""
+
+
+class Streaming(ProgramTest):
+    def stream(self, command, *arguments):
+        return self.json_of("check", "--chunk-cmd", command, *SHORT, *arguments)
+
+    def script(self, text):
+        return f'"{sys.executable}" -S "{self.write("chunk.py", text)}" {{x}} {{z}} {{out}}'
+
+    def test_the_built_in_worlds_pass_at_any_thread_count(self):
+        for kind in ("terrain", "endless"):
+            one, two = (self.json_of("check", f"gen:{kind}:1", "--only", "streaming", "--threads", threads,
+                                     "--set", "streaming.journey=400") for threads in (1, 2))
+            del one["timing"], two["timing"]
+            self.assertEqual(one, two)
+            self.assertEqual((one["verdict"], one["findings"]), ("pass", []))
+            self.assertGreater(one["metrics"]["streaming.enemy_shots"], 0)
+
+    def test_a_chunk_that_is_written_to_a_file_is_the_one_that_is_streamed(self):
+        report = self.stream(f'"{PROGRAM}" generate endless --chunk={{x}},{{z}},{{lod}} --out {{out}}')
+        self.assertEqual((report["verdict"], report["findings"]), ("pass", []))
+        self.assertTrue(any("48 m across" in note for note in report["notes"]))
+
+    def test_skirts_hide_the_cracks_between_details(self):
+        self.assertEqual(self.stream(EXAMPLE + " --lod {lod}")["verdict"], "pass")
+        bare = EXAMPLE + " --lod {lod} --no-skirts"
+        (finding,) = self.stream(bare, "--out", "report")["findings"]
+        self.assertEqual(finding["code"], "chunk-seam")
+        self.assertIn("at detail 1", finding["message"])
+        self.assert_refused(("replay", "report", finding["fingerprint"]), "--chunk-cmd")
+        self.assertTrue(self.json_of("replay", "report", finding["fingerprint"], "--chunk-cmd", bare)["reproduced"])
+
+    def test_one_vertex_too_few_leaves_a_gap_of_one_cell(self):
+        messages = [one["message"] for one in self.stream(EXAMPLE + " --short")["findings"]]
+        self.assertTrue(any("a gap 4 m wide" in message for message in messages), messages)
+
+    def test_chunks_may_lie_anywhere_in_their_files(self):
+        for place, *arguments in [("u, y, v",), ("u - 16, y, v - 16",), ("32 * x + u, y, 32 * z + v",),
+                                  ("-32 * x - u + 500, y, -32 * z - v",), ("u, v, y", "--up", "z"),
+                                  ("100 * u, 100 * y, 100 * v", "--scale", 0.01)]:
+            with self.subTest(place=place):
+                report = self.stream(self.script(SLOPE.replace("PLACE", place)), *arguments)
+                self.assertEqual((report["verdict"], report["findings"]), ("pass", []))
+
+    def test_a_level_without_chunks_is_not_checked(self):
+        self.assertEqual(self.json_of("check", "gen:floorplan:1")["checks"]["streaming"], "not-checked")
+
+    def test_each_mistake_is_one_line_and_exit_2(self):
+        for script, *words in [("raise SystemExit('no heights')", "chunk (0, 0)", "no heights"),
+                               ("", "chunk (0, 0)", "wrote no level"),
+                               (SLOPE.replace("PLACE", "u, y, 2 * v"), "32 by 64 m")]:
+            self.assert_refused(("check", "--chunk-cmd", self.script(script)), *words)
+        self.assert_refused(("check", "--chunk-cmd", "make {x} {out}"), "{z}")
+        self.assert_refused(("check", "gen:cave:1", "--chunk-cmd", EXAMPLE), "excludes")
+        self.assert_refused(("check",), "LEVEL")
+
+
+main()
