@@ -110,7 +110,7 @@ double Ambusher::free_bearing(Walker& walker) {
   const auto is_free = [&](double turn_deg) {
     const std::optional<SweepHit> hit =
         walker.first_hit(state_.feet + up(walker.body().step), heading_of(straight + radians(turn_deg)) * look);
-    return !hit || hit->normal.y > std::cos(radians(walker.body().max_slope));
+    return !hit || hit->contact.normal.y > std::cos(radians(walker.body().max_slope));
   };
   if (is_free(0)) return straight;
   for (const double turn_deg : swerves_deg) {

@@ -49,6 +49,13 @@ constexpr std::array headlines{
     Headline{"unfair", "Even out the sides"},
     Headline{"no-cover", "Add cover to open ground"},
     Headline{"dominant-spot", "Weaken a spot that rules the map"},
+    Headline{"chunk-seam", "Close the seam between two chunks"},
+    Headline{"chunk-unstable", "Make each chunk the same every time"},
+    Headline{"outran-loading", "Load the ground before {} gets there"},
+    Headline{"over-resident", "Hold fewer chunks in memory"},
+    Headline{"fall-through", "Keep {} from falling through the ground"},
+    Headline{"off-ground", "Match the collider to the ground that is drawn"},
+    Headline{"spawn-in-view", "Give enemies something to appear behind"},
 };
 
 // In the order of CauseKind.

@@ -26,7 +26,7 @@ class Check(ProgramTest):
         self.assertEqual((printed["format"], printed["verdict"], printed["checks"]),
                          (1, "fail", {"reach": "fail", "geometry": "pass", "creatures": "pass", "camera": "pass",
                                       "portals": "not-checked", "lighting": "not-checked", "budget": "pass",
-                                      "balance": "not-checked"}))
+                                      "balance": "not-checked", "streaming": "not-checked"}))
         self.assertEqual({t["name"]: t["reachable"] for t in printed["targets"]},
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")
