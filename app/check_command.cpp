@@ -50,6 +50,10 @@ ExitCode run_check(const Options& options) {
   Report report =
       check(level, profile,
             {only_streams ? std::vector<std::string>{"streaming"} : options.only, options.skip, options.threads});
+  for (CheckAccount& account : report.layers.checks) {
+    if (only_streams && account.name != "streaming")
+      account.why_not_checked = "with --chunk-cmd, they run only if --only names them";
+  }
   record_inputs(options, level, profile, report);
 
   fmt::print("{}", options.json ? to_json(report) : terminal_summary(report));

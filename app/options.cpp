@@ -60,6 +60,26 @@ std::string rule_prefix_of(const std::string& kind) {
   return is_recipe_file(kind) ? std::string(recipe_prefix) : kind + '.';
 }
 
+// Of the kinds that have such a rule, the one that is being generated is suggested.
+void refuse_bare_rules(const Options& options, const std::vector<std::string>& overrides) {
+  if (overrides.empty()) return;
+  std::vector<Generator> generators = built_in_generators();
+  std::ranges::stable_sort(generators, std::greater(), [&](const Generator& generator) {
+    return options.batch.generator == generator.kind ||
+           options.level.starts_with(fmt::format("{}{}:", generated_prefix, generator.kind));
+  });
+  const bool is_own =
+      is_recipe_file(options.batch.generator) || lower_case(options.level).find(".toml:") != std::string::npos;
+  for (const Generator& generator : generators) {
+    for (const RuleSpec& rule : generator.rules) {
+      if (std::ranges::none_of(overrides, [&](const std::string& text) { return text.starts_with(rule.name + "="); }))
+        continue;
+      throw InputError(fmt::format("unknown key '{0}'; did you mean '{1}{0}'?", rule.name,
+                                   is_own ? std::string(recipe_prefix) : rule_prefix_of(generator.kind)));
+    }
+  }
+}
+
 bool is_engine(const std::string& profile) { return built_in_engines().contains(lower_case(profile)); }
 
 // --scale and --up as settings, which reports and batches keep. Where the level's own frame tells all, there are none.
@@ -147,12 +167,7 @@ std::string settings_file_of(const Options& options) {
 Profile profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
   std::erase_if(overrides, is_generator_rule);
-  for (const Generator& generator : built_in_generators()) {
-    for (const RuleSpec& rule : generator.rules) {
-      if (std::ranges::any_of(overrides, [&](const std::string& text) { return text.starts_with(rule.name + "="); }))
-        throw InputError(fmt::format("unknown key '{0}'; did you mean '{1}.{0}'?", rule.name, generator.kind));
-    }
-  }
+  refuse_bare_rules(options, overrides);
   const std::string file = settings_file_of(options);
   if (options.profile.empty() && !file.empty()) fmt::print(stderr, "levelproof: using ./{}\n", file);
   const std::string& source = is_engine(options.profile) ? options.profile : file;

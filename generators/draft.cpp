@@ -80,6 +80,11 @@ Relief& Draft::ground() {
   return relief ? *relief : relief.emplace(polygons ? relief_of_polygons(*this) : relief_of_squares(*this));
 }
 
+Relief& Draft::ground_to_change() {
+  if (is_ground_built) throw InputError("it must come before `ground`, which builds the mesh");
+  return ground();
+}
+
 Vec3 Draft::on_ground(const Vec3& point) const { return horizontal(point) + up(relief ? relief->height_at(point) : 0); }
 
 double Draft::plot_size() const {

@@ -87,10 +87,12 @@ struct Draft {
   std::vector<Sockets> sockets{};  // by cell
   std::vector<Platform> platforms{};
   std::optional<Relief> relief{};
+  bool is_ground_built = false;
   RoomGraph rooms{};
   std::set<std::pair<std::int64_t, std::int64_t>> taken_plots{};
 
   Scene scene{};
+  int given_nodes = 0;  // the scene's first, from a flat map; they are lifted onto the ground when that is built
   Lore lore{};
   std::map<std::string, int> name_counts{};
 
@@ -116,6 +118,8 @@ struct Draft {
 
   // Made from the cells, and level, when it is first asked for.
   Relief& ground();
+  // Throws InputError if its mesh is built already.
+  Relief& ground_to_change();
   [[nodiscard]] Vec3 on_ground(const Vec3& point) const;
 
   [[nodiscard]] double plot_size() const;

@@ -27,6 +27,17 @@ const Item& find_by_name(const std::vector<Item>& items, std::string Item::*fiel
                                nearest_word(name, known)));
 }
 
+// Where a stage has the name of its kind, as in `platforms.count`, the one word may stand for both.
+Rules spelt_out(const Rules& rules, const Generator& generator) {
+  std::map<std::string, std::string> values;
+  for (const auto& [name, value] : rules.values()) {
+    const std::string longer = fmt::format("{}.{}", generator.kind, name);
+    const bool is_of_stage = std::ranges::find(generator.rules, longer, &RuleSpec::name) != generator.rules.end();
+    values[is_of_stage ? longer : name] = value;
+  }
+  return Rules(std::move(values));
+}
+
 std::string provenance_of(const Order& order, const std::optional<PlantedFault>& fault) {
   nlohmann::ordered_json json{
       {"format", provenance_format}, {"kind", order.kind}, {"seed", order.seed}, {"rules", order.rules.values()}};
@@ -59,8 +70,10 @@ Generator generator_of(const std::string& kind) {
   return stages::recipe_generator(kind, text, std::filesystem::path(kind).parent_path());
 }
 
-Generated generate(const Order& order) {
-  const Generator generator = generator_of(order.kind);
+Generated generate(const Order& given) {
+  const Generator generator = generator_of(given.kind);
+  Order order = given;
+  order.rules = spelt_out(given.rules, generator);
   if (order.chunk && !generator.has_chunks)
     throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", order.kind));
   order.rules.require_among(generator.rules);

@@ -82,6 +82,6 @@ struct Generator {
 [[nodiscard]] Generator generator_of(const std::string& kind);
 
 // The same order gives the same scene. Throws InputError.
-[[nodiscard]] Generated generate(const Order& order);
+[[nodiscard]] Generated generate(const Order& given);
 
 }  // namespace levelproof

@@ -19,6 +19,7 @@ namespace {
 constexpr double kit_height_m = 3.25;
 constexpr double kit_wall_m = 0.2;
 constexpr double square_tolerance_m = 0.01;
+constexpr double floor_tolerance_m = 0.25;
 
 class KitMaker {
  public:
@@ -97,12 +98,32 @@ KitPiece take_piece(Scene& scene, int root, std::vector<bool>& is_taken) {
   return piece;
 }
 
-double plate_size_of(const KitPiece& floor) {
+Box bounds_of_piece(const KitPiece& piece) {
   Box bounds;
-  for (const SceneNode& node : floor) {
+  for (const SceneNode& node : piece) {
     for (const ScenePart& part : node.parts) bounds.add(bounds_of(part.shape));
   }
-  if (bounds.empty()) throw InputError(fmt::format("'{}' has no mesh", floor.front().name));
+  if (bounds.empty()) throw InputError(fmt::format("'{}' has no mesh", piece.front().name));
+  return bounds;
+}
+
+void require_in_place(PieceRole role, const KitPiece& piece) {
+  const std::string& name = piece.front().name;
+  if (read_name(name, {}).not_drawn)
+    throw InputError(fmt::format("'{}' is a collider; make it a child of the piece that it belongs to", name));
+  const Box bounds = bounds_of_piece(piece);
+  if (role == PieceRole::Floor && std::abs(bounds.max.y) > floor_tolerance_m) {
+    throw InputError(fmt::format("the top of '{}' is {} m above its origin, which must lie on it", name,
+                                 format_number(bounds.max.y)));
+  }
+  if (role != PieceRole::Floor && role != PieceRole::Ceiling && bounds.max.z >= 0) {
+    throw InputError(
+        fmt::format("'{}' must stand on the side towards -z, with its origin in the middle of the plate", name));
+  }
+}
+
+double plate_size_of(const KitPiece& floor) {
+  const Box bounds = bounds_of_piece(floor);
   const Vec3 size = bounds.size();
   if (!(size.x >= 1 && std::abs(size.x - size.z) <= square_tolerance_m)) {
     throw InputError(
@@ -127,6 +148,7 @@ PieceKit read_kit(const std::filesystem::path& file) {
     if (is_taken[index]) continue;
     if (const std::optional<PieceRole> role = role_of(scene.nodes[index].name)) {
       kit.variants[*role].push_back(take_piece(scene, index, is_taken));
+      require_in_place(*role, kit.variants[*role].back());
     } else if (!scene.nodes[index].parts.empty()) {
       throw InputError(
           fmt::format("'{}' is no piece; a name must begin with floor, wall, door, corner, junction or ceiling",

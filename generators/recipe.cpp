@@ -81,6 +81,8 @@ std::shared_ptr<const ChunkSupply> supply_of(const Recipe& recipe, const Order& 
 std::vector<RuleSpec> rules_of(const Recipe& recipe) {
   std::vector<RuleSpec> rules{{"size", format_number(recipe.size), "metres each way"},
                               {"cell", format_number(recipe.cell_size), "metres across a cell"}};
+  // A chain of platforms has no cells.
+  if (recipe.steps.front().stage.name == "platforms") rules.clear();
   for (const RecipeStep& step : recipe.steps) {
     rules.push_back({step.label, step.is_on ? "on" : "off", step.stage.meaning});
     for (const Knob& knob : step.stage.knobs)

@@ -17,6 +17,11 @@ inline constexpr std::string_view enemy_body = "enemy";
 inline constexpr std::string_view glass_category = "glass";
 inline constexpr std::string_view foliage_category = "foliage";
 
+// The scenery that stands round a level, and is seen only from within.
+inline bool is_backdrop(const Mesh& mesh) {
+  return !mesh.surface.stops_bodies && (mesh.category == "sky" || mesh.category == "mountain");
+}
+
 struct NameMeaning {
   std::optional<Marker> marker;      // its kind, body, team, ID and end
   std::optional<VolumeKind> volume;  // holds only if the node's mesh has the shape for it

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "level/naming.h"
 #include "reports/page_columns.h"
 #include "reports/page_parts.h"
 
@@ -13,7 +14,7 @@ constexpr double detail_weight = 1e3;
 
 // Empty for a mesh that is not shown.
 std::string_view role_of(const Mesh& mesh) {
-  if (mesh.lod > 0) return "";
+  if (mesh.lod > 0 || is_backdrop(mesh)) return "";
   if (mesh.door >= 0) return "door";
   if (mesh.surface.stops_bodies) return mesh.drawn ? "solid" : "collider";
   return mesh.drawn ? "decoration" : "";

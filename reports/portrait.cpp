@@ -1,5 +1,6 @@
 #include "reports/portrait.h"
 
+#include "level/naming.h"
 #include "level/plan.h"
 #include "level/topology.h"
 #include "sim/ray_scene.h"
@@ -22,9 +23,6 @@ constexpr int rays_across = 2;
 constexpr double display_gamma = 2.2;
 constexpr Rgb paper{0.015, 0.017, 0.022};
 constexpr double dot_px = 5;
-
-// The scenery that stands round a level is seen only from within, and casts no shadow.
-bool is_backdrop(const Mesh& mesh) { return mesh.category == "sky" || mesh.category == "mountain"; }
 
 Rgb colour_of(const Marker& marker) {
   if (marker.team == "red") return {0.9, 0.02, 0.02};

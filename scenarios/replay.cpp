@@ -208,7 +208,10 @@ Replay replay_finding(const Level& level, const Profile& profile, const Report& 
     replay.report = std::move(report);
     if (replay.is_reproduced) break;
   }
-  if (!replay.now) judge_absence(level, at, doubts, replay);
+  if (replay.now) return replay;
+  // The hash is of the start alone, and a chunk further out may have changed.
+  if (level.chunks && finding.check == "streaming" && at.is_level_same) replay.has_level_changed.reset();
+  judge_absence(level, {old, finding, replay.has_level_changed == false}, doubts, replay);
   return replay;
 }
 

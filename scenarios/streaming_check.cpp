@@ -21,7 +21,8 @@ constexpr int ways_tried = 5;
 constexpr double way_turn_rad = radians(72);
 constexpr double least_gain_m = 1;
 
-constexpr std::array watch_makers{watch_seams, watch_stability, watch_loading, watch_footing, watch_enemies};
+constexpr std::array watch_makers{watch_seams,   watch_stability, watch_loading,
+                                  watch_footing, watch_enemies,   watch_start};
 
 const Marker* first_marker(const Level& level, MarkerKind kind) {
   const auto found = std::ranges::find_if(
@@ -38,7 +39,7 @@ class Expedition {
         stream_(supply_, profile_.streaming, context.workspace.threads()),
         traveller_(profile_.player(), supply_.size / 4) {
     for (const auto make : watch_makers)
-      watches_.push_back(make({profile_, level_.frame, stream_, context.workspace.threads()}));
+      watches_.push_back(make({context.workspace, profile_, level_.frame, stream_, context.workspace.threads()}));
   }
 
   void run(Report& report) {

@@ -16,6 +16,8 @@ constexpr double bytes_in_a_mb = 1024 * 1024;
 constexpr double rung_ratio = 1.1;
 constexpr double lowest_rung = 10;
 constexpr double highest_rung = 1e9;
+// A journey shows the steady rate once it is this many times as long as the rings reach.
+constexpr double telling_rings = 4;
 
 struct Shortage {
   ChunkKey square;
@@ -68,6 +70,12 @@ class LoadingWatch : public JourneyWatch {
 
   void conclude(Report& report) override {
     if (!ladder_.empty()) report.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
+    const Streaming& rules = setting_.profile.streaming;
+    if (const double telling = telling_rings * rules.rings * setting_.stream.supply().size; rules.journey < telling) {
+      report.notes.push_back(fmt::format(
+          "the rings were loaded at the start, so a journey of under {:.0f} m asks less of a device than a long one",
+          telling));
+    }
     for (const DeviceRun& run : runs_) {
       const double memory_mb = run.loader.most_bytes() / bytes_in_a_mb;
       for (const auto& [name, value] : {std::pair{"streaming.resident_mb", memory_mb},

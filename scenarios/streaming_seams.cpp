@@ -31,7 +31,10 @@ class SeamWatch : public JourneyWatch {
   void see_rings() override {
     const ChunkStream& stream = setting_.stream;
     std::map<ChunkKey, const StreamedChunk*> by_square;
-    for (const StreamedChunk* chunk : stream.rings()) by_square[{chunk->key.x, chunk->key.z}] = chunk;
+    for (const StreamedChunk* chunk : stream.rings()) {
+      by_square[{chunk->key.x, chunk->key.z}] = chunk;
+      is_terraced_ = is_terraced_ || chunk->edges.is_terraced;
+    }
     for (const StreamedChunk* chunk : stream.rings()) {
       for (const int axis : {0, 1}) {
         const auto next = by_square.find({chunk->key.x + 1 - axis, chunk->key.z + axis});
@@ -67,10 +70,12 @@ class SeamWatch : public JourneyWatch {
   void compare(const StreamedChunk& first, const StreamedChunk& second, int axis) {
     ++compared_;
     const bool is_between_details = first.key.detail != second.key.detail;
-    // Two coarse chunks are seen only from afar, so skirts will do for them too.
+    // Two coarse chunks are seen only from afar, so skirts will do for them too. In a world of terraces, a step that
+    // has its riser is meant, even between two chunks that happen to be flat.
+    const SeamRule rule =
+        is_terraced_ || first.key.detail + second.key.detail > 0 ? SeamRule::Skirted : SeamRule::Exact;
     const std::optional<BorderFault> fault =
-        fault_between(first.edges, second.edges, axis, first.key.detail + second.key.detail > 0,
-                      setting_.profile.streaming.seam_tolerance);
+        fault_between(first.edges, second.edges, axis, rule, setting_.profile.streaming.seam_tolerance);
     if (!fault) return;
     WorstSeam& worst = worst_[{fault->kind, is_between_details}];
     ++worst.count;
@@ -84,6 +89,7 @@ class SeamWatch : public JourneyWatch {
 
   JourneySetting setting_;
   int compared_ = 0;
+  bool is_terraced_ = false;
   std::map<std::pair<SeamKind, bool>, WorstSeam> worst_;
 };
 

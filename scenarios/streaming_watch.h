@@ -7,6 +7,8 @@
 
 namespace levelproof {
 
+class Workspace;
+
 struct JourneyMoment {
   int tick;
   const BodyState& player;
@@ -16,6 +18,7 @@ struct JourneyMoment {
 };
 
 struct JourneySetting {
+  Workspace& workspace;
   const Profile& profile;
   const Frame& frame;
   const ChunkStream& stream;
@@ -37,5 +40,6 @@ class JourneyWatch {
 [[nodiscard]] std::unique_ptr<JourneyWatch> watch_loading(const JourneySetting& setting);
 [[nodiscard]] std::unique_ptr<JourneyWatch> watch_footing(const JourneySetting& setting);
 [[nodiscard]] std::unique_ptr<JourneyWatch> watch_enemies(const JourneySetting& setting);
+[[nodiscard]] std::unique_ptr<JourneyWatch> watch_start(const JourneySetting& setting);
 
 }  // namespace levelproof

@@ -10,6 +10,8 @@ namespace {
 constexpr double upright_normal = 0.02;
 constexpr double outward_normal = 0.95;
 constexpr double lined_share = 0.9;
+constexpr double level_gradient = 1e-3;
+constexpr double terraced_share = 0.75;
 constexpr double most_inset_m = 0.01;
 
 // In the border's own axes, with z the depth into the chunk.
@@ -33,10 +35,17 @@ void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_g
   });
   const auto [from, to] = std::ranges::minmax(ends, {}, &Vec3::x);
   // A facet that only touches the border with a corner would be carried past its neighbours.
-  if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground});
+  if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground, nearest < -inset, normal.y});
 }
 
-void add_piece(ChunkEdges& edges, const ChunkPiece& piece, double size, double inset) {
+// Of the ground's triangles: the area in plan of those that are level and of all, and whether any inner one is upright.
+struct Terracing {
+  double level_area = 0;
+  double area = 0;
+  bool has_riser = false;
+};
+
+void add_piece(ChunkEdges& edges, const ChunkPiece& piece, double size, double inset, Terracing& terracing) {
   for (const auto& [a, b, c] : piece.shape.triangles) {
     const std::array corners{piece.shape.vertices[a], piece.shape.vertices[b], piece.shape.vertices[c]};
     bool is_within = true;
@@ -47,8 +56,11 @@ void add_piece(ChunkEdges& edges, const ChunkPiece& piece, double size, double i
       is_within = is_within &&
                   std::ranges::any_of(seen, [&](const Vec3& corner) { return corner.z > size * (1 - lined_share); });
     }
+    if (!piece.is_large) continue;
     const Vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    if (piece.is_large && is_within && std::abs(across.y) < upright_normal * length(across)) edges.is_terraced = true;
+    terracing.area += std::abs(across.y);
+    if (length(horizontal(across)) < level_gradient * std::abs(across.y)) terracing.level_area += std::abs(across.y);
+    if (is_within && std::abs(across.y) < upright_normal * length(across)) terracing.has_riser = true;
   }
 }
 
@@ -56,17 +68,24 @@ double height_of(const ChunkEdge::Stretch& stretch, double along) {
   return lerp(stretch.from, stretch.to, (along - stretch.from.x) / (stretch.to.x - stretch.from.x)).y;
 }
 
-// The top one that spans the point. Ground comes before a prop.
-const ChunkEdge::Stretch* surface_at(const ChunkEdge& edge, double along) {
-  const auto rank = [&](const ChunkEdge::Stretch& stretch) {
-    return std::pair{stretch.is_ground, height_of(stretch, along)};
+using Strata = std::vector<const ChunkEdge::Stretch*>;
+
+// The layers of ground at the point, from the bottom up. Props count only where there is no ground, undersides only
+// where there is no top, and a deck that hangs over the border only where nothing ends at it.
+Strata layers_at(const ChunkEdge& edge, double along) {
+  const auto rank = [](const ChunkEdge::Stretch* one) {
+    return std::tuple{one->is_ground, one->normal_y > 0, !one->overhangs};
   };
-  const ChunkEdge::Stretch* top = nullptr;
+  Strata layers;
   for (const ChunkEdge::Stretch& stretch : edge.surfaces) {
-    if (along >= stretch.from.x && along <= stretch.to.x && (top == nullptr || rank(stretch) > rank(*top)))
-      top = &stretch;
+    if (along < stretch.from.x || along > stretch.to.x || (!layers.empty() && rank(&stretch) < rank(layers.front())))
+      continue;
+    if (!layers.empty() && rank(&stretch) > rank(layers.front())) layers.clear();
+    layers.push_back(&stretch);
   }
-  return top;
+  std::ranges::stable_sort(layers, {}, [&](const ChunkEdge::Stretch* one) { return height_of(*one, along); });
+  if (!layers.empty() && layers.front()->overhangs) layers.resize(1);
+  return layers;
 }
 
 // How much of the upright line from `low` to `high` no face of either side covers.
@@ -92,8 +111,8 @@ double left_open(const ChunkEdge& first, const ChunkEdge& second, double along, 
 
 class BorderScan {
  public:
-  BorderScan(const ChunkEdge& first, const ChunkEdge& second, bool faces_count, double tolerance)
-      : first_(first), second_(second), faces_count_(faces_count), tolerance_(tolerance) {}
+  BorderScan(const ChunkEdge& first, const ChunkEdge& second, SeamRule rule, double tolerance)
+      : first_(first), second_(second), rule_(rule), tolerance_(tolerance) {}
 
   std::optional<BorderFault> worst() {
     std::vector<double> breaks;
@@ -110,33 +129,42 @@ class BorderScan {
   }
 
  private:
-  static constexpr double shortest_span_m = 0.05;
+  static constexpr double shortest_span_m = 2 * most_inset_m;
   static constexpr double nudge_share = 1e-3;
 
   void compare(double from, double to) {
     const double middle = (from + to) / 2;
-    const ChunkEdge::Stretch* one = surface_at(first_, middle);
-    const ChunkEdge::Stretch* other = surface_at(second_, middle);
-    if (one == nullptr) std::swap(one, other);
-    if (one == nullptr || (!one->is_ground && (other == nullptr || !other->is_ground))) return;
-    if (other == nullptr) {
+    Strata more = layers_at(first_, middle);
+    Strata fewer = layers_at(second_, middle);
+    if (more.size() < fewer.size()) std::swap(more, fewer);
+    if (more.empty() || (!more.front()->is_ground && (fewer.empty() || !fewer.front()->is_ground))) return;
+    if (fewer.empty()) {
       // A cliff closes the edge of an island.
-      const double top = height_of(*one, middle);
+      const double top = height_of(*more.back(), middle);
       if (left_open(first_, second_, middle, top - 4 * tolerance_, top - 2 * tolerance_) > tolerance_)
         edge_ = {SeamKind::Edge, edge_.size + to - from, middle, top};
       return;
     }
-    for (const double along : {std::lerp(from, to, nudge_share), std::lerp(to, from, nudge_share)}) {
-      const auto [low, high] = std::minmax({height_of(*one, along), height_of(*other, along)});
-      if (high - low <= std::max(step_.size, tolerance_)) continue;
-      const double open = faces_count_ ? left_open(first_, second_, along, low, high) : high - low;
-      if (open > step_.size) step_ = {SeamKind::Step, open, along, (low + high) / 2};
+    for (std::size_t i = rule_ == SeamRule::Exact ? 0 : fewer.size() - 1; i < fewer.size(); ++i) {
+      const auto apart = [&](const ChunkEdge::Stretch* one) {
+        return std::abs(height_of(*one, middle) - height_of(*fewer[i], middle));
+      };
+      const ChunkEdge::Stretch* match = more.size() == fewer.size() ? more[i] : std::ranges::min(more, {}, apart);
+      for (const double along : {std::lerp(from, to, nudge_share), std::lerp(to, from, nudge_share)})
+        measure(along, height_of(*match, along), height_of(*fewer[i], along), rule_ == SeamRule::Skirted || i > 0);
     }
+  }
+
+  void measure(double along, double one, double other, bool faces_count) {
+    const auto [low, high] = std::minmax(one, other);
+    if (high - low <= std::max(step_.size, tolerance_)) return;
+    const double open = faces_count ? left_open(first_, second_, along, low, high) : high - low;
+    if (open > step_.size) step_ = {SeamKind::Step, open, along, (low + high) / 2};
   }
 
   const ChunkEdge& first_;
   const ChunkEdge& second_;
-  bool faces_count_;
+  SeamRule rule_;
   double tolerance_;
   BorderFault step_{SeamKind::Step, 0, 0, 0};
   BorderFault edge_{SeamKind::Edge, 0, 0, 0};
@@ -147,8 +175,9 @@ class BorderScan {
 ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
   ChunkEdges edges;
   Box ground;
+  Terracing terracing;
   for (const ChunkPiece& piece : ground_pieces_of(chunk, size)) {
-    add_piece(edges, piece, size, std::min(tolerance, most_inset_m) / 2);
+    add_piece(edges, piece, size, std::min(tolerance, most_inset_m) / 2, terracing);
     if (piece.is_large) ground.add(piece.bounds);
   }
   for (int side = 0; side < 4 && !ground.empty(); ++side) {
@@ -160,11 +189,12 @@ ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
   }
   edges.middle_height = ground.empty() ? 0 : ground.centre().y;
   edges.size = size;
+  edges.is_terraced = terracing.has_riser && terracing.level_area >= terraced_share * terracing.area;
   return edges;
 }
 
-std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis,
-                                         bool may_have_skirts, double tolerance) {
+std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis, SeamRule rule,
+                                         double tolerance) {
   const ChunkEdge& before = first.sides.at(axis + 2);
   const ChunkEdge& after = second.sides.at(axis);
   if (before.is_lined && after.is_lined) {
@@ -173,7 +203,7 @@ std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdg
     // One reaches over the border to the other, so there is nothing on it to compare.
     if (before.surfaces.empty() || after.surfaces.empty()) return std::nullopt;
   }
-  return BorderScan(before, after, may_have_skirts || first.is_terraced || second.is_terraced, tolerance).worst();
+  return BorderScan(before, after, rule, tolerance).worst();
 }
 
 }  // namespace levelproof

@@ -11,6 +11,8 @@ struct ChunkEdge {
     Vec3 from;  // with the lesser x
     Vec3 to;
     bool is_ground;  // and no prop
+    bool overhangs;  // it goes on beyond the border
+    double normal_y;
   };
 
   std::vector<Stretch> surfaces{};
@@ -22,13 +24,19 @@ struct ChunkEdge {
 struct ChunkEdges {
   // At the least x, the least z, the greatest x and the greatest z.
   std::array<ChunkEdge, 4> sides{};
-  bool is_terraced = false;  // its ground has upright faces within it, so a step at its border may be meant
+  bool is_terraced = false;  // its ground is level, with upright faces within it, as that of voxels is
   double size = 0;           // m
   double middle_height = 0;  // m, of its ground
 };
 
 // Of a chunk whose corner is at the origin.
 [[nodiscard]] ChunkEdges edges_of(const Level& chunk, double size, double tolerance);
+
+// What an upright face in a border can make up for.
+enum class SeamRule : std::uint8_t {
+  Exact,    // nothing, for the lowest ground; and every layer of ground is compared
+  Skirted,  // any difference that it covers; only the top ground is compared
+};
 
 enum class SeamKind : std::uint8_t {
   Step,  // the two grounds lie at different heights
@@ -46,6 +54,6 @@ struct BorderFault {
 // The worst between a chunk and the one after it along `axis`, which is 0 for x and 1 for z. It is exact, since both
 // outlines are straight between the points that it tries.
 [[nodiscard]] std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis,
-                                                       bool may_have_skirts, double tolerance);
+                                                       SeamRule rule, double tolerance);
 
 }  // namespace levelproof

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "level/profile.h"
 #include "level/text.h"
+#include "sim/chunk_edges.h"
 #include "sim/chunk_pieces.h"
 
 namespace levelproof {
@@ -35,6 +37,19 @@ double corner_along(double low, double high, double size) {
   return in_millimetres((low + high - size) / 2);
 }
 
+// A chunk at the origin does not say on which side of the first it lies. It is taken to lie against the file's axis
+// only if it fits there, and not along it.
+int fitting_sign(const ChunkSupply& supply, Level first, Level next, int axis, int usual) {
+  const double tolerance = Streaming().seam_tolerance;
+  shift(first, -supply.origin);
+  shift(next, -supply.origin);
+  const std::array edges{edges_of(first, supply.size, tolerance), edges_of(next, supply.size, tolerance)};
+  const auto fits = [&](int sign) {
+    return !fault_between(edges.at(sign > 0 ? 0 : 1), edges.at(sign > 0 ? 1 : 0), axis, SeamRule::Exact, tolerance);
+  };
+  return !fits(usual) && fits(-usual) ? -usual : usual;
+}
+
 int sign_of(double value) { return value < 0 ? -1 : 1; }
 
 }  // namespace
@@ -65,7 +80,12 @@ ChunkLattice lattice_of(const Level& first, const Level& next_in_x, const Level&
                                  format_number(size), least_chunk_m));
   const Box& ground = grounds[0];
   const Vec3 origin{corner_along(ground.min.x, ground.max.x, size), 0, corner_along(ground.min.z, ground.max.z, size)};
-  return {{.size = size, .origin = origin, .x_sign = sign_of(x_step.x), .z_sign = sign_of(z_step.z)}, is_in_place};
+  ChunkSupply supply{.size = size, .origin = origin, .x_sign = sign_of(x_step.x), .z_sign = sign_of(z_step.z)};
+  if (!is_in_place) {
+    supply.x_sign = fitting_sign(supply, first, next_in_x, 0, supply.x_sign);
+    supply.z_sign = fitting_sign(supply, first, next_in_z, 1, supply.z_sign);
+  }
+  return {supply, is_in_place};
 }
 
 }  // namespace levelproof

@@ -129,6 +129,16 @@ TEST(ReachHazards, KillVolumeOrOpenEdgesExcuseAHole) {
   EXPECT_TRUE(passes(audited_check(floor_with_hole(1, 1, 0.3).build(), {.open_edges = true})));
 }
 
+// From the edge of the floor, a jump is 5 m lower after 7.8 m.
+TEST(ReachHazards, AKillVolumeMustReachFurtherThanAJump) {
+  for (const double margin : {3.0, 7.0, 9.5, 12.0, 40.0}) {
+    SceneBuilder scene;
+    scene.block({0, -1, 0}, {6, 0, 6}).spawn({1, 0, 1}).goal({5, 0.5, 5});
+    scene.volume(VolumeKind::Kill, "kill", {-margin, -6, -margin}, {6 + margin, -5, 6 + margin});
+    EXPECT_EQ(audited_check(scene.build()).verdict, margin < 7.8 ? Verdict::Fail : Verdict::Pass) << margin;
+  }
+}
+
 TEST(ReachHazards, FenceThatCanBeJumped) {
   const auto yard = [](double fence, const Placement& placement) {
     SceneBuilder scene;

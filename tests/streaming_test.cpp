@@ -88,6 +88,38 @@ TEST(Seams, TerracesPropsOnTheBorderAndOverlapsAreNone) {
   EXPECT_EQ(props.verdict, Verdict::Pass);
 }
 
+// It rises along z. Its skirts are 3 m deep.
+Mesh skirted_slope(double height) {
+  Mesh mesh = block({up(height - 3), {chunk_m, height, chunk_m}});
+  for (Vec3& vertex : mesh.shape.vertices) vertex.y += 0.1 * vertex.z;
+  return mesh;
+}
+
+TEST(Seams, NeitherSkirtsNorACrateNorWaterHideAStepAtFullDetail) {
+  const auto step_under = [](const Mesh& extra) {
+    const Report report = journey(
+        [=](const ChunkKey& key) {
+          const double base = 0.1 * chunk_m * static_cast<double>(key.z) + (key.x == 2 ? 0.2 : 0);
+          Level level{.meshes = {skirted_slope(base), extra}};
+          level.meshes[0].object = level.meshes[1].object = 0;
+          level.meshes[1].shape.vertices.push_back(level.meshes[0].shape.vertices[0]);
+          level.meshes[1].shape.triangles.push_back({0, 1, static_cast<std::uint32_t>(extra.shape.vertices.size())});
+          return level;
+        },
+        {"streaming.journey=20"});
+    return report.metrics.at("streaming.worst_seam_m");
+  };
+  EXPECT_NEAR(step_under(block({{9, -20, 9}, {11, -18, 11}})), 0.2, 1e-6);
+  EXPECT_NEAR(step_under(sheet(50)), 0.2, 1e-6);
+}
+
+TEST(Seams, ALongDeckThatHangsOverTheBorderIsNone) {
+  const Report report = journey([](const ChunkKey&) {
+    return Level{.meshes = {sheet(0), block({{10, 5, 3}, {37, 5.5, 6}})}};
+  });
+  EXPECT_EQ(report.verdict, Verdict::Pass);
+}
+
 TEST(Seams, AGapIsMeasuredAndAWideOneIsFallenThrough) {
   const auto with_gap = [](double gap) {
     return journey([=](const ChunkKey&) {

@@ -47,7 +47,7 @@ std::vector<double> distances_from_coast(const Relief& relief, const Shores& sho
 }
 
 void raise_coasts(Draft& draft, const Dials& dials, Random& random) {
-  Relief& relief = draft.ground();
+  Relief& relief = draft.ground_to_change();
   const Shores shores = shores_of(draft, relief);
   const std::vector<double> distances = distances_from_coast(relief, shores);
   const std::uint64_t seed = random.next();

@@ -11,7 +11,7 @@ constexpr double facet_over_edge = std::numbers::sqrt2;
 
 // From the lowest vertex upwards, as in Dijkstra's search, each holds its neighbours down.
 void ease_slopes(Draft& draft, const Dials& dials, Random& /*random*/) {
-  Relief& relief = draft.ground();
+  Relief& relief = draft.ground_to_change();
   const double gradient = std::tan(radians(draft.body.max_slope * dials.number("share"))) / facet_over_edge;
   using Entry = std::pair<double, int>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;

@@ -1,4 +1,5 @@
 // Builds the ground's mesh. A chunk at less detail leaves out vertices, and hides the cracks with skirts.
+#include "generators/shapes.h"
 #include "generators/stage.h"
 #include "level/polygon.h"
 
@@ -74,8 +75,20 @@ Shape skirts_of(const Draft& draft, const Relief& relief, int stride) {
   return skirts;
 }
 
+void lift_onto_ground(const Draft& draft, SceneNode& node) {
+  if (!node.origin) return;
+  const Vec3 lift = up(snapped(draft.on_ground(*node.origin).y));
+  *node.origin += lift;
+  for (ScenePart& part : node.parts) {
+    for (Vec3& vertex : part.shape.vertices) vertex += lift;
+  }
+}
+
 void build_ground(Draft& draft, const Dials& dials, Random& /*random*/) {
   const Relief& relief = draft.ground();
+  for (int given = 0; given < draft.given_nodes && !draft.is_ground_built; ++given)
+    lift_onto_ground(draft, draft.scene.nodes[given]);
+  draft.is_ground_built = true;
   const int stride = 1 << draft.detail.value_or(0);
   const int node = draft.add_node(draft.numbered("ground"), "floor", {});
   for (auto& [finish, shape] : shapes_of(relief, stride == 1 ? relief.facets : coarse_facets(draft, relief, stride)))

@@ -45,6 +45,7 @@ void add_thing(Draft& draft, SceneNode node, const Vec3& origin) {
     draft.take_plots(*node.origin, draft.body.radius);
   }
   draft.scene.nodes.push_back(std::move(node));
+  ++draft.given_nodes;
 }
 
 void load_grid(Draft& draft, const Dials& dials, Random& /*random*/) {

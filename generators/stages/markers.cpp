@@ -29,7 +29,7 @@ class MarkerPlacer {
       cells_.insert(cells_.end(), regions_.back().begin(), regions_.back().end());
     }
     if (cells_.empty()) throw InputError("no cell is open");
-    for (SceneNode& node : draft.scene.nodes) keep(node);
+    for (const SceneNode& node : draft.scene.nodes) keep(node);
   }
 
   void place(const Dials& dials) {
@@ -50,11 +50,9 @@ class MarkerPlacer {
   }
 
  private:
-  // One of a map of the user's is lifted onto whatever ground was made since.
-  void keep(SceneNode& node) {
+  void keep(const SceneNode& node) {
     const std::optional<Marker> marker = read_name(node.extras.role.empty() ? node.name : node.extras.role, {}).marker;
     if (!marker || !node.origin || !node.parts.empty() || marker->body != player_body) return;
-    if (draft_.relief) node.origin = snapped(draft_.on_ground(*node.origin) + up(lift_m));
     kinds_.insert(marker->kind);
     points_.push_back(*node.origin);
   }

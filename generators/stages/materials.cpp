@@ -10,7 +10,7 @@ void choose_materials(Draft& draft, const Dials& dials, Random& /*random*/) {
                                                         {dials.number("forest"), Finish::Forest},
                                                         {dials.number("snow"), Finish::Snow}}};
   const double rock_slope = dials.number("rock_slope");
-  Relief& relief = draft.ground();
+  Relief& relief = draft.ground_to_change();
   for (Facet& facet : relief.facets) {
     facet.finish = Finish::Seabed;
     for (const auto& [lowest, finish] : bands) {

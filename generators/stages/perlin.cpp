@@ -9,7 +9,8 @@ void raise(Draft& draft, const Dials& dials, Random& random) {
   const std::uint64_t seed = random.next();
   const Octaves octaves{dials.count("octaves"), dials.number("wavelength"), dials.number("persistence")};
   const double height = dials.number("height");
-  for (Vec3& vertex : draft.ground().vertices) vertex.y += height * layered_noise(seed, draft.corner + vertex, octaves);
+  for (Vec3& vertex : draft.ground_to_change().vertices)
+    vertex.y += height * layered_noise(seed, draft.corner + vertex, octaves);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ void lay_planes(Draft& draft, const Dials& dials, Random& random) {
   const std::uint64_t choice_seed = random.next();
   std::vector<std::uint64_t> planes(dials.count("count"));
   for (std::uint64_t& plane : planes) plane = random.next();
-  for (Vec3& vertex : draft.ground().vertices) {
+  for (Vec3& vertex : draft.ground_to_change().vertices) {
     const Vec3 at = (draft.corner + vertex) / draft.chunk_size;
     const Vec3 within{at.x - std::floor(at.x), 0, at.z - std::floor(at.z)};
     const double near_x = nearness_to_border(within.x);

@@ -76,6 +76,15 @@ class Recipes(ProgramTest):
         (finding,) = [one for one in parted["findings"] if one["code"] == "unreachable"]
         self.assertTrue(self.json_of("replay", "report", finding["fingerprint"])["reproduced"])
 
+    def test_the_markers_of_a_grid_are_lifted_onto_its_islands(self):
+        self.write("halves.txt", HALVES)
+        stages = ('load_grid file = "halves.txt"', "coast_heights", "materials", "ground", "water", "bridges")
+        self.assertEqual(self.reach(f"gen:{self.write('r.toml', recipe(*stages, head='cell = 4'))}:1")["verdict"], "pass")
+
+    def test_a_stage_may_have_the_name_of_its_kind(self):
+        self.json_of("generate", "platforms", "--set", "platforms.count=2", "--out", "level.glb")
+        self.assertEqual(sum(name.startswith("platform") for name in origins_in(self.folder / "level.glb")), 2)
+
     def test_a_kit_of_the_users_sets_the_plates_and_the_doors(self):
         rules = ("modular.size=24", "modular.markers.items=30")
         wide = self.reach("gen:modular:1", f"modular.kit.file={self.write('wide.gltf', as_gltf(kit()))}", *rules)
@@ -119,6 +128,7 @@ class Recipes(ProgramTest):
 
     def test_each_mistake_is_one_line_and_exit_2(self):
         self.write("half.gltf", as_gltf(kit()[1:]))
+        self.write("astray.gltf", as_gltf([kit()[0], node("wall", ((-3, 0, -0.1), (3, 3, 0.1)))]))
         for text, *words in [
                 ("size = ", "line 1"), ("", "[[stage]]"), ("format = 2", "newer"),
                 (recipe("automata"), "line 3", "'automaton'"),
@@ -126,6 +136,8 @@ class Recipes(ProgramTest):
                 (recipe("automaton passes = 1.5"), "line 4", "whole number"),
                 (recipe("white_noise"), "no stage builds"),
                 (recipe("voronoi", "tunnels"), "tunnels", "squares"),
+                (recipe("ground", "perlin"), "perlin", "before `ground`"),
+                (recipe('kit file = "astray.gltf"'), "'wall'", "-z"),
                 (recipe("doors"), "doors", "partition"),
                 (recipe('load_grid file = "gone.txt"'), "gone.txt"),
                 (recipe('kit file = "half.gltf"'), "half.gltf", "floor"),

@@ -44,6 +44,8 @@ class Streaming(ProgramTest):
         self.assertIn("at detail 1", finding["message"])
         self.assert_refused(("replay", "report", finding["fingerprint"]), "--chunk-cmd")
         self.assertTrue(self.json_of("replay", "report", finding["fingerprint"], "--chunk-cmd", bare)["reproduced"])
+        mended = self.json_of("replay", "report", finding["fingerprint"], "--chunk-cmd", EXAMPLE + " --lod {lod}")
+        self.assertEqual(mended["status"], "gone")
 
     def test_one_vertex_too_few_leaves_a_gap_of_one_cell(self):
         messages = [one["message"] for one in self.stream(EXAMPLE + " --short")["findings"]]
@@ -51,7 +53,7 @@ class Streaming(ProgramTest):
 
     def test_chunks_may_lie_anywhere_in_their_files(self):
         for place, *arguments in [("u, y, v",), ("u - 16, y, v - 16",), ("32 * x + u, y, 32 * z + v",),
-                                  ("-32 * x - u + 500, y, -32 * z - v",), ("u, v, y", "--up", "z"),
+                                  ("-32 * x - u + 500, y, -32 * z - v",), ("u, v, y", "--up", "z"), ("u, y, -v",),
                                   ("100 * u, 100 * y, 100 * v", "--scale", 0.01)]:
             with self.subTest(place=place):
                 report = self.stream(self.script(SLOPE.replace("PLACE", place)), *arguments)
