@@ -21,7 +21,7 @@ Vec3 seen_from(int side, double size, const Vec3& point) {
 }
 
 // It is cut a little inside, for the rounding of an exporter, and carried on to the border by its own slope.
-void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_ground, double inset) {
+void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_ground, bool faces_up, double inset) {
   const auto [nearest, deepest] = std::ranges::minmax({corners[0].z, corners[1].z, corners[2].z});
   if (nearest > inset) return;
   const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
@@ -35,7 +35,7 @@ void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_g
   });
   const auto [from, to] = std::ranges::minmax(ends, {}, &Vec3::x);
   // A facet that only touches the border with a corner would be carried past its neighbours.
-  if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground, nearest < -inset, normal.y});
+  if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground, nearest < -inset, faces_up});
 }
 
 // Of the ground's triangles: the area in plan of those that are level and of all, and whether any inner one is upright.
@@ -48,16 +48,16 @@ struct Terracing {
 void add_piece(ChunkEdges& edges, const ChunkPiece& piece, double size, double inset, Terracing& terracing) {
   for (const auto& [a, b, c] : piece.shape.triangles) {
     const std::array corners{piece.shape.vertices[a], piece.shape.vertices[b], piece.shape.vertices[c]};
+    const Vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
     bool is_within = true;
     for (int side = 0; side < 4; ++side) {
       const std::array seen{seen_from(side, size, corners[0]), seen_from(side, size, corners[1]),
                             seen_from(side, size, corners[2])};
-      add_triangle(edges.sides.at(side), seen, piece.is_large, inset);
+      add_triangle(edges.sides.at(side), seen, piece.is_large, across.y > 0, inset);
       is_within = is_within &&
                   std::ranges::any_of(seen, [&](const Vec3& corner) { return corner.z > size * (1 - lined_share); });
     }
     if (!piece.is_large) continue;
-    const Vec3 across = cross(corners[1] - corners[0], corners[2] - corners[0]);
     terracing.area += std::abs(across.y);
     if (length(horizontal(across)) < level_gradient * std::abs(across.y)) terracing.level_area += std::abs(across.y);
     if (is_within && std::abs(across.y) < upright_normal * length(across)) terracing.has_riser = true;
@@ -74,7 +74,7 @@ using Strata = std::vector<const ChunkEdge::Stretch*>;
 // where there is no top, and a deck that hangs over the border only where nothing ends at it.
 Strata layers_at(const ChunkEdge& edge, double along) {
   const auto rank = [](const ChunkEdge::Stretch* one) {
-    return std::tuple{one->is_ground, one->normal_y > 0, !one->overhangs};
+    return std::tuple{one->is_ground, one->faces_up, !one->overhangs};
   };
   Strata layers;
   for (const ChunkEdge::Stretch& stretch : edge.surfaces) {
@@ -114,12 +114,13 @@ class BorderScan {
   BorderScan(const ChunkEdge& first, const ChunkEdge& second, SeamRule rule, double tolerance)
       : first_(first), second_(second), rule_(rule), tolerance_(tolerance) {}
 
-  std::optional<BorderFault> worst() {
+  std::optional<BorderFault> worst(double size) {
     std::vector<double> breaks;
     for (const ChunkEdge* edge : {&first_, &second_}) {
       for (const ChunkEdge::Stretch& stretch : edge->surfaces)
         breaks.insert(breaks.end(), {stretch.from.x, stretch.to.x});
     }
+    for (double& along : breaks) along = std::clamp(along, 0.0, size);
     std::ranges::sort(breaks);
     for (std::size_t i = 1; i < breaks.size(); ++i) {
       if (breaks[i] - breaks[i - 1] > shortest_span_m) compare(breaks[i - 1], breaks[i]);
@@ -203,7 +204,7 @@ std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdg
     // One reaches over the border to the other, so there is nothing on it to compare.
     if (before.surfaces.empty() || after.surfaces.empty()) return std::nullopt;
   }
-  return BorderScan(before, after, rule, tolerance).worst();
+  return BorderScan(before, after, rule, tolerance).worst(first.size);
 }
 
 }  // namespace levelproof

@@ -12,7 +12,7 @@ struct ChunkEdge {
     Vec3 to;
     bool is_ground;  // and no prop
     bool overhangs;  // it goes on beyond the border
-    double normal_y;
+    bool faces_up;
   };
 
   std::vector<Stretch> surfaces{};
