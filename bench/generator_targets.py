@@ -17,6 +17,7 @@ from dungeon_targets import PROGRAM, result_of
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program"))
 import predictions  # noqa: E402
 
+REACH = ("--only", "reach", "--threads", 1)
 LEAST_PASS_SHARE = 0.99
 MOST_MEMORY_GROWTH = 1.1
 MOST_FOOT_ERROR_M = 0.001
@@ -25,8 +26,7 @@ MOST_FOOT_ERROR_M = 0.001
 def check_sound(pool: ThreadPoolExecutor, seeds: range) -> bool:
     is_met = True
     for kind in (one["kind"] for one in result_of("generate", "--list") if one["is_recipe"]):
-        reports = list(pool.map(lambda seed: result_of("check", f"gen:{kind}:{seed}", "--only", "reach", "--threads", 1),
-                                seeds))
+        reports = list(pool.map(lambda seed: result_of("check", f"gen:{kind}:{seed}", *REACH), seeds))
         others = [seed for seed, report in zip(seeds, reports) if report.get("verdict") != "pass"]
         seconds = sorted(report["timing"]["total_s"] for report in reports if "timing" in report)
         print(f"{kind}: {len(seeds) - len(others)} of {len(seeds)} pass, in {seconds[len(seconds) // 2]:.1f} s each "

@@ -79,7 +79,8 @@ class Recipes(ProgramTest):
     def test_the_markers_of_a_grid_are_lifted_onto_its_islands(self):
         self.write("halves.txt", HALVES)
         stages = ('load_grid file = "halves.txt"', "coast_heights", "materials", "ground", "water", "bridges")
-        self.assertEqual(self.reach(f"gen:{self.write('r.toml', recipe(*stages, head='cell = 4'))}:1")["verdict"], "pass")
+        self.write("r.toml", recipe(*stages, head="cell = 4"))
+        self.assertEqual(self.reach("gen:r.toml:1")["verdict"], "pass")
 
     def test_a_stage_may_have_the_name_of_its_kind(self):
         self.json_of("generate", "platforms", "--set", "platforms.count=2", "--out", "level.glb")
