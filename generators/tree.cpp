@@ -95,7 +95,7 @@ TreeModel grow_tree(int rewritings, Random random) {
     if (letter == '/') turtle.aside = turned(turtle.aside, turtle.ahead, roll);
     if (letter == '&') turtle.ahead = turned(turtle.ahead, turtle.aside, bend);
     if (letter == ']') stack.pop_back();
-    if (letter == '[') stack.push_back(Turtle(turtle));
+    if (letter == '[') stack.push_back(turtle);
   }
   return tree;
 }

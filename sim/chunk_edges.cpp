@@ -22,7 +22,7 @@ Vec3 seen_from(int side, double size, const Vec3& point) {
 
 // It is cut a little inside, for the rounding of an exporter, and carried on to the border by its own slope.
 void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_ground, bool faces_up, double inset) {
-  const auto [nearest, deepest] = std::ranges::minmax({corners[0].z, corners[1].z, corners[2].z});
+  const auto [nearest, deepest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
   if (nearest > inset) return;
   const Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
   if (std::abs(normal.z) > outward_normal && deepest >= -inset) edge.faces.push_back(corners);

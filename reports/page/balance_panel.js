@@ -117,7 +117,14 @@ function comparisonsOf(sides) {
 function comparisonTable(data, sides) {
   const colours = sides.map(({ name }) => sideColour(data, name));
   const head = sides.map(({ name }, i) =>
-    html('th', { scope: 'col' }, swatch({ colour: colours[i], shape: 'triangle', label: name }), ' ', name, factionBadge(data, name)),
+    html(
+      'th',
+      { scope: 'col' },
+      swatch({ colour: colours[i], shape: 'triangle', label: name }),
+      ' ',
+      name,
+      factionBadge(data, name),
+    ),
   );
   const rows = comparisonsOf(sides).map(({ label, values, textOf }) => {
     const most = Math.max(...values.map((value) => value ?? 0)) || 1;

@@ -17,7 +17,10 @@ import { chokeLayer, placeLayer, roomLayer, sidesLayer, tightSpotLayers } from '
 export function layerGroupsOf(data) {
   const measured = (/** @type {string[]} */ ...names) => data.layers.filter((layer) => names.includes(layer.measure));
   const { balance } = data;
-  const rooms = [...(data.rooms.length > 0 ? [roomLayer(data)] : []), ...(data.places.length > 0 ? [placeLayer(data)] : [])];
+  const rooms = [
+    ...(data.rooms.length > 0 ? [roomLayer(data)] : []),
+    ...(data.places.length > 0 ? [placeLayer(data)] : []),
+  ];
   const combat = [
     ...(balance ? [sidesLayer(data, balance)] : []),
     ...measured('exposure').map(exposureLayer),

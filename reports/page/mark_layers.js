@@ -134,7 +134,12 @@ export function sidesLayer(data, { sides }) {
  */
 export function placeLayer({ places }) {
   /** @type {Pin[]} */
-  const pins = places.map(({ name, position }) => ({ at: position, shape: 'diamond', colour: COLOURS.ink, label: name }));
+  const pins = places.map(({ name, position }) => ({
+    at: position,
+    shape: 'diamond',
+    colour: COLOURS.ink,
+    label: name,
+  }));
   return {
     name: 'Place names',
     about: 'What the level calls its places.',
