@@ -45,7 +45,7 @@ class Recipes(ProgramTest):
         for kind in predictions.UNREPAIRED:
             with self.subTest(kind=kind):
                 pairs = []
-                for seed in (1, 6):
+                for seed in (2, 6):
                     report, own = predictions.compare(self.json_of, self.folder, kind, seed)
                     if any(predicted is False for predicted, _ in own):
                         self.assertIn("unreachable", [finding["code"] for finding in report["findings"]])

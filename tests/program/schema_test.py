@@ -45,6 +45,7 @@ class Schema(ReplayTest):
                 (CELLAR, "--set", "device.triangles=10"), ("hall.gltf", "--only", "reach"), ("no_spawn.obj",),
                 ("gen:dungeon:1", "--set", "dungeon.rooms=12", "--fault", "wasted-key", "--set", "lighting.dark=1",
                  "--set", "lighting.texel_density=1"),
+                ("gen:floorplan:1", "--only", "reach"),
                 ("arena.obj", "--only", "balance", "--set", "balance.matches=4", "--set", "balance.points=300")]
         reports = [self.report_of(*run, name=f"{index}.json") for index, run in enumerate(runs)]
         self.assertEqual(faults_in(*self.folder.glob("*.json")), [])
