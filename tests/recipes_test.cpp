@@ -200,6 +200,15 @@ TEST(Partition, AnInteriorHasRoomsAndCorridorsThatAreAllJoined) {
   });
 }
 
+TEST(Partition, RoomsHaveTheirOutlinesAtAnySizeOfCell) {
+  for (const char* cell : {"0.7", "0.9", "1.1", "1.3"}) {
+    const Draft draft = draft_called("interior", 1, {{"cell", cell}});
+    double area = 0;
+    for (const Room& room : draft.rooms.rooms) area += plan_area_of(room.outline);
+    EXPECT_NEAR(area, draft.extent().x * draft.extent().z, 0.1) << cell;
+  }
+}
+
 TEST(Floorplan, RoomsGrowAsRectanglesAndThenAsWingsToAboutTheirSizes) {
   int winged = 0;
   double error = 0;

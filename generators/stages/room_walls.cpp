@@ -49,7 +49,8 @@ Vec3 in_metres(const Draft& draft, const Vec3& fine, double thickness) {
 // Round the outside of the zone, counter-clockwise. It turns left wherever it can, so it keeps to the zone.
 std::vector<Vec3> outline_of(const Draft& draft, int zone) {
   const auto first = static_cast<int>(std::ranges::find(draft.zone_of, zone) - draft.zone_of.begin());
-  const Vec3 start = draft.centre_of(first) / draft.cell_size - Vec3{0.5, 0, 0.5};
+  // In whole cells, so that the walk comes back to it exactly.
+  const Vec3 start = box_over({first % draft.columns, first / draft.columns, 1, 1}).min;
   const auto has = [&](const Vec3& point) {
     const int cell = draft.cell_at(static_cast<int>(std::floor(point.x)), static_cast<int>(std::floor(point.z)));
     return cell >= 0 && draft.zone_of[cell] == zone;
