@@ -37,7 +37,9 @@ class FootingWatch : public JourneyWatch {
     const std::optional<Vec3> above = world.first_seen(sole - up(lead_m), sole + up(search_m), {});
     const double over = below ? sole.y - below->y : search_m;
     const double under = above ? above->y - sole.y : infinity;
-    note(over <= under ? floating_ : sinking_, std::min(over, under), sole);
+    // Within the lead, either ray may meet a surface that lies on the other side.
+    const double offset = std::abs(over) <= std::abs(under) ? over : -under;
+    note(offset >= 0 ? floating_ : sinking_, std::abs(offset), sole);
   }
 
   void conclude(Report& report) override {
@@ -51,7 +53,7 @@ class FootingWatch : public JourneyWatch {
  private:
   void note(WorstFooting& worst, double size, const Vec3& position) const {
     if (size > setting_.profile.streaming.foot_tolerance) ++worst.count;
-    if (size > worst.size + lead_m) worst = {size, position, worst.count};
+    if (size > worst.size) worst = {size, position, worst.count};
   }
 
   void add_finding(Report& report, const WorstFooting& worst, const char* way) const {

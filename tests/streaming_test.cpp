@@ -158,6 +158,7 @@ TEST(Streaming, FeetAreHeldAgainstTheGroundThatIsDrawn) {
   EXPECT_THAT(finding_of(drawn_at(0.25), "off-ground").message, HasSubstr("0.25 m below"));
   EXPECT_THAT(finding_of(drawn_at(-0.4), "off-ground").message, HasSubstr("0.40 m above"));
   EXPECT_THAT(drawn_at(0.05).findings, IsEmpty());
+  EXPECT_NEAR(drawn_at(-0.0015).metrics.at("streaming.feet_above_m"), 0.0015, 1e-5);
 }
 
 // At 5 m/s, the chunks underfoot alone are 15.6 triangles a second. With one ring, three come with each border, which
