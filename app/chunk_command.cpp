@@ -44,7 +44,7 @@ class ChunkCommand {
     std::vector<Level> chunks(keys.size());
     parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
       chunks[i] = naming_source("--chunk-cmd for " + ChunkSupply().name_of(keys[i]), [&] {
-        if (results[i].ending != Ending::Exited || results[i].code != 0) throw InputError(cause_of(results[i]));
+        if (!has_succeeded(results[i])) throw InputError(cause_of(results[i]));
         return read(scratch.path() / std::to_string(i));
       });
     });
@@ -61,7 +61,7 @@ class ChunkCommand {
       for (; next < keys.size() && !has_failed && pool.running() < threads; ++next) {
         const auto keep = [&, next](const ProcessResult& result) {
           results[next] = result;
-          has_failed = has_failed || result.ending != Ending::Exited || result.code != 0;
+          has_failed = has_failed || !has_succeeded(result);
         };
         pool.start({arguments_for(keys[next], scratch / std::to_string(next)), chunk_timeout_s, 0, {}, keep});
       }

@@ -48,6 +48,14 @@ void Draft::reset_cells() {
   relief.reset();
 }
 
+std::vector<int> Draft::cells_in(const CellRect& part) const {
+  std::vector<int> found;
+  for (int row = part.row; row < part.end_row(); ++row) {
+    for (int column = part.column; column < part.end_column(); ++column) found.push_back(cell_at(column, row));
+  }
+  return found;
+}
+
 Vec3 Draft::centre_of(int cell) const {
   if (!polygons) {
     const int row = cell / columns;

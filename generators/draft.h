@@ -58,6 +58,10 @@ struct Platform {
   double width;
 };
 
+inline constexpr double hectare_m2 = 10'000;
+// A kerb or a rug may lie on the ground, and a spawn settles onto it from above.
+inline constexpr double marker_lift_m = 0.25;
+
 // A square of a lattice over the whole world, with room for one tree, boulder or marker.
 struct Plot {
   std::int64_t x;
@@ -102,6 +106,8 @@ struct Draft {
   [[nodiscard]] CellRect area() const { return {0, 0, columns, rows}; }
   [[nodiscard]] Vec3 extent() const { return {columns * cell_size, 0, rows * cell_size}; }
   [[nodiscard]] int cell_at(int column, int row) const { return area().has(column, row) ? row * columns + column : -1; }
+  // Row by row, with -1 for each that lies beyond the border.
+  [[nodiscard]] std::vector<int> cells_in(const CellRect& part) const;
   // Of a square; -1 beyond the border.
   [[nodiscard]] int beside(int cell, int side) const {
     return cell_at(cell % columns + side_steps.at(side).first, cell / columns + side_steps.at(side).second);

@@ -3,6 +3,7 @@
 #include "generators/flag_design.h"
 #include "generators/name_chain.h"
 #include "level/naming.h"
+#include "level/node_tree.h"
 
 namespace levelproof {
 
@@ -17,7 +18,7 @@ Faction faction_of(const std::string& seed, const Rules& flag_rules) {
 std::vector<Faction> factions_for(const Scene& scene, const std::string& seed) {
   std::vector<Faction> factions;
   for (const SceneNode& node : scene.nodes) {
-    const std::optional<Marker> marker = read_name(node.extras.role.empty() ? node.name : node.extras.role, {}).marker;
+    const std::optional<Marker> marker = read_name(role_or_name_of(node), {}).marker;
     if (!marker || marker->kind != MarkerKind::Spawn || marker->team.empty()) continue;
     const std::string& team = marker->team;
     if (std::ranges::find(factions, team, &Faction::team) != factions.end()) continue;

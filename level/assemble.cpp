@@ -45,7 +45,7 @@ std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, cons
     const NodeExtras& extras = node.extras;
     if (!extras.shuts.empty()) names.insert(names.end(), extras.until.begin(), extras.until.end());
     if (extras.needs.empty()) continue;
-    const std::optional<Marker> marker = read_name(extras.role.empty() ? node.name : extras.role, bodies).marker;
+    const std::optional<Marker> marker = read_name(role_or_name_of(node), bodies).marker;
     if (marker && marker->kind == MarkerKind::Door) names.insert(names.end(), extras.needs.begin(), extras.needs.end());
   }
   return names;
@@ -133,7 +133,7 @@ class Assembler {
     const MeshUse use = colliders_.nodes[index].use;
     if (use == MeshUse::Ignored || use == MeshUse::Navmesh) return {};
     const bool has_role = !node.extras.role.empty();
-    NameMeaning meaning = read_name(has_role ? node.extras.role : node.name, options_.bodies);
+    NameMeaning meaning = read_name(role_or_name_of(node), options_.bodies);
     // A "Key Light" is no key.
     if (!has_role && node.is_light_or_camera) meaning.marker.reset();
     // A collider that is called a room is its walls. One that is called deadly is deadly.
@@ -222,8 +222,7 @@ class Assembler {
     if (owner < 0 || level_.markers[owner].kind != marker.kind || bounds_[index].empty()) return false;
     const NodeExtras& extras = scene_.nodes[index].extras;
     const auto is_its_key = [&](const SceneNode& node) {
-      const std::optional<Marker> key =
-          read_name(node.extras.role.empty() ? node.name : node.extras.role, options_.bodies).marker;
+      const std::optional<Marker> key = read_name(role_or_name_of(node), options_.bodies).marker;
       return key && key->kind == MarkerKind::Key && key->id == marker.id;
     };
     return marker.kind != MarkerKind::Door || marker.id == level_.markers[owner].id ||

@@ -74,7 +74,7 @@ class ColliderPlanner {
     SceneNode& node = scene_.nodes[index];
     respell_suffix(node, rules_);
     EngineName name = engine_name_of(node, rules_);
-    const NameMeaning meaning = read_name(node.extras.role.empty() ? node.name : node.extras.role, {});
+    const NameMeaning meaning = read_name(role_or_name_of(node), {});
     // An empty hands its use down: an engine's exporter often puts the mesh one level below the name.
     if (node.parent >= 0) {
       const EngineName& above = names_[node.parent];

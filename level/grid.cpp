@@ -2,6 +2,7 @@
 
 #include "level/grid_limits.h"
 #include "level/naming.h"
+#include "level/node_tree.h"
 #include "level/plan.h"
 #include "level/polygon.h"
 #include "level/topology.h"
@@ -74,7 +75,7 @@ void add_volumes(Scene& scene, const GridThing& thing, double low, double high) 
 void add_thing(Scene& scene, const GridThing& thing, const GridForm& form) {
   const double height = form.wall_height / form.cell_size;
   const double deadly_height = deadly_height_m / form.cell_size;
-  const NameMeaning meaning = read_name(thing.node.extras.role.empty() ? thing.node.name : thing.node.extras.role, {});
+  const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
   if (meaning.volume) {
     add_volumes(scene, thing, -deadly_height, meaning.volume == VolumeKind::Kill ? deadly_height : height);
     return;

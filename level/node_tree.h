@@ -14,4 +14,9 @@ namespace levelproof {
 // The node's own parts, as one.
 [[nodiscard]] Shape shape_of(const SceneNode& node);
 
+// What says what the node is: its role, or else its name.
+inline const std::string& role_or_name_of(const SceneNode& node) {
+  return node.extras.role.empty() ? node.name : node.extras.role;
+}
+
 }  // namespace levelproof

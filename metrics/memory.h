@@ -5,6 +5,8 @@
 
 namespace levelproof {
 
+inline constexpr double bytes_per_mb = 1 << 20;
+
 struct MemoryItem {
   std::string name;
   double bytes;

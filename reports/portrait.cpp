@@ -40,7 +40,7 @@ class PortraitPainter {
       if (!mesh.drawn || mesh.category == "ceiling") continue;
       append(all, mesh.shape);
       mesh_of_.resize(all.triangles.size(), &mesh);
-      if (!is_backdrop(mesh) && material_of(mesh).base_color[3] == 1) append(shading, mesh.shape);
+      if (!is_backdrop(mesh) && rgba_of(mesh)[3] == 1) append(shading, mesh.shape);
     }
     frame(all);
     const RayDevice device = make_ray_device();
@@ -62,8 +62,8 @@ class PortraitPainter {
   }
 
  private:
-  [[nodiscard]] Material material_of(const Mesh& mesh) const {
-    return mesh.material >= 0 ? level_.materials[mesh.material] : Material();
+  [[nodiscard]] std::array<double, 4> rgba_of(const Mesh& mesh) const {
+    return mesh.material >= 0 ? level_.materials[mesh.material].base_color : Material().base_color;
   }
 
   void frame(const Shape& all) {
@@ -102,7 +102,7 @@ class PortraitPainter {
       const Mesh& mesh = *mesh_of_[hit->triangle];
       const bool is_back = dot(hit->normal, ahead_) > 0;
       if (is_backdrop(mesh) && is_back) continue;
-      const std::array<double, 4> colour = material_of(mesh).base_color;
+      const std::array<double, 4> colour = rgba_of(mesh);
       const double light =
           is_backdrop(mesh) ? 1 : light_on(hit->point, normalized(is_back ? -hit->normal : hit->normal));
       for (int i = 0; i < 3; ++i) sum.at(i) += share * colour[3] * colour.at(i) * light;

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t most_listed = 10;
 constexpr std::size_t named_in_message = 3;
-constexpr double bytes_per_mb = 1 << 20;
 
 template <typename Item, typename Describe>
 std::string first_few(const std::vector<Item>& items, const Describe& describe) {

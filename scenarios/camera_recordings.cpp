@@ -2,6 +2,15 @@
 
 namespace levelproof {
 
+Track camera_track(const Camera& camera) {
+  return {.name = "camera",
+          .body = "camera",
+          .moves = Locomotion::Fly,
+          .radius = camera.radius,
+          .field_of_view = camera.field_of_view,
+          .aspect = camera.aspect};
+}
+
 CameraTake::CameraTake(std::span<const BodyState> player, const std::vector<CameraState>& frames) : player_(player) {
   shots_.reserve(frames.size());
   for (const CameraState& frame : frames) shots_.push_back({frame.position, frame.facing, frame.cuts});
@@ -9,12 +18,7 @@ CameraTake::CameraTake(std::span<const BodyState> player, const std::vector<Came
 
 Recording CameraTake::recording(std::string name, const Camera& camera, const Body& player,
                                 const Excerpt& excerpt) const {
-  Track lens{.name = "camera",
-             .body = "camera",
-             .moves = Locomotion::Fly,
-             .radius = camera.radius,
-             .field_of_view = camera.field_of_view,
-             .aspect = camera.aspect};
+  Track lens = camera_track(camera);
   int cuts = shots_[excerpt.first].cuts;
   for (const int tick : excerpt.ticks()) {
     const Shot& shot = shots_[tick];

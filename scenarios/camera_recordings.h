@@ -6,6 +6,9 @@
 
 namespace levelproof {
 
+// With no frames yet.
+[[nodiscard]] Track camera_track(const Camera& camera);
+
 // One leg of the tour, as the camera saw it. It keeps only what playback needs of each frame.
 class CameraTake {
  public:

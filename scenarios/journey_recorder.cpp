@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "scenarios/camera_recordings.h"
+
 namespace levelproof {
 namespace {
 
@@ -14,14 +16,8 @@ constexpr int first_enemy_track = 2;
 
 JourneyRecorder::JourneyRecorder(const Profile& profile)
     : body_(profile.player()), recording_{"the start of the streamed journey", "camera", ticks_per_frame * tick_s} {
-  const Camera& camera = profile.camera;
   recording_.tracks = {{.name = std::string(player_body), .body = std::string(player_body), .radius = body_.radius},
-                       {.name = "camera",
-                        .body = "camera",
-                        .moves = Locomotion::Fly,
-                        .radius = camera.radius,
-                        .field_of_view = camera.field_of_view,
-                        .aspect = camera.aspect}};
+                       camera_track(profile.camera)};
 }
 
 void JourneyRecorder::see_tick(const JourneyMoment& moment, std::vector<StagedEnemy>& enemies) {

@@ -6,6 +6,7 @@
 
 #include "level/parallel.h"
 #include "level/text.h"
+#include "metrics/memory.h"
 #include "scenarios/tour.h"
 
 namespace levelproof {
@@ -15,7 +16,6 @@ constexpr double eye_pitch_m = 1.5;
 constexpr double eye_share = 0.9;  // of the body's height
 constexpr int view_columns = 16;
 constexpr int view_rows = 9;
-constexpr double bytes_per_mb = 1024 * 1024;
 
 struct Glance {
   Vec3 eye;

@@ -11,7 +11,6 @@ namespace {
 
 constexpr int ticks_per_look = 6;
 constexpr double look_s = ticks_per_look * tick_s;
-constexpr double bytes_in_a_mb = 1024 * 1024;
 // The rate that the journey needs is found by loaders that run side by side, each this much faster than the last.
 constexpr double rung_ratio = 1.1;
 constexpr double lowest_rung = 10;
@@ -77,7 +76,7 @@ class LoadingWatch : public JourneyWatch {
           telling));
     }
     for (const DeviceRun& run : runs_) {
-      const double memory_mb = run.loader.most_bytes() / bytes_in_a_mb;
+      const double memory_mb = run.loader.most_bytes() / bytes_per_mb;
       for (const auto& [name, value] : {std::pair{"streaming.resident_mb", memory_mb},
                                         {"streaming.resident_triangles", run.loader.most_triangles()},
                                         {"streaming.late_s", run.late_s}})

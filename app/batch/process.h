@@ -20,6 +20,8 @@ struct ProcessResult {
   double seconds = 0;
 };
 
+inline bool has_succeeded(const ProcessResult& result) { return result.ending == Ending::Exited && result.code == 0; }
+
 struct ProcessOrder {
   std::vector<std::string> arguments{};  // the first is the program, which is looked for on the PATH
   double timeout_s = 0;

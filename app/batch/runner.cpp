@@ -35,8 +35,6 @@ struct LevelToCheck {
   double generator_s = 0;
 };
 
-bool has_succeeded(const ProcessResult& result) { return result.ending == Ending::Exited && result.code == 0; }
-
 std::function<bool()> gains_files(const fs::path& folder) {
   return [folder, known = std::ptrdiff_t{0}]() mutable {
     std::error_code ignored;

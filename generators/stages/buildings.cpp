@@ -29,10 +29,7 @@ void build_on(Draft& draft, const Zone& lot, const Dials& dials, Random& random)
   draft.add_mesh(draft.numbered(is_park ? "park" : "pavement"), "floor",
                  box_shape({ground.min - up(footing_m), ground.max + up(kerb_m)}),
                  is_park ? Finish::Grass : Finish::Pavement);
-  for (int row = lot.bounds.row; row < lot.bounds.end_row(); ++row) {
-    for (int column = lot.bounds.column; column < lot.bounds.end_column(); ++column)
-      draft.tiles[draft.cell_at(column, row)] = is_park ? Tile::Open : Tile::Solid;
-  }
+  for (const int cell : draft.cells_in(lot.bounds)) draft.tiles[cell] = is_park ? Tile::Open : Tile::Solid;
   if (is_park) return;
   const double height = storey_height_m * (1 + random.below(dials.count("storeys")));
   draft.add_mesh(draft.numbered("building"), "building",

@@ -71,7 +71,7 @@ class Grower {
   }
 
  private:
-  // The one that leaves the most room to the walls and to the others, for what each will need.
+  // The one whose room to the walls and to the others is nearest to what each will need.
   int start_among(const std::vector<int>& open, int wanted) {
     std::pair<double, int> best{-infinity, 0};
     for (int attempt = 0; attempt < tries_for_a_start; ++attempt) {

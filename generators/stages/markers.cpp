@@ -3,13 +3,12 @@
 #include "generators/shapes.h"
 #include "generators/stage.h"
 #include "level/naming.h"
+#include "level/node_tree.h"
 
 namespace levelproof::stages {
 namespace {
 
 constexpr int spawns_of_a_team = 4;
-// A kerb or a rug may lie on the ground, and a spawn settles onto it from above.
-constexpr double lift_m = 0.25;
 
 // Those with open cells all round, or else all.
 std::vector<int> roomy_cells_of(const Draft& draft, const std::vector<int>& region) {
@@ -51,7 +50,7 @@ class MarkerPlacer {
 
  private:
   void keep(const SceneNode& node) {
-    const std::optional<Marker> marker = read_name(node.extras.role.empty() ? node.name : node.extras.role, {}).marker;
+    const std::optional<Marker> marker = read_name(role_or_name_of(node), {}).marker;
     if (!marker || !node.origin || !node.parts.empty() || marker->body != player_body) return;
     kinds_.insert(marker->kind);
     points_.push_back(*node.origin);
@@ -85,7 +84,7 @@ class MarkerPlacer {
 
   void put(const std::string& name, int cell) {
     used_.insert(cell);
-    points_.push_back(draft_.on_ground(draft_.centre_of(cell)) + up(lift_m));
+    points_.push_back(draft_.on_ground(draft_.centre_of(cell)) + up(marker_lift_m));
     draft_.add_node(name, "", points_.back());
     draft_.take_plots(points_.back(), 1 + draft_.body.radius);
   }

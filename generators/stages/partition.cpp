@@ -8,11 +8,9 @@ namespace {
 constexpr double cut_chance = 0.5;
 
 void add_zone(Draft& draft, const CellRect& cells, bool is_passage, Tile tile) {
-  for (int row = cells.row; row < cells.end_row(); ++row) {
-    for (int column = cells.column; column < cells.end_column(); ++column) {
-      draft.tiles[draft.cell_at(column, row)] = tile;
-      draft.zone_of[draft.cell_at(column, row)] = static_cast<int>(draft.zones.size());
-    }
+  for (const int cell : draft.cells_in(cells)) {
+    draft.tiles[cell] = tile;
+    draft.zone_of[cell] = static_cast<int>(draft.zones.size());
   }
   draft.zones.push_back({cells, is_passage});
 }

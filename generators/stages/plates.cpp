@@ -64,10 +64,7 @@ int lay_plates(Draft& draft, const Dials& dials, Random& random) {
 
 // It takes the walls out of a block of plates, and puts doors in the ways that lead to it.
 void open_hall(Draft& draft, const CellRect& hall) {
-  std::vector<int> cells;
-  for (int row = hall.row; row < hall.end_row(); ++row) {
-    for (int column = hall.column; column < hall.end_column(); ++column) cells.push_back(draft.cell_at(column, row));
-  }
+  const std::vector<int> cells = draft.cells_in(hall);
   if (!std::ranges::all_of(cells, [&](int cell) { return draft.is_open(cell) && draft.zone_of[cell] < 0; })) return;
   for (const int cell : cells) {
     draft.zone_of[cell] = static_cast<int>(draft.zones.size());

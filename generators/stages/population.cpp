@@ -6,9 +6,7 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr double hectare_m2 = 10'000;
 constexpr double steepest_deg = 25;
-constexpr double lift_m = 0.25;
 
 // Its sides are too steep to stand on, and it is wide enough to hide behind.
 void add_boulder(Draft& draft, const Vec3& foot, Random& random) {
@@ -28,11 +26,11 @@ void add_bush(Draft& draft, const Vec3& foot, Random& random) {
 }
 
 void add_item(Draft& draft, const Vec3& foot, Random& /*random*/) {
-  draft.add_node(draft.numbered("item"), "", foot + up(lift_m));
+  draft.add_node(draft.numbered("item"), "", foot + up(marker_lift_m));
 }
 
 void add_enemy(Draft& draft, const Vec3& foot, Random& /*random*/) {
-  draft.add_node(draft.numbered("spawn_enemy"), "", foot + up(lift_m));
+  draft.add_node(draft.numbered("spawn_enemy"), "", foot + up(marker_lift_m));
 }
 
 constexpr std::array<std::pair<const char*, void (*)(Draft&, const Vec3&, Random&)>, 4> dwellers{

@@ -7,7 +7,6 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr double hectare_m2 = 10'000;
 constexpr double least_scale = 0.85;
 constexpr double most_scale = 1.25;
 
