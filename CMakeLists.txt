@@ -4,6 +4,7 @@ project(levelproof VERSION 0.1.0 DESCRIPTION "A headless test bench for generate
 option(LEVELPROOF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LEVELPROOF_FUZZ "Build the fuzzer of the level readers; needs Clang" OFF)
 option(LEVELPROOF_WERROR "Treat warnings as errors" OFF)
+set(LEVELPROOF_SANITIZE "" CACHE STRING "What to give -fsanitize=, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +24,11 @@ else()
   # Fused multiply-adds would make results depend on the processor.
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
                       $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+endif()
+if(LEVELPROOF_SANITIZE)
+  add_compile_options(-fsanitize=${LEVELPROOF_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${LEVELPROOF_SANITIZE})
 endif()
 
 # The layers below app/. The program, the tests and the installed library all link these objects.
