@@ -32,7 +32,7 @@ if(LEVELPROOF_SANITIZE)
 endif()
 
 # The layers below app/. The program, the tests and the installed library all link these objects.
-file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp generators/stages/*.cpp
+file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp generators/*/*.cpp
      sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
 add_library(levelproof_core OBJECT ${core_sources})
 set_target_properties(levelproof_core PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -145,10 +145,11 @@ void Ground::find_shaft_poses(int first_foothold) {
     if (!is_bare_shaft_floor(foothold)) continue;
     const Square area = grid_.cell_of_foothold(foothold).square;
     const double floor = grid_.footholds()[foothold].feet_high;
+    const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
     const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
     for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
       const std::optional<BodyState> state =
-          walker_.settle(area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)});
+          walker_.settle(area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)}, lowest);
       if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
         add_pose(*state);
     }

@@ -11,9 +11,6 @@ constexpr int most_slides_down = 12;
 constexpr double touching_m = 8 * contact_tolerance_m;
 constexpr double least_motion_m = 1e-7;
 constexpr double tie_m = 1e-9;
-// Triangles are kept for two boxes round the body, until it leaves them: one for a tick or two, and one for a dozen.
-constexpr Vec3 close_margin_m{0.1, 0.35, 0.1};
-constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
 // While the body rises, a surface that faces down by more than this is a ceiling. A steeper one pushes it aside.
 constexpr double ceiling_normal_y = -0.5;
 constexpr double fallen_out_depth_m = 1;
@@ -33,11 +30,11 @@ Vec3 along_surfaces(const Vec3& velocity, const Vec3& normal, const Vec3& last_n
 
 Walker::Walker(const World& world, WorldState state, const Body& body)
     : world_(world),
-      world_state_(std::move(state)),
       body_(body),
       capsule_(capsule_of(body)),
       footing_(body),
-      steepest_gradient_(std::tan(radians(body.max_slope))) {}
+      steepest_gradient_(std::tan(radians(body.max_slope))),
+      surroundings_(world, std::move(state), capsule_) {}
 
 BodyState Walker::step(BodyState state, const Input& input) {
   constexpr std::array gaits{&Walker::walk, &Walker::scramble,      &Walker::fall,
@@ -136,8 +133,10 @@ double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
   const Vec3 ahead = state.feet + motion;
   const Box box = capsule_.bounds_at(ahead);
   double highest = ahead.y;
-  for (const Triangle* triangle : triangles_near(box)) {
-    if (triangle->kills || !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
+  for (const NearSolid* solid : surroundings_.near(box)) {
+    const Triangle* triangle = solid->triangle;
+    if (is_screened(*solid, ahead, capsule_.height - 2 * body_.radius) || triangle->kills ||
+        !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
       continue;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
     if (blocked.high > highest && blocked.low < ahead.y &&
@@ -252,7 +251,8 @@ void Walker::end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit
 std::vector<Contact> Walker::contacts_at(const Vec3& feet) {
   const Box box = capsule_.bounds_at(feet).grown(touching_m);
   std::vector<Contact> contacts;
-  for (const Triangle* triangle : triangles_near(box)) {
+  for (const NearSolid* solid : surroundings_.near(box)) {
+    const Triangle* triangle = solid->triangle;
     if (triangle->kills || !triangle->bounds.overlaps(box)) continue;
     if (const Contact contact = nearest_contact(*triangle, capsule_, feet); contact.gap < touching_m)
       contacts.push_back(contact);
@@ -262,7 +262,9 @@ std::vector<Contact> Walker::contacts_at(const Vec3& feet) {
 
 bool Walker::is_pinched(const Vec3& feet) {
   const Box head = capsule_.bounds_at(feet);
-  return std::ranges::any_of(triangles_near(head), [&](const Triangle* triangle) {
+  return std::ranges::any_of(surroundings_.near(head), [&](const NearSolid* solid) {
+    const Triangle* triangle = solid->triangle;
+    if (is_screened(*solid, feet, capsule_.height - 2 * body_.radius)) return false;
     if (triangle->kills || !triangle->bounds.overlaps(head) || triangle->bounds.max.y < head.max.y - body_.radius)
       return false;
     const Contact contact = nearest_contact(*triangle, capsule_, feet);
@@ -340,6 +342,14 @@ bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const 
          triangle.bounds.gap_squared({centre, {centre.x, infinity, centre.z}}) < square(body_.radius);
 }
 
+// Whether the round base is known to be clear of the solid, as `resting_heights` has it, from these feet up by `rise`.
+bool Walker::is_screened(const NearSolid& solid, const Vec3& feet, double rise) const {
+  constexpr double slack_m = 5 * contact_tolerance_m;
+  const Vec3 centre = feet + up(body_.radius);
+  return !capsule_.is_box &&
+         solid.is_clear_of(centre - up(slack_m), centre + up(rise + slack_m), body_.radius - contact_tolerance_m);
+}
+
 std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth) {
   // A contact within the tolerance may lie a little above the feet.
   const double highest = feet.y + height_tolerance_m;
@@ -347,9 +357,20 @@ std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth)
                 {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
   std::optional<Floor> floor;
   double best = box.min.y;
-  for (const Triangle* triangle : triangles_near(box)) {
-    if (!triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {feet.x, best, feet.z})) continue;
-    const BlockedHeights blocked = resting_heights(*triangle, capsule_, feet.x, feet.z);
+  // The last floor mostly still carries the body, and then hides nearly all others.
+  const BlockedHeights on_last =
+      last_floor_ == nullptr ? BlockedHeights{} : resting_heights(*last_floor_, capsule_, feet.x, feet.z);
+  const double least = on_last.high <= highest ? on_last.high - touching_m : best;
+  for (NearSolid* solid : surroundings_.near(box)) {
+    const Triangle* triangle = solid->triangle;
+    const Vec3 lowest{feet.x, std::max(least, best), feet.z};
+    if (is_screened(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
+        !might_rest_above(*triangle, {feet.x, best, feet.z}))
+      continue;
+    const BlockedHeights blocked =
+        triangle == last_floor_ ? on_last : resting_heights(*triangle, capsule_, feet.x, feet.z);
+    if (blocked.high < least && blocked.any() && !capsule_.is_box)
+      solid->face(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
     if (blocked.high < best - tie_m || blocked.high > highest) continue;
     // A ledge's rim belongs to its top and to its side, and the top is what holds.
     const bool is_tie = floor && blocked.high < best + tie_m;
@@ -357,39 +378,13 @@ std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth)
     floor = {blocked.high, blocked.rest_point.y, rest_normal_y(blocked, capsule_), blocked.rests_on_face, triangle};
     best = blocked.high;
   }
+  if (floor) last_floor_ = floor->triangle;
   return floor;
 }
 
-std::optional<SweepHit> Walker::first_hit(const Vec3& feet, const Vec3& motion) {
-  Box box = capsule_.bounds_at(feet);
-  box.add(capsule_.bounds_at(feet + motion));
-  const Box axis = box.grown(-body_.radius);
-  std::optional<SweepHit> first;
-  for (const Triangle* triangle : triangles_near(box)) {
-    if (!capsule_.is_box && triangle->bounds.gap_squared(axis) >= square(body_.radius)) continue;
-    const std::optional<SweepHit> hit = sweep(*triangle, capsule_, feet, motion, first ? first->share : 1);
-    if (hit && (!first || hit->share < first->share)) first = hit;
-  }
-  return first;
-}
-
-const std::vector<const Triangle*>& Walker::triangles_near(const Box& box) {
-  if (close_.box.contains(box)) return close_.triangles;
-  close_.box = box.grown(close_margin_m);
-  if (!around_.box.contains(close_.box)) {
-    around_.box = close_.box.grown(around_margin_m);
-    around_.triangles.clear();
-    world_.gather(around_.box, world_state_, around_.triangles);
-  }
-  close_.triangles.clear();
-  std::ranges::copy_if(around_.triangles, std::back_inserter(close_.triangles),
-                       [&](const Triangle* triangle) { return triangle->bounds.overlaps(close_.box); });
-  return close_.triangles;
-}
-
-std::optional<BodyState> Walker::settle(const Vec3& point) {
+std::optional<BodyState> Walker::settle(const Vec3& point, double lowest) {
   std::vector<const Triangle*> triangles;
-  world_.gather(Box{point, point}.grown({body_.radius, infinity, body_.radius}), world_state_, triangles);
+  world_.gather(Box{point, point}.grown({body_.radius, infinity, body_.radius}), world_state(), triangles);
   std::vector<BlockedHeights> column;
   for (const Triangle* triangle : triangles) {
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, point.x, point.z);
@@ -417,10 +412,10 @@ std::optional<BodyState> Walker::settle(const Vec3& point) {
 
   BodyState state{.feet = {point.x, *start, point.z}, .ground = *start};
   const Vec3 middle = state.feet + up(capsule_.height / 2);
-  if (world_.inside_solid(middle, world_state_)) return std::nullopt;
+  if (world_.inside_solid(middle, world_state())) return std::nullopt;
   if (world_.inside_kill_volume(middle)) state.fate = Fate::Killed;
-  for (int tick = 0; tick < most_settling_ticks && state.is_alive() && !state.is_standing(); ++tick)
-    state = step(state, coasting(state));
+  const auto is_under_way = [&] { return state.is_alive() && !state.is_standing() && state.feet.y >= lowest; };
+  for (int tick = 0; tick < most_settling_ticks && is_under_way(); ++tick) state = step(state, coasting(state));
   return state;
 }
 

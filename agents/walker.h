@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/footing.h"
-#include "sim/world.h"
+#include "sim/surroundings.h"
 
 namespace levelproof {
 
@@ -67,10 +67,13 @@ class Walker {
   [[nodiscard]] BodyState step(BodyState state, const Input& input);
 
   // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest.
-  // Nothing if it does not fit there. The state that comes back may be dead.
-  [[nodiscard]] std::optional<BodyState> settle(const Vec3& point);
+  // Nothing if it does not fit there. The state that comes back may be dead, or still falling if its feet have
+  // passed `lowest`.
+  [[nodiscard]] std::optional<BodyState> settle(const Vec3& point, double lowest = -infinity);
 
-  [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
+  [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion) {
+    return surroundings_.first_hit(feet, motion);
+  }
 
   // Where a teleporter puts the feet. An exit that is sunk into the floor lets the body out on top.
   [[nodiscard]] Vec3 exit_of(const Launcher& teleporter);
@@ -78,7 +81,7 @@ class Walker {
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] const WorldState& world_state() const { return world_state_; }
+  [[nodiscard]] const WorldState& world_state() const { return surroundings_.state(); }
 
  private:
   struct Floor {
@@ -87,11 +90,6 @@ class Walker {
     double normal_y;
     bool on_face;
     const Triangle* triangle;
-  };
-
-  struct Gathered {
-    Box box;
-    std::vector<const Triangle*> triangles;
   };
 
   void walk(BodyState& state, const Input& input);
@@ -118,17 +116,16 @@ class Walker {
   [[nodiscard]] bool is_high_rim(const BodyState& state, const SweepHit& hit) const;
   void land(BodyState& state);
   [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;
+  [[nodiscard]] bool is_screened(const NearSolid& solid, const Vec3& feet, double rise) const;
   [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);
-  const std::vector<const Triangle*>& triangles_near(const Box& box);
 
   const World& world_;
-  WorldState world_state_;
   Body body_;
   Capsule capsule_;
   Footing footing_;
   double steepest_gradient_;
-  Gathered around_;
-  Gathered close_;
+  Surroundings surroundings_;
+  const Triangle* last_floor_ = nullptr;
 };
 
 }  // namespace levelproof

@@ -38,7 +38,8 @@ Vec3 Walker::exit_of(const Launcher& teleporter) {
   const double highest = feet.y + body_.height / 2;
   std::vector<BlockedHeights> column;
   const Box box = capsule_.bounds_at(feet).grown({0, body_.height / 2, 0});
-  for (const Triangle* triangle : triangles_near(box)) {
+  for (const NearSolid* solid : surroundings_.near(box)) {
+    const Triangle* triangle = solid->triangle;
     if (!triangle->kills) column.push_back(resting_heights(*triangle, capsule_, feet.x, feet.z));
   }
   std::ranges::sort(column, {}, &BlockedHeights::low);

@@ -101,8 +101,11 @@ void write_level(const Options& options, const std::string& extension) {
     fmt::print(stderr,
                "levelproof: an OBJ has no markers, materials or unsolid meshes, so it may not show the fault\n");
   if (made.fault && !options.json) {
-    fmt::print("planted {} at {}, which should raise {}\n", made.fault->kind, format_position({}, made.fault->position),
-               made.fault->code);
+    const PlantedFault& fault = *made.fault;
+    fmt::print("planted {}{}{} at {}, which should {}raise {}\n", fault.is_sound ? "the sound twin of " : "",
+               fault.kind,
+               fault.size ? fmt::format(" ({:.4g}, against a limit of {:.4g})", *fault.size, fault.limit) : "",
+               format_position({}, fault.position), fault.is_sound ? "not " : "", fault.code);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "generators/faults/faults.h"
 #include "generators/flag_design.h"
 #include "generators/stage.h"
 #include "level/text.h"
@@ -18,13 +19,34 @@ std::vector<Generator> generators_called(const std::string& kind) {
   return generators;
 }
 
+// Its own take the place of the common ones of the same name.
+std::vector<FaultSpec> faults_of(const Generator& generator) {
+  std::vector<FaultSpec> all = generator.faults;
+  if (generator.kind == flag_kind) return all;
+  for (const FaultSpec& common : faults::common_fault_specs()) {
+    if (std::ranges::find(all, common.name, &FaultSpec::name) == all.end()) all.push_back(common);
+  }
+  return all;
+}
+
+std::string text_of(std::string_view heading, const std::vector<FaultSpec>& faults) {
+  std::string text = faults.empty() ? "" : fmt::format("{}, for --fault NAME, NAME:twin or NAME:SIZE:\n", heading);
+  for (const FaultSpec& fault : faults) {
+    text += fmt::format("    {:<16} {}{} [{}]\n", fault.name, fault.meaning,
+                        fault.limit ? fmt::format("; the limit of its size is {:.4g}", *fault.limit) : "", fault.code);
+  }
+  return text;
+}
+
 Json json_of(const Generator& generator) {
   Json json{{"kind", generator.kind}, {"summary", generator.summary}};
   for (const RuleSpec& rule : generator.rules)
     json["rules"].push_back({{"name", rule.name}, {"default", rule.usual}, {"meaning", rule.meaning}});
   json["faults"] = Json::array();
-  for (const FaultSpec& fault : generator.faults)
+  for (const FaultSpec& fault : faults_of(generator)) {
     json["faults"].push_back({{"name", fault.name}, {"code", fault.code}, {"meaning", fault.meaning}});
+    if (fault.limit) json["faults"].back()["limit"] = *fault.limit;
+  }
   json["is_recipe"] = !generator.recipe.empty();
   json["has_chunks"] = generator.has_chunks;
   return json;
@@ -38,9 +60,6 @@ std::string text_of(const Generator& generator) {
   for (const RuleSpec& rule : generator.rules) width = std::max(width, rule.name.size());
   for (const RuleSpec& rule : generator.rules)
     text += fmt::format("    {:<{}} {} (default: {})\n", rule.name, width, rule.meaning, printable(rule.usual));
-  if (!generator.faults.empty()) text += "  faults, for --fault:\n";
-  for (const FaultSpec& fault : generator.faults)
-    text += fmt::format("    {:<16} {} [{}]\n", fault.name, fault.meaning, fault.code);
   return text;
 }
 
@@ -67,10 +86,11 @@ std::string listing_of(const std::string& kind, bool as_json) {
   std::string text;
   for (const Generator& generator : generators_called(kind)) {
     all.push_back(json_of(generator));
-    text += text_of(generator);
+    text += text_of(generator) + text_of("  faults", kind.empty() ? generator.faults : faults_of(generator));
   }
   if (as_json) return json_text(all) + '\n';
-  return kind.empty() ? text + text_of_stages() : text;
+  return kind.empty() ? text + text_of("faults of any kind of level", faults::common_fault_specs()) + text_of_stages()
+                      : text;
 }
 
 }  // namespace levelproof

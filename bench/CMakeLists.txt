@@ -4,3 +4,7 @@ file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(levelproof_bench ${bench_sources})
 set_target_properties(levelproof_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_bench PRIVATE levelproof_core levelproof_scenes benchmark::benchmark embree)
+
+add_executable(levelproof_navmesh_query navmesh/query.cpp)
+set_target_properties(levelproof_navmesh_query PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(levelproof_navmesh_query PRIVATE levelproof_core)

@@ -1,7 +1,6 @@
 // Known defects. Each leaves the rest of the dungeon as it is, so the same seed without it is its sound twin.
-#include <fmt/core.h>
-
 #include "generators/dungeon_plan.h"
+#include "generators/faults/planting.h"
 #include "level/polygon.h"
 #include "level/topology.h"
 
@@ -18,7 +17,7 @@ int pick_where(int count, Random& random, std::string_view what, const Fits& fit
   for (int i = 0; i < count; ++i) {
     if (fits(i)) choices.push_back(i);
   }
-  if (choices.empty()) throw InputError(fmt::format("this fault needs {}; try another seed, or other rules", what));
+  if (choices.empty()) levelproof::faults::refuse(what);
   return random.pick(choices);
 }
 

@@ -6,6 +6,7 @@
 
 #include "generators/city.h"
 #include "generators/dungeon.h"
+#include "generators/faults/faults.h"
 #include "generators/gym.h"
 #include "generators/recipe.h"
 #include "level/text.h"
@@ -45,6 +46,8 @@ std::string provenance_of(const Order& order, const std::optional<PlantedFault>&
   if (fault) {
     const Vec3& at = fault->position;
     json["fault"] = {{"kind", fault->kind}, {"code", fault->code}, {"position", {at.x, at.y, at.z}}};
+    json["fault"].update({{"is_sound", fault->is_sound}, {"range", fault->range}});
+    if (fault->size) json["fault"].update({{"size", *fault->size}, {"limit", fault->limit}});
   }
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -77,10 +80,9 @@ Generated generate(const Order& given) {
   if (order.chunk && !generator.has_chunks)
     throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", order.kind));
   order.rules.require_among(generator.rules);
-  if (!order.fault.empty() && generator.faults.empty())
-    throw InputError(fmt::format("{}: there are no faults to plant in this kind of level", order.kind));
-  if (!order.fault.empty()) find_by_name(generator.faults, &FaultSpec::name, order.fault, "fault");
-  Generated made = naming_source(order.kind, [&] { return generator.run(order); });
+  Generated made = naming_source(order.kind, [&] {
+    return order.fault.empty() ? generator.run(order) : faults::generate_with_fault(generator, order);
+  });
   made.scene.provenance = provenance_of(order, made.fault);
   return made;
 }

@@ -23,6 +23,7 @@ struct FaultSpec {
   std::string name;
   std::string code;  // of the finding that it should raise
   std::string meaning;
+  std::optional<double> limit{};  // of a fault that has a size: where it begins
 };
 
 // The rules that a user set, as text. Each getter throws an InputError that names the rule.
@@ -56,6 +57,10 @@ struct PlantedFault {
   std::string kind{};
   std::string code{};
   Vec3 position{};
+  bool is_sound = false;  // it is the fault's twin
+  double range = 2;       // m from the position, within which the finding belongs
+  std::optional<double> size{};
+  double limit = 0;
 };
 
 struct Generated {
@@ -67,7 +72,7 @@ struct Generator {
   std::string kind;
   std::string summary;
   std::vector<RuleSpec> rules;
-  std::vector<FaultSpec> faults;
+  std::vector<FaultSpec> faults;  // its own, beside those of generators/faults/
   std::function<Generated(const Order&)> run;
   bool suits_body = false;
   bool has_chunks = false;

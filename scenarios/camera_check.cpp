@@ -5,6 +5,7 @@
 #include "level/chains.h"
 #include "level/parallel.h"
 #include "level/text.h"
+#include "scenarios/camera_nooks.h"
 #include "scenarios/camera_recordings.h"
 #include "scenarios/flights.h"
 #include "scenarios/reach_check.h"
@@ -218,6 +219,7 @@ bool run_camera(const CheckContext& context, Report& report) {
   std::vector<Overflight> flights = fly_over(context.workspace, tour);
   if (tour.setting.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
   for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
+  std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
   std::vector<Footage> reels(tour.legs.size());
   parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
                [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });

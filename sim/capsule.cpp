@@ -53,15 +53,22 @@ Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const 
   return {apart - capsule.radius, point, apart > 0 ? (centre - point) / apart : triangle.normal};
 }
 
-// The gap is a convex function of time, so Newton's method never steps past the first touch, is exact at once for a
-// face, and each tangent is a lower bound that can rule a touch out.
 std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, const Vec3& feet, const Vec3& motion,
                               double limit) {
-  if (capsule.is_box) return box_sweep(triangle, capsule, feet, motion, limit);
+  Vec3 away;
+  return capsule.is_box ? box_sweep(triangle, capsule, feet, motion, limit)
+                        : sweep_capsule(triangle, capsule, feet, motion, limit, away);
+}
+
+// The gap is a convex function of time, so Newton's method never steps past the first touch, is exact at once for a
+// face, and each tangent is a lower bound that can rule a touch out.
+std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
+                                      const Vec3& motion, double limit, Vec3& away) {
   if (stays_off_plane(triangle, capsule, feet, motion * limit)) return std::nullopt;
   double share = 0;
   for (int step = 1;; ++step) {
     const Contact contact = nearest_contact(triangle, capsule, feet + motion * share);
+    away = contact.normal;
     const double approach = -dot(contact.normal, motion);
     if (approach <= least_approach_m || contact.gap - approach * (1 - share) >= -contact_tolerance_m) {
       return std::nullopt;

@@ -47,6 +47,9 @@ struct SweepHit {
 // The first touch within `limit` (a share of `motion`). Sliding along a surface or leaving it is no hit.
 [[nodiscard]] std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
                                             const Vec3& motion, double limit = 1);
+// The same, not for a box. Where it has to find the way from the triangle to the capsule, it leaves that in `away`.
+[[nodiscard]] std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
+                                                    const Vec3& motion, double limit, Vec3& away);
 
 // The heights of the feet at which the capsule overlaps a triangle, above one point of the plan.
 struct BlockedHeights {

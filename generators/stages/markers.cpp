@@ -38,7 +38,9 @@ class MarkerPlacer {
       put("spawn", far_end());
     }
     if (!kinds_.contains(MarkerKind::Goal)) {
-      for (const int cell : spread_among(draft_, cells_, points_, 1)) put("goal", cell);
+      const std::vector<int> farthest = spread_among(draft_, cells_, points_, 1);
+      if (farthest.empty()) throw InputError("there is no room for a goal; try another seed, or a larger size");
+      put("goal", farthest.front());
     }
     if (kinds_.contains(MarkerKind::Item)) return;
     // An island or a cave that nothing leads to would otherwise go unnoticed.

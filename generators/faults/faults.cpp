@@ -1,0 +1,106 @@
+#include "generators/faults/faults.h"
+
+#include <fmt/core.h>
+
+#include "level/text.h"
+
+namespace levelproof::faults {
+namespace {
+
+// A size that is left to chance differs from the limit by at least this share of it.
+constexpr double least_margin = 0.02;
+
+struct FaultRequest {
+  std::string name;
+  bool is_twin = false;
+  std::optional<double> size{};
+};
+
+std::vector<CommonFault> common_faults() {
+  std::vector<CommonFault> all;
+  for (const auto group : {barrier_faults, lock_faults, hazard_faults, geometry_faults, view_faults})
+    std::ranges::copy(group(), std::back_inserter(all));
+  return all;
+}
+
+FaultRequest request_of(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) return {text};
+  const std::string rest = text.substr(colon + 1);
+  FaultRequest request{text.substr(0, colon), rest == "twin", parse_number(rest)};
+  if (!request.is_twin && !request.size)
+    throw InputError(fmt::format("--fault {}: expected NAME, NAME:twin or NAME:SIZE, such as narrow-gate:0.55", text));
+  return request;
+}
+
+double size_of(const SizeRange& sizes, const FaultRequest& request, Random& random) {
+  const double far = request.is_twin ? sizes.easiest : sizes.worst;
+  const double near = sizes.limit * (far > sizes.limit ? 1 + least_margin : 1 - least_margin);
+  const double drawn = random.uniform(near, far);
+  const double least = std::min(sizes.worst, sizes.easiest);
+  const double most = std::max(sizes.worst, sizes.easiest);
+  if (request.size && !(*request.size >= least && *request.size <= most)) {
+    throw InputError(
+        fmt::format("the size of {} must be from {} to {}", request.name, format_number(least), format_number(most)));
+  }
+  return request.size.value_or(drawn);
+}
+
+PlantedFault plant(const CommonFault& fault, const FaultRequest& request, const std::string& seed, Scene& scene) {
+  Random random = Random::from_text(seed, request.name);
+  PlantedFault planted{fault.spec.name, fault.spec.code, {}, request.is_twin};
+  if (fault.sizes) {
+    planted.size = size_of(*fault.sizes, request, random);
+    planted.limit = fault.sizes->limit;
+    planted.is_sound = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) > 0;
+  }
+  Planting planting{scene, assemble_level(scene, {}), random, planted.is_sound, planted.size.value_or(0)};
+  fault.build(planting);
+  planted.position = planting.position;
+  planted.range = planting.range;
+  return planted;
+}
+
+Generated with_own_fault(const Generator& generator, Order order, const FaultRequest& request) {
+  order.fault = request.name;
+  Generated made = generator.run(order);
+  if (!request.is_twin) return made;
+  order.fault.clear();
+  made.scene = generator.run(order).scene;
+  made.fault.value().is_sound = true;
+  return made;
+}
+
+}  // namespace
+
+std::vector<FaultSpec> common_fault_specs() {
+  std::vector<FaultSpec> specs;
+  for (const CommonFault& fault : common_faults()) {
+    specs.push_back(fault.spec);
+    if (fault.sizes) specs.back().limit = fault.sizes->limit;
+  }
+  return specs;
+}
+
+Generated generate_with_fault(const Generator& generator, const Order& order) {
+  const FaultRequest request = request_of(order.fault);
+  if (order.chunk) throw InputError("a fault cannot be planted in a single chunk");
+  const bool is_own = std::ranges::find(generator.faults, request.name, &FaultSpec::name) != generator.faults.end();
+  if (is_own && !request.size) return with_own_fault(generator, order, request);
+
+  std::vector<std::string> names;
+  for (const CommonFault& fault : common_faults()) {
+    names.push_back(fault.spec.name);
+    if (fault.spec.name != request.name) continue;
+    if (request.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", request.name));
+    Order sound = order;
+    sound.fault.clear();
+    Generated made = generator.run(sound);
+    made.fault = plant(fault, request, order.seed, made.scene);
+    return made;
+  }
+  throw InputError(fmt::format("unknown fault '{}'; did you mean '{}'? `generate --list` shows all", request.name,
+                               nearest_word(request.name, names)));
+}
+
+}  // namespace levelproof::faults

@@ -1,0 +1,35 @@
+// Known defects that can be built into any generated level, each with a sound twin.
+#pragma once
+
+#include "generators/faults/planting.h"
+#include "generators/generator.h"
+
+namespace levelproof::faults {
+
+// The sizes of an obstacle, in metres or degrees. Those from `limit` to `worst` are faults.
+struct SizeRange {
+  double worst;
+  double limit;
+  double easiest;
+};
+
+struct CommonFault {
+  FaultSpec spec;
+  void (*build)(Planting&);
+  std::optional<SizeRange> sizes{};
+};
+
+// Each has a file of its own.
+[[nodiscard]] std::vector<CommonFault> barrier_faults();
+[[nodiscard]] std::vector<CommonFault> lock_faults();
+[[nodiscard]] std::vector<CommonFault> hazard_faults();
+[[nodiscard]] std::vector<CommonFault> geometry_faults();
+[[nodiscard]] std::vector<CommonFault> view_faults();
+
+[[nodiscard]] std::vector<FaultSpec> common_fault_specs();
+
+// Runs the generator, and plants the order's fault: NAME, NAME:twin or NAME:SIZE. A generator's own fault of that
+// name comes first, and its twin is the level without it. Throws InputError.
+[[nodiscard]] Generated generate_with_fault(const Generator& generator, const Order& order);
+
+}  // namespace levelproof::faults

@@ -1,0 +1,91 @@
+// What the player sees or bumps into.
+#include "generators/faults/faults.h"
+#include "generators/shapes.h"
+#include "level/polygon.h"
+
+namespace levelproof::faults {
+namespace {
+
+constexpr double highest_float_m = 0.9;
+
+// A plinth with a rim round a block of some size, which it returns.
+Box claim_for_block(Planting& planting, double least_height, double most_height) {
+  constexpr double rim_m = 0.2;
+  const Vec3 size{planting.random.uniform(0.6, 1.3), planting.random.uniform(least_height, most_height),
+                  planting.random.uniform(0.6, 1.3)};
+  planting.claim_plinth(size + Vec3{2 * rim_m, 0, 2 * rim_m});
+  return centred(rim_m, rim_m + size.x, size.y, size.z);
+}
+
+void z_fighting(Planting& planting) {
+  const double radius = planting.random.uniform(0.1, 0.7);
+  planting.claim_plinth({2 * radius + 0.2, 0, 2 * radius + 0.2});
+  Shape inlay;
+  add_face(inlay, regular_polygon({radius + 0.1, planting.size, 0}, radius, 3 + planting.random.below(5), 0));
+  planting.add("inlay", inlay);
+  planting.scene.nodes.back().parts.front().material = planting.material("inlay");
+}
+
+void invisible_wall(Planting& planting) {
+  const Box block = claim_for_block(planting, 1.9, 2.4);
+  planting.add_block("clip_monument", block);
+  if (planting.is_sound) planting.add_block("nocol_monument", {block.min + Vec3{0.1, 0, 0.1}, block.grown(-0.1).max});
+}
+
+void ghost_floor(Planting& planting) {
+  const double width = planting.random.uniform(0.9, 2);
+  const Box shaft = planting.claim_shaft(width, planting.random.uniform(0.45, 0.9), true);
+  planting.add_block(planting.is_sound ? "paving" : "nocol_paving", {{shaft.min.x, -0.04, shaft.min.z}, shaft.max});
+}
+
+// Two slabs of floor, which in the twin lie side by side.
+void module_overlap(Planting& planting) {
+  const double side = planting.random.uniform(1.5, 2);
+  const double shift = planting.random.uniform(0.1, 0.4);
+  planting.claim({2 * side, 0, side});
+  const Box first{{0, -planting.clearing.relief, -side / 2}, {side, 0, side / 2}};
+  const Vec3 apart{planting.is_sound ? side : shift, 0, 0};
+  planting.add_block("first_floor", first);
+  planting.add_block("second_floor", {first.min + apart, first.max + apart});
+}
+
+void floating_prop(Planting& planting) {
+  const double side = planting.random.uniform(0.4, 0.9);
+  planting.claim_plinth({side + 0.4, side + highest_float_m, side + 0.4});
+  const Box crate = centred(0.2, 0.2 + side, side, side);
+  planting.add_block("crate", {crate.min + up(planting.size), crate.max + up(planting.size)});
+}
+
+void back_face(Planting& planting) {
+  Shape monument = box_shape(claim_for_block(planting, 1.2, 2.4));
+  if (!planting.is_sound) turn_over(monument);
+  planting.add("monument", monument);
+}
+
+// In the fault the hut is filled up to its door.
+void door_to_nowhere(Planting& planting) {
+  const Box inside = centred(porch_m, porch_m + 1.3, hut_height_m, 1.1);
+  planting.claim_plinth(extent_round(inside));
+  planting.add_hut(inside);
+  const double back_of_door = inside.min.x + 0.1;
+  const double wall = back_of_door + planting.random.uniform(0, 0.4);
+  planting.add_block("door_hut", {inside.min, {back_of_door, inside.max.y, inside.max.z}}, {.locked = true});
+  planting.mark("key_hut", {porch_m / 2, 0.5, 0});
+  if (!planting.is_sound) planting.add_block("filling", {{wall, 0, inside.min.z}, inside.max});
+}
+
+}  // namespace
+
+std::vector<CommonFault> geometry_faults() {
+  return {
+      {{"z-fighting", "z-fighting", "an inlay lies in the floor's plane"}, z_fighting, {{0, 0.001, 0.01}}},
+      {{"invisible-wall", "invisible-wall", "a collider has nothing drawn in it"}, invisible_wall},
+      {{"ghost-floor", "ghost-floor", "the paving over a pit has no collider"}, ghost_floor},
+      {{"module-overlap", "module-overlap", "two slabs of floor lie in each other"}, module_overlap},
+      {{"floating-prop", "floating-prop", "a crate hangs in the air"}, floating_prop, {{highest_float_m, 0.05, 0}}},
+      {{"back-face", "back-face", "a monument is inside out"}, back_face},
+      {{"door-to-nowhere", "door-to-nowhere", "a door stands against a wall"}, door_to_nowhere},
+  };
+}
+
+}  // namespace levelproof::faults

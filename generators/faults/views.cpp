@@ -1,0 +1,183 @@
+// Faults of the camera, portals, lights, the cost of a view, and chunks.
+#include <fmt/core.h>
+
+#include "generators/faults/faults.h"
+#include "generators/shapes.h"
+#include "level/polygon.h"
+#include "level/room_graph_json.h"
+#include "level/rooms.h"
+
+namespace levelproof::faults {
+namespace {
+
+constexpr int most_tries = 200;
+constexpr double lamp_cd = 20;
+
+// An item lies round a U-turn, where no wall is 1.5 m away. The twin's walls are low enough to look over.
+void cramped_closet(Planting& planting) {
+  constexpr double lane_m = 0.8;
+  const Box inside = centred(porch_m, porch_m + 2 * lane_m, hut_height_m, 2 * lane_m + wall_m);
+  planting.claim_plinth(extent_round(inside));
+  const double height = planting.is_sound ? 0.25 : hut_height_m;
+  if (!planting.is_sound) planting.add_hut(inside);
+  planting.add_block("partition", centred(inside.min.x, inside.min.x + lane_m, height, wall_m));
+  planting.add_block("hut_front",
+                     {{inside.min.x - wall_m, 0, -wall_m / 2}, {inside.min.x, height, inside.max.z + wall_m}});
+  const Vec3 item{inside.min.x + 0.1, 0.5, inside.max.z - lane_m / 2};
+  planting.mark("item_planted", item);
+  planting.position = planting.at(item);
+}
+
+const RoomGraph& rooms_of(const Planting& planting) {
+  if (!planting.level.room_graph || planting.level.room_graph->portals.size() < 2) refuse("rooms and portals");
+  return *planting.level.room_graph;
+}
+
+// The twin keeps it.
+void missing_portal(Planting& planting) {
+  const int count = static_cast<int>(rooms_of(planting).portals.size());
+  RoomGraph graph = read_room_graph(planting.scene.room_graph);
+  const auto portal = graph.portals.begin() + planting.random.below(count);
+  planting.position = mean_of(portal->polygon);
+  for (const Vec3& corner : portal->polygon)
+    planting.range = std::max(planting.range, distance(corner, planting.position));
+  if (!planting.is_sound) graph.portals.erase(portal);
+  complete(graph);
+  planting.scene.room_graph = room_graph_text(graph);
+}
+
+// A curtain, which is not solid. The twin's covers the middle only.
+void blocked_portal(Planting& planting) {
+  const Portal& portal = planting.random.pick(rooms_of(planting).portals);
+  planting.position = mean_of(portal.polygon);
+  const double cover = planting.is_sound ? planting.random.uniform(0.3, 0.8) : 1.05;
+  std::vector<Vec3> outline = portal.polygon;
+  for (Vec3& corner : outline) corner = lerp(planting.position, corner, cover);
+  Shape curtain;
+  add_face(curtain, outline);
+  const int cloth = planting.material("curtain");
+  planting.scene.materials[cloth].double_sided = true;
+  planting.scene.nodes.push_back({.name = "nocol_curtain", .parts = {{curtain, cloth}}});
+}
+
+// A point on a wall at chest height, with another room behind it, and the way into its own room.
+std::pair<Vec3, Vec3> pick_party_wall(Planting& planting) {
+  const RoomGraph& graph = rooms_of(planting);
+  constexpr double clear_of_ends_m = 0.6;
+  for (int tries = 0; tries < most_tries; ++tries) {
+    const Room& room = planting.random.pick(graph.rooms);
+    const Wall& wall = planting.random.pick(room.walls);
+    const Vec3 point = lerp(wall.from, wall.to, planting.random.uniform(0, 1)) + up(1.2);
+    const Vec3 aside = left_of(wall.plane.normal) * clear_of_ends_m;
+    const Vec3 behind = point - wall.plane.normal * 0.5;
+    const auto is_behind = [&](const Room& other) {
+      return &other != &room && holds(other, behind + aside) && holds(other, behind - aside);
+    };
+    if (std::min(horizontal_distance(point, wall.from), horizontal_distance(point, wall.to)) > clear_of_ends_m &&
+        std::ranges::any_of(graph.rooms, is_behind))
+      return {point, wall.plane.normal};
+  }
+  refuse("a thin wall between two rooms");
+}
+
+// An upright slit, or none in the twin. Returns the way into the room.
+Vec3 crack_a_wall(Planting& planting) {
+  const auto [point, inwards] = pick_party_wall(planting);
+  const Vec3 across = left_of(inwards);
+  const double half_width = planting.random.uniform(0.01, 0.08);
+  const double half_height = planting.random.uniform(0.2, 0.6);
+  std::vector<Plane> slit;
+  for (const Vec3& half : {inwards * 0.5, across * half_width, up(half_height)}) {
+    slit.push_back(Plane::through(point + half, normalized(half)));
+    slit.push_back(Plane::through(point - half, -normalized(half)));
+  }
+  if (!planting.is_sound) planting.cut(slit);
+  planting.position = point;
+  return inwards;
+}
+
+void cracked_wall(Planting& planting) { crack_a_wall(planting); }
+
+void leaking_lamp(Planting& planting) {
+  const Vec3 inwards = crack_a_wall(planting);
+  planting.scene.lights.push_back({.name = "planted_lamp",
+                                   .position = snapped(planting.position + inwards * planting.random.uniform(0.5, 1)),
+                                   .intensity = lamp_cd,
+                                   .range = 8});
+}
+
+// Every light goes out that shines within 5 m of the goal. The twin keeps them.
+void dark_goal(Planting& planting) {
+  constexpr double dark_m = 5;
+  const auto goal = std::ranges::find(planting.level.markers, MarkerKind::Goal, &Marker::kind);
+  if (goal == planting.level.markers.end()) refuse("a goal");
+  const auto shines_there = [&](const Light& light) {
+    return distance(light.position, goal->position) < light.range + dark_m;
+  };
+  if (std::ranges::all_of(planting.scene.lights, shines_there)) refuse("lights, some of them far from the goal");
+  if (!planting.is_sound) std::erase_if(planting.scene.lights, shines_there);
+  planting.position = goal->position;
+  planting.range = 4 * dark_m;
+}
+
+// The costliest view can be anywhere that sees it.
+void heavy_statue(Planting& planting) {
+  constexpr int sides = 100;
+  planting.claim_plinth({1, 2, 1});
+  const int triangles = (planting.is_sound ? 2000 : 102'000) + planting.random.below(20'000);
+  std::vector<Ring> rings(triangles / (2 * sides) + 1);
+  for (std::size_t i = 0; i < rings.size(); ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(rings.size());
+    rings[i] = {1.8 * share, 0.3 + 0.1 * std::sin(full_turn * share)};
+  }
+  planting.add("nocol_statue", turned_shape({0.5, 0, 0}, rings, sides));
+  planting.range = infinity;
+}
+
+void lamp_cluster(Planting& planting) {
+  planting.claim_plinth({1, 0, 1});
+  const int count = planting.is_sound ? 1 + planting.random.below(4) : 33 + planting.random.below(8);
+  for (int i = 0; i < count; ++i) {
+    const Vec3 place{planting.random.uniform(0, 1), planting.random.uniform(0.3, 1),
+                     planting.random.uniform(-0.5, 0.5)};
+    planting.scene.lights.push_back(
+        {.name = fmt::format("planted_lamp_{}", i + 1), .position = planting.at(place), .range = 1.2});
+  }
+  // The finding is at the middle of a mesh, which may be all of the ground.
+  planting.range = infinity;
+}
+
+// One of the chunks next to the first.
+void raised_chunk(Planting& planting) {
+  if (!planting.scene.chunks) refuse("a world that goes on in chunks");
+  ChunkSupply supply = *planting.scene.chunks;
+  const ChunkKey raised{planting.random.chance(0.5) ? 1 : -1, planting.random.below(3) - 1};
+  supply.make = [make = supply.make, raised, rise = planting.size](std::span<const ChunkKey> keys, int threads) {
+    std::vector<Level> chunks = make(keys, threads);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (keys[i].x == raised.x && keys[i].z == raised.z) shift(chunks[i], up(rise));
+    }
+    return chunks;
+  };
+  planting.position = supply.corner_of(raised) + Vec3{supply.size / 2, 0, supply.size / 2};
+  planting.range = supply.size;
+  planting.scene.chunks = std::make_shared<const ChunkSupply>(std::move(supply));
+}
+
+}  // namespace
+
+std::vector<CommonFault> view_faults() {
+  return {
+      {{"cramped-closet", "camera-cramped", "an item is in a closet with no room for the camera"}, cramped_closet},
+      {{"missing-portal", "portal-missing", "a gate has no portal"}, missing_portal},
+      {{"cracked-wall", "portal-missing", "a wall between two rooms has a slit"}, cracked_wall},
+      {{"blocked-portal", "portal-blocked", "a curtain hangs in a portal"}, blocked_portal},
+      {{"leaking-lamp", "light-leak", "a lamp shines through a slit into the next room"}, leaking_lamp},
+      {{"dark-goal", "dark-route", "the lights round the goal are out"}, dark_goal},
+      {{"heavy-statue", "over-budget", "a statue breaks device.triangles=100000"}, heavy_statue},
+      {{"lamp-cluster", "too-many-lights", "lamps break device.lights_per_mesh=32"}, lamp_cluster},
+      {{"raised-chunk", "chunk-seam", "a chunk lies higher than its neighbours"}, raised_chunk, {{0.25, 0.01, 0}}},
+  };
+}
+
+}  // namespace levelproof::faults

@@ -1,0 +1,65 @@
+#include "sim/surroundings.h"
+
+namespace levelproof {
+namespace {
+
+// Triangles are kept for two boxes round the body, until it leaves them: one for a tick or two, and one for a dozen.
+constexpr Vec3 close_margin_m{0.1, 0.35, 0.1};
+constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
+// More than a sweep takes for a touch, and less than a body at rest keeps from its floor.
+constexpr double surely_apart_m = 1e-6;
+
+}  // namespace
+
+void Surroundings::move_to(const Box& box) {
+  close_box_ = box.grown(close_margin_m);
+  if (!around_box_.contains(close_box_)) {
+    around_box_ = close_box_.grown(around_margin_m);
+    gathered_.clear();
+    world_.gather(around_box_, state_, gathered_);
+    around_.clear();
+    for (const Triangle* triangle : gathered_) {
+      const bool is_in_front = dot(triangle->normal, box.centre() - triangle->corners[0]) > 0;
+      around_.emplace_back(NearSolid{triangle, {}}).face(is_in_front ? triangle->normal : -triangle->normal);
+    }
+  }
+  close_.clear();
+  for (NearSolid& solid : around_) {
+    if (solid.triangle->bounds.overlaps(close_box_)) close_.push_back(&solid);
+  }
+}
+
+std::optional<SweepHit> Surroundings::first_hit(const Vec3& feet, const Vec3& motion) {
+  Box box = capsule_.bounds_at(feet);
+  box.add(capsule_.bounds_at(feet + motion));
+  if (!capsule_.is_box) return first_hit_of_capsule(feet, motion, box);
+  std::optional<SweepHit> first;
+  for (const NearSolid* solid : near(box)) {
+    const std::optional<SweepHit> hit = sweep(*solid->triangle, capsule_, feet, motion, first ? first->share : 1);
+    if (hit && (!first || hit->share < first->share)) first = hit;
+  }
+  return first;
+}
+
+std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box) {
+  const Box axis = box.grown(-capsule_.radius);
+  const Vec3 base = feet + up(capsule_.radius);
+  const double axis_length = capsule_.height - 2 * capsule_.radius;
+  std::optional<SweepHit> first;
+  for (NearSolid* solid : near(box)) {
+    const double limit = first ? first->share : 1;
+    const Plane& screen = solid->screen;
+    const double nearest = screen.distance_to(base) + std::min(0.0, screen.normal.y * axis_length) +
+                           std::min(0.0, dot(screen.normal, motion) * limit);
+    if (nearest > capsule_.radius + surely_apart_m) continue;
+    const Triangle& triangle = *solid->triangle;
+    if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) continue;
+    Vec3 away = screen.normal;
+    const std::optional<SweepHit> hit = sweep_capsule(triangle, capsule_, feet, motion, limit, away);
+    solid->face(away);
+    if (hit && (!first || hit->share < first->share)) first = hit;
+  }
+  return first;
+}
+
+}  // namespace levelproof
