@@ -16,6 +16,7 @@ constexpr int crowd = 10;
 constexpr double crowd_quantum_m = 0.03;
 // Lures cost a pass over the whole grid, which a few flights are not worth.
 constexpr std::size_t spans_per_put_off_flight = 40;
+constexpr std::size_t spans_per_lured_flight = 30;
 // They count a little distance that the ends of a flight may not have.
 constexpr double lure_slack_in_cells = 1.5 * lure_gradient;
 
@@ -34,6 +35,7 @@ void Flood::reset() {
   approaches_.clear();
   put_off_.clear();
   lures_.clear();
+  cones_.reset();
   sought_.assign(ground_.target_count(), false);
   next_to_leave_ = next_flight_ = 0;
   is_passing_ = is_sketching_ = false;
@@ -94,16 +96,27 @@ void Flood::pass_stops(bool is_sketch) {
 
 void Flood::run(std::int64_t most_steps) { spread(true, most_steps); }
 
+void Flood::find_bounds_on_flights() {
+  lures_end_ = -infinity;
+  for (const auto& [parent, span] : put_off_)
+    lures_end_ = std::max(lures_end_, rules_.bounding_line(flights_[parent], lure_gradient));
+  const std::vector<Prize> found = prizes();
+  lures_ = find_lures(grid_, found, lures_end_ + lure_slack_in_cells * grid_.base_size());
+  steps_ += std::ssize(lures_) / spans_per_step;
+
+  cones_.reset();
+  std::vector<int> lured;
+  for (const auto& [parent, span] : put_off_) {
+    if (is_lured(flights_[parent])) lured.push_back(span);
+  }
+  if (lured.size() * spans_per_lured_flight <= grid_.spans().size()) return;
+  cones_.emplace(grid_, ground_.body(), found, std::move(lured));
+  steps_ += std::ssize(lures_) / spans_per_step;
+}
+
 bool Flood::run_put_off(bool may_find_lures) {
   if (put_off_.empty() || is_exhausted()) return false;
-  if (may_find_lures && put_off_.size() * spans_per_put_off_flight > grid_.spans().size()) {
-    double highest = -infinity;
-    for (const auto& [parent, span] : put_off_)
-      highest = std::max(highest, rules_.bounding_line(flights_[parent], lure_gradient));
-    lures_ = find_lures(grid_, prizes(), highest + lure_slack_in_cells * grid_.base_size());
-    lures_end_ = highest;
-    steps_ += std::ssize(lures_) / spans_per_step;
-  }
+  if (may_find_lures && put_off_.size() * spans_per_put_off_flight > grid_.spans().size()) find_bounds_on_flights();
   for (const auto& [parent, span] : std::exchange(put_off_, {})) {
     std::optional<Flight> next = rules_.advance(flights_[parent], span);
     if (!next || flights_[parent].is_outdone || !is_lured(*next)) continue;
@@ -165,7 +178,8 @@ bool Flood::is_unpromising(const Flight& flight) const {
 bool Flood::is_lured(const Flight& flight) const {
   if (lures_.empty() || flight.is_scramble) return true;
   const double line = rules_.bounding_line(flight, lure_gradient);
-  return line > lures_end_ || line + lure_slack_in_cells * grid_.base_size() >= lures_[flight.span];
+  return (line > lures_end_ || line + lure_slack_in_cells * grid_.base_size() >= lures_[flight.span]) &&
+         (!cones_ || cones_->may_lead_to_a_prize(rules_, flight));
 }
 
 // The footholds that steps lead to from where the flood has stopped.

@@ -7,7 +7,7 @@
 
 #include "agents/flight.h"
 #include "agents/ground.h"
-#include "agents/lure.h"
+#include "agents/prize_cones.h"
 
 namespace levelproof {
 
@@ -93,6 +93,7 @@ class Flood {
   };
 
   void fit_grid();
+  void find_bounds_on_flights();
   void spread(bool puts_off, std::int64_t most_steps);
   [[nodiscard]] bool is_fatal(const Flight& flight) const;
   [[nodiscard]] bool is_unpromising(const Flight& flight) const;
@@ -123,6 +124,7 @@ class Flood {
   std::vector<std::pair<int, int>> put_off_;  // a flight, and the span that it would enter
   std::vector<float> lures_;                  // by span; empty until they are worth finding
   double lures_end_ = 0;                      // they say nothing about a higher line
+  std::optional<PrizeCones> cones_;           // likewise
   std::vector<bool> sought_;                  // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;

@@ -382,7 +382,18 @@ std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth)
   return floor;
 }
 
+// Whether one triangle blocks the feet from `lowest` to a step above the point. Most of a column need not be gathered.
+bool Walker::is_walled_in(const Vec3& point, double lowest) {
+  const Box box = capsule_.bounds_at(point);
+  return std::ranges::any_of(surroundings_.near(box), [&](const NearSolid* solid) {
+    if (!solid->triangle->bounds.overlaps(box)) return false;
+    const BlockedHeights blocked = resting_heights(*solid->triangle, capsule_, point.x, point.z);
+    return blocked.low < lowest && blocked.high > point.y + body_.step + height_tolerance_m;
+  });
+}
+
 std::optional<BodyState> Walker::settle(const Vec3& point, double lowest) {
+  if (std::isfinite(lowest) && is_walled_in(point, lowest)) return std::nullopt;
   std::vector<const Triangle*> triangles;
   world_.gather(Box{point, point}.grown({body_.radius, infinity, body_.radius}), world_state(), triangles);
   std::vector<BlockedHeights> column;

@@ -67,8 +67,8 @@ class Walker {
   [[nodiscard]] BodyState step(BodyState state, const Input& input);
 
   // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest.
-  // Nothing if it does not fit there. The state that comes back may be dead, or still falling if its feet have
-  // passed `lowest`.
+  // Nothing if it does not fit there. The state that comes back may be dead. Where the feet would end below
+  // `lowest`, it may also be nothing, or still falling.
   [[nodiscard]] std::optional<BodyState> settle(const Vec3& point, double lowest = -infinity);
 
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion) {
@@ -116,6 +116,7 @@ class Walker {
   [[nodiscard]] bool is_high_rim(const BodyState& state, const SweepHit& hit) const;
   void land(BodyState& state);
   [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;
+  [[nodiscard]] bool is_walled_in(const Vec3& point, double lowest);
   [[nodiscard]] bool is_screened(const NearSolid& solid, const Vec3& feet, double rise) const;
   [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);
 

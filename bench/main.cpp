@@ -71,6 +71,8 @@ int main(int argc, char** argv) try {
                                   {"rays/ours", &rays_ours},
                                   {"rays/bullet", &rays_bullet},
                                   {"rays/embree", &rays_embree},
+                                  {"fans/ours", &fans_ours},
+                                  {"fans/embree", &fans_embree},
                                   {"all_pairs/ours", &all_pairs_ours},
                                   {"all_pairs/embree", &all_pairs_embree},
                                   {"check/reach", &check_reach}}) {

@@ -34,6 +34,24 @@ void count_pairs(benchmark::State& state, const Workload& work, const CountSeen&
   state.counters["blocked"] = 1 - static_cast<double>(seen) / static_cast<double>(state.items_processed());
 }
 
+// Level fans of 256 rays, 30 m long.
+template <typename CountBlocked>
+void cast_fans(benchmark::State& state, const Workload& work, const CountBlocked& count_blocked) {
+  constexpr int fans = 200;
+  constexpr int rays = 256;
+  std::vector<std::vector<Vec3>> ends(fans);
+  for (int fan = 0; fan < fans; ++fan) {
+    for (int ray = 0; ray < rays; ++ray)
+      ends[fan].push_back(work.lines[fan].first + heading_of(2 * std::numbers::pi * (ray + 0.3) / rays) * 30);
+  }
+  std::int64_t blocked = 0;
+  for ([[maybe_unused]] auto round : state) {
+    for (int fan = 0; fan < fans; ++fan) blocked += count_blocked(work.lines[fan].first, ends[fan]);
+  }
+  state.SetItemsProcessed(state.iterations() * fans * rays);
+  state.counters["blocked"] = static_cast<double>(blocked) / static_cast<double>(state.items_processed());
+}
+
 // Embree with nothing of ours round it.
 class BareEmbree {
  public:
@@ -73,6 +91,26 @@ class BareEmbree {
     return ray.tfar < 0;
   }
 
+  // Of the eight rays.
+  [[nodiscard]] int count_blocked(const Vec3& from, std::span<const Vec3, 8> ends) const {
+    alignas(32) static constexpr std::array lanes{-1, -1, -1, -1, -1, -1, -1, -1};
+    RTCRay8 rays{};
+    const auto [x, y, z] = to_floats(from - origin_);
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      const auto [dx, dy, dz] = to_floats(ends[i] - from);
+      std::tie(rays.org_x[i], rays.org_y[i], rays.org_z[i], rays.tfar[i]) = std::tuple(x, y, z, 1.0F);
+      std::tie(rays.dir_x[i], rays.dir_y[i], rays.dir_z[i], rays.mask[i]) = std::tuple(dx, dy, dz, ~0U);
+    }
+#if RTC_VERSION_MAJOR >= 4
+    rtcOccluded8(lanes.data(), scene_.get(), &rays);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded8(lanes.data(), scene_.get(), &context, &rays);
+#endif
+    return static_cast<int>(std::ranges::count_if(rays.tfar, [](float far) { return far < 0; }));
+  }
+
  private:
   Vec3 origin_;
   std::vector<std::array<float, 3>> corners_;
@@ -106,6 +144,24 @@ void rays_bullet(benchmark::State& state, const Workload& work) {
 void rays_embree(benchmark::State& state, const Workload& work) {
   const BareEmbree embree(work.level, work.starts.front().feet);
   cast_all(state, work, [&](const Vec3& from, const Vec3& to) { return embree.blocks(from, to); });
+}
+
+void fans_ours(benchmark::State& state, const Workload& work) {
+  const Sightlines lines(work.level, {});
+  cast_fans(state, work, [&](const Vec3& from, std::span<const Vec3> ends) {
+    const std::vector<bool> are_blocked = lines.sight().blocks_each(from, ends);
+    return std::count(are_blocked.begin(), are_blocked.end(), true);
+  });
+}
+
+void fans_embree(benchmark::State& state, const Workload& work) {
+  const BareEmbree embree(work.level, work.starts.front().feet);
+  cast_fans(state, work, [&](const Vec3& from, std::span<const Vec3> ends) {
+    int blocked = 0;
+    for (std::size_t first = 0; first < ends.size(); first += 8)
+      blocked += embree.count_blocked(from, ends.subspan(first).first<8>());
+    return blocked;
+  });
 }
 
 void all_pairs_ours(benchmark::State& state, const Workload& work) {

@@ -21,6 +21,8 @@ void walker_bullet(benchmark::State& state, const Workload& work);
 void rays_ours(benchmark::State& state, const Workload& work);
 void rays_bullet(benchmark::State& state, const Workload& work);
 void rays_embree(benchmark::State& state, const Workload& work);
+void fans_ours(benchmark::State& state, const Workload& work);
+void fans_embree(benchmark::State& state, const Workload& work);
 void all_pairs_ours(benchmark::State& state, const Workload& work);
 void all_pairs_embree(benchmark::State& state, const Workload& work);
 void full_cast(benchmark::State& state);

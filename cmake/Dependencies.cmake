@@ -1,5 +1,6 @@
 # Finds the libraries, and gives each one a target.
 find_package(PkgConfig REQUIRED)
+set(OpenMP_RUNTIME_MSVC llvm)  # the default runtime has no tasks
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)

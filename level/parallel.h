@@ -1,22 +1,43 @@
 #pragma once
 
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
 #include <exception>
 #include <vector>
 
 namespace levelproof {
 
 // Calls `work(i)` for i in [0, count) on up to `threads` threads. Each call must write only to its own slot.
+// Within other parallel work it starts no thread: those that have run out of work join in.
 // An exception may not leave an OpenMP region, so the one with the lowest index is thrown again afterwards.
 template <typename Work>
 void parallel_for(int count, int threads, const Work& work) {
   std::vector<std::exception_ptr> errors(count);
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1 && count > 1)
-  for (int i = 0; i < count; ++i) {
-    try {
-      work(i);
-    } catch (...) {
-      errors[i] = std::current_exception();
+  std::atomic<int> next = 0;
+  const auto take_turns = [&] {
+    for (int i = next++; i < count; i = next++) {
+      try {
+        work(i);
+      } catch (...) {
+        errors[i] = std::current_exception();
+      }
     }
+  };
+  const int hands = std::min(count, threads);
+  if (hands <= 1) {
+    take_turns();
+  } else if (omp_in_parallel() == 0) {
+#pragma omp parallel num_threads(threads)
+    take_turns();
+  } else {
+    for (int helper = 1; helper < hands; ++helper) {
+#pragma omp task default(shared)
+      take_turns();
+    }
+    take_turns();
+#pragma omp taskwait
   }
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);

@@ -116,15 +116,9 @@ bool ViewCounter::shows(const Box& box, const Pose& pose, std::span<const Plane>
 
 void ViewCounter::drop_the_hidden(const Pose& pose) {
   const DrawnScene& scene = renderables_.scene();
-  const Frustum frustum(pose, lens_);
-  std::vector<int> seen;
-  for (int ray = 0; ray < ray_columns * ray_rows; ++ray) {
-    const std::optional<Sighting> hit =
-        scene.look(pose.eye, frustum.ray_of_pixel(ray % ray_columns, ray / ray_columns, ray_columns, ray_rows));
-    if (hit) seen.push_back(hit->mesh);
-  }
+  std::vector<int> seen = scene.meshes_seen(pose, lens_, ray_columns, ray_rows);
   std::ranges::sort(seen);
-  const std::array planes = frustum.planes();
+  const std::array planes = Frustum(pose, lens_).planes();
   std::erase_if(meshes_, [&](int mesh) {
     return !std::ranges::binary_search(seen, mesh) && !shows(scene.bounds_of(mesh), pose, planes);
   });

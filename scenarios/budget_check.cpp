@@ -18,19 +18,22 @@ constexpr std::size_t most_route_samples = 3000;
 std::vector<RoutePose> played_route(Workspace& workspace) {
   const Tour& tour = tour_of(workspace);
   const World& world = workspace.world();
-  std::vector<std::vector<CameraState>> films(tour.legs.size());
-  parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
-    CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
-    films[leg] = film(rig, tour.legs[leg]);
-  });
+  std::vector<std::vector<Pose>>& films = workspace.films;
+  if (films.empty()) {
+    films.resize(tour.legs.size());
+    parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
+      CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
+      films[leg] = poses_of(film(rig, tour.legs[leg]));
+    });
+  }
   std::size_t ticks = 0;
-  for (const std::vector<CameraState>& frames : films) ticks += frames.size();
+  for (const std::vector<Pose>& poses : films) ticks += poses.size();
   const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);
   std::vector<RoutePose> route;
   std::size_t tick = 0;
-  for (const std::vector<CameraState>& frames : films) {
-    for (const CameraState& frame : frames) {
-      if (tick % stride == 0) route.push_back({static_cast<double>(tick) * tick_s, {frame.position, frame.facing}});
+  for (const std::vector<Pose>& poses : films) {
+    for (const Pose& pose : poses) {
+      if (tick % stride == 0) route.push_back({static_cast<double>(tick) * tick_s, pose});
       ++tick;
     }
   }

@@ -50,6 +50,7 @@ struct Footage {
   CameraState last;
   Work work;
   CameraTake take;
+  std::vector<Pose> poses;
 };
 
 void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, Footage& footage) {
@@ -74,7 +75,8 @@ Footage footage_of(const World& world, const Setting& setting, const Camera& cam
   Footage footage{.frames = static_cast<int>(frames.size()),
                   .last = frames.back(),
                   .work = rig.probe().work(),
-                  .take = {leg, frames}};
+                  .take = {leg, frames},
+                  .poses = poses_of(frames)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const CameraState& frame = frames[i];
     const double gap = rig.probe().gap_at(frame.position, std::max(footage.least_clearance, 0.0));
@@ -223,6 +225,9 @@ bool run_camera(const CheckContext& context, Report& report) {
   std::vector<Footage> reels(tour.legs.size());
   parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
                [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });
+  context.workspace.films.resize(tour_of(context.workspace).legs.size());
+  for (std::size_t leg = 0; leg < context.workspace.films.size(); ++leg)
+    context.workspace.films[leg] = std::move(reels[leg].poses);
   const Shoot shoot{reels, context.profile, tour.setting.body};
   record_tour(shoot, report);
   add_findings(shoot, open_ground(context.workspace).is_spawn_guessed, report);
@@ -238,6 +243,13 @@ std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg)
                 bearing_of(leg[std::min<std::size_t>(leg.size() - 1, first_heading_ticks)].feet - leg.front().feet))};
   for (std::size_t tick = 1; tick < leg.size(); ++tick) frames.push_back(rig.step(frames.back(), leg[tick]));
   return frames;
+}
+
+std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
+  std::vector<Pose> poses;
+  poses.reserve(frames.size());
+  for (const CameraState& frame : frames) poses.push_back({frame.position, frame.facing});
+  return poses;
 }
 
 Check camera_check() {

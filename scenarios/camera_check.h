@@ -3,6 +3,7 @@
 
 #include "agents/camera_rig.h"
 #include "scenarios/check.h"
+#include "sim/lens.h"
 
 namespace levelproof {
 
@@ -10,5 +11,6 @@ namespace levelproof {
 
 // The camera at each of the player's states.
 [[nodiscard]] std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg);
+[[nodiscard]] std::vector<Pose> poses_of(const std::vector<CameraState>& frames);
 
 }  // namespace levelproof

@@ -17,6 +17,7 @@
 #include "scenarios/lighting_check.h"
 #include "scenarios/portals_check.h"
 #include "scenarios/reach_check.h"
+#include "scenarios/schedule.h"
 #include "scenarios/streaming_check.h"
 #include "scenarios/workspace.h"
 
@@ -72,12 +73,18 @@ void doubt_unread_walls(const Level& level, Report& report) {
   }
 }
 
-Verdict run_check(const Check& check, const CheckContext& context, Report& report) {
-  const auto old_findings = std::ssize(report.findings);
-  const auto old_doubts = std::ssize(report.doubts);
+// How much the report held before a check.
+struct ReportSize {
+  std::ptrdiff_t findings = 0;
+  std::ptrdiff_t doubts = 0;
+};
+
+Verdict run_check(const Check& check, std::optional<EarlyRun>& early, const CheckContext& context,
+                  const ReportSize& before, Report& report) {
+  const auto [old_findings, old_doubts] = before;
   bool was_checked = true;
   try {
-    was_checked = check.run(context, report);
+    was_checked = early ? early->add_to(report) : check.run(context, report);
   } catch (const GridTooLarge& error) {
     report.doubts.push_back({.message = fmt::format("{} was not finished: {}", check.name, error.what())});
   }
@@ -101,6 +108,41 @@ Verdict run_check(const Check& check, const CheckContext& context, Report& repor
   return was_checked ? Verdict::Pass : Verdict::NotChecked;
 }
 
+// Where doors change, `reach` first surveys the level with them shut.
+void survey_open_level(Workspace& workspace) {
+  if (!workspace.locks().is_trivial())
+    std::ignore = workspace.survey(workspace.setting_of(workspace.locks().all_done()));
+}
+
+bool is_chosen(const Check& check, const CheckOptions& options) {
+  return !has(options.skip, check.name) && (options.only.empty() || has(options.only, check.name));
+}
+
+void run_checks(const std::vector<Check>& checks, const CheckOptions& options, const CheckContext& context,
+                Report& report) {
+  std::vector<const Check*> chosen;
+  for (const Check& check : checks) {
+    if (is_chosen(check, options)) chosen.push_back(&check);
+  }
+  std::vector<std::optional<EarlyRun>> early_runs = run_early(chosen, context, report);
+  auto early = early_runs.begin();
+  ReportSize before;
+  for (const Check& check : checks) {
+    report.checks[check.name] = Verdict::NotChecked;
+    if (!is_chosen(check, options)) {
+      const char* option = has(options.skip, check.name) ? "--skip" : "--only";
+      report.layers.checks.push_back({check.name, fmt::format("left out by {}", option)});
+      continue;
+    }
+    const Clock::time_point start = Clock::now();
+    report.checks[check.name] = run_check(check, *early, context, before, report);
+    report.timing[check.name + "_s"] = *early ? (*early)->seconds : seconds_since(start);
+    report.layers.checks.push_back(account_of(check, report, static_cast<int>(before.doubts)));
+    before = {std::ssize(report.findings), std::ssize(report.doubts)};
+    ++early;
+  }
+}
+
 Verdict overall(const std::map<std::string, Verdict>& checks) {
   for (const Verdict verdict : {Verdict::Fail, Verdict::Inconclusive, Verdict::Pass}) {
     if (std::ranges::any_of(checks, [&](const auto& entry) { return entry.second == verdict; })) return verdict;
@@ -112,8 +154,15 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      reach_check(),    geometry_check(), creatures_check(), camera_check(),    portals_check(),
-      lighting_check(), budget_check(),   balance_check(),   streaming_check(),
+      scheduled(reach_check(), Start::First, survey_open_level),
+      scheduled(geometry_check(), Start::OnGround),
+      scheduled(creatures_check(), Start::OnGround, [](Workspace& workspace) { std::ignore = workspace.rooms(); }),
+      scheduled(camera_check(), Start::InTheQueue),
+      scheduled(portals_check(), Start::OnGround),
+      scheduled(lighting_check(), Start::InTheQueue),
+      scheduled(budget_check(), Start::InTheQueue),
+      scheduled(balance_check(), Start::AtOnce),
+      streaming_check(),
   };
 }
 
@@ -126,19 +175,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
 
   Workspace workspace(level, profile, options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
-  for (const Check& one : checks) {
-    report.checks[one.name] = Verdict::NotChecked;
-    if (has(options.skip, one.name) || (!options.only.empty() && !has(options.only, one.name))) {
-      const char* option = has(options.skip, one.name) ? "--skip" : "--only";
-      report.layers.checks.push_back({one.name, fmt::format("left out by {}", option)});
-      continue;
-    }
-    const Clock::time_point check_start = Clock::now();
-    const auto first_doubt = static_cast<int>(report.doubts.size());
-    report.checks[one.name] = run_check(one, {level, profile, workspace}, report);
-    report.timing[one.name + "_s"] = seconds_since(check_start);
-    report.layers.checks.push_back(account_of(one, report, first_doubt));
-  }
+  run_checks(checks, options, {level, profile, workspace}, report);
   keep_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);

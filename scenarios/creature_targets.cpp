@@ -11,12 +11,10 @@ namespace {
 
 // `reach` may have listed it already.
 TargetResult& result_of(const Marker& marker, Report& report) {
-  const auto found = std::ranges::find_if(report.targets, [&](const TargetResult& target) {
-    return target.name == marker.name && target.body == marker.body && target.position == marker.position;
-  });
-  if (found != report.targets.end()) return *found;
-  return report.targets.emplace_back(
-      TargetResult{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position});
+  const TargetResult own{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
+  const auto found =
+      std::ranges::find_if(report.targets, [&](const TargetResult& other) { return is_same_target(other, own); });
+  return found != report.targets.end() ? *found : report.targets.emplace_back(own);
 }
 
 bool is_secret(const Level& level, const Marker& marker) {

@@ -185,10 +185,10 @@ void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, con
     const Vec3& eye = random.pick(eyes);
     const Pose pose = Pose::of(eye, random.uniform(0, 2 * std::numbers::pi), 0);
     const Frustum frustum(pose, lens);
-    std::set<int> seen;
-    for (int ray = 0; ray < ray_columns * ray_rows; ++ray) {
+    const std::vector<int> opaque = scene.meshes_seen(pose, lens, ray_columns, ray_rows);
+    std::set<int> seen(opaque.begin(), opaque.end());
+    for (int ray = 0; ray < ray_columns * ray_rows && scene.has_transparency(); ++ray) {
       const Vec3 direction = frustum.ray_of_pixel(ray % ray_columns, ray / ray_columns, ray_columns, ray_rows);
-      if (const std::optional<Sighting> hit = scene.look(eye, direction)) seen.insert(hit->mesh);
       for (const Sighting& layer : scene.look_through(eye, direction)) seen.insert(layer.mesh);
     }
     const auto count = static_cast<double>(by_portals.cast(pose, lens).meshes.size());

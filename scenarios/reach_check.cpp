@@ -12,6 +12,16 @@
 namespace levelproof {
 namespace {
 
+OpenGround open_ground_of(const Reach& reach) {
+  OpenGround ground{reach.report.ground, reach.starts, reach.report.guessed_spawn.has_value()};
+  const MoveGraph& graph = reach.survey->graph();
+  for (const int start : reach.starts) ground.start_feet.push_back(graph.nodes()[start].feet);
+  for (const int place : graph.places_from(reach.starts)) {
+    if (graph.area_of(place) > 0) ground.middles.push_back(graph.nodes()[graph.middle_of(place)].feet);
+  }
+  return ground;
+}
+
 bool run_reach(const CheckContext& context, Report& report) {
   Workspace& workspace = context.workspace;
   Reach reach{.workspace = workspace, .report = report, .facts = workspace.locks().all_done()};
@@ -38,7 +48,7 @@ bool run_reach(const CheckContext& context, Report& report) {
   describe_ground(reach);
   record_routes(workspace, report);
   if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
-    workspace.open_ground = {report.ground, reach.starts, report.guessed_spawn.has_value()};
+    workspace.open_ground = open_ground_of(reach);
   return true;
 }
 
@@ -125,8 +135,7 @@ const OpenGround& open_ground(Workspace& workspace) {
   if (!reach.starts.empty())
     reach.possible_places = reach.survey->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
   describe_ground(reach);
-  return workspace.open_ground.emplace(
-      OpenGround{std::move(scratch.ground), reach.starts, scratch.guessed_spawn.has_value()});
+  return workspace.open_ground.emplace(open_ground_of(reach));
 }
 
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }

@@ -23,17 +23,6 @@ Habitat habitat_of_player(Workspace& workspace) {
   return {workspace.world(), setting.doors, setting.body};
 }
 
-Chart::Seeds seeds_of_player(Workspace& workspace) {
-  const OpenGround& ground = open_ground(workspace);
-  const MoveGraph& graph = workspace.survey(workspace.setting_of(workspace.locks().all_done())).graph();
-  Chart::Seeds seeds;
-  for (const int start : ground.starts) seeds.starts.push_back(graph.nodes()[start].feet);
-  for (const int place : graph.places_from(ground.starts)) {
-    if (graph.area_of(place) > 0) seeds.more.push_back(graph.nodes()[graph.middle_of(place)].feet);
-  }
-  return seeds;
-}
-
 }  // namespace
 
 std::vector<std::vector<Start>> Species::troops() const {
@@ -121,7 +110,7 @@ Stage::Stage(Workspace& workspace) : player_(habitat_of_player(workspace)), room
       if (name != player_body) species_called(name, profile);
     }
   }
-  const Chart::Seeds seeds = seeds_of_player(workspace);
+  const Chart::Seeds seeds{open_ground(workspace).start_feet, open_ground(workspace).middles};
   const auto chart_player = [&] {
     player_chart_.emplace(player_.world, player_.doors, player_.body, rooms_.index, seeds);
   };

@@ -27,10 +27,15 @@ void measure_isovist(const Sightlines& lines, Vantage& vantage) {
   const Vec3& eye = vantage.position;
   if (lines.bounds().empty()) return;
   std::array<Vec3, isovist_rays> ends{};
+  std::array<Vec3, isovist_rays> aims{};
   for (int ray = 0; ray < isovist_rays; ++ray) {
     const Vec3 direction = heading_of(2 * std::numbers::pi * (ray + off_grid_share) / isovist_rays);
     ends[ray] = direction * run_within(lines.bounds(), eye, direction);
-    if (const std::optional<RayHit> hit = lines.first_seen(eye, eye + ends[ray] + direction * past_bounds_m)) {
+    aims[ray] = eye + ends[ray] + direction * past_bounds_m;
+  }
+  const std::vector<std::optional<RayHit>> hits = lines.sight().first_hits(eye, aims);
+  for (int ray = 0; ray < isovist_rays; ++ray) {
+    if (const std::optional<RayHit>& hit = hits[ray]) {
       ends[ray] = hit->point - eye;
       vantage.longest_sightline = std::max(vantage.longest_sightline, length(ends[ray]));
     }

@@ -24,6 +24,7 @@ WorldState Workspace::all_shut() const {
 const World& Workspace::world() { return world_ ? *world_ : world_.emplace(level_); }
 
 const Rooms& Workspace::rooms() {
+  const std::scoped_lock lock(rooms_mutex_);
   return rooms_ ? *rooms_ : rooms_.emplace(rooms_of(level_, world(), profile_.player()));
 }
 
@@ -36,6 +37,7 @@ Box Workspace::bounds() {
 }
 
 Survey& Workspace::survey(const Setting& setting) {
+  const std::scoped_lock lock(surveys_mutex_);
   const auto found = std::ranges::find(surveys_, setting, &Survey::setting);
   if (found != surveys_.end()) return **found;
   return *surveys_.emplace_back(std::make_unique<Survey>(world(), setting.doors, setting.body, bounds(), threads_));

@@ -1,13 +1,16 @@
 // What is costly and shared between checks. Each part is built once, when it is first asked for.
+// scenarios/schedule.h says which checks use it at the same time.
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
 #include "agents/locks.h"
 #include "agents/survey.h"
 #include "scenarios/report.h"
+#include "sim/lens.h"
 #include "sim/navmesh.h"
 #include "sim/rooms.h"
 
@@ -18,6 +21,8 @@ struct OpenGround {
   std::vector<GroundPatch> patches;
   std::vector<int> starts;  // nodes of the survey in that setting
   bool is_spawn_guessed;
+  std::vector<Vec3> start_feet{};
+  std::vector<Vec3> middles{};  // of each place
 };
 
 struct Tour;
@@ -53,6 +58,7 @@ class Workspace {
   // Once a check has found them.
   std::optional<OpenGround> open_ground;
   std::shared_ptr<const Tour> tour;
+  std::vector<std::vector<Pose>> films;  // the camera at each tick of each leg of the tour
   std::optional<double> lightmap_bytes;
 
  private:
@@ -62,11 +68,18 @@ class Workspace {
   Locks locks_;
   std::optional<World> world_;
   std::optional<Box> bounds_;
+  std::mutex rooms_mutex_;
   std::optional<Rooms> rooms_;
 
+  std::mutex surveys_mutex_;
   std::vector<std::unique_ptr<Survey>> surveys_;
   std::vector<std::tuple<Setting, Navmesh::Baking, std::unique_ptr<Navmesh>>> navmeshes_;
 };
+
+// Two checks may each list a marker.
+[[nodiscard]] inline bool is_same_target(const TargetResult& a, const TargetResult& b) {
+  return a.name == b.name && a.body == b.body && a.position == b.position;
+}
 
 // Lets the survey's body take the level's links. Returns a sentence for each link that cannot be taken.
 std::vector<std::string> add_links(const Level& level, Survey& survey);

@@ -102,6 +102,18 @@ std::optional<Sighting> DrawnScene::look(const Vec3& from, const Vec3& direction
   return first_in(opaque_, from, far_end(from, direction));
 }
 
+std::vector<int> DrawnScene::meshes_seen(const Pose& pose, const Lens& lens, int columns, int rows) const {
+  const Frustum frustum(pose, lens);
+  std::vector<Vec3> ends(static_cast<std::size_t>(columns) * rows);
+  for (int ray = 0; ray < columns * rows; ++ray)
+    ends[ray] = far_end(pose.eye, frustum.ray_of_pixel(ray % columns, ray / columns, columns, rows));
+  std::vector<int> seen;
+  for (const std::optional<RayHit>& hit : opaque_.rays.first_hits(pose.eye, ends)) {
+    if (hit) seen.push_back(opaque_.faces[hit->triangle].first);
+  }
+  return seen;
+}
+
 std::vector<Sighting> DrawnScene::look_through(const Vec3& from, const Vec3& direction) const {
   std::vector<Sighting> layers;
   if (!has_transparency()) return layers;

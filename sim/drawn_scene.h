@@ -31,6 +31,8 @@ class DrawnScene {
   // These see only what is opaque.
   [[nodiscard]] bool is_clear(const Vec3& from, const Vec3& to) const { return !opaque_.rays.blocks(from, to); }
   [[nodiscard]] std::optional<Sighting> look(const Vec3& from, const Vec3& direction) const;
+  // The mesh that each ray of a grid over the view meets, where it meets one.
+  [[nodiscard]] std::vector<int> meshes_seen(const Pose& pose, const Lens& lens, int columns, int rows) const;
   // The transparent surfaces that are drawn in front of the first opaque one, nearest first.
   [[nodiscard]] std::vector<Sighting> look_through(const Vec3& from, const Vec3& direction) const;
 

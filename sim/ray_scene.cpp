@@ -17,6 +17,33 @@ RTCRay ray_between(const Vec3& from, const Vec3& to) {
   return {x, y, z, 0, dx, dy, dz, 0, 1, ~0U, 0, 0};
 }
 
+constexpr std::size_t packet_size = 8;
+
+// Its lanes that have a ray are -1, and the rest 0.
+struct alignas(32) PacketLanes {
+  std::array<int, packet_size> values{};
+};
+
+// As many of the ends as fit.
+PacketLanes fill_packet(RTCRay8& packet, const Vec3& from, std::span<const Vec3> ends, const Vec3& origin) {
+  PacketLanes lanes;
+  const Vec3 start = from - origin;
+  const auto [x, y, z] = to_floats(start);
+  for (std::size_t i = 0; i < std::min(packet_size, ends.size()); ++i) {
+    const auto [dx, dy, dz] = to_floats(ends[i] - origin - start);
+    lanes.values[i] = -1;
+    packet.org_x[i] = x;
+    packet.org_y[i] = y;
+    packet.org_z[i] = z;
+    packet.dir_x[i] = dx;
+    packet.dir_y[i] = dy;
+    packet.dir_z[i] = dz;
+    packet.tfar[i] = 1;
+    packet.mask[i] = ~0U;
+  }
+  return lanes;
+}
+
 void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, const Vec3& origin) {
   const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
   auto* vertices = static_cast<std::array<float, 3>*>(rtcSetNewGeometryBuffer(
@@ -74,6 +101,48 @@ std::optional<RayHit> RayScene::first_hit(const Vec3& from, const Vec3& to) cons
   return RayHit{lerp(from, to, query.ray.tfar),
                 static_cast<int>(query.hit.primID),
                 {query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z}};
+}
+
+std::vector<bool> RayScene::blocks_each(const Vec3& from, std::span<const Vec3> ends) const {
+  std::vector<bool> are_blocked(ends.size());
+  RTCRay8 packet{};
+  for (std::size_t first = 0; first < ends.size(); first += packet_size) {
+    const PacketLanes lanes = fill_packet(packet, from, ends.subspan(first), origin_);
+#if RTC_VERSION_MAJOR >= 4
+    rtcOccluded8(lanes.values.data(), scene_.get(), &packet);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcOccluded8(lanes.values.data(), scene_.get(), &context, &packet);
+#endif
+    for (std::size_t i = 0; i < packet_size && first + i < ends.size(); ++i)
+      are_blocked[first + i] = packet.tfar[i] < 0;
+  }
+  return are_blocked;
+}
+
+std::vector<std::optional<RayHit>> RayScene::first_hits(const Vec3& from, std::span<const Vec3> ends) const {
+  std::vector<std::optional<RayHit>> hits(ends.size());
+  RTCRayHit8 query{};
+  for (std::size_t first = 0; first < ends.size(); first += packet_size) {
+    const PacketLanes lanes = fill_packet(query.ray, from, ends.subspan(first), origin_);
+    std::ranges::fill(query.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+#if RTC_VERSION_MAJOR >= 4
+    rtcIntersect8(lanes.values.data(), scene_.get(), &query);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect8(lanes.values.data(), scene_.get(), &context, &query);
+#endif
+    const RTCHit8& hit = query.hit;
+    for (std::size_t i = 0; i < packet_size && first + i < ends.size(); ++i) {
+      if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+      hits[first + i] = {lerp(from, ends[first + i], query.ray.tfar[i]),
+                         static_cast<int>(hit.primID[i]),
+                         {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]}};
+    }
+  }
+  return hits;
 }
 
 }  // namespace levelproof

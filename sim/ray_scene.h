@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "level/level.h"
 
@@ -28,6 +29,9 @@ class RayScene {
 
   [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const;
   [[nodiscard]] std::optional<RayHit> first_hit(const Vec3& from, const Vec3& to) const;
+  // The same for each ray of a fan. They go in packets, which is quicker if the ends next to each other are near.
+  [[nodiscard]] std::vector<bool> blocks_each(const Vec3& from, std::span<const Vec3> ends) const;
+  [[nodiscard]] std::vector<std::optional<RayHit>> first_hits(const Vec3& from, std::span<const Vec3> ends) const;
 
  private:
   RayDevice device_;

@@ -20,12 +20,11 @@ class Sightlines {
   [[nodiscard]] bool shoots_what_it_sees(const Vec3& from, const Vec3& to) const {
     return !has_glass_ || shoots(from, to);
   }
-  [[nodiscard]] std::optional<RayHit> first_seen(const Vec3& from, const Vec3& to) const {
-    return sight_.first_hit(from, to);
-  }
   [[nodiscard]] std::optional<RayHit> first_shot(const Vec3& from, const Vec3& to) const {
     return shots_.first_hit(from, to);
   }
+  // For fans of rays.
+  [[nodiscard]] const RayScene& sight() const { return sight_; }
   // Of all meshes.
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 

@@ -30,9 +30,14 @@ void Surroundings::move_to(const Box& box) {
 }
 
 std::optional<SweepHit> Surroundings::first_hit(const Vec3& feet, const Vec3& motion) {
+  if (last_sweep_ == std::pair(feet, motion)) return last_hit_;
+  last_sweep_ = {feet, motion};
   Box box = capsule_.bounds_at(feet);
   box.add(capsule_.bounds_at(feet + motion));
-  if (!capsule_.is_box) return first_hit_of_capsule(feet, motion, box);
+  return last_hit_ = capsule_.is_box ? first_hit_of_box(feet, motion, box) : first_hit_of_capsule(feet, motion, box);
+}
+
+std::optional<SweepHit> Surroundings::first_hit_of_box(const Vec3& feet, const Vec3& motion, const Box& box) {
   std::optional<SweepHit> first;
   for (const NearSolid* solid : near(box)) {
     const std::optional<SweepHit> hit = sweep(*solid->triangle, capsule_, feet, motion, first ? first->share : 1);
@@ -56,7 +61,7 @@ std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, con
     if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) continue;
     Vec3 away = screen.normal;
     const std::optional<SweepHit> hit = sweep_capsule(triangle, capsule_, feet, motion, limit, away);
-    solid->face(away);
+    if (away != screen.normal) solid->face(away);
     if (hit && (!first || hit->share < first->share)) first = hit;
   }
   return first;

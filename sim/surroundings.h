@@ -46,6 +46,7 @@ class Surroundings {
 
  private:
   void move_to(const Box& box);
+  [[nodiscard]] std::optional<SweepHit> first_hit_of_box(const Vec3& feet, const Vec3& motion, const Box& box);
   [[nodiscard]] std::optional<SweepHit> first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box);
 
   const World& world_;
@@ -56,6 +57,9 @@ class Surroundings {
   std::vector<NearSolid> around_;
   Box close_box_;
   std::vector<NearSolid*> close_;
+  // A walker that meets something mostly asks the same again.
+  std::pair<Vec3, Vec3> last_sweep_{{infinity, 0, 0}, {}};
+  std::optional<SweepHit> last_hit_;
 };
 
 }  // namespace levelproof

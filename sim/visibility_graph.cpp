@@ -1,5 +1,7 @@
 #include "sim/visibility_graph.h"
 
+#include <numeric>
+
 #include "level/parallel.h"
 
 namespace levelproof {
@@ -8,15 +10,36 @@ namespace {
 // Looking for a neighbour in the frontier stops at the first, so it pays while this many times as many are left.
 constexpr int upward_advantage = 2;
 
+// Halves the points across their longest side, again and again, so that neighbours in the order are near each other.
+void sort_by_place(std::span<int> order, std::span<const Vec3> points) {  // NOLINT(misc-no-recursion)
+  if (order.size() <= 2) return;
+  Box bounds;
+  for (const int point : order) bounds.add(points[point]);
+  const Vec3 size = bounds.size();
+  const auto axis = size.y > std::max(size.x, size.z) ? &Vec3::y : size.x > size.z ? &Vec3::x : &Vec3::z;
+  const std::size_t half = order.size() / 2;
+  std::ranges::nth_element(order, order.begin() + static_cast<std::ptrdiff_t>(half), {},
+                           [&](int point) { return std::pair(points[point].*axis, point); });
+  sort_by_place(order.first(half), points);
+  sort_by_place(order.subspan(half), points);
+}
+
 }  // namespace
 
 // Each pair gets one ray, so the graph is symmetric even where a ray grazes an edge.
 VisibilityGraph::VisibilityGraph(const Sightlines& lines, std::span<const Vec3> eyes, int threads)
     : size_(static_cast<int>(eyes.size())), words_((eyes.size() + word_bits - 1) / word_bits), bits_(words_ * size_) {
+  std::vector<int> order(size_);
+  std::iota(order.begin(), order.end(), 0);
+  sort_by_place(order, eyes);
   parallel_for(size_, threads, [&](int from) {
-    const std::span<Word> seen = row(from);
-    for (int to = from + 1; to < size_; ++to) {
-      if (lines.sees(eyes[from], eyes[to])) set(seen, to);
+    std::vector<int> later;
+    std::ranges::copy_if(order, std::back_inserter(later), [&](int to) { return to > from; });
+    std::vector<Vec3> ends(later.size());
+    std::ranges::transform(later, ends.begin(), [&](int to) { return eyes[to]; });
+    const std::vector<bool> are_blocked = lines.sight().blocks_each(eyes[from], ends);
+    for (std::size_t i = 0; i < later.size(); ++i) {
+      if (!are_blocked[i]) set(row(from), later[i]);
     }
   });
   // From the last row, which only earlier rows add to.
