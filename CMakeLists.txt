@@ -56,6 +56,9 @@ target_link_libraries(levelproof_program PRIVATE levelproof_core CLI11::CLI11 nl
 include(cmake/Evolve.cmake)
 include(cmake/Batch.cmake)
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(LEVELPROOF_TESTS)
   enable_testing()

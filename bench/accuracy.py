@@ -71,7 +71,7 @@ def plant_pairs(pool: ThreadPoolExecutor, faults: list[str], options: argparse.N
     outcomes: list[Outcome] = []
     for number in itertools.count(options.first_seed):
         before = len(outcomes)
-        cases = [Case(kind, f"{number}-{fault}", fault) for fault in faults for kind in options.kinds]
+        cases = [Case(kind, f"{number}-{kind}-{fault}", fault) for fault in faults for kind in options.kinds]
         for outcome in itertools.chain.from_iterable(pool.map(pair_of, cases)):
             tell_if_wrong(outcome)
             outcomes.append(outcome)

@@ -38,6 +38,7 @@ CAUSES = {
     "mummy-step": ("too-high", 0.02), "crowded-spawns": ("too-narrow", 0.02),
     "misplaced-key": ("locked", math.inf), "missing-key": ("locked", math.inf),
 }
+RAMP_RISE_M = 1.4
 # An error that the same defect rightly raises as well.
 ALSO_RIGHT = {"leaking-lamp": "portal-missing", "missing-lever": "unreachable"}
 NAVMESH_CODES = {"unreachable", "trap", "soft-lock", "fall-out", "spawn-blocked"}
@@ -102,6 +103,9 @@ def is_cause_right(fault: dict[str, Any], findings: list[dict[str, Any]]) -> boo
         return None
     kind, tolerance = CAUSES[fault["kind"]]
     causes = [finding["cause"] for finding in findings if finding.get("cause")]
+    # A ramp is a ledge too, and the limit that needs the least easing is named.
+    if fault["kind"] == "steep-ramp" and causes and causes[0]["kind"] == "too-high":
+        return abs(causes[0]["measured"] - RAMP_RISE_M) <= CAUSES["high-ledge"][1]
     return any(cause["kind"] == kind and abs(cause["measured"] - fault.get("size", cause["measured"])) <= tolerance
                for cause in causes)
 

@@ -164,6 +164,7 @@ class Modules {
       areas_[scenery_.object_of(triangle)] += area;
       if (is_floor(triangle)) floor_areas_[scenery_.object_of(triangle)] += area;
     }
+    find_matches_in_size();
   }
 
   [[nodiscard]] std::vector<Flaw> find() const {
@@ -196,13 +197,27 @@ class Modules {
   }
 
  private:
+  // A level's one great mesh is compared with nothing, which spares a query for each of its triangles.
+  void find_matches_in_size() {
+    std::vector<std::pair<double, int>> by_size;
+    by_size.reserve(areas_.size());
+    for (int object = 0; object < std::ssize(areas_); ++object)
+      by_size.emplace_back(length(scenery_.objects()[object].bounds.size()), object);
+    std::ranges::sort(by_size);
+    has_match_.resize(by_size.size());
+    for (std::size_t i = 1; i < by_size.size(); ++i) {
+      if (by_size[i].first <= most_size_ratio * by_size[i - 1].first)
+        has_match_[by_size[i].second] = has_match_[by_size[i - 1].second] = true;
+    }
+  }
+
   [[nodiscard]] const Box& bounds_of(int triangle) const {
     return scenery_.objects()[scenery_.object_of(triangle)].bounds;
   }
   [[nodiscard]] double size_of(int triangle) const { return length(bounds_of(triangle).size()); }
   [[nodiscard]] bool is_module(int triangle) const {
-    return size_of(triangle) >= least_module_m && scenery_.is_opaque(triangle) &&
-           !is_lower_detail_[scenery_.object_of(triangle)];
+    return has_match_[scenery_.object_of(triangle)] && size_of(triangle) >= least_module_m &&
+           scenery_.is_opaque(triangle) && !is_lower_detail_[scenery_.object_of(triangle)];
   }
   [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
 
@@ -252,6 +267,7 @@ class Modules {
   Footing footing_;
   std::vector<double> areas_;  // by object
   std::vector<double> floor_areas_;
+  std::vector<bool> has_match_;
   std::vector<bool> is_lower_detail_;  // a game draws one level of detail at a time
 };
 

@@ -342,9 +342,16 @@ bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) c
     if ((beyond <= 0) != (next_beyond <= 0))
       outline[count++] = square_.centre + lerp(corners[i], next, beyond / (beyond - next_beyond));
   }
+  const std::span<const Vec3> points(outline.data(), count);
+  // Most fail for being too far from one of the points, which their bounds show.
+  const auto is_near_all = [&](const Triangle& triangle) {
+    return std::ranges::all_of(points, [&](const Vec3& point) {
+      return triangle.bounds.gap_squared(Box{point, point}.grown(up(infinity))) < square(body_.radius);
+    });
+  };
   return count == 0 || std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
-           return other.somewhere.low < feet.low && other.somewhere.high > feet.high &&
-                  std::all_of(outline.begin(), outline.begin() + count, [&](const Vec3& point) {
+           return other.somewhere.low < feet.low && other.somewhere.high > feet.high && is_near_all(*other.triangle) &&
+                  std::ranges::all_of(points, [&](const Vec3& point) {
                     const BlockedHeights blocked =
                         blocked_heights(*other.triangle, capsule_, point.x, point.z, -slack_m);
                     return blocked.low < feet.low && blocked.high > feet.high;

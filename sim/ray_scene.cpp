@@ -6,6 +6,7 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <cstdlib>
 #include <stdexcept>
 
 namespace levelproof {
@@ -61,7 +62,10 @@ void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, cons
 
 RayDevice make_ray_device() {
   // Threads are ours to hand out, so Embree starts none of its own.
-  RTCDevice device = rtcNewDevice("threads=1");
+  std::string settings = "threads=1";
+  // Distances differ in their last bits between instruction sets, so hashes from two machines need one named.
+  if (const char* isa = std::getenv("LEVELPROOF_RAY_ISA")) settings += std::string(",max_isa=") + isa;
+  RTCDevice device = rtcNewDevice(settings.c_str());
   if (device == nullptr) throw std::runtime_error("Embree cannot start on this processor");
   return {device, rtcReleaseDevice};
 }

@@ -24,6 +24,9 @@ foreach(script IN LISTS scripts)
     SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}")
 endforeach()
 
+# It links an example without the sanitizers' runtime.
+set_tests_properties(program.install_test PROPERTIES LABELS unsanitized)
+
 # These open the program's pages in a headless Chromium. `./dev test` installs what they need.
 file(GLOB scripts CONFIGURE_DEPENDS browser/*_test.mjs)
 foreach(script IN LISTS scripts)

@@ -1,24 +1,54 @@
+"""The packages work outside the checkout. tools/try-fresh-root installs the .deb on a system that has nothing else."""
 import json
 import os
+import shutil
 import subprocess
+import tarfile
+import unittest
+from pathlib import Path
 
-from harness import CELLAR, PROGRAM, ROOT, ProgramTest, main
+from harness import PROGRAM, ProgramTest, main
 
-CMAKE = os.environ.get("LEVELPROOF_CMAKE", "cmake")
+CMAKE = Path(os.environ.get("LEVELPROOF_CMAKE", shutil.which("cmake")))
 
 
-class Install(ProgramTest):
-    def test_the_program_and_the_library_work_from_a_prefix(self):
-        prefix, build = self.folder / "prefix", self.folder / "build"
-        for arguments in [("--install", PROGRAM.parent, "--prefix", prefix),
-                          ("-S", ROOT / "examples/library", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"),
-                          ("--build", build)]:
-            subprocess.check_call([CMAKE, *arguments])
+class Packages(ProgramTest):
+    def pack(self, generator, pattern):
+        subprocess.check_call([CMAKE.with_name("cpack"), "-G", generator, "-B", self.folder], cwd=PROGRAM.parent)
+        (package,) = self.folder.glob(pattern)
+        return package
+
+    def assert_it_checks_a_level(self, prefix):
+        level = prefix / "share/doc/levelproof/examples/cellar.obj"
+        command = [prefix / "bin/levelproof", "check", level, "--device", "quest-2", "--out", "report"]
+        self.assertEqual(subprocess.call(command, cwd=self.folder), 1)
+        report = json.loads((self.folder / "report/report.json").read_text())
+        self.assertIn("unreachable", [finding["code"] for finding in report["findings"]])
+        self.assertIn("THREE", (self.folder / "report/report.html").read_text())
+
+    def test_the_program_and_the_library_work_from_the_tarball(self):
+        with tarfile.open(self.pack("TGZ", "*.tar.gz")) as archive:
+            archive.extractall(self.folder / "unpacked")
+        (prefix,) = (self.folder / "unpacked").iterdir()
+        self.assert_it_checks_a_level(prefix)
+
+        source, build = prefix / "share/doc/levelproof/examples/library", self.folder / "build"
+        subprocess.check_call([CMAKE, "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"])
+        subprocess.check_call([CMAKE, "--build", build])
         report = json.loads(subprocess.check_output([build / "example"]))
         self.assertEqual({name for name, verdict in report["checks"].items() if verdict == "pass"},
                          {"reach", "geometry", "creatures", "camera", "budget", "loot"})
         self.assertEqual([finding["code"] for finding in report["findings"]], ["no-loot"])
-        self.assertEqual(subprocess.call([prefix / "bin/levelproof", "check", CELLAR]), 1)
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
+    def test_the_deb_depends_on_the_libraries_that_it_runs_with(self):
+        package = self.pack("DEB", "*.deb")
+        depends = subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True)
+        for name in ("libbullet", "libembree", "librecast", "libgomp", "libcairo", "fonts-dejavu-core"):
+            self.assertIn(name, depends)
+        self.assertNotIn("-dev", depends)
+        subprocess.check_call(["dpkg-deb", "--extract", package, self.folder / "root"])
+        self.assert_it_checks_a_level(self.folder / "root/usr")
 
 
 main()
