@@ -19,6 +19,7 @@ constexpr std::size_t least_spots_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
 constexpr double crawlers_slack_m = 0.012;
 constexpr double least_slit_m = 0.15;
+constexpr double room_from_death_m = 0.1;
 // A flier's lane that is less high than this is swept, because samples can miss a beam or the slope of a roof.
 constexpr double swept_slit_m = 1.2;
 // Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
@@ -186,6 +187,15 @@ class ChartMaker {
            });
   }
 
+  // A way along the very shore of a deadly sea would dip into it between two spots. What lies under the floor is safe.
+  [[nodiscard]] bool is_by_death(const Berth& berth) const {
+    return std::ranges::any_of(walls_, [&](const Triangle* face) {
+      return face->kills && face->bounds.max.y > berth.slot.floor->bounds.min.y &&
+             nearest_contact(*face, capsule_of(body_), horizontal(berth.point) + up(berth.slot.low)).gap <
+                 room_from_death_m;
+    });
+  }
+
   // The slot at the point that a body on the ground would come to.
   [[nodiscard]] std::optional<Berth> berth_after(const Berth& from, const Vec3& point) {
     const double climb = climb_over(horizontal_distance(from.point, point));
@@ -290,7 +300,7 @@ class ChartMaker {
     if (flies_) {
       for (const Slot& slot : finder_.slots_at(point, near_)) found.push_back({point, slot});
     } else if (const std::optional<Berth> berth = berth_after(from, point);
-               berth && holds(berth->slot) && is_over_floor(*berth)) {
+               berth && holds(berth->slot) && is_over_floor(*berth) && !is_by_death(*berth)) {
       found.push_back(*berth);
     }
     bool has_added = false;

@@ -8,17 +8,26 @@ namespace {
 
 constexpr std::ptrdiff_t approach_ticks = 180;
 constexpr std::size_t waiting_ticks = 30;
+constexpr double range_m = 2;
 
-// The nearest pose from which the body touches the marker; -1 if it gets to none.
-int node_at(const Ground& ground, const PlaceSet& reached, const Marker& marker) {
-  const Target target = Target::of(marker);
+// The nearest pose from which the body sees the marker; -1 if it gets to none.
+int node_at(const Ground& ground, const PlaceSet& reached, const Vec3& marker) {
   std::pair nearest{infinity, -1};
-  ground.for_each_node_in(target.bounds().grown(ground.body().height), [&](int index) {
-    const Node& node = ground.graph().nodes()[index];
-    const std::pair candidate{horizontal_distance(node.feet, marker.position), index};
-    if (candidate < nearest && reached.has(index) && touches(target, ground.walker(), node.state())) nearest = candidate;
+  ground.for_each_node_in(Box{marker, marker}.grown(range_m), [&](int index) {
+    const Vec3 middle = ground.graph().nodes()[index].feet + up(least_height(ground.body()) / 2);
+    const std::pair candidate{distance(middle, marker), index};
+    if (candidate < nearest && reached.has(index) &&
+        sees_marker(ground.world(), ground.walker().world_state(), middle, marker))
+      nearest = candidate;
   });
   return nearest.second;
+}
+
+// A narrow place may hold no node.
+BodyState nearest_to(const Vec3& marker, Walker& walker, const BodyState& start) {
+  Pilot pilot(walker, start);
+  pilot.walk_towards(marker);
+  return pilot.state();
 }
 
 }  // namespace
@@ -29,16 +38,20 @@ std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
   const std::vector<int>& starts = open_ground(workspace).starts;
   const Setting setting = workspace.setting_of(workspace.locks().all_done());
   Survey& survey = workspace.survey(setting);
+  Walker& walker = survey.ground().walker();
   const PlaceSet reached(survey.graph(), survey.graph().places_from(starts));
   CameraRig rig(workspace.world(), setting.doors, workspace.profile().camera, setting.body);
   for (const Marker& marker : workspace.level().markers) {
     if (marker.body != player_body || marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Trigger) continue;
-    const int node = node_at(survey.ground(), reached, marker);
-    if (node < 0 || rig.has_room(survey.graph().nodes()[node].state())) continue;
+    const int node = node_at(survey.ground(), reached, marker.position);
+    if (node < 0 || rig.has_room(nearest_to(marker.position, walker, survey.graph().nodes()[node].state()))) continue;
     const std::optional<Route> route = survey.travel(starts, node);
     if (!route) continue;
-    Walker& walker = survey.ground().walker();
-    std::vector<BodyState>& run = runs.emplace_back(replay(walker, shortened(walker, *route, 1).legs.back()));
+    const Route::Leg last = shortened(walker, *route, 1).legs.back();
+    Pilot pilot(walker, last.start);
+    pilot.play(last.inputs);
+    pilot.walk_towards(marker.position);
+    std::vector<BodyState>& run = runs.emplace_back(replay(walker, Route::Leg{last.start, pilot.inputs()}));
     run.erase(run.begin(), run.end() - std::min(approach_ticks, std::ssize(run)));
     run.insert(run.end(), waiting_ticks, walker.step(run.back(), {}));
   }

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
 
@@ -9,6 +11,7 @@ namespace {
 constexpr std::size_t most_cells_searched_whole = 20'000;
 constexpr double surroundings_m = 6;
 constexpr double start_spacing_m = 3;
+constexpr std::size_t most_spans_flown = 20'000;
 constexpr Vec3 ground_range_m{1, 2, 1};
 
 struct Search {
@@ -54,6 +57,26 @@ DisjointSets joined_by_doors(const Reach& reach, const PlaceSet& reached) {
   return islands;
 }
 
+// The reached ground that the body would come to first if it could fly from the island. The nearest may lie behind a
+// wall.
+std::optional<Vec3> nearest_by_air(const Ground& ground, const PlaceSet& reached, int island) {
+  const SpaceGrid& grid = ground.grid();
+  const std::vector<Node>& nodes = ground.graph().nodes();
+  if (nodes[island].target >= 0) return std::nullopt;
+  std::vector<int> spans{grid.footholds()[nodes[island].foothold].span};
+  std::unordered_set<int> seen{spans.front()};
+  for (std::size_t next = 0; next < spans.size() && next < most_spans_flown; ++next) {
+    for (int foothold = grid.spans()[spans[next]].first_foothold; foothold >= 0;
+         foothold = grid.footholds()[foothold].next) {
+      if (const int node = ground.node_on(foothold); node >= 0 && reached.has(node)) return nodes[node].feet;
+    }
+    grid.for_each_next_span(spans[next], [&](int span) {
+      if (seen.insert(span).second) spans.push_back(span);
+    });
+  }
+  return std::nullopt;
+}
+
 // One search for each island, in a window that also holds the reached ground nearest to it.
 std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*>& failed, const PlaceSet& reached) {
   const MoveGraph& graph = reach.survey->graph();
@@ -69,6 +92,8 @@ std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*
     islands.for_each_member(island,
                             [&window = search.window, &graph](int place) { window.add(graph.bounds_of(place)); });
     search.window.add(nearest_ground(graph, reached, search.window.centre()));
+    if (const std::optional<Vec3> way_in = nearest_by_air(reach.survey->ground(), reached, island))
+      search.window.add(*way_in);
     search.window = search.window.grown({surroundings_m, infinity, surroundings_m});
     searches.push_back(std::move(search));
   }

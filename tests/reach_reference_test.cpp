@@ -152,6 +152,42 @@ TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
   EXPECT_LE(inconclusive, levels / 20);
 }
 
+// The feet of the last standing state, in a jump at full speed along +x.
+Vec3 landing_of_jump(Walker& walker, const Vec3& from) {
+  BodyState state = walker.step(walker.settle(from).value(), {{5, 0, 0}, true});
+  while (state.is_alive() && !state.is_standing()) state = walker.step(state, {{5, 0, 0}});
+  return state.feet;
+}
+
+// Only a long jump from far up the hill gets there, and it passes over ground that has been walked already.
+TEST(ReachReference, AJumpDownAHillOntoAPillarIsNotRuledOut) {
+  for_each_seed(3, [](Random& random) {
+    const double gradient = random.uniform(0.6, 0.9);
+    const auto hill_with = [&](double top) {
+      SceneBuilder scene;
+      scene.quad({0, 20 * gradient, 0}, {0, 20 * gradient, 20}, {26, -6 * gradient, 20}, {26, -6 * gradient, 0});
+      return scene.block({20, -1, 9.5}, {21, top, 10.5}).spawn({2, 18 * gradient, 3});
+    };
+    const auto is_landed_on = [&](double top) {
+      const World world(hill_with(top).build());
+      Walker walker(world, {}, {});
+      for (int cm = 200; cm < 1500; cm += 5) {
+        if (std::abs(landing_of_jump(walker, {20 - cm / 100.0, gradient * cm / 100, 10}).y - top) < 0.01) return true;
+      }
+      return false;
+    };
+    double top = 1.5;
+    while (is_landed_on(top + 0.1)) top += 0.1;
+    ASSERT_GT(top, 2.5);
+    const auto is_reached = [&](double height) {
+      const Level level = hill_with(height).goal({20.5, height + 1.5, 10}).build(Placement::random(random));
+      return target_of(check(level, {.open_edges = true}, {.only = {"reach"}}), "goal").reachable;
+    };
+    EXPECT_EQ(is_reached(top), std::optional(true));
+    EXPECT_EQ(is_reached(top + 3), std::optional(false));
+  });
+}
+
 TEST(ReachReference, ReportDoesNotDependOnThreads) {
   for_each_seed(2, [](Random& random) {
     const Level level = random_maze(random, 5).level;

@@ -15,7 +15,7 @@ constexpr double lamp_cd = 20;
 
 // An item lies round a U-turn, where no wall is 1.5 m away. The twin's walls are low enough to look over.
 void cramped_closet(Planting& planting) {
-  constexpr double lane_m = 0.8;
+  constexpr double lane_m = 0.75;
   const Box inside = centred(porch_m, porch_m + 2 * lane_m, hut_height_m, 2 * lane_m + wall_m);
   planting.claim_plinth(extent_round(inside));
   const double height = planting.is_sound ? 0.25 : hut_height_m;
