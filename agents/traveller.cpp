@@ -1,5 +1,6 @@
 #include "agents/traveller.h"
 
+#include "level/golden_angle.h"
 #include "sim/chunk_stream.h"
 
 namespace levelproof {
@@ -25,9 +26,9 @@ Vec3 last_stand_of(const BodyState& from, const std::vector<BodyState>& states) 
 
 // Outwards along a sunflower's spiral.
 std::optional<BodyState> standing_near(Walker& walker, const Vec3& point, double range) {
-  const double golden_angle = std::numbers::pi * (3 - std::sqrt(5.0));
   for (int i = 0; i < places_tried; ++i) {
-    const Vec3 place = horizontal(point) + heading_of(golden_angle * i) * (range * std::sqrt(1.0 * i / places_tried));
+    const Vec3 place =
+        horizontal(point) + heading_of(golden_angle_rad * i) * (range * std::sqrt(1.0 * i / places_tried));
     const std::optional<double> floor = floor_below(walker.world(), place + up(walker.world().bounds().max.y));
     if (!floor) continue;
     if (const std::optional<BodyState> state = walker.settle(place + up(*floor)); state && state->is_standing())

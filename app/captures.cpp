@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "level/csv_fields.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -10,19 +11,9 @@ namespace {
 constexpr std::array<std::string_view, 7> columns{"x", "y", "z", "dx", "dy", "dz", "frame_ms"};
 constexpr double largest_number = 1e9;
 
-// Quotes hide a separator. They and the spaces round a field are dropped.
+// The spaces round a field are dropped.
 std::vector<std::string> fields_of(std::string_view line, char separator) {
-  std::vector<std::string> fields(1);
-  bool is_quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      is_quoted = !is_quoted;
-    } else if (letter == separator && !is_quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += letter;
-    }
-  }
+  std::vector<std::string> fields = csv_fields_of(line, separator);
   for (std::string& field : fields) {
     field.erase(field.find_last_not_of(" \t") + 1);
     field.erase(0, field.find_first_not_of(" \t"));

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, ROOT, SHARED, Target, bake_program, cost_of_check, judge, rates
+from speed_targets import BUILD, ROOT, SHARED, Target, bake_program, cost_of, judge, rates
 
 sys.path.insert(0, str(ROOT / "tests/program"))
 from arenas import Arena  # noqa: E402
@@ -78,13 +78,13 @@ def speed(folder: Path) -> list[Target]:
         return targets
     bake = bake_program()
     rounds = [(float(subprocess.check_output([bake, solids, "0.3"], stderr=subprocess.DEVNULL)),
-               cost_of_check(city, "reach"), cost_of_check(city, "balance")) for _ in range(3)]
+               *(cost_of("check", city, "--only", check) for check in ("reach", "balance"))) for _ in range(3)]
     bakes, *checks = zip(*rounds)
     for name, usages, most in zip(("reach", "balance"), checks, (4, 20)):
-        seconds = statistics.median(usage.ru_utime + usage.ru_stime for usage in usages)
+        seconds = statistics.median(usage.cpu_s for usage in usages)
         print(f"{name} {seconds:.2f} s, bake {statistics.median(bakes):.2f} s")
         targets += [(f"{name} on the city, times a bake's CPU time", seconds / statistics.median(bakes), None, most),
-                    (f"{name} on the city, peak MB", max(usage.ru_maxrss for usage in usages) / 1024, None, 1000)]
+                    (f"{name} on the city, peak MB", max(usage.megabytes for usage in usages), None, 1000)]
     return targets
 
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "level/connected_parts.h"
 #include "level/convex_hull.h"
-#include "level/disjoint_sets.h"
 #include "level/naming.h"
 #include "level/node_tree.h"
 #include "level/text.h"
@@ -36,17 +36,9 @@ void respell_suffix(SceneNode& node, const ImportRules& rules) {
 }
 
 std::vector<ScenePart> hulls_of(const Shape& mesh, HullForm form) {
-  const Shape shape = welded(mesh);
-  DisjointSets pieces(static_cast<int>(shape.vertices.size()));
-  for (const auto& corners : shape.triangles) {
-    const std::uint32_t anchor = form == HullForm::Whole ? shape.triangles[0][0] : corners[0];
-    for (const std::uint32_t corner : corners) pieces.join(static_cast<int>(anchor), static_cast<int>(corner));
-  }
-  std::map<int, std::vector<Vec3>> points;
-  for (int i = 0; i < std::ssize(shape.vertices); ++i) points[pieces.find(i)].push_back(shape.vertices[i]);
   std::vector<ScenePart> hulls;
-  for (const auto& piece : points) {
-    Shape hull = convex_hull_of(piece.second);
+  for (const Shape& piece : form == HullForm::Whole ? std::vector{welded(mesh)} : connected_parts_of(mesh)) {
+    Shape hull = convex_hull_of(piece.vertices);
     if (!hull.triangles.empty()) hulls.push_back({.shape = std::move(hull), .vertex_bytes = 0});
   }
   return hulls;

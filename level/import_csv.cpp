@@ -1,6 +1,7 @@
 // Reads a map that is a table, with a number, a symbol or a word in each cell.
 #include <fmt/core.h>
 
+#include "level/csv_fields.h"
 #include "level/grid_limits.h"
 #include "level/grid_words.h"
 #include "level/symbol_grid.h"
@@ -34,17 +35,7 @@ std::string tidied(std::string field) {
 }
 
 TableRow fields_of(std::string_view line, char separator) {
-  TableRow fields(1);
-  bool is_quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      is_quoted = !is_quoted;
-    } else if (letter == separator && !is_quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += letter;
-    }
-  }
+  TableRow fields = csv_fields_of(line, separator);
   for (std::string& field : fields) field = tidied(std::move(field));
   if (separator == ' ') std::erase(fields, "");
   return fields;

@@ -4,6 +4,7 @@
 
 #include "level/text.h"
 #include "reports/cell_json.h"
+#include "reports/finding_json.h"
 #include "reports/json_values.h"
 #include "sim/footing.h"
 
@@ -16,14 +17,8 @@ Json or_null(const std::optional<bool>& value) { return value ? Json(*value) : J
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json brief_of(const Finding& finding, const Frame& frame) {
-  Json json{{"code", finding.code},
-            {"severity", name_of(finding.severity)},
-            {"subject", finding.subject},
-            {"body", finding.body},
-            {"position", json_position(frame, finding.position)},
-            {"fingerprint", finding.fingerprint},
-            {"message", finding.message},
-            {"state_hash", or_null(finding.state_hash)}};
+  Json json = head_of(finding, frame);
+  json["state_hash"] = or_null(finding.state_hash);
   add_cell(json, frame, finding.position);
   return json;
 }

@@ -4,6 +4,7 @@
 #include "metrics/fingerprint.h"
 #include "reports/balance_json.h"
 #include "reports/cell_json.h"
+#include "reports/finding_json.h"
 #include "reports/json_values.h"
 #include "reports/picture_png.h"
 #include "reports/replay_json.h"
@@ -46,13 +47,7 @@ Json json_of(const TargetResult& target, const Frame& frame) {
 }
 
 Json json_of(const Finding& finding, const Frame& frame) {
-  Json json{{"code", finding.code},
-            {"severity", name_of(finding.severity)},
-            {"subject", finding.subject},
-            {"body", finding.body},
-            {"position", json_position(frame, finding.position)},
-            {"fingerprint", finding.fingerprint},
-            {"message", finding.message}};
+  Json json = head_of(finding, frame);
   add_cell(json, frame, finding.position);
   const std::string former = former_fingerprint_of(finding);
   if (!finding.fingerprint.empty() && former != finding.fingerprint) json["former_fingerprint"] = former;

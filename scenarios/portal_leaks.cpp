@@ -1,5 +1,6 @@
 #include "scenarios/portal_leaks.h"
 
+#include "level/golden_angle.h"
 #include "level/parallel.h"
 #include "level/polygon.h"
 
@@ -50,12 +51,11 @@ class LeakFinder {
 
   // On a golden spiral that is turned a little further for each viewpoint.
   void look_round(int room) {
-    constexpr double golden_angle = 2.399963229728653;
     int turn = 0;
     for (const Vec3& eye : viewpoints_.in(room)) {
       for (int i = 0; i < rays_per_viewpoint; ++i) {
         const double rise = 1 - 2 * (i + 0.5) / rays_per_viewpoint;
-        look(eye, heading_of(golden_angle * ++turn) * std::sqrt(1 - square(rise)) + up(rise * std::abs(rise)));
+        look(eye, heading_of(golden_angle_rad * ++turn) * std::sqrt(1 - square(rise)) + up(rise * std::abs(rise)));
       }
     }
   }

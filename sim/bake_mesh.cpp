@@ -1,12 +1,12 @@
 #include "sim/bake_mesh.h"
 
+#include "level/golden_angle.h"
 #include "level/polygon.h"
 
 namespace levelproof::lightmap {
 namespace {
 
 constexpr int rays_per_vertex = 48;
-constexpr double golden_angle_rad = 2.399963229728653;
 
 // From one texel to another, both included.
 struct Quad {

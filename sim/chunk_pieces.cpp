@@ -1,9 +1,8 @@
 #include "sim/chunk_pieces.h"
 
-#include <map>
 #include <utility>
 
-#include "level/disjoint_sets.h"
+#include "level/connected_parts.h"
 #include "level/topology.h"
 
 namespace levelproof {
@@ -12,25 +11,6 @@ namespace {
 ChunkPiece piece_of(const std::string& name, Shape shape, double size) {
   const Box bounds = bounds_of(shape);
   return {name, std::move(shape), bounds, std::max(bounds.size().x, bounds.size().z) >= size / 2};
-}
-
-std::map<int, Shape> connected_parts_of(const Shape& object) {
-  const Shape shape = welded(object);
-  DisjointSets sets(static_cast<int>(shape.vertices.size()));
-  for (const auto& [a, b, c] : shape.triangles) {
-    sets.join(static_cast<int>(a), static_cast<int>(b));
-    sets.join(static_cast<int>(a), static_cast<int>(c));
-  }
-  std::map<int, Shape> parts;
-  std::vector<std::uint32_t> numbers(shape.vertices.size());
-  for (int vertex = 0; vertex < std::ssize(shape.vertices); ++vertex) {
-    Shape& part = parts[sets.find(vertex)];
-    numbers[vertex] = static_cast<std::uint32_t>(part.vertices.size());
-    part.vertices.push_back(shape.vertices[vertex]);
-  }
-  for (const auto& [a, b, c] : shape.triangles)
-    parts[sets.find(static_cast<int>(a))].triangles.push_back({numbers[a], numbers[b], numbers[c]});
-  return parts;
 }
 
 }  // namespace
@@ -44,8 +24,7 @@ std::vector<ChunkPiece> pieces_of(const Level& chunk, double size, const std::fu
     if (mesh.object >= 0 && i + 1 < chunk.meshes.size() && chunk.meshes[i + 1].object == mesh.object) continue;
     ChunkPiece whole = piece_of(mesh.name, std::exchange(object, {}), size);
     if (whole.is_large) {
-      for (auto& part : connected_parts_of(whole.shape))
-        pieces.push_back(piece_of(mesh.name, std::move(part.second), size));
+      for (Shape& part : connected_parts_of(whole.shape)) pieces.push_back(piece_of(mesh.name, std::move(part), size));
     } else {
       pieces.push_back(std::move(whole));
     }

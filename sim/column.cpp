@@ -151,20 +151,26 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   if (plan_distance >= body_.radius || is_blocked(obstacle.somewhere)) return obstacle;
   obstacle.at_centre = resting_heights(triangle, capsule_, centre.x, centre.z);
 
-  // The positions that one triangle blocks form a convex set, so what holds at the corners holds between them.
+  if (plan_distance + square_.size / 2 < body_.radius || plan_distance == 0)
+    obstacle.everywhere = blocked_everywhere(obstacle);
+  return obstacle;
+}
+
+// The positions that one triangle blocks form a convex set, so what holds at the corners holds between them.
+Heights ColumnBuilder::blocked_everywhere(const Obstacle& obstacle) const {
+  constexpr Heights none{infinity, -infinity};
+  const Vec3& centre = square_.centre;
   const double half = square_.size / 2;
-  if (plan_distance + half >= body_.radius && plan_distance > 0) return obstacle;
   // Leaving out a triangle only errs on the generous side, by less as the squares shrink.
   const double negligible = square_.size * negligible_share;
   Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
   for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
-    if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return obstacle;
-    const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
+    if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return none;
+    const BlockedHeights corner = blocked_heights(*obstacle.triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
-    if (everywhere.low > everywhere.high) return obstacle;
+    if (everywhere.low > everywhere.high) return none;
   }
-  obstacle.everywhere = everywhere;
-  return obstacle;
+  return everywhere;
 }
 
 // The triangle is part of a sheet that covers all of the square.

@@ -104,6 +104,7 @@ class ColumnBuilder {
   };
 
   [[nodiscard]] Obstacle obstacle_of(const NearTriangle& near) const;
+  [[nodiscard]] Heights blocked_everywhere(const Obstacle& obstacle) const;
   [[nodiscard]] Obstacle sheet_of(const Triangle& triangle) const;
   [[nodiscard]] bool is_blocked(Heights heights) const;
   void block(Heights heights);

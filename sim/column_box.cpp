@@ -8,7 +8,6 @@ namespace levelproof {
 namespace {
 
 constexpr double slack_m = 1e-4;
-constexpr double negligible_share = 0.2;
 
 // A convex part of a square, about its centre. Each of the seven cuts that it gets adds one corner at most.
 class Patch {
@@ -65,17 +64,7 @@ ColumnBuilder::Obstacle ColumnBuilder::box_obstacle_of(const NearTriangle& near)
                     wide.high};
   if (!wide.any() || is_blocked(obstacle.somewhere)) return obstacle;
   obstacle.at_centre = resting_heights(triangle, capsule_, centre.x, centre.z);
-  if (!obstacle.at_centre.any()) return obstacle;
-
-  const double negligible = square_.size * negligible_share;
-  Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
-  for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
-    if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return obstacle;
-    const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
-    everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
-    if (everywhere.low > everywhere.high) return obstacle;
-  }
-  obstacle.everywhere = everywhere;
+  if (obstacle.at_centre.any()) obstacle.everywhere = blocked_everywhere(obstacle);
   return obstacle;
 }
 

@@ -9,6 +9,17 @@ constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
 // More than a sweep takes for a touch, and less than a body at rest keeps from its floor.
 constexpr double surely_apart_m = 1e-6;
 
+// With no branch, which could not be predicted.
+double below_zero(double value) { return (value - std::abs(value)) / 2; }
+
+// The shortest, of unit length. The boxes are apart.
+Vec3 way_between(const Box& from, const Box& to) {
+  const auto gap = [&](double Vec3::*axis) {
+    return std::max(0.0, to.min.*axis - from.max.*axis) + std::min(0.0, to.max.*axis - from.min.*axis);
+  };
+  return normalized({gap(&Vec3::x), gap(&Vec3::y), gap(&Vec3::z)});
+}
+
 }  // namespace
 
 void Surroundings::move_to(const Box& box) {
@@ -51,18 +62,24 @@ std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, con
   const Vec3 base = feet + up(capsule_.radius);
   const double axis_length = capsule_.height - 2 * capsule_.radius;
   std::optional<SweepHit> first;
+  const double clear = capsule_.radius + surely_apart_m;
+  double limit = 1;
   for (NearSolid* solid : near(box)) {
-    const double limit = first ? first->share : 1;
     const Plane& screen = solid->screen;
-    const double nearest = screen.distance_to(base) + std::min(0.0, screen.normal.y * axis_length) +
-                           std::min(0.0, dot(screen.normal, motion) * limit);
-    if (nearest > capsule_.radius + surely_apart_m) continue;
+    const double nearest = screen.distance_to(base) + below_zero(screen.normal.y * axis_length) +
+                           below_zero(dot(screen.normal, motion) * limit);
+    if (nearest > clear) continue;
     const Triangle& triangle = *solid->triangle;
-    if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) continue;
+    if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) {
+      solid->face(way_between(triangle.bounds, axis));
+      continue;
+    }
     Vec3 away = screen.normal;
     const std::optional<SweepHit> hit = sweep_capsule(triangle, capsule_, feet, motion, limit, away);
     if (away != screen.normal) solid->face(away);
-    if (hit && (!first || hit->share < first->share)) first = hit;
+    if (!hit || (first && hit->share >= limit)) continue;
+    first = hit;
+    limit = hit->share;
   }
   return first;
 }

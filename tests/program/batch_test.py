@@ -35,16 +35,6 @@ class BatchTest(ProgramTest):
     def batch(self, seeds, *more, code, **named):
         return self.expect(code, *self.arguments(seeds, *more, **named))
 
-    def expect(self, code, *arguments):
-        result = self.run_program(*arguments)
-        self.assertEqual(result.returncode, code, result.stdout + result.stderr)
-        return result
-
-    def summary(self, out="out"):
-        summary = json.loads((self.folder / out / "summary.json").read_text())
-        del summary["timing"]
-        return summary
-
     def counts(self, out="out"):
         return tuple(self.summary(out)[key] for key in COUNTS)
 

@@ -28,6 +28,16 @@ class ProgramTest(unittest.TestCase):
     def run_program(self, *arguments):
         return subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, cwd=self.folder)
 
+    def expect(self, code, *arguments):
+        result = self.run_program(*arguments)
+        self.assertEqual(result.returncode, code, result.stdout + result.stderr)
+        return result
+
+    def summary(self, out="out"):
+        summary = json.loads((self.folder / out / "summary.json").read_text())
+        del summary["timing"]
+        return summary
+
     def json_of(self, *arguments):
         result = self.run_program(*arguments, "--json")
         self.assertIn(result.returncode, (0, 1, 3), result.stderr)

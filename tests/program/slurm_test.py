@@ -45,14 +45,7 @@ class SlurmTest(ProgramTest):
                 "--seeds", seeds, f"--out={out}", *more]
 
     def finished(self, code, arguments):
-        result = self.run_program(*arguments)
-        self.assertEqual(result.returncode, code, result.stdout + result.stderr)
-        return result
-
-    def summary(self, out="out"):
-        summary = json.loads((self.folder / out / "summary.json").read_text())
-        del summary["timing"]
-        return summary
+        return self.expect(code, *arguments)
 
     def asked(self):
         file = self.folder / "asked"
