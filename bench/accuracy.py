@@ -49,7 +49,8 @@ def row_of(label: str, outcomes: list[Outcome]) -> list[str]:
 
 def print_rows_by(title: str, key: Callable[[Outcome], str], outcomes: list[Outcome]) -> None:
     labels = dict.fromkeys(map(key, outcomes))
-    print_table([title, "Found", "False alarms", "Inconclusive", "Cause right", "Navmesh: found", "Navmesh: twins fail"],
+    columns = ["Found", "False alarms", "Inconclusive", "Cause right", "Navmesh: found", "Navmesh: twins fail"]
+    print_table([title, *columns],
                 [*(row_of(f"`{label}`", [o for o in outcomes if key(o) == label]) for label in labels),
                  row_of("All", outcomes)])
 
@@ -83,8 +84,9 @@ def plant_pairs(pool: ThreadPoolExecutor, faults: list[str], options: argparse.N
 
 def margin_row(pool: ThreadPoolExecutor, fault: dict[str, Any], options: argparse.Namespace) -> list[str]:
     row = [f"`{fault['name']}`", f"{fault['limit']:.4g}"]
+    kinds = ("endless", "terrain") if fault["code"] == "chunk-seam" else MARGIN_KINDS
     for margin in MARGINS:
-        cases = [Case(MARGIN_KINDS[i % len(MARGIN_KINDS)], f"{options.first_seed + i}-{margin}",
+        cases = [Case(kinds[i % len(kinds)], f"{options.first_seed + i}-{margin}",
                       f"{fault['name']}:{fault['limit'] * (1 + side * margin):.6g}")
                  for i in range(options.near) for side in (-1, 1)]
         outcomes = [outcome for outcome in pool.map(try_case, cases) if outcome]

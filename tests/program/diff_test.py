@@ -29,9 +29,7 @@ def hall(gate_m=2.0, crates=0, has_spawn=True):
 
 class DiffTest(ProgramTest):
     def expect(self, code, *arguments):
-        result = self.run_program(*arguments)
-        self.assertEqual(result.returncode, code, result.stdout + result.stderr)
-        return result.stdout
+        return super().expect(code, *arguments).stdout
 
     def report(self, name, *options, only="reach", **shape):
         self.write(f"{name}.obj", hall(**shape))
