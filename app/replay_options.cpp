@@ -19,7 +19,7 @@ void add_replay_options(CLI::App& command, Options& options) {
       ->excludes(level)
       ->type_name("CMD");
   command.add_option("--fault", options.fault, "Plant a known defect in that level, if it is generated")
-      ->type_name("KIND");
+      ->type_name("NAME");
   command.add_option("--out", options.out, "Write it as an animation, with the level")->type_name("FILE.glb");
   command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
       ->check(CLI::Range(0, most_threads).description(""))

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import struct
 
 from harness import CELLAR, ProgramTest, main
@@ -105,6 +106,17 @@ class OtherCommands(ProgramTest):
         self.assertIn("navmesh-mismatch", codes)
         for code in codes:
             self.assertIn("To mend it", self.run_program("explain", code).stdout)
+
+
+class Help(ProgramTest):
+    def test_every_command_has_an_example_with_options_that_it_lists(self):
+        listing = self.expect(0, "--help").stdout.split("Subcommands:")[1]
+        commands = re.findall(r"^  (\w+) ", listing, re.MULTILINE)
+        self.assertGreaterEqual(len(commands), 14)
+        for command in commands:
+            options, example = self.expect(0, command, "--help").stdout.split(f"Example: levelproof {command} ")
+            for option in re.findall(r"--[\w-]+", example):
+                self.assertIn(option, options)
 
 
 main()
