@@ -104,7 +104,7 @@ void write_level(const Options& options, const std::string& extension) {
     const PlantedFault& fault = *made.fault;
     fmt::print("planted {}{}{} at {}, which should {}raise {}\n", fault.is_sound ? "the sound twin of " : "",
                fault.kind,
-               fault.size ? fmt::format(" ({:.4g}, against a limit of {:.4g})", *fault.size, fault.limit) : "",
+               fault.size ? fmt::format(" ({:.4g}, where the default limit is {:.4g})", *fault.size, fault.limit) : "",
                format_position({}, fault.position), fault.is_sound ? "not " : "", fault.code);
   }
 }

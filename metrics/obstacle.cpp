@@ -18,6 +18,7 @@ constexpr double least_radius_m = 0.04;
 constexpr double steepest_slope_deg = 85;
 constexpr int edge_alternations = 30;
 constexpr int most_sidesteps = 24;
+constexpr double ledge_depth_m = 0.8;
 
 using Stretch = std::span<const BodyState>;
 
@@ -162,6 +163,20 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
   return lowest_crown ? lowest_crown : lowest;
 }
 
+// The rim of the first ground under the leap that lies above `height`. The leap may go on to a hill far behind it.
+std::optional<Vec3> first_ledge_under(const Walker& walker, Stretch leap, double height) {
+  std::optional<Vec3> first;
+  std::optional<Vec3> rim;
+  for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+    if (first && horizontal_distance(*first, feet) > ledge_depth_m / 2) return;
+    const auto [floor, top] = ground_below(walker, feet, rim ? rim->y + height_tolerance_m : height);
+    if (floor == nullptr) return;
+    rim = horizontal(feet) + up(top);
+    if (!first) first = rim;
+  });
+  return rim;
+}
+
 std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, const Body& body) {
   std::optional<Obstacle> highest;
   for_each_leap(stretch, [&](Stretch leap) {
@@ -186,6 +201,8 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
         is_at_rim = true;
       }
     });
+    const std::optional<Vec3> first = first_ledge_under(walker, leap, base + highest_ledge(body));
+    if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
     if (top.y > base)
       keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
   });
@@ -208,11 +225,11 @@ std::optional<Obstacle> measure_slope(const Walker& walker, Stretch stretch, con
 }
 
 // The longest piece of the leap with no ground under it, then shortened to the least distance between its two edges.
-std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, const Body& body) {
+std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, double far_ground, const Body& body) {
   const Vec3 heading = normalized(horizontal(leap.back().feet - leap.front().feet));
   const Vec3 first = horizontal(leap.front().feet) - heading * walker.body().radius;
   const double span = horizontal_distance(leap.back().feet, first) + walker.body().radius;
-  const auto [low, high] = std::minmax(leap.front().ground, leap.back().ground);
+  const auto [low, high] = std::minmax(leap.front().ground, far_ground);
   struct Edge {
     const Triangle* triangle;
     Vec3 point;
@@ -252,10 +269,14 @@ std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const
     if (leap.size() <= 2) return;
     const Vec3& from = leap.front().feet;
     const Vec3& to = leap.back().feet;
-    const std::optional<Obstacle> gap = leap.back().is_standing()
-                                            ? gap_under(walker, leap, body)
-                                            : Obstacle{Limit::Gap, from, horizontal_distance(from, to),
-                                                       jump_range(body, std::min(to.y - from.y, body.jump_height))};
+    const bool has_landed = leap.back().is_standing();
+    // A run that touches its target in the air may be over the far side already.
+    const auto [floor, height] = ground_below(walker, to, to.y - body.jump_height - body.step);
+    std::optional<Obstacle> gap;
+    if (has_landed || floor != nullptr) gap = gap_under(walker, leap, has_landed ? leap.back().ground : height, body);
+    if (!has_landed && !(gap && gap->margin() < 0))
+      gap = {Limit::Gap, from, horizontal_distance(from, to),
+             jump_range(body, std::min(to.y - from.y, body.jump_height))};
     if (gap) keep_harder(widest, *gap);
   });
   return widest;

@@ -99,6 +99,15 @@ std::optional<double> fall_through(const Inspection& inspection, Walker& walker,
                                                                                     : std::nullopt;
 }
 
+double area_round(std::span<const Vec3> points, std::span<const std::pair<Vec3, double>> samples, double range) {
+  double area = 0;
+  for (const std::pair<Vec3, double>& sample : samples) {
+    const auto is_near = [&](const Vec3& point) { return distance(point, sample.first) <= range; };
+    if (std::ranges::any_of(points, is_near)) area += sample.second;
+  }
+  return area;
+}
+
 }  // namespace
 
 std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
@@ -147,10 +156,11 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
   for (const SceneObject& object : scenery.objects()) {
     std::vector<Vec3> points;
     std::vector<std::pair<double, double>> areas_and_falls;
+    std::vector<std::pair<Vec3, double>> carried;  // with their areas
     for_each_sample(scenery, object, floor_pitch_m, is_false_floor,
                     [&](const Triangle&, const Vec3& point, double area) {
                       const std::optional<double> fall = fall_through(inspection, walker, point);
-                      if (!fall) return;
+                      if (!fall) return void(carried.emplace_back(point, area));
                       points.push_back(point);
                       areas_and_falls.emplace_back(area, *fall);
                     });
@@ -163,6 +173,8 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
         area += areas_and_falls[index].first;
         fall = std::max(fall, areas_and_falls[index].second);
       }
+      // Along the rim of a hole the body is still carried, though the floor there is as false.
+      if (area < least_ghost_area_m2) area += area_round(group, carried, inspection.body().radius);
       if (area < least_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, area,

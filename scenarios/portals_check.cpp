@@ -23,6 +23,8 @@ constexpr double same_opening_m = 1.5;
 constexpr std::size_t most_listed = 20;
 constexpr int width_directions = 12;
 constexpr double widest_measured_m = 5;
+constexpr double rim_step_m = 0.02;
+constexpr int fine_rim_steps = 16;
 constexpr double beside_portal_m = 0.6;
 constexpr double least_sample_pitch_m = 0.02;
 constexpr double most_portal_samples = 2500;
@@ -42,20 +44,54 @@ struct Portals {
   }
 };
 
-// The least width across the line of sight, in the doorway's depth.
-double width_at(const DrawnScene& scene, const Leak& leak) {
-  double least = infinity;
-  for (const double depth : {0.0, -0.1, 0.1, -0.25, 0.25}) {
-    const Vec3 point = leak.position + leak.direction * depth;
-    const PlaneAxes axes({}, leak.direction);
-    for (int i = 0; i < width_directions; ++i) {
-      const Vec3 across = axes.from_plan(heading_of(std::numbers::pi * i / width_directions));
-      const std::optional<Sighting> one = scene.look(point, across);
-      const std::optional<Sighting> other = scene.look(point, -across);
-      if (one && other) least = std::min(least, distance(one->point, other->point));
+// Where a line along the leak, moved further and further aside, first meets something near the opening.
+std::optional<Sighting> rim_towards(const DrawnScene& scene, const Leak& leak, const Vec3& aside) {
+  const auto stop_at = [&](double offset) {
+    const Vec3 point = leak.position + aside * offset;
+    const double depth = beside_portal_m + offset;
+    const std::optional<Sighting> hit = scene.look(point - leak.direction * depth, leak.direction);
+    return hit && distance(hit->point, point) < depth ? hit : std::nullopt;
+  };
+  for (int step = 1; step * rim_step_m < widest_measured_m; ++step) {
+    if (!stop_at(step * rim_step_m)) continue;
+    for (int fine = 1;; ++fine) {
+      const double offset = (step - 1 + 1.0 * fine / fine_rim_steps) * rim_step_m;
+      if (fine == fine_rim_steps || stop_at(offset)) return stop_at(offset);
     }
   }
-  return least;
+  return std::nullopt;
+}
+
+// A wall that is only a sheet has no jambs for a ray to meet, so its opening is measured between two rims in its plane.
+double width_in_sheet(const DrawnScene& scene, const Leak& leak, const Vec3& across) {
+  const std::optional<Sighting> one = rim_towards(scene, leak, across);
+  const std::optional<Sighting> other = rim_towards(scene, leak, -across);
+  const bool is_flush = one && other && std::abs(dot(one->normal, other->point - one->point)) < height_tolerance_m;
+  return is_flush ? distance(one->point, other->point) : infinity;
+}
+
+double width_between_jambs(const DrawnScene& scene, const Vec3& point, const Vec3& across) {
+  const std::optional<Sighting> one = scene.look(point, across);
+  const std::optional<Sighting> other = scene.look(point, -across);
+  return one && other ? distance(one->point, other->point) : infinity;
+}
+
+// The least width in the doorway's depth: across the line of sight, or level, for a line that goes through aslant.
+double width_at(const DrawnScene& scene, const Leak& leak) {
+  const PlaneAxes axes({}, leak.direction);
+  double across_line = infinity;
+  double otherwise = infinity;
+  for (int i = 0; i < width_directions; ++i) {
+    const Vec3 level = heading_of(std::numbers::pi * i / width_directions);
+    const Vec3 across = axes.from_plan(level);
+    otherwise = std::min(otherwise, width_in_sheet(scene, leak, across));
+    for (const double depth : {0.0, -0.1, 0.1, -0.25, 0.25}) {
+      const Vec3 point = leak.position + leak.direction * depth;
+      across_line = std::min(across_line, width_between_jambs(scene, point, across));
+      otherwise = std::min(otherwise, width_between_jambs(scene, point, level));
+    }
+  }
+  return otherwise < across_line - rim_step_m ? otherwise : across_line;
 }
 
 // The portal that the opening is a part of, or null.

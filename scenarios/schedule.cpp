@@ -23,7 +23,11 @@ void add_targets(std::vector<TargetResult>& whole, std::vector<TargetResult>& pa
 class Schedule {
  public:
   Schedule(const std::vector<const Check*>& checks, const CheckContext& context, Report& report)
-      : checks_(checks), context_(context), report_(report), runs_(checks.size()) {}
+      : checks_(checks), context_(context), report_(report), runs_(checks.size()) {
+    // What comes after a check of any other kind might depend on what that writes.
+    const auto is_scheduled = [](const Check* check) { return check->run.target<ScheduledRun>() != nullptr; };
+    checks_.erase(std::ranges::find_if_not(checks_, is_scheduled), checks_.end());
+  }
 
   std::vector<std::optional<EarlyRun>> run() {
     if (context_.workspace.threads() == 1 || checks_.empty() || !starts(0, Start::First)) return std::move(runs_);
@@ -46,13 +50,11 @@ class Schedule {
   [[nodiscard]] const ScheduledRun* plan_of(std::size_t check) const {
     return checks_[check]->run.target<ScheduledRun>();
   }
-  [[nodiscard]] bool starts(std::size_t check, Start start) const {
-    return plan_of(check) != nullptr && plan_of(check)->start == start;
-  }
+  [[nodiscard]] bool starts(std::size_t check, Start start) const { return plan_of(check)->start == start; }
 
   void prepare(std::size_t check) const {
     try {
-      if (plan_of(check) != nullptr && plan_of(check)->prepare != nullptr) plan_of(check)->prepare(context_.workspace);
+      if (plan_of(check)->prepare != nullptr) plan_of(check)->prepare(context_.workspace);
     } catch (const std::exception&) {
       // The check meets the same error when it asks.
       return;
@@ -98,7 +100,7 @@ class Schedule {
     start_each(Start::OnGround);
   }
 
-  const std::vector<const Check*>& checks_;
+  std::vector<const Check*> checks_;
   const CheckContext& context_;
   Report& report_;
   std::vector<std::optional<EarlyRun>> runs_;

@@ -103,12 +103,36 @@ TEST(Faults, AreDecidedOnHillsAndShores) {
   for (const Order& order : {Order{"endless", "101-scorpion-gate", sized("48"), "scorpion-gate"},
                              Order{"terrain", "101-wasted-key", sized("48"), "wasted-key"},
                              Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
+                             Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
                              Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"}}) {
     const Generated made = generate(order);
     const Report report = report_on(made);
     EXPECT_TRUE(is_raised(*made.fault, report)) << terminal_summary(report);
     EXPECT_THAT(report.doubts, testing::IsEmpty()) << terminal_summary(report);
   }
+}
+
+// The run that finds the cause may go on to a hill behind the obstacle, or end in the air.
+TEST(Faults, AreMeasuredAtTheObstacleItself) {
+  const Rules small(std::map<std::string, std::string>{{"size", "48"}});
+  for (const Order& order :
+       {Order{"endless", "3-endless-pit", small, "pit"}, Order{"terrain", "2-terrain-wide-gap", small, "wide-gap"}}) {
+    const Generated made = generate(order);
+    const Report report = report_on(made);
+    ASSERT_EQ(report.findings.size(), 1) << terminal_summary(report);
+    EXPECT_NEAR(report.findings[0].cause->measured, *made.fault->size, 0.03);
+    EXPECT_LT(horizontal_distance(report.findings[0].cause->position, made.fault->position), 1.5);
+  }
+}
+
+// Its doorways are 1.5 m less the wall's 0.2 m, and its walls are two sheets.
+TEST(Faults, AnOpeningInAFloorplanGetsItsOwnWidth) {
+  const auto width_with = [](const char* fault) {
+    const std::string message = report_on(generate({"floorplan", "1", {}, fault})).findings.at(0).message;
+    return std::stod(message.substr(message.find("opening ") + 8));
+  };
+  EXPECT_NEAR(width_with("missing-portal"), 1.3, 0.05);
+  EXPECT_LT(width_with("cracked-wall"), 0.17);
 }
 
 TEST(Faults, ALevelWithNoRoomForAGoalIsRefused) {

@@ -52,7 +52,7 @@ PlantedFault plant(const CommonFault& fault, const FaultRequest& request, const 
   if (fault.sizes) {
     planted.size = size_of(*fault.sizes, request, random);
     planted.limit = fault.sizes->limit;
-    planted.is_sound = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) > 0;
+    planted.is_sound = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) >= 0;
   }
   Planting planting{scene, assemble_level(scene, {}), random, planted.is_sound, planted.size.value_or(0)};
   fault.build(planting);

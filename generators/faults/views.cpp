@@ -11,7 +11,9 @@ namespace levelproof::faults {
 namespace {
 
 constexpr int most_tries = 200;
-constexpr double lamp_cd = 20;
+// Enough to light the far wall of the next room.
+constexpr double lamp_cd = 60;
+constexpr double lamp_range_m = 40;
 
 // An item lies round a U-turn, where no wall is 1.5 m away. The twin's walls are low enough to look over.
 void cramped_closet(Planting& planting) {
@@ -103,7 +105,7 @@ void leaking_lamp(Planting& planting) {
   planting.scene.lights.push_back({.name = "planted_lamp",
                                    .position = snapped(planting.position + inwards * planting.random.uniform(0.5, 1)),
                                    .intensity = lamp_cd,
-                                   .range = 8});
+                                   .range = lamp_range_m});
 }
 
 // Every light goes out that shines within 5 m of the goal. The twin keeps them.
