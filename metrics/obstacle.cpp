@@ -18,6 +18,7 @@ constexpr double least_radius_m = 0.04;
 constexpr double steepest_slope_deg = 85;
 constexpr int edge_alternations = 30;
 constexpr int most_sidesteps = 24;
+constexpr std::ptrdiff_t course_ticks = 12;
 constexpr double ledge_depth_m = 0.8;
 
 using Stretch = std::span<const BodyState>;
@@ -121,6 +122,13 @@ bool is_perched(const Body& body, const BodyState& state) {
   return body.flies && state.ground > state.feet.y + height_tolerance_m;
 }
 
+// A route by the cells goes in zigzags, so one tick says little about where it leads.
+Vec3 course_at(Stretch stretch, std::ptrdiff_t tick) {
+  const Vec3& from = stretch[std::max<std::ptrdiff_t>(0, tick - course_ticks)].feet;
+  const Vec3& to = stretch[std::min(std::ssize(stretch) - 1, tick + course_ticks)].feet;
+  return normalized(horizontal(to - from));
+}
+
 // A short route hugs the side of an arch, but the arch is as high as its crown.
 void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
   Walker sidestepper = walker;
@@ -156,7 +164,7 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
     if (!state.is_standing() || is_perched(body, state) ||
         low.measured >= (lowest_crown ? lowest_crown->measured : least_height(body)))
       return;
-    climb_to_crown(walker, normalized(horizontal(state.velocity)), body, low);
+    climb_to_crown(walker, course_at(stretch, &state - stretch.data()), body, low);
     // Where the route is aslant, a step aside can lead out from under the arch.
     if (low.margin() < 0) keep_harder(lowest_crown, low);
   });

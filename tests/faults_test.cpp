@@ -98,13 +98,15 @@ TEST(Faults, WhatCannotBePlantedIsRefusedWithTheReason) {
 }
 
 // Each of these was once missed or left undecided.
-TEST(Faults, AreDecidedOnHillsAndShores) {
+TEST(Faults, AreDecidedOnHillsAndShoresAndUnderArches) {
   const auto sized = [](const char* size) { return Rules(std::map<std::string, std::string>{{"size", size}}); };
-  for (const Order& order : {Order{"endless", "101-scorpion-gate", sized("48"), "scorpion-gate"},
-                             Order{"terrain", "101-wasted-key", sized("48"), "wasted-key"},
-                             Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
-                             Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
-                             Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"}}) {
+  for (const Order& order :
+       {Order{"endless", "101-scorpion-gate", sized("48"), "scorpion-gate"},
+        Order{"terrain", "101-wasted-key", sized("48"), "wasted-key"},
+        Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
+        Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
+        Order{"dungeon", "3-dungeon-low-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "low-gate"},
+        Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"}}) {
     const Generated made = generate(order);
     const Report report = report_on(made);
     EXPECT_TRUE(is_raised(*made.fault, report)) << terminal_summary(report);
