@@ -87,6 +87,12 @@ TEST(Faults, TheTwinOfADungeonsOwnFaultIsTheDungeonWithoutIt) {
   EXPECT_NE(hash_with("pit"), hash_with(""));
 }
 
+TEST(Faults, AGoalThatIsMovedStaysBeyondEveryDrop) {
+  const Rules ten(std::map<std::string, std::string>{{"count", "10"}});
+  const Report report = report_on(generate({"platforms", "11-platforms-wasted-key", ten, "wasted-key:twin"}));
+  EXPECT_EQ(report.verdict, Verdict::Pass) << terminal_summary(report);
+}
+
 TEST(Faults, WhatCannotBePlantedIsRefusedWithTheReason) {
   const std::vector<std::pair<const char*, const char*>> refusals{
       {"narow-gate", "did you mean 'narrow-gate'"},  {"narrow-gate:wide", "NAME:twin"},

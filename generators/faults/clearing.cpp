@@ -149,9 +149,9 @@ std::vector<Vec3> walked_from(const Sounder& sounder, const Vec3& marker) {
   return walked;
 }
 
-std::vector<Vec3> walked_ground(const Level& level, const Sounder& sounder) {
+std::vector<Vec3> walked_ground(const Level& level, std::span<const MarkerKind> starts, const Sounder& sounder) {
   std::vector<Vec3> walked;
-  for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal}) {
+  for (const MarkerKind kind : starts) {
     const auto first = std::ranges::find_if(
         level.markers, [&](const Marker& marker) { return marker.kind == kind && marker.body == player_body; });
     if (first == level.markers.end()) continue;
@@ -181,9 +181,10 @@ std::vector<Plane> sides_of(std::span<const Vec3> outline) {
   return sides;
 }
 
-std::optional<Clearing> find_clearing(const Level& level, const Vec3& size, double depth, Random& random) {
+std::optional<Clearing> find_clearing(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
+                                      double depth, Random& random) {
   const Sounder sounder(level);
-  const std::vector<Vec3> walked = walked_ground(level, sounder);
+  const std::vector<Vec3> walked = walked_ground(level, starts, sounder);
   for (int tries = 0; tries < most_tries && !walked.empty(); ++tries) {
     const Vec3 shift{random.uniform(-pace_m, pace_m), 0, random.uniform(-pace_m, pace_m)};
     const Vec3 centre = random.pick(walked) + shift;

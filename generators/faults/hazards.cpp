@@ -42,6 +42,7 @@ void crowded_spawns(Planting& planting) {
 // Two teams take the place of the level's spawns. Between them stands a screen, which in the fault has a window.
 void exposed_spawn(Planting& planting) {
   const Box screen = centred(1.2, 1.3, hut_height_m, 1.8);
+  planting.starts = {MarkerKind::Spawn};
   planting.claim_plinth({screen.min.x + screen.max.x, hut_height_m, screen.size().z});
   planting.retire(MarkerKind::Spawn);
   const double half = planting.is_sound ? 0 : planting.random.uniform(0.1, 0.4);

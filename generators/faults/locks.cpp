@@ -47,6 +47,8 @@ void missing_lever(Planting& planting) {
 // The goal is in one of two huts, whose doors take the same keys.
 void wasted_key(Planting& planting) {
   const Box both = centred(porch_m, porch_m + hut_length_m, hut_height_m, 2 * (hut_width_m + wall_m));
+  // Elsewhere, the new goal could lie before a drop that there is no way back up.
+  planting.starts = {MarkerKind::Goal};
   planting.claim_plinth(extent_round(both));
   planting.retire(MarkerKind::Goal);
   const Box left{both.min, {both.max.x, both.max.y, -wall_m}};
