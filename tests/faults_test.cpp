@@ -87,10 +87,11 @@ TEST(Faults, TheTwinOfADungeonsOwnFaultIsTheDungeonWithoutIt) {
   EXPECT_NE(hash_with("pit"), hash_with(""));
 }
 
-TEST(Faults, AGoalThatIsMovedStaysBeyondEveryDrop) {
-  const Rules ten(std::map<std::string, std::string>{{"count", "10"}});
-  const Report report = report_on(generate({"platforms", "11-platforms-wasted-key", ten, "wasted-key:twin"}));
-  EXPECT_EQ(report.verdict, Verdict::Pass) << terminal_summary(report);
+// There is room at the spawn only, and a goal there would make a trap of all that lies beyond a drop.
+TEST(Faults, AGoalIsNotMovedToOtherGround) {
+  const Order order{"platforms", "11-platforms-wasted-key", Rules(std::map<std::string, std::string>{{"count", "10"}}),
+                    "wasted-key:twin"};
+  EXPECT_THAT([&] { (void)generate(order); }, ThrowsMessage<InputError>(HasSubstr("needs free, level ground")));
 }
 
 TEST(Faults, WhatCannotBePlantedIsRefusedWithTheReason) {
