@@ -39,7 +39,8 @@ void add_setting_options(CLI::App& command, Options& options) {
       ->type_name("NAME|FILE");
   repeated("--device", options.devices, "NAME|FILE", "Hold the level against this device; may be repeated");
   repeated("--set", options.overrides, "KEY=VALUE", "Change one setting, or one rule of a generator; may be repeated");
-  command.add_option("--fault", options.fault, "Plant a known defect in a generated level, or its sound twin")->type_name("NAME[:twin|:SIZE]");
+  command.add_option("--fault", options.fault, "Plant a known defect in a generated level, or its sound twin")
+      ->type_name("NAME[:twin|:SIZE]");
   add_frame_options(command, options);
   command
       .add_option_function<std::string>(

@@ -48,7 +48,8 @@ void add_generate_options(CLI::App& command, Options& options) {
       .add_option("--profile", options.profile,
                   "Whose player the level is suited to (./levelproof.toml if there is one)")
       ->type_name("NAME|FILE");
-  command.add_option("--fault", options.fault, "Plant a known defect, or its sound twin")->type_name("NAME[:twin|:SIZE]");
+  command.add_option("--fault", options.fault, "Plant a known defect, or its sound twin")
+      ->type_name("NAME[:twin|:SIZE]");
   command.add_option("--chunk", options.chunk, "Write one chunk of a world that goes on")->type_name("X,Z[,DETAIL]");
   command.add_flag("--list", options.list, "List the kinds, or the one named, with their rules and faults");
 }

@@ -154,14 +154,14 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      scheduled(reach_check(), Start::First, survey_open_level),
-      scheduled(geometry_check(), Start::OnGround),
-      scheduled(creatures_check(), Start::OnGround, [](Workspace& workspace) { std::ignore = workspace.rooms(); }),
-      scheduled(camera_check(), Start::InTheQueue),
-      scheduled(portals_check(), Start::OnGround),
-      scheduled(lighting_check(), Start::InTheQueue),
-      scheduled(budget_check(), Start::InTheQueue),
-      scheduled(balance_check(), Start::AtOnce),
+      scheduled(reach_check(), Onset::First, survey_open_level),
+      scheduled(geometry_check(), Onset::OnGround),
+      scheduled(creatures_check(), Onset::OnGround, [](Workspace& workspace) { std::ignore = workspace.rooms(); }),
+      scheduled(camera_check(), Onset::InTheQueue),
+      scheduled(portals_check(), Onset::OnGround),
+      scheduled(lighting_check(), Onset::InTheQueue),
+      scheduled(budget_check(), Onset::InTheQueue),
+      scheduled(balance_check(), Onset::AtOnce),
       streaming_check(),
   };
 }

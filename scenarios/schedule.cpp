@@ -30,7 +30,7 @@ class Schedule {
   }
 
   std::vector<std::optional<EarlyRun>> run() {
-    if (context_.workspace.threads() == 1 || checks_.empty() || !starts(0, Start::First)) return std::move(runs_);
+    if (context_.workspace.threads() == 1 || checks_.empty() || !starts(0, Onset::First)) return std::move(runs_);
     std::ignore = context_.workspace.bounds();
 #pragma omp parallel num_threads(context_.workspace.threads())
 #pragma omp single
@@ -41,7 +41,7 @@ class Schedule {
 #pragma omp task
         prepare(check);
       }
-      start_each(Start::AtOnce);
+      start_each(Onset::AtOnce);
     }
     return std::move(runs_);
   }
@@ -50,7 +50,7 @@ class Schedule {
   [[nodiscard]] const ScheduledRun* plan_of(std::size_t check) const {
     return checks_[check]->run.target<ScheduledRun>();
   }
-  [[nodiscard]] bool starts(std::size_t check, Start start) const { return plan_of(check)->start == start; }
+  [[nodiscard]] bool starts(std::size_t check, Onset start) const { return plan_of(check)->start == start; }
 
   void prepare(std::size_t check) const {
     try {
@@ -75,7 +75,7 @@ class Schedule {
     early.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
-  void start_each(Start start) {
+  void start_each(Onset start) {
     for (std::size_t check = 0; check < checks_.size(); ++check) {
       if (!starts(check, start)) continue;
 #pragma omp task
@@ -85,7 +85,7 @@ class Schedule {
 
   void run_queue() {
     for (std::size_t check = 0; check < checks_.size(); ++check) {
-      if (starts(check, Start::InTheQueue)) run_one(check);
+      if (starts(check, Onset::InTheQueue)) run_one(check);
     }
   }
 
@@ -97,7 +97,7 @@ class Schedule {
     if (!workspace.open_ground || flies) return;
 #pragma omp task
     run_queue();
-    start_each(Start::OnGround);
+    start_each(Onset::OnGround);
   }
 
   std::vector<const Check*> checks_;
@@ -108,7 +108,7 @@ class Schedule {
 
 }  // namespace
 
-Check scheduled(Check check, Start start, void (*prepare)(Workspace&)) {
+Check scheduled(Check check, Onset start, void (*prepare)(Workspace&)) {
   check.run = ScheduledRun{std::move(check.run), start, prepare};
   return check;
 }

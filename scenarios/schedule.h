@@ -9,7 +9,7 @@
 namespace levelproof {
 
 // When a check may start, by what it shares with others.
-enum class Start : std::uint8_t {
+enum class Onset : std::uint8_t {
   First,       // it finds the player's ground, and writes straight into the report
   AtOnce,      // it needs only the world
   OnGround,    // once the ground is found
@@ -19,13 +19,13 @@ enum class Start : std::uint8_t {
 // The `run` of a check that says when it may start. Any other runs alone, in its turn, and sees the report so far.
 struct ScheduledRun {
   std::function<bool(const CheckContext&, Report&)> run;
-  Start start;
+  Onset start;
   void (*prepare)(Workspace&) = nullptr;  // work that it will ask for, and that can be done at once
 
   bool operator()(const CheckContext& context, Report& report) const { return run(context, report); }
 };
 
-[[nodiscard]] Check scheduled(Check check, Start start, void (*prepare)(Workspace&) = nullptr);
+[[nodiscard]] Check scheduled(Check check, Onset start, void (*prepare)(Workspace&) = nullptr);
 
 // What a check found before its turn.
 struct EarlyRun {

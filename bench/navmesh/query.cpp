@@ -28,7 +28,8 @@ void print_unreached(const Level& level, const World& world, const std::string& 
   Navmesh navmesh(world, all_doors_open(level), body, cell_m, {spawn->position}, 1);
   for (const Marker& target : level.markers) {
     const Vec3& at = target.position;
-    if (is_its_target(target) && !leads_to(navmesh.find_path(spawn->position, at), at, body)) fmt::print("{} {} {}\n", at.x, at.y, at.z);
+    if (is_its_target(target) && !leads_to(navmesh.find_path(spawn->position, at), at, body))
+      fmt::print("{} {} {}\n", at.x, at.y, at.z);
   }
 }
 
