@@ -91,9 +91,7 @@ class LeakSearch {
     if (!hit || dot(crack - hit->point, ray.toward) < into_room_m) return std::nullopt;
     const double lx = brightness_of(beam_at(hit->point).light);
     const int room = rooms_.index.room_at(hit->point + ray.toward * into_room_m);
-    if (lx < least_lx_ || room < 0 || room == home_ || has_portal_for(room, ray.source, hit->point))
-      return std::nullopt;
-    if (!is_way_into(room, crack, ray.toward)) return std::nullopt;
+    if (lx < least_lx_ || room < 0 || room == home_ || !is_way_in(crack, ray, room, hit->point)) return std::nullopt;
     const std::optional<double> width = width_of(rim, aside, ray.toward);
     if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * into_room_m)) return std::nullopt;
     return Leak{index_, room, rim.point + aside * (*width / 2), *width, hit->point, lx};
@@ -150,10 +148,14 @@ class LeakSearch {
     return bound && width <= widest_crack_m ? std::optional(width) : std::nullopt;
   }
 
-  // The gap behind a column is as narrow, but it has one room on both sides.
-  [[nodiscard]] bool is_way_into(int room, const Vec3& crack, const Vec3& toward) const {
-    const int beyond = rooms_.index.room_at(crack - toward * into_room_m);
-    return (beyond < 0 || beyond == room) && rooms_.index.room_at(crack + toward * into_room_m) != room;
+  // The gap behind a column is as narrow, but it has one room on both sides. The light may cross the room that it
+  // enters, and land in another.
+  [[nodiscard]] bool is_way_in(const Vec3& crack, const Beam& ray, int lit_room, const Vec3& lit) const {
+    const Vec3 behind = crack - ray.toward * into_room_m;
+    const int beyond = rooms_.index.room_at(behind);
+    const int entered = beyond < 0 ? lit_room : beyond;
+    return entered != home_ && rooms_.index.room_at(crack + ray.toward * into_room_m) != entered &&
+           !has_portal_for(entered, ray.source, entered == lit_room ? lit : behind);
   }
 
   [[nodiscard]] bool is_walled_round(const Vec3& crack) const {
