@@ -24,6 +24,7 @@ constexpr double least_mark_spacing_m = 1e-3;
 constexpr double kept_track_m = 40;
 constexpr double laying_stride_m = 0.08;
 constexpr int laying_bearings = 16;
+constexpr double corner_rad = pi / 2;
 // Of the tightest bend.
 constexpr std::array laying_bends{0.0, 0.2, -0.2, 0.5, -0.5, 1.0, -1.0};
 
@@ -47,16 +48,26 @@ bool extend_tail(Walker& walker, Track& track, double stride, double bend) {
   return true;
 }
 
+// Walls can wind a tail more tightly than the body bends. It ends there.
+void lay_tail(Walker& walker, Track& track, double span, double bend) {
+  const double stride = std::min(laying_stride_m, walker.body().speed * tick_s);
+  double winding = 0;
+  while (-track.front().along < span && extend_tail(walker, track, stride, bend)) {
+    winding += turn_between(track[1].heading, track[0].heading);
+    if (std::abs(winding) <= -track.front().along / walker.body().radius + corner_rad) continue;
+    track.pop_front();
+    return;
+  }
+}
+
 // The straightest arc that holds the whole body, or else the longest.
 Track laid_out(Walker& walker, const BodyState& head, double heading, double span) {
-  const double stride = std::min(laying_stride_m, walker.body().speed * tick_s);
   Track longest{{head, 0, heading}};
   for (const double bend : laying_bends) {
     for (int i = 0; i < laying_bearings && -longest.front().along < span; ++i) {
       const int rung = (i + 1) / 2 * (i % 2 == 0 ? -1 : 1);
       Track track{{head, 0, heading + 2 * pi * rung / laying_bearings}};
-      while (-track.front().along < span && extend_tail(walker, track, stride, bend)) {
-      }
+      lay_tail(walker, track, span, bend);
       if (track.front().along < longest.front().along) longest = std::move(track);
     }
   }

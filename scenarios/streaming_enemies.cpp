@@ -142,9 +142,12 @@ class EnemyWatch : public JourneyWatch {
         if (marker.kind != MarkerKind::Spawn || marker.body == player_body) continue;
         const auto own = setting_.profile.bodies.find(marker.body);
         const Body& body = own == setting_.profile.bodies.end() ? walker_->body() : own->second;
-        if (!is_in_view(moment, marker.position + up(body.height / 2)) ||
-            points_seen(walker_->world(), moment.camera.position, marker.position, body.height, body.radius) <
-                plain_sight_points ||
+        // A flier is a sphere, and its spawn is its middle.
+        const bool flies = body.moves == Locomotion::Fly;
+        const double height = flies ? 2 * body.radius : body.height;
+        const Vec3 feet = marker.position - up(flies ? body.radius : 0);
+        if (!is_in_view(moment, feet + up(height / 2)) ||
+            points_seen(walker_->world(), moment.camera.position, feet, height, body.radius) < plain_sight_points ||
             of_markers_.count++ > 0)
           continue;
         of_markers_.first = finding_at(

@@ -233,6 +233,15 @@ TEST(Enemies, AMarkerInTheOpenIsSeenToAppearAndOneInAHutIsNot) {
   EXPECT_THAT(with_marker(true).findings, IsEmpty());
 }
 
+TEST(Enemies, ABatIsHiddenByWhatHidesASphereOfItsSize) {
+  Level chunk = flat({});
+  chunk.markers = {{"spawn_bat", MarkerKind::Spawn, {5, 3, 5}, "bat"}};
+  const auto report = [&] { return journey([&](const ChunkKey&) { return chunk; }, {"streaming.enemies=0"}); };
+  EXPECT_EQ(finding_of(report(), "spawn-in-view").subject, "spawn_bat");
+  chunk.meshes.push_back(block({{4.7, 2.7, 4.7}, {5.3, 3.3, 5.3}}));
+  EXPECT_THAT(report().findings, IsEmpty());
+}
+
 TEST(Enemies, HidePeepShootAndRunInTurn) {
   const World world(with_posts(2));
   const std::vector<Element> elements{{"far", {{24, 0, 14}, {26, 2.5, 16}}}, {"near", {{14, 0, 24}, {16, 2.5, 26}}}};
