@@ -19,10 +19,14 @@ const FINDING_PITCH = 0.75;
 const PIT_PITCH = 1.15;
 /** A body that stood at the obstacle would hide it. */
 const BEFORE_OBSTACLE_S = 0.5;
+const BEFORE_PIT_S = 1.2;
 /** From straight ahead, an upright ruler would hide the route and nothing would have depth. */
 const SIDEWAYS_RADIANS = 0.3;
 const APPROACH_M = 2;
+/** A lintel's ruler is upright, so only where the body stops says which side its front is. */
+const LINTEL_APPROACH_M = 0.15;
 const VIEW_EDGE_M = 3;
+const PROP_HEIGHT_M = 1;
 /** The layer that explains a code. Others keep the player's reach. */
 const LAYERS_BY_CODE = {
   'dark-route': 'Light',
@@ -66,15 +70,29 @@ function viewMarks({ position, facing, fieldOfView, aspect }) {
  */
 function yawFor(finding, route, ruler) {
   const place = vector(placeOf(finding));
+  const approach = finding.cause?.kind === 'too-low' ? LINTEL_APPROACH_M : APPROACH_M;
   const before = route
     .flatMap(pointsIn)
     .reverse()
-    .find((point) => vector(point).distanceTo(place) > APPROACH_M);
+    .find((point) => vector(point).distanceTo(place) > approach);
   const back = before ? vector(before).sub(place) : vector([Math.sin(OVERVIEW.yaw), 0, Math.cos(OVERVIEW.yaw)]);
   const along = ruler && vector(ruler[1]).sub(vector(ruler[0])).setY(0);
   const facing = along && along.length() > 0 ? vector([-along.z, 0, along.x]) : back;
   if (facing.dot(back) < 0) facing.negate();
   return Math.atan2(facing.x, facing.z) + SIDEWAYS_RADIANS;
+}
+
+/**
+ * What lies above and before it is cut away, which must spare the fault itself: a lintel, a prop, the rim of a pit.
+ * @param {Finding} finding
+ * @param {number} top Of its ruler.
+ * @returns {Point | null}
+ */
+function peepholeFor(finding, top) {
+  const [x, y, z] = placeOf(finding);
+  if (finding.check === 'balance' || finding.code === 'trap') return null;
+  if (finding.code === 'floating-prop') return [x, y + PROP_HEIGHT_M, z];
+  return [x, finding.cause?.kind === 'too-low' ? top : y, z];
 }
 
 /**
@@ -110,7 +128,8 @@ export function flyToFinding(page, finding) {
   }));
   if (!obstacle || vector(finding.position).distanceTo(vector(placeOf(finding))) > 1)
     pins.unshift({ ...style, at: finding.position, label: finding.subject || finding.code, isFocus: !obstacle });
-  timeline.cue(finding.recording, Math.max(0, finding.moment - (obstacle ? BEFORE_OBSTACLE_S : 0)));
+  const lead = finding.code === 'trap' ? BEFORE_PIT_S : BEFORE_OBSTACLE_S;
+  timeline.cue(finding.recording, Math.max(0, finding.moment - (obstacle ? lead : 0)));
   stage.set({
     focus: joined(obstacle, { pins, lines: [] }, routeMarks(route, 3), view && viewMarks(view)),
     layer: layerFor(page, finding),
@@ -124,7 +143,7 @@ export function flyToFinding(page, finding) {
   const pitch = finding.code === 'trap' || finding.cause?.kind === 'too-far' ? PIT_PITCH : FINDING_PITCH;
   const yaw = view ? Math.atan2(-view.facing[0], -view.facing[2]) : yawFor(finding, route, obstacle?.ruler);
   stage.visit(placeOf(finding), { span, yaw, pitch }, bounds.max.y);
-  if (finding.check !== 'balance') stage.set({ peephole: placeOf(finding) });
+  stage.set({ peephole: peepholeFor(finding, bounds.max.y) });
 }
 
 /**

@@ -4,7 +4,8 @@ import { ENDLESS } from './data.js';
 import { numberText, shortNumberText } from './format.js';
 import { evenBounds, greatestOf, scaleOfAmounts, scaleOfCounts, scaleOfKinds, withBreach } from './scales.js';
 
-const CLEARANCE_BOUNDS_M = [0.25, 0.5, 1, 2];
+/** A chart looks for walls within 0.9 m of some bodies, and no further. */
+const CLEARANCE_BOUNDS_M = [0.2, 0.4, 0.8];
 const COVER_BOUNDS_M = [1, 2, 4, 8, 16];
 /** Multiples of the least light that is asked for. The eye judges by ratios. */
 const LIGHT_STEPS = [1, 3, 10, 30, 100];
