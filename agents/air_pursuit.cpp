@@ -49,9 +49,7 @@ bool AirPursuit::has_budget() const {
 }
 
 bool AirPursuit::is_answered() const {
-  const auto known = [&](int node) { return is_known(node); };
-  return question_.extent == Question::Extent::AnyWanted ? std::ranges::any_of(question_.wanted, known)
-                                                         : std::ranges::all_of(question_.wanted, known);
+  return question_.is_answered([&](int node) { return is_known(node); });
 }
 
 void AirPursuit::begin_round() {

@@ -5,7 +5,6 @@
 #include "agents/links.h"
 #include "agents/rides.h"
 #include "agents/target.h"
-#include "level/jump.h"
 #include "level/parallel.h"
 #include "sim/grid_search.h"
 

@@ -1,5 +1,7 @@
 #include "agents/prize_cones.h"
 
+#include "sim/span_flood.h"
+
 namespace levelproof {
 namespace {
 
@@ -14,24 +16,19 @@ std::array<double, 3> gradients_for(const Body& body) {
   return {steepest / 4, steepest / 2, steepest};
 }
 
-std::vector<bool> open_from(const SpaceGrid& grid, std::vector<int> pending) {
-  std::vector<bool> is_open(grid.spans().size());
-  for (const int span : pending) is_open[span] = true;
-  while (!pending.empty()) {
-    const int span = pending.back();
-    pending.pop_back();
-    grid.for_each_next_span(span, [&](int next) {
-      if (!is_open[next]) pending.push_back(next);
-      is_open[next] = true;
-    });
+std::vector<bool> open_from(const SpaceGrid& grid, std::span<const int> spans) {
+  SpanFlood flood(grid);
+  for (const int span : spans) flood.open(span);
+  while (flood.next()) {
   }
-  return is_open;
+  return flood.is_open();
 }
 
 }  // namespace
 
-PrizeCones::PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes, std::vector<int> spans)
-    : grid_(grid), gradients_(gradients_for(body)), is_open_(open_from(grid, std::move(spans))) {
+PrizeCones::PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes,
+                       std::span<const int> spans)
+    : grid_(grid), gradients_(gradients_for(body)), is_open_(open_from(grid, spans)) {
   const Square& whole = grid.cells().front().square;
   corner_ = whole.centre - Vec3{whole.size / 2, 0, whole.size / 2};
   const double affordable = std::sqrt(squares_per_span * static_cast<double>(grid.spans().size()));

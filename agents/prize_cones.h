@@ -12,7 +12,7 @@ namespace levelproof {
 class PrizeCones {
  public:
   // Of the prizes that open air leads to from the spans. The hollow of a trunk would otherwise pull them all down.
-  PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes, std::vector<int> spans);
+  PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes, std::span<const int> spans);
 
   [[nodiscard]] bool may_lead_to_a_prize(const FlightRules& rules, const Flight& flight) const;
 

@@ -12,6 +12,7 @@ constexpr std::int64_t first_look_steps = 2000;
 constexpr double vast_area_m2 = 250;
 constexpr std::int64_t least_outside_steps = 40'000;
 constexpr int tries_per_place = 2;
+constexpr int tries_per_notable_place = 4;
 constexpr int tries_per_wanted_place = 8;
 constexpr std::size_t most_ways_refined_per_place = 1500;
 
@@ -118,9 +119,7 @@ bool Pursuit::has_wanted_in_frontier() const {
 }
 
 bool Pursuit::is_answered() const {
-  const auto known = [&](int node) { return is_known(node); };
-  return question_.extent == Question::Extent::AnyWanted ? std::ranges::any_of(question_.wanted, known)
-                                                         : std::ranges::all_of(question_.wanted, known);
+  return question_.is_answered([&](int node) { return is_known(node); });
 }
 
 void Pursuit::begin_round() {
@@ -225,7 +224,9 @@ void Pursuit::admit(std::span<const int> nodes) {
 bool Pursuit::try_place(std::vector<int> approaches) {
   std::ranges::stable_sort(approaches, {}, [&](int index) { return flood_.approaches()[index].arrival.cost; });
   const int place_node = flood_.approaches()[approaches.front()].node;
-  const int most_tries = is_wanted(place_node) ? tries_per_wanted_place : tries_per_place;
+  const int most_tries = is_wanted(place_node)                                            ? tries_per_wanted_place
+                         : graph_.area_of(graph_.place_of(place_node)) >= notable_area_m2 ? tries_per_notable_place
+                                                                                          : tries_per_place;
   const SpaceGrid& grid = ground_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;

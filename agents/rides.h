@@ -4,7 +4,6 @@
 // the body lands or what it touches.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "agents/prover.h"

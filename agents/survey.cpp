@@ -5,6 +5,7 @@
 #include "agents/pursuit.h"
 #include "agents/way_search.h"
 #include "level/chains.h"
+#include "sim/span_flood.h"
 
 namespace levelproof {
 namespace {
@@ -42,33 +43,24 @@ bool Survey::might_reach(int start, const std::vector<int>& wanted) {
 std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
   const SpaceGrid& grid = ground_.grid();
   const auto span_of = [&](int node) { return grid.footholds()[graph().nodes()[node].foothold].span; };
-  std::vector<bool> is_open(grid.spans().size());
-  std::vector<int> pending;
-  const auto open = [&](int span) {
-    if (!is_open[span]) pending.push_back(span);
-    is_open[span] = true;
-  };
+  SpanFlood flood(grid);
   for (const int place : graph().places_from(starts)) {
-    if (graph().nodes()[place].target < 0) open(span_of(place));
+    if (graph().nodes()[place].target < 0) flood.open(span_of(place));
   }
   std::set<int> touched;
   const auto touch_target = [&](int target) {
     if (!touched.insert(target).second || target >= ground_.launcher_count()) return;
-    std::ranges::for_each(spans_beyond(ground_, target), open);
+    for (const int span : spans_beyond(ground_, target)) flood.open(span);
     for (const int node : targets_within(ground_, target)) {
       if (graph().nodes()[node].target >= ground_.launcher_count()) touched.insert(graph().nodes()[node].target);
     }
   };
-  while (!pending.empty()) {
-    const int span = pending.back();
-    pending.pop_back();
-    ground_.for_each_touch(span, [&](const Touch& touch) { touch_target(touch.target); });
-    grid.for_each_next_span(span, open);
-  }
+  while (const std::optional<int> span = flood.next())
+    ground_.for_each_touch(*span, [&](const Touch& touch) { touch_target(touch.target); });
   std::vector<bool> answers;
   for (const int node : nodes) {
     const int target = graph().nodes()[node].target;
-    answers.push_back(target >= 0 ? touched.contains(target) : is_open[span_of(node)]);
+    answers.push_back(target >= 0 ? touched.contains(target) : flood.is_open()[span_of(node)]);
   }
   return answers;
 }

@@ -27,6 +27,11 @@ struct Question {
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
   int most_refinements = 60;
+
+  template <typename IsKnown>
+  [[nodiscard]] bool is_answered(const IsKnown& is_known) const {
+    return extent == Extent::AnyWanted ? std::ranges::any_of(wanted, is_known) : std::ranges::all_of(wanted, is_known);
+  }
 };
 
 struct Outcome {

@@ -33,6 +33,7 @@ void add_source_options(CLI::App& command, BatchOptions& batch) {
              "The longest range that {first} and {last} may span (any)");
   command.add_option("--label", batch.label, "What was run, such as the generator's commit")->type_name("TEXT");
   command.add_flag("--twice", batch.twice, "Generate each level twice, and fail if the two differ");
+  command.add_flag("--no-gates", batch.no_gates, "Ignore the settings' gates and waivers: any error fails");
 }
 
 void add_conclusion_options(CLI::App& command, Options& options) {

@@ -19,6 +19,7 @@ struct BatchOptions {
   bool resume = false;
   bool overwrite = false;
   bool twice = false;
+  bool no_gates = false;
   int workers = 0;
   double timeout_s = 600;
   double memory_mb = 4096;

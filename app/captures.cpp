@@ -14,10 +14,7 @@ constexpr double largest_number = 1e9;
 // The spaces round a field are dropped.
 std::vector<std::string> fields_of(std::string_view line, char separator) {
   std::vector<std::string> fields = csv_fields_of(line, separator);
-  for (std::string& field : fields) {
-    field.erase(field.find_last_not_of(" \t") + 1);
-    field.erase(0, field.find_first_not_of(" \t"));
-  }
+  for (std::string& field : fields) field = std::string(trimmed(field));
   return fields;
 }
 

@@ -6,6 +6,7 @@
 #include "app/files.h"
 #include "app/inputs.h"
 #include "level/text.h"
+#include "reports/picture_png.h"
 #include "reports/report_files.h"
 #include "reports/report_json.h"
 #include "reports/terminal.h"
@@ -35,6 +36,12 @@ Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, 
   return Verdict::Inconclusive;
 }
 
+// An earlier report in the folder may have had more.
+void remove_pictures_from(std::size_t view, const fs::path& folder) {
+  std::error_code ignored;
+  while (fs::is_regular_file(folder / picture_name(view), ignored)) remove_entry(folder / picture_name(view++));
+}
+
 }  // namespace
 
 ExitCode run_check(const Options& options) {
@@ -60,6 +67,7 @@ ExitCode run_check(const Options& options) {
   if (!options.out.empty()) {
     const fs::path folder(options.out);
     for (const auto& [name, bytes] : report_files(level, report)) write_file(folder / name, bytes);
+    remove_pictures_from(report.views.size(), folder);
     const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
     if (!options.json) {
       fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),

@@ -8,8 +8,8 @@
 namespace levelproof {
 
 ExitCode run_explain(const Options& options) {
-  // A kind of cause is explained with the finding that has causes.
-  std::string wanted = lower_case(options.code);
+  // A batch names a cause CODE/KIND. A kind alone is explained with the finding that has causes.
+  std::string wanted = lower_case(options.code.substr(0, options.code.find('/')));
   for (auto kind = static_cast<int>(CauseKind::TooNarrow); kind <= static_cast<int>(CauseKind::Sealed); ++kind) {
     if (wanted == name_of(static_cast<CauseKind>(kind))) wanted = "unreachable";
   }

@@ -16,6 +16,12 @@ void make_folder(const fs::path& folder) {
   if (error) throw InputError(fmt::format("{}: the folder cannot be made: {}", folder.string(), error.message()));
 }
 
+void remove_entry(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (error) throw InputError(fmt::format("{}: it cannot be removed: {}", path.string(), error.message()));
+}
+
 void write_file(const fs::path& file, const std::string& bytes) {
   stream_file(file, [&](std::ostream& stream) { stream << bytes; });
 }

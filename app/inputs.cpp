@@ -153,8 +153,7 @@ RestoredInputs restore_inputs(const Options& options, const Report& report, cons
     load_likeliest(used, report, report_file, restored);
   }
   if (!report.inputs) {
-    restored.notes.emplace_back(
-        "the report has no recorded inputs, so give the options that it was made with; it has no hashes to compare");
+    restored.notes.emplace_back("the report has no recorded inputs, so give the options that it was made with");
   } else if (report.inputs->version != LEVELPROOF_VERSION) {
     restored.notes.push_back(
         fmt::format("the report is from levelproof {}, and this is {}", report.inputs->version, LEVELPROOF_VERSION));

@@ -15,6 +15,11 @@ void add_level_options(CLI::App& command, Options& options) {
   add_setting_options(command, options);
 }
 
+// All that read a level accept the same options, but the help leaves out those that change nothing.
+void leave_out_of_help(CLI::App& command, std::initializer_list<const char*> names) {
+  for (const char* name : names) command.get_option(name)->group("");
+}
+
 void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command
@@ -22,13 +27,14 @@ void add_check_options(CLI::App& command, Options& options) {
                   "In place of LEVEL: writes one chunk of a streamed world; it may also take {lod}")
       ->excludes(command.get_option("LEVEL")->required(false))
       ->type_name("'CMD {x} {z} {out}'");
-  command.add_option("--out", options.out, "Write report.json and its pictures here")->type_name("DIR");
+  command.add_option("--out", options.out, "Write report.html, report.json and the pictures here")->type_name("DIR");
   add_choice_of_checks(command, options);
   add_baseline_options(command, options);
 }
 
 void add_inspect_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  leave_out_of_help(command, {"--device"});
   command.add_option("--out", options.out, "Write rooms.json and rooms.png here")->type_name("DIR");
 }
 
@@ -56,6 +62,7 @@ void add_generate_options(CLI::App& command, Options& options) {
 
 void add_bake_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  leave_out_of_help(command, {"--device", "--navmesh"});
   command.add_option("--out", options.out, "Write baked.glb, its atlases and lightmaps.json here")
       ->required()
       ->type_name("DIR");
@@ -66,6 +73,7 @@ void add_bake_options(CLI::App& command, Options& options) {
 
 void add_path_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  leave_out_of_help(command, {"--device", "--navmesh"});
   command.add_option("--pairs", options.pairs, "Lines of `x y z x y z`, in the file's coordinates")
       ->required()
       ->type_name("FILE");
@@ -74,6 +82,7 @@ void add_path_options(CLI::App& command, Options& options) {
 
 void add_sight_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  leave_out_of_help(command, {"--device", "--navmesh"});
   command.add_option("--points", options.points, "Lines of `x y z`: eyes, in the file's coordinates")
       ->required()
       ->type_name("FILE");
@@ -83,6 +92,7 @@ void add_sight_options(CLI::App& command, Options& options) {
 
 void add_calibrate_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
+  leave_out_of_help(command, {"--navmesh"});
   command.add_option("--captures", options.captures, "CSV with the columns x,y,z,dx,dy,dz,frame_ms")
       ->required()
       ->type_name("FILE");
@@ -132,17 +142,21 @@ constexpr std::array commands{
 };
 
 void refuse_unknown_command(const std::string& word) {
-  std::vector<std::string> names;
-  names.reserve(commands.size());
-  for (const Command& command : commands) names.emplace_back(command.name);
-  if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
-  throw InputError(fmt::format("unknown command '{}'; did you mean '{}'?", word, nearest_word(word, names)));
+  std::vector<std::string> names{"--help", "--version"};
+  for (const Command& command : commands) {
+    if (word.starts_with('-') || word == command.name) return;
+    if (*command.summary != '\0') names.emplace_back(command.name);
+  }
+  const std::string meant = word == "history" ? "run --history" : nearest_word(word, names);
+  throw InputError(fmt::format("unknown command '{}'; did you mean '{}'?", word, meant));
 }
 
 ExitCode run(int argc, char** argv) {
   CLI::App app("A headless test bench for generated game levels.", "levelproof");
   app.set_version_flag("--version", "levelproof " LEVELPROOF_VERSION);
-  app.footer("Exit codes: 0 pass, 1 an error finding, 2 bad usage or input, 3 inconclusive, 4 internal fault.");
+  app.footer(
+      "Example: levelproof check level.glb --out report\n\nExit codes: 0 pass, 1 an error finding, 2 bad usage or "
+      "input, 3 inconclusive, 4 internal fault.");
   app.require_subcommand(1);
   Options options;
   options.batch.arguments.assign(argv, argv + argc);

@@ -26,7 +26,10 @@ void add_replay_options(CLI::App& command, Options& options) {
       ->type_name("N");
 
   const auto setting = [&](const std::string& name, auto& value, const std::string& type) {
-    return command.add_option(name, value)->type_name(type)->allow_extra_args(false)->group(old_reports);
+    return command.add_option(name, value, "As it was given to `check`")
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group(old_reports);
   };
   setting("--profile", options.profile, "NAME|FILE");
   setting("--device", options.devices, "NAME|FILE");

@@ -1,13 +1,12 @@
 #include <fmt/core.h>
 
-#include <chrono>
-
 #include "app/batch/conclusion.h"
 #include "app/batch/runner.h"
 #include "app/batch/slurm.h"
 #include "app/batch/sources.h"
 #include "app/batch/worker.h"
 #include "app/commands.h"
+#include "level/clock.h"
 #include "level/text.h"
 
 namespace levelproof {
@@ -25,7 +24,7 @@ void refuse_misplaced_options(const BatchOptions& batch, const BatchPlan& plan) 
 }  // namespace
 
 ExitCode run_batch(const Options& options) {
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   BatchPlan plan = plan_of(options);
   refuse_misplaced_options(options.batch, plan);
   require_conclusion_inputs(options);
@@ -40,7 +39,7 @@ ExitCode run_batch(const Options& options) {
     return ExitInconclusive;
   }
   BatchSummary summary = summary_of(outcomes_in(store.folder(), store.plan()), policy);
-  summary.timing["wall_s"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  summary.timing["wall_s"] = seconds_since(start);
   return conclude(store, std::move(summary), keeper.folders(), policy, options);
 }
 

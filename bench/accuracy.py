@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from accuracy_cases import KINDS, Case, Outcome, fault_list, try_case
+from accuracy_cases import CHECK_OF_FAULT, KINDS, Case, Outcome, fault_list, try_case
 
 LEAST_RECALL = 0.995
 MOST_FALSE_ERRORS = 0.001
@@ -84,7 +84,7 @@ def plant_pairs(pool: ThreadPoolExecutor, faults: list[str], options: argparse.N
 
 def margin_row(pool: ThreadPoolExecutor, fault: dict[str, Any], options: argparse.Namespace) -> list[str]:
     row = [f"`{fault['name']}`", f"{fault['limit']:.4g}"]
-    kinds = ("endless", "terrain") if fault["code"] == "chunk-seam" else MARGIN_KINDS
+    kinds = ("endless", "terrain") if fault["name"] in CHECK_OF_FAULT["streaming"] else MARGIN_KINDS
     for margin in MARGINS:
         cases = [Case(kinds[i % len(kinds)], f"{options.first_seed + i}-{margin}",
                       f"{fault['name']}:{fault['limit'] * (1 + side * margin):.6g}")

@@ -20,15 +20,18 @@ KINDS = {
 }
 SETTINGS = {
     "heavy-statue": ["device.triangles=100000"], "lamp-cluster": ["device.lights_per_mesh=32"],
-    "exposed-spawn": ["balance.matches=0"], "raised-chunk": ["streaming.journey=150"],
+    "exposed-spawn": ["balance.matches=0"], "heavy-chunks": ["device.mesh_memory_mb=16"],
+    "slow-chunks": ["device.loading_triangles=4000"], "enemies-in-the-open": ["streaming.enemies=0"],
 }
 CHECK_OF_FAULT = {
     "geometry": ["z-fighting", "invisible-wall", "ghost-floor", "module-overlap", "floating-prop", "back-face",
                  "door-to-nowhere"],
-    "creatures": ["bat-hole", "scorpion-gate", "serpent-gate", "mummy-step"],
-    "camera": ["cramped-closet"], "portals": ["missing-portal", "cracked-wall", "blocked-portal"],
+    "creatures": ["bat-hole", "scorpion-gate", "serpent-gate", "mummy-step", "short-stall"],
+    "camera": ["cramped-closet", "thicket"], "portals": ["missing-portal", "cracked-wall", "blocked-portal"],
     "lighting": ["leaking-lamp", "dark-goal"], "budget": ["heavy-statue", "lamp-cluster"],
-    "balance": ["exposed-spawn"], "streaming": ["raised-chunk"],
+    "balance": ["exposed-spawn"],
+    "streaming": ["raised-chunk", "unseeded-chunks", "sunken-collider", "hollow-chunks", "heavy-chunks", "slow-chunks",
+                  "enemies-in-the-open"],
 }
 # The cause that the finding should name, and how far its measure may be from the size that was built.
 CAUSES = {
@@ -54,6 +57,10 @@ class Case:
     def name(self) -> str:
         return self.fault.split(":")[0]
 
+    @property
+    def is_in_chunks(self) -> bool:
+        return self.name in CHECK_OF_FAULT["streaming"]
+
     def rules(self) -> list[str]:
         return ["--fault", self.fault, *(f"--set={self.kind}.{rule}" for rule in KINDS[self.kind])]
 
@@ -62,7 +69,8 @@ class Case:
         # The bots' matches and the journey take a minute where the rest take a second.
         slow = [check for check in ("balance", "streaming") if check not in own]
         checks = ["--skip", ",".join(slow)] if has_all_checks else ["--only", ",".join(["reach", *own])]
-        return [*checks, *(f"--set={setting}" for setting in SETTINGS.get(self.name, []))]
+        settings = SETTINGS.get(self.name, []) + (["streaming.journey=150"] if self.is_in_chunks else [])
+        return [*checks, *(f"--set={setting}" for setting in settings)]
 
     def command(self) -> str:
         return " ".join(["levelproof check", f"gen:{self.kind}:{self.seed}", *self.rules(), *self.check_options(False)])
@@ -142,7 +150,7 @@ def try_case(case: Case, has_all_checks: bool = False) -> Outcome | None:
             return None
         fault = json.loads(made.stdout)["fault"]
         # A file holds no chunks.
-        source = [f"gen:{case.kind}:{case.seed}", *case.rules()] if fault["code"] == "chunk-seam" else [level]
+        source = [f"gen:{case.kind}:{case.seed}", *case.rules()] if case.is_in_chunks else [level]
         checked = run(PROGRAM, "check", *source, *case.check_options(has_all_checks), "--threads=1", "--json")
         if checked.returncode not in (0, 1, 3):
             return Outcome(case, fault["code"], fault["is_sound"], False, False, ["crash"], remarks=[checked.stderr])

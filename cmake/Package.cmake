@@ -1,6 +1,7 @@
 # `cpack` makes a tarball, and where dpkg is installed a .deb too.
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples devices profiles recipes DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN picture.mjs EXCLUDE)
+install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DOCDIR}/reports)
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)

@@ -1,8 +1,8 @@
 // Known defects. Each leaves the rest of the dungeon as it is, so the same seed without it is its sound twin.
 #include "generators/dungeon_plan.h"
 #include "generators/faults/planting.h"
+#include "level/lists.h"
 #include "level/polygon.h"
-#include "level/topology.h"
 
 namespace levelproof::dungeon {
 namespace {
@@ -24,8 +24,6 @@ int pick_where(int count, Random& random, std::string_view what, const Fits& fit
 bool has_door(const Plan& plan, int tunnel) {
   return std::ranges::find(plan.doors, tunnel, &Door::tunnel) != plan.doors.end();
 }
-
-bool has(const std::vector<int>& list, int item) { return std::ranges::find(list, item) != list.end(); }
 
 // One that is large and empty. Nothing lies under the lowest storey.
 int pick_roomy_chamber(const Plan& plan, Random& random, bool on_lowest_storey) {

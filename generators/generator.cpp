@@ -7,6 +7,7 @@
 #include "generators/city.h"
 #include "generators/dungeon.h"
 #include "generators/faults/faults.h"
+#include "generators/find_by_name.h"
 #include "generators/gym.h"
 #include "generators/recipe.h"
 #include "level/text.h"
@@ -15,18 +16,6 @@ namespace levelproof {
 namespace {
 
 constexpr int provenance_format = 1;
-
-template <typename Item>
-const Item& find_by_name(const std::vector<Item>& items, std::string Item::*field, const std::string& name,
-                         std::string_view noun) {
-  std::vector<std::string> known;
-  for (const Item& item : items) {
-    if (item.*field == name) return item;
-    known.push_back(item.*field);
-  }
-  throw InputError(fmt::format("unknown {} '{}'; did you mean '{}'? `generate --list` shows all", noun, name,
-                               nearest_word(name, known)));
-}
 
 // Where a stage has the name of its kind, as in `platforms.count`, the one word may stand for both.
 Rules spelt_out(const Rules& rules, const Generator& generator) {

@@ -45,13 +45,6 @@ Transform transform_of(const aiMatrix4x4& m) {
   return transform;
 }
 
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view padding = " \t\"";
-  const std::size_t first = text.find_first_not_of(padding);
-  return first == std::string_view::npos ? ""
-                                         : std::string(text.substr(first, text.find_last_not_of(padding) - first + 1));
-}
-
 std::string text_of(const aiMetadataEntry& entry) {
   if (entry.mData == nullptr) return "";
   if (entry.mType == AI_AISTRING) return static_cast<const aiString*>(entry.mData)->C_Str();
@@ -307,8 +300,9 @@ void add_property_lines(std::string text, UserProperties& properties) {
   }
   for (const std::string_view line : split(text, "\r\n")) {
     const std::size_t sign = line.find('=');
-    properties.emplace(trimmed(line.substr(0, sign)),
-                       sign == std::string_view::npos ? "true" : trimmed(line.substr(sign + 1)));
+    constexpr std::string_view padding = " \t\"";
+    properties.emplace(trimmed(line.substr(0, sign), padding),
+                       sign == std::string_view::npos ? "true" : trimmed(line.substr(sign + 1), padding));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "level/gltf_compression.h"
 #include "level/gltf_extensions.h"
 #include "level/gltf_placement.h"
+#include "level/import_limits.h"
 #include "level/lore.h"
 #include "level/room_graph_json.h"
 #include "level/text.h"
@@ -18,7 +19,7 @@ namespace {
 
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
-constexpr int deepest_json = 200;
+constexpr ImportLimit json_nesting_limit{200, "levels of nested JSON"};
 // An accessor with no buffer view takes no room in the file, so its count needs a limit of its own.
 constexpr std::size_t most_unbacked_elements = 1'000'000;
 
@@ -69,23 +70,8 @@ std::string join_glb(std::string json, std::string_view rest) {
   return bytes.append("JSON").append(json).append(rest);
 }
 
-// The parser's own way to watch the depth takes a time that grows with the square of a list's length.
-void require_shallow(std::string_view json) {
-  int depth = 0;
-  bool in_text = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char letter = json[i];
-    if (letter == '\\') ++i;
-    if (letter == '"') in_text = !in_text;
-    if (in_text) continue;
-    if (letter == ']' || letter == '}') --depth;
-    if ((letter == '[' || letter == '{') && ++depth > deepest_json)
-      throw InputError(fmt::format("the JSON is nested too deeply; the limit is {} levels", deepest_json));
-  }
-}
-
 nlohmann::json parse_json(std::string_view text) {
-  require_shallow(text);
+  require_shallow_json(json_nesting_limit, text);
   try {
     return nlohmann::json::parse(text);
   } catch (const nlohmann::json::parse_error& error) {

@@ -13,11 +13,6 @@ bool is_absent(const tinygltf::Value& value) { return value.Type() == tinygltf::
 
 std::string text_of(const tinygltf::Value& value) { return value.IsString() ? value.Get<std::string>() : ""; }
 
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(' ') - first + 1));
-}
-
 std::optional<double> number_of(const tinygltf::Value& value) {
   return value.IsNumber() ? value.GetNumberAsDouble() : parse_number(text_of(value));
 }
@@ -33,7 +28,7 @@ std::optional<std::vector<std::string>> names_of(const tinygltf::Value& value) {
   std::vector<std::string> names;
   if (!is_absent(value) && !value.IsString() && !value.IsArray()) return std::nullopt;
   const std::string text = text_of(value);
-  for (const std::string_view name : split(text, ",")) names.push_back(trimmed(name));
+  for (const std::string_view name : split(text, ",")) names.emplace_back(trimmed(name));
   for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) {
     if (!value.Get(i).IsString()) return std::nullopt;
     names.push_back(text_of(value.Get(i)));

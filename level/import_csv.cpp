@@ -24,9 +24,8 @@ char separator_of(std::string_view line) {
 }
 
 // `1.0`, `1,0` and ` 1 ` are all `1`.
-std::string tidied(std::string field) {
-  field.erase(field.find_last_not_of(" \t") + 1);
-  field.erase(0, field.find_first_not_of(" \t"));
+std::string tidied(std::string_view padded) {
+  std::string field(trimmed(padded));
   if (field.size() < 2) return field;
   std::string digits = field;
   std::ranges::replace(digits, ',', '.');

@@ -28,5 +28,7 @@ struct SceneCost {
   // Throws like `require_within`.
   void add(const SceneCost& more, double copies = 1);
 };
+// Copying a JSON value recurses, so its depth is held to the limit before it is parsed.
+void require_shallow_json(const ImportLimit& limit, std::string_view text);
 
 }  // namespace levelproof

@@ -88,12 +88,8 @@ class LineChecker {
   int line_of_highest_index_ = 0;
 };
 
-std::string trimmed(std::string name) {
-  return name.erase(name.find_last_not_of(" \t") + 1).erase(0, name.find_first_not_of(" \t"));
-}
-
 std::string one_word(const std::string& name) {
-  std::string word = trimmed(name);
+  std::string word(trimmed(name));
   std::ranges::replace(word, ' ', group_mark);
   return word;
 }
@@ -121,7 +117,7 @@ std::string tidied(const std::string& text, std::vector<std::string>& libraries)
     if (is_named && statement[0] == 'o') object = statement;
     if (is_named && statement[0] == 'g' && !object.empty()) statement.replace(0, 2, object + group_mark);
     if (statement.starts_with("mtllib ") || statement.starts_with("mtllib\t")) {
-      libraries.push_back(trimmed(statement.substr(statement.find_first_of(" \t"))));
+      libraries.emplace_back(trimmed(statement.substr(statement.find_first_of(" \t"))));
       statement = fmt::format("mtllib {}", libraries.size() - 1);
     }
     if (statement.starts_with("usemtl ")) statement = "usemtl " + one_word(statement.substr(statement.find(' ')));
@@ -208,14 +204,14 @@ std::string pattern_of(const std::string& name, const ImportRules& rules) {
 // The groups of an object are its parts, or its children if their own names mean something.
 void add_shape(Scene& scene, const std::string& name, std::vector<ScenePart> parts, const ImportRules& rules) {
   const std::size_t mark = name.find(group_mark);
-  const std::string object = trimmed(name.substr(0, mark));
+  const std::string object(trimmed(name.substr(0, mark)));
   int owner = static_cast<int>(scene.nodes.size()) - 1;
   if (owner >= 0 && scene.nodes[owner].parent >= 0) owner = scene.nodes[owner].parent;
   if (mark == std::string::npos || owner < 0 || scene.nodes[owner].name != object) {
     owner = static_cast<int>(scene.nodes.size());
     scene.nodes.emplace_back().name = object;
   }
-  const std::string group = mark == std::string::npos ? "" : trimmed(name.substr(mark + 1));
+  const std::string group(mark == std::string::npos ? "" : trimmed(std::string_view(name).substr(mark + 1)));
   const std::string pattern = pattern_of(group, rules);
   if (!pattern.empty() && pattern != pattern_of(object, rules)) {
     SceneNode& child = scene.nodes.emplace_back();

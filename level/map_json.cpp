@@ -9,27 +9,10 @@ namespace {
 
 constexpr double least_size = 1e-3;
 
-// Copying a value recurses. The parser's own callback could count too, but takes quadratic time over a long list.
-void require_shallow(std::string_view text) {
-  int depth = 0;
-  bool is_in_text = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (letter == '"') is_in_text = !is_in_text;
-    if (is_in_text) {
-      if (letter == '\\') ++at;
-    } else if (letter == '[' || letter == '{') {
-      require_within(nesting_limit, ++depth);
-    } else if (letter == ']' || letter == '}') {
-      depth = std::max(0, depth - 1);
-    }
-  }
-}
-
 }  // namespace
 
 MapJson parse_map_json(const std::string& text) {
-  require_shallow(text);
+  require_shallow_json(nesting_limit, text);
   try {
     return MapJson::parse(text);
   } catch (const MapJson::exception& error) {

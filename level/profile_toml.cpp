@@ -100,8 +100,9 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
     const std::string hint = setting.is_of_body() && !profile.bodies.contains(setting.path[1])
                                  ? fmt::format(" (a new body needs body.{}.moves)", setting.path[1])
                                  : "";
-    throw InputError(
-        fmt::format("unknown key '{}'; did you mean '{}'?{}", setting.key(), nearest_word(setting.key(), known), hint));
+    const std::string of_body = "body." + setting.key();
+    throw InputError(fmt::format("unknown key '{}'; did you mean '{}'?{}", setting.key(),
+                                 setters.contains(of_body) ? of_body : nearest_word(setting.key(), known), hint));
   }
 }
 

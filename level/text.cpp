@@ -121,6 +121,15 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string_view trimmed(std::string_view text, std::string_view padding) {
+  const std::size_t first = text.find_first_not_of(padding);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(padding) - first + 1);
+}
+
+bool is_alphanumeric(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {

@@ -27,6 +27,10 @@ auto naming_source(const std::string& source, const Read& read) {
 }
 
 [[nodiscard]] std::string lower_case(std::string_view text);
+// Without any of the padding at its ends.
+[[nodiscard]] std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
+// Of ASCII, in any locale.
+[[nodiscard]] bool is_alphanumeric(char letter);
 // The non-empty pieces between any of the separators.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 // Every line, empty ones too, so that an index gives the line number.

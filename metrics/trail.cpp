@@ -22,14 +22,6 @@ std::vector<Vec3> corners_of(std::span<const BodyState> states) {
   return corners;
 }
 
-std::vector<int> open_doors_of(const WorldState& state) {
-  std::vector<int> doors;
-  for (int door = 0; door < std::ssize(state.open_doors); ++door) {
-    if (state.is_open(door)) doors.push_back(door);
-  }
-  return doors;
-}
-
 // A teleporter ends one, and the tick in which it acts belongs to that one.
 void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
               const std::vector<int>& open_doors) {
@@ -45,6 +37,14 @@ void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const I
 }
 
 }  // namespace
+
+std::vector<int> open_doors_of(const WorldState& state) {
+  std::vector<int> doors;
+  for (int door = 0; door < std::ssize(state.open_doors); ++door) {
+    if (state.is_open(door)) doors.push_back(door);
+  }
+  return doors;
+}
 
 void append(Trail& trail, const Trail& onward) {
   auto first = onward.legs.begin();

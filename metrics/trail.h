@@ -5,6 +5,9 @@
 
 namespace levelproof {
 
+// As a trail lists them.
+[[nodiscard]] std::vector<int> open_doors_of(const WorldState& state);
+
 // Plays the route once more, and keeps it in the form that reports hold. `end` gets the body's last state.
 [[nodiscard]] Trail trail_of(Walker& walker, const Route& route, BodyState* end = nullptr);
 

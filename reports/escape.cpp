@@ -6,11 +6,6 @@ namespace levelproof {
 namespace {
 
 bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-bool is_alphanumeric(char letter) {
-  return is_digit(letter) || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
 void append_with_entities(std::string& text, char letter) {
   if (letter == '&') {
     text += "&amp;";

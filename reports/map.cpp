@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "level/text.h"
 #include "reports/map_panel.h"
 #include "reports/terminal.h"
 

@@ -1,7 +1,5 @@
 #include "reports/page_assets.h"
 
-#include <span>
-
 namespace levelproof {
 namespace {
 
@@ -29,15 +27,11 @@ constexpr unsigned char three_licence[] = {
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-std::string_view text_of(std::span<const unsigned char> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 }  // namespace
 
 PageAssets page_assets() {
-  return {text_of(form),  text_of(style),        text_of(script),       text_of(script_sha256),
-          text_of(three), text_of(three_sha256), text_of(three_licence)};
+  return {embedded_text(form),  embedded_text(style),        embedded_text(script),       embedded_text(script_sha256),
+          embedded_text(three), embedded_text(three_sha256), embedded_text(three_licence)};
 }
 
 }  // namespace levelproof

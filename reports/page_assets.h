@@ -1,6 +1,7 @@
 // The fixed parts of report.html, which cmake/ReportPage.cmake puts into the program.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 namespace levelproof {
@@ -16,5 +17,10 @@ struct PageAssets {
 };
 
 [[nodiscard]] PageAssets page_assets();
+
+// Of a file that is built into the program.
+inline std::string_view embedded_text(std::span<const unsigned char> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 }  // namespace levelproof

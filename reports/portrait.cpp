@@ -1,5 +1,6 @@
 #include "reports/portrait.h"
 
+#include "level/display_color.h"
 #include "level/naming.h"
 #include "level/plan.h"
 #include "level/topology.h"
@@ -20,7 +21,6 @@ constexpr double margin_share = 1.06;
 constexpr double lift_off_m = 0.02;
 constexpr int most_layers = 6;
 constexpr int rays_across = 2;
-constexpr double display_gamma = 2.2;
 constexpr Rgb paper{0.015, 0.017, 0.022};
 constexpr double dot_px = 5;
 
@@ -131,8 +131,7 @@ class PortraitPainter {
   void put(int column, int row, const Rgb& colour) {
     if (column < 0 || row < 0 || column >= picture_.width || row >= picture_.height) return;
     for (int i = 0; i < 3; ++i) {
-      picture_.rgb[3 * (row * picture_.width + column) + i] =
-          static_cast<std::uint8_t>(std::lround(255 * std::pow(std::clamp(colour.at(i), 0.0, 1.0), 1 / display_gamma)));
+      picture_.rgb[3 * (row * picture_.width + column) + i] = display_byte(colour.at(i));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "level/text.h"
+#include "reports/read_word.h"
 #include "reports/replay_json.h"
 #include "scenarios/identity.h"
 
@@ -27,15 +28,6 @@ void in_member(const std::string& name, const Read& read) {
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{}: {}", name, cause_of(error)));
   }
-}
-
-template <typename Enum>
-Enum read_word(const Json& json, Enum last) {
-  const auto word = json.get<std::string>();
-  for (int value = 0; value <= static_cast<int>(last); ++value) {
-    if (name_of(static_cast<Enum>(value)) == word) return static_cast<Enum>(value);
-  }
-  throw InputError(fmt::format("'{}' means nothing here", word));
 }
 
 Vec3 position_in(const Json& json, const Frame& frame) { return frame.to_level(read_point(json.at("position"))); }

@@ -80,7 +80,8 @@ std::string require_table(const StarterFacts& facts) {
   const std::vector<Marker> markers = facts.level == nullptr ? std::vector<Marker>() : facts.level->markers;
   std::string text = '\n' + comment("The least that every level must have.") + "[require]\n";
   for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item}) {
-    const std::ptrdiff_t count = std::ranges::count(markers, kind, &Marker::kind);
+    const std::ptrdiff_t count = std::ranges::count_if(
+        markers, [&](const Marker& marker) { return marker.kind == kind && marker.body == player_body; });
     text += setting(count > 0 && kind != MarkerKind::Item, name_of(kind), "1",
                     facts.level == nullptr ? "markers" : fmt::format("this level has {}", count));
   }

@@ -14,10 +14,6 @@ struct Storey {
   [[nodiscard]] bool holds(double height) const { return height >= low && height < high; }
 };
 
-inline bool is_reached(const GroundPatch& patch) {
-  return patch.state == GroundState::Reached || patch.state == GroundState::Trapped;
-}
-
 // At least one, from the bottom up.
 [[nodiscard]] std::vector<Storey> find_storeys(const Report& report);
 

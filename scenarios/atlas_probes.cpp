@@ -1,5 +1,6 @@
 // The atlas's surveys of the world in other settings.
 #include "level/jump.h"
+#include "level/lists.h"
 #include "scenarios/atlas.h"
 
 namespace levelproof {
@@ -11,8 +12,6 @@ constexpr double window_margin_m = 0.5;
 constexpr double doorstep_m = 1.2;
 
 constexpr int shortening_passes = 2;
-
-bool has(const std::vector<int>& list, int item) { return std::ranges::find(list, item) != list.end(); }
 
 }  // namespace
 

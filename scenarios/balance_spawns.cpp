@@ -54,8 +54,8 @@ void raise(const Weighing& weighing, const Camp& camp, const Camp& rival, const 
                 fmt::format("{} and {} see each other{} from {:.1f} m, within the weapon's {} m{}. Put a screen on the "
                             "line from {} to {}",
                             own.name, other.name, is_glass ? " through glass" : "", exposure.apart,
-                            format_number(weighing.workspace.profile().bots.range), more, weighing.at(own.position),
-                            weighing.at(other.position)));
+                            format_number(weighing.workspace.profile().bots.range), more, weighing.at(a + eye),
+                            weighing.at(b + eye)));
 }
 
 }  // namespace

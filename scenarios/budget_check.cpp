@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include "level/device.h"
-#include "level/parallel.h"
 #include "scenarios/budget.h"
 #include "scenarios/camera_check.h"
 #include "scenarios/reach_check.h"
-#include "scenarios/tour.h"
 
 namespace levelproof {
 namespace {
@@ -16,16 +14,7 @@ constexpr std::size_t least_ticks_per_sample = 10;
 constexpr std::size_t most_route_samples = 3000;
 
 std::vector<RoutePose> played_route(Workspace& workspace) {
-  const Tour& tour = tour_of(workspace);
-  const World& world = workspace.world();
-  std::vector<std::vector<Pose>>& films = workspace.films;
-  if (films.empty()) {
-    films.resize(tour.legs.size());
-    parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
-      CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
-      films[leg] = poses_of(film(rig, tour.legs[leg]));
-    });
-  }
+  const std::vector<std::vector<Pose>>& films = films_of(workspace);
   std::size_t ticks = 0;
   for (const std::vector<Pose>& poses : films) ticks += poses.size();
   const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);

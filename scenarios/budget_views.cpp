@@ -90,10 +90,10 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
                                    100 * cost.share));
     }
     const Vec3 facing = normalized(report.frame.to_file(view.facing));
-    Finding& finding =
-        budget.add_finding("over-budget", key, view.position,
-                           fmt::format("the view from {} towards {} {}", format_position(report.frame, view.position),
-                                       format_position({}, facing), breach));
+    Finding& finding = budget.add_finding(
+        "over-budget", key, view.position,
+        fmt::format("the view from {} in the direction {} {}", format_position(report.frame, view.position),
+                    format_position({}, facing), breach));
     if (!shares.empty()) finding.message += fmt::format("; costliest: {}", fmt::join(shares, ", "));
     if (budget.is_spawn_guessed) finding.severity = Severity::Warning;
     finding.view = static_cast<int>(report.views.size());

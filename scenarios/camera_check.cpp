@@ -68,6 +68,13 @@ void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyS
   }
 }
 
+std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
+  std::vector<Pose> poses;
+  poses.reserve(frames.size());
+  for (const CameraState& frame : frames) poses.push_back({frame.position, frame.facing});
+  return poses;
+}
+
 Footage footage_of(const World& world, const Setting& setting, const Camera& camera,
                    const std::vector<BodyState>& leg) {
   CameraRig rig(world, setting.doors, camera, setting.body);
@@ -245,11 +252,17 @@ std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg)
   return frames;
 }
 
-std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
-  std::vector<Pose> poses;
-  poses.reserve(frames.size());
-  for (const CameraState& frame : frames) poses.push_back({frame.position, frame.facing});
-  return poses;
+const std::vector<std::vector<Pose>>& films_of(Workspace& workspace) {
+  std::vector<std::vector<Pose>>& films = workspace.films;
+  if (!films.empty()) return films;
+  const Tour& tour = tour_of(workspace);
+  const World& world = workspace.world();
+  films.resize(tour.legs.size());
+  parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
+    CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
+    films[leg] = poses_of(film(rig, tour.legs[leg]));
+  });
+  return films;
 }
 
 Check camera_check() {

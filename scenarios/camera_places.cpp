@@ -8,10 +8,6 @@ namespace {
 
 constexpr double storey_m = 2;
 
-bool is_played_on(const GroundPatch& patch) {
-  return patch.state == GroundState::Reached || patch.state == GroundState::Trapped;
-}
-
 SphereProbe probe_of(Workspace& workspace) {
   // A camera that is wider than the player would be stuck at its head.
   const double radius = std::min(hull_radius_of(workspace.profile().camera), 0.9 * workspace.profile().player().radius);
@@ -30,7 +26,7 @@ CameraPlaces::CameraPlaces(Workspace& workspace)
   usual_rise_ = follows ? camera.altitude - head_height_ : 0;
   const double leap = player.flies ? workspace.bounds().size().y : player.jump_height;
   rises_ = {std::min(0.0, usual_rise_), std::max(0.0, usual_rise_) + leap};
-  for (const GroundPatch& patch : patches_) area_ += is_played_on(patch) ? square(patch.size) : 0;
+  for (const GroundPatch& patch : patches_) area_ += is_reached(patch) ? square(patch.size) : 0;
 }
 
 // In each square of the plan, the point of the ground that is nearest to its middle.
@@ -38,7 +34,7 @@ std::vector<Vec3> CameraPlaces::heads(double pitch) const {
   std::unordered_map<std::uint64_t, std::size_t> squares;
   std::vector<std::pair<double, Vec3>> nearest;
   for (const GroundPatch& patch : patches_) {
-    if (!is_played_on(patch)) continue;
+    if (!is_reached(patch)) continue;
     const auto first = [&](double at) { return static_cast<int>(std::lround((at - patch.size / 2) / pitch)); };
     const bool is_small = patch.size < pitch / 2;
     const int count = is_small ? 1 : static_cast<int>(patch.size / pitch) + 2;

@@ -4,7 +4,9 @@
 
 #include <chrono>
 
+#include "level/clock.h"
 #include "level/grid_cells.h"
+#include "level/lists.h"
 #include "level/text.h"
 #include "scenarios/approaches.h"
 #include "scenarios/balance_check.h"
@@ -23,14 +25,6 @@
 
 namespace levelproof {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
-bool has(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
-}
 
 void refuse_unknown_names(const Profile& profile, const CheckOptions& options, const std::vector<Check>& checks) {
   std::vector<std::string> names;
@@ -181,6 +175,8 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   report.verdict = overall(report.checks);
+  // A verdict rests on how the file was read.
+  report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
   doubt_unread_walls(level, report);
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
     report.doubts.push_back({.message = "nothing was checked"});

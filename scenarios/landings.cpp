@@ -122,8 +122,7 @@ std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double 
 double distance_to_ground(const std::vector<GroundPatch>& patches, const Vec3& feet) {
   double least = infinity;
   for (const GroundPatch& patch : patches) {
-    const bool is_reached = patch.state == GroundState::Reached || patch.state == GroundState::Trapped;
-    if (is_reached && patch.centre.y <= feet.y)
+    if (is_reached(patch) && patch.centre.y <= feet.y)
       least = std::min(least, horizontal_distance(clamp_to({horizontal(patch.centre), patch.size}, feet), feet));
   }
   return least;

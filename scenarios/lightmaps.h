@@ -1,7 +1,6 @@
 // The lightmaps of a level, laid out for the way that it is played.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 

@@ -18,13 +18,10 @@ constexpr double view_lift_m = 0.6;
 constexpr double view_margin = 0.1;
 // Ground on another storey is no nearer for being straight below.
 constexpr double height_weight = 2;
+constexpr double wall_detour_m = 5;
 constexpr int most_approach_tries = 3;
 
 Vec3 place_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
-
-std::vector<int> open_doors_of(const WorldState& state) {
-  return trail_through({Vec3{}}, state).legs.front().open_doors;
-}
 
 void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
   const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
@@ -56,23 +53,27 @@ Trail walk_to(Survey& survey, const std::vector<int>& starts, const Vec3& feet) 
   return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
 }
 
-// To the nearest ground that the player gets to. On a brink it only just holds on, so it then tries further back.
+// To the nearest ground that the player gets to, if it can on this side of any wall. On a brink it only just holds on,
+// so it then tries further back.
 Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
   const OpenGround& ground = open_ground(workspace);
+  const Vec3 lift = up(setting.body.radius);
   double least_gap = 0;
+  const auto apart = [&](const GroundPatch& patch) {
+    return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+  };
   const auto gap = [&](const GroundPatch& patch) {
-    const double apart =
-        std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
-    return (patch.state == GroundState::Reached || patch.state == GroundState::Trapped) && apart >= least_gap
-               ? apart
-               : infinity;
+    if (!is_reached(patch) || apart(patch) < least_gap) return infinity;
+    const bool is_seen =
+        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setting.doors);
+    return apart(patch) + (is_seen ? 0 : wall_detour_m);
   };
   Trail trail;
   for (int tries = 0; tries < most_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
     const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
     if (nearest == ground.patches.end() || std::isinf(gap(*nearest))) break;
     trail = walk_to(workspace.survey(setting), ground.starts, nearest->centre);
-    least_gap = gap(*nearest) + setting.body.radius;
+    least_gap = apart(*nearest) + setting.body.radius;
   }
   return trail;
 }

@@ -1,7 +1,6 @@
-#include <unordered_set>
-
 #include "scenarios/cause_search.h"
 #include "scenarios/reach.h"
+#include "sim/span_flood.h"
 
 namespace levelproof {
 namespace {
@@ -63,16 +62,12 @@ std::optional<Vec3> nearest_by_air(const Ground& ground, const PlaceSet& reached
   const SpaceGrid& grid = ground.grid();
   const std::vector<Node>& nodes = ground.graph().nodes();
   if (nodes[island].target >= 0) return std::nullopt;
-  std::vector<int> spans{grid.footholds()[nodes[island].foothold].span};
-  std::unordered_set<int> seen{spans.front()};
-  for (std::size_t next = 0; next < spans.size() && next < most_spans_flown; ++next) {
-    for (int foothold = grid.spans()[spans[next]].first_foothold; foothold >= 0;
-         foothold = grid.footholds()[foothold].next) {
+  SpanFlood flood(grid);
+  flood.open(grid.footholds()[nodes[island].foothold].span);
+  for (std::optional<int> span = flood.next(); span && flood.visited() <= most_spans_flown; span = flood.next()) {
+    for (int foothold = grid.spans()[*span].first_foothold; foothold >= 0; foothold = grid.footholds()[foothold].next) {
       if (const int node = ground.node_on(foothold); node >= 0 && reached.has(node)) return nodes[node].feet;
     }
-    grid.for_each_next_span(spans[next], [&](int span) {
-      if (seen.insert(span).second) spans.push_back(span);
-    });
   }
   return std::nullopt;
 }

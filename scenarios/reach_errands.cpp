@@ -195,7 +195,9 @@ void report_failures(Reach& reach, const std::vector<Errand*>& failed) {
   for (const auto& [errand, rooms] : blamed) {
     const TargetResult& result = reach.result_of(*errand);
     const Severity severity = errand->is_spawn ? severity_of_cut_off(reach, *errand) : Severity::Error;
-    const std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
+    std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
+    if (errand->cause->description.ends_with(fmt::format(", and {} is out of reach", result.name)))
+      more.insert(0, ", because it lies behind the door that it opens");
     reach
         .add_finding("unreachable", severity, result.name, result.position,
                      fmt::format("{} cannot be reached: {}{}", result.name, errand->cause->description, more))

@@ -49,6 +49,10 @@ struct GroundPatch {
   GroundState state = GroundState::CutOff;
 };
 
+inline bool is_reached(const GroundPatch& patch) {
+  return patch.state == GroundState::Reached || patch.state == GroundState::Trapped;
+}
+
 enum class TightSpotKind : std::uint8_t { NoPassage, NoRoomToFly, TurnOneWay, NoRoomToTurn, DenseColumns };
 
 // A part of a room that limits one body. Its controller knows of it before it gets there.

@@ -1,7 +1,6 @@
 #include "scenarios/schedule.h"
 
-#include <chrono>
-
+#include "level/clock.h"
 #include "scenarios/workspace.h"
 
 namespace levelproof {
@@ -66,13 +65,13 @@ class Schedule {
     early.report = {.level = context_.level.name, .frame = context_.level.frame, .lore = context_.level.lore};
     // The first check has said whether the level can be played at all.
     if (check > 0) early.report.checks[checks_.front()->name] = Verdict::Inconclusive;
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     try {
       early.was_checked = checks_[check]->run(context_, check == 0 ? report_ : early.report);
     } catch (...) {
       early.error = std::current_exception();
     }
-    early.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    early.seconds = seconds_since(start);
   }
 
   void start_each(Onset start) {

@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "level/text.h"
 #include "scenarios/shipped_navmesh.h"
 #include "sim/point_cells.h"
 

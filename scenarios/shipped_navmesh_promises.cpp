@@ -4,7 +4,6 @@
 #include <set>
 
 #include "level/chains.h"
-#include "level/text.h"
 #include "metrics/lack_of_room.h"
 #include "scenarios/shipped_navmesh.h"
 

@@ -156,10 +156,6 @@ class Expedition {
 
 bool run_streaming(const CheckContext& context, Report& report) {
   if (!context.level.chunks) return false;
-  // They say how the chunks were understood. `reach` has given them already, if it ran.
-  for (const std::string& note : context.level.notes) {
-    if (std::ranges::find(report.notes, note) == report.notes.end()) report.notes.push_back(note);
-  }
   Expedition(context).run(report);
   return true;
 }

@@ -1,5 +1,7 @@
 #include "scenarios/view_picture.h"
 
+#include "level/display_color.h"
+
 namespace levelproof {
 namespace {
 
@@ -11,7 +13,6 @@ constexpr double tint_share = 0.55;
 constexpr double paleness = 0.3;
 constexpr double outline_shade = 0.35;
 constexpr double half_light_m = 40;
-constexpr double display_gamma = 2.2;
 
 const std::array<double, 4>& color_of(const Level& level, int mesh) {
   static constexpr std::array<double, 4> plain{0.7, 0.7, 0.7, 1};
@@ -47,9 +48,7 @@ Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, 
       if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
         color = color * outline_shade;
       above[column] = mesh;
-      for (const double value : {color.x, color.y, color.z})
-        picture.rgb.push_back(
-            static_cast<std::uint8_t>(std::lround(255 * std::pow(std::clamp(value, 0.0, 1.0), 1 / display_gamma))));
+      for (const double value : {color.x, color.y, color.z}) picture.rgb.push_back(display_byte(value));
     }
   }
   return picture;

@@ -4,7 +4,6 @@
 #include <DetourNavMeshQuery.h>
 
 #include <deque>
-#include <map>
 #include <set>
 
 #include "level/parallel.h"

@@ -16,14 +16,16 @@ using testing::ThrowsMessage;
 
 Order order_for(const FaultSpec& fault) {
   if (fault.name == "dark-goal") return {"dungeon", "3", Rules({{"rooms", "7"}, {"locks", "0"}}), fault.name};
-  if (fault.code == "chunk-seam") return {"endless", "1", Rules({{"size", "32"}, {"trees", "off"}}), fault.name};
+  if (check_that_raises({.code = fault.code}) == "streaming")
+    return {"endless", "1", Rules({{"size", "32"}, {"trees", "off"}}), fault.name};
   if (fault.code.starts_with("portal") || fault.code == "light-leak") return {"floorplan", "1", {}, fault.name};
   return {"blocks", "1", Rules({{"size", "60"}, {"markers.teams", "off"}}), fault.name};
 }
 
 Report report_on(const Generated& made) {
   const Profile profile = load_profile(
-      {}, {"device.triangles=100000", "device.lights_per_mesh=32", "balance.matches=0", "streaming.journey=150"});
+      {}, {"device.triangles=100000", "device.lights_per_mesh=32", "balance.matches=0", "streaming.journey=150",
+           "streaming.enemies=0", "device.mesh_memory_mb=16", "device.loading_triangles=4000"});
   const Level level = assemble_level(made.scene, {});
   const bool has_creature = std::ranges::any_of(level.markers, [](const Marker& marker) {
     return marker.kind == MarkerKind::Goal && marker.body != player_body;
@@ -113,7 +115,10 @@ TEST(Faults, AreDecidedOnHillsAndShoresAndUnderArches) {
         Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
         Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
         Order{"dungeon", "3-dungeon-low-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "low-gate"},
-        Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"}}) {
+        Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"},
+        Order{"islands", "21-islands-door-to-nowhere", sized("72"), "door-to-nowhere"},
+        Order{"endless", "5-endless-short-stall", sized("48"), "short-stall"},
+        Order{"interior", "23-interior-leaking-lamp", sized("30"), "leaking-lamp"}}) {
     const Generated made = generate(order);
     const Report report = report_on(made);
     EXPECT_TRUE(is_raised(*made.fault, report)) << terminal_summary(report);
@@ -132,6 +137,15 @@ TEST(Faults, AreMeasuredAtTheObstacleItself) {
     EXPECT_NEAR(report.findings[0].cause->measured, *made.fault->size, 0.03);
     EXPECT_LT(horizontal_distance(report.findings[0].cause->position, made.fault->position), 1.5);
   }
+}
+
+// The ground outside its hut is nearer to the middle of the gap than the bank is.
+TEST(Faults, TheWayToAGapEndsOnItsBank) {
+  const Generated made =
+      generate({"blocks", "1", Rules(std::map<std::string, std::string>{{"size", "60"}}), "wide-gap"});
+  const Report report = report_on(made);
+  const Recording& way = report.recordings.at(report.findings.at(0).recording);
+  EXPECT_NEAR(way.tracks.front().frames.back().position.y, made.fault->position.y, 0.2);
 }
 
 // Its doorways are 1.5 m less the wall's 0.2 m, and its walls are two sheets.

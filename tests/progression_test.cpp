@@ -70,7 +70,10 @@ TEST(Keys, AreFetchedInOrderAndPlayedInOneRun) {
     EXPECT_LT(distance(report.play.legs.back().points.back(), placement({16, 0, 4})), 0.9);
 
     std::swap(scene.named("key_red").position, scene.named("key_blue").position);
-    EXPECT_TRUE(is_locked_out(audited_check(scene.build(placement)), "key_red is out of reach"));
+    const Report swapped = audited_check(scene.build(placement));
+    EXPECT_TRUE(is_locked_out(swapped, "key_red is out of reach"));
+    EXPECT_THAT(terminal_summary(swapped),
+                testing::HasSubstr("key_red is out of reach, because it lies behind the door"));
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/batch/seeds.h"
 #include "app/files.h"
+#include "level/text.h"
 #include "reports/batch/causes.h"
 
 namespace levelproof {
@@ -21,10 +22,6 @@ std::vector<std::string> cause_keys_of(const LevelOutcome& outcome, const Policy
   return keys;
 }
 
-bool is_safe_in_name(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
-}
-
 }  // namespace
 
 bool KeepRule::wants(int level, const LevelOutcome& outcome, const Policy& policy) const {
@@ -38,7 +35,7 @@ std::string kept_folder_of(const BatchPlan& plan, int level) {
   const std::string& name = plan.names.at(level);
   if (whole_number(name) && !name.starts_with('-') && name.size() <= longest_folder_stem) return "kept/" + name;
   std::string stem = (plan.digests.empty() ? name : fs::path(name).stem().string()).substr(0, longest_folder_stem);
-  std::ranges::replace_if(stem, std::not_fn(is_safe_in_name), '_');
+  std::ranges::replace_if(stem, std::not_fn(is_alphanumeric), '_');
   return fmt::format("kept/{}-{}", stem, level + 1);
 }
 

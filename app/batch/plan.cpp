@@ -137,6 +137,16 @@ std::string new_batch_id() {
   return fmt::format("{:016x}", digest.value());
 }
 
+// One that is absent among others is a result. If all are, the path or the shell's pattern was wrong.
+void require_some_file(const std::vector<std::string>& files) {
+  const auto is_file = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(file, ignored);
+  };
+  if (!files.empty() && std::ranges::none_of(files, is_file))
+    throw InputError(fmt::format("{}: no such file; --levels takes the files themselves", files.front()));
+}
+
 std::string seeds_in_words(const std::vector<std::string>& seeds) {
   if (seeds.size() == 1) return "seed " + seeds.front();
   std::vector<int> all(seeds.size());
@@ -164,6 +174,7 @@ BatchPlan plan_of(const Options& options) {
   }
   if (!batch.command.empty()) GeneratorCommand(batch.command).require_fit_for(plan.names);
   for (const std::string& file : batch.levels) plan.digests.push_back(digest_of_file(file));
+  require_some_file(batch.levels);
   return plan;
 }
 
@@ -181,7 +192,7 @@ std::string command_to_repeat(const BatchPlan& plan, const std::string& name) {
   std::vector<std::string> words{"levelproof", "check", name.starts_with('-') ? "./" + name : name};
   if (!batch.generator.empty()) words.back() = fmt::format("gen:{}:{}", batch.generator, name);
   if (!batch.command.empty()) {
-    words = {"levelproof", "run", "--gen-cmd", batch.command, "--seed=" + name, "--overwrite"};
+    words = {"levelproof", "run", "--gen-cmd", batch.command, "--seed=" + name, "--overwrite", "--no-gates"};
     if (batch.twice) words.emplace_back("--twice");
     if (batch.timeout_s != BatchOptions().timeout_s) words.push_back(fmt::format("--timeout={}", batch.timeout_s));
     if (batch.memory_mb != BatchOptions().memory_mb) words.push_back(fmt::format("--memory={}", batch.memory_mb));

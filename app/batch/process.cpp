@@ -18,13 +18,13 @@
 #endif
 
 #include "app/batch/resident_memory.h"
+#include "level/clock.h"
 #include "level/input_error.h"
 
 namespace levelproof {
 namespace {
 
 namespace bp = boost::process;
-using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr std::size_t tail_bytes = 8192;
@@ -37,8 +37,6 @@ constexpr auto memory_period = 100ms;
 constexpr auto longest_drain = 200ms;
 // A scheduler signals all of a job's processes, in any order. That is no fault of the level.
 constexpr auto wait_for_own_signal = 250ms;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 boost::filesystem::path program_at(const std::string& name) {
   if (std::filesystem::path(name).has_parent_path()) return name;

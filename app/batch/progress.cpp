@@ -67,7 +67,7 @@ std::string BatchProgress::words() const {
   std::string text = fmt::format("{}/{}", done_, total_);
   if (not_passed_ > 0) text += fmt::format(", {} not passed", not_passed_);
   if (done_ == done_before_) return text;
-  const double each = std::chrono::duration<double>(Clock::now() - start_).count() / (done_ - done_before_);
+  const double each = seconds_since(start_) / (done_ - done_before_);
   return fmt::format("{}, {} left", text, duration_in_words(each * (total_ - done_)));
 }
 

@@ -1,9 +1,9 @@
 // How far a batch has got, on standard error: a bar on a terminal, and plain lines in a log.
 #pragma once
 
-#include <chrono>
-
 #include "reports/batch/outcome.h"
+
+#include "level/clock.h"
 
 namespace levelproof {
 
@@ -23,7 +23,6 @@ class BatchProgress {
   void show();
 
  private:
-  using Clock = std::chrono::steady_clock;
   [[nodiscard]] std::string words() const;
 
   int total_;

@@ -9,22 +9,17 @@
 namespace levelproof {
 namespace {
 
-std::string_view without_spaces_round(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
 // As one seed, "1-1000" would pass after a thousandth of the work.
 bool looks_like_range(std::string_view item) {
   const std::size_t mark = item.find_first_of("-: ", 1);
   return mark != std::string_view::npos && whole_number(item.substr(0, mark)) &&
-         whole_number(without_spaces_round(item.substr(item.find_last_of("-: ") + 1)));
+         whole_number(trimmed(item.substr(item.find_last_of("-: ") + 1)));
 }
 
 void add_range(std::string_view range, std::size_t dots, std::vector<std::string>& seeds) {
-  const std::string_view start = without_spaces_round(range.substr(0, dots));
+  const std::string_view start = trimmed(range.substr(0, dots));
   const std::optional<std::int64_t> first = whole_number(start);
-  const std::optional<std::int64_t> last = whole_number(without_spaces_round(range.substr(dots + 2)));
+  const std::optional<std::int64_t> last = whole_number(trimmed(range.substr(dots + 2)));
   if (!first || !last) throw InputError(fmt::format("'{}' is no range of whole numbers, such as 1..100", range));
   if (*last < *first) throw InputError(fmt::format("the range {} ends before it begins", range));
   const std::uint64_t steps = static_cast<std::uint64_t>(*last) - static_cast<std::uint64_t>(*first);
@@ -46,7 +41,7 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
 std::vector<std::string> seeds_in_list(std::string_view list) {
   std::vector<std::string> seeds;
   for (const std::string_view piece : split(list, ",")) {
-    const std::string_view item = without_spaces_round(piece);
+    const std::string_view item = trimmed(piece);
     if (const std::size_t dots = item.find(".."); dots != std::string_view::npos) {
       add_range(item, dots, seeds);
     } else if (looks_like_range(item)) {
@@ -61,7 +56,7 @@ std::vector<std::string> seeds_in_list(std::string_view list) {
 std::vector<std::string> seeds_in_lines(std::string_view text) {
   std::vector<std::string> seeds;
   for (const std::string_view line : split_lines(text)) {
-    if (const std::string_view seed = without_spaces_round(line); !seed.empty()) seeds.emplace_back(seed);
+    if (const std::string_view seed = trimmed(line); !seed.empty()) seeds.emplace_back(seed);
   }
   return seeds;
 }

@@ -17,12 +17,6 @@ namespace fs = std::filesystem;
 constexpr int levels_per_shard = 50;
 constexpr int most_default_shards = 100;  // well under Slurm's default MaxArraySize of 1001
 
-void remove_old(const fs::path& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-  if (error) throw InputError(fmt::format("{}: it cannot be removed: {}", path.string(), error.message()));
-}
-
 void refuse_queued_jobs(const SlurmLayout& layout) {
   for (const char* name : {"shard.job", "merge.job"}) {
     const SlurmJob job = job_in(layout.job_text(name));
@@ -63,9 +57,10 @@ int shards_wanted(const BatchOptions& batch, int levels, const SlurmLayout& earl
 // By name, since the folder may hold the user's own files too.
 void remove_job_files(const SlurmLayout& earlier) {
   for (const char* name : {"shard.job", "merge.job", "merge.log", "merge.out", "merge.exit"})
-    remove_old(earlier.job_file(name));
+    remove_entry(earlier.job_file(name));
   for (int shard = 0; shard < earlier.shards; ++shard) {
-    for (const char* ending : {"log", "exit"}) remove_old(earlier.job_file(fmt::format("shard-{}.{}", shard, ending)));
+    for (const char* ending : {"log", "exit"})
+      remove_entry(earlier.job_file(fmt::format("shard-{}.{}", shard, ending)));
   }
 }
 
@@ -98,7 +93,7 @@ SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {
   for (plan.shard = 0; plan.shard < layout.shards; ++plan.shard)
     static_cast<void>(BatchStore(layout.shard_folder(plan.shard), plan, batch));
   for (int shard = layout.shards; shard < earlier.shards; ++shard) {
-    if (holds_batch(earlier.shard_folder(shard))) remove_old(earlier.shard_folder(shard));
+    if (holds_batch(earlier.shard_folder(shard))) remove_entry(earlier.shard_folder(shard));
   }
   remove_job_files(earlier);
   make_folder(layout.job_folder());

@@ -12,7 +12,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::array<std::string_view, 5> flags_of_run{"--json", "--no-wait", "--overwrite", "--resume", "--twice"};
+constexpr std::array<std::string_view, 6> flags_of_run{"--json",      "--no-gates", "--no-wait",
+                                                       "--overwrite", "--resume",   "--twice"};
 constexpr std::array<std::string_view, 11> not_for_shards{"--baseline", "--date",   "--executor",  "--history",
                                                           "--json",     "--out",    "--overwrite", "--no-wait",
                                                           "--resume",   "--sbatch", "--shards"};

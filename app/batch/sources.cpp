@@ -54,7 +54,7 @@ std::string date_of(const Options& options) {
 }
 
 Policy policy_of(const Options& options) {
-  Policy policy = load_policy(settings_file_of(options), options.overrides);
+  Policy policy = options.batch.no_gates ? Policy{} : load_policy(settings_file_of(options), options.overrides);
   policy.today = date_of(options);
   return policy;
 }

@@ -28,12 +28,6 @@ fs::path result_file(const fs::path& folder, int level) {
   return folder / results_folder / fmt::format("{}.json", level);
 }
 
-void remove_entry(const fs::path& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-  if (error) throw InputError(fmt::format("{}: it cannot be removed: {}", path.string(), error.message()));
-}
-
 void refuse_foreign_folders(const fs::path& folder) {
   std::error_code ignored;
   for (const char* name : level_folders) {

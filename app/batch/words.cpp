@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "level/input_error.h"
+#include "level/text.h"
 
 namespace levelproof {
 namespace {
@@ -11,8 +12,7 @@ bool is_space(char letter) { return letter == ' ' || letter == '\t' || letter ==
 bool is_quote(char letter) { return letter == '"' || letter == '\''; }
 
 bool is_plain(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
-         std::string_view("_-+=:,./@%").find(letter) != std::string_view::npos;
+  return is_alphanumeric(letter) || std::string_view("_-+=:,./@%").find(letter) != std::string_view::npos;
 }
 
 bool is_escaped(char next, char open_quote) {

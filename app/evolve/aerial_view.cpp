@@ -1,5 +1,6 @@
 #include "app/evolve/aerial_view.h"
 
+#include "level/display_color.h"
 #include "level/polygon.h"
 #include "reports/canvas.h"
 
@@ -15,7 +16,6 @@ constexpr double relief_contrast = 1.6;
 constexpr double lightest_shade = 1.25;
 // Triangles that meet are smoothed one by one, and the ground would show through between them.
 constexpr double seam_px = 0.8;
-constexpr double display_gamma = 2.2;
 
 constexpr Color red{0xD7191C};
 constexpr Color blue{0x1558D6};
@@ -36,8 +36,7 @@ struct Face {
 
 std::uint32_t rgb_of(const Material& material) {
   std::uint32_t rgb = 0;
-  for (int channel = 0; channel < 3; ++channel)
-    rgb = rgb << 8U | std::lround(255 * std::pow(material.base_color.at(channel), 1 / display_gamma));
+  for (int channel = 0; channel < 3; ++channel) rgb = rgb << 8U | display_byte(material.base_color.at(channel));
   return rgb;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "generators/find_by_name.h"
 #include "level/text.h"
 
 namespace levelproof::faults {
@@ -18,7 +19,7 @@ struct FaultRequest {
 
 std::vector<CommonFault> common_faults() {
   std::vector<CommonFault> all;
-  for (const auto group : {barrier_faults, lock_faults, hazard_faults, geometry_faults, view_faults})
+  for (const auto group : {barrier_faults, lock_faults, hazard_faults, geometry_faults, view_faults, chunk_faults})
     std::ranges::copy(group(), std::back_inserter(all));
   return all;
 }
@@ -88,19 +89,15 @@ Generated generate_with_fault(const Generator& generator, const Order& order) {
   const bool is_own = std::ranges::find(generator.faults, request.name, &FaultSpec::name) != generator.faults.end();
   if (is_own && !request.size) return with_own_fault(generator, order, request);
 
-  std::vector<std::string> names;
-  for (const CommonFault& fault : common_faults()) {
-    names.push_back(fault.spec.name);
-    if (fault.spec.name != request.name) continue;
-    if (request.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", request.name));
-    Order sound = order;
-    sound.fault.clear();
-    Generated made = generator.run(sound);
-    made.fault = plant(fault, request, order.seed, made.scene);
-    return made;
-  }
-  throw InputError(fmt::format("unknown fault '{}'; did you mean '{}'? `generate --list` shows all", request.name,
-                               nearest_word(request.name, names)));
+  const std::vector<CommonFault> all = common_faults();
+  const CommonFault& fault = find_by_name(
+      all, [](const CommonFault& one) { return one.spec.name; }, request.name, "fault");
+  if (request.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", request.name));
+  Order sound = order;
+  sound.fault.clear();
+  Generated made = generator.run(sound);
+  made.fault = plant(fault, request, order.seed, made.scene);
+  return made;
 }
 
 }  // namespace levelproof::faults

@@ -25,6 +25,7 @@ struct CommonFault {
 [[nodiscard]] std::vector<CommonFault> hazard_faults();
 [[nodiscard]] std::vector<CommonFault> geometry_faults();
 [[nodiscard]] std::vector<CommonFault> view_faults();
+[[nodiscard]] std::vector<CommonFault> chunk_faults();
 
 [[nodiscard]] std::vector<FaultSpec> common_fault_specs();
 

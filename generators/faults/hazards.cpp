@@ -39,6 +39,20 @@ void crowded_spawns(Planting& planting) {
   planting.mark("spawn_92", {porch_m / 2 + planting.size, 0.1, 0});
 }
 
+// The plinth is long enough for the serpent. In the fault it starts in a closed stall.
+void short_stall(Planting& planting) {
+  const double side = planting.random.uniform(0.9, 1.4);
+  const Box stall = centred(wall_m, wall_m + side, hut_height_m, side);
+  planting.claim_plinth({Profile{}.bodies.at("serpent").length + 1, hut_height_m + wall_m, side + 2 * wall_m});
+  if (!planting.is_sound) {
+    planting.add_hut(stall);
+    planting.add_block("hut_front", centred(0, wall_m, hut_height_m, side));
+  }
+  const Vec3 spawn{stall.centre().x, 0.1, 0};
+  planting.mark("spawn_serpent_planted", spawn);
+  planting.position = planting.at(spawn);
+}
+
 // Two teams take the place of the level's spawns. Between them stands a screen, which in the fault has a window.
 void exposed_spawn(Planting& planting) {
   const Box screen = centred(1.2, 1.3, hut_height_m, 1.8);
@@ -64,6 +78,7 @@ std::vector<CommonFault> hazard_faults() {
       {{"crowded-spawns", "spawn-overlap", "two spawns are too near to each other"},
        crowded_spawns,
        {{0, 2 * player.radius, widest_apart_m}}},
+      {{"short-stall", "no-room-to-turn", "a serpent starts in a stall that is too short for it"}, short_stall},
       {{"exposed-spawn", "spawn-exposed", "two teams' spawns see each other through a window"}, exposed_spawn},
   };
 }

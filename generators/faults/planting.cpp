@@ -58,6 +58,16 @@ void cut_part(ScenePart& part, std::span<const Plane> planes) {
 
 }  // namespace
 
+Shape statue_shape(const Vec3& foot, int triangles) {
+  constexpr int sides = 100;
+  std::vector<Ring> rings(triangles / (2 * sides) + 1);
+  for (std::size_t i = 0; i < rings.size(); ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(rings.size());
+    rings[i] = {1.8 * share, 0.3 + 0.1 * std::sin(full_turn * share)};
+  }
+  return turned_shape(foot, rings, sides);
+}
+
 void refuse(std::string_view lack) {
   throw InputError(fmt::format("this fault needs {}; try another seed, or other rules", lack));
 }

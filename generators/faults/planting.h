@@ -64,6 +64,9 @@ struct Planting {
   return {inside.max.x + wall_m, inside.max.y + wall_m, inside.size().z + 2 * wall_m};
 }
 
+// It is 1.8 m high, 0.8 m wide, and has about so many triangles.
+[[nodiscard]] Shape statue_shape(const Vec3& foot, int triangles);
+
 // Throws the InputError that says what the level lacks.
 [[noreturn]] void refuse(std::string_view lack);
 

@@ -1,4 +1,4 @@
-// Faults of the camera, portals, lights, the cost of a view, and chunks.
+// Faults of the camera, portals, lights, and the cost of a view.
 #include <fmt/core.h>
 
 #include "generators/faults/faults.h"
@@ -28,6 +28,31 @@ void cramped_closet(Planting& planting) {
   const Vec3 item{inside.min.x + 0.1, 0.5, inside.max.z - lane_m / 2};
   planting.mark("item_planted", item);
   planting.position = planting.at(item);
+}
+
+// Leaves stand so close round the spawn that none can be seen past. The twin's are knee-high.
+void thicket(Planting& planting) {
+  constexpr double pitch_m = 0.25;
+  const auto is_start = [](const Marker& marker) {
+    return marker.kind == MarkerKind::Spawn && marker.body == player_body;
+  };
+  const int half_count = 12 + planting.random.below(5);
+  const double half = half_count * pitch_m;
+  const double height = planting.is_sound ? 0.4 : 4;
+  Shape leaves;
+  for (int i = -half_count; i < half_count; ++i) {
+    const double at = (i + 0.5) * pitch_m;
+    add_face(leaves, std::array<Vec3, 4>{{{at, 0, -half}, {at, height, -half}, {at, height, half}, {at, 0, half}}});
+    add_face(leaves, std::array<Vec3, 4>{{{-half, 0, at}, {half, 0, at}, {half, height, at}, {-half, height, at}}});
+  }
+  const auto spawn = std::ranges::find_if(planting.level.markers, is_start);
+  if (spawn == planting.level.markers.end()) refuse("a spawn");
+  planting.clearing = {spawn->position, planting.random.uniform(0, full_turn)};
+  planting.add("nocol_thicket", leaves);
+  const int green = planting.scene.nodes.back().parts.front().material = planting.material("thicket");
+  planting.scene.materials[green].double_sided = true;
+  planting.position = spawn->position;
+  planting.range = 2 * half;
 }
 
 const RoomGraph& rooms_of(const Planting& planting) {
@@ -124,15 +149,9 @@ void dark_goal(Planting& planting) {
 
 // The costliest view can be anywhere that sees it.
 void heavy_statue(Planting& planting) {
-  constexpr int sides = 100;
   planting.claim_plinth({1, 2, 1});
   const int triangles = (planting.is_sound ? 2000 : 102'000) + planting.random.below(20'000);
-  std::vector<Ring> rings(triangles / (2 * sides) + 1);
-  for (std::size_t i = 0; i < rings.size(); ++i) {
-    const double share = static_cast<double>(i) / static_cast<double>(rings.size());
-    rings[i] = {1.8 * share, 0.3 + 0.1 * std::sin(full_turn * share)};
-  }
-  planting.add("nocol_statue", turned_shape({0.5, 0, 0}, rings, sides));
+  planting.add("nocol_statue", statue_shape({0.5, 0, 0}, triangles));
   planting.range = infinity;
 }
 
@@ -149,28 +168,12 @@ void lamp_cluster(Planting& planting) {
   planting.range = infinity;
 }
 
-// One of the chunks next to the first.
-void raised_chunk(Planting& planting) {
-  if (!planting.scene.chunks) refuse("a world that goes on in chunks");
-  ChunkSupply supply = *planting.scene.chunks;
-  const ChunkKey raised{planting.random.chance(0.5) ? 1 : -1, planting.random.below(3) - 1};
-  supply.make = [make = supply.make, raised, rise = planting.size](std::span<const ChunkKey> keys, int threads) {
-    std::vector<Level> chunks = make(keys, threads);
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (keys[i].x == raised.x && keys[i].z == raised.z) shift(chunks[i], up(rise));
-    }
-    return chunks;
-  };
-  planting.position = supply.corner_of(raised) + Vec3{supply.size / 2, 0, supply.size / 2};
-  planting.range = supply.size;
-  planting.scene.chunks = std::make_shared<const ChunkSupply>(std::move(supply));
-}
-
 }  // namespace
 
 std::vector<CommonFault> view_faults() {
   return {
       {{"cramped-closet", "camera-cramped", "an item is in a closet with no room for the camera"}, cramped_closet},
+      {{"thicket", "camera-cramped", "the spawn is in leaves that hide the player from any camera"}, thicket},
       {{"missing-portal", "portal-missing", "a gate has no portal"}, missing_portal},
       {{"cracked-wall", "portal-missing", "a wall between two rooms has a slit"}, cracked_wall},
       {{"blocked-portal", "portal-blocked", "a curtain hangs in a portal"}, blocked_portal},
@@ -178,7 +181,6 @@ std::vector<CommonFault> view_faults() {
       {{"dark-goal", "dark-route", "the lights round the goal are out"}, dark_goal},
       {{"heavy-statue", "over-budget", "a statue breaks device.triangles=100000"}, heavy_statue},
       {{"lamp-cluster", "too-many-lights", "lamps break device.lights_per_mesh=32"}, lamp_cluster},
-      {{"raised-chunk", "chunk-seam", "a chunk lies higher than its neighbours"}, raised_chunk, {{0.25, 0.01, 0}}},
   };
 }
 

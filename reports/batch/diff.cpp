@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "level/text.h"
 #include "metrics/batch/significance.h"
 #include "reports/batch/diff_tally.h"

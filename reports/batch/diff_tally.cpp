@@ -1,5 +1,7 @@
 #include "reports/batch/diff_tally.h"
 
+#include <set>
+
 #include "reports/batch/diff_findings.h"
 
 namespace levelproof {

@@ -1,8 +1,6 @@
 // What a comparison gathers as it reads the levels, one at a time.
 #pragma once
 
-#include <set>
-
 #include "reports/batch/diff_metrics.h"
 
 namespace levelproof {

@@ -84,7 +84,10 @@ std::vector<std::string> row_of(const MetricChange& change) {
           format_number(change.mean_before),
           format_number(change.mean_after),
           change_in_percent(change),
-          change.is_paired ? moves : "other seeds",
+          !change.is_paired ? "other seeds"
+          : moves.empty() && change.tolerance == 0 && change.mean_before != change.mean_after
+              ? "only where errors differ"
+              : moves,
           is_tested ? chance_text(change.significance.adjusted) : "",
           word_for(change.kind, change.is_paired && !change.is_noisy) + (change.is_noisy ? ", noisy" : "")};
 }

@@ -1,6 +1,7 @@
 #include "reports/batch/outcome_json.h"
 
 #include "reports/json_values.h"
+#include "reports/read_word.h"
 
 namespace levelproof {
 namespace {
@@ -31,19 +32,11 @@ Json json_of(const std::vector<LevelFinding>& findings) {
 }
 
 // The value up to `last` that has this name.
-template <typename Enum>
-Enum value_named(const Json& name, Enum last) {
-  for (int i = 0; i <= static_cast<int>(last); ++i) {
-    if (name_of(static_cast<Enum>(i)) == name.get<std::string>()) return static_cast<Enum>(i);
-  }
-  throw InputError("an unknown word");
-}
-
 std::vector<LevelFinding> findings_in(const Json& list) {
   std::vector<LevelFinding> findings;
   for (const Json& json : list) {
     LevelFinding& finding = findings.emplace_back();
-    finding.severity = value_named(json.at("severity"), Severity::Error);
+    finding.severity = read_word(json.at("severity"), Severity::Error);
     for (const auto& [key, field] : finding_texts) finding.*field = json.value(key, "");
     finding.follows = json.value("follows", false);
   }
@@ -53,7 +46,7 @@ std::vector<LevelFinding> findings_in(const Json& list) {
 LevelOutcome outcome_in(const Json& json) {
   if (json.at("format") != result_format) throw InputError("another format");
   LevelOutcome outcome{.name = json.at("name"),
-                       .status = value_named(json.at("status"), LevelStatus::Crashed),
+                       .status = read_word(json.at("status"), LevelStatus::Crashed),
                        .standard_error = json.at("standard_error"),
                        .triangles = json.at("triangles"),
                        .level_hash = json.at("level_hash"),
@@ -63,7 +56,7 @@ LevelOutcome outcome_in(const Json& json) {
   json.at("metrics").get_to(outcome.metrics);
   json.at("timing").get_to(outcome.timing);
   for (const auto& [check, verdict] : json.at("checks").items())
-    outcome.checks[check] = value_named(verdict, Verdict::NotChecked);
+    outcome.checks[check] = read_word(verdict, Verdict::NotChecked);
   return outcome;
 }
 

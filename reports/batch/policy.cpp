@@ -3,7 +3,6 @@
 #include "level/profile_toml.h"
 
 namespace levelproof {
-namespace {
 
 bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& finding) {
   const auto matches = [](const std::string& wanted, const std::string& text) {
@@ -14,8 +13,6 @@ bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& 
          matches(waiver.level, level) &&
          (matches(waiver.fingerprint, finding.fingerprint) || waiver.fingerprint == finding.former_fingerprint);
 }
-
-}  // namespace
 
 const Waiver* waiver_for(const Policy& policy, const std::string& level, const LevelFinding& finding) {
   const auto found = std::ranges::find_if(policy.waivers, [&](const Waiver& waiver) {

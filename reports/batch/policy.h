@@ -48,6 +48,9 @@ struct Policy {
   std::string today{};  // YYYY-MM-DD; it is not stored
 };
 
+// On whatever day.
+[[nodiscard]] bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& finding);
+
 // The first waiver that covers the finding on `policy.today`, or null.
 [[nodiscard]] const Waiver* waiver_for(const Policy& policy, const std::string& level, const LevelFinding& finding);
 

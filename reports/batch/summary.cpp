@@ -74,8 +74,17 @@ void describe_levels(const std::vector<Sketch>& sketches, BatchSummary& summary)
   }
 }
 
-std::vector<std::string> notes_on(const Policy& policy) {
+void drop_used(std::vector<Waiver>& idle, const LevelOutcome& outcome) {
+  for (const LevelFinding& finding : outcome.findings)
+    std::erase_if(idle, [&](const Waiver& waiver) { return covers(waiver, outcome.name, finding); });
+}
+
+std::vector<std::string> notes_on(const Policy& policy, const std::vector<Waiver>& idle) {
   std::vector<std::string> notes;
+  for (const Waiver& waiver : idle) {
+    if (waiver.expires >= policy.today)
+      notes.push_back(fmt::format("the waiver \"{}\" matches no finding of this batch", waiver.reason));
+  }
   for (const Waiver& waiver : policy.waivers) {
     if (waiver.expires < policy.today)
       notes.push_back(fmt::format("the waiver \"{}\" expired on {}", waiver.reason, waiver.expires));
@@ -91,10 +100,9 @@ LevelStatus status_under(const Policy& policy, const LevelOutcome& outcome) {
 }
 
 BatchSummary summary_of(const OutcomeSource& source, const Policy& policy, std::vector<std::string> problems) {
-  BatchSummary summary{.title = source.title,
-                       .levels = static_cast<int>(source.names.size()),
-                       .problems = std::move(problems),
-                       .notes = notes_on(policy)};
+  BatchSummary summary{
+      .title = source.title, .levels = static_cast<int>(source.names.size()), .problems = std::move(problems)};
+  std::vector<Waiver> idle = policy.waivers;
   FindingTallies tallies;
   std::vector<Sketch> sketches;
   std::vector<std::string> missing;
@@ -107,8 +115,10 @@ BatchSummary summary_of(const OutcomeSource& source, const Policy& policy, std::
     }
     count_level(*outcome, policy, summary);
     tallies.add(*outcome, policy);
+    drop_used(idle, *outcome);
     sketches.push_back(std::move(outcome->sketch));
   }
+  summary.notes = notes_on(policy, idle);
   if (summary.missing > 0) {
     summary.problems.push_back(fmt::format("no result for {}: {}{}", counted(summary.missing, "level"),
                                            fmt::join(missing, ", "),

@@ -29,10 +29,6 @@ constexpr unsigned char script_sha256[] = {
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-std::string_view text_of(std::span<const unsigned char> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 std::string plain_text(std::string_view text) { return xml_text(shortened(text, longest_plain_bytes)); }
 
 template <typename Item>
@@ -62,16 +58,16 @@ std::string plain_summary(const BatchSummary& summary) {
 }  // namespace
 
 std::string batch_html(const BatchSummary& summary, const KeptLevels& kept, const std::vector<Night>& nights) {
-  return filled_form(text_of(form), {{"report_style", page_assets().style},
-                                     {"style", text_of(style)},
-                                     {"script", text_of(script)},
-                                     {"script_hash", base64(text_of(script_sha256))},
-                                     {"title", plain_text(summary.title)},
-                                     {"verdict", name_of(summary.verdict)},
-                                     {"tally", batch_tally(summary)},
-                                     {"failure_rate", failure_rate_words(summary)},
-                                     {"plain_summary", plain_summary(summary)},
-                                     {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
+  return filled_form(embedded_text(form), {{"report_style", page_assets().style},
+                                           {"style", embedded_text(style)},
+                                           {"script", embedded_text(script)},
+                                           {"script_hash", base64(embedded_text(script_sha256))},
+                                           {"title", plain_text(summary.title)},
+                                           {"verdict", name_of(summary.verdict)},
+                                           {"tally", batch_tally(summary)},
+                                           {"failure_rate", failure_rate_words(summary)},
+                                           {"plain_summary", plain_summary(summary)},
+                                           {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
 }
 
 }  // namespace levelproof

@@ -67,7 +67,7 @@ class BrokenMeshes(ProgramTest):
             return Gltf(*({"children": [i]} for i in range(1, depth)), {"mesh": 0})
         self.assertEqual(self.json_of("inspect", self.write("deep.glb", chain(1000).glb()))["triangles"], 12)
         self.assert_refused_gltf(chain(1001), "nesting", "limit is 1000")
-        self.assert_refused(("inspect", self.write("deep.gltf", '{"extras":' + "[" * 100_000)), "nested too deeply")
+        self.assert_refused(("inspect", self.write("deep.gltf", '{"extras":' + "[" * 100_000)), "levels of nested JSON")
 
     def test_the_limit_on_size(self):
         with open(self.folder / "huge.obj", "wb") as sparse:

@@ -63,6 +63,22 @@ class Causes(BatchTest):
         self.expect(1, *shlex.split(cause["example"]["command"])[1:])
         self.assertEqual(self.summary("repro")["causes"][0]["example"]["message"], cause["example"]["message"])
 
+    def test_the_command_of_a_cause_is_judged_by_its_level_alone(self):
+        self.batch("7", code=1)
+        command = shlex.split(self.summary()["causes"][0]["example"]["command"])[1:]
+        self.write("levelproof.toml", '[gates.metrics]\n"reach.area_m2" = { min = 1e6 }\n'
+                   '[[waivers]]\nlevel = 7\nreason = "known"\nexpires = 2999-01-01\n')
+        self.assertIn("cannot be reached", self.expect(1, *command).stdout)
+        self.assertEqual(self.summary("repro")["failed"], 1)
+        self.expect(0, *(word.replace("--seed=7", "--seed=8") for word in command))
+
+    def test_a_waiver_that_matches_nothing_is_named(self):
+        self.write("levelproof.toml", "".join(
+            f'[[waivers]]\ncause = "unreachable/{kind}"\nreason = "{kind}"\nexpires = 2999-01-01\n'
+            for kind in ("too-far", "too-fat")))
+        self.batch("7", code=0)
+        self.assertEqual(self.summary()["notes"], ['the waiver "too-fat" matches no finding of this batch'])
+
     def test_a_planted_fault_is_one_cause_whatever_it_cuts_off(self):
         self.expect(1, "run", "--gen", "dungeon", "--seeds", "1..2", "--set", "dungeon.rooms=8", "--fault",
                     "narrow-gate", "--only", "reach", "--keep", "1", "--out", "out")
@@ -113,6 +129,7 @@ class Causes(BatchTest):
         self.assertEqual(self.summary()["crashed"], 1)
         self.assertIn("absent.glb", self.causes()["unreadable-level"]["example"]["message"])
         self.assertEqual(sum(self.summary()["checks"]["reach"].values()), 1)
+        self.assert_refused(("run", "--levels", "levels/*.glb", "--out", "none"), "levels/*.glb: no such file")
 
 
 class Seeds(BatchTest):

@@ -32,6 +32,12 @@ class Check(ProgramTest):
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")
 
+    def test_out_keeps_no_picture_of_an_earlier_report(self):
+        (self.folder / "out").mkdir()
+        self.write("out/view-1.png", "old")
+        self.expect(0, "check", "gen:floorplan:1", "--only", "reach", "--out", "out")
+        self.assertFalse((self.folder / "out/view-1.png").exists())
+
     def test_positions_come_back_in_the_files_units_and_axes(self):
         def turned(line):
             if not line.startswith("v "):
@@ -82,6 +88,9 @@ class BadUsage(ProgramTest):
                 (("check", CELLAR, "--out", CELLAR), "folder"),
                 (("chek", CELLAR), "'check'"),
                 (("explain", "fallout"), "'fall-out'"),
+                (("help",), "'--help'"),
+                (("history",), "'run --history'"),
+                (("check", "gen:cave:1", "--set", "player.radius=0.4"), "'body.player.radius'"),
                 (("path", CELLAR, "--pairs", self.write("p.txt", "\n1 2 3 4 5\n")), "p.txt", "line 2")]:
             with self.subTest(arguments=arguments):
                 self.assert_refused(arguments, *words)
@@ -106,6 +115,7 @@ class OtherCommands(ProgramTest):
         self.assertIn("navmesh-mismatch", codes)
         for code in codes:
             self.assertIn("To mend it", self.run_program("explain", code).stdout)
+        self.assertEqual(self.json_of("explain", "trap/too-high")["code"], "trap")
 
 
 class Help(ProgramTest):

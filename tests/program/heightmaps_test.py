@@ -67,6 +67,10 @@ class Heightmaps(GridTest):
         self.assertNotIn("byte_order", self.notes("a.r16"))
         self.assertIn("byte_order", self.notes(self.write("b.r16", raw(hill, order="big"))))
 
+    def test_a_verdict_comes_with_the_guess_that_it_rests_on(self):
+        report = self.json_of("check", self.write("a.r16", raw([[0] * 4] * 4)), "--only", "reach")
+        self.assertIn("heightmap.height", " ".join(report["notes"]))
+
     def test_bad_files_are_refused_with_their_cause(self):
         whole = png(ROWS)
         for name, content, cause in [

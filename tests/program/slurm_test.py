@@ -44,9 +44,6 @@ class SlurmTest(ProgramTest):
         return ["run", "--gen-cmd", f"'{sys.executable}' -S gen.py {{seed}} {{out}}", "--only", "reach",
                 "--seeds", seeds, f"--out={out}", *more]
 
-    def finished(self, code, arguments):
-        return self.expect(code, *arguments)
-
     def asked(self):
         file = self.folder / "asked"
         return file.read_text().splitlines() if file.exists() else []
@@ -64,19 +61,19 @@ class SlurmTest(ProgramTest):
         seeds = ["1", "crash", "two words", "it's", "$(touch hit)", "`touch hit`", "%a\\n", "*", "é"]
         out = "o %a; 'x'"
         awkward = [",".join(seeds), "--label", "--json"]
-        result = self.finished(1, self.batch(*awkward, "--executor=slurm", "--shards", "3", "--sbatch", "--time=5",
+        result = self.expect(1, *self.batch(*awkward, "--executor=slurm", "--shards", "3", "--sbatch", "--time=5",
                                              "--sbatch=--comment=a b", "--json", out=out))
         self.assertCountEqual(self.asked(), seeds)
         self.assertFalse((self.folder / "hit").exists())
         self.assertEqual(json.loads(result.stdout)["crashed"], 1)
         self.assertEqual({log.name for log in (self.folder / out / "slurm").glob("*.log")},
                          {"shard-0.log", "shard-1.log", "shard-2.log", "merge.log"})
-        self.finished(1, self.batch(*awkward, out="plain"))
+        self.expect(1, *self.batch(*awkward, out="plain"))
         self.assertEqual(self.summary(out), self.summary("plain"))
 
     def test_the_merge_alone_gets_the_baseline_and_the_history(self):
-        self.finished(1, self.batch("1,crash", out="old"))
-        self.finished(0, self.batch("1,crash", *ON_SLURM, "--shards=9", "--baseline", "old", "--history=nights.db",
+        self.expect(1, *self.batch("1,crash", out="old"))
+        self.expect(0, *self.batch("1,crash", *ON_SLURM, "--shards=9", "--baseline", "old", "--history=nights.db",
                                     "--date", "2030-01-02"))
         out = self.folder / "out"
         self.assertEqual(sorted(os.listdir(out / "shards")), ["0", "1"])
@@ -99,11 +96,11 @@ class SlurmTest(ProgramTest):
         self.assert_refused([*batch, "--resume", "--shards", "2"], "3 shards")
         self.assert_refused([*batch, "--resume", "--set", "body.player.radius=0.4"], "radius")
         self.write("go", "")
-        self.finished(0, [*batch, "--resume"])
+        self.expect(0, *batch, "--resume")
         self.assertCountEqual(self.asked(), ["1", "stall", "3", "stall"])
 
     def test_a_cancelled_merge_is_no_pass_and_leaves_no_earlier_verdict(self):
-        self.finished(0, self.batch("1"))
+        self.expect(0, *self.batch("1"))
         process, _, merge = self.started(self.batch("stall", *ON_SLURM, "--overwrite"))
         subprocess.run(["scancel", merge], check=True)
         output, errors = process.communicate()
@@ -121,7 +118,7 @@ class SlurmTest(ProgramTest):
         self.assertEqual((process.returncode, self.summary()["missing"]), (3, cpus), errors)
 
     def test_no_wait_gives_the_jobs_and_no_verdict(self):
-        jobs = json.loads(self.finished(3, self.batch("1", *ON_SLURM, "--no-wait", "--json")).stdout)
+        jobs = json.loads(self.expect(3, *self.batch("1", *ON_SLURM, "--no-wait", "--json")).stdout)
         for job in ("array", "merge"):
             self.assertIn("levelproof", output_of("squeue", "--states=all", "--format=%j", f"-j{jobs[job + '_job']}"))
         code = self.folder / "out/slurm/merge.exit"
@@ -142,7 +139,7 @@ class SlurmTest(ProgramTest):
     def test_refusals(self):
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--partition=none"), "partition")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--time=soon"), "--time")  # needs no --overwrite
-        self.finished(0, self.batch("1", out="local"))
+        self.expect(0, *self.batch("1", out="local"))
         self.assert_refused(self.batch("1", *ON_SLURM, "--resume", out="local"), "not started on Slurm")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--array=1-9"), "--array")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=night"), "--sbatch night")

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "level/text.h"
+
+namespace levelproof {
+
+// Looks up a kind, a rule or a fault. Throws an InputError that suggests the nearest name.
+template <typename Item, typename NameOf>
+const Item& find_by_name(const std::vector<Item>& items, const NameOf& name_of, const std::string& name,
+                         std::string_view noun) {
+  std::vector<std::string> known;
+  for (const Item& item : items) {
+    known.push_back(std::invoke(name_of, item));
+    if (known.back() == name) return item;
+  }
+  throw InputError(fmt::format("unknown {} '{}'; did you mean '{}'? `generate --list` shows all", noun, name,
+                               nearest_word(name, known)));
+}
+
+}  // namespace levelproof
