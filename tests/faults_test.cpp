@@ -89,6 +89,18 @@ TEST(Faults, TheTwinOfADungeonsOwnFaultIsTheDungeonWithoutIt) {
   EXPECT_NE(hash_with("pit"), hash_with(""));
 }
 
+TEST(Faults, LoseNothingInAFileOf32BitNumbers) {
+  const Level level = assemble_level(generate({"floorplan", "1", {}, "pit"}).scene, {});
+  for (const Mesh& mesh : level.meshes) {
+    for (const Vec3& vertex : mesh.shape.vertices) {
+      for (const double value : {vertex.x, vertex.y, vertex.z}) {
+        int exponent = 0;
+        ASSERT_EQ(std::fmod(std::ldexp(std::frexp(value, &exponent), std::numeric_limits<float>::digits), 1), 0);
+      }
+    }
+  }
+}
+
 // There is room at the spawn only, and a goal there would make a trap of all that lies beyond a drop.
 TEST(Faults, AGoalIsNotMovedToOtherGround) {
   const Order order{"platforms", "11-platforms-wasted-key", Rules(std::map<std::string, std::string>{{"count", "10"}}),

@@ -15,9 +15,11 @@ constexpr double plinth_sink_m = 0.03;
 constexpr double shaft_rim_m = 0.4;
 constexpr double least_area_m2 = 1e-8;
 
-// What a GLB keeps of it.
+// What a GLB keeps of it. Without `volatile`, g++ 12 vectorises two of the three roundings away.
 Vec3 as_stored(const Vec3& point) {
-  const auto [x, y, z] = to_floats(point);
+  const volatile auto x = static_cast<float>(point.x);
+  const volatile auto y = static_cast<float>(point.y);
+  const volatile auto z = static_cast<float>(point.z);
   return {x, y, z};
 }
 

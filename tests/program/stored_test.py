@@ -50,7 +50,7 @@ class Stored(ReplayTest):
             findings = json.loads((old / "report.json").read_text())["findings"]
             self.assertEqual({finding["code"] for finding in findings}, {"trap", "over-budget"})
             for finding in findings:
-                self.assert_has(self.replay(finding, report=old / "report.json"), reproduced=True, level_changed=False)
+                self.assert_has(self.replay(finding, report=old / "report.json"), reproduced=True, status="still-there")
             self.expect(0, "diff", old / "report.json", old / "report.json")
 
     def test_a_batch_is_merged_and_serves_as_a_baseline(self):
