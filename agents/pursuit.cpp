@@ -224,9 +224,9 @@ void Pursuit::admit(std::span<const int> nodes) {
 bool Pursuit::try_place(std::vector<int> approaches) {
   std::ranges::stable_sort(approaches, {}, [&](int index) { return flood_.approaches()[index].arrival.cost; });
   const int place_node = flood_.approaches()[approaches.front()].node;
-  const int most_tries = is_wanted(place_node)                                            ? tries_per_wanted_place
-                         : graph_.area_of(graph_.place_of(place_node)) >= notable_area_m2 ? tries_per_notable_place
-                                                                                          : tries_per_place;
+  const bool is_notable = graph_.area_of(graph_.place_of(place_node)) >= notable_area_m2;
+  const int casual_tries = is_notable ? tries_per_notable_place : tries_per_place;
+  const int most_tries = is_wanted(place_node) ? tries_per_wanted_place : casual_tries;
   const SpaceGrid& grid = ground_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;

@@ -56,20 +56,24 @@ DisjointSets joined_by_doors(const Reach& reach, const PlaceSet& reached) {
   return islands;
 }
 
-// The reached ground that the body would come to first if it could fly from the island. The nearest may lie behind a
-// wall.
-std::optional<Vec3> nearest_by_air(const Ground& ground, const PlaceSet& reached, int island) {
+// The reached ground that the body would come to first if it could fly from the island, since the nearest may lie
+// behind a wall. If the island is shut in, all of its space, on whose rim the way in must be. Empty if neither is near.
+Box way_in_by_air(const Ground& ground, const PlaceSet& reached, int island) {
   const SpaceGrid& grid = ground.grid();
   const std::vector<Node>& nodes = ground.graph().nodes();
-  if (nodes[island].target >= 0) return std::nullopt;
+  if (nodes[island].target >= 0) return {};
   SpanFlood flood(grid);
   flood.open(grid.footholds()[nodes[island].foothold].span);
-  for (std::optional<int> span = flood.next(); span && flood.visited() <= most_spans_flown; span = flood.next()) {
+  Box space;
+  while (const std::optional<int> span = flood.next()) {
+    if (flood.visited() > most_spans_flown) return {};
+    space.add(grid.cell_of_span(*span).square.centre);
     for (int foothold = grid.spans()[*span].first_foothold; foothold >= 0; foothold = grid.footholds()[foothold].next) {
-      if (const int node = ground.node_on(foothold); node >= 0 && reached.has(node)) return nodes[node].feet;
+      if (const int node = ground.node_on(foothold); node >= 0 && reached.has(node))
+        return {nodes[node].feet, nodes[node].feet};
     }
   }
-  return std::nullopt;
+  return space;
 }
 
 // One search for each island, in a window that also holds the reached ground nearest to it.
@@ -87,8 +91,8 @@ std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*
     islands.for_each_member(island,
                             [&window = search.window, &graph](int place) { window.add(graph.bounds_of(place)); });
     search.window.add(nearest_ground(graph, reached, search.window.centre()));
-    if (const std::optional<Vec3> way_in = nearest_by_air(reach.survey->ground(), reached, island))
-      search.window.add(*way_in);
+    if (const Box way_in = way_in_by_air(reach.survey->ground(), reached, island); !way_in.empty())
+      search.window.add(way_in);
     search.window = search.window.grown({surroundings_m, infinity, surroundings_m});
     searches.push_back(std::move(search));
   }

@@ -127,6 +127,7 @@ TEST(Faults, AreDecidedOnHillsAndShoresAndUnderArches) {
         Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
         Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
         Order{"dungeon", "3-dungeon-low-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "low-gate"},
+        Order{"dungeon", "33-dungeon-narrow-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "narrow-gate"},
         Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"},
         Order{"islands", "21-islands-door-to-nowhere", sized("72"), "door-to-nowhere"},
         Order{"endless", "5-endless-short-stall", sized("48"), "short-stall"},

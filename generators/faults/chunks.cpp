@@ -12,10 +12,14 @@ using ChunkChange = std::function<void(Level& chunk, const ChunkKey& key)>;
 constexpr Surface leaves{.stops_bodies = false, .stops_shots = false};
 constexpr int plain_statue_triangles = 200;
 
+const ChunkSupply& supply_of(const Planting& planting) {
+  if (!planting.scene.chunks) refuse("a world that goes on in chunks");
+  return *planting.scene.chunks;
+}
+
 // The finding may be anywhere along the journey.
 void change_chunks(Planting& planting, const ChunkChange& change) {
-  if (!planting.scene.chunks) refuse("a world that goes on in chunks");
-  ChunkSupply supply = *planting.scene.chunks;
+  ChunkSupply supply = supply_of(planting);
   supply.make = [make = supply.make, change](std::span<const ChunkKey> keys, int threads) {
     std::vector<Level> chunks = make(keys, threads);
     for (std::size_t i = 0; i < keys.size(); ++i) change(chunks[i], keys[i]);
@@ -48,7 +52,7 @@ void raised_chunk(Planting& planting) {
   change_chunks(planting, [raised, rise = planting.size](Level& chunk, const ChunkKey& key) {
     if (key.x == raised.x && key.z == raised.z) shift(chunk, up(rise));
   });
-  const ChunkSupply& supply = *planting.scene.chunks;
+  const ChunkSupply& supply = supply_of(planting);
   planting.position = supply.corner_of(raised) + Vec3{supply.size / 2, 0, supply.size / 2};
   planting.range = supply.size;
 }
@@ -70,7 +74,8 @@ void sunken_collider(Planting& planting) {
       Mesh& solid = chunk.meshes[i];
       if (!solid.drawn || !solid.surface.stops_bodies) continue;
       Mesh drawn = solid;
-      drawn.surface.stops_bodies = solid.drawn = solid.surface.stops_sight = false;
+      drawn.surface.stops_bodies = false;
+      solid.drawn = solid.surface.stops_sight = false;
       for (Vec3& vertex : drawn.shape.vertices) vertex.y += rise;
       chunk.meshes.push_back(std::move(drawn));
     }
@@ -80,7 +85,7 @@ void sunken_collider(Planting& planting) {
 // Beyond the first nine chunks, only the ground along the borders is there. The twin keeps all of it.
 void hollow_chunks(Planting& planting) {
   const double rim = planting.random.uniform(5, 9);
-  const double size = planting.scene.chunks ? planting.scene.chunks->size : 0;
+  const double size = supply_of(planting).size;
   const Box hollow{{rim, -infinity, rim}, {size - rim, infinity, size - rim}};
   change_chunks(planting, [hollow, is_sound = planting.is_sound](Level& chunk, const ChunkKey& key) {
     if (is_sound || key.detail > 0 || std::max(std::abs(key.x), std::abs(key.z)) < 2) return;
@@ -110,7 +115,7 @@ void slow_chunks(Planting& planting) {
 // Each chunk has nine bats in the air. The twin's are in thick leaves.
 void enemies_in_the_open(Planting& planting) {
   const double altitude = planting.random.uniform(5, 8);
-  const double size = planting.scene.chunks ? planting.scene.chunks->size : 0;
+  const double size = supply_of(planting).size;
   change_chunks(planting, [=, is_sound = planting.is_sound](Level& chunk, const ChunkKey&) {
     for (const double x : {0.2, 0.5, 0.8}) {
       for (const double z : {0.2, 0.5, 0.8}) {

@@ -48,9 +48,9 @@ void thicket(Planting& planting) {
   const auto spawn = std::ranges::find_if(planting.level.markers, is_start);
   if (spawn == planting.level.markers.end()) refuse("a spawn");
   planting.clearing = {spawn->position, planting.random.uniform(0, full_turn)};
-  planting.add("nocol_thicket", leaves);
-  const int green = planting.scene.nodes.back().parts.front().material = planting.material("thicket");
-  planting.scene.materials[green].double_sided = true;
+  const int material = planting.material("thicket");
+  planting.scene.materials[material].double_sided = true;
+  planting.scene.nodes.push_back({.name = "nocol_thicket", .parts = {{planting.placed(leaves), material}}});
   planting.position = spawn->position;
   planting.range = 2 * half;
 }
@@ -73,9 +73,13 @@ void missing_portal(Planting& planting) {
   planting.scene.room_graph = room_graph_text(graph);
 }
 
-// A curtain, which is not solid. The twin's covers the middle only.
+// A curtain, which is not solid. The twin's covers the middle only. Before a door it would be a second fault, since a
+// door that cannot be seen cannot be opened.
 void blocked_portal(Planting& planting) {
-  const Portal& portal = planting.random.pick(rooms_of(planting).portals);
+  std::vector<Portal> doorless = rooms_of(planting).portals;
+  std::erase_if(doorless, [](const Portal& portal) { return !portal.door.empty(); });
+  if (doorless.empty()) refuse("a portal with no door");
+  const Portal& portal = planting.random.pick(doorless);
   planting.position = mean_of(portal.polygon);
   const double cover = planting.is_sound ? planting.random.uniform(0.3, 0.8) : 1.05;
   std::vector<Vec3> outline = portal.polygon;

@@ -76,18 +76,20 @@ DiffSection findings_section(const Comparison& comparison, FindingState state, s
   return section;
 }
 
+// A pair whose errors differ counts towards the means alone.
+std::string levels_in_words(const MetricChange& change) {
+  if (!change.is_paired) return "other seeds";
+  if (change.rises + change.falls > 0) return fmt::format("{} up, {} down", change.rises, change.falls);
+  return change.tolerance == 0 && change.mean_before != change.mean_after ? "only where errors differ" : "";
+}
+
 std::vector<std::string> row_of(const MetricChange& change) {
   const bool is_tested = !change.is_paired || change.levels_after > 1;
-  const std::string moves =
-      change.rises + change.falls > 0 ? fmt::format("{} up, {} down", change.rises, change.falls) : "";
   return {change.name,
           format_number(change.mean_before),
           format_number(change.mean_after),
           change_in_percent(change),
-          !change.is_paired ? "other seeds"
-          : moves.empty() && change.tolerance == 0 && change.mean_before != change.mean_after
-              ? "only where errors differ"
-              : moves,
+          levels_in_words(change),
           is_tested ? chance_text(change.significance.adjusted) : "",
           word_for(change.kind, change.is_paired && !change.is_noisy) + (change.is_noisy ? ", noisy" : "")};
 }

@@ -62,7 +62,7 @@ class SlurmTest(ProgramTest):
         out = "o %a; 'x'"
         awkward = [",".join(seeds), "--label", "--json"]
         result = self.expect(1, *self.batch(*awkward, "--executor=slurm", "--shards", "3", "--sbatch", "--time=5",
-                                             "--sbatch=--comment=a b", "--json", out=out))
+                                            "--sbatch=--comment=a b", "--json", out=out))
         self.assertCountEqual(self.asked(), seeds)
         self.assertFalse((self.folder / "hit").exists())
         self.assertEqual(json.loads(result.stdout)["crashed"], 1)
@@ -74,7 +74,7 @@ class SlurmTest(ProgramTest):
     def test_the_merge_alone_gets_the_baseline_and_the_history(self):
         self.expect(1, *self.batch("1,crash", out="old"))
         self.expect(0, *self.batch("1,crash", *ON_SLURM, "--shards=9", "--baseline", "old", "--history=nights.db",
-                                    "--date", "2030-01-02"))
+                                   "--date", "2030-01-02"))
         out = self.folder / "out"
         self.assertEqual(sorted(os.listdir(out / "shards")), ["0", "1"])
         self.assertEqual(list(out.rglob("diff.json")), [out / "diff.json"])
