@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "agents/stand_in.h"
 #include "level/text.h"
 #include "scenarios/journey_recorder.h"
 #include "sim/lens.h"
@@ -142,10 +143,9 @@ class EnemyWatch : public JourneyWatch {
         if (marker.kind != MarkerKind::Spawn || marker.body == player_body) continue;
         const auto own = setting_.profile.bodies.find(marker.body);
         const Body& body = own == setting_.profile.bodies.end() ? walker_->body() : own->second;
-        // A flier is a sphere, and its spawn is its middle.
-        const bool flies = body.moves == Locomotion::Fly;
-        const double height = flies ? 2 * body.radius : body.height;
-        const Vec3 feet = marker.position - up(flies ? body.radius : 0);
+        const double height = height_of(body);
+        // A flier's spawn is its middle.
+        const Vec3 feet = marker.position - up(body.moves == Locomotion::Fly ? body.radius : 0);
         if (!is_in_view(moment, feet + up(height / 2)) ||
             points_seen(walker_->world(), moment.camera.position, feet, height, body.radius) < plain_sight_points ||
             of_markers_.count++ > 0)

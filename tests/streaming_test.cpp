@@ -242,6 +242,15 @@ TEST(Enemies, ABatIsHiddenByWhatHidesASphereOfItsSize) {
   EXPECT_THAT(report().findings, IsEmpty());
 }
 
+TEST(Enemies, ASerpentIsHiddenByWhatIsAsHighAsItIsThick) {
+  Level chunk = flat({});
+  chunk.markers = {{"spawn_serpent", MarkerKind::Spawn, {5, 0, 5}, "serpent"}};
+  const auto report = [&] { return journey([&](const ChunkKey&) { return chunk; }, {"streaming.enemies=0"}); };
+  EXPECT_EQ(finding_of(report(), "spawn-in-view").subject, "spawn_serpent");
+  chunk.meshes.push_back(block({{4.5, -1, 4.5}, {5.5, 0.85, 5.5}}));
+  EXPECT_THAT(report().findings, IsEmpty());
+}
+
 TEST(Enemies, HidePeepShootAndRunInTurn) {
   const World world(with_posts(2));
   const std::vector<Element> elements{{"far", {{24, 0, 14}, {26, 2.5, 16}}}, {"near", {{14, 0, 24}, {16, 2.5, 26}}}};
