@@ -10,6 +10,7 @@ namespace {
 using ChunkChange = std::function<void(Level& chunk, const ChunkKey& key)>;
 
 constexpr Surface leaves{.stops_bodies = false, .stops_shots = false};
+constexpr Vec3 prop_place{5, 0, 5};  // m from a chunk's corner
 constexpr int plain_statue_triangles = 200;
 
 const ChunkSupply& supply_of(const Planting& planting) {
@@ -43,7 +44,7 @@ Vec3 ground_near(const Level& chunk, const Vec3& point) {
 
 void add_statue(Level& chunk, int triangles) {
   chunk.meshes.push_back(
-      {.name = "statue", .shape = statue_shape(ground_near(chunk, {5, 0, 5}), triangles), .surface = leaves});
+      {.name = "statue", .shape = statue_shape(ground_near(chunk, prop_place), triangles), .surface = leaves});
 }
 
 // One of the chunks next to the first.
@@ -61,7 +62,7 @@ void raised_chunk(Planting& planting) {
 void unseeded_chunks(Planting& planting) {
   const auto made = std::make_shared<std::atomic<std::int64_t>>(0);
   change_chunks(planting, [made, is_sound = planting.is_sound](Level& chunk, const ChunkKey& key) {
-    const Vec3 foot = ground_near(chunk, {5, 0, 5});
+    const Vec3 foot = ground_near(chunk, prop_place);
     const double height = 1 + 0.001 * static_cast<double>(is_sound ? std::abs(key.x + key.z) : ++*made);
     chunk.meshes.push_back({.name = "post", .shape = block_shape(foot, {0.2, height, 0.2}, 0), .surface = leaves});
   });
