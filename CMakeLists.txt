@@ -32,8 +32,9 @@ if(LEVELPROOF_SANITIZE)
 endif()
 
 # The layers below app/. The program, the tests and the installed library all link these objects.
-file(GLOB core_sources CONFIGURE_DEPENDS level/*.cpp generators/*.cpp generators/*/*.cpp
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp level/*.cpp formats/*.cpp generators/*.cpp
      sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX /reports/batch/)
 add_library(levelproof_core OBJECT ${core_sources})
 set_target_properties(levelproof_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(levelproof_core PUBLIC ${PROJECT_SOURCE_DIR})
@@ -47,7 +48,7 @@ include(cmake/Devices.cmake)
 include(cmake/Embed.cmake)
 include(cmake/ReportPage.cmake)
 
-file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
+file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp app/commands/*.cpp app/options/*.cpp)
 add_executable(levelproof_program ${app_sources})
 set_target_properties(levelproof_program PROPERTIES OUTPUT_NAME levelproof)
 target_compile_definitions(levelproof_program PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")

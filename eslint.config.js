@@ -23,7 +23,7 @@ export default [
       'no-restricted-properties': ['error', ...parsesHtml.map((property) => ({ property, message: 'Use textContent.' }))],
     },
   },
-  { files: ['reports/page/*.js'], languageOptions: { globals: { THREE: 'readonly' } } },
+  { files: ['reports/page/**/*.js'], languageOptions: { globals: { THREE: 'readonly' } } },
   // These run in Node, and hand functions to the browser.
   { files: ['**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

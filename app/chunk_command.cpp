@@ -4,13 +4,13 @@
 
 #include <random>
 
-#include "app/batch/generator_command.h"
-#include "app/batch/process.h"
-#include "app/batch/scratch_folder.h"
-#include "app/batch/words.h"
-#include "level/parallel.h"
-#include "level/text.h"
-#include "sim/chunk_lattice.h"
+#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/generator_command.h"
+#include "app/batch/processes/process.h"
+#include "app/batch/processes/scratch_folder.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "sim/streaming/chunk_lattice.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 // The user's own chunks: `--chunk-cmd`, with `{x} {z} {out}` and maybe `{lod}`.
 #pragma once
 
-#include "app/options.h"
+#include "app/options/options.h"
 
 namespace levelproof {
 

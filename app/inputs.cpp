@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/chunk_command.h"
-#include "app/option_values.h"
-#include "level/import_rules.h"
+#include "app/options/option_values.h"
+#include "core/text.h"
 #include "level/level_hash.h"
-#include "level/text.h"
+#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 // What a report keeps of how it was made, so that its findings can be played again.
 #pragma once
 
-#include "app/options.h"
+#include "app/options/options.h"
 #include "scenarios/report.h"
 
 namespace levelproof {

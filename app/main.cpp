@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/commands.h"
-#include "level/text.h"
+#include "app/commands/commands.h"
+#include "core/text.h"
 
 namespace levelproof {
 namespace {

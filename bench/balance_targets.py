@@ -11,7 +11,7 @@ from typing import Any
 
 from speed_targets import BUILD, ROOT, SHARED, Target, bake_program, cost_of, judge, rates
 
-sys.path.insert(0, str(ROOT / "tests/program"))
+sys.path.insert(0, str(ROOT / "tests/program/support"))
 from arenas import Arena  # noqa: E402
 
 HEADLINES = ("in_sight_percent", "isovist_area_m2", "sightline_m", "mean_depth", "exposure_percent",

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program/support"))
 import scripted_designer as designer  # noqa: E402
 from harness import PROGRAM  # noqa: E402
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dungeon_targets import PROGRAM, result_of
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/program/support"))
 import predictions  # noqa: E402
 
 REACH = ("--only", "reach", "--threads", 1)

@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "agents/survey.h"
+#include "agents/reach/solver.h"
 #include "bench/workload.h"
 #include "scenarios/check.h"
 #include "tests/support/scene_builder.h"

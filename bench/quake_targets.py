@@ -13,7 +13,7 @@ from typing import Any
 
 from speed_targets import BUILD, ROOT, SHARED, judge
 
-sys.path.insert(0, str(ROOT / "tests/program"))
+sys.path.insert(0, str(ROOT / "tests/program/support"))
 from brush_audit import BrushAudit  # noqa: E402
 
 PROGRAM = os.environ.get("LEVELPROOF", BUILD / "levelproof")

@@ -5,7 +5,7 @@
 #endif
 
 #include "bench/workload.h"
-#include "sim/visibility_graph.h"
+#include "sim/visibility/visibility_graph.h"
 #include "tests/support/bullet_referee.h"
 
 namespace levelproof::bench {

@@ -11,7 +11,7 @@ from typing import Any, Iterator
 
 from speed_targets import BUILD, ROOT, SHARED, Target, judge
 
-sys.path.insert(0, str(ROOT / "tests/program"))
+sys.path.insert(0, str(ROOT / "tests/program/support"))
 from replays import faults_in  # noqa: E402
 
 FAULTS = ("narrow-gate", "wasted-key", "missing-floor", "pit", "z-fighting", "invisible-wall", "ghost-floor",

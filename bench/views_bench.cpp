@@ -1,5 +1,5 @@
 #include "bench/workload.h"
-#include "scenarios/worst_view.h"
+#include "scenarios/budget/worst_view.h"
 #include "tests/support/dungeons.h"
 
 namespace levelproof::bench {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "agents/walker.h"
+#include "agents/character/controller.h"
 
 namespace levelproof::bench {
 

@@ -1,5 +1,5 @@
-# What report.html is made of. reports/page_assets.cpp includes the results.
-set(page_folder ${PROJECT_SOURCE_DIR}/reports/page)
+# What report.html is made of. reports/page/assets.cpp includes the results.
+set(page_folder ${PROJECT_SOURCE_DIR}/reports/page/web)
 
 # The page's Content-Security-Policy lets only scripts with these hashes run.
 function(levelproof_embed_script target name text)
@@ -12,7 +12,7 @@ endfunction()
 # The modules of a folder, after any others that are given, become one with main.js last, so no bundler is needed. Their
 # top-level names must therefore differ, and only main.js may use another's as it loads.
 function(levelproof_embed_modules target name folder)
-  file(GLOB modules CONFIGURE_DEPENDS ${folder}/*.js)
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS ${folder}/*.js)
   list(REMOVE_ITEM modules ${folder}/main.js)
   set(script "")
   foreach(module IN LISTS ARGN modules ITEMS ${folder}/main.js)

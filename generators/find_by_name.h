@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof {
 

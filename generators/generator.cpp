@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "generators/city.h"
-#include "generators/dungeon.h"
+#include "core/text.h"
+#include "generators/city/city.h"
+#include "generators/dungeon/dungeon.h"
 #include "generators/faults/faults.h"
 #include "generators/find_by_name.h"
-#include "generators/gym.h"
-#include "generators/recipe.h"
-#include "level/text.h"
+#include "generators/gym/gym.h"
+#include "generators/recipes/recipe.h"
 
 namespace levelproof {
 namespace {

@@ -1,6 +1,6 @@
 #include "generators/shapes.h"
 
-#include "level/polygon.h"
+#include "level/mesh/polygon.h"
 
 namespace levelproof {
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "core/polygon_2d.h"
 #include "level/level.h"
-#include "level/plan.h"
 
 namespace levelproof {
 

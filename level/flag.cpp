@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "level/png.h"
+#include "core/png.h"
 
 namespace levelproof {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "level/digest.h"
-#include "level/room_graph_json.h"
+#include "core/digest.h"
+#include "level/rooms/room_graph_json.h"
 
 namespace levelproof {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 #include "reports/balance_files.h"
 
-#include "reports/balance_json.h"
-#include "reports/balance_map.h"
+#include "reports/images/balance_map.h"
+#include "reports/json/balance_json.h"
 
 namespace levelproof {
 

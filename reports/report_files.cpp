@@ -1,13 +1,13 @@
 #include "reports/report_files.h"
 
 #include "reports/balance_files.h"
-#include "reports/junit.h"
-#include "reports/map.h"
-#include "reports/metrics_csv.h"
-#include "reports/picture_png.h"
-#include "reports/report_html.h"
+#include "reports/images/map.h"
+#include "reports/images/picture_png.h"
+#include "reports/page/report_html.h"
 #include "reports/report_json.h"
-#include "reports/summary_markdown.h"
+#include "reports/text/junit.h"
+#include "reports/text/metrics_csv.h"
+#include "reports/text/summary_markdown.h"
 
 namespace levelproof {
 

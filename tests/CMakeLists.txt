@@ -5,23 +5,24 @@ include(GoogleTest)
 add_library(levelproof_scenes OBJECT support/bullet_referee.cpp support/full_cast.cpp support/scene_builder.cpp)
 target_link_libraries(levelproof_scenes PUBLIC levelproof_core PkgConfig::bullet)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(levelproof_tests ${test_sources} support/checking.cpp)
 set_target_properties(levelproof_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_tests PRIVATE
   levelproof_batch levelproof_core levelproof_evolve levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(levelproof_tests PRIVATE LEVELPROOF_SHARED="${PROJECT_SOURCE_DIR}/../shared")
-set_property(SOURCE decision_tree_test.cpp PROPERTY COMPILE_DEFINITIONS LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+set_property(SOURCE app/evolve/decision_tree_test.cpp PROPERTY COMPILE_DEFINITIONS LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)
 
 # These run the program as a user does. Those that need the shared levels beside the checkout skip without them.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-file(GLOB scripts CONFIGURE_DEPENDS program/*_test.py)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS program/*_test.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME program.${name} COMMAND Python3::Interpreter -B ${script})
   set_tests_properties(program.${name} PROPERTIES
-    SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}")
+    SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>;LEVELPROOF_CMAKE=${CMAKE_COMMAND}"
+    ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${CMAKE_CURRENT_SOURCE_DIR}/program/support)
 endforeach()
 
 # It links an example without the sanitizers' runtime.
@@ -42,7 +43,7 @@ target_link_libraries(levelproof_example PRIVATE levelproof::levelproof)
 
 # `./dev fuzz` builds this with Clang. In any other build, the target only gives the linter its flags.
 if(LEVELPROOF_FUZZ)
-  file(GLOB level_sources CONFIGURE_DEPENDS ../level/*.cpp)
+  file(GLOB_RECURSE level_sources CONFIGURE_DEPENDS ../core/*.cpp ../level/*.cpp ../formats/*.cpp)
   add_executable(levelproof_fuzz fuzz/fuzz_level.cpp ${level_sources})
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
     get_target_property(value levelproof_core ${property})

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/files.h"
-#include "reports/batch/diff_writers.h"
+#include "reports/batch/diff/writers.h"
 
 namespace levelproof {
 

@@ -1,8 +1,8 @@
 // `--baseline OLD`: only what is new fails.
 #pragma once
 
-#include "app/options.h"
-#include "reports/batch/diff.h"
+#include "app/options/options.h"
+#include "reports/batch/diff/diff.h"
 
 namespace levelproof {
 

@@ -6,8 +6,8 @@
 #include "app/batch/history.h"
 #include "app/batch/sources.h"
 #include "app/files.h"
-#include "level/text.h"
-#include "reports/batch/gates.h"
+#include "core/text.h"
+#include "reports/batch/summary/gates.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 // The nights of `--history FILE`, in SQLite. All throw an InputError that names the file.
 #pragma once
 
-#include "reports/batch/summary.h"
+#include "reports/batch/summary/summary.h"
 
 namespace levelproof {
 

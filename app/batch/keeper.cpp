@@ -4,8 +4,8 @@
 
 #include "app/batch/seeds.h"
 #include "app/files.h"
-#include "level/text.h"
-#include "reports/batch/causes.h"
+#include "core/text.h"
+#include "reports/batch/summary/causes.h"
 
 namespace levelproof {
 namespace {

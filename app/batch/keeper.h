@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/batch/store.h"
-#include "reports/batch/summary_writers.h"
+#include "reports/batch/summary/writers.h"
 
 namespace levelproof {
 

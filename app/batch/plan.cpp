@@ -7,15 +7,15 @@
 #include <random>
 #include <set>
 
-#include "app/batch/generator_command.h"
 #include "app/batch/plan_json.h"
+#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/generator_command.h"
 #include "app/batch/seeds.h"
 #include "app/batch/sources.h"
-#include "app/batch/words.h"
-#include "app/option_values.h"
-#include "level/companion_files.h"
-#include "level/digest.h"
-#include "level/text.h"
+#include "app/options/option_values.h"
+#include "core/digest.h"
+#include "core/text.h"
+#include "formats/companion_files.h"
 #include "scenarios/check.h"
 
 namespace levelproof {

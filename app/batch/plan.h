@@ -1,7 +1,7 @@
 // What a batch is to check, and how. It is kept as batch.json.
 #pragma once
 
-#include "app/options.h"
+#include "app/options/options.h"
 
 namespace levelproof {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "level/profile_json.h"
-#include "level/text.h"
-#include "reports/json_values.h"
+#include "core/text.h"
+#include "level/profile/profile_json.h"
+#include "reports/json/json_values.h"
 
 namespace levelproof {
 namespace {

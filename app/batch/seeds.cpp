@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "app/batch/seeds.h"
 #include "app/batch/store.h"
-#include "reports/report_reader.h"
+#include "reports/json/report_reader.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 // What `diff` and `--baseline` compare, and by which rules. All throw InputError.
 #pragma once
 
-#include "app/options.h"
+#include "app/options/options.h"
 #include "reports/batch/policy.h"
 
 namespace levelproof {

@@ -7,7 +7,7 @@
 
 #include "app/batch/plan_json.h"
 #include "app/files.h"
-#include "level/text.h"
+#include "core/text.h"
 #include "reports/batch/outcome_json.h"
 
 namespace levelproof {

@@ -1,8 +1,8 @@
 #include "app/evolve/aerial_view.h"
 
-#include "level/display_color.h"
-#include "level/polygon.h"
-#include "reports/canvas.h"
+#include "core/display_color.h"
+#include "level/mesh/polygon.h"
+#include "reports/images/canvas.h"
 
 namespace levelproof::evolve {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "app/evolve/agents/novelty_agent.h"
+#include "app/evolve/agents/player_agent.h"
 #include "app/evolve/breeding.h"
-#include "app/evolve/novelty_agent.h"
-#include "app/evolve/player_agent.h"
-#include "generators/city.h"
-#include "level/parallel.h"
+#include "core/parallel.h"
+#include "generators/city/city.h"
 #include "scenarios/check.h"
 
 namespace levelproof::evolve {

@@ -1,7 +1,7 @@
 // Makes and measures the maps of each generation. The same setup and picks give the same maps.
 #pragma once
 
-#include "app/evolve/taste_agent.h"
+#include "app/evolve/agents/taste_agent.h"
 #include "generators/generator.h"
 #include "level/profile.h"
 

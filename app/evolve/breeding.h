@@ -1,7 +1,7 @@
 // Crossover and mutation of real-valued genomes.
 #pragma once
 
-#include "generators/city_genome.h"
+#include "generators/city/genome.h"
 
 namespace levelproof::evolve {
 

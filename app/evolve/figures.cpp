@@ -1,7 +1,7 @@
 #include "app/evolve/figures.h"
 
-#include "generators/city_prefabs.h"
-#include "reports/json_values.h"
+#include "generators/city/prefabs.h"
+#include "reports/json/json_values.h"
 
 namespace levelproof::evolve {
 namespace {

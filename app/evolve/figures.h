@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "generators/city_plan.h"
+#include "generators/city/plan.h"
 
 namespace levelproof::evolve {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof::evolve {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/evolve/aerial_view.h"
-#include "app/evolve/taste_agent.h"
+#include "app/evolve/agents/taste_agent.h"
 #include "app/files.h"
-#include "level/export.h"
+#include "formats/export.h"
 
 namespace levelproof::evolve {
 namespace {

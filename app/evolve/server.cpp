@@ -4,7 +4,7 @@
 #include <httplib.h>
 
 #include "app/evolve/aerial_view.h"
-#include "level/export.h"
+#include "formats/export.h"
 
 namespace levelproof::evolve {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "app/evolve/desk.h"
+#include "app/evolve/page_api.h"
 
 namespace levelproof::evolve {
 

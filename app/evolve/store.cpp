@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/files.h"
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof::evolve {
 namespace {

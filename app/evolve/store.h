@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "app/evolve/generation.h"
-#include "reports/json_values.h"
+#include "reports/json/json_values.h"
 
 namespace levelproof::evolve {
 

@@ -2,7 +2,7 @@
 // the first spawn of that body. Every door is open, and bodies that fly are left out.
 #include <fmt/core.h>
 
-#include "sim/navmesh.h"
+#include "sim/navigation/navmesh.h"
 
 namespace levelproof {
 namespace {

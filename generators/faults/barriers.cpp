@@ -1,7 +1,7 @@
 // A hut with a target at its back, and one obstacle on the way there. Its walls and roof leave no way round.
 #include "generators/faults/faults.h"
 #include "level/jump.h"
-#include "level/polygon.h"
+#include "level/mesh/polygon.h"
 
 namespace levelproof::faults {
 namespace {

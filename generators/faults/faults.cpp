@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/text.h"
 #include "generators/find_by_name.h"
-#include "level/text.h"
 
 namespace levelproof::faults {
 namespace {

@@ -1,7 +1,7 @@
 // What the player sees or bumps into.
 #include "generators/faults/faults.h"
 #include "generators/shapes.h"
-#include "level/polygon.h"
+#include "level/mesh/polygon.h"
 
 namespace levelproof::faults {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/text.h"
 #include "generators/shapes.h"
-#include "level/polygon.h"
-#include "level/text.h"
-#include "level/topology.h"
+#include "level/mesh/polygon.h"
+#include "level/mesh/topology.h"
 
 namespace levelproof::faults {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "generators/faults/clearing.h"
+#include "generators/faults/free_ground.h"
 #include "level/scene.h"
 
 namespace levelproof::faults {

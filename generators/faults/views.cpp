@@ -3,9 +3,9 @@
 
 #include "generators/faults/faults.h"
 #include "generators/shapes.h"
-#include "level/polygon.h"
-#include "level/room_graph_json.h"
-#include "level/rooms.h"
+#include "level/mesh/polygon.h"
+#include "level/rooms/build_graph.h"
+#include "level/rooms/room_graph_json.h"
 
 namespace levelproof::faults {
 namespace {

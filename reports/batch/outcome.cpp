@@ -1,6 +1,6 @@
 #include "reports/batch/outcome.h"
 
-#include "metrics/fingerprint.h"
+#include "metrics/findings/fingerprint.h"
 
 namespace levelproof {
 namespace {

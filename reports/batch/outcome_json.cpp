@@ -1,7 +1,7 @@
 #include "reports/batch/outcome_json.h"
 
-#include "reports/json_values.h"
-#include "reports/read_word.h"
+#include "reports/json/json_values.h"
+#include "reports/json/read_word.h"
 
 namespace levelproof {
 namespace {

@@ -1,6 +1,6 @@
 #include "reports/batch/policy.h"
 
-#include "level/profile_toml.h"
+#include "level/profile/profile_toml.h"
 
 namespace levelproof {
 

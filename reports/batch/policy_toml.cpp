@@ -6,7 +6,7 @@
 #include <span>
 #include <sstream>
 
-#include "level/text.h"
+#include "core/text.h"
 #include "reports/batch/policy.h"
 
 namespace levelproof {

@@ -5,9 +5,9 @@
 #include <limits>
 #include <unordered_map>
 
-#include "level/digest.h"
-#include "level/disjoint_sets.h"
-#include "level/random.h"
+#include "core/digest.h"
+#include "core/disjoint_sets.h"
+#include "core/random.h"
 
 namespace levelproof {
 namespace {

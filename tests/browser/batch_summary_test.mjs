@@ -10,7 +10,7 @@ import markdownIt from 'markdown-it';
 import { PHONE, ROOT, launch, runProgram, screenshot, temporaryFolder, withPage } from './harness.mjs';
 
 const MARKUP = '</script><b>x';
-const GENERATOR = `python3 -B "${path.join(ROOT, 'tests/program/yard_generator.py')}" {seed} {out}`;
+const GENERATOR = `python3 -B "${path.join(ROOT, 'tests/program/support/yard_generator.py')}" {seed} {out}`;
 
 const folder = temporaryFolder();
 for (const [date, seeds] of [

@@ -16,7 +16,7 @@ FORMATS = "gltf glb obj bsp pk3 tmx tmj ldtk txt map csv 3dmap png raw dae fbx l
 SEED_TESTS = "bad_levels collada colliders gltf heightmaps ldtk quake sidecar text_maps tiled".split()
 LARGEST_SEED_BYTES = 30_000
 
-sys.path.insert(0, str(ROOT / "tests/program"))
+sys.path.insert(0, str(ROOT / "tests/program/support"))
 import harness  # noqa: E402
 
 

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "level/level.h"
-#include "sim/cuboid.h"
+#include "sim/collision/cuboid.h"
 
 namespace levelproof::test {
 

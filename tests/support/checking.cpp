@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "agents/walker.h"
-#include "reports/terminal.h"
+#include "agents/character/controller.h"
+#include "reports/text/terminal.h"
 #include "tests/support/bullet_referee.h"
 
 namespace levelproof::test {

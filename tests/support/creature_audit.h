@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "agents/creature.h"
+#include "agents/creatures/creature.h"
 #include "tests/support/bullet_referee.h"
 
 namespace levelproof::test {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/random.h"
 #include "generators/generator.h"
-#include "level/random.h"
 
 namespace levelproof::test {
 

@@ -1,10 +1,10 @@
 // The player, its camera, 8 bats, 6 scorpions, 4 mummies and a serpent, all in one chase.
 #pragma once
 
-#include "agents/camera_rig.h"
-#include "agents/runner.h"
-#include "level/random.h"
-#include "scenarios/stage.h"
+#include "agents/camera/rig.h"
+#include "agents/creatures/scripted_player.h"
+#include "core/random.h"
+#include "scenarios/creatures/population.h"
 
 namespace levelproof::test {
 

@@ -1,5 +1,5 @@
 #include "tests/support/scene_builder.h"
-#include "level/text.h"
+#include "core/text.h"
 
 namespace levelproof::test {
 

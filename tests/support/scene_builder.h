@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/random.h"
 #include "level/level.h"
-#include "level/random.h"
 
 namespace levelproof::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "level/rooms.h"
+#include "level/rooms/build_graph.h"
 #include "tests/support/scene_builder.h"
 
 namespace levelproof::test {

@@ -1,0 +1,58 @@
+// An enemy in a streamed world. It hides behind an element, peeps out, shoots, and runs on to the next. Unlike a bot,
+// it needs no chart, since the ground round it comes and goes.
+#pragma once
+
+#include "agents/character/controller.h"
+#include "core/random.h"
+#include "sim/streaming/chunk_stream.h"
+
+namespace levelproof {
+
+// Where the body stands on the far side of the element, as seen from `eye`.
+[[nodiscard]] std::optional<BodyState> standing_behind(Walker& walker, const Element& element, const Vec3& eye);
+
+// How many of five points on a body of that height are seen from `eye`: head, chest, both shoulders and knees.
+inline constexpr int points_on_a_body = 5;
+[[nodiscard]] int points_seen(const World& world, const Vec3& eye, const Vec3& feet, double height, double radius);
+
+enum class AmbushStep : std::uint8_t { Hiding, Peeping, Shooting, Running };
+
+class Ambusher {
+ public:
+  Ambusher(const BodyState& state, const Bots& skill, Random random) : state_(state), skill_(skill), random_(random) {
+    begin(AmbushStep::Hiding);
+  }
+
+  // One tick. `target` is the player's head.
+  void step(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
+
+  [[nodiscard]] const BodyState& state() const { return state_; }
+  [[nodiscard]] AmbushStep doing() const { return doing_; }
+  [[nodiscard]] double height_of(const Body& body) const {
+    return body.height * (doing_ == AmbushStep::Hiding ? skill_.crouch : 1);
+  }
+  [[nodiscard]] int shots() const { return shots_; }
+  // Runs that ended behind another element.
+  [[nodiscard]] int covers_reached() const { return covers_reached_; }
+
+ private:
+  void begin(AmbushStep step);
+  void decide(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
+  void run_on(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
+  [[nodiscard]] double free_bearing(Walker& walker);
+
+  BodyState state_;
+  Bots skill_;
+  Random random_;
+  AmbushStep doing_ = AmbushStep::Hiding;
+  double time_ = 0;    // s in this step
+  double length_ = 0;  // s after which it ends
+  double next_shot_ = 0;
+  int ticks_ = 0;
+  Vec3 aim_{};    // where it is going
+  int side_ = 0;  // to which it swerves on this run: 1 for left, -1 for right
+  int shots_ = 0;
+  int covers_reached_ = 0;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,40 @@
+// The player on a long way through ground that it has no chart of. It tries each short leg before it takes it.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "agents/character/controller.h"
+
+namespace levelproof {
+
+// The body standing as near to the point as it can in plan, within the range, on the highest ground there.
+[[nodiscard]] std::optional<BodyState> standing_near(Walker& walker, const Vec3& point, double range);
+
+class Traveller {
+ public:
+  // No leg is longer than `longest_leg` metres, apart from a fall at its end.
+  Traveller(const Body& body, double longest_leg);
+
+  struct Leg {
+    std::vector<BodyState> states{};      // after each tick; empty if it cannot move
+    std::optional<Vec3> fell_out_from{};  // where it last stood, on a leg that it tried, and did not take
+  };
+  // As near to the bearing as it gets on, and to where it has been least. A fall beyond `area` says nothing.
+  [[nodiscard]] Leg next_leg(Walker& walker, const BodyState& from, double bearing, const Box& area);
+
+ private:
+  using Square = std::pair<std::int64_t, std::int64_t>;
+
+  [[nodiscard]] std::vector<BodyState> try_leg(Walker& walker, BodyState state, double bearing, bool jumps) const;
+  [[nodiscard]] Square square_of(const Vec3& point) const;
+  void remember(const Vec3& point);
+
+  int leg_ticks_;
+  double leg_length_;
+  int side_ = 1;  // to which it last turned off, so that it keeps going round the same way
+  std::map<Square, int> visits_;
+  std::deque<Square> trail_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,57 @@
+// Steers a walker, and records the inputs so that the run can be played again.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "agents/character/controller.h"
+#include "agents/character/target.h"
+
+namespace levelproof {
+
+class Pilot {
+ public:
+  enum class Course : std::uint8_t { MaySlide, Straight };
+
+  struct Checkpoint {
+    BodyState state;
+    std::size_t ticks;
+    bool touched;
+  };
+
+  // The run ends when the body touches `target`, if one is given.
+  Pilot(Walker& walker, const BodyState& start, const Target* target = nullptr);
+
+  void apply(const Input& input);
+  // Stops early if the run ends.
+  void play(std::span<const Input> inputs);
+
+  // Walks to the point, as seen from above. It never drops more than a step: where it cannot go on, it stops on its
+  // feet and returns false.
+  bool walk_towards(const Vec3& point, Course course = Course::MaySlide);
+  // The same, but it must also end at the point's height.
+  bool walk_to(const Vec3& feet, Course course = Course::MaySlide);
+
+  // The velocity that gets to the point soonest without overshooting it.
+  [[nodiscard]] Vec3 velocity_towards(const Vec3& point, bool in_air) const;
+
+  [[nodiscard]] Checkpoint checkpoint() const { return {state_, inputs_.size(), touched_}; }
+  void rewind(const Checkpoint& checkpoint);
+
+  [[nodiscard]] const BodyState& state() const { return state_; }
+  [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
+  [[nodiscard]] Walker& walker() { return walker_; }
+  [[nodiscard]] const Body& body() const { return walker_.body(); }
+  [[nodiscard]] bool has_touched() const { return touched_; }
+  [[nodiscard]] bool has_ended() const { return touched_ || !state_.is_alive(); }
+
+ private:
+  Walker& walker_;
+  const Target* target_;
+  BodyState state_;
+  std::vector<Input> inputs_;
+  bool touched_;
+};
+
+}  // namespace levelproof

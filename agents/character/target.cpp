@@ -1,0 +1,170 @@
+#include "agents/character/target.h"
+
+#include "sim/navigation/space_grid.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double sight_gap_m = 0.02;
+constexpr double finest_sight_pitch_m = 0.03;
+
+bool sees(const Walker& walker, const Vec3& eye, const Vec3& point) {
+  return sees_marker(walker.world(), walker.world_state(), eye, point);
+}
+
+// How far above or below its axis the body reaches, `aside` from it. `range` is the furthest that can be.
+double leeway_of(const Target& target, const Body& body, double range, double aside) {
+  if (!target.drum) return std::sqrt(square(range) - square(aside));
+  const double beyond = std::max(0.0, aside - target.drum->radius);
+  return body.radius +
+         target.drum->stretch * std::sqrt(std::max(0.0, square(range - target.drum->radius) - square(beyond)));
+}
+
+// Calls `test` at even steps from `low` to `high`, both included, until it returns true.
+template <typename Test>
+bool any_sample(double low, double high, double pitch, const Test& test) {
+  const int steps = std::max(1, static_cast<int>(std::ceil((high - low) / pitch - 1e-9)));
+  for (int i = 0; i <= steps; ++i) {
+    if (test(low + (high - low) * i / steps)) return true;
+  }
+  return false;
+}
+
+// As `leeway_of`, for a body anywhere in the square. Nothing if the point is out of its reach.
+std::optional<double> leeway_from(const Square& area, const Target& target, const Body& body, const Vec3& point) {
+  const double corners = is_box(body) ? body.radius : 0;
+  const double reach = body.radius - corners + body.reach + height_tolerance_m;
+  const double aside = horizontal_distance(clamp_to({area.centre, area.size + 2 * corners}, point), point);
+  if (aside > reach) return std::nullopt;
+  return leeway_of(target, body, reach, aside) + corners;
+}
+
+bool is_within_reach(const Target& target, const Body& body, const Capsule& capsule, const Vec3& feet,
+                     const Vec3& point) {
+  if (capsule.is_box) return capsule.bounds_at(feet).gap_squared({point, point}) <= square(body.reach);
+  const Vec3 nearest = capsule.axis_point(feet, point.y);
+  const double range = body.radius + body.reach;
+  return length_squared(horizontal(nearest - point)) <= square(range) &&
+         std::abs(nearest.y - point.y) <= leeway_of(target, body, range, horizontal_distance(nearest, point));
+}
+
+bool touches_as(const Capsule& capsule, const Target& target, const Walker& walker, const BodyState& state) {
+  if (!target.faces.empty()) {
+    const auto sinks_into = [&](const Triangle& face) {
+      return nearest_contact(face, capsule, state.feet).gap < -height_tolerance_m;
+    };
+    return target.region->bounds().overlaps(capsule.bounds_at(state.feet)) &&
+           (target.region->contains(state.feet + up(capsule.height / 2)) ||
+            std::ranges::any_of(target.faces, sinks_into));
+  }
+  if (target.region) return target.region->contains(state.feet + up(walker.body().height / 2));
+  const Vec3 eye = capsule.axis_point(state.feet, infinity);
+  return std::ranges::any_of(target.points, [&](const Vec3& point) {
+    if (target.range > 0)
+      return state.is_standing() && distance(eye, point) <= target.range && sees(walker, eye, point);
+    return is_within_reach(target, walker.body(), capsule, state.feet, point) &&
+           (sees(walker, capsule.axis_point(state.feet, point.y), point) || sees(walker, eye, point));
+  });
+}
+
+std::optional<Heights> heights_for_face(const Target& target, const Triangle& face, const Body& body,
+                                        const Square& area, const Span& span) {
+  // A launcher's faces end the spans, so there it is enough to come up to them.
+  const bool is_launcher = target.launcher >= 0;
+  const double depth = is_launcher ? -height_tolerance_m : height_tolerance_m;
+  const Heights heights{std::max(span.low, face.bounds.min.y - (is_launcher ? least_height(body) : body.height)),
+                        std::min(span.high, face.bounds.max.y - depth)};
+  const double radius = body.radius + (is_launcher ? height_tolerance_m : 0);
+  const bool is_near =
+      is_box(body)
+          ? blocked_heights(face, {radius + area.size / 2, body.height, true}, area.centre.x, area.centre.z).any()
+          : horizontal_distance(nearest_in_plan(face, area.centre), area.centre) < radius + area.half_diagonal();
+  return is_near && heights.low <= heights.high ? std::optional(heights) : std::nullopt;
+}
+
+std::optional<Heights> heights_for_point(const Target& target, const Vec3& point, const Walker& walker,
+                                         const Square& area, const Span& span) {
+  const Body& body = walker.body();
+  const double reach = body.radius + body.reach + height_tolerance_m;
+  const std::optional<double> leeway = leeway_from(area, target, body, point);
+  if (!leeway) return std::nullopt;
+  const double head = body.height - body.radius;
+  const double low = std::max(span.low, point.y - *leeway - head);
+  const double high = std::min(span.high, point.y + *leeway - body.radius);
+  if (low > high) return std::nullopt;
+
+  const double pitch = std::max(finest_sight_pitch_m, std::min(area.size, body.radius / 2));
+  const Vec3 from = clamp_to(area, point - Vec3{reach, 0, reach});
+  const Vec3 to = clamp_to(area, point + Vec3{reach, 0, reach});
+  double eye = 0;
+  const bool is_seen = any_sample(low + body.radius, high + head, pitch, [&](double y) {
+    eye = y;
+    return any_sample(from.x, to.x, pitch, [&](double x) {
+      return any_sample(from.z, to.z, pitch, [&](double z) { return sees(walker, {x, y, z}, point); });
+    });
+  });
+  return is_seen ? std::optional(Heights{std::max(low, eye - pitch - head), high}) : std::nullopt;
+}
+
+}  // namespace
+
+bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point) {
+  const double apart = distance(eye, point);
+  return apart <= sight_gap_m || world.in_sight(eye, lerp(point, eye, sight_gap_m / apart), state);
+}
+
+Target Target::of(const Marker& marker) {
+  if (!marker.zone.triangles.empty() && marker.kind != MarkerKind::Trigger)
+    return {{bounds_of(marker.zone).centre()}, ConvexRegion(marker.zone), triangles_of(marker.zone)};
+  Target target{{marker.position}, std::nullopt};
+  target.points.insert(target.points.end(), marker.outline.begin(), marker.outline.end());
+  return target;
+}
+
+Box Target::bounds() const {
+  Box box = region ? region->bounds() : Box{};
+  for (const Vec3& point : points) box.add(point);
+  return box;
+}
+
+Vec3 Target::aim_from(const Vec3& from) const {
+  if (!faces.empty()) {
+    const auto apart = [&](const Triangle& face) { return distance(nearest_point(face, from), from); };
+    return nearest_point(*std::ranges::min_element(faces, {}, apart), from);
+  }
+  if (points.empty()) return region ? region->bounds().centre() : from;
+  return *std::ranges::min_element(points, {}, [&](const Vec3& point) { return distance(point, from); });
+}
+
+bool touches(const Target& target, const Walker& walker, const BodyState& state) {
+  if (target.is_void()) return state.fate == Fate::FellOut;
+  if (target.launcher >= 0) return state.launcher == target.launcher;
+  const Body& body = walker.body();
+  // A fall that can only end in death gets the body nowhere.
+  if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
+  const Capsule lowest = capsule_of(body);
+  if (touches_as(lowest, target, walker, state)) return true;
+  return lowest.height < body.height && touches_as({body.radius, body.height, lowest.is_box}, target, walker, state) &&
+         posture_at(walker.world(), walker.world_state(), body, state.feet).height == body.height;
+}
+
+std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
+                                     const Span& span) {
+  Heights heights{infinity, -infinity};
+  const auto add = [&](const std::optional<Heights>& more) {
+    if (more && more->low <= more->high)
+      heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
+  };
+  const Body& body = walker.body();
+  if (target.region && target.launcher < 0) {
+    const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
+    add(Heights{std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)});
+  }
+  for (const Triangle& face : target.faces) add(heights_for_face(target, face, body, square, span));
+  for (const Vec3& point : target.points) {
+    if (target.faces.empty()) add(heights_for_point(target, point, walker, square, span));
+  }
+  return heights.low <= heights.high ? std::optional(heights) : std::nullopt;
+}
+
+}  // namespace levelproof

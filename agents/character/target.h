@@ -1,0 +1,49 @@
+// Something that a body must touch, as opposed to a place where it must stand.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agents/character/controller.h"
+#include "level/mesh/topology.h"
+#include "sim/navigation/column.h"
+
+namespace levelproof {
+
+// With neither points nor a region, it is the void: the body touches it by falling out of the world.
+struct Target {
+  std::vector<Vec3> points{};            // any one of them, within the body's reach and in plain sight
+  std::optional<ConvexRegion> region{};  // the body's middle must be inside
+  std::vector<Triangle> faces{};         // of the region; if there are any, it is enough that the body sinks into one
+  // m; above 0, the points are attacked from this far, standing. No flood finds that: it takes a move of its own.
+  double range = 0;
+  // For a capsule that stands in for a box, in a world drawn out upwards: it touches what a drum round the box would.
+  struct Drum {
+    double radius;  // m
+    double stretch;
+  };
+  std::optional<Drum> drum{};
+  int launcher = -1;  // index of the one that must act on the body
+
+  [[nodiscard]] static Target the_void() { return {}; }
+  // A marker that has a zone is touched by overlapping it, and in no other way.
+  [[nodiscard]] static Target of(const Marker& marker);
+  [[nodiscard]] static Target of(const Volume& volume) { return {{}, ConvexRegion(volume.shape)}; }
+
+  [[nodiscard]] bool is_void() const { return points.empty() && !region; }
+  [[nodiscard]] Box bounds() const;
+  // What a body at `from` should head for.
+  [[nodiscard]] Vec3 aim_from(const Vec3& from) const;
+};
+
+// A marker often lies on a surface, or a hair below it, so sight ends a little short of it.
+[[nodiscard]] bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point);
+
+[[nodiscard]] bool touches(const Target& target, const Walker& walker, const BodyState& state);
+
+// Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot.
+// Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
+[[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
+                                                   const Span& span);
+
+}  // namespace levelproof

@@ -1,0 +1,200 @@
+// A chain of spheres. Only the head steers, in a sine wave, and each vertebra goes where the head went, so all of it is
+// as clear of solids as the head was. It cannot turn on the spot: where it has no room to turn round, it backs out.
+#include <deque>
+
+#include "agents/creatures/steering.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr double wavelength_in_radii = 10;
+constexpr double widest_wave_rad = radians(35);
+constexpr double turn_end_rad = radians(30);
+constexpr double backing_speed_share = 0.5;
+// Against a wall, its head still bends as if it went on by this share.
+constexpr double least_bending_share = 0.3;
+constexpr double least_gain_share = 0.5;
+constexpr int ticks_per_look = 4;
+constexpr int forging_ticks = 45;
+constexpr double peer_range_in_radii = 5;
+// A vertebra may cut the corner between two marks by this much.
+constexpr double deepest_cut_m = 0.004;
+constexpr double least_mark_spacing_m = 1e-3;
+constexpr double kept_track_m = 40;
+constexpr double laying_stride_m = 0.08;
+constexpr int laying_bearings = 16;
+constexpr double corner_rad = pi / 2;
+// Of the tightest bend.
+constexpr std::array laying_bends{0.0, 0.2, -0.2, 0.5, -0.5, 1.0, -1.0};
+
+// Where the head was, or the tail went first.
+struct Mark {
+  BodyState state;
+  double along;  // m of track
+  double heading;
+};
+
+using Track = std::deque<Mark>;
+
+// Lengthens the track behind the tail. False if the way is shut.
+bool extend_tail(Walker& walker, Track& track, double stride, double bend) {
+  const Mark tail = track.front();
+  const double heading = tail.heading + bend * stride / walker.body().radius;
+  const BodyState next = step_with_care(walker, tail.state, heading_of(heading) * (-stride / tick_s), false);
+  const double gain = horizontal_distance(next.feet, tail.state.feet);
+  if (gain < least_gain_share * stride || !next.is_alive()) return false;
+  track.push_front({next, tail.along - distance(next.feet, tail.state.feet), bearing_of(tail.state.feet - next.feet)});
+  return true;
+}
+
+// Walls can wind a tail more tightly than the body bends. It ends there.
+void lay_tail(Walker& walker, Track& track, double span, double bend) {
+  const double stride = std::min(laying_stride_m, walker.body().speed * tick_s);
+  double winding = 0;
+  while (-track.front().along < span && extend_tail(walker, track, stride, bend)) {
+    winding += turn_between(track[1].heading, track[0].heading);
+    if (std::abs(winding) <= -track.front().along / walker.body().radius + corner_rad) continue;
+    track.pop_front();
+    return;
+  }
+}
+
+// The straightest arc that holds the whole body, or else the longest.
+Track laid_out(Walker& walker, const BodyState& head, double heading, double span) {
+  Track longest{{head, 0, heading}};
+  for (const double bend : laying_bends) {
+    for (int i = 0; i < laying_bearings && -longest.front().along < span; ++i) {
+      const int rung = (i + 1) / 2 * (i % 2 == 0 ? -1 : 1);
+      Track track{{head, 0, heading + 2 * pi * rung / laying_bearings}};
+      lay_tail(walker, track, span, bend);
+      if (track.front().along < longest.front().along) longest = std::move(track);
+    }
+  }
+  return longest;
+}
+
+class Serpent : public Creature {
+ public:
+  Serpent(const Body& body, Walker walker, const BodyState& head, double heading)
+      : Creature(body),
+        walker_(std::move(walker)),
+        span_(length_of(body) - 2 * body.radius),
+        track_(laid_out(walker_, head, heading, span_)),
+        head_(track_.back()),
+        shortfall_(std::max(0.0, span_ + track_.front().along)) {}
+
+  void step(const Orders& orders) override {
+    ++log().sweeps;
+    if (!orders.aim || orders.is_in_reach) return advance(walker_.step(head_.state, {}));
+    const double error = turn_between(head_.heading, bearing_of(*orders.aim - feet()));
+    forging_ = std::max(0, forging_ - 1);
+    if (std::abs(error) < turn_end_rad) side_ = 0;
+    const bool must_turn_round = side_ == 0 && std::abs(error) > reversing_angle_rad && head_.state.is_standing();
+    if (must_turn_round && waited_++ % ticks_per_look == 0) {
+      side_ = side_to_turn(orders, feet(), head_.heading, error);
+      if (side_ != 0) log().count(Manoeuvre::UTurn);
+    }
+    if (!must_turn_round || side_ != 0) {
+      waited_ = 0;
+      log().reversal = {};
+      return slither(orders, error);
+    }
+    // With its tail against a wall, it looks for room further on.
+    if (forging_ == 0 && !back_up()) forging_ = forging_ticks;
+    if (forging_ > 0) slither(orders, 0);
+  }
+
+  [[nodiscard]] Vec3 feet() const override { return head_.state.feet; }
+  [[nodiscard]] bool is_alive() const override { return head_.state.is_alive(); }
+  [[nodiscard]] double shortfall() const override { return shortfall_; }
+  [[nodiscard]] Figure figure() const override {
+    Figure figure{.forward = heading_of(head_.heading), .capsule = capsule_of(walker_.body()), .capsules = {feet()}};
+    const int vertebrae = static_cast<int>(std::ceil(span_ / body().radius - 1e-9));
+    for (int i = 1; i <= vertebrae; ++i) figure.capsules.push_back(point_at(head_.along - span_ * i / vertebrae));
+    return figure;
+  }
+
+ private:
+  [[nodiscard]] Vec3 point_at(double along) const {
+    const auto next = std::ranges::lower_bound(track_, along, {}, &Mark::along);
+    if (next == track_.begin()) return next->state.feet;
+    if (next == track_.end()) return feet();
+    const Mark& last = *(next - 1);
+    const double spacing = next->along - last.along;
+    const double share = (along - last.along) / spacing;
+    const bool may_cut = square(spacing) < 8 * body().radius * deepest_cut_m;
+    return lerp(last.state.feet, next->state.feet, may_cut ? share : std::round(share));
+  }
+
+  // The wave is as wide as the walls let it be, and dies down near the aim.
+  [[nodiscard]] double wave(const Orders& orders) const {
+    const double wavelength = wavelength_in_radii * body().radius;
+    const double room = std::min(orders.clearance, horizontal_distance(feet(), orders.aim.value_or(feet())) / 4);
+    return std::min(widest_wave_rad, room * pi / wavelength) * std::cos(2 * pi * head_.along / wavelength);
+  }
+
+  void slither(const Orders& orders, double error) {
+    const Vec3 ahead = heading_of(head_.heading);
+    const double aside = dot(push_of_peers(orders, feet(), ahead, peer_range_in_radii * body().radius), left_of(ahead));
+    const double radius = turning_radius_of(body());
+    const double tightest_speed = radius * radians(body().turn_rate);
+    const double speed =
+        std::min(body().speed * orders.pace,
+                 std::max(tightest_speed, side_ != 0 ? 0 : turning_speed(body(), orders, feet(), error)));
+    const double most = std::min(radians(body().turn_rate), speed * gain_share_ / radius) * tick_s;
+    const double wanted = side_ != 0 ? side_ * pi : error + wave(orders) + aside * std::min(1.0, orders.clearance);
+    head_.heading += moved_towards(0, wanted, most);
+    const BodyState next = step_with_care(walker_, head_.state, heading_of(head_.heading) * speed, orders.may_drop);
+    gain_share_ = std::max(least_bending_share, horizontal_distance(next.feet, feet()) / (speed * tick_s));
+    advance(next);
+  }
+
+  void advance(const BodyState& next) {
+    head_.state = next;
+    head_.along = track_.back().along + distance(track_.back().state.feet, next.feet);
+    if (head_.along - track_.back().along >= least_mark_spacing_m) track_.push_back(head_);
+    while (track_.front().along < head_.along - span_ - kept_track_m) track_.pop_front();
+  }
+
+  // The head goes back from mark to mark. It cannot go back up a drop.
+  bool back_up() {
+    const double stride = backing_speed_share * body().speed * tick_s;
+    backing_credit_ = std::min(backing_credit_ + stride, 4 * stride);
+    while (backing_credit_ > 0) {
+      const Mark before = track_.size() > 1 ? track_[track_.size() - 2] : head_;
+      while (track_.front().along >= before.along - span_) {
+        if (!extend_tail(walker_, track_, stride, 0)) return false;
+      }
+      if (before.state.ground > head_.state.ground + 2 * body().step + body().radius) return false;
+      if (log().reversal.length == 0) log().count(Manoeuvre::BackUp);
+      log().reverse(feet(), head_.along - before.along);
+      backing_credit_ -= head_.along - before.along;
+      head_ = before;
+      track_.pop_back();
+    }
+    return true;
+  }
+
+  Walker walker_;
+  double span_;  // m from the middle of the head to that of the last vertebra
+  Track track_;
+  Mark head_;
+  double shortfall_;
+  int side_ = 0;  // of the turn round that it is in
+  int waited_ = 0;
+  int forging_ = 0;
+  double gain_share_ = 1;
+  double backing_credit_ = 0;  // m
+};
+
+}  // namespace
+
+std::unique_ptr<Creature> spawn_serpent(const Habitat& habitat, const Vec3& point, double heading) {
+  Walker walker(habitat.world, habitat.doors, stand_in_for(habitat.body).body);
+  const std::optional<BodyState> state = walker.settle(point);
+  if (!state || !state->is_standing()) return nullptr;
+  return std::make_unique<Serpent>(habitat.body, std::move(walker), *state, heading);
+}
+
+}  // namespace levelproof

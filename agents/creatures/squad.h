@@ -1,0 +1,67 @@
+// Creatures of one kind that go for the same thing, and keep out of each other's way.
+#pragma once
+
+#include "agents/creatures/pathfinder.h"
+#include "sim/navigation/crowd.h"
+
+namespace levelproof {
+
+// What all creatures of one kind share. Threads may share it too.
+struct Kind {
+  Habitat habitat;
+  const Chart& chart;
+  const Rooms& rooms;
+  const Navmesh* navmesh = nullptr;  // for a crowd of walkers
+};
+
+class Troop {
+ public:
+  struct Member {
+    std::unique_ptr<Creature> creature;
+    Headway headway{};
+    Orders orders{};
+    Vec3 velocity{};         // m/s
+    int resting_ticks = 0;   // until it attacks again
+    bool is_in_play = true;  // one that is not stays where it is, and the others take no notice of it
+  };
+
+  Troop(const Kind& kind, std::vector<std::unique_ptr<Creature>> creatures);
+
+  // Each of these holds until the next is called. A chase must be told of the player before every step.
+  void chase(const BodyState& player, const Body& of_player);
+  void head_for(int spot);
+  // Heads for the roomy spot within `range` that is furthest from the threat, of those that it gets to first.
+  // False if there is none but where it is.
+  bool flee(int threat_spot, double range);
+
+  void step();
+  void withdraw(int member) { members_[member].is_in_play = false; }
+
+  [[nodiscard]] const std::vector<Member>& members() const { return members_; }
+  [[nodiscard]] const Vec3& destination() const { return wayfinder_.destination(); }
+  [[nodiscard]] std::int64_t spots_searched() const { return wayfinder_.work(); }
+
+ private:
+  struct Quarry {
+    Vec3 feet;
+    Capsule capsule;
+  };
+
+  void give_orders(Member& member);
+  void flank(const Member& member, Orders& orders) const;
+  void find_peers(Member& member);
+  void jostle();
+  [[nodiscard]] bool can_strike(const Creature& creature) const;
+
+  const Kind& kind_;
+  Wayfinder wayfinder_;
+  std::vector<Member> members_;
+  std::vector<int> spots_;  // of those in play
+  std::vector<Vec3> feet_;  // of all
+  std::optional<Crowd> crowd_;
+  std::optional<Quarry> quarry_;
+  int ticks_ = 0;
+  bool has_new_orders_ = true;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,32 @@
+// What the creatures' controllers share.
+#pragma once
+
+#include "agents/creatures/creature.h"
+
+namespace levelproof {
+
+// Beyond this, the aim is behind the creature, and it must turn round.
+inline constexpr double reversing_angle_rad = radians(105);
+
+// From one bearing to another, the short way. Left is positive.
+inline double turn_between(double from, double to) { return std::remainder(to - from, 2 * std::numbers::pi); }
+inline double moved_towards(double value, double wanted, double most) {
+  return value + std::clamp(wanted - value, -most, most);
+}
+
+// How much its peers push it aside: about 1 at half of `range`, where they would touch. It passes them on its right.
+[[nodiscard]] Vec3 push_of_peers(const Orders& orders, const Vec3& feet, const Vec3& heading, double range);
+
+// The motion, without what would bring it nearer than `spacing` to a peer.
+[[nodiscard]] Vec3 clear_of_peers(const Orders& orders, const Vec3& feet, Vec3 motion, double spacing);
+
+// The speed at which a turn by `error` still leads to the aim, and swings out by no more than the clearance.
+[[nodiscard]] double turning_speed(const Body& body, const Orders& orders, const Vec3& feet, double error);
+
+// The side to which the chart leaves room for a turn by `error`: 1 for left, -1 for right, 0 for neither.
+[[nodiscard]] int side_to_turn(const Orders& orders, const Vec3& feet, double heading, double error);
+
+// One tick of a walker that does not step off a brink unless it is told that it may.
+[[nodiscard]] BodyState step_with_care(Walker& walker, const BodyState& state, const Vec3& velocity, bool may_drop);
+
+}  // namespace levelproof

@@ -1,0 +1,77 @@
+#include "agents/moves/flying.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double arrival_m = 1e-6;
+constexpr double still_m_s = 1e-9;
+// Some acceleration is kept in hand for steering.
+constexpr double braking_share = 0.9;
+// The body is stuck after this many ticks that bring it no nearer than it has been.
+constexpr int most_idle_ticks = 12;
+constexpr double least_gain_share = 0.02;
+constexpr int most_falling_ticks = 3600;
+
+// The speed from which the body stops in exactly this distance, as it slows in whole ticks.
+double stopping_speed(const Body& body, double way) {
+  const double change = braking_share * flight_acceleration(body) * tick_s;
+  return std::min({body.speed, way * ticks_per_second, change * (std::sqrt(2 * way / (change * tick_s) + 0.25) - 0.5)});
+}
+
+// A far point that the body can fly straight to, found by doubling the look-ahead and then halving it.
+std::size_t farthest_in_line(Pilot& pilot, std::span<const Vec3> points, std::size_t next) {
+  const Vec3 feet = pilot.state().feet;
+  bool is_growing = true;
+  for (std::size_t stride = 1; stride > 0 && next + 1 < points.size();) {
+    const std::size_t ahead = std::min(next + stride, points.size() - 1);
+    const bool is_free = !pilot.walker().first_hit(feet, points[ahead] - feet);
+    if (is_free) next = ahead;
+    is_growing = is_growing && is_free;
+    stride = is_growing ? 2 * stride : stride / 2;
+  }
+  return next;
+}
+
+}  // namespace
+
+Input flight_input(const BodyState& state, const Vec3& wanted, double acceleration) {
+  const Vec3 velocity = state.gait == Gait::Flying || state.gait == Gait::Falling ? state.velocity : Vec3{};
+  return {.velocity = velocity + clamp_length(wanted - velocity, acceleration * tick_s), .fly = true};
+}
+
+void hover(Pilot& pilot) {
+  while (pilot.state().gait == Gait::Flying && !pilot.has_ended() && length(pilot.state().velocity) > still_m_s)
+    pilot.apply({.fly = true});
+}
+
+bool fly_to(Pilot& pilot, const Vec3& feet) {
+  const Body& body = pilot.body();
+  const double least_gain = least_gain_share * std::min(body.speed, flight_acceleration(body) * tick_s) * tick_s;
+  double nearest = infinity;
+  for (int idle_ticks = 0; idle_ticks < most_idle_ticks && !pilot.has_ended();) {
+    const Vec3 way = feet - pilot.state().feet;
+    const double left = length(way);
+    if (left < arrival_m) break;
+    idle_ticks = left < nearest - least_gain ? 0 : idle_ticks + 1;
+    nearest = std::min(nearest, left);
+    pilot.apply(flight_input(pilot.state(), way * (stopping_speed(body, left) / left), flight_acceleration(body)));
+  }
+  hover(pilot);
+  return pilot.has_touched() || (pilot.state().is_alive() && distance(pilot.state().feet, feet) < height_tolerance_m);
+}
+
+bool fly_along(Pilot& pilot, std::span<const Vec3> points) {
+  for (std::size_t next = 0; next < points.size() && !pilot.has_ended(); ++next) {
+    next = farthest_in_line(pilot, points, next);
+    // Near a point that it cannot quite get to, the next may be in line all the same.
+    if (!fly_to(pilot, points[next]) && distance(pilot.state().feet, points[next]) > pilot.body().radius) return false;
+  }
+  return pilot.state().is_alive();
+}
+
+void stop_flying(Pilot& pilot) {
+  for (int tick = 0; tick < most_falling_ticks && !pilot.has_ended() && !pilot.state().is_standing(); ++tick)
+    pilot.apply({});
+}
+
+}  // namespace levelproof

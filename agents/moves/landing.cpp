@@ -1,0 +1,123 @@
+#include "agents/moves/landing.h"
+
+#include "agents/moves/flying.h"
+#include "agents/moves/landing_spot.h"
+
+namespace levelproof {
+namespace {
+
+// It would rather land as far ahead as it flies in this time.
+constexpr double glide_s = 0.7;
+constexpr double spot_pitch_m = 0.5;
+// A landing is gentler than the hardest turn.
+constexpr double acceleration_share = 0.5;
+constexpr int least_ticks = 24;
+constexpr double slowing = 1.15;
+constexpr double longest_in_flight_times = 6;
+// Shares of the drop: the height from which the path comes straight down. The second clears a brink.
+constexpr std::array flare_shares{0.35, 1.0};
+constexpr double on_path_m = 1e-6;
+constexpr double touchdown_m = 0.01;
+constexpr int most_touchdown_ticks = 3;
+
+// A Bezier curve of degree four. It begins with the body's velocity, and ends straight down, with none.
+std::vector<Vec3> velocities_along(const BodyState& start, const Vec3& end, double flare, int ticks) {
+  const Vec3 onward = start.velocity * (ticks * tick_s / 4);
+  const Vec3 way = end - start.feet;
+  std::vector<Vec3> velocities;
+  velocities.reserve(ticks + 1);
+  Vec3 last;
+  for (int tick = 1; tick <= ticks; ++tick) {
+    const double t = 1.0 * tick / ticks;
+    const double s = 1 - t;
+    const Vec3 at =
+        onward * (4 * s * s * s * t) + (way + up(flare)) * (6 * s * s * t * t) + way * (t * t * t * (4 * s + t));
+    velocities.push_back((at - last) * ticks_per_second);
+    last = at;
+  }
+  velocities.emplace_back();
+  return velocities;
+}
+
+bool is_gentle(const Body& body, Vec3 last, const std::vector<Vec3>& velocities) {
+  const double most_change = acceleration_share * flight_acceleration(body) * tick_s;
+  for (const Vec3& velocity : velocities) {
+    if (length(velocity) > body.speed || distance(velocity, last) > most_change) return false;
+    last = velocity;
+  }
+  return true;
+}
+
+// The quickest curve within the body's limits; empty if there is none.
+std::vector<Vec3> gentle_curve(const Body& body, const BodyState& start, const Vec3& end, double flare) {
+  const double straight_s = distance(start.feet, end) / body.speed;
+  const double flight_s = straight_s + 2 * body.speed / (acceleration_share * flight_acceleration(body));
+  const double most_ticks = least_ticks + longest_in_flight_times * flight_s * ticks_per_second;
+  for (int ticks = std::max(least_ticks, static_cast<int>(straight_s * ticks_per_second)); ticks <= most_ticks;
+       ticks = static_cast<int>(ticks * slowing)) {
+    std::vector<Vec3> velocities = velocities_along(start, end, flare, ticks);
+    if (is_gentle(body, start.velocity, velocities)) return velocities;
+  }
+  return {};
+}
+
+bool fly_down(Pilot& pilot, const std::vector<Vec3>& velocities, const BodyState& spot) {
+  for (const Vec3& velocity : velocities) {
+    const Vec3 planned = pilot.state().feet + velocity * tick_s;
+    pilot.apply({.velocity = velocity, .fly = true});
+    if (!pilot.state().is_alive() || distance(pilot.state().feet, planned) > on_path_m) return false;
+  }
+  for (int tick = 0; tick < most_touchdown_ticks && !pilot.state().is_standing(); ++tick) pilot.apply({});
+  return !velocities.empty() && pilot.state().is_standing() && distance(pilot.state().feet, spot.feet) < touchdown_m;
+}
+
+// Points of the plan within range of `centre`, the nearest to `wish` first.
+std::vector<Vec3> points_round(const Vec3& centre, const Vec3& wish) {
+  const auto reach = static_cast<int>(2 * landing_range_m / spot_pitch_m);
+  std::vector<Vec3> points;
+  for (int i = -reach; i <= reach; ++i) {
+    for (int k = -reach; k <= reach; ++k) {
+      const Vec3 point = wish + Vec3{i * spot_pitch_m, 0, k * spot_pitch_m};
+      if (length_squared(horizontal(point - centre)) <= square(landing_range_m)) points.push_back(point);
+    }
+  }
+  std::ranges::stable_sort(points, {}, [&](const Vec3& point) { return length_squared(point - wish); });
+  return points;
+}
+
+bool land_below(Pilot& pilot, const Vec3& point, const Vec3& centre) {
+  const Pilot::Checkpoint start = pilot.checkpoint();
+  const std::optional<BodyState> spot = landing_spot_below(pilot.walker(), point);
+  if (!spot || horizontal_distance(spot->feet, centre) > landing_range_m) return false;
+  const double drop = start.state.feet.y - spot->feet.y;
+  if (drop < -height_tolerance_m) return false;
+  for (const double share : flare_shares) {
+    if (fly_down(pilot, gentle_curve(pilot.body(), start.state, spot->feet, share * drop), *spot)) return true;
+    pilot.rewind(start);
+  }
+  return false;
+}
+
+bool land(Pilot& pilot, const Vec3& centre) {
+  const Vec3 wish = pilot.state().feet +
+                    clamp_length(horizontal(pilot.state().velocity) * glide_s, landing_range_m / 2) +
+                    up(height_tolerance_m);
+  // Mostly the first will do, which spares sorting the rest.
+  return land_below(pilot, wish, centre) || std::ranges::any_of(points_round(centre, wish), [&](const Vec3& point) {
+           return land_below(pilot, point, centre);
+         });
+}
+
+}  // namespace
+
+std::optional<Landing> plan_landing(Walker& walker, const BodyState& start) {
+  if (start.gait != Gait::Flying || !start.is_alive()) return std::nullopt;
+  Pilot pilot(walker, start);
+  if (!land(pilot, start.feet)) {
+    hover(pilot);
+    if (pilot.inputs().empty() || !pilot.state().is_alive() || !land(pilot, start.feet)) return std::nullopt;
+  }
+  return Landing{pilot.inputs(), pilot.state()};
+}
+
+}  // namespace levelproof

@@ -1,0 +1,23 @@
+// Brings a flying body down on a smooth path, to rest where it stands squarely.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "agents/character/controller.h"
+
+namespace levelproof {
+
+// How far off in plan the body may land. It may be any depth below.
+inline constexpr double landing_range_m = 8;
+
+struct Landing {
+  std::vector<Input> inputs;  // which the walker has flown from the given state
+  BodyState end;
+};
+
+// The path touches nothing before it ends. If the body is too fast for any such path, it first brakes to a hover.
+// Nothing if it finds no place in range, or is not in flight.
+[[nodiscard]] std::optional<Landing> plan_landing(Walker& walker, const BodyState& start);
+
+}  // namespace levelproof

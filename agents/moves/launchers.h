@@ -1,0 +1,70 @@
+// Proves what jump pads and teleporters lead to.
+//
+// A throw depends on where the body enters, so a move runs unbroken from the ground before the launcher to wherever
+// the body lands or what it touches.
+#pragma once
+
+#include <set>
+
+#include "agents/moves/throw_range.h"
+#include "agents/reach/prover.h"
+
+namespace levelproof {
+
+inline constexpr int fan_bearings = 8;
+
+// From the tick in which a launcher acts until the body stands, steering to one of the bearings, or not at all for -1.
+void ride_towards(Pilot& pilot, int bearing);
+
+class Rides {
+ public:
+  enum class Effort : std::uint8_t {
+    Fan,    // hands off, and held in each direction
+    Aimed,  // steered to each new place and target in range
+  };
+
+  explicit Rides(Ground& ground) : ground_(ground), known_(ground.launcher_count()) {}
+
+  [[nodiscard]] const ThrowRange& range_of(int launcher);
+
+  // Rides it from ground that is not new, and calls `reached` with the end of each move that it adds.
+  // Returns whether any was new.
+  bool explore(int launcher, Effort effort, const IsNew& is_new, const std::function<bool(int node)>& is_sought,
+               const std::function<void(int node)>& reached);
+
+  // A node that is not new, from which the body has got into it; -1 if there is none.
+  [[nodiscard]] int way_in(int launcher, const IsNew& is_new) const;
+
+ private:
+  // A run that ends as the launcher acts.
+  struct Entry {
+    int from;
+    std::vector<Input> inputs;
+    BodyState state;
+  };
+  struct Knowledge {
+    std::size_t spans = 0;  // of the grid, and the number of targets, when the range was found
+    int targets = 0;
+    ThrowRange range;
+    std::size_t aims_spans = 0;
+    int aims_targets = 0;
+    std::vector<int> aims;  // nodes, the easiest first
+    std::optional<std::vector<Entry>> walks_in;
+  };
+
+  [[nodiscard]] std::vector<Entry> entries_of(int launcher, const IsNew& is_new);
+  [[nodiscard]] std::vector<Entry> find_walks_in(int launcher);
+  [[nodiscard]] const std::vector<int>& aims_of(int launcher);
+  [[nodiscard]] std::vector<int> fan_out(const Entry& entry);
+  // From those entries that it has not tried yet.
+  std::vector<int> fan_out_from_new(int launcher, const std::vector<Entry>& entries);
+  [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
+  [[nodiscard]] std::optional<int> alight(Pilot& pilot);
+  int record(const Entry& entry, const Pilot& pilot, int end);
+
+  Ground& ground_;
+  std::vector<Knowledge> known_;        // by launcher
+  std::set<std::array<int, 3>> tried_;  // launcher, node before it, and goal; below 0 for a fan
+};
+
+}  // namespace levelproof

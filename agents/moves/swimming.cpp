@@ -1,0 +1,107 @@
+#include "agents/moves/swimming.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_stroke_ticks = 7200;
+constexpr int most_air_ticks = 600;
+constexpr int most_failed_dives = 6;
+// A tick that gains less than this is a stall.
+constexpr double least_gain_m = 5e-4;
+constexpr double clearance_m = 0.02;
+
+bool is_held_up(Pilot& pilot) { return pilot.walker().medium_at(pilot.state().feet) != nullptr; }
+
+// One tick. It is taken back if the body would no longer be held up, or gets no nearer.
+bool stroke(Pilot& pilot, const Vec3& velocity, const Vec3& point) {
+  const Pilot::Checkpoint before = pilot.checkpoint();
+  pilot.apply({.velocity = velocity, .fly = true});
+  const bool has_gained = distance(pilot.state().feet, point) < distance(before.state.feet, point) - least_gain_m;
+  if (pilot.has_touched() || (has_gained && pilot.state().is_afloat() && pilot.state().is_alive() && is_held_up(pilot)))
+    return true;
+  pilot.rewind(before);
+  return false;
+}
+
+// As near as it gets while it stays held up. Shorter strokes take it right up to the surface.
+void swim_to(Pilot& pilot, const Vec3& point) {
+  constexpr double short_stroke_m_s = 0.3;
+  for (int tick = 0; tick < most_stroke_ticks && !pilot.has_ended(); ++tick) {
+    const Vec3 velocity = (point - pilot.state().feet) * ticks_per_second;
+    if (!stroke(pilot, velocity, point) && !stroke(pilot, up(velocity.y), point) &&
+        !stroke(pilot, horizontal(velocity), point) &&
+        !stroke(pilot, clamp_length(up(velocity.y), short_stroke_m_s), point))
+      return;
+  }
+}
+
+// Walks, drops or jumps towards the point until the body is held up.
+bool dive_to(Pilot& pilot, const Vec3& point) {
+  const Pilot::Checkpoint start = pilot.checkpoint();
+  for (const bool jumps : {false, true}) {
+    for (int tick = 0; tick < most_air_ticks && !pilot.has_ended() && !is_held_up(pilot); ++tick) {
+      const Vec3 before = pilot.state().feet;
+      pilot.apply({pilot.velocity_towards(point, !pilot.state().is_standing()), jumps && tick == 0});
+      if (distance(before, pilot.state().feet) < least_gain_m && pilot.state().velocity.y == 0) break;
+    }
+    if (pilot.has_touched() || (pilot.state().is_alive() && is_held_up(pilot))) return true;
+    pilot.rewind(start);
+  }
+  return false;
+}
+
+void narrow_if_possible(Heights& heights, double low, double high) {
+  const Heights common{std::max(heights.low, low), std::min(heights.high, high)};
+  if (common.low <= common.high) heights = common;
+}
+
+// In the first point's square and on the way to the second, as near to the body's own height as there is room.
+Vec3 station_between(const SpaceGrid& grid, const Waypoint& point, const Waypoint& next, double height) {
+  const Foothold& afloat = grid.footholds()[point.foothold];
+  Heights heights{afloat.feet_low, afloat.feet_high};
+  narrow_if_possible(heights, grid.spans()[next.span].low, grid.spans()[next.span].high);
+  if (next.foothold >= 0 && grid.footholds()[next.foothold].is_afloat)
+    narrow_if_possible(heights, grid.footholds()[next.foothold].feet_low, grid.footholds()[next.foothold].feet_high);
+  for (const int span : {point.span, next.span})
+    narrow_if_possible(heights, grid.spans()[span].clear_low, grid.spans()[span].clear_high);
+  const double margin = std::min(clearance_m, (heights.high - heights.low) / 2);
+  const Cell& cell = grid.cell_of_span(point.span);
+  const Vec3 place =
+      cell.is_plain ? clamp_to(cell.square, grid.cell_of_span(next.span).square.centre) : cell.square.centre;
+  return place + up(std::max(heights.low + margin, std::min(height, heights.high - margin)));
+}
+
+}  // namespace
+
+bool swim_along(Pilot& pilot, const SpaceGrid& grid, std::span<const Waypoint> points) {
+  int failed_dives = 0;
+  for (std::size_t i = 0; i < points.size() && !pilot.has_ended() && failed_dives < most_failed_dives; ++i) {
+    const Waypoint& point = points[i];
+    if (point.foothold < 0) continue;
+    const Vec3 centre = grid.cell_of_span(point.span).square.centre;
+    if (!grid.footholds()[point.foothold].is_afloat) {
+      if (pilot.state().is_standing()) pilot.walk_towards(centre);
+    } else if (is_held_up(pilot) || dive_to(pilot, centre)) {
+      swim_to(pilot, station_between(grid, point, points[std::min(i + 1, points.size() - 1)], pilot.state().feet.y));
+    } else {
+      ++failed_dives;
+    }
+  }
+  return pilot.has_touched() || is_held_up(pilot);
+}
+
+void go_ashore(Pilot& pilot, const Vec3& aim, WayAshore way) {
+  const bool leaps = way == WayAshore::LeapAndBrake || way == WayAshore::LeapFar;
+  const Vec3 start = pilot.state().feet;
+  const Vec3 heading = normalized(horizontal(aim - start));
+  if (way == WayAshore::AtItsHeight) swim_to(pilot, horizontal(start) + up(aim.y + clearance_m));
+  const Vec3 overhead = horizontal(start) + up(std::max(aim.y, start.y) + pilot.walker().world().bounds().size().y);
+  swim_to(pilot, leaps ? overhead : aim + up(clearance_m));
+  for (int tick = 0; tick < most_air_ticks && !pilot.has_ended() && (tick == 0 || !pilot.state().is_standing());
+       ++tick) {
+    const Vec3 velocity = way == WayAshore::LeapFar ? heading * pilot.body().speed : pilot.velocity_towards(aim, true);
+    pilot.apply({velocity, leaps && tick == 0, tick == 0});
+  }
+}
+
+}  // namespace levelproof

@@ -1,0 +1,19 @@
+// Steering through water and along ladders.
+#pragma once
+
+#include "agents/reach/flood.h"
+
+namespace levelproof {
+
+// Follows the points of a way to the last one that is afloat. Returns whether the body is then held up.
+bool swim_along(Pilot& pilot, const SpaceGrid& grid, std::span<const Waypoint> points);
+
+enum class WayAshore : std::uint8_t { Straight, AtItsHeight, LeapAndBrake, LeapFar };
+
+inline constexpr std::array ways_ashore{WayAshore::Straight, WayAshore::AtItsHeight, WayAshore::LeapAndBrake,
+                                        WayAshore::LeapFar};
+
+// From where it is held up, heads for the aim with its feet until it stands.
+void go_ashore(Pilot& pilot, const Vec3& aim, WayAshore way);
+
+}  // namespace levelproof

@@ -1,0 +1,135 @@
+#include "agents/moves/throw_range.h"
+
+#include <queue>
+
+namespace levelproof {
+namespace {
+
+class ThrowBound {
+ public:
+  ThrowBound(const Body& body, const Throw& start)
+      : start_(start),
+        gravity_(body.gravity),
+        speed_(std::max(body.speed, length(horizontal(start.velocity)))),
+        rise_speed_(std::max(0.0, start.velocity.y)) {}
+
+  // The highest that the feet can be over a square.
+  [[nodiscard]] double top_at(const Square& square) const {
+    const double time = std::max(time_to(square), rise_speed_ / gravity_);
+    return start_.feet.max.y + rise_speed_ * tick_s + (rise_speed_ - gravity_ * time / 2) * time + height_tolerance_m;
+  }
+
+  // Whether the lowest throw has risen above that ceiling before it can be there. Its rise is then over.
+  [[nodiscard]] bool is_ended_by(double ceiling, const Square& square) const {
+    const double time = time_to(square);
+    return time >= rise_speed_ / gravity_ || start_.feet.min.y + (rise_speed_ - gravity_ * time / 2) * time > ceiling;
+  }
+
+ private:
+  [[nodiscard]] double time_to(const Square& square) const {
+    const Box column = Box{square.centre, square.centre}.grown({square.size / 2, infinity, square.size / 2});
+    return std::max(0.0, std::sqrt(start_.feet.gap_squared(column)) / speed_ - tick_s);
+  }
+
+  Throw start_;
+  double gravity_;
+  double speed_;
+  double rise_speed_;
+};
+
+void add_landings(const Ground& ground, int span, double top, ThrowRange& range) {
+  const SpaceGrid& grid = ground.grid();
+  for (int index = grid.spans()[span].first_foothold; index >= 0; index = grid.footholds()[index].next) {
+    const Foothold& foothold = grid.footholds()[index];
+    if (top >= (foothold.may_catch ? foothold.feet_low : foothold.landing) && grid.can_hold(index))
+      range.footholds.push_back(index);
+  }
+  ground.for_each_touch(span, [&](const Touch& touch) {
+    if (top >= touch.heights.low) range.targets.push_back(ground.node_of_target(touch.target));
+  });
+  if (grid.spans()[span].low == -infinity && ground.void_target() >= 0)
+    range.targets.push_back(ground.node_of_target(ground.void_target()));
+}
+
+}  // namespace
+
+Throw throw_of(const Ground& ground, int launcher) {
+  const Launcher& thrower = ground.world().zones().launchers()[launcher];
+  const Body& body = ground.body();
+  Box feet = thrower.zone.bounds().grown({body.radius, 0, body.radius});
+  feet.min.y -= least_height(body);
+  if (thrower.exit) feet.min = feet.max = Walker(ground.walker()).exit_of(thrower);
+  return {feet, thrower.velocity_under(body.gravity)};
+}
+
+std::vector<int> spans_beyond(const Ground& ground, int launcher) {
+  const SpaceGrid& grid = ground.grid();
+  const Throw start = throw_of(ground, launcher);
+  const Box& feet = start.feet;
+  std::vector<int> spans;
+  if (ground.world().zones().launchers()[launcher].exit) {
+    if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
+    return spans;
+  }
+  // A span's top is generous by as much as a round head droops.
+  const double underneath = feet.min.y + (is_box(ground.body()) ? height_tolerance_m : ground.body().radius);
+  grid.for_each_leaf(feet, [&](int leaf) {
+    const Cell& cell = grid.cells()[leaf];
+    for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
+      // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
+      if (start.velocity.y > 0 && grid.spans()[span].high <= underneath) continue;
+      ground.for_each_touch(span, [&](const Touch& touch) {
+        if (touch.target == launcher) spans.push_back(span);
+      });
+    }
+  });
+  return spans;
+}
+
+std::vector<int> targets_within(const Ground& ground, int launcher) {
+  const Body& body = ground.body();
+  Box swept = throw_of(ground, launcher).feet.grown({body.radius, 0, body.radius});
+  swept.max.y += body.height;
+  std::vector<int> nodes;
+  for (int index = 0; index < ground.target_count(); ++index) {
+    const Target& target = ground.target(index);
+    if (!target.is_void() && target.range == 0 && target.bounds().grown(target.region ? 0 : body.reach).overlaps(swept))
+      nodes.push_back(ground.node_of_target(index));
+  }
+  return nodes;
+}
+
+// Each span is taken first by the way that has the highest ceilings.
+ThrowRange range_of_throw(const Ground& ground, int launcher) {
+  const SpaceGrid& grid = ground.grid();
+  const ThrowBound bound(ground.body(), throw_of(ground, launcher));
+  const double bottom = ground.world().bounds().min.y - ground.body().height - ground.body().reach;
+  ThrowRange range{{}, targets_within(ground, launcher)};
+  std::vector<bool> is_done(grid.spans().size());
+  std::priority_queue<std::pair<double, int>> open;  // the highest that the feet can be there, and the span
+  for (const int span : spans_beyond(ground, launcher))
+    open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
+  while (!open.empty()) {
+    const double height = open.top().first;
+    const int span = open.top().second;
+    open.pop();
+    if (is_done[span]) continue;
+    is_done[span] = true;
+    const Span& here = grid.spans()[span];
+    add_landings(ground, span, height, range);
+    const double cap =
+        bound.is_ended_by(here.high, grid.cell_of_span(span).square) ? std::min(height, here.high) : height;
+    grid.for_each_next_span(span, [&](int next) {
+      if (is_done[next]) return;
+      double top = std::min(cap, bound.top_at(grid.cell_of_span(next).square));
+      // A steep face pushes a falling body aside faster than it could fly.
+      if (here.has_steep_floor) top = std::max(top, std::min(cap, here.low));
+      if (top >= std::max(bottom, grid.spans()[next].low)) open.emplace(top, next);
+    });
+  }
+  std::ranges::sort(range.targets);
+  range.targets.erase(std::unique(range.targets.begin(), range.targets.end()), range.targets.end());
+  return range;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,32 @@
+// An upper bound on where a jump pad or a teleporter can throw a body.
+//
+// A wall can turn a throw in any direction, but nothing adds to its speed. So the bound is one parabola all round the
+// launcher, followed through the spans.
+#pragma once
+
+#include "agents/reach/model.h"
+
+namespace levelproof {
+
+// How a launcher lets the body go.
+struct Throw {
+  Box feet;  // where
+  Vec3 velocity;
+};
+
+struct ThrowRange {
+  std::vector<int> footholds;
+  std::vector<int> targets;  // their nodes
+};
+
+[[nodiscard]] Throw throw_of(const Ground& ground, int launcher);
+
+// The spans that the body can come out into.
+[[nodiscard]] std::vector<int> spans_beyond(const Ground& ground, int launcher);
+
+// The nodes of the targets that it might touch before it does, where there are no spans.
+[[nodiscard]] std::vector<int> targets_within(const Ground& ground, int launcher);
+
+[[nodiscard]] ThrowRange range_of_throw(const Ground& ground, int launcher);
+
+}  // namespace levelproof

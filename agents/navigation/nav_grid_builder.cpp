@@ -1,0 +1,395 @@
+// Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
+
+#include <bit>
+
+#include "agents/navigation/nav_grid.h"
+#include "core/disjoint_sets.h"
+#include "sim/navigation/free_heights.h"
+#include "sim/navigation/grid_search.h"
+#include "sim/navigation/heights.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double pitch_in_radii = 1.25;
+constexpr double sample_pitch_in_radii = 1.2;
+constexpr double finest_sample_m = 0.06;
+// Each start gets its surroundings, however large the chart already is.
+constexpr std::size_t least_spots_per_start = 4'000;
+constexpr double tile_in_pitches = 4;
+constexpr double crawlers_slack_m = 0.012;
+constexpr double least_slit_m = 0.15;
+constexpr double room_from_death_m = 0.1;
+// A flier's lane that is less high than this is swept, because samples can miss a beam or the slope of a roof.
+constexpr double swept_slit_m = 1.2;
+// Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
+constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
+constexpr std::array<Vec3, 8> compass{
+    {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}}};
+
+// A round body slides into a gap of just its own size, but a box jams.
+Body with_slack(Body body) {
+  if (body.moves == Locomotion::Crawl) body.radius += crawlers_slack_m;
+  return body;
+}
+
+double size_of(const Heights& heights) { return heights.high - heights.low; }
+
+}  // namespace
+
+// It works in the stand-in's heights.
+class ChartMaker {
+ public:
+  ChartMaker(Chart& chart, const World& world, const WorldState& state)
+      : chart_(chart),
+        world_(world),
+        state_(state),
+        stand_in_(stand_in_for(with_slack(chart.body_))),
+        body_(stand_in_.body),
+        footing_(body_),
+        finder_(capsule_of(body_)),
+        flies_(body_.moves == Locomotion::Fly),
+        steepest_gradient_(std::tan(radians(body_.max_slope))) {}
+
+  // Not if a spot within `range` in plan, and within `rise` of that height, is charted already.
+  void spread_from(const Vec3& feet, double range, std::size_t limit, double rise = infinity) {
+    const int known = chart_.spot_near(feet, range);
+    if (known >= 0 && std::abs(chart_[known].feet.y - feet.y) <= rise) return;
+    start_height_ = feet.y;
+    const std::optional<Berth> seed = berth_near(stretched(feet, stand_in_.stretch));
+    if (!seed) return;
+    auto next = static_cast<std::size_t>(add(*seed));
+    for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
+    if (next < berths_.size()) chart_.is_whole_ = false;
+  }
+
+  // Of the spots that were added since the last call. One on a beam has an edge on either side.
+  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() {
+    std::vector<std::pair<int, Vec3>> edges;
+    for (; edges_taken_ < std::ssize(berths_); ++edges_taken_) {
+      const auto lacks = [&](std::size_t point) { return (linked_[edges_taken_] >> point & 1U) == 0; };
+      Vec3 outwards;
+      for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
+      if (outwards != Vec3{}) edges.emplace_back(edges_taken_, normalized(outwards));
+      // At a corner, the way on may lie along either side.
+      const bool is_corner =
+          lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[edges_taken_] & 0xFFU) <= 3;
+      const bool is_tip = std::popcount(linked_[edges_taken_] & 0xFU) <= 1;
+      for (std::size_t point = 0; point < compass.size() / 2; ++point) {
+        if (lacks(point) && (is_corner || is_tip || dot(compass[point], outwards) <= 0))
+          edges.emplace_back(edges_taken_, compass[point]);
+      }
+    }
+    return edges;
+  }
+
+  void finish(const RoomIndex& rooms) {
+    std::ranges::stable_sort(lanes_, {}, &std::pair<int, Lane>::first);
+    DisjointSets parts(static_cast<int>(berths_.size()));
+    for (const auto& [from, lane] : lanes_) {
+      Spot& spot = chart_.spots_[from];
+      if (spot.lane_count++ == 0) spot.first_lane = static_cast<int>(chart_.lanes_.size());
+      chart_.lanes_.push_back(lane);
+      parts.join(from, lane.to);
+    }
+    int room = -1;
+    for (int index = 0; index < std::ssize(berths_); ++index) {
+      Spot& spot = chart_.spots_[index];
+      spot.part = parts.find(index);
+      room = spot.room = rooms.track(room, spot.feet + up(height_of(chart_.body_) / 2));
+    }
+  }
+
+ private:
+  struct Berth {
+    Vec3 point;  // only its place in plan counts
+    Slot slot;
+
+    [[nodiscard]] Heights free() const { return {slot.low, slot.high}; }
+    [[nodiscard]] double ground() const { return slot.rest.rest_point.y; }
+  };
+
+  const Triangle* as_stretched(const Triangle* triangle) {
+    if (stand_in_.stretch == 1) return triangle;
+    const auto [entry, is_new] = stretched_.try_emplace(triangle);
+    if (is_new) {
+      const auto corner = [&](int at) { return stretched(triangle->corners[at], stand_in_.stretch); };
+      entry->second = make_triangle(corner(0), corner(1), corner(2));
+      entry->second.kills = triangle->kills;
+    }
+    return &entry->second;
+  }
+
+  // Keeps the triangles that matter to the lanes from one point.
+  void look_round(const Vec3& point, double feet) {
+    const double side = tile_in_pitches * chart_.pitch_;
+    const double range = body_.radius + 2 * chart_.pitch_;
+    const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
+    const auto [entry, is_new] = tiles_.try_emplace(key_of(tile));
+    if (is_new) {
+      const Vec3 centre{tile[0] * side, 0, tile[2] * side};
+      world_.gather(Box{centre, centre}.grown({side / 2 + range, infinity, side / 2 + range}), state_, entry->second);
+      for (const Triangle*& triangle : entry->second) triangle = as_stretched(triangle);
+    }
+    const double climb = climb_over(range);
+    const double head = body_.flies ? body_.altitude + body_.height : body_.height;
+    const Heights heights = flies_ ? Heights{-infinity, infinity} : Heights{feet - climb, feet + climb + head};
+    const Box box{{point.x - range, heights.low, point.z - range}, {point.x + range, heights.high, point.z + range}};
+    near_.clear();
+    std::ranges::copy_if(entry->second, std::back_inserter(near_),
+                         [&](const Triangle* triangle) { return triangle->bounds.overlaps(box); });
+    walls_.clear();
+    std::ranges::copy_if(near_, std::back_inserter(walls_),
+                         [&](const Triangle* t) { return t->kills || !footing_.is_walkable(*t); });
+  }
+
+  // Whether only floors and ceilings lie along the line.
+  [[nodiscard]] bool is_open_between(const Vec3& from, const Vec3& to) const {
+    Box lane{from, from};
+    lane.add(to);
+    lane = lane.grown({body_.radius, infinity, body_.radius});
+    return std::ranges::all_of(walls_, [&](const Triangle* wall) {
+      if (!wall->bounds.overlaps(lane)) return true;
+      const auto [least, most] = std::minmax({dot(horizontal(wall->normal), from - wall->corners[0]),
+                                              dot(horizontal(wall->normal), to - wall->corners[0])});
+      return std::max(least, -most) > body_.radius + std::abs(wall->normal.y) * wall->bounds.size().y;
+    });
+  }
+
+  // A start against a wall lacks the slack that the chart leaves.
+  [[nodiscard]] std::optional<Berth> berth_near(const Vec3& feet) {
+    look_round(feet, feet.y);
+    for (std::size_t i = 0; i <= compass.size(); ++i) {
+      const Vec3 point = i == 0 ? feet : feet + compass[i - 1] * (2 * crawlers_slack_m);
+      const auto off = [&](const Slot& s) {
+        return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
+      };
+      const Slot slot = std::ranges::min(finder_.slots_at(point, near_), {}, off);
+      if (off(slot) <= climb_over(body_.radius) && (flies_ || holds(slot))) return Berth{point, slot};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] double climb_over(double run) const { return body_.step + run * steepest_gradient_; }
+
+  [[nodiscard]] bool holds(const Slot& slot) const {
+    return slot.floor != nullptr && !slot.floor->kills &&
+           footing_.holds(*slot.floor, rest_normal_y(slot.rest, capsule_of(body_)));
+  }
+
+  // A body that hangs out over a brink is held too, but should not be sent there.
+  [[nodiscard]] bool is_over_floor(const Berth& berth) const {
+    return berth.slot.rest.rests_on_face || std::ranges::any_of(near_, [&](const Triangle* triangle) {
+             double height = 0;
+             return height_at(*triangle, berth.point.x, berth.point.z, height) &&
+                    height <= berth.ground() + height_tolerance_m &&
+                    height >= berth.ground() - climb_over(body_.radius);
+           });
+  }
+
+  // A way along the very shore of a deadly sea would dip into it between two spots. What lies under the floor is safe.
+  [[nodiscard]] bool is_by_death(const Berth& berth) const {
+    return std::ranges::any_of(walls_, [&](const Triangle* face) {
+      return face->kills && face->bounds.max.y > berth.slot.floor->bounds.min.y &&
+             nearest_contact(*face, capsule_of(body_), horizontal(berth.point) + up(berth.slot.low)).gap <
+                 room_from_death_m;
+    });
+  }
+
+  // The slot at the point that a body on the ground would come to.
+  [[nodiscard]] std::optional<Berth> berth_after(const Berth& from, const Vec3& point) {
+    const double climb = climb_over(horizontal_distance(from.point, point));
+    for (const Slot& slot : finder_.slots_at(point, near_)) {
+      if (std::abs(slot.low - from.slot.low) <= climb && slot.low <= from.slot.high && slot.high >= from.slot.low)
+        return Berth{point, slot};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool is_one_step(const Berth& from, const Berth& to) const {
+    const auto rise = [&](const Berth& berth) {
+      if (!berth.slot.rest.rests_on_face) return 0.0;
+      const double normal_y = std::abs(berth.slot.floor->normal.y);
+      return (horizontal_distance(from.point, to.point) + body_.radius) * gradient_of(normal_y);
+    };
+    return std::abs(to.ground() - from.ground()) <= std::max({body_.step, rise(from), rise(to)}) + height_tolerance_m;
+  }
+
+  // Halves the way until each piece is short and has no ledge.
+  [[nodiscard]] bool can_walk(const Berth& from, const Berth& to) {  // NOLINT(misc-no-recursion)
+    const double run = horizontal_distance(from.point, to.point);
+    const bool is_plain = from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&
+                          to.slot.rest.rests_on_face && is_open_between(from.point, to.point);
+    if (is_plain || (run <= sample_pitch_in_radii * body_.radius && is_one_step(from, to))) return true;
+    if (run <= finest_sample_m) return false;
+    // One try can fall where the body is rolling up a riser.
+    for (const double share : {0.5, 0.35}) {
+      const std::optional<Berth> middle = berth_after(from, lerp(from.point, to.point, share));
+      if (!middle) return false;
+      if (holds(middle->slot)) return can_walk(from, *middle) && can_walk(*middle, to);
+    }
+    return false;
+  }
+
+  // The heights at which the body gets from one to the other.
+  [[nodiscard]] std::optional<Heights> passage(const Berth& from, const Berth& to) {
+    Heights free = overlap(from.free(), to.free());
+    const double run = horizontal_distance(from.point, to.point);
+    if (!flies_) {
+      const bool is_near = size_of(free) >= 0 && std::abs(to.slot.low - from.slot.low) <= climb_over(run);
+      return is_near && can_walk(from, to) ? std::optional(Heights{-infinity, infinity}) : std::nullopt;
+    }
+    const int pieces = is_open_between(from.point, to.point)
+                           ? 1
+                           : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
+    for (int i = 1; i < pieces && size_of(free) >= least_slit_m; ++i) {
+      Heights widest{0, -infinity};
+      for (const Slot& slot : finder_.slots_at(lerp(from.point, to.point, 1.0 * i / pieces), near_))
+        widest = std::ranges::max(widest, overlap(free, {slot.low, slot.high}), {}, size_of);
+      free = widest;
+    }
+    if (size_of(free) < least_slit_m) return std::nullopt;
+    const Vec3 start = horizontal(from.point) + up((free.low + free.high) / 2);
+    const auto is_in_the_way = [&](const Triangle* triangle) {
+      return sweep(*triangle, capsule_of(body_), start, horizontal(to.point - from.point)).has_value();
+    };
+    return size_of(free) < swept_slit_m && std::ranges::any_of(near_, is_in_the_way) ? std::nullopt
+                                                                                     : std::optional(free);
+  }
+
+  [[nodiscard]] double cruising_height(const Heights& free) const {
+    const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : start_height_;
+    return nearest_within(free, wanted, Chart::flying_margin_m);
+  }
+
+  int add(const Berth& berth) {
+    const auto index = static_cast<int>(berths_.size());
+    berths_.push_back(berth);
+    linked_.push_back(0);
+    const Heights free{berth.slot.low / stand_in_.stretch, berth.slot.high / stand_in_.stretch};
+    const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free) : free.low);
+    chart_.spots_.push_back({feet, free});
+    chart_.spots_by_cell_.emplace(chart_.cell_of(feet), index);
+    return index;
+  }
+
+  void link(int a, int b, const Heights& free) {
+    // A flier may have to climb or dive to get through.
+    const Vec3& from = chart_[a].feet;
+    const Vec3& to = chart_[b].feet;
+    const double height = std::clamp(from.y, free.low, free.high);
+    const auto way = static_cast<float>(
+        std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
+    lanes_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    const Vec3 step = chart_.lattice_point(to) - chart_.lattice_point(from);
+    linked_[a] |= 1U << (std::ranges::find(compass, step) - compass.begin());
+    linked_[b] |= 1U << (std::ranges::find(compass, -step) - compass.begin());
+  }
+
+  // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
+  [[nodiscard]] bool share_a_layer(const Berth& a, const Berth& b) const {
+    return size_of(overlap(a.free(), b.free())) >= 0 &&
+           (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * chart_.pitch_));
+  }
+
+  // Adds the spots at the point that are one lane from `index`, but are none of those `known` in that square.
+  bool add_spots_at(int index, const Vec3& point, const std::vector<int>& known) {
+    const Berth from = berths_[index];
+    std::vector<Berth> found;
+    if (flies_) {
+      for (const Slot& slot : finder_.slots_at(point, near_)) found.push_back({point, slot});
+    } else if (const std::optional<Berth> berth = berth_after(from, point);
+               berth && holds(berth->slot) && is_over_floor(*berth) && !is_by_death(*berth)) {
+      found.push_back(*berth);
+    }
+    bool has_added = false;
+    for (const Berth& berth : found) {
+      const auto is_same = [&](int other) { return share_a_layer(berths_[other], berth); };
+      if (std::ranges::any_of(known, is_same)) continue;
+      if (const std::optional<Heights> free = passage(from, berth)) {
+        link(index, add(berth), *free);
+        has_added = true;
+      }
+    }
+    return has_added;
+  }
+
+  void spread(int index) {
+    const Berth from = berths_[index];
+    look_round(from.point, from.slot.low);
+    const double pitch = chart_.pitch_;
+    const Vec3 centre = chart_.lattice_point(from.point) * pitch;
+    const Box limits = world_.bounds().grown({pitch, infinity, pitch});
+    for (const Vec3& direction : compass) {
+      const Vec3 point = centre + direction * pitch;
+      known_.clear();
+      for (auto [entry, last] = chart_.spots_by_cell_.equal_range(chart_.cell_of(point)); entry != last; ++entry)
+        known_.push_back(entry->second);
+      std::ranges::sort(known_);
+      bool is_covered = false;
+      for (const int other : known_) {
+        is_covered = is_covered || share_a_layer(from, berths_[other]);
+        // The earlier of two spots has tried their lane, if the later was there by then.
+        if (other < index && index < spots_when_spread_[other]) continue;
+        if (const std::optional<Heights> free = passage(from, berths_[other])) link(index, other, *free);
+      }
+      if ((is_covered && (!flies_ || is_open_between(from.point, point))) || !limits.contains(point)) continue;
+      is_covered = add_spots_at(index, point, known_) || is_covered;
+      for (const double side : sidesteps) {
+        if (!is_covered && length_squared(direction) == 1)
+          is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
+      }
+    }
+    spots_when_spread_.resize(berths_.size());
+    spots_when_spread_[index] = static_cast<int>(berths_.size());
+  }
+
+  Chart& chart_;
+  const World& world_;
+  const WorldState& state_;
+  StandIn stand_in_;
+  const Body& body_;
+  Footing footing_;
+  SlotFinder finder_;
+  bool flies_;
+  double steepest_gradient_;
+  double start_height_ = 0;  // which a flier keeps where there is no floor
+  std::unordered_map<const Triangle*, Triangle> stretched_;
+  std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
+  std::vector<const Triangle*> near_;
+  std::vector<const Triangle*> walls_;  // those of them that are too steep to stand on
+  std::vector<Berth> berths_;
+  std::vector<int> spots_when_spread_;
+  std::vector<int> known_;
+  std::vector<unsigned> linked_;  // by spot: the points of the compass that it has a lane to
+  int edges_taken_ = 0;
+  std::vector<std::pair<int, Lane>> lanes_;
+};
+
+Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds)
+    : Chart(world, state, body, rooms, seeds, Scope{}) {}
+
+Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
+             const Scope& scope)
+    : body_(body), pitch_(std::max(scope.least_pitch, pitch_in_radii * body.radius)) {
+  ChartMaker maker(*this, world, state);
+  // A spot on the other side of a wall is at least the body's width away.
+  const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
+  for (const Vec3& feet : seeds.starts)
+    maker.spread_from(feet, own_side, std::max(scope.most_spots, spots_.size() + least_spots_per_start));
+  for (const Vec3& feet : seeds.more) {
+    if (spots_.size() < scope.most_spots) maker.spread_from(feet, 2 * pitch_, scope.most_spots);
+  }
+  while (scope.beyond_edges && is_whole_) {
+    const std::vector<std::pair<int, Vec3>> edges = maker.take_edges();
+    if (edges.empty()) break;
+    for (const Vec3& feet : scope.beyond_edges(*this, edges))
+      maker.spread_from(feet, own_side, scope.most_spots, body.step);
+  }
+  maker.finish(rooms);
+  measure_walls(world, state);
+  measure_brinks();
+}
+
+}  // namespace levelproof

@@ -1,0 +1,272 @@
+#include "agents/progression/locks.h"
+
+#include <fmt/core.h>
+
+#include "level/mesh/topology.h"
+#include "level/naming/naming.h"
+#include "level/profile/profile_keys.h"
+#include "level/rooms/build_graph.h"
+
+namespace levelproof {
+namespace {
+
+// A spawn may be sunk a little into the floor.
+constexpr double room_leeway_m = 0.35;
+
+template <typename Test>
+std::vector<int> markers_where(const Level& level, const Test& test) {
+  std::vector<int> found;
+  for (int i = 0; i < std::ssize(level.markers); ++i) {
+    if (test(level.markers[i])) found.push_back(i);
+  }
+  return found;
+}
+
+std::vector<int> keys_with(const Level& level, const std::string& id) {
+  return markers_where(level, [&](const Marker& m) { return m.kind == MarkerKind::Key && m.id == id; });
+}
+
+// Nothing if no room has the name.
+std::optional<std::vector<int>> enemies_in(const Level& level, const std::string& name) {
+  std::vector<ConvexRegion> regions;
+  std::vector<const Room*> rooms;
+  for (const Volume& volume : level.volumes) {
+    if (volume.kind == VolumeKind::Room && refers_to(name, volume.name)) regions.emplace_back(volume.shape);
+  }
+  for (std::size_t i = 0; level.room_graph && i < level.room_graph->rooms.size(); ++i) {
+    if (refers_to(name, level.room_graph->rooms[i].name)) rooms.push_back(&level.room_graph->rooms[i]);
+  }
+  if (regions.empty() && rooms.empty()) return std::nullopt;
+  return markers_where(level, [&](const Marker& m) {
+    const auto is_in_region = [&](const ConvexRegion& region) {
+      return region.contains(m.position) || region.contains(m.position + up(room_leeway_m));
+    };
+    return m.kind == MarkerKind::Spawn && m.body == enemy_body &&
+           (std::ranges::any_of(regions, is_in_region) ||
+            std::ranges::any_of(rooms, [&](const Room* room) { return holds(*room, m.position); }));
+  });
+}
+
+}  // namespace
+
+Locks::Locks(const Level& level) : level_(level), trips_(level.markers.size(), -1) {
+  for (int i = 0; i < std::ssize(level.markers); ++i) {
+    if (level.markers[i].kind == MarkerKind::Door) add_door(i);
+    if (!level.markers[i].grants.empty()) abilities_.push_back(deed_of(DeedKind::Take, i));
+  }
+  for (int i = 0; i < std::ssize(level.markers); ++i) {
+    if (level.markers[i].kind == MarkerKind::Trigger) add_trigger(i);
+  }
+  const Facts all = all_done();
+  for (const auto& [marker, door] : doors_) {
+    if (is_open(marker, all) && (!door.trips.empty() || !is_open(marker, nothing_done()))) barriers_.push_back(marker);
+  }
+}
+
+int Locks::deed_of(DeedKind kind, int marker) {
+  const auto found = std::ranges::find(deeds_, marker, &Deed::marker);
+  if (found != deeds_.end()) return static_cast<int>(found - deeds_.begin());
+  deeds_.push_back({kind, marker});
+  return static_cast<int>(deeds_.size()) - 1;
+}
+
+Need Locks::key_need(const std::string& id, int count) {
+  if (std::ranges::find(key_ids_, id) == key_ids_.end()) key_ids_.push_back(id);
+  Need need{id.empty() ? "key" : "key_" + id,
+            {},
+            count,
+            static_cast<int>(std::ranges::find(key_ids_, id) - key_ids_.begin())};
+  const std::vector<int> keys = keys_with(level_, id);
+  const auto is_consumable = [&](int key) { return level_.markers[key].consumable; };
+  for (const int key : keys) {
+    need.deeds.push_back(deed_of(DeedKind::Take, key));
+    deeds_[need.deeds.back()].spares_keys = !is_consumable(key) && std::ranges::any_of(keys, is_consumable);
+  }
+  return need;
+}
+
+// Every enemy of a room, or everything else that has the name.
+Need Locks::named_need(const std::string& name, int owner) {
+  Need need{name};
+  const std::optional<std::vector<int>> enemies = enemies_in(level_, name);
+  const auto is_named = [&](const Marker& m) {
+    return m.kind != MarkerKind::Door && m.kind != MarkerKind::Trigger && refers_to(name, m.name);
+  };
+  for (const int marker : enemies.value_or(markers_where(level_, is_named))) {
+    const MarkerKind kind = level_.markers[marker].kind;
+    need.deeds.push_back(deed_of(kind == MarkerKind::Spawn    ? DeedKind::Defeat
+                                 : kind == MarkerKind::Switch ? DeedKind::Press
+                                                              : DeedKind::Take,
+                                 marker));
+  }
+  if (enemies || !need.deeds.empty()) {
+    need.count = static_cast<int>(need.deeds.size());
+  } else {
+    loose_ends_.push_back({owner, name});
+  }
+  return need;
+}
+
+// `keys` are least counts, by ID. A key that is named twice is needed twice.
+std::vector<Need> Locks::needs_of(const std::vector<std::string>& names, int owner, std::map<std::string, int> keys) {
+  std::vector<Need> needs;
+  std::map<std::string, int> named;
+  for (const std::string& name : names) {
+    const std::optional<Marker> key = read_name(name, {}).marker;
+    if (!key || key->kind != MarkerKind::Key) {
+      needs.push_back(named_need(name, owner));
+      continue;
+    }
+    keys[key->id] = std::max(keys[key->id], ++named[key->id]);
+    if (named[key->id] == 1 && keys_with(level_, key->id).empty()) loose_ends_.push_back({owner, name});
+  }
+  for (const auto& [id, count] : keys) needs.push_back(key_need(id, count));
+  return needs;
+}
+
+void Locks::add_door(int marker) {
+  const Marker& door = level_.markers[marker];
+  std::map<std::string, int> keys;
+  if (door.keys > 0 || !keys_with(level_, door.id).empty() || (door.locked && door.needs.empty()))
+    keys[door.id] = std::max(door.keys, 1);
+  Door& added = doors_[marker];
+  added.needs = needs_of(door.needs, marker, keys);
+  if (std::ranges::none_of(added.needs, [](const Need& need) { return need.key_id >= 0; })) return;
+  added.opening = deed_of(DeedKind::Open, marker);
+  deeds_[added.opening].needs = added.needs;
+}
+
+void Locks::add_trigger(int marker) {
+  const Marker& trigger = level_.markers[marker];
+  std::vector<Need> until = needs_of(trigger.until, marker, {});
+  // Having had a key lifts a trigger for good, whatever the key is spent on later.
+  for (Need& need : until) need.key_id = -1;
+  trips_[marker] = deed_of(DeedKind::Trip, marker);
+  deeds_[trips_[marker]].needs = std::move(until);
+  barriers_.push_back(marker);
+  for (const std::string& name : trigger.shuts) {
+    const std::vector<int> doors = markers_where(level_, [&](const Marker& m) {
+      return m.kind == MarkerKind::Door &&
+             (refers_to(name, m.name) || refers_to(name, m.id) || refers_to(name, "door_" + m.id));
+    });
+    if (doors.empty()) loose_ends_.push_back({marker, name});
+    for (const int door : doors) doors_.at(door).trips.push_back(trips_[marker]);
+  }
+}
+
+Facts Locks::nothing_done() const { return {Flags(deeds_.size()), std::vector<int>(key_ids_.size())}; }
+
+Facts Locks::all_done() const {
+  Facts facts = nothing_done();
+  for (const bool opens : {false, true}) {
+    for (int deed = 0; deed < std::ssize(deeds_); ++deed) {
+      if ((deeds_[deed].kind == DeedKind::Open) == opens && can_do(deed, facts)) facts.done[deed] = 1;
+    }
+  }
+  return facts;
+}
+
+int Locks::held(const Need& need, const Facts& facts) const {
+  const auto done = std::ranges::count_if(need.deeds, [&](int deed) { return facts.done[deed] != 0; });
+  return static_cast<int>(done) - (need.key_id < 0 ? 0 : facts.spent[need.key_id]);
+}
+
+const Need* Locks::first_unmet(const std::vector<Need>& needs, const Facts& facts) const {
+  const auto found = std::ranges::find_if(needs, [&](const Need& need) { return held(need, facts) < need.count; });
+  return found == needs.end() ? nullptr : &*found;
+}
+
+bool Locks::is_open(int door, const Facts& facts) const {
+  const Door& found = doors_.at(door);
+  const auto holds_it = [&](int trip) {
+    return facts.done[trip] != 0 && (deeds_[trip].needs.empty() || first_unmet(deeds_[trip].needs, facts) != nullptr);
+  };
+  return (found.opening >= 0 ? facts.done[found.opening] != 0 : first_unmet(found.needs, facts) == nullptr) &&
+         std::ranges::none_of(found.trips, holds_it);
+}
+
+bool Locks::can_do(int deed, const Facts& facts) const {
+  return facts.done[deed] == 0 && deeds_[deed].kind != DeedKind::Trip &&
+         first_unmet(deeds_[deed].needs, facts) == nullptr;
+}
+
+// Keys that last are used first.
+int Locks::cost_of(const Need& need, const Facts& facts) const {
+  if (need.key_id < 0) return 0;
+  const auto lasts = [&](int key) { return facts.done[key] != 0 && !level_.markers[deeds_[key].marker].consumable; };
+  return std::max(0, need.count - static_cast<int>(std::ranges::count_if(need.deeds, lasts)));
+}
+
+bool Locks::is_harmless(int deed, const Facts& facts) const {
+  return !deeds_[deed].spares_keys && std::ranges::all_of(deeds_[deed].needs, [&](const Need& need) {
+    if (cost_of(need, facts) == 0) return true;
+    int demand = 0;
+    for (int other = 0; other < std::ssize(deeds_); ++other) {
+      for (const Need& its : deeds_[other].needs)
+        demand += its.key_id == need.key_id && facts.done[other] == 0 ? its.count : 0;
+    }
+    return held(need, facts) >= demand;
+  });
+}
+
+void Locks::spend_for(int deed, Facts& facts) const {
+  for (const Need& need : deeds_[deed].needs) {
+    if (need.key_id >= 0) facts.spent[need.key_id] += cost_of(need, facts);
+  }
+}
+
+bool Locks::can_spend(int deed) const {
+  return std::ranges::any_of(deeds_[deed].needs, [&](const Need& need) {
+    return std::ranges::any_of(need.deeds, [&](int key) { return level_.markers[deeds_[key].marker].consumable; });
+  });
+}
+
+WorldState Locks::state_of(const Facts& facts) const {
+  WorldState state{std::vector<bool>(level_.markers.size()), std::vector<bool>(level_.markers.size())};
+  for (const auto& entry : doors_) state.open_doors[entry.first] = is_open(entry.first, facts);
+  for (const int barrier : barriers_)
+    state.armed_triggers[barrier] = trips_[barrier] >= 0 && facts.done[trips_[barrier]] == 0;
+  return state;
+}
+
+std::vector<int> Locks::abilities_of(const Facts& facts) const {
+  std::vector<int> held = abilities_;
+  std::erase_if(held, [&](int deed) { return facts.done[deed] == 0; });
+  return held;
+}
+
+Body Locks::body_with(Body body, const std::vector<int>& abilities) const {
+  for (const int deed : abilities) {
+    for (const auto& [name, value] : level_.markers[deeds_[deed].marker].grants) {
+      double& setting = body.*grantable(name)->field;
+      setting = std::max(setting, value);
+    }
+  }
+  return body;
+}
+
+std::string Locks::describe_lack(const Need& need, const Facts& facts) const {
+  if (need.deeds.empty()) return fmt::format("there is no {}", need.name);
+  if (std::ssize(need.deeds) < need.count)
+    return fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.deeds.size());
+  if (need.key_id >= 0 && facts.spent[need.key_id] > 0) return fmt::format("{} is spent on another door", need.name);
+  const Deed& missed = deeds_[*std::ranges::find_if(need.deeds, [&](int deed) { return facts.done[deed] == 0; })];
+  const std::string& name = level_.markers[missed.marker].name;
+  if (missed.kind == DeedKind::Defeat) return fmt::format("{} cannot be attacked", name);
+  return fmt::format("{} is out of reach", name);
+}
+
+std::string Locks::why_shut(int door, const Facts& facts) const {
+  const Door& found = doors_.at(door);
+  for (const int trip : found.trips) {
+    const Need* lack = first_unmet(deeds_[trip].needs, facts);
+    if (facts.done[trip] == 0 || (lack == nullptr && !deeds_[trip].needs.empty())) continue;
+    return fmt::format("is shut by {}{}", level_.markers[deeds_[trip].marker].name,
+                       lack == nullptr ? "" : ", and " + describe_lack(*lack, facts));
+  }
+  const Need* lack = first_unmet(found.needs, facts);
+  return lack != nullptr ? "is locked, and " + describe_lack(*lack, facts)
+                         : "is locked, and no order of play gets to it with all that it needs";
+}
+
+}  // namespace levelproof

@@ -1,0 +1,18 @@
+// Finds a play after which no goal can be reached.
+#pragma once
+
+#include "agents/progression/search.h"
+
+namespace levelproof {
+
+struct SoftLock {
+  Plan plan;  // its last passage is the one that there is no way back from; empty if the start is lost already
+  Situation end;
+  bool is_shortest;  // false if no action can be left out, but the search for a shorter plan was cut short
+};
+
+// A loss in an area of `excused` does not count. An unproven passage is taken only as the last. Throws QuestTooLarge.
+[[nodiscard]] std::optional<SoftLock> find_soft_lock(Quest& quest, const Situation& start, const Flags& goals,
+                                                     const Flags& excused);
+
+}  // namespace levelproof

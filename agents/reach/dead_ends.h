@@ -1,0 +1,26 @@
+// Finds the places that a body can get to but never get home from.
+#pragma once
+
+#include <vector>
+
+#include "agents/reach/solver.h"
+
+namespace levelproof {
+
+struct DeadEnd {
+  int node;     // where the body ends up
+  double area;  // m^2
+  Box bounds;
+};
+
+struct DeadEnds {
+  std::vector<DeadEnd> traps;      // a proven way in, and no possible way home
+  std::vector<DeadEnd> undecided;  // the way in or the way home is neither proven nor ruled out
+  std::vector<int> trapped_places;
+};
+
+// `possible` are the places that the body might get to from `starts` but is not proven to.
+[[nodiscard]] DeadEnds find_dead_ends(Survey& survey, const std::vector<int>& starts, const std::vector<int>& homes,
+                                      const std::vector<int>& possible);
+
+}  // namespace levelproof

@@ -1,0 +1,108 @@
+// Keeps the two pictures of a level in step: the space grid, which says what might be possible, and the move graph,
+// which holds what is real.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "agents/character/input_driver.h"
+#include "agents/reach/move_graph.h"
+#include "sim/navigation/space_grid.h"
+
+namespace levelproof {
+
+// A target might be touched from a span, with the feet at these heights.
+struct Touch {
+  int target;
+  Heights heights;
+  int next;  // in the same span
+};
+
+class Ground {
+ public:
+  Ground(const World& world, const WorldState& state, const Body& body, const Box& window, int threads);
+
+  // Both return the node.
+  int add_target(Target target);
+  int add_pose(const BodyState& standing);
+
+  // Halves the leaves, and finds the poses, links and touches in the new cells.
+  void refine(std::span<const int> leaves);
+
+  // Walks the pilot from where it stands to a node close by.
+  [[nodiscard]] std::optional<int> walk_to_node(Pilot& pilot) const;
+
+  [[nodiscard]] const SpaceGrid& grid() const { return grid_; }
+  [[nodiscard]] const MoveGraph& graph() const { return graph_; }
+  [[nodiscard]] MoveGraph& graph() { return graph_; }
+  [[nodiscard]] Walker& walker() { return walker_; }
+  [[nodiscard]] const Walker& walker() const { return walker_; }
+  [[nodiscard]] const Body& body() const { return walker_.body(); }
+  [[nodiscard]] const World& world() const { return walker_.world(); }
+  [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }
+  [[nodiscard]] int node_of_target(int index) const { return targets_[index].node; }
+  [[nodiscard]] int target_count() const { return static_cast<int>(targets_.size()); }
+  // The pads and teleporters that act on the body are the first targets, in the order of the world's.
+  [[nodiscard]] int launcher_count() const { return launcher_count_; }
+  [[nodiscard]] int void_target() const { return void_target_; }
+  // Where to aim for a node. One that only holds on to an edge cannot be landed on, but the edge can.
+  [[nodiscard]] Vec3 aim_for(int node) const {
+    return stances_[node] && !stances_[node]->is_firm ? stances_[node]->contact : graph_.nodes()[node].feet;
+  }
+  // The node that stands on the foothold, or -1.
+  [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
+  // The nodes that are not at the centre of a cell.
+  [[nodiscard]] const std::vector<int>& lodgers() const { return lodgers_; }
+  // The node whose foothold a standing body is on, or -1.
+  [[nodiscard]] int node_under(const BodyState& state) const;
+
+  // Visits the nodes on the footholds in a box.
+  template <typename Visit>
+  void for_each_node_in(const Box& box, const Visit& visit) const {
+    grid_.for_each_leaf(box, [&](int leaf) {
+      grid_.for_each_foothold(leaf, [&](int foothold) {
+        const int node = node_on_[foothold];
+        if (node >= 0 && graph_.nodes()[node].feet.y >= box.min.y && graph_.nodes()[node].feet.y <= box.max.y)
+          visit(node);
+      });
+    });
+  }
+
+  template <typename Visit>
+  void for_each_touch(int span, const Visit& visit) const {
+    for (int touch = first_touch_[span]; touch >= 0; touch = touches_[touch].next) visit(touches_[touch]);
+  }
+
+ private:
+  struct TargetNode {
+    Target target;
+    int node;
+  };
+
+  void absorb_new_cells();
+  void link_stances(const std::vector<FoundStance>& stances);
+  [[nodiscard]] bool is_plain_walk(int a, int b) const;
+  void find_wedged_poses(int first_foothold);
+  void find_shaft_poses(int first_foothold);
+  [[nodiscard]] bool is_bare_shaft_floor(int foothold) const;
+  void settle_in(int node);
+  void link_if_walkable(int a, int b);
+  void find_touches(int target, int first_span);
+  [[nodiscard]] std::vector<int> nodes_near(int foothold, const Vec3& feet) const;
+
+  Walker walker_;
+  SpaceGrid grid_;
+  MoveGraph graph_;
+  std::vector<std::optional<Stance>> stances_;  // by node; only for one at the centre of its cell
+  std::vector<int> node_on_;                    // by foothold
+  std::vector<int> lodgers_;                    // the nodes that are not at the centre of a cell
+  std::deque<TargetNode> targets_;              // routes point into it
+  int launcher_count_ = 0;
+  int void_target_ = -1;
+  std::vector<int> first_touch_;  // by span
+  std::vector<Touch> touches_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,113 @@
+// Where one body can stand, and how it gets from place to place.
+//
+// A node is a pose in which the body really stands, or a target that it can touch. A link joins two near poses that it
+// walks between, both ways, and a place is a set of linked nodes. A move is directed: the body has travelled it, and it
+// keeps the inputs.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "agents/character/controller.h"
+#include "core/disjoint_sets.h"
+
+namespace levelproof {
+
+struct Node {
+  Vec3 feet;
+  double ground = 0;
+  float area = 0;  // m^2 of ground that it stands for
+  int foothold = -1;
+  int target = -1;  // index of the target that it is; it then has no pose
+  bool faces_up = true;
+
+  [[nodiscard]] BodyState state() const { return standing_at(feet, ground); }
+};
+
+enum class MoveKind : std::uint8_t { Walk, Drop, Jump, Teleport, Fly };
+
+struct Move {
+  int from;
+  int to;
+  MoveKind kind;
+  std::vector<Input> inputs;  // from the state of `from`
+  double length = 0;          // m
+  bool is_cut = false;
+};
+
+// A node, and the move that led to it, or -1 for a link.
+struct Hop {
+  int node;
+  int move;
+};
+
+class MoveGraph {
+ public:
+  // Adding many is quicker after this.
+  void expect_nodes(std::size_t more);
+  int add_node(const Node& node);
+  void add_link(int a, int b);
+  void add_move(Move move);
+  void rehouse(int node, int foothold);
+  // Takes out the link or move by which `hop` is reached from `from`.
+  void cut(int from, const Hop& hop);
+
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
+
+  // A place is named by one of its nodes. New links can change which.
+  [[nodiscard]] int place_of(int node) const { return places_.find(node); }
+  [[nodiscard]] double area_of(int place) const;
+  [[nodiscard]] Box bounds_of(int place) const;
+  // The node of the place that is nearest to its centre of area.
+  [[nodiscard]] int middle_of(int place) const;
+
+  template <typename Visit>
+  void for_each_node_of(int place, const Visit& visit) const {
+    places_.for_each_member(place, visit);
+  }
+
+  // The places that moves lead to from these nodes, their own first.
+  [[nodiscard]] std::vector<int> places_from(std::span<const int> nodes) const { return follow(nodes, true); }
+  // The places from which moves lead to these nodes, their own first.
+  [[nodiscard]] std::vector<int> places_to(std::span<const int> nodes) const { return follow(nodes, false); }
+
+  template <typename Visit>
+  void for_each_link(int node, const Visit& visit) const {
+    for (int link = first_link_[node]; link >= 0; link = links_[link].next) visit(links_[link].to);
+  }
+
+ private:
+  struct Link {
+    int to;
+    int next;
+  };
+
+  [[nodiscard]] std::vector<int> follow(std::span<const int> nodes, bool forwards) const;
+
+  std::vector<Node> nodes_;
+  std::vector<int> first_link_;
+  std::vector<Link> links_;
+  std::vector<Move> moves_;
+  DisjointSets places_;
+};
+
+// A set of places that can be asked about any node. It is a snapshot: make it again after links are added.
+class PlaceSet {
+ public:
+  PlaceSet(const MoveGraph& graph, std::vector<int> places) : graph_(&graph), places_(std::move(places)) {
+    for (int& place : places_) place = graph.place_of(place);
+    std::ranges::sort(places_);
+    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+  }
+
+  [[nodiscard]] bool has(int node) const { return std::ranges::binary_search(places_, graph_->place_of(node)); }
+  [[nodiscard]] const std::vector<int>& places() const { return places_; }
+
+ private:
+  const MoveGraph* graph_;
+  std::vector<int> places_;
+};
+
+}  // namespace levelproof

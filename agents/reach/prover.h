@@ -1,0 +1,19 @@
+// Tries to travel a possible way with the real body. A failure proves nothing.
+#pragma once
+
+#include <functional>
+
+#include "agents/reach/flood.h"
+
+namespace levelproof {
+
+// Says whether a node is worth a move.
+using IsNew = std::function<bool(int node)>;
+
+// Adds a move to the graph and returns where it ends: at `goal`, or at any other new node that the body got to.
+[[nodiscard]] std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new);
+
+// Adds a run that the body has made from one node to another.
+void record_move(Ground& ground, int from, int to, std::vector<Input> inputs);
+
+}  // namespace levelproof

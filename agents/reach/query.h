@@ -1,0 +1,79 @@
+// The work on one question of a survey.
+#pragma once
+
+#include <map>
+#include <unordered_set>
+
+#include "agents/reach/refinement.h"
+#include "agents/reach/solver.h"
+
+namespace levelproof {
+
+// Only a whole round, which floods from all proven ground, can rule anything out. Between two of them come local
+// rounds, which flood from just round the doubtful ways, and cost far less.
+class Pursuit {
+ public:
+  Pursuit(Survey& survey, const Question& question);
+
+  [[nodiscard]] Outcome run();
+  // One flood, with no try and no refinement.
+  [[nodiscard]] Outcome glance();
+
+ private:
+  // A place whose entrances are in doubt, and how fine a grid they are worth.
+  struct Focus {
+    int node;
+    double finest;
+    bool on_foot_only;
+  };
+
+  void begin_whole_round();
+  void begin_local_round(const std::vector<Box>& areas);
+  void begin_round();
+  void admit(std::span<const int> nodes);
+  std::map<std::pair<bool, int>, std::vector<int>> flood_to_frontier();
+  void explore();
+  void explore_fully(bool is_local);
+  bool try_place(std::vector<int> approaches);
+  bool take_rides();
+  void flood_on();
+  bool pass_moves();
+  bool pass_launchers(std::vector<bool>& is_passed, bool are_known);
+  bool finds_more_ground();
+
+  [[nodiscard]] std::vector<Focus> casual_foci() const;
+  [[nodiscard]] std::vector<Focus> gateways(Refinement& refinement) const;
+  bool refine_locally(const std::vector<Focus>& foci, Refinement refinement);
+  void add_entrances(const Focus& focus, Refinement& refinement) const;
+
+  [[nodiscard]] Outcome outcome() const;
+  [[nodiscard]] Outcome outcome_if_it_could_fly() const;
+  [[nodiscard]] bool is_worth_refining(const Outcome& outcome) const;
+  [[nodiscard]] bool is_answered() const;
+  [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
+  [[nodiscard]] bool has_budget() const;
+  [[nodiscard]] bool has_wanted_in_frontier() const;
+  [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.place_of(node)); }
+  [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.place_of(node)); }
+
+  Survey& survey_;
+  Ground& ground_;
+  const MoveGraph& graph_;
+  Flood& flood_;
+  const Question& question_;
+  std::int64_t first_step_;
+  std::size_t first_cell_;
+  int refinements_ = 0;
+
+  // These hold for one round. Places are the keys, and approaches are indices into the flood's.
+  std::unordered_set<int> known_;
+  std::unordered_set<int> wanted_;
+  std::map<int, std::vector<int>> frontier_;  // approaches straight from known ground
+  std::map<int, int> first_approach_;         // to each place that might be reached
+  std::size_t next_approach_ = 0;
+  bool is_local_ = false;
+  // From this approach on, the way begins with a throw that the body has tried. No finer grid helps there.
+  std::size_t first_thrown_ = 0;
+};
+
+}  // namespace levelproof

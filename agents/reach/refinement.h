@@ -1,0 +1,20 @@
+// Picks the cells in which the flood may have been too generous.
+#pragma once
+
+#include <vector>
+
+#include "agents/reach/flood.h"
+
+namespace levelproof {
+
+struct Refinement {
+  std::vector<int> cells;
+  std::vector<int> start_nodes;  // of the ways that they lie on
+
+  // No cell is picked whose halves would be smaller than `finest`.
+  void add(const Ground& ground, const Way& way, double finest);
+  // Sorts both lists and removes repeats.
+  void tidy();
+};
+
+}  // namespace levelproof

@@ -1,0 +1,111 @@
+// Decides where one body can get in one world, and keeps what it has proven for the next question.
+//
+// The flood proposes ways and the body tries them. Where a way is neither travelled nor ruled out, the cells along it
+// are halved and both go again.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "agents/moves/launchers.h"
+#include "agents/reach/airspace.h"
+#include "agents/reach/flood.h"
+#include "agents/reach/route.h"
+
+namespace levelproof {
+
+enum class Answer : std::uint8_t { Proven, Impossible, Undecided };
+
+struct Question {
+  enum class Extent : std::uint8_t {
+    AnyWanted,  // one of the wanted nodes is enough
+    AllWanted,
+    Everywhere,  // also explore what leads to none of them
+  };
+  std::vector<int> starts;
+  std::vector<int> wanted;
+  Extent extent = Extent::AllWanted;
+  int most_refinements = 60;
+
+  template <typename IsKnown>
+  [[nodiscard]] bool is_answered(const IsKnown& is_known) const {
+    return extent == Extent::AnyWanted ? std::ranges::any_of(wanted, is_known) : std::ranges::all_of(wanted, is_known);
+  }
+};
+
+struct Outcome {
+  std::vector<Answer> answers;                      // for each wanted node
+  std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible way to each leaves proven ground
+  std::vector<int> possible;                        // a node of each place that is not proven but might be reached
+  bool is_complete = false;                         // `possible` leaves nothing out
+
+  // The answer to "can it get to any of them?".
+  [[nodiscard]] Answer any() const {
+    if (std::ranges::count(answers, Answer::Proven) > 0) return Answer::Proven;
+    return std::ranges::count(answers, Answer::Undecided) > 0 ? Answer::Undecided : Answer::Impossible;
+  }
+};
+
+// A body, and the world as it finds it.
+struct Setting {
+  WorldState doors;
+  Body body;
+
+  friend bool operator==(const Setting&, const Setting&) = default;
+};
+
+class Survey {
+ public:
+  // How often a way is sought again after the body has failed to follow it.
+  static constexpr int most_repairs = 12;
+
+  Survey(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
+      : ground_(world, state, body, window, threads),
+        flood_(ground_),
+        airspace_(ground_),
+        rides_(ground_),
+        base_cells_(ground_.grid().cells().size()) {}
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+
+  // Touching `entrance` lets the body go to `exit`.
+  void add_teleport(int entrance, int exit) { ground_.graph().add_move({entrance, exit, MoveKind::Teleport, {}}); }
+
+  [[nodiscard]] Outcome ask(const Question& question);
+
+  // Whether the flood alone gets from the start to any of the nodes, with no try and no refinement.
+  [[nodiscard]] bool might_reach(int start, const std::vector<int>& wanted);
+
+  // For each node, whether the body would fit through to it if it could fly.
+  [[nodiscard]] std::vector<bool> is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const;
+
+  // One unbroken run from a start to the goal, for a goal that is proven. Nothing if the body fails to repeat it.
+  [[nodiscard]] std::optional<Route> travel(const std::vector<int>& starts, int goal);
+
+  // Tries ways into the void that leave the ground far from each other, and returns the moves that fell out.
+  [[nodiscard]] std::vector<int> find_falls(const std::vector<int>& starts, double spacing, int most);
+
+  // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.
+  [[nodiscard]] std::int64_t step_budget() const { return 2'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
+  [[nodiscard]] std::int64_t steps() const { return flood_.steps() + airspace_.steps(); }
+  // The size of the grid before any refinement.
+  [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
+  [[nodiscard]] Setting setting() const { return {ground_.walker().world_state(), ground_.body()}; }
+  [[nodiscard]] Ground& ground() { return ground_; }
+  [[nodiscard]] const Ground& ground() const { return ground_; }
+  [[nodiscard]] const MoveGraph& graph() const { return ground_.graph(); }
+
+ private:
+  friend class AirPursuit;
+  friend class Pursuit;
+
+  Ground ground_;
+  Flood flood_;
+  Airspace airspace_;  // empty unless the body flies
+  Rides rides_;
+  std::size_t base_cells_;
+  std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
+};
+
+}  // namespace levelproof

@@ -1,0 +1,67 @@
+#include "agents/reach/void_range.h"
+
+#include <map>
+
+#include "level/jump.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double tiles_across = 64;
+
+// The highest that the body can push off from in the span, or be turned aside by a steep face; -infinity if it cannot.
+double take_off_in(const SpaceGrid& grid, const Span& span, const Body& body) {
+  const double size = grid.cells()[span.cell].square.size;
+  double highest = span.has_steep_floor ? span.low + size * std::tan(radians(body.max_slope)) : -infinity;
+  for (int foothold = span.first_foothold; foothold >= 0; foothold = grid.footholds()[foothold].next)
+    highest = std::max<double>(highest, grid.footholds()[foothold].feet_high);
+  return highest;
+}
+
+Box box_of(const Square& square, double height) {
+  return Box{square.centre + up(height), square.centre + up(height)}.grown({square.size / 2, 0, square.size / 2});
+}
+
+// The least height at which the body can come into this bottomless span from one that has a bottom.
+double sill_of(const SpaceGrid& grid, int span) {
+  double sill = infinity;
+  grid.for_each_next_span(span, [&](int next) {
+    if (grid.spans()[next].low > -infinity) sill = std::min(sill, grid.spans()[next].low);
+  });
+  return sill;
+}
+
+}  // namespace
+
+bool is_void_out_of_range(const Ground& ground) {
+  const Body& body = ground.body();
+  if (body.flies || ground.launcher_count() > 0) return false;
+  const SpaceGrid& grid = ground.grid();
+  const double tile = grid.cells().front().square.size / tiles_across;
+  std::map<std::pair<long, long>, Box> take_offs;
+  std::vector<Box> openings;
+  for (int index = 0; index < std::ssize(grid.spans()); ++index) {
+    const Span& span = grid.spans()[index];
+    const Cell& cell = grid.cells()[span.cell];
+    if (!cell.is_leaf()) continue;
+    if (span.low == -infinity) {
+      if (span.first_foothold >= 0 || span.has_steep_floor) return false;
+      if (const double sill = sill_of(grid, index); sill < infinity) openings.push_back(box_of(cell.square, sill));
+    } else if (const double height = take_off_in(grid, span, body); height > -infinity) {
+      const Vec3 at = cell.square.centre / tile;
+      take_offs[{std::lround(at.x), std::lround(at.z)}].add(box_of(cell.square, height));
+    }
+  }
+  const double rise = std::max(leap_height(body), body.step + body.radius);
+  const double to_apex = fall_range(body, rise) + body.speed * tick_s;
+  for (const auto& [place, from] : take_offs) {
+    const Box in_plan = from.grown(up(infinity));
+    for (const Box& opening : openings) {
+      const double depth = from.max.y + rise - opening.min.y;
+      if (depth >= 0 && in_plan.gap_squared(opening) <= square(to_apex + fall_range(body, depth))) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace levelproof

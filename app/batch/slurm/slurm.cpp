@@ -1,0 +1,171 @@
+#include "app/batch/slurm/slurm.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "app/batch/slurm/queue.h"
+#include "app/batch/slurm/scripts.h"
+#include "app/files.h"
+#include "core/text.h"
+
+namespace levelproof {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr int most_shards_named = 10;
+
+constexpr auto first_pause = 250ms;
+constexpr auto longest_pause = 30'000ms;  // the controller serves a whole site
+constexpr auto longest_silence = 15min;   // of the controller, which may be restarting
+constexpr auto longest_file_delay = 60s;  // NFS caches that a file is absent for so long
+
+struct SubmittedJobs {
+  SlurmJob array{};
+  SlurmJob merge{};
+};
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+// sbatch takes the whole path of a log for a pattern, in which `%a` is the task's number.
+std::string log_option(const SlurmLayout& layout, const std::string& pattern) {
+  std::string option = "--output=";
+  for (const char letter : fs::absolute(layout.job_folder()).string()) option.append(letter == '%' ? 2 : 1, letter);
+  return option + '/' + pattern;
+}
+
+SlurmJob submit_script(const Options& options, const SlurmLayout& layout, const std::string& name,
+                       const std::vector<std::string>& own_options) {
+  std::vector<std::string> arguments{"--job-name=levelproof-" + name};
+  arguments.insert(arguments.end(), options.batch.sbatch_options.begin(), options.batch.sbatch_options.end());
+  arguments.insert(arguments.end(), own_options.begin(), own_options.end());
+  arguments.push_back(fs::absolute(layout.job_file(name + ".sh")).string());
+  return submit_job(arguments);
+}
+
+SubmittedJobs submit_jobs(const Options& options, const SlurmLayout& layout) {
+  write_file(layout.job_file("shard.sh"), shard_script(options, layout));
+  write_file(layout.job_file("merge.sh"), merge_script(options, layout));
+  SubmittedJobs jobs;
+  jobs.array = submit_script(options, layout, "shard",
+                             {fmt::format("--array=0-{}", layout.shards - 1), log_option(layout, "shard-%a.log")});
+  try {
+    write_file(layout.job_file("shard.job"), parsable_text(jobs.array) + '\n');
+    jobs.merge = submit_script(options, layout, "merge",
+                               {"--dependency=afterany:" + jobs.array.number, log_option(layout, "merge.log")});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; the shards' job {} {}", error.what(), jobs.array.number,
+                                 cancel_job(jobs.array) ? "was cancelled" : "could not be cancelled"));
+  }
+  write_file(layout.job_file("merge.job"), parsable_text(jobs.merge) + '\n');
+  return jobs;
+}
+
+// Nothing if the merge has not come to its end.
+std::optional<int> merge_code_of(const SlurmLayout& layout) {
+  const std::string text = layout.job_text("merge.exit");
+  const std::optional<double> code = parse_number(text.substr(0, text.find('\n')));
+  return code ? std::optional(static_cast<int>(*code)) : std::nullopt;
+}
+
+int shards_ended(const SlurmLayout& layout) {
+  int count = 0;
+  for (int shard = 0; shard < layout.shards; ++shard)
+    count += is_there(layout.job_file(fmt::format("shard-{}.exit", shard))) ? 1 : 0;
+  return count;
+}
+
+// It never returns `Queued`.
+QueueState wait_for_merge(const SlurmLayout& layout, const SlurmJob& merge) {
+  auto last_answer = std::chrono::steady_clock::now();
+  int ended = 0;
+  for (auto pause = first_pause;; pause = std::min(pause * 9 / 8, longest_pause)) {
+    std::this_thread::sleep_for(pause);
+    const QueueState state = queue_state_of(merge);
+    if (const int count = shards_ended(layout); count != ended) {
+      ended = count;
+      fmt::print(stderr, "levelproof: {} of {} ended\n", ended, counted(layout.shards, "shard"));
+    }
+    if (state == QueueState::Ended) return state;
+    if (state == QueueState::Queued) last_answer = std::chrono::steady_clock::now();
+    if (state == QueueState::NoAnswer && merge_code_of(layout)) return QueueState::Ended;
+    if (std::chrono::steady_clock::now() - last_answer > longest_silence) return state;
+  }
+}
+
+// The merge knows that levels are missing, and only the logs know why.
+void name_broken_shards(const SlurmLayout& layout) {
+  int named = 0;
+  for (int shard = 0; shard < layout.shards && named < most_shards_named; ++shard) {
+    if (is_there(layout.shard_folder(shard) / "summary.json")) continue;
+    const std::string log = fmt::format("shard-{}.log", shard);
+    const std::string text = layout.job_text(log);
+    const std::vector<std::string_view> lines = split(text, "\r\n");
+    const std::string cause = lines.empty() ? "it was cancelled, or its node failed"
+                                            : fmt::format("{} ends: {}", layout.job_file(log).string(), lines.back());
+    fmt::print(stderr, "levelproof: shard {}/{} did not finish: {}\n", shard, layout.shards, printable(cause));
+    ++named;
+  }
+}
+
+ExitCode relay_merge(const SlurmLayout& layout, const SlurmJob& merge) {
+  // A job that Slurm stopped says so in its log, and one that never started has none.
+  const auto may_still_arrive = [&] {
+    return is_there(layout.job_file("merge.log")) &&
+           layout.job_text("merge.log").find("slurmstepd") == std::string::npos;
+  };
+  for (auto waited = 0s; waited < longest_file_delay && !merge_code_of(layout) && may_still_arrive(); ++waited)
+    std::this_thread::sleep_for(1s);
+  name_broken_shards(layout);
+  fmt::print(stderr, "{}", layout.job_text("merge.log"));
+  const std::optional<int> code = merge_code_of(layout);
+  if (code && *code >= ExitPass && *code <= ExitInternalFault) {
+    fmt::print("{}", layout.job_text("merge.out"));
+    return static_cast<ExitCode>(*code);
+  }
+  fmt::print(stderr,
+             "levelproof: the merge, job {}, was cancelled or lost, so there is no verdict; go on with --resume\n",
+             merge.number);
+  return ExitInconclusive;
+}
+
+void print_jobs(const Options& options, const SlurmLayout& layout, const SubmittedJobs& jobs) {
+  if (options.json) {
+    fmt::print(R"({{"format": 1, "verdict": "inconclusive", "shards": {}, "array_job": {}, "merge_job": {}}})"
+               "\n",
+               layout.shards, jobs.array.number, jobs.merge.number);
+  } else {
+    fmt::print("array job {}\nmerge job {}\n", jobs.array.number, jobs.merge.number);
+  }
+}
+
+}  // namespace
+
+ExitCode run_on_slurm(const Options& options, const BatchPlan& plan) {
+  if (const std::string out = fs::absolute(options.out).string(); out.find('\\') != std::string::npos)
+    throw InputError(fmt::format("{}: Slurm cannot name a task's log in a path with a backslash", out));
+  require_slurm(options.batch.sbatch_options);
+  const SlurmLayout layout = prepare_slurm_folder(options, plan);
+  const SubmittedJobs jobs = submit_jobs(options, layout);
+  fmt::print(stderr,
+             "levelproof: submitted {} in {}, with logs in {}; `scancel {} {}` stops them, and Ctrl-C does not\n",
+             counted(std::ssize(plan.names), "level"), counted(layout.shards, "shard"),
+             printable(layout.job_folder().string()), jobs.merge.number, jobs.array.number);
+  if (options.batch.no_wait) {
+    print_jobs(options, layout, jobs);
+    return ExitInconclusive;  // nothing has been checked yet
+  }
+  if (wait_for_merge(layout, jobs.merge) == QueueState::Ended) return relay_merge(layout, jobs.merge);
+  fmt::print(stderr, "levelproof: Slurm has not answered for {} minutes, so there is no verdict; the jobs may go on\n",
+             longest_silence.count());
+  return ExitInconclusive;
+}
+
+}  // namespace levelproof

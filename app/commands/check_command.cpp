@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include "app/batch/baseline.h"
+#include "app/batch/sources.h"
+#include "app/commands/commands.h"
+#include "app/files.h"
+#include "app/inputs.h"
+#include "core/text.h"
+#include "reports/images/picture_png.h"
+#include "reports/report_files.h"
+#include "reports/report_json.h"
+#include "reports/text/terminal.h"
+
+namespace levelproof {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct AcceptedFindings {
+  OutcomeSource baseline;
+  Policy policy;
+};
+
+// A baseline excuses what was found. It does not decide what was left open.
+Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, const Options& options) {
+  const OutcomeSource now{.title = report.level,
+                          .names = {report.level},
+                          .read = [&](int) { return std::optional(outcome_of(report)); },
+                          .is_report = true};
+  const Verdict verdict = compare_with_baseline(accepted.baseline, now, accepted.policy, options);
+  if (verdict != Verdict::Pass || report.doubts.empty()) return verdict;
+  if (!options.json)
+    fmt::print("inconclusive: nothing is new, but the level has {}\n",
+               counted(std::ssize(report.doubts), "undecided question"));
+  return Verdict::Inconclusive;
+}
+
+// An earlier report in the folder may have had more.
+void remove_pictures_from(std::size_t view, const fs::path& folder) {
+  std::error_code ignored;
+  while (fs::is_regular_file(folder / picture_name(view), ignored)) remove_entry(folder / picture_name(view++));
+}
+
+}  // namespace
+
+ExitCode run_check(const Options& options) {
+  if (options.level.empty() && options.chunk_command.empty()) throw InputError("LEVEL is required (see --help)");
+  const Profile profile = profile_of(options);
+  // It is read first, so that a wrong path costs no time and --out may replace it.
+  std::optional<AcceptedFindings> accepted;
+  if (!options.batch.baseline.empty()) accepted = {outcomes_at(options.batch.baseline), policy_of(options)};
+  const Level level = level_of(options, profile);
+  if (!options.out.empty()) make_folder(options.out);
+  // The other checks would see only the chunks round the start, and take their edge for the world's.
+  const bool only_streams = !options.chunk_command.empty() && options.only.empty();
+  Report report =
+      check(level, profile,
+            {only_streams ? std::vector<std::string>{"streaming"} : options.only, options.skip, options.threads});
+  for (CheckAccount& account : report.layers.checks) {
+    if (only_streams && account.name != "streaming")
+      account.why_not_checked = "with --chunk-cmd, they run only if --only names them";
+  }
+  record_inputs(options, level, profile, report);
+
+  fmt::print("{}", options.json ? to_json(report) : terminal_summary(report));
+  if (!options.out.empty()) {
+    const fs::path folder(options.out);
+    for (const auto& [name, bytes] : report_files(level, report)) write_file(folder / name, bytes);
+    remove_pictures_from(report.views.size(), folder);
+    const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
+    if (!options.json) {
+      fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),
+                 path_of("report.html"));
+    }
+  }
+  const Verdict verdict = accepted ? verdict_against(*accepted, report, options) : report.verdict;
+  if (verdict == Verdict::Pass) return ExitPass;
+  return verdict == Verdict::Fail ? ExitFail : ExitInconclusive;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.h"
+#include "app/files.h"
+#include "app/options/option_values.h"
+#include "core/text.h"
+#include "formats/read_scene.h"
+#include "level/naming/engine_names.h"
+#include "level/naming/grid_words.h"
+#include "level/naming/naming.h"
+#include "level/profile/engines.h"
+#include "reports/json/json_values.h"
+#include "reports/text/starter_profile.h"
+#include "scenarios/reach/frame_doubts.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_name_guesses = 20;
+constexpr double least_collider_share = 0.9;  // of the level's diagonal
+constexpr std::size_t longest_tool_name = 100;
+
+// The tool that a glTF says it is from, in lower case.
+std::string tool_named_in(const std::string& bytes) {
+  constexpr std::string_view key = "\"generator\"";
+  const std::size_t at = bytes.find(key);
+  if (at == std::string::npos) return {};
+  const std::string rest = bytes.substr(at + key.size(), longest_tool_name);
+  return lower_case(rest.substr(0, rest.find('"', rest.find('"') + 1)));
+}
+
+// The engine, and the sign of it.
+std::pair<std::string, std::string> guess_engine(const std::filesystem::path& file, const Scene& scene) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".bsp" || extension == ".pk3") return {"quake", "The level is a Quake 3 map."};
+  const std::string tool = tool_named_in(read_bytes(file));
+  for (const auto& engine : built_in_engines()) {
+    if (tool.find(engine.first) != std::string::npos) return {engine.first, "The level says that it is from this one."};
+  }
+  // An engine's profile leaves only colliders solid, so a few on props are not enough.
+  std::pair<std::string, std::string> guess;
+  Box all;
+  Box colliders;
+  for (const SceneNode& node : scene.nodes) {
+    const EngineName name = read_engine_name(node.name, "");
+    const bool is_sign = name.use == MeshUse::DrawnCollider || name.hull == HullForm::EachPiece;
+    for (const ScenePart& part : node.parts) (is_sign ? colliders : all).add(bounds_of(part.shape));
+    if (is_sign && guess.first.empty())
+      guess = {name.hull == HullForm::EachPiece ? "unreal" : "godot",
+               fmt::format("A guess, from the name '{}'.", node.name)};
+  }
+  all.add(colliders);
+  if (colliders.empty() || length(colliders.size()) < least_collider_share * length(all.size())) return {};
+  return guess;
+}
+
+std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
+  std::map<std::string, NameGuess> by_pattern;
+  for (const SceneNode& node : scene.nodes) {
+    if (node.is_light_or_camera || !node.extras.role.empty() || !read_name(node.name, {}).pattern.empty()) continue;
+    const std::string role = marker_called(node.name);
+    const std::optional<Marker> marker = read_name(role, {}).marker;
+    if (!marker) continue;
+    std::string pattern = node.name.substr(0, plain_name(node.name).size());
+    const std::size_t end = pattern.find_last_not_of("0123456789_-. ") + 1;
+    if (end > 0 && end < pattern.size()) pattern = pattern.substr(0, end) + '*';
+    const bool is_missing = std::ranges::find(level.markers, marker->kind, &Marker::kind) == level.markers.end();
+    const bool is_needed = is_missing && (role == "spawn" || role == "goal");
+    ++by_pattern.try_emplace(pattern, NameGuess{pattern, role, 0, is_needed}).first->second.nodes;
+  }
+  std::vector<NameGuess> guesses;
+  guesses.reserve(by_pattern.size());
+  for (const auto& entry : by_pattern) guesses.push_back(entry.second);
+  std::ranges::stable_sort(guesses, std::greater(), &NameGuess::is_needed);
+  guesses.resize(std::min(guesses.size(), most_name_guesses));
+  return guesses;
+}
+
+// What was given on the command line stands.
+void settle_frame(const Level& level, const Body& player, StarterFacts& facts) {
+  const FrameDoubts doubts = frame_doubts_of(level, World(level), player);
+  if (!facts.scale) facts.scale = doubts.scale;
+  if (!facts.up_axis) facts.up_axis = doubts.up_axis;
+  facts.frame_reasons = doubts.warnings;
+}
+
+Scene scene_of(const Options& options) {
+  if (options.level.empty() || order_in_level_name(options)) return {};
+  return naming_source(options.level, [&] { return read_scene(options.level, {.frame = frame_of(options)}); });
+}
+
+}  // namespace
+
+void add_init_options(CLI::App& command, Options& options) {
+  command.add_option("LEVEL", options.level, "A typical level; without one, nothing is filled in")->type_name("");
+  command.add_option("--profile", options.profile, "The engine, if it is not to be guessed: " + engine_names())
+      ->type_name("NAME");
+  add_frame_options(command, options);
+  command.add_option("--out", options.out, "The file to write (levelproof.toml)")->type_name("FILE");
+  command.add_flag("--force", options.force, "Replace it if it is there");
+}
+
+ExitCode run_init(const Options& options) {
+  const std::filesystem::path file = options.out.empty() ? "levelproof.toml" : options.out;
+  std::error_code ignored;
+  if (!options.force && std::filesystem::exists(file, ignored))
+    throw InputError(fmt::format("{}: it is there already; --force replaces it", file.string()));
+  StarterFacts facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
+  if (!facts.engine.empty() && !built_in_engines().contains(facts.engine))
+    throw InputError(fmt::format("--profile {}: init takes one of: default, {}", options.profile, engine_names()));
+  if (options.is_scale_given) facts.scale = frame_of(options).scale;
+  if (options.is_up_given) facts.up_axis = frame_of(options).up_axis;
+
+  const Scene scene = scene_of(options);
+  if (options.profile.empty() && !options.level.empty() && !order_in_level_name(options))
+    std::tie(facts.engine, facts.engine_reason) = guess_engine(options.level, scene);
+  Options settings = options;
+  settings.profile = facts.engine.empty() ? "default" : facts.engine;
+  const Profile profile = profile_of(settings);
+  facts.player = profile.player();
+  Level level;
+  if (!options.level.empty()) {
+    level = level_of(settings, profile);
+    facts.level = &level;
+    facts.names = guess_names(scene, level);
+    settle_frame(level, profile.player(), facts);
+  }
+  if (file.has_parent_path()) make_folder(file.parent_path());
+  write_file(file, starter_profile(facts));
+  if (options.json) {
+    fmt::print("{}\n",
+               json_text({{"file", file.string()}, {"engine", facts.engine.empty() ? Json() : Json(facts.engine)}}));
+  } else {
+    fmt::print("wrote {}; give [body.player] the figures of your own controller\n", printable(file.string()));
+  }
+  return ExitPass;
+}
+
+}  // namespace levelproof

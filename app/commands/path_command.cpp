@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "app/commands/commands.h"
+#include "app/commands/point_files.h"
+#include "core/text.h"
+#include "reports/json/json_values.h"
+#include "scenarios/player/routes.h"
+
+namespace levelproof {
+namespace {
+
+std::vector<std::pair<Vec3, Vec3>> read_pairs(const std::string& file, const Frame& frame) {
+  const std::vector<Vec3> points = read_points(file, frame, 2);
+  std::vector<std::pair<Vec3, Vec3>> pairs;
+  for (std::size_t i = 0; i < points.size(); i += 2) pairs.emplace_back(points[i], points[i + 1]);
+  return pairs;
+}
+
+void require_walker(const Profile& profile, const std::string& name) {
+  std::vector<std::string> known;
+  for (const auto& entry : profile.bodies) known.push_back(entry.first);
+  if (!profile.bodies.contains(name))
+    throw InputError(fmt::format("unknown body '{}'; did you mean '{}'?", name, nearest_word(name, known)));
+  if (profile.bodies.at(name).moves != Locomotion::Walk)
+    throw InputError(fmt::format("'{}' does not walk, and only walkers have routes", name));
+}
+
+}  // namespace
+
+ExitCode run_path(const Options& options) {
+  const Profile profile = profile_of(options);
+  require_walker(profile, options.body);
+  const Level level = level_of(options, profile);
+  const auto pairs = read_pairs(options.pairs, level.frame);
+  Workspace workspace(level, profile, options.threads);
+
+  ExitCode code = ExitPass;
+  Json paths = Json::array();
+  for (const PathResult& path : find_paths(workspace, options.body, pairs)) {
+    const bool is_found = path.answer == Answer::Proven;
+    const bool is_decided = path.answer != Answer::Undecided;
+    if (!is_decided) code = ExitInconclusive;
+    paths.push_back({{"reachable", is_decided ? Json(is_found) : Json()},
+                     {"length", is_found ? Json(rounded(path.length)) : Json()}});
+    if (!options.json)
+      fmt::print("{}\n", is_found ? fmt::format("{:.3f}", path.length) : is_decided ? "none" : "inconclusive");
+  }
+  if (options.json) fmt::print("{}\n", json_text({{"format", 1}, {"paths", paths}}));
+  return code;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,70 @@
+#include "app/evolve/agents/player_agent.h"
+
+namespace levelproof::evolve {
+namespace {
+
+// What is left of the playability if the teams can shoot at each other's spawns.
+constexpr double exposed_spawn_factor = 0.5;
+
+struct Borrowed {
+  const char* figure;
+  const char* metric;
+  double scale;
+};
+
+constexpr std::array borrowed_metrics{
+    Borrowed{"way_balance", "balance.way_balance", 100},
+    Borrowed{"resource_balance", "balance.resource_balance", 100},
+    Borrowed{"cover_balance", "balance.cover_balance", 100},
+    Borrowed{"safe_area_balance", "balance.safe_area_balance", 100},
+    Borrowed{"open_ground", "balance.open_ground_percent", 1},
+    Borrowed{"exposure", "balance.exposure_percent", 1},
+    Borrowed{"sightline", "balance.sightline_m", 1},
+    Borrowed{"first_contact", "balance.deathmatch.first_contact_s", 1},
+    Borrowed{"fight_time", "balance.deathmatch.fight_time_s", 1},
+};
+
+// Of all modes together.
+struct Results {
+  double matches = 0;
+  double decided = 0;
+  double red_wins = 0;
+};
+
+Results results_of(const Balance& balance) {
+  const auto red = std::ranges::find(balance.sides, "red", &Side::name) - balance.sides.begin();
+  Results results;
+  for (const Contest& contest : balance.contests) {
+    results.matches += contest.matches;
+    results.decided += contest.shares.at(red).decided;
+    results.red_wins += contest.shares.at(red).wins;
+  }
+  return results;
+}
+
+// The mean of how even the map is in five ways, cut by the share of draws and of ground with no cover.
+double playability_of(const Figures& figures, const Results& results, bool has_exposed_spawn) {
+  const auto share = [&](const char* name) { return figures.contains(name) ? figures.at(name) / 100 : 0; };
+  const double even_wins = 1 - std::abs(2 * share("red_wins") - 1);
+  const double even = (even_wins + share("way_balance") + share("resource_balance") + share("cover_balance") +
+                       share("safe_area_balance")) /
+                      5;
+  return 100 * even * (results.decided / results.matches) * (1 - share("open_ground")) *
+         (has_exposed_spawn ? exposed_spawn_factor : 1);
+}
+
+}  // namespace
+
+Figures play_figures_of(const Report& report) {
+  const Results results = report.balance ? results_of(*report.balance) : Results{};
+  if (results.decided == 0) return {{"playability", 0}};
+  Figures figures{{"red_wins", 100 * results.red_wins / results.decided},
+                  {"warnings", static_cast<double>(report.findings.size())}};
+  for (const auto& [figure, metric, scale] : borrowed_metrics) {
+    if (report.metrics.contains(metric)) figures[figure] = scale * report.metrics.at(metric);
+  }
+  figures["playability"] = playability_of(figures, results, report.metrics.at("balance.exposed_spawn_pairs") > 0);
+  return tidied(std::move(figures));
+}
+
+}  // namespace levelproof::evolve

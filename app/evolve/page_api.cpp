@@ -1,0 +1,86 @@
+#include "app/evolve/page_api.h"
+
+#include <fmt/core.h>
+
+namespace levelproof::evolve {
+namespace {
+
+Json json_of_figures(bool has_player) {
+  Json all = Json::array();
+  const auto add = [&](std::span<const FigureSpec> specs, bool is_played) {
+    for (const FigureSpec& spec : specs)
+      all.push_back({{"name", spec.name}, {"label", spec.label}, {"unit", spec.unit}, {"played", is_played}});
+  };
+  if (has_player) add(play_figure_specs(), true);
+  add(plan_figure_specs(), false);
+  return all;
+}
+
+}  // namespace
+
+const Generation& Desk::generation_numbered(int number) const {
+  if (number < 1 || number > last())
+    throw InputError(fmt::format("there is no generation {}: the last is {}", number, last()));
+  return evolution_.history()[number - 1];
+}
+
+Json Desk::view_of(int number) const {
+  const Generation& generation = generation_numbered(number);
+  const Setup& setup = evolution_.breeder().setup();
+  Json view{{"revision", evolution_.store().revision()},
+            {"seed", setup.seed},
+            {"size", evolution_.breeder().settings().size},
+            {"generation", number},
+            {"generations", last()},
+            {"figures", json_of_figures(setup.has_player)},
+            {"taste", {{"lessons", taste_.lessons()}, {"ready", taste_.is_ready()}, {"rules", taste_.rules()}}}};
+  if (number < last()) view["choice"] = json_of(*generation_numbered(number + 1).choice);
+  if (taste_.is_ready()) view["suggestion"] = json_of(Choice{Picker::Taste, taste_.picks(generation.maps)});
+  for (const Candidate& map : generation.maps) view["maps"].push_back(json_of(map));
+  return view;
+}
+
+Json Desk::view(std::optional<int> generation) const {
+  const std::scoped_lock lock(mutex_);
+  return view_of(generation.value_or(last()));
+}
+
+Scene Desk::scene_of(int generation, int map) const {
+  const std::scoped_lock lock(mutex_);
+  if (map < 1 || map > maps_per_generation) throw InputError(fmt::format("there is no map {}", map));
+  return evolution_.breeder().scene_of(generation_numbered(generation).maps[map - 1]);
+}
+
+void Desk::refuse_stale(const Json& request) const {
+  if (request.at("revision") != evolution_.store().revision())
+    throw StaleRequest("the evolution has moved on since this was shown, perhaps in another tab");
+}
+
+Json Desk::breed(const Json& request) {
+  const std::scoped_lock lock(mutex_);
+  refuse_stale(request);
+  evolution_.breed({Picker::Designer, picks_of(request.at("picks"))}, Brood::Playable);
+  taste_ = TasteAgent(evolution_.history());
+  return view_of(last());
+}
+
+Json Desk::let_taste_pick(const Json& request) {
+  const std::scoped_lock lock(mutex_);
+  refuse_stale(request);
+  if (!taste_.is_ready()) throw InputError("the taste agent has found no pattern in your picks yet; pick some more");
+  evolution_.breed(taste_);
+  return view_of(last());
+}
+
+Json Desk::undo(const Json& request) {
+  const std::scoped_lock lock(mutex_);
+  refuse_stale(request);
+  const Json& to = request.at("to");
+  if (!to.is_number_integer() || to < 1 || to >= last())
+    throw InputError(fmt::format("there is no earlier generation {} to go back to", json_text(to, -1)));
+  evolution_.keep_first(to);
+  taste_ = TasteAgent(evolution_.history());
+  return view_of(last());
+}
+
+}  // namespace levelproof::evolve

@@ -1,0 +1,42 @@
+// What the page can ask of an evolution, in JSON. Any thread may call it. Generations and maps are numbered from 1.
+#pragma once
+
+#include <mutex>
+
+#include "app/evolve/agents/taste_agent.h"
+#include "app/evolve/evolution.h"
+
+namespace levelproof::evolve {
+
+// The request was made for a state that has changed since, as from a second tab.
+class StaleRequest : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Every function throws InputError.
+class Desk {
+ public:
+  explicit Desk(Evolution evolution) : evolution_(std::move(evolution)), taste_(evolution_.history()) {}
+
+  // Of one generation, or of the last.
+  [[nodiscard]] Json view(std::optional<int> generation) const;
+  [[nodiscard]] Scene scene_of(int generation, int map) const;
+
+  // Each of these returns the view of the last generation.
+  Json breed(const Json& request);
+  Json let_taste_pick(const Json& request);
+  Json undo(const Json& request);
+
+ private:
+  [[nodiscard]] const Generation& generation_numbered(int number) const;
+  [[nodiscard]] Json view_of(int number) const;
+  [[nodiscard]] int last() const { return static_cast<int>(evolution_.history().size()); }
+  void refuse_stale(const Json& request) const;
+
+  mutable std::mutex mutex_;
+  Evolution evolution_;
+  TasteAgent taste_;
+};
+
+}  // namespace levelproof::evolve

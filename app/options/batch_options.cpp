@@ -1,0 +1,93 @@
+// The command lines of `run`, `merge` and `worker`.
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_workers = 1024;
+constexpr int most_count = 1'000'000;
+constexpr double longest_timeout_s = 1e7;
+constexpr double most_memory_mb = 1e9;
+
+template <typename Number>
+void add_number(CLI::App& command, const char* name, Number& value, std::pair<Number, Number> range, const char* type,
+                const char* help) {
+  command.add_option(name, value, help)->check(CLI::Range(range.first, range.second).description(""))->type_name(type);
+}
+
+void add_source_options(CLI::App& command, BatchOptions& batch) {
+  command.add_option("--gen", batch.generator, "A built-in generator")->type_name("KIND");
+  command
+      .add_option("--gen-cmd", batch.command,
+                  "Your generator, run without a shell: 'CMD {seed} {out}', or 'CMD {first} {last} {dir}'")
+      ->type_name("CMD");
+  command.add_option("--levels", batch.levels, "Files to check")->type_name("FILE");
+  command.add_option("--seeds", batch.seeds, "Ranges and seeds, such as 1..100,boss")->type_name("A..B");
+  command.add_option("--seed", batch.single_seeds, "One seed, taken as it is; may be repeated")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
+  command.add_option("--seeds-file", batch.seeds_file, "One seed on each line")->type_name("FILE");
+  add_number(command, "--seeds-per-start", batch.seeds_per_start, {1, most_count}, "N",
+             "The longest range that {first} and {last} may span (any)");
+  command.add_option("--label", batch.label, "What was run, such as the generator's commit")->type_name("TEXT");
+  command.add_flag("--twice", batch.twice, "Generate each level twice, and fail if the two differ");
+  command.add_flag("--no-gates", batch.no_gates, "Ignore the settings' gates and waivers: any error fails");
+}
+
+void add_conclusion_options(CLI::App& command, Options& options) {
+  BatchOptions& batch = options.batch;
+  command.add_option("--out", options.out, "The batch's folder")->required()->type_name("DIR");
+  command.add_flag("--overwrite", batch.overwrite, "Replace a batch that is already there");
+  add_number(command, "--keep", batch.keep, {0, most_count}, "N", "Keep the level and report of so many failures (20)");
+  command.add_option("--baseline", batch.baseline, "Fail only on what is new since this batch")->type_name("OLD");
+  command.add_option("--history", batch.history, "Add the batch to this SQLite file, and chart the trends")
+      ->type_name("FILE");
+  command.add_option("--date", batch.date, "For the history and the waivers (today, in UTC)")->type_name("YYYY-MM-DD");
+}
+
+void add_executor_options(CLI::App& command, BatchOptions& batch) {
+  add_number(command, "--workers", batch.workers, {1, most_workers}, "N", "Levels at a time (one for each thread)");
+  add_number(command, "--timeout", batch.timeout_s, {1e-3, longest_timeout_s}, "S",
+             "For generating a level, and again for checking it (600)");
+  add_number(command, "--memory", batch.memory_mb, {0.0, most_memory_mb}, "MB",
+             "For each process; 0 for no limit (4096)");
+  command.add_option("--shard", batch.shard, "Run only part I of N, counted from 0")->type_name("I/N");
+  command.add_option("--executor", batch.executor, "Where the levels are run (local)")
+      ->check(CLI::IsMember({"local", "slurm"}).description(""))
+      ->type_name("local|slurm");
+  add_number(command, "--shards", batch.shards, {1, most_count}, "N", "Slurm: tasks in the job array");
+  command.add_option("--sbatch", batch.sbatch_options, "Slurm: an option for sbatch; may be repeated")
+      ->type_name("OPTION")
+      ->allow_extra_args(false);
+  command.add_flag("--no-wait", batch.no_wait, "Slurm: submit the jobs, and return");
+}
+
+}  // namespace
+
+void add_run_options(CLI::App& command, Options& options) {
+  add_source_options(command, options.batch);
+  add_conclusion_options(command, options);
+  command.add_flag("--resume", options.batch.resume, "Go on with a batch that was cut short")->excludes("--overwrite");
+  add_executor_options(command, options.batch);
+  add_setting_options(command, options);
+  add_choice_of_checks(command, options);
+}
+
+void add_merge_options(CLI::App& command, Options& options) {
+  command.add_option("DIR", options.batch.inputs, "The shards' folders")->required()->type_name("");
+  add_conclusion_options(command, options);
+  command.add_option("--profile", options.profile, "Take gates and waivers from here, not from the shards")
+      ->type_name("FILE");
+  command.add_option("--set", options.overrides, "Change one gate; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_worker_options(CLI::App& command, Options& options) {
+  command.add_option("--out", options.out)->required();
+  command.add_option("LEVEL", options.batch.inputs)->required();
+}
+
+}  // namespace levelproof

@@ -1,0 +1,201 @@
+#include "core/text.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <charconv>
+#include <fstream>
+#include <numeric>
+
+#include "core/input_limits.h"
+#include "level/positions.h"
+
+namespace levelproof {
+namespace {
+
+void append_utf8(std::string& text, char32_t code) {
+  const unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  constexpr std::array<unsigned, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
+  text += static_cast<char>(lead.at(tail) | (code >> (6 * tail)));
+  for (unsigned i = tail; i-- > 0;) text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> char32_t {
+    const unsigned first = static_cast<unsigned char>(bytes[at]);
+    const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
+    return big_endian ? first << 8U | second : second << 8U | first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if ((code & 0xFC00U) == 0xD800 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+std::string without_byte_order_mark(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  return std::string(bytes);
+}
+
+// The bytes in the first character; 0 for a control character, and for what is not valid UTF-8.
+std::size_t printable_size(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size == 0) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  if (size == 1 || size > 4 || size > text.size()) return 0;
+  char32_t code = lead & (0x7FU >> size);
+  for (const char byte : text.substr(1, size - 1)) {
+    if (std::countl_one(static_cast<unsigned char>(byte)) != 1) return 0;
+    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+  }
+  constexpr std::array<char32_t, 5> least_code{0, 0, 0xA0, 0x800, 0x10000};
+  const bool is_reserved =
+      (code >= 0xD800 && code < 0xE000) || (code >= 0xFDD0 && code < 0xFDF0) || (code & 0xFFFEU) == 0xFFFE;
+  return code >= least_code.at(size) && code <= 0x10FFFF && !is_reserved ? size : 0;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j] ? 0 : 1);
+      diagonal = row[j + 1];
+      row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string read_bytes(const std::filesystem::path& file) {
+  std::error_code error;
+  const auto status = std::filesystem::status(file, error);
+  if (!exists(status)) throw InputError("no such file");
+  if (is_directory(status)) throw InputError("this is a folder, not a file");
+  if (!is_regular_file(status) && !is_fifo(status)) throw InputError("this is not a regular file");
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError("the file cannot be opened for reading");
+  const std::uintmax_t size = is_regular_file(status) ? std::filesystem::file_size(file, error) : 0;
+  // The kernel's own files say that they are empty, and reading one can block.
+  if (is_regular_file(status) && size == 0) return {};
+  if (!error) require_within(file_size_limit, static_cast<double>(size));
+  std::string bytes;
+  bytes.reserve(error ? 0 : size);
+  std::vector<char> block(std::size_t{1} << 16U);
+  while (stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0) {
+    require_within(file_size_limit, static_cast<double>(bytes.size()));
+    bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+  }
+  if (stream.bad()) throw InputError("reading the file failed");
+  return bytes;
+}
+
+std::string decode_text(std::string_view bytes) {
+  std::string text = without_byte_order_mark(bytes);
+  if (text.find('\0') != std::string::npos) throw InputError("this is not a text file");
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] == '\n') continue;
+    text[kept++] = text[at] == '\r' ? '\n' : text[at];
+  }
+  text.resize(kept);
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string_view trimmed(std::string_view text, std::string_view padding) {
+  const std::size_t first = text.find_first_not_of(padding);
+  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(padding) - first + 1);
+}
+
+bool is_alphanumeric(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9');
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    lines.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return lines;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  if (error != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string nearest_word(std::string_view word, const std::vector<std::string>& known) {
+  const std::string lower = lower_case(word);
+  const auto nearest =
+      std::ranges::min_element(known, {}, [&](const auto& other) { return edit_distance(lower, other); });
+  return nearest == known.end() ? "" : *nearest;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t size = printable_size(text);
+    shown +=
+        size > 0 ? std::string(text.substr(0, size)) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return shown;
+}
+
+std::string format_number(double value) {
+  std::string text = fmt::format("{:.3f}", value);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text == "-0" ? "0" : text;
+}
+
+std::string counted(std::ptrdiff_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string format_position(const Frame& frame, const Vec3& position) {
+  // Centimetres are enough to find a place, unless a file unit is so large that they need a third decimal.
+  const double parts = frame.scale > 1 ? 1000 : 100;
+  const auto shown = [&](double value) { return format_number(std::round(value * parts) / parts); };
+  const Vec3 in_file = frame.to_file(position);
+  const std::string cell = format_cell(frame, position);
+  return fmt::format("({}, {}, {}){}", shown(in_file.x), shown(in_file.y), shown(in_file.z),
+                     cell.empty() ? "" : " in " + cell);
+}
+
+}  // namespace levelproof

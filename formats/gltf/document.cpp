@@ -1,0 +1,258 @@
+#include "formats/gltf/document.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "core/input_limits.h"
+#include "core/text.h"
+#include "formats/gltf/buffers.h"
+#include "formats/gltf/compression.h"
+#include "formats/gltf/extensions.h"
+#include "formats/gltf/placement.h"
+#include "level/lore.h"
+#include "level/rooms/room_graph_json.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t glb_header_bytes = 12;
+constexpr std::size_t chunk_header_bytes = 8;
+constexpr ImportLimit json_nesting_limit{200, "levels of nested JSON"};
+// An accessor with no buffer view takes no room in the file, so its count needs a limit of its own.
+constexpr std::size_t most_unbacked_elements = 1'000'000;
+
+template <typename Value>
+Value load(const void* bytes) {
+  Value value{};
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+void append_u32(std::string& bytes, std::size_t value) {
+  for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift & 0xFFU);
+}
+
+struct GlbChunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+GlbChunks split_glb(std::string_view bytes) {
+  constexpr std::size_t json_start = glb_header_bytes + chunk_header_bytes;
+  if (bytes.size() < json_start) throw InputError("the file is cut short inside its GLB header");
+  if (const auto version = load<std::uint32_t>(&bytes[4]); version != 2) {
+    throw InputError(fmt::format("this is GLB version {}, and only version 2 is read", version));
+  }
+  const std::size_t total = load<std::uint32_t>(&bytes[8]);
+  if (total > bytes.size()) {
+    throw InputError(fmt::format("the file is cut short: it has {} of its {} bytes", bytes.size(), total));
+  }
+  const std::size_t json_size = load<std::uint32_t>(&bytes[glb_header_bytes]);
+  if (json_start + json_size > total) throw InputError("the JSON chunk runs past the end of the file");
+  const std::string_view rest = bytes.substr(json_start + json_size, total - json_start - json_size);
+  if (!rest.empty() &&
+      (rest.size() < chunk_header_bytes || load<std::uint32_t>(rest.data()) > rest.size() - chunk_header_bytes)) {
+    throw InputError("the binary chunk runs past the end of the file");
+  }
+  const bool has_binary = !rest.empty() && rest.substr(4).starts_with("BIN");
+  return {bytes.substr(json_start, json_size),
+          has_binary ? rest.substr(chunk_header_bytes, load<std::uint32_t>(rest.data())) : std::string_view{}};
+}
+
+std::string join_glb(std::string json, std::string_view rest) {
+  json.append((4 - json.size() % 4) % 4, ' ');
+  std::string bytes = "glTF";
+  append_u32(bytes, 2);
+  append_u32(bytes, glb_header_bytes + chunk_header_bytes + json.size() + rest.size());
+  append_u32(bytes, json.size());
+  return bytes.append("JSON").append(json).append(rest);
+}
+
+nlohmann::json parse_json(std::string_view text) {
+  require_shallow_json(json_nesting_limit, text);
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    if (error.byte > text.size()) throw InputError("the file is cut short: its JSON does not end");
+    throw InputError(fmt::format("this is not glTF: invalid JSON at byte {}", error.byte));
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("the JSON holds a number that is out of range");
+  }
+}
+
+// An editor that keeps only flat properties can hold the member as text.
+std::string take_from_scene(nlohmann::json& document, const char* key) {
+  const nlohmann::json chosen = document.value("scene", nlohmann::json());
+  const nlohmann::json::json_pointer extras(
+      fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
+  if (!document.contains(extras / key)) return "";
+  const nlohmann::json member = std::move(document[extras][key]);
+  document[extras].erase(key);
+  return (member.is_string() ? naming_source(key, [&] { return parse_json(member.get<std::string>()); }) : member)
+      .dump();
+}
+
+// tinygltf refuses indices without a buffer view, which Draco and sparse accessors have. So it is told of one.
+std::vector<std::size_t> lend_views(nlohmann::json& document) {
+  std::vector<std::size_t> borrowers;
+  nlohmann::json& accessors = document["accessors"];
+  for (std::size_t i = 0; accessors.is_array() && i < accessors.size(); ++i) {
+    if (accessors[i].is_object() && accessors[i].emplace("bufferView", 0).second) borrowers.push_back(i);
+  }
+  return borrowers;
+}
+
+// tinygltf gets no images and no buffers, so it opens no file, and a missing image cannot fail the load.
+tinygltf::Model model_of(nlohmann::json document) {
+  for (const char* list : {"images", "textures", "buffers"}) document.erase(list);
+  require_within(instance_limit, static_cast<double>(document["nodes"].size()));
+  const std::vector<std::size_t> borrowers = lend_views(document);
+  const std::string json = document.dump();
+  document = {};
+  tinygltf::Model model;
+  std::string errors;
+  std::string warnings;
+  const bool loaded = tinygltf::TinyGLTF().LoadASCIIFromString(&model, &errors, &warnings, json.data(),
+                                                               static_cast<unsigned>(json.size()), "");
+  // tinygltf reports a primitive that it had to drop, but still calls the load a success.
+  if (!loaded || errors.find("Primitive") != std::string::npos) {
+    throw InputError("invalid glTF: " + errors.substr(0, errors.find('\n')));
+  }
+  for (const std::size_t accessor : borrowers) model.accessors.at(accessor).bufferView = -1;
+  return model;
+}
+
+double read_component(const unsigned char* bytes, int type, bool normalized) {
+  const auto scaled = [&](auto value) {
+    return normalized ? std::max(-1.0, static_cast<double>(value) / std::numeric_limits<decltype(value)>::max())
+                      : value;
+  };
+  switch (type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return scaled(load<std::int8_t>(bytes));
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return scaled(load<std::uint8_t>(bytes));
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return scaled(load<std::int16_t>(bytes));
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return scaled(load<std::uint16_t>(bytes));
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return load<std::uint32_t>(bytes);
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return load<float>(bytes);
+    default:
+      throw InputError(fmt::format("component type {} is not part of glTF", type));
+  }
+}
+
+struct ElementRun {
+  int view;
+  std::size_t offset;
+  std::size_t count;
+  int width;
+  int type;
+  bool normalized;
+};
+
+std::vector<double> read_run(const tinygltf::Model& model, const ElementRun& run) {
+  const tinygltf::BufferView& view = gltf_item(model.bufferViews, run.view, "buffer view");
+  const std::span<const unsigned char> data = bytes_of(model, view.buffer, view.byteOffset, view.byteLength);
+  const auto component = static_cast<std::size_t>(std::max(1, tinygltf::GetComponentSizeInBytes(run.type)));
+  const std::size_t element = component * run.width;
+  const std::size_t stride = view.byteStride != 0 ? view.byteStride : element;
+  if (run.count == 0) return {};
+  if (run.offset > view.byteLength || element > view.byteLength - run.offset ||
+      run.count - 1 > (view.byteLength - run.offset - element) / stride) {
+    throw InputError(fmt::format("an accessor runs past the end of buffer view {}", run.view));
+  }
+  std::vector<double> values;
+  values.reserve(run.count * run.width);
+  for (std::size_t i = 0; i < run.count; ++i) {
+    const unsigned char* first = &data[run.offset + i * stride];
+    for (int c = 0; c < run.width; ++c)
+      values.push_back(read_component(first + c * component, run.type, run.normalized));
+  }
+  return values;
+}
+
+void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& accessor, int width,
+                  std::vector<double>& values) {
+  const auto& sparse = accessor.sparse;
+  const auto count = static_cast<std::size_t>(sparse.count);
+  const std::vector<double> indices =
+      read_run(model, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset), count, 1,
+                       sparse.indices.componentType, false});
+  const std::vector<double> changed =
+      read_run(model, {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
+                       accessor.componentType, accessor.normalized});
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!(indices[i] >= 0 && indices[i] < static_cast<double>(accessor.count))) {
+      throw InputError("a sparse accessor has an index that is out of range");
+    }
+    std::copy_n(&changed[i * width], width, &values[static_cast<std::size_t>(indices[i]) * width]);
+  }
+}
+
+}  // namespace
+
+std::string make_glb(std::string json, std::string_view binary) {
+  std::string chunk;
+  if (!binary.empty()) {
+    append_u32(chunk, binary.size());
+    chunk.append("BIN").append(1, '\0').append(binary);
+  }
+  return join_glb(std::move(json), chunk);
+}
+
+std::string json_text_of(const std::string& bytes) {
+  return bytes.starts_with("glTF") ? std::string(split_glb(bytes).json) : decode_text(bytes);
+}
+
+tinygltf::Model open_gltf(const LevelSource& source, Scene& scene) {
+  const bool is_glb = source.bytes.starts_with("glTF");
+  if (!is_glb && lower_case(source.file.extension().string()) == ".glb" && !source.bytes.starts_with('{'))
+    throw InputError("this is not a GLB file: it does not begin with `glTF`");
+  nlohmann::json document = parse_json(json_text_of(source.bytes));
+  if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
+  refuse_unknown_extensions(document);
+  scene.room_graph = take_from_scene(document, room_graph_key);
+  scene.lore = take_from_scene(document, lore_key);
+  const nlohmann::json buffers = std::move(document["buffers"]);
+  tinygltf::Model model = model_of(std::move(document));
+  (void)cost_of(model, placed_nodes(model));
+  model.buffers = read_buffers(buffers, is_glb ? split_glb(source.bytes).binary : std::string_view{}, source);
+  unpack_meshopt(model);
+  unpack_draco(model);
+  return model;
+}
+
+std::span<const unsigned char> bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,
+                                        std::size_t size) {
+  const std::vector<unsigned char>& data = gltf_item(model.buffers, buffer, "buffer").data;
+  if (data.empty()) throw InputError(fmt::format("buffer {} is used but has no data", buffer));
+  if (offset > data.size() || size > data.size() - offset)
+    throw InputError(fmt::format("a buffer view runs past the end of buffer {}", buffer));
+  return std::span(data).subspan(offset, size);
+}
+
+std::vector<double> read_accessor(const tinygltf::Model& model, int index, int width) {
+  const tinygltf::Accessor& accessor = gltf_item(model.accessors, index, "accessor");
+  if (tinygltf::GetNumComponentsInType(accessor.type) != width) {
+    throw InputError(fmt::format("accessor {} must have {} components per element", index, width));
+  }
+  std::vector<double> values;
+  if (accessor.bufferView >= 0) {
+    values = read_run(model, {accessor.bufferView, accessor.byteOffset, accessor.count, width, accessor.componentType,
+                              accessor.normalized});
+  } else if (accessor.count <= most_unbacked_elements) {
+    values.resize(accessor.count * width);
+  } else {
+    throw InputError(fmt::format("accessor {} claims {} elements but has no data", index, accessor.count));
+  }
+  if (accessor.sparse.isSparse) apply_sparse(model, accessor, width, values);
+  return values;
+}
+
+}  // namespace levelproof

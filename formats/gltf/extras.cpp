@@ -1,0 +1,122 @@
+#include "formats/gltf/extras.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double most_keys = 1000;
+
+bool is_absent(const tinygltf::Value& value) { return value.Type() == tinygltf::NULL_TYPE; }
+
+std::string text_of(const tinygltf::Value& value) { return value.IsString() ? value.Get<std::string>() : ""; }
+
+std::optional<double> number_of(const tinygltf::Value& value) {
+  return value.IsNumber() ? value.GetNumberAsDouble() : parse_number(text_of(value));
+}
+
+// Blender writes a ticked custom property as `true` or as 1, depending on its version.
+bool is_true(const tinygltf::Value& value) {
+  const std::string word = lower_case(trimmed(text_of(value)));
+  return value.IsBool() ? value.Get<bool>() : word == "true" || word == "yes" || number_of(value).value_or(0) != 0;
+}
+
+// A list, or text with commas, which is all that an editor's custom properties can hold.
+std::optional<std::vector<std::string>> names_of(const tinygltf::Value& value) {
+  std::vector<std::string> names;
+  if (!is_absent(value) && !value.IsString() && !value.IsArray()) return std::nullopt;
+  const std::string text = text_of(value);
+  for (const std::string_view name : split(text, ",")) names.emplace_back(trimmed(name));
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) {
+    if (!value.Get(i).IsString()) return std::nullopt;
+    names.push_back(text_of(value.Get(i)));
+  }
+  std::erase(names, "");
+  return names;
+}
+
+// An object, or text such as "jump_height=2, speed=7".
+std::optional<std::map<std::string, double>> settings_of(const tinygltf::Value& value) {
+  std::vector<std::pair<std::string, std::optional<double>>> entries;
+  for (const std::string& key : value.Keys()) entries.emplace_back(key, number_of(value.Get(key)));
+  const auto assignments = value.IsObject() ? std::vector<std::string>{} : names_of(value);
+  if (!assignments) return std::nullopt;
+  for (const std::string& assignment : *assignments) {
+    const std::vector<std::string_view> sides = split(assignment, "= ");
+    if (sides.size() != 2) return std::nullopt;
+    entries.emplace_back(sides[0], parse_number(sides[1]));
+  }
+  std::map<std::string, double> settings;
+  for (const auto& [key, number] : entries) {
+    if (!number) return std::nullopt;
+    settings[key] = *number;
+  }
+  return settings;
+}
+
+std::optional<int> count_of(const tinygltf::Value& value) {
+  const std::optional<double> number = is_absent(value) ? 0 : number_of(value);
+  if (!number || *number < 0 || *number > most_keys || *number != std::floor(*number)) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+// Three numbers in a list, or in text such as "0, 12, 3". The outer optional is empty for anything else.
+std::optional<std::optional<Vec3>> triple_of(const tinygltf::Value& value) {
+  if (is_absent(value)) return std::optional<Vec3>();
+  std::vector<std::optional<double>> numbers;
+  const std::string text = text_of(value);
+  for (const std::string_view word : split(text, ", ()[]")) numbers.push_back(parse_number(word));
+  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) numbers.push_back(number_of(value.Get(i)));
+  if (numbers.size() != 3 || !numbers[0] || !numbers[1] || !numbers[2]) return std::nullopt;
+  return Vec3{*numbers[0], *numbers[1], *numbers[2]};
+}
+
+}  // namespace
+
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+  static const tinygltf::Value none;
+  return object.Has(key) ? object.Get(key) : none;
+}
+
+const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name) {
+  static const tinygltf::Value none;
+  const auto found = extensions.find(name);
+  return found == extensions.end() ? none : found->second;
+}
+
+std::optional<int> index_in(const tinygltf::Value& object, const std::string& key) {
+  if (!member(object, key).IsNumber()) return std::nullopt;
+  const double number = member(object, key).GetNumberAsDouble();
+  return number >= 0 && number <= std::numeric_limits<int>::max() ? static_cast<int>(number) : -1;
+}
+
+NodeExtras read_extras(const tinygltf::Value& extras) {
+  NodeExtras read{.role = text_of(member(extras, "levelproof")),
+                  .locked = is_true(member(extras, "locked")),
+                  .one_way = is_true(member(extras, "one_way")),
+                  .consumable = is_true(member(extras, "consumable")),
+                  .category = text_of(member(extras, "category")),
+                  .room = text_of(member(extras, "room")),
+                  .kind = text_of(member(extras, "kind")),
+                  .value = number_of(member(extras, "value"))};
+
+  const auto take = [&](const char* key, auto& field, const auto& reader, const char* expected) {
+    if (auto value = reader(member(extras, key))) {
+      field = std::move(*value);
+    } else {
+      read.misfits[key] = fmt::format("`{}` must be {}", key, expected);
+    }
+  };
+  take("needs", read.needs, names_of, R"(a list of names, such as ["key_red", "lever"])");
+  take("keys", read.keys, count_of, "a whole number up to 1000");
+  take("grants", read.grants, settings_of, R"(settings of the body, such as {"jump_height": 2})");
+  take("shuts", read.shuts, names_of, R"(a list of doors, such as ["door_red"])");
+  take("until", read.until, names_of, R"(a list of names, such as ["room_crypt"])");
+  take("launch", read.launch, triple_of, "a velocity, such as [0, 12, 3]");
+  take("apex", read.apex, triple_of, "a position, such as [4, 9, 0]");
+  return read;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,105 @@
+#include "formats/gltf/document.h"
+#include "formats/gltf/extras.h"
+#include "formats/gltf/images.h"
+#include "formats/gltf/physics.h"
+#include "formats/gltf/placement.h"
+#include "formats/gltf/primitive.h"
+#include "formats/importers.h"
+#include "formats/transform.h"
+
+namespace levelproof {
+namespace {
+
+Material read_material(const tinygltf::Material& source) {
+  Material material{
+      .name = source.name, .double_sided = source.doubleSided, .transparent = source.alphaMode == "BLEND"};
+  const std::vector<double>& color = source.pbrMetallicRoughness.baseColorFactor;
+  if (color.size() == material.base_color.size()) std::ranges::copy(color, material.base_color.begin());
+  if (source.emissiveFactor.size() == material.emission.size())
+    std::ranges::copy(source.emissiveFactor, material.emission.begin());
+  return material;
+}
+
+Light read_light(const tinygltf::Light& source, const std::string& name, const Eigen::Affine3d& transform) {
+  Light light{.name = name,
+              .position = to_vec3(transform.translation()),
+              .direction = to_vec3(transform.linear() * -Eigen::Vector3d::UnitZ()),
+              .intensity = source.intensity,
+              .inner_cone = degrees(source.spot.innerConeAngle),
+              .outer_cone = degrees(source.spot.outerConeAngle)};
+  if (source.type == "spot") light.kind = LightKind::Spot;
+  if (source.type == "directional") light.kind = LightKind::Directional;
+  if (source.range > 0) light.range = source.range;
+  if (source.color.size() == light.color.size()) std::ranges::copy(source.color, light.color.begin());
+  return light;
+}
+
+int vertex_bytes_of(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
+  int bytes = 0;
+  for (const auto& [name, index] : primitive.attributes) {
+    if (index < 0 || index >= std::ssize(model.accessors)) continue;
+    const tinygltf::Accessor& accessor = model.accessors[index];
+    const int size = std::max(0, tinygltf::GetComponentSizeInBytes(accessor.componentType)) *
+                     std::max(0, tinygltf::GetNumComponentsInType(accessor.type));
+    bytes += (size + 3) / 4 * 4;
+  }
+  return bytes;
+}
+
+// `first_primitives` numbers the primitives of all meshes in one run.
+std::vector<ScenePart> read_parts(const tinygltf::Model& model, const tinygltf::Node& node,
+                                  const Eigen::Affine3d& transform, const std::vector<int>& first_primitives) {
+  std::vector<ScenePart> parts;
+  if (node.mesh < 0) return parts;
+  const std::vector<Eigen::Affine3d> instances = instances_of(model, node);
+  const std::vector<tinygltf::Primitive>& primitives = gltf_item(model.meshes, node.mesh, "mesh").primitives;
+  for (int i = 0; i < std::ssize(primitives); ++i) {
+    const Shape shape = read_primitive(model, primitives[i]);
+    if (shape.triangles.empty()) continue;
+    for (const Eigen::Affine3d& instance : instances) {
+      parts.push_back({transformed(shape, transform * instance), primitives[i].material,
+                       first_primitives[node.mesh] + i, vertex_bytes_of(model, primitives[i])});
+    }
+  }
+  return parts;
+}
+
+bool is_invisible(const tinygltf::Node& node) {
+  const tinygltf::Value& visible = member(extension(node.extensions, "KHR_node_visibility"), "visible");
+  return visible.IsBool() && !visible.Get<bool>();
+}
+
+}  // namespace
+
+Scene import_gltf(const LevelSource& source) {
+  Scene scene;
+  const tinygltf::Model model = open_gltf(source, scene);
+  for (const tinygltf::Material& material : model.materials) scene.materials.push_back(read_material(material));
+  read_images(source, model, scene);
+  std::vector<int> first_primitives{0};
+  for (const tinygltf::Mesh& mesh : model.meshes)
+    first_primitives.push_back(first_primitives.back() + static_cast<int>(mesh.primitives.size()));
+
+  const std::vector<PlacedNode> nodes = placed_nodes(model);
+  std::vector<PhysicsNode> physics = physics_nodes(model, nodes);
+  for (const PlacedNode& placed : nodes) {
+    const tinygltf::Node& node = model.nodes[placed.node];
+    const bool is_hidden = is_invisible(node) || (placed.parent >= 0 && scene.nodes[placed.parent].is_hidden);
+    const std::optional<int> light = index_in(extension(node.extensions, "KHR_lights_punctual"), "light");
+    if (light && !is_hidden)
+      scene.lights.push_back(read_light(gltf_item(model.lights, *light, "light"), node.name, placed.transform));
+    scene.nodes.push_back({.name = node.name,
+                           .parent = placed.parent,
+                           .origin = to_vec3(placed.transform.translation()),
+                           .parts = read_parts(model, node, placed.transform, first_primitives),
+                           .extras = read_extras(node.extras),
+                           .is_light_or_camera = node.mesh < 0 && (light || node.camera >= 0),
+                           .is_hidden = is_hidden});
+  }
+  add_physics(std::move(physics), scene);
+  if (std::ranges::find(model.extensionsUsed, "KHR_physics_rigid_bodies") != model.extensionsUsed.end())
+    scene.notes.emplace_back("the colliders of KHR_physics_rigid_bodies are not read");
+  return scene;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,28 @@
+// Where a glTF file's nodes lie.
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <Eigen/Geometry>
+#include <vector>
+
+#include "core/input_limits.h"
+
+namespace levelproof {
+
+struct PlacedNode {
+  int node = 0;     // index into the model's nodes
+  int parent = -1;  // index into the same list
+  Eigen::Affine3d transform;
+};
+
+// The default scene, in the order of the nodes that import_gltf gives. It reads no buffer. Throws InputError.
+[[nodiscard]] std::vector<PlacedNode> placed_nodes(const tinygltf::Model& model);
+
+// One transform for each copy of the node's mesh (EXT_mesh_gpu_instancing), within the node.
+[[nodiscard]] std::vector<Eigen::Affine3d> instances_of(const tinygltf::Model& model, const tinygltf::Node& node);
+
+// It reads no buffer. Throws an InputError beyond a limit.
+[[nodiscard]] SceneCost cost_of(const tinygltf::Model& model, const std::vector<PlacedNode>& nodes);
+
+}  // namespace levelproof

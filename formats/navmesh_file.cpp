@@ -1,0 +1,49 @@
+#include "formats/navmesh_file.h"
+
+#include "core/text.h"
+#include "level/mesh/topology.h"
+#include "level/profile/import_rules.h"
+
+namespace levelproof {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view stem_placeholder = "{name}";
+constexpr std::string_view note_opening = "the navmesh is from ";
+
+// A report holds the path as it was. Where the project has moved since, the file is sought beside the level.
+fs::path file_named(std::string name, const fs::path& level_file) {
+  if (const std::size_t at = name.find(stem_placeholder); at != std::string::npos)
+    name.replace(at, stem_placeholder.size(), level_file.stem().string());
+  const fs::path file = level_file.parent_path() / name;
+  const fs::path beside = level_file.parent_path() / file.filename();
+  std::error_code ignored;
+  const bool has_moved = fs::path(name).is_absolute() && !fs::exists(file, ignored) && fs::exists(beside, ignored);
+  return has_moved ? beside : file;
+}
+
+}  // namespace
+
+void add_navmesh_file(Level& level, const fs::path& level_file, const ImportOptions& options) {
+  if (!options.rules || options.rules->navmesh.empty()) return;
+  const fs::path file = file_named(options.rules->navmesh, level_file);
+  ImportRules rules = *options.rules;
+  rules.navmesh.clear();
+  rules.solid = Solidity::All;
+  const Level source = naming_source("its navmesh", [&] {
+    return load_level(file, {options.frame, options.bodies, std::make_shared<ImportRules>(rules)});
+  });
+  level.navmesh = source.navmesh;
+  if (source.navmesh.triangles.empty()) {
+    for (const Mesh& mesh : source.meshes) append(level.navmesh, mesh.shape);
+  }
+  if (level.navmesh.triangles.empty()) throw InputError("its navmesh: " + file.string() + ": there are no triangles");
+  level.notes.push_back(std::string(note_opening) + file.string());
+}
+
+bool has_navmesh_file(const Level& level) {
+  return std::ranges::any_of(level.notes, [](const std::string& note) { return note.starts_with(note_opening); });
+}
+
+}  // namespace levelproof

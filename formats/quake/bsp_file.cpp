@@ -1,0 +1,200 @@
+#include "formats/quake/bsp_file.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "core/input_limits.h"
+#include "formats/quake/bsp_shapes.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::string_view signature = "IBSP";
+// Quake Live's version has the same lumps.
+constexpr int quake3_version = 46;
+constexpr int quake_live_version = 47;
+constexpr std::size_t header_bytes = 8 + 17 * 8;
+constexpr std::size_t shader_name_bytes = 64;
+constexpr std::uint32_t sky_or_nodraw = 0x4 | 0x80;
+constexpr ImportLimit side_limit{1024, "sides on one brush"};
+// Cutting a brush's faces takes the square of its sides.
+constexpr ImportLimit side_pair_limit{2e8, "pairs of brush sides"};
+
+enum class FaceType : std::uint8_t { Polygon = 1, Patch = 2, Triangles = 3 };
+
+// Its fields are four bytes each, little end first.
+class BspRecord {
+ public:
+  explicit BspRecord(std::string_view bytes) : bytes_(bytes) {}
+
+  [[nodiscard]] std::uint32_t word(std::size_t field) const {
+    std::uint32_t value = 0;
+    for (std::size_t i = 4; i-- > 0;) value = value << 8U | static_cast<unsigned char>(bytes_[4 * field + i]);
+    return value;
+  }
+  [[nodiscard]] std::int64_t whole(std::size_t field) const { return static_cast<std::int32_t>(word(field)); }
+  [[nodiscard]] double real(std::size_t field) const { return std::bit_cast<float>(word(field)); }
+  [[nodiscard]] Vec3 triple(std::size_t field) const { return {real(field), real(field + 1), real(field + 2)}; }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string_view bytes_;
+};
+
+class BspLump {
+ public:
+  BspLump(std::string_view file, std::size_t index, std::string_view name, std::size_t record_bytes)
+      : name_(name), record_bytes_(record_bytes) {
+    const std::int64_t offset = BspRecord(file).whole(2 + 2 * index);
+    const std::int64_t size = BspRecord(file).whole(3 + 2 * index);
+    if (offset < 0 || size < 0 || offset + size > std::ssize(file))
+      throw InputError(fmt::format("the file is cut short: its {} lie beyond its end", name));
+    bytes_ = file.substr(offset, size);
+  }
+
+  [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(bytes_.size() / record_bytes_); }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
+  void require(std::int64_t first, std::int64_t count) const {
+    if (count != 0 && (first < 0 || count < 0 || first + count > size()))
+      throw InputError(
+          fmt::format("an index is out of range: it asks for {} from {} on, of {} {}", count, first, size(), name_));
+  }
+  [[nodiscard]] BspRecord operator[](std::int64_t index) const {
+    require(index, 1);
+    return BspRecord(bytes_.substr(index * record_bytes_, record_bytes_));
+  }
+
+ private:
+  std::string_view name_;
+  std::size_t record_bytes_;
+  std::string_view bytes_;
+};
+
+class BspReader {
+ public:
+  explicit BspReader(std::string_view file)
+      : entities_(file, 0, "entities", 1),
+        shaders_(file, 1, "shaders", 72),
+        planes_(file, 2, "planes", 16),
+        models_(file, 7, "models", 40),
+        brushes_(file, 8, "brushes", 12),
+        sides_(file, 9, "brush sides", 8),
+        vertices_(file, 10, "vertices", 44),
+        corners_(file, 11, "triangle corners", 4),
+        faces_(file, 13, "faces", 104) {}
+
+  [[nodiscard]] BspFile read() const {
+    if (models_.size() == 0) throw InputError("it has no world model");
+    require_small_enough();
+    BspFile bsp{{}, {}, read_bsp_entities(entities_.bytes())};
+    for (std::int64_t i = 0; i < shaders_.size(); ++i) {
+      const BspRecord shader = shaders_[i];
+      const std::string_view name = shader.bytes().substr(0, shader_name_bytes);
+      bsp.shaders.push_back(
+          {std::string(name.substr(0, name.find('\0'))), (shader.word(16) & sky_or_nodraw) == 0, shader.word(17)});
+    }
+    for (std::int64_t i = 0; i < models_.size(); ++i) {
+      BspModel& model = bsp.models.emplace_back();
+      for_each_of(models_[i], 6, faces_, [&](std::int64_t face) { model.faces.push_back(face_of(faces_[face])); });
+      for_each_of(models_[i], 8, brushes_, [&](std::int64_t brush) { model.brushes.push_back(brush_at(brush)); });
+    }
+    return bsp;
+  }
+
+ private:
+  // The record's field is the first index into the lump, and the next one their number.
+  template <typename Visit>
+  static void for_each_of(const BspRecord& record, std::size_t field, const BspLump& lump, const Visit& visit) {
+    lump.require(record.whole(field), record.whole(field + 1));
+    for (std::int64_t i = 0; i < record.whole(field + 1); ++i) visit(record.whole(field) + i);
+  }
+
+  // Records can share their ranges, so a small file can ask for any amount.
+  void require_small_enough() const {
+    double parts = 0;
+    double triangles = 0;
+    double side_pairs = 0;
+    const auto count = [&](double more_triangles) {
+      require_within(instance_limit, ++parts);
+      require_within(triangle_limit, triangles += more_triangles);
+    };
+    for (std::int64_t i = 0; i < models_.size(); ++i) {
+      count(0);
+      for_each_of(models_[i], 6, faces_, [&](std::int64_t index) {
+        const BspRecord face = faces_[index];
+        const double each = face.word(2) == static_cast<unsigned>(FaceType::Patch) ? square(most_patch_steps) / 2 : 1;
+        count(each * face.word(4) + face.word(6) / 3.0);
+      });
+      for_each_of(models_[i], 8, brushes_, [&](std::int64_t index) {
+        const double sides = brushes_[index].word(1);
+        require_within(side_limit, sides);
+        require_within(side_pair_limit, side_pairs += square(sides));
+        count(4 * sides);
+      });
+    }
+  }
+
+  [[nodiscard]] int shader_in(const BspRecord& record, std::size_t field) const {
+    shaders_.require(record.whole(field), 1);
+    return static_cast<int>(record.whole(field));
+  }
+
+  [[nodiscard]] BspBrush brush_at(std::int64_t index) const {
+    BspBrush brush{static_cast<int>(index), shader_in(brushes_[index], 2), {}};
+    for_each_of(brushes_[index], 0, sides_, [&](std::int64_t side) {
+      const BspRecord plane = planes_[sides_[side].whole(0)];
+      const double scale = length(plane.triple(0));
+      if (!std::isfinite(scale) || scale == 0 || !std::isfinite(plane.real(3)))
+        throw InputError(fmt::format("brush {} has a plane that is not a finite number, or has no direction", index));
+      brush.planes.push_back({plane.triple(0) / scale, plane.real(3) / scale});
+    });
+    return brush;
+  }
+
+  [[nodiscard]] BspFace face_of(const BspRecord& record) const {
+    const auto is = [&](FaceType type) { return record.word(2) == static_cast<unsigned>(type); };
+    BspFace face{shader_in(record, 0), is(FaceType::Patch), {}};
+    if (!face.is_patch && !is(FaceType::Polygon) && !is(FaceType::Triangles)) return face;
+    std::vector<Vec3>& points = face.shape.vertices;
+    for_each_of(record, 3, vertices_, [&](std::int64_t vertex) { points.push_back(vertices_[vertex].triple(0)); });
+    if (!std::ranges::all_of(points, is_finite)) throw InputError("a face has a vertex that is not a finite number");
+    if (face.is_patch) {
+      face.shape = patch_shape(points, record.whole(24), record.whole(25));
+      return face;
+    }
+    std::vector<std::uint32_t> corners;
+    for_each_of(record, 5, corners_, [&](std::int64_t corner) { corners.push_back(corners_[corner].word(0)); });
+    if (!corners.empty() && std::ranges::max(corners) >= points.size())
+      throw InputError(fmt::format("an index is out of range: a face of {} vertices uses number {}", points.size(),
+                                   std::ranges::max(corners)));
+    // The game's front side is the clockwise one.
+    for (std::size_t i = 0; i + 2 < corners.size(); i += 3)
+      face.shape.triangles.push_back({corners[i], corners[i + 2], corners[i + 1]});
+    return face;
+  }
+
+  BspLump entities_;
+  BspLump shaders_;
+  BspLump planes_;
+  BspLump models_;
+  BspLump brushes_;
+  BspLump sides_;
+  BspLump vertices_;
+  BspLump corners_;
+  BspLump faces_;
+};
+
+}  // namespace
+
+BspFile read_bsp(std::string_view bytes) {
+  if (!bytes.starts_with(signature)) throw InputError("this is no Quake 3 map: it does not begin with IBSP");
+  if (bytes.size() < header_bytes) throw InputError("the file is cut short in its header");
+  if (const std::int64_t version = BspRecord(bytes).whole(1);
+      version != quake3_version && version != quake_live_version)
+    throw InputError(fmt::format("it is a BSP of version {}; only Quake 3's, 46 and 47, are read", version));
+  return BspReader(bytes).read();
+}
+
+}  // namespace levelproof

@@ -1,0 +1,28 @@
+// The other files that a level names: buffers, images, materials and tilesets.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "formats/importers.h"
+
+namespace levelproof {
+
+// Where a name in the file `from` leads. The file need not exist. Throws an InputError for a URL or a device, and for
+// an absolute path unless the rules allow it.
+[[nodiscard]] std::filesystem::path referenced_file(const std::filesystem::path& from, std::string_view name,
+                                                    const ImportRules& rules);
+
+// The same for an image or a material, which the geometry does not need and editors often write with an absolute path.
+// Only a device is an error; a name that may not be followed gives nothing.
+[[nodiscard]] std::optional<std::filesystem::path> optional_file(const std::filesystem::path& from,
+                                                                 std::string_view name, const ImportRules& rules);
+
+// The size of the image that the level names. It stays unknown if the name may not be followed, and a note says so.
+[[nodiscard]] Image referenced_image(const LevelSource& source, std::string_view name, Scene& scene);
+
+// With each `%20` and the like spelled out.
+[[nodiscard]] std::string path_in_uri(std::string_view uri);
+
+}  // namespace levelproof

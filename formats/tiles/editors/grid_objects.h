@@ -1,0 +1,28 @@
+// The freely placed objects of an editor's map: which are walls, and which are markers.
+#pragma once
+
+#include "formats/tiles/grid_painter.h"
+
+namespace levelproof {
+
+// In cells.
+struct GridObject {
+  Labels labels{};
+  Reading of_layer{};
+  Vec3 position{};
+  std::vector<PlanOutline> outlines{};
+  std::vector<std::vector<Vec3>> lines{};
+  bool has_collision_shapes = false;  // its outlines are those, so it is a wall unless something else is known
+  std::string id{};
+  std::vector<std::string> refers_to{};  // the IDs of other objects
+};
+
+// The rule for tiles that are walls because they have collision shapes. Nothing if the profile names the walls.
+[[nodiscard]] Reading collision_shape_reading(const GridRules& rules);
+
+[[nodiscard]] Reading reading_of(const GridObject& object, const GridRules& rules);
+
+// The walls of the cells must be painted first.
+void paint_objects(const std::vector<GridObject>& objects, GridPainter& painter);
+
+}  // namespace levelproof

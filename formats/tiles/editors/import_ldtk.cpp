@@ -1,0 +1,335 @@
+// Reads a project or a level of LDtk.
+#include <fmt/format.h>
+
+#include "formats/references.h"
+#include "formats/tiles/editors/grid_objects.h"
+#include "formats/tiles/editors/map_json.h"
+#include "level/naming/naming.h"
+#include "level/profile/grid_limits.h"
+#include "level/profile/import_rules.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_levels_listed = 8;
+constexpr double usual_grid_px = 16;
+
+struct LdtkLevel {
+  const MapJson* json;
+  std::string name;
+  std::string world;
+  Box bounds;      // pixels, in its world
+  bool is_placed;  // its world is a map, and not a mere list
+  double depth;
+};
+
+Vec3 pair_at(const MapJson& owner, const char* key) {
+  const MapJson& pair = list_in(owner, key);
+  if (pair.size() != 2 || !pair[0].is_number() || !pair[1].is_number())
+    throw InputError(fmt::format("'{}' is not two numbers", key));
+  return {pair[0].get<double>(), 0, pair[1].get<double>()};
+}
+
+void add_levels(const MapJson& world, std::vector<LdtkLevel>& levels) {
+  const std::string layout = text_in(world, "worldLayout");
+  for (const MapJson& json : list_in(world, "levels")) {
+    const Vec3 corner{number_in(json, "worldX", 0), 0, number_in(json, "worldY", 0)};
+    levels.push_back({&json,
+                      text_in(json, "identifier"),
+                      text_in(world, "identifier"),
+                      {corner, corner + Vec3{size_in(json, "pxWid"), 0, size_in(json, "pxHei")}},
+                      layout == "Free" || layout == "GridVania",
+                      number_in(json, "worldDepth", 0)});
+  }
+}
+
+// Along an edge: a corner is not enough.
+bool touch(const LdtkLevel& a, const LdtkLevel& b) {
+  return a.is_placed && a.depth == b.depth && a.bounds.overlaps(b.bounds) && a.world == b.world &&
+         a.bounds.clipped_to(b.bounds).size() != Vec3{};
+}
+
+std::string names_of(const std::vector<const LdtkLevel*>& levels) {
+  std::vector<std::string> names;
+  for (const LdtkLevel* level : levels) {
+    if (names.size() < most_levels_listed) names.push_back(level->name);
+  }
+  if (levels.size() > names.size()) names.push_back(fmt::format("and {} more", levels.size() - names.size()));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void add_field(const MapJson& field, GridObject& object) {
+  const MapJson& value = member(field, "__value");
+  std::vector<std::string> texts;
+  const auto add = [&](const MapJson& item) {
+    if (item.contains("entityIid")) object.refers_to.push_back(text_in(item, "entityIid"));
+    if (item.is_primitive()) texts.push_back(text_of_value(item));
+  };
+  if (value.is_array()) {
+    std::ranges::for_each(value, add);
+  } else {
+    add(value);
+  }
+  object.labels.properties[squeezed(text_in(field, "__identifier"))] = fmt::format("{}", fmt::join(texts, ","));
+}
+
+// Its tags count as properties that are true.
+GridObject labelled_entity(const MapJson& entity) {
+  GridObject object{.labels = {.name = text_in(entity, "__identifier")}, .id = text_in(entity, "iid")};
+  for (const MapJson& tag : list_in(entity, "__tags")) object.labels.properties[squeezed(text_of_value(tag))] = "true";
+  for (const MapJson& field : list_in(entity, "fieldInstances")) add_field(field, object);
+  return object;
+}
+
+const MapJson& item_with(const MapJson& list, const char* key, const MapJson& value) {
+  static const MapJson none;
+  const auto found =
+      std::find_if(list.begin(), list.end(), [&](const MapJson& item) { return member(item, key) == value; });
+  return found == list.end() ? none : *found;
+}
+
+class LdtkReader {
+ public:
+  LdtkReader(const MapJson& project, const LevelSource& source)
+      : project_(project), source_(source), rules_(source.rules.grid) {
+    if (project.contains("layerInstances")) {
+      const Vec3 size{size_in(project, "pxWid"), 0, size_in(project, "pxHei")};
+      levels_.push_back({&project, text_in(project, "identifier"), "", {{}, size}, false, 0});
+    }
+    add_levels(project, levels_);
+    for (const MapJson& world : list_in(project, "worlds")) add_levels(world, levels_);
+    if (levels_.empty()) throw InputError("the project has no levels");
+    require_within(level_limit, static_cast<double>(levels_.size()));
+  }
+
+  Scene run() {
+    const std::vector<const LdtkLevel*> chosen = choose_levels();
+    cell_px_ = grid_size_of(*chosen.front());
+    std::vector<CellRect> places;
+    Box bounds;
+    for (const LdtkLevel* level : chosen) {
+      // One level alone has its own cells, as the editor shows them.
+      const Vec3 at = chosen.size() == 1 ? Vec3{} : level->bounds.min / cell_px_;
+      const Vec3 corner{std::round(at.x), 0, std::round(at.z)};
+      places.push_back(cells_under({corner, corner + level->bounds.size() / cell_px_}));
+      bounds.add(box_over(places.back()));
+    }
+    GridPainter painter(cells_under(bounds), source_);
+    painter.walls().fill(painter.walls().area());
+    for (const CellRect& place : places) {
+      require_within(tile_limit, tiles_ += static_cast<double>(place.columns) * place.rows);
+      painter.walls().fill(place, false);
+    }
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      for (const MapJson& layer : layers_of(*chosen[i])) {
+        naming_source(fmt::format("level '{}', layer '{}'", chosen[i]->name, text_in(layer, "__identifier")),
+                      [&] { paint_layer(layer, places[i], painter); });
+      }
+    }
+    paint_objects(objects_, painter);
+    add_notes(chosen, painter);
+    return painter.raise();
+  }
+
+ private:
+  const MapJson& layers_of(const LdtkLevel& level) {
+    const std::string name = text_in(*level.json, "externalRelPath");
+    if (name.empty() || !member(*level.json, "layerInstances").is_null()) return list_in(*level.json, "layerInstances");
+    if (!external_levels_.contains(name)) {
+      const std::filesystem::path file = referenced_file(source_.file, name, source_.rules);
+      external_levels_[name] = naming_source(fmt::format("its level file '{}'", name), [&] {
+        MapJson json = parse_map_json(decode_text(read_bytes(file)));
+        if (!json.contains("layerInstances")) throw InputError("this is not a level of LDtk");
+        return json;
+      });
+    }
+    return list_in(external_levels_.at(name), "layerInstances");
+  }
+
+  bool has_spawn(const LdtkLevel& level) {
+    for (const MapJson& layer : layers_of(level)) {
+      for (const MapJson& entity : list_in(layer, "entityInstances")) {
+        const std::optional<Marker> marker = read_name(reading_of(labelled_entity(entity), rules_).meaning, {}).marker;
+        if (marker && marker->kind == MarkerKind::Spawn && marker->body == player_body) return true;
+      }
+    }
+    return false;
+  }
+
+  // The first level with a spawn, and all that join it. Levels that each have a spawn are played one by one.
+  std::vector<const LdtkLevel*> choose_levels() {
+    const std::string wanted = lower_case(source_.rules.map);
+    std::vector<const LdtkLevel*> rest;
+    for (const LdtkLevel& level : levels_) {
+      if (!wanted.empty() && lower_case(level.name) == wanted) return {&level};
+      if (wanted.empty() || lower_case(level.world) == wanted) rest.push_back(&level);
+    }
+    if (rest.empty()) {
+      throw InputError(
+          fmt::format("import.map is '{}', but its levels are {}", source_.rules.map, names_of(all_but({}))));
+    }
+    const auto spawns = [&](const LdtkLevel* level) { return has_spawn(*level); };
+    const auto first = std::ranges::find_if(rest, spawns);
+    std::vector chosen{first == rest.end() ? rest.front() : *first};
+    std::erase(rest, chosen.front());
+    for (std::size_t next = 0; next < chosen.size(); ++next) {
+      const auto joins = [from = chosen[next]](const LdtkLevel* level) { return touch(*from, *level); };
+      std::ranges::copy_if(rest, std::back_inserter(chosen), joins);
+      std::erase_if(rest, joins);
+    }
+    if (std::ranges::all_of(chosen, spawns)) chosen.resize(1);
+    return chosen;
+  }
+
+  [[nodiscard]] std::vector<const LdtkLevel*> all_but(const std::vector<const LdtkLevel*>& chosen) const {
+    std::vector<const LdtkLevel*> others;
+    for (const LdtkLevel& level : levels_) {
+      if (std::ranges::find(chosen, &level) == chosen.end()) others.push_back(&level);
+    }
+    return others;
+  }
+
+  [[nodiscard]] Reading layer_reading(const MapJson& layer) const {
+    const std::string name = text_in(layer, "__identifier");
+    return {ground_reading({.name = name}, rules_).meaning, fmt::format("layer '{}'", name)};
+  }
+
+  // That of the layer of walls, else of the first IntGrid, else the project's.
+  double grid_size_of(const LdtkLevel& level) {
+    std::optional<double> size;
+    for (const MapJson& layer : layers_of(level)) {
+      if (text_in(layer, "__type") != "IntGrid") continue;
+      if (layer_reading(layer).meaning == wall_meaning) return size_in(layer, "__gridSize");
+      if (!size) size = size_in(layer, "__gridSize");
+    }
+    return size ? *size : project_.contains("defaultGridSize") ? size_in(project_, "defaultGridSize") : usual_grid_px;
+  }
+
+  [[nodiscard]] Reading value_reading(const MapJson& layer, const MapJson& value) const {
+    const MapJson& definition =
+        item_with(list_in(member(project_, "defs"), "layers"), "uid", member(layer, "layerDefUid"));
+    const MapJson& entry = item_with(list_in(definition, "intGridValues"), "value", value);
+    const std::string layer_name = text_in(layer, "__identifier");
+    const std::string name = text_in(entry, "identifier");
+    const std::string group =
+        text_in(item_with(list_in(definition, "intGridValuesGroups"), "uid", member(entry, "groupUid")), "identifier");
+    const std::string rule =
+        fmt::format("value {}{} of layer '{}'", value.dump(), name.empty() ? "" : " '" + name + "'", layer_name);
+    const Labels labels{name, group, {{fmt::format("{}{}", squeezed(layer_name), value.dump()), "true"}}};
+
+    std::string meaning = stated_reading(labels, rules_).meaning;
+    if (meaning.empty()) meaning = stated_reading({.name = layer_name}, rules_).meaning;
+    if (!meaning.empty()) return {meaning, rule};
+    meaning = usual_reading({name, group}, rules_).meaning;
+    if (meaning.empty()) meaning = meaning_described(lower_case(name));
+    if (meaning.empty()) meaning = usual_reading({.name = layer_name}, rules_).meaning;
+    // A new project's layer and value have no names of their own, and the value is nearly always the wall.
+    if (meaning.empty() && name.empty() && value == 1 && squeezed(layer_name) == "intgrid") meaning = wall_meaning;
+    return {rules_.walls && meaning == wall_meaning ? "" : meaning, rule};
+  }
+
+  void paint_values(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) {
+    const int columns = count_in(layer, "__cWid");
+    const auto count = static_cast<std::size_t>(columns) * count_in(layer, "__cHei");
+    std::map<std::int64_t, int> inks;
+    const auto paint = [&](std::size_t at, double number) {
+      if (number == 0) return;
+      if (at >= count || !(std::abs(number) <= furthest_cell)) throw InputError("a cell or its value is out of range");
+      const auto value = static_cast<std::int64_t>(number);
+      if (!inks.contains(value)) inks[value] = painter.ink_for(value_reading(layer, value));
+      const Box cell = box_over({static_cast<int>(at % columns), static_cast<int>(at / columns), 1, 1});
+      painter.paint(inks.at(value), {corner + cell.min * step, corner + cell.max * step});
+    };
+    if (!layer.contains("intGridCsv")) {
+      // Before LDtk 0.8, only the cells that are set were listed, and values began at 0.
+      for (const MapJson& cell : list_in(layer, "intGrid"))
+        paint(static_cast<std::size_t>(std::clamp(number_in(cell, "coordId"), 0.0, cell_limit.most)),
+              number_in(cell, "v") + 1);
+      return;
+    }
+    const MapJson& values = list_in(layer, "intGridCsv");
+    if (values.size() != count)
+      throw InputError(fmt::format("it has {} values, and its size gives {}", values.size(), count));
+    for (std::size_t at = 0; at < count; ++at) {
+      if (!values[at].is_number()) throw InputError("it has a value that is not a number");
+      paint(at, values[at].get<double>());
+    }
+  }
+
+  // A tile is what its layer is, or what a tag from its tileset's enumeration says.
+  void paint_tiles(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) {
+    const MapJson& tileset =
+        item_with(list_in(member(project_, "defs"), "tilesets"), "uid", member(layer, "__tilesetDefUid"));
+    std::map<std::string, Reading> tagged;
+    for (const MapJson& tag : list_in(tileset, "enumTags")) {
+      const std::string name = text_in(tag, "enumValueId");
+      const Reading reading{ground_reading({.name = name}, rules_).meaning,
+                            fmt::format("tiles with the tag '{}'", name)};
+      for (const MapJson& tile : list_in(tag, "tileIds")) {
+        if (!reading.meaning.empty()) tagged[text_of_value(tile)] = reading;
+      }
+    }
+    const Reading of_layer = layer_reading(layer);
+    for (const MapJson& tile : list_in(layer, "gridTiles")) {
+      const auto own = tagged.find(text_in(tile, "t"));
+      const Vec3 at = corner + pair_at(tile, "px") / cell_px_;
+      painter.paint(painter.ink_for(own == tagged.end() ? of_layer : own->second), {at, at + Vec3{step, 0, step}});
+    }
+  }
+
+  void add_entity(const MapJson& entity, const Vec3& corner, double grid_px, const Reading& of_layer) {
+    require_within(instance_limit, static_cast<double>(objects_.size()));
+    GridObject& object = objects_.emplace_back(labelled_entity(entity));
+    const Vec3 size = Vec3{number_in(entity, "width", grid_px), 0, number_in(entity, "height", grid_px)} / cell_px_;
+    const Vec3 pivot = entity.contains("__pivot") ? pair_at(entity, "__pivot") : Vec3{};
+    const Vec3 first = corner + pair_at(entity, "px") / cell_px_ - Vec3{pivot.x * size.x, 0, pivot.z * size.z};
+    if (!is_finite(first + size)) throw InputError("an entity's place is not a finite number");
+    Box box{first, first};
+    box.add(first + size);
+    static_cast<void>(cells_under(box));  // it refuses what lies too far out
+    object.of_layer = of_layer;
+    object.position = box.centre();
+    object.outlines = {corners_in_plan(box)};
+  }
+
+  void paint_layer(const MapJson& layer, const CellRect& place, GridPainter& painter) {
+    const Reading reading = layer_reading(layer);
+    if (reading.meaning == ignore_meaning) return;
+    const Vec3 offset{number_in(layer, "__pxTotalOffsetX", 0), 0, number_in(layer, "__pxTotalOffsetY", 0)};
+    const Vec3 corner = box_over(place).min + offset / cell_px_;
+    const double grid_px = size_in(layer, "__gridSize");
+    const std::string type = text_in(layer, "__type");
+    if (type == "IntGrid" && reading.meaning == wall_meaning) painter.trust_walls();
+    if (type == "IntGrid") paint_values(layer, corner, grid_px / cell_px_, painter);
+    if (type == "Tiles") paint_tiles(layer, corner, grid_px / cell_px_, painter);
+    for (const MapJson& entity : list_in(layer, "entityInstances")) add_entity(entity, corner, grid_px, reading);
+  }
+
+  void add_notes(const std::vector<const LdtkLevel*>& chosen, GridPainter& painter) const {
+    if (chosen.size() > 1)
+      painter.add_note(fmt::format("levels that are joined, in the cells of their world: {}", names_of(chosen)));
+    if (chosen.size() < levels_.size()) {
+      painter.add_note(
+          fmt::format("{}left out: {}; import.map chooses a level",
+                      chosen.size() == 1 ? fmt::format("only the level {} is read; ", chosen[0]->name) : "",
+                      names_of(all_but(chosen))));
+    }
+  }
+
+  const MapJson& project_;
+  const LevelSource& source_;
+  const GridRules& rules_;
+  std::vector<LdtkLevel> levels_;
+  std::map<std::string, MapJson> external_levels_;
+  std::vector<GridObject> objects_;
+  double cell_px_ = usual_grid_px;
+  double tiles_ = 0;
+};
+
+}  // namespace
+
+Scene ldtk_scene(const MapJson& project, const LevelSource& source) { return LdtkReader(project, source).run(); }
+
+Scene import_ldtk(const LevelSource& source) { return ldtk_scene(parse_map_json(decode_text(source.bytes)), source); }
+
+}  // namespace levelproof

@@ -1,0 +1,32 @@
+// Reading the JSON of map editors.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/text.h"
+#include "formats/importers.h"
+
+namespace levelproof {
+
+using MapJson = nlohmann::json;
+
+// All of these throw an InputError that gives the cause alone.
+[[nodiscard]] MapJson parse_map_json(const std::string& text);
+
+// Null where the member is missing, or its owner is no object.
+[[nodiscard]] const MapJson& member(const MapJson& owner, const char* key);
+// Empty where it is missing.
+[[nodiscard]] const MapJson& list_in(const MapJson& owner, const char* key);
+// Text that is a number counts as one, as in XML. Without a fallback the member must be there.
+[[nodiscard]] double number_in(const MapJson& owner, const char* key, std::optional<double> fallback = {});
+[[nodiscard]] double size_in(const MapJson& owner, const char* key);
+// A whole number from 0 to the furthest cell.
+[[nodiscard]] int count_in(const MapJson& owner, const char* key);
+// Text, a number or a truth value, as text. Anything else is empty.
+[[nodiscard]] std::string text_of_value(const MapJson& value);
+[[nodiscard]] std::string text_in(const MapJson& owner, const char* key);
+
+[[nodiscard]] Scene tiled_scene(const MapJson& map, const LevelSource& source);
+[[nodiscard]] Scene ldtk_scene(const MapJson& project, const LevelSource& source);
+
+}  // namespace levelproof

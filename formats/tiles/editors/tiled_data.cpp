@@ -1,0 +1,106 @@
+#include "formats/tiles/editors/tiled_data.h"
+
+#include <fmt/core.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <charconv>
+
+#include "core/text.h"
+
+namespace levelproof {
+namespace {
+
+using PackedBytes = std::vector<std::uint8_t>;
+
+constexpr std::size_t bytes_a_tile = 4;
+constexpr std::string_view blanks = " \t\r\n";
+constexpr std::size_t longest_quote = 20;
+
+PackedBytes from_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  PackedBytes bytes;
+  std::uint32_t bits = 0;
+  unsigned bit_count = 0;
+  for (const char letter : text) {
+    const std::size_t digit = digits.find(letter);
+    if (digit == std::string_view::npos) {
+      if (letter == '=' || blanks.find(letter) != std::string_view::npos) continue;
+      throw InputError(fmt::format("its data has '{}', which is not base64", printable({&letter, 1})));
+    }
+    bits = bits << 6U | static_cast<std::uint32_t>(digit);
+    bit_count += 6;
+    if (bit_count >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (bit_count -= 8)));
+  }
+  return bytes;
+}
+
+[[noreturn]] void refuse_excess(std::size_t size) {
+  throw InputError(fmt::format("its data unpacks to more than the {} tiles that its size gives", size / bytes_a_tile));
+}
+
+PackedBytes inflated(const PackedBytes& packed, std::size_t size) {
+  constexpr int either_header = MAX_WBITS + 32;
+  PackedBytes bytes(size + 1);
+  z_stream stream{};
+  stream.next_in = packed.data();
+  stream.avail_in = static_cast<uInt>(packed.size());
+  stream.next_out = bytes.data();
+  stream.avail_out = static_cast<uInt>(bytes.size());
+  if (inflateInit2(&stream, either_header) != Z_OK) throw std::bad_alloc();
+  const int status = inflate(&stream, Z_FINISH);
+  bytes.resize(stream.total_out);
+  inflateEnd(&stream);
+  if (bytes.size() > size) refuse_excess(size);
+  if (status != Z_STREAM_END) throw InputError("its compressed data is damaged or cut off");
+  return bytes;
+}
+
+PackedBytes from_zstd(const PackedBytes& packed, std::size_t size) {
+  PackedBytes bytes(size);
+  const std::size_t result = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size());
+  if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall) refuse_excess(size);
+  if (ZSTD_isError(result) != 0) throw InputError("its compressed data is damaged or cut off");
+  bytes.resize(result);
+  return bytes;
+}
+
+}  // namespace
+
+void require_tile_count(std::size_t found, std::size_t count) {
+  if (found != count) throw InputError(fmt::format("its data has {} tiles, and its size gives {}", found, count));
+}
+
+std::vector<std::uint32_t> tiles_from_csv(std::string_view text, std::size_t count) {
+  constexpr std::string_view separators = ", \t\r\n";
+  std::vector<std::uint32_t> tiles;
+  for (std::size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), tiles.emplace_back());
+    if (error != std::errc() || end != word.data() + word.size())
+      throw InputError(fmt::format("its data has '{}', which is no tile's number", word.substr(0, longest_quote)));
+    at = text.find_first_not_of(separators, at + word.size());
+  }
+  require_tile_count(tiles.size(), count);
+  return tiles;
+}
+
+std::vector<std::uint32_t> tiles_from_base64(std::string_view text, std::string_view compression, std::size_t count) {
+  PackedBytes bytes = from_base64(text);
+  if (compression == "zlib" || compression == "gzip") {
+    bytes = inflated(bytes, count * bytes_a_tile);
+  } else if (compression == "zstd") {
+    bytes = from_zstd(bytes, count * bytes_a_tile);
+  } else if (!compression.empty()) {
+    throw InputError(fmt::format("its compression is '{}', and only zlib, gzip and zstd are known", compression));
+  }
+  require_tile_count(bytes.size() / bytes_a_tile, count);
+  std::vector<std::uint32_t> tiles(count);
+  for (std::size_t at = 0; at < count * bytes_a_tile; ++at)
+    tiles[at / bytes_a_tile] |= static_cast<std::uint32_t>(bytes[at]) << (8 * (at % bytes_a_tile));
+  return tiles;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,136 @@
+#include "formats/tiles/grid.h"
+
+#include "core/polygon_2d.h"
+#include "level/mesh/polygon.h"
+#include "level/mesh/topology.h"
+#include "level/naming/naming.h"
+#include "level/naming/node_tree.h"
+#include "level/profile/grid_limits.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int floor_material = 0;
+// Doors have it too, since faces of two materials would flicker where a door is drawn into a wall.
+constexpr int wall_material = 1;
+// Deadly ground is low, so that the body can jump over it and walk close beside it.
+constexpr double deadly_height_m = 0.05;
+constexpr double triangles_a_corner = 4;
+
+void add_part(Scene& scene, const std::string& name, const std::string& category, Shape shape, int material) {
+  if (shape.triangles.empty()) return;
+  SceneNode& node = scene.nodes.emplace_back(SceneNode{.name = name});
+  node.extras.category = category;
+  node.parts.push_back({std::move(shape), material});
+}
+
+// It has no thickness, so that the level's bounds are the map's.
+Shape border_of(const CellMask& gaps, double height) {
+  Shape border;
+  const PlanOutline corners = corners_in_plan(box_over(gaps.area()));
+  for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
+    const Vec3 along = normalized(to - from);
+    const auto count = static_cast<int>(distance(from, to));
+    const auto is_open = [&](int at) {
+      const Vec3 inside = from + along * (at + 0.5) + left_of(along) / 2;
+      return at < count && !gaps.has(static_cast<int>(std::floor(inside.x)), static_cast<int>(std::floor(inside.z)));
+    };
+    for (int at = 0; at < count; ++at) {
+      const int first = at;
+      while (is_open(at)) ++at;
+      if (at > first) add_upright_face(border, from + along * at, from + along * first, 0, height);
+    }
+  });
+  return border;
+}
+
+Shape lid_of(const CellRect& area, double height) {
+  PlanOutline corners = corners_in_plan(box_over(area));
+  for (Vec3& corner : corners) corner.y = height;
+  Shape lid;
+  add_face(lid, corners);
+  return lid;
+}
+
+std::vector<PlanOutline> convex_pieces_of(const PlanOutline& outline) {
+  if (plan_area_of(outline) == 0) return {};
+  if (is_closed_and_convex(raised_outline(outline, 0, 1))) return {outline};
+  Shape face;
+  add_face(face, outline);
+  std::vector<PlanOutline> pieces;
+  for (const auto& [a, b, c] : face.triangles) pieces.push_back({face.vertices[a], face.vertices[b], face.vertices[c]});
+  return pieces;
+}
+
+void add_volumes(Scene& scene, const GridThing& thing, double low, double high) {
+  for (const PlanOutline& outline : thing.outlines) {
+    for (const PlanOutline& piece : convex_pieces_of(outline)) {
+      // A sliver would be taken for a solid.
+      if (Shape shape = raised_outline(piece, low, high); is_closed_and_convex(shape))
+        scene.nodes.emplace_back(thing.node).parts.push_back({std::move(shape)});
+    }
+  }
+}
+
+void add_thing(Scene& scene, const GridThing& thing, const GridForm& form) {
+  const double height = form.wall_height / form.cell_size;
+  const double deadly_height = deadly_height_m / form.cell_size;
+  const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
+  if (meaning.volume) {
+    add_volumes(scene, thing, -deadly_height, meaning.volume == VolumeKind::Kill ? deadly_height : height);
+    return;
+  }
+  SceneNode& node = scene.nodes.emplace_back(thing.node);
+  if (!meaning.marker || meaning.marker->kind != MarkerKind::Door) return;
+  Shape door;
+  for (const PlanOutline& outline : thing.outlines) append(door, raised_outline(outline, 0, height));
+  if (!door.triangles.empty()) node.parts.push_back({std::move(door), wall_material});
+}
+
+}  // namespace
+
+void Grid::add_obstacle(PlanOutline outline) {
+  require_within(outline_limit, static_cast<double>(outline.size()));
+  Box bounds;
+  for (const Vec3& point : outline) bounds.add(point);
+  const CellRect cells = cells_under(bounds);
+  const double area = std::abs(plan_area_of(outline));
+  if (area > 0 && outline.size() == 4 && area == static_cast<double>(cells.columns) * cells.rows) {
+    walls.fill(cells);
+  } else {
+    obstacles.push_back(std::move(outline));
+  }
+}
+
+Scene raise_grid(const Grid& grid, const GridForm& form) {
+  double triangles = triangles_to_raise(grid.walls);
+  for (const auto* outlines : {&grid.obstacles, &grid.fences}) {
+    for (const PlanOutline& outline : *outlines) triangles += triangles_a_corner * static_cast<double>(outline.size());
+  }
+  require_within(triangle_limit, triangles);
+
+  const double height = form.wall_height / form.cell_size;
+  Shape walls = raised_cells(grid.walls, 0, height);
+  for (const PlanOutline& outline : grid.obstacles) append(walls, raised_outline(outline, 0, height));
+  for (const std::vector<Vec3>& line : grid.fences) append(walls, raised_line(line, 0, height));
+  Scene scene = scene_round_walls(std::move(walls), grid.walls, form);
+  for (const GridThing& thing : grid.things) add_thing(scene, thing, form);
+  return scene;
+}
+
+Scene scene_round_walls(Shape walls, const CellMask& border_gaps, const GridForm& form) {
+  const double height = form.wall_height / form.cell_size;
+  Scene scene{.materials = {{"floor", {0.55, 0.52, 0.46, 1}}, {"wall", {0.3, 0.32, 0.36, 1}}},
+              .frame = Frame{.scale = form.cell_size, .cell_size = form.cell_size}};
+  add_part(scene, "floor", "floor", lid_of(border_gaps.area(), 0), floor_material);
+  add_part(scene, "walls", "wall", std::move(walls), wall_material);
+  if (form.border) add_part(scene, "border", "wall", border_of(border_gaps, height), wall_material);
+  if (form.ceiling) {
+    Shape ceiling = lid_of(border_gaps.area(), height);
+    turn_over(ceiling);
+    add_part(scene, "ceiling", "ceiling", std::move(ceiling), wall_material);
+  }
+  return scene;
+}
+
+}  // namespace levelproof

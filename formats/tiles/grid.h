@@ -1,0 +1,36 @@
+// A flat map of cells, and how it is raised into 3D. Positions are in cells: the column is x, and the row is z.
+#pragma once
+
+#include "formats/tiles/grid_shapes.h"
+#include "level/profile/grid_rules.h"
+#include "level/scene.h"
+
+namespace levelproof {
+
+using PlanOutline = std::vector<Vec3>;
+
+// A marker, or a named place that a project's own patterns may make one.
+struct GridThing {
+  SceneNode node;
+  std::vector<PlanOutline> outlines{};  // they are raised if its name or role is that of a door or a volume
+};
+
+struct Grid {
+  explicit Grid(const CellRect& area) : walls(area) {}
+
+  // One that covers whole cells is merged with the other walls.
+  void add_obstacle(PlanOutline outline);
+
+  CellMask walls;
+  std::vector<PlanOutline> obstacles;     // walls that do not follow the cells
+  std::vector<std::vector<Vec3>> fences;  // walls without thickness
+  std::vector<GridThing> things;
+};
+
+// The floor lies at height 0. The scene's unit is a cell, and its frame says how large that is.
+[[nodiscard]] Scene raise_grid(const Grid& grid, const GridForm& form);
+
+// The same, for walls that are raised already. The border leaves out the cells of `border_gaps`, which close it.
+[[nodiscard]] Scene scene_round_walls(Shape walls, const CellMask& border_gaps, const GridForm& form);
+
+}  // namespace levelproof

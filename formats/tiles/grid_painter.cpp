@@ -1,0 +1,233 @@
+#include "formats/tiles/grid_painter.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/text.h"
+#include "level/naming/naming.h"
+#include "level/positions.h"
+#include "level/profile/grid_limits.h"
+#include "level/profile/import_rules.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double door_thickness = 0.2;  // of a cell
+constexpr int thickest_wall_between_doorways = 2;
+constexpr std::size_t most_rules_listed = 12;
+
+using CellSet = std::set<std::pair<int, int>>;
+
+CellRect rect_of(const std::pair<int, int>& cell) { return {cell.second, cell.first, 1, 1}; }
+
+// Takes the first cell out of the set, and all that join it side by side.
+std::vector<CellRect> take_patch(CellSet& cells) {
+  std::vector patch{cells.extract(cells.begin()).value()};
+  Box bounds;
+  for (std::size_t next = 0; next < patch.size(); ++next) {
+    const auto [row, column] = patch[next];
+    bounds.add(box_over(rect_of(patch[next])));
+    for (const auto& cell : {std::pair{row - 1, column}, {row + 1, column}, {row, column - 1}, {row, column + 1}}) {
+      if (cells.erase(cell) > 0) patch.push_back(cell);
+    }
+  }
+  CellMask mask(cells_under(bounds));
+  for (const auto& [row, column] : patch) mask.set(column, row);
+  return rectangles_of(std::move(mask));
+}
+
+void give_meaning(SceneNode& node, const Reading& reading) {
+  const bool is_locked_door = reading.meaning == locked_door_meaning;
+  node.extras.locked = node.extras.locked || is_locked_door;
+  // A name that speaks for itself is left to the project's patterns too.
+  if (reading.meaning == node.name && !is_locked_door) return;
+  node.extras.role = is_locked_door ? "door" : reading.meaning;
+  node.rule = reading.rule;
+}
+
+std::string list_of(std::vector<std::string> entries) {
+  if (entries.size() > most_rules_listed) {
+    const std::size_t rest = entries.size() - most_rules_listed;
+    entries.resize(most_rules_listed);
+    entries.push_back(fmt::format("and {} more", rest));
+  }
+  return fmt::format("{}", fmt::join(entries, ", "));
+}
+
+}  // namespace
+
+GridForm grid_form_of(const LevelSource& source) {
+  GridForm form = source.rules.grid.form;
+  form.cell_size = source.scale.value_or(form.cell_size);
+  return form;
+}
+
+GridPainter::GridPainter(const CellRect& area, const LevelSource& source)
+    : rules_(source.rules.grid),
+      form_(grid_form_of(source)),
+      grid_(area),
+      knows_walls_(rules_.walls && rules_.walls->empty()) {
+  if (area.columns == 0 || area.rows == 0) throw InputError("the map has no cells");
+}
+
+int GridPainter::ink_for(const Reading& reading) {
+  const auto [entry, is_new] = ink_numbers_.try_emplace({reading.meaning, reading.rule}, inks_.size());
+  if (!is_new) return entry->second;
+  const std::string& meaning = reading.meaning;
+  inks_.push_back(
+      {reading, meaning == wall_meaning, meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning});
+  knows_walls_ = knows_walls_ || inks_.back().is_wall;
+  return entry->second;
+}
+
+void GridPainter::paint(int ink, int column, int row) {
+  Ink& used = inks_[ink];
+  if (used.is_floor || !grid_.walls.area().has(column, row)) return;
+  ++used.uses;
+  if (used.is_wall) return grid_.walls.set(column, row);
+  require_within(instance_limit, ++marker_cells_);
+  used.cells.emplace_back(row, column);
+}
+
+void GridPainter::paint(int ink, const Box& box) {
+  if (inks_[ink].is_floor) return;
+  const CellRect cells = cells_under(box);
+  if (cells.columns == 1 && cells.rows == 1 && box == box_over(cells)) return paint(ink, cells.column, cells.row);
+  if (inks_[ink].is_wall) return add_obstacle(ink, corners_in_plan(box));
+  if (inks_[ink].reading.meaning != doorway_meaning)
+    add_thing(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {corners_in_plan(box)}});
+}
+
+void GridPainter::add_obstacle(int ink, PlanOutline outline) {
+  ++inks_[ink].uses;
+  const std::size_t before = grid_.obstacles.size();
+  grid_.add_obstacle(std::move(outline));
+  if (grid_.obstacles.size() > before) obstacle_triangles_ += 3.0 * static_cast<double>(grid_.obstacles.back().size());
+  require_within(triangle_limit, obstacle_triangles_);
+}
+
+void GridPainter::add_fence(int ink, std::vector<Vec3> line) {
+  ++inks_[ink].uses;
+  require_within(triangle_limit, obstacle_triangles_ += 3.0 * static_cast<double>(line.size()));
+  grid_.fences.push_back(std::move(line));
+}
+
+void GridPainter::add_thing(std::optional<int> ink, GridThing thing) {
+  require_within(instance_limit, static_cast<double>(grid_.things.size() + 1));
+  if (ink) {
+    ++inks_[*ink].uses;
+    give_meaning(thing.node, inks_[*ink].reading);
+  }
+  grid_.things.push_back(std::move(thing));
+}
+
+// Some maps draw each room with its own walls, and a doorway only on the inner side of them.
+void GridPainter::join_doorways() {
+  CellSet doorways;
+  for (const Ink& ink : inks_) {
+    if (ink.reading.meaning == doorway_meaning) doorways.insert(ink.cells.begin(), ink.cells.end());
+  }
+  std::vector<CellRect> between;
+  for (const auto& [row, column] : doorways) {
+    for (const auto& [down, across] : {std::pair{0, 1}, {1, 0}}) {
+      int walls = 0;
+      while (walls < thickest_wall_between_doorways &&
+             grid_.walls.has(column + across * (walls + 1), row + down * (walls + 1)))
+        ++walls;
+      if (walls > 0 && doorways.contains({row + down * (walls + 1), column + across * (walls + 1)}))
+        between.push_back({column + across, row + down, across != 0 ? walls : 1, down != 0 ? walls : 1});
+    }
+  }
+  // Two doorways in the same wall have a piece of it between them, with floor on both sides.
+  std::erase_if(between, [&](const CellRect& gap) {
+    const bool is_across = doorways.contains({gap.row, gap.column - 1});
+    const int down = is_across ? 1 : 0;
+    return !grid_.walls.has(gap.column - (1 - down), gap.row - down) &&
+           !grid_.walls.has(gap.column + (1 - down), gap.row + down) &&
+           (is_across ? grid_.walls.has(gap.column - 2, gap.row) : grid_.walls.has(gap.column, gap.row - 2));
+  });
+  if (between.empty()) return;
+  const std::string pairs = counted(std::ssize(between), "pair");
+  notes_.push_back(rules_.join_doorways
+                       ? fmt::format("the wall is opened between {} of doorways that face each other", pairs)
+                       : fmt::format("there is a wall between {} of doorways that face each other; to open it, set "
+                                     "grid.join_doorways = true",
+                                     pairs));
+  for (const CellRect& gap : between) grid_.walls.fill(gap, !rules_.join_doorways);
+}
+
+// Between two walls it is a thin leaf. Elsewhere it fills its cells, since the way through it is not known.
+PlanOutline GridPainter::door_across(const CellRect& cells) const {
+  bool spans_columns = true;
+  bool spans_rows = true;
+  for (int row = cells.row; row < cells.end_row(); ++row)
+    spans_columns = spans_columns && grid_.walls.has(cells.column - 1, row) && grid_.walls.has(cells.end_column(), row);
+  for (int column = cells.column; column < cells.end_column(); ++column)
+    spans_rows = spans_rows && grid_.walls.has(column, cells.row - 1) && grid_.walls.has(column, cells.end_row());
+  Vec3 margin;
+  if (spans_columns && !spans_rows) margin.z = (door_thickness - cells.rows) / 2;
+  if (spans_rows && !spans_columns) margin.x = (door_thickness - cells.columns) / 2;
+  return corners_in_plan(box_over(cells).grown(margin));
+}
+
+// Cells of a door or a volume that lie side by side are one. Any other cell is a marker of its own.
+void GridPainter::add_markers(const Ink& ink) {
+  const std::string role = ink.reading.meaning == locked_door_meaning ? "door" : ink.reading.meaning;
+  const NameMeaning meaning = read_name(role, {});
+  const bool is_door = meaning.marker && meaning.marker->kind == MarkerKind::Door;
+  std::vector<std::vector<CellRect>> patches;
+  for (CellSet cells(ink.cells.begin(), ink.cells.end()); !cells.empty();) {
+    patches.push_back(is_door || meaning.volume ? take_patch(cells)
+                                                : std::vector{rect_of(cells.extract(cells.begin()).value())});
+  }
+  for (const std::vector<CellRect>& patch : patches) {
+    const CellRect& first = patch.front();
+    GridThing thing{{.name = patches.size() == 1 ? role : fmt::format("{}@{},{}", role, first.column, first.row),
+                     .origin = box_over(first).centre(),
+                     .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
+                     .rule = ink.reading.rule}};
+    for (const CellRect& cells : patch)
+      thing.outlines.push_back(is_door && patch.size() == 1 ? door_across(cells) : corners_in_plan(box_over(cells)));
+    grid_.things.push_back(std::move(thing));
+  }
+}
+
+std::vector<std::string> GridPainter::account() const {
+  std::vector<std::string> walls;
+  std::vector<std::string> others;
+  for (const Ink& ink : inks_) {
+    if (ink.uses == 0) continue;
+    if (ink.is_wall) walls.push_back(fmt::format("{} ({})", ink.reading.rule, ink.uses));
+    if (!ink.is_wall) others.push_back(fmt::format("{} as {} ({})", ink.reading.rule, ink.reading.meaning, ink.uses));
+  }
+  const CellRect& area = grid_.walls.area();
+  std::vector notes{fmt::format("a grid of {} x {} cells of {} m, with walls of {} m and {} border", area.columns,
+                                area.rows, format_number(form_.cell_size), format_number(form_.wall_height),
+                                form_.border ? "a closed" : "no")};
+  if (!walls.empty()) {
+    notes.push_back("walls: " + list_of(walls));
+  } else if (knows_walls_) {
+    notes.emplace_back("the map has no walls");
+  } else {
+    notes.push_back(
+        fmt::format("{}, so the whole map is open floor; name the layers, classes or properties that are "
+                    "walls in grid.walls, or set grid.walls = [] if there are none",
+                    no_walls_recognised));
+  }
+  if (!others.empty()) notes.push_back("also read: " + list_of(others));
+  return notes;
+}
+
+Scene GridPainter::raise() {
+  join_doorways();
+  for (const Ink& ink : inks_) {
+    if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
+  }
+  Scene scene = raise_grid(grid_, form_);
+  scene.notes = account();
+  scene.notes.insert(scene.notes.end(), notes_.begin(), notes_.end());
+  return scene;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,61 @@
+// Turns what a file's cells and objects mean into a scene, with notes that say which rule made what.
+#pragma once
+
+#include "formats/importers.h"
+#include "formats/tiles/grid.h"
+#include "level/naming/grid_words.h"
+
+namespace levelproof {
+
+// The profile's. A scale that is given for the level is the size of a cell.
+[[nodiscard]] GridForm grid_form_of(const LevelSource& source);
+
+class GridPainter {
+ public:
+  GridPainter(const CellRect& area, const LevelSource& source);
+
+  // A number to paint with. Taking one for walls says that the map's walls were understood, even if it has none.
+  [[nodiscard]] int ink_for(const Reading& reading);
+  // Floor never paints over anything.
+  void paint(int ink, int column, int row);
+  void paint(int ink, const Box& box);
+  void add_obstacle(int ink, PlanOutline outline);
+  void add_fence(int ink, std::vector<Vec3> line);
+  // Without an ink it is a mere named place.
+  void add_thing(std::optional<int> ink, GridThing thing);
+  void add_note(std::string note) { notes_.push_back(std::move(note)); }
+  void trust_walls() { knows_walls_ = true; }
+
+  [[nodiscard]] CellMask& walls() { return grid_.walls; }
+  [[nodiscard]] const GridRules& rules() const { return rules_; }
+
+  [[nodiscard]] Scene raise();
+
+ private:
+  using GridCell = std::pair<int, int>;  // row and column, so that cells sort as they are read
+
+  struct Ink {
+    Reading reading;
+    bool is_wall;
+    bool is_floor;
+    std::int64_t uses = 0;
+    std::vector<GridCell> cells{};  // of all but walls and floor
+  };
+
+  void join_doorways();
+  void add_markers(const Ink& ink);
+  [[nodiscard]] PlanOutline door_across(const CellRect& cells) const;
+  [[nodiscard]] std::vector<std::string> account() const;
+
+  const GridRules& rules_;
+  GridForm form_;
+  Grid grid_;
+  std::vector<Ink> inks_;
+  std::map<std::pair<std::string, std::string>, int> ink_numbers_;
+  std::vector<std::string> notes_;
+  double marker_cells_ = 0;
+  double obstacle_triangles_ = 0;
+  bool knows_walls_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,27 @@
+// What the symbols of a text map or a table stand for.
+#pragma once
+
+#include <set>
+
+#include "formats/importers.h"
+
+namespace levelproof {
+
+struct GridLegend {
+  std::map<std::string, std::string> meanings{};  // by symbol
+  std::string origin{};                           // where it is from, for a note
+  bool is_built_in = false;
+};
+
+// The bytes of the first UTF-8 character.
+[[nodiscard]] std::string_view first_symbol(std::string_view text);
+
+// The symbol and the description of a line such as `# = wall`.
+[[nodiscard]] std::optional<std::pair<std::string, std::string>> legend_entry_in(std::string_view line);
+[[nodiscard]] GridLegend legend_from(const std::map<std::string, std::string>& descriptions, std::string origin);
+
+// The file that the profile names, or else the legend beside the map or built in that knows most of the symbols.
+// What it lacks is taken from the plain one.
+[[nodiscard]] GridLegend legend_for(const std::set<std::string>& symbols, const LevelSource& source);
+
+}  // namespace levelproof

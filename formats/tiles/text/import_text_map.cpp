@@ -1,0 +1,94 @@
+// Reads a map that is drawn with one character for each cell.
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "formats/tiles/text/symbol_grid.h"
+#include "level/profile/grid_limits.h"
+
+namespace levelproof {
+namespace {
+
+// In a smaller map, rows of one length may be chance.
+constexpr std::size_t least_rows_to_see_a_cut = 4;
+
+std::string_view without_trailing_blanks(std::string_view line) {
+  return line.substr(0, line.find_last_not_of(" \t") + 1);
+}
+
+double symbols_in(std::string_view line) {
+  return static_cast<double>(
+      std::ranges::count_if(line, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }));
+}
+
+// As `numpy.savetxt` and the like write one.
+bool is_table_of_numbers(std::string_view line) {
+  if (line.find_first_not_of("0123456789+-.e ,;\t") != std::string_view::npos) return false;
+  const std::vector<std::string_view> words = split(line, " ,;\t");
+  return words.size() > 1 &&
+         std::ranges::all_of(words, [](std::string_view word) { return parse_number(word).has_value(); });
+}
+
+// Takes the lines of a legend from before and after the map.
+std::map<std::string, std::string> take_legend(MapLines& map) {
+  std::map<std::string, std::string> descriptions;
+  const auto is_legend = [&](std::string_view line) {
+    const auto entry = legend_entry_in(line);
+    if (entry) descriptions.insert(*entry);
+    const std::string heading = lower_case(without_trailing_blanks(line));
+    return entry || heading.empty() || heading == "legend" || heading == "legend:" || heading == "map:";
+  };
+  while (!map.lines.empty() && is_legend(map.lines.back())) map.lines.pop_back();
+  const auto first = std::ranges::find_if_not(map.lines, is_legend);
+  map.first_number += static_cast<int>(first - map.lines.begin());
+  map.lines.erase(map.lines.begin(), first);
+  return descriptions;
+}
+
+void require_whole(const MapLines& map, std::string_view text) {
+  const std::vector<std::string_view>& rows = map.lines;
+  if (rows.size() < least_rows_to_see_a_cut || rows.back().data() + rows.back().size() != text.data() + text.size())
+    return;
+  const double width = symbols_in(rows.front());
+  const auto is_full = [&](std::string_view row) { return symbols_in(row) == width; };
+  if (symbols_in(rows.back()) < width && std::all_of(rows.begin(), rows.end() - 1, is_full)) {
+    throw InputError(fmt::format("line {}: the file is cut off: this row has {} cells, and all others have {}",
+                                 map.first_number + std::ssize(rows) - 1, symbols_in(rows.back()), width));
+  }
+}
+
+}  // namespace
+
+Scene import_text_map(const LevelSource& source) {
+  const std::string text = decode_text(source.bytes);
+  if (is_moving_ai_map(text)) return import_moving_ai(source);
+  MapLines map = map_lines_of(text);
+  if (text.find("\"classname\"") != std::string::npos)
+    throw InputError("this is the source of a Quake map; compile it, and give the .bsp");
+  if (is_table_of_numbers(map.lines.front())) return import_csv(source);
+  const std::map<std::string, std::string> descriptions = take_legend(map);
+  require_whole(map, text);
+
+  // Editors drop the spaces at the end of a line, so in a map that has others, a short row has lost some.
+  double columns = 0;
+  bool has_spaces = false;
+  for (std::string_view& line : map.lines) {
+    line = without_trailing_blanks(line);
+    columns = std::max(columns, symbols_in(line));
+    has_spaces = has_spaces || line.find(' ') != std::string_view::npos;
+  }
+  require_within(cell_limit, columns * static_cast<double>(map.lines.size()));
+  SymbolGrid grid;
+  int number = map.first_number;
+  for (std::string_view line : map.lines) {
+    grid.begin_row(number++);
+    int column = 0;
+    for (; !line.empty(); line.remove_prefix(first_symbol(line).size()), ++column) grid.add(first_symbol(line));
+    for (; has_spaces && column < columns; ++column) grid.add(" ");
+  }
+  if (descriptions.empty()) return grid.raise(legend_for(grid.symbols(), source), source);
+  GridLegend legend = legend_from(descriptions, "the map's own legend");
+  legend.meanings.merge(legend_for(grid.symbols(), source).meanings);
+  return grid.raise(legend, source);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,138 @@
+// The teams' bases, spawns and goals, and the items.
+#include "generators/city/plan.h"
+#include "generators/shapes.h"
+
+namespace levelproof::city {
+namespace {
+
+struct Team {
+  const char* name;
+  Stuff colour;
+  CityGene base_row;
+  CityGene goal_column;
+  CityGene goal_row;
+  bool is_eastern;
+};
+
+constexpr std::array teams{
+    Team{"red", Stuff::Red, CityGene::RedRow, CityGene::RedGoalColumn, CityGene::RedGoalRow, false},
+    Team{"blue", Stuff::Blue, CityGene::BlueRow, CityGene::BlueGoalColumn, CityGene::BlueGoalRow, true}};
+
+struct ItemKind {
+  const char* name;
+  double value;
+};
+
+constexpr std::array item_kinds{ItemKind{"health", 1}, ItemKind{"ammo", 1}, ItemKind{"armour", 2},
+                                ItemKind{"weapon", 3}};
+
+constexpr double marker_height_m = 0.6;
+constexpr double spawn_spacing_m = 2.5;
+constexpr int spawns_abreast = 4;
+// A goal lies in this share of the city, from its team's border.
+constexpr double home_share = 0.3;
+
+// Walls on three sides, open to the border behind. Every line to the other team's base goes through one of them.
+Model base_model(Stuff colour) {
+  constexpr Plot court{-7, -6, 7, 2};
+  constexpr double thickness_m = 0.5;
+  Model model{.claims = {court}};
+  model.add_box(colour, {court.west, court.south - thickness_m, court.east, court.south}, 0, high_wall_m);
+  for (const double west : {court.west, court.east - thickness_m})
+    model.add_box(colour, {west, court.north, west + thickness_m, court.south - thickness_m}, 0, high_wall_m);
+  return model;
+}
+
+Model flag_model(Stuff colour) {
+  Model model{.claims = {Plot::around(0, 0, 2, 2)}};
+  model.add_shape(colour, turned_shape({}, {{-marker_height_m, 0.5}, {0, 0.06}, {2.2, 0.06}}, 4));
+  model.add_box(colour, {-0.02, 0.06, 0.02, 1.2}, 1.4, 2.2);
+  return model;
+}
+
+Model item_model() {
+  Model model{.claims = {Plot::around(0, 0, 1, 1)}};
+  model.add_box(Stuff::Item, Plot::around(0, 0, 0.5, 0.5), -0.2, 0.2);
+  return model;
+}
+
+void set_use(Plan& plan, Section& section, Use use) {
+  section.use = use;
+  section.has_marker = true;
+  if (plan.settings.is_mirrored) plan.at(plan.count() - 1 - section.column, section.row).use = use;
+}
+
+void place_base(Plan& plan, const Team& team) {
+  const int column = team.is_eastern ? plan.count() - 1 : 0;
+  std::vector<int> rows;
+  for (int row = 0; row < plan.count(); ++row) {
+    if (!plan.is_street(column, row)) rows.push_back(row);
+  }
+  Section& section = plan.at(column, rows[chosen(plan.genome.of(team.base_row), std::ssize(rows))]);
+  set_use(plan, section, Use::Base);
+  const Placement placement{section.centre, team.is_eastern ? 3 : 1};
+  plan.add(section, {.stem = std::string("base_") + team.name, .role = Role::Wall, .model = base_model(team.colour)},
+           placement);
+  for (int spawn = 0; spawn < plan.settings.spawns; ++spawn) {
+    const int rank = spawn / spawns_abreast;
+    const int abreast = std::min(spawns_abreast, plan.settings.spawns - rank * spawns_abreast);
+    const Vec3 place = Vec3{spawn % spawns_abreast - (abreast - 1) / 2.0, 0, -0.4 - rank} * spawn_spacing_m;
+    plan.add(section, {.stem = std::string("spawn_team_") + team.name}, {placement.of(place)});
+  }
+}
+
+void place_goal(Plan& plan, const Team& team) {
+  const int columns = std::max(1, static_cast<int>(home_share * plan.count()) - 1);
+  const int inwards = 1 + chosen(plan.genome.of(team.goal_column), columns);
+  Section& section = plan.at(team.is_eastern ? plan.count() - 1 - inwards : inwards,
+                             chosen(plan.genome.of(team.goal_row), plan.count()));
+  set_use(plan, section, section.use == Use::Building ? Use::Plaza : section.use);
+  plan.add(section,
+           {.stem = std::string("goal_team_") + team.name, .model = flag_model(team.colour), .is_numbered = false},
+           {section.centre + up(marker_height_m)});
+}
+
+// The section that the genes choose, or the next that has no marker yet.
+Section& section_of_item(Plan& plan, int item) {
+  const int columns = plan.settings.is_mirrored ? (plan.count() + 1) / 2 : plan.count();
+  int index = chosen(plan.genome.of(ItemGene::Row, item), plan.count()) * plan.count() +
+              chosen(plan.genome.of(ItemGene::Column, item), columns);
+  while (plan.sections[index].has_marker || plan.is_copy(plan.sections[index]))
+    index = (index + 1) % static_cast<int>(plan.sections.size());
+  return plan.sections[index];
+}
+
+Vec3 place_for_item(const Plan& plan, const Section& section) {
+  if (section.building < 0) return section.centre;
+  const std::vector<Vec3>& nooks = plan.pieces[section.building].model.nooks;
+  if (!nooks.empty()) return nooks.back();
+  // Buildings and the walls between them leave the corners of a terrace free.
+  return section.centre +
+         Vec3{section.centre.x < 0 ? 1.0 : -1.0, 0, section.centre.z < 0 ? 1.0 : -1.0} * (terrace_m / 2);
+}
+
+}  // namespace
+
+void place_teams(Plan& plan) {
+  for (const Team& team : teams) {
+    if (team.is_eastern && plan.settings.is_mirrored) continue;
+    place_base(plan, team);
+    place_goal(plan, team);
+  }
+}
+
+void place_items(Plan& plan) {
+  const int count = plan.settings.is_mirrored ? (plan.genome.item_count() + 1) / 2 : plan.genome.item_count();
+  for (int item = 0; item < count; ++item) {
+    Section& section = section_of_item(plan, item);
+    section.has_marker = true;
+    const ItemKind& kind = item_kinds.at(chosen(plan.genome.of(ItemGene::Kind, item), item_kinds.size()));
+    plan.add(section,
+             {.stem = std::string("item_") + kind.name,
+              .model = item_model(),
+              .extras = {.kind = kind.name, .value = kind.value}},
+             {place_for_item(plan, section) + up(marker_height_m)});
+  }
+}
+
+}  // namespace levelproof::city

@@ -1,0 +1,74 @@
+#include "generators/dungeon/dungeon.h"
+
+#include "generators/dungeon/plan.h"
+
+namespace levelproof {
+namespace {
+
+using namespace dungeon;
+
+constexpr int most_rooms = 2000;
+constexpr int most_storeys = 50;
+// Chance can hem a small layout in, or leave it too few tunnels to lock.
+constexpr int most_attempts = 20;
+
+constexpr std::array stages{lay_out, shape_chambers, raise_columns, set_quest, furnish};
+
+Settings settings_of(const Order& order) {
+  const Rules& rules = order.rules;
+  Settings settings;
+  settings.rooms = rules.count("rooms", 2, most_rooms).value_or(settings.rooms);
+  settings.storeys = rules.count("storeys", 1, std::min(settings.rooms, most_storeys)).value_or(settings.storeys);
+  settings.cycles = rules.count("cycles", 0, std::max(0, (settings.rooms - 2 * settings.storeys + 1) / 2));
+  settings.locks = rules.count("locks", 0, settings.rooms - 1);
+  settings.column_density = rules.share("column_density").value_or(settings.column_density);
+  const std::vector<Style> known = styles();
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const Style& style : known) names.push_back(style.name);
+  const int by_seed = Random::from_text(order.seed, "style").below(static_cast<int>(known.size()));
+  settings.style = known[rules.choice("style", names).value_or(by_seed)];
+  return settings;
+}
+
+Plan make_plan(const Settings& settings, Random& random) {
+  for (int attempt = 1;; ++attempt) {
+    Plan plan{settings};
+    try {
+      // Each stage has a stream of its own, so a rule that one of them reads does not disturb the others.
+      for (const auto stage : stages) {
+        Random own(random.next());
+        stage(plan, own);
+      }
+      return plan;
+    } catch (const InputError&) {
+      if (attempt == most_attempts) throw;
+    }
+  }
+}
+
+Generated generate_dungeon(const Order& order) {
+  Random random = Random::from_text(order.seed, "dungeon");
+  Plan plan = make_plan(settings_of(order), random);
+  Generated made;
+  if (!order.fault.empty()) made.fault = plant_fault(plan, order.fault, random);
+  made.scene = scene_of(plan);
+  return made;
+}
+
+}  // namespace
+
+Generator dungeon_generator() {
+  return {"dungeon",
+          "polygonal chambers on several storeys, with tunnels, stairs, columns, doors and keys",
+          {{"rooms", "20", "chambers, from 2 to 2000; tunnels and stairs come on top"},
+           {"storeys", "2", "each lies 7 m below the last"},
+           {"cycles", "1 for every 7 rooms", "tunnels that close a loop"},
+           {"locks", "3", "doors, each with its key"},
+           {"column_density", "0.5", "from 0 for none to 1"},
+           {"style", "by the seed", "crypt, tomb or temple"}},
+          fault_specs(),
+          generate_dungeon};
+}
+
+}  // namespace levelproof

@@ -1,0 +1,205 @@
+#include "generators/faults/free_ground.h"
+
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "generators/shapes.h"
+#include "level/mesh/polygon.h"
+
+namespace levelproof::faults {
+namespace {
+
+constexpr double pace_m = 0.5;
+// Neighbouring squares of this size overlap by half, and hold the default player with room to spare.
+constexpr double square_m = 2 * pace_m;
+constexpr double headroom_m = 2;
+constexpr double most_relief_m = 0.6;
+constexpr double most_kerb_m = 0.25;
+constexpr double least_ground_normal_y = 0.82;
+constexpr double way_round_m = 0.8;
+// A marker may hang this far over its floor.
+constexpr double most_marker_height_m = 1.5;
+constexpr std::size_t most_squares_from_a_start = 4000;
+constexpr int most_tries = 3000;
+constexpr double bucket_m = 2;
+constexpr double largest_bucketed_m = 100;
+
+using Corners = std::array<Vec3, 3>;
+using Bucket = std::pair<long, long>;
+
+struct Face {
+  Corners corners;
+  Box bounds;
+  bool is_solid;  // and fixed
+};
+
+// What lies in and over an outline.
+struct Sounding {
+  double lowest = infinity;  // of the ground
+  double highest = -infinity;
+  double ceiling = infinity;
+  double ground_area = 0;
+};
+
+Box bounds_of(std::span<const Vec3> points) {
+  Box bounds;
+  for (const Vec3& point : points) bounds.add(point);
+  return bounds;
+}
+
+std::vector<Vec3> rectangle(const Vec3& centre, double length, double width, double bearing) {
+  const Vec3 along = heading_of(bearing) * (length / 2);
+  const Vec3 across = left_of(heading_of(bearing)) * (width / 2);
+  return {centre + along - across, centre + along + across, centre - along + across, centre - along - across};
+}
+
+template <typename Visit>
+void for_each_bucket(const Box& box, const Visit& visit) {
+  for (long x = std::lround(box.min.x / bucket_m); x <= std::lround(box.max.x / bucket_m); ++x) {
+    for (long z = std::lround(box.min.z / bucket_m); z <= std::lround(box.max.z / bucket_m); ++z) visit(Bucket{x, z});
+  }
+}
+
+class Sounder {
+ public:
+  explicit Sounder(const Level& level) {
+    for (const Mesh& mesh : level.meshes) add(mesh.shape, mesh.surface.stops_bodies && mesh.door < 0);
+    for (const Volume& volume : level.volumes) {
+      if (volume.kind == VolumeKind::Kill) add(volume.shape, false);
+    }
+  }
+
+  // Nothing unless ground covers the outline, within the relief of the given height, and is free so far above.
+  [[nodiscard]] std::optional<Sounding> sound(std::span<const Vec3> outline, double near_height, double free) const {
+    std::vector<Plane> planes = sides_of(outline);
+    planes.push_back({up(-1), most_relief_m - near_height});
+    Sounding found;
+    double highest_other = -infinity;
+    for (const int index : faces_near(bounds_of(outline))) {
+      const Face& face = faces_[index];
+      std::vector<Vec3> part(face.corners.begin(), face.corners.end());
+      for (const Plane& plane : planes) part = part_behind(part, plane);
+      if (part.size() < 3) continue;
+      const Box bounds = bounds_of(part);
+      const Vec3 area = area_vector_of(part);
+      if (bounds.min.y > near_height + most_relief_m) {
+        found.ceiling = std::min(found.ceiling, bounds.min.y);
+      } else if (face.is_solid && area.y > least_ground_normal_y * length(area)) {
+        found.lowest = std::min(found.lowest, bounds.min.y);
+        found.highest = std::max(found.highest, bounds.max.y);
+        found.ground_area += area.y;
+      } else {
+        highest_other = std::max(highest_other, bounds.max.y + (face.is_solid ? -most_kerb_m : 0));
+      }
+    }
+    const bool is_covered = found.ground_area >= plan_area_of(outline) - 1e-6;
+    const bool is_level = found.highest - found.lowest <= most_relief_m && highest_other <= found.lowest;
+    return is_covered && is_level && found.ceiling >= found.highest + free ? std::optional(found) : std::nullopt;
+  }
+
+ private:
+  void add(const Shape& shape, bool is_solid) {
+    for (const auto& [a, b, c] : shape.triangles) {
+      const Corners corners{shape.vertices[a], shape.vertices[b], shape.vertices[c]};
+      const auto index = static_cast<int>(faces_.size());
+      const Box& bounds = faces_.emplace_back(Face{corners, bounds_of(corners), is_solid}).bounds;
+      if (length(horizontal(bounds.size())) > largest_bucketed_m) {
+        large_.push_back(index);
+      } else {
+        for_each_bucket(bounds, [&](const Bucket& bucket) { buckets_[bucket].push_back(index); });
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<int> faces_near(const Box& plan) const {
+    std::vector<int> near = large_;
+    for_each_bucket(plan, [&](const Bucket& bucket) {
+      if (const auto found = buckets_.find(bucket); found != buckets_.end())
+        near.insert(near.end(), found->second.begin(), found->second.end());
+    });
+    std::erase_if(near, [&](int face) { return !faces_[face].bounds.overlaps(plan.grown(up(infinity))); });
+    std::ranges::sort(near);
+    near.erase(std::unique(near.begin(), near.end()), near.end());
+    return near;
+  }
+
+  std::vector<Face> faces_;
+  std::map<Bucket, std::vector<int>> buckets_;
+  std::vector<int> large_;
+};
+
+// The middles of the squares that lead to each other from a marker, on the ground.
+std::vector<Vec3> walked_from(const Sounder& sounder, const Vec3& marker) {
+  std::vector<Vec3> walked;
+  std::set<Bucket> seen;
+  const auto step_to = [&](const Vec3& point) {
+    const Bucket square{std::lround((point.x - marker.x) / pace_m), std::lround((point.z - marker.z) / pace_m)};
+    if (seen.contains(square)) return;
+    const std::optional<Sounding> ground = sounder.sound(rectangle(point, square_m, square_m, 0), point.y, headroom_m);
+    if (ground) walked.push_back(horizontal(point) + up(std::midpoint(ground->lowest, ground->highest)));
+    if (!walked.empty()) seen.insert(square);
+  };
+  for (int paces = 0; paces * pace_m <= most_marker_height_m && walked.empty(); ++paces)
+    step_to(marker - up(paces * pace_m));
+  for (std::size_t next = 0; next < walked.size() && walked.size() < most_squares_from_a_start; ++next) {
+    const Vec3 from = walked[next];
+    for (const Vec3& way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) step_to(from + way * pace_m);
+  }
+  return walked;
+}
+
+std::vector<Vec3> walked_ground(const Level& level, std::span<const MarkerKind> starts, const Sounder& sounder) {
+  std::vector<Vec3> walked;
+  for (const MarkerKind kind : starts) {
+    const auto first = std::ranges::find_if(
+        level.markers, [&](const Marker& marker) { return marker.kind == kind && marker.body == player_body; });
+    if (first == level.markers.end()) continue;
+    const std::vector<Vec3> more = walked_from(sounder, first->position);
+    walked.insert(walked.end(), more.begin(), more.end());
+  }
+  return walked;
+}
+
+bool is_taken(const Level& level, std::span<const Vec3> outline, const Box& space) {
+  const auto is_inside = [&](const Marker& marker) {
+    return space.contains(marker.position) && encloses(outline, marker.position);
+  };
+  const auto is_in_the_way = [&](const Volume& volume) {
+    return volume.kind != VolumeKind::Room && levelproof::bounds_of(volume.shape).overlaps(space);
+  };
+  return std::ranges::any_of(level.markers, is_inside) || std::ranges::any_of(level.volumes, is_in_the_way);
+}
+
+}  // namespace
+
+std::vector<Plane> sides_of(std::span<const Vec3> outline) {
+  std::vector<Plane> sides;
+  for_each_side(outline, [&](const Vec3& from, const Vec3& to) {
+    sides.push_back(Plane::through(from, -normalized(left_of(to - from))));
+  });
+  return sides;
+}
+
+std::optional<Clearing> find_clearing(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
+                                      double depth, Random& random) {
+  const Sounder sounder(level);
+  const std::vector<Vec3> walked = walked_ground(level, starts, sounder);
+  for (int tries = 0; tries < most_tries && !walked.empty(); ++tries) {
+    const Vec3 shift{random.uniform(-pace_m, pace_m), 0, random.uniform(-pace_m, pace_m)};
+    const Vec3 centre = random.pick(walked) + shift;
+    const double bearing = random.uniform(0, full_turn);
+    const std::vector<Vec3> whole = rectangle(centre, size.x + 2 * way_round_m, size.z + 2 * way_round_m, bearing);
+    const std::optional<Sounding> ground = sounder.sound(whole, centre.y, std::max(size.y, headroom_m));
+    if (!ground) continue;
+    Box space = bounds_of(whole);
+    space.min.y = ground->lowest - depth;
+    space.max.y = ground->highest + std::max(size.y, headroom_m);
+    if (is_taken(level, whole, space)) continue;
+    return Clearing{horizontal(centre) - heading_of(bearing) * (size.x / 2) + up(ground->highest), bearing,
+                    ground->highest - ground->lowest};
+  }
+  return std::nullopt;
+}
+
+}  // namespace levelproof::faults

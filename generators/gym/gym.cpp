@@ -1,0 +1,223 @@
+// The hall runs along x. The lanes open off it on both sides, between walls too high to get onto, and the body can get
+// back to the hall from everywhere in them.
+#include "generators/gym/gym.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "generators/gym/lettering.h"
+#include "generators/gym/plan.h"
+#include "generators/shapes.h"
+#include "level/jump.h"
+
+namespace levelproof::gym {
+namespace {
+
+constexpr double wall_m = 0.25;
+constexpr double floor_m = 0.5;
+constexpr double least_lane_m = 2.5;
+constexpr double run_up_m = 4;
+constexpr double beam_m = 1;
+// By how much a height is beyond the body, so that a controller that does better does not get up it either.
+constexpr double out_of_reach_m = 0.75;
+constexpr double label_lift_m = 0.01;
+constexpr double label_dot_m = 1.0 / 24;
+constexpr double goal_lift_m = 0.1;
+
+enum Paint : int { FloorPaint, WallPaint, LabelPaint, FirstTrialPaint };
+
+std::vector<Material> paints() {
+  return {{"floor", {0.55, 0.55, 0.55, 1}}, {"wall", {0.8, 0.8, 0.78, 1}},    {"label", {0.01, 0.01, 0.01, 1}},
+          {"step", {0.9, 0.6, 0.05, 1}},    {"door", {0.1, 0.3, 0.8, 1}},     {"headroom", {0.5, 0.15, 0.7, 1}},
+          {"ledge", {0.85, 0.25, 0.05, 1}}, {"slope", {0.15, 0.55, 0.15, 1}}, {"gap", {0.05, 0.55, 0.6, 1}}};
+}
+
+// What follows from the body and the largest obstacles. All are in metres.
+struct Proportions {
+  double lane;     // wide
+  double landing;  // long: its goal cannot be touched from before it
+  double deck;     // high: the top of a slope, and both sides of a gap
+  double ramp;     // long, up to the deck before a gap
+  double lintel;   // high, over a door
+  double wall;     // high
+};
+
+Proportions proportions_of(const std::vector<Bay>& bays, const Body& body) {
+  const auto largest = [&](Trial trial) {
+    const auto bay = std::ranges::find(bays, trial, &Bay::trial);
+    return bay == bays.end() ? 0 : bay->sizes.back();
+  };
+  const double too_high = highest_ledge(body) + out_of_reach_m;
+  const double ramp_deg = std::clamp(0.6 * body.max_slope, 2.0, 25.0);
+  const double lintel = body.height + out_of_reach_m;
+  const double highest =
+      std::max({too_high, largest(Trial::Step), largest(Trial::Ledge), largest(Trial::Headroom), lintel});
+  return {.lane = std::ceil(2 * std::max({least_lane_m, 5 * body.radius, largest(Trial::Door) + 1})) / 2,
+          .landing = std::ceil(2 + 2 * body.radius + body.reach),
+          .deck = too_high,
+          .ramp = too_high / std::tan(radians(ramp_deg)),
+          .lintel = lintel,
+          .wall = std::ceil(highest + too_high)};
+}
+
+class Builder {
+ public:
+  Builder(const std::vector<Bay>& bays, const Body& body) : sizes_(proportions_of(bays, body)) {
+    scene_.materials = paints();
+    std::array<double, 2> ends{};
+    for (const Bay& bay : bays) {
+      side_ = bay.trial < Trial::Ledge ? 1 : -1;
+      double& end = ends[side_ > 0 ? 0 : 1];
+      end = add_bay(bay, end);
+    }
+    add_hall(ends);
+  }
+
+  Scene take() { return std::move(scene_); }
+
+ private:
+  // Everything is built on the side of +z, measured from the hall's edge, and turned over to the other side here.
+  [[nodiscard]] Vec3 placed(const Vec3& point) const {
+    return snapped({point.x, point.y, side_ * (point.z + sizes_.lane)});
+  }
+
+  void add_mesh(const std::string& name, Shape shape, int paint) {
+    for (Vec3& vertex : shape.vertices) vertex = placed(vertex);
+    if (side_ < 0) {
+      for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+    }
+    const Vec3 origin = snapped(bounds_of(shape).centre());
+    scene_.nodes.push_back({.name = name, .origin = origin, .parts = {{std::move(shape), paint}}});
+  }
+
+  void add_box(std::string_view what, const Box& box, int paint) {
+    add_mesh(fmt::format("{}_{}", what, scene_.nodes.size()), box_shape(box), paint);
+  }
+
+  // It rises along z.
+  void add_ramp(const Box& box, int paint) {
+    const auto [low, high] = box;
+    const Shape wedge{
+        {low, {high.x, low.y, low.z}, {low.x, low.y, high.z}, {high.x, low.y, high.z}, {low.x, high.y, high.z}, high},
+        {{0, 4, 5}, {0, 5, 1}, {0, 1, 3}, {0, 3, 2}, {2, 3, 5}, {2, 5, 4}, {0, 2, 4}, {1, 5, 3}}};
+    add_mesh(fmt::format("ramp_{}", scene_.nodes.size()), wedge, paint);
+  }
+
+  // It reads the right way up from the hall.
+  void add_label(const std::string& name, const std::string& text, double x) {
+    Shape letters = lettering(text, label_dot_m);
+    for (Vec3& dot : letters.vertices) dot = {x - side_ * dot.x, label_lift_m, 1 - dot.z};
+    if (side_ < 0) {
+      for (auto& corners : letters.triangles) std::swap(corners[1], corners[2]);
+    }
+    add_mesh("nocol_label_" + name, std::move(letters), LabelPaint);
+  }
+
+  // From the hall to where the landing begins.
+  [[nodiscard]] double course_length(Trial trial, double size) const {
+    if (trial == Trial::Door) return run_up_m + wall_m;
+    if (trial == Trial::Headroom) return run_up_m + beam_m;
+    if (trial == Trial::Slope) return run_up_m + sizes_.deck / std::tan(radians(size));
+    if (trial == Trial::Gap) return run_up_m / 2 + snapped(sizes_.ramp) + run_up_m + size;
+    return run_up_m;
+  }
+
+  void add_doorway(double width, const Box& lane, int paint) {
+    const double left = lane.centre().x - width / 2;
+    const double right = left + width;
+    const double back = run_up_m + wall_m;
+    add_box("jamb", {{lane.min.x, 0, run_up_m}, {left, sizes_.wall, back}}, paint);
+    add_box("jamb", {{right, 0, run_up_m}, {lane.max.x, sizes_.wall, back}}, paint);
+    add_box("lintel", {{left, sizes_.lintel, run_up_m}, {right, sizes_.wall, back}}, paint);
+  }
+
+  // The deck leaves room beside it, by which a body that falls short walks back.
+  void add_take_off(double edge, const Box& lane, int paint) {
+    const double right = lane.min.x + sizes_.lane;
+    add_ramp({{lane.min.x, 0, run_up_m / 2}, {right, sizes_.deck, edge - run_up_m}}, paint);
+    add_box("deck", {{lane.min.x, 0, edge - run_up_m}, {right, sizes_.deck, edge}}, paint);
+  }
+
+  // Returns the height of the landing.
+  double add_obstacle(Trial trial, double size, const Box& lane) {
+    const int paint = FirstTrialPaint + static_cast<int>(trial);
+    const double end = course_length(trial, size);
+    if (trial == Trial::Door) add_doorway(size, lane, paint);
+    if (trial == Trial::Headroom)
+      add_box("beam", {{lane.min.x, size, run_up_m}, {lane.max.x, sizes_.wall, end}}, paint);
+    if (trial == Trial::Door || trial == Trial::Headroom) return 0;
+    if (trial == Trial::Slope) add_ramp({{lane.min.x, 0, run_up_m}, {lane.max.x, sizes_.deck, end}}, paint);
+    if (trial == Trial::Gap) add_take_off(end - size, lane, paint);
+    const double height = trial == Trial::Slope || trial == Trial::Gap ? sizes_.deck : size;
+    add_box("landing", {{lane.min.x, 0, end}, {lane.max.x, height, lane.max.z}}, paint);
+    return height;
+  }
+
+  void add_lane(const Bay& bay, double size, const Box& lane) {
+    const bool is_angle = bay.trial == Trial::Slope;
+    const std::string figure = format_number(is_angle ? size : 100 * size);
+    const char* unit = is_angle ? "deg" : "cm";
+    const std::string name = fmt::format("{}_{}{}", bay.name, figure, unit);
+    const double height = add_obstacle(bay.trial, size, lane);
+    add_label(name, fmt::format("{}\n{} {}", bay.name, figure, unit), lane.min.x + sizes_.lane / 2);
+    scene_.nodes.push_back(
+        {.name = "goal_" + name, .origin = placed({lane.centre().x, height + goal_lift_m, lane.max.z - 1})});
+  }
+
+  // Returns the x at which it ends.
+  double add_bay(const Bay& bay, double start) {
+    const double depth =
+        std::ceil(std::max(course_length(bay.trial, bay.sizes.front()), course_length(bay.trial, bay.sizes.back()))) +
+        sizes_.landing;
+    const double width = bay.trial == Trial::Gap ? 2 * sizes_.lane : sizes_.lane;
+    double x = start;
+    const auto add_wall = [&] {
+      add_box("wall", {{x, 0, 0}, {x + wall_m, sizes_.wall, depth}}, WallPaint);
+      x += wall_m;
+    };
+    add_wall();
+    for (const double size : bay.sizes) {
+      add_lane(bay, size, {{x, 0, 0}, {x + width, 0, depth}});
+      x += width;
+      add_wall();
+    }
+    add_box("wall", {{start, 0, depth}, {x, sizes_.wall, depth + wall_m}}, WallPaint);
+    add_box("floor", {{start, -floor_m, 0}, {x, 0, depth + wall_m}}, FloorPaint);
+    return x;
+  }
+
+  void add_hall(const std::array<double, 2>& ends) {
+    const double length = std::max(ends[0], ends[1]);
+    for (const int index : {1, 0}) {
+      side_ = index == 0 ? 1 : -1;
+      if (ends[index] < length) add_box("wall", {{ends[index], -floor_m, 0}, {length, sizes_.wall, wall_m}}, WallPaint);
+    }
+    const double far_edge = -2 * sizes_.lane;
+    add_box("floor", {{0, -floor_m, far_edge}, {length, 0, 0}}, FloorPaint);
+    for (const double x : {-wall_m, length})
+      add_box("wall", {{x, -floor_m, far_edge}, {x + wall_m, sizes_.wall, 0}}, WallPaint);
+    scene_.nodes.push_back({.name = "spawn", .origin = Vec3{sizes_.lane, 0, 0}});
+  }
+
+  Proportions sizes_;
+  double side_ = 1;  // of the hall: the sign of z
+  Scene scene_;
+};
+
+Generated run(const Order& order) { return {Builder(plan_bays(order.rules, order.body), order.body).take()}; }
+
+}  // namespace
+}  // namespace levelproof::gym
+
+namespace levelproof {
+
+Generator gym_generator() {
+  return {"gym",
+          "steps, ledges, gaps, slopes, doors and headroom, in sizes round the limits of the profile's player",
+          gym::rule_specs(),
+          {},
+          gym::run,
+          true};
+}
+
+}  // namespace levelproof

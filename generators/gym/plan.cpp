@@ -1,0 +1,109 @@
+#include "generators/gym/plan.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "level/jump.h"
+
+namespace levelproof::gym {
+namespace {
+
+constexpr std::array shares_of_limit{0.7, 0.85, 0.94, 1.06, 1.15, 1.3};
+constexpr std::array degrees_from_limit{-10.0, -5.0, -2.0, 2.0, 5.0, 10.0};
+// Round a smaller step than this, the sizes would be too close to tell apart.
+constexpr double least_graded_step_m = 0.15;
+constexpr std::array low_steps_m{0.05, 0.1, 0.15, 0.2, 0.25, 0.3};
+constexpr std::size_t most_lanes = 50;
+
+using Sizes = std::vector<double>;
+
+Sizes graded(double limit) {
+  Sizes sizes;
+  sizes.reserve(shares_of_limit.size());
+  for (const double share : shares_of_limit) sizes.push_back(std::round(100 * share * limit) / 100);
+  return sizes;
+}
+
+Sizes steps_for(const Body& body) {
+  return body.step < least_graded_step_m ? Sizes(low_steps_m.begin(), low_steps_m.end()) : graded(body.step);
+}
+
+Sizes doors_for(const Body& body) { return graded(2 * body.radius); }
+
+Sizes headroom_for(const Body& body) {
+  Sizes sizes = graded(body.height);
+  if (body.crouch_height <= 0) return sizes;
+  const Sizes crouched = graded(body.crouch_height);
+  sizes.insert(sizes.end(), crouched.begin(), crouched.end());
+  return sizes;
+}
+
+Sizes ledges_for(const Body& body) { return body.jump_height > 0 ? graded(highest_ledge(body)) : Sizes(); }
+
+Sizes slopes_for(const Body& body) {
+  Sizes sizes;
+  sizes.reserve(degrees_from_limit.size());
+  for (const double offset : degrees_from_limit) sizes.push_back(std::round(body.max_slope + offset));
+  return sizes;
+}
+
+Sizes gaps_for(const Body& body) { return body.jump_height > 0 ? graded(widest_gap(body, 0)) : Sizes(); }
+
+struct TrialRule {
+  Trial trial;
+  std::string_view name;
+  const char* rule;
+  const char* meaning;
+  double least;
+  double most;
+  Sizes (*usual)(const Body&);
+};
+
+constexpr std::array trial_rules{
+    TrialRule{Trial::Step, "step", "steps", "heights of steps in m, as in 0.2,0.3, or `none`", 0.01, 20, steps_for},
+    TrialRule{Trial::Door, "door", "doors", "widths of doors in m", 0.01, 20, doors_for},
+    TrialRule{Trial::Headroom, "headroom", "headroom", "heights under a beam in m", 0.01, 20, headroom_for},
+    TrialRule{Trial::Ledge, "ledge", "ledges", "heights of ledges in m", 0.01, 100, ledges_for},
+    TrialRule{Trial::Slope, "slope", "slopes", "slopes in degrees", 2, 88, slopes_for},
+    TrialRule{Trial::Gap, "gap", "gaps", "widths of gaps in m", 0.01, 200, gaps_for},
+};
+
+Sizes parse_sizes(const std::string& text, const TrialRule& rule) {
+  if (lower_case(text) == "none") return {};
+  const std::vector<std::string_view> words = split(text, ", []");
+  Sizes sizes;
+  for (const std::string_view word : words) {
+    const std::optional<double> size = parse_number(word);
+    if (size && *size >= rule.least && *size <= rule.most) sizes.push_back(std::round(1000 * *size) / 1000);
+  }
+  if (sizes.empty() || sizes.size() != words.size() || sizes.size() > most_lanes) {
+    throw InputError(fmt::format("{} is '{}', but must be `none`, or up to {} numbers from {} to {} between commas",
+                                 rule.rule, text, most_lanes, rule.least, rule.most));
+  }
+  return sizes;
+}
+
+}  // namespace
+
+std::vector<RuleSpec> rule_specs() {
+  std::vector<RuleSpec> specs;
+  specs.reserve(trial_rules.size());
+  for (const TrialRule& rule : trial_rules) specs.push_back({rule.rule, "six round the player's limit", rule.meaning});
+  return specs;
+}
+
+std::vector<Bay> plan_bays(const Rules& rules, const Body& body) {
+  std::vector<Bay> bays;
+  for (const TrialRule& rule : trial_rules) {
+    const auto given = rules.values().find(rule.rule);
+    Sizes sizes = given == rules.values().end() ? rule.usual(body) : parse_sizes(given->second, rule);
+    std::erase_if(sizes, [&](double size) { return size < rule.least || size > rule.most; });
+    std::ranges::sort(sizes);
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    if (!sizes.empty()) bays.push_back({rule.trial, rule.name, std::move(sizes)});
+  }
+  if (bays.empty()) throw InputError("the rules leave no obstacle");
+  return bays;
+}
+
+}  // namespace levelproof::gym

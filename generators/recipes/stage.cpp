@@ -1,0 +1,35 @@
+#include "generators/recipes/stage.h"
+
+#include "core/text.h"
+
+namespace levelproof::stages {
+
+Knob number_knob(const char* name, double usual, double least, double most, const char* meaning) {
+  return {name, format_number(usual), meaning, Knob::Kind::Number, least, most};
+}
+
+Knob count_knob(const char* name, int usual, int least, int most, const char* meaning) {
+  Knob knob = number_knob(name, usual, least, most, meaning);
+  knob.kind = Knob::Kind::Count;
+  return knob;
+}
+
+Knob choice_knob(const char* name, std::vector<std::string> words, const char* meaning) {
+  return {name, words.front(), meaning, Knob::Kind::Choice, 0, 0, std::move(words)};
+}
+
+Knob file_knob(const char* name, const char* meaning) { return {name, "", meaning, Knob::Kind::File}; }
+
+std::vector<StageKind> built_in_stages() {
+  return {
+      load_grid_stage(),     partition_stage(),   voronoi_stage(),      white_noise_stage(), automaton_stage(),
+      fill_pockets_stage(),  tunnels_stage(),     lakes_stage(),        grow_rooms_stage(),  doors_stage(),
+      plates_stage(),        platforms_stage(),   hold_to_jump_stage(), perlin_stage(),      planes_stage(),
+      coast_heights_stage(), ease_slopes_stage(), materials_stage(),    ground_stage(),      water_stage(),
+      bridges_stage(),       rock_walls_stage(),  room_walls_stage(),   buildings_stage(),   kit_stage(),
+      slabs_stage(),         markers_stage(),     population_stage(),   trees_stage(),       sky_stage(),
+      mountains_stage(),     catch_falls_stage(), names_stage(),
+  };
+}
+
+}  // namespace levelproof::stages

@@ -1,0 +1,76 @@
+// Raises the land, and sinks the bed, by their distance from the coast. The sea is at a height of 0.
+#include <queue>
+
+#include "generators/recipes/noise.h"
+#include "generators/recipes/stage.h"
+
+namespace levelproof::stages {
+namespace {
+
+// The coast lies just above the water, so that no ground is level with it.
+constexpr double coast_height_m = 0.15;
+constexpr Octaves variation{2, 24};
+
+struct Shores {
+  std::vector<bool> touches_land;
+  std::vector<bool> touches_water;
+};
+
+Shores shores_of(const Draft& draft, const Relief& relief) {
+  Shores shores{std::vector<bool>(relief.vertices.size()), std::vector<bool>(relief.vertices.size())};
+  for (const Facet& facet : relief.facets) {
+    for (const int corner : facet.corners)
+      (draft.is_open(facet.cell) ? shores.touches_land : shores.touches_water)[corner] = true;
+  }
+  return shores;
+}
+
+// As the crow flies: each vertex hands its nearest point of the coast on to its neighbours.
+std::vector<double> distances_from_coast(const Relief& relief, const Shores& shores) {
+  using Entry = std::tuple<double, int, int>;  // distance, vertex, source
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) {
+    if (shores.touches_land[vertex] && shores.touches_water[vertex]) queue.emplace(0, vertex, vertex);
+  }
+  if (queue.empty()) throw InputError("there is no coast: it needs both open cells, for land, and solid ones");
+  const std::vector<std::vector<int>> links = relief.links();
+  std::vector<double> distances(relief.vertices.size(), infinity);
+  while (!queue.empty()) {
+    const auto [apart, vertex, source] = queue.top();
+    queue.pop();
+    if (apart >= distances[vertex]) continue;
+    distances[vertex] = apart;
+    for (const int next : links[vertex])
+      queue.emplace(horizontal_distance(relief.vertices[next], relief.vertices[source]), next, source);
+  }
+  return distances;
+}
+
+void raise_coasts(Draft& draft, const Dials& dials, Random& random) {
+  Relief& relief = draft.ground_to_change();
+  const Shores shores = shores_of(draft, relief);
+  const std::vector<double> distances = distances_from_coast(relief, shores);
+  const std::uint64_t seed = random.next();
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    Vec3& vertex = relief.vertices[i];
+    const double far = distances[i] * (1 + dials.number("variation") * layered_noise(seed, vertex, variation));
+    const double depth = dials.number("depth");
+    // The bed falls steeply at first, and levels out towards its greatest depth.
+    const double sunk = depth * (1 - std::exp(-far * dials.number("fall") / depth));
+    vertex.y += coast_height_m + (shores.touches_water[i] ? -sunk : far * dials.number("rise"));
+  }
+}
+
+}  // namespace
+
+StageKind coast_heights_stage() {
+  return {"coast_heights",
+          "takes open cells for land, which rises from the coast, and solid ones for a bed that deepens",
+          {number_knob("rise", 0.3, 0, 10, "metres up for each metre inland"),
+           number_knob("fall", 0.5, 0, 10, "metres down for each of the first metres out"),
+           number_knob("depth", 8, 0.5, 1000, "metres that the bed nears"),
+           number_knob("variation", 0.4, 0, 1, "the share by which noise changes both")},
+          raise_coasts};
+}
+
+}  // namespace levelproof::stages

@@ -1,0 +1,147 @@
+#include "level/naming/frames.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "formats/importers.h"
+#include "level/profile/import_rules.h"
+
+namespace levelproof {
+namespace {
+
+// No level is shorter than this.
+constexpr double least_level_m = 3;
+// A glTF is held to its metres unless they make it this tall, and stand it on edge or give it triangles this long.
+constexpr double suspect_height_m = 100;
+constexpr double suspect_triangle_m = 50;
+// A level lies flat if it is so many times wider, both ways, than it is tall.
+constexpr double least_flatness = 1.5;
+
+// What tells one frame from another, in the file's own numbers.
+struct Proportions {
+  Vec3 size;
+  Vec3 facing_area;  // as seen along each axis
+  bool has_long_triangles = false;
+
+  [[nodiscard]] bool lies_flat(UpAxis axis) const {
+    if (axis == UpAxis::Y) return std::min(size.x, size.z) > least_flatness * size.y && facing_area.y > facing_area.z;
+    return std::min(size.x, size.y) > least_flatness * size.z && facing_area.z > facing_area.y;
+  }
+};
+
+Proportions proportions_of(const Scene& scene) {
+  Box bounds;
+  Vec3 facing_area;
+  std::ptrdiff_t surplus_of_long = 0;
+  for (const SceneNode& node : scene.nodes) {
+    for (const ScenePart& part : node.parts) {
+      bounds.add(bounds_of(part.shape));
+      for (const auto& [a, b, c] : part.shape.triangles) {
+        const Vec3 first = part.shape.vertices[b] - part.shape.vertices[a];
+        const Vec3 second = part.shape.vertices[c] - part.shape.vertices[a];
+        const Vec3 normal = cross(first, second);
+        facing_area += {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
+        surplus_of_long += std::max(length(first), length(second)) > suspect_triangle_m ? 1 : -1;
+      }
+    }
+  }
+  return {bounds.empty() ? Vec3{} : bounds.size(), facing_area, surplus_of_long > 0};
+}
+
+// What the user has said of the file.
+struct StatedFrame {
+  std::optional<double> scale;
+  std::optional<UpAxis> up_axis;
+
+  [[nodiscard]] Frame over(Frame frame) const {
+    if (scale) frame.cell_size *= *scale / frame.scale;
+    frame.scale = scale.value_or(frame.scale);
+    frame.up_axis = up_axis.value_or(frame.up_axis);
+    return frame;
+  }
+};
+
+// Exporters write an engine's units or metres, and Y up or the engine's axes, and no file says which.
+Frame likeliest_frame(const Scene& scene, FileOrigin origin, const StatedFrame& stated, const Frame& engine) {
+  if (engine.scale == 1 && engine.up_axis == UpAxis::Y) return stated.over({});
+  const Proportions file = proportions_of(scene);
+  const bool is_long_enough = std::max({file.size.x, file.size.y, file.size.z}) * engine.scale >= least_level_m;
+  const bool is_no_true_gltf = stated.up_axis ? stated.up_axis == UpAxis::Z
+                                              : file.size.y > suspect_height_m && !file.lies_flat(UpAxis::Y) &&
+                                                    (file.lies_flat(UpAxis::Z) || file.has_long_triangles);
+  const bool may_be_engines = origin != FileOrigin::Gltf || is_no_true_gltf;
+  Frame frame{stated.scale.value_or(may_be_engines && is_long_enough ? engine.scale : 1)};
+  if (may_be_engines && frame.scale == engine.scale && !file.lies_flat(UpAxis::Y)) frame.up_axis = engine.up_axis;
+  frame = stated.over(frame);
+  // An exporter that turns nothing mirrors nothing, so these are the editor's own numbers.
+  return frame.scale == engine.scale && frame.up_axis == engine.up_axis ? engine : frame;
+}
+
+std::string words_for(const Frame& frame) {
+  return fmt::format("{} m a unit, {} up{}", frame.scale, frame.up_axis == UpAxis::Z ? 'z' : 'y',
+                     frame.mirrored == MirroredAxis::None ? "" : ", left-handed");
+}
+
+}  // namespace
+
+FileOrigin origin_of(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".glb" || extension == ".gltf") return FileOrigin::Gltf;
+  return extension == ".obj" || extension == ".fbx" || extension == ".dae" ? FileOrigin::Export : FileOrigin::Map;
+}
+
+LevelFrames frames_of(const Scene& scene, FileOrigin origin, const ImportOptions& options) {
+  const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
+  // What a project says of its files does not hold for a generator's levels.
+  if (origin == FileOrigin::Generator && !rules.coordinates) {
+    const Frame frame = scene.frame.value_or(options.frame);
+    return {frame, frame};
+  }
+  if (origin == FileOrigin::Generator) return {scene.frame.value_or(Frame()), *rules.coordinates};
+  const StatedFrame stated{options.frame.scale != 1 ? options.frame.scale : rules.scale,
+                           options.frame.up_axis != UpAxis::Y ? options.frame.up_axis : rules.up_axis};
+  Frame of_file = stated.over(scene.frame.value_or(options.frame));
+  if (!rules.coordinates || origin == FileOrigin::Map) return {of_file, of_file};
+  if (!scene.frame) of_file = likeliest_frame(scene, origin, stated, *rules.coordinates);
+  return {of_file, *rules.coordinates,
+          fmt::format("the file was read as {} (--scale and --up change that); positions are {} coordinates: {}",
+                      words_for(of_file), rules.engine.empty() ? "in the profile's" : "in " + rules.engine + "'s",
+                      words_for(*rules.coordinates))};
+}
+
+bool is_same_frame(const Frame& a, const Frame& b) {
+  return a.scale == b.scale && a.up_axis == b.up_axis && a.mirrored == b.mirrored;
+}
+
+// A mirror turns every face round, so the corners are put back in order.
+void convert_to_level_space(Shape& shape, const Frame& frame) {
+  for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
+  if (frame.mirrored == MirroredAxis::None) return;
+  for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+}
+
+void convert_to_level_space(Scene& scene, const Frame& frame) {
+  for (SceneNode& node : scene.nodes) {
+    if (node.origin) node.origin = frame.to_level(*node.origin);
+    for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
+  }
+  for (Mesh& mesh : scene.meshes) convert_to_level_space(mesh.shape, frame);
+  for (Marker& marker : scene.markers) {
+    marker.position = frame.to_level(marker.position);
+    convert_to_level_space(marker.zone, frame);
+    for (Vec3& point : marker.outline) point = frame.to_level(point);
+    if (marker.launch) marker.launch = frame.to_level(*marker.launch);
+  }
+  for (Volume& volume : scene.volumes) {
+    convert_to_level_space(volume.shape, frame);
+    volume.launch = frame.to_level(volume.launch);
+    if (volume.apex) volume.apex = frame.to_level(*volume.apex);
+  }
+  for (Light& light : scene.lights) {
+    light.position = frame.to_level(light.position);
+    light.direction = normalized(frame.to_level(light.direction));
+    light.range *= frame.scale;
+  }
+}
+
+}  // namespace levelproof

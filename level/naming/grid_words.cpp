@@ -1,0 +1,208 @@
+#include "level/naming/grid_words.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "level/naming/naming.h"
+
+namespace levelproof {
+namespace {
+
+using NameWords = std::vector<std::string>;
+
+// Each list has a space between its words.
+constexpr std::string_view collision_words = "collision collisions collider colliders collide collides collidable";
+constexpr std::string_view wall_words =
+    "wall walls solid solids obstacle obstacles blocked blocking blocker blockers barrier barriers impassable";
+constexpr std::string_view passable_words = "walkable passable";
+constexpr std::string_view deadly_words = "kill lava deadly death pit pits abyss chasm";
+// `Wall_tops` and `WallTorch` are no walls, so the last word of a name decides, but for these.
+constexpr std::string_view filler_words =
+    "layer map tile tiles object objects mask grid shape shapes box boxes zone area";
+constexpr std::string_view denying_words = "no non not back background bg fake secret";
+constexpr std::string_view enemy_words = "enemy enemies monster monsters npc mob";
+constexpr std::string_view spawn_names =
+    "player playerstart playerspawn playerspawnpoint start startpoint startposition hero spawnpoint infoplayerstart";
+constexpr std::string_view goal_names = "exit finish end levelexit levelend exitpoint endpoint";
+constexpr std::string_view item_words = "pickup chest coin treasure collectible collectable powerup gem";
+constexpr std::string_view supply_words = "weapon ammo health armor armour";
+
+bool is_among(std::string_view word, std::string_view list) {
+  for (std::size_t at = list.find(word); at != std::string_view::npos && !word.empty(); at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
+// The first of the words that is in the list, or nothing.
+std::string first_among(const NameWords& words, std::string_view list) {
+  const auto found = std::ranges::find_if(words, [&](const std::string& word) { return is_among(word, list); });
+  return found == words.end() ? "" : *found;
+}
+
+bool any_among(const NameWords& words, std::string_view list) { return !first_among(words, list).empty(); }
+
+NameWords without_numbers(NameWords words) {
+  std::erase_if(words, [](const std::string& word) { return word[0] >= '0' && word[0] <= '9'; });
+  return words;
+}
+
+// In a flat map a `room` is mostly a camera's, and a `portal` leads to another map.
+bool names_a_marker(std::string_view name) {
+  const NameMeaning meaning = read_name(name, {});
+  return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret;
+}
+
+std::string_view ground_called(std::string_view name) {
+  NameWords words = without_numbers(words_in_name(name));
+  while (words.size() > 1 && is_among(words.back(), filler_words)) words.pop_back();
+  if (words.empty() || any_among(words, denying_words)) return {};
+  if (is_among(words.back(), deadly_words)) return "kill";
+  return any_among(words, collision_words) || is_among(words.back(), wall_words) ? wall_meaning : "";
+}
+
+std::string marker_described(const NameWords& words) {
+  if (any_among(words, "door")) return std::string(any_among(words, "locked") ? locked_door_meaning : doorway_meaning);
+  if (any_among(words, enemy_words)) return std::string(floor_meaning);
+  if (any_among(words, "start spawn player entrance")) return "spawn";
+  if (any_among(words, "exit goal finish end")) return "goal";
+  if (any_among(words, "key")) return "key";
+  if (any_among(words, supply_words)) return "item_" + first_among(words, supply_words);
+  return any_among(words, item_words) || any_among(words, "item") ? "item" : "";
+}
+
+std::string_view ground_described(const NameWords& words) {
+  if (any_among(words, "solid impassable")) return wall_meaning;
+  if (any_among(words, passable_words) || any_among(words, "floor")) return floor_meaning;
+  if (any_among(words, wall_words) || any_among(words, collision_words) || any_among(words, "void bounds"))
+    return wall_meaning;
+  if (any_among(words, deadly_words)) return "kill";
+  if (any_among(words, "block tree trees rock pillar mountain water")) return wall_meaning;
+  return any_among(words, "empty open air ladder ladders stair stairs bridge path") ? floor_meaning : "";
+}
+
+// Its name, its class, and each property that is true, with the words for that in a note.
+std::vector<std::pair<std::string, std::string>> tags_of(const Labels& labels) {
+  std::vector<std::pair<std::string, std::string>> tags;
+  if (!labels.name.empty()) tags.emplace_back(labels.name, fmt::format("name '{}'", labels.name));
+  if (!labels.kind.empty()) tags.emplace_back(labels.kind, fmt::format("class '{}'", labels.kind));
+  for (const auto& [key, value] : labels.properties) {
+    if (labels.flag(key) == true) tags.emplace_back(key, fmt::format("property '{}'", key));
+  }
+  return tags;
+}
+
+Reading reading_by_properties(const Labels& labels) {
+  Reading reading;
+  for (const auto& [key, value] : labels.properties) {
+    const std::optional<bool> flag = labels.flag(key);
+    const std::string_view word = std::string_view(key).substr(key.starts_with("is") ? 2 : 0);
+    const bool is_solidity = is_among(word, collision_words) || is_among(word, wall_words);
+    if (!flag || !(is_solidity || is_among(word, passable_words))) continue;
+    reading = {std::string(*flag == is_solidity ? wall_meaning : floor_meaning), fmt::format("property '{}'", key)};
+    if (reading.meaning == wall_meaning) break;
+  }
+  return reading;
+}
+
+}  // namespace
+
+bool is_grid_meaning(std::string_view text) {
+  const std::array words{wall_meaning, floor_meaning, doorway_meaning, locked_door_meaning, ignore_meaning};
+  const NameMeaning meaning = read_name(text, {});
+  return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume;
+}
+
+std::vector<std::string> words_in_name(std::string_view name) {
+  enum class Letter : std::uint8_t { None, Upper, Lower, Digit };
+  NameWords words;
+  Letter before = Letter::None;
+  for (const char byte : name) {
+    const bool is_lower = (byte >= 'a' && byte <= 'z') || static_cast<unsigned char>(byte) >= 0x80;
+    const Letter now = is_lower                     ? Letter::Lower
+                       : byte >= 'A' && byte <= 'Z' ? Letter::Upper
+                       : byte >= '0' && byte <= '9' ? Letter::Digit
+                                                    : Letter::None;
+    const bool goes_on = now == before || (before == Letter::Upper && now == Letter::Lower);
+    if (now != Letter::None && !goes_on) words.emplace_back();
+    if (now != Letter::None) words.back() += now == Letter::Upper ? static_cast<char>(byte - 'A' + 'a') : byte;
+    before = now;
+  }
+  return words;
+}
+
+std::string squeezed(std::string_view name) { return fmt::format("{}", fmt::join(words_in_name(name), "")); }
+
+std::string marker_called(std::string_view name) {
+  if (names_a_marker(name)) return std::string(name);
+  const NameWords all = words_in_name(name);
+  if (std::string joined = fmt::format("{}", fmt::join(all, "_")); names_a_marker(joined)) return joined;
+  const NameWords words = without_numbers(all);
+  const std::string whole = fmt::format("{}", fmt::join(words, ""));
+  if (is_among(whole, spawn_names)) return "spawn";
+  if (is_among(whole, goal_names)) return "goal";
+  if (whole == "lockeddoor") return std::string(locked_door_meaning);
+  if (words.size() == 2 && is_among(words[1], "key door")) return words[1] + "_" + words[0];
+  return !words.empty() && is_among(words.back(), item_words) ? "item" : "";
+}
+
+std::string meaning_described(std::string_view description) {
+  if (description.find(' ') == std::string_view::npos && description != "door" && is_grid_meaning(description))
+    return std::string(description);
+  // What is in brackets only gives examples, unless nothing else is known.
+  for (const std::string_view text : {description.substr(0, description.find('(')), description}) {
+    const NameWords words = words_in_name(text);
+    if (words.size() == 2 && is_among(words[1], "key door") && text.find(',') == std::string_view::npos)
+      return marker_called(text);
+    if (std::string marker = marker_described(words); !marker.empty()) return marker;
+    if (const std::string_view ground = ground_described(words); !ground.empty()) return std::string(ground);
+  }
+  return {};
+}
+
+std::string Labels::property(const std::string& key) const {
+  const auto found = properties.find(key);
+  return found == properties.end() ? "" : found->second;
+}
+
+std::optional<bool> Labels::flag(const std::string& key) const {
+  const std::string value = lower_case(property(key));
+  if (is_among(value, "true yes 1")) return true;
+  return is_among(value, "false no 0") ? std::optional(false) : std::nullopt;
+}
+
+Reading stated_reading(const Labels& labels, const GridRules& rules) {
+  const auto is_alike = [](std::string_view a, std::string_view b) {
+    return a == b || (!squeezed(a).empty() && squeezed(a) == squeezed(b));
+  };
+  for (const auto& [tag, rule] : tags_of(labels)) {
+    for (const auto& [key, meaning] : rules.legend) {
+      if (is_alike(key, tag)) return {meaning, rule + " in grid.legend"};
+    }
+    for (const std::string& wall : rules.walls.value_or(NameWords())) {
+      if (is_alike(wall, tag)) return {std::string(wall_meaning), rule + " in grid.walls"};
+    }
+  }
+  const std::string own = labels.property("levelproof");
+  if (own.empty()) return {};
+  if (!is_grid_meaning(own)) throw InputError(fmt::format("a property 'levelproof' is '{}', which means nothing", own));
+  return {own, "property 'levelproof'"};
+}
+
+Reading usual_reading(const Labels& labels, const GridRules& rules) {
+  if (Reading reading = rules.walls ? Reading() : reading_by_properties(labels); !reading.meaning.empty())
+    return reading;
+  for (const auto& [tag, rule] : tags_of(labels)) {
+    const std::string_view ground = ground_called(tag);
+    if (!ground.empty() && !(rules.walls && ground == wall_meaning)) return {std::string(ground), rule};
+  }
+  return {};
+}
+
+Reading ground_reading(const Labels& labels, const GridRules& rules) {
+  Reading stated = stated_reading(labels, rules);
+  return stated.meaning.empty() ? usual_reading(labels, rules) : stated;
+}
+
+}  // namespace levelproof

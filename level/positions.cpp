@@ -1,0 +1,31 @@
+#include "level/positions.h"
+
+#include <fmt/core.h>
+
+namespace levelproof {
+namespace {
+
+// A position is shown to the centimetre, and one that is shown on a cell's first edge is in that cell.
+constexpr double edge_tolerance_m = 0.005;
+constexpr double top_tolerance_m = 0.25;
+
+}  // namespace
+
+std::optional<std::array<std::int64_t, 2>> cell_at(const Frame& frame, const Vec3& position) {
+  if (frame.cell_size <= 0) return std::nullopt;
+  const auto number = [&](double at) { return std::llround(std::floor((at + edge_tolerance_m) / frame.cell_size)); };
+  return std::array<std::int64_t, 2>{number(position.x), number(position.z)};
+}
+
+std::string format_cell(const Frame& frame, const Vec3& position) {
+  const auto cell = cell_at(frame, position);
+  return cell ? fmt::format("cell {},{}", (*cell)[0], (*cell)[1]) : "";
+}
+
+// A grid has one floor, at height 0. A height map has cells too, but no such floor.
+bool is_on_top_of_grid(const Level& level, const Vec3& feet) {
+  return level.frame.cell_size > 0 && feet.y > top_tolerance_m &&
+         std::ranges::any_of(level.meshes, [](const Mesh& mesh) { return mesh.category == "floor"; });
+}
+
+}  // namespace levelproof

@@ -1,0 +1,38 @@
+// What a profile says about reading levels.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "level/level.h"
+#include "level/profile/grid_rules.h"
+
+namespace levelproof {
+
+// Which meshes are solid. `Auto` is `Colliders` in a file with OMI physics, and under an engine if the file has any.
+enum class Solidity : std::uint8_t { Auto, All, Colliders };
+
+struct ImportRules {
+  std::string engine{};
+  std::optional<Frame> coordinates{};  // of the engine's editor, in which positions are given and reported
+  std::optional<double> scale{};       // m in a unit of the file
+  std::optional<UpAxis> up_axis{};     // of the file
+  Solidity solid = Solidity::Auto;
+  std::map<std::string, std::string> names{};  // roles, by the pattern of a node's name
+
+  bool allow_absolute_paths = false;
+  std::string map{};      // which level, of a file that holds several
+  std::string navmesh{};  // a file that holds the level's own, from the level's folder; {name} is the level's stem
+  // Each of these can be left out, to see what is reached without it.
+  bool pads = true;
+  bool teleporters = true;
+  bool movers = true;
+  GridRules grid{};
+  HeightmapRules heightmap{};
+
+  // Each value as JSON, by the path of its key, so that a report can hold the rules whole.
+  std::map<std::vector<std::string>, std::string> given{};
+};
+
+}  // namespace levelproof

@@ -1,0 +1,90 @@
+#include "level/profile/import_settings.h"
+
+#include <sstream>
+
+#include "formats/importers.h"
+#include "level/naming/frames.h"
+#include "level/naming/name_patterns.h"
+#include "level/profile/engines.h"
+#include "level/profile/grid_settings.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::array<std::string_view, 6> import_tables{"import",      "names", "engine",
+                                                        "coordinates", "grid",  "heightmap"};
+
+constexpr std::array<std::string_view, 3> solidity_names{"auto", "all", "colliders"};
+
+constexpr NumberRange unit_range{1e-9, 1e9, "m"};
+
+void add_engine_setters(Setters& setters, ImportRules& rules) {
+  const auto coordinates = [&]() -> Frame& {
+    return rules.coordinates ? *rules.coordinates : rules.coordinates.emplace();
+  };
+  setters["engine"] = [&](const Assignment& s) {
+    rules.engine = lower_case(s.text());
+    if (!built_in_engines().contains(rules.engine)) s.refuse("one of " + engine_names());
+  };
+  setters["coordinates.scale"] = [=](const Assignment& s) { coordinates().scale = s.number(unit_range); };
+  setters["coordinates.up"] = [=](const Assignment& s) { coordinates().up_axis = s.choice<UpAxis>(up_names); };
+  setters["coordinates.mirrored"] = [=](const Assignment& s) {
+    coordinates().mirrored = s.choice<MirroredAxis>(mirror_names);
+  };
+  setters["import.scale"] = [&](const Assignment& s) { rules.scale = s.number(unit_range); };
+  setters["import.up"] = [&](const Assignment& s) { rules.up_axis = s.choice<UpAxis>(up_names); };
+}
+
+Setters setters_of(ImportRules& rules) {
+  Setters setters;
+  add_engine_setters(setters, rules);
+  setters["import.allow_absolute_paths"] = [&](const Assignment& s) { rules.allow_absolute_paths = s.flag(); };
+  setters["import.solid"] = [&](const Assignment& s) { rules.solid = s.choice<Solidity>(solidity_names); };
+  setters["names.*"] = [&](const Assignment& s) {
+    naming_source(s.key(), [&] { require_role(s.text()); });
+    rules.names[s.path.back()] = s.text();
+  };
+  setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };
+  setters["import.navmesh"] = [&](const Assignment& s) { rules.navmesh = s.text(); };
+  setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };
+  setters["import.teleporters"] = [&](const Assignment& s) { rules.teleporters = s.flag(); };
+  setters["import.movers"] = [&](const Assignment& s) { rules.movers = s.flag(); };
+  add_grid_setters(setters, rules.grid);
+  add_heightmap_setters(setters, rules.heightmap);
+  return setters;
+}
+
+std::string json_text_of(const toml::node& value) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text << toml::json_formatter(value);
+  return text.str();
+}
+
+}  // namespace
+
+const ImportRules& default_import_rules() {
+  static const ImportRules rules;
+  return rules;
+}
+
+bool is_import_setting(const Assignment& setting) {
+  return std::ranges::find(import_tables, setting.path[0]) != import_tables.end();
+}
+
+// A setter whose key ends in `*` takes any key of its table.
+void apply_import_setting(const Assignment& setting, ImportRules& rules) {
+  const Setters setters = setters_of(rules);
+  const std::string key = setting.key();
+  auto setter = setters.find(key);
+  if (setter == setters.end()) setter = setters.find(key.substr(0, key.size() - setting.path.back().size()) + "*");
+  if (setter == setters.end()) {
+    std::vector<std::string> known;
+    for (const auto& entry : setters) known.push_back(entry.first);
+    throw InputError(fmt::format("unknown key '{}'; did you mean '{}'?", key, nearest_word(key, known)));
+  }
+  setter->second(setting);
+  rules.given[setting.path] = json_text_of(*setting.value);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,100 @@
+#include "level/profile.h"
+
+#include <fmt/core.h>
+
+#include "level/profile/balance_keys.h"
+#include "level/profile/device.h"
+#include "level/profile/lighting_keys.h"
+#include "level/profile/profile_keys.h"
+#include "level/profile/streaming_keys.h"
+
+namespace levelproof {
+namespace {
+
+void validate_heights(const std::string& name, const Body& body) {
+  if (body.crouch_height > body.height) {
+    throw InputError(fmt::format("body.{}.crouch_height is {} m, but its height is only {} m", name, body.crouch_height,
+                                 body.height));
+  }
+  if (body.moves != Locomotion::Walk || body.shape != BodyShape::Capsule) return;
+  for (const auto& [key, height] : {std::pair{"height", body.height}, {"crouch_height", body.crouch_height}}) {
+    if (height == 0 || height >= 2 * body.radius) continue;
+    throw InputError(fmt::format("body.{}.{} is {} m, but a capsule of radius {} m is at least {} m tall", name, key,
+                                 height, body.radius, 2 * body.radius));
+  }
+}
+
+}  // namespace
+
+Body creature_like(Body player) {
+  player.flies = player.rides = false;
+  player.shape = BodyShape::Capsule;
+  player.crouch_height = player.swim_speed = player.climb_speed = 0;
+  return player;
+}
+
+std::map<std::string, Body> default_bodies(const Body& player) {
+  Body bat = creature_like(player);
+  bat.moves = Locomotion::Fly;
+  bat.radius = 0.25;
+  bat.altitude = 2.6;
+
+  Body scorpion = creature_like(player);
+  scorpion.moves = Locomotion::Crawl;
+  scorpion.radius = 0.35;
+  scorpion.height = 0.4;
+  scorpion.step = 0.3;
+  scorpion.jump_height = 0;
+
+  Body serpent = creature_like(player);
+  serpent.moves = Locomotion::Slither;
+  serpent.radius = 0.4;
+  serpent.length = 6;
+  serpent.step = 0.2;
+  serpent.jump_height = 0;
+
+  Body mummy = creature_like(player);
+  mummy.jump_height = 0;
+
+  return {
+      {std::string(player_body), player}, {"bat", bat}, {"scorpion", scorpion}, {"serpent", serpent}, {"mummy", mummy}};
+}
+
+void require_in_range(std::string_view key, double value, const NumberRange& range) {
+  if (range.is_whole && value != std::floor(value))
+    throw InputError(fmt::format("{} is {}, but must be a whole number", key, value));
+  if (value >= range.least && value <= range.most) return;
+  throw InputError(
+      fmt::format("{} is {}, but must be from {} to {} {}", key, value, range.least, range.most, range.unit));
+}
+
+void validate(const Profile& profile) {
+  if (!profile.bodies.contains(std::string(player_body))) throw InputError("the profile has no body.player");
+  if (profile.player().moves != Locomotion::Walk) throw InputError("body.player.moves must be \"walk\"");
+  for (const auto& [name, body] : profile.bodies) {
+    for (const BodyKey& key : body_keys) {
+      require_in_range(fmt::format("body.{}.{}", name, key.name), body.*key.field, key.range);
+    }
+    if (body.flies && name != player_body)
+      throw InputError(fmt::format("only the player has a flight mode; for body.{}, set moves = \"fly\"", name));
+    validate_heights(name, body);
+  }
+  for (const CameraKey& key : camera_keys)
+    require_in_range(fmt::format("camera.{}", key.name), profile.camera.*key.field, key.range);
+  if (profile.camera.min_distance > profile.camera.max_distance) {
+    throw InputError(fmt::format("camera.min_distance is {} m, but camera.max_distance is only {} m",
+                                 profile.camera.min_distance, profile.camera.max_distance));
+  }
+  for (auto device = profile.devices.begin(); device != profile.devices.end(); ++device) {
+    validate(*device);
+    if (std::ranges::count(profile.devices, device->name, &Device::name) > 1)
+      throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
+  }
+  for (const StreamingKey& key : streaming_keys)
+    require_in_range(fmt::format("streaming.{}", key.name), profile.streaming.*key.field, key.range);
+  validate(profile.lighting);
+  validate(profile.balance, profile.bots);
+  require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,25 @@
+// Fits a device's cost model to frame times that were measured on it.
+#pragma once
+
+#include "metrics/costs/view_cost.h"
+
+namespace levelproof {
+
+struct TimedView {
+  ViewCost cost;
+  double frame_ms;
+};
+
+struct FrameFit {
+  FrameModel model;
+  double error_percent;   // of the mean frame time
+  double plain_error_ms;  // of always guessing the median, cross-validated in the same way
+};
+
+// Ten rows for each of the model's five numbers.
+inline constexpr std::size_t least_timed_views = 50;
+
+// No cost comes out below zero, and hitches weigh less. Throws an InputError that says why, if the rows cannot tell.
+[[nodiscard]] FrameFit fit_frame_model(const std::vector<TimedView>& views);
+
+}  // namespace levelproof

@@ -1,0 +1,96 @@
+#include "metrics/findings/fingerprint.h"
+
+#include <fmt/core.h>
+
+#include "core/digest.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double fingerprint_cell_m = 2;
+// Markers lie on round coordinates, where a rounding error would tip them into the next cell.
+constexpr double off_grid_m = 0.637;
+constexpr std::string_view digits = "0123456789";
+constexpr std::string_view nameless = "node ";
+constexpr std::string_view between_rooms = " / ";
+
+long cell_of(double value) { return static_cast<long>(std::floor((value + off_grid_m) / fingerprint_cell_m)); }
+
+bool is_number(std::string_view text) {
+  return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
+}
+
+std::string_view own_name(std::string_view name) {
+  if (name.starts_with(nameless) && is_number(name.substr(nameless.size()))) return nameless;
+  if (const auto mark = name.rfind('#'); mark != std::string_view::npos && is_number(name.substr(mark + 1)))
+    name = name.substr(0, mark);
+  const auto slash = name.rfind('/');
+  return slash == std::string_view::npos ? name : name.substr(slash + 1);
+}
+
+// 32-bit FNV-1a, because std::hash differs between platforms.
+std::string short_hash(std::string_view text) {
+  std::uint32_t hash = 2166136261U;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
+  return fmt::format("{:08x}", hash);
+}
+
+std::string fingerprint_by_place(const Finding& finding, std::string_view subject) {
+  return short_hash(
+      fmt::format("{}\n{}\n{}\n{}", finding.code, subject, finding.body, coarse_position(finding.position)));
+}
+
+}  // namespace
+
+std::string coarse_position(const Vec3& position) {
+  return fmt::format("{} {} {}", cell_of(position.x), cell_of(position.y), cell_of(position.z));
+}
+
+Vec3 middle_of_cell(const Vec3& position) {
+  const auto middle = [](double value) {
+    return (static_cast<double>(cell_of(value)) + 0.5) * fingerprint_cell_m - off_grid_m;
+  };
+  return {middle(position.x), middle(position.y), middle(position.z)};
+}
+
+std::string lasting_name(std::string_view name) {
+  const auto split = name.find(between_rooms);
+  if (split == std::string_view::npos) return std::string(own_name(name));
+  const auto [first, second] =
+      std::minmax({own_name(name.substr(0, split)), own_name(name.substr(split + between_rooms.size()))});
+  return fmt::format("{}{}{}", first, between_rooms, second);
+}
+
+std::string fingerprint_of(const Finding& finding) {
+  if (finding.identity.empty()) return fingerprint_by_place(finding, lasting_name(finding.subject));
+  return short_hash(fmt::format("{}\n{}\n{}", finding.code, finding.body, finding.identity));
+}
+
+std::string former_fingerprint_of(const Finding& finding) { return fingerprint_by_place(finding, finding.subject); }
+
+std::string state_hash_of(const Finding& finding) {
+  Digest digest;
+  for (const std::string* text : {&finding.code, &finding.subject, &finding.body}) digest.add(*text);
+  digest.add(finding.position);
+  // Some measurements are nowhere else. The words are left out, so that a later release may choose others.
+  std::string figures = finding.message;
+  std::erase_if(figures, [](char letter) { return digits.find(letter) == std::string_view::npos; });
+  digest.add(figures);
+  if (finding.cause) {
+    digest.add(name_of(finding.cause->kind));
+    digest.add(finding.cause->position);
+    digest.add(finding.cause->measured);
+    digest.add(finding.cause->needed);
+  }
+  for (const Step& action : finding.actions) {
+    digest.add(action.action);
+    digest.add(action.subject);
+  }
+  for (const Trail::Leg& leg : finding.trail.legs) {
+    for (const Vec3& point : leg.points) digest.add(point);
+  }
+  digest.add_word(finding.motion_hash);
+  return fmt::format("{:016x}", digest.value());
+}
+
+}  // namespace levelproof

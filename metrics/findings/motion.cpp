@@ -1,0 +1,133 @@
+#include "metrics/findings/motion.h"
+
+#include "core/text.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double least_heading_m = 0.01;
+// More than a body moves in a tick, beyond what its velocity explains.
+constexpr double least_cut_m = 1;
+
+bool is_cut(const BodyState& before, const BodyState& after) {
+  return after.is_teleported ||
+         distance(before.feet, after.feet) > least_cut_m + (length(before.velocity) + length(after.velocity)) * tick_s;
+}
+
+Vec3 first_heading(std::span<const BodyState> states) {
+  for (const BodyState& state : states) {
+    const Vec3 way = horizontal(state.feet - states.front().feet);
+    if (length(way) > least_heading_m) return normalized(way);
+  }
+  return Keyframe{}.facing;
+}
+
+}  // namespace
+
+std::vector<BodyState> play_controls(const World& world, const Body& player, const Trail& trail) {
+  std::vector<BodyState> states;
+  const Vec3* last_end = nullptr;
+  for (const Trail::Leg& leg : trail.legs) {
+    if (leg.points.empty()) continue;
+    WorldState doors;
+    for (const int door : leg.open_doors) {
+      if (door >= std::ssize(doors.open_doors)) doors.open_doors.resize(door + 1);
+      doors.open_doors[door] = true;
+    }
+    Walker walker(world, std::move(doors), leg.body.value_or(player));
+    // Where only a door or an ability changes, or a teleporter has acted, the body goes on as it is.
+    if (last_end == nullptr || (*last_end != leg.points.front() && !leg.launch))
+      states.push_back(standing_at(leg.points.front(), leg.ground));
+    for (const Trail::Control& control : leg.controls)
+      states.push_back(walker.step(states.back(), {{control.x, control.y, control.z}, control.jump, control.fly}));
+    last_end = &leg.points.back();
+  }
+  return states;
+}
+
+void add_state(Digest& digest, const BodyState& state) {
+  digest.add(state.feet);
+  digest.add(state.velocity);
+  digest.add_word(static_cast<unsigned>(state.gait) << 8U | static_cast<unsigned>(state.fate));
+}
+
+std::uint64_t hash_of(std::span<const BodyState> states) {
+  Digest digest;
+  for (const BodyState& state : states) add_state(digest, state);
+  return digest.value();
+}
+
+Excerpt Excerpt::whole(std::ptrdiff_t ticks, int stride, int most_frames) {
+  const int last = static_cast<int>(ticks) - 1;
+  return {0, last, std::max(stride, (last + most_frames - 2) / (most_frames - 1))};
+}
+
+Excerpt Excerpt::round(int tick, std::ptrdiff_t ticks, double before, double after, int stride) {
+  const int lead = std::min(tick, static_cast<int>(before * ticks_per_second)) / stride * stride;
+  return {tick - lead, std::min(static_cast<int>(ticks) - 1, tick + static_cast<int>(after * ticks_per_second)),
+          stride};
+}
+
+std::vector<int> Excerpt::ticks() const {
+  std::vector<int> ticks;
+  for (int tick = first; tick < last + stride; tick += stride) ticks.push_back(std::min(tick, last));
+  return ticks;
+}
+
+Track player_track(const Body& player, std::span<const BodyState> states, const Excerpt& excerpt) {
+  Track track{.name = std::string(player_body), .body = std::string(player_body), .radius = player.radius};
+  Vec3 facing = first_heading(states.subspan(excerpt.first));
+  int last = excerpt.first;
+  for (const int tick : excerpt.ticks()) {
+    const auto passed = states.subspan(last, tick - last + 1);
+    const bool has_jumped = std::ranges::adjacent_find(passed, is_cut) != passed.end();
+    const Vec3 way = horizontal(states[tick].feet - states[last].feet);
+    if (!has_jumped && length(way) > least_heading_m) facing = normalized(way);
+    track.frames.push_back(
+        {.position = states[tick].feet, .facing = facing, .height = player.height, .is_cut = has_jumped});
+    last = tick;
+  }
+  return track;
+}
+
+Track creature_track(const std::string& name, const std::string& body, const Creature& creature) {
+  Track track{.name = name, .body = body, .moves = creature.body().moves, .radius = creature.body().radius};
+  if (const std::optional<Cuboid> box = creature.figure().box) track.length = 2 * box->half[0];
+  return track;
+}
+
+Keyframe keyframe_of(const Creature& creature) {
+  const Figure figure = creature.figure();
+  Keyframe frame{creature.feet(), figure.forward, figure.up, figure.capsule.height};
+  if (figure.box) {
+    frame.position = figure.box->centre - figure.up * figure.box->half[1];
+    frame.height = 2 * figure.box->half[1];
+  }
+  if (creature.body().moves != Locomotion::Slither) return frame;
+  frame.joints.reserve(figure.capsules.size());
+  for (const Vec3& feet : figure.capsules) frame.joints.push_back(feet + up(figure.capsule.radius));
+  return frame;
+}
+
+Track part_of(const Track& track, int first, int last) {
+  Track part = track;
+  const auto count = static_cast<int>(track.frames.size());
+  part.frames.assign(track.frames.begin() + std::min(first, count), track.frames.begin() + std::min(last + 1, count));
+  return part;
+}
+
+int tick_nearest(std::span<const BodyState> states, const Vec3& point) {
+  const auto gap = [&](const BodyState& state) { return length_squared(state.feet - point); };
+  return static_cast<int>(std::ranges::min_element(states, {}, gap) - states.begin());
+}
+
+std::string recording_name(const Finding& finding, const Frame& frame) {
+  return finding.code + " at " + format_position(frame, finding.position);
+}
+
+bool is_switched_off(const Profile& profile, const std::string& code) {
+  const auto set = profile.severity.find(code);
+  return set != profile.severity.end() && set->second == Severity::Off;
+}
+
+}  // namespace levelproof

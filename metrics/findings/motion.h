@@ -1,0 +1,54 @@
+// Turns what bodies did, tick by tick, into recordings and hashes.
+#pragma once
+
+#include <span>
+
+#include "agents/creatures/creature.h"
+#include "core/digest.h"
+#include "metrics/finding.h"
+#include "metrics/recording.h"
+
+namespace levelproof {
+
+// Has the player play the trail's controls. The state before the first tick and after each one, leg after leg.
+[[nodiscard]] std::vector<BodyState> play_controls(const World& world, const Body& player, const Trail& trail);
+
+void add_state(Digest& digest, const BodyState& state);
+[[nodiscard]] std::uint64_t hash_of(std::span<const BodyState> states);
+
+// Ticks from `first` to `last`, of which every `stride`th is a frame.
+struct Excerpt {
+  int first = 0;
+  int last = 0;
+  int stride = 1;
+
+  // All of `ticks` states, at `stride` or whatever more it takes to keep to `most_frames`.
+  [[nodiscard]] static Excerpt whole(std::ptrdiff_t ticks, int stride, int most_frames);
+  // As much as there is of the seconds before and after the tick. A frame falls on that tick.
+  [[nodiscard]] static Excerpt round(int tick, std::ptrdiff_t ticks, double before, double after, int stride);
+
+  // The tick of each frame. The last one is always shown.
+  [[nodiscard]] std::vector<int> ticks() const;
+  [[nodiscard]] double interval() const { return stride * tick_s; }
+  [[nodiscard]] double seconds_to(int tick) const { return (tick - first) * tick_s; }
+};
+
+// It faces the way that it last went.
+[[nodiscard]] Track player_track(const Body& player, std::span<const BodyState> states, const Excerpt& excerpt);
+
+// With no frames yet.
+[[nodiscard]] Track creature_track(const std::string& name, const std::string& body, const Creature& creature);
+[[nodiscard]] Keyframe keyframe_of(const Creature& creature);
+
+// The frames from `first` to `last`.
+[[nodiscard]] Track part_of(const Track& track, int first, int last);
+
+// The first at which the feet are nearest to the point.
+[[nodiscard]] int tick_nearest(std::span<const BodyState> states, const Vec3& point);
+
+// Such as "trap at (1, 0, 2)".
+[[nodiscard]] std::string recording_name(const Finding& finding, const Frame& frame);
+// Such findings are dropped from the report, so nothing is recorded for them.
+[[nodiscard]] bool is_switched_off(const Profile& profile, const std::string& code);
+
+}  // namespace levelproof

@@ -1,0 +1,403 @@
+#include "metrics/findings/obstacle.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "level/jump.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double sample_pitch_m = 0.02;
+// A stretch starts and ends this many ticks early and late, because a place reaches into the mouth of an opening.
+constexpr std::size_t stretch_margin_ticks = 6;
+// Two walls make an opening if their normals are within 45 degrees of opposite.
+constexpr double opposite_walls = -0.7;
+constexpr double least_eased_step_m = 0.1;
+constexpr double least_radius_m = 0.04;
+constexpr double steepest_slope_deg = 85;
+constexpr int edge_alternations = 30;
+constexpr int most_sidesteps = 24;
+constexpr std::ptrdiff_t course_ticks = 12;
+constexpr double ledge_depth_m = 0.8;
+
+using Stretch = std::span<const BodyState>;
+
+std::vector<const Triangle*> solids_in(const Walker& walker, const Box& box) {
+  std::vector<const Triangle*> found;
+  walker.world().gather(box, walker.world_state(), found);
+  std::erase_if(found, [](const Triangle* triangle) { return triangle->kills; });
+  return found;
+}
+
+// Calls `visit(feet, state before)` at a fine pitch along the stretch.
+template <typename Visit>
+void for_each_sample(Stretch stretch, const Visit& visit) {
+  for (std::size_t i = 1; i < stretch.size(); ++i) {
+    const int count = static_cast<int>(travelled(stretch[i - 1], stretch[i]) / sample_pitch_m) + 1;
+    for (int k = 0; k < count; ++k) visit(lerp(stretch[i - 1].feet, stretch[i].feet, 1.0 * k / count), stretch[i - 1]);
+  }
+}
+
+// Calls `visit(flight)` for each run of states from a footing to the next, or to the end. One that a pad, a teleporter,
+// water or a ladder has helped says nothing about the body's own limits.
+template <typename Visit>
+void for_each_leap(Stretch stretch, const Visit& visit) {
+  std::size_t from = 0;
+  for (std::size_t i = 1; i < stretch.size(); ++i) {
+    if (!stretch[i].is_standing() && i + 1 < stretch.size()) continue;
+    const Stretch leap = stretch.subspan(from, i - from + 1);
+    if (std::ranges::none_of(leap, [](const BodyState& s) { return s.launcher >= 0 || s.is_afloat(); })) visit(leap);
+    from = i;
+  }
+}
+
+void keep_harder(std::optional<Obstacle>& hardest, const Obstacle& obstacle) {
+  if (!hardest || obstacle.margin() < hardest->margin() - 1e-6) hardest = obstacle;
+}
+
+// The highest surface straight below `point`, down to `lowest`.
+std::pair<const Triangle*, double> ground_below(const Walker& walker, const Vec3& point, double lowest) {
+  std::pair<const Triangle*, double> ground{nullptr, lowest};
+  for (const Triangle* triangle : solids_in(walker, {{point.x, lowest, point.z}, point})) {
+    double height = 0;
+    if (height_at(*triangle, point.x, point.z, height) && height <= point.y && height >= ground.second)
+      ground = {triangle, height};
+  }
+  return ground;
+}
+
+std::optional<Obstacle> measure_width(const Walker& walker, Stretch stretch, const Body& body) {
+  // A line through the part of the body that is at its full width.
+  const double inset = std::min(body.radius, least_height(walker.body()) / 2);
+  const Capsule axis{0, least_height(walker.body()) - 2 * inset};
+  std::optional<Obstacle> narrowest;
+  for_each_sample(stretch, [&](const Vec3& feet, const BodyState&) {
+    const Vec3 base = feet + up(inset);
+    std::vector<Contact> walls;
+    for (const Triangle* triangle :
+         solids_in(walker, axis.bounds_at(base).grown({3 * body.radius, 0, 3 * body.radius}))) {
+      const Contact contact = nearest_contact(*triangle, axis, base);
+      if (std::abs(contact.normal.y) < 0.5) walls.push_back(contact);
+    }
+    std::ranges::stable_sort(walls, {}, &Contact::gap);
+    const auto facing =
+        std::ranges::find_if(walls, [&](const Contact& c) { return dot(c.normal, walls[0].normal) < opposite_walls; });
+    if (facing == walls.end()) return;
+    const Vec3 middle = horizontal(lerp(walls[0].point, facing->point, 0.5)) + up(feet.y);
+    keep_harder(narrowest, {Limit::Width, middle, walls[0].gap + facing->gap, 2 * body.radius});
+  });
+  return narrowest;
+}
+
+// The height of the head at which the walker's body, with its feet there, first meets something above.
+double ceiling_over(const Walker& walker, const Vec3& feet, const Body& body) {
+  const Capsule capsule = capsule_of(walker.body());
+  Box above = capsule.bounds_at(feet);
+  above.max.y = feet.y + body.height + body.jump_height + body.step;
+  double ceiling = infinity;
+  for (const Triangle* triangle : solids_in(walker, above)) {
+    const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
+    if (blocked.any() && blocked.low >= feet.y)
+      ceiling = std::min(ceiling, blocked.low - sample_pitch_m + capsule.height);
+  }
+  return ceiling;
+}
+
+// The height of the feet at which a flying body would come to rest there, as on the sill of a window.
+double sill_under(const Walker& walker, const Vec3& feet, const Body& body) {
+  const Capsule capsule = capsule_of(walker.body());
+  Box below = capsule.bounds_at(feet);
+  below.min.y -= body.height;
+  double sill = below.min.y;
+  for (const Triangle* triangle : solids_in(walker, below)) {
+    const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
+    if (blocked.any() && blocked.high <= feet.y) sill = std::max(sill, blocked.high + sample_pitch_m);
+  }
+  return sill;
+}
+
+// On the rim of a sill, a flier is not yet in the window.
+bool is_perched(const Body& body, const BodyState& state) {
+  return body.flies && state.ground > state.feet.y + height_tolerance_m;
+}
+
+// A route by the cells goes in zigzags, so one tick says little about where it leads.
+Vec3 course_at(Stretch stretch, std::ptrdiff_t tick) {
+  const Vec3& from = stretch[std::max<std::ptrdiff_t>(0, tick - course_ticks)].feet;
+  const Vec3& to = stretch[std::min(std::ssize(stretch) - 1, tick + course_ticks)].feet;
+  return normalized(horizontal(to - from));
+}
+
+// A short route hugs the side of an arch, but the arch is as high as its crown.
+void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
+  Walker sidestepper = walker;
+  const Vec3 start = low.position;
+  for (const double side : {-1, 1}) {
+    Pilot pilot(sidestepper, standing_at(start, start.y));
+    for (int step = 1; step <= most_sidesteps; ++step) {
+      if (!pilot.walk_towards(start + left_of(heading) * (side * step * body.radius / 4), Pilot::Course::Straight))
+        break;
+      const Vec3& feet = pilot.state().feet;
+      const double headroom = ceiling_over(walker, feet, body) - feet.y;
+      if (!std::isfinite(headroom) || is_perched(body, pilot.state()) || headroom < low.measured - height_tolerance_m)
+        break;
+      // A round head also gains room by leaving the lintel, which is no higher for that.
+      if (ground_below(walker, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
+      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, least_height(body)};
+    }
+  }
+}
+
+std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, const Body& body) {
+  std::optional<Obstacle> lowest;
+  std::optional<Obstacle> lowest_crown;
+  for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
+    const double floor = state.is_standing() ? feet.y
+                         : state.gait == Gait::Flying || state.is_afloat()
+                             ? sill_under(walker, feet, body)
+                             : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
+    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor,
+                 least_height(body)};
+    if (!std::isfinite(low.measured)) return;
+    keep_harder(lowest, low);
+    if (!state.is_standing() || is_perched(body, state) ||
+        low.measured >= (lowest_crown ? lowest_crown->measured : least_height(body)))
+      return;
+    climb_to_crown(walker, course_at(stretch, &state - stretch.data()), body, low);
+    // Where the route is aslant, a step aside can lead out from under the arch.
+    if (low.margin() < 0) keep_harder(lowest_crown, low);
+  });
+  return lowest_crown ? lowest_crown : lowest;
+}
+
+// The rim of the first ground under the leap that lies above `height`. The leap may go on to a hill far behind it.
+std::optional<Vec3> first_ledge_under(const Walker& walker, Stretch leap, double height) {
+  std::optional<Vec3> first;
+  std::optional<Vec3> rim;
+  for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+    if (first && horizontal_distance(*first, feet) > ledge_depth_m / 2) return;
+    const auto [floor, top] = ground_below(walker, feet, rim ? rim->y + height_tolerance_m : height);
+    if (floor == nullptr) return;
+    rim = horizontal(feet) + up(top);
+    if (!first) first = rim;
+  });
+  return rim;
+}
+
+std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, const Body& body) {
+  std::optional<Obstacle> highest;
+  for_each_leap(stretch, [&](Stretch leap) {
+    const double base = leap.front().ground;
+    const BodyState& end = leap.back();
+    // It may have cleared a wall on the way, or have touched its target in the air.
+    Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
+    // Over ground that is too high by itself, the rest of the leap is no part of the obstacle.
+    if (const auto [floor, height] = ground_below(walker, top, base + highest_ledge(body));
+        !end.is_standing() && floor != nullptr && height > base + highest_ledge(body))
+      top.y = height;
+    bool is_at_rim = false;
+    for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+      const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};
+      Box below = foot.bounds_at(feet);
+      below.min.y = std::min(top.y - height_tolerance_m, below.max.y);
+      for (const Triangle* triangle : solids_in(walker, below)) {
+        const BlockedHeights blocked = blocked_heights(*triangle, foot, feet.x, feet.z);
+        const double to_beat = top.y + (is_at_rim ? height_tolerance_m : -height_tolerance_m);
+        if (!blocked.any() || blocked.high > feet.y + sample_pitch_m || blocked.rest_point.y <= to_beat) continue;
+        top = blocked.rest_point;
+        is_at_rim = true;
+      }
+    });
+    const std::optional<Vec3> first = first_ledge_under(walker, leap, base + highest_ledge(body));
+    if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
+    if (top.y > base)
+      keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
+  });
+  return highest;
+}
+
+std::optional<Obstacle> measure_slope(const Walker& walker, Stretch stretch, const Body& body) {
+  const Capsule capsule = capsule_of(walker.body());
+  std::optional<Obstacle> steepest;
+  for (const BodyState& state : stretch) {
+    if (!state.is_standing()) continue;
+    for (const Triangle* triangle : solids_in(walker, capsule.bounds_at(state.feet).grown(height_tolerance_m))) {
+      const BlockedHeights blocked = resting_heights(*triangle, capsule, state.feet.x, state.feet.z);
+      if (!blocked.rests_on_face || std::abs(blocked.high - state.feet.y) > height_tolerance_m) continue;
+      const double slope = degrees(std::acos(std::min(1.0, std::abs(triangle->normal.y))));
+      keep_harder(steepest, {Limit::Slope, blocked.rest_point, slope, body.max_slope});
+    }
+  }
+  return steepest;
+}
+
+// The longest piece of the leap with no ground under it, then shortened to the least distance between its two edges.
+std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, double far_ground, const Body& body) {
+  const Vec3 heading = normalized(horizontal(leap.back().feet - leap.front().feet));
+  const Vec3 first = horizontal(leap.front().feet) - heading * walker.body().radius;
+  const double span = horizontal_distance(leap.back().feet, first) + walker.body().radius;
+  const auto [low, high] = std::minmax(leap.front().ground, far_ground);
+  struct Edge {
+    const Triangle* triangle;
+    Vec3 point;
+  };
+  std::optional<Edge> last;
+  bool is_deadly = false;  // the ground goes on under a kill volume, so its edges say nothing
+  std::array<Edge, 2> widest{};
+  for (int i = 0; i * sample_pitch_m <= span; ++i) {
+    const Vec3 point = first + heading * (i * sample_pitch_m);
+    const auto [triangle, height] = ground_below(walker, point + up(high + body.step), low - body.step);
+    if (triangle == nullptr) continue;
+    if (walker.world().inside_kill_volume(point + up(height + sample_pitch_m))) {
+      is_deadly = true;
+      continue;
+    }
+    const Edge edge{triangle, point + up(height)};
+    if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point)) {
+      widest = {*last, edge};
+    }
+    last = edge;
+  }
+  auto& [near, far] = widest;
+  if (horizontal_distance(near.point, far.point) < 2 * sample_pitch_m) return std::nullopt;
+  for (int i = 0; i < edge_alternations && !is_deadly; ++i) {
+    near.point = nearest_in_plan(*near.triangle, far.point);
+    far.point = nearest_in_plan(*far.triangle, near.point);
+  }
+  const double rise = far.point.y - near.point.y;
+  if (rise > highest_ledge(body)) return std::nullopt;
+  return Obstacle{Limit::Gap, lerp(near.point, far.point, 0.5), horizontal_distance(near.point, far.point),
+                  widest_gap(body, rise)};
+}
+
+std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const Body& body) {
+  std::optional<Obstacle> widest;
+  for_each_leap(stretch, [&](Stretch leap) {
+    if (leap.size() <= 2) return;
+    const Vec3& from = leap.front().feet;
+    const Vec3& to = leap.back().feet;
+    const bool has_landed = leap.back().is_standing();
+    // A run that touches its target in the air may be over the far side already.
+    const auto [floor, height] = ground_below(walker, to, to.y - body.jump_height - body.step);
+    std::optional<Obstacle> gap;
+    if (has_landed || floor != nullptr) gap = gap_under(walker, leap, has_landed ? leap.back().ground : height, body);
+    if (!has_landed && !(gap && gap->margin() < 0))
+      gap = {Limit::Gap, from, horizontal_distance(from, to),
+             jump_range(body, std::min(to.y - from.y, body.jump_height))};
+    if (gap) keep_harder(widest, *gap);
+  });
+  return widest;
+}
+
+std::optional<Obstacle> measure_drop(const Walker& walker, Stretch stretch, const Body& body) {
+  std::optional<Obstacle> deepest;
+  for_each_leap(stretch, [&](Stretch leap) {
+    // A run that ends in the air would have landed on what is below.
+    const BodyState& end = leap.back();
+    const auto [floor, height] = ground_below(walker, end.feet + up(body.step), end.feet.y - body.height);
+    const double drop = leap.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
+    if (drop > 0)
+      keep_harder(deepest, {Limit::Drop, horizontal(leap.front().feet) + up(leap.front().ground), drop, body.max_drop});
+  });
+  return deepest;
+}
+
+struct LimitRules {
+  CauseKind kind;
+  bool needs_at_least;  // the body needs this much or more; otherwise it manages this much at most
+  std::optional<Obstacle> (*measure)(const Walker&, Stretch, const Body&);
+  std::string_view sentence;  // of the position, the size, the body and its limit
+};
+
+// In the order of Limit.
+constexpr std::array<LimitRules, all_limits.size()> limit_rules{{
+    {CauseKind::TooNarrow, true, measure_width, "the opening at {} is {} m wide, {} needs {} m"},
+    {CauseKind::TooLow, true, measure_headroom, "the headroom at {} is {} m, {} needs {} m"},
+    {CauseKind::TooHigh, false, measure_ledge, "the ledge at {} is {} m high, {} gets up {} m"},
+    {CauseKind::TooSteep, false, measure_slope, "the slope at {} is {} degrees, {} climbs {}"},
+    {CauseKind::TooFar, false, measure_gap, "the gap at {} is {} m wide, {} clears {} m"},
+    {CauseKind::TooHigh, false, measure_drop, "the drop at {} is {} m, {} survives {} m"},
+}};
+
+const LimitRules& rules_of(Limit limit) { return limit_rules.at(static_cast<std::size_t>(limit)); }
+
+}  // namespace
+
+double Obstacle::excess() const { return rules_of(limit).needs_at_least ? needed / measured : measured / needed; }
+
+double Obstacle::margin() const { return rules_of(limit).needs_at_least ? measured - needed : needed - measured; }
+
+Body eased(Body body, Limit limit, double factor) {
+  switch (limit) {
+    case Limit::Width:
+      body.radius = std::max(body.radius / factor, least_radius_m);
+      break;
+    case Limit::Headroom:
+      (body.crouch_height > 0 ? body.crouch_height : body.height) =
+          std::max(least_height(body) / factor, 2 * least_radius_m);
+      if (!is_box(body)) body.radius = std::min(body.radius, least_height(body) / 2);
+      break;
+    case Limit::Ledge:
+      if (body.jump_height > body.step) {
+        body.jump_height *= factor;
+      } else {
+        body.step = std::max(body.step, least_eased_step_m) * factor;
+      }
+      break;
+    case Limit::Slope:
+      body.max_slope = std::min(body.max_slope * factor, steepest_slope_deg);
+      break;
+    case Limit::Gap:
+      body.speed *= factor;
+      body.air_acceleration *= factor;
+      break;
+    case Limit::Drop:
+      body.max_drop = std::max(body.max_drop, body.step) * factor;
+      break;
+  }
+  return body;
+}
+
+std::vector<Stretch> doubtful_stretches(Stretch states, const Ground& ground, const PlaceSet& known) {
+  std::vector<int> places;
+  std::size_t from = 0;
+  for (const BodyState& state : states) {
+    const int node = ground.node_under(state);
+    if (node >= 0 && known.has(node)) from = places.size();
+    places.push_back(node < 0 ? -1 : ground.graph().place_of(node));
+  }
+  // A flier may alight halfway through an opening, where it is not yet at its tightest.
+  if (ground.body().flies && from + 1 < states.size())
+    return {states.subspan(from - std::min(from, stretch_margin_ticks))};
+  std::vector<Stretch> stretches;
+  for (std::size_t i = from + 1; i < states.size(); ++i) {
+    const bool is_last = i + 1 == states.size();
+    if (places[i] < 0 && !is_last) continue;
+    if (places[i] != places[from] || is_last) {
+      std::size_t first = from;
+      std::size_t last = i;
+      while (first > 0 && from - first < stretch_margin_ticks && states[first - 1].is_standing()) --first;
+      while (last + 1 < states.size() && last - i < stretch_margin_ticks && states[last + 1].is_standing()) ++last;
+      stretches.push_back(states.subspan(first, last - first + 1));
+    }
+    from = i;
+  }
+  return stretches;
+}
+
+std::optional<Obstacle> measure(Limit limit, const Walker& walker, Stretch stretch, const Body& body) {
+  return rules_of(limit).measure(walker, stretch, body);
+}
+
+Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name) {
+  const LimitRules& rules = rules_of(obstacle.limit);
+  // Two sizes that differ must not read the same.
+  const int decimals = (obstacle.limit == Limit::Slope ? 1 : 2) + (std::abs(obstacle.margin()) < 0.01 ? 1 : 0);
+  const auto shown = [&](double size) { return fmt::format("{:.{}f}", size, decimals); };
+  return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
+          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), shown(obstacle.measured),
+                      body_name, shown(obstacle.needed))};
+}
+
+}  // namespace levelproof

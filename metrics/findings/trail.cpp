@@ -1,0 +1,81 @@
+#include "metrics/findings/trail.h"
+
+namespace levelproof {
+namespace {
+
+// A point is kept once the run has strayed this far from the direction that it had at the last one.
+constexpr double straying_m = 0.05;
+
+std::vector<Vec3> corners_of(std::span<const BodyState> states) {
+  std::vector<Vec3> corners{states.front().feet};
+  Vec3 heading;
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    const Vec3 offset = states[i].feet - corners.back();
+    if (heading == Vec3{}) {
+      heading = normalized(offset);
+    } else if (distance(offset, heading * length(offset)) > straying_m) {
+      corners.push_back(states[i - 1].feet);
+      heading = normalized(states[i].feet - corners.back());
+    }
+  }
+  if (states.size() > 1) corners.push_back(states.back().feet);
+  return corners;
+}
+
+// A teleporter ends one, and the tick in which it acts belongs to that one.
+void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
+              const std::vector<int>& open_doors) {
+  for (std::size_t first = 0, last = 1; first < states.size(); first = last++) {
+    while (last < states.size() && !states[last].is_teleported) ++last;
+    Trail::Leg& leg = trail.legs.emplace_back(
+        Trail::Leg{states[first].ground, corners_of(states.subspan(first, last - first)), {}, open_doors});
+    if (first > 0) leg.launch = states[first].velocity;
+    for (const Input& input : inputs.subspan(first, std::min(last, inputs.size()) - first))
+      leg.controls.push_back(
+          {input.velocity.x, input.velocity.z, input.jump, input.fly, input.fly ? input.velocity.y : 0});
+  }
+}
+
+}  // namespace
+
+std::vector<int> open_doors_of(const WorldState& state) {
+  std::vector<int> doors;
+  for (int door = 0; door < std::ssize(state.open_doors); ++door) {
+    if (state.is_open(door)) doors.push_back(door);
+  }
+  return doors;
+}
+
+void append(Trail& trail, const Trail& onward) {
+  auto first = onward.legs.begin();
+  if (!trail.legs.empty() && trail.legs.back().open_doors == first->open_doors &&
+      trail.legs.back().body == first->body) {
+    Trail::Leg& joint = trail.legs.back();
+    joint.points.insert(joint.points.end(), first->points.begin() + 1, first->points.end());
+    joint.controls.insert(joint.controls.end(), first->controls.begin(), first->controls.end());
+    ++first;
+  }
+  trail.legs.insert(trail.legs.end(), first, onward.legs.end());
+  trail.length += onward.length;
+}
+
+Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors) {
+  std::vector<BodyState> states;
+  states.reserve(feet.size());
+  for (const Vec3& point : feet) states.push_back({point});
+  return {{{feet.front().y, corners_of(states), {}, open_doors_of(doors)}}, length_of(states)};
+}
+
+Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
+  const std::vector<int> open_doors = open_doors_of(walker.world_state());
+  Trail trail;
+  for (const Route::Leg& leg : route.legs) {
+    const std::vector<BodyState> states = replay(walker, leg);
+    trail.length += length_of(states);
+    if (end != nullptr) *end = states.back();
+    add_legs(trail, states, leg.inputs, open_doors);
+  }
+  return trail;
+}
+
+}  // namespace levelproof

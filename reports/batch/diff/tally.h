@@ -1,0 +1,49 @@
+// What a comparison gathers as it reads the levels, one at a time.
+#pragma once
+
+#include "reports/batch/diff/metrics.h"
+
+namespace levelproof {
+
+// Some levels, and the first of them.
+struct LevelCount {
+  int count = 0;
+  std::string first{};
+
+  void add(const std::string& level) {
+    if (count++ == 0) first = level;
+  }
+};
+
+using CauseId = std::pair<Severity, std::string>;
+
+// In how many levels of a side each thing is.
+struct SideTally {
+  int levels = 0;
+  std::map<CauseId, int> causes{};  // not those that are waived or follow from another
+  std::map<std::string, int> doubts{};
+  std::map<std::string, int> decided{};  // by check
+};
+
+struct DiffTally {
+  Comparison comparison{};  // its counts and findings
+  std::map<CauseId, CauseChange> causes{};
+  SideTally old{};       // every level
+  SideTally unpaired{};  // the new levels without a partner
+  std::map<CauseId, CauseExample> unpaired_examples{};
+  MetricSamples metrics{};
+  LevelCount missing_old{};
+  LevelCount missing_new{};
+  // Of the pairs.
+  LevelCount comparable{};  // some check decided in both
+  LevelCount unlike{};      // the errors of reach differ, so other ground is measured
+  LevelCount unchecked{};   // an error was not ruled out
+  LevelCount still_undecided{};
+  std::map<std::string, LevelCount> lost_checks{};
+  std::map<std::string, LevelCount> new_doubts{};
+};
+
+[[nodiscard]] DiffTally diff_tally_of(const OutcomeSource& before, const OutcomeSource& after, const Policy& policy,
+                                      OldRole role);
+
+}  // namespace levelproof

@@ -1,0 +1,76 @@
+#include "reports/batch/summary/causes.h"
+
+#include "reports/text/priorities.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_levels_listed = 50;
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> process_headlines{{
+    {"generator-failed", "Mend a crash of the generator"},
+    {"generator-timeout", "Find where the generator hangs"},
+    {"generator-memory", "Find where the generator runs out of memory"},
+    {"no-level", "Make the generator write its level"},
+    {"unreadable-level", "Mend a level that cannot be read"},
+    {"not-deterministic", "Make the generator depend on its seed alone"},
+    {"check-crashed", "Report a crash of levelproof"},
+    {"check-timeout", "Give the checks more time, with --timeout"},
+    {"check-memory", "Give the checks more memory, with --memory"},
+    {"undecided", "See what kept a check from deciding"},
+}};
+
+std::string headline_for(const LevelFinding& brief) {
+  for (const auto& [code, words] : process_headlines) {
+    if (code == brief.code) return std::string(words);
+  }
+  Finding finding{.code = brief.code, .body = brief.body};
+  for (int i = 0; i <= static_cast<int>(CauseKind::Sealed); ++i) {
+    const auto kind = static_cast<CauseKind>(i);
+    if (name_of(kind) == brief.obstacle) finding.cause = Cause{.kind = kind};
+  }
+  return headline_of(finding);
+}
+
+}  // namespace
+
+std::vector<const LevelFinding*> causes_in(const LevelOutcome& outcome, const Policy& policy) {
+  std::vector<const LevelFinding*> causes;
+  for (const LevelFinding& finding : outcome.findings) {
+    if (finding.severity == Severity::Error && waiver_for(policy, outcome.name, finding) == nullptr)
+      causes.push_back(&finding);
+  }
+  // Where what they follow from is waived, they are all that is left to name.
+  if (!std::ranges::all_of(causes, &LevelFinding::follows)) std::erase_if(causes, std::mem_fn(&LevelFinding::follows));
+  if (outcome.status == LevelStatus::Crashed) {
+    for (const LevelFinding& doubt : outcome.doubts) causes.push_back(&doubt);
+  }
+  return causes;
+}
+
+void CauseTally::add(const LevelOutcome& outcome, const LevelFinding& finding, const Waiver* waiver) {
+  const std::string key = cause_key(finding);
+  auto& [group, last_level] = entries_[{key, waiver == nullptr ? "" : waiver->reason}];
+  if (group.count == 0) {
+    group = {.key = key, .code = finding.code, .headline = headline_for(finding)};
+    if (waiver != nullptr) std::tie(group.reason, group.expires) = std::tie(waiver->reason, waiver->expires);
+  }
+  ++group.findings;
+  if (last_level == outcome.name) return;
+  last_level = outcome.name;
+  if (++group.count == 1 || outcome.triangles < group.example.triangles)
+    group.example = {outcome.name, outcome.triangles, finding.message, finding.fingerprint, outcome.standard_error};
+  if (group.levels.size() < most_levels_listed) group.levels.push_back(outcome.name);
+}
+
+std::vector<CauseGroup> CauseTally::groups(const OutcomeSource& source) const {
+  std::vector<CauseGroup> groups;
+  for (const auto& entry : entries_) {
+    CauseExample& example = groups.emplace_back(entry.second.group).example;
+    if (source.command) example.command = source.command(example.level);
+  }
+  std::ranges::stable_sort(groups, std::greater(), &CauseGroup::count);
+  return groups;
+}
+
+}  // namespace levelproof

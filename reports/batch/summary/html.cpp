@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <span>
+
+#include "reports/batch/summary/page_data.h"
+#include "reports/batch/summary/words.h"
+#include "reports/page/assets.h"
+#include "reports/page/form.h"
+#include "reports/text/escape.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_plain_items = 20;  // of each kind
+constexpr std::size_t longest_plain_bytes = 2000;
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): only the compiler knows their sizes.
+constexpr unsigned char form[] = {
+#include "batch_page_form.inc"
+};
+constexpr unsigned char style[] = {
+#include "batch_page_style.inc"
+};
+constexpr unsigned char script[] = {
+#include "batch_page_script.inc"
+};
+constexpr unsigned char script_sha256[] = {
+#include "batch_page_script_sha256.inc"
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+std::string plain_text(std::string_view text) { return xml_text(shortened(text, longest_plain_bytes)); }
+
+template <typename Item>
+std::span<const Item> first_of(const std::vector<Item>& items) {
+  return std::span(items).first(std::min(items.size(), most_plain_items));
+}
+
+// Some CI servers forbid all scripts in artefacts. This is what is seen there.
+std::string plain_summary(const BatchSummary& summary) {
+  std::string html;
+  for (const std::string& problem : first_of(summary.problems))
+    html += fmt::format("<li><b>Problem</b>: {}</li>\n", plain_text(problem));
+  for (const GateResult& gate : first_of(summary.gates)) {
+    html += fmt::format("<li><b>{} ({})</b>: {}</li>\n", plain_text(gate.name), name_of(gate.verdict),
+                        plain_text(gate.message));
+  }
+  for (const auto& causes : {first_of(summary.causes), first_of(summary.undecided)}) {
+    for (const CauseGroup& cause : causes) {
+      html += fmt::format("<li><b>{}</b>: {}. Smallest example: {}: {}<pre>{}</pre></li>\n", plain_text(cause.key),
+                          plain_text(how_often(summary, cause)), plain_text(cause.example.level),
+                          plain_text(cause.example.message), xml_text(cause.example.command));
+    }
+  }
+  return html;
+}
+
+}  // namespace
+
+std::string batch_html(const BatchSummary& summary, const KeptLevels& kept, const std::vector<Night>& nights) {
+  return filled_form(embedded_text(form), {{"report_style", page_assets().style},
+                                           {"style", embedded_text(style)},
+                                           {"script", embedded_text(script)},
+                                           {"script_hash", base64(embedded_text(script_sha256))},
+                                           {"title", plain_text(summary.title)},
+                                           {"verdict", name_of(summary.verdict)},
+                                           {"tally", batch_tally(summary)},
+                                           {"failure_rate", failure_rate_words(summary)},
+                                           {"plain_summary", plain_summary(summary)},
+                                           {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
+}
+
+}  // namespace levelproof

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "scenarios/report.h"
+
+namespace levelproof {
+
+// The JSON that the script of report.html reads, as reports/page/web/types.d.ts describes it. It is no stored format:
+// only the script of the same build reads it.
+[[nodiscard]] std::string page_data(const Level& level, const Report& report);
+
+}  // namespace levelproof

@@ -1,0 +1,89 @@
+#include "reports/text/escape.h"
+
+#include "core/text.h"
+
+namespace levelproof {
+namespace {
+
+bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+void append_with_entities(std::string& text, char letter) {
+  if (letter == '&') {
+    text += "&amp;";
+  } else if (letter == '<') {
+    text += "&lt;";
+  } else if (letter == '>') {
+    text += "&gt;";
+  } else {
+    text += letter;
+  }
+}
+
+// Signs that mean nothing where they stand are left alone, so that the source of `key_red (1.5, 0, -2)` is readable.
+bool is_markdown_sign(const std::string& text, std::size_t at) {
+  const char letter = text[at];
+  const char before = at > 0 ? text[at - 1] : ' ';
+  const char after = at + 1 < text.size() ? text[at + 1] : ' ';
+  if (letter == '_') return !is_alphanumeric(before) || !is_alphanumeric(after);
+  if (letter == ':') return after != ' ';                     // an address, or an emoji
+  if (letter == '.' && is_one_of(before, "wW")) return true;  // www.
+  if (is_one_of(letter, "-+=")) return text.find_first_not_of(' ') == at;
+  if (is_one_of(letter, ".)")) return after == ' ' && text.find_first_not_of(" 0123456789") == at;
+  return is_one_of(letter, "\\`*[]|~#$@");
+}
+
+}  // namespace
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    if (is_one_of(letter, "\"'")) {
+      escaped += letter == '"' ? "&quot;" : "&#39;";
+    } else {
+      append_with_entities(escaped, letter);
+    }
+  }
+  return escaped;
+}
+
+std::string markdown_text(std::string_view text) {
+  const std::string line = printable(text);
+  std::string escaped;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (is_markdown_sign(line, at)) escaped += '\\';
+    append_with_entities(escaped, line[at]);
+  }
+  return escaped;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string field = printable(text);
+  const std::size_t first = field.find_first_not_of(' ');
+  if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(field.begin(), '\'');
+  // Some spreadsheets split at semicolons.
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  std::string quoted = "\"";
+  for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string shortened(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  while (most_bytes > 0 && (static_cast<unsigned char>(text[most_bytes]) & 0xC0U) == 0x80U) --most_bytes;
+  return std::string(text.substr(0, most_bytes)) + "...";
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  text.reserve(bytes.size() / 3 * 4 + 4);
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    unsigned bits = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 0x3FU] : '=';
+  }
+  return text;
+}
+
+}  // namespace levelproof

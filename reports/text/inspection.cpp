@@ -1,0 +1,259 @@
+#include "reports/text/inspection.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "formats/navmesh_file.h"
+#include "level/lore.h"
+#include "level/rooms/build_graph.h"
+#include "level/rooms/room_graph_json.h"
+#include "reports/json/json_values.h"
+#include "sim/rooms/room_inference.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int inspection_format = 1;
+constexpr std::size_t most_meshes_printed = 20;
+
+// Bounds and area are in the user's units and axes. With `triangles`, they cover every mesh of the file, but no shape
+// that was made from its physics data.
+struct Totals {
+  std::size_t triangles = 0;
+  std::size_t solid_triangles = 0;
+  std::size_t drawn_triangles = 0;
+  Box bounds;
+  double area = 0;
+  Vec3 size;  // m, with its colliders
+};
+
+// Those that are meshes of the file.
+std::vector<Volume> volumes_of(const Level& level) {
+  std::vector<Volume> volumes = level.volumes;
+  std::erase_if(volumes, [](const Volume& volume) { return volume.rule == stored_room_rule; });
+  return volumes;
+}
+
+std::ptrdiff_t chambers_of(const RoomGraph& graph) {
+  return std::ranges::count(graph.rooms, RoomKind::Chamber, &Room::kind);
+}
+
+Totals totals_of(const Level& level) {
+  Totals totals;
+  Box bounds;
+  const auto add = [&](const Shape& shape) {
+    totals.triangles += shape.triangles.size();
+    totals.area += area_of(shape) / square(level.frame.scale);
+    bounds.add(bounds_of(shape));
+  };
+  for (const Volume& volume : volumes_of(level)) add(volume.shape);
+  for (const Marker& marker : level.markers) {
+    if (marker.kind == MarkerKind::Trigger || marker.kind == MarkerKind::Link) add(marker.zone);
+  }
+  if (!has_navmesh_file(level)) add(level.navmesh);
+  // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
+  const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.vertex_bytes > 0 || !has_own_meshes) add(mesh.shape);
+    if (mesh.surface.stops_bodies) totals.solid_triangles += mesh.shape.triangles.size();
+    if (mesh.drawn) totals.drawn_triangles += mesh.shape.triangles.size();
+  }
+  totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.min));
+  totals.bounds.add(level.frame.to_file(bounds.empty() ? Vec3{} : bounds.max));
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.surface.stops_bodies) bounds.add(bounds_of(mesh.shape));
+  }
+  totals.size = bounds.empty() ? Vec3{} : bounds.size();
+  return totals;
+}
+
+// The objects that are not both drawn and solid, once each.
+std::vector<const Mesh*> special_meshes(const Level& level) {
+  std::vector<const Mesh*> special;
+  for (const Mesh& mesh : level.meshes) {
+    const bool is_repeat = !special.empty() && special.back()->name == mesh.name;
+    if (!(mesh.drawn && mesh.surface.stops_bodies) && !is_repeat) special.push_back(&mesh);
+  }
+  return special;
+}
+
+std::string details_of(const Marker& marker) {
+  std::string text(name_of(marker.kind));
+  if (marker.body != player_body) text += fmt::format(" of {}", marker.body);
+  if (!marker.team.empty()) text += fmt::format(" of team {}", marker.team);
+  if (!marker.id.empty()) text += fmt::format(" '{}'", marker.id);
+  if (marker.locked) text += ", locked";
+  if (marker.one_way) text += ", one way";
+  if (marker.consumable) text += ", consumable";
+  if (marker.keys > 0) text += fmt::format(", takes {} keys", marker.keys);
+  if (!marker.needs.empty()) text += fmt::format(", needs {}", fmt::join(marker.needs, " and "));
+  for (const auto& [setting, value] : marker.grants) text += fmt::format(", grants {} {}", setting, value);
+  if (!marker.shuts.empty()) text += fmt::format(", shuts {}", fmt::join(marker.shuts, " and "));
+  if (!marker.until.empty()) text += fmt::format(" until {}", fmt::join(marker.until, " and "));
+  return text;
+}
+
+Json json_of(const Marker& marker, const Frame& frame) {
+  Json json{{"name", marker.name},
+            {"kind", name_of(marker.kind)},
+            {"position", json_position(frame, marker.position)},
+            {"body", marker.body},
+            {"rule", marker.rule}};
+  if (!marker.team.empty()) json["team"] = marker.team;
+  if (!marker.id.empty()) json["id"] = marker.id;
+  if (marker.locked) json["locked"] = true;
+  if (marker.one_way) json["one_way"] = true;
+  if (marker.consumable) json["consumable"] = true;
+  if (marker.keys > 0) json["keys"] = marker.keys;
+  if (!marker.needs.empty()) json["needs"] = marker.needs;
+  if (!marker.grants.empty()) json["grants"] = marker.grants;
+  if (!marker.shuts.empty()) json["shuts"] = marker.shuts;
+  if (!marker.until.empty()) json["until"] = marker.until;
+  return json;
+}
+
+std::string throw_of(const Volume& volume, const Frame& frame) {
+  if (volume.kind != VolumeKind::Pad) return "";
+  return volume.apex ? ", throws up to " + format_position(frame, *volume.apex)
+                     : fmt::format(", throws at {} units a second", format_position(frame, volume.launch));
+}
+
+Json json_of(const Volume& volume, const Frame& frame) {
+  Json json{{"name", volume.name},
+            {"kind", name_of(volume.kind)},
+            {"position", json_position(frame, bounds_of(volume.shape).centre())},
+            {"rule", volume.rule}};
+  if (volume.kind == VolumeKind::Pad)
+    json[volume.apex ? "apex" : "launch"] = json_position(frame, volume.apex.value_or(volume.launch));
+  return json;
+}
+
+Json navmesh_json(const Shape& navmesh) {
+  if (navmesh.triangles.empty()) return {};
+  return {{"triangles", navmesh.triangles.size()}, {"area_m2", rounded(area_of(navmesh))}};
+}
+
+std::vector<std::string> lore_lines(const Level& level) {
+  if (!level.lore) return {};
+  std::vector<std::string> lines{"names:"};
+  for (const Faction& faction : level.lore->factions)
+    lines.push_back(fmt::format("  {}: the faction of team {}", faction.name, faction.team));
+  for (const NamedPlace& place : level.lore->places)
+    lines.push_back(fmt::format("  {}: the place at {}", place.name, format_position(level.frame, place.position)));
+  return lines;
+}
+
+std::string_view name_of(UpAxis axis) { return axis == UpAxis::Y ? "y" : "z"; }
+
+}  // namespace
+
+std::string tally_of(const RoomGraph& graph) {
+  std::ptrdiff_t pillars = 0;
+  for (const Room& room : graph.rooms) pillars += std::ssize(room.pillars);
+  return fmt::format("{}, {}, {}, {} ({})", counted(chambers_of(graph), "room"),
+                     counted(std::ssize(graph.rooms) - chambers_of(graph), "passage"),
+                     counted(std::ssize(graph.portals), "portal"), counted(pillars, "column"),
+                     graph.is_inferred ? "inferred from the geometry" : "declared");
+}
+
+std::string rooms_json(const Level& level, const RoomGraph& graph) {
+  Json json = write_room_graph(graph, level.frame);
+  json["inferred"] = graph.is_inferred;
+  json["meshes"] = Json::array();
+  const std::vector<int> rooms = rooms_of_meshes(level, graph);
+  for (std::size_t i = 0; i < rooms.size(); ++i) {
+    const Mesh& mesh = level.meshes[i];
+    if (i > 0 && level.meshes[i - 1].name == mesh.name) continue;
+    json["meshes"].push_back({{"name", mesh.name},
+                              {"category", category_of(mesh)},
+                              {"room", rooms[i] < 0 ? Json() : Json(graph.rooms[rooms[i]].name)}});
+  }
+  return laid_out(json);
+}
+
+std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
+  const Totals totals = totals_of(level);
+  const Frame& frame = level.frame;
+  const Vec3 size = totals.size;
+  std::string text;
+  const auto add_line = [&](const std::string& line) { text += printable(line) + '\n'; };
+  add_line(level.name);
+  add_line(fmt::format("  units      {} m each, {} is up", frame.scale, name_of(frame.up_axis)));
+  add_line(fmt::format("  size       {} x {} m, {} m high", format_number(std::abs(size.x)),
+                       format_number(std::abs(size.z)), format_number(std::abs(size.y))));
+  add_line(fmt::format("  bounds     {} to {}", format_position({}, totals.bounds.min),
+                       format_position({}, totals.bounds.max)));
+  add_line(fmt::format("  triangles  {} ({} solid, {} drawn)", totals.triangles, totals.solid_triangles,
+                       totals.drawn_triangles));
+  add_line(fmt::format("  meshes     {} (materials: {}, lights: {})", level.meshes.size(), level.materials.size(),
+                       level.lights.size()));
+
+  add_line(fmt::format("  rooms      {}", tally_of(graph)));
+  if (!level.navmesh.triangles.empty()) {
+    add_line(fmt::format("  navmesh    {}, {:.1f} m²", counted(std::ssize(level.navmesh.triangles), "triangle"),
+                         area_of(level.navmesh)));
+  }
+  for (const std::string& note : level.notes) add_line("note: " + note);
+  add_line(level.markers.empty() ? "markers: none" : "markers:");
+  for (const Marker& marker : level.markers) {
+    add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
+                         format_position(frame, marker.position), marker.rule));
+  }
+  for (const std::string& line : lore_lines(level)) add_line(line);
+  if (!volumes_of(level).empty()) add_line("volumes:");
+  for (const Volume& volume : volumes_of(level)) {
+    add_line(fmt::format("  {}: {} round {}{} [{}]", volume.name, name_of(volume.kind),
+                         format_position(frame, bounds_of(volume.shape).centre()), throw_of(volume, frame),
+                         volume.rule));
+  }
+  const std::vector<const Mesh*> special = special_meshes(level);
+  if (!special.empty()) add_line("meshes that are not both drawn and solid:");
+  for (std::size_t i = 0; i < std::min(special.size(), most_meshes_printed); ++i) {
+    const Mesh& mesh = *special[i];
+    add_line(fmt::format("  {}: {}, {} [{}]", mesh.name, mesh.drawn ? "drawn" : "not drawn",
+                         mesh.surface.stops_bodies ? "solid" : "not solid", mesh.rule));
+  }
+  if (special.size() > most_meshes_printed)
+    add_line(fmt::format("  and {} more; --json lists them", special.size() - most_meshes_printed));
+  for (const std::string& warning : doubts.warnings) add_line("warning: " + warning);
+  return text;
+}
+
+std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
+  const Totals totals = totals_of(level);
+  constexpr double exact = 1e7;
+  Json json{{"format", inspection_format},
+            {"level", level.name},
+            {"scale", level.frame.scale},
+            {"up", name_of(level.frame.up_axis)},
+            {"triangles", totals.triangles},
+            {"solid_triangles", totals.solid_triangles},
+            {"drawn_triangles", totals.drawn_triangles},
+            {"bounds", Json::array({json_point(totals.bounds.min, exact), json_point(totals.bounds.max, exact)})},
+            {"area", rounded(totals.area, exact)},
+            {"meshes", level.meshes.size()},
+            {"materials", level.materials.size()},
+            {"lights", level.lights.size()},
+            {"rooms", chambers_of(graph)},
+            {"passages", std::ssize(graph.rooms) - chambers_of(graph)},
+            {"portals", graph.portals.size()},
+            {"rooms_inferred", graph.is_inferred},
+            {"markers", Json::array()},
+            {"volumes", Json::array()},
+            {"special_meshes", Json::array()},
+            {"navmesh", navmesh_json(level.navmesh)},
+            {"lore", level.lore ? write_lore(*level.lore, level.frame) : Json()},
+            {"notes", level.notes},
+            {"warnings", doubts.warnings}};
+  if (doubts.scale) json["likely_scale"] = *doubts.scale;
+  if (doubts.up_axis) json["likely_up"] = name_of(*doubts.up_axis);
+  for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));
+  for (const Volume& volume : volumes_of(level)) json["volumes"].push_back(json_of(volume, level.frame));
+  for (const Mesh* mesh : special_meshes(level)) {
+    json["special_meshes"].push_back(
+        {{"name", mesh->name}, {"drawn", mesh->drawn}, {"solid", mesh->surface.stops_bodies}, {"rule", mesh->rule}});
+  }
+  return json_text(json) + '\n';
+}
+
+}  // namespace levelproof

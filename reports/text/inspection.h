@@ -1,0 +1,18 @@
+// What was understood of a level file.
+#pragma once
+
+#include <string>
+
+#include "level/level.h"
+#include "scenarios/reach/frame_doubts.h"
+
+namespace levelproof {
+
+[[nodiscard]] std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
+[[nodiscard]] std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
+// The text of rooms.json: the graph in its stored form, and the category and room of each object.
+[[nodiscard]] std::string rooms_json(const Level& level, const RoomGraph& graph);
+// "20 rooms, 22 passages, 44 portals, 61 columns (declared)"
+[[nodiscard]] std::string tally_of(const RoomGraph& graph);
+
+}  // namespace levelproof

@@ -1,0 +1,57 @@
+// The stages of the `balance` check, and what they share.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "agents/bots/battlefield.h"
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// Cover this near is at hand.
+inline constexpr double cover_at_hand_m = 3;
+
+// One way in which a side is better off.
+struct Edge {
+  std::string kind;    // "ways", "items", "cover", or the mode of the matches
+  std::string fact;    // a clause
+  std::string remedy;  // in the imperative
+  Vec3 position;
+};
+
+struct Weighing {
+  Workspace& workspace;
+  const Battlefield& field;
+  Report& report;
+  Balance& balance;
+  std::vector<int> cell_of{};                // by spot: index into Balance::cells
+  std::map<int, std::vector<Edge>> edges{};  // by side
+
+  [[nodiscard]] const Arena& arena() const { return field.arena(); }
+  [[nodiscard]] const Fairness& rules() const { return workspace.profile().balance; }
+  [[nodiscard]] const std::string& name_of(int side) const { return field.camps()[side].name; }
+  [[nodiscard]] std::string at(const Vec3& position) const;
+  // Each purpose has a stream of its own.
+  [[nodiscard]] Random random_for(std::string_view purpose) const;
+  void set_metric(const std::string& name, double value) const { report.metrics["balance." + name] = value; }
+  void warn(std::string code, std::string subject, const Vec3& position, std::string message) const;
+};
+
+// Between teams it leaves the check inconclusive. Plain spawns may not be rivals at all, so there it is a note.
+void doubt_fairness(Report& report, bool has_teams, const std::string& message);
+
+// In this order.
+void check_spawns(Weighing& weighing);
+void compare_sides(Weighing& weighing);
+void weigh_ground(Weighing& weighing);
+void hold_contests(Weighing& weighing);
+
+// Bots steer by a lattice, which can fall better for one side. This weighs the level again, turned against the lattice,
+// and drops each edge that does not come again.
+void confirm_edges(Weighing& weighing);
+// One mode's matches, with no heat map and no recording.
+void hold_contest_again(Weighing& weighing, std::string_view mode);
+
+}  // namespace levelproof

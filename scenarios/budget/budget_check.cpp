@@ -1,0 +1,95 @@
+#include "scenarios/budget/budget_check.h"
+
+#include <fmt/core.h>
+
+#include "level/profile/device.h"
+#include "scenarios/budget/stages.h"
+#include "scenarios/camera/camera_check.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t least_ticks_per_sample = 10;
+constexpr std::size_t most_route_samples = 3000;
+
+std::vector<RoutePose> played_route(Workspace& workspace) {
+  const std::vector<std::vector<Pose>>& films = films_of(workspace);
+  std::size_t ticks = 0;
+  for (const std::vector<Pose>& poses : films) ticks += poses.size();
+  const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);
+  std::vector<RoutePose> route;
+  std::size_t tick = 0;
+  for (const std::vector<Pose>& poses : films) {
+    for (const Pose& pose : poses) {
+      if (tick % stride == 0) route.push_back({static_cast<double>(tick) * tick_s, pose});
+      ++tick;
+    }
+  }
+  return route;
+}
+
+bool run_budget(const CheckContext& context, Report& report) {
+  Workspace& workspace = context.workspace;
+  const Renderables renderables(context.level, context.profile,
+                                workspace.setting_of(workspace.locks().all_done()).doors);
+  if (renderables.scene().meshes().empty()) return false;
+  const std::vector<RoutePose> route = played_route(workspace);
+  bool has_limit = false;
+  for (const Device& device : context.profile.devices) {
+    const Budget budget{workspace, report, renderables, device, open_ground(workspace).is_spawn_guessed};
+    if (device.culling == Culling::Portals && renderables.graph() == nullptr)
+      report.notes.push_back(fmt::format(
+          "the level has no sound graph of rooms and portals, so device {} culls by the frustum alone", device.name));
+    bool is_held = check_views(budget, route);
+    is_held = check_lights(budget) || is_held;
+    is_held = check_memory(budget) || is_held;
+    if (!is_held) report.notes.push_back(fmt::format("device {} sets no limit that could be checked", device.name));
+    has_limit = has_limit || is_held;
+  }
+  if (has_limit) doubt_if_unplayable(context.level, report);
+  return has_limit;
+}
+
+}  // namespace
+
+void Budget::set_metric(std::string_view name, double value) const {
+  const std::vector<Device>& devices = workspace.profile().devices;
+  if (&device == devices.data()) report.metrics[fmt::format("budget.{}", name)] = value;
+  if (devices.size() > 1) report.metrics[fmt::format("budget.{}.{}", device.name, name)] = value;
+}
+
+// The default device's limits are nobody's budget until the user sets them.
+Finding& Budget::add_finding(std::string code, std::string_view key, const Vec3& position,
+                             const std::string& text) const {
+  const auto source = device.sources.find(std::string(key));
+  const bool is_estimate = source != device.sources.end() && source->second == estimated;
+  const Severity severity = is_estimate && device.name == default_device ? Severity::Warning : Severity::Error;
+  return report.findings.emplace_back(Finding{std::move(code), severity, fmt::format("{}: {}", device.name, key), "",
+                                              position, text + (is_estimate ? " (that limit is an estimate)" : "")});
+}
+
+std::string with_commas(double count) {
+  std::string text = fmt::format("{:.0f}", count);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
+  return text;
+}
+
+Check budget_check() {
+  return {
+      "budget",
+      {{"over-budget", Severity::Error,
+        "From a place that the camera gets to, a view costs more than the device allows, or the level takes more "
+        "memory. "
+        "The finding has the camera's pose, a picture from it, and the meshes that cost most.",
+        "Merge, simplify or remove the costliest meshes, or block the line of sight. If your game culls or batches "
+        "more "
+        "than the device says, set device.culling, device.static_batching or device.instancing."},
+       {"too-many-lights", Severity::Error,
+        "More lights have this mesh within their range than the device can apply to one mesh. A light with no range "
+        "reaches every mesh.",
+        "Shorten the lights' ranges, bake some of them, or split the mesh."}},
+      run_budget};
+}
+
+}  // namespace levelproof

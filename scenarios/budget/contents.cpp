@@ -1,0 +1,98 @@
+// The limits that do not depend on the view: lights on a mesh, and memory.
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "metrics/costs/memory.h"
+#include "scenarios/budget/stages.h"
+#include "scenarios/lighting/lighting_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_listed = 10;
+constexpr std::size_t named_in_message = 3;
+
+template <typename Item, typename Describe>
+std::string first_few(const std::vector<Item>& items, const Describe& describe) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < std::min(items.size(), named_in_message); ++i) texts.push_back(describe(items[i]));
+  return fmt::format("{}{}", fmt::join(texts, ", "),
+                     items.size() > texts.size() ? fmt::format(" and {} more", items.size() - texts.size()) : "");
+}
+
+bool hold(const Budget& budget, std::string_view key, std::string_view what, const MemoryUse& use, double limit) {
+  const double size = use.total() / bytes_per_mb;
+  if (use.unknown.empty()) budget.set_metric(key, size);
+  if (size > limit) {
+    const std::string largest = first_few(use.items, [](const MemoryItem& item) {
+      return fmt::format("{} {:.2f} MB", item.name, item.bytes / bytes_per_mb);
+    });
+    budget
+        .add_finding(
+            "over-budget", key, budget.workspace.bounds().centre(),
+            fmt::format("the {} take {}{:.2f} MB, and device {} allows {} MB", what,
+                        use.unknown.empty() ? "" : "at least ", size, budget.device.name, format_number(limit)))
+        .message += use.items.size() > 1 ? "; largest: " + largest : "";
+  }
+  return std::isfinite(limit) && use.unknown.empty();
+}
+
+bool check_textures(const Budget& budget) {
+  const Device& device = budget.device;
+  const MemoryUse use = texture_memory_of(budget.workspace.level(), device);
+  if (!use.unknown.empty() && budget.report.checks.emplace("budget.texture_memory", Verdict::NotChecked).second) {
+    budget.report.notes.push_back("texture memory is not checked, because these are missing or cannot be read: " +
+                                  first_few(use.unknown, std::identity()));
+  }
+  std::vector<MemoryItem> oversized = use.items;
+  std::erase_if(oversized, [&](const MemoryItem& item) { return item.side <= device.texture_size; });
+  if (!oversized.empty()) {
+    budget.add_finding("over-budget", "texture_size", budget.workspace.bounds().centre(),
+                       fmt::format("device {} allows textures of {} pixels a side, and these are larger: {}",
+                                   device.name, device.texture_size, first_few(oversized, [](const MemoryItem& item) {
+                                     return fmt::format("{} ({})", item.name, item.side);
+                                   })));
+  }
+  return hold(budget, "texture_memory_mb", "textures", use, device.texture_memory_mb) ||
+         (std::isfinite(device.texture_size) && !use.items.empty());
+}
+
+}  // namespace
+
+bool check_lights(const Budget& budget) {
+  const Level& level = budget.workspace.level();
+  const DrawnScene& scene = budget.renderables.scene();
+  const double limit = budget.device.lights_per_mesh;
+  std::vector<int> crowded = scene.meshes();
+  std::erase_if(crowded, [&](int mesh) { return budget.renderables[mesh].lights <= limit; });
+  std::ranges::stable_sort(crowded, std::greater(), [&](int mesh) { return budget.renderables[mesh].lights; });
+  if (crowded.size() > most_listed) {
+    budget.report.notes.push_back(fmt::format("only the {} worst of {} meshes with too many lights for {} are listed",
+                                              most_listed, crowded.size(), budget.device.name));
+    crowded.resize(most_listed);
+  }
+  for (const int index : crowded) {
+    const Mesh& mesh = level.meshes[index];
+    std::vector<Light> lights = level.lights;
+    std::erase_if(lights, [&](const Light& light) { return !lights_up(light, mesh, scene.bounds_of(index)); });
+    Finding& finding = budget.add_finding("too-many-lights", "lights_per_mesh", scene.bounds_of(index).centre(),
+                                          fmt::format("{} is reached by {}, and device {} allows {}", mesh.name,
+                                                      counted(std::ssize(lights), "light"), budget.device.name, limit));
+    finding.message += ": " + first_few(lights, [](const Light& light) { return light.name; });
+    finding.subject = mesh.name;
+  }
+  return std::isfinite(limit);
+}
+
+bool check_memory(const Budget& budget) {
+  const Device& device = budget.device;
+  bool has_limit =
+      hold(budget, "mesh_memory_mb", "meshes", mesh_memory_of(budget.workspace.level(), device), device.mesh_memory_mb);
+  has_limit = check_textures(budget) || has_limit;
+  if (const std::optional<double> bytes = lightmap_bytes_of(budget.workspace))
+    has_limit = hold(budget, "lightmap_memory_mb", "lightmaps", {{{"atlases", *bytes}}}, device.lightmap_memory_mb) ||
+                has_limit;
+  return has_limit;
+}
+
+}  // namespace levelproof

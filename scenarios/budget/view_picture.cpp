@@ -1,0 +1,57 @@
+#include "scenarios/budget/view_picture.h"
+
+#include "core/display_color.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int longer_side = 480;
+constexpr Vec3 sky{0.55, 0.7, 0.9};
+constexpr Vec3 tint{1, 0.3, 0.02};
+constexpr double tint_share = 0.55;
+// Dark materials are lightened, so that their shapes show.
+constexpr double paleness = 0.3;
+constexpr double outline_shade = 0.35;
+constexpr double half_light_m = 40;
+
+const std::array<double, 4>& color_of(const Level& level, int mesh) {
+  static constexpr std::array<double, 4> plain{0.7, 0.7, 0.7, 1};
+  const int material = level.meshes[mesh].material;
+  return material < 0 ? plain : level.materials[material].base_color;
+}
+
+}  // namespace
+
+Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked) {
+  std::ranges::sort(marked);
+  const auto shade = [&](const Sighting& hit) {
+    const auto& [red, green, blue, alpha] = color_of(scene.level(), hit.mesh);
+    const Vec3 own = lerp({red, green, blue}, {0.8, 0.8, 0.8}, paleness);
+    const double facing = std::abs(dot(hit.normal, normalized(hit.point - pose.eye)));
+    return lerp(own, tint, std::ranges::binary_search(marked, hit.mesh) ? tint_share : 0) *
+           ((0.35 + 0.65 * facing) / (1 + distance(hit.point, pose.eye) / half_light_m));
+  };
+  const Frustum frustum(pose, lens);
+  Picture picture{static_cast<int>(longer_side * std::min(1.0, lens.aspect)),
+                  static_cast<int>(longer_side / std::max(1.0, lens.aspect))};
+  std::vector<int> above(picture.width);
+  for (int row = 0; row < picture.height; ++row) {
+    for (int column = 0; column < picture.width; ++column) {
+      const Vec3 ray = frustum.ray_of_pixel(column, row, picture.width, picture.height);
+      const std::optional<Sighting> hit = scene.look(pose.eye, ray);
+      Vec3 color = hit ? shade(*hit) : sky;
+      std::vector<Sighting> layers = scene.look_through(pose.eye, ray);
+      std::ranges::reverse(layers);
+      for (const Sighting& layer : layers)
+        color = lerp(color, shade(layer), std::clamp(color_of(scene.level(), layer.mesh)[3], 0.15, 0.6));
+      const int mesh = !layers.empty() ? layers.back().mesh : hit ? hit->mesh : -1;
+      if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
+        color = color * outline_shade;
+      above[column] = mesh;
+      for (const double value : {color.x, color.y, color.z}) picture.rgb.push_back(display_byte(value));
+    }
+  }
+  return picture;
+}
+
+}  // namespace levelproof

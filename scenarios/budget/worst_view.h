@@ -1,0 +1,61 @@
+// Looks for the costliest view by each measure.
+#pragma once
+
+#include "metrics/costs/view_cost.h"
+#include "scenarios/player/camera_places.h"
+
+namespace levelproof {
+
+struct Measure {
+  std::string_view name;
+  double ViewCost::*field;
+  double effort;  // share of the climbing that is spent on it; the others only note what it passes
+};
+
+inline constexpr std::array measures{
+    Measure{"draw_calls", &ViewCost::draw_calls, 1},
+    Measure{"draw_calls_unbatched", &ViewCost::unbatched_draw_calls, 0},
+    Measure{"draw_calls_batched", &ViewCost::batched_draw_calls, 0},
+    Measure{"draw_calls_instanced", &ViewCost::instanced_draw_calls, 0},
+    Measure{"triangles", &ViewCost::triangles, 1},
+    Measure{"vertices", &ViewCost::vertices, 0.1},
+    Measure{"lights", &ViewCost::lights, 0},
+    Measure{"lights_per_mesh", &ViewCost::lights_per_mesh, 0},
+    Measure{"creatures", &ViewCost::creatures, 0.1},
+    Measure{"transparent_meshes", &ViewCost::transparent_meshes, 0.2},
+    Measure{"frame_ms", &ViewCost::frame_ms, 0.5},
+};
+
+struct WorstView {
+  double value = -1;
+  Pose pose{};
+};
+
+// The most of the level views that were scattered round one place.
+struct PlaceCost {
+  Vec3 head{};
+  double draw_calls = 0;
+  double triangles = 0;
+};
+
+struct WorstViews {
+  std::array<WorstView, measures.size()> by_measure{};
+  std::vector<Pose> see_through{};  // views with many transparent meshes, from several places
+  std::int64_t views = 0;
+  std::vector<PlaceCost> places{};
+  double pitch = 0;  // m between the places
+
+  void note(const Pose& pose, const ViewCost& cost);
+  [[nodiscard]] const WorstView& of(double ViewCost::*field) const {
+    return by_measure[std::ranges::find(measures, field, &Measure::field) - measures.begin()];
+  }
+};
+
+// It scatters views over the level, and lets the costliest climb, in rounds that each keep the better half. The work
+// grows with the area. `thoroughness` scales it.
+[[nodiscard]] WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness = 1);
+
+// The plain reference: every 0.5 m, at 16 headings and 3 pitches.
+[[nodiscard]] WorstViews sweep_views(CameraPlaces& places, ViewCounter& counter);
+
+}  // namespace levelproof

@@ -1,0 +1,286 @@
+#include "scenarios/camera/camera_check.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+#include "core/point_clusters.h"
+#include "core/text.h"
+#include "scenarios/camera/nooks.h"
+#include "scenarios/camera/recordings.h"
+#include "scenarios/player/flights.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double deepest_m = 0.01;
+constexpr std::size_t first_heading_ticks = 60;
+constexpr double clearance_range_m = 0.5;
+constexpr int least_blind_ticks = 20;
+constexpr int ticks_per_room_search = 6;
+constexpr double same_spot_m = 3;
+constexpr std::size_t most_listed = 20;
+// A shake is a change of velocity, against the player's, that undoes the last one.
+constexpr double least_shake = 4;  // m/s in a tick
+constexpr int jitter_window_ticks = 60;
+constexpr std::size_t least_shakes = 4;
+constexpr int ticks_per_frame = 4;
+constexpr double tour_shown_s = 60;
+constexpr double lead_in_s = 4;
+constexpr double lead_out_s = 2;
+
+// One frame at which something was wrong. The worse, the larger `size`.
+struct Mishap {
+  Vec3 position;
+  double size;
+  std::size_t tick;
+  const CameraTake* take = nullptr;
+};
+
+struct Footage {
+  std::vector<Mishap> clips{};
+  std::vector<Mishap> cramps{};
+  std::vector<Mishap> blinds{};
+  std::vector<Mishap> jitters{};
+  std::vector<double> jerks{};  // m/s^3
+  int frames = 0;
+  int hidden = 0;
+  int too_near = 0;
+  double least_clearance = clearance_range_m;
+  CameraState last;
+  Work work;
+  CameraTake take;
+  std::vector<Pose> poses;
+};
+
+void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, Footage& footage) {
+  const auto change = [&](std::size_t i) { return frames[i].velocity - frames[i - 1].velocity; };
+  std::vector<std::size_t> shakes;
+  Vec3 last_jolt;
+  for (std::size_t i = 2; i < frames.size(); ++i) {
+    if (frames[i].cuts != frames[i - 2].cuts) continue;
+    footage.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
+    const Vec3 jolt = change(i) - (leg[i].feet - leg[i - 1].feet * 2 + leg[i - 2].feet) * ticks_per_second;
+    if (std::min(length(jolt), length(change(i))) < least_shake) continue;
+    if (dot(jolt, std::exchange(last_jolt, jolt)) < 0) shakes.push_back(i);
+    std::erase_if(shakes, [&](std::size_t tick) { return tick + jitter_window_ticks < i; });
+    if (shakes.size() >= least_shakes) footage.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
+  }
+}
+
+std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
+  std::vector<Pose> poses;
+  poses.reserve(frames.size());
+  for (const CameraState& frame : frames) poses.push_back({frame.position, frame.facing});
+  return poses;
+}
+
+Footage footage_of(const World& world, const Setting& setting, const Camera& camera,
+                   const std::vector<BodyState>& leg) {
+  CameraRig rig(world, setting.doors, camera, setting.body);
+  const std::vector<CameraState> frames = film(rig, leg);
+  Footage footage{.frames = static_cast<int>(frames.size()),
+                  .last = frames.back(),
+                  .work = rig.probe().work(),
+                  .take = {leg, frames},
+                  .poses = poses_of(frames)};
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const CameraState& frame = frames[i];
+    const double gap = rig.probe().gap_at(frame.position, std::max(footage.least_clearance, 0.0));
+    footage.least_clearance = std::min(footage.least_clearance, gap);
+    if (gap < -deepest_m) footage.clips.push_back({frame.position, -gap, i});
+    footage.hidden += frame.hidden_ticks > 0 ? 1 : 0;
+    if (frame.hidden_ticks >= least_blind_ticks)
+      footage.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
+    const bool is_too_near = camera.rig != Rig::FirstPerson &&
+                             horizontal_distance(frame.position, leg[i].feet) < camera.min_distance - deepest_m;
+    footage.too_near += is_too_near ? 1 : 0;
+    if ((is_too_near || frame.hidden_ticks > 0) && i % ticks_per_room_search == 0 && !rig.has_room(leg[i]))
+      footage.cramps.push_back({leg[i].feet, -rig.most_room(leg[i]), i});
+  }
+  find_jitter(frames, leg, footage);
+  return footage;
+}
+
+struct Shoot {
+  const std::vector<Footage>& reels;
+  const Profile& profile;
+  const Body& player;
+};
+
+void record_mishap(const Shoot& shoot, const Mishap& mishap, Finding& finding, Report& report) {
+  // A jolt lasts one tick, so it is shown in every frame, for less long.
+  const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
+  const double share = static_cast<double>(stride) / ticks_per_frame;
+  const auto tick = static_cast<int>(mishap.tick);
+  const Excerpt excerpt = Excerpt::round(tick, mishap.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
+  finding.motion_hash = mishap.take->hash(excerpt);
+  if (is_switched_off(shoot.profile, finding.code)) return;
+  finding.recording = static_cast<int>(report.recordings.size());
+  finding.moment = excerpt.seconds_to(tick);
+  report.recordings.push_back(
+      mishap.take->recording(recording_name(finding, report.frame), shoot.profile.camera, shoot.player, excerpt));
+}
+
+void record_tour(const Shoot& shoot, Report& report) {
+  const CameraTake& take =
+      std::ranges::max_element(shoot.reels, {}, [](const Footage& reel) { return reel.frames; })->take;
+  report.recordings.push_back(take.recording("the camera on its tour", shoot.profile.camera, shoot.player,
+                                             Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
+}
+
+// One finding for the worst frame of each spot.
+template <typename Describe>
+void report_mishaps(const Shoot& shoot, std::vector<Mishap> Footage::*kind, const Finding& pattern,
+                    const Describe& describe, Report& report) {
+  std::vector<Mishap> all;
+  for (const Footage& reel : shoot.reels) {
+    for (const Mishap& mishap : reel.*kind) all.emplace_back(mishap).take = &reel.take;
+  }
+  std::vector<Vec3> points;
+  points.reserve(all.size());
+  for (const Mishap& mishap : all) points.push_back(mishap.position);
+  std::vector<Mishap> worst;
+  for (const std::vector<int>& chain : chains_of(points, same_spot_m))
+    worst.push_back(all[std::ranges::max(chain, {}, [&](int index) { return all[index].size; })]);
+  std::ranges::stable_sort(worst, std::greater(), &Mishap::size);
+  if (worst.size() > most_listed) {
+    report.notes.push_back(
+        fmt::format("only the {} worst of {} {} findings are listed", most_listed, worst.size(), pattern.code));
+    worst.resize(most_listed);
+  }
+  for (const Mishap& mishap : worst) {
+    Finding& finding = report.findings.emplace_back(pattern);
+    finding.position = mishap.position;
+    finding.message = describe(format_position(report.frame, mishap.position), mishap.size);
+    record_mishap(shoot, mishap, finding, report);
+  }
+}
+
+void add_findings(const Shoot& shoot, bool is_spawn_guessed, Report& report) {
+  const Camera& camera = shoot.profile.camera;
+  const auto pattern = [](const char* code, Severity severity) {
+    return Finding{code, severity, "", std::string(player_body)};
+  };
+  report_mishaps(
+      shoot, &Footage::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
+      [&](const std::string& at, double depth) {
+        return fmt::format(
+            "the camera is {:.2f} m inside a solid at {}; with its near plane it needs {:.2f} m all round", depth, at,
+            hull_radius_of(camera));
+      },
+      report);
+  report_mishaps(
+      shoot, &Footage::cramps, pattern("camera-cramped", Severity::Warning),
+      [&](const std::string& at, double lack) {
+        return fmt::format(
+            "with {} at {}, no camera further off than {:.1f} m sees its head, and camera.min_distance is {} m",
+            player_body, at, -lack, format_number(camera.min_distance));
+      },
+      report);
+  report_mishaps(
+      shoot, &Footage::blinds, pattern("camera-blind", Severity::Warning),
+      [](const std::string& at, double seconds) {
+        return fmt::format("the camera loses sight of {} for {:.1f} s at {}", player_body, seconds, at);
+      },
+      report);
+  report_mishaps(
+      shoot, &Footage::jitters, pattern("camera-jitter", Severity::Warning),
+      [](const std::string& at, double shakes) {
+        return fmt::format("the camera jolts to and fro {} times in a second, with {} at {}", shakes, player_body, at);
+      },
+      report);
+}
+
+void add_metrics(const std::vector<Footage>& reels, Report& report) {
+  const auto total = [&](const auto& of) {
+    double sum = 0;
+    for (const Footage& reel : reels) sum += static_cast<double>(std::invoke(of, reel));
+    return sum;
+  };
+  const double frames = total(&Footage::frames);
+  std::map<std::string, double>& metrics = report.metrics;
+  metrics["camera.frames"] = frames;
+  metrics["camera.hidden_percent"] = 100 * total(&Footage::hidden) / frames;
+  metrics["camera.too_near_percent"] = 100 * total(&Footage::too_near) / frames;
+  metrics["camera.least_clearance_m"] = std::ranges::min_element(reels, {}, &Footage::least_clearance)->least_clearance;
+  metrics["camera.replans"] = total([](const Footage& reel) { return reel.last.replans; });
+  metrics["camera.searches"] = total([](const Footage& reel) { return reel.last.searches; });
+  metrics["camera.cuts"] = total([](const Footage& reel) { return reel.last.cuts; });
+  metrics["camera.rays_per_frame"] = total([](const Footage& reel) { return reel.work.rays; }) / frames;
+  metrics["camera.sweeps_per_frame"] = total([](const Footage& reel) { return reel.work.sweeps; }) / frames;
+  metrics["camera.voxels_per_frame"] = total([](const Footage& reel) { return reel.work.voxels; }) / frames;
+  std::vector<double> jerks{0};
+  for (const Footage& reel : reels) std::ranges::copy(reel.jerks, std::back_inserter(jerks));
+  std::ranges::sort(jerks);
+  metrics["camera.jerk_median"] = jerks[jerks.size() / 2];
+  metrics["camera.jerk_p95"] = jerks[jerks.size() * 95 / 100];
+}
+
+bool run_camera(const CheckContext& context, Report& report) {
+  Tour tour = tour_of(context.workspace);
+  if (tour.legs.empty()) {
+    report.notes.emplace_back("the camera was not checked, because the player has nowhere to go");
+    return false;
+  }
+  doubt_if_unplayable(context.level, report);
+  const World& world = context.workspace.world();
+  std::vector<Overflight> flights = fly_over(context.workspace, tour);
+  if (tour.setting.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
+  for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
+  std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
+  std::vector<Footage> reels(tour.legs.size());
+  parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
+               [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });
+  context.workspace.films.resize(tour_of(context.workspace).legs.size());
+  for (std::size_t leg = 0; leg < context.workspace.films.size(); ++leg)
+    context.workspace.films[leg] = std::move(reels[leg].poses);
+  const Shoot shoot{reels, context.profile, tour.setting.body};
+  record_tour(shoot, report);
+  add_findings(shoot, open_ground(context.workspace).is_spawn_guessed, report);
+  add_metrics(reels, report);
+  return true;
+}
+
+}  // namespace
+
+std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg) {
+  std::vector<CameraState> frames{
+      rig.start(leg.front(),
+                bearing_of(leg[std::min<std::size_t>(leg.size() - 1, first_heading_ticks)].feet - leg.front().feet))};
+  for (std::size_t tick = 1; tick < leg.size(); ++tick) frames.push_back(rig.step(frames.back(), leg[tick]));
+  return frames;
+}
+
+const std::vector<std::vector<Pose>>& films_of(Workspace& workspace) {
+  std::vector<std::vector<Pose>>& films = workspace.films;
+  if (!films.empty()) return films;
+  const Tour& tour = tour_of(workspace);
+  const World& world = workspace.world();
+  films.resize(tour.legs.size());
+  parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
+    CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
+    films[leg] = poses_of(film(rig, tour.legs[leg]));
+  });
+  return films;
+}
+
+Check camera_check() {
+  return {
+      "camera",
+      {{"camera-clip", Severity::Error, "The camera, or a corner of its near plane, is more than 1 cm inside a solid.",
+        "Give the place more room, or lower camera.radius, camera.near_plane or camera.field_of_view."},
+       {"camera-cramped", Severity::Warning,
+        "With the player here, no place in range, at any bearing, has a clear line to its head, so the camera must "
+        "come nearer than camera.min_distance.",
+        "Widen or straighten the place, or lower camera.min_distance."},
+       {"camera-blind", Severity::Warning,
+        "The camera lost sight of the player's head for a third of a second or more.",
+        "Widen the turn or the opening, move what is drawn in the way, or raise camera.max_speed."},
+       {"camera-jitter", Severity::Warning,
+        "The camera's speed jumped to and fro by over 4 m/s, four times within a second.",
+        "Smooth what the camera brushes past, for instance with a clip_* collider over a row of posts."}},
+      run_camera};
+}
+
+}  // namespace levelproof

@@ -1,0 +1,255 @@
+#include "scenarios/creatures/creatures_check.h"
+
+#include <fmt/format.h>
+
+#include "core/parallel.h"
+#include "core/point_clusters.h"
+#include "core/text.h"
+#include "metrics/findings/motion.h"
+#include "scenarios/creatures/encounter_recordings.h"
+#include "scenarios/creatures/landings.h"
+#include "scenarios/creatures/layers.h"
+#include "scenarios/creatures/targets.h"
+#include "scenarios/creatures/tight_spots.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double same_spot_m = 3;
+// Backing off a wall to make a turn is no finding.
+constexpr double least_reversal_m = 2;
+constexpr int most_recorded_findings = 20;  // of one code and body
+
+// A finding, with the sortie in which it happened, if any.
+struct Mishap {
+  Finding finding;
+  const SortieResult* result = nullptr;
+};
+
+bool has_reversed(const SortieResult& result) { return result.log.longest_reversal.length >= least_reversal_m; }
+
+// A large level has too many sorties to keep the films of all.
+void drop_dull_films(std::vector<SortieResult>& results) {
+  const SortieResult* best = most_telling(results);
+  for (SortieResult& result : results) {
+    if (&result != best && !has_reversed(result) && !result.sortie.ends_stuck) result.film.reset();
+  }
+}
+
+std::vector<SortieResult> run_all_sorties(const Stage& stage, const Species& species, int threads) {
+  const std::vector<std::vector<Start>> troops = species.troops();
+  std::vector<std::vector<SortieResult>> by_troop(troops.size());
+  parallel_for(static_cast<int>(troops.size()), threads, [&](int i) {
+    by_troop[i] = run_sorties(stage, species, troops[i]);
+    drop_dull_films(by_troop[i]);
+  });
+  std::vector<SortieResult> results;
+  for (std::vector<SortieResult>& some : by_troop) std::ranges::move(some, std::back_inserter(results));
+  return results;
+}
+
+// The first at each spot.
+void add_once(const std::vector<Mishap>& mishaps, const Profile& profile, Report& report) {
+  std::vector<Vec3> points;
+  points.reserve(mishaps.size());
+  for (const Mishap& mishap : mishaps) points.push_back(mishap.finding.position);
+  int recorded = 0;
+  for (const std::vector<int>& chain : chains_of(points, same_spot_m)) {
+    const Mishap& mishap = mishaps[chain.front()];
+    Finding& finding = report.findings.emplace_back(mishap.finding);
+    if (mishap.result == nullptr) continue;
+    finding.motion_hash = mishap.result->motion_hash;
+    if (!is_switched_off(profile, finding.code) && ++recorded <= most_recorded_findings)
+      record_mishap(*mishap.result, finding, report);
+  }
+}
+
+// With the width of the way, if it is less than `needed`.
+Finding warning_at(const Species& species, const Frame& frame, Finding finding, double needed) {
+  finding.severity = Severity::Warning;
+  finding.body = species.name;
+  const Chart& chart = *species.chart;
+  const int spot = chart.track(-1, finding.position);
+  if (spot < 0 || chart[spot].width >= needed) return finding;
+  finding.cause = {CauseKind::TooNarrow, chart[spot].feet, chart[spot].width, needed,
+                   fmt::format("the way at {} is {:.2f} m wide, {} needs {:.2f} m to turn",
+                               format_position(frame, chart[spot].feet), chart[spot].width, species.name, needed)};
+  finding.message += ": " + finding.cause->description;
+  return finding;
+}
+
+void add_warnings(const Species& species, const std::vector<SortieResult>& results, const Profile& profile,
+                  Report& report) {
+  const Body& body = species.habitat.body;
+  const double turning_width = 2 * (outer_radius_of(body) + turning_radius_of(body));
+  const auto warning = [&](const char* code, const std::string& spawn, const Vec3& position, const std::string& text) {
+    // A flier flips where it cannot turn.
+    return warning_at(species, report.frame, {.code = code, .subject = spawn, .position = position, .message = text},
+                      body.moves == Locomotion::Fly ? 0 : turning_width);
+  };
+  std::vector<Mishap> stuck;
+  std::vector<Mishap> unturned;
+  for (const Start& start : species.starts) {
+    const double shortfall = spawn_creature(species.habitat, start.position, 0)->shortfall();
+    if (shortfall == 0) continue;
+    unturned.push_back({warning("no-room-to-turn", start.name, start.feet,
+                                fmt::format("at {}, there is room to lay out only {:.1f} m of {}'s {:.1f} m",
+                                            start.name, length_of(body) - shortfall, species.name, length_of(body)))});
+  }
+  for (const SortieResult& result : results) {
+    const Sortie& sortie = result.sortie;
+    const Reversal& reversal = result.log.longest_reversal;
+    const std::string who = fmt::format("{}, in a {} from {},", species.name, name_of(sortie.tactic), sortie.spawn);
+    if (has_reversed(result)) {
+      unturned.push_back({warning("no-room-to-turn", sortie.spawn, reversal.start,
+                                  fmt::format("{} cannot turn round at {}, and goes {:.1f} m backwards", who,
+                                              format_position(report.frame, reversal.start), reversal.length)),
+                          &result});
+    } else if (sortie.ends_stuck) {
+      const std::string at = format_position(report.frame, sortie.end);
+      const std::string text =
+          fmt::format("{} is given up at {} after {:.0f} s, {:.0f} of them at a standstill; its way takes {:.1f} s",
+                      who, at, sortie.time, sortie.stuck_time, sortie.shortest_time);
+      stuck.push_back({warning("creature-stuck", sortie.spawn, sortie.end, text), &result});
+    }
+  }
+  add_once(stuck, profile, report);
+  add_once(unturned, profile, report);
+}
+
+void add_metrics(const std::string& body, const std::vector<SortieResult>& results, Report& report) {
+  const auto metric = [&](std::string_view name) -> double& {
+    return report.metrics[fmt::format("creatures.{}.{}", body, name)];
+  };
+  std::vector<double> times;
+  double least_clearance = infinity;
+  double sweeps = 0;
+  double spots = 0;
+  for (const SortieResult& result : results) {
+    const Sortie& sortie = result.sortie;
+    const bool is_chase = sortie.tactic == Tactic::Chase;
+    metric("frames") += result.ticks;
+    metric("chases") += is_chase && sortie.has_route ? 1 : 0;
+    metric("stuck_s") += sortie.stuck_time;
+    metric("ended_stuck") += sortie.ends_stuck ? 1 : 0;
+    if (is_chase && sortie.is_done) times.push_back(sortie.time);
+    least_clearance = std::min(least_clearance, result.least_clearance);
+    sweeps += static_cast<double>(result.log.sweeps);
+    spots += static_cast<double>(result.spots_searched);
+    for (std::size_t i = 0; i < manoeuvre_names.size(); ++i) {
+      if (result.log.manoeuvres[i] > 0) metric(manoeuvre_names[i]) += result.log.manoeuvres[i];
+    }
+  }
+  if (metric("frames") == 0) return;
+  metric("engaged") = static_cast<double>(times.size());
+  metric("least_clearance_m") = least_clearance;
+  metric("sweeps_per_frame") = sweeps / metric("frames");
+  metric("spots_searched_per_frame") = spots / metric("frames");
+  if (times.empty()) return;
+  std::ranges::sort(times);
+  metric("engage_median_s") = times[times.size() / 2];
+  metric("engage_worst_s") = times.back();
+}
+
+void note_the_idle(const std::vector<SortieResult>& results, Report& report) {
+  std::vector<std::string> idle;
+  for (const SortieResult& result : results) {
+    const auto has_chased = [&](const SortieResult& other) {
+      return other.sortie.spawn == result.sortie.spawn && other.sortie.tactic == Tactic::Chase &&
+             other.sortie.has_route;
+    };
+    if (result.sortie.tactic == Tactic::Chase && !result.sortie.has_route &&
+        std::ranges::none_of(results, has_chased) && std::ranges::find(idle, result.sortie.spawn) == idle.end())
+      idle.push_back(result.sortie.spawn);
+  }
+  if (idle.empty()) return;
+  report.notes.push_back(fmt::format(
+      "no chase was run from {}: no way to the player was found that takes no jump or drop", fmt::join(idle, ", ")));
+}
+
+void add_tables(const Stage& stage, const Species& species, Report& report) {
+  const std::vector<bool> is_shared = shared_spots(stage.player_chart(), *species.chart);
+  std::ranges::move(tight_spots_of(species.name, *species.chart, stage, is_shared),
+                    std::back_inserter(report.tight_spots));
+  if (!species.chart->is_whole() || !stage.player_chart().is_whole()) {
+    report.notes.push_back(
+        fmt::format("the level is so large that {}'s tables cover only the ground round its spawns", species.name));
+  } else if (!is_shared.empty()) {
+    report.metrics[fmt::format("creatures.{}.level_used_percent", species.name)] =
+        100.0 * static_cast<double>(std::ranges::count(is_shared, true)) / static_cast<double>(is_shared.size());
+  }
+}
+
+void add_notes(const Stage& stage, Report& report) {
+  std::vector<std::string> placed;
+  std::vector<std::string> homeless;
+  for (const Species& species : stage.species()) {
+    if (!species.starts.empty() && species.starts.front().is_placed) placed.push_back(species.name);
+    if (species.starts.empty() && species.blocked_spawns.empty()) homeless.push_back(species.name);
+    if (species.is_assumed &&
+        std::ranges::any_of(report.findings, [&](const Finding& f) { return f.body == species.name; })) {
+      report.notes.push_back(fmt::format(
+          "the profile has no body.{}, so it is run as a mummy, and what it finds is only a warning", species.name));
+    }
+  }
+  if (!placed.empty()) {
+    report.notes.push_back(fmt::format(
+        "these have no spawn, so they were placed, and what they find is only a warning: {}", fmt::join(placed, ", ")));
+  }
+  if (!homeless.empty())
+    report.notes.push_back(
+        fmt::format("these have no spawn, and no place was found for them: {}", fmt::join(homeless, ", ")));
+}
+
+bool run_creatures(const CheckContext& context, Report& report) {
+  Workspace& workspace = context.workspace;
+  const Stage stage(workspace);
+  bool has_run = context.profile.player().flies;
+  report.tight_spots = tight_spots_of(std::string(player_body), stage.player_chart(), stage, {});
+  for (const Species& species : stage.species()) {
+    check_creature_targets(workspace, stage, species, report);
+    has_run = has_run || !species.starts.empty();
+    if (species.starts.empty()) continue;
+    add_tables(stage, species, report);
+    const std::vector<SortieResult> results = run_all_sorties(stage, species, workspace.threads());
+    if (const SortieResult* telling = most_telling(results)) record_sortie(*telling, report);
+    add_warnings(species, results, context.profile, report);
+    note_the_idle(results, report);
+    add_metrics(species.name, results, report);
+    for (const SortieResult& result : results) report.sorties.push_back(result.sortie);
+  }
+  add_creature_layers(stage, report);
+  check_landings(workspace, report);
+  add_notes(stage, report);
+  const auto has_errand = [](const Species& species) { return !species.goals.empty() && !species.is_guess(); };
+  if (has_run && std::ranges::none_of(stage.species(), has_errand)) doubt_if_unplayable(context.level, report);
+  return has_run;
+}
+
+}  // namespace
+
+Check creatures_check() {
+  return {
+      "creatures",
+      {{"unreachable", Severity::Error,
+        "No route to this creature's goal is possible from any of its spawns, with every door open that has a key. The "
+        "cause names the limit that stops it. It is a warning for a creature that was placed for want of a spawn.",
+        "Change the obstacle at the cause's position, or move the goal. If the body is not your game's, set its sizes "
+        "under body.NAME in the profile."},
+       {"spawn-blocked", Severity::Error, "The creature does not fit at this spawn, or dies there.",
+        "Move the spawn at least the body's radius from walls, with its height free above."},
+       {"creature-stuck", Severity::Warning,
+        "In a chase, a patrol or a retreat that had a way, the creature got no further, or took far too long.",
+        "Widen the place, or clear it of what a body can catch on. A clip_* collider over small clutter often does."},
+       {"no-room-to-turn", Severity::Warning,
+        "A creature that cannot turn on the spot had to go 2 m or more backwards, or its spawn has no room for its "
+        "whole length.",
+        "Widen the passage to what the cause asks for, give it a second way out, or keep the creature out of it."},
+       {"no-landing", Severity::Warning,
+        "The player can fly here, but finds no floor or step within range on which it can come to rest.",
+        "Add level ground at least as wide as the player, or close the place off with a clip_* collider."}},
+      run_creatures};
+}
+
+}  // namespace levelproof

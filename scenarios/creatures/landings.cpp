@@ -1,0 +1,208 @@
+#include "scenarios/creatures/landings.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "agents/moves/flying.h"
+#include "agents/moves/landing.h"
+#include "agents/moves/landing_spot.h"
+#include "core/parallel.h"
+#include "core/point_clusters.h"
+#include "core/text.h"
+#include "scenarios/player/flights.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double least_pitch_m = 4;
+constexpr double most_spots_per_storey = 2000;
+constexpr double storey_m = 3;
+constexpr double same_spot_in_pitches = 1.5;
+constexpr std::size_t most_listed = 20;
+
+// One try at landing.
+struct Descent {
+  Vec3 from{};
+  std::optional<Vec3> to{};
+  double time = 0;  // s
+};
+
+// The tour keeps to the ground, so from over it the player also flies out level, from square to square of the plan.
+class Roaming {
+ public:
+  Roaming(Walker& walker, double pitch, bool has_open_edges)
+      : walker_(walker), pitch_(pitch), has_open_edges_(has_open_edges) {}
+
+  void spread_from(const BodyState& state) {
+    std::size_t next = hovers_.size();
+    for (add(state); next < hovers_.size(); ++next) {
+      for (const Vec3& heading : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
+        const Vec3 feet = hovers_[next].feet + heading * pitch_;
+        if (seen_.contains(square_of(feet)) || !is_over_level(feet) ||
+            walker_.first_hit(hovers_[next].feet, heading * pitch_))
+          continue;
+        Pilot pilot(walker_, hovers_[next]);
+        if (fly_to(pilot, feet)) add(pilot.state());
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<BodyState>& hovers() const { return hovers_; }
+
+ private:
+  [[nodiscard]] std::array<long, 3> square_of(const Vec3& feet) const {
+    return {std::lround(feet.x / pitch_), std::lround(feet.y / storey_m), std::lround(feet.z / pitch_)};
+  }
+  [[nodiscard]] bool has_anything_below(const Vec3& feet) const {
+    return surface_below(walker_, feet + up(height_tolerance_m)).triangle != nullptr;
+  }
+  [[nodiscard]] bool has_shore(Vec3 feet, const Vec3& heading) const {
+    for (; walker_.world().bounds().grown({0, infinity, 0}).contains(feet); feet += heading * pitch_) {
+      if (has_anything_below(feet)) return true;
+    }
+    return false;
+  }
+  // Air over the void is the matter of `fall-out`. Where edges are meant to be open, a chasm is part of the level.
+  [[nodiscard]] bool is_over_level(const Vec3& feet) const {
+    const auto is_chasm = [&](const Vec3& across) { return has_shore(feet, across) && has_shore(feet, -across); };
+    return has_anything_below(feet) || (has_open_edges_ && (is_chasm({1, 0, 0}) || is_chasm({0, 0, 1})));
+  }
+  void add(const BodyState& state) {
+    if (seen_.insert(square_of(state.feet)).second) hovers_.push_back(state);
+  }
+
+  Walker& walker_;
+  double pitch_;
+  bool has_open_edges_;
+  std::set<std::array<long, 3>> seen_;
+  std::vector<BodyState> hovers_;
+};
+
+// The spawns are taken off from too, since a tour may have nowhere to go.
+std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const std::vector<Overflight>& flights,
+                                 double pitch) {
+  Survey& survey = workspace.survey(tour.setting);
+  Walker& walker = survey.ground().walker();
+  Roaming roaming(walker, pitch, workspace.profile().open_edges || workspace.level().open_edges);
+  const auto rise_from = [&](const BodyState& standing) {
+    Pilot pilot(walker, standing);
+    fly_to(pilot, standing.feet + up(flight_lift_of(walker.body())));
+    if (pilot.state().is_alive()) roaming.spread_from(pilot.state());
+  };
+  for (const int start : open_ground(workspace).starts) rise_from(survey.graph().nodes()[start].state());
+  for (const Overflight& flight : flights) rise_from(flight.states.front());
+  return roaming.hovers();
+}
+
+std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double pitch) {
+  const std::vector<Overflight> flights = fly_over(workspace, tour);
+  const std::vector<BodyState> hovers = hovers_of(workspace, tour, flights, pitch);
+  const World& world = workspace.world();
+  std::vector<Descent> descents(hovers.size());
+  parallel_for(static_cast<int>(hovers.size()), workspace.threads(), [&](int i) {
+    Walker own(world, tour.setting.doors, tour.setting.body);
+    descents[i].from = hovers[i].feet;
+    if (const std::optional<Landing> landing = plan_landing(own, hovers[i]))
+      descents[i] = {hovers[i].feet, landing->end.feet, static_cast<double>(landing->inputs.size()) * tick_s};
+  });
+  const Walker walker(world, tour.setting.doors, tour.setting.body);
+  for (const Overflight& flight : flights) {
+    // A way of the tour may lead round the outside of the level.
+    if (!flight.has_landed() && surface_below(walker, flight.states.back().feet).triangle == nullptr) continue;
+    descents.push_back({flight.states[flight.descent].feet,
+                        flight.has_landed() ? std::optional(flight.states.back().feet) : std::nullopt,
+                        static_cast<double>(flight.states.size() - 1 - flight.descent) * tick_s});
+  }
+  return descents;
+}
+
+// In plan, to the nearest ground that the player gets to and that is no higher.
+double distance_to_ground(const std::vector<GroundPatch>& patches, const Vec3& feet) {
+  double least = infinity;
+  for (const GroundPatch& patch : patches) {
+    if (is_reached(patch) && patch.centre.y <= feet.y)
+      least = std::min(least, horizontal_distance(clamp_to({horizontal(patch.centre), patch.size}, feet), feet));
+  }
+  return least;
+}
+
+Finding no_landing_at(Workspace& workspace, const Walker& walker, const Vec3& feet) {
+  const Body& body = walker.body();
+  const Underfoot below = surface_below(walker, feet + up(height_tolerance_m));
+  const double apart = distance_to_ground(open_ground(workspace).patches, feet);
+  Finding finding{"no-landing", Severity::Warning, "", std::string(player_body), feet};
+  std::string why;
+  if (below.triangle != nullptr && !below.triangle->kills && !Footing(body).is_walkable(*below.triangle)) {
+    const double slope = degrees(std::acos(std::abs(below.triangle->normal.y)));
+    why = fmt::format("the ground below slopes by {:.1f} degrees, and it stands on {}", slope,
+                      format_number(body.max_slope));
+    finding.cause = {CauseKind::TooSteep, horizontal(feet) + up(below.height), slope, body.max_slope, why};
+  } else if (below.triangle != nullptr && !below.triangle->kills) {
+    why = fmt::format("the ground below has no even place {:.2f} m wide that it can come down on", 2 * body.radius);
+  } else {
+    why = below.triangle == nullptr ? "nothing is below" : "a kill volume is below";
+    if (apart > landing_range_m && std::isfinite(apart)) {
+      why += fmt::format(", and the nearest ground is {:.1f} m away", apart);
+      finding.cause = {CauseKind::TooFar, feet, apart, landing_range_m, why};
+    } else {
+      why += ", and what ground there is in range is too narrow, too high or out of its way";
+    }
+  }
+  finding.message = fmt::format("{} can fly to {}, but finds nowhere to land within {} m: {}", player_body,
+                                format_position(workspace.level().frame, feet), landing_range_m, why);
+  return finding;
+}
+
+// One finding for each stretch of air, at its point that is furthest from the ground. The largest come first.
+void add_findings(Workspace& workspace, const Walker& walker, const std::vector<Vec3>& failures, double pitch,
+                  Report& report) {
+  std::vector<std::vector<int>> spots = chains_of(failures, same_spot_in_pitches * pitch);
+  std::ranges::stable_sort(spots, std::greater(), [](const std::vector<int>& spot) { return spot.size(); });
+  if (spots.size() > most_listed) {
+    report.notes.push_back(
+        fmt::format("only the {} largest of {} no-landing findings are listed", most_listed, spots.size()));
+    spots.resize(most_listed);
+  }
+  for (const std::vector<int>& spot : spots) {
+    std::pair<double, int> furthest{-infinity, 0};
+    for (const int index : spot)
+      furthest = std::max(furthest, {distance_to_ground(open_ground(workspace).patches, failures[index]), index});
+    report.findings.push_back(no_landing_at(workspace, walker, failures[furthest.second]));
+  }
+}
+
+void add_metrics(const std::vector<Descent>& descents, Report& report) {
+  double landings = 0;
+  double time = 0;
+  double longest = 0;
+  for (const Descent& descent : descents) {
+    if (!descent.to) continue;
+    ++landings;
+    time += descent.time;
+    longest = std::max(longest, horizontal_distance(descent.from, *descent.to));
+  }
+  report.metrics["creatures.player.landings"] = landings;
+  report.metrics["creatures.player.no_landings"] = static_cast<double>(descents.size()) - landings;
+  report.metrics["creatures.player.landing_mean_s"] = time / std::max(landings, 1.0);
+  report.metrics["creatures.player.landing_furthest_m"] = longest;
+}
+
+}  // namespace
+
+void check_landings(Workspace& workspace, Report& report) {
+  if (!workspace.profile().player().flies) return;
+  const Tour& tour = tour_of(workspace);
+  const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
+  const double pitch = std::max(least_pitch_m, std::sqrt(size.x * size.z / most_spots_per_storey));
+  const std::vector<Descent> descents = descents_of(workspace, tour, pitch);
+  std::vector<Vec3> failures;
+  for (const Descent& descent : descents) {
+    if (!descent.to) failures.push_back(descent.from);
+  }
+  add_findings(workspace, workspace.survey(tour.setting).ground().walker(), failures, pitch, report);
+  add_metrics(descents, report);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,11 @@
+// Whether a player that flies finds somewhere to land, wherever it flies.
+#pragma once
+
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// Adds `no-landing` warnings and the metrics of landing. It does nothing unless the player flies.
+void check_landings(Workspace& workspace, Report& report);
+
+}  // namespace levelproof

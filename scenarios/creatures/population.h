@@ -1,0 +1,58 @@
+// The creatures of a level, where they start, and the charts that they and the player steer by.
+#pragma once
+
+#include <deque>
+
+#include "agents/creatures/squad.h"
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+struct Start {
+  std::string name;
+  Vec3 position;
+  Vec3 feet;
+  bool is_placed = false;  // by us, for want of a spawn
+};
+
+struct Species {
+  std::string name;
+  Habitat habitat;
+  bool is_assumed = false;  // the level names it, but the profile does not say what it is
+  std::vector<Start> starts{};
+  std::vector<const Marker*> blocked_spawns{};
+  std::vector<const Marker*> goals{};
+  std::optional<Chart> chart{};
+  const Navmesh* navmesh = nullptr;
+
+  // What rests on a guess may not be the level's fault.
+  [[nodiscard]] bool is_guess() const { return is_assumed || (!starts.empty() && starts.front().is_placed); }
+  // Its starts, in the groups that lie near each other.
+  [[nodiscard]] std::vector<std::vector<Start>> troops() const;
+};
+
+class Stage {
+ public:
+  // Without any creature's spawn in the level, each body of the profile is placed.
+  explicit Stage(Workspace& workspace);
+
+  [[nodiscard]] const Habitat& player() const { return player_; }
+  [[nodiscard]] const Chart& player_chart() const { return *player_chart_; }
+  [[nodiscard]] const Rooms& rooms() const { return rooms_; }
+  [[nodiscard]] const std::deque<Species>& species() const { return species_; }
+  [[nodiscard]] Kind kind_of(const Species& species) const {
+    return {species.habitat, *species.chart, rooms_, species.navmesh};
+  }
+
+ private:
+  Species& species_called(const std::string& name, const Profile& profile);
+  void read_markers(const Level& level, const Profile& profile);
+  void place(Species& species, int first_spot) const;
+
+  Habitat player_;
+  const Rooms& rooms_;
+  std::optional<Chart> player_chart_;
+  std::deque<Species> species_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,100 @@
+#include "scenarios/creatures/targets.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+#include "metrics/findings/lack_of_room.h"
+#include "scenarios/creatures/reach.h"
+
+namespace levelproof {
+namespace {
+
+// `reach` may have listed it already.
+TargetResult& result_of(const Marker& marker, Report& report) {
+  const TargetResult own{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
+  const auto found =
+      std::ranges::find_if(report.targets, [&](const TargetResult& other) { return is_same_target(other, own); });
+  return found != report.targets.end() ? *found : report.targets.emplace_back(own);
+}
+
+bool is_secret(const Level& level, const Marker& marker) {
+  return std::ranges::any_of(level.volumes, [&](const Volume& volume) {
+    return volume.kind == VolumeKind::Secret &&
+           ConvexRegion(volume.shape).contains(marker.position, height_tolerance_m);
+  });
+}
+
+void report_blocked_spawns(const Level& level, const Species& species, Report& report) {
+  const Habitat& habitat = species.habitat;
+  for (const Marker* spawn : species.blocked_spawns) {
+    const Cause cause =
+        cause_of_blocked_spawn(habitat.world, habitat.doors, habitat.body, spawn->position, level.frame, species.name);
+    result_of(*spawn, report).reachable = false;
+    report.findings.push_back({"spawn-blocked", species.is_assumed ? Severity::Warning : Severity::Error, spawn->name,
+                               species.name, spawn->position,
+                               fmt::format("{} cannot be used: {}", spawn->name, cause.description), cause});
+  }
+}
+
+// A level may keep creatures of one kind apart, each with a goal of its own.
+void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal, Answer answer, Report& report) {
+  for (auto start = species.starts.begin() + 1; start != species.starts.end(); ++start) {
+    Answer its = reach.try_chart(*start, goal).answer;
+    if (its != Answer::Proven) its = reach.survey(*start, goal).answer;
+    if (its == Answer::Undecided) answer = its;
+    if (its != Answer::Proven) continue;
+    report.notes.push_back(
+        fmt::format("{} is reached from {}, but not from {}", goal.name, start->name, species.starts.front().name));
+    return;
+  }
+  if (answer == Answer::Undecided) {
+    const std::string text =
+        fmt::format("{} found no route to {}, but one could not be ruled out", species.name, goal.name);
+    report.doubts.push_back({"unreachable", goal.name, goal.position, text});
+    return;
+  }
+  const Cause cause = reach.cause_of_failing(species.starts.front(), goal);
+  report.findings.push_back({"unreachable", species.is_guess() ? Severity::Warning : Severity::Error, goal.name,
+                             species.name, goal.position,
+                             fmt::format("{} cannot be reached: {}", goal.name, cause.description), cause});
+}
+
+}  // namespace
+
+void check_creature_targets(Workspace& workspace, const Stage& stage, const Species& species, Report& report) {
+  const Level& level = workspace.level();
+  std::vector<const Marker*> targets;
+  for (const Marker& marker : level.markers) {
+    if (marker.body != species.name || (marker.kind != MarkerKind::Spawn && marker.kind != MarkerKind::Goal)) continue;
+    result_of(marker, report);
+    if (std::ranges::find(species.blocked_spawns, &marker) == species.blocked_spawns.end()) targets.push_back(&marker);
+  }
+  report_blocked_spawns(level, species, report);
+  if (species.starts.empty()) {
+    for (const Marker* goal : species.goals) {
+      report.doubts.push_back(
+          {"unreachable", goal->name, goal->position,
+           fmt::format("{} has nowhere to start, so no route to {} was sought", species.name, goal->name)});
+    }
+    return;
+  }
+
+  CreatureReach reach(workspace, stage, species);
+  const Start& first = species.starts.front();
+  std::vector<CreatureRoute> routes(targets.size());
+  parallel_for(static_cast<int>(targets.size()), workspace.threads(), [&](int i) {
+    const bool is_first = targets[i]->kind == MarkerKind::Spawn && targets[i]->position == first.position;
+    routes[i] = is_first ? CreatureRoute{Answer::Proven} : reach.try_chart(first, *targets[i]);
+  });
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const Marker& target = *targets[i];
+    if (routes[i].answer != Answer::Proven) routes[i] = reach.survey(first, target);
+    TargetResult& result = result_of(target, report);
+    if (routes[i].answer != Answer::Undecided) result.reachable = routes[i].answer == Answer::Proven;
+    result.trail = std::move(routes[i].trail);
+    if (target.kind == MarkerKind::Goal && routes[i].answer != Answer::Proven && !is_secret(level, target))
+      judge_goal(reach, species, target, routes[i].answer, report);
+  }
+}
+
+}  // namespace levelproof

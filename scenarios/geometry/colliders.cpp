@@ -1,0 +1,189 @@
+// Where what is drawn and what is solid part ways: invisible-wall and ghost-floor.
+#include <fmt/core.h>
+
+#include "core/point_clusters.h"
+#include "level/jump.h"
+#include "scenarios/geometry/flaws.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double most_samples_per_triangle = 20'000;
+constexpr double same_flaw_m = 1;
+// The ground's points lie up to this far from where the body would touch a wall, or leave an edge.
+constexpr double footing_slack_m = 0.35;
+
+// A wall is explained by something drawn straight before or behind it, at these depths.
+constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
+constexpr double explaining_range_m = 0.12;
+// A collider is often a loose box round the prop that it stands for.
+constexpr double loose_fit_range_m = 0.35;
+constexpr double most_prop_size_ratio = 1.5;
+constexpr double wall_pitch_m = 0.15;
+constexpr double least_wall_m = 0.4;
+constexpr double look_behind_m = 0.6;
+
+constexpr double floor_pitch_m = 0.25;
+constexpr double least_ghost_area_m2 = 0.25;
+// From further off than a stride, only a fall of this much tells a false platform from a table.
+constexpr double least_leap_fall_m = 2;
+
+// Calls `visit(triangle, point, area)` over the faces of an object for which `counts(triangle)` holds.
+template <typename Counts, typename Visit>
+void for_each_sample(const Scenery& scenery, const SceneObject& object, double pitch, const Counts& counts,
+                     const Visit& visit) {
+  for (int index = object.first_triangle; index < object.end_triangle; ++index) {
+    if (!counts(index)) continue;
+    const Triangle& triangle = scenery.triangles()[index];
+    const std::vector<Vec3> samples =
+        samples_of(triangle, std::max(pitch, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
+    for (const Vec3& point : samples) visit(triangle, point, area_of(triangle) / static_cast<double>(samples.size()));
+  }
+}
+
+// At any height from the knee to the head. A jamb beside the collider explains nothing.
+bool is_explained(const Inspection& inspection, const SceneObject& collider, const Vec3& foot, const Vec3& inwards) {
+  const Scenery& scenery = inspection.scenery;
+  const Body& body = inspection.body();
+  const Box near = Box{foot, foot + up(body.height)}.grown(
+      {explaining_depths_m.back() + loose_fit_range_m, 0, explaining_depths_m.back() + loose_fit_range_m});
+  return std::ranges::any_of(scenery.triangles_in(near), [&](int index) {
+    const Mesh& mesh = scenery.mesh_of(index);
+    const double size = length(scenery.objects()[scenery.object_of(index)].bounds.size());
+    const bool is_its_prop = !mesh.surface.stops_bodies && size < most_prop_size_ratio * length(collider.bounds.size());
+    const double range = is_its_prop ? loose_fit_range_m : explaining_range_m;
+    const Capsule line{range, std::max(body.height - 1.5 * body.step, 2 * range)};
+    return mesh.drawn && std::ranges::any_of(explaining_depths_m, [&](double depth) {
+             return nearest_contact(scenery.triangles()[index], line, foot + inwards * depth + up(body.step)).gap < 0;
+           });
+  });
+}
+
+// A wall along the brink of a drop, or round the level, is meant to be there.
+bool is_invisible_wall(const Inspection& inspection, const SceneObject& collider, const Triangle& wall,
+                       const Vec3& point) {
+  const Scenery& scenery = inspection.scenery;
+  const Body& body = inspection.body();
+  const Vec3 normal = normalized(horizontal(wall.normal));
+  std::vector<Vec3> footing = scenery.footing().near(point, body.radius + footing_slack_m);
+  std::erase_if(footing, [&](const Vec3& feet) {
+    return point.y < feet.y + body.step || point.y > feet.y + body.height ||
+           std::abs(dot(feet - point, normal)) < body.radius / 2;
+  });
+  if (footing.empty()) return false;
+  const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
+  const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
+  const Vec3 foot = horizontal(point) + up(feet.y);
+  if (is_explained(inspection, collider, foot, inwards)) return false;
+  const Vec3 behind = foot + inwards * look_behind_m;
+  return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
+}
+
+// How far the player falls through the point, if it would take it for floor.
+std::optional<double> fall_through(const Inspection& inspection, Walker& walker, const Vec3& point) {
+  const Body& body = inspection.body();
+  const Scenery& scenery = inspection.scenery;
+  const std::vector<Vec3> footing = scenery.footing().near(point, widest_gap(body, 0) / 2 + footing_slack_m);
+  if (footing.empty()) return std::nullopt;
+  const std::optional<BodyState> landed = walker.settle(point);
+  if (!landed) return std::nullopt;
+  const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;
+  const auto leads_there = [&](const Vec3& feet) {
+    const double fall = std::min(feet.y, point.y) - bottom;
+    const bool is_stride = horizontal_distance(feet, point) <= stride_of(body) + footing_slack_m &&
+                           std::abs(point.y - feet.y) <= body.step;
+    return fall > (is_stride ? body.step + height_tolerance_m : least_leap_fall_m) &&
+           std::abs(point.y - feet.y) <= highest_ledge(body);
+  };
+  return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom)
+                                                                                    : std::nullopt;
+}
+
+double area_round(std::span<const Vec3> points, std::span<const std::pair<Vec3, double>> samples, double range) {
+  double area = 0;
+  for (const std::pair<Vec3, double>& sample : samples) {
+    const auto is_near = [&](const Vec3& point) { return distance(point, sample.first) <= range; };
+    if (std::ranges::any_of(points, is_near)) area += sample.second;
+  }
+  return area;
+}
+
+}  // namespace
+
+std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
+  const Scenery& scenery = inspection.scenery;
+  const Footing footing(inspection.body());
+  const auto is_unseen_wall = [&](int triangle) {
+    const Mesh& mesh = scenery.mesh_of(triangle);
+    return !mesh.drawn && mesh.surface.stops_bodies && !footing.is_walkable(scenery.triangles()[triangle]);
+  };
+  std::vector<Flaw> flaws;
+  for (const SceneObject& object : scenery.objects()) {
+    std::vector<Vec3> points;
+    for_each_sample(scenery, object, wall_pitch_m, is_unseen_wall,
+                    [&](const Triangle& wall, const Vec3& point, double) {
+                      if (is_invisible_wall(inspection, object, wall, point)) points.push_back(point);
+                    });
+    // The gaps in a railing are no walls.
+    const auto width_of = [](const std::vector<Vec3>& group) {
+      return 2 * oriented_box_of(group).half_size.x + wall_pitch_m;
+    };
+    for (const std::vector<Vec3>& piece : groups_of(std::exchange(points, {}), wall_pitch_m)) {
+      if (width_of(piece) >= least_wall_m) std::ranges::copy(piece, std::back_inserter(points));
+    }
+    for (const std::vector<Vec3>& group : groups_of(points, same_flaw_m)) {
+      const double width = width_of(group);
+      const Vec3 position = most_central(group);
+      flaws.push_back({object.first_mesh->name, position, width,
+                       fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
+                                   object.first_mesh->name, player_body, inspection.at(position), width)});
+    }
+  }
+  return flaws;
+}
+
+std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
+  const Scenery& scenery = inspection.scenery;
+  const Footing footing(inspection.body());
+  const auto is_false_floor = [&](int triangle) {
+    const double normal_y = scenery.triangles()[triangle].normal.y;
+    return !scenery.mesh_of(triangle).surface.stops_bodies && scenery.is_opaque(triangle) &&
+           footing.is_firm(scenery.is_double_sided(triangle) ? std::abs(normal_y) : normal_y);
+  };
+  // A hatch that is shut carries the body like any floor.
+  Walker walker(inspection.workspace.world(), {}, inspection.body());
+  std::vector<Flaw> flaws;
+  for (const SceneObject& object : scenery.objects()) {
+    std::vector<Vec3> points;
+    std::vector<std::pair<double, double>> areas_and_falls;
+    std::vector<std::pair<Vec3, double>> carried;  // with their areas
+    for_each_sample(scenery, object, floor_pitch_m, is_false_floor,
+                    [&](const Triangle&, const Vec3& point, double area) {
+                      const std::optional<double> fall = fall_through(inspection, walker, point);
+                      if (!fall) return void(carried.emplace_back(point, area));
+                      points.push_back(point);
+                      areas_and_falls.emplace_back(area, *fall);
+                    });
+    for (const std::vector<int>& chain : chains_of(points, same_flaw_m)) {
+      std::vector<Vec3> group;
+      double area = 0;
+      double fall = 0;
+      for (const int index : chain) {
+        group.push_back(points[index]);
+        area += areas_and_falls[index].first;
+        fall = std::max(fall, areas_and_falls[index].second);
+      }
+      // Along the rim of a hole the body is still carried, though the floor there is as false.
+      if (area < least_ghost_area_m2) area += area_round(group, carried, inspection.body().radius);
+      if (area < least_ghost_area_m2) continue;
+      const Vec3 position = most_central(group);
+      flaws.push_back({object.first_mesh->name, position, area,
+                       fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",
+                                   object.first_mesh->name, inspection.at(position), player_body,
+                                   std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});
+    }
+  }
+  return flaws;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,39 @@
+// The stages of the `geometry` check. Each finds the flaws of one code.
+#pragma once
+
+#include "scenarios/geometry/scenery.h"
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+struct Flaw {
+  std::string subject;
+  Vec3 position;
+  double size;  // of any kind; the largest are listed first
+  std::string message;
+};
+
+struct Inspection {
+  Workspace& workspace;
+  const Scenery& scenery;
+
+  [[nodiscard]] const Body& body() const { return workspace.profile().player(); }
+  [[nodiscard]] std::string at(const Vec3& position) const;
+  // With every door open, even those that have no key.
+  [[nodiscard]] WorldState open_doors() const { return all_doors_open(workspace.level()); }
+};
+
+[[nodiscard]] std::vector<Flaw> find_z_fighting(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_invisible_walls(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_ghost_floors(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_module_overlaps(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_floating_props(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_back_faces(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_doors_to_nowhere(const Inspection& inspection);
+
+// The one of the points that is nearest to their middle.
+[[nodiscard]] Vec3 most_central(const std::vector<Vec3>& points);
+// Splits the points into groups, in each of which a chain of neighbours about `spacing` apart joins all.
+[[nodiscard]] std::vector<std::vector<Vec3>> groups_of(const std::vector<Vec3>& points, double spacing);
+
+}  // namespace levelproof

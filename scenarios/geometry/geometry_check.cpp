@@ -1,0 +1,99 @@
+#include "scenarios/geometry/geometry_check.h"
+
+#include <fmt/core.h>
+
+#include "core/point_clusters.h"
+#include "core/text.h"
+#include "level/mesh/polygon.h"
+#include "scenarios/geometry/flaws.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::size_t most_listed = 20;
+
+struct Stage {
+  const char* code;
+  std::vector<Flaw> (*find)(const Inspection&);
+  const char* meaning;
+  const char* remedy;
+};
+
+constexpr std::array stages{
+    Stage{"z-fighting", find_z_fighting,
+          "Two faces of different materials face the same way within 1 mm of each other, where the player can see "
+          "them. They will flicker.",
+          "Move one of them by a centimetre, or cut it out of the other."},
+    Stage{"invisible-wall", find_invisible_walls,
+          "A collider that is not drawn stops the player, with nothing drawn at it, and with ground that goes on "
+          "behind it.",
+          "Remove the collider, fit it to what it stands for, or draw something there."},
+    Stage{"ghost-floor", find_ghost_floors,
+          "A drawn floor has no collider, and a player who steps or jumps onto it falls through.",
+          "Make it solid, or put a collider under it. Give water a transparent material."},
+    Stage{"module-overlap", find_module_overlaps,
+          "Two pieces of about one size share a good part of their floors, or one lies wholly in a copy of itself.",
+          "Move one piece until they only meet, or remove it."},
+    Stage{"floating-prop", find_floating_props,
+          "A small object in view touches nothing, and is no platform that the player stands on.",
+          "Lower it onto the ground, or add what it hangs from."},
+    Stage{"back-face", find_back_faces,
+          "The player sees a one-sided face from behind. The game will not draw it, and shows what lies beyond.",
+          "Turn the faces over, close the mesh, or make its material double-sided."},
+    Stage{"door-to-nowhere", find_doors_to_nowhere,
+          "A door that the player gets to opens on a wall, or on a fall that kills.",
+          "Cut the opening, build what lies behind it, or rename the door if it is only decoration."},
+};
+
+bool run_geometry(const CheckContext& context, Report& report) {
+  const Scenery scenery(context.level, context.profile.player(), open_ground(context.workspace).patches);
+  if (scenery.eyes().empty()) {
+    report.notes.emplace_back("geometry was not checked, because the player has no ground to see it from");
+    return false;
+  }
+  doubt_if_unplayable(context.level, report);
+  for (const Stage& stage : stages) {
+    const auto severity = context.profile.severity.find(stage.code);
+    if (severity != context.profile.severity.end() && severity->second == Severity::Off) continue;
+    std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
+    std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
+    if (flaws.size() > most_listed) {
+      report.notes.push_back(
+          fmt::format("only the {} largest of {} {} findings are listed", most_listed, flaws.size(), stage.code));
+      flaws.resize(most_listed);
+    }
+    for (Flaw& flaw : flaws) {
+      report.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
+                                 flaw.position, std::move(flaw.message)});
+    }
+  }
+  report.metrics["geometry.viewpoints"] = static_cast<double>(scenery.eyes().size());
+  return true;
+}
+
+}  // namespace
+
+Check geometry_check() {
+  Check check{"geometry", {}, run_geometry};
+  for (const Stage& stage : stages) check.codes.push_back({stage.code, Severity::Warning, stage.meaning, stage.remedy});
+  return check;
+}
+
+std::string Inspection::at(const Vec3& position) const { return format_position(workspace.level().frame, position); }
+
+Vec3 most_central(const std::vector<Vec3>& points) {
+  const Vec3 middle = mean_of(points);
+  return std::ranges::min(points, {}, [&](const Vec3& point) { return distance(point, middle); });
+}
+
+std::vector<std::vector<Vec3>> groups_of(const std::vector<Vec3>& points, double spacing) {
+  std::vector<std::vector<Vec3>> groups;
+  for (const std::vector<int>& chain : chains_of(points, spacing)) {
+    groups.emplace_back();
+    for (const int index : chain) groups.back().push_back(points[index]);
+  }
+  return groups;
+}
+
+}  // namespace levelproof

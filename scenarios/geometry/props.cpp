@@ -1,0 +1,136 @@
+// Small objects that touch nothing.
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "scenarios/geometry/flaws.h"
+
+namespace levelproof {
+namespace {
+
+// From corner to corner. Anything larger is architecture, and so is a heap that adds up to more.
+constexpr double largest_prop_m = 4;
+constexpr double largest_heap_m = 6;
+constexpr double touching_m = 0.05 + height_tolerance_m;
+// Higher up, it is a thing of the sky.
+constexpr double highest_gap_m = 10;
+constexpr double flat_share = 0.5;
+constexpr int most_faces_tried = 40;
+
+class Props {
+ public:
+  explicit Props(const Inspection& inspection) : inspection_(inspection), scenery_(inspection.scenery) {
+    for (const SceneObject& object : scenery_.objects()) {
+      const bool is_prop =
+          !object.bounds.empty() && length(object.bounds.size()) <= largest_prop_m && object.first_mesh->door < 0;
+      states_.push_back(is_marker_model(*object.first_mesh) ? State::Ignored : is_prop ? State::Unknown : State::Held);
+    }
+  }
+
+  std::vector<Flaw> find() {
+    std::vector<Flaw> flaws;
+    for (int object = 0; object < std::ssize(states_); ++object) {
+      if (states_[object] != State::Unknown) continue;
+      std::vector<int> heap{object};
+      const bool is_held = gather_heap(heap);
+      for (const int member : heap) states_[member] = is_held ? State::Held : State::Loose;
+      if (std::optional<Flaw> flaw = is_held ? std::nullopt : flaw_of(heap)) flaws.push_back(std::move(*flaw));
+    }
+    return flaws;
+  }
+
+ private:
+  enum class State : std::uint8_t { Unknown, Loose, Held, Ignored };
+
+  // Keys and items hover on purpose.
+  [[nodiscard]] static bool is_marker_model(const Mesh& mesh) { return mesh.drawn && !mesh.surface.stops_sight; }
+
+  [[nodiscard]] Box bounds_of(const std::vector<int>& heap) const {
+    Box bounds;
+    for (const int member : heap) bounds.add(scenery_.objects()[member].bounds);
+    return bounds;
+  }
+
+  // Adds the props that touch the heap. It stops, and returns true, as soon as something holds it.
+  bool gather_heap(std::vector<int>& heap) {
+    const std::vector<Triangle>& triangles = scenery_.triangles();
+    states_[heap.front()] = State::Loose;
+    for (std::size_t next = 0; next < heap.size(); ++next) {
+      const SceneObject& object = scenery_.objects()[heap[next]];
+      std::vector<int> lowest_first(object.end_triangle - object.first_triangle);
+      std::iota(lowest_first.begin(), lowest_first.end(), object.first_triangle);
+      std::ranges::stable_sort(lowest_first, {}, [&](int triangle) { return triangles[triangle].bounds.min.y; });
+      for (const int own : lowest_first) {
+        for (const int other : scenery_.triangles_in(triangles[own].bounds.grown(touching_m))) {
+          State& state = states_[scenery_.object_of(other)];
+          if (state == State::Loose || state == State::Ignored ||
+              distance_between(triangles[own], triangles[other]) > touching_m)
+            continue;
+          if (state == State::Held) return true;
+          state = State::Loose;
+          heap.push_back(scenery_.object_of(other));
+          if (length(bounds_of(heap).size()) > largest_heap_m) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_seen(const SceneObject& object) const {
+    const int stride = (object.end_triangle - object.first_triangle) / most_faces_tried + 1;
+    for (int index = object.first_triangle; index < object.end_triangle; index += stride) {
+      const auto& [a, b, c] = scenery_.triangles()[index].corners;
+      const Vec3& normal = scenery_.triangles()[index].normal;
+      if (scenery_.mesh_of(index).drawn &&
+          (scenery_.is_seen((a + b + c) / 3, normal) || scenery_.is_seen((a + b + c) / 3, -normal)))
+        return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_flat(const std::vector<int>& heap) const {
+    std::vector<Vec3> corners;
+    for (const int member : heap) {
+      const SceneObject& object = scenery_.objects()[member];
+      for (int index = object.first_triangle; index < object.end_triangle; ++index)
+        std::ranges::copy(scenery_.triangles()[index].corners, std::back_inserter(corners));
+    }
+    const Vec3 half = oriented_box_of(corners).half_size;
+    return half.y < flat_share * half.z;
+  }
+
+  // The player stands on it, and it is higher up than a prop that was merely misplaced.
+  [[nodiscard]] bool is_platform(const std::vector<int>& heap, double gap) const {
+    const Box bounds = bounds_of(heap);
+    const Vec3 size = bounds.size();
+    const auto is_on_top = [&](const Vec3& feet) {
+      return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
+    };
+    return gap > (is_flat(heap) ? inspection_.body().step : inspection_.body().height) &&
+           std::ranges::any_of(scenery_.footing().near(bounds.centre(), length(size) / 2), is_on_top);
+  }
+
+  [[nodiscard]] std::optional<Flaw> flaw_of(const std::vector<int>& heap) const {
+    const Box bounds = bounds_of(heap);
+    const Vec3 bottom = horizontal(bounds.centre()) + up(bounds.min.y);
+    const std::optional<RayHit> below = scenery_.look(bottom - up(touching_m / 10), bottom - up(highest_gap_m));
+    if (!below) return std::nullopt;
+    const double gap = bottom.y - below->point.y;
+    const auto shown = std::ranges::find_if(heap, [&](int member) { return is_seen(scenery_.objects()[member]); });
+    if (shown == heap.end() || is_platform(heap, gap)) return std::nullopt;
+    const std::string& name = scenery_.objects()[*shown].first_mesh->name;
+    return Flaw{name, bottom, length(bounds.size()),
+                fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", name, inspection_.at(bottom), gap,
+                            scenery_.mesh_of(below->triangle).name)};
+  }
+
+  const Inspection& inspection_;
+  const Scenery& scenery_;
+  std::vector<State> states_;  // by object
+};
+
+}  // namespace
+
+std::vector<Flaw> find_floating_props(const Inspection& inspection) { return Props(inspection).find(); }
+
+}  // namespace levelproof

@@ -1,0 +1,138 @@
+#include "scenarios/geometry/scenery.h"
+
+#include <set>
+
+namespace levelproof {
+namespace {
+
+constexpr double eye_pitch_m = 2;
+constexpr double most_eyes_across_patch = 16;
+constexpr double eyes_below_top_m = 0.15;
+// The eyes within the first range are tried, and then some of those within the second.
+constexpr std::array sight_ranges_m{6.0, 40.0};
+constexpr std::size_t most_eyes_tried = 48;
+constexpr double off_face_m = 0.005;
+// At a flatter angle than this, a face is seen edge on.
+constexpr double least_facing = 0.02;
+
+Vec3 middle_of(const Level& level) {
+  Box bounds;
+  for (const Mesh& mesh : level.meshes) bounds.add(bounds_of(mesh.shape));
+  return bounds.empty() ? Vec3{} : bounds.centre();
+}
+
+}  // namespace
+
+std::vector<Vec3> PointGrid::near(const Vec3& point, double range) const {
+  std::vector<Vec3> found;
+  for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
+    const auto last = cells_.upper_bound({x, cell_of(point.z + range)});
+    for (auto cell = cells_.lower_bound({x, cell_of(point.z - range)}); cell != last; ++cell) {
+      std::ranges::copy_if(cell->second, std::back_inserter(found), [&](const Vec3& other) {
+        return length_squared(horizontal(other - point)) <= square(range);
+      });
+    }
+  }
+  return found;
+}
+
+Scenery::Scenery(const Level& level, const Body& body, const std::vector<GroundPatch>& ground)
+    : level_(level),
+      origin_(middle_of(level)),
+      index_(collect_triangles(), origin_),
+      rays_(make_ray_device(), collect_opaque(), origin_),
+      footing_(1),
+      eye_grid_(2 * eye_pitch_m) {
+  add_ground(body, ground);
+}
+
+std::vector<Triangle> Scenery::collect_triangles() {
+  std::vector<Triangle> triangles;
+  for (int index = 0; index < std::ssize(level_.meshes); ++index) {
+    const Mesh& mesh = level_.meshes[index];
+    if (objects_.empty() || mesh.object < 0 || objects_.back().first_mesh->object != mesh.object)
+      objects_.push_back({&mesh, {}, static_cast<int>(triangles.size())});
+    for (const Triangle& triangle : triangles_of(mesh.shape)) {
+      triangles.push_back(triangle);
+      owners_.push_back({index, static_cast<int>(objects_.size()) - 1});
+      objects_.back().bounds.add(triangle.bounds);
+    }
+    objects_.back().end_triangle = static_cast<int>(triangles.size());
+  }
+  return triangles;
+}
+
+Shape Scenery::collect_opaque() {
+  Shape shape;
+  for (int triangle = 0; triangle < std::ssize(triangles()); ++triangle) {
+    if (!is_opaque(triangle)) continue;
+    const auto first = static_cast<std::uint32_t>(shape.vertices.size());
+    std::ranges::copy(triangles()[triangle].corners, std::back_inserter(shape.vertices));
+    shape.triangles.push_back({first, first + 1, first + 2});
+    opaque_.push_back(triangle);
+  }
+  return shape;
+}
+
+// The ground was found with the doors open, and here they are drawn shut, so no eye may be in one.
+void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& ground) {
+  std::vector<Box> doors;
+  for (const SceneObject& object : objects_) {
+    if (object.first_mesh->door >= 0) doors.push_back(object.bounds.grown(off_face_m));
+  }
+  std::set<std::array<long, 3>> taken;
+  const auto add = [&](const Vec3& feet) {
+    footing_.add(feet);
+    const Vec3 eye = feet + up(body.height - std::min(eyes_below_top_m, body.radius));
+    const Vec3 cube = eye / eye_pitch_m;
+    const std::array key{std::lround(cube.x), std::lround(cube.y), std::lround(cube.z)};
+    if (taken.contains(key) || std::ranges::any_of(doors, [&](const Box& door) { return door.contains(eye); })) return;
+    taken.insert(key);
+    eyes_.push_back(eye);
+    eye_grid_.add(eye);
+  };
+  for (const GroundPatch& patch : ground) {
+    if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) continue;
+    const auto across = static_cast<int>(std::min(std::ceil(2 * patch.size / eye_pitch_m), most_eyes_across_patch));
+    const auto offset = [&](int i) { return patch.size * ((i + 0.5) / across - 0.5); };
+    for (int i = 0; i < across * across; ++i) add(patch.centre + Vec3{offset(i % across), 0, offset(i / across)});
+  }
+}
+
+bool Scenery::is_double_sided(int triangle) const {
+  const int material = mesh_of(triangle).material;
+  return material >= 0 && level_.materials[material].double_sided;
+}
+
+bool Scenery::is_opaque(const Mesh& mesh) const {
+  return mesh.drawn && mesh.surface.stops_sight && (mesh.material < 0 || !level_.materials[mesh.material].transparent);
+}
+
+std::vector<int> Scenery::triangles_in(const Box& box) const {
+  std::vector<const Triangle*> found;
+  index_.gather(box, found);
+  std::vector<int> indices;
+  indices.reserve(found.size());
+  for (const Triangle* triangle : found) indices.push_back(static_cast<int>(triangle - triangles().data()));
+  return indices;
+}
+
+bool Scenery::is_seen(const Vec3& point, const Vec3& facing) const {
+  const Vec3 before = point + facing * off_face_m;
+  for (const double range : sight_ranges_m) {
+    std::vector<Vec3> eyes = eye_grid_.near(point, range);
+    std::erase_if(eyes, [&](const Vec3& eye) { return dot(normalized(eye - point), facing) < least_facing; });
+    for (std::size_t i = 0; i < eyes.size(); i += eyes.size() / most_eyes_tried + 1) {
+      if (!rays_.blocks(eyes[i], before)) return true;
+    }
+  }
+  return false;
+}
+
+std::optional<RayHit> Scenery::look(const Vec3& from, const Vec3& to) const {
+  std::optional<RayHit> hit = rays_.first_hit(from, to);
+  if (hit) hit->triangle = opaque_[hit->triangle];
+  return hit;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,81 @@
+// Every triangle of a level, drawn or solid, and what the player sees of them from the ground that it gets to.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "scenarios/report.h"
+#include "sim/collision/ray_scene.h"
+#include "sim/collision/triangle_index.h"
+
+namespace levelproof {
+
+// Points, by squares of the plan.
+class PointGrid {
+ public:
+  explicit PointGrid(double cell_size) : cell_size_(cell_size) {}
+  void add(const Vec3& point) { cells_[{cell_of(point.x), cell_of(point.z)}].push_back(point); }
+  // Those within the range in plan.
+  [[nodiscard]] std::vector<Vec3> near(const Vec3& point, double range) const;
+
+ private:
+  [[nodiscard]] long cell_of(double value) const { return std::lround(value / cell_size_); }
+
+  double cell_size_;
+  std::map<std::pair<long, long>, std::vector<Vec3>> cells_;
+};
+
+// The meshes of one node.
+struct SceneObject {
+  const Mesh* first_mesh = nullptr;
+  Box bounds{};
+  int first_triangle = 0;
+  int end_triangle = 0;
+};
+
+class Scenery {
+ public:
+  Scenery(const Level& level, const Body& body, const std::vector<GroundPatch>& ground);
+
+  [[nodiscard]] const std::vector<Triangle>& triangles() const { return index_.triangles(); }
+  [[nodiscard]] const std::vector<SceneObject>& objects() const { return objects_; }
+  [[nodiscard]] const Mesh& mesh_of(int triangle) const { return level_.meshes[owners_[triangle].mesh]; }
+  [[nodiscard]] int object_of(int triangle) const { return owners_[triangle].object; }
+  [[nodiscard]] bool is_double_sided(int triangle) const;
+  // A drawn face that hides what is behind it.
+  [[nodiscard]] bool is_opaque(int triangle) const { return is_opaque(mesh_of(triangle)); }
+  [[nodiscard]] std::vector<int> triangles_in(const Box& box) const;
+
+  // Where the body's feet get to. They lie close together only near edges and walls.
+  [[nodiscard]] const PointGrid& footing() const { return footing_; }
+  [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
+  // Whether any eye sees the side of the point that `facing` points to.
+  [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const;
+  // The first opaque face, by its index here.
+  [[nodiscard]] std::optional<RayHit> look(const Vec3& from, const Vec3& to) const;
+
+ private:
+  struct Owner {
+    int mesh;
+    int object;
+  };
+
+  [[nodiscard]] bool is_opaque(const Mesh& mesh) const;
+  [[nodiscard]] std::vector<Triangle> collect_triangles();
+  [[nodiscard]] Shape collect_opaque();
+  void add_ground(const Body& body, const std::vector<GroundPatch>& ground);
+
+  const Level& level_;
+  std::vector<Owner> owners_;
+  std::vector<SceneObject> objects_;
+  std::vector<int> opaque_;
+  Vec3 origin_;
+  TriangleIndex index_;
+  RayScene rays_;
+  PointGrid footing_;
+  PointGrid eye_grid_;
+  std::vector<Vec3> eyes_;
+};
+
+}  // namespace levelproof

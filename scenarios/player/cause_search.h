@@ -1,0 +1,34 @@
+// Finds why a body cannot get somewhere: the least easing of one of its limits that lets it, confirmed by running it.
+#pragma once
+
+#include <vector>
+
+#include "metrics/findings/obstacle.h"
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// The nodes are those of `survey`, in which no route from the starts to the goals is possible.
+struct Blockage {
+  Survey& survey;
+  std::vector<int> starts;
+  std::vector<int> goals;
+  Box window;          // where to look
+  const Facts& facts;  // all that can be done, which says why a door stays shut
+  bool any_goal_will_do = false;
+  std::string body{player_body};
+  double stretch = 1;  // of the survey's world, upwards; the causes are in the level's own heights
+};
+
+// One cause for each goal, or just one if any goal will do.
+[[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
+
+[[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const Facts& facts);
+
+// The feet of the pose in these places that is nearest to the point.
+[[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point);
+
+// The same nodes in a survey of another body; -1 for a pose that it cannot take.
+[[nodiscard]] std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to);
+
+}  // namespace levelproof

@@ -1,0 +1,92 @@
+#include "scenarios/player/tour.h"
+
+#include <map>
+
+#include "agents/reach/path_search.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double least_pitch_m = 3;
+constexpr double usual_pitch_m = 7;
+constexpr double spots_in_small_level = 30;
+constexpr double most_spots = 2000;
+constexpr double storey_m = 3;
+// The player keeps off crates and ledges unless there is more to them.
+constexpr double least_place_m2 = 4;
+
+// In each square, the pose that is nearest to its middle.
+std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts) {
+  std::vector<int> places = graph.places_from(starts);
+  const PlaceSet first(graph, starts);
+  std::erase_if(places, [&](int place) { return graph.area_of(place) < least_place_m2 && !first.has(place); });
+  double area = 0;
+  for (const int place : places) area += graph.area_of(place);
+  const double pitch = std::max(std::clamp(std::sqrt(area / spots_in_small_level), least_pitch_m, usual_pitch_m),
+                                std::sqrt(area / most_spots));
+  std::map<std::array<long, 3>, std::pair<double, int>> nearest;
+  for (const int place : places) {
+    graph.for_each_node_of(place, [&](int node) {
+      const Vec3& feet = graph.nodes()[node].feet;
+      const Vec3 at = feet / pitch;
+      const std::pair candidate{horizontal_distance(at, {std::round(at.x), 0, std::round(at.z)}), node};
+      auto& best =
+          nearest.try_emplace({std::lround(at.x), std::lround(feet.y / storey_m), std::lround(at.z)}, candidate)
+              .first->second;
+      best = std::min(best, candidate);
+    });
+  }
+  std::vector<int> spots;
+  spots.reserve(nearest.size());
+  for (const auto& entry : nearest) spots.push_back(entry.second.second);
+  return spots;
+}
+
+// Ways from the start share their beginnings, so sorting them goes down one branch after another.
+std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& starts, const std::vector<int>& spots) {
+  WaySearch search(graph, starts);
+  std::vector<std::vector<int>> ways;
+  for (const int spot : spots) {
+    std::vector<int>& way = ways.emplace_back();
+    for (const Hop& hop : search.way_to(spot)) way.push_back(hop.node);
+  }
+  std::ranges::sort(ways);
+  std::vector<int> sorted;
+  for (const std::vector<int>& way : ways) {
+    if (!way.empty()) sorted.push_back(way.back());
+  }
+  return sorted;
+}
+
+}  // namespace
+
+Tour make_tour(Workspace& workspace) {
+  const std::vector<int>& starts = open_ground(workspace).starts;
+  Tour tour{workspace.setting_of(workspace.locks().all_done()), {}};
+  Survey& survey = workspace.survey(tour.setting);
+  const MoveGraph& graph = survey.graph();
+  Walker& walker = survey.ground().walker();
+  int last = -1;
+  for (const int spot : by_branch(graph, starts, spots_of(graph, starts))) {
+    const bool goes_on = last >= 0 && PlaceSet(graph, graph.places_from(std::array{last})).has(spot);
+    const std::optional<Route> route = survey.travel(goes_on ? std::vector{last} : starts, spot);
+    if (!route) continue;
+    bool is_joined = goes_on;
+    for (const Route::Leg& leg : shortened(walker, *route, 1).legs) {
+      const std::vector<BodyState> states = replay(walker, leg);
+      if (!is_joined) tour.legs.emplace_back();
+      tour.legs.back().insert(tour.legs.back().end(), states.begin() + (is_joined ? 1 : 0), states.end());
+      is_joined = false;
+    }
+    last = spot;
+  }
+  return tour;
+}
+
+const Tour& tour_of(Workspace& workspace) {
+  if (!workspace.tour) workspace.tour = std::make_shared<const Tour>(make_tour(workspace));
+  return *workspace.tour;
+}
+
+}  // namespace levelproof

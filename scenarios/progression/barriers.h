@@ -1,0 +1,41 @@
+// The shapes of the doors that can change, and of the triggers.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "agents/character/target.h"
+#include "agents/progression/locks.h"
+
+namespace levelproof {
+
+class Barriers {
+ public:
+  // A body that is further than this from a door does not rest on it.
+  static constexpr double clear_m = 0.1;
+
+  Barriers(const Level& level, const Locks& locks, const Body& body);
+
+  [[nodiscard]] const Box& bounds_of(int barrier) const { return shapes_.at(barrier).bounds; }
+  // Whether the body is within `margin` of its surface.
+  [[nodiscard]] bool is_near(int barrier, const Vec3& feet, double margin) const;
+  // In the order in which the run meets them, and again if it meets one again.
+  [[nodiscard]] std::vector<int> crossed_by(std::span<const BodyState> states) const;
+  // The groups that stand so close together that the body may have to cross them at once.
+  [[nodiscard]] std::vector<std::vector<int>> clusters() const;
+  // Where a body would stand on those of the open doors that are wide enough for it, such as hatches.
+  [[nodiscard]] std::vector<Box> tops_of_open(const WorldState& doors) const;
+  // Points all over a door, on both of its sides.
+  [[nodiscard]] Target target_of(int door) const;
+
+ private:
+  struct Solid {
+    std::vector<Triangle> triangles;
+    Box bounds;
+  };
+
+  Capsule capsule_;
+  std::map<int, Solid> shapes_;  // by marker
+};
+
+}  // namespace levelproof

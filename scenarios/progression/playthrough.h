@@ -1,0 +1,43 @@
+// Has the body play what was planned on paper, in one run, with each door as it is at that moment.
+#pragma once
+
+#include "scenarios/progression/progression.h"
+#include "scenarios/progression/runs.h"
+#include "scenarios/report.h"
+
+namespace levelproof {
+
+class Playthrough {
+ public:
+  struct Position {
+    int run;
+    Situation situation;
+    int step = -1;      // the last one that was taken
+    int step_run = -1;  // the run at its end
+  };
+
+  // Each action is added to `steps` when it is first played.
+  Playthrough(Workspace& workspace, Progression& progression, Runs& runs, std::vector<Step>& steps)
+      : workspace_(workspace), progression_(progression), runs_(runs), steps_(steps) {}
+
+  // Ground in the `shunned` boxes is walked on only as a last resort.
+  [[nodiscard]] std::optional<Position> play(int start, const Plan& plan, const std::vector<Box>& shunned = {});
+  // Goes on to the node, and does nothing on the way.
+  [[nodiscard]] std::optional<Position> go_to(Position from, int node, const std::vector<Box>& shunned = {});
+  // From the first.
+  [[nodiscard]] std::vector<int> steps_to(int step) const;
+
+ private:
+  [[nodiscard]] std::optional<int> walk(const Position& from, int node, std::vector<Box> shunned);
+  [[nodiscard]] std::optional<Position> cross(Position from, int index, const std::vector<Box>& shunned);
+  void add_steps(const Passage& passage, Facts before, Position& position);
+
+  Workspace& workspace_;
+  Progression& progression_;
+  Runs& runs_;
+  std::vector<Step>& steps_;
+  std::map<std::tuple<int, int, int, int>, int> crossed_;  // by the run before, and the crossing's nodes and deed
+  std::map<int, int> step_of_run_;
+};
+
+}  // namespace levelproof

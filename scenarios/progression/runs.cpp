@@ -1,0 +1,146 @@
+#include "scenarios/progression/runs.h"
+
+#include "metrics/findings/trail.h"
+#include "scenarios/player/routes.h"
+
+namespace levelproof {
+namespace {
+
+// Longer stretches are straighter, and shorter ones are shared more.
+constexpr double stretch_m = 25;
+constexpr int shortening_passes = 2;
+constexpr double same_place_m = 0.02;
+
+}  // namespace
+
+int Runs::index_of(const Setting& setting) {
+  const auto index = static_cast<int>(std::ranges::find(settings_, setting) - settings_.begin());
+  if (index == std::ssize(settings_)) settings_.push_back(setting);
+  return index;
+}
+
+Walker Runs::walker_of(int run) const {
+  const Setting& setting = settings_[stretches_[run].setting];
+  return {survey_.ground().world(), setting.doors, setting.body};
+}
+
+int Runs::begin(int node) {
+  const auto [entry, is_new] = walked_.try_emplace({-1, node, -1, false}, stretches_.size());
+  if (is_new)
+    stretches_.push_back(
+        {.setting = index_of(survey_.setting()), .node = node, .end = survey_.graph().nodes()[node].state()});
+  return entry->second;
+}
+
+int Runs::add(int run, Route route, int node, int setting) {
+  const int added = static_cast<int>(stretches_.size());
+  Stretch& stretch = stretches_.emplace_back(Stretch{run, setting, std::move(route), node});
+  Walker walker = walker_of(added);
+  stretch.trail = levelproof::trail_of(walker, stretch.route, &stretch.end);
+  if (walker.body() != survey_.ground().body()) {
+    for (Trail::Leg& leg : stretch.trail.legs) leg.body = walker.body();
+  }
+  return added;
+}
+
+std::vector<Hop> Runs::way_between(int from, int to, const std::vector<Box>& shunned) {
+  if (std::exchange(moves_searched_, survey_.graph().moves().size()) != survey_.graph().moves().size())
+    searches_.clear();
+  const auto found =
+      std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->shunned == shunned; });
+  if (found != searches_.end()) return (*found)->ways.way_to(to);
+  searches_.push_back(
+      std::make_unique<Search>(Search{from, shunned, WaySearch(survey_.graph(), std::array{from}, {}, shunned)}));
+  return searches_.back()->ways.way_to(to);
+}
+
+// Most links were never walked. One that fails now is cut, so that the next way goes round it.
+std::optional<int> Runs::follow(int run, std::span<const Hop> way, int setting, bool takes_shortcuts) {
+  const std::tuple key{run, way.back().node, setting, takes_shortcuts};
+  if (const auto found = walked_.find(key); found != walked_.end()) return found->second;
+  Walker walker(survey_.ground().world(), settings_[setting].doors, settings_[setting].body);
+  std::size_t failed_hop = 0;
+  std::optional<Route> route = follow_way(survey_.ground(), walker, stretches_[run].end, way, failed_hop);
+  if (!route) {
+    if (failed_hop > 0) survey_.ground().graph().cut(way[failed_hop - 1].node, way[failed_hop]);
+    searches_.clear();
+    return std::nullopt;
+  }
+  if (takes_shortcuts)
+    route = tightened(survey_.ground(), walker, navmesh_, *route, way.back().node, shortening_passes);
+  return walked_[key] = add(run, std::move(*route), way.back().node, setting);
+}
+
+std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& shunned) {
+  const int setting = index_of({doors, survey_.ground().body()});
+  const std::vector<Node>& nodes = survey_.graph().nodes();
+  for (int repair = 0; repair < Survey::most_repairs; ++repair) {
+    const int from = stretches_[run].node;
+    if (from == node) return run;
+    std::vector<Hop> way = way_between(from, node, shunned);
+    if (way.empty() && survey_.ask({{from}, {node}}).any() == Answer::Proven) {
+      searches_.clear();
+      way = way_between(from, node, shunned);
+    }
+    if (way.empty()) break;
+    std::size_t first = 0;
+    double length = 0;
+    for (std::size_t last = 1; last < way.size(); ++last) {
+      const Node& here = nodes[way[last].node];
+      length += distance(nodes[way[last - 1].node].feet, here.feet);
+      // A stretch ends on a plain walk, and not just short of the goal.
+      const bool can_end =
+          here.target < 0 && way[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
+      if (last + 1 < way.size() && (length < stretch_m || !can_end)) continue;
+      const std::optional<int> longer =
+          follow(run, std::span(way).subspan(first, last + 1 - first), setting, shunned.empty());
+      if (!longer) break;
+      run = *longer;
+      first = last;
+      length = 0;
+    }
+  }
+  return stretches_[run].node == node ? std::optional(run) : std::nullopt;
+}
+
+std::optional<int> Runs::play(int run, Route route, int node, const Setting& setting) {
+  route.legs.front().start = stretches_[run].end;
+  const int added = add(run, std::move(route), node, index_of(setting));
+  if (node < 0) return added;
+  const Node& goal = survey_.graph().nodes()[node];
+  const BodyState& end = stretches_[added].end;
+  const bool has_arrived = goal.target >= 0 ? touches(survey_.ground().target(goal.target), walker_of(added), end)
+                                            : end.is_standing() && distance(end.feet, goal.feet) < same_place_m;
+  return has_arrived ? std::optional(added) : std::nullopt;
+}
+
+std::vector<int> Runs::stretches_of(int run, int since) const {
+  std::vector<int> chain;
+  for (; run != since && stretches_[run].before >= 0; run = stretches_[run].before) chain.push_back(run);
+  std::ranges::reverse(chain);
+  return chain;
+}
+
+std::vector<BodyState> Runs::states_of(int run, int since) const {
+  std::vector<BodyState> states;
+  for (const int stretch : stretches_of(run, since)) {
+    Walker walker = walker_of(stretch);
+    if (!states.empty()) states.pop_back();
+    std::ranges::copy(replay(walker, stretches_[stretch].route), std::back_inserter(states));
+  }
+  if (states.empty()) states.push_back(stretches_[run].end);
+  return states;
+}
+
+Trail Runs::trail_of(int run, int since) const {
+  Trail trail;
+  for (const int stretch : stretches_of(run, since)) append(trail, stretches_[stretch].trail);
+  if (trail.legs.empty()) trail.legs.push_back({stretches_[run].end.ground, {stretches_[run].end.feet}});
+  return trail;
+}
+
+bool Runs::is_on_foot(int run) const {
+  return std::ranges::all_of(stretches_of(run), [&](int stretch) { return stretches_[stretch].route.is_on_foot; });
+}
+
+}  // namespace levelproof

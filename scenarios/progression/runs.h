@@ -1,0 +1,66 @@
+// Unbroken runs of the body from its spawns. They form a tree, so a long way that many share is travelled once.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "agents/reach/path_search.h"
+#include "agents/reach/solver.h"
+#include "metrics/finding.h"
+#include "sim/navigation/navmesh.h"
+
+namespace levelproof {
+
+// A run is named by its last stretch.
+struct Stretch {
+  int before = -1;
+  int setting = -1;
+  Route route{};  // its first leg goes on from where the stretch before ended
+  int node = -1;  // at which it ends
+  BodyState end{};
+  Trail trail{};
+};
+
+class Runs {
+ public:
+  // The nodes are those of `survey`. The navmesh proposes shortcuts.
+  Runs(Survey& survey, Navmesh& navmesh) : survey_(survey), navmesh_(navmesh) {}
+
+  // A run of no length.
+  [[nodiscard]] int begin(int node);
+  // Goes on over the move graph, in the world as `doors` leave it. Ground in the `shunned` boxes is a last resort.
+  [[nodiscard]] std::optional<int> walk(int run, int node, const WorldState& doors,
+                                        const std::vector<Box>& shunned = {});
+  // Goes on by the route's inputs. Nothing unless they end at `node`; with -1 they may end anywhere.
+  [[nodiscard]] std::optional<int> play(int run, Route route, int node, const Setting& setting);
+
+  [[nodiscard]] const Stretch& operator[](int run) const { return stretches_[run]; }
+  [[nodiscard]] Walker walker_of(int run) const;
+  // In order, from after run `since`.
+  [[nodiscard]] std::vector<int> stretches_of(int run, int since = -1) const;
+  [[nodiscard]] std::vector<BodyState> states_of(int run, int since = -1) const;
+  [[nodiscard]] Trail trail_of(int run, int since = -1) const;
+  [[nodiscard]] bool is_on_foot(int run) const;
+
+ private:
+  struct Search {
+    int start;
+    std::vector<Box> shunned;
+    WaySearch ways;
+  };
+
+  [[nodiscard]] int index_of(const Setting& setting);
+  [[nodiscard]] std::vector<Hop> way_between(int from, int to, const std::vector<Box>& shunned);
+  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> way, int setting, bool takes_shortcuts);
+  int add(int run, Route route, int node, int setting);
+
+  Survey& survey_;
+  Navmesh& navmesh_;
+  std::vector<Setting> settings_;
+  std::vector<Stretch> stretches_;
+  std::map<std::tuple<int, int, int, bool>, int> walked_;  // by run, node, setting and whether it took shortcuts
+  std::vector<std::unique_ptr<Search>> searches_;
+  std::size_t moves_searched_ = 0;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include "metrics/findings/obstacle.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+// Findings nearer to each other than this are about one way.
+constexpr double same_way_m = 3;
+// The navmesh snaps a point to a polygon nearby, so the break can lie this far along the route to either side.
+constexpr double break_range_m = 2;
+constexpr double narrow_in_cells = 4;
+
+struct Mismatch {
+  Vec3 position;
+  std::string text;
+  std::optional<Cause> cause;
+};
+
+bool is_shut(const NavmeshPath& path) {
+  return path.outcome != NavmeshPath::Outcome::Found && path.outcome != NavmeshPath::Outcome::Unknown;
+}
+
+std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
+  const std::vector<BodyState> states = reach.runs->states_of(*errand.run);
+  const auto is_shut_at = [&](const BodyState& state) {
+    return is_shut(navmesh.find_path(states.front().feet, state.feet));
+  };
+  if (!is_shut_at(states.back())) return std::nullopt;
+  std::size_t open = 0;
+  std::size_t shut = states.size() - 1;
+  while (shut - open > 1) (is_shut_at(states[(open + shut) / 2]) ? shut : open) = (open + shut) / 2;
+
+  const Body& body = reach.walker().body();
+  const auto range = static_cast<std::size_t>(break_range_m / (body.speed * tick_s));
+  const std::size_t first = shut - std::min(shut, range);
+  const auto stretch = std::span(states).subspan(first, std::min(states.size(), shut + range) - first);
+  const double cell = reach.workspace.profile().navmesh_cell_size;
+  Vec3 position = states[shut].feet;
+  std::string way = "shuts the way";
+  const std::optional<Obstacle> opening = measure(Limit::Width, reach.walker(), stretch, body);
+  const std::optional<Obstacle> slope = measure(Limit::Slope, reach.walker(), stretch, body);
+  if (navmesh.find_path(states.front().feet, states.front().feet).outcome == NavmeshPath::Outcome::NoStart) {
+    way = "has no floor at the spawn (it may be too narrow, or face down)";
+  } else if (opening && opening->margin() < narrow_in_cells * cell) {
+    position = opening->position;
+    way = fmt::format("shuts the {:.2f} m opening", opening->measured);
+  } else if (slope && 2 * cell * std::tan(radians(slope->measured)) > body.step) {
+    // Recast drops a cell whose two neighbours differ by more than a step.
+    position = slope->position;
+    way = fmt::format("shuts the {:.0f} degree slope", slope->measured);
+  }
+  return Mismatch{position,
+                  fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,
+                              reach.result_of(errand).name, cell, way, reach.at(position)),
+                  std::nullopt};
+}
+
+std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
+  const MoveGraph& graph = reach.survey->graph();
+  const Node& goal = graph.nodes()[errand.node];
+  const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts.front()].feet, goal.feet);
+  if (path.outcome != NavmeshPath::Outcome::Found) return std::nullopt;
+  // The path ends on the nearest polygon, which may be on the wrong side of a wall.
+  const BodyState end = standing_at(path.corners.back(), path.corners.back().y);
+  const bool arrives = goal.target >= 0 ? touches(reach.survey->ground().target(goal.target), reach.walker(), end)
+                                        : distance(end.feet, goal.feet) < reach.walker().body().radius;
+  if (!arrives) return std::nullopt;
+  return Mismatch{
+      errand.cause->position,
+      fmt::format("a navmesh with {} m cells leads to {}, but {}", reach.workspace.profile().navmesh_cell_size,
+                  reach.result_of(errand).name, errand.cause->description),
+      errand.cause};
+}
+
+}  // namespace
+
+// A navmesh has no jumps, drops or links, so only ways on foot are held against it.
+void compare_with_navmesh(Reach& reach) {
+  std::vector<Vec3> reported;
+  std::map<int, bool> known;  // by stretch
+  const auto is_broken = [&](int index) {
+    const Stretch& stretch = (*reach.runs)[index];
+    if (!known.contains(index))
+      known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
+    return known[index];
+  };
+  for (const Errand& errand : reach.errands) {
+    std::optional<Mismatch> mismatch;
+    if (errand.run && reach.runs->is_on_foot(*errand.run) &&
+        std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_broken))
+      mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
+    if (errand.cause && errand.cause->kind != CauseKind::Locked)
+      mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
+    if (!mismatch ||
+        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_way_m; }))
+      continue;
+    reported.push_back(mismatch->position);
+    const TargetResult& result = reach.result_of(errand);
+    Finding& finding =
+        reach.add_finding("navmesh-mismatch", Severity::Warning, result.name, mismatch->position, mismatch->text);
+    finding.cause = mismatch->cause;
+    finding.trail = result.trail;
+  }
+}
+
+}  // namespace levelproof

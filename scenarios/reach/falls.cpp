@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include "scenarios/player/cause_search.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+// Ways out of the world that are nearer to each other than this are one hole.
+constexpr double hole_spacing_m = 2;
+constexpr int most_holes = 10;
+
+// What one survey says about leaving the world.
+struct WayOut {
+  Survey& survey;
+  std::vector<int> starts;
+  int void_node;
+  Answer answer;
+  std::optional<Vec3> doubtful_brink;
+};
+
+// Returns false if the body does not repeat the fall when it comes from a spawn.
+bool report_fall(Reach& reach, const WayOut& way_out, int move) {
+  const Move fall = way_out.survey.graph().moves()[move];
+  std::optional<Route> route = way_out.survey.travel(way_out.starts, fall.from);
+  if (!route) return false;
+  route = shortened(reach.walker(), *route, 1);
+  std::ranges::copy(fall.inputs, std::back_inserter(route->legs.back().inputs));
+  const std::vector<BodyState> states = replay(reach.walker(), *route);
+  if (states.back().fate != Fate::FellOut) return false;
+
+  const BodyState& brink = *std::find_if(states.rbegin(), states.rend(),
+                                         [](const BodyState& s) { return s.is_standing() || s.gait == Gait::Flying; });
+  const Vec3 position = horizontal(brink.feet) + up(brink.ground);
+  const auto is_same_hole = [&](const Finding& other) {
+    return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
+  };
+  if (std::ranges::any_of(reach.report.findings, is_same_hole)) return true;
+  std::optional<Trail> trail = trail_in_play(reach, *route);
+  if (!trail) return false;
+  const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
+  const bool flies = way_out.survey.ground().body().flies;
+  const std::string_view verb = fall.kind == MoveKind::Fly ? "fly" : jumps ? "jump" : "fall";
+  reach
+      .add_finding("fall-out", flies ? Severity::Warning : reach.severity_from_spawn(), "", position,
+                   fmt::format("{} can {} out of the world from {}, and no kill volume catches it", player_body, verb,
+                               reach.at(position)))
+      .trail = std::move(*trail);
+  return true;
+}
+
+int first_fall_of(const WayOut& way_out) {
+  const std::vector<Hop> way = find_way(way_out.survey.graph(), way_out.starts, way_out.void_node);
+  return way.empty() ? -1 : way.back().move;
+}
+
+void report_falls(Reach& reach, const WayOut& way_out) {
+  if (way_out.answer == Answer::Impossible) return;
+  int reported = 0;
+  if (way_out.answer == Answer::Proven) {
+    const int first_fall = first_fall_of(way_out);
+    for (const int move : way_out.survey.find_falls(way_out.starts, hole_spacing_m, most_holes))
+      reported += report_fall(reach, way_out, move) ? 1 : 0;
+    if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
+  }
+  if (reported == most_holes)
+    reach.report.notes.push_back(fmt::format("only the first {} ways out of the world are listed", most_holes));
+  if (reported == 0) {
+    reach.report.doubts.push_back(
+        {"fall-out", "", way_out.doubtful_brink,
+         fmt::format("the body found no way out of the world, but one{} could not be ruled out",
+                     way_out.doubtful_brink ? " at " + reach.at(*way_out.doubtful_brink) : "")});
+  }
+}
+
+WayOut way_out_on_foot(Reach& reach) {
+  Setting setting = reach.survey->setting();
+  setting.body.flies = false;
+  Survey& survey = reach.workspace.survey(setting);
+  add_links(reach.level(), survey);
+  const std::vector<int> starts = copy_nodes(reach.survey->ground(), reach.starts, survey.ground());
+  const int void_node = survey.ground().add_target(Target::the_void());
+  const Outcome outcome = survey.ask({starts, {void_node}, Question::Extent::Everywhere});
+  return {survey, starts, void_node, outcome.answers.front(), outcome.doubtful_spots.front()};
+}
+
+}  // namespace
+
+// A flier gets out of any level that has an open sky, and only by choice. That is worth one warning. The errors are the
+// holes that the player meets without taking off.
+void check_falls(Reach& reach) {
+  if (reach.can_fall_out == Answer::Impossible) return;
+  const WayOut way_out{*reach.survey, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_brink};
+  if (!reach.walker().body().flies) return report_falls(reach, way_out);
+  const std::size_t findings = reach.report.findings.size();
+  report_falls(reach, way_out_on_foot(reach));
+  if (reach.report.findings.size() > findings) return;
+  const int flight = first_fall_of(way_out);
+  if (flight < 0 || !report_fall(reach, way_out, flight))
+    reach.report.notes.emplace_back("a way to fly out of the world was neither flown nor ruled out");
+}
+
+}  // namespace levelproof

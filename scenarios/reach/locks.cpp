@@ -1,0 +1,252 @@
+// Soft-locks, and the playing of routes that were found with every door open.
+#include <fmt/core.h>
+
+#include "metrics/findings/trail.h"
+#include "scenarios/player/cause_search.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int most_rounds = 40;
+constexpr double shunning_margin_m = 0.1;
+// A route is joined this many ticks before its end at the latest.
+constexpr std::size_t joining_stride_ticks = 10;
+
+class LockCheck {
+ public:
+  LockCheck(Reach& reach, std::size_t start)
+      : reach_(reach),
+        progression_(*reach.progression),
+        atlas_(progression_.atlas()),
+        start_(reach.shut_starts[start]),
+        is_first_(start == 0) {
+    for (const Errand& errand : reach.errands) {
+      if (errand.is_goal && errand.run) homes_.push_back(errand.shut_node);
+    }
+    if (std::ranges::count(reach.homes, reach.starts.front()) > 0) homes_ = reach.shut_starts;
+  }
+
+  // Returns whether it reported something.
+  bool run() {
+    for (int round = 0; round < most_rounds; ++round) {
+      progression_.redraw();
+      const std::optional<SoftLock> lock = find_soft_lock(progression_.chart().quest, progression_.start_at(start_),
+                                                          flags_of(homes_), flags_of(excused_));
+      if (!lock || (lock->plan.empty() && !is_safe_with_open_doors(start_))) return false;
+      if (examine(*lock)) return true;
+    }
+    add_doubt(std::nullopt, "the search for soft-locks did not settle");
+    return true;
+  }
+
+ private:
+  [[nodiscard]] Flags flags_of(const std::vector<int>& nodes) const {
+    Flags flags(progression_.chart().nodes.size());
+    for (const int node : nodes) {
+      if (const int area = progression_.area_of(node); area >= 0) flags[area] = 1;
+    }
+    return flags;
+  }
+
+  void add_doubt(std::optional<Vec3> position, std::string message) const {
+    reach_.report.doubts.push_back({"soft-lock", "", position, std::move(message)});
+  }
+
+  // Anything else is a trap, or a doubt about one, and is reported as that.
+  bool is_safe_with_open_doors(int node) {
+    const int copy = copy_nodes(atlas_.survey().ground(), {node}, reach_.survey->ground()).front();
+    return copy >= 0 && reach_.survey->ask({{copy}, reach_.homes, Question::Extent::AnyWanted}).any() == Answer::Proven;
+  }
+
+  // Returns false if the search must go on.
+  bool examine(const SoftLock& lock) {
+    const Passage last =
+        lock.plan.empty() ? Passage{start_, start_} : progression_.chart().crossings[lock.plan.back()].passage;
+    const Vec3 position = atlas_.survey().graph().nodes()[last.to].feet;
+    if (!is_safe_with_open_doors(last.to)) {
+      excused_.push_back(last.to);
+      return false;
+    }
+    const std::optional<std::vector<Answer>> answers = progression_.confirm(lock.end, homes_);
+    if (!answers) return false;
+    std::optional<Playthrough::Position> played;
+    if (last.is_proven && std::ranges::count(*answers, Answer::Impossible) == std::ssize(homes_)) {
+      played = reach_.playthrough->play(start_, lock.plan);
+      if (played && !play_without_helping_itself(lock, last, played)) return false;
+    }
+    if (played) {
+      report(lock, *played, last);
+    } else {
+      add_doubt(
+          position,
+          fmt::format("{} may be soft-locked at {}: the way in, or the way on, was neither travelled nor ruled out",
+                      player_body, reach_.at(position)));
+    }
+    return true;
+  }
+
+  // The keys and switches that the run touches without meaning to, if together they save the game.
+  std::vector<int> saving_touches(const SoftLock& lock, int run) {
+    const Ground& ground = atlas_.survey().ground();
+    const std::vector<BodyState> states = reach_.runs->states_of(run);
+    Situation richer = lock.end;
+    std::vector<int> touched;
+    for (int deed = 0; deed < std::ssize(richer.facts.done); ++deed) {
+      if (richer.facts.done[deed] != 0 || reach_.workspace.locks().deeds()[deed].kind != DeedKind::Take) continue;
+      const Target& target = target_of(deed);
+      if (std::ranges::none_of(states, [&](const BodyState& s) { return touches(target, ground.walker(), s); }))
+        continue;
+      richer.facts.done[deed] = 1;
+      touched.push_back(deed);
+    }
+    return !touched.empty() && progression_.chart().quest.can_win(richer, flags_of(homes_)) ? touched
+                                                                                            : std::vector<int>{};
+  }
+
+  [[nodiscard]] const Target& target_of(int deed) const {
+    return atlas_.survey().ground().target(atlas_.survey().graph().nodes()[atlas_.node_of_deed(deed)].target);
+  }
+
+  // A key that lies in the way is picked up in passing. Returns false if the body cannot get round it.
+  bool play_without_helping_itself(const SoftLock& lock, const Passage& last,
+                                   std::optional<Playthrough::Position>& played) {
+    std::vector<int> touched = saving_touches(lock, played->run);
+    if (touched.empty()) return true;
+    const Body& body = atlas_.survey().ground().body();
+    const double range = body.radius + body.reach + shunning_margin_m;
+    std::vector<Box> shunned;
+    for (const int deed : touched) {
+      shunned.push_back(target_of(deed).bounds().grown(range));
+      shunned.back().min.y -= body.height - 2 * body.radius;
+    }
+    played = reach_.playthrough->play(start_, lock.plan, shunned);
+    if (played) touched = saving_touches(lock, played->run);
+    if (!played || touched.empty()) return true;
+    const std::string& name = reach_.level().markers[reach_.workspace.locks().deeds()[touched.front()].marker].name;
+    if (lock.plan.empty()) return true;
+    atlas_.require(last.from, last.to, touched.front());
+    reach_.report.notes.push_back(
+        fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
+                    reach_.at(atlas_.survey().graph().nodes()[last.to].feet), name));
+    return false;
+  }
+
+  void report(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
+    const std::vector<Node>& nodes = atlas_.survey().graph().nodes();
+    const Vec3 position = nodes[last.to].feet;
+    std::vector<Step> actions;
+    for (const int step : reach_.playthrough->steps_to(played.step)) {
+      const Step& taken = reach_.report.steps[step];
+      actions.push_back({taken.action, taken.subject, taken.position});
+    }
+    if (!lock.plan.empty() && played.run != played.step_run) {
+      const bool drops =
+          nodes[last.from].feet.y - position.y > horizontal_distance(nodes[last.from].feet, position) / 4;
+      actions.push_back({drops ? "drop" : "go", "", position});
+    }
+    std::string story = is_first_ ? "" : fmt::format("start at {}", reach_.at(nodes[start_].feet));
+    for (const Step& action : actions)
+      story += fmt::format("{}{} {}", story.empty() ? "" : ", ", action.action,
+                           action.subject.empty() ? "to " + reach_.at(position) : action.subject);
+    const Locks& locks = reach_.workspace.locks();
+    const auto is_trigger = [&](int barrier) { return locks.trip_of(barrier) >= 0; };
+    if (progression_.area_of(last.from) == lock.end.area && std::ranges::any_of(last.barriers, is_trigger) &&
+        !is_trigger(last.barriers.front()))
+      story += fmt::format(" from within {}, step back", reach_.level().markers[last.barriers.front()].name);
+    const std::optional<Cause> cause = progression_.cause_of_failing(lock.end, homes_);
+    Finding& finding = reach_.add_finding(
+        "soft-lock", reach_.severity_from_spawn(), "", position,
+        fmt::format("{} can {} and then never get to {}{}", player_body, story,
+                    homes_ == reach_.shut_starts ? "a spawn" : "a goal", cause ? ": " + cause->description : ""));
+    finding.cause = cause;
+    finding.trail = reach_.runs->trail_of(played.run);
+    finding.actions = std::move(actions);
+    if (!lock.is_shortest)
+      reach_.report.notes.emplace_back(
+          "no action of the soft-lock can be left out, but a shorter list was not ruled out");
+  }
+
+  Reach& reach_;
+  Progression& progression_;
+  Atlas& atlas_;
+  int start_;
+  bool is_first_;
+  std::vector<int> homes_;
+  std::vector<int> excused_;
+};
+
+// The part of a route from one of its ticks on.
+Route rest_of(const Route& route, std::size_t leg, std::size_t tick) {
+  Route rest{{route.legs.begin() + static_cast<std::ptrdiff_t>(leg), route.legs.end()}, false};
+  std::vector<Input>& inputs = rest.legs.front().inputs;
+  inputs.erase(inputs.begin(), inputs.begin() + static_cast<std::ptrdiff_t>(tick));
+  return rest;
+}
+
+// Plays the level as far as it can be played towards the pose, and from there the rest of the route.
+std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& rest) {
+  Progression& progression = *reach.progression;
+  Ground& shut = progression.atlas().survey().ground();
+  const int under = shut.node_under(pose);
+  for (auto start = reach.shut_starts.begin(); under >= 0 && start != reach.shut_starts.end(); ++start) {
+    const std::optional<Plan> plan = progression.plan_to(*start, under, true);
+    std::optional<Playthrough::Position> position = plan ? reach.playthrough->play(*start, *plan) : std::nullopt;
+    if (position) position = reach.playthrough->go_to(*position, under);
+    if (!position) continue;
+    const Locks& locks = reach.workspace.locks();
+    const Facts& facts = position->situation.facts;
+    const Setting setting{locks.state_of(facts), locks.body_with(shut.body(), locks.abilities_of(facts))};
+    Walker walker(shut.world(), setting.doors, setting.body);
+    Pilot pilot(walker, (*reach.runs)[position->run].end);
+    if (!pilot.walk_to(pose.feet)) continue;
+    Route joined{{{{}, pilot.inputs()}}};
+    append(joined, rest);
+    return reach.runs->play(position->run, joined, -1, setting);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
+  if (!reach.progression) return trail_of(reach.walker(), route);
+  constexpr int most_tries = 8;
+  constexpr double same_end_m = 0.1;
+  const BodyState end = replay(reach.walker(), route).back();
+  const std::vector<BodyState> states = replay(reach.walker(), route.legs.back());
+  int tries = 0;
+  for (std::size_t tick = states.size(); tick-- > 0 && tries < most_tries;) {
+    if (!states[tick].is_standing()) continue;
+    const std::optional<int> run = join_route(reach, states[tick], rest_of(route, route.legs.size() - 1, tick));
+    if (run && (*reach.runs)[*run].end.fate == end.fate &&
+        (!end.is_alive() || distance((*reach.runs)[*run].end.feet, end.feet) < same_end_m))
+      return reach.runs->trail_of(*run);
+    tick -= std::min(tick, joining_stride_ticks * ++tries);
+  }
+  return std::nullopt;
+}
+
+void check_soft_locks(Reach& reach) {
+  if (!reach.progression || reach.homes.empty()) return;
+  if (!reach.progression->atlas().is_complete())
+    reach.report.doubts.push_back(
+        {.code = "soft-lock",
+         .message =
+             "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out"});
+  try {
+    for (std::size_t start = 0; start < reach.shut_starts.size(); ++start) {
+      const bool is_new = std::none_of(
+          reach.shut_starts.begin(), reach.shut_starts.begin() + static_cast<std::ptrdiff_t>(start), [&](int other) {
+            return reach.progression->area_of(other) == reach.progression->area_of(reach.shut_starts[start]);
+          });
+      if (is_new && LockCheck(reach, start).run()) return;
+    }
+  } catch (const QuestTooLarge&) {
+    reach.report.doubts.push_back({.code = "soft-lock",
+                                   .message = "there are too many orders in which to spend keys and take one-way "
+                                              "passages, so soft-locks were not ruled out"});
+  }
+}
+
+}  // namespace levelproof

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include "scenarios/player/cause_search.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double margin_m = 0.03;
+constexpr int clumsy_rounds = 12;
+// Findings nearer to each other than this are about one obstacle.
+constexpr double same_obstacle_m = 1;
+
+// A body that fails wherever the real one passes by less than the margin. It keeps a millimetre, so that exactly
+// 3 cm is enough.
+Body clumsier(Body body) {
+  const double loss = margin_m - 2 * height_tolerance_m;
+  body.radius += loss / 2;
+  body.height += loss;
+  if (body.crouch_height > 0) body.crouch_height += loss;
+  body.step = std::max(0.0, body.step - loss);
+  body.jump_height = std::max(0.0, body.jump_height - loss);
+  body.max_drop = std::max(0.0, body.max_drop - loss);
+  body.reach = std::max(0.0, body.reach - loss / 2);
+  return body;
+}
+
+std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground& clumsy, const PlaceSet& known) {
+  const std::vector<BodyState> states = reach.runs->states_of(run);
+  std::optional<Obstacle> tightest;
+  for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
+    for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
+      if (reach.walker().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
+      const std::optional<Obstacle> spot = measure(limit, reach.walker(), stretch, reach.walker().body());
+      if (spot && spot->margin() < (tightest ? tightest->margin() : margin_m)) tightest = spot;
+    }
+    if (tightest) break;
+  }
+  return tightest;
+}
+
+// A stretch that begins where the clumsier body cannot stand is tight, unless it begins at the spawn.
+bool is_tight(const Reach& reach, int index) {
+  const Stretch& stretch = (*reach.runs)[index];
+  Walker leader = reach.runs->walker_of(index);
+  Walker follower(leader.world(), reach.doors(), clumsier(leader.body()));
+  const std::optional<BodyState> start = follower.settle(stretch.route.legs.front().start.feet);
+  if (!start || !start->is_standing()) return (*reach.runs)[stretch.before].before >= 0;
+  return !can_follow(follower, *start, leader, stretch.route);
+}
+
+// The errands whose own route the clumsier body cannot keep to.
+std::vector<const Errand*> tight_errands(const Reach& reach) {
+  std::map<int, bool> known;  // by stretch
+  const auto is_tight_once = [&](int stretch) {
+    if (!known.contains(stretch)) known[stretch] = is_tight(reach, stretch);
+    return known[stretch];
+  };
+  std::vector<const Errand*> tight;
+  for (const Errand& errand : reach.errands) {
+    if (errand.run && !errand.is_secret && std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_tight_once))
+      tight.push_back(&errand);
+  }
+  return tight;
+}
+
+}  // namespace
+
+void check_margins(Reach& reach) {
+  const Body body = clumsier(reach.walker().body());
+  const std::vector<const Errand*> tight = tight_errands(reach);
+  if (tight.empty()) return;
+
+  // It may have another, roomier way.
+  const World& world = reach.workspace.world();
+  Survey survey(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
+  add_links(reach.level(), survey);
+  Question question{copy_nodes(reach.survey->ground(), reach.first_start(), survey.ground()),
+                    {},
+                    Question::Extent::AllWanted,
+                    clumsy_rounds};
+  if (question.starts.front() < 0) return;
+  std::vector<const Errand*> asked;
+  for (const Errand* errand : tight) {
+    const int node = copy_nodes(reach.survey->ground(), {errand->node}, survey.ground()).front();
+    if (node < 0) continue;
+    question.wanted.push_back(node);
+    asked.push_back(errand);
+  }
+  const Outcome outcome = survey.ask(question);
+  const PlaceSet known(survey.graph(), survey.graph().places_from(question.starts));
+
+  std::vector<Vec3> reported;
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    if (outcome.answers[i] == Answer::Proven) continue;
+    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->run, survey.ground(), known);
+    if (!spot ||
+        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, spot->position) < same_obstacle_m; }))
+      continue;
+    reported.push_back(spot->position);
+    const TargetResult& result = reach.result_of(*asked[i]);
+    const Cause cause = cause_of(*spot, reach.level().frame, player_body);
+    Finding& finding = reach.add_finding(
+        "marginal", Severity::Warning, result.name, spot->position,
+        fmt::format("{} is reached with less than 3 cm to spare: {}", result.name, cause.description));
+    finding.cause = cause;
+    finding.trail = result.trail;
+  }
+}
+
+}  // namespace levelproof

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+void check_requirements(const Reach& reach) {
+  const Requirements& require = reach.workspace.profile().require;
+  const std::vector<Marker>& markers = reach.level().markers;
+  // A marker that is not there has no place; the origin keeps its fingerprint the same from level to level.
+  const Vec3 nowhere;
+  for (const auto& entry : require.least_counts) {
+    const MarkerKind kind = entry.first;
+    const auto count =
+        std::ranges::count_if(markers, [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
+    if (count >= entry.second) continue;
+    reach.add_finding("missing-marker", Severity::Error, std::string(name_of(kind)), nowhere,
+                      fmt::format("the level has {} {} marker{}, and require.{} asks for {}", count, name_of(kind),
+                                  count == 1 ? "" : "s", name_of(kind), entry.second));
+  }
+  for (const std::string& id : require.locked_doors) {
+    bool is_there = false;
+    for (int index = 0; index < std::ssize(markers); ++index) {
+      const Marker& door = markers[index];
+      if (door.kind != MarkerKind::Door || door.id != id) continue;
+      is_there = true;
+      if (!reach.workspace.locks().is_unlocked(index)) continue;
+      reach.add_finding("missing-marker", Severity::Error, door.name, door.position,
+                        fmt::format("{} must be locked, but there is no key_{}", door.name, id));
+    }
+    if (!is_there) {
+      reach.add_finding("missing-marker", Severity::Error, "door_" + id, nowhere,
+                        fmt::format("there is no door_{}, and require.locked_doors asks for one", id));
+    }
+  }
+}
+
+// A trigger is tripped by crossing its surface.
+void doubt_arrivals_in_triggers(const Reach& reach) {
+  const Body& body = reach.workspace.profile().player();
+  for (const Marker& trigger : reach.level().markers) {
+    if (trigger.kind != MarkerKind::Trigger) continue;
+    const ConvexRegion zone(trigger.zone);
+    for (const Marker& arrival : reach.level().markers) {
+      const bool is_arrival =
+          arrival.kind == MarkerKind::Link || (arrival.kind == MarkerKind::Spawn && arrival.body == player_body);
+      if (!is_arrival || !zone.contains(arrival.position + up(body.radius), body.radius)) continue;
+      reach.report.doubts.push_back(
+          {"soft-lock", arrival.name, arrival.position,
+           fmt::format("{} lies in {}, and appearing inside a trigger is not played; move one of them", arrival.name,
+                       trigger.name)});
+    }
+  }
+}
+
+void doubt_what_cannot_be_played(const Reach& reach) {
+  constexpr double widest_plate_m = 1.5;
+  const Level& level = reach.level();
+  std::vector<bool> is_solid(level.markers.size());
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.door >= 0 && mesh.surface.stops_bodies) is_solid[mesh.door] = true;
+  }
+  for (int index = 0; index < std::ssize(level.markers); ++index) {
+    const Marker& marker = level.markers[index];
+    if (marker.kind == MarkerKind::Door && !is_solid[index] && !reach.workspace.locks().is_unlocked(index)) {
+      reach.report.doubts.push_back(
+          {"unreachable", marker.name, marker.position,
+           fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name)});
+    }
+    // The body fits inside no such trigger without touching its top, so the ground there is on no chart.
+    const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
+    if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
+      reach.report.doubts.push_back(
+          {"soft-lock", marker.name, marker.position,
+           fmt::format("{} is wide and lower than {}, so what happens on it is not known; make it taller", marker.name,
+                       player_body)});
+    }
+  }
+}
+
+}  // namespace
+
+void check_markers(Reach& reach) {
+  check_requirements(reach);
+  const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
+  const std::vector<Marker>& markers = reach.level().markers;
+  const Locks& locks = reach.workspace.locks();
+  for (int index = 0; index < std::ssize(markers); ++index) {
+    const Marker& door = markers[index];
+    // A format with a class for doors has no keys to forget.
+    if (door.kind != MarkerKind::Door || !locks.is_unlocked(index) || door.rule.starts_with("class ")) continue;
+    if (std::ranges::count(must_lock, door.id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
+      reach.add_finding("door-without-key", Severity::Warning, door.name, door.position,
+                        fmt::format("{} has no key and is not locked, so it opens on touch", door.name));
+    }
+  }
+  for (const auto& [owner, name] : locks.loose_ends()) {
+    reach.add_finding(
+        "missing-marker", Severity::Error, name, markers[owner].position,
+        fmt::format("{} names {} in its extras, but the level has no {} of that name", markers[owner].name, name,
+                    std::ranges::count(markers[owner].shuts, name) > 0 ? "door" : "key, switch or declared room"));
+  }
+  doubt_arrivals_in_triggers(reach);
+  doubt_what_cannot_be_played(reach);
+  std::ranges::copy(add_links(reach.level(), *reach.survey), std::back_inserter(reach.report.notes));
+}
+
+}  // namespace levelproof

@@ -1,0 +1,163 @@
+#include "scenarios/reach/reach_check.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "level/positions.h"
+#include "scenarios/reach/frame_doubts.h"
+#include "scenarios/reach/route_recordings.h"
+#include "scenarios/reach/shipped_navmesh.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+OpenGround open_ground_of(const Reach& reach) {
+  OpenGround ground{reach.report.ground, reach.starts, reach.report.guessed_spawn.has_value()};
+  const MoveGraph& graph = reach.survey->graph();
+  for (const int start : reach.starts) ground.start_feet.push_back(graph.nodes()[start].feet);
+  for (const int place : graph.places_from(reach.starts)) {
+    if (graph.area_of(place) > 0) ground.middles.push_back(graph.nodes()[graph.middle_of(place)].feet);
+  }
+  return ground;
+}
+
+bool run_reach(const CheckContext& context, Report& report) {
+  Workspace& workspace = context.workspace;
+  Reach reach{.workspace = workspace, .report = report, .facts = workspace.locks().all_done()};
+  if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
+  reach.survey =
+      reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
+  const FrameDoubts misread = frame_doubts_of(context.level, workspace.world(), context.profile.player());
+  report.notes.insert(report.notes.end(), misread.warnings.begin(), misread.warnings.end());
+  check_markers(reach);
+  place_spawns(reach);
+  run_errands(reach);
+  if (!reach.starts.empty()) {
+    check_falls(reach);
+    check_traps(reach);
+    check_soft_locks(reach);
+    check_margins(reach);
+    if (!context.level.navmesh.triangles.empty()) {
+      check_shipped_navmesh(reach);
+    } else if (context.level.frame.cell_size == 0 || context.level.open_edges) {
+      // A game on a flat grid finds its way by the cells, and bakes no navmesh.
+      compare_with_navmesh(reach);
+    }
+  }
+  describe_ground(reach);
+  record_routes(workspace, report);
+  if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
+    workspace.open_ground = open_ground_of(reach);
+  return true;
+}
+
+std::vector<FindingCode> reach_codes() {
+  return {
+      {"unreachable", Severity::Error,
+       "No route to this goal, item, key, room or spawn is possible from the first spawn, by any mix of walking, "
+       "dropping and jumping. The cause names the limit that needs the least easing, and the obstacle's size: "
+       "too-narrow (width), too-low (headroom), too-high (a ledge, or a fatal drop), too-steep (degrees), too-far (a "
+       "gap), "
+       "locked (a door), or sealed where there is no usable opening.",
+       "Change the obstacle at the cause's position, or move the target. If it is meant to be out of reach, put it "
+       "inside a secret_* volume. If the body is not your game's, set body.player in the profile."},
+      {"trap", Severity::Error,
+       "The player can get to this place alive, and from there no route to a goal is possible (to a spawn, where the "
+       "level has no goal).",
+       "Add a way out, close the way in, or fill the place with a kill_* volume."},
+      {"soft-lock", Severity::Error,
+       "The player can do these things in this order, and then never get to a goal, though every door being open would "
+       "leave a way: "
+       "a key was spent on the wrong door, or left behind a drop or a one-way link, or a trigger shut the way.",
+       "Add a way back or another key, move the key to where it cannot be missed, or put its door before the one-way "
+       "passage."},
+      {"fall-out", Severity::Error,
+       "The player can leave the world here, and no kill volume catches it. It is a warning where the spawn was "
+       "guessed, and where the player gets out only by flying.",
+       "Close the hole, add a clip_* wall, or put a kill_* volume below. If the level is meant to have open edges, set "
+       "world.open_edges = true."},
+      {"spawn-blocked", Severity::Error,
+       "The body does not fit at this spawn, or dies there. A spawn settles onto the floor below it, or up to a step "
+       "above. The inside of a closed, outward-facing mesh is solid.",
+       "Move the spawn at least the body's radius from walls, with its height free above. If the spawn is in a room "
+       "made of one closed mesh, turn that mesh's faces inwards."},
+      {"spawn-overlap", Severity::Error, "Two bodies would intersect if both of these spawns were used at once.",
+       "Move the spawns at least a body's width apart."},
+      {"missing-marker", Severity::Error,
+       "The level has fewer markers of some kind than [require] in the profile asks for, or a door that must be locked "
+       "is missing or opens freely, or a door or trigger names something that is not there.",
+       "Add the marker. If it is there, run `levelproof inspect` to see how its name was read."},
+      {"marginal", Severity::Warning,
+       "The player gets there, but every route passes an obstacle by less than 3 cm. A game's controller may differ by "
+       "that much.",
+       "Leave at least 3 cm more room at the cause's position."},
+      {"navmesh-mismatch", Severity::Warning,
+       "The level's own navmesh, or else a plain Recast bake for this body, disagrees with physics: it shuts a way "
+       "that the body walks, or leads where it cannot stand or walk. The game's NPCs will make the same mistake.",
+       "If the level has its own, bake it again, for an agent of this body's size. Otherwise widen the way, or bake "
+       "with smaller cells, and set navmesh.cell_size to the cell size that your game uses."},
+      {"door-without-key", Severity::Warning,
+       "No key has this door's ID and the door is not marked as locked, so it is taken to open on touch.",
+       "Add a key_ID marker, or set \"locked\": true in the door's extras. If it is a plain door, set "
+       "severity.door-without-key = \"off\"."},
+  };
+}
+
+}  // namespace
+
+Check reach_check() { return {"reach", reach_codes(), run_reach}; }
+
+void doubt_if_unplayable(const Level& level, Report& report) {
+  const auto count = [&](MarkerKind kind) {
+    return std::ranges::count_if(level.markers,
+                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
+  };
+  const auto spawns = count(MarkerKind::Spawn);
+  const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
+                       count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
+  const auto has_said_so = [](const auto& earlier) { return earlier.second != Verdict::NotChecked; };
+  if (std::ranges::any_of(report.checks, has_said_so) || (spawns > 0 && targets > 0)) return;
+  report.doubts.push_back(
+      {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
+                              : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
+}
+
+const OpenGround& open_ground(Workspace& workspace) {
+  if (workspace.open_ground) return *workspace.open_ground;
+  Report scratch;
+  Reach reach{workspace, scratch, &workspace.survey(workspace.setting_of(workspace.locks().all_done()))};
+  add_links(workspace.level(), *reach.survey);
+  place_spawns(reach);
+  // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
+  const int nowhere =
+      reach.survey->ground().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
+  if (!reach.starts.empty())
+    reach.possible_places = reach.survey->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
+  describe_ground(reach);
+  return workspace.open_ground.emplace(open_ground_of(reach));
+}
+
+std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }
+
+Finding& Reach::add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
+                            std::string message) const {
+  return report.findings.emplace_back(
+      Finding{std::move(code), severity, std::move(subject), std::string(player_body), position, std::move(message)});
+}
+
+Navmesh& navmesh_of(const Reach& reach) {
+  std::vector<Vec3> focus;
+  for (const int start : reach.starts) focus.push_back(reach.survey->graph().nodes()[start].feet);
+  for (const Errand& errand : reach.errands) focus.push_back(reach.result_of(errand).position);
+  return reach.workspace.navmesh(reach.survey->setting(), focus, Navmesh::Baking::AsNeeded);
+}
+
+bool is_in_open_air(const Reach& reach, int node) {
+  const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(least_height(reach.walker().body()) / 2);
+  const World& world = reach.workspace.world();
+  if (is_on_top_of_grid(reach.level(), reach.survey->graph().nodes()[node].feet)) return false;
+  return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,11 @@
+// Recordings of the player's own runs.
+#pragma once
+
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// Records the played route, and the way to each finding that has one.
+void record_routes(Workspace& workspace, Report& report);
+
+}  // namespace levelproof

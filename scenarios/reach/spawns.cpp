@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include "metrics/findings/lack_of_room.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+// Ground whose front side is down is mostly the top of a ceiling, but a whole level may be wound that way.
+constexpr double back_side_weight = 0.01;
+
+struct Spawn {
+  const Marker* marker;
+  Vec3 feet;
+};
+
+void report_unusable(const Reach& reach, const Marker& spawn, const std::optional<BodyState>& state) {
+  const auto add = [&](const std::string& code, const std::string& why) -> Finding& {
+    return reach.add_finding(code, Severity::Error, spawn.name, spawn.position,
+                             fmt::format("{} cannot be used: {}", spawn.name, why));
+  };
+  if (!state) {
+    const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.walker().body(),
+                                               spawn.position, reach.level().frame, player_body);
+    add("spawn-blocked", cause.description).cause = cause;
+  } else if (state->fate == Fate::FellOut) {
+    const bool has_open_edges = reach.workspace.profile().open_edges || reach.level().open_edges;
+    add(has_open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");
+  } else {
+    add("spawn-blocked", fmt::format("the body dies, or finds no footing, at {}", reach.at(state->feet)));
+  }
+}
+
+// Two bodies intersect if this is less than their width.
+double axes_apart(const Body& body, const Vec3& offset) {
+  const double above = std::max(0.0, std::abs(offset.y) - (body.height - 2 * body.radius));
+  return is_box(body) ? std::max({std::abs(offset.x), std::abs(offset.z), above})
+                      : std::hypot(length(horizontal(offset)), above);
+}
+
+void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
+  const Body& body = reach.walker().body();
+  for (auto second = spawns.begin(); second != spawns.end(); ++second) {
+    for (auto first = spawns.begin(); first != second; ++first) {
+      // Spawns with different IDs belong to different modes of play.
+      const double apart =
+          first->marker->id == second->marker->id ? axes_apart(body, first->feet - second->feet) : infinity;
+      if (apart >= 2 * body.radius - height_tolerance_m) continue;
+      const std::string text = fmt::format("{} and {} are {:.2f} m apart, two bodies need {:.2f} m",
+                                           first->marker->name, second->marker->name, apart, 2 * body.radius);
+      reach.add_finding("spawn-overlap", Severity::Error, second->marker->name, second->marker->position, text).cause =
+          Cause{CauseKind::TooNarrow, lerp(first->feet, second->feet, 0.5), apart, 2 * body.radius, text};
+      break;
+    }
+  }
+}
+
+// Whether a good part of the place is open to the sky and has a floor beneath it. Eaves and wall tops have none.
+bool is_roof(const Reach& reach, int place) {
+  const Ground& ground = reach.survey->ground();
+  const SpaceGrid& grid = ground.grid();
+  std::map<int, double> covered;  // m^2, by the place beneath
+  ground.graph().for_each_node_of(place, [&](int index) {
+    const Node& node = ground.graph().nodes()[index];
+    const Span& span = grid.spans()[grid.footholds()[node.foothold].span];
+    if (span.high < infinity) return;
+    grid.for_each_foothold(span.cell, [&](int foothold) {
+      const int below = ground.node_on(foothold);
+      if (below >= 0 && below != index && ground.graph().nodes()[below].faces_up)
+        covered[ground.graph().place_of(below)] += node.area;
+    });
+  });
+  double area = 0;
+  for (const auto& [below, share] : covered) area += below != place && is_in_open_air(reach, below) ? share : 0;
+  return area > ground.graph().area_of(place) / 3;
+}
+
+void guess_spawn(Reach& reach) {
+  const MoveGraph& graph = reach.survey->graph();
+  std::map<int, double> weights;
+  for (int node = 0; node < std::ssize(graph.nodes()); ++node) {
+    const Node& pose = graph.nodes()[node];
+    if (pose.area > 0) weights[graph.place_of(node)] += pose.area * (pose.faces_up ? 1 : back_side_weight);
+  }
+  std::vector<std::pair<int, double>> places(weights.begin(), weights.end());
+  std::ranges::stable_sort(places, std::greater(), &std::pair<int, double>::second);
+  for (const auto& [place, weight] : places) {
+    const int start = graph.middle_of(place);
+    if (!is_in_open_air(reach, start) || is_roof(reach, place)) continue;
+    reach.starts.push_back(start);
+    reach.report.guessed_spawn = graph.nodes()[start].feet;
+    reach.report.doubts.push_back(
+        {.position = reach.report.guessed_spawn,
+         .message = fmt::format("the level has no spawn, so the player starts on the largest walkable "
+                                "region, at {}; name a node `spawn` or give --spawn X,Y,Z",
+                                reach.at(graph.nodes()[start].feet))});
+    return;
+  }
+  reach.report.doubts.push_back(
+      {.message = "the level has no spawn, and nowhere for the player to stand; are --scale and --up right?"});
+}
+
+}  // namespace
+
+void place_spawns(Reach& reach) {
+  std::vector<Spawn> usable;
+  bool has_spawn = false;
+  for (const Marker& spawn : reach.level().markers) {
+    if (spawn.kind != MarkerKind::Spawn || spawn.body != player_body) continue;
+    has_spawn = true;
+    const int result = static_cast<int>(reach.report.targets.size());
+    reach.report.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
+    const std::optional<BodyState> state = reach.walker().settle(spawn.position);
+    if (!state || !state->is_standing()) {
+      report_unusable(reach, spawn, state);
+      reach.report.targets.back().reachable = false;
+      continue;
+    }
+    usable.push_back({&spawn, state->feet});
+    reach.starts.push_back(reach.survey->ground().add_pose(*state));
+    if (reach.starts.size() == 1) {
+      reach.report.targets.back().reachable = true;
+    } else {
+      reach.errands.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
+    }
+  }
+  report_overlaps(reach, usable);
+  if (!has_spawn) guess_spawn(reach);
+  if (has_spawn && usable.empty())
+    reach.report.doubts.push_back({.message = "no spawn can be used, so no route was sought"});
+}
+
+}  // namespace levelproof

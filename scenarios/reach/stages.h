@@ -1,0 +1,85 @@
+// The stages of the `reach` check, and the state that they pass on. Each stage has a file of its own.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/check.h"
+#include "scenarios/progression/playthrough.h"
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// Something that the player should get to.
+struct Errand {
+  int result;  // index into Report::targets
+  int node;
+  bool is_goal = false;
+  bool is_spawn = false;
+  bool is_secret = false;
+  Answer answer = Answer::Undecided;
+  std::optional<Vec3> doubtful_spot{};
+  std::optional<int> run{};
+  std::optional<Cause> cause{};
+  bool is_room = false;
+  int shut_node = -1;  // the same in the progression's survey
+};
+
+struct Reach {
+  Workspace& workspace;
+  Report& report;
+  // In a level whose doors change, this is at first the progression's, and then one with each door open that can be.
+  Survey* survey = nullptr;
+  std::unique_ptr<Progression> progression{};
+  std::unique_ptr<Runs> runs{};
+  std::unique_ptr<Playthrough> playthrough{};
+  Facts facts{};                   // all that can be done
+  std::vector<int> shut_starts{};  // the starts in the progression's survey
+  std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
+  std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
+  std::vector<Errand> errands{};
+  int void_node = -1;  // -1 if the world's edges are open, or out of range
+  Answer can_fall_out = Answer::Impossible;
+  std::optional<Vec3> doubtful_brink{};
+  std::vector<int> possible_places{};  // might be reached, but are not proven to be
+  std::vector<int> trapped_places{};
+  bool is_search_complete = true;
+
+  [[nodiscard]] const Level& level() const { return workspace.level(); }
+  [[nodiscard]] Walker& walker() const { return survey->ground().walker(); }
+  [[nodiscard]] const WorldState& doors() const { return walker().world_state(); }
+  [[nodiscard]] TargetResult& result_of(const Errand& errand) const { return report.targets[errand.result]; }
+  [[nodiscard]] std::vector<int> first_start() const { return {starts.front()}; }
+  // A fault that rests on a guessed spawn may not be the level's.
+  [[nodiscard]] Severity severity_from_spawn() const {
+    return report.guessed_spawn ? Severity::Warning : Severity::Error;
+  }
+
+  [[nodiscard]] std::string at(const Vec3& position) const;
+  Finding& add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
+                       std::string message) const;
+};
+
+void check_markers(Reach& reach);          // missing-marker, door-without-key
+void place_spawns(Reach& reach);           // spawn-blocked, spawn-overlap
+void run_errands(Reach& reach);            // unreachable
+void check_traps(Reach& reach);            // trap
+void check_soft_locks(Reach& reach);       // soft-lock
+void check_falls(Reach& reach);            // fall-out
+void check_margins(Reach& reach);          // marginal
+void compare_with_navmesh(Reach& reach);   // navmesh-mismatch
+void describe_ground(const Reach& reach);  // the plan, the islands and the metrics
+
+// Gives each of the errands, which are impossible, its cause.
+void add_causes(Reach& reach, const std::vector<Errand*>& failed);
+
+// The run that ends as the route does, with the doors opened on the way. The route may take them all for open.
+[[nodiscard]] std::optional<Trail> trail_in_play(Reach& reach, const Route& route);
+// The player's navmesh, round its starts and targets.
+[[nodiscard]] Navmesh& navmesh_of(const Reach& reach);
+
+// False inside a solid, where there are floors too.
+[[nodiscard]] bool is_in_open_air(const Reach& reach, int node);
+
+}  // namespace levelproof

@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include "agents/reach/dead_ends.h"
+
+#include "scenarios/player/cause_search.h"
+#include "scenarios/reach/stages.h"
+
+namespace levelproof {
+namespace {
+
+// The way out is sought this far round the place where the body came in.
+constexpr double way_out_range_m = 5;
+constexpr std::size_t most_doubts = 10;
+
+// The goals that are reached; the spawns if the level has no goal. Empty if traps cannot be judged.
+std::vector<int> homes_of(const Reach& reach) {
+  std::vector<int> goals;
+  bool has_goal = false;
+  for (const Errand& errand : reach.errands) {
+    has_goal = has_goal || (errand.is_goal && (!errand.is_secret || errand.run));
+    if (errand.is_goal && errand.run) goals.push_back(errand.node);
+  }
+  return has_goal ? goals : reach.starts;
+}
+
+// Places that the body is not proven to reach cost the most to clear, and matter only while the level might pass.
+bool might_pass(const Reach& reach) {
+  const auto& overrides = reach.workspace.profile().severity;
+  const auto is_error = [&](const Finding& finding) {
+    return (overrides.contains(finding.code) ? overrides.at(finding.code) : finding.severity) == Severity::Error;
+  };
+  return !reach.report.guessed_spawn && std::ranges::none_of(reach.report.findings, is_error);
+}
+
+// A spawn that is cut off is already reported, and is not a trap as well.
+std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& homes) {
+  const MoveGraph& graph = reach.survey->graph();
+  const PlaceSet safe(graph, graph.places_to(homes));
+  std::vector<int> starts = reach.first_start();
+  std::ranges::copy_if(reach.starts.begin() + 1, reach.starts.end(), std::back_inserter(starts),
+                       [&](int s) { return safe.has(s); });
+  return starts;
+}
+
+// What keeps the body from going back to the last safe ground on its way in.
+std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& starts, const std::vector<int>& homes,
+                                   int trap) {
+  const MoveGraph& graph = reach.survey->graph();
+  const PlaceSet safe(graph, graph.places_to(homes));
+  const std::vector<Hop> way = find_way(graph, starts, trap);
+  const auto lost = std::ranges::find_if(way, [&](const Hop& hop) { return !safe.has(hop.node); });
+  // A link is no obstacle that has a size.
+  if (lost == way.begin() || lost == way.end() || graph.nodes()[lost->node].target >= 0) return std::nullopt;
+  const int brink = (lost - 1)->node;
+  Box window;
+  for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
+  return find_causes(reach.workspace,
+                     {*reach.survey, {lost->node}, {brink}, window.grown(way_out_range_m), reach.facts, true})
+      .front();
+}
+
+}  // namespace
+
+void check_traps(Reach& reach) {
+  const std::vector<int>& homes = reach.homes = homes_of(reach);
+  if (homes.empty()) {
+    const std::string message = "traps were not sought, because no goal is reached";
+    if (might_pass(reach)) {
+      reach.report.doubts.push_back({.code = "trap", .message = message});
+    } else {
+      reach.report.notes.push_back(message);
+    }
+    return;
+  }
+  const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
+  const std::vector<int> starts = playable_starts(reach, homes);
+  const DeadEnds dead_ends =
+      find_dead_ends(*reach.survey, starts, homes, might_pass(reach) ? reach.possible_places : std::vector<int>{});
+  reach.trapped_places = dead_ends.trapped_places;
+
+  std::vector<DeadEnd> undecided = dead_ends.undecided;
+  for (const DeadEnd& trap : dead_ends.traps) {
+    const std::optional<Route> route = reach.survey->travel(starts, trap.node);
+    std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.walker(), *route, 1)) : std::nullopt;
+    if (!trail) {
+      undecided.push_back(trap);
+      continue;
+    }
+    const Vec3 position = reach.survey->graph().nodes()[trap.node].feet;
+    const std::optional<Cause> cause = cause_of_trap(reach, starts, homes, trap.node);
+    // With every door open it would be no trap.
+    Finding& finding = reach.add_finding(
+        cause && cause->kind == CauseKind::Locked ? "soft-lock" : "trap", reach.severity_from_spawn(), "", position,
+        fmt::format("{} can get to {} but never from there to {}: {}", player_body, reach.at(position), home,
+                    cause ? cause->description : "a one-way link leads there"));
+    finding.cause = cause;
+    finding.trail = std::move(*trail);
+  }
+  if (undecided.size() > most_doubts) {
+    reach.report.notes.push_back(
+        fmt::format("only the {} largest of {} possible traps are listed", most_doubts, undecided.size()));
+    std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
+    undecided.resize(most_doubts);
+  }
+  for (const DeadEnd& place : undecided) {
+    const Vec3 position = reach.survey->graph().nodes()[place.node].feet;
+    reach.report.doubts.push_back(
+        {"trap", "", position,
+         fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",
+                     reach.at(position), home)});
+  }
+}
+
+}  // namespace levelproof

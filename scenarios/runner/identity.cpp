@@ -1,0 +1,143 @@
+#include "scenarios/runner/identity.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <tuple>
+
+#include "core/point_clusters.h"
+#include "level/level_hash.h"
+#include "metrics/findings/fingerprint.h"
+#include "scenarios/check.h"
+
+namespace levelproof {
+namespace {
+
+// What a finding is tied to, where its position or its subject is only what a search happened to meet first.
+enum class Anchor : std::uint8_t { Subject, Place, Room, SubjectAndRoom };
+
+constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
+    {"over-budget", Anchor::Subject},
+    {"unfair", Anchor::Subject},
+    {"back-face", Anchor::SubjectAndRoom},
+    {"camera-blind", Anchor::Room},
+    {"camera-clip", Anchor::Room},
+    {"camera-cramped", Anchor::Room},
+    {"camera-jitter", Anchor::Room},
+    {"creature-stuck", Anchor::Room},
+    {"dark-route", Anchor::Room},
+    {"marginal", Anchor::Place},
+    {"navmesh-mismatch", Anchor::Place},
+    {"no-landing", Anchor::Room},
+    {"no-room-to-turn", Anchor::Room},
+    {"portal-missing", Anchor::Subject},
+}};
+
+// Further than the camera strays, or a serpent trails behind its head.
+constexpr double surroundings_m = 10;
+constexpr double same_trap_m = 0.7;
+
+// A point on a floor or a wall may lie just outside its room.
+constexpr std::array<Vec3, 6> room_probes_m{
+    {{0, 0.5, 0}, {0, -0.5, 0}, {0.6, 0.5, 0}, {-0.6, 0.5, 0}, {0, 0.5, 0.6}, {0, 0.5, -0.6}}};
+
+// An inferred room's number depends on all the others, so it goes by where its middle is.
+std::string room_at(const Rooms& rooms, const Vec3& point) {
+  for (const Vec3& offset : room_probes_m) {
+    const int index = rooms.index.room_at(point + offset);
+    if (index < 0) continue;
+    const Room& room = rooms.graph.rooms[index];
+    return rooms.graph.is_inferred ? "room " + coarse_position(horizontal(room.bounds.centre()) + up(room.bounds.min.y))
+                                   : lasting_name(room.name);
+  }
+  return coarse_position(point);
+}
+
+// Where the body ends up in a trap is a matter of chance. The middle of the ground that it is confined to is not.
+Vec3 middle_of_trap(const Report& report, const Vec3& position) {
+  std::vector<Vec3> points{position};
+  for (const GroundPatch& patch : report.ground) {
+    if (patch.state == GroundState::Trapped) points.push_back(patch.centre);
+  }
+  const std::vector<std::vector<int>> traps = chains_of(points, same_trap_m);
+  const auto own = std::ranges::find(traps, 0, [](const std::vector<int>& trap) { return trap.front(); });
+  Box bounds;
+  for (const int index : *own) bounds.add(points[index]);
+  return bounds.centre();
+}
+
+std::optional<Anchor> anchor_of(const Finding& finding) {
+  const auto* found = std::ranges::find(anchors, finding.code, &std::pair<std::string_view, Anchor>::first);
+  return found == anchors.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string identity_of(Workspace& workspace, const Finding& finding) {
+  const std::optional<Anchor> anchor = anchor_of(finding);
+  if (!anchor) return "";
+  if (anchor == Anchor::Place) return coarse_position(finding.position);
+  const std::string subject = anchor == Anchor::Room ? "" : lasting_name(finding.subject);
+  return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
+}
+
+// A trap goes by its place like any other fault, so a small one often keeps its former fingerprint.
+std::string lasting_fingerprint_of(const Report& report, const Finding& finding) {
+  if (finding.code != "trap") return fingerprint_of(finding);
+  return fingerprint_of(
+      {.code = finding.code, .body = finding.body, .position = middle_of_trap(report, finding.position)});
+}
+
+// A tour or a sortie may miss it the next time, and a navmesh's cells may fall otherwise.
+bool is_met_by_chance(const Finding& finding) {
+  return anchor_of(finding) == Anchor::Room || finding.code == "navmesh-mismatch";
+}
+
+// Those that would share one are numbered by place, which does not depend on the order in which they were found.
+void number_repeats(std::vector<Finding>& findings) {
+  std::vector<Finding*> by_place;
+  by_place.reserve(findings.size());
+  for (Finding& finding : findings) by_place.push_back(&finding);
+  std::ranges::stable_sort(by_place, {}, [](const Finding* f) {
+    return std::tie(f->position.x, f->position.z, f->position.y, f->subject, f->message);
+  });
+  std::set<std::string> taken;
+  std::erase_if(by_place, [&](const Finding* finding) { return taken.insert(finding->fingerprint).second; });
+  for (Finding* finding : by_place) {
+    const std::string shared = finding->fingerprint;
+    Finding numbered{.code = finding->code, .body = finding->body};
+    for (int number = 2; !taken.insert(finding->fingerprint).second; ++number) {
+      numbered.identity = fmt::format("{} {}", shared, number);
+      finding->fingerprint = fingerprint_of(numbered);
+    }
+  }
+}
+
+}  // namespace
+
+void identify_findings(Workspace& workspace, Report& report) {
+  for (Finding& finding : report.findings) {
+    if (finding.check.empty()) finding.check = check_that_raises(finding);
+    if (finding.identity.empty()) finding.identity = identity_of(workspace, finding);
+    finding.fingerprint = lasting_fingerprint_of(report, finding);
+    finding.state_hash = state_hash_of(finding);
+    if (is_met_by_chance(finding))
+      finding.surroundings_hash = surroundings_hash_at(workspace.level(), finding.position);
+  }
+  number_repeats(report.findings);
+}
+
+// A stored position is rounded, so the hash is taken round a point that survives that.
+std::string surroundings_hash_at(const Level& level, const Vec3& position) {
+  return hash_round(level, middle_of_cell(position), surroundings_m);
+}
+
+// `reach` and `creatures` share codes: the first has them for the player, and the last for every other body.
+std::string check_that_raises(const Finding& finding) {
+  std::string name;
+  for (const Check& check : built_in_checks()) {
+    if (std::ranges::find(check.codes, finding.code, &FindingCode::code) == check.codes.end()) continue;
+    if (name.empty() || finding.body != player_body) name = check.name;
+  }
+  return name;
+}
+
+}  // namespace levelproof

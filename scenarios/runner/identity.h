@@ -1,0 +1,16 @@
+// Gives findings the names by which they are known from one run to the next.
+#pragma once
+
+#include "scenarios/runner/workspace.h"
+
+namespace levelproof {
+
+// Fills in each finding's check, fingerprint and hashes. No two get the same fingerprint.
+void identify_findings(Workspace& workspace, Report& report);
+
+[[nodiscard]] std::string surroundings_hash_at(const Level& level, const Vec3& position);
+
+// The name of the built-in check that raises such a finding; empty if none does.
+[[nodiscard]] std::string check_that_raises(const Finding& finding);
+
+}  // namespace levelproof

@@ -1,0 +1,126 @@
+#include "scenarios/runner/playback.h"
+
+#include "core/polygon_2d.h"
+#include "metrics/findings/motion.h"
+#include "metrics/findings/trail.h"
+#include "scenarios/reach/reach_check.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int ticks_per_frame = 2;
+constexpr int most_frames = 20'000;
+constexpr int view_bearings = 16;
+constexpr double view_distance_m = 4;
+constexpr std::array view_rises_m{1.2, 3.0, 0.0};
+constexpr double view_lift_m = 0.6;
+// The lens stays this share of the way short of whatever is behind it.
+constexpr double view_margin = 0.1;
+// Ground on another storey is no nearer for being straight below.
+constexpr double height_weight = 2;
+constexpr double wall_detour_m = 5;
+constexpr int most_approach_tries = 3;
+
+Vec3 place_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
+
+void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
+  const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
+  if (states.size() < 2) return;
+  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, most_frames);
+  playback.recording = {playback.finding.code, "route", all.interval(), {player_track(player, states, all)}};
+  double time = 0;
+  for (const Trail::Leg& leg : trail.legs) {
+    playback.doors.push_back({time, leg.open_doors});
+    time += static_cast<double>(leg.controls.size()) * tick_s;
+  }
+}
+
+// No one match shows that a level is unfair, so any will do.
+const Recording* recording_of(const Report& report, const Finding& finding) {
+  if (finding.recording >= 0) return &report.recordings[finding.recording];
+  const auto match = std::ranges::find(report.recordings, "match", &Recording::kind);
+  return finding.code == "unfair" && match != report.recordings.end() ? &*match : nullptr;
+}
+
+// Empty if it cannot be walked.
+Trail walk_to(Survey& survey, const std::vector<int>& starts, const Vec3& feet) {
+  Walker& walker = survey.ground().walker();
+  const std::optional<BodyState> end = walker.settle(feet);
+  if (!end || !end->is_standing() || distance(end->feet, feet) > walker.body().step) return {};
+  const int goal = survey.ground().add_pose(*end);
+  if (survey.ask({starts, {goal}}).any() != Answer::Proven) return {};
+  const std::optional<Route> route = survey.travel(starts, goal);
+  return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
+}
+
+// To the nearest ground that the player gets to, if it can on this side of any wall. On a brink it only just holds on,
+// so it then tries further back.
+Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
+  const OpenGround& ground = open_ground(workspace);
+  const Vec3 lift = up(setting.body.radius);
+  double least_gap = 0;
+  const auto apart = [&](const GroundPatch& patch) {
+    return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+  };
+  const auto gap = [&](const GroundPatch& patch) {
+    if (!is_reached(patch) || apart(patch) < least_gap) return infinity;
+    const bool is_seen =
+        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setting.doors);
+    return apart(patch) + (is_seen ? 0 : wall_detour_m);
+  };
+  Trail trail;
+  for (int tries = 0; tries < most_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
+    const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
+    if (nearest == ground.patches.end() || std::isinf(gap(*nearest))) break;
+    trail = walk_to(workspace.survey(setting), ground.starts, nearest->centre);
+    least_gap = apart(*nearest) + setting.body.radius;
+  }
+  return trail;
+}
+
+// Of the places round it, the furthest that has it in sight; among equals, the nearest to where the body came from.
+Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& place, const Vec3& origin) {
+  const Vec3 aim = place + up(view_lift_m);
+  std::pair<double, double> best{-1, 0};
+  Vec3 eye = aim + Vec3{view_distance_m, view_rises_m.front(), 0};
+  for (const double rise : view_rises_m) {
+    if (best.first == 1) break;
+    for (int i = 0; i < view_bearings; ++i) {
+      const Vec3 far = aim + heading_of(2 * std::numbers::pi * i / view_bearings) * view_distance_m + up(rise);
+      const std::optional<Vec3> hit = world.first_seen(aim, far, doors);
+      const std::pair score{hit ? distance(aim, *hit) / distance(aim, far) : 1, -distance(far, origin)};
+      if (score <= best || score.first < view_margin) continue;
+      best = score;
+      eye = lerp(aim, far, score.first * (1 - view_margin));
+    }
+  }
+  return {eye, normalized(aim - eye)};
+}
+
+}  // namespace
+
+Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding) {
+  Playback playback{.finding = finding, .lens = workspace.profile().camera};
+  const Setting all_open = workspace.setting_of(workspace.locks().all_done());
+  add_run(workspace, workspace.profile().player(), finding.trail, playback);
+  if (const Recording* own = recording_of(report, finding); own != nullptr && playback.recording.tracks.empty())
+    playback.recording = *own;
+  if (playback.recording.tracks.empty() && (finding.body.empty() || finding.body == player_body))
+    add_run(workspace, all_open.body, approach_to(workspace, all_open, place_of(finding)), playback);
+  if (playback.doors.empty()) playback.doors.push_back({0, open_doors_of(all_open.doors)});
+
+  if (finding.view >= 0) {
+    const View& view = report.views[finding.view];
+    playback.viewpoint = {view.position, view.facing};
+    playback.lens.field_of_view = view.field_of_view;
+    playback.lens.aspect = view.aspect;
+  } else {
+    const std::vector<Track>& tracks = playback.recording.tracks;
+    const bool has_motion = !tracks.empty() && !tracks.front().frames.empty();
+    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, place_of(finding),
+                                      has_motion ? tracks.front().frames.front().position : finding.position);
+  }
+  return playback;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,90 @@
+// Whether the player's feet are on the ground that is drawn.
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "scenarios/streaming/observer.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int ticks_per_look = 6;
+constexpr double search_m = 5;
+// A ray that starts on a surface may miss it.
+constexpr double lead_m = 0.002;
+
+struct WorstFooting {
+  double size = 0;  // m
+  Vec3 position{};
+  int count = 0;  // of looks beyond the tolerance
+};
+
+class FootingWatch : public JourneyWatch {
+ public:
+  explicit FootingWatch(const JourneySetting& setting) : setting_(setting) {}
+
+  // A round base rides above a slope, so it is the solid ground under the body's middle that is held against the drawn.
+  void see_tick(const JourneyMoment& moment) override {
+    if (moment.tick % ticks_per_look != 0 || !moment.player.is_standing()) return;
+    const World& world = setting_.stream.world();
+    const Vec3& feet = moment.player.feet;
+    const double radius = setting_.profile.player().radius;
+    const std::optional<double> floor = floor_below(world, feet + up(radius));
+    if (!floor || *floor < feet.y - radius) return;
+    ++looks_;
+    deepest_in_solid_ = std::max(deepest_in_solid_, *floor - feet.y);
+    const Vec3 sole = horizontal(feet) + up(*floor);
+    const std::optional<Vec3> below = world.first_seen(sole + up(lead_m), sole - up(search_m), {});
+    const std::optional<Vec3> above = world.first_seen(sole - up(lead_m), sole + up(search_m), {});
+    const double over = below ? sole.y - below->y : search_m;
+    const double under = above ? above->y - sole.y : infinity;
+    // Within the lead, either ray may meet a surface that lies on the other side.
+    const double offset = std::abs(over) <= std::abs(under) ? over : -under;
+    note(offset >= 0 ? floating_ : sinking_, std::abs(offset), sole);
+  }
+
+  void conclude(Report& report) override {
+    report.metrics["streaming.feet_above_m"] = floating_.size;
+    report.metrics["streaming.feet_below_m"] = sinking_.size;
+    report.metrics["streaming.feet_in_solid_m"] = deepest_in_solid_;
+    add_finding(report, floating_, "above");
+    add_finding(report, sinking_, "below");
+  }
+
+ private:
+  void note(WorstFooting& worst, double size, const Vec3& position) const {
+    if (size > setting_.profile.streaming.foot_tolerance) ++worst.count;
+    if (size > worst.size) worst = {size, position, worst.count};
+  }
+
+  void add_finding(Report& report, const WorstFooting& worst, const char* way) const {
+    if (worst.count == 0) return;
+    const std::string chunk = setting_.stream.supply().name_of(setting_.stream.supply().key_at(worst.position));
+    report.findings.push_back(
+        {.code = "off-ground",
+         .severity = Severity::Warning,
+         .subject = chunk,
+         .body = std::string(player_body),
+         .position = worst.position,
+         .message = fmt::format(
+             "the player's feet are {}{:.2f} m {} the ground that is drawn at {}, in {}; they are off by more "
+             "than {} m for {:.1f}% of the journey",
+             worst.size >= search_m ? "more than " : "", worst.size, way,
+             format_position(setting_.frame, worst.position), chunk,
+             format_number(setting_.profile.streaming.foot_tolerance), 100.0 * worst.count / looks_),
+         .identity = way});
+  }
+
+  JourneySetting setting_;
+  int looks_ = 0;
+  WorstFooting floating_;
+  WorstFooting sinking_;
+  double deepest_in_solid_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<JourneyWatch> watch_footing(const JourneySetting& setting) {
+  return std::make_unique<FootingWatch>(setting);
+}
+
+}  // namespace levelproof

@@ -1,0 +1,168 @@
+// Whether each device keeps up with the player, and what it holds meanwhile.
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "metrics/costs/memory.h"
+#include "scenarios/streaming/observer.h"
+#include "sim/streaming/chunk_loader.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int ticks_per_look = 6;
+constexpr double look_s = ticks_per_look * tick_s;
+// The rate that the journey needs is found by loaders that run side by side, each this much faster than the last.
+constexpr double rung_ratio = 1.1;
+constexpr double lowest_rung = 10;
+constexpr double highest_rung = 1e9;
+// A journey shows the steady rate once it is this many times as long as the rings reach.
+constexpr double telling_rings = 4;
+
+struct Shortage {
+  ChunkKey square;
+  bool is_underfoot;
+};
+
+struct DeviceRun {
+  const Device& device;
+  ChunkLoader loader;
+  double late_s = 0;
+  double waiting_s = 0;
+  double longest_wait_s = 0;
+  std::optional<Shortage> first{};
+  Vec3 first_at{};
+  double first_time_s = 0;
+};
+
+class LoadingWatch : public JourneyWatch {
+ public:
+  explicit LoadingWatch(const JourneySetting& setting) : setting_(setting) {
+    const auto spare = static_cast<int>(setting.profile.streaming.cache);
+    for (const Device& device : setting.profile.devices) runs_.push_back({device, {device.loading_triangles, spare}});
+    for (int rung = 0; lowest_rung * std::pow(rung_ratio, rung) < highest_rung; ++rung)
+      ladder_.emplace_back(std::ceil(lowest_rung * std::pow(rung_ratio, rung)), spare);
+  }
+
+  void see_rings() override {
+    std::vector<ChunkCost> costs;
+    for (DeviceRun& run : runs_) {
+      costs.clear();
+      for (const StreamedChunk* chunk : setting_.stream.rings())
+        costs.push_back({chunk->key, chunk->triangles, mesh_memory_of(chunk->level, run.device).total()});
+      run.loader.want(costs);
+    }
+    for (ChunkLoader& loader : ladder_) loader.want(costs);
+  }
+
+  void see_tick(const JourneyMoment& moment) override {
+    if (moment.tick % ticks_per_look != 0) return;
+    journey_s_ += look_s;
+    last_at_ = moment.player.feet;
+    for (DeviceRun& run : runs_) look_at(run, moment);
+    std::size_t failed = 0;
+    for (std::size_t rung = 0; rung < ladder_.size(); ++rung) {
+      ladder_[rung].work(look_s);
+      if (shortage_of(ladder_[rung], moment)) failed = rung + 1;
+    }
+    ladder_.erase(ladder_.begin(), ladder_.begin() + static_cast<std::ptrdiff_t>(failed));
+  }
+
+  void conclude(Report& report) override {
+    if (!ladder_.empty()) report.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
+    const Streaming& rules = setting_.profile.streaming;
+    if (const double telling = telling_rings * rules.rings * setting_.stream.supply().size; rules.journey < telling) {
+      report.notes.push_back(fmt::format(
+          "the rings were loaded at the start, so a journey of under {:.0f} m asks less of a device than a long one",
+          telling));
+    }
+    for (const DeviceRun& run : runs_) {
+      const double memory_mb = run.loader.most_bytes() / bytes_per_mb;
+      for (const auto& [name, value] : {std::pair{"streaming.resident_mb", memory_mb},
+                                        {"streaming.resident_triangles", run.loader.most_triangles()},
+                                        {"streaming.late_s", run.late_s}})
+        report.metrics[name] = std::max(report.metrics[name], value);
+      if (run.first) report.findings.push_back(outran(run));
+      if (memory_mb > run.device.mesh_memory_mb) report.findings.push_back(overfull(run, memory_mb));
+      if (std::isinf(run.device.loading_triangles)) {
+        report.notes.push_back(fmt::format(
+            "{} has no device.loading_triangles, so outran-loading was not checked on it", run.device.name));
+      }
+    }
+  }
+
+ private:
+  // The player needs full detail under its feet, and the camera needs some ground out to half of the further rings.
+  [[nodiscard]] std::optional<Shortage> shortage_of(const ChunkLoader& loader, const JourneyMoment& moment) const {
+    if (loader.is_idle()) return std::nullopt;
+    const ChunkSupply& supply = setting_.stream.supply();
+    if (loader.detail_at(setting_.stream.centre()) != 0) return Shortage{setting_.stream.centre(), true};
+    const Box camera{moment.camera.position, moment.camera.position};
+    for (const StreamedChunk* chunk : setting_.stream.rings()) {
+      if (supply.square_of(chunk->key).gap_squared(camera) < square(clear_view()) && !loader.detail_at(chunk->key))
+        return Shortage{{chunk->key.x, chunk->key.z}, false};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] double clear_view() const {
+    return setting_.stream.supply().size * (setting_.profile.streaming.rings - 1) / 2;
+  }
+
+  void look_at(DeviceRun& run, const JourneyMoment& moment) const {
+    run.loader.work(look_s);
+    const std::optional<Shortage> shortage = shortage_of(run.loader, moment);
+    run.waiting_s = shortage ? run.waiting_s + look_s : 0;
+    if (!shortage) return;
+    run.late_s += look_s;
+    run.longest_wait_s = std::max(run.longest_wait_s, run.waiting_s);
+    if (run.first) return;
+    run.first = shortage;
+    run.first_at = moment.player.feet;
+    run.first_time_s = moment.time();
+  }
+
+  [[nodiscard]] Finding outran(const DeviceRun& run) const {
+    const std::string chunk = setting_.stream.supply().name_of(run.first->square);
+    const std::string what =
+        run.first->is_underfoot
+            ? fmt::format("the player walks onto {} before it is loaded in full", chunk)
+            : fmt::format("{} is still missing {} m from the camera", chunk, format_number(clear_view()));
+    const std::string needed =
+        ladder_.empty() ? "more than any rate that was tried" : fmt::format("about {:.0f}", ladder_.front().rate());
+    return {
+        .code = "outran-loading",
+        .subject = run.device.name,
+        .body = std::string(player_body),
+        .position = run.first_at,
+        .message = fmt::format(
+            "on {}, {}, at {} after {:.1f} s; loading is late for {:.1f} of {:.0f} s, and for {:.1f} s at a stretch. "
+            "The device loads {:.0f} triangles a second, and the journey needs {}",
+            run.device.name, what, format_position(setting_.frame, run.first_at), run.first_time_s, run.late_s,
+            journey_s_, run.longest_wait_s, run.loader.rate(), needed),
+        .identity = run.device.name};
+  }
+
+  [[nodiscard]] Finding overfull(const DeviceRun& run, double memory_mb) const {
+    return {.code = "over-resident",
+            .subject = run.device.name,
+            .position = last_at_,
+            .message = fmt::format(
+                "on {}, the rings and the cache hold up to {:.1f} MB of meshes, and device.mesh_memory_mb is {}",
+                run.device.name, memory_mb, format_number(run.device.mesh_memory_mb)),
+            .identity = run.device.name};
+  }
+
+  JourneySetting setting_;
+  std::vector<DeviceRun> runs_;
+  std::vector<ChunkLoader> ladder_;  // those that are faster than every one that was late
+  double journey_s_ = 0;
+  Vec3 last_at_;
+};
+
+}  // namespace
+
+std::unique_ptr<JourneyWatch> watch_loading(const JourneySetting& setting) {
+  return std::make_unique<LoadingWatch>(setting);
+}
+
+}  // namespace levelproof

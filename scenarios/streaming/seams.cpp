@@ -1,0 +1,102 @@
+// Compares the borders of every two chunks that lie side by side in the rings.
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "scenarios/streaming/observer.h"
+
+namespace levelproof {
+namespace {
+
+struct WorstSeam {
+  BorderFault fault{SeamKind::Step, 0, 0, 0};
+  ChunkKey first{};
+  ChunkKey second{};
+  Vec3 position{};
+  int count = 0;
+};
+
+std::string description_of(const BorderFault& fault, bool is_between_details) {
+  const std::string size = format_number(fault.size);
+  if (fault.kind == SeamKind::Gap) return fmt::format("leave a gap {} m wide", size);
+  if (fault.kind == SeamKind::Edge) return fmt::format("do not meet: along {} m, only one has ground", size);
+  return fmt::format(
+      fmt::runtime(is_between_details ? "leave a crack {} m high that no skirt covers" : "differ by {} m in height"),
+      size);
+}
+
+class SeamWatch : public JourneyWatch {
+ public:
+  explicit SeamWatch(const JourneySetting& setting) : setting_(setting) {}
+
+  void see_rings() override {
+    const ChunkStream& stream = setting_.stream;
+    std::map<ChunkKey, const StreamedChunk*> by_square;
+    for (const StreamedChunk* chunk : stream.rings()) {
+      by_square[{chunk->key.x, chunk->key.z}] = chunk;
+      is_terraced_ = is_terraced_ || chunk->edges.is_terraced;
+    }
+    for (const StreamedChunk* chunk : stream.rings()) {
+      for (const int axis : {0, 1}) {
+        const auto next = by_square.find({chunk->key.x + 1 - axis, chunk->key.z + axis});
+        if (next != by_square.end() && (stream.is_new(chunk->key) || stream.is_new(next->second->key)))
+          compare(*chunk, *next->second, axis);
+      }
+    }
+  }
+
+  void conclude(Report& report) override {
+    report.metrics["streaming.borders_compared"] = compared_;
+    double widest = 0;
+    for (const auto& [sort, seam] : worst_) {
+      const auto [kind, is_between_details] = sort;
+      if (kind != SeamKind::Edge) widest = std::max(widest, seam.fault.size);
+      // Where equal details do not meet, that is the one cause.
+      if (is_between_details && worst_.contains({kind, false})) continue;
+      const ChunkSupply& supply = setting_.stream.supply();
+      report.findings.push_back(
+          {.code = "chunk-seam",
+           .subject = supply.name_of(seam.first),
+           .position = seam.position,
+           .message = fmt::format("{} and {} {} at {}; {} of {} borders are like it, and this is the worst",
+                                  supply.name_of(seam.first), supply.name_of(seam.second),
+                                  description_of(seam.fault, is_between_details),
+                                  format_position(setting_.frame, seam.position), seam.count, compared_),
+           .identity = fmt::format("seam {} {}", static_cast<int>(kind), is_between_details)});
+    }
+    report.metrics["streaming.worst_seam_m"] = widest;
+  }
+
+ private:
+  void compare(const StreamedChunk& first, const StreamedChunk& second, int axis) {
+    ++compared_;
+    const bool is_between_details = first.key.detail != second.key.detail;
+    // Two coarse chunks are seen only from afar, so skirts will do for them too. In a world of terraces, a step that
+    // has its riser is meant, even between two chunks that happen to be flat.
+    const SeamRule rule =
+        is_terraced_ || first.key.detail + second.key.detail > 0 ? SeamRule::Skirted : SeamRule::Exact;
+    const std::optional<BorderFault> fault =
+        fault_between(first.edges, second.edges, axis, rule, setting_.profile.streaming.seam_tolerance);
+    if (!fault) return;
+    WorstSeam& worst = worst_[{fault->kind, is_between_details}];
+    ++worst.count;
+    // Of those that are as bad, the first is the nearest to the start.
+    if (fault->size <= worst.fault.size + same_size_m) return;
+    const Vec3 along = axis == 0 ? Vec3{0, fault->height, fault->along} : Vec3{fault->along, fault->height, 0};
+    worst = {*fault, first.key, second.key, setting_.stream.supply().corner_of(second.key) + along, worst.count};
+  }
+
+  static constexpr double same_size_m = 5e-4;
+
+  JourneySetting setting_;
+  int compared_ = 0;
+  bool is_terraced_ = false;
+  std::map<std::pair<SeamKind, bool>, WorstSeam> worst_;
+};
+
+}  // namespace
+
+std::unique_ptr<JourneyWatch> watch_seams(const JourneySetting& setting) {
+  return std::make_unique<SeamWatch>(setting);
+}
+
+}  // namespace levelproof

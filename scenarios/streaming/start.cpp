@@ -1,0 +1,52 @@
+// Gives the report's pictures the ground of the start and the journey's way over it, if no other check has.
+#include <set>
+
+#include "scenarios/runner/workspace.h"
+#include "scenarios/streaming/observer.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double squares_across_a_chunk = 32;
+
+class StartWatch : public JourneyWatch {
+ public:
+  explicit StartWatch(const JourneySetting& setting)
+      : workspace_(setting.workspace), size_(setting.stream.supply().size / squares_across_a_chunk) {
+    for (const Mesh& mesh : workspace_.level().meshes) {
+      if (mesh.surface.stops_bodies) area_.add(bounds_of(mesh.shape));
+    }
+  }
+
+  void see_tick(const JourneyMoment& moment) override {
+    const Vec3 at = (moment.player.feet - area_.min) / size_;
+    if (area_.grown(up(infinity)).contains(moment.player.feet))
+      trodden_.emplace(static_cast<int>(at.x), static_cast<int>(at.z));
+  }
+
+  void conclude(Report& report) override {
+    if (!report.ground.empty() || workspace_.open_ground || area_.empty()) return;
+    for (int row = 0; (row + 0.5) * size_ < area_.size().z; ++row) {
+      for (int column = 0; (column + 0.5) * size_ < area_.size().x; ++column) {
+        const Vec3 place = horizontal(area_.min) + Vec3{column + 0.5, 0, row + 0.5} * size_;
+        const std::optional<double> floor = floor_below(workspace_.world(), place + up(area_.max.y + 1));
+        const GroundState state = trodden_.contains({column, row}) ? GroundState::Reached : GroundState::Undecided;
+        if (floor) report.ground.push_back({place + up(*floor), static_cast<float>(size_), state});
+      }
+    }
+  }
+
+ private:
+  Workspace& workspace_;
+  double size_;  // m, of a square
+  Box area_;
+  std::set<std::pair<int, int>> trodden_;
+};
+
+}  // namespace
+
+std::unique_ptr<JourneyWatch> watch_start(const JourneySetting& setting) {
+  return std::make_unique<StartWatch>(setting);
+}
+
+}  // namespace levelproof

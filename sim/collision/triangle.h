@@ -1,0 +1,59 @@
+// A solid triangle, and the nearest points on it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/polygon_2d.h"
+#include "level/level.h"
+
+namespace levelproof {
+
+// Edge i runs from corner i to the next; bit i of each mask is about edge or corner i.
+struct Triangle {
+  Box bounds;
+  Vec3 normal;  // unit length, by the winding
+  std::array<Vec3, 3> corners;
+  int shell = -1;                // the closed shell that it is part of
+  bool kills = false;            // a face of a kill volume
+  std::uint8_t inner_edges = 0;  // level ground goes on beyond the edge
+  std::uint8_t crests = 0;       // no triangle rises from the edge
+  std::uint8_t peaks = 0;        // no triangle rises from the corner
+
+  [[nodiscard]] const Vec3& edge_end(int edge) const { return corners[edge == 2 ? 0 : edge + 1]; }
+  // Level to within the rounding of an exporter.
+  [[nodiscard]] bool is_level() const { return bounds.max.y - bounds.min.y <= 1e-3 && std::abs(normal.y) > 0.999; }
+};
+
+constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) != 0; }
+
+[[nodiscard]] Triangle make_triangle(const Vec3& a, const Vec3& b, const Vec3& c);
+// Those that have an area.
+[[nodiscard]] std::vector<Triangle> triangles_of(const Shape& shape);
+[[nodiscard]] double area_of(const Triangle& triangle);
+// Points spread evenly over it, about `pitch` apart, and at least one.
+[[nodiscard]] std::vector<Vec3> samples_of(const Triangle& triangle, double pitch);
+// The least distance between any two of their points.
+[[nodiscard]] double distance_between(const Triangle& a, const Triangle& b);
+
+[[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
+
+// The point that is nearest when seen from above. It keeps its own height.
+[[nodiscard]] Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point);
+
+// Whether the vertical line through (x, z) meets the triangle, and at what height.
+inline bool height_at(const Triangle& triangle, double x, double z, double& height) {
+  const auto& [a, b, c] = triangle.corners;
+  const double weight_a = (b.x - x) * (c.z - z) - (b.z - z) * (c.x - x);
+  const double weight_b = (c.x - x) * (a.z - z) - (c.z - z) * (a.x - x);
+  const double weight_c = (a.x - x) * (b.z - z) - (a.z - z) * (b.x - x);
+  const double total = weight_a + weight_b + weight_c;
+  constexpr double least_plan_area_m2 = 1e-12;
+  if (std::abs(total) < least_plan_area_m2 || weight_a * total < 0 || weight_b * total < 0 || weight_c * total < 0) {
+    return false;
+  }
+  height = a.y + (weight_b * (b.y - a.y) + weight_c * (c.y - a.y)) / total;
+  return true;
+}
+
+}  // namespace levelproof

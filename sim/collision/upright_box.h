@@ -1,0 +1,19 @@
+// The questions of sim/collision/capsule.h for a box that lies along the axes and never turns, as Quake's player does.
+//
+// The positions at which it overlaps a triangle form a convex solid: the common part of at most 13 slabs.
+#pragma once
+
+#include "sim/collision/capsule.h"
+
+namespace levelproof {
+
+// The gap is that of the widest slab, which is never more than the distance.
+[[nodiscard]] Contact box_contact(const Triangle& triangle, const Capsule& box, const Vec3& feet);
+
+[[nodiscard]] std::optional<SweepHit> box_sweep(const Triangle& triangle, const Capsule& box, const Vec3& feet,
+                                                const Vec3& motion, double limit);
+
+[[nodiscard]] BlockedHeights box_blocked_heights(const Triangle& triangle, const Capsule& box, double x, double z,
+                                                 double margin);
+
+}  // namespace levelproof

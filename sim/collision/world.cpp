@@ -1,0 +1,144 @@
+#include "sim/collision/world.h"
+
+#include <map>
+#include <tuple>
+
+#include "sim/collision/chunk.h"
+
+namespace levelproof {
+namespace {
+
+// Within this distance of a chunk's origin, a 32-bit coordinate is good to a tenth of a millimetre.
+constexpr double chunk_size_m = 2048;
+// Keeps the line that counts crossings off the edges and corners of a level built on a grid.
+constexpr Vec3 off_grid_m{1.37e-4, 0, 0.91e-4};
+
+// Each door is a chunk of its own. The rest is grouped by where it lies.
+std::vector<ChunkSource> chunk_sources(const Level& level) {
+  std::map<std::tuple<int, long, long>, ChunkSource> groups;
+  std::optional<Vec3> anchor;
+  const auto group_of = [&](const Shape& shape, int door) -> ChunkSource& {
+    const Vec3 centre = bounds_of(shape).centre();
+    if (!anchor) anchor = centre;
+    const Vec3 cell = door >= 0 ? Vec3{} : (centre - *anchor) / chunk_size_m;
+    ChunkSource& group = groups[{door, std::lround(cell.x), std::lround(cell.z)}];
+    group.door = door;
+    return group;
+  };
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.shape.triangles.empty()) group_of(mesh.shape, mesh.door).meshes.push_back(&mesh);
+  }
+  for (const Volume& volume : level.volumes) {
+    if (volume.kind == VolumeKind::Kill && !volume.shape.triangles.empty()) {
+      group_of(volume.shape, -1).kill_volumes.push_back(&volume);
+    }
+  }
+  std::vector<ChunkSource> sources;
+  sources.reserve(groups.size());
+  for (auto& entry : groups) sources.push_back(std::move(entry.second));
+  return sources;
+}
+
+}  // namespace
+
+std::vector<Triangle> shell_of(const Shape& zone) {
+  std::vector<Triangle> shell = triangles_of(zone);
+  const Vec3 middle = bounds_of(zone).centre();
+  std::erase_if(shell, [&](const Triangle& t) { return std::abs(t.normal.y) > 0.9 && t.bounds.centre().y < middle.y; });
+  for (Triangle& triangle : shell) triangle.kills = true;
+  return shell;
+}
+
+World::World(const Level& level) : zones_(level) {
+  const RayDevice device = make_ray_device();
+  for (const ChunkSource& source : chunk_sources(level)) {
+    chunks_.push_back(build_chunk(source, device));
+    bounds_.add(chunks_.back()->bounds);
+  }
+  for (int marker = 0; marker < std::ssize(level.markers); ++marker) {
+    if (level.markers[marker].kind == MarkerKind::Trigger)
+      triggers_.emplace_back(marker, shell_of(level.markers[marker].zone));
+  }
+}
+
+World::World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes)
+    : chunks_(std::move(chunks)), zones_(volumes) {
+  for (const auto& chunk : chunks_) bounds_.add(chunk->bounds);
+}
+
+void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
+  for (const auto& chunk : chunks_) {
+    if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);
+  }
+  for (const auto& [marker, shell] : triggers_) {
+    if (!state.is_armed(marker)) continue;
+    for (const Triangle& triangle : shell) {
+      if (triangle.bounds.overlaps(box)) found.push_back(&triangle);
+    }
+  }
+}
+
+bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {
+  if (chunks_.size() == 1) return state.is_open(chunks_[0]->door) || !chunks_[0]->sight.blocks(from, to);
+  Box reach{from, from};
+  reach.add(to);
+  return std::ranges::none_of(chunks_, [&](const auto& chunk) {
+    return chunk->bounds.overlaps(reach) && !state.is_open(chunk->door) && chunk->sight.blocks(from, to);
+  });
+}
+
+std::optional<Vec3> World::first_seen(const Vec3& from, Vec3 to, const WorldState& state) const {
+  Box reach{from, from};
+  reach.add(to);
+  std::optional<Vec3> first;
+  for (const auto& chunk : chunks_) {
+    if (!chunk->bounds.overlaps(reach) || state.is_open(chunk->door)) continue;
+    if (const std::optional<RayHit> hit = chunk->sight.first_hit(from, to)) first = to = hit->point;
+  }
+  return first;
+}
+
+bool World::inside_solid(const Vec3& point, const WorldState& state) const {
+  const Vec3 start = point + off_grid_m;
+  double innermost_volume = infinity;
+  bool solid = false;
+  for (const auto& chunk : chunks_) {
+    if (state.is_open(chunk->door) || !chunk->bounds.contains(start)) continue;
+    std::vector<const Triangle*> above;
+    chunk->solids.gather({start, {start.x, chunk->bounds.max.y, start.z}}, above);
+    std::map<int, int> windings;
+    for (const Triangle* triangle : above) {
+      double height = 0;
+      if (triangle->shell >= 0 && height_at(*triangle, start.x, start.z, height) && height > start.y) {
+        windings[triangle->shell] += triangle->normal.y > 0 ? 1 : -1;
+      }
+    }
+    for (const auto& [shell, winding] : windings) {
+      const double volume = std::abs(chunk->shell_volumes[shell]);
+      if (winding == 0 || volume >= innermost_volume) continue;
+      innermost_volume = volume;
+      solid = winding > 0;
+    }
+  }
+  return solid;
+}
+
+bool World::inside_kill_volume(const Vec3& point) const {
+  return std::ranges::any_of(chunks_, [&](const auto& chunk) {
+    return std::ranges::any_of(chunk->kill_regions, [&](const ConvexRegion& region) { return region.contains(point); });
+  });
+}
+
+Capsule posture_at(const World& world, const WorldState& state, const Body& body, const Vec3& feet) {
+  const Capsule lowest = capsule_of(body);
+  if (lowest.height == body.height) return lowest;
+  const Capsule upright{body.radius, body.height, lowest.is_box};
+  std::vector<const Triangle*> near;
+  world.gather(upright.bounds_at(feet), state, near);
+  const auto is_in_the_way = [&](const Triangle* triangle) {
+    return nearest_contact(*triangle, upright, feet).gap < -height_tolerance_m;
+  };
+  return std::ranges::any_of(near, is_in_the_way) ? lowest : upright;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,61 @@
+// The physics world: a set of shared, immutable chunks. Threads may share it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "level/level.h"
+#include "sim/collision/zones.h"
+
+namespace levelproof {
+
+struct Chunk;
+
+// What changes during play. The caller owns it, so that the world does not change.
+struct WorldState {
+  std::vector<bool> open_doors{};  // by marker index; a door beyond the end is shut
+  // By marker index. An armed trigger kills, so that no route trips one unnoticed.
+  std::vector<bool> armed_triggers{};
+
+  [[nodiscard]] bool is_open(int door) const { return door >= 0 && door < std::ssize(open_doors) && open_doors[door]; }
+  [[nodiscard]] bool is_armed(int trigger) const {
+    return trigger < std::ssize(armed_triggers) && armed_triggers[trigger];
+  }
+  friend bool operator==(const WorldState&, const WorldState&) = default;
+};
+
+[[nodiscard]] inline WorldState all_doors_open(const Level& level) { return {std::vector(level.markers.size(), true)}; }
+
+// A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
+[[nodiscard]] std::vector<Triangle> shell_of(const Shape& zone);
+
+class World {
+ public:
+  explicit World(const Level& level);
+  // Of chunks that are built already. `volumes` has their water, ladders and pads.
+  World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes);
+
+  // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
+  void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
+
+  [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
+  // Where the line first meets something that stops sight.
+  [[nodiscard]] std::optional<Vec3> first_seen(const Vec3& from, Vec3 to, const WorldState& state) const;
+  // Whether the innermost closed shell round the point faces outwards.
+  [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
+  [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;
+
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const Zones& zones() const { return zones_; }
+
+ private:
+  std::vector<std::shared_ptr<const Chunk>> chunks_;
+  std::vector<std::pair<int, std::vector<Triangle>>> triggers_;  // by marker
+  Box bounds_;
+  Zones zones_;
+};
+
+// The body at its full height, or crouched if it has no room to stand there.
+[[nodiscard]] Capsule posture_at(const World& world, const WorldState& state, const Body& body, const Vec3& feet);
+
+}  // namespace levelproof

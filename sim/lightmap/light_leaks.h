@@ -1,0 +1,24 @@
+// Finds the cracks by which a lamp shines into another room.
+#pragma once
+
+#include <vector>
+
+#include "sim/lightmap/shadows.h"
+#include "sim/rooms/rooms.h"
+
+namespace levelproof::lightmap {
+
+struct Leak {
+  int lamp = 0;  // index into Level::lights
+  int room = 0;  // that the light gets into
+  Vec3 crack{};
+  double width = 0;  // m
+  Vec3 landing{};
+  double lx = 0;  // there, facing the lamp
+};
+
+// Every ray found that brings `least_lx` or more. A long crack gives many.
+[[nodiscard]] std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows,
+                                           double least_lx, int threads);
+
+}  // namespace levelproof::lightmap

@@ -1,0 +1,21 @@
+// Ambient occlusion, from a mesh that exists only for the bake. It is a quadtree over a chart: as fine as the texels
+// where other faces meet it, and coarse in the open. Rays are cast at its vertices alone.
+#pragma once
+
+#include <vector>
+
+#include "sim/collision/triangle_index.h"
+#include "sim/lightmap/texels.h"
+
+namespace levelproof::lightmap {
+
+struct Occlusion {
+  std::vector<double> shares{};  // of the sky that is hidden, by texel; a face hides less the further off it is
+  int triangles = 0;             // of the bake mesh
+};
+
+// `casters` holds the triangles of `shadows`.
+[[nodiscard]] Occlusion occlusion_of(const Chart& chart, const std::vector<Texel>& texels, const Shadows& shadows,
+                                     const TriangleIndex& casters, double range);
+
+}  // namespace levelproof::lightmap

@@ -1,0 +1,51 @@
+// The triangles that stop light. Threads may share them.
+#pragma once
+
+#include <vector>
+
+#include "sim/collision/ray_scene.h"
+#include "sim/lightmap/lamps.h"
+
+namespace levelproof::lightmap {
+
+// Rays start this far off a face, so that it does not shade itself.
+inline constexpr double lift_m = 0.004;
+
+// A triangle of the level.
+struct Face {
+  int mesh = 0;
+  int triangle = 0;
+};
+
+[[nodiscard]] std::array<Vec3, 3> corners_of(const Level& level, const Face& face);
+
+// Whether it is a small mesh with a light inside.
+[[nodiscard]] bool holds_a_lamp(const Level& level, const Mesh& mesh);
+
+// Doors, markers' models, glass, lower levels of detail and the lamps' own housings cast no shadows.
+class Shadows {
+ public:
+  explicit Shadows(const Level& level);
+
+  [[nodiscard]] const RayScene& rays() const { return rays_; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const Face& face_of(const RayHit& hit) const { return faces_[hit.triangle]; }
+  [[nodiscard]] Vec3 normal_of(const RayHit& hit) const;
+  [[nodiscard]] const Vec3& origin() const { return origin_; }
+  // From any point of the level to beyond all of it.
+  [[nodiscard]] double span() const { return span_; }
+
+  // Whether a point of a face lies inside another solid, as a floor does under a column.
+  [[nodiscard]] bool is_buried(const Vec3& point, const Vec3& normal) const;
+
+ private:
+  [[nodiscard]] Shape collect(const Level& level);
+
+  std::vector<Face> faces_;
+  Vec3 origin_;
+  double span_ = 0;  // m
+  Shape shape_;
+  RayScene rays_;
+};
+
+}  // namespace levelproof::lightmap

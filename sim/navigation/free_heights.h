@@ -1,0 +1,37 @@
+// The heights at which a capsule fits, above one point of the plan.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/collision/footing.h"
+
+namespace levelproof {
+
+// From `low` to `high`, its feet are free.
+struct Slot {
+  double low = -infinity;
+  double high = infinity;
+  const Triangle* floor = nullptr;  // what it rests on at `low`
+  BlockedHeights rest{};
+};
+
+// Holds scratch space, so each thread needs its own.
+class SlotFinder {
+ public:
+  explicit SlotFinder(const Capsule& capsule) : capsule_(capsule) {}
+
+  // From the bottom up. The list lasts until the next call.
+  [[nodiscard]] const std::vector<Slot>& slots_at(const Vec3& point, std::span<const Triangle* const> triangles);
+
+ private:
+  void find_blocked(const Vec3& point, std::span<const Triangle* const> triangles);
+  [[nodiscard]] bool is_wall_beside(const Triangle& triangle, const Vec3& point) const;
+
+  Capsule capsule_;
+  std::vector<std::pair<BlockedHeights, const Triangle*>> blocked_;
+  std::vector<std::pair<double, const Triangle*>> aside_;  // with the square of their distance in plan
+  std::vector<Slot> slots_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,175 @@
+// A quadtree of columns over the plan of a world, for one body.
+//
+// Squares stay large over plain ground and empty space, start at 0.8 body radii near everything else, and are halved
+// on request. Indices stay valid: a cell that is split keeps its spans and footholds, but is nobody's neighbour.
+#pragma once
+
+#include <array>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "sim/collision/world.h"
+#include "sim/navigation/column.h"
+
+namespace levelproof {
+
+struct Cell {
+  Square square;
+  std::array<int, 4> sides{-1, -1, -1, -1};  // a cell at least as large at -x, +x, -z and +z, or -1
+  int first_child = -1;                      // four in a row: bit 0 is +x, bit 1 is +z
+  int first_span = 0;
+  int span_count = 0;
+  bool is_plain = false;
+
+  [[nodiscard]] bool is_leaf() const { return first_child < 0; }
+};
+
+// The least distance in plan between two squares.
+inline double distance_between(const Square& a, const Square& b) {
+  const double reach = (a.size + b.size) / 2;
+  const double dx = std::max(0.0, std::abs(a.centre.x - b.centre.x) - reach);
+  const double dz = std::max(0.0, std::abs(a.centre.z - b.centre.z) - reach);
+  return std::sqrt(dx * dx + dz * dz);
+}
+
+// The point of the square that is nearest in plan, at the same height.
+inline Vec3 clamp_to(const Square& square, const Vec3& point) {
+  const double half = square.size / 2;
+  return {std::clamp(point.x, square.centre.x - half, square.centre.x + half), point.y,
+          std::clamp(point.z, square.centre.z - half, square.centre.z + half)};
+}
+
+// The level needs more cells than fit in a few gigabytes.
+class GridTooLarge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+struct FoundStance {
+  int foothold;
+  Stance stance;
+};
+
+class SpaceGrid {
+ public:
+  // Cells are not split below this.
+  static constexpr double finest_size_m = 0.005;
+
+  // The grid covers `window` and a small margin, seen from above. Nothing beyond its edge exists for it.
+  SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads);
+
+  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
+  [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
+  [[nodiscard]] const std::vector<Foothold>& footholds() const { return footholds_; }
+  [[nodiscard]] const Cell& cell_of_span(int span) const { return cells_[spans_[span].cell]; }
+  [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
+  [[nodiscard]] double base_size() const { return base_size_; }
+
+  [[nodiscard]] bool covers(const Vec3& point) const { return window_.contains(point); }
+
+  // Halves each of these leaves.
+  void split(std::span<const int> leaves);
+  // The stances found since the last call.
+  [[nodiscard]] std::vector<FoundStance> take_stances() { return std::exchange(stances_, {}); }
+
+  // The foothold of a body that really stands here. One is added if the column has none to match.
+  int foothold_at(const Vec3& feet, double ground);
+  // The same, or -1.
+  [[nodiscard]] int find_foothold(const Vec3& feet, double ground) const;
+  // The span in the column there that is nearest to the feet, or -1.
+  [[nodiscard]] int span_at(const Vec3& feet) const;
+  // False for a wedge that the body would slide out of.
+  [[nodiscard]] bool can_hold(int foothold) const;
+
+  // Calls `visit(span)` for each span in a neighbouring leaf that shares a height with this one.
+  template <typename Visit>
+  void for_each_next_span(int span, const Visit& visit) const {
+    const Span& from = spans_[span];
+    for_each_neighbour(from.cell, [&](int neighbour) {
+      const Cell& cell = cells_[neighbour];
+      for (int next = cell.first_span; next < cell.first_span + cell.span_count; ++next) {
+        if (spans_[next].low > from.high) break;
+        if (spans_[next].high >= from.low) visit(next);
+      }
+    });
+  }
+
+  // Calls `visit(foothold)` for each foothold that might be one step from this one.
+  template <typename Visit>
+  void for_each_step(int foothold, const Visit& visit) const {
+    const Foothold from = footholds_[foothold];
+    const double step = body_.step + height_tolerance_m;
+    for_each_next_span(from.span, [&](int span) {
+      for (int next = spans_[span].first_foothold; next >= 0; next = footholds_[next].next) {
+        const Foothold& to = footholds_[next];
+        if (to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step && can_hold(next)) {
+          visit(next);
+        }
+      }
+    });
+  }
+
+  template <typename Visit>
+  void for_each_neighbour(int leaf, const Visit& visit) const {
+    for (unsigned side = 0; side < 4; ++side) {
+      if (const int other = cells_[leaf].sides[side]; other >= 0) visit_facing(other, side, cells_[leaf].square, visit);
+    }
+  }
+
+  template <typename Visit>
+  void for_each_foothold(int leaf, const Visit& visit) const {
+    for (const Span& span : std::span(spans_).subspan(cells_[leaf].first_span, cells_[leaf].span_count)) {
+      for (int foothold = span.first_foothold; foothold >= 0; foothold = footholds_[foothold].next) visit(foothold);
+    }
+  }
+
+  // Calls `visit(cell)` for each leaf that overlaps the box in plan.
+  template <typename Visit>
+  void for_each_leaf(const Box& box, const Visit& visit, int under = 0) const {
+    const Cell& cell = cells_[under];
+    const double half = cell.square.size / 2;
+    if (!box.overlaps(Box{cell.square.centre, cell.square.centre}.grown({half, infinity, half}))) return;
+    if (cell.is_leaf()) return visit(under);
+    for (int child = 0; child < 4; ++child) for_each_leaf(box, visit, cell.first_child + child);
+  }
+
+ private:
+  struct Pending {
+    int cell;
+    std::vector<NearTriangle> near;
+  };
+  class Branch;
+
+  template <typename Visit>
+  void visit_facing(int index, unsigned side, const Square& of, const Visit& visit) const {
+    const Cell& cell = cells_[index];
+    if (cell.is_leaf()) return visit(index);
+    // The two children on the edge that faces `of`, as far as they lie alongside it.
+    const bool across_x = side < 2;
+    const int facing = side % 2 == 0 ? (across_x ? 1 : 2) : 0;
+    const double along = across_x ? of.centre.z - cell.square.centre.z : of.centre.x - cell.square.centre.x;
+    const bool both = cell.square.size <= of.size;
+    if (both || along < 0) visit_facing(cell.first_child + facing, side, of, visit);
+    if (both || along > 0) visit_facing(cell.first_child + facing + (across_x ? 2 : 1), side, of, visit);
+  }
+
+  [[nodiscard]] Pending pending_for(int cell) const;
+  void subdivide(std::vector<Pending> pending);
+  void graft(Branch& branch, std::vector<Pending>& pending);
+  int add_foothold(Foothold foothold);
+  void tighten_sides(int first_cell);
+
+  const World& world_;
+  WorldState state_;
+  Body body_;
+  int threads_;
+  double base_size_;
+  Box window_;
+  std::vector<Cell> cells_;
+  std::vector<Span> spans_;
+  std::vector<Foothold> footholds_;
+  std::vector<FoundStance> stances_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,201 @@
+#include "sim/rooms/floor_regions.h"
+
+#include <map>
+#include <numeric>
+#include <queue>
+#include <set>
+
+#include "core/disjoint_sets.h"
+#include "core/polygon_2d.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double largest_post_m = 3.2;
+constexpr double disc_share = 0.5;
+constexpr double least_room_m2 = 3;
+// A scrap is no deeper than this, or than this share of its widest opening.
+constexpr double scrap_depth_m = 0.7;
+constexpr double scrap_depth_share = 0.25;
+// An alcove is a dead end that opens with about its whole width.
+constexpr double alcove_mouth_share = 0.8;
+constexpr double alcove_depth_share = 0.7;
+constexpr double largest_alcove_m2 = 20;
+
+// The cells that are next to each other, or on the two sides of a post.
+class Neighbours {
+ public:
+  Neighbours(const FloorGrid& grid, const std::vector<std::vector<FloorEdge>>& posts)
+      : grid_(grid), posts_(posts), post_at_(grid.cells.size(), -1) {
+    for (int post = 0; post < std::ssize(posts); ++post) {
+      for (const FloorEdge& edge : posts[post]) post_at_[edge.cell] = post;
+    }
+  }
+
+  [[nodiscard]] const FloorGrid& grid() const { return grid_; }
+
+  template <typename Visit>
+  void for_each(int cell, const Visit& visit) const {
+    for (const int next : grid_.cells[cell].next) {
+      if (next >= 0) visit(next);
+    }
+    if (post_at_[cell] < 0) return;
+    for (const FloorEdge& edge : posts_[post_at_[cell]]) visit(edge.cell);
+  }
+
+ private:
+  const FloorGrid& grid_;
+  const std::vector<std::vector<FloorEdge>>& posts_;
+  std::vector<int> post_at_;  // by cell
+};
+
+// A point that claims the cells round it. The lower its rank at a cell, the better its claim.
+struct Claim {
+  Vec3 point;
+  double head_start;
+  double rank = infinity;
+};
+
+// Hands each claim on from cell to cell while it is the best, so that it goes round walls but not through them.
+template <typename Allows>
+std::vector<int> spread(const Neighbours& neighbours, std::vector<int> cells, std::vector<Claim>& claims,
+                        const Allows& allows) {
+  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> open;
+  for (const int cell : cells) open.emplace(claims[cell].rank, cell);
+  while (!open.empty()) {
+    const auto [rank, cell] = open.top();
+    open.pop();
+    if (rank != claims[cell].rank) continue;
+    neighbours.for_each(cell, [&, own = claims[cell]](int next) {
+      Claim claim = own;
+      claim.rank = horizontal_distance(claim.point, neighbours.grid().cells[next].centre) - claim.head_start;
+      if (claim.rank >= claims[next].rank || !allows(next, claim.rank)) return;
+      if (claims[next].rank == infinity) cells.push_back(next);
+      claims[next] = claim;
+      open.emplace(claim.rank, next);
+    });
+  }
+  return cells;
+}
+
+// From each cell to the nearest wall or brink that is no post.
+std::vector<double> clearances_of(const FloorGrid& grid, std::vector<std::vector<FloorEdge>>& posts) {
+  std::vector<Claim> claims(grid.cells.size());
+  std::vector<int> at_walls;
+  for (std::vector<FloorEdge>& border : grid.borders([](int, int) { return true; })) {
+    const std::vector<Vec3> corners = corners_of(border);
+    if (is_post(grid, corners)) {
+      posts.push_back(std::move(border));
+      continue;
+    }
+    for (std::size_t i = 0; i < border.size(); ++i) {
+      claims[border[i].cell] = {lerp(corners[i], corners[(i + 1) % corners.size()], 0.5), 0, grid.cell_size / 2};
+      at_walls.push_back(border[i].cell);
+    }
+  }
+  spread(Neighbours(grid, posts), at_walls, claims, [](int, double) { return true; });
+  std::vector<double> clearances;
+  clearances.reserve(claims.size());
+  for (const Claim& claim : claims) clearances.push_back(std::isfinite(claim.rank) ? claim.rank : grid.cell_size);
+  return clearances;
+}
+
+void grow_regions(const FloorGrid& grid, const std::vector<double>& clearances, FloorRegions& regions) {
+  std::vector<int> widest_first(grid.cells.size());
+  std::iota(widest_first.begin(), widest_first.end(), 0);
+  std::ranges::stable_sort(widest_first, std::greater(), [&](int cell) { return clearances[cell]; });
+  std::vector<Claim> claims(grid.cells.size());
+  const Neighbours neighbours(grid, regions.posts);
+  for (const int seed : widest_first) {
+    if (regions.of_cell[seed] >= 0) continue;
+    const auto region = static_cast<int>(regions.widths.size());
+    regions.widths.push_back(2 * clearances[seed]);
+    std::vector<int> core;
+    const auto join = [&](int cell) {
+      if (regions.of_cell[cell] >= 0 || clearances[cell] < disc_share * clearances[seed]) return;
+      regions.of_cell[cell] = region;
+      claims[cell] = {grid.cells[cell].centre, clearances[cell], -clearances[cell]};
+      core.push_back(cell);
+    };
+    join(seed);
+    for (std::size_t next = 0; next < core.size();) neighbours.for_each(core[next++], join);
+    const auto is_swept = [&](int cell, double rank) { return regions.of_cell[cell] < 0 && rank <= 0; };
+    for (const int cell : spread(neighbours, core, claims, is_swept)) regions.of_cell[cell] = region;
+  }
+}
+
+struct Patch {
+  double area = 0;
+  double width = 0;
+  std::map<int, double> openings;  // m, by the region beyond
+};
+
+// The neighbour with the widest opening, or -1 if the patch is a room in its own right.
+int heir_of(const Patch& patch) {
+  if (patch.openings.empty()) return -1;
+  const auto widest = std::ranges::max_element(patch.openings, {}, [](const auto& entry) { return entry.second; });
+  double total = 0;
+  for (const auto& entry : patch.openings) total += entry.second;
+  const bool is_alcove = patch.openings.size() == 1 && widest->second > alcove_mouth_share * patch.width;
+  const bool is_scrap =
+      patch.area < std::max({least_room_m2, scrap_depth_m * total, scrap_depth_share * square(widest->second),
+                             is_alcove ? std::min(largest_alcove_m2, alcove_depth_share * square(widest->second)) : 0});
+  return is_scrap ? widest->first : -1;
+}
+
+// The smallest go first. Returns the region that each has become part of.
+DisjointSets merge_scraps(const FloorGrid& grid, const FloorRegions& regions) {
+  std::vector<Patch> patches(regions.widths.size());
+  for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {
+    const int region = regions.of_cell[cell];
+    patches[region].area += square(grid.cell_size);
+    patches[region].width = regions.widths[region];
+    for (const int next : grid.cells[cell].next) {
+      if (next >= 0 && regions.of_cell[next] != region)
+        patches[region].openings[regions.of_cell[next]] += grid.cell_size;
+    }
+  }
+  std::set<std::pair<double, int>> pending;
+  for (int region = 0; region < std::ssize(patches); ++region) pending.emplace(patches[region].area, region);
+  DisjointSets merged(static_cast<int>(patches.size()));
+  while (!pending.empty()) {
+    const int scrap = pending.extract(pending.begin()).value().second;
+    const int heir = heir_of(patches[scrap]);
+    if (heir < 0) continue;
+    merged.join(heir, scrap);
+    pending.erase({patches[heir].area, heir});
+    patches[heir].area += patches[scrap].area;
+    pending.emplace(patches[heir].area, heir);
+    for (const auto& [other, width] : std::exchange(patches[scrap].openings, {})) {
+      patches[other].openings.erase(scrap);
+      if (other == heir) continue;
+      patches[other].openings[heir] += width;
+      patches[heir].openings[other] += width;
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+// A thin sheet between two cells has a border with no area.
+bool is_post(const FloorGrid& grid, const std::vector<Vec3>& border) {
+  return plan_area_of(border) < square(grid.cell_size) / 2 && 2 * oriented_box_of(border).half_size.x <= largest_post_m;
+}
+
+FloorRegions find_regions(const FloorGrid& grid) {
+  FloorRegions regions{std::vector(grid.cells.size(), -1), {}, {}};
+  grow_regions(grid, clearances_of(grid, regions.posts), regions);
+  const DisjointSets merged = merge_scraps(grid, regions);
+  // Regions were made widest first, so the first of each set gives it its width.
+  std::map<int, int> numbers;
+  std::vector<double> widths;
+  for (int region = 0; region < std::ssize(regions.widths); ++region) {
+    if (numbers.try_emplace(merged.find(region), widths.size()).second) widths.push_back(regions.widths[region]);
+  }
+  for (int& region : regions.of_cell) region = numbers.at(merged.find(region));
+  regions.widths = std::move(widths);
+  return regions;
+}
+
+}  // namespace levelproof

@@ -1,0 +1,92 @@
+// The chunks round a moving player: rings of falling detail, a bounded cache, and a world of the nearest nine.
+#pragma once
+
+#include <map>
+
+#include "level/chunk_supply.h"
+#include "level/profile.h"
+#include "sim/collision/ray_scene.h"
+#include "sim/collision/world.h"
+#include "sim/streaming/chunk_edges.h"
+
+namespace levelproof {
+
+// The rings are circles. The first is the eight chunks that touch the centre, and has full detail, as that does. Each
+// further one has less, while there is less. The nearest come first.
+[[nodiscard]] std::vector<ChunkKey> rings_round(const ChunkKey& centre, int rings, int details);
+
+struct StreamedChunk {
+  ChunkKey key;
+  Level level;  // where it lies in the world
+  ChunkEdges edges;
+  double triangles;  // drawn or solid
+};
+
+// Something to hide behind.
+struct Element {
+  std::string name;
+  Box bounds;
+};
+
+class ChunkStream {
+ public:
+  // The supply must outlive it.
+  ChunkStream(const ChunkSupply& supply, const Streaming& settings, int threads)
+      : supply_(supply), settings_(settings), threads_(threads) {}
+
+  // Builds what the rings lack, in parallel. All that was got from it before is then invalid.
+  void move_to(const ChunkKey& centre);
+
+  [[nodiscard]] const ChunkSupply& supply() const { return supply_; }
+  [[nodiscard]] const ChunkKey& centre() const { return centre_; }
+  // The nearest first.
+  [[nodiscard]] const std::vector<const StreamedChunk*>& rings() const { return rings_; }
+  // Whether the last move brought it into the rings.
+  [[nodiscard]] bool is_new(const ChunkKey& key) const { return std::ranges::find(before_, key) == before_.end(); }
+
+  // These are of the nearest nine.
+  [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
+  [[nodiscard]] const std::vector<const StreamedChunk*>& newly_near() const { return newly_near_; }
+  // In plan.
+  [[nodiscard]] const Box& near_area() const { return near_area_; }
+
+  [[nodiscard]] int built() const { return built_; }
+  [[nodiscard]] int held() const { return static_cast<int>(cache_.size()); }
+
+ private:
+  struct Held {
+    StreamedChunk chunk;
+    int last_move;
+  };
+  struct NearChunk {
+    std::shared_ptr<const Chunk> solids;
+    std::vector<Element> elements;
+  };
+
+  void build(const std::vector<ChunkKey>& keys);
+  void forget_oldest();
+  void make_world();
+
+  const ChunkSupply& supply_;
+  Streaming settings_;
+  int threads_;
+  RayDevice device_ = make_ray_device();
+  ChunkKey centre_;
+  int moves_ = 0;
+  int built_ = 0;
+  std::map<ChunkKey, Held> cache_;
+  std::vector<const StreamedChunk*> rings_;
+  std::vector<ChunkKey> before_;
+  std::map<ChunkKey, NearChunk> near_;
+  std::vector<const StreamedChunk*> newly_near_;
+  std::vector<Element> elements_;
+  Box near_area_;
+  Level volumes_;
+  std::optional<World> world_;
+};
+
+// The height of the highest solid at or below the point.
+[[nodiscard]] std::optional<double> floor_below(const World& world, const Vec3& point);
+
+}  // namespace levelproof

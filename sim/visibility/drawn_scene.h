@@ -1,0 +1,65 @@
+// What a renderer is given to draw, and what a ray sees of it. Threads may share it.
+#pragma once
+
+#include "sim/collision/ray_scene.h"
+#include "sim/collision/world.h"
+#include "sim/visibility/lens.h"
+
+namespace levelproof {
+
+struct Sighting {
+  Vec3 point;
+  Vec3 normal;  // by the winding
+  int mesh;     // index into Level::meshes
+};
+
+class DrawnScene {
+ public:
+  // An open door is still drawn, but has moved out of the way of rays.
+  DrawnScene(const Level& level, const WorldState& doors);
+
+  [[nodiscard]] const Level& level() const { return level_; }
+  // Those that are drawn, with one level of detail for each object.
+  [[nodiscard]] const std::vector<int>& meshes() const { return meshes_; }
+  [[nodiscard]] const Box& bounds_of(int mesh) const { return bounds_[mesh]; }
+  [[nodiscard]] bool is_transparent(int mesh) const;
+  [[nodiscard]] bool has_transparency() const { return !transparent_.faces.empty(); }
+
+  // Adds the meshes whose bounds may lie behind all of the planes.
+  void cull(std::span<const Plane> planes, std::vector<int>& kept) const;
+
+  // These see only what is opaque.
+  [[nodiscard]] bool is_clear(const Vec3& from, const Vec3& to) const { return !opaque_.rays.blocks(from, to); }
+  [[nodiscard]] std::optional<Sighting> look(const Vec3& from, const Vec3& direction) const;
+  // The mesh that each ray of a grid over the view meets, where it meets one.
+  [[nodiscard]] std::vector<int> meshes_seen(const Pose& pose, const Lens& lens, int columns, int rows) const;
+  // The transparent surfaces that are drawn in front of the first opaque one, nearest first.
+  [[nodiscard]] std::vector<Sighting> look_through(const Vec3& from, const Vec3& direction) const;
+
+ private:
+  struct Layer {
+    std::vector<std::pair<int, int>> faces;  // the mesh and its triangle
+    RayScene rays;
+  };
+  // Meshes that lie near each other, and are culled together.
+  struct Group {
+    Box bounds;
+    std::vector<int> meshes;
+  };
+
+  [[nodiscard]] Layer layer_of(const WorldState& doors, bool is_transparent) const;
+  [[nodiscard]] std::optional<Sighting> first_in(const Layer& layer, const Vec3& from, const Vec3& to) const;
+  [[nodiscard]] Vec3 far_end(const Vec3& from, const Vec3& direction) const;
+  void group(std::span<int> meshes);
+
+  const Level& level_;
+  std::vector<int> meshes_;
+  std::vector<Box> bounds_;  // by mesh of the level
+  Box whole_;
+  RayDevice device_;
+  Layer opaque_;
+  Layer transparent_;
+  std::vector<Group> groups_;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,181 @@
+#include "sim/visibility/portal_graph.h"
+
+#include "level/mesh/polygon.h"
+#include "level/rooms/build_graph.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double on_border_m = 0.02;
+// What lies in no room belongs to those that are this near.
+constexpr double wall_thickness_m = 1;
+// A portal may lie anywhere in the depth of its doorway.
+constexpr double doorway_depth_m = 0.5;
+constexpr double least_tile_m = 6;
+constexpr double most_tiles_across_room = 32;
+constexpr double sample_pitch_m = 1;
+constexpr double door_sample_pitch_m = 0.07;
+constexpr double most_samples_across = 100;
+
+void add_once(std::vector<int>& cells, int cell) {
+  const auto place = std::ranges::lower_bound(cells, cell);
+  if (place == cells.end() || *place != cell) cells.insert(place, cell);
+}
+
+}  // namespace
+
+PortalGraph::PortalGraph(const DrawnScene& scene, const WorldState& doors)
+    : scene_(scene),
+      rooms_(scene.level().room_graph.value()),
+      tile_size_(least_tile_m),
+      gates_of_(outdoors() + 1),
+      meshes_in_(outdoors() + 1),
+      cells_of_(scene.level().meshes.size()) {
+  for (const Room& room : rooms_.rooms)
+    tile_size_ = std::max(tile_size_, 2 * room.sphere.radius / most_tiles_across_room);
+  for (int room = 0; room < outdoors(); ++room) {
+    const Box bounds = rooms_.rooms[room].bounds.grown(wall_thickness_m);
+    for (long x = std::lround(bounds.min.x / tile_size_); x <= std::lround(bounds.max.x / tile_size_); ++x) {
+      for (long z = std::lround(bounds.min.z / tile_size_); z <= std::lround(bounds.max.z / tile_size_); ++z)
+        rooms_by_tile_[{x, z}].push_back(room);
+    }
+  }
+  for (const Portal& portal : rooms_.portals) add_gate(portal, doors);
+  for (const int mesh : scene.meshes()) add_mesh(mesh);
+}
+
+void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
+  const Level& level = scene_.level();
+  Gate gate{portal.rooms, portal.plane, portal.polygon, {}};
+  if (gate.cells.size() == 1) gate.cells.push_back(outdoors());
+  if (portal.volume >= 0) {
+    for (const Vec3& corner : level.volumes[portal.volume].shape.vertices) {
+      if (std::ranges::find(gate.corners, corner) == gate.corners.end()) gate.corners.push_back(corner);
+      gate.half_depth = std::max(gate.half_depth, std::abs(gate.plane.distance_to(corner)));
+    }
+  }
+  // A door that can be seen through, such as a grille, shuts no portal.
+  const Vec3 middle = mean_of(gate.polygon);
+  const Vec3 across = gate.plane.normal * (gate.half_depth + doorway_depth_m);
+  Box doorway;
+  for (const Vec3& corner : gate.polygon) doorway.add(Box{corner, corner}.grown(length(across)));
+  const auto is_its_door = [&](int mesh) {
+    const int door = level.meshes[mesh].door;
+    return door >= 0 && !doors.is_open(door) && scene_.bounds_of(mesh).overlaps(doorway);
+  };
+  if (std::ranges::any_of(scene_.meshes(), is_its_door)) {
+    Shape shape;
+    add_face(shape, gate.polygon);
+    gate.is_shut = std::ranges::all_of(triangles_of(shape), [&](const Triangle& part) {
+      return std::ranges::none_of(samples_of(part, door_sample_pitch_m),
+                                  [&](const Vec3& at) { return scene_.is_clear(at - across, at + across); });
+    });
+  }
+  std::vector<Plane>& rim = rims_.emplace_back();
+  for_each_side(gate.polygon, [&](const Vec3& from, const Vec3& to) {
+    const Vec3 normal = normalized(cross(to - from, gate.plane.normal));
+    rim.push_back(Plane::through(from, dot(normal, middle - from) > 0 ? -normal : normal));
+  });
+  for (const int cell : gate.cells) gates_of_[cell].push_back(static_cast<int>(gates_.size()));
+  gates_.push_back(std::move(gate));
+}
+
+// A mesh is in every cell that any part of it is in, and in the room that it names.
+void PortalGraph::add_mesh(int index) {
+  const Mesh& mesh = scene_.level().meshes[index];
+  std::vector<int>& own = cells_of_[index];
+  std::vector<int> cells;
+  Box sampled;
+  const auto add_point = [&](const Vec3& point) {
+    // The corners of a fine mesh lie far closer together than is needed.
+    if (sampled.contains(point)) return;
+    sampled = Box{point, point}.grown(2 * on_border_m);
+    cells_at(point, cells);
+    for (const int cell : cells) add_once(own, cell);
+  };
+  if (mesh.room >= 0) own.push_back(mesh.room);
+  for (const Triangle& triangle : triangles_of(mesh.shape)) {
+    const double size = length(triangle.bounds.size());
+    const double pitch = std::max(sample_pitch_m, size / most_samples_across);
+    if (size > pitch) std::ranges::for_each(samples_of(triangle, pitch), add_point);
+    for (int edge = 0; edge < 3; ++edge) {
+      const int count = 1 + static_cast<int>(2 * distance(triangle.corners[edge], triangle.edge_end(edge)) / pitch);
+      for (int i = 0; i < count; ++i) add_point(lerp(triangle.corners[edge], triangle.edge_end(edge), 1.0 * i / count));
+    }
+  }
+  if (own.empty() || own.front() == outdoors()) {
+    own.clear();
+    strays_.push_back(index);
+  }
+  for (const int cell : own) meshes_in_[cell].push_back(index);
+}
+
+double PortalGraph::distance_to(int room, const Vec3& point) const {
+  const Room& here = rooms_.rooms[room];
+  const double floor = std::min(here.floor.height_at(point), floor_height(here, point));
+  const double aside = encloses(here.outline, point) ? 0 : distance_to_outline(here.outline, point);
+  return std::max({0.0, aside, floor - point.y, -here.ceiling.distance_to(point)});
+}
+
+bool PortalGraph::is_in_gate(int gate, const Vec3& point) const {
+  return std::abs(gates_[gate].plane.distance_to(point)) <=
+             std::max(gates_[gate].half_depth + on_border_m, doorway_depth_m) &&
+         std::ranges::all_of(rims_[gate], [&](const Plane& side) { return side.distance_to(point) <= on_border_m; });
+}
+
+void PortalGraph::cells_at(const Vec3& point, std::vector<int>& cells) const {
+  cells.clear();
+  const auto tile = rooms_by_tile_.find({std::lround(point.x / tile_size_), std::lround(point.z / tile_size_)});
+  for (const double range : {on_border_m, wall_thickness_m}) {
+    if (tile == rooms_by_tile_.end() || !cells.empty()) break;
+    for (const int room : tile->second) {
+      const Box near = rooms_.rooms[room].bounds.grown({range, wall_thickness_m, range});
+      if (near.contains(point) && distance_to(room, point) <= range) cells.push_back(room);
+    }
+  }
+  if (cells.empty()) return cells.push_back(outdoors());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (const int gate : gates_of_[cells[i]]) {
+      if (gates_[gate].is_shut || !is_in_gate(gate, point)) continue;
+      for (const int cell : gates_[gate].cells) {
+        if (cell != outdoors() && std::ranges::find(cells, cell) == cells.end()) cells.push_back(cell);
+      }
+    }
+  }
+  std::ranges::sort(cells);
+}
+
+// The gate is taken as a prism, as deep as its volume.
+bool PortalGraph::passes(const Gate& gate, const Vec3& from, const Vec3& to) const {
+  constexpr double least_depth_m = 1e-4;
+  double first = 0;
+  double last = 1;
+  const auto clip = [&](const Plane& plane, double margin) {
+    const double before = plane.distance_to(from) - margin;
+    const double after = plane.distance_to(to) - margin;
+    if (before > 0 && after > 0) last = -1;
+    if (before > 0 && after <= 0) first = std::max(first, before / (before - after));
+    if (before <= 0 && after > 0) last = std::min(last, before / (before - after));
+  };
+  clip(gate.plane, gate.half_depth + least_depth_m);
+  clip({-gate.plane.normal, -gate.plane.offset}, gate.half_depth + least_depth_m);
+  for (const Plane& side : rims_[&gate - gates_.data()]) clip(side, 0);
+  return first <= last;
+}
+
+std::vector<int> PortalGraph::cells_along(const Vec3& eye, const Vec3& end) const {
+  std::vector<int> cells;
+  cells_at(eye, cells);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (const int index : gates_of_[cells[i]]) {
+      const Gate& gate = gates_[index];
+      if (gate.is_shut || !passes(gate, eye, end)) continue;
+      for (const int cell : gate.cells) {
+        if (std::ranges::find(cells, cell) == cells.end()) cells.push_back(cell);
+      }
+    }
+  }
+  return cells;
+}
+
+}  // namespace levelproof

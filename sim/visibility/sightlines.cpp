@@ -1,0 +1,45 @@
+#include "sim/visibility/sightlines.h"
+
+#include "level/mesh/topology.h"
+#include "level/naming/naming.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double cover_step_rad = 2 * std::numbers::pi / cover_directions;
+
+bool stops_sight(const Level& level, const Mesh& mesh) {
+  return mesh.surface.stops_sight && mesh.category != glass_category &&
+         (mesh.material < 0 || !level.materials[mesh.material].transparent);
+}
+
+bool stops_shots(const Level& /*level*/, const Mesh& mesh) { return mesh.surface.stops_shots; }
+
+RayScene scene_of(const Level& level, const WorldState& doors, bool (*stops)(const Level&, const Mesh&)) {
+  Shape shape;
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.lod == 0 && !doors.is_open(mesh.door) && stops(level, mesh)) append(shape, mesh.shape);
+  }
+  return {make_ray_device(), shape, shape.vertices.empty() ? Vec3{} : bounds_of(shape).centre()};
+}
+
+}  // namespace
+
+Sightlines::Sightlines(const Level& level, const WorldState& doors)
+    : has_glass_(std::ranges::any_of(
+          level.meshes, [&](const Mesh& mesh) { return stops_shots(level, mesh) && !stops_sight(level, mesh); })),
+      sight_(scene_of(level, doors, stops_sight)),
+      shots_(scene_of(level, doors, stops_shots)) {
+  for (const Mesh& mesh : level.meshes) bounds_.add(bounds_of(mesh.shape));
+}
+
+Vec3 cover_direction(int index) { return heading_of(-index * cover_step_rad); }
+
+CoverBits cover_bits_facing(const Vec3& direction) {
+  const long nearest = std::lround(-bearing_of(direction) / cover_step_rad) + cover_directions;
+  CoverBits bits = 0;
+  for (long index = nearest - 1; index <= nearest + 1; ++index) bits |= 1U << (index % cover_directions);
+  return bits;
+}
+
+}  // namespace levelproof

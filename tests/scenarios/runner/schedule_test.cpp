@@ -1,0 +1,64 @@
+// Checks that run side by side give the report that they give one after the other.
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "core/parallel.h"
+#include "generators/generator.h"
+#include "reports/report_json.h"
+#include "scenarios/check.h"
+
+namespace levelproof {
+namespace {
+
+// All but the times, with what report.json leaves to the page.
+std::string text_of(Report report) {
+  report.timing.clear();
+  std::string text = to_json(report);
+  for (const Finding& finding : report.findings)
+    text += finding.recording < 0 ? "\nno recording" : '\n' + report.recordings.at(finding.recording).name;
+  for (const Recording& recording : report.recordings) text += '\n' + recording.name;
+  for (const GroundLayer& layer : report.layers.ground) text += '\n' + layer.measure + layer.subject;
+  return text;
+}
+
+TEST(Schedule, AnyThreadCountGivesTheSameReport) {
+  const Profile profile = load_profile({}, {"device.draw_calls=5", "balance.matches=4", "streaming.journey=100"});
+  for (const Order& order : {Order{"dungeon", "3", Rules({{"rooms", "5"}, {"locks", "1"}}), "cramped-closet"},
+                             Order{"blocks", "1", Rules({{"size", "48"}, {"cell", "2"}}), "scorpion-gate"}}) {
+    const Level level = assemble_level(generate(order).scene, {});
+    const Report alone = check(level, profile, {.threads = 1});
+    ASSERT_GE(alone.findings.size(), 2);
+    EXPECT_EQ(text_of(check(level, profile, {.threads = 4})), text_of(alone));
+  }
+}
+
+TEST(Schedule, OnManyThreadsACheckOfYourOwnSeesJustThoseBeforeIt) {
+  const Level level = assemble_level(generate({"floorplan", "1", {}, "floating-prop"}).scene, {});
+  std::vector<std::string> seen;
+  std::vector<Check> checks = built_in_checks();
+  const auto look = [&](const CheckContext&, Report& report) {
+    for (const Finding& finding : report.findings) seen.push_back(finding.code);
+    return true;
+  };
+  checks.insert(checks.begin() + 2, {"own", {}, look});
+  const Report report = check(level, load_profile({}, {"device.draw_calls=1"}), {.threads = 4}, checks);
+  EXPECT_THAT(seen, testing::ElementsAre("floating-prop"));
+  EXPECT_EQ(report.checks.at("budget"), Verdict::Fail);
+}
+
+TEST(Schedule, NestedLoopsShareTheirThreadsAndPassOnTheFirstError) {
+  std::vector<std::vector<int>> products(5, std::vector<int>(40));
+  const auto fill = [&](int row) {
+    parallel_for(40, 4, [&](int column) {
+      products[row][column] = row * column;
+      if (row >= 2 && column >= 7) throw InputError(std::to_string(row * 100 + column));
+    });
+  };
+  EXPECT_THAT([&] { parallel_for(5, 4, fill); }, testing::ThrowsMessage<InputError>(testing::StrEq("207")));
+  for (int row = 0; row < 5; ++row)
+    EXPECT_EQ(std::accumulate(products[row].begin(), products[row].end(), 0), row * 780);
+}
+
+}  // namespace
+}  // namespace levelproof
