@@ -3,6 +3,7 @@ project(levelproof VERSION 0.1.0 DESCRIPTION "A headless test bench for generate
 
 option(LEVELPROOF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LEVELPROOF_FUZZ "Build the fuzzer of the level readers; needs Clang" OFF)
+option(LEVELPROOF_UNITY "Compile the sources of each folder as one file" ON)
 option(LEVELPROOF_WERROR "Treat warnings as errors" OFF)
 set(LEVELPROOF_SANITIZE "" CACHE STRING "What to give -fsanitize=, such as address,undefined or thread")
 
@@ -23,7 +24,9 @@ if(MSVC)
 else()
   # Fused multiply-adds would make results depend on the processor.
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno
-                      $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+                      $<$<CXX_COMPILER_ID:Clang>:-Wno-overlength-strings>)
+  # By default g++ collects its garbage from 128 MB on, which is a fifth of the time that a folder takes to compile.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition;--param=ggc-min-heapsize=786432>")
 endif()
 if(LEVELPROOF_SANITIZE)
   add_compile_options(-fsanitize=${LEVELPROOF_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -fno-omit-frame-pointer)
@@ -31,31 +34,34 @@ if(LEVELPROOF_SANITIZE)
   add_link_options(-fsanitize=${LEVELPROOF_SANITIZE})
 endif()
 
-# The layers below app/. The program, the tests and the installed library all link these objects.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cpp level/*.cpp formats/*.cpp generators/*.cpp
-     sim/*.cpp agents/*.cpp metrics/*.cpp scenarios/*.cpp reports/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX /reports/batch/)
-add_library(levelproof_core OBJECT ${core_sources})
-set_target_properties(levelproof_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(levelproof_core PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(levelproof_core PRIVATE TINYOBJLOADER_USE_DOUBLE)
-target_link_libraries(levelproof_core
-  PUBLIC fmt::fmt OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen embree nlohmann_json::nlohmann_json PkgConfig::bullet PkgConfig::cairo PkgConfig::stb
-          meshoptimizer::meshoptimizer PkgConfig::formats recast_detour ZLIB::ZLIB
-          TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double tomlplusplus::tomlplusplus)
-include(cmake/Devices.cmake)
+include(cmake/Sources.cmake)
 include(cmake/Embed.cmake)
-include(cmake/ReportPage.cmake)
 
-file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp app/commands/*.cpp app/options/*.cpp)
-add_executable(levelproof_program ${app_sources})
+# What a verdict waits for is fully optimised. It is linked first, so that its copy of a shared inline function is kept.
+levelproof_add_objects(levelproof_hot FOLDERS core level formats generators sim agents metrics scenarios
+                       EXCLUDE ^level/profile/|^formats/gltf/writing/)
+target_compile_definitions(levelproof_hot PRIVATE TINYOBJLOADER_USE_DOUBLE)
+target_link_libraries(levelproof_hot PRIVATE
+  Eigen3::Eigen embree meshoptimizer::meshoptimizer PkgConfig::bullet PkgConfig::formats PkgConfig::stb recast_detour
+  TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
+levelproof_embed_toml(devices profiles recipes)
+
+levelproof_add_objects(levelproof_cold COLD FOLDERS level/profile formats/gltf/writing reports EXCLUDE ^reports/batch/)
+target_link_libraries(levelproof_cold PRIVATE Eigen3::Eigen PkgConfig::cairo TinyGLTF::TinyGLTF ZLIB::ZLIB)
+
+# The program, the tests and the installed library all link these objects.
+set(levelproof_core levelproof_hot levelproof_cold)
+
+# The commands, with batches and `evolve`. The tests link them too, but they are no part of the installed library.
+levelproof_add_objects(levelproof_app COLD FOLDERS app reports/batch EXCLUDE ^app/main)
+target_link_libraries(levelproof_app PRIVATE
+  Boost::filesystem CLI11::CLI11 PkgConfig::httplib SQLiteCpp Threads::Threads ${CMAKE_DL_LIBS})
+include(cmake/Pages.cmake)
+
+add_executable(levelproof_program app/main.cpp)
 set_target_properties(levelproof_program PROPERTIES OUTPUT_NAME levelproof)
-target_compile_definitions(levelproof_program PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(levelproof_program PRIVATE levelproof_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(levelproof_program PRIVATE ${levelproof_core} levelproof_app)
 
-include(cmake/Evolve.cmake)
-include(cmake/Batch.cmake)
 include(cmake/Install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Package.cmake)

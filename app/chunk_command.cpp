@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 #include "app/batch/processes/generator_command.h"
 #include "app/batch/processes/process.h"
 #include "app/batch/processes/scratch_folder.h"

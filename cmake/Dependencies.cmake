@@ -2,10 +2,13 @@
 find_package(PkgConfig REQUIRED)
 set(OpenMP_RUNTIME_MSVC llvm)  # the default runtime has no tasks
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(Threads REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -18,8 +21,10 @@ pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 set_property(TARGET TinyGLTF::TinyGLTF APPEND PROPERTY INTERFACE_LINK_LIBRARIES PkgConfig::draco)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
+find_program(ESBUILD esbuild REQUIRED)
 # three.js r111, for report.html: Debian's libjs-three, or else the copy that `npm ci` installs.
 find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three ${PROJECT_SOURCE_DIR}/node_modules/three/build
           NO_DEFAULT_PATH REQUIRED)

@@ -1,14 +1,17 @@
 # The installed library is shared, so that its users need none of our dependencies' headers.
-add_library(levelproof SHARED)
-add_library(levelproof::levelproof ALIAS levelproof)
-target_link_libraries(levelproof PRIVATE levelproof_core)
-target_compile_features(levelproof PUBLIC cxx_std_20)
-target_include_directories(levelproof INTERFACE
+# The target cannot be called `levelproof`: to Ninja, that is the program's file.
+add_library(levelproof_library SHARED)
+add_library(levelproof::levelproof ALIAS levelproof_library)
+target_link_libraries(levelproof_library PRIVATE ${levelproof_core})
+target_compile_features(levelproof_library PUBLIC cxx_std_20)
+target_include_directories(levelproof_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/levelproof>)
-set_target_properties(levelproof PROPERTIES
+set_target_properties(levelproof_library PROPERTIES
+  OUTPUT_NAME levelproof
+  EXPORT_NAME levelproof
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   WINDOWS_EXPORT_ALL_SYMBOLS ON)
@@ -33,6 +36,6 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/levelproof)
 write_basic_package_version_file(levelproofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS levelproof_program)
 install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/levelproof)
-install(TARGETS levelproof EXPORT levelproof)
+install(TARGETS levelproof_library EXPORT levelproof)
 install(EXPORT levelproof NAMESPACE levelproof:: FILE levelproofConfig.cmake DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/levelproofConfigVersion.cmake DESTINATION ${package_dir})

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "level/room_graph.h"
+#include "level/geometry.h"
 
 namespace levelproof {
 
@@ -44,7 +44,5 @@ inline double distance_to_outline(std::span<const Vec3> outline, const Vec3& poi
 // Leaves out the points of a chain that lie within `tolerance` of the rest, but not its ends (Douglas and Peucker,
 // 1973).
 [[nodiscard]] std::vector<Vec3> simplified(std::span<const Vec3> chain, double tolerance);
-// The one with the least area in plan.
-[[nodiscard]] OrientedBox oriented_box_of(const std::vector<Vec3>& points);
 
 }  // namespace levelproof

@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <fstream>
 #include <numeric>
 
 #include "core/input_limits.h"
-#include "level/positions.h"
 
 namespace levelproof {
 namespace {
@@ -186,16 +188,6 @@ std::string format_number(double value) {
 
 std::string counted(std::ptrdiff_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string format_position(const Frame& frame, const Vec3& position) {
-  // Centimetres are enough to find a place, unless a file unit is so large that they need a third decimal.
-  const double parts = frame.scale > 1 ? 1000 : 100;
-  const auto shown = [&](double value) { return format_number(std::round(value * parts) / parts); };
-  const Vec3 in_file = frame.to_file(position);
-  const std::string cell = format_cell(frame, position);
-  return fmt::format("({}, {}, {}){}", shown(in_file.x), shown(in_file.y), shown(in_file.z),
-                     cell.empty() ? "" : " in " + cell);
 }
 
 }  // namespace levelproof

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "level/level.h"
+#include "level/input_error.h"
 
 namespace levelproof {
 
@@ -46,7 +46,5 @@ auto naming_source(const std::string& source, const Read& read) {
 [[nodiscard]] std::string format_number(double value);
 // "1 room", "2 rooms".
 [[nodiscard]] std::string counted(std::ptrdiff_t count, std::string_view noun);
-// "(x, y, z)" in the coordinates of the user's file.
-[[nodiscard]] std::string format_position(const Frame& frame, const Vec3& position);
 
 }  // namespace levelproof

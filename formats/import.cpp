@@ -4,6 +4,7 @@
 #include "formats/importers.h"
 #include "formats/navmesh_file.h"
 #include "formats/read_scene.h"
+#include "formats/sidecar.h"
 #include "level/naming/assemble.h"
 #include "level/profile/import_rules.h"
 
@@ -55,7 +56,9 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
   return naming_source(file.string(), [&] {
-    Level level = assemble_file(read_scene(file, options), file, options);
+    Level level = assemble_file(read_scene(file, options), file, options, [&](Scene& scene, const Frame& frame) {
+      if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file)) apply_sidecar(*sidecar, frame, scene);
+    });
     level.name = file.string();
     add_navmesh_file(level, file, options);
     validate(level);

@@ -4,11 +4,10 @@
 #include <filesystem>
 #include <string>
 
+#include "level/profile/import_rules.h"
 #include "level/scene.h"
 
 namespace levelproof {
-
-[[nodiscard]] const ImportRules& default_import_rules();
 
 struct LevelSource {
   std::filesystem::path file;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/text.h"
+
 namespace levelproof {
 namespace {
 
@@ -20,6 +22,16 @@ std::optional<std::array<std::int64_t, 2>> cell_at(const Frame& frame, const Vec
 std::string format_cell(const Frame& frame, const Vec3& position) {
   const auto cell = cell_at(frame, position);
   return cell ? fmt::format("cell {},{}", (*cell)[0], (*cell)[1]) : "";
+}
+
+std::string format_position(const Frame& frame, const Vec3& position) {
+  // Centimetres are enough to find a place, unless a file unit is so large that they need a third decimal.
+  const double parts = frame.scale > 1 ? 1000 : 100;
+  const auto shown = [&](double value) { return format_number(std::round(value * parts) / parts); };
+  const Vec3 in_file = frame.to_file(position);
+  const std::string cell = format_cell(frame, position);
+  return fmt::format("({}, {}, {}){}", shown(in_file.x), shown(in_file.y), shown(in_file.z),
+                     cell.empty() ? "" : " in " + cell);
 }
 
 // A grid has one floor, at height 0. A height map has cells too, but no such floor.

@@ -1,4 +1,4 @@
-// What checks and reports need to know of a level that was raised from a grid.
+// Gives a position in the user's own terms: the coordinates of their file, and the cell of their tile map.
 #pragma once
 
 #include <array>
@@ -16,6 +16,8 @@ inline constexpr std::string_view no_walls_recognised = "no walls were recognise
 [[nodiscard]] std::optional<std::array<std::int64_t, 2>> cell_at(const Frame& frame, const Vec3& position);
 // "cell 4,7", or empty.
 [[nodiscard]] std::string format_cell(const Frame& frame, const Vec3& position);
+// "(x, y, z)" in the coordinates of the user's file, followed by its cell if the level has cells.
+[[nodiscard]] std::string format_position(const Frame& frame, const Vec3& position);
 
 // The tops of a grid's walls are an effect of raising it, and no ground that its author drew.
 [[nodiscard]] bool is_on_top_of_grid(const Level& level, const Vec3& feet);

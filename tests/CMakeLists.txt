@@ -3,15 +3,17 @@ include(GoogleTest)
 
 # The benchmarks use these too.
 add_library(levelproof_scenes OBJECT support/bullet_referee.cpp support/full_cast.cpp support/scene_builder.cpp)
-target_link_libraries(levelproof_scenes PUBLIC levelproof_core PkgConfig::bullet)
+target_link_libraries(levelproof_scenes PUBLIC levelproof_hot PkgConfig::bullet)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(levelproof_tests ${test_sources} support/checking.cpp)
 set_target_properties(levelproof_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_tests PRIVATE
-  levelproof_batch levelproof_core levelproof_evolve levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
-target_compile_definitions(levelproof_tests PRIVATE LEVELPROOF_SHARED="${PROJECT_SOURCE_DIR}/../shared")
-set_property(SOURCE app/evolve/decision_tree_test.cpp PROPERTY COMPILE_DEFINITIONS LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  ${levelproof_core} levelproof_app levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
+target_compile_definitions(levelproof_tests PRIVATE
+  LEVELPROOF_SHARED="${PROJECT_SOURCE_DIR}/../shared" LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_precompile_headers(levelproof_tests PRIVATE ../cmake/precompiled.h <gmock/gmock.h>)
+target_compile_options(levelproof_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)
 
 # These run the program as a user does. Those that need the shared levels beside the checkout skip without them.
@@ -46,7 +48,7 @@ if(LEVELPROOF_FUZZ)
   file(GLOB_RECURSE level_sources CONFIGURE_DEPENDS ../core/*.cpp ../level/*.cpp ../formats/*.cpp)
   add_executable(levelproof_fuzz fuzz/fuzz_level.cpp ${level_sources})
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
-    get_target_property(value levelproof_core ${property})
+    get_target_property(value levelproof_hot ${property})
     set_property(TARGET levelproof_fuzz PROPERTY ${property} ${value})
   endforeach()
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -9,12 +9,12 @@ constexpr int ticks_per_decision = 6;
 constexpr double clearance_m = 0.15;
 // An element whose foot is higher than this above the ground behind it is a crown or a roof.
 constexpr double highest_foot_m = 0.6;
-constexpr double eye_share = 0.93;
+constexpr double ambusher_eye_share = 0.93;
 constexpr double peep_m = 3;
 constexpr double peep_pace = 0.5;
 constexpr double shortest_run_m = 3;
 constexpr double longest_run_m = 18;
-constexpr double arrival_m = 0.3;
+constexpr double cover_arrival_m = 0.3;
 constexpr int covers_tried = 4;
 constexpr double look_ahead_m = 1;
 constexpr std::array swerves_deg{30.0, 60.0, 90.0, 120.0};
@@ -39,8 +39,8 @@ std::optional<BodyState> standing_behind(Walker& walker, const Element& element,
 
 int points_seen(const World& world, const Vec3& eye, const Vec3& feet, double height, double radius) {
   const Vec3 aside = left_of(normalized(horizontal(feet - eye))) * radius;
-  const std::array<Vec3, points_on_a_body> points{up(eye_share * height), up(0.6 * height), up(0.7 * height) + aside,
-                                                  up(0.7 * height) - aside, up(0.3 * height)};
+  const std::array<Vec3, points_on_a_body> points{up(ambusher_eye_share * height), up(0.6 * height),
+                                                  up(0.7 * height) + aside, up(0.7 * height) - aside, up(0.3 * height)};
   return static_cast<int>(
       std::ranges::count_if(points, [&](const Vec3& point) { return world.in_sight(eye, feet + point, {}); }));
 }
@@ -83,7 +83,7 @@ void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, cons
   const bool is_over = time_ >= length_;
   const auto sees = [&] {
     return distance(state_.feet, target) <= skill_.range &&
-           walker.world().in_sight(state_.feet + up(eye_share * walker.body().height), target, {});
+           walker.world().in_sight(state_.feet + up(ambusher_eye_share * walker.body().height), target, {});
   };
   if (doing_ == AmbushStep::Hiding && is_over) {
     aim_ =
@@ -92,7 +92,7 @@ void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, cons
   } else if (doing_ == AmbushStep::Peeping && sees()) {
     begin(AmbushStep::Shooting);
   } else if (doing_ == AmbushStep::Running) {
-    const bool is_there = horizontal_distance(aim_, state_.feet) < arrival_m;
+    const bool is_there = horizontal_distance(aim_, state_.feet) < cover_arrival_m;
     covers_reached_ += is_there ? 1 : 0;
     if (is_there || is_over) begin(AmbushStep::Hiding);
   } else if (doing_ != AmbushStep::Hiding && is_over) {

@@ -8,7 +8,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double speeding_time_s = 0.15;
 constexpr double climbing_time_s = 0.2;
 constexpr double climbing_share = 0.7;  // of its speed
@@ -17,21 +17,21 @@ constexpr double flipping_speed_share = 0.4;
 constexpr double steepest_bank_rad = radians(60);
 constexpr double level_roll_rad = radians(25);
 constexpr double rolling_rate = 2;  // times its turn rate
-constexpr double turn_end_rad = radians(20);
+constexpr double bank_end_rad = radians(20);
 // It starts to turn this much before it must.
 constexpr double wall_margin_m = 0.5;
 constexpr int turn_tries = 6;  // in half a circle
-constexpr int ticks_per_look = 3;
+constexpr int ticks_per_probe = 3;
 constexpr double attack_range_m = 5;
 constexpr int passing_ticks = 40;
 constexpr double flock_range_in_radii = 6;
 constexpr int most_slides = 3;
-constexpr Vec3 kept_margin_m{0.8, 0.3, 0.8};
+constexpr Vec3 bat_margin_m{0.8, 0.3, 0.8};
 
 class Bat : public Creature {
  public:
   Bat(const Habitat& habitat, const Vec3& feet, double heading)
-      : Creature(habitat.body), near_(habitat.world, habitat.doors, kept_margin_m), feet_(feet), heading_(heading) {}
+      : Creature(habitat.body), near_(habitat.world, habitat.doors, bat_margin_m), feet_(feet), heading_(heading) {}
 
   void step(const Orders& orders) override {
     // After a strike it flies on for a moment, as if it had no aim.
@@ -81,7 +81,7 @@ class Bat : public Creature {
 
   // With nowhere to go, it flies straight until a wall is ahead, and then takes the least turn that leads on.
   void mind_walls(const Orders& orders) {
-    if (orders.spot < 0 || ticks_ % ticks_per_look != 0) return;
+    if (orders.spot < 0 || ticks_ % ticks_per_probe != 0) return;
     const double run = turning_radius_of(body()) + wall_margin_m;
     if (orders.chart->has_room_to_turn(orders.spot, feet_, heading_, 0, run)) return;
     for (int i = 1; i <= turn_tries; ++i) {
@@ -131,7 +131,7 @@ class Bat : public Creature {
     const double turn = moved_towards(0, side_ != 0 ? side_ * pi : error + aside, turn_per_tick());
     heading_ += turn;
     turn_left_ -= std::abs(turn);
-    if (turn_left_ <= 0 || (!roams && std::abs(error) < turn_end_rad)) side_ = 0;
+    if (turn_left_ <= 0 || (!roams && std::abs(error) < bank_end_rad)) side_ = 0;
 
     const double top = body().speed * orders.pace;
     const double rise = wanted_height(orders, roams) - feet_.y;

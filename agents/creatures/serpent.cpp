@@ -7,17 +7,17 @@
 namespace levelproof {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double wavelength_in_radii = 10;
 constexpr double widest_wave_rad = radians(35);
 constexpr double turn_end_rad = radians(30);
 constexpr double backing_speed_share = 0.5;
 // Against a wall, its head still bends as if it went on by this share.
 constexpr double least_bending_share = 0.3;
-constexpr double least_gain_share = 0.5;
+constexpr double least_slither_share = 0.5;
 constexpr int ticks_per_look = 4;
 constexpr int forging_ticks = 45;
-constexpr double peer_range_in_radii = 5;
+constexpr double give_way_range_in_radii = 5;
 // A vertebra may cut the corner between two marks by this much.
 constexpr double deepest_cut_m = 0.004;
 constexpr double least_mark_spacing_m = 1e-3;
@@ -43,7 +43,7 @@ bool extend_tail(Walker& walker, Track& track, double stride, double bend) {
   const double heading = tail.heading + bend * stride / walker.body().radius;
   const BodyState next = step_with_care(walker, tail.state, heading_of(heading) * (-stride / tick_s), false);
   const double gain = horizontal_distance(next.feet, tail.state.feet);
-  if (gain < least_gain_share * stride || !next.is_alive()) return false;
+  if (gain < least_slither_share * stride || !next.is_alive()) return false;
   track.push_front({next, tail.along - distance(next.feet, tail.state.feet), bearing_of(tail.state.feet - next.feet)});
   return true;
 }
@@ -136,7 +136,8 @@ class Serpent : public Creature {
 
   void slither(const Orders& orders, double error) {
     const Vec3 ahead = heading_of(head_.heading);
-    const double aside = dot(push_of_peers(orders, feet(), ahead, peer_range_in_radii * body().radius), left_of(ahead));
+    const double aside =
+        dot(push_of_peers(orders, feet(), ahead, give_way_range_in_radii * body().radius), left_of(ahead));
     const double radius = turning_radius_of(body());
     const double tightest_speed = radius * radians(body().turn_rate);
     const double speed =

@@ -5,12 +5,8 @@
 namespace levelproof {
 namespace {
 
-// New cells for one question, beyond as many as the level began with.
-constexpr std::size_t least_cell_budget = 400'000;
-constexpr int tries_per_place = 3;
-constexpr int tries_per_wanted_place = 12;
-// Ground that no verdict depends on is worth a little refinement if there is this much of it.
-constexpr double notable_area_m2 = 1;
+constexpr int flights_per_place = 3;
+constexpr int flights_per_wanted_place = 12;
 constexpr int casual_refinements = 3;
 // Other ways in are refined along with the likeliest, unless their squeeze is longer by this many base cells.
 constexpr double longer_squeeze_in_cells = 2;
@@ -133,7 +129,7 @@ bool AirPursuit::is_worth_trying(int node, int pocket, const Lead& lead) const {
   // A pose may stand where the centre of its cell has no room, so one doubtful way to what is wanted is tried too.
   if (!end.is_likely() && (!is_wanted(node) || !lead.tried.empty())) return false;
   const Square& square = airspace_.cell_of(pocket).square;
-  return std::ssize(lead.tried) < (is_wanted(node) ? tries_per_wanted_place : tries_per_place) &&
+  return std::ssize(lead.tried) < (is_wanted(node) ? flights_per_wanted_place : flights_per_place) &&
          std::ranges::none_of(lead.tried,
                               [&](const Square& other) {
                                 return distance_between(square, other) < std::min(square.size, other.size);

@@ -5,9 +5,6 @@
 namespace levelproof {
 namespace {
 
-// New cells for one question, beyond as many as the level began with.
-constexpr std::size_t least_cell_budget = 400'000;
-
 constexpr std::int64_t first_look_steps = 2000;
 constexpr double vast_area_m2 = 250;
 constexpr std::int64_t least_outside_steps = 40'000;
@@ -16,8 +13,6 @@ constexpr int tries_per_notable_place = 4;
 constexpr int tries_per_wanted_place = 8;
 constexpr std::size_t most_ways_refined_per_place = 1500;
 
-// Ground that no verdict depends on is worth a little refinement if there is this much of it.
-constexpr double notable_area_m2 = 1;
 constexpr double casual_refinement = 8;
 // A local round floods from this far round the start of each doubtful way.
 constexpr double local_range_in_radii = 3;

@@ -15,6 +15,12 @@
 
 namespace levelproof {
 
+// Ground that no verdict depends on is worth a little refinement if there is this much of it.
+inline constexpr double notable_area_m2 = 1;
+
+// New cells for one question, beyond as many as the level began with.
+inline constexpr std::size_t least_cell_budget = 400'000;
+
 enum class Answer : std::uint8_t { Proven, Impossible, Undecided };
 
 struct Question {

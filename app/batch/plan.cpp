@@ -8,7 +8,7 @@
 #include <set>
 
 #include "app/batch/plan_json.h"
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 #include "app/batch/processes/generator_command.h"
 #include "app/batch/seeds.h"
 #include "app/batch/sources.h"

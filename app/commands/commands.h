@@ -3,10 +3,6 @@
 
 #include "app/options/options.h"
 
-namespace CLI {
-class App;
-}
-
 namespace levelproof {
 
 [[nodiscard]] ExitCode run_check(const Options& options);
@@ -25,19 +21,5 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_merge(const Options& options);
 // Checks one level for `run`. It is no part of the interface.
 [[nodiscard]] ExitCode run_worker(const Options& options);
-
-void add_baseline_options(CLI::App& command, Options& options);
-void add_diff_options(CLI::App& command, Options& options);
-void add_evolve_options(CLI::App& command, Options& options);
-void add_init_options(CLI::App& command, Options& options);
-void add_replay_options(CLI::App& command, Options& options);
-void add_run_options(CLI::App& command, Options& options);
-void add_merge_options(CLI::App& command, Options& options);
-void add_worker_options(CLI::App& command, Options& options);
-
-// Options that several commands have.
-void add_frame_options(CLI::App& command, Options& options);
-void add_setting_options(CLI::App& command, Options& options);
-void add_choice_of_checks(CLI::App& command, Options& options);
 
 }  // namespace levelproof

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-
 #include "app/batch/baseline.h"
 #include "app/batch/sources.h"
 #include "app/commands/commands.h"
@@ -9,36 +7,6 @@
 #include "reports/batch/diff/writers.h"
 
 namespace levelproof {
-namespace {
-
-void add_date_option(CLI::App& command, Options& options) {
-  command.add_option("--date", options.batch.date, "The day by which waivers expire (today, in UTC)")
-      ->type_name("YYYY-MM-DD");
-}
-
-}  // namespace
-
-void add_baseline_options(CLI::App& command, Options& options) {
-  command.add_option("--baseline", options.batch.baseline, "Fail only on what is new since this report or batch")
-      ->type_name("OLD");
-  add_date_option(command, options);
-}
-
-void add_diff_options(CLI::App& command, Options& options) {
-  command
-      .add_option("RESULTS", options.batch.inputs,
-                  "OLD, then NEW: each a batch's folder, or a report.json or its folder")
-      ->type_name("");
-  command.add_option("--out", options.out, "Write diff.json, diff.md and diff.html here")->type_name("DIR");
-  command
-      .add_option("--profile", options.profile,
-                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
-      ->type_name("NAME|FILE");
-  command.add_option("--set", options.overrides, "Change one setting, such as diff.tolerance=0.02; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-  add_date_option(command, options);
-}
 
 ExitCode run_diff(const Options& options) {
   const std::vector<std::string>& inputs = options.batch.inputs;

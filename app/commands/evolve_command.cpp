@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <thread>
 
 #include "app/commands/commands.h"
@@ -17,9 +16,6 @@ constexpr const char* usual_folder = "cities";
 constexpr const char* usual_mix = "playability=max";
 // Small enough for a generation to take seconds. The user's own settings come after these.
 constexpr std::array quick_settings{"city.size=200", "balance.points=400", "balance.matches=12"};
-constexpr int most_generations = 10000;
-constexpr int most_port = 65535;
-constexpr int most_threads = 1024;
 
 // The profile is stored by a name that means the same from any folder.
 std::string lasting_name_of(const std::string& profile) {
@@ -94,33 +90,6 @@ void announce(const std::string& address, const Options& options, const fs::path
 }
 
 }  // namespace
-
-void add_evolve_options(CLI::App& command, Options& options) {
-  EvolveOptions& own = options.evolve;
-  const auto list = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
-                        const std::string& help) {
-    return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
-  };
-  const auto number = [&](const std::string& name, int& value, int least, int most, const std::string& help) {
-    return command.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
-  };
-  command.add_option("--out", options.out, "Keep the evolution here, or go on with the one that is here (cities)")
-      ->type_name("DIR");
-  command.add_option("--seed", own.seed, "Any text (1)")->type_name("S");
-  command.add_option("--profile", options.profile, "Settings in TOML, or `default`")->type_name("NAME|FILE");
-  list("--set", options.overrides, "KEY=VALUE", "Change one setting, or a rule such as city.size; may be repeated");
-  list("--without", own.without, "player,novelty", "Leave out these agents")
-      ->delimiter(',')
-      ->check(CLI::IsMember({"player", "novelty"}).description(""));
-  number("--threads", options.threads, 0, most_threads, "How many to use (all); results do not depend on it");
-  CLI::Option* automatic = command.add_flag("--auto", own.is_automatic, "Serve no page, and optimise the mix");
-  number("--port", own.port, 0, most_port, "Of the page, on 127.0.0.1 (any free one)")->excludes(automatic);
-  list("--mix", own.mix, "FIGURE=AIM[:WEIGHT]", "What to optimise; an aim is max, min or a number (playability=max)")
-      ->delimiter(',')
-      ->needs(automatic);
-  number("--generations", own.generations, 1, most_generations, "Stop at this generation (20)")->needs(automatic);
-  command.add_flag("--random", own.is_random, "Try as many random maps instead, as a baseline")->needs(automatic);
-}
 
 ExitCode run_evolve(const Options& options) {
   const EvolveOptions& own = options.evolve;

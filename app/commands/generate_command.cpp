@@ -7,6 +7,7 @@
 #include "formats/export.h"
 #include "generators/flags/factions.h"
 #include "generators/flags/flag_design.h"
+#include "level/positions.h"
 #include "reports/images/picture_png.h"
 #include "reports/images/thumbnail.h"
 #include "reports/json/json_values.h"

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-
 #include "app/commands/commands.h"
 #include "app/files.h"
 #include "app/options/option_values.h"
@@ -92,15 +90,6 @@ Scene scene_of(const Options& options) {
 }
 
 }  // namespace
-
-void add_init_options(CLI::App& command, Options& options) {
-  command.add_option("LEVEL", options.level, "A typical level; without one, nothing is filled in")->type_name("");
-  command.add_option("--profile", options.profile, "The engine, if it is not to be guessed: " + engine_names())
-      ->type_name("NAME");
-  add_frame_options(command, options);
-  command.add_option("--out", options.out, "The file to write (levelproof.toml)")->type_name("FILE");
-  command.add_flag("--force", options.force, "Replace it if it is there");
-}
 
 ExitCode run_init(const Options& options) {
   const std::filesystem::path file = options.out.empty() ? "levelproof.toml" : options.out;

@@ -4,6 +4,7 @@
 #include <httplib.h>
 
 #include "app/evolve/aerial_view.h"
+#include "evolve_page.inc"
 #include "formats/export.h"
 
 namespace levelproof::evolve {
@@ -17,21 +18,6 @@ constexpr std::size_t most_request_bytes = 4096;
 constexpr const char* json_type = "application/json";
 
 enum Status : std::uint16_t { BadRequest = 400, Forbidden = 403, Conflict = 409, InternalFault = 500 };
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): their sizes are those of the files.
-constexpr unsigned char page_html[]{
-#include "evolve_html.inc"
-};
-constexpr unsigned char page_css[]{
-#include "evolve_css.inc"
-};
-constexpr unsigned char page_js[]{
-#include "evolve_js.inc"
-};
-constexpr unsigned char cards_js[]{
-#include "evolve_cards_js.inc"
-};
-// NOLINTEND(modernize-avoid-c-arrays)
 
 void refuse(Response& response, Status status, const std::string& why) {
   response.status = status;
@@ -78,15 +64,14 @@ void explain(const Request& /*request*/, Response& response, std::exception_ptr 
 }
 
 void add_page(httplib::Server& server) {
-  const auto add = [&](const char* path, std::span<const unsigned char> bytes, const std::string& type) {
+  const auto add = [&](const char* path, std::string_view text, const std::string& type) {
     server.Get(path, [=](const Request& /*request*/, Response& response) {
-      response.set_content(std::string(bytes.begin(), bytes.end()), type + "; charset=utf-8");
+      response.set_content(std::string(text), type + "; charset=utf-8");
     });
   };
-  add("/", page_html, "text/html");
-  add(R"(/evolve\.css)", page_css, "text/css");
-  add(R"(/evolve\.js)", page_js, "text/javascript");
-  add(R"(/cards\.js)", cards_js, "text/javascript");
+  add("/", evolve_page::html, "text/html");
+  add(R"(/evolve\.css)", evolve_page::style, "text/css");
+  add(R"(/evolve\.js)", evolve_page::script, "text/javascript");
 }
 
 void add_desk(httplib::Server& server, Desk& desk) {

@@ -1,7 +1,7 @@
 // The command lines of `run`, `merge` and `worker`.
 #include <CLI/CLI.hpp>
 
-#include "app/commands/commands.h"
+#include "app/options/command_line.h"
 
 namespace levelproof {
 namespace {

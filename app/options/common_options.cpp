@@ -1,12 +1,10 @@
 #include <CLI/CLI.hpp>
 
-#include "app/commands/commands.h"
+#include "app/options/command_line.h"
 #include "reports/json/json_values.h"
 
 namespace levelproof {
 namespace {
-
-constexpr int most_threads = 1024;
 
 // As a setting, it is kept by reports and batches. Those are read from other folders, so the path is made absolute.
 std::string navmesh_setting(const std::string& file) {

@@ -1,11 +1,10 @@
 #include <CLI/CLI.hpp>
 
-#include "app/commands/commands.h"
+#include "app/options/command_line.h"
 
 namespace levelproof {
 namespace {
 
-constexpr int most_threads = 1024;
 constexpr const char* old_reports = "For a report with no recorded inputs, as they were given to `check`";
 
 }  // namespace

@@ -11,7 +11,7 @@ constexpr double wall_play = 0.1;  // of the radius
 constexpr double shortest_wall_m = 1.8;
 constexpr double shortest_gate_wall_m = 3.4;
 constexpr double gate_margin_m = 0.55;
-constexpr int most_tries = 60;
+constexpr int most_outline_tries = 60;
 constexpr double least_ceiling_m = 4.7;
 constexpr double most_ceiling_m = 5.2;
 constexpr double most_ceiling_play_m = 0.75;
@@ -66,8 +66,8 @@ bool is_well_formed(const Chamber& chamber, const std::vector<Side>& sides) {
 
 // Each try is more regular than the last, and a regular chamber always serves.
 void shape_outline(Chamber& chamber, const std::vector<Gate*>& gates, Random& random) {
-  for (int attempt = 0; attempt <= most_tries; ++attempt) {
-    const double play = 1 - static_cast<double>(attempt) / most_tries;
+  for (int attempt = 0; attempt <= most_outline_tries; ++attempt) {
+    const double play = 1 - static_cast<double>(attempt) / most_outline_tries;
     std::vector<Side> sides = sides_round(gates, play, random);
     for (int i = 0; i < std::ssize(sides); ++i) {
       sides[i].distance = chamber.radius * (1 + play * random.uniform(-wall_play, wall_play));

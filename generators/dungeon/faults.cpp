@@ -8,7 +8,7 @@ namespace levelproof::dungeon {
 namespace {
 
 constexpr double hole_ground_m = 2.2;
-constexpr double prop_ground_m = 1.7;
+constexpr double planted_prop_ground_m = 1.7;
 
 // One of the choices for which `fits` holds.
 template <typename Fits>
@@ -135,7 +135,7 @@ Vec3 ghost_floor(Plan& plan, Random& random) {
 template <typename Make>
 Vec3 add_piece(Plan& plan, Random& random, const std::string& name, Stuff stuff, const Make& make) {
   const int index = pick_roomy_chamber(plan, random, false);
-  const Vec3 ground = claim_ground(plan.chambers[index], prop_ground_m, random);
+  const Vec3 ground = claim_ground(plan.chambers[index], planted_prop_ground_m, random);
   plan.pieces.push_back({name, index, ground, stuff, make(ground, random.uniform(0, full_turn))});
   return ground;
 }

@@ -13,7 +13,7 @@ constexpr double prop_chance = 0.7;
 constexpr double prop_ground_m = 2.5;
 constexpr double item_chance = 0.45;
 constexpr double creature_chance = 0.5;
-constexpr double marker_ground_m = 0.9;
+constexpr double item_ground_m = 0.9;
 // A room with more things than this, gates included, gets no more.
 constexpr std::size_t most_things = 6;
 
@@ -70,7 +70,7 @@ void furnish(Plan& plan, Random& random) {
       plan.pieces.push_back(sarcophagus(index, ground, random.uniform(0, full_turn)));
     }
     if (gets(index == 1 ? 1 : item_chance))
-      plan.pieces.push_back(urn(index, claim_ground(chamber, marker_ground_m, random)));
+      plan.pieces.push_back(urn(index, claim_ground(chamber, item_ground_m, random)));
     if (index > 0 && gets(creature_chance)) {
       const Creature& creature = creatures[spawned++ % creatures.size()];
       plan.pieces.push_back({fmt::format("spawn_{}_{}", creature.word, index + 1), index,

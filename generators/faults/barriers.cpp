@@ -15,7 +15,7 @@ constexpr double highest_ledge_m = 1.5;
 constexpr double ramp_rise_m = 1.4;
 constexpr double gentlest_ramp_deg = 28;
 constexpr double widest_gap_m = 6;
-constexpr double headroom_m = 2;
+constexpr double hut_headroom_m = 2;
 constexpr double low_door_m = 1.9;
 constexpr double hall_m = 1;
 // The `marginal` warning is for what the player passes by less than this.
@@ -70,7 +70,7 @@ void buried_item(Planting& planting) {
 }
 
 void high_ledge(Planting& planting) {
-  const Box inside = build_tall_hut(planting, 0, highest_ledge_m + headroom_m);
+  const Box inside = build_tall_hut(planting, 0, highest_ledge_m + hut_headroom_m);
   const double edge = inside.min.x + hall_m;
   planting.add_block("ledge", centred(edge, inside.max.x, planting.size, hut_width_m));
   put_item(planting, inside, planting.size);
@@ -80,7 +80,7 @@ void high_ledge(Planting& planting) {
 // The item is out of reach of a jump at the ramp, whose top is too high to land on.
 void steep_ramp(Planting& planting) {
   const double longest = ramp_rise_m / std::tan(radians(gentlest_ramp_deg));
-  const Box inside = build_tall_hut(planting, longest, ramp_rise_m + headroom_m);
+  const Box inside = build_tall_hut(planting, longest, ramp_rise_m + hut_headroom_m);
   const double top = inside.min.x + hall_m + longest;
   const double foot = top - ramp_rise_m / std::tan(radians(planting.size));
   const auto side = [&](double z) {
@@ -97,7 +97,7 @@ void steep_ramp(Planting& planting) {
 void wide_gap(Planting& planting) {
   constexpr double bank_m = 0.6;
   constexpr double least_bank_m = 0.8;
-  const double height = bank_m + Body{}.jump_height + headroom_m;
+  const double height = bank_m + Body{}.jump_height + hut_headroom_m;
   const Box inside = build_tall_hut(planting, least_bank_m + widest_gap_m, height);
   const double far = inside.min.x + hall_m + least_bank_m + widest_gap_m;
   const double near = far - planting.size;

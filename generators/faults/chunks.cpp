@@ -9,7 +9,7 @@ namespace {
 
 using ChunkChange = std::function<void(Level& chunk, const ChunkKey& key)>;
 
-constexpr Surface leaves{.stops_bodies = false, .stops_shots = false};
+constexpr Surface foliage{.stops_bodies = false, .stops_shots = false};
 constexpr Vec3 prop_place{5, 0, 5};  // m from a chunk's corner
 constexpr int plain_statue_triangles = 200;
 
@@ -44,7 +44,7 @@ Vec3 ground_near(const Level& chunk, const Vec3& point) {
 
 void add_statue(Level& chunk, int triangles) {
   chunk.meshes.push_back(
-      {.name = "statue", .shape = statue_shape(ground_near(chunk, prop_place), triangles), .surface = leaves});
+      {.name = "statue", .shape = statue_shape(ground_near(chunk, prop_place), triangles), .surface = foliage});
 }
 
 // One of the chunks next to the first.
@@ -64,7 +64,7 @@ void unseeded_chunks(Planting& planting) {
   change_chunks(planting, [made, is_sound = planting.is_sound](Level& chunk, const ChunkKey& key) {
     const Vec3 foot = ground_near(chunk, prop_place);
     const double height = 1 + 0.001 * static_cast<double>(is_sound ? std::abs(key.x + key.z) : ++*made);
-    chunk.meshes.push_back({.name = "post", .shape = block_shape(foot, {0.2, height, 0.2}, 0), .surface = leaves});
+    chunk.meshes.push_back({.name = "post", .shape = block_shape(foot, {0.2, height, 0.2}, 0), .surface = foliage});
   });
 }
 
@@ -123,7 +123,8 @@ void enemies_in_the_open(Planting& planting) {
         const Vec3 place = ground_near(chunk, Vec3{x, 0, z} * size) + up(altitude);
         chunk.markers.push_back({"spawn_bat_planted", MarkerKind::Spawn, place, "bat"});
         if (is_sound)
-          chunk.meshes.push_back({.name = "leaves", .shape = box_shape(Box{place, place}.grown(1)), .surface = leaves});
+          chunk.meshes.push_back(
+              {.name = "leaves", .shape = box_shape(Box{place, place}.grown(1)), .surface = foliage});
       }
     }
   });

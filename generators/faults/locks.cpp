@@ -4,7 +4,7 @@
 namespace levelproof::faults {
 namespace {
 
-constexpr double hut_width_m = 1.1;
+constexpr double locked_hut_width_m = 1.1;
 constexpr double hut_length_m = out_of_reach_m + 0.3;
 constexpr Vec3 on_porch{porch_m / 2, 0.5, 0};
 
@@ -18,7 +18,7 @@ Vec3 add_hut_with_door(Planting& planting, const Box& inside, const std::string&
 }
 
 Vec3 hut_with_door(Planting& planting, const NodeExtras& extras) {
-  const Box inside = centred(porch_m, porch_m + hut_length_m, hut_height_m, hut_width_m);
+  const Box inside = centred(porch_m, porch_m + hut_length_m, hut_height_m, locked_hut_width_m);
   planting.claim_plinth(extent_round(inside));
   return add_hut_with_door(planting, inside, "door_hut", extras);
 }
@@ -46,7 +46,7 @@ void missing_lever(Planting& planting) {
 
 // The goal is in one of two huts, whose doors take the same keys.
 void wasted_key(Planting& planting) {
-  const Box both = centred(porch_m, porch_m + hut_length_m, hut_height_m, 2 * (hut_width_m + wall_m));
+  const Box both = centred(porch_m, porch_m + hut_length_m, hut_height_m, 2 * (locked_hut_width_m + wall_m));
   // Elsewhere, the new goal could lie before a drop that there is no way back up.
   planting.starts = {MarkerKind::Goal};
   planting.claim_plinth(extent_round(both));

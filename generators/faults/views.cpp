@@ -10,7 +10,7 @@
 namespace levelproof::faults {
 namespace {
 
-constexpr int most_tries = 200;
+constexpr int most_placing_tries = 200;
 // Enough to light the far wall of the next room.
 constexpr double lamp_cd = 60;
 constexpr double lamp_range_m = 40;
@@ -95,7 +95,7 @@ void blocked_portal(Planting& planting) {
 std::pair<Vec3, Vec3> pick_party_wall(Planting& planting) {
   const RoomGraph& graph = rooms_of(planting);
   constexpr double clear_of_ends_m = 0.6;
-  for (int tries = 0; tries < most_tries; ++tries) {
+  for (int tries = 0; tries < most_placing_tries; ++tries) {
     const Room& room = planting.random.pick(graph.rooms);
     const Wall& wall = planting.random.pick(room.walls);
     const Vec3 point = lerp(wall.from, wall.to, planting.random.uniform(0, 1)) + up(1.2);

@@ -7,8 +7,6 @@
 #include <utility>
 
 #include "core/text.h"
-#include "formats/importers.h"
-#include "formats/sidecar.h"
 #include "level/lore.h"
 #include "level/mesh/topology.h"
 #include "level/naming/colliders.h"
@@ -18,6 +16,7 @@
 #include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
 #include "level/naming/node_tree.h"
+#include "level/profile/import_rules.h"
 #include "level/rooms/build_graph.h"
 #include "level/rooms/room_graph_json.h"
 
@@ -401,13 +400,13 @@ Level assemble_level(Scene scene, const ImportOptions& options) {
   return Assembler(std::move(scene), options, default_import_rules()).run(frames);
 }
 
-Level assemble_file(Scene scene, const std::filesystem::path& file, const ImportOptions& options) {
+Level assemble_file(Scene scene, const std::filesystem::path& file, const ImportOptions& options,
+                    const Annotate& annotate) {
   ImportRules rules = options.rules ? *options.rules : default_import_rules();
   if (origin_of(file) == FileOrigin::Map) rules.solid = Solidity::All;
   const LevelFrames frames = convert(scene, origin_of(file), options);
   apply_name_patterns(rules.names, scene);
-  if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file))
-    apply_sidecar(*sidecar, frames.of_user, scene);
+  annotate(scene, frames.of_user);
   return Assembler(std::move(scene), options, rules).run(frames);
 }
 

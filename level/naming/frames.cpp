@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "formats/importers.h"
 #include "level/profile/import_rules.h"
 
 namespace levelproof {

@@ -35,4 +35,6 @@ struct ImportRules {
   std::map<std::vector<std::string>, std::string> given{};
 };
 
+[[nodiscard]] const ImportRules& default_import_rules();
+
 }  // namespace levelproof

@@ -2,11 +2,11 @@
 
 #include <sstream>
 
-#include "formats/importers.h"
 #include "level/naming/frames.h"
 #include "level/naming/name_patterns.h"
 #include "level/profile/engines.h"
 #include "level/profile/grid_settings.h"
+#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

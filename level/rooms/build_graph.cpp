@@ -1,6 +1,7 @@
 #include "level/rooms/build_graph.h"
 
 #include "core/polygon_2d.h"
+#include "level/mesh/oriented_box.h"
 #include "level/mesh/polygon.h"
 #include "level/mesh/topology.h"
 

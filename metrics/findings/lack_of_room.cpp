@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "agents/character/proxy_body.h"
-#include "core/text.h"
+#include "level/positions.h"
 
 namespace levelproof {
 namespace {
 
 constexpr double probe_radius_m = 0.01;
-constexpr double sample_pitch_m = 0.02;
+constexpr double probe_pitch_m = 0.02;
 // Two surfaces make an opening if their normals are within 25 degrees of opposite.
 constexpr double opposite_sides = -0.9;
 constexpr double upright_slope_deg = 85;
@@ -33,7 +33,7 @@ std::optional<Obstacle> opening_at(const World& world, const WorldState& state, 
   std::vector<Contact> sides;
   for (const Contact& contact : contacts) {
     const auto hides = [&](const Contact& side) {
-      return dot(contact.point - side.point, side.normal) < sample_pitch_m / 2;
+      return dot(contact.point - side.point, side.normal) < probe_pitch_m / 2;
     };
     if (std::ranges::none_of(sides, hides)) sides.push_back(contact);
   }
@@ -68,7 +68,7 @@ std::optional<Obstacle> tightest_opening(const World& world, const WorldState& s
                                          double radius) {
   std::optional<Obstacle> tightest;
   for (std::size_t i = 1; i < line.size(); ++i) {
-    const int count = 1 + static_cast<int>(distance(line[i - 1], line[i]) / sample_pitch_m);
+    const int count = 1 + static_cast<int>(distance(line[i - 1], line[i]) / probe_pitch_m);
     for (int k = 0; k < count; ++k) {
       const std::optional<Obstacle> here =
           opening_at(world, state, lerp(line[i - 1], line[i], 1.0 * k / count), radius);

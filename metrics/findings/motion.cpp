@@ -1,6 +1,6 @@
 #include "metrics/findings/motion.h"
 
-#include "core/text.h"
+#include "level/positions.h"
 
 namespace levelproof {
 namespace {

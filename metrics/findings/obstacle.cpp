@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/text.h"
 #include "level/jump.h"
+#include "level/positions.h"
 
 namespace levelproof {
 namespace {

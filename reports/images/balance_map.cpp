@@ -9,22 +9,20 @@
 namespace levelproof {
 namespace {
 
-constexpr double page_width_px = 1500;
-constexpr double margin_px = 24;
-constexpr double axis_px = 50;
-constexpr double line_px = 20;
-constexpr double caption_px = 56;
-constexpr double tallest_panel_px = 700;
+constexpr double heat_page_width_px = 1500;
+constexpr double heat_axis_px = 50;
+constexpr double heat_line_px = 20;
+constexpr double heat_caption_px = 56;
+constexpr double tallest_heat_panel_px = 700;
 constexpr double ramp_width_px = 140;
 constexpr double ramp_height_px = 10;
 constexpr int ramp_steps = 35;
-constexpr std::size_t most_lines = 14;
+constexpr std::size_t most_heat_lines = 14;
 // Of the ground, or of the deaths.
 constexpr double least_storey_share = 0.05;
 // The few hottest cells, such as a spawn's, would leave all others dark.
 constexpr double top_quantile = 0.99;
 constexpr Font caption_font{14, map_colors::ink, true};
-constexpr Font body_font{13, map_colors::ink};
 constexpr Font small_font{11, map_colors::ink};
 constexpr Color bare{0xDADADA};
 constexpr Color wall_color{0x555555};
@@ -76,10 +74,10 @@ double top_of(const Balance& balance, const Heat& heat) {
              : std::ceil(values[static_cast<std::size_t>(top_quantile * static_cast<double>(values.size()))]);
 }
 
-class Panel {
+class HeatPanel {
  public:
-  Panel(Canvas& canvas, const Report& report, const Storey& storey, const std::vector<WallLine>& walls,
-        const PanelLayout& layout)
+  HeatPanel(Canvas& canvas, const Report& report, const Storey& storey, const std::vector<WallLine>& walls,
+            const PanelLayout& layout)
       : canvas_(canvas), report_(report), balance_(*report.balance), storey_(storey), walls_(walls), layout_(layout) {}
 
   void draw_heat(const Heat& heat, const std::string& suffix) {
@@ -129,7 +127,7 @@ class Panel {
  private:
   // Returns where the line under it starts.
   Pixel caption(const std::string& title) {
-    canvas_.clip({0, 0, page_width_px, layout_.area.y});
+    canvas_.clip({0, 0, heat_page_width_px, layout_.area.y});
     canvas_.text({layout_.area.x, layout_.area.y - 28}, title, caption_font);
     return {layout_.area.x, layout_.area.y - 9};
   }
@@ -224,22 +222,23 @@ std::string balance_png(const Level& level, const Report& report) {
   view = view.grown(balance.cell_size);
   const std::vector<Storey> storeys = storeys_of(balance);
   std::vector<std::string> lines = balance_lines(balance);
-  lines.resize(std::min(lines.size(), most_lines));
+  lines.resize(std::min(lines.size(), most_heat_lines));
 
   const std::size_t columns = view.size().x > 1.5 * view.size().z ? 2 : 3;
   const std::size_t panels = heats.size() + 1;
-  const double column_px = (page_width_px - margin_px) / static_cast<double>(columns);
-  const double scale = std::min((column_px - axis_px - margin_px) / view.size().x, tallest_panel_px / view.size().z);
-  const double row_px = caption_px + view.size().z * scale + margin_px;
-  const double top_px = 2 * margin_px + static_cast<double>(lines.size() + 1) * line_px;
+  const double column_px = (heat_page_width_px - margin_px) / static_cast<double>(columns);
+  const double scale =
+      std::min((column_px - heat_axis_px - margin_px) / view.size().x, tallest_heat_panel_px / view.size().z);
+  const double row_px = heat_caption_px + view.size().z * scale + margin_px;
+  const double top_px = 2 * margin_px + static_cast<double>(lines.size() + 1) * heat_line_px;
   const std::size_t rows = storeys.size() * panels / columns;
 
-  Canvas canvas(static_cast<int>(page_width_px),
+  Canvas canvas(static_cast<int>(heat_page_width_px),
                 static_cast<int>(top_px + static_cast<double>(rows) * row_px + margin_px));
   canvas.text({margin_px, 36}, std::filesystem::path(report.level).filename().string() + ": balance",
               {20, map_colors::ink, true});
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const double y = 2 * margin_px + static_cast<double>(i + 1) * line_px;
+    const double y = 2 * margin_px + static_cast<double>(i + 1) * heat_line_px;
     if (balance.has_teams && i < balance.sides.size())
       canvas.disc({margin_px + 5, y - 5}, 5, color_of_side(balance, i));
     canvas.text({margin_px + 16, y}, lines[i], body_font);
@@ -247,11 +246,11 @@ std::string balance_png(const Level& level, const Report& report) {
   std::vector<WallLine> walls;
   for (std::size_t i = 0; i < storeys.size() * panels; ++i) {
     const std::size_t row = i / columns;
-    const Rectangle area{margin_px + axis_px + static_cast<double>(i % columns) * column_px,
-                         top_px + static_cast<double>(row) * row_px + caption_px, view.size().x * scale,
+    const Rectangle area{margin_px + heat_axis_px + static_cast<double>(i % columns) * column_px,
+                         top_px + static_cast<double>(row) * row_px + heat_caption_px, view.size().x * scale,
                          view.size().z * scale};
     if (i % panels == 0) walls = walls_of(level, balance, storeys[i / panels]);
-    Panel panel(canvas, report, storeys[i / panels], walls, {area, view, scale});
+    HeatPanel panel(canvas, report, storeys[i / panels], walls, {area, view, scale});
     const std::string suffix = storeys.size() > 1 ? fmt::format(", storey {}", i / panels + 1) : "";
     if (i % panels == 0) {
       panel.draw_overview(suffix);

@@ -8,17 +8,12 @@
 namespace levelproof {
 namespace {
 
-constexpr double page_width_px = 1400;
-constexpr double margin_px = 24;
 constexpr double header_px = 140;
-constexpr double axis_px = 56;
-constexpr double caption_px = 26;
 constexpr double line_px = 24;
 constexpr double tallest_panel_px = 1000;
 constexpr double view_margin_m = 1.5;
 constexpr std::size_t most_lines = 20;
 constexpr Font title_font{20, map_colors::ink, true};
-constexpr Font body_font{13, map_colors::ink};
 // Cut-off ground further than this from everything else is a stray prop or a backdrop.
 constexpr double nearby_share = 0.75;
 constexpr double nearby_m = 15;

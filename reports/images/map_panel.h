@@ -22,6 +22,13 @@ inline constexpr Color faint{0x707070};
 inline constexpr Color paper{0xFFFFFF};
 }  // namespace map_colors
 
+// What the pictures have in common.
+inline constexpr Font body_font{13, map_colors::ink};
+inline constexpr double margin_px = 24;
+inline constexpr double caption_px = 26;
+inline constexpr double axis_px = 56;
+inline constexpr double page_width_px = 1400;
+
 struct PanelLayout {
   Rectangle area;
   Box view;      // the part of the level that fills it

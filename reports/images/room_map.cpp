@@ -11,22 +11,17 @@
 namespace levelproof {
 namespace {
 
-constexpr double page_width_px = 1400;
-constexpr double margin_px = 24;
-constexpr double header_px = 110;
-constexpr double axis_px = 56;
-constexpr double caption_px = 26;
-constexpr double tallest_panel_px = 1100;
+constexpr double room_header_px = 110;
+constexpr double tallest_room_panel_px = 1100;
 constexpr double least_panel_px = 200;
-constexpr double view_margin_m = 2;
-constexpr std::size_t most_layers = 6;
-constexpr double least_overlap_m2 = 4;
+constexpr double room_view_margin_m = 2;
+constexpr std::size_t most_room_layers = 6;
+constexpr double least_room_overlap_m2 = 4;
 constexpr double storey_m = 5;
-constexpr double wall_cut_m = 1;
-constexpr double steepest_floor_normal_y = 0.5;
+constexpr double room_wall_cut_m = 1;
+constexpr double steepest_room_floor_normal_y = 0.5;
 constexpr double shortest_line_m = 0.5;
-constexpr Font body_font{13, map_colors::ink};
-constexpr Font label_font{11, map_colors::ink};
+constexpr Font room_label_font{11, map_colors::ink};
 constexpr Color passage_color{0xBBBBBB, 1.3};
 constexpr std::array<Color, 4> room_colors{{{0x56B4E9, 1.4}, {0xF0E442, 1.4}, {0x009E73, 1.6}, {0xCC79A7, 1.5}}};
 
@@ -44,9 +39,9 @@ bool lie_over_each_other(const Room& a, const Room& b) {
     const Vec3 point =
         shared.min + Vec3{shared.size().x * (i % samples + 0.5), 0, shared.size().z * (row + 0.5)} / samples;
     const bool is_in_both = encloses(a.outline, point) && encloses(b.outline, point);
-    count += is_in_both && std::abs(floor_height(a, point) - floor_height(b, point)) > wall_cut_m ? 1 : 0;
+    count += is_in_both && std::abs(floor_height(a, point) - floor_height(b, point)) > room_wall_cut_m ? 1 : 0;
   }
-  return count * shared.size().x * shared.size().z / square(samples) > least_overlap_m2;
+  return count * shared.size().x * shared.size().z / square(samples) > least_room_overlap_m2;
 }
 
 // From the bottom up, storey by storey. Where a room lies over an earlier one, the cut goes at the widest gap between
@@ -67,7 +62,7 @@ std::vector<Layer> layers_of(const RoomGraph& graph) {
     const bool is_a_storey_up = is_chamber(room) && below != layer.rend() && height(room) - height(*below) > storey_m;
     const auto first = is_a_storey_up ? std::ssize(layer) : layer.rend() - under;
     layer.push_back(room);
-    if (first == 0 || layers.size() == most_layers) continue;
+    if (first == 0 || layers.size() == most_room_layers) continue;
     auto cut = layer.begin() + first;
     for (auto at = cut; at != layer.end(); ++at)
       cut = height(*at) - height(*(at - 1)) > height(*cut) - height(*(cut - 1)) ? at : cut;
@@ -137,9 +132,9 @@ class RoomPanel {
   void draw_cut(const std::array<Vec3, 3>& corners, const Room& room) {
     const Vec3 middle = mean_of(corners);
     const Vec3 inside = encloses(room.outline, middle) ? middle : nearest_on_outline(room.outline, middle);
-    if (std::abs(normalized(area_vector_of(corners)).y) > steepest_floor_normal_y) return;
+    if (std::abs(normalized(area_vector_of(corners)).y) > steepest_room_floor_normal_y) return;
     const Plane cut =
-        Plane::through(horizontal(inside) + up(floor_height(room, inside) + wall_cut_m), room.floor.normal);
+        Plane::through(horizontal(inside) + up(floor_height(room, inside) + room_wall_cut_m), room.floor.normal);
     std::vector<Vec3> ends;
     for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
       const double before = cut.distance_to(from);
@@ -179,9 +174,9 @@ class RoomPanel {
       const double space = encloses(room.outline, point) ? distance_to_outline(room.outline, point) : 0;
       if (space > best.first) best = {space, point};
     }
-    const double width = canvas_.width_of(room.name, label_font);
+    const double width = canvas_.width_of(room.name, room_label_font);
     const Pixel at = layout_.pixel_of(best.second);
-    if (3 * best.first * layout_.scale > width) canvas_.text({at.x - width / 2, at.y + 4}, room.name, label_font);
+    if (3 * best.first * layout_.scale > width) canvas_.text({at.x - width / 2, at.y + 4}, room.name, room_label_font);
   }
 
   Canvas& canvas_;
@@ -198,13 +193,13 @@ std::vector<PanelLayout> panels_of(const RoomGraph& graph, const std::vector<Lay
     Box view;
     for (const int room : layer) view.add(graph.rooms[room].bounds);
     if (view.empty()) return {};
-    view = view.grown(view_margin_m);
-    scale =
-        std::min({scale, (page_width_px - 2 * margin_px - axis_px) / view.size().x, tallest_panel_px / view.size().z});
+    view = view.grown(room_view_margin_m);
+    scale = std::min(
+        {scale, (page_width_px - 2 * margin_px - axis_px) / view.size().x, tallest_room_panel_px / view.size().z});
     panels.push_back({{}, view, 0});
   }
-  Pixel at{margin_px, header_px};
-  double bottom = header_px;
+  Pixel at{margin_px, room_header_px};
+  double bottom = room_header_px;
   for (PanelLayout& panel : panels) {
     const Vec3 size = panel.view.size() * scale;
     const double width = axis_px + std::max(size.x, least_panel_px);
@@ -241,7 +236,7 @@ void draw_legend(Canvas& canvas, Pixel at) {
 std::string rooms_png(const Level& level, const RoomGraph& graph) {
   const std::vector<Layer> layers = layers_of(graph);
   const std::vector<PanelLayout> panels = panels_of(graph, layers);
-  double bottom = header_px;
+  double bottom = room_header_px;
   for (const PanelLayout& panel : panels) bottom = std::max(bottom, panel.area.y + panel.area.height);
   const double page_height = bottom + 1.5 * margin_px;
 

@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-using Rgb = std::array<double, 3>;  // linear
+using LinearRgb = std::array<double, 3>;  // linear
 
 constexpr double pitch_rad = radians(48);
 // A long level is seen from its side, and any other from a corner.
@@ -21,14 +21,14 @@ constexpr double margin_share = 1.06;
 constexpr double lift_off_m = 0.02;
 constexpr int most_layers = 6;
 constexpr int rays_across = 2;
-constexpr Rgb paper{0.015, 0.017, 0.022};
+constexpr LinearRgb paper{0.015, 0.017, 0.022};
 constexpr double dot_px = 5;
 
-Rgb colour_of(const Marker& marker) {
+LinearRgb colour_of(const Marker& marker) {
   if (marker.team == "red") return {0.9, 0.02, 0.02};
   if (marker.team == "blue") return {0.02, 0.15, 1};
   if (marker.kind == MarkerKind::Spawn) return {0, 0.7, 1};
-  return marker.kind == MarkerKind::Goal ? Rgb{1, 0.05, 0.6} : Rgb{1, 0.8, 0};
+  return marker.kind == MarkerKind::Goal ? LinearRgb{1, 0.05, 0.6} : LinearRgb{1, 0.8, 0};
 }
 
 class PortraitPainter {
@@ -81,8 +81,8 @@ class PortraitPainter {
     depth_ = seen.size().z + 1;
   }
 
-  [[nodiscard]] Rgb colour_at(int column, int row) const {
-    Rgb sum{};
+  [[nodiscard]] LinearRgb colour_at(int column, int row) const {
+    LinearRgb sum{};
     for (int down = 0; down < rays_across; ++down) {
       for (int right = 0; right < rays_across; ++right) {
         const double x = column + (right + 0.5) / rays_across - picture_.width / 2.0;
@@ -93,7 +93,7 @@ class PortraitPainter {
     return sum;
   }
 
-  void add_ray(const Vec3& through, double share, Rgb& sum) const {
+  void add_ray(const Vec3& through, double share, LinearRgb& sum) const {
     Vec3 from = through - ahead_ * depth_;
     for (int layer = 0; layer < most_layers && share > 0; ++layer) {
       const std::optional<RayHit> hit = seen_->first_hit(from, through + ahead_ * depth_);
@@ -118,7 +118,7 @@ class PortraitPainter {
     return ambient_share * (3 + normal.y) / 4 + (1 - ambient_share) * sun / towards_sun.y;
   }
 
-  void add_dot(const Vec3& point, double radius, const Rgb& colour) {
+  void add_dot(const Vec3& point, double radius, const LinearRgb& colour) {
     const double x = dot(point - middle_, right_) / pixel_m_ + picture_.width / 2.0;
     const double y = dot(point - middle_, down_) / pixel_m_ + picture_.height / 2.0;
     for (auto row = static_cast<int>(y - radius); row <= y + radius; ++row) {
@@ -128,7 +128,7 @@ class PortraitPainter {
     }
   }
 
-  void put(int column, int row, const Rgb& colour) {
+  void put(int column, int row, const LinearRgb& colour) {
     if (column < 0 || row < 0 || column >= picture_.width || row >= picture_.height) return;
     for (int i = 0; i < 3; ++i) {
       picture_.rgb[3 * (row * picture_.width + column) + i] = display_byte(colour.at(i));

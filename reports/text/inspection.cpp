@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "formats/navmesh_file.h"
 #include "level/lore.h"
+#include "level/positions.h"
 #include "level/rooms/build_graph.h"
 #include "level/rooms/room_graph_json.h"
 #include "reports/json/json_values.h"

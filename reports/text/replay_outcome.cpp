@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "reports/json/cell_json.h"
 #include "reports/json/finding_json.h"
 #include "reports/json/json_values.h"

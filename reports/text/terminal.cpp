@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "level/profile/device.h"
 #include "reports/text/balance_text.h"
 

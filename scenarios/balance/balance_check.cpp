@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/point_clusters.h"
-#include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/balance/chokes.h"
 #include "scenarios/balance/stages.h"
 

@@ -15,7 +15,7 @@ constexpr double large_map_m2 = 4000;
 constexpr double least_points_share = 0.15;
 constexpr double most_cells = 16000;
 constexpr double least_cell_m = 1;
-constexpr double storey_m = 2;
+constexpr double heat_storey_m = 2;
 constexpr double least_open_ground_m2 = 100;
 constexpr std::size_t most_findings = 5;
 
@@ -65,7 +65,7 @@ void lay_cells(Weighing& weighing, const ArenaField& to_cover, const std::vector
     const Vec3 centre{middle(point.x), arena.feet(spot).y, middle(point.z)};
     std::vector<int>& column = columns[{centre.x, centre.z}];
     auto cell = std::ranges::find_if(
-        column, [&](int other) { return std::abs(balance.cells[other].centre.y - centre.y) < storey_m; });
+        column, [&](int other) { return std::abs(balance.cells[other].centre.y - centre.y) < heat_storey_m; });
     if (cell == column.end()) {
       cell = column.insert(cell, static_cast<int>(counts.size()));
       balance.cells.push_back({centre});

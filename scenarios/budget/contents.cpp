@@ -10,12 +10,11 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t most_listed = 10;
-constexpr std::size_t named_in_message = 3;
 
 template <typename Item, typename Describe>
 std::string first_few(const std::vector<Item>& items, const Describe& describe) {
   std::vector<std::string> texts;
-  for (std::size_t i = 0; i < std::min(items.size(), named_in_message); ++i) texts.push_back(describe(items[i]));
+  for (std::size_t i = 0; i < std::min(items.size(), costliest_in_message); ++i) texts.push_back(describe(items[i]));
   return fmt::format("{}{}", fmt::join(texts, ", "),
                      items.size() > texts.size() ? fmt::format(" and {} more", items.size() - texts.size()) : "");
 }

@@ -7,6 +7,9 @@
 
 namespace levelproof {
 
+// A message names this many of the costliest meshes or textures.
+inline constexpr std::size_t costliest_in_message = 3;
+
 // A frame of the played route.
 struct RoutePose {
   double time;  // s

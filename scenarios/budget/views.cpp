@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/budget/stages.h"
 #include "scenarios/budget/view_picture.h"
 #include "scenarios/budget/worst_view.h"
@@ -13,7 +14,6 @@ namespace {
 constexpr double occlusion_thoroughness = 0.35;
 constexpr std::size_t most_costliest = 5;
 constexpr double furthest_extrapolation = 2;
-constexpr std::size_t named_in_message = 3;
 constexpr double least_named_share = 0.01;
 constexpr std::size_t most_layered_route_views = 150;
 
@@ -84,7 +84,8 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
   if (!breach.empty()) {
     std::vector<std::string> shares;
     for (std::size_t i = 0;
-         i < std::min(view.costliest.size(), named_in_message) && view.costliest[i].share >= least_named_share; ++i) {
+         i < std::min(view.costliest.size(), costliest_in_message) && view.costliest[i].share >= least_named_share;
+         ++i) {
       const MeshCost& cost = view.costliest[i];
       shares.push_back(fmt::format("{}{} {:.0f}%", cost.copies > 1 ? fmt::format("{} x ", cost.copies) : "", cost.name,
                                    100 * cost.share));

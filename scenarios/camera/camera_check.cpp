@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/camera/nooks.h"
 #include "scenarios/camera/recordings.h"
 #include "scenarios/player/flights.h"

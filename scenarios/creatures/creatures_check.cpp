@@ -4,7 +4,7 @@
 
 #include "core/parallel.h"
 #include "core/point_clusters.h"
-#include "core/text.h"
+#include "level/positions.h"
 #include "metrics/findings/motion.h"
 #include "scenarios/creatures/encounter_recordings.h"
 #include "scenarios/creatures/landings.h"

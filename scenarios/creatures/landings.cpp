@@ -10,6 +10,7 @@
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/player/flights.h"
 #include "scenarios/reach/reach_check.h"
 

@@ -13,7 +13,7 @@ constexpr int least_rays = 60'000;
 constexpr double sight_range_m = 100;
 // A front face this near to the hit is drawn in its place.
 constexpr double same_surface_m = 0.005;
-constexpr double same_flaw_m = 3;
+constexpr double same_back_face_m = 3;
 // A single ray may have gone through a hairline crack.
 constexpr std::size_t least_hits = 3;
 
@@ -63,7 +63,7 @@ std::vector<Flaw> find_back_faces(const Inspection& inspection) {
   std::vector<Flaw> flaws;
   for (const auto& [object, all] : points) {
     const std::string& name = scenery.objects()[object].first_mesh->name;
-    for (const std::vector<Vec3>& group : groups_of(all, same_flaw_m)) {
+    for (const std::vector<Vec3>& group : groups_of(all, same_back_face_m)) {
       if (group.size() < least_hits) continue;
       Box extent;
       for (const Vec3& point : group) extent.add(point);

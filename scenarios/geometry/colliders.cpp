@@ -3,6 +3,7 @@
 
 #include "core/point_clusters.h"
 #include "level/jump.h"
+#include "level/mesh/oriented_box.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "level/jump.h"
+#include "level/mesh/oriented_box.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {

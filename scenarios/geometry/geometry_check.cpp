@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/point_clusters.h"
-#include "core/text.h"
 #include "level/mesh/polygon.h"
+#include "level/positions.h"
 #include "scenarios/geometry/flaws.h"
 #include "scenarios/reach/reach_check.h"
 

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "core/text.h"
+#include "level/mesh/oriented_box.h"
 #include "level/mesh/polygon.h"
 #include "scenarios/geometry/flaws.h"
 #include "sim/collision/footing.h"
@@ -16,7 +17,7 @@ constexpr double least_parallel = 0.9999;
 // Flush joins share slivers, by rounding.
 constexpr double least_width_m = 0.004;
 constexpr double least_fighting_area_m2 = 0.0005;
-constexpr double same_flaw_m = 4;
+constexpr double same_overlap_m = 4;
 constexpr std::size_t most_patches_tried = 24;
 constexpr int triangles_per_task = 2048;
 
@@ -287,7 +288,7 @@ std::vector<Flaw> find_z_fighting(const Inspection& inspection) {
                                inspection, [](int) { return fighting_gap_m; }, pairs))) {
     std::vector<Vec3> middles;
     for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
-    for (const std::vector<int>& chain : chains_of(middles, same_flaw_m)) {
+    for (const std::vector<int>& chain : chains_of(middles, same_overlap_m)) {
       std::vector<Patch> together;
       together.reserve(chain.size());
       for (const int index : chain) together.push_back(patches[index]);

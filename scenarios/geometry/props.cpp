@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "level/mesh/oriented_box.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {

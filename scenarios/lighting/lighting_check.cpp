@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/lighting/lightmaps.h"
 #include "scenarios/player/camera_places.h"
 #include "scenarios/player/tour.h"

@@ -6,7 +6,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double storey_m = 2;
+constexpr double head_storey_m = 2;
 
 SphereProbe probe_of(Workspace& workspace) {
   // A camera that is wider than the player would be stuck at its head.
@@ -40,7 +40,7 @@ std::vector<Vec3> CameraPlaces::heads(double pitch) const {
     const int count = is_small ? 1 : static_cast<int>(patch.size / pitch) + 2;
     for (int i = 0; i < count * count; ++i) {
       const Vec3 centre = is_small ? patch.centre + Vec3{1, 0, 1} * (patch.size / 2.0) : patch.centre;
-      const Voxel key{first(centre.x) + i % count, static_cast<int>(std::floor(centre.y / storey_m)),
+      const Voxel key{first(centre.x) + i % count, static_cast<int>(std::floor(centre.y / head_storey_m)),
                       first(centre.z) + i / count};
       const Vec3 middle{key[0] * pitch, patch.centre.y, key[2] * pitch};
       // Only a large square is plain, and known to hold the player all over.

@@ -4,8 +4,8 @@
 
 #include "agents/character/proxy_body.h"
 #include "core/parallel.h"
-#include "core/text.h"
 #include "level/jump.h"
+#include "level/positions.h"
 
 namespace levelproof {
 namespace {

@@ -8,6 +8,7 @@
 #include "core/random.h"
 #include "core/text.h"
 #include "level/mesh/polygon.h"
+#include "level/positions.h"
 #include "metrics/costs/view_cost.h"
 #include "scenarios/player/camera_places.h"
 #include "scenarios/portals/leaks.h"

@@ -11,7 +11,7 @@ constexpr double window_margin_m = 0.5;
 // Ground this near to an open door is worth refining the grid for.
 constexpr double doorstep_m = 1.2;
 
-constexpr int shortening_passes = 2;
+constexpr int crossing_shortening_passes = 2;
 
 }  // namespace
 
@@ -87,7 +87,8 @@ class Atlas::Probe {
 
   std::optional<Route> travel(const std::vector<int>& starts, int goal) {
     const std::optional<Route> route = survey_.travel(starts, goal);
-    return route ? std::optional(shortened(survey_.ground().walker(), *route, shortening_passes)) : std::nullopt;
+    return route ? std::optional(shortened(survey_.ground().walker(), *route, crossing_shortening_passes))
+                 : std::nullopt;
   }
 
   // Lengthens a route that ends with a touch, until it ends on a node of the main survey.

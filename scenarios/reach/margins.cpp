@@ -8,8 +8,6 @@ namespace {
 
 constexpr double margin_m = 0.03;
 constexpr int clumsy_rounds = 12;
-// Findings nearer to each other than this are about one obstacle.
-constexpr double same_obstacle_m = 1;
 
 // A body that fails wherever the real one passes by less than the margin. It keeps a millimetre, so that exactly
 // 3 cm is enough.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "level/mesh/oriented_box.h"
 #include "scenarios/reach/stages.h"
 
 namespace levelproof {

@@ -8,8 +8,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double same_obstacle_m = 1;
-
 void add_errands(Reach& reach) {
   std::vector<ConvexRegion> secrets;
   for (const Volume& volume : reach.level().volumes) {

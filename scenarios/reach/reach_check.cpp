@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/reach/frame_doubts.h"
 #include "scenarios/reach/route_recordings.h"

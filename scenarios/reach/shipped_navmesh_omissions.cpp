@@ -10,9 +10,9 @@ namespace levelproof {
 namespace {
 
 // A navmesh keeps back from walls and edges, often by far more than the player needs.
-constexpr double margin_m = 1.5;
+constexpr double navmesh_margin_m = 1.5;
 constexpr double least_omission_m2 = 4;
-constexpr double least_pitch_m = 0.5;
+constexpr double least_sample_pitch_m = 0.5;
 constexpr double most_probes_a_side = 16;
 constexpr std::size_t most_targets_named = 3;
 
@@ -73,9 +73,9 @@ class Surveyor {
   [[nodiscard]] const Body& body() const { return reach_.walker().body(); }
 
   [[nodiscard]] bool is_covered(const Vec3& point) const {
-    if (navmesh_.nearest(point, margin_m)) return true;
+    if (navmesh_.nearest(point, navmesh_margin_m)) return true;
     bool is_known = false;
-    known_cells_.for_each_near(point, margin_m, [&](int spot) {
+    known_cells_.for_each_near(point, navmesh_margin_m, [&](int spot) {
       is_known = is_known || std::abs(known_spots_[spot].y - point.y) < 2 * body().height;
     });
     return is_known;
@@ -88,8 +88,8 @@ class Surveyor {
     Cover cover;
     const std::optional<NavmeshPieces::Nearest> under = navmesh_.nearest(node.feet, height_tolerance_m);
     if (under) cover.piece = under->piece;
-    if (under && size < margin_m) return cover;
-    const int probes = static_cast<int>(std::clamp(size / least_pitch_m, 1.0, most_probes_a_side));
+    if (under && size < navmesh_margin_m) return cover;
+    const int probes = static_cast<int>(std::clamp(size / least_sample_pitch_m, 1.0, most_probes_a_side));
     const auto offset = [&](int probe) { return size * ((probe + 0.5) / probes - 0.5); };
     for (int probe = 0; probe < probes * probes; ++probe) {
       const Vec3 point = node.feet + Vec3{offset(probe % probes), 0, offset(probe / probes)};
@@ -162,7 +162,7 @@ class Surveyor {
     fault.position = covers_[*std::ranges::min_element(patch, {}, from_middle)].bare_spot;
     fault.message =
         fmt::format("{} walks to {:.1f} m² round {} that are over {} m from any navmesh{}", player_body, fault.area,
-                    reach_.at(fault.position), margin_m, names.empty() ? "" : ", with " + listed(names));
+                    reach_.at(fault.position), navmesh_margin_m, names.empty() ? "" : ", with " + listed(names));
     faults_.push_back(std::move(fault));
   }
 
@@ -187,14 +187,14 @@ class Surveyor {
       const Vec3& feet = graph_.nodes()[visit.node].feet;
       faults_.push_back({feet,
                          fmt::format("{} walks to {} at {}, which is over {} m from any navmesh", player_body,
-                                     visit.name, reach_.at(feet), margin_m),
+                                     visit.name, reach_.at(feet), navmesh_margin_m),
                          least_omission_m2});
     }
   }
 
   [[nodiscard]] Meeting meeting_of(int node, int other) const {
     const Vec3 middle = lerp(graph_.nodes()[node].feet, graph_.nodes()[other].feet, 0.5);
-    const double range = 2 * margin_m + distance(middle, graph_.nodes()[node].feet);
+    const double range = 2 * navmesh_margin_m + distance(middle, graph_.nodes()[node].feet);
     const auto first = navmesh_.nearest(middle, range, covers_[node].piece);
     const auto second = first ? navmesh_.nearest(first->point, 2 * range, covers_[other].piece) : std::nullopt;
     const auto third = second ? navmesh_.nearest(second->point, 2 * range, first->piece) : std::nullopt;
@@ -269,7 +269,7 @@ class Surveyor {
   std::vector<Cover> covers_;  // by node
   std::vector<int> nodes_;     // that the body walks to
   std::vector<Vec3> known_spots_;
-  PointCells known_cells_{margin_m};
+  PointCells known_cells_{navmesh_margin_m};
   std::vector<Visit> visits_;
   std::vector<NavmeshFault> faults_;
 };

@@ -11,6 +11,9 @@
 
 namespace levelproof {
 
+// Two causes that lie this close together are one obstacle.
+inline constexpr double same_obstacle_m = 1;
+
 // Something that the player should get to.
 struct Errand {
   int result;  // index into Report::targets

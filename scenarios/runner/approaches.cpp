@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/runner/playback.h"
 
 namespace levelproof {

@@ -5,6 +5,7 @@
 
 #include "agents/character/proxy_body.h"
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/streaming/journey_recorder.h"
 #include "sim/visibility/lens.h"
 

@@ -2,12 +2,13 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/streaming/observer.h"
 
 namespace levelproof {
 namespace {
 
-constexpr int ticks_per_look = 6;
+constexpr int ticks_per_footstep = 6;
 constexpr double search_m = 5;
 // A ray that starts on a surface may miss it.
 constexpr double lead_m = 0.002;
@@ -24,7 +25,7 @@ class FootingWatch : public JourneyWatch {
 
   // A round base rides above a slope, so it is the solid ground under the body's middle that is held against the drawn.
   void see_tick(const JourneyMoment& moment) override {
-    if (moment.tick % ticks_per_look != 0 || !moment.player.is_standing()) return;
+    if (moment.tick % ticks_per_footstep != 0 || !moment.player.is_standing()) return;
     const World& world = setting_.stream.world();
     const Vec3& feet = moment.player.feet;
     const double radius = setting_.profile.player().radius;

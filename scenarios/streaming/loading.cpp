@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "metrics/costs/memory.h"
 #include "scenarios/streaming/observer.h"
 #include "sim/streaming/chunk_loader.h"

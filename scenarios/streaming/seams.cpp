@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/streaming/observer.h"
 
 namespace levelproof {

@@ -6,6 +6,7 @@
 #include "agents/bots/traveller.h"
 #include "core/random.h"
 #include "core/text.h"
+#include "level/positions.h"
 #include "scenarios/runner/workspace.h"
 #include "scenarios/streaming/observer.h"
 

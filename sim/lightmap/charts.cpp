@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/polygon_2d.h"
+#include "level/mesh/oriented_box.h"
 #include "level/mesh/polygon.h"
 #include "level/rooms/build_graph.h"
 #include "sim/rooms/room_inference.h"

@@ -23,7 +23,7 @@ constexpr double widest_crack_m = 0.2;
 constexpr double width_step_m = 0.005;
 constexpr double thickest_wall_m = 1;
 constexpr double portal_leeway_m = 0.3;
-constexpr double into_room_m = 0.4;
+constexpr double leak_into_room_m = 0.4;
 // Of a ring round a crack, no more is open than where the crack runs through it.
 constexpr int ring_rays = 16;
 constexpr int most_open_on_ring = 4;
@@ -88,12 +88,13 @@ class LeakSearch {
     const Vec3 crack = rim.point + aside * past_edge_m;
     const Beam ray = beam_at(crack);
     const std::optional<RayHit> hit = shadows_.rays().first_hit(ray.source, crack - ray.toward * shadows_.span());
-    if (!hit || dot(crack - hit->point, ray.toward) < into_room_m) return std::nullopt;
+    if (!hit || dot(crack - hit->point, ray.toward) < leak_into_room_m) return std::nullopt;
     const double lx = brightness_of(beam_at(hit->point).light);
-    const int room = rooms_.index.room_at(hit->point + ray.toward * into_room_m);
+    const int room = rooms_.index.room_at(hit->point + ray.toward * leak_into_room_m);
     if (lx < least_lx_ || room < 0 || room == home_ || !is_way_in(crack, ray, room, hit->point)) return std::nullopt;
     const std::optional<double> width = width_of(rim, aside, ray.toward);
-    if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * into_room_m)) return std::nullopt;
+    if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * leak_into_room_m))
+      return std::nullopt;
     return Leak{index_, room, rim.point + aside * (*width / 2), *width, hit->point, lx};
   }
 
@@ -103,7 +104,7 @@ class LeakSearch {
   // A lamp on a wall or a ceiling may lie just outside its room's outline.
   [[nodiscard]] int room_near(const Vec3& point) const {
     for (const Vec3& nudge : {Vec3{}, up(-1), Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
-      const Vec3 there = point + nudge * into_room_m;
+      const Vec3 there = point + nudge * leak_into_room_m;
       const int room = rooms_.index.room_at(there);
       if (room >= 0 && (there == point || !shadows_.rays().blocks(point, there))) return room;
     }
@@ -118,7 +119,7 @@ class LeakSearch {
   // What stops the light before the point, or just behind it.
   [[nodiscard]] std::optional<RayHit> stop_near(const Vec3& point) const {
     const Beam beam = beam_at(point);
-    return shadows_.rays().first_hit(beam.source, point - beam.toward * into_room_m);
+    return shadows_.rays().first_hit(beam.source, point - beam.toward * leak_into_room_m);
   }
 
   // From the rim straight across to the face that was hit; infinity if that face is not across from it.
@@ -151,10 +152,10 @@ class LeakSearch {
   // The gap behind a column is as narrow, but it has one room on both sides. The light may cross the room that it
   // enters, and land in another.
   [[nodiscard]] bool is_way_in(const Vec3& crack, const Beam& ray, int lit_room, const Vec3& lit) const {
-    const Vec3 behind = crack - ray.toward * into_room_m;
+    const Vec3 behind = crack - ray.toward * leak_into_room_m;
     const int beyond = rooms_.index.room_at(behind);
     const int entered = beyond < 0 ? lit_room : beyond;
-    return entered != home_ && rooms_.index.room_at(crack + ray.toward * into_room_m) != entered &&
+    return entered != home_ && rooms_.index.room_at(crack + ray.toward * leak_into_room_m) != entered &&
            !has_portal_for(entered, ray.source, entered == lit_room ? lit : behind);
   }
 

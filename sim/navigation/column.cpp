@@ -7,8 +7,6 @@
 namespace levelproof {
 namespace {
 
-// The generous body is this much thinner, so that rounding never closes a way that the walker takes.
-constexpr double slack_m = 1e-4;
 constexpr double touch_margin_m = 1e-3;
 // The bounds on a slope are as loose as it rises across the square.
 constexpr double most_rise_in_radii = 1.4;
@@ -129,8 +127,9 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
   const double plan_distance = horizontal_distance(near.nearest, centre);
   // For a flat triangle within reach, the bounds from its box are always the tighter ones.
   const bool is_flat = triangle.bounds.min.y == triangle.bounds.max.y && plan_distance <= body_.radius + spread;
-  const BlockedHeights grown = is_flat ? BlockedHeights{-infinity, infinity, triangle.corners[0]}
-                                       : blocked_heights(triangle, capsule_, centre.x, centre.z, spread + slack_m);
+  const BlockedHeights grown = is_flat
+                                   ? BlockedHeights{-infinity, infinity, triangle.corners[0]}
+                                   : blocked_heights(triangle, capsule_, centre.x, centre.z, spread + column_slack_m);
   const double aside = std::max(0.0, plan_distance - spread);
   const double droop = body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
   Obstacle obstacle{&triangle,
@@ -166,7 +165,8 @@ Heights ColumnBuilder::blocked_everywhere(const Obstacle& obstacle) const {
   Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
   for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
     if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return none;
-    const BlockedHeights corner = blocked_heights(*obstacle.triangle, capsule_, centre.x + dx, centre.z + dz, -slack_m);
+    const BlockedHeights corner =
+        blocked_heights(*obstacle.triangle, capsule_, centre.x + dx, centre.z + dz, -column_slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
     if (everywhere.low > everywhere.high) return none;
   }
@@ -181,7 +181,7 @@ ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const 
           square_.centre,
           0,
           {low - capsule_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
-          {high - capsule_.height + slack_m, low - slack_m},
+          {high - capsule_.height + column_slack_m, low - column_slack_m},
           {low - capsule_.height, high},
           high};
 }
@@ -232,7 +232,8 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
   supports_.clear();
   for (const Obstacle& obstacle : obstacles_) {
     const Triangle& triangle = *obstacle.triangle;
-    if (triangle.kills || obstacle.somewhere.high < heights.low - slack_m || obstacle.somewhere.low > heights.high)
+    if (triangle.kills || obstacle.somewhere.high < heights.low - column_slack_m ||
+        obstacle.somewhere.low > heights.high)
       continue;
     if (footing_.is_walkable(triangle)) {
       add_face_support(obstacle, heights);
@@ -300,7 +301,8 @@ void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heig
   const bool is_face = footing_.is_walkable(*obstacle.triangle);
   const double aside = horizontal_distance(nearest, square_.centre) - square_.half_diagonal();
   const double feet_low = std::max({span.low, obstacle.everywhere.high, ground.low - body_.radius});
-  const double feet_high = std::min({span.high, obstacle.somewhere.high + slack_m, ground.high + slack_m});
+  const double feet_high =
+      std::min({span.high, obstacle.somewhere.high + column_slack_m, ground.high + column_slack_m});
   if (feet_low > feet_high) return;
   // What lies at the floor of the span adds nothing by being kept, and is not worth the tests.
   const bool is_raised = ground.low > span.low + sag_;
@@ -359,7 +361,7 @@ bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) c
            return other.somewhere.low < feet.low && other.somewhere.high > feet.high && is_near_all(*other.triangle) &&
                   std::ranges::all_of(points, [&](const Vec3& point) {
                     const BlockedHeights blocked =
-                        blocked_heights(*other.triangle, capsule_, point.x, point.z, -slack_m);
+                        blocked_heights(*other.triangle, capsule_, point.x, point.z, -column_slack_m);
                     return blocked.low < feet.low && blocked.high > feet.high;
                   });
          });

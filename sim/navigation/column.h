@@ -13,6 +13,9 @@
 
 namespace levelproof {
 
+// The generous body is this much thinner, so that rounding never closes a way that the walker takes.
+inline constexpr double column_slack_m = 1e-4;
+
 struct Heights {
   double low;
   double high;

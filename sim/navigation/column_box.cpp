@@ -7,8 +7,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double slack_m = 1e-4;
-
 // A convex part of a square, about its centre. Each of the seven cuts that it gets adds one corner at most.
 class Patch {
  public:
@@ -58,7 +56,7 @@ ColumnBuilder::Obstacle ColumnBuilder::box_obstacle_of(const NearTriangle& near)
   const Vec3& centre = square_.centre;
   const double half = square_.size / 2;
   const BlockedHeights wide =
-      blocked_heights(triangle, {capsule_.radius + half + slack_m, capsule_.height, true}, centre.x, centre.z);
+      blocked_heights(triangle, {capsule_.radius + half + column_slack_m, capsule_.height, true}, centre.x, centre.z);
   Obstacle obstacle{&triangle, near.nearest,          horizontal_distance(near.nearest, centre),
                     {},        {infinity, -infinity}, {wide.low, wide.high},
                     wide.high};
@@ -72,8 +70,8 @@ ColumnBuilder::Obstacle ColumnBuilder::box_obstacle_of(const NearTriangle& near)
 void ColumnBuilder::add_box_support(const Obstacle& obstacle, const Span& span, const Triangle& part) {
   Heights under{obstacle.somewhere.low + capsule_.height, obstacle.somewhere.high};
   if (&part != obstacle.triangle) under = {part.bounds.min.y, std::min(under.high, part.bounds.max.y)};
-  const Heights feet{std::max({span.low, obstacle.everywhere.high, under.low - slack_m}),
-                     std::min(span.high, under.high + slack_m)};
+  const Heights feet{std::max({span.low, obstacle.everywhere.high, under.low - column_slack_m}),
+                     std::min(span.high, under.high + column_slack_m)};
   if (feet.low > feet.high) return;
   const bool is_floor = &part == obstacle.triangle && feet.low <= span.low + height_tolerance_m;
   if (!is_floor && is_buried_for_box(part, feet)) return;
@@ -85,7 +83,7 @@ void ColumnBuilder::add_box_support(const Obstacle& obstacle, const Span& span, 
 // Whether one triangle blocks those heights wherever the box is over the part. Every seam of a wall is such a ledge,
 // and no square is small enough to show that it has no width.
 bool ColumnBuilder::is_buried_for_box(const Triangle& part, Heights feet) const {
-  const Patch patch = patch_over(part, square_, capsule_.radius - slack_m);
+  const Patch patch = patch_over(part, square_, capsule_.radius - column_slack_m);
   return patch.corners().empty() || std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
            return other.somewhere.low < feet.low && other.somewhere.high > feet.high &&
                   std::ranges::all_of(patch.corners(), [&](const Vec3& offset) {

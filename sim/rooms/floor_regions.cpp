@@ -7,6 +7,7 @@
 
 #include "core/disjoint_sets.h"
 #include "core/polygon_2d.h"
+#include "level/mesh/oriented_box.h"
 
 namespace levelproof {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <Eigen/Dense>
 
+#include "level/mesh/oriented_box.h"
 #include "level/mesh/polygon.h"
 #include "level/room_index.h"
 #include "level/rooms/build_graph.h"

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 #include "app/batch/seeds.h"
 #include "core/text.h"
 

@@ -68,6 +68,8 @@ struct EndsWithParent : bp::extend::handler {
 #endif
 };
 
+}  // namespace
+
 // The end of what a process writes to one stream.
 struct StreamTail : std::enable_shared_from_this<StreamTail> {
   explicit StreamTail(boost::asio::io_context& io) : pipe(io) {}
@@ -145,8 +147,6 @@ struct RunningProcess {
   Clock::time_point last_progress = start;
   std::optional<Clock::time_point> exited;
 };
-
-}  // namespace
 
 struct ProcessPool::State {
   void enforce_memory() {

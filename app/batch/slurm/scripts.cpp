@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 #include "app/batch/processes/process.h"
 #include "app/batch/sources.h"
 

@@ -11,11 +11,11 @@
 namespace levelproof {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr double least_floor_normal_y = 0.8;
 
-Json triple(const Vec3& v) { return Json::array({v.x, v.y, v.z}); }
+OrderedJson triple(const Vec3& v) { return OrderedJson::array({v.x, v.y, v.z}); }
 
 std::vector<Vec3> normals_of(const Shape& shape) {
   std::vector<Vec3> normals(shape.vertices.size());
@@ -35,8 +35,8 @@ std::array<double, 2> texture_position(const Vec3& vertex, const Vec3& normal) {
 
 std::string png_of(const Texture& texture) { return encode_png(texture.size, texture.size, 1, texture.shades); }
 
-Json extras_of(const NodeExtras& extras) {
-  Json json = Json::object();
+OrderedJson extras_of(const NodeExtras& extras) {
+  OrderedJson json = OrderedJson::object();
   const auto add = [&](const char* key, const auto& value) {
     if (value != std::decay_t<decltype(value)>{}) json[key] = value;
   };
@@ -81,28 +81,28 @@ class GlbWriter {
 
   std::string write() {
     json_["asset"] = {{"version", "2.0"}, {"generator", "levelproof"}};
-    if (!scene_.provenance.empty()) json_["asset"]["extras"]["levelproof"] = Json::parse(scene_.provenance);
+    if (!scene_.provenance.empty()) json_["asset"]["extras"]["levelproof"] = OrderedJson::parse(scene_.provenance);
     for (int material = 0; material < std::ssize(scene_.materials); ++material) add_material(material);
     for (const SceneNode& node : scene_.nodes) add_node(node);
     for (const Light& light : scene_.lights) add_light(light);
     if (animation_ != nullptr) add_animation();
-    Json scene{{"nodes", roots_}};
-    if (!scene_.room_graph.empty()) scene["extras"][room_graph_key] = Json::parse(scene_.room_graph);
-    if (!scene_.lore.empty()) scene["extras"][lore_key] = Json::parse(scene_.lore);
+    OrderedJson scene{{"nodes", roots_}};
+    if (!scene_.room_graph.empty()) scene["extras"][room_graph_key] = OrderedJson::parse(scene_.room_graph);
+    if (!scene_.lore.empty()) scene["extras"][lore_key] = OrderedJson::parse(scene_.lore);
     json_["scene"] = 0;
-    json_["scenes"] = Json::array({scene});
-    if (!binary_.empty()) json_["buffers"] = Json::array({{{"byteLength", binary_.size()}}});
-    return make_glb(json_.dump(-1, ' ', false, Json::error_handler_t::replace), binary_);
+    json_["scenes"] = OrderedJson::array({scene});
+    if (!binary_.empty()) json_["buffers"] = OrderedJson::array({{{"byteLength", binary_.size()}}});
+    return make_glb(json_.dump(-1, ' ', false, OrderedJson::error_handler_t::replace), binary_);
   }
 
  private:
-  int add(const char* list, Json item) {
+  int add(const char* list, OrderedJson item) {
     json_[list].push_back(std::move(item));
     return static_cast<int>(json_[list].size()) - 1;
   }
 
   int add_view(const void* data, std::size_t size, int target = 0) {
-    Json view{{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", size}};
+    OrderedJson view{{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", size}};
     if (target != 0) view["target"] = target;
     binary_.append(static_cast<const char*>(data), size).append((4 - size % 4) % 4, '\0');
     return add("bufferViews", std::move(view));
@@ -130,7 +130,7 @@ class GlbWriter {
     return accessor;
   }
 
-  Json primitive_of(const ScenePart& part, const Vec3& origin) {
+  OrderedJson primitive_of(const ScenePart& part, const Vec3& origin) {
     const Shape& shape = part.shape;
     const std::vector<Vec3> normals = normals_of(shape);
     const auto texture = scene_.textures.find(part.material);
@@ -142,7 +142,7 @@ class GlbWriter {
       for (const double value : texture_position(shape.vertices[i], normals[i]))
         coordinates.push_back(static_cast<float>(value / repeat));
     }
-    Json primitive;
+    OrderedJson primitive;
     primitive["attributes"]["POSITION"] = add_vectors(positions, true);
     if (animation_ == nullptr) {
       primitive["attributes"]["NORMAL"] = add_vectors(normals, false);
@@ -160,7 +160,7 @@ class GlbWriter {
 
   void add_material(int index) {
     const Material& material = scene_.materials[index];
-    Json surface{
+    OrderedJson surface{
         {"baseColorFactor", in_unit_range(material.base_color)}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}};
     if (const auto texture = scene_.textures.find(index); texture != scene_.textures.end()) {
       const std::string png = png_of(texture->second);
@@ -168,7 +168,7 @@ class GlbWriter {
       const int image = add("images", {{"name", material.name}, {"bufferView", view}, {"mimeType", "image/png"}});
       surface["baseColorTexture"]["index"] = add("textures", {{"source", image}});
     }
-    Json json{{"name", material.name}, {"pbrMetallicRoughness", surface}};
+    OrderedJson json{{"name", material.name}, {"pbrMetallicRoughness", surface}};
     if (material.double_sided) json["doubleSided"] = true;
     if (material.transparent) json["alphaMode"] = "BLEND";
     if (material.emission != std::array<double, 3>{}) json["emissiveFactor"] = in_unit_range(material.emission);
@@ -178,13 +178,13 @@ class GlbWriter {
   void add_node(const SceneNode& node) {
     const Vec3 origin = node.origin.value_or(Vec3{});
     const Vec3 above = node.parent < 0 ? Vec3{} : scene_.nodes[node.parent].origin.value_or(Vec3{});
-    Json json{{"name", node.name}, {"translation", triple(origin - above)}};
-    Json primitives = Json::array();
+    OrderedJson json{{"name", node.name}, {"translation", triple(origin - above)}};
+    OrderedJson primitives = OrderedJson::array();
     for (const ScenePart& part : node.parts) {
       if (!part.shape.triangles.empty()) primitives.push_back(primitive_of(part, origin));
     }
     if (!primitives.empty()) json["mesh"] = add("meshes", {{"name", node.name}, {"primitives", primitives}});
-    if (const Json extras = extras_of(node.extras); !extras.empty()) json["extras"] = extras;
+    if (const OrderedJson extras = extras_of(node.extras); !extras.empty()) json["extras"] = extras;
     const int added = add("nodes", std::move(json));
     (node.parent < 0 ? roots_ : json_["nodes"][node.parent]["children"]).push_back(added);
   }
@@ -192,16 +192,16 @@ class GlbWriter {
   void add_light(const Light& light) {
     constexpr const char* extension = "KHR_lights_punctual";
     constexpr std::array kinds{"point", "spot", "directional"};
-    Json json{{"name", light.name},
-              {"type", kinds.at(static_cast<std::size_t>(light.kind))},
-              {"color", in_unit_range(light.color)},
-              {"intensity", light.intensity}};
+    OrderedJson json{{"name", light.name},
+                     {"type", kinds.at(static_cast<std::size_t>(light.kind))},
+                     {"color", in_unit_range(light.color)},
+                     {"intensity", light.intensity}};
     if (std::isfinite(light.range)) json["range"] = light.range;
     if (light.kind == LightKind::Spot)
       json["spot"] = {{"innerConeAngle", radians(light.inner_cone)}, {"outerConeAngle", radians(light.outer_cone)}};
-    json_["extensionsUsed"] = Json::array({extension});
-    Json& lights = json_["extensions"][extension]["lights"];
-    Json node{{"name", light.name}, {"translation", triple(light.position)}};
+    json_["extensionsUsed"] = OrderedJson::array({extension});
+    OrderedJson& lights = json_["extensions"][extension]["lights"];
+    OrderedJson node{{"name", light.name}, {"translation", triple(light.position)}};
     node["extensions"][extension]["light"] = lights.size();
     if (light.kind != LightKind::Point) node["rotation"] = rotation_towards(light.direction);
     lights.push_back(std::move(json));
@@ -210,19 +210,19 @@ class GlbWriter {
 
   void add_animation() {
     for (const SceneCamera& camera : animation_->cameras) {
-      const Json lens{
+      const OrderedJson lens{
           {"yfov", radians(camera.field_of_view)}, {"aspectRatio", camera.aspect}, {"znear", camera.near_plane}};
       const int added =
           add("cameras", {{"name", scene_.nodes[camera.node].name}, {"type", "perspective"}, {"perspective", lens}});
       json_["nodes"][camera.node]["camera"] = added;
     }
-    Json clip{{"name", animation_->name}};
+    OrderedJson clip{{"name", animation_->name}};
     for (const NodeMotion& motion : animation_->motions) add_motion(motion, clip);
     if (clip.contains("channels")) add("animations", std::move(clip));
   }
 
   // What does not change gets no channel.
-  void add_motion(const NodeMotion& motion, Json& clip) {
+  void add_motion(const NodeMotion& motion, OrderedJson& clip) {
     std::vector<float> times;
     std::map<std::string, std::vector<float>> paths;
     Eigen::Vector4d last = Eigen::Vector4d::Zero();
@@ -242,27 +242,28 @@ class GlbWriter {
       if (std::equal(values.begin() + width, values.end(), values.begin())) continue;
       if (input < 0) {
         input = add_attribute(times, 1, 0);
-        json_["accessors"][input].update({{"min", Json::array({times.front()})}, {"max", Json::array({times.back()})}});
+        json_["accessors"][input].update(
+            {{"min", OrderedJson::array({times.front()})}, {"max", OrderedJson::array({times.back()})}});
       }
       const std::size_t sampler = clip.contains("samplers") ? clip["samplers"].size() : 0;
-      const Json target{{"node", motion.node}, {"path", path}};
+      const OrderedJson target{{"node", motion.node}, {"path", path}};
       clip["channels"].push_back({{"sampler", sampler}, {"target", target}});
       clip["samplers"].push_back({{"input", input}, {"output", add_attribute(values, width, 0)}});
     }
   }
 
   // A light shines along its node's -z.
-  [[nodiscard]] static Json rotation_towards(const Vec3& direction) {
+  [[nodiscard]] static OrderedJson rotation_towards(const Vec3& direction) {
     const Vec3 forward{0, 0, -1};
     const Vec3 halfway = normalized(forward + normalized(direction));
     const Vec3 axis = halfway == Vec3{} ? up(1) : cross(forward, halfway);
-    return Json::array({axis.x, axis.y, axis.z, dot(forward, halfway)});
+    return OrderedJson::array({axis.x, axis.y, axis.z, dot(forward, halfway)});
   }
 
   const Scene& scene_;
   const Animation* animation_;
-  Json json_;
-  Json roots_ = Json::array();
+  OrderedJson json_;
+  OrderedJson roots_ = OrderedJson::array();
   std::string binary_;
 };
 

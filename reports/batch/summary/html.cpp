@@ -1,33 +1,16 @@
 #include <fmt/core.h>
 
-#include <span>
-
 #include "reports/batch/summary/page_data.h"
 #include "reports/batch/summary/words.h"
-#include "reports/page/assets.h"
 #include "reports/page/form.h"
 #include "reports/text/escape.h"
+#include "summary_page.inc"
 
 namespace levelproof {
 namespace {
 
 constexpr std::size_t most_plain_items = 20;  // of each kind
 constexpr std::size_t longest_plain_bytes = 2000;
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): only the compiler knows their sizes.
-constexpr unsigned char form[] = {
-#include "batch_page_form.inc"
-};
-constexpr unsigned char style[] = {
-#include "batch_page_style.inc"
-};
-constexpr unsigned char script[] = {
-#include "batch_page_script.inc"
-};
-constexpr unsigned char script_sha256[] = {
-#include "batch_page_script_sha256.inc"
-};
-// NOLINTEND(modernize-avoid-c-arrays)
 
 std::string plain_text(std::string_view text) { return xml_text(shortened(text, longest_plain_bytes)); }
 
@@ -58,16 +41,16 @@ std::string plain_summary(const BatchSummary& summary) {
 }  // namespace
 
 std::string batch_html(const BatchSummary& summary, const KeptLevels& kept, const std::vector<Night>& nights) {
-  return filled_form(embedded_text(form), {{"report_style", page_assets().style},
-                                           {"style", embedded_text(style)},
-                                           {"script", embedded_text(script)},
-                                           {"script_hash", base64(embedded_text(script_sha256))},
-                                           {"title", plain_text(summary.title)},
-                                           {"verdict", name_of(summary.verdict)},
-                                           {"tally", batch_tally(summary)},
-                                           {"failure_rate", failure_rate_words(summary)},
-                                           {"plain_summary", plain_summary(summary)},
-                                           {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
+  return filled_form(summary_page::html, {{"report_style", summary_page::report_style},
+                                          {"style", summary_page::style},
+                                          {"script", summary_page::script},
+                                          {"script_hash", base64(summary_page::script_sha256)},
+                                          {"title", plain_text(summary.title)},
+                                          {"verdict", name_of(summary.verdict)},
+                                          {"tally", batch_tally(summary)},
+                                          {"failure_rate", failure_rate_words(summary)},
+                                          {"plain_summary", plain_summary(summary)},
+                                          {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
 }
 
 }  // namespace levelproof

@@ -6,7 +6,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_error_lines = 100;
+constexpr std::size_t junit_error_lines = 100;
 // The case for what is no check's doing: the generator, the level's file, and the processes.
 constexpr std::string_view level_case = "level";
 
@@ -60,7 +60,7 @@ std::vector<JunitCase> cases_of(const LevelOutcome& level, const Policy& policy)
   if (status != LevelStatus::Passed && std::ranges::none_of(cases, is_red))
     give_outcome(whole, JunitOutcome::Error, name_of(status), "the level was not shown to pass");
   if (!level.standard_error.empty()) whole.details.emplace_back("standard error:");
-  for (const std::string& line : error_lines(level.standard_error, most_error_lines))
+  for (const std::string& line : error_lines(level.standard_error, junit_error_lines))
     whole.details.push_back("  " + line);
   return cases;
 }

@@ -9,15 +9,15 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_items = 100;  // of one section
-constexpr std::size_t most_error_lines = 11;
-constexpr std::size_t longest_text_bytes = 1000;
+constexpr std::size_t most_section_items = 100;  // of one section
+constexpr std::size_t markdown_error_lines = 11;
+constexpr std::size_t longest_markdown_bytes = 1000;
 constexpr std::size_t longest_error_line_bytes = 300;
 constexpr std::size_t longest_command_bytes = 4000;
 // GitHub drops a summary of more than 1 MiB. There are nine sections, and an item is under 60 kB.
 constexpr std::size_t longest_section_bytes = 50'000;
 
-std::string text_of(std::string_view text) { return markdown_text(shortened(text, longest_text_bytes)); }
+std::string text_of(std::string_view text) { return markdown_text(shortened(text, longest_markdown_bytes)); }
 
 // Unlike a fence, an indent cannot be ended by anything that the line holds.
 std::string code_line(std::string_view text, std::size_t most_bytes) {
@@ -31,7 +31,7 @@ std::string section(std::string_view heading, std::string_view table_head, const
   std::string text = fmt::format("\n### {}\n\n{}", heading, table_head);
   std::size_t shown = 0;
   for (const auto& item : items) {
-    if (shown == most_items || text.size() >= longest_section_bytes)
+    if (shown == most_section_items || text.size() >= longest_section_bytes)
       return text + fmt::format("\nAnd {} more, in summary.json.\n", items.size() - shown);
     text += item_text(item) + '\n';
     ++shown;
@@ -39,13 +39,13 @@ std::string section(std::string_view heading, std::string_view table_head, const
   return text;
 }
 
-std::string cause_in_full(const BatchSummary& summary, const KeptLevels& kept, const CauseGroup& cause) {
+std::string cause_in_markdown(const BatchSummary& summary, const KeptLevels& kept, const CauseGroup& cause) {
   const CauseExample& example = cause.example;
   std::string text = fmt::format("#### {}: {}\n\n", text_of(cause.key), text_of(how_often(summary, cause)));
   if (!cause.headline.empty()) text += text_of(cause.headline) + ". ";
   text += fmt::format("Smallest example: {}: {}\n", text_of(example.level), text_of(example.message));
   if (!example.command.empty()) text += '\n' + code_line(example.command, longest_command_bytes);
-  const std::vector<std::string> lines = error_lines(example.standard_error, most_error_lines);
+  const std::vector<std::string> lines = error_lines(example.standard_error, markdown_error_lines);
   if (!lines.empty()) text += "\nStandard error:\n\n";
   for (const std::string& line : lines) text += code_line(line, longest_error_line_bytes);
   // No link, since a CI job's page is not beside the batch's files.
@@ -55,7 +55,7 @@ std::string cause_in_full(const BatchSummary& summary, const KeptLevels& kept, c
 }
 
 std::string cause_sections(const BatchSummary& summary, const KeptLevels& kept) {
-  const auto in_full = [&](const CauseGroup& cause) { return cause_in_full(summary, kept, cause); };
+  const auto in_full = [&](const CauseGroup& cause) { return cause_in_markdown(summary, kept, cause); };
   const auto warning = [&](const CauseGroup& cause) {
     return fmt::format("| {} | {} | {}: {} |", text_of(cause.key), text_of(how_often(summary, cause)),
                        text_of(cause.example.level), text_of(cause.example.message));

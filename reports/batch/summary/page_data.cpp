@@ -15,7 +15,7 @@ constexpr std::size_t most_added_rows = 200;
 constexpr std::size_t most_items = 200;  // of one list
 constexpr std::size_t most_levels_of_group = 20;
 constexpr std::size_t most_nights = 366;
-constexpr std::size_t most_error_lines = 60;
+constexpr std::size_t page_error_lines = 60;
 constexpr std::size_t longest_text_bytes = 2000;
 constexpr double most_bins = 30;
 constexpr double finest_bin = 0.001;  // metrics are rounded to this
@@ -35,7 +35,7 @@ Json text_listing(const std::vector<std::string>& texts) { return listing(texts,
 Json causes_json(const BatchSummary& summary, const std::vector<CauseGroup>& causes) {
   return listing(causes, [&](const CauseGroup& cause) {
     std::string standard_error;
-    for (const std::string& line : error_lines(cause.example.standard_error, most_error_lines))
+    for (const std::string& line : error_lines(cause.example.standard_error, page_error_lines))
       standard_error += shown(line) + '\n';
     return Json{{"key", shown(cause.key)},
                 {"headline", shown(cause.headline)},

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 #include "app/batch/processes/generator_command.h"
 #include "app/batch/seeds.h"
 #include "core/random.h"

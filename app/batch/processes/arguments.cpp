@@ -1,4 +1,4 @@
-#include "app/batch/processes/command_line.h"
+#include "app/batch/processes/arguments.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-// The system headers that most files include. tools/cached-tidy precompiles them; the build does not use this.
+// The system headers that most files include. The build and tools/cached-tidy precompile them.
 #include <fmt/format.h>
 
 #include <algorithm>
