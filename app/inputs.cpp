@@ -13,10 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<Order> order_named(const std::string& level) {
+std::optional<GeneratorRequest> order_named(const std::string& level) {
   Options options;
   options.level = level;
-  return order_in_level_name(options);
+  return request_in_level_name(options);
 }
 
 fs::path absolute_path(const fs::path& path) {
@@ -87,8 +87,8 @@ Options recorded_options(const Options& given, const Report& report) {
   }
   options.spawns = texts_of(inputs.spawns);
   options.goals = texts_of(inputs.goals);
-  const std::optional<Order> then = order_named(report.level);
-  const std::optional<Order> now = order_named(options.level);
+  const std::optional<GeneratorRequest> then = order_named(report.level);
+  const std::optional<GeneratorRequest> now = order_named(options.level);
   if (!then || !now || then->kind != now->kind) return options;
   for (const auto& [rule, value] : inputs.rules) options.overrides.push_back(rule_setting(now->kind, rule, value));
   return options;
@@ -126,10 +126,10 @@ void load_likeliest(Options options, const Report& report, const fs::path& repor
 }  // namespace
 
 void record_inputs(const Options& options, const Level& level, const Profile& profile, Report& report) {
-  const std::optional<Order> order = order_in_level_name(options);
+  const std::optional<GeneratorRequest> request = request_in_level_name(options);
   CheckInputs& inputs = report.inputs.emplace(
-      CheckInputs{LEVELPROOF_VERSION, order || options.level.empty() ? "" : absolute_path(options.level).string(),
-                  hash_of(level), order ? order->rules.values() : Rules().values(), options.fault,
+      CheckInputs{LEVELPROOF_VERSION, request || options.level.empty() ? "" : absolute_path(options.level).string(),
+                  hash_of(level), request ? request->rules.values() : Rules().values(), options.fault,
                   points_of(options.spawns, "spawn"), points_of(options.goals, "goal"), profile});
   for (int index = 0; index < std::ssize(level.markers); ++index) {
     if (level.markers[index].kind == MarkerKind::Door) inputs.doors[index] = level.markers[index].name;

@@ -10,9 +10,9 @@ void full_cast(benchmark::State& state) {
   const Level level = test::with_full_cast(test::level_of({"dungeon", std::to_string(state.range(0))}));
   const Profile profile;
   Workspace workspace(level, profile, 1);
-  const Stage stage(workspace);
+  const Population population(workspace);
   for ([[maybe_unused]] auto round : state) {
-    test::FullCast cast(stage);
+    test::FullCast cast(population);
     for (int tick = 0; tick < ticks; ++tick) cast.step();
     benchmark::DoNotOptimize(cast.player());
   }

@@ -18,12 +18,12 @@ constexpr double eye_height_m = 1.6;
 
 std::vector<Node> largest_region(const Level& level) {
   const World world(level);
-  const Survey survey(world, {}, {}, world.bounds(), 1);
-  const MoveGraph& graph = survey.graph();
+  const ReachSolver solver(world, {}, {}, world.bounds(), 1);
+  const MoveGraph& graph = solver.graph();
   std::vector<Node> largest;
   double most = 0;
   for (int place = 0; place < std::ssize(graph.nodes()); ++place) {
-    if (graph.place_of(place) != place || !graph.nodes()[place].faces_up || graph.area_of(place) <= most) continue;
+    if (graph.component_of(place) != place || !graph.nodes()[place].faces_up || graph.area_of(place) <= most) continue;
     most = graph.area_of(place);
     largest.clear();
     graph.for_each_node_of(place, [&](int node) { largest.push_back(graph.nodes()[node]); });
@@ -66,8 +66,8 @@ int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   const Workload work = make_workload();
-  for (const auto& [name, run] : {std::pair{"walker/ours", &walker_ours},
-                                  {"walker/bullet", &walker_bullet},
+  for (const auto& [name, run] : {std::pair{"controller/ours", &controller_ours},
+                                  {"controller/bullet", &controller_bullet},
                                   {"rays/ours", &rays_ours},
                                   {"rays/bullet", &rays_bullet},
                                   {"rays/embree", &rays_embree},

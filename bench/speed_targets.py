@@ -100,9 +100,9 @@ def growth(folder: Path) -> list[Target]:
 
 
 def rate_targets() -> list[Target]:
-    rate = rates("walker|rays|fans", LEVEL)
+    rate = rates("controller|rays|fans", LEVEL)
     print(", ".join(f"{name} {value:,.0f}/s" for name, value in sorted(rate.items())), flush=True)
-    return [("walker, times Bullet's", rate["walker/ours"] / rate["walker/bullet"], 35, None),
+    return [("controller, times Bullet's", rate["controller/ours"] / rate["controller/bullet"], 35, None),
             ("rays, times Bullet's", rate["rays/ours"] / rate["rays/bullet"], 9, None),
             ("rays, percent of Embree's", 100 * rate["rays/ours"] / rate["rays/embree"], 90, None),
             ("fans, percent of Embree's packets", 100 * rate["fans/ours"] / rate["fans/embree"], 90, None)]

@@ -16,8 +16,8 @@ struct Workload {
   std::vector<std::pair<Vec3, Vec3>> lines;  // between points at eye height over that region
 };
 
-void walker_ours(benchmark::State& state, const Workload& work);
-void walker_bullet(benchmark::State& state, const Workload& work);
+void controller_ours(benchmark::State& state, const Workload& work);
+void controller_bullet(benchmark::State& state, const Workload& work);
 void rays_ours(benchmark::State& state, const Workload& work);
 void rays_bullet(benchmark::State& state, const Workload& work);
 void rays_embree(benchmark::State& state, const Workload& work);

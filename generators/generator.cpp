@@ -28,10 +28,10 @@ Rules spelt_out(const Rules& rules, const Generator& generator) {
   return Rules(std::move(values));
 }
 
-std::string provenance_of(const Order& order, const std::optional<PlantedFault>& fault) {
+std::string provenance_of(const GeneratorRequest& request, const std::optional<PlantedFault>& fault) {
   nlohmann::ordered_json json{
-      {"format", provenance_format}, {"kind", order.kind}, {"seed", order.seed}, {"rules", order.rules.values()}};
-  if (order.chunk) json["chunk"] = {order.chunk->x, order.chunk->z, order.chunk->detail};
+      {"format", provenance_format}, {"kind", request.kind}, {"seed", request.seed}, {"rules", request.rules.values()}};
+  if (request.chunk) json["chunk"] = {request.chunk->x, request.chunk->z, request.chunk->detail};
   if (fault) {
     const Vec3& at = fault->position;
     json["fault"] = {{"kind", fault->kind}, {"code", fault->code}, {"position", {at.x, at.y, at.z}}};
@@ -62,17 +62,17 @@ Generator generator_of(const std::string& kind) {
   return stages::recipe_generator(kind, text, std::filesystem::path(kind).parent_path());
 }
 
-Generated generate(const Order& given) {
+Generated generate(const GeneratorRequest& given) {
   const Generator generator = generator_of(given.kind);
-  Order order = given;
-  order.rules = spelt_out(given.rules, generator);
-  if (order.chunk && !generator.has_chunks)
-    throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", order.kind));
-  order.rules.require_among(generator.rules);
-  Generated made = naming_source(order.kind, [&] {
-    return order.fault.empty() ? generator.run(order) : faults::generate_with_fault(generator, order);
+  GeneratorRequest request = given;
+  request.rules = spelt_out(given.rules, generator);
+  if (request.chunk && !generator.has_chunks)
+    throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", request.kind));
+  request.rules.require_among(generator.rules);
+  Generated made = naming_source(request.kind, [&] {
+    return request.fault.empty() ? generator.run(request) : faults::generate_with_fault(generator, request);
   });
-  made.scene.provenance = provenance_of(order, made.fault);
+  made.scene.provenance = provenance_of(request, made.fault);
   return made;
 }
 

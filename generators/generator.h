@@ -44,7 +44,7 @@ class Rules {
   std::map<std::string, std::string> values_;
 };
 
-struct Order {
+struct GeneratorRequest {
   std::string kind{};
   std::string seed{};
   Rules rules{};
@@ -73,7 +73,7 @@ struct Generator {
   std::string summary;
   std::vector<RuleSpec> rules;
   std::vector<FaultSpec> faults;  // its own, beside those of generators/faults/
-  std::function<Generated(const Order&)> run;
+  std::function<Generated(const GeneratorRequest&)> run;
   bool suits_body = false;
   bool has_chunks = false;
   std::string recipe{};  // its TOML, if it is one
@@ -87,6 +87,6 @@ struct Generator {
 [[nodiscard]] Generator generator_of(const std::string& kind);
 
 // The same order gives the same scene. Throws InputError.
-[[nodiscard]] Generated generate(const Order& given);
+[[nodiscard]] Generated generate(const GeneratorRequest& given);
 
 }  // namespace levelproof

@@ -23,17 +23,18 @@ constexpr std::array<std::pair<double, double>, 4> step_lengths_s{{{0.4, 1}, {1.
 
 }  // namespace
 
-std::optional<BodyState> standing_behind(Walker& walker, const Element& element, const Vec3& eye) {
-  const Vec3 middle = element.bounds.centre();
+std::optional<BodyState> standing_behind(CharacterController& controller, const CoverObject& cover_object,
+                                         const Vec3& eye) {
+  const Vec3 middle = cover_object.bounds.centre();
   const Vec3 away = normalized(horizontal(middle - eye));
-  const Vec3 half = element.bounds.size() / 2;
+  const Vec3 half = cover_object.bounds.size() / 2;
   // As far as its box reaches that way.
   const double depth = std::min(half.x / std::abs(away.x), half.z / std::abs(away.z));
   if (!std::isfinite(depth)) return std::nullopt;
-  const Vec3 place = middle + away * (depth + walker.body().radius + clearance_m);
-  const std::optional<double> floor = floor_below(walker.world(), place);
-  if (!floor || element.bounds.min.y > *floor + highest_foot_m) return std::nullopt;
-  const std::optional<BodyState> state = walker.settle(horizontal(place) + up(*floor));
+  const Vec3 place = middle + away * (depth + controller.body().radius + clearance_m);
+  const std::optional<double> floor = floor_below(controller.world(), place);
+  if (!floor || cover_object.bounds.min.y > *floor + highest_foot_m) return std::nullopt;
+  const std::optional<BodyState> state = controller.settle(horizontal(place) + up(*floor));
   return state && state->is_standing() ? state : std::nullopt;
 }
 
@@ -55,10 +56,11 @@ void Ambusher::begin(AmbushStep step) {
 }
 
 // To the cover that is least far and nearest to the player. With none in range, it ducks where it is.
-void Ambusher::run_on(Walker& walker, const std::vector<Element>& elements, const Vec3& target) {
+void Ambusher::run_on(CharacterController& controller, const std::vector<CoverObject>& cover_objects,
+                      const Vec3& target) {
   std::vector<std::pair<double, int>> ranked;
-  for (int i = 0; i < std::ssize(elements); ++i) {
-    const Vec3 middle = elements[i].bounds.centre();
+  for (int i = 0; i < std::ssize(cover_objects); ++i) {
+    const Vec3 middle = cover_objects[i].bounds.centre();
     const double run = horizontal_distance(middle, state_.feet);
     if (run >= shortest_run_m && run <= longest_run_m)
       ranked.emplace_back(run + horizontal_distance(middle, target) / 2, i);
@@ -66,10 +68,10 @@ void Ambusher::run_on(Walker& walker, const std::vector<Element>& elements, cons
   std::ranges::sort(ranked);
   int tried = 0;
   for (const auto& [rank, index] : ranked) {
-    const std::optional<BodyState> place = standing_behind(walker, elements[index], target);
+    const std::optional<BodyState> place = standing_behind(controller, cover_objects[index], target);
     if (!place) continue;
-    const Body& body = walker.body();
-    if (points_seen(walker.world(), target, place->feet, skill_.crouch * body.height, body.radius) <=
+    const Body& body = controller.body();
+    if (points_seen(controller.world(), target, place->feet, skill_.crouch * body.height, body.radius) <=
         points_on_a_body / 2) {
       aim_ = place->feet;
       return begin(AmbushStep::Running);
@@ -79,11 +81,12 @@ void Ambusher::run_on(Walker& walker, const std::vector<Element>& elements, cons
   begin(AmbushStep::Hiding);
 }
 
-void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, const Vec3& target) {
+void Ambusher::decide(CharacterController& controller, const std::vector<CoverObject>& cover_objects,
+                      const Vec3& target) {
   const bool is_over = time_ >= length_;
   const auto sees = [&] {
     return distance(state_.feet, target) <= skill_.range &&
-           walker.world().in_sight(state_.feet + up(ambusher_eye_share * walker.body().height), target, {});
+           controller.world().in_sight(state_.feet + up(ambusher_eye_share * controller.body().height), target, {});
   };
   if (doing_ == AmbushStep::Hiding && is_over) {
     aim_ =
@@ -96,7 +99,7 @@ void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, cons
     covers_reached_ += is_there ? 1 : 0;
     if (is_there || is_over) begin(AmbushStep::Hiding);
   } else if (doing_ != AmbushStep::Hiding && is_over) {
-    run_on(walker, elements, target);
+    run_on(controller, cover_objects, target);
   } else if (doing_ == AmbushStep::Shooting && time_ >= next_shot_ && sees()) {
     ++shots_;
     next_shot_ = time_ + 1 / skill_.fire_rate;
@@ -104,13 +107,13 @@ void Ambusher::decide(Walker& walker, const std::vector<Element>& elements, cons
 }
 
 // It keeps to one side of whatever is in its way, so that it gets round.
-double Ambusher::free_bearing(Walker& walker) {
+double Ambusher::free_bearing(CharacterController& controller) {
   const double straight = bearing_of(aim_ - state_.feet);
   const double look = std::min(look_ahead_m, horizontal_distance(aim_, state_.feet));
   const auto is_free = [&](double turn_deg) {
     const std::optional<SweepHit> hit =
-        walker.first_hit(state_.feet + up(walker.body().step), heading_of(straight + radians(turn_deg)) * look);
-    return !hit || hit->contact.normal.y > std::cos(radians(walker.body().max_slope));
+        controller.first_hit(state_.feet + up(controller.body().step), heading_of(straight + radians(turn_deg)) * look);
+    return !hit || hit->contact.normal.y > std::cos(radians(controller.body().max_slope));
   };
   if (is_free(0)) return straight;
   for (const double turn_deg : swerves_deg) {
@@ -120,15 +123,16 @@ double Ambusher::free_bearing(Walker& walker) {
   return straight;
 }
 
-void Ambusher::step(Walker& walker, const std::vector<Element>& elements, const Vec3& target) {
+void Ambusher::step(CharacterController& controller, const std::vector<CoverObject>& cover_objects,
+                    const Vec3& target) {
   time_ += tick_s;
-  if (++ticks_ % ticks_per_decision == 0) decide(walker, elements, target);
+  if (++ticks_ % ticks_per_decision == 0) decide(controller, cover_objects, target);
   const bool moves = doing_ == AmbushStep::Running || doing_ == AmbushStep::Peeping;
   if (!moves && state_.is_standing()) return;
-  const double speed = walker.body().speed * (doing_ == AmbushStep::Peeping ? peep_pace : 1);
+  const double speed = controller.body().speed * (doing_ == AmbushStep::Peeping ? peep_pace : 1);
   Vec3 velocity = moves ? clamp_length(horizontal(aim_ - state_.feet) * ticks_per_second, speed) : Vec3{};
-  if (doing_ == AmbushStep::Running) velocity = heading_of(free_bearing(walker)) * length(velocity);
-  state_ = step_with_care(walker, state_, velocity, false);
+  if (doing_ == AmbushStep::Running) velocity = heading_of(free_bearing(controller)) * length(velocity);
+  state_ = step_with_care(controller, state_, velocity, false);
 }
 
 }  // namespace levelproof

@@ -1,5 +1,5 @@
 // An enemy in a streamed world. It hides behind an element, peeps out, shoots, and runs on to the next. Unlike a bot,
-// it needs no chart, since the ground round it comes and goes.
+// it needs no nav grid, since the ground round it comes and goes.
 #pragma once
 
 #include "agents/character/controller.h"
@@ -9,7 +9,8 @@
 namespace levelproof {
 
 // Where the body stands on the far side of the element, as seen from `eye`.
-[[nodiscard]] std::optional<BodyState> standing_behind(Walker& walker, const Element& element, const Vec3& eye);
+[[nodiscard]] std::optional<BodyState> standing_behind(CharacterController& controller, const CoverObject& cover_object,
+                                                       const Vec3& eye);
 
 // How many of five points on a body of that height are seen from `eye`: head, chest, both shoulders and knees.
 inline constexpr int points_on_a_body = 5;
@@ -24,7 +25,7 @@ class Ambusher {
   }
 
   // One tick. `target` is the player's head.
-  void step(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
+  void step(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
 
   [[nodiscard]] const BodyState& state() const { return state_; }
   [[nodiscard]] AmbushStep doing() const { return doing_; }
@@ -37,9 +38,9 @@ class Ambusher {
 
  private:
   void begin(AmbushStep step);
-  void decide(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
-  void run_on(Walker& walker, const std::vector<Element>& elements, const Vec3& target);
-  [[nodiscard]] double free_bearing(Walker& walker);
+  void decide(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
+  void run_on(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
+  [[nodiscard]] double free_bearing(CharacterController& controller);
 
   BodyState state_;
   Bots skill_;

@@ -14,27 +14,28 @@ constexpr double pull_of_spawns = 3;
 
 }  // namespace
 
-Battlefield::Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_teams, std::vector<const Marker*> goals,
-                         int threads)
-    : arena_(arena), camps_(std::move(camps)), has_teams_(has_teams), goals_(std::move(goals)) {
-  std::vector<std::vector<ArenaField::Source>> sources;
-  for (const Camp& camp : camps_) {
+Battlefield::Battlefield(const TacticalMap& map, std::vector<SpawnGroup> groups, bool has_teams,
+                         std::vector<const Marker*> goals, int threads)
+    : map_(map), groups_(std::move(groups)), has_teams_(has_teams), goals_(std::move(goals)) {
+  std::vector<std::vector<DistanceField::Source>> sources;
+  for (const SpawnGroup& group : groups_) {
     auto& own = sources.emplace_back();
-    for (const Post& post : camp.posts) own.push_back({post.spot, distance(post.state.feet, arena.feet(post.spot))});
+    for (const SpawnPose& spawn_pose : group.spawn_poses)
+      own.push_back({spawn_pose.node, distance(spawn_pose.state.feet, map.feet(spawn_pose.node))});
   }
   for (const Marker* goal : goals_) {
     auto& own = sources.emplace_back();
-    for (const int spot : arena.spots_touching(*goal))
-      own.push_back({spot, horizontal_distance(arena.feet(spot), goal->position)});
+    for (const int node : map.nodes_touching(*goal))
+      own.push_back({node, horizontal_distance(map.feet(node), goal->position)});
   }
   const auto first_from = static_cast<int>(sources.size());
   for (int side = 0; side < sides(); ++side) {
-    first_post_.push_back(static_cast<int>(sources.size()));
-    for (const ArenaField::Source& post : std::vector(sources[side])) sources.push_back({post});
+    first_spawn_pose_.push_back(static_cast<int>(sources.size()));
+    for (const DistanceField::Source& spawn_pose : std::vector(sources[side])) sources.push_back({spawn_pose});
   }
   fields_.resize(sources.size());
   parallel_for(static_cast<int>(sources.size()), threads, [&](int index) {
-    fields_[index].emplace(arena, index < first_from ? ArenaField::Sense::Towards : ArenaField::Sense::From,
+    fields_[index].emplace(map, index < first_from ? DistanceField::Sense::Towards : DistanceField::Sense::From,
                            sources[index]);
   });
   for (int side = 0; side < sides(); ++side) lure_to_doorstep(side);
@@ -42,45 +43,50 @@ Battlefield::Battlefield(const Arena& arena, std::vector<Camp> camps, bool has_t
 
 // Where the others cannot get to a side's spawns, as behind a drop, they go for the nearest ground that it comes to.
 void Battlefield::lure_to_doorstep(int side) {
-  const auto gets_there = [&](const Camp& camp) { return towards_side(side).reaches(camp.posts.front().spot); };
-  if (std::ranges::all_of(camps_, gets_there)) return;
-  std::vector<ArenaField::Source> sources;
-  for (int spot = 0; spot < arena_.size(); ++spot) {
-    if (const double way = cost_from(side, spot); std::isfinite(way)) sources.push_back({spot, pull_of_spawns * way});
+  const auto gets_there = [&](const SpawnGroup& group) {
+    return towards_side(side).reaches(group.spawn_poses.front().node);
+  };
+  if (std::ranges::all_of(groups_, gets_there)) return;
+  std::vector<DistanceField::Source> sources;
+  for (int node = 0; node < map_.size(); ++node) {
+    if (const double path = cost_from(side, node); std::isfinite(path))
+      sources.push_back({node, pull_of_spawns * path});
   }
-  fields_[side].emplace(arena_, ArenaField::Sense::Towards, sources);
+  fields_[side].emplace(map_, DistanceField::Sense::Towards, sources);
 }
 
-double Battlefield::cost_from(int side, int spot) const {
+double Battlefield::cost_from(int side, int node) const {
   double least = infinity;
-  for (int post = 0; post < std::ssize(camps_[side].posts); ++post)
-    least = std::min(least, from_post(side, post).cost(spot));
+  for (int spawn_pose = 0; spawn_pose < std::ssize(groups_[side].spawn_poses); ++spawn_pose)
+    least = std::min(least, from_spawn_pose(side, spawn_pose).cost(node));
   return least;
 }
 
-int Battlefield::nearest_post(int side, const ArenaField& towards) const {
-  const std::vector<Post>& posts = camps_[side].posts;
+int Battlefield::nearest_spawn_pose(int side, const DistanceField& towards) const {
+  const std::vector<SpawnPose>& spawn_poses = groups_[side].spawn_poses;
   return static_cast<int>(
-      std::ranges::min_element(posts, {}, [&](const Post& post) { return towards.cost(post.spot); }) - posts.begin());
+      std::ranges::min_element(spawn_poses, {},
+                               [&](const SpawnPose& spawn_pose) { return towards.cost(spawn_pose.node); }) -
+      spawn_poses.begin());
 }
 
-Itinerary Battlefield::some_way(int side, int post, const ArenaField& towards, Random& random) const {
-  const int start = camps_[side].posts[post].spot;
+NavPath Battlefield::some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const {
+  const int start = groups_[side].spawn_poses[spawn_pose].node;
   if (!towards.reaches(start)) return {};
-  const ArenaField& from = from_post(side, post);
+  const DistanceField& from = from_spawn_pose(side, spawn_pose);
   const double longest = towards.cost(start) * (1 + random.uniform(least_detour, most_detour));
   for (int draw = 0; draw < most_places_drawn; ++draw) {
-    const int place = random.below(arena_.size());
+    const int place = random.below(map_.size());
     if (from.cost(place) + towards.cost(place) > longest) continue;
-    Itinerary way = from.way_of(place);
-    const Itinerary onward = towards.way_of(place);
+    NavPath path = from.path_of(place);
+    const NavPath onward = towards.path_of(place);
     // Nobody walks into a dead end only to turn round.
     auto next = onward.begin() + 1;
-    for (; way.size() > 1 && next != onward.end() && next->spot == way[way.size() - 2].spot; ++next) way.pop_back();
-    way.insert(way.end(), next, onward.end());
-    return way;
+    for (; path.size() > 1 && next != onward.end() && next->node == path[path.size() - 2].node; ++next) path.pop_back();
+    path.insert(path.end(), next, onward.end());
+    return path;
   }
-  return towards.way_of(start);
+  return towards.path_of(start);
 }
 
 }  // namespace levelproof

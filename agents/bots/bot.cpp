@@ -21,12 +21,12 @@ constexpr double highest_aim_share = 1.05;
 
 }  // namespace
 
-Bot::Bot(const Arena& arena, const Bots& skill, const Post& post, int side, Random random)
-    : arena_(arena),
+Bot::Bot(const TacticalMap& map, const Bots& skill, const SpawnPose& spawn_pose, int side, Random random)
+    : map_(map),
       skill_(skill),
       side_(side),
       random_(random),
-      strider_(arena, post),
+      follower_(map, spawn_pose),
       hits_left_(static_cast<int>(skill.hits_to_kill)),
       starts_at_(random_.uniform(0, latest_start_s)) {
   skill_.reaction_time *= random_.uniform(1 - skill_spread, 1 + skill_spread);
@@ -35,13 +35,13 @@ Bot::Bot(const Arena& arena, const Bots& skill, const Post& post, int side, Rand
 }
 
 Silhouette Bot::figure() const {
-  const EyeHeights& eyes = arena_.eyes();
+  const EyeHeights& eyes = map_.eyes();
   return {feet(), posture_ == Posture::Hiding ? eyes.crouching : eyes.standing, side_, is_alive(), is_moving_};
 }
 
 // Anywhere on its outline, so that cover stops as many shots as it hides of the body.
 Vec3 Bot::point_on(const Silhouette& figure) {
-  const double half_width = width_in_radii * arena_.chart().body().radius;
+  const double half_width = width_in_radii * map_.nav_grid().body().radius;
   const double aside = random_.uniform(-half_width, half_width);
   const double height = figure.eye * random_.uniform(lowest_aim_share, highest_aim_share);
   return figure.feet + left_of(normalized(horizontal(figure.feet - feet()))) * aside + up(height);
@@ -49,7 +49,7 @@ Vec3 Bot::point_on(const Silhouette& figure) {
 
 std::optional<Vec3> Bot::glimpse(const Silhouette& figure, bool tries_head) {
   const Vec3 point = tries_head ? figure.head() : point_on(figure);
-  return arena_.lines().sees(eye(), point) ? std::optional(point) : std::nullopt;
+  return map_.lines().sees(eye(), point) ? std::optional(point) : std::nullopt;
 }
 
 void Bot::mind(const Vec3& threat) {
@@ -69,8 +69,8 @@ void Bot::watch_target(std::span<const Silhouette> figures) {
     target_ = -1;
     return;
   }
-  can_fire_ = apart <= skill_.range && arena_.lines().shoots_what_it_sees(eye(), *seen);
-  mind(target.feet + up(arena_.eyes().standing));
+  can_fire_ = apart <= skill_.range && map_.lines().shoots_what_it_sees(eye(), *seen);
+  mind(target.feet + up(map_.eyes().standing));
 }
 
 // One ray for each enemy in its field of view, so that the less there is to see, the later it is seen.
@@ -87,7 +87,7 @@ void Bot::look_round(std::span<const Silhouette> figures) {
     nearest = length(offset);
     target_ = index;
     next_shot_ = std::max(next_shot_, now_ + skill_.reaction_time);
-    mind(figure.feet + up(arena_.eyes().standing));
+    mind(figure.feet + up(map_.eyes().standing));
   }
 }
 
@@ -100,7 +100,7 @@ std::optional<Shot> Bot::fire(std::span<const Silhouette> figures) {
                         std::lerp(1.0, accuracy_at_range, distance(feet(), target.feet) / skill_.range) *
                         (is_moving_ ? accuracy_on_the_run : 1) * (target.is_moving ? accuracy_at_a_runner : 1);
   const Vec3 aim = point_on(target);
-  return Shot{target_, aim, random_.chance(chance) && arena_.lines().shoots(eye(), aim)};
+  return Shot{target_, aim, random_.chance(chance) && map_.lines().shoots(eye(), aim)};
 }
 
 void Bot::suffer(const Shot& shot, const Vec3& from) {
@@ -113,7 +113,7 @@ std::optional<Shot> Bot::act(std::span<const Silhouette> figures) {
   watch_target(figures);
   if (!can_fire_) look_round(figures);
   const std::optional<Shot> shot = fire(figures);
-  if (!strider_.is_leaping()) decide();
+  if (!follower_.is_on_link()) decide();
   move();
   return shot;
 }

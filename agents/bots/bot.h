@@ -42,10 +42,10 @@ enum class Posture : std::uint8_t {
 class Bot {
  public:
   // Its skill is drawn from `random`, a little either side of the profile's.
-  Bot(const Arena& arena, const Bots& skill, const Post& post, int side, Random random);
+  Bot(const TacticalMap& map, const Bots& skill, const SpawnPose& spawn_pose, int side, Random random);
 
   // It stops once it is `near` to the field's source.
-  void head_for(const ArenaField& towards, Itinerary way, double near);
+  void head_for(const DistanceField& towards, NavPath path, double near);
   // One turn. `figures` are everyone, as they were before it.
   [[nodiscard]] std::optional<Shot> act(std::span<const Silhouette> figures);
   void suffer(const Shot& shot, const Vec3& from);
@@ -53,8 +53,8 @@ class Bot {
   [[nodiscard]] Silhouette figure() const;
   [[nodiscard]] Posture posture() const { return posture_; }
   [[nodiscard]] const Vec3& facing() const { return facing_; }
-  [[nodiscard]] const Strider& strider() const { return strider_; }
-  [[nodiscard]] bool is_alive() const { return hits_left_ > 0 && strider_.state().is_alive(); }
+  [[nodiscard]] const PathFollower& follower() const { return follower_; }
+  [[nodiscard]] bool is_alive() const { return hits_left_ > 0 && follower_.state().is_alive(); }
   [[nodiscard]] bool is_there() const;
   [[nodiscard]] bool sees_enemy() const { return target_ >= 0; }
   [[nodiscard]] bool can_fire() const { return can_fire_; }
@@ -66,7 +66,7 @@ class Bot {
     Vec3 peep;
   };
 
-  [[nodiscard]] const Vec3& feet() const { return strider_.state().feet; }
+  [[nodiscard]] const Vec3& feet() const { return follower_.state().feet; }
   [[nodiscard]] Vec3 eye() const { return figure().head(); }
   [[nodiscard]] bool is_alert() const { return now_ < alert_until_; }
   [[nodiscard]] Vec3 point_on(const Silhouette& figure);
@@ -77,18 +77,18 @@ class Bot {
   [[nodiscard]] std::optional<Shot> fire(std::span<const Silhouette> figures);
 
   [[nodiscard]] bool hides_at(const Vec3& feet) const;
-  [[nodiscard]] std::optional<Shelter> shelter_at(int spot);
+  [[nodiscard]] std::optional<Shelter> shelter_at(int node);
   bool seek_cover(double least_gain);
   void take(Posture posture, double least_s, double most_s);
   void decide();
   void move();
 
-  const Arena& arena_;
+  const TacticalMap& map_;
   Bots skill_;
   int side_;
   Random random_;
-  Strider strider_;
-  const ArenaField* towards_ = nullptr;
+  PathFollower follower_;
+  const DistanceField* towards_ = nullptr;
   double near_ = 0;
   int hits_left_;
   double now_ = 0;  // s since it spawned
@@ -107,7 +107,7 @@ class Bot {
   double next_shot_ = 0;
   Vec3 threat_{};  // the head of the enemy that it last saw, or that shot at it
   double alert_until_ = 0;
-  std::vector<int> spots_;  // scratch
+  std::vector<int> nodes_;  // scratch
 };
 
 }  // namespace levelproof

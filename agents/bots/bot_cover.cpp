@@ -22,35 +22,33 @@ constexpr double glance_rad = radians(40);
 
 }  // namespace
 
-void Bot::head_for(const ArenaField& towards, Itinerary way, double near) {
+void Bot::head_for(const DistanceField& towards, NavPath path, double near) {
   towards_ = &towards;
   near_ = near;
-  strider_.head_for(towards, std::move(way));
+  follower_.head_for(towards, std::move(path));
 }
 
 bool Bot::is_there() const {
-  return !strider_.is_leaping() && (strider_.has_arrived() || towards_->cost(strider_.spot()) < near_);
+  return !follower_.is_on_link() && (follower_.has_arrived() || towards_->cost(follower_.node()) < near_);
 }
 
-bool Bot::hides_at(const Vec3& feet) const {
-  return !arena_.lines().shoots(threat_, feet + up(arena_.eyes().crouching));
-}
+bool Bot::hides_at(const Vec3& feet) const { return !map_.lines().shoots(threat_, feet + up(map_.eyes().crouching)); }
 
-// Anywhere in the spot's square, so that where the lattice happens to lie favours no side.
-std::optional<Bot::Shelter> Bot::shelter_at(int spot) {
-  const Chart& chart = arena_.chart();
-  const double half = chart.pitch() / 2;
-  Vec3 hide = arena_.feet(spot) + Vec3{random_.uniform(-half, half), 0, random_.uniform(-half, half)};
-  if (chart.clearance_at(spot, hide) < 0) hide = arena_.feet(spot);
-  if (!hides_at(hide) || !chart.beeline(strider_.spot(), feet(), spot, hide)) return std::nullopt;
+// Anywhere in the node's square, so that where the lattice happens to lie favours no side.
+std::optional<Bot::Shelter> Bot::shelter_at(int node) {
+  const NavGrid& nav_grid = map_.nav_grid();
+  const double half = nav_grid.pitch() / 2;
+  Vec3 hide = map_.feet(node) + Vec3{random_.uniform(-half, half), 0, random_.uniform(-half, half)};
+  if (nav_grid.clearance_at(node, hide) < 0) hide = map_.feet(node);
+  if (!hides_at(hide) || !nav_grid.straight_run(follower_.node(), feet(), node, hide)) return std::nullopt;
 
   const Vec3 aside = left_of(normalized(horizontal(threat_ - hide))) * (random_.chance(0.5) ? 1 : -1);
   for (const double step : peep_steps_m) {
     const Vec3 peep = hide + aside * step;
-    const Vec3 eye = peep + up(arena_.eyes().standing);
-    if (!arena_.lines().sees(eye, threat_) || !arena_.lines().shoots_what_it_sees(eye, threat_)) continue;
-    const int there = chart.track(spot, peep);
-    if (there >= 0 && chart.clearance_at(there, peep) >= 0 && chart.beeline(spot, hide, there, peep))
+    const Vec3 eye = peep + up(map_.eyes().standing);
+    if (!map_.lines().sees(eye, threat_) || !map_.lines().shoots_what_it_sees(eye, threat_)) continue;
+    const int there = nav_grid.track(node, peep);
+    if (there >= 0 && nav_grid.clearance_at(there, peep) >= 0 && nav_grid.straight_run(node, hide, there, peep))
       return Shelter{hide, peep};
   }
   return std::nullopt;
@@ -59,16 +57,15 @@ std::optional<Bot::Shelter> Bot::shelter_at(int spot) {
 // The cover must bring it at least `least_gain` nearer to where it is going.
 bool Bot::seek_cover(double least_gain) {
   next_search_ = now_ + search_interval_s;
-  spots_.clear();
-  arena_.find_shelters(feet(), can_fire_ ? dash_m : bound_m, spots_);
+  nodes_.clear();
+  map_.find_shelters(feet(), can_fire_ ? dash_m : bound_m, nodes_);
   const CoverBits wanted = cover_bits_facing(threat_ - feet());
   std::vector<std::pair<double, int>> ranked;
-  for (const int spot : spots_) {
-    if ((arena_.cover(spot) & wanted) == 0 || !towards_->reaches(spot)) continue;
-    const double gain = towards_->cost(strider_.spot()) - towards_->cost(spot);
+  for (const int node : nodes_) {
+    if ((map_.cover(node) & wanted) == 0 || !towards_->reaches(node)) continue;
+    const double gain = towards_->cost(follower_.node()) - towards_->cost(node);
     if (gain >= least_gain)
-      ranked.emplace_back(distance(feet(), arena_.feet(spot)) - worth_of_gain * gain + random_.uniform(0, whim_m),
-                          spot);
+      ranked.emplace_back(distance(feet(), map_.feet(node)) - worth_of_gain * gain + random_.uniform(0, whim_m), node);
   }
   const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), most_shelters_tried));
   std::partial_sort(ranked.begin(), last, ranked.end());
@@ -119,13 +116,13 @@ void Bot::decide() {
 
 void Bot::move() {
   const Vec3 before = feet();
-  if (posture_ == Posture::Running && strider_.step_to(shelter_.hide, ticks_per_turn)) {
+  if (posture_ == Posture::Running && follower_.step_to(shelter_.hide, ticks_per_turn)) {
     take(Posture::Hiding, least_hiding_s, most_hiding_s);
   } else if (posture_ == Posture::Peeping && !can_fire_) {
     // It edges out no further than it must.
-    strider_.step_to(shelter_.peep, ticks_per_turn / 2);
+    follower_.step_to(shelter_.peep, ticks_per_turn / 2);
   } else if (posture_ == Posture::Advancing && now_ >= starts_at_ && !is_there()) {
-    strider_.advance(ticks_per_turn);
+    follower_.advance(ticks_per_turn);
   }
   const Vec3 motion = horizontal(feet() - before);
   is_moving_ = motion != Vec3{};

@@ -1,6 +1,6 @@
-// The walking distances between every spot of an arena and the nearest of some sources. Threads may share it.
+// The walking distances between every node of a tactical map and the nearest of some sources. Threads may share it.
 //
-// A search along the lanes alone would make a way up to 8% longer at some bearings than at others, and so find a fair
+// A search along the edges alone would make a way up to 8% longer at some bearings than at others, and so find a fair
 // map unfair once it is turned. This one is a fast march: a way may come from anywhere between two neighbours.
 #pragma once
 
@@ -11,36 +11,36 @@
 
 namespace levelproof {
 
-struct Waymark {
-  int spot;
-  int leap = -1;  // by which the body comes to it
+struct NavPathStep {
+  int node;
+  int link = -1;  // by which the body comes to it
 };
 
-using Itinerary = std::vector<Waymark>;
+using NavPath = std::vector<NavPathStep>;
 
-class ArenaField {
+class DistanceField {
  public:
   // Drops run one way, so it matters whether the body comes from the sources or goes to them.
   enum class Sense : std::uint8_t { From, Towards };
 
   struct Source {
-    int spot;
+    int node;
     double cost = 0;  // m
   };
 
-  ArenaField(const Arena& arena, Sense sense, const std::vector<Source>& sources);
+  DistanceField(const TacticalMap& map, Sense sense, const std::vector<Source>& sources);
 
   // m, or infinity.
-  [[nodiscard]] double cost(int spot) const { return visits_[spot].cost; }
-  [[nodiscard]] bool reaches(int spot) const { return std::isfinite(visits_[spot].cost); }
-  // Between a spot that it reaches and the source, in the order of travel.
-  [[nodiscard]] Itinerary way_of(int spot) const;
+  [[nodiscard]] double cost(int node) const { return visits_[node].cost; }
+  [[nodiscard]] bool reaches(int node) const { return std::isfinite(visits_[node].cost); }
+  // Between a node that it reaches and the source, in the order of travel.
+  [[nodiscard]] NavPath path_of(int node) const;
 
  private:
   struct Visit {
     float cost = std::numeric_limits<float>::infinity();
     int next = -1;    // towards the source; along an axis, if there is a `slant`
-    int slant = -1;   // the diagonal neighbour beside it; if there is no `share`, the leap
+    int slant = -1;   // the diagonal neighbour beside it; if there is no `share`, the off-mesh link
     float share = 0;  // how far towards `slant` the way lies
   };
 

@@ -24,15 +24,15 @@ struct Player {
 
 class Match {
  public:
-  Match(const Battlefield& field, const Bots& skill, const Fixture& fixture)
+  Match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture)
       : field_(field), skill_(skill), fixture_(fixture), crossing_s_(crossing_time()), held_turns_(field.sides()) {
     Random seeds(fixture.seed);
     const int squad_size = field.has_teams() ? static_cast<int>(skill.team_size) : 1;
     players_.reserve(fixture.sides.size() * squad_size);
     for (const int side : fixture.sides) {
-      const int first_post = seeds.below(std::numeric_limits<short>::max());
+      const int first_spawn_pose = seeds.below(std::numeric_limits<short>::max());
       for (int number = 0; number < squad_size; ++number)
-        spawn(players_.emplace_back(Player{side, number, Random(seeds.next())}), first_post + number);
+        spawn(players_.emplace_back(Player{side, number, Random(seeds.next())}), first_spawn_pose + number);
     }
     figures_.resize(players_.size());
     shots_.resize(players_.size());
@@ -46,7 +46,7 @@ class Match {
       exchange_fire();
       for (int i = 0; spectator && i < std::ssize(players_); ++i) spectator(i, *players_[i].bot, shots_[i]);
       if (fixture_.mode == Mode::Objective) hold_goals();
-      for (Player& player : players_) give_orders(player);
+      for (Player& player : players_) give_commands(player);
     }
     result_.winner = leader();
     return std::move(result_);
@@ -56,13 +56,13 @@ class Match {
   [[nodiscard]] double crossing_time() const {
     double longest = 0;
     for (const int side : fixture_.sides) {
-      const auto consider = [&](const ArenaField& towards) {
-        if (const double way = field_.cost_of(side, towards); std::isfinite(way)) longest = std::max(longest, way);
+      const auto consider = [&](const DistanceField& towards) {
+        if (const double path = field_.cost_of(side, towards); std::isfinite(path)) longest = std::max(longest, path);
       };
       for (const int other : fixture_.sides) consider(field_.towards_side(other));
       for (int goal = 0; goal < std::ssize(field_.goals()); ++goal) consider(field_.towards_goal(goal));
     }
-    return longest / field_.arena().chart().body().speed;
+    return longest / field_.map().nav_grid().body().speed;
   }
 
   [[nodiscard]] std::vector<int> goals_of(int side, bool guarded) const {
@@ -75,20 +75,21 @@ class Match {
   }
 
   // From a post of side `at`, to the spawns of another.
-  void send_hunting(Player& player, int at, int post) {
+  void send_hunting(Player& player, int at, int spawn_pose) {
     std::vector<int> others = fixture_.sides;
     std::erase(others, at);
     player.visiting = player.random.pick(others);
-    const ArenaField& towards = field_.towards_side(player.visiting);
-    const bool is_at_post =
-        distance(player.bot->figure().feet, field_.camps()[at].posts[post].state.feet) < holding_range_m;
-    player.bot->head_for(towards, is_at_post ? field_.some_way(at, post, towards, player.random) : Itinerary{}, 0);
+    const DistanceField& towards = field_.towards_side(player.visiting);
+    const bool is_at_spawn_pose =
+        distance(player.bot->figure().feet, field_.groups()[at].spawn_poses[spawn_pose].state.feet) < holding_range_m;
+    player.bot->head_for(towards,
+                         is_at_spawn_pose ? field_.some_path(at, spawn_pose, towards, player.random) : NavPath{}, 0);
   }
 
   void spawn(Player& player, int draw) {
-    const std::vector<Post>& posts = field_.camps()[player.side].posts;
-    const int post = draw % static_cast<int>(posts.size());
-    player.bot.emplace(field_.arena(), skill_, posts[post], player.side, Random(player.random.next()));
+    const std::vector<SpawnPose>& spawn_poses = field_.groups()[player.side].spawn_poses;
+    const int spawn_pose = draw % static_cast<int>(spawn_poses.size());
+    player.bot.emplace(field_.map(), skill_, spawn_poses[spawn_pose], player.side, Random(player.random.next()));
     player.dead_for = 0;
     player.visiting = -1;
     std::vector<int> goals;
@@ -97,21 +98,23 @@ class Match {
       goals = goals_of(player.side, is_guard);
       if (goals.empty()) goals = goals_of(player.side, !is_guard);
     }
-    if (goals.empty()) return send_hunting(player, player.side, post);
-    const ArenaField& towards = field_.towards_goal(player.random.pick(goals));
-    Itinerary way = field_.some_way(player.side, post, towards, player.random);
-    player.bot->head_for(towards, std::move(way), player.random.uniform(0, holding_range_m));
+    if (goals.empty()) return send_hunting(player, player.side, spawn_pose);
+    const DistanceField& towards = field_.towards_goal(player.random.pick(goals));
+    NavPath path = field_.some_path(player.side, spawn_pose, towards, player.random);
+    player.bot->head_for(towards, std::move(path), player.random.uniform(0, holding_range_m));
   }
 
-  void give_orders(Player& player) {
+  void give_commands(Player& player) {
     if (!player.bot->is_alive()) {
       if (fixture_.mode == Mode::Objective && (player.dead_for += turn_s) >= base_respawn_s + crossing_s_)
         spawn(player, player.random.below(std::numeric_limits<short>::max()));
     } else if (player.visiting >= 0 && player.bot->is_there()) {
-      const std::vector<Post>& posts = field_.camps()[player.visiting].posts;
-      const auto apart = [&](const Post& post) { return distance(post.state.feet, player.bot->figure().feet); };
+      const std::vector<SpawnPose>& spawn_poses = field_.groups()[player.visiting].spawn_poses;
+      const auto apart = [&](const SpawnPose& spawn_pose) {
+        return distance(spawn_pose.state.feet, player.bot->figure().feet);
+      };
       send_hunting(player, player.visiting,
-                   static_cast<int>(std::ranges::min_element(posts, {}, apart) - posts.begin()));
+                   static_cast<int>(std::ranges::min_element(spawn_poses, {}, apart) - spawn_poses.begin()));
     }
   }
 
@@ -123,13 +126,13 @@ class Match {
       Bot& bot = *players_[i].bot;
       shots_[i].reset();
       if (!bot.is_alive()) continue;
-      const int spot = bot.strider().spot();
+      const int node = bot.follower().node();
       shots_[i] = bot.act(figures_);
-      if (bot.strider().spot() != spot) result_.steps.emplace_back(spot, bot.strider().spot());
+      if (bot.follower().node() != node) result_.steps.emplace_back(node, bot.follower().node());
       if (bot.sees_enemy() && !result_.first_contact) result_.first_contact = result_.duration;
       is_fighting = is_fighting || bot.can_fire();
       ++result_.turns;
-      if (bot.strider().is_stuck()) ++result_.stuck_turns;
+      if (bot.follower().is_stuck()) ++result_.stuck_turns;
     }
     if (is_fighting) result_.fight_time += turn_s;
   }
@@ -141,7 +144,7 @@ class Match {
       if (!target.is_alive()) continue;
       target.suffer(*shots_[i], figures_[i].head());
       if (!target.is_alive())
-        result_.kills.push_back({players_[i].side, players_[i].bot->strider().spot(), target.strider().spot()});
+        result_.kills.push_back({players_[i].side, players_[i].bot->follower().node(), target.follower().node()});
     }
   }
 
@@ -152,7 +155,7 @@ class Match {
     for (int goal = 0; goal < std::ssize(field_.goals()); ++goal) {
       int holder = nobody;
       for (const Player& player : players_) {
-        if (player.bot->is_alive() && field_.towards_goal(goal).cost(player.bot->strider().spot()) <= holding_range_m)
+        if (player.bot->is_alive() && field_.towards_goal(goal).cost(player.bot->follower().node()) <= holding_range_m)
           holder = holder == nobody || holder == player.side ? player.side : several;
       }
       if (holder >= 0 && !field_.guards(holder, goal)) ++held_turns_[holder];
@@ -180,7 +183,7 @@ class Match {
 
   const Battlefield& field_;
   const Bots& skill_;
-  const Fixture& fixture_;
+  const MatchSetup& fixture_;
   double crossing_s_;
   std::vector<Player> players_;
   std::vector<Silhouette> figures_;
@@ -204,7 +207,7 @@ bool can_be_played(const Battlefield& field, Mode mode) {
   return false;
 }
 
-MatchResult play_match(const Battlefield& field, const Bots& skill, const Fixture& fixture,
+MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture,
                        const Spectator& spectator) {
   return Match(field, skill, fixture).play(spectator);
 }

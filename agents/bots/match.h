@@ -16,7 +16,7 @@ enum class Mode : std::uint8_t {
   Objective,   // the dead come back, and the first side to have held a goal for long enough wins
 };
 
-struct Fixture {
+struct MatchSetup {
   Mode mode = Mode::Deathmatch;
   std::vector<int> sides{};  // that each squad plays
   std::uint64_t seed = 0;    // with a squad's place in the list, it decides the squad's skills and whims
@@ -24,7 +24,7 @@ struct Fixture {
 
 struct Kill {
   int by;    // a side
-  int from;  // spots
+  int from;  // nodes
   int at;
 };
 
@@ -36,7 +36,7 @@ struct MatchResult {
   std::int64_t turns = 0;                 // of living bots
   std::int64_t stuck_turns = 0;
   std::vector<Kill> kills{};
-  std::vector<std::pair<int, int>> steps{};  // from spot to spot
+  std::vector<std::pair<int, int>> steps{};  // from node to node
 };
 
 // It is shown each bot after each turn, in one order, with the shot that it fired.
@@ -45,7 +45,7 @@ using Spectator = std::function<void(int index, const Bot&, const std::optional<
 // Whether the sides can get at each other, or in an objective match, whether any can get to a goal.
 [[nodiscard]] bool can_be_played(const Battlefield& field, Mode mode);
 
-[[nodiscard]] MatchResult play_match(const Battlefield& field, const Bots& skill, const Fixture& fixture,
+[[nodiscard]] MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture,
                                      const Spectator& spectator = {});
 
 }  // namespace levelproof

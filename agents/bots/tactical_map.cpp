@@ -16,11 +16,11 @@ constexpr double eye_share = 0.92;
 constexpr double small_level_m2 = 30'000;
 constexpr double fine_pitch_m = 0.5;
 constexpr double coarse_pitch_m = 1;
-constexpr std::size_t most_spots = 600'000;
+constexpr std::size_t most_nodes = 600'000;
 // Keeps bots from leaping where a walk is as short.
-constexpr double leap_cost_m = 0.5;
+constexpr double link_cost_m = 0.5;
 constexpr double shelter_cell_m = 4;
-constexpr int spots_per_task = 4096;
+constexpr int nodes_per_task = 4096;
 // Ground counts as behind an obstacle if it is from the one to the other past its face.
 constexpr double least_behind_m = 1.2;
 constexpr int most_behind_m = 50;
@@ -36,12 +36,12 @@ double pitch_for(const World& world, const WorldState& doors, const Body& body) 
   return std::max(facing[0], facing[1]) <= small_level_m2 ? fine_pitch_m : coarse_pitch_m;
 }
 
-// Bots keep to their chart, on their feet. To them, a pad or a teleporter is a link.
-Walker on_foot(const Walker& walker) {
-  Body body = walker.body();
+// Bots keep to their nav grid, on their feet. To them, a pad or a teleporter is a link.
+CharacterController on_foot(const CharacterController& controller) {
+  Body body = controller.body();
   body.rides = false;
   body.crouch_height = 0;
-  return {walker.world(), walker.world_state(), body};
+  return {controller.world(), controller.world_state(), body};
 }
 
 struct Link {
@@ -51,36 +51,36 @@ struct Link {
 };
 
 // Where the throw ends with hands off. If that is nowhere, as when it goes straight up, wherever steering ends it.
-void add_rides(const Launcher& launcher, Walker& rider, std::vector<Link>& links) {
+void add_rides(const Launcher& launcher, CharacterController& rider, std::vector<Link>& marker_links) {
   const Box& zone = launcher.zone.bounds();
   BodyState start{.feet = launcher.exit ? rider.exit_of(launcher) : zone.centre(),
                   .velocity = launcher.velocity_under(rider.body().gravity)};
   start.ground = start.feet.y;
   start.launcher = static_cast<int>(&launcher - rider.world().zones().launchers().data());
   for (int bearing = -1; bearing < fan_bearings; ++bearing) {
-    Pilot pilot(rider, start);
-    ride_towards(pilot, bearing);
-    if (!pilot.state().is_standing()) continue;
+    InputDriver driver(rider, start);
+    ride_towards(driver, bearing);
+    if (!driver.state().is_standing()) continue;
     const Vec3 step = horizontal(zone.centre()) + up(std::min(zone.centre().y, zone.min.y + rider.body().height / 2));
-    links.push_back(
-        {{.position = step}, pilot.state(), launcher.exit ? 0 : horizontal_distance(step, pilot.state().feet)});
+    marker_links.push_back(
+        {{.position = step}, driver.state(), launcher.exit ? 0 : horizontal_distance(step, driver.state().feet)});
     if (bearing < 0) return;
   }
 }
 
-std::vector<Link> links_of(const Level& level, Walker& walker, Walker rider) {
-  std::vector<Link> links;
-  for (const Launcher& launcher : walker.world().zones().launchers()) {
-    if (rider.body().rides) add_rides(launcher, rider, links);
+std::vector<Link> links_of(const Level& level, CharacterController& controller, CharacterController rider) {
+  std::vector<Link> marker_links;
+  for (const Launcher& launcher : controller.world().zones().launchers()) {
+    if (rider.body().rides) add_rides(launcher, rider, marker_links);
   }
   for (const Marker& entrance : level.markers) {
     if (!entrance.zone.triangles.empty()) continue;
     for (auto exit = level.markers.begin(); entrance.kind == MarkerKind::Link && exit != level.markers.end(); ++exit) {
       if (!are_two_ends(entrance, *exit) || !leads_to(entrance, *exit)) continue;
-      if (const auto arrival = step_off(walker, exit->position)) links.push_back({entrance, *arrival});
+      if (const auto arrival = step_off(controller, exit->position)) marker_links.push_back({entrance, *arrival});
     }
   }
-  return links;
+  return marker_links;
 }
 
 std::uint64_t square_of(const Vec3& point) {
@@ -94,64 +94,66 @@ EyeHeights EyeHeights::of(const Profile& profile) {
   return {standing, standing * profile.bots.crouch};
 }
 
-Arena::Arena(const Level& level, const Walker& walker, const Sightlines& lines, const EyeHeights& eyes,
-             const std::vector<Vec3>& starts, int threads)
-    : walker_(on_foot(walker)),
+TacticalMap::TacticalMap(const Level& level, const CharacterController& controller, const Sightlines& lines,
+                         const EyeHeights& eyes, const std::vector<Vec3>& starts, int threads)
+    : controller_(on_foot(controller)),
       lines_(lines),
       eyes_(eyes),
-      chart_(chart_of(level, walker, starts, threads)),
+      nav_grid_(nav_grid_of(level, controller, starts, threads)),
       shelters_(shelter_cell_m) {
-  feet_.reserve(chart_.spots().size());
-  for (const Spot& spot : chart_.spots()) feet_.push_back(spot.feet);
+  feet_.reserve(nav_grid_.nodes().size());
+  for (const NavNode& node : nav_grid_.nodes()) feet_.push_back(node.feet);
   find_rings();
-  land_leaps();
+  land_links();
   find_cover(threads);
 }
 
-// Leaps and links are found as the chart spreads, and it spreads on from where they end.
-Chart Arena::chart_of(const Level& level, const Walker& rider, const std::vector<Vec3>& starts, int threads) {
-  Walker walker = walker_;
-  std::vector<Link> links = links_of(level, walker, rider);
-  const auto beyond_edges = [&](const Chart& chart, std::span<const std::pair<int, Vec3>> edges) {
-    std::vector<Leap> found = find_leaps(walker_, chart, edges, threads);
-    std::erase_if(links, [&](const Link& link) {
-      const std::vector<int> spots = touching(chart, link.entrance);
-      if (spots.empty()) return false;
-      const auto apart = [&](int spot) { return distance(chart[spot].feet, link.entrance.position); };
-      found.push_back({.from = std::ranges::min(spots, {}, apart),
-                       .kind = LeapKind::Link,
-                       .landing = link.arrival,
-                       .length = link.length});
+// Off-mesh links and links are found as the nav grid spreads, and it spreads on from where they end.
+NavGrid TacticalMap::nav_grid_of(const Level& level, const CharacterController& rider, const std::vector<Vec3>& starts,
+                                 int threads) {
+  CharacterController controller = controller_;
+  std::vector<Link> marker_links = links_of(level, controller, rider);
+  const auto beyond_borders = [&](const NavGrid& nav_grid, std::span<const std::pair<int, Vec3>> borders) {
+    std::vector<OffMeshLink> found = find_off_mesh_links(controller_, nav_grid, borders, threads);
+    std::erase_if(marker_links, [&](const Link& marker_link) {
+      const std::vector<int> nodes = touching(nav_grid, marker_link.entrance);
+      if (nodes.empty()) return false;
+      const auto apart = [&](int node) { return distance(nav_grid[node].feet, marker_link.entrance.position); };
+      found.push_back({.from = std::ranges::min(nodes, {}, apart),
+                       .kind = OffMeshLinkKind::Link,
+                       .landing = marker_link.arrival,
+                       .length = marker_link.length});
       return true;
     });
     std::vector<Vec3> seeds;
-    for (Leap& leap : found) {
-      leap.to = spot_by(walker, chart, leap.landing);
-      if (leap.to < 0) seeds.push_back(leap.landing.feet);
+    for (OffMeshLink& link : found) {
+      link.to = node_by(controller, nav_grid, link.landing);
+      if (link.to < 0) seeds.push_back(link.landing.feet);
     }
-    leaps_.insert(leaps_.end(), found.begin(), found.end());
+    links_.insert(links_.end(), found.begin(), found.end());
     return seeds;
   };
   const RoomGraph no_rooms;
-  const Chart::Scope scope{pitch_for(walker.world(), walker.world_state(), walker.body()), most_spots, beyond_edges};
-  return {walker.world(), walker.world_state(), walker.body(), RoomIndex(no_rooms), {starts}, scope};
+  const NavGrid::Scope scope{pitch_for(controller.world(), controller.world_state(), controller.body()), most_nodes,
+                             beyond_borders};
+  return {controller.world(), controller.world_state(), controller.body(), RoomIndex(no_rooms), {starts}, scope};
 }
 
-std::vector<int> Arena::touching(const Chart& chart, const Marker& marker) const {
-  const Body& body = chart.body();
+std::vector<int> TacticalMap::touching(const NavGrid& nav_grid, const Marker& marker) const {
+  const Body& body = nav_grid.body();
   std::vector<int> found;
   for (const Vec3& point : Target::of(marker).points) {
-    for (const int spot : chart.spots_round(point, body.radius + body.reach + chart.pitch())) {
-      const Vec3& feet = chart[spot].feet;
+    for (const int node : nav_grid.nodes_round(point, body.radius + body.reach + nav_grid.pitch())) {
+      const Vec3& feet = nav_grid[node].feet;
       const double above = point.y - feet.y;
       if (above < -body.reach || above > body.height + body.jump_height + body.reach) continue;
       const Vec3 eye = feet + up(std::clamp(above, eyes_.standing, eyes_.standing + body.jump_height));
       const auto sees_from = [&](const Vec3& from) {
-        return sees_marker(walker_.world(), walker_.world_state(), from, point);
+        return sees_marker(controller_.world(), controller_.world_state(), from, point);
       };
       if (sees_from(feet + up(body.radius)) ||
-          (walker_.world().in_sight(feet + up(body.radius), eye, walker_.world_state()) && sees_from(eye)))
-        found.push_back(spot);
+          (controller_.world().in_sight(feet + up(body.radius), eye, controller_.world_state()) && sees_from(eye)))
+        found.push_back(node);
     }
   }
   std::ranges::sort(found);
@@ -159,61 +161,62 @@ std::vector<int> Arena::touching(const Chart& chart, const Marker& marker) const
   return found;
 }
 
-void Arena::find_rings() {
+void TacticalMap::find_rings() {
   // By (x + 1) * 3 + z + 1 of the step.
   constexpr std::array places{5, 4, 3, 6, -1, 2, 7, 0, 1};
   rings_.resize(size());
   is_level_.resize(size());
-  for (int spot = 0; spot < size(); ++spot) {
-    Ring& ring = rings_[spot];
+  for (int node = 0; node < size(); ++node) {
+    Ring& ring = rings_[node];
     ring.fill(-1);
-    for (const Lane& lane : chart_.lanes_of(spot)) {
-      const Vec3 step = chart_.lattice_point(feet_[lane.to]) - chart_.lattice_point(feet_[spot]);
+    for (const NavEdge& edge : nav_grid_.edges_of(node)) {
+      const Vec3 step = nav_grid_.lattice_point(feet_[edge.to]) - nav_grid_.lattice_point(feet_[node]);
       const bool is_next = std::abs(step.x) <= 1 && std::abs(step.z) <= 1;
       const int place = is_next ? places[std::lround((step.x + 1) * 3 + step.z + 1)] : -1;
       if (place >= 0 && ring[place] < 0) {
-        ring[place] = lane.to;
+        ring[place] = edge.to;
       } else {
-        by_start_.push_back({spot, lane.to, lane.length, -1});
-        by_start_.push_back({lane.to, spot, lane.length, -1});
+        by_start_.push_back({node, edge.to, edge.length, -1});
+        by_start_.push_back({edge.to, node, edge.length, -1});
       }
     }
-    is_level_[spot] = std::ranges::all_of(
-        ring, [&](int next) { return next >= 0 && std::abs(feet_[next].y - feet_[spot].y) < height_tolerance_m; });
+    is_level_[node] = std::ranges::all_of(
+        ring, [&](int next) { return next >= 0 && std::abs(feet_[next].y - feet_[node].y) < height_tolerance_m; });
   }
 }
 
-void Arena::land_leaps() {
-  Walker walker = walker_;
-  for (int index = 0; index < std::ssize(leaps_); ++index) {
-    Leap& leap = leaps_[index];
-    if (leap.to < 0) leap.to = spot_by(walker, chart_, leap.landing);
-    if (leap.to < 0 || leap.to == leap.from) continue;
-    const double cost = leap.length + distance(leap.landing.feet, feet_[leap.to]) + leap_cost_m;
-    by_start_.push_back({leap.from, leap.to, static_cast<float>(cost), index});
+void TacticalMap::land_links() {
+  CharacterController controller = controller_;
+  for (int index = 0; index < std::ssize(links_); ++index) {
+    OffMeshLink& link = links_[index];
+    if (link.to < 0) link.to = node_by(controller, nav_grid_, link.landing);
+    if (link.to < 0 || link.to == link.from) continue;
+    const double cost = link.length + distance(link.landing.feet, feet_[link.to]) + link_cost_m;
+    by_start_.push_back({link.from, link.to, static_cast<float>(cost), index});
   }
   by_end_ = by_start_;
-  std::ranges::stable_sort(by_start_, {}, &Bypass::from);
-  std::ranges::stable_sort(by_end_, {}, &Bypass::to);
-  has_bypass_.resize(size());
-  for (const Bypass& bypass : by_start_) has_bypass_[bypass.from] = has_bypass_[bypass.to] = true;
+  std::ranges::stable_sort(by_start_, {}, &ExtraEdge::from);
+  std::ranges::stable_sort(by_end_, {}, &ExtraEdge::to);
+  has_extra_edge_.resize(size());
+  for (const ExtraEdge& extra_edge : by_start_)
+    has_extra_edge_[extra_edge.from] = has_extra_edge_[extra_edge.to] = true;
 }
 
-std::span<const Bypass> Arena::bypasses_from(int spot) const {
-  if (!has_bypass_[spot]) return {};
-  const auto [first, last] = std::equal_range(by_start_.begin(), by_start_.end(), Bypass{spot, 0, 0, 0},
-                                              [](const Bypass& a, const Bypass& b) { return a.from < b.from; });
+std::span<const ExtraEdge> TacticalMap::extra_edges_from(int node) const {
+  if (!has_extra_edge_[node]) return {};
+  const auto [first, last] = std::equal_range(by_start_.begin(), by_start_.end(), ExtraEdge{node, 0, 0, 0},
+                                              [](const ExtraEdge& a, const ExtraEdge& b) { return a.from < b.from; });
   return {first, last};
 }
 
-std::span<const Bypass> Arena::bypasses_to(int spot) const {
-  if (!has_bypass_[spot]) return {};
-  const auto [first, last] = std::equal_range(by_end_.begin(), by_end_.end(), Bypass{0, spot, 0, 0},
-                                              [](const Bypass& a, const Bypass& b) { return a.to < b.to; });
+std::span<const ExtraEdge> TacticalMap::extra_edges_to(int node) const {
+  if (!has_extra_edge_[node]) return {};
+  const auto [first, last] = std::equal_range(by_end_.begin(), by_end_.end(), ExtraEdge{0, node, 0, 0},
+                                              [](const ExtraEdge& a, const ExtraEdge& b) { return a.to < b.to; });
   return {first, last};
 }
 
-void Arena::find_cover(int threads) {
+void TacticalMap::find_cover(int threads) {
   std::unordered_map<std::uint64_t, double> lowest;
   for (const Vec3& feet : feet_) {
     double& height = lowest.try_emplace(square_of(feet), feet.y).first->second;
@@ -231,18 +234,18 @@ void Arena::find_cover(int threads) {
     return false;
   };
   cover_.resize(size());
-  parallel_for((size() + spots_per_task - 1) / spots_per_task, threads, [&](int task) {
-    for (int spot = task * spots_per_task; spot < std::min(size(), (task + 1) * spots_per_task); ++spot)
-      cover_[spot] = cover_round(lines_, feet_[spot] + up(eyes_.crouching), has_ground_behind);
+  parallel_for((size() + nodes_per_task - 1) / nodes_per_task, threads, [&](int task) {
+    for (int node = task * nodes_per_task; node < std::min(size(), (task + 1) * nodes_per_task); ++node)
+      cover_[node] = cover_round(lines_, feet_[node] + up(eyes_.crouching), has_ground_behind);
   });
-  for (int spot = 0; spot < size(); ++spot) {
-    if (cover_[spot] != 0) shelters_.add(feet_[spot], spot);
+  for (int node = 0; node < size(); ++node) {
+    if (cover_[node] != 0) shelters_.add(feet_[node], node);
   }
 }
 
-void Arena::find_shelters(const Vec3& point, double range, std::vector<int>& found) const {
-  shelters_.for_each_near(point, range, [&](int spot) {
-    if (length_squared(horizontal(feet_[spot] - point)) <= square(range)) found.push_back(spot);
+void TacticalMap::find_shelters(const Vec3& point, double range, std::vector<int>& found) const {
+  shelters_.for_each_near(point, range, [&](int node) {
+    if (length_squared(horizontal(feet_[node] - point)) <= square(range)) found.push_back(node);
   });
 }
 

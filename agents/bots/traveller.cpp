@@ -25,13 +25,13 @@ Vec3 last_stand_of(const BodyState& from, const std::vector<BodyState>& states) 
 }  // namespace
 
 // Outwards along a sunflower's spiral.
-std::optional<BodyState> standing_near(Walker& walker, const Vec3& point, double range) {
+std::optional<BodyState> standing_near(CharacterController& controller, const Vec3& point, double range) {
   for (int i = 0; i < places_tried; ++i) {
     const Vec3 place =
         horizontal(point) + heading_of(golden_angle_rad * i) * (range * std::sqrt(1.0 * i / places_tried));
-    const std::optional<double> floor = floor_below(walker.world(), place + up(walker.world().bounds().max.y));
+    const std::optional<double> floor = floor_below(controller.world(), place + up(controller.world().bounds().max.y));
     if (!floor) continue;
-    if (const std::optional<BodyState> state = walker.settle(place + up(*floor)); state && state->is_standing())
+    if (const std::optional<BodyState> state = controller.settle(place + up(*floor)); state && state->is_standing())
       return state;
   }
   return std::nullopt;
@@ -42,33 +42,36 @@ Traveller::Traveller(const Body& body, double longest_leg)
                           static_cast<int>(std::min(usual_leg_s, longest_leg / body.speed) * ticks_per_second))),
       leg_length_(leg_ticks_ * tick_s * body.speed) {}
 
-std::vector<BodyState> Traveller::try_leg(Walker& walker, BodyState state, double bearing, bool jumps) const {
-  const Body& body = walker.body();
+std::vector<BodyState> Traveller::try_leg(CharacterController& controller, BodyState state, double bearing,
+                                          bool jumps) const {
+  const Body& body = controller.body();
   std::vector<BodyState> states;
   for (int tick = 0; state.is_alive() && tick < leg_ticks_ + longest_fall_ticks; ++tick) {
     if (tick >= leg_ticks_ && is_at_ease(state)) break;
-    const bool swims = body.swim_speed > 0 && walker.medium_at(state.feet) != nullptr;
+    const bool swims = body.swim_speed > 0 && controller.medium_at(state.feet) != nullptr;
     const Vec3 velocity = tick < leg_ticks_ ? heading_of(bearing) * body.speed : Vec3{};
-    states.push_back(state = walker.step(state, {velocity, jumps && tick == 0, swims}));
+    states.push_back(state = controller.step(state, {velocity, jumps && tick == 0, swims}));
   }
   return states;
 }
 
-Traveller::Leg Traveller::next_leg(Walker& walker, const BodyState& from, double bearing, const Box& area) {
+Traveller::Leg Traveller::next_leg(CharacterController& controller, const BodyState& from, double bearing,
+                                   const Box& area) {
   Leg best;
   double least_cost = infinity;
   double best_turn = 0;
   for (std::size_t attempt = 0; attempt < 2 * turns_deg.size() && least_cost > 0; ++attempt) {
     const bool jumps = attempt >= turns_deg.size();
     const double turn = side_ * turns_deg.at(attempt % turns_deg.size());
-    std::vector<BodyState> states = try_leg(walker, from, bearing + radians(turn), jumps);
+    std::vector<BodyState> states = try_leg(controller, from, bearing + radians(turn), jumps);
     const BodyState& end = states.back();
     if (end.fate == Fate::FellOut && area.contains(end.feet)) best.fell_out_from = last_stand_of(from, states);
-    const double pace = end.is_afloat() ? walker.body().swim_speed / walker.body().speed : 1;
-    const double headway = horizontal_distance(end.feet, from.feet) / (leg_length_ * pace);
-    if (!is_at_ease(end) || !area.contains(end.feet) || headway == 0) continue;
+    const double pace = end.is_afloat() ? controller.body().swim_speed / controller.body().speed : 1;
+    const double progress = horizontal_distance(end.feet, from.feet) / (leg_length_ * pace);
+    if (!is_at_ease(end) || !area.contains(end.feet) || progress == 0) continue;
     const auto visited = visits_.find(square_of(end.feet));
-    const double cost = (visited == visits_.end() ? 0 : visited->second) + (headway < least_headway ? 2 - headway : 0);
+    const double cost =
+        (visited == visits_.end() ? 0 : visited->second) + (progress < least_headway ? 2 - progress : 0);
     if (cost >= least_cost) continue;
     least_cost = cost;
     best_turn = turn;

@@ -1,4 +1,4 @@
-// The player on a long way through ground that it has no chart of. It tries each short leg before it takes it.
+// The player on a long way through ground that it has no nav grid of. It tries each short leg before it takes it.
 #pragma once
 
 #include <deque>
@@ -9,7 +9,7 @@
 namespace levelproof {
 
 // The body standing as near to the point as it can in plan, within the range, on the highest ground there.
-[[nodiscard]] std::optional<BodyState> standing_near(Walker& walker, const Vec3& point, double range);
+[[nodiscard]] std::optional<BodyState> standing_near(CharacterController& controller, const Vec3& point, double range);
 
 class Traveller {
  public:
@@ -21,12 +21,13 @@ class Traveller {
     std::optional<Vec3> fell_out_from{};  // where it last stood, on a leg that it tried, and did not take
   };
   // As near to the bearing as it gets on, and to where it has been least. A fall beyond `area` says nothing.
-  [[nodiscard]] Leg next_leg(Walker& walker, const BodyState& from, double bearing, const Box& area);
+  [[nodiscard]] Leg next_leg(CharacterController& controller, const BodyState& from, double bearing, const Box& area);
 
  private:
   using Square = std::pair<std::int64_t, std::int64_t>;
 
-  [[nodiscard]] std::vector<BodyState> try_leg(Walker& walker, BodyState state, double bearing, bool jumps) const;
+  [[nodiscard]] std::vector<BodyState> try_leg(CharacterController& controller, BodyState state, double bearing,
+                                               bool jumps) const;
   [[nodiscard]] Square square_of(const Vec3& point) const;
   void remember(const Vec3& point);
 

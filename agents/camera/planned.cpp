@@ -26,13 +26,13 @@ constexpr double most_acceleration = 90;  // m/s^2
 constexpr double corner_m = 0.3;
 constexpr int most_hidden_ticks = 60;
 
-Vec3 place_of(const Station& station, const BodyState& player) {
+Vec3 component_of(const Station& station, const BodyState& player) {
   return player.feet + heading_of(station.bearing) * station.distance + up(station.altitude);
 }
 
 // A jump is soon over, but a flier's climb goes on.
 Vec3 followed_velocity(const BodyState& player) {
-  return player.gait == Gait::Flying ? player.velocity : horizontal(player.velocity);
+  return player.mode == MovementMode::Flying ? player.velocity : horizontal(player.velocity);
 }
 
 // The velocity after a tick on a critically damped spring, whose other end is the place.
@@ -60,13 +60,13 @@ double CameraRig::blindness_of(const Vec3& place, const BodyState& player, const
 void CameraRig::choose_station(CameraState& state, const BodyState& player) {
   const Vec3 head = head_of(player);
   const Vec3 ahead = probe_.slide(head, followed_velocity(player) * look_ahead_s) - head;
-  const Vec3 old = place_of(state.station, player);
+  const Vec3 old = component_of(state.station, player);
   const bool still_serves = probe_.sees(old, head) && probe_.gap_at(old) >= 0;
   std::pair<double, Station> best{infinity, {state.station.bearing, 0, head.y - player.feet.y}};
   stations_.begin(player.feet, state.position, state.station.bearing, state.heading);
   while (const auto next = stations_.next_below(best.first)) {
     auto [cost, station] = *next;
-    const Vec3 place = place_of(station, player);
+    const Vec3 place = component_of(station, player);
     cost += blindness_of(place, player, ahead);
     for (const double share : {0.25, 0.5, 0.75}) {
       if (cost < best.first && !probe_.sees(lerp(state.position, place, share), head + ahead * (share / 2)))
@@ -82,16 +82,16 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
 }
 
 // If the grid has no way, the camera makes for the player, who got there somehow.
-void CameraRig::plan_way(CameraState& state, const BodyState& player) {
-  const Vec3 place = place_of(state.station, player);
-  state.way.clear();
+void CameraRig::plan_path(CameraState& state, const BodyState& player) {
+  const Vec3 place = component_of(state.station, player);
+  state.path.clear();
   if (probe_.can_go(state.position, place)) return;
   ++state.searches;
-  state.way = probe_.find_way(state.position, place);
-  if (state.way.empty()) {
-    state.way.push_back(head_of(player));
+  state.path = probe_.find_path(state.position, place);
+  if (state.path.empty()) {
+    state.path.push_back(head_of(player));
   } else {
-    state.way.pop_back();
+    state.path.pop_back();
   }
 }
 
@@ -106,15 +106,15 @@ bool CameraRig::can_lag(const CameraState& state, const BodyState& player) {
 
 // The further it has to go, the faster it goes.
 void CameraRig::travel(CameraState& state, const BodyState& player) {
-  while (!state.way.empty() && distance(state.way.front(), state.position) < corner_m)
-    state.way.erase(state.way.begin());
-  const Vec3 place = place_of(state.station, player);
+  while (!state.path.empty() && distance(state.path.front(), state.position) < corner_m)
+    state.path.erase(state.path.begin());
+  const Vec3 place = component_of(state.station, player);
   Vec3 wanted = horizontal(player.velocity) + (place - state.position) / arrival_time_s;
-  if (player.gait == Gait::Falling) wanted.y *= arrival_time_s / airborne_arrival_time_s;
-  if (player.gait == Gait::Flying && can_lag(state, player)) wanted = sprung_velocity(state, place, player);
-  if (!state.way.empty()) {
-    const double left = distance(state.position, state.way.front()) + distance(state.way.front(), place);
-    wanted = normalized(state.way.front() - state.position) *
+  if (player.mode == MovementMode::Falling) wanted.y *= arrival_time_s / airborne_arrival_time_s;
+  if (player.mode == MovementMode::Flying && can_lag(state, player)) wanted = sprung_velocity(state, place, player);
+  if (!state.path.empty()) {
+    const double left = distance(state.position, state.path.front()) + distance(state.path.front(), place);
+    wanted = normalized(state.path.front() - state.position) *
              (length(followed_velocity(player)) + left / arrival_time_s / 2);
   }
   state.velocity += clamp_length(clamp_length(wanted, camera_.max_speed) - state.velocity, most_acceleration * tick_s);
@@ -132,15 +132,15 @@ void CameraRig::step_planned(CameraState& state, const BodyState& player) {
   if (is_lost) state.position = head_of(player);
   if (is_lost || is_out_of_range || state.hidden_ticks > 0 || state.ticks % ticks_per_choice == 0) {
     choose_station(state, player);
-    plan_way(state, player);
+    plan_path(state, player);
   }
   // A player that is thinner than the camera can be where the camera fits nowhere. It then waits outside.
-  if (!is_lost || (state.ticks > 0 && probe_.gap_at(place_of(state.station, player)) < 0)) {
+  if (!is_lost || (state.ticks > 0 && probe_.gap_at(component_of(state.station, player)) < 0)) {
     state.position = before;
     return travel(state, player);
   }
   ++state.cuts;
-  state.position = place_of(state.station, player);
+  state.position = component_of(state.station, player);
   state.velocity = followed_velocity(player);
 }
 

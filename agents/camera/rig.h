@@ -16,8 +16,8 @@ struct CameraState {
   Vec3 facing{0, 0, -1};  // unit length
   double heading = 0;     // radians: where the player has lately been going
   Station station{};
-  std::vector<Vec3> way{};  // the corners before the station, where it cannot go straight there
-  double arm = 1;           // of a spring arm: the share of its length that is out
+  std::vector<Vec3> path{};  // the corners before the station, where it cannot go straight there
+  double arm = 1;            // of a spring arm: the share of its length that is out
   int ticks = 0;
   int hidden_ticks = 0;  // since it last saw the player's head
   int replans = 0;       // new stations, because the old one would not do
@@ -59,7 +59,7 @@ class CameraRig {
   void step_first_person(CameraState& state, const BodyState& player);
   void choose_station(CameraState& state, const BodyState& player);
   [[nodiscard]] double blindness_of(const Vec3& place, const BodyState& player, const Vec3& ahead);
-  void plan_way(CameraState& state, const BodyState& player);
+  void plan_path(CameraState& state, const BodyState& player);
   [[nodiscard]] bool can_lag(const CameraState& state, const BodyState& player);
   void travel(CameraState& state, const BodyState& player);
   void aim(CameraState& state, const BodyState& player) const;

@@ -28,7 +28,7 @@ Vec3 along_surfaces(const Vec3& velocity, const Vec3& normal, const Vec3& last_n
 
 }  // namespace
 
-Walker::Walker(const World& world, WorldState state, const Body& body)
+CharacterController::CharacterController(const World& world, WorldState state, const Body& body)
     : world_(world),
       body_(body),
       capsule_(capsule_of(body)),
@@ -36,41 +36,42 @@ Walker::Walker(const World& world, WorldState state, const Body& body)
       steepest_gradient_(std::tan(radians(body.max_slope))),
       surroundings_(world, std::move(state), capsule_) {}
 
-BodyState Walker::step(BodyState state, const Input& input) {
-  constexpr std::array gaits{&Walker::walk, &Walker::scramble,      &Walker::fall,
-                             &Walker::fly,  &Walker::swim_or_climb, &Walker::swim_or_climb};
+BodyState CharacterController::step(BodyState state, const Input& input) {
+  constexpr std::array mode_steps{&CharacterController::walk,          &CharacterController::scramble,
+                                  &CharacterController::fall,          &CharacterController::fly,
+                                  &CharacterController::swim_or_climb, &CharacterController::swim_or_climb};
   if (!state.is_alive()) return state;
-  const Gait gait = gait_for(state, input);
+  const MovementMode mode = mode_for(state, input);
   // A take-off needs to know what it takes off from.
-  if (gait != Gait::Flying) state.gait = gait;
-  const bool is_free = gait == Gait::Flying || state.is_afloat();
+  if (mode != MovementMode::Flying) state.mode = mode;
+  const bool is_free = mode == MovementMode::Flying || state.is_afloat();
   const Input allowed{clamp_length(is_free ? input.velocity : horizontal(input.velocity), top_speed(state)),
                       input.jump && (body_.jump_height > 0 || state.is_afloat())};
-  (this->*gaits[static_cast<std::size_t>(gait)])(state, allowed);
+  (this->*mode_steps[static_cast<std::size_t>(mode)])(state, allowed);
   if (!world_.zones().empty()) meet_zones(state);
   return state;
 }
 
-Gait Walker::gait_for(const BodyState& state, const Input& input) const {
-  if (input.fly && body_.flies) return Gait::Flying;
+MovementMode CharacterController::mode_for(const BodyState& state, const Input& input) const {
+  if (input.fly && body_.flies) return MovementMode::Flying;
   if (const Medium* medium = input.fly ? medium_at(state.feet) : nullptr)
-    return medium->is_water ? Gait::Swimming : Gait::Climbing;
-  return state.gait == Gait::Flying || state.is_afloat() ? Gait::Falling : state.gait;
+    return medium->is_water ? MovementMode::Swimming : MovementMode::Climbing;
+  return state.mode == MovementMode::Flying || state.is_afloat() ? MovementMode::Falling : state.mode;
 }
 
 // A body that is thrown faster than it runs can keep that speed, but never add to it.
-double Walker::top_speed(const BodyState& state) const {
+double CharacterController::top_speed(const BodyState& state) const {
   const double speed_squared = length_squared(horizontal(state.velocity));
   const bool is_thrown =
-      state.gait == Gait::Falling && body_.rides && speed_squared > square(body_.speed + least_motion_m);
+      state.mode == MovementMode::Falling && body_.rides && speed_squared > square(body_.speed + least_motion_m);
   return is_thrown ? std::sqrt(speed_squared) : body_.speed;
 }
 
-void Walker::walk(BodyState& state, const Input& input) {
+void CharacterController::walk(BodyState& state, const Input& input) {
   state.velocity = input.velocity;
   if (input.jump) {
     state.velocity.y = jump_speed(body_);
-    state.gait = Gait::Falling;
+    state.mode = MovementMode::Falling;
     return fall(state, input);
   }
   const Vec3 motion = input.velocity * tick_s;
@@ -90,13 +91,13 @@ void Walker::walk(BodyState& state, const Input& input) {
   if (lift <= 0 || !stride(state, motion, lift)) stride(state, motion, 0);
 }
 
-void Walker::scramble(BodyState& state, const Input& input) {
-  if (length(input.velocity) * tick_s < least_motion_m) state.gait = Gait::Falling;
+void CharacterController::scramble(BodyState& state, const Input& input) {
+  if (length(input.velocity) * tick_s < least_motion_m) state.mode = MovementMode::Falling;
   walk(state, {input.velocity, false});
 }
 
 // Up, along and down again. With a lift it is tried only: if it ends on no ground within a step, nothing changes.
-bool Walker::stride(BodyState& state, const Vec3& motion, double lift) {
+bool CharacterController::stride(BodyState& state, const Vec3& motion, double lift) {
   BodyState moved = state;
   if (lift > 0) {
     const std::optional<SweepHit> ceiling = first_hit(moved.feet, up(lift));
@@ -114,22 +115,22 @@ bool Walker::stride(BodyState& state, const Vec3& motion, double lift) {
   if (can_stay && footing_.holds(*floor->triangle, floor->normal_y)) {
     moved.feet.y = floor->feet;
     moved.ground = floor->contact;
-    moved.gait = Gait::Walking;
+    moved.mode = MovementMode::Walking;
     if (floor->triangle->kills) moved.fate = Fate::Killed;
   } else if (can_stay && lift > 0 && has_footing_ahead(state, moved.feet, motion)) {
     moved.feet.y = floor->feet;
-    moved.gait = Gait::Scrambling;
+    moved.mode = MovementMode::Scrambling;
   } else if (lift > 0) {
     return false;
   } else {
-    moved.gait = Gait::Falling;
+    moved.mode = MovementMode::Falling;
   }
   state = moved;
   return true;
 }
 
 // How far the feet must rise to clear whatever is low enough to be stepped on.
-double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
+double CharacterController::lift_needed(const BodyState& state, const Vec3& motion) {
   const Vec3 ahead = state.feet + motion;
   const Box box = capsule_.bounds_at(ahead);
   double highest = ahead.y;
@@ -148,13 +149,13 @@ double Walker::lift_needed(const BodyState& state, const Vec3& motion) {
 }
 
 // A step is measured between the contacts, so it is the height of the ledge, whatever the shape of the body's base.
-bool Walker::can_mount(const BodyState& from, const Floor& floor) const {
+bool CharacterController::can_mount(const BodyState& from, const Floor& floor) const {
   if (floor.contact <= from.ground + body_.step + height_tolerance_m) return true;
   const double slope_rise = length(from.velocity) * tick_s * steepest_gradient_ + height_tolerance_m;
   return floor.on_face && footing_.is_walkable(*floor.triangle) && floor.feet <= from.feet.y + slope_rise;
 }
 
-bool Walker::has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion) {
+bool CharacterController::has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion) {
   const Vec3 pace = normalized(motion) * (stride_of(body_) / probes_per_stride);
   const double top = from.ground + body_.step + height_tolerance_m;
   Vec3 probe = feet;
@@ -173,7 +174,7 @@ bool Walker::has_footing_ahead(const BodyState& from, const Vec3& feet, const Ve
 }
 
 // Moves sideways. Whatever is in the way acts as an upright wall, so a slope never throws the body upwards.
-void Walker::slide(BodyState& state, Vec3 motion) {
+void CharacterController::slide(BodyState& state, Vec3 motion) {
   const Vec3 wished = motion;
   for (int i = 0; i < most_slides && length_squared(motion) >= square(least_motion_m); ++i) {
     const std::optional<SweepHit> hit = first_hit(state.feet, motion);
@@ -189,7 +190,7 @@ void Walker::slide(BodyState& state, Vec3 motion) {
   }
 }
 
-void Walker::fall(BodyState& state, const Input& input) {
+void CharacterController::fall(BodyState& state, const Input& input) {
   const double fastest = top_speed(state);
   const Vec3 steering = clamp_length(input.velocity - horizontal(state.velocity), body_.air_acceleration * tick_s);
   const double rise = (state.velocity.y - body_.gravity * tick_s / 2) * tick_s;
@@ -197,7 +198,7 @@ void Walker::fall(BodyState& state, const Input& input) {
 
   const Vec3 before = state.feet;
   rise_or_sink(state, rise);
-  if (state.gait != Gait::Falling || !state.is_alive()) return;
+  if (state.mode != MovementMode::Falling || !state.is_alive()) return;
   // Being pushed aside uses up speed: the proofs of reach rely on the body never outrunning its own limit.
   const double allowance = std::max(0.0, fastest * tick_s - horizontal_distance(before, state.feet));
   const Vec3 risen = state.feet;
@@ -208,7 +209,7 @@ void Walker::fall(BodyState& state, const Input& input) {
 }
 
 // Steep surfaces push the body aside but do not slow it, so its height follows one parabola until it lands.
-void Walker::rise_or_sink(BodyState& state, double rise) {
+void CharacterController::rise_or_sink(BodyState& state, double rise) {
   Vec3 push;
   std::optional<SweepHit> last;
   for (int i = 1;; ++i) {
@@ -240,7 +241,8 @@ void Walker::rise_or_sink(BodyState& state, double rise) {
   }
 }
 
-void Walker::end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit, const std::optional<SweepHit>& last) {
+void CharacterController::end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit,
+                                           const std::optional<SweepHit>& last) {
   // Being jammed against the rim of a ledge is no way up it: the body hangs there until it steers away.
   const bool is_jammed =
       !footing_.is_firm(hit.contact.normal.y) && (is_high_rim(state, hit) || (last && is_high_rim(state, *last)));
@@ -248,7 +250,7 @@ void Walker::end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit
   state.velocity.y = rise < 0 ? 0 : std::min(state.velocity.y, 0.0);
 }
 
-std::vector<Contact> Walker::contacts_at(const Vec3& feet) {
+std::vector<Contact> CharacterController::contacts_at(const Vec3& feet) {
   const Box box = capsule_.bounds_at(feet).grown(touching_m);
   std::vector<Contact> contacts;
   for (const NearSolid* solid : surroundings_.near(box)) {
@@ -260,7 +262,7 @@ std::vector<Contact> Walker::contacts_at(const Vec3& feet) {
   return contacts;
 }
 
-bool Walker::is_pinched(const Vec3& feet) {
+bool CharacterController::is_pinched(const Vec3& feet) {
   const Box head = capsule_.bounds_at(feet);
   return std::ranges::any_of(surroundings_.near(head), [&](const NearSolid* solid) {
     const Triangle* triangle = solid->triangle;
@@ -274,7 +276,7 @@ bool Walker::is_pinched(const Vec3& feet) {
 
 // The body is wedged only if no way down that is too steep to stand on clears everything that it touches now. What it
 // met earlier in the tick, and how often, says nothing.
-std::optional<Vec3> Walker::push_past_all(const Vec3& feet, double rise) {
+std::optional<Vec3> CharacterController::push_past_all(const Vec3& feet, double rise) {
   const std::vector<Contact> contacts = contacts_at(feet);
   const auto clears_all = [&](const Vec3& push) {
     return length(push) * steepest_gradient_ <= -rise && std::ranges::all_of(contacts, [&](const Contact& contact) {
@@ -290,16 +292,17 @@ std::optional<Vec3> Walker::push_past_all(const Vec3& feet, double rise) {
   return std::nullopt;
 }
 
-void Walker::fly(BodyState& state, const Input& input) {
+void CharacterController::fly(BodyState& state, const Input& input) {
   // On the ground it has its speed at once, so a take-off does not depend on how the body came there.
-  if (state.gait == Gait::Walking || state.gait == Gait::Scrambling) state.velocity = horizontal(input.velocity);
-  state.gait = Gait::Flying;
+  if (state.mode == MovementMode::Walking || state.mode == MovementMode::Scrambling)
+    state.velocity = horizontal(input.velocity);
+  state.mode = MovementMode::Flying;
   state.velocity += clamp_length(input.velocity - state.velocity, flight_acceleration(body_) * tick_s);
   glide(state);
 }
 
 // Moves at its velocity for a tick, along whatever it meets.
-void Walker::glide(BodyState& state) {
+void CharacterController::glide(BodyState& state) {
   double time = tick_s;
   Vec3 last_normal;
   for (int i = 0; i < most_slides && length(state.velocity) * time >= least_motion_m; ++i) {
@@ -317,12 +320,12 @@ void Walker::glide(BodyState& state) {
   state.ground = state.feet.y;
 }
 
-bool Walker::is_high_rim(const BodyState& state, const SweepHit& hit) const {
+bool CharacterController::is_high_rim(const BodyState& state, const SweepHit& hit) const {
   const bool is_on_edge = std::abs(dot(hit.contact.normal, hit.triangle->normal)) < 1 - 1e-9;
   return is_on_edge && hit.contact.normal.y > 0 && hit.contact.point.y > state.ground + body_.step + height_tolerance_m;
 }
 
-void Walker::land(BodyState& state) {
+void CharacterController::land(BodyState& state) {
   const std::optional<Floor> floor = floor_under(state.feet, height_tolerance_m);
   const bool is_held = floor && footing_.holds(*floor->triangle, floor->normal_y);
   const double ground = is_held ? floor->contact : state.feet.y;
@@ -330,11 +333,11 @@ void Walker::land(BodyState& state) {
   if (state.ground - ground > body_.max_drop + height_tolerance_m) state.fate = Fate::Killed;
   state.ground = ground;
   state.velocity.y = 0;
-  state.gait = Gait::Walking;
+  state.mode = MovementMode::Walking;
 }
 
 // A quick look at the triangle's bounds and plane, which spares most of the exact tests.
-bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const {
+bool CharacterController::might_rest_above(const Triangle& triangle, const Vec3& feet) const {
   if (capsule_.is_box) return triangle.bounds.max.y > feet.y - 3 * contact_tolerance_m;
   const Vec3 centre = feet + up(body_.radius - 3 * contact_tolerance_m);
   const double over_plane = dot(triangle.normal, centre - triangle.corners[0]) * (triangle.normal.y < 0 ? -1 : 1);
@@ -343,14 +346,14 @@ bool Walker::might_rest_above(const Triangle& triangle, const Vec3& feet) const 
 }
 
 // Whether the round base is known to be clear of the solid, as `resting_heights` has it, from these feet up by `rise`.
-bool Walker::is_screened(const NearSolid& solid, const Vec3& feet, double rise) const {
+bool CharacterController::is_screened(const NearSolid& solid, const Vec3& feet, double rise) const {
   constexpr double slack_m = 5 * contact_tolerance_m;
   const Vec3 centre = feet + up(body_.radius);
   return !capsule_.is_box &&
          solid.is_clear_of(centre - up(slack_m), centre + up(rise + slack_m), body_.radius - contact_tolerance_m);
 }
 
-std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth) {
+std::optional<CharacterController::Floor> CharacterController::floor_under(const Vec3& feet, double depth) {
   // A contact within the tolerance may lie a little above the feet.
   const double highest = feet.y + height_tolerance_m;
   const Box box{{feet.x - body_.radius, feet.y - depth, feet.z - body_.radius},
@@ -383,7 +386,7 @@ std::optional<Walker::Floor> Walker::floor_under(const Vec3& feet, double depth)
 }
 
 // Whether one triangle blocks the feet from `lowest` to a step above the point. Most of a column need not be gathered.
-bool Walker::is_walled_in(const Vec3& point, double lowest) {
+bool CharacterController::is_walled_in(const Vec3& point, double lowest) {
   const Box box = capsule_.bounds_at(point);
   return std::ranges::any_of(surroundings_.near(box), [&](const NearSolid* solid) {
     if (!solid->triangle->bounds.overlaps(box)) return false;
@@ -392,7 +395,7 @@ bool Walker::is_walled_in(const Vec3& point, double lowest) {
   });
 }
 
-std::optional<BodyState> Walker::settle(const Vec3& point, double lowest) {
+std::optional<BodyState> CharacterController::settle(const Vec3& point, double lowest) {
   if (std::isfinite(lowest) && is_walled_in(point, lowest)) return std::nullopt;
   std::vector<const Triangle*> triangles;
   world_.gather(Box{point, point}.grown({body_.radius, infinity, body_.radius}), world_state(), triangles);

@@ -11,8 +11,8 @@
 
 namespace levelproof {
 
-// The ways of moving. Each has a row in the table in Walker::step.
-enum class Gait : std::uint8_t {
+// The ways of moving. Each has a row in the table in CharacterController::step.
+enum class MovementMode : std::uint8_t {
   Walking,
   Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
   Falling,
@@ -27,18 +27,20 @@ struct BodyState {
   Vec3 feet{};
   Vec3 velocity{};    // m/s
   double ground = 0;  // height of the contact that carries it; in a fall, the one that it left; in flight, its feet
-  Gait gait = Gait::Falling;
+  MovementMode mode = MovementMode::Falling;
   Fate fate = Fate::Alive;
   bool is_teleported = false;  // in the last tick
   int launcher = -1;           // index of the one that acted on it in the last tick
 
-  [[nodiscard]] bool is_afloat() const { return gait == Gait::Swimming || gait == Gait::Climbing; }
+  [[nodiscard]] bool is_afloat() const { return mode == MovementMode::Swimming || mode == MovementMode::Climbing; }
   [[nodiscard]] bool is_alive() const { return fate == Fate::Alive; }
-  [[nodiscard]] bool is_standing() const { return gait == Gait::Walking && is_alive(); }
+  [[nodiscard]] bool is_standing() const { return mode == MovementMode::Walking && is_alive(); }
   friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
-inline BodyState standing_at(const Vec3& feet, double ground) { return {feet, {}, ground, Gait::Walking, Fate::Alive}; }
+inline BodyState standing_at(const Vec3& feet, double ground) {
+  return {feet, {}, ground, MovementMode::Walking, Fate::Alive};
+}
 
 // What a player's hands do during one tick.
 struct Input {
@@ -58,11 +60,11 @@ inline double travelled(const BodyState& before, const BodyState& after) {
 // m/s^2. What holds the body up can also steer it, even if it has no say in a jump.
 inline double flight_acceleration(const Body& body) { return std::max(body.air_acceleration, body.gravity); }
 
-// A step depends on its arguments alone. The walker only keeps the triangles near the last position, so each thread
+// A step depends on its arguments alone. The controller only keeps the triangles near the last position, so each thread
 // needs its own.
-class Walker {
+class CharacterController {
  public:
-  Walker(const World& world, WorldState state, const Body& body);
+  CharacterController(const World& world, WorldState state, const Body& body);
 
   [[nodiscard]] BodyState step(BodyState state, const Input& input);
 
@@ -98,7 +100,7 @@ class Walker {
   void fly(BodyState& state, const Input& input);
   void swim_or_climb(BodyState& state, const Input& input);
 
-  [[nodiscard]] Gait gait_for(const BodyState& state, const Input& input) const;
+  [[nodiscard]] MovementMode mode_for(const BodyState& state, const Input& input) const;
   [[nodiscard]] double top_speed(const BodyState& state) const;
   void glide(BodyState& state);
   void meet_zones(BodyState& state);

@@ -1,14 +1,14 @@
-// The walker in water, on ladders, and on jump pads and teleporters.
+// The controller in water, on ladders, and on jump pads and teleporters.
 #include "agents/character/controller.h"
 
 namespace levelproof {
 
 // It has its speed at once, as on the ground, and keeps none of its rise when it leaves.
-void Walker::swim_or_climb(BodyState& state, const Input& input) {
+void CharacterController::swim_or_climb(BodyState& state, const Input& input) {
   if (input.jump) {
     state.velocity = horizontal(input.velocity) + up(std::sqrt(2 * body_.gravity * leap_height(body_)));
     state.ground = state.feet.y;
-    state.gait = Gait::Falling;
+    state.mode = MovementMode::Falling;
     return fall(state, {horizontal(input.velocity)});
   }
   state.velocity = clamp_length(input.velocity, medium_at(state.feet)->speed_of(body_));
@@ -16,7 +16,7 @@ void Walker::swim_or_climb(BodyState& state, const Input& input) {
   state.velocity.y = 0;
 }
 
-void Walker::meet_zones(BodyState& state) {
+void CharacterController::meet_zones(BodyState& state) {
   const Zones& zones = world_.zones();
   state.launcher = state.is_alive() ? zones.launcher_at(body_, state.feet) : -1;
   state.is_teleported = state.launcher >= 0 && zones.launchers()[state.launcher].exit;
@@ -25,15 +25,15 @@ void Walker::meet_zones(BodyState& state) {
     if (launcher.exit) state.feet = exit_of(launcher);
     state.velocity = launcher.velocity_under(body_.gravity);
     state.ground = state.feet.y;
-    state.gait = Gait::Falling;
-  } else if (state.gait == Gait::Falling && state.ground - state.feet.y > body_.max_drop / 2) {
+    state.mode = MovementMode::Falling;
+  } else if (state.mode == MovementMode::Falling && state.ground - state.feet.y > body_.max_drop / 2) {
     // Water breaks a fall.
     const Medium* medium = medium_at(state.feet);
     if (medium != nullptr && medium->is_water) state.ground = state.feet.y;
   }
 }
 
-Vec3 Walker::exit_of(const Launcher& teleporter) {
+Vec3 CharacterController::exit_of(const Launcher& teleporter) {
   Vec3 feet = *teleporter.exit;
   const double highest = feet.y + body_.height / 2;
   std::vector<BlockedHeights> column;

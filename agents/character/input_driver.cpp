@@ -16,27 +16,30 @@ constexpr double braking_share = 0.8;
 
 }  // namespace
 
-Pilot::Pilot(Walker& walker, const BodyState& start, const Target* target)
-    : walker_(walker), target_(target), state_(start), touched_(target != nullptr && touches(*target, walker, start)) {}
+InputDriver::InputDriver(CharacterController& controller, const BodyState& start, const Target* target)
+    : controller_(controller),
+      target_(target),
+      state_(start),
+      touched_(target != nullptr && touches(*target, controller, start)) {}
 
-void Pilot::apply(const Input& input) {
+void InputDriver::apply(const Input& input) {
   if (has_ended()) return;
-  state_ = walker_.step(state_, input);
+  state_ = controller_.step(state_, input);
   inputs_.push_back(input);
-  touched_ = target_ != nullptr && touches(*target_, walker_, state_);
+  touched_ = target_ != nullptr && touches(*target_, controller_, state_);
 }
 
-void Pilot::play(std::span<const Input> inputs) {
+void InputDriver::play(std::span<const Input> inputs) {
   for (const Input& input : inputs) apply(input);
 }
 
-void Pilot::rewind(const Checkpoint& checkpoint) {
+void InputDriver::rewind(const Checkpoint& checkpoint) {
   state_ = checkpoint.state;
   inputs_.resize(checkpoint.ticks);
   touched_ = checkpoint.touched;
 }
 
-Vec3 Pilot::velocity_towards(const Vec3& point, bool in_air) const {
+Vec3 InputDriver::velocity_towards(const Vec3& point, bool in_air) const {
   const Vec3 way = horizontal(point - state_.feet);
   double speed = body().speed;
   if (in_air && body().air_acceleration > 0) {
@@ -45,7 +48,7 @@ Vec3 Pilot::velocity_towards(const Vec3& point, bool in_air) const {
   return clamp_length(way * ticks_per_second, speed);
 }
 
-bool Pilot::walk_towards(const Vec3& point, Course course) {
+bool InputDriver::walk_towards(const Vec3& point, Course course) {
   Checkpoint standing = checkpoint();
   double remaining = horizontal_distance(state_.feet, point);
   const double pace = body().speed * tick_s;
@@ -55,7 +58,7 @@ bool Pilot::walk_towards(const Vec3& point, Course course) {
   for (long tick = 0; tick < most_ticks && !touched_; ++tick) {
     if (state_.is_standing() && remaining < arrival_m) return true;
     const bool was_standing = state_.is_standing();
-    apply({velocity_towards(point, state_.gait == Gait::Falling)});
+    apply({velocity_towards(point, state_.mode == MovementMode::Falling)});
     if (touched_) break;
     if (!state_.is_alive() || state_.launcher >= 0 || state_.feet.y < state_.ground - deepest_fall) break;
 
@@ -70,7 +73,7 @@ bool Pilot::walk_towards(const Vec3& point, Course course) {
   return touched_;
 }
 
-bool Pilot::walk_to(const Vec3& feet, Course course) {
+bool InputDriver::walk_to(const Vec3& feet, Course course) {
   return walk_towards(feet, course) && (touched_ || std::abs(state_.feet.y - feet.y) < same_height_m);
 }
 

@@ -1,4 +1,4 @@
-// Steers a walker, and records the inputs so that the run can be played again.
+// Steers a controller, and records the inputs so that the run can be played again.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace levelproof {
 
-class Pilot {
+class InputDriver {
  public:
   enum class Course : std::uint8_t { MaySlide, Straight };
 
@@ -21,7 +21,7 @@ class Pilot {
   };
 
   // The run ends when the body touches `target`, if one is given.
-  Pilot(Walker& walker, const BodyState& start, const Target* target = nullptr);
+  InputDriver(CharacterController& controller, const BodyState& start, const Target* target = nullptr);
 
   void apply(const Input& input);
   // Stops early if the run ends.
@@ -41,13 +41,13 @@ class Pilot {
 
   [[nodiscard]] const BodyState& state() const { return state_; }
   [[nodiscard]] const std::vector<Input>& inputs() const { return inputs_; }
-  [[nodiscard]] Walker& walker() { return walker_; }
-  [[nodiscard]] const Body& body() const { return walker_.body(); }
+  [[nodiscard]] CharacterController& controller() { return controller_; }
+  [[nodiscard]] const Body& body() const { return controller_.body(); }
   [[nodiscard]] bool has_touched() const { return touched_; }
   [[nodiscard]] bool has_ended() const { return touched_ || !state_.is_alive(); }
 
  private:
-  Walker& walker_;
+  CharacterController& controller_;
   const Target* target_;
   BodyState state_;
   std::vector<Input> inputs_;

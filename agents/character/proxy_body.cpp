@@ -2,21 +2,21 @@
 
 namespace levelproof {
 
-StandIn stand_in_for(const Body& body) {
-  StandIn stand_in{body};
-  Body& capsule = stand_in.body;
+ProxyBody proxy_body_for(const Body& body) {
+  ProxyBody proxy{body};
+  Body& capsule = proxy.body;
   capsule.height = height_of(body);
   if (body.moves != Locomotion::Walk) capsule.jump_height = 0;
   capsule.flies = body.flies || body.moves == Locomotion::Fly;
-  if (body.moves != Locomotion::Crawl) return stand_in;
-  const double stretch = stand_in.stretch = std::max(1.0, 2 * body.radius / body.height);
+  if (body.moves != Locomotion::Crawl) return proxy;
+  const double stretch = proxy.stretch = std::max(1.0, 2 * body.radius / body.height);
   capsule.height = std::max(body.height, 2 * body.radius);
   capsule.step *= stretch;
   capsule.max_drop *= stretch;
   capsule.gravity *= stretch;
   capsule.max_slope = stretched_slope(body.max_slope, stretch);
   capsule.reach += outer_radius_of(body) - body.radius;
-  return stand_in;
+  return proxy;
 }
 
 double height_of(const Body& body) {

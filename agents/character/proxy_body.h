@@ -8,12 +8,12 @@ namespace levelproof {
 // A capsule that fits inside the body, or inside its head, once all heights are multiplied by `stretch`. Where it
 // cannot go, the body cannot. A crawler is wider than it is high, so its capsule needs a world that is drawn out
 // upwards.
-struct StandIn {
+struct ProxyBody {
   Body body;
   double stretch = 1;
 };
 
-[[nodiscard]] StandIn stand_in_for(const Body& body);
+[[nodiscard]] ProxyBody proxy_body_for(const Body& body);
 
 [[nodiscard]] inline Vec3 stretched(const Vec3& point, double stretch) { return {point.x, point.y * stretch, point.z}; }
 // Degrees.

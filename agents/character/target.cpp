@@ -8,8 +8,8 @@ namespace {
 constexpr double sight_gap_m = 0.02;
 constexpr double finest_sight_pitch_m = 0.03;
 
-bool sees(const Walker& walker, const Vec3& eye, const Vec3& point) {
-  return sees_marker(walker.world(), walker.world_state(), eye, point);
+bool sees(const CharacterController& controller, const Vec3& eye, const Vec3& point) {
+  return sees_marker(controller.world(), controller.world_state(), eye, point);
 }
 
 // How far above or below its axis the body reaches, `aside` from it. `range` is the furthest that can be.
@@ -48,7 +48,8 @@ bool is_within_reach(const Target& target, const Body& body, const Capsule& caps
          std::abs(nearest.y - point.y) <= leeway_of(target, body, range, horizontal_distance(nearest, point));
 }
 
-bool touches_as(const Capsule& capsule, const Target& target, const Walker& walker, const BodyState& state) {
+bool touches_as(const Capsule& capsule, const Target& target, const CharacterController& controller,
+                const BodyState& state) {
   if (!target.faces.empty()) {
     const auto sinks_into = [&](const Triangle& face) {
       return nearest_contact(face, capsule, state.feet).gap < -height_tolerance_m;
@@ -57,13 +58,13 @@ bool touches_as(const Capsule& capsule, const Target& target, const Walker& walk
            (target.region->contains(state.feet + up(capsule.height / 2)) ||
             std::ranges::any_of(target.faces, sinks_into));
   }
-  if (target.region) return target.region->contains(state.feet + up(walker.body().height / 2));
+  if (target.region) return target.region->contains(state.feet + up(controller.body().height / 2));
   const Vec3 eye = capsule.axis_point(state.feet, infinity);
   return std::ranges::any_of(target.points, [&](const Vec3& point) {
     if (target.range > 0)
-      return state.is_standing() && distance(eye, point) <= target.range && sees(walker, eye, point);
-    return is_within_reach(target, walker.body(), capsule, state.feet, point) &&
-           (sees(walker, capsule.axis_point(state.feet, point.y), point) || sees(walker, eye, point));
+      return state.is_standing() && distance(eye, point) <= target.range && sees(controller, eye, point);
+    return is_within_reach(target, controller.body(), capsule, state.feet, point) &&
+           (sees(controller, capsule.axis_point(state.feet, point.y), point) || sees(controller, eye, point));
   });
 }
 
@@ -82,9 +83,9 @@ std::optional<Heights> heights_for_face(const Target& target, const Triangle& fa
   return is_near && heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }
 
-std::optional<Heights> heights_for_point(const Target& target, const Vec3& point, const Walker& walker,
+std::optional<Heights> heights_for_point(const Target& target, const Vec3& point, const CharacterController& controller,
                                          const Square& area, const Span& span) {
-  const Body& body = walker.body();
+  const Body& body = controller.body();
   const double reach = body.radius + body.reach + height_tolerance_m;
   const std::optional<double> leeway = leeway_from(area, target, body, point);
   if (!leeway) return std::nullopt;
@@ -100,7 +101,7 @@ std::optional<Heights> heights_for_point(const Target& target, const Vec3& point
   const bool is_seen = any_sample(low + body.radius, high + head, pitch, [&](double y) {
     eye = y;
     return any_sample(from.x, to.x, pitch, [&](double x) {
-      return any_sample(from.z, to.z, pitch, [&](double z) { return sees(walker, {x, y, z}, point); });
+      return any_sample(from.z, to.z, pitch, [&](double z) { return sees(controller, {x, y, z}, point); });
     });
   });
   return is_seen ? std::optional(Heights{std::max(low, eye - pitch - head), high}) : std::nullopt;
@@ -136,33 +137,34 @@ Vec3 Target::aim_from(const Vec3& from) const {
   return *std::ranges::min_element(points, {}, [&](const Vec3& point) { return distance(point, from); });
 }
 
-bool touches(const Target& target, const Walker& walker, const BodyState& state) {
+bool touches(const Target& target, const CharacterController& controller, const BodyState& state) {
   if (target.is_void()) return state.fate == Fate::FellOut;
   if (target.launcher >= 0) return state.launcher == target.launcher;
-  const Body& body = walker.body();
+  const Body& body = controller.body();
   // A fall that can only end in death gets the body nowhere.
   if (!state.is_alive() || state.ground - state.feet.y > body.max_drop + height_tolerance_m) return false;
   const Capsule lowest = capsule_of(body);
-  if (touches_as(lowest, target, walker, state)) return true;
-  return lowest.height < body.height && touches_as({body.radius, body.height, lowest.is_box}, target, walker, state) &&
-         posture_at(walker.world(), walker.world_state(), body, state.feet).height == body.height;
+  if (touches_as(lowest, target, controller, state)) return true;
+  return lowest.height < body.height &&
+         touches_as({body.radius, body.height, lowest.is_box}, target, controller, state) &&
+         posture_at(controller.world(), controller.world_state(), body, state.feet).height == body.height;
 }
 
-std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
+std::optional<Heights> touch_heights(const Target& target, const CharacterController& controller, const Square& square,
                                      const Span& span) {
   Heights heights{infinity, -infinity};
   const auto add = [&](const std::optional<Heights>& more) {
     if (more && more->low <= more->high)
       heights = {std::min(heights.low, more->low), std::max(heights.high, more->high)};
   };
-  const Body& body = walker.body();
+  const Body& body = controller.body();
   if (target.region && target.launcher < 0) {
     const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
     add(Heights{std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)});
   }
   for (const Triangle& face : target.faces) add(heights_for_face(target, face, body, square, span));
   for (const Vec3& point : target.points) {
-    if (target.faces.empty()) add(heights_for_point(target, point, walker, square, span));
+    if (target.faces.empty()) add(heights_for_point(target, point, controller, square, span));
   }
   return heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }

@@ -39,11 +39,11 @@ struct Target {
 // A marker often lies on a surface, or a hair below it, so sight ends a little short of it.
 [[nodiscard]] bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point);
 
-[[nodiscard]] bool touches(const Target& target, const Walker& walker, const BodyState& state);
+[[nodiscard]] bool touches(const Target& target, const CharacterController& controller, const BodyState& state);
 
 // Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot.
 // Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
-[[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const Walker& walker, const Square& square,
-                                                   const Span& span);
+[[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const CharacterController& controller,
+                                                   const Square& square, const Span& span);
 
 }  // namespace levelproof

@@ -30,23 +30,26 @@ constexpr Vec3 bat_margin_m{0.8, 0.3, 0.8};
 
 class Bat : public Creature {
  public:
-  Bat(const Habitat& habitat, const Vec3& feet, double heading)
-      : Creature(habitat.body), near_(habitat.world, habitat.doors, bat_margin_m), feet_(feet), heading_(heading) {}
+  Bat(const Environment& environment, const Vec3& feet, double heading)
+      : Creature(environment.body),
+        near_(environment.world, environment.doors, bat_margin_m),
+        feet_(feet),
+        heading_(heading) {}
 
-  void step(const Orders& orders) override {
+  void step(const SteeringCommand& command) override {
     // After a strike it flies on for a moment, as if it had no aim.
-    if (orders.is_in_reach && passing_ == 0) passing_ = passing_ticks;
+    if (command.is_in_reach && passing_ == 0) passing_ = passing_ticks;
     passing_ = std::max(0, passing_ - 1);
-    const bool roams = !orders.aim || passing_ > 0;
-    if (!flip_ && side_ == 0) roams ? mind_walls(orders) : mind_aim(orders);
+    const bool roams = !command.aim || passing_ > 0;
+    if (!flip_ && side_ == 0) roams ? mind_walls(command) : mind_aim(command);
     if (flip_) return flip();
-    steer(orders, roams);
+    steer(command, roams);
     ++ticks_;
   }
 
   [[nodiscard]] Vec3 feet() const override { return feet_; }
   [[nodiscard]] bool can_attack() const override { return !flip_ && !is_inverted_; }
-  [[nodiscard]] Figure figure() const override {
+  [[nodiscard]] CreatureShape figure() const override {
     const Vec3 ahead = heading_of(heading_);
     const double pitch = flip_ ? flip_->pitch * flip_->sense : 0;
     const Vec3 back = up(std::cos(pitch)) - ahead * std::sin(pitch);
@@ -66,12 +69,12 @@ class Bat : public Creature {
   [[nodiscard]] Capsule sphere() const { return {body().radius, 2 * body().radius}; }
   [[nodiscard]] double turn_per_tick() const { return radians(body().turn_rate) * tick_s; }
 
-  void begin_turn(const Orders& orders, int side, double angle) {
+  void begin_turn(const SteeringCommand& command, int side, double angle) {
     side_ = side;
     turn_left_ = angle;
     log().count(side == 0 ? Manoeuvre::FlipTurn : Manoeuvre::Bank);
     if (side != 0) return;
-    const Heights free = orders.spot >= 0 ? (*orders.chart)[orders.spot].free : Heights{-infinity, infinity};
+    const Heights free = command.node >= 0 ? (*command.nav_grid)[command.node].free : Heights{-infinity, infinity};
     const double above = free.high - feet_.y;
     const double below = feet_.y - free.low;
     const double speed = flipping_speed_share * body().speed;
@@ -80,26 +83,26 @@ class Bat : public Creature {
   }
 
   // With nowhere to go, it flies straight until a wall is ahead, and then takes the least turn that leads on.
-  void mind_walls(const Orders& orders) {
-    if (orders.spot < 0 || ticks_ % ticks_per_probe != 0) return;
+  void mind_walls(const SteeringCommand& command) {
+    if (command.node < 0 || ticks_ % ticks_per_probe != 0) return;
     const double run = turning_radius_of(body()) + wall_margin_m;
-    if (orders.chart->has_room_to_turn(orders.spot, feet_, heading_, 0, run)) return;
+    if (command.nav_grid->has_room_to_turn(command.node, feet_, heading_, 0, run)) return;
     for (int i = 1; i <= turn_tries; ++i) {
       for (const int side : {1, -1}) {
         const double angle = pi * i / turn_tries;
-        if (orders.chart->has_room_to_turn(orders.spot, feet_, heading_, side * angle, run))
-          return begin_turn(orders, side, angle);
+        if (command.nav_grid->has_room_to_turn(command.node, feet_, heading_, side * angle, run))
+          return begin_turn(command, side, angle);
       }
     }
-    begin_turn(orders, 0, pi);
+    begin_turn(command, 0, pi);
   }
 
   // An aim that is very near is one to hover up to.
-  void mind_aim(const Orders& orders) {
-    const Vec3 way = horizontal(orders.aim.value_or(feet_) - feet_);
+  void mind_aim(const SteeringCommand& command) {
+    const Vec3 way = horizontal(command.aim.value_or(feet_) - feet_);
     const double error = turn_between(heading_, bearing_of(way));
     if (std::abs(error) > reversing_angle_rad && length(way) > turning_radius_of(body()))
-      begin_turn(orders, side_to_turn(orders, feet_, heading_, error), 2 * pi);
+      begin_turn(command, side_to_turn(command, feet_, heading_, error), 2 * pi);
   }
 
   void flip() {
@@ -115,41 +118,41 @@ class Bat : public Creature {
     flip_.reset();
   }
 
-  [[nodiscard]] double wanted_height(const Orders& orders, bool roams) const {
-    if (roams) return orders.spot >= 0 ? (*orders.chart)[orders.spot].feet.y : feet_.y;
-    const bool attacks = orders.prey && can_attack() && horizontal_distance(*orders.prey, feet_) < attack_range_m;
-    if (!attacks) return orders.aim.value_or(feet_).y;
-    return std::clamp(orders.prey->y + body().reach / 2, orders.line.free.low, orders.line.free.high);
+  [[nodiscard]] double wanted_height(const SteeringCommand& command, bool roams) const {
+    if (roams) return command.node >= 0 ? (*command.nav_grid)[command.node].feet.y : feet_.y;
+    const bool attacks = command.prey && can_attack() && horizontal_distance(*command.prey, feet_) < attack_range_m;
+    if (!attacks) return command.aim.value_or(feet_).y;
+    return std::clamp(command.prey->y + body().reach / 2, command.line.free.low, command.line.free.high);
   }
 
-  void steer(const Orders& orders, bool roams) {
+  void steer(const SteeringCommand& command, bool roams) {
     const Vec3 ahead = heading_of(heading_);
-    const Vec3 push = push_of_peers(orders, feet_, ahead, flock_range_in_radii * body().radius);
-    const Vec3 way = roams ? ahead : horizontal(orders.aim.value_or(feet_) - feet_);
+    const Vec3 push = push_of_peers(command, feet_, ahead, flock_range_in_radii * body().radius);
+    const Vec3 way = roams ? ahead : horizontal(command.aim.value_or(feet_) - feet_);
     const double error = length(way) > contact_tolerance_m ? turn_between(heading_, bearing_of(way)) : 0;
-    const double aside = std::clamp(dot(push, left_of(ahead)), -1.0, 1.0) * std::min(1.0, orders.clearance);
+    const double aside = std::clamp(dot(push, left_of(ahead)), -1.0, 1.0) * std::min(1.0, command.clearance);
     const double turn = moved_towards(0, side_ != 0 ? side_ * pi : error + aside, turn_per_tick());
     heading_ += turn;
     turn_left_ -= std::abs(turn);
     if (turn_left_ <= 0 || (!roams && std::abs(error) < bank_end_rad)) side_ = 0;
 
-    const double top = body().speed * orders.pace;
-    const double rise = wanted_height(orders, roams) - feet_.y;
+    const double top = body().speed * command.pace;
+    const double rise = wanted_height(command, roams) - feet_.y;
     double speed = top * std::clamp(1 + dot(push, ahead), 0.3, 1.0);
     if (!roams) {
-      if (side_ == 0) speed = std::min(speed, turning_speed(body(), orders, feet_, error));
+      if (side_ == 0) speed = std::min(speed, turning_speed(body(), command, feet_, error));
       // It must be at the height of an opening by the time that it gets there.
-      speed = std::min(speed, orders.line.leeway * climbing_share * top / (std::abs(rise) + 1e-9));
+      speed = std::min(speed, command.line.leeway * climbing_share * top / (std::abs(rise) + 1e-9));
     }
     const double least = std::min(least_speed_share * top, roams ? infinity : length(way) * ticks_per_second);
     speed_ = moved_towards(speed_, std::max(speed, least), body().speed * tick_s / speeding_time_s);
     // It spreads the way down to an opening over most of the way there.
-    const bool has_opening = !roams && std::isfinite(orders.line.leeway);
-    const double climbing_time = std::max(climbing_time_s, has_opening ? orders.line.leeway / top / 2 : 0);
+    const bool has_opening = !roams && std::isfinite(command.line.leeway);
+    const double climbing_time = std::max(climbing_time_s, has_opening ? command.line.leeway / top / 2 : 0);
     const double climb = moved_towards(0, rise / climbing_time + push.y * top / 2, climbing_share * top);
     climb_ = moved_towards(climb_, climb, body().speed * tick_s / speeding_time_s);
     fly(clamp_length(heading_of(heading_) * speed_ + up(climb_), body().speed));
-    roll(turn, !roams && orders.line.passes_low_gate);
+    roll(turn, !roams && command.line.passes_low_gate);
   }
 
   void roll(double turn, bool is_at_gate) {
@@ -195,27 +198,27 @@ class Bat : public Creature {
 }  // namespace
 
 // The point is its middle. A marker on the floor or at the ceiling is moved clear of it.
-std::unique_ptr<Creature> spawn_bat(const Habitat& habitat, const Vec3& point, double heading) {
+std::unique_ptr<Creature> spawn_bat(const Environment& environment, const Vec3& point, double heading) {
   constexpr double outdoors_cost_m = 0.1;
-  const double radius = habitat.body.radius;
+  const double radius = environment.body.radius;
   std::vector<const Triangle*> triangles;
-  habitat.world.gather(Box{point, point}.grown({radius, infinity, radius}), habitat.doors, triangles);
+  environment.world.gather(Box{point, point}.grown({radius, infinity, radius}), environment.doors, triangles);
   SlotFinder finder({radius, 2 * radius});
   std::pair<double, double> best{infinity, 0};
   for (const Slot& slot : finder.slots_at(point, triangles)) {
     const double feet = std::clamp(point.y - radius, slot.low, slot.high);
     const Vec3 middle{point.x, feet + radius, point.z};
     const double moved = std::abs(middle.y - point.y);
-    const bool goes_through = moved > 0 && (!sees_marker(habitat.world, habitat.doors, middle, point) ||
+    const bool goes_through = moved > 0 && (!sees_marker(environment.world, environment.doors, middle, point) ||
                                             (!std::isfinite(slot.low) && middle.y < point.y));
-    if (moved > radius + habitat.body.step || goes_through || habitat.world.inside_solid(middle, habitat.doors) ||
-        habitat.world.inside_kill_volume(middle))
+    if (moved > radius + environment.body.step || goes_through ||
+        environment.world.inside_solid(middle, environment.doors) || environment.world.inside_kill_volume(middle))
       continue;
     const double outdoors = (std::isfinite(slot.low) ? 0 : 2) + (std::isfinite(slot.high) ? 0 : 1);
     best = std::min(best, {moved + outdoors * outdoors_cost_m, feet});
   }
   if (!std::isfinite(best.first)) return nullptr;
-  return std::make_unique<Bat>(habitat, Vec3{point.x, best.second, point.z}, heading);
+  return std::make_unique<Bat>(environment, Vec3{point.x, best.second, point.z}, heading);
 }
 
 }  // namespace levelproof

@@ -67,13 +67,13 @@ std::optional<std::array<Vec3, 2>> section_of(const Corners& corners, double hal
 
 }  // namespace
 
-Crawler::Crawler(const Habitat& habitat)
-    : world_(habitat.world),
-      doors_(habitat.doors),
-      body_(habitat.body),
+Crawler::Crawler(const Environment& environment)
+    : world_(environment.world),
+      doors_(environment.doors),
+      body_(environment.body),
       footing_(body_),
       steepest_gradient_(std::tan(radians(body_.max_slope))),
-      near_(habitat.world, habitat.doors, kept_margin_m) {}
+      near_(environment.world, environment.doors, kept_margin_m) {}
 
 Cuboid Crawler::box_of(const CrawlerState& state) const {
   const Vec3 ahead = heading_of(state.heading);
@@ -264,7 +264,7 @@ std::optional<CrawlerState> Crawler::settle(const Vec3& point, double heading) {
   Body probe = body_;
   probe.radius = probe_radius_m;
   probe.height = 2 * probe_radius_m;
-  const std::optional<BodyState> floor = Walker(world_, doors_, probe).settle(point);
+  const std::optional<BodyState> floor = CharacterController(world_, doors_, probe).settle(point);
   if (!floor || !floor->is_standing()) return std::nullopt;
   CrawlerState state{.feet = floor->feet, .heading = heading, .ground = floor->ground};
   // On a slope or a stair, the ground under its upper end is several steps above that under its middle.

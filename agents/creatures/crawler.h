@@ -20,7 +20,7 @@ struct CrawlerState {
 // It keeps the triangles near the last position, so each thread needs its own.
 class Crawler {
  public:
-  explicit Crawler(const Habitat& habitat);
+  explicit Crawler(const Environment& environment);
 
   // One tick's level motion and turn. Walls push it aside, and at a step it first raises itself. Nothing if it would
   // not fit, or would fall further than a step when it may not.

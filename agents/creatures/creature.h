@@ -10,19 +10,19 @@
 namespace levelproof {
 
 // What a creature is told, for one tick.
-struct Orders {
+struct SteeringCommand {
   std::optional<Vec3> aim{};  // feet; without one, a flier roams and the others wait
   double pace = 1;            // share of its speed
   double clearance = 0;       // m by which it may stray from the straight line there
-  Beeline line{};
+  StraightRun line{};
   bool is_last_leg = false;  // the aim is the destination
   bool may_drop = false;
   bool is_in_reach = false;       // of the player, whom it attacks
   std::optional<Vec3> prey{};     // the top of the player's head, if the way there is straight
   std::optional<Vec3> jostled{};  // the velocity that its crowd leaves it
   std::vector<Vec3> peers{};      // the feet of its own kind nearby
-  const Chart* chart = nullptr;
-  int spot = -1;  // on the chart
+  const NavGrid* nav_grid = nullptr;
+  int node = -1;  // on the nav grid
 };
 
 enum class Manoeuvre : std::uint8_t { Attack, Bank, FlipTurn, GateRoll, Climb, Shuffle, UTurn, BackUp, GiveWay };
@@ -51,7 +51,7 @@ struct CreatureLog {
 };
 
 // The space that a creature fills.
-struct Figure {
+struct CreatureShape {
   Vec3 forward{};
   Vec3 up{0, 1, 0};
   Capsule capsule{};
@@ -67,11 +67,11 @@ class Creature {
   Creature& operator=(const Creature&) = delete;
   virtual ~Creature() = default;
 
-  virtual void step(const Orders& orders) = 0;
+  virtual void step(const SteeringCommand& command) = 0;
 
   // Of its head, for a serpent.
   [[nodiscard]] virtual Vec3 feet() const = 0;
-  [[nodiscard]] virtual Figure figure() const = 0;
+  [[nodiscard]] virtual CreatureShape figure() const = 0;
   [[nodiscard]] virtual bool is_alive() const { return true; }
   [[nodiscard]] virtual bool can_attack() const { return true; }
   // m of its length for which it found no room at its start.
@@ -90,22 +90,25 @@ class Creature {
 };
 
 // A body, in the world as it finds it.
-struct Habitat {
+struct Environment {
   const World& world;
   WorldState doors;
   Body body;
 };
 
 // Null if the body does not fit at the point, or dies there. It faces about as `heading` says, if there is room.
-[[nodiscard]] std::unique_ptr<Creature> spawn_creature(const Habitat& habitat, const Vec3& point, double heading);
+[[nodiscard]] std::unique_ptr<Creature> spawn_creature(const Environment& environment, const Vec3& point,
+                                                       double heading);
 
-[[nodiscard]] std::unique_ptr<Creature> spawn_mummy(const Habitat& habitat, const Vec3& point, double heading);
-[[nodiscard]] std::unique_ptr<Creature> spawn_bat(const Habitat& habitat, const Vec3& point, double heading);
-[[nodiscard]] std::unique_ptr<Creature> spawn_scorpion(const Habitat& habitat, const Vec3& point, double heading);
-[[nodiscard]] std::unique_ptr<Creature> spawn_serpent(const Habitat& habitat, const Vec3& point, double heading);
+[[nodiscard]] std::unique_ptr<Creature> spawn_mummy(const Environment& environment, const Vec3& point, double heading);
+[[nodiscard]] std::unique_ptr<Creature> spawn_bat(const Environment& environment, const Vec3& point, double heading);
+[[nodiscard]] std::unique_ptr<Creature> spawn_scorpion(const Environment& environment, const Vec3& point,
+                                                       double heading);
+[[nodiscard]] std::unique_ptr<Creature> spawn_serpent(const Environment& environment, const Vec3& point,
+                                                      double heading);
 
 // Whether the point is within its reach, and in plain sight.
-[[nodiscard]] bool touches(const Creature& creature, const Habitat& habitat, const Vec3& point,
+[[nodiscard]] bool touches(const Creature& creature, const Environment& environment, const Vec3& point,
                            double point_radius = 0);
 
 }  // namespace levelproof

@@ -10,7 +10,7 @@ constexpr double least_patience_s = 4;
 struct Manner {
   double look_ahead;  // in radii
   double pace;
-  double leeway = 0;  // in radii by which it may swing out; a leap needs all of its speed
+  double leeway = 0;  // in radii by which it may swing out; an off-mesh link needs all of its speed
 };
 
 constexpr std::array manners{Manner{2, 1},      Manner{1, 0.5}, Manner{3.5, 1},
@@ -22,24 +22,26 @@ int patience_of(const Body& body) {
                           ticks_per_second);
 }
 
-bool has_touched(const Creature& creature, const Habitat& habitat, const Target& target) {
-  return std::ranges::any_of(target.points, [&](const Vec3& point) { return touches(creature, habitat, point); });
+bool has_touched(const Creature& creature, const Environment& environment, const Target& target) {
+  return std::ranges::any_of(target.points, [&](const Vec3& point) { return touches(creature, environment, point); });
 }
 
-// The nearest spot of that part of the chart that has the target in sight.
-int spot_by(const Kind& kind, int part, const Target& target) {
-  const Chart& chart = kind.chart;
-  const Body& body = kind.habitat.body;
+// The nearest node of that part of the nav grid that has the target in sight.
+int node_by(const SquadContext& kind, int part, const Target& target) {
+  const NavGrid& nav_grid = kind.nav_grid;
+  const Body& body = kind.environment.body;
   const Vec3 point = target.points.front();
   std::pair<double, int> best{infinity, -1};
-  for (const int spot : chart.spots_round(point, outer_radius_of(body) + body.reach + chart.pitch())) {
+  for (const int node : nav_grid.nodes_round(point, outer_radius_of(body) + body.reach + nav_grid.pitch())) {
     const Heights heights =
-        body.moves == Locomotion::Fly ? chart[spot].free : Heights{chart[spot].feet.y, chart[spot].feet.y};
+        body.moves == Locomotion::Fly ? nav_grid[node].free : Heights{nav_grid[node].feet.y, nav_grid[node].feet.y};
     const double half = height_of(body) / 2;
-    const Vec3 middle = horizontal(chart[spot].feet) + up(std::clamp(point.y - half, heights.low, heights.high) + half);
+    const Vec3 middle =
+        horizontal(nav_grid[node].feet) + up(std::clamp(point.y - half, heights.low, heights.high) + half);
     const bool is_in_range = std::abs(middle.y - point.y) <= half + body.reach;
-    if (chart[spot].part == part && is_in_range && sees_marker(kind.habitat.world, kind.habitat.doors, middle, point))
-      best = std::min(best, {distance(middle, point), spot});
+    if (nav_grid[node].part == part && is_in_range &&
+        sees_marker(kind.environment.world, kind.environment.doors, middle, point))
+      best = std::min(best, {distance(middle, point), node});
   }
   return best.second;
 }
@@ -56,9 +58,9 @@ std::vector<Vec3> evenly_spaced(const std::vector<Vec3>& line) {
 }
 
 // Pure pursuit: it aims a little way along the line. The journey is added to.
-bool pursue(Creature& creature, const Habitat& habitat, const std::vector<Vec3>& points, const Manner& manner,
-            const Target& target, Journey& journey) {
-  const Body& body = habitat.body;
+bool pursue(Creature& creature, const Environment& environment, const std::vector<Vec3>& points, const Manner& manner,
+            const Target& target, CreatureRun& run) {
+  const Body& body = environment.body;
   const auto apart = [&](std::size_t at) {
     return body.moves == Locomotion::Fly ? distance(points[at], creature.feet())
                                          : horizontal_distance(points[at], creature.feet());
@@ -66,12 +68,13 @@ bool pursue(Creature& creature, const Habitat& habitat, const std::vector<Vec3>&
   const double look_ahead = std::max(manner.look_ahead * body.radius, 1.5 * manner.pace * body.speed * tick_s);
   std::size_t at = 0;
   for (int idle = 0; idle < patience_of(body) && creature.is_alive(); ++idle) {
-    if (has_touched(creature, habitat, target)) return true;
+    if (has_touched(creature, environment, target)) return true;
     for (; at + 1 < points.size() && (apart(at) < look_ahead || apart(at + 1) < apart(at)); ++at) idle = 0;
-    Orders orders{.aim = points[at], .pace = manner.pace, .clearance = manner.leeway * body.radius, .may_drop = true};
-    orders.line.leeway = horizontal_distance(points[at], creature.feet());
-    creature.step(orders);
-    journey.push_back(creature.feet());
+    SteeringCommand command{
+        .aim = points[at], .pace = manner.pace, .clearance = manner.leeway * body.radius, .may_drop = true};
+    command.line.leeway = horizontal_distance(points[at], creature.feet());
+    creature.step(command);
+    run.push_back(creature.feet());
   }
   return false;
 }
@@ -82,50 +85,49 @@ Vec3 feet_at(const Target& target, const Body& body, const Vec3& from) {
 
 }  // namespace
 
-std::optional<Journey> journey_by_chart(const Kind& kind, const Vec3& spawn, const Target& target) {
-  const Body& body = kind.habitat.body;
-  std::unique_ptr<Creature> creature = spawn_creature(kind.habitat, spawn, 0);
-  const int start = creature ? kind.chart.track(-1, creature->feet()) : -1;
-  const int goal = start < 0 ? -1 : spot_by(kind, kind.chart[start].part, target);
+std::optional<CreatureRun> run_by_nav_grid(const SquadContext& kind, const Vec3& spawn, const Target& target) {
+  const Body& body = kind.environment.body;
+  std::unique_ptr<Creature> creature = spawn_creature(kind.environment, spawn, 0);
+  const int start = creature ? kind.nav_grid.track(-1, creature->feet()) : -1;
+  const int goal = start < 0 ? -1 : node_by(kind, kind.nav_grid[start].part, target);
   if (goal < 0) return std::nullopt;
 
-  Wayfinder wayfinder(kind.chart, kind.rooms);
-  wayfinder.head_for(goal);
-  Headway headway{.spot = start};
-  Orders orders = wayfinder.orders_for(headway, creature->feet(), 1, std::array{start});
-  creature = spawn_creature(kind.habitat, spawn, bearing_of(orders.aim.value_or(spawn) - spawn));
+  Pathfinder pathfinder(kind.nav_grid, kind.rooms);
+  pathfinder.head_for(goal);
+  PathProgress progress{.node = start};
+  SteeringCommand command = pathfinder.command_for(progress, creature->feet(), 1, std::array{start});
+  creature = spawn_creature(kind.environment, spawn, bearing_of(command.aim.value_or(spawn) - spawn));
   if (!creature) return std::nullopt;
-  Journey journey{creature->feet()};
-  std::vector<bool> is_visited(kind.chart.spots().size());
-  for (int idle = 0; idle < patience_of(body) && creature->is_alive() && headway.spot >= 0; ++idle) {
-    if (has_touched(*creature, kind.habitat, target)) return journey;
-    if (orders.is_last_leg && horizontal_distance(creature->feet(), kind.chart[goal].feet) < first_look_m) {
+  CreatureRun run{creature->feet()};
+  std::vector<bool> is_visited(kind.nav_grid.nodes().size());
+  for (int idle = 0; idle < patience_of(body) && creature->is_alive() && progress.node >= 0; ++idle) {
+    if (has_touched(*creature, kind.environment, target)) return run;
+    if (command.is_last_leg && horizontal_distance(creature->feet(), kind.nav_grid[goal].feet) < first_look_m) {
       const Vec3 end = feet_at(target, body, creature->feet());
-      const std::vector<Vec3> rest{creature->feet(), horizontal(kind.chart[goal].feet) + up(end.y), end};
-      return pursue(*creature, kind.habitat, evenly_spaced(rest), manners.front(), target, journey)
-                 ? std::optional(journey)
-                 : std::nullopt;
+      const std::vector<Vec3> rest{creature->feet(), horizontal(kind.nav_grid[goal].feet) + up(end.y), end};
+      return pursue(*creature, kind.environment, evenly_spaced(rest), manners.front(), target, run) ? std::optional(run)
+                                                                                                    : std::nullopt;
     }
-    if (!is_visited[headway.spot]) idle = 0;
-    is_visited[headway.spot] = true;
-    creature->step(orders);
-    journey.push_back(creature->feet());
-    if (journey.size() % Wayfinder::ticks_per_order == 0)
-      orders = wayfinder.orders_for(headway, creature->feet(), 1, std::array{headway.spot});
+    if (!is_visited[progress.node]) idle = 0;
+    is_visited[progress.node] = true;
+    creature->step(command);
+    run.push_back(creature->feet());
+    if (run.size() % Pathfinder::ticks_per_command == 0)
+      command = pathfinder.command_for(progress, creature->feet(), 1, std::array{progress.node});
   }
   return std::nullopt;
 }
 
-std::optional<Journey> journey_along(const Habitat& habitat, const Vec3& spawn, std::vector<Vec3> line,
+std::optional<CreatureRun> run_along(const Environment& environment, const Vec3& spawn, std::vector<Vec3> line,
                                      const Target& target) {
-  line.push_back(feet_at(target, habitat.body, line.back()));
+  line.push_back(feet_at(target, environment.body, line.back()));
   const std::vector<Vec3> points = evenly_spaced(line);
   const Vec3 first_aim = points[std::min(points.size() - 1, static_cast<std::size_t>(first_look_m / line_pitch_m))];
   for (const Manner& manner : manners) {
-    const std::unique_ptr<Creature> creature = spawn_creature(habitat, spawn, bearing_of(first_aim - spawn));
+    const std::unique_ptr<Creature> creature = spawn_creature(environment, spawn, bearing_of(first_aim - spawn));
     if (!creature) break;
-    Journey journey{creature->feet()};
-    if (pursue(*creature, habitat, points, manner, target, journey)) return journey;
+    CreatureRun run{creature->feet()};
+    if (pursue(*creature, environment, points, manner, target, run)) return run;
   }
   return std::nullopt;
 }

@@ -7,13 +7,14 @@
 namespace levelproof {
 
 // Its feet at each tick, up to the one at which it touches the target.
-using Journey = std::vector<Vec3>;
+using CreatureRun = std::vector<Vec3>;
 
-// By its chart. Nothing if the chart knows no way, or the creature fails to keep to it.
-[[nodiscard]] std::optional<Journey> journey_by_chart(const Kind& kind, const Vec3& spawn, const Target& target);
+// By its nav grid. Nothing if the nav grid knows no way, or the creature fails to keep to it.
+[[nodiscard]] std::optional<CreatureRun> run_by_nav_grid(const SquadContext& kind, const Vec3& spawn,
+                                                         const Target& target);
 
 // Along a line that its stand-in took, and from there straight at the target. It tries at several speeds.
-[[nodiscard]] std::optional<Journey> journey_along(const Habitat& habitat, const Vec3& spawn, std::vector<Vec3> line,
-                                                   const Target& target);
+[[nodiscard]] std::optional<CreatureRun> run_along(const Environment& environment, const Vec3& spawn,
+                                                   std::vector<Vec3> line, const Target& target);
 
 }  // namespace levelproof

@@ -10,39 +10,39 @@ constexpr double give_way_angle_rad = radians(20);
 
 class Mummy : public Creature {
  public:
-  Mummy(Walker walker, const BodyState& state, double heading)
-      : Creature(walker.body()), walker_(std::move(walker)), state_(state), heading_(heading) {}
+  Mummy(CharacterController controller, const BodyState& state, double heading)
+      : Creature(controller.body()), controller_(std::move(controller)), state_(state), heading_(heading) {}
 
-  void step(const Orders& orders) override {
+  void step(const SteeringCommand& command) override {
     double speed = 0;
-    if (orders.aim) {
-      const Vec3 straight = horizontal(*orders.aim - state_.feet);
-      const Vec3 wanted = orders.jostled.value_or(normalized(straight) * (body().speed * orders.pace));
+    if (command.aim) {
+      const Vec3 straight = horizontal(*command.aim - state_.feet);
+      const Vec3 wanted = command.jostled.value_or(normalized(straight) * (body().speed * command.pace));
       const double error = length(wanted) > 0 ? turn_between(heading_, bearing_of(wanted)) : 0;
       heading_ += moved_towards(0, error, radians(body().turn_rate) * tick_s);
-      if (!orders.is_in_reach && std::abs(error) < std::numbers::pi / 2)
+      if (!command.is_in_reach && std::abs(error) < std::numbers::pi / 2)
         speed =
-            std::min({length(wanted), turning_speed(body(), orders, state_.feet, error), length(straight) / tick_s});
+            std::min({length(wanted), turning_speed(body(), command, state_.feet, error), length(straight) / tick_s});
       const bool gives_way =
-          orders.jostled && dot(normalized(wanted), normalized(straight)) < std::cos(give_way_angle_rad);
+          command.jostled && dot(normalized(wanted), normalized(straight)) < std::cos(give_way_angle_rad);
       if (gives_way && !gives_way_) log().count(Manoeuvre::GiveWay);
       gives_way_ = gives_way;
     }
     speed_ = std::min(speed, speed_ + body().speed * tick_s / starting_time_s);
     const Vec3 motion =
-        clear_of_peers(orders, state_.feet, heading_of(heading_) * (speed_ * tick_s), 2 * body().radius);
-    state_ = step_with_care(walker_, state_, motion * ticks_per_second, orders.may_drop);
+        clear_of_peers(command, state_.feet, heading_of(heading_) * (speed_ * tick_s), 2 * body().radius);
+    state_ = step_with_care(controller_, state_, motion * ticks_per_second, command.may_drop);
     ++log().sweeps;
   }
 
   [[nodiscard]] Vec3 feet() const override { return state_.feet; }
   [[nodiscard]] bool is_alive() const override { return state_.is_alive(); }
-  [[nodiscard]] Figure figure() const override {
+  [[nodiscard]] CreatureShape figure() const override {
     return {.forward = heading_of(heading_), .capsule = capsule_of(body()), .capsules = {state_.feet}};
   }
 
  private:
-  Walker walker_;
+  CharacterController controller_;
   BodyState state_;
   double heading_;
   double speed_ = 0;
@@ -51,10 +51,10 @@ class Mummy : public Creature {
 
 }  // namespace
 
-std::unique_ptr<Creature> spawn_mummy(const Habitat& habitat, const Vec3& point, double heading) {
-  Walker walker(habitat.world, habitat.doors, habitat.body);
-  const std::optional<BodyState> state = walker.settle(point);
-  return state && state->is_standing() ? std::make_unique<Mummy>(std::move(walker), *state, heading) : nullptr;
+std::unique_ptr<Creature> spawn_mummy(const Environment& environment, const Vec3& point, double heading) {
+  CharacterController controller(environment.world, environment.doors, environment.body);
+  const std::optional<BodyState> state = controller.settle(point);
+  return state && state->is_standing() ? std::make_unique<Mummy>(std::move(controller), *state, heading) : nullptr;
 }
 
 }  // namespace levelproof

@@ -12,54 +12,56 @@ constexpr double close_range_m = 8;
 constexpr double far_range_m = 14;
 // A way is sought again once its end is wrong by this share of its length.
 constexpr double stale_share = 0.4;
-// It aims at the furthest of these spots along its way that it can go straight to.
+// It aims at the furthest of these nodes along its way that it can go straight to.
 constexpr std::array look_aheads{11, 7, 4, 2};
 constexpr int clearance_look_ahead = 3;
 constexpr int ticks_per_check = 40;
 constexpr double least_headway_share = 0.06;
 constexpr int careful_ticks = 80;
-constexpr double at_spot_m = 0.15;
-constexpr double on_lane_m = 0.12;
+constexpr double at_node_m = 0.15;
+constexpr double on_edge_m = 0.12;
 constexpr double longest_dip_m = 5;
 
-// Halfway along a lane through a doorway, the nearest spot can be one beside the jamb, whose own way leads back.
-int start_of_lane(const Chart& chart, ChartField& field, int nearest, const Vec3& feet) {
-  if (chart[nearest].clearance > chart.pitch()) return nearest;
-  for (const Lane& lane : chart.lanes_of(nearest)) {
-    if (field.cost_from(lane.to) >= field.cost_from(nearest) || field.after(lane.to) < 0) continue;
-    const int next = field.after(lane.to);
-    if (feet.y < lane.low || feet.y > lane.high ||
-        distance_in_plan(chart[lane.to].feet, chart[next].feet, feet) > on_lane_m)
+// Halfway along an edge through a doorway, the nearest node can be one beside the jamb, whose own way leads back.
+int start_of_edge(const NavGrid& nav_grid, FlowField& field, int nearest, const Vec3& feet) {
+  if (nav_grid[nearest].clearance > nav_grid.pitch()) return nearest;
+  for (const NavEdge& edge : nav_grid.edges_of(nearest)) {
+    if (field.cost_from(edge.to) >= field.cost_from(nearest) || field.after(edge.to) < 0) continue;
+    const int next = field.after(edge.to);
+    if (feet.y < edge.low || feet.y > edge.high ||
+        distance_in_plan(nav_grid[edge.to].feet, nav_grid[next].feet, feet) > on_edge_m)
       continue;
-    const bool is_at_end = horizontal_distance(chart[next].feet, feet) < horizontal_distance(chart[lane.to].feet, feet);
-    return is_at_end ? next : lane.to;
+    const bool is_at_end =
+        horizontal_distance(nav_grid[next].feet, feet) < horizontal_distance(nav_grid[edge.to].feet, feet);
+    return is_at_end ? next : edge.to;
   }
   return nearest;
 }
 
 }  // namespace
 
-void Wayfinder::head_for(int spot) {
-  goal_ = spot;
-  destination_ = chart_[spot].feet;
+void Pathfinder::head_for(int node) {
+  goal_ = node;
+  destination_ = nav_grid_[node].feet;
 }
 
-void Wayfinder::follow(const Vec3& feet) {
+void Pathfinder::follow(const Vec3& feet) {
   destination_ = feet;
-  int spot = chart_.track(goal_, feet);
-  if (spot < 0) spot = chart_.spot_near(feet, outer_radius_of(chart_.body()) + chart_.body().reach + chart_.pitch());
-  // Off the chart, the destination is sought where it left it.
-  if (spot >= 0) goal_ = spot;
+  int node = nav_grid_.track(goal_, feet);
+  if (node < 0)
+    node = nav_grid_.node_near(feet, outer_radius_of(nav_grid_.body()) + nav_grid_.body().reach + nav_grid_.pitch());
+  // Off the nav grid, the destination is sought where it left it.
+  if (node >= 0) goal_ = node;
 }
 
-std::vector<bool> Wayfinder::rooms_on_the_way(std::span<const int> spots) const {
-  const int goal = chart_[goal_].room;
+std::vector<bool> Pathfinder::rooms_on_the_way(std::span<const int> nodes) const {
+  const int goal = nav_grid_[goal_].room;
   if (goal < 0) return {};
   const std::vector<int> gates = rooms_.index.gates_towards(goal);
   std::vector<bool> is_on_way(gates.size());
   is_on_way[goal] = true;
   std::vector<int> pending;
-  for (const int spot : spots) pending.push_back(spot < 0 ? goal : chart_[spot].room);
+  for (const int node : nodes) pending.push_back(node < 0 ? goal : nav_grid_[node].room);
   while (!pending.empty()) {
     const int room = pending.back();
     pending.pop_back();
@@ -71,80 +73,84 @@ std::vector<bool> Wayfinder::rooms_on_the_way(std::span<const int> spots) const 
   return is_on_way;
 }
 
-ChartField& Wayfinder::field_for(Headway& headway, std::span<const int> others) {
-  const double left = apart(headway.spot, goal_);
-  const bool shares_room = chart_[headway.spot].room == chart_[goal_].room;
-  headway.is_close = headway.is_close ? left < far_range_m : left < (shares_room ? close_range_m : close_range_m / 2);
-  ChartField& field = headway.is_close ? near_ : far_;
-  const bool is_stale = field.goal() < 0 || chart_[field.goal()].part != chart_[goal_].part ||
+FlowField& Pathfinder::field_for(PathProgress& progress, std::span<const int> others) {
+  const double left = apart(progress.node, goal_);
+  const bool shares_room = nav_grid_[progress.node].room == nav_grid_[goal_].room;
+  progress.is_close = progress.is_close ? left < far_range_m : left < (shares_room ? close_range_m : close_range_m / 2);
+  FlowField& field = progress.is_close ? near_ : far_;
+  const bool is_stale = field.goal() < 0 || nav_grid_[field.goal()].part != nav_grid_[goal_].part ||
                         apart(field.goal(), goal_) > stale_share * left;
-  if (headway.is_close) {
+  if (progress.is_close) {
     if (is_stale) near_.aim_at(goal_);
     return near_;
   }
-  if (is_stale || chart_[far_.goal()].room != chart_[goal_].room) far_.aim_at(goal_, rooms_on_the_way(others));
+  if (is_stale || nav_grid_[far_.goal()].room != nav_grid_[goal_].room) far_.aim_at(goal_, rooms_on_the_way(others));
   // The room graph is the player's, and names gates that this body may not pass.
-  if (!std::isfinite(far_.cost_from(headway.spot))) far_.aim_at(goal_);
+  if (!std::isfinite(far_.cost_from(progress.node))) far_.aim_at(goal_);
   return far_;
 }
 
-bool Wayfinder::aim_straight(Orders& orders, const Vec3& feet, int spot, const Vec3& point) const {
-  const std::optional<Beeline> line = chart_.beeline(orders.spot, feet, spot, point);
-  // Off its spot, a flier may have no room to change its height at once.
+bool Pathfinder::aim_straight(SteeringCommand& command, const Vec3& feet, int node, const Vec3& point) const {
+  const std::optional<StraightRun> line = nav_grid_.straight_run(command.node, feet, node, point);
+  // Off its node, a flier may have no room to change its height at once.
   if (!line || line->leeway == 0) return false;
   // A line that goes far over or under something is no shortcut.
   const double height = std::clamp(feet.y, line->free.low, line->free.high);
-  const double end = chart_[spot].feet.y;
+  const double end = nav_grid_[node].feet.y;
   if (std::abs(height - feet.y) + std::abs(end - height) - std::abs(end - feet.y) > longest_dip_m) return false;
-  orders.line = *line;
-  orders.aim = horizontal(point) + up(nearest_within(line->free, end, Chart::flying_margin_m));
+  command.line = *line;
+  command.aim = horizontal(point) + up(nearest_within(line->free, end, NavGrid::flying_margin_m));
   return true;
 }
 
-void Wayfinder::aim_along(Orders& orders, const Vec3& feet, const ChartField& field, const Headway& headway) const {
-  std::array<int, look_aheads.front() + 1> way{orders.spot};
+void Pathfinder::aim_along(SteeringCommand& command, const Vec3& feet, const FlowField& field,
+                           const PathProgress& progress) const {
+  std::array<int, look_aheads.front() + 1> way{command.node};
   for (std::size_t i = 1; i < way.size(); ++i) {
     way[i] = field.after(way[i - 1]) < 0 ? way[i - 1] : field.after(way[i - 1]);
-    if (i <= clearance_look_ahead) orders.clearance = std::min(orders.clearance, chart_[way[i]].clearance);
+    if (i <= clearance_look_ahead) command.clearance = std::min(command.clearance, nav_grid_[way[i]].clearance);
   }
-  if (way[1] == orders.spot) return;
+  if (way[1] == command.node) return;
   for (const int ahead : look_aheads) {
-    if (headway.careful_ticks == 0 && aim_straight(orders, feet, way[ahead], chart_[way[ahead]].feet)) return;
+    if (progress.careful_ticks == 0 && aim_straight(command, feet, way[ahead], nav_grid_[way[ahead]].feet)) return;
   }
-  const Lane& lane = *std::ranges::find(chart_.lanes_of(orders.spot), way[1], &Lane::to);
-  const Vec3& own = chart_[orders.spot].feet;
-  const bool is_off_height = feet.y < lane.low || feet.y > lane.high;
+  const NavEdge& edge = *std::ranges::find(nav_grid_.edges_of(command.node), way[1], &NavEdge::to);
+  const Vec3& own = nav_grid_[command.node].feet;
+  const bool is_off_height = feet.y < edge.low || feet.y > edge.high;
   // A crawler that is held up shuffles on by itself, and going back would undo that.
-  const bool goes_back = chart_.body().moves != Locomotion::Crawl && headway.careful_ticks > careful_ticks * 3 / 4 &&
-                         distance_in_plan(own, chart_[lane.to].feet, feet) > on_lane_m;
-  const Vec3& next = chart_[lane.to].feet;
-  orders.line = {{lane.low, lane.high}};
-  orders.clearance = std::min(orders.clearance, at_spot_m);
-  orders.aim = horizontal(goes_back || is_off_height ? own : next) +
-               up(nearest_within(orders.line.free, is_off_height ? feet.y : next.y, Chart::flying_margin_m));
+  const bool goes_back = nav_grid_.body().moves != Locomotion::Crawl &&
+                         progress.careful_ticks > careful_ticks * 3 / 4 &&
+                         distance_in_plan(own, nav_grid_[edge.to].feet, feet) > on_edge_m;
+  const Vec3& next = nav_grid_[edge.to].feet;
+  command.line = {{edge.low, edge.high}};
+  command.clearance = std::min(command.clearance, at_node_m);
+  command.aim = horizontal(goes_back || is_off_height ? own : next) +
+                up(nearest_within(command.line.free, is_off_height ? feet.y : next.y, NavGrid::flying_margin_m));
 }
 
-Orders Wayfinder::orders_for(Headway& headway, const Vec3& feet, double pace, std::span<const int> others) {
-  headway.spot = chart_.track(headway.spot, feet);
-  headway.careful_ticks = std::max(0, headway.careful_ticks - ticks_per_order);
-  if ((headway.ticks += ticks_per_order) >= ticks_per_check) {
-    const double free_run = chart_.body().speed * pace * std::exchange(headway.ticks, 0) * tick_s;
-    const bool is_held_up = distance(std::exchange(headway.mark, feet), feet) < least_headway_share * free_run;
-    if (is_held_up && headway.careful_ticks == 0) headway.careful_ticks = careful_ticks;
+SteeringCommand Pathfinder::command_for(PathProgress& progress, const Vec3& feet, double pace,
+                                        std::span<const int> others) {
+  progress.node = nav_grid_.track(progress.node, feet);
+  progress.careful_ticks = std::max(0, progress.careful_ticks - ticks_per_command);
+  if ((progress.ticks += ticks_per_command) >= ticks_per_check) {
+    const double free_run = nav_grid_.body().speed * pace * std::exchange(progress.ticks, 0) * tick_s;
+    const bool is_held_up = distance(std::exchange(progress.mark, feet), feet) < least_headway_share * free_run;
+    if (is_held_up && progress.careful_ticks == 0) progress.careful_ticks = careful_ticks;
   }
 
-  Orders orders{.aim = horizontal(destination_) + up(feet.y), .pace = pace, .chart = &chart_, .spot = headway.spot};
-  if (headway.spot < 0 || goal_ < 0 || chart_[headway.spot].part != chart_[goal_].part) return orders;
-  orders.clearance = std::max(0.0, chart_.clearance_at(headway.spot, feet));
-  orders.is_last_leg =
-      headway.spot == goal_ || (headway.careful_ticks == 0 && apart(headway.spot, goal_) < straight_range_m);
-  orders.is_last_leg = orders.is_last_leg && aim_straight(orders, feet, goal_, destination_);
-  if (orders.is_last_leg) return orders;
-  ChartField& field = field_for(headway, others);
-  if (!std::isfinite(field.cost_from(headway.spot))) return orders;
-  orders.spot = headway.spot = start_of_lane(chart_, field, headway.spot, feet);
-  aim_along(orders, feet, field, headway);
-  return orders;
+  SteeringCommand command{
+      .aim = horizontal(destination_) + up(feet.y), .pace = pace, .nav_grid = &nav_grid_, .node = progress.node};
+  if (progress.node < 0 || goal_ < 0 || nav_grid_[progress.node].part != nav_grid_[goal_].part) return command;
+  command.clearance = std::max(0.0, nav_grid_.clearance_at(progress.node, feet));
+  command.is_last_leg =
+      progress.node == goal_ || (progress.careful_ticks == 0 && apart(progress.node, goal_) < straight_range_m);
+  command.is_last_leg = command.is_last_leg && aim_straight(command, feet, goal_, destination_);
+  if (command.is_last_leg) return command;
+  FlowField& field = field_for(progress, others);
+  if (!std::isfinite(field.cost_from(progress.node))) return command;
+  command.node = progress.node = start_of_edge(nav_grid_, field, progress.node, feet);
+  aim_along(command, feet, field, progress);
+  return command;
 }
 
 }  // namespace levelproof

@@ -20,15 +20,15 @@ class Scorpion : public Creature {
   Scorpion(const Body& body, Crawler crawler, const CrawlerState& state)
       : Creature(body), crawler_(std::move(crawler)), state_(state) {}
 
-  void step(const Orders& orders) override {
+  void step(const SteeringCommand& command) override {
     if (!is_alive()) return;
     const bool was_level = length(state_.gradient) < climbing_gradient;
-    if (!orders.aim) {
-      move({}, 0, orders);
+    if (!command.aim) {
+      move({}, 0, command);
     } else if (shuffling_ > 0) {
-      shuffle(orders);
+      shuffle(command);
     } else {
-      crawl(orders);
+      crawl(command);
     }
     if (was_level && length(state_.gradient) >= climbing_gradient) log().count(Manoeuvre::Climb);
     log().sweeps = crawler_.sweeps();
@@ -39,45 +39,47 @@ class Scorpion : public Creature {
   [[nodiscard]] double gap_to(const Vec3& point) const override {
     return distance(crawler_.box_of(state_).nearest_point(point), point);
   }
-  [[nodiscard]] Figure figure() const override {
+  [[nodiscard]] CreatureShape figure() const override {
     const Cuboid box = crawler_.box_of(state_);
     return {.forward = box.axes[0], .up = box.axes[1], .box = box};
   }
 
  private:
   [[nodiscard]] double most_turn() const { return radians(body().turn_rate) * tick_s; }
-  [[nodiscard]] Vec3 way_to_aim(const Orders& orders) const { return horizontal(orders.aim.value_or(feet()) - feet()); }
+  [[nodiscard]] Vec3 way_to_aim(const SteeringCommand& command) const {
+    return horizontal(command.aim.value_or(feet()) - feet());
+  }
 
   // It never moves towards a peer that its corners could touch, nor so far in a tick that it could skip a wall.
-  bool move(Vec3 motion, double turn, const Orders& orders) {
-    motion = clear_of_peers(orders, feet(), motion, 2 * outer_radius_of(body()));
+  bool move(Vec3 motion, double turn, const SteeringCommand& command) {
+    motion = clear_of_peers(command, feet(), motion, 2 * outer_radius_of(body()));
     const int pieces = 1 + static_cast<int>(length(motion) / body().radius);
     for (int i = 0; i < pieces; ++i) {
-      const std::optional<CrawlerState> next = crawler_.step(state_, motion / pieces, turn / pieces, orders.may_drop);
+      const std::optional<CrawlerState> next = crawler_.step(state_, motion / pieces, turn / pieces, command.may_drop);
       if (!next) return i > 0;
       state_ = *next;
     }
     return true;
   }
 
-  void crawl(const Orders& orders) {
-    const Vec3 way = way_to_aim(orders);
+  void crawl(const SteeringCommand& command) {
+    const Vec3 way = way_to_aim(command);
     const Vec3 push =
-        push_of_peers(orders, feet(), normalized(way), peer_range_in_widths * 2 * outer_radius_of(body()));
-    const bool gives_way = !orders.is_in_reach && length(push) > 0;
+        push_of_peers(command, feet(), normalized(way), peer_range_in_widths * 2 * outer_radius_of(body()));
+    const bool gives_way = !command.is_in_reach && length(push) > 0;
     if (gives_way && !gives_way_) log().count(Manoeuvre::GiveWay);
     gives_way_ = gives_way;
     const Vec3 aside = left_of(normalized(way)) * dot(push, left_of(normalized(way)));
     const double error = turn_between(state_.heading, bearing_of(normalized(way) + (gives_way ? aside : Vec3{})));
     const double turn = length(way) > 0 ? moved_towards(0, error, most_turn()) : 0;
-    const double speed = orders.is_in_reach || std::abs(error) > quarter_turn
+    const double speed = command.is_in_reach || std::abs(error) > quarter_turn
                              ? 0
-                             : std::min(body().speed * orders.pace, turning_speed(body(), orders, feet(), error));
+                             : std::min(body().speed * command.pace, turning_speed(body(), command, feet(), error));
     const Vec3 motion = heading_of(state_.heading + turn) * std::min(speed * tick_s, length(way));
     const CrawlerState before = state_;
-    const bool has_moved = move(motion, turn, orders) || move({}, turn, orders);
+    const bool has_moved = move(motion, turn, command) || move({}, turn, command);
     const double gain = dot(feet() - before.feet, normalized(motion)) + std::max(0.0, feet().y - before.feet.y);
-    const bool is_idle = !orders.is_in_reach && (!has_moved || gain < least_gain_share * length(motion));
+    const bool is_idle = !command.is_in_reach && (!has_moved || gain < least_gain_share * length(motion));
     idle_ticks_ = is_idle ? idle_ticks_ + 1 : 0;
     if (!is_idle && speed > 0) log().reversal = {};
     if (idle_ticks_ < most_idle_ticks) return;
@@ -85,19 +87,19 @@ class Scorpion : public Creature {
     log().count(Manoeuvre::Shuffle);
   }
 
-  void shuffle(const Orders& orders) {
+  void shuffle(const SteeringCommand& command) {
     --shuffling_;
     idle_ticks_ = 0;
     const Vec3 before = feet();
-    const Vec3 motion = clamp_length(way_to_aim(orders), shuffling_speed_share * body().speed * orders.pace * tick_s);
+    const Vec3 motion = clamp_length(way_to_aim(command), shuffling_speed_share * body().speed * command.pace * tick_s);
     // A long body must lie along the way that it goes, and so turns by a quarter if that is nearer.
     const double wall = bearing_of(crawler_.last_wall());
     const double along = wall + quarter_turn * std::round(turn_between(wall, bearing_of(motion)) / quarter_turn);
     const double error =
         std::remainder(along - state_.heading, length_of(body()) > 2 * body().radius ? 2 * quarter_turn : quarter_turn);
     const double turn = moved_towards(0, error, most_turn());
-    if (!move(motion, turn, orders) && !move({}, turn, orders) && !move(motion, 0, orders))
-      move(motion / 4, turn / 4, orders);
+    if (!move(motion, turn, command) && !move({}, turn, command) && !move(motion, 0, command))
+      move(motion / 4, turn / 4, command);
     const double backwards = -dot(feet() - before, heading_of(state_.heading));
     if (backwards > 0) log().reverse(before, backwards);
   }
@@ -111,12 +113,12 @@ class Scorpion : public Creature {
 
 }  // namespace
 
-std::unique_ptr<Creature> spawn_scorpion(const Habitat& habitat, const Vec3& point, double heading) {
-  Crawler crawler(habitat);
+std::unique_ptr<Creature> spawn_scorpion(const Environment& environment, const Vec3& point, double heading) {
+  Crawler crawler(environment);
   std::vector<double> bearings{heading};
   // Only one bearing may fit between two walls, and that is square to them.
   std::vector<const Triangle*> near;
-  habitat.world.gather(Box{point, point}.grown(outer_radius_of(habitat.body)), habitat.doors, near);
+  environment.world.gather(Box{point, point}.grown(outer_radius_of(environment.body)), environment.doors, near);
   for (const Triangle* triangle : near) {
     if (std::abs(triangle->normal.y) > 0.5) continue;
     const double along =
@@ -126,7 +128,7 @@ std::unique_ptr<Creature> spawn_scorpion(const Habitat& habitat, const Vec3& poi
   for (int i = 1; i < spawn_bearings; ++i) bearings.push_back(heading + 2 * quarter_turn * i / spawn_bearings);
   for (const double bearing : bearings) {
     if (const std::optional<CrawlerState> state = crawler.settle(point, bearing))
-      return std::make_unique<Scorpion>(habitat.body, std::move(crawler), *state);
+      return std::make_unique<Scorpion>(environment.body, std::move(crawler), *state);
   }
   return nullptr;
 }

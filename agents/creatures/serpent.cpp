@@ -1,5 +1,5 @@
 // A chain of spheres. Only the head steers, in a sine wave, and each vertebra goes where the head went, so all of it is
-// as clear of solids as the head was. It cannot turn on the spot: where it has no room to turn round, it backs out.
+// as clear of solids as the head was. It cannot turn on the node: where it has no room to turn round, it backs out.
 #include <deque>
 
 #include "agents/creatures/steering.h"
@@ -38,10 +38,10 @@ struct Mark {
 using Track = std::deque<Mark>;
 
 // Lengthens the track behind the tail. False if the way is shut.
-bool extend_tail(Walker& walker, Track& track, double stride, double bend) {
+bool extend_tail(CharacterController& controller, Track& track, double stride, double bend) {
   const Mark tail = track.front();
-  const double heading = tail.heading + bend * stride / walker.body().radius;
-  const BodyState next = step_with_care(walker, tail.state, heading_of(heading) * (-stride / tick_s), false);
+  const double heading = tail.heading + bend * stride / controller.body().radius;
+  const BodyState next = step_with_care(controller, tail.state, heading_of(heading) * (-stride / tick_s), false);
   const double gain = horizontal_distance(next.feet, tail.state.feet);
   if (gain < least_slither_share * stride || !next.is_alive()) return false;
   track.push_front({next, tail.along - distance(next.feet, tail.state.feet), bearing_of(tail.state.feet - next.feet)});
@@ -49,25 +49,25 @@ bool extend_tail(Walker& walker, Track& track, double stride, double bend) {
 }
 
 // Walls can wind a tail more tightly than the body bends. It ends there.
-void lay_tail(Walker& walker, Track& track, double span, double bend) {
-  const double stride = std::min(laying_stride_m, walker.body().speed * tick_s);
+void lay_tail(CharacterController& controller, Track& track, double span, double bend) {
+  const double stride = std::min(laying_stride_m, controller.body().speed * tick_s);
   double winding = 0;
-  while (-track.front().along < span && extend_tail(walker, track, stride, bend)) {
+  while (-track.front().along < span && extend_tail(controller, track, stride, bend)) {
     winding += turn_between(track[1].heading, track[0].heading);
-    if (std::abs(winding) <= -track.front().along / walker.body().radius + corner_rad) continue;
+    if (std::abs(winding) <= -track.front().along / controller.body().radius + corner_rad) continue;
     track.pop_front();
     return;
   }
 }
 
 // The straightest arc that holds the whole body, or else the longest.
-Track laid_out(Walker& walker, const BodyState& head, double heading, double span) {
+Track laid_out(CharacterController& controller, const BodyState& head, double heading, double span) {
   Track longest{{head, 0, heading}};
   for (const double bend : laying_bends) {
     for (int i = 0; i < laying_bearings && -longest.front().along < span; ++i) {
       const int rung = (i + 1) / 2 * (i % 2 == 0 ? -1 : 1);
       Track track{{head, 0, heading + 2 * pi * rung / laying_bearings}};
-      lay_tail(walker, track, span, bend);
+      lay_tail(controller, track, span, bend);
       if (track.front().along < longest.front().along) longest = std::move(track);
     }
   }
@@ -76,40 +76,41 @@ Track laid_out(Walker& walker, const BodyState& head, double heading, double spa
 
 class Serpent : public Creature {
  public:
-  Serpent(const Body& body, Walker walker, const BodyState& head, double heading)
+  Serpent(const Body& body, CharacterController controller, const BodyState& head, double heading)
       : Creature(body),
-        walker_(std::move(walker)),
+        controller_(std::move(controller)),
         span_(length_of(body) - 2 * body.radius),
-        track_(laid_out(walker_, head, heading, span_)),
+        track_(laid_out(controller_, head, heading, span_)),
         head_(track_.back()),
         shortfall_(std::max(0.0, span_ + track_.front().along)) {}
 
-  void step(const Orders& orders) override {
+  void step(const SteeringCommand& command) override {
     ++log().sweeps;
-    if (!orders.aim || orders.is_in_reach) return advance(walker_.step(head_.state, {}));
-    const double error = turn_between(head_.heading, bearing_of(*orders.aim - feet()));
+    if (!command.aim || command.is_in_reach) return advance(controller_.step(head_.state, {}));
+    const double error = turn_between(head_.heading, bearing_of(*command.aim - feet()));
     forging_ = std::max(0, forging_ - 1);
     if (std::abs(error) < turn_end_rad) side_ = 0;
     const bool must_turn_round = side_ == 0 && std::abs(error) > reversing_angle_rad && head_.state.is_standing();
     if (must_turn_round && waited_++ % ticks_per_look == 0) {
-      side_ = side_to_turn(orders, feet(), head_.heading, error);
+      side_ = side_to_turn(command, feet(), head_.heading, error);
       if (side_ != 0) log().count(Manoeuvre::UTurn);
     }
     if (!must_turn_round || side_ != 0) {
       waited_ = 0;
       log().reversal = {};
-      return slither(orders, error);
+      return slither(command, error);
     }
     // With its tail against a wall, it looks for room further on.
     if (forging_ == 0 && !back_up()) forging_ = forging_ticks;
-    if (forging_ > 0) slither(orders, 0);
+    if (forging_ > 0) slither(command, 0);
   }
 
   [[nodiscard]] Vec3 feet() const override { return head_.state.feet; }
   [[nodiscard]] bool is_alive() const override { return head_.state.is_alive(); }
   [[nodiscard]] double shortfall() const override { return shortfall_; }
-  [[nodiscard]] Figure figure() const override {
-    Figure figure{.forward = heading_of(head_.heading), .capsule = capsule_of(walker_.body()), .capsules = {feet()}};
+  [[nodiscard]] CreatureShape figure() const override {
+    CreatureShape figure{
+        .forward = heading_of(head_.heading), .capsule = capsule_of(controller_.body()), .capsules = {feet()}};
     const int vertebrae = static_cast<int>(std::ceil(span_ / body().radius - 1e-9));
     for (int i = 1; i <= vertebrae; ++i) figure.capsules.push_back(point_at(head_.along - span_ * i / vertebrae));
     return figure;
@@ -128,25 +129,26 @@ class Serpent : public Creature {
   }
 
   // The wave is as wide as the walls let it be, and dies down near the aim.
-  [[nodiscard]] double wave(const Orders& orders) const {
+  [[nodiscard]] double wave(const SteeringCommand& command) const {
     const double wavelength = wavelength_in_radii * body().radius;
-    const double room = std::min(orders.clearance, horizontal_distance(feet(), orders.aim.value_or(feet())) / 4);
+    const double room = std::min(command.clearance, horizontal_distance(feet(), command.aim.value_or(feet())) / 4);
     return std::min(widest_wave_rad, room * pi / wavelength) * std::cos(2 * pi * head_.along / wavelength);
   }
 
-  void slither(const Orders& orders, double error) {
+  void slither(const SteeringCommand& command, double error) {
     const Vec3 ahead = heading_of(head_.heading);
     const double aside =
-        dot(push_of_peers(orders, feet(), ahead, give_way_range_in_radii * body().radius), left_of(ahead));
+        dot(push_of_peers(command, feet(), ahead, give_way_range_in_radii * body().radius), left_of(ahead));
     const double radius = turning_radius_of(body());
     const double tightest_speed = radius * radians(body().turn_rate);
     const double speed =
-        std::min(body().speed * orders.pace,
-                 std::max(tightest_speed, side_ != 0 ? 0 : turning_speed(body(), orders, feet(), error)));
+        std::min(body().speed * command.pace,
+                 std::max(tightest_speed, side_ != 0 ? 0 : turning_speed(body(), command, feet(), error)));
     const double most = std::min(radians(body().turn_rate), speed * gain_share_ / radius) * tick_s;
-    const double wanted = side_ != 0 ? side_ * pi : error + wave(orders) + aside * std::min(1.0, orders.clearance);
+    const double wanted = side_ != 0 ? side_ * pi : error + wave(command) + aside * std::min(1.0, command.clearance);
     head_.heading += moved_towards(0, wanted, most);
-    const BodyState next = step_with_care(walker_, head_.state, heading_of(head_.heading) * speed, orders.may_drop);
+    const BodyState next =
+        step_with_care(controller_, head_.state, heading_of(head_.heading) * speed, command.may_drop);
     gain_share_ = std::max(least_bending_share, horizontal_distance(next.feet, feet()) / (speed * tick_s));
     advance(next);
   }
@@ -165,7 +167,7 @@ class Serpent : public Creature {
     while (backing_credit_ > 0) {
       const Mark before = track_.size() > 1 ? track_[track_.size() - 2] : head_;
       while (track_.front().along >= before.along - span_) {
-        if (!extend_tail(walker_, track_, stride, 0)) return false;
+        if (!extend_tail(controller_, track_, stride, 0)) return false;
       }
       if (before.state.ground > head_.state.ground + 2 * body().step + body().radius) return false;
       if (log().reversal.length == 0) log().count(Manoeuvre::BackUp);
@@ -177,7 +179,7 @@ class Serpent : public Creature {
     return true;
   }
 
-  Walker walker_;
+  CharacterController controller_;
   double span_;  // m from the middle of the head to that of the last vertebra
   Track track_;
   Mark head_;
@@ -191,11 +193,11 @@ class Serpent : public Creature {
 
 }  // namespace
 
-std::unique_ptr<Creature> spawn_serpent(const Habitat& habitat, const Vec3& point, double heading) {
-  Walker walker(habitat.world, habitat.doors, stand_in_for(habitat.body).body);
-  const std::optional<BodyState> state = walker.settle(point);
+std::unique_ptr<Creature> spawn_serpent(const Environment& environment, const Vec3& point, double heading) {
+  CharacterController controller(environment.world, environment.doors, proxy_body_for(environment.body).body);
+  const std::optional<BodyState> state = controller.settle(point);
   if (!state || !state->is_standing()) return nullptr;
-  return std::make_unique<Serpent>(habitat.body, std::move(walker), *state, heading);
+  return std::make_unique<Serpent>(environment.body, std::move(controller), *state, heading);
 }
 
 }  // namespace levelproof

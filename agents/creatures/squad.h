@@ -7,39 +7,39 @@
 namespace levelproof {
 
 // What all creatures of one kind share. Threads may share it too.
-struct Kind {
-  Habitat habitat;
-  const Chart& chart;
+struct SquadContext {
+  Environment environment;
+  const NavGrid& nav_grid;
   const Rooms& rooms;
-  const Navmesh* navmesh = nullptr;  // for a crowd of walkers
+  const Navmesh* navmesh = nullptr;  // for a crowd of controllers
 };
 
-class Troop {
+class Squad {
  public:
   struct Member {
     std::unique_ptr<Creature> creature;
-    Headway headway{};
-    Orders orders{};
+    PathProgress progress{};
+    SteeringCommand command{};
     Vec3 velocity{};         // m/s
     int resting_ticks = 0;   // until it attacks again
     bool is_in_play = true;  // one that is not stays where it is, and the others take no notice of it
   };
 
-  Troop(const Kind& kind, std::vector<std::unique_ptr<Creature>> creatures);
+  Squad(const SquadContext& kind, std::vector<std::unique_ptr<Creature>> creatures);
 
   // Each of these holds until the next is called. A chase must be told of the player before every step.
   void chase(const BodyState& player, const Body& of_player);
-  void head_for(int spot);
-  // Heads for the roomy spot within `range` that is furthest from the threat, of those that it gets to first.
+  void head_for(int node);
+  // Heads for the roomy node within `range` that is furthest from the threat, of those that it gets to first.
   // False if there is none but where it is.
-  bool flee(int threat_spot, double range);
+  bool flee(int threat_node, double range);
 
   void step();
   void withdraw(int member) { members_[member].is_in_play = false; }
 
   [[nodiscard]] const std::vector<Member>& members() const { return members_; }
-  [[nodiscard]] const Vec3& destination() const { return wayfinder_.destination(); }
-  [[nodiscard]] std::int64_t spots_searched() const { return wayfinder_.work(); }
+  [[nodiscard]] const Vec3& destination() const { return pathfinder_.destination(); }
+  [[nodiscard]] std::int64_t nodes_searched() const { return pathfinder_.work(); }
 
  private:
   struct Quarry {
@@ -47,21 +47,21 @@ class Troop {
     Capsule capsule;
   };
 
-  void give_orders(Member& member);
-  void flank(const Member& member, Orders& orders) const;
+  void give_commands(Member& member);
+  void flank(const Member& member, SteeringCommand& command) const;
   void find_peers(Member& member);
   void jostle();
   [[nodiscard]] bool can_strike(const Creature& creature) const;
 
-  const Kind& kind_;
-  Wayfinder wayfinder_;
+  const SquadContext& kind_;
+  Pathfinder pathfinder_;
   std::vector<Member> members_;
-  std::vector<int> spots_;  // of those in play
+  std::vector<int> nodes_;  // of those in play
   std::vector<Vec3> feet_;  // of all
   std::optional<Crowd> crowd_;
   std::optional<Quarry> quarry_;
   int ticks_ = 0;
-  bool has_new_orders_ = true;
+  bool has_new_commands_ = true;
 };
 
 }  // namespace levelproof

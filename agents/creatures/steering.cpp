@@ -9,9 +9,9 @@ constexpr int most_stepping_down_ticks = 90;
 
 }  // namespace
 
-Vec3 push_of_peers(const Orders& orders, const Vec3& feet, const Vec3& heading, double range) {
+Vec3 push_of_peers(const SteeringCommand& command, const Vec3& feet, const Vec3& heading, double range) {
   Vec3 push;
-  for (const Vec3& peer : orders.peers) {
+  for (const Vec3& peer : command.peers) {
     const double apart = distance(peer, feet);
     if (apart >= range) continue;
     const Vec3 away = normalized(feet - peer);
@@ -23,42 +23,43 @@ Vec3 push_of_peers(const Orders& orders, const Vec3& feet, const Vec3& heading, 
   return push;
 }
 
-Vec3 clear_of_peers(const Orders& orders, const Vec3& feet, Vec3 motion, double spacing) {
+Vec3 clear_of_peers(const SteeringCommand& command, const Vec3& feet, Vec3 motion, double spacing) {
   const auto approach = [&](const Vec3& peer) {
     const Vec3 towards = normalized(horizontal(peer - feet));
     return distance(peer, feet + motion) < spacing ? towards * std::max(0.0, dot(motion, towards)) : Vec3{};
   };
-  for (const Vec3& peer : orders.peers) motion -= approach(peer);
+  for (const Vec3& peer : command.peers) motion -= approach(peer);
   const auto is_in_the_way = [&](const Vec3& peer) { return length(approach(peer)) > contact_tolerance_m; };
-  return std::ranges::any_of(orders.peers, is_in_the_way) ? Vec3{} : motion;
+  return std::ranges::any_of(command.peers, is_in_the_way) ? Vec3{} : motion;
 }
 
-double turning_speed(const Body& body, const Orders& orders, const Vec3& feet, double error) {
+double turning_speed(const Body& body, const SteeringCommand& command, const Vec3& feet, double error) {
   const double angle = std::min(std::abs(error), std::numbers::pi / 2);
-  const double through_aim = horizontal_distance(feet, orders.aim.value_or(feet)) / (2 * std::sin(angle) + 1e-9);
-  const double within_room = std::max(orders.clearance, least_swing_m) / (1 - std::cos(angle) + 1e-9);
+  const double through_aim = horizontal_distance(feet, command.aim.value_or(feet)) / (2 * std::sin(angle) + 1e-9);
+  const double within_room = std::max(command.clearance, least_swing_m) / (1 - std::cos(angle) + 1e-9);
   return std::min(through_aim, within_room) * radians(body.turn_rate);
 }
 
-int side_to_turn(const Orders& orders, const Vec3& feet, double heading, double error) {
+int side_to_turn(const SteeringCommand& command, const Vec3& feet, double heading, double error) {
   const int near_side = error < 0 ? -1 : 1;
-  if (orders.spot < 0) return near_side;
-  if (orders.chart->has_room_to_turn(orders.spot, feet, heading, error)) return near_side;
+  if (command.node < 0) return near_side;
+  if (command.nav_grid->has_room_to_turn(command.node, feet, heading, error)) return near_side;
   const double long_way = error - near_side * 2 * std::numbers::pi;
-  return orders.chart->has_room_to_turn(orders.spot, feet, heading, long_way) ? -near_side : 0;
+  return command.nav_grid->has_room_to_turn(command.node, feet, heading, long_way) ? -near_side : 0;
 }
 
-BodyState step_with_care(Walker& walker, const BodyState& state, const Vec3& velocity, bool may_drop) {
-  const BodyState next = walker.step(state, {velocity});
-  if (may_drop || state.gait == Gait::Falling || (next.gait != Gait::Falling && next.is_alive())) return next;
+BodyState step_with_care(CharacterController& controller, const BodyState& state, const Vec3& velocity, bool may_drop) {
+  const BodyState next = controller.step(state, {velocity});
+  if (may_drop || state.mode == MovementMode::Falling || (next.mode != MovementMode::Falling && next.is_alive()))
+    return next;
   // The round base rolls off a step before it lands on the next.
-  const double lowest = state.ground - std::max(walker.body().step, walker.body().radius) - height_tolerance_m;
+  const double lowest = state.ground - std::max(controller.body().step, controller.body().radius) - height_tolerance_m;
   BodyState ahead = next;
   for (int tick = 0; tick < most_stepping_down_ticks && ahead.is_alive() && ahead.feet.y >= lowest; ++tick) {
     if (ahead.is_standing()) return next;
-    ahead = walker.step(ahead, {velocity});
+    ahead = controller.step(ahead, {velocity});
   }
-  return walker.step(state, {});
+  return controller.step(state, {});
 }
 
 }  // namespace levelproof

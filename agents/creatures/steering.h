@@ -15,18 +15,19 @@ inline double moved_towards(double value, double wanted, double most) {
 }
 
 // How much its peers push it aside: about 1 at half of `range`, where they would touch. It passes them on its right.
-[[nodiscard]] Vec3 push_of_peers(const Orders& orders, const Vec3& feet, const Vec3& heading, double range);
+[[nodiscard]] Vec3 push_of_peers(const SteeringCommand& command, const Vec3& feet, const Vec3& heading, double range);
 
 // The motion, without what would bring it nearer than `spacing` to a peer.
-[[nodiscard]] Vec3 clear_of_peers(const Orders& orders, const Vec3& feet, Vec3 motion, double spacing);
+[[nodiscard]] Vec3 clear_of_peers(const SteeringCommand& command, const Vec3& feet, Vec3 motion, double spacing);
 
 // The speed at which a turn by `error` still leads to the aim, and swings out by no more than the clearance.
-[[nodiscard]] double turning_speed(const Body& body, const Orders& orders, const Vec3& feet, double error);
+[[nodiscard]] double turning_speed(const Body& body, const SteeringCommand& command, const Vec3& feet, double error);
 
-// The side to which the chart leaves room for a turn by `error`: 1 for left, -1 for right, 0 for neither.
-[[nodiscard]] int side_to_turn(const Orders& orders, const Vec3& feet, double heading, double error);
+// The side to which the nav grid leaves room for a turn by `error`: 1 for left, -1 for right, 0 for neither.
+[[nodiscard]] int side_to_turn(const SteeringCommand& command, const Vec3& feet, double heading, double error);
 
-// One tick of a walker that does not step off a brink unless it is told that it may.
-[[nodiscard]] BodyState step_with_care(Walker& walker, const BodyState& state, const Vec3& velocity, bool may_drop);
+// One tick of a controller that does not step off a brink unless it is told that it may.
+[[nodiscard]] BodyState step_with_care(CharacterController& controller, const BodyState& state, const Vec3& velocity,
+                                       bool may_drop);
 
 }  // namespace levelproof

@@ -19,12 +19,12 @@ double stopping_speed(const Body& body, double way) {
 }
 
 // A far point that the body can fly straight to, found by doubling the look-ahead and then halving it.
-std::size_t farthest_in_line(Pilot& pilot, std::span<const Vec3> points, std::size_t next) {
-  const Vec3 feet = pilot.state().feet;
+std::size_t farthest_in_line(InputDriver& driver, std::span<const Vec3> points, std::size_t next) {
+  const Vec3 feet = driver.state().feet;
   bool is_growing = true;
   for (std::size_t stride = 1; stride > 0 && next + 1 < points.size();) {
     const std::size_t ahead = std::min(next + stride, points.size() - 1);
-    const bool is_free = !pilot.walker().first_hit(feet, points[ahead] - feet);
+    const bool is_free = !driver.controller().first_hit(feet, points[ahead] - feet);
     if (is_free) next = ahead;
     is_growing = is_growing && is_free;
     stride = is_growing ? 2 * stride : stride / 2;
@@ -35,43 +35,47 @@ std::size_t farthest_in_line(Pilot& pilot, std::span<const Vec3> points, std::si
 }  // namespace
 
 Input flight_input(const BodyState& state, const Vec3& wanted, double acceleration) {
-  const Vec3 velocity = state.gait == Gait::Flying || state.gait == Gait::Falling ? state.velocity : Vec3{};
+  const Vec3 velocity =
+      state.mode == MovementMode::Flying || state.mode == MovementMode::Falling ? state.velocity : Vec3{};
   return {.velocity = velocity + clamp_length(wanted - velocity, acceleration * tick_s), .fly = true};
 }
 
-void hover(Pilot& pilot) {
-  while (pilot.state().gait == Gait::Flying && !pilot.has_ended() && length(pilot.state().velocity) > still_m_s)
-    pilot.apply({.fly = true});
+void hover(InputDriver& driver) {
+  while (driver.state().mode == MovementMode::Flying && !driver.has_ended() &&
+         length(driver.state().velocity) > still_m_s)
+    driver.apply({.fly = true});
 }
 
-bool fly_to(Pilot& pilot, const Vec3& feet) {
-  const Body& body = pilot.body();
+bool fly_to(InputDriver& driver, const Vec3& feet) {
+  const Body& body = driver.body();
   const double least_gain = least_gain_share * std::min(body.speed, flight_acceleration(body) * tick_s) * tick_s;
   double nearest = infinity;
-  for (int idle_ticks = 0; idle_ticks < most_idle_ticks && !pilot.has_ended();) {
-    const Vec3 way = feet - pilot.state().feet;
+  for (int idle_ticks = 0; idle_ticks < most_idle_ticks && !driver.has_ended();) {
+    const Vec3 way = feet - driver.state().feet;
     const double left = length(way);
     if (left < arrival_m) break;
     idle_ticks = left < nearest - least_gain ? 0 : idle_ticks + 1;
     nearest = std::min(nearest, left);
-    pilot.apply(flight_input(pilot.state(), way * (stopping_speed(body, left) / left), flight_acceleration(body)));
+    driver.apply(flight_input(driver.state(), way * (stopping_speed(body, left) / left), flight_acceleration(body)));
   }
-  hover(pilot);
-  return pilot.has_touched() || (pilot.state().is_alive() && distance(pilot.state().feet, feet) < height_tolerance_m);
+  hover(driver);
+  return driver.has_touched() ||
+         (driver.state().is_alive() && distance(driver.state().feet, feet) < height_tolerance_m);
 }
 
-bool fly_along(Pilot& pilot, std::span<const Vec3> points) {
-  for (std::size_t next = 0; next < points.size() && !pilot.has_ended(); ++next) {
-    next = farthest_in_line(pilot, points, next);
+bool fly_along(InputDriver& driver, std::span<const Vec3> points) {
+  for (std::size_t next = 0; next < points.size() && !driver.has_ended(); ++next) {
+    next = farthest_in_line(driver, points, next);
     // Near a point that it cannot quite get to, the next may be in line all the same.
-    if (!fly_to(pilot, points[next]) && distance(pilot.state().feet, points[next]) > pilot.body().radius) return false;
+    if (!fly_to(driver, points[next]) && distance(driver.state().feet, points[next]) > driver.body().radius)
+      return false;
   }
-  return pilot.state().is_alive();
+  return driver.state().is_alive();
 }
 
-void stop_flying(Pilot& pilot) {
-  for (int tick = 0; tick < most_falling_ticks && !pilot.has_ended() && !pilot.state().is_standing(); ++tick)
-    pilot.apply({});
+void stop_flying(InputDriver& driver) {
+  for (int tick = 0; tick < most_falling_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick)
+    driver.apply({});
 }
 
 }  // namespace levelproof

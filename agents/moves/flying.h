@@ -1,4 +1,4 @@
-// How a pilot steers a body that flies.
+// How an input driver steers a body that flies.
 #pragma once
 
 #include <span>
@@ -11,15 +11,15 @@ namespace levelproof {
 [[nodiscard]] Input flight_input(const BodyState& state, const Vec3& wanted, double acceleration);
 
 // Brakes until it hangs still.
-void hover(Pilot& pilot);
+void hover(InputDriver& driver);
 
 // Flies straight to the point, sliding along what it meets, and stops there. Returns false if it gets stuck or dies.
-bool fly_to(Pilot& pilot, const Vec3& feet);
+bool fly_to(InputDriver& driver, const Vec3& feet);
 
 // Flies to the last point by way of the others, leaving out those that it can cut past.
-bool fly_along(Pilot& pilot, std::span<const Vec3> points);
+bool fly_along(InputDriver& driver, std::span<const Vec3> points);
 
 // Falls until the body stands, or the run ends.
-void stop_flying(Pilot& pilot);
+void stop_flying(InputDriver& driver);
 
 }  // namespace levelproof

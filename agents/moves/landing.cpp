@@ -61,14 +61,14 @@ std::vector<Vec3> gentle_curve(const Body& body, const BodyState& start, const V
   return {};
 }
 
-bool fly_down(Pilot& pilot, const std::vector<Vec3>& velocities, const BodyState& spot) {
+bool fly_down(InputDriver& driver, const std::vector<Vec3>& velocities, const BodyState& spot) {
   for (const Vec3& velocity : velocities) {
-    const Vec3 planned = pilot.state().feet + velocity * tick_s;
-    pilot.apply({.velocity = velocity, .fly = true});
-    if (!pilot.state().is_alive() || distance(pilot.state().feet, planned) > on_path_m) return false;
+    const Vec3 planned = driver.state().feet + velocity * tick_s;
+    driver.apply({.velocity = velocity, .fly = true});
+    if (!driver.state().is_alive() || distance(driver.state().feet, planned) > on_path_m) return false;
   }
-  for (int tick = 0; tick < most_touchdown_ticks && !pilot.state().is_standing(); ++tick) pilot.apply({});
-  return !velocities.empty() && pilot.state().is_standing() && distance(pilot.state().feet, spot.feet) < touchdown_m;
+  for (int tick = 0; tick < most_touchdown_ticks && !driver.state().is_standing(); ++tick) driver.apply({});
+  return !velocities.empty() && driver.state().is_standing() && distance(driver.state().feet, spot.feet) < touchdown_m;
 }
 
 // Points of the plan within range of `centre`, the nearest to `wish` first.
@@ -85,39 +85,39 @@ std::vector<Vec3> points_round(const Vec3& centre, const Vec3& wish) {
   return points;
 }
 
-bool land_below(Pilot& pilot, const Vec3& point, const Vec3& centre) {
-  const Pilot::Checkpoint start = pilot.checkpoint();
-  const std::optional<BodyState> spot = landing_spot_below(pilot.walker(), point);
+bool land_below(InputDriver& driver, const Vec3& point, const Vec3& centre) {
+  const InputDriver::Checkpoint start = driver.checkpoint();
+  const std::optional<BodyState> spot = landing_spot_below(driver.controller(), point);
   if (!spot || horizontal_distance(spot->feet, centre) > landing_range_m) return false;
   const double drop = start.state.feet.y - spot->feet.y;
   if (drop < -height_tolerance_m) return false;
   for (const double share : flare_shares) {
-    if (fly_down(pilot, gentle_curve(pilot.body(), start.state, spot->feet, share * drop), *spot)) return true;
-    pilot.rewind(start);
+    if (fly_down(driver, gentle_curve(driver.body(), start.state, spot->feet, share * drop), *spot)) return true;
+    driver.rewind(start);
   }
   return false;
 }
 
-bool land(Pilot& pilot, const Vec3& centre) {
-  const Vec3 wish = pilot.state().feet +
-                    clamp_length(horizontal(pilot.state().velocity) * glide_s, landing_range_m / 2) +
+bool land(InputDriver& driver, const Vec3& centre) {
+  const Vec3 wish = driver.state().feet +
+                    clamp_length(horizontal(driver.state().velocity) * glide_s, landing_range_m / 2) +
                     up(height_tolerance_m);
   // Mostly the first will do, which spares sorting the rest.
-  return land_below(pilot, wish, centre) || std::ranges::any_of(points_round(centre, wish), [&](const Vec3& point) {
-           return land_below(pilot, point, centre);
+  return land_below(driver, wish, centre) || std::ranges::any_of(points_round(centre, wish), [&](const Vec3& point) {
+           return land_below(driver, point, centre);
          });
 }
 
 }  // namespace
 
-std::optional<Landing> plan_landing(Walker& walker, const BodyState& start) {
-  if (start.gait != Gait::Flying || !start.is_alive()) return std::nullopt;
-  Pilot pilot(walker, start);
-  if (!land(pilot, start.feet)) {
-    hover(pilot);
-    if (pilot.inputs().empty() || !pilot.state().is_alive() || !land(pilot, start.feet)) return std::nullopt;
+std::optional<Landing> plan_landing(CharacterController& controller, const BodyState& start) {
+  if (start.mode != MovementMode::Flying || !start.is_alive()) return std::nullopt;
+  InputDriver driver(controller, start);
+  if (!land(driver, start.feet)) {
+    hover(driver);
+    if (driver.inputs().empty() || !driver.state().is_alive() || !land(driver, start.feet)) return std::nullopt;
   }
-  return Landing{pilot.inputs(), pilot.state()};
+  return Landing{driver.inputs(), driver.state()};
 }
 
 }  // namespace levelproof

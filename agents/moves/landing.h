@@ -12,12 +12,12 @@ namespace levelproof {
 inline constexpr double landing_range_m = 8;
 
 struct Landing {
-  std::vector<Input> inputs;  // which the walker has flown from the given state
+  std::vector<Input> inputs;  // which the controller has flown from the given state
   BodyState end;
 };
 
 // The path touches nothing before it ends. If the body is too fast for any such path, it first brakes to a hover.
 // Nothing if it finds no place in range, or is not in flight.
-[[nodiscard]] std::optional<Landing> plan_landing(Walker& walker, const BodyState& start);
+[[nodiscard]] std::optional<Landing> plan_landing(CharacterController& controller, const BodyState& start);
 
 }  // namespace levelproof

@@ -36,11 +36,11 @@ using Edges = std::array<Edge, bearings>;
 // The ground round one spot.
 class Patch {
  public:
-  Patch(const Walker& walker, const Vec3& centre)
-      : body_(walker.body()), footing_(body_), gradient_(std::tan(radians(body_.max_slope))) {
+  Patch(const CharacterController& controller, const Vec3& centre)
+      : body_(controller.body()), footing_(body_), gradient_(std::tan(radians(body_.max_slope))) {
     const double range = std::max(deepest_tread_m, body_.radius);
     const Box box = Box{centre, centre}.grown({range, range * gradient_ + body_.step + least_edge_m, range});
-    walker.world().gather(box, walker.world_state(), triangles_);
+    controller.world().gather(box, controller.world_state(), triangles_);
     std::erase_if(triangles_, [](const Triangle* triangle) { return triangle->normal.y == 0; });
     for (int i = 0; i < bearings; ++i)
       edges_[i] = edge_along(centre, heading_of(2 * std::numbers::pi * i / bearings), range);
@@ -115,34 +115,35 @@ Vec3 shift_for(const Edges& edges, double footprint) {
 }
 
 // On a stair its round base may rest on the next nosing, or be pushed off that. It must stay over the same ground.
-std::optional<BodyState> stand_on(Walker& walker, const Vec3& spot, bool is_tread) {
-  const std::optional<BodyState> state = walker.settle(spot);
+std::optional<BodyState> stand_on(CharacterController& controller, const Vec3& spot, bool is_tread) {
+  const std::optional<BodyState> state = controller.settle(spot);
   if (!state || !state->is_standing()) return std::nullopt;
-  if (horizontal_distance(state->feet, spot) > (is_tread ? walker.body().radius / 2 : centred_m)) return std::nullopt;
-  const Underfoot under = surface_below(walker, state->feet + up(height_tolerance_m));
+  if (horizontal_distance(state->feet, spot) > (is_tread ? controller.body().radius / 2 : centred_m))
+    return std::nullopt;
+  const Underfoot under = surface_below(controller, state->feet + up(height_tolerance_m));
   const bool is_over_it = std::abs(under.height - spot.y) <= least_edge_m;
-  const bool rests_on_it = state->feet.y - spot.y <= walker.body().step + walker.body().radius;
+  const bool rests_on_it = state->feet.y - spot.y <= controller.body().step + controller.body().radius;
   return is_over_it && rests_on_it ? state : std::nullopt;
 }
 
 }  // namespace
 
-Underfoot surface_below(const Walker& walker, const Vec3& point) {
+Underfoot surface_below(const CharacterController& controller, const Vec3& point) {
   std::vector<const Triangle*> triangles;
-  walker.world().gather({{point.x, -infinity, point.z}, point}, walker.world_state(), triangles);
+  controller.world().gather({{point.x, -infinity, point.z}, point}, controller.world_state(), triangles);
   return highest_of(triangles, point);
 }
 
-std::optional<BodyState> landing_spot_below(Walker& walker, const Vec3& point) {
-  const Body& body = walker.body();
+std::optional<BodyState> landing_spot_below(CharacterController& controller, const Vec3& point) {
+  const Body& body = controller.body();
   Vec3 spot = point;
   for (int shifts = 0; shifts <= most_shifts; ++shifts) {
-    const Underfoot surface = surface_below(walker, spot);
+    const Underfoot surface = surface_below(controller, spot);
     if (surface.triangle == nullptr || surface.triangle->kills || !Footing(body).is_walkable(*surface.triangle)) break;
     spot.y = surface.height;
-    const Patch patch(walker, spot);
+    const Patch patch(controller, spot);
     const Vec3 shift = shift_for(patch.edges(), body.radius);
-    if (shift == Vec3{}) return stand_on(walker, spot, way_to_middle(patch.edges()).has_value());
+    if (shift == Vec3{}) return stand_on(controller, spot, way_to_middle(patch.edges()).has_value());
     spot += shift + up(length(shift) * std::tan(radians(body.max_slope)) + least_edge_m);
   }
   return std::nullopt;

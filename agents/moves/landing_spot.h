@@ -13,9 +13,9 @@ struct Underfoot {
   double height = -infinity;
 };
 
-[[nodiscard]] Underfoot surface_below(const Walker& walker, const Vec3& point);
+[[nodiscard]] Underfoot surface_below(const CharacterController& controller, const Vec3& point);
 
 // The body at rest on the surface below the point, moved from there as far as it must be to stand squarely.
-[[nodiscard]] std::optional<BodyState> landing_spot_below(Walker& walker, const Vec3& point);
+[[nodiscard]] std::optional<BodyState> landing_spot_below(CharacterController& controller, const Vec3& point);
 
 }  // namespace levelproof

@@ -8,7 +8,7 @@ constexpr int sides = 4;  // of a pad, from which it is walked into
 constexpr double doorstep_m = 1;
 // Aims that would take more than this share of the body's steering are not tried. A wall may help, so it is above 1.
 constexpr double most_steering_share = 1.6;
-constexpr std::size_t aims_per_place = 4;
+constexpr std::size_t aims_per_component = 4;
 constexpr double aim_spacing_m = 1.5;
 constexpr double notable_area_m2 = 1;
 // The aims are sought again once the grid has grown by this factor.
@@ -44,21 +44,21 @@ double steering_share(const Body& body, const Throw& start, const Vec3& point) {
 
 // Until the body stands, or comes back to the same launcher. `steer` gets the state.
 template <typename Steer>
-void ride(Pilot& pilot, const Steer& steer) {
-  const int launcher = pilot.state().launcher;
+void ride(InputDriver& driver, const Steer& steer) {
+  const int launcher = driver.state().launcher;
   bool has_left = false;
-  for (int tick = 0; tick < most_ride_ticks && !pilot.has_ended() && !pilot.state().is_standing(); ++tick) {
-    const Vec3 before = pilot.state().feet;
-    pilot.apply(steer(pilot.state()));
-    if ((has_left && pilot.state().launcher == launcher) || pilot.state().feet == before) return;
-    has_left = has_left || pilot.state().launcher != launcher;
+  for (int tick = 0; tick < most_ride_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick) {
+    const Vec3 before = driver.state().feet;
+    driver.apply(steer(driver.state()));
+    if ((has_left && driver.state().launcher == launcher) || driver.state().feet == before) return;
+    has_left = has_left || driver.state().launcher != launcher;
   }
 }
 
-void ride_to(Pilot& pilot, const Vec3& aim, const RideStyle& style) {
-  const double first_rise_speed = pilot.state().velocity.y;
-  const double gravity = pilot.body().gravity;
-  ride(pilot, [&](const BodyState& state) {
+void ride_to(InputDriver& driver, const Vec3& aim, const RideStyle& style) {
+  const double first_rise_speed = driver.state().velocity.y;
+  const double gravity = driver.body().gravity;
+  ride(driver, [&](const BodyState& state) {
     if (std::isinf(style.coasts) || state.velocity.y > std::max(0.0, first_rise_speed) * (1 - style.coasts))
       return coasting(state);
     const double time = time_to_height(aim.y - state.feet.y, state.velocity.y, gravity, style.is_on_the_rise);
@@ -68,82 +68,82 @@ void ride_to(Pilot& pilot, const Vec3& aim, const RideStyle& style) {
 
 }  // namespace
 
-void ride_towards(Pilot& pilot, int bearing) {
-  const Vec3 push = heading_of(2 * std::numbers::pi * bearing / fan_bearings) * (bearing < 0 ? 0 : pilot.body().speed);
-  ride(pilot, [&](const BodyState& state) { return Input{coasting(state).velocity + push}; });
+void ride_towards(InputDriver& driver, int bearing) {
+  const Vec3 push = heading_of(2 * std::numbers::pi * bearing / fan_bearings) * (bearing < 0 ? 0 : driver.body().speed);
+  ride(driver, [&](const BodyState& state) { return Input{coasting(state).velocity + push}; });
 }
 
-const ThrowRange& Rides::range_of(int launcher) {
+const ThrowRange& LauncherProver::range_of(int launcher) {
   Knowledge& known = known_[launcher];
-  if (known.spans != ground_.grid().spans().size() || known.targets != ground_.target_count()) {
-    known.range = range_of_throw(ground_, launcher);
-    known.spans = ground_.grid().spans().size();
-    known.targets = ground_.target_count();
+  if (known.spans != model_.grid().spans().size() || known.targets != model_.target_count()) {
+    known.range = range_of_throw(model_, launcher);
+    known.spans = model_.grid().spans().size();
+    known.targets = model_.target_count();
   }
   return known.range;
 }
 
-int Rides::way_in(int launcher, const IsNew& is_new) const {
-  for (const Move& move : ground_.graph().moves()) {
-    if (move.to == ground_.node_of_target(launcher) && !move.is_cut && !is_new(move.from)) return move.from;
+int LauncherProver::way_in(int launcher, const IsNew& is_new) const {
+  for (const Move& move : model_.graph().moves()) {
+    if (move.to == model_.node_of_target(launcher) && !move.is_cut && !is_new(move.from)) return move.from;
   }
   return -1;
 }
 
-std::vector<Rides::Entry> Rides::find_walks_in(int launcher) {
-  const Target& zone = ground_.target(launcher);
+std::vector<LauncherProver::Entry> LauncherProver::find_walks_in(int launcher) {
+  const Target& zone = model_.target(launcher);
   const Vec3 middle = zone.bounds().centre();
-  const std::vector<Node>& nodes = ground_.graph().nodes();
+  const std::vector<Node>& nodes = model_.graph().nodes();
   std::map<std::pair<long, int>, int> nearest;  // by side and place
-  ground_.for_each_node_in(throw_of(ground_, launcher).feet.grown(doorstep_m), [&](int node) {
-    const Vec3 way = nodes[node].feet - middle;
-    const long side = (std::lround(std::atan2(way.z, way.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
-    int& best = nearest.try_emplace({side, ground_.graph().place_of(node)}, node).first->second;
-    if (length(way) < distance(nodes[best].feet, middle)) best = node;
+  model_.for_each_node_in(throw_of(model_, launcher).feet.grown(doorstep_m), [&](int node) {
+    const Vec3 path = nodes[node].feet - middle;
+    const long side = (std::lround(std::atan2(path.z, path.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
+    int& best = nearest.try_emplace({side, model_.graph().component_of(node)}, node).first->second;
+    if (length(path) < distance(nodes[best].feet, middle)) best = node;
   });
   std::vector<Entry> entries;
   for (const auto& [key, node] : nearest) {
-    Pilot pilot(ground_.walker(), nodes[node].state(), &zone);
-    pilot.walk_towards(middle);
-    if (pilot.has_touched()) entries.push_back({node, pilot.inputs(), pilot.state()});
+    InputDriver driver(model_.controller(), nodes[node].state(), &zone);
+    driver.walk_towards(middle);
+    if (driver.has_touched()) entries.push_back({node, driver.inputs(), driver.state()});
   }
   return entries;
 }
 
-std::vector<Rides::Entry> Rides::entries_of(int launcher, const IsNew& is_new) {
+std::vector<LauncherProver::Entry> LauncherProver::entries_of(int launcher, const IsNew& is_new) {
   std::vector<Entry> entries;
   // A teleporter lets the body go in one way, however it came in.
-  if (!ground_.world().zones().launchers()[launcher].exit) {
+  if (!model_.world().zones().launchers()[launcher].exit) {
     std::optional<std::vector<Entry>>& walks_in = known_[launcher].walks_in;
     if (!walks_in) walks_in = find_walks_in(launcher);
     std::ranges::copy_if(*walks_in, std::back_inserter(entries),
                          [&](const Entry& entry) { return !is_new(entry.from); });
   }
-  for (const Move& move : ground_.graph().moves()) {
+  for (const Move& move : model_.graph().moves()) {
     if (!entries.empty()) break;
-    if (move.to != ground_.node_of_target(launcher) || move.is_cut || is_new(move.from)) continue;
-    Pilot pilot(ground_.walker(), ground_.graph().nodes()[move.from].state());
-    pilot.play(move.inputs);
-    entries.push_back({move.from, move.inputs, pilot.state()});
+    if (move.to != model_.node_of_target(launcher) || move.is_cut || is_new(move.from)) continue;
+    InputDriver driver(model_.controller(), model_.graph().nodes()[move.from].state());
+    driver.play(move.inputs);
+    entries.push_back({move.from, move.inputs, driver.state()});
   }
   return entries;
 }
 
-const std::vector<int>& Rides::aims_of(int launcher) {
+const std::vector<int>& LauncherProver::aims_of(int launcher) {
   Knowledge& known = known_[launcher];
-  const std::size_t spans = ground_.grid().spans().size();
-  if (known.aims_targets == ground_.target_count() &&
+  const std::size_t spans = model_.grid().spans().size();
+  if (known.aims_targets == model_.target_count() &&
       static_cast<double>(spans) < grid_growth * static_cast<double>(known.aims_spans))
     return known.aims;
   known.aims_spans = spans;
-  known.aims_targets = ground_.target_count();
+  known.aims_targets = model_.target_count();
 
-  const MoveGraph& graph = ground_.graph();
-  const Throw start = throw_of(ground_, launcher);
+  const MoveGraph& graph = model_.graph();
+  const Throw start = throw_of(model_, launcher);
   std::vector<std::pair<double, int>> shares;
   for (const int foothold : range_of(launcher).footholds) {
-    const int node = ground_.node_on(foothold);
-    const double share = node < 0 ? infinity : steering_share(ground_.body(), start, graph.nodes()[node].feet);
+    const int node = model_.node_on(foothold);
+    const double share = node < 0 ? infinity : steering_share(model_.body(), start, graph.nodes()[node].feet);
     if (share <= most_steering_share) shares.emplace_back(share, node);
   }
   std::ranges::sort(shares);
@@ -151,70 +151,72 @@ const std::vector<int>& Rides::aims_of(int launcher) {
   std::map<int, std::vector<Vec3>> taken;  // by place
   for (const auto& entry : shares) {
     const Vec3& feet = graph.nodes()[entry.second].feet;
-    std::vector<Vec3>& others = taken[graph.place_of(entry.second)];
+    std::vector<Vec3>& others = taken[graph.component_of(entry.second)];
     const auto is_near = [&](const Vec3& other) { return distance(other, feet) < aim_spacing_m; };
-    if (others.size() == aims_per_place || std::ranges::any_of(others, is_near)) continue;
+    if (others.size() == aims_per_component || std::ranges::any_of(others, is_near)) continue;
     others.push_back(feet);
     known.aims.push_back(entry.second);
   }
   return known.aims;
 }
 
-std::optional<int> Rides::alight(Pilot& pilot) {
-  if (pilot.state().fate == Fate::FellOut && ground_.void_target() >= 0)
-    return ground_.node_of_target(ground_.void_target());
-  if (!pilot.state().is_standing() || !ground_.grid().covers(pilot.state().feet)) return std::nullopt;
-  return ground_.walk_to_node(pilot);
+std::optional<int> LauncherProver::alight(InputDriver& driver) {
+  if (driver.state().fate == Fate::FellOut && model_.void_target() >= 0)
+    return model_.node_of_target(model_.void_target());
+  if (!driver.state().is_standing() || !model_.grid().covers(driver.state().feet)) return std::nullopt;
+  return model_.walk_to_node(driver);
 }
 
-int Rides::record(const Entry& entry, const Pilot& pilot, int end) {
+int LauncherProver::record(const Entry& entry, const InputDriver& driver, int end) {
   std::vector<Input> inputs = entry.inputs;
-  std::ranges::copy(pilot.inputs(), std::back_inserter(inputs));
-  record_move(ground_, entry.from, end, std::move(inputs));
+  std::ranges::copy(driver.inputs(), std::back_inserter(inputs));
+  record_move(model_, entry.from, end, std::move(inputs));
   return end;
 }
 
 // It is tried once, so it keeps every place that it gets to, new or not.
-std::vector<int> Rides::fan_out(const Entry& entry) {
+std::vector<int> LauncherProver::fan_out(const Entry& entry) {
   std::vector<int> ends;
   for (int bearing = -1; bearing < fan_bearings; ++bearing) {
-    Pilot pilot(ground_.walker(), entry.state);
-    ride_towards(pilot, bearing);
-    const std::optional<int> end = alight(pilot);
-    const auto is_there = [&](int node) { return ground_.graph().place_of(node) == ground_.graph().place_of(*end); };
+    InputDriver driver(model_.controller(), entry.state);
+    ride_towards(driver, bearing);
+    const std::optional<int> end = alight(driver);
+    const auto is_there = [&](int node) {
+      return model_.graph().component_of(node) == model_.graph().component_of(*end);
+    };
     if (end && !is_there(entry.from) && std::ranges::none_of(ends, is_there))
-      ends.push_back(record(entry, pilot, *end));
+      ends.push_back(record(entry, driver, *end));
   }
   return ends;
 }
 
-std::optional<int> Rides::aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new) {
-  const int index = ground_.graph().nodes()[goal].target;
-  const Target* target = index < 0 ? nullptr : &ground_.target(index);
-  const Vec3 aim =
-      target == nullptr ? ground_.aim_for(goal) : target->bounds().centre() - up(ground_.body().height / 3);
+std::optional<int> LauncherProver::aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new) {
+  const int index = model_.graph().nodes()[goal].target;
+  const Target* target = index < 0 ? nullptr : &model_.target(index);
+  const Vec3 aim = target == nullptr ? model_.aim_for(goal) : target->bounds().centre() - up(model_.body().height / 3);
   for (const RideStyle& style : std::span(ride_styles).first(tries_hard ? ride_styles.size() : common_styles)) {
     if (style.is_on_the_rise && target == nullptr) continue;
-    Pilot pilot(ground_.walker(), entry.state, target);
-    ride_to(pilot, aim, style);
-    const std::optional<int> end = pilot.has_touched() ? goal : alight(pilot);
-    if (pilot.has_touched()) return record(entry, pilot, goal);
-    if (end && is_new(*end)) return record(entry, pilot, *end);
+    InputDriver driver(model_.controller(), entry.state, target);
+    ride_to(driver, aim, style);
+    const std::optional<int> end = driver.has_touched() ? goal : alight(driver);
+    if (driver.has_touched()) return record(entry, driver, goal);
+    if (end && is_new(*end)) return record(entry, driver, *end);
   }
   return std::nullopt;
 }
 
-std::vector<int> Rides::fan_out_from_new(int launcher, const std::vector<Entry>& entries) {
+std::vector<int> LauncherProver::fan_out_from_new(int launcher, const std::vector<Entry>& entries) {
   std::vector<int> ends;
   for (const Entry& entry : entries) {
-    if (tried_.insert({launcher, entry.from, ground_.void_target() < 0 ? -1 : -2}).second)
+    if (tried_.insert({launcher, entry.from, model_.void_target() < 0 ? -1 : -2}).second)
       std::ranges::copy(fan_out(entry), std::back_inserter(ends));
   }
   return ends;
 }
 
-bool Rides::explore(int launcher, Effort effort, const IsNew& is_new, const std::function<bool(int node)>& is_sought,
-                    const std::function<void(int node)>& reached) {
+bool LauncherProver::explore(int launcher, Effort effort, const IsNew& is_new,
+                             const std::function<bool(int node)>& is_sought,
+                             const std::function<void(int node)>& reached) {
   const std::vector<Entry> entries = entries_of(launcher, is_new);
   bool has_gained = false;
   const auto gain = [&](int node) {
@@ -226,10 +228,10 @@ bool Rides::explore(int launcher, Effort effort, const IsNew& is_new, const std:
     return has_gained;
   }
   for (const int goal : aims_of(launcher)) {
-    const int target = ground_.graph().nodes()[goal].target;
-    if (!is_new(goal) || (target >= 0 && (target == ground_.void_target() || !is_sought(goal)))) continue;
+    const int target = model_.graph().nodes()[goal].target;
+    if (!is_new(goal) || (target >= 0 && (target == model_.void_target() || !is_sought(goal)))) continue;
     const bool tries_hard =
-        is_sought(goal) || ground_.graph().area_of(ground_.graph().place_of(goal)) >= notable_area_m2;
+        is_sought(goal) || model_.graph().area_of(model_.graph().component_of(goal)) >= notable_area_m2;
     for (const Entry& entry :
          std::span(entries).first(tries_hard ? entries.size() : std::min<std::size_t>(1, entries.size()))) {
       if (!is_new(goal) || tried_.contains({launcher, entry.from, goal})) continue;

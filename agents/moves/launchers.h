@@ -14,16 +14,16 @@ namespace levelproof {
 inline constexpr int fan_bearings = 8;
 
 // From the tick in which a launcher acts until the body stands, steering to one of the bearings, or not at all for -1.
-void ride_towards(Pilot& pilot, int bearing);
+void ride_towards(InputDriver& driver, int bearing);
 
-class Rides {
+class LauncherProver {
  public:
   enum class Effort : std::uint8_t {
     Fan,    // hands off, and held in each direction
     Aimed,  // steered to each new place and target in range
   };
 
-  explicit Rides(Ground& ground) : ground_(ground), known_(ground.launcher_count()) {}
+  explicit LauncherProver(ReachModel& model) : model_(model), known_(model.launcher_count()) {}
 
   [[nodiscard]] const ThrowRange& range_of(int launcher);
 
@@ -59,10 +59,10 @@ class Rides {
   // From those entries that it has not tried yet.
   std::vector<int> fan_out_from_new(int launcher, const std::vector<Entry>& entries);
   [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
-  [[nodiscard]] std::optional<int> alight(Pilot& pilot);
-  int record(const Entry& entry, const Pilot& pilot, int end);
+  [[nodiscard]] std::optional<int> alight(InputDriver& driver);
+  int record(const Entry& entry, const InputDriver& driver, int end);
 
-  Ground& ground_;
+  ReachModel& model_;
   std::vector<Knowledge> known_;        // by launcher
   std::set<std::array<int, 3>> tried_;  // launcher, node before it, and goal; below 0 for a fan
 };

@@ -10,7 +10,7 @@ namespace levelproof {
 
 // The end of a ladder lies against a wall, or out over the drop. The body steps off at the nearest ground within its
 // reach that is at about that height; failing that, it drops to whatever is below.
-[[nodiscard]] std::optional<BodyState> step_off(Walker& walker, const Vec3& end);
+[[nodiscard]] std::optional<BodyState> step_off(CharacterController& controller, const Vec3& end);
 
 [[nodiscard]] inline bool are_two_ends(const Marker& a, const Marker& b) {
   return a.kind == MarkerKind::Link && b.kind == MarkerKind::Link && a.id == b.id && a.far_end != b.far_end;

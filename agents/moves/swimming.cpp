@@ -10,42 +10,43 @@ constexpr int most_failed_dives = 6;
 constexpr double least_gain_m = 5e-4;
 constexpr double clearance_m = 0.02;
 
-bool is_held_up(Pilot& pilot) { return pilot.walker().medium_at(pilot.state().feet) != nullptr; }
+bool is_held_up(InputDriver& driver) { return driver.controller().medium_at(driver.state().feet) != nullptr; }
 
 // One tick. It is taken back if the body would no longer be held up, or gets no nearer.
-bool stroke(Pilot& pilot, const Vec3& velocity, const Vec3& point) {
-  const Pilot::Checkpoint before = pilot.checkpoint();
-  pilot.apply({.velocity = velocity, .fly = true});
-  const bool has_gained = distance(pilot.state().feet, point) < distance(before.state.feet, point) - least_gain_m;
-  if (pilot.has_touched() || (has_gained && pilot.state().is_afloat() && pilot.state().is_alive() && is_held_up(pilot)))
+bool stroke(InputDriver& driver, const Vec3& velocity, const Vec3& point) {
+  const InputDriver::Checkpoint before = driver.checkpoint();
+  driver.apply({.velocity = velocity, .fly = true});
+  const bool has_gained = distance(driver.state().feet, point) < distance(before.state.feet, point) - least_gain_m;
+  if (driver.has_touched() ||
+      (has_gained && driver.state().is_afloat() && driver.state().is_alive() && is_held_up(driver)))
     return true;
-  pilot.rewind(before);
+  driver.rewind(before);
   return false;
 }
 
 // As near as it gets while it stays held up. Shorter strokes take it right up to the surface.
-void swim_to(Pilot& pilot, const Vec3& point) {
+void swim_to(InputDriver& driver, const Vec3& point) {
   constexpr double short_stroke_m_s = 0.3;
-  for (int tick = 0; tick < most_stroke_ticks && !pilot.has_ended(); ++tick) {
-    const Vec3 velocity = (point - pilot.state().feet) * ticks_per_second;
-    if (!stroke(pilot, velocity, point) && !stroke(pilot, up(velocity.y), point) &&
-        !stroke(pilot, horizontal(velocity), point) &&
-        !stroke(pilot, clamp_length(up(velocity.y), short_stroke_m_s), point))
+  for (int tick = 0; tick < most_stroke_ticks && !driver.has_ended(); ++tick) {
+    const Vec3 velocity = (point - driver.state().feet) * ticks_per_second;
+    if (!stroke(driver, velocity, point) && !stroke(driver, up(velocity.y), point) &&
+        !stroke(driver, horizontal(velocity), point) &&
+        !stroke(driver, clamp_length(up(velocity.y), short_stroke_m_s), point))
       return;
   }
 }
 
 // Walks, drops or jumps towards the point until the body is held up.
-bool dive_to(Pilot& pilot, const Vec3& point) {
-  const Pilot::Checkpoint start = pilot.checkpoint();
+bool dive_to(InputDriver& driver, const Vec3& point) {
+  const InputDriver::Checkpoint start = driver.checkpoint();
   for (const bool jumps : {false, true}) {
-    for (int tick = 0; tick < most_air_ticks && !pilot.has_ended() && !is_held_up(pilot); ++tick) {
-      const Vec3 before = pilot.state().feet;
-      pilot.apply({pilot.velocity_towards(point, !pilot.state().is_standing()), jumps && tick == 0});
-      if (distance(before, pilot.state().feet) < least_gain_m && pilot.state().velocity.y == 0) break;
+    for (int tick = 0; tick < most_air_ticks && !driver.has_ended() && !is_held_up(driver); ++tick) {
+      const Vec3 before = driver.state().feet;
+      driver.apply({driver.velocity_towards(point, !driver.state().is_standing()), jumps && tick == 0});
+      if (distance(before, driver.state().feet) < least_gain_m && driver.state().velocity.y == 0) break;
     }
-    if (pilot.has_touched() || (pilot.state().is_alive() && is_held_up(pilot))) return true;
-    pilot.rewind(start);
+    if (driver.has_touched() || (driver.state().is_alive() && is_held_up(driver))) return true;
+    driver.rewind(start);
   }
   return false;
 }
@@ -73,34 +74,36 @@ Vec3 station_between(const SpaceGrid& grid, const Waypoint& point, const Waypoin
 
 }  // namespace
 
-bool swim_along(Pilot& pilot, const SpaceGrid& grid, std::span<const Waypoint> points) {
+bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Waypoint> points) {
   int failed_dives = 0;
-  for (std::size_t i = 0; i < points.size() && !pilot.has_ended() && failed_dives < most_failed_dives; ++i) {
+  for (std::size_t i = 0; i < points.size() && !driver.has_ended() && failed_dives < most_failed_dives; ++i) {
     const Waypoint& point = points[i];
     if (point.foothold < 0) continue;
     const Vec3 centre = grid.cell_of_span(point.span).square.centre;
     if (!grid.footholds()[point.foothold].is_afloat) {
-      if (pilot.state().is_standing()) pilot.walk_towards(centre);
-    } else if (is_held_up(pilot) || dive_to(pilot, centre)) {
-      swim_to(pilot, station_between(grid, point, points[std::min(i + 1, points.size() - 1)], pilot.state().feet.y));
+      if (driver.state().is_standing()) driver.walk_towards(centre);
+    } else if (is_held_up(driver) || dive_to(driver, centre)) {
+      swim_to(driver, station_between(grid, point, points[std::min(i + 1, points.size() - 1)], driver.state().feet.y));
     } else {
       ++failed_dives;
     }
   }
-  return pilot.has_touched() || is_held_up(pilot);
+  return driver.has_touched() || is_held_up(driver);
 }
 
-void go_ashore(Pilot& pilot, const Vec3& aim, WayAshore way) {
-  const bool leaps = way == WayAshore::LeapAndBrake || way == WayAshore::LeapFar;
-  const Vec3 start = pilot.state().feet;
+void go_ashore(InputDriver& driver, const Vec3& aim, WayAshore path) {
+  const bool leaps = path == WayAshore::LeapAndBrake || path == WayAshore::LeapFar;
+  const Vec3 start = driver.state().feet;
   const Vec3 heading = normalized(horizontal(aim - start));
-  if (way == WayAshore::AtItsHeight) swim_to(pilot, horizontal(start) + up(aim.y + clearance_m));
-  const Vec3 overhead = horizontal(start) + up(std::max(aim.y, start.y) + pilot.walker().world().bounds().size().y);
-  swim_to(pilot, leaps ? overhead : aim + up(clearance_m));
-  for (int tick = 0; tick < most_air_ticks && !pilot.has_ended() && (tick == 0 || !pilot.state().is_standing());
+  if (path == WayAshore::AtItsHeight) swim_to(driver, horizontal(start) + up(aim.y + clearance_m));
+  const Vec3 overhead =
+      horizontal(start) + up(std::max(aim.y, start.y) + driver.controller().world().bounds().size().y);
+  swim_to(driver, leaps ? overhead : aim + up(clearance_m));
+  for (int tick = 0; tick < most_air_ticks && !driver.has_ended() && (tick == 0 || !driver.state().is_standing());
        ++tick) {
-    const Vec3 velocity = way == WayAshore::LeapFar ? heading * pilot.body().speed : pilot.velocity_towards(aim, true);
-    pilot.apply({velocity, leaps && tick == 0, tick == 0});
+    const Vec3 velocity =
+        path == WayAshore::LeapFar ? heading * driver.body().speed : driver.velocity_towards(aim, true);
+    driver.apply({velocity, leaps && tick == 0, tick == 0});
   }
 }
 

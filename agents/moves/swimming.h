@@ -6,7 +6,7 @@
 namespace levelproof {
 
 // Follows the points of a way to the last one that is afloat. Returns whether the body is then held up.
-bool swim_along(Pilot& pilot, const SpaceGrid& grid, std::span<const Waypoint> points);
+bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Waypoint> points);
 
 enum class WayAshore : std::uint8_t { Straight, AtItsHeight, LeapAndBrake, LeapFar };
 
@@ -14,6 +14,6 @@ inline constexpr std::array ways_ashore{WayAshore::Straight, WayAshore::AtItsHei
                                         WayAshore::LeapFar};
 
 // From where it is held up, heads for the aim with its feet until it stands.
-void go_ashore(Pilot& pilot, const Vec3& aim, WayAshore way);
+void go_ashore(InputDriver& driver, const Vec3& aim, WayAshore path);
 
 }  // namespace levelproof

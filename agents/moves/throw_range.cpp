@@ -37,48 +37,48 @@ class ThrowBound {
   double rise_speed_;
 };
 
-void add_landings(const Ground& ground, int span, double top, ThrowRange& range) {
-  const SpaceGrid& grid = ground.grid();
+void add_landings(const ReachModel& model, int span, double top, ThrowRange& range) {
+  const SpaceGrid& grid = model.grid();
   for (int index = grid.spans()[span].first_foothold; index >= 0; index = grid.footholds()[index].next) {
     const Foothold& foothold = grid.footholds()[index];
     if (top >= (foothold.may_catch ? foothold.feet_low : foothold.landing) && grid.can_hold(index))
       range.footholds.push_back(index);
   }
-  ground.for_each_touch(span, [&](const Touch& touch) {
-    if (top >= touch.heights.low) range.targets.push_back(ground.node_of_target(touch.target));
+  model.for_each_touch(span, [&](const Touch& touch) {
+    if (top >= touch.heights.low) range.targets.push_back(model.node_of_target(touch.target));
   });
-  if (grid.spans()[span].low == -infinity && ground.void_target() >= 0)
-    range.targets.push_back(ground.node_of_target(ground.void_target()));
+  if (grid.spans()[span].low == -infinity && model.void_target() >= 0)
+    range.targets.push_back(model.node_of_target(model.void_target()));
 }
 
 }  // namespace
 
-Throw throw_of(const Ground& ground, int launcher) {
-  const Launcher& thrower = ground.world().zones().launchers()[launcher];
-  const Body& body = ground.body();
+Throw throw_of(const ReachModel& model, int launcher) {
+  const Launcher& thrower = model.world().zones().launchers()[launcher];
+  const Body& body = model.body();
   Box feet = thrower.zone.bounds().grown({body.radius, 0, body.radius});
   feet.min.y -= least_height(body);
-  if (thrower.exit) feet.min = feet.max = Walker(ground.walker()).exit_of(thrower);
+  if (thrower.exit) feet.min = feet.max = CharacterController(model.controller()).exit_of(thrower);
   return {feet, thrower.velocity_under(body.gravity)};
 }
 
-std::vector<int> spans_beyond(const Ground& ground, int launcher) {
-  const SpaceGrid& grid = ground.grid();
-  const Throw start = throw_of(ground, launcher);
+std::vector<int> spans_beyond(const ReachModel& model, int launcher) {
+  const SpaceGrid& grid = model.grid();
+  const Throw start = throw_of(model, launcher);
   const Box& feet = start.feet;
   std::vector<int> spans;
-  if (ground.world().zones().launchers()[launcher].exit) {
+  if (model.world().zones().launchers()[launcher].exit) {
     if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
     return spans;
   }
   // A span's top is generous by as much as a round head droops.
-  const double underneath = feet.min.y + (is_box(ground.body()) ? height_tolerance_m : ground.body().radius);
+  const double underneath = feet.min.y + (is_box(model.body()) ? height_tolerance_m : model.body().radius);
   grid.for_each_leaf(feet, [&](int leaf) {
     const Cell& cell = grid.cells()[leaf];
     for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
       // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
       if (start.velocity.y > 0 && grid.spans()[span].high <= underneath) continue;
-      ground.for_each_touch(span, [&](const Touch& touch) {
+      model.for_each_touch(span, [&](const Touch& touch) {
         if (touch.target == launcher) spans.push_back(span);
       });
     }
@@ -86,29 +86,28 @@ std::vector<int> spans_beyond(const Ground& ground, int launcher) {
   return spans;
 }
 
-std::vector<int> targets_within(const Ground& ground, int launcher) {
-  const Body& body = ground.body();
-  Box swept = throw_of(ground, launcher).feet.grown({body.radius, 0, body.radius});
+std::vector<int> targets_within(const ReachModel& model, int launcher) {
+  const Body& body = model.body();
+  Box swept = throw_of(model, launcher).feet.grown({body.radius, 0, body.radius});
   swept.max.y += body.height;
   std::vector<int> nodes;
-  for (int index = 0; index < ground.target_count(); ++index) {
-    const Target& target = ground.target(index);
+  for (int index = 0; index < model.target_count(); ++index) {
+    const Target& target = model.target(index);
     if (!target.is_void() && target.range == 0 && target.bounds().grown(target.region ? 0 : body.reach).overlaps(swept))
-      nodes.push_back(ground.node_of_target(index));
+      nodes.push_back(model.node_of_target(index));
   }
   return nodes;
 }
 
 // Each span is taken first by the way that has the highest ceilings.
-ThrowRange range_of_throw(const Ground& ground, int launcher) {
-  const SpaceGrid& grid = ground.grid();
-  const ThrowBound bound(ground.body(), throw_of(ground, launcher));
-  const double bottom = ground.world().bounds().min.y - ground.body().height - ground.body().reach;
-  ThrowRange range{{}, targets_within(ground, launcher)};
+ThrowRange range_of_throw(const ReachModel& model, int launcher) {
+  const SpaceGrid& grid = model.grid();
+  const ThrowBound bound(model.body(), throw_of(model, launcher));
+  const double bottom = model.world().bounds().min.y - model.body().height - model.body().reach;
+  ThrowRange range{{}, targets_within(model, launcher)};
   std::vector<bool> is_done(grid.spans().size());
   std::priority_queue<std::pair<double, int>> open;  // the highest that the feet can be there, and the span
-  for (const int span : spans_beyond(ground, launcher))
-    open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
+  for (const int span : spans_beyond(model, launcher)) open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
   while (!open.empty()) {
     const double height = open.top().first;
     const int span = open.top().second;
@@ -116,7 +115,7 @@ ThrowRange range_of_throw(const Ground& ground, int launcher) {
     if (is_done[span]) continue;
     is_done[span] = true;
     const Span& here = grid.spans()[span];
-    add_landings(ground, span, height, range);
+    add_landings(model, span, height, range);
     const double cap =
         bound.is_ended_by(here.high, grid.cell_of_span(span).square) ? std::min(height, here.high) : height;
     grid.for_each_next_span(span, [&](int next) {

@@ -19,14 +19,14 @@ struct ThrowRange {
   std::vector<int> targets;  // their nodes
 };
 
-[[nodiscard]] Throw throw_of(const Ground& ground, int launcher);
+[[nodiscard]] Throw throw_of(const ReachModel& model, int launcher);
 
 // The spans that the body can come out into.
-[[nodiscard]] std::vector<int> spans_beyond(const Ground& ground, int launcher);
+[[nodiscard]] std::vector<int> spans_beyond(const ReachModel& model, int launcher);
 
 // The nodes of the targets that it might touch before it does, where there are no spans.
-[[nodiscard]] std::vector<int> targets_within(const Ground& ground, int launcher);
+[[nodiscard]] std::vector<int> targets_within(const ReachModel& model, int launcher);
 
-[[nodiscard]] ThrowRange range_of_throw(const Ground& ground, int launcher);
+[[nodiscard]] ThrowRange range_of_throw(const ReachModel& model, int launcher);
 
 }  // namespace levelproof

@@ -8,13 +8,13 @@ namespace {
 constexpr double elbow_room_m = 0.4;
 // A metre along a wall costs this many more.
 constexpr double wall_cost = 1.5;
-// A flier has to slow down for a lane that leaves it this little height.
+// A flier has to slow down for an edge that leaves it this little height.
 constexpr float slit_m = 0.5F;
 constexpr float slit_cost_m = 3;
 
 }  // namespace
 
-void ChartField::aim_at(int goal, std::vector<bool> rooms) {
+void FlowField::aim_at(int goal, std::vector<bool> rooms) {
   goal_ = goal;
   rooms_ = std::move(rooms);
   stamp_ += 2;
@@ -23,35 +23,35 @@ void ChartField::aim_at(int goal, std::vector<bool> rooms) {
   visits_[goal] = {0, -1, stamp_};
 }
 
-void ChartField::settle_next() {
+void FlowField::settle_next() {
   std::ranges::pop_heap(open_, std::greater());
-  const auto [cost, spot] = open_.back();
+  const auto [cost, node] = open_.back();
   open_.pop_back();
-  if (visits_[spot].stamp != stamp_) return;
-  ++visits_[spot].stamp;
+  if (visits_[node].stamp != stamp_) return;
+  ++visits_[node].stamp;
   ++work_;
-  settled_.push_back(spot);
-  const double lack = style_ == Style::Roomy ? std::max(0.0, 1 - chart_[spot].clearance / elbow_room_m) : 0;
+  settled_.push_back(node);
+  const double lack = style_ == Style::Roomy ? std::max(0.0, 1 - nav_grid_[node].clearance / elbow_room_m) : 0;
   const auto rate = static_cast<float>(1 + wall_cost * lack);
-  for (const Lane& lane : chart_.lanes_of(spot)) {
-    Visit& visit = visits_[lane.to];
-    const bool is_slit = style_ == Style::Roomy && lane.high - lane.low < slit_m;
-    const float total = cost + lane.length * rate + (is_slit ? slit_cost_m : 0);
+  for (const NavEdge& edge : nav_grid_.edges_of(node)) {
+    Visit& visit = visits_[edge.to];
+    const bool is_slit = style_ == Style::Roomy && edge.high - edge.low < slit_m;
+    const float total = cost + edge.length * rate + (is_slit ? slit_cost_m : 0);
     if (visit.stamp > stamp_ || (visit.stamp == stamp_ && visit.cost <= total)) continue;
-    if (const int room = rooms_.empty() ? -1 : chart_[lane.to].room; room >= 0 && !rooms_[room]) continue;
-    visit = {total, spot, stamp_};
-    open_.emplace_back(total, lane.to);
+    if (const int room = rooms_.empty() ? -1 : nav_grid_[edge.to].room; room >= 0 && !rooms_[room]) continue;
+    visit = {total, node, stamp_};
+    open_.emplace_back(total, edge.to);
     std::ranges::push_heap(open_, std::greater());
   }
 }
 
-double ChartField::cost_from(int spot) {
-  if (spot < 0 || goal_ < 0 || chart_[spot].part != chart_[goal_].part) return infinity;
-  while (visits_[spot].stamp <= stamp_ && !open_.empty()) settle_next();
-  return visits_[spot].stamp > stamp_ ? visits_[spot].cost : infinity;
+double FlowField::cost_from(int node) {
+  if (node < 0 || goal_ < 0 || nav_grid_[node].part != nav_grid_[goal_].part) return infinity;
+  while (visits_[node].stamp <= stamp_ && !open_.empty()) settle_next();
+  return visits_[node].stamp > stamp_ ? visits_[node].cost : infinity;
 }
 
-const std::vector<int>& ChartField::spots_within(double range) {
+const std::vector<int>& FlowField::nodes_within(double range) {
   while (!open_.empty() && open_.front().first <= range) settle_next();
   return settled_;
 }

@@ -4,26 +4,27 @@
 
 namespace levelproof {
 
-// The ways from everywhere on a chart to one spot. It spreads only as far as it is asked.
-class ChartField {
+// The ways from everywhere on a nav grid to one node. It spreads only as far as it is asked.
+class FlowField {
  public:
   enum class Style : std::uint8_t {
     Shortest,
     Roomy,  // it keeps off walls where that costs little
   };
 
-  ChartField(const Chart& chart, Style style) : chart_(chart), style_(style), visits_(chart.spots().size()) {}
+  FlowField(const NavGrid& nav_grid, Style style)
+      : nav_grid_(nav_grid), style_(style), visits_(nav_grid.nodes().size()) {}
 
   // With `rooms`, it spreads only through those that are set, and through what lies in none.
   void aim_at(int goal, std::vector<bool> rooms = {});
   [[nodiscard]] int goal() const { return goal_; }
 
   // m, or infinity.
-  [[nodiscard]] double cost_from(int spot);
-  // The spot after one whose cost is known; -1 after the goal.
-  [[nodiscard]] int after(int spot) const { return visits_[spot].next; }
-  // The spots whose cost is known, nearest first. They include all within `range`.
-  [[nodiscard]] const std::vector<int>& spots_within(double range);
+  [[nodiscard]] double cost_from(int node);
+  // The node after one whose cost is known; -1 after the goal.
+  [[nodiscard]] int after(int node) const { return visits_[node].next; }
+  // The nodes whose cost is known, nearest first. They include all within `range`.
+  [[nodiscard]] const std::vector<int>& nodes_within(double range);
   [[nodiscard]] std::int64_t work() const { return work_; }
 
  private:
@@ -35,7 +36,7 @@ class ChartField {
 
   void settle_next();
 
-  const Chart& chart_;
+  const NavGrid& nav_grid_;
   Style style_;
   int goal_ = -1;
   int stamp_ = 0;

@@ -1,5 +1,5 @@
 // The tables that one body steers by, made before it moves: where it fits, how much room it has there, and in which
-// room that is. A chart proposes ways and proves nothing; it leaves out jumps, drops and the very tightest gaps.
+// room that is. A nav grid proposes ways and proves nothing; it leaves out jumps, drops and the very tightest gaps.
 // Threads may share it.
 #pragma once
 
@@ -17,8 +17,8 @@
 
 namespace levelproof {
 
-// A place where the body stands, or flies at its altitude. Spots lie on a square lattice, or a little beside it.
-struct Spot {
+// A place where the body stands, or flies at its altitude. Nodes lie on a square lattice, or a little beside it.
+struct NavNode {
   Vec3 feet{};
   Heights free{};        // of the feet
   Vec3 away{};           // from the nearest wall or brink, in plan
@@ -27,47 +27,47 @@ struct Spot {
   double second_clearance = infinity;
   double width = infinity;  // m between that wall and one that faces it
   int room = -1;
-  int part = -1;  // spots with the same number are connected
-  int first_lane = 0;
-  int lane_count = 0;
+  int part = -1;  // nodes with the same number are connected
+  int first_edge = 0;
+  int edge_count = 0;
 };
 
-// The straight way to a neighbouring spot. Each has a twin that runs back.
-struct Lane {
+// The straight way to a neighbouring node. Each has a twin that runs back.
+struct NavEdge {
   int to;
   float length;  // m
   float low;     // heights of the feet at which a flier gets through
   float high;
 };
 
-// What a straight line over the chart asks of a flier.
-struct Beeline {
+// What a straight line over the nav grid asks of a flier.
+struct StraightRun {
   Heights free{-infinity, infinity};  // of the feet, all along
   double leeway = infinity;           // m for which its present height will do
   bool passes_low_gate = false;       // within the first few metres, it goes under a low ceiling or comes out
 };
 
-class Chart {
+class NavGrid {
  public:
   // A flier keeps this far from floors and ceilings, where it can.
   static constexpr double flying_margin_m = 0.5;
 
   struct Seeds {
-    std::vector<Vec3> starts;  // feet; the chart spreads from each
-    std::vector<Vec3> more{};  // the same, but only while the chart is small
+    std::vector<Vec3> starts;  // feet; the nav grid spreads from each
+    std::vector<Vec3> more{};  // the same, but only while the nav grid is small
   };
 
   struct Scope {
     double least_pitch = 0.5;  // m
-    std::size_t most_spots = 150'000;
-    // Asked whenever the chart has stopped spreading, with the spots that lack a lane and the way to where it
+    std::size_t most_nodes = 150'000;
+    // Asked whenever the nav grid has stopped spreading, with the nodes that lack an edge and the way to where it
     // would be. It gives more seeds.
-    std::function<std::vector<Vec3>(const Chart&, std::span<const std::pair<int, Vec3>>)> beyond_edges{};
+    std::function<std::vector<Vec3>(const NavGrid&, std::span<const std::pair<int, Vec3>>)> beyond_borders{};
   };
 
-  Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds);
-  Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
-        const Scope& scope);
+  NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds);
+  NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
+          const Scope& scope);
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] double pitch() const { return pitch_; }
@@ -77,43 +77,43 @@ class Chart {
   }
   // False if it stopped spreading because the level is very large.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
-  [[nodiscard]] const std::vector<Spot>& spots() const { return spots_; }
-  [[nodiscard]] const Spot& operator[](int spot) const { return spots_[spot]; }
-  [[nodiscard]] std::span<const Lane> lanes_of(int spot) const {
-    return std::span(lanes_).subspan(spots_[spot].first_lane, spots_[spot].lane_count);
+  [[nodiscard]] const std::vector<NavNode>& nodes() const { return nodes_; }
+  [[nodiscard]] const NavNode& operator[](int node) const { return nodes_[node]; }
+  [[nodiscard]] std::span<const NavEdge> edges_of(int node) const {
+    return std::span(edges_).subspan(nodes_[node].first_edge, nodes_[node].edge_count);
   }
 
-  // The nearest spot within `range` in plan that is on the same floor as the feet, or -1.
-  [[nodiscard]] int spot_near(const Vec3& feet, double range) const;
+  // The nearest node within `range` in plan that is on the same floor as the feet, or -1.
+  [[nodiscard]] int node_near(const Vec3& feet, double range) const;
   // All that are within `range` in plan, at any height.
-  [[nodiscard]] std::vector<int> spots_round(const Vec3& point, double range) const;
-  // The same for a body that was at `last`. It goes by the lanes, so it never slips through a wall.
+  [[nodiscard]] std::vector<int> nodes_round(const Vec3& point, double range) const;
+  // The same for a body that was at `last`. It goes by the edges, so it never slips through a wall.
   [[nodiscard]] int track(int last, const Vec3& feet) const;
   // A flier cannot keep its altitude here.
-  [[nodiscard]] bool is_low(int spot) const;
+  [[nodiscard]] bool is_low(int node) const;
   // No place to send a flier to: it has hardly any room above or below.
-  [[nodiscard]] bool is_nook(int spot) const;
+  [[nodiscard]] bool is_nook(int node) const;
 
-  // The body's clearance at a point close to the spot.
-  [[nodiscard]] double clearance_at(int spot, const Vec3& point) const {
-    const Spot& here = spots_[spot];
+  // The body's clearance at a point close to the node.
+  [[nodiscard]] double clearance_at(int node, const Vec3& point) const {
+    const NavNode& here = nodes_[node];
     return std::min(here.clearance + dot(here.away, point - here.feet),
                     here.second_clearance + dot(here.also_away, point - here.feet));
   }
   // Nothing unless the body can go straight from the feet, which are at `from`, to the point, which is at `to`.
-  [[nodiscard]] std::optional<Beeline> beeline(int from, const Vec3& feet, int to, const Vec3& point) const;
+  [[nodiscard]] std::optional<StraightRun> straight_run(int from, const Vec3& feet, int to, const Vec3& point) const;
   // Whether it can turn by `angle` on a circle, to the left if that is positive, and then go `run` straight on.
-  [[nodiscard]] bool has_room_to_turn(int spot, Vec3 feet, double heading, double angle, double run = 0) const;
+  [[nodiscard]] bool has_room_to_turn(int node, Vec3 feet, double heading, double angle, double run = 0) const;
 
  private:
-  friend class ChartMaker;
+  friend class NavGridBuilder;
 
   [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
   template <typename Visit>
-  void for_each_spot_round(const Vec3& point, int cells, const Visit& visit) const;
-  [[nodiscard]] double height_off(int spot, double y) const;
-  [[nodiscard]] int nearest_by_lanes(int spot, const Vec3& point, bool minds_height) const;
-  [[nodiscard]] const Lane* lane_along(int spot, const Vec3& feet, const Vec3& direction, const Heights& free) const;
+  void for_each_node_round(const Vec3& point, int cells, const Visit& visit) const;
+  [[nodiscard]] double height_off(int node, double y) const;
+  [[nodiscard]] int nearest_by_edges(int node, const Vec3& point, bool minds_height) const;
+  [[nodiscard]] const NavEdge* edge_along(int node, const Vec3& feet, const Vec3& direction, const Heights& free) const;
   void measure_walls(const World& world, const WorldState& state);
   void measure_walls_at(int index, std::span<const Triangle* const> triangles);
   [[nodiscard]] bool goes_on_past(int index, const Triangle& triangle, const Contact& contact) const;
@@ -122,9 +122,9 @@ class Chart {
   Body body_;
   double pitch_;  // m
   bool is_whole_ = true;
-  std::vector<Spot> spots_;
-  std::vector<Lane> lanes_;
-  std::unordered_multimap<std::uint64_t, int> spots_by_cell_;
+  std::vector<NavNode> nodes_;
+  std::vector<NavEdge> edges_;
+  std::unordered_multimap<std::uint64_t, int> nodes_by_cell_;
 };
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Spreads a chart from its seeds, by trying the body's stand-in at each point of the lattice and between them.
+// Spreads a nav grid from its seeds, by trying the body's stand-in at each point of the lattice and between them.
 
 #include <bit>
 
@@ -14,13 +14,13 @@ namespace {
 constexpr double pitch_in_radii = 1.25;
 constexpr double sample_pitch_in_radii = 1.2;
 constexpr double finest_sample_m = 0.06;
-// Each start gets its surroundings, however large the chart already is.
-constexpr std::size_t least_spots_per_start = 4'000;
+// Each start gets its surroundings, however large the nav grid already is.
+constexpr std::size_t least_nodes_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
 constexpr double crawlers_slack_m = 0.012;
 constexpr double least_slit_m = 0.15;
 constexpr double room_from_death_m = 0.1;
-// A flier's lane that is less high than this is swept, because samples can miss a beam or the slope of a roof.
+// A flier's edge that is less high than this is swept, because samples can miss a beam or the slope of a roof.
 constexpr double swept_slit_m = 1.2;
 // Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
 constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
@@ -38,65 +38,65 @@ double size_of(const Heights& heights) { return heights.high - heights.low; }
 }  // namespace
 
 // It works in the stand-in's heights.
-class ChartMaker {
+class NavGridBuilder {
  public:
-  ChartMaker(Chart& chart, const World& world, const WorldState& state)
-      : chart_(chart),
+  NavGridBuilder(NavGrid& nav_grid, const World& world, const WorldState& state)
+      : nav_grid_(nav_grid),
         world_(world),
         state_(state),
-        stand_in_(stand_in_for(with_slack(chart.body_))),
-        body_(stand_in_.body),
+        proxy_(proxy_body_for(with_slack(nav_grid.body_))),
+        body_(proxy_.body),
         footing_(body_),
         finder_(capsule_of(body_)),
         flies_(body_.moves == Locomotion::Fly),
         steepest_gradient_(std::tan(radians(body_.max_slope))) {}
 
-  // Not if a spot within `range` in plan, and within `rise` of that height, is charted already.
+  // Not if a node within `range` in plan, and within `rise` of that height, is charted already.
   void spread_from(const Vec3& feet, double range, std::size_t limit, double rise = infinity) {
-    const int known = chart_.spot_near(feet, range);
-    if (known >= 0 && std::abs(chart_[known].feet.y - feet.y) <= rise) return;
+    const int known = nav_grid_.node_near(feet, range);
+    if (known >= 0 && std::abs(nav_grid_[known].feet.y - feet.y) <= rise) return;
     start_height_ = feet.y;
-    const std::optional<Berth> seed = berth_near(stretched(feet, stand_in_.stretch));
+    const std::optional<Berth> seed = berth_near(stretched(feet, proxy_.stretch));
     if (!seed) return;
     auto next = static_cast<std::size_t>(add(*seed));
     for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
-    if (next < berths_.size()) chart_.is_whole_ = false;
+    if (next < berths_.size()) nav_grid_.is_whole_ = false;
   }
 
-  // Of the spots that were added since the last call. One on a beam has an edge on either side.
+  // Of the nodes that were added since the last call. One on a beam has an edge on either side.
   [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() {
-    std::vector<std::pair<int, Vec3>> edges;
+    std::vector<std::pair<int, Vec3>> borders;
     for (; edges_taken_ < std::ssize(berths_); ++edges_taken_) {
       const auto lacks = [&](std::size_t point) { return (linked_[edges_taken_] >> point & 1U) == 0; };
       Vec3 outwards;
       for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
-      if (outwards != Vec3{}) edges.emplace_back(edges_taken_, normalized(outwards));
+      if (outwards != Vec3{}) borders.emplace_back(edges_taken_, normalized(outwards));
       // At a corner, the way on may lie along either side.
       const bool is_corner =
           lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[edges_taken_] & 0xFFU) <= 3;
       const bool is_tip = std::popcount(linked_[edges_taken_] & 0xFU) <= 1;
       for (std::size_t point = 0; point < compass.size() / 2; ++point) {
         if (lacks(point) && (is_corner || is_tip || dot(compass[point], outwards) <= 0))
-          edges.emplace_back(edges_taken_, compass[point]);
+          borders.emplace_back(edges_taken_, compass[point]);
       }
     }
-    return edges;
+    return borders;
   }
 
   void finish(const RoomIndex& rooms) {
-    std::ranges::stable_sort(lanes_, {}, &std::pair<int, Lane>::first);
+    std::ranges::stable_sort(edges_, {}, &std::pair<int, NavEdge>::first);
     DisjointSets parts(static_cast<int>(berths_.size()));
-    for (const auto& [from, lane] : lanes_) {
-      Spot& spot = chart_.spots_[from];
-      if (spot.lane_count++ == 0) spot.first_lane = static_cast<int>(chart_.lanes_.size());
-      chart_.lanes_.push_back(lane);
-      parts.join(from, lane.to);
+    for (const auto& [from, edge] : edges_) {
+      NavNode& node = nav_grid_.nodes_[from];
+      if (node.edge_count++ == 0) node.first_edge = static_cast<int>(nav_grid_.edges_.size());
+      nav_grid_.edges_.push_back(edge);
+      parts.join(from, edge.to);
     }
     int room = -1;
     for (int index = 0; index < std::ssize(berths_); ++index) {
-      Spot& spot = chart_.spots_[index];
-      spot.part = parts.find(index);
-      room = spot.room = rooms.track(room, spot.feet + up(height_of(chart_.body_) / 2));
+      NavNode& node = nav_grid_.nodes_[index];
+      node.part = parts.find(index);
+      room = node.room = rooms.track(room, node.feet + up(height_of(nav_grid_.body_) / 2));
     }
   }
 
@@ -110,20 +110,20 @@ class ChartMaker {
   };
 
   const Triangle* as_stretched(const Triangle* triangle) {
-    if (stand_in_.stretch == 1) return triangle;
+    if (proxy_.stretch == 1) return triangle;
     const auto [entry, is_new] = stretched_.try_emplace(triangle);
     if (is_new) {
-      const auto corner = [&](int at) { return stretched(triangle->corners[at], stand_in_.stretch); };
+      const auto corner = [&](int at) { return stretched(triangle->corners[at], proxy_.stretch); };
       entry->second = make_triangle(corner(0), corner(1), corner(2));
       entry->second.kills = triangle->kills;
     }
     return &entry->second;
   }
 
-  // Keeps the triangles that matter to the lanes from one point.
+  // Keeps the triangles that matter to the edges from one point.
   void look_round(const Vec3& point, double feet) {
-    const double side = tile_in_pitches * chart_.pitch_;
-    const double range = body_.radius + 2 * chart_.pitch_;
+    const double side = tile_in_pitches * nav_grid_.pitch_;
+    const double range = body_.radius + 2 * nav_grid_.pitch_;
     const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
     const auto [entry, is_new] = tiles_.try_emplace(key_of(tile));
     if (is_new) {
@@ -145,18 +145,18 @@ class ChartMaker {
 
   // Whether only floors and ceilings lie along the line.
   [[nodiscard]] bool is_open_between(const Vec3& from, const Vec3& to) const {
-    Box lane{from, from};
-    lane.add(to);
-    lane = lane.grown({body_.radius, infinity, body_.radius});
+    Box edge{from, from};
+    edge.add(to);
+    edge = edge.grown({body_.radius, infinity, body_.radius});
     return std::ranges::all_of(walls_, [&](const Triangle* wall) {
-      if (!wall->bounds.overlaps(lane)) return true;
+      if (!wall->bounds.overlaps(edge)) return true;
       const auto [least, most] = std::minmax({dot(horizontal(wall->normal), from - wall->corners[0]),
                                               dot(horizontal(wall->normal), to - wall->corners[0])});
       return std::max(least, -most) > body_.radius + std::abs(wall->normal.y) * wall->bounds.size().y;
     });
   }
 
-  // A start against a wall lacks the slack that the chart leaves.
+  // A start against a wall lacks the slack that the nav grid leaves.
   [[nodiscard]] std::optional<Berth> berth_near(const Vec3& feet) {
     look_round(feet, feet.y);
     for (std::size_t i = 0; i <= compass.size(); ++i) {
@@ -187,7 +187,7 @@ class ChartMaker {
            });
   }
 
-  // A way along the very shore of a deadly sea would dip into it between two spots. What lies under the floor is safe.
+  // A way along the very shore of a deadly sea would dip into it between two nodes. What lies under the floor is safe.
   [[nodiscard]] bool is_by_death(const Berth& berth) const {
     return std::ranges::any_of(walls_, [&](const Triangle* face) {
       return face->kills && face->bounds.max.y > berth.slot.floor->bounds.min.y &&
@@ -259,30 +259,30 @@ class ChartMaker {
 
   [[nodiscard]] double cruising_height(const Heights& free) const {
     const double wanted = std::isfinite(free.low) ? free.low + body_.altitude - body_.radius : start_height_;
-    return nearest_within(free, wanted, Chart::flying_margin_m);
+    return nearest_within(free, wanted, NavGrid::flying_margin_m);
   }
 
   int add(const Berth& berth) {
     const auto index = static_cast<int>(berths_.size());
     berths_.push_back(berth);
     linked_.push_back(0);
-    const Heights free{berth.slot.low / stand_in_.stretch, berth.slot.high / stand_in_.stretch};
+    const Heights free{berth.slot.low / proxy_.stretch, berth.slot.high / proxy_.stretch};
     const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free) : free.low);
-    chart_.spots_.push_back({feet, free});
-    chart_.spots_by_cell_.emplace(chart_.cell_of(feet), index);
+    nav_grid_.nodes_.push_back({feet, free});
+    nav_grid_.nodes_by_cell_.emplace(nav_grid_.cell_of(feet), index);
     return index;
   }
 
-  void link(int a, int b, const Heights& free) {
+  void marker_link(int a, int b, const Heights& free) {
     // A flier may have to climb or dive to get through.
-    const Vec3& from = chart_[a].feet;
-    const Vec3& to = chart_[b].feet;
+    const Vec3& from = nav_grid_[a].feet;
+    const Vec3& to = nav_grid_[b].feet;
     const double height = std::clamp(from.y, free.low, free.high);
     const auto way = static_cast<float>(
         std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
-    lanes_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
-    lanes_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
-    const Vec3 step = chart_.lattice_point(to) - chart_.lattice_point(from);
+    edges_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    edges_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    const Vec3 step = nav_grid_.lattice_point(to) - nav_grid_.lattice_point(from);
     linked_[a] |= 1U << (std::ranges::find(compass, step) - compass.begin());
     linked_[b] |= 1U << (std::ranges::find(compass, -step) - compass.begin());
   }
@@ -290,11 +290,11 @@ class ChartMaker {
   // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
   [[nodiscard]] bool share_a_layer(const Berth& a, const Berth& b) const {
     return size_of(overlap(a.free(), b.free())) >= 0 &&
-           (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * chart_.pitch_));
+           (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * nav_grid_.pitch_));
   }
 
-  // Adds the spots at the point that are one lane from `index`, but are none of those `known` in that square.
-  bool add_spots_at(int index, const Vec3& point, const std::vector<int>& known) {
+  // Adds the nodes at the point that are one edge from `index`, but are none of those `known` in that square.
+  bool add_nodes_at(int index, const Vec3& point, const std::vector<int>& known) {
     const Berth from = berths_[index];
     std::vector<Berth> found;
     if (flies_) {
@@ -308,7 +308,7 @@ class ChartMaker {
       const auto is_same = [&](int other) { return share_a_layer(berths_[other], berth); };
       if (std::ranges::any_of(known, is_same)) continue;
       if (const std::optional<Heights> free = passage(from, berth)) {
-        link(index, add(berth), *free);
+        marker_link(index, add(berth), *free);
         has_added = true;
       }
     }
@@ -318,37 +318,37 @@ class ChartMaker {
   void spread(int index) {
     const Berth from = berths_[index];
     look_round(from.point, from.slot.low);
-    const double pitch = chart_.pitch_;
-    const Vec3 centre = chart_.lattice_point(from.point) * pitch;
+    const double pitch = nav_grid_.pitch_;
+    const Vec3 centre = nav_grid_.lattice_point(from.point) * pitch;
     const Box limits = world_.bounds().grown({pitch, infinity, pitch});
     for (const Vec3& direction : compass) {
       const Vec3 point = centre + direction * pitch;
       known_.clear();
-      for (auto [entry, last] = chart_.spots_by_cell_.equal_range(chart_.cell_of(point)); entry != last; ++entry)
+      for (auto [entry, last] = nav_grid_.nodes_by_cell_.equal_range(nav_grid_.cell_of(point)); entry != last; ++entry)
         known_.push_back(entry->second);
       std::ranges::sort(known_);
       bool is_covered = false;
       for (const int other : known_) {
         is_covered = is_covered || share_a_layer(from, berths_[other]);
-        // The earlier of two spots has tried their lane, if the later was there by then.
-        if (other < index && index < spots_when_spread_[other]) continue;
-        if (const std::optional<Heights> free = passage(from, berths_[other])) link(index, other, *free);
+        // The earlier of two nodes has tried their edge, if the later was there by then.
+        if (other < index && index < nodes_when_spread_[other]) continue;
+        if (const std::optional<Heights> free = passage(from, berths_[other])) marker_link(index, other, *free);
       }
       if ((is_covered && (!flies_ || is_open_between(from.point, point))) || !limits.contains(point)) continue;
-      is_covered = add_spots_at(index, point, known_) || is_covered;
+      is_covered = add_nodes_at(index, point, known_) || is_covered;
       for (const double side : sidesteps) {
         if (!is_covered && length_squared(direction) == 1)
-          is_covered = add_spots_at(index, point + left_of(direction) * (side * pitch), known_);
+          is_covered = add_nodes_at(index, point + left_of(direction) * (side * pitch), known_);
       }
     }
-    spots_when_spread_.resize(berths_.size());
-    spots_when_spread_[index] = static_cast<int>(berths_.size());
+    nodes_when_spread_.resize(berths_.size());
+    nodes_when_spread_[index] = static_cast<int>(berths_.size());
   }
 
-  Chart& chart_;
+  NavGrid& nav_grid_;
   const World& world_;
   const WorldState& state_;
-  StandIn stand_in_;
+  ProxyBody proxy_;
   const Body& body_;
   Footing footing_;
   SlotFinder finder_;
@@ -360,32 +360,33 @@ class ChartMaker {
   std::vector<const Triangle*> near_;
   std::vector<const Triangle*> walls_;  // those of them that are too steep to stand on
   std::vector<Berth> berths_;
-  std::vector<int> spots_when_spread_;
+  std::vector<int> nodes_when_spread_;
   std::vector<int> known_;
-  std::vector<unsigned> linked_;  // by spot: the points of the compass that it has a lane to
+  std::vector<unsigned> linked_;  // by node: the points of the compass that it has an edge to
   int edges_taken_ = 0;
-  std::vector<std::pair<int, Lane>> lanes_;
+  std::vector<std::pair<int, NavEdge>> edges_;
 };
 
-Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds)
-    : Chart(world, state, body, rooms, seeds, Scope{}) {}
+NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms,
+                 const Seeds& seeds)
+    : NavGrid(world, state, body, rooms, seeds, Scope{}) {}
 
-Chart::Chart(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
-             const Scope& scope)
+NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms,
+                 const Seeds& seeds, const Scope& scope)
     : body_(body), pitch_(std::max(scope.least_pitch, pitch_in_radii * body.radius)) {
-  ChartMaker maker(*this, world, state);
-  // A spot on the other side of a wall is at least the body's width away.
+  NavGridBuilder maker(*this, world, state);
+  // A node on the other side of a wall is at least the body's width away.
   const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
   for (const Vec3& feet : seeds.starts)
-    maker.spread_from(feet, own_side, std::max(scope.most_spots, spots_.size() + least_spots_per_start));
+    maker.spread_from(feet, own_side, std::max(scope.most_nodes, nodes_.size() + least_nodes_per_start));
   for (const Vec3& feet : seeds.more) {
-    if (spots_.size() < scope.most_spots) maker.spread_from(feet, 2 * pitch_, scope.most_spots);
+    if (nodes_.size() < scope.most_nodes) maker.spread_from(feet, 2 * pitch_, scope.most_nodes);
   }
-  while (scope.beyond_edges && is_whole_) {
-    const std::vector<std::pair<int, Vec3>> edges = maker.take_edges();
-    if (edges.empty()) break;
-    for (const Vec3& feet : scope.beyond_edges(*this, edges))
-      maker.spread_from(feet, own_side, scope.most_spots, body.step);
+  while (scope.beyond_borders && is_whole_) {
+    const std::vector<std::pair<int, Vec3>> borders = maker.take_edges();
+    if (borders.empty()) break;
+    for (const Vec3& feet : scope.beyond_borders(*this, borders))
+      maker.spread_from(feet, own_side, scope.most_nodes, body.step);
   }
   maker.finish(rooms);
   measure_walls(world, state);

@@ -27,33 +27,34 @@ constexpr double doorway_pitch_m = 0.04;
 constexpr double thickest_wall_m = 0.6;
 
 // Holds scratch space, so each thread needs its own.
-class LeapFinder {
+class OffMeshLinkFinder {
  public:
-  LeapFinder(const Walker& walker, const Chart& chart)
-      : walker_(walker),
-        chart_(chart),
-        body_(chart.body()),
-        near_(walker.world(), walker.world_state(), {2, 1, 2}),
+  OffMeshLinkFinder(const CharacterController& controller, const NavGrid& nav_grid)
+      : controller_(controller),
+        nav_grid_(nav_grid),
+        body_(nav_grid.body()),
+        near_(controller.world(), controller.world_state(), {2, 1, 2}),
         slots_(capsule_of(body_)),
         footing_(body_),
         lift_(body_.step + lift_margin_m),
         probe_{body_.radius, std::max(2 * body_.radius, body_.height - lift_)},
-        ahead_(1.5 * chart.pitch()) {}
+        ahead_(1.5 * nav_grid.pitch()) {}
 
-  void find(int spot, Vec3 outwards, std::vector<Leap>& leaps) {
-    const Vec3& feet = chart_[spot].feet;
+  void find(int node, Vec3 outwards, std::vector<OffMeshLink>& links) {
+    const Vec3& feet = nav_grid_[node].feet;
     const std::optional<SweepHit> wall = first_hit(feet + up(lift_), outwards * ahead_);
     if (wall) {
-      if (const std::optional<Leap> squeeze = through_doorway(feet, *wall)) attempt(spot, *squeeze, leaps);
+      if (const std::optional<OffMeshLink> squeeze = through_doorway(feet, *wall)) attempt(node, *squeeze, links);
       // A ledge is jumped square on, however it lies to the lattice.
       if (horizontal(wall->contact.normal) != Vec3{}) outwards = -normalized(horizontal(wall->contact.normal));
       if (body_.jump_height <= 0 || first_hit(feet + up(highest_ledge(body_)), outwards * ahead_)) return;
     }
     for (const Vec3& aim : aims_from(feet, outwards)) {
       const bool is_below = !wall && aim.y < feet.y - body_.step;
-      if (is_below && attempt(spot, {.via = feet, .aim = aim}, leaps)) continue;
+      if (is_below && attempt(node, {.via = feet, .aim = aim}, links)) continue;
       if (body_.jump_height > 0)
-        attempt(spot, {.kind = LeapKind::Jump, .via = wall ? feet : brink_towards(feet, aim), .aim = aim}, leaps);
+        attempt(node, {.kind = OffMeshLinkKind::Jump, .via = wall ? feet : brink_towards(feet, aim), .aim = aim},
+                links);
     }
   }
 
@@ -69,12 +70,12 @@ class LeapFinder {
   }
 
   // The middle of the first opening in the wall that has a jamb on either side.
-  [[nodiscard]] std::optional<Leap> through_doorway(const Vec3& feet, const SweepHit& wall) {
+  [[nodiscard]] std::optional<OffMeshLink> through_doorway(const Vec3& feet, const SweepHit& wall) {
     Vec3 inwards = normalized(horizontal(wall.triangle->normal));
     if (dot(inwards, wall.contact.normal) > 0) inwards = -inwards;
     const Vec3 motion = inwards * (dot(wall.contact.point - feet, inwards) + thickest_wall_m + body_.radius);
     const Vec3 along = left_of(inwards);
-    const double aside = std::max(chart_.pitch(), try_spacing_m);
+    const double aside = std::max(nav_grid_.pitch(), try_spacing_m);
     const Box around = probe_.bounds_at(feet + up(lift_)).grown({length(motion) + aside, 0, length(motion) + aside});
     const std::vector<const Triangle*>& triangles = near_.in(around);
     const Triangle* last = wall.triangle;
@@ -92,7 +93,7 @@ class LeapFinder {
       if (!is_shut(step * doorway_pitch_m)) continue;
       if (jamb && step > *jamb + 1) {
         const Vec3 via = feet + along * ((*jamb + step) * doorway_pitch_m / 2);
-        return Leap{.via = via, .aim = via + motion};
+        return OffMeshLink{.via = via, .aim = via + motion};
       }
       jamb = step;
     }
@@ -130,94 +131,97 @@ class LeapFinder {
     return aims;
   }
 
-  [[nodiscard]] BodyState start_at(const Vec3& feet) { return walker_.settle(feet).value_or(BodyState{feet}); }
+  [[nodiscard]] BodyState start_at(const Vec3& feet) { return controller_.settle(feet).value_or(BodyState{feet}); }
 
   [[nodiscard]] Vec3 brink_towards(const Vec3& feet, const Vec3& aim) {
-    Pilot pilot(walker_, start_at(feet));
-    pilot.walk_towards(aim, Pilot::Course::Straight);
-    return pilot.state().feet;
+    InputDriver driver(controller_, start_at(feet));
+    driver.walk_towards(aim, InputDriver::Course::Straight);
+    return driver.state().feet;
   }
 
-  bool attempt(int spot, Leap leap, std::vector<Leap>& leaps) {
-    BodyState state = start_at(chart_[spot].feet);
+  bool attempt(int node, OffMeshLink link, std::vector<OffMeshLink>& links) {
+    BodyState state = start_at(nav_grid_[node].feet);
     if (!state.is_standing()) return false;
-    LeapProgress progress;
-    while (const std::optional<Input> input = next_input(leap, walker_, state, progress)) {
+    LinkProgress progress;
+    while (const std::optional<Input> input = next_input(link, controller_, state, progress)) {
       const Vec3 before = state.feet;
-      state = walker_.step(state, *input);
-      leap.length += distance(before, state.feet);
+      state = controller_.step(state, *input);
+      link.length += distance(before, state.feet);
     }
-    const bool is_there = distance(state.feet, leap.aim) < lift_ + 2 * body_.radius;
+    const bool is_there = distance(state.feet, link.aim) < lift_ + 2 * body_.radius;
     if (!state.is_standing() || !is_there) return false;
-    leap.from = spot;
-    leap.landing = state;
-    leaps.push_back(leap);
+    link.from = node;
+    link.landing = state;
+    links.push_back(link);
     return true;
   }
 
-  Walker walker_;
-  const Chart& chart_;
+  CharacterController controller_;
+  const NavGrid& nav_grid_;
   const Body& body_;
   NearTriangles near_;
   SlotFinder slots_;
   Footing footing_;
   double lift_;    // m that clears a step
   Capsule probe_;  // the body, above that
-  double ahead_;   // m within which lies what ends the chart
+  double ahead_;   // m within which lies what ends the nav grid
 };
 
-std::vector<std::pair<int, Vec3>> thinned(const Chart& chart, std::span<const std::pair<int, Vec3>> edges) {
+std::vector<std::pair<int, Vec3>> thinned(const NavGrid& nav_grid, std::span<const std::pair<int, Vec3>> borders) {
   std::set<std::pair<Voxel, long>> tried;
   std::vector<std::pair<int, Vec3>> kept;
-  for (const auto& [spot, outwards] : edges) {
-    const Vec3 at = chart[spot].feet / try_spacing_m;
+  for (const auto& [node, outwards] : borders) {
+    const Vec3 at = nav_grid[node].feet / try_spacing_m;
     const Voxel cell{static_cast<int>(std::lround(at.x)), static_cast<int>(std::lround(at.y)),
                      static_cast<int>(std::lround(at.z))};
-    if (tried.emplace(cell, std::lround(bearing_of(outwards) / radians(45))).second) kept.emplace_back(spot, outwards);
+    if (tried.emplace(cell, std::lround(bearing_of(outwards) / radians(45))).second) kept.emplace_back(node, outwards);
   }
   return kept;
 }
 
 }  // namespace
 
-std::optional<Input> next_input(const Leap& leap, Walker& walker, const BodyState& state, LeapProgress& progress) {
+std::optional<Input> next_input(const OffMeshLink& link, CharacterController& controller, const BodyState& state,
+                                LinkProgress& progress) {
   if (!state.is_alive() || ++progress.ticks > most_ticks) return std::nullopt;
-  const Pilot pilot(walker, state);
-  if (state.gait == Gait::Falling) return Input{pilot.velocity_towards(progress.has_left ? leap.aim : leap.via, true)};
+  const InputDriver driver(controller, state);
+  if (state.mode == MovementMode::Falling)
+    return Input{driver.velocity_towards(progress.has_left ? link.aim : link.via, true)};
 
-  const Vec3& point = progress.has_left ? leap.aim : leap.via;
+  const Vec3& point = progress.has_left ? link.aim : link.via;
   const double way = horizontal_distance(state.feet, point);
   const bool is_held_up = way > std::exchange(progress.way_left, way) - arrival_m;
   const bool is_done = way < arrival_m || is_held_up;
-  if (progress.has_left && (is_done || leap.kind == LeapKind::Jump)) return std::nullopt;
-  if (!is_done) return Input{pilot.velocity_towards(point, false)};
+  if (progress.has_left && (is_done || link.kind == OffMeshLinkKind::Jump)) return std::nullopt;
+  if (!is_done) return Input{driver.velocity_towards(point, false)};
   progress.has_left = true;
   progress.way_left = infinity;
-  return Input{pilot.velocity_towards(leap.aim, true), leap.kind == LeapKind::Jump};
+  return Input{driver.velocity_towards(link.aim, true), link.kind == OffMeshLinkKind::Jump};
 }
 
-std::vector<Leap> find_leaps(const Walker& walker, const Chart& chart, std::span<const std::pair<int, Vec3>> edges,
-                             int threads) {
-  const std::vector<std::pair<int, Vec3>> tries = thinned(chart, edges);
+std::vector<OffMeshLink> find_off_mesh_links(const CharacterController& controller, const NavGrid& nav_grid,
+                                             std::span<const std::pair<int, Vec3>> borders, int threads) {
+  const std::vector<std::pair<int, Vec3>> tries = thinned(nav_grid, borders);
   const auto count = static_cast<int>(tries.size());
-  std::vector<std::vector<Leap>> found((count + edges_per_task - 1) / edges_per_task);
+  std::vector<std::vector<OffMeshLink>> found((count + edges_per_task - 1) / edges_per_task);
   parallel_for(static_cast<int>(found.size()), threads, [&](int task) {
-    LeapFinder finder(walker, chart);
+    OffMeshLinkFinder finder(controller, nav_grid);
     for (int i = task * edges_per_task; i < std::min(count, (task + 1) * edges_per_task); ++i)
       finder.find(tries[i].first, tries[i].second, found[task]);
   });
-  std::vector<Leap> leaps;
-  for (const std::vector<Leap>& some : found) leaps.insert(leaps.end(), some.begin(), some.end());
-  return leaps;
+  std::vector<OffMeshLink> links;
+  for (const std::vector<OffMeshLink>& some : found) links.insert(links.end(), some.begin(), some.end());
+  return links;
 }
 
-int spot_by(Walker& walker, const Chart& chart, const BodyState& state) {
-  std::vector<int> spots = chart.spots_round(state.feet, chart.pitch());
-  std::ranges::stable_sort(spots, {}, [&](int spot) { return distance(chart[spot].feet, state.feet); });
-  const auto found = std::ranges::find_if(spots, [&](int spot) {
-    return distance(chart[spot].feet, state.feet) < 2 * chart.pitch() && Pilot(walker, state).walk_to(chart[spot].feet);
+int node_by(CharacterController& controller, const NavGrid& nav_grid, const BodyState& state) {
+  std::vector<int> nodes = nav_grid.nodes_round(state.feet, nav_grid.pitch());
+  std::ranges::stable_sort(nodes, {}, [&](int node) { return distance(nav_grid[node].feet, state.feet); });
+  const auto found = std::ranges::find_if(nodes, [&](int node) {
+    return distance(nav_grid[node].feet, state.feet) < 2 * nav_grid.pitch() &&
+           InputDriver(controller, state).walk_to(nav_grid[node].feet);
   });
-  return found == spots.end() ? -1 : *found;
+  return found == nodes.end() ? -1 : *found;
 }
 
 }  // namespace levelproof

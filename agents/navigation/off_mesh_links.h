@@ -1,4 +1,4 @@
-// The moves that a chart leaves out: drops, jumps, links, and doorways that lie between the points of its lattice.
+// The moves that a nav grid leaves out: drops, jumps, links, and doorways that lie between the points of its lattice.
 #pragma once
 
 #include <cstdint>
@@ -11,34 +11,35 @@
 
 namespace levelproof {
 
-enum class LeapKind : std::uint8_t { Walk, Jump, Link };
+enum class OffMeshLinkKind : std::uint8_t { Walk, Jump, Link };
 
-// The walker has made it. It goes from its spot to `via`, jumps there if it is a jump, and steers for `aim`.
-struct Leap {
+// The controller has made it. It goes from its node to `via`, jumps there if it is a jump, and steers for `aim`.
+struct OffMeshLink {
   int from = -1;
-  LeapKind kind = LeapKind::Walk;
+  OffMeshLinkKind kind = OffMeshLinkKind::Walk;
   Vec3 via{};
   Vec3 aim{};
   BodyState landing{};
   double length = 0;  // m
-  int to = -1;        // the spot by the landing, once it is charted
+  int to = -1;        // the node by the landing, once it is charted
 };
 
-struct LeapProgress {
+struct LinkProgress {
   int ticks = 0;
   double way_left = infinity;  // m, when it was last on its feet
   bool has_left = false;
 };
 
-// Nothing once the leap is over, for better or worse.
-[[nodiscard]] std::optional<Input> next_input(const Leap& leap, Walker& walker, const BodyState& state,
-                                              LeapProgress& progress);
+// Nothing once the off-mesh link is over, for better or worse.
+[[nodiscard]] std::optional<Input> next_input(const OffMeshLink& link, CharacterController& controller,
+                                              const BodyState& state, LinkProgress& progress);
 
-// `edges` are spots, each with the direction in which the chart ends.
-[[nodiscard]] std::vector<Leap> find_leaps(const Walker& walker, const Chart& chart,
-                                           std::span<const std::pair<int, Vec3>> edges, int threads);
+// `borders` are nodes, each with the direction in which the nav grid ends.
+[[nodiscard]] std::vector<OffMeshLink> find_off_mesh_links(const CharacterController& controller,
+                                                           const NavGrid& nav_grid,
+                                                           std::span<const std::pair<int, Vec3>> borders, int threads);
 
-// The nearest spot that the body walks to from there, or -1.
-[[nodiscard]] int spot_by(Walker& walker, const Chart& chart, const BodyState& state);
+// The nearest node that the body walks to from there, or -1.
+[[nodiscard]] int node_by(CharacterController& controller, const NavGrid& nav_grid, const BodyState& state);
 
 }  // namespace levelproof

@@ -52,22 +52,22 @@ std::optional<std::vector<int>> enemies_in(const Level& level, const std::string
 Locks::Locks(const Level& level) : level_(level), trips_(level.markers.size(), -1) {
   for (int i = 0; i < std::ssize(level.markers); ++i) {
     if (level.markers[i].kind == MarkerKind::Door) add_door(i);
-    if (!level.markers[i].grants.empty()) abilities_.push_back(deed_of(DeedKind::Take, i));
+    if (!level.markers[i].grants.empty()) abilities_.push_back(action_of(ActionKind::Take, i));
   }
   for (int i = 0; i < std::ssize(level.markers); ++i) {
     if (level.markers[i].kind == MarkerKind::Trigger) add_trigger(i);
   }
-  const Facts all = all_done();
+  const ProgressState all = all_done();
   for (const auto& [marker, door] : doors_) {
     if (is_open(marker, all) && (!door.trips.empty() || !is_open(marker, nothing_done()))) barriers_.push_back(marker);
   }
 }
 
-int Locks::deed_of(DeedKind kind, int marker) {
-  const auto found = std::ranges::find(deeds_, marker, &Deed::marker);
-  if (found != deeds_.end()) return static_cast<int>(found - deeds_.begin());
-  deeds_.push_back({kind, marker});
-  return static_cast<int>(deeds_.size()) - 1;
+int Locks::action_of(ActionKind kind, int marker) {
+  const auto found = std::ranges::find(actions_, marker, &Action::marker);
+  if (found != actions_.end()) return static_cast<int>(found - actions_.begin());
+  actions_.push_back({kind, marker});
+  return static_cast<int>(actions_.size()) - 1;
 }
 
 Need Locks::key_need(const std::string& id, int count) {
@@ -79,8 +79,8 @@ Need Locks::key_need(const std::string& id, int count) {
   const std::vector<int> keys = keys_with(level_, id);
   const auto is_consumable = [&](int key) { return level_.markers[key].consumable; };
   for (const int key : keys) {
-    need.deeds.push_back(deed_of(DeedKind::Take, key));
-    deeds_[need.deeds.back()].spares_keys = !is_consumable(key) && std::ranges::any_of(keys, is_consumable);
+    need.actions.push_back(action_of(ActionKind::Take, key));
+    actions_[need.actions.back()].spares_keys = !is_consumable(key) && std::ranges::any_of(keys, is_consumable);
   }
   return need;
 }
@@ -94,13 +94,13 @@ Need Locks::named_need(const std::string& name, int owner) {
   };
   for (const int marker : enemies.value_or(markers_where(level_, is_named))) {
     const MarkerKind kind = level_.markers[marker].kind;
-    need.deeds.push_back(deed_of(kind == MarkerKind::Spawn    ? DeedKind::Defeat
-                                 : kind == MarkerKind::Switch ? DeedKind::Press
-                                                              : DeedKind::Take,
-                                 marker));
+    need.actions.push_back(action_of(kind == MarkerKind::Spawn    ? ActionKind::Defeat
+                                     : kind == MarkerKind::Switch ? ActionKind::Press
+                                                                  : ActionKind::Take,
+                                     marker));
   }
-  if (enemies || !need.deeds.empty()) {
-    need.count = static_cast<int>(need.deeds.size());
+  if (enemies || !need.actions.empty()) {
+    need.count = static_cast<int>(need.actions.size());
   } else {
     loose_ends_.push_back({owner, name});
   }
@@ -132,8 +132,8 @@ void Locks::add_door(int marker) {
   Door& added = doors_[marker];
   added.needs = needs_of(door.needs, marker, keys);
   if (std::ranges::none_of(added.needs, [](const Need& need) { return need.key_id >= 0; })) return;
-  added.opening = deed_of(DeedKind::Open, marker);
-  deeds_[added.opening].needs = added.needs;
+  added.opening = action_of(ActionKind::Open, marker);
+  actions_[added.opening].needs = added.needs;
 }
 
 void Locks::add_trigger(int marker) {
@@ -141,8 +141,8 @@ void Locks::add_trigger(int marker) {
   std::vector<Need> until = needs_of(trigger.until, marker, {});
   // Having had a key lifts a trigger for good, whatever the key is spent on later.
   for (Need& need : until) need.key_id = -1;
-  trips_[marker] = deed_of(DeedKind::Trip, marker);
-  deeds_[trips_[marker]].needs = std::move(until);
+  trips_[marker] = action_of(ActionKind::Trip, marker);
+  actions_[trips_[marker]].needs = std::move(until);
   barriers_.push_back(marker);
   for (const std::string& name : trigger.shuts) {
     const std::vector<int> doors = markers_where(level_, [&](const Marker& m) {
@@ -154,90 +154,93 @@ void Locks::add_trigger(int marker) {
   }
 }
 
-Facts Locks::nothing_done() const { return {Flags(deeds_.size()), std::vector<int>(key_ids_.size())}; }
+ProgressState Locks::nothing_done() const { return {Flags(actions_.size()), std::vector<int>(key_ids_.size())}; }
 
-Facts Locks::all_done() const {
-  Facts facts = nothing_done();
+ProgressState Locks::all_done() const {
+  ProgressState progress = nothing_done();
   for (const bool opens : {false, true}) {
-    for (int deed = 0; deed < std::ssize(deeds_); ++deed) {
-      if ((deeds_[deed].kind == DeedKind::Open) == opens && can_do(deed, facts)) facts.done[deed] = 1;
+    for (int action = 0; action < std::ssize(actions_); ++action) {
+      if ((actions_[action].kind == ActionKind::Open) == opens && can_do(action, progress)) progress.done[action] = 1;
     }
   }
-  return facts;
+  return progress;
 }
 
-int Locks::held(const Need& need, const Facts& facts) const {
-  const auto done = std::ranges::count_if(need.deeds, [&](int deed) { return facts.done[deed] != 0; });
-  return static_cast<int>(done) - (need.key_id < 0 ? 0 : facts.spent[need.key_id]);
+int Locks::held(const Need& need, const ProgressState& progress) const {
+  const auto done = std::ranges::count_if(need.actions, [&](int action) { return progress.done[action] != 0; });
+  return static_cast<int>(done) - (need.key_id < 0 ? 0 : progress.spent[need.key_id]);
 }
 
-const Need* Locks::first_unmet(const std::vector<Need>& needs, const Facts& facts) const {
-  const auto found = std::ranges::find_if(needs, [&](const Need& need) { return held(need, facts) < need.count; });
+const Need* Locks::first_unmet(const std::vector<Need>& needs, const ProgressState& progress) const {
+  const auto found = std::ranges::find_if(needs, [&](const Need& need) { return held(need, progress) < need.count; });
   return found == needs.end() ? nullptr : &*found;
 }
 
-bool Locks::is_open(int door, const Facts& facts) const {
+bool Locks::is_open(int door, const ProgressState& progress) const {
   const Door& found = doors_.at(door);
   const auto holds_it = [&](int trip) {
-    return facts.done[trip] != 0 && (deeds_[trip].needs.empty() || first_unmet(deeds_[trip].needs, facts) != nullptr);
+    return progress.done[trip] != 0 &&
+           (actions_[trip].needs.empty() || first_unmet(actions_[trip].needs, progress) != nullptr);
   };
-  return (found.opening >= 0 ? facts.done[found.opening] != 0 : first_unmet(found.needs, facts) == nullptr) &&
+  return (found.opening >= 0 ? progress.done[found.opening] != 0 : first_unmet(found.needs, progress) == nullptr) &&
          std::ranges::none_of(found.trips, holds_it);
 }
 
-bool Locks::can_do(int deed, const Facts& facts) const {
-  return facts.done[deed] == 0 && deeds_[deed].kind != DeedKind::Trip &&
-         first_unmet(deeds_[deed].needs, facts) == nullptr;
+bool Locks::can_do(int action, const ProgressState& progress) const {
+  return progress.done[action] == 0 && actions_[action].kind != ActionKind::Trip &&
+         first_unmet(actions_[action].needs, progress) == nullptr;
 }
 
 // Keys that last are used first.
-int Locks::cost_of(const Need& need, const Facts& facts) const {
+int Locks::cost_of(const Need& need, const ProgressState& progress) const {
   if (need.key_id < 0) return 0;
-  const auto lasts = [&](int key) { return facts.done[key] != 0 && !level_.markers[deeds_[key].marker].consumable; };
-  return std::max(0, need.count - static_cast<int>(std::ranges::count_if(need.deeds, lasts)));
+  const auto lasts = [&](int key) {
+    return progress.done[key] != 0 && !level_.markers[actions_[key].marker].consumable;
+  };
+  return std::max(0, need.count - static_cast<int>(std::ranges::count_if(need.actions, lasts)));
 }
 
-bool Locks::is_harmless(int deed, const Facts& facts) const {
-  return !deeds_[deed].spares_keys && std::ranges::all_of(deeds_[deed].needs, [&](const Need& need) {
-    if (cost_of(need, facts) == 0) return true;
+bool Locks::is_harmless(int action, const ProgressState& progress) const {
+  return !actions_[action].spares_keys && std::ranges::all_of(actions_[action].needs, [&](const Need& need) {
+    if (cost_of(need, progress) == 0) return true;
     int demand = 0;
-    for (int other = 0; other < std::ssize(deeds_); ++other) {
-      for (const Need& its : deeds_[other].needs)
-        demand += its.key_id == need.key_id && facts.done[other] == 0 ? its.count : 0;
+    for (int other = 0; other < std::ssize(actions_); ++other) {
+      for (const Need& its : actions_[other].needs)
+        demand += its.key_id == need.key_id && progress.done[other] == 0 ? its.count : 0;
     }
-    return held(need, facts) >= demand;
+    return held(need, progress) >= demand;
   });
 }
 
-void Locks::spend_for(int deed, Facts& facts) const {
-  for (const Need& need : deeds_[deed].needs) {
-    if (need.key_id >= 0) facts.spent[need.key_id] += cost_of(need, facts);
+void Locks::spend_for(int action, ProgressState& progress) const {
+  for (const Need& need : actions_[action].needs) {
+    if (need.key_id >= 0) progress.spent[need.key_id] += cost_of(need, progress);
   }
 }
 
-bool Locks::can_spend(int deed) const {
-  return std::ranges::any_of(deeds_[deed].needs, [&](const Need& need) {
-    return std::ranges::any_of(need.deeds, [&](int key) { return level_.markers[deeds_[key].marker].consumable; });
+bool Locks::can_spend(int action) const {
+  return std::ranges::any_of(actions_[action].needs, [&](const Need& need) {
+    return std::ranges::any_of(need.actions, [&](int key) { return level_.markers[actions_[key].marker].consumable; });
   });
 }
 
-WorldState Locks::state_of(const Facts& facts) const {
+WorldState Locks::state_of(const ProgressState& progress) const {
   WorldState state{std::vector<bool>(level_.markers.size()), std::vector<bool>(level_.markers.size())};
-  for (const auto& entry : doors_) state.open_doors[entry.first] = is_open(entry.first, facts);
+  for (const auto& entry : doors_) state.open_doors[entry.first] = is_open(entry.first, progress);
   for (const int barrier : barriers_)
-    state.armed_triggers[barrier] = trips_[barrier] >= 0 && facts.done[trips_[barrier]] == 0;
+    state.armed_triggers[barrier] = trips_[barrier] >= 0 && progress.done[trips_[barrier]] == 0;
   return state;
 }
 
-std::vector<int> Locks::abilities_of(const Facts& facts) const {
+std::vector<int> Locks::abilities_of(const ProgressState& progress) const {
   std::vector<int> held = abilities_;
-  std::erase_if(held, [&](int deed) { return facts.done[deed] == 0; });
+  std::erase_if(held, [&](int action) { return progress.done[action] == 0; });
   return held;
 }
 
 Body Locks::body_with(Body body, const std::vector<int>& abilities) const {
-  for (const int deed : abilities) {
-    for (const auto& [name, value] : level_.markers[deeds_[deed].marker].grants) {
+  for (const int action : abilities) {
+    for (const auto& [name, value] : level_.markers[actions_[action].marker].grants) {
       double& setting = body.*grantable(name)->field;
       setting = std::max(setting, value);
     }
@@ -245,27 +248,28 @@ Body Locks::body_with(Body body, const std::vector<int>& abilities) const {
   return body;
 }
 
-std::string Locks::describe_lack(const Need& need, const Facts& facts) const {
-  if (need.deeds.empty()) return fmt::format("there is no {}", need.name);
-  if (std::ssize(need.deeds) < need.count)
-    return fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.deeds.size());
-  if (need.key_id >= 0 && facts.spent[need.key_id] > 0) return fmt::format("{} is spent on another door", need.name);
-  const Deed& missed = deeds_[*std::ranges::find_if(need.deeds, [&](int deed) { return facts.done[deed] == 0; })];
+std::string Locks::describe_lack(const Need& need, const ProgressState& progress) const {
+  if (need.actions.empty()) return fmt::format("there is no {}", need.name);
+  if (std::ssize(need.actions) < need.count)
+    return fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.actions.size());
+  if (need.key_id >= 0 && progress.spent[need.key_id] > 0) return fmt::format("{} is spent on another door", need.name);
+  const Action& missed =
+      actions_[*std::ranges::find_if(need.actions, [&](int action) { return progress.done[action] == 0; })];
   const std::string& name = level_.markers[missed.marker].name;
-  if (missed.kind == DeedKind::Defeat) return fmt::format("{} cannot be attacked", name);
+  if (missed.kind == ActionKind::Defeat) return fmt::format("{} cannot be attacked", name);
   return fmt::format("{} is out of reach", name);
 }
 
-std::string Locks::why_shut(int door, const Facts& facts) const {
+std::string Locks::why_shut(int door, const ProgressState& progress) const {
   const Door& found = doors_.at(door);
   for (const int trip : found.trips) {
-    const Need* lack = first_unmet(deeds_[trip].needs, facts);
-    if (facts.done[trip] == 0 || (lack == nullptr && !deeds_[trip].needs.empty())) continue;
-    return fmt::format("is shut by {}{}", level_.markers[deeds_[trip].marker].name,
-                       lack == nullptr ? "" : ", and " + describe_lack(*lack, facts));
+    const Need* lack = first_unmet(actions_[trip].needs, progress);
+    if (progress.done[trip] == 0 || (lack == nullptr && !actions_[trip].needs.empty())) continue;
+    return fmt::format("is shut by {}{}", level_.markers[actions_[trip].marker].name,
+                       lack == nullptr ? "" : ", and " + describe_lack(*lack, progress));
   }
-  const Need* lack = first_unmet(found.needs, facts);
-  return lack != nullptr ? "is locked, and " + describe_lack(*lack, facts)
+  const Need* lack = first_unmet(found.needs, progress);
+  return lack != nullptr ? "is locked, and " + describe_lack(*lack, progress)
                          : "is locked, and no order of play gets to it with all that it needs";
 }
 

@@ -11,30 +11,30 @@
 
 namespace levelproof {
 
-// A flag for each deed, or each area. They are compared often, which std::vector<bool> is slow at.
+// A flag for each action, or each area. They are compared often, which std::vector<bool> is slow at.
 using Flags = std::vector<std::int8_t>;
 
 // What has happened in one play. Nothing is ever undone.
-struct Facts {
-  Flags done;              // by deed
+struct ProgressState {
+  Flags done;              // by action
   std::vector<int> spent;  // keys, by ID
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this defaults to.
-  friend auto operator<=>(const Facts&, const Facts&) = default;
+  friend auto operator<=>(const ProgressState&, const ProgressState&) = default;
 };
 
-// At least `count` of these deeds, not counting keys that are spent.
+// At least `count` of these actions, not counting keys that are spent.
 struct Need {
   std::string name{};
-  std::vector<int> deeds{};
+  std::vector<int> actions{};
   int count = 1;
   int key_id = -1;
 };
 
-enum class DeedKind : std::uint8_t { Take, Open, Press, Defeat, Trip };
+enum class ActionKind : std::uint8_t { Take, Open, Press, Defeat, Trip };
 
-struct Deed {
-  DeedKind kind;
+struct Action {
+  ActionKind kind;
   int marker;
   std::vector<Need> needs{};  // to open a door; for a trigger, to lift it again
   bool spares_keys = false;   // a key that lasts, where others with its ID are spent until it is found
@@ -50,10 +50,10 @@ class Locks {
  public:
   explicit Locks(const Level& level);
 
-  [[nodiscard]] const std::vector<Deed>& deeds() const { return deeds_; }
+  [[nodiscard]] const std::vector<Action>& actions() const { return actions_; }
   // The markers of the triggers, and of the doors that can change.
   [[nodiscard]] const std::vector<int>& barriers() const { return barriers_; }
-  // The deeds that grant something.
+  // The actions that grant something.
   [[nodiscard]] const std::vector<int>& abilities() const { return abilities_; }
   [[nodiscard]] const std::vector<LooseEnd>& loose_ends() const { return loose_ends_; }
   [[nodiscard]] bool is_trivial() const { return barriers_.empty() && abilities_.empty(); }
@@ -62,45 +62,45 @@ class Locks {
   // -1 for a door.
   [[nodiscard]] int trip_of(int barrier) const { return trips_[barrier]; }
 
-  [[nodiscard]] Facts nothing_done() const;
-  // Every deed whose needs the level holds, with nothing spent and no trigger tripped.
-  [[nodiscard]] Facts all_done() const;
+  [[nodiscard]] ProgressState nothing_done() const;
+  // Every action whose needs the level holds, with nothing spent and no trigger tripped.
+  [[nodiscard]] ProgressState all_done() const;
 
-  [[nodiscard]] bool is_open(int door, const Facts& facts) const;
-  [[nodiscard]] bool can_do(int deed, const Facts& facts) const;
+  [[nodiscard]] bool is_open(int door, const ProgressState& progress) const;
+  [[nodiscard]] bool can_do(int action, const ProgressState& progress) const;
   // False if it spends a key that another door might miss, or if it matters when it is done.
-  [[nodiscard]] bool is_harmless(int deed, const Facts& facts) const;
-  void spend_for(int deed, Facts& facts) const;
+  [[nodiscard]] bool is_harmless(int action, const ProgressState& progress) const;
+  void spend_for(int action, ProgressState& progress) const;
   // Whether any key that it takes is spent on use.
-  [[nodiscard]] bool can_spend(int deed) const;
+  [[nodiscard]] bool can_spend(int action) const;
 
   // Triggers that are not yet tripped are armed.
-  [[nodiscard]] WorldState state_of(const Facts& facts) const;
-  [[nodiscard]] std::vector<int> abilities_of(const Facts& facts) const;
+  [[nodiscard]] WorldState state_of(const ProgressState& progress) const;
+  [[nodiscard]] std::vector<int> abilities_of(const ProgressState& progress) const;
   [[nodiscard]] Body body_with(Body body, const std::vector<int>& abilities) const;
-  // "is locked, and there is no key_red", for a door that stays shut when all of `facts` is done.
-  [[nodiscard]] std::string why_shut(int door, const Facts& facts) const;
+  // "is locked, and there is no key_red", for a door that stays shut when all of `progress` is done.
+  [[nodiscard]] std::string why_shut(int door, const ProgressState& progress) const;
 
  private:
   struct Door {
     std::vector<Need> needs;
-    int opening = -1;        // the deed, if it takes a key; without one it opens by itself
+    int opening = -1;        // the action, if it takes a key; without one it opens by itself
     std::vector<int> trips;  // of the triggers that shut it
   };
 
-  int deed_of(DeedKind kind, int marker);
+  int action_of(ActionKind kind, int marker);
   Need key_need(const std::string& id, int count);
   Need named_need(const std::string& name, int owner);
   std::vector<Need> needs_of(const std::vector<std::string>& names, int owner, std::map<std::string, int> keys);
   void add_door(int marker);
   void add_trigger(int marker);
-  [[nodiscard]] int held(const Need& need, const Facts& facts) const;
-  [[nodiscard]] const Need* first_unmet(const std::vector<Need>& needs, const Facts& facts) const;
-  [[nodiscard]] int cost_of(const Need& need, const Facts& facts) const;
-  [[nodiscard]] std::string describe_lack(const Need& need, const Facts& facts) const;
+  [[nodiscard]] int held(const Need& need, const ProgressState& progress) const;
+  [[nodiscard]] const Need* first_unmet(const std::vector<Need>& needs, const ProgressState& progress) const;
+  [[nodiscard]] int cost_of(const Need& need, const ProgressState& progress) const;
+  [[nodiscard]] std::string describe_lack(const Need& need, const ProgressState& progress) const;
 
   const Level& level_;
-  std::vector<Deed> deeds_;
+  std::vector<Action> actions_;
   std::map<int, Door> doors_;  // by marker
   std::vector<int> trips_;     // by marker
   std::vector<std::string> key_ids_;

@@ -6,7 +6,7 @@
 
 namespace levelproof {
 
-Quest::Quest(const Locks& locks, std::vector<Passage> passages, Flags sinks)
+ProgressionSearch::ProgressionSearch(const Locks& locks, std::vector<Passage> passages, Flags sinks)
     : locks_(locks),
       passages_(std::move(passages)),
       sinks_(std::move(sinks)),
@@ -19,42 +19,42 @@ Quest::Quest(const Locks& locks, std::vector<Passage> passages, Flags sinks)
   }
 }
 
-void Quest::count_steps(std::int64_t steps) {
+void ProgressionSearch::count_steps(std::int64_t steps) {
   steps_ += steps;
-  if (steps_ > most_steps) throw QuestTooLarge{};
+  if (steps_ > most_steps) throw SearchTooLarge{};
 }
 
-std::optional<Facts> Quest::after(const Passage& passage, Facts facts) const {
-  if (std::ranges::any_of(passage.needs, [&](int deed) { return facts.done[deed] == 0; })) return std::nullopt;
+std::optional<ProgressState> ProgressionSearch::after(const Passage& passage, ProgressState progress) const {
+  if (std::ranges::any_of(passage.needs, [&](int action) { return progress.done[action] == 0; })) return std::nullopt;
   for (const int barrier : passage.barriers) {
     if (const int trip = locks_.trip_of(barrier); trip >= 0) {
-      facts.done[trip] = 1;
-    } else if (!locks_.is_open(barrier, facts)) {
+      progress.done[trip] = 1;
+    } else if (!locks_.is_open(barrier, progress)) {
       return std::nullopt;
     }
   }
-  if (passage.deed < 0) return facts;
-  if (!locks_.can_do(passage.deed, facts)) return std::nullopt;
-  locks_.spend_for(passage.deed, facts);
-  facts.done[passage.deed] = 1;
-  return facts;
+  if (passage.action < 0) return progress;
+  if (!locks_.can_do(passage.action, progress)) return std::nullopt;
+  locks_.spend_for(passage.action, progress);
+  progress.done[passage.action] = 1;
+  return progress;
 }
 
-bool Quest::trips(const Passage& passage, const Facts& facts) const {
+bool ProgressionSearch::trips(const Passage& passage, const ProgressState& progress) const {
   return std::ranges::any_of(passage.barriers,
-                             [&](int b) { return locks_.trip_of(b) >= 0 && facts.done[locks_.trip_of(b)] == 0; });
+                             [&](int b) { return locks_.trip_of(b) >= 0 && progress.done[locks_.trip_of(b)] == 0; });
 }
 
-bool Quest::is_move(const Passage& passage, const Facts& facts) const {
-  const auto is_done = [&](int deed) { return facts.done[deed] != 0; };
+bool ProgressionSearch::is_move(const Passage& passage, const ProgressState& progress) const {
+  const auto is_done = [&](int action) { return progress.done[action] != 0; };
   const auto is_clear = [&](int b) {
-    return locks_.trip_of(b) >= 0 ? is_done(locks_.trip_of(b)) : locks_.is_open(b, facts);
+    return locks_.trip_of(b) >= 0 ? is_done(locks_.trip_of(b)) : locks_.is_open(b, progress);
   };
-  return passage.deed < 0 && passage.is_proven && std::ranges::all_of(passage.needs, is_done) &&
+  return passage.action < 0 && passage.is_proven && std::ranges::all_of(passage.needs, is_done) &&
          std::ranges::all_of(passage.barriers, is_clear);
 }
 
-Flags Quest::spread(int area, const Flags& is_usable, bool forwards) const {
+Flags ProgressionSearch::spread(int area, const Flags& is_usable, bool forwards) const {
   Flags is_seen(sinks_.size());
   is_seen[area] = 1;
   for (std::vector<int> pending{area}; !pending.empty();) {
@@ -68,19 +68,19 @@ Flags Quest::spread(int area, const Flags& is_usable, bool forwards) const {
   return is_seen;
 }
 
-Flags Quest::areas_from(const Situation& situation) const {
+Flags ProgressionSearch::areas_from(const Situation& situation) const {
   Flags is_usable;
-  for (const Passage& passage : passages_) is_usable.push_back(is_move(passage, situation.facts) ? 1 : 0);
+  for (const Passage& passage : passages_) is_usable.push_back(is_move(passage, situation.progress) ? 1 : 0);
   return spread(situation.area, is_usable, true);
 }
 
-std::optional<std::vector<int>> Quest::moves_to(const Situation& from, int area) const {
+std::optional<std::vector<int>> ProgressionSearch::moves_to(const Situation& from, int area) const {
   std::vector<int> came_by(sinks_.size(), -1);
   std::vector<int> queue{from.area};
   for (std::size_t next = 0; next < queue.size() && area != from.area && came_by[area] < 0; ++next) {
     for (const int index : leaving_[queue[next]]) {
       const int to = passages_[index].to;
-      if (to == from.area || came_by[to] >= 0 || !is_move(passages_[index], from.facts)) continue;
+      if (to == from.area || came_by[to] >= 0 || !is_move(passages_[index], from.progress)) continue;
       came_by[to] = index;
       queue.push_back(to);
     }
@@ -92,56 +92,56 @@ std::optional<std::vector<int>> Quest::moves_to(const Situation& from, int area)
   return moves;
 }
 
-std::optional<Situation> Quest::play(Situation situation, const Plan& plan) const {
+std::optional<Situation> ProgressionSearch::play(Situation situation, const Plan& plan) const {
   for (const int index : plan) {
     const Passage& passage = passages_[index];
-    std::optional<Facts> facts = after(passage, situation.facts);
-    if (!facts || !moves_to(situation, passage.from)) return std::nullopt;
-    situation = {passage.to, std::move(*facts)};
+    std::optional<ProgressState> progress = after(passage, situation.progress);
+    if (!progress || !moves_to(situation, passage.from)) return std::nullopt;
+    situation = {passage.to, std::move(*progress)};
   }
   return situation;
 }
 
-std::pair<Facts, Flags> Quest::hope(const Situation& from) const {
-  Facts facts = from.facts;
+std::pair<ProgressState, Flags> ProgressionSearch::hope(const Situation& from) const {
+  ProgressState progress = from.progress;
   Flags areas(sinks_.size());
   areas[from.area] = 1;
-  const auto is_clear = [&](int barrier) { return locks_.trip_of(barrier) >= 0 || locks_.is_open(barrier, facts); };
+  const auto is_clear = [&](int barrier) { return locks_.trip_of(barrier) >= 0 || locks_.is_open(barrier, progress); };
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
     for (const Passage& passage : passages_) {
-      const bool does = passage.deed >= 0 && locks_.can_do(passage.deed, facts);
-      const bool moves = areas[passage.to] == 0 && (passage.deed < 0 || facts.done[passage.deed] != 0);
+      const bool does = passage.action >= 0 && locks_.can_do(passage.action, progress);
+      const bool moves = areas[passage.to] == 0 && (passage.action < 0 || progress.done[passage.action] != 0);
       if (areas[passage.from] == 0 || !passage.is_proven || !(does || moves) ||
-          std::ranges::any_of(passage.needs, [&](int deed) { return facts.done[deed] == 0; }) ||
+          std::ranges::any_of(passage.needs, [&](int action) { return progress.done[action] == 0; }) ||
           !std::ranges::all_of(passage.barriers, is_clear))
         continue;
-      if (does) facts.done[passage.deed] = 1;
+      if (does) progress.done[passage.action] = 1;
       areas[passage.to] = 1;
       has_grown = true;
     }
   }
-  return {facts, areas};
+  return {progress, areas};
 }
 
-Quest::Stage Quest::settled(Situation situation, Plan plan, const Flags& shunned) {
+ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan plan, const Flags& shunned) {
   Flags region;
   Flags is_usable(passages_.size());
   for (std::size_t before = plan.size() + 1; before != plan.size();) {
     before = plan.size();
-    count_steps(std::ssize(passages_) + std::ssize(situation.facts.done));
-    for (const int index : in_play_) is_usable[index] = is_move(passages_[index], situation.facts) ? 1 : 0;
+    count_steps(std::ssize(passages_) + std::ssize(situation.progress.done));
+    for (const int index : in_play_) is_usable[index] = is_move(passages_[index], situation.progress) ? 1 : 0;
     region = spread(situation.area, is_usable, true);
     const Flags way_back = spread(situation.area, is_usable, false);
     for (std::size_t area = 0; area < region.size(); ++area) region[area] &= way_back[area];
     for (const int index : in_play_) {
       const Passage& passage = passages_[index];
-      if (passage.deed < 0 || region[passage.from] == 0 || region[passage.to] == 0 || shunned[passage.deed] != 0 ||
-          !locks_.can_do(passage.deed, situation.facts) || !locks_.is_harmless(passage.deed, situation.facts) ||
-          trips(passage, situation.facts))
+      if (passage.action < 0 || region[passage.from] == 0 || region[passage.to] == 0 || shunned[passage.action] != 0 ||
+          !locks_.can_do(passage.action, situation.progress) ||
+          !locks_.is_harmless(passage.action, situation.progress) || trips(passage, situation.progress))
         continue;
-      if (std::optional<Facts> facts = after(passage, situation.facts)) {
-        situation.facts = std::move(*facts);
+      if (std::optional<ProgressState> progress = after(passage, situation.progress)) {
+        situation.progress = std::move(*progress);
         plan.push_back(index);
       }
     }
@@ -150,23 +150,23 @@ Quest::Stage Quest::settled(Situation situation, Plan plan, const Flags& shunned
   return {std::move(situation), std::move(region), std::move(plan)};
 }
 
-std::vector<Quest::Stage> Quest::stages_after(const Stage& stage, const Flags& shunned) {
+std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_after(const Stage& stage, const Flags& shunned) {
   std::vector<Stage> next;
   for (const int index : in_play_) {
     const Passage& passage = passages_[index];
-    if (stage.region[passage.from] == 0 || (passage.deed >= 0 && shunned[passage.deed] != 0)) continue;
-    std::optional<Facts> facts = after(passage, stage.situation.facts);
-    if (!facts) continue;
-    const bool changes = *facts != stage.situation.facts;
+    if (stage.region[passage.from] == 0 || (passage.action >= 0 && shunned[passage.action] != 0)) continue;
+    std::optional<ProgressState> progress = after(passage, stage.situation.progress);
+    if (!progress) continue;
+    const bool changes = *progress != stage.situation.progress;
     if (!changes && stage.region[passage.to] != 0) continue;
     Plan plan = stage.plan;
     if (changes) plan.push_back(index);
-    next.push_back(settled({passage.to, std::move(*facts)}, std::move(plan), shunned));
+    next.push_back(settled({passage.to, std::move(*progress)}, std::move(plan), shunned));
   }
   return next;
 }
 
-bool Quest::is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found) {
+bool ProgressionSearch::is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found) {
   count_steps(4 * std::ssize(passages_));
   const Flags hoped = hope(stage.situation).second;
   for (std::size_t area = 0; area < hoped.size(); ++area) {
@@ -178,8 +178,8 @@ bool Quest::is_promising(const Stage& stage, const Flags& wanted, const Flags& i
 // Goes depth first, and first to the stages that get to an area for the first time. `visit(stage, area)` is called once
 // for each wanted area, and returns whether to go on.
 template <typename Visit>
-void Quest::search(const Situation& start, const Flags& wanted, const Visit& visit) {
-  const Flags none(start.facts.done.size());
+void ProgressionSearch::search(const Situation& start, const Flags& wanted, const Visit& visit) {
+  const Flags none(start.progress.done.size());
   Flags is_found(sinks_.size());
   std::set<Situation> seen;
   std::array<std::vector<Stage>, 2> pending;  // those that found nothing new, and the rest
@@ -202,7 +202,8 @@ void Quest::search(const Situation& start, const Flags& wanted, const Visit& vis
   }
 }
 
-void Quest::find_plans(const Situation& start, const Flags& wanted, std::vector<std::optional<Plan>>& plans) {
+void ProgressionSearch::find_plans(const Situation& start, const Flags& wanted,
+                                   std::vector<std::optional<Plan>>& plans) {
   plans.resize(sinks_.size());
   search(start, wanted, [&](const Stage& stage, int area) {
     plans[area] = stage.plan;
@@ -210,13 +211,14 @@ void Quest::find_plans(const Situation& start, const Flags& wanted, std::vector<
   });
 }
 
-bool Quest::can_win(const Situation& from, const Flags& goals) {
+bool ProgressionSearch::can_win(const Situation& from, const Flags& goals) {
   bool wins = false;
   search(from, goals, [&](const Stage&, int) { return !(wins = true); });
   return wins;
 }
 
-std::vector<Quest::Stage> Quest::stages_from(const Situation& start, const Flags& shunned, std::size_t most) {
+std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_from(const Situation& start, const Flags& shunned,
+                                                                     std::size_t most) {
   std::vector<Stage> stages{settled(start, {}, shunned)};
   std::set<Situation> seen{stages.front().situation};
   for (std::size_t next = 0; next < stages.size() && stages.size() <= most; ++next) {
@@ -228,7 +230,7 @@ std::vector<Quest::Stage> Quest::stages_from(const Situation& start, const Flags
 }
 
 // Kosaraju's two passes.
-std::vector<int> components_of(int vertex_count, const std::vector<std::pair<int, int>>& edges) {
+std::vector<int> strong_components_of(int vertex_count, const std::vector<std::pair<int, int>>& edges) {
   std::vector<std::vector<int>> leaving(vertex_count);
   std::vector<std::vector<int>> entering(vertex_count);
   for (const auto& [from, to] : edges) {

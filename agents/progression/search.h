@@ -15,15 +15,15 @@ namespace levelproof {
 struct Passage {
   int from = -1;
   int to = -1;
-  int deed = -1;                // that is done on the way
+  int action = -1;              // that is done on the way
   std::vector<int> barriers{};  // the doors and triggers that it crosses, in order
-  std::vector<int> needs{};     // deeds that must be done already, such as taking a key that grants a higher jump
+  std::vector<int> needs{};     // actions that must be done already, such as taking a key that grants a higher jump
   bool is_proven = true;
 };
 
 struct Situation {
   int area = -1;
-  Facts facts{};
+  ProgressState progress{};
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this defaults to.
   friend auto operator<=>(const Situation&, const Situation&) = default;
@@ -33,9 +33,9 @@ struct Situation {
 using Plan = std::vector<int>;
 
 // A search has used up its steps.
-struct QuestTooLarge {};
+struct SearchTooLarge {};
 
-class Quest {
+class ProgressionSearch {
  public:
   // Enough for some 20,000 situations on a map of 300 passages.
   static constexpr std::int64_t most_steps = 60'000'000;
@@ -48,7 +48,7 @@ class Quest {
   };
 
   // No passage leaves a sink, and going there is no part of a play: it is something to touch.
-  Quest(const Locks& locks, std::vector<Passage> passages, Flags sinks);
+  ProgressionSearch(const Locks& locks, std::vector<Passage> passages, Flags sinks);
 
   [[nodiscard]] const Locks& locks() const { return locks_; }
   [[nodiscard]] const std::vector<Passage>& passages() const { return passages_; }
@@ -56,9 +56,9 @@ class Quest {
   [[nodiscard]] bool is_sink(int area) const { return sinks_[area] != 0; }
 
   // Nothing if the passage is shut.
-  [[nodiscard]] std::optional<Facts> after(const Passage& passage, Facts facts) const;
+  [[nodiscard]] std::optional<ProgressState> after(const Passage& passage, ProgressState progress) const;
   // Whether it can be taken, and changes nothing.
-  [[nodiscard]] bool is_move(const Passage& passage, const Facts& facts) const;
+  [[nodiscard]] bool is_move(const Passage& passage, const ProgressState& progress) const;
   // The areas that moves lead to.
   [[nodiscard]] Flags areas_from(const Situation& situation) const;
   // The fewest moves to an area.
@@ -79,14 +79,14 @@ class Quest {
 
   // An upper bound: all that could be done and reached if no more keys were spent, no more triggers were tripped, and
   // the player could be in several areas at once.
-  [[nodiscard]] std::pair<Facts, Flags> hope(const Situation& from) const;
+  [[nodiscard]] std::pair<ProgressState, Flags> hope(const Situation& from) const;
 
   // The rest throw QuestTooLarge.
 
   // A plan, for each wanted area that has one, after which moves lead there. It keeps what it found if it throws.
   void find_plans(const Situation& start, const Flags& wanted, std::vector<std::optional<Plan>>& plans);
   [[nodiscard]] bool can_win(const Situation& from, const Flags& goals);
-  // Every stage that a player gets to who never does the `shunned` deeds. It stops after `most`.
+  // Every stage that a player gets to who never does the `shunned` actions. It stops after `most`.
   [[nodiscard]] std::vector<Stage> stages_from(const Situation& start, const Flags& shunned, std::size_t most);
   void count_steps(std::int64_t steps);
 
@@ -94,7 +94,7 @@ class Quest {
   [[nodiscard]] Flags spread(int area, const Flags& is_usable, bool forwards) const;
   [[nodiscard]] Stage settled(Situation situation, Plan plan, const Flags& shunned);
   [[nodiscard]] std::vector<Stage> stages_after(const Stage& stage, const Flags& shunned);
-  [[nodiscard]] bool trips(const Passage& passage, const Facts& facts) const;
+  [[nodiscard]] bool trips(const Passage& passage, const ProgressState& progress) const;
   [[nodiscard]] bool is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found);
   template <typename Visit>
   void search(const Situation& start, const Flags& wanted, const Visit& visit);
@@ -109,6 +109,6 @@ class Quest {
 };
 
 // Numbers the strongly connected components of a directed graph, from 0.
-[[nodiscard]] std::vector<int> components_of(int vertex_count, const std::vector<std::pair<int, int>>& edges);
+[[nodiscard]] std::vector<int> strong_components_of(int vertex_count, const std::vector<std::pair<int, int>>& edges);
 
 }  // namespace levelproof

@@ -12,7 +12,7 @@ struct SoftLock {
 };
 
 // A loss in an area of `excused` does not count. An unproven passage is taken only as the last. Throws QuestTooLarge.
-[[nodiscard]] std::optional<SoftLock> find_soft_lock(Quest& quest, const Situation& start, const Flags& goals,
-                                                     const Flags& excused);
+[[nodiscard]] std::optional<SoftLock> find_soft_lock(ProgressionSearch& search, const Situation& start,
+                                                     const Flags& goals, const Flags& excused);
 
 }  // namespace levelproof

@@ -39,12 +39,12 @@ void Airspace::divide(int span) {
   const Span& heights = grid_.spans()[span];
   const Cell& cell = grid_.cell_of_span(span);
   if (cell.is_plain) return pockets_.push_back({{heights.low, heights.high}, span});
-  const Capsule capsule = capsule_of(ground_.body());
+  const Capsule capsule = capsule_of(model_.body());
   const Vec3& centre = cell.square.centre;
   Box box = capsule.bounds_at(centre + up(heights.low));
   box.max.y = heights.high + capsule.height;
   triangles_.clear();
-  ground_.world().gather(box, ground_.walker().world_state(), triangles_);
+  model_.world().gather(box, model_.controller().world_state(), triangles_);
   std::vector<Heights> blocked{{heights.high, infinity}};
   for (const Triangle* triangle : triangles_) {
     const BlockedHeights more = resting_heights(*triangle, capsule, centre.x, centre.z);
@@ -59,7 +59,7 @@ void Airspace::divide(int span) {
 }
 
 int Airspace::pocket_of(int node) {
-  const Node& pose = ground_.graph().nodes()[node];
+  const Node& pose = model_.graph().nodes()[node];
   const Range range = pockets_in(grid_.footholds()[pose.foothold].span);
   const auto outside = [&](int pocket) {
     return std::max(pockets_[pocket].room.low - pose.feet.y, pose.feet.y - pockets_[pocket].room.high);
@@ -151,22 +151,22 @@ int Airspace::start_of(int pocket) const {
 
 // It changes height over the centre of a cell, where the room is exact. A plain cell is the same all over.
 std::vector<Vec3> Airspace::points_to(int pocket) const {
-  std::vector<int> way;
-  for (int at = pocket; at >= 0; at = pockets_[at].before) way.push_back(at);
-  std::ranges::reverse(way);
-  std::vector<Vec3> points{ground_.graph().nodes()[start_of(pocket)].feet};
+  std::vector<int> path;
+  for (int at = pocket; at >= 0; at = pockets_[at].before) path.push_back(at);
+  std::ranges::reverse(path);
+  std::vector<Vec3> points{model_.graph().nodes()[start_of(pocket)].feet};
   const auto spot_in = [&](int of, const Vec3& near) {
     return horizontal(cell_of(of).is_plain ? clamp_to(cell_of(of).square, near) : cell_of(of).square.centre);
   };
-  for (std::size_t i = 1; i < way.size(); ++i) {
-    Heights room = shared_clear_room(way[i - 1], way[i]);
-    if (is_empty(room)) room = shared_room(way[i - 1], way[i]);
-    if (is_empty(room)) room = pockets_[way[i]].room;
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    Heights room = shared_clear_room(path[i - 1], path[i]);
+    if (is_empty(room)) room = shared_room(path[i - 1], path[i]);
+    if (is_empty(room)) room = pockets_[path[i]].room;
     if (is_empty(room)) continue;
     const double last_height = points.back().y;
     const double height = height_within(room, last_height);
-    const Vec3 exit = spot_in(way[i - 1], cell_of(way[i]).square.centre);
-    for (const Vec3& point : {exit + up(last_height), exit + up(height), spot_in(way[i], exit) + up(height)}) {
+    const Vec3 exit = spot_in(path[i - 1], cell_of(path[i]).square.centre);
+    for (const Vec3& point : {exit + up(last_height), exit + up(height), spot_in(path[i], exit) + up(height)}) {
       if (point != points.back()) points.push_back(point);
     }
   }

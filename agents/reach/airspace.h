@@ -30,7 +30,7 @@ struct Pocket {
 
 class Airspace {
  public:
-  explicit Airspace(const Ground& ground) : ground_(ground), grid_(ground.grid()) {}
+  explicit Airspace(const ReachModel& model) : model_(model), grid_(model.grid()) {}
 
   // Forgets the flood, but not the pockets. It takes time only for what was visited.
   void reset();
@@ -70,7 +70,7 @@ class Airspace {
   void step(int from, int to);
   void offer(int pocket, const Pocket& reached);
 
-  const Ground& ground_;
+  const ReachModel& model_;
   const SpaceGrid& grid_;
   std::vector<Range> ranges_;  // by span; empty until it is first needed
   std::vector<Pocket> pockets_;

@@ -26,8 +26,8 @@ std::vector<bool> open_from(const SpaceGrid& grid, std::span<const int> spans) {
 
 }  // namespace
 
-PrizeCones::PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes,
-                       std::span<const int> spans)
+ConeBound::ConeBound(const SpaceGrid& grid, const Body& body, std::span<const UnreachedTarget> unreached_targets,
+                     std::span<const int> spans)
     : grid_(grid), gradients_(gradients_for(body)), is_open_(open_from(grid, spans)) {
   const Square& whole = grid.cells().front().square;
   corner_ = whole.centre - Vec3{whole.size / 2, 0, whole.size / 2};
@@ -37,16 +37,16 @@ PrizeCones::PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const 
   ConeHeights none{};
   none.fill(static_cast<float>(infinity));
   heights_.assign(static_cast<std::size_t>(side_) * side_, none);
-  for (const Prize& prize : prizes) {
-    if (is_open_[prize.span]) place(grid.cell_of_span(prize.span).square, prize.height);
+  for (const UnreachedTarget& unreached : unreached_targets) {
+    if (is_open_[unreached.span]) component(grid.cell_of_span(unreached.span).square, unreached.height);
   }
   sweep(1);
   sweep(-1);
 }
 
-int PrizeCones::index_of(double offset) const { return std::clamp(static_cast<int>(offset / pitch_), 0, side_ - 1); }
+int ConeBound::index_of(double offset) const { return std::clamp(static_cast<int>(offset / pitch_), 0, side_ - 1); }
 
-void PrizeCones::place(const Square& square, double height) {
+void ConeBound::component(const Square& square, double height) {
   const Vec3 middle = square.centre - corner_;
   const double half = square.size / 2 - height_tolerance_m;
   for (int row = index_of(middle.z - half); row <= index_of(middle.z + half); ++row) {
@@ -57,7 +57,7 @@ void PrizeCones::place(const Square& square, double height) {
 }
 
 // One of the two passes of a chamfer distance (Borgefors, 1986).
-void PrizeCones::sweep(int direction) {
+void ConeBound::sweep(int direction) {
   const auto lower = [&](int at, int column, int row, double steps) {
     if (column < 0 || column >= side_ || row < 0 || row >= side_) return;
     for (std::size_t cone = 0; cone < cone_count; ++cone) {
@@ -77,15 +77,15 @@ void PrizeCones::sweep(int direction) {
   }
 }
 
-bool PrizeCones::may_lead_to_a_prize(const FlightRules& rules, const Flight& flight) const {
-  if (!is_open_[flight.span]) return true;
-  const Square& square = grid_.cell_of_span(flight.span).square;
+bool ConeBound::may_reach_a_target(const JumpArcRules& rules, const JumpArc& arc) const {
+  if (!is_open_[arc.span]) return true;
+  const Square& square = grid_.cell_of_span(arc.span).square;
   const Vec3 middle = square.centre - corner_;
   const ConeHeights& heights = heights_[index_of(middle.z) * side_ + index_of(middle.x)];
-  // The body may be anywhere in its cell, and neither it nor a prize is at the middle of a square.
+  // The body may be anywhere in its cell, and neither it nor an unreached target is at the middle of a square.
   const double leeway = square.half_diagonal() + pitch_ * std::numbers::sqrt2;
   for (std::size_t cone = 0; cone < cone_count; ++cone) {
-    if (rules.bounding_line(flight, gradients_[cone]) + gradients_[cone] * leeway < heights[cone]) return false;
+    if (rules.bounding_line(arc, gradients_[cone]) + gradients_[cone] * leeway < heights[cone]) return false;
   }
   return true;
 }

@@ -1,7 +1,8 @@
-// A second bound on how high a flight must be to get to something new, for open, hilly ground.
+// A second bound on how high an arc must be to get to something new, for open, hilly ground.
 //
-// Lures (agents/reach/height_bound.h) go round walls, but rise so gently that a whole hillside lies above them. These
-// cones stand on their tips at the prizes, take no notice of walls, and are as steep as the body's flight allows.
+// Height bounds (agents/reach/height_bound.h) go round walls, but rise so gently that a whole hillside lies above them.
+// These cones stand on their tips at the unreached targets, take no notice of walls, and are as steep as the body's arc
+// allows.
 #pragma once
 
 #include "agents/moves/jump_arc.h"
@@ -9,19 +10,21 @@
 
 namespace levelproof {
 
-class PrizeCones {
+class ConeBound {
  public:
-  // Of the prizes that open air leads to from the spans. The hollow of a trunk would otherwise pull them all down.
-  PrizeCones(const SpaceGrid& grid, const Body& body, std::span<const Prize> prizes, std::span<const int> spans);
+  // Of the unreached targets that open air leads to from the spans. The hollow of a trunk would otherwise pull them all
+  // down.
+  ConeBound(const SpaceGrid& grid, const Body& body, std::span<const UnreachedTarget> unreached_targets,
+            std::span<const int> spans);
 
-  [[nodiscard]] bool may_lead_to_a_prize(const FlightRules& rules, const Flight& flight) const;
+  [[nodiscard]] bool may_reach_a_target(const JumpArcRules& rules, const JumpArc& arc) const;
 
  private:
   static constexpr std::size_t cone_count = 3;
   using ConeHeights = std::array<float, cone_count>;
 
   [[nodiscard]] int index_of(double offset) const;
-  void place(const Square& square, double height);
+  void component(const Square& square, double height);
   void sweep(int direction);
 
   const SpaceGrid& grid_;

@@ -1,4 +1,4 @@
-// Finds the places that a body can get to but never get home from.
+// Finds the components that a body can get to but never get home from.
 #pragma once
 
 #include <vector>
@@ -16,11 +16,11 @@ struct DeadEnd {
 struct DeadEnds {
   std::vector<DeadEnd> traps;      // a proven way in, and no possible way home
   std::vector<DeadEnd> undecided;  // the way in or the way home is neither proven nor ruled out
-  std::vector<int> trapped_places;
+  std::vector<int> trapped_components;
 };
 
-// `possible` are the places that the body might get to from `starts` but is not proven to.
-[[nodiscard]] DeadEnds find_dead_ends(Survey& survey, const std::vector<int>& starts, const std::vector<int>& homes,
-                                      const std::vector<int>& possible);
+// `possible` are the components that the body might get to from `starts` but is not proven to.
+[[nodiscard]] DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts,
+                                      const std::vector<int>& homes, const std::vector<int>& possible);
 
 }  // namespace levelproof

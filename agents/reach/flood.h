@@ -1,4 +1,4 @@
-// Spreads over the space grid to everywhere that a body might get: by steps, and by flights through the spans.
+// Spreads over the space grid to everywhere that a body might get: by steps, and by arcs through the spans.
 // What the flood does not reach, the body cannot.
 #pragma once
 
@@ -11,12 +11,12 @@
 
 namespace levelproof {
 
-// How the flood got somewhere: by a step from a foothold, or at the end of a flight.
+// How the flood got somewhere: by a step from a foothold, or at the end of an arc.
 struct Arrival {
   int from = -1;
-  int flight = -1;
-  int flights = 0;  // on the whole way from a source
-  float cost = 0;   // low for a way that the body is likely to manage
+  int arc = -1;
+  int arcs = 0;    // on the whole way from a source
+  float cost = 0;  // low for a way that the body is likely to manage
 };
 
 // A possible way to a node that is not a source.
@@ -33,7 +33,7 @@ struct Waypoint {
   bool is_bent;
 };
 
-struct Way {
+struct Path {
   int start_node;
   std::vector<Waypoint> points;
 };
@@ -42,26 +42,26 @@ class Flood {
  public:
   static constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
 
-  explicit Flood(const Ground& ground);
+  explicit Flood(const ReachModel& model);
 
   // Forgets everything. It takes time only for what was visited.
   void reset();
   void add_source(int node);
   // Targets are passed over unless they are sought, and once they are sources.
   void seek(int target_node);
-  [[nodiscard]] bool seeks(int node) const { return is_sought(ground_.graph().nodes()[node].target); }
+  [[nodiscard]] bool seeks(int node) const { return is_sought(model_.graph().nodes()[node].target); }
 
-  // Spreads until every way ends at a node that is not a source. Flights over ground that it has already covered, and
+  // Spreads until every way ends at a node that is not a source. Arcs over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
   void run(std::int64_t most_steps = unlimited);
   [[nodiscard]] bool is_under_way() const {
-    return !is_exhausted() && (next_to_leave_ < to_leave_.size() || next_flight_ < flights_.size());
+    return !is_exhausted() && (next_to_leave_ < to_leave_.size() || next_arc_ < arcs_.size());
   }
   // It stops for good after this many more steps, and then rules nothing out.
   void allow(std::int64_t steps) { last_step_ = steps_ + steps; }
   [[nodiscard]] bool is_exhausted() const { return steps_ >= last_step_; }
-  // Follows the flights that were put off. The flood is complete when this returns false.
-  bool run_put_off(bool may_find_lures);
+  // Follows the arcs that were put off. The flood is complete when this returns false.
+  bool run_put_off(bool may_find_height_bounds);
   // Lets it spread on from the nodes where it stopped. A sketch is more generous from there on, and far quicker.
   void pass_stops(bool is_sketch);
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
@@ -71,14 +71,13 @@ class Flood {
 
   // In the order found. A later approach to the same foothold is a better one.
   [[nodiscard]] const std::vector<Approach>& approaches() const { return approaches_; }
-  [[nodiscard]] Way way_of(const Approach& approach) const;
+  [[nodiscard]] Path path_of(const Approach& approach) const;
   [[nodiscard]] int span_of(const Approach& approach) const {
     if (approach.foothold >= 0) return grid_.footholds()[approach.foothold].span;
-    return approach.arrival.flight >= 0 ? flights_[approach.arrival.flight].span
-                                        : grid_.footholds()[approach.arrival.from].span;
+    return approach.arrival.arc >= 0 ? arcs_[approach.arrival.arc].span : grid_.footholds()[approach.arrival.from].span;
   }
-  [[nodiscard]] bool is_leap_from_source(const Approach& approach) const {
-    return approach.arrival.flight >= 0 && visits_[flights_[approach.arrival.flight].origin].status == Status::Source;
+  [[nodiscard]] bool is_jump_from_source(const Approach& approach) const {
+    return approach.arrival.arc >= 0 && visits_[arcs_[approach.arrival.arc].origin].status == Status::Source;
   }
   [[nodiscard]] bool has_reached(int foothold) const { return visits_[foothold].status != Status::Unseen; }
   // Counts the work done since it was made.
@@ -93,38 +92,38 @@ class Flood {
   };
 
   void fit_grid();
-  void find_bounds_on_flights();
+  void find_bounds_on_arcs();
   void spread(bool puts_off, std::int64_t most_steps);
-  [[nodiscard]] bool is_fatal(const Flight& flight) const;
-  [[nodiscard]] bool is_unpromising(const Flight& flight) const;
-  [[nodiscard]] bool is_lured(const Flight& flight) const;
-  [[nodiscard]] std::vector<Prize> prizes() const;
+  [[nodiscard]] bool is_fatal(const JumpArc& arc) const;
+  [[nodiscard]] bool is_unpromising(const JumpArc& arc) const;
+  [[nodiscard]] bool is_lured(const JumpArc& arc) const;
+  [[nodiscard]] std::vector<UnreachedTarget> unreached_targets() const;
   [[nodiscard]] bool is_sought(int target) const { return target >= 0 && sought_[target]; }
-  [[nodiscard]] bool is_outdone(const Flight& flight) const;
+  [[nodiscard]] bool is_outdone(const JumpArc& arc) const;
   Visit& visit(int foothold);
   void arrive(int foothold, Arrival arrival);
   void leave(int foothold);
-  void fly(Flight flight);
+  void fly(JumpArc arc);
   bool come_down(int index);
   void touch_targets(int index);
   [[nodiscard]] Arrival arrival_by(int index, double needed_height) const;
   [[nodiscard]] std::vector<bool> behind_stops() const;
 
-  const Ground& ground_;
+  const ReachModel& model_;
   const SpaceGrid& grid_;
-  FlightRules rules_;
-  std::vector<Visit> visits_;      // by foothold
-  std::vector<int> first_flight_;  // by span
-  std::vector<int> seen_;          // footholds
+  JumpArcRules rules_;
+  std::vector<Visit> visits_;   // by foothold
+  std::vector<int> first_arc_;  // by span
+  std::vector<int> seen_;       // footholds
   std::vector<int> stopped_;
   std::vector<int> to_leave_;
   std::size_t next_to_leave_ = 0;
-  std::vector<Flight> flights_;
-  std::size_t next_flight_ = 0;
-  std::vector<std::pair<int, int>> put_off_;  // a flight, and the span that it would enter
-  std::vector<float> lures_;                  // by span; empty until they are worth finding
-  double lures_end_ = 0;                      // they say nothing about a higher line
-  std::optional<PrizeCones> cones_;           // likewise
+  std::vector<JumpArc> arcs_;
+  std::size_t next_arc_ = 0;
+  std::vector<std::pair<int, int>> put_off_;  // an arc, and the span that it would enter
+  std::vector<float> height_bounds_;          // by span; empty until they are worth finding
+  double height_bounds_end_ = 0;              // they say nothing about a higher line
+  std::optional<ConeBound> cones_;            // likewise
   std::vector<bool> sought_;                  // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;

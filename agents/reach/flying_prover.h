@@ -7,6 +7,7 @@ namespace levelproof {
 
 // Adds a move from the start of the flood's way to `goal`, which is in or at the pocket, and one back if the goal is a
 // pose. `heights` are those of the feet from which a target might be touched. Returns whether the body got there.
-[[nodiscard]] bool prove_flight(Ground& ground, const Airspace& airspace, int pocket, int goal, const Heights& heights);
+[[nodiscard]] bool prove_flight(ReachModel& model, const Airspace& airspace, int pocket, int goal,
+                                const Heights& heights);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// The work on one question of a survey, for a body that flies.
+// The work on one question of a solver, for a body that flies.
 #pragma once
 
 #include <map>
@@ -10,16 +10,16 @@ namespace levelproof {
 
 // Each round floods the air from all proven ground, and the body tries what the flood comes to. Where something that is
 // wanted is neither flown to nor ruled out, the cells on the way are halved for the next round.
-class AirPursuit {
+class FlyingReachQuery {
  public:
-  AirPursuit(Survey& survey, const Question& question);
+  FlyingReachQuery(ReachSolver& solver, const Question& question);
 
   [[nodiscard]] Outcome run();
   // One flood, with no try and no refinement.
   [[nodiscard]] bool might_reach();
 
  private:
-  // What a round knows of a place or target that the flood came to.
+  // What a round knows of a component or target that the flood came to.
   struct Lead {
     std::vector<int> pockets{};  // the likeliest first
     std::vector<Square> tried{};
@@ -36,11 +36,11 @@ class AirPursuit {
 
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool has_budget() const;
-  [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.place_of(node)); }
-  [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.place_of(node)); }
+  [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.component_of(node)); }
+  [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.component_of(node)); }
 
-  Survey& survey_;
-  Ground& ground_;
+  ReachSolver& solver_;
+  ReachModel& model_;
   const MoveGraph& graph_;
   Airspace& airspace_;
   const Question& question_;
@@ -49,12 +49,12 @@ class AirPursuit {
   int refinements_ = 0;
   bool is_glance_ = false;
 
-  // These hold for one round, and name places.
+  // These hold for one round, and name components.
   std::unordered_set<int> known_;
   std::unordered_set<int> wanted_;  // also the entrances of links
   std::map<int, Lead> leads_;
-  std::multimap<int, int> lodgers_;  // the poses that their foothold does not name, by pocket
-  bool is_settled_ = false;          // the flood need not go on
+  std::multimap<int, int> off_centre_nodes_;  // the poses that their foothold does not name, by pocket
+  bool is_settled_ = false;                   // the flood need not go on
 };
 
 }  // namespace levelproof

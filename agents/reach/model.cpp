@@ -14,15 +14,15 @@ constexpr double bridged_gap_in_radii = 1.4;
 
 }  // namespace
 
-Ground::Ground(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
-    : walker_(world, state, body), grid_(world, state, body, window, threads) {
+ReachModel::ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
+    : controller_(world, state, body), grid_(world, state, body, window, threads) {
   absorb_new_cells();
   for (const Launcher& launcher : world.zones().launchers()) {
     if (body.rides) add_target({.region = launcher.zone, .faces = launcher.faces, .launcher = launcher_count_++});
   }
 }
 
-int Ground::add_target(Target target) {
+int ReachModel::add_target(Target target) {
   const int index = static_cast<int>(targets_.size());
   if (target.is_void()) void_target_ = index;
   const int node = graph_.add_node({.feet = target.is_void() ? Vec3{} : target.bounds().centre(), .target = index});
@@ -32,33 +32,33 @@ int Ground::add_target(Target target) {
   return node;
 }
 
-int Ground::add_pose(const BodyState& standing) {
+int ReachModel::add_pose(const BodyState& standing) {
   const int node = graph_.add_node({.feet = standing.feet, .ground = standing.ground});
   stances_.emplace_back();
-  lodgers_.push_back(node);
+  off_centre_nodes_.push_back(node);
   settle_in(node);
   return node;
 }
 
-void Ground::refine(std::span<const int> leaves) {
+void ReachModel::refine(std::span<const int> leaves) {
   // The pose at the centre of a cell stays real when the cell is gone.
   for (const int leaf : leaves) {
     grid_.for_each_foothold(leaf, [&](int foothold) {
       const int node = node_on_[foothold];
-      if (node >= 0 && std::exchange(stances_[node], std::nullopt)) lodgers_.push_back(node);
+      if (node >= 0 && std::exchange(stances_[node], std::nullopt)) off_centre_nodes_.push_back(node);
     });
   }
   grid_.split(leaves);
   absorb_new_cells();
 }
 
-void Ground::absorb_new_cells() {
+void ReachModel::absorb_new_cells() {
   const int first_span = static_cast<int>(first_touch_.size());
   const int first_foothold = static_cast<int>(node_on_.size());
   grow_to(first_touch_, grid_.spans().size(), -1);
   grow_to(node_on_, grid_.footholds().size(), -1);
   link_stances(grid_.take_stances());
-  for (const int node : lodgers_) {
+  for (const int node : off_centre_nodes_) {
     if (!grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_leaf()) settle_in(node);
   }
   find_wedged_poses(first_foothold);
@@ -68,7 +68,7 @@ void Ground::absorb_new_cells() {
 
 // Plain walks are linked unseen, and proven when a route uses them. The rest are walked now, but only where that
 // would join two places.
-void Ground::link_stances(const std::vector<FoundStance>& stances) {
+void ReachModel::link_stances(const std::vector<FoundStance>& stances) {
   std::vector<std::pair<int, int>> doubtful;
   graph_.expect_nodes(stances.size());
   make_room(stances_, stances_.size() + stances.size());
@@ -91,7 +91,7 @@ void Ground::link_stances(const std::vector<FoundStance>& stances) {
   for (const auto& [a, b] : doubtful) link_if_walkable(a, b);
 }
 
-bool Ground::is_plain_walk(int a, int b) const {
+bool ReachModel::is_plain_walk(int a, int b) const {
   if (!stances_[a] || !stances_[b] || stances_[a]->is_tight || stances_[b]->is_tight) return false;
   const Stance& first = *stances_[a];
   const Stance& second = *stances_[b];
@@ -103,17 +103,18 @@ bool Ground::is_plain_walk(int a, int b) const {
          horizontal_distance(first.contact, second.contact) <= bridged;
 }
 
-void Ground::link_if_walkable(int a, int b) {
-  if (graph_.place_of(a) == graph_.place_of(b)) return;
+void ReachModel::link_if_walkable(int a, int b) {
+  if (graph_.component_of(a) == graph_.component_of(b)) return;
   const Node& first = graph_.nodes()[a];
   const Node& second = graph_.nodes()[b];
-  if (Pilot(walker_, first.state()).walk_to(second.feet) && Pilot(walker_, second.state()).walk_to(first.feet)) {
+  if (InputDriver(controller_, first.state()).walk_to(second.feet) &&
+      InputDriver(controller_, second.state()).walk_to(first.feet)) {
     graph_.add_link(a, b);
   }
 }
 
 // Gives a node that is not at the centre of a cell its foothold, and links it to the nodes round it.
-void Ground::settle_in(int node) {
+void ReachModel::settle_in(int node) {
   const Node pose = graph_.nodes()[node];
   const int foothold = grid_.foothold_at(pose.feet, pose.ground);
   node_on_.resize(grid_.footholds().size(), -1);
@@ -123,7 +124,7 @@ void Ground::settle_in(int node) {
 }
 
 // A pit with steep sides has no ground, so the body is dropped into it to see where it sticks.
-void Ground::find_wedged_poses(int first_foothold) {
+void ReachModel::find_wedged_poses(int first_foothold) {
   const int last = static_cast<int>(grid_.footholds().size());
   for (int foothold = first_foothold; foothold < last; ++foothold) {
     const Foothold wedge = grid_.footholds()[foothold];
@@ -133,13 +134,13 @@ void Ground::find_wedged_poses(int first_foothold) {
     if (span.clear_low > wedge.feet_high + body().height || !nodes_near(foothold, centre).empty()) continue;
     BodyState state{.feet = centre + up(span.clear_low), .ground = span.clear_low};
     for (int tick = 0; tick < most_sliding_ticks && !state.is_standing() && state.launcher < 0; ++tick)
-      state = walker_.step(state, {});
+      state = controller_.step(state, {});
     if (state.is_standing() && grid_.covers(state.feet) && node_under(state) < 0) add_pose(state);
   }
 }
 
 // The floor of a narrow shaft can lie between the centres of the cells. Without a node, nobody would ask the way out.
-void Ground::find_shaft_poses(int first_foothold) {
+void ReachModel::find_shaft_poses(int first_foothold) {
   const int last = static_cast<int>(grid_.footholds().size());
   for (int foothold = first_foothold; foothold < last; ++foothold) {
     if (!is_bare_shaft_floor(foothold)) continue;
@@ -148,15 +149,15 @@ void Ground::find_shaft_poses(int first_foothold) {
     const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
     const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
     for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
-      const std::optional<BodyState> state =
-          walker_.settle(area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)}, lowest);
+      const std::optional<BodyState> state = controller_.settle(
+          area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)}, lowest);
       if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
         add_pose(*state);
     }
   }
 }
 
-bool Ground::is_bare_shaft_floor(int foothold) const {
+bool ReachModel::is_bare_shaft_floor(int foothold) const {
   const Foothold& ground = grid_.footholds()[foothold];
   const Span& span = grid_.spans()[ground.span];
   const bool is_open_floor = ground.landing <= span.low + body().step && span.high > span.low + body().step;
@@ -168,13 +169,13 @@ bool Ground::is_bare_shaft_floor(int foothold) const {
   return is_bare && nodes_near(foothold, {}).empty();
 }
 
-void Ground::find_touches(int target, int first_span) {
+void ReachModel::find_touches(int target, int first_span) {
   const Target& wanted = targets_[target].target;
   if (wanted.is_void() || wanted.range > 0) return;
   grid_.for_each_leaf(wanted.bounds().grown(body().radius + body().reach), [&](int leaf) {
     const Cell& cell = grid_.cells()[leaf];
     for (int span = std::max(cell.first_span, first_span); span < cell.first_span + cell.span_count; ++span) {
-      const std::optional<Heights> heights = touch_heights(wanted, walker_, cell.square, grid_.spans()[span]);
+      const std::optional<Heights> heights = touch_heights(wanted, controller_, cell.square, grid_.spans()[span]);
       if (!heights) continue;
       touches_.push_back({target, *heights, first_touch_[span]});
       first_touch_[span] = static_cast<int>(touches_.size()) - 1;
@@ -183,7 +184,7 @@ void Ground::find_touches(int target, int first_span) {
 }
 
 // The nearest few nodes within two steps of the foothold.
-std::vector<int> Ground::nodes_near(int foothold, const Vec3& feet) const {
+std::vector<int> ReachModel::nodes_near(int foothold, const Vec3& feet) const {
   std::vector<int> nodes;
   const auto add = [&](int other) {
     if (node_on_[other] >= 0 && std::ranges::find(nodes, node_on_[other]) == nodes.end())
@@ -199,19 +200,19 @@ std::vector<int> Ground::nodes_near(int foothold, const Vec3& feet) const {
   return nodes;
 }
 
-int Ground::node_under(const BodyState& state) const {
+int ReachModel::node_under(const BodyState& state) const {
   if (!state.is_standing() || !grid_.covers(state.feet)) return -1;
   const int foothold = grid_.find_foothold(state.feet, state.ground);
   return foothold < 0 ? -1 : node_on_[foothold];
 }
 
-std::optional<int> Ground::walk_to_node(Pilot& pilot) const {
-  const Pilot::Checkpoint start = pilot.checkpoint();
+std::optional<int> ReachModel::walk_to_node(InputDriver& driver) const {
+  const InputDriver::Checkpoint start = driver.checkpoint();
   const int foothold = grid_.find_foothold(start.state.feet, start.state.ground);
   if (foothold < 0) return std::nullopt;
   for (const int node : nodes_near(foothold, start.state.feet)) {
-    if (pilot.walk_to(graph_.nodes()[node].feet)) return node;
-    pilot.rewind(start);
+    if (driver.walk_to(graph_.nodes()[node].feet)) return node;
+    driver.rewind(start);
   }
   return std::nullopt;
 }

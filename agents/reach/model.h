@@ -20,9 +20,9 @@ struct Touch {
   int next;  // in the same span
 };
 
-class Ground {
+class ReachModel {
  public:
-  Ground(const World& world, const WorldState& state, const Body& body, const Box& window, int threads);
+  ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads);
 
   // Both return the node.
   int add_target(Target target);
@@ -31,16 +31,16 @@ class Ground {
   // Halves the leaves, and finds the poses, links and touches in the new cells.
   void refine(std::span<const int> leaves);
 
-  // Walks the pilot from where it stands to a node close by.
-  [[nodiscard]] std::optional<int> walk_to_node(Pilot& pilot) const;
+  // Walks the input driver from where it stands to a node close by.
+  [[nodiscard]] std::optional<int> walk_to_node(InputDriver& driver) const;
 
   [[nodiscard]] const SpaceGrid& grid() const { return grid_; }
   [[nodiscard]] const MoveGraph& graph() const { return graph_; }
   [[nodiscard]] MoveGraph& graph() { return graph_; }
-  [[nodiscard]] Walker& walker() { return walker_; }
-  [[nodiscard]] const Walker& walker() const { return walker_; }
-  [[nodiscard]] const Body& body() const { return walker_.body(); }
-  [[nodiscard]] const World& world() const { return walker_.world(); }
+  [[nodiscard]] CharacterController& controller() { return controller_; }
+  [[nodiscard]] const CharacterController& controller() const { return controller_; }
+  [[nodiscard]] const Body& body() const { return controller_.body(); }
+  [[nodiscard]] const World& world() const { return controller_.world(); }
   [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }
   [[nodiscard]] int node_of_target(int index) const { return targets_[index].node; }
   [[nodiscard]] int target_count() const { return static_cast<int>(targets_.size()); }
@@ -54,7 +54,7 @@ class Ground {
   // The node that stands on the foothold, or -1.
   [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
   // The nodes that are not at the centre of a cell.
-  [[nodiscard]] const std::vector<int>& lodgers() const { return lodgers_; }
+  [[nodiscard]] const std::vector<int>& off_centre_nodes() const { return off_centre_nodes_; }
   // The node whose foothold a standing body is on, or -1.
   [[nodiscard]] int node_under(const BodyState& state) const;
 
@@ -92,12 +92,12 @@ class Ground {
   void find_touches(int target, int first_span);
   [[nodiscard]] std::vector<int> nodes_near(int foothold, const Vec3& feet) const;
 
-  Walker walker_;
+  CharacterController controller_;
   SpaceGrid grid_;
   MoveGraph graph_;
   std::vector<std::optional<Stance>> stances_;  // by node; only for one at the centre of its cell
   std::vector<int> node_on_;                    // by foothold
-  std::vector<int> lodgers_;                    // the nodes that are not at the centre of a cell
+  std::vector<int> off_centre_nodes_;           // the nodes that are not at the centre of a cell
   std::deque<TargetNode> targets_;              // routes point into it
   int launcher_count_ = 0;
   int void_target_ = -1;

@@ -16,7 +16,7 @@ void MoveGraph::expect_nodes(std::size_t more) {
 int MoveGraph::add_node(const Node& node) {
   nodes_.push_back(node);
   first_link_.push_back(-1);
-  return places_.add();
+  return components_.add();
 }
 
 void MoveGraph::add_link(int a, int b) {
@@ -24,7 +24,7 @@ void MoveGraph::add_link(int a, int b) {
     links_.push_back({to, first_link_[from]});
     first_link_[from] = static_cast<int>(links_.size()) - 1;
   }
-  places_.join(a, b);
+  components_.join(a, b);
 }
 
 void MoveGraph::add_move(Move move) { moves_.push_back(std::move(move)); }
@@ -49,32 +49,32 @@ void MoveGraph::cut(int from, const Hop& hop) {
       }
     }
   }
-  places_ = DisjointSets(static_cast<int>(nodes_.size()));
+  components_ = DisjointSets(static_cast<int>(nodes_.size()));
   for (int node = 0; node < std::ssize(nodes_); ++node) {
-    for (int link = first_link_[node]; link >= 0; link = links_[link].next) places_.join(node, links_[link].to);
+    for (int link = first_link_[node]; link >= 0; link = links_[link].next) components_.join(node, links_[link].to);
   }
 }
 
-double MoveGraph::area_of(int place) const {
+double MoveGraph::area_of(int component) const {
   double area = 0;
-  for_each_node_of(place, [&](int node) { area += nodes_[node].area; });
+  for_each_node_of(component, [&](int node) { area += nodes_[node].area; });
   return area;
 }
 
-Box MoveGraph::bounds_of(int place) const {
+Box MoveGraph::bounds_of(int component) const {
   Box bounds;
-  for_each_node_of(place, [&](int node) { bounds.add(nodes_[node].feet); });
+  for_each_node_of(component, [&](int node) { bounds.add(nodes_[node].feet); });
   return bounds;
 }
 
-int MoveGraph::middle_of(int place) const {
-  const double area = area_of(place);
-  if (area == 0) return place;
+int MoveGraph::middle_of(int component) const {
+  const double area = area_of(component);
+  if (area == 0) return component;
   Vec3 centre;
-  for_each_node_of(place, [&](int node) { centre += nodes_[node].feet * (nodes_[node].area / area); });
+  for_each_node_of(component, [&](int node) { centre += nodes_[node].feet * (nodes_[node].area / area); });
   int middle = -1;
   double least = infinity;
-  for_each_node_of(place, [&](int node) {
+  for_each_node_of(component, [&](int node) {
     const double apart = distance(nodes_[node].feet, centre);
     if (nodes_[node].area > 0 && apart < least) {
       least = apart;
@@ -88,19 +88,19 @@ std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) co
   std::vector<std::pair<int, int>> edges;
   for (const Move& move : moves_) {
     if (!move.is_cut)
-      edges.emplace_back(place_of(forwards ? move.from : move.to), place_of(forwards ? move.to : move.from));
+      edges.emplace_back(component_of(forwards ? move.from : move.to), component_of(forwards ? move.to : move.from));
   }
   std::ranges::sort(edges);
   std::vector<int> found;
   std::unordered_set<int> seen;
-  const auto visit = [&](int place) {
-    if (seen.insert(place).second) found.push_back(place);
+  const auto visit = [&](int component) {
+    if (seen.insert(component).second) found.push_back(component);
   };
-  for (const int node : nodes) visit(place_of(node));
+  for (const int node : nodes) visit(component_of(node));
   for (std::size_t next = 0; next < found.size();) {
-    const int place = found[next++];
-    auto edge = std::ranges::lower_bound(edges, place, {}, &std::pair<int, int>::first);
-    for (; edge != edges.end() && edge->first == place; ++edge) visit(edge->second);
+    const int component = found[next++];
+    auto edge = std::ranges::lower_bound(edges, component, {}, &std::pair<int, int>::first);
+    for (; edge != edges.end() && edge->first == component; ++edge) visit(edge->second);
   }
   return found;
 }

@@ -1,8 +1,8 @@
-// Where one body can stand, and how it gets from place to place.
+// Where one body can stand, and how it gets from component to component.
 //
 // A node is a pose in which the body really stands, or a target that it can touch. A link joins two near poses that it
-// walks between, both ways, and a place is a set of linked nodes. A move is directed: the body has travelled it, and it
-// keeps the inputs.
+// walks between, both ways, and a component is a set of linked nodes. A move is directed: the body has travelled it,
+// and it keeps the inputs.
 #pragma once
 
 #include <cstdint>
@@ -56,22 +56,22 @@ class MoveGraph {
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
 
-  // A place is named by one of its nodes. New links can change which.
-  [[nodiscard]] int place_of(int node) const { return places_.find(node); }
-  [[nodiscard]] double area_of(int place) const;
-  [[nodiscard]] Box bounds_of(int place) const;
-  // The node of the place that is nearest to its centre of area.
-  [[nodiscard]] int middle_of(int place) const;
+  // A component is named by one of its nodes. New links can change which.
+  [[nodiscard]] int component_of(int node) const { return components_.find(node); }
+  [[nodiscard]] double area_of(int component) const;
+  [[nodiscard]] Box bounds_of(int component) const;
+  // The node of the component that is nearest to its centre of area.
+  [[nodiscard]] int middle_of(int component) const;
 
   template <typename Visit>
-  void for_each_node_of(int place, const Visit& visit) const {
-    places_.for_each_member(place, visit);
+  void for_each_node_of(int component, const Visit& visit) const {
+    components_.for_each_member(component, visit);
   }
 
-  // The places that moves lead to from these nodes, their own first.
-  [[nodiscard]] std::vector<int> places_from(std::span<const int> nodes) const { return follow(nodes, true); }
-  // The places from which moves lead to these nodes, their own first.
-  [[nodiscard]] std::vector<int> places_to(std::span<const int> nodes) const { return follow(nodes, false); }
+  // The components that moves lead to from these nodes, their own first.
+  [[nodiscard]] std::vector<int> components_from(std::span<const int> nodes) const { return follow(nodes, true); }
+  // The components from which moves lead to these nodes, their own first.
+  [[nodiscard]] std::vector<int> components_to(std::span<const int> nodes) const { return follow(nodes, false); }
 
   template <typename Visit>
   void for_each_link(int node, const Visit& visit) const {
@@ -90,24 +90,25 @@ class MoveGraph {
   std::vector<int> first_link_;
   std::vector<Link> links_;
   std::vector<Move> moves_;
-  DisjointSets places_;
+  DisjointSets components_;
 };
 
-// A set of places that can be asked about any node. It is a snapshot: make it again after links are added.
-class PlaceSet {
+// A set of components that can be asked about any node. It is a snapshot: make it again after links are added.
+class ComponentSet {
  public:
-  PlaceSet(const MoveGraph& graph, std::vector<int> places) : graph_(&graph), places_(std::move(places)) {
-    for (int& place : places_) place = graph.place_of(place);
-    std::ranges::sort(places_);
-    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+  ComponentSet(const MoveGraph& graph, std::vector<int> components)
+      : graph_(&graph), components_(std::move(components)) {
+    for (int& component : components_) component = graph.component_of(component);
+    std::ranges::sort(components_);
+    components_.erase(std::unique(components_.begin(), components_.end()), components_.end());
   }
 
-  [[nodiscard]] bool has(int node) const { return std::ranges::binary_search(places_, graph_->place_of(node)); }
-  [[nodiscard]] const std::vector<int>& places() const { return places_; }
+  [[nodiscard]] bool has(int node) const { return std::ranges::binary_search(components_, graph_->component_of(node)); }
+  [[nodiscard]] const std::vector<int>& components() const { return components_; }
 
  private:
   const MoveGraph* graph_;
-  std::vector<int> places_;
+  std::vector<int> components_;
 };
 
 }  // namespace levelproof

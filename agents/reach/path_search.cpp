@@ -11,8 +11,8 @@ constexpr double shunned_penalty_m = 1000;
 
 }  // namespace
 
-WaySearch::WaySearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim,
-                     std::vector<Box> shunned)
+PathSearch::PathSearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim,
+                       std::vector<Box> shunned)
     : graph_(graph), aim_(aim), shunned_(std::move(shunned)) {
   for (int move = 0; move < std::ssize(graph.moves()); ++move) {
     if (!graph.moves()[move].is_cut) moves_from_.emplace(graph.moves()[move].from, move);
@@ -20,14 +20,14 @@ WaySearch::WaySearch(const MoveGraph& graph, std::span<const int> starts, std::o
   for (const int start : starts) offer(start, 0, {-1, -1});
 }
 
-WaySearch::Visit& WaySearch::visit(int node) {
+PathSearch::Visit& PathSearch::visit(int node) {
   const std::size_t page = node / std::tuple_size_v<Page>;
   if (page >= pages_.size()) pages_.resize(page + 1);
   if (!pages_[page]) pages_[page] = std::make_unique<Page>();
   return (*pages_[page])[node % std::tuple_size_v<Page>];
 }
 
-void WaySearch::offer(int node, double cost, const Hop& from) {
+void PathSearch::offer(int node, double cost, const Hop& from) {
   Visit& seen = visit(node);
   if (seen.is_done) return;
   const Vec3& feet = graph_.nodes()[node].feet;
@@ -37,7 +37,7 @@ void WaySearch::offer(int node, double cost, const Hop& from) {
   open_.emplace(cost + (aim_ ? distance(feet, *aim_) : 0), node);
 }
 
-void WaySearch::leave(int node) {
+void PathSearch::leave(int node) {
   const std::vector<Node>& nodes = graph_.nodes();
   const Visit here = visit(node);
   // Links run along the grid. Costing two of them by their chord keeps diagonal ways from seeming long.
@@ -55,17 +55,17 @@ void WaySearch::leave(int node) {
   }
 }
 
-std::vector<Hop> WaySearch::way_to(int goal) {
+std::vector<Hop> PathSearch::path_to(int goal) {
   while (!open_.empty() && !visit(goal).is_done) {
     const int node = open_.top().second;
     open_.pop();
     if (!std::exchange(visit(node).is_done, true)) leave(node);
   }
-  std::vector<Hop> way;
+  std::vector<Hop> path;
   for (int node = visit(goal).is_done ? goal : -1; node >= 0; node = visit(node).from.node)
-    way.push_back({node, visit(node).from.move});
-  std::ranges::reverse(way);
-  return way;
+    path.push_back({node, visit(node).from.move});
+  std::ranges::reverse(path);
+  return path;
 }
 
 }  // namespace levelproof

@@ -12,14 +12,14 @@ namespace levelproof {
 
 // It spreads only as far as it is asked, and keeps what it found for the next question. The graph must not change
 // meanwhile. Ways to different goals share their beginnings.
-class WaySearch {
+class PathSearch {
  public:
   // With an `aim`, it spreads towards that point first. A node in one of the `shunned` boxes is a last resort.
-  WaySearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim = {},
-            std::vector<Box> shunned = {});
+  PathSearch(const MoveGraph& graph, std::span<const int> starts, std::optional<Vec3> aim = {},
+             std::vector<Box> shunned = {});
 
   // Empty if there is none.
-  [[nodiscard]] std::vector<Hop> way_to(int goal);
+  [[nodiscard]] std::vector<Hop> path_to(int goal);
 
  private:
   struct Visit {
@@ -43,8 +43,8 @@ class WaySearch {
 };
 
 // For one goal.
-[[nodiscard]] inline std::vector<Hop> find_way(const MoveGraph& graph, std::span<const int> starts, int goal) {
-  return WaySearch(graph, starts, graph.nodes()[goal].feet).way_to(goal);
+[[nodiscard]] inline std::vector<Hop> find_path(const MoveGraph& graph, std::span<const int> starts, int goal) {
+  return PathSearch(graph, starts, graph.nodes()[goal].feet).path_to(goal);
 }
 
 }  // namespace levelproof

@@ -39,25 +39,24 @@ struct Bend {
 
 class Attempt {
  public:
-  Attempt(Ground& ground, const Way& way, int goal, const IsNew& is_new)
-      : ground_(ground),
-        grid_(ground.grid()),
-        way_(way),
+  Attempt(ReachModel& model, const Path& path, int goal, const IsNew& is_new)
+      : model_(model),
+        grid_(model.grid()),
+        path_(path),
         goal_(goal),
         is_new_(is_new),
-        target_(ground.graph().nodes()[goal].target < 0 ? nullptr
-                                                        : &ground.target(ground.graph().nodes()[goal].target)),
-        pilot_(ground.walker(), ground.graph().nodes()[way.start_node].state(), target_) {}
+        target_(model.graph().nodes()[goal].target < 0 ? nullptr : &model.target(model.graph().nodes()[goal].target)),
+        driver_(model.controller(), model.graph().nodes()[path.start_node].state(), target_) {}
 
   std::optional<int> run() {
     const auto is_afloat = [&](const Waypoint& p) {
       return p.foothold >= 0 && grid_.footholds()[p.foothold].is_afloat;
     };
-    const auto last_afloat = std::find_if(way_.points.rbegin(), way_.points.rend(), is_afloat);
-    if (last_afloat == way_.points.rend()) return walk_and_jump();
-    const Pilot::Checkpoint start = pilot_.checkpoint();
-    if (const std::optional<int> reached = swim(std::min(last_afloat.base() + 1, way_.points.end()))) return reached;
-    pilot_.rewind(start);
+    const auto last_afloat = std::find_if(path_.points.rbegin(), path_.points.rend(), is_afloat);
+    if (last_afloat == path_.points.rend()) return walk_and_jump();
+    const InputDriver::Checkpoint start = driver_.checkpoint();
+    if (const std::optional<int> reached = swim(std::min(last_afloat.base() + 1, path_.points.end()))) return reached;
+    driver_.rewind(start);
     return walk_and_jump();
   }
 
@@ -65,38 +64,38 @@ class Attempt {
   using Points = std::vector<Waypoint>::const_iterator;
 
   std::optional<int> swim(Points end) {
-    if (!swim_along(pilot_, grid_, {way_.points.begin(), end})) return std::nullopt;
-    const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : least_height(pilot_.body()) / 2);
-    const Pilot::Checkpoint afloat = pilot_.checkpoint();
-    for (const WayAshore way : ways_ashore) {
-      go_ashore(pilot_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), way);
+    if (!swim_along(driver_, grid_, {path_.points.begin(), end})) return std::nullopt;
+    const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : least_height(driver_.body()) / 2);
+    const InputDriver::Checkpoint afloat = driver_.checkpoint();
+    for (const WayAshore path : ways_ashore) {
+      go_ashore(driver_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), path);
       if (const std::optional<int> reached = finish()) return reached;
-      pilot_.rewind(afloat);
+      driver_.rewind(afloat);
     }
     return std::nullopt;
   }
 
   std::optional<int> walk_and_jump() {
-    const auto first_air = std::ranges::find(way_.points, -1, &Waypoint::foothold);
+    const auto first_air = std::ranges::find(path_.points, -1, &Waypoint::foothold);
     const Vec3 aim = final_aim();
-    const Pilot::Checkpoint start = pilot_.checkpoint();
-    for (auto point = way_.points.begin(); point != first_air; ++point) {
+    const InputDriver::Checkpoint start = driver_.checkpoint();
+    for (auto point = path_.points.begin(); point != first_air; ++point) {
       const Cell& cell = grid_.cell_of_span(point->span);
-      pilot_.walk_towards(cell.is_plain ? clamp_to(cell.square, aim) : cell.square.centre);
+      driver_.walk_towards(cell.is_plain ? clamp_to(cell.square, aim) : cell.square.centre);
     }
     if (const std::optional<int> reached = walk_on(aim)) return reached;
-    if (first_air == way_.points.end()) {
-      pilot_.rewind(start);
+    if (first_air == path_.points.end()) {
+      driver_.rewind(start);
       return walk_on(aim);
     }
 
     const auto first_landing =
-        std::find_if(first_air, way_.points.end(), [](const Waypoint& p) { return p.foothold >= 0; });
+        std::find_if(first_air, path_.points.end(), [](const Waypoint& p) { return p.foothold >= 0; });
     find_bends(first_air, first_landing);
     if (const std::optional<int> reached = try_styles(aim)) return reached;
     // A way of several flights may rest on a perch that has no node yet.
-    const bool flies_on = std::find_if(first_landing, way_.points.end(),
-                                       [](const Waypoint& p) { return p.foothold < 0; }) != way_.points.end();
+    const bool flies_on = std::find_if(first_landing, path_.points.end(),
+                                       [](const Waypoint& p) { return p.foothold < 0; }) != path_.points.end();
     return flies_on ? try_styles(point_of(*first_landing)) : std::nullopt;
   }
 
@@ -105,20 +104,21 @@ class Attempt {
   }
 
   [[nodiscard]] Vec3 final_aim() const {
-    const Waypoint& last = way_.points.back();
-    if (target_ == nullptr) return ground_.aim_for(goal_);
+    const Waypoint& last = path_.points.back();
+    if (target_ == nullptr) return model_.aim_for(goal_);
     if (target_->is_void()) return horizontal(point_of(last)) + up(-infinity);
     return target_->aim_from(point_of(last));
   }
 
   std::optional<int> walk_on(const Vec3& aim) {
-    const Pilot::Checkpoint before = pilot_.checkpoint();
+    const InputDriver::Checkpoint before = driver_.checkpoint();
     // A far aim is for the flight: the body would only wander along the edge.
-    const Vec3 step = clamp_length(horizontal(aim - before.state.feet), pilot_.body().reach + stride_of(pilot_.body()));
-    const bool has_flight = std::ranges::find(way_.points, -1, &Waypoint::foothold) != way_.points.end();
-    pilot_.walk_towards(has_flight && target_ == nullptr ? before.state.feet + step : aim);
+    const Vec3 step =
+        clamp_length(horizontal(aim - before.state.feet), driver_.body().reach + stride_of(driver_.body()));
+    const bool has_flight = std::ranges::find(path_.points, -1, &Waypoint::foothold) != path_.points.end();
+    driver_.walk_towards(has_flight && target_ == nullptr ? before.state.feet + step : aim);
     const std::optional<int> reached = finish();
-    if (!reached) pilot_.rewind(before);
+    if (!reached) driver_.rewind(before);
     return reached;
   }
 
@@ -136,23 +136,23 @@ class Attempt {
         widest.point = point_of(*point);
       }
     }
-    if (bends_.empty() && most > pilot_.body().radius / 2) bends_.push_back(widest);
+    if (bends_.empty() && most > driver_.body().radius / 2) bends_.push_back(widest);
   }
 
   std::optional<int> try_styles(const Vec3& aim) {
-    const Pilot::Checkpoint take_off = pilot_.checkpoint();
-    const Vec3 start = ground_.graph().nodes()[way_.start_node].feet;
+    const InputDriver::Checkpoint take_off = driver_.checkpoint();
+    const Vec3 start = model_.graph().nodes()[path_.start_node].feet;
     const bool is_over_aim = horizontal_distance(aim, take_off.state.feet) < at_bend_m;
     const Vec3 heading = normalized(horizontal(aim - (is_over_aim ? start : take_off.state.feet)));
     for (const Style& style : styles) {
-      const bool is_useless = style.jump
-                                  ? pilot_.body().jump_height == 0
-                                  : pilot_.body().jump_height > 0 && aim.y > take_off.state.feet.y + pilot_.body().step;
+      const bool is_useless =
+          style.jump ? driver_.body().jump_height == 0
+                     : driver_.body().jump_height > 0 && aim.y > take_off.state.feet.y + driver_.body().step;
       if (is_useless || (style.steering == Steering::Follow && bends_.empty())) continue;
-      run_up(heading, style.run_up * pilot_.body().radius);
+      run_up(heading, style.run_up * driver_.body().radius);
       fly(style, aim, heading);
       if (const std::optional<int> reached = finish()) return reached;
-      pilot_.rewind(take_off);
+      driver_.rewind(take_off);
     }
     return std::nullopt;
   }
@@ -160,38 +160,38 @@ class Attempt {
   // A jump goes farthest from where the body's base has rolled about as far over the edge as it can land on one.
   void run_up(const Vec3& heading, double advance) {
     if (advance <= 0) {
-      pilot_.walk_towards(pilot_.state().feet + heading * advance);
+      driver_.walk_towards(driver_.state().feet + heading * advance);
       return;
     }
-    const double probe = pilot_.body().radius / brink_probes_per_radius;
+    const double probe = driver_.body().radius / brink_probes_per_radius;
     for (int i = 0; i < advance / probe; ++i) {
-      const Pilot::Checkpoint before = pilot_.checkpoint();
-      const bool went_on = pilot_.walk_towards(before.state.feet + heading * probe, Pilot::Course::Straight);
-      if (went_on && pilot_.state().ground - pilot_.state().feet.y <= edge_sag(pilot_.body())) continue;
-      if (!pilot_.has_touched()) pilot_.rewind(before);
+      const InputDriver::Checkpoint before = driver_.checkpoint();
+      const bool went_on = driver_.walk_towards(before.state.feet + heading * probe, InputDriver::Course::Straight);
+      if (went_on && driver_.state().ground - driver_.state().feet.y <= edge_sag(driver_.body())) continue;
+      if (!driver_.has_touched()) driver_.rewind(before);
       return;
     }
   }
 
   void fly(const Style& style, const Vec3& aim, const Vec3& heading) {
     std::size_t bend = style.steering == Steering::Follow ? 0 : bends_.size();
-    const double start_height = pilot_.state().feet.y;
+    const double start_height = driver_.state().feet.y;
     bool has_flown = false;
-    for (int tick = 0; tick < most_flight_ticks && !pilot_.has_ended(); ++tick) {
-      const BodyState& state = pilot_.state();
+    for (int tick = 0; tick < most_flight_ticks && !driver_.has_ended(); ++tick) {
+      const BodyState& state = driver_.state();
       while (bend < bends_.size() && has_passed(bends_[bend], state)) ++bend;
-      Vec3 velocity = pilot_.velocity_towards(bend < bends_.size() ? bends_[bend].point : aim, true);
-      if (style.steering == Steering::Overshoot) velocity = heading * pilot_.body().speed;
-      if (style.steering == Steering::RiseFirst && (tick == 0 || state.velocity.y > jump_speed(pilot_.body()) / 2))
+      Vec3 velocity = driver_.velocity_towards(bend < bends_.size() ? bends_[bend].point : aim, true);
+      if (style.steering == Steering::Overshoot) velocity = heading * driver_.body().speed;
+      if (style.steering == Steering::RiseFirst && (tick == 0 || state.velocity.y > jump_speed(driver_.body()) / 2))
         velocity = {};
       const Vec3 before = state.feet;
-      pilot_.apply({velocity, style.jump && tick == 0});
+      driver_.apply({velocity, style.jump && tick == 0});
       if (state.launcher >= 0 || (state.feet == before && state.velocity.y == 0 && has_flown)) return;
 
-      has_flown = has_flown || state.gait == Gait::Falling;
-      const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - pilot_.body().height - missed_depth_m;
+      has_flown = has_flown || state.mode == MovementMode::Falling;
+      const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - driver_.body().height - missed_depth_m;
       const bool has_landed =
-          has_flown && state.is_standing() && (style.jump || state.feet.y < start_height - pilot_.body().step);
+          has_flown && state.is_standing() && (style.jump || state.feet.y < start_height - driver_.body().step);
       if (has_missed || has_landed || (state.is_standing() && tick > most_ticks_to_edge)) return;
     }
   }
@@ -203,60 +203,60 @@ class Attempt {
   }
 
   std::optional<int> finish() {
-    if (pilot_.has_touched()) return record(goal_);
-    if (!pilot_.state().is_standing() || !grid_.covers(pilot_.state().feet)) return std::nullopt;
-    const Pilot::Checkpoint landed = pilot_.checkpoint();
+    if (driver_.has_touched()) return record(goal_);
+    if (!driver_.state().is_standing() || !grid_.covers(driver_.state().feet)) return std::nullopt;
+    const InputDriver::Checkpoint landed = driver_.checkpoint();
     if (target_ == nullptr) {
-      const Vec3 goal = ground_.graph().nodes()[goal_].feet;
-      if (distance(goal, landed.state.feet) < pilot_.body().radius && pilot_.walk_to(goal)) return record(goal_);
-      pilot_.rewind(landed);
+      const Vec3 goal = model_.graph().nodes()[goal_].feet;
+      if (distance(goal, landed.state.feet) < driver_.body().radius && driver_.walk_to(goal)) return record(goal_);
+      driver_.rewind(landed);
     }
-    if (const int under = ground_.node_under(landed.state); under >= 0 && !is_new_(under)) return std::nullopt;
-    std::optional<int> node = ground_.walk_to_node(pilot_);
-    if (pilot_.has_touched()) return record(goal_);
-    if (!node && is_on_way(landed.state)) node = ground_.add_pose(landed.state);
+    if (const int under = model_.node_under(landed.state); under >= 0 && !is_new_(under)) return std::nullopt;
+    std::optional<int> node = model_.walk_to_node(driver_);
+    if (driver_.has_touched()) return record(goal_);
+    if (!node && is_on_way(landed.state)) node = model_.add_pose(landed.state);
     return node && is_new_(*node) ? record(*node) : std::nullopt;
   }
 
   [[nodiscard]] bool is_on_way(const BodyState& state) const {
     const int foothold = grid_.find_foothold(state.feet, state.ground);
-    return foothold >= 0 && ground_.node_on(foothold) < 0 &&
-           std::ranges::find(way_.points, foothold, &Waypoint::foothold) != way_.points.end();
+    return foothold >= 0 && model_.node_on(foothold) < 0 &&
+           std::ranges::find(path_.points, foothold, &Waypoint::foothold) != path_.points.end();
   }
 
   std::optional<int> record(int node) {
-    record_move(ground_, way_.start_node, node, pilot_.inputs());
+    record_move(model_, path_.start_node, node, driver_.inputs());
     return node;
   }
 
-  Ground& ground_;
+  ReachModel& model_;
   const SpaceGrid& grid_;
-  const Way& way_;
+  const Path& path_;
   int goal_;
   const IsNew& is_new_;
   const Target* target_;
-  Pilot pilot_;
+  InputDriver driver_;
   std::vector<Bend> bends_;
 };
 
 }  // namespace
 
-std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new) {
-  return Attempt(ground, way, goal, is_new).run();
+std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
+  return Attempt(model, path, goal, is_new).run();
 }
 
-void record_move(Ground& ground, int from, int to, std::vector<Input> inputs) {
+void record_move(ReachModel& model, int from, int to, std::vector<Input> inputs) {
   Move move{from, to, MoveKind::Walk, std::move(inputs)};
-  BodyState state = ground.graph().nodes()[from].state();
+  BodyState state = model.graph().nodes()[from].state();
   for (const Input& input : move.inputs) {
-    const BodyState next = ground.walker().step(state, input);
+    const BodyState next = model.controller().step(state, input);
     move.length += travelled(state, next);
     if (input.jump || next.is_afloat() || next.launcher >= 0) move.kind = MoveKind::Jump;
-    if (move.kind == MoveKind::Walk && state.ground - next.ground > ground.body().step + height_tolerance_m)
+    if (move.kind == MoveKind::Walk && state.ground - next.ground > model.body().step + height_tolerance_m)
       move.kind = MoveKind::Drop;
     state = next;
   }
-  ground.graph().add_move(std::move(move));
+  model.graph().add_move(std::move(move));
 }
 
 }  // namespace levelproof

@@ -11,9 +11,9 @@ namespace levelproof {
 using IsNew = std::function<bool(int node)>;
 
 // Adds a move to the graph and returns where it ends: at `goal`, or at any other new node that the body got to.
-[[nodiscard]] std::optional<int> prove_way(Ground& ground, const Way& way, int goal, const IsNew& is_new);
+[[nodiscard]] std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new);
 
 // Adds a run that the body has made from one node to another.
-void record_move(Ground& ground, int from, int to, std::vector<Input> inputs);
+void record_move(ReachModel& model, int from, int to, std::vector<Input> inputs);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// The work on one question of a survey.
+// The work on one question of a solver.
 #pragma once
 
 #include <map>
@@ -11,16 +11,16 @@ namespace levelproof {
 
 // Only a whole round, which floods from all proven ground, can rule anything out. Between two of them come local
 // rounds, which flood from just round the doubtful ways, and cost far less.
-class Pursuit {
+class ReachQuery {
  public:
-  Pursuit(Survey& survey, const Question& question);
+  ReachQuery(ReachSolver& solver, const Question& question);
 
   [[nodiscard]] Outcome run();
   // One flood, with no try and no refinement.
   [[nodiscard]] Outcome glance();
 
  private:
-  // A place whose entrances are in doubt, and how fine a grid they are worth.
+  // A component whose entrances are in doubt, and how fine a grid they are worth.
   struct Focus {
     int node;
     double finest;
@@ -34,8 +34,8 @@ class Pursuit {
   std::map<std::pair<bool, int>, std::vector<int>> flood_to_frontier();
   void explore();
   void explore_fully(bool is_local);
-  bool try_place(std::vector<int> approaches);
-  bool take_rides();
+  bool try_component(std::vector<int> approaches);
+  bool take_launchers();
   void flood_on();
   bool pass_moves();
   bool pass_launchers(std::vector<bool>& is_passed, bool are_known);
@@ -53,11 +53,11 @@ class Pursuit {
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   [[nodiscard]] bool has_budget() const;
   [[nodiscard]] bool has_wanted_in_frontier() const;
-  [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.place_of(node)); }
-  [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.place_of(node)); }
+  [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.component_of(node)); }
+  [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.component_of(node)); }
 
-  Survey& survey_;
-  Ground& ground_;
+  ReachSolver& solver_;
+  ReachModel& model_;
   const MoveGraph& graph_;
   Flood& flood_;
   const Question& question_;
@@ -65,11 +65,11 @@ class Pursuit {
   std::size_t first_cell_;
   int refinements_ = 0;
 
-  // These hold for one round. Places are the keys, and approaches are indices into the flood's.
+  // These hold for one round. Components are the keys, and approaches are indices into the flood's.
   std::unordered_set<int> known_;
   std::unordered_set<int> wanted_;
   std::map<int, std::vector<int>> frontier_;  // approaches straight from known ground
-  std::map<int, int> first_approach_;         // to each place that might be reached
+  std::map<int, int> first_approach_;         // to each component that might be reached
   std::size_t next_approach_ = 0;
   bool is_local_ = false;
   // From this approach on, the way begins with a throw that the body has tried. No finer grid helps there.

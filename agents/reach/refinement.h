@@ -12,7 +12,7 @@ struct Refinement {
   std::vector<int> start_nodes;  // of the ways that they lie on
 
   // No cell is picked whose halves would be smaller than `finest`.
-  void add(const Ground& ground, const Way& way, double finest);
+  void add(const ReachModel& model, const Path& path, double finest);
   // Sorts both lists and removes repeats.
   void tidy();
 };

@@ -20,26 +20,28 @@ struct Route {
 };
 
 // The state before the first tick and after each one.
-[[nodiscard]] std::vector<BodyState> replay(Walker& walker, const Route::Leg& leg);
-[[nodiscard]] std::vector<BodyState> replay(Walker& walker, const Route& route);
+[[nodiscard]] std::vector<BodyState> replay(CharacterController& controller, const Route::Leg& leg);
+[[nodiscard]] std::vector<BodyState> replay(CharacterController& controller, const Route& route);
 // Whether another body can keep to the route that `leader` made, from `start` to its end.
-[[nodiscard]] bool can_follow(Walker& follower, const BodyState& start, Walker& leader, const Route& route);
+[[nodiscard]] bool can_follow(CharacterController& follower, const BodyState& start, CharacterController& leader,
+                              const Route& route);
 // m travelled, without the teleports.
 [[nodiscard]] double length_of(std::span<const BodyState> states);
-[[nodiscard]] double length_of(Walker& walker, const Route& route);
+[[nodiscard]] double length_of(CharacterController& controller, const Route& route);
 
 // Adds a route that begins where this one ends.
 void append(Route& route, const Route& onward);
 
 // Travels the hops, from at or next to the first. If the body fails, `failed_hop` says at which.
-[[nodiscard]] std::optional<Route> follow_way(const Ground& ground, Walker& walker, const BodyState& start,
-                                              std::span<const Hop> way, std::size_t& failed_hop);
+[[nodiscard]] std::optional<Route> follow_path(const ReachModel& model, CharacterController& controller,
+                                               const BodyState& start, std::span<const Hop> path,
+                                               std::size_t& failed_hop);
 
 // Walks from corner to corner, and then on to the goal node, if the body can.
-[[nodiscard]] std::optional<Route> follow_corners(const Ground& ground, Walker& walker, const BodyState& start,
-                                                  std::span<const Vec3> corners, int goal);
+[[nodiscard]] std::optional<Route> follow_corners(const ReachModel& model, CharacterController& controller,
+                                                  const BodyState& start, std::span<const Vec3> corners, int goal);
 
 // Replaces stretches of the route with straight walks where the body can make them. More passes pull it tauter.
-[[nodiscard]] Route shortened(Walker& walker, Route route, int passes);
+[[nodiscard]] Route shortened(CharacterController& controller, Route route, int passes);
 
 }  // namespace levelproof

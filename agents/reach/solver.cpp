@@ -14,12 +14,12 @@ constexpr int tries_per_fall = 4;
 
 }  // namespace
 
-Outcome Survey::ask(const Question& question) {
-  if (!ground_.body().flies) return Pursuit(*this, question).run();
+Outcome ReachSolver::ask(const Question& question) {
+  if (!model_.body().flies) return ReachQuery(*this, question).run();
   const auto in_the_air = [&] {
-    Outcome flown = AirPursuit(*this, question).run();
+    Outcome flown = FlyingReachQuery(*this, question).run();
     // The airspace ends at a pad or a teleporter, so it rules nothing out where there is one.
-    if (ground_.launcher_count() > 0) std::ranges::replace(flown.answers, Answer::Impossible, Answer::Undecided);
+    if (model_.launcher_count() > 0) std::ranges::replace(flown.answers, Answer::Impossible, Answer::Undecided);
     return flown;
   };
   Outcome outcome = in_the_air();
@@ -30,33 +30,33 @@ Outcome Survey::ask(const Question& question) {
   }
   // Walking squeezes through where no flight was found. What it proves counts, but it rules nothing out.
   if (question.extent != Question::Extent::AnyWanted) on_foot.extent = Question::Extent::AllWanted;
-  if (on_foot.wanted.empty() || Pursuit(*this, on_foot).run().any() != Answer::Proven) return outcome;
+  if (on_foot.wanted.empty() || ReachQuery(*this, on_foot).run().any() != Answer::Proven) return outcome;
   return in_the_air();
 }
 
-bool Survey::might_reach(int start, const std::vector<int>& wanted) {
+bool ReachSolver::might_reach(int start, const std::vector<int>& wanted) {
   const Question question{{start}, wanted, Question::Extent::AnyWanted};
-  if (ground_.body().flies) return ground_.launcher_count() > 0 || AirPursuit(*this, question).might_reach();
-  return Pursuit(*this, question).glance().any() != Answer::Impossible;
+  if (model_.body().flies) return model_.launcher_count() > 0 || FlyingReachQuery(*this, question).might_reach();
+  return ReachQuery(*this, question).glance().any() != Answer::Impossible;
 }
 
-std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
-  const SpaceGrid& grid = ground_.grid();
+std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
+  const SpaceGrid& grid = model_.grid();
   const auto span_of = [&](int node) { return grid.footholds()[graph().nodes()[node].foothold].span; };
   SpanFlood flood(grid);
-  for (const int place : graph().places_from(starts)) {
-    if (graph().nodes()[place].target < 0) flood.open(span_of(place));
+  for (const int component : graph().components_from(starts)) {
+    if (graph().nodes()[component].target < 0) flood.open(span_of(component));
   }
   std::set<int> touched;
   const auto touch_target = [&](int target) {
-    if (!touched.insert(target).second || target >= ground_.launcher_count()) return;
-    for (const int span : spans_beyond(ground_, target)) flood.open(span);
-    for (const int node : targets_within(ground_, target)) {
-      if (graph().nodes()[node].target >= ground_.launcher_count()) touched.insert(graph().nodes()[node].target);
+    if (!touched.insert(target).second || target >= model_.launcher_count()) return;
+    for (const int span : spans_beyond(model_, target)) flood.open(span);
+    for (const int node : targets_within(model_, target)) {
+      if (graph().nodes()[node].target >= model_.launcher_count()) touched.insert(graph().nodes()[node].target);
     }
   };
   while (const std::optional<int> span = flood.next())
-    ground_.for_each_touch(*span, [&](const Touch& touch) { touch_target(touch.target); });
+    model_.for_each_touch(*span, [&](const Touch& touch) { touch_target(touch.target); });
   std::vector<bool> answers;
   for (const int node : nodes) {
     const int target = graph().nodes()[node].target;
@@ -66,27 +66,27 @@ std::vector<bool> Survey::is_open_to(const std::vector<int>& starts, const std::
 }
 
 // Most links were never walked. One that fails now is cut, and the way is sought again.
-std::optional<Route> Survey::travel(const std::vector<int>& starts, int goal) {
+std::optional<Route> ReachSolver::travel(const std::vector<int>& starts, int goal) {
   for (int repair = 0; repair < most_repairs; ++repair) {
-    std::vector<Hop> way = find_way(graph(), starts, goal);
-    if (way.empty() && ask({starts, {goal}}).any() == Answer::Proven) way = find_way(graph(), starts, goal);
-    if (way.empty()) break;
+    std::vector<Hop> path = find_path(graph(), starts, goal);
+    if (path.empty() && ask({starts, {goal}}).any() == Answer::Proven) path = find_path(graph(), starts, goal);
+    if (path.empty()) break;
     std::size_t failed_hop = 0;
     if (std::optional<Route> route =
-            follow_way(ground_, ground_.walker(), graph().nodes()[way.front().node].state(), way, failed_hop))
+            follow_path(model_, model_.controller(), graph().nodes()[path.front().node].state(), path, failed_hop))
       return route;
     if (failed_hop == 0) break;
-    ground_.graph().cut(way[failed_hop - 1].node, way[failed_hop]);
+    model_.graph().cut(path[failed_hop - 1].node, path[failed_hop]);
   }
   return std::nullopt;
 }
 
-std::vector<int> Survey::find_falls(const std::vector<int>& starts, double spacing, int most) {
+std::vector<int> ReachSolver::find_falls(const std::vector<int>& starts, double spacing, int most) {
   flood_.reset();
   flood_.allow(step_budget());
-  for (const int place : graph().places_from(starts))
-    graph().for_each_node_of(place, [&](int node) { flood_.add_source(node); });
-  const int void_node = ground_.node_of_target(ground_.void_target());
+  for (const int component : graph().components_from(starts))
+    graph().for_each_node_of(component, [&](int node) { flood_.add_source(node); });
+  const int void_node = model_.node_of_target(model_.void_target());
   flood_.seek(void_node);
   flood_.run();
   std::vector<Approach> approaches;
@@ -96,12 +96,12 @@ std::vector<int> Survey::find_falls(const std::vector<int>& starts, double spaci
   std::vector<Vec3> brinks;
   brinks.reserve(approaches.size());
   for (const Approach& approach : approaches)
-    brinks.push_back(ground_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
+    brinks.push_back(model_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
 
   std::vector<int> falls;
   for (const std::vector<int>& hole : chains_of(brinks, spacing)) {
     for (std::size_t i = 0; i < hole.size() && std::ssize(falls) < most; i += hole.size() / tries_per_fall + 1) {
-      if (!prove_way(ground_, flood_.way_of(approaches[hole[i]]), void_node, [](int) { return false; })) continue;
+      if (!prove_path(model_, flood_.path_of(approaches[hole[i]]), void_node, [](int) { return false; })) continue;
       falls.push_back(static_cast<int>(graph().moves().size()) - 1);
       break;
     }

@@ -43,7 +43,7 @@ struct Question {
 struct Outcome {
   std::vector<Answer> answers;                      // for each wanted node
   std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible way to each leaves proven ground
-  std::vector<int> possible;                        // a node of each place that is not proven but might be reached
+  std::vector<int> possible;                        // a node of each component that is not proven but might be reached
   bool is_complete = false;                         // `possible` leaves nothing out
 
   // The answer to "can it get to any of them?".
@@ -54,29 +54,29 @@ struct Outcome {
 };
 
 // A body, and the world as it finds it.
-struct Setting {
+struct ReachSetup {
   WorldState doors;
   Body body;
 
-  friend bool operator==(const Setting&, const Setting&) = default;
+  friend bool operator==(const ReachSetup&, const ReachSetup&) = default;
 };
 
-class Survey {
+class ReachSolver {
  public:
   // How often a way is sought again after the body has failed to follow it.
   static constexpr int most_repairs = 12;
 
-  Survey(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
-      : ground_(world, state, body, window, threads),
-        flood_(ground_),
-        airspace_(ground_),
-        rides_(ground_),
-        base_cells_(ground_.grid().cells().size()) {}
-  Survey(const Survey&) = delete;
-  Survey& operator=(const Survey&) = delete;
+  ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
+      : model_(world, state, body, window, threads),
+        flood_(model_),
+        airspace_(model_),
+        launcher_prover_(model_),
+        base_cells_(model_.grid().cells().size()) {}
+  ReachSolver(const ReachSolver&) = delete;
+  ReachSolver& operator=(const ReachSolver&) = delete;
 
   // Touching `entrance` lets the body go to `exit`.
-  void add_teleport(int entrance, int exit) { ground_.graph().add_move({entrance, exit, MoveKind::Teleport, {}}); }
+  void add_teleport(int entrance, int exit) { model_.graph().add_move({entrance, exit, MoveKind::Teleport, {}}); }
 
   [[nodiscard]] Outcome ask(const Question& question);
 
@@ -97,19 +97,19 @@ class Survey {
   [[nodiscard]] std::int64_t steps() const { return flood_.steps() + airspace_.steps(); }
   // The size of the grid before any refinement.
   [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
-  [[nodiscard]] Setting setting() const { return {ground_.walker().world_state(), ground_.body()}; }
-  [[nodiscard]] Ground& ground() { return ground_; }
-  [[nodiscard]] const Ground& ground() const { return ground_; }
-  [[nodiscard]] const MoveGraph& graph() const { return ground_.graph(); }
+  [[nodiscard]] ReachSetup setup() const { return {model_.controller().world_state(), model_.body()}; }
+  [[nodiscard]] ReachModel& model() { return model_; }
+  [[nodiscard]] const ReachModel& model() const { return model_; }
+  [[nodiscard]] const MoveGraph& graph() const { return model_.graph(); }
 
  private:
-  friend class AirPursuit;
-  friend class Pursuit;
+  friend class FlyingReachQuery;
+  friend class ReachQuery;
 
-  Ground ground_;
+  ReachModel model_;
   Flood flood_;
   Airspace airspace_;  // empty unless the body flies
-  Rides rides_;
+  LauncherProver launcher_prover_;
   std::size_t base_cells_;
   std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
 };

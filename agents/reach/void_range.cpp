@@ -33,10 +33,10 @@ double sill_of(const SpaceGrid& grid, int span) {
 
 }  // namespace
 
-bool is_void_out_of_range(const Ground& ground) {
-  const Body& body = ground.body();
-  if (body.flies || ground.launcher_count() > 0) return false;
-  const SpaceGrid& grid = ground.grid();
+bool is_void_out_of_range(const ReachModel& model) {
+  const Body& body = model.body();
+  if (body.flies || model.launcher_count() > 0) return false;
+  const SpaceGrid& grid = model.grid();
   const double tile = grid.cells().front().square.size / tiles_across;
   std::map<std::pair<long, long>, Box> take_offs;
   std::vector<Box> openings;
@@ -54,7 +54,7 @@ bool is_void_out_of_range(const Ground& ground) {
   }
   const double rise = std::max(leap_height(body), body.step + body.radius);
   const double to_apex = fall_range(body, rise) + body.speed * tick_s;
-  for (const auto& [place, from] : take_offs) {
+  for (const auto& [component, from] : take_offs) {
     const Box in_plan = from.grown(up(infinity));
     for (const Box& opening : openings) {
       const double depth = from.max.y + rise - opening.min.y;

@@ -1,5 +1,5 @@
 // A quick bound on leaving the world. Over hills that have a kill volume under them, the flood would have to follow
-// every fatal flight to find that each is caught.
+// every fatal arc to find that each is caught.
 #pragma once
 
 #include "agents/reach/model.h"
@@ -8,6 +8,6 @@ namespace levelproof {
 
 // Whether every opening to the void lies further from all ground than a jump from there could carry the body, even
 // with nothing in its way.
-[[nodiscard]] bool is_void_out_of_range(const Ground& ground);
+[[nodiscard]] bool is_void_out_of_range(const ReachModel& model);
 
 }  // namespace levelproof

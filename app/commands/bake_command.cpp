@@ -43,7 +43,7 @@ std::vector<Light> lights_given(const Options& options, const Frame& frame) {
 // The level as glTF, with its nodes and vertices in the order that it was read in.
 std::string gltf_of(const Options& options, const Profile& profile, const Level& level,
                     std::vector<std::string>& notes) {
-  if (order_in_level_name(options)) return export_glb(generated_scene(options, profile));
+  if (request_in_level_name(options)) return export_glb(generated_scene(options, profile));
   if (origin_of(options.level) == FileOrigin::Gltf) return read_bytes(options.level);
   Scene scene = read_scene(options.level, {frame_of(options), {}, profile.import_rules});
   if (!scene.meshes.empty()) throw InputError("a compiled map has lightmaps of its own, and cannot be baked");

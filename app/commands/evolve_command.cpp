@@ -56,7 +56,7 @@ evolve::Setup setup_of(const evolve::Terms& terms, int threads) {
   as_for_check.overrides.insert(as_for_check.overrides.end(), terms.settings.begin(), terms.settings.end());
   const auto has = [&](std::string_view agent) { return std::ranges::count(terms.without, agent) == 0; };
   evolve::Setup setup{terms.seed,
-                      order_in_level_name(as_for_check)->rules.values(),
+                      request_in_level_name(as_for_check)->rules.values(),
                       profile_of(as_for_check),
                       has("player"),
                       has("novelty"),
@@ -103,12 +103,12 @@ ExitCode run_evolve(const Options& options) {
   evolve::Evolution evolution(std::move(store), terms, std::move(breeder));
 
   if (!own.is_automatic) {
-    evolve::Desk desk(std::move(evolution));
-    evolve::serve(desk, own.port, [&](const std::string& address) { announce(address, options, folder); });
+    evolve::PageApi api(std::move(evolution));
+    evolve::serve(api, own.port, [&](const std::string& address) { announce(address, options, folder); });
     return ExitPass;
   }
   const Json result = evolve::search(evolution, mix, own.generations,
-                                     own.is_random ? evolve::Brood::Strangers : evolve::Brood::Children);
+                                     own.is_random ? evolve::Offspring::Strangers : evolve::Offspring::Children);
   options.json ? fmt::print("{}", laid_out(result)) : print_result(result, mix);
   return std::isfinite(result["best"]["score"].get<double>()) ? ExitPass : ExitInconclusive;
 }

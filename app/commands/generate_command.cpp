@@ -35,7 +35,7 @@ ChunkKey chunk_named(const std::string& text) {
 }
 
 // Only a level that is made to suit a body has any use for a profile.
-Order order_to_generate(const Options& options) {
+GeneratorRequest request_to_generate(const Options& options) {
   if (!generator_of(options.kind).suits_body) {
     if (!options.profile.empty())
       throw InputError(fmt::format("--profile has no bearing on how a {} is generated", options.kind));
@@ -46,9 +46,9 @@ Order order_to_generate(const Options& options) {
   Options settings = options;
   std::erase_if(rules.overrides, is_of_body);
   std::erase_if(settings.overrides, std::not_fn(is_of_body));
-  Order order = order_of(rules, options.kind, options.seed);
-  order.body = profile_of(settings).player();
-  return order;
+  GeneratorRequest request = order_of(rules, options.kind, options.seed);
+  request.body = profile_of(settings).player();
+  return request;
 }
 
 void write_output(const Options& options, const std::string& bytes, Json json) {
@@ -88,15 +88,15 @@ void write_recipe(const Options& options) {
 std::string bytes_of(const Scene& scene, const std::string& extension) {
   if (extension == ".glb") return export_glb(scene);
   const Level level = assemble_level(scene, {});
-  return extension == ".obj" ? export_obj(level) : to_png(portrait_of(level, picture_width_px, picture_height_px));
+  return extension == ".obj" ? export_obj(level) : to_png(thumbnail_of(level, picture_width_px, picture_height_px));
 }
 
 void write_level(const Options& options, const std::string& extension) {
   if (extension != ".glb" && extension != ".obj" && extension != ".png")
     throw InputError(fmt::format("{}: the name must end in .glb or .obj, or in .png for a picture", options.out));
-  Order order = order_to_generate(options);
-  if (!options.chunk.empty()) order.chunk = chunk_named(options.chunk);
-  const Generated made = generate(order);
+  GeneratorRequest request = request_to_generate(options);
+  if (!options.chunk.empty()) request.chunk = chunk_named(options.chunk);
+  const Generated made = generate(request);
   write_output(options, bytes_of(made.scene, extension), Json::parse(made.scene.provenance));
   if (made.fault && extension == ".obj")
     fmt::print(stderr,

@@ -63,18 +63,19 @@ std::string text_of(const Generator& generator) {
   return text;
 }
 
-std::string range_of(const stages::Knob& knob) {
-  if (knob.kind == stages::Knob::Kind::File) return "a path";
-  if (knob.kind == stages::Knob::Kind::Choice) return fmt::format("{}", fmt::join(knob.words, " or "));
-  return fmt::format("{}; {} to {}", knob.usual, knob.least, knob.most);
+std::string range_of(const stages::StageParameter& parameter) {
+  if (parameter.kind == stages::StageParameter::Kind::File) return "a path";
+  if (parameter.kind == stages::StageParameter::Kind::Choice)
+    return fmt::format("{}", fmt::join(parameter.words, " or "));
+  return fmt::format("{}; {} to {}", parameter.usual, parameter.least, parameter.most);
 }
 
 std::string text_of_stages() {
   std::string text = "stages, for a recipe of your own; those with * may be in one that has chunks:\n";
   for (const stages::StageKind& stage : stages::built_in_stages()) {
     text += fmt::format("  {}{}: {}\n", stage.name, stage.scope == stages::Scope::Whole ? "" : "*", stage.meaning);
-    for (const stages::Knob& knob : stage.knobs)
-      text += fmt::format("    {:<16} {} ({})\n", knob.name, knob.meaning, range_of(knob));
+    for (const stages::StageParameter& parameter : stage.parameters)
+      text += fmt::format("    {:<16} {} ({})\n", parameter.name, parameter.meaning, range_of(parameter));
   }
   return text;
 }

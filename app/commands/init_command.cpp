@@ -77,15 +77,15 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
 }
 
 // What was given on the command line stands.
-void settle_frame(const Level& level, const Body& player, StarterFacts& facts) {
+void settle_frame(const Level& level, const Body& player, StarterFacts& progress) {
   const FrameDoubts doubts = frame_doubts_of(level, World(level), player);
-  if (!facts.scale) facts.scale = doubts.scale;
-  if (!facts.up_axis) facts.up_axis = doubts.up_axis;
-  facts.frame_reasons = doubts.warnings;
+  if (!progress.scale) progress.scale = doubts.scale;
+  if (!progress.up_axis) progress.up_axis = doubts.up_axis;
+  progress.frame_reasons = doubts.warnings;
 }
 
 Scene scene_of(const Options& options) {
-  if (options.level.empty() || order_in_level_name(options)) return {};
+  if (options.level.empty() || request_in_level_name(options)) return {};
   return naming_source(options.level, [&] { return read_scene(options.level, {.frame = frame_of(options)}); });
 }
 
@@ -96,31 +96,31 @@ ExitCode run_init(const Options& options) {
   std::error_code ignored;
   if (!options.force && std::filesystem::exists(file, ignored))
     throw InputError(fmt::format("{}: it is there already; --force replaces it", file.string()));
-  StarterFacts facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
-  if (!facts.engine.empty() && !built_in_engines().contains(facts.engine))
+  StarterFacts progress{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
+  if (!progress.engine.empty() && !built_in_engines().contains(progress.engine))
     throw InputError(fmt::format("--profile {}: init takes one of: default, {}", options.profile, engine_names()));
-  if (options.is_scale_given) facts.scale = frame_of(options).scale;
-  if (options.is_up_given) facts.up_axis = frame_of(options).up_axis;
+  if (options.is_scale_given) progress.scale = frame_of(options).scale;
+  if (options.is_up_given) progress.up_axis = frame_of(options).up_axis;
 
   const Scene scene = scene_of(options);
-  if (options.profile.empty() && !options.level.empty() && !order_in_level_name(options))
-    std::tie(facts.engine, facts.engine_reason) = guess_engine(options.level, scene);
+  if (options.profile.empty() && !options.level.empty() && !request_in_level_name(options))
+    std::tie(progress.engine, progress.engine_reason) = guess_engine(options.level, scene);
   Options settings = options;
-  settings.profile = facts.engine.empty() ? "default" : facts.engine;
+  settings.profile = progress.engine.empty() ? "default" : progress.engine;
   const Profile profile = profile_of(settings);
-  facts.player = profile.player();
+  progress.player = profile.player();
   Level level;
   if (!options.level.empty()) {
     level = level_of(settings, profile);
-    facts.level = &level;
-    facts.names = guess_names(scene, level);
-    settle_frame(level, profile.player(), facts);
+    progress.level = &level;
+    progress.names = guess_names(scene, level);
+    settle_frame(level, profile.player(), progress);
   }
   if (file.has_parent_path()) make_folder(file.parent_path());
-  write_file(file, starter_profile(facts));
+  write_file(file, starter_profile(progress));
   if (options.json) {
-    fmt::print("{}\n",
-               json_text({{"file", file.string()}, {"engine", facts.engine.empty() ? Json() : Json(facts.engine)}}));
+    fmt::print("{}\n", json_text({{"file", file.string()},
+                                  {"engine", progress.engine.empty() ? Json() : Json(progress.engine)}}));
   } else {
     fmt::print("wrote {}; give [body.player] the figures of your own controller\n", printable(file.string()));
   }

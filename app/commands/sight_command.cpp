@@ -29,8 +29,8 @@ ExitCode run_sight(const Options& options) {
   for (Vec3& eye : eyes) eye.y += options.eye;
 
   const Workspace workspace(level, profile, options.threads);
-  const Sightlines lines(level, workspace.setting_of(workspace.locks().all_done()).doors);
-  std::vector<Vantage> vantages = survey_sight(lines, eyes, profile, workspace.threads()).points;
+  const Sightlines lines(level, workspace.setup_of(workspace.locks().all_done()).doors);
+  std::vector<Vantage> vantages = measure_sight(lines, eyes, profile, workspace.threads()).points;
   for (std::size_t i = 0; i < points.size(); ++i) vantages[i].position = points[i];
   const auto is_blind = [](const Vantage& vantage) { return vantage.connectivity == 0; };
   if (options.eye == 0 && vantages.size() > 1 && std::ranges::all_of(vantages, is_blind))

@@ -64,14 +64,14 @@ Generation Breeder::first() const {
   return {std::nullopt, std::move(maps), maps_per_generation};
 }
 
-Generation Breeder::next(const History& history, const Choice& choice, Brood brood) const {
+Generation Breeder::next(const History& history, const Choice& choice, Offspring offspring) const {
   Random random = random_for(history.size());
   const std::vector<Candidate> parents = parents_of(history, choice.picks);
-  const int count = places_beside(parents, brood);
+  const int count = places_beside(parents, offspring);
   std::vector<Candidate> fresh;
   fresh.reserve(count);
   for (int i = 1; i <= count; ++i) {
-    if (brood == Brood::Strangers) {
+    if (offspring == Offspring::Strangers) {
       fresh.push_back({city::Genome::drawn(settings_.sections(), random)});
     } else if (i == count && setup_.has_novelty) {
       fresh.push_back({novel_genome(settings_, history, random), Origin::Novel});
@@ -95,13 +95,13 @@ Generation Breeder::next(const History& history, const TasteAgent& taste) const 
   }
   std::vector<Candidate> fresh;
   for (const int index : ranking_of(taste.likings(children))) {
-    if (std::ssize(fresh) < places_beside(old, Brood::Playable)) fresh.push_back(children[index]);
+    if (std::ssize(fresh) < places_beside(old, Offspring::Playable)) fresh.push_back(children[index]);
   }
   return completed(choice, std::move(old), std::move(fresh));
 }
 
-int Breeder::places_beside(const std::vector<Candidate>& old, Brood brood) const {
-  const int spares = brood == Brood::Playable && setup_.has_player ? spare_children : 0;
+int Breeder::places_beside(const std::vector<Candidate>& old, Offspring offspring) const {
+  const int spares = offspring == Offspring::Playable && setup_.has_player ? spare_children : 0;
   return maps_per_generation - static_cast<int>(old.size()) + spares;
 }
 

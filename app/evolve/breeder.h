@@ -17,7 +17,7 @@ struct Setup {
 };
 
 // What comes beside the two parents.
-enum class Brood : std::uint8_t {
+enum class Offspring : std::uint8_t {
   Children,
   Playable,   // children too, but some more are bred, and the player agent drops the least playable
   Strangers,  // random maps, as a baseline
@@ -33,7 +33,7 @@ class Breeder {
 
   [[nodiscard]] Generation first() const;
   // The picked maps of the last generation come first in it.
-  [[nodiscard]] Generation next(const History& history, const Choice& choice, Brood brood) const;
+  [[nodiscard]] Generation next(const History& history, const Choice& choice, Offspring offspring) const;
   // The taste agent picks. It does not tire, so it also looks through many more children than are kept.
   [[nodiscard]] Generation next(const History& history, const TasteAgent& taste) const;
 
@@ -42,7 +42,7 @@ class Breeder {
   [[nodiscard]] Scene scene_of(const Candidate& map) const;
 
  private:
-  [[nodiscard]] int places_beside(const std::vector<Candidate>& old, Brood brood) const;
+  [[nodiscard]] int places_beside(const std::vector<Candidate>& old, Offspring offspring) const;
   [[nodiscard]] Generation completed(const Choice& choice, std::vector<Candidate> old,
                                      std::vector<Candidate> fresh) const;
   void measure(std::vector<Candidate>& maps) const;

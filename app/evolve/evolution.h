@@ -19,7 +19,7 @@ class Evolution {
   // Never empty.
   [[nodiscard]] const History& history() const { return history_; }
 
-  void breed(const Choice& choice, Brood brood) { append(breeder_.next(history_, choice, brood)); }
+  void breed(const Choice& choice, Offspring offspring) { append(breeder_.next(history_, choice, offspring)); }
   void breed(const TasteAgent& taste) { append(breeder_.next(history_, taste)); }
 
   void keep_first(int generations) {

@@ -71,10 +71,10 @@ Figures figures_of(const city::Plan& plan) {
     return static_cast<double>(std::ranges::count(plan.pieces, role, &city::Piece::role)) * hectare_m2 /
            square(plan.settings.size);
   };
-  const auto place_of = [&](std::string_view stem) {
+  const auto component_of = [&](std::string_view stem) {
     return std::ranges::find(plan.pieces, stem, &city::Piece::stem)->origin;
   };
-  const double goals_apart = horizontal_distance(place_of("goal_team_red"), place_of("goal_team_blue"));
+  const double goals_apart = horizontal_distance(component_of("goal_team_red"), component_of("goal_team_blue"));
   Figures figures{{"buildings", percent_of(city::Use::Building)},
                   {"streets", percent_of(city::Use::Street)},
                   {"parks", percent_of(city::Use::Park)},

@@ -18,13 +18,13 @@ Json json_of_figures(bool has_player) {
 
 }  // namespace
 
-const Generation& Desk::generation_numbered(int number) const {
+const Generation& PageApi::generation_numbered(int number) const {
   if (number < 1 || number > last())
     throw InputError(fmt::format("there is no generation {}: the last is {}", number, last()));
   return evolution_.history()[number - 1];
 }
 
-Json Desk::view_of(int number) const {
+Json PageApi::view_of(int number) const {
   const Generation& generation = generation_numbered(number);
   const Setup& setup = evolution_.breeder().setup();
   Json view{{"revision", evolution_.store().revision()},
@@ -40,31 +40,31 @@ Json Desk::view_of(int number) const {
   return view;
 }
 
-Json Desk::view(std::optional<int> generation) const {
+Json PageApi::view(std::optional<int> generation) const {
   const std::scoped_lock lock(mutex_);
   return view_of(generation.value_or(last()));
 }
 
-Scene Desk::scene_of(int generation, int map) const {
+Scene PageApi::scene_of(int generation, int map) const {
   const std::scoped_lock lock(mutex_);
   if (map < 1 || map > maps_per_generation) throw InputError(fmt::format("there is no map {}", map));
   return evolution_.breeder().scene_of(generation_numbered(generation).maps[map - 1]);
 }
 
-void Desk::refuse_stale(const Json& request) const {
+void PageApi::refuse_stale(const Json& request) const {
   if (request.at("revision") != evolution_.store().revision())
     throw StaleRequest("the evolution has moved on since this was shown, perhaps in another tab");
 }
 
-Json Desk::breed(const Json& request) {
+Json PageApi::breed(const Json& request) {
   const std::scoped_lock lock(mutex_);
   refuse_stale(request);
-  evolution_.breed({Picker::Designer, picks_of(request.at("picks"))}, Brood::Playable);
+  evolution_.breed({Picker::Designer, picks_of(request.at("picks"))}, Offspring::Playable);
   taste_ = TasteAgent(evolution_.history());
   return view_of(last());
 }
 
-Json Desk::let_taste_pick(const Json& request) {
+Json PageApi::let_taste_pick(const Json& request) {
   const std::scoped_lock lock(mutex_);
   refuse_stale(request);
   if (!taste_.is_ready()) throw InputError("the taste agent has found no pattern in your picks yet; pick some more");
@@ -72,7 +72,7 @@ Json Desk::let_taste_pick(const Json& request) {
   return view_of(last());
 }
 
-Json Desk::undo(const Json& request) {
+Json PageApi::undo(const Json& request) {
   const std::scoped_lock lock(mutex_);
   refuse_stale(request);
   const Json& to = request.at("to");

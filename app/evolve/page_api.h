@@ -15,9 +15,9 @@ class StaleRequest : public InputError {
 };
 
 // Every function throws InputError.
-class Desk {
+class PageApi {
  public:
-  explicit Desk(Evolution evolution) : evolution_(std::move(evolution)), taste_(evolution_.history()) {}
+  explicit PageApi(Evolution evolution) : evolution_(std::move(evolution)), taste_(evolution_.history()) {}
 
   // Of one generation, or of the last.
   [[nodiscard]] Json view(std::optional<int> generation) const;

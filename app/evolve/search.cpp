@@ -35,13 +35,13 @@ Json json_of(const Candidate& map, const Mix& mix) {
 
 }  // namespace
 
-Json search(Evolution& evolution, const Mix& mix, int generations, Brood brood) {
+Json search(Evolution& evolution, const Mix& mix, int generations, Offspring offspring) {
   const History& history = evolution.history();
   while (std::ssize(history) < generations) {
     const std::vector<double> scores = scores_of(history.back(), mix);
     fmt::print(stderr, "generation {} of {}: the best scores {:.3f}\n", history.size(), generations,
                std::ranges::max(scores));
-    evolution.breed({Picker::Mix, best_two(scores)}, brood);
+    evolution.breed({Picker::Mix, best_two(scores)}, offspring);
   }
   int evaluations = 0;
   Json progress = Json::array();

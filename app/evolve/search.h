@@ -8,6 +8,6 @@ namespace levelproof::evolve {
 
 // Breeds until there are so many generations, and writes best.glb and best.png beside them. Progress goes to standard
 // error. Returns what `--json` prints.
-[[nodiscard]] Json search(Evolution& evolution, const Mix& mix, int generations, Brood brood);
+[[nodiscard]] Json search(Evolution& evolution, const Mix& mix, int generations, Offspring offspring);
 
 }  // namespace levelproof::evolve

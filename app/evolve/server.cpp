@@ -74,27 +74,27 @@ void add_page(httplib::Server& server) {
   add(R"(/evolve\.js)", evolve_page::script, "text/javascript");
 }
 
-void add_desk(httplib::Server& server, Desk& desk) {
+void add_api(httplib::Server& server, PageApi& api) {
   server.Get(R"(/generations/(?:last|(\d{1,6})))", [&](const Request& request, Response& response) {
     const auto number = request.matches[1].matched ? std::optional(std::stoi(request.matches[1])) : std::nullopt;
-    response.set_content(json_text(desk.view(number), -1), json_type);
+    response.set_content(json_text(api.view(number), -1), json_type);
   });
   server.Get(R"(/generations/(\d{1,6})/(\d{1,2})\.(png|glb))", [&](const Request& request, Response& response) {
-    Scene scene = desk.scene_of(std::stoi(request.matches[1]), std::stoi(request.matches[2]));
+    Scene scene = api.scene_of(std::stoi(request.matches[1]), std::stoi(request.matches[2]));
     if (request.matches[3] == "glb") {
       response.set_content(export_glb(scene), "model/gltf-binary");
     } else {
       response.set_content(aerial_png(assemble_level(std::move(scene), {})), "image/png");
     }
   });
-  const auto add = [&](const char* path, Json (Desk::*change)(const Json&)) {
-    server.Post(path, [&desk, change](const Request& request, Response& response) {
-      response.set_content(json_text((desk.*change)(Json::parse(request.body)), -1), json_type);
+  const auto add = [&](const char* path, Json (PageApi::*change)(const Json&)) {
+    server.Post(path, [&api, change](const Request& request, Response& response) {
+      response.set_content(json_text((api.*change)(Json::parse(request.body)), -1), json_type);
     });
   };
-  add("/breed", &Desk::breed);
-  add("/taste", &Desk::let_taste_pick);
-  add("/undo", &Desk::undo);
+  add("/breed", &PageApi::breed);
+  add("/taste", &PageApi::let_taste_pick);
+  add("/undo", &PageApi::undo);
 }
 
 // cpp-httplib's own choice, SO_REUSEPORT, would let two servers share a port and split the page's requests.
@@ -107,7 +107,7 @@ void set_socket_options([[maybe_unused]] socket_t socket) {
 
 }  // namespace
 
-void serve(Desk& desk, int port, const std::function<void(const std::string&)>& announce) {
+void serve(PageApi& api, int port, const std::function<void(const std::string&)>& announce) {
   httplib::Server server;
   server.set_socket_options(set_socket_options);
   server.set_tcp_nodelay(true);
@@ -121,7 +121,7 @@ void serve(Desk& desk, int port, const std::function<void(const std::string&)>& 
   server.set_pre_routing_handler(guard);
   server.set_exception_handler(explain);
   add_page(server);
-  add_desk(server, desk);
+  add_api(server, api);
 
   const int bound = port == 0 ? server.bind_to_any_port(loopback) : server.bind_to_port(loopback, port) ? port : -1;
   if (bound < 0)

@@ -9,6 +9,6 @@ namespace levelproof::evolve {
 
 // Port 0 is any free one. Calls `announce` with the page's address, and then serves until the process is ended.
 // Throws InputError if the port cannot be had.
-void serve(Desk& desk, int port, const std::function<void(const std::string&)>& announce);
+void serve(PageApi& api, int port, const std::function<void(const std::string&)>& announce);
 
 }  // namespace levelproof::evolve

@@ -114,7 +114,7 @@ Frame frame_of(const Options& options) {
 }
 
 // `generate` has no profile, so there a rule needs no kind before it.
-Order order_of(const Options& options, const std::string& kind, const std::string& seed) {
+GeneratorRequest order_of(const Options& options, const std::string& kind, const std::string& seed) {
   if (seed.empty()) throw InputError("the seed is empty");
   std::map<std::string, std::string> rules;
   const std::string prefix = rule_prefix_of(kind);
@@ -131,7 +131,7 @@ Order order_of(const Options& options, const std::string& kind, const std::strin
 }
 
 // A seed is text, and may hold colons. So may the path of a recipe on Windows, after its drive.
-std::optional<Order> order_in_level_name(const Options& options) {
+std::optional<GeneratorRequest> request_in_level_name(const Options& options) {
   if (!options.level.starts_with(generated_prefix)) return std::nullopt;
   const std::size_t colon = options.level.find(':', generated_prefix.size() + drive_prefix_length);
   if (colon == std::string::npos)
@@ -141,9 +141,9 @@ std::optional<Order> order_in_level_name(const Options& options) {
 }
 
 Scene generated_scene(const Options& options, const Profile& profile) {
-  Order order = *order_in_level_name(options);
-  order.body = profile.player();
-  return generate(order).scene;
+  GeneratorRequest request = *request_in_level_name(options);
+  request.body = profile.player();
+  return generate(request).scene;
 }
 
 std::string rule_setting(const std::string& kind, const std::string& rule, const std::string& value) {

@@ -56,9 +56,9 @@ struct Options {
 [[nodiscard]] bool is_generator_rule(const std::string& assignment);
 
 // All throw InputError.
-[[nodiscard]] Order order_of(const Options& options, const std::string& kind, const std::string& seed);
+[[nodiscard]] GeneratorRequest order_of(const Options& options, const std::string& kind, const std::string& seed);
 // Of a LEVEL that is gen:KIND:SEED, and nothing for a file.
-[[nodiscard]] std::optional<Order> order_in_level_name(const Options& options);
+[[nodiscard]] std::optional<GeneratorRequest> request_in_level_name(const Options& options);
 // The level that such a LEVEL names, for the profile's player.
 [[nodiscard]] Scene generated_scene(const Options& options, const Profile& profile);
 // The file that the settings come from; empty for none.

@@ -87,7 +87,7 @@ bool close_alley(Plan& plan, Section& first, const Section& second) {
   const Vec3 origin = wall->centre() + up(std::min(first.centre.y, second.centre.y));
   const Plot plot = Plot::around(0, 0, wall->width(), wall->depth());
   Model model{.claims = {plot}};
-  model.add_box(Stuff::Concrete, plot, 0, high_wall_m + std::abs(first.centre.y - second.centre.y));
+  model.add_box(MaterialKind::Concrete, plot, 0, high_wall_m + std::abs(first.centre.y - second.centre.y));
   plan.add(first, {.stem = "alley_wall", .role = Role::Wall, .model = std::move(model)}, {origin});
   return true;
 }

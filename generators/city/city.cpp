@@ -10,15 +10,15 @@ constexpr int most_size_m = 2000;
 constexpr int most_relief_m = 40;
 constexpr int most_spawns = 8;
 
-Generated generate_city(const Order& order) {
-  const city::Settings settings = city::settings_of(order.rules);
-  Random random = Random::from_text(order.seed, "city");
-  const auto given = order.rules.values().find("genome");
-  const city::Genome genome = given == order.rules.values().end()
+Generated generate_city(const GeneratorRequest& request) {
+  const city::Settings settings = city::settings_of(request.rules);
+  Random random = Random::from_text(request.seed, "city");
+  const auto given = request.rules.values().find("genome");
+  const city::Genome genome = given == request.rules.values().end()
                                   ? city::Genome::drawn(settings.sections(), random)
                                   : city::Genome::from_text(settings.sections(), given->second);
   Scene scene = city::scene_of(city::plan_of(settings, genome));
-  scene.lore = lore_text({.factions = factions_for(scene, order.seed)});
+  scene.lore = lore_text({.factions = factions_for(scene, request.seed)});
   return {std::move(scene)};
 }
 

@@ -30,10 +30,10 @@ std::vector<Line> lines_of(const Plan& plan) {
   return lines;
 }
 
-Stuff surface_of(Use use) {
-  if (use == Use::Park) return Stuff::Grass;
-  if (use == Use::Plaza) return Stuff::Tiles;
-  return use == Use::Yard || use == Use::Base ? Stuff::Gravel : Stuff::Pavement;
+MaterialKind surface_of(Use use) {
+  if (use == Use::Park) return MaterialKind::Grass;
+  if (use == Use::Plaza) return MaterialKind::Tiles;
+  return use == Use::Yard || use == Use::Base ? MaterialKind::Gravel : MaterialKind::Pavement;
 }
 
 class Ground {
@@ -68,26 +68,26 @@ class Ground {
     return is_street(std::max(after - 1, 0)) && is_street(std::min(after, plan_.count() - 1));
   }
 
-  [[nodiscard]] Stuff stuff_at(int x, int z) const {
+  [[nodiscard]] MaterialKind stuff_at(int x, int z) const {
     const int column = lines_[x].section;
     const int row = lines_[z].section;
     const bool is_in_row = z % bands_per_section == road_band;
     const bool is_in_column = x % bands_per_section == road_band;
-    if (is_in_row && is_in_column && plan_.is_street(column, row)) return Stuff::Asphalt;
+    if (is_in_row && is_in_column && plan_.is_street(column, row)) return MaterialKind::Asphalt;
     if (is_in_row != is_in_column &&
         (is_in_row ? has_road(x, [&](int other) { return plan_.is_street(other, row); })
                    : has_road(z, [&](int other) { return plan_.is_street(column, other); })))
-      return Stuff::Asphalt;
-    if (x % bands_per_section == strip_band || z % bands_per_section == strip_band) return Stuff::Pavement;
+      return MaterialKind::Asphalt;
+    if (x % bands_per_section == strip_band || z % bands_per_section == strip_band) return MaterialKind::Pavement;
     return surface_of(plan_.at(column, row).use);
   }
 
   // The widest rectangle of the same surface that begins here, as far south as it goes.
   void lay_level(int west, int north) {
-    const Stuff stuff = stuff_at(west, north);
+    const MaterialKind material = stuff_at(west, north);
     const auto fits = [&](int from, int to, int z) {
       for (int x = from; x < to; ++x) {
-        if (is_laid_[z * bands_ + x] || !is_level(x, z) || stuff_at(x, z) != stuff) return false;
+        if (is_laid_[z * bands_ + x] || !is_level(x, z) || stuff_at(x, z) != material) return false;
       }
       return true;
     };
@@ -96,7 +96,7 @@ class Ground {
     int south = north + 1;
     while (south < bands_ && fits(west, east, south)) ++south;
     for (int z = north; z < south; ++z) std::fill_n(is_laid_.begin() + z * bands_ + west, east - west, true);
-    add_face(model_.parts[stuff],
+    add_face(model_.parts[material],
              std::array{corner(west, south), corner(east, south), corner(east, north), corner(west, north)});
   }
 
@@ -120,7 +120,7 @@ Model ring_wall(double half, double bottom, double top) {
   const double outer = half + border_thickness_m;
   Model model;
   for (int turns = 0; turns < 4; ++turns)
-    model.add_box(Stuff::Concrete, Placement{{}, turns}.of(Plot{-outer, half, half, outer}), bottom, top);
+    model.add_box(MaterialKind::Concrete, Placement{{}, turns}.of(Plot{-outer, half, half, outer}), bottom, top);
   return model;
 }
 

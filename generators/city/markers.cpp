@@ -7,7 +7,7 @@ namespace {
 
 struct Team {
   const char* name;
-  Stuff colour;
+  MaterialKind colour;
   CityGene base_row;
   CityGene goal_column;
   CityGene goal_row;
@@ -15,8 +15,8 @@ struct Team {
 };
 
 constexpr std::array teams{
-    Team{"red", Stuff::Red, CityGene::RedRow, CityGene::RedGoalColumn, CityGene::RedGoalRow, false},
-    Team{"blue", Stuff::Blue, CityGene::BlueRow, CityGene::BlueGoalColumn, CityGene::BlueGoalRow, true}};
+    Team{"red", MaterialKind::Red, CityGene::RedRow, CityGene::RedGoalColumn, CityGene::RedGoalRow, false},
+    Team{"blue", MaterialKind::Blue, CityGene::BlueRow, CityGene::BlueGoalColumn, CityGene::BlueGoalRow, true}};
 
 struct ItemKind {
   const char* name;
@@ -33,7 +33,7 @@ constexpr int spawns_abreast = 4;
 constexpr double home_share = 0.3;
 
 // Walls on three sides, open to the border behind. Every line to the other team's base goes through one of them.
-Model base_model(Stuff colour) {
+Model base_model(MaterialKind colour) {
   constexpr Plot court{-7, -6, 7, 2};
   constexpr double thickness_m = 0.5;
   Model model{.claims = {court}};
@@ -43,7 +43,7 @@ Model base_model(Stuff colour) {
   return model;
 }
 
-Model flag_model(Stuff colour) {
+Model flag_model(MaterialKind colour) {
   Model model{.claims = {Plot::around(0, 0, 2, 2)}};
   model.add_shape(colour, turned_shape({}, {{-marker_height_m, 0.5}, {0, 0.06}, {2.2, 0.06}}, 4));
   model.add_box(colour, {-0.02, 0.06, 0.02, 1.2}, 1.4, 2.2);
@@ -52,7 +52,7 @@ Model flag_model(Stuff colour) {
 
 Model item_model() {
   Model model{.claims = {Plot::around(0, 0, 1, 1)}};
-  model.add_box(Stuff::Item, Plot::around(0, 0, 0.5, 0.5), -0.2, 0.2);
+  model.add_box(MaterialKind::Item, Plot::around(0, 0, 0.5, 0.5), -0.2, 0.2);
   return model;
 }
 

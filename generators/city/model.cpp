@@ -16,15 +16,16 @@ Plot Placement::of(const Plot& plot) const {
   return {std::min(a.x, b.x), std::min(a.z, b.z), std::max(a.x, b.x), std::max(a.z, b.z)};
 }
 
-void Model::add_box(Stuff stuff, const Plot& plot, double bottom, double top) {
-  add_block(stuff, stuff, plot, bottom, top);
+void Model::add_box(MaterialKind material, const Plot& plot, double bottom, double top) {
+  add_block(material, material, plot, bottom, top);
 }
 
-void Model::add_block(Stuff sides, Stuff lid, const Plot& plot, double bottom, double top) {
+void Model::add_block(MaterialKind sides, MaterialKind lid, const Plot& plot, double bottom, double top) {
   add_roof(lid, sides, plot, plot, bottom, top);
 }
 
-void Model::add_roof(Stuff slopes, Stuff gables, const Plot& eaves, const Plot& ridge, double bottom, double top) {
+void Model::add_roof(MaterialKind slopes, MaterialKind gables, const Plot& eaves, const Plot& ridge, double bottom,
+                     double top) {
   const auto add = [&](std::vector<Vec3> corners) {
     corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
     if (corners.front() == corners.back()) corners.pop_back();
@@ -40,7 +41,7 @@ void Model::add_roof(Stuff slopes, Stuff gables, const Plot& eaves, const Plot& 
   add(above);
 }
 
-void Model::add_shape(Stuff stuff, const Shape& shape) { append(parts[stuff], shape); }
+void Model::add_shape(MaterialKind material, const Shape& shape) { append(parts[material], shape); }
 
 Box Model::bounds() const {
   Box box;

@@ -10,7 +10,7 @@
 namespace levelproof::city {
 
 // Each has a material.
-enum class Stuff : std::uint8_t {
+enum class MaterialKind : std::uint8_t {
   Asphalt,
   Pavement,
   Grass,
@@ -77,17 +77,18 @@ struct Placement {
 };
 
 struct Model {
-  std::map<Stuff, Shape> parts{};
+  std::map<MaterialKind, Shape> parts{};
   std::vector<Plot> claims{};  // no other solid may come near these
   std::vector<Plot> walls{};   // the claims that are walled all round, so that another wall can end on them
   std::vector<Vec3> nooks{};   // places indoors for an item
 
-  void add_box(Stuff stuff, const Plot& plot, double bottom, double top);
+  void add_box(MaterialKind material, const Plot& plot, double bottom, double top);
   // The same, with another stuff on top.
-  void add_block(Stuff sides, Stuff lid, const Plot& plot, double bottom, double top);
+  void add_block(MaterialKind sides, MaterialKind lid, const Plot& plot, double bottom, double top);
   // A roof from `eaves` to a `ridge` that may be a smaller rectangle, a line or a point. Upright faces are `gables`.
-  void add_roof(Stuff slopes, Stuff gables, const Plot& eaves, const Plot& ridge, double bottom, double top);
-  void add_shape(Stuff stuff, const Shape& shape);
+  void add_roof(MaterialKind slopes, MaterialKind gables, const Plot& eaves, const Plot& ridge, double bottom,
+                double top);
+  void add_shape(MaterialKind material, const Shape& shape);
 
   [[nodiscard]] Box bounds() const;
   [[nodiscard]] Model placed(const Placement& placement) const;

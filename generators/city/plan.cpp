@@ -22,7 +22,7 @@ Piece mirror_image_of(Piece piece) {
     for (Vec3& vertex : part.second.vertices) vertex.x = -vertex.x;
     turn_over(part.second);
   }
-  if (auto colours = parts.extract(Stuff::Red)) parts[Stuff::Blue] = std::move(colours.mapped());
+  if (auto colours = parts.extract(MaterialKind::Red)) parts[MaterialKind::Blue] = std::move(colours.mapped());
   constexpr std::string_view red = "_red";
   if (piece.stem.ends_with(red)) piece.stem.replace(piece.stem.size() - red.size(), red.size(), "_blue");
   return piece;

@@ -20,63 +20,64 @@ struct Prop {
   Model (*build)();
 };
 
-Model block(Stuff stuff, double length, double width, double height) {
+Model block(MaterialKind material, double length, double width, double height) {
   Model model{.claims = {Plot::around(0, 0, length, width)}};
-  model.add_box(stuff, model.claims.front(), 0, height);
+  model.add_box(material, model.claims.front(), 0, height);
   return model;
 }
 
 Model car_model() {
-  Model model = block(Stuff::Paint, 4.4, 1.8, low_cover_m);
-  model.add_roof(Stuff::Glass, Stuff::Glass, {-2, -0.85, 1, 0.85}, {-1.8, -0.7, 0.6, 0.7}, low_cover_m, 1.8);
+  Model model = block(MaterialKind::Paint, 4.4, 1.8, low_cover_m);
+  model.add_roof(MaterialKind::Glass, MaterialKind::Glass, {-2, -0.85, 1, 0.85}, {-1.8, -0.7, 0.6, 0.7}, low_cover_m,
+                 1.8);
   return model;
 }
 
 Model bench_model() {
-  Model model = block(Stuff::Wood, 2, 0.7, 0.45);
-  model.add_box(Stuff::Wood, {-1, -0.35, 1, -0.25}, 0.45, low_cover_m);
+  Model model = block(MaterialKind::Wood, 2, 0.7, 0.45);
+  model.add_box(MaterialKind::Wood, {-1, -0.35, 1, -0.25}, 0.45, low_cover_m);
   return model;
 }
 
 Model planter_model() {
   Model model{.claims = {Plot::around(0, 0, 3, 1.4)}};
-  model.add_block(Stuff::Stone, Stuff::Grass, model.claims.front(), 0, low_cover_m);
+  model.add_block(MaterialKind::Stone, MaterialKind::Grass, model.claims.front(), 0, low_cover_m);
   return model;
 }
 
 Model tree_model() {
-  Model model = block(Stuff::Wood, 0.6, 0.6, 3.6);
+  Model model = block(MaterialKind::Wood, 0.6, 0.6, 3.6);
   model.claims = {Plot::around(0, 0, 2, 2)};
-  model.add_shape(Stuff::Leaves, turned_shape({}, {{3.2, 1.2}, {4.8, 2.5}, {7.4, 0.7}}, 6));
+  model.add_shape(MaterialKind::Leaves, turned_shape({}, {{3.2, 1.2}, {4.8, 2.5}, {7.4, 0.7}}, 6));
   return model;
 }
 
 Model shelter_model() {
   Model model{.claims = {{-2, -0.8, 2, 0.8}}};
-  model.add_box(Stuff::Glass, {-2, -0.8, 2, -0.7}, 0, 2.5);
-  model.add_box(Stuff::Metal, model.claims.front(), 2.5, 2.6);
+  model.add_box(MaterialKind::Glass, {-2, -0.8, 2, -0.7}, 0, 2.5);
+  model.add_box(MaterialKind::Metal, model.claims.front(), 2.5, 2.6);
   return model;
 }
 
 Model statue_model() {
-  Model model = block(Stuff::Stone, 2, 2, 2.2);
-  model.add_roof(Stuff::Stone, Stuff::Stone, Plot::around(0, 0, 1, 1), {}, 2.2, 7);
+  Model model = block(MaterialKind::Stone, 2, 2, 2.2);
+  model.add_roof(MaterialKind::Stone, MaterialKind::Stone, Plot::around(0, 0, 1, 1), {}, 2.2, 7);
   return model;
 }
 
 constexpr Prop car{"car", Role::LowProp, car_model};
 constexpr Prop bench{"bench", Role::LowProp, bench_model};
 constexpr Prop planter{"planter", Role::LowProp, planter_model};
-constexpr Prop barrier{"barrier", Role::LowProp, [] { return block(Stuff::Concrete, 3.6, 0.6, low_cover_m); }};
-constexpr Prop skip{"skip", Role::LowProp, [] { return block(Stuff::Rust, 1.8, 1.4, low_cover_m); }};
-constexpr Prop van{"van", Role::HighProp, [] { return block(Stuff::Plaster, 5.4, 2.1, 2.6); }};
-constexpr Prop container{"container", Role::HighProp, [] { return block(Stuff::Rust, 6, 2.4, 2.6); }};
-constexpr Prop crates{"crates", Role::HighProp, [] { return block(Stuff::Wood, 1.6, 1.6, 2.6); }};
-constexpr Prop fence{"fence", Role::HighProp, [] { return block(Stuff::Wood, 4.6, 0.15, 2.6); }};
-constexpr Prop kiosk{"kiosk", Role::HighProp, [] { return block(Stuff::Metal, 3, 2.4, 2.6); }};
+constexpr Prop barrier{"barrier", Role::LowProp, [] { return block(MaterialKind::Concrete, 3.6, 0.6, low_cover_m); }};
+constexpr Prop skip{"skip", Role::LowProp, [] { return block(MaterialKind::Rust, 1.8, 1.4, low_cover_m); }};
+constexpr Prop van{"van", Role::HighProp, [] { return block(MaterialKind::Plaster, 5.4, 2.1, 2.6); }};
+constexpr Prop container{"container", Role::HighProp, [] { return block(MaterialKind::Rust, 6, 2.4, 2.6); }};
+constexpr Prop crates{"crates", Role::HighProp, [] { return block(MaterialKind::Wood, 1.6, 1.6, 2.6); }};
+constexpr Prop fence{"fence", Role::HighProp, [] { return block(MaterialKind::Wood, 4.6, 0.15, 2.6); }};
+constexpr Prop kiosk{"kiosk", Role::HighProp, [] { return block(MaterialKind::Metal, 3, 2.4, 2.6); }};
 constexpr Prop statue{"obelisk", Role::HighProp, statue_model};
 constexpr Prop shelter{"bus_shelter", Role::HighProp, shelter_model};
-constexpr Prop hedge{"hedge", Role::Tree, [] { return block(Stuff::Hedge, 5, 1, 2.6); }};
+constexpr Prop hedge{"hedge", Role::Tree, [] { return block(MaterialKind::Hedge, 5, 1, 2.6); }};
 constexpr Prop tree{"tree", Role::Tree, tree_model};
 
 constexpr std::array at_kerb{car, car, car, van};

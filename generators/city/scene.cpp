@@ -15,7 +15,7 @@ struct Look {
   std::array<double, 3> colour;  // linear RGB
 };
 
-// In the order of `Stuff`.
+// In the order of `MaterialKind`.
 constexpr std::array looks{
     Look{"asphalt", {0.09, 0.09, 0.1}},    Look{"pavement", {0.52, 0.51, 0.48}}, Look{"grass", {0.2, 0.36, 0.12}},
     Look{"tiles", {0.66, 0.56, 0.4}},      Look{"gravel", {0.33, 0.29, 0.24}},   Look{"brick", {0.42, 0.17, 0.11}},
@@ -26,7 +26,7 @@ constexpr std::array looks{
     Look{"hedge", {0.04, 0.15, 0.04}},     Look{"leaves", {0.07, 0.22, 0.05}},   Look{"red", {0.75, 0.04, 0.04}},
     Look{"blue", {0.03, 0.17, 0.8}},       Look{"item", {0.95, 0.8, 0.1}},
 };
-static_assert(looks.size() == static_cast<std::size_t>(Stuff::Item) + 1);
+static_assert(looks.size() == static_cast<std::size_t>(MaterialKind::Item) + 1);
 
 constexpr double glass_opacity = 0.35;
 
@@ -48,21 +48,21 @@ Texture window_texture(double width, double height) {
 void add_materials(Scene& scene) {
   for (const auto& [name, colour] : looks)
     scene.materials.push_back({.name = name, .base_color = {colour[0], colour[1], colour[2], 1}});
-  Material& glass = scene.materials[static_cast<int>(Stuff::Glass)];
+  Material& glass = scene.materials[static_cast<int>(MaterialKind::Glass)];
   glass.transparent = true;
   glass.base_color[3] = glass_opacity;
-  scene.textures[static_cast<int>(Stuff::Brick)] = window_texture(0.4, 0.45);
-  scene.textures[static_cast<int>(Stuff::Stucco)] = window_texture(0.3, 0.5);
-  scene.textures[static_cast<int>(Stuff::Offices)] = window_texture(0.9, 0.6);
-  scene.textures[static_cast<int>(Stuff::Stone)] = masonry_texture(4, 8, 4);
-  scene.textures[static_cast<int>(Stuff::Tiles)] = masonry_texture(4, 4, 4);
+  scene.textures[static_cast<int>(MaterialKind::Brick)] = window_texture(0.4, 0.45);
+  scene.textures[static_cast<int>(MaterialKind::Stucco)] = window_texture(0.3, 0.5);
+  scene.textures[static_cast<int>(MaterialKind::Offices)] = window_texture(0.9, 0.6);
+  scene.textures[static_cast<int>(MaterialKind::Stone)] = masonry_texture(4, 8, 4);
+  scene.textures[static_cast<int>(MaterialKind::Tiles)] = masonry_texture(4, 4, 4);
 }
 
 // The word that says what a stuff lets through. It is empty for those that stop everything.
-std::string_view word_of(Stuff stuff) {
-  if (stuff == Stuff::Glass) return glass_category;
-  if (stuff == Stuff::Hedge) return foliage_category;
-  return stuff == Stuff::Leaves ? "nocol" : "";
+std::string_view word_of(MaterialKind material) {
+  if (material == MaterialKind::Glass) return glass_category;
+  if (material == MaterialKind::Hedge) return foliage_category;
+  return material == MaterialKind::Leaves ? "nocol" : "";
 }
 
 const char* category_of(Role role) {
@@ -77,13 +77,13 @@ void add_piece(Scene& scene, const Piece& piece, const std::string& name) {
   const Vec3 origin = snapped(piece.origin);
   scene.nodes.push_back({.name = name, .origin = origin, .extras = piece.extras});
   scene.nodes.back().extras.category = category_of(piece.role);
-  for (auto [stuff, shape] : piece.model.parts) {
+  for (auto [material, shape] : piece.model.parts) {
     for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
-    const std::string_view word = word_of(stuff);
+    const std::string_view word = word_of(material);
     if (!word.empty())
       scene.nodes.push_back({.name = fmt::format("{}_of_{}", word, name), .parent = parent, .origin = origin});
     (word.empty() ? scene.nodes[parent] : scene.nodes.back())
-        .parts.push_back({std::move(shape), static_cast<int>(stuff)});
+        .parts.push_back({std::move(shape), static_cast<int>(material)});
   }
 }
 

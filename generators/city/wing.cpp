@@ -30,21 +30,22 @@ struct Storey {
 // A wall along x, with its middle at the origin and its outside to the south.
 Model wall_model(double length, const Storey& storey, Sides side) {
   Model model;
-  const auto add = [&](Stuff stuff, double from, double to, double bottom, double top) {
-    const double half = (stuff == Stuff::Glass ? pane_m : wall_thickness_m) / 2;
-    model.add_box(stuff, {from, -half, to, half}, storey.floor + bottom, storey.floor + top);
+  const auto add = [&](MaterialKind material, double from, double to, double bottom, double top) {
+    const double half = (material == MaterialKind::Glass ? pane_m : wall_thickness_m) / 2;
+    model.add_box(material, {from, -half, to, half}, storey.floor + bottom, storey.floor + top);
   };
   const bool has_door = (storey.doors & side) != 0;
   const bool has_windows = (storey.windows & side) != 0;
   const auto add_run = [&](double from, double to) {
-    if (!has_windows || to - from < 2 * pier_m + least_window_m) return add(Stuff::Plaster, from, to, 0, lintel_m);
-    add(Stuff::Plaster, from, from + pier_m, 0, lintel_m);
-    add(Stuff::Plaster, to - pier_m, to, 0, lintel_m);
-    add(Stuff::Plaster, from + pier_m, to - pier_m, 0, low_cover_m);
-    if (storey.is_glazed) add(Stuff::Glass, from + pier_m, to - pier_m, low_cover_m, lintel_m);
+    if (!has_windows || to - from < 2 * pier_m + least_window_m)
+      return add(MaterialKind::Plaster, from, to, 0, lintel_m);
+    add(MaterialKind::Plaster, from, from + pier_m, 0, lintel_m);
+    add(MaterialKind::Plaster, to - pier_m, to, 0, lintel_m);
+    add(MaterialKind::Plaster, from + pier_m, to - pier_m, 0, low_cover_m);
+    if (storey.is_glazed) add(MaterialKind::Glass, from + pier_m, to - pier_m, low_cover_m, lintel_m);
   };
   const bool is_blank = !has_door && !has_windows;
-  add(Stuff::Plaster, -length / 2, length / 2, is_blank ? 0 : lintel_m, storey.ceiling - storey.floor);
+  add(MaterialKind::Plaster, -length / 2, length / 2, is_blank ? 0 : lintel_m, storey.ceiling - storey.floor);
   if (has_door) {
     add_run(-length / 2, -door_width_m / 2);
     add_run(door_width_m / 2, length / 2);
@@ -56,7 +57,7 @@ Model wall_model(double length, const Storey& storey, Sides side) {
 }
 
 void merge(Model& model, const Model& other) {
-  for (const auto& [stuff, shape] : other.parts) model.add_shape(stuff, shape);
+  for (const auto& [material, shape] : other.parts) model.add_shape(material, shape);
   model.claims.insert(model.claims.end(), other.claims.begin(), other.claims.end());
 }
 
@@ -74,7 +75,8 @@ void add_walls(Model& model, const Plot& plot, const Storey& storey) {
 void add_counter(Model& model, const Plot& room, double share) {
   if (room.width() < least_furnished_width_m || room.depth() < least_furnished_depth_m) return;
   const double x = std::lerp(room.west, room.east, share);
-  model.add_box(Stuff::Wood, Plot::around(x, room.centre().z, counter_width_m, counter_length_m), 0, low_cover_m);
+  model.add_box(MaterialKind::Wood, Plot::around(x, room.centre().z, counter_width_m, counter_length_m), 0,
+                low_cover_m);
 }
 
 void add_partition(Model& model, const Plot& room, double ceiling) {
@@ -109,15 +111,16 @@ double add_interior(Model& model, const Wing& wing) {
 Plot add_upper_floor(Model& model, const Plot& room) {
   const Plot ramp{room.west + ramp_foot_m, room.north, room.west + ramp_foot_m + ramp_run_m, room.north + ramp_width_m};
   const Plot beside{room.west, ramp.south, room.east, room.south};
-  model.add_roof(Stuff::Concrete, Stuff::Concrete, ramp, {ramp.east, ramp.north, ramp.east, ramp.south}, 0, storey_m);
-  model.add_box(Stuff::Concrete, beside, storey_m - slab_m, storey_m);
-  model.add_box(Stuff::Concrete, {ramp.east, ramp.north, room.east, ramp.south}, storey_m - slab_m, storey_m);
+  model.add_roof(MaterialKind::Concrete, MaterialKind::Concrete, ramp, {ramp.east, ramp.north, ramp.east, ramp.south},
+                 0, storey_m);
+  model.add_box(MaterialKind::Concrete, beside, storey_m - slab_m, storey_m);
+  model.add_box(MaterialKind::Concrete, {ramp.east, ramp.north, room.east, ramp.south}, storey_m - slab_m, storey_m);
   return beside;
 }
 
 void add_wing(Model& model, const Wing& wing, bool is_hollow) {
   const double bottom = is_hollow && wing.doors != NoSide ? add_interior(model, wing) : 0;
-  model.add_block(wing.facade, Stuff::FlatRoof, wing.plot, bottom, wing.height);
+  model.add_block(wing.facade, MaterialKind::FlatRoof, wing.plot, bottom, wing.height);
   model.claims.push_back(wing.plot);
   model.walls.push_back(wing.plot);
 }

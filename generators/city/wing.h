@@ -19,7 +19,7 @@ enum class Inside : std::uint8_t {
 struct Wing {
   Plot plot{};
   double height = 0;  // m, to the eaves
-  Stuff facade = Stuff::Brick;
+  MaterialKind facade = MaterialKind::Brick;
   int doors = NoSide;  // with none, it stays solid
   int windows = NoSide;
   Inside inside = Inside::Rooms;

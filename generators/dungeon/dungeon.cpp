@@ -12,10 +12,10 @@ constexpr int most_storeys = 50;
 // Chance can hem a small layout in, or leave it too few tunnels to lock.
 constexpr int most_attempts = 20;
 
-constexpr std::array stages{lay_out, shape_chambers, raise_columns, set_quest, furnish};
+constexpr std::array stages{lay_out, shape_chambers, raise_columns, place_progression, furnish};
 
-Settings settings_of(const Order& order) {
-  const Rules& rules = order.rules;
+Settings settings_of(const GeneratorRequest& request) {
+  const Rules& rules = request.rules;
   Settings settings;
   settings.rooms = rules.count("rooms", 2, most_rooms).value_or(settings.rooms);
   settings.storeys = rules.count("storeys", 1, std::min(settings.rooms, most_storeys)).value_or(settings.storeys);
@@ -26,7 +26,7 @@ Settings settings_of(const Order& order) {
   std::vector<std::string> names;
   names.reserve(known.size());
   for (const Style& style : known) names.push_back(style.name);
-  const int by_seed = Random::from_text(order.seed, "style").below(static_cast<int>(known.size()));
+  const int by_seed = Random::from_text(request.seed, "style").below(static_cast<int>(known.size()));
   settings.style = known[rules.choice("style", names).value_or(by_seed)];
   return settings;
 }
@@ -47,11 +47,11 @@ Plan make_plan(const Settings& settings, Random& random) {
   }
 }
 
-Generated generate_dungeon(const Order& order) {
-  Random random = Random::from_text(order.seed, "dungeon");
-  Plan plan = make_plan(settings_of(order), random);
+Generated generate_dungeon(const GeneratorRequest& request) {
+  Random random = Random::from_text(request.seed, "dungeon");
+  Plan plan = make_plan(settings_of(request), random);
   Generated made;
-  if (!order.fault.empty()) made.fault = plant_fault(plan, order.fault, random);
+  if (!request.fault.empty()) made.fault = plant_fault(plan, request.fault, random);
   made.scene = scene_of(plan);
   return made;
 }

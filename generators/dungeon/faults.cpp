@@ -49,7 +49,7 @@ Door& pick_door(Plan& plan, Random& random) {
   return plan.doors[pick_where(static_cast<int>(plan.doors.size()), random, "a lock", [](int) { return true; })];
 }
 
-Vec3 place_of(const Plan& plan, int tunnel) { return plan.tunnels[tunnel].gates[0].foot; }
+Vec3 component_of(const Plan& plan, int tunnel) { return plan.tunnels[tunnel].gates[0].foot; }
 
 Vec3 narrow_gate(Plan& plan, Random& random) {
   Gate& gate = pick_gate(plan, random);
@@ -72,13 +72,13 @@ Vec3 misplaced_key(Plan& plan, Random& random) {
   const int behind = plan.tunnels[door.tunnel].gates[1].chamber;
   Piece& key = plan.pieces[door.key];
   key = key_piece(key.name, behind, claim_ground(plan.chambers[behind], 0.8, random));
-  return place_of(plan, door.tunnel);
+  return component_of(plan, door.tunnel);
 }
 
 Vec3 missing_key(Plan& plan, Random& random) {
   const Door& door = pick_door(plan, random);
   plan.pieces.erase(plan.pieces.begin() + door.key);
-  return place_of(plan, door.tunnel);
+  return component_of(plan, door.tunnel);
 }
 
 // Whether the goal and every key can do without the tunnel.
@@ -106,7 +106,7 @@ Vec3 wasted_key(Plan& plan, Random& random) {
   const Door spare{last->name + "_2", tunnel, last->key};
   plan.pieces[spare.key].extras.consumable = true;
   plan.doors.push_back(spare);
-  return place_of(plan, tunnel);
+  return component_of(plan, tunnel);
 }
 
 int dig(Plan& plan, double depth, Random& random) {
@@ -127,35 +127,35 @@ Vec3 ghost_floor(Plan& plan, Random& random) {
   const Vec3 centre = plan.chambers[index].hole->centre;
   Shape cover;
   add_face(cover, regular_polygon(centre + up(0.01), 1.55, 8, 0));
-  plan.pieces.push_back({"nocol_paving", index, centre, Stuff::Floor, cover});
+  plan.pieces.push_back({"nocol_paving", index, centre, MaterialKind::Floor, cover});
   return centre;
 }
 
 // Stands a piece on free ground. `make` gets the ground and a bearing.
 template <typename Make>
-Vec3 add_piece(Plan& plan, Random& random, const std::string& name, Stuff stuff, const Make& make) {
+Vec3 add_piece(Plan& plan, Random& random, const std::string& name, MaterialKind material, const Make& make) {
   const int index = pick_roomy_chamber(plan, random, false);
   const Vec3 ground = claim_ground(plan.chambers[index], planted_prop_ground_m, random);
-  plan.pieces.push_back({name, index, ground, stuff, make(ground, random.uniform(0, full_turn))});
+  plan.pieces.push_back({name, index, ground, material, make(ground, random.uniform(0, full_turn))});
   return ground;
 }
 
 Shape monument(const Vec3& ground, double bearing) { return block_shape(ground, {1, 2.6, 0.8}, bearing); }
 
 Vec3 buried_item(Plan& plan, Random& random) {
-  const Vec3 ground = add_piece(plan, random, "monument", Stuff::Prop, monument);
+  const Vec3 ground = add_piece(plan, random, "monument", MaterialKind::Prop, monument);
   plan.pieces.push_back({"item_relic", plan.pieces.back().chamber, ground + up(0.5)});
   return ground;
 }
 
 Vec3 blocked_spawn(Plan& plan, Random& random) {
   const Vec3 ground = plan.pieces.front().position;
-  plan.pieces.push_back({"monument", 0, ground, Stuff::Prop, monument(ground, random.uniform(0, full_turn))});
+  plan.pieces.push_back({"monument", 0, ground, MaterialKind::Prop, monument(ground, random.uniform(0, full_turn))});
   return ground;
 }
 
 Vec3 z_fighting(Plan& plan, Random& random) {
-  return add_piece(plan, random, "inlay", Stuff::Prop, [](const Vec3& ground, double bearing) {
+  return add_piece(plan, random, "inlay", MaterialKind::Prop, [](const Vec3& ground, double bearing) {
     Shape shape;
     add_face(shape, regular_polygon(ground, 0.8, 5, bearing));
     return shape;
@@ -163,17 +163,17 @@ Vec3 z_fighting(Plan& plan, Random& random) {
 }
 
 Vec3 invisible_wall(Plan& plan, Random& random) {
-  return add_piece(plan, random, "clip_monument", Stuff::Prop, monument);
+  return add_piece(plan, random, "clip_monument", MaterialKind::Prop, monument);
 }
 
 Vec3 floating_prop(Plan& plan, Random& random) {
-  return add_piece(plan, random, "crate", Stuff::Prop, [&](const Vec3& ground, double bearing) {
+  return add_piece(plan, random, "crate", MaterialKind::Prop, [&](const Vec3& ground, double bearing) {
     return block_shape(ground + up(random.uniform(0.4, 0.9)), {0.9, 0.9, 0.9}, bearing);
   });
 }
 
 Vec3 back_face(Plan& plan, Random& random) {
-  return add_piece(plan, random, "monument", Stuff::Prop, [](const Vec3& ground, double bearing) {
+  return add_piece(plan, random, "monument", MaterialKind::Prop, [](const Vec3& ground, double bearing) {
     Shape shape = monument(ground, bearing);
     turn_over(shape);
     return shape;
@@ -188,7 +188,7 @@ Vec3 module_overlap(Plan& plan, Random& random) {
   for (Vec3& corner : outline) corner = lerp(chamber.centre, corner, 0.85) + shift;
   Shape shape;
   add_face(shape, outline);
-  plan.pieces.push_back({"second_floor", index, chamber.centre, Stuff::Floor, shape});
+  plan.pieces.push_back({"second_floor", index, chamber.centre, MaterialKind::Floor, shape});
   return centroid_of(shape);
 }
 
@@ -201,7 +201,7 @@ Vec3 door_to_nowhere(Plan& plan, Random& random) {
   plan.pieces.push_back({"door_false",
                          index,
                          ground,
-                         Stuff::Door,
+                         MaterialKind::Door,
                          block_shape(ground, {0.14, 2.5, 1.4}, bearing_of(wall.facing)),
                          {.locked = true}});
   return ground;

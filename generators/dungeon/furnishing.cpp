@@ -48,11 +48,11 @@ void hang_torches(const Plan& plan, int index, Chamber& chamber) {
 Piece sarcophagus(int chamber, const Vec3& ground, double bearing) {
   Shape shape = block_shape(ground, {2.2, 0.62, 1}, bearing);
   append(shape, block_shape(ground + up(0.62), {2.2, 0.2, 1}, bearing, 0.9));
-  return {fmt::format("sarcophagus_{}", chamber + 1), chamber, ground, Stuff::Prop, shape};
+  return {fmt::format("sarcophagus_{}", chamber + 1), chamber, ground, MaterialKind::Prop, shape};
 }
 
 Piece urn(int chamber, const Vec3& ground) {
-  return {fmt::format("item_urn_{}", chamber + 1), chamber, ground + up(0.4), Stuff::Item,
+  return {fmt::format("item_urn_{}", chamber + 1), chamber, ground + up(0.4), MaterialKind::Item,
           turned_shape(ground, {{0, 0.13}, {0.4, 0.28}, {0.6, 0.12}, {0.72, 0.17}}, 7)};
 }
 

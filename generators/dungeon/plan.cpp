@@ -30,10 +30,10 @@ std::vector<Style> styles() {
   };
 }
 
-std::string_view name_of(Stuff stuff) {
+std::string_view name_of(MaterialKind material) {
   constexpr std::array<std::string_view, 13> names{"floor", "wall",  "ceiling", "column", "gate", "stairs", "door",
                                                    "torch", "flame", "prop",    "key",    "item", "goal"};
-  return names.at(static_cast<std::size_t>(stuff));
+  return names.at(static_cast<std::size_t>(material));
 }
 
 std::vector<int> chambers_before(const Plan& plan, const std::vector<int>& shut_tunnels) {

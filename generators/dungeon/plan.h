@@ -88,7 +88,7 @@ struct Chamber {
 };
 
 // What a part is made of. Each is one material, and the category of its meshes.
-enum class Stuff : std::uint8_t {
+enum class MaterialKind : std::uint8_t {
   Floor,
   Wall,
   Ceiling,
@@ -104,14 +104,14 @@ enum class Stuff : std::uint8_t {
   Goal
 };
 
-[[nodiscard]] std::string_view name_of(Stuff stuff);
+[[nodiscard]] std::string_view name_of(MaterialKind material);
 
 // A marker, or a thing that stands in a chamber.
 struct Piece {
   std::string name{};
   int chamber = -1;
   Vec3 position{};
-  Stuff stuff = Stuff::Prop;
+  MaterialKind material = MaterialKind::Prop;
   Shape shape{};
   NodeExtras extras{};
 };
@@ -135,8 +135,8 @@ struct Plan {
 void lay_out(Plan& plan, Random& random);         // chambers and tunnels, as circles and lines
 void shape_chambers(Plan& plan, Random& random);  // outlines, ceilings and gates
 void raise_columns(Plan& plan, Random& random);
-void set_quest(Plan& plan, Random& random);  // the spawn, the goal, doors and keys
-void furnish(Plan& plan, Random& random);    // torches, props, items and creatures
+void place_progression(Plan& plan, Random& random);  // the spawn, the goal, doors and keys
+void furnish(Plan& plan, Random& random);            // torches, props, items and creatures
 [[nodiscard]] PlantedFault plant_fault(Plan& plan, const std::string& kind, Random& random);
 [[nodiscard]] RoomGraph room_graph_of(const Plan& plan);
 [[nodiscard]] Scene scene_of(const Plan& plan);

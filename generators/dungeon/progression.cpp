@@ -84,16 +84,16 @@ Piece key_piece(const std::string& name, int chamber, const Vec3& ground) {
   append(shape, turned_shape(at, {{-0.22, 0.02}, {0.1, 0.02}, {0.14, 0.08}, {0.22, 0.08}, {0.26, 0.02}}, 6));
   for (const double tooth : {-0.2, -0.11})
     append(shape, block_shape(at + Vec3{0.06, tooth, 0}, {0.1, 0.045, 0.025}, 0));
-  return {name, chamber, at, Stuff::Key, shape};
+  return {name, chamber, at, MaterialKind::Key, shape};
 }
 
-void set_quest(Plan& plan, Random& random) {
+void place_progression(Plan& plan, Random& random) {
   plan.goal_chamber = farthest_chamber(plan);
   plan.pieces.push_back({"spawn", 0, claim_ground(plan.chambers[0], marker_ground_m, random)});
   const Vec3 ground = claim_ground(plan.chambers[plan.goal_chamber], 1.5 * marker_ground_m, random);
   Shape shrine = turned_shape(ground, {{0, 0.6}, {0.2, 0.55}, {0.25, 0.3}, {0.9, 0.22}, {1, 0.4}}, 8);
   append(shrine, turned_shape(ground, {{1, 0.02}, {1.4, 0.25}, {1.9, 0.01}}, 4));
-  plan.pieces.push_back({"goal", plan.goal_chamber, ground + up(1), Stuff::Goal, shrine});
+  plan.pieces.push_back({"goal", plan.goal_chamber, ground + up(1), MaterialKind::Goal, shrine});
   add_locks(plan, random);
 }
 

@@ -35,11 +35,11 @@ Chain moved(Chain points, const Vec3& offset) {
 
 Color shaded(const Color& color, double share) { return {color[0] * share, color[1] * share, color[2] * share}; }
 
-// In the order of `Stuff`.
+// In the order of `MaterialKind`.
 void add_materials(Scene& scene, const Style& style) {
   const auto add = [&](const Color& color, std::optional<Texture> texture = {}, const Color& emission = {}) {
     const auto index = static_cast<int>(scene.materials.size());
-    scene.materials.push_back({.name = std::string(name_of(static_cast<Stuff>(index))),
+    scene.materials.push_back({.name = std::string(name_of(static_cast<MaterialKind>(index))),
                                .base_color = {color[0], color[1], color[2], 1},
                                .emission = emission});
     if (texture) scene.textures[index] = std::move(*texture);
@@ -107,26 +107,26 @@ class SceneMaker {
     for (const Door& door : plan_.doors) add_door(door);
     for (const Piece& piece : plan_.pieces) {
       room_ = chamber_name(piece.chamber);
-      add(piece.name, piece.position, piece.stuff, piece.shape, piece.extras);
+      add(piece.name, piece.position, piece.material, piece.shape, piece.extras);
     }
     scene_.room_graph = room_graph_text(room_graph_of(plan_));
     return std::move(scene_);
   }
 
  private:
-  void add(std::string name, const Vec3& origin, Stuff stuff, Shape shape, NodeExtras extras = {}) {
+  void add(std::string name, const Vec3& origin, MaterialKind material, Shape shape, NodeExtras extras = {}) {
     for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
     SceneNode& node = scene_.nodes.emplace_back(
         SceneNode{.name = std::move(name), .origin = snapped(origin), .extras = std::move(extras)});
     node.extras.room = room_;
     if (shape.triangles.empty()) return;
-    node.extras.category = name_of(stuff);
-    node.parts.push_back({std::move(shape), static_cast<int>(stuff)});
+    node.extras.category = name_of(material);
+    node.parts.push_back({std::move(shape), static_cast<int>(material)});
   }
 
   // A name that began with the room's would declare a volume.
-  void add_surface(const Vec3& origin, Stuff stuff, Shape shape) {
-    add(fmt::format("{}_of_{}", name_of(stuff), room_), origin, stuff, std::move(shape));
+  void add_surface(const Vec3& origin, MaterialKind material, Shape shape) {
+    add(fmt::format("{}_of_{}", name_of(material), room_), origin, material, std::move(shape));
   }
 
   void add_chamber(int index) {
@@ -136,15 +136,15 @@ class SceneMaker {
     for (Vec3& corner : top) corner.y = chamber.ceiling.height_at(corner);
     Shape ceiling;
     add_face(ceiling, Chain(top.rbegin(), top.rend()));
-    add_surface(chamber.centre, Stuff::Floor, floor_of(index));
-    add_surface(chamber.centre, Stuff::Wall, walls_of(index, top));
-    add_surface(chamber.centre, Stuff::Ceiling, ceiling);
+    add_surface(chamber.centre, MaterialKind::Floor, floor_of(index));
+    add_surface(chamber.centre, MaterialKind::Wall, walls_of(index, top));
+    add_surface(chamber.centre, MaterialKind::Ceiling, ceiling);
     Shape frames;
     for (const Gate* gate : gates_[index]) append(frames, frame_of(*gate));
-    add_surface(chamber.centre, Stuff::Gate, frames);
+    add_surface(chamber.centre, MaterialKind::Gate, frames);
     int number = 0;
     for (const Pillar& pillar : chamber.pillars) {
-      add(fmt::format("column_{}_of_{}", ++number, room_), pillar.foot, Stuff::Column,
+      add(fmt::format("column_{}_of_{}", ++number, room_), pillar.foot, MaterialKind::Column,
           column_of(pillar, plan_.settings.style.column_sides));
     }
     for (const Torch& torch : chamber.torches) add_torch(torch);
@@ -223,10 +223,10 @@ class SceneMaker {
         add_face(floor, std::array{near[0], near.back(), far.back(), far[0]});
     }
     const Vec3 middle = lerp(tunnel.gates[0].foot, tunnel.gates[1].foot, 0.5);
-    add_surface(middle, Stuff::Floor, floor);
-    add_surface(middle, Stuff::Wall, walls);
-    add_surface(middle, Stuff::Ceiling, vault);
-    if (tunnel.is_stairs) add_surface(middle, Stuff::Stairs, steps_of(tunnel));
+    add_surface(middle, MaterialKind::Floor, floor);
+    add_surface(middle, MaterialKind::Wall, walls);
+    add_surface(middle, MaterialKind::Ceiling, vault);
+    if (tunnel.is_stairs) add_surface(middle, MaterialKind::Stairs, steps_of(tunnel));
     light_tunnel(tunnel);
   }
 
@@ -268,8 +268,8 @@ class SceneMaker {
     const Vec3 bowl = torch.position + torch.facing * 0.24;
     Shape holder = turned_shape(bowl, {{-0.25, 0.02}, {0.1, 0.045}, {0.22, 0.12}}, 5);
     append(holder, block_shape(torch.position + torch.facing * 0.08, {0.36, 0.05, 0.05}, bearing_of(torch.facing)));
-    add("nocol_" + name, torch.position, Stuff::Torch, holder);
-    add("nocol_flame_of_" + name, bowl, Stuff::Flame,
+    add("nocol_" + name, torch.position, MaterialKind::Torch, holder);
+    add("nocol_flame_of_" + name, bowl, MaterialKind::Flame,
         turned_shape(bowl, {{0.21, 0.04}, {0.31, 0.085}, {0.52, 0.005}}, 5));
     scene_.lights.push_back({.name = name,
                              .position = snapped(bowl + torch.facing * 0.25 + up(0.4)),
@@ -292,7 +292,7 @@ class SceneMaker {
     Shape shape;
     add_solid(shape, {face_at(door_setback_m), face_at(door_setback_m + door_thickness_m)});
     room_ = tunnel_name(plan_, door.tunnel);
-    add(door.name, gate.foot, Stuff::Door, shape, {.locked = true, .slide = up(snapped(gate.height))});
+    add(door.name, gate.foot, MaterialKind::Door, shape, {.locked = true, .slide = up(snapped(gate.height))});
   }
 
   const Plan& plan_;

@@ -62,7 +62,7 @@ PlantedFault plant(const CommonFault& fault, const FaultRequest& request, const 
   return planted;
 }
 
-Generated with_own_fault(const Generator& generator, Order order, const FaultRequest& request) {
+Generated with_own_fault(const Generator& generator, GeneratorRequest order, const FaultRequest& request) {
   order.fault = request.name;
   Generated made = generator.run(order);
   if (!request.is_twin) return made;
@@ -83,7 +83,7 @@ std::vector<FaultSpec> common_fault_specs() {
   return specs;
 }
 
-Generated generate_with_fault(const Generator& generator, const Order& order) {
+Generated generate_with_fault(const Generator& generator, const GeneratorRequest& order) {
   const FaultRequest request = request_of(order.fault);
   if (order.chunk) throw InputError("a fault cannot be planted in a single chunk");
   const bool is_own = std::ranges::find(generator.faults, request.name, &FaultSpec::name) != generator.faults.end();
@@ -93,7 +93,7 @@ Generated generate_with_fault(const Generator& generator, const Order& order) {
   const CommonFault& fault = find_by_name(
       all, [](const CommonFault& one) { return one.spec.name; }, request.name, "fault");
   if (request.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", request.name));
-  Order sound = order;
+  GeneratorRequest sound = order;
   sound.fault.clear();
   Generated made = generator.run(sound);
   made.fault = plant(fault, request, order.seed, made.scene);

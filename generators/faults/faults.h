@@ -31,6 +31,6 @@ struct CommonFault {
 
 // Runs the generator, and plants the order's fault: NAME, NAME:twin or NAME:SIZE. A generator's own fault of that
 // name comes first, and its twin is the level without it. Throws InputError.
-[[nodiscard]] Generated generate_with_fault(const Generator& generator, const Order& order);
+[[nodiscard]] Generated generate_with_fault(const Generator& generator, const GeneratorRequest& order);
 
 }  // namespace levelproof::faults

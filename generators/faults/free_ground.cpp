@@ -35,7 +35,7 @@ struct Face {
 };
 
 // What lies in and over an outline.
-struct Sounding {
+struct HeightSample {
   double lowest = infinity;  // of the ground
   double highest = -infinity;
   double ceiling = infinity;
@@ -61,9 +61,9 @@ void for_each_bucket(const Box& box, const Visit& visit) {
   }
 }
 
-class Sounder {
+class HeightProbe {
  public:
-  explicit Sounder(const Level& level) {
+  explicit HeightProbe(const Level& level) {
     for (const Mesh& mesh : level.meshes) add(mesh.shape, mesh.surface.stops_bodies && mesh.door < 0);
     for (const Volume& volume : level.volumes) {
       if (volume.kind == VolumeKind::Kill) add(volume.shape, false);
@@ -71,10 +71,11 @@ class Sounder {
   }
 
   // Nothing unless ground covers the outline, within the relief of the given height, and is free so far above.
-  [[nodiscard]] std::optional<Sounding> sound(std::span<const Vec3> outline, double near_height, double free) const {
+  [[nodiscard]] std::optional<HeightSample> sound(std::span<const Vec3> outline, double near_height,
+                                                  double free) const {
     std::vector<Plane> planes = sides_of(outline);
     planes.push_back({up(-1), most_relief_m - near_height});
-    Sounding found;
+    HeightSample found;
     double highest_other = -infinity;
     for (const int index : faces_near(bounds_of(outline))) {
       const Face& face = faces_[index];
@@ -130,13 +131,14 @@ class Sounder {
 };
 
 // The middles of the squares that lead to each other from a marker, on the ground.
-std::vector<Vec3> walked_from(const Sounder& sounder, const Vec3& marker) {
+std::vector<Vec3> walked_from(const HeightProbe& probe, const Vec3& marker) {
   std::vector<Vec3> walked;
   std::set<Bucket> seen;
   const auto step_to = [&](const Vec3& point) {
     const Bucket square{std::lround((point.x - marker.x) / pace_m), std::lround((point.z - marker.z) / pace_m)};
     if (seen.contains(square)) return;
-    const std::optional<Sounding> ground = sounder.sound(rectangle(point, square_m, square_m, 0), point.y, headroom_m);
+    const std::optional<HeightSample> ground =
+        probe.sound(rectangle(point, square_m, square_m, 0), point.y, headroom_m);
     if (ground) walked.push_back(horizontal(point) + up(std::midpoint(ground->lowest, ground->highest)));
     if (!walked.empty()) seen.insert(square);
   };
@@ -149,13 +151,13 @@ std::vector<Vec3> walked_from(const Sounder& sounder, const Vec3& marker) {
   return walked;
 }
 
-std::vector<Vec3> walked_ground(const Level& level, std::span<const MarkerKind> starts, const Sounder& sounder) {
+std::vector<Vec3> walked_ground(const Level& level, std::span<const MarkerKind> starts, const HeightProbe& probe) {
   std::vector<Vec3> walked;
   for (const MarkerKind kind : starts) {
     const auto first = std::ranges::find_if(
         level.markers, [&](const Marker& marker) { return marker.kind == kind && marker.body == player_body; });
     if (first == level.markers.end()) continue;
-    const std::vector<Vec3> more = walked_from(sounder, first->position);
+    const std::vector<Vec3> more = walked_from(probe, first->position);
     walked.insert(walked.end(), more.begin(), more.end());
   }
   return walked;
@@ -181,23 +183,23 @@ std::vector<Plane> sides_of(std::span<const Vec3> outline) {
   return sides;
 }
 
-std::optional<Clearing> find_clearing(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
-                                      double depth, Random& random) {
-  const Sounder sounder(level);
-  const std::vector<Vec3> walked = walked_ground(level, starts, sounder);
+std::optional<FreeGround> find_clearing(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
+                                        double depth, Random& random) {
+  const HeightProbe probe(level);
+  const std::vector<Vec3> walked = walked_ground(level, starts, probe);
   for (int tries = 0; tries < most_tries && !walked.empty(); ++tries) {
     const Vec3 shift{random.uniform(-pace_m, pace_m), 0, random.uniform(-pace_m, pace_m)};
     const Vec3 centre = random.pick(walked) + shift;
     const double bearing = random.uniform(0, full_turn);
     const std::vector<Vec3> whole = rectangle(centre, size.x + 2 * way_round_m, size.z + 2 * way_round_m, bearing);
-    const std::optional<Sounding> ground = sounder.sound(whole, centre.y, std::max(size.y, headroom_m));
+    const std::optional<HeightSample> ground = probe.sound(whole, centre.y, std::max(size.y, headroom_m));
     if (!ground) continue;
     Box space = bounds_of(whole);
     space.min.y = ground->lowest - depth;
     space.max.y = ground->highest + std::max(size.y, headroom_m);
     if (is_taken(level, whole, space)) continue;
-    return Clearing{horizontal(centre) - heading_of(bearing) * (size.x / 2) + up(ground->highest), bearing,
-                    ground->highest - ground->lowest};
+    return FreeGround{horizontal(centre) - heading_of(bearing) * (size.x / 2) + up(ground->highest), bearing,
+                      ground->highest - ground->lowest};
   }
   return std::nullopt;
 }

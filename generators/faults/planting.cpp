@@ -75,7 +75,7 @@ void refuse(std::string_view lack) {
 }
 
 void Planting::claim(const Vec3& extent, double depth) {
-  const std::optional<Clearing> found = find_clearing(level, starts, extent + up(plinth_rise_m), depth, random);
+  const std::optional<FreeGround> found = find_clearing(level, starts, extent + up(plinth_rise_m), depth, random);
   if (!found) {
     refuse(fmt::format("free, level ground of {} by {} m with {} m of headroom{}", format_number(extent.x),
                        format_number(extent.z), format_number(extent.y), depth > 0 ? " and no volume under it" : ""));

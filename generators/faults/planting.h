@@ -28,7 +28,7 @@ struct Planting {
   Vec3 position{};   // of the fault
   double range = 2;  // m from there, within which its finding belongs
   std::vector<MarkerKind> starts{MarkerKind::Spawn, MarkerKind::Goal};  // whose ground may be claimed
-  Clearing clearing{};
+  FreeGround clearing{};
 
   // Takes free ground of this length, height and width. Throws InputError if the level has none.
   void claim(const Vec3& extent, double depth = 0);

@@ -5,16 +5,16 @@
 namespace levelproof {
 namespace {
 
-struct Tincture {
+struct FlagColor {
   const char* name;
   std::uint32_t rgb;
   bool is_light;
 };
 
-constexpr std::array tinctures{
-    Tincture{"red", 0xC8102E, false},    Tincture{"blue", 0x1447A6, false},  Tincture{"green", 0x0B7A3B, false},
-    Tincture{"purple", 0x5E2A84, false}, Tincture{"black", 0x1B1B1F, false}, Tincture{"white", 0xF7F7F2, true},
-    Tincture{"yellow", 0xF6C915, true},  Tincture{"orange", 0xF59B33, true},
+constexpr std::array colors{
+    FlagColor{"red", 0xC8102E, false},    FlagColor{"blue", 0x1447A6, false},  FlagColor{"green", 0x0B7A3B, false},
+    FlagColor{"purple", 0x5E2A84, false}, FlagColor{"black", 0x1B1B1F, false}, FlagColor{"white", 0xF7F7F2, true},
+    FlagColor{"yellow", 0xF6C915, true},  FlagColor{"orange", 0xF59B33, true},
 };
 
 constexpr double flag_width = 1.5;
@@ -28,8 +28,8 @@ constexpr int most_height_px = 2000;
 enum class Stripes : std::uint8_t { None, Horizontal, Vertical, Diagonal };
 
 std::vector<std::string> colour_names() {
-  std::vector<std::string> names(tinctures.size());
-  std::ranges::transform(tinctures, names.begin(), &Tincture::name);
+  std::vector<std::string> names(colors.size());
+  std::ranges::transform(colors, names.begin(), &FlagColor::name);
   return names;
 }
 
@@ -83,8 +83,8 @@ class FlagDesigner {
   FlagDesigner(Random random, const Rules& rules) : random_(random), rules_(rules) {}
 
   Flag design() {
-    const int drawn = random_.below(tinctures.size());
-    const Tincture& field = tinctures.at(rules_.choice("colour", colour_names()).value_or(drawn));
+    const int drawn = random_.below(colors.size());
+    const FlagColor& field = colors.at(rules_.choice("colour", colour_names()).value_or(drawn));
     add("backdrop", field, {rectangle(0, 0, flag_width, 1)});
     const auto stripes =
         static_cast<Stripes>(chosen("stripes", {"none", "horizontal", "vertical", "diagonal"}, random_.below(4)));
@@ -122,23 +122,23 @@ class FlagDesigner {
 
   // As in heraldry, light goes on dark, and dark on light. Red and blue are left to the backdrop where they can be,
   // since they tell teams apart.
-  const Tincture& unused(bool is_light) {
-    std::vector<const Tincture*> free;
-    for (const Tincture& tincture : tinctures) {
-      const bool is_used = std::ranges::find(flag_.layers, tincture.rgb, &FlagLayer::rgb) != flag_.layers.end();
-      const bool is_of_team = rules_.values().contains("colour") && &tincture < &tinctures[2];
-      if (tincture.is_light == is_light && !is_used && !is_of_team) free.push_back(&tincture);
+  const FlagColor& unused(bool is_light) {
+    std::vector<const FlagColor*> free;
+    for (const FlagColor& color : colors) {
+      const bool is_used = std::ranges::find(flag_.layers, color.rgb, &FlagLayer::rgb) != flag_.layers.end();
+      const bool is_of_team = rules_.values().contains("colour") && &color < &colors[2];
+      if (color.is_light == is_light && !is_used && !is_of_team) free.push_back(&color);
     }
-    return free.empty() ? tinctures.at(is_light ? 5 : 4) : *random_.pick(free);
+    return free.empty() ? colors.at(is_light ? 5 : 4) : *random_.pick(free);
   }
 
   // Points are rounded, so that the stored form is short and the same on every machine.
-  void add(const char* part, const Tincture& tincture, std::vector<FlagPiece> pieces) {
+  void add(const char* part, const FlagColor& color, std::vector<FlagPiece> pieces) {
     constexpr double parts = 1e4;
     for (FlagPiece& piece : pieces) {
       for (FlagPoint& point : piece) point = {std::round(point.x * parts) / parts, std::round(point.y * parts) / parts};
     }
-    flag_.layers.push_back({part, tincture.rgb, std::move(pieces)});
+    flag_.layers.push_back({part, color.rgb, std::move(pieces)});
   }
 
   Random random_;
@@ -163,7 +163,7 @@ Flag design_flag(Random random, const Rules& rules) { return FlagDesigner(random
 int flag_height_of(const Rules& rules) { return rules.count("height", 8, most_height_px).value_or(usual_height_px); }
 
 bool is_flag_colour(const std::string& word) {
-  return std::ranges::any_of(tinctures, [&](const Tincture& tincture) { return word == tincture.name; });
+  return std::ranges::any_of(colors, [&](const FlagColor& color) { return word == color.name; });
 }
 
 std::vector<FlagPiece> star_pieces(const FlagPoint& centre, double radius, int points) {

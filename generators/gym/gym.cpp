@@ -204,7 +204,9 @@ class Builder {
   Scene scene_;
 };
 
-Generated run(const Order& order) { return {Builder(plan_bays(order.rules, order.body), order.body).take()}; }
+Generated run(const GeneratorRequest& request) {
+  return {Builder(plan_bays(request.rules, request.body), request.body).take()};
+}
 
 }  // namespace
 }  // namespace levelproof::gym

@@ -9,7 +9,7 @@ constexpr double usual_plot_m = 4;
 
 std::int64_t floor_of(double value) { return static_cast<std::int64_t>(std::floor(value)); }
 
-Relief relief_of_squares(const Draft& draft) {
+HeightField relief_of_squares(const Draft& draft) {
   std::vector<Vec3> vertices;
   for (int row = 0; row <= draft.rows; ++row) {
     for (int column = 0; column <= draft.columns; ++column)
@@ -25,7 +25,7 @@ Relief relief_of_squares(const Draft& draft) {
   return {std::move(vertices), std::move(facets), draft.cell_size};
 }
 
-Relief relief_of_polygons(const Draft& draft) {
+HeightField relief_of_polygons(const Draft& draft) {
   std::vector<Vec3> vertices = draft.polygons->corners;
   std::vector<Facet> facets;
   for (int cell = 0; cell < draft.cells(); ++cell) {
@@ -84,11 +84,11 @@ void Draft::require_grid() const {
   if (polygons) throw InputError("it works on squares, so it cannot follow `voronoi`");
 }
 
-Relief& Draft::ground() {
+HeightField& Draft::ground() {
   return relief ? *relief : relief.emplace(polygons ? relief_of_polygons(*this) : relief_of_squares(*this));
 }
 
-Relief& Draft::ground_to_change() {
+HeightField& Draft::ground_to_change() {
   if (is_ground_built) throw InputError("it must come before `ground`, which builds the mesh");
   return ground();
 }
@@ -129,7 +129,8 @@ int Draft::add_node(const std::string& name, const std::string& category, const 
   return static_cast<int>(scene.nodes.size()) - 1;
 }
 
-int Draft::add_mesh(const std::string& name, const std::string& category, Shape shape, Finish finish, int parent) {
+int Draft::add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind finish,
+                    int parent) {
   if (shape.triangles.empty()) return -1;
   const Box bounds = bounds_of(shape);
   const int node = add_node(name, category, horizontal(bounds.centre()) + up(bounds.min.y), parent);
@@ -137,7 +138,7 @@ int Draft::add_mesh(const std::string& name, const std::string& category, Shape 
   return node;
 }
 
-void Draft::add_part(int node, Shape shape, Finish finish) {
+void Draft::add_part(int node, Shape shape, MaterialKind finish) {
   if (shape.triangles.empty()) return;
   for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
   scene.nodes[node].parts.push_back({std::move(shape), material_in(scene, finish)});

@@ -90,7 +90,7 @@ struct Draft {
   std::vector<Doorway> doorways{};
   std::vector<Sockets> sockets{};  // by cell
   std::vector<Platform> platforms{};
-  std::optional<Relief> relief{};
+  std::optional<HeightField> relief{};
   bool is_ground_built = false;
   RoomGraph rooms{};
   std::set<std::pair<std::int64_t, std::int64_t>> taken_plots{};
@@ -123,9 +123,9 @@ struct Draft {
   void require_grid() const;
 
   // Made from the cells, and level, when it is first asked for.
-  Relief& ground();
+  HeightField& ground();
   // Throws InputError if its mesh is built already.
-  Relief& ground_to_change();
+  HeightField& ground_to_change();
   [[nodiscard]] Vec3 on_ground(const Vec3& point) const;
 
   [[nodiscard]] double plot_size() const;
@@ -137,8 +137,8 @@ struct Draft {
   [[nodiscard]] std::string numbered(const std::string& stem);
   // Both return the node's index.
   int add_node(const std::string& name, const std::string& category, const Vec3& origin, int parent = -1);
-  int add_mesh(const std::string& name, const std::string& category, Shape shape, Finish finish, int parent = -1);
-  void add_part(int node, Shape shape, Finish finish);
+  int add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind finish, int parent = -1);
+  void add_part(int node, Shape shape, MaterialKind finish);
 };
 
 }  // namespace levelproof::stages

@@ -9,7 +9,7 @@ constexpr double facets_across_a_bucket = 4;
 
 }  // namespace
 
-Relief::Relief(std::vector<Vec3> points, std::vector<Facet> triangles, double pitch)
+HeightField::HeightField(std::vector<Vec3> points, std::vector<Facet> triangles, double pitch)
     : vertices(std::move(points)), facets(std::move(triangles)), pitch_(pitch * facets_across_a_bucket) {
   for (const Vec3& vertex : vertices) {
     columns_ = std::max(columns_, static_cast<int>(std::ceil(vertex.x / pitch_)));
@@ -26,11 +26,11 @@ Relief::Relief(std::vector<Vec3> points, std::vector<Facet> triangles, double pi
   }
 }
 
-int Relief::bucket_along(double position, int count) const {
+int HeightField::bucket_along(double position, int count) const {
   return std::clamp(static_cast<int>(position / pitch_), 0, count - 1);
 }
 
-std::array<double, 3> Relief::weights_of(const Facet& facet, const Vec3& point) const {
+std::array<double, 3> HeightField::weights_of(const Facet& facet, const Vec3& point) const {
   const Vec3& a = vertices[facet.corners[0]];
   const Vec3& b = vertices[facet.corners[1]];
   const Vec3& c = vertices[facet.corners[2]];
@@ -38,7 +38,7 @@ std::array<double, 3> Relief::weights_of(const Facet& facet, const Vec3& point) 
   return {turn_of(point, b, c) / whole, turn_of(a, point, c) / whole, turn_of(a, b, point) / whole};
 }
 
-const Facet& Relief::facet_at(const Vec3& point) const {
+const Facet& HeightField::facet_at(const Vec3& point) const {
   std::pair<double, int> deepest{-infinity, 0};
   for (const int facet : buckets_[bucket_along(point.z, rows_) * columns_ + bucket_along(point.x, columns_)]) {
     const double depth = std::ranges::min(weights_of(facets[facet], point));
@@ -47,7 +47,7 @@ const Facet& Relief::facet_at(const Vec3& point) const {
   return facets[deepest.second];
 }
 
-double Relief::height_at(const Vec3& point) const {
+double HeightField::height_at(const Vec3& point) const {
   const Facet& facet = facet_at(point);
   const std::array<double, 3> weights = weights_of(facet, point);
   double height = 0;
@@ -55,17 +55,17 @@ double Relief::height_at(const Vec3& point) const {
   return height;
 }
 
-Vec3 Relief::middle_of(const Facet& facet) const {
+Vec3 HeightField::middle_of(const Facet& facet) const {
   return (vertices[facet.corners[0]] + vertices[facet.corners[1]] + vertices[facet.corners[2]]) / 3;
 }
 
-double Relief::slope_of(const Facet& facet) const {
+double HeightField::slope_of(const Facet& facet) const {
   const Vec3& first = vertices[facet.corners[0]];
   const Vec3 normal = cross(vertices[facet.corners[1]] - first, vertices[facet.corners[2]] - first);
   return degrees(std::atan2(length(horizontal(normal)), normal.y));
 }
 
-std::vector<std::vector<int>> Relief::links() const {
+std::vector<std::vector<int>> HeightField::links() const {
   std::vector<std::vector<int>> all(vertices.size());
   for (const Facet& facet : facets) {
     for (const int from : facet.corners) {

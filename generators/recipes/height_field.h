@@ -11,13 +11,13 @@ namespace levelproof::stages {
 struct Facet {
   std::array<int, 3> corners;  // counter-clockwise from above
   int cell;
-  Finish finish = Finish::Grass;
+  MaterialKind finish = MaterialKind::Grass;
 };
 
-class Relief {
+class HeightField {
  public:
   // They lie at x and z of 0 and more. `pitch` is about the size of a facet or less.
-  Relief(std::vector<Vec3> points, std::vector<Facet> triangles, double pitch);
+  HeightField(std::vector<Vec3> points, std::vector<Facet> triangles, double pitch);
 
   // Only their heights may change.
   std::vector<Vec3> vertices;

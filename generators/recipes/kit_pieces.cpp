@@ -28,20 +28,22 @@ class KitMaker {
   PieceKit make() {
     Shape floor;
     add_face(floor, corners_in_plan({{-half_, 0, -half_}, {half_, 0, half_}}));
-    for (const Finish finish : {Finish::Pavement, Finish::Earth}) add(PieceRole::Floor, {part(floor, finish)});
+    for (const MaterialKind finish : {MaterialKind::Pavement, MaterialKind::Earth})
+      add(PieceRole::Floor, {part(floor, finish)});
     for (Vec3& vertex : floor.vertices) vertex.y = kit_height_m;
     turn_over(floor);
-    add(PieceRole::Ceiling, {part(floor, Finish::Plaster)});
+    add(PieceRole::Ceiling, {part(floor, MaterialKind::Plaster)});
 
     const Shape wall = slab(-half_, half_, 0, kit_height_m, kit_wall_m);
-    add(PieceRole::Wall, {part(wall, Finish::Stucco)});
-    add(PieceRole::Wall, {part(wall, Finish::Brick)});
-    add(PieceRole::Wall, {part(wall, Finish::Stucco), part(slab(-0.25, 0.25, 0, kit_height_m, 0.35), Finish::Rock)});
-    add_door(0.4 * half_, 2.3, Finish::Planks);
-    add_door(0.55 * half_, 2.6, Finish::Concrete);
+    add(PieceRole::Wall, {part(wall, MaterialKind::Stucco)});
+    add(PieceRole::Wall, {part(wall, MaterialKind::Brick)});
+    add(PieceRole::Wall,
+        {part(wall, MaterialKind::Stucco), part(slab(-0.25, 0.25, 0, kit_height_m, 0.35), MaterialKind::Rock)});
+    add_door(0.4 * half_, 2.3, MaterialKind::Planks);
+    add_door(0.55 * half_, 2.6, MaterialKind::Concrete);
     for (const PieceRole role : {PieceRole::Corner, PieceRole::Junction}) {
-      add(role, {part(slab(-half_, 0.35 - half_, 0, kit_height_m, 0.35), Finish::Rock)});
-      add(role, {part(slab(-half_, 0.3 - half_, 0, kit_height_m, 0.3), Finish::Planks)});
+      add(role, {part(slab(-half_, 0.35 - half_, 0, kit_height_m, 0.35), MaterialKind::Rock)});
+      add(role, {part(slab(-half_, 0.3 - half_, 0, kit_height_m, 0.3), MaterialKind::Planks)});
     }
     return {2 * half_, std::move(palette_.materials), std::move(variants_)};
   }
@@ -51,12 +53,12 @@ class KitMaker {
   [[nodiscard]] Shape slab(double left, double right, double low, double high, double depth) const {
     return box_shape({{left, low, -half_}, {right, high, depth - half_}});
   }
-  ScenePart part(const Shape& shape, Finish finish) { return {shape, material_in(palette_, finish)}; }
+  ScenePart part(const Shape& shape, MaterialKind finish) { return {shape, material_in(palette_, finish)}; }
   void add(PieceRole role, std::vector<ScenePart> parts) {
     variants_[role].push_back({{.origin = Vec3{}, .parts = std::move(parts)}});
   }
 
-  void add_door(double half_width, double height, Finish finish) {
+  void add_door(double half_width, double height, MaterialKind finish) {
     Shape frame = slab(-half_, -half_width, 0, kit_height_m, kit_wall_m);
     append(frame, slab(half_width, half_, 0, kit_height_m, kit_wall_m));
     append(frame, slab(-half_width, half_width, height, kit_height_m, kit_wall_m));

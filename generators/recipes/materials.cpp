@@ -10,7 +10,7 @@ struct Swatch {
   std::array<double, 4> colour;  // linear RGBA
 };
 
-// In the order of `Finish`.
+// In the order of `MaterialKind`.
 constexpr std::array swatches{
     Swatch{"", {}},
     Swatch{"seabed", {0.36, 0.33, 0.22, 1}},
@@ -39,12 +39,12 @@ constexpr std::array swatches{
     Swatch{"sky", {0.35, 0.58, 0.9, 1}},
     Swatch{"haze", {0.25, 0.3, 0.45, 1}},
 };
-static_assert(swatches.size() == static_cast<std::size_t>(Finish::Haze) + 1);
+static_assert(swatches.size() == static_cast<std::size_t>(MaterialKind::Haze) + 1);
 
 }  // namespace
 
-int material_in(Scene& scene, Finish finish) {
-  if (finish == Finish::None) return -1;
+int material_in(Scene& scene, MaterialKind finish) {
+  if (finish == MaterialKind::None) return -1;
   const auto& [name, colour] = swatches.at(static_cast<std::size_t>(finish));
   const auto index = std::ranges::find(scene.materials, name, &Material::name) - scene.materials.begin();
   if (index == std::ssize(scene.materials))

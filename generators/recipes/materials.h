@@ -9,7 +9,7 @@ struct Scene;
 
 namespace stages {
 
-enum class Finish : std::uint8_t {
+enum class MaterialKind : std::uint8_t {
   None,  // for a volume
   Seabed,
   Sand,
@@ -39,7 +39,7 @@ enum class Finish : std::uint8_t {
 };
 
 // Its index among the scene's materials, to which it is added when it is first used.
-[[nodiscard]] int material_in(Scene& scene, Finish finish);
+[[nodiscard]] int material_in(Scene& scene, MaterialKind finish);
 
 }  // namespace stages
 }  // namespace levelproof

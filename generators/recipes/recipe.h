@@ -9,7 +9,7 @@ namespace levelproof::stages {
 inline constexpr int recipe_format = 1;
 
 struct RecipeStep {
-  StageKind stage;  // its knobs' usual values are the recipe's
+  StageKind stage;  // its parameters' usual values are the recipe's
   std::string label;
   bool is_on = true;
 };
@@ -30,9 +30,10 @@ struct Recipe {
 // All throw InputError.
 [[nodiscard]] Recipe read_recipe(std::string_view text, const std::filesystem::path& folder);
 // `name` is what a message calls the setting.
-void set_dial(Dials& dials, const Knob& knob, const std::string& name, const std::string& value);
+void set_dial(StageSettings& settings, const StageParameter& parameter, const std::string& name,
+              const std::string& value);
 // What the stages leave, for a test to look at.
-[[nodiscard]] Draft draft_of(const Recipe& recipe, const Order& order);
+[[nodiscard]] Draft draft_of(const Recipe& recipe, const GeneratorRequest& request);
 [[nodiscard]] Generator recipe_generator(const std::string& kind, std::string_view text,
                                          const std::filesystem::path& folder = {});
 

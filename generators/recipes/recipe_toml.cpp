@@ -31,20 +31,22 @@ std::string text_of(const toml::node& node, std::string_view key) {
   return fmt::format("{}", node.value_or(0.0));
 }
 
-// The table's value for the knob, or else its usual one.
-Dials read_knob(const toml::table& table, const Knob& knob) {
-  const toml::node* node = table.get(knob.name);
-  Dials dials;
-  const std::string value = node != nullptr ? text_of(*node, knob.name) : knob.usual;
+// The table's value for the parameter, or else its usual one.
+StageSettings read_parameter(const toml::table& table, const StageParameter& parameter) {
+  const toml::node* node = table.get(parameter.name);
+  StageSettings settings;
+  const std::string value = node != nullptr ? text_of(*node, parameter.name) : parameter.usual;
   try {
-    set_dial(dials, knob, knob.name, value);
+    set_dial(settings, parameter, parameter.name, value);
   } catch (const InputError& error) {
     refuse(node != nullptr ? *node : table, error.what());
   }
-  return dials;
+  return settings;
 }
 
-double read_number(const toml::table& table, const Knob& knob) { return read_knob(table, knob).number(knob.name); }
+double read_number(const toml::table& table, const StageParameter& parameter) {
+  return read_parameter(table, parameter).number(parameter.name);
+}
 
 StageKind stage_called(const toml::table& table, const std::vector<StageKind>& stages) {
   if (!table["use"].is_string()) refuse(table, "a stage needs its name, as in use = \"automaton\"");
@@ -61,12 +63,12 @@ StageKind stage_called(const toml::table& table, const std::vector<StageKind>& s
 RecipeStep read_step(const toml::table& table, const std::vector<StageKind>& stages, const Recipe& recipe) {
   RecipeStep step{stage_called(table, stages), ""};
   std::vector<std::string> keys{"use", "on"};
-  for (Knob& knob : step.stage.knobs) {
-    keys.push_back(knob.name);
-    knob.usual = read_knob(table, knob).text(knob.name);
+  for (StageParameter& parameter : step.stage.parameters) {
+    keys.push_back(parameter.name);
+    parameter.usual = read_parameter(table, parameter).text(parameter.name);
   }
   require_known(table, keys, step.stage.name);
-  step.is_on = read_knob(table, choice_knob("on", {"on", "off"}, "")).is("on", "on");
+  step.is_on = read_parameter(table, choice_parameter("on", {"on", "off"}, "")).is("on", "on");
   const auto earlier =
       std::ranges::count_if(recipe.steps, [&](const RecipeStep& other) { return other.stage.name == step.stage.name; });
   step.label = earlier == 0 ? step.stage.name : fmt::format("{}_{}", step.stage.name, earlier + 1);
@@ -79,8 +81,9 @@ void read_chunks(const toml::node& node, Recipe& recipe) {
   const toml::table* table = node.as_table();
   if (table == nullptr) refuse(node, "chunks must be a table: [chunks]");
   require_known(*table, {"cells", "details"}, "[chunks]");
-  recipe.chunk_cells = static_cast<int>(read_number(*table, count_knob("cells", 32, 4, most_chunk_cells, "")));
-  recipe.details = static_cast<int>(read_number(*table, count_knob("details", recipe.details, 1, most_details, "")));
+  recipe.chunk_cells = static_cast<int>(read_number(*table, count_parameter("cells", 32, 4, most_chunk_cells, "")));
+  recipe.details =
+      static_cast<int>(read_number(*table, count_parameter("details", recipe.details, 1, most_details, "")));
   if (const int stride = 1 << (recipe.details - 1); recipe.chunk_cells % stride != 0)
     refuse(node, fmt::format("with {} details, a chunk's cells must be a multiple of {}", recipe.details, stride));
 }
@@ -107,8 +110,8 @@ Recipe read_recipe(std::string_view text, const std::filesystem::path& folder) {
     refuse(*root.get("format"), fmt::format("format must be {}; a higher one needs a newer levelproof", recipe_format));
   require_known(root, {"format", "summary", "size", "cell", "chunks", "stage"}, "a recipe");
   Recipe recipe{.summary = root["summary"].value_or(std::string()), .folder = folder};
-  recipe.size = read_number(root, number_knob("size", recipe.size, least_level_m, most_level_m, ""));
-  recipe.cell_size = read_number(root, number_knob("cell", recipe.cell_size, least_cell_m, most_cell_m, ""));
+  recipe.size = read_number(root, number_parameter("size", recipe.size, least_level_m, most_level_m, ""));
+  recipe.cell_size = read_number(root, number_parameter("cell", recipe.cell_size, least_cell_m, most_cell_m, ""));
   if (root.contains("chunks")) read_chunks(*root.get("chunks"), recipe);
 
   const toml::array* list = root["stage"].as_array();

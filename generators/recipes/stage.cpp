@@ -4,21 +4,23 @@
 
 namespace levelproof::stages {
 
-Knob number_knob(const char* name, double usual, double least, double most, const char* meaning) {
-  return {name, format_number(usual), meaning, Knob::Kind::Number, least, most};
+StageParameter number_parameter(const char* name, double usual, double least, double most, const char* meaning) {
+  return {name, format_number(usual), meaning, StageParameter::Kind::Number, least, most};
 }
 
-Knob count_knob(const char* name, int usual, int least, int most, const char* meaning) {
-  Knob knob = number_knob(name, usual, least, most, meaning);
-  knob.kind = Knob::Kind::Count;
-  return knob;
+StageParameter count_parameter(const char* name, int usual, int least, int most, const char* meaning) {
+  StageParameter parameter = number_parameter(name, usual, least, most, meaning);
+  parameter.kind = StageParameter::Kind::Count;
+  return parameter;
 }
 
-Knob choice_knob(const char* name, std::vector<std::string> words, const char* meaning) {
-  return {name, words.front(), meaning, Knob::Kind::Choice, 0, 0, std::move(words)};
+StageParameter choice_parameter(const char* name, std::vector<std::string> words, const char* meaning) {
+  return {name, words.front(), meaning, StageParameter::Kind::Choice, 0, 0, std::move(words)};
 }
 
-Knob file_knob(const char* name, const char* meaning) { return {name, "", meaning, Knob::Kind::File}; }
+StageParameter file_parameter(const char* name, const char* meaning) {
+  return {name, "", meaning, StageParameter::Kind::File};
+}
 
 std::vector<StageKind> built_in_stages() {
   return {

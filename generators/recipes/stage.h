@@ -7,7 +7,7 @@
 namespace levelproof::stages {
 
 // One setting of a stage.
-struct Knob {
+struct StageParameter {
   enum class Kind : std::uint8_t { Number, Count, Choice, File };
 
   std::string name;
@@ -19,14 +19,15 @@ struct Knob {
   std::vector<std::string> words{};
 };
 
-[[nodiscard]] Knob number_knob(const char* name, double usual, double least, double most, const char* meaning);
-[[nodiscard]] Knob count_knob(const char* name, int usual, int least, int most, const char* meaning);
+[[nodiscard]] StageParameter number_parameter(const char* name, double usual, double least, double most,
+                                              const char* meaning);
+[[nodiscard]] StageParameter count_parameter(const char* name, int usual, int least, int most, const char* meaning);
 // The first word is the usual one.
-[[nodiscard]] Knob choice_knob(const char* name, std::vector<std::string> words, const char* meaning);
-[[nodiscard]] Knob file_knob(const char* name, const char* meaning);
+[[nodiscard]] StageParameter choice_parameter(const char* name, std::vector<std::string> words, const char* meaning);
+[[nodiscard]] StageParameter file_parameter(const char* name, const char* meaning);
 
-// The values of a stage's knobs, which are known to be in range.
-struct Dials {
+// The values of a stage's parameters, which are known to be in range.
+struct StageSettings {
   std::map<std::string, std::string> texts;
   std::map<std::string, double> numbers;
 
@@ -46,9 +47,9 @@ enum class Scope : std::uint8_t {
 struct StageKind {
   std::string name;
   std::string meaning;
-  std::vector<Knob> knobs;
+  std::vector<StageParameter> parameters;
   // The stream is the stage's own, and the same for every chunk. Throws InputError.
-  void (*run)(Draft&, const Dials&, Random&);
+  void (*run)(Draft&, const StageSettings&, Random&);
   Scope scope = Scope::Whole;
   bool suits_body = false;
 };

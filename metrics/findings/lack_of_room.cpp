@@ -83,8 +83,8 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   Body probe = body;
   probe.radius = probe_radius_m;
   probe.height = 2 * probe_radius_m;
-  Walker walker(world, state, probe);
-  const std::optional<BodyState> floor = walker.settle(spawn);
+  CharacterController controller(world, state, probe);
+  const std::optional<BodyState> floor = controller.settle(spawn);
   const bool flies = body.moves == Locomotion::Fly;
   const auto sealed = [&](const char* why) { return Cause{CauseKind::Sealed, spawn, 0, 2 * body.radius, why}; };
   if (!floor || (flies && world.inside_solid(spawn, state)))
@@ -93,7 +93,7 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   if (!flies && !floor->is_standing()) return sealed("there is no floor under it");
 
   const std::optional<SweepHit> below =
-      flies ? std::nullopt : walker.first_hit(spawn + up(body.step), up(floor->feet.y - spawn.y - 2 * body.step));
+      flies ? std::nullopt : controller.first_hit(spawn + up(body.step), up(floor->feet.y - spawn.y - 2 * body.step));
   if (below && below->contact.normal.y > 0 && !Footing(body).is_walkable(*below->triangle)) {
     const double slope = degrees(std::acos(std::abs(below->triangle->normal.y)));
     if (slope < upright_slope_deg)
@@ -102,7 +102,7 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
 
   const double height = std::min(height_of(body), body.crouch_height > 0 ? body.crouch_height : infinity);
   const std::optional<SweepHit> ceiling =
-      floor->is_standing() ? walker.first_hit(floor->feet, up(height - probe.height)) : std::nullopt;
+      floor->is_standing() ? controller.first_hit(floor->feet, up(height - probe.height)) : std::nullopt;
   if (ceiling)
     return cause_of({Limit::Headroom, floor->feet, ceiling->contact.point.y - floor->feet.y, height}, frame, body_name);
 

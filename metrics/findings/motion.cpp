@@ -34,12 +34,12 @@ std::vector<BodyState> play_controls(const World& world, const Body& player, con
       if (door >= std::ssize(doors.open_doors)) doors.open_doors.resize(door + 1);
       doors.open_doors[door] = true;
     }
-    Walker walker(world, std::move(doors), leg.body.value_or(player));
+    CharacterController controller(world, std::move(doors), leg.body.value_or(player));
     // Where only a door or an ability changes, or a teleporter has acted, the body goes on as it is.
     if (last_end == nullptr || (*last_end != leg.points.front() && !leg.launch))
       states.push_back(standing_at(leg.points.front(), leg.ground));
     for (const Trail::Control& control : leg.controls)
-      states.push_back(walker.step(states.back(), {{control.x, control.y, control.z}, control.jump, control.fly}));
+      states.push_back(controller.step(states.back(), {{control.x, control.y, control.z}, control.jump, control.fly}));
     last_end = &leg.points.back();
   }
   return states;
@@ -48,7 +48,7 @@ std::vector<BodyState> play_controls(const World& world, const Body& player, con
 void add_state(Digest& digest, const BodyState& state) {
   digest.add(state.feet);
   digest.add(state.velocity);
-  digest.add_word(static_cast<unsigned>(state.gait) << 8U | static_cast<unsigned>(state.fate));
+  digest.add_word(static_cast<unsigned>(state.mode) << 8U | static_cast<unsigned>(state.fate));
 }
 
 std::uint64_t hash_of(std::span<const BodyState> states) {
@@ -97,7 +97,7 @@ Track creature_track(const std::string& name, const std::string& body, const Cre
 }
 
 Keyframe keyframe_of(const Creature& creature) {
-  const Figure figure = creature.figure();
+  const CreatureShape figure = creature.figure();
   Keyframe frame{creature.feet(), figure.forward, figure.up, figure.capsule.height};
   if (figure.box) {
     frame.position = figure.box->centre - figure.up * figure.box->half[1];

@@ -23,9 +23,9 @@ constexpr double ledge_depth_m = 0.8;
 
 using Stretch = std::span<const BodyState>;
 
-std::vector<const Triangle*> solids_in(const Walker& walker, const Box& box) {
+std::vector<const Triangle*> solids_in(const CharacterController& controller, const Box& box) {
   std::vector<const Triangle*> found;
-  walker.world().gather(box, walker.world_state(), found);
+  controller.world().gather(box, controller.world_state(), found);
   std::erase_if(found, [](const Triangle* triangle) { return triangle->kills; });
   return found;
 }
@@ -57,9 +57,10 @@ void keep_harder(std::optional<Obstacle>& hardest, const Obstacle& obstacle) {
 }
 
 // The highest surface straight below `point`, down to `lowest`.
-std::pair<const Triangle*, double> ground_below(const Walker& walker, const Vec3& point, double lowest) {
+std::pair<const Triangle*, double> ground_below(const CharacterController& controller, const Vec3& point,
+                                                double lowest) {
   std::pair<const Triangle*, double> ground{nullptr, lowest};
-  for (const Triangle* triangle : solids_in(walker, {{point.x, lowest, point.z}, point})) {
+  for (const Triangle* triangle : solids_in(controller, {{point.x, lowest, point.z}, point})) {
     double height = 0;
     if (height_at(*triangle, point.x, point.z, height) && height <= point.y && height >= ground.second)
       ground = {triangle, height};
@@ -67,16 +68,16 @@ std::pair<const Triangle*, double> ground_below(const Walker& walker, const Vec3
   return ground;
 }
 
-std::optional<Obstacle> measure_width(const Walker& walker, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_width(const CharacterController& controller, Stretch stretch, const Body& body) {
   // A line through the part of the body that is at its full width.
-  const double inset = std::min(body.radius, least_height(walker.body()) / 2);
-  const Capsule axis{0, least_height(walker.body()) - 2 * inset};
+  const double inset = std::min(body.radius, least_height(controller.body()) / 2);
+  const Capsule axis{0, least_height(controller.body()) - 2 * inset};
   std::optional<Obstacle> narrowest;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState&) {
     const Vec3 base = feet + up(inset);
     std::vector<Contact> walls;
     for (const Triangle* triangle :
-         solids_in(walker, axis.bounds_at(base).grown({3 * body.radius, 0, 3 * body.radius}))) {
+         solids_in(controller, axis.bounds_at(base).grown({3 * body.radius, 0, 3 * body.radius}))) {
       const Contact contact = nearest_contact(*triangle, axis, base);
       if (std::abs(contact.normal.y) < 0.5) walls.push_back(contact);
     }
@@ -90,13 +91,13 @@ std::optional<Obstacle> measure_width(const Walker& walker, Stretch stretch, con
   return narrowest;
 }
 
-// The height of the head at which the walker's body, with its feet there, first meets something above.
-double ceiling_over(const Walker& walker, const Vec3& feet, const Body& body) {
-  const Capsule capsule = capsule_of(walker.body());
+// The height of the head at which the controller's body, with its feet there, first meets something above.
+double ceiling_over(const CharacterController& controller, const Vec3& feet, const Body& body) {
+  const Capsule capsule = capsule_of(controller.body());
   Box above = capsule.bounds_at(feet);
   above.max.y = feet.y + body.height + body.jump_height + body.step;
   double ceiling = infinity;
-  for (const Triangle* triangle : solids_in(walker, above)) {
+  for (const Triangle* triangle : solids_in(controller, above)) {
     const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
     if (blocked.any() && blocked.low >= feet.y)
       ceiling = std::min(ceiling, blocked.low - sample_pitch_m + capsule.height);
@@ -105,12 +106,12 @@ double ceiling_over(const Walker& walker, const Vec3& feet, const Body& body) {
 }
 
 // The height of the feet at which a flying body would come to rest there, as on the sill of a window.
-double sill_under(const Walker& walker, const Vec3& feet, const Body& body) {
-  const Capsule capsule = capsule_of(walker.body());
+double sill_under(const CharacterController& controller, const Vec3& feet, const Body& body) {
+  const Capsule capsule = capsule_of(controller.body());
   Box below = capsule.bounds_at(feet);
   below.min.y -= body.height;
   double sill = below.min.y;
-  for (const Triangle* triangle : solids_in(walker, below)) {
+  for (const Triangle* triangle : solids_in(controller, below)) {
     const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
     if (blocked.any() && blocked.high <= feet.y) sill = std::max(sill, blocked.high + sample_pitch_m);
   }
@@ -130,41 +131,42 @@ Vec3 course_at(Stretch stretch, std::ptrdiff_t tick) {
 }
 
 // A short route hugs the side of an arch, but the arch is as high as its crown.
-void climb_to_crown(const Walker& walker, const Vec3& heading, const Body& body, Obstacle& low) {
-  Walker sidestepper = walker;
+void climb_to_crown(const CharacterController& controller, const Vec3& heading, const Body& body, Obstacle& low) {
+  CharacterController sidestepper = controller;
   const Vec3 start = low.position;
   for (const double side : {-1, 1}) {
-    Pilot pilot(sidestepper, standing_at(start, start.y));
+    InputDriver driver(sidestepper, standing_at(start, start.y));
     for (int step = 1; step <= most_sidesteps; ++step) {
-      if (!pilot.walk_towards(start + left_of(heading) * (side * step * body.radius / 4), Pilot::Course::Straight))
+      if (!driver.walk_towards(start + left_of(heading) * (side * step * body.radius / 4),
+                               InputDriver::Course::Straight))
         break;
-      const Vec3& feet = pilot.state().feet;
-      const double headroom = ceiling_over(walker, feet, body) - feet.y;
-      if (!std::isfinite(headroom) || is_perched(body, pilot.state()) || headroom < low.measured - height_tolerance_m)
+      const Vec3& feet = driver.state().feet;
+      const double headroom = ceiling_over(controller, feet, body) - feet.y;
+      if (!std::isfinite(headroom) || is_perched(body, driver.state()) || headroom < low.measured - height_tolerance_m)
         break;
       // A round head also gains room by leaving the lintel, which is no higher for that.
-      if (ground_below(walker, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
+      if (ground_below(controller, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
       if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, least_height(body)};
     }
   }
 }
 
-std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_headroom(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> lowest;
   std::optional<Obstacle> lowest_crown;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
     const double floor = state.is_standing() ? feet.y
-                         : state.gait == Gait::Flying || state.is_afloat()
-                             ? sill_under(walker, feet, body)
-                             : ground_below(walker, feet, std::min(feet.y, state.ground)).second;
-    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(walker, feet, body) - floor,
+                         : state.mode == MovementMode::Flying || state.is_afloat()
+                             ? sill_under(controller, feet, body)
+                             : ground_below(controller, feet, std::min(feet.y, state.ground)).second;
+    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(controller, feet, body) - floor,
                  least_height(body)};
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
     if (!state.is_standing() || is_perched(body, state) ||
         low.measured >= (lowest_crown ? lowest_crown->measured : least_height(body)))
       return;
-    climb_to_crown(walker, course_at(stretch, &state - stretch.data()), body, low);
+    climb_to_crown(controller, course_at(stretch, &state - stretch.data()), body, low);
     // Where the route is aslant, a step aside can lead out from under the arch.
     if (low.margin() < 0) keep_harder(lowest_crown, low);
   });
@@ -172,12 +174,12 @@ std::optional<Obstacle> measure_headroom(const Walker& walker, Stretch stretch, 
 }
 
 // The rim of the first ground under the leap that lies above `height`. The leap may go on to a hill far behind it.
-std::optional<Vec3> first_ledge_under(const Walker& walker, Stretch leap, double height) {
+std::optional<Vec3> first_ledge_under(const CharacterController& controller, Stretch leap, double height) {
   std::optional<Vec3> first;
   std::optional<Vec3> rim;
   for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
     if (first && horizontal_distance(*first, feet) > ledge_depth_m / 2) return;
-    const auto [floor, top] = ground_below(walker, feet, rim ? rim->y + height_tolerance_m : height);
+    const auto [floor, top] = ground_below(controller, feet, rim ? rim->y + height_tolerance_m : height);
     if (floor == nullptr) return;
     rim = horizontal(feet) + up(top);
     if (!first) first = rim;
@@ -185,7 +187,7 @@ std::optional<Vec3> first_ledge_under(const Walker& walker, Stretch leap, double
   return rim;
 }
 
-std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_ledge(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> highest;
   for_each_leap(stretch, [&](Stretch leap) {
     const double base = leap.front().ground;
@@ -193,7 +195,7 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
     // It may have cleared a wall on the way, or have touched its target in the air.
     Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
     // Over ground that is too high by itself, the rest of the leap is no part of the obstacle.
-    if (const auto [floor, height] = ground_below(walker, top, base + highest_ledge(body));
+    if (const auto [floor, height] = ground_below(controller, top, base + highest_ledge(body));
         !end.is_standing() && floor != nullptr && height > base + highest_ledge(body))
       top.y = height;
     bool is_at_rim = false;
@@ -201,7 +203,7 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
       const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};
       Box below = foot.bounds_at(feet);
       below.min.y = std::min(top.y - height_tolerance_m, below.max.y);
-      for (const Triangle* triangle : solids_in(walker, below)) {
+      for (const Triangle* triangle : solids_in(controller, below)) {
         const BlockedHeights blocked = blocked_heights(*triangle, foot, feet.x, feet.z);
         const double to_beat = top.y + (is_at_rim ? height_tolerance_m : -height_tolerance_m);
         if (!blocked.any() || blocked.high > feet.y + sample_pitch_m || blocked.rest_point.y <= to_beat) continue;
@@ -209,7 +211,7 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
         is_at_rim = true;
       }
     });
-    const std::optional<Vec3> first = first_ledge_under(walker, leap, base + highest_ledge(body));
+    const std::optional<Vec3> first = first_ledge_under(controller, leap, base + highest_ledge(body));
     if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
     if (top.y > base)
       keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
@@ -217,12 +219,12 @@ std::optional<Obstacle> measure_ledge(const Walker& walker, Stretch stretch, con
   return highest;
 }
 
-std::optional<Obstacle> measure_slope(const Walker& walker, Stretch stretch, const Body& body) {
-  const Capsule capsule = capsule_of(walker.body());
+std::optional<Obstacle> measure_slope(const CharacterController& controller, Stretch stretch, const Body& body) {
+  const Capsule capsule = capsule_of(controller.body());
   std::optional<Obstacle> steepest;
   for (const BodyState& state : stretch) {
     if (!state.is_standing()) continue;
-    for (const Triangle* triangle : solids_in(walker, capsule.bounds_at(state.feet).grown(height_tolerance_m))) {
+    for (const Triangle* triangle : solids_in(controller, capsule.bounds_at(state.feet).grown(height_tolerance_m))) {
       const BlockedHeights blocked = resting_heights(*triangle, capsule, state.feet.x, state.feet.z);
       if (!blocked.rests_on_face || std::abs(blocked.high - state.feet.y) > height_tolerance_m) continue;
       const double slope = degrees(std::acos(std::min(1.0, std::abs(triangle->normal.y))));
@@ -233,10 +235,11 @@ std::optional<Obstacle> measure_slope(const Walker& walker, Stretch stretch, con
 }
 
 // The longest piece of the leap with no ground under it, then shortened to the least distance between its two edges.
-std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, double far_ground, const Body& body) {
+std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch leap, double far_ground,
+                                  const Body& body) {
   const Vec3 heading = normalized(horizontal(leap.back().feet - leap.front().feet));
-  const Vec3 first = horizontal(leap.front().feet) - heading * walker.body().radius;
-  const double span = horizontal_distance(leap.back().feet, first) + walker.body().radius;
+  const Vec3 first = horizontal(leap.front().feet) - heading * controller.body().radius;
+  const double span = horizontal_distance(leap.back().feet, first) + controller.body().radius;
   const auto [low, high] = std::minmax(leap.front().ground, far_ground);
   struct Edge {
     const Triangle* triangle;
@@ -247,9 +250,9 @@ std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, double far
   std::array<Edge, 2> widest{};
   for (int i = 0; i * sample_pitch_m <= span; ++i) {
     const Vec3 point = first + heading * (i * sample_pitch_m);
-    const auto [triangle, height] = ground_below(walker, point + up(high + body.step), low - body.step);
+    const auto [triangle, height] = ground_below(controller, point + up(high + body.step), low - body.step);
     if (triangle == nullptr) continue;
-    if (walker.world().inside_kill_volume(point + up(height + sample_pitch_m))) {
+    if (controller.world().inside_kill_volume(point + up(height + sample_pitch_m))) {
       is_deadly = true;
       continue;
     }
@@ -271,7 +274,7 @@ std::optional<Obstacle> gap_under(const Walker& walker, Stretch leap, double far
                   widest_gap(body, rise)};
 }
 
-std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_gap(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> widest;
   for_each_leap(stretch, [&](Stretch leap) {
     if (leap.size() <= 2) return;
@@ -279,9 +282,10 @@ std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const
     const Vec3& to = leap.back().feet;
     const bool has_landed = leap.back().is_standing();
     // A run that touches its target in the air may be over the far side already.
-    const auto [floor, height] = ground_below(walker, to, to.y - body.jump_height - body.step);
+    const auto [floor, height] = ground_below(controller, to, to.y - body.jump_height - body.step);
     std::optional<Obstacle> gap;
-    if (has_landed || floor != nullptr) gap = gap_under(walker, leap, has_landed ? leap.back().ground : height, body);
+    if (has_landed || floor != nullptr)
+      gap = gap_under(controller, leap, has_landed ? leap.back().ground : height, body);
     if (!has_landed && !(gap && gap->margin() < 0))
       gap = {Limit::Gap, from, horizontal_distance(from, to),
              jump_range(body, std::min(to.y - from.y, body.jump_height))};
@@ -290,12 +294,12 @@ std::optional<Obstacle> measure_gap(const Walker& walker, Stretch stretch, const
   return widest;
 }
 
-std::optional<Obstacle> measure_drop(const Walker& walker, Stretch stretch, const Body& body) {
+std::optional<Obstacle> measure_drop(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> deepest;
   for_each_leap(stretch, [&](Stretch leap) {
     // A run that ends in the air would have landed on what is below.
     const BodyState& end = leap.back();
-    const auto [floor, height] = ground_below(walker, end.feet + up(body.step), end.feet.y - body.height);
+    const auto [floor, height] = ground_below(controller, end.feet + up(body.step), end.feet.y - body.height);
     const double drop = leap.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
     if (drop > 0)
       keep_harder(deepest, {Limit::Drop, horizontal(leap.front().feet) + up(leap.front().ground), drop, body.max_drop});
@@ -306,7 +310,7 @@ std::optional<Obstacle> measure_drop(const Walker& walker, Stretch stretch, cons
 struct LimitRules {
   CauseKind kind;
   bool needs_at_least;  // the body needs this much or more; otherwise it manages this much at most
-  std::optional<Obstacle> (*measure)(const Walker&, Stretch, const Body&);
+  std::optional<Obstacle> (*measure)(const CharacterController&, Stretch, const Body&);
   std::string_view sentence;  // of the position, the size, the body and its limit
 };
 
@@ -359,16 +363,16 @@ Body eased(Body body, Limit limit, double factor) {
   return body;
 }
 
-std::vector<Stretch> doubtful_stretches(Stretch states, const Ground& ground, const PlaceSet& known) {
+std::vector<Stretch> doubtful_stretches(Stretch states, const ReachModel& model, const ComponentSet& known) {
   std::vector<int> places;
   std::size_t from = 0;
   for (const BodyState& state : states) {
-    const int node = ground.node_under(state);
+    const int node = model.node_under(state);
     if (node >= 0 && known.has(node)) from = places.size();
-    places.push_back(node < 0 ? -1 : ground.graph().place_of(node));
+    places.push_back(node < 0 ? -1 : model.graph().component_of(node));
   }
   // A flier may alight halfway through an opening, where it is not yet at its tightest.
-  if (ground.body().flies && from + 1 < states.size())
+  if (model.body().flies && from + 1 < states.size())
     return {states.subspan(from - std::min(from, stretch_margin_ticks))};
   std::vector<Stretch> stretches;
   for (std::size_t i = from + 1; i < states.size(); ++i) {
@@ -386,8 +390,8 @@ std::vector<Stretch> doubtful_stretches(Stretch states, const Ground& ground, co
   return stretches;
 }
 
-std::optional<Obstacle> measure(Limit limit, const Walker& walker, Stretch stretch, const Body& body) {
-  return rules_of(limit).measure(walker, stretch, body);
+std::optional<Obstacle> measure(Limit limit, const CharacterController& controller, Stretch stretch, const Body& body) {
+  return rules_of(limit).measure(controller, stretch, body);
 }
 
 Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name) {

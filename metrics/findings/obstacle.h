@@ -34,11 +34,12 @@ struct Obstacle {
 // The parts of a run that the body of `ground` is not known to manage: after the run last leaves `known`, from each
 // place to the next.
 [[nodiscard]] std::vector<std::span<const BodyState>> doubtful_stretches(std::span<const BodyState> states,
-                                                                         const Ground& ground, const PlaceSet& known);
+                                                                         const ReachModel& model,
+                                                                         const ComponentSet& known);
 
-// The hardest spot of one kind on a stretch that `walker` travelled, against the limits of `body`.
-[[nodiscard]] std::optional<Obstacle> measure(Limit limit, const Walker& walker, std::span<const BodyState> stretch,
-                                              const Body& body);
+// The hardest spot of one kind on a stretch that `controller` travelled, against the limits of `body`.
+[[nodiscard]] std::optional<Obstacle> measure(Limit limit, const CharacterController& controller,
+                                              std::span<const BodyState> stretch, const Body& body);
 
 // With a sentence such as "the opening at (6.2, 0, 3) is 0.50 m wide, player needs 0.60 m".
 [[nodiscard]] Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name);

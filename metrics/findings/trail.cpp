@@ -66,11 +66,11 @@ Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors) {
   return {{{feet.front().y, corners_of(states), {}, open_doors_of(doors)}}, length_of(states)};
 }
 
-Trail trail_of(Walker& walker, const Route& route, BodyState* end) {
-  const std::vector<int> open_doors = open_doors_of(walker.world_state());
+Trail trail_of(CharacterController& controller, const Route& route, BodyState* end) {
+  const std::vector<int> open_doors = open_doors_of(controller.world_state());
   Trail trail;
   for (const Route::Leg& leg : route.legs) {
-    const std::vector<BodyState> states = replay(walker, leg);
+    const std::vector<BodyState> states = replay(controller, leg);
     trail.length += length_of(states);
     if (end != nullptr) *end = states.back();
     add_legs(trail, states, leg.inputs, open_doors);

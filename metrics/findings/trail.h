@@ -9,7 +9,7 @@ namespace levelproof {
 [[nodiscard]] std::vector<int> open_doors_of(const WorldState& state);
 
 // Plays the route once more, and keeps it in the form that reports hold. `end` gets the body's last state.
-[[nodiscard]] Trail trail_of(Walker& walker, const Route& route, BodyState* end = nullptr);
+[[nodiscard]] Trail trail_of(CharacterController& controller, const Route& route, BodyState* end = nullptr);
 
 // Adds a trail that begins where this one ends.
 void append(Trail& trail, const Trail& onward);

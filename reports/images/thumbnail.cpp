@@ -31,9 +31,9 @@ LinearRgb colour_of(const Marker& marker) {
   return marker.kind == MarkerKind::Goal ? LinearRgb{1, 0.05, 0.6} : LinearRgb{1, 0.8, 0};
 }
 
-class PortraitPainter {
+class ThumbnailPainter {
  public:
-  PortraitPainter(const Level& level, int width, int height) : level_(level), picture_{width, height} {
+  ThumbnailPainter(const Level& level, int width, int height) : level_(level), picture_{width, height} {
     Shape all;
     Shape shading;
     for (const Mesh& mesh : level.meshes) {
@@ -150,6 +150,8 @@ class PortraitPainter {
 
 }  // namespace
 
-Picture portrait_of(const Level& level, int width, int height) { return PortraitPainter(level, width, height).paint(); }
+Picture thumbnail_of(const Level& level, int width, int height) {
+  return ThumbnailPainter(level, width, height).paint();
+}
 
 }  // namespace levelproof

@@ -5,6 +5,6 @@
 namespace levelproof {
 
 // The whole level from above and aside, in sunlight, with its ceilings taken off and a dot on each marker.
-[[nodiscard]] Picture portrait_of(const Level& level, int width, int height);
+[[nodiscard]] Picture thumbnail_of(const Level& level, int width, int height);
 
 }  // namespace levelproof

@@ -13,8 +13,8 @@ namespace {
 
 // Plain spawns this near each other are one party's.
 constexpr double party_spacing_m = 3;
-// Each takes a search of the whole arena.
-constexpr std::size_t most_posts = 64;
+// Each takes a search of the whole tactical map.
+constexpr std::size_t most_spawn_poses = 64;
 constexpr std::size_t most_goals = 16;
 constexpr double second_turn_rad = radians(27);
 constexpr Vec3 second_shift_m{0.19, 0, 0.31};
@@ -27,23 +27,23 @@ std::vector<const Marker*> markers_of(const Level& level, MarkerKind kind) {
   return markers;
 }
 
-std::vector<Camp> teams_of(const std::vector<const Marker*>& spawns) {
-  std::vector<Camp> teams;
+std::vector<SpawnGroup> teams_of(const std::vector<const Marker*>& spawns) {
+  std::vector<SpawnGroup> teams;
   for (const Marker* spawn : spawns) {
     if (spawn->team.empty()) continue;
-    const auto team = std::ranges::find(teams, spawn->team, &Camp::name);
-    (team != teams.end() ? *team : teams.emplace_back(Camp{spawn->team})).spawns.push_back(spawn);
+    const auto team = std::ranges::find(teams, spawn->team, &SpawnGroup::name);
+    (team != teams.end() ? *team : teams.emplace_back(SpawnGroup{spawn->team})).spawns.push_back(spawn);
   }
   return teams;
 }
 
-std::vector<Camp> parties_of(const std::vector<const Marker*>& spawns) {
+std::vector<SpawnGroup> parties_of(const std::vector<const Marker*>& spawns) {
   std::vector<Vec3> positions;
   positions.reserve(spawns.size());
   for (const Marker* spawn : spawns) positions.push_back(spawn->position);
-  std::vector<Camp> parties;
+  std::vector<SpawnGroup> parties;
   for (const std::vector<int>& chain : chains_of(positions, party_spacing_m)) {
-    Camp& party = parties.emplace_back(Camp{spawns[chain.front()]->name});
+    SpawnGroup& party = parties.emplace_back(SpawnGroup{spawns[chain.front()]->name});
     for (const int index : chain) party.spawns.push_back(spawns[index]);
   }
   return parties;
@@ -60,16 +60,16 @@ void thin_evenly(std::vector<Item>& items, std::size_t most, std::string_view wh
 }
 
 // Leaves out the spawns where the body cannot stand. `reach` says why.
-void settle_spawns(std::vector<Camp>& camps, Walker& walker, Report& report) {
-  thin_evenly(camps, most_posts, "sides", report);
-  for (Camp& camp : camps) {
-    thin_evenly(camp.spawns, most_posts / camps.size(), "spawns of " + camp.name, report);
-    std::erase_if(camp.spawns, [&](const Marker* spawn) {
-      const std::optional<BodyState> state = walker.settle(spawn->position);
+void settle_spawns(std::vector<SpawnGroup>& groups, CharacterController& controller, Report& report) {
+  thin_evenly(groups, most_spawn_poses, "sides", report);
+  for (SpawnGroup& group : groups) {
+    thin_evenly(group.spawns, most_spawn_poses / groups.size(), "spawns of " + group.name, report);
+    std::erase_if(group.spawns, [&](const Marker* spawn) {
+      const std::optional<BodyState> state = controller.settle(spawn->position);
       const bool stands =
           state && state->is_standing() &&
-          !walker.world().inside_solid(state->feet + up(walker.body().height / 2), walker.world_state());
-      if (stands) camp.posts.push_back({*state, -1});
+          !controller.world().inside_solid(state->feet + up(controller.body().height / 2), controller.world_state());
+      if (stands) group.spawn_poses.push_back({*state, -1});
       if (!stands)
         report.notes.push_back(fmt::format("balance leaves out {}, where the player cannot stand", spawn->name));
       return !stands;
@@ -77,77 +77,78 @@ void settle_spawns(std::vector<Camp>& camps, Walker& walker, Report& report) {
   }
 }
 
-void find_posts(std::vector<Camp>& camps, const Arena& arena, bool has_teams, Report& report) {
-  Walker walker = arena.walker();
-  for (Camp& camp : camps) {
-    Camp placed{camp.name};
-    for (std::size_t i = 0; i < camp.posts.size(); ++i) {
-      const int spot = spot_by(walker, arena.chart(), camp.posts[i].state);
-      if (spot < 0) continue;
-      placed.spawns.push_back(camp.spawns[i]);
-      placed.posts.push_back({camp.posts[i].state, spot});
+void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, bool has_teams, Report& report) {
+  CharacterController controller = map.controller();
+  for (SpawnGroup& group : groups) {
+    SpawnGroup placed{group.name};
+    for (std::size_t i = 0; i < group.spawn_poses.size(); ++i) {
+      const int node = node_by(controller, map.nav_grid(), group.spawn_poses[i].state);
+      if (node < 0) continue;
+      placed.spawns.push_back(group.spawns[i]);
+      placed.spawn_poses.push_back({group.spawn_poses[i].state, node});
     }
-    if (placed.posts.empty())
-      doubt_fairness(report, has_teams, fmt::format("{} is left out of balance: it has no usable spawn", camp.name));
-    camp = std::move(placed);
+    if (placed.spawn_poses.empty())
+      doubt_fairness(report, has_teams, fmt::format("{} is left out of balance: it has no usable spawn", group.name));
+    group = std::move(placed);
   }
-  std::erase_if(camps, [](const Camp& camp) { return camp.posts.empty(); });
+  std::erase_if(groups, [](const SpawnGroup& group) { return group.spawn_poses.empty(); });
 }
 
 // All that favours one side is one finding.
-void raise_unfairness(const Weighing& weighing) {
-  for (const auto& [side, edges] : weighing.edges) {
-    std::vector<std::string> facts;
-    for (const Edge& edge : edges) facts.push_back(edge.fact);
-    weighing.warn("unfair", weighing.name_of(side), edges.front().position,
-                  fmt::format("{} has the advantage: {}. {}", weighing.name_of(side), fmt::join(facts, "; "),
-                              edges.front().remedy));
+void raise_unfairness(const BalanceContext& context) {
+  for (const auto& [side, advantages] : context.advantages) {
+    std::vector<std::string> progress;
+    for (const Advantage& advantage : advantages) progress.push_back(advantage.fact);
+    context.warn("unfair", context.name_of(side), advantages.front().position,
+                 fmt::format("{} has the advantage: {}. {}", context.name_of(side), fmt::join(progress, "; "),
+                             advantages.front().remedy));
   }
 }
 
 // Calls `weigh` with all that the stages need. False if the level has nothing to weigh.
-bool with_battlefield(Workspace& workspace, Report& report, const std::function<void(Weighing&)>& weigh) {
+bool with_battlefield(Workspace& workspace, Report& report, const std::function<void(BalanceContext&)>& weigh) {
   const Level& level = workspace.level();
   const std::vector<const Marker*> spawns = markers_of(level, MarkerKind::Spawn);
-  std::vector<Camp> camps = teams_of(spawns);
-  const bool has_teams = camps.size() > 1;
-  if (!has_teams) camps = parties_of(spawns);
-  if (camps.size() < 2) return false;
+  std::vector<SpawnGroup> groups = teams_of(spawns);
+  const bool has_teams = groups.size() > 1;
+  if (!has_teams) groups = parties_of(spawns);
+  if (groups.size() < 2) return false;
 
-  const Setting setting = workspace.setting_of(workspace.locks().all_done());
-  Walker walker(workspace.world(), setting.doors, setting.body);
-  if (setting.body.flies) report.notes.emplace_back("balance is weighed on foot, though the player can fly");
-  settle_spawns(camps, walker, report);
+  const ReachSetup setup = workspace.setup_of(workspace.locks().all_done());
+  CharacterController controller(workspace.world(), setup.doors, setup.body);
+  if (setup.body.flies) report.notes.emplace_back("balance is weighed on foot, though the player can fly");
+  settle_spawns(groups, controller, report);
   std::vector<Vec3> starts;
-  for (const Camp& camp : camps) {
-    for (const Post& post : camp.posts) starts.push_back(post.state.feet);
+  for (const SpawnGroup& group : groups) {
+    for (const SpawnPose& spawn_pose : group.spawn_poses) starts.push_back(spawn_pose.state.feet);
   }
-  const Sightlines lines(level, setting.doors);
-  const Arena arena(level, walker, lines, EyeHeights::of(workspace.profile()), starts, workspace.threads());
-  if (!arena.chart().is_whole()) {
+  const Sightlines lines(level, setup.doors);
+  const TacticalMap map(level, controller, lines, EyeHeights::of(workspace.profile()), starts, workspace.threads());
+  if (!map.nav_grid().is_whole()) {
     doubt_fairness(report, has_teams,
                    fmt::format("balance was not weighed: the player gets to more than {:.0f} m2 of ground; close the "
                                "map with clip_* walls",
-                               arena.size() * arena.spot_area()));
+                               map.size() * map.node_area()));
     return false;
   }
-  find_posts(camps, arena, has_teams, report);
-  if (camps.size() < 2) return false;
+  find_spawn_poses(groups, map, has_teams, report);
+  if (groups.size() < 2) return false;
 
   std::vector<const Marker*> goals = markers_of(level, MarkerKind::Goal);
   thin_evenly(goals, most_goals, "goals", report);
-  const Battlefield field(arena, std::move(camps), has_teams, std::move(goals), workspace.threads());
-  Weighing weighing{workspace, field, report, report.balance.emplace(Balance{has_teams})};
-  weigh(weighing);
+  const Battlefield field(map, std::move(groups), has_teams, std::move(goals), workspace.threads());
+  BalanceContext context{workspace, field, report, report.balance.emplace(Balance{has_teams})};
+  weigh(context);
   return true;
 }
 
 bool run_balance(const CheckContext& context, Report& report) {
-  return with_battlefield(context.workspace, report, [](Weighing& weighing) {
-    for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests, confirm_edges}) stage(weighing);
-    weighing.balance.chokes = find_chokes(weighing.field, weighing.random_for("chokes"));
-    weighing.set_metric("chokes", static_cast<double>(weighing.balance.chokes.size()));
-    raise_unfairness(weighing);
+  return with_battlefield(context.workspace, report, [](BalanceContext& stages) {
+    for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests, confirm_advantages})
+      stage(stages);
+    stages.balance.chokes = find_chokes(stages.field, stages.random_for("chokes"));
+    stages.set_metric("chokes", static_cast<double>(stages.balance.chokes.size()));
+    raise_unfairness(stages);
   });
 }
 
@@ -194,33 +195,34 @@ std::vector<FindingCode> balance_codes() {
 
 Check balance_check() { return {"balance", balance_codes(), run_balance}; }
 
-void confirm_edges(Weighing& weighing) {
-  if (weighing.edges.empty()) return;
-  const Level level = turned(weighing.workspace.level());
-  Profile profile = weighing.workspace.profile();
+void confirm_advantages(BalanceContext& context) {
+  if (context.advantages.empty()) return;
+  const Level level = turned(context.workspace.level());
+  Profile profile = context.workspace.profile();
   profile.balance.seed += 1;
-  Workspace workspace(level, profile, weighing.workspace.threads());
+  Workspace workspace(level, profile, context.workspace.threads());
   Report scratch;
-  with_battlefield(workspace, scratch, [&](Weighing& again) {
+  with_battlefield(workspace, scratch, [&](BalanceContext& again) {
     compare_sides(again);
-    for (const auto& [side, edges] : weighing.edges) {
-      for (const Edge& edge : edges) hold_contest_again(again, edge.kind);
+    for (const auto& [side, advantages] : context.advantages) {
+      for (const Advantage& advantage : advantages) hold_contest_again(again, advantage.kind);
     }
     std::set<std::pair<std::string, std::string>> confirmed;
-    for (const auto& [side, edges] : again.edges) {
-      for (const Edge& edge : edges) confirmed.emplace(again.name_of(side), edge.kind);
+    for (const auto& [side, advantages] : again.advantages) {
+      for (const Advantage& advantage : advantages) confirmed.emplace(again.name_of(side), advantage.kind);
     }
-    for (auto& entry : weighing.edges) {
-      const std::string& name = weighing.name_of(entry.first);
-      std::erase_if(entry.second, [&](const Edge& edge) {
-        if (confirmed.contains({name, edge.kind})) return false;
-        weighing.report.notes.push_back(fmt::format(
-            "{} seemed better off, but not when the level was weighed again at another angle: {}", name, edge.fact));
+    for (auto& entry : context.advantages) {
+      const std::string& name = context.name_of(entry.first);
+      std::erase_if(entry.second, [&](const Advantage& advantage) {
+        if (confirmed.contains({name, advantage.kind})) return false;
+        context.report.notes.push_back(
+            fmt::format("{} seemed better off, but not when the level was weighed again at another angle: {}", name,
+                        advantage.fact));
         return true;
       });
     }
   });
-  std::erase_if(weighing.edges, [](const auto& entry) { return entry.second.empty(); });
+  std::erase_if(context.advantages, [](const auto& entry) { return entry.second.empty(); });
 }
 
 void doubt_fairness(Report& report, bool has_teams, const std::string& message) {
@@ -231,13 +233,13 @@ void doubt_fairness(Report& report, bool has_teams, const std::string& message) 
   }
 }
 
-std::string Weighing::at(const Vec3& position) const { return format_position(report.frame, position); }
+std::string BalanceContext::at(const Vec3& position) const { return format_position(report.frame, position); }
 
-Random Weighing::random_for(std::string_view purpose) const {
+Random BalanceContext::random_for(std::string_view purpose) const {
   return Random::from_text(fmt::format("{:.0f}", rules().seed), purpose);
 }
 
-void Weighing::warn(std::string code, std::string subject, const Vec3& position, std::string message) const {
+void BalanceContext::warn(std::string code, std::string subject, const Vec3& position, std::string message) const {
   report.findings.push_back(
       {std::move(code), Severity::Warning, std::move(subject), std::string(player_body), position, std::move(message)});
 }

@@ -24,15 +24,15 @@ constexpr std::size_t most_frames = 1500;
 std::string name_of(Mode mode) { return mode == Mode::Deathmatch ? "deathmatch" : "objective"; }
 
 // Each seed is played once for each side in it, with the squads moved on by one, so that skill and luck cancel.
-std::vector<Fixture> fixtures_of(const Weighing& weighing, Mode mode) {
-  Random random = weighing.random_for(name_of(mode));
-  std::vector<int> all(weighing.field.sides());
+std::vector<MatchSetup> fixtures_of(const BalanceContext& context, Mode mode) {
+  Random random = context.random_for(name_of(mode));
+  std::vector<int> all(context.field.sides());
   std::iota(all.begin(), all.end(), 0);
-  const int count = std::min(weighing.field.sides(), most_sides_in_match);
-  std::vector<Fixture> fixtures;
-  while (static_cast<double>(fixtures.size()) < weighing.rules().matches) {
+  const int count = std::min(context.field.sides(), most_sides_in_match);
+  std::vector<MatchSetup> fixtures;
+  while (static_cast<double>(fixtures.size()) < context.rules().matches) {
     random.shuffle(all);
-    Fixture fixture{mode, {all.begin(), all.begin() + count}, random.next()};
+    MatchSetup fixture{mode, {all.begin(), all.begin() + count}, random.next()};
     for (int round = 0; round < count; ++round) {
       fixtures.push_back(fixture);
       std::rotate(fixture.sides.begin(), fixture.sides.begin() + 1, fixture.sides.end());
@@ -41,14 +41,14 @@ std::vector<Fixture> fixtures_of(const Weighing& weighing, Mode mode) {
   return fixtures;
 }
 
-Recording recording_of(const Weighing& weighing, const Fixture& fixture) {
-  const Body& body = weighing.arena().chart().body();
+Recording recording_of(const BalanceContext& context, const MatchSetup& fixture) {
+  const Body& body = context.map().nav_grid().body();
   Recording recording{"first " + name_of(fixture.mode), "match", turns_per_frame * turn_s};
   std::vector<int> turns;
   const auto watch = [&](int index, const Bot& bot, const std::optional<Shot>& shot) {
     const Silhouette figure = bot.figure();
     if (index == std::ssize(turns)) {
-      const std::string& team = weighing.name_of(figure.side);
+      const std::string& team = context.name_of(figure.side);
       const auto number = std::ranges::count(recording.tracks, team, &Track::team) + 1;
       recording.tracks.push_back(
           {fmt::format("{} {}", team, number), std::string(player_body), team, Locomotion::Walk, body.radius});
@@ -56,25 +56,25 @@ Recording recording_of(const Weighing& weighing, const Fixture& fixture) {
     }
     std::vector<Keyframe>& frames = recording.tracks[index].frames;
     if (frames.size() == most_frames) return;
-    const double height = figure.is_alive ? body.height * figure.eye / weighing.arena().eyes().standing : 0;
+    const double height = figure.is_alive ? body.height * figure.eye / context.map().eyes().standing : 0;
     if (turns[index]++ % turns_per_frame == 0) frames.push_back({figure.feet, bot.facing(), up(1), height});
     if (shot)
       frames.back().shot =
-          weighing.arena().lines().first_shot(figure.head(), shot->aim).value_or(RayHit{shot->aim, -1, {}}).point;
+          context.map().lines().first_shot(figure.head(), shot->aim).value_or(RayHit{shot->aim, -1, {}}).point;
   };
-  static_cast<void>(play_match(weighing.field, weighing.workspace.profile().bots, fixture, watch));
+  static_cast<void>(play_match(context.field, context.workspace.profile().bots, fixture, watch));
   return recording;
 }
 
 class Tally {
  public:
-  Tally(Weighing& weighing, Mode mode) : weighing_(weighing), mode_(mode), contest_{name_of(mode)} {
-    contest_.shares.resize(weighing.field.sides());
-    kills_.resize(weighing.field.sides());
-    contest_.even_share = 1.0 / std::min(weighing.field.sides(), most_sides_in_match);
+  Tally(BalanceContext& context, Mode mode) : context_(context), mode_(mode), contest_{name_of(mode)} {
+    contest_.shares.resize(context.field.sides());
+    kills_.resize(context.field.sides());
+    contest_.even_share = 1.0 / std::min(context.field.sides(), most_sides_in_match);
   }
 
-  void add(const Fixture& fixture, const MatchResult& result) {
+  void add(const MatchSetup& fixture, const MatchResult& result) {
     ++contest_.matches;
     contest_.duration += result.duration;
     contest_.fight_time += result.fight_time;
@@ -84,11 +84,11 @@ class Tally {
     ++(result.winner < 0 ? contest_.draws : contest_.shares[result.winner].wins);
     for (const int side : fixture.sides) contest_.shares[side].decided += result.winner < 0 ? 0 : 1;
 
-    if (weighing_.cell_of.empty()) return;
-    const auto cell = [&](int spot) -> HeatCell& { return weighing_.balance.cells[weighing_.cell_of[spot]]; };
+    if (context_.cell_of.empty()) return;
+    const auto cell = [&](int node) -> HeatCell& { return context_.balance.cells[context_.cell_of[node]]; };
     for (const Kill& kill : result.kills) {
       ++cell(kill.from).kills;
-      ++kills_[kill.by][weighing_.cell_of[kill.from]];
+      ++kills_[kill.by][context_.cell_of[kill.from]];
       ++cell(kill.at).deaths;
     }
     for (const auto& [from, to] : result.steps) cell(to).traffic += &cell(from) != &cell(to) ? 1 : 0;
@@ -107,7 +107,7 @@ class Tally {
     if (least_unfair_wins_) contest_.detectable_share = share_for_power(*least_unfair_wins_, fewest, power);
     add_metrics();
     judge();
-    weighing_.balance.contests.push_back(contest_);
+    context_.balance.contests.push_back(contest_);
   }
 
  private:
@@ -115,15 +115,15 @@ class Tally {
 
   // With more than two sides, each is another chance of a false alarm, and the interval is widened to make up for it.
   [[nodiscard]] bool is_too_many(int wins, int decided) const {
-    const int sides = weighing_.field.sides();
+    const int sides = context_.field.sides();
     const double sure = 1 - (1 - confidence) * 2 / sides;
-    const double most = std::min(1.0, 2 * contest_.even_share) * weighing_.rules().max_win_share;
+    const double most = std::min(1.0, 2 * contest_.even_share) * context_.rules().max_win_share;
     return wins > most * decided && wilson_interval(wins, decided, sure).low > contest_.even_share;
   }
 
   // Attack against defence has no even game to compare with.
   [[nodiscard]] bool are_roles_alike() const {
-    const Battlefield& field = weighing_.field;
+    const Battlefield& field = context_.field;
     std::vector<int> guarded(field.sides());
     for (int side = 0; side < field.sides(); ++side) {
       for (int goal = 0; goal < std::ssize(field.goals()); ++goal) guarded[side] += field.guards(side, goal) ? 1 : 0;
@@ -133,7 +133,7 @@ class Tally {
 
   void add_metrics() const {
     const auto set = [&](std::string_view name, double value) {
-      weighing_.set_metric(fmt::format("{}.{}", contest_.mode, name), value);
+      context_.set_metric(fmt::format("{}.{}", contest_.mode, name), value);
     };
     set("matches", contest_.matches);
     set("draws", contest_.draws);
@@ -147,14 +147,14 @@ class Tally {
 
   void judge() const {
     const auto doubt = [&](const std::string& why) {
-      weighing_.report.notes.push_back(fmt::format("the {} matches are not judged: {}", contest_.mode, why));
+      context_.report.notes.push_back(fmt::format("the {} matches are not judged: {}", contest_.mode, why));
     };
     if (!are_roles_alike()) return doubt("one side attacks, and another only defends");
     if (!contest_.detectable_share)
       return doubt(fmt::format("{} of {} were decided, too few to show any bias", contest_.matches - contest_.draws,
                                contest_.matches));
     if (stuck_share() > most_stuck_share) {
-      return doubt_fairness(weighing_.report, weighing_.field.has_teams(),
+      return doubt_fairness(context_.report, context_.field.has_teams(),
                             fmt::format("the {} matches are not judged: bots were stuck for {:.0f}% of their time",
                                         contest_.mode, 100 * stuck_share()));
     }
@@ -162,19 +162,19 @@ class Tally {
     if (!is_too_many(best->wins, best->decided)) return;
     const auto side = static_cast<int>(best - contest_.shares.begin());
     const auto stronghold = std::ranges::max_element(kills_[side], {}, &std::pair<const int, int>::second);
-    const Vec3 place = stronghold == kills_[side].end() ? weighing_.balance.sides[side].spawns.front()
-                                                        : weighing_.balance.cells[stronghold->first].centre;
-    weighing_.edges[side].push_back(
+    const Vec3 place = stronghold == kills_[side].end() ? context_.balance.sides[side].spawns.front()
+                                                        : context_.balance.cells[stronghold->first].centre;
+    context_.advantages[side].push_back(
         {contest_.mode,
          fmt::format(
              "its bots win {:.0f}% of {} decided {} matches (99% interval {:.0f}% to {:.0f}%, where {:.0f}% is even)",
              100 * best->share, best->decided, contest_.mode, 100 * best->low, 100 * best->high,
              100 * contest_.even_share),
-         fmt::format("They kill most from {}; give the others its like, or see the map of kills", weighing_.at(place)),
+         fmt::format("They kill most from {}; give the others its like, or see the map of kills", context_.at(place)),
          place});
   }
 
-  Weighing& weighing_;
+  BalanceContext& context_;
   Mode mode_;
   Contest contest_;
   std::vector<double> contacts_;
@@ -184,41 +184,41 @@ class Tally {
   std::int64_t stuck_turns_ = 0;
 };
 
-void hold_contest(Weighing& weighing, Mode mode) {
-  const std::vector<Fixture> fixtures = fixtures_of(weighing, mode);
-  Tally tally(weighing, mode);
+void hold_contest(BalanceContext& context, Mode mode) {
+  const std::vector<MatchSetup> fixtures = fixtures_of(context, mode);
+  Tally tally(context, mode);
   // In batches, so that memory does not grow with the number of matches.
   for (int first = 0; first < std::ssize(fixtures); first += matches_per_batch) {
     std::vector<MatchResult> results(std::min<std::size_t>(matches_per_batch, fixtures.size() - first));
-    parallel_for(static_cast<int>(results.size()), weighing.workspace.threads(), [&](int i) {
-      results[i] = play_match(weighing.field, weighing.workspace.profile().bots, fixtures[first + i]);
+    parallel_for(static_cast<int>(results.size()), context.workspace.threads(), [&](int i) {
+      results[i] = play_match(context.field, context.workspace.profile().bots, fixtures[first + i]);
     });
     for (std::size_t i = 0; i < results.size(); ++i) tally.add(fixtures[first + i], results[i]);
   }
   tally.conclude();
-  if (!weighing.cell_of.empty()) weighing.report.recordings.push_back(recording_of(weighing, fixtures.front()));
+  if (!context.cell_of.empty()) context.report.recordings.push_back(recording_of(context, fixtures.front()));
 }
 
 }  // namespace
 
-void hold_contest_again(Weighing& weighing, std::string_view mode) {
+void hold_contest_again(BalanceContext& context, std::string_view mode) {
   for (const Mode known : {Mode::Deathmatch, Mode::Objective}) {
-    if (name_of(known) == mode && can_be_played(weighing.field, known)) hold_contest(weighing, known);
+    if (name_of(known) == mode && can_be_played(context.field, known)) hold_contest(context, known);
   }
 }
 
-void hold_contests(Weighing& weighing) {
-  if (weighing.rules().matches == 0) {
-    weighing.report.notes.emplace_back("no bots played, because balance.matches is 0");
+void hold_contests(BalanceContext& context) {
+  if (context.rules().matches == 0) {
+    context.report.notes.emplace_back("no bots played, because balance.matches is 0");
     return;
   }
-  if (can_be_played(weighing.field, Mode::Deathmatch)) {
-    hold_contest(weighing, Mode::Deathmatch);
+  if (can_be_played(context.field, Mode::Deathmatch)) {
+    hold_contest(context, Mode::Deathmatch);
   } else {
-    doubt_fairness(weighing.report, weighing.field.has_teams(),
+    doubt_fairness(context.report, context.field.has_teams(),
                    "no deathmatch was played: balance found no way from any side to another");
   }
-  if (can_be_played(weighing.field, Mode::Objective)) hold_contest(weighing, Mode::Objective);
+  if (can_be_played(context.field, Mode::Objective)) hold_contest(context, Mode::Objective);
 }
 
 }  // namespace levelproof

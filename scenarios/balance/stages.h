@@ -14,24 +14,24 @@ namespace levelproof {
 inline constexpr double cover_at_hand_m = 3;
 
 // One way in which a side is better off.
-struct Edge {
+struct Advantage {
   std::string kind;    // "ways", "items", "cover", or the mode of the matches
   std::string fact;    // a clause
   std::string remedy;  // in the imperative
   Vec3 position;
 };
 
-struct Weighing {
+struct BalanceContext {
   Workspace& workspace;
   const Battlefield& field;
   Report& report;
   Balance& balance;
-  std::vector<int> cell_of{};                // by spot: index into Balance::cells
-  std::map<int, std::vector<Edge>> edges{};  // by side
+  std::vector<int> cell_of{};                          // by node: index into Balance::cells
+  std::map<int, std::vector<Advantage>> advantages{};  // by side
 
-  [[nodiscard]] const Arena& arena() const { return field.arena(); }
+  [[nodiscard]] const TacticalMap& map() const { return field.map(); }
   [[nodiscard]] const Fairness& rules() const { return workspace.profile().balance; }
-  [[nodiscard]] const std::string& name_of(int side) const { return field.camps()[side].name; }
+  [[nodiscard]] const std::string& name_of(int side) const { return field.groups()[side].name; }
   [[nodiscard]] std::string at(const Vec3& position) const;
   // Each purpose has a stream of its own.
   [[nodiscard]] Random random_for(std::string_view purpose) const;
@@ -43,15 +43,15 @@ struct Weighing {
 void doubt_fairness(Report& report, bool has_teams, const std::string& message);
 
 // In this order.
-void check_spawns(Weighing& weighing);
-void compare_sides(Weighing& weighing);
-void weigh_ground(Weighing& weighing);
-void hold_contests(Weighing& weighing);
+void check_spawns(BalanceContext& context);
+void compare_sides(BalanceContext& context);
+void weigh_ground(BalanceContext& context);
+void hold_contests(BalanceContext& context);
 
 // Bots steer by a lattice, which can fall better for one side. This weighs the level again, turned against the lattice,
 // and drops each edge that does not come again.
-void confirm_edges(Weighing& weighing);
+void confirm_advantages(BalanceContext& context);
 // One mode's matches, with no heat map and no recording.
-void hold_contest_again(Weighing& weighing, std::string_view mode);
+void hold_contest_again(BalanceContext& context, std::string_view mode);
 
 }  // namespace levelproof

@@ -60,16 +60,16 @@ void measure_depth(const Depths& depths, Vantage& vantage) {
   vantage.integration = diamond / asymmetry;
 }
 
-class Surveyor {
+class SightMeter {
  public:
-  Surveyor(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile, int threads)
+  SightMeter(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile, int threads)
       : lines_(lines),
         eyes_(eyes),
         graph_(lines, eyes, threads),
         range_(profile.bots.range),
         crouch_(up(EyeHeights::of(profile).crouching - EyeHeights::of(profile).standing)) {}
 
-  void measure(int point, Vantage& vantage, Command& command) const {
+  void measure(int point, Vantage& vantage, FieldOfFire& field_of_fire) const {
     const Vec3& eye = vantage.position = eyes_[point];
     vantage.connectivity = graph_.connectivity(point);
     graph_.for_each_seen(point, [&](int other) {
@@ -77,27 +77,27 @@ class Surveyor {
     });
     measure_depth(graph_.depths_from(point), vantage);
     measure_isovist(lines_, vantage);
-    measure_exposure(point, vantage, command);
+    measure_exposure(point, vantage, field_of_fire);
     const auto any = [](const RayHit&, const Vec3&) { return true; };
     vantage.cover = cover_round(lines_, eye + crouch_, any);
     vantage.high_cover = cover_round(lines_, eye, any);
   }
 
  private:
-  void measure_exposure(int point, Vantage& vantage, Command& command) const {
+  void measure_exposure(int point, Vantage& vantage, FieldOfFire& field_of_fire) const {
     const Vec3& eye = eyes_[point];
     std::vector<int> in_range;
     for (int other = 0; other < graph_.size(); ++other) {
       if (other == point || length_squared(eyes_[other] - eye) > square(range_)) continue;
       in_range.push_back(other);
       if (!graph_.sees(point, other) || !lines_.shoots_what_it_sees(eye, eyes_[other])) continue;
-      ++command.points;
-      command.height += eye.y - eyes_[other].y;
+      ++field_of_fire.points;
+      field_of_fire.height += eye.y - eyes_[other].y;
     }
     const auto count = static_cast<int>(in_range.size());
     if (count == 0) return;
-    command.height /= std::max(command.points, 1);
-    vantage.exposure = 1.0 * command.points / count;
+    field_of_fire.height /= std::max(field_of_fire.points, 1);
+    vantage.exposure = 1.0 * field_of_fire.points / count;
 
     const int rays = std::min(count, most_crouch_rays);
     int exposed = 0;
@@ -126,36 +126,37 @@ std::uint64_t place_on_curve(const Vec3& lattice_point) {
 
 }  // namespace
 
-Vantages survey_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile, int threads) {
-  const Surveyor surveyor(lines, eyes, profile, threads);
-  Vantages found{std::vector<Vantage>(eyes.size()), std::vector<Command>(eyes.size())};
+ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
+                           int threads) {
+  const SightMeter surveyor(lines, eyes, profile, threads);
+  ViewpointSet found{std::vector<Vantage>(eyes.size()), std::vector<FieldOfFire>(eyes.size())};
   parallel_for(static_cast<int>(eyes.size()), threads,
-               [&](int point) { surveyor.measure(point, found.points[point], found.commands[point]); });
+               [&](int point) { surveyor.measure(point, found.points[point], found.fields_of_fire[point]); });
   return found;
 }
 
-std::vector<int> stratified_spots(const Arena& arena, int count, Random& random) {
+std::vector<int> stratified_nodes(const TacticalMap& map, int count, Random& random) {
   Box bounds;
-  for (int spot = 0; spot < arena.size(); ++spot) bounds.add(arena.feet(spot));
+  for (int node = 0; node < map.size(); ++node) bounds.add(map.feet(node));
   std::vector<std::tuple<long, std::uint64_t, int>> order;
-  order.reserve(arena.size());
-  for (int spot = 0; spot < arena.size(); ++spot) {
-    const Vec3 offset = arena.feet(spot) - bounds.min;
-    order.emplace_back(std::lround(offset.y / storey_m), place_on_curve(arena.chart().lattice_point(offset)), spot);
+  order.reserve(map.size());
+  for (int node = 0; node < map.size(); ++node) {
+    const Vec3 offset = map.feet(node) - bounds.min;
+    order.emplace_back(std::lround(offset.y / storey_m), place_on_curve(map.nav_grid().lattice_point(offset)), node);
   }
   std::ranges::sort(order);
-  std::vector<int> spots;
-  spots.reserve(count);
+  std::vector<int> nodes;
+  nodes.reserve(count);
   for (int stratum = 0; stratum < count; ++stratum) {
-    const auto index = static_cast<std::size_t>(random.uniform(stratum, stratum + 1) * arena.size() / count);
-    spots.push_back(std::get<int>(order[std::min(index, order.size() - 1)]));
+    const auto index = static_cast<std::size_t>(random.uniform(stratum, stratum + 1) * map.size() / count);
+    nodes.push_back(std::get<int>(order[std::min(index, order.size() - 1)]));
   }
-  return spots;
+  return nodes;
 }
 
-Vec3 eyes_near(const Arena& arena, int spot, Random& random) {
-  const double half = arena.chart().body().radius / 2;
-  return arena.feet(spot) + Vec3{random.uniform(-half, half), arena.eyes().standing, random.uniform(-half, half)};
+Vec3 eyes_near(const TacticalMap& map, int node, Random& random) {
+  const double half = map.nav_grid().body().radius / 2;
+  return map.feet(node) + Vec3{random.uniform(-half, half), map.eyes().standing, random.uniform(-half, half)};
 }
 
 }  // namespace levelproof

@@ -10,24 +10,24 @@
 namespace levelproof {
 
 // What one point has under its gun.
-struct Command {
+struct FieldOfFire {
   int points = 0;
   double height = 0;  // m above them, in the mean
 };
 
-struct Vantages {
+struct ViewpointSet {
   std::vector<Vantage> points;
-  std::vector<Command> commands;
+  std::vector<FieldOfFire> fields_of_fire;
 };
 
 // The points are the eyes of standing bodies.
-[[nodiscard]] Vantages survey_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
-                                    int threads);
+[[nodiscard]] ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
+                                         int threads);
 
-// One spot from each of so many patches of equal area.
-[[nodiscard]] std::vector<int> stratified_spots(const Arena& arena, int count, Random& random);
+// One node from each of so many patches of equal area.
+[[nodiscard]] std::vector<int> stratified_nodes(const TacticalMap& map, int count, Random& random);
 
-// A standing body's eyes near the spot. They are off the level's grid, along which rays slip through corners.
-[[nodiscard]] Vec3 eyes_near(const Arena& arena, int spot, Random& random);
+// A standing body's eyes near the node. They are off the level's grid, along which rays slip through corners.
+[[nodiscard]] Vec3 eyes_near(const TacticalMap& map, int node, Random& random);
 
 }  // namespace levelproof

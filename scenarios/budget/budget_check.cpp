@@ -14,13 +14,13 @@ constexpr std::size_t least_ticks_per_sample = 10;
 constexpr std::size_t most_route_samples = 3000;
 
 std::vector<RoutePose> played_route(Workspace& workspace) {
-  const std::vector<std::vector<Pose>>& films = films_of(workspace);
+  const std::vector<std::vector<Pose>>& camera_paths = camera_paths_of(workspace);
   std::size_t ticks = 0;
-  for (const std::vector<Pose>& poses : films) ticks += poses.size();
+  for (const std::vector<Pose>& poses : camera_paths) ticks += poses.size();
   const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);
   std::vector<RoutePose> route;
   std::size_t tick = 0;
-  for (const std::vector<Pose>& poses : films) {
+  for (const std::vector<Pose>& poses : camera_paths) {
     for (const Pose& pose : poses) {
       if (tick % stride == 0) route.push_back({static_cast<double>(tick) * tick_s, pose});
       ++tick;
@@ -31,8 +31,7 @@ std::vector<RoutePose> played_route(Workspace& workspace) {
 
 bool run_budget(const CheckContext& context, Report& report) {
   Workspace& workspace = context.workspace;
-  const Renderables renderables(context.level, context.profile,
-                                workspace.setting_of(workspace.locks().all_done()).doors);
+  const Renderables renderables(context.level, context.profile, workspace.setup_of(workspace.locks().all_done()).doors);
   if (renderables.scene().meshes().empty()) return false;
   const std::vector<RoutePose> route = played_route(workspace);
   bool has_limit = false;

@@ -132,7 +132,7 @@ void measure_route(const Budget& budget, ViewCounter& counter, const std::vector
 
 void add_ground_layer(const Budget& budget, const WorstViews& worst, std::string measure, double PlaceCost::*field,
                       double limit) {
-  const Body body = budget.workspace.setting_of(budget.workspace.locks().all_done()).body;
+  const Body body = budget.workspace.setup_of(budget.workspace.locks().all_done()).body;
   GroundLayer layer{std::move(measure), budget.device.name};
   if (std::isfinite(limit)) layer.limit = limit;
   layer.squares.reserve(worst.places.size());

@@ -31,18 +31,18 @@ constexpr double lead_in_s = 4;
 constexpr double lead_out_s = 2;
 
 // One frame at which something was wrong. The worse, the larger `size`.
-struct Mishap {
+struct Incident {
   Vec3 position;
   double size;
   std::size_t tick;
   const CameraTake* take = nullptr;
 };
 
-struct Footage {
-  std::vector<Mishap> clips{};
-  std::vector<Mishap> cramps{};
-  std::vector<Mishap> blinds{};
-  std::vector<Mishap> jitters{};
+struct CameraLog {
+  std::vector<Incident> clips{};
+  std::vector<Incident> cramps{};
+  std::vector<Incident> blinds{};
+  std::vector<Incident> jitters{};
   std::vector<double> jerks{};  // m/s^3
   int frames = 0;
   int hidden = 0;
@@ -54,18 +54,18 @@ struct Footage {
   std::vector<Pose> poses;
 };
 
-void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, Footage& footage) {
+void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, CameraLog& log) {
   const auto change = [&](std::size_t i) { return frames[i].velocity - frames[i - 1].velocity; };
   std::vector<std::size_t> shakes;
   Vec3 last_jolt;
   for (std::size_t i = 2; i < frames.size(); ++i) {
     if (frames[i].cuts != frames[i - 2].cuts) continue;
-    footage.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
+    log.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
     const Vec3 jolt = change(i) - (leg[i].feet - leg[i - 1].feet * 2 + leg[i - 2].feet) * ticks_per_second;
     if (std::min(length(jolt), length(change(i))) < least_shake) continue;
     if (dot(jolt, std::exchange(last_jolt, jolt)) < 0) shakes.push_back(i);
     std::erase_if(shakes, [&](std::size_t tick) { return tick + jitter_window_ticks < i; });
-    if (shakes.size() >= least_shakes) footage.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
+    if (shakes.size() >= least_shakes) log.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
   }
 }
 
@@ -76,143 +76,143 @@ std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
   return poses;
 }
 
-Footage footage_of(const World& world, const Setting& setting, const Camera& camera,
-                   const std::vector<BodyState>& leg) {
-  CameraRig rig(world, setting.doors, camera, setting.body);
+CameraLog footage_of(const World& world, const ReachSetup& setup, const Camera& camera,
+                     const std::vector<BodyState>& leg) {
+  CameraRig rig(world, setup.doors, camera, setup.body);
   const std::vector<CameraState> frames = film(rig, leg);
-  Footage footage{.frames = static_cast<int>(frames.size()),
-                  .last = frames.back(),
-                  .work = rig.probe().work(),
-                  .take = {leg, frames},
-                  .poses = poses_of(frames)};
+  CameraLog log{.frames = static_cast<int>(frames.size()),
+                .last = frames.back(),
+                .work = rig.probe().work(),
+                .take = {leg, frames},
+                .poses = poses_of(frames)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const CameraState& frame = frames[i];
-    const double gap = rig.probe().gap_at(frame.position, std::max(footage.least_clearance, 0.0));
-    footage.least_clearance = std::min(footage.least_clearance, gap);
-    if (gap < -deepest_m) footage.clips.push_back({frame.position, -gap, i});
-    footage.hidden += frame.hidden_ticks > 0 ? 1 : 0;
-    if (frame.hidden_ticks >= least_blind_ticks)
-      footage.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
+    const double gap = rig.probe().gap_at(frame.position, std::max(log.least_clearance, 0.0));
+    log.least_clearance = std::min(log.least_clearance, gap);
+    if (gap < -deepest_m) log.clips.push_back({frame.position, -gap, i});
+    log.hidden += frame.hidden_ticks > 0 ? 1 : 0;
+    if (frame.hidden_ticks >= least_blind_ticks) log.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
     const bool is_too_near = camera.rig != Rig::FirstPerson &&
                              horizontal_distance(frame.position, leg[i].feet) < camera.min_distance - deepest_m;
-    footage.too_near += is_too_near ? 1 : 0;
+    log.too_near += is_too_near ? 1 : 0;
     if ((is_too_near || frame.hidden_ticks > 0) && i % ticks_per_room_search == 0 && !rig.has_room(leg[i]))
-      footage.cramps.push_back({leg[i].feet, -rig.most_room(leg[i]), i});
+      log.cramps.push_back({leg[i].feet, -rig.most_room(leg[i]), i});
   }
-  find_jitter(frames, leg, footage);
-  return footage;
+  find_jitter(frames, leg, log);
+  return log;
 }
 
-struct Shoot {
-  const std::vector<Footage>& reels;
+struct CameraRun {
+  const std::vector<CameraLog>& logs;
   const Profile& profile;
   const Body& player;
 };
 
-void record_mishap(const Shoot& shoot, const Mishap& mishap, Finding& finding, Report& report) {
+void record_incident(const CameraRun& camera_run, const Incident& incident, Finding& finding, Report& report) {
   // A jolt lasts one tick, so it is shown in every frame, for less long.
   const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
   const double share = static_cast<double>(stride) / ticks_per_frame;
-  const auto tick = static_cast<int>(mishap.tick);
-  const Excerpt excerpt = Excerpt::round(tick, mishap.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
-  finding.motion_hash = mishap.take->hash(excerpt);
-  if (is_switched_off(shoot.profile, finding.code)) return;
+  const auto tick = static_cast<int>(incident.tick);
+  const Excerpt excerpt = Excerpt::round(tick, incident.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
+  finding.motion_hash = incident.take->hash(excerpt);
+  if (is_switched_off(camera_run.profile, finding.code)) return;
   finding.recording = static_cast<int>(report.recordings.size());
   finding.moment = excerpt.seconds_to(tick);
-  report.recordings.push_back(
-      mishap.take->recording(recording_name(finding, report.frame), shoot.profile.camera, shoot.player, excerpt));
+  report.recordings.push_back(incident.take->recording(recording_name(finding, report.frame), camera_run.profile.camera,
+                                                       camera_run.player, excerpt));
 }
 
-void record_tour(const Shoot& shoot, Report& report) {
+void record_tour(const CameraRun& camera_run, Report& report) {
   const CameraTake& take =
-      std::ranges::max_element(shoot.reels, {}, [](const Footage& reel) { return reel.frames; })->take;
-  report.recordings.push_back(take.recording("the camera on its tour", shoot.profile.camera, shoot.player,
+      std::ranges::max_element(camera_run.logs, {}, [](const CameraLog& log) { return log.frames; })->take;
+  report.recordings.push_back(take.recording("the camera on its tour", camera_run.profile.camera, camera_run.player,
                                              Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
 }
 
 // One finding for the worst frame of each spot.
 template <typename Describe>
-void report_mishaps(const Shoot& shoot, std::vector<Mishap> Footage::*kind, const Finding& pattern,
-                    const Describe& describe, Report& report) {
-  std::vector<Mishap> all;
-  for (const Footage& reel : shoot.reels) {
-    for (const Mishap& mishap : reel.*kind) all.emplace_back(mishap).take = &reel.take;
+void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraLog::*kind, const Finding& pattern,
+                      const Describe& describe, Report& report) {
+  std::vector<Incident> all;
+  for (const CameraLog& log : camera_run.logs) {
+    for (const Incident& incident : log.*kind) all.emplace_back(incident).take = &log.take;
   }
   std::vector<Vec3> points;
   points.reserve(all.size());
-  for (const Mishap& mishap : all) points.push_back(mishap.position);
-  std::vector<Mishap> worst;
+  for (const Incident& incident : all) points.push_back(incident.position);
+  std::vector<Incident> worst;
   for (const std::vector<int>& chain : chains_of(points, same_spot_m))
     worst.push_back(all[std::ranges::max(chain, {}, [&](int index) { return all[index].size; })]);
-  std::ranges::stable_sort(worst, std::greater(), &Mishap::size);
+  std::ranges::stable_sort(worst, std::greater(), &Incident::size);
   if (worst.size() > most_listed) {
     report.notes.push_back(
         fmt::format("only the {} worst of {} {} findings are listed", most_listed, worst.size(), pattern.code));
     worst.resize(most_listed);
   }
-  for (const Mishap& mishap : worst) {
+  for (const Incident& incident : worst) {
     Finding& finding = report.findings.emplace_back(pattern);
-    finding.position = mishap.position;
-    finding.message = describe(format_position(report.frame, mishap.position), mishap.size);
-    record_mishap(shoot, mishap, finding, report);
+    finding.position = incident.position;
+    finding.message = describe(format_position(report.frame, incident.position), incident.size);
+    record_incident(camera_run, incident, finding, report);
   }
 }
 
-void add_findings(const Shoot& shoot, bool is_spawn_guessed, Report& report) {
-  const Camera& camera = shoot.profile.camera;
+void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, Report& report) {
+  const Camera& camera = camera_run.profile.camera;
   const auto pattern = [](const char* code, Severity severity) {
     return Finding{code, severity, "", std::string(player_body)};
   };
-  report_mishaps(
-      shoot, &Footage::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
+  report_incidents(
+      camera_run, &CameraLog::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
       [&](const std::string& at, double depth) {
         return fmt::format(
             "the camera is {:.2f} m inside a solid at {}; with its near plane it needs {:.2f} m all round", depth, at,
             hull_radius_of(camera));
       },
       report);
-  report_mishaps(
-      shoot, &Footage::cramps, pattern("camera-cramped", Severity::Warning),
+  report_incidents(
+      camera_run, &CameraLog::cramps, pattern("camera-cramped", Severity::Warning),
       [&](const std::string& at, double lack) {
         return fmt::format(
             "with {} at {}, no camera further off than {:.1f} m sees its head, and camera.min_distance is {} m",
             player_body, at, -lack, format_number(camera.min_distance));
       },
       report);
-  report_mishaps(
-      shoot, &Footage::blinds, pattern("camera-blind", Severity::Warning),
+  report_incidents(
+      camera_run, &CameraLog::blinds, pattern("camera-blind", Severity::Warning),
       [](const std::string& at, double seconds) {
         return fmt::format("the camera loses sight of {} for {:.1f} s at {}", player_body, seconds, at);
       },
       report);
-  report_mishaps(
-      shoot, &Footage::jitters, pattern("camera-jitter", Severity::Warning),
+  report_incidents(
+      camera_run, &CameraLog::jitters, pattern("camera-jitter", Severity::Warning),
       [](const std::string& at, double shakes) {
         return fmt::format("the camera jolts to and fro {} times in a second, with {} at {}", shakes, player_body, at);
       },
       report);
 }
 
-void add_metrics(const std::vector<Footage>& reels, Report& report) {
+void add_metrics(const std::vector<CameraLog>& logs, Report& report) {
   const auto total = [&](const auto& of) {
     double sum = 0;
-    for (const Footage& reel : reels) sum += static_cast<double>(std::invoke(of, reel));
+    for (const CameraLog& log : logs) sum += static_cast<double>(std::invoke(of, log));
     return sum;
   };
-  const double frames = total(&Footage::frames);
+  const double frames = total(&CameraLog::frames);
   std::map<std::string, double>& metrics = report.metrics;
   metrics["camera.frames"] = frames;
-  metrics["camera.hidden_percent"] = 100 * total(&Footage::hidden) / frames;
-  metrics["camera.too_near_percent"] = 100 * total(&Footage::too_near) / frames;
-  metrics["camera.least_clearance_m"] = std::ranges::min_element(reels, {}, &Footage::least_clearance)->least_clearance;
-  metrics["camera.replans"] = total([](const Footage& reel) { return reel.last.replans; });
-  metrics["camera.searches"] = total([](const Footage& reel) { return reel.last.searches; });
-  metrics["camera.cuts"] = total([](const Footage& reel) { return reel.last.cuts; });
-  metrics["camera.rays_per_frame"] = total([](const Footage& reel) { return reel.work.rays; }) / frames;
-  metrics["camera.sweeps_per_frame"] = total([](const Footage& reel) { return reel.work.sweeps; }) / frames;
-  metrics["camera.voxels_per_frame"] = total([](const Footage& reel) { return reel.work.voxels; }) / frames;
+  metrics["camera.hidden_percent"] = 100 * total(&CameraLog::hidden) / frames;
+  metrics["camera.too_near_percent"] = 100 * total(&CameraLog::too_near) / frames;
+  metrics["camera.least_clearance_m"] =
+      std::ranges::min_element(logs, {}, &CameraLog::least_clearance)->least_clearance;
+  metrics["camera.replans"] = total([](const CameraLog& log) { return log.last.replans; });
+  metrics["camera.searches"] = total([](const CameraLog& log) { return log.last.searches; });
+  metrics["camera.cuts"] = total([](const CameraLog& log) { return log.last.cuts; });
+  metrics["camera.rays_per_frame"] = total([](const CameraLog& log) { return log.work.rays; }) / frames;
+  metrics["camera.sweeps_per_frame"] = total([](const CameraLog& log) { return log.work.sweeps; }) / frames;
+  metrics["camera.voxels_per_frame"] = total([](const CameraLog& log) { return log.work.voxels; }) / frames;
   std::vector<double> jerks{0};
-  for (const Footage& reel : reels) std::ranges::copy(reel.jerks, std::back_inserter(jerks));
+  for (const CameraLog& log : logs) std::ranges::copy(log.jerks, std::back_inserter(jerks));
   std::ranges::sort(jerks);
   metrics["camera.jerk_median"] = jerks[jerks.size() / 2];
   metrics["camera.jerk_p95"] = jerks[jerks.size() * 95 / 100];
@@ -227,19 +227,19 @@ bool run_camera(const CheckContext& context, Report& report) {
   doubt_if_unplayable(context.level, report);
   const World& world = context.workspace.world();
   std::vector<Overflight> flights = fly_over(context.workspace, tour);
-  if (tour.setting.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
+  if (tour.setup.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
   for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
   std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
-  std::vector<Footage> reels(tour.legs.size());
-  parallel_for(static_cast<int>(reels.size()), context.workspace.threads(),
-               [&](int leg) { reels[leg] = footage_of(world, tour.setting, context.profile.camera, tour.legs[leg]); });
-  context.workspace.films.resize(tour_of(context.workspace).legs.size());
-  for (std::size_t leg = 0; leg < context.workspace.films.size(); ++leg)
-    context.workspace.films[leg] = std::move(reels[leg].poses);
-  const Shoot shoot{reels, context.profile, tour.setting.body};
-  record_tour(shoot, report);
-  add_findings(shoot, open_ground(context.workspace).is_spawn_guessed, report);
-  add_metrics(reels, report);
+  std::vector<CameraLog> logs(tour.legs.size());
+  parallel_for(static_cast<int>(logs.size()), context.workspace.threads(),
+               [&](int leg) { logs[leg] = footage_of(world, tour.setup, context.profile.camera, tour.legs[leg]); });
+  context.workspace.camera_paths.resize(tour_of(context.workspace).legs.size());
+  for (std::size_t leg = 0; leg < context.workspace.camera_paths.size(); ++leg)
+    context.workspace.camera_paths[leg] = std::move(logs[leg].poses);
+  const CameraRun camera_run{logs, context.profile, tour.setup.body};
+  record_tour(camera_run, report);
+  add_findings(camera_run, open_ground(context.workspace).is_spawn_guessed, report);
+  add_metrics(logs, report);
   return true;
 }
 
@@ -253,17 +253,17 @@ std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg)
   return frames;
 }
 
-const std::vector<std::vector<Pose>>& films_of(Workspace& workspace) {
-  std::vector<std::vector<Pose>>& films = workspace.films;
-  if (!films.empty()) return films;
+const std::vector<std::vector<Pose>>& camera_paths_of(Workspace& workspace) {
+  std::vector<std::vector<Pose>>& camera_paths = workspace.camera_paths;
+  if (!camera_paths.empty()) return camera_paths;
   const Tour& tour = tour_of(workspace);
   const World& world = workspace.world();
-  films.resize(tour.legs.size());
-  parallel_for(static_cast<int>(films.size()), workspace.threads(), [&](int leg) {
-    CameraRig rig(world, tour.setting.doors, workspace.profile().camera, tour.setting.body);
-    films[leg] = poses_of(film(rig, tour.legs[leg]));
+  camera_paths.resize(tour.legs.size());
+  parallel_for(static_cast<int>(camera_paths.size()), workspace.threads(), [&](int leg) {
+    CameraRig rig(world, tour.setup.doors, workspace.profile().camera, tour.setup.body);
+    camera_paths[leg] = poses_of(film(rig, tour.legs[leg]));
   });
-  return films;
+  return camera_paths;
 }
 
 Check camera_check() {

@@ -12,6 +12,6 @@ namespace levelproof {
 // The camera at each of the player's states.
 [[nodiscard]] std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg);
 // The camera at each tick of each leg of the tour. It is filmed once, here or by the check.
-[[nodiscard]] const std::vector<std::vector<Pose>>& films_of(Workspace& workspace);
+[[nodiscard]] const std::vector<std::vector<Pose>>& camera_paths_of(Workspace& workspace);
 
 }  // namespace levelproof

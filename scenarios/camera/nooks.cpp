@@ -11,23 +11,23 @@ constexpr std::size_t waiting_ticks = 30;
 constexpr double range_m = 2;
 
 // The nearest pose from which the body sees the marker; -1 if it gets to none.
-int node_at(const Ground& ground, const PlaceSet& reached, const Vec3& marker) {
+int node_at(const ReachModel& model, const ComponentSet& reached, const Vec3& marker) {
   std::pair nearest{infinity, -1};
-  ground.for_each_node_in(Box{marker, marker}.grown(range_m), [&](int index) {
-    const Vec3 middle = ground.graph().nodes()[index].feet + up(least_height(ground.body()) / 2);
+  model.for_each_node_in(Box{marker, marker}.grown(range_m), [&](int index) {
+    const Vec3 middle = model.graph().nodes()[index].feet + up(least_height(model.body()) / 2);
     const std::pair candidate{distance(middle, marker), index};
     if (candidate < nearest && reached.has(index) &&
-        sees_marker(ground.world(), ground.walker().world_state(), middle, marker))
+        sees_marker(model.world(), model.controller().world_state(), middle, marker))
       nearest = candidate;
   });
   return nearest.second;
 }
 
 // A narrow place may hold no node.
-BodyState nearest_to(const Vec3& marker, Walker& walker, const BodyState& start) {
-  Pilot pilot(walker, start);
-  pilot.walk_towards(marker);
-  return pilot.state();
+BodyState nearest_to(const Vec3& marker, CharacterController& controller, const BodyState& start) {
+  InputDriver driver(controller, start);
+  driver.walk_towards(marker);
+  return driver.state();
 }
 
 }  // namespace
@@ -36,24 +36,25 @@ std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
   std::vector<std::vector<BodyState>> runs;
   if (workspace.profile().camera.rig == Rig::FirstPerson) return runs;
   const std::vector<int>& starts = open_ground(workspace).starts;
-  const Setting setting = workspace.setting_of(workspace.locks().all_done());
-  Survey& survey = workspace.survey(setting);
-  Walker& walker = survey.ground().walker();
-  const PlaceSet reached(survey.graph(), survey.graph().places_from(starts));
-  CameraRig rig(workspace.world(), setting.doors, workspace.profile().camera, setting.body);
+  const ReachSetup setup = workspace.setup_of(workspace.locks().all_done());
+  ReachSolver& solver = workspace.solver(setup);
+  CharacterController& controller = solver.model().controller();
+  const ComponentSet reached(solver.graph(), solver.graph().components_from(starts));
+  CameraRig rig(workspace.world(), setup.doors, workspace.profile().camera, setup.body);
   for (const Marker& marker : workspace.level().markers) {
     if (marker.body != player_body || marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Trigger) continue;
-    const int node = node_at(survey.ground(), reached, marker.position);
-    if (node < 0 || rig.has_room(nearest_to(marker.position, walker, survey.graph().nodes()[node].state()))) continue;
-    const std::optional<Route> route = survey.travel(starts, node);
+    const int node = node_at(solver.model(), reached, marker.position);
+    if (node < 0 || rig.has_room(nearest_to(marker.position, controller, solver.graph().nodes()[node].state())))
+      continue;
+    const std::optional<Route> route = solver.travel(starts, node);
     if (!route) continue;
-    const Route::Leg last = shortened(walker, *route, 1).legs.back();
-    Pilot pilot(walker, last.start);
-    pilot.play(last.inputs);
-    pilot.walk_towards(marker.position);
-    std::vector<BodyState>& run = runs.emplace_back(replay(walker, Route::Leg{last.start, pilot.inputs()}));
+    const Route::Leg last = shortened(controller, *route, 1).legs.back();
+    InputDriver driver(controller, last.start);
+    driver.play(last.inputs);
+    driver.walk_towards(marker.position);
+    std::vector<BodyState>& run = runs.emplace_back(replay(controller, Route::Leg{last.start, driver.inputs()}));
     run.erase(run.begin(), run.end() - std::min(approach_ticks, std::ssize(run)));
-    run.insert(run.end(), waiting_ticks, walker.step(run.back(), {}));
+    run.insert(run.end(), waiting_ticks, controller.step(run.back(), {}));
   }
   return runs;
 }

@@ -21,47 +21,47 @@ constexpr double same_spot_m = 3;
 constexpr double least_reversal_m = 2;
 constexpr int most_recorded_findings = 20;  // of one code and body
 
-// A finding, with the sortie in which it happened, if any.
-struct Mishap {
+// A finding, with the encounter in which it happened, if any.
+struct Incident {
   Finding finding;
-  const SortieResult* result = nullptr;
+  const EncounterResult* result = nullptr;
 };
 
-bool has_reversed(const SortieResult& result) { return result.log.longest_reversal.length >= least_reversal_m; }
+bool has_reversed(const EncounterResult& result) { return result.log.longest_reversal.length >= least_reversal_m; }
 
-// A large level has too many sorties to keep the films of all.
-void drop_dull_films(std::vector<SortieResult>& results) {
-  const SortieResult* best = most_telling(results);
-  for (SortieResult& result : results) {
-    if (&result != best && !has_reversed(result) && !result.sortie.ends_stuck) result.film.reset();
+// A large level has too many encounters to keep the films of all.
+void drop_dull_recordings(std::vector<EncounterResult>& results) {
+  const EncounterResult* best = most_telling(results);
+  for (EncounterResult& result : results) {
+    if (&result != best && !has_reversed(result) && !result.sortie.ends_stuck) result.recording.reset();
   }
 }
 
-std::vector<SortieResult> run_all_sorties(const Stage& stage, const Species& species, int threads) {
-  const std::vector<std::vector<Start>> troops = species.troops();
-  std::vector<std::vector<SortieResult>> by_troop(troops.size());
-  parallel_for(static_cast<int>(troops.size()), threads, [&](int i) {
-    by_troop[i] = run_sorties(stage, species, troops[i]);
-    drop_dull_films(by_troop[i]);
+std::vector<EncounterResult> run_all_encounters(const Population& population, const Species& species, int threads) {
+  const std::vector<std::vector<CreatureStart>> squads = species.squads();
+  std::vector<std::vector<EncounterResult>> by_squad(squads.size());
+  parallel_for(static_cast<int>(squads.size()), threads, [&](int i) {
+    by_squad[i] = run_encounters(population, species, squads[i]);
+    drop_dull_recordings(by_squad[i]);
   });
-  std::vector<SortieResult> results;
-  for (std::vector<SortieResult>& some : by_troop) std::ranges::move(some, std::back_inserter(results));
+  std::vector<EncounterResult> results;
+  for (std::vector<EncounterResult>& some : by_squad) std::ranges::move(some, std::back_inserter(results));
   return results;
 }
 
-// The first at each spot.
-void add_once(const std::vector<Mishap>& mishaps, const Profile& profile, Report& report) {
+// The first at each node.
+void add_once(const std::vector<Incident>& incidents, const Profile& profile, Report& report) {
   std::vector<Vec3> points;
-  points.reserve(mishaps.size());
-  for (const Mishap& mishap : mishaps) points.push_back(mishap.finding.position);
+  points.reserve(incidents.size());
+  for (const Incident& incident : incidents) points.push_back(incident.finding.position);
   int recorded = 0;
   for (const std::vector<int>& chain : chains_of(points, same_spot_m)) {
-    const Mishap& mishap = mishaps[chain.front()];
-    Finding& finding = report.findings.emplace_back(mishap.finding);
-    if (mishap.result == nullptr) continue;
-    finding.motion_hash = mishap.result->motion_hash;
+    const Incident& incident = incidents[chain.front()];
+    Finding& finding = report.findings.emplace_back(incident.finding);
+    if (incident.result == nullptr) continue;
+    finding.motion_hash = incident.result->motion_hash;
     if (!is_switched_off(profile, finding.code) && ++recorded <= most_recorded_findings)
-      record_mishap(*mishap.result, finding, report);
+      record_incident(*incident.result, finding, report);
   }
 }
 
@@ -69,35 +69,36 @@ void add_once(const std::vector<Mishap>& mishaps, const Profile& profile, Report
 Finding warning_at(const Species& species, const Frame& frame, Finding finding, double needed) {
   finding.severity = Severity::Warning;
   finding.body = species.name;
-  const Chart& chart = *species.chart;
-  const int spot = chart.track(-1, finding.position);
-  if (spot < 0 || chart[spot].width >= needed) return finding;
-  finding.cause = {CauseKind::TooNarrow, chart[spot].feet, chart[spot].width, needed,
-                   fmt::format("the way at {} is {:.2f} m wide, {} needs {:.2f} m to turn",
-                               format_position(frame, chart[spot].feet), chart[spot].width, species.name, needed)};
+  const NavGrid& nav_grid = *species.nav_grid;
+  const int node = nav_grid.track(-1, finding.position);
+  if (node < 0 || nav_grid[node].width >= needed) return finding;
+  finding.cause = {
+      CauseKind::TooNarrow, nav_grid[node].feet, nav_grid[node].width, needed,
+      fmt::format("the way at {} is {:.2f} m wide, {} needs {:.2f} m to turn",
+                  format_position(frame, nav_grid[node].feet), nav_grid[node].width, species.name, needed)};
   finding.message += ": " + finding.cause->description;
   return finding;
 }
 
-void add_warnings(const Species& species, const std::vector<SortieResult>& results, const Profile& profile,
+void add_warnings(const Species& species, const std::vector<EncounterResult>& results, const Profile& profile,
                   Report& report) {
-  const Body& body = species.habitat.body;
+  const Body& body = species.environment.body;
   const double turning_width = 2 * (outer_radius_of(body) + turning_radius_of(body));
   const auto warning = [&](const char* code, const std::string& spawn, const Vec3& position, const std::string& text) {
     // A flier flips where it cannot turn.
     return warning_at(species, report.frame, {.code = code, .subject = spawn, .position = position, .message = text},
                       body.moves == Locomotion::Fly ? 0 : turning_width);
   };
-  std::vector<Mishap> stuck;
-  std::vector<Mishap> unturned;
-  for (const Start& start : species.starts) {
-    const double shortfall = spawn_creature(species.habitat, start.position, 0)->shortfall();
+  std::vector<Incident> stuck;
+  std::vector<Incident> unturned;
+  for (const CreatureStart& start : species.starts) {
+    const double shortfall = spawn_creature(species.environment, start.position, 0)->shortfall();
     if (shortfall == 0) continue;
     unturned.push_back({warning("no-room-to-turn", start.name, start.feet,
                                 fmt::format("at {}, there is room to lay out only {:.1f} m of {}'s {:.1f} m",
                                             start.name, length_of(body) - shortfall, species.name, length_of(body)))});
   }
-  for (const SortieResult& result : results) {
+  for (const EncounterResult& result : results) {
     const Sortie& sortie = result.sortie;
     const Reversal& reversal = result.log.longest_reversal;
     const std::string who = fmt::format("{}, in a {} from {},", species.name, name_of(sortie.tactic), sortie.spawn);
@@ -118,15 +119,15 @@ void add_warnings(const Species& species, const std::vector<SortieResult>& resul
   add_once(unturned, profile, report);
 }
 
-void add_metrics(const std::string& body, const std::vector<SortieResult>& results, Report& report) {
+void add_metrics(const std::string& body, const std::vector<EncounterResult>& results, Report& report) {
   const auto metric = [&](std::string_view name) -> double& {
     return report.metrics[fmt::format("creatures.{}.{}", body, name)];
   };
   std::vector<double> times;
   double least_clearance = infinity;
   double sweeps = 0;
-  double spots = 0;
-  for (const SortieResult& result : results) {
+  double nodes = 0;
+  for (const EncounterResult& result : results) {
     const Sortie& sortie = result.sortie;
     const bool is_chase = sortie.tactic == Tactic::Chase;
     metric("frames") += result.ticks;
@@ -136,7 +137,7 @@ void add_metrics(const std::string& body, const std::vector<SortieResult>& resul
     if (is_chase && sortie.is_done) times.push_back(sortie.time);
     least_clearance = std::min(least_clearance, result.least_clearance);
     sweeps += static_cast<double>(result.log.sweeps);
-    spots += static_cast<double>(result.spots_searched);
+    nodes += static_cast<double>(result.nodes_searched);
     for (std::size_t i = 0; i < manoeuvre_names.size(); ++i) {
       if (result.log.manoeuvres[i] > 0) metric(manoeuvre_names[i]) += result.log.manoeuvres[i];
     }
@@ -145,17 +146,17 @@ void add_metrics(const std::string& body, const std::vector<SortieResult>& resul
   metric("engaged") = static_cast<double>(times.size());
   metric("least_clearance_m") = least_clearance;
   metric("sweeps_per_frame") = sweeps / metric("frames");
-  metric("spots_searched_per_frame") = spots / metric("frames");
+  metric("spots_searched_per_frame") = nodes / metric("frames");
   if (times.empty()) return;
   std::ranges::sort(times);
   metric("engage_median_s") = times[times.size() / 2];
   metric("engage_worst_s") = times.back();
 }
 
-void note_the_idle(const std::vector<SortieResult>& results, Report& report) {
+void note_the_idle(const std::vector<EncounterResult>& results, Report& report) {
   std::vector<std::string> idle;
-  for (const SortieResult& result : results) {
-    const auto has_chased = [&](const SortieResult& other) {
+  for (const EncounterResult& result : results) {
+    const auto has_chased = [&](const EncounterResult& other) {
       return other.sortie.spawn == result.sortie.spawn && other.sortie.tactic == Tactic::Chase &&
              other.sortie.has_route;
     };
@@ -168,11 +169,11 @@ void note_the_idle(const std::vector<SortieResult>& results, Report& report) {
       "no chase was run from {}: no way to the player was found that takes no jump or drop", fmt::join(idle, ", ")));
 }
 
-void add_tables(const Stage& stage, const Species& species, Report& report) {
-  const std::vector<bool> is_shared = shared_spots(stage.player_chart(), *species.chart);
-  std::ranges::move(tight_spots_of(species.name, *species.chart, stage, is_shared),
+void add_tables(const Population& population, const Species& species, Report& report) {
+  const std::vector<bool> is_shared = shared_nodes(population.player_nav_grid(), *species.nav_grid);
+  std::ranges::move(tight_spots_of(species.name, *species.nav_grid, population, is_shared),
                     std::back_inserter(report.tight_spots));
-  if (!species.chart->is_whole() || !stage.player_chart().is_whole()) {
+  if (!species.nav_grid->is_whole() || !population.player_nav_grid().is_whole()) {
     report.notes.push_back(
         fmt::format("the level is so large that {}'s tables cover only the ground round its spawns", species.name));
   } else if (!is_shared.empty()) {
@@ -181,10 +182,10 @@ void add_tables(const Stage& stage, const Species& species, Report& report) {
   }
 }
 
-void add_notes(const Stage& stage, Report& report) {
+void add_notes(const Population& population, Report& report) {
   std::vector<std::string> placed;
   std::vector<std::string> homeless;
-  for (const Species& species : stage.species()) {
+  for (const Species& species : population.species()) {
     if (!species.starts.empty() && species.starts.front().is_placed) placed.push_back(species.name);
     if (species.starts.empty() && species.blocked_spawns.empty()) homeless.push_back(species.name);
     if (species.is_assumed &&
@@ -204,26 +205,26 @@ void add_notes(const Stage& stage, Report& report) {
 
 bool run_creatures(const CheckContext& context, Report& report) {
   Workspace& workspace = context.workspace;
-  const Stage stage(workspace);
+  const Population population(workspace);
   bool has_run = context.profile.player().flies;
-  report.tight_spots = tight_spots_of(std::string(player_body), stage.player_chart(), stage, {});
-  for (const Species& species : stage.species()) {
-    check_creature_targets(workspace, stage, species, report);
+  report.tight_spots = tight_spots_of(std::string(player_body), population.player_nav_grid(), population, {});
+  for (const Species& species : population.species()) {
+    check_creature_targets(workspace, population, species, report);
     has_run = has_run || !species.starts.empty();
     if (species.starts.empty()) continue;
-    add_tables(stage, species, report);
-    const std::vector<SortieResult> results = run_all_sorties(stage, species, workspace.threads());
-    if (const SortieResult* telling = most_telling(results)) record_sortie(*telling, report);
+    add_tables(population, species, report);
+    const std::vector<EncounterResult> results = run_all_encounters(population, species, workspace.threads());
+    if (const EncounterResult* telling = most_telling(results)) record_encounter(*telling, report);
     add_warnings(species, results, context.profile, report);
     note_the_idle(results, report);
     add_metrics(species.name, results, report);
-    for (const SortieResult& result : results) report.sorties.push_back(result.sortie);
+    for (const EncounterResult& result : results) report.sorties.push_back(result.sortie);
   }
-  add_creature_layers(stage, report);
+  add_creature_layers(population, report);
   check_landings(workspace, report);
-  add_notes(stage, report);
-  const auto has_errand = [](const Species& species) { return !species.goals.empty() && !species.is_guess(); };
-  if (has_run && std::ranges::none_of(stage.species(), has_errand)) doubt_if_unplayable(context.level, report);
+  add_notes(population, report);
+  const auto has_objective = [](const Species& species) { return !species.goals.empty() && !species.is_guess(); };
+  if (has_run && std::ranges::none_of(population.species(), has_objective)) doubt_if_unplayable(context.level, report);
   return has_run;
 }
 

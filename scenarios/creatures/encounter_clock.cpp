@@ -17,13 +17,14 @@ constexpr Vec3 kept_margin_m{1, 0.3, 1};
 
 }  // namespace
 
-SortieClock::SortieClock(const Habitat& habitat, const Creature& creature, const Sortie& sortie, double shortest_time)
+EncounterClock::EncounterClock(const Environment& environment, const Creature& creature, const Sortie& sortie,
+                               double shortest_time)
     : creature_(creature),
-      near_(habitat.world, habitat.doors, kept_margin_m),
+      near_(environment.world, environment.doors, kept_margin_m),
       result_{sortie, {}, clearance_range_m},
       time_allowed_(least_time_allowed_s + time_allowed_factor * (shortest_time + 1) *
-                                               std::max(1.0, Body{}.turn_rate / habitat.body.turn_rate)),
-      ticks_per_check_(static_cast<int>((1 + 180 / habitat.body.turn_rate) * ticks_per_second)),
+                                               std::max(1.0, Body{}.turn_rate / environment.body.turn_rate)),
+      ticks_per_check_(static_cast<int>((1 + 180 / environment.body.turn_rate) * ticks_per_second)),
       mark_(creature.feet()),
       has_stopped_(!sortie.has_route) {
   result_.sortie.start = result_.sortie.end = creature.feet();
@@ -31,7 +32,7 @@ SortieClock::SortieClock(const Habitat& habitat, const Creature& creature, const
 }
 
 // What a body on the ground lies or steps on is no wall.
-void SortieClock::measure_clearance() {
+void EncounterClock::measure_clearance() {
   double& least = result_.least_clearance;
   if (least <= 0) return;
   const Body& body = creature_.body();
@@ -47,7 +48,7 @@ void SortieClock::measure_clearance() {
   }
 }
 
-void SortieClock::tick(bool is_done) {
+void EncounterClock::tick(bool is_done) {
   Sortie& sortie = result_.sortie;
   sortie.time = ++result_.ticks * tick_s;
   sortie.end = creature_.feet();

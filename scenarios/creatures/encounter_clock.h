@@ -1,4 +1,4 @@
-// Times one creature's sortie, and stops when it is done, stuck or out of time.
+// Times one creature's encounter, and stops when it is done, stuck or out of time.
 #pragma once
 
 #include "scenarios/creatures/encounters.h"
@@ -6,24 +6,24 @@
 
 namespace levelproof {
 
-class SortieClock {
+class EncounterClock {
  public:
   // m. Clearance is measured up to this.
   static constexpr double clearance_range_m = 0.5;
 
-  // It does not start for a sortie that has no route.
-  SortieClock(const Habitat& habitat, const Creature& creature, const Sortie& sortie, double shortest_time);
+  // It does not start for an encounter that has no route.
+  EncounterClock(const Environment& environment, const Creature& creature, const Sortie& sortie, double shortest_time);
 
   void tick(bool is_done);
   [[nodiscard]] bool has_stopped() const { return has_stopped_; }
-  [[nodiscard]] const SortieResult& result() const { return result_; }
+  [[nodiscard]] const EncounterResult& result() const { return result_; }
 
  private:
   void measure_clearance();
 
   const Creature& creature_;
   NearTriangles near_;
-  SortieResult result_;
+  EncounterResult result_;
   double time_allowed_;  // s
   int ticks_per_check_;
   Vec3 mark_;

@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double longest_sortie_s = 30;
+constexpr double longest_encounter_s = 30;
 constexpr double long_enough_s = 8;
 constexpr std::size_t most_tracks = 12;
 constexpr double lead_in_s = 5;
@@ -17,57 +17,57 @@ constexpr double lead_out_s = 5;
 // A creature that is stuck has got there when it first comes this near.
 constexpr double arrival_m = 0.25;
 
-auto interest_of(const SortieResult& result) {
+auto interest_of(const EncounterResult& result) {
   const Sortie& sortie = result.sortie;
   const auto manoeuvres = std::ranges::count_if(result.log.manoeuvres, [](int count) { return count > 0; });
-  return std::tuple{sortie.is_done && sortie.time <= longest_sortie_s, result.log.count_of(Manoeuvre::FlipTurn) > 0,
+  return std::tuple{sortie.is_done && sortie.time <= longest_encounter_s, result.log.count_of(Manoeuvre::FlipTurn) > 0,
                     std::min(sortie.time, long_enough_s), manoeuvres};
 }
 
-bool has_player(const Recording& film) { return film.tracks.back().body == player_body; }
+bool has_player(const Recording& recording) { return recording.tracks.back().body == player_body; }
 
 }  // namespace
 
-const SortieResult* most_telling(const std::vector<SortieResult>& results) {
-  const SortieResult* best = nullptr;
-  for (const SortieResult& result : results) {
-    if (!result.film || result.ticks == 0 || !has_player(*result.film)) continue;
+const EncounterResult* most_telling(const std::vector<EncounterResult>& results) {
+  const EncounterResult* best = nullptr;
+  for (const EncounterResult& result : results) {
+    if (!result.recording || result.ticks == 0 || !has_player(*result.recording)) continue;
     if (best == nullptr || interest_of(result) > interest_of(*best)) best = &result;
   }
   return best;
 }
 
-void record_sortie(const SortieResult& result, Report& report) {
+void record_encounter(const EncounterResult& result, Report& report) {
   const Sortie& sortie = result.sortie;
-  const Recording& film = *result.film;
-  Recording recording{fmt::format("{}: a {} from {}", sortie.body, name_of(sortie.tactic), sortie.spawn), film.kind,
-                      film.interval};
-  const auto last = static_cast<int>(longest_sortie_s / film.interval);
-  for (int i = 0; i < std::ssize(film.tracks); ++i) {
-    if (recording.tracks.size() < most_tracks || i == result.member || film.tracks[i].body == player_body)
-      recording.tracks.push_back(part_of(film.tracks[i], 0, last));
+  const Recording& recording = *result.recording;
+  Recording excerpt{fmt::format("{}: a {} from {}", sortie.body, name_of(sortie.tactic), sortie.spawn), recording.kind,
+                    recording.interval};
+  const auto last = static_cast<int>(longest_encounter_s / recording.interval);
+  for (int i = 0; i < std::ssize(recording.tracks); ++i) {
+    if (excerpt.tracks.size() < most_tracks || i == result.member || recording.tracks[i].body == player_body)
+      excerpt.tracks.push_back(part_of(recording.tracks[i], 0, last));
   }
-  report.recordings.push_back(std::move(recording));
+  report.recordings.push_back(std::move(excerpt));
 }
 
-void record_mishap(const SortieResult& result, Finding& finding, Report& report) {
-  const Recording& film = *result.film;
-  const std::vector<Keyframe>& frames = film.tracks[result.member].frames;
+void record_incident(const EncounterResult& result, Finding& finding, Report& report) {
+  const Recording& recording = *result.recording;
+  const std::vector<Keyframe>& frames = recording.tracks[result.member].frames;
   const auto gap = [&](const Keyframe& frame) { return distance(frame.position, finding.position); };
   const double least_gap = gap(*std::ranges::min_element(frames, {}, gap));
   const auto arrival = static_cast<int>(
       std::ranges::find_if(frames, [&](const Keyframe& frame) { return gap(frame) <= least_gap + arrival_m; }) -
       frames.begin());
-  const int first = std::max(0, arrival - static_cast<int>(lead_in_s / film.interval));
-  const int last = arrival + static_cast<int>(lead_out_s / film.interval);
-  Recording recording{recording_name(finding, report.frame),
-                      film.kind,
-                      film.interval,
-                      {part_of(film.tracks[result.member], first, last)}};
-  if (has_player(film)) recording.tracks.push_back(part_of(film.tracks.back(), first, last));
+  const int first = std::max(0, arrival - static_cast<int>(lead_in_s / recording.interval));
+  const int last = arrival + static_cast<int>(lead_out_s / recording.interval);
+  Recording excerpt{recording_name(finding, report.frame),
+                    recording.kind,
+                    recording.interval,
+                    {part_of(recording.tracks[result.member], first, last)}};
+  if (has_player(recording)) excerpt.tracks.push_back(part_of(recording.tracks.back(), first, last));
   finding.recording = static_cast<int>(report.recordings.size());
-  finding.moment = (arrival - first) * film.interval;
-  report.recordings.push_back(std::move(recording));
+  finding.moment = (arrival - first) * recording.interval;
+  report.recordings.push_back(std::move(excerpt));
 }
 
 }  // namespace levelproof

@@ -1,17 +1,17 @@
-// Recordings of creatures' sorties.
+// Recordings of creatures' encounters.
 #pragma once
 
 #include "scenarios/creatures/encounters.h"
 
 namespace levelproof {
 
-// The sortie with the player that shows most of how the body moves. Null if there is none.
-[[nodiscard]] const SortieResult* most_telling(const std::vector<SortieResult>& results);
+// The encounter with the player that shows most of how the body moves. Null if there is none.
+[[nodiscard]] const EncounterResult* most_telling(const std::vector<EncounterResult>& results);
 
-// Adds the whole troop's run, with the player.
-void record_sortie(const SortieResult& result, Report& report);
+// Adds the whole squad's run, with the player.
+void record_encounter(const EncounterResult& result, Report& report);
 
 // Adds the one creature's run round the finding's place, and points the finding at it.
-void record_mishap(const SortieResult& result, Finding& finding, Report& report);
+void record_incident(const EncounterResult& result, Finding& finding, Report& report);
 
 }  // namespace levelproof

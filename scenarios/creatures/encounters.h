@@ -1,4 +1,4 @@
-// One troop's chases, patrol and retreat, against the playing player.
+// One squad's chases, patrol and retreat, against the playing player.
 #pragma once
 
 #include <functional>
@@ -7,23 +7,24 @@
 
 namespace levelproof {
 
-struct SortieResult {
+struct EncounterResult {
   Sortie sortie;
   CreatureLog log{};
   double least_clearance = infinity;  // m from the body to a wall
   int ticks = 0;
-  std::int64_t spots_searched = 0;
+  std::int64_t nodes_searched = 0;
   std::uint64_t motion_hash = 0;  // of this creature and the player, at every tick
   std::shared_ptr<const Recording>
-      film{};  // a track for each member of the troop, and then the player's if it took part
+      recording{};  // a track for each member of the squad, and then the player's if it took part
   int member = 0;
 };
 
-// Sees every tick, counted from 0 in each sortie.
-using Watcher = std::function<void(const BodyState& player, const Troop& troop, int tick)>;
+// Sees every tick, counted from 0 in each encounter.
+using Watcher = std::function<void(const BodyState& player, const Squad& squad, int tick)>;
 
-// A result for each member in each sortie.
-[[nodiscard]] std::vector<SortieResult> run_sorties(const Stage& stage, const Species& species,
-                                                    const std::vector<Start>& starts, const Watcher& watcher = {});
+// A result for each member in each encounter.
+[[nodiscard]] std::vector<EncounterResult> run_encounters(const Population& population, const Species& species,
+                                                          const std::vector<CreatureStart>& starts,
+                                                          const Watcher& watcher = {});
 
 }  // namespace levelproof

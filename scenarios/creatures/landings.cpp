@@ -18,7 +18,7 @@ namespace levelproof {
 namespace {
 
 constexpr double least_pitch_m = 4;
-constexpr double most_spots_per_storey = 2000;
+constexpr double most_nodes_per_storey = 2000;
 constexpr double storey_m = 3;
 constexpr double same_spot_in_pitches = 1.5;
 constexpr std::size_t most_listed = 20;
@@ -33,8 +33,8 @@ struct Descent {
 // The tour keeps to the ground, so from over it the player also flies out level, from square to square of the plan.
 class Roaming {
  public:
-  Roaming(Walker& walker, double pitch, bool has_open_edges)
-      : walker_(walker), pitch_(pitch), has_open_edges_(has_open_edges) {}
+  Roaming(CharacterController& controller, double pitch, bool has_open_edges)
+      : controller_(controller), pitch_(pitch), has_open_edges_(has_open_edges) {}
 
   void spread_from(const BodyState& state) {
     std::size_t next = hovers_.size();
@@ -42,10 +42,10 @@ class Roaming {
       for (const Vec3& heading : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
         const Vec3 feet = hovers_[next].feet + heading * pitch_;
         if (seen_.contains(square_of(feet)) || !is_over_level(feet) ||
-            walker_.first_hit(hovers_[next].feet, heading * pitch_))
+            controller_.first_hit(hovers_[next].feet, heading * pitch_))
           continue;
-        Pilot pilot(walker_, hovers_[next]);
-        if (fly_to(pilot, feet)) add(pilot.state());
+        InputDriver driver(controller_, hovers_[next]);
+        if (fly_to(driver, feet)) add(driver.state());
       }
     }
   }
@@ -57,10 +57,10 @@ class Roaming {
     return {std::lround(feet.x / pitch_), std::lround(feet.y / storey_m), std::lround(feet.z / pitch_)};
   }
   [[nodiscard]] bool has_anything_below(const Vec3& feet) const {
-    return surface_below(walker_, feet + up(height_tolerance_m)).triangle != nullptr;
+    return surface_below(controller_, feet + up(height_tolerance_m)).triangle != nullptr;
   }
   [[nodiscard]] bool has_shore(Vec3 feet, const Vec3& heading) const {
-    for (; walker_.world().bounds().grown({0, infinity, 0}).contains(feet); feet += heading * pitch_) {
+    for (; controller_.world().bounds().grown({0, infinity, 0}).contains(feet); feet += heading * pitch_) {
       if (has_anything_below(feet)) return true;
     }
     return false;
@@ -74,7 +74,7 @@ class Roaming {
     if (seen_.insert(square_of(state.feet)).second) hovers_.push_back(state);
   }
 
-  Walker& walker_;
+  CharacterController& controller_;
   double pitch_;
   bool has_open_edges_;
   std::set<std::array<long, 3>> seen_;
@@ -84,15 +84,15 @@ class Roaming {
 // The spawns are taken off from too, since a tour may have nowhere to go.
 std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const std::vector<Overflight>& flights,
                                  double pitch) {
-  Survey& survey = workspace.survey(tour.setting);
-  Walker& walker = survey.ground().walker();
-  Roaming roaming(walker, pitch, workspace.profile().open_edges || workspace.level().open_edges);
+  ReachSolver& solver = workspace.solver(tour.setup);
+  CharacterController& controller = solver.model().controller();
+  Roaming roaming(controller, pitch, workspace.profile().open_edges || workspace.level().open_edges);
   const auto rise_from = [&](const BodyState& standing) {
-    Pilot pilot(walker, standing);
-    fly_to(pilot, standing.feet + up(flight_lift_of(walker.body())));
-    if (pilot.state().is_alive()) roaming.spread_from(pilot.state());
+    InputDriver driver(controller, standing);
+    fly_to(driver, standing.feet + up(flight_lift_of(controller.body())));
+    if (driver.state().is_alive()) roaming.spread_from(driver.state());
   };
-  for (const int start : open_ground(workspace).starts) rise_from(survey.graph().nodes()[start].state());
+  for (const int start : open_ground(workspace).starts) rise_from(solver.graph().nodes()[start].state());
   for (const Overflight& flight : flights) rise_from(flight.states.front());
   return roaming.hovers();
 }
@@ -103,15 +103,15 @@ std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double 
   const World& world = workspace.world();
   std::vector<Descent> descents(hovers.size());
   parallel_for(static_cast<int>(hovers.size()), workspace.threads(), [&](int i) {
-    Walker own(world, tour.setting.doors, tour.setting.body);
+    CharacterController own(world, tour.setup.doors, tour.setup.body);
     descents[i].from = hovers[i].feet;
     if (const std::optional<Landing> landing = plan_landing(own, hovers[i]))
       descents[i] = {hovers[i].feet, landing->end.feet, static_cast<double>(landing->inputs.size()) * tick_s};
   });
-  const Walker walker(world, tour.setting.doors, tour.setting.body);
+  const CharacterController controller(world, tour.setup.doors, tour.setup.body);
   for (const Overflight& flight : flights) {
     // A way of the tour may lead round the outside of the level.
-    if (!flight.has_landed() && surface_below(walker, flight.states.back().feet).triangle == nullptr) continue;
+    if (!flight.has_landed() && surface_below(controller, flight.states.back().feet).triangle == nullptr) continue;
     descents.push_back({flight.states[flight.descent].feet,
                         flight.has_landed() ? std::optional(flight.states.back().feet) : std::nullopt,
                         static_cast<double>(flight.states.size() - 1 - flight.descent) * tick_s});
@@ -129,9 +129,9 @@ double distance_to_ground(const std::vector<GroundPatch>& patches, const Vec3& f
   return least;
 }
 
-Finding no_landing_at(Workspace& workspace, const Walker& walker, const Vec3& feet) {
-  const Body& body = walker.body();
-  const Underfoot below = surface_below(walker, feet + up(height_tolerance_m));
+Finding no_landing_at(Workspace& workspace, const CharacterController& controller, const Vec3& feet) {
+  const Body& body = controller.body();
+  const Underfoot below = surface_below(controller, feet + up(height_tolerance_m));
   const double apart = distance_to_ground(open_ground(workspace).patches, feet);
   Finding finding{"no-landing", Severity::Warning, "", std::string(player_body), feet};
   std::string why;
@@ -157,20 +157,20 @@ Finding no_landing_at(Workspace& workspace, const Walker& walker, const Vec3& fe
 }
 
 // One finding for each stretch of air, at its point that is furthest from the ground. The largest come first.
-void add_findings(Workspace& workspace, const Walker& walker, const std::vector<Vec3>& failures, double pitch,
-                  Report& report) {
-  std::vector<std::vector<int>> spots = chains_of(failures, same_spot_in_pitches * pitch);
-  std::ranges::stable_sort(spots, std::greater(), [](const std::vector<int>& spot) { return spot.size(); });
-  if (spots.size() > most_listed) {
+void add_findings(Workspace& workspace, const CharacterController& controller, const std::vector<Vec3>& failures,
+                  double pitch, Report& report) {
+  std::vector<std::vector<int>> landing_spots = chains_of(failures, same_spot_in_pitches * pitch);
+  std::ranges::stable_sort(landing_spots, std::greater(), [](const std::vector<int>& node) { return node.size(); });
+  if (landing_spots.size() > most_listed) {
     report.notes.push_back(
-        fmt::format("only the {} largest of {} no-landing findings are listed", most_listed, spots.size()));
-    spots.resize(most_listed);
+        fmt::format("only the {} largest of {} no-landing findings are listed", most_listed, landing_spots.size()));
+    landing_spots.resize(most_listed);
   }
-  for (const std::vector<int>& spot : spots) {
+  for (const std::vector<int>& node : landing_spots) {
     std::pair<double, int> furthest{-infinity, 0};
-    for (const int index : spot)
+    for (const int index : node)
       furthest = std::max(furthest, {distance_to_ground(open_ground(workspace).patches, failures[index]), index});
-    report.findings.push_back(no_landing_at(workspace, walker, failures[furthest.second]));
+    report.findings.push_back(no_landing_at(workspace, controller, failures[furthest.second]));
   }
 }
 
@@ -196,13 +196,13 @@ void check_landings(Workspace& workspace, Report& report) {
   if (!workspace.profile().player().flies) return;
   const Tour& tour = tour_of(workspace);
   const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
-  const double pitch = std::max(least_pitch_m, std::sqrt(size.x * size.z / most_spots_per_storey));
+  const double pitch = std::max(least_pitch_m, std::sqrt(size.x * size.z / most_nodes_per_storey));
   const std::vector<Descent> descents = descents_of(workspace, tour, pitch);
   std::vector<Vec3> failures;
   for (const Descent& descent : descents) {
     if (!descent.to) failures.push_back(descent.from);
   }
-  add_findings(workspace, workspace.survey(tour.setting).ground().walker(), failures, pitch, report);
+  add_findings(workspace, workspace.solver(tour.setup).model().controller(), failures, pitch, report);
   add_metrics(descents, report);
 }
 

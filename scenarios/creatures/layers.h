@@ -4,7 +4,7 @@
 
 namespace levelproof {
 
-// Adds the ground that each creature's chart covers to the report's layers.
-void add_creature_layers(const Stage& stage, Report& report);
+// Adds the ground that each creature's nav grid covers to the report's layers.
+void add_creature_layers(const Population& population, Report& report);
 
 }  // namespace levelproof

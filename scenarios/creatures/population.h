@@ -1,4 +1,4 @@
-// The creatures of a level, where they start, and the charts that they and the player steer by.
+// The creatures of a level, where they start, and the nav grids that they and the player steer by.
 #pragma once
 
 #include <deque>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-struct Start {
+struct CreatureStart {
   std::string name;
   Vec3 position;
   Vec3 feet;
@@ -17,41 +17,41 @@ struct Start {
 
 struct Species {
   std::string name;
-  Habitat habitat;
+  Environment environment;
   bool is_assumed = false;  // the level names it, but the profile does not say what it is
-  std::vector<Start> starts{};
+  std::vector<CreatureStart> starts{};
   std::vector<const Marker*> blocked_spawns{};
   std::vector<const Marker*> goals{};
-  std::optional<Chart> chart{};
+  std::optional<NavGrid> nav_grid{};
   const Navmesh* navmesh = nullptr;
 
   // What rests on a guess may not be the level's fault.
   [[nodiscard]] bool is_guess() const { return is_assumed || (!starts.empty() && starts.front().is_placed); }
   // Its starts, in the groups that lie near each other.
-  [[nodiscard]] std::vector<std::vector<Start>> troops() const;
+  [[nodiscard]] std::vector<std::vector<CreatureStart>> squads() const;
 };
 
-class Stage {
+class Population {
  public:
   // Without any creature's spawn in the level, each body of the profile is placed.
-  explicit Stage(Workspace& workspace);
+  explicit Population(Workspace& workspace);
 
-  [[nodiscard]] const Habitat& player() const { return player_; }
-  [[nodiscard]] const Chart& player_chart() const { return *player_chart_; }
+  [[nodiscard]] const Environment& player() const { return player_; }
+  [[nodiscard]] const NavGrid& player_nav_grid() const { return *player_nav_grid_; }
   [[nodiscard]] const Rooms& rooms() const { return rooms_; }
   [[nodiscard]] const std::deque<Species>& species() const { return species_; }
-  [[nodiscard]] Kind kind_of(const Species& species) const {
-    return {species.habitat, *species.chart, rooms_, species.navmesh};
+  [[nodiscard]] SquadContext kind_of(const Species& species) const {
+    return {species.environment, *species.nav_grid, rooms_, species.navmesh};
   }
 
  private:
   Species& species_called(const std::string& name, const Profile& profile);
   void read_markers(const Level& level, const Profile& profile);
-  void place(Species& species, int first_spot) const;
+  void place(Species& species, int first_node) const;
 
-  Habitat player_;
+  Environment player_;
   const Rooms& rooms_;
-  std::optional<Chart> player_chart_;
+  std::optional<NavGrid> player_nav_grid_;
   std::deque<Species> species_;
 };
 

@@ -1,5 +1,5 @@
-// Decides whether a creature gets from a spawn to a target: first by its chart, which is quick, and where that fails by
-// a survey of its stand-in, which can also rule the way out.
+// Decides whether a creature gets from a spawn to a target: first by its nav grid, which is quick, and where that fails
+// by a solver of its stand-in, which can also rule the way out.
 #pragma once
 
 #include "scenarios/creatures/population.h"
@@ -13,13 +13,13 @@ struct CreatureRoute {
 
 class CreatureReach {
  public:
-  CreatureReach(Workspace& workspace, const Stage& stage, const Species& species);
+  CreatureReach(Workspace& workspace, const Population& population, const Species& species);
 
   // Threads may share this one. It proves, or leaves undecided.
-  [[nodiscard]] CreatureRoute try_chart(const Start& start, const Marker& target) const;
-  [[nodiscard]] CreatureRoute survey(const Start& start, const Marker& target);
-  // For a target that the survey has ruled out.
-  [[nodiscard]] Cause cause_of_failing(const Start& start, const Marker& target);
+  [[nodiscard]] CreatureRoute try_nav_grid(const CreatureStart& start, const Marker& target) const;
+  [[nodiscard]] CreatureRoute solve(const CreatureStart& start, const Marker& target);
+  // For a target that the solver has ruled out.
+  [[nodiscard]] Cause cause_of_failing(const CreatureStart& start, const Marker& target);
 
  private:
   struct Nodes {
@@ -27,19 +27,19 @@ class CreatureReach {
     int target;
   };
 
-  [[nodiscard]] CreatureRoute route_along(const Start& start, const std::vector<Vec3>& line,
+  [[nodiscard]] CreatureRoute route_along(const CreatureStart& start, const std::vector<Vec3>& line,
                                           const Marker& target) const;
-  [[nodiscard]] Survey& ground();
+  [[nodiscard]] ReachSolver& ground_solver();
   [[nodiscard]] Box window() const;
-  [[nodiscard]] std::optional<Nodes> nodes_of(const Start& start, const Marker& target);
+  [[nodiscard]] std::optional<Nodes> nodes_of(const CreatureStart& start, const Marker& target);
 
   Workspace& workspace_;
   const Species& species_;
-  Kind kind_;
-  const Habitat& habitat_;
-  StandIn stand_in_;
+  SquadContext kind_;
+  const Environment& environment_;
+  ProxyBody proxy_;
   std::optional<World> stretched_world_;
-  std::optional<Survey> ground_;
+  std::optional<ReachSolver> ground_solver_;
 
   std::map<const Marker*, int> target_nodes_;
 };

@@ -25,10 +25,10 @@ bool is_secret(const Level& level, const Marker& marker) {
 }
 
 void report_blocked_spawns(const Level& level, const Species& species, Report& report) {
-  const Habitat& habitat = species.habitat;
+  const Environment& environment = species.environment;
   for (const Marker* spawn : species.blocked_spawns) {
-    const Cause cause =
-        cause_of_blocked_spawn(habitat.world, habitat.doors, habitat.body, spawn->position, level.frame, species.name);
+    const Cause cause = cause_of_blocked_spawn(environment.world, environment.doors, environment.body, spawn->position,
+                                               level.frame, species.name);
     result_of(*spawn, report).reachable = false;
     report.findings.push_back({"spawn-blocked", species.is_assumed ? Severity::Warning : Severity::Error, spawn->name,
                                species.name, spawn->position,
@@ -39,8 +39,8 @@ void report_blocked_spawns(const Level& level, const Species& species, Report& r
 // A level may keep creatures of one kind apart, each with a goal of its own.
 void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal, Answer answer, Report& report) {
   for (auto start = species.starts.begin() + 1; start != species.starts.end(); ++start) {
-    Answer its = reach.try_chart(*start, goal).answer;
-    if (its != Answer::Proven) its = reach.survey(*start, goal).answer;
+    Answer its = reach.try_nav_grid(*start, goal).answer;
+    if (its != Answer::Proven) its = reach.solve(*start, goal).answer;
     if (its == Answer::Undecided) answer = its;
     if (its != Answer::Proven) continue;
     report.notes.push_back(
@@ -61,7 +61,8 @@ void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal
 
 }  // namespace
 
-void check_creature_targets(Workspace& workspace, const Stage& stage, const Species& species, Report& report) {
+void check_creature_targets(Workspace& workspace, const Population& population, const Species& species,
+                            Report& report) {
   const Level& level = workspace.level();
   std::vector<const Marker*> targets;
   for (const Marker& marker : level.markers) {
@@ -79,16 +80,16 @@ void check_creature_targets(Workspace& workspace, const Stage& stage, const Spec
     return;
   }
 
-  CreatureReach reach(workspace, stage, species);
-  const Start& first = species.starts.front();
+  CreatureReach reach(workspace, population, species);
+  const CreatureStart& first = species.starts.front();
   std::vector<CreatureRoute> routes(targets.size());
   parallel_for(static_cast<int>(targets.size()), workspace.threads(), [&](int i) {
     const bool is_first = targets[i]->kind == MarkerKind::Spawn && targets[i]->position == first.position;
-    routes[i] = is_first ? CreatureRoute{Answer::Proven} : reach.try_chart(first, *targets[i]);
+    routes[i] = is_first ? CreatureRoute{Answer::Proven} : reach.try_nav_grid(first, *targets[i]);
   });
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Marker& target = *targets[i];
-    if (routes[i].answer != Answer::Proven) routes[i] = reach.survey(first, target);
+    if (routes[i].answer != Answer::Proven) routes[i] = reach.solve(first, target);
     TargetResult& result = result_of(target, report);
     if (routes[i].answer != Answer::Undecided) result.reachable = routes[i].answer == Answer::Proven;
     result.trail = std::move(routes[i].trail);

@@ -21,57 +21,57 @@ constexpr double least_aisle_m = 0.1;
 
 class Tables {
  public:
-  Tables(const std::string& name, const Chart& chart, const Stage& stage)
+  Tables(const std::string& name, const NavGrid& nav_grid, const Population& population)
       : name_(name),
-        chart_(chart),
-        body_(chart.body()),
-        player_(stage.player()),
-        players_(stage.player_chart()),
-        rooms_(stage.rooms()) {}
+        nav_grid_(nav_grid),
+        body_(nav_grid.body()),
+        player_(population.player()),
+        players_(population.player_nav_grid()),
+        rooms_(population.rooms()) {}
 
-  // One row for each room and kind, at its tightest spot.
+  // One row for each room and kind, at its tightest node.
   void add_cramped_ground() {
     const double turn = 2 * turning_radius_of(body_);
     const double width = 2 * body_.radius;
-    const double area = square(chart_.pitch());
-    for (int index = 0; index < std::ssize(chart_.spots()); ++index) {
-      const Spot& spot = chart_[index];
-      if (turn > 0 && spot.width < width + turn) {
-        add_to_room(TightSpotKind::NoRoomToTurn, spot.room, spot.feet, spot.width, width + turn, area);
-      } else if (turn > 0 && spot.width < width + 2 * turn) {
-        add_to_room(TightSpotKind::TurnOneWay, spot.room, spot.feet, spot.width, width + 2 * turn, area);
+    const double area = square(nav_grid_.pitch());
+    for (int index = 0; index < std::ssize(nav_grid_.nodes()); ++index) {
+      const NavNode& node = nav_grid_[index];
+      if (turn > 0 && node.width < width + turn) {
+        add_to_room(TightSpotKind::NoRoomToTurn, node.room, node.feet, node.width, width + turn, area);
+      } else if (turn > 0 && node.width < width + 2 * turn) {
+        add_to_room(TightSpotKind::TurnOneWay, node.room, node.feet, node.width, width + 2 * turn, area);
       }
     }
   }
 
-  // The sides of an arch are low too, but only its crown says how low the way is. So the lofty parts of the chart
+  // The sides of an arch are low too, but only its crown says how low the way is. So the lofty parts of the nav grid
   // spread, into the highest of the rest first, and a gate's crown is where two of them meet.
   void add_low_ceilings() {
-    const auto count = static_cast<int>(chart_.spots().size());
+    const auto count = static_cast<int>(nav_grid_.nodes().size());
     DisjointSets parts(count);
     std::vector<int> owners(count, -1);
     std::priority_queue<std::tuple<double, int, int>> open;
-    for (int spot = 0; spot < count; ++spot) {
-      bool is_level = chart_[spot].lane_count >= 8;
-      for (const Lane& lane : chart_.lanes_of(spot)) {
-        if (!chart_.is_low(spot) && !chart_.is_low(lane.to)) parts.join(spot, lane.to);
-        if (!chart_.is_low(spot) && chart_.is_low(lane.to)) open.emplace(headroom_at(lane.to), lane.to, spot);
-        is_level = is_level && std::abs(headroom_at(lane.to) - headroom_at(spot)) < level_ceiling_m;
+    for (int node = 0; node < count; ++node) {
+      bool is_level = nav_grid_[node].edge_count >= 8;
+      for (const NavEdge& edge : nav_grid_.edges_of(node)) {
+        if (!nav_grid_.is_low(node) && !nav_grid_.is_low(edge.to)) parts.join(node, edge.to);
+        if (!nav_grid_.is_low(node) && nav_grid_.is_low(edge.to)) open.emplace(headroom_at(edge.to), edge.to, node);
+        is_level = is_level && std::abs(headroom_at(edge.to) - headroom_at(node)) < level_ceiling_m;
       }
-      if (chart_.is_low(spot) && is_level) add_low_spot(spot, square(chart_.pitch()));
+      if (nav_grid_.is_low(node) && is_level) add_low_node(node, square(nav_grid_.pitch()));
     }
     std::set<std::pair<int, int>> met;
     while (!open.empty()) {
-      const auto [headroom, spot, from] = open.top();
+      const auto [headroom, node, from] = open.top();
       open.pop();
       const int part = parts.find(from);
-      if (owners[spot] >= 0) {
-        if (owners[spot] != part && met.insert(std::minmax(owners[spot], part)).second) add_low_spot(spot, 0);
+      if (owners[node] >= 0) {
+        if (owners[node] != part && met.insert(std::minmax(owners[node], part)).second) add_low_node(node, 0);
         continue;
       }
-      owners[spot] = part;
-      for (const Lane& lane : chart_.lanes_of(spot)) {
-        if (chart_.is_low(lane.to)) open.emplace(headroom_at(lane.to), lane.to, part);
+      owners[node] = part;
+      for (const NavEdge& edge : nav_grid_.edges_of(node)) {
+        if (nav_grid_.is_low(edge.to)) open.emplace(headroom_at(edge.to), edge.to, part);
       }
     }
   }
@@ -100,19 +100,19 @@ class Tables {
   void add_cut_off_ground(const std::vector<bool>& is_shared) {
     const auto count = static_cast<int>(is_shared.size());
     DisjointSets pieces(count);
-    for (int spot = 0; spot < count; ++spot) {
-      for (const Lane& lane : players_.lanes_of(spot)) {
-        if (!is_shared[spot] && !is_shared[lane.to]) pieces.join(spot, lane.to);
+    for (int node = 0; node < count; ++node) {
+      for (const NavEdge& edge : players_.edges_of(node)) {
+        if (!is_shared[node] && !is_shared[edge.to]) pieces.join(node, edge.to);
       }
     }
     for (int piece = 0; piece < count; ++piece) {
       if (is_shared[piece] || pieces.find(piece) != piece) continue;
       double area = 0;
       std::vector<int> mouths;
-      pieces.for_each_member(piece, [&](int spot) {
-        const auto leads_out = [&](const Lane& lane) { return is_shared[lane.to]; };
-        if (std::ranges::any_of(players_.lanes_of(spot), leads_out)) {
-          mouths.push_back(spot);
+      pieces.for_each_member(piece, [&](int node) {
+        const auto leads_out = [&](const NavEdge& edge) { return is_shared[edge.to]; };
+        if (std::ranges::any_of(players_.edges_of(node), leads_out)) {
+          mouths.push_back(node);
         } else {
           area += square(players_.pitch());
         }
@@ -127,7 +127,7 @@ class Tables {
       Box box;
       for (const Vec3& corner : portal.polygon) box.add(corner);
       const Vec3 threshold = threshold_of(portal);
-      if (box.size().y < least_aisle_m || chart_.spot_near(threshold, body_.radius + mouth_m) < 0) continue;
+      if (box.size().y < least_aisle_m || nav_grid_.node_near(threshold, body_.radius + mouth_m) < 0) continue;
       const std::string room = portal.rooms.empty() ? "" : name_of(portal.rooms.front());
       for (const auto& [size, needed] :
            {std::pair{length(horizontal(box.size())), 2 * body_.radius}, {box.size().y, height_of(body_)}}) {
@@ -145,13 +145,13 @@ class Tables {
  private:
   [[nodiscard]] std::string name_of(int room) const { return room < 0 ? "" : rooms_.graph.rooms[room].name; }
 
-  [[nodiscard]] double headroom_at(int spot) const {
-    return chart_[spot].free.high - chart_[spot].free.low + height_of(body_);
+  [[nodiscard]] double headroom_at(int node) const {
+    return nav_grid_[node].free.high - nav_grid_[node].free.low + height_of(body_);
   }
 
-  void add_low_spot(int spot, double area) {
-    add_to_room(TightSpotKind::NoRoomToFly, chart_[spot].room, chart_[spot].feet, headroom_at(spot),
-                body_.altitude + height_of(body_) / 2 + Chart::flying_margin_m, area);
+  void add_low_node(int node, double area) {
+    add_to_room(TightSpotKind::NoRoomToFly, nav_grid_[node].room, nav_grid_[node].feet, headroom_at(node),
+                body_.altitude + height_of(body_) / 2 + NavGrid::flying_margin_m, area);
   }
 
   void add_to_room(TightSpotKind kind, int room, const Vec3& position, double measured, double needed, double area) {
@@ -170,27 +170,27 @@ class Tables {
 
   // The size of the opening is given if that is what stops the body. A ledge or a slope leaves it at 0.
   [[nodiscard]] TightSpot passage_at(const std::vector<int>& mouths, double area) const {
-    const Spot& mouth = players_[std::ranges::max(mouths, {}, [&](int spot) { return players_[spot].clearance; })];
+    const NavNode& mouth = players_[std::ranges::max(mouths, {}, [&](int node) { return players_[node].clearance; })];
     TightSpot passage{TightSpotKind::NoPassage, name_, name_of(mouth.room), mouth.feet, 0, 0, area};
     double lack = 0;
-    for (const int near : players_.spots_round(mouth.feet, mouth_m + body_.radius)) {
-      const Spot& spot = players_[near];
-      if (std::abs(spot.feet.y - mouth.feet.y) > mouth_m) continue;
-      const double headroom = spot.free.high - spot.free.low + players_.body().height;
-      for (const auto& [size, needed] : {std::pair{spot.width, 2 * body_.radius}, {headroom, height_of(body_)}}) {
+    for (const int near : players_.nodes_round(mouth.feet, mouth_m + body_.radius)) {
+      const NavNode& node = players_[near];
+      if (std::abs(node.feet.y - mouth.feet.y) > mouth_m) continue;
+      const double headroom = node.free.high - node.free.low + players_.body().height;
+      for (const auto& [size, needed] : {std::pair{node.width, 2 * body_.radius}, {headroom, height_of(body_)}}) {
         if (needed - size <= lack) continue;
         lack = needed - size;
-        passage = {TightSpotKind::NoPassage, name_, name_of(spot.room), spot.feet, size, needed, area};
+        passage = {TightSpotKind::NoPassage, name_, name_of(node.room), node.feet, size, needed, area};
       }
     }
     return passage;
   }
 
   const std::string& name_;
-  const Chart& chart_;
+  const NavGrid& nav_grid_;
   const Body& body_;
-  const Habitat& player_;
-  const Chart& players_;
+  const Environment& player_;
+  const NavGrid& players_;
   const Rooms& rooms_;
   std::vector<TightSpot> passages_;
   std::map<std::pair<int, TightSpotKind>, TightSpot> by_room_;
@@ -199,21 +199,21 @@ class Tables {
 }  // namespace
 
 // A wider body keeps further from the walls, but has the use of the room all the same.
-std::vector<bool> shared_spots(const Chart& players, const Chart& chart) {
-  const double range = chart.pitch() + std::max(0.0, chart.body().radius - players.body().radius);
+std::vector<bool> shared_nodes(const NavGrid& players, const NavGrid& nav_grid) {
+  const double range = nav_grid.pitch() + std::max(0.0, nav_grid.body().radius - players.body().radius);
   std::vector<bool> is_shared;
-  is_shared.reserve(players.spots().size());
-  for (const Spot& spot : players.spots()) is_shared.push_back(chart.spot_near(spot.feet, range) >= 0);
+  is_shared.reserve(players.nodes().size());
+  for (const NavNode& node : players.nodes()) is_shared.push_back(nav_grid.node_near(node.feet, range) >= 0);
   return is_shared;
 }
 
-std::vector<TightSpot> tight_spots_of(const std::string& name, const Chart& chart, const Stage& stage,
+std::vector<TightSpot> tight_spots_of(const std::string& name, const NavGrid& nav_grid, const Population& population,
                                       const std::vector<bool>& is_shared) {
-  Tables tables(name, chart, stage);
+  Tables tables(name, nav_grid, population);
   tables.add_cramped_ground();
-  if (chart.body().moves == Locomotion::Fly || chart.body().flies) tables.add_low_ceilings();
+  if (nav_grid.body().moves == Locomotion::Fly || nav_grid.body().flies) tables.add_low_ceilings();
   tables.add_dense_columns();
-  if (chart.is_whole()) tables.add_cut_off_ground(is_shared);
+  if (nav_grid.is_whole()) tables.add_cut_off_ground(is_shared);
   tables.add_small_gates();
   return std::move(tables).rows();
 }

@@ -40,12 +40,12 @@ bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) 
 
 }  // namespace
 
-std::vector<Flaw> find_back_faces(const Inspection& inspection) {
-  const Scenery& scenery = inspection.scenery;
+std::vector<Flaw> find_back_faces(const GeometryContext& context) {
+  const Scenery& scenery = context.scenery;
   const auto eye_count = static_cast<int>(scenery.eyes().size());
   const int rays = std::max(least_rays_per_eye, least_rays / eye_count);
   std::vector<std::vector<RayHit>> backs(eye_count);
-  parallel_for(eye_count, inspection.workspace.threads(), [&](int index) {
+  parallel_for(eye_count, context.workspace.threads(), [&](int index) {
     const Vec3& eye = scenery.eyes()[index];
     Random random(index);
     const double turn = random.uniform(0, 1);
@@ -70,7 +70,7 @@ std::vector<Flaw> find_back_faces(const Inspection& inspection) {
       const Vec3 position = most_central(group);
       flaws.push_back({name, position, static_cast<double>(group.size()),
                        fmt::format("{} is seen from behind at {}, over {:.1f} m, where the game will not draw it", name,
-                                   inspection.at(position), length(extent.size()))});
+                                   context.at(position), length(extent.size()))});
     }
   }
   return flaws;

@@ -43,9 +43,9 @@ void for_each_sample(const Scenery& scenery, const SceneObject& object, double p
 }
 
 // At any height from the knee to the head. A jamb beside the collider explains nothing.
-bool is_explained(const Inspection& inspection, const SceneObject& collider, const Vec3& foot, const Vec3& inwards) {
-  const Scenery& scenery = inspection.scenery;
-  const Body& body = inspection.body();
+bool is_explained(const GeometryContext& context, const SceneObject& collider, const Vec3& foot, const Vec3& inwards) {
+  const Scenery& scenery = context.scenery;
+  const Body& body = context.body();
   const Box near = Box{foot, foot + up(body.height)}.grown(
       {explaining_depths_m.back() + loose_fit_range_m, 0, explaining_depths_m.back() + loose_fit_range_m});
   return std::ranges::any_of(scenery.triangles_in(near), [&](int index) {
@@ -61,10 +61,10 @@ bool is_explained(const Inspection& inspection, const SceneObject& collider, con
 }
 
 // A wall along the brink of a drop, or round the level, is meant to be there.
-bool is_invisible_wall(const Inspection& inspection, const SceneObject& collider, const Triangle& wall,
+bool is_invisible_wall(const GeometryContext& context, const SceneObject& collider, const Triangle& wall,
                        const Vec3& point) {
-  const Scenery& scenery = inspection.scenery;
-  const Body& body = inspection.body();
+  const Scenery& scenery = context.scenery;
+  const Body& body = context.body();
   const Vec3 normal = normalized(horizontal(wall.normal));
   std::vector<Vec3> footing = scenery.footing().near(point, body.radius + footing_slack_m);
   std::erase_if(footing, [&](const Vec3& feet) {
@@ -75,18 +75,18 @@ bool is_invisible_wall(const Inspection& inspection, const SceneObject& collider
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
   const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
   const Vec3 foot = horizontal(point) + up(feet.y);
-  if (is_explained(inspection, collider, foot, inwards)) return false;
+  if (is_explained(context, collider, foot, inwards)) return false;
   const Vec3 behind = foot + inwards * look_behind_m;
   return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
 }
 
 // How far the player falls through the point, if it would take it for floor.
-std::optional<double> fall_through(const Inspection& inspection, Walker& walker, const Vec3& point) {
-  const Body& body = inspection.body();
-  const Scenery& scenery = inspection.scenery;
+std::optional<double> fall_through(const GeometryContext& context, CharacterController& controller, const Vec3& point) {
+  const Body& body = context.body();
+  const Scenery& scenery = context.scenery;
   const std::vector<Vec3> footing = scenery.footing().near(point, widest_gap(body, 0) / 2 + footing_slack_m);
   if (footing.empty()) return std::nullopt;
-  const std::optional<BodyState> landed = walker.settle(point);
+  const std::optional<BodyState> landed = controller.settle(point);
   if (!landed) return std::nullopt;
   const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;
   const auto leads_there = [&](const Vec3& feet) {
@@ -111,9 +111,9 @@ double area_round(std::span<const Vec3> points, std::span<const std::pair<Vec3, 
 
 }  // namespace
 
-std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
-  const Scenery& scenery = inspection.scenery;
-  const Footing footing(inspection.body());
+std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
+  const Scenery& scenery = context.scenery;
+  const Footing footing(context.body());
   const auto is_unseen_wall = [&](int triangle) {
     const Mesh& mesh = scenery.mesh_of(triangle);
     return !mesh.drawn && mesh.surface.stops_bodies && !footing.is_walkable(scenery.triangles()[triangle]);
@@ -123,7 +123,7 @@ std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
     std::vector<Vec3> points;
     for_each_sample(scenery, object, wall_pitch_m, is_unseen_wall,
                     [&](const Triangle& wall, const Vec3& point, double) {
-                      if (is_invisible_wall(inspection, object, wall, point)) points.push_back(point);
+                      if (is_invisible_wall(context, object, wall, point)) points.push_back(point);
                     });
     // The gaps in a railing are no walls.
     const auto width_of = [](const std::vector<Vec3>& group) {
@@ -137,22 +137,22 @@ std::vector<Flaw> find_invisible_walls(const Inspection& inspection) {
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, width,
                        fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
-                                   object.first_mesh->name, player_body, inspection.at(position), width)});
+                                   object.first_mesh->name, player_body, context.at(position), width)});
     }
   }
   return flaws;
 }
 
-std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
-  const Scenery& scenery = inspection.scenery;
-  const Footing footing(inspection.body());
+std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
+  const Scenery& scenery = context.scenery;
+  const Footing footing(context.body());
   const auto is_false_floor = [&](int triangle) {
     const double normal_y = scenery.triangles()[triangle].normal.y;
     return !scenery.mesh_of(triangle).surface.stops_bodies && scenery.is_opaque(triangle) &&
            footing.is_firm(scenery.is_double_sided(triangle) ? std::abs(normal_y) : normal_y);
   };
   // A hatch that is shut carries the body like any floor.
-  Walker walker(inspection.workspace.world(), {}, inspection.body());
+  CharacterController controller(context.workspace.world(), {}, context.body());
   std::vector<Flaw> flaws;
   for (const SceneObject& object : scenery.objects()) {
     std::vector<Vec3> points;
@@ -160,7 +160,7 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
     std::vector<std::pair<Vec3, double>> carried;  // with their areas
     for_each_sample(scenery, object, floor_pitch_m, is_false_floor,
                     [&](const Triangle&, const Vec3& point, double area) {
-                      const std::optional<double> fall = fall_through(inspection, walker, point);
+                      const std::optional<double> fall = fall_through(context, controller, point);
                       if (!fall) return void(carried.emplace_back(point, area));
                       points.push_back(point);
                       areas_and_falls.emplace_back(area, *fall);
@@ -175,12 +175,12 @@ std::vector<Flaw> find_ghost_floors(const Inspection& inspection) {
         fall = std::max(fall, areas_and_falls[index].second);
       }
       // Along the rim of a hole the body is still carried, though the floor there is as false.
-      if (area < least_ghost_area_m2) area += area_round(group, carried, inspection.body().radius);
+      if (area < least_ghost_area_m2) area += area_round(group, carried, context.body().radius);
       if (area < least_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, area,
                        fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",
-                                   object.first_mesh->name, inspection.at(position), player_body,
+                                   object.first_mesh->name, context.at(position), player_body,
                                    std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});
     }
   }

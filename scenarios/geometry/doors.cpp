@@ -17,8 +17,8 @@ constexpr std::array probe_offsets{-0.5, 0.0, 0.5};  // of the way from its midd
 
 class DoorCheck {
  public:
-  DoorCheck(const Inspection& inspection, const Marker& door, const std::vector<Vec3>& vertices)
-      : inspection_(inspection), body_(inspection.body()), door_(door), box_(oriented_box_of(vertices)) {}
+  DoorCheck(const GeometryContext& context, const Marker& door, const std::vector<Vec3>& vertices)
+      : context_(context), body_(context.body()), door_(door), box_(oriented_box_of(vertices)) {}
 
   [[nodiscard]] std::optional<Flaw> run() const {
     const Vec3& half = box_.half_size;
@@ -40,7 +40,7 @@ class DoorCheck {
   [[nodiscard]] Vec3 threshold() const { return box_.centre - up(box_.half_size.y); }
 
   [[nodiscard]] bool has_footing_at(const Vec3& point, double range) const {
-    return std::ranges::any_of(inspection_.scenery.footing().near(point, range), [&](const Vec3& feet) {
+    return std::ranges::any_of(context_.scenery.footing().near(point, range), [&](const Vec3& feet) {
       return feet.y > point.y - highest_ledge(body_) && feet.y < point.y + std::max(box_.half_size.y, body_.step);
     });
   }
@@ -50,7 +50,7 @@ class DoorCheck {
     Body probe = body_;
     probe.radius = probe_radius_m;
     probe.height = 2 * probe_radius_m;
-    Walker walker(inspection_.workspace.world(), inspection_.open_doors(), probe);
+    CharacterController controller(context_.workspace.world(), context_.open_doors(), probe);
     const double lead = 2 * half_thickness + 2 * probe_radius_m;
     const double length = lead + 2 * body_.radius;
     double deepest = -infinity;
@@ -58,7 +58,7 @@ class DoorCheck {
       for (const double aside : probe_offsets) {
         const Vec3 start =
             box_.centre + box_.axis * (along * box_.half_size.x) + across * aside + way * (half_thickness - lead);
-        const std::optional<SweepHit> hit = walker.first_hit(start - up(probe_radius_m), way * length);
+        const std::optional<SweepHit> hit = controller.first_hit(start - up(probe_radius_m), way * length);
         if (!hit) return "";
         deepest = std::max(deepest, hit->share * length + probe_radius_m - lead);
       }
@@ -68,14 +68,14 @@ class DoorCheck {
 
   [[nodiscard]] std::string fall_behind(const Vec3& way) const {
     const Vec3 beyond = threshold() + way * (box_.half_size.z + doorstep_m);
-    Walker walker(inspection_.workspace.world(), inspection_.open_doors(), body_);
-    const std::optional<BodyState> landed = walker.settle(beyond + up(std::min(box_.half_size.y, body_.step)));
+    CharacterController controller(context_.workspace.world(), context_.open_doors(), body_);
+    const std::optional<BodyState> landed = controller.settle(beyond + up(std::min(box_.half_size.y, body_.step)));
     if (!landed || (landed->is_alive() && beyond.y - landed->feet.y <= body_.max_drop)) return "";
     // The player may be meant to jump, or to turn along a ledge.
     const auto is_beyond = [&](const Vec3& feet) {
       return dot(feet - beyond, way) > -doorstep_m / 4 && std::abs(feet.y - beyond.y) < body_.height;
     };
-    if (std::ranges::any_of(inspection_.scenery.footing().near(beyond, widest_gap(body_, 0)), is_beyond)) return "";
+    if (std::ranges::any_of(context_.scenery.footing().near(beyond, widest_gap(body_, 0)), is_beyond)) return "";
     return landed->fate == Fate::FellOut ? "the void" : "a fall that kills";
   }
 
@@ -86,12 +86,12 @@ class DoorCheck {
              (dot(marker.position - box_.centre, way) > 0 || marker.kind == MarkerKind::Link ||
               marker.kind == MarkerKind::Goal);
     };
-    if (why.empty() || std::ranges::any_of(inspection_.workspace.level().markers, is_behind)) return std::nullopt;
+    if (why.empty() || std::ranges::any_of(context_.workspace.level().markers, is_behind)) return std::nullopt;
     return Flaw{door_.name, threshold(), box_.half_size.x,
-                fmt::format("{} at {} opens on {}", door_.name, inspection_.at(threshold()), why)};
+                fmt::format("{} at {} opens on {}", door_.name, context_.at(threshold()), why)};
   }
 
-  const Inspection& inspection_;
+  const GeometryContext& context_;
   const Body& body_;
   const Marker& door_;
   OrientedBox box_;
@@ -99,8 +99,8 @@ class DoorCheck {
 
 }  // namespace
 
-std::vector<Flaw> find_doors_to_nowhere(const Inspection& inspection) {
-  const Level& level = inspection.workspace.level();
+std::vector<Flaw> find_doors_to_nowhere(const GeometryContext& context) {
+  const Level& level = context.workspace.level();
   std::map<int, std::vector<Vec3>> vertices;  // by door
   for (const Mesh& mesh : level.meshes) {
     for (std::size_t i = 0; mesh.door >= 0 && i < mesh.shape.triangles.size(); ++i) {
@@ -110,7 +110,7 @@ std::vector<Flaw> find_doors_to_nowhere(const Inspection& inspection) {
   }
   std::vector<Flaw> flaws;
   for (const auto& [door, points] : vertices) {
-    if (std::optional<Flaw> flaw = DoorCheck(inspection, level.markers[door], points).run())
+    if (std::optional<Flaw> flaw = DoorCheck(context, level.markers[door], points).run())
       flaws.push_back(std::move(*flaw));
   }
   return flaws;

@@ -13,7 +13,7 @@ struct Flaw {
   std::string message;
 };
 
-struct Inspection {
+struct GeometryContext {
   Workspace& workspace;
   const Scenery& scenery;
 
@@ -23,13 +23,13 @@ struct Inspection {
   [[nodiscard]] WorldState open_doors() const { return all_doors_open(workspace.level()); }
 };
 
-[[nodiscard]] std::vector<Flaw> find_z_fighting(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_invisible_walls(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_ghost_floors(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_module_overlaps(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_floating_props(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_back_faces(const Inspection& inspection);
-[[nodiscard]] std::vector<Flaw> find_doors_to_nowhere(const Inspection& inspection);
+[[nodiscard]] std::vector<Flaw> find_z_fighting(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_invisible_walls(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_ghost_floors(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_module_overlaps(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_floating_props(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_back_faces(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_doors_to_nowhere(const GeometryContext& context);
 
 // The one of the points that is nearest to their middle.
 [[nodiscard]] Vec3 most_central(const std::vector<Vec3>& points);

@@ -15,7 +15,7 @@ constexpr std::size_t most_listed = 20;
 
 struct Stage {
   const char* code;
-  std::vector<Flaw> (*find)(const Inspection&);
+  std::vector<Flaw> (*find)(const GeometryContext&);
   const char* meaning;
   const char* remedy;
 };
@@ -80,7 +80,9 @@ Check geometry_check() {
   return check;
 }
 
-std::string Inspection::at(const Vec3& position) const { return format_position(workspace.level().frame, position); }
+std::string GeometryContext::at(const Vec3& position) const {
+  return format_position(workspace.level().frame, position);
+}
 
 Vec3 most_central(const std::vector<Vec3>& points) {
   const Vec3 middle = mean_of(points);

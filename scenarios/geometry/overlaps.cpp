@@ -51,12 +51,12 @@ std::vector<Vec3> shared_part(const Triangle& a, const Triangle& b, double gap) 
 
 // `gap_of(a)` is how far to look round triangle a, or negative to pass it over. `pairs(a, b)` is how near b must be.
 template <typename Gap, typename Pairs>
-std::vector<Patch> find_patches(const Inspection& inspection, const Gap& gap_of, const Pairs& pairs) {
-  const Scenery& scenery = inspection.scenery;
+std::vector<Patch> find_patches(const GeometryContext& context, const Gap& gap_of, const Pairs& pairs) {
+  const Scenery& scenery = context.scenery;
   const std::vector<Triangle>& triangles = scenery.triangles();
   const auto count = static_cast<int>(triangles.size());
   std::vector<std::vector<Patch>> found((count + triangles_per_task - 1) / triangles_per_task);
-  parallel_for(static_cast<int>(found.size()), inspection.workspace.threads(), [&](int task) {
+  parallel_for(static_cast<int>(found.size()), context.workspace.threads(), [&](int task) {
     for (int a = task * triangles_per_task; a < std::min(count, (task + 1) * triangles_per_task); ++a) {
       if (!scenery.mesh_of(a).drawn || gap_of(a) < 0) continue;
       for (const int b : scenery.triangles_in(triangles[a].bounds.grown(gap_of(a)))) {
@@ -128,8 +128,8 @@ std::pair<int, int> smaller_first(const Scenery& scenery, const Patch& patch) {
                                                 : std::pair{patch.second, patch.first};
 }
 
-std::optional<Flaw> fighting_in(const Inspection& inspection, std::vector<Patch> patches) {
-  const Scenery& scenery = inspection.scenery;
+std::optional<Flaw> fighting_in(const GeometryContext& context, std::vector<Patch> patches) {
+  const Scenery& scenery = context.scenery;
   std::vector<Patch> seen;
   const std::size_t stride = patches.size() / most_patches_tried + 1;
   for (std::size_t i = 0; i < patches.size(); i += stride) {
@@ -140,20 +140,20 @@ std::optional<Flaw> fighting_in(const Inspection& inspection, std::vector<Patch>
   const Patch& largest = *std::ranges::max_element(seen, {}, &Patch::area);
   const Vec3 position = mean_of(largest.corners);
   const auto [small, large] = smaller_first(scenery, largest);
-  const Level& level = inspection.workspace.level();
+  const Level& level = context.workspace.level();
   return Flaw{scenery.mesh_of(small).name, position, area,
               fmt::format("{} ({}) lies in the same plane as {} ({}) at {}, over {:.3g} m2, and will flicker",
                           scenery.mesh_of(small).name, material_name(level, scenery.mesh_of(small)),
                           scenery.mesh_of(large).name, material_name(level, scenery.mesh_of(large)),
-                          inspection.at(position), area)};
+                          context.at(position), area)};
 }
 
 class Modules {
  public:
-  explicit Modules(const Inspection& inspection)
-      : inspection_(inspection),
-        scenery_(inspection.scenery),
-        footing_(inspection.body()),
+  explicit Modules(const GeometryContext& context)
+      : context_(context),
+        scenery_(context.scenery),
+        footing_(context.body()),
         areas_(scenery_.objects().size()),
         floor_areas_(areas_) {
     for (const SceneObject& object : scenery_.objects()) {
@@ -170,17 +170,17 @@ class Modules {
 
   [[nodiscard]] std::vector<Flaw> find() const {
     const auto gap_of = [&](int a) {
-      return !is_module(a) ? -1 : is_floor_of_room(a) ? inspection_.body().step : same_place_m;
+      return !is_module(a) ? -1 : is_floor_of_room(a) ? context_.body().step : same_place_m;
     };
     const auto pairs = [&](int a, int b) -> std::optional<double> {
       if (scenery_.object_of(a) == scenery_.object_of(b) ||
           dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 || !is_module(b) ||
           size_of(a) > most_size_ratio * size_of(b) || size_of(b) > most_size_ratio * size_of(a))
         return std::nullopt;
-      return is_floor_of_room(a) && is_floor_of_room(b) ? inspection_.body().step : same_place_m;
+      return is_floor_of_room(a) && is_floor_of_room(b) ? context_.body().step : same_place_m;
     };
     std::vector<Flaw> flaws;
-    for (auto& [objects, patches] : by_objects(scenery_, find_patches(inspection_, gap_of, pairs))) {
+    for (auto& [objects, patches] : by_objects(scenery_, find_patches(context_, gap_of, pairs))) {
       const auto [small, large] = smaller_first(scenery_, patches.front());
       const bool is_copy = area_of(patches) > copy_share * std::max(areas_[objects.first], areas_[objects.second]);
       if (!is_copy) std::erase_if(patches, [&](const Patch& patch) { return !is_shared_floor(patch); });
@@ -190,9 +190,9 @@ class Modules {
       const std::string& other = scenery_.mesh_of(large).name;
       flaws.push_back(
           {name, position, area_of(patches),
-           is_copy ? fmt::format("{} and {} are copies in the same place, at {}", name, other, inspection_.at(position))
+           is_copy ? fmt::format("{} and {} are copies in the same place, at {}", name, other, context_.at(position))
                    : fmt::format("{} and {} share {:.1f} m2 of floor round {}", name, other, area_of(patches),
-                                 inspection_.at(position))});
+                                 context_.at(position))});
     }
     return flaws;
   }
@@ -225,7 +225,7 @@ class Modules {
   // Two rooms are in each other even if their floors differ by a step. Two steps of a stair are not.
   [[nodiscard]] bool is_floor_of_room(int triangle) const {
     return is_floor(triangle) &&
-           bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > inspection_.body().height;
+           bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > context_.body().height;
   }
 
   // A rug lies a little above its floor.
@@ -250,7 +250,7 @@ class Modules {
   [[nodiscard]] bool is_in_play(const std::vector<Patch>& patches, bool is_copy) const {
     for (std::size_t i = 0; i < patches.size(); i += patches.size() / most_patches_tried + 1) {
       const Vec3 middle = mean_of(patches[i].corners);
-      const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= inspection_.body().step; };
+      const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= context_.body().step; };
       const auto has_footing = [&](const Vec3& point) {
         return std::ranges::any_of(scenery_.footing().near(point, least_module_m), is_on_it);
       };
@@ -263,7 +263,7 @@ class Modules {
     return false;
   }
 
-  const Inspection& inspection_;
+  const GeometryContext& context_;
   const Scenery& scenery_;
   Footing footing_;
   std::vector<double> areas_;  // by object
@@ -274,30 +274,29 @@ class Modules {
 
 }  // namespace
 
-std::vector<Flaw> find_z_fighting(const Inspection& inspection) {
-  const Scenery& scenery = inspection.scenery;
-  if (inspection.workspace.level().materials.empty()) return {};
+std::vector<Flaw> find_z_fighting(const GeometryContext& context) {
+  const Scenery& scenery = context.scenery;
+  if (context.workspace.level().materials.empty()) return {};
   const auto pairs = [&](int a, int b) {
     const bool faces_alike = dot(scenery.triangles()[a].normal, scenery.triangles()[b].normal) > 0;
     const bool can_fight = scenery.mesh_of(a).material != scenery.mesh_of(b).material && faces_alike;
     return can_fight ? std::optional(fighting_gap_m) : std::nullopt;
   };
   std::vector<Flaw> flaws;
-  for (const auto& [objects, patches] :
-       by_objects(scenery, find_patches(
-                               inspection, [](int) { return fighting_gap_m; }, pairs))) {
+  for (const auto& [objects, patches] : by_objects(scenery, find_patches(
+                                                                context, [](int) { return fighting_gap_m; }, pairs))) {
     std::vector<Vec3> middles;
     for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
     for (const std::vector<int>& chain : chains_of(middles, same_overlap_m)) {
       std::vector<Patch> together;
       together.reserve(chain.size());
       for (const int index : chain) together.push_back(patches[index]);
-      if (std::optional<Flaw> flaw = fighting_in(inspection, std::move(together))) flaws.push_back(std::move(*flaw));
+      if (std::optional<Flaw> flaw = fighting_in(context, std::move(together))) flaws.push_back(std::move(*flaw));
     }
   }
   return flaws;
 }
 
-std::vector<Flaw> find_module_overlaps(const Inspection& inspection) { return Modules(inspection).find(); }
+std::vector<Flaw> find_module_overlaps(const GeometryContext& context) { return Modules(context).find(); }
 
 }  // namespace levelproof

@@ -20,7 +20,7 @@ constexpr int most_faces_tried = 40;
 
 class Props {
  public:
-  explicit Props(const Inspection& inspection) : inspection_(inspection), scenery_(inspection.scenery) {
+  explicit Props(const GeometryContext& context) : context_(context), scenery_(context.scenery) {
     for (const SceneObject& object : scenery_.objects()) {
       const bool is_prop =
           !object.bounds.empty() && length(object.bounds.size()) <= largest_prop_m && object.first_mesh->door < 0;
@@ -107,7 +107,7 @@ class Props {
     const auto is_on_top = [&](const Vec3& feet) {
       return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
     };
-    return gap > (is_flat(heap) ? inspection_.body().step : inspection_.body().height) &&
+    return gap > (is_flat(heap) ? context_.body().step : context_.body().height) &&
            std::ranges::any_of(scenery_.footing().near(bounds.centre(), length(size) / 2), is_on_top);
   }
 
@@ -121,17 +121,17 @@ class Props {
     if (shown == heap.end() || is_platform(heap, gap)) return std::nullopt;
     const std::string& name = scenery_.objects()[*shown].first_mesh->name;
     return Flaw{name, bottom, length(bounds.size()),
-                fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", name, inspection_.at(bottom), gap,
+                fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", name, context_.at(bottom), gap,
                             scenery_.mesh_of(below->triangle).name)};
   }
 
-  const Inspection& inspection_;
+  const GeometryContext& context_;
   const Scenery& scenery_;
   std::vector<State> states_;  // by object
 };
 
 }  // namespace
 
-std::vector<Flaw> find_floating_props(const Inspection& inspection) { return Props(inspection).find(); }
+std::vector<Flaw> find_floating_props(const GeometryContext& context) { return Props(context).find(); }
 
 }  // namespace levelproof

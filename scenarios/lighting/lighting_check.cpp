@@ -133,7 +133,7 @@ void check_routes(const CheckContext& context, const lightmap::Shadows& shadows,
   for (const std::vector<BodyState>& leg : tour.legs) {
     std::vector<Footstep> steps = footsteps_of(leg);
     parallel_for(static_cast<int>(steps.size()), context.workspace.threads(), [&](int i) {
-      steps[i].lx = settings.ambient + light_on_body(context.level, shadows, steps[i].feet, tour.setting.body.height);
+      steps[i].lx = settings.ambient + light_on_body(context.level, shadows, steps[i].feet, tour.setup.body.height);
     });
     add_dark_stretches(steps, settings.dark, stretches, points);
     std::ranges::transform(steps, std::back_inserter(all_lx), &Footstep::lx);
@@ -168,7 +168,7 @@ void check_leaks(const CheckContext& context, const lightmap::Shadows& shadows, 
 void add_light_layer(const CheckContext& context, const lightmap::Shadows& shadows, Report& report) {
   Workspace& workspace = context.workspace;
   const CameraPlaces places(workspace);
-  const Body body = workspace.setting_of(workspace.locks().all_done()).body;
+  const Body body = workspace.setup_of(workspace.locks().all_done()).body;
   const double count = std::clamp(layer_lamp_visits / static_cast<double>(context.level.lights.size()),
                                   least_layer_squares, most_layer_squares);
   const double pitch = std::max(finest_layer_pitch_m, std::sqrt(places.area() / count));

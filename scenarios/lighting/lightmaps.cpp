@@ -30,7 +30,7 @@ std::vector<Glance> glances_of(const Tour& tour) {
     for (const BodyState& state : leg) {
       if (horizontal_distance(state.feet, last) < eye_pitch_m) continue;
       glances.push_back(
-          {state.feet + up(eye_share * tour.setting.body.height), normalized(horizontal(state.feet - last))});
+          {state.feet + up(eye_share * tour.setup.body.height), normalized(horizontal(state.feet - last))});
       last = state.feet;
     }
   }

@@ -30,14 +30,14 @@ class CauseSearch {
  public:
   CauseSearch(Workspace& workspace, const Blockage& blockage)
       : workspace_(workspace),
-        world_(blockage.survey.ground().world()),
+        world_(blockage.solver.model().world()),
         blockage_(blockage),
-        ground_(blockage.survey.ground()),
+        ground_(blockage.solver.model()),
         body_(ground_.body()),
         all_open_(all_doors_open(workspace.level())),
-        known_(ground_.graph(), ground_.graph().places_from(blockage.starts)),
+        known_(ground_.graph(), ground_.graph().components_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
-                                           : blockage.survey.is_open_to(blockage.starts, blockage.goals)),
+                                           : blockage.solver.is_open_to(blockage.starts, blockage.goals)),
         causes_(is_open_.size()) {}
 
   std::vector<Cause> run() {
@@ -66,33 +66,33 @@ class CauseSearch {
   [[nodiscard]] std::vector<States> runs_of(const Body& body, const std::vector<int>& questions) const {
     std::vector<States> runs(causes_.size());
     if (questions.empty()) return runs;
-    Survey survey(world_, all_open_, body, blockage_.window, 1);
-    if (blockage_.body == player_body) add_links(workspace_.level(), survey);
+    ReachSolver solver(world_, all_open_, body, blockage_.window, 1);
+    if (blockage_.body == player_body) add_links(workspace_.level(), solver);
     Question question{
-        copy_nodes(ground_, blockage_.starts, survey.ground()), {}, Question::Extent::AllWanted, eased_rounds};
+        copy_nodes(ground_, blockage_.starts, solver.model()), {}, Question::Extent::AllWanted, eased_rounds};
     std::erase(question.starts, -1);
     std::vector<int> asked;  // the question of each wanted node
     for (int i = 0; i < std::ssize(blockage_.goals); ++i) {
       const int of = blockage_.any_goal_will_do ? 0 : i;
       if (!std::ranges::binary_search(questions, of)) continue;
-      const int node = copy_nodes(ground_, {blockage_.goals[i]}, survey.ground()).front();
+      const int node = copy_nodes(ground_, {blockage_.goals[i]}, solver.model()).front();
       if (node < 0) continue;
       question.wanted.push_back(node);
       asked.push_back(of);
     }
     if (blockage_.any_goal_will_do) question.extent = Question::Extent::AnyWanted;
 
-    const Outcome outcome = survey.ask(question);
+    const Outcome outcome = solver.ask(question);
     for (std::size_t i = 0; i < asked.size(); ++i) {
       if (outcome.answers[i] != Answer::Proven || !runs[asked[i]].empty()) continue;
-      const std::optional<Route> route = survey.travel(question.starts, question.wanted[i]);
-      if (route) runs[asked[i]] = replay(survey.ground().walker(), *route);
+      const std::optional<Route> route = solver.travel(question.starts, question.wanted[i]);
+      if (route) runs[asked[i]] = replay(solver.model().controller(), *route);
     }
     return runs;
   }
 
   void try_opening_doors() {
-    const auto is_shut = [&](int door) { return door >= 0 && !ground_.walker().world_state().is_open(door); };
+    const auto is_shut = [&](int door) { return door >= 0 && !ground_.controller().world_state().is_open(door); };
     std::vector<std::pair<int, Box>> doors;
     for (const Mesh& mesh : workspace_.level().meshes) {
       if (is_shut(mesh.door)) doors.emplace_back(mesh.door, bounds_of(mesh.shape));
@@ -106,7 +106,7 @@ class CauseSearch {
         const auto door = std::ranges::find_if(doors, [&](const auto& entry) { return entry.second.overlaps(reach); });
         if (door == doors.end()) continue;
         const Vec3 position = horizontal(workspace_.level().markers[door->first].position) + up(feet.y);
-        causes_[i] = cause_of_shut_door(workspace_, door->first, position, blockage_.facts);
+        causes_[i] = cause_of_shut_door(workspace_, door->first, position, blockage_.progress);
       }
     }
   }
@@ -146,10 +146,10 @@ class CauseSearch {
 
   [[nodiscard]] std::optional<Candidate> candidate_of(Limit limit, const Body& able, double factor,
                                                       const States& run) const {
-    const Walker walker(world_, all_open_, able);
+    const CharacterController controller(world_, all_open_, able);
     std::optional<Candidate> first;
     for (const auto stretch : doubtful_stretches(run, ground_, known_)) {
-      const std::optional<Obstacle> obstacle = measure(limit, walker, stretch, body_);
+      const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
       if (obstacle && obstacle->margin() < 0) return Candidate{*obstacle, factor, true};
       if (obstacle && !first) first = {*obstacle, factor, false};
     }
@@ -176,11 +176,11 @@ class CauseSearch {
     for (const Limit limit : all_limits)
       able = eased(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
     const std::vector<States> runs = runs_of(able, unexplained(false));
-    const Walker walker(world_, all_open_, able);
+    const CharacterController controller(world_, all_open_, able);
     for (const int question : unexplained(false)) {
       for (const auto stretch : doubtful_stretches(runs[question], ground_, known_)) {
         for (const Limit limit : all_limits) {
-          const std::optional<Obstacle> obstacle = measure(limit, walker, stretch, body_);
+          const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
           if (obstacle && obstacle->margin() < 0 && !causes_[question]) explain(question, *obstacle);
         }
       }
@@ -189,9 +189,9 @@ class CauseSearch {
 
   // No easing got the body there, so all that can be given is the nearest ground that it does get to.
   [[nodiscard]] Cause last_resort(int question) const {
-    const Vec3& in_survey = ground_.graph().nodes()[blockage_.goals[question]].feet;
-    const Vec3 goal = in_level(in_survey);
-    const Vec3 nearest = in_level(nearest_ground(ground_.graph(), known_, in_survey));
+    const Vec3& in_solver = ground_.graph().nodes()[blockage_.goals[question]].feet;
+    const Vec3 goal = in_level(in_solver);
+    const Vec3 nearest = in_level(nearest_ground(ground_.graph(), known_, in_solver));
     const double rise = goal.y - nearest.y;
     const double run = horizontal_distance(goal, nearest);
     const double ledge = highest_ledge(body_) / blockage_.stretch;
@@ -199,7 +199,7 @@ class CauseSearch {
     const std::string& name = blockage_.body;
     const std::string at = format_position(workspace_.level().frame, nearest);
     if (!is_open_[question] && ground_.graph().nodes()[blockage_.goals[question]].target >= 0 &&
-        world_.inside_solid(in_survey, all_open_)) {
+        world_.inside_solid(in_solver, all_open_)) {
       return {CauseKind::Sealed, nearest, 0, 2 * body_.radius,
               fmt::format("it lies inside a solid; the nearest that {} gets is {}, {:.2f} m away", name, at,
                           distance(goal, nearest))};
@@ -233,11 +233,11 @@ class CauseSearch {
   const Workspace& workspace_;
   const World& world_;
   const Blockage& blockage_;
-  const Ground& ground_;
+  const ReachModel& ground_;
   const Body& body_;
   // An obstacle is the cause even if a locked door lies behind it, since it may be what keeps the key away.
   WorldState all_open_;
-  PlaceSet known_;
+  ComponentSet known_;
   std::vector<bool> is_open_;
   std::vector<std::optional<Cause>> causes_;
 };
@@ -248,16 +248,16 @@ std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage) {
   return CauseSearch(workspace, blockage).run();
 }
 
-Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const Facts& facts) {
+Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const ProgressState& progress) {
   const Level& level = workspace.level();
   return {CauseKind::Locked, position, 0, 0,
           fmt::format("{} at {} {}", level.markers[door].name, format_position(level.frame, position),
-                      workspace.locks().why_shut(door, facts))};
+                      workspace.locks().why_shut(door, progress))};
 }
 
-Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point) {
+Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& places, const Vec3& point) {
   Vec3 nearest{infinity, 0, 0};
-  for (const int place : places.places()) {
+  for (const int place : places.components()) {
     graph.for_each_node_of(place, [&](int index) {
       const Node& node = graph.nodes()[index];
       if (node.target < 0 && length_squared(node.feet - point) < length_squared(nearest - point)) nearest = node.feet;
@@ -266,7 +266,7 @@ Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& 
   return nearest;
 }
 
-std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to) {
+std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& nodes, ReachModel& to) {
   std::vector<int> copies;
   for (const int index : nodes) {
     const Node& node = from.graph().nodes()[index];
@@ -288,7 +288,7 @@ std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, G
     Body short_legged = to.body();
     short_legged.step = std::min(short_legged.step, from.body().radius);
     const std::optional<BodyState> state =
-        Walker(to.world(), to.walker().world_state(), short_legged).settle(node.feet);
+        CharacterController(to.world(), to.controller().world_state(), short_legged).settle(node.feet);
     const bool is_same = state && state->is_standing() && distance(state->feet, node.feet) < 2 * from.body().radius;
     copies.push_back(is_same && to.grid().covers(state->feet) ? to.add_pose(*state) : -1);
   }

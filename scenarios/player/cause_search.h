@@ -8,27 +8,28 @@
 
 namespace levelproof {
 
-// The nodes are those of `survey`, in which no route from the starts to the goals is possible.
+// The nodes are those of `solver`, in which no route from the starts to the goals is possible.
 struct Blockage {
-  Survey& survey;
+  ReachSolver& solver;
   std::vector<int> starts;
   std::vector<int> goals;
-  Box window;          // where to look
-  const Facts& facts;  // all that can be done, which says why a door stays shut
+  Box window;                     // where to look
+  const ProgressState& progress;  // all that can be done, which says why a door stays shut
   bool any_goal_will_do = false;
   std::string body{player_body};
-  double stretch = 1;  // of the survey's world, upwards; the causes are in the level's own heights
+  double stretch = 1;  // of the solver's world, upwards; the causes are in the level's own heights
 };
 
 // One cause for each goal, or just one if any goal will do.
 [[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
 
-[[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const Facts& facts);
+[[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position,
+                                       const ProgressState& progress);
 
 // The feet of the pose in these places that is nearest to the point.
-[[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const PlaceSet& places, const Vec3& point);
+[[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& places, const Vec3& point);
 
-// The same nodes in a survey of another body; -1 for a pose that it cannot take.
-[[nodiscard]] std::vector<int> copy_nodes(const Ground& from, const std::vector<int>& nodes, Ground& to);
+// The same nodes in a solver of another body; -1 for a pose that it cannot take.
+[[nodiscard]] std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& nodes, ReachModel& to);
 
 }  // namespace levelproof

@@ -21,12 +21,12 @@ constexpr double steering_share = 0.6;
 constexpr std::size_t patience = 2;
 
 // Over each of the states, as high as the altitude and the ceilings nearby allow.
-std::vector<Vec3> course_over(Walker& walker, std::span<const BodyState> stretch) {
-  const double highest = flight_lift_of(walker.body()) + head_room_m;
+std::vector<Vec3> course_over(CharacterController& controller, std::span<const BodyState> stretch) {
+  const double highest = flight_lift_of(controller.body()) + head_room_m;
   std::vector<double> lifts;
   lifts.reserve(stretch.size());
   for (const BodyState& state : stretch) {
-    const std::optional<SweepHit> ceiling = walker.first_hit(state.feet, up(highest));
+    const std::optional<SweepHit> ceiling = controller.first_hit(state.feet, up(highest));
     const double room = highest * (ceiling ? ceiling->share : 1);
     lifts.push_back(std::max(room - head_room_m, room / 2));
   }
@@ -40,26 +40,26 @@ std::vector<Vec3> course_over(Walker& walker, std::span<const BodyState> stretch
   return course;
 }
 
-void follow(Pilot& pilot, const std::vector<Vec3>& course) {
-  const Body& body = pilot.body();
+void follow(InputDriver& driver, const std::vector<Vec3>& course) {
+  const Body& body = driver.body();
   std::size_t next = 0;
-  for (std::size_t tick = 0; tick < patience * course.size() && !pilot.has_ended(); ++tick) {
-    const BodyState& state = pilot.state();
+  for (std::size_t tick = 0; tick < patience * course.size() && !driver.has_ended(); ++tick) {
+    const BodyState& state = driver.state();
     while (next + 1 < course.size() && horizontal_distance(course[next], state.feet) < look_ahead_m) ++next;
     if (tick > 0 && next + 1 == course.size() && distance(course[next], state.feet) < look_ahead_m) break;
     const Vec3 wanted = normalized(course[next] - state.feet) * body.speed;
-    pilot.apply(flight_input(state, wanted, steering_share * flight_acceleration(body)));
+    driver.apply(flight_input(state, wanted, steering_share * flight_acceleration(body)));
   }
 }
 
 // It has no states if the player flew into a kill volume, which says nothing about the level.
-Overflight fly_stretch(Walker& walker, std::span<const BodyState> stretch) {
-  Pilot pilot(walker, stretch.front());
-  follow(pilot, course_over(walker, stretch));
-  if (!pilot.state().is_alive()) return {};
-  const std::size_t descent = pilot.inputs().size();
-  if (const std::optional<Landing> landing = plan_landing(walker, pilot.state())) pilot.play(landing->inputs);
-  return {replay(walker, Route::Leg{stretch.front(), pilot.inputs()}), descent};
+Overflight fly_stretch(CharacterController& controller, std::span<const BodyState> stretch) {
+  InputDriver driver(controller, stretch.front());
+  follow(driver, course_over(controller, stretch));
+  if (!driver.state().is_alive()) return {};
+  const std::size_t descent = driver.inputs().size();
+  if (const std::optional<Landing> landing = plan_landing(controller, driver.state())) driver.play(landing->inputs);
+  return {replay(controller, Route::Leg{stretch.front(), driver.inputs()}), descent};
 }
 
 std::vector<std::span<const BodyState>> stretches_of(const Tour& tour) {
@@ -79,13 +79,13 @@ std::vector<std::span<const BodyState>> stretches_of(const Tour& tour) {
 double flight_lift_of(const Body& body) { return std::max(least_lift_m, body.altitude - body.height / 2); }
 
 std::vector<Overflight> fly_over(Workspace& workspace, const Tour& tour) {
-  if (!tour.setting.body.flies) return {};
+  if (!tour.setup.body.flies) return {};
   const World& world = workspace.world();
   const std::vector<std::span<const BodyState>> stretches = stretches_of(tour);
   std::vector<Overflight> flights(stretches.size());
   parallel_for(static_cast<int>(flights.size()), workspace.threads(), [&](int i) {
-    Walker walker(world, tour.setting.doors, tour.setting.body);
-    flights[i] = fly_stretch(walker, stretches[i]);
+    CharacterController controller(world, tour.setup.doors, tour.setup.body);
+    flights[i] = fly_stretch(controller, stretches[i]);
   });
   std::erase_if(flights, [](const Overflight& flight) { return flight.states.empty(); });
   return flights;

@@ -9,8 +9,8 @@
 namespace levelproof {
 
 // The route pulled taut, or Detour's if the body can walk that one and it is shorter. `passes` is for shortened().
-[[nodiscard]] Route tightened(const Ground& ground, Walker& walker, Navmesh& navmesh, const Route& route, int goal,
-                              int passes);
+[[nodiscard]] Route tightened(const ReachModel& model, CharacterController& controller, Navmesh& navmesh,
+                              const Route& route, int goal, int passes);
 
 struct PathResult {
   Answer answer;

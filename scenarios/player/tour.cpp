@@ -14,20 +14,21 @@ constexpr double spots_in_small_level = 30;
 constexpr double most_spots = 2000;
 constexpr double storey_m = 3;
 // The player keeps off crates and ledges unless there is more to them.
-constexpr double least_place_m2 = 4;
+constexpr double least_component_m2 = 4;
 
 // In each square, the pose that is nearest to its middle.
 std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts) {
-  std::vector<int> places = graph.places_from(starts);
-  const PlaceSet first(graph, starts);
-  std::erase_if(places, [&](int place) { return graph.area_of(place) < least_place_m2 && !first.has(place); });
+  std::vector<int> components = graph.components_from(starts);
+  const ComponentSet first(graph, starts);
+  std::erase_if(components,
+                [&](int component) { return graph.area_of(component) < least_component_m2 && !first.has(component); });
   double area = 0;
-  for (const int place : places) area += graph.area_of(place);
+  for (const int component : components) area += graph.area_of(component);
   const double pitch = std::max(std::clamp(std::sqrt(area / spots_in_small_level), least_pitch_m, usual_pitch_m),
                                 std::sqrt(area / most_spots));
   std::map<std::array<long, 3>, std::pair<double, int>> nearest;
-  for (const int place : places) {
-    graph.for_each_node_of(place, [&](int node) {
+  for (const int component : components) {
+    graph.for_each_node_of(component, [&](int node) {
       const Vec3& feet = graph.nodes()[node].feet;
       const Vec3 at = feet / pitch;
       const std::pair candidate{horizontal_distance(at, {std::round(at.x), 0, std::round(at.z)}), node};
@@ -45,16 +46,16 @@ std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts
 
 // Ways from the start share their beginnings, so sorting them goes down one branch after another.
 std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& starts, const std::vector<int>& spots) {
-  WaySearch search(graph, starts);
-  std::vector<std::vector<int>> ways;
+  PathSearch search(graph, starts);
+  std::vector<std::vector<int>> paths;
   for (const int spot : spots) {
-    std::vector<int>& way = ways.emplace_back();
-    for (const Hop& hop : search.way_to(spot)) way.push_back(hop.node);
+    std::vector<int>& path = paths.emplace_back();
+    for (const Hop& hop : search.path_to(spot)) path.push_back(hop.node);
   }
-  std::ranges::sort(ways);
+  std::ranges::sort(paths);
   std::vector<int> sorted;
-  for (const std::vector<int>& way : ways) {
-    if (!way.empty()) sorted.push_back(way.back());
+  for (const std::vector<int>& path : paths) {
+    if (!path.empty()) sorted.push_back(path.back());
   }
   return sorted;
 }
@@ -63,18 +64,18 @@ std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& start
 
 Tour make_tour(Workspace& workspace) {
   const std::vector<int>& starts = open_ground(workspace).starts;
-  Tour tour{workspace.setting_of(workspace.locks().all_done()), {}};
-  Survey& survey = workspace.survey(tour.setting);
-  const MoveGraph& graph = survey.graph();
-  Walker& walker = survey.ground().walker();
+  Tour tour{workspace.setup_of(workspace.locks().all_done()), {}};
+  ReachSolver& solver = workspace.solver(tour.setup);
+  const MoveGraph& graph = solver.graph();
+  CharacterController& controller = solver.model().controller();
   int last = -1;
   for (const int spot : by_branch(graph, starts, spots_of(graph, starts))) {
-    const bool goes_on = last >= 0 && PlaceSet(graph, graph.places_from(std::array{last})).has(spot);
-    const std::optional<Route> route = survey.travel(goes_on ? std::vector{last} : starts, spot);
+    const bool goes_on = last >= 0 && ComponentSet(graph, graph.components_from(std::array{last})).has(spot);
+    const std::optional<Route> route = solver.travel(goes_on ? std::vector{last} : starts, spot);
     if (!route) continue;
     bool is_joined = goes_on;
-    for (const Route::Leg& leg : shortened(walker, *route, 1).legs) {
-      const std::vector<BodyState> states = replay(walker, leg);
+    for (const Route::Leg& leg : shortened(controller, *route, 1).legs) {
+      const std::vector<BodyState> states = replay(controller, leg);
       if (!is_joined) tour.legs.emplace_back();
       tour.legs.back().insert(tour.legs.back().end(), states.begin() + (is_joined ? 1 : 0), states.end());
       is_joined = false;

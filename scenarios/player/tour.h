@@ -6,7 +6,7 @@
 namespace levelproof {
 
 struct Tour {
-  Setting setting;  // every door is open that has a key
+  ReachSetup setup;  // every door is open that has a key
   // The state at each tick. A new leg begins after a link, and at a spawn where the last could not go on.
   std::vector<std::vector<BodyState>> legs;
 };

@@ -30,13 +30,13 @@ class Playthrough {
  private:
   [[nodiscard]] std::optional<int> walk(const Position& from, int node, std::vector<Box> shunned);
   [[nodiscard]] std::optional<Position> cross(Position from, int index, const std::vector<Box>& shunned);
-  void add_steps(const Passage& passage, Facts before, Position& position);
+  void add_steps(const Passage& passage, ProgressState before, Position& position);
 
   Workspace& workspace_;
   Progression& progression_;
   Runs& runs_;
   std::vector<Step>& steps_;
-  std::map<std::tuple<int, int, int, int>, int> crossed_;  // by the run before, and the crossing's nodes and deed
+  std::map<std::tuple<int, int, int, int>, int> crossed_;  // by the run before, and the crossing's nodes and action
   std::map<int, int> step_of_run_;
 };
 

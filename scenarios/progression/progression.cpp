@@ -8,14 +8,14 @@
 namespace levelproof {
 namespace {
 
-// Each is a survey of the whole level.
+// Each is a solver of the whole level.
 constexpr std::size_t most_stages_confirmed = 16;
 constexpr int most_redrawings = 12;
 
 }  // namespace
 
-void Progression::redraw() {
-  chart_.emplace(atlas_.chart());
+void Progression::rebuild_area_map() {
+  area_map_.emplace(regions_.area_map());
   plans_.clear();
   trimmed_.clear();
 }
@@ -23,8 +23,8 @@ void Progression::redraw() {
 const std::vector<std::optional<Plan>>& Progression::plans_from(int start) {
   const auto [entry, is_new] = plans_.try_emplace(area_of(start));
   try {
-    if (is_new) chart_->quest.find_plans(start_at(start), Flags(chart_->nodes.size(), 1), entry->second);
-  } catch (const QuestTooLarge&) {
+    if (is_new) area_map_->search.find_plans(start_at(start), Flags(area_map_->nodes.size(), 1), entry->second);
+  } catch (const SearchTooLarge&) {
     is_too_large_ = true;
   }
   return entry->second;
@@ -35,17 +35,17 @@ std::optional<Plan> Progression::plan_to(int start, int node, bool does_all) {
   if (area < 0 || area_of(start) < 0 || !plans_from(start)[area]) return std::nullopt;
   const Plan& eager = *plans_from(start)[area];
   if (does_all) return eager;
-  const Quest& quest = chart_->quest;
+  const ProgressionSearch& search = area_map_->search;
   // All that is touched from one area with nothing more to do shares that area's plan.
-  const std::vector<int> moves = *quest.moves_to(*quest.play(start_at(start), eager), area);
-  if (quest.is_sink(area) && quest.is_move(quest.passages()[moves.back()], start_at(start).facts) &&
-      quest.passages()[moves.back()].barriers.empty() &&
-      plans_from(start)[quest.passages()[moves.back()].from] == eager)
-    area = quest.passages()[moves.back()].from;
+  const std::vector<int> moves = *search.moves_to(*search.play(start_at(start), eager), area);
+  if (search.is_sink(area) && search.is_move(search.passages()[moves.back()], start_at(start).progress) &&
+      search.passages()[moves.back()].barriers.empty() &&
+      plans_from(start)[search.passages()[moves.back()].from] == eager)
+    area = search.passages()[moves.back()].from;
   const auto [entry, is_new] = trimmed_.try_emplace({area_of(start), area});
   if (is_new)
-    entry->second = quest.trimmed(start_at(start), eager,
-                                  [&](const Situation& end) { return quest.moves_to(end, area).has_value(); });
+    entry->second = search.trimmed(start_at(start), eager,
+                                   [&](const Situation& end) { return search.moves_to(end, area).has_value(); });
   return entry->second;
 }
 
@@ -54,22 +54,22 @@ Plan Progression::branching_from(const Plan& main, const Plan& plan, int start, 
   while (!joined.empty() && std::ranges::count(plan, joined.back()) == 0) joined.pop_back();
   std::ranges::copy_if(plan, std::back_inserter(joined),
                        [&](int index) { return std::ranges::count(main, index) == 0; });
-  const std::optional<Situation> end = chart_->quest.play(start_at(start), joined);
-  return end && chart_->quest.moves_to(*end, area_of(node)) ? joined : plan;
+  const std::optional<Situation> end = area_map_->search.play(start_at(start), joined);
+  return end && area_map_->search.moves_to(*end, area_of(node)) ? joined : plan;
 }
 
-Facts Progression::hoped_facts(const std::vector<int>& starts) const {
-  Facts facts = workspace_.locks().nothing_done();
+ProgressState Progression::possible_progress(const std::vector<int>& starts) const {
+  ProgressState progress = workspace_.locks().nothing_done();
   for (const int start : starts) {
-    const Facts more = chart_->quest.hope(start_at(start)).first;
-    for (std::size_t deed = 0; deed < more.done.size(); ++deed) facts.done[deed] |= more.done[deed];
+    const ProgressState more = area_map_->search.hope(start_at(start)).first;
+    for (std::size_t action = 0; action < more.done.size(); ++action) progress.done[action] |= more.done[action];
   }
-  return facts;
+  return progress;
 }
 
 std::vector<Answer> Progression::decide(const std::vector<int>& starts, const std::vector<int>& nodes) {
-  atlas_.explore(starts, nodes);
-  redraw();
+  regions_.explore(starts, nodes);
+  rebuild_area_map();
   for (int round = 0;; ++round) {
     std::vector<Answer> answers;
     std::vector<int> missing;
@@ -89,18 +89,18 @@ std::vector<Answer> Progression::decide(const std::vector<int>& starts, const st
   }
 }
 
-// Mostly one survey is enough, with every door open that might ever be.
+// Mostly one solver is enough, with every door open that might ever be.
 std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, const std::vector<int>& nodes) {
-  const auto [facts, hoped] = chart_->quest.hope(from);
+  const auto [progress, hoped] = area_map_->search.hope(from);
   std::vector<Answer> answers(nodes.size(), Answer::Undecided);
   const auto is_hoped = [&hoped = hoped, this](int node) { return area_of(node) >= 0 && hoped[area_of(node)] != 0; };
   const bool has_triggers =
-      std::ranges::any_of(workspace_.locks().deeds(), [](const Deed& d) { return d.kind == DeedKind::Trip; });
+      std::ranges::any_of(workspace_.locks().actions(), [](const Action& d) { return d.kind == ActionKind::Trip; });
   if (!std::ranges::all_of(nodes, is_hoped)) {
-    const std::size_t crossings = atlas_.crossing_count();
-    answers = atlas_.look_beyond(*chart_, chart_->nodes[from.area], facts, false, hoped, nodes);
-    if (atlas_.crossing_count() > crossings) {
-      redraw();
+    const std::size_t crossings = regions_.crossing_count();
+    answers = regions_.look_beyond(*area_map_, area_map_->nodes[from.area], progress, false, hoped, nodes);
+    if (regions_.crossing_count() > crossings) {
+      rebuild_area_map();
       return std::nullopt;
     }
   }
@@ -118,22 +118,22 @@ std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, c
 // The player must choose, so the world is surveyed as each choice leaves it.
 std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situation& from,
                                                                   const std::vector<int>& nodes) {
-  std::vector<Quest::Stage> stages;
+  std::vector<ProgressionSearch::Stage> stages;
   try {
-    stages = chart_->quest.stages_from(from, Flags(from.facts.done.size()), most_stages_confirmed);
-  } catch (const QuestTooLarge&) {
+    stages = area_map_->search.stages_from(from, Flags(from.progress.done.size()), most_stages_confirmed);
+  } catch (const SearchTooLarge&) {
     is_too_large_ = true;
   }
   if (stages.size() > most_stages_confirmed) is_too_large_ = true;
   if (stages.empty() || stages.size() > most_stages_confirmed) return std::vector(nodes.size(), Answer::Undecided);
   std::vector<Answer> answers(nodes.size(), Answer::Impossible);
-  for (const Quest::Stage& stage : stages) {
+  for (const ProgressionSearch::Stage& stage : stages) {
     const Situation& at = stage.situation;
-    const std::size_t crossings = atlas_.crossing_count();
-    const std::vector<Answer> found =
-        atlas_.look_beyond(*chart_, chart_->nodes[at.area], at.facts, true, chart_->quest.areas_from(at), nodes);
-    if (atlas_.crossing_count() > crossings) {
-      redraw();
+    const std::size_t crossings = regions_.crossing_count();
+    const std::vector<Answer> found = regions_.look_beyond(*area_map_, area_map_->nodes[at.area], at.progress, true,
+                                                           area_map_->search.areas_from(at), nodes);
+    if (regions_.crossing_count() > crossings) {
+      rebuild_area_map();
       return std::nullopt;
     }
     for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -147,44 +147,44 @@ std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situatio
 std::optional<Cause> Progression::cause_of_failing(const Situation& from, const std::vector<int>& nodes) {
   const Locks& locks = workspace_.locks();
   const Level& level = workspace_.level();
-  Quest& quest = chart_->quest;
+  ProgressionSearch& search = area_map_->search;
   // Here every trigger is tripped and lifted, and the doors that one shuts for good are ignored.
-  std::vector<Passage> unbarred = quest.passages();
+  std::vector<Passage> unbarred = search.passages();
   for (Passage& passage : unbarred) passage.barriers.clear();
-  const Quest open(locks, unbarred, Flags(chart_->nodes.size()));
+  const ProgressionSearch open(locks, unbarred, Flags(area_map_->nodes.size()));
   std::optional<std::vector<int>> way;
   for (auto node = nodes.begin(); node != nodes.end() && !way; ++node) {
     if (area_of(*node) >= 0) way = open.moves_to({from.area, locks.all_done()}, area_of(*node));
   }
-  std::vector<Quest::Stage> stages;
+  std::vector<ProgressionSearch::Stage> stages;
   try {
-    if (way) stages = quest.stages_from(from, Flags(from.facts.done.size()), most_stages_confirmed);
-  } catch (const QuestTooLarge&) {
+    if (way) stages = search.stages_from(from, Flags(from.progress.done.size()), most_stages_confirmed);
+  } catch (const SearchTooLarge&) {
     return std::nullopt;
   }
   for (std::size_t i = way ? way->size() : 0; i-- > 0;) {
-    const Passage& passage = quest.passages()[(*way)[i]];
+    const Passage& passage = search.passages()[(*way)[i]];
     const auto stage =
         std::find_if(stages.rbegin(), stages.rend(), [&](const auto& s) { return s.region[passage.from] != 0; });
     if (stage == stages.rend()) continue;
-    Facts facts = stage->situation.facts;
-    const Vec3 at = atlas_.survey().graph().nodes()[chart_->crossings[(*way)[i]].passage.from].feet;
+    ProgressState progress = stage->situation.progress;
+    const Vec3 at = regions_.solver().graph().nodes()[area_map_->crossings[(*way)[i]].passage.from].feet;
     for (const int barrier : passage.barriers) {
       const Marker& door = level.markers[barrier];
       const Vec3 position = horizontal(door.position) + up(at.y);
       if (locks.trip_of(barrier) >= 0) {
-        facts.done[locks.trip_of(barrier)] = 1;
-      } else if (!locks.is_open(barrier, facts)) {
+        progress.done[locks.trip_of(barrier)] = 1;
+      } else if (!locks.is_open(barrier, progress)) {
         return Cause{CauseKind::Locked, position, 0, 0,
                      fmt::format("{} at {} {}", door.name, format_position(level.frame, position),
-                                 locks.why_shut(barrier, facts))};
+                                 locks.why_shut(barrier, progress))};
       }
     }
-    for (const int deed : passage.needs) {
-      if (facts.done[deed] != 0) continue;
+    for (const int action : passage.needs) {
+      if (progress.done[action] != 0) continue;
       return Cause{CauseKind::Locked, at, 0, 0,
                    fmt::format("the way on from {} takes what {} grants, and that is out of reach",
-                               format_position(level.frame, at), level.markers[locks.deeds()[deed].marker].name)};
+                               format_position(level.frame, at), level.markers[locks.actions()[action].marker].name)};
     }
   }
   return std::nullopt;

@@ -1,7 +1,7 @@
 // Decides what can be reached, and what can be lost, in a level with keys, doors, triggers or abilities.
 //
-// The quest proposes on paper. What it finds is then played by the body, and what it does not find is ruled out by a
-// survey of the world as it would then be.
+// The progression search proposes on paper. What it finds is then played by the body, and what it does not find is
+// ruled out by a solver of the world as it would then be.
 #pragma once
 
 #include "agents/progression/soft_lock.h"
@@ -11,28 +11,28 @@ namespace levelproof {
 
 class Progression {
  public:
-  explicit Progression(Workspace& workspace) : workspace_(workspace), atlas_(workspace) {}
+  explicit Progression(Workspace& workspace) : workspace_(workspace), regions_(workspace) {}
 
-  [[nodiscard]] Atlas& atlas() { return atlas_; }
-  [[nodiscard]] AreaMap& chart() { return *chart_; }
-  [[nodiscard]] int area_of(int node) const { return atlas_.area_of(*chart_, node); }
+  [[nodiscard]] RegionGraph& regions() { return regions_; }
+  [[nodiscard]] AreaMap& area_map() { return *area_map_; }
+  [[nodiscard]] int area_of(int node) const { return regions_.area_of(*area_map_, node); }
   [[nodiscard]] Situation start_at(int node) const { return {area_of(node), workspace_.locks().nothing_done()}; }
-  void redraw();
+  void rebuild_area_map();
 
   // For each node, whether some order of play gets there from the first start. Proven is on paper only.
   [[nodiscard]] std::vector<Answer> decide(const std::vector<int>& starts, const std::vector<int>& nodes);
   // A search over keys and doors ran out of steps.
   [[nodiscard]] bool is_too_large() const { return is_too_large_; }
   // All that might ever be done from any start.
-  [[nodiscard]] Facts hoped_facts(const std::vector<int>& starts) const;
+  [[nodiscard]] ProgressState possible_progress(const std::vector<int>& starts) const;
 
   // From a start to the node's area. Unless `does_all`, nothing can be left out of it.
   [[nodiscard]] std::optional<Plan> plan_to(int start, int node, bool does_all = false);
   // The plan, begun like `main` as far as they have anything in common, so that the body need not play that again.
   [[nodiscard]] Plan branching_from(const Plan& main, const Plan& plan, int start, int node) const;
 
-  // Rules out, with the real geometry, that the nodes can be reached from a situation in which the chart has no way to
-  // them. If it finds a way that the chart lacked, it draws the chart again and returns nothing.
+  // Rules out, with the real geometry, that the nodes can be reached from a situation in which the area map has no way
+  // to them. If it finds a way that the area map lacked, it draws the area map again and returns nothing.
   [[nodiscard]] std::optional<std::vector<Answer>> confirm(const Situation& from, const std::vector<int>& nodes);
   // The door or ability that is lacking on the way from there to one of the nodes.
   [[nodiscard]] std::optional<Cause> cause_of_failing(const Situation& from, const std::vector<int>& nodes);
@@ -43,8 +43,8 @@ class Progression {
                                                                      const std::vector<int>& nodes);
 
   Workspace& workspace_;
-  Atlas atlas_;
-  std::optional<AreaMap> chart_;
+  RegionGraph regions_;
+  std::optional<AreaMap> area_map_;
   std::map<int, std::vector<std::optional<Plan>>> plans_;  // by the area of the start, then by area
   std::map<std::pair<int, int>, Plan> trimmed_;
   bool is_too_large_ = false;

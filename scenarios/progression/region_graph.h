@@ -1,8 +1,8 @@
 // Where the player can go in a level whose doors change.
 //
-// One survey covers the level with every such door shut. What an open door or an ability adds is found by a probe: a
-// survey of the world in that other setting, mostly of just the door's surroundings. Each run that a probe's body
-// makes is kept as a crossing between two nodes of the main survey.
+// One solver covers the level with every such door shut. What an open door or an ability adds is found by a probe: a
+// solver of the world in that other setting, mostly of just the door's surroundings. Each run that a probe's body
+// makes is kept as a crossing between two nodes of the main solver.
 #pragma once
 
 #include <functional>
@@ -19,38 +19,38 @@ struct Crossing {
   std::vector<int> abilities{};
 };
 
-// The atlas at one moment, on paper. Passage i of its quest is crossing i.
+// The region graph at one moment, on paper. Passage i of its progression search is crossing i.
 struct AreaMap {
   std::vector<Crossing> crossings;
   std::map<int, int> areas;  // by place
   std::vector<int> nodes;    // one of each area
-  Quest quest;
+  ProgressionSearch search;
 };
 
-class Atlas {
+class RegionGraph {
  public:
-  explicit Atlas(Workspace& workspace);
+  explicit RegionGraph(Workspace& workspace);
 
-  [[nodiscard]] Survey& survey() { return survey_; }
+  [[nodiscard]] ReachSolver& solver() { return solver_; }
   [[nodiscard]] const Barriers& barriers() const { return barriers_; }
-  // The node whose target is touched to do the deed; -1 for a trigger.
-  [[nodiscard]] int node_of_deed(int deed) const { return deed_nodes_[deed]; }
+  // The node whose target is touched to do the action; -1 for a trigger.
+  [[nodiscard]] int node_of_action(int action) const { return action_nodes_[action]; }
   [[nodiscard]] bool is_complete() const { return is_complete_ && !has_unplayed_trip_; }
 
   // Finds all that any setting leads to from the starts, and which of the target nodes can be touched from where.
   void explore(const std::vector<int>& starts, const std::vector<int>& targets);
-  // Whoever goes from node `from` to node `to` must have done the deed.
-  void require(int from, int to, int deed) { forced_.push_back({from, to, deed}); }
+  // Whoever goes from node `from` to node `to` must have done the action.
+  void require(int from, int to, int action) { forced_.push_back({from, to, action}); }
 
-  [[nodiscard]] AreaMap chart() const;
-  // -1 if the atlas has no way there or from there.
-  [[nodiscard]] int area_of(const AreaMap& chart, int node) const;
+  [[nodiscard]] AreaMap area_map() const;
+  // -1 if the region graph has no way there or from there.
+  [[nodiscard]] int area_of(const AreaMap& area_map, int node) const;
 
-  // Surveys the whole level as the facts leave it, to see whether the body gets from node `start` to anything that
+  // Solvers the whole level as the facts leave it, to see whether the body gets from node `start` to anything that
   // is not in the `known` areas. What it finds is added, and is Proven. For the rest, an answer is Impossible only if
-  // that node, and every deed that would be new, are ruled out.
-  [[nodiscard]] std::vector<Answer> look_beyond(const AreaMap& chart, int start, const Facts& facts, bool arms_triggers,
-                                                const Flags& known, const std::vector<int>& wanted);
+  // that node, and every action that would be new, are ruled out.
+  [[nodiscard]] std::vector<Answer> look_beyond(const AreaMap& area_map, int start, const ProgressState& progress,
+                                                bool arms_triggers, const Flags& known, const std::vector<int>& wanted);
   [[nodiscard]] std::size_t crossing_count() const { return crossings_.size(); }
 
  private:
@@ -64,7 +64,7 @@ class Atlas {
     std::vector<int> probed{};  // the nodes that it has been tried from
   };
 
-  void add_deed_targets(Survey& survey, std::vector<int>& nodes) const;
+  void add_action_targets(ReachSolver& solver, std::vector<int>& nodes) const;
   [[nodiscard]] bool rests_on(int barrier, const Vec3& feet) const;
   void add_ventures();
   [[nodiscard]] Box window_of(const Venture& venture) const;
@@ -73,17 +73,17 @@ class Atlas {
   bool run_venture(Venture& venture);
   void run_ventures();
   void explore_from(int node);
-  void examine(int place);
-  void examine_possible(int place, const std::vector<int>& possible);
+  void examine(int component);
+  void examine_possible(int component, const std::vector<int>& possible);
   void step_off_door(int door, Move& touch) const;
-  void add_deed_crossings();
+  void add_action_crossings();
   void add_crossing(Crossing crossing);
 
   Workspace& workspace_;
   const Locks& locks_;
   Barriers barriers_;
-  Survey survey_;
-  std::vector<int> deed_nodes_;
+  ReachSolver solver_;
+  std::vector<int> action_nodes_;
   std::vector<int> targets_;
   std::vector<Venture> ventures_;
   std::vector<Crossing> crossings_;
@@ -97,6 +97,6 @@ class Atlas {
 
 // Lets a body that has just touched something come to rest at a node, if it can where it took off. The inputs are
 // added to the leg.
-[[nodiscard]] std::optional<int> come_to_rest(Ground& ground, Route::Leg& leg);
+[[nodiscard]] std::optional<int> come_to_rest(ReachModel& model, Route::Leg& leg);
 
 }  // namespace levelproof

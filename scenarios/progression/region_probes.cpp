@@ -1,4 +1,4 @@
-// The atlas's surveys of the world in other settings.
+// The region graph's solvers of the world in other settings.
 #include "core/lists.h"
 #include "level/jump.h"
 #include "scenarios/progression/region_graph.h"
@@ -15,22 +15,23 @@ constexpr int crossing_shortening_passes = 2;
 
 }  // namespace
 
-class Atlas::Probe {
+class RegionGraph::Probe {
  public:
-  // Says whether the chart already leads to a node, or to the target of a deed.
+  // Says whether the area map already leads to a node, or to the target of an action.
   using IsKnown = std::function<bool(int node)>;
 
-  Probe(Atlas& atlas, const WorldState& doors, std::vector<int> abilities, const Box& window, bool is_whole)
-      : atlas_(atlas),
-        main_(atlas.survey_.ground()),
+  Probe(RegionGraph& regions, const WorldState& doors, std::vector<int> abilities, const Box& window, bool is_whole)
+      : regions_(regions),
+        main_(regions.solver_.model()),
         abilities_(std::move(abilities)),
-        survey_(main_.world(), doors, atlas.locks_.body_with(main_.body(), abilities_), window,
-                atlas.workspace_.threads()) {
+        solver_(main_.world(), doors, regions.locks_.body_with(main_.body(), abilities_), window,
+                regions.workspace_.threads()) {
     if (!is_whole) return;
-    add_links(atlas.workspace_.level(), survey_);
-    std::vector<int> deeds;
-    atlas.add_deed_targets(survey_, deeds);
-    for (std::size_t deed = 0; deed < deeds.size(); ++deed) copies_[atlas.deed_nodes_[deed]] = deeds[deed];
+    add_links(regions.workspace_.level(), solver_);
+    std::vector<int> actions;
+    regions.add_action_targets(solver_, actions);
+    for (std::size_t action = 0; action < actions.size(); ++action)
+      copies_[regions.action_nodes_[action]] = actions[action];
   }
 
   // Adds a crossing to each of the stops and of the wanted nodes that the body gets to. Only the wanted are pursued.
@@ -39,18 +40,18 @@ class Atlas::Probe {
     sources_ = sources;
     stops_ = stops;
     Question question{copies_of(sources), copies_of(wanted), Question::Extent::Everywhere};
-    std::vector<Answer> answers = survey_.ask(question).answers;
-    const PlaceSet reached(survey_.graph(), survey_.graph().places_from(question.starts));
+    std::vector<Answer> answers = solver_.ask(question).answers;
+    const ComponentSet reached(solver_.graph(), solver_.graph().components_from(question.starts));
     std::vector<int> ends;
     const auto add = [&](int node) {
-      if (is_known(node) || PlaceSet(main_.graph(), main_.graph().places_from(ends)).has(node)) return true;
+      if (is_known(node) || ComponentSet(main_.graph(), main_.graph().components_from(ends)).has(node)) return true;
       const std::optional<int> end = cross_to(node);
       if (end) ends.push_back(*end);
       return end.has_value();
     };
     for (const int stop : stops) {
       const int under =
-          copies_.contains(stop) ? copies_.at(stop) : survey_.ground().node_under(main_.graph().nodes()[stop].state());
+          copies_.contains(stop) ? copies_.at(stop) : solver_.model().node_under(main_.graph().nodes()[stop].state());
       if (under >= 0 && reached.has(under)) add(stop);
     }
     for (std::size_t i = 0; i < wanted.size(); ++i) {
@@ -64,12 +65,12 @@ class Atlas::Probe {
     const ConvexRegion zone(trigger.zone);
     // Whoever is inside has tripped it already.
     if (zone.contains(main_.graph().nodes()[sources_.front()].feet + up(main_.body().height / 2))) return;
-    const int target = survey_.ground().add_target({.region = zone, .faces = shell_of(trigger.zone)});
-    const Answer answer = survey_.ask({copies_of(sources_), {target}}).any();
+    const int target = solver_.model().add_target({.region = zone, .faces = shell_of(trigger.zone)});
+    const Answer answer = solver_.ask({copies_of(sources_), {target}}).any();
     std::optional<Route> route = answer == Answer::Proven ? travel(copies_of(sources_), target) : std::nullopt;
     const std::optional<int> end = route ? go_on_to_stop(*route) : std::nullopt;
     if (end) record(std::move(*route), *end, -1, -1);
-    atlas_.has_unplayed_trip_ = atlas_.has_unplayed_trip_ || (!end && answer != Answer::Impossible);
+    regions_.has_unplayed_trip_ = regions_.has_unplayed_trip_ || (!end && answer != Answer::Impossible);
   }
 
  private:
@@ -78,32 +79,32 @@ class Atlas::Probe {
     for (const int index : nodes) {
       const Node& node = main_.graph().nodes()[index];
       if (!copies_.contains(index))
-        copies_[index] = node.target >= 0 ? survey_.ground().add_target(main_.target(node.target))
-                                          : survey_.ground().add_pose(node.state());
+        copies_[index] = node.target >= 0 ? solver_.model().add_target(main_.target(node.target))
+                                          : solver_.model().add_pose(node.state());
       copies.push_back(copies_.at(index));
     }
     return copies;
   }
 
   std::optional<Route> travel(const std::vector<int>& starts, int goal) {
-    const std::optional<Route> route = survey_.travel(starts, goal);
-    return route ? std::optional(shortened(survey_.ground().walker(), *route, crossing_shortening_passes))
+    const std::optional<Route> route = solver_.travel(starts, goal);
+    return route ? std::optional(shortened(solver_.model().controller(), *route, crossing_shortening_passes))
                  : std::nullopt;
   }
 
-  // Lengthens a route that ends with a touch, until it ends on a node of the main survey.
+  // Lengthens a route that ends with a touch, until it ends on a node of the main solver.
   std::optional<int> go_on_to_stop(Route& route) {
-    const std::optional<int> rest = come_to_rest(survey_.ground(), route.legs.back());
+    const std::optional<int> rest = come_to_rest(solver_.model(), route.legs.back());
     if (!rest) return std::nullopt;
-    const Vec3 feet = survey_.graph().nodes()[*rest].feet;
+    const Vec3 feet = solver_.graph().nodes()[*rest].feet;
     std::vector<int> choices = sources_;
-    if (survey_.ask({{*rest}, copies_of(sources_), Question::Extent::AnyWanted}).any() != Answer::Proven) {
+    if (solver_.ask({{*rest}, copies_of(sources_), Question::Extent::AnyWanted}).any() != Answer::Proven) {
       choices = stops_;
       std::ranges::stable_sort(choices, {}, [&](int node) { return distance(main_.graph().nodes()[node].feet, feet); });
     }
     for (const int stop : choices) {
       const int copy = copies_of({stop}).front();
-      if (!PlaceSet(survey_.graph(), survey_.graph().places_from(std::array{*rest})).has(copy)) continue;
+      if (!ComponentSet(solver_.graph(), solver_.graph().components_from(std::array{*rest})).has(copy)) continue;
       const std::optional<Route> onward = travel({*rest}, copy);
       if (!onward) return std::nullopt;
       append(route, *onward);
@@ -116,55 +117,56 @@ class Atlas::Probe {
   std::optional<int> cross_to(int node) {
     std::optional<Route> route = travel(copies_of(sources_), copies_of({node}).front());
     if (!route) return std::nullopt;
-    const auto deed = static_cast<int>(std::ranges::find(atlas_.deed_nodes_, node) - atlas_.deed_nodes_.begin());
-    const bool is_deed = deed < std::ssize(atlas_.deed_nodes_);
-    const std::optional<int> end = is_deed ? go_on_to_stop(*route) : node;
-    if (end) record(std::move(*route), *end, is_deed ? deed : -1, node);
+    const auto action =
+        static_cast<int>(std::ranges::find(regions_.action_nodes_, node) - regions_.action_nodes_.begin());
+    const bool is_action = action < std::ssize(regions_.action_nodes_);
+    const std::optional<int> end = is_action ? go_on_to_stop(*route) : node;
+    if (end) record(std::move(*route), *end, is_action ? action : -1, node);
     return end;
   }
 
   // A door can be in the way of a touch without being in the way of the body.
   void add_doors_in_sight(const Target& target, const std::vector<BodyState>& states, std::vector<int>& crossed) {
-    const WorldState& doors = survey_.ground().walker().world_state();
-    const auto touching =
-        std::ranges::find_if(states, [&](const BodyState& s) { return touches(target, survey_.ground().walker(), s); });
+    const WorldState& doors = solver_.model().controller().world_state();
+    const auto touching = std::ranges::find_if(
+        states, [&](const BodyState& s) { return touches(target, solver_.model().controller(), s); });
     WorldState fewer = doors;
-    for (const int door : atlas_.locks_.barriers()) {
+    for (const int door : regions_.locks_.barriers()) {
       if (touching == states.end() || !doors.is_open(door) || has(crossed, door)) continue;
       fewer.open_doors[door] = false;
-      if (touches(target, Walker(main_.world(), fewer, survey_.ground().body()), *touching)) continue;
+      if (touches(target, CharacterController(main_.world(), fewer, solver_.model().body()), *touching)) continue;
       fewer.open_doors[door] = true;
       crossed.push_back(door);
     }
   }
 
-  void record(Route route, int end, int deed, int touched) {
+  void record(Route route, int end, int action, int touched) {
     const Vec3 start = route.legs.front().start.feet;
     const int from =
         std::ranges::min(sources_, {}, [&](int node) { return distance(main_.graph().nodes()[node].feet, start); });
-    const std::vector<BodyState> states = replay(survey_.ground().walker(), route);
-    Passage passage{from, end, deed, atlas_.barriers_.crossed_by(states), abilities_};
+    const std::vector<BodyState> states = replay(solver_.model().controller(), route);
+    Passage passage{from, end, action, regions_.barriers_.crossed_by(states), abilities_};
     if (const int target = touched < 0 ? -1 : main_.graph().nodes()[touched].target; target >= 0)
       add_doors_in_sight(main_.target(target), states, passage.barriers);
     // The probe's own targets do not outlive it.
     for (Route::Leg& leg : route.legs) leg.ends_at = nullptr;
     if (const int target = main_.graph().nodes()[end].target; target >= 0)
       route.legs.back().ends_at = &main_.target(target);
-    atlas_.add_crossing({std::move(passage), std::move(route), abilities_});
+    regions_.add_crossing({std::move(passage), std::move(route), abilities_});
   }
 
-  Atlas& atlas_;
-  Ground& main_;
+  RegionGraph& regions_;
+  ReachModel& main_;
   std::vector<int> abilities_;
-  Survey survey_;
-  std::map<int, int> copies_;  // by node of the main survey
+  ReachSolver solver_;
+  std::map<int, int> copies_;  // by node of the main solver
   std::vector<int> sources_;
   std::vector<int> stops_;
 };
 
 // Each barrier alone, each cluster together, each ability alone, and all abilities together. Any other mix is looked
 // at only when a verdict would rest on it.
-void Atlas::add_ventures() {
+void RegionGraph::add_ventures() {
   for (const std::vector<int>& cluster : barriers_.clusters()) {
     for (const int barrier : cluster) ventures_.push_back({.opened = {barrier}});
     if (cluster.size() > 1) ventures_.push_back({.opened = cluster});
@@ -173,37 +175,37 @@ void Atlas::add_ventures() {
   if (locks_.abilities().size() > 1) ventures_.push_back({.abilities = locks_.abilities()});
   for (Venture& venture : ventures_) {
     const Box window = window_of(venture);
-    const double margin = widest_gap(survey_.ground().body(), 0) + window_margin_m;
+    const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
     venture.stops =
         stops_for(venture.opened, window, venture.opened.empty() ? window : window.grown({-margin, 0, -margin}));
   }
 }
 
 // Its heights are those of the barriers, and no limit.
-Box Atlas::window_of(const Venture& venture) const {
+Box RegionGraph::window_of(const Venture& venture) const {
   if (venture.opened.empty()) return workspace_.bounds();
   Box box;
   for (const int barrier : venture.opened) box.add(barriers_.bounds_of(barrier));
-  const double margin = widest_gap(survey_.ground().body(), 0) + window_margin_m;
+  const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
   return box.grown({margin, 0, margin});
 }
 
-bool Atlas::rests_on(int barrier, const Vec3& feet) const {
+bool RegionGraph::rests_on(int barrier, const Vec3& feet) const {
   return locks_.trip_of(barrier) < 0 && barriers_.is_near(barrier, feet, Barriers::clear_m);
 }
 
 // The pose of each place that is nearest to the focus, and does not rest on one of the barriers.
-std::vector<int> Atlas::stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const {
-  const MoveGraph& graph = survey_.graph();
+std::vector<int> RegionGraph::stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const {
+  const MoveGraph& graph = solver_.graph();
   std::map<int, std::pair<double, int>> nearest;  // by place
-  survey_.ground().for_each_node_in(window.grown({0, infinity, 0}), [&](int node) {
+  solver_.model().for_each_node_in(window.grown({0, infinity, 0}), [&](int node) {
     const Vec3& feet = graph.nodes()[node].feet;
     // Of those that are as near, the one before the middle is the easiest to walk on from.
     const std::pair candidate{std::sqrt(focus.gap_squared({feet, feet})) + distance(focus.centre(), feet) / 2, node};
-    const auto known = nearest.find(graph.place_of(node));
+    const auto known = nearest.find(graph.component_of(node));
     if ((known != nearest.end() && known->second < candidate) || !window.grown({0, infinity, 0}).contains(feet)) return;
     if (std::ranges::none_of(opened, [&](int barrier) { return rests_on(barrier, feet); }))
-      nearest[graph.place_of(node)] = candidate;
+      nearest[graph.component_of(node)] = candidate;
   });
   std::vector<std::pair<double, int>> sorted;
   sorted.reserve(nearest.size());
@@ -215,7 +217,7 @@ std::vector<int> Atlas::stops_for(const std::vector<int>& opened, const Box& win
   return stops;
 }
 
-void Atlas::run_ventures() {
+void RegionGraph::run_ventures() {
   for (bool has_run = true; has_run;) {
     has_run = false;
     for (Venture& venture : ventures_) has_run = run_venture(venture) || has_run;
@@ -223,24 +225,24 @@ void Atlas::run_ventures() {
 }
 
 // An open hatch can part its place in two, so the way through begins where the body stands once it has opened it.
-void Atlas::start_where_it_is_opened(const Venture& venture, std::vector<int>& sources) const {
-  const MoveGraph& graph = survey_.graph();
+void RegionGraph::start_where_it_is_opened(const Venture& venture, std::vector<int>& sources) const {
+  const MoveGraph& graph = solver_.graph();
   for (const Crossing& crossing : crossings_) {
     const Passage& opening = crossing.passage;
     const auto is_under_it = [&](int barrier) { return rests_on(barrier, graph.nodes()[opening.to].feet); };
-    if (opening.deed < 0 || !has(venture.opened, locks_.deeds()[opening.deed].marker) ||
+    if (opening.action < 0 || !has(venture.opened, locks_.actions()[opening.action].marker) ||
         std::ranges::any_of(venture.opened, is_under_it) ||
         !window_of(venture).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
       continue;
     std::ranges::replace_if(
-        sources, [&](int node) { return graph.place_of(node) == graph.place_of(opening.to); }, opening.to);
+        sources, [&](int node) { return graph.component_of(node) == graph.component_of(opening.to); }, opening.to);
   }
 }
 
 // From each area there that the body gets to. Returns whether there was a new one.
-bool Atlas::run_venture(Venture& venture) {
-  const MoveGraph& graph = survey_.graph();
-  const Body& body = survey_.ground().body();
+bool RegionGraph::run_venture(Venture& venture) {
+  const MoveGraph& graph = solver_.graph();
+  const Body& body = solver_.model().body();
   WorldState doors = workspace_.all_shut();
   for (const int barrier : venture.opened) {
     doors.open_doors[barrier] = locks_.trip_of(barrier) < 0;
@@ -251,7 +253,7 @@ bool Atlas::run_venture(Venture& venture) {
     if (stop.target < 0)
       return std::ranges::any_of(venture.opened,
                                  [&](int barrier) { return barriers_.is_near(barrier, stop.feet, doorstep_m); });
-    const Target& target = survey_.ground().target(stop.target);
+    const Target& target = solver_.model().target(stop.target);
     return venture.opened.empty() ||
            (target.range == 0 && !target.region && std::ranges::any_of(venture.opened, [&](int barrier) {
               return barriers_.bounds_of(barrier).grown(body.reach + doorstep_m).overlaps(target.bounds());
@@ -259,19 +261,19 @@ bool Atlas::run_venture(Venture& venture) {
   };
   std::vector<int> sought = venture.stops;
   std::ranges::copy(targets_, std::back_inserter(sought));
-  for (int deed = 0; deed < std::ssize(deed_nodes_); ++deed) {
-    if (deed_nodes_[deed] >= 0 && !has(venture.opened, locks_.deeds()[deed].marker))
-      sought.push_back(deed_nodes_[deed]);
+  for (int action = 0; action < std::ssize(action_nodes_); ++action) {
+    if (action_nodes_[action] >= 0 && !has(venture.opened, locks_.actions()[action].marker))
+      sought.push_back(action_nodes_[action]);
   }
 
   std::optional<Probe> probe;
   for (;;) {
-    const PlaceSet examined(graph, examined_);
+    const ComponentSet examined(graph, examined_);
     const auto source =
         std::ranges::find_if(venture.stops, [&](int stop) { return examined.has(stop) && !has(venture.probed, stop); });
     if (source == venture.stops.end()) return probe.has_value();
-    const PlaceSet ahead(graph, graph.places_from(std::array{*source}));
-    const PlaceSet behind(graph, graph.places_to(std::array{*source}));
+    const ComponentSet ahead(graph, graph.components_from(std::array{*source}));
+    const ComponentSet behind(graph, graph.components_to(std::array{*source}));
     std::vector<int> sources;
     std::ranges::copy_if(venture.stops, std::back_inserter(sources),
                          [&](int stop) { return ahead.has(stop) && behind.has(stop); });
@@ -294,25 +296,26 @@ bool Atlas::run_venture(Venture& venture) {
   }
 }
 
-std::vector<Answer> Atlas::look_beyond(const AreaMap& chart, int start, const Facts& facts, bool arms_triggers,
-                                       const Flags& known, const std::vector<int>& wanted) {
+std::vector<Answer> RegionGraph::look_beyond(const AreaMap& area_map, int start, const ProgressState& progress,
+                                             bool arms_triggers, const Flags& known, const std::vector<int>& wanted) {
   const auto is_known = [&](int node) {
-    const int area = area_of(chart, node);
+    const int area = area_of(area_map, node);
     return area >= 0 && known[area] != 0;
   };
   std::vector<int> sought = wanted;
-  for (int deed = 0; deed < std::ssize(deed_nodes_); ++deed) {
+  for (int action = 0; action < std::ssize(action_nodes_); ++action) {
     const auto does_it = [&](const Passage& p) {
-      return p.deed == deed && known[p.from] != 0 && chart.quest.after(p, facts);
+      return p.action == action && known[p.from] != 0 && area_map.search.after(p, progress);
     };
-    if (deed_nodes_[deed] >= 0 && locks_.can_do(deed, facts) && std::ranges::none_of(chart.quest.passages(), does_it))
-      sought.push_back(deed_nodes_[deed]);
+    if (action_nodes_[action] >= 0 && locks_.can_do(action, progress) &&
+        std::ranges::none_of(area_map.search.passages(), does_it))
+      sought.push_back(action_nodes_[action]);
   }
-  WorldState doors = locks_.state_of(facts);
+  WorldState doors = locks_.state_of(progress);
   if (!arms_triggers) doors.armed_triggers.clear();
   const Box whole = workspace_.bounds();
-  const Vec3 feet = survey_.graph().nodes()[start].feet;
-  std::vector<Answer> answers = Probe(*this, doors, locks_.abilities_of(facts), whole, true)
+  const Vec3 feet = solver_.graph().nodes()[start].feet;
+  std::vector<Answer> answers = Probe(*this, doors, locks_.abilities_of(progress), whole, true)
                                     .run({start}, stops_for(locks_.barriers(), whole, {feet, feet}), sought, is_known);
   run_ventures();
   const bool might_do_more = std::any_of(answers.begin() + std::ssize(wanted), answers.end(),

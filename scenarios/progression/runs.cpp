@@ -13,72 +13,72 @@ constexpr double same_place_m = 0.02;
 
 }  // namespace
 
-int Runs::index_of(const Setting& setting) {
-  const auto index = static_cast<int>(std::ranges::find(settings_, setting) - settings_.begin());
-  if (index == std::ssize(settings_)) settings_.push_back(setting);
+int Runs::index_of(const ReachSetup& setup) {
+  const auto index = static_cast<int>(std::ranges::find(setups_, setup) - setups_.begin());
+  if (index == std::ssize(setups_)) setups_.push_back(setup);
   return index;
 }
 
-Walker Runs::walker_of(int run) const {
-  const Setting& setting = settings_[stretches_[run].setting];
-  return {survey_.ground().world(), setting.doors, setting.body};
+CharacterController Runs::controller_of(int run) const {
+  const ReachSetup& setup = setups_[stretches_[run].setup];
+  return {solver_.model().world(), setup.doors, setup.body};
 }
 
 int Runs::begin(int node) {
   const auto [entry, is_new] = walked_.try_emplace({-1, node, -1, false}, stretches_.size());
   if (is_new)
     stretches_.push_back(
-        {.setting = index_of(survey_.setting()), .node = node, .end = survey_.graph().nodes()[node].state()});
+        {.setup = index_of(solver_.setup()), .node = node, .end = solver_.graph().nodes()[node].state()});
   return entry->second;
 }
 
-int Runs::add(int run, Route route, int node, int setting) {
+int Runs::add(int run, Route route, int node, int setup) {
   const int added = static_cast<int>(stretches_.size());
-  Stretch& stretch = stretches_.emplace_back(Stretch{run, setting, std::move(route), node});
-  Walker walker = walker_of(added);
-  stretch.trail = levelproof::trail_of(walker, stretch.route, &stretch.end);
-  if (walker.body() != survey_.ground().body()) {
-    for (Trail::Leg& leg : stretch.trail.legs) leg.body = walker.body();
+  Stretch& stretch = stretches_.emplace_back(Stretch{run, setup, std::move(route), node});
+  CharacterController controller = controller_of(added);
+  stretch.trail = levelproof::trail_of(controller, stretch.route, &stretch.end);
+  if (controller.body() != solver_.model().body()) {
+    for (Trail::Leg& leg : stretch.trail.legs) leg.body = controller.body();
   }
   return added;
 }
 
 std::vector<Hop> Runs::way_between(int from, int to, const std::vector<Box>& shunned) {
-  if (std::exchange(moves_searched_, survey_.graph().moves().size()) != survey_.graph().moves().size())
+  if (std::exchange(moves_searched_, solver_.graph().moves().size()) != solver_.graph().moves().size())
     searches_.clear();
   const auto found =
       std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->shunned == shunned; });
-  if (found != searches_.end()) return (*found)->ways.way_to(to);
+  if (found != searches_.end()) return (*found)->ways.path_to(to);
   searches_.push_back(
-      std::make_unique<Search>(Search{from, shunned, WaySearch(survey_.graph(), std::array{from}, {}, shunned)}));
-  return searches_.back()->ways.way_to(to);
+      std::make_unique<Search>(Search{from, shunned, PathSearch(solver_.graph(), std::array{from}, {}, shunned)}));
+  return searches_.back()->ways.path_to(to);
 }
 
 // Most links were never walked. One that fails now is cut, so that the next way goes round it.
-std::optional<int> Runs::follow(int run, std::span<const Hop> way, int setting, bool takes_shortcuts) {
-  const std::tuple key{run, way.back().node, setting, takes_shortcuts};
+std::optional<int> Runs::follow(int run, std::span<const Hop> way, int setup, bool takes_shortcuts) {
+  const std::tuple key{run, way.back().node, setup, takes_shortcuts};
   if (const auto found = walked_.find(key); found != walked_.end()) return found->second;
-  Walker walker(survey_.ground().world(), settings_[setting].doors, settings_[setting].body);
+  CharacterController controller(solver_.model().world(), setups_[setup].doors, setups_[setup].body);
   std::size_t failed_hop = 0;
-  std::optional<Route> route = follow_way(survey_.ground(), walker, stretches_[run].end, way, failed_hop);
+  std::optional<Route> route = follow_path(solver_.model(), controller, stretches_[run].end, way, failed_hop);
   if (!route) {
-    if (failed_hop > 0) survey_.ground().graph().cut(way[failed_hop - 1].node, way[failed_hop]);
+    if (failed_hop > 0) solver_.model().graph().cut(way[failed_hop - 1].node, way[failed_hop]);
     searches_.clear();
     return std::nullopt;
   }
   if (takes_shortcuts)
-    route = tightened(survey_.ground(), walker, navmesh_, *route, way.back().node, shortening_passes);
-  return walked_[key] = add(run, std::move(*route), way.back().node, setting);
+    route = tightened(solver_.model(), controller, navmesh_, *route, way.back().node, shortening_passes);
+  return walked_[key] = add(run, std::move(*route), way.back().node, setup);
 }
 
 std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& shunned) {
-  const int setting = index_of({doors, survey_.ground().body()});
-  const std::vector<Node>& nodes = survey_.graph().nodes();
-  for (int repair = 0; repair < Survey::most_repairs; ++repair) {
+  const int setup = index_of({doors, solver_.model().body()});
+  const std::vector<Node>& nodes = solver_.graph().nodes();
+  for (int repair = 0; repair < ReachSolver::most_repairs; ++repair) {
     const int from = stretches_[run].node;
     if (from == node) return run;
     std::vector<Hop> way = way_between(from, node, shunned);
-    if (way.empty() && survey_.ask({{from}, {node}}).any() == Answer::Proven) {
+    if (way.empty() && solver_.ask({{from}, {node}}).any() == Answer::Proven) {
       searches_.clear();
       way = way_between(from, node, shunned);
     }
@@ -93,7 +93,7 @@ std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const 
           here.target < 0 && way[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
       if (last + 1 < way.size() && (length < stretch_m || !can_end)) continue;
       const std::optional<int> longer =
-          follow(run, std::span(way).subspan(first, last + 1 - first), setting, shunned.empty());
+          follow(run, std::span(way).subspan(first, last + 1 - first), setup, shunned.empty());
       if (!longer) break;
       run = *longer;
       first = last;
@@ -103,13 +103,13 @@ std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const 
   return stretches_[run].node == node ? std::optional(run) : std::nullopt;
 }
 
-std::optional<int> Runs::play(int run, Route route, int node, const Setting& setting) {
+std::optional<int> Runs::play(int run, Route route, int node, const ReachSetup& setup) {
   route.legs.front().start = stretches_[run].end;
-  const int added = add(run, std::move(route), node, index_of(setting));
+  const int added = add(run, std::move(route), node, index_of(setup));
   if (node < 0) return added;
-  const Node& goal = survey_.graph().nodes()[node];
+  const Node& goal = solver_.graph().nodes()[node];
   const BodyState& end = stretches_[added].end;
-  const bool has_arrived = goal.target >= 0 ? touches(survey_.ground().target(goal.target), walker_of(added), end)
+  const bool has_arrived = goal.target >= 0 ? touches(solver_.model().target(goal.target), controller_of(added), end)
                                             : end.is_standing() && distance(end.feet, goal.feet) < same_place_m;
   return has_arrived ? std::optional(added) : std::nullopt;
 }
@@ -124,9 +124,9 @@ std::vector<int> Runs::stretches_of(int run, int since) const {
 std::vector<BodyState> Runs::states_of(int run, int since) const {
   std::vector<BodyState> states;
   for (const int stretch : stretches_of(run, since)) {
-    Walker walker = walker_of(stretch);
+    CharacterController controller = controller_of(stretch);
     if (!states.empty()) states.pop_back();
-    std::ranges::copy(replay(walker, stretches_[stretch].route), std::back_inserter(states));
+    std::ranges::copy(replay(controller, stretches_[stretch].route), std::back_inserter(states));
   }
   if (states.empty()) states.push_back(stretches_[run].end);
   return states;

@@ -14,7 +14,7 @@ namespace levelproof {
 // A run is named by its last stretch.
 struct Stretch {
   int before = -1;
-  int setting = -1;
+  int setup = -1;
   Route route{};  // its first leg goes on from where the stretch before ended
   int node = -1;  // at which it ends
   BodyState end{};
@@ -23,8 +23,8 @@ struct Stretch {
 
 class Runs {
  public:
-  // The nodes are those of `survey`. The navmesh proposes shortcuts.
-  Runs(Survey& survey, Navmesh& navmesh) : survey_(survey), navmesh_(navmesh) {}
+  // The nodes are those of `solver`. The navmesh proposes shortcuts.
+  Runs(ReachSolver& solver, Navmesh& navmesh) : solver_(solver), navmesh_(navmesh) {}
 
   // A run of no length.
   [[nodiscard]] int begin(int node);
@@ -32,10 +32,10 @@ class Runs {
   [[nodiscard]] std::optional<int> walk(int run, int node, const WorldState& doors,
                                         const std::vector<Box>& shunned = {});
   // Goes on by the route's inputs. Nothing unless they end at `node`; with -1 they may end anywhere.
-  [[nodiscard]] std::optional<int> play(int run, Route route, int node, const Setting& setting);
+  [[nodiscard]] std::optional<int> play(int run, Route route, int node, const ReachSetup& setup);
 
   [[nodiscard]] const Stretch& operator[](int run) const { return stretches_[run]; }
-  [[nodiscard]] Walker walker_of(int run) const;
+  [[nodiscard]] CharacterController controller_of(int run) const;
   // In order, from after run `since`.
   [[nodiscard]] std::vector<int> stretches_of(int run, int since = -1) const;
   [[nodiscard]] std::vector<BodyState> states_of(int run, int since = -1) const;
@@ -46,17 +46,17 @@ class Runs {
   struct Search {
     int start;
     std::vector<Box> shunned;
-    WaySearch ways;
+    PathSearch ways;
   };
 
-  [[nodiscard]] int index_of(const Setting& setting);
+  [[nodiscard]] int index_of(const ReachSetup& setup);
   [[nodiscard]] std::vector<Hop> way_between(int from, int to, const std::vector<Box>& shunned);
-  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> way, int setting, bool takes_shortcuts);
-  int add(int run, Route route, int node, int setting);
+  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> way, int setup, bool takes_shortcuts);
+  int add(int run, Route route, int node, int setup);
 
-  Survey& survey_;
+  ReachSolver& solver_;
   Navmesh& navmesh_;
-  std::vector<Setting> settings_;
+  std::vector<ReachSetup> setups_;
   std::vector<Stretch> stretches_;
   std::map<std::tuple<int, int, int, bool>, int> walked_;  // by run, node, setting and whether it took shortcuts
   std::vector<std::unique_ptr<Search>> searches_;

@@ -22,8 +22,8 @@ bool is_shut(const NavmeshPath& path) {
   return path.outcome != NavmeshPath::Outcome::Found && path.outcome != NavmeshPath::Outcome::Unknown;
 }
 
-std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
-  const std::vector<BodyState> states = reach.runs->states_of(*errand.run);
+std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
+  const std::vector<BodyState> states = reach.runs->states_of(*objective.run);
   const auto is_shut_at = [&](const BodyState& state) {
     return is_shut(navmesh.find_path(states.front().feet, state.feet));
   };
@@ -32,15 +32,15 @@ std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, 
   std::size_t shut = states.size() - 1;
   while (shut - open > 1) (is_shut_at(states[(open + shut) / 2]) ? shut : open) = (open + shut) / 2;
 
-  const Body& body = reach.walker().body();
+  const Body& body = reach.controller().body();
   const auto range = static_cast<std::size_t>(break_range_m / (body.speed * tick_s));
   const std::size_t first = shut - std::min(shut, range);
   const auto stretch = std::span(states).subspan(first, std::min(states.size(), shut + range) - first);
   const double cell = reach.workspace.profile().navmesh_cell_size;
   Vec3 position = states[shut].feet;
   std::string way = "shuts the way";
-  const std::optional<Obstacle> opening = measure(Limit::Width, reach.walker(), stretch, body);
-  const std::optional<Obstacle> slope = measure(Limit::Slope, reach.walker(), stretch, body);
+  const std::optional<Obstacle> opening = measure(Limit::Width, reach.controller(), stretch, body);
+  const std::optional<Obstacle> slope = measure(Limit::Slope, reach.controller(), stretch, body);
   if (navmesh.find_path(states.front().feet, states.front().feet).outcome == NavmeshPath::Outcome::NoStart) {
     way = "has no floor at the spawn (it may be too narrow, or face down)";
   } else if (opening && opening->margin() < narrow_in_cells * cell) {
@@ -53,25 +53,25 @@ std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, 
   }
   return Mismatch{position,
                   fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,
-                              reach.result_of(errand).name, cell, way, reach.at(position)),
+                              reach.result_of(objective).name, cell, way, reach.at(position)),
                   std::nullopt};
 }
 
-std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, const Errand& errand) {
-  const MoveGraph& graph = reach.survey->graph();
-  const Node& goal = graph.nodes()[errand.node];
+std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
+  const MoveGraph& graph = reach.solver->graph();
+  const Node& goal = graph.nodes()[objective.node];
   const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts.front()].feet, goal.feet);
   if (path.outcome != NavmeshPath::Outcome::Found) return std::nullopt;
   // The path ends on the nearest polygon, which may be on the wrong side of a wall.
   const BodyState end = standing_at(path.corners.back(), path.corners.back().y);
-  const bool arrives = goal.target >= 0 ? touches(reach.survey->ground().target(goal.target), reach.walker(), end)
-                                        : distance(end.feet, goal.feet) < reach.walker().body().radius;
+  const bool arrives = goal.target >= 0 ? touches(reach.solver->model().target(goal.target), reach.controller(), end)
+                                        : distance(end.feet, goal.feet) < reach.controller().body().radius;
   if (!arrives) return std::nullopt;
   return Mismatch{
-      errand.cause->position,
+      objective.cause->position,
       fmt::format("a navmesh with {} m cells leads to {}, but {}", reach.workspace.profile().navmesh_cell_size,
-                  reach.result_of(errand).name, errand.cause->description),
-      errand.cause};
+                  reach.result_of(objective).name, objective.cause->description),
+      objective.cause};
 }
 
 }  // namespace
@@ -86,18 +86,18 @@ void compare_with_navmesh(Reach& reach) {
       known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
     return known[index];
   };
-  for (const Errand& errand : reach.errands) {
+  for (const Objective& objective : reach.objectives) {
     std::optional<Mismatch> mismatch;
-    if (errand.run && reach.runs->is_on_foot(*errand.run) &&
-        std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_broken))
-      mismatch = way_that_it_shuts(reach, navmesh_of(reach), errand);
-    if (errand.cause && errand.cause->kind != CauseKind::Locked)
-      mismatch = way_that_it_opens(reach, navmesh_of(reach), errand);
+    if (objective.run && reach.runs->is_on_foot(*objective.run) &&
+        std::ranges::any_of(reach.runs->stretches_of(*objective.run), is_broken))
+      mismatch = way_that_it_shuts(reach, navmesh_of(reach), objective);
+    if (objective.cause && objective.cause->kind != CauseKind::Locked)
+      mismatch = way_that_it_opens(reach, navmesh_of(reach), objective);
     if (!mismatch ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_way_m; }))
       continue;
     reported.push_back(mismatch->position);
-    const TargetResult& result = reach.result_of(errand);
+    const TargetResult& result = reach.result_of(objective);
     Finding& finding =
         reach.add_finding("navmesh-mismatch", Severity::Warning, result.name, mismatch->position, mismatch->text);
     finding.cause = mismatch->cause;

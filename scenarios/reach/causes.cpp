@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-// A cause takes several more surveys. On a level with more cells than this, they cover only the surroundings of the
+// A cause takes several more solvers. On a level with more cells than this, they cover only the surroundings of the
 // ground that a target is on.
 constexpr std::size_t most_cells_searched_whole = 20'000;
 constexpr double surroundings_m = 6;
@@ -15,42 +15,42 @@ constexpr Vec3 ground_range_m{1, 2, 1};
 
 struct Search {
   Box window;
-  std::vector<Errand*> errands;
+  std::vector<Objective*> objectives;
 };
 
 double plan_area(const Box& box) { return box.size().x * box.size().z; }
 
 // The unreached place that is nearest to the target, or else the target itself.
-int island_of(const Reach& reach, const PlaceSet& reached, int target) {
-  const std::vector<Node>& nodes = reach.survey->graph().nodes();
+int island_of(const Reach& reach, const ComponentSet& reached, int target) {
+  const std::vector<Node>& nodes = reach.solver->graph().nodes();
   Vec3 position = nodes[target].feet;
   // The middle of a room can be nearer to its roof than to its floor.
   if (nodes[target].target >= 0) {
-    const Target& wanted = reach.survey->ground().target(nodes[target].target);
+    const Target& wanted = reach.solver->model().target(nodes[target].target);
     if (wanted.region) position.y = std::min(position.y, wanted.bounds().min.y + ground_range_m.y / 2);
   }
   int nearest = target;
-  reach.survey->ground().for_each_node_in(Box{position, position}.grown(ground_range_m), [&](int node) {
+  reach.solver->model().for_each_node_in(Box{position, position}.grown(ground_range_m), [&](int node) {
     const bool is_nearer =
         nearest == target || distance(nodes[node].feet, position) < distance(nodes[nearest].feet, position);
     if (is_nearer && !reached.has(node)) nearest = node;
   });
-  return reach.survey->graph().place_of(nearest);
+  return reach.solver->graph().component_of(nearest);
 }
 
 // The unreached places on the two sides of a shut door are one island.
-DisjointSets joined_by_doors(const Reach& reach, const PlaceSet& reached) {
-  const MoveGraph& graph = reach.survey->graph();
+DisjointSets joined_by_doors(const Reach& reach, const ComponentSet& reached) {
+  const MoveGraph& graph = reach.solver->graph();
   DisjointSets islands(static_cast<int>(graph.nodes().size()));
   for (const Mesh& mesh : reach.level().meshes) {
     if (mesh.door < 0 || reach.doors().is_open(mesh.door)) continue;
     Box doorstep = bounds_of(mesh.shape).grown(ground_range_m.x);
     doorstep.max.y = doorstep.min.y + 2 * ground_range_m.x;
     int first = -1;
-    reach.survey->ground().for_each_node_in(doorstep, [&](int node) {
+    reach.solver->model().for_each_node_in(doorstep, [&](int node) {
       if (reached.has(node)) return;
-      if (first < 0) first = graph.place_of(node);
-      islands.join(first, graph.place_of(node));
+      if (first < 0) first = graph.component_of(node);
+      islands.join(first, graph.component_of(node));
     });
   }
   return islands;
@@ -58,9 +58,9 @@ DisjointSets joined_by_doors(const Reach& reach, const PlaceSet& reached) {
 
 // The reached ground that the body would come to first if it could fly from the island, since the nearest may lie
 // behind a wall. If the island is shut in, all of its space, on whose rim the way in must be. Empty if neither is near.
-Box way_in_by_air(const Ground& ground, const PlaceSet& reached, int island) {
-  const SpaceGrid& grid = ground.grid();
-  const std::vector<Node>& nodes = ground.graph().nodes();
+Box way_in_by_air(const ReachModel& model, const ComponentSet& reached, int island) {
+  const SpaceGrid& grid = model.grid();
+  const std::vector<Node>& nodes = model.graph().nodes();
   if (nodes[island].target >= 0) return {};
   SpanFlood flood(grid);
   flood.open(grid.footholds()[nodes[island].foothold].span);
@@ -69,7 +69,7 @@ Box way_in_by_air(const Ground& ground, const PlaceSet& reached, int island) {
     if (flood.visited() > most_spans_flown) return {};
     space.add(grid.cell_of_span(*span).square.centre);
     for (int foothold = grid.spans()[*span].first_foothold; foothold >= 0; foothold = grid.footholds()[foothold].next) {
-      if (const int node = ground.node_on(foothold); node >= 0 && reached.has(node))
+      if (const int node = model.node_on(foothold); node >= 0 && reached.has(node))
         return {nodes[node].feet, nodes[node].feet};
     }
   }
@@ -77,21 +77,22 @@ Box way_in_by_air(const Ground& ground, const PlaceSet& reached, int island) {
 }
 
 // One search for each island, in a window that also holds the reached ground nearest to it.
-std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*>& failed, const PlaceSet& reached) {
-  const MoveGraph& graph = reach.survey->graph();
+std::vector<Search> local_searches(const Reach& reach, const std::vector<Objective*>& failed,
+                                   const ComponentSet& reached) {
+  const MoveGraph& graph = reach.solver->graph();
   const DisjointSets islands = joined_by_doors(reach, reached);
   std::map<int, Search> by_island;
-  for (Errand* errand : failed) {
-    Search& search = by_island[islands.find(island_of(reach, reached, errand->node))];
-    search.errands.push_back(errand);
-    search.window.add(graph.nodes()[errand->node].feet);
+  for (Objective* objective : failed) {
+    Search& search = by_island[islands.find(island_of(reach, reached, objective->node))];
+    search.objectives.push_back(objective);
+    search.window.add(graph.nodes()[objective->node].feet);
   }
   std::vector<Search> searches;
   for (auto& [island, search] : by_island) {
-    islands.for_each_member(island,
-                            [&window = search.window, &graph](int place) { window.add(graph.bounds_of(place)); });
+    islands.for_each_member(
+        island, [&window = search.window, &graph](int component) { window.add(graph.bounds_of(component)); });
     search.window.add(nearest_ground(graph, reached, search.window.centre()));
-    if (const Box way_in = way_in_by_air(reach.survey->ground(), reached, island); !way_in.empty())
+    if (const Box way_in = way_in_by_air(reach.solver->model(), reached, island); !way_in.empty())
       search.window.add(way_in);
     search.window = search.window.grown({surroundings_m, infinity, surroundings_m});
     searches.push_back(std::move(search));
@@ -100,10 +101,10 @@ std::vector<Search> local_searches(const Reach& reach, const std::vector<Errand*
 }
 
 // Within a window the reached ground may fall into pieces, so the starts are spread over all of it.
-std::vector<int> starts_in(const Reach& reach, const PlaceSet& reached, const Box& window) {
+std::vector<int> starts_in(const Reach& reach, const ComponentSet& reached, const Box& window) {
   std::map<std::array<long, 3>, int> by_cube;
-  reach.survey->ground().for_each_node_in(window, [&](int node) {
-    const Vec3 cube = reach.survey->graph().nodes()[node].feet / start_spacing_m;
+  reach.solver->model().for_each_node_in(window, [&](int node) {
+    const Vec3 cube = reach.solver->graph().nodes()[node].feet / start_spacing_m;
     if (reached.has(node)) by_cube.try_emplace({std::lround(cube.x), std::lround(cube.y), std::lround(cube.z)}, node);
   });
   std::vector<int> starts = reach.first_start();
@@ -113,26 +114,26 @@ std::vector<int> starts_in(const Reach& reach, const PlaceSet& reached, const Bo
 
 }  // namespace
 
-void add_causes(Reach& reach, const std::vector<Errand*>& failed) {
+void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
   if (failed.empty()) return;
-  const PlaceSet reached(reach.survey->graph(), reach.survey->graph().places_from(reach.first_start()));
+  const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(reach.first_start()));
   const Box whole = reach.workspace.bounds();
   std::vector<Search> searches;
-  if (reach.survey->base_cells() > most_cells_searched_whole) searches = local_searches(reach, failed, reached);
+  if (reach.solver->base_cells() > most_cells_searched_whole) searches = local_searches(reach, failed, reached);
   double area = 0;
   for (const Search& search : searches) area += plan_area(search.window);
   const bool is_local = !searches.empty() && area < plan_area(whole);
   if (!is_local) searches = {{whole, failed}};
 
   for (const Search& search : searches) {
-    Blockage blockage{*reach.survey,
+    Blockage blockage{*reach.solver,
                       is_local ? starts_in(reach, reached, search.window) : reach.first_start(),
                       {},
                       search.window,
-                      reach.facts};
-    for (const Errand* errand : search.errands) blockage.goals.push_back(errand->node);
+                      reach.progress};
+    for (const Objective* objective : search.objectives) blockage.goals.push_back(objective->node);
     const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
-    for (std::size_t i = 0; i < causes.size(); ++i) search.errands[i]->cause = causes[i];
+    for (std::size_t i = 0; i < causes.size(); ++i) search.objectives[i]->cause = causes[i];
   }
 }
 

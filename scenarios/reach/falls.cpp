@@ -10,9 +10,9 @@ namespace {
 constexpr double hole_spacing_m = 2;
 constexpr int most_holes = 10;
 
-// What one survey says about leaving the world.
+// What one solver says about leaving the world.
 struct WayOut {
-  Survey& survey;
+  ReachSolver& solver;
   std::vector<int> starts;
   int void_node;
   Answer answer;
@@ -21,16 +21,17 @@ struct WayOut {
 
 // Returns false if the body does not repeat the fall when it comes from a spawn.
 bool report_fall(Reach& reach, const WayOut& way_out, int move) {
-  const Move fall = way_out.survey.graph().moves()[move];
-  std::optional<Route> route = way_out.survey.travel(way_out.starts, fall.from);
+  const Move fall = way_out.solver.graph().moves()[move];
+  std::optional<Route> route = way_out.solver.travel(way_out.starts, fall.from);
   if (!route) return false;
-  route = shortened(reach.walker(), *route, 1);
+  route = shortened(reach.controller(), *route, 1);
   std::ranges::copy(fall.inputs, std::back_inserter(route->legs.back().inputs));
-  const std::vector<BodyState> states = replay(reach.walker(), *route);
+  const std::vector<BodyState> states = replay(reach.controller(), *route);
   if (states.back().fate != Fate::FellOut) return false;
 
-  const BodyState& brink = *std::find_if(states.rbegin(), states.rend(),
-                                         [](const BodyState& s) { return s.is_standing() || s.gait == Gait::Flying; });
+  const BodyState& brink = *std::find_if(states.rbegin(), states.rend(), [](const BodyState& s) {
+    return s.is_standing() || s.mode == MovementMode::Flying;
+  });
   const Vec3 position = horizontal(brink.feet) + up(brink.ground);
   const auto is_same_hole = [&](const Finding& other) {
     return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
@@ -39,7 +40,7 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move) {
   std::optional<Trail> trail = trail_in_play(reach, *route);
   if (!trail) return false;
   const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
-  const bool flies = way_out.survey.ground().body().flies;
+  const bool flies = way_out.solver.model().body().flies;
   const std::string_view verb = fall.kind == MoveKind::Fly ? "fly" : jumps ? "jump" : "fall";
   reach
       .add_finding("fall-out", flies ? Severity::Warning : reach.severity_from_spawn(), "", position,
@@ -50,8 +51,8 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move) {
 }
 
 int first_fall_of(const WayOut& way_out) {
-  const std::vector<Hop> way = find_way(way_out.survey.graph(), way_out.starts, way_out.void_node);
-  return way.empty() ? -1 : way.back().move;
+  const std::vector<Hop> path = find_path(way_out.solver.graph(), way_out.starts, way_out.void_node);
+  return path.empty() ? -1 : path.back().move;
 }
 
 void report_falls(Reach& reach, const WayOut& way_out) {
@@ -59,7 +60,7 @@ void report_falls(Reach& reach, const WayOut& way_out) {
   int reported = 0;
   if (way_out.answer == Answer::Proven) {
     const int first_fall = first_fall_of(way_out);
-    for (const int move : way_out.survey.find_falls(way_out.starts, hole_spacing_m, most_holes))
+    for (const int move : way_out.solver.find_falls(way_out.starts, hole_spacing_m, most_holes))
       reported += report_fall(reach, way_out, move) ? 1 : 0;
     if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
   }
@@ -74,14 +75,14 @@ void report_falls(Reach& reach, const WayOut& way_out) {
 }
 
 WayOut way_out_on_foot(Reach& reach) {
-  Setting setting = reach.survey->setting();
-  setting.body.flies = false;
-  Survey& survey = reach.workspace.survey(setting);
-  add_links(reach.level(), survey);
-  const std::vector<int> starts = copy_nodes(reach.survey->ground(), reach.starts, survey.ground());
-  const int void_node = survey.ground().add_target(Target::the_void());
-  const Outcome outcome = survey.ask({starts, {void_node}, Question::Extent::Everywhere});
-  return {survey, starts, void_node, outcome.answers.front(), outcome.doubtful_spots.front()};
+  ReachSetup setup = reach.solver->setup();
+  setup.body.flies = false;
+  ReachSolver& solver = reach.workspace.solver(setup);
+  add_links(reach.level(), solver);
+  const std::vector<int> starts = copy_nodes(reach.solver->model(), reach.starts, solver.model());
+  const int void_node = solver.model().add_target(Target::the_void());
+  const Outcome outcome = solver.ask({starts, {void_node}, Question::Extent::Everywhere});
+  return {solver, starts, void_node, outcome.answers.front(), outcome.doubtful_spots.front()};
 }
 
 }  // namespace
@@ -90,8 +91,8 @@ WayOut way_out_on_foot(Reach& reach) {
 // holes that the player meets without taking off.
 void check_falls(Reach& reach) {
   if (reach.can_fall_out == Answer::Impossible) return;
-  const WayOut way_out{*reach.survey, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_brink};
-  if (!reach.walker().body().flies) return report_falls(reach, way_out);
+  const WayOut way_out{*reach.solver, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_brink};
+  if (!reach.controller().body().flies) return report_falls(reach, way_out);
   const std::size_t findings = reach.report.findings.size();
   report_falls(reach, way_out_on_foot(reach));
   if (reach.report.findings.size() > findings) return;

@@ -7,49 +7,50 @@ namespace {
 constexpr double least_island_m2 = 1;
 constexpr std::size_t most_islands_listed = 50;
 
-struct Place {
+struct ComponentGround {
   double area = 0;
   double front_area = 0;               // with the ground's front side up
   std::optional<GroundState> state{};  // empty if it is no ground that a user would count
 };
 
-std::map<int, Place> places_of(const Reach& reach) {
-  const MoveGraph& graph = reach.survey->graph();
-  std::map<int, Place> places;
+std::map<int, ComponentGround> components_of(const Reach& reach) {
+  const MoveGraph& graph = reach.solver->graph();
+  std::map<int, ComponentGround> components;
   for (int leader = 0; leader < std::ssize(graph.nodes()); ++leader) {
-    if (graph.place_of(leader) != leader) continue;
-    Place place;
+    if (graph.component_of(leader) != leader) continue;
+    ComponentGround component;
     graph.for_each_node_of(leader, [&](int node) {
-      place.area += graph.nodes()[node].area;
-      if (graph.nodes()[node].faces_up) place.front_area += graph.nodes()[node].area;
+      component.area += graph.nodes()[node].area;
+      if (graph.nodes()[node].faces_up) component.front_area += graph.nodes()[node].area;
     });
-    if (place.area > 0) places.emplace(leader, place);
+    if (component.area > 0) components.emplace(leader, component);
   }
 
-  const PlaceSet reached(graph, graph.places_from(reach.starts));
-  const PlaceSet trapped(graph, reach.trapped_places);
-  const PlaceSet possible(graph, reach.possible_places);
+  const ComponentSet reached(graph, graph.components_from(reach.starts));
+  const ComponentSet trapped(graph, reach.trapped_components);
+  const ComponentSet possible(graph, reach.possible_components);
   double reached_front_excess = 0;
-  for (const auto& [leader, place] : places) {
-    if (reached.has(leader)) reached_front_excess += 2 * place.front_area - place.area;
+  for (const auto& [leader, component] : components) {
+    if (reached.has(leader)) reached_front_excess += 2 * component.front_area - component.area;
   }
-  for (auto& [leader, place] : places) {
+  for (auto& [leader, component] : components) {
     // Ground that faces the other way from what the player walks on is the top of a ceiling.
-    const bool is_floor = (2 * place.front_area >= place.area) == (reached_front_excess >= 0);
+    const bool is_floor = (2 * component.front_area >= component.area) == (reached_front_excess >= 0);
     if (reached.has(leader)) {
-      place.state = trapped.has(leader) ? GroundState::Trapped : GroundState::Reached;
+      component.state = trapped.has(leader) ? GroundState::Trapped : GroundState::Reached;
     } else if (is_floor && is_in_open_air(reach, leader)) {
-      place.state = possible.has(leader) || !reach.is_search_complete ? GroundState::Undecided : GroundState::CutOff;
+      component.state =
+          possible.has(leader) || !reach.is_search_complete ? GroundState::Undecided : GroundState::CutOff;
     }
   }
-  return places;
+  return components;
 }
 
-void add_metrics(const Reach& reach, const std::map<int, Place>& places) {
+void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& components) {
   std::map<std::string, double>& metrics = reach.report.metrics;
   const auto area_in = [&](GroundState state) {
     double area = 0;
-    for (const auto& [leader, place] : places) area += place.state == state ? place.area : 0;
+    for (const auto& [leader, component] : components) area += component.state == state ? component.area : 0;
     return area;
   };
   metrics["reach.area_m2"] = area_in(GroundState::Reached) + area_in(GroundState::Trapped);
@@ -70,22 +71,22 @@ void add_metrics(const Reach& reach, const std::map<int, Place>& places) {
 }  // namespace
 
 void describe_ground(const Reach& reach) {
-  const MoveGraph& graph = reach.survey->graph();
-  const std::map<int, Place> places = places_of(reach);
+  const MoveGraph& graph = reach.solver->graph();
+  const std::map<int, ComponentGround> components = components_of(reach);
   Report& report = reach.report;
   make_room(report.ground, graph.nodes().size());
-  for (const auto& entry : places) {
-    const Place& place = entry.second;
-    if (!place.state) continue;
+  for (const auto& entry : components) {
+    const ComponentGround& component = entry.second;
+    if (!component.state) continue;
     graph.for_each_node_of(entry.first, [&](int index) {
       const Node& node = graph.nodes()[index];
-      if (node.area > 0) report.ground.push_back({node.feet, std::sqrt(node.area), *place.state});
+      if (node.area > 0) report.ground.push_back({node.feet, std::sqrt(node.area), *component.state});
     });
-    const bool is_apart = place.state == GroundState::CutOff || place.state == GroundState::Undecided;
-    if (is_apart && place.area >= least_island_m2)
-      report.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, place.area});
+    const bool is_apart = component.state == GroundState::CutOff || component.state == GroundState::Undecided;
+    if (is_apart && component.area >= least_island_m2)
+      report.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, component.area});
   }
-  add_metrics(reach, places);
+  add_metrics(reach, components);
   std::ranges::stable_sort(report.islands, std::greater(), &Island::area);
   report.islands.resize(std::min(report.islands.size(), most_islands_listed));
 }

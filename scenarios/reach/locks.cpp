@@ -18,11 +18,11 @@ class LockCheck {
   LockCheck(Reach& reach, std::size_t start)
       : reach_(reach),
         progression_(*reach.progression),
-        atlas_(progression_.atlas()),
+        regions_(progression_.regions()),
         start_(reach.shut_starts[start]),
         is_first_(start == 0) {
-    for (const Errand& errand : reach.errands) {
-      if (errand.is_goal && errand.run) homes_.push_back(errand.shut_node);
+    for (const Objective& objective : reach.objectives) {
+      if (objective.is_goal && objective.run) homes_.push_back(objective.shut_node);
     }
     if (std::ranges::count(reach.homes, reach.starts.front()) > 0) homes_ = reach.shut_starts;
   }
@@ -30,8 +30,8 @@ class LockCheck {
   // Returns whether it reported something.
   bool run() {
     for (int round = 0; round < most_rounds; ++round) {
-      progression_.redraw();
-      const std::optional<SoftLock> lock = find_soft_lock(progression_.chart().quest, progression_.start_at(start_),
+      progression_.rebuild_area_map();
+      const std::optional<SoftLock> lock = find_soft_lock(progression_.area_map().search, progression_.start_at(start_),
                                                           flags_of(homes_), flags_of(excused_));
       if (!lock || (lock->plan.empty() && !is_safe_with_open_doors(start_))) return false;
       if (examine(*lock)) return true;
@@ -42,7 +42,7 @@ class LockCheck {
 
  private:
   [[nodiscard]] Flags flags_of(const std::vector<int>& nodes) const {
-    Flags flags(progression_.chart().nodes.size());
+    Flags flags(progression_.area_map().nodes.size());
     for (const int node : nodes) {
       if (const int area = progression_.area_of(node); area >= 0) flags[area] = 1;
     }
@@ -55,15 +55,15 @@ class LockCheck {
 
   // Anything else is a trap, or a doubt about one, and is reported as that.
   bool is_safe_with_open_doors(int node) {
-    const int copy = copy_nodes(atlas_.survey().ground(), {node}, reach_.survey->ground()).front();
-    return copy >= 0 && reach_.survey->ask({{copy}, reach_.homes, Question::Extent::AnyWanted}).any() == Answer::Proven;
+    const int copy = copy_nodes(regions_.solver().model(), {node}, reach_.solver->model()).front();
+    return copy >= 0 && reach_.solver->ask({{copy}, reach_.homes, Question::Extent::AnyWanted}).any() == Answer::Proven;
   }
 
   // Returns false if the search must go on.
   bool examine(const SoftLock& lock) {
     const Passage last =
-        lock.plan.empty() ? Passage{start_, start_} : progression_.chart().crossings[lock.plan.back()].passage;
-    const Vec3 position = atlas_.survey().graph().nodes()[last.to].feet;
+        lock.plan.empty() ? Passage{start_, start_} : progression_.area_map().crossings[lock.plan.back()].passage;
+    const Vec3 position = regions_.solver().graph().nodes()[last.to].feet;
     if (!is_safe_with_open_doors(last.to)) {
       excused_.push_back(last.to);
       return false;
@@ -88,24 +88,25 @@ class LockCheck {
 
   // The keys and switches that the run touches without meaning to, if together they save the game.
   std::vector<int> saving_touches(const SoftLock& lock, int run) {
-    const Ground& ground = atlas_.survey().ground();
+    const ReachModel& model = regions_.solver().model();
     const std::vector<BodyState> states = reach_.runs->states_of(run);
     Situation richer = lock.end;
     std::vector<int> touched;
-    for (int deed = 0; deed < std::ssize(richer.facts.done); ++deed) {
-      if (richer.facts.done[deed] != 0 || reach_.workspace.locks().deeds()[deed].kind != DeedKind::Take) continue;
-      const Target& target = target_of(deed);
-      if (std::ranges::none_of(states, [&](const BodyState& s) { return touches(target, ground.walker(), s); }))
+    for (int action = 0; action < std::ssize(richer.progress.done); ++action) {
+      if (richer.progress.done[action] != 0 || reach_.workspace.locks().actions()[action].kind != ActionKind::Take)
         continue;
-      richer.facts.done[deed] = 1;
-      touched.push_back(deed);
+      const Target& target = target_of(action);
+      if (std::ranges::none_of(states, [&](const BodyState& s) { return touches(target, model.controller(), s); }))
+        continue;
+      richer.progress.done[action] = 1;
+      touched.push_back(action);
     }
-    return !touched.empty() && progression_.chart().quest.can_win(richer, flags_of(homes_)) ? touched
-                                                                                            : std::vector<int>{};
+    return !touched.empty() && progression_.area_map().search.can_win(richer, flags_of(homes_)) ? touched
+                                                                                                : std::vector<int>{};
   }
 
-  [[nodiscard]] const Target& target_of(int deed) const {
-    return atlas_.survey().ground().target(atlas_.survey().graph().nodes()[atlas_.node_of_deed(deed)].target);
+  [[nodiscard]] const Target& target_of(int action) const {
+    return regions_.solver().model().target(regions_.solver().graph().nodes()[regions_.node_of_action(action)].target);
   }
 
   // A key that lies in the way is picked up in passing. Returns false if the body cannot get round it.
@@ -113,27 +114,27 @@ class LockCheck {
                                    std::optional<Playthrough::Position>& played) {
     std::vector<int> touched = saving_touches(lock, played->run);
     if (touched.empty()) return true;
-    const Body& body = atlas_.survey().ground().body();
+    const Body& body = regions_.solver().model().body();
     const double range = body.radius + body.reach + shunning_margin_m;
     std::vector<Box> shunned;
-    for (const int deed : touched) {
-      shunned.push_back(target_of(deed).bounds().grown(range));
+    for (const int action : touched) {
+      shunned.push_back(target_of(action).bounds().grown(range));
       shunned.back().min.y -= body.height - 2 * body.radius;
     }
     played = reach_.playthrough->play(start_, lock.plan, shunned);
     if (played) touched = saving_touches(lock, played->run);
     if (!played || touched.empty()) return true;
-    const std::string& name = reach_.level().markers[reach_.workspace.locks().deeds()[touched.front()].marker].name;
+    const std::string& name = reach_.level().markers[reach_.workspace.locks().actions()[touched.front()].marker].name;
     if (lock.plan.empty()) return true;
-    atlas_.require(last.from, last.to, touched.front());
+    regions_.require(last.from, last.to, touched.front());
     reach_.report.notes.push_back(
         fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
-                    reach_.at(atlas_.survey().graph().nodes()[last.to].feet), name));
+                    reach_.at(regions_.solver().graph().nodes()[last.to].feet), name));
     return false;
   }
 
   void report(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
-    const std::vector<Node>& nodes = atlas_.survey().graph().nodes();
+    const std::vector<Node>& nodes = regions_.solver().graph().nodes();
     const Vec3 position = nodes[last.to].feet;
     std::vector<Step> actions;
     for (const int step : reach_.playthrough->steps_to(played.step)) {
@@ -169,7 +170,7 @@ class LockCheck {
 
   Reach& reach_;
   Progression& progression_;
-  Atlas& atlas_;
+  RegionGraph& regions_;
   int start_;
   bool is_first_;
   std::vector<int> homes_;
@@ -187,7 +188,7 @@ Route rest_of(const Route& route, std::size_t leg, std::size_t tick) {
 // Plays the level as far as it can be played towards the pose, and from there the rest of the route.
 std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& rest) {
   Progression& progression = *reach.progression;
-  Ground& shut = progression.atlas().survey().ground();
+  ReachModel& shut = progression.regions().solver().model();
   const int under = shut.node_under(pose);
   for (auto start = reach.shut_starts.begin(); under >= 0 && start != reach.shut_starts.end(); ++start) {
     const std::optional<Plan> plan = progression.plan_to(*start, under, true);
@@ -195,14 +196,14 @@ std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& 
     if (position) position = reach.playthrough->go_to(*position, under);
     if (!position) continue;
     const Locks& locks = reach.workspace.locks();
-    const Facts& facts = position->situation.facts;
-    const Setting setting{locks.state_of(facts), locks.body_with(shut.body(), locks.abilities_of(facts))};
-    Walker walker(shut.world(), setting.doors, setting.body);
-    Pilot pilot(walker, (*reach.runs)[position->run].end);
-    if (!pilot.walk_to(pose.feet)) continue;
-    Route joined{{{{}, pilot.inputs()}}};
+    const ProgressState& progress = position->situation.progress;
+    const ReachSetup setup{locks.state_of(progress), locks.body_with(shut.body(), locks.abilities_of(progress))};
+    CharacterController controller(shut.world(), setup.doors, setup.body);
+    InputDriver driver(controller, (*reach.runs)[position->run].end);
+    if (!driver.walk_to(pose.feet)) continue;
+    Route joined{{{{}, driver.inputs()}}};
     append(joined, rest);
-    return reach.runs->play(position->run, joined, -1, setting);
+    return reach.runs->play(position->run, joined, -1, setup);
   }
   return std::nullopt;
 }
@@ -210,11 +211,11 @@ std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& 
 }  // namespace
 
 std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
-  if (!reach.progression) return trail_of(reach.walker(), route);
+  if (!reach.progression) return trail_of(reach.controller(), route);
   constexpr int most_tries = 8;
   constexpr double same_end_m = 0.1;
-  const BodyState end = replay(reach.walker(), route).back();
-  const std::vector<BodyState> states = replay(reach.walker(), route.legs.back());
+  const BodyState end = replay(reach.controller(), route).back();
+  const std::vector<BodyState> states = replay(reach.controller(), route.legs.back());
   int tries = 0;
   for (std::size_t tick = states.size(); tick-- > 0 && tries < most_tries;) {
     if (!states[tick].is_standing()) continue;
@@ -229,7 +230,7 @@ std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
 
 void check_soft_locks(Reach& reach) {
   if (!reach.progression || reach.homes.empty()) return;
-  if (!reach.progression->atlas().is_complete())
+  if (!reach.progression->regions().is_complete())
     reach.report.doubts.push_back(
         {.code = "soft-lock",
          .message =
@@ -242,7 +243,7 @@ void check_soft_locks(Reach& reach) {
           });
       if (is_new && LockCheck(reach, start).run()) return;
     }
-  } catch (const QuestTooLarge&) {
+  } catch (const SearchTooLarge&) {
     reach.report.doubts.push_back({.code = "soft-lock",
                                    .message = "there are too many orders in which to spend keys and take one-way "
                                               "passages, so soft-locks were not ruled out"});

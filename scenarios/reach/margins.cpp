@@ -23,13 +23,14 @@ Body clumsier(Body body) {
   return body;
 }
 
-std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground& clumsy, const PlaceSet& known) {
+std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const ReachModel& clumsy,
+                                      const ComponentSet& known) {
   const std::vector<BodyState> states = reach.runs->states_of(run);
   std::optional<Obstacle> tightest;
   for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
-      if (reach.walker().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
-      const std::optional<Obstacle> spot = measure(limit, reach.walker(), stretch, reach.walker().body());
+      if (reach.controller().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
+      const std::optional<Obstacle> spot = measure(limit, reach.controller(), stretch, reach.controller().body());
       if (spot && spot->margin() < (tightest ? tightest->margin() : margin_m)) tightest = spot;
     }
     if (tightest) break;
@@ -40,24 +41,25 @@ std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const Ground&
 // A stretch that begins where the clumsier body cannot stand is tight, unless it begins at the spawn.
 bool is_tight(const Reach& reach, int index) {
   const Stretch& stretch = (*reach.runs)[index];
-  Walker leader = reach.runs->walker_of(index);
-  Walker follower(leader.world(), reach.doors(), clumsier(leader.body()));
+  CharacterController leader = reach.runs->controller_of(index);
+  CharacterController follower(leader.world(), reach.doors(), clumsier(leader.body()));
   const std::optional<BodyState> start = follower.settle(stretch.route.legs.front().start.feet);
   if (!start || !start->is_standing()) return (*reach.runs)[stretch.before].before >= 0;
   return !can_follow(follower, *start, leader, stretch.route);
 }
 
-// The errands whose own route the clumsier body cannot keep to.
-std::vector<const Errand*> tight_errands(const Reach& reach) {
+// The objectives whose own route the clumsier body cannot keep to.
+std::vector<const Objective*> tight_objectives(const Reach& reach) {
   std::map<int, bool> known;  // by stretch
   const auto is_tight_once = [&](int stretch) {
     if (!known.contains(stretch)) known[stretch] = is_tight(reach, stretch);
     return known[stretch];
   };
-  std::vector<const Errand*> tight;
-  for (const Errand& errand : reach.errands) {
-    if (errand.run && !errand.is_secret && std::ranges::any_of(reach.runs->stretches_of(*errand.run), is_tight_once))
-      tight.push_back(&errand);
+  std::vector<const Objective*> tight;
+  for (const Objective& objective : reach.objectives) {
+    if (objective.run && !objective.is_secret &&
+        std::ranges::any_of(reach.runs->stretches_of(*objective.run), is_tight_once))
+      tight.push_back(&objective);
   }
   return tight;
 }
@@ -65,33 +67,33 @@ std::vector<const Errand*> tight_errands(const Reach& reach) {
 }  // namespace
 
 void check_margins(Reach& reach) {
-  const Body body = clumsier(reach.walker().body());
-  const std::vector<const Errand*> tight = tight_errands(reach);
+  const Body body = clumsier(reach.controller().body());
+  const std::vector<const Objective*> tight = tight_objectives(reach);
   if (tight.empty()) return;
 
   // It may have another, roomier way.
   const World& world = reach.workspace.world();
-  Survey survey(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
-  add_links(reach.level(), survey);
-  Question question{copy_nodes(reach.survey->ground(), reach.first_start(), survey.ground()),
+  ReachSolver solver(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
+  add_links(reach.level(), solver);
+  Question question{copy_nodes(reach.solver->model(), reach.first_start(), solver.model()),
                     {},
                     Question::Extent::AllWanted,
                     clumsy_rounds};
   if (question.starts.front() < 0) return;
-  std::vector<const Errand*> asked;
-  for (const Errand* errand : tight) {
-    const int node = copy_nodes(reach.survey->ground(), {errand->node}, survey.ground()).front();
+  std::vector<const Objective*> asked;
+  for (const Objective* objective : tight) {
+    const int node = copy_nodes(reach.solver->model(), {objective->node}, solver.model()).front();
     if (node < 0) continue;
     question.wanted.push_back(node);
-    asked.push_back(errand);
+    asked.push_back(objective);
   }
-  const Outcome outcome = survey.ask(question);
-  const PlaceSet known(survey.graph(), survey.graph().places_from(question.starts));
+  const Outcome outcome = solver.ask(question);
+  const ComponentSet known(solver.graph(), solver.graph().components_from(question.starts));
 
   std::vector<Vec3> reported;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     if (outcome.answers[i] == Answer::Proven) continue;
-    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->run, survey.ground(), known);
+    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->run, solver.model(), known);
     if (!spot ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, spot->position) < same_obstacle_m; }))
       continue;

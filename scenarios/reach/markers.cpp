@@ -69,7 +69,7 @@ void doubt_what_cannot_be_played(const Reach& reach) {
           {"unreachable", marker.name, marker.position,
            fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name)});
     }
-    // The body fits inside no such trigger without touching its top, so the ground there is on no chart.
+    // The body fits inside no such trigger without touching its top, so the ground there is on no area map.
     const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
     if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
       reach.report.doubts.push_back(
@@ -104,7 +104,7 @@ void check_markers(Reach& reach) {
   }
   doubt_arrivals_in_triggers(reach);
   doubt_what_cannot_be_played(reach);
-  std::ranges::copy(add_links(reach.level(), *reach.survey), std::back_inserter(reach.report.notes));
+  std::ranges::copy(add_links(reach.level(), *reach.solver), std::back_inserter(reach.report.notes));
 }
 
 }  // namespace levelproof

@@ -13,25 +13,25 @@ namespace {
 
 OpenGround open_ground_of(const Reach& reach) {
   OpenGround ground{reach.report.ground, reach.starts, reach.report.guessed_spawn.has_value()};
-  const MoveGraph& graph = reach.survey->graph();
+  const MoveGraph& graph = reach.solver->graph();
   for (const int start : reach.starts) ground.start_feet.push_back(graph.nodes()[start].feet);
-  for (const int place : graph.places_from(reach.starts)) {
-    if (graph.area_of(place) > 0) ground.middles.push_back(graph.nodes()[graph.middle_of(place)].feet);
+  for (const int component : graph.components_from(reach.starts)) {
+    if (graph.area_of(component) > 0) ground.middles.push_back(graph.nodes()[graph.middle_of(component)].feet);
   }
   return ground;
 }
 
 bool run_reach(const CheckContext& context, Report& report) {
   Workspace& workspace = context.workspace;
-  Reach reach{.workspace = workspace, .report = report, .facts = workspace.locks().all_done()};
+  Reach reach{.workspace = workspace, .report = report, .progress = workspace.locks().all_done()};
   if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
-  reach.survey =
-      reach.progression ? &reach.progression->atlas().survey() : &workspace.survey(workspace.setting_of(reach.facts));
+  reach.solver = reach.progression ? &reach.progression->regions().solver()
+                                   : &workspace.solver(workspace.setup_of(reach.progress));
   const FrameDoubts misread = frame_doubts_of(context.level, workspace.world(), context.profile.player());
   report.notes.insert(report.notes.end(), misread.warnings.begin(), misread.warnings.end());
   check_markers(reach);
   place_spawns(reach);
-  run_errands(reach);
+  run_objectives(reach);
   if (!reach.starts.empty()) {
     check_falls(reach);
     check_traps(reach);
@@ -46,7 +46,7 @@ bool run_reach(const CheckContext& context, Report& report) {
   }
   describe_ground(reach);
   record_routes(workspace, report);
-  if (reach.survey->setting() == workspace.setting_of(workspace.locks().all_done()))
+  if (reach.solver->setup() == workspace.setup_of(workspace.locks().all_done()))
     workspace.open_ground = open_ground_of(reach);
   return true;
 }
@@ -125,14 +125,14 @@ void doubt_if_unplayable(const Level& level, Report& report) {
 const OpenGround& open_ground(Workspace& workspace) {
   if (workspace.open_ground) return *workspace.open_ground;
   Report scratch;
-  Reach reach{workspace, scratch, &workspace.survey(workspace.setting_of(workspace.locks().all_done()))};
-  add_links(workspace.level(), *reach.survey);
+  Reach reach{workspace, scratch, &workspace.solver(workspace.setup_of(workspace.locks().all_done()))};
+  add_links(workspace.level(), *reach.solver);
   place_spawns(reach);
   // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
   const int nowhere =
-      reach.survey->ground().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
+      reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
   if (!reach.starts.empty())
-    reach.possible_places = reach.survey->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
+    reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
   describe_ground(reach);
   return workspace.open_ground.emplace(open_ground_of(reach));
 }
@@ -147,15 +147,15 @@ Finding& Reach::add_finding(std::string code, Severity severity, std::string sub
 
 Navmesh& navmesh_of(const Reach& reach) {
   std::vector<Vec3> focus;
-  for (const int start : reach.starts) focus.push_back(reach.survey->graph().nodes()[start].feet);
-  for (const Errand& errand : reach.errands) focus.push_back(reach.result_of(errand).position);
-  return reach.workspace.navmesh(reach.survey->setting(), focus, Navmesh::Baking::AsNeeded);
+  for (const int start : reach.starts) focus.push_back(reach.solver->graph().nodes()[start].feet);
+  for (const Objective& objective : reach.objectives) focus.push_back(reach.result_of(objective).position);
+  return reach.workspace.navmesh(reach.solver->setup(), focus, Navmesh::Baking::AsNeeded);
 }
 
 bool is_in_open_air(const Reach& reach, int node) {
-  const Vec3 middle = reach.survey->graph().nodes()[node].feet + up(least_height(reach.walker().body()) / 2);
+  const Vec3 middle = reach.solver->graph().nodes()[node].feet + up(least_height(reach.controller().body()) / 2);
   const World& world = reach.workspace.world();
-  if (is_on_top_of_grid(reach.level(), reach.survey->graph().nodes()[node].feet)) return false;
+  if (is_on_top_of_grid(reach.level(), reach.solver->graph().nodes()[node].feet)) return false;
   return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);
 }
 

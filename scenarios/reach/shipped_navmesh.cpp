@@ -66,18 +66,18 @@ std::optional<NavmeshPieces::Nearest> NavmeshPieces::nearest(const Vec3& point, 
   return best;
 }
 
-bool is_solid_between(const Walker& walker, const Vec3& from, const Vec3& to) {
+bool is_solid_between(const CharacterController& controller, const Vec3& from, const Vec3& to) {
   const Capsule ray{ray_radius_m, 2 * ray_radius_m};
   Box swept = ray.bounds_at(from);
   swept.add(ray.bounds_at(to));
   std::vector<const Triangle*> near;
-  walker.world().gather(swept, walker.world_state(), near);
+  controller.world().gather(swept, controller.world_state(), near);
   return std::ranges::any_of(near,
                              [&](const Triangle* face) { return sweep(*face, ray, from, to - from).has_value(); });
 }
 
 void check_shipped_navmesh(Reach& reach) {
-  const NavmeshPieces navmesh(reach.level().navmesh, reach.walker().body());
+  const NavmeshPieces navmesh(reach.level().navmesh, reach.controller().body());
   std::vector<NavmeshFault> faults = false_promises_of(reach, navmesh);
   const std::vector<NavmeshFault> omissions = omissions_of(reach, navmesh, faults);
   faults.insert(faults.end(), omissions.begin(), omissions.end());

@@ -50,7 +50,7 @@ struct NavmeshFault {
                                                      const std::vector<NavmeshFault>& known);
 
 // Whether a solid lies between the two points.
-[[nodiscard]] bool is_solid_between(const Walker& walker, const Vec3& from, const Vec3& to);
+[[nodiscard]] bool is_solid_between(const CharacterController& controller, const Vec3& from, const Vec3& to);
 
 void check_shipped_navmesh(Reach& reach);  // navmesh-mismatch
 

@@ -48,7 +48,7 @@ std::string listed(std::vector<std::string> names) {
 class Surveyor {
  public:
   Surveyor(const Reach& reach, const NavmeshPieces& navmesh, const std::vector<NavmeshFault>& known)
-      : reach_(reach), graph_(reach.survey->graph()), navmesh_(navmesh), covers_(graph_.nodes().size()) {
+      : reach_(reach), graph_(reach.solver->graph()), navmesh_(navmesh), covers_(graph_.nodes().size()) {
     for (const NavmeshFault& fault : known) {
       for (const Vec3& spot : fault.spots) {
         known_cells_.add(spot, static_cast<int>(known_spots_.size()));
@@ -58,8 +58,8 @@ class Surveyor {
   }
 
   std::vector<NavmeshFault> run() {
-    const PlaceSet walked(graph_, reach_.starts);
-    for (const int place : walked.places()) graph_.for_each_node_of(place, [&](int node) { nodes_.push_back(node); });
+    const ComponentSet walked(graph_, reach_.starts);
+    for (const int place : walked.components()) graph_.for_each_node_of(place, [&](int node) { nodes_.push_back(node); });
     std::ranges::sort(nodes_);
     for (const int node : nodes_) covers_[node] = cover_of(node);
     spread_pieces();
@@ -70,7 +70,7 @@ class Surveyor {
   }
 
  private:
-  [[nodiscard]] const Body& body() const { return reach_.walker().body(); }
+  [[nodiscard]] const Body& body() const { return reach_.controller().body(); }
 
   [[nodiscard]] bool is_covered(const Vec3& point) const {
     if (navmesh_.nearest(point, navmesh_margin_m)) return true;
@@ -114,7 +114,7 @@ class Surveyor {
   }
 
   // The spawns, and the targets that the body touches from this ground.
-  void find_visits(const PlaceSet& walked) {
+  void find_visits(const ComponentSet& walked) {
     const auto add = [&](const std::string& name, const Vec3& position, int node) {
       if (node < 0 || !walked.has(node)) return;
       const Vec3& feet = graph_.nodes()[node].feet;
@@ -124,10 +124,10 @@ class Surveyor {
     if (const auto spawn = std::ranges::find_if(reach_.report.targets, is_first_spawn);
         spawn != reach_.report.targets.end())
       add(spawn->name, spawn->position, reach_.starts.front());
-    for (const Errand& errand : reach_.errands) {
-      if (errand.is_room || errand.is_secret || !(errand.run || errand.is_spawn)) continue;
-      const TargetResult& target = reach_.result_of(errand);
-      add(target.name, target.position, errand.is_spawn ? errand.node : node_below(target.position));
+    for (const Objective& objective : reach_.objectives) {
+      if (objective.is_room || objective.is_secret || !(objective.run || objective.is_spawn)) continue;
+      const TargetResult& target = reach_.result_of(objective);
+      add(target.name, target.position, objective.is_spawn ? objective.node : node_below(target.position));
     }
   }
 
@@ -136,7 +136,7 @@ class Surveyor {
     int nearest = -1;
     const auto apart = [&](int node) { return distance(graph_.nodes()[node].feet, point); };
     const Box round{point - Vec3{range, body().height + body().reach, range}, point + Vec3{range, body().step, range}};
-    reach_.survey->ground().for_each_node_in(round, [&](int node) {
+    reach_.solver->model().for_each_node_in(round, [&](int node) {
       if (nearest < 0 || apart(node) < apart(nearest)) nearest = node;
     });
     return nearest;
@@ -200,7 +200,7 @@ class Surveyor {
     const auto third = second ? navmesh_.nearest(second->point, 2 * range, first->piece) : std::nullopt;
     if (!third) return {infinity, middle, node, other};
     const Vec3 lift = up(body().height / 2);
-    if (is_solid_between(reach_.walker(), second->point + lift, third->point + lift))
+    if (is_solid_between(reach_.controller(), second->point + lift, third->point + lift))
       return {infinity, middle, node, other};
     return {horizontal_distance(second->point, third->point), lerp(second->point, third->point, 0.5), node, other};
   }

@@ -91,7 +91,7 @@ class Inspector {
   // A shut door is no fault of the navmesh.
   Inspector(const Reach& reach, const NavmeshPieces& navmesh)
       : reach_(reach),
-        walker_(reach.workspace.world(), all_doors_open(reach.level()), reach.walker().body()),
+        controller_(reach.workspace.world(), all_doors_open(reach.level()), reach.controller().body()),
         leeway_(navmesh_height_leeway(body())),
         facets_(facets_of(navmesh, body())) {}
 
@@ -104,17 +104,17 @@ class Inspector {
   }
 
  private:
-  [[nodiscard]] const Body& body() const { return walker_.body(); }
+  [[nodiscard]] const Body& body() const { return controller_.body(); }
 
   [[nodiscard]] std::vector<const Triangle*> faces_in(const Box& box) const {
     std::vector<const Triangle*> faces;
-    walker_.world().gather(box, walker_.world_state(), faces);
+    controller_.world().gather(box, controller_.world_state(), faces);
     return faces;
   }
 
   std::optional<BodyState> pose_at(const Vec3& point) {
     for (const double lift : {0.0, leeway_}) {
-      const std::optional<BodyState> state = walker_.settle(point + up(lift));
+      const std::optional<BodyState> state = controller_.settle(point + up(lift));
       if (state && state->is_standing() && std::abs(state->ground - point.y) <= leeway_ &&
           horizontal_distance(state->feet, point) <= body().radius)
         return state;
@@ -132,7 +132,7 @@ class Inspector {
         const std::optional<BodyState> pose = pose_at(point + way * (radii * body().radius + intrusion_m));
         if (!pose) continue;
         const Vec3 middle = pose->feet + up(body().height / 2);
-        if (!is_solid_between(walker_, middle, horizontal(point + way * intrusion_m) + up(middle.y))) return pose;
+        if (!is_solid_between(controller_, middle, horizontal(point + way * intrusion_m) + up(middle.y))) return pose;
       }
     }
     return std::nullopt;
@@ -140,11 +140,11 @@ class Inspector {
 
   // A bake leaves islands on roofs and inside solids. No agent gets there, so they do no harm.
   void find_pieces_in_play() {
-    const PlaceSet reached(reach_.survey->graph(), reach_.survey->graph().places_from(reach_.starts));
+    const ComponentSet reached(reach_.solver->graph(), reach_.solver->graph().components_from(reach_.starts));
     for (const Facet& facet : facets_) {
       if (!facet.pose) continue;
       grounded_.insert(facet.piece);
-      const int node = reach_.survey->ground().node_under(*facet.pose);
+      const int node = reach_.solver->model().node_under(*facet.pose);
       if (node >= 0 && reached.has(node)) in_play_.insert(facet.piece);
     }
   }
@@ -198,17 +198,17 @@ class Inspector {
   // Nothing if it is no fault.
   [[nodiscard]] std::optional<std::string> what_is_wrong(NavmeshFault& fault, bool is_in_play) const {
     const Vec3& at = fault.position;
-    const World& world = walker_.world();
+    const World& world = controller_.world();
     const double rise = rise_to_floor(at);
     if (is_in_water(at)) return std::nullopt;
-    const bool is_buried = world.inside_solid(at + up(leeway_), walker_.world_state());
+    const bool is_buried = world.inside_solid(at + up(leeway_), controller_.world_state());
     if (!is_buried && !std::isfinite(rise)) return "has no floor under it";
     if (!is_buried && rise < -leeway_) return fmt::format("floats {:.2f} m above the floor", -rise);
     if (!is_in_play) return std::nullopt;
     if (is_buried) return "lies inside a solid";
     if (rise > leeway_) return fmt::format("lies {:.2f} m under the floor", rise);
-    const Cause cause =
-        cause_of_blocked_spawn(world, walker_.world_state(), body(), at + up(rise), reach_.level().frame, player_body);
+    const Cause cause = cause_of_blocked_spawn(world, controller_.world_state(), body(), at + up(rise),
+                                               reach_.level().frame, player_body);
     if (cause.kind != CauseKind::Sealed) fault.cause = cause;
     return fmt::format("lies where {} cannot stand: {}", player_body, cause.description);
   }
@@ -251,8 +251,8 @@ class Inspector {
     }
   }
 
-  static bool walks(Pilot& pilot, const BodyState& to) {
-    return pilot.walk_towards(to.feet) && std::abs(pilot.state().feet.y - to.feet.y) < same_height_m;
+  static bool walks(InputDriver& driver, const BodyState& to) {
+    return driver.walk_towards(to.feet) && std::abs(driver.state().feet.y - to.feet.y) < same_height_m;
   }
 
   [[nodiscard]] std::set<Crossing> failed_crossings() {
@@ -260,8 +260,8 @@ class Inspector {
     for (int a = 0; a < std::ssize(facets_); ++a) {
       if (!facets_[a].pose || !in_play_.contains(facets_[a].piece)) continue;
       for (const int b : facets_[a].neighbours) {
-        Pilot pilot(walker_, *facets_[a].pose);
-        if (facets_[b].pose && !walks(pilot, *facets_[b].pose)) failed.insert(std::minmax(a, b));
+        InputDriver driver(controller_, *facets_[a].pose);
+        if (facets_[b].pose && !walks(driver, *facets_[b].pose)) failed.insert(std::minmax(a, b));
       }
     }
     return failed;
@@ -290,12 +290,12 @@ class Inspector {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Slope, Limit::Ledge}) {
       Body able = eased(on_foot, limit, 3);
       if (limit == Limit::Ledge) able.step = std::max(able.step, 2 * leeway_);
-      Walker walker(walker_.world(), walker_.world_state(), able);
-      Pilot pilot(walker, from);
-      if (!walks(pilot, to)) continue;
+      CharacterController controller(controller_.world(), controller_.world_state(), able);
+      InputDriver driver(controller, from);
+      if (!walks(driver, to)) continue;
       std::vector<BodyState> states{from};
-      for (const Input& input : pilot.inputs()) states.push_back(walker.step(states.back(), input));
-      const std::optional<Obstacle> obstacle = measure(limit, walker, states, on_foot);
+      for (const Input& input : driver.inputs()) states.push_back(controller.step(states.back(), input));
+      const std::optional<Obstacle> obstacle = measure(limit, controller, states, on_foot);
       if (obstacle && obstacle->margin() < 0) return obstacle;
     }
     return std::nullopt;
@@ -348,7 +348,7 @@ class Inspector {
   }
 
   const Reach& reach_;
-  Walker walker_;
+  CharacterController controller_;
   double leeway_;
   std::vector<Facet> facets_;
   std::set<int> grounded_;  // pieces on which the body stands somewhere

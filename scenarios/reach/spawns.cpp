@@ -20,7 +20,7 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
                              fmt::format("{} cannot be used: {}", spawn.name, why));
   };
   if (!state) {
-    const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.walker().body(),
+    const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.controller().body(),
                                                spawn.position, reach.level().frame, player_body);
     add("spawn-blocked", cause.description).cause = cause;
   } else if (state->fate == Fate::FellOut) {
@@ -39,7 +39,7 @@ double axes_apart(const Body& body, const Vec3& offset) {
 }
 
 void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
-  const Body& body = reach.walker().body();
+  const Body& body = reach.controller().body();
   for (auto second = spawns.begin(); second != spawns.end(); ++second) {
     for (auto first = spawns.begin(); first != second; ++first) {
       // Spawns with different IDs belong to different modes of play.
@@ -56,37 +56,37 @@ void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
 }
 
 // Whether a good part of the place is open to the sky and has a floor beneath it. Eaves and wall tops have none.
-bool is_roof(const Reach& reach, int place) {
-  const Ground& ground = reach.survey->ground();
-  const SpaceGrid& grid = ground.grid();
+bool is_roof(const Reach& reach, int component) {
+  const ReachModel& model = reach.solver->model();
+  const SpaceGrid& grid = model.grid();
   std::map<int, double> covered;  // m^2, by the place beneath
-  ground.graph().for_each_node_of(place, [&](int index) {
-    const Node& node = ground.graph().nodes()[index];
+  model.graph().for_each_node_of(component, [&](int index) {
+    const Node& node = model.graph().nodes()[index];
     const Span& span = grid.spans()[grid.footholds()[node.foothold].span];
     if (span.high < infinity) return;
     grid.for_each_foothold(span.cell, [&](int foothold) {
-      const int below = ground.node_on(foothold);
-      if (below >= 0 && below != index && ground.graph().nodes()[below].faces_up)
-        covered[ground.graph().place_of(below)] += node.area;
+      const int below = model.node_on(foothold);
+      if (below >= 0 && below != index && model.graph().nodes()[below].faces_up)
+        covered[model.graph().component_of(below)] += node.area;
     });
   });
   double area = 0;
-  for (const auto& [below, share] : covered) area += below != place && is_in_open_air(reach, below) ? share : 0;
-  return area > ground.graph().area_of(place) / 3;
+  for (const auto& [below, share] : covered) area += below != component && is_in_open_air(reach, below) ? share : 0;
+  return area > model.graph().area_of(component) / 3;
 }
 
 void guess_spawn(Reach& reach) {
-  const MoveGraph& graph = reach.survey->graph();
+  const MoveGraph& graph = reach.solver->graph();
   std::map<int, double> weights;
   for (int node = 0; node < std::ssize(graph.nodes()); ++node) {
     const Node& pose = graph.nodes()[node];
-    if (pose.area > 0) weights[graph.place_of(node)] += pose.area * (pose.faces_up ? 1 : back_side_weight);
+    if (pose.area > 0) weights[graph.component_of(node)] += pose.area * (pose.faces_up ? 1 : back_side_weight);
   }
-  std::vector<std::pair<int, double>> places(weights.begin(), weights.end());
-  std::ranges::stable_sort(places, std::greater(), &std::pair<int, double>::second);
-  for (const auto& [place, weight] : places) {
-    const int start = graph.middle_of(place);
-    if (!is_in_open_air(reach, start) || is_roof(reach, place)) continue;
+  std::vector<std::pair<int, double>> components(weights.begin(), weights.end());
+  std::ranges::stable_sort(components, std::greater(), &std::pair<int, double>::second);
+  for (const auto& [component, weight] : components) {
+    const int start = graph.middle_of(component);
+    if (!is_in_open_air(reach, start) || is_roof(reach, component)) continue;
     reach.starts.push_back(start);
     reach.report.guessed_spawn = graph.nodes()[start].feet;
     reach.report.doubts.push_back(
@@ -110,18 +110,18 @@ void place_spawns(Reach& reach) {
     has_spawn = true;
     const int result = static_cast<int>(reach.report.targets.size());
     reach.report.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
-    const std::optional<BodyState> state = reach.walker().settle(spawn.position);
+    const std::optional<BodyState> state = reach.controller().settle(spawn.position);
     if (!state || !state->is_standing()) {
       report_unusable(reach, spawn, state);
       reach.report.targets.back().reachable = false;
       continue;
     }
     usable.push_back({&spawn, state->feet});
-    reach.starts.push_back(reach.survey->ground().add_pose(*state));
+    reach.starts.push_back(reach.solver->model().add_pose(*state));
     if (reach.starts.size() == 1) {
       reach.report.targets.back().reachable = true;
     } else {
-      reach.errands.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
+      reach.objectives.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
     }
   }
   report_overlaps(reach, usable);

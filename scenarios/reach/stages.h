@@ -15,7 +15,7 @@ namespace levelproof {
 inline constexpr double same_obstacle_m = 1;
 
 // Something that the player should get to.
-struct Errand {
+struct Objective {
   int result;  // index into Report::targets
   int node;
   bool is_goal = false;
@@ -26,33 +26,33 @@ struct Errand {
   std::optional<int> run{};
   std::optional<Cause> cause{};
   bool is_room = false;
-  int shut_node = -1;  // the same in the progression's survey
+  int shut_node = -1;  // the same in the progression's solver
 };
 
 struct Reach {
   Workspace& workspace;
   Report& report;
   // In a level whose doors change, this is at first the progression's, and then one with each door open that can be.
-  Survey* survey = nullptr;
+  ReachSolver* solver = nullptr;
   std::unique_ptr<Progression> progression{};
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
-  Facts facts{};                   // all that can be done
-  std::vector<int> shut_starts{};  // the starts in the progression's survey
+  ProgressState progress{};        // all that can be done
+  std::vector<int> shut_starts{};  // the starts in the progression's solver
   std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
   std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
-  std::vector<Errand> errands{};
+  std::vector<Objective> objectives{};
   int void_node = -1;  // -1 if the world's edges are open, or out of range
   Answer can_fall_out = Answer::Impossible;
   std::optional<Vec3> doubtful_brink{};
-  std::vector<int> possible_places{};  // might be reached, but are not proven to be
-  std::vector<int> trapped_places{};
+  std::vector<int> possible_components{};  // might be reached, but are not proven to be
+  std::vector<int> trapped_components{};
   bool is_search_complete = true;
 
   [[nodiscard]] const Level& level() const { return workspace.level(); }
-  [[nodiscard]] Walker& walker() const { return survey->ground().walker(); }
-  [[nodiscard]] const WorldState& doors() const { return walker().world_state(); }
-  [[nodiscard]] TargetResult& result_of(const Errand& errand) const { return report.targets[errand.result]; }
+  [[nodiscard]] CharacterController& controller() const { return solver->model().controller(); }
+  [[nodiscard]] const WorldState& doors() const { return controller().world_state(); }
+  [[nodiscard]] TargetResult& result_of(const Objective& objective) const { return report.targets[objective.result]; }
   [[nodiscard]] std::vector<int> first_start() const { return {starts.front()}; }
   // A fault that rests on a guessed spawn may not be the level's.
   [[nodiscard]] Severity severity_from_spawn() const {
@@ -66,7 +66,7 @@ struct Reach {
 
 void check_markers(Reach& reach);          // missing-marker, door-without-key
 void place_spawns(Reach& reach);           // spawn-blocked, spawn-overlap
-void run_errands(Reach& reach);            // unreachable
+void run_objectives(Reach& reach);         // unreachable
 void check_traps(Reach& reach);            // trap
 void check_soft_locks(Reach& reach);       // soft-lock
 void check_falls(Reach& reach);            // fall-out
@@ -74,8 +74,8 @@ void check_margins(Reach& reach);          // marginal
 void compare_with_navmesh(Reach& reach);   // navmesh-mismatch
 void describe_ground(const Reach& reach);  // the plan, the islands and the metrics
 
-// Gives each of the errands, which are impossible, its cause.
-void add_causes(Reach& reach, const std::vector<Errand*>& failed);
+// Gives each of the objectives, which are impossible, its cause.
+void add_causes(Reach& reach, const std::vector<Objective*>& failed);
 
 // The run that ends as the route does, with the doors opened on the way. The route may take them all for open.
 [[nodiscard]] std::optional<Trail> trail_in_play(Reach& reach, const Route& route);

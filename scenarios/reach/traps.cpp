@@ -16,9 +16,9 @@ constexpr std::size_t most_doubts = 10;
 std::vector<int> homes_of(const Reach& reach) {
   std::vector<int> goals;
   bool has_goal = false;
-  for (const Errand& errand : reach.errands) {
-    has_goal = has_goal || (errand.is_goal && (!errand.is_secret || errand.run));
-    if (errand.is_goal && errand.run) goals.push_back(errand.node);
+  for (const Objective& objective : reach.objectives) {
+    has_goal = has_goal || (objective.is_goal && (!objective.is_secret || objective.run));
+    if (objective.is_goal && objective.run) goals.push_back(objective.node);
   }
   return has_goal ? goals : reach.starts;
 }
@@ -34,8 +34,8 @@ bool might_pass(const Reach& reach) {
 
 // A spawn that is cut off is already reported, and is not a trap as well.
 std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& homes) {
-  const MoveGraph& graph = reach.survey->graph();
-  const PlaceSet safe(graph, graph.places_to(homes));
+  const MoveGraph& graph = reach.solver->graph();
+  const ComponentSet safe(graph, graph.components_to(homes));
   std::vector<int> starts = reach.first_start();
   std::ranges::copy_if(reach.starts.begin() + 1, reach.starts.end(), std::back_inserter(starts),
                        [&](int s) { return safe.has(s); });
@@ -45,17 +45,17 @@ std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& hom
 // What keeps the body from going back to the last safe ground on its way in.
 std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& starts, const std::vector<int>& homes,
                                    int trap) {
-  const MoveGraph& graph = reach.survey->graph();
-  const PlaceSet safe(graph, graph.places_to(homes));
-  const std::vector<Hop> way = find_way(graph, starts, trap);
-  const auto lost = std::ranges::find_if(way, [&](const Hop& hop) { return !safe.has(hop.node); });
+  const MoveGraph& graph = reach.solver->graph();
+  const ComponentSet safe(graph, graph.components_to(homes));
+  const std::vector<Hop> path = find_path(graph, starts, trap);
+  const auto lost = std::ranges::find_if(path, [&](const Hop& hop) { return !safe.has(hop.node); });
   // A link is no obstacle that has a size.
-  if (lost == way.begin() || lost == way.end() || graph.nodes()[lost->node].target >= 0) return std::nullopt;
+  if (lost == path.begin() || lost == path.end() || graph.nodes()[lost->node].target >= 0) return std::nullopt;
   const int brink = (lost - 1)->node;
   Box window;
   for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
   return find_causes(reach.workspace,
-                     {*reach.survey, {lost->node}, {brink}, window.grown(way_out_range_m), reach.facts, true})
+                     {*reach.solver, {lost->node}, {brink}, window.grown(way_out_range_m), reach.progress, true})
       .front();
 }
 
@@ -75,18 +75,18 @@ void check_traps(Reach& reach) {
   const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
   const std::vector<int> starts = playable_starts(reach, homes);
   const DeadEnds dead_ends =
-      find_dead_ends(*reach.survey, starts, homes, might_pass(reach) ? reach.possible_places : std::vector<int>{});
-  reach.trapped_places = dead_ends.trapped_places;
+      find_dead_ends(*reach.solver, starts, homes, might_pass(reach) ? reach.possible_components : std::vector<int>{});
+  reach.trapped_components = dead_ends.trapped_components;
 
   std::vector<DeadEnd> undecided = dead_ends.undecided;
   for (const DeadEnd& trap : dead_ends.traps) {
-    const std::optional<Route> route = reach.survey->travel(starts, trap.node);
-    std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.walker(), *route, 1)) : std::nullopt;
+    const std::optional<Route> route = reach.solver->travel(starts, trap.node);
+    std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.controller(), *route, 1)) : std::nullopt;
     if (!trail) {
       undecided.push_back(trap);
       continue;
     }
-    const Vec3 position = reach.survey->graph().nodes()[trap.node].feet;
+    const Vec3 position = reach.solver->graph().nodes()[trap.node].feet;
     const std::optional<Cause> cause = cause_of_trap(reach, starts, homes, trap.node);
     // With every door open it would be no trap.
     Finding& finding = reach.add_finding(
@@ -103,7 +103,7 @@ void check_traps(Reach& reach) {
     undecided.resize(most_doubts);
   }
   for (const DeadEnd& place : undecided) {
-    const Vec3 position = reach.survey->graph().nodes()[place.node].feet;
+    const Vec3 position = reach.solver->graph().nodes()[place.node].feet;
     reach.report.doubts.push_back(
         {"trap", "", position,
          fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",

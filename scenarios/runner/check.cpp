@@ -102,10 +102,9 @@ Verdict run_check(const Check& check, std::optional<EarlyRun>& early, const Chec
   return was_checked ? Verdict::Pass : Verdict::NotChecked;
 }
 
-// Where doors change, `reach` first surveys the level with them shut.
-void survey_open_level(Workspace& workspace) {
-  if (!workspace.locks().is_trivial())
-    std::ignore = workspace.survey(workspace.setting_of(workspace.locks().all_done()));
+// Where doors change, `reach` first solvers the level with them shut.
+void prepare_open_solver(Workspace& workspace) {
+  if (!workspace.locks().is_trivial()) std::ignore = workspace.solver(workspace.setup_of(workspace.locks().all_done()));
 }
 
 bool is_chosen(const Check& check, const CheckOptions& options) {
@@ -148,7 +147,7 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 
 std::vector<Check> built_in_checks() {
   return {
-      scheduled(reach_check(), Onset::First, survey_open_level),
+      scheduled(reach_check(), Onset::First, prepare_open_solver),
       scheduled(geometry_check(), Onset::OnGround),
       scheduled(creatures_check(), Onset::OnGround, [](Workspace& workspace) { std::ignore = workspace.rooms(); }),
       scheduled(camera_check(), Onset::InTheQueue),

@@ -86,7 +86,7 @@ std::string lasting_fingerprint_of(const Report& report, const Finding& finding)
       {.code = finding.code, .body = finding.body, .position = middle_of_trap(report, finding.position)});
 }
 
-// A tour or a sortie may miss it the next time, and a navmesh's cells may fall otherwise.
+// A tour or an encounter may miss it the next time, and a navmesh's cells may fall otherwise.
 bool is_met_by_chance(const Finding& finding) {
   return anchor_of(finding) == Anchor::Room || finding.code == "navmesh-mismatch";
 }

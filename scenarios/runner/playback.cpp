@@ -21,7 +21,7 @@ constexpr double height_weight = 2;
 constexpr double wall_detour_m = 5;
 constexpr int most_approach_tries = 3;
 
-Vec3 place_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
+Vec3 component_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
 
 void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
   const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
@@ -43,21 +43,21 @@ const Recording* recording_of(const Report& report, const Finding& finding) {
 }
 
 // Empty if it cannot be walked.
-Trail walk_to(Survey& survey, const std::vector<int>& starts, const Vec3& feet) {
-  Walker& walker = survey.ground().walker();
-  const std::optional<BodyState> end = walker.settle(feet);
-  if (!end || !end->is_standing() || distance(end->feet, feet) > walker.body().step) return {};
-  const int goal = survey.ground().add_pose(*end);
-  if (survey.ask({starts, {goal}}).any() != Answer::Proven) return {};
-  const std::optional<Route> route = survey.travel(starts, goal);
-  return route ? trail_of(walker, shortened(walker, *route, 2)) : Trail{};
+Trail walk_to(ReachSolver& solver, const std::vector<int>& starts, const Vec3& feet) {
+  CharacterController& controller = solver.model().controller();
+  const std::optional<BodyState> end = controller.settle(feet);
+  if (!end || !end->is_standing() || distance(end->feet, feet) > controller.body().step) return {};
+  const int goal = solver.model().add_pose(*end);
+  if (solver.ask({starts, {goal}}).any() != Answer::Proven) return {};
+  const std::optional<Route> route = solver.travel(starts, goal);
+  return route ? trail_of(controller, shortened(controller, *route, 2)) : Trail{};
 }
 
 // To the nearest ground that the player gets to, if it can on this side of any wall. On a brink it only just holds on,
 // so it then tries further back.
-Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& place) {
+Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& place) {
   const OpenGround& ground = open_ground(workspace);
-  const Vec3 lift = up(setting.body.radius);
+  const Vec3 lift = up(setup.body.radius);
   double least_gap = 0;
   const auto apart = [&](const GroundPatch& patch) {
     return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
@@ -65,15 +65,15 @@ Trail approach_to(Workspace& workspace, const Setting& setting, const Vec3& plac
   const auto gap = [&](const GroundPatch& patch) {
     if (!is_reached(patch) || apart(patch) < least_gap) return infinity;
     const bool is_seen =
-        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setting.doors);
+        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setup.doors);
     return apart(patch) + (is_seen ? 0 : wall_detour_m);
   };
   Trail trail;
   for (int tries = 0; tries < most_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
     const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
     if (nearest == ground.patches.end() || std::isinf(gap(*nearest))) break;
-    trail = walk_to(workspace.survey(setting), ground.starts, nearest->centre);
-    least_gap = apart(*nearest) + setting.body.radius;
+    trail = walk_to(workspace.solver(setup), ground.starts, nearest->centre);
+    least_gap = apart(*nearest) + setup.body.radius;
   }
   return trail;
 }
@@ -101,12 +101,12 @@ Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& p
 
 Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding) {
   Playback playback{.finding = finding, .lens = workspace.profile().camera};
-  const Setting all_open = workspace.setting_of(workspace.locks().all_done());
+  const ReachSetup all_open = workspace.setup_of(workspace.locks().all_done());
   add_run(workspace, workspace.profile().player(), finding.trail, playback);
   if (const Recording* own = recording_of(report, finding); own != nullptr && playback.recording.tracks.empty())
     playback.recording = *own;
   if (playback.recording.tracks.empty() && (finding.body.empty() || finding.body == player_body))
-    add_run(workspace, all_open.body, approach_to(workspace, all_open, place_of(finding)), playback);
+    add_run(workspace, all_open.body, approach_to(workspace, all_open, component_of(finding)), playback);
   if (playback.doors.empty()) playback.doors.push_back({0, open_doors_of(all_open.doors)});
 
   if (finding.view >= 0) {
@@ -117,7 +117,7 @@ Playback playback_of(Workspace& workspace, const Report& report, const Finding& 
   } else {
     const std::vector<Track>& tracks = playback.recording.tracks;
     const bool has_motion = !tracks.empty() && !tracks.front().frames.empty();
-    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, place_of(finding),
+    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, component_of(finding),
                                       has_motion ? tracks.front().frames.front().position : finding.position);
   }
   return playback;

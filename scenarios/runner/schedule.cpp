@@ -88,11 +88,11 @@ class Schedule {
     }
   }
 
-  // The `creatures` check lands a player that flies, which takes the survey and the tour.
+  // The `creatures` check lands a player that flies, which takes the solver and the tour.
   void lead() {
     run_one(0);
     const Workspace& workspace = context_.workspace;
-    const bool flies = context_.profile.player().flies || workspace.setting_of(workspace.locks().all_done()).body.flies;
+    const bool flies = context_.profile.player().flies || workspace.setup_of(workspace.locks().all_done()).body.flies;
     if (!workspace.open_ground || flies) return;
 #pragma omp task
     run_queue();

@@ -13,7 +13,7 @@ enum class Onset : std::uint8_t {
   First,       // it finds the player's ground, and writes straight into the report
   AtOnce,      // it needs only the world
   OnGround,    // once the ground is found
-  InTheQueue,  // then too, but after the others of this kind: they walk the same survey, or need each other's results
+  InTheQueue,  // then too, but after the others of this kind: they walk the same solver, or need each other's results
 };
 
 // The `run` of a check that says when it may start. Any other runs alone, in its turn, and sees the report so far.

@@ -11,8 +11,8 @@ namespace levelproof {
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
     : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()), locks_(level) {}
 
-Setting Workspace::setting_of(const Facts& facts) const {
-  return {{locks_.state_of(facts).open_doors}, locks_.body_with(profile_.player(), locks_.abilities_of(facts))};
+ReachSetup Workspace::setup_of(const ProgressState& progress) const {
+  return {{locks_.state_of(progress).open_doors}, locks_.body_with(profile_.player(), locks_.abilities_of(progress))};
 }
 
 WorldState Workspace::all_shut() const {
@@ -36,25 +36,25 @@ Box Workspace::bounds() {
   return bounds_.emplace(box);
 }
 
-Survey& Workspace::survey(const Setting& setting) {
-  const std::scoped_lock lock(surveys_mutex_);
-  const auto found = std::ranges::find(surveys_, setting, &Survey::setting);
-  if (found != surveys_.end()) return **found;
-  return *surveys_.emplace_back(std::make_unique<Survey>(world(), setting.doors, setting.body, bounds(), threads_));
+ReachSolver& Workspace::solver(const ReachSetup& setup) {
+  const std::scoped_lock lock(solvers_mutex_);
+  const auto found = std::ranges::find(solvers_, setup, &ReachSolver::setup);
+  if (found != solvers_.end()) return **found;
+  return *solvers_.emplace_back(std::make_unique<ReachSolver>(world(), setup.doors, setup.body, bounds(), threads_));
 }
 
-Navmesh& Workspace::navmesh(const Setting& setting, const std::vector<Vec3>& focus, Navmesh::Baking baking) {
-  for (const auto& [its_setting, its_baking, navmesh] : navmeshes_) {
-    if (its_setting == setting && its_baking == baking) return *navmesh;
+Navmesh& Workspace::navmesh(const ReachSetup& setup, const std::vector<Vec3>& focus, Navmesh::Baking baking) {
+  for (const auto& [its_setup, its_baking, navmesh] : navmeshes_) {
+    if (its_setup == setup && its_baking == baking) return *navmesh;
   }
-  auto navmesh = std::make_unique<Navmesh>(world(), setting.doors, setting.body, profile_.navmesh_cell_size, focus,
-                                           threads_, baking);
-  return *std::get<std::unique_ptr<Navmesh>>(navmeshes_.emplace_back(setting, baking, std::move(navmesh)));
+  auto navmesh =
+      std::make_unique<Navmesh>(world(), setup.doors, setup.body, profile_.navmesh_cell_size, focus, threads_, baking);
+  return *std::get<std::unique_ptr<Navmesh>>(navmeshes_.emplace_back(setup, baking, std::move(navmesh)));
 }
 
-std::vector<std::string> add_links(const Level& level, Survey& survey) {
+std::vector<std::string> add_links(const Level& level, ReachSolver& solver) {
   std::vector<std::string> problems;
-  Ground& ground = survey.ground();
+  ReachModel& model = solver.model();
   for (const Marker& entrance : level.markers) {
     // A link that has a zone acts on the body by itself.
     if (entrance.kind != MarkerKind::Link || !entrance.zone.triangles.empty()) continue;
@@ -62,11 +62,11 @@ std::vector<std::string> add_links(const Level& level, Survey& survey) {
     for (const Marker& exit : level.markers) {
       if (!are_two_ends(entrance, exit)) continue;
       is_paired = true;
-      if (!leads_to(entrance, exit) || !ground.grid().covers(exit.position)) continue;
-      const std::optional<BodyState> arrival = step_off(ground.walker(), exit.position);
-      if (arrival && ground.grid().covers(arrival->feet)) {
-        const int from = ground.add_target(Target::of(entrance));
-        survey.add_teleport(from, ground.add_pose(*arrival));
+      if (!leads_to(entrance, exit) || !model.grid().covers(exit.position)) continue;
+      const std::optional<BodyState> arrival = step_off(model.controller(), exit.position);
+      if (arrival && model.grid().covers(arrival->feet)) {
+        const int from = model.add_target(Target::of(entrance));
+        solver.add_teleport(from, model.add_pose(*arrival));
       } else {
         problems.push_back(
             fmt::format("{} is not taken, because the body cannot stand at {}", entrance.name, exit.name));

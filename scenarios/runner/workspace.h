@@ -19,7 +19,7 @@ namespace levelproof {
 // The ground that the player gets to with every door open that has a key.
 struct OpenGround {
   std::vector<GroundPatch> patches;
-  std::vector<int> starts;  // nodes of the survey in that setting
+  std::vector<int> starts;  // nodes of the solver in that setting
   bool is_spawn_guessed;
   std::vector<Vec3> start_feet{};
   std::vector<Vec3> middles{};  // of each place
@@ -37,7 +37,7 @@ class Workspace {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] const Locks& locks() const { return locks_; }
   // The player and the doors once all of the facts hold. No trigger is armed.
-  [[nodiscard]] Setting setting_of(const Facts& facts) const;
+  [[nodiscard]] ReachSetup setup_of(const ProgressState& progress) const;
   // Every door that can change is shut, and every trigger is armed.
   [[nodiscard]] WorldState all_shut() const;
 
@@ -50,15 +50,15 @@ class Workspace {
   // Empty until they have been asked for.
   [[nodiscard]] const std::optional<Rooms>& known_rooms() const { return rooms_; }
 
-  [[nodiscard]] Survey& survey(const Setting& setting);
+  [[nodiscard]] ReachSolver& solver(const ReachSetup& setup);
   // On a very large level it covers only the surroundings of the first `focus` that it is given.
-  [[nodiscard]] Navmesh& navmesh(const Setting& setting, const std::vector<Vec3>& focus,
+  [[nodiscard]] Navmesh& navmesh(const ReachSetup& setup, const std::vector<Vec3>& focus,
                                  Navmesh::Baking baking = Navmesh::Baking::AtOnce);
 
   // Once a check has found them.
   std::optional<OpenGround> open_ground;
   std::shared_ptr<const Tour> tour;
-  std::vector<std::vector<Pose>> films;  // the camera at each tick of each leg of the tour
+  std::vector<std::vector<Pose>> camera_paths;  // the camera at each tick of each leg of the tour
   std::optional<double> lightmap_bytes;
 
  private:
@@ -71,9 +71,9 @@ class Workspace {
   std::mutex rooms_mutex_;
   std::optional<Rooms> rooms_;
 
-  std::mutex surveys_mutex_;
-  std::vector<std::unique_ptr<Survey>> surveys_;
-  std::vector<std::tuple<Setting, Navmesh::Baking, std::unique_ptr<Navmesh>>> navmeshes_;
+  std::mutex solvers_mutex_;
+  std::vector<std::unique_ptr<ReachSolver>> solvers_;
+  std::vector<std::tuple<ReachSetup, Navmesh::Baking, std::unique_ptr<Navmesh>>> navmeshes_;
 };
 
 // Two checks may each list a marker.
@@ -81,7 +81,7 @@ class Workspace {
   return a.name == b.name && a.body == b.body && a.position == b.position;
 }
 
-// Lets the survey's body take the level's links. Returns a sentence for each link that cannot be taken.
-std::vector<std::string> add_links(const Level& level, Survey& survey);
+// Lets the solver's body take the level's links. Returns a sentence for each link that cannot be taken.
+std::vector<std::string> add_links(const Level& level, ReachSolver& solver);
 
 }  // namespace levelproof

@@ -26,7 +26,7 @@ constexpr double leaving_share = 1.2;
 constexpr double edge_margin_m = 1;
 
 struct HidingPlace {
-  const Element* element;
+  const CoverObject* cover_object;
   BodyState state;
   int seen;  // points on its body
 };
@@ -37,40 +37,41 @@ struct Sighting {
   int count = 0;
 };
 
-class EnemyWatch : public JourneyWatch {
+class EnemyObserver : public StreamingObserver {
  public:
-  explicit EnemyWatch(const JourneySetting& setting)
-      : setting_(setting),
-        rules_(setting.profile.streaming),
+  explicit EnemyObserver(const StreamingContext& setup)
+      : setup_(setup),
+        rules_(setup.profile.streaming),
         random_(Random::from_text(format_number(rules_.seed), "enemies")),
-        recorder_(setting.profile) {}
+        recorder_(setup.profile) {}
 
   void see_rings() override {
-    walker_.emplace(setting_.stream.world(), WorldState{}, setting_.profile.player());
+    controller_.emplace(setup_.stream.world(), WorldState{}, setup_.profile.player());
     has_moved_ = ++moves_ > 1;
   }
 
   void see_tick(const JourneyMoment& moment) override {
     if (std::exchange(has_moved_, false)) look_at_markers(moment);
-    const Body& body = walker_->body();
-    const Box area = setting_.stream.near_area().grown(-edge_margin_m);
+    const Body& body = controller_->body();
+    const Box area = setup_.stream.near_area().grown(-edge_margin_m);
     std::erase_if(enemies_, [&](const StagedEnemy& enemy) {
       const BodyState& state = enemy.ambusher.state();
       const bool stays = state.is_alive() && area.contains(state.feet) &&
                          distance(state.feet, moment.player.feet) <= leaving_share * range();
-      if (!stays) count_deeds(enemy);
+      if (!stays) count_actions(enemy);
       return !stays;
     });
     if (moment.tick % ticks_per_try == 0 && std::ssize(enemies_) < static_cast<int>(rules_.enemies) &&
         moment.time() >= last_staged_s_ + rules_.enemy_interval)
       try_to_stage(moment);
     for (StagedEnemy& enemy : enemies_)
-      enemy.ambusher.step(*walker_, setting_.stream.elements(), moment.player.feet + up(body.height - body.radius));
+      enemy.ambusher.step(*controller_, setup_.stream.cover_objects(),
+                          moment.player.feet + up(body.height - body.radius));
     recorder_.see_tick(moment, enemies_);
   }
 
   void conclude(Report& report) override {
-    for (const StagedEnemy& enemy : enemies_) count_deeds(enemy);
+    for (const StagedEnemy& enemy : enemies_) count_actions(enemy);
     report.metrics["streaming.enemies_staged"] = staged_;
     report.metrics["streaming.enemy_shots"] = shots_;
     report.metrics["streaming.enemy_covers_reached"] = covers_reached_;
@@ -83,10 +84,10 @@ class EnemyWatch : public JourneyWatch {
   }
 
  private:
-  [[nodiscard]] double range() const { return std::min(setting_.profile.bots.range, setting_.stream.supply().size); }
+  [[nodiscard]] double range() const { return std::min(setup_.profile.bots.range, setup_.stream.supply().size); }
 
   [[nodiscard]] bool is_in_view(const JourneyMoment& moment, const Vec3& point) const {
-    const Camera& camera = setting_.profile.camera;
+    const Camera& camera = setup_.profile.camera;
     const Frustum frustum({moment.camera.position, moment.camera.facing},
                           {camera.field_of_view, camera.aspect, noticed_m});
     return may_be_behind({point, point}, frustum.planes());
@@ -94,23 +95,23 @@ class EnemyWatch : public JourneyWatch {
 
   [[nodiscard]] std::optional<HidingPlace> best_place(const JourneyMoment& moment) {
     const Vec3& eye = moment.camera.position;
-    std::vector<const Element*> in_view;
-    for (const Element& element : setting_.stream.elements()) {
-      const double apart = horizontal_distance(element.bounds.centre(), moment.player.feet);
+    std::vector<const CoverObject*> in_view;
+    for (const CoverObject& cover_object : setup_.stream.cover_objects()) {
+      const double apart = horizontal_distance(cover_object.bounds.centre(), moment.player.feet);
       if (apart >= std::min(nearest_stage_m, range() / 2) && apart <= range() &&
-          is_in_view(moment, element.bounds.centre()))
-        in_view.push_back(&element);
+          is_in_view(moment, cover_object.bounds.centre()))
+        in_view.push_back(&cover_object);
     }
     random_.shuffle(in_view);
-    const Body& body = walker_->body();
+    const Body& body = controller_->body();
     std::optional<HidingPlace> best;
     int tried = 0;
-    for (const Element* element : in_view) {
-      const std::optional<BodyState> state = standing_behind(*walker_, *element, eye);
+    for (const CoverObject* cover_object : in_view) {
+      const std::optional<BodyState> state = standing_behind(*controller_, *cover_object, eye);
       if (!state) continue;
       const int seen =
-          points_seen(walker_->world(), eye, state->feet, setting_.profile.bots.crouch * body.height, body.radius);
-      if (!best || seen < best->seen) best = {element, *state, seen};
+          points_seen(controller_->world(), eye, state->feet, setup_.profile.bots.crouch * body.height, body.radius);
+      if (!best || seen < best->seen) best = {cover_object, *state, seen};
       if (seen == 0 || (++tried >= places_tried && !is_overdue())) break;
     }
     return best;
@@ -127,47 +128,46 @@ class EnemyWatch : public JourneyWatch {
     }
     if (place->seen >= plain_sight_points && of_staging_.count++ == 0) {
       of_staging_.first = finding_at(
-          moment, place->element->name, place->state.feet, "staged",
+          moment, place->cover_object->name, place->state.feet, "staged",
           fmt::format("for {:.0f} s nothing in view was large enough to hide an enemy, so one appears behind {}",
-                      waited_s_, place->element->name));
+                      waited_s_, place->cover_object->name));
     }
     if (staged_ > 0) least_interval_s_ = std::min(least_interval_s_, moment.time() - last_staged_s_);
     last_staged_s_ = moment.time();
     waited_s_ = 0;
-    enemies_.push_back({staged_++, Ambusher(place->state, setting_.profile.bots, Random(random_.next()))});
+    enemies_.push_back({staged_++, Ambusher(place->state, setup_.profile.bots, Random(random_.next()))});
   }
 
   // A chunk's own enemies appear when it comes to be one of the nearest nine.
   void look_at_markers(const JourneyMoment& moment) {
-    for (const StreamedChunk* chunk : setting_.stream.newly_near()) {
+    for (const StreamedChunk* chunk : setup_.stream.newly_near()) {
       for (const Marker& marker : chunk->level.markers) {
         if (marker.kind != MarkerKind::Spawn || marker.body == player_body) continue;
-        const auto own = setting_.profile.bodies.find(marker.body);
-        const Body& body = own == setting_.profile.bodies.end() ? walker_->body() : own->second;
+        const auto own = setup_.profile.bodies.find(marker.body);
+        const Body& body = own == setup_.profile.bodies.end() ? controller_->body() : own->second;
         const double height = height_of(body);
         // A flier's spawn is its middle.
         const Vec3 feet = marker.position - up(body.moves == Locomotion::Fly ? body.radius : 0);
         if (!is_in_view(moment, feet + up(height / 2)) ||
-            points_seen(walker_->world(), moment.camera.position, feet, height, body.radius) < plain_sight_points ||
+            points_seen(controller_->world(), moment.camera.position, feet, height, body.radius) < plain_sight_points ||
             of_markers_.count++ > 0)
           continue;
         of_markers_.first = finding_at(
             moment, marker.name, marker.position, "marker",
-            fmt::format("{} appears as {} is loaded", marker.name, setting_.stream.supply().name_of(chunk->key)));
+            fmt::format("{} appears as {} is loaded", marker.name, setup_.stream.supply().name_of(chunk->key)));
       }
     }
   }
 
   [[nodiscard]] Finding finding_at(const JourneyMoment& moment, const std::string& subject, const Vec3& position,
                                    const char* identity, const std::string& what) const {
-    return {
-        .code = "spawn-in-view",
-        .severity = Severity::Warning,
-        .subject = subject,
-        .position = position,
-        .message = fmt::format("{}, at {}, in plain sight of the camera {:.0f} m away", what,
-                               format_position(setting_.frame, position), distance(position, moment.camera.position)),
-        .identity = identity};
+    return {.code = "spawn-in-view",
+            .severity = Severity::Warning,
+            .subject = subject,
+            .position = position,
+            .message = fmt::format("{}, at {}, in plain sight of the camera {:.0f} m away", what,
+                                   format_position(setup_.frame, position), distance(position, moment.camera.position)),
+            .identity = identity};
   }
 
   static void add_finding(Report& report, const Sighting& sighting, const std::string& among) {
@@ -176,16 +176,17 @@ class EnemyWatch : public JourneyWatch {
     report.findings.back().message += fmt::format("; that happens to {} {}", sighting.count, among);
   }
 
-  void count_deeds(const StagedEnemy& enemy) {
+  void count_actions(const StagedEnemy& enemy) {
     shots_ += enemy.ambusher.shots();
     covers_reached_ += enemy.ambusher.covers_reached();
   }
 
-  JourneySetting setting_;
+  StreamingContext setup_;
   const Streaming& rules_;
   Random random_;
   JourneyRecorder recorder_;
-  std::optional<Walker> walker_;  // its own, so that the player's keeps the triangles that it has gathered
+  std::optional<CharacterController>
+      controller_;  // its own, so that the player's keeps the triangles that it has gathered
   int moves_ = 0;
   bool has_moved_ = false;
   std::vector<StagedEnemy> enemies_;
@@ -201,8 +202,8 @@ class EnemyWatch : public JourneyWatch {
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_enemies(const JourneySetting& setting) {
-  return std::make_unique<EnemyWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_enemies(const StreamingContext& setup) {
+  return std::make_unique<EnemyObserver>(setup);
 }
 
 }  // namespace levelproof

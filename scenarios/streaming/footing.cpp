@@ -19,16 +19,16 @@ struct WorstFooting {
   int count = 0;  // of looks beyond the tolerance
 };
 
-class FootingWatch : public JourneyWatch {
+class FootingObserver : public StreamingObserver {
  public:
-  explicit FootingWatch(const JourneySetting& setting) : setting_(setting) {}
+  explicit FootingObserver(const StreamingContext& setup) : setup_(setup) {}
 
   // A round base rides above a slope, so it is the solid ground under the body's middle that is held against the drawn.
   void see_tick(const JourneyMoment& moment) override {
     if (moment.tick % ticks_per_footstep != 0 || !moment.player.is_standing()) return;
-    const World& world = setting_.stream.world();
+    const World& world = setup_.stream.world();
     const Vec3& feet = moment.player.feet;
-    const double radius = setting_.profile.player().radius;
+    const double radius = setup_.profile.player().radius;
     const std::optional<double> floor = floor_below(world, feet + up(radius));
     if (!floor || *floor < feet.y - radius) return;
     ++looks_;
@@ -53,13 +53,13 @@ class FootingWatch : public JourneyWatch {
 
  private:
   void note(WorstFooting& worst, double size, const Vec3& position) const {
-    if (size > setting_.profile.streaming.foot_tolerance) ++worst.count;
+    if (size > setup_.profile.streaming.foot_tolerance) ++worst.count;
     if (size > worst.size) worst = {size, position, worst.count};
   }
 
   void add_finding(Report& report, const WorstFooting& worst, const char* way) const {
     if (worst.count == 0) return;
-    const std::string chunk = setting_.stream.supply().name_of(setting_.stream.supply().key_at(worst.position));
+    const std::string chunk = setup_.stream.supply().name_of(setup_.stream.supply().key_at(worst.position));
     report.findings.push_back(
         {.code = "off-ground",
          .severity = Severity::Warning,
@@ -69,13 +69,12 @@ class FootingWatch : public JourneyWatch {
          .message = fmt::format(
              "the player's feet are {}{:.2f} m {} the ground that is drawn at {}, in {}; they are off by more "
              "than {} m for {:.1f}% of the journey",
-             worst.size >= search_m ? "more than " : "", worst.size, way,
-             format_position(setting_.frame, worst.position), chunk,
-             format_number(setting_.profile.streaming.foot_tolerance), 100.0 * worst.count / looks_),
+             worst.size >= search_m ? "more than " : "", worst.size, way, format_position(setup_.frame, worst.position),
+             chunk, format_number(setup_.profile.streaming.foot_tolerance), 100.0 * worst.count / looks_),
          .identity = way});
   }
 
-  JourneySetting setting_;
+  StreamingContext setup_;
   int looks_ = 0;
   WorstFooting floating_;
   WorstFooting sinking_;
@@ -84,8 +83,8 @@ class FootingWatch : public JourneyWatch {
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_footing(const JourneySetting& setting) {
-  return std::make_unique<FootingWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& setup) {
+  return std::make_unique<FootingObserver>(setup);
 }
 
 }  // namespace levelproof

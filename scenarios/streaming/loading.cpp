@@ -35,11 +35,11 @@ struct DeviceRun {
   double first_time_s = 0;
 };
 
-class LoadingWatch : public JourneyWatch {
+class LoadingObserver : public StreamingObserver {
  public:
-  explicit LoadingWatch(const JourneySetting& setting) : setting_(setting) {
-    const auto spare = static_cast<int>(setting.profile.streaming.cache);
-    for (const Device& device : setting.profile.devices) runs_.push_back({device, {device.loading_triangles, spare}});
+  explicit LoadingObserver(const StreamingContext& setup) : setup_(setup) {
+    const auto spare = static_cast<int>(setup.profile.streaming.cache);
+    for (const Device& device : setup.profile.devices) runs_.push_back({device, {device.loading_triangles, spare}});
     for (int rung = 0; lowest_rung * std::pow(rung_ratio, rung) < highest_rung; ++rung)
       ladder_.emplace_back(std::ceil(lowest_rung * std::pow(rung_ratio, rung)), spare);
   }
@@ -48,7 +48,7 @@ class LoadingWatch : public JourneyWatch {
     std::vector<ChunkCost> costs;
     for (DeviceRun& run : runs_) {
       costs.clear();
-      for (const StreamedChunk* chunk : setting_.stream.rings())
+      for (const StreamedChunk* chunk : setup_.stream.rings())
         costs.push_back({chunk->key, chunk->triangles, mesh_memory_of(chunk->level, run.device).total()});
       run.loader.want(costs);
     }
@@ -70,8 +70,8 @@ class LoadingWatch : public JourneyWatch {
 
   void conclude(Report& report) override {
     if (!ladder_.empty()) report.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
-    const Streaming& rules = setting_.profile.streaming;
-    if (const double telling = telling_rings * rules.rings * setting_.stream.supply().size; rules.journey < telling) {
+    const Streaming& rules = setup_.profile.streaming;
+    if (const double telling = telling_rings * rules.rings * setup_.stream.supply().size; rules.journey < telling) {
       report.notes.push_back(fmt::format(
           "the rings were loaded at the start, so a journey of under {:.0f} m asks less of a device than a long one",
           telling));
@@ -95,10 +95,10 @@ class LoadingWatch : public JourneyWatch {
   // The player needs full detail under its feet, and the camera needs some ground out to half of the further rings.
   [[nodiscard]] std::optional<Shortage> shortage_of(const ChunkLoader& loader, const JourneyMoment& moment) const {
     if (loader.is_idle()) return std::nullopt;
-    const ChunkSupply& supply = setting_.stream.supply();
-    if (loader.detail_at(setting_.stream.centre()) != 0) return Shortage{setting_.stream.centre(), true};
+    const ChunkSupply& supply = setup_.stream.supply();
+    if (loader.detail_at(setup_.stream.centre()) != 0) return Shortage{setup_.stream.centre(), true};
     const Box camera{moment.camera.position, moment.camera.position};
-    for (const StreamedChunk* chunk : setting_.stream.rings()) {
+    for (const StreamedChunk* chunk : setup_.stream.rings()) {
       if (supply.square_of(chunk->key).gap_squared(camera) < square(clear_view()) && !loader.detail_at(chunk->key))
         return Shortage{{chunk->key.x, chunk->key.z}, false};
     }
@@ -106,7 +106,7 @@ class LoadingWatch : public JourneyWatch {
   }
 
   [[nodiscard]] double clear_view() const {
-    return setting_.stream.supply().size * (setting_.profile.streaming.rings - 1) / 2;
+    return setup_.stream.supply().size * (setup_.profile.streaming.rings - 1) / 2;
   }
 
   void look_at(DeviceRun& run, const JourneyMoment& moment) const {
@@ -123,7 +123,7 @@ class LoadingWatch : public JourneyWatch {
   }
 
   [[nodiscard]] Finding outran(const DeviceRun& run) const {
-    const std::string chunk = setting_.stream.supply().name_of(run.first->square);
+    const std::string chunk = setup_.stream.supply().name_of(run.first->square);
     const std::string what =
         run.first->is_underfoot
             ? fmt::format("the player walks onto {} before it is loaded in full", chunk)
@@ -138,7 +138,7 @@ class LoadingWatch : public JourneyWatch {
         .message = fmt::format(
             "on {}, {}, at {} after {:.1f} s; loading is late for {:.1f} of {:.0f} s, and for {:.1f} s at a stretch. "
             "The device loads {:.0f} triangles a second, and the journey needs {}",
-            run.device.name, what, format_position(setting_.frame, run.first_at), run.first_time_s, run.late_s,
+            run.device.name, what, format_position(setup_.frame, run.first_at), run.first_time_s, run.late_s,
             journey_s_, run.longest_wait_s, run.loader.rate(), needed),
         .identity = run.device.name};
   }
@@ -153,7 +153,7 @@ class LoadingWatch : public JourneyWatch {
             .identity = run.device.name};
   }
 
-  JourneySetting setting_;
+  StreamingContext setup_;
   std::vector<DeviceRun> runs_;
   std::vector<ChunkLoader> ladder_;  // those that are faster than every one that was late
   double journey_s_ = 0;
@@ -162,8 +162,8 @@ class LoadingWatch : public JourneyWatch {
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_loading(const JourneySetting& setting) {
-  return std::make_unique<LoadingWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& setup) {
+  return std::make_unique<LoadingObserver>(setup);
 }
 
 }  // namespace levelproof

@@ -17,7 +17,7 @@ struct JourneyMoment {
   [[nodiscard]] double time() const { return tick * tick_s; }
 };
 
-struct JourneySetting {
+struct StreamingContext {
   Workspace& workspace;
   const Profile& profile;
   const Frame& frame;
@@ -25,9 +25,9 @@ struct JourneySetting {
   int threads;
 };
 
-class JourneyWatch {
+class StreamingObserver {
  public:
-  virtual ~JourneyWatch() = default;
+  virtual ~StreamingObserver() = default;
 
   // The stream has moved to another centre, or to its first.
   virtual void see_rings() {}
@@ -35,11 +35,11 @@ class JourneyWatch {
   virtual void conclude(Report& report) = 0;
 };
 
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_seams(const JourneySetting& setting);
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_stability(const JourneySetting& setting);
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_loading(const JourneySetting& setting);
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_footing(const JourneySetting& setting);
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_enemies(const JourneySetting& setting);
-[[nodiscard]] std::unique_ptr<JourneyWatch> watch_start(const JourneySetting& setting);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_enemies(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& setup);
 
 }  // namespace levelproof

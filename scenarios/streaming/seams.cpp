@@ -25,12 +25,12 @@ std::string description_of(const BorderFault& fault, bool is_between_details) {
       size);
 }
 
-class SeamWatch : public JourneyWatch {
+class SeamObserver : public StreamingObserver {
  public:
-  explicit SeamWatch(const JourneySetting& setting) : setting_(setting) {}
+  explicit SeamObserver(const StreamingContext& setup) : setup_(setup) {}
 
   void see_rings() override {
-    const ChunkStream& stream = setting_.stream;
+    const ChunkStream& stream = setup_.stream;
     std::map<ChunkKey, const StreamedChunk*> by_square;
     for (const StreamedChunk* chunk : stream.rings()) {
       by_square[{chunk->key.x, chunk->key.z}] = chunk;
@@ -53,7 +53,7 @@ class SeamWatch : public JourneyWatch {
       if (kind != SeamKind::Edge) widest = std::max(widest, seam.fault.size);
       // Where equal details do not meet, that is the one cause.
       if (is_between_details && worst_.contains({kind, false})) continue;
-      const ChunkSupply& supply = setting_.stream.supply();
+      const ChunkSupply& supply = setup_.stream.supply();
       report.findings.push_back(
           {.code = "chunk-seam",
            .subject = supply.name_of(seam.first),
@@ -61,7 +61,7 @@ class SeamWatch : public JourneyWatch {
            .message = fmt::format("{} and {} {} at {}; {} of {} borders are like it, and this is the worst",
                                   supply.name_of(seam.first), supply.name_of(seam.second),
                                   description_of(seam.fault, is_between_details),
-                                  format_position(setting_.frame, seam.position), seam.count, compared_),
+                                  format_position(setup_.frame, seam.position), seam.count, compared_),
            .identity = fmt::format("seam {} {}", static_cast<int>(kind), is_between_details)});
     }
     report.metrics["streaming.worst_seam_m"] = widest;
@@ -76,19 +76,19 @@ class SeamWatch : public JourneyWatch {
     const SeamRule rule =
         is_terraced_ || first.key.detail + second.key.detail > 0 ? SeamRule::Skirted : SeamRule::Exact;
     const std::optional<BorderFault> fault =
-        fault_between(first.edges, second.edges, axis, rule, setting_.profile.streaming.seam_tolerance);
+        fault_between(first.edges, second.edges, axis, rule, setup_.profile.streaming.seam_tolerance);
     if (!fault) return;
     WorstSeam& worst = worst_[{fault->kind, is_between_details}];
     ++worst.count;
     // Of those that are as bad, the first is the nearest to the start.
     if (fault->size <= worst.fault.size + same_size_m) return;
     const Vec3 along = axis == 0 ? Vec3{0, fault->height, fault->along} : Vec3{fault->along, fault->height, 0};
-    worst = {*fault, first.key, second.key, setting_.stream.supply().corner_of(second.key) + along, worst.count};
+    worst = {*fault, first.key, second.key, setup_.stream.supply().corner_of(second.key) + along, worst.count};
   }
 
   static constexpr double same_size_m = 5e-4;
 
-  JourneySetting setting_;
+  StreamingContext setup_;
   int compared_ = 0;
   bool is_terraced_ = false;
   std::map<std::pair<SeamKind, bool>, WorstSeam> worst_;
@@ -96,8 +96,8 @@ class SeamWatch : public JourneyWatch {
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_seams(const JourneySetting& setting) {
-  return std::make_unique<SeamWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& setup) {
+  return std::make_unique<SeamObserver>(setup);
 }
 
 }  // namespace levelproof

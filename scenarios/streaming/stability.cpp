@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t chunks_made_again = 12;
 
-class StabilityWatch : public JourneyWatch {
+class StabilityObserver : public StreamingObserver {
  public:
-  explicit StabilityWatch(const JourneySetting& setting) : setting_(setting) {}
+  explicit StabilityObserver(const StreamingContext& setup) : setup_(setup) {}
 
   void see_rings() override {
     if (!keys_.empty()) return;
-    const std::vector<const StreamedChunk*>& rings = setting_.stream.rings();
+    const std::vector<const StreamedChunk*>& rings = setup_.stream.rings();
     for (std::size_t i = std::min(rings.size(), chunks_made_again); i-- > 0;) {
       keys_.push_back(rings[i]->key);
       hashes_.push_back(hash_of(rings[i]->level));
@@ -23,8 +23,8 @@ class StabilityWatch : public JourneyWatch {
   }
 
   void conclude(Report& report) override {
-    const ChunkSupply& supply = setting_.stream.supply();
-    std::vector<Level> again = supply.make(keys_, setting_.threads);
+    const ChunkSupply& supply = setup_.stream.supply();
+    std::vector<Level> again = supply.make(keys_, setup_.threads);
     std::vector<ChunkKey> changed;
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       shift(again[i], supply.corner_of(keys_[i]));
@@ -41,15 +41,15 @@ class StabilityWatch : public JourneyWatch {
   }
 
  private:
-  JourneySetting setting_;
+  StreamingContext setup_;
   std::vector<ChunkKey> keys_;
   std::vector<std::string> hashes_;
 };
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_stability(const JourneySetting& setting) {
-  return std::make_unique<StabilityWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& setup) {
+  return std::make_unique<StabilityObserver>(setup);
 }
 
 }  // namespace levelproof

@@ -9,10 +9,10 @@ namespace {
 
 constexpr double squares_across_a_chunk = 32;
 
-class StartWatch : public JourneyWatch {
+class StartObserver : public StreamingObserver {
  public:
-  explicit StartWatch(const JourneySetting& setting)
-      : workspace_(setting.workspace), size_(setting.stream.supply().size / squares_across_a_chunk) {
+  explicit StartObserver(const StreamingContext& setup)
+      : workspace_(setup.workspace), size_(setup.stream.supply().size / squares_across_a_chunk) {
     for (const Mesh& mesh : workspace_.level().meshes) {
       if (mesh.surface.stops_bodies) area_.add(bounds_of(mesh.shape));
     }
@@ -45,8 +45,8 @@ class StartWatch : public JourneyWatch {
 
 }  // namespace
 
-std::unique_ptr<JourneyWatch> watch_start(const JourneySetting& setting) {
-  return std::make_unique<StartWatch>(setting);
+std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& setup) {
+  return std::make_unique<StartObserver>(setup);
 }
 
 }  // namespace levelproof

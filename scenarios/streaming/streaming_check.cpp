@@ -22,8 +22,8 @@ constexpr int ways_tried = 5;
 constexpr double way_turn_rad = radians(72);
 constexpr double least_gain_m = 1;
 
-constexpr std::array watch_makers{watch_seams,   watch_stability, watch_loading,
-                                  watch_footing, watch_enemies,   watch_start};
+constexpr std::array observer_makers{observe_seams,   observe_stability, observe_loading,
+                                     observe_footing, observe_enemies,   observe_start};
 
 const Marker* first_marker(const Level& level, MarkerKind kind) {
   const auto found = std::ranges::find_if(
@@ -31,16 +31,16 @@ const Marker* first_marker(const Level& level, MarkerKind kind) {
   return found == level.markers.end() ? nullptr : &*found;
 }
 
-class Expedition {
+class StreamingRun {
  public:
-  explicit Expedition(const CheckContext& context)
+  explicit StreamingRun(const CheckContext& context)
       : level_(context.level),
         profile_(context.profile),
         supply_(*level_.chunks),
         stream_(supply_, profile_.streaming, context.workspace.threads()),
         traveller_(profile_.player(), supply_.size / 4) {
-    for (const auto make : watch_makers)
-      watches_.push_back(make({context.workspace, profile_, level_.frame, stream_, context.workspace.threads()}));
+    for (const auto make : observer_makers)
+      observers_.push_back(make({context.workspace, profile_, level_.frame, stream_, context.workspace.threads()}));
   }
 
   void run(Report& report) {
@@ -53,7 +53,7 @@ class Expedition {
            .message = fmt::format("the journey did not begin: the player cannot stand near {}; give --spawn",
                                   format_position(level_.frame, start_))});
     }
-    for (const auto& watch : watches_) watch->conclude(report);
+    for (const auto& observer : observers_) observer->conclude(report);
     if (fell_out_from_ && !profile_.open_edges) add_fall(report);
     report.metrics["streaming.distance_m"] = farthest_;
     report.metrics["streaming.travelled_m"] = travelled_;
@@ -68,9 +68,9 @@ class Expedition {
   void move_stream(const Vec3& point) {
     stream_.move_to(supply_.key_at(point));
     most_held_ = std::max(most_held_, stream_.held());
-    walker_.emplace(stream_.world(), WorldState{}, profile_.player());
+    controller_.emplace(stream_.world(), WorldState{}, profile_.player());
     rig_.emplace(stream_.world(), WorldState{}, profile_.camera, profile_.player());
-    for (const auto& watch : watches_) watch->see_rings();
+    for (const auto& observer : observers_) observer->see_rings();
   }
 
   // It heads for the goal, if there is one, so that it first crosses the ground that a report shows.
@@ -80,8 +80,8 @@ class Expedition {
     player_.feet = start_ =
         spawn != nullptr ? spawn->position : supply_.origin + Vec3{supply_.size, 0, supply_.size} / 2;
     move_stream(start_);
-    std::optional<BodyState> state = spawn != nullptr ? walker_->settle(start_) : std::nullopt;
-    if (!state || !state->is_standing()) state = standing_near(*walker_, start_, supply_.size / 2);
+    std::optional<BodyState> state = spawn != nullptr ? controller_->settle(start_) : std::nullopt;
+    if (!state || !state->is_standing()) state = standing_near(*controller_, start_, supply_.size / 2);
     if (!state) return false;
     player_ = *state;
     start_ = player_.feet;
@@ -97,7 +97,7 @@ class Expedition {
     double record = 0;
     for (int idle_legs = 0; farthest_ < profile_.streaming.journey && idle_legs < legs_for_a_way * ways_tried;) {
       const double swing = swing_rad * std::sin(2 * std::numbers::pi * farthest_ / swing_m);
-      const Traveller::Leg leg = traveller_.next_leg(*walker_, player_, bearing_ + swing, stream_.near_area());
+      const Traveller::Leg leg = traveller_.next_leg(*controller_, player_, bearing_ + swing, stream_.near_area());
       if (!fell_out_from_) fell_out_from_ = leg.fell_out_from;
       for (const BodyState& state : leg.states) play(state);
       idle_legs = farthest_ >= record + least_gain_m ? 0 : idle_legs + 1;
@@ -112,7 +112,7 @@ class Expedition {
     farthest_ = std::max(farthest_, horizontal_distance(start_, state.feet));
     if (supply_.key_at(state.feet) != stream_.centre()) move_stream(state.feet);
     camera_ = rig_->step(std::move(camera_), state);
-    for (const auto& watch : watches_) watch->see_tick({tick_, player_, camera_});
+    for (const auto& observer : observers_) observer->see_tick({tick_, player_, camera_});
     ++tick_;
   }
 
@@ -140,8 +140,8 @@ class Expedition {
   const ChunkSupply& supply_;
   ChunkStream stream_;
   Traveller traveller_;
-  std::vector<std::unique_ptr<JourneyWatch>> watches_;
-  std::optional<Walker> walker_;
+  std::vector<std::unique_ptr<StreamingObserver>> observers_;
+  std::optional<CharacterController> controller_;
   std::optional<CameraRig> rig_;
 
   Vec3 start_;
@@ -157,7 +157,7 @@ class Expedition {
 
 bool run_streaming(const CheckContext& context, Report& report) {
   if (!context.level.chunks) return false;
-  Expedition(context).run(report);
+  StreamingRun(context).run(report);
   return true;
 }
 

@@ -50,10 +50,10 @@ struct Visit {
 
 }  // namespace
 
-GridWay find_grid_way(const Voxel& start, const Voxel& goal, const std::function<bool(const Voxel&)>& is_free,
-                      std::int64_t most_voxels) {
-  GridWay way;
-  if (!is_free(start) || !is_free(goal)) return way;
+GridPath find_grid_path(const Voxel& start, const Voxel& goal, const std::function<bool(const Voxel&)>& is_free,
+                        std::int64_t most_voxels) {
+  GridPath path;
+  if (!is_free(start) || !is_free(goal)) return path;
   std::unordered_map<std::uint64_t, Visit> visits{{key_of(start), {0, start}}};
   // Of those that are as good, the one that has come furthest is first. Rounding keeps equal lengths equal.
   using Entry = std::tuple<float, double, Voxel>;
@@ -62,7 +62,7 @@ GridWay find_grid_way(const Voxel& start, const Voxel& goal, const std::function
     const Voxel at = std::get<Voxel>(open.top());
     open.pop();
     if (std::exchange(visits[key_of(at)].is_done, true)) continue;
-    if (++way.expanded > most_voxels) return way;
+    if (++path.expanded > most_voxels) return path;
     const double so_far = visits[key_of(at)].length;
     for_each_step(at, is_free, [&](const Voxel& next, double step) {
       Visit& visit = visits[key_of(next)];
@@ -71,12 +71,12 @@ GridWay find_grid_way(const Voxel& start, const Voxel& goal, const std::function
       open.emplace(static_cast<float>(visit.length + open_length(next, goal)), -visit.length, next);
     });
   }
-  if (open.empty()) return way;
-  way.length = visits[key_of(goal)].length;
-  for (way.voxels.push_back(goal); way.voxels.back() != start;)
-    way.voxels.push_back(visits[key_of(way.voxels.back())].before);
-  std::ranges::reverse(way.voxels);
-  return way;
+  if (open.empty()) return path;
+  path.length = visits[key_of(goal)].length;
+  for (path.voxels.push_back(goal); path.voxels.back() != start;)
+    path.voxels.push_back(visits[key_of(path.voxels.back())].before);
+  std::ranges::reverse(path.voxels);
+  return path;
 }
 
 }  // namespace levelproof

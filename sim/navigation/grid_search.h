@@ -10,7 +10,7 @@ namespace levelproof {
 
 using Voxel = std::array<int, 3>;
 
-struct GridWay {
+struct GridPath {
   std::vector<Voxel> voxels{};  // from the start to the goal; empty if none was found
   double length = 0;            // in sides of a voxel
   std::int64_t expanded = 0;
@@ -18,8 +18,8 @@ struct GridWay {
 
 // The shortest way by steps to any of the 26 neighbours. A diagonal step cuts no corner: every voxel of its box must
 // be free. It gives up after expanding `most_voxels`. Coordinates stay within a million of the start's.
-[[nodiscard]] GridWay find_grid_way(const Voxel& start, const Voxel& goal,
-                                    const std::function<bool(const Voxel&)>& is_free, std::int64_t most_voxels);
+[[nodiscard]] GridPath find_grid_path(const Voxel& start, const Voxel& goal,
+                                      const std::function<bool(const Voxel&)>& is_free, std::int64_t most_voxels);
 
 // A number for each voxel within a million of the origin.
 inline std::uint64_t key_of(const Voxel& voxel) {

@@ -80,19 +80,19 @@ std::optional<Voxel> SphereProbe::voxel_near(const Vec3& point) {
   return nearest;
 }
 
-std::vector<Vec3> SphereProbe::find_way(const Vec3& from, const Vec3& to) {
+std::vector<Vec3> SphereProbe::find_path(const Vec3& from, const Vec3& to) {
   if (voxels_.size() > most_voxels_kept) voxels_.clear();
   const std::optional<Voxel> start = voxel_near(from);
   const std::optional<Voxel> goal = voxel_near(to);
   if (!start || !goal) return {};
-  const GridWay way = find_grid_way(
+  const GridPath path = find_grid_path(
       *start, *goal, [&](const Voxel& voxel) { return is_free(voxel); }, most_voxels_searched);
-  work_.voxels += way.expanded;
-  if (way.voxels.empty()) return {};
+  work_.voxels += path.expanded;
+  if (path.voxels.empty()) return {};
   std::vector<Vec3> corners;
-  for (std::size_t i = 0; i < way.voxels.size(); ++i) {
-    const Vec3 next = i + 1 < way.voxels.size() ? centre_of(way.voxels[i + 1]) : to;
-    if (!can_go(corners.empty() ? from : corners.back(), next)) corners.push_back(centre_of(way.voxels[i]));
+  for (std::size_t i = 0; i < path.voxels.size(); ++i) {
+    const Vec3 next = i + 1 < path.voxels.size() ? centre_of(path.voxels[i + 1]) : to;
+    if (!can_go(corners.empty() ? from : corners.back(), next)) corners.push_back(centre_of(path.voxels[i]));
   }
   corners.push_back(to);
   return corners;

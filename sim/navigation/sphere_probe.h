@@ -34,7 +34,7 @@ class SphereProbe {
   // Where it ends if it slides along what it meets.
   [[nodiscard]] Vec3 slide(Vec3 centre, Vec3 motion);
   // The corners after `from` of a way by A* over layers of voxels, pulled straight. Empty if none is found nearby.
-  [[nodiscard]] std::vector<Vec3> find_way(const Vec3& from, const Vec3& to);
+  [[nodiscard]] std::vector<Vec3> find_path(const Vec3& from, const Vec3& to);
 
  private:
   const std::vector<const Triangle*>& triangles_in(const Box& box);

@@ -8,7 +8,7 @@ namespace levelproof {
 namespace {
 
 constexpr int near_chunks = 9;
-constexpr double lowest_element_m = 0.8;
+constexpr double lowest_cover_object_m = 0.8;
 
 double triangles_in(const Level& level) {
   double count = 0;
@@ -29,12 +29,13 @@ std::shared_ptr<const Chunk> solids_of(const Level& level, const RayDevice& devi
   return build_chunk(source, device);
 }
 
-std::vector<Element> elements_of(const Level& level, double size) {
-  std::vector<Element> elements;
+std::vector<CoverObject> cover_objects_of(const Level& level, double size) {
+  std::vector<CoverObject> cover_objects;
   for (const ChunkPiece& piece : pieces_of(level, size, [](const Mesh& mesh) { return mesh.surface.stops_sight; })) {
-    if (!piece.is_large && piece.bounds.size().y >= lowest_element_m) elements.push_back({piece.name, piece.bounds});
+    if (!piece.is_large && piece.bounds.size().y >= lowest_cover_object_m)
+      cover_objects.push_back({piece.name, piece.bounds});
   }
-  return elements;
+  return cover_objects;
 }
 
 }  // namespace
@@ -100,17 +101,17 @@ void ChunkStream::make_world() {
   }
   parallel_for(static_cast<int>(newly_near_.size()), threads_, [&](int i) {
     const StreamedChunk& chunk = *newly_near_[i];
-    near_.at(chunk.key) = {solids_of(chunk.level, device_), elements_of(chunk.level, supply_.size)};
+    near_.at(chunk.key) = {solids_of(chunk.level, device_), cover_objects_of(chunk.level, supply_.size)};
   });
 
   std::vector<std::shared_ptr<const Chunk>> solids;
-  elements_.clear();
+  cover_objects_.clear();
   volumes_ = {};
   near_area_ = {};
   for (const StreamedChunk* chunk : near) {
     const NearChunk& own = near_.at(chunk->key);
     if (!own.solids->bounds.empty()) solids.push_back(own.solids);
-    elements_.insert(elements_.end(), own.elements.begin(), own.elements.end());
+    cover_objects_.insert(cover_objects_.end(), own.cover_objects.begin(), own.cover_objects.end());
     volumes_.volumes.insert(volumes_.volumes.end(), chunk->level.volumes.begin(), chunk->level.volumes.end());
     near_area_.add(supply_.square_of(chunk->key));
   }

@@ -23,7 +23,7 @@ struct StreamedChunk {
 };
 
 // Something to hide behind.
-struct Element {
+struct CoverObject {
   std::string name;
   Box bounds;
 };
@@ -46,7 +46,7 @@ class ChunkStream {
 
   // These are of the nearest nine.
   [[nodiscard]] const World& world() const { return *world_; }
-  [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
+  [[nodiscard]] const std::vector<CoverObject>& cover_objects() const { return cover_objects_; }
   [[nodiscard]] const std::vector<const StreamedChunk*>& newly_near() const { return newly_near_; }
   // In plan.
   [[nodiscard]] const Box& near_area() const { return near_area_; }
@@ -61,7 +61,7 @@ class ChunkStream {
   };
   struct NearChunk {
     std::shared_ptr<const Chunk> solids;
-    std::vector<Element> elements;
+    std::vector<CoverObject> cover_objects;
   };
 
   void build(const std::vector<ChunkKey>& keys);
@@ -80,7 +80,7 @@ class ChunkStream {
   std::vector<ChunkKey> before_;
   std::map<ChunkKey, NearChunk> near_;
   std::vector<const StreamedChunk*> newly_near_;
-  std::vector<Element> elements_;
+  std::vector<CoverObject> cover_objects_;
   Box near_area_;
   Level volumes_;
   std::optional<World> world_;

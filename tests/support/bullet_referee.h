@@ -1,4 +1,4 @@
-// Bullet's own collision tests, which share no code with the walker's.
+// Bullet's own collision tests, which share no code with the controller's.
 #pragma once
 
 #include <btBulletCollisionCommon.h>

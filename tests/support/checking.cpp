@@ -45,11 +45,11 @@ class Auditor {
       referee_.emplace(rest, leg.points.front());
       refereed_doors_ = doors;
     }
-    Walker walker(world_, doors, body);
+    CharacterController controller(world_, doors, body);
     BodyState state = leg.launch ? end_ : standing_at(leg.points.front(), leg.ground);
     EXPECT_EQ(state.feet, leg.points.front());
     for (const Trail::Control& control : leg.controls) {
-      state = walker.step(state, {{control.x, control.y, control.z}, control.jump, control.fly});
+      state = controller.step(state, {{control.x, control.y, control.z}, control.jump, control.fly});
       ASSERT_LT(referee_->depth(capsule_of(body), state.feet), deepest_allowed_m);
     }
     EXPECT_TRUE(state.is_teleported || state.feet == leg.points.back());

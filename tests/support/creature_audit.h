@@ -1,4 +1,4 @@
-// Watches creatures from outside: Bullet says how deep each is in a solid, and no part may leap.
+// Watches creatures from outside: Bullet says how deep each is in a solid, and no part may off-mesh link.
 #pragma once
 
 #include <map>

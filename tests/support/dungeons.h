@@ -5,10 +5,11 @@
 
 namespace levelproof::test {
 
-inline Order dungeon_order(Random& random, std::map<std::string, std::string> rules = {}, std::string fault = "") {
+inline GeneratorRequest dungeon_request(Random& random, std::map<std::string, std::string> rules = {},
+                                        std::string fault = "") {
   return {"dungeon", std::to_string(random.next()), Rules(std::move(rules)), std::move(fault)};
 }
 
-inline Level level_of(const Order& order) { return assemble_level(generate(order).scene, {}); }
+inline Level level_of(const GeneratorRequest& order) { return assemble_level(generate(order).scene, {}); }
 
 }  // namespace levelproof::test

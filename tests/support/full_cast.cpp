@@ -16,52 +16,53 @@ Level with_full_cast(Level level) {
   }
   const Profile profile;
   Workspace workspace(level, profile, 1);
-  const Stage stage(workspace);
-  const Chart& chart = stage.player_chart();
+  const Population population(workspace);
+  const NavGrid& nav_grid = population.player_nav_grid();
   std::vector<Marker> cast;
-  auto spot = chart.spots().begin();
+  auto node = nav_grid.nodes().begin();
   for (const auto& [body, count] : {std::pair{"serpent", 1}, {"bat", 8}, {"scorpion", 6}, {"mummy", 4}}) {
     for (int i = 0; i < count; ++i) {
-      spot = std::find_if(spot, chart.spots().end(), [&](const Spot& free) {
+      node = std::find_if(node, nav_grid.nodes().end(), [&](const NavNode& free) {
         return free.clearance >= least_clearance_m && std::ranges::none_of(cast, [&](const Marker& other) {
                  return horizontal_distance(other.position, free.feet) < spawn_spacing_m;
                });
       });
-      if (spot == chart.spots().end()) throw InputError(level.name + ": there is no room for the cast");
+      if (node == nav_grid.nodes().end()) throw InputError(level.name + ": there is no room for the cast");
       const bool flies = profile.bodies.at(body).moves == Locomotion::Fly;
       cast.push_back(
-          {"spawn_" + std::to_string(cast.size()), MarkerKind::Spawn, spot->feet + up(flies ? bat_height_m : 0), body});
+          {"spawn_" + std::to_string(cast.size()), MarkerKind::Spawn, node->feet + up(flies ? bat_height_m : 0), body});
     }
   }
   level.markers.insert(level.markers.end(), cast.begin(), cast.end());
   return level;
 }
 
-FullCast::FullCast(const Stage& stage)
-    : stage_(stage),
-      runner_(stage.player(), stage.player_chart(), stage.rooms()),
-      rig_(stage.player().world, stage.player().doors, {}, stage.player().body) {
+FullCast::FullCast(const Population& population)
+    : population_(population),
+      runner_(population.player(), population.player_nav_grid(), population.rooms()),
+      rig_(population.player().world, population.player().doors, {}, population.player().body) {
   if (!runner_.start_at(0)) throw InputError("the player cannot stand at its start");
   camera_ = rig_.start(runner_.state(), 0);
-  for (const Species& species : stage.species()) {
+  for (const Species& species : population.species()) {
     std::vector<std::unique_ptr<Creature>> creatures;
     creatures.reserve(species.starts.size());
-    for (const Start& start : species.starts) creatures.push_back(spawn_creature(species.habitat, start.position, 0));
-    troops_.emplace_back(kinds_.emplace_back(stage.kind_of(species)), std::move(creatures));
+    for (const CreatureStart& start : species.starts)
+      creatures.push_back(spawn_creature(species.environment, start.position, 0));
+    squads_.emplace_back(kinds_.emplace_back(population.kind_of(species)), std::move(creatures));
   }
 }
 
 void FullCast::step() {
-  const Chart& chart = stage_.player_chart();
+  const NavGrid& nav_grid = population_.player_nav_grid();
   if (runner_.has_arrived()) {
-    const int spot = random_.below(static_cast<int>(chart.spots().size()));
-    if (chart[spot].part == chart[0].part) runner_.head_for(spot);
+    const int node = random_.below(static_cast<int>(nav_grid.nodes().size()));
+    if (nav_grid[node].part == nav_grid[0].part) runner_.head_for(node);
   }
   const BodyState& player = runner_.step(player_pace);
   camera_ = rig_.step(camera_, player);
-  for (Troop& troop : troops_) {
-    troop.chase(player, stage_.player().body);
-    troop.step();
+  for (Squad& squad : squads_) {
+    squad.chase(player, population_.player().body);
+    squad.step();
   }
 }
 

@@ -14,22 +14,22 @@ namespace levelproof::test {
 // The player goes from one place of the level to another, a little slower than those who chase it.
 class FullCast {
  public:
-  explicit FullCast(const Stage& stage);
+  explicit FullCast(const Population& population);
 
   void step();
 
   [[nodiscard]] const BodyState& player() const { return runner_.state(); }
   [[nodiscard]] const CameraState& camera() const { return camera_; }
-  [[nodiscard]] const std::deque<Troop>& troops() const { return troops_; }
+  [[nodiscard]] const std::deque<Squad>& squads() const { return squads_; }
 
  private:
-  const Stage& stage_;
+  const Population& population_;
   Random random_{1};
-  Runner runner_;
+  ScriptedPlayer runner_;
   CameraRig rig_;
   CameraState camera_;
-  std::deque<Kind> kinds_;
-  std::deque<Troop> troops_;
+  std::deque<SquadContext> kinds_;
+  std::deque<Squad> squads_;
 };
 
 }  // namespace levelproof::test

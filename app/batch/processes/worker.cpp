@@ -119,7 +119,7 @@ class LevelWorker {
     const fs::path folder = folder_ / to_keep_folder;
     make_folder(folder);
     for (const auto& [name, bytes] : report_files(level_, report)) write_file(folder / name, bytes);
-    if (order_in_level_name(options_))
+    if (request_in_level_name(options_))
       write_file(folder / "level.glb", export_glb(generated_scene(options_, profile_)));
   }
 

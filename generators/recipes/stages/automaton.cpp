@@ -19,8 +19,8 @@ int lead_of_open(const Draft& draft, int cell) {
   return lead;
 }
 
-void run_automaton(Draft& draft, const Dials& dials, Random& /*random*/) {
-  for (int pass = 0; pass < dials.count("passes"); ++pass) {
+void run_automaton(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  for (int pass = 0; pass < settings.count("passes"); ++pass) {
     std::vector<Tile> next = draft.tiles;
     for (int cell = 0; cell < draft.cells(); ++cell) {
       if (next[cell] != Tile::Open && next[cell] != Tile::Solid) continue;
@@ -35,7 +35,7 @@ void run_automaton(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind automaton_stage() {
   return {"automaton",
           "lets each cell join the majority of itself and its neighbours",
-          {count_knob("passes", 5, 0, 100, "how often")},
+          {count_parameter("passes", 5, 0, 100, "how often")},
           run_automaton};
 }
 

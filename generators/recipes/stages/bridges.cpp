@@ -18,7 +18,7 @@ constexpr double clearance_m = 1;
 
 void add_post(Draft& draft, int bridge, const Vec3& top) {
   const Vec3 foot = draft.on_ground(top) - up(deck_m);
-  if (foot.y < -1) draft.add_part(bridge, block_shape(foot, {post_m, top.y - foot.y, post_m}, 0), Finish::Bark);
+  if (foot.y < -1) draft.add_part(bridge, block_shape(foot, {post_m, top.y - foot.y, post_m}, 0), MaterialKind::Bark);
 }
 
 void add_bridge(Draft& draft, const Vec3& from, const Vec3& to, double width) {
@@ -37,14 +37,14 @@ void add_bridge(Draft& draft, const Vec3& from, const Vec3& to, double width) {
   }
   Shape deck;
   add_solid(deck, rings);
-  draft.add_part(bridge, std::move(deck), Finish::Planks);
+  draft.add_part(bridge, std::move(deck), MaterialKind::Planks);
 }
 
-void build_bridges(Draft& draft, const Dials& dials, Random& /*random*/) {
+void build_bridges(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   if (!draft.relief) throw InputError("it needs heights, from `coast_heights`");
   for (const auto& [from, to] : shortest_crossings(draft)) {
     add_bridge(draft, draft.on_ground(draft.centre_of(from)), draft.on_ground(draft.centre_of(to)),
-               dials.number("width"));
+               settings.number("width"));
   }
 }
 
@@ -53,7 +53,7 @@ void build_bridges(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind bridges_stage() {
   return {"bridges",
           "joins all the land with the shortest bridges that will do",
-          {number_knob("width", 2, 0.2, 20, "metres")},
+          {number_parameter("width", 2, 0.2, 20, "metres")},
           build_bridges};
 }
 

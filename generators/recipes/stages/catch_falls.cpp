@@ -10,20 +10,20 @@ constexpr double thickness_m = 2;
 constexpr double props_m = 6;
 constexpr double spare_m = 4;
 
-void catch_falls(Draft& draft, const Dials& dials, Random& /*random*/) {
+void catch_falls(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   Box floors;
   for (const SceneNode& node : draft.scene.nodes) {
     if (node.extras.category != "floor") continue;
     for (const ScenePart& part : node.parts) floors.add(bounds_of(part.shape));
   }
   if (floors.empty()) throw InputError("it must follow a stage that builds a floor");
-  const double top = floors.min.y - dials.number("depth");
+  const double top = floors.min.y - settings.number("depth");
   const Body& body = draft.body;
   const double range = jump_range(body, top - floors.max.y - props_m) + spare_m;
   Box volume = floors.grown({range, 0, range});
   volume.min.y = top - thickness_m;
   volume.max.y = top;
-  draft.add_mesh(draft.numbered("kill_below"), "", box_shape(volume), Finish::None);
+  draft.add_mesh(draft.numbered("kill_below"), "", box_shape(volume), MaterialKind::None);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ void catch_falls(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind catch_falls_stage() {
   return {"catch_falls",
           "puts a kill volume under the level, as wide as a jump from its edge",
-          {number_knob("depth", 3, 0.1, 1000, "metres below the lowest floor")},
+          {number_parameter("depth", 3, 0.1, 1000, "metres below the lowest floor")},
           catch_falls,
           Scope::Start,
           true};

@@ -16,7 +16,7 @@ struct Shores {
   std::vector<bool> touches_water;
 };
 
-Shores shores_of(const Draft& draft, const Relief& relief) {
+Shores shores_of(const Draft& draft, const HeightField& relief) {
   Shores shores{std::vector<bool>(relief.vertices.size()), std::vector<bool>(relief.vertices.size())};
   for (const Facet& facet : relief.facets) {
     for (const int corner : facet.corners)
@@ -26,7 +26,7 @@ Shores shores_of(const Draft& draft, const Relief& relief) {
 }
 
 // As the crow flies: each vertex hands its nearest point of the coast on to its neighbours.
-std::vector<double> distances_from_coast(const Relief& relief, const Shores& shores) {
+std::vector<double> distances_from_coast(const HeightField& relief, const Shores& shores) {
   using Entry = std::tuple<double, int, int>;  // distance, vertex, source
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) {
@@ -46,18 +46,18 @@ std::vector<double> distances_from_coast(const Relief& relief, const Shores& sho
   return distances;
 }
 
-void raise_coasts(Draft& draft, const Dials& dials, Random& random) {
-  Relief& relief = draft.ground_to_change();
+void raise_coasts(Draft& draft, const StageSettings& settings, Random& random) {
+  HeightField& relief = draft.ground_to_change();
   const Shores shores = shores_of(draft, relief);
   const std::vector<double> distances = distances_from_coast(relief, shores);
   const std::uint64_t seed = random.next();
   for (std::size_t i = 0; i < distances.size(); ++i) {
     Vec3& vertex = relief.vertices[i];
-    const double far = distances[i] * (1 + dials.number("variation") * layered_noise(seed, vertex, variation));
-    const double depth = dials.number("depth");
+    const double far = distances[i] * (1 + settings.number("variation") * layered_noise(seed, vertex, variation));
+    const double depth = settings.number("depth");
     // The bed falls steeply at first, and levels out towards its greatest depth.
-    const double sunk = depth * (1 - std::exp(-far * dials.number("fall") / depth));
-    vertex.y += coast_height_m + (shores.touches_water[i] ? -sunk : far * dials.number("rise"));
+    const double sunk = depth * (1 - std::exp(-far * settings.number("fall") / depth));
+    vertex.y += coast_height_m + (shores.touches_water[i] ? -sunk : far * settings.number("rise"));
   }
 }
 
@@ -66,10 +66,10 @@ void raise_coasts(Draft& draft, const Dials& dials, Random& random) {
 StageKind coast_heights_stage() {
   return {"coast_heights",
           "takes open cells for land, which rises from the coast, and solid ones for a bed that deepens",
-          {number_knob("rise", 0.3, 0, 10, "metres up for each metre inland"),
-           number_knob("fall", 0.5, 0, 10, "metres down for each of the first metres out"),
-           number_knob("depth", 8, 0.5, 1000, "metres that the bed nears"),
-           number_knob("variation", 0.4, 0, 1, "the share by which noise changes both")},
+          {number_parameter("rise", 0.3, 0, 10, "metres up for each metre inland"),
+           number_parameter("fall", 0.5, 0, 10, "metres down for each of the first metres out"),
+           number_parameter("depth", 8, 0.5, 1000, "metres that the bed nears"),
+           number_parameter("variation", 0.4, 0, 1, "the share by which noise changes both")},
           raise_coasts};
 }
 

@@ -45,7 +45,7 @@ Doorway doorway_in(const Draft& draft, const Doorway& stretch, int width, Random
   return {stretch.from + offset, stretch.to + offset, stretch.cells - spare};
 }
 
-void add_doors(Draft& draft, const Dials& dials, Random& random) {
+void add_doors(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   if (draft.zones.empty()) throw InputError("it needs rooms, from `partition` or `grow_rooms`");
   std::vector<Doorway> walls;
@@ -58,14 +58,14 @@ void add_doors(Draft& draft, const Dials& dials, Random& random) {
   // Corridors are joined first, and rooms to them, so that few rooms are ways through.
   random.shuffle(walls);
   std::ranges::stable_sort(walls, std::greater(), passages_at);
-  const int width = std::max(1, static_cast<int>(std::lround(dials.number("width") / draft.cell_size)));
+  const int width = std::max(1, static_cast<int>(std::lround(settings.number("width") / draft.cell_size)));
   DisjointSets joined(static_cast<int>(draft.zones.size()));
   for (const Doorway& wall : walls) {
     const bool is_needed = joined.join(draft.zone_of[wall.from], draft.zone_of[wall.to]);
-    const bool is_extra = random.chance(dials.number("extra"));
+    const bool is_extra = random.chance(settings.number("extra"));
     if (passages_at(wall) == 2) {
       draft.doorways.push_back({wall.from, wall.to, wall.cells, true});
-    } else if (is_needed ? !random.chance(dials.number("missing")) : is_extra) {
+    } else if (is_needed ? !random.chance(settings.number("missing")) : is_extra) {
       draft.doorways.push_back(doorway_in(draft, wall, width, random));
     }
   }
@@ -74,12 +74,13 @@ void add_doors(Draft& draft, const Dials& dials, Random& random) {
 }  // namespace
 
 StageKind doors_stage() {
-  return {"doors",
-          "joins all rooms and corridors by doorways in the walls that they share",
-          {number_knob("width", 1.5, 0.5, 20, "metres, to the nearest cell, from which a wall's thickness is taken"),
-           number_knob("extra", 0.2, 0, 1, "the share of the other shared walls that get one too"),
-           number_knob("missing", 0, 0, 1, "the share of the needed ones that are left out, as a fault")},
-          add_doors};
+  return {
+      "doors",
+      "joins all rooms and corridors by doorways in the walls that they share",
+      {number_parameter("width", 1.5, 0.5, 20, "metres, to the nearest cell, from which a wall's thickness is taken"),
+       number_parameter("extra", 0.2, 0, 1, "the share of the other shared walls that get one too"),
+       number_parameter("missing", 0, 0, 1, "the share of the needed ones that are left out, as a fault")},
+      add_doors};
 }
 
 }  // namespace levelproof::stages

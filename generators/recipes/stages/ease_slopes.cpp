@@ -10,9 +10,9 @@ namespace {
 constexpr double facet_over_edge = std::numbers::sqrt2;
 
 // From the lowest vertex upwards, as in Dijkstra's search, each holds its neighbours down.
-void ease_slopes(Draft& draft, const Dials& dials, Random& /*random*/) {
-  Relief& relief = draft.ground_to_change();
-  const double gradient = std::tan(radians(draft.body.max_slope * dials.number("share"))) / facet_over_edge;
+void ease_slopes(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  HeightField& relief = draft.ground_to_change();
+  const double gradient = std::tan(radians(draft.body.max_slope * settings.number("share"))) / facet_over_edge;
   using Entry = std::pair<double, int>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
   for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) queue.emplace(relief.vertices[vertex].y, vertex);
@@ -35,7 +35,7 @@ void ease_slopes(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind ease_slopes_stage() {
   return {"ease_slopes",
           "lowers the ground wherever it is too steep for the profile's player",
-          {number_knob("share", 0.9, 0.1, 1, "of the body's `max_slope`")},
+          {number_parameter("share", 0.9, 0.1, 1, "of the body's `max_slope`")},
           ease_slopes,
           Scope::Start,
           true};

@@ -9,7 +9,7 @@ namespace {
 constexpr double least_skirt_m = 0.1;
 
 // Every `stride`th vertex of a grid. Each facet takes the material of one that it replaces.
-std::vector<Facet> coarse_facets(const Draft& draft, const Relief& relief, int stride) {
+std::vector<Facet> coarse_facets(const Draft& draft, const HeightField& relief, int stride) {
   std::vector<Facet> facets;
   for (int row = 0; row < draft.rows; row += stride) {
     for (int column = 0; column < draft.columns; column += stride) {
@@ -24,9 +24,9 @@ std::vector<Facet> coarse_facets(const Draft& draft, const Relief& relief, int s
 }
 
 // One for each material. Facets share their vertices, so that they are shaded smoothly.
-std::map<Finish, Shape> shapes_of(const Relief& relief, const std::vector<Facet>& facets) {
-  std::map<Finish, Shape> shapes;
-  std::map<Finish, std::vector<int>> numbers;
+std::map<MaterialKind, Shape> shapes_of(const HeightField& relief, const std::vector<Facet>& facets) {
+  std::map<MaterialKind, Shape> shapes;
+  std::map<MaterialKind, std::vector<int>> numbers;
   for (const Facet& facet : facets) {
     Shape& shape = shapes[facet.finish];
     std::vector<int>& number_of = numbers.try_emplace(facet.finish, relief.vertices.size(), -1).first->second;
@@ -59,7 +59,7 @@ double widest_crack(const std::vector<Vec3>& side, int details) {
   return above - below;
 }
 
-Shape skirts_of(const Draft& draft, const Relief& relief, int stride) {
+Shape skirts_of(const Draft& draft, const HeightField& relief, int stride) {
   const int width = draft.columns + 1;
   // Counter-clockwise, each as its first vertex and the step to the next.
   const std::array<std::pair<int, int>, 4> sides{
@@ -84,8 +84,8 @@ void lift_onto_ground(const Draft& draft, SceneNode& node) {
   }
 }
 
-void build_ground(Draft& draft, const Dials& dials, Random& /*random*/) {
-  const Relief& relief = draft.ground();
+void build_ground(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  const HeightField& relief = draft.ground();
   for (int given = 0; given < draft.given_nodes && !draft.is_ground_built; ++given)
     lift_onto_ground(draft, draft.scene.nodes[given]);
   draft.is_ground_built = true;
@@ -93,18 +93,19 @@ void build_ground(Draft& draft, const Dials& dials, Random& /*random*/) {
   const int node = draft.add_node(draft.numbered("ground"), "floor", {});
   for (auto& [finish, shape] : shapes_of(relief, stride == 1 ? relief.facets : coarse_facets(draft, relief, stride)))
     draft.add_part(node, std::move(shape), finish);
-  if (draft.detail && dials.is("skirts", "on")) draft.add_part(node, skirts_of(draft, relief, stride), Finish::Rock);
+  if (draft.detail && settings.is("skirts", "on"))
+    draft.add_part(node, skirts_of(draft, relief, stride), MaterialKind::Rock);
 }
 
 }  // namespace
 
 StageKind ground_stage() {
-  return {
-      "ground",
-      "builds the ground from the heights and materials",
-      {choice_knob("skirts", {"on", "off"}, "whether a chunk has them, to hide the cracks between levels of detail")},
-      build_ground,
-      Scope::Local};
+  return {"ground",
+          "builds the ground from the heights and materials",
+          {choice_parameter("skirts", {"on", "off"},
+                            "whether a chunk has them, to hide the cracks between levels of detail")},
+          build_ground,
+          Scope::Local};
 }
 
 }  // namespace levelproof::stages

@@ -132,15 +132,15 @@ class Grower {
   std::vector<int> sizes_;  // in cells
 };
 
-void grow_rooms(Draft& draft, const Dials& dials, Random& random) {
+void grow_rooms(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   draft.zones.clear();
   draft.doorways.clear();
   draft.zone_of.assign(draft.cells(), -1);
   Grower grower(draft, random);
-  grower.plant(dials.count("rooms"), dials.number("spread"));
+  grower.plant(settings.count("rooms"), settings.number("spread"));
   grower.grow_all([&](int room) { return grower.grow_rectangle(room); });
-  if (dials.is("wings", "on")) {
+  if (settings.is("wings", "on")) {
     grower.grow_all([&](int room) { return grower.grow_wing(room, 2); });
     grower.grow_all([&](int room) { return grower.grow_wing(room, 1); });
   }
@@ -152,13 +152,13 @@ void grow_rooms(Draft& draft, const Dials& dials, Random& random) {
 }  // namespace
 
 StageKind grow_rooms_stage() {
-  return {
-      "grow_rooms",
-      "grows rooms over the open cells to their target sizes: rectangles, and then L shapes",
-      {count_knob("rooms", 8, 1, 500, "how many"),
-       number_knob("spread", 3, 1, 20, "the largest target size over the smallest, at most"),
-       choice_knob("wings", {"on", "off"}, "whether rooms grow past their rectangles; if not, what is left is solid")},
-      grow_rooms};
+  return {"grow_rooms",
+          "grows rooms over the open cells to their target sizes: rectangles, and then L shapes",
+          {count_parameter("rooms", 8, 1, 500, "how many"),
+           number_parameter("spread", 3, 1, 20, "the largest target size over the smallest, at most"),
+           choice_parameter("wings", {"on", "off"},
+                            "whether rooms grow past their rectangles; if not, what is left is solid")},
+          grow_rooms};
 }
 
 }  // namespace levelproof::stages

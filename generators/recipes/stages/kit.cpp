@@ -73,9 +73,9 @@ class PlateBuilder {
   int first_material_;
 };
 
-void build_plates(Draft& draft, const Dials& dials, Random& random) {
+void build_plates(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
-  const std::string& file = dials.text("file");
+  const std::string& file = settings.text("file");
   PieceKit kit = file.empty() ? built_in_kit(draft.cell_size) : naming_source(file, [&] { return read_kit(file); });
   if (kit.plate_size != draft.cell_size && !draft.scene.nodes.empty())
     throw InputError("its plates are " + format_number(kit.plate_size) + " m across; set `cell` to that");
@@ -91,7 +91,7 @@ void build_plates(Draft& draft, const Dials& dials, Random& random) {
 StageKind kit_stage() {
   return {"kit",
           "builds each open cell from floors, walls, corners, junctions and doors, picked among their variants",
-          {file_knob("file", "a GLB of your own pieces, in place of the built-in ones")},
+          {file_parameter("file", "a GLB of your own pieces, in place of the built-in ones")},
           build_plates};
 }
 

@@ -12,11 +12,11 @@ bool is_inland(const Draft& draft, int cell) {
          std::ranges::all_of(draft.neighbours_of(cell), is_plain_land);
 }
 
-void flood_lakes(Draft& draft, const Dials& dials, Random& random) {
+void flood_lakes(Draft& draft, const StageSettings& settings, Random& random) {
   std::vector<int> cells(draft.cells());
   for (int cell = 0; cell < draft.cells(); ++cell) cells[cell] = cell;
   random.shuffle(cells);
-  int left = dials.count("count");
+  int left = settings.count("count");
   for (const int middle : cells) {
     if (left == 0 || !is_inland(draft, middle)) continue;
     std::vector<int> lake{middle};
@@ -33,7 +33,7 @@ void flood_lakes(Draft& draft, const Dials& dials, Random& random) {
 StageKind lakes_stage() {
   return {"lakes",
           "floods cells that have land all round",
-          {count_knob("count", 3, 0, 1000, "lakes, if they fit")},
+          {count_parameter("count", 3, 0, 1000, "lakes, if they fit")},
           flood_lakes};
 }
 

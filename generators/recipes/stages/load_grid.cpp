@@ -35,7 +35,7 @@ void add_thing(Draft& draft, SceneNode node, const Vec3& origin) {
   };
   for (ScenePart& part : node.parts) {
     std::ranges::transform(part.shape.vertices, part.shape.vertices.begin(), placed);
-    if (part.material >= 0) part.material = material_in(draft.scene, Finish::Planks);
+    if (part.material >= 0) part.material = material_in(draft.scene, MaterialKind::Planks);
   }
   if (node.origin) {
     const Vec3 at = *node.origin - origin;
@@ -48,8 +48,8 @@ void add_thing(Draft& draft, SceneNode node, const Vec3& origin) {
   ++draft.given_nodes;
 }
 
-void load_grid(Draft& draft, const Dials& dials, Random& /*random*/) {
-  const std::string& file = dials.text("file");
+void load_grid(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  const std::string& file = settings.text("file");
   if (file.empty()) throw InputError("it needs a file");
   if (!draft.scene.nodes.empty()) throw InputError("it must come before any stage that builds");
   const Scene map = naming_source(file, [&] { return read_scene(file, {}); });
@@ -76,7 +76,7 @@ void load_grid(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind load_grid_stage() {
   return {"load_grid",
           "takes the cells and markers from a flat map of your own, whose size replaces `size`",
-          {file_knob("file", "a text, CSV, Tiled, LDtk or Moving AI map")},
+          {file_parameter("file", "a text, CSV, Tiled, LDtk or Moving AI map")},
           load_grid};
 }
 

@@ -31,8 +31,8 @@ class MarkerPlacer {
     for (const SceneNode& node : draft.scene.nodes) keep(node);
   }
 
-  void place(const Dials& dials) {
-    if (!kinds_.contains(MarkerKind::Spawn) && dials.is("teams", "on")) {
+  void place(const StageSettings& settings) {
+    if (!kinds_.contains(MarkerKind::Spawn) && settings.is("teams", "on")) {
       place_teams();
     } else if (!kinds_.contains(MarkerKind::Spawn)) {
       put("spawn", far_end());
@@ -45,9 +45,9 @@ class MarkerPlacer {
     if (kinds_.contains(MarkerKind::Item)) return;
     // An island or a cave that nothing leads to would otherwise go unnoticed.
     for (const std::vector<int>& region : regions_) {
-      if (regions_.size() > 1 && dials.count("items") > 0) put_items(region, 1);
+      if (regions_.size() > 1 && settings.count("items") > 0) put_items(region, 1);
     }
-    put_items(cells_, dials.count("items") - draft_.name_counts["item"]);
+    put_items(cells_, settings.count("items") - draft_.name_counts["item"]);
   }
 
  private:
@@ -100,15 +100,17 @@ class MarkerPlacer {
   std::vector<Vec3> points_;
 };
 
-void place_markers(Draft& draft, const Dials& dials, Random& random) { MarkerPlacer(draft, random).place(dials); }
+void place_markers(Draft& draft, const StageSettings& settings, Random& random) {
+  MarkerPlacer(draft, random).place(settings);
+}
 
 }  // namespace
 
 StageKind markers_stage() {
   return {"markers",
           "puts a spawn, a goal far from it, and items on open cells, unless your own map has them",
-          {count_knob("items", 4, 0, 1000, "how many; each open region gets at least one"),
-           choice_knob("teams", {"off", "on"}, "a red and a blue team, each with four spawns and a goal")},
+          {count_parameter("items", 4, 0, 1000, "how many; each open region gets at least one"),
+           choice_parameter("teams", {"off", "on"}, "a red and a blue team, each with four spawns and a goal")},
           place_markers,
           Scope::Start};
 }

@@ -36,13 +36,13 @@ Shape mountain_of(const Ridge& ridge, double from, double to, double radius, dou
   return shape;
 }
 
-void add_mountains(Draft& draft, const Dials& dials, Random& random) {
-  std::vector<std::pair<char, Ridge>> library(dials.count("library"));
+void add_mountains(Draft& draft, const StageSettings& settings, Random& random) {
+  std::vector<std::pair<char, Ridge>> library(settings.count("library"));
   for (std::size_t i = 0; i < library.size(); ++i) library[i] = {static_cast<char>('a' + i), ridge_of(random)};
-  const double radius = dials.number("radius") * length(draft.extent()) / 2;
-  const double step = full_turn / static_cast<double>(dials.count("ranges") * library.size());
+  const double radius = settings.number("radius") * length(draft.extent()) / 2;
+  const double step = full_turn / static_cast<double>(settings.count("ranges") * library.size());
   int placed = 0;
-  for (int range = 0; range < dials.count("ranges"); ++range) {
+  for (int range = 0; range < settings.count("ranges"); ++range) {
     random.shuffle(library);
     const int parent = draft.add_node(draft.numbered("nocol_range"), "mountain", draft.extent() / 2);
     for (auto [letter, ridge] : library) {
@@ -53,8 +53,8 @@ void add_mountains(Draft& draft, const Dials& dials, Random& random) {
       const std::string name = draft.numbered("mountain") + '_' + letter + (is_mirrored ? "_mirrored" : "");
       draft.add_mesh(
           name, "",
-          mountain_of(ridge, step * placed, step * (placed + 1), radius, dials.number("height"), draft.extent() / 2),
-          Finish::Haze, parent);
+          mountain_of(ridge, step * placed, step * (placed + 1), radius, settings.number("height"), draft.extent() / 2),
+          MaterialKind::Haze, parent);
       ++placed;
     }
   }
@@ -65,9 +65,9 @@ void add_mountains(Draft& draft, const Dials& dials, Random& random) {
 StageKind mountains_stage() {
   return {"mountains",
           "rings the start with far ranges, each of a few mountains that are shuffled, scaled and mirrored",
-          {count_knob("library", 5, 1, 26, "different mountains"), count_knob("ranges", 3, 1, 24, "round the ring"),
-           number_knob("height", 35, 1, 1000, "metres"),
-           number_knob("radius", 1.35, 1, 10, "times the distance from the middle to a corner")},
+          {count_parameter("library", 5, 1, 26, "different mountains"),
+           count_parameter("ranges", 3, 1, 24, "round the ring"), number_parameter("height", 35, 1, 1000, "metres"),
+           number_parameter("radius", 1.35, 1, 10, "times the distance from the middle to a corner")},
           add_mountains,
           Scope::Start};
 }

@@ -25,11 +25,11 @@ std::vector<Vec3> places_in(const Draft& draft) {
   return places;
 }
 
-void give_names(Draft& draft, const Dials& dials, Random& random) {
+void give_names(Draft& draft, const StageSettings& settings, Random& random) {
   NameChain chain;
   draft.lore = {};
   for (const Vec3& place : places_in(draft)) {
-    if (std::ssize(draft.lore.places) < dials.count("places"))
+    if (std::ssize(draft.lore.places) < settings.count("places"))
       draft.lore.places.push_back({chain.next_name(random), snapped(place)});
   }
   draft.lore.factions = factions_for(draft.scene, draft.seed);
@@ -40,7 +40,7 @@ void give_names(Draft& draft, const Dials& dials, Random& random) {
 StageKind names_stage() {
   return {"names",
           "gives places Markov-chain names, and each team a faction with a name and a flag",
-          {count_knob("places", 40, 0, 1000, "that get a name, at most")},
+          {count_parameter("places", 40, 0, 1000, "that get a name, at most")},
           give_names,
           Scope::Start};
 }

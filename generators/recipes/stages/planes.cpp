@@ -21,10 +21,10 @@ double crest_at(double share) {
   return saddle_share + (1 - saddle_share) * (1 + std::cos(2 * full_turn * std::min(share, 1 - share))) / 2;
 }
 
-void lay_planes(Draft& draft, const Dials& dials, Random& random) {
+void lay_planes(Draft& draft, const StageSettings& settings, Random& random) {
   if (draft.chunk_size == 0) throw InputError("a plane is a chunk, so the recipe needs [chunks]");
   const std::uint64_t choice_seed = random.next();
-  std::vector<std::uint64_t> planes(dials.count("count"));
+  std::vector<std::uint64_t> planes(settings.count("count"));
   for (std::uint64_t& plane : planes) plane = random.next();
   for (Vec3& vertex : draft.ground_to_change().vertices) {
     const Vec3 at = (draft.corner + vertex) / draft.chunk_size;
@@ -35,7 +35,7 @@ void lay_planes(Draft& draft, const Dials& dials, Random& random) {
     const std::uint64_t plane =
         random_at(choice_seed, std::llround(at.x - within.x), std::llround(at.z - within.z)).pick(planes);
     const double bumps = layered_noise(plane, within, {2, 1 / bumps_across}) * (1 - near_x) * (1 - near_z);
-    vertex.y += dials.number("hills") * hills + dials.number("bumps") * bumps;
+    vertex.y += settings.number("hills") * hills + settings.number("bumps") * bumps;
   }
 }
 
@@ -44,8 +44,8 @@ void lay_planes(Draft& draft, const Dials& dials, Random& random) {
 StageKind planes_stage() {
   return {"planes",
           "gives each chunk one of a few ground planes, with hills along its border",
-          {count_knob("count", 4, 1, 100, "different planes"), number_knob("hills", 3, 0, 100, "metres high"),
-           number_knob("bumps", 2.5, 0, 100, "metres up or down within a plane, at most")},
+          {count_parameter("count", 4, 1, 100, "different planes"), number_parameter("hills", 3, 0, 100, "metres high"),
+           number_parameter("bumps", 2.5, 0, 100, "metres up or down within a plane, at most")},
           lay_planes,
           Scope::Local};
 }

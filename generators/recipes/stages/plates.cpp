@@ -9,10 +9,10 @@ namespace {
 constexpr int most_attempts = 200;
 
 // A bit for each side that is open.
-double weight_of(unsigned mask, const Dials& dials) {
+double weight_of(unsigned mask, const StageSettings& settings) {
   const int ways = std::popcount(mask);
-  if (ways == 2) return dials.number(mask == 0b0101 || mask == 0b1010 ? "straights" : "turns");
-  return dials.number(ways == 1 ? "ends" : "junctions");
+  if (ways == 2) return settings.number(mask == 0b0101 || mask == 0b1010 ? "straights" : "turns");
+  return settings.number(ways == 1 ? "ends" : "junctions");
 }
 
 bool fits(const Draft& draft, int cell, unsigned mask) {
@@ -26,13 +26,13 @@ bool fits(const Draft& draft, int cell, unsigned mask) {
 }
 
 // Where only one plate fits, it is taken whatever its weight.
-unsigned pick_plate(const Draft& draft, int cell, const Dials& dials, Random& random) {
+unsigned pick_plate(const Draft& draft, int cell, const StageSettings& settings, Random& random) {
   constexpr double least_weight = 1e-9;
   unsigned picked = 0;
   double total = 0;
   for (unsigned mask = 1; mask < 16; ++mask) {
     if (!fits(draft, cell, mask)) continue;
-    const double weight = std::max(least_weight, weight_of(mask, dials));
+    const double weight = std::max(least_weight, weight_of(mask, settings));
     total += weight;
     if (random.uniform(0, total) <= weight) picked = mask;
   }
@@ -40,7 +40,7 @@ unsigned pick_plate(const Draft& draft, int cell, const Dials& dials, Random& ra
 }
 
 // Each plate is laid at an open socket of an earlier one, so all are joined. Returns how many there are.
-int lay_plates(Draft& draft, const Dials& dials, Random& random) {
+int lay_plates(Draft& draft, const StageSettings& settings, Random& random) {
   draft.tiles.assign(draft.cells(), Tile::Solid);
   draft.sockets.assign(draft.cells(), Sockets{});
   std::vector<int> pending{draft.cell_at(draft.columns / 2, draft.rows / 2)};
@@ -50,7 +50,7 @@ int lay_plates(Draft& draft, const Dials& dials, Random& random) {
     const int cell = pending.back();
     pending.pop_back();
     if (draft.is_open(cell)) continue;
-    const unsigned mask = pick_plate(draft, cell, dials, random);
+    const unsigned mask = pick_plate(draft, cell, settings, random);
     draft.tiles[cell] = Tile::Open;
     ++laid;
     for (int side = 0; side < 4; ++side) {
@@ -78,28 +78,29 @@ void open_hall(Draft& draft, const CellRect& hall) {
   draft.zones.push_back({hall});
 }
 
-void lay_out(Draft& draft, const Dials& dials, Random& random) {
+void lay_out(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   draft.reset_cells();
-  for (int attempt = 0; lay_plates(draft, dials, random) < dials.number("cover") * draft.cells(); ++attempt) {
+  for (int attempt = 0; lay_plates(draft, settings, random) < settings.number("cover") * draft.cells(); ++attempt) {
     if (attempt == most_attempts)
       throw InputError("the passages end before they cover enough; lower `cover` or `ends`, or raise `junctions`");
   }
-  for (int attempt = 0; attempt < most_attempts && std::ssize(draft.zones) < dials.count("halls"); ++attempt)
+  for (int attempt = 0; attempt < most_attempts && std::ssize(draft.zones) < settings.count("halls"); ++attempt)
     open_hall(draft, {random.below(draft.columns), random.below(draft.rows), 2 + random.below(2), 2 + random.below(2)});
 }
 
 }  // namespace
 
 StageKind plates_stage() {
-  return {"plates",
-          "lays a plate on each cell that a passage leads to, with sockets that match its neighbours",
-          {number_knob("straights", 3, 0, 100, "the weight of a straight plate"),
-           number_knob("turns", 1, 0, 100, "of a turn"), number_knob("junctions", 0.7, 0, 100, "of a junction"),
-           number_knob("ends", 0.4, 0, 100, "of a dead end"),
-           number_knob("cover", 0.6, 0, 0.95, "the least share of the cells that get a plate"),
-           count_knob("halls", 4, 0, 100, "blocks of plates that become one room with doors, if they fit")},
-          lay_out};
+  return {
+      "plates",
+      "lays a plate on each cell that a passage leads to, with sockets that match its neighbours",
+      {number_parameter("straights", 3, 0, 100, "the weight of a straight plate"),
+       number_parameter("turns", 1, 0, 100, "of a turn"), number_parameter("junctions", 0.7, 0, 100, "of a junction"),
+       number_parameter("ends", 0.4, 0, 100, "of a dead end"),
+       number_parameter("cover", 0.6, 0, 0.95, "the least share of the cells that get a plate"),
+       count_parameter("halls", 4, 0, 100, "blocks of plates that become one room with doors, if they fit")},
+      lay_out};
 }
 
 }  // namespace levelproof::stages

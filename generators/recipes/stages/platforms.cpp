@@ -38,15 +38,16 @@ const PlatformKind& next_after(const PlatformKind& kind, Random& random) {
   return platform_kinds.front();
 }
 
-void chain_platforms(Draft& draft, const Dials& dials, Random& random) {
+void chain_platforms(Draft& draft, const StageSettings& settings, Random& random) {
   const auto drawn = [&](const Between& range) { return random.uniform(range.low, range.high); };
   const PlatformKind* kind = &platform_kinds.front();
   draft.platforms = {{kind->name, 0, 0, 0, drawn(kind->length), kind->width}};
-  while (std::ssize(draft.platforms) < dials.count("count")) {
+  while (std::ssize(draft.platforms) < settings.count("count")) {
     kind = &next_after(*kind, random);
     const double shift = random.uniform(-1, 1) * most_shift_share * std::min(kind->width, draft.platforms.back().width);
-    draft.platforms.push_back({kind->name, drawn(kind->gap) * dials.number("stretch"),
-                               drawn(kind->rise) * dials.number("stretch"), shift, drawn(kind->length), kind->width});
+    draft.platforms.push_back({kind->name, drawn(kind->gap) * settings.number("stretch"),
+                               drawn(kind->rise) * settings.number("stretch"), shift, drawn(kind->length),
+                               kind->width});
   }
 }
 
@@ -55,8 +56,8 @@ void chain_platforms(Draft& draft, const Dials& dials, Random& random) {
 StageKind platforms_stage() {
   return {"platforms",
           "draws a Markov chain of rests, hops, climbs, leaps, drops and beams",
-          {count_knob("count", 24, 2, 500, "platforms"),
-           number_knob("stretch", 1, 0.1, 10, "a factor on every gap and rise")},
+          {count_parameter("count", 24, 2, 500, "platforms"),
+           number_parameter("stretch", 1, 0.1, 10, "a factor on every gap and rise")},
           chain_platforms};
 }
 

@@ -15,14 +15,14 @@ void add_boulder(Draft& draft, const Vec3& foot, Random& random) {
   const std::vector<Ring> rings{{-0.8, radius}, {0.65 * height, 0.92 * radius}, {height, 0.55 * radius}};
   const int sides = 5 + random.below(3);
   draft.add_mesh(draft.numbered("boulder"), "prop", turned_shape(foot, rings, sides, random.uniform(0, full_turn)),
-                 Finish::Boulder);
+                 MaterialKind::Boulder);
 }
 
 void add_bush(Draft& draft, const Vec3& foot, Random& random) {
   const double size = random.uniform(0.9, 1.3);
   const std::vector<Ring> rings{{-0.5, 0.7 * size}, {0.7 * size, size}, {1.3 * size, 0.45 * size}};
   draft.add_mesh(draft.numbered("nocol_bush"), "prop", turned_shape(foot, rings, 6, random.uniform(0, full_turn)),
-                 Finish::Bush);
+                 MaterialKind::Bush);
 }
 
 void add_item(Draft& draft, const Vec3& foot, Random& /*random*/) {
@@ -37,16 +37,17 @@ constexpr std::array<std::pair<const char*, void (*)(Draft&, const Vec3&, Random
     {{"boulders", add_boulder}, {"bushes", add_bush}, {"items", add_item}, {"enemies", add_enemy}}};
 
 // They stand in the middle of their plots, which is a vertex of the ground where a plot is an even number of cells.
-void populate(Draft& draft, const Dials& dials, Random& random) {
+void populate(Draft& draft, const StageSettings& settings, Random& random) {
   const std::uint64_t seed = random.next();
-  const Relief& relief = draft.ground();
+  const HeightField& relief = draft.ground();
   for (const Plot& plot : draft.free_plots()) {
     const Facet& facet = relief.facet_at(plot.centre);
-    if (!draft.is_open(facet.cell) || facet.finish == Finish::Seabed || relief.slope_of(facet) > steepest_deg) continue;
+    if (!draft.is_open(facet.cell) || facet.finish == MaterialKind::Seabed || relief.slope_of(facet) > steepest_deg)
+      continue;
     Random own = random_at(seed, plot.x, plot.z);
     double noise = own.uniform(0, hectare_m2 / square(draft.plot_size()));
     for (const auto& [name, add] : dwellers) {
-      noise -= dials.number(name);
+      noise -= settings.number(name);
       if (noise >= 0) continue;
       add(draft, draft.on_ground(plot.centre), own);
       draft.take_plots(plot.centre, 0);
@@ -60,9 +61,9 @@ void populate(Draft& draft, const Dials& dials, Random& random) {
 StageKind population_stage() {
   return {"population",
           "puts things on gentle ground wherever white noise passes their thresholds",
-          {number_knob("boulders", 20, 0, 625, "on a hectare"), number_knob("bushes", 20, 0, 625, "on a hectare"),
-           number_knob("items", 2, 0, 625, "on a hectare"),
-           number_knob("enemies", 0, 0, 625, "`spawn_enemy` markers on a hectare")},
+          {number_parameter("boulders", 20, 0, 625, "on a hectare"),
+           number_parameter("bushes", 20, 0, 625, "on a hectare"), number_parameter("items", 2, 0, 625, "on a hectare"),
+           number_parameter("enemies", 0, 0, 625, "`spawn_enemy` markers on a hectare")},
           populate,
           Scope::Local};
 }

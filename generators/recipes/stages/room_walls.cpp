@@ -7,7 +7,8 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr std::array floor_finishes{Finish::Parquet, Finish::Carpet, Finish::Tiles, Finish::Earth};
+constexpr std::array floor_finishes{MaterialKind::Parquet, MaterialKind::Carpet, MaterialKind::Tiles,
+                                    MaterialKind::Earth};
 
 int zone_at(const Draft& draft, int column, int row) {
   const int cell = draft.cell_at(column, row);
@@ -66,7 +67,7 @@ std::vector<Vec3> outline_of(const Draft& draft, int zone) {
   return outline;
 }
 
-void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, Finish finish) {
+void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, MaterialKind finish) {
   CellMask cells(draft.zones[zone].bounds);
   for (int cell = 0; cell < draft.cells(); ++cell) {
     if (draft.zone_of[cell] == zone && draft.is_open(cell)) cells.set(cell % draft.columns, cell / draft.columns);
@@ -78,7 +79,7 @@ void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, Finish fini
   for (Vec3& vertex : ceiling.vertices) vertex.y = room.ceiling.height_at(vertex);
   turn_over(ceiling);
   for (const int node : {draft.add_mesh(draft.numbered("floor"), "floor", floor, finish),
-                         draft.add_mesh(draft.numbered("ceiling"), "ceiling", ceiling, Finish::Plaster)})
+                         draft.add_mesh(draft.numbered("ceiling"), "ceiling", ceiling, MaterialKind::Plaster)})
     draft.scene.nodes[node].extras.room = room.name;
 }
 
@@ -95,7 +96,7 @@ std::vector<int> add_rooms(Draft& draft, double height, Random& random) {
                                  .outline = outline_of(draft, zone),
                                  .ceiling = Plane::through(up(height), up(-1))});
     add_floor_and_ceiling(draft, zone, draft.rooms.rooms.back(),
-                          is_passage ? Finish::Pavement : random.pick(floor_finishes));
+                          is_passage ? MaterialKind::Pavement : random.pick(floor_finishes));
   }
   return room_of;
 }
@@ -107,11 +108,11 @@ std::vector<Vec3> opening_of(const Box& gap, bool runs_along_x, double height) {
   return {from, to, to + up(height), from + up(height)};
 }
 
-void build_rooms(Draft& draft, const Dials& dials, Random& random) {
+void build_rooms(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
-  const double height = snapped(dials.number("height"));
-  const double door_height = snapped(std::min(height, dials.number("door_height")));
-  const double thickness = dials.number("thickness");
+  const double height = snapped(settings.number("height"));
+  const double door_height = snapped(std::min(height, settings.number("door_height")));
+  const double thickness = settings.number("thickness");
   if (thickness >= draft.cell_size) throw InputError("`thickness` must be less than `cell`");
   const std::vector<int> room_of = add_rooms(draft, height, random);
   if (draft.rooms.rooms.empty()) throw InputError("it needs open rooms, from `partition` or `grow_rooms`");
@@ -132,7 +133,7 @@ void build_rooms(Draft& draft, const Dials& dials, Random& random) {
   const auto build = [&](const char* name, const CellMask& mask, double low) {
     Shape shape = raised_cells(mask, low, height);
     for (Vec3& vertex : shape.vertices) vertex = in_metres(draft, vertex, thickness);
-    draft.add_mesh(draft.numbered(name), "wall", std::move(shape), Finish::Plaster);
+    draft.add_mesh(draft.numbered(name), "wall", std::move(shape), MaterialKind::Plaster);
   };
   build("walls", walls, 0);
   build("lintels", lintels, door_height);
@@ -143,8 +144,9 @@ void build_rooms(Draft& draft, const Dials& dials, Random& random) {
 StageKind room_walls_stage() {
   return {"room_walls",
           "builds the rooms with thin walls, floors and ceilings, and their room graph",
-          {number_knob("height", 3, 1, 50, "metres to the ceiling"), number_knob("door_height", 2.3, 0.5, 50, "metres"),
-           number_knob("thickness", 0.2, 0.02, 2, "metres of a wall")},
+          {number_parameter("height", 3, 1, 50, "metres to the ceiling"),
+           number_parameter("door_height", 2.3, 0.5, 50, "metres"),
+           number_parameter("thickness", 0.2, 0.02, 2, "metres of a wall")},
           build_rooms};
 }
 

@@ -9,8 +9,8 @@ namespace {
 constexpr int dome_sides = 24;
 constexpr int dome_rings = 6;
 
-void add_sky(Draft& draft, const Dials& dials, Random& /*random*/) {
-  const double radius = dials.number("radius") * length(draft.extent()) / 2;
+void add_sky(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  const double radius = settings.number("radius") * length(draft.extent()) / 2;
   Shape dome;
   std::vector<Vec3> lower;
   // It begins below the horizon, which is seen from a hill.
@@ -25,7 +25,7 @@ void add_sky(Draft& draft, const Dials& dials, Random& /*random*/) {
     }
     lower = std::move(upper);
   }
-  draft.add_mesh(draft.numbered("nocol_sky"), "sky", std::move(dome), Finish::Sky);
+  draft.add_mesh(draft.numbered("nocol_sky"), "sky", std::move(dome), MaterialKind::Sky);
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ void add_sky(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind sky_stage() {
   return {"sky",
           "puts a dome over the start, for the game to carry along with the camera",
-          {number_knob("radius", 1.6, 1, 10, "times the distance from the middle to a corner")},
+          {number_parameter("radius", 1.6, 1, 10, "times the distance from the middle to a corner")},
           add_sky,
           Scope::Start};
 }

@@ -4,22 +4,22 @@
 namespace levelproof::stages {
 namespace {
 
-Finish finish_of(const Platform& platform) {
-  if (platform.kind == "rest") return Finish::Grass;
-  if (platform.kind == "beam") return Finish::Planks;
-  if (platform.kind == "leap") return Finish::Brick;
-  if (platform.kind == "climb") return Finish::Stucco;
-  return platform.kind == "drop" ? Finish::Tiles : Finish::Boulder;
+MaterialKind finish_of(const Platform& platform) {
+  if (platform.kind == "rest") return MaterialKind::Grass;
+  if (platform.kind == "beam") return MaterialKind::Planks;
+  if (platform.kind == "leap") return MaterialKind::Brick;
+  if (platform.kind == "climb") return MaterialKind::Stucco;
+  return platform.kind == "drop" ? MaterialKind::Tiles : MaterialKind::Boulder;
 }
 
-void build_slabs(Draft& draft, const Dials& dials, Random& /*random*/) {
+void build_slabs(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   if (draft.platforms.empty()) throw InputError("it needs a chain, from `platforms`");
   Vec3 end;  // the middle of the far edge of the last one's top
   for (const Platform& platform : draft.platforms) {
     const Vec3 start = end + Vec3{platform.gap, platform.rise, platform.shift};
     end = start + Vec3{platform.length, 0, 0};
     // A step with no gap before it has a riser.
-    const double depth = std::max(dials.number("thickness"), platform.rise);
+    const double depth = std::max(settings.number("thickness"), platform.rise);
     draft.add_mesh(draft.numbered("platform") + '_' + platform.kind, "floor",
                    box_shape({start - Vec3{0, depth, platform.width / 2}, end + Vec3{0, 0, platform.width / 2}}),
                    finish_of(platform));
@@ -39,7 +39,7 @@ void build_slabs(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind slabs_stage() {
   return {"slabs",
           "builds the platforms, with a spawn, a goal and an item on each rest",
-          {number_knob("thickness", 1, 0.05, 100, "metres")},
+          {number_parameter("thickness", 1, 0.05, 100, "metres")},
           build_slabs};
 }
 

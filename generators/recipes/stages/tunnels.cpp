@@ -21,13 +21,13 @@ void carve(Draft& draft, int column, int row, double radius) {
 }
 
 // It takes one axis at a time, since no body gets between two cells that share only a corner.
-void dig(Draft& draft, int from, int to, const Dials& dials, Random& random) {
+void dig(Draft& draft, int from, int to, const StageSettings& settings, Random& random) {
   int column = from % draft.columns;
   int row = from / draft.columns;
   const int across = to % draft.columns - column;
   const int down = to / draft.columns - row;
-  const double narrowest = dials.number("narrowest");
-  const double widest = dials.number("widest");
+  const double narrowest = settings.number("narrowest");
+  const double widest = settings.number("widest");
   double width = random.uniform(narrowest, widest);
   for (int error = std::abs(across) - std::abs(down); draft.cell_at(column, row) != to;) {
     if (error > 0) {
@@ -42,10 +42,10 @@ void dig(Draft& draft, int from, int to, const Dials& dials, Random& random) {
   }
 }
 
-void dig_tunnels(Draft& draft, const Dials& dials, Random& random) {
+void dig_tunnels(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
-  if (dials.number("widest") < dials.number("narrowest")) throw InputError("`widest` is less than `narrowest`");
-  for (const auto& [from, to] : shortest_crossings(draft)) dig(draft, from, to, dials, random);
+  if (settings.number("widest") < settings.number("narrowest")) throw InputError("`widest` is less than `narrowest`");
+  for (const auto& [from, to] : shortest_crossings(draft)) dig(draft, from, to, settings, random);
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ void dig_tunnels(Draft& draft, const Dials& dials, Random& random) {
 StageKind tunnels_stage() {
   return {"tunnels",
           "joins all open regions with tunnels of varying width",
-          {number_knob("narrowest", 2, 0, 50, "metres; a tunnel is at least a cell wide"),
-           number_knob("widest", 5, 0, 50, "metres")},
+          {number_parameter("narrowest", 2, 0, 50, "metres; a tunnel is at least a cell wide"),
+           number_parameter("widest", 5, 0, 50, "metres")},
           dig_tunnels};
 }
 

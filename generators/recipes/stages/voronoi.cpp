@@ -83,16 +83,16 @@ PolygonMap map_of(const std::vector<Vec3>& sites, const std::vector<SiteOutline>
   return map;
 }
 
-void make_cells(Draft& draft, const Dials& dials, Random& random) {
+void make_cells(Draft& draft, const StageSettings& settings, Random& random) {
   const Vec3 extent = draft.extent();
-  const double count = std::round(extent.x * extent.z / square(dials.number("spacing")));
+  const double count = std::round(extent.x * extent.z / square(settings.number("spacing")));
   if (count < 4 || count > most_sites) throw InputError("`spacing` and `size` must give from 4 to 20,000 cells");
   std::vector<Vec3> sites(static_cast<std::size_t>(count));
   for (Vec3& site : sites) site = {random.uniform(0, extent.x), 0, random.uniform(0, extent.z)};
-  for (int pass = 0; pass < dials.count("relaxations"); ++pass)
+  for (int pass = 0; pass < settings.count("relaxations"); ++pass)
     std::ranges::transform(outlines_of(sites, extent), sites.begin(), middle_of);
   const std::vector<SiteOutline> outlines = outlines_of(sites, extent);
-  draft.polygons = map_of(sites, outlines, weld_share * dials.number("spacing"));
+  draft.polygons = map_of(sites, outlines, weld_share * settings.number("spacing"));
   draft.reset_cells();
 }
 
@@ -101,8 +101,8 @@ void make_cells(Draft& draft, const Dials& dials, Random& random) {
 StageKind voronoi_stage() {
   return {"voronoi",
           "replaces the squares with Voronoi cells",
-          {number_knob("spacing", 6, 2, 200, "metres across a cell, on average"),
-           count_knob("relaxations", 2, 0, 50, "passes of Lloyd's relaxation")},
+          {number_parameter("spacing", 6, 2, 200, "metres across a cell, on average"),
+           count_parameter("relaxations", 2, 0, 50, "passes of Lloyd's relaxation")},
           make_cells};
 }
 

@@ -9,21 +9,22 @@ namespace {
 constexpr double overhang_m = 12;
 constexpr double under_bed_m = 2;
 
-void flood(Draft& draft, const Dials& dials, Random& /*random*/) {
-  const double level = dials.number("level");
+void flood(Draft& draft, const StageSettings& settings, Random& /*random*/) {
+  const double level = settings.number("level");
   const double lowest = std::ranges::min(draft.ground().vertices, {}, &Vec3::y).y;
   if (lowest >= level) return;
   Shape surface;
   add_face(surface, corners_in_plan({{}, draft.extent()}));
   for (Vec3& vertex : surface.vertices) vertex.y = level;
-  draft.add_mesh(draft.numbered("nocol_water"), "water", std::move(surface), Finish::Water);
+  draft.add_mesh(draft.numbered("nocol_water"), "water", std::move(surface), MaterialKind::Water);
 
-  const bool drowns = dials.is("deep", "drowns");
-  const double top = drowns ? level - dials.number("wading") : level;
+  const bool drowns = settings.is("deep", "drowns");
+  const double top = drowns ? level - settings.number("wading") : level;
   const double overhang = draft.detail || !drowns ? 0 : overhang_m;
   const Box volume =
       Box{up(std::min(lowest, top) - under_bed_m), draft.extent() + up(top)}.grown({overhang, 0, overhang});
-  draft.add_mesh(draft.numbered(drowns ? "kill_deep_water" : "water_volume"), "", box_shape(volume), Finish::None);
+  draft.add_mesh(draft.numbered(drowns ? "kill_deep_water" : "water_volume"), "", box_shape(volume),
+                 MaterialKind::None);
 }
 
 }  // namespace
@@ -31,9 +32,9 @@ void flood(Draft& draft, const Dials& dials, Random& /*random*/) {
 StageKind water_stage() {
   return {"water",
           "floods the ground up to a height",
-          {number_knob("level", 0, -10'000, 10'000, "its height in metres"),
-           choice_knob("deep", {"drowns", "swim"}, "whether deep water kills, or is swum in"),
-           number_knob("wading", 0.5, 0, 100, "metres of water that do not drown")},
+          {number_parameter("level", 0, -10'000, 10'000, "its height in metres"),
+           choice_parameter("deep", {"drowns", "swim"}, "whether deep water kills, or is swum in"),
+           number_parameter("wading", 0.5, 0, 100, "metres of water that do not drown")},
           flood,
           Scope::Local};
 }

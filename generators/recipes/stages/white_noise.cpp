@@ -4,12 +4,12 @@
 namespace levelproof::stages {
 namespace {
 
-void scatter(Draft& draft, const Dials& dials, Random& random) {
-  const Box inner = Box{{}, draft.extent()}.grown({-dials.number("margin"), 0, -dials.number("margin")});
+void scatter(Draft& draft, const StageSettings& settings, Random& random) {
+  const Box inner = Box{{}, draft.extent()}.grown({-settings.number("margin"), 0, -settings.number("margin")});
   for (int cell = 0; cell < draft.cells(); ++cell) {
     if (draft.tiles[cell] != Tile::Open) continue;
-    if (random.chance(dials.number("solid"))) draft.tiles[cell] = Tile::Solid;
-    if (dials.number("margin") > 0 && (draft.is_on_border(cell) || !inner.contains(draft.centre_of(cell))))
+    if (random.chance(settings.number("solid"))) draft.tiles[cell] = Tile::Solid;
+    if (settings.number("margin") > 0 && (draft.is_on_border(cell) || !inner.contains(draft.centre_of(cell))))
       draft.tiles[cell] = Tile::KeptSolid;
   }
 }
@@ -19,8 +19,8 @@ void scatter(Draft& draft, const Dials& dials, Random& random) {
 StageKind white_noise_stage() {
   return {"white_noise",
           "makes open cells solid at random",
-          {number_knob("solid", 0.45, 0, 1, "the share that become solid"),
-           number_knob("margin", 1, 0, 500, "metres along the border that stay solid")},
+          {number_parameter("solid", 0.45, 0, 1, "the share that become solid"),
+           number_parameter("margin", 1, 0, 500, "metres along the border that stay solid")},
           scatter};
 }
 

@@ -12,40 +12,40 @@ struct Stage {
   explicit Stage(Level given)
       : level(std::move(given)),
         world(level),
-        walker(world, doors, profile.player()),
+        controller(world, doors, profile.player()),
         lines(level, doors),
-        arena(level, walker, lines, EyeHeights::of(profile), {level.markers[0].position, level.markers[1].position},
-              1) {}
+        map(level, controller, lines, EyeHeights::of(profile), {level.markers[0].position, level.markers[1].position},
+            1) {}
 
-  Post post_at(const Vec3& feet) {
-    const BodyState state = walker.settle(feet).value_or(BodyState{});
-    return {state, spot_by(walker, arena.chart(), state)};
+  SpawnPose spawn_pose_at(const Vec3& feet) {
+    const BodyState state = controller.settle(feet).value_or(BodyState{});
+    return {state, node_by(controller, map.nav_grid(), state)};
   }
-  Camp camp(int spawn) {
-    return {level.markers[spawn].team, {&level.markers[spawn]}, {post_at(level.markers[spawn].position)}};
+  SpawnGroup group(int spawn) {
+    return {level.markers[spawn].team, {&level.markers[spawn]}, {spawn_pose_at(level.markers[spawn].position)}};
   }
-  ArenaField towards(const Vec3& feet) { return {arena, ArenaField::Sense::Towards, {{post_at(feet).spot}}}; }
+  DistanceField towards(const Vec3& feet) { return {map, DistanceField::Sense::Towards, {{spawn_pose_at(feet).node}}}; }
 
   Level level;
   Profile profile;
   WorldState doors;
   World world;
-  Walker walker;
+  CharacterController controller;
   Sightlines lines;
-  Arena arena;
+  TacticalMap map;
 };
 
-TEST(ArenaField, DistancesInTheOpenAreStraightAtEveryBearing) {
+TEST(DistanceField, DistancesInTheOpenAreStraightAtEveryBearing) {
   Stage stage(yard(40, 40).build());
-  const Vec3 centre = stage.arena.feet(stage.post_at({20, 0, 20}).spot);
-  const ArenaField field = stage.towards(centre);
-  for (int spot = 0; spot < stage.arena.size(); ++spot) {
-    const double straight = distance(stage.arena.feet(spot), centre);
-    ASSERT_NEAR(field.cost(spot), straight, 0.1 + 0.015 * straight);
+  const Vec3 centre = stage.map.feet(stage.spawn_pose_at({20, 0, 20}).node);
+  const DistanceField field = stage.towards(centre);
+  for (int node = 0; node < stage.map.size(); ++node) {
+    const double straight = distance(stage.map.feet(node), centre);
+    ASSERT_NEAR(field.cost(node), straight, 0.1 + 0.015 * straight);
   }
 }
 
-TEST(Arena, ADropRunsOneWay) {
+TEST(TacticalMap, ADropRunsOneWay) {
   for_each_seed(3, [](Random& random) {
     const Placement place = Placement::random(random);
     SceneBuilder scene = yard(20, 8, 8).block({0, 0, 0}, {8, 3, 8});
@@ -53,12 +53,12 @@ TEST(Arena, ADropRunsOneWay) {
     Stage stage(scene.build(place));
     const Vec3 top = place({2, 3, 4});
     const Vec3 bottom = place({18, 0, 4});
-    EXPECT_TRUE(Strider::travel(stage.arena, stage.post_at(top), stage.towards(bottom)));
-    EXPECT_FALSE(stage.towards(top).reaches(stage.post_at(bottom).spot));
+    EXPECT_TRUE(PathFollower::travel(stage.map, stage.spawn_pose_at(top), stage.towards(bottom)));
+    EXPECT_FALSE(stage.towards(top).reaches(stage.spawn_pose_at(bottom).node));
   });
 }
 
-TEST(Arena, ItsWaysCrossWhatTheBodyCanJustCrossAndNothingElse) {
+TEST(TacticalMap, ItsWaysCrossWhatTheBodyCanJustCrossAndNothingElse) {
   const std::vector<std::tuple<const char*, bool, std::function<void(SceneBuilder&)>>> barriers{
       {"a door of 0.75 m", true, [](SceneBuilder& s) { s.wall_with_door(10, 0.3, 8, 6, 3.1, 0.75, 2.1); }},
       {"a door of 0.5 m", false, [](SceneBuilder& s) { s.wall_with_door(10, 0.3, 8, 6, 3.1, 0.5, 2.1); }},
@@ -82,19 +82,20 @@ TEST(Arena, ItsWaysCrossWhatTheBodyCanJustCrossAndNothingElse) {
       add(scene);
       Stage stage(scene.build(place));
       const auto route =
-          Strider::travel(stage.arena, stage.post_at(place({2, 0, 4})), stage.towards(place({18, 0, 4})));
+          PathFollower::travel(stage.map, stage.spawn_pose_at(place({2, 0, 4})), stage.towards(place({18, 0, 4})));
       EXPECT_EQ(route.has_value(), is_crossed) << name;
     }
   });
 }
 
-TEST(Arena, SmallCratesAreAWayUp) {
+TEST(TacticalMap, SmallCratesAreAWayUp) {
   for_each_seed(8, [](Random& random) {
     const Placement place = Placement::random(random);
     SceneBuilder scene = yard(20, 8, 7).block({12, 0, 0}, {20, 2.4, 8});
     scene.block({9.6, 0, 3}, {10.8, 0.8, 4.2}).block({10.8, 0, 3}, {12, 1.6, 4.2}).named("spawn_blue").position.y = 2.4;
     Stage stage(scene.build(place));
-    EXPECT_TRUE(Strider::travel(stage.arena, stage.post_at(place({2, 0, 4})), stage.towards(place({18, 2.4, 4}))));
+    EXPECT_TRUE(
+        PathFollower::travel(stage.map, stage.spawn_pose_at(place({2, 0, 4})), stage.towards(place({18, 2.4, 4}))));
   });
 }
 
@@ -105,13 +106,13 @@ struct Watch {
 
 // A bot runs along +x from x = 20, and a still enemy stands at `enemy`.
 Watch watch_bot(Stage& stage, const Vec3& enemy, Random& random) {
-  const ArenaField onward = stage.towards({38, 0, 10});
-  Bot bot(stage.arena, stage.profile.bots, stage.post_at({20, 0, 10}), 0, Random(random.next()));
+  const DistanceField onward = stage.towards({38, 0, 10});
+  Bot bot(stage.map, stage.profile.bots, stage.spawn_pose_at({20, 0, 10}), 0, Random(random.next()));
   bot.head_for(onward, {}, 0);
   while (!bot.figure().is_moving) static_cast<void>(bot.act({}));
   Watch watch;
   for (int turn = 0; turn < 20 && !watch.fired; ++turn) {
-    const std::array figures{Silhouette{enemy, stage.arena.eyes().standing, 1, true}};
+    const std::array figures{Silhouette{enemy, stage.map.eyes().standing, 1, true}};
     if (bot.act(figures)) watch.fired = turn * turn_s;
     if (bot.sees_enemy() && !watch.seen) watch.seen = turn * turn_s;
   }
@@ -153,7 +154,7 @@ SceneBuilder yard_with_crates(Random& random) {
 TEST(Match, BotsUseCoverAndNeitherTheyNorTheirHitsGoThroughIt) {
   for_each_seed(2, [](Random& random) {
     Stage stage(yard_with_crates(random).build(Placement::random(random)));
-    const Battlefield field(stage.arena, {stage.camp(0), stage.camp(1)}, true, {}, 1);
+    const Battlefield field(stage.map, {stage.group(0), stage.group(1)}, true, {}, 1);
     BulletReferee referee(stage.level, stage.level.markers[0].position);
     std::set<Posture> postures;
     std::map<int, Vec3> last;
@@ -165,8 +166,8 @@ TEST(Match, BotsUseCoverAndNeitherTheyNorTheirHitsGoThroughIt) {
       EXPECT_LE(horizontal_distance(before, figure.feet), stage.profile.player().speed * turn_s + 0.01);
       last[index] = figure.feet;
       const auto is_clear_from = [&](double eye) { return stage.world.in_sight(before + up(eye), shot->aim, {}); };
-      EXPECT_TRUE(!shot || !shot->hits || is_clear_from(stage.arena.eyes().standing) ||
-                  is_clear_from(stage.arena.eyes().crouching));
+      EXPECT_TRUE(!shot || !shot->hits || is_clear_from(stage.map.eyes().standing) ||
+                  is_clear_from(stage.map.eyes().crouching));
     };
     for (int match = 0; match < 3; ++match) {
       last.clear();

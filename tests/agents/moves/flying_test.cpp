@@ -1,4 +1,4 @@
-// The player's flight mode: the gait, landings, and what flying does to the checks.
+// The player's flight mode: the movement mode, landings, and what flying does to the checks.
 #include "agents/moves/flying.h"
 #include "agents/moves/landing.h"
 #include "reports/report_json.h"
@@ -24,10 +24,12 @@ Profile flying() {
 }
 
 Input towards(const Vec3& velocity) { return {.velocity = velocity, .fly = true}; }
-BodyState in_flight(const Vec3& feet, const Vec3& velocity = {}) { return {feet, velocity, feet.y, Gait::Flying}; }
+BodyState in_flight(const Vec3& feet, const Vec3& velocity = {}) {
+  return {feet, velocity, feet.y, MovementMode::Flying};
+}
 
-BodyState after(Walker& walker, BodyState state, const Input& input, int ticks) {
-  for (int tick = 0; tick < ticks; ++tick) state = walker.step(state, input);
+BodyState after(CharacterController& controller, BodyState state, const Input& input, int ticks) {
+  for (int tick = 0; tick < ticks; ++tick) state = controller.step(state, input);
   return state;
 }
 
@@ -38,59 +40,59 @@ bool flies(const Trail& trail) {
 
 SceneBuilder hall() { return SceneBuilder().room({0, 0, 0}, {30, 12, 8}).spawn({2, 0, 4}); }
 
-TEST(FlyingGait, IsOnlyForABodyThatFlies) {
+TEST(FlyingMode, IsOnlyForABodyThatFlies) {
   const World world(hall().build());
-  Walker walker(world, {}, {});
-  EXPECT_EQ(after(walker, standing_at({2, 0, 4}, 0), towards(up(5)), 60).feet.y, 0);
+  CharacterController controller(world, {}, {});
+  EXPECT_EQ(after(controller, standing_at({2, 0, 4}, 0), towards(up(5)), 60).feet.y, 0);
 }
 
 // 5 m/s is reached in ten ticks of 0.5 m/s, which loses 4.5 ticks of travel.
-TEST(FlyingGait, KeepsToItsAccelerationAndSpeed) {
+TEST(FlyingMode, KeepsToItsAccelerationAndSpeed) {
   const World world(hall().build());
-  Walker walker(world, {}, flier);
+  CharacterController controller(world, {}, flier);
   const BodyState start = standing_at({2, 0, 4}, 0);
-  EXPECT_NEAR(after(walker, start, towards(up(100)), 4).velocity.y, 2, 1e-9);
-  const BodyState risen = after(walker, start, towards(up(100)), 60);
+  EXPECT_NEAR(after(controller, start, towards(up(100)), 4).velocity.y, 2, 1e-9);
+  const BodyState risen = after(controller, start, towards(up(100)), 60);
   EXPECT_NEAR(risen.feet.y, 5 * (60 - 4.5) / 60, 1e-9);
-  const BodyState hanging = after(walker, risen, towards({}), 10);
-  EXPECT_EQ(after(walker, hanging, towards({}), 600).feet, hanging.feet);
+  const BodyState hanging = after(controller, risen, towards({}), 10);
+  EXPECT_EQ(after(controller, hanging, towards({}), 600).feet, hanging.feet);
 }
 
-TEST(FlyingGait, SlidesAlongTheCreaseOfAWallAndTheCeiling) {
+TEST(FlyingMode, SlidesAlongTheCreaseOfAWallAndTheCeiling) {
   const World world(hall().build());
-  Walker walker(world, {}, flier);
-  const BodyState state = after(walker, in_flight({5, 10, 7.5}, {3, 2, 2}), towards({3, 2, 2}), 120);
+  CharacterController controller(world, {}, flier);
+  const BodyState state = after(controller, in_flight({5, 10, 7.5}, {3, 2, 2}), towards({3, 2, 2}), 120);
   EXPECT_NEAR(state.feet.y, 10.2, 1e-4);
   EXPECT_NEAR(state.feet.z, 7.7, 1e-4);
   EXPECT_NEAR(state.feet.x, 11, 0.01);
 }
 
-TEST(FlyingGait, DiesInAKillVolumeAndOfAFallFromWhereItStopped) {
+TEST(FlyingMode, DiesInAKillVolumeAndOfAFallFromWhereItStopped) {
   const World world(hall().volume(VolumeKind::Kill, "kill", {10, 4, 0}, {11, 12, 8}).build());
-  Walker walker(world, {}, flier);
-  EXPECT_EQ(after(walker, in_flight({8, 6, 4}), towards({5, 0, 0}), 60).fate, Fate::Killed);
+  CharacterController controller(world, {}, flier);
+  EXPECT_EQ(after(controller, in_flight({8, 6, 4}), towards({5, 0, 0}), 60).fate, Fate::Killed);
   for (const double height : {7.9, 8.1}) {
-    Pilot pilot(walker, standing_at({2, 0, 4}, 0));
-    ASSERT_TRUE(fly_to(pilot, {3, height, 4}));
-    stop_flying(pilot);
-    EXPECT_EQ(pilot.state().is_standing(), height < flier.max_drop);
+    InputDriver driver(controller, standing_at({2, 0, 4}, 0));
+    ASSERT_TRUE(fly_to(driver, {3, height, 4}));
+    stop_flying(driver);
+    EXPECT_EQ(driver.state().is_standing(), height < flier.max_drop);
   }
 }
 
-TEST(FlyingGait, NeverEntersASolid) {
+TEST(FlyingMode, NeverEntersASolid) {
   for_each_seed(6, [](Random& random) {
     const Placement placement = Placement::random(random);
     const Level level = cluttered_room(random, 7, 14).build(placement);
     const World world(level);
     const BulletReferee referee(level, placement.offset);
-    Walker walker(world, {}, flier);
+    CharacterController controller(world, {}, flier);
     std::optional<BodyState> state;
-    while (!state) state = walker.settle(placement({random.uniform(1, 6), 2, random.uniform(1, 6)}));
+    while (!state) state = controller.settle(placement({random.uniform(1, 6), 2, random.uniform(1, 6)}));
     Input input;
     for (int tick = 0; tick < 3000; ++tick) {
       if (random.chance(0.04))
         input = {{random.uniform(-6, 6), random.uniform(-6, 6), random.uniform(-6, 6)}, false, random.chance(0.8)};
-      state = walker.step(*state, input);
+      state = controller.step(*state, input);
       ASSERT_LT(referee.depth(capsule_of(flier), state->feet), 0.002) << "tick " << tick;
       ASSERT_FALSE(world.inside_solid(state->feet + up(0.9), {}));
     }
@@ -100,10 +102,10 @@ TEST(FlyingGait, NeverEntersASolid) {
 // Flies the landing again, and judges it by the positions alone.
 std::optional<BodyState> smooth_landing(const Level& level, const BodyState& start) {
   const World world(level);
-  Walker walker(world, {}, flier);
-  const std::optional<Landing> landing = plan_landing(walker, start);
+  CharacterController controller(world, {}, flier);
+  const std::optional<Landing> landing = plan_landing(controller, start);
   if (!landing) return std::nullopt;
-  const std::vector<BodyState> states = replay(walker, Route::Leg{start, landing->inputs});
+  const std::vector<BodyState> states = replay(controller, Route::Leg{start, landing->inputs});
   Vec3 velocity = start.velocity;
   for (std::size_t i = 1; i < states.size(); ++i) {
     const Vec3 next = (states[i].feet - states[i - 1].feet) * ticks_per_second;
@@ -113,7 +115,7 @@ std::optional<BodyState> smooth_landing(const Level& level, const BodyState& sta
   }
   EXPECT_LT(length(velocity), 0.05);
   EXPECT_TRUE(states.back().is_standing());
-  EXPECT_EQ(after(walker, states.back(), {}, 30).feet, states.back().feet);
+  EXPECT_EQ(after(controller, states.back(), {}, 30).feet, states.back().feet);
   return states.back();
 }
 
@@ -160,7 +162,7 @@ TEST(Landing, NeedsGroundInRangeThatIsNotTooSteep) {
   EXPECT_FALSE(smooth_landing(shore, in_flight({-8, 2, 0})));
 }
 
-TEST(FlyingReach, GetsUpALedgeAndOverAGapThatStopAWalker) {
+TEST(FlyingReach, GetsUpALedgeAndOverAGapThatStopAController) {
   for_each_seed(3, [](Random& random) {
     const Placement placement = Placement::random(random);
     const Level ledge = hall().block({20, 0, 0}, {30, 6, 8}).goal({27, 6.5, 4}).build(placement);
@@ -259,12 +261,13 @@ TEST(FlyingReach, WhereverARandomFlightGetsIsReached) {
   for_each_seed(4, [&](Random& random) {
     SceneBuilder scene = cluttered_room(random, 7, 24);
     const World world(scene.build());
-    Walker walker(world, {}, flier);
+    CharacterController controller(world, {}, flier);
     std::optional<BodyState> state;
-    while (!state) state = walker.settle({random.uniform(1, 6), 0, random.uniform(1, 6)});
+    while (!state) state = controller.settle({random.uniform(1, 6), 0, random.uniform(1, 6)});
     scene.spawn(state->feet);
     for (int turn = 1; turn <= 400; ++turn) {
-      state = after(walker, *state, towards({random.uniform(-5, 5), random.uniform(-5, 5), random.uniform(-5, 5)}), 25);
+      state =
+          after(controller, *state, towards({random.uniform(-5, 5), random.uniform(-5, 5), random.uniform(-5, 5)}), 25);
       if (turn % 20 == 0) scene.marker(MarkerKind::Item, "item_" + std::to_string(turn), state->feet + up(0.9));
     }
     Profile profile = flying();
@@ -279,7 +282,7 @@ TEST(FlyingReach, WhereverARandomFlightGetsIsReached) {
 
 TEST(FlyingReach, PassesADungeonAlikeOnAnyThreads) {
   for_each_seed(1, [](Random& random) {
-    const Level level = level_of(dungeon_order(random, {{"rooms", "8"}}));
+    const Level level = level_of(dungeon_request(random, {{"rooms", "8"}}));
     EXPECT_TRUE(passes(audited_check(level, flying())));
     const auto json_with = [&](int threads) {
       Report report = check(level, flying(), {.only = {"reach", "camera"}, .threads = threads});
@@ -337,7 +340,7 @@ TEST(Landings, NameTheSlopeOfARoofThatIsTooSteep) {
 
 TEST(Landings, NeverFailInADungeon) {
   for_each_seed(1, [](Random& random) {
-    const Report report = landings_in(level_of(dungeon_order(random)));
+    const Report report = landings_in(level_of(dungeon_request(random)));
     EXPECT_EQ(report.metrics.at("creatures.player.no_landings"), 0);
     EXPECT_GT(report.metrics.at("creatures.player.landings"), 100);
   });
@@ -346,10 +349,10 @@ TEST(Landings, NeverFailInADungeon) {
 // A critically damped spring overshoots a step in speed by 1 / e^2, and then settles.
 TEST(FlyingCamera, LagsOnASpringAndCatchesUp) {
   const World world(SceneBuilder().room({0, 0, 0}, {30, 40, 30}).build());
-  Walker walker(world, {}, flier);
+  CharacterController controller(world, {}, flier);
   CameraRig rig(world, {}, {}, flier);
   const std::vector<BodyState> climb =
-      replay(walker, Route::Leg{standing_at({15, 0, 15}, 0), std::vector(240, towards(up(5)))});
+      replay(controller, Route::Leg{standing_at({15, 0, 15}, 0), std::vector(240, towards(up(5)))});
   const std::vector<CameraState> frames = film(rig, climb);
   const auto lag_at = [&](int tick) { return climb[tick].feet.y + Camera{}.altitude - frames[tick].position.y; };
   EXPECT_GT(lag_at(15), 0.15);
@@ -360,13 +363,13 @@ TEST(FlyingCamera, LagsOnASpringAndCatchesUp) {
 
 TEST(FlyingCamera, FilmsFlightsWithoutEnteringSolids) {
   for_each_seed(1, [](Random& random) {
-    Level level = level_of(dungeon_order(random, {{"rooms", "8"}}));
+    Level level = level_of(dungeon_request(random, {{"rooms", "8"}}));
     const Profile profile = flying();
     Workspace workspace(level, profile, 1);
     const Tour tour = make_tour(workspace);
     const std::vector<Overflight> flights = fly_over(workspace, tour);
     EXPECT_EQ(check(level, profile, {.only = {"camera"}}).metrics.at("camera.flights"), flights.size());
-    CameraRig rig(workspace.world(), tour.setting.doors, profile.camera, flier);
+    CameraRig rig(workspace.world(), tour.setup.doors, profile.camera, flier);
     std::erase_if(level.meshes, [](const Mesh& mesh) { return mesh.door >= 0; });
     const BulletReferee referee(level, {});
     const double radius = hull_radius_of(profile.camera);

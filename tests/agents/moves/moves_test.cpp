@@ -85,16 +85,16 @@ TEST(BoxBody, NeverSinksIntoClutter) {
     const Level level = cluttered_room(random, 7, 16).build(Placement::random(random));
     const World world(level);
     const BulletReferee referee(level, world.bounds().centre());
-    Walker walker(world, {}, box_player().player());
+    CharacterController controller(world, {}, box_player().player());
     std::optional<BodyState> state;
     while (!state)
-      state = walker.settle(world.bounds().centre() + Vec3{random.uniform(-2, 2), 0, random.uniform(-2, 2)});
+      state = controller.settle(world.bounds().centre() + Vec3{random.uniform(-2, 2), 0, random.uniform(-2, 2)});
     Input input;
     for (int tick = 0; tick < 1500; ++tick) {
       if (tick % 30 == 0) input.velocity = heading_of(random.uniform(0, 7)) * 5;
       input.jump = random.chance(0.02);
-      state = walker.step(*state, input);
-      ASSERT_LT(referee.depth(capsule_of(walker.body()), state->feet), 0.002) << tick;
+      state = controller.step(*state, input);
+      ASSERT_LT(referee.depth(capsule_of(controller.body()), state->feet), 0.002) << tick;
     }
   });
 }

@@ -13,7 +13,7 @@ namespace {
 struct Puzzle {
   Level level;
   int areas = 0;
-  std::vector<Passage> passages;  // `deed` is a marker here
+  std::vector<Passage> passages;  // `action` is a marker here
 
   int add_marker(Marker marker) {
     level.markers.push_back(std::move(marker));
@@ -31,15 +31,15 @@ struct Puzzle {
     passages.insert(passages.end(), {{a, a, door}, {b, b, door}, {a, b, -1, {door}}, {b, a, -1, {door}}});
   }
 
-  [[nodiscard]] Quest quest(const Locks& locks) const {
-    std::vector<Passage> by_deed = passages;
-    for (Passage& passage : by_deed) {
-      if (passage.deed >= 0)
-        passage.deed =
-            static_cast<int>(std::ranges::find(locks.deeds(), passage.deed, &Deed::marker) - locks.deeds().begin());
+  [[nodiscard]] ProgressionSearch search(const Locks& locks) const {
+    std::vector<Passage> by_action = passages;
+    for (Passage& passage : by_action) {
+      if (passage.action >= 0)
+        passage.action = static_cast<int>(std::ranges::find(locks.actions(), passage.action, &Action::marker) -
+                                          locks.actions().begin());
     }
-    std::erase_if(by_deed, [&](const Passage& passage) { return passage.deed == std::ssize(locks.deeds()); });
-    return {locks, by_deed, Flags(areas)};
+    std::erase_if(by_action, [&](const Passage& passage) { return passage.action == std::ssize(locks.actions()); });
+    return {locks, by_action, Flags(areas)};
   }
 
   [[nodiscard]] Flags goal() const {
@@ -72,63 +72,66 @@ Puzzle random_puzzle(Random& random) {
 }
 
 // Every situation, with the fewest actions that lead to it.
-std::map<Situation, int> every_situation(const Quest& quest, const Situation& start) {
+std::map<Situation, int> every_situation(const ProgressionSearch& search, const Situation& start) {
   std::map<Situation, int> costs;
   for (std::set<std::pair<int, Situation>> open{{0, start}}; !open.empty();) {
     const auto [cost, at] = open.extract(open.begin()).value();
     if (!costs.emplace(at, cost).second) continue;
-    for (const Passage& passage : quest.passages()) {
-      const std::optional<Facts> facts = passage.from == at.area ? quest.after(passage, at.facts) : std::nullopt;
-      if (facts) open.insert({cost + (*facts == at.facts ? 0 : 1), {passage.to, *facts}});
+    for (const Passage& passage : search.passages()) {
+      const std::optional<ProgressState> progress =
+          passage.from == at.area ? search.after(passage, at.progress) : std::nullopt;
+      if (progress) open.insert({cost + (*progress == at.progress ? 0 : 1), {passage.to, *progress}});
     }
   }
   return costs;
 }
 
-bool can_finish(const Quest& quest, const Situation& from) {
-  return std::ranges::any_of(every_situation(quest, from),
-                             [&](const auto& entry) { return entry.first.area == quest.area_count() - 1; });
+bool can_finish(const ProgressionSearch& search, const Situation& from) {
+  return std::ranges::any_of(every_situation(search, from),
+                             [&](const auto& entry) { return entry.first.area == search.area_count() - 1; });
 }
 
 // Counted as a plan counts them: the move that loses the game is an action too.
-int fewest_actions_to_lose(const Quest& quest, const Situation& start) {
+int fewest_actions_to_lose(const ProgressionSearch& search, const Situation& start) {
   int fewest = -1;
-  for (const auto& [at, cost] : every_situation(quest, start)) {
-    for (const Passage& passage : quest.passages()) {
-      const std::optional<Facts> facts = passage.from == at.area ? quest.after(passage, at.facts) : std::nullopt;
-      if (facts && (fewest < 0 || cost + 1 < fewest) && !can_finish(quest, {passage.to, *facts})) fewest = cost + 1;
+  for (const auto& [at, cost] : every_situation(search, start)) {
+    for (const Passage& passage : search.passages()) {
+      const std::optional<ProgressState> progress =
+          passage.from == at.area ? search.after(passage, at.progress) : std::nullopt;
+      if (progress && (fewest < 0 || cost + 1 < fewest) && !can_finish(search, {passage.to, *progress}))
+        fewest = cost + 1;
     }
   }
   return fewest;
 }
 
-TEST(Quest, AgreesWithTryingEveryOrder) {
+TEST(ProgressionSearch, AgreesWithTryingEveryOrder) {
   int locked = 0;
   int sound = 0;
   for_each_seed(400, [&](Random& random) {
     const Puzzle puzzle = random_puzzle(random);
     const Locks locks(puzzle.level);
-    Quest quest = puzzle.quest(locks);
+    ProgressionSearch search = puzzle.search(locks);
     const Situation start{0, locks.nothing_done()};
     std::vector<std::optional<Plan>> plans;
-    quest.find_plans(start, Flags(puzzle.areas, 1), plans);
+    search.find_plans(start, Flags(puzzle.areas, 1), plans);
     std::set<int> reached;
-    for (const auto& entry : every_situation(quest, start)) reached.insert(entry.first.area);
+    for (const auto& entry : every_situation(search, start)) reached.insert(entry.first.area);
     for (int area = 0; area < puzzle.areas; ++area) {
       ASSERT_EQ(plans[area].has_value(), reached.contains(area)) << area;
-      EXPECT_TRUE(!plans[area] || quest.moves_to(quest.play(start, *plans[area]).value(), area));
+      EXPECT_TRUE(!plans[area] || search.moves_to(search.play(start, *plans[area]).value(), area));
     }
     if (!plans.back()) return;
-    const std::optional<SoftLock> lock = find_soft_lock(quest, start, puzzle.goal(), Flags(puzzle.areas));
-    EXPECT_EQ(lock ? std::ssize(lock->plan) : -1, fewest_actions_to_lose(quest, start));
-    EXPECT_TRUE(!lock || !can_finish(quest, lock->end));
+    const std::optional<SoftLock> lock = find_soft_lock(search, start, puzzle.goal(), Flags(puzzle.areas));
+    EXPECT_EQ(lock ? std::ssize(lock->plan) : -1, fewest_actions_to_lose(search, start));
+    EXPECT_TRUE(!lock || !can_finish(search, lock->end));
     ++(lock ? locked : sound);
   });
   EXPECT_GT(std::min(locked, sound), 0);
 }
 
 // Each wing is entered by a door and left by a drop, and holds the key to the next.
-TEST(Quest, ThirtyWingsWithOneWayExitsAreDecided) {
+TEST(ProgressionSearch, ThirtyWingsWithOneWayExitsAreDecided) {
   for (const bool consumable : {false, true}) {
     Puzzle puzzle{{}, 62, {}};
     puzzle.add_key(0, "0", consumable);
@@ -139,8 +142,8 @@ TEST(Quest, ThirtyWingsWithOneWayExitsAreDecided) {
     }
     puzzle.add_door(0, 61, "30");
     const Locks locks(puzzle.level);
-    Quest quest = puzzle.quest(locks);
-    EXPECT_FALSE(find_soft_lock(quest, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)));
+    ProgressionSearch search = puzzle.search(locks);
+    EXPECT_FALSE(find_soft_lock(search, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)));
   }
 }
 
@@ -154,19 +157,19 @@ Puzzle hub_of_small_doors(int doors, int keys_in_hub, bool rooms_hold_keys) {
   return puzzle;
 }
 
-TEST(Quest, EnoughSmallKeysForAllDoorsNeedNoSearch) {
+TEST(ProgressionSearch, EnoughSmallKeysForAllDoorsNeedNoSearch) {
   const Puzzle puzzle = hub_of_small_doors(30, 30, false);
   const Locks locks(puzzle.level);
-  Quest quest = puzzle.quest(locks);
-  EXPECT_FALSE(find_soft_lock(quest, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)));
+  ProgressionSearch search = puzzle.search(locks);
+  EXPECT_FALSE(find_soft_lock(search, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)));
 }
 
-TEST(Quest, TooManyOrdersAreGivenUp) {
+TEST(ProgressionSearch, TooManyOrdersAreGivenUp) {
   const Puzzle puzzle = hub_of_small_doors(30, 1, true);
   const Locks locks(puzzle.level);
-  Quest quest = puzzle.quest(locks);
-  EXPECT_THROW((void)find_soft_lock(quest, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)),
-               QuestTooLarge);
+  ProgressionSearch search = puzzle.search(locks);
+  EXPECT_THROW((void)find_soft_lock(search, {0, locks.nothing_done()}, puzzle.goal(), Flags(puzzle.areas)),
+               SearchTooLarge);
 }
 
 }  // namespace

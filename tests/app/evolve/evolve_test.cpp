@@ -117,8 +117,8 @@ TEST(NoveltyAgent, AddsMapsThatAreMoreUnlikeThanRandomOnes) {
   double lead = 0;
   while (history.size() < 10) {
     const Choice choice{Picker::Designer, {0, 1}};
-    lead -= novelty_of(breeder.next(history, choice, Brood::Strangers).maps.back().figures, history);
-    Generation next = breeder.next(history, choice, Brood::Children);
+    lead -= novelty_of(breeder.next(history, choice, Offspring::Strangers).maps.back().figures, history);
+    Generation next = breeder.next(history, choice, Offspring::Children);
     ASSERT_EQ(next.maps.back().origin, Origin::Novel);
     lead += novelty_of(next.maps.back().figures, history);
     history.push_back(std::move(next));
@@ -149,20 +149,20 @@ TEST(PlayerAgent, MeasuresEveryFigureAndDropsTheLeastPlayableChildren) {
   for (const FigureSpec& spec : all_figure_specs())
     EXPECT_TRUE(history[0].maps[0].figures.contains(spec.name)) << spec.name;
   // The first six children are the same in both broods.
-  const auto playability_of = [&](Brood brood) {
+  const auto playability_of = [&](Offspring brood) {
     double sum = 0;
     for (const Candidate& map : breeder.next(history, {Picker::Designer, {2, 5}}, brood).maps)
       sum += map.origin == Origin::Child ? map.figures.at("playability") : 0;
     return sum;
   };
-  EXPECT_GT(playability_of(Brood::Playable), playability_of(Brood::Children));
+  EXPECT_GT(playability_of(Offspring::Playable), playability_of(Offspring::Children));
 }
 
 TEST(Breeder, KeepsTheDesignersPicksWhileTheTasteAgentPicks) {
   Random random(1);
   const Breeder breeder = small_breeder(random, false);
   History history{breeder.first()};
-  history.push_back(breeder.next(history, {Picker::Designer, {3, 7}}, Brood::Playable));
+  history.push_back(breeder.next(history, {Picker::Designer, {3, 7}}, Offspring::Playable));
   const TasteAgent other_taste(history_of_green_picks(Picker::Designer, random));
   while (history.size() < 5) history.push_back(breeder.next(history, other_taste));
   const std::vector<Candidate>& maps = history.back().maps;

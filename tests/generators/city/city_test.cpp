@@ -12,7 +12,7 @@ namespace {
 
 using testing::IsEmpty;
 
-Order city_order(Random& random, std::map<std::string, std::string> rules = {}) {
+GeneratorRequest city_request(Random& random, std::map<std::string, std::string> rules = {}) {
   return {"city", std::to_string(random.next()), Rules(std::move(rules))};
 }
 
@@ -26,7 +26,7 @@ Box bounds_of_category(const Level& level, std::string_view category) {
 
 TEST(City, IsHalfAKilometreOfTwelveKindsOfBuildingForTwoTeams) {
   Random random(1);
-  const Level level = level_of(city_order(random));
+  const Level level = level_of(city_request(random));
   EXPECT_EQ(bounds_of_category(level, "floor"), (Box{{-256, 0, -256}, {256, 0, 256}}));
   std::set<std::string> prefabs;
   for (const Mesh& mesh : level.meshes) {
@@ -49,7 +49,7 @@ TEST(City, IsHalfAKilometreOfTwelveKindsOfBuildingForTwoTeams) {
 TEST(City, FollowsItsRules) {
   for_each_seed(3, [](Random& random) {
     const int size = 150 + random.below(200);
-    const Level bare = level_of(city_order(
+    const Level bare = level_of(city_request(
         random,
         {{"size", std::to_string(size)}, {"relief", "3"}, {"spawns", "7"}, {"buildings", "0"}, {"props", "0"}}));
     const Vec3 ground = bounds_of_category(bare, "floor").size();
@@ -66,7 +66,7 @@ TEST(City, ComesFromItsGenomeAlone) {
   const std::string genome = city::Genome::drawn(6, random).text();
   const auto solids_of = [&](std::map<std::string, std::string> rules) {
     rules["size"] = "150";
-    return export_obj(level_of(city_order(random, rules)));
+    return export_obj(level_of(city_request(random, rules)));
   };
   EXPECT_TRUE(solids_of({{"genome", genome}}) == solids_of({{"genome", genome}}));
   EXPECT_FALSE(solids_of({}) == solids_of({}));
@@ -76,10 +76,10 @@ TEST(City, ComesFromItsGenomeAlone) {
 
 TEST(City, WithMirrorSymmetryIsItsOwnImage) {
   for_each_seed(4, [](Random& random) {
-    const Level level = level_of(city_order(random, {{"size", std::to_string(100 + random.below(150))},
-                                                     {"symmetry", "mirror"},
-                                                     {"interiors", "0.5"},
-                                                     {"relief", "4"}}));
+    const Level level = level_of(city_request(random, {{"size", std::to_string(100 + random.below(150))},
+                                                       {"symmetry", "mirror"},
+                                                       {"interiors", "0.5"},
+                                                       {"relief", "4"}}));
     // The ground's faces are merged from the west, and the border's sides overlap in turn.
     std::multiset<std::array<double, 3>> points;
     std::multiset<std::array<double, 3>> images;
@@ -98,10 +98,10 @@ TEST(City, WithMirrorSymmetryIsItsOwnImage) {
 
 TEST(City, IsSoundWithAnyOptions) {
   for_each_seed(4, [](Random& random) {
-    const Level level = level_of(city_order(random, {{"size", std::to_string(100 + random.below(60))},
-                                                     {"interiors", std::to_string(random.below(3) / 2.0)},
-                                                     {"relief", std::to_string(5 * random.below(2))},
-                                                     {"symmetry", random.chance(0.25) ? "mirror" : "none"}}));
+    const Level level = level_of(city_request(random, {{"size", std::to_string(100 + random.below(60))},
+                                                       {"interiors", std::to_string(random.below(3) / 2.0)},
+                                                       {"relief", std::to_string(5 * random.below(2))},
+                                                       {"symmetry", random.chance(0.25) ? "mirror" : "none"}}));
     const Report report = audited_check(level);
     EXPECT_TRUE(passes(report));
     EXPECT_THAT(report.findings, IsEmpty()) << terminal_summary(report);
@@ -112,7 +112,7 @@ TEST(City, IsSoundWithAnyOptions) {
 
 TEST(City, InteriorsAddGroundToWalkOn) {
   const auto area_with = [](const std::string& interiors) {
-    const Order order{"city", "1", Rules({{"size", "100"}, {"buildings", "1"}, {"interiors", interiors}})};
+    const GeneratorRequest order{"city", "1", Rules({{"size", "100"}, {"buildings", "1"}, {"interiors", interiors}})};
     return check(level_of(order), {}, {.only = {"reach"}}).metrics.at("reach.area_m2");
   };
   EXPECT_GT(area_with("1"), area_with("0") + 300);

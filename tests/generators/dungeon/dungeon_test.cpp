@@ -34,7 +34,7 @@ void expect_chamber_shape(const RoomGraph& graph, const Room& room) {
 
 TEST(Dungeon, HasNoRightAnglesAndNoLevelCeilings) {
   for_each_seed(10, [](Random& random) {
-    const RoomGraph graph = level_of(dungeon_order(random)).room_graph.value();
+    const RoomGraph graph = level_of(dungeon_request(random)).room_graph.value();
     for (const Room& room : graph.rooms) {
       if (room.kind == RoomKind::Chamber) {
         expect_chamber_shape(graph, room);
@@ -54,11 +54,11 @@ TEST(Dungeon, FollowsItsRules) {
     const int cycles = random.below(rooms / 6);
     const int locks = random.below(5);
     const bool has_columns = random.chance(0.5);
-    const Level level = level_of(dungeon_order(random, {{"rooms", std::to_string(rooms)},
-                                                        {"storeys", std::to_string(storeys)},
-                                                        {"cycles", std::to_string(cycles)},
-                                                        {"locks", std::to_string(locks)},
-                                                        {"column_density", has_columns ? "1" : "0"}}));
+    const Level level = level_of(dungeon_request(random, {{"rooms", std::to_string(rooms)},
+                                                          {"storeys", std::to_string(storeys)},
+                                                          {"cycles", std::to_string(cycles)},
+                                                          {"locks", std::to_string(locks)},
+                                                          {"column_density", has_columns ? "1" : "0"}}));
     const std::vector<Room>& all = level.room_graph->rooms;
     EXPECT_EQ(std::ranges::count(all, RoomKind::Chamber, &Room::kind), rooms);
     EXPECT_EQ(std::ranges::count(all, RoomKind::Stairs, &Room::kind), storeys - 1);
@@ -71,7 +71,7 @@ TEST(Dungeon, FollowsItsRules) {
 
 TEST(Dungeon, GivesEveryMeshARoomAndAMaterialOfItsCategory) {
   Random random(1);
-  const Level level = level_of(dungeon_order(random));
+  const Level level = level_of(dungeon_request(random));
   for (const Mesh& mesh : level.meshes) {
     EXPECT_EQ(level.materials.at(mesh.material).name, mesh.category) << mesh.name;
     EXPECT_TRUE(level.room_graph->rooms.at(mesh.room).bounds.grown(0.6).contains(bounds_of(mesh.shape))) << mesh.name;
@@ -82,7 +82,7 @@ TEST(Dungeon, GivesEveryMeshARoomAndAMaterialOfItsCategory) {
 // From inside any room, every ray ends on something, and the height map says where the floor is.
 TEST(Dungeon, IsClosedAndMatchesItsHeightMaps) {
   for_each_seed(3, [](Random& random) {
-    const Level level = level_of(dungeon_order(random, {{"column_density", "0"}}));
+    const Level level = level_of(dungeon_request(random, {{"column_density", "0"}}));
     const World world(level);
     for (const Room& room : level.room_graph->rooms) {
       const Vec3 spot = lerp(mean_of(room.outline), random.pick(room.outline), random.uniform(0, 0.4));
@@ -101,10 +101,10 @@ TEST(Dungeon, IsClosedAndMatchesItsHeightMaps) {
 
 TEST(Dungeon, ReadsBackEqualAndHasTheSameBytes) {
   for_each_seed(2, [](Random& random) {
-    const Order order = dungeon_order(random);
+    const GeneratorRequest order = dungeon_request(random);
     const std::string bytes = export_glb(generate(order).scene);
     EXPECT_TRUE(bytes == export_glb(generate(order).scene));
-    EXPECT_FALSE(bytes == export_glb(generate(dungeon_order(random)).scene));
+    EXPECT_FALSE(bytes == export_glb(generate(dungeon_request(random)).scene));
     const Level made = level_of(order);
     const Level read = assemble_level(import_gltf({"level.glb", bytes}), {});
     EXPECT_TRUE(read.room_graph == made.room_graph);
@@ -121,7 +121,7 @@ TEST(Dungeon, ReadsBackEqualAndHasTheSameBytes) {
 
 TEST(Dungeon, IsPlayedFromSpawnToGoalAndHasNoFlaw) {
   for_each_seed(2, [](Random& random) {
-    const Level level = level_of(dungeon_order(random));
+    const Level level = level_of(dungeon_request(random));
     const Report report = audited_check(level);
     EXPECT_TRUE(passes(report));
     EXPECT_THAT(report.findings, IsEmpty()) << terminal_summary(report);

@@ -14,7 +14,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Order order_for(const FaultSpec& fault) {
+GeneratorRequest order_for(const FaultSpec& fault) {
   if (fault.name == "dark-goal") return {"dungeon", "3", Rules({{"rooms", "7"}, {"locks", "0"}}), fault.name};
   if (check_that_raises({.code = fault.code}) == "streaming")
     return {"endless", "1", Rules({{"size", "32"}, {"trees", "off"}}), fault.name};
@@ -46,7 +46,7 @@ class EachFault : public testing::TestWithParam<std::string> {};
 
 TEST_P(EachFault, IsFoundAndItsTwinPasses) {
   const std::vector<FaultSpec> all = faults::common_fault_specs();
-  Order order = order_for(*std::ranges::find(all, GetParam(), &FaultSpec::name));
+  GeneratorRequest order = order_for(*std::ranges::find(all, GetParam(), &FaultSpec::name));
   const Generated fault = generate(order);
   const Report faulty = report_on(fault);
   EXPECT_TRUE(is_raised(*fault.fault, faulty)) << terminal_summary(faulty);
@@ -67,7 +67,7 @@ std::vector<std::string> fault_names() {
 
 INSTANTIATE_TEST_SUITE_P(Faults, EachFault, testing::ValuesIn(fault_names()));
 
-Order cave_with(const std::string& fault) {
+GeneratorRequest cave_with(const std::string& fault) {
   return {"cave", "1", Rules({{"size", "48"}, {"markers.items", "0"}}), fault};
 }
 
@@ -103,8 +103,8 @@ TEST(Faults, LoseNothingInAFileOf32BitNumbers) {
 
 // There is room at the spawn only, and a goal there would make a trap of all that lies beyond a drop.
 TEST(Faults, AGoalIsNotMovedToOtherGround) {
-  const Order order{"platforms", "11-platforms-wasted-key", Rules(std::map<std::string, std::string>{{"count", "10"}}),
-                    "wasted-key:twin"};
+  const GeneratorRequest order{"platforms", "11-platforms-wasted-key",
+                               Rules(std::map<std::string, std::string>{{"count", "10"}}), "wasted-key:twin"};
   EXPECT_THAT([&] { (void)generate(order); }, ThrowsMessage<InputError>(HasSubstr("needs free, level ground")));
 }
 
@@ -121,17 +121,17 @@ TEST(Faults, WhatCannotBePlantedIsRefusedWithTheReason) {
 // Each of these was once missed or left undecided.
 TEST(Faults, AreDecidedOnHillsAndShoresAndUnderArches) {
   const auto sized = [](const char* size) { return Rules(std::map<std::string, std::string>{{"size", size}}); };
-  for (const Order& order :
-       {Order{"endless", "101-scorpion-gate", sized("48"), "scorpion-gate"},
-        Order{"terrain", "101-wasted-key", sized("48"), "wasted-key"},
-        Order{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
-        Order{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
-        Order{"dungeon", "3-dungeon-low-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "low-gate"},
-        Order{"dungeon", "33-dungeon-narrow-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "narrow-gate"},
-        Order{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"},
-        Order{"islands", "21-islands-door-to-nowhere", sized("72"), "door-to-nowhere"},
-        Order{"endless", "5-endless-short-stall", sized("48"), "short-stall"},
-        Order{"interior", "23-interior-leaking-lamp", sized("30"), "leaking-lamp"}}) {
+  for (const GeneratorRequest& order :
+       {GeneratorRequest{"endless", "101-scorpion-gate", sized("48"), "scorpion-gate"},
+        GeneratorRequest{"terrain", "101-wasted-key", sized("48"), "wasted-key"},
+        GeneratorRequest{"terrain", "102-wide-gap", sized("48"), "wide-gap"},
+        GeneratorRequest{"endless", "1-endless-ghost-floor", sized("48"), "ghost-floor"},
+        GeneratorRequest{"dungeon", "3-dungeon-low-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "low-gate"},
+        GeneratorRequest{"dungeon", "33-dungeon-narrow-gate", Rules({{"rooms", "7"}, {"locks", "1"}}), "narrow-gate"},
+        GeneratorRequest{"islands", "101-exposed-spawn", sized("72"), "exposed-spawn"},
+        GeneratorRequest{"islands", "21-islands-door-to-nowhere", sized("72"), "door-to-nowhere"},
+        GeneratorRequest{"endless", "5-endless-short-stall", sized("48"), "short-stall"},
+        GeneratorRequest{"interior", "23-interior-leaking-lamp", sized("30"), "leaking-lamp"}}) {
     const Generated made = generate(order);
     const Report report = report_on(made);
     EXPECT_TRUE(is_raised(*made.fault, report)) << terminal_summary(report);
@@ -142,8 +142,8 @@ TEST(Faults, AreDecidedOnHillsAndShoresAndUnderArches) {
 // The run that finds the cause may go on to a hill behind the obstacle, or end in the air.
 TEST(Faults, AreMeasuredAtTheObstacleItself) {
   const Rules small(std::map<std::string, std::string>{{"size", "48"}});
-  for (const Order& order :
-       {Order{"endless", "3-endless-pit", small, "pit"}, Order{"terrain", "2-terrain-wide-gap", small, "wide-gap"}}) {
+  for (const GeneratorRequest& order : {GeneratorRequest{"endless", "3-endless-pit", small, "pit"},
+                                        GeneratorRequest{"terrain", "2-terrain-wide-gap", small, "wide-gap"}}) {
     const Generated made = generate(order);
     const Report report = report_on(made);
     ASSERT_EQ(report.findings.size(), 1) << terminal_summary(report);
@@ -172,7 +172,8 @@ TEST(Faults, AnOpeningInAFloorplanGetsItsOwnWidth) {
 }
 
 TEST(Faults, ALevelWithNoRoomForAGoalIsRefused) {
-  const Order order{"voronoi", "101-floating-prop", Rules(std::map<std::string, std::string>{{"size", "72"}})};
+  const GeneratorRequest order{"voronoi", "101-floating-prop",
+                               Rules(std::map<std::string, std::string>{{"size", "72"}})};
   EXPECT_THAT([&] { (void)generate(order); }, ThrowsMessage<InputError>(HasSubstr("no room for a goal")));
 }
 

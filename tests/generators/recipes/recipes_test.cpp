@@ -56,18 +56,22 @@ TEST(Noise, IsZeroOnItsLatticeAndSmoothAndBoundedFarFromTheOrigin) {
 
 TEST(Terrain, HasMaterialsByHeightAndSlopeAndTreesByMaterial) {
   const Draft draft = draft_called("terrain", 1, {{"size", "400"}, {"population", "off"}, {"markers", "off"}});
-  const Relief& relief = *draft.relief;
-  std::map<Finish, double> hectares;
+  const HeightField& relief = *draft.relief;
+  std::map<MaterialKind, double> hectares;
   for (const Facet& facet : relief.facets) {
     const double y = relief.middle_of(facet).y;
-    const Finish by_height = y < -6 ? Finish::Sand : y < 1 ? Finish::Grass : y < 7 ? Finish::Forest : Finish::Snow;
-    ASSERT_EQ(facet.finish, relief.slope_of(facet) > 28 ? Finish::Rock : by_height);
+    const MaterialKind by_height = y < -6  ? MaterialKind::Sand
+                                   : y < 1 ? MaterialKind::Grass
+                                   : y < 7 ? MaterialKind::Forest
+                                           : MaterialKind::Snow;
+    ASSERT_EQ(facet.finish, relief.slope_of(facet) > 28 ? MaterialKind::Rock : by_height);
     ASSERT_LE(relief.slope_of(facet), 0.9 * 45 + 1e-6);
     hectares[facet.finish] += 2.0 / 10'000;
   }
-  std::map<Finish, double> trees;
+  std::map<MaterialKind, double> trees;
   for (const SceneNode* tree : nodes_called(draft, "tree_")) ++trees[relief.facet_at(*tree->origin).finish];
-  for (const auto& [finish, density] : {std::pair{Finish::Forest, 120}, {Finish::Grass, 20}, {Finish::Rock, 0}}) {
+  for (const auto& [finish, density] :
+       {std::pair{MaterialKind::Forest, 120}, {MaterialKind::Grass, 20}, {MaterialKind::Rock, 0}}) {
     const double expected = density * hectares.at(finish);
     EXPECT_NEAR(trees[finish], expected, 4 * std::sqrt(expected));
   }

@@ -95,24 +95,24 @@ TEST(RoomQueries, AnswerAsTheDrawingDoes) {
 // The body itself follows the gates to the last room, and is tracked all the way.
 TEST(RoomQueries, LeadTheBodyThroughADungeon) {
   for_each_seed(3, [](Random& random) {
-    Level level = level_of(dungeon_order(random, {{"locks", "0"}, {"column_density", "1"}}));
+    Level level = level_of(dungeon_request(random, {{"locks", "0"}, {"column_density", "1"}}));
     std::erase_if(level.meshes, [](const Mesh& mesh) { return mesh.category == "prop"; });
     const RoomGraph& graph = level.room_graph.value();
     const RoomIndex index(graph);
     const World world(level);
-    Walker walker(world, {}, {});
-    Pilot pilot(walker, walker.settle(level.markers.front().position).value());
+    CharacterController controller(world, {}, {});
+    InputDriver driver(controller, controller.settle(level.markers.front().position).value());
     const std::vector<int> gates = index.gates_towards(19);
-    int room = index.room_at(pilot.state().feet);
+    int room = index.room_at(driver.state().feet);
     for (int tracked = room; room != 19;) {
       const Portal& gate = graph.portals.at(gates[room]);
-      const std::vector<Vec3> way = index.way_to_gate(room, pilot.state().feet, gates[room], 0.5);
+      const std::vector<Vec3> way = index.way_to_gate(room, driver.state().feet, gates[room], 0.5);
       ASSERT_FALSE(way.empty());
-      for (const Vec3& corner : way) ASSERT_TRUE(pilot.walk_towards(corner)) << graph.rooms[room].name;
+      for (const Vec3& corner : way) ASSERT_TRUE(driver.walk_towards(corner)) << graph.rooms[room].name;
       const bool is_forward = gate.rooms.front() == room;
-      ASSERT_TRUE(pilot.walk_towards(way.back() + gate.plane.normal * (is_forward ? 0.4 : -0.4)));
+      ASSERT_TRUE(driver.walk_towards(way.back() + gate.plane.normal * (is_forward ? 0.4 : -0.4)));
       room = gate.rooms.at(is_forward ? 1 : 0);
-      ASSERT_EQ(tracked = index.track(tracked, pilot.state().feet), room);
+      ASSERT_EQ(tracked = index.track(tracked, driver.state().feet), room);
     }
   });
 }
@@ -212,7 +212,7 @@ std::vector<Pillar> pillars_of(const RoomGraph& graph) {
 TEST(Inference, FindsTheRoomsGatesAndColumnsOfAMergedDungeon) {
   std::map<std::string, Score> scores;
   for_each_seed(4, [&](Random& random) {
-    const Level made = level_of(dungeon_order(random));
+    const Level made = level_of(dungeon_request(random));
     Level merged{.meshes = {{}}};
     for (const Mesh& mesh : made.meshes) {
       if (mesh.surface.stops_bodies) append(merged.meshes[0].shape, mesh.shape);

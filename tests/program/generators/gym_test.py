@@ -1,4 +1,4 @@
-"""The gym's obstacles have the sizes in their names, and the walker's limits are the profile's."""
+"""The gym's obstacles have the sizes in their names, and the controller's limits are the profile's."""
 import math
 import re
 

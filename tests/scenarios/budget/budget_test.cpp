@@ -167,7 +167,7 @@ TEST(BudgetCheck, FrameTimeIsJudgedOnlyBeyondTheModelsError) {
 
 TEST(BudgetCheck, IsTheSameAtAnyThreadCount) {
   Random random(2);
-  const Level level = level_of(dungeon_order(random, {{"rooms", "6"}}));
+  const Level level = level_of(dungeon_request(random, {{"rooms", "6"}}));
   const auto text = [&](int threads) {
     Report report = check(level, {}, {.only = {"portals", "budget"}, .threads = threads});
     report.timing.clear();
@@ -180,7 +180,7 @@ TEST(BudgetCheck, IsTheSameAtAnyThreadCount) {
 TEST(WorstView, MatchesASweepOnAverageAndIsNeverFarShort) {
   std::vector<double> shares;
   for_each_seed(3, [&](Random& random) {
-    const Level level = level_of(dungeon_order(random));
+    const Level level = level_of(dungeon_request(random));
     const Profile profile;
     Workspace workspace(level, profile, 1);
     const Renderables renderables(level, profile, all_doors_open(level));

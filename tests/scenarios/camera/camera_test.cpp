@@ -22,11 +22,11 @@ Report camera_report(const Level& level, const Camera& camera = {}) {
 }
 
 std::vector<BodyState> run_along(const World& world, const std::vector<Vec3>& corners) {
-  Walker walker(world, {}, {});
-  const BodyState start = walker.settle(corners.front()).value();
-  Pilot pilot(walker, start);
-  for (const Vec3& corner : corners) EXPECT_TRUE(pilot.walk_towards(corner));
-  return replay(walker, Route::Leg{start, pilot.inputs()});
+  CharacterController controller(world, {}, {});
+  const BodyState start = controller.settle(corners.front()).value();
+  InputDriver driver(controller, start);
+  for (const Vec3& corner : corners) EXPECT_TRUE(driver.walk_towards(corner));
+  return replay(controller, Route::Leg{start, driver.inputs()});
 }
 
 TEST(CameraRig, KeepsItsAltitudeDistanceAndAngleInTheOpen) {
@@ -57,12 +57,12 @@ TEST(CameraRig, PlannedOneGoesRoundWhatASpringArmSnapsPast) {
 
 TEST(CameraRig, RisesLessThanThePlayerJumps) {
   const World world(hall().build());
-  Walker walker(world, {}, {});
+  CharacterController controller(world, {}, {});
   std::vector<Input> inputs(90);
   inputs[10].jump = true;
   CameraRig rig(world, {}, {}, {});
   const std::vector<CameraState> frames =
-      film(rig, replay(walker, Route::Leg{walker.settle({15, 0, 8}).value(), inputs}));
+      film(rig, replay(controller, Route::Leg{controller.settle({15, 0, 8}).value(), inputs}));
   const double top = std::ranges::max(frames, {}, [](const CameraState& frame) { return frame.position.y; }).position.y;
   EXPECT_THAT(top - Camera{}.altitude, testing::AllOf(testing::Gt(0.2), testing::Lt(0.75)));
 }
@@ -145,11 +145,11 @@ TEST(CameraCheck, StaysOutOfSolidsAndKeepsSightInDungeons) {
   double hidden = 0;
   double deepest = -infinity;
   for_each_seed(2, [&](Random& random) {
-    Level level = level_of(dungeon_order(random));
+    Level level = level_of(dungeon_request(random));
     const Profile profile;
     Workspace workspace(level, profile, 1);
     const Tour tour = make_tour(workspace);
-    CameraRig rig(workspace.world(), tour.setting.doors, profile.camera, profile.player());
+    CameraRig rig(workspace.world(), tour.setup.doors, profile.camera, profile.player());
     std::erase_if(level.meshes, [](const Mesh& mesh) { return mesh.door >= 0; });
     const BulletReferee referee(level, {});
     const double radius = hull_radius_of(profile.camera);

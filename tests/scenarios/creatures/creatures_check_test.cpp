@@ -23,7 +23,7 @@ SceneBuilder with(SceneBuilder scene, MarkerKind kind, const std::string& body, 
   return scene;
 }
 
-SceneBuilder errand(const SceneBuilder& scene, const std::string& body, const Vec3& goal = {17, 0.3, 4}) {
+SceneBuilder objective(const SceneBuilder& scene, const std::string& body, const Vec3& goal = {17, 0.3, 4}) {
   return with(with(scene, MarkerKind::Spawn, body, {7, 0, 5}), MarkerKind::Goal, body, goal);
 }
 
@@ -56,7 +56,7 @@ TEST(CreatureReach, EachBodyNeedsItsOwnWidthAndHeight) {
       const double width = 2 * profile.bodies.at(body).radius;
       const double height = height_of(profile.bodies.at(body));
       const auto report = [&](double wide, double high) {
-        return creatures_report(errand(doorway(wide, high), body).build(placement), profile);
+        return creatures_report(objective(doorway(wide, high), body).build(placement), profile);
       };
       EXPECT_TRUE(gets_there(report(width + 0.04, 4), body));
       EXPECT_TRUE(gets_there(report(3, height + 0.04), body));
@@ -75,7 +75,7 @@ TEST(CreatureReach, LedgesAndSlopesStopThoseOnTheGround) {
       const Placement placement = Placement::random(random);
       const auto ledge = [&, body = body](double height) {
         return creatures_report(
-            errand(hall().block({12, 0, 0}, {20, height, 8}), body, {17, height + 0.3, 4}).build(placement));
+            objective(hall().block({12, 0, 0}, {20, height, 8}), body, {17, height + 0.3, 4}).build(placement));
       };
       EXPECT_TRUE(gets_there(ledge(step - 0.01), body));
       EXPECT_TRUE(fails_by(ledge(step + 0.04), "unreachable", CauseKind::TooHigh, step + 0.04));
@@ -83,7 +83,7 @@ TEST(CreatureReach, LedgesAndSlopesStopThoseOnTheGround) {
         const double top = 12 + 2 / std::tan(radians(angle));
         const SceneBuilder scene =
             hall().quad({12, 0, 0}, {12, 0, 8}, {top, 2, 8}, {top, 2, 0}).block({top, 0, 0}, {20, 2, 8});
-        return creatures_report(errand(scene, body, {18, 2.3, 4}).build(placement));
+        return creatures_report(objective(scene, body, {18, 2.3, 4}).build(placement));
       };
       EXPECT_TRUE(gets_there(slope(42), body));
       EXPECT_TRUE(fails_by(slope(50), "unreachable", CauseKind::TooSteep, 50, 0.5));
@@ -108,7 +108,7 @@ TEST(CreatureReach, ABatFindsAHatchInTheCeilingAndAGapInAGrille) {
                                      .block({12 + size, 3, 0}, {20, 3.2, 8})
                                      .block({12, 3, 0}, {13, 3.2, 4})
                                      .block({12, 3, 4 + size}, {13, 3.2, 8});
-      return creatures_report(errand(scene, "bat", {17, 4, 4}).build(placement));
+      return creatures_report(objective(scene, "bat", {17, 4, 4}).build(placement));
     };
     EXPECT_TRUE(gets_there(hatch(0.56), "bat"));
     EXPECT_TRUE(fails_by(hatch(0.44), "unreachable", CauseKind::TooNarrow, 0.44));
@@ -117,7 +117,7 @@ TEST(CreatureReach, ABatFindsAHatchInTheCeilingAndAGapInAGrille) {
       for (int bar = 0; bar <= 20; ++bar) {
         if (bar != missing) scene.block({10, 0, 0.4 * bar - 0.025}, {10.05, 5, 0.4 * bar + 0.025});
       }
-      return creatures_report(errand(scene, "bat").build(placement));
+      return creatures_report(objective(scene, "bat").build(placement));
     };
     EXPECT_TRUE(gets_there(grille(3), "bat"));
     EXPECT_TRUE(fails_by(grille(-1), "unreachable", CauseKind::TooNarrow, 0.35));
@@ -137,7 +137,7 @@ TEST(CreatureReach, ABatNeedsNoFloor) {
 
 TEST(CreatureReach, DoorsOpenIfTheyHaveAKeyAndLinksAreThePlayersAlone) {
   for (const std::string body : {"bat", "scorpion"}) {
-    SceneBuilder scene = errand(doorway(2, 3).door("door_red", {9.9, 0, 1.9}, {10.1, 3.1, 4.1}), body);
+    SceneBuilder scene = objective(doorway(2, 3).door("door_red", {9.9, 0, 1.9}, {10.1, 3.1, 4.1}), body);
     scene.named("door_red").locked = true;
     scene.marker(MarkerKind::Link, "link_a", {6, 0, 2})
         .marker(MarkerKind::Link, "link_b", {14, 0, 2})
@@ -145,13 +145,13 @@ TEST(CreatureReach, DoorsOpenIfTheyHaveAKeyAndLinksAreThePlayersAlone) {
         .far_end = true;
     EXPECT_TRUE(fails_by(creatures_report(scene.build()), "unreachable", CauseKind::Locked, 0));
     EXPECT_TRUE(gets_there(creatures_report(scene.key("key_red", {2, 0.5, 2}).build()), body));
-    EXPECT_TRUE(fails_by(creatures_report(errand(hall().block({10, 0, 0}, {10.2, 5, 8}), body).build()), "unreachable",
-                         CauseKind::Sealed, 0));
+    EXPECT_TRUE(fails_by(creatures_report(objective(hall().block({10, 0, 0}, {10.2, 5, 8}), body).build()),
+                         "unreachable", CauseKind::Sealed, 0));
   }
 }
 
 TEST(CreatureReach, AnotherSpawnMayBeTheOneThatGetsThere) {
-  const SceneBuilder scene = errand(hall().block({10, 0, 0}, {10.2, 5, 8}), "scorpion");
+  const SceneBuilder scene = objective(hall().block({10, 0, 0}, {10.2, 5, 8}), "scorpion");
   const Report report = creatures_report(with(scene, MarkerKind::Spawn, "scorpion", {13, 0, 2}).build());
   EXPECT_TRUE(passes(report));
   EXPECT_EQ(target_of(report, "goal_scorpion").reachable, false);
@@ -200,7 +200,7 @@ TEST(CreaturesCheck, ASerpentInANarrowDeadEndHasNoRoomToTurn) {
   });
 }
 
-TEST(CreaturesCheck, PlacedTroopsDoNotJamInADoorway) {
+TEST(CreaturesCheck, PlacedSquadsDoNotJamInADoorway) {
   for_each_seed(1, [](Random& random) {
     for (const double width : {0.7, 0.8, 0.9, 1.0}) {
       const Report report = creatures_report(doorway(width, 2.2).build(Placement::random(random)));
@@ -209,7 +209,7 @@ TEST(CreaturesCheck, PlacedTroopsDoNotJamInADoorway) {
   });
 }
 
-// The chart knows its width, but not that it is too long for the corner.
+// The nav grid knows its width, but not that it is too long for the corner.
 TEST(CreaturesCheck, ALongCrawlerSticksInANarrowCorner) {
   const auto report = [](double width) {
     const SceneBuilder scene = hall().block({0, 0, width}, {20 - width, 5, 8});
@@ -249,20 +249,20 @@ TEST(TightSpots, NameEachLimitWithItsSize) {
   for (const char* body : {"bat", "serpent"}) EXPECT_THAT(report(hall(), body).tight_spots, IsEmpty());
 }
 
-TEST(CreaturesCheck, ChartsAStoreyThatLiesFarAboveAnother) {
+TEST(CreaturesCheck, NavGridsAStoreyThatLiesFarAboveAnother) {
   SceneBuilder scene = SceneBuilder().room({0, 0, 0}, {24, 12, 8}).spawn({20, 0, 6}).goal({22, 0.5, 6});
   scene.quad({2, 0, 0}, {2, 0, 2}, {16, 7, 2}, {16, 7, 0}).block({16, 6.8, 0}, {24, 7, 8});
   const Level level = with(scene, MarkerKind::Spawn, "mummy", {18, 0, 6}).build();
   const Profile profile;
   Workspace workspace(level, profile, 1);
-  const Stage stage(workspace);
+  const Population population(workspace);
   for (const double storey : {0, 7})
-    EXPECT_GE(stage.species().front().chart.value().spot_near({22, storey, 6}, 0.5), 0);
+    EXPECT_GE(population.species().front().nav_grid.value().node_near({22, storey, 6}, 0.5), 0);
 }
 
 TEST(CreaturesCheck, IsTheSameAtAnyThreadCount) {
   Random random(1);
-  const Level level = level_of(dungeon_order(random, {{"rooms", "8"}}));
+  const Level level = level_of(dungeon_request(random, {{"rooms", "8"}}));
   const auto text = [&](int threads) {
     Report report = check(level, {}, {.only = {"creatures"}, .threads = threads});
     EXPECT_FALSE(report.sorties.empty());
@@ -299,19 +299,19 @@ struct Tally {
 TEST(CreaturesCheck, EngagePromptlyAndStayOutOfSolidsInDungeons) {
   std::map<std::string, Tally> tallies;
   for_each_seed(2, [&](Random& random) {
-    const Level level = level_of(dungeon_order(random));
+    const Level level = level_of(dungeon_request(random));
     const Profile profile;
     Workspace workspace(level, profile, 1);
-    const Stage stage(workspace);
-    for (const Species& species : stage.species()) {
+    const Population population(workspace);
+    for (const Species& species : population.species()) {
       EXPECT_THAT(species.blocked_spawns, IsEmpty());
       CreatureAudit audit(level);
-      const auto watch = [&](const BodyState& player, const Troop& troop, int tick) {
+      const auto watch = [&](const BodyState& player, const Squad& squad, int tick) {
         if (player.is_standing()) audit.look_at(capsule_of(profile.player()), player.feet);
-        for (const Troop::Member& member : troop.members()) audit.look_at(*member.creature, tick == 0);
+        for (const Squad::Member& member : squad.members()) audit.look_at(*member.creature, tick == 0);
       };
-      for (const std::vector<Start>& troop : species.troops()) {
-        for (const SortieResult& result : run_sorties(stage, species, troop, watch))
+      for (const std::vector<CreatureStart>& squad : species.squads()) {
+        for (const EncounterResult& result : run_encounters(population, species, squad, watch))
           tallies[species.name].add(result.sortie);
       }
       tallies[species.name].add(audit);
@@ -334,23 +334,23 @@ TEST(CreaturesCheck, AFullCastKeepsUpAndStaysOutOfSolids) {
   int hidden = 0;
   int ticks = 0;
   for_each_seed(1, [&](Random& random) {
-    const Level level = with_full_cast(level_of(dungeon_order(random)));
+    const Level level = with_full_cast(level_of(dungeon_request(random)));
     const Profile profile;
     Workspace workspace(level, profile, 1);
-    const Stage stage(workspace);
-    FullCast cast(stage);
+    const Population population(workspace);
+    FullCast cast(population);
     CreatureAudit audit(level);
     const double radius = hull_radius_of(profile.camera);
     for (int tick = 0; tick < 1800; ++tick, ++ticks) {
       cast.step();
       audit.look_at({radius, 2 * radius}, cast.camera().position - up(radius));
       hidden += cast.camera().hidden_ticks > 0 ? 1 : 0;
-      for (const Troop& troop : cast.troops()) {
-        for (const Troop::Member& member : troop.members()) audit.look_at(*member.creature, tick == 0);
+      for (const Squad& squad : cast.squads()) {
+        for (const Squad::Member& member : squad.members()) audit.look_at(*member.creature, tick == 0);
       }
     }
-    for (const Troop& troop : cast.troops()) {
-      for (const Troop::Member& member : troop.members()) {
+    for (const Squad& squad : cast.squads()) {
+      for (const Squad::Member& member : squad.members()) {
         ++tally.sorties;
         tally.stuck += distance(member.creature->feet(), cast.player().feet) > 25 ? 1 : 0;
       }

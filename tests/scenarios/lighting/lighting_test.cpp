@@ -168,7 +168,7 @@ TEST(Bake, ChartsOfUnlikeDensityAgreeWhereAShadowCrossesTheirSeam) {
 
 TEST(Bake, IsTheSameOnAnyNumberOfThreads) {
   Random random(1);
-  const Level level = level_of(dungeon_order(random, {{"rooms", "6"}}));
+  const Level level = level_of(dungeon_request(random, {{"rooms", "6"}}));
   Profile profile;
   profile.lighting.texel_density = 3;
   EXPECT_TRUE(Bake(level, profile, 1).baked.atlases == Bake(level, profile, 3).baked.atlases);
@@ -194,7 +194,7 @@ TEST(LightmapLayout, DensityFollowsTheSettingsAndTheDistanceFromPlay) {
 
 TEST(LightmapLayout, ARoomsScaleChangesThatRoomAlone) {
   Random random(2);
-  const Level level = level_of(dungeon_order(random, {{"rooms", "6"}}));
+  const Level level = level_of(dungeon_request(random, {{"rooms", "6"}}));
   const lightmap::Layout plain = layout_of(level);
   const lightmap::Layout scaled = layout_of(level, load_profile({}, {"lighting.scales.room_2=2"}));
   int doubled = 0;
@@ -209,7 +209,7 @@ TEST(LightmapLayout, ARoomsScaleChangesThatRoomAlone) {
 
 TEST(LightmapLayout, AtlasesAreFullAndNeighboursShareThem) {
   for_each_seed(2, [](Random& random) {
-    const Level level = level_of(dungeon_order(random));
+    const Level level = level_of(dungeon_request(random));
     const lightmap::Layout layout = layout_of(level, load_profile({}, {"lighting.atlas_size=512"}));
     ASSERT_GT(layout.atlases.size(), 2U);
     std::set<std::array<int, 3>> taken;
@@ -251,9 +251,9 @@ TEST(Lighting, MemoryIsFourBytesATexel) {
 }
 
 TEST(Lighting, BadSettingsAreRefusedAndIdleOnesNoted) {
-  for (const char* setting :
+  for (const char* setup :
        {"lighting.texel_density=0", "lighting.atlas_size=100.5", "lighting.scales.wall=0", "lighting.drak=1"})
-    EXPECT_THROW(static_cast<void>(load_profile({}, {setting})), InputError) << setting;
+    EXPECT_THROW(static_cast<void>(load_profile({}, {setup})), InputError) << setup;
   const Report report = lighting_of(lit(plane(), {{.position = up(2)}}), load_profile({}, {"lighting.scales.flor=2"}));
   EXPECT_THAT(report.notes, testing::Contains(HasSubstr("lighting.scales.flor names no")));
 }
@@ -327,7 +327,7 @@ TEST(Lighting, SunLeaksThroughAGapInTheRoof) {
 
 TEST(Lighting, DungeonsAreCleanWithStoredOrInferredRooms) {
   for_each_seed(3, [](Random& random) {
-    Level level = level_of(dungeon_order(random));
+    Level level = level_of(dungeon_request(random));
     const Report report = lighting_of(level);
     EXPECT_THAT(warnings_of(report), IsEmpty());
     EXPECT_GE(report.metrics.at("lighting.atlas_fill_percent"), 75);
@@ -341,7 +341,7 @@ TEST(Lighting, DungeonsAreCleanWithStoredOrInferredRooms) {
 
 TEST(Lighting, ADungeonIsDarkWhereItsTorchesAreOut) {
   for_each_seed(3, [](Random& random) {
-    Level level = level_of(dungeon_order(random));
+    Level level = level_of(dungeon_request(random));
     const Vec3 middle = mean_of(level.room_graph->rooms[3].outline);
     std::erase_if(level.lights, [&](const Light& light) { return distance(light.position, middle) < 16; });
     const Report report = lighting_of(level);

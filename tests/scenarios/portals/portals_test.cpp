@@ -54,7 +54,7 @@ TEST(Pvs, NeverDropsWhatARaySeesInDungeons) {
   std::vector<double> shares;
   int dropped = 0;
   for_each_seed(2, [&](Random& random) {
-    const Level level = level_of(dungeon_order(random));
+    const Level level = level_of(dungeon_request(random));
     const Profile profile;
     Workspace workspace(level, profile, 1);
     CameraPlaces places(workspace);
@@ -189,7 +189,7 @@ TEST(PortalsCheck, NeedsDeclaredRoomsAndOnlyWarnsWithoutPortals) {
 
 TEST(PortalsCheck, DungeonsAreCleanUntilAPortalIsTakenOut) {
   for_each_seed(1, [](Random& random) {
-    Level level = level_of(dungeon_order(random));
+    Level level = level_of(dungeon_request(random));
     const Report clean = portals_report(level);
     EXPECT_TRUE(passes(clean));
     EXPECT_THAT(clean.findings, IsEmpty());

@@ -121,7 +121,7 @@ TEST(Keys, OneThatCanBeLeftAboveADropIsASoftLock) {
   });
 }
 
-// With every door open this is one floor, so the drop is found only by a survey with the door shut.
+// With every door open this is one floor, so the drop is found only by a solver with the door shut.
 TEST(Keys, ADropIntoARoomWhoseWayBackIsLockedIsASoftLock) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {16, 6, 8})
@@ -208,7 +208,7 @@ TEST(Doors, AHatchIsFloorUntilItOpens) {
   EXPECT_THAT(order_of(report), ElementsAre("take key_red", "open door_red"));
 }
 
-// The landing lies beyond the door's surroundings, so only the survey that must confirm a failure finds it.
+// The landing lies beyond the door's surroundings, so only the solver that must confirm a failure finds it.
 TEST(Doors, ALongLeapThroughOneIsFound) {
   SceneBuilder scene;
   scene.room({0, -9, 0}, {20, 4, 4})

@@ -119,7 +119,7 @@ Level stairs(double riser, double tread, const Placement& placement) {
   return scene.spawn({2, 0, 1.5}).goal({11, 5 * riser + 0.5, 1.5}).build(placement);
 }
 
-TEST(ReachLimits, StairsForAWalker) {
+TEST(ReachLimits, StairsForAController) {
   for_each_seed(6, [](Random& random) {
     const Placement placement = Placement::random(random);
     const double tread = random.uniform(0.25, 0.9);

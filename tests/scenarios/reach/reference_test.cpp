@@ -62,8 +62,8 @@ TEST(ReachReference, MazesMatchTheirRoomGraph) {
   });
 }
 
-// Every state that the walker comes to rest in, by short walks and by jumps in twelve directions at two speeds.
-std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start) {
+// Every state that the controller comes to rest in, by short walks and by jumps in twelve directions at two speeds.
+std::vector<BodyState> brute_force_flood(CharacterController& controller, const BodyState& start) {
   constexpr double cell = 0.25;
   constexpr int directions = 12;
   std::vector<BodyState> found{start};
@@ -72,10 +72,10 @@ std::vector<BodyState> brute_force_flood(Walker& walker, const BodyState& start)
     for (int move = 0; move < 3 * directions; ++move) {
       const double angle = 2 * std::numbers::pi * move / directions;
       const Vec3 velocity =
-          Vec3{std::cos(angle), 0, std::sin(angle)} * (walker.body().speed * (move < 2 * directions ? 1 : 0.3));
+          Vec3{std::cos(angle), 0, std::sin(angle)} * (controller.body().speed * (move < 2 * directions ? 1 : 0.3));
       BodyState state = found[next];
       for (int tick = 0; tick < 300 && state.is_alive() && (tick < 4 || !state.is_standing()); ++tick) {
-        state = walker.step(state, {velocity, tick == 0 && move >= directions});
+        state = controller.step(state, {velocity, tick == 0 && move >= directions});
       }
       const Vec3 key = state.feet / cell;
       if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) {
@@ -93,17 +93,17 @@ void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double least_proven
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
     Body body{.shape = shape};
     if (random.chance(0.4)) body.jump_height = 0;
-    Survey survey(world, {}, body, world.bounds(), 1);
+    ReachSolver solver(world, {}, body, world.bounds(), 1);
     int start = 0;
-    for (int node = 0; node < std::ssize(survey.graph().nodes()); ++node) {
-      const Vec3 middle = survey.graph().nodes()[node].feet + up(1);
+    for (int node = 0; node < std::ssize(solver.graph().nodes()); ++node) {
+      const Vec3 middle = solver.graph().nodes()[node].feet + up(1);
       if (middle.y < world.bounds().min.y + 1.2 && !world.inside_solid(middle, {}) && random.chance(0.01)) start = node;
     }
     const std::vector<BodyState> reached =
-        brute_force_flood(survey.ground().walker(), survey.graph().nodes()[start].state());
+        brute_force_flood(solver.model().controller(), solver.graph().nodes()[start].state());
     Question question{{start}, {}};
-    for (const BodyState& state : reached) question.wanted.push_back(survey.ground().add_pose(state));
-    const Outcome outcome = survey.ask(question);
+    for (const BodyState& state : reached) question.wanted.push_back(solver.model().add_pose(state));
+    const Outcome outcome = solver.ask(question);
     for (std::size_t i = 0; i < reached.size(); ++i) {
       const Vec3& at = reached[i].feet;
       ASSERT_NE(outcome.answers[i], Answer::Impossible) << at.x << " " << at.y << " " << at.z;
@@ -127,7 +127,7 @@ TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
   for_each_seed(6, [&](Random& random) {
     SceneBuilder scene = cluttered_room(random, 9, 22);
     const World unplaced(scene.build());
-    Walker settler(unplaced, {}, {});
+    CharacterController settler(unplaced, {}, {});
     for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal}) {
       std::optional<BodyState> state;
       while (!state) state = settler.settle({random.uniform(0.5, 8.5), 0, random.uniform(0.5, 8.5)});
@@ -138,14 +138,14 @@ TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
     ++levels;
     inconclusive += report.verdict == Verdict::Inconclusive ? 1 : 0;
     const World world(level);
-    Walker walker(world, {}, {});
+    CharacterController controller(world, {}, {});
     for (const Finding& finding : report.findings) {
       if (finding.severity != Severity::Error || finding.code == "spawn-blocked") continue;
       ASSERT_NE(finding.code, "fall-out");
       const std::optional<BodyState> start =
-          walker.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
-      for (const BodyState& state : brute_force_flood(walker, start.value())) {
-        ASSERT_FALSE(touches(Target::of(level.markers[1]), walker, state)) << finding.message;
+          controller.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
+      for (const BodyState& state : brute_force_flood(controller, start.value())) {
+        ASSERT_FALSE(touches(Target::of(level.markers[1]), controller, state)) << finding.message;
       }
     }
   });
@@ -153,9 +153,9 @@ TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
 }
 
 // The feet of the last standing state, in a jump at full speed along +x.
-Vec3 landing_of_jump(Walker& walker, const Vec3& from) {
-  BodyState state = walker.step(walker.settle(from).value(), {{5, 0, 0}, true});
-  while (state.is_alive() && !state.is_standing()) state = walker.step(state, {{5, 0, 0}});
+Vec3 landing_of_jump(CharacterController& controller, const Vec3& from) {
+  BodyState state = controller.step(controller.settle(from).value(), {{5, 0, 0}, true});
+  while (state.is_alive() && !state.is_standing()) state = controller.step(state, {{5, 0, 0}});
   return state.feet;
 }
 
@@ -170,9 +170,10 @@ TEST(ReachReference, AJumpDownAHillOntoAPillarIsNotRuledOut) {
     };
     const auto is_landed_on = [&](double top) {
       const World world(hill_with(top).build());
-      Walker walker(world, {}, {});
+      CharacterController controller(world, {}, {});
       for (int cm = 200; cm < 1500; cm += 5) {
-        if (std::abs(landing_of_jump(walker, {20 - cm / 100.0, gradient * cm / 100, 10}).y - top) < 0.01) return true;
+        if (std::abs(landing_of_jump(controller, {20 - cm / 100.0, gradient * cm / 100, 10}).y - top) < 0.01)
+          return true;
       }
       return false;
     };
@@ -229,16 +230,16 @@ TEST(ReachReference, PathIsNearlyTheShortest) {
 
 TEST(SpaceGrid, HasNoFootholdBeyondItsWindowAndKeepsThoseAtItsEdge) {
   const World world(SceneBuilder().room({0, 0, 0}, {40, 3, 40}).block({6, 0, 6}, {7, 1, 7}).build());
-  Ground ground(world, {}, {}, {{12, 0, 12}, {26, 3, 26}}, 1);
-  EXPECT_EQ(ground.grid().find_foothold({5, 0, 5}, 0), -1);
+  ReachModel model(world, {}, {}, {{12, 0, 12}, {26, 3, 26}}, 1);
+  EXPECT_EQ(model.grid().find_foothold({5, 0, 5}, 0), -1);
   for (int round = 0; round < 4; ++round) {
     std::vector<int> leaves;
-    ground.grid().for_each_leaf(world.bounds(), [&](int leaf) {
-      if (ground.grid().cells()[leaf].span_count > 0) leaves.push_back(leaf);
+    model.grid().for_each_leaf(world.bounds(), [&](int leaf) {
+      if (model.grid().cells()[leaf].span_count > 0) leaves.push_back(leaf);
     });
-    ground.refine(leaves);
+    model.refine(leaves);
   }
-  for (const Node& node : ground.graph().nodes()) EXPECT_GE(ground.grid().find_foothold(node.feet, node.ground), 0);
+  for (const Node& node : model.graph().nodes()) EXPECT_GE(model.grid().find_foothold(node.feet, node.ground), 0);
 }
 
 }  // namespace

@@ -24,8 +24,9 @@ std::string text_of(Report report) {
 
 TEST(Schedule, AnyThreadCountGivesTheSameReport) {
   const Profile profile = load_profile({}, {"device.draw_calls=5", "balance.matches=4", "streaming.journey=100"});
-  for (const Order& order : {Order{"dungeon", "3", Rules({{"rooms", "5"}, {"locks", "1"}}), "cramped-closet"},
-                             Order{"blocks", "1", Rules({{"size", "48"}, {"cell", "2"}}), "scorpion-gate"}}) {
+  for (const GeneratorRequest& order :
+       {GeneratorRequest{"dungeon", "3", Rules({{"rooms", "5"}, {"locks", "1"}}), "cramped-closet"},
+        GeneratorRequest{"blocks", "1", Rules({{"size", "48"}, {"cell", "2"}}), "scorpion-gate"}}) {
     const Level level = assemble_level(generate(order).scene, {});
     const Report alone = check(level, profile, {.threads = 1});
     ASSERT_GE(alone.findings.size(), 2);

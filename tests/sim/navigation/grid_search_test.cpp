@@ -25,15 +25,15 @@ void expect_published_lengths(const std::vector<Query>& queries, const std::func
   ASSERT_FALSE(queries.empty());
   for_each_seed(5, [&](Random& random) {
     const Query& query = random.pick(queries);
-    EXPECT_NEAR(find_grid_way(query.start, query.goal, is_free, no_limit).length, query.length, 1e-5 * query.length);
+    EXPECT_NEAR(find_grid_path(query.start, query.goal, is_free, no_limit).length, query.length, 1e-5 * query.length);
   });
 }
 
 TEST(GridSearch, CutsNoCornerAndGivesUpAtItsLimit) {
   const auto all_but_one = [](const Voxel& voxel) { return voxel != Voxel{1, 0, 0}; };
-  EXPECT_DOUBLE_EQ(find_grid_way({0, 0, 0}, {-2, -2, -2}, all_but_one, no_limit).length, 2 * std::numbers::sqrt3);
-  EXPECT_DOUBLE_EQ(find_grid_way({0, 0, 0}, {1, 1, 1}, all_but_one, no_limit).length, 1 + std::numbers::sqrt2);
-  EXPECT_TRUE(find_grid_way(
+  EXPECT_DOUBLE_EQ(find_grid_path({0, 0, 0}, {-2, -2, -2}, all_but_one, no_limit).length, 2 * std::numbers::sqrt3);
+  EXPECT_DOUBLE_EQ(find_grid_path({0, 0, 0}, {1, 1, 1}, all_but_one, no_limit).length, 1 + std::numbers::sqrt2);
+  EXPECT_TRUE(find_grid_path(
                   {0, 0, 0}, {2, 0, 0}, [](const Voxel& voxel) { return voxel[0] != 1; }, 100)
                   .voxels.empty());
 }

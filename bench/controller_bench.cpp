@@ -19,15 +19,15 @@ btVector3 to_bullet(const Vec3& v) {
 
 }  // namespace
 
-void walker_ours(benchmark::State& state, const Workload& work) {
+void controller_ours(benchmark::State& state, const Workload& work) {
   const World world(work.level);
-  Walker walker(world, {}, {});
+  CharacterController controller(world, {}, {});
   for ([[maybe_unused]] auto round : state) {
     for (const BodyState& start : work.starts) {
       BodyState body = start;
       for (const Input& input : work.inputs) {
         // A dead body would cost nothing to step.
-        body = walker.step(body.is_alive() ? body : start, input);
+        body = controller.step(body.is_alive() ? body : start, input);
       }
       benchmark::DoNotOptimize(body);
     }
@@ -35,18 +35,18 @@ void walker_ours(benchmark::State& state, const Workload& work) {
   count_steps(state, work);
 }
 
-void walker_bullet(benchmark::State& state, const Workload& work) {
+void controller_bullet(benchmark::State& state, const Workload& work) {
   const Body body;
   test::BulletReferee solids(work.level, work.starts.front().feet);
   btCapsuleShape capsule = test::bullet_capsule(capsule_of(body));
   btPairCachingGhostObject ghost;
   ghost.setCollisionShape(&capsule);
   ghost.setCollisionFlags(btCollisionObject::CF_CHARACTER_OBJECT);
-  btKinematicCharacterController controller(&ghost, &capsule, static_cast<btScalar>(body.step), {0, 1, 0});
-  controller.setGravity(to_bullet(up(-body.gravity)));
-  controller.setMaxSlope(static_cast<btScalar>(radians(body.max_slope)));
-  controller.setJumpSpeed(static_cast<btScalar>(jump_speed(body)));
-  // The controller turns its object so that its z axis is up, but this capsule stands along y.
+  btKinematicCharacterController kinematic(&ghost, &capsule, static_cast<btScalar>(body.step), {0, 1, 0});
+  kinematic.setGravity(to_bullet(up(-body.gravity)));
+  kinematic.setMaxSlope(static_cast<btScalar>(radians(body.max_slope)));
+  kinematic.setJumpSpeed(static_cast<btScalar>(jump_speed(body)));
+  // Bullet's controller turns its object so that its z axis is up, but this capsule stands along y.
   ghost.setWorldTransform(btTransform::getIdentity());
 
   btDefaultCollisionConfiguration configuration;
@@ -58,15 +58,15 @@ void walker_bullet(benchmark::State& state, const Workload& work) {
   btDiscreteDynamicsWorld world(&dispatcher, &broadphase, &solver, &configuration);
   world.addCollisionObject(&solids.object(), btBroadphaseProxy::StaticFilter, btBroadphaseProxy::CharacterFilter);
   world.addCollisionObject(&ghost, btBroadphaseProxy::CharacterFilter, btBroadphaseProxy::StaticFilter);
-  world.addAction(&controller);
+  world.addAction(&kinematic);
 
   for ([[maybe_unused]] auto round : state) {
     for (const BodyState& start : work.starts) {
-      controller.reset(&world);
-      controller.warp(solids.local(start.feet + up(body.height / 2)));
+      kinematic.reset(&world);
+      kinematic.warp(solids.local(start.feet + up(body.height / 2)));
       for (const Input& input : work.inputs) {
-        controller.setWalkDirection(to_bullet(input.velocity * tick_s));
-        if (input.jump && controller.canJump()) controller.jump();
+        kinematic.setWalkDirection(to_bullet(input.velocity * tick_s));
+        if (input.jump && kinematic.canJump()) kinematic.jump();
         world.stepSimulation(static_cast<btScalar>(tick_s), 0);
       }
     }
