@@ -15,7 +15,7 @@ class CreatureAudit {
 
   // `is_new` at the first tick of a creature's life.
   void look_at(const Creature& creature, bool is_new) {
-    const Figure figure = creature.figure();
+    const CreatureShape figure = creature.figure();
     std::vector<Vec3> parts = figure.capsules;
     for (const Vec3& feet : parts) look_at(figure.capsule, feet);
     if (figure.box) {

@@ -92,7 +92,7 @@ TEST(SphereProbe, FindsAWayThroughAWindowOnlyIfItFits) {
                           .build());
     SphereProbe probe(world, {}, 0.2);
     Vec3 at{1.5, 0.6, 3};
-    const std::vector<Vec3> way = probe.find_way(at, {4.5, 0.6, 3});
+    const std::vector<Vec3> way = probe.find_path(at, {4.5, 0.6, 3});
     EXPECT_EQ(way.empty(), width < 0.4);
     EXPECT_LE(way.size(), 4U);
     for (const Vec3& corner : way) EXPECT_TRUE(probe.can_go(std::exchange(at, corner), corner));

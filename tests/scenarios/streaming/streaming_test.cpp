@@ -8,7 +8,7 @@
 namespace levelproof::test {
 namespace {
 
-using testing::CoverObjectsAre;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -57,7 +57,7 @@ TEST(Seams, AStepIsMeasuredAndItsTwinWithinTheToleranceIsClean) {
     return journey([=](const ChunkKey& key) { return Level{.meshes = {sheet(key.x >= 4 ? step : 0)}}; });
   };
   const Report report = raised_by(0.05);
-  ASSERT_THAT(codes_of(report), CoverObjectsAre("chunk-seam"));
+  ASSERT_THAT(codes_of(report), ElementsAre("chunk-seam"));
   EXPECT_NEAR(report.metrics.at("streaming.worst_seam_m"), 0.05, 1e-9);
   EXPECT_EQ(report.findings[0].position.x, 4 * chunk_m);
   EXPECT_EQ(raised_by(0.008).verdict, Verdict::Pass);
@@ -127,9 +127,9 @@ TEST(Seams, AGapIsMeasuredAndAWideOneIsFallenThrough) {
     });
   };
   const Report narrow = with_gap(0.03);
-  EXPECT_THAT(codes_of(narrow), CoverObjectsAre("chunk-seam"));
+  EXPECT_THAT(codes_of(narrow), ElementsAre("chunk-seam"));
   EXPECT_NEAR(narrow.metrics.at("streaming.worst_seam_m"), 0.03, 1e-9);
-  EXPECT_THAT(codes_of(with_gap(2.5)), CoverObjectsAre("chunk-seam", "fall-through"));
+  EXPECT_THAT(codes_of(with_gap(2.5)), ElementsAre("chunk-seam", "fall-through"));
 }
 
 TEST(Streaming, AWalledInPlayerIsInconclusive) {
@@ -146,7 +146,7 @@ TEST(Streaming, AChunkThatDependsOnTheOrderIsFound) {
   const Report report = journey([&](const ChunkKey&) {
     return Level{.meshes = {sheet(0), block({{3, 0, 3}, {4, 1 + 1e-3 * ++made, 4}})}};
   });
-  EXPECT_THAT(codes_of(report), CoverObjectsAre("chunk-unstable"));
+  EXPECT_THAT(codes_of(report), ElementsAre("chunk-unstable"));
 }
 
 TEST(Streaming, FeetAreHeldAgainstTheGroundThatIsDrawn) {
@@ -170,7 +170,7 @@ TEST(Loading, ADeviceIsOutrunByCountedWork) {
   };
   const Report quick = at_rate(70);
   EXPECT_EQ(quick.verdict, Verdict::Pass);
-  EXPECT_THAT(codes_of(at_rate(12)), CoverObjectsAre("outran-loading"));
+  EXPECT_THAT(codes_of(at_rate(12)), ElementsAre("outran-loading"));
   const double needed = quick.metrics.at("streaming.needed_triangles_per_s");
   EXPECT_GT(needed, 100 * 5 / chunk_m);
   EXPECT_EQ(at_rate(needed).verdict, Verdict::Pass);
@@ -196,7 +196,7 @@ TEST(Loading, MemoryIsThatOfTheRingsAndTheCache) {
   // 37 squares lie within 3.5 of the centre.
   EXPECT_EQ(report.metrics.at("streaming.most_chunks_held"), 37 + 5);
   EXPECT_EQ(report.metrics.at("streaming.resident_triangles"), 2 * (37 + 5));
-  EXPECT_THAT(codes_of(report), CoverObjectsAre("over-resident"));
+  EXPECT_THAT(codes_of(report), ElementsAre("over-resident"));
 }
 
 TEST(Loading, DetailFallsRingByRing) {
@@ -219,7 +219,7 @@ TEST(Enemies, HideBehindBlocksButNotBehindPoles) {
     }
     return level;
   };
-  EXPECT_THAT(codes_of(journey(with_stumps), Severity::Warning), CoverObjectsAre("spawn-in-view"));
+  EXPECT_THAT(codes_of(journey(with_stumps), Severity::Warning), ElementsAre("spawn-in-view"));
 }
 
 TEST(Enemies, AMarkerInTheOpenIsSeenToAppearAndOneInAHutIsNot) {
@@ -264,7 +264,7 @@ TEST(Enemies, HidePeepShootAndRunInTurn) {
     if (ambusher.doing() != steps.back()) steps.push_back(ambusher.doing());
   }
   using enum AmbushStep;
-  EXPECT_THAT(steps, CoverObjectsAre(Hiding, Peeping, Shooting, Running, Hiding));
+  EXPECT_THAT(steps, ElementsAre(Hiding, Peeping, Shooting, Running, Hiding));
   EXPECT_EQ(ambusher.covers_reached(), 1);
   EXPECT_FALSE(world.in_sight(head, ambusher.state().feet + up(0.9), {}));
 }
