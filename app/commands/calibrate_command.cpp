@@ -7,7 +7,7 @@
 #include "level/profile/device.h"
 #include "metrics/costs/frame_fit.h"
 #include "reports/json/json_values.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {

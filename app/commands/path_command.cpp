@@ -4,7 +4,7 @@
 #include "app/commands/point_files.h"
 #include "core/text.h"
 #include "reports/json/json_values.h"
-#include "scenarios/player/routes.h"
+#include "scenarios/shared/routes.h"
 
 namespace levelproof {
 namespace {

@@ -5,7 +5,7 @@
 #include "reports/balance_files.h"
 #include "reports/json/balance_json.h"
 #include "scenarios/balance/viewpoints.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {

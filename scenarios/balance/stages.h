@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "agents/bots/battlefield.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

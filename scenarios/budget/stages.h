@@ -3,7 +3,7 @@
 
 #include "metrics/costs/view_cost.h"
 #include "scenarios/check.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

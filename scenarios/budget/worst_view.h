@@ -2,7 +2,7 @@
 #pragma once
 
 #include "metrics/costs/view_cost.h"
-#include "scenarios/player/camera_places.h"
+#include "scenarios/shared/camera_places.h"
 
 namespace levelproof {
 

@@ -8,8 +8,8 @@
 #include "level/positions.h"
 #include "scenarios/camera/nooks.h"
 #include "scenarios/camera/recordings.h"
-#include "scenarios/player/flights.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/flights.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 // The tour passes by small rooms, but the player must go wherever something is to be fetched.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -11,8 +11,8 @@
 #include "core/point_clusters.h"
 #include "core/text.h"
 #include "level/positions.h"
-#include "scenarios/player/flights.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/flights.h"
 
 namespace levelproof {
 namespace {

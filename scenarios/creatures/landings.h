@@ -1,7 +1,7 @@
 // Whether a player that flies finds somewhere to land, wherever it flies.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

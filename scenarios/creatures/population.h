@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "agents/creatures/squad.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -3,7 +3,7 @@
 #include "agents/creatures/creature_run.h"
 
 #include "metrics/findings/trail.h"
-#include "scenarios/player/cause_search.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

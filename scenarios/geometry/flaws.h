@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenarios/geometry/scenery.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -7,9 +7,9 @@
 #include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/lighting/lightmaps.h"
-#include "scenarios/player/camera_places.h"
-#include "scenarios/player/tour.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/camera_places.h"
+#include "scenarios/shared/tour.h"
 #include "sim/lightmap/light_leaks.h"
 
 namespace levelproof {

@@ -7,7 +7,7 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "metrics/costs/memory.h"
-#include "scenarios/player/tour.h"
+#include "scenarios/shared/tour.h"
 
 namespace levelproof {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 #include "sim/lightmap/layout.h"
 
 namespace levelproof {

@@ -10,9 +10,9 @@
 #include "level/mesh/polygon.h"
 #include "level/positions.h"
 #include "metrics/costs/view_cost.h"
-#include "scenarios/player/camera_places.h"
 #include "scenarios/portals/leaks.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/camera_places.h"
 
 namespace levelproof {
 namespace {

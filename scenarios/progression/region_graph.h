@@ -9,7 +9,7 @@
 
 #include "agents/progression/search.h"
 #include "scenarios/progression/barriers.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,7 +1,7 @@
 #include "scenarios/progression/runs.h"
 
 #include "metrics/findings/trail.h"
-#include "scenarios/player/routes.h"
+#include "scenarios/shared/routes.h"
 
 namespace levelproof {
 namespace {

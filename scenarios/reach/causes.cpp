@@ -1,5 +1,5 @@
-#include "scenarios/player/cause_search.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/cause_search.h"
 #include "sim/navigation/span_flood.h"
 
 namespace levelproof {

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "metrics/findings/trail.h"
-#include "scenarios/player/cause_search.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "scenarios/player/cause_search.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

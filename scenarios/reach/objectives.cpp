@@ -2,8 +2,8 @@
 
 #include "agents/reach/void_range.h"
 #include "core/text.h"
-#include "scenarios/player/cause_search.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenarios/check.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,7 +1,7 @@
 // Recordings of the player's own runs.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -7,7 +7,7 @@
 
 #include "scenarios/check.h"
 #include "scenarios/progression/playthrough.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

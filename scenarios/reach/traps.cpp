@@ -2,8 +2,8 @@
 
 #include "agents/reach/dead_ends.h"
 
-#include "scenarios/player/cause_search.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -20,7 +20,7 @@
 #include "scenarios/runner/check_account.h"
 #include "scenarios/runner/identity.h"
 #include "scenarios/runner/schedule.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 #include "scenarios/streaming/streaming_check.h"
 
 namespace levelproof {

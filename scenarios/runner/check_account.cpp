@@ -1,6 +1,6 @@
 #include "scenarios/runner/check_account.h"
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {

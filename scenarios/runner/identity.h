@@ -1,7 +1,7 @@
 // Gives findings the names by which they are known from one run to the next.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,7 +1,7 @@
 // What is shown of a finding when it is played again.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,7 +1,7 @@
 #include "scenarios/runner/schedule.h"
 
 #include "core/clock.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {

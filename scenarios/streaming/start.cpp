@@ -1,7 +1,7 @@
 // Gives the report's pictures the ground of the start and the journey's way over it, if no other check has.
 #include <set>
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 #include "scenarios/streaming/observer.h"
 
 namespace levelproof {

@@ -7,7 +7,7 @@
 #include "core/random.h"
 #include "core/text.h"
 #include "level/positions.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 #include "scenarios/streaming/observer.h"
 
 namespace levelproof {

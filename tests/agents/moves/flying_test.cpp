@@ -4,7 +4,7 @@
 #include "reports/report_json.h"
 #include "scenarios/camera/camera_check.h"
 #include "scenarios/creatures/landings.h"
-#include "scenarios/player/flights.h"
+#include "scenarios/shared/flights.h"
 #include "tests/support/bullet_referee.h"
 #include "tests/support/checking.h"
 #include "tests/support/dungeons.h"

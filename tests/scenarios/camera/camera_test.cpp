@@ -3,7 +3,7 @@
 
 #include "reports/text/terminal.h"
 #include "scenarios/camera/camera_check.h"
-#include "scenarios/player/tour.h"
+#include "scenarios/shared/tour.h"
 #include "tests/support/bullet_referee.h"
 #include "tests/support/checking.h"
 #include "tests/support/dungeons.h"

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "scenarios/player/camera_places.h"
+#include "scenarios/shared/camera_places.h"
 #include "sim/visibility/pvs.h"
 #include "tests/support/checking.h"
 #include "tests/support/dungeons.h"

@@ -4,7 +4,7 @@
 #include "agents/reach/solver.h"
 #include "core/disjoint_sets.h"
 #include "reports/report_json.h"
-#include "scenarios/player/routes.h"
+#include "scenarios/shared/routes.h"
 #include "tests/support/checking.h"
 
 namespace levelproof::test {

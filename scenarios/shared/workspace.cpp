@@ -1,4 +1,4 @@
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 #include <fmt/core.h>
 #include <omp.h>

@@ -1,4 +1,4 @@
-#include "scenarios/player/routes.h"
+#include "scenarios/shared/routes.h"
 
 #include "core/parallel.h"
 

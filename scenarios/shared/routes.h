@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,4 +1,4 @@
-#include "scenarios/player/flights.h"
+#include "scenarios/shared/flights.h"
 
 #include "agents/moves/flying.h"
 #include "agents/moves/landing.h"

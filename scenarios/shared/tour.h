@@ -1,7 +1,7 @@
 // Runs of the player that cover the level.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

@@ -1,4 +1,4 @@
-#include "scenarios/player/cause_search.h"
+#include "scenarios/shared/cause_search.h"
 
 #include <fmt/core.h>
 

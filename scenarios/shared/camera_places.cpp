@@ -1,4 +1,4 @@
-#include "scenarios/player/camera_places.h"
+#include "scenarios/shared/camera_places.h"
 
 #include "agents/camera/rig.h"
 #include "scenarios/reach/reach_check.h"

@@ -1,4 +1,4 @@
-#include "scenarios/player/tour.h"
+#include "scenarios/shared/tour.h"
 
 #include <map>
 

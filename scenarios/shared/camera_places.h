@@ -1,7 +1,7 @@
 // Where the camera can get to: round the head of the player, wherever that can stand.
 #pragma once
 
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 #include "sim/navigation/sphere_probe.h"
 
 namespace levelproof {

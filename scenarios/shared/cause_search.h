@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "metrics/findings/obstacle.h"
-#include "scenarios/runner/workspace.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 

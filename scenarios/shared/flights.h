@@ -1,7 +1,7 @@
 // Flights of the player over the ground of its tour.
 #pragma once
 
-#include "scenarios/player/tour.h"
+#include "scenarios/shared/tour.h"
 
 namespace levelproof {
 
