@@ -10,7 +10,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view stem_placeholder = "{name}";
-constexpr std::string_view note_opening = "the navmesh is from ";
 
 // A report holds the path as it was. Where the project has moved since, the file is sought beside the level.
 fs::path file_named(std::string name, const fs::path& level_file) {
@@ -39,11 +38,8 @@ void add_navmesh_file(Level& level, const fs::path& level_file, const ImportOpti
     for (const Mesh& mesh : source.meshes) append(level.navmesh, mesh.shape);
   }
   if (level.navmesh.triangles.empty()) throw InputError("its navmesh: " + file.string() + ": there are no triangles");
-  level.notes.push_back(std::string(note_opening) + file.string());
-}
-
-bool has_navmesh_file(const Level& level) {
-  return std::ranges::any_of(level.notes, [](const std::string& note) { return note.starts_with(note_opening); });
+  level.notes.push_back("the navmesh is from " + file.string());
+  level.has_navmesh_file = true;
 }
 
 }  // namespace levelproof

@@ -8,6 +8,4 @@ namespace levelproof {
 // If the rules name such a file, its meshes replace the level's navmesh. Throws InputError.
 void add_navmesh_file(Level& level, const std::filesystem::path& level_file, const ImportOptions& options);
 
-[[nodiscard]] bool has_navmesh_file(const Level& level);
-
 }  // namespace levelproof

@@ -129,8 +129,33 @@ struct Volume {
   VolumeKind kind = VolumeKind::Kill;
   Shape shape{};  // closed and convex
   std::string rule{};
-  Vec3 launch{};               // of a jump pad: m/s that it gives the body
-  std::optional<Vec3> apex{};  // of a jump pad, in place of `launch`: it throws its own middle to this highest point
+  Vec3 launch{};                // of a jump pad: m/s that it gives the body
+  std::optional<Vec3> apex{};   // of a jump pad, in place of `launch`: it throws its own middle to this highest point
+  bool is_stored_room = false;  // it stands for a room of a stored room graph, and is no mesh of the file
+};
+
+// Why a question is undecided. docs/commands.md explains each.
+enum class DoubtKind : std::uint8_t {
+  Other,
+  Unproven,
+  SearchLimit,
+  TooLarge,
+  Imprecise,
+  Blocked,
+  Unsupported,
+  Ambiguous,
+  NoSpawn,
+  NoTarget,
+  NothingChecked,
+};
+
+// A question that could be neither proven nor ruled out. It makes the verdict inconclusive, unless that is a fail.
+struct Doubt {
+  std::string code{};  // of the finding that it might be
+  std::string subject{};
+  std::optional<Vec3> position{};
+  std::string message{};
+  DoubtKind kind = DoubtKind::Other;
 };
 
 // The names of its places, and its factions with their flags. It is not part of the public interface.
@@ -154,6 +179,8 @@ struct Level {
   std::optional<Frame> file_frame{};  // of the file itself, if `frame` is that of an engine and differs
   std::shared_ptr<const Lore> lore{};
   std::shared_ptr<const ChunkSupply> chunks{};  // for the `streaming` check
+  std::vector<Doubt> doubts{};                  // about how the file was read
+  bool has_navmesh_file = false;                // `navmesh` is from a file of its own
 };
 
 // What a profile says about reading levels. Only `load_profile` makes one.
@@ -179,5 +206,6 @@ void validate(const Level& level);
 [[nodiscard]] double area_of(const Shape& shape);
 [[nodiscard]] std::string_view name_of(MarkerKind kind);
 [[nodiscard]] std::string_view name_of(VolumeKind kind);
+[[nodiscard]] std::string_view name_of(DoubtKind kind);
 
 }  // namespace levelproof

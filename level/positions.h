@@ -9,9 +9,6 @@
 
 namespace levelproof {
 
-// A note of a level that begins like this keeps it from passing.
-inline constexpr std::string_view no_walls_recognised = "no walls were recognised";
-
 // Its column and row, counted from 0. Nothing if the level has no cells.
 [[nodiscard]] std::optional<std::array<std::int64_t, 2>> cell_at(const Frame& frame, const Vec3& position);
 // "cell 4,7", or empty.

@@ -52,6 +52,7 @@ struct SceneNode {
   NodePhysics physics = NodePhysics::Unstated;  // the parts of a collider or a trigger are never drawn
   bool is_hidden = false;                       // the file says that it is not drawn, nor its children
   std::string rule{};                           // what gave it its `extras.role`, if not the file's extras
+  bool is_role_respelt = false;  // its `extras.role` is only its name, in the spelling that the naming rules know
 };
 
 // A grey picture that repeats, and darkens a material's colour.
@@ -76,6 +77,7 @@ struct Scene {
   std::optional<Frame> frame{};  // if the format itself says what its units and axes are
   bool open_edges = false;
   std::vector<std::string> notes{};
+  std::vector<Doubt> doubts{};
   // What a format with classes of its own has already understood, so that no name is read. Mesh::door is an index
   // into these markers.
   std::vector<Mesh> meshes{};

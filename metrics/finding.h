@@ -20,6 +20,7 @@ struct Cause {
   double measured = 0;  // the obstacle's own size: m, or degrees for a slope
   double needed = 0;    // the body's limit, in the same unit
   std::string description{};
+  std::string unreached_key{};  // of a locked door: the key or switch that it needs, if that cannot be reached
 };
 
 // A run that a body really made.

@@ -35,12 +35,28 @@ struct Advice {
   std::string remedy{};
 };
 
+enum class NoteKind : std::uint8_t {
+  Remark,
+  Assumed,    // the check took something for granted
+  LeftOut,    // it did not look for something, or did not decide it
+  Truncated,  // it found more than it lists
+};
+
+// What a reader should know of how a check ran. It never changes a verdict.
+struct Note {
+  NoteKind kind = NoteKind::Remark;
+  std::string message{};
+  std::vector<std::string> codes{};  // of the findings that may be missing because of it
+};
+
 // What belongs to one check.
 struct CheckAccount {
   std::string name{};
   std::string why_not_checked{};           // empty if it was
   std::vector<int> doubts{};               // indices into Report::doubts
   std::map<std::string, Advice> advice{};  // by the codes of its findings
+  std::vector<Note> notes{};               // Report::notes has their messages
+  std::vector<Doubt> dismissed_doubts{};   // about codes that the profile does not count as errors
 };
 
 struct Layers {

@@ -26,14 +26,6 @@ struct TargetResult {
   int after = -1;  // index into Report::steps of the action at which the trail begins; -1 for the spawn
 };
 
-// A question that a check could neither prove nor rule out. It makes the check inconclusive.
-struct Doubt {
-  std::string code{};  // of the finding that it might be
-  std::string subject{};
-  std::optional<Vec3> position{};
-  std::string message{};
-};
-
 // Ground that the player can stand on but is not shown to reach.
 struct Island {
   Vec3 position{};

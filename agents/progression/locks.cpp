@@ -248,29 +248,34 @@ Body Locks::body_with(Body body, const std::vector<int>& abilities) const {
   return body;
 }
 
-std::string Locks::describe_lack(const Need& need, const ProgressState& progress) const {
-  if (need.actions.empty()) return fmt::format("there is no {}", need.name);
+LockReason Locks::describe_lack(const Need& need, const ProgressState& progress) const {
+  if (need.actions.empty()) return {fmt::format("there is no {}", need.name)};
   if (std::ssize(need.actions) < need.count)
-    return fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.actions.size());
-  if (need.key_id >= 0 && progress.spent[need.key_id] > 0) return fmt::format("{} is spent on another door", need.name);
+    return {fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.actions.size())};
+  if (need.key_id >= 0 && progress.spent[need.key_id] > 0)
+    return {fmt::format("{} is spent on another door", need.name)};
   const Action& missed =
       actions_[*std::ranges::find_if(need.actions, [&](int action) { return progress.done[action] == 0; })];
   const std::string& name = level_.markers[missed.marker].name;
-  if (missed.kind == ActionKind::Defeat) return fmt::format("{} cannot be attacked", name);
-  return fmt::format("{} is out of reach", name);
+  if (missed.kind == ActionKind::Defeat) return {fmt::format("{} cannot be attacked", name)};
+  return {fmt::format("{} is out of reach", name), name};
 }
 
-std::string Locks::why_shut(int door, const ProgressState& progress) const {
+LockReason Locks::why_shut(int door, const ProgressState& progress) const {
+  const auto because_of = [&](const std::string& state, const Need& lack) {
+    const LockReason reason = describe_lack(lack, progress);
+    return LockReason{state + ", and " + reason.text, reason.unreached_key};
+  };
   const Door& found = doors_.at(door);
   for (const int trip : found.trips) {
     const Need* lack = first_unmet(actions_[trip].needs, progress);
     if (progress.done[trip] == 0 || (lack == nullptr && !actions_[trip].needs.empty())) continue;
-    return fmt::format("is shut by {}{}", level_.markers[actions_[trip].marker].name,
-                       lack == nullptr ? "" : ", and " + describe_lack(*lack, progress));
+    const std::string shut = "is shut by " + level_.markers[actions_[trip].marker].name;
+    return lack == nullptr ? LockReason{shut} : because_of(shut, *lack);
   }
   const Need* lack = first_unmet(found.needs, progress);
-  return lack != nullptr ? "is locked, and " + describe_lack(*lack, progress)
-                         : "is locked, and no order of play gets to it with all that it needs";
+  return lack != nullptr ? because_of("is locked", *lack)
+                         : LockReason{"is locked, and no order of play gets to it with all that it needs"};
 }
 
 }  // namespace levelproof

@@ -46,6 +46,11 @@ struct LooseEnd {
   std::string name;
 };
 
+struct LockReason {
+  std::string text;
+  std::string unreached_key{};  // the key or switch that is lacking, if the level has it but it is out of reach
+};
+
 class Locks {
  public:
   explicit Locks(const Level& level);
@@ -79,7 +84,7 @@ class Locks {
   [[nodiscard]] std::vector<int> abilities_of(const ProgressState& progress) const;
   [[nodiscard]] Body body_with(Body body, const std::vector<int>& abilities) const;
   // "is locked, and there is no key_red", for a door that stays shut when all of `progress` is done.
-  [[nodiscard]] std::string why_shut(int door, const ProgressState& progress) const;
+  [[nodiscard]] LockReason why_shut(int door, const ProgressState& progress) const;
 
  private:
   struct Door {
@@ -97,7 +102,7 @@ class Locks {
   [[nodiscard]] int held(const Need& need, const ProgressState& progress) const;
   [[nodiscard]] const Need* first_unmet(const std::vector<Need>& needs, const ProgressState& progress) const;
   [[nodiscard]] int cost_of(const Need& need, const ProgressState& progress) const;
-  [[nodiscard]] std::string describe_lack(const Need& need, const ProgressState& progress) const;
+  [[nodiscard]] LockReason describe_lack(const Need& need, const ProgressState& progress) const;
 
   const Level& level_;
   std::vector<Action> actions_;

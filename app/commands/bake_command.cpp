@@ -12,6 +12,7 @@
 #include "reports/images/lightmap_files.h"
 #include "reports/json/json_values.h"
 #include "scenarios/lighting/lightmaps.h"
+#include "scenarios/runner/merge.h"
 #include "sim/rooms/room_inference.h"
 
 namespace levelproof {
@@ -116,7 +117,9 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
     throw InputError(fmt::format("{}: nothing is drawn, so there is nothing to bake", level.name));
   refuse_to_overwrite(options.out, options.level, layout.atlases.size());
   make_folder(options.out);
-  describe_layout(workspace, shadows, layout, report);
+  CheckResult described;
+  describe_layout(workspace, shadows, layout, described);
+  add_result(level, std::move(described), report);
 
   const lightmap::Baked baked = naming_source(level.name, [&] {
     return lightmap::bake(level, layout, shadows, workspace.profile().lighting, workspace.threads());

@@ -29,7 +29,7 @@ ExitCode run_sight(const Options& options) {
   for (Vec3& eye : eyes) eye.y += options.eye;
 
   const Workspace workspace(level, profile, options.threads);
-  const Sightlines lines(level, workspace.setup_of(workspace.locks().all_done()).doors);
+  const Sightlines lines(level, workspace.unlocked_setup().doors);
   std::vector<Vantage> vantages = measure_sight(lines, eyes, profile, workspace.threads()).points;
   for (std::size_t i = 0; i < points.size(); ++i) vantages[i].position = points[i];
   const auto is_blind = [](const Vantage& vantage) { return vantage.connectivity == 0; };

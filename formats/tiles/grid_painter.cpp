@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 #include "level/naming/naming.h"
-#include "level/positions.h"
 #include "level/profile/grid_limits.h"
 #include "level/profile/import_rules.h"
 
@@ -193,7 +192,7 @@ void GridPainter::add_markers(const Ink& ink) {
   }
 }
 
-std::vector<std::string> GridPainter::account() const {
+void GridPainter::add_account(Scene& scene) const {
   std::vector<std::string> walls;
   std::vector<std::string> others;
   for (const Ink& ink : inks_) {
@@ -202,21 +201,22 @@ std::vector<std::string> GridPainter::account() const {
     if (!ink.is_wall) others.push_back(fmt::format("{} as {} ({})", ink.reading.rule, ink.reading.meaning, ink.uses));
   }
   const CellRect& area = grid_.walls.area();
-  std::vector notes{fmt::format("a grid of {} x {} cells of {} m, with walls of {} m and {} border", area.columns,
-                                area.rows, format_number(form_.cell_size), format_number(form_.wall_height),
-                                form_.border ? "a closed" : "no")};
+  std::vector<std::string>& notes = scene.notes = {
+      fmt::format("a grid of {} x {} cells of {} m, with walls of {} m and {} border", area.columns, area.rows,
+                  format_number(form_.cell_size), format_number(form_.wall_height), form_.border ? "a closed" : "no")};
   if (!walls.empty()) {
     notes.push_back("walls: " + list_of(walls));
   } else if (knows_walls_) {
     notes.emplace_back("the map has no walls");
   } else {
-    notes.push_back(
-        fmt::format("{}, so the whole map is open floor; name the layers, classes or properties that are "
-                    "walls in grid.walls, or set grid.walls = [] if there are none",
-                    no_walls_recognised));
+    // Open floor passes every check, so a map whose walls were not understood must not.
+    scene.doubts.push_back(
+        {.message = "no walls were recognised, so the whole map is open floor; name the layers, classes or properties "
+                    "that are walls in grid.walls, or set grid.walls = [] if there are none",
+         .kind = DoubtKind::Ambiguous});
   }
   if (!others.empty()) notes.push_back("also read: " + list_of(others));
-  return notes;
+  notes.insert(notes.end(), notes_.begin(), notes_.end());
 }
 
 Scene GridPainter::raise() {
@@ -225,8 +225,7 @@ Scene GridPainter::raise() {
     if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
   }
   Scene scene = raise_grid(grid_, form_);
-  scene.notes = account();
-  scene.notes.insert(scene.notes.end(), notes_.begin(), notes_.end());
+  add_account(scene);
   return scene;
 }
 

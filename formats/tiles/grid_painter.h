@@ -45,7 +45,7 @@ class GridPainter {
   void join_doorways();
   void add_markers(const Ink& ink);
   [[nodiscard]] PlanOutline door_across(const CellRect& cells) const;
-  [[nodiscard]] std::vector<std::string> account() const;
+  void add_account(Scene& scene) const;
 
   const GridRules& rules_;
   GridForm form_;

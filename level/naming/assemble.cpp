@@ -50,7 +50,7 @@ std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, cons
   return names;
 }
 
-bool has_given_role(const SceneNode& node) { return !node.extras.role.empty() && node.rule != respelt_name_rule; }
+bool has_given_role(const SceneNode& node) { return !node.extras.role.empty() && !node.is_role_respelt; }
 
 void require_fitting(const SceneNode& node, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
@@ -102,6 +102,7 @@ class Assembler {
     level_.chunks = scene_.chunks;
     if (!scene_.lore.empty()) level_.lore = std::make_shared<const Lore>(read_lore(scene_.lore, frames.of_file));
     level_.notes = std::move(scene_.notes);
+    level_.doubts = std::move(scene_.doubts);
     if (!frames.note.empty()) level_.notes.push_back(frames.note);
     level_.markers = std::move(scene_.markers);
     level_.volumes = std::move(scene_.volumes);

@@ -32,7 +32,8 @@ void respell_suffix(SceneNode& node, const ImportRules& rules) {
   const EngineName name = read_engine_name(node.name, rules.engine);
   if (!is_collider(name.use) || name.pattern == read_engine_name(node.name, "").pattern) return;
   node.extras.role = name.rest + '-' + name.pattern.substr(2);
-  node.rule = respelt_name_rule;
+  node.rule = "name";
+  node.is_role_respelt = true;
 }
 
 std::vector<ScenePart> hulls_of(const Shape& mesh, HullForm form) {

@@ -7,9 +7,6 @@
 
 namespace levelproof {
 
-// Of a node whose role is only its name, with Godot's suffix in the spelling that every profile reads.
-inline constexpr std::string_view respelt_name_rule = "name";
-
 [[nodiscard]] inline bool is_collider(MeshUse use) { return use == MeshUse::Collider || use == MeshUse::DrawnCollider; }
 
 struct NodeUse {

@@ -204,7 +204,8 @@ void declare_rooms(Level& level, std::optional<RoomGraph> stored) {
   for (Room& room : graph.rooms) {
     if (room.volume >= 0) continue;
     room.volume = static_cast<int>(volumes.size());
-    volumes.push_back({room.name, VolumeKind::Room, shape_of(room), std::string(stored_room_rule)});
+    volumes.push_back({room.name, VolumeKind::Room, shape_of(room), "room graph"});
+    volumes.back().is_stored_room = true;
   }
   join_touching(graph, volumes);
   complete(graph);

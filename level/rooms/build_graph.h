@@ -9,9 +9,6 @@
 
 namespace levelproof {
 
-// The rule of a volume that stands for a stored room, and is no mesh of the file.
-inline constexpr std::string_view stored_room_rule = "room graph";
-
 // Fills in what follows from the outlines, floors, ceilings and portal polygons: each room's portals and bounding
 // volumes, its walls if it has none, and each portal's plane.
 void complete(RoomGraph& graph);

@@ -8,6 +8,13 @@ std::string_view name_of(CauseKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(DoubtKind kind) {
+  constexpr std::array<std::string_view, 11> names{"other",     "unproven",  "search-limit",   "too-large",
+                                                   "imprecise", "blocked",   "unsupported",    "ambiguous",
+                                                   "no-spawn",  "no-target", "nothing-checked"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
 std::string_view name_of(Severity severity) {
   constexpr std::array<std::string_view, 3> names{"off", "warning", "error"};
   return names.at(static_cast<std::size_t>(severity));

@@ -68,7 +68,8 @@ Json json_of(const Finding& finding, const Frame& frame) {
 }
 
 Json json_of(const Doubt& doubt, const Frame& frame) {
-  return {{"code", doubt.code},
+  return {{"kind", name_of(doubt.kind)},
+          {"code", doubt.code},
           {"subject", doubt.subject},
           {"position", doubt.position ? json_position(frame, *doubt.position) : Json()},
           {"message", doubt.message}};

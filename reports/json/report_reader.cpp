@@ -65,7 +65,7 @@ Finding read_finding(const Json& json, const Report& report) {
 Doubt read_doubt(const Json& json, const Report& report) {
   return {json.at("code"), json.at("subject"),
           json.at("position").is_null() ? std::nullopt : std::optional(position_in(json, report.frame)),
-          json.at("message")};
+          json.at("message"), read_word(json.value("kind", Json("other")), DoubtKind::NothingChecked)};
 }
 
 template <typename Item>

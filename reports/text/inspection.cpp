@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "formats/navmesh_file.h"
 #include "level/lore.h"
 #include "level/positions.h"
 #include "level/rooms/build_graph.h"
@@ -31,7 +30,7 @@ struct Totals {
 // Those that are meshes of the file.
 std::vector<Volume> volumes_of(const Level& level) {
   std::vector<Volume> volumes = level.volumes;
-  std::erase_if(volumes, [](const Volume& volume) { return volume.rule == stored_room_rule; });
+  std::erase_if(volumes, [](const Volume& volume) { return volume.is_stored_room; });
   return volumes;
 }
 
@@ -51,7 +50,7 @@ Totals totals_of(const Level& level) {
   for (const Marker& marker : level.markers) {
     if (marker.kind == MarkerKind::Trigger || marker.kind == MarkerKind::Link) add(marker.zone);
   }
-  if (!has_navmesh_file(level)) add(level.navmesh);
+  if (!level.has_navmesh_file) add(level.navmesh);
   // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
   const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);
   for (const Mesh& mesh : level.meshes) {
@@ -172,6 +171,12 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
   return laid_out(json);
 }
 
+std::vector<std::string> notes_of(const Level& level) {
+  std::vector<std::string> notes = level.notes;
+  for (const Doubt& doubt : level.doubts) notes.push_back(doubt.message);
+  return notes;
+}
+
 std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
   const Totals totals = totals_of(level);
   const Frame& frame = level.frame;
@@ -194,7 +199,7 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
     add_line(fmt::format("  navmesh    {}, {:.1f} m²", counted(std::ssize(level.navmesh.triangles), "triangle"),
                          area_of(level.navmesh)));
   }
-  for (const std::string& note : level.notes) add_line("note: " + note);
+  for (const std::string& note : notes_of(level)) add_line("note: " + note);
   add_line(level.markers.empty() ? "markers: none" : "markers:");
   for (const Marker& marker : level.markers) {
     add_line(fmt::format("  {}: {} at {} [{}]", marker.name, details_of(marker),
@@ -244,7 +249,7 @@ std::string inspection_json(const Level& level, const RoomGraph& graph, const Fr
             {"special_meshes", Json::array()},
             {"navmesh", navmesh_json(level.navmesh)},
             {"lore", level.lore ? write_lore(*level.lore, level.frame) : Json()},
-            {"notes", level.notes},
+            {"notes", notes_of(level)},
             {"warnings", doubts.warnings}};
   if (doubts.scale) json["likely_scale"] = *doubts.scale;
   if (doubts.up_axis) json["likely_up"] = name_of(*doubts.up_axis);

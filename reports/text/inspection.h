@@ -8,6 +8,9 @@
 
 namespace levelproof {
 
+// How the file was read, and then what is in doubt about that.
+[[nodiscard]] std::vector<std::string> notes_of(const Level& level);
+
 [[nodiscard]] std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
 [[nodiscard]] std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);
 // The text of rooms.json: the graph in its stored form, and the category and room of each object.

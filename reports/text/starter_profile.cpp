@@ -8,6 +8,7 @@
 #include "level/profile/engines.h"
 #include "level/profile/profile_keys.h"
 #include "reports/json/json_values.h"
+#include "reports/text/inspection.h"
 
 namespace levelproof {
 namespace {
@@ -30,7 +31,7 @@ std::string opening(const StarterFacts& facts) {
   std::string text = comment("Settings for levelproof. A setting with a # before it is off.");
   if (facts.level != nullptr) {
     text += comment(fmt::format("Written from {}.", std::filesystem::path(facts.level->name).filename().string()));
-    for (const std::string& note : facts.level->notes) text += comment("  " + note);
+    for (const std::string& note : notes_of(*facts.level)) text += comment("  " + note);
   }
   text += fmt::format("format = {}\n\n", profile_format);
   text += comment(fmt::format("The body, the coordinates and the naming rules of one of: {}.", engine_names()));

@@ -50,9 +50,9 @@ std::vector<SpawnGroup> parties_of(const std::vector<const Marker*>& spawns) {
 }
 
 template <typename Item>
-void thin_evenly(std::vector<Item>& items, std::size_t most, std::string_view what, Report& report) {
+void thin_evenly(std::vector<Item>& items, std::size_t most, std::string_view what, CheckResult& output) {
   if (items.size() <= most) return;
-  report.notes.push_back(fmt::format("balance uses {} of the {} {}", most, items.size(), what));
+  output.notes.push_back({NoteKind::LeftOut, fmt::format("balance uses {} of the {} {}", most, items.size(), what)});
   std::vector<Item> kept;
   kept.reserve(most);
   for (std::size_t i = 0; i < most; ++i) kept.push_back(items[i * items.size() / most]);
@@ -60,10 +60,10 @@ void thin_evenly(std::vector<Item>& items, std::size_t most, std::string_view wh
 }
 
 // Leaves out the spawns where the body cannot stand. `reach` says why.
-void settle_spawns(std::vector<SpawnGroup>& groups, CharacterController& controller, Report& report) {
-  thin_evenly(groups, most_spawn_poses, "sides", report);
+void settle_spawns(std::vector<SpawnGroup>& groups, CharacterController& controller, CheckResult& output) {
+  thin_evenly(groups, most_spawn_poses, "sides", output);
   for (SpawnGroup& group : groups) {
-    thin_evenly(group.spawns, most_spawn_poses / groups.size(), "spawns of " + group.name, report);
+    thin_evenly(group.spawns, most_spawn_poses / groups.size(), "spawns of " + group.name, output);
     std::erase_if(group.spawns, [&](const Marker* spawn) {
       const std::optional<BodyState> state = controller.settle(spawn->position);
       const bool stands =
@@ -71,13 +71,14 @@ void settle_spawns(std::vector<SpawnGroup>& groups, CharacterController& control
           !controller.world().inside_solid(state->feet + up(controller.body().height / 2), controller.world_state());
       if (stands) group.spawn_poses.push_back({*state, -1});
       if (!stands)
-        report.notes.push_back(fmt::format("balance leaves out {}, where the player cannot stand", spawn->name));
+        output.notes.push_back(
+            {NoteKind::LeftOut, fmt::format("balance leaves out {}, where the player cannot stand", spawn->name)});
       return !stands;
     });
   }
 }
 
-void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, bool has_teams, Report& report) {
+void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, bool has_teams, CheckResult& output) {
   CharacterController controller = map.controller();
   for (SpawnGroup& group : groups) {
     SpawnGroup placed{group.name};
@@ -88,7 +89,8 @@ void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, b
       placed.spawn_poses.push_back({group.spawn_poses[i].state, node});
     }
     if (placed.spawn_poses.empty())
-      doubt_fairness(report, has_teams, fmt::format("{} is left out of balance: it has no usable spawn", group.name));
+      doubt_fairness(output, has_teams, DoubtKind::TooLarge,
+                     fmt::format("{} is left out of balance: it has no usable spawn", group.name));
     group = std::move(placed);
   }
   std::erase_if(groups, [](const SpawnGroup& group) { return group.spawn_poses.empty(); });
@@ -105,19 +107,21 @@ void raise_unfairness(const BalanceContext& context) {
   }
 }
 
-// Calls `weigh` with all that the stages need. False if the level has nothing to weigh.
-bool with_battlefield(Workspace& workspace, Report& report, const std::function<void(BalanceContext&)>& weigh) {
+// Calls `weigh` with all that the stages need. Returns what they measured, unless the level has nothing to weigh.
+std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& output,
+                                        const std::function<void(BalanceContext&)>& weigh) {
   const Level& level = workspace.level();
   const std::vector<const Marker*> spawns = markers_of(level, MarkerKind::Spawn);
   std::vector<SpawnGroup> groups = teams_of(spawns);
   const bool has_teams = groups.size() > 1;
   if (!has_teams) groups = parties_of(spawns);
-  if (groups.size() < 2) return false;
+  if (groups.size() < 2) return std::nullopt;
 
-  const ReachSetup setup = workspace.setup_of(workspace.locks().all_done());
+  const ReachSetup setup = workspace.unlocked_setup();
   CharacterController controller(workspace.world(), setup.doors, setup.body);
-  if (setup.body.flies) report.notes.emplace_back("balance is weighed on foot, though the player can fly");
-  settle_spawns(groups, controller, report);
+  if (setup.body.flies)
+    output.notes.push_back({NoteKind::Assumed, "balance is weighed on foot, though the player can fly"});
+  settle_spawns(groups, controller, output);
   std::vector<Vec3> starts;
   for (const SpawnGroup& group : groups) {
     for (const SpawnPose& spawn_pose : group.spawn_poses) starts.push_back(spawn_pose.state.feet);
@@ -125,31 +129,36 @@ bool with_battlefield(Workspace& workspace, Report& report, const std::function<
   const Sightlines lines(level, setup.doors);
   const TacticalMap map(level, controller, lines, EyeHeights::of(workspace.profile()), starts, workspace.threads());
   if (!map.nav_grid().is_whole()) {
-    doubt_fairness(report, has_teams,
+    doubt_fairness(output, has_teams, DoubtKind::TooLarge,
                    fmt::format("balance was not weighed: the player gets to more than {:.0f} m2 of ground; close the "
                                "map with clip_* walls",
                                map.size() * map.node_area()));
-    return false;
+    return std::nullopt;
   }
-  find_spawn_poses(groups, map, has_teams, report);
-  if (groups.size() < 2) return false;
+  find_spawn_poses(groups, map, has_teams, output);
+  if (groups.size() < 2) return std::nullopt;
 
   std::vector<const Marker*> goals = markers_of(level, MarkerKind::Goal);
-  thin_evenly(goals, most_goals, "goals", report);
+  thin_evenly(goals, most_goals, "goals", output);
   const Battlefield field(map, std::move(groups), has_teams, std::move(goals), workspace.threads());
-  BalanceContext context{workspace, field, report, report.balance.emplace(Balance{has_teams})};
+  Balance balance{has_teams};
+  BalanceContext context{workspace, field, output, balance};
   weigh(context);
-  return true;
+  return balance;
 }
 
-bool run_balance(const CheckContext& context, Report& report) {
-  return with_battlefield(context.workspace, report, [](BalanceContext& stages) {
+CheckResult run_balance(const CheckContext& context) {
+  CheckResult output;
+  std::optional<Balance> balance = with_battlefield(context.workspace, output, [](BalanceContext& stages) {
     for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests, confirm_advantages})
       stage(stages);
     stages.balance.chokes = find_chokes(stages.field, stages.random_for("chokes"));
     stages.set_metric("chokes", static_cast<double>(stages.balance.chokes.size()));
     raise_unfairness(stages);
   });
+  if (!balance) output.why_not_checked = "it needs two teams, or several spawns to play against each other";
+  output.add_details = [balance = std::move(balance)](Report& report) mutable { report.balance = std::move(balance); };
+  return output;
 }
 
 Level turned(Level level) {
@@ -201,7 +210,7 @@ void confirm_advantages(BalanceContext& context) {
   Profile profile = context.workspace.profile();
   profile.balance.seed += 1;
   Workspace workspace(level, profile, context.workspace.threads());
-  Report scratch;
+  CheckResult scratch;
   with_battlefield(workspace, scratch, [&](BalanceContext& again) {
     compare_sides(again);
     for (const auto& [side, advantages] : context.advantages) {
@@ -215,9 +224,10 @@ void confirm_advantages(BalanceContext& context) {
       const std::string& name = context.name_of(entry.first);
       std::erase_if(entry.second, [&](const Advantage& advantage) {
         if (confirmed.contains({name, advantage.kind})) return false;
-        context.report.notes.push_back(
-            fmt::format("{} seemed better off, but not when the level was weighed again at another angle: {}", name,
-                        advantage.fact));
+        context.output.notes.push_back(
+            {NoteKind::Remark,
+             fmt::format("{} seemed better off, but not when the level was weighed again at another angle: {}", name,
+                         advantage.fact)});
         return true;
       });
     }
@@ -225,22 +235,24 @@ void confirm_advantages(BalanceContext& context) {
   std::erase_if(context.advantages, [](const auto& entry) { return entry.second.empty(); });
 }
 
-void doubt_fairness(Report& report, bool has_teams, const std::string& message) {
+void doubt_fairness(CheckResult& output, bool has_teams, DoubtKind kind, const std::string& message) {
   if (has_teams) {
-    report.doubts.push_back({.code = "unfair", .message = message});
+    output.doubts.push_back({.code = "unfair", .message = message, .kind = kind});
   } else {
-    report.notes.push_back(message);
+    output.notes.push_back({NoteKind::LeftOut, message});
   }
 }
 
-std::string BalanceContext::at(const Vec3& position) const { return format_position(report.frame, position); }
+std::string BalanceContext::at(const Vec3& position) const {
+  return format_position(workspace.level().frame, position);
+}
 
 Random BalanceContext::random_for(std::string_view purpose) const {
   return Random::from_text(fmt::format("{:.0f}", rules().seed), purpose);
 }
 
 void BalanceContext::warn(std::string code, std::string subject, const Vec3& position, std::string message) const {
-  report.findings.push_back(
+  output.findings.push_back(
       {std::move(code), Severity::Warning, std::move(subject), std::string(player_body), position, std::move(message)});
 }
 

@@ -147,14 +147,15 @@ class Tally {
 
   void judge() const {
     const auto doubt = [&](const std::string& why) {
-      context_.report.notes.push_back(fmt::format("the {} matches are not judged: {}", contest_.mode, why));
+      context_.output.notes.push_back(
+          {NoteKind::LeftOut, fmt::format("the {} matches are not judged: {}", contest_.mode, why)});
     };
     if (!are_roles_alike()) return doubt("one side attacks, and another only defends");
     if (!contest_.detectable_share)
       return doubt(fmt::format("{} of {} were decided, too few to show any bias", contest_.matches - contest_.draws,
                                contest_.matches));
     if (stuck_share() > most_stuck_share) {
-      return doubt_fairness(context_.report, context_.field.has_teams(),
+      return doubt_fairness(context_.output, context_.field.has_teams(), DoubtKind::Imprecise,
                             fmt::format("the {} matches are not judged: bots were stuck for {:.0f}% of their time",
                                         contest_.mode, 100 * stuck_share()));
     }
@@ -196,7 +197,7 @@ void hold_contest(BalanceContext& context, Mode mode) {
     for (std::size_t i = 0; i < results.size(); ++i) tally.add(fixtures[first + i], results[i]);
   }
   tally.conclude();
-  if (!context.cell_of.empty()) context.report.recordings.push_back(recording_of(context, fixtures.front()));
+  if (!context.cell_of.empty()) context.output.recordings.push_back(recording_of(context, fixtures.front()));
 }
 
 }  // namespace
@@ -209,13 +210,13 @@ void hold_contest_again(BalanceContext& context, std::string_view mode) {
 
 void hold_contests(BalanceContext& context) {
   if (context.rules().matches == 0) {
-    context.report.notes.emplace_back("no bots played, because balance.matches is 0");
+    context.output.notes.push_back({NoteKind::LeftOut, "no bots played, because balance.matches is 0"});
     return;
   }
   if (can_be_played(context.field, Mode::Deathmatch)) {
     hold_contest(context, Mode::Deathmatch);
   } else {
-    doubt_fairness(context.report, context.field.has_teams(),
+    doubt_fairness(context.output, context.field.has_teams(), DoubtKind::Unproven,
                    "no deathmatch was played: balance found no way from any side to another");
   }
   if (can_be_played(context.field, Mode::Objective)) hold_contest(context, Mode::Objective);

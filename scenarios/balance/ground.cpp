@@ -107,8 +107,10 @@ std::vector<std::vector<int>> open_stretches(const TacticalMap& map, const Dista
 
 void note_more(const BalanceContext& context, std::size_t count, std::string_view code) {
   if (count > most_findings)
-    context.report.notes.push_back(
-        fmt::format("only the worst {} of {} places are listed as {}", most_findings, count, code));
+    context.output.notes.push_back(
+        {NoteKind::Truncated,
+         fmt::format("only the worst {} of {} places are listed as {}", most_findings, count, code),
+         {std::string(code)}});
 }
 
 void check_cover(const BalanceContext& context, const DistanceField& to_cover) {

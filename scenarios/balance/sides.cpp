@@ -64,7 +64,7 @@ void add_goals(const BalanceContext& context) {
       SideWay& way = context.balance.sides[side].ways.emplace_back(way_to_goal(context, side, goal));
       way.safety = side == claim.side ? claim.safety : 0;
       if (!way.length)
-        doubt_fairness(context.report, field.has_teams(),
+        doubt_fairness(context.output, field.has_teams(), DoubtKind::Unproven,
                        fmt::format("balance found no way from {} to {}, so their ways are not compared",
                                    context.name_of(side), way.target));
     }
@@ -97,7 +97,8 @@ double add_items(const BalanceContext& context) {
     }
   }
   if (lost > 0)
-    context.report.notes.push_back(fmt::format("balance leaves out {} that it found no way to", counted(lost, "item")));
+    context.output.notes.push_back(
+        {NoteKind::LeftOut, fmt::format("balance leaves out {} that it found no way to", counted(lost, "item"))});
   return total;
 }
 

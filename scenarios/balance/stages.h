@@ -24,7 +24,7 @@ struct Advantage {
 struct BalanceContext {
   Workspace& workspace;
   const Battlefield& field;
-  Report& report;
+  CheckResult& output;
   Balance& balance;
   std::vector<int> cell_of{};                          // by node: index into Balance::cells
   std::map<int, std::vector<Advantage>> advantages{};  // by side
@@ -35,12 +35,12 @@ struct BalanceContext {
   [[nodiscard]] std::string at(const Vec3& position) const;
   // Each purpose has a stream of its own.
   [[nodiscard]] Random random_for(std::string_view purpose) const;
-  void set_metric(const std::string& name, double value) const { report.metrics["balance." + name] = value; }
+  void set_metric(const std::string& name, double value) const { output.metrics["balance." + name] = value; }
   void warn(std::string code, std::string subject, const Vec3& position, std::string message) const;
 };
 
 // Between teams it leaves the check inconclusive. Plain spawns may not be rivals at all, so there it is a note.
-void doubt_fairness(Report& report, bool has_teams, const std::string& message);
+void doubt_fairness(CheckResult& output, bool has_teams, DoubtKind kind, const std::string& message);
 
 // In this order.
 void check_spawns(BalanceContext& context);

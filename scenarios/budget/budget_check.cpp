@@ -14,7 +14,7 @@ constexpr std::size_t least_ticks_per_sample = 10;
 constexpr std::size_t most_route_samples = 3000;
 
 std::vector<RoutePose> played_route(Workspace& workspace) {
-  const std::vector<std::vector<Pose>>& camera_paths = camera_paths_of(workspace);
+  const CameraPaths& camera_paths = camera_paths_of(workspace);
   std::size_t ticks = 0;
   for (const std::vector<Pose>& poses : camera_paths) ticks += poses.size();
   const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);
@@ -29,33 +29,45 @@ std::vector<RoutePose> played_route(Workspace& workspace) {
   return route;
 }
 
-bool run_budget(const CheckContext& context, Report& report) {
+CheckResult run_budget(const CheckContext& context) {
+  constexpr const char* why_idle = "nothing is drawn, or no device sets a limit that could be checked";
   Workspace& workspace = context.workspace;
-  const Renderables renderables(context.level, context.profile, workspace.setup_of(workspace.locks().all_done()).doors);
-  if (renderables.scene().meshes().empty()) return false;
+  const Renderables renderables(context.level, context.profile, workspace.unlocked_setup().doors);
+  if (renderables.scene().meshes().empty()) return {why_idle};
+  CheckResult output;
+  BudgetDetails details;
   const std::vector<RoutePose> route = played_route(workspace);
   bool has_limit = false;
   for (const Device& device : context.profile.devices) {
-    const Budget budget{workspace, report, renderables, device, open_ground(workspace).is_spawn_guessed};
+    const Budget budget{workspace, output, details, renderables, device, open_ground(workspace).is_spawn_guessed};
     if (device.culling == Culling::Portals && renderables.graph() == nullptr)
-      report.notes.push_back(fmt::format(
-          "the level has no sound graph of rooms and portals, so device {} culls by the frustum alone", device.name));
+      output.notes.push_back(
+          {NoteKind::Assumed,
+           fmt::format("the level has no sound graph of rooms and portals, so device {} culls by the frustum alone",
+                       device.name)});
     bool is_held = check_views(budget, route);
     is_held = check_lights(budget) || is_held;
     is_held = check_memory(budget) || is_held;
-    if (!is_held) report.notes.push_back(fmt::format("device {} sets no limit that could be checked", device.name));
+    if (!is_held)
+      output.notes.push_back(
+          {NoteKind::LeftOut, fmt::format("device {} sets no limit that could be checked", device.name)});
     has_limit = has_limit || is_held;
   }
-  if (has_limit) doubt_if_unplayable(context.level, report);
-  return has_limit;
+  if (!has_limit) output.why_not_checked = why_idle;
+  output.follows_player = has_limit;
+  output.add_details = [details = std::move(details)](Report& report) mutable {
+    report.route_costs = std::move(details.route_costs);
+    if (details.has_unread_textures) report.checks["budget.texture_memory"] = Verdict::NotChecked;
+  };
+  return output;
 }
 
 }  // namespace
 
 void Budget::set_metric(std::string_view name, double value) const {
   const std::vector<Device>& devices = workspace.profile().devices;
-  if (&device == devices.data()) report.metrics[fmt::format("budget.{}", name)] = value;
-  if (devices.size() > 1) report.metrics[fmt::format("budget.{}.{}", device.name, name)] = value;
+  if (&device == devices.data()) output.metrics[fmt::format("budget.{}", name)] = value;
+  if (devices.size() > 1) output.metrics[fmt::format("budget.{}.{}", device.name, name)] = value;
 }
 
 // The default device's limits are nobody's budget until the user sets them.
@@ -64,7 +76,7 @@ Finding& Budget::add_finding(std::string code, std::string_view key, const Vec3&
   const auto source = device.sources.find(std::string(key));
   const bool is_estimate = source != device.sources.end() && source->second == estimated;
   const Severity severity = is_estimate && device.name == default_device ? Severity::Warning : Severity::Error;
-  return report.findings.emplace_back(Finding{std::move(code), severity, fmt::format("{}: {}", device.name, key), "",
+  return output.findings.emplace_back(Finding{std::move(code), severity, fmt::format("{}: {}", device.name, key), "",
                                               position, text + (is_estimate ? " (that limit is an estimate)" : "")});
 }
 
@@ -88,7 +100,8 @@ Check budget_check() {
         "More lights have this mesh within their range than the device can apply to one mesh. A light with no range "
         "reaches every mesh.",
         "Shorten the lights' ranges, bake some of them, or split the mesh."}},
-      run_budget};
+      run_budget,
+      {SharedInput::Ground, SharedInput::Rooms, SharedInput::Solver}};
 }
 
 }  // namespace levelproof

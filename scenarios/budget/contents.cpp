@@ -5,6 +5,7 @@
 #include "metrics/costs/memory.h"
 #include "scenarios/budget/stages.h"
 #include "scenarios/lighting/lighting_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -39,9 +40,10 @@ bool hold(const Budget& budget, std::string_view key, std::string_view what, con
 bool check_textures(const Budget& budget) {
   const Device& device = budget.device;
   const MemoryUse use = texture_memory_of(budget.workspace.level(), device);
-  if (!use.unknown.empty() && budget.report.checks.emplace("budget.texture_memory", Verdict::NotChecked).second) {
-    budget.report.notes.push_back("texture memory is not checked, because these are missing or cannot be read: " +
-                                  first_few(use.unknown, std::identity()));
+  if (!use.unknown.empty() && !std::exchange(budget.details.has_unread_textures, true)) {
+    budget.output.notes.push_back(
+        {NoteKind::LeftOut, "texture memory is not checked, because these are missing or cannot be read: " +
+                                first_few(use.unknown, std::identity())});
   }
   std::vector<MemoryItem> oversized = use.items;
   std::erase_if(oversized, [&](const MemoryItem& item) { return item.side <= device.texture_size; });
@@ -65,11 +67,8 @@ bool check_lights(const Budget& budget) {
   std::vector<int> crowded = scene.meshes();
   std::erase_if(crowded, [&](int mesh) { return budget.renderables[mesh].lights <= limit; });
   std::ranges::stable_sort(crowded, std::greater(), [&](int mesh) { return budget.renderables[mesh].lights; });
-  if (crowded.size() > most_listed) {
-    budget.report.notes.push_back(fmt::format("only the {} worst of {} meshes with too many lights for {} are listed",
-                                              most_listed, crowded.size(), budget.device.name));
-    crowded.resize(most_listed);
-  }
+  keep_first(crowded, most_listed, "worst", "meshes with too many lights for " + budget.device.name,
+             {"too-many-lights"}, budget.output);
   for (const int index : crowded) {
     const Mesh& mesh = level.meshes[index];
     std::vector<Light> lights = level.lights;

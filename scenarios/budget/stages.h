@@ -16,9 +16,15 @@ struct RoutePose {
   Pose pose;
 };
 
+struct BudgetDetails {
+  std::map<std::string, std::vector<RouteSample>> route_costs;  // by device
+  bool has_unread_textures = false;
+};
+
 struct Budget {
   Workspace& workspace;
-  Report& report;
+  CheckResult& output;
+  BudgetDetails& details;
   const Renderables& renderables;
   const Device& device;
   bool is_spawn_guessed;

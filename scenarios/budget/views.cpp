@@ -80,7 +80,7 @@ View view_of(const Budget& budget, ViewCounter& counter, std::string_view key, c
 
 // `breach` is empty if the view is within its limit.
 void add_view(const Budget& budget, View view, std::string_view key, const std::string& breach) {
-  Report& report = budget.report;
+  CheckResult& output = budget.output;
   if (!breach.empty()) {
     std::vector<std::string> shares;
     for (std::size_t i = 0;
@@ -90,16 +90,16 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
       shares.push_back(fmt::format("{}{} {:.0f}%", cost.copies > 1 ? fmt::format("{} x ", cost.copies) : "", cost.name,
                                    100 * cost.share));
     }
-    const Vec3 facing = normalized(report.frame.to_file(view.facing));
-    Finding& finding = budget.add_finding(
-        "over-budget", key, view.position,
-        fmt::format("the view from {} in the direction {} {}", format_position(report.frame, view.position),
-                    format_position({}, facing), breach));
+    const Vec3 facing = normalized(budget.workspace.level().frame.to_file(view.facing));
+    Finding& finding = budget.add_finding("over-budget", key, view.position,
+                                          fmt::format("the view from {} in the direction {} {}",
+                                                      format_position(budget.workspace.level().frame, view.position),
+                                                      format_position({}, facing), breach));
     if (!shares.empty()) finding.message += fmt::format("; costliest: {}", fmt::join(shares, ", "));
     if (budget.is_spawn_guessed) finding.severity = Severity::Warning;
-    finding.view = static_cast<int>(report.views.size());
+    finding.view = static_cast<int>(output.views.size());
   }
-  report.views.push_back(std::move(view));
+  output.views.push_back(std::move(view));
 }
 
 void add_spread(const Budget& budget, std::string_view name, std::vector<double> values) {
@@ -119,7 +119,7 @@ void measure_route(const Budget& budget, ViewCounter& counter, const std::vector
   costs.reserve(route.size());
   for (const auto& [time, pose] : route) {
     worst.note(pose, costs.emplace_back(counter.cost_of(pose)));
-    budget.report.route_costs[budget.device.name].push_back(
+    budget.details.route_costs[budget.device.name].push_back(
         {time, pose.eye, costs.back().draw_calls, costs.back().triangles});
   }
   for (const Measure& measure : measures) {
@@ -132,7 +132,7 @@ void measure_route(const Budget& budget, ViewCounter& counter, const std::vector
 
 void add_ground_layer(const Budget& budget, const WorstViews& worst, std::string measure, double PlaceCost::*field,
                       double limit) {
-  const Body body = budget.workspace.setup_of(budget.workspace.locks().all_done()).body;
+  const Body body = budget.workspace.unlocked_setup().body;
   GroundLayer layer{std::move(measure), budget.device.name};
   if (std::isfinite(limit)) layer.limit = limit;
   layer.squares.reserve(worst.places.size());
@@ -140,7 +140,7 @@ void add_ground_layer(const Budget& budget, const WorstViews& worst, std::string
     layer.squares.push_back({place.head - up(body.height - body.radius), static_cast<float>(worst.pitch),
                              static_cast<float>(place.*field)});
   }
-  budget.report.layers.ground.push_back(std::move(layer));
+  budget.output.ground_layers.push_back(std::move(layer));
 }
 
 void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<RoutePose>& route,
@@ -167,12 +167,13 @@ bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstVie
   for (const FrameTerm& term : frame_terms) {
     const WorstView& view = views.of(term.count);
     if (view.value <= furthest_extrapolation * *device.model.*term.most) continue;
-    budget.report.doubts.push_back(
+    budget.output.doubts.push_back(
         {"over-budget", device.name + ": target_fps", view.pose.eye,
          fmt::format("the view from {} has {} {}, but no frame that {} was calibrated on had over {}, so its time is "
                      "not judged",
-                     format_position(budget.report.frame, view.pose.eye), with_commas(view.value), term.noun,
-                     device.name, with_commas(*device.model.*term.most))});
+                     format_position(budget.workspace.level().frame, view.pose.eye), with_commas(view.value), term.noun,
+                     device.name, with_commas(*device.model.*term.most)),
+         DoubtKind::Imprecise});
     return true;
   }
   const double limit = 1000 / device.target_fps;
@@ -183,9 +184,10 @@ bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstVie
   add_view(budget, view_of(budget, counter, "frame_ms", worst, limit), "target_fps",
            worst.value - error > limit ? text : "");
   if (std::abs(worst.value - limit) <= error) {
-    budget.report.doubts.push_back(
+    budget.output.doubts.push_back(
         {"over-budget", device.name + ": target_fps", worst.pose.eye,
-         fmt::format("the view from {} {}", format_position(budget.report.frame, worst.pose.eye), text)});
+         fmt::format("the view from {} {}", format_position(budget.workspace.level().frame, worst.pose.eye), text),
+         DoubtKind::Imprecise});
   }
   return true;
 }
@@ -196,9 +198,10 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
   const Device& device = budget.device;
   CameraPlaces places(budget.workspace);
   if (places.area() == 0) {
-    budget.report.doubts.push_back(
+    budget.output.doubts.push_back(
         {.code = "over-budget",
-         .message = fmt::format("the player has nowhere to stand, so no view was counted for device {}", device.name)});
+         .message = fmt::format("the player has nowhere to stand, so no view was counted for device {}", device.name),
+         .kind = DoubtKind::Blocked});
     return false;
   }
   ViewCounter counter(budget.renderables, device, budget.workspace.profile().camera);

@@ -10,6 +10,7 @@
 #include "scenarios/camera/recordings.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/flights.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -106,9 +107,10 @@ struct CameraRun {
   const std::vector<CameraLog>& logs;
   const Profile& profile;
   const Body& player;
+  const Frame& frame;
 };
 
-void record_incident(const CameraRun& camera_run, const Incident& incident, Finding& finding, Report& report) {
+void record_incident(const CameraRun& camera_run, const Incident& incident, Finding& finding, CheckResult& output) {
   // A jolt lasts one tick, so it is shown in every frame, for less long.
   const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
   const double share = static_cast<double>(stride) / ticks_per_frame;
@@ -116,23 +118,23 @@ void record_incident(const CameraRun& camera_run, const Incident& incident, Find
   const Excerpt excerpt = Excerpt::round(tick, incident.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
   finding.motion_hash = incident.take->hash(excerpt);
   if (is_switched_off(camera_run.profile, finding.code)) return;
-  finding.recording = static_cast<int>(report.recordings.size());
+  finding.recording = static_cast<int>(output.recordings.size());
   finding.moment = excerpt.seconds_to(tick);
-  report.recordings.push_back(incident.take->recording(recording_name(finding, report.frame), camera_run.profile.camera,
-                                                       camera_run.player, excerpt));
+  output.recordings.push_back(incident.take->recording(recording_name(finding, camera_run.frame),
+                                                       camera_run.profile.camera, camera_run.player, excerpt));
 }
 
-void record_tour(const CameraRun& camera_run, Report& report) {
+void record_tour(const CameraRun& camera_run, CheckResult& output) {
   const CameraTake& take =
       std::ranges::max_element(camera_run.logs, {}, [](const CameraLog& log) { return log.frames; })->take;
-  report.recordings.push_back(take.recording("the camera on its tour", camera_run.profile.camera, camera_run.player,
+  output.recordings.push_back(take.recording("the camera on its tour", camera_run.profile.camera, camera_run.player,
                                              Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
 }
 
 // One finding for the worst frame of each spot.
 template <typename Describe>
 void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraLog::*kind, const Finding& pattern,
-                      const Describe& describe, Report& report) {
+                      const Describe& describe, CheckResult& output) {
   std::vector<Incident> all;
   for (const CameraLog& log : camera_run.logs) {
     for (const Incident& incident : log.*kind) all.emplace_back(incident).take = &log.take;
@@ -144,20 +146,16 @@ void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraL
   for (const std::vector<int>& chain : chains_of(points, same_spot_m))
     worst.push_back(all[std::ranges::max(chain, {}, [&](int index) { return all[index].size; })]);
   std::ranges::stable_sort(worst, std::greater(), &Incident::size);
-  if (worst.size() > most_listed) {
-    report.notes.push_back(
-        fmt::format("only the {} worst of {} {} findings are listed", most_listed, worst.size(), pattern.code));
-    worst.resize(most_listed);
-  }
+  keep_first(worst, most_listed, "worst", pattern.code, output);
   for (const Incident& incident : worst) {
-    Finding& finding = report.findings.emplace_back(pattern);
+    Finding& finding = output.findings.emplace_back(pattern);
     finding.position = incident.position;
-    finding.message = describe(format_position(report.frame, incident.position), incident.size);
-    record_incident(camera_run, incident, finding, report);
+    finding.message = describe(format_position(camera_run.frame, incident.position), incident.size);
+    record_incident(camera_run, incident, finding, output);
   }
 }
 
-void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, Report& report) {
+void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, CheckResult& output) {
   const Camera& camera = camera_run.profile.camera;
   const auto pattern = [](const char* code, Severity severity) {
     return Finding{code, severity, "", std::string(player_body)};
@@ -169,7 +167,7 @@ void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, Report& re
             "the camera is {:.2f} m inside a solid at {}; with its near plane it needs {:.2f} m all round", depth, at,
             hull_radius_of(camera));
       },
-      report);
+      output);
   report_incidents(
       camera_run, &CameraLog::cramps, pattern("camera-cramped", Severity::Warning),
       [&](const std::string& at, double lack) {
@@ -177,29 +175,29 @@ void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, Report& re
             "with {} at {}, no camera further off than {:.1f} m sees its head, and camera.min_distance is {} m",
             player_body, at, -lack, format_number(camera.min_distance));
       },
-      report);
+      output);
   report_incidents(
       camera_run, &CameraLog::blinds, pattern("camera-blind", Severity::Warning),
       [](const std::string& at, double seconds) {
         return fmt::format("the camera loses sight of {} for {:.1f} s at {}", player_body, seconds, at);
       },
-      report);
+      output);
   report_incidents(
       camera_run, &CameraLog::jitters, pattern("camera-jitter", Severity::Warning),
       [](const std::string& at, double shakes) {
         return fmt::format("the camera jolts to and fro {} times in a second, with {} at {}", shakes, player_body, at);
       },
-      report);
+      output);
 }
 
-void add_metrics(const std::vector<CameraLog>& logs, Report& report) {
+void add_metrics(const std::vector<CameraLog>& logs, CheckResult& output) {
   const auto total = [&](const auto& of) {
     double sum = 0;
     for (const CameraLog& log : logs) sum += static_cast<double>(std::invoke(of, log));
     return sum;
   };
   const double frames = total(&CameraLog::frames);
-  std::map<std::string, double>& metrics = report.metrics;
+  std::map<std::string, double>& metrics = output.metrics;
   metrics["camera.frames"] = frames;
   metrics["camera.hidden_percent"] = 100 * total(&CameraLog::hidden) / frames;
   metrics["camera.too_near_percent"] = 100 * total(&CameraLog::too_near) / frames;
@@ -218,29 +216,33 @@ void add_metrics(const std::vector<CameraLog>& logs, Report& report) {
   metrics["camera.jerk_p95"] = jerks[jerks.size() * 95 / 100];
 }
 
-bool run_camera(const CheckContext& context, Report& report) {
+CheckResult run_camera(const CheckContext& context) {
+  CheckResult output;
   Tour tour = tour_of(context.workspace);
   if (tour.legs.empty()) {
-    report.notes.emplace_back("the camera was not checked, because the player has nowhere to go");
-    return false;
+    return {.why_not_checked = "the player has nowhere to go",
+            .notes = {{NoteKind::LeftOut, "the camera was not checked, because the player has nowhere to go"}}};
   }
-  doubt_if_unplayable(context.level, report);
+  output.follows_player = true;
   const World& world = context.workspace.world();
   std::vector<Overflight> flights = fly_over(context.workspace, tour);
-  if (tour.setup.body.flies) report.metrics["camera.flights"] = static_cast<double>(flights.size());
+  if (tour.setup.body.flies) output.metrics["camera.flights"] = static_cast<double>(flights.size());
   for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
   std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
   std::vector<CameraLog> logs(tour.legs.size());
   parallel_for(static_cast<int>(logs.size()), context.workspace.threads(),
                [&](int leg) { logs[leg] = footage_of(world, tour.setup, context.profile.camera, tour.legs[leg]); });
-  context.workspace.camera_paths.resize(tour_of(context.workspace).legs.size());
-  for (std::size_t leg = 0; leg < context.workspace.camera_paths.size(); ++leg)
-    context.workspace.camera_paths[leg] = std::move(logs[leg].poses);
-  const CameraRun camera_run{logs, context.profile, tour.setup.body};
-  record_tour(camera_run, report);
-  add_findings(camera_run, open_ground(context.workspace).is_spawn_guessed, report);
-  add_metrics(logs, report);
-  return true;
+  // `budget` follows the same camera, and need not run the rig again.
+  context.workspace.camera_paths().get([&] {
+    CameraPaths paths(tour_of(context.workspace).legs.size());
+    for (std::size_t leg = 0; leg < paths.size(); ++leg) paths[leg] = std::move(logs[leg].poses);
+    return paths;
+  });
+  const CameraRun camera_run{logs, context.profile, tour.setup.body, context.level.frame};
+  record_tour(camera_run, output);
+  add_findings(camera_run, open_ground(context.workspace).is_spawn_guessed, output);
+  add_metrics(logs, output);
+  return output;
 }
 
 }  // namespace
@@ -253,17 +255,16 @@ std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg)
   return frames;
 }
 
-const std::vector<std::vector<Pose>>& camera_paths_of(Workspace& workspace) {
-  std::vector<std::vector<Pose>>& camera_paths = workspace.camera_paths;
-  if (!camera_paths.empty()) return camera_paths;
-  const Tour& tour = tour_of(workspace);
-  const World& world = workspace.world();
-  camera_paths.resize(tour.legs.size());
-  parallel_for(static_cast<int>(camera_paths.size()), workspace.threads(), [&](int leg) {
-    CameraRig rig(world, tour.setup.doors, workspace.profile().camera, tour.setup.body);
-    camera_paths[leg] = poses_of(film(rig, tour.legs[leg]));
+const CameraPaths& camera_paths_of(Workspace& workspace) {
+  return workspace.camera_paths().get([&] {
+    const Tour& tour = tour_of(workspace);
+    CameraPaths paths(tour.legs.size());
+    parallel_for(static_cast<int>(paths.size()), workspace.threads(), [&](int leg) {
+      CameraRig rig(workspace.world(), tour.setup.doors, workspace.profile().camera, tour.setup.body);
+      paths[leg] = poses_of(film(rig, tour.legs[leg]));
+    });
+    return paths;
   });
-  return camera_paths;
 }
 
 Check camera_check() {
@@ -281,7 +282,8 @@ Check camera_check() {
        {"camera-jitter", Severity::Warning,
         "The camera's speed jumped to and fro by over 4 m/s, four times within a second.",
         "Smooth what the camera brushes past, for instance with a clip_* collider over a row of posts."}},
-      run_camera};
+      run_camera,
+      {SharedInput::Ground, SharedInput::Solver}};
 }
 
 }  // namespace levelproof

@@ -36,7 +36,7 @@ std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
   std::vector<std::vector<BodyState>> runs;
   if (workspace.profile().camera.rig == Rig::FirstPerson) return runs;
   const std::vector<int>& starts = open_ground(workspace).starts;
-  const ReachSetup setup = workspace.setup_of(workspace.locks().all_done());
+  const ReachSetup setup = workspace.unlocked_setup();
   ReachSolver& solver = workspace.solver(setup);
   CharacterController& controller = solver.model().controller();
   const ComponentSet reached(solver.graph(), solver.graph().components_from(starts));

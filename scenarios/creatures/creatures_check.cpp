@@ -12,6 +12,7 @@
 #include "scenarios/creatures/targets.h"
 #include "scenarios/creatures/tight_spots.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -50,18 +51,18 @@ std::vector<EncounterResult> run_all_encounters(const Population& population, co
 }
 
 // The first at each node.
-void add_once(const std::vector<Incident>& incidents, const Profile& profile, Report& report) {
+void add_once(const std::vector<Incident>& incidents, const CheckContext& context, CheckResult& output) {
   std::vector<Vec3> points;
   points.reserve(incidents.size());
   for (const Incident& incident : incidents) points.push_back(incident.finding.position);
   int recorded = 0;
   for (const std::vector<int>& chain : chains_of(points, same_spot_m)) {
     const Incident& incident = incidents[chain.front()];
-    Finding& finding = report.findings.emplace_back(incident.finding);
+    Finding& finding = output.findings.emplace_back(incident.finding);
     if (incident.result == nullptr) continue;
     finding.motion_hash = incident.result->motion_hash;
-    if (!is_switched_off(profile, finding.code) && ++recorded <= most_recorded_findings)
-      record_incident(*incident.result, finding, report);
+    if (!is_switched_off(context.profile, finding.code) && ++recorded <= most_recorded_findings)
+      record_incident(*incident.result, finding, context.level.frame, output);
   }
 }
 
@@ -80,13 +81,14 @@ Finding warning_at(const Species& species, const Frame& frame, Finding finding, 
   return finding;
 }
 
-void add_warnings(const Species& species, const std::vector<EncounterResult>& results, const Profile& profile,
-                  Report& report) {
+void add_warnings(const Species& species, const std::vector<EncounterResult>& results, const CheckContext& context,
+                  CheckResult& output) {
   const Body& body = species.environment.body;
   const double turning_width = 2 * (outer_radius_of(body) + turning_radius_of(body));
   const auto warning = [&](const char* code, const std::string& spawn, const Vec3& position, const std::string& text) {
     // A flier flips where it cannot turn.
-    return warning_at(species, report.frame, {.code = code, .subject = spawn, .position = position, .message = text},
+    return warning_at(species, context.level.frame,
+                      {.code = code, .subject = spawn, .position = position, .message = text},
                       body.moves == Locomotion::Fly ? 0 : turning_width);
   };
   std::vector<Incident> stuck;
@@ -105,23 +107,23 @@ void add_warnings(const Species& species, const std::vector<EncounterResult>& re
     if (has_reversed(result)) {
       unturned.push_back({warning("no-room-to-turn", sortie.spawn, reversal.start,
                                   fmt::format("{} cannot turn round at {}, and goes {:.1f} m backwards", who,
-                                              format_position(report.frame, reversal.start), reversal.length)),
+                                              format_position(context.level.frame, reversal.start), reversal.length)),
                           &result});
     } else if (sortie.ends_stuck) {
-      const std::string at = format_position(report.frame, sortie.end);
+      const std::string at = format_position(context.level.frame, sortie.end);
       const std::string text =
           fmt::format("{} is given up at {} after {:.0f} s, {:.0f} of them at a standstill; its way takes {:.1f} s",
                       who, at, sortie.time, sortie.stuck_time, sortie.shortest_time);
       stuck.push_back({warning("creature-stuck", sortie.spawn, sortie.end, text), &result});
     }
   }
-  add_once(stuck, profile, report);
-  add_once(unturned, profile, report);
+  add_once(stuck, context, output);
+  add_once(unturned, context, output);
 }
 
-void add_metrics(const std::string& body, const std::vector<EncounterResult>& results, Report& report) {
+void add_metrics(const std::string& body, const std::vector<EncounterResult>& results, CheckResult& output) {
   const auto metric = [&](std::string_view name) -> double& {
-    return report.metrics[fmt::format("creatures.{}.{}", body, name)];
+    return output.metrics[fmt::format("creatures.{}.{}", body, name)];
   };
   std::vector<double> times;
   double least_clearance = infinity;
@@ -153,7 +155,7 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
   metric("engage_worst_s") = times.back();
 }
 
-void note_the_idle(const std::vector<EncounterResult>& results, Report& report) {
+void note_the_idle(const std::vector<EncounterResult>& results, CheckResult& output) {
   std::vector<std::string> idle;
   for (const EncounterResult& result : results) {
     const auto has_chased = [&](const EncounterResult& other) {
@@ -165,67 +167,88 @@ void note_the_idle(const std::vector<EncounterResult>& results, Report& report) 
       idle.push_back(result.sortie.spawn);
   }
   if (idle.empty()) return;
-  report.notes.push_back(fmt::format(
-      "no chase was run from {}: no way to the player was found that takes no jump or drop", fmt::join(idle, ", ")));
+  output.notes.push_back(
+      {NoteKind::LeftOut,
+       fmt::format("no chase was run from {}: no way to the player was found that takes no jump or drop",
+                   fmt::join(idle, ", "))});
 }
 
-void add_tables(const Population& population, const Species& species, Report& report) {
+void add_tables(const Population& population, const Species& species, std::vector<TightSpot>& tight_spots,
+                CheckResult& output) {
   const std::vector<bool> is_shared = shared_nodes(population.player_nav_grid(), *species.nav_grid);
   std::ranges::move(tight_spots_of(species.name, *species.nav_grid, population, is_shared),
-                    std::back_inserter(report.tight_spots));
+                    std::back_inserter(tight_spots));
   if (!species.nav_grid->is_whole() || !population.player_nav_grid().is_whole()) {
-    report.notes.push_back(
-        fmt::format("the level is so large that {}'s tables cover only the ground round its spawns", species.name));
+    output.notes.push_back(
+        {NoteKind::LeftOut,
+         fmt::format("the level is so large that {}'s tables cover only the ground round its spawns", species.name)});
   } else if (!is_shared.empty()) {
-    report.metrics[fmt::format("creatures.{}.level_used_percent", species.name)] =
+    output.metrics[fmt::format("creatures.{}.level_used_percent", species.name)] =
         100.0 * static_cast<double>(std::ranges::count(is_shared, true)) / static_cast<double>(is_shared.size());
   }
 }
 
-void add_notes(const Population& population, Report& report) {
+void add_notes(const Population& population, CheckResult& output) {
   std::vector<std::string> placed;
   std::vector<std::string> homeless;
   for (const Species& species : population.species()) {
     if (!species.starts.empty() && species.starts.front().is_placed) placed.push_back(species.name);
     if (species.starts.empty() && species.blocked_spawns.empty()) homeless.push_back(species.name);
     if (species.is_assumed &&
-        std::ranges::any_of(report.findings, [&](const Finding& f) { return f.body == species.name; })) {
-      report.notes.push_back(fmt::format(
-          "the profile has no body.{}, so it is run as a mummy, and what it finds is only a warning", species.name));
+        std::ranges::any_of(output.findings, [&](const Finding& f) { return f.body == species.name; })) {
+      output.notes.push_back(
+          {NoteKind::Assumed,
+           fmt::format("the profile has no body.{}, so it is run as a mummy, and what it finds is only a warning",
+                       species.name)});
     }
   }
   if (!placed.empty()) {
-    report.notes.push_back(fmt::format(
-        "these have no spawn, so they were placed, and what they find is only a warning: {}", fmt::join(placed, ", ")));
+    output.notes.push_back(
+        {NoteKind::Assumed,
+         fmt::format("these have no spawn, so they were placed, and what they find is only a warning: {}",
+                     fmt::join(placed, ", "))});
   }
   if (!homeless.empty())
-    report.notes.push_back(
-        fmt::format("these have no spawn, and no place was found for them: {}", fmt::join(homeless, ", ")));
+    output.notes.push_back({NoteKind::LeftOut, fmt::format("these have no spawn, and no place was found for them: {}",
+                                                           fmt::join(homeless, ", "))});
 }
 
-bool run_creatures(const CheckContext& context, Report& report) {
+void run_population(const CheckContext& context, CheckResult& output, std::vector<TightSpot>& tight_spots,
+                    std::vector<Sortie>& encounters) {
   Workspace& workspace = context.workspace;
   const Population population(workspace);
   bool has_run = context.profile.player().flies;
-  report.tight_spots = tight_spots_of(std::string(player_body), population.player_nav_grid(), population, {});
+  tight_spots = tight_spots_of(std::string(player_body), population.player_nav_grid(), population, {});
   for (const Species& species : population.species()) {
-    check_creature_targets(workspace, population, species, report);
+    check_creature_targets(workspace, population, species, output);
     has_run = has_run || !species.starts.empty();
     if (species.starts.empty()) continue;
-    add_tables(population, species, report);
+    add_tables(population, species, tight_spots, output);
     const std::vector<EncounterResult> results = run_all_encounters(population, species, workspace.threads());
-    if (const EncounterResult* telling = most_telling(results)) record_encounter(*telling, report);
-    add_warnings(species, results, context.profile, report);
-    note_the_idle(results, report);
-    add_metrics(species.name, results, report);
-    for (const EncounterResult& result : results) report.sorties.push_back(result.sortie);
+    if (const EncounterResult* telling = most_telling(results)) record_encounter(*telling, output);
+    add_warnings(species, results, context, output);
+    note_the_idle(results, output);
+    add_metrics(species.name, results, output);
+    for (const EncounterResult& result : results) encounters.push_back(result.sortie);
   }
-  add_creature_layers(population, report);
-  check_landings(workspace, report);
-  add_notes(population, report);
+  add_creature_layers(population, output);
+  check_landings(workspace, output);
+  add_notes(population, output);
   const auto has_objective = [](const Species& species) { return !species.goals.empty() && !species.is_guess(); };
-  if (has_run && std::ranges::none_of(population.species(), has_objective)) doubt_if_unplayable(context.level, report);
-  return has_run;
+  output.follows_player = has_run && std::ranges::none_of(population.species(), has_objective);
+  if (!has_run) output.why_not_checked = "no creature has a spawn, or a place where it could be put";
+}
+
+CheckResult run_creatures(const CheckContext& context) {
+  CheckResult output;
+  std::vector<TightSpot> tight_spots;
+  std::vector<Sortie> encounters;
+  run_until_too_large("creatures", output, [&] { run_population(context, output, tight_spots, encounters); });
+  output.add_details = [tight_spots, encounters](Report& report) {
+    report.tight_spots = tight_spots;
+    report.sorties = encounters;
+  };
+  return output;
 }
 
 }  // namespace
@@ -250,7 +273,8 @@ Check creatures_check() {
        {"no-landing", Severity::Warning,
         "The player can fly here, but finds no floor or step within range on which it can come to rest.",
         "Add level ground at least as wide as the player, or close the place off with a clip_* collider."}},
-      run_creatures};
+      run_creatures,
+      {SharedInput::Ground, SharedInput::Rooms, SharedInput::SolverIfFlying}};
 }
 
 }  // namespace levelproof

@@ -37,7 +37,7 @@ const EncounterResult* most_telling(const std::vector<EncounterResult>& results)
   return best;
 }
 
-void record_encounter(const EncounterResult& result, Report& report) {
+void record_encounter(const EncounterResult& result, CheckResult& output) {
   const Sortie& sortie = result.sortie;
   const Recording& recording = *result.recording;
   Recording excerpt{fmt::format("{}: a {} from {}", sortie.body, name_of(sortie.tactic), sortie.spawn), recording.kind,
@@ -47,27 +47,27 @@ void record_encounter(const EncounterResult& result, Report& report) {
     if (excerpt.tracks.size() < most_tracks || i == result.member || recording.tracks[i].body == player_body)
       excerpt.tracks.push_back(part_of(recording.tracks[i], 0, last));
   }
-  report.recordings.push_back(std::move(excerpt));
+  output.recordings.push_back(std::move(excerpt));
 }
 
-void record_incident(const EncounterResult& result, Finding& finding, Report& report) {
+void record_incident(const EncounterResult& result, Finding& finding, const Frame& frame, CheckResult& output) {
   const Recording& recording = *result.recording;
   const std::vector<Keyframe>& frames = recording.tracks[result.member].frames;
-  const auto gap = [&](const Keyframe& frame) { return distance(frame.position, finding.position); };
+  const auto gap = [&](const Keyframe& key) { return distance(key.position, finding.position); };
   const double least_gap = gap(*std::ranges::min_element(frames, {}, gap));
   const auto arrival = static_cast<int>(
-      std::ranges::find_if(frames, [&](const Keyframe& frame) { return gap(frame) <= least_gap + arrival_m; }) -
+      std::ranges::find_if(frames, [&](const Keyframe& key) { return gap(key) <= least_gap + arrival_m; }) -
       frames.begin());
   const int first = std::max(0, arrival - static_cast<int>(lead_in_s / recording.interval));
   const int last = arrival + static_cast<int>(lead_out_s / recording.interval);
-  Recording excerpt{recording_name(finding, report.frame),
+  Recording excerpt{recording_name(finding, frame),
                     recording.kind,
                     recording.interval,
                     {part_of(recording.tracks[result.member], first, last)}};
   if (has_player(recording)) excerpt.tracks.push_back(part_of(recording.tracks.back(), first, last));
-  finding.recording = static_cast<int>(report.recordings.size());
+  finding.recording = static_cast<int>(output.recordings.size());
   finding.moment = (arrival - first) * recording.interval;
-  report.recordings.push_back(std::move(excerpt));
+  output.recordings.push_back(std::move(excerpt));
 }
 
 }  // namespace levelproof

@@ -9,9 +9,9 @@ namespace levelproof {
 [[nodiscard]] const EncounterResult* most_telling(const std::vector<EncounterResult>& results);
 
 // Adds the whole squad's run, with the player.
-void record_encounter(const EncounterResult& result, Report& report);
+void record_encounter(const EncounterResult& result, CheckResult& output);
 
 // Adds the one creature's run round the finding's place, and points the finding at it.
-void record_incident(const EncounterResult& result, Finding& finding, Report& report);
+void record_incident(const EncounterResult& result, Finding& finding, const Frame& frame, CheckResult& output);
 
 }  // namespace levelproof

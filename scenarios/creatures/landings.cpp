@@ -13,6 +13,7 @@
 #include "level/positions.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/flights.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -158,23 +159,19 @@ Finding no_landing_at(Workspace& workspace, const CharacterController& controlle
 
 // One finding for each stretch of air, at its point that is furthest from the ground. The largest come first.
 void add_findings(Workspace& workspace, const CharacterController& controller, const std::vector<Vec3>& failures,
-                  double pitch, Report& report) {
+                  double pitch, CheckResult& output) {
   std::vector<std::vector<int>> landing_spots = chains_of(failures, same_spot_in_pitches * pitch);
   std::ranges::stable_sort(landing_spots, std::greater(), [](const std::vector<int>& node) { return node.size(); });
-  if (landing_spots.size() > most_listed) {
-    report.notes.push_back(
-        fmt::format("only the {} largest of {} no-landing findings are listed", most_listed, landing_spots.size()));
-    landing_spots.resize(most_listed);
-  }
+  keep_first(landing_spots, most_listed, "largest", "no-landing", output);
   for (const std::vector<int>& node : landing_spots) {
     std::pair<double, int> furthest{-infinity, 0};
     for (const int index : node)
       furthest = std::max(furthest, {distance_to_ground(open_ground(workspace).patches, failures[index]), index});
-    report.findings.push_back(no_landing_at(workspace, controller, failures[furthest.second]));
+    output.findings.push_back(no_landing_at(workspace, controller, failures[furthest.second]));
   }
 }
 
-void add_metrics(const std::vector<Descent>& descents, Report& report) {
+void add_metrics(const std::vector<Descent>& descents, CheckResult& output) {
   double landings = 0;
   double time = 0;
   double longest = 0;
@@ -184,15 +181,15 @@ void add_metrics(const std::vector<Descent>& descents, Report& report) {
     time += descent.time;
     longest = std::max(longest, horizontal_distance(descent.from, *descent.to));
   }
-  report.metrics["creatures.player.landings"] = landings;
-  report.metrics["creatures.player.no_landings"] = static_cast<double>(descents.size()) - landings;
-  report.metrics["creatures.player.landing_mean_s"] = time / std::max(landings, 1.0);
-  report.metrics["creatures.player.landing_furthest_m"] = longest;
+  output.metrics["creatures.player.landings"] = landings;
+  output.metrics["creatures.player.no_landings"] = static_cast<double>(descents.size()) - landings;
+  output.metrics["creatures.player.landing_mean_s"] = time / std::max(landings, 1.0);
+  output.metrics["creatures.player.landing_furthest_m"] = longest;
 }
 
 }  // namespace
 
-void check_landings(Workspace& workspace, Report& report) {
+void check_landings(Workspace& workspace, CheckResult& output) {
   if (!workspace.profile().player().flies) return;
   const Tour& tour = tour_of(workspace);
   const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
@@ -202,8 +199,8 @@ void check_landings(Workspace& workspace, Report& report) {
   for (const Descent& descent : descents) {
     if (!descent.to) failures.push_back(descent.from);
   }
-  add_findings(workspace, workspace.solver(tour.setup).model().controller(), failures, pitch, report);
-  add_metrics(descents, report);
+  add_findings(workspace, workspace.solver(tour.setup).model().controller(), failures, pitch, output);
+  add_metrics(descents, output);
 }
 
 }  // namespace levelproof

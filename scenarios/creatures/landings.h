@@ -6,6 +6,6 @@
 namespace levelproof {
 
 // Adds `no-landing` warnings and the metrics of landing. It does nothing unless the player flies.
-void check_landings(Workspace& workspace, Report& report);
+void check_landings(Workspace& workspace, CheckResult& output);
 
 }  // namespace levelproof

@@ -2,7 +2,7 @@
 
 namespace levelproof {
 
-void add_creature_layers(const Population& population, Report& report) {
+void add_creature_layers(const Population& population, CheckResult& output) {
   for (const Species& species : population.species()) {
     if (!species.nav_grid || species.nav_grid->nodes().empty()) continue;
     const NavGrid& nav_grid = *species.nav_grid;
@@ -14,7 +14,7 @@ void add_creature_layers(const Population& population, Report& report) {
       const Vec3 floor = flies && std::isfinite(node.free.low) ? horizontal(node.feet) + up(node.free.low) : node.feet;
       layer.squares.push_back({floor, static_cast<float>(nav_grid.pitch()), static_cast<float>(node.clearance)});
     }
-    report.layers.ground.push_back(std::move(layer));
+    output.ground_layers.push_back(std::move(layer));
   }
 }
 

@@ -5,6 +5,6 @@
 namespace levelproof {
 
 // Adds the ground that each creature's nav grid covers to the report's layers.
-void add_creature_layers(const Population& population, Report& report);
+void add_creature_layers(const Population& population, CheckResult& output);
 
 }  // namespace levelproof

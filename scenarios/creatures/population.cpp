@@ -19,7 +19,7 @@ constexpr int placed_per_squad = 3;
 constexpr std::size_t most_places_tried = 60;
 
 Environment environment_of_player(Workspace& workspace) {
-  const ReachSetup setup = workspace.setup_of(workspace.locks().all_done());
+  const ReachSetup setup = workspace.unlocked_setup();
   return {workspace.world(), setup.doors, setup.body};
 }
 
@@ -132,7 +132,9 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
       if (squad.size() > 1) crowded.push_back(squad.front().feet);
     }
     if (species.environment.body.moves == Locomotion::Walk && !crowded.empty())
-      species.navmesh = &workspace.navmesh({player_.doors, species.environment.body}, crowded);
+      species.navmesh = std::make_unique<Navmesh>(player_.world, player_.doors, species.environment.body,
+                                                  workspace.profile().navmesh_cell_size, crowded, workspace.threads(),
+                                                  Navmesh::Baking::AtOnce);
   }
 }
 

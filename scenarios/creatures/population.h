@@ -5,6 +5,7 @@
 
 #include "agents/creatures/squad.h"
 #include "scenarios/shared/workspace.h"
+#include "sim/navigation/navmesh.h"
 
 namespace levelproof {
 
@@ -23,7 +24,7 @@ struct Species {
   std::vector<const Marker*> blocked_spawns{};
   std::vector<const Marker*> goals{};
   std::optional<NavGrid> nav_grid{};
-  const Navmesh* navmesh = nullptr;
+  std::unique_ptr<Navmesh> navmesh{};  // for a crowd of walkers
 
   // What rests on a guess may not be the level's fault.
   [[nodiscard]] bool is_guess() const { return is_assumed || (!starts.empty() && starts.front().is_placed); }
@@ -41,7 +42,7 @@ class Population {
   [[nodiscard]] const Rooms& rooms() const { return rooms_; }
   [[nodiscard]] const std::deque<Species>& species() const { return species_; }
   [[nodiscard]] SquadContext kind_of(const Species& species) const {
-    return {species.environment, *species.nav_grid, rooms_, species.navmesh};
+    return {species.environment, *species.nav_grid, rooms_, species.navmesh.get()};
   }
 
  private:

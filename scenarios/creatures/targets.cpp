@@ -9,12 +9,11 @@
 namespace levelproof {
 namespace {
 
-// `reach` may have listed it already.
-TargetResult& result_of(const Marker& marker, Report& report) {
+TargetResult& result_of(const Marker& marker, CheckResult& output) {
   const TargetResult own{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
   const auto found =
-      std::ranges::find_if(report.targets, [&](const TargetResult& other) { return is_same_target(other, own); });
-  return found != report.targets.end() ? *found : report.targets.emplace_back(own);
+      std::ranges::find_if(output.targets, [&](const TargetResult& other) { return is_same_target(other, own); });
+  return found != output.targets.end() ? *found : output.targets.emplace_back(own);
 }
 
 bool is_secret(const Level& level, const Marker& marker) {
@@ -24,37 +23,37 @@ bool is_secret(const Level& level, const Marker& marker) {
   });
 }
 
-void report_blocked_spawns(const Level& level, const Species& species, Report& report) {
+void report_blocked_spawns(const Level& level, const Species& species, CheckResult& output) {
   const Environment& environment = species.environment;
   for (const Marker* spawn : species.blocked_spawns) {
     const Cause cause = cause_of_blocked_spawn(environment.world, environment.doors, environment.body, spawn->position,
                                                level.frame, species.name);
-    result_of(*spawn, report).reachable = false;
-    report.findings.push_back({"spawn-blocked", species.is_assumed ? Severity::Warning : Severity::Error, spawn->name,
+    result_of(*spawn, output).reachable = false;
+    output.findings.push_back({"spawn-blocked", species.is_assumed ? Severity::Warning : Severity::Error, spawn->name,
                                species.name, spawn->position,
                                fmt::format("{} cannot be used: {}", spawn->name, cause.description), cause});
   }
 }
 
 // A level may keep creatures of one kind apart, each with a goal of its own.
-void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal, Answer answer, Report& report) {
+void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal, Answer answer, CheckResult& output) {
   for (auto start = species.starts.begin() + 1; start != species.starts.end(); ++start) {
     Answer its = reach.try_nav_grid(*start, goal).answer;
     if (its != Answer::Proven) its = reach.solve(*start, goal).answer;
     if (its == Answer::Undecided) answer = its;
     if (its != Answer::Proven) continue;
-    report.notes.push_back(
-        fmt::format("{} is reached from {}, but not from {}", goal.name, start->name, species.starts.front().name));
+    output.notes.push_back({NoteKind::Remark, fmt::format("{} is reached from {}, but not from {}", goal.name,
+                                                          start->name, species.starts.front().name)});
     return;
   }
   if (answer == Answer::Undecided) {
     const std::string text =
         fmt::format("{} found no route to {}, but one could not be ruled out", species.name, goal.name);
-    report.doubts.push_back({"unreachable", goal.name, goal.position, text});
+    output.doubts.push_back({"unreachable", goal.name, goal.position, text, DoubtKind::Unproven});
     return;
   }
   const Cause cause = reach.cause_of_failing(species.starts.front(), goal);
-  report.findings.push_back({"unreachable", species.is_guess() ? Severity::Warning : Severity::Error, goal.name,
+  output.findings.push_back({"unreachable", species.is_guess() ? Severity::Warning : Severity::Error, goal.name,
                              species.name, goal.position,
                              fmt::format("{} cannot be reached: {}", goal.name, cause.description), cause});
 }
@@ -62,20 +61,21 @@ void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal
 }  // namespace
 
 void check_creature_targets(Workspace& workspace, const Population& population, const Species& species,
-                            Report& report) {
+                            CheckResult& output) {
   const Level& level = workspace.level();
   std::vector<const Marker*> targets;
   for (const Marker& marker : level.markers) {
     if (marker.body != species.name || (marker.kind != MarkerKind::Spawn && marker.kind != MarkerKind::Goal)) continue;
-    result_of(marker, report);
+    result_of(marker, output);
     if (std::ranges::find(species.blocked_spawns, &marker) == species.blocked_spawns.end()) targets.push_back(&marker);
   }
-  report_blocked_spawns(level, species, report);
+  report_blocked_spawns(level, species, output);
   if (species.starts.empty()) {
     for (const Marker* goal : species.goals) {
-      report.doubts.push_back(
+      output.doubts.push_back(
           {"unreachable", goal->name, goal->position,
-           fmt::format("{} has nowhere to start, so no route to {} was sought", species.name, goal->name)});
+           fmt::format("{} has nowhere to start, so no route to {} was sought", species.name, goal->name),
+           DoubtKind::Blocked});
     }
     return;
   }
@@ -90,11 +90,11 @@ void check_creature_targets(Workspace& workspace, const Population& population, 
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const Marker& target = *targets[i];
     if (routes[i].answer != Answer::Proven) routes[i] = reach.solve(first, target);
-    TargetResult& result = result_of(target, report);
+    TargetResult& result = result_of(target, output);
     if (routes[i].answer != Answer::Undecided) result.reachable = routes[i].answer == Answer::Proven;
     result.trail = std::move(routes[i].trail);
     if (target.kind == MarkerKind::Goal && routes[i].answer != Answer::Proven && !is_secret(level, target))
-      judge_goal(reach, species, target, routes[i].answer, report);
+      judge_goal(reach, species, target, routes[i].answer, output);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "level/positions.h"
 #include "scenarios/geometry/flaws.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -46,36 +47,34 @@ constexpr std::array stages{
           "Cut the opening, build what lies behind it, or rename the door if it is only decoration."},
 };
 
-bool run_geometry(const CheckContext& context, Report& report) {
+CheckResult run_geometry(const CheckContext& context) {
+  CheckResult output;
   const Scenery scenery(context.level, context.profile.player(), open_ground(context.workspace).patches);
   if (scenery.eyes().empty()) {
-    report.notes.emplace_back("geometry was not checked, because the player has no ground to see it from");
-    return false;
+    return {
+        .why_not_checked = "the player has no ground to see the level from",
+        .notes = {{NoteKind::LeftOut, "geometry was not checked, because the player has no ground to see it from"}}};
   }
-  doubt_if_unplayable(context.level, report);
+  output.follows_player = true;
   for (const Stage& stage : stages) {
     const auto severity = context.profile.severity.find(stage.code);
     if (severity != context.profile.severity.end() && severity->second == Severity::Off) continue;
     std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
     std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
-    if (flaws.size() > most_listed) {
-      report.notes.push_back(
-          fmt::format("only the {} largest of {} {} findings are listed", most_listed, flaws.size(), stage.code));
-      flaws.resize(most_listed);
-    }
+    keep_first(flaws, most_listed, "largest", stage.code, output);
     for (Flaw& flaw : flaws) {
-      report.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
+      output.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
                                  flaw.position, std::move(flaw.message)});
     }
   }
-  report.metrics["geometry.viewpoints"] = static_cast<double>(scenery.eyes().size());
-  return true;
+  output.metrics["geometry.viewpoints"] = static_cast<double>(scenery.eyes().size());
+  return output;
 }
 
 }  // namespace
 
 Check geometry_check() {
-  Check check{"geometry", {}, run_geometry};
+  Check check{"geometry", {}, run_geometry, {SharedInput::Ground}};
   for (const Stage& stage : stages) check.codes.push_back({stage.code, Severity::Warning, stage.meaning, stage.remedy});
   return check;
 }

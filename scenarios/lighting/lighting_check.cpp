@@ -9,6 +9,7 @@
 #include "scenarios/lighting/lightmaps.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/camera_places.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/tour.h"
 #include "sim/lightmap/light_leaks.h"
 
@@ -91,16 +92,12 @@ void add_dark_stretches(const std::vector<Footstep>& steps, double dark_lx, std:
 // Of items that lie near each other, the one with the most of `size`. The largest come first.
 template <typename Item>
 std::vector<Item> worst_of_each_spot(const std::vector<Item>& items, const std::vector<Vec3>& points,
-                                     double Item::*size, std::string_view code, Report& report) {
+                                     double Item::*size, const std::string& code, CheckResult& output) {
   std::vector<Item> worst;
   for (const std::vector<int>& chain : chains_of(points, same_spot_m))
     worst.push_back(items[std::ranges::max(chain, {}, [&](int index) { return items[index].*size; })]);
   std::ranges::stable_sort(worst, std::greater(), size);
-  if (worst.size() > most_listed) {
-    report.notes.push_back(
-        fmt::format("only the {} worst of {} {} findings are listed", most_listed, worst.size(), code));
-    worst.resize(most_listed);
-  }
+  keep_first(worst, most_listed, "worst", code, output);
   return worst;
 }
 
@@ -109,21 +106,22 @@ std::string name_of_room(const RoomGraph& graph, int room) {
   return room < 0 || graph.is_inferred ? "" : graph.rooms[room].name;
 }
 
-void report_dark_stretch(const CheckContext& context, const DarkStretch& stretch, Report& report) {
+void report_dark_stretch(const CheckContext& context, const DarkStretch& stretch, CheckResult& output) {
   const Rooms& rooms = context.workspace.rooms();
   const std::string room = name_of_room(rooms.graph, rooms.index.room_at(stretch.middle + up(step_m)));
-  report.findings.push_back(
+  output.findings.push_back(
       {"dark-route", Severity::Warning, room, std::string(player_body), stretch.middle,
        fmt::format("{} goes {:.1f} m through the dark at {}{}: it gets at most {} lx, and lighting.dark is {} lx",
-                   player_body, stretch.length, format_position(report.frame, stretch.middle),
+                   player_body, stretch.length, format_position(context.level.frame, stretch.middle),
                    room.empty() ? "" : " in " + room, format_number(stretch.most_lx),
                    format_number(context.profile.lighting.dark))});
 }
 
-void check_routes(const CheckContext& context, const lightmap::Shadows& shadows, Report& report) {
+void check_routes(const CheckContext& context, const lightmap::Shadows& shadows, CheckResult& output) {
   const Tour& tour = tour_of(context.workspace);
   if (tour.legs.empty()) {
-    report.notes.emplace_back("dark routes were not looked for, because the player has nowhere to go");
+    output.notes.push_back(
+        {NoteKind::LeftOut, "dark routes were not looked for, because the player has nowhere to go", {"dark-route"}});
     return;
   }
   const Lighting& settings = context.profile.lighting;
@@ -138,37 +136,38 @@ void check_routes(const CheckContext& context, const lightmap::Shadows& shadows,
     add_dark_stretches(steps, settings.dark, stretches, points);
     std::ranges::transform(steps, std::back_inserter(all_lx), &Footstep::lx);
   }
-  for (const DarkStretch& stretch : worst_of_each_spot(stretches, points, &DarkStretch::length, "dark-route", report))
-    report_dark_stretch(context, stretch, report);
+  for (const DarkStretch& stretch : worst_of_each_spot(stretches, points, &DarkStretch::length, "dark-route", output))
+    report_dark_stretch(context, stretch, output);
   std::ranges::sort(all_lx);
   const auto dark_steps = std::ranges::lower_bound(all_lx, settings.dark) - all_lx.begin();
-  report.metrics["lighting.route_median_lx"] = all_lx[all_lx.size() / 2];
-  report.metrics["lighting.route_dark_percent"] =
+  output.metrics["lighting.route_median_lx"] = all_lx[all_lx.size() / 2];
+  output.metrics["lighting.route_dark_percent"] =
       100 * static_cast<double>(dark_steps) / static_cast<double>(all_lx.size());
 }
 
-void check_leaks(const CheckContext& context, const lightmap::Shadows& shadows, Report& report) {
+void check_leaks(const CheckContext& context, const lightmap::Shadows& shadows, CheckResult& output) {
   const Rooms& rooms = context.workspace.rooms();
   const std::vector<lightmap::Leak> leaks =
       lightmap::find_leaks(context.level, rooms, shadows, std::max(context.profile.lighting.dark, faintest_leak_lx),
                            context.workspace.threads());
   std::vector<Vec3> cracks(leaks.size());
   std::ranges::transform(leaks, cracks.begin(), &lightmap::Leak::crack);
-  for (const lightmap::Leak& leak : worst_of_each_spot(leaks, cracks, &lightmap::Leak::lx, "light-leak", report)) {
+  for (const lightmap::Leak& leak : worst_of_each_spot(leaks, cracks, &lightmap::Leak::lx, "light-leak", output)) {
     const std::string& lamp = context.level.lights[leak.lamp].name;
     const std::string room = name_of_room(rooms.graph, leak.room);
-    report.findings.push_back({"light-leak", Severity::Warning, lamp, "", leak.crack,
-                               fmt::format("{} shines into {} through a crack {} m wide at {}, and gives {} lx at {}",
-                                           lamp.empty() ? "a light" : lamp, room.empty() ? "another room" : room,
-                                           format_number(leak.width), format_position(report.frame, leak.crack),
-                                           format_number(leak.lx), format_position(report.frame, leak.landing))});
+    output.findings.push_back(
+        {"light-leak", Severity::Warning, lamp, "", leak.crack,
+         fmt::format("{} shines into {} through a crack {} m wide at {}, and gives {} lx at {}",
+                     lamp.empty() ? "a light" : lamp, room.empty() ? "another room" : room, format_number(leak.width),
+                     format_position(context.level.frame, leak.crack), format_number(leak.lx),
+                     format_position(context.level.frame, leak.landing))});
   }
 }
 
-void add_light_layer(const CheckContext& context, const lightmap::Shadows& shadows, Report& report) {
+void add_light_layer(const CheckContext& context, const lightmap::Shadows& shadows, CheckResult& output) {
   Workspace& workspace = context.workspace;
   const CameraPlaces places(workspace);
-  const Body body = workspace.setup_of(workspace.locks().all_done()).body;
+  const Body body = workspace.unlocked_setup().body;
   const double count = std::clamp(layer_lamp_visits / static_cast<double>(context.level.lights.size()),
                                   least_layer_squares, most_layer_squares);
   const double pitch = std::max(finest_layer_pitch_m, std::sqrt(places.area() / count));
@@ -180,26 +179,33 @@ void add_light_layer(const CheckContext& context, const lightmap::Shadows& shado
     const double lx = settings.ambient + light_on_body(context.level, shadows, feet, body.height);
     layer.squares[i] = {feet, static_cast<float>(pitch), static_cast<float>(lx)};
   });
-  if (!heads.empty()) report.layers.ground.push_back(std::move(layer));
+  if (!heads.empty()) output.ground_layers.push_back(std::move(layer));
 }
 
-bool run_lighting(const CheckContext& context, Report& report) {
-  if (context.level.lights.empty()) return false;
-  doubt_if_unplayable(context.level, report);
+double bytes_of(const lightmap::Layout& layout) { return layout.texels() * lightmap::bytes_per_texel; }
+
+CheckResult run_lighting(const CheckContext& context) {
+  if (context.level.lights.empty()) return {"the level has no lights"};
+  CheckResult output;
+  output.follows_player = true;
   const lightmap::Shadows shadows(context.level);
-  describe_layout(context.workspace, shadows, lightmap_layout_of(context.workspace, shadows), report);
-  check_routes(context, shadows, report);
-  check_leaks(context, shadows, report);
-  add_light_layer(context, shadows, report);
-  return true;
+  const lightmap::Layout layout = lightmap_layout_of(context.workspace, shadows);
+  context.workspace.lightmap_bytes().get([&] { return bytes_of(layout); });
+  describe_layout(context.workspace, shadows, layout, output);
+  run_until_too_large("lighting", output, [&] {
+    check_routes(context, shadows, output);
+    check_leaks(context, shadows, output);
+    add_light_layer(context, shadows, output);
+  });
+  return output;
 }
 
 }  // namespace
 
 std::optional<double> lightmap_bytes_of(Workspace& workspace) {
-  if (!workspace.lightmap_bytes && !workspace.level().lights.empty())
-    static_cast<void>(lightmap_layout_of(workspace, lightmap::Shadows(workspace.level())));
-  return workspace.lightmap_bytes;
+  if (workspace.level().lights.empty()) return std::nullopt;
+  return workspace.lightmap_bytes().get(
+      [&] { return bytes_of(lightmap_layout_of(workspace, lightmap::Shadows(workspace.level()))); });
 }
 
 Check lighting_check() {
@@ -210,7 +216,8 @@ Check lighting_check() {
            {"light-leak", Severity::Warning,
             "A light shines into another room through a crack, up to 0.2 m wide, that is no part of a portal.",
             "Close the crack, or let the pieces on either side of it overlap."}},
-          run_lighting};
+          run_lighting,
+          {SharedInput::Ground, SharedInput::Rooms, SharedInput::Solver}};
 }
 
 }  // namespace levelproof

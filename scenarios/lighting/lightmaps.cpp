@@ -65,10 +65,11 @@ int atlases_seen(const Glance& glance, const Camera& camera, const lightmap::Sha
 }
 
 void add_view_metrics(Workspace& workspace, const lightmap::Shadows& shadows, const lightmap::Layout& layout,
-                      Report& report) {
+                      CheckResult& output) {
   const std::vector<Glance> glances = glances_of(workspace);
   if (glances.empty()) {
-    report.notes.emplace_back("the player has no tour of the level, so every surface gets the full texel density");
+    output.notes.push_back(
+        {NoteKind::Assumed, "the player has no tour of the level, so every surface gets the full texel density"});
     return;
   }
   std::vector<int> counts(glances.size(), static_cast<int>(layout.atlases.size()));
@@ -78,8 +79,8 @@ void add_view_metrics(Workspace& workspace, const lightmap::Shadows& shadows, co
   }
   double sum = 0;
   for (const int count : counts) sum += count;
-  report.metrics["lighting.atlases_per_view_mean"] = sum / static_cast<double>(counts.size());
-  report.metrics["lighting.atlases_per_view_worst"] = std::ranges::max(counts);
+  output.metrics["lighting.atlases_per_view_mean"] = sum / static_cast<double>(counts.size());
+  output.metrics["lighting.atlases_per_view_worst"] = std::ranges::max(counts);
 }
 
 }  // namespace
@@ -88,28 +89,27 @@ lightmap::Layout lightmap_layout_of(Workspace& workspace, const lightmap::Shadow
   const std::vector<Glance> glances = glances_of(workspace);
   std::vector<Vec3> eyes(glances.size());
   std::ranges::transform(glances, eyes.begin(), &Glance::eye);
-  lightmap::Layout layout = lightmap::lay_out(workspace.level(), workspace.rooms(), shadows, eyes,
-                                              workspace.profile().lighting, workspace.threads());
-  workspace.lightmap_bytes = layout.texels() * lightmap::bytes_per_texel;
-  return layout;
+  return lightmap::lay_out(workspace.level(), workspace.rooms(), shadows, eyes, workspace.profile().lighting,
+                           workspace.threads());
 }
 
 void describe_layout(Workspace& workspace, const lightmap::Shadows& shadows, const lightmap::Layout& layout,
-                     Report& report) {
-  report.metrics["lighting.lights"] = static_cast<double>(workspace.level().lights.size());
-  report.metrics["lighting.charts"] = static_cast<double>(layout.charts.size());
-  report.metrics["lighting.atlases"] = static_cast<double>(layout.atlases.size());
-  report.metrics["lighting.atlas_memory_mb"] = layout.texels() * lightmap::bytes_per_texel / bytes_per_mb;
-  report.metrics["lighting.atlas_fill_percent"] = 100 * layout.fill();
-  report.metrics["lighting.atlas_cover_percent"] = 100 * layout.cover();
-  add_view_metrics(workspace, shadows, layout, report);
+                     CheckResult& output) {
+  output.metrics["lighting.lights"] = static_cast<double>(workspace.level().lights.size());
+  output.metrics["lighting.charts"] = static_cast<double>(layout.charts.size());
+  output.metrics["lighting.atlases"] = static_cast<double>(layout.atlases.size());
+  output.metrics["lighting.atlas_memory_mb"] = layout.texels() * lightmap::bytes_per_texel / bytes_per_mb;
+  output.metrics["lighting.atlas_fill_percent"] = 100 * layout.fill();
+  output.metrics["lighting.atlas_cover_percent"] = 100 * layout.cover();
+  add_view_metrics(workspace, shadows, layout, output);
   if (layout.shrunk_charts > 0) {
-    report.notes.push_back(fmt::format("the texel density of {} was lowered to fit in one atlas",
-                                       counted(layout.shrunk_charts, "large surface")));
+    output.notes.push_back({NoteKind::Remark, fmt::format("the texel density of {} was lowered to fit in one atlas",
+                                                          counted(layout.shrunk_charts, "large surface"))});
   }
   for (const std::string& name :
        lightmap::unused_scales(workspace.level(), workspace.rooms().graph, workspace.profile().lighting))
-    report.notes.push_back(fmt::format("lighting.scales.{} names no room, mesh or category of this level", name));
+    output.notes.push_back(
+        {NoteKind::Remark, fmt::format("lighting.scales.{} names no room, mesh or category of this level", name)});
 }
 
 }  // namespace levelproof

@@ -14,6 +14,6 @@ namespace levelproof {
 
 // Adds the metrics of the layout, and notes on the settings that it could not follow.
 void describe_layout(Workspace& workspace, const lightmap::Shadows& shadows, const lightmap::Layout& layout,
-                     Report& report);
+                     CheckResult& output);
 
 }  // namespace levelproof

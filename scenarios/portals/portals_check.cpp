@@ -13,6 +13,7 @@
 #include "scenarios/portals/leaks.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/camera_places.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -38,7 +39,8 @@ constexpr int ray_rows = 36;
 struct Portals {
   const PortalGraph& graph;
   const Viewpoints& viewpoints;
-  Report& report;
+  const Frame& frame;
+  CheckResult& output;
 
   [[nodiscard]] std::string name_of(int cell) const {
     return cell == graph.outdoors() ? "what lies outside every room" : graph.rooms().rooms[cell].name;
@@ -110,7 +112,7 @@ const Portal* portal_beside(const PortalGraph& graph, const Leak& leak) {
 
 Finding finding_of(const Portals& portals, const Leak& leak, Severity severity) {
   const PortalGraph& graph = portals.graph;
-  const std::string at = format_position(portals.report.frame, leak.position);
+  const std::string at = format_position(portals.frame, leak.position);
   const Portal* portal = portal_beside(graph, leak);
   const double width = width_at(graph.scene(), leak);
   const std::string way = portal != nullptr ? fmt::format("past the edge of {} at {}", portal->name, at)
@@ -141,18 +143,14 @@ void report_leaks(const Portals& portals, const std::vector<Leak>& all, Severity
   }
   std::vector<std::vector<int>> openings = chains_of(points, same_opening_m);
   std::ranges::stable_sort(openings, std::greater(), &std::vector<int>::size);
-  portals.report.metrics["portals.missing"] = static_cast<double>(openings.size());
-  if (openings.size() > most_listed) {
-    portals.report.notes.push_back(
-        fmt::format("only the {} largest of {} openings with no portal are listed", most_listed, openings.size()));
-    openings.resize(most_listed);
-  }
+  portals.output.metrics["portals.missing"] = static_cast<double>(openings.size());
+  keep_first(openings, most_listed, "largest", "openings with no portal", {"portal-missing"}, portals.output);
   for (const std::vector<int>& opening : openings) {
     Box bounds;
     for (const int index : opening) bounds.add(points[index]);
     const int middle =
         std::ranges::min(opening, {}, [&](int index) { return distance(points[index], bounds.centre()); });
-    portals.report.findings.push_back(finding_of(portals, leaks[middle], severity));
+    portals.output.findings.push_back(finding_of(portals, leaks[middle], severity));
   }
 }
 
@@ -202,15 +200,15 @@ void report_blocked(const Portals& portals) {
     const Portal& portal = portals.graph.rooms().portals[i];
     if (!portal.rooms.empty() && is_open(portals, portals.graph.gates()[i])) continue;
     const Vec3 middle = mean_of(portal.polygon);
-    portals.report.findings.push_back(
+    portals.output.findings.push_back(
         {"portal-blocked", Severity::Warning, portal.name, "", middle,
-         fmt::format("{} at {} {}", portal.name, format_position(portals.report.frame, middle),
+         fmt::format("{} at {} {}", portal.name, format_position(portals.frame, middle),
                      portal.rooms.empty() ? "touches no room" : "opens on nothing: no line of sight goes through it")});
   }
 }
 
 // Rays can miss a small mesh, so the excess is a little less than this says.
-void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, const Lens& lens, Report& report) {
+void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, const Lens& lens, CheckResult& output) {
   const DrawnScene& scene = graph.scene();
   Pvs by_portals(scene, &graph);
   Pvs by_frustum(scene, nullptr);
@@ -234,15 +232,16 @@ void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, con
     shares.push_back(count / std::max(1.0, static_cast<double>(by_frustum.cast(pose, lens).meshes.size())));
   }
   std::ranges::sort(shares);
-  report.metrics["portals.meshes_drawn"] = drawn / sampled_views;
-  report.metrics["portals.meshes_visible"] = visible / sampled_views;
-  report.metrics["portals.excess_percent"] = 100 * (drawn / std::max(1.0, visible) - 1);
-  report.metrics["portals.share_of_frustum_percent"] = 100 * shares[shares.size() / 2];
+  output.metrics["portals.meshes_drawn"] = drawn / sampled_views;
+  output.metrics["portals.meshes_visible"] = visible / sampled_views;
+  output.metrics["portals.excess_percent"] = 100 * (drawn / std::max(1.0, visible) - 1);
+  output.metrics["portals.share_of_frustum_percent"] = 100 * shares[shares.size() / 2];
 }
 
-bool run_portals(const CheckContext& context, Report& report) {
+CheckResult run_portals(const CheckContext& context) {
   const Level& level = context.level;
-  if (!declares_rooms(level)) return false;
+  if (!declares_rooms(level)) return {"it needs rooms that the level declares, and that the player gets into"};
+  CheckResult output;
   const DrawnScene scene(level, all_doors_open(level));
   const PortalGraph graph(scene, all_doors_open(level));
   CameraPlaces places(context.workspace);
@@ -257,22 +256,26 @@ bool run_portals(const CheckContext& context, Report& report) {
   std::ptrdiff_t unvisited = 0;
   for (int room = 0; room < graph.outdoors(); ++room) unvisited += viewpoints.in(room).empty() ? 1 : 0;
   if (unvisited > 0)
-    report.notes.push_back(fmt::format("the camera does not get into {} of {}, so nothing is checked from there",
-                                       unvisited, counted(graph.outdoors(), "room")));
-  if (unvisited == graph.outdoors()) return false;
+    output.notes.push_back(
+        {NoteKind::LeftOut, fmt::format("the camera does not get into {} of {}, so nothing is checked from there",
+                                        unvisited, counted(graph.outdoors(), "room"))});
+  if (unvisited == graph.outdoors())
+    return {.why_not_checked = "it needs rooms that the level declares, and that the player gets into",
+            .notes = output.notes};
 
-  const Portals portals{graph, viewpoints, report};
+  const Portals portals{graph, viewpoints, level.frame, output};
   const std::vector<Leak> leaks = find_leaks(graph, viewpoints, context.workspace.threads());
   // Rooms may be declared only as targets, by a game that has no portals.
   const bool is_sure = has_portals(level) && !open_ground(context.workspace).is_spawn_guessed;
   if (!has_portals(level) && !leaks.empty())
-    report.notes.emplace_back("the level declares rooms but no portal, so a missing one is only a warning");
+    output.notes.push_back(
+        {NoteKind::Assumed, "the level declares rooms but no portal, so a missing one is only a warning"});
   report_leaks(portals, leaks, is_sure ? Severity::Error : Severity::Warning);
   report_blocked(portals);
 
-  measure_excess(graph, eyes, lens_of({}, context.profile.camera), report);
-  doubt_if_unplayable(level, report);
-  return true;
+  measure_excess(graph, eyes, lens_of({}, context.profile.camera), output);
+  output.follows_player = true;
+  return output;
 }
 
 }  // namespace
@@ -289,7 +292,8 @@ Check portals_check() {
        {"portal-blocked", Severity::Warning,
         "No line of sight goes through this portal, with every door open, so what lies behind it is drawn for nothing.",
         "Remove the portal, or move it onto its opening."}},
-      run_portals};
+      run_portals,
+      {SharedInput::Ground}};
 }
 
 }  // namespace levelproof

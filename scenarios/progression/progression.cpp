@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "level/positions.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {
@@ -175,9 +176,7 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
       if (locks.trip_of(barrier) >= 0) {
         progress.done[locks.trip_of(barrier)] = 1;
       } else if (!locks.is_open(barrier, progress)) {
-        return Cause{CauseKind::Locked, position, 0, 0,
-                     fmt::format("{} at {} {}", door.name, format_position(level.frame, position),
-                                 locks.why_shut(barrier, progress))};
+        return cause_of_shut_door(workspace_, barrier, position, progress);
       }
     }
     for (const int action : passage.needs) {

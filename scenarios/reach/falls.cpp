@@ -36,7 +36,7 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move) {
   const auto is_same_hole = [&](const Finding& other) {
     return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
   };
-  if (std::ranges::any_of(reach.report.findings, is_same_hole)) return true;
+  if (std::ranges::any_of(reach.output.findings, is_same_hole)) return true;
   std::optional<Trail> trail = trail_in_play(reach, *route);
   if (!trail) return false;
   const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
@@ -65,12 +65,15 @@ void report_falls(Reach& reach, const WayOut& way_out) {
     if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
   }
   if (reported == most_holes)
-    reach.report.notes.push_back(fmt::format("only the first {} ways out of the world are listed", most_holes));
+    reach.output.notes.push_back({NoteKind::Truncated,
+                                  fmt::format("only the first {} ways out of the world are listed", most_holes),
+                                  {"fall-out"}});
   if (reported == 0) {
-    reach.report.doubts.push_back(
+    reach.output.doubts.push_back(
         {"fall-out", "", way_out.doubtful_brink,
          fmt::format("the body found no way out of the world, but one{} could not be ruled out",
-                     way_out.doubtful_brink ? " at " + reach.at(*way_out.doubtful_brink) : "")});
+                     way_out.doubtful_brink ? " at " + reach.at(*way_out.doubtful_brink) : ""),
+         DoubtKind::Unproven});
   }
 }
 
@@ -93,12 +96,13 @@ void check_falls(Reach& reach) {
   if (reach.can_fall_out == Answer::Impossible) return;
   const WayOut way_out{*reach.solver, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_brink};
   if (!reach.controller().body().flies) return report_falls(reach, way_out);
-  const std::size_t findings = reach.report.findings.size();
+  const std::size_t findings = reach.output.findings.size();
   report_falls(reach, way_out_on_foot(reach));
-  if (reach.report.findings.size() > findings) return;
+  if (reach.output.findings.size() > findings) return;
   const int flight = first_fall_of(way_out);
   if (flight < 0 || !report_fall(reach, way_out, flight))
-    reach.report.notes.emplace_back("a way to fly out of the world was neither flown nor ruled out");
+    reach.output.notes.push_back(
+        {NoteKind::LeftOut, "a way to fly out of the world was neither flown nor ruled out", {"fall-out"}});
 }
 
 }  // namespace levelproof

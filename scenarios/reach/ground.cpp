@@ -47,7 +47,7 @@ std::map<int, ComponentGround> components_of(const Reach& reach) {
 }
 
 void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& components) {
-  std::map<std::string, double>& metrics = reach.report.metrics;
+  std::map<std::string, double>& metrics = reach.output.metrics;
   const auto area_in = [&](GroundState state) {
     double area = 0;
     for (const auto& [leader, component] : components) area += component.state == state ? component.area : 0;
@@ -57,12 +57,12 @@ void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& compo
   metrics["reach.trapped_area_m2"] = area_in(GroundState::Trapped);
   metrics["reach.undecided_area_m2"] = area_in(GroundState::Undecided);
   metrics["reach.cut_off_area_m2"] = area_in(GroundState::CutOff);
-  metrics["reach.islands"] = static_cast<double>(reach.report.islands.size());
+  metrics["reach.islands"] = static_cast<double>(reach.details.islands.size());
   double longest = 0;
-  for (const TargetResult& target : reach.report.targets) {
+  for (const TargetResult& target : reach.output.targets) {
     double length = target.trail.length;
-    for (int step = target.after; step >= 0; step = reach.report.steps[step].after)
-      length += reach.report.steps[step].trail.length;
+    for (int step = target.after; step >= 0; step = reach.details.steps[step].after)
+      length += reach.details.steps[step].trail.length;
     longest = std::max(longest, length);
   }
   metrics["reach.longest_route_m"] = longest;
@@ -70,25 +70,25 @@ void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& compo
 
 }  // namespace
 
-void describe_ground(const Reach& reach) {
+void describe_ground(Reach& reach) {
   const MoveGraph& graph = reach.solver->graph();
   const std::map<int, ComponentGround> components = components_of(reach);
-  Report& report = reach.report;
-  make_room(report.ground, graph.nodes().size());
+  ReachDetails& details = reach.details;
+  make_room(details.ground, graph.nodes().size());
   for (const auto& entry : components) {
     const ComponentGround& component = entry.second;
     if (!component.state) continue;
     graph.for_each_node_of(entry.first, [&](int index) {
       const Node& node = graph.nodes()[index];
-      if (node.area > 0) report.ground.push_back({node.feet, std::sqrt(node.area), *component.state});
+      if (node.area > 0) details.ground.push_back({node.feet, std::sqrt(node.area), *component.state});
     });
     const bool is_apart = component.state == GroundState::CutOff || component.state == GroundState::Undecided;
     if (is_apart && component.area >= least_island_m2)
-      report.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, component.area});
+      details.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, component.area});
   }
   add_metrics(reach, components);
-  std::ranges::stable_sort(report.islands, std::greater(), &Island::area);
-  report.islands.resize(std::min(report.islands.size(), most_islands_listed));
+  std::ranges::stable_sort(details.islands, std::greater(), &Island::area);
+  details.islands.resize(std::min(details.islands.size(), most_islands_listed));
 }
 
 }  // namespace levelproof

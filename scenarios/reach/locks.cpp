@@ -36,7 +36,7 @@ class LockCheck {
       if (!lock || (lock->plan.empty() && !is_safe_with_open_doors(start_))) return false;
       if (examine(*lock)) return true;
     }
-    add_doubt(std::nullopt, "the search for soft-locks did not settle");
+    add_doubt(DoubtKind::SearchLimit, std::nullopt, "the search for soft-locks did not settle");
     return true;
   }
 
@@ -49,8 +49,8 @@ class LockCheck {
     return flags;
   }
 
-  void add_doubt(std::optional<Vec3> position, std::string message) const {
-    reach_.report.doubts.push_back({"soft-lock", "", position, std::move(message)});
+  void add_doubt(DoubtKind kind, std::optional<Vec3> position, std::string message) const {
+    reach_.output.doubts.push_back({"soft-lock", "", position, std::move(message), kind});
   }
 
   // Anything else is a trap, or a doubt about one, and is reported as that.
@@ -76,10 +76,10 @@ class LockCheck {
       if (played && !play_without_helping_itself(lock, last, played)) return false;
     }
     if (played) {
-      report(lock, *played, last);
+      output(lock, *played, last);
     } else {
       add_doubt(
-          position,
+          DoubtKind::Unproven, position,
           fmt::format("{} may be soft-locked at {}: the way in, or the way on, was neither travelled nor ruled out",
                       player_body, reach_.at(position)));
     }
@@ -127,18 +127,19 @@ class LockCheck {
     const std::string& name = reach_.level().markers[reach_.workspace.locks().actions()[touched.front()].marker].name;
     if (lock.plan.empty()) return true;
     regions_.require(last.from, last.to, touched.front());
-    reach_.report.notes.push_back(
-        fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
-                    reach_.at(regions_.solver().graph().nodes()[last.to].feet), name));
+    reach_.output.notes.push_back(
+        {NoteKind::Assumed,
+         fmt::format("the body could not get to {} without touching {}, so it is taken to be picked up on the way",
+                     reach_.at(regions_.solver().graph().nodes()[last.to].feet), name)});
     return false;
   }
 
-  void report(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
+  void output(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
     const std::vector<Node>& nodes = regions_.solver().graph().nodes();
     const Vec3 position = nodes[last.to].feet;
     std::vector<Step> actions;
     for (const int step : reach_.playthrough->steps_to(played.step)) {
-      const Step& taken = reach_.report.steps[step];
+      const Step& taken = reach_.details.steps[step];
       actions.push_back({taken.action, taken.subject, taken.position});
     }
     if (!lock.plan.empty() && played.run != played.step_run) {
@@ -164,8 +165,8 @@ class LockCheck {
     finding.trail = reach_.runs->trail_of(played.run);
     finding.actions = std::move(actions);
     if (!lock.is_shortest)
-      reach_.report.notes.emplace_back(
-          "no action of the soft-lock can be left out, but a shorter list was not ruled out");
+      reach_.output.notes.push_back(
+          {NoteKind::Remark, "no action of the soft-lock can be left out, but a shorter list was not ruled out"});
   }
 
   Reach& reach_;
@@ -231,10 +232,10 @@ std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
 void check_soft_locks(Reach& reach) {
   if (!reach.progression || reach.homes.empty()) return;
   if (!reach.progression->regions().is_complete())
-    reach.report.doubts.push_back(
+    reach.output.doubts.push_back(
         {.code = "soft-lock",
-         .message =
-             "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out"});
+         .message = "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out",
+         .kind = DoubtKind::Unproven});
   try {
     for (std::size_t start = 0; start < reach.shut_starts.size(); ++start) {
       const bool is_new = std::none_of(
@@ -244,9 +245,10 @@ void check_soft_locks(Reach& reach) {
       if (is_new && LockCheck(reach, start).run()) return;
     }
   } catch (const SearchTooLarge&) {
-    reach.report.doubts.push_back({.code = "soft-lock",
+    reach.output.doubts.push_back({.code = "soft-lock",
                                    .message = "there are too many orders in which to spend keys and take one-way "
-                                              "passages, so soft-locks were not ruled out"});
+                                              "passages, so soft-locks were not ruled out",
+                                   .kind = DoubtKind::SearchLimit});
   }
 }
 

@@ -47,10 +47,11 @@ void doubt_arrivals_in_triggers(const Reach& reach) {
       const bool is_arrival =
           arrival.kind == MarkerKind::Link || (arrival.kind == MarkerKind::Spawn && arrival.body == player_body);
       if (!is_arrival || !zone.contains(arrival.position + up(body.radius), body.radius)) continue;
-      reach.report.doubts.push_back(
+      reach.output.doubts.push_back(
           {"soft-lock", arrival.name, arrival.position,
            fmt::format("{} lies in {}, and appearing inside a trigger is not played; move one of them", arrival.name,
-                       trigger.name)});
+                       trigger.name),
+           DoubtKind::Unsupported});
     }
   }
 }
@@ -65,17 +66,19 @@ void doubt_what_cannot_be_played(const Reach& reach) {
   for (int index = 0; index < std::ssize(level.markers); ++index) {
     const Marker& marker = level.markers[index];
     if (marker.kind == MarkerKind::Door && !is_solid[index] && !reach.workspace.locks().is_unlocked(index)) {
-      reach.report.doubts.push_back(
+      reach.output.doubts.push_back(
           {"unreachable", marker.name, marker.position,
-           fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name)});
+           fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name),
+           DoubtKind::Ambiguous});
     }
     // The body fits inside no such trigger without touching its top, so the ground there is on no area map.
     const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
     if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
-      reach.report.doubts.push_back(
+      reach.output.doubts.push_back(
           {"soft-lock", marker.name, marker.position,
            fmt::format("{} is wide and lower than {}, so what happens on it is not known; make it taller", marker.name,
-                       player_body)});
+                       player_body),
+           DoubtKind::Unsupported});
     }
   }
 }
@@ -104,7 +107,8 @@ void check_markers(Reach& reach) {
   }
   doubt_arrivals_in_triggers(reach);
   doubt_what_cannot_be_played(reach);
-  std::ranges::copy(add_links(reach.level(), *reach.solver), std::back_inserter(reach.report.notes));
+  for (std::string& problem : add_links(reach.level(), *reach.solver))
+    reach.output.notes.push_back({NoteKind::LeftOut, std::move(problem)});
 }
 
 }  // namespace levelproof

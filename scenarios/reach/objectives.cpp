@@ -16,12 +16,12 @@ void add_objectives(Reach& reach) {
   const auto add = [&](TargetResult result, Target target) {
     const bool is_secret = std::ranges::any_of(
         secrets, [&](const ConvexRegion& s) { return s.contains(result.position, height_tolerance_m); });
-    reach.objectives.push_back({.result = static_cast<int>(reach.report.targets.size()),
+    reach.objectives.push_back({.result = static_cast<int>(reach.output.targets.size()),
                                 .node = reach.solver->model().add_target(std::move(target)),
                                 .is_goal = result.kind == "goal",
                                 .is_secret = is_secret,
                                 .is_room = result.kind == "room"});
-    reach.report.targets.push_back(std::move(result));
+    reach.output.targets.push_back(std::move(result));
   };
 
   for (const Marker& marker : reach.level().markers) {
@@ -29,7 +29,7 @@ void add_objectives(Reach& reach) {
       continue;
     const TargetResult result{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
     if (marker.body != player_body) {
-      reach.report.targets.push_back(result);
+      reach.output.targets.push_back(result);
 
     } else if (marker.kind != MarkerKind::Spawn) {
       add(result, Target::of(marker));
@@ -75,8 +75,9 @@ void explore(Reach& reach) {
   reach.possible_components = outcome.possible;
   reach.is_search_complete = outcome.is_complete;
   if (!outcome.is_complete)
-    reach.report.doubts.push_back(
-        {.code = "trap", .message = "the search ran out of steps before it had covered the level"});
+    reach.output.doubts.push_back({.code = "trap",
+                                   .message = "the search ran out of steps before it had covered the level",
+                                   .kind = DoubtKind::SearchLimit});
 }
 
 // Decides the objectives by their orders of play, and then moves on to the solver with the doors open.
@@ -97,8 +98,9 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
         objective.is_spawn ? reach.starts[start] : copy_nodes(shut, {objective.node}, reach.solver->model()).front();
   }
   if (progression.is_too_large())
-    reach.report.notes.emplace_back(
-        "there are too many orders in which to spend keys and take one-way passages to try them all");
+    reach.output.notes.push_back(
+        {NoteKind::LeftOut,
+         "there are too many orders in which to spend keys and take one-way passages to try them all"});
   return answers;
 }
 
@@ -136,8 +138,8 @@ void play(Reach& reach, Objective& objective) {
     return other.is_goal && other.run && &other != &objective;
   };
   if (!objective.is_goal || end->step < 0 || std::ranges::any_of(reach.objectives, is_earlier_goal)) return;
-  reach.report.order_of_play = reach.playthrough->steps_to(end->step);
-  reach.report.play = reach.runs->trail_of(end->run);
+  reach.details.order_of_play = reach.playthrough->steps_to(end->step);
+  reach.details.play = reach.runs->trail_of(end->run);
 }
 
 // What fails although the open doors would lead there fails by the order of play.
@@ -151,7 +153,7 @@ void answer_objectives(Reach& reach) {
                                       navmesh_of(reach));
   if (reach.progression)
     reach.playthrough =
-        std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.report.steps);
+        std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.details.steps);
   for (std::size_t i = 0; i < reach.objectives.size(); ++i) {
     Objective& objective = reach.objectives[i];
     if (reach.progression && in_play[i] == Answer::Impossible && objective.answer != Answer::Impossible) {
@@ -175,8 +177,9 @@ Severity severity_of_cut_off(const Reach& reach, const Objective& spawn) {
   const Answer answer = reach.solver->ask(question).any();
   if (answer == Answer::Undecided) {
     const TargetResult& result = reach.result_of(spawn);
-    reach.report.doubts.push_back({"trap", result.name, result.position,
-                                   fmt::format("the way on from {} was neither travelled nor ruled out", result.name)});
+    reach.output.doubts.push_back({"trap", result.name, result.position,
+                                   fmt::format("the way on from {} was neither travelled nor ruled out", result.name),
+                                   DoubtKind::Unproven});
   }
   return answer == Answer::Impossible ? Severity::Error : Severity::Warning;
 }
@@ -200,7 +203,7 @@ void report_failures(Reach& reach, const std::vector<Objective*>& failed) {
     const TargetResult& result = reach.result_of(*objective);
     const Severity severity = objective->is_spawn ? severity_of_cut_off(reach, *objective) : Severity::Error;
     std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
-    if (objective->cause->description.ends_with(fmt::format(", and {} is out of reach", result.name)))
+    if (!result.name.empty() && objective->cause->unreached_key == result.name)
       more.insert(0, ", because it lies behind the door that it opens");
     reach
         .add_finding("unreachable", severity, result.name, result.position,
@@ -225,10 +228,11 @@ void run_objectives(Reach& reach) {
     }
     if (objective.answer == Answer::Impossible) failed.push_back(&objective);
     if (objective.answer == Answer::Undecided) {
-      reach.report.doubts.push_back(
+      reach.output.doubts.push_back(
           {"unreachable", result.name, result.position,
            fmt::format("the body found no route to {}, but one{} could not be ruled out", result.name,
-                       objective.doubtful_spot ? " from " + reach.at(*objective.doubtful_spot) : "")});
+                       objective.doubtful_spot ? " from " + reach.at(*objective.doubtful_spot) : ""),
+           DoubtKind::Unproven});
     }
   }
   std::vector<Objective*> unexplained;
@@ -237,8 +241,9 @@ void run_objectives(Reach& reach) {
   add_causes(reach, unexplained);
   report_failures(reach, failed);
   if (std::ranges::all_of(reach.objectives, &Objective::is_secret)) {
-    reach.report.doubts.push_back(
-        {.message = "the level has nothing to reach; name a node `goal` or `item_*`, or give --goal X,Y,Z"});
+    reach.output.doubts.push_back(
+        {.message = "the level has nothing to reach; name a node `goal` or `item_*`, or give --goal X,Y,Z",
+         .kind = DoubtKind::NoTarget});
   }
 }
 

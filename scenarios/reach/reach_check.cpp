@@ -4,15 +4,15 @@
 
 #include "level/positions.h"
 #include "scenarios/reach/frame_doubts.h"
-#include "scenarios/reach/route_recordings.h"
 #include "scenarios/reach/shipped_navmesh.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
 OpenGround open_ground_of(const Reach& reach) {
-  OpenGround ground{reach.report.ground, reach.starts, reach.report.guessed_spawn.has_value()};
+  OpenGround ground{reach.details.ground, reach.starts, reach.details.guessed_spawn.has_value()};
   const MoveGraph& graph = reach.solver->graph();
   for (const int start : reach.starts) ground.start_feet.push_back(graph.nodes()[start].feet);
   for (const int component : graph.components_from(reach.starts)) {
@@ -21,14 +21,13 @@ OpenGround open_ground_of(const Reach& reach) {
   return ground;
 }
 
-bool run_reach(const CheckContext& context, Report& report) {
+void run_stages(const CheckContext& context, Reach& reach) {
   Workspace& workspace = context.workspace;
-  Reach reach{.workspace = workspace, .report = report, .progress = workspace.locks().all_done()};
   if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
   reach.solver = reach.progression ? &reach.progression->regions().solver()
                                    : &workspace.solver(workspace.setup_of(reach.progress));
   const FrameDoubts misread = frame_doubts_of(context.level, workspace.world(), context.profile.player());
-  report.notes.insert(report.notes.end(), misread.warnings.begin(), misread.warnings.end());
+  for (const std::string& warning : misread.warnings) reach.output.notes.push_back({NoteKind::Assumed, warning});
   check_markers(reach);
   place_spawns(reach);
   run_objectives(reach);
@@ -45,10 +44,25 @@ bool run_reach(const CheckContext& context, Report& report) {
     }
   }
   describe_ground(reach);
-  record_routes(workspace, report);
-  if (reach.solver->setup() == workspace.setup_of(workspace.locks().all_done()))
-    workspace.open_ground = open_ground_of(reach);
-  return true;
+  record_routes(reach);
+  if (reach.solver->setup() == workspace.unlocked_setup())
+    workspace.ground().get([&] { return open_ground_of(reach); });
+}
+
+CheckResult run_reach(const CheckContext& context) {
+  CheckResult output;
+  Reach reach{.workspace = context.workspace, .output = output, .progress = context.workspace.locks().all_done()};
+  run_until_too_large("reach", output, [&] { run_stages(context, reach); });
+  output.add_details = [details = std::move(reach.details)](Report& report) mutable {
+    auto& [guessed_spawn, islands, ground, steps, order_of_play, play] = details;
+    report.guessed_spawn = guessed_spawn;
+    report.islands = std::move(islands);
+    report.ground = std::move(ground);
+    report.steps = std::move(steps);
+    report.order_of_play = std::move(order_of_play);
+    report.play = std::move(play);
+  };
+  return output;
 }
 
 std::vector<FindingCode> reach_codes() {
@@ -105,51 +119,41 @@ std::vector<FindingCode> reach_codes() {
 
 }  // namespace
 
-Check reach_check() { return {"reach", reach_codes(), run_reach}; }
-
-void doubt_if_unplayable(const Level& level, Report& report) {
-  const auto count = [&](MarkerKind kind) {
-    return std::ranges::count_if(level.markers,
-                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
-  };
-  const auto spawns = count(MarkerKind::Spawn);
-  const auto targets = spawns - 1 + count(MarkerKind::Goal) + count(MarkerKind::Item) + count(MarkerKind::Key) +
-                       count(MarkerKind::Switch) + std::ranges::count(level.volumes, VolumeKind::Room, &Volume::kind);
-  const auto has_said_so = [](const auto& earlier) { return earlier.second != Verdict::NotChecked; };
-  if (std::ranges::any_of(report.checks, has_said_so) || (spawns > 0 && targets > 0)) return;
-  report.doubts.push_back(
-      {.message = spawns == 0 ? "the level has no spawn, so what the player sees is a guess; give --spawn X,Y,Z"
-                              : "the level has nothing to reach; name a node `goal`, or give --goal X,Y,Z"});
-}
+Check reach_check() { return {"reach", reach_codes(), run_reach, {SharedInput::Solver, SharedInput::Ground}}; }
 
 const OpenGround& open_ground(Workspace& workspace) {
-  if (workspace.open_ground) return *workspace.open_ground;
-  Report scratch;
-  Reach reach{workspace, scratch, &workspace.solver(workspace.setup_of(workspace.locks().all_done()))};
-  add_links(workspace.level(), *reach.solver);
-  place_spawns(reach);
-  // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
-  const int nowhere =
-      reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
-  if (!reach.starts.empty())
-    reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
-  describe_ground(reach);
-  return workspace.open_ground.emplace(open_ground_of(reach));
+  return workspace.ground().get([&] {
+    CheckResult scratch;
+    Reach reach{workspace, scratch, &workspace.solver(workspace.unlocked_setup())};
+    add_links(workspace.level(), *reach.solver);
+    place_spawns(reach);
+    // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
+    const int nowhere =
+        reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
+    if (!reach.starts.empty())
+      reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
+    describe_ground(reach);
+    return open_ground_of(reach);
+  });
 }
 
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }
 
 Finding& Reach::add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
                             std::string message) const {
-  return report.findings.emplace_back(
+  return output.findings.emplace_back(
       Finding{std::move(code), severity, std::move(subject), std::string(player_body), position, std::move(message)});
 }
 
 Navmesh& navmesh_of(const Reach& reach) {
+  if (reach.navmesh) return *reach.navmesh;
   std::vector<Vec3> focus;
   for (const int start : reach.starts) focus.push_back(reach.solver->graph().nodes()[start].feet);
   for (const Objective& objective : reach.objectives) focus.push_back(reach.result_of(objective).position);
-  return reach.workspace.navmesh(reach.solver->setup(), focus, Navmesh::Baking::AsNeeded);
+  const Workspace& workspace = reach.workspace;
+  return reach.navmesh.emplace(workspace.world(), reach.doors(), reach.controller().body(),
+                               workspace.profile().navmesh_cell_size, focus, workspace.threads(),
+                               Navmesh::Baking::AsNeeded);
 }
 
 bool is_in_open_air(const Reach& reach, int node) {

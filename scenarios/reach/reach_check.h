@@ -11,7 +11,4 @@ namespace levelproof {
 // The level's ground as this check finds it, with every door open that has a key.
 [[nodiscard]] const OpenGround& open_ground(Workspace& workspace);
 
-// For another check: a level with no spawn, or nothing to reach, is no pass. It is said only once.
-void doubt_if_unplayable(const Level& level, Report& report);
-
 }  // namespace levelproof

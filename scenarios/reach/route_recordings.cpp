@@ -1,8 +1,8 @@
-#include "scenarios/reach/route_recordings.h"
-
+// Records the player's runs for playback: its route to the goal, and how it got to each finding.
 #include <fmt/core.h>
 
 #include "metrics/findings/motion.h"
+#include "scenarios/reach/stages.h"
 
 namespace levelproof {
 namespace {
@@ -14,52 +14,55 @@ constexpr double lead_in_s = 15;
 constexpr double lead_out_s = 3;
 
 // From the spawn, with the steps that come before it.
-Trail whole_trail_of(const Report& report, const TargetResult& target) {
+Trail whole_trail_of(const Reach& reach, const TargetResult& target) {
   Trail whole = target.trail;
-  for (int step = target.after; step >= 0; step = report.steps[step].after) {
-    const Trail& earlier = report.steps[step].trail;
+  for (int step = target.after; step >= 0; step = reach.details.steps[step].after) {
+    const Trail& earlier = reach.details.steps[step].trail;
     whole.legs.insert(whole.legs.begin(), earlier.legs.begin(), earlier.legs.end());
     whole.length += earlier.length;
   }
   return whole;
 }
 
-double whole_length_of(const Report& report, const TargetResult& target) {
+double whole_length_of(const Reach& reach, const TargetResult& target) {
   double length = target.trail.length;
-  for (int step = target.after; step >= 0; step = report.steps[step].after) length += report.steps[step].trail.length;
+  for (int step = target.after; step >= 0; step = reach.details.steps[step].after)
+    length += reach.details.steps[step].trail.length;
   return length;
 }
 
 // The first goal that is reached, or else whatever lies furthest off.
-const TargetResult* end_of_play(const Report& report) {
+const TargetResult* end_of_play(const Reach& reach) {
   const TargetResult* furthest = nullptr;
-  for (const TargetResult& target : report.targets) {
+  for (const TargetResult& target : reach.output.targets) {
     if (target.body != player_body || target.trail.legs.empty()) continue;
     if (target.kind == "goal") return &target;
-    if (furthest == nullptr || whole_length_of(report, target) > whole_length_of(report, *furthest)) furthest = &target;
+    if (furthest == nullptr || whole_length_of(reach, target) > whole_length_of(reach, *furthest)) furthest = &target;
   }
   return furthest;
 }
 
-void record_play(const World& world, const Body& player, Report& report) {
-  const TargetResult* end = end_of_play(report);
+void record_play(const Reach& reach, const Body& player) {
+  const TargetResult* end = end_of_play(reach);
   if (end == nullptr) return;
-  const std::vector<BodyState> states = play_controls(world, player, whole_trail_of(report, *end));
+  const std::vector<BodyState> states = play_controls(reach.workspace.world(), player, whole_trail_of(reach, *end));
   if (states.size() < 2) return;
   const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, most_route_frames);
-  report.recordings.push_back({fmt::format("the {}'s route to {}", player_body, end->name),
-                               "route",
-                               all.interval(),
-                               {player_track(player, states, all)}});
+  reach.output.recordings.push_back({fmt::format("the {}'s route to {}", player_body, end->name),
+                                     "route",
+                                     all.interval(),
+                                     {player_track(player, states, all)}});
 }
 
 }  // namespace
 
-void record_routes(Workspace& workspace, Report& report) {
+void record_routes(const Reach& reach) {
+  const Workspace& workspace = reach.workspace;
+  CheckResult& output = reach.output;
   const Body& player = workspace.profile().player();
-  record_play(workspace.world(), player, report);
+  record_play(reach, player);
   int recorded = 0;
-  for (Finding& finding : report.findings) {
+  for (Finding& finding : output.findings) {
     if (finding.body != player_body || finding.recording >= 0) continue;
     const std::vector<BodyState> states = play_controls(workspace.world(), player, finding.trail);
     if (states.size() < 2) continue;
@@ -67,10 +70,12 @@ void record_routes(Workspace& workspace, Report& report) {
     if (is_switched_off(workspace.profile(), finding.code) || ++recorded > most_recorded_findings) continue;
     const int tick = tick_nearest(states, finding.position);
     const Excerpt excerpt = Excerpt::round(tick, std::ssize(states), lead_in_s, lead_out_s, ticks_per_frame);
-    finding.recording = static_cast<int>(report.recordings.size());
+    finding.recording = static_cast<int>(output.recordings.size());
     finding.moment = excerpt.seconds_to(tick);
-    report.recordings.push_back(
-        {recording_name(finding, report.frame), "route", excerpt.interval(), {player_track(player, states, excerpt)}});
+    output.recordings.push_back({recording_name(finding, reach.level().frame),
+                                 "route",
+                                 excerpt.interval(),
+                                 {player_track(player, states, excerpt)}});
   }
 }
 

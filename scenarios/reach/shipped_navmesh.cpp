@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -83,14 +84,10 @@ void check_shipped_navmesh(Reach& reach) {
   faults.insert(faults.end(), omissions.begin(), omissions.end());
   std::ranges::stable_sort(faults, std::greater(), &NavmeshFault::area);
 
-  reach.report.notes.push_back(fmt::format("the level's own navmesh, of {}, was held against {}",
-                                           counted(std::ssize(reach.level().navmesh.triangles), "triangle"),
-                                           player_body));
-  if (faults.size() > most_findings) {
-    reach.report.notes.push_back(
-        fmt::format("only the {} largest of {} navmesh-mismatch findings are listed", most_findings, faults.size()));
-    faults.resize(most_findings);
-  }
+  reach.output.notes.push_back(
+      {NoteKind::Remark, fmt::format("the level's own navmesh, of {}, was held against {}",
+                                     counted(std::ssize(reach.level().navmesh.triangles), "triangle"), player_body)});
+  keep_first(faults, most_findings, "largest", "navmesh-mismatch", reach.output);
   for (NavmeshFault& fault : faults) {
     reach.add_finding("navmesh-mismatch", Severity::Warning, "navmesh", fault.position, std::move(fault.message))
         .cause = fault.cause;

@@ -59,7 +59,8 @@ class Surveyor {
 
   std::vector<NavmeshFault> run() {
     const ComponentSet walked(graph_, reach_.starts);
-    for (const int place : walked.components()) graph_.for_each_node_of(place, [&](int node) { nodes_.push_back(node); });
+    for (const int place : walked.components())
+      graph_.for_each_node_of(place, [&](int node) { nodes_.push_back(node); });
     std::ranges::sort(nodes_);
     for (const int node : nodes_) covers_[node] = cover_of(node);
     spread_pieces();
@@ -121,8 +122,8 @@ class Surveyor {
       visits_.push_back({name, node, is_covered(feet) || is_covered(horizontal(position) + up(feet.y))});
     };
     const auto is_first_spawn = [](const TargetResult& t) { return t.kind == "spawn" && t.reachable == true; };
-    if (const auto spawn = std::ranges::find_if(reach_.report.targets, is_first_spawn);
-        spawn != reach_.report.targets.end())
+    if (const auto spawn = std::ranges::find_if(reach_.output.targets, is_first_spawn);
+        spawn != reach_.output.targets.end())
       add(spawn->name, spawn->position, reach_.starts.front());
     for (const Objective& objective : reach_.objectives) {
       if (objective.is_room || objective.is_secret || !(objective.run || objective.is_spawn)) continue;

@@ -88,16 +88,18 @@ void guess_spawn(Reach& reach) {
     const int start = graph.middle_of(component);
     if (!is_in_open_air(reach, start) || is_roof(reach, component)) continue;
     reach.starts.push_back(start);
-    reach.report.guessed_spawn = graph.nodes()[start].feet;
-    reach.report.doubts.push_back(
-        {.position = reach.report.guessed_spawn,
+    reach.details.guessed_spawn = graph.nodes()[start].feet;
+    reach.output.doubts.push_back(
+        {.position = reach.details.guessed_spawn,
          .message = fmt::format("the level has no spawn, so the player starts on the largest walkable "
                                 "region, at {}; name a node `spawn` or give --spawn X,Y,Z",
-                                reach.at(graph.nodes()[start].feet))});
+                                reach.at(graph.nodes()[start].feet)),
+         .kind = DoubtKind::NoSpawn});
     return;
   }
-  reach.report.doubts.push_back(
-      {.message = "the level has no spawn, and nowhere for the player to stand; are --scale and --up right?"});
+  reach.output.doubts.push_back(
+      {.message = "the level has no spawn, and nowhere for the player to stand; are --scale and --up right?",
+       .kind = DoubtKind::NoSpawn});
 }
 
 }  // namespace
@@ -108,18 +110,18 @@ void place_spawns(Reach& reach) {
   for (const Marker& spawn : reach.level().markers) {
     if (spawn.kind != MarkerKind::Spawn || spawn.body != player_body) continue;
     has_spawn = true;
-    const int result = static_cast<int>(reach.report.targets.size());
-    reach.report.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
+    const int result = static_cast<int>(reach.output.targets.size());
+    reach.output.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
     const std::optional<BodyState> state = reach.controller().settle(spawn.position);
     if (!state || !state->is_standing()) {
       report_unusable(reach, spawn, state);
-      reach.report.targets.back().reachable = false;
+      reach.output.targets.back().reachable = false;
       continue;
     }
     usable.push_back({&spawn, state->feet});
     reach.starts.push_back(reach.solver->model().add_pose(*state));
     if (reach.starts.size() == 1) {
-      reach.report.targets.back().reachable = true;
+      reach.output.targets.back().reachable = true;
     } else {
       reach.objectives.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
     }
@@ -127,7 +129,8 @@ void place_spawns(Reach& reach) {
   report_overlaps(reach, usable);
   if (!has_spawn) guess_spawn(reach);
   if (has_spawn && usable.empty())
-    reach.report.doubts.push_back({.message = "no spawn can be used, so no route was sought"});
+    reach.output.doubts.push_back(
+        {.message = "no spawn can be used, so no route was sought", .kind = DoubtKind::Blocked});
 }
 
 }  // namespace levelproof

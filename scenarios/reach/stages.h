@@ -29,12 +29,24 @@ struct Objective {
   int shut_node = -1;  // the same in the progression's solver
 };
 
+// The members of the report that only this check fills.
+struct ReachDetails {
+  std::optional<Vec3> guessed_spawn;
+  std::vector<Island> islands;
+  std::vector<GroundPatch> ground;
+  std::vector<Step> steps;
+  std::vector<int> order_of_play;
+  Trail play;
+};
+
 struct Reach {
   Workspace& workspace;
-  Report& report;
+  CheckResult& output;
   // In a level whose doors change, this is at first the progression's, and then one with each door open that can be.
   ReachSolver* solver = nullptr;
+  ReachDetails details{};
   std::unique_ptr<Progression> progression{};
+  mutable std::optional<Navmesh> navmesh{};  // see navmesh_of()
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
   ProgressState progress{};        // all that can be done
@@ -52,11 +64,11 @@ struct Reach {
   [[nodiscard]] const Level& level() const { return workspace.level(); }
   [[nodiscard]] CharacterController& controller() const { return solver->model().controller(); }
   [[nodiscard]] const WorldState& doors() const { return controller().world_state(); }
-  [[nodiscard]] TargetResult& result_of(const Objective& objective) const { return report.targets[objective.result]; }
+  [[nodiscard]] TargetResult& result_of(const Objective& objective) const { return output.targets[objective.result]; }
   [[nodiscard]] std::vector<int> first_start() const { return {starts.front()}; }
   // A fault that rests on a guessed spawn may not be the level's.
   [[nodiscard]] Severity severity_from_spawn() const {
-    return report.guessed_spawn ? Severity::Warning : Severity::Error;
+    return details.guessed_spawn ? Severity::Warning : Severity::Error;
   }
 
   [[nodiscard]] std::string at(const Vec3& position) const;
@@ -64,15 +76,18 @@ struct Reach {
                        std::string message) const;
 };
 
-void check_markers(Reach& reach);          // missing-marker, door-without-key
-void place_spawns(Reach& reach);           // spawn-blocked, spawn-overlap
-void run_objectives(Reach& reach);         // unreachable
-void check_traps(Reach& reach);            // trap
-void check_soft_locks(Reach& reach);       // soft-lock
-void check_falls(Reach& reach);            // fall-out
-void check_margins(Reach& reach);          // marginal
-void compare_with_navmesh(Reach& reach);   // navmesh-mismatch
-void describe_ground(const Reach& reach);  // the plan, the islands and the metrics
+void check_markers(Reach& reach);         // missing-marker, door-without-key
+void place_spawns(Reach& reach);          // spawn-blocked, spawn-overlap
+void run_objectives(Reach& reach);        // unreachable
+void check_traps(Reach& reach);           // trap
+void check_soft_locks(Reach& reach);      // soft-lock
+void check_falls(Reach& reach);           // fall-out
+void check_margins(Reach& reach);         // marginal
+void compare_with_navmesh(Reach& reach);  // navmesh-mismatch
+void describe_ground(Reach& reach);       // the plan, the islands and the metrics
+
+// Records the player's route to the goal, and its runs to the findings.
+void record_routes(const Reach& reach);
 
 // Gives each of the objectives, which are impossible, its cause.
 void add_causes(Reach& reach, const std::vector<Objective*>& failed);

@@ -4,6 +4,7 @@
 
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -29,7 +30,7 @@ bool might_pass(const Reach& reach) {
   const auto is_error = [&](const Finding& finding) {
     return (overrides.contains(finding.code) ? overrides.at(finding.code) : finding.severity) == Severity::Error;
   };
-  return !reach.report.guessed_spawn && std::ranges::none_of(reach.report.findings, is_error);
+  return !reach.details.guessed_spawn && std::ranges::none_of(reach.output.findings, is_error);
 }
 
 // A spawn that is cut off is already reported, and is not a trap as well.
@@ -66,9 +67,9 @@ void check_traps(Reach& reach) {
   if (homes.empty()) {
     const std::string message = "traps were not sought, because no goal is reached";
     if (might_pass(reach)) {
-      reach.report.doubts.push_back({.code = "trap", .message = message});
+      reach.output.doubts.push_back({.code = "trap", .message = message, .kind = DoubtKind::Blocked});
     } else {
-      reach.report.notes.push_back(message);
+      reach.output.notes.push_back({NoteKind::LeftOut, message, {"trap", "soft-lock"}});
     }
     return;
   }
@@ -96,18 +97,15 @@ void check_traps(Reach& reach) {
     finding.cause = cause;
     finding.trail = std::move(*trail);
   }
-  if (undecided.size() > most_doubts) {
-    reach.report.notes.push_back(
-        fmt::format("only the {} largest of {} possible traps are listed", most_doubts, undecided.size()));
-    std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
-    undecided.resize(most_doubts);
-  }
+  if (undecided.size() > most_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
+  keep_first(undecided, most_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
   for (const DeadEnd& place : undecided) {
     const Vec3 position = reach.solver->graph().nodes()[place.node].feet;
-    reach.report.doubts.push_back(
+    reach.output.doubts.push_back(
         {"trap", "", position,
          fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",
-                     reach.at(position), home)});
+                     reach.at(position), home),
+         DoubtKind::Unproven});
   }
 }
 

@@ -19,7 +19,7 @@ bool wants_approach(const Finding& finding) {
 }  // namespace
 
 void record_approaches(Workspace& workspace, Report& report) {
-  if (!workspace.open_ground) return;
+  if (workspace.known_ground() == nullptr) return;
   std::vector<const Finding*> done;
   for (Finding& finding : report.findings) {
     if (!wants_approach(finding)) continue;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "core/clock.h"
 #include "core/lists.h"
 #include "core/text.h"
@@ -17,9 +15,10 @@
 #include "scenarios/portals/portals_check.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/runner/approaches.h"
-#include "scenarios/runner/check_account.h"
 #include "scenarios/runner/identity.h"
+#include "scenarios/runner/merge.h"
 #include "scenarios/runner/schedule.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
 #include "scenarios/streaming/streaming_check.h"
 
@@ -57,34 +56,11 @@ void name_cell(const Frame& frame, Finding& finding) {
       finding.subject.empty() ? fmt::format(" (in {})", cell) : fmt::format(" ({} is in {})", finding.subject, cell);
 }
 
-// Open floor passes every check, so a map whose walls were not understood must not.
-void doubt_unread_walls(const Level& level, Report& report) {
-  for (const std::string& note : level.notes) {
-    if (!note.starts_with(no_walls_recognised)) continue;
-    report.doubts.push_back({.message = note});
-    std::erase(report.notes, note);
-    if (report.verdict == Verdict::Pass) report.verdict = Verdict::Inconclusive;
-  }
-}
-
-// How much the report held before a check.
-struct ReportSize {
-  std::ptrdiff_t findings = 0;
-  std::ptrdiff_t doubts = 0;
-};
-
-Verdict run_check(const Check& check, std::optional<EarlyRun>& early, const CheckContext& context,
-                  const ReportSize& before, Report& report) {
-  const auto [old_findings, old_doubts] = before;
-  bool was_checked = true;
-  try {
-    was_checked = early ? early->add_to(report) : check.run(context, report);
-  } catch (const GridTooLarge& error) {
-    report.doubts.push_back({.message = fmt::format("{} was not finished: {}", check.name, error.what())});
-  }
-
+// Applies the profile's severities to what one check has added to the report, and completes the check's account.
+Verdict judge(const Check& check, const CheckContext& context, std::ptrdiff_t first_finding, int first_doubt,
+              Report& report) {
   const auto& overrides = context.profile.severity;
-  for (auto finding = report.findings.begin() + old_findings; finding != report.findings.end(); ++finding) {
+  for (auto finding = report.findings.begin() + first_finding; finding != report.findings.end(); ++finding) {
     if (const auto set = overrides.find(finding->code); set != overrides.end()) finding->severity = set->second;
     finding->check = check.name;
     name_cell(context.level.frame, *finding);
@@ -92,47 +68,69 @@ Verdict run_check(const Check& check, std::optional<EarlyRun>& early, const Chec
   }
   std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Off; });
   // A doubt about what could not fail the level anyway does not hold up its verdict.
-  std::erase_if(report.doubts, [&](const Doubt& doubt) {
+  CheckAccount& account = report.layers.checks.back();
+  const auto is_dismissed = [&](const Doubt& doubt) {
     return overrides.contains(doubt.code) && overrides.at(doubt.code) != Severity::Error;
+  };
+  std::ranges::copy_if(report.doubts, std::back_inserter(account.dismissed_doubts), is_dismissed);
+  std::erase_if(report.doubts, is_dismissed);
+  for (int doubt = first_doubt; doubt < std::ssize(report.doubts); ++doubt) account.doubts.push_back(doubt);
+
+  bool has_error = false;
+  for (const Finding& finding : report.findings) {
+    if (finding.check != check.name) continue;
+    has_error = has_error || finding.severity == Severity::Error;
+    const auto code = std::ranges::find(check.codes, finding.code, &FindingCode::code);
+    if (code != check.codes.end()) account.advice.try_emplace(code->code, Advice{code->meaning, code->remedy});
+  }
+  if (!has_error && account.doubts.empty())
+    return account.why_not_checked.empty() ? Verdict::Pass : Verdict::NotChecked;
+  account.why_not_checked.clear();
+  return has_error ? Verdict::Fail : Verdict::Inconclusive;
+}
+
+// For a check that works on the report itself.
+CheckRun run_alone(const Check& check, const CheckContext& context, Report& report) {
+  CheckRun run;
+  const Clock::time_point start = Clock::now();
+  run_until_too_large(check.name, run.result, [&] {
+    if (!check.run(context, report)) run.result.why_not_checked = "the level gave it nothing to work on";
   });
-
-  const auto is_error = [](const Finding& finding) { return finding.severity == Severity::Error; };
-  if (std::any_of(report.findings.begin() + old_findings, report.findings.end(), is_error)) return Verdict::Fail;
-  if (std::ssize(report.doubts) > old_doubts) return Verdict::Inconclusive;
-  return was_checked ? Verdict::Pass : Verdict::NotChecked;
-}
-
-// Where doors change, `reach` first solvers the level with them shut.
-void prepare_open_solver(Workspace& workspace) {
-  if (!workspace.locks().is_trivial()) std::ignore = workspace.solver(workspace.setup_of(workspace.locks().all_done()));
-}
-
-bool is_chosen(const Check& check, const CheckOptions& options) {
-  return !has(options.skip, check.name) && (options.only.empty() || has(options.only, check.name));
+  run.seconds = seconds_since(start);
+  return run;
 }
 
 void run_checks(const std::vector<Check>& checks, const CheckOptions& options, const CheckContext& context,
                 Report& report) {
-  std::vector<const Check*> chosen;
-  for (const Check& check : checks) {
-    if (is_chosen(check, options)) chosen.push_back(&check);
-  }
-  std::vector<std::optional<EarlyRun>> early_runs = run_early(chosen, context, report);
-  auto early = early_runs.begin();
-  ReportSize before;
-  for (const Check& check : checks) {
-    report.checks[check.name] = Verdict::NotChecked;
-    if (!is_chosen(check, options)) {
-      const char* option = has(options.skip, check.name) ? "--skip" : "--only";
-      report.layers.checks.push_back({check.name, fmt::format("left out by {}", option)});
+  const auto is_chosen = [&](const Check& check) {
+    return !has(options.skip, check.name) && (options.only.empty() || has(options.only, check.name));
+  };
+  const auto returns_result = [](const Check& check) { return std::holds_alternative<ExamineFunction>(check.run); };
+  std::deque<CheckRun> runs;  // of the chosen checks from this one on
+  for (auto check = checks.begin(); check != checks.end(); ++check) {
+    report.checks[check->name] = Verdict::NotChecked;
+    report.layers.checks.push_back({check->name});
+    if (!is_chosen(*check)) {
+      report.layers.checks.back().why_not_checked =
+          has(options.skip, check->name) ? "left out by --skip" : "left out by --only";
       continue;
     }
-    const Clock::time_point start = Clock::now();
-    report.checks[check.name] = run_check(check, *early, context, before, report);
-    report.timing[check.name + "_s"] = *early ? (*early)->seconds : seconds_since(start);
-    report.layers.checks.push_back(account_of(check, report, static_cast<int>(before.doubts)));
-    before = {std::ssize(report.findings), std::ssize(report.doubts)};
-    ++early;
+    const auto first_finding = std::ssize(report.findings);
+    const auto first_doubt = static_cast<int>(report.doubts.size());
+    if (!returns_result(*check)) {
+      runs.push_back(run_alone(*check, context, report));
+    } else if (runs.empty()) {
+      std::vector<const Check*> group;
+      for (auto next = check; next != checks.end() && (returns_result(*next) || !is_chosen(*next)); ++next) {
+        if (is_chosen(*next)) group.push_back(&*next);
+      }
+      std::ranges::move(run_side_by_side(group, context.workspace), std::back_inserter(runs));
+    }
+    if (runs.front().error) std::rethrow_exception(runs.front().error);
+    add_result(context.level, std::move(runs.front().result), report);
+    report.checks[check->name] = judge(*check, context, first_finding, first_doubt, report);
+    report.timing[check->name + "_s"] = runs.front().seconds;
+    runs.pop_front();
   }
 }
 
@@ -146,17 +144,8 @@ Verdict overall(const std::map<std::string, Verdict>& checks) {
 }  // namespace
 
 std::vector<Check> built_in_checks() {
-  return {
-      scheduled(reach_check(), Onset::First, prepare_open_solver),
-      scheduled(geometry_check(), Onset::OnGround),
-      scheduled(creatures_check(), Onset::OnGround, [](Workspace& workspace) { std::ignore = workspace.rooms(); }),
-      scheduled(camera_check(), Onset::InTheQueue),
-      scheduled(portals_check(), Onset::OnGround),
-      scheduled(lighting_check(), Onset::InTheQueue),
-      scheduled(budget_check(), Onset::InTheQueue),
-      scheduled(balance_check(), Onset::AtOnce),
-      streaming_check(),
-  };
+  return {reach_check(),    geometry_check(), creatures_check(), camera_check(),   portals_check(),
+          lighting_check(), budget_check(),   balance_check(),   streaming_check()};
 }
 
 Report check(const Level& level, const Profile& profile, const CheckOptions& options,
@@ -169,16 +158,17 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   Workspace workspace(level, profile, options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   run_checks(checks, options, {level, profile, workspace}, report);
-  keep_shared_layers(workspace, report);
+  add_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   report.verdict = overall(report.checks);
   // A verdict rests on how the file was read.
   report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
-  doubt_unread_walls(level, report);
+  report.doubts.insert(report.doubts.end(), level.doubts.begin(), level.doubts.end());
+  if (report.verdict == Verdict::Pass && !level.doubts.empty()) report.verdict = Verdict::Inconclusive;
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
-    report.doubts.push_back({.message = "nothing was checked"});
+    report.doubts.push_back({.message = "nothing was checked", .kind = DoubtKind::NothingChecked});
   report.timing["total_s"] = seconds_since(start);
   return report;
 }

@@ -101,7 +101,7 @@ Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& p
 
 Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding) {
   Playback playback{.finding = finding, .lens = workspace.profile().camera};
-  const ReachSetup all_open = workspace.setup_of(workspace.locks().all_done());
+  const ReachSetup all_open = workspace.unlocked_setup();
   add_run(workspace, workspace.profile().player(), finding.trail, playback);
   if (const Recording* own = recording_of(report, finding); own != nullptr && playback.recording.tracks.empty())
     playback.recording = *own;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/lists.h"
 #include "core/text.h"
 #include "level/level_hash.h"
 #include "metrics/findings/fingerprint.h"
@@ -72,21 +73,6 @@ std::vector<std::vector<std::string>> attempts_at(const Case& at) {
   throw InputError(fmt::format("this levelproof has no check that raises '{}'", at.finding.code));
 }
 
-// A check forgets its doubts about a code that the profile has made a warning. They matter here.
-Report run_again(Workspace& workspace, const Case& at, const std::vector<std::string>& names,
-                 std::vector<Doubt>& doubts) {
-  std::vector<Check> checks = built_in_checks();
-  Check& own = *std::ranges::find(checks, at.finding.check, &Check::name);
-  own.run = [&doubts, run = own.run](const CheckContext& context, Report& report) {
-    const auto earlier = std::ssize(report.doubts);
-    const bool has_run = run(context, report);
-    doubts.assign(report.doubts.begin() + earlier, report.doubts.end());
-    return has_run;
-  };
-  doubts.clear();
-  return check(workspace.level(), workspace.profile(), {names, {}, workspace.threads()}, checks);
-}
-
 // Whether it keeps a body from getting about, and so from meeting the old finding.
 bool is_blocker(const Finding& fresh, const Finding& old) {
   const bool has_no_floor = fresh.code == "fall-out" && !fresh.subject.empty();
@@ -102,30 +88,20 @@ const Finding* new_blocker_in(const Report& report, const Case& at) {
   return found == report.findings.end() ? nullptr : &*found;
 }
 
-// The checks note it when they list only some findings of a code, or do not look for them.
-const std::string* note_of_omission(const Report& report, const std::string& code) {
-  const std::map<std::string, std::string_view> words{{"fall-out", "out of the world"},
-                                                      {"portal-missing", "no portal"},
-                                                      {"too-many-lights", "too many lights"},
-                                                      {"dark-route", "dark routes"},
-                                                      {"soft-lock", "traps"}};
-  const auto found = std::ranges::find_if(report.notes, [&](const std::string& note) {
-    const auto has = [&](std::string_view text) { return note.find(text) != std::string::npos; };
-    return (has(code) || (words.contains(code) && has(words.at(code)))) &&
-           (note.starts_with("only the") || has("were not") || has("nor ruled out"));
-  });
-  return found == report.notes.end() ? nullptr : &*found;
-}
-
 // Why the finding's absence proves nothing. Empty if it does.
-std::string reason_to_doubt(const Level& level, const Case& at, const Report& report,
-                            const std::vector<Doubt>& doubts) {
+std::string reason_to_doubt(const Level& level, const Case& at, const Report& report) {
   const Finding& old = at.finding;
-  const Verdict verdict = report.checks.at(old.check);
-  if (!doubts.empty()) return fmt::format("the {} check has a doubt: {}", old.check, doubts.front().message);
-  if (verdict == Verdict::Inconclusive) return report.doubts.back().message;
-  if (verdict == Verdict::NotChecked) return fmt::format("the {} check had nothing to work on", old.check);
-  if (const std::string* note = note_of_omission(report, old.code)) return *note;
+  const CheckAccount& account = *std::ranges::find(report.layers.checks, old.check, &CheckAccount::name);
+  // A doubt counts here even if the profile has made its code a warning.
+  if (!account.doubts.empty() || !account.dismissed_doubts.empty()) {
+    const Doubt& doubt =
+        account.doubts.empty() ? account.dismissed_doubts.front() : report.doubts[account.doubts.front()];
+    return fmt::format("the {} check has a doubt: {}", old.check, doubt.message);
+  }
+  if (!account.why_not_checked.empty()) return fmt::format("the {} check had nothing to work on", old.check);
+  for (const Note& note : account.notes) {
+    if (has(note.codes, old.code)) return note.message;
+  }
   const auto target = std::ranges::find_if(
       report.targets, [&](const TargetResult& t) { return t.name == old.subject && t.body == old.body; });
   const bool is_about_target = old.code == "unreachable" && target != report.targets.end();
@@ -176,8 +152,8 @@ void judge_presence(const Case& at, const Finding& now, Replay& replay) {
       replay.status == ReplayStatus::StillThere && (!at.is_level_same || replay.is_state_same.value_or(true));
 }
 
-void judge_absence(const Level& level, const Case& at, const std::vector<Doubt>& doubts, Replay& replay) {
-  replay.reason = reason_to_doubt(level, at, replay.report, doubts);
+void judge_absence(const Level& level, const Case& at, Replay& replay) {
+  replay.reason = reason_to_doubt(level, at, replay.report);
   if (replay.reason.empty() && replay.controls && replay.controls->is_same && replay.controls->has_fallen_out)
     replay.reason = "the check does not list it, but the recorded controls still take the player out of the world";
   if (!replay.reason.empty()) return;
@@ -198,9 +174,8 @@ Replay replay_finding(const Level& level, const Profile& profile, const Report& 
   const Case at{old, finding, replay.has_level_changed == false};
   Workspace workspace(level, profile, threads);
   replay.controls = play_recorded(workspace, at);
-  std::vector<Doubt> doubts;
   for (const std::vector<std::string>& names : attempts_at(at)) {
-    Report report = run_again(workspace, at, names, doubts);
+    Report report = check(level, profile, {names, {}, threads});
     const Finding* now = successor_in(report, at);
     // What one attempt has shown, the next cannot take back.
     if (now == nullptr && replay.now) break;
@@ -211,7 +186,7 @@ Replay replay_finding(const Level& level, const Profile& profile, const Report& 
   if (replay.now) return replay;
   // The hash is of the start alone, and a chunk further out may have changed.
   if (level.chunks && finding.check == "streaming" && at.is_level_same) replay.has_level_changed.reset();
-  judge_absence(level, {old, finding, replay.has_level_changed == false}, doubts, replay);
+  judge_absence(level, {old, finding, replay.has_level_changed == false}, replay);
   return replay;
 }
 

@@ -1,142 +1,98 @@
 #include "scenarios/runner/schedule.h"
 
+#include <numeric>
+
 #include "core/clock.h"
-#include "scenarios/shared/workspace.h"
+#include "core/lists.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
-template <typename Item>
-void move_onto(std::vector<Item>& whole, std::vector<Item>& part) {
-  std::ranges::move(part, std::back_inserter(whole));
+// What the check would use if it started now. While the ground is not found, finding it takes the solver.
+std::vector<SharedInput> inputs_of(const Check& check, const Workspace& workspace) {
+  std::vector<SharedInput> inputs = check.inputs;
+  const bool flies = workspace.profile().player().flies || workspace.unlocked_setup().body.flies;
+  if ((has(inputs, SharedInput::Ground) && workspace.known_ground() == nullptr) ||
+      (has(inputs, SharedInput::SolverIfFlying) && flies))
+    inputs.push_back(SharedInput::Solver);
+  return inputs;
 }
 
-void add_targets(std::vector<TargetResult>& whole, std::vector<TargetResult>& part) {
-  for (TargetResult& target : part) {
-    const auto listed =
-        std::ranges::find_if(whole, [&](const TargetResult& other) { return is_same_target(other, target); });
-    (listed == whole.end() ? whole.emplace_back() : *listed) = std::move(target);
+CheckRun run_one(const Check& check, const Workspace& whole) {
+  CheckRun run;
+  const Clock::time_point start = Clock::now();
+  try {
+    Workspace workspace(whole, inputs_of(check, whole));
+    run_until_too_large(check.name, run.result, [&] {
+      run.result = std::get<ExamineFunction>(check.run)({whole.level(), whole.profile(), workspace});
+    });
+  } catch (...) {
+    run.error = std::current_exception();
+  }
+  run.seconds = seconds_since(start);
+  return run;
+}
+
+// Has a spare thread make an input that will be needed. If that fails, the check that asks for it meets the same error.
+template <typename Make>
+void prepare(const Workspace* workspace, Make make) {
+#pragma omp task firstprivate(workspace, make)
+  try {
+    make(*workspace);
+  } catch (const std::exception&) {
   }
 }
 
-class Schedule {
- public:
-  Schedule(const std::vector<const Check*>& checks, const CheckContext& context, Report& report)
-      : checks_(checks), context_(context), report_(report), runs_(checks.size()) {
-    // What comes after a check of any other kind might depend on what that writes.
-    const auto is_scheduled = [](const Check* check) { return check->run.target<ScheduledRun>() != nullptr; };
-    checks_.erase(std::ranges::find_if_not(checks_, is_scheduled), checks_.end());
-  }
+void prepare_inputs(std::span<const Check* const> checks, const Workspace& workspace) {
+  const auto uses = [](const Check* check, SharedInput input) { return has(check->inputs, input); };
+  // Where doors change, `reach` first solves the level with them shut, and needs this one afterwards.
+  if (uses(checks.front(), SharedInput::Solver) && !workspace.locks().is_trivial())
+    prepare(&workspace, [](const Workspace& shared) { std::ignore = shared.solver(shared.unlocked_setup()); });
+  // The checks that queue for the solver need rooms only in a level with lights.
+  if (std::ranges::any_of(checks,
+                          [&](const Check* c) { return uses(c, SharedInput::Rooms) && !uses(c, SharedInput::Solver); }))
+    prepare(&workspace, [](const Workspace& shared) { shared.prepare_rooms(); });
+}
 
-  std::vector<std::optional<EarlyRun>> run() {
-    if (context_.workspace.threads() == 1 || checks_.empty() || !starts(0, Onset::First)) return std::move(runs_);
-    std::ignore = context_.workspace.bounds();
-#pragma omp parallel num_threads(context_.workspace.threads())
-#pragma omp single
-    {
-#pragma omp task
-      lead();
-      for (std::size_t check = 0; check < checks_.size(); ++check) {
-#pragma omp task
-        prepare(check);
+// This thread runs the checks that use the solver, in order. Each other one becomes a task as soon as it can start.
+void run_as_tasks(std::span<const Check* const> checks, const Workspace* workspace, CheckRun* runs) {
+  std::vector<int> waiting(checks.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  while (!waiting.empty()) {
+    for (const int index : std::exchange(waiting, {})) {
+      if (has(inputs_of(*checks[index], *workspace), SharedInput::Solver)) {
+        waiting.push_back(index);
+      } else {
+#pragma omp task firstprivate(checks, workspace, runs, index)
+        runs[index] = run_one(*checks[index], *workspace);
       }
-      start_each(Onset::AtOnce);
     }
-    return std::move(runs_);
+    if (waiting.empty()) break;
+    const int next = waiting.front();
+    // It runs here and now, but as a task of its own. Its parallel loops would otherwise wait for the tasks above too.
+#pragma omp task if (false) firstprivate(checks, workspace, runs, next)
+    runs[next] = run_one(*checks[next], *workspace);
+    waiting.erase(waiting.begin());
   }
-
- private:
-  [[nodiscard]] const ScheduledRun* plan_of(std::size_t check) const {
-    return checks_[check]->run.target<ScheduledRun>();
-  }
-  [[nodiscard]] bool starts(std::size_t check, Onset start) const { return plan_of(check)->start == start; }
-
-  void prepare(std::size_t check) const {
-    try {
-      if (plan_of(check)->prepare != nullptr) plan_of(check)->prepare(context_.workspace);
-    } catch (const std::exception&) {
-      // The check meets the same error when it asks.
-      return;
-    }
-  }
-
-  void run_one(std::size_t check) {
-    EarlyRun& early = runs_[check].emplace();
-    early.report = {.level = context_.level.name, .frame = context_.level.frame, .lore = context_.level.lore};
-    // The first check has said whether the level can be played at all.
-    if (check > 0) early.report.checks[checks_.front()->name] = Verdict::Inconclusive;
-    const auto start = Clock::now();
-    try {
-      early.was_checked = checks_[check]->run(context_, check == 0 ? report_ : early.report);
-    } catch (...) {
-      early.error = std::current_exception();
-    }
-    early.seconds = seconds_since(start);
-  }
-
-  void start_each(Onset start) {
-    for (std::size_t check = 0; check < checks_.size(); ++check) {
-      if (!starts(check, start)) continue;
-#pragma omp task
-      run_one(check);
-    }
-  }
-
-  void run_queue() {
-    for (std::size_t check = 0; check < checks_.size(); ++check) {
-      if (starts(check, Onset::InTheQueue)) run_one(check);
-    }
-  }
-
-  // The `creatures` check lands a player that flies, which takes the solver and the tour.
-  void lead() {
-    run_one(0);
-    const Workspace& workspace = context_.workspace;
-    const bool flies = context_.profile.player().flies || workspace.setup_of(workspace.locks().all_done()).body.flies;
-    if (!workspace.open_ground || flies) return;
-#pragma omp task
-    run_queue();
-    start_each(Onset::OnGround);
-  }
-
-  std::vector<const Check*> checks_;
-  const CheckContext& context_;
-  Report& report_;
-  std::vector<std::optional<EarlyRun>> runs_;
-};
+}
 
 }  // namespace
 
-Check scheduled(Check check, Onset start, void (*prepare)(Workspace&)) {
-  check.run = ScheduledRun{std::move(check.run), start, prepare};
-  return check;
-}
-
-bool EarlyRun::add_to(Report& whole) {
-  for (Finding& finding : report.findings) {
-    if (finding.view >= 0) finding.view += static_cast<int>(whole.views.size());
-    if (finding.recording >= 0) finding.recording += static_cast<int>(whole.recordings.size());
+std::vector<CheckRun> run_side_by_side(std::span<const Check* const> checks, const Workspace& workspace) {
+  std::vector<CheckRun> runs(checks.size());
+  if (workspace.threads() == 1) {
+    std::ranges::transform(checks, runs.begin(), [&](const Check* check) { return run_one(*check, workspace); });
+    return runs;
   }
-  add_targets(whole.targets, report.targets);
-  move_onto(whole.findings, report.findings);
-  move_onto(whole.doubts, report.doubts);
-  move_onto(whole.notes, report.notes);
-  move_onto(whole.tight_spots, report.tight_spots);
-  move_onto(whole.sorties, report.sorties);
-  move_onto(whole.views, report.views);
-  move_onto(whole.recordings, report.recordings);
-  move_onto(whole.layers.ground, report.layers.ground);
-  whole.checks.merge(report.checks);
-  whole.metrics.merge(report.metrics);
-  whole.route_costs.merge(report.route_costs);
-  if (report.balance) whole.balance = std::move(report.balance);
-  if (error) std::rethrow_exception(error);
-  return was_checked;
-}
-
-std::vector<std::optional<EarlyRun>> run_early(const std::vector<const Check*>& checks, const CheckContext& context,
-                                               Report& report) {
-  return Schedule(checks, context, report).run();
+  std::ignore = workspace.bounds();
+#pragma omp parallel num_threads(workspace.threads())
+#pragma omp single
+  {
+    prepare_inputs(checks, workspace);
+    run_as_tasks(checks, &workspace, runs.data());
+  }
+  return runs;
 }
 
 }  // namespace levelproof

@@ -1,45 +1,22 @@
-// Runs the built-in checks side by side. The report is the same as if they had run one after the other.
+// Runs checks side by side, as far as their declared inputs allow. The results are those of running them in turn.
 #pragma once
 
-#include <cstdint>
 #include <exception>
+#include <span>
 
-#include "scenarios/check.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 
-// When a check may start, by what it shares with others.
-enum class Onset : std::uint8_t {
-  First,       // it finds the player's ground, and writes straight into the report
-  AtOnce,      // it needs only the world
-  OnGround,    // once the ground is found
-  InTheQueue,  // then too, but after the others of this kind: they walk the same solver, or need each other's results
-};
+using ExamineFunction = std::variant_alternative_t<0, CheckFunction::variant>;
 
-// The `run` of a check that says when it may start. Any other runs alone, in its turn, and sees the report so far.
-struct ScheduledRun {
-  std::function<bool(const CheckContext&, Report&)> run;
-  Onset start;
-  void (*prepare)(Workspace&) = nullptr;  // work that it will ask for, and that can be done at once
-
-  bool operator()(const CheckContext& context, Report& report) const { return run(context, report); }
-};
-
-[[nodiscard]] Check scheduled(Check check, Onset start, void (*prepare)(Workspace&) = nullptr);
-
-// What a check found before its turn.
-struct EarlyRun {
-  Report report{};
-  bool was_checked = false;
+struct CheckRun {
+  CheckResult result{};
   double seconds = 0;
-  std::exception_ptr error{};
-
-  // Adds it to a report that holds the checks before it, and then returns or throws as the check did.
-  bool add_to(Report& whole);
+  std::exception_ptr error{};  // that the check threw
 };
 
-// By check; empty for one that is left for its turn.
-[[nodiscard]] std::vector<std::optional<EarlyRun>> run_early(const std::vector<const Check*>& checks,
-                                                             const CheckContext& context, Report& report);
+// Each check must be of the form that returns its result.
+[[nodiscard]] std::vector<CheckRun> run_side_by_side(std::span<const Check* const> checks, const Workspace& workspace);
 
 }  // namespace levelproof

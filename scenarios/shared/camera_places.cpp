@@ -11,7 +11,7 @@ constexpr double head_storey_m = 2;
 SphereProbe probe_of(Workspace& workspace) {
   // A camera that is wider than the player would be stuck at its head.
   const double radius = std::min(hull_radius_of(workspace.profile().camera), 0.9 * workspace.profile().player().radius);
-  return {workspace.world(), workspace.setup_of(workspace.locks().all_done()).doors, radius};
+  return {workspace.world(), workspace.unlocked_setup().doors, radius};
 }
 
 }  // namespace
@@ -19,7 +19,7 @@ SphereProbe probe_of(Workspace& workspace) {
 CameraPlaces::CameraPlaces(Workspace& workspace)
     : patches_(open_ground(workspace).patches), probe_(probe_of(workspace)) {
   const Camera& camera = workspace.profile().camera;
-  const Body player = workspace.setup_of(workspace.locks().all_done()).body;
+  const Body player = workspace.unlocked_setup().body;
   const bool follows = camera.rig != Rig::FirstPerson;
   head_height_ = player.height - player.radius;
   range_ = follows ? camera.max_distance : 0;

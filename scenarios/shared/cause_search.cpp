@@ -250,9 +250,13 @@ std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage) {
 
 Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position, const ProgressState& progress) {
   const Level& level = workspace.level();
-  return {CauseKind::Locked, position, 0, 0,
-          fmt::format("{} at {} {}", level.markers[door].name, format_position(level.frame, position),
-                      workspace.locks().why_shut(door, progress))};
+  const LockReason reason = workspace.locks().why_shut(door, progress);
+  return {CauseKind::Locked,
+          position,
+          0,
+          0,
+          fmt::format("{} at {} {}", level.markers[door].name, format_position(level.frame, position), reason.text),
+          reason.unreached_key};
 }
 
 Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& places, const Vec3& point) {

@@ -13,27 +13,16 @@ constexpr int long_route_passes = 2;
 constexpr std::size_t pairs_at_once = 64;
 
 // A run that the body has made, and the corners of another that the navmesh proposes.
-struct PathDraft {
-  Answer answer = Answer::Undecided;
-  Route route{};
-  int goal = -1;
+struct PathDraft : ProvenRoute {
   std::vector<Vec3> corners{};
 };
 
 PathDraft draft_path(ReachSolver& solver, Navmesh& navmesh, const Vec3& from, const Vec3& to) {
-  ReachModel& model = solver.model();
-  const std::optional<BodyState> first = model.controller().settle(from);
-  const std::optional<BodyState> last = model.controller().settle(to);
-  if (!first || !last || !first->is_standing() || !last->is_standing()) return {Answer::Impossible};
-  const int start = model.add_pose(*first);
-  const int goal = model.add_pose(*last);
-  const Answer answer = solver.ask({{start}, {goal}}).any();
-  if (answer != Answer::Proven) return {answer};
-  std::optional<Route> route = solver.travel({start}, goal);
-  if (!route) return {Answer::Undecided};
-  NavmeshPath path = navmesh.find_path(first->feet, last->feet);
-  if (path.outcome != NavmeshPath::Outcome::Found) path.corners.clear();
-  return {answer, std::move(*route), goal, std::move(path.corners)};
+  PathDraft draft{prove_route(solver, from, to)};
+  if (draft.answer != Answer::Proven) return draft;
+  NavmeshPath path = navmesh.find_path(draft.start_feet, draft.goal_feet);
+  if (path.outcome == NavmeshPath::Outcome::Found) draft.corners = std::move(path.corners);
+  return draft;
 }
 
 double shortest_length(const ReachModel& model, const PathDraft& draft) {
@@ -47,6 +36,20 @@ double shortest_length(const ReachModel& model, const PathDraft& draft) {
 }
 
 }  // namespace
+
+ProvenRoute prove_route(ReachSolver& solver, const Vec3& from, const Vec3& to) {
+  ReachModel& model = solver.model();
+  const std::optional<BodyState> first = model.controller().settle(from);
+  const std::optional<BodyState> last = model.controller().settle(to);
+  if (!first || !last || !first->is_standing() || !last->is_standing()) return {Answer::Impossible};
+  const int start = model.add_pose(*first);
+  const int goal = model.add_pose(*last);
+  const Answer answer = solver.ask({{start}, {goal}}).any();
+  if (answer != Answer::Proven) return {answer};
+  std::optional<Route> route = solver.travel({start}, goal);
+  if (!route) return {Answer::Undecided};
+  return {answer, std::move(*route), goal, first->feet, last->feet};
+}
 
 Route tightened(const ReachModel& model, CharacterController& controller, Navmesh& navmesh, const Route& route,
                 int goal, int passes) {
@@ -64,11 +67,11 @@ std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body
                                    const std::vector<std::pair<Vec3, Vec3>>& pairs) {
   const ReachSetup setup{workspace.setup_of(workspace.locks().nothing_done()).doors,
                          workspace.profile().bodies.at(body)};
-  ReachSolver& solver = workspace.solver(setup);
-  add_links(workspace.level(), solver);
+  ReachSolver& solver = workspace.own_solver(setup);
   std::vector<Vec3> focus;
   for (const auto& [from, to] : pairs) focus.insert(focus.end(), {from, to});
-  Navmesh& navmesh = workspace.navmesh(setup, focus);
+  Navmesh navmesh(workspace.world(), setup.doors, setup.body, workspace.profile().navmesh_cell_size, focus,
+                  workspace.threads(), Navmesh::Baking::AtOnce);
   std::vector<PathResult> results(pairs.size());
   for (std::size_t first = 0; first < pairs.size(); first += pairs_at_once) {
     std::vector<PathDraft> drafts(std::min(pairs_at_once, pairs.size() - first));

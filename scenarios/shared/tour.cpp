@@ -64,7 +64,7 @@ std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& start
 
 Tour make_tour(Workspace& workspace) {
   const std::vector<int>& starts = open_ground(workspace).starts;
-  Tour tour{workspace.setup_of(workspace.locks().all_done()), {}};
+  Tour tour{workspace.unlocked_setup(), {}};
   ReachSolver& solver = workspace.solver(tour.setup);
   const MoveGraph& graph = solver.graph();
   CharacterController& controller = solver.model().controller();
@@ -86,8 +86,7 @@ Tour make_tour(Workspace& workspace) {
 }
 
 const Tour& tour_of(Workspace& workspace) {
-  if (!workspace.tour) workspace.tour = std::make_shared<const Tour>(make_tour(workspace));
-  return *workspace.tour;
+  return workspace.tour().get([&] { return make_tour(workspace); });
 }
 
 }  // namespace levelproof

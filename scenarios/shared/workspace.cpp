@@ -4,52 +4,66 @@
 #include <omp.h>
 
 #include "agents/moves/links.h"
+#include "core/lists.h"
 #include "sim/rooms/room_inference.h"
 
 namespace levelproof {
 
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
-    : level_(level), profile_(profile), threads_(threads > 0 ? threads : omp_get_max_threads()), locks_(level) {}
+    : shared_(new Shared{level, profile, threads > 0 ? threads : omp_get_max_threads()}) {}
+
+Workspace::Shared& Workspace::requiring(SharedInput input) const {
+  constexpr std::array names{"Ground", "Rooms", "Solver"};
+  if (has(inputs_, input)) return *shared_;
+  throw std::logic_error(fmt::format("a check uses SharedInput::{}, which is not among its `inputs`",
+                                     names.at(static_cast<std::size_t>(input))));
+}
 
 ReachSetup Workspace::setup_of(const ProgressState& progress) const {
-  return {{locks_.state_of(progress).open_doors}, locks_.body_with(profile_.player(), locks_.abilities_of(progress))};
+  return {{locks().state_of(progress).open_doors},
+          locks().body_with(profile().player(), locks().abilities_of(progress))};
 }
 
 WorldState Workspace::all_shut() const {
-  WorldState state = locks_.state_of(locks_.nothing_done());
-  for (const int barrier : locks_.barriers()) state.open_doors[barrier] = false;
+  WorldState state = locks().state_of(locks().nothing_done());
+  for (const int barrier : locks().barriers()) state.open_doors[barrier] = false;
   return state;
 }
 
-const World& Workspace::world() { return world_ ? *world_ : world_.emplace(level_); }
-
-const Rooms& Workspace::rooms() {
-  const std::scoped_lock lock(rooms_mutex_);
-  return rooms_ ? *rooms_ : rooms_.emplace(rooms_of(level_, world(), profile_.player()));
+const World& Workspace::world() const {
+  return shared_->world.get([&] { return World(level()); });
 }
 
-Box Workspace::bounds() {
-  if (bounds_) return *bounds_;
-  Box box = world().bounds();
-  for (const Marker& marker : level_.markers) box.add(Target::of(marker).bounds());
-  for (const Volume& volume : level_.volumes) box.add(bounds_of(volume.shape));
-  return bounds_.emplace(box);
+Box Workspace::bounds() const {
+  return shared_->bounds.get([&] {
+    Box box = world().bounds();
+    for (const Marker& marker : level().markers) box.add(Target::of(marker).bounds());
+    for (const Volume& volume : level().volumes) box.add(bounds_of(volume.shape));
+    return box;
+  });
 }
 
-ReachSolver& Workspace::solver(const ReachSetup& setup) {
-  const std::scoped_lock lock(solvers_mutex_);
-  const auto found = std::ranges::find(solvers_, setup, &ReachSolver::setup);
-  if (found != solvers_.end()) return **found;
-  return *solvers_.emplace_back(std::make_unique<ReachSolver>(world(), setup.doors, setup.body, bounds(), threads_));
+const Rooms& Workspace::prepare_rooms() const {
+  return requiring(SharedInput::Rooms).rooms.get([&] { return rooms_of(level(), world(), profile().player()); });
 }
 
-Navmesh& Workspace::navmesh(const ReachSetup& setup, const std::vector<Vec3>& focus, Navmesh::Baking baking) {
-  for (const auto& [its_setup, its_baking, navmesh] : navmeshes_) {
-    if (its_setup == setup && its_baking == baking) return *navmesh;
-  }
-  auto navmesh =
-      std::make_unique<Navmesh>(world(), setup.doors, setup.body, profile_.navmesh_cell_size, focus, threads_, baking);
-  return *std::get<std::unique_ptr<Navmesh>>(navmeshes_.emplace_back(setup, baking, std::move(navmesh)));
+const Rooms& Workspace::rooms() const {
+  shared_->are_rooms_used = true;
+  return prepare_rooms();
+}
+
+ReachSolver& Workspace::solver(const ReachSetup& setup) const {
+  std::deque<ReachSolver>& solvers = requiring(SharedInput::Solver).solvers;
+  const std::scoped_lock lock(shared_->solvers_mutex);
+  const auto found = std::ranges::find(solvers, setup, &ReachSolver::setup);
+  return found != solvers.end() ? *found : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads());
+}
+
+ReachSolver& Workspace::own_solver(const ReachSetup& setup) {
+  const auto found = std::ranges::find(own_solvers_, setup, &ReachSolver::setup);
+  if (found != own_solvers_.end()) return *found;
+  add_links(level(), own_solvers_.emplace_back(world(), setup.doors, setup.body, bounds(), threads()));
+  return own_solvers_.back();
 }
 
 std::vector<std::string> add_links(const Level& level, ReachSolver& solver) {

@@ -1,16 +1,11 @@
-// What is costly and shared between checks. Each part is built once, when it is first asked for.
-// scenarios/runner/schedule.h says which checks use it at the same time.
+// The results that checks share: the collision world, the reach solvers, the reachable ground, the rooms and the tour.
+// Each is made when it is first asked for. All but the solvers are read-only from then on.
 #pragma once
-
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
 
 #include "agents/progression/locks.h"
 #include "agents/reach/solver.h"
-#include "scenarios/report.h"
-#include "sim/navigation/navmesh.h"
+#include "core/once.h"
+#include "scenarios/check.h"
 #include "sim/rooms/rooms.h"
 #include "sim/visibility/lens.h"
 
@@ -22,58 +17,80 @@ struct OpenGround {
   std::vector<int> starts;  // nodes of the solver in that setting
   bool is_spawn_guessed;
   std::vector<Vec3> start_feet{};
-  std::vector<Vec3> middles{};  // of each place
+  std::vector<Vec3> middles{};  // of each connected component
 };
 
 struct Tour;
 
+// The camera's pose at each tick of each leg of the tour.
+using CameraPaths = std::vector<std::vector<Pose>>;
+
 class Workspace {
  public:
-  // `threads` is 0 for every core.
+  // It has every input. `threads` is 0 for every core.
   Workspace(const Level& level, const Profile& profile, int threads);
+  // A view of the same results, for a check that may use only these inputs.
+  Workspace(const Workspace& whole, std::vector<SharedInput> inputs)
+      : shared_(whole.shared_), inputs_(std::move(inputs)) {}
 
-  [[nodiscard]] const Level& level() const { return level_; }
-  [[nodiscard]] const Profile& profile() const { return profile_; }
-  [[nodiscard]] int threads() const { return threads_; }
-  [[nodiscard]] const Locks& locks() const { return locks_; }
-  // The player and the doors once all of the facts hold. No trigger is armed.
+  [[nodiscard]] const Level& level() const { return shared_->level; }
+  [[nodiscard]] const Profile& profile() const { return shared_->profile; }
+  [[nodiscard]] int threads() const { return shared_->threads; }
+  [[nodiscard]] const Locks& locks() const { return shared_->locks; }
+  // The player's body and the state of the doors after that progress. No trigger is armed.
   [[nodiscard]] ReachSetup setup_of(const ProgressState& progress) const;
+  // The same, once every key that the level holds is taken and its doors are open.
+  [[nodiscard]] ReachSetup unlocked_setup() const { return setup_of(locks().all_done()); }
   // Every door that can change is shut, and every trigger is armed.
   [[nodiscard]] WorldState all_shut() const;
 
-  [[nodiscard]] const World& world();
+  [[nodiscard]] const World& world() const;
   // Of the world and all markers, which may hang in the air beyond it.
-  [[nodiscard]] Box bounds();
-
+  [[nodiscard]] Box bounds() const;
   // The level's own, or else inferred.
-  [[nodiscard]] const Rooms& rooms();
-  // Empty until they have been asked for.
-  [[nodiscard]] const std::optional<Rooms>& known_rooms() const { return rooms_; }
+  [[nodiscard]] const Rooms& rooms() const;
+  // Makes them ahead of need. They do not count as `known_rooms()` until a check asks for them.
+  const Rooms& prepare_rooms() const;
 
-  [[nodiscard]] ReachSolver& solver(const ReachSetup& setup);
-  // On a very large level it covers only the surroundings of the first `focus` that it is given.
-  [[nodiscard]] Navmesh& navmesh(const ReachSetup& setup, const std::vector<Vec3>& focus,
-                                 Navmesh::Baking baking = Navmesh::Baking::AtOnce);
+  [[nodiscard]] ReachSolver& solver(const ReachSetup& setup) const;
+  // A solver that no other check sees, with the level's links in it.
+  [[nodiscard]] ReachSolver& own_solver(const ReachSetup& setup);
 
-  // Once a check has found them.
-  std::optional<OpenGround> open_ground;
-  std::shared_ptr<const Tour> tour;
-  std::vector<std::vector<Pose>> camera_paths;  // the camera at each tick of each leg of the tour
-  std::optional<double> lightmap_bytes;
+  // Use them through open_ground(), tour_of(), camera_paths_of() and lightmap_bytes_of(), which know how to make them.
+  [[nodiscard]] Once<OpenGround>& ground() const { return requiring(SharedInput::Ground).ground; }
+  [[nodiscard]] Once<Tour>& tour() const { return requiring(SharedInput::Solver).tour; }
+  [[nodiscard]] Once<CameraPaths>& camera_paths() const { return requiring(SharedInput::Solver).camera_paths; }
+  [[nodiscard]] Once<double>& lightmap_bytes() const { return requiring(SharedInput::Solver).lightmap_bytes; }
+
+  // Null unless some check has needed them.
+  [[nodiscard]] const Rooms* known_rooms() const {
+    return shared_->are_rooms_used ? shared_->rooms.if_made() : nullptr;
+  }
+  [[nodiscard]] const OpenGround* known_ground() const { return shared_->ground.if_made(); }
 
  private:
-  const Level& level_;
-  const Profile& profile_;
-  int threads_;
-  Locks locks_;
-  std::optional<World> world_;
-  std::optional<Box> bounds_;
-  std::mutex rooms_mutex_;
-  std::optional<Rooms> rooms_;
+  struct Shared {
+    const Level& level;
+    const Profile& profile;
+    int threads;
+    Locks locks{level};
+    Once<World> world{};
+    Once<Box> bounds{};
+    Once<Rooms> rooms{};
+    std::atomic<bool> are_rooms_used = false;
+    Once<OpenGround> ground{};
+    Once<Tour> tour{};
+    Once<CameraPaths> camera_paths{};
+    Once<double> lightmap_bytes{};
+    std::mutex solvers_mutex{};
+    std::deque<ReachSolver> solvers{};
+  };
 
-  std::mutex solvers_mutex_;
-  std::vector<std::unique_ptr<ReachSolver>> solvers_;
-  std::vector<std::tuple<ReachSetup, Navmesh::Baking, std::unique_ptr<Navmesh>>> navmeshes_;
+  [[nodiscard]] Shared& requiring(SharedInput input) const;
+
+  std::shared_ptr<Shared> shared_;
+  std::vector<SharedInput> inputs_{SharedInput::Ground, SharedInput::Rooms, SharedInput::Solver};
+  std::deque<ReachSolver> own_solvers_;
 };
 
 // Two checks may each list a marker.

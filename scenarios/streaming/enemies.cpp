@@ -70,17 +70,18 @@ class EnemyObserver : public StreamingObserver {
     recorder_.see_tick(moment, enemies_);
   }
 
-  void conclude(Report& report) override {
+  void conclude(CheckResult& output) override {
     for (const StagedEnemy& enemy : enemies_) count_actions(enemy);
-    report.metrics["streaming.enemies_staged"] = staged_;
-    report.metrics["streaming.enemy_shots"] = shots_;
-    report.metrics["streaming.enemy_covers_reached"] = covers_reached_;
-    if (staged_ > 1) report.metrics["streaming.least_enemy_interval_s"] = least_interval_s_;
+    output.metrics["streaming.enemies_staged"] = staged_;
+    output.metrics["streaming.enemy_shots"] = shots_;
+    output.metrics["streaming.enemy_covers_reached"] = covers_reached_;
+    if (staged_ > 1) output.metrics["streaming.least_enemy_interval_s"] = least_interval_s_;
     if (staged_ == 0 && rules_.enemies > 0)
-      report.notes.emplace_back("no enemy was staged, because the camera saw nothing to put one behind");
-    add_finding(report, of_staging_, fmt::format("of the {} that were staged", staged_));
-    add_finding(report, of_markers_, "of the markers that were loaded");
-    report.recordings.push_back(recorder_.recording());
+      output.notes.push_back(
+          {NoteKind::LeftOut, "no enemy was staged, because the camera saw nothing to put one behind"});
+    add_finding(output, of_staging_, fmt::format("of the {} that were staged", staged_));
+    add_finding(output, of_markers_, "of the markers that were loaded");
+    output.recordings.push_back(recorder_.recording());
   }
 
  private:
@@ -170,10 +171,10 @@ class EnemyObserver : public StreamingObserver {
             .identity = identity};
   }
 
-  static void add_finding(Report& report, const Sighting& sighting, const std::string& among) {
+  static void add_finding(CheckResult& output, const Sighting& sighting, const std::string& among) {
     if (sighting.count == 0) return;
-    report.findings.push_back(sighting.first);
-    report.findings.back().message += fmt::format("; that happens to {} {}", sighting.count, among);
+    output.findings.push_back(sighting.first);
+    output.findings.back().message += fmt::format("; that happens to {} {}", sighting.count, among);
   }
 
   void count_actions(const StagedEnemy& enemy) {

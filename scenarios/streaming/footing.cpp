@@ -43,12 +43,12 @@ class FootingObserver : public StreamingObserver {
     note(offset >= 0 ? floating_ : sinking_, std::abs(offset), sole);
   }
 
-  void conclude(Report& report) override {
-    report.metrics["streaming.feet_above_m"] = floating_.size;
-    report.metrics["streaming.feet_below_m"] = sinking_.size;
-    report.metrics["streaming.feet_in_solid_m"] = deepest_in_solid_;
-    add_finding(report, floating_, "above");
-    add_finding(report, sinking_, "below");
+  void conclude(CheckResult& output) override {
+    output.metrics["streaming.feet_above_m"] = floating_.size;
+    output.metrics["streaming.feet_below_m"] = sinking_.size;
+    output.metrics["streaming.feet_in_solid_m"] = deepest_in_solid_;
+    add_finding(output, floating_, "above");
+    add_finding(output, sinking_, "below");
   }
 
  private:
@@ -57,10 +57,10 @@ class FootingObserver : public StreamingObserver {
     if (size > worst.size) worst = {size, position, worst.count};
   }
 
-  void add_finding(Report& report, const WorstFooting& worst, const char* way) const {
+  void add_finding(CheckResult& output, const WorstFooting& worst, const char* way) const {
     if (worst.count == 0) return;
     const std::string chunk = setup_.stream.supply().name_of(setup_.stream.supply().key_at(worst.position));
-    report.findings.push_back(
+    output.findings.push_back(
         {.code = "off-ground",
          .severity = Severity::Warning,
          .subject = chunk,

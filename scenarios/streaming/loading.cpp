@@ -68,25 +68,27 @@ class LoadingObserver : public StreamingObserver {
     ladder_.erase(ladder_.begin(), ladder_.begin() + static_cast<std::ptrdiff_t>(failed));
   }
 
-  void conclude(Report& report) override {
-    if (!ladder_.empty()) report.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
+  void conclude(CheckResult& output) override {
+    if (!ladder_.empty()) output.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
     const Streaming& rules = setup_.profile.streaming;
     if (const double telling = telling_rings * rules.rings * setup_.stream.supply().size; rules.journey < telling) {
-      report.notes.push_back(fmt::format(
-          "the rings were loaded at the start, so a journey of under {:.0f} m asks less of a device than a long one",
-          telling));
+      output.notes.push_back({NoteKind::Remark, fmt::format("the rings were loaded at the start, so a journey of under "
+                                                            "{:.0f} m asks less of a device than a long one",
+                                                            telling)});
     }
     for (const DeviceRun& run : runs_) {
       const double memory_mb = run.loader.most_bytes() / bytes_per_mb;
       for (const auto& [name, value] : {std::pair{"streaming.resident_mb", memory_mb},
                                         {"streaming.resident_triangles", run.loader.most_triangles()},
                                         {"streaming.late_s", run.late_s}})
-        report.metrics[name] = std::max(report.metrics[name], value);
-      if (run.first) report.findings.push_back(outran(run));
-      if (memory_mb > run.device.mesh_memory_mb) report.findings.push_back(overfull(run, memory_mb));
+        output.metrics[name] = std::max(output.metrics[name], value);
+      if (run.first) output.findings.push_back(outran(run));
+      if (memory_mb > run.device.mesh_memory_mb) output.findings.push_back(overfull(run, memory_mb));
       if (std::isinf(run.device.loading_triangles)) {
-        report.notes.push_back(fmt::format(
-            "{} has no device.loading_triangles, so outran-loading was not checked on it", run.device.name));
+        output.notes.push_back(
+            {NoteKind::LeftOut,
+             fmt::format("{} has no device.loading_triangles, so outran-loading was not checked on it",
+                         run.device.name)});
       }
     }
   }

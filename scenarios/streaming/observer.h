@@ -2,7 +2,7 @@
 #pragma once
 
 #include "agents/camera/rig.h"
-#include "scenarios/report.h"
+#include "scenarios/check.h"
 #include "sim/streaming/chunk_stream.h"
 
 namespace levelproof {
@@ -32,7 +32,7 @@ class StreamingObserver {
   // The stream has moved to another centre, or to its first.
   virtual void see_rings() {}
   virtual void see_tick(const JourneyMoment& /*moment*/) {}
-  virtual void conclude(Report& report) = 0;
+  virtual void conclude(CheckResult& output) = 0;
 };
 
 [[nodiscard]] std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& setup);

@@ -45,8 +45,8 @@ class SeamObserver : public StreamingObserver {
     }
   }
 
-  void conclude(Report& report) override {
-    report.metrics["streaming.borders_compared"] = compared_;
+  void conclude(CheckResult& output) override {
+    output.metrics["streaming.borders_compared"] = compared_;
     double widest = 0;
     for (const auto& [sort, seam] : worst_) {
       const auto [kind, is_between_details] = sort;
@@ -54,7 +54,7 @@ class SeamObserver : public StreamingObserver {
       // Where equal details do not meet, that is the one cause.
       if (is_between_details && worst_.contains({kind, false})) continue;
       const ChunkSupply& supply = setup_.stream.supply();
-      report.findings.push_back(
+      output.findings.push_back(
           {.code = "chunk-seam",
            .subject = supply.name_of(seam.first),
            .position = seam.position,
@@ -64,7 +64,7 @@ class SeamObserver : public StreamingObserver {
                                   format_position(setup_.frame, seam.position), seam.count, compared_),
            .identity = fmt::format("seam {} {}", static_cast<int>(kind), is_between_details)});
     }
-    report.metrics["streaming.worst_seam_m"] = widest;
+    output.metrics["streaming.worst_seam_m"] = widest;
   }
 
  private:

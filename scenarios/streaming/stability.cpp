@@ -22,7 +22,7 @@ class StabilityObserver : public StreamingObserver {
     }
   }
 
-  void conclude(Report& report) override {
+  void conclude(CheckResult& output) override {
     const ChunkSupply& supply = setup_.stream.supply();
     std::vector<Level> again = supply.make(keys_, setup_.threads);
     std::vector<ChunkKey> changed;
@@ -31,7 +31,7 @@ class StabilityObserver : public StreamingObserver {
       if (hash_of(again[i]) != hashes_[i]) changed.push_back(keys_[i]);
     }
     if (changed.empty()) return;
-    report.findings.push_back(
+    output.findings.push_back(
         {.code = "chunk-unstable",
          .subject = supply.name_of(changed.back()),
          .position = supply.corner_of(changed.back()) + Vec3{supply.size, 0, supply.size} / 2,

@@ -24,16 +24,21 @@ class StartObserver : public StreamingObserver {
       trodden_.emplace(static_cast<int>(at.x), static_cast<int>(at.z));
   }
 
-  void conclude(Report& report) override {
-    if (!report.ground.empty() || workspace_.open_ground || area_.empty()) return;
+  void conclude(CheckResult& output) override {
+    if (area_.empty()) return;
+    std::vector<GroundPatch> ground;
     for (int row = 0; (row + 0.5) * size_ < area_.size().z; ++row) {
       for (int column = 0; (column + 0.5) * size_ < area_.size().x; ++column) {
         const Vec3 place = horizontal(area_.min) + Vec3{column + 0.5, 0, row + 0.5} * size_;
         const std::optional<double> floor = floor_below(workspace_.world(), place + up(area_.max.y + 1));
         const GroundState state = trodden_.contains({column, row}) ? GroundState::Reached : GroundState::Undecided;
-        if (floor) report.ground.push_back({place + up(*floor), static_cast<float>(size_), state});
+        if (floor) ground.push_back({place + up(*floor), static_cast<float>(size_), state});
       }
     }
+    output.add_details =
+        [ground, shared = std::make_shared<Workspace>(workspace_, std::vector<SharedInput>())](Report& report) {
+          if (report.ground.empty() && shared->known_ground() == nullptr) report.ground = ground;
+        };
   }
 
  private:

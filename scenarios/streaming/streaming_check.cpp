@@ -43,25 +43,28 @@ class StreamingRun {
       observers_.push_back(make({context.workspace, profile_, level_.frame, stream_, context.workspace.threads()}));
   }
 
-  void run(Report& report) {
+  void run(CheckResult& output) {
     if (set_out()) {
       travel();
-      if (farthest_ < profile_.streaming.journey) report.doubts.push_back(doubt_of_end());
+      if (farthest_ < profile_.streaming.journey) output.doubts.push_back(doubt_of_end());
     } else {
-      report.doubts.push_back(
+      output.doubts.push_back(
           {.position = start_,
            .message = fmt::format("the journey did not begin: the player cannot stand near {}; give --spawn",
-                                  format_position(level_.frame, start_))});
+                                  format_position(level_.frame, start_)),
+           .kind = DoubtKind::Blocked});
     }
-    for (const auto& observer : observers_) observer->conclude(report);
-    if (fell_out_from_ && !profile_.open_edges) add_fall(report);
-    report.metrics["streaming.distance_m"] = farthest_;
-    report.metrics["streaming.travelled_m"] = travelled_;
-    report.metrics["streaming.chunks_built"] = stream_.built();
-    report.metrics["streaming.most_chunks_held"] = most_held_;
-    report.notes.push_back(fmt::format("streaming: the player travelled {:.0f} m, from {} to {}, and {} were built",
-                                       travelled_, format_position(level_.frame, start_),
-                                       format_position(level_.frame, player_.feet), counted(stream_.built(), "chunk")));
+    for (const auto& observer : observers_) observer->conclude(output);
+    if (fell_out_from_ && !profile_.open_edges) add_fall(output);
+    output.metrics["streaming.distance_m"] = farthest_;
+    output.metrics["streaming.travelled_m"] = travelled_;
+    output.metrics["streaming.chunks_built"] = stream_.built();
+    output.metrics["streaming.most_chunks_held"] = most_held_;
+    output.notes.push_back(
+        {NoteKind::Remark,
+         fmt::format("streaming: the player travelled {:.0f} m, from {} to {}, and {} were built", travelled_,
+                     format_position(level_.frame, start_), format_position(level_.frame, player_.feet),
+                     counted(stream_.built(), "chunk"))});
   }
 
  private:
@@ -120,12 +123,13 @@ class StreamingRun {
     return {.position = player_.feet,
             .message = fmt::format(
                 "the journey got only {:.0f} of {:.0f} m from its start: near {}, the player found no way on",
-                farthest_, profile_.streaming.journey, format_position(level_.frame, player_.feet))};
+                farthest_, profile_.streaming.journey, format_position(level_.frame, player_.feet)),
+            .kind = DoubtKind::Unproven};
   }
 
-  void add_fall(Report& report) const {
+  void add_fall(CheckResult& output) const {
     const std::string chunk = supply_.name_of(supply_.key_at(*fell_out_from_));
-    report.findings.push_back(
+    output.findings.push_back(
         {.code = "fall-through",
          .subject = chunk,
          .body = std::string(player_body),
@@ -155,10 +159,11 @@ class StreamingRun {
   std::optional<Vec3> fell_out_from_;
 };
 
-bool run_streaming(const CheckContext& context, Report& report) {
-  if (!context.level.chunks) return false;
-  StreamingRun(context).run(report);
-  return true;
+CheckResult run_streaming(const CheckContext& context) {
+  if (!context.level.chunks) return {"it needs a world in chunks, from a generator or --chunk-cmd"};
+  CheckResult output;
+  StreamingRun(context).run(output);
+  return output;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "reports/report_json.h"
 #include "scenarios/camera/camera_check.h"
 #include "scenarios/creatures/landings.h"
+#include "scenarios/runner/merge.h"
 #include "scenarios/shared/flights.h"
 #include "tests/support/bullet_referee.h"
 #include "tests/support/checking.h"
@@ -295,8 +296,10 @@ TEST(FlyingReach, PassesADungeonAlikeOnAnyThreads) {
 
 Report landings_in(const Level& level, const Profile& profile = flying()) {
   Workspace workspace(level, profile, 2);
+  CheckResult result;
+  check_landings(workspace, result);
   Report report;
-  check_landings(workspace, report);
+  add_result(level, result, report);
   return report;
 }
 

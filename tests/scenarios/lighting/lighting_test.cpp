@@ -247,7 +247,6 @@ TEST(Lighting, MemoryIsFourBytesATexel) {
   Workspace workspace(level, profile, 1);
   // 12 m at 8 texels a metre is 97 texels with both edges, and 100 in blocks of 4.
   EXPECT_EQ(lightmap_bytes_of(workspace), 100 * 100 * 4);
-  EXPECT_EQ(workspace.lightmap_bytes, 100 * 100 * 4);
 }
 
 TEST(Lighting, BadSettingsAreRefusedAndIdleOnesNoted) {

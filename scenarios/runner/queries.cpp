@@ -1,0 +1,56 @@
+// The ray, sweep and reach queries that a user's own check can make through its CheckContext.
+#include "agents/character/proxy_body.h"
+#include "metrics/findings/trail.h"
+#include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/routes.h"
+
+namespace levelproof {
+namespace {
+
+WorldState state_of(const Workspace& workspace, Doors doors) {
+  const Locks& locks = workspace.locks();
+  return workspace.setup_of(doors == Doors::AtStart ? locks.nothing_done() : locks.all_done()).doors;
+}
+
+void require_finite(const Vec3& a, const Vec3& b) {
+  if (!is_finite(a) || !is_finite(b)) throw InputError("a query has a coordinate that is not a finite number");
+}
+
+void require_valid(const Body& body) {
+  Profile profile{.devices = {Device{}}};
+  profile.player() = body;
+  validate(profile);
+}
+
+}  // namespace
+
+std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doors doors) const {
+  require_finite(from, to);
+  return workspace.world().first_seen(from, to, state_of(workspace, doors));
+}
+
+std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet, const Vec3& motion,
+                                             Doors doors) const {
+  require_finite(feet, motion);
+  Surroundings solids(workspace.world(), state_of(workspace, doors), {body.radius, height_of(body), is_box(body)});
+  const std::optional<SweepHit> hit = solids.first_hit(feet, motion);
+  if (!hit) return std::nullopt;
+  return Collision{feet + motion * hit->share, hit->contact.point, hit->contact.normal};
+}
+
+Reachability CheckContext::reach(const Body& body, const Vec3& from, const Vec3& to, Doors doors) const {
+  require_finite(from, to);
+  require_valid(body);
+  ReachSolver& solver = workspace.own_solver({state_of(workspace, doors), body});
+  const ProvenRoute found = prove_route(solver, from, to);
+  if (found.answer == Answer::Undecided) return {};
+  if (found.answer == Answer::Impossible) return {false};
+  CharacterController& controller = solver.model().controller();
+  return {true, trail_of(controller, shortened(controller, found.route, 2))};
+}
+
+const std::vector<GroundPatch>& CheckContext::ground() const { return open_ground(workspace).patches; }
+
+const RoomGraph& CheckContext::rooms() const { return workspace.rooms().graph; }
+
+}  // namespace levelproof
