@@ -6,7 +6,6 @@
 #include "formats/read_scene.h"
 #include "formats/sidecar.h"
 #include "level/naming/assemble.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 #include "formats/image_size.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -1,6 +1,7 @@
 #include "level/level.h"
 
 #include <fmt/format.h>
+
 #include "level/profile/profile_keys.h"
 
 namespace levelproof {

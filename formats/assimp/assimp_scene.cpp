@@ -6,7 +6,6 @@
 
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
-#include <numeric>
 
 #include "core/input_limits.h"
 #include "core/text.h"

@@ -1,15 +1,159 @@
 #include <fmt/core.h>
 
+#include <map>
+#include <pugixml.hpp>
 #include <set>
 #include <sstream>
 #include <utility>
 
+#include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/assimp/assimp_scene.h"
-#include "formats/assimp/collada_checks.h"
+#include "formats/assimp/hierarchy_limits.h"
+#include "formats/references.h"
 
 namespace levelproof {
 namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+
+// By `#` and the element's ID, as a reference spells it.
+using ElementsById = std::map<std::string, pugi::xml_node, std::less<>>;
+
+bool is_named(const pugi::xml_node& element, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, element.name()) != names.end();
+}
+
+double count_in(const pugi::xml_node& element, const char* attribute, double otherwise = 0) {
+  const std::string_view text = element.attribute(attribute).value();
+  const double count = text.empty() ? otherwise : parse_number(text).value_or(-1);
+  if (count < 0 || count != std::floor(count))
+    throw InputError(fmt::format("the `{}` of a <{}> is no whole number", attribute, element.name()));
+  return count;
+}
+
+double words_in(const pugi::xml_node& element) {
+  double words = 0;
+  bool in_word = false;
+  for (const char letter : std::string_view(element.text().get())) {
+    const bool is_blank = static_cast<unsigned char>(letter) <= ' ';
+    if (!is_blank && !in_word) ++words;
+    in_word = !is_blank;
+  }
+  return words;
+}
+
+pugi::xml_node target_of(const pugi::xml_node& instance, const ElementsById& ids, const LevelSource& source) {
+  const std::string_view url = instance.attribute("url").value();
+  if (const auto found = ids.find(url); found != ids.end()) return found->second;
+  if (url.empty() || url.starts_with('#'))
+    throw InputError(fmt::format("an <{}> uses '{}', which does not exist", instance.name(), url));
+  (void)referenced_file(source.file, path_in_uri(url.substr(0, url.find('#'))), source.rules);
+  throw InputError(fmt::format("it takes '{}' from another file; export the scene as one file", url));
+}
+
+void check_accessor(const pugi::xml_node& accessor, const ElementsById& ids) {
+  const auto array = ids.find(std::string_view(accessor.attribute("source").value()));
+  if (array == ids.end()) return;
+  double width = 0;
+  for (const pugi::xml_node& param : accessor.children("param"))
+    width += std::string_view(param.attribute("type").value()) == "float4x4" ? 16 : 1;
+  const double count = count_in(accessor, "count");
+  const double needed =
+      count_in(accessor, "offset") + (count - 1) * count_in(accessor, "stride", 1) + std::max(1.0, width);
+  if (count > 0 && needed > count_in(array->second, "count"))
+    throw InputError(fmt::format("an <accessor> runs past the end of '{}'", array->first));
+}
+
+// Assimp reads a negative index as 0. Some exporters write -1 for a missing UV, which does no harm.
+void check_vertex_indices(const pugi::xml_node& list, std::size_t offset, std::size_t stride) {
+  const std::string_view text = list.text().get();
+  if (text.find_first_not_of("0123456789 \t\r\n") == std::string_view::npos) return;
+  const std::vector<std::string_view> words = split(text, blanks);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool may_be_negative = i % stride != offset && words[i].starts_with('-');
+    if (words[i].find_first_not_of("0123456789", may_be_negative ? 1 : 0) != std::string_view::npos)
+      throw InputError(fmt::format("the index '{}' is out of range", words[i]));
+  }
+}
+
+void check_polygons(const pugi::xml_node& polygons) {
+  if (!polygons.child("ph").empty()) throw InputError("a polygon has holes; triangulate the scene on export");
+  double stride = 1;
+  for (const pugi::xml_node& input : polygons.children("input"))
+    stride = std::max(stride, count_in(input, "offset") + 1);
+  const double offset = count_in(polygons.find_child_by_attribute("input", "semantic", "VERTEX"), "offset");
+  double corners = 0;
+  for (const pugi::xml_node& list : polygons.children("p")) {
+    const double words = words_in(list);
+    if (std::fmod(words, stride) != 0) throw InputError(fmt::format("a <p> of a <{}> is cut short", polygons.name()));
+    if (words > 0) check_vertex_indices(list, static_cast<std::size_t>(offset), static_cast<std::size_t>(stride));
+    corners += words / stride;
+  }
+  const double count = count_in(polygons, "count");
+  require_within(triangle_limit, count);
+  double needed = is_named(polygons, {"triangles"}) ? 3 * count : count;
+  if (is_named(polygons, {"polylist"})) {
+    needed = 0;
+    for (const std::string_view word : split(polygons.child("vcount").text().get(), blanks))
+      needed += std::max(1.0, parse_number(word).value_or(0));
+  }
+  if (std::max(count, needed) > corners)
+    throw InputError(fmt::format("a <{}> has fewer indices than its `count` needs", polygons.name()));
+}
+
+void check_hierarchy(const std::vector<pugi::xml_node>& elements, const ElementsById& ids, const LevelSource& source) {
+  std::map<pugi::xml_node, int> numbers;
+  for (const pugi::xml_node& element : elements) {
+    if (is_named(element, {"node", "visual_scene"})) numbers.emplace(element, numbers.size());
+  }
+  std::vector<std::vector<int>> children(numbers.size());
+  for (const pugi::xml_node& element : elements) {
+    if (!is_named(element, {"node", "instance_node"}) || !numbers.contains(element.parent())) continue;
+    const pugi::xml_node child = is_named(element, {"node"}) ? element : target_of(element, ids, source);
+    if (!numbers.contains(child)) throw InputError(fmt::format("an <instance_node> uses a <{}>", child.name()));
+    children[numbers[element.parent()]].push_back(numbers[child]);
+  }
+  require_unfoldable(children);
+}
+
+// Lists every element in document order. Throws an InputError if they are nested too deeply.
+std::vector<pugi::xml_node> elements_of(const pugi::xml_document& document) {
+  class Lister : public pugi::xml_tree_walker {
+   public:
+    bool for_each(pugi::xml_node& node) override {
+      require_within(nesting_limit, depth());
+      if (node.type() == pugi::node_element) elements.push_back(node);
+      return true;
+    }
+    std::vector<pugi::xml_node> elements;
+  } lister;
+  document.root().traverse(lister);
+  return std::move(lister.elements);
+}
+
+// Throws an InputError for what Assimp would crash on or silently drop. The IDs of the nodes must be unique.
+void check_collada(const std::vector<pugi::xml_node>& elements, const LevelSource& source) {
+  // Exporters give a node and its geometry one ID, though they should not.
+  ElementsById nodes;
+  ElementsById geometries;
+  ElementsById arrays;
+  for (const pugi::xml_node& element : elements) {
+    const std::string reference = std::string("#") + element.attribute("id").value();
+    if (is_named(element, {"node", "visual_scene"})) nodes[reference] = element;
+    if (is_named(element, {"geometry", "controller"})) geometries[reference] = element;
+    if (!std::string_view(element.name()).ends_with("_array")) continue;
+    arrays[reference] = element;
+    if (count_in(element, "count") > words_in(element))
+      throw InputError(fmt::format("'{}' has fewer values than its `count`", reference));
+  }
+  for (const pugi::xml_node& element : elements) {
+    if (is_named(element, {"accessor"})) check_accessor(element, arrays);
+    if (is_named(element, {"instance_geometry", "instance_controller"})) (void)target_of(element, geometries, source);
+    if (is_named(element, {"triangles", "polylist", "polygons", "tristrips", "trifans"})) check_polygons(element);
+  }
+  check_hierarchy(elements, nodes, source);
+}
 
 struct ColladaNode {
   std::string name;
@@ -81,8 +225,7 @@ ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
   ColladaNodes nodes;
   std::map<std::string, std::string> new_urls;
   for (const pugi::xml_node& element : elements) {
-    const std::string_view kind = element.name();
-    if (kind != "node" && kind != "visual_scene") continue;
+    if (!is_named(element, {"node", "visual_scene"})) continue;
     const std::string name = element.attribute("name").value();
     const std::string id = element.attribute("id").value();
     const std::string label = fmt::format("node-{}", nodes.size());
@@ -92,9 +235,8 @@ ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
     set_attribute(element, "id", label);
   }
   for (const pugi::xml_node& element : elements) {
-    const std::string_view kind = element.name();
     const auto url = new_urls.find(element.attribute("url").value());
-    if ((kind == "instance_node" || kind == "instance_visual_scene") && url != new_urls.end())
+    if (is_named(element, {"instance_node", "instance_visual_scene"}) && url != new_urls.end())
       set_attribute(element, "url", url->second);
   }
   return nodes;
@@ -104,13 +246,13 @@ ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
 void move_used_nodes_to_library(const std::vector<pugi::xml_node>& elements, pugi::xml_node root) {
   std::set<std::string> used;
   for (const pugi::xml_node& element : elements) {
-    if (std::string_view(element.name()) == "instance_node") used.insert(element.attribute("url").value());
+    if (is_named(element, {"instance_node"})) used.insert(element.attribute("url").value());
   }
   pugi::xml_node library = root.prepend_child("library_nodes");
   for (const pugi::xml_node& element : elements) {
     const std::string url = std::string("#") + element.attribute("id").value();
-    const bool is_at_top = std::string_view(element.parent().name()) == "library_nodes";
-    if (std::string_view(element.name()) != "node" || is_at_top || !used.contains(url)) continue;
+    const bool is_at_top = is_named(element.parent(), {"library_nodes"});
+    if (!is_named(element, {"node"}) || is_at_top || !used.contains(url)) continue;
     set_attribute(element.parent().insert_child_before("instance_node", element), "url", url);
     library.append_move(element);
   }

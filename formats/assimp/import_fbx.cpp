@@ -1,14 +1,169 @@
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
+#include <charconv>
+#include <cstring>
+#include <unordered_map>
+#include <utility>
+
+#include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/assimp/assimp_scene.h"
-#include "formats/assimp/fbx_outline.h"
+#include "formats/assimp/hierarchy_limits.h"
 
 namespace levelproof {
 namespace {
 
+constexpr ImportLimit record_nesting_limit{100, "levels of nested records"};
+constexpr std::size_t version_at = 23;
+constexpr std::uint64_t oldest_version = 7100;
+constexpr std::uint64_t first_version_with_wide_offsets = 7500;
+constexpr double best_deflate_ratio = 1032;
 constexpr double centimetres_in_a_metre = 100;
+
+// Which models hang from which. The scene's root is the object 0.
+class ModelLinks {
+ public:
+  // `ids` are the record's first whole numbers.
+  void add_record(std::string_view name, const std::vector<std::int64_t>& ids) {
+    if (name == "Model" && !ids.empty()) models_.try_emplace(ids[0], models_.size());
+    if (name == "C" && ids.size() >= 2) links_.emplace_back(ids[0], ids[1]);
+    require_within(instance_limit, static_cast<double>(models_.size()));
+  }
+
+  void check() const {
+    if (links_.empty()) throw InputError("it has no `Connections`; it is cut short, or older than FBX 2011");
+    std::vector<std::vector<int>> children(models_.size());
+    for (const auto& [child, parent] : links_) {
+      if (models_.contains(child) && models_.contains(parent))
+        children[models_.at(parent)].push_back(models_.at(child));
+    }
+    require_unfoldable(children);
+  }
+
+ private:
+  std::unordered_map<std::int64_t, int> models_{{0, 0}};
+  std::vector<std::pair<std::int64_t, std::int64_t>> links_;
+};
+
+// An array of `count` numbers that is to be unpacked.
+void add_array(std::string_view record, double count, double number_bytes, SceneCost& cost, double& bytes) {
+  require_within(file_size_limit, bytes += count * number_bytes);
+  if (record == "PolygonVertexIndex") cost.add({.triangles = count / 3});
+}
+
+class BinaryFbx {
+ public:
+  explicit BinaryFbx(std::string_view bytes) : bytes_(bytes) {}
+
+  void check() {
+    take(version_at);
+    const std::uint64_t version = number(4);
+    if (version < oldest_version)
+      throw InputError(fmt::format("this is FBX version {}; export it as FBX 2011 or later", version));
+    offset_bytes_ = version >= first_version_with_wide_offsets ? 8 : 4;
+    while (read_record(1)) {
+    }
+    links_.check();
+  }
+
+ private:
+  std::string_view take(std::uint64_t size) {
+    if (size > bytes_.size() - at_) throw InputError("the file is cut short or damaged: a record runs past its end");
+    return bytes_.substr((at_ += size) - size, size);
+  }
+
+  std::uint64_t number(std::size_t size) {
+    std::uint64_t value = 0;
+    std::memcpy(&value, take(size).data(), size);
+    return value;
+  }
+
+  // False for the empty record that ends a list.
+  bool read_record(int depth) {
+    require_within(record_nesting_limit, depth);
+    const std::uint64_t end = number(offset_bytes_);
+    const std::uint64_t properties = number(offset_bytes_);
+    take(offset_bytes_);
+    const std::string_view name = take(number(1));
+    if (end == 0) return false;
+    std::vector<std::int64_t> ids;
+    for (std::uint64_t i = 0; i < properties; ++i) read_property(name, ids);
+    links_.add_record(name, ids);
+    while (at_ < end && read_record(depth + 1)) {
+    }
+    if (at_ != end) throw InputError(fmt::format("the file is damaged: a record ends at byte {}, not {}", at_, end));
+    return true;
+  }
+
+  void read_property(std::string_view record, std::vector<std::int64_t>& ids) {
+    const char type = take(1).front();
+    const auto is_one_of = [&](std::string_view types) { return types.find(type) != std::string_view::npos; };
+    const std::size_t size = is_one_of("Ccb") ? 1 : is_one_of("Y") ? 2 : is_one_of("IFif") ? 4 : 8;
+    if (is_one_of("CYIFDL")) {
+      const auto value = static_cast<std::int64_t>(number(size));
+      if (type == 'L' && ids.size() < 2) ids.push_back(value);
+    } else if (is_one_of("SR")) {
+      take(number(4));
+    } else if (is_one_of("bcifdl")) {
+      const auto count = static_cast<double>(number(4));
+      const double ratio = number(4) == 0 ? 1 : best_deflate_ratio;
+      add_array(record, count, static_cast<double>(size), cost_, unpacked_bytes_);
+      if (count * static_cast<double>(size) > ratio * static_cast<double>(take(number(4)).size()))
+        throw InputError(fmt::format("the file is damaged: `{}` is too short for its {:.0f} numbers", record, count));
+    } else {
+      throw InputError(fmt::format("the file is damaged: byte {} is no type of property", at_ - 1));
+    }
+  }
+
+  std::string_view bytes_;
+  std::size_t at_ = 0;
+  std::size_t offset_bytes_ = 4;
+  ModelLinks links_;
+  SceneCost cost_;
+  double unpacked_bytes_ = 0;
+};
+
+// Takes the next word, quoted text, brace or colon off the text. Empty at its end.
+std::string_view next_token(std::string_view& text) {
+  constexpr std::string_view gaps = " \t\n\f,";
+  constexpr std::string_view word_ends = " \t\n\f,{}:;\"";
+  const auto skip_to = [&](std::size_t at) { text.remove_prefix(std::min(at, text.size())); };
+  for (skip_to(text.find_first_not_of(gaps)); text.starts_with(';'); skip_to(text.find_first_not_of(gaps)))
+    skip_to(text.find('\n'));
+  const std::size_t size = text.starts_with('"') ? std::min(text.find('"', 1), text.size()) + 1
+                                                 : std::max<std::size_t>(1, text.find_first_of(word_ends));
+  const std::string_view token = text.substr(0, size);
+  skip_to(size);
+  return token;
+}
+
+void check_text_fbx(std::string_view text) {
+  ModelLinks links;
+  SceneCost cost;
+  double unpacked_bytes = 0;
+  int depth = 0;
+  std::string_view record;
+  std::string_view before;
+  std::vector<std::int64_t> ids;
+  for (std::string_view token; !(token = next_token(text)).empty(); before = token) {
+    if (token == ":") {
+      links.add_record(std::exchange(record, before), ids);
+      ids.clear();
+    }
+    if (token == "{") require_within(record_nesting_limit, ++depth);
+    if (token == "}") --depth;
+    if (token.starts_with('*'))
+      add_array(record, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
+    std::int64_t id = 0;
+    if (ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
+      ids.push_back(id);
+  }
+  if (record.empty()) throw InputError("this is not an FBX file");
+  if (depth > 0) throw InputError("the file is cut short: a `{` is never closed");
+  links.add_record(record, ids);
+  links.check();
+}
 
 FileAxes axes_of(const aiScene& file) {
   std::int32_t axis = 1;
@@ -31,7 +186,7 @@ Scene import_fbx(const LevelSource& source) {
   const bool is_binary = source.bytes.starts_with("Kaydara FBX Binary");
   const std::string text = is_binary ? "" : decode_text(source.bytes);
   const std::string_view bytes = is_binary ? source.bytes : text;
-  (is_binary ? check_binary_fbx : check_text_fbx)(bytes);
+  is_binary ? BinaryFbx(bytes).check() : check_text_fbx(bytes);
   const std::shared_ptr<const aiScene> file = read_with_assimp(bytes, "fbx");
   return scene_of(*file, axes_of(*file), source);
 }

@@ -4,18 +4,20 @@
 
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/gltf/buffers.h"
 #include "formats/gltf/compression.h"
-#include "formats/gltf/extensions.h"
 #include "formats/gltf/placement.h"
 #include "level/lore.h"
 #include "level/rooms/room_graph_json.h"
 
 namespace levelproof {
 namespace {
+
+using Json = nlohmann::json;
 
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
@@ -61,43 +63,112 @@ GlbChunks split_glb(std::string_view bytes) {
           has_binary ? rest.substr(chunk_header_bytes, load<std::uint32_t>(rest.data())) : std::string_view{}};
 }
 
-std::string join_glb(std::string json, std::string_view rest) {
-  json.append((4 - json.size() % 4) % 4, ' ');
-  std::string bytes = "glTF";
-  append_u32(bytes, 2);
-  append_u32(bytes, glb_header_bytes + chunk_header_bytes + json.size() + rest.size());
-  append_u32(bytes, json.size());
-  return bytes.append("JSON").append(json).append(rest);
-}
-
-nlohmann::json parse_json(std::string_view text) {
+Json parse_json(std::string_view text) {
   require_shallow_json(json_nesting_limit, text);
   try {
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::parse_error& error) {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
     if (error.byte > text.size()) throw InputError("the file is cut short: its JSON does not end");
     throw InputError(fmt::format("this is not glTF: invalid JSON at byte {}", error.byte));
-  } catch (const nlohmann::json::exception&) {
+  } catch (const Json::exception&) {
     throw InputError("the JSON holds a number that is out of range");
   }
 }
 
+constexpr std::array read_extensions{"EXT_mesh_gpu_instancing",
+                                     "EXT_meshopt_compression",
+                                     "KHR_draco_mesh_compression",
+                                     "KHR_mesh_quantization",
+                                     "KHR_meshopt_compression",
+                                     "KHR_node_visibility",
+                                     "OMI_collider",
+                                     "OMI_physics_body",
+                                     "OMI_physics_shape"};
+
+// What follows the vendor's prefix, in extensions about looks, sound, behaviour and notes.
+constexpr std::array harmless_subjects{"animation_pointer",
+                                       "audio",
+                                       "blend",
+                                       "environment_",
+                                       "instance_features",
+                                       "interactivity",
+                                       "lightmap",
+                                       "lights_",
+                                       "link",
+                                       "materials_",
+                                       "mesh_features",
+                                       "node_hoverability",
+                                       "node_selectability",
+                                       "packing_",
+                                       "personality",
+                                       "physics_joint",
+                                       "primitive_outline",
+                                       "seat",
+                                       "single_root",
+                                       "spawn_point",
+                                       "structural_metadata",
+                                       "technique",
+                                       "texture_",
+                                       "vehicle_",
+                                       "xmp"};
+
+bool is_known(std::string_view name) {
+  const std::string_view subject = name.substr(name.find('_') + 1);
+  return std::ranges::find(read_extensions, name) != read_extensions.end() ||
+         std::ranges::any_of(harmless_subjects, [&](std::string_view known) { return subject.starts_with(known); });
+}
+
+std::set<std::string> extensions_within(const Json& document, std::initializer_list<const char*> lists) {
+  std::vector<const Json*> pending;
+  for (const char* list : lists) {
+    if (document.contains(list)) pending.push_back(&document[list]);
+  }
+  std::set<std::string> names;
+  while (!pending.empty()) {
+    const Json& value = *pending.back();
+    pending.pop_back();
+    if (!value.is_structured()) continue;
+    for (const Json& item : value) pending.push_back(&item);
+    if (!value.contains("extensions")) continue;
+    for (const auto& entry : value["extensions"].items()) names.insert(entry.key());
+  }
+  return names;
+}
+
+// Throws an InputError that names a required extension which is not supported, unless it cannot affect geometry.
+void refuse_unknown_extensions(const Json& document) {
+  std::vector<std::string> unknown;
+  for (const Json& entry : document.value("extensionsRequired", Json::array())) {
+    std::string name = entry.is_string() ? entry.get<std::string>() : entry.dump();
+    if (!is_known(name)) unknown.push_back(std::move(name));
+  }
+  if (unknown.empty()) return;
+  // Any other is judged by what it is attached to.
+  const auto on_looks = extensions_within(document, {"materials", "textures", "images", "samplers", "cameras"});
+  const auto on_geometry =
+      extensions_within(document, {"scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"});
+  for (const std::string& name : unknown) {
+    if (on_geometry.contains(name) || !on_looks.contains(name))
+      throw InputError(fmt::format("it requires the extension {}, which is not supported; export without it", name));
+  }
+}
+
 // An editor that keeps only flat properties can hold the member as text.
-std::string take_from_scene(nlohmann::json& document, const char* key) {
-  const nlohmann::json chosen = document.value("scene", nlohmann::json());
-  const nlohmann::json::json_pointer extras(
+std::string take_from_scene(Json& document, const char* key) {
+  const Json chosen = document.value("scene", Json());
+  const Json::json_pointer extras(
       fmt::format("/scenes/{}/extras", chosen.is_number_unsigned() ? chosen.get<std::uint32_t>() : 0));
   if (!document.contains(extras / key)) return "";
-  const nlohmann::json member = std::move(document[extras][key]);
+  const Json member = std::move(document[extras][key]);
   document[extras].erase(key);
   return (member.is_string() ? naming_source(key, [&] { return parse_json(member.get<std::string>()); }) : member)
       .dump();
 }
 
 // tinygltf refuses indices without a buffer view, which Draco and sparse accessors have. So it is told of one.
-std::vector<std::size_t> lend_views(nlohmann::json& document) {
+std::vector<std::size_t> lend_views(Json& document) {
   std::vector<std::size_t> borrowers;
-  nlohmann::json& accessors = document["accessors"];
+  Json& accessors = document["accessors"];
   for (std::size_t i = 0; accessors.is_array() && i < accessors.size(); ++i) {
     if (accessors[i].is_object() && accessors[i].emplace("bufferView", 0).second) borrowers.push_back(i);
   }
@@ -105,7 +176,7 @@ std::vector<std::size_t> lend_views(nlohmann::json& document) {
 }
 
 // tinygltf gets no images and no buffers, so it opens no file, and a missing image cannot fail the load.
-tinygltf::Model model_of(nlohmann::json document) {
+tinygltf::Model model_of(Json document) {
   for (const char* list : {"images", "textures", "buffers"}) document.erase(list);
   require_within(instance_limit, static_cast<double>(document["nodes"].size()));
   const std::vector<std::size_t> borrowers = lend_views(document);
@@ -198,12 +269,17 @@ void apply_sparse(const tinygltf::Model& model, const tinygltf::Accessor& access
 }  // namespace
 
 std::string make_glb(std::string json, std::string_view binary) {
-  std::string chunk;
-  if (!binary.empty()) {
-    append_u32(chunk, binary.size());
-    chunk.append("BIN").append(1, '\0').append(binary);
-  }
-  return join_glb(std::move(json), chunk);
+  json.append((4 - json.size() % 4) % 4, ' ');
+  const std::size_t binary_chunk_bytes = binary.empty() ? 0 : chunk_header_bytes + binary.size();
+  std::string bytes = "glTF";
+  append_u32(bytes, 2);
+  append_u32(bytes, glb_header_bytes + chunk_header_bytes + json.size() + binary_chunk_bytes);
+  append_u32(bytes, json.size());
+  bytes.append("JSON").append(json);
+  if (binary.empty()) return bytes;
+  append_u32(bytes, binary.size());
+  bytes.append("BIN").append(1, '\0').append(binary);
+  return bytes;
 }
 
 std::string json_text_of(const std::string& bytes) {
@@ -214,12 +290,12 @@ tinygltf::Model open_gltf(const LevelSource& source, Scene& scene) {
   const bool is_glb = source.bytes.starts_with("glTF");
   if (!is_glb && lower_case(source.file.extension().string()) == ".glb" && !source.bytes.starts_with('{'))
     throw InputError("this is not a GLB file: it does not begin with `glTF`");
-  nlohmann::json document = parse_json(json_text_of(source.bytes));
+  Json document = parse_json(json_text_of(source.bytes));
   if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
   refuse_unknown_extensions(document);
   scene.room_graph = take_from_scene(document, room_graph_key);
   scene.lore = take_from_scene(document, lore_key);
-  const nlohmann::json buffers = std::move(document["buffers"]);
+  const Json buffers = std::move(document["buffers"]);
   tinygltf::Model model = model_of(std::move(document));
   (void)cost_of(model, placed_nodes(model));
   model.buffers = read_buffers(buffers, is_glb ? split_glb(source.bytes).binary : std::string_view{}, source);

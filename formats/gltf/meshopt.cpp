@@ -1,12 +1,19 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/gltf/compression.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/extras.h"
-#include "formats/gltf/meshopt_vertices.h"
 
 namespace levelproof {
 namespace {
@@ -14,6 +21,135 @@ namespace {
 constexpr std::size_t widest_vertex = 256;
 // At best, one control byte stands for four bytes of each of 256 vertices.
 constexpr double best_ratio = 1024;
+
+constexpr unsigned char version_1_header = 0xA1;
+constexpr std::size_t least_tail_bytes = 24;
+constexpr std::size_t block_bytes = 8192;
+constexpr std::size_t most_block_vertices = 256;
+constexpr std::size_t group_size = 16;
+constexpr std::size_t channel_bytes = 4;
+// By a byte's control mode 0 and a group's header. Control mode 1 starts one further on.
+constexpr std::array<unsigned, 5> bits_of_a_delta{0, 1, 2, 4, 8};
+constexpr unsigned all_zero = 2;
+constexpr unsigned verbatim = 3;
+
+// Past the end it gives zeros, so that one check after each block is enough.
+class PackedBytes {
+ public:
+  explicit PackedBytes(std::span<const unsigned char> bytes) : bytes_(bytes) {}
+
+  // Passes over them, and returns where they begin.
+  std::size_t take(std::size_t count) { return (used_ += count) - count; }
+  [[nodiscard]] unsigned at(std::size_t index) const { return index < bytes_.size() ? bytes_[index] : 0; }
+  [[nodiscard]] unsigned two_bits(std::size_t start, std::size_t index) const {
+    return at(start + index / 4) >> (index % 4 * 2) & 3U;
+  }
+  [[nodiscard]] std::ptrdiff_t left() const { return std::ssize(bytes_) - static_cast<std::ptrdiff_t>(used_); }
+
+ private:
+  std::span<const unsigned char> bytes_;
+  std::size_t used_ = 0;
+};
+
+using Deltas = std::array<unsigned char, most_block_vertices>;
+
+// A delta with all its bits set stands for a whole byte that follows the group.
+void read_group(PackedBytes& packed, unsigned bits, unsigned char* deltas) {
+  const std::size_t start = packed.take(group_size * bits / 8);
+  const unsigned mask = (1U << bits) - 1;
+  for (unsigned i = 0; i < group_size && bits > 0; ++i) {
+    const unsigned shift = bits == 1 ? i % 8 : 8 - bits - i * bits % 8;
+    const unsigned delta = packed.at(start + i * bits / 8) >> shift & mask;
+    deltas[i] = static_cast<unsigned char>(delta == mask && bits < 8 ? packed.at(packed.take(1)) : delta);
+  }
+}
+
+// One byte of each vertex of a block.
+Deltas read_deltas(PackedBytes& packed, unsigned control, std::size_t count) {
+  Deltas deltas{};
+  if (control == verbatim) std::generate_n(deltas.begin(), count, [&] { return packed.at(packed.take(1)); });
+  if (control == verbatim || control == all_zero) return deltas;
+  const std::size_t groups = (count + group_size - 1) / group_size;
+  const std::size_t headers = packed.take((groups + 3) / 4);
+  for (std::size_t group = 0; group < groups; ++group)
+    read_group(packed, bits_of_a_delta.at(control + packed.two_bits(headers, group)), &deltas.at(group * group_size));
+  return deltas;
+}
+
+// Adds zigzag deltas in lanes of 8 or 16 bits.
+std::uint32_t advanced(std::uint32_t before, std::uint32_t deltas, unsigned lane_bits) {
+  const std::uint32_t mask = (1U << lane_bits) - 1;
+  std::uint32_t after = 0;
+  for (unsigned shift = 0; shift < 32; shift += lane_bits) {
+    const std::uint32_t zigzag = deltas >> shift & mask;
+    after |= (((before >> shift) + ((zigzag & 1U) != 0 ? ~(zigzag >> 1U) : zigzag >> 1U)) & mask) << shift;
+  }
+  return after;
+}
+
+// Turns one channel's deltas into values, in place.
+bool accumulate(std::span<unsigned char> plain, std::size_t stride, const unsigned char* baseline, unsigned mode) {
+  const bool is_xor = (mode & 15U) == 2;
+  if (mode > 1 && !is_xor) return false;
+  std::uint32_t value = 0;
+  std::memcpy(&value, baseline, channel_bytes);
+  for (std::size_t at = 0; at < plain.size(); at += stride) {
+    std::uint32_t delta = 0;
+    std::memcpy(&delta, &plain[at], channel_bytes);
+    value = is_xor ? value ^ std::rotr(delta, static_cast<int>(mode >> 4U)) : advanced(value, delta, 8U << mode);
+    std::memcpy(&plain[at], &value, channel_bytes);
+  }
+  return true;
+}
+
+template <typename Part>
+void decode_colour(unsigned char* bytes) {
+  std::array<Part, 4> parts{};
+  std::memcpy(parts.data(), bytes, sizeof parts);
+  // The highest bit of alpha says how many bits each part has.
+  const unsigned full = std::bit_ceil(std::max(2U, parts[3] + 1U)) - 1;
+  const unsigned alpha = parts[3] & full >> 1U;
+  const double luma = parts[0];
+  const double orange = static_cast<std::make_signed_t<Part>>(parts[1]);
+  const double green = static_cast<std::make_signed_t<Part>>(parts[2]);
+  const std::array rgba{luma + orange - green, luma + green, luma - orange - green, 2.0 * alpha + (alpha & 1U)};
+  std::ranges::transform(rgba, parts.begin(), [&](double value) {
+    return static_cast<Part>(std::lround(std::clamp(value / full, 0.0, 1.0) * std::numeric_limits<Part>::max()));
+  });
+  std::memcpy(bytes, parts.data(), sizeof parts);
+}
+
+// Fills `plain` with vertices of `stride` bytes, a multiple of 4 up to 256. Returns false if the data is damaged.
+bool decode_meshopt_version_1(std::span<const unsigned char> packed, std::size_t stride,
+                              std::span<unsigned char> plain) {
+  const std::size_t channels = stride / channel_bytes;
+  const std::size_t padded_tail = std::max(least_tail_bytes, stride + channels);
+  if (packed.size() <= padded_tail) return false;
+  PackedBytes blocks(packed.subspan(1, packed.size() - 1 - padded_tail));
+  const std::size_t vertices = plain.size() / stride;
+  const std::size_t per_block = std::min(block_bytes / stride / group_size * group_size, most_block_vertices);
+  for (std::size_t first = 0; first < vertices && blocks.left() >= 0; first += per_block) {
+    const std::size_t count = std::min(per_block, vertices - first);
+    const std::size_t controls = blocks.take(channels);
+    for (std::size_t byte = 0; byte < stride; ++byte) {
+      const Deltas deltas = read_deltas(blocks, blocks.two_bits(controls, byte), count);
+      for (std::size_t i = 0; i < count; ++i) plain[(first + i) * stride + byte] = deltas[i];
+    }
+  }
+  if (blocks.left() != 0) return false;
+  const std::span<const unsigned char> tail = packed.last(stride + channels);
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const std::size_t at = channel * channel_bytes;
+    if (!accumulate(plain.subspan(at), stride, &tail[at], tail[stride + channel])) return false;
+  }
+  return true;
+}
+
+// The COLOR filter: converts YCoCg to RGBA. The stride is 4 or 8.
+void decode_meshopt_colours(std::span<unsigned char> colours, std::size_t stride) {
+  const auto decode = stride == 4 ? decode_colour<std::uint8_t> : decode_colour<std::uint16_t>;
+  for (std::size_t at = 0; at < colours.size(); at += stride) decode(&colours[at]);
+}
 
 struct PackedView {
   int view;
@@ -53,7 +189,7 @@ bool fits_its_mode(const PackedView& packed) {
 }
 
 bool decode(const PackedView& packed, std::span<unsigned char> plain) {
-  if (packed.mode == "ATTRIBUTES" && is_meshopt_version_1(packed.bytes))
+  if (packed.mode == "ATTRIBUTES" && !packed.bytes.empty() && packed.bytes.front() == version_1_header)
     return decode_meshopt_version_1(packed.bytes, packed.stride, plain);
   int (*decoder)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
   if (packed.mode == "TRIANGLES") decoder = meshopt_decodeIndexBuffer;

@@ -1,11 +1,13 @@
 // Reads a height map: a vertex for each sample, with its column as x and its row as z.
 #include <fmt/core.h>
+#include <png.h>
+
+#include <csetjmp>
+#include <cstring>
 
 #include "core/input_limits.h"
 #include "core/text.h"
-#include "formats/heightmap/height_samples.h"
 #include "formats/importers.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {
@@ -14,6 +16,114 @@ namespace {
 constexpr double usual_height = 25.5;
 // Bytes in the wrong order make noise of any terrain.
 constexpr double most_roughness_ratio = 4;
+constexpr std::size_t signature_bytes = 8;
+// Channels that differ by more than this share of their range are colours, and no rounding of a grey.
+constexpr double most_grey_difference = 0.02;
+
+struct HeightSamples {
+  int columns = 0;
+  int rows = 0;
+  int bits = 0;                         // 8 or 16
+  std::vector<std::uint16_t> values{};  // row by row from the top
+  std::string remark{};                 // how they were read, where that is not plain
+};
+
+void require_usable_size(double columns, double rows) {
+  if (columns < 2 || rows < 2)
+    throw InputError(fmt::format("it has {} x {} samples, and a height map needs at least 2 x 2", columns, rows));
+  naming_source(fmt::format("{:.0f} x {:.0f} samples", columns, rows),
+                [&] { require_within(triangle_limit, 2 * (columns - 1) * (rows - 1)); });
+}
+
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes)
+      : rest_(bytes), png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, const char*) {})) {
+    info_ = png_create_info_struct(png_);
+    if (info_ == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png_, this, feed);
+  }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  HeightSamples read() {
+    attempt([&] {
+      // Text and profiles may be compressed too, and nothing but the pixels matters.
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+      png_read_info(png_, info_);
+    });
+    const png_uint_32 columns = png_get_image_width(png_, info_);
+    const png_uint_32 rows = png_get_image_height(png_, info_);
+    require_usable_size(columns, rows);
+    attempt([&] {
+      png_set_expand(png_);
+      png_set_strip_alpha(png_);
+      png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+    });
+    const std::size_t row_bytes = png_get_rowbytes(png_, info_);
+    std::vector<png_byte> pixels(row_bytes * rows);
+    std::vector<png_bytep> starts(rows);
+    for (std::size_t row = 0; row < rows; ++row) starts[row] = &pixels[row * row_bytes];
+    attempt([&] {
+      png_read_image(png_, starts.data());
+      png_read_end(png_, nullptr);
+    });
+    HeightSamples samples{static_cast<int>(columns), static_cast<int>(rows), png_get_bit_depth(png_, info_)};
+    take_first_channel(pixels, png_get_channels(png_, info_), samples);
+    return samples;
+  }
+
+ private:
+  static void take_first_channel(const std::vector<png_byte>& pixels, std::size_t channels, HeightSamples& samples) {
+    const auto value = [&](std::size_t at) {
+      return samples.bits == 8 ? pixels[at] : pixels[2 * at] * 256 + pixels[2 * at + 1];
+    };
+    samples.values.resize(static_cast<std::size_t>(samples.columns) * samples.rows);
+    int difference = 0;
+    for (std::size_t pixel = 0; pixel < samples.values.size(); ++pixel) {
+      samples.values[pixel] = static_cast<std::uint16_t>(value(pixel * channels));
+      for (std::size_t other = 1; other < channels; ++other)
+        difference = std::max(difference, std::abs(value(pixel * channels + other) - samples.values[pixel]));
+    }
+    if (difference > most_grey_difference * (1 << samples.bits))
+      samples.remark = "the picture is in colour, so it may be no height map; only its red is read";
+  }
+
+  // libpng leaves by `longjmp`, so `work` must own nothing that has a destructor.
+  template <typename Work>
+  void attempt(const Work& work) {
+    if (setjmp(png_jmpbuf(png_)) != 0) throw InputError(fmt::format("the PNG is damaged: {}", cause_.data()));
+    work();
+  }
+
+  static void fail(png_structp png, const char* cause) {
+    auto& kept = static_cast<PngReader*>(png_get_error_ptr(png))->cause_;
+    std::string_view(cause).copy(kept.data(), kept.size() - 1);
+    png_longjmp(png, 1);
+  }
+
+  static void feed(png_structp png, png_bytep target, std::size_t size) {
+    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
+    if (size > rest.size()) png_error(png, "the file is cut off");
+    std::memcpy(target, rest.data(), size);
+    rest.remove_prefix(size);
+  }
+
+  std::string_view rest_;
+  std::array<char, 200> cause_{};
+  png_structp png_;
+  png_infop info_ = nullptr;
+};
+
+HeightSamples samples_in_png(const std::string& bytes) {
+  if (bytes.size() < signature_bytes ||
+      png_sig_cmp(reinterpret_cast<png_const_bytep>(bytes.data()), 0, signature_bytes) != 0)
+    throw InputError("this is not a PNG");
+  return PngReader(bytes).read();
+}
 
 std::vector<std::uint16_t> values_in(const std::string& bytes, int bits, SampleOrder order) {
   const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
@@ -38,6 +148,30 @@ std::optional<std::pair<double, double>> raw_size(double bytes, int bits, const 
       rules.columns > 0 ? rules.columns : std::round(rules.rows > 0 ? count / rules.rows : std::sqrt(count));
   const double rows = rules.rows > 0 ? rules.rows : rules.columns > 0 ? std::round(count / columns) : columns;
   return columns * rows == count ? std::optional(std::pair(columns, rows)) : std::nullopt;
+}
+
+HeightSamples samples_in_raw(const std::string& bytes, const HeightmapRules& rules) {
+  for (const int bits : {16, 8}) {
+    const auto size = raw_size(static_cast<double>(bytes.size()), bits, rules);
+    if (!size || (rules.bits != 0 && rules.bits != bits)) continue;
+    require_usable_size(size->first, size->second);
+    HeightSamples samples{static_cast<int>(size->first), static_cast<int>(size->second), bits,
+                          values_in(bytes, bits, rules.byte_order)};
+    const bool is_big = rules.byte_order == SampleOrder::BigEndian;
+    const SampleOrder other = is_big ? SampleOrder::LittleEndian : SampleOrder::BigEndian;
+    if (bits == 16 &&
+        roughness_of(samples.values) > most_roughness_ratio * roughness_of(values_in(bytes, bits, other))) {
+      samples.remark =
+          fmt::format(R"(the terrain is far smoother with heightmap.byte_order = "{}", so that may be right)",
+                      is_big ? "little" : "big");
+    }
+    return samples;
+  }
+  throw InputError(fmt::format(
+      "its {} bytes are {} of {} bits; the file is cut off, or needs other heightmap.columns, "
+      "heightmap.rows and heightmap.bits",
+      bytes.size(), rules.columns + rules.rows > 0 ? "not the size that is set, in samples" : "no square of samples",
+      rules.bits != 0 ? std::to_string(rules.bits) : "8 or 16"));
 }
 
 Shape terrain_of(const HeightSamples& samples, const HeightmapRules& rules) {
@@ -84,37 +218,6 @@ Scene scene_of(const HeightSamples& samples, const LevelSource& source) {
 }
 
 }  // namespace
-
-void require_usable_size(double columns, double rows) {
-  if (columns < 2 || rows < 2)
-    throw InputError(fmt::format("it has {} x {} samples, and a height map needs at least 2 x 2", columns, rows));
-  naming_source(fmt::format("{:.0f} x {:.0f} samples", columns, rows),
-                [&] { require_within(triangle_limit, 2 * (columns - 1) * (rows - 1)); });
-}
-
-HeightSamples samples_in_raw(const std::string& bytes, const HeightmapRules& rules) {
-  for (const int bits : {16, 8}) {
-    const auto size = raw_size(static_cast<double>(bytes.size()), bits, rules);
-    if (!size || (rules.bits != 0 && rules.bits != bits)) continue;
-    require_usable_size(size->first, size->second);
-    HeightSamples samples{static_cast<int>(size->first), static_cast<int>(size->second), bits,
-                          values_in(bytes, bits, rules.byte_order)};
-    const bool is_big = rules.byte_order == SampleOrder::BigEndian;
-    const SampleOrder other = is_big ? SampleOrder::LittleEndian : SampleOrder::BigEndian;
-    if (bits == 16 &&
-        roughness_of(samples.values) > most_roughness_ratio * roughness_of(values_in(bytes, bits, other))) {
-      samples.remark =
-          fmt::format(R"(the terrain is far smoother with heightmap.byte_order = "{}", so that may be right)",
-                      is_big ? "little" : "big");
-    }
-    return samples;
-  }
-  throw InputError(fmt::format(
-      "its {} bytes are {} of {} bits; the file is cut off, or needs other heightmap.columns, "
-      "heightmap.rows and heightmap.bits",
-      bytes.size(), rules.columns + rules.rows > 0 ? "not the size that is set, in samples" : "no square of samples",
-      rules.bits != 0 ? std::to_string(rules.bits) : "8 or 16"));
-}
 
 Scene import_png_heightmap(const LevelSource& source) { return scene_of(samples_in_png(source.bytes), source); }
 

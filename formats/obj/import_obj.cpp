@@ -15,7 +15,6 @@
 #include "level/naming/engine_names.h"
 #include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -71,8 +71,7 @@ struct BspFile {
   std::vector<BspEntity> entities;
 };
 
-// Both throw an InputError that gives the cause alone.
+// Throws an InputError that gives the cause alone.
 [[nodiscard]] BspFile read_bsp(std::string_view bytes);
-[[nodiscard]] std::vector<BspEntity> read_bsp_entities(std::string_view text);
 
 }  // namespace levelproof

@@ -82,10 +82,7 @@ std::vector<Winding> flattened_columns(const std::vector<Winding>& rows) {
 Shape brush_shape(const BspBrush& brush) {
   Shape shape;
   for (auto plane = brush.planes.begin(); plane != brush.planes.end(); ++plane) {
-    const auto is_same = [&](const Plane& other) {
-      return other.normal == plane->normal && other.offset == plane->offset;
-    };
-    if (std::any_of(brush.planes.begin(), plane, is_same)) continue;
+    if (std::find(brush.planes.begin(), plane, *plane) != plane) continue;
     Winding winding = whole_plane(*plane);
     for (const Plane& other : brush.planes) winding = part_behind(winding, other);
     if (std::ranges::any_of(winding, [](const Vec3& point) { return length(point) >= beyond_all_units; })) return {};

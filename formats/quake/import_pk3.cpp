@@ -8,7 +8,6 @@
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/importers.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -1,4 +1,5 @@
 #include "level/mesh/polygon.h"
+
 #include "core/polygon_2d.h"
 
 namespace levelproof {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include <span>
 #include "level/level.h"
 
 namespace levelproof {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/mesh/polygon.h"
 #include "level/profile/import_rules.h"
 
 namespace levelproof {
@@ -115,8 +116,7 @@ bool is_same_frame(const Frame& a, const Frame& b) {
 // A mirror turns every face round, so the corners are put back in order.
 void convert_to_level_space(Shape& shape, const Frame& frame) {
   for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
-  if (frame.mirrored == MirroredAxis::None) return;
-  for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
+  if (frame.mirrored != MirroredAxis::None) turn_over(shape);
 }
 
 void convert_to_level_space(Scene& scene, const Frame& frame) {

@@ -1,6 +1,5 @@
 #include "level/profile/device.h"
 
-#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <sstream>
@@ -21,15 +20,12 @@ std::map<std::string, std::string_view> built_in_devices() {
 
 void validate(const Device& device) {
   if (device.name.empty()) throw InputError("device.name is empty");
-  for (const DeviceKey& key : device_keys)
-    require_in_range(fmt::format("device.{}", key.name), device.*key.field, key.range);
+  require_all_in_range("device", device_keys, device);
   if ((device.field_of_view > 0 && device.field_of_view < least_field_of_view_deg) ||
       (device.aspect > 0 && device.aspect < least_aspect))
     throw InputError(
         "device.field_of_view must be at least 1 degree and device.aspect at least 0.1, or 0 for the camera's");
-  if (!device.model) return;
-  for (const ModelKey& key : model_keys)
-    require_in_range(fmt::format("device.model.{}", key.name), *device.model.*key.field, key.range);
+  if (device.model) require_all_in_range("device.model", model_keys, *device.model);
 }
 
 std::string to_toml(const Device& device) {

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "level/profile/balance_keys.h"
 #include "level/profile/device.h"
-#include "level/profile/lighting_keys.h"
 #include "level/profile/profile_keys.h"
-#include "level/profile/streaming_keys.h"
 
 namespace levelproof {
 namespace {
@@ -72,28 +69,29 @@ void validate(const Profile& profile) {
   if (!profile.bodies.contains(std::string(player_body))) throw InputError("the profile has no body.player");
   if (profile.player().moves != Locomotion::Walk) throw InputError("body.player.moves must be \"walk\"");
   for (const auto& [name, body] : profile.bodies) {
-    for (const BodyKey& key : body_keys) {
-      require_in_range(fmt::format("body.{}.{}", name, key.name), body.*key.field, key.range);
-    }
+    require_all_in_range("body." + name, body_keys, body);
     if (body.flies && name != player_body)
       throw InputError(fmt::format("only the player has a flight mode; for body.{}, set moves = \"fly\"", name));
     validate_heights(name, body);
   }
-  for (const CameraKey& key : camera_keys)
-    require_in_range(fmt::format("camera.{}", key.name), profile.camera.*key.field, key.range);
+  require_all_in_range("camera", camera_keys, profile.camera);
   if (profile.camera.min_distance > profile.camera.max_distance) {
     throw InputError(fmt::format("camera.min_distance is {} m, but camera.max_distance is only {} m",
                                  profile.camera.min_distance, profile.camera.max_distance));
   }
-  for (auto device = profile.devices.begin(); device != profile.devices.end(); ++device) {
-    validate(*device);
-    if (std::ranges::count(profile.devices, device->name, &Device::name) > 1)
-      throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device->name));
+  for (const Device& device : profile.devices) {
+    validate(device);
+    if (std::ranges::count(profile.devices, device.name, &Device::name) > 1)
+      throw InputError(fmt::format("two devices are called '{}'; give each its own device.name", device.name));
   }
-  for (const StreamingKey& key : streaming_keys)
-    require_in_range(fmt::format("streaming.{}", key.name), profile.streaming.*key.field, key.range);
-  validate(profile.lighting);
-  validate(profile.balance, profile.bots);
+  require_all_in_range("streaming", streaming_keys, profile.streaming);
+  require_all_in_range("lighting", lighting_keys, profile.lighting);
+  for (const auto& [name, scale] : profile.lighting.scales)
+    require_in_range("lighting.scales." + name, scale, texel_scale_range);
+  require_all_in_range("balance", fairness_keys, profile.balance);
+  for (const auto& [kind, value] : profile.balance.values)
+    require_in_range("balance.values." + kind, value, item_value_range);
+  require_all_in_range("bots", bot_keys, profile.bots);
   require_in_range("navmesh.cell_size", profile.navmesh_cell_size, navmesh_cell_range);
 }
 

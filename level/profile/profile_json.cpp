@@ -4,12 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "level/profile/balance_keys.h"
 #include "level/profile/device.h"
 #include "level/profile/import_rules.h"
-#include "level/profile/lighting_keys.h"
 #include "level/profile/profile_toml.h"
-#include "level/profile/streaming_keys.h"
 
 namespace levelproof {
 namespace {

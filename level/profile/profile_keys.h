@@ -26,6 +26,10 @@ struct NumberKey {
 
 using BodyKey = NumberKey<Body>;
 using CameraKey = NumberKey<Camera>;
+using LightingKey = NumberKey<Lighting>;
+using FairnessKey = NumberKey<Fairness>;
+using BotKey = NumberKey<Bots>;
+using StreamingKey = NumberKey<Streaming>;
 
 inline constexpr std::array body_keys{
     BodyKey{"height", &Body::height, {0.1, 50, "m"}},
@@ -70,6 +74,54 @@ inline constexpr std::array camera_keys{
     CameraKey{"near_plane", &Camera::near_plane, {0.001, 10, "m"}},
 };
 
+inline constexpr std::array lighting_keys{
+    LightingKey{"texel_density", &Lighting::texel_density, {0.1, 256, "texels a metre"}},
+    LightingKey{"atlas_size", &Lighting::atlas_size, {32, 8192, "pixels", true}},
+    LightingKey{"ambient", &Lighting::ambient, {0, 200000, "lx"}},
+    LightingKey{"dark", &Lighting::dark, {0, 200000, "lx"}},
+    LightingKey{"occlusion_range", &Lighting::occlusion_range, {0.05, 10, "m"}},
+    LightingKey{"occlusion_strength", &Lighting::occlusion_strength, {0, 1, "of full strength"}},
+};
+
+// Of `lighting.scales.NAME`.
+inline constexpr NumberRange texel_scale_range{0.01, 100, "times the density"};
+
+inline constexpr std::array fairness_keys{
+    FairnessKey{"max_advantage", &Fairness::max_advantage, {0, 1, "as a share"}},
+    FairnessKey{"max_win_share", &Fairness::max_win_share, {0.5, 1, "as a share"}},
+    FairnessKey{"max_cover_distance", &Fairness::max_cover_distance, {1, 10000, "m"}},
+    FairnessKey{"points", &Fairness::points, {100, 32000, "points", true}},
+    FairnessKey{"matches", &Fairness::matches, {0, 100000, "matches", true}},
+    FairnessKey{"seed", &Fairness::seed, {0, 1e15, "as a seed", true}},
+};
+
+inline constexpr std::array bot_keys{
+    BotKey{"team_size", &Bots::team_size, {1, 32, "bots", true}},
+    BotKey{"reaction_time", &Bots::reaction_time, {0, 10, "s"}},
+    BotKey{"accuracy", &Bots::accuracy, {0.01, 1, "as a share"}},
+    BotKey{"range", &Bots::range, {1, 10000, "m"}},
+    BotKey{"field_of_view", &Bots::field_of_view, {10, 360, "degrees"}},
+    BotKey{"fire_rate", &Bots::fire_rate, {0.1, 10, "shots a second"}},
+    BotKey{"hits_to_kill", &Bots::hits_to_kill, {1, 100, "hits", true}},
+    BotKey{"crouch", &Bots::crouch, {0.2, 1, "of its height"}},
+};
+
+// Of an item, and of `balance.values.KIND`.
+inline constexpr NumberRange item_value_range{0, 1e9, "as a value"};
+
+inline constexpr std::array streaming_keys{
+    StreamingKey{"journey", &Streaming::journey, {10, 1e6, "m"}},
+    StreamingKey{"rings", &Streaming::rings, {1, 16, "rings", true}},
+    StreamingKey{"cache", &Streaming::cache, {0, 10'000, "chunks", true}},
+    StreamingKey{"chunk_size", &Streaming::chunk_size, {0, 4096, "m"}},
+    StreamingKey{"details", &Streaming::details, {1, 8, "levels", true}},
+    StreamingKey{"seam_tolerance", &Streaming::seam_tolerance, {0.001, 100, "m"}},
+    StreamingKey{"foot_tolerance", &Streaming::foot_tolerance, {0.001, 100, "m"}},
+    StreamingKey{"enemies", &Streaming::enemies, {0, 64, "enemies", true}},
+    StreamingKey{"enemy_interval", &Streaming::enemy_interval, {0.1, 3600, "s"}},
+    StreamingKey{"seed", &Streaming::seed, {0, 1e15, "", true}},
+};
+
 inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 
 // What any other body starts from.
@@ -77,5 +129,11 @@ inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 
 // Throws an InputError that names the key.
 void require_in_range(std::string_view key, double value, const NumberRange& range);
+
+// Checks each of the keys of one table, such as "camera".
+template <typename Keys, typename Owner>
+void require_all_in_range(const std::string& table, const Keys& keys, const Owner& owner) {
+  for (const auto& key : keys) require_in_range(table + '.' + std::string(key.name), owner.*key.field, key.range);
+}
 
 }  // namespace levelproof

@@ -2,12 +2,9 @@
 
 #include "core/text.h"
 #include "level/profile/assignment.h"
-#include "level/profile/balance_keys.h"
 #include "level/profile/device.h"
 #include "level/profile/engines.h"
 #include "level/profile/import_settings.h"
-#include "level/profile/lighting_keys.h"
-#include "level/profile/streaming_keys.h"
 
 namespace levelproof {
 namespace {

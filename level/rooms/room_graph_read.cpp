@@ -2,8 +2,8 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
-
 #include <set>
+
 #include "core/polygon_2d.h"
 #include "level/mesh/polygon.h"
 #include "level/rooms/build_graph.h"

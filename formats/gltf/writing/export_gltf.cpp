@@ -33,8 +33,6 @@ std::array<double, 2> texture_position(const Vec3& vertex, const Vec3& normal) {
   return {dot(vertex, normalized(left_of(normal))), -vertex.y};
 }
 
-std::string png_of(const Texture& texture) { return encode_png(texture.size, texture.size, 1, texture.shades); }
-
 OrderedJson extras_of(const NodeExtras& extras) {
   OrderedJson json = OrderedJson::object();
   const auto add = [&](const char* key, const auto& value) {
@@ -163,7 +161,7 @@ class GlbWriter {
     OrderedJson surface{
         {"baseColorFactor", in_unit_range(material.base_color)}, {"metallicFactor", 0}, {"roughnessFactor", 0.9}};
     if (const auto texture = scene_.textures.find(index); texture != scene_.textures.end()) {
-      const std::string png = png_of(texture->second);
+      const std::string png = encode_png(texture->second.size, texture->second.size, 1, texture->second.shades);
       const int view = add_view(png.data(), png.size());
       const int image = add("images", {{"name", material.name}, {"bufferView", view}, {"mimeType", "image/png"}});
       surface["baseColorTexture"]["index"] = add("textures", {{"source", image}});

@@ -6,7 +6,6 @@
 #include "formats/tiles/editors/map_json.h"
 #include "level/naming/naming.h"
 #include "level/profile/grid_limits.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {

@@ -5,7 +5,6 @@
 #include "formats/references.h"
 #include "formats/tiles/editors/map_json.h"
 #include "level/naming/grid_words.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {
@@ -135,15 +134,11 @@ std::string_view first_symbol(std::string_view text) {
 }
 
 std::optional<std::pair<std::string, std::string>> legend_entry_in(std::string_view line) {
-  const auto skip_blanks = [&] { line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t"))); };
-  skip_blanks();
+  line = trimmed(line);
   const std::string_view symbol = first_symbol(line);
-  line.remove_prefix(symbol.size());
-  skip_blanks();
+  line = trimmed(line.substr(symbol.size()));
   if (!line.starts_with('=') && !line.starts_with(':')) return std::nullopt;
-  line.remove_prefix(1);
-  skip_blanks();
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  line = trimmed(line.substr(1));
   // A row of a map may have these signs too, but hardly a word after them.
   const std::string start = lower_case(line.substr(0, shortest_description));
   const bool is_word = start.size() == shortest_description && (start[0] != start[1] || start[1] != start[2]) &&

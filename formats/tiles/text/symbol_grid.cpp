@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "formats/tiles/grid_painter.h"
 #include "level/profile/grid_limits.h"
-#include "level/profile/import_rules.h"
 
 namespace levelproof {
 namespace {
