@@ -1,4 +1,4 @@
-// Wall time, for timings and timeouts. No result may depend on it.
+// Measures wall-clock time, for timings and timeouts. No result may depend on it.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// Hashes values with 64-bit FNV-1a. Unlike std::hash, it gives the same result on every platform and byte order.
 #pragma once
 
 #include <bit>
@@ -8,7 +9,6 @@
 
 namespace levelproof {
 
-// 64-bit FNV-1a over values, because std::hash differs between platforms. It does not depend on their byte order.
 class Digest {
  public:
   void add_word(std::uint64_t word) {

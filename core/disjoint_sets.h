@@ -1,3 +1,4 @@
+// A union-find over 0..size-1 that can also list a set's members. Lookups do not write, so threads may share it.
 #pragma once
 
 #include <utility>
@@ -5,7 +6,6 @@
 
 namespace levelproof {
 
-// Union-find over 0..size-1 that can also list a set's members. Lookups do not write, so threads may share it.
 class DisjointSets {
  public:
   explicit DisjointSets(int size = 0) {
@@ -18,7 +18,7 @@ class DisjointSets {
     return added;
   }
 
-  // The member that stands for the whole set.
+  // Returns the representative of the member's set.
   [[nodiscard]] int find(int member) const { return entries_[member].leader; }
 
   // Returns false if they were already in one set. Relabelling the smaller set keeps the total at O(n log n).
@@ -45,7 +45,7 @@ class DisjointSets {
  private:
   struct Entry {
     int leader;
-    int next;  // a ring through the set
+    int next;  // circular list of the set's members
     int size;  // valid on the leader
   };
   std::vector<Entry> entries_;

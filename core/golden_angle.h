@@ -1,8 +1,8 @@
+// Points that are each rotated by the golden angle from the previous one cover a disc or a sphere evenly.
 #pragma once
 
 namespace levelproof {
 
-// Points that are each turned by this from the last fill a disc or a sphere evenly.
 inline constexpr double golden_angle_rad = 2.399963229728653;
 
 }  // namespace levelproof

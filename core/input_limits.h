@@ -1,4 +1,4 @@
-// How large a level may be. Each limit is far above real levels, and is checked before the memory is taken.
+// Limits the size of input files. Each limit is far above real levels, and is checked before memory is allocated.
 #pragma once
 
 #include <string_view>
@@ -16,10 +16,10 @@ inline constexpr ImportLimit vertex_limit{150e6, "vertices"};
 inline constexpr ImportLimit instance_limit{2e6, "nodes and instances"};
 inline constexpr ImportLimit nesting_limit{1000, "levels of nesting"};
 
-// Throws an InputError that gives the cause alone. A count is a double so that a product of sizes cannot wrap round.
+// Throws an InputError without a file name. The count is a double so that a product of sizes cannot overflow.
 void require_within(const ImportLimit& limit, double count);
 
-// What a file will take once each copy of a mesh is placed. It is added up from the counts that the file gives.
+// The size of a scene once every instance of each mesh is placed, summed from the counts that the file declares.
 struct SceneCost {
   double instances = 0;
   double triangles = 0;
@@ -28,7 +28,7 @@ struct SceneCost {
   // Throws like `require_within`.
   void add(const SceneCost& more, double copies = 1);
 };
-// Copying a JSON value recurses, so its depth is held to the limit before it is parsed.
+// Checks the nesting depth of JSON text before it is parsed, because copying a JSON value recurses.
 void require_shallow_json(const ImportLimit& limit, std::string_view text);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// The arrays of a large level take hundreds of megabytes, and each time that one moves, all of it is touched again.
+// Grows vectors in large steps. A big level's arrays take hundreds of megabytes, so each reallocation is costly.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 namespace levelproof {
 
-// Makes sure that the vector can take so many items in all, in few moves. Room that is never used is never touched.
+// Reserves capacity for at least `count` items. Unused capacity is never touched, so it costs no physical memory.
 template <typename Item>
 void make_room(std::vector<Item>& items, std::size_t count) {
   constexpr std::size_t growth = 4;

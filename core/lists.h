@@ -1,3 +1,4 @@
+// Tests whether a vector contains an item.
 #pragma once
 
 #include <algorithm>

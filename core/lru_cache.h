@@ -1,3 +1,4 @@
+// A cache of fixed capacity that evicts the least recently used value.
 #pragma once
 
 #include <list>
@@ -5,13 +6,12 @@
 
 namespace levelproof {
 
-// Keeps the values that were used last, up to a number.
 template <typename Key, typename Value>
 class LruCache {
  public:
   explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
 
-  // The value lasts until the next call.
+  // Calls `make()` on a miss. The reference is valid until the next call.
   template <typename Make>
   const Value& get(const Key& key, const Make& make) {
     if (const auto found = places_.find(key); found != places_.end()) {

@@ -1,3 +1,4 @@
+// Runs a loop on several threads with OpenMP.
 #pragma once
 
 #include <omp.h>
@@ -9,9 +10,9 @@
 
 namespace levelproof {
 
-// Calls `work(i)` for i in [0, count) on up to `threads` threads. Each call must write only to its own slot.
-// Within other parallel work it starts no thread: those that have run out of work join in.
-// An exception may not leave an OpenMP region, so the one with the lowest index is thrown again afterwards.
+// Calls `work(i)` for i in [0, count) on up to `threads` threads. Each call must write only to its own slot. A nested
+// call starts no threads; idle threads of the outer loop join in. An exception may not leave an OpenMP region, so the
+// one with the lowest index is rethrown afterwards.
 template <typename Work>
 void parallel_for(int count, int threads, const Work& work) {
   std::vector<std::exception_ptr> errors(count);

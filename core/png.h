@@ -1,3 +1,4 @@
+// Encodes an image as a PNG in memory.
 #pragma once
 
 #include <cstdint>

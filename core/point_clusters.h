@@ -1,3 +1,4 @@
+// Clusters nearby points, for example to report many faulty samples as one finding.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,7 @@
 
 namespace levelproof {
 
-// Groups the points that a chain of near neighbours joins. Each group lists its indices in order.
+// Snaps the points to cubes `spacing` wide, and groups those whose cubes touch. Each group lists its indices in order.
 [[nodiscard]] std::vector<std::vector<int>> chains_of(const std::vector<Vec3>& points, double spacing);
 
 }  // namespace levelproof

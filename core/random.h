@@ -1,3 +1,5 @@
+// Generates random numbers with SplitMix64 (Steele, Lea and Flood, 2014). Unlike the standard library's distributions,
+// it gives the same results on every platform.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +8,6 @@
 
 namespace levelproof {
 
-// SplitMix64 (Steele, Lea and Flood, 2014). The standard library's distributions differ between platforms.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
@@ -18,7 +19,7 @@ class Random {
     return mixed ^ (mixed >> 31U);
   }
 
-  // FNV-1a, because std::hash differs between platforms. Each `purpose` gives a stream of its own.
+  // Seeds with FNV-1a, because std::hash differs between platforms. Each `purpose` gives an independent stream.
   [[nodiscard]] static Random from_text(std::string_view seed, std::string_view purpose) {
     std::uint64_t hash = 0xCBF29CE484222325ULL;
     for (const std::string_view text : {purpose, std::string_view("\n"), seed}) {
@@ -32,7 +33,7 @@ class Random {
     return items[below(static_cast<int>(items.size()))];
   }
 
-  // Fisher and Yates.
+  // The Fisher-Yates shuffle.
   template <typename Items>
   void shuffle(Items& items) {
     for (int i = static_cast<int>(items.size()); i > 1; --i) std::swap(items[i - 1], items[below(i)]);

@@ -1,4 +1,4 @@
-// The other files that are part of a level.
+// Lists the other files that a level depends on, so that a batch can track them along with the level.
 #pragma once
 
 #include <filesystem>
@@ -6,8 +6,8 @@
 
 namespace levelproof {
 
-// Its sidecar, the buffers of a .gltf, and the tilesets, templates and levels that a tile map names, relative to its
-// folder. The level is not loaded, and nothing is thrown if it cannot be read.
+// Returns the sidecar, the buffers of a .gltf, and the tilesets, templates and levels that a tile map names, relative
+// to the level's folder. The level is not loaded, and nothing is thrown if it cannot be read.
 [[nodiscard]] std::vector<std::filesystem::path> companion_files_of(const std::filesystem::path& file);
 
 }  // namespace levelproof

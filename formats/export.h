@@ -1,4 +1,4 @@
-// Writes levels. The same input gives the same bytes.
+// Exports a scene, optionally animated, as GLB, and a level's solid meshes as OBJ. Equal input gives equal bytes.
 #pragma once
 
 #include <string>
@@ -8,21 +8,22 @@
 
 namespace levelproof {
 
+// Positions are in the file's own units and axes.
 struct NodePose {
   double time = 0;  // s
   Vec3 position{};
   Vec3 forward{0, 0, 1};  // where the node's own +z points
-  Vec3 top{0, 1, 0};      // about where its +y does
+  Vec3 top{0, 1, 0};      // roughly where its +y points
   Vec3 scale{1, 1, 1};
 };
 
-// It rests in its first pose. With no other, it is only placed.
+// The first pose is the node's rest pose. With only one pose, the node is placed but not animated.
 struct NodeMotion {
   int node = -1;  // one that has no parent
   std::vector<NodePose> poses{};
 };
 
-// It looks along its node's -z.
+// A camera looks along its node's -z.
 struct SceneCamera {
   int node = -1;
   double field_of_view = 0;  // degrees, from top to bottom
@@ -36,13 +37,13 @@ struct Animation {
   std::vector<SceneCamera> cameras{};
 };
 
-// With normals, and texture coordinates of one unit a metre. A vertex that faces share gets their mean normal.
+// Writes normals, and UVs of one unit a metre. A vertex that faces share gets their mean normal.
 [[nodiscard]] std::string export_glb(const Scene& scene);
 
-// To be watched: it has no normals, so that faces are shaded flat, and no texture coordinates.
+// For viewing only. It has no UVs, and no normals, so that faces are shaded flat.
 [[nodiscard]] std::string export_glb(const Scene& scene, const Animation& animation);
 
-// The solid meshes alone, in the level's space.
+// Writes only the solid meshes, in level space.
 [[nodiscard]] std::string export_obj(const Level& level);
 
 }  // namespace levelproof

@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// A JPEG's size can come after a long block of notes.
+// A JPEG's size can come after a long block of metadata.
 constexpr std::size_t head_bytes = 1 << 20;
 constexpr std::uint32_t largest_side = 1 << 20;
 
@@ -17,7 +17,7 @@ struct Container {
   std::size_t height_at;
 };
 
-// They hold what the GPU reads as it is, which is mostly compressed to a byte a pixel or less.
+// These hold GPU-ready data, which is usually compressed to a byte a pixel or less.
 constexpr std::array containers{Container{"\xABKTX 20", 20, 24}, Container{"DDS ", 16, 12}};
 
 int number_at(std::string_view bytes, std::size_t at) {

@@ -1,3 +1,4 @@
+// Reads an image's dimensions from its header, without decoding the pixels.
 #pragma once
 
 #include <filesystem>
@@ -7,9 +8,9 @@
 
 namespace levelproof {
 
-// From the head of a PNG, JPEG, BMP, TGA, KTX2 or DDS file. The size stays 0 for anything else.
+// Understands PNG, JPEG, BMP, TGA, KTX2 and DDS. The size stays 0 for anything else.
 [[nodiscard]] Image image_of(std::string name, std::string_view bytes);
-// The size stays 0 if it is no file that can be read.
+// The size also stays 0 if the file cannot be read.
 [[nodiscard]] Image image_in(std::string name, const std::filesystem::path& file);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Loads a level: picks the importer by the file's extension, applies the sidecar, assembles the scene and validates it.
 #include <fmt/core.h>
 
 #include "core/text.h"

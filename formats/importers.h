@@ -1,4 +1,4 @@
-// The readers of level files. Each has a row in the table in import.cpp.
+// Declares an importer for each file format. The table in import.cpp maps file extensions to them.
 #pragma once
 
 #include <filesystem>
@@ -13,10 +13,10 @@ struct LevelSource {
   std::filesystem::path file;
   const std::string& bytes;
   const ImportRules& rules = default_import_rules();
-  std::optional<double> scale{};  // m in a unit of the file, if the user has said
+  std::optional<double> scale{};  // m in a unit of the file, if the user gave it
 };
 
-// They throw an InputError that gives the cause alone.
+// Each throws an InputError without the file's name, which the caller adds.
 [[nodiscard]] Scene import_bsp(const LevelSource& source);
 [[nodiscard]] Scene import_collada(const LevelSource& source);
 [[nodiscard]] Scene import_fbx(const LevelSource& source);

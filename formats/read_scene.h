@@ -1,10 +1,11 @@
+// Imports a file as a raw Scene, before its node names are interpreted as `load_level` would.
 #pragma once
 
 #include "level/scene.h"
 
 namespace levelproof {
 
-// What `load_level` reads, before names are given any meaning. Throws an InputError that gives the cause alone.
+// Throws an InputError without the file's name, which the caller adds.
 [[nodiscard]] Scene read_scene(const std::filesystem::path& file, const ImportOptions& options);
 
 }  // namespace levelproof

@@ -80,7 +80,7 @@ ReferenceTarget target_of(const fs::path& from, std::string_view name, const Imp
   const bool is_absolute = path.starts_with('/') || has_drive(path) || climbs_to_the_root(from.parent_path(), given);
   if (is_absolute && !rules.allow_absolute_paths)
     target.objection = "an absolute path; to allow that, set import.allow_absolute_paths = true";
-  // Even to ask about a path on another machine would connect to it.
+  // Even querying a path on a network share would connect to that machine.
   const bool is_forbidden_share = path.starts_with("//") && !rules.allow_absolute_paths;
   std::error_code ignored;
   if (!is_forbidden_share && fs::is_other(target.file, ignored)) refuse(name, "a device or a pipe");

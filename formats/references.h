@@ -1,4 +1,4 @@
-// The other files that a level names: buffers, images, materials and tilesets.
+// Safely resolves the paths by which a level file refers to other files: buffers, images, materials and tilesets.
 #pragma once
 
 #include <filesystem>
@@ -9,8 +9,8 @@
 
 namespace levelproof {
 
-// Where a name in the file `from` leads. The file need not exist. Throws an InputError for a URL or a device, and for
-// an absolute path unless the rules allow it.
+// Resolves a path that appears in the file `from`. The target need not exist. Throws an InputError for a URL or a
+// device, and for an absolute path unless the rules allow it.
 [[nodiscard]] std::filesystem::path referenced_file(const std::filesystem::path& from, std::string_view name,
                                                     const ImportRules& rules);
 
@@ -22,7 +22,7 @@ namespace levelproof {
 // The size of the image that the level names. It stays unknown if the name may not be followed, and a note says so.
 [[nodiscard]] Image referenced_image(const LevelSource& source, std::string_view name, Scene& scene);
 
-// With each `%20` and the like spelled out.
+// Decodes percent escapes such as `%20`.
 [[nodiscard]] std::string path_in_uri(std::string_view uri);
 
 }  // namespace levelproof

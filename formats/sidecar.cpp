@@ -54,7 +54,7 @@ void require_known_keys(const toml::table& table, const std::vector<std::string>
   }
 }
 
-// Anything else becomes a value that no key takes.
+// Converts a TOML scalar. Any other type becomes `false`, which the checks on each key then reject.
 tinygltf::Value plain_value_of(const toml::node& node) {
   if (node.is_string()) return tinygltf::Value(node.value_or(std::string()));
   if (node.is_number() && std::isfinite(node.value_or(0.0))) return tinygltf::Value(node.value_or(0.0));
@@ -101,13 +101,13 @@ Vec3 triple_in(const toml::table& entry, std::string_view key) {
   return triple;
 }
 
-// `names` are those that reports give.
+// `names` are the nodes' unique names, as reports show them.
 void change_nodes(const toml::table& entry, const std::vector<std::string>& names, Scene& scene) {
   if (entry.contains("name") || entry.contains("position") || entry.contains("size"))
     throw InputError("an entry with `node` changes a node of the level, so it takes no `name`, `position` or `size`");
   const std::string wanted = text_in(entry, "node");
   const std::string role = text_in(entry, "role");
-  // A name that is spelt out in full does not also mean its copies.
+  // An exact name does not also match the node's copies, such as `door.001`.
   const bool is_exact = std::ranges::find(names, wanted) != names.end();
   bool is_used = false;
   for (std::size_t i = 0; i < names.size(); ++i) {

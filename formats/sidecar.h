@@ -1,4 +1,4 @@
-// LEVEL.levelproof.toml: markers for a level whose own file cannot hold them.
+// Reads LEVEL.levelproof.toml, a sidecar file that adds markers to a level whose own file cannot hold them.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Placing what a file holds in local space.
+// Applies Eigen transforms to shapes, to move an imported mesh from local space to world space.
 #pragma once
 
 #include <Eigen/Geometry>
@@ -11,7 +11,7 @@ namespace levelproof {
 
 [[nodiscard]] inline Shape transformed(Shape shape, const Eigen::Affine3d& transform) {
   for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
-  // A mirror turns every face over, and a file keeps its front by reversing the winding.
+  // Mirroring flips every face, so the winding is reversed to keep its front.
   if (transform.linear().determinant() < 0) turn_over(shape);
   return shape;
 }

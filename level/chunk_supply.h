@@ -1,4 +1,4 @@
-// A world without end, in square chunks that are each made on their own.
+// Describes an endless world as square chunks that are generated independently. The `streaming` check loads them.
 #pragma once
 
 #include <cstdint>
@@ -22,12 +22,12 @@ struct ChunkKey {
 };
 
 struct ChunkSupply {
-  double size = 0;  // m each way
+  double size = 0;  // m along each side
   Vec3 origin{};    // the corner of chunk (0, 0) with the least x and z
   int details = 1;
-  // Each chunk, with its own corner at the origin, so that it is as precise far out as near. Throws InputError.
+  // Generates each chunk relative to its own corner, so that distant chunks lose no precision. Throws InputError.
   std::function<std::vector<Level>(std::span<const ChunkKey>, int threads)> make{};
-  // -1 where the maker's own numbers run against the level's axis.
+  // -1 where the generator's chunk coordinates run opposite to the level's axis.
   int x_sign = 1;
   int z_sign = 1;
 
@@ -41,11 +41,11 @@ struct ChunkSupply {
     const Vec3 at = (point - origin) / size;
     return {static_cast<std::int64_t>(std::floor(at.x)), static_cast<std::int64_t>(std::floor(at.z))};
   }
-  // As its maker numbers it, such as "chunk (3, -2)".
+  // The name in the generator's own coordinates, such as "chunk (3, -2)".
   [[nodiscard]] std::string name_of(const ChunkKey& key) const;
 };
 
-// Moves its meshes, markers, volumes and lights.
+// Translates the level's meshes, markers, volumes and lights.
 void shift(Level& level, const Vec3& offset);
 
 }  // namespace levelproof

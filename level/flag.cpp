@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-// Each sample belongs wholly to one layer, so pieces that meet leave no seam, as they would if each were smoothed.
+// Supersampling leaves no seam where two pieces meet, as anti-aliasing each piece separately would.
 constexpr int samples_across = 3;
 
 bool covers(const FlagPiece& piece, double x, double y) {
@@ -28,7 +28,7 @@ struct SampleSheet {
   double flag_width;
   std::vector<std::uint32_t> colours;
 
-  // It looks only at the samples within the piece's bounds.
+  // Tests only the samples within the piece's bounds.
   void paint(const FlagPiece& piece, std::uint32_t rgb) {
     const auto [left, right] = std::ranges::minmax(piece, {}, &FlagPoint::x);
     const auto [top, bottom] = std::ranges::minmax(piece, {}, &FlagPoint::y);
@@ -80,7 +80,7 @@ std::string flag_png(const Flag& flag, int rows) {
   return encode_png(columns_of(flag, rows), rows, 3, painted(flag, columns_of(flag, rows), rows));
 }
 
-// A layer is one path, so that a renderer smooths only its outline.
+// Each layer is one path, so that a renderer anti-aliases only its outline.
 std::string flag_svg(const Flag& flag, int rows) {
   std::string svg = fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="0 0 {} 1">)",
                                 columns_of(flag, rows), rows, flag.width);

@@ -1,4 +1,5 @@
-// A flag, as layers of convex pieces. It is 1 high, and y runs downwards.
+// Describes a faction's flag as layers of convex polygons, and renders it to pixels, PNG or SVG. A flag is 1 unit high,
+// and y runs downwards.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@ struct FlagPoint {
   double y;
 };
 
-// Convex, and clockwise as it is seen.
+// A convex polygon, wound clockwise on screen.
 using FlagPiece = std::vector<FlagPoint>;
 
 struct FlagLayer {

@@ -1,5 +1,5 @@
-// Points and boxes. Space is right-handed, Y is up, and lengths are metres.
-// These are plain structs so that the public headers need no third-party library.
+// Defines vectors and axis-aligned boxes. Space is right-handed, Y is up, and lengths are metres. These are plain
+// structs so that the public headers need no third-party library.
 #pragma once
 
 #include <algorithm>
@@ -71,7 +71,7 @@ struct Box {
   [[nodiscard]] constexpr Vec3 centre() const { return (min + max) * 0.5; }
   [[nodiscard]] constexpr Box grown(const Vec3& margin) const { return {min - margin, max + margin}; }
   [[nodiscard]] constexpr Box grown(double margin) const { return grown({margin, margin, margin}); }
-  // The part that lies in a box that it overlaps.
+  // The intersection with another box, which must overlap this one.
   [[nodiscard]] constexpr Box clipped_to(const Box& other) const {
     return {{std::max(min.x, other.min.x), std::max(min.y, other.min.y), std::max(min.z, other.min.z)},
             {std::min(max.x, other.max.x), std::min(max.y, other.max.y), std::min(max.z, other.max.z)}};
@@ -87,7 +87,7 @@ struct Box {
   }
   [[nodiscard]] constexpr bool contains(const Vec3& point) const { return contains(Box{point, point}); }
 
-  // The square of the least distance between the two.
+  // The squared distance between the two boxes; 0 if they overlap.
   [[nodiscard]] constexpr double gap_squared(const Box& other) const {
     return square(std::max({0.0, min.x - other.max.x, other.min.x - max.x})) +
            square(std::max({0.0, min.y - other.max.y, other.min.y - max.y})) +

@@ -1,4 +1,4 @@
-// The names of a level's places, and its factions. No check reads them; reports show them.
+// Reads and writes a level's lore: its place names and its factions. Reports show them, and no check reads them.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// The member of a glTF scene's extras that holds it.
+// The member of a glTF scene's extras that holds the lore.
 inline constexpr const char* lore_key = "levelproof_lore";
 inline constexpr int lore_format = 1;
 
@@ -28,9 +28,9 @@ struct Lore {
   std::vector<Faction> factions{};
 };
 
-// The stored form, in the coordinates of the frame's file.
+// Positions are converted to the file coordinates of `frame`.
 [[nodiscard]] nlohmann::ordered_json write_lore(const Lore& lore, const Frame& frame = {});
-// The same; empty if there is nothing in it.
+// The same as text; empty if there are no places and no factions.
 [[nodiscard]] std::string lore_text(const Lore& lore);
 // Throws InputError.
 [[nodiscard]] Lore read_lore(const std::string& text, const Frame& frame = {});

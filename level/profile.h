@@ -1,4 +1,4 @@
-// The settings that a level is judged by.
+// A profile holds the settings that a level is judged by: bodies, camera, devices and the options of each check.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace levelproof {
 
 enum class Locomotion : std::uint8_t { Walk, Fly, Crawl, Slither };
 
-// A walker's box is upright, and does not turn. Its `radius` is half its width.
+// A character's box is upright and axis-aligned. Its `radius` is half its width.
 enum class BodyShape : std::uint8_t { Capsule, Box };
 
 // The defaults are the player's.
@@ -34,10 +34,10 @@ struct Body {
   double attack_range = 50;              // m from its eyes to an enemy that it can attack
   double turn_rate = 360;                // degrees/s; the player turns at once
   double altitude = 2.2;                 // m from the floor to its middle, in level flight
-  bool flies = false;                    // a walker that can also take off; only the player may
-  BodyShape shape = BodyShape::Capsule;  // of a walker
+  bool flies = false;                    // a walking body that can also fly; only the player may
+  BodyShape shape = BodyShape::Capsule;  // of a walking body
   double crouch_height = 0;              // m; 0 if it cannot crouch
-  double swim_speed = 2.5;               // m/s; 0 if it sinks, and walks on the bed
+  double swim_speed = 2.5;               // m/s; 0 if it sinks, and walks on the bottom
   double climb_speed = 2.5;              // m/s on a ladder; 0 if it cannot climb
   bool rides = true;                     // jump pads throw it, and teleporters take it
 
@@ -46,12 +46,12 @@ struct Body {
 
 enum class Rig : std::uint8_t { Planned, SpringArm, FirstPerson };
 
-// Distances are in plan, from the player.
+// Distances are horizontal, and measured from the player.
 struct Camera {
   Rig rig = Rig::Planned;
   double min_distance = 1.5;  // m
   double max_distance = 5;    // m
-  double distance = 3;        // m that it likes best; kept a little within the other two
+  double distance = 3;        // m, preferred; kept a little within the other two
   double altitude = 2.2;      // m above the player's feet
   double angle = 15;          // degrees that it looks down
   double radius = 0.2;        // m
@@ -63,7 +63,7 @@ struct Camera {
 
 enum class Culling : std::uint8_t { Frustum, Portals, Occlusion };
 
-// A frame's time as a sum over its counts, fitted to captures from a real device.
+// A linear model of frame time, fitted to captures from a real device.
 struct FrameModel {
   double base_ms = 0;
   double draw_call_ms = 0;
@@ -71,14 +71,14 @@ struct FrameModel {
   double light_ms = 0;  // for each light on each mesh in view
   double transparent_mesh_ms = 0;
   double error_ms = 0;  // root mean square, cross-validated
-  // The most that any captured frame had. Far beyond them, the model says nothing.
+  // The maxima over the captured frames. Far beyond them, the model makes no prediction.
   double most_draw_calls = infinity;
   double most_triangles = infinity;
   double most_lights = infinity;
   double most_transparent_meshes = infinity;
 };
 
-// What a machine can draw in one frame, and how the game renders on it. A limit of infinity is none.
+// A machine's budget for one frame, and how the game renders on it. Infinity means no limit.
 struct Device {
   std::string name = "default";
   Culling culling = Culling::Portals;
@@ -89,7 +89,7 @@ struct Device {
   double shadow_passes = 0;     // further times that each opaque mesh in view is drawn
   bool static_batching = false;
   bool instancing = false;
-  double texture_bits = 32;  // a pixel, as the game compresses its textures
+  double texture_bits = 32;  // bits a pixel, after the game's texture compression
 
   double draw_calls = infinity;
   double triangles = infinity;
@@ -101,10 +101,10 @@ struct Device {
   double mesh_memory_mb = infinity;
   double texture_memory_mb = infinity;
   double lightmap_memory_mb = infinity;
-  double target_fps = 0;  // it is held against a frame time only if there is a `model`
+  double target_fps = 0;  // checked only if there is a `model` to predict frame times
   std::optional<FrameModel> model{};
   std::map<std::string, std::string> sources{};  // by key: where the figure is from
-  double loading_triangles = infinity;           // of streamed chunks, that it builds or reads in a second
+  double loading_triangles = infinity;           // triangles of streamed chunks that it can load in a second
 };
 
 // Throws InputError if there is none of that name.
@@ -123,7 +123,7 @@ struct Lighting {
 
 // The settings of the `balance` check.
 struct Fairness {
-  double max_advantage = 0.2;      // the share by which one side's way to a goal may be shorter
+  double max_advantage = 0.2;      // the share by which one side's path to a goal may be shorter
   double max_win_share = 0.6;      // of one side out of two
   double max_cover_distance = 12;  // m
   double points = 4000;            // of the visibility graph, on a large map
@@ -132,7 +132,7 @@ struct Fairness {
   std::map<std::string, double> values{};  // of items, by kind
 };
 
-// They have the player's body.
+// The settings of the bots that play matches. They have the player's body.
 struct Bots {
   double team_size = 4;
   double reaction_time = 0.3;  // s from seeing an enemy to the first shot
@@ -147,7 +147,7 @@ struct Bots {
 // The settings of the `streaming` check.
 struct Streaming {
   double journey = 2000;         // m from the start to where it ends
-  double rings = 3;              // of chunks round the player's own
+  double rings = 3;              // of chunks around the player's chunk
   double cache = 24;             // chunks that are kept after they have left the rings
   double chunk_size = 0;         // m, of a command's chunks; 0 to measure it
   double details = 3;            // levels of detail, of a command that takes one

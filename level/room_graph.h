@@ -1,5 +1,5 @@
-// What is known about a level beyond its triangles: its rooms, and the gates between them.
-// Outlines run counter-clockwise when seen from above.
+// A room graph describes a level's rooms and the portals between them. Outlines run counter-clockwise when seen from
+// above.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct Plane {
   friend bool operator==(const Plane&, const Plane&) = default;
 };
 
-// A box that is turned about the vertical.
+// A box that is rotated about the vertical axis.
 struct OrientedBox {
   Vec3 centre{};
   Vec3 axis{1, 0, 0};  // horizontal, along its longer side
@@ -38,7 +38,7 @@ struct Sphere {
   friend bool operator==(const Sphere&, const Sphere&) = default;
 };
 
-// A straight piece of wall. It leaves out the gates.
+// A straight segment of wall. Openings are not part of any wall.
 struct Wall {
   Vec3 from{};  // at its foot
   Vec3 to{};
@@ -46,7 +46,6 @@ struct Wall {
   friend bool operator==(const Wall&, const Wall&) = default;
 };
 
-// A column.
 struct Pillar {
   Vec3 foot{};        // the middle of its base
   double radius = 0;  // m, of a cylinder that holds it
@@ -60,7 +59,7 @@ struct Tread {
   friend bool operator==(const Tread&, const Tread&) = default;
 };
 
-// One straight flight. All of its planes face up.
+// One straight staircase. All of its planes face up.
 struct Stairs {
   std::vector<Tread> steps{};  // from the bottom up
   Plane incline{};             // along the steps' front edges
@@ -71,7 +70,7 @@ struct Stairs {
   friend bool operator==(const Stairs&, const Stairs&) = default;
 };
 
-// The floor of a room, in squares. Columns run along +x and rows along +z.
+// The floor heights of a room, on a square grid. Columns run along +x and rows along +z.
 struct HeightMap {
   Vec3 origin{};         // the corner of the first square
   double cell_size = 0;  // m
@@ -82,7 +81,7 @@ struct HeightMap {
   friend bool operator==(const HeightMap&, const HeightMap&) = default;
 };
 
-// Tunnels and stairs are passages. They hold bodies like any room, but are no targets.
+// Tunnels and stairs are passages. Bodies move through them like any room, but they are not targets to reach.
 enum class RoomKind : std::uint8_t { Chamber, Tunnel, Stairs };
 
 struct Room {

@@ -1,4 +1,5 @@
-// The questions that a moving body asks of a room graph. Threads may share an index.
+// Answers spatial queries on a room graph: which room holds a point, the clearance there, and paths between rooms.
+// Threads may share an index.
 #pragma once
 
 #include <map>
@@ -9,7 +10,7 @@
 namespace levelproof {
 
 struct Clearance {
-  double distance = infinity;  // m in plan; negative inside a column
+  double distance = infinity;  // m, horizontal; negative inside a column
   Vec3 nearest{};
   bool is_pillar = false;
 };
@@ -27,9 +28,10 @@ class RoomIndex {
   // The nearest wall or column of the room, or of a room next to it.
   [[nodiscard]] Clearance clearance(int room, const Vec3& point) const;
 
-  // For each room, the portal by which the shortest way to room `goal` leaves it; -1 there, and where there is no way.
+  // For each room, the portal where its shortest path to room `goal` leaves it; -1 for the goal, or if there is no
+  // path.
   [[nodiscard]] std::vector<int> gates_towards(int goal) const;
-  // The corners of a short way through the room to the portal's threshold that keeps `radius` from its walls and
+  // The waypoints of a short path through the room to the portal's threshold that stays `radius` away from walls and
   // columns. It is empty if there is none.
   [[nodiscard]] std::vector<Vec3> way_to_gate(int room, const Vec3& from, int portal, double radius) const;
 

@@ -108,7 +108,7 @@ Material material_of(const aiMaterial& source) {
           .emission = {share(glow.r), share(glow.g), share(glow.b)}};
 }
 
-// Ambient light has no place, and is left out. An area light counts as a point.
+// Ambient light has no position, and is left out. An area light counts as a point light.
 std::optional<Light> light_of(const aiLight& source, const Transform& transform) {
   const aiColor3D& colour = source.mColorDiffuse;
   const double strength = std::max({colour.r, colour.g, colour.b});
@@ -292,7 +292,7 @@ Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& sou
 }
 
 void add_property_lines(std::string text, UserProperties& properties) {
-  // A text FBX spells its line ends out.
+  // A text FBX escapes its line ends.
   for (const std::string_view mark : {"&cr;", "&lf;"}) {
     for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at))
       text.replace(at, mark.size(), mark.size(), '\n');

@@ -1,4 +1,5 @@
-// Reading FBX and Collada with Assimp. It trusts its input, so each importer first checks what it would choke on.
+// Reads FBX and Collada with Assimp, and converts the result to a Scene. Assimp trusts its input, so each importer
+// first checks for what would crash it.
 #pragma once
 
 #include <map>
@@ -18,12 +19,12 @@ struct FileAxes {
 // `format` is a file extension without its dot. Assimp gets these bytes, and may open no file.
 [[nodiscard]] std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format);
 
-// In the file's own units and axes, unless its up is neither +y nor +z; it is then turned so that +y is.
+// Keeps the file's units and axes. If the file's up is neither +y nor +z, the scene is rotated so that +y is up.
 [[nodiscard]] Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& source);
 
 using UserProperties = std::map<std::string, std::string>;
 
-// Adds the lines `key = value` that 3ds Max keeps as one text.
+// Adds the `key = value` lines that 3ds Max stores in a single string.
 void add_property_lines(std::string text, UserProperties& properties);
 [[nodiscard]] NodeExtras extras_from(const UserProperties& properties);
 

@@ -1,11 +1,12 @@
-// For formats whose nodes can be used more than once. Assimp copies them by recursion, and would never return.
+// Checks a node hierarchy in which nodes can be instanced. Assimp expands instances recursively, so a cycle or an
+// exponential expansion would hang it.
 #pragma once
 
 #include <vector>
 
 namespace levelproof {
 
-// `children` lists those of each node. Throws an InputError for a cycle, and if the tree that any node unfolds into is
+// `children` lists each node's children. Throws an InputError for a cycle, or if any node expands into a tree that is
 // too deep or too large.
 void require_unfoldable(const std::vector<std::vector<int>>& children);
 

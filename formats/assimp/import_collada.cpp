@@ -1,3 +1,5 @@
+// Imports Collada. The XML is checked and rewritten first, because Assimp crashes on some documents and silently drops
+// parts of others.
 #include <fmt/core.h>
 
 #include <map>
@@ -170,7 +172,7 @@ void parse(const std::string& bytes, pugi::xml_document& document) {
                                 : fmt::format("invalid XML at byte {}: {}", result.offset, result.description()));
 }
 
-// None of these holds polygons that stand still. Lines would only be left out later.
+// These libraries hold no static polygons, and lines would be dropped later anyway.
 void drop_unused(pugi::xml_node root) {
   const auto drop = [](pugi::xml_node parent, const char* name) {
     while (parent.remove_child(name)) {
@@ -198,7 +200,7 @@ FileAxes axes_of(const pugi::xml_node& asset) {
   return axes;
 }
 
-// Each exporter has its own way: a text of lines, a <param>, or an element named after the property.
+// Exporters store custom properties in three ways: as lines of text, as a <param>, or as an element of that name.
 NodeExtras extras_of(const pugi::xml_node& node) {
   UserProperties properties;
   for (const pugi::xml_node& extra : node.children("extra")) {
@@ -220,7 +222,8 @@ void set_attribute(pugi::xml_node element, const char* name, const std::string& 
   element.prepend_attribute(name) = value.c_str();
 }
 
-// Assimp reads no node's properties, and mixes up names and IDs. So it gets a label for both, which leads back here.
+// Assimp ignores node properties, and mixes up names and IDs. So both are replaced with a unique label, by which the
+// real name and properties are restored afterwards.
 ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
   ColladaNodes nodes;
   std::map<std::string, std::string> new_urls;
@@ -242,7 +245,7 @@ ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
   return nodes;
 }
 
-// Assimp finds a node that is used again only at the top of a library or in the scene, and else leaves it out.
+// Assimp finds an instanced node only at the top of a library or in the scene, and otherwise leaves it out.
 void move_used_nodes_to_library(const std::vector<pugi::xml_node>& elements, pugi::xml_node root) {
   std::set<std::string> used;
   for (const pugi::xml_node& element : elements) {

@@ -1,3 +1,5 @@
+// Imports binary and text FBX. Before Assimp gets the file, a pass that takes little memory rejects one that is
+// truncated, exceeds a limit, or has a cycle of nodes.
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
@@ -21,7 +23,7 @@ constexpr std::uint64_t first_version_with_wide_offsets = 7500;
 constexpr double best_deflate_ratio = 1032;
 constexpr double centimetres_in_a_metre = 100;
 
-// Which models hang from which. The scene's root is the object 0.
+// The parent-child links between models. The scene's root is object 0.
 class ModelLinks {
  public:
   // `ids` are the record's first whole numbers.
@@ -46,7 +48,7 @@ class ModelLinks {
   std::vector<std::pair<std::int64_t, std::int64_t>> links_;
 };
 
-// An array of `count` numbers that is to be unpacked.
+// Counts an array of `count` numbers against the limits, at its unpacked size.
 void add_array(std::string_view record, double count, double number_bytes, SceneCost& cost, double& bytes) {
   require_within(file_size_limit, bytes += count * number_bytes);
   if (record == "PolygonVertexIndex") cost.add({.triangles = count / 3});
@@ -175,7 +177,7 @@ FileAxes axes_of(const aiScene& file) {
     file.mMetaData->Get("UnitScaleFactor", centimetres);
   }
   const Vec3 along = axis == 0 ? Vec3{1, 0, 0} : axis == 2 ? Vec3{0, 0, 1} : up(1);
-  // By way of its digits, so that the float nearest to 2.54 is 2.54 again.
+  // Converts through decimal text, so that the float nearest to 2.54 becomes exactly the double 2.54.
   const double exact = parse_number(fmt::format("{}", centimetres)).value_or(0);
   return {exact / centimetres_in_a_metre, sign < 0 ? -along : along};
 }

@@ -52,7 +52,7 @@ bool is_fallback(const Json& buffer) {
   });
 }
 
-// `chunk` is what it holds if it has no address.
+// `chunk` is the buffer's data if it has no URI.
 Bytes read_buffer(const Json& buffer, std::size_t index, std::string_view chunk, const LevelSource& source) {
   const auto size = buffer["byteLength"].get<std::size_t>();
   const std::string name = fmt::format("buffer {}", index);

@@ -85,7 +85,7 @@ constexpr std::array read_extensions{"EXT_mesh_gpu_instancing",
                                      "OMI_physics_body",
                                      "OMI_physics_shape"};
 
-// What follows the vendor's prefix, in extensions about looks, sound, behaviour and notes.
+// Extensions for appearance, audio, behaviour and metadata, by the part of the name after the vendor's prefix.
 constexpr std::array harmless_subjects{"animation_pointer",
                                        "audio",
                                        "blend",
@@ -143,7 +143,7 @@ void refuse_unknown_extensions(const Json& document) {
     if (!is_known(name)) unknown.push_back(std::move(name));
   }
   if (unknown.empty()) return;
-  // Any other is judged by what it is attached to.
+  // An unknown extension is tolerated if it is attached only to materials, textures or cameras.
   const auto on_looks = extensions_within(document, {"materials", "textures", "images", "samplers", "cameras"});
   const auto on_geometry =
       extensions_within(document, {"scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"});
@@ -153,7 +153,7 @@ void refuse_unknown_extensions(const Json& document) {
   }
 }
 
-// An editor that keeps only flat properties can hold the member as text.
+// Removes a member from the default scene's extras. An editor with only flat properties may store it as a string.
 std::string take_from_scene(Json& document, const char* key) {
   const Json chosen = document.value("scene", Json());
   const Json::json_pointer extras(
@@ -165,7 +165,8 @@ std::string take_from_scene(Json& document, const char* key) {
       .dump();
 }
 
-// tinygltf refuses indices without a buffer view, which Draco and sparse accessors have. So it is told of one.
+// tinygltf refuses indices without a buffer view, which Draco and sparse accessors have, so they get a dummy view.
+// Returns the accessors that got one.
 std::vector<std::size_t> lend_views(Json& document) {
   std::vector<std::size_t> borrowers;
   Json& accessors = document["accessors"];

@@ -12,9 +12,9 @@
 
 namespace levelproof {
 
-// The model without its images, and with what was compressed unpacked into further buffers. Throws InputError, also
-// for a required extension that bears on geometry and for a scene beyond the limits.
-// `scene` gets the stored forms of the default scene's room graph and lore, if it has them.
+// Returns the model without its images, and with compressed data unpacked into extra buffers. `scene` gets the JSON of
+// the default scene's room graph and lore, if any. Throws InputError, also for an unsupported required extension that
+// affects geometry and for a scene beyond the limits.
 [[nodiscard]] tinygltf::Model open_gltf(const LevelSource& source, Scene& scene);
 
 [[nodiscard]] std::span<const unsigned char> bytes_of(const tinygltf::Model& model, int buffer, std::size_t offset,

@@ -1,3 +1,4 @@
+// Decodes KHR_draco_mesh_compression, after checking each stream's declared size against the limits.
 #include <draco/compression/decode.h>
 #include <draco/compression/point_cloud/point_cloud_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -14,7 +15,7 @@ namespace levelproof {
 namespace {
 
 constexpr const char* damaged = "it is damaged or cut short";
-// Draco merges vertices, so a primitive without indices can have more triangles than vertices. A surface has twice.
+// Draco merges vertices, so a primitive without indices can have more triangles than vertices: typically twice as many.
 constexpr double most_triangles_per_vertex = 4;
 
 struct PackedPrimitive {
@@ -29,7 +30,7 @@ draco::DecoderBuffer reader_of(std::span<const unsigned char> bytes) {
   return buffer;
 }
 
-// What the head of the stream claims. The decoder takes memory for all of it before it reads on.
+// The counts that the stream's header claims. The decoder allocates for all of them before it reads on.
 SceneCost claim_of(std::span<const unsigned char> bytes) {
   draco::DecoderBuffer buffer = reader_of(bytes);
   draco::DracoHeader header{};
@@ -52,7 +53,7 @@ SceneCost claim_of(std::span<const unsigned char> bytes) {
   return {.triangles = static_cast<double>(faces), .vertices = static_cast<double>(points)};
 }
 
-// The scene was held to the limits by its accessors' counts, so the stream may not hold more.
+// The scene was checked against the limits by its accessors' counts, so the stream may not hold more.
 void require_as_declared(const tinygltf::Model& model, const tinygltf::Primitive& primitive, const SceneCost& claim) {
   const auto count_of = [&](int accessor) {
     return static_cast<double>(gltf_item(model.accessors, accessor, "accessor").count);

@@ -1,4 +1,4 @@
-// What a glTF node's `extras` say.
+// Reads levelproof's settings from a glTF node's `extras`, and looks up members of tinygltf's JSON values.
 #pragma once
 
 #include <tiny_gltf.h>
@@ -12,7 +12,7 @@ namespace levelproof {
 
 // The named extension's object, or a null value.
 [[nodiscard]] const tinygltf::Value& extension(const tinygltf::ExtensionMap& extensions, const std::string& name);
-// The named member, if it is a number. One that no list could have as an index gives -1.
+// The named member, if it is a number. A negative or huge one gives -1.
 [[nodiscard]] std::optional<int> index_in(const tinygltf::Value& object, const std::string& key);
 
 [[nodiscard]] NodeExtras read_extras(const tinygltf::Value& extras);

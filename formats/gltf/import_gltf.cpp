@@ -1,3 +1,4 @@
+// Imports glTF and GLB: the default scene's nodes, meshes, materials, image sizes, lights and physics shapes.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -22,7 +23,7 @@ const Json& field(const Json& object, const char* key) {
   return object.contains(key) ? object[key] : nothing;
 }
 
-// Null unless it is the index of an item.
+// Returns `list[index]`, or null if there is no such item.
 const Json& item(const Json& list, const Json& index) {
   return list.is_array() && index.is_number_unsigned() && index < list.size() ? list[index.get<std::size_t>()]
                                                                               : field({}, "");
@@ -136,7 +137,7 @@ int vertex_bytes_of(const tinygltf::Model& model, const tinygltf::Primitive& pri
   return bytes;
 }
 
-// `first_primitives` numbers the primitives of all meshes in one run.
+// `first_primitives` gives each mesh's first index in a numbering of all the file's primitives.
 std::vector<ScenePart> read_parts(const tinygltf::Model& model, const tinygltf::Node& node,
                                   const Eigen::Affine3d& transform, const std::vector<int>& first_primitives) {
   std::vector<ScenePart> parts;

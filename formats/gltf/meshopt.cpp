@@ -1,3 +1,5 @@
+// Decodes EXT_meshopt_compression and KHR_meshopt_compression. Debian 12's meshoptimizer lacks the version 1 vertex
+// codec and the COLOR filter, so they are implemented here, after appendices A and B of the KHR specification.
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
@@ -28,17 +30,17 @@ constexpr std::size_t block_bytes = 8192;
 constexpr std::size_t most_block_vertices = 256;
 constexpr std::size_t group_size = 16;
 constexpr std::size_t channel_bytes = 4;
-// By a byte's control mode 0 and a group's header. Control mode 1 starts one further on.
+// Indexed by a byte's control mode (0 or 1) plus its group's header.
 constexpr std::array<unsigned, 5> bits_of_a_delta{0, 1, 2, 4, 8};
 constexpr unsigned all_zero = 2;
 constexpr unsigned verbatim = 3;
 
-// Past the end it gives zeros, so that one check after each block is enough.
+// A byte reader that gives zeros past the end, so that one bounds check after each block is enough.
 class PackedBytes {
  public:
   explicit PackedBytes(std::span<const unsigned char> bytes) : bytes_(bytes) {}
 
-  // Passes over them, and returns where they begin.
+  // Skips `count` bytes, and returns where they begin.
   std::size_t take(std::size_t count) { return (used_ += count) - count; }
   [[nodiscard]] unsigned at(std::size_t index) const { return index < bytes_.size() ? bytes_[index] : 0; }
   [[nodiscard]] unsigned two_bits(std::size_t start, std::size_t index) const {
@@ -177,7 +179,7 @@ PackedView packed_view(const tinygltf::Model& model, int view, const tinygltf::V
           .filter = word("filter")};
 }
 
-// The library asserts these, and does not check them.
+// meshoptimizer only asserts these conditions, so they must be checked here.
 bool fits_its_mode(const PackedView& packed) {
   const std::size_t stride = packed.stride;
   if (packed.mode == "TRIANGLES" || packed.mode == "INDICES")

@@ -56,8 +56,8 @@ Box box_of(const Value& sizes) {
   return {size / -2, size / 2};
 }
 
-// The drafts with one `radius`, which Godot writes, measure a capsule from tip to tip. The one with a radius for each
-// end measures it between the middles of its domes.
+// The drafts with one `radius`, which Godot writes, measure a capsule from tip to tip. The draft with a radius for each
+// end measures it between the centres of its caps.
 RoundShape round_shape_of(const std::string& type, const Value& sizes, bool is_first_draft) {
   const double radius = length_in(sizes, "radius", default_radius_m);
   if (type == "sphere") return {radius, radius, 0, true};

@@ -1,4 +1,4 @@
-// Colliders and triggers: OMI_physics_body with OMI_physics_shape, in each of their drafts, and the older OMI_collider.
+// Reads glTF colliders and triggers: every draft of OMI_physics_body and OMI_physics_shape, and the older OMI_collider.
 #pragma once
 
 #include "formats/gltf/placement.h"
@@ -16,8 +16,8 @@ struct PhysicsNode {
 [[nodiscard]] std::vector<PhysicsNode> physics_nodes(const tinygltf::Model& model,
                                                      const std::vector<PlacedNode>& nodes);
 
-// A shape becomes the part of its own node. If that has a mesh or another shape, it becomes a child, after all the
-// file's own nodes. Its part has no vertex bytes, since it is no mesh of the file.
+// Adds each shape as a part of its node. If the node already has a part, the shape goes to a new child node, after all
+// the file's own nodes. The part has no vertex bytes, since it is not a mesh of the file.
 void add_physics(std::vector<PhysicsNode> shapes, Scene& scene);
 
 }  // namespace levelproof

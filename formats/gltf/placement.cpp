@@ -45,7 +45,7 @@ double copies_in(const tinygltf::Model& model, const tinygltf::Node& node) {
   return static_cast<double>(copies);
 }
 
-// Takes away the nodes that have no parent, again and again. Only a cycle can leave any.
+// Also rejects cycles: repeatedly removing the nodes without a parent leaves some only if there is one.
 std::vector<int> parentless_nodes(const tinygltf::Model& model) {
   std::vector<int> parents(model.nodes.size());
   for (const tinygltf::Node& node : model.nodes) {

@@ -1,4 +1,4 @@
-// Where a glTF file's nodes lie.
+// Flattens a glTF file's node hierarchy into world transforms, and counts its instances against the limits.
 #pragma once
 
 #include <tiny_gltf.h>
@@ -22,7 +22,7 @@ struct PlacedNode {
 // One transform for each copy of the node's mesh (EXT_mesh_gpu_instancing), within the node.
 [[nodiscard]] std::vector<Eigen::Affine3d> instances_of(const tinygltf::Model& model, const tinygltf::Node& node);
 
-// It reads no buffer. Throws an InputError beyond a limit.
+// Reads no buffer. Throws an InputError if a limit is exceeded.
 [[nodiscard]] SceneCost cost_of(const tinygltf::Model& model, const std::vector<PlacedNode>& nodes);
 
 }  // namespace levelproof

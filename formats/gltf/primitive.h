@@ -1,4 +1,4 @@
-// The triangles of a glTF mesh, in its own space.
+// Reads the triangles of a glTF mesh, in its local space.
 #pragma once
 
 #include <tiny_gltf.h>
@@ -11,7 +11,7 @@ namespace levelproof {
 // Points and lines give an empty shape.
 [[nodiscard]] Shape read_primitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive);
 
-// Of one copy, by the counts of its accessors.
+// The size of one instance, from the counts of its accessors.
 [[nodiscard]] SceneCost cost_of(const tinygltf::Model& model, const tinygltf::Mesh& mesh);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Reads a height map: a vertex for each sample, with its column as x and its row as z.
+// Imports a PNG or raw height map as a terrain mesh. Each sample is a vertex, with its column as x and its row as z.
 #include <fmt/core.h>
 #include <png.h>
 
@@ -12,12 +12,12 @@
 namespace levelproof {
 namespace {
 
-// One step of an 8-bit map is then 0.1 m, which is walked up.
+// The default height range. One step of an 8-bit map is then 0.1 m, which the player can walk up.
 constexpr double usual_height = 25.5;
-// Bytes in the wrong order make noise of any terrain.
+// The wrong byte order turns any terrain into noise. Above this ratio, a note suggests the other order.
 constexpr double most_roughness_ratio = 4;
 constexpr std::size_t signature_bytes = 8;
-// Channels that differ by more than this share of their range are colours, and no rounding of a grey.
+// Channels that differ by more than this share of their range are colour, not a rounded grey.
 constexpr double most_grey_difference = 0.02;
 
 struct HeightSamples {
@@ -25,7 +25,7 @@ struct HeightSamples {
   int rows = 0;
   int bits = 0;                         // 8 or 16
   std::vector<std::uint16_t> values{};  // row by row from the top
-  std::string remark{};                 // how they were read, where that is not plain
+  std::string remark{};                 // a note for the user, if the file may have been misread
 };
 
 void require_usable_size(double columns, double rows) {
@@ -141,7 +141,7 @@ double roughness_of(const std::vector<std::uint16_t>& values) {
   return steps / std::max(1, most - least);
 }
 
-// Its columns and rows, if the file has just the bytes for them.
+// Returns the columns and rows, if the file has exactly the bytes for them.
 std::optional<std::pair<double, double>> raw_size(double bytes, int bits, const HeightmapRules& rules) {
   const double count = bytes * 8 / bits;
   const double columns =
@@ -195,7 +195,7 @@ Shape terrain_of(const HeightSamples& samples, const HeightmapRules& rules) {
 Scene scene_of(const HeightSamples& samples, const LevelSource& source) {
   const HeightmapRules& rules = source.rules.heightmap;
   const double scale = source.scale.value_or(1);
-  // From its open edge the player sees under it, which is no flaw of the map.
+  // The material is double-sided, because the player sees the underside from the open edge, which is not a defect.
   Scene scene{.materials = {{.name = "terrain", .base_color = {0.35, 0.45, 0.25, 1}, .double_sided = true}},
               .frame = Frame{.scale = scale, .cell_size = rules.spacing * scale},
               .open_edges = true};

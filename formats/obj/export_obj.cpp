@@ -1,3 +1,4 @@
+// Writes a level's solid meshes as a Wavefront OBJ.
 #include <fmt/format.h>
 
 #include "core/text.h"

@@ -1,3 +1,4 @@
+// Imports Wavefront OBJ and its material files with tinyobjloader, after normalising and checking the text.
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
 

@@ -19,7 +19,7 @@ constexpr std::size_t header_bytes = 8 + 17 * 8;
 constexpr std::size_t shader_name_bytes = 64;
 constexpr std::uint32_t sky_or_nodraw = 0x4 | 0x80;
 constexpr ImportLimit side_limit{1024, "sides on one brush"};
-// Cutting a brush's faces takes the square of its sides.
+// Clipping a brush's faces takes time quadratic in its sides.
 constexpr ImportLimit side_pair_limit{2e8, "pairs of brush sides"};
 constexpr ImportLimit entity_limit{20'000, "entities"};
 // The `angle` of what moves straight up or down.
@@ -28,7 +28,7 @@ constexpr double downwards = -2;
 
 enum class FaceType : std::uint8_t { Polygon = 1, Patch = 2, Triangles = 3 };
 
-// Its fields are four bytes each, little end first.
+// A record of 4-byte little-endian fields.
 class BspRecord {
  public:
   explicit BspRecord(std::string_view bytes) : bytes_(bytes) {}
@@ -81,7 +81,7 @@ class EntityWords {
  public:
   explicit EntityWords(std::string_view text) : rest_(text.substr(0, text.find('\0'))) {}
 
-  // Takes it if it comes next.
+  // Consumes the character if it comes next.
   bool take(char sign) {
     if (at_end() || rest_.front() != sign) return false;
     rest_.remove_prefix(1);
@@ -154,14 +154,14 @@ class BspReader {
   }
 
  private:
-  // The record's field is the first index into the lump, and the next one their number.
+  // Visits a range of the lump. The record holds its first index at `field`, and its length in the next field.
   template <typename Visit>
   static void for_each_of(const BspRecord& record, std::size_t field, const BspLump& lump, const Visit& visit) {
     lump.require(record.whole(field), record.whole(field + 1));
     for (std::int64_t i = 0; i < record.whole(field + 1); ++i) visit(record.whole(field) + i);
   }
 
-  // Records can share their ranges, so a small file can ask for any amount.
+  // Records can share their ranges, so a small file could expand to any size.
   void require_small_enough() const {
     double parts = 0;
     double triangles = 0;

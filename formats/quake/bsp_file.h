@@ -1,4 +1,4 @@
-// The parts of a compiled Quake 3 map that bear on play. Positions are in its own units, with Z up.
+// Parses the parts of a compiled Quake 3 map (BSP) that affect play. Positions are in Quake units, with Z up.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace levelproof {
 inline constexpr double quake_units_per_metre = 32;
 
 struct BspShader {
-  // What a brush or a patch with this shader is made of.
+  // Content flags: what a brush or a patch with this shader is made of.
   static constexpr std::uint32_t solid = 0x1;
   static constexpr std::uint32_t lava = 0x8;
   static constexpr std::uint32_t slime = 0x10;
@@ -42,7 +42,7 @@ struct BspFace {
   Shape shape;
 };
 
-// The first is the world, and each other one belongs to an entity.
+// Model 0 is the world, and each other model belongs to an entity.
 struct BspModel {
   std::vector<BspBrush> brushes;
   std::vector<BspFace> faces;
@@ -52,16 +52,16 @@ struct BspEntity {
   int index = 0;
   std::map<std::string, std::string> values{};  // by key, in lower case
 
-  // What is missing, or cannot be read, counts as it does in the game.
+  // A missing or malformed value is treated as the game treats it.
   [[nodiscard]] std::string text(const std::string& key) const;
   [[nodiscard]] double number(const std::string& key, double otherwise = 0) const;
   [[nodiscard]] Vec3 triple(const std::string& key) const;
   [[nodiscard]] bool has_flag(unsigned flag) const;
-  // In lower case.
+  // The `classname`, in lower case.
   [[nodiscard]] std::string kind() const;
   // CLASSNAME_INDEX.
   [[nodiscard]] std::string name() const;
-  // The way that it faces or moves, of unit length.
+  // The unit direction in which it faces or moves.
   [[nodiscard]] Vec3 direction() const;
 };
 
@@ -71,7 +71,7 @@ struct BspFile {
   std::vector<BspEntity> entities;
 };
 
-// Throws an InputError that gives the cause alone.
+// Throws an InputError without the file's name.
 [[nodiscard]] BspFile read_bsp(std::string_view bytes);
 
 }  // namespace levelproof

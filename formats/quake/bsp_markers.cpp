@@ -1,4 +1,4 @@
-// Spawns, items and flags.
+// Turns a Quake 3 map's spawns, items and flags into markers, and drops items to the floor as the game does.
 #include "core/text.h"
 #include "formats/quake/bsp_scene.h"
 
@@ -23,8 +23,8 @@ std::string item_kind_of(const std::string& kind) {
   return std::string(words.front() == "item" && words.size() > 1 ? words[1] : words.front());
 }
 
-// The heights of its middle between which a box over the point overlaps the brush. The compiler has added the planes
-// that make this exact.
+// The range of centre heights in which an item's box over the point overlaps the brush. The bevel planes that the map
+// compiler adds make this exact.
 std::pair<double, double> overlapping_heights(const BspBrush& brush, const Vec3& point, double half_width) {
   double low = -infinity;
   double high = infinity;
@@ -39,7 +39,7 @@ std::pair<double, double> overlapping_heights(const BspBrush& brush, const Vec3&
   return {low, high};
 }
 
-// The highest of its triangles straight below the point.
+// The height of the shape's highest triangle straight below the point.
 double height_under(const Shape& shape, const Vec3& point) {
   double highest = -infinity;
   for (const auto& corners : shape.triangles) {
@@ -57,7 +57,7 @@ double height_under(const Shape& shape, const Vec3& point) {
 
 }  // namespace
 
-// One that begins in a wall drops as if it had no width. One that begins in a floor, or has none, stays where it is.
+// An item that starts in a wall drops as if it had no width. One that starts in a floor, or over none, stays put.
 Vec3 BspScene::resting_place(const Vec3& origin) const {
   const Box shaft = Box{origin, origin}.grown({item_half_size_units, item_half_size_units, infinity});
   double patch = -infinity;
@@ -76,7 +76,7 @@ Vec3 BspScene::resting_place(const Vec3& origin) const {
   return origin;
 }
 
-// Spawns of different classes are never in use together, which their IDs say.
+// Spawns of different classes are never in use together, so they get different IDs.
 void BspScene::add_spawn(const BspEntity& entity) {
   scene_.markers.push_back({.name = entity.name(),
                             .kind = MarkerKind::Spawn,
@@ -98,7 +98,7 @@ void BspScene::add_item(const BspEntity& entity) {
                             .rule = "class " + kind,
                             .zone = moved(box_shape(pickup_units), place),
                             .item_kind = team.empty() ? item_kind_of(kind) : ""});
-  // One that is handed to the player may lie anywhere.
+  // An item that `target_give` hands to the player need not be reachable.
   const auto gives_it = [&](const BspEntity& other) {
     return other.kind() == "target_give" && lower_case(other.text("target")) == lower_case(entity.text("targetname"));
   };

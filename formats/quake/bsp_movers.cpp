@@ -1,5 +1,5 @@
-// Doors, lifts and moving platforms. The world does not move, so a platform is a floor at each of its stops, with a
-// link from each to the next.
+// Imports Quake 3's doors, lifts and moving platforms. The physics world is static, so a platform becomes a floor at
+// each of its stops, with a link from each stop to the next.
 #include <fmt/core.h>
 
 #include "formats/quake/bsp_scene.h"
@@ -13,9 +13,9 @@ constexpr double usual_bob_units = 32;
 constexpr unsigned starts_open = 1;
 constexpr unsigned bobs_along_x = 1;
 constexpr unsigned bobs_along_y = 2;
-// One that moves no more than the player steps up is as good as still.
+// A mover that travels no more than the player's step height counts as static.
 constexpr double least_travel_units = 18;
-// A door that moves upright and is this wide each way is a lift too.
+// A door that moves vertically and is this wide each way is also a lift.
 constexpr double least_deck_units = 48;
 constexpr double least_deck_normal_z = 0.7;
 constexpr std::size_t most_train_stops = 32;
@@ -54,7 +54,7 @@ Deck deck_of(const std::vector<Shape>& brushes) {
 
 }  // namespace
 
-// The stops are offsets from where its `origin` puts it. It is solid at the first.
+// The stops are offsets from the entity's `origin`. Its full model is solid at the first stop.
 void BspScene::add_mover(const BspEntity& entity, const std::vector<Vec3>& stops, bool is_door) {
   const BspModel* model = model_of(entity);
   if (model == nullptr) return;
@@ -97,7 +97,7 @@ void BspScene::add_door(const BspEntity& entity) {
     add_mover(entity, {{}, way * (length - entity.number("lip", usual_lip_units))}, true);
 }
 
-// It is built at the top, and waits at the bottom.
+// A `func_plat` is modelled at the top of its travel, and waits at the bottom.
 void BspScene::add_lift(const BspEntity& entity) {
   const Box bounds = bounds_of(shapes_of(entity));
   if (bounds.empty()) return;
@@ -109,7 +109,7 @@ void BspScene::add_bobbing(const BspEntity& entity) {
                     : entity.has_flag(bobs_along_y) ? Vec3{0, 1, 0}
                                                     : Vec3{0, 0, 1};
   const Vec3 swing = axis * std::abs(entity.number("height", usual_bob_units));
-  // On a level course it can be left, or fallen onto, anywhere. Stops a deck's length apart stand for that.
+  // A horizontal mover can be left or landed on anywhere. Stops one deck length apart approximate that.
   const double deck = std::max(least_deck_units, dot(bounds_of(shapes_of(entity)).size(), axis));
   const int each_way =
       axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), most_stops_each_way));

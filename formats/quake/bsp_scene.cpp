@@ -43,7 +43,7 @@ BspScene::BspScene(const BspFile& bsp, const ImportRules& rules)
   }
 }
 
-// The compiler gives each entity a model of its own. Sharing one would get round the limits on size.
+// The map compiler gives each entity its own model. Sharing one is refused, as it would bypass the size limits.
 const BspModel* BspScene::model_of(const BspEntity& entity) {
   const std::string name = entity.text("model");
   if (!name.starts_with('*')) return nullptr;

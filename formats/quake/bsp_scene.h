@@ -40,7 +40,7 @@ class BspScene {
  private:
   enum class Presence : std::uint8_t { Solid, OnlyDrawn };
 
-  // A brush that an item can lie on.
+  // A brush that an item can rest on.
   struct Shelf {
     const BspBrush* brush;
     Vec3 offset;
@@ -48,7 +48,7 @@ class BspScene {
   };
 
   [[nodiscard]] const BspModel* model_of(const BspEntity& entity);
-  // Of all its brushes, or of those that stop a player, where its `origin` puts them.
+  // The shapes of the entity's brushes, offset by its `origin`. `only_solid` keeps those that stop a player.
   [[nodiscard]] std::vector<Shape> shapes_of(const BspEntity& entity, bool only_solid = false);
   [[nodiscard]] std::vector<const BspEntity*> targets_of(const BspEntity& entity) const;
   void add_model(const BspModel& model, const std::string& name, const Vec3& offset, Presence presence, int door = -1);

@@ -56,7 +56,7 @@ void add_face(Shape& shape, const Winding& winding) {
   for (std::size_t i = 2; i < corners.size(); ++i) shape.triangles.push_back({corners[0], corners[i - 1], corners[i]});
 }
 
-// Cuts each row into straight pieces, all at the same places, and returns the columns of the result.
+// Tessellates each row of curves at the same parameters, and returns the result transposed.
 std::vector<Winding> flattened_columns(const std::vector<Winding>& rows) {
   std::vector<Winding> columns;
   for (std::size_t first = 0; first + 2 < rows.front().size(); first += 2) {
@@ -78,7 +78,7 @@ std::vector<Winding> flattened_columns(const std::vector<Winding>& rows) {
 
 }  // namespace
 
-// Many of the planes only touch an edge, for the game's own sweeps. They leave no face.
+// Many planes are bevels for the game's collision sweeps. They only touch an edge, and give no face.
 Shape brush_shape(const BspBrush& brush) {
   Shape shape;
   for (auto plane = brush.planes.begin(); plane != brush.planes.end(); ++plane) {

@@ -1,4 +1,4 @@
-// Triangles for Quake 3's brushes and curved patches.
+// Triangulates Quake 3's brushes and curved patches.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace levelproof {
 
-// Along one curve of a patch.
+// The maximum number of segments along one curve of a patch.
 inline constexpr int most_patch_steps = 8;
 
 // Closed, and facing outwards. Empty if the planes enclose nothing.

@@ -1,4 +1,4 @@
-// Hurt volumes, jump pads and teleporters.
+// Imports Quake 3's trigger entities: hurt volumes, jump pads and teleporters.
 #include <fmt/core.h>
 
 #include "formats/quake/bsp_scene.h"
@@ -9,7 +9,7 @@ namespace {
 constexpr unsigned starts_off = 1;
 constexpr unsigned for_spectators = 1;
 constexpr double usual_push_units_s = 1000;
-// A teleporter sets the player down a unit up, moving the way that its exit faces.
+// A teleporter places the player one unit above its exit, moving in the direction that the exit faces.
 constexpr Vec3 exit_lift_units{0, 0, 1};
 constexpr double exit_speed_units_s = 400;
 
@@ -86,7 +86,7 @@ void BspScene::add_teleporter(const BspEntity& entity) {
   if (!entity.has_flag(for_spectators)) add_teleport(entity, entity);
 }
 
-// It does what the first of its targets that moves or kills a player does.
+// A `trigger_multiple` acts as the first of its targets that moves or kills a player.
 void BspScene::add_trigger(const BspEntity& entity) {
   for (const BspEntity* target : targets_of(entity)) {
     if (target->kind() == "target_kill") return add_hurt(entity);

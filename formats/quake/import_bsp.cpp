@@ -1,3 +1,4 @@
+// Imports a Quake 3 map, and dispatches each entity by its class to a method of BspScene.
 #include <span>
 
 #include "formats/importers.h"
@@ -7,7 +8,7 @@ namespace levelproof {
 namespace {
 
 struct EntityClass {
-  std::string_view name;  // in lower case; with `_` at its end, any that begins so
+  std::string_view name;  // in lower case; a trailing `_` makes it a prefix
   void (BspScene::*add)(const BspEntity& entity);
 
   [[nodiscard]] bool takes(std::string_view kind) const {

@@ -1,4 +1,4 @@
-// A pk3 is a zip archive, with its maps under maps/. Nothing is unpacked but the one map, and that only into memory.
+// Imports a Quake 3 map from a pk3, which is a zip archive. Only the chosen map is unpacked, and only into memory.
 #include <fmt/format.h>
 #include <zip.h>
 
@@ -55,7 +55,7 @@ std::pair<std::string, zip_uint64_t> chosen_map(zip_t* archive, const std::strin
                   fmt::join(names, ", ")));
 }
 
-// The size that the archive states is checked first, and then held to.
+// The size that the archive declares is checked first, and enforced while unpacking.
 std::string unpacked(zip_t* archive, zip_uint64_t index) {
   zip_stat_t stated;
   zip_stat_init(&stated);
@@ -69,7 +69,7 @@ std::string unpacked(zip_t* archive, zip_uint64_t index) {
     if (count < 0) throw InputError(fmt::format("it cannot be unpacked ({})", zip_file_strerror(file.get())));
     if (bytes.size() + count > stated.size) throw InputError("it unpacks to more than the archive says");
     bytes.append(chunk, 0, count);
-    // What is no map is refused before the rest is unpacked.
+    // Stop early if this is not a BSP; the caller then refuses it.
     if (!bytes.starts_with("IBSP")) break;
   }
   return bytes;

@@ -11,7 +11,7 @@ namespace levelproof {
 namespace {
 
 constexpr int floor_material = 0;
-// Doors have it too, since faces of two materials would flicker where a door is drawn into a wall.
+// Doors use it too, since faces of two materials would z-fight where a door overlaps a wall.
 constexpr int wall_material = 1;
 // Deadly ground is low, so that the body can jump over it and walk close beside it.
 constexpr double deadly_height_m = 0.05;
@@ -24,7 +24,7 @@ void add_part(Scene& scene, const std::string& name, const std::string& category
   node.parts.push_back({std::move(shape), material});
 }
 
-// It has no thickness, so that the level's bounds are the map's.
+// The border has no thickness, so that the level's bounds are the map's.
 Shape border_of(const CellMask& gaps, double height) {
   Shape border;
   const PlanOutline corners = corners_in_plan(box_over(gaps.area()));

@@ -1,4 +1,4 @@
-// A flat map of cells, and how it is raised into 3D. Positions are in cells: the column is x, and the row is z.
+// Extrudes a 2D grid of walls and markers into a 3D scene. Positions are in cells: the column is x, and the row is z.
 #pragma once
 
 #include "formats/tiles/grid_shapes.h"
@@ -9,16 +9,16 @@ namespace levelproof {
 
 using PlanOutline = std::vector<Vec3>;
 
-// A marker, or a named place that a project's own patterns may make one.
+// A marker, or a named object that the profile's name patterns may turn into one.
 struct GridThing {
   SceneNode node;
-  std::vector<PlanOutline> outlines{};  // they are raised if its name or role is that of a door or a volume
+  std::vector<PlanOutline> outlines{};  // extruded if its name or role is that of a door or a volume
 };
 
 struct Grid {
   explicit Grid(const CellRect& area) : walls(area) {}
 
-  // One that covers whole cells is merged with the other walls.
+  // An obstacle that covers whole cells is merged into `walls`.
   void add_obstacle(PlanOutline outline);
 
   CellMask walls;
@@ -30,7 +30,7 @@ struct Grid {
 // The floor lies at height 0. The scene's unit is a cell, and its frame says how large that is.
 [[nodiscard]] Scene raise_grid(const Grid& grid, const GridForm& form);
 
-// The same, for walls that are raised already. The border leaves out the cells of `border_gaps`, which close it.
+// The same for walls that are already extruded. The border skips the cells of `border_gaps`, whose walls close it.
 [[nodiscard]] Scene scene_round_walls(Shape walls, const CellMask& border_gaps, const GridForm& form);
 
 }  // namespace levelproof

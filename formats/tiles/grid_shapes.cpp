@@ -11,8 +11,8 @@ namespace {
 
 Vec3 point_at(int column, int row) { return {static_cast<double>(column), 0, static_cast<double>(row)}; }
 
-// The corners of all rectangles that lie on the rim of one, counter-clockwise from its first cell. A face that skipped
-// one would not share its edges with its neighbours, and the solid would not count as closed.
+// The corners of all rectangles that lie on this one's perimeter, counter-clockwise from its first cell. Skipping one
+// would leave a T-junction, and the solid would not count as closed.
 std::vector<Vec3> rim_of(const CellRect& cells, const CellMask& corners) {
   std::vector<Vec3> rim;
   const auto visit = [&](int column, int row) {
@@ -25,7 +25,7 @@ std::vector<Vec3> rim_of(const CellRect& cells, const CellMask& corners) {
   return rim;
 }
 
-// Zips the two halves of the rim together, from its first corner to the opposite one. No triangle is a mere line.
+// Zips the two halves of the perimeter together, from its first corner to the opposite one. No triangle is degenerate.
 void add_top_and_bottom(Shape& shape, const std::vector<Vec3>& rim, double low, double high) {
   const auto first = static_cast<std::uint32_t>(shape.vertices.size());
   for (const Vec3& point : rim) shape.vertices.insert(shape.vertices.end(), {point + up(high), point + up(low)});
@@ -150,7 +150,7 @@ Shape raised_outline(std::vector<Vec3> outline, double low, double high) {
   Shape shape;
   for (Vec3& point : outline) point.y = high;
   add_face(shape, outline);
-  // The bottom is the top turned over, so that the two are cut up alike.
+  // The bottom is the top flipped, so that both are triangulated alike.
   const auto count = static_cast<std::uint32_t>(outline.size());
   for (const Vec3& point : outline) shape.vertices.push_back(horizontal(point) + up(low));
   for (const auto& [a, b, c] : std::vector(shape.triangles))

@@ -1,4 +1,4 @@
-// Solids raised from cells and outlines. A cell is one unit wide: its column is x, and its row is z.
+// Extrudes sets of cells and 2D outlines into meshes. A cell is one unit wide: its column is x, and its row is z.
 #pragma once
 
 #include <span>
@@ -19,12 +19,12 @@ struct CellRect {
   [[nodiscard]] bool has(int x, int z) const { return x >= column && x < end_column() && z >= row && z < end_row(); }
 };
 
-// The cells that a box covers in plan. Throws an InputError if it lies too far out to number them.
+// The cells that a box covers in the XZ plane. Throws an InputError if it is too far from the origin to index them.
 [[nodiscard]] CellRect cells_under(const Box& box);
 [[nodiscard]] Box box_over(const CellRect& cells, double low = 0, double high = 0);
 [[nodiscard]] std::vector<Vec3> corners_in_plan(const Box& box);
 
-// A set of the cells of a rectangle. Those outside are never in it.
+// A set of cells within a rectangle. Cells outside the rectangle are never in the set.
 class CellMask {
  public:
   // Throws an InputError if the rectangle is past the limit.
@@ -48,19 +48,19 @@ class CellMask {
   std::vector<std::uint8_t> cells_;
 };
 
-// Few rectangles that hold each cell of the set once.
+// Greedily splits the set into a few disjoint rectangles.
 [[nodiscard]] std::vector<CellRect> rectangles_of(CellMask mask);
 
 // About how many triangles `raised_cells` makes, found without making them.
 [[nodiscard]] double triangles_to_raise(const CellMask& mask);
 
-// These solids are closed and face outwards. That of cells has merged faces, and none between two cells.
+// Both extrusions are closed and face outwards. That of cells has merged faces, and no faces between two cells.
 [[nodiscard]] Shape raised_cells(const CellMask& mask, double low, double high);
 [[nodiscard]] Shape raised_outline(std::vector<Vec3> outline, double low, double high);
-// It has no thickness, and a face for each side.
+// Extrudes a polyline into a two-sided wall without thickness.
 [[nodiscard]] Shape raised_line(std::span<const Vec3> line, double low, double high);
 
-// Adds an upright face above a segment. Its front is towards whoever sees the segment run to the right.
+// Adds a vertical quad above a segment. Seen from the front, the segment runs to the right.
 void add_upright_face(Shape& shape, const Vec3& from, const Vec3& to, double low, double high);
 
 }  // namespace levelproof

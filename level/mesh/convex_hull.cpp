@@ -9,7 +9,7 @@ Shape convex_hull_of(std::span<const Vec3> points) {
   for (const Vec3& point : points) bounds.add(point);
   const double size = length(bounds.size());
   if (!(size > 0 && size < infinity)) return {};
-  // Bullet works in floats, and rounds to a grid. So it gets small numbers, and only chooses among the points.
+  // Bullet uses floats and snaps to a grid, so it gets normalised points and only chooses which are on the hull.
   std::vector<std::array<float, 3>> scaled;
   scaled.reserve(points.size());
   for (const Vec3& point : points) scaled.push_back(to_floats((point - bounds.centre()) / size));

@@ -1,3 +1,4 @@
+// Computes 3D convex hulls with Bullet, for convex colliders.
 #pragma once
 
 #include <span>
@@ -6,8 +7,7 @@
 
 namespace levelproof {
 
-// The least convex solid round finite points, with its faces looking outwards. Points in one plane give a sheet with
-// two sides, and points on one line give nothing.
+// The points must be finite. Faces point outwards. Coplanar points give a two-sided sheet, and collinear ones nothing.
 [[nodiscard]] Shape convex_hull_of(std::span<const Vec3> points);
 
 }  // namespace levelproof

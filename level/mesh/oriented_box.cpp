@@ -4,7 +4,7 @@
 
 namespace levelproof {
 
-// One of its sides lies along an edge of the hull.
+// The smallest box has one side along an edge of the convex hull.
 OrientedBox oriented_box_of(const std::vector<Vec3>& points) {
   if (points.empty()) return {};
   const std::vector<Vec3> hull = convex_hull(points);

@@ -1,4 +1,4 @@
-// Fits an upright box round points, turned about the vertical so that it covers the least ground.
+// Fits an upright box around points, rotated about the vertical axis to have the smallest footprint.
 #pragma once
 
 #include "level/room_graph.h"

@@ -4,7 +4,7 @@
 
 namespace levelproof {
 
-// Ear clipping. tinyobjloader's own drops triangles of some polygons, and covers the notches of others.
+// Ear clipping. tinyobjloader's triangulation drops triangles of some polygons, and covers the notches of others.
 void add_polygon(Shape& shape, std::vector<std::uint32_t> corners) {
   const auto at = [&](std::size_t i) { return shape.vertices[corners[i % corners.size()]]; };
   Vec3 normal;
@@ -23,7 +23,7 @@ void add_polygon(Shape& shape, std::vector<std::uint32_t> corners) {
   };
 
   for (std::size_t tip = 1; corners.size() >= 3;) {
-    // A polygon that crosses itself may have no ear. The search then comes round to where it began.
+    // A self-intersecting polygon may have no ear. The search then ends where it began.
     const std::size_t count = corners.size();
     for (std::size_t tries = 0; count > 3 && tries < count && !is_ear(tip); ++tries) tip = tip % count + 1;
     shape.triangles.push_back({corners[tip - 1], corners[tip % count], corners[(tip + 1) % count]});

@@ -1,3 +1,4 @@
+// Triangulates, clips and measures 3D polygons, and builds strips and solids from them.
 #pragma once
 
 #include <span>
@@ -13,24 +14,23 @@ void add_polygon(Shape& shape, std::vector<std::uint32_t> corners);
 
 // Adds a polygon with vertices of its own, so that it is shaded flat.
 void add_face(Shape& shape, std::span<const Vec3> corners);
-// Adds the faces between two open chains of as many points. They face whoever sees `first` run to the right, with
-// `second` above it.
+// Adds quads between two polylines of equal length. From the front, `first` runs to the right and `second` is above it.
 void add_strip(Shape& shape, std::span<const Vec3> first, std::span<const Vec3> second);
-// Adds a closed solid through rings of as many points, which run counter-clockwise when seen from the last one.
+// Lofts a closed solid through rings of equal length, which run counter-clockwise when seen from the last one.
 void add_solid(Shape& shape, const std::vector<std::vector<Vec3>>& rings);
-// Makes the back of each face its front.
+// Reverses the winding of every triangle.
 void turn_over(Shape& shape);
 
-// Its length is the polygon's area, and it points to the front.
+// The polygon's normal, scaled by its area.
 [[nodiscard]] Vec3 area_vector_of(std::span<const Vec3> polygon);
 [[nodiscard]] Vec3 mean_of(std::span<const Vec3> points);
-// Of a convex polygon.
+// Clips a convex polygon to the back of the plane.
 [[nodiscard]] std::vector<Vec3> part_behind(std::span<const Vec3> polygon, const Plane& plane);
 void part_behind(std::span<const Vec3> polygon, const Plane& plane, std::vector<Vec3>& part);
-// The centre of the surface, by area.
+// The area-weighted centre of the surface.
 [[nodiscard]] Vec3 centroid_of(const Shape& shape);
 
-// Lays a plane flat, with its normal up, so that core/polygon_2d.h can work on it.
+// A basis that maps a plane onto XZ, with its normal as +y, so that core/polygon_2d.h can work on it.
 class PlaneAxes {
  public:
   PlaneAxes(const Vec3& origin, const Vec3& normal)

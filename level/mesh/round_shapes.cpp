@@ -13,7 +13,7 @@ struct LatheRing {
   double y;
 };
 
-// The rings run upwards, from the axis and back to it.
+// Revolves a profile about the y axis. The rings run upwards, and begin and end on the axis.
 Shape turned(const std::vector<LatheRing>& rings, std::uint32_t sides) {
   Shape shape;
   for (const LatheRing& ring : rings) {
@@ -45,7 +45,7 @@ void add_arc(std::vector<LatheRing>& rings, const LatheRing& ball, double from, 
 
 }  // namespace
 
-// The middle of a facet of a ball sinks by about r (pi / sides)^2.
+// The centre of a sphere's facet lies about r (pi / sides)^2 below the true surface.
 int sides_for(double radius_m) {
   const double needed = std::numbers::pi * std::sqrt(radius_m / tolerance_m);
   if (!(needed < most_sides)) return most_sides;
@@ -58,7 +58,7 @@ Shape mesh_of(const RoundShape& round, int sides) {
   const LatheRing bottom{round.bottom_radius, -round.length / 2};
   const LatheRing top{round.top_radius, round.length / 2};
   if (!round.has_domes) return turned({{0, bottom.y}, bottom, top, {0, top.y}}, sides);
-  // The latitude at which the side touches both balls. At a pole, one ball holds the other.
+  // The latitude at which the side is tangent to both spheres. At a pole, one sphere contains the other.
   const double taper = bottom.radius - top.radius;
   const double touch = taper == 0 ? 0 : std::asin(std::clamp(taper / round.length, -1.0, 1.0));
   std::vector<LatheRing> rings;

@@ -1,5 +1,5 @@
-// Closed meshes for the round shapes of physics engines. Each stands along y, with its middle at the origin, and its
-// corners lie on the true surface.
+// Builds closed meshes for the spheres, capsules, cylinders and cones of physics engines. Each is centred on the origin
+// with its axis along y, and its vertices lie on the true surface.
 #pragma once
 
 #include "level/level.h"
@@ -9,7 +9,7 @@ namespace levelproof {
 struct RoundShape {
   double bottom_radius = 0;
   double top_radius = 0;
-  double length = 0;       // between the middles of its two ends
+  double length = 0;       // between the centres of its two ends
   bool has_domes = false;  // a capsule or a sphere; else a cylinder or a cone
 };
 

@@ -12,7 +12,7 @@ struct EngineWord {
   HullForm hull = HullForm::None;
 };
 
-// A word comes before any that it begins with.
+// A suffix comes before any other that is a prefix of it.
 constexpr std::array godot_suffixes{
     EngineWord{"colonly", MeshUse::Collider},
     EngineWord{"col", MeshUse::DrawnCollider},
@@ -28,7 +28,7 @@ constexpr std::array<std::string_view, 4> unreal_prefixes{"UCX_", "UBX_", "USP_"
 constexpr std::array mesh_roles{EngineWord{"collider", MeshUse::Collider}, EngineWord{"navmesh", MeshUse::Navmesh},
                                 EngineWord{"ignore", MeshUse::Ignored}, EngineWord{"geometry", MeshUse::Plain}};
 
-// Where the suffix begins, with its sign.
+// Returns where the suffix begins, including its separator.
 std::size_t find_suffix(std::string_view name, const std::string& word, bool is_godot) {
   if (is_godot) name = name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
   if (name.ends_with('-' + word) || (is_godot && name.ends_with('_' + word))) return name.size() - word.size() - 1;

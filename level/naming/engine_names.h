@@ -1,4 +1,4 @@
-// What the naming rules of Godot and Unreal say of a node's own mesh.
+// Reads the naming conventions by which Godot (`-col`, `-navmesh`) and Unreal (`UCX_`) mark the purpose of a mesh.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ namespace levelproof {
 
 enum class MeshUse : std::uint8_t { Plain, DrawnCollider, Collider, Trigger, Navmesh, Ignored };
 
-// What an engine makes of a collider's mesh.
+// Whether the engine replaces a collider's mesh with one convex hull, or with a hull for each connected piece.
 enum class HullForm : std::uint8_t { None, Whole, EachPiece };
 
 struct EngineName {

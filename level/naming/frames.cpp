@@ -11,13 +11,13 @@ namespace {
 
 // No level is shorter than this.
 constexpr double least_level_m = 3;
-// A glTF is held to its metres unless they make it this tall, and stand it on edge or give it triangles this long.
+// A glTF is trusted to be in metres unless it is then this tall, and stands on edge or has mostly triangles this long.
 constexpr double suspect_height_m = 100;
 constexpr double suspect_triangle_m = 50;
 // A level lies flat if it is so many times wider, both ways, than it is tall.
 constexpr double least_flatness = 1.5;
 
-// What tells one frame from another, in the file's own numbers.
+// The measurements, in file units, from which a frame is guessed.
 struct Proportions {
   Vec3 size;
   Vec3 facing_area;  // as seen along each axis
@@ -48,7 +48,7 @@ Proportions proportions_of(const Scene& scene) {
   return {bounds.empty() ? Vec3{} : bounds.size(), facing_area, surplus_of_long > 0};
 }
 
-// What the user has said of the file.
+// The scale and up axis that the user gave for the file.
 struct StatedFrame {
   std::optional<double> scale;
   std::optional<UpAxis> up_axis;
@@ -73,7 +73,7 @@ Frame likeliest_frame(const Scene& scene, FileOrigin origin, const StatedFrame& 
   Frame frame{stated.scale.value_or(may_be_engines && is_long_enough ? engine.scale : 1)};
   if (may_be_engines && frame.scale == engine.scale && !file.lies_flat(UpAxis::Y)) frame.up_axis = engine.up_axis;
   frame = stated.over(frame);
-  // An exporter that turns nothing mirrors nothing, so these are the editor's own numbers.
+  // An exporter that does not rotate does not mirror either, so these are the editor's own coordinates.
   return frame.scale == engine.scale && frame.up_axis == engine.up_axis ? engine : frame;
 }
 
@@ -92,7 +92,7 @@ FileOrigin origin_of(const std::filesystem::path& file) {
 
 LevelFrames frames_of(const Scene& scene, FileOrigin origin, const ImportOptions& options) {
   const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
-  // What a project says of its files does not hold for a generator's levels.
+  // A project's import settings do not apply to generated levels.
   if (origin == FileOrigin::Generator && !rules.coordinates) {
     const Frame frame = scene.frame.value_or(options.frame);
     return {frame, frame};
@@ -113,7 +113,7 @@ bool is_same_frame(const Frame& a, const Frame& b) {
   return a.scale == b.scale && a.up_axis == b.up_axis && a.mirrored == b.mirrored;
 }
 
-// A mirror turns every face round, so the corners are put back in order.
+// Mirroring flips every face, so the winding is reversed to restore it.
 void convert_to_level_space(Shape& shape, const Frame& frame) {
   for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
   if (frame.mirrored != MirroredAxis::None) turn_over(shape);

@@ -1,4 +1,4 @@
-// In which units and axes a file is read, and in which positions are given and reported.
+// Chooses the units and axes in which a file is read, and those in which the user gives and sees positions.
 #pragma once
 
 #include "level/scene.h"
@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 4> mirror_names{"none", "x", "y", 
 
 enum class FileOrigin : std::uint8_t {
   Generator,  // metres, with Y up
-  Gltf,       // the same, if it keeps to its format
+  Gltf,       // the same, if it follows the specification
   Export,     // from an engine or a modeller; only `Scene::frame` can say what its units are
   Map,        // its coordinates are already those of its editor
 };
@@ -19,7 +19,7 @@ enum class FileOrigin : std::uint8_t {
 struct LevelFrames {
   Frame of_file;
   Frame of_user;
-  std::string note{};  // empty if no engine has a say
+  std::string note{};  // empty unless the profile sets an engine's coordinates
 };
 
 [[nodiscard]] FileOrigin origin_of(const std::filesystem::path& file);

@@ -16,7 +16,7 @@ constexpr std::string_view wall_words =
     "wall walls solid solids obstacle obstacles blocked blocking blocker blockers barrier barriers impassable";
 constexpr std::string_view passable_words = "walkable passable";
 constexpr std::string_view deadly_words = "kill lava deadly death pit pits abyss chasm";
-// `Wall_tops` and `WallTorch` are no walls, so the last word of a name decides, but for these.
+// The last word of a name decides, because `Wall_tops` and `WallTorch` are not walls. These words are skipped.
 constexpr std::string_view filler_words =
     "layer map tile tiles object objects mask grid shape shapes box boxes zone area";
 constexpr std::string_view denying_words = "no non not back background bg fake secret";
@@ -48,7 +48,7 @@ NameWords without_numbers(NameWords words) {
   return words;
 }
 
-// In a flat map a `room` is mostly a camera's, and a `portal` leads to another map.
+// Rooms and portals do not count: in a 2D map a `room` is usually a camera zone, and a `portal` leads to another map.
 bool names_a_marker(std::string_view name) {
   const NameMeaning meaning = read_name(name, {});
   return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret;
@@ -82,7 +82,7 @@ std::string_view ground_described(const NameWords& words) {
   return any_among(words, "empty open air ladder ladders stair stairs bridge path") ? floor_meaning : "";
 }
 
-// Its name, its class, and each property that is true, with the words for that in a note.
+// Lists the name, the class and each true property, each paired with its description for a note.
 std::vector<std::pair<std::string, std::string>> tags_of(const Labels& labels) {
   std::vector<std::pair<std::string, std::string>> tags;
   if (!labels.name.empty()) tags.emplace_back(labels.name, fmt::format("name '{}'", labels.name));
@@ -150,7 +150,7 @@ std::string marker_called(std::string_view name) {
 std::string meaning_described(std::string_view description) {
   if (description.find(' ') == std::string_view::npos && description != "door" && is_grid_meaning(description))
     return std::string(description);
-  // What is in brackets only gives examples, unless nothing else is known.
+  // Text in brackets usually gives examples, so it is read only if the rest means nothing.
   for (const std::string_view text : {description.substr(0, description.find('(')), description}) {
     const NameWords words = words_in_name(text);
     if (words.size() == 2 && is_among(words[1], "key door") && text.find(',') == std::string_view::npos)

@@ -1,5 +1,5 @@
-// What the names and descriptions in a flat map mean. A meaning is one of the words here, or the name of a marker or
-// volume, such as `key_red` or `kill`.
+// Interprets the names, properties and legend entries of 2D tile maps. A "meaning" is one of the words defined here, or
+// the name of a marker or volume, such as `key_red` or `kill`.
 #pragma once
 
 #include <map>
@@ -19,17 +19,17 @@ inline constexpr std::string_view ignore_meaning = "ignore";
 
 [[nodiscard]] bool is_grid_meaning(std::string_view text);
 
-// In lower case. `PlayerStart2` has three.
+// Splits a name into lower-case words: `PlayerStart2` gives "player", "start" and "2".
 [[nodiscard]] std::vector<std::string> words_in_name(std::string_view name);
-// Its words with nothing between them.
+// Joins those words without separators, so that `Player_Start` and `PlayerStart` compare equal.
 [[nodiscard]] std::string squeezed(std::string_view name);
 
 // The marker that an editor's name stands for, such as `spawn` for `PlayerStart`. Empty if none.
 [[nodiscard]] std::string marker_called(std::string_view name);
-// Of a legend's entry, such as "solid, wall". Empty if no word of it is known.
+// The meaning of a legend's entry, such as "solid, wall". Empty if none of its words is known.
 [[nodiscard]] std::string meaning_described(std::string_view description);
 
-// What an editor says of a layer, a tile or an object.
+// The name, class and custom properties that a map editor gives to a layer, a tile or an object.
 struct Labels {
   std::string name{};
   std::string kind{};                               // its class
@@ -44,11 +44,11 @@ struct Reading {
   std::string rule{};     // what decided it, such as "property 'collides'"
 };
 
-// What the profile, or a property `levelproof`, makes of it.
+// The meaning that the profile, or a `levelproof` property, states explicitly.
 [[nodiscard]] Reading stated_reading(const Labels& labels, const GridRules& rules);
-// Whether it is a wall or deadly by the usual names and properties, or says that it is no wall.
+// The meaning (wall, floor or kill) that conventional names and properties imply.
 [[nodiscard]] Reading usual_reading(const Labels& labels, const GridRules& rules);
-// The first of the two that says anything.
+// The stated meaning if there is one, and otherwise the conventional one.
 [[nodiscard]] Reading ground_reading(const Labels& labels, const GridRules& rules);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// What a marker takes from its meshes.
+// Derives a marker's position, and the outline points at which it can be touched, from the meshes of its node.
 #pragma once
 
 #include "level/scene.h"
@@ -11,7 +11,7 @@ namespace levelproof {
 // The node's origin, unless its transform was baked into its meshes and the origin is somewhere else.
 [[nodiscard]] Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind);
 
-// Adds corners, middles of edges and middles of faces, as many as there is time to thin.
+// Adds vertices, edge midpoints and face centres. A large mesh is subsampled, so that `thin_outline` stays fast.
 void add_to_outline(Marker& marker, const Shape& shape);
 
 // Keeps the points that lie farthest from each other and from the marker.

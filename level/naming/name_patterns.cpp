@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-// Each `*` but the last takes as little as it can, so nothing is ever tried twice.
+// Each `*` but the last matches as little as it can, so there is no backtracking.
 std::optional<std::vector<std::string>> match_exactly(std::string_view pattern, std::string_view name) {
   std::vector<std::string> captures;
   std::size_t star = pattern.find('*');
@@ -79,7 +79,7 @@ void apply_name_patterns(const std::map<std::string, std::string>& roles, Scene&
   for (SceneNode& node : scene.nodes) {
     if (!node.extras.role.empty() || node.is_light_or_camera) continue;
     if (const std::optional<PatternRole> found = role_by_pattern(roles, node.name)) {
-      // Unreal's collider has the name of its mesh inside its own, and is no second marker.
+      // An Unreal collider's name contains that of its mesh, and must not become a second marker.
       if (found->pattern.starts_with('*') && read_engine_name(node.name, "").hull == HullForm::EachPiece) continue;
       node.extras.role = found->role;
       node.rule = fmt::format("pattern \"{}\"", found->pattern);

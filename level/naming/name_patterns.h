@@ -1,4 +1,4 @@
-// A project's own names for its markers.
+// Gives roles, such as "spawn", to nodes by the wildcard patterns in a profile's `[names]` table or in a sidecar.
 #pragma once
 
 #include <map>
@@ -7,14 +7,14 @@
 
 namespace levelproof {
 
-// What each `*` of the pattern stands for, if it fits the name in any letter case. An editor's suffix is left out
+// Matches without regard to case, and returns what each `*` captured. An editor's suffix, such as `.001`, is ignored
 // unless the pattern needs it.
 [[nodiscard]] std::optional<std::vector<std::string>> match_name(std::string_view pattern, std::string_view name);
 
-// Throws an InputError unless the role means something. A `*` in it may stand for anything.
+// Throws an InputError unless the role is valid. A `*` in it may stand for anything.
 void require_role(std::string_view role);
 
-// The role with each `*` replaced by what the pattern's stood for.
+// Replaces each `*` of the role with the next capture.
 [[nodiscard]] std::string filled_role(std::string_view role, const std::vector<std::string>& captures);
 
 struct PatternRole {
@@ -22,7 +22,7 @@ struct PatternRole {
   std::string pattern;
 };
 
-// Of the patterns that fit, the one with the most letters of its own decides.
+// Of the patterns that match, the one with the most literal characters wins.
 [[nodiscard]] std::optional<PatternRole> role_by_pattern(const std::map<std::string, std::string>& roles,
                                                          std::string_view name);
 

@@ -1,4 +1,4 @@
-// What a node's name means.
+// Parses node names, such as `spawn`, `key_red` or `kill_lava`, into markers, volumes and surface flags.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@ inline constexpr std::string_view enemy_body = "enemy";
 inline constexpr std::string_view glass_category = "glass";
 inline constexpr std::string_view foliage_category = "foliage";
 
-// The scenery that stands round a level, and is seen only from within.
+// Whether the mesh is scenery that surrounds the level, and is seen only from inside.
 inline bool is_backdrop(const Mesh& mesh) {
   return !mesh.surface.stops_bodies && (mesh.category == "sky" || mesh.category == "mountain");
 }

@@ -1,4 +1,4 @@
-// What follows from the hierarchy of a scene's nodes.
+// Derives unique names, subtree bounds and merged shapes from a scene's node hierarchy.
 #pragma once
 
 #include "level/scene.h"
@@ -8,13 +8,12 @@ namespace levelproof {
 // Each node's own name, or its path where names repeat, numbered where paths repeat too.
 [[nodiscard]] std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes);
 
-// The bounds of each node's meshes with those of its descendants. Triggers are no meshes.
+// The bounds of each node's meshes together with those of its descendants. Triggers are left out.
 [[nodiscard]] std::vector<Box> subtree_bounds(const std::vector<SceneNode>& nodes);
 
-// The node's own parts, as one.
+// Merges the node's own parts into one shape.
 [[nodiscard]] Shape shape_of(const SceneNode& node);
 
-// What says what the node is: its role, or else its name.
 inline const std::string& role_or_name_of(const SceneNode& node) {
   return node.extras.role.empty() ? node.name : node.extras.role;
 }

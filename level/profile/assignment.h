@@ -1,4 +1,4 @@
-// One setting of a profile, and the ways to read its value.
+// Reads the TOML value of one profile setting as a number, flag, text or choice, and refuses a wrong type or range.
 #pragma once
 
 #include <fmt/format.h>

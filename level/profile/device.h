@@ -1,4 +1,4 @@
-// The keys of a device, the built-in ones, and their stored form.
+// Lists the keys and ranges of a device's settings, embeds the built-in devices, and writes a device as TOML.
 #pragma once
 
 #include "level/profile/profile_keys.h"
@@ -9,7 +9,7 @@ using DeviceKey = NumberKey<Device>;
 using ModelKey = NumberKey<FrameModel>;
 
 inline constexpr std::string_view default_device = "default";
-// As the source of a figure that nobody published or measured.
+// The entry in `Device::sources` for a figure that nobody published or measured.
 inline constexpr std::string_view estimated = "estimate";
 
 inline constexpr std::array<std::string_view, 3> culling_names{"frustum", "portals", "occlusion"};
@@ -56,7 +56,7 @@ inline constexpr std::array model_keys{
 // Throws InputError if a value is out of range.
 void validate(const Device& device);
 
-// A file that `--device` reads.
+// Returns the text of a file that `--device` can read.
 [[nodiscard]] std::string to_toml(const Device& device);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// The built-in profiles, one for each engine.
+// Embeds the built-in profiles, one for each game engine.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// How large a grid may be, besides the limits of every level.
+// Limits the size of tile, voxel and height maps, in addition to the limits in core/input_limits.h.
 #pragma once
 
 #include "core/input_limits.h"

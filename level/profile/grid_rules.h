@@ -1,4 +1,4 @@
-// What a profile says about reading grids and height maps.
+// Holds a profile's settings for importing tile maps and height maps.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,7 @@ struct HeightmapRules {
   double spacing = 1;              // between samples, in the level's units
   std::optional<double> height{};  // of the highest value that a sample can have, above that of 0
   double base = 0;                 // the height of the value 0
-  // Of a file without a header. 0 where its size is to tell.
+  // The layout of a raw file, which has no header. 0 means that it is inferred from the file's size.
   double columns = 0;
   double rows = 0;
   int bits = 0;

@@ -1,4 +1,4 @@
-// What a profile says about reading levels.
+// Holds a profile's settings for importing levels.
 #pragma once
 
 #include <map>
@@ -23,7 +23,7 @@ struct ImportRules {
 
   bool allow_absolute_paths = false;
   std::string map{};      // which level, of a file that holds several
-  std::string navmesh{};  // a file that holds the level's own, from the level's folder; {name} is the level's stem
+  std::string navmesh{};  // the navmesh file, relative to the level's folder; {name} is the level's stem
   // Each of these can be left out, to see what is reached without it.
   bool pads = true;
   bool teleporters = true;
@@ -31,7 +31,7 @@ struct ImportRules {
   GridRules grid{};
   HeightmapRules heightmap{};
 
-  // Each value as JSON, by the path of its key, so that a report can hold the rules whole.
+  // Each value that was set, as JSON by the path of its key, so that a report can record the rules in full.
   std::map<std::vector<std::string>, std::string> given{};
 };
 

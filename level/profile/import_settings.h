@@ -1,4 +1,4 @@
-// The keys of a profile that set its ImportRules.
+// Applies the profile keys that set ImportRules: `engine`, `coordinates`, `import`, `names`, `grid` and `heightmap`.
 #pragma once
 
 #include "level/profile/assignment.h"

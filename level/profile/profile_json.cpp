@@ -44,7 +44,7 @@ void add_import_rules(const ImportRules& rules, Json& json) {
   }
 }
 
-// TOML has no pairs of surrogates, so only the one character that it forbids and JSON allows is escaped here.
+// TOML has no surrogate pairs, so non-ASCII text stays unescaped. DEL is escaped: JSON allows it and TOML does not.
 std::string toml_string(const std::string& text) {
   std::string quoted;
   for (const char byte : Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
@@ -52,7 +52,7 @@ std::string toml_string(const std::string& text) {
   return quoted;
 }
 
-// JSON's strings, numbers and truth values are TOML's too, and reading them as that keeps one set of rules.
+// JSON's strings, numbers and booleans are valid TOML, so converting to TOML lets one reader check both formats.
 // NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it.
 std::string toml_value(const Json& value, int depth) {
   if (value.is_null()) return "inf";

@@ -1,4 +1,5 @@
-// A whole profile as JSON. It has the tables and keys of the TOML, a list of `devices`, and null for infinity.
+// Converts a whole profile to and from JSON, for replays and batch plans. The JSON has the tables and keys of the TOML,
+// a list of `devices`, and null for infinity.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,7 +8,7 @@
 
 namespace levelproof {
 
-// It leaves out nothing, so it does not depend on the defaults or the built-in devices of any release.
+// Writes every setting, so that the result does not depend on any release's defaults or built-in devices.
 [[nodiscard]] nlohmann::ordered_json write_profile(const Profile& profile);
 
 // Throws an InputError that names the key.

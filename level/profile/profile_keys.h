@@ -1,4 +1,4 @@
-// The numeric settings, their keys and their ranges: one table for reading and for validating.
+// Lists a profile's numeric settings with their keys and ranges. Reading, writing and validation share these tables.
 #pragma once
 
 #include <array>
@@ -51,7 +51,7 @@ inline constexpr std::array body_keys{
     BodyKey{"climb_speed", &Body::climb_speed, {0, 100, "m/s"}},
 };
 
-// The settings that a key may raise. A body of another size would be another body.
+// The body settings that picking up a key may raise. Sizes are excluded: a body of another size is another body.
 inline constexpr std::array<std::string_view, 7> grantable_names{
     "jump_height", "speed", "step", "max_slope", "max_drop", "air_acceleration", "reach"};
 
@@ -124,7 +124,7 @@ inline constexpr std::array streaming_keys{
 
 inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 
-// What any other body starts from.
+// The defaults of every other body: the player's settings without its special movement modes.
 [[nodiscard]] Body creature_like(Body player);
 
 // Throws an InputError that names the key.

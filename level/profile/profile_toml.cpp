@@ -25,7 +25,7 @@ void check_format(const Assignment& s) {
   if (s.count() != profile_format) s.refuse(fmt::format("{}; a higher one needs a newer levelproof", profile_format));
 }
 
-// A figure that is set anew no longer has its old source.
+// Setting a figure drops its old entry in `sources`.
 Setters setters_of(Device& device) {
   Setters setters{{"format", check_format}};
   const auto add_source = [&](std::string_view key) {
@@ -164,7 +164,7 @@ void apply_to_device(std::vector<Assignment> settings, Device& device) {
   }
 }
 
-// Crediting a game with culling that it lacks would pass a level that is too heavy.
+// Culling defaults to the frustum alone: assuming culling that the game lacks would pass a level that is too heavy.
 Device device_in(const toml::table& table, const std::string& name, const std::string& source) {
   Device device{.name = name, .culling = Culling::Frustum};
   std::vector<Assignment> settings;
@@ -192,7 +192,7 @@ std::vector<Device> devices_of(const std::vector<std::string>& names, const std:
   return devices;
 }
 
-// Moves them out of the list.
+// Removes the device settings from the list, and returns them.
 std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) {
   std::vector<Assignment> taken;
   std::ranges::copy_if(settings, std::back_inserter(taken), &Assignment::is_of_device);
@@ -200,7 +200,7 @@ std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) 
   return taken;
 }
 
-// Moves them out of the list. Null if there are none.
+// Removes the import settings from the list, and returns the rules that they set. Null if there are none.
 std::shared_ptr<const ImportRules> take_import_rules(std::vector<Assignment>& settings) {
   auto rules = std::make_shared<ImportRules>();
   for (const Assignment& setting : settings) {
@@ -209,7 +209,7 @@ std::shared_ptr<const ImportRules> take_import_rules(std::vector<Assignment>& se
   return std::erase_if(settings, is_import_setting) > 0 ? rules : nullptr;
 }
 
-// The name of an engine stands for a file that says no more than that.
+// An engine's name is short for a profile that sets only `engine`.
 toml::table parse_profile_file(const std::filesystem::path& file) {
   const std::string name = lower_case(file.string());
   if (built_in_engines().contains(name)) return toml::table{{"engine", name}};
@@ -221,7 +221,7 @@ toml::table parse_profile_file(const std::filesystem::path& file) {
   return parse_file(file);
 }
 
-// Puts the settings of the engine that is named last before all others. They point into `table`.
+// Prepends the settings of the last engine that is named. They point into `table`.
 void build_on_engine(std::vector<Assignment>& settings, toml::table& table) {
   std::string engine;
   for (const Assignment& setting : settings) {

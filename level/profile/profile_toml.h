@@ -1,4 +1,4 @@
-// The words of a profile, and reading one that is not in a file.
+// Parses a profile from TOML text, and names the values of its enumerations. The .cpp also defines `load_profile`.
 #pragma once
 
 #include "level/profile.h"
@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 2> shape_names{"capsule", "box"};
 inline constexpr std::array<std::string_view, 3> rig_names{"planned", "spring-arm", "first-person"};
 inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning", "error"};
 
-// Whether a key, or KEY=VALUE, is in `gates`, `diff` or `waivers`. They share the file, but are no part of a profile.
+// Whether a key, or KEY=VALUE, is in `gates`, `diff` or `waivers`. These share the file but are not part of a profile.
 [[nodiscard]] bool is_in_policy_table(std::string_view key);
 
 // From the text of a profile, and that of each device. Throws an InputError that begins with `source`.

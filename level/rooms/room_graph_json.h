@@ -1,4 +1,4 @@
-// The stored form of a room graph, which docs/rooms.md describes.
+// Reads and writes a room graph as JSON, in the format that docs/rooms.md describes.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,17 +7,17 @@
 
 namespace levelproof {
 
-// The member of a glTF scene's extras that holds it.
+// The member of a glTF scene's extras that holds the graph.
 inline constexpr const char* room_graph_key = "levelproof_rooms";
 inline constexpr int room_graph_format = 1;
 
-// In the coordinates of the frame's file.
+// Positions are converted to the file coordinates of `frame`.
 [[nodiscard]] nlohmann::ordered_json write_room_graph(const RoomGraph& graph, const Frame& frame = {});
 // The same, as `Scene::room_graph` holds it.
 [[nodiscard]] std::string room_graph_text(const RoomGraph& graph);
 
-// In the level's space, and not yet complete. The text is in the coordinates of the frame's file. Throws an InputError
-// that names the member and the cause.
+// Converts from the file coordinates of `frame` to level space. Derived fields, such as bounds, are left unset. Throws
+// an InputError that names the member and the cause.
 [[nodiscard]] RoomGraph read_room_graph(const std::string& text, const Frame& frame = {});
 
 }  // namespace levelproof

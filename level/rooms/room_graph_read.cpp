@@ -1,3 +1,4 @@
+// Parses and validates a room graph's JSON.
 #include <fmt/core.h>
 
 #include <map>
@@ -21,7 +22,7 @@ constexpr std::size_t most_corners = 10'000;
 constexpr double most_warp_m = 0.05;
 constexpr double farthest_portal_m = 5;
 
-// A value, and the way to it for messages.
+// A JSON value, with its path for error messages.
 class Member {
  public:
   Member(const Json& json, std::string path, const Frame& frame) : json_(json), path_(std::move(path)), frame_(frame) {}
@@ -93,7 +94,7 @@ class Member {
     return {normal / size, numbers[3] * frame_.scale / size};
   }
 
-  // It is turned over if it does not face `upwards` (1 or -1).
+  // Reads a plane that is not vertical, and flips it unless its normal's y has the sign of `upwards` (1 or -1).
   [[nodiscard]] Plane lying_plane(double upwards) const {
     const Plane read = plane();
     if (std::abs(read.normal.y) < least_upright_normal_y) refuse("a plane that is not upright; is --up right?");

@@ -1,3 +1,4 @@
+// Writes a room graph as JSON.
 #include <nlohmann/json.hpp>
 
 #include "level/rooms/build_graph.h"

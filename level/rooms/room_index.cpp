@@ -10,7 +10,7 @@ namespace {
 
 constexpr double least_cell_size_m = 8;
 constexpr double most_cells_across_room = 32;
-// A way bends at the corners of a polygon with this many sides round each column and each end of a wall.
+// Candidate waypoints are the corners of a polygon with this many sides around each column and each end of a wall.
 constexpr int bends_per_obstacle = 8;
 constexpr double bend_margin = 1.1;
 
@@ -140,7 +140,7 @@ std::vector<int> RoomIndex::gates_towards(int goal) const {
   return gates;
 }
 
-// A* over the straight lines between bends.
+// A* over the visibility graph of the candidate waypoints.
 std::vector<Vec3> RoomIndex::way_to_gate(int room, const Vec3& from, int portal, double radius) const {
   const Room& here = graph_.rooms[room];
   const Vec3 gate = threshold_of(graph_.portals[portal]);

@@ -18,7 +18,7 @@ tinygltf::Model model_of(const LevelSource& source) {
   return open_gltf(source, unused);
 }
 
-// Empty for anything else, so that a stray address cannot copy some other file into the level.
+// The MIME type, or empty if this is not an image, so that a stray URI cannot copy some other file into the level.
 std::string_view image_type_of(std::string_view bytes) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> types{{{"\x89PNG", "image/png"},
                                                                                 {"\xFF\xD8\xFF", "image/jpeg"},
@@ -57,7 +57,7 @@ std::vector<Json*> values_at(Json& document, std::string_view path) {
   return found;
 }
 
-// Drops the items of a list that none of the paths leads to, and numbers the rest anew.
+// Drops the items of a list that none of the paths refers to, and renumbers the rest.
 void keep_used(Json& document, const char* list, std::initializer_list<std::string_view> paths) {
   Json items = document.value(list, Json::array());
   Json kept = Json::array();
@@ -91,7 +91,7 @@ void forget_extension(Json& document, const char* name) {
 
 GltfEditor::GltfEditor(const LevelSource& source)
     : source_(source), model_(model_of(source)), json_(Json::parse(json_text_of(source.bytes))) {
-  // What meshopt had packed is written plain.
+  // Buffer views that meshopt compressed are written uncompressed.
   for (std::size_t i = 0; i < model_.bufferViews.size(); ++i) {
     if (i == json_["bufferViews"].size()) break;
     const tinygltf::BufferView& view = model_.bufferViews[i];

@@ -1,4 +1,4 @@
-// Changes a glTF file and writes it as one GLB. All that is not changed stays, also what we cannot read.
+// Edits a glTF file and writes it as one GLB. Whatever is not edited is kept, including unknown extensions.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -10,7 +10,7 @@ namespace levelproof {
 
 class GltfEditor {
  public:
-  // Throws an InputError that gives the cause alone.
+  // Throws an InputError without the file's name.
   explicit GltfEditor(const LevelSource& source);
 
   // The file as it was, but unpacked.
@@ -22,7 +22,7 @@ class GltfEditor {
   int add_attribute(std::span<const float> values, int width, bool needs_bounds);
   int add_indices(std::span<const std::uint32_t> indices);
 
-  // Takes in the images that are files of their own. Returns the addresses of those that cannot be read.
+  // Embeds the images that are separate files. Returns the URIs of those that cannot be read.
   [[nodiscard]] std::vector<std::string> embed_images();
 
   // Meshes and data that nothing uses any longer are left out.

@@ -26,7 +26,7 @@ using Primitives = std::map<std::tuple<int, int, std::string>, MappedPrimitive>;
 
 struct BatchKey {
   int room = -1;
-  std::array<long, 2> square{};  // of the plan, where there is no room
+  std::array<long, 2> square{};  // the XZ grid cell, for meshes without a room
   std::string category{};
   bool is_solid = true;
   std::string form{};
@@ -44,7 +44,7 @@ bool has_triangles(const tinygltf::Model& model, const tinygltf::Primitive& prim
   return model.accessors.at(primitive.indices >= 0 ? primitive.indices : positions->second).count >= 3;
 }
 
-// The lightmap takes the second UV set, so textures that read it or a later one must follow theirs.
+// The lightmap takes the second UV set, so textures that read that set or a later one move up by one.
 void move_uv_sets_up(Json& materials) {
   std::vector<Json*> pending{&materials};
   while (!pending.empty()) {
@@ -129,7 +129,7 @@ class BakedWriter {
            std::ranges::any_of(primitives_of(node), [](const auto& primitive) { return !primitive.targets.empty(); });
   }
 
-  // Markers, colliders, levels of detail and what is animated, each with all that hangs from it.
+  // Markers, colliders, levels of detail and animated nodes are not batched, nor are their descendants.
   [[nodiscard]] std::vector<bool> nodes_kept_apart() const {
     std::vector<bool> is_animated(editor_.model().nodes.size());
     for (const tinygltf::Animation& animation : editor_.model().animations) {
@@ -160,8 +160,7 @@ class BakedWriter {
     for (const int index : meshes) append(whole.shape, baked_.level.meshes[index].shape);
     const Mesh& first = baked_.level.meshes[meshes.front()];
     BatchKey key{baked_.rooms[meshes.front()], {}, first.category, first.surface.stops_bodies};
-    // The inside of a closed mesh is solid. A sheet joined to one would open it, and floors joined to walls could
-    // close.
+    // The inside of a closed mesh is solid. Adding an open mesh would open it, and floors plus walls could close.
     if (key.is_solid) key.form = find_shells(welded(whole.shape)).volumes.empty() ? category_of(whole) : "closed";
     const Vec3 at = bounds_of(whole.shape).centre() / roomless_batch_m;
     if (key.room < 0) key.square = {std::lround(at.x), std::lround(at.z)};

@@ -1,4 +1,4 @@
-// Writes a level again with a second UV set for its lightmaps, and with its fixed meshes joined into batches.
+// Rewrites a glTF level with a second UV set for its lightmaps, and with its static meshes merged into batches.
 #pragma once
 
 #include <string>
@@ -21,7 +21,7 @@ struct BakedLevel {
   const Level& level;
   std::vector<std::vector<MappedTriangle>> triangles{};  // by mesh; none for a mesh that is not drawn
   std::vector<int> rooms{};                              // by mesh: meshes of one room may share a batch; -1 for none
-  std::vector<bool> stays_apart{};                       // by mesh: it joins no batch, though it is fixed
+  std::vector<bool> stays_apart{};                       // by mesh: it is static, but must not be batched
   std::vector<Light> added_lights{};                     // point lights of the level that its file lacks
   std::string description{};                             // JSON, for the asset's extras
 };
@@ -33,7 +33,7 @@ struct BakedGlb {
   std::vector<std::string> notes{};  // on what could not be carried over
 };
 
-// `source` is the glTF or GLB that the level was read from. Throws an InputError that gives the cause alone.
+// `source` is the glTF or GLB that the level was read from. Throws an InputError without the file's name.
 [[nodiscard]] BakedGlb export_baked(const LevelSource& source, const BakedLevel& baked);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Writes a Scene as a GLB file, with its materials, textures, lights, extras and optional animation.
 #include <Eigen/Geometry>
 #include <nlohmann/json.hpp>
 
@@ -219,7 +220,7 @@ class GlbWriter {
     if (clip.contains("channels")) add("animations", std::move(clip));
   }
 
-  // What does not change gets no channel.
+  // A property that never changes gets no channel.
   void add_motion(const NodeMotion& motion, OrderedJson& clip) {
     std::vector<float> times;
     std::map<std::string, std::vector<float>> paths;

@@ -1,4 +1,4 @@
-// Builds a glTF primitive that has lightmap UVs, from the triangles of others.
+// Builds a glTF primitive with lightmap UVs from the triangles of other primitives, for export_baked.cpp.
 #pragma once
 
 #include <Eigen/Geometry>

@@ -34,7 +34,7 @@ std::string key_id_in(std::string_view text) {
   return fmt::format("{}", fmt::join(words, ""));
 }
 
-// The value of the first of these properties that has a name for one.
+// The first value among these properties that is a name, rather than a boolean or "none".
 std::string first_name_of(const Labels& labels, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
     std::string value = labels.property(key);
@@ -155,7 +155,7 @@ class ObjectPainter {
       if (is_remote) ++remote_doors_;
       if (is_remote || is_said_to_be_unlocked(object.labels)) return;
     }
-    // A door that is only a line still shuts the way.
+    // A door that is only a line still blocks the passage.
     for (const std::vector<Vec3>& line : object.lines) {
       for (std::size_t i = 1; i < line.size(); ++i) thing.outlines.push_back({line[i - 1], line[i]});
     }
@@ -181,7 +181,7 @@ class ObjectPainter {
     return true;
   }
 
-  // A door's `needs` or the project's patterns may name it. Its outline is left out, so it is never a volume.
+  // Adds an unrecognised object, which `needs` or a name pattern may refer to. It has no outline, so it is no volume.
   void add_place(const GridObject& object) {
     if (name_of(object).empty()) return;
     GridThing thing = thing_of(object, "");
@@ -224,7 +224,7 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
   Reading own = stated_reading(object.labels, rules);
   if (own.meaning.empty()) {
     own = marker_reading(object.labels);
-    // Among walls, a `goal post` is one of them.
+    // On a wall layer, an object such as `goal post` is a wall, not a marker.
     const bool has_shape = !object.outlines.empty() || !object.lines.empty();
     if (layer.meaning == wall_meaning && has_shape && !is_kind(own.meaning, MarkerKind::Door)) own = {};
   }

@@ -1,18 +1,18 @@
-// The freely placed objects of an editor's map: which are walls, and which are markers.
+// Turns the freely placed objects of Tiled and LDtk maps into walls, markers and teleporters.
 #pragma once
 
 #include "formats/tiles/grid_painter.h"
 
 namespace levelproof {
 
-// In cells.
+// Positions are in cells.
 struct GridObject {
   Labels labels{};
   Reading of_layer{};
   Vec3 position{};
   std::vector<PlanOutline> outlines{};
   std::vector<std::vector<Vec3>> lines{};
-  bool has_collision_shapes = false;  // its outlines are those, so it is a wall unless something else is known
+  bool has_collision_shapes = false;  // the outlines are a tile's collision shapes, so by default it is a wall
   std::string id{};
   std::vector<std::string> refers_to{};  // the IDs of other objects
 };

@@ -1,4 +1,4 @@
-// Reads a project or a level of LDtk.
+// Imports a project or a single level from the LDtk map editor. Levels that touch in the world are joined.
 #include <fmt/format.h>
 
 #include "formats/references.h"
@@ -18,7 +18,7 @@ struct LdtkLevel {
   std::string name;
   std::string world;
   Box bounds;      // pixels, in its world
-  bool is_placed;  // its world is a map, and not a mere list
+  bool is_placed;  // its world is a 2D layout, not a linear list
   double depth;
 };
 
@@ -42,7 +42,7 @@ void add_levels(const MapJson& world, std::vector<LdtkLevel>& levels) {
   }
 }
 
-// Along an edge: a corner is not enough.
+// Whether two levels share an edge. A corner is not enough.
 bool touch(const LdtkLevel& a, const LdtkLevel& b) {
   return a.is_placed && a.depth == b.depth && a.bounds.overlaps(b.bounds) && a.world == b.world &&
          a.bounds.clipped_to(b.bounds).size() != Vec3{};
@@ -72,7 +72,7 @@ void add_field(const MapJson& field, GridObject& object) {
   object.labels.properties[squeezed(text_in(field, "__identifier"))] = fmt::format("{}", fmt::join(texts, ","));
 }
 
-// Its tags count as properties that are true.
+// An entity's tags count as properties that are true.
 GridObject labelled_entity(const MapJson& entity) {
   GridObject object{.labels = {.name = text_in(entity, "__identifier")}, .id = text_in(entity, "iid")};
   for (const MapJson& tag : list_in(entity, "__tags")) object.labels.properties[squeezed(text_of_value(tag))] = "true";
@@ -193,7 +193,7 @@ class LdtkReader {
     return {ground_reading({.name = name}, rules_).meaning, fmt::format("layer '{}'", name)};
   }
 
-  // That of the layer of walls, else of the first IntGrid, else the project's.
+  // The cell size of the wall layer, else of the first IntGrid, else the project's default.
   double grid_size_of(const LdtkLevel& level) {
     std::optional<double> size;
     for (const MapJson& layer : layers_of(level)) {
@@ -255,7 +255,7 @@ class LdtkReader {
     }
   }
 
-  // A tile is what its layer is, or what a tag from its tileset's enumeration says.
+  // A tile takes its meaning from its tileset's enum tag, or else from its layer.
   void paint_tiles(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) {
     const MapJson& tileset =
         item_with(list_in(member(project_, "defs"), "tilesets"), "uid", member(layer, "__tilesetDefUid"));

@@ -1,4 +1,4 @@
-// Reads a map of Tiled from the form of its JSON.
+// Imports a map from the Tiled editor. It parses the JSON form, to which XML is converted first, into a TiledMap.
 #include <fmt/core.h>
 
 #include "formats/references.h"
@@ -204,7 +204,7 @@ class TiledReader {
     return chunks;
   }
 
-  // It counts their tiles, so that too many are refused before any is unpacked.
+  // Flattens the layer groups, and counts their tiles so that too many are refused before any is unpacked.
   // NOLINTNEXTLINE(misc-no-recursion): both parsers limit nesting.
   void find_layers(const MapJson& group, const TiledLayer& above) {
     for (const MapJson& json : list_in(group, "layers")) {
@@ -229,7 +229,7 @@ class TiledReader {
     for (const MapJson& object : list_in(json, "objects")) layer.objects.push_back(placed_object(object));
   }
 
-  // It has all of its template that it does not set itself.
+  // An object inherits from its template whatever it does not set itself.
   TiledObject placed_object(const MapJson& json) {
     if (!json.contains("template")) {
       TiledObject object = object_in(json, map_.tilesets);
@@ -265,7 +265,7 @@ class TiledReader {
   void add_tileset(const MapJson& json, const fs::path& from, Tilesets& tilesets) {
     const std::string name = text_in(json, "source");
     const TiledTileset*& tileset = tilesets[tile_number(number_in(json, "firstgid", 1))];
-    // Those of `:/` are built into Tiled, and have no walls.
+    // Tilesets under `:/` are built into Tiled, and have no walls.
     if (name.empty() || name.starts_with(":/") || name.starts_with("qrc:")) {
       tileset = keep(tileset_in(json));
       return;

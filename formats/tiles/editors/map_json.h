@@ -1,4 +1,5 @@
-// Reading the JSON of map editors.
+// Parses the JSON of Tiled and LDtk, and reads its members with type checks. The .cpp also detects which format a .json
+// level is in.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -10,7 +11,7 @@ namespace levelproof {
 
 using MapJson = nlohmann::json;
 
-// All of these throw an InputError that gives the cause alone.
+// All of these throw an InputError without the file's name.
 [[nodiscard]] MapJson parse_map_json(const std::string& text);
 
 // Null where the member is missing, or its owner is no object.
@@ -22,7 +23,7 @@ using MapJson = nlohmann::json;
 [[nodiscard]] double size_in(const MapJson& owner, const char* key);
 // A whole number from 0 to the furthest cell.
 [[nodiscard]] int count_in(const MapJson& owner, const char* key);
-// Text, a number or a truth value, as text. Anything else is empty.
+// Converts a string, number or boolean to text. Anything else gives an empty string.
 [[nodiscard]] std::string text_of_value(const MapJson& value);
 [[nodiscard]] std::string text_in(const MapJson& owner, const char* key);
 

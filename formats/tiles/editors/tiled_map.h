@@ -1,4 +1,4 @@
-// A map of Tiled, with its tilesets, templates and groups resolved. Lengths are pixels; x runs right and z down.
+// Holds a Tiled map with its tilesets, templates and groups resolved. Lengths are pixels; x runs right and z down.
 #pragma once
 
 #include <memory>
@@ -25,7 +25,7 @@ struct TiledObject {
   std::vector<std::string> refers_to{};
   TiledShape shape = TiledShape::Point;
   Vec3 position{};
-  double rotation = 0;         // degrees, clockwise round its position
+  double rotation = 0;         // degrees, clockwise about its position
   std::vector<Vec3> points{};  // of an outline or a line, from its position
   Vec3 size{};                 // of a tile; 0 for the tile's own
   std::uint32_t flips = 0;
@@ -40,7 +40,7 @@ struct TiledTile {
 };
 
 struct TiledTileset {
-  TiledTile plain_tile{};  // stands for those that are not listed
+  TiledTile plain_tile{};  // the default for tiles that are not listed
   std::map<std::uint32_t, TiledTile> tiles{};
   Vec3 offset{};
   std::optional<Vec3> anchor{};  // of a tile that is an object, in shares of its size

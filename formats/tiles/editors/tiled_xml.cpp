@@ -39,7 +39,7 @@ std::string tiles_in(const pugi::xml_node& element) {
   return text;
 }
 
-// An attribute may have taken the name.
+// Returns the list member `key`, and replaces any attribute of the same name.
 MapJson& list_called(MapJson& owner, const char* key) {
   MapJson& list = owner[key];
   if (!list.is_array()) list = MapJson::array();

@@ -1,11 +1,12 @@
+// Parses Tiled's XML or JSON files into one JSON form, so that one importer reads both.
 #pragma once
 
 #include "formats/tiles/editors/map_json.h"
 
 namespace levelproof {
 
-// A map, tileset or template of Tiled, from XML or JSON. XML is given the form that Tiled's JSON has, but its numbers
-// stay text, and so does the data of a layer. Throws an InputError that gives the cause alone.
+// Reads a map, tileset or template. XML gets the structure of Tiled's JSON, but its numbers and layer data stay
+// strings. Throws an InputError without the file's name.
 [[nodiscard]] MapJson parse_tiled(const std::string& bytes);
 
 }  // namespace levelproof

@@ -156,7 +156,7 @@ GridLegend legend_from(const Descriptions& descriptions, std::string origin) {
     return std::ranges::any_of(legend.meanings, [&](const auto& entry) { return entry.second == meaning; });
   };
   if (!has("key") || has(locked_door_meaning)) return legend;
-  // The key must be for something.
+  // The map has a key but no locked door, so its plain doors become doors that the key can open.
   for (const auto& [symbol, description] : descriptions) {
     if (lower_case(description) == "door") legend.meanings[symbol] = "door";
   }

@@ -1,4 +1,4 @@
-// What the symbols of a text map or a table stand for.
+// Finds the legend that says what each symbol of a text or CSV map stands for.
 #pragma once
 
 #include <set>
@@ -20,8 +20,8 @@ struct GridLegend {
 [[nodiscard]] std::optional<std::pair<std::string, std::string>> legend_entry_in(std::string_view line);
 [[nodiscard]] GridLegend legend_from(const std::map<std::string, std::string>& descriptions, std::string origin);
 
-// The file that the profile names, or else the legend beside the map or built in that knows most of the symbols.
-// What it lacks is taken from the plain one.
+// Uses the file that the profile names, or else the legend, beside the map or built in, that knows the most symbols.
+// Missing symbols are taken from the plain built-in legend.
 [[nodiscard]] GridLegend legend_for(const std::set<std::string>& symbols, const LevelSource& source);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Reads a map that is drawn with one character for each cell.
+// Imports a text map with one character for each cell. Moving AI maps and tables of numbers go to their own importers.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -8,7 +8,7 @@
 namespace levelproof {
 namespace {
 
-// In a smaller map, rows of one length may be chance.
+// Truncation is detected only from this many rows on. With fewer, rows of equal length may be chance.
 constexpr std::size_t least_rows_to_see_a_cut = 4;
 
 std::string_view without_trailing_blanks(std::string_view line) {
@@ -68,7 +68,7 @@ Scene import_text_map(const LevelSource& source) {
   const std::map<std::string, std::string> descriptions = take_legend(map);
   require_whole(map, text);
 
-  // Editors drop the spaces at the end of a line, so in a map that has others, a short row has lost some.
+  // Editors strip trailing spaces, so if the map uses spaces at all, short rows are padded with them.
   double columns = 0;
   bool has_spaces = false;
   for (std::string_view& line : map.lines) {

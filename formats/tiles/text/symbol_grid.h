@@ -1,4 +1,4 @@
-// A map that has a symbol in each cell, as text and tables do.
+// Collects a map with one symbol in each cell, as the text and CSV importers read it, and extrudes it into a scene.
 #pragma once
 
 #include <unordered_map>
@@ -15,8 +15,7 @@ class SymbolGrid {
 
   [[nodiscard]] std::set<std::string> symbols() const;
 
-  // The profile's legend comes before this one. Rows that are short end in wall. A symbol that has no meaning is
-  // refused.
+  // The profile's legend overrides this one. Short rows are padded with wall. An unknown symbol throws InputError.
   [[nodiscard]] Scene raise(const GridLegend& legend, const LevelSource& source) const;
 
  private:
@@ -36,7 +35,7 @@ class SymbolGrid {
   std::vector<Row> rows_;
 };
 
-// Its rows without the blank lines before and after them, and the number of the first.
+// A map's rows without leading and trailing blank lines, and the line number of the first.
 struct MapLines {
   std::vector<std::string_view> lines;
   int first_number = 1;
