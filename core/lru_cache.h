@@ -14,16 +14,16 @@ class LruCache {
   // Calls `make()` on a miss. The reference is valid until the next call.
   template <typename Make>
   const Value& get(const Key& key, const Make& make) {
-    if (const auto found = places_.find(key); found != places_.end()) {
+    if (const auto found = entry_by_key_.find(key); found != entry_by_key_.end()) {
       entries_.splice(entries_.begin(), entries_, found->second);
       return found->second->second;
     }
     if (!entries_.empty() && entries_.size() >= capacity_) {
-      places_.erase(entries_.back().first);
+      entry_by_key_.erase(entries_.back().first);
       entries_.pop_back();
     }
     entries_.emplace_front(key, make());
-    places_.emplace(key, entries_.begin());
+    entry_by_key_.emplace(key, entries_.begin());
     return entries_.front().second;
   }
 
@@ -34,7 +34,7 @@ class LruCache {
 
   std::size_t capacity_;
   Entries entries_;
-  std::unordered_map<Key, typename Entries::iterator> places_;
+  std::unordered_map<Key, typename Entries::iterator> entry_by_key_;
 };
 
 }  // namespace levelproof

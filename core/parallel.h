@@ -17,7 +17,7 @@ template <typename Work>
 void parallel_for(int count, int threads, const Work& work) {
   std::vector<std::exception_ptr> errors(count);
   std::atomic<int> next = 0;
-  const auto take_turns = [&] {
+  const auto run_items = [&] {
     for (int i = next++; i < count; i = next++) {
       try {
         work(i);
@@ -26,18 +26,18 @@ void parallel_for(int count, int threads, const Work& work) {
       }
     }
   };
-  const int hands = std::min(count, threads);
-  if (hands <= 1) {
-    take_turns();
+  const int workers = std::min(count, threads);
+  if (workers <= 1) {
+    run_items();
   } else if (omp_in_parallel() == 0) {
 #pragma omp parallel num_threads(threads)
-    take_turns();
+    run_items();
   } else {
-    for (int helper = 1; helper < hands; ++helper) {
+    for (int helper = 1; helper < workers; ++helper) {
 #pragma omp task default(shared)
-      take_turns();
+      run_items();
     }
-    take_turns();
+    run_items();
 #pragma omp taskwait
   }
   for (const std::exception_ptr& error : errors) {

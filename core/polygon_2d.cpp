@@ -37,14 +37,14 @@ Vec3 nearest_on_outline(std::span<const Vec3> outline, const Vec3& point) {
 
 // Andrew's monotone chain.
 std::vector<Vec3> convex_hull(std::vector<Vec3> points) {
-  constexpr double least_turn_m2 = 1e-9;
+  constexpr double min_turn_m2 = 1e-9;
   std::ranges::sort(points, {}, [](const Vec3& p) { return std::tuple(p.x, p.z, p.y); });
   if (points.size() < 3) return points;
   std::vector<Vec3> hull;
   for (int side = 0; side < 2; ++side) {
     const std::size_t first = hull.size();
     for (const Vec3& point : points) {
-      while (hull.size() >= first + 2 && turn_of(hull[hull.size() - 2], hull.back(), point) <= least_turn_m2)
+      while (hull.size() >= first + 2 && turn_of(hull[hull.size() - 2], hull.back(), point) <= min_turn_m2)
         hull.pop_back();
       hull.push_back(point);
     }

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_bytes_quoted = 200;
+constexpr std::size_t max_bytes_quoted = 200;
 constexpr std::string_view unread_images_note =
     "images that are named by a URL or an absolute path were not opened, so their sizes are unknown; "
     "import.allow_absolute_paths = true allows such paths";
@@ -23,7 +23,7 @@ struct ReferenceTarget {
 };
 
 [[noreturn]] void refuse(std::string_view name, std::string_view why) {
-  throw InputError(fmt::format("it refers to '{}', which is {}", printable(name.substr(0, most_bytes_quoted)), why));
+  throw InputError(fmt::format("it refers to '{}', which is {}", printable(name.substr(0, max_bytes_quoted)), why));
 }
 
 bool has_drive(std::string_view path) { return path.size() > 1 && path[1] == ':'; }

@@ -117,7 +117,7 @@ void change_nodes(const toml::table& entry, const std::vector<std::string>& name
     is_used = true;
     set_extras(entry, node.extras);
     if (role.empty()) continue;
-    node.extras.role = filled_role(role, captures.value_or(std::vector<std::string>()));
+    node.extras.role = substitute_captures(role, captures.value_or(std::vector<std::string>()));
     node.rule = "sidecar";
   }
   if (is_used) return;

@@ -22,7 +22,7 @@ bool covers(const FlagPiece& piece, double x, double y) {
   return true;
 }
 
-struct SampleSheet {
+struct SupersampledImage {
   int columns;
   int rows;
   double flag_width;
@@ -62,7 +62,7 @@ int columns_of(const Flag& flag, int rows) { return static_cast<int>(std::lround
 std::string hex_colour(std::uint32_t rgb) { return fmt::format("#{:06x}", rgb); }
 
 std::vector<std::uint8_t> painted(const Flag& flag, int columns, int rows) {
-  SampleSheet sheet{columns * samples_across, rows * samples_across, flag.width, {}};
+  SupersampledImage sheet{columns * samples_across, rows * samples_across, flag.width, {}};
   sheet.colours.resize(static_cast<std::size_t>(sheet.columns) * sheet.rows);
   for (const FlagLayer& layer : flag.layers) {
     for (const FlagPiece& piece : layer.pieces) sheet.paint(piece, layer.rgb);

@@ -20,9 +20,9 @@ namespace {
 using Transform = Eigen::Affine3d;
 
 constexpr ImportLimit corner_limit{4096, "corners in one face"};
-constexpr double least_unit_m = 1e-6;
+constexpr double min_unit_m = 1e-6;
 constexpr double largest_unit_m = 1e6;
-constexpr std::size_t most_error_bytes = 200;
+constexpr std::size_t max_error_bytes = 200;
 // Assimp gives an FBX node's pivots and offsets to nodes of their own, with this in their names.
 constexpr std::string_view pivot_mark = "_$AssimpFbx$_";
 constexpr std::string_view mesh_offset_mark = "_$AssimpFbx$_Geometric";
@@ -269,13 +269,13 @@ std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const ch
   if (scene == nullptr || scene->mRootNode == nullptr) {
     const std::string_view cause = importer->GetErrorString();
     throw InputError(
-        fmt::format("Assimp cannot read it: {}", cause.substr(0, std::min(cause.find('\n'), most_error_bytes))));
+        fmt::format("Assimp cannot read it: {}", cause.substr(0, std::min(cause.find('\n'), max_error_bytes))));
   }
   return {importer, scene};
 }
 
 Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& source) {
-  if (!(axes.unit >= least_unit_m && axes.unit <= largest_unit_m))
+  if (!(axes.unit >= min_unit_m && axes.unit <= largest_unit_m))
     throw InputError(fmt::format("it gives its unit as {} m", axes.unit));
   const bool is_usual = axes.up.y > 0 || axes.up.z > 0;
   Transform root = Transform::Identity();

@@ -8,7 +8,7 @@
 namespace levelproof {
 
 // From the leaves upwards: a node is measured once all its children are.
-void require_unfoldable(const std::vector<std::vector<int>>& children) {
+void require_expandable_hierarchy(const std::vector<std::vector<int>>& children) {
   struct Subtree {
     std::vector<int> parents{};
     std::size_t unmeasured_children = 0;

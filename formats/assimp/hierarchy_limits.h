@@ -8,6 +8,6 @@ namespace levelproof {
 
 // `children` lists each node's children. Throws an InputError for a cycle, or if any node expands into a tree that is
 // too deep or too large.
-void require_unfoldable(const std::vector<std::vector<int>>& children);
+void require_expandable_hierarchy(const std::vector<std::vector<int>>& children);
 
 }  // namespace levelproof

@@ -116,7 +116,7 @@ void check_hierarchy(const std::vector<pugi::xml_node>& elements, const Elements
     if (!numbers.contains(child)) throw InputError(fmt::format("an <instance_node> uses a <{}>", child.name()));
     children[numbers[element.parent()]].push_back(numbers[child]);
   }
-  require_unfoldable(children);
+  require_expandable_hierarchy(children);
 }
 
 // Lists every element in document order. Throws an InputError if they are nested too deeply.

@@ -40,7 +40,7 @@ class ModelLinks {
       if (models_.contains(child) && models_.contains(parent))
         children[models_.at(parent)].push_back(models_.at(child));
     }
-    require_unfoldable(children);
+    require_expandable_hierarchy(children);
   }
 
  private:

@@ -23,7 +23,7 @@ constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
 constexpr ImportLimit json_nesting_limit{200, "levels of nested JSON"};
 // An accessor with no buffer view takes no room in the file, so its count needs a limit of its own.
-constexpr std::size_t most_unbacked_elements = 1'000'000;
+constexpr std::size_t max_unbacked_elements = 1'000'000;
 
 template <typename Value>
 Value load(const void* bytes) {
@@ -144,11 +144,11 @@ void refuse_unknown_extensions(const Json& document) {
   }
   if (unknown.empty()) return;
   // An unknown extension is tolerated if it is attached only to materials, textures or cameras.
-  const auto on_looks = extensions_within(document, {"materials", "textures", "images", "samplers", "cameras"});
+  const auto on_appearance = extensions_within(document, {"materials", "textures", "images", "samplers", "cameras"});
   const auto on_geometry =
       extensions_within(document, {"scenes", "nodes", "meshes", "accessors", "bufferViews", "buffers"});
   for (const std::string& name : unknown) {
-    if (on_geometry.contains(name) || !on_looks.contains(name))
+    if (on_geometry.contains(name) || !on_appearance.contains(name))
       throw InputError(fmt::format("it requires the extension {}, which is not supported; export without it", name));
   }
 }
@@ -167,20 +167,20 @@ std::string take_from_scene(Json& document, const char* key) {
 
 // tinygltf refuses indices without a buffer view, which Draco and sparse accessors have, so they get a dummy view.
 // Returns the accessors that got one.
-std::vector<std::size_t> lend_views(Json& document) {
-  std::vector<std::size_t> borrowers;
+std::vector<std::size_t> add_dummy_views(Json& document) {
+  std::vector<std::size_t> viewless_accessors;
   Json& accessors = document["accessors"];
   for (std::size_t i = 0; accessors.is_array() && i < accessors.size(); ++i) {
-    if (accessors[i].is_object() && accessors[i].emplace("bufferView", 0).second) borrowers.push_back(i);
+    if (accessors[i].is_object() && accessors[i].emplace("bufferView", 0).second) viewless_accessors.push_back(i);
   }
-  return borrowers;
+  return viewless_accessors;
 }
 
 // tinygltf gets no images and no buffers, so it opens no file, and a missing image cannot fail the load.
 tinygltf::Model model_of(Json document) {
   for (const char* list : {"images", "textures", "buffers"}) document.erase(list);
   require_within(instance_limit, static_cast<double>(document["nodes"].size()));
-  const std::vector<std::size_t> borrowers = lend_views(document);
+  const std::vector<std::size_t> viewless_accessors = add_dummy_views(document);
   const std::string json = document.dump();
   document = {};
   tinygltf::Model model;
@@ -192,7 +192,7 @@ tinygltf::Model model_of(Json document) {
   if (!loaded || errors.find("Primitive") != std::string::npos) {
     throw InputError("invalid glTF: " + errors.substr(0, errors.find('\n')));
   }
-  for (const std::size_t accessor : borrowers) model.accessors.at(accessor).bufferView = -1;
+  for (const std::size_t accessor : viewless_accessors) model.accessors.at(accessor).bufferView = -1;
   return model;
 }
 
@@ -323,7 +323,7 @@ std::vector<double> read_accessor(const tinygltf::Model& model, int index, int w
   if (accessor.bufferView >= 0) {
     values = read_run(model, {accessor.bufferView, accessor.byteOffset, accessor.count, width, accessor.componentType,
                               accessor.normalized});
-  } else if (accessor.count <= most_unbacked_elements) {
+  } else if (accessor.count <= max_unbacked_elements) {
     values.resize(accessor.count * width);
   } else {
     throw InputError(fmt::format("accessor {} claims {} elements but has no data", index, accessor.count));

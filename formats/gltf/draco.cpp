@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* damaged = "it is damaged or cut short";
 // Draco merges vertices, so a primitive without indices can have more triangles than vertices: typically twice as many.
-constexpr double most_triangles_per_vertex = 4;
+constexpr double max_triangles_per_vertex = 4;
 
 struct PackedPrimitive {
   tinygltf::Primitive& primitive;
@@ -59,8 +59,7 @@ void require_as_declared(const tinygltf::Model& model, const tinygltf::Primitive
     return static_cast<double>(gltf_item(model.accessors, accessor, "accessor").count);
   };
   const double vertices = count_of(primitive.attributes.at("POSITION"));
-  const double corners =
-      primitive.indices >= 0 ? count_of(primitive.indices) : 3 * most_triangles_per_vertex * vertices;
+  const double corners = primitive.indices >= 0 ? count_of(primitive.indices) : 3 * max_triangles_per_vertex * vertices;
   const double triangles = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP ? corners : corners / 3;
   if (claim.triangles > triangles || claim.vertices > std::max(vertices, corners)) {
     throw InputError(fmt::format("it claims {:.0f} triangles and {:.0f} vertices, more than its accessors have",

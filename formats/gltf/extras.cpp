@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double most_keys = 1000;
+constexpr double max_keys = 1000;
 
 bool is_absent(const tinygltf::Value& value) { return value.Type() == tinygltf::NULL_TYPE; }
 
@@ -58,7 +58,7 @@ std::optional<std::map<std::string, double>> settings_of(const tinygltf::Value& 
 
 std::optional<int> count_of(const tinygltf::Value& value) {
   const std::optional<double> number = is_absent(value) ? 0 : number_of(value);
-  if (!number || *number < 0 || *number > most_keys || *number != std::floor(*number)) return std::nullopt;
+  if (!number || *number < 0 || *number > max_keys || *number != std::floor(*number)) return std::nullopt;
   return static_cast<int>(*number);
 }
 

@@ -25,9 +25,9 @@ constexpr std::size_t widest_vertex = 256;
 constexpr double best_ratio = 1024;
 
 constexpr unsigned char version_1_header = 0xA1;
-constexpr std::size_t least_tail_bytes = 24;
+constexpr std::size_t min_tail_bytes = 24;
 constexpr std::size_t block_bytes = 8192;
-constexpr std::size_t most_block_vertices = 256;
+constexpr std::size_t max_block_vertices = 256;
 constexpr std::size_t group_size = 16;
 constexpr std::size_t channel_bytes = 4;
 // Indexed by a byte's control mode (0 or 1) plus its group's header.
@@ -53,7 +53,7 @@ class PackedBytes {
   std::size_t used_ = 0;
 };
 
-using Deltas = std::array<unsigned char, most_block_vertices>;
+using Deltas = std::array<unsigned char, max_block_vertices>;
 
 // A delta with all its bits set stands for a whole byte that follows the group.
 void read_group(PackedBytes& packed, unsigned bits, unsigned char* deltas) {
@@ -125,11 +125,11 @@ void decode_colour(unsigned char* bytes) {
 bool decode_meshopt_version_1(std::span<const unsigned char> packed, std::size_t stride,
                               std::span<unsigned char> plain) {
   const std::size_t channels = stride / channel_bytes;
-  const std::size_t padded_tail = std::max(least_tail_bytes, stride + channels);
+  const std::size_t padded_tail = std::max(min_tail_bytes, stride + channels);
   if (packed.size() <= padded_tail) return false;
   PackedBytes blocks(packed.subspan(1, packed.size() - 1 - padded_tail));
   const std::size_t vertices = plain.size() / stride;
-  const std::size_t per_block = std::min(block_bytes / stride / group_size * group_size, most_block_vertices);
+  const std::size_t per_block = std::min(block_bytes / stride / group_size * group_size, max_block_vertices);
   for (std::size_t first = 0; first < vertices && blocks.left() >= 0; first += per_block) {
     const std::size_t count = std::min(per_block, vertices - first);
     const std::size_t controls = blocks.take(channels);

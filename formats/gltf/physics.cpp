@@ -63,7 +63,7 @@ RoundShape round_shape_of(const std::string& type, const Value& sizes, bool is_f
   if (type == "sphere") return {radius, radius, 0, true};
   RoundShape round{length_in(sizes, "radiusBottom", radius), length_in(sizes, "radiusTop", radius),
                    length_in(sizes, "height", default_height_m), type == "capsule"};
-  if (!round.has_domes) return round;
+  if (!round.has_round_caps) return round;
   round.length = is_first_draft || sizes.Has("radius") ? std::max(0.0, round.length - 2 * radius)
                                                        : length_in(sizes, "height", default_capsule_length_m);
   return round;
@@ -91,7 +91,7 @@ void read_shape(const Value& shape, const Eigen::Affine3d& transform, ShapeUse& 
 
 SceneCost cost_of_use(const tinygltf::Model& model, const ShapeUse& use) {
   if (!use.box && !use.round) return cost_of(model, gltf_item(model.meshes, use.mesh, "mesh"));
-  const double triangles = use.round ? most_triangles_of(*use.round, use.sides) : box_triangles;
+  const double triangles = use.round ? max_triangle_count(*use.round, use.sides) : box_triangles;
   return {1, triangles, triangles};
 }
 

@@ -13,12 +13,12 @@ namespace levelproof {
 namespace {
 
 // The default height range. One step of an 8-bit map is then 0.1 m, which the player can walk up.
-constexpr double usual_height = 25.5;
+constexpr double default_height = 25.5;
 // The wrong byte order turns any terrain into noise. Above this ratio, a note suggests the other order.
-constexpr double most_roughness_ratio = 4;
+constexpr double max_roughness_ratio = 4;
 constexpr std::size_t signature_bytes = 8;
 // Channels that differ by more than this share of their range are colour, not a rounded grey.
-constexpr double most_grey_difference = 0.02;
+constexpr double max_grey_difference = 0.02;
 
 struct HeightSamples {
   int columns = 0;
@@ -88,7 +88,7 @@ class PngReader {
       for (std::size_t other = 1; other < channels; ++other)
         difference = std::max(difference, std::abs(value(pixel * channels + other) - samples.values[pixel]));
     }
-    if (difference > most_grey_difference * (1 << samples.bits))
+    if (difference > max_grey_difference * (1 << samples.bits))
       samples.remark = "the picture is in colour, so it may be no height map; only its red is read";
   }
 
@@ -125,9 +125,9 @@ HeightSamples samples_in_png(const std::string& bytes) {
   return PngReader(bytes).read();
 }
 
-std::vector<std::uint16_t> values_in(const std::string& bytes, int bits, SampleOrder order) {
+std::vector<std::uint16_t> values_in(const std::string& bytes, int bits, ByteOrder order) {
   const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-  const std::size_t high = order == SampleOrder::BigEndian ? 0 : 1;
+  const std::size_t high = order == ByteOrder::BigEndian ? 0 : 1;
   std::vector<std::uint16_t> values(bytes.size() / (bits / 8));
   for (std::size_t at = 0; at < values.size(); ++at)
     values[at] = static_cast<std::uint16_t>(bits == 8 ? byte(at) : byte(2 * at + high) * 256 + byte(2 * at + 1 - high));
@@ -157,10 +157,10 @@ HeightSamples samples_in_raw(const std::string& bytes, const HeightmapRules& rul
     require_usable_size(size->first, size->second);
     HeightSamples samples{static_cast<int>(size->first), static_cast<int>(size->second), bits,
                           values_in(bytes, bits, rules.byte_order)};
-    const bool is_big = rules.byte_order == SampleOrder::BigEndian;
-    const SampleOrder other = is_big ? SampleOrder::LittleEndian : SampleOrder::BigEndian;
+    const bool is_big = rules.byte_order == ByteOrder::BigEndian;
+    const ByteOrder other = is_big ? ByteOrder::LittleEndian : ByteOrder::BigEndian;
     if (bits == 16 &&
-        roughness_of(samples.values) > most_roughness_ratio * roughness_of(values_in(bytes, bits, other))) {
+        roughness_of(samples.values) > max_roughness_ratio * roughness_of(values_in(bytes, bits, other))) {
       samples.remark =
           fmt::format(R"(the terrain is far smoother with heightmap.byte_order = "{}", so that may be right)",
                       is_big ? "little" : "big");
@@ -183,7 +183,7 @@ Shape terrain_of(const HeightSamples& samples, const HeightmapRules& rules) {
   for (std::uint32_t at = 0; at < samples.values.size(); ++at) {
     const std::uint32_t column = at % width;
     const std::uint32_t row = at / width;
-    const double height = rules.base + samples.values[at] * rules.height.value_or(usual_height) / highest_value;
+    const double height = rules.base + samples.values[at] * rules.height.value_or(default_height) / highest_value;
     terrain.vertices.push_back({column * rules.spacing, height, row * rules.spacing});
     if (column == 0 || row == 0) continue;
     terrain.triangles.push_back({at - width - 1, at - 1, at});
@@ -211,7 +211,7 @@ Scene scene_of(const HeightSamples& samples, const LevelSource& source) {
     scene.notes.push_back(
         fmt::format("the file has no scale, so the value {} is taken to be {} m above 0; every slope "
                     "depends on that, so set heightmap.height and heightmap.spacing",
-                    (1 << samples.bits) - 1, format_number(usual_height * scale)));
+                    (1 << samples.bits) - 1, format_number(default_height * scale)));
   }
   if (!samples.remark.empty()) scene.notes.push_back(samples.remark);
   return scene;

@@ -23,7 +23,7 @@ namespace {
 using Words = std::vector<std::string_view>;
 
 // tinyobjloader counts a face's corners in one byte.
-constexpr std::size_t most_corners = 255;
+constexpr std::size_t max_corners = 255;
 constexpr char group_mark = '\x1f';
 
 // tinyobjloader reads a broken number as 0 and drops a broken face, which would change the level in silence.
@@ -64,8 +64,8 @@ class LineChecker {
 
   void check_face(const Words& words) {
     if (words.size() < 4) refuse("a face needs three corners");
-    if (words.size() > most_corners + 1)
-      refuse(fmt::format("a face has more than {} corners; triangulate it on export", most_corners));
+    if (words.size() > max_corners + 1)
+      refuse(fmt::format("a face has more than {} corners; triangulate it on export", max_corners));
     for (std::size_t i = 1; i < words.size(); ++i) {
       const double index = parse_number(words[i].substr(0, words[i].find('/'))).value_or(0);
       if (index == 0 || index != std::floor(index) || -index > vertices_) {
@@ -100,7 +100,7 @@ std::string one_word(const std::string& name) {
 // - a group inside an object would replace the object's name, so it gets both, with `group_mark` between;
 // - a material file's name would be cut at a space, so it moves to `libraries`, and its number takes its place;
 // - a material's name would too, so it is made one word.
-std::string tidied(const std::string& text, std::vector<std::string>& libraries) {
+std::string normalize_statements(const std::string& text, std::vector<std::string>& libraries) {
   std::string result;
   std::string statement;
   std::string object;
@@ -237,7 +237,7 @@ void add_images(const tinyobj::material_t& material, const LevelSource& source, 
 
 Scene import_obj(const LevelSource& source) {
   std::vector<std::string> libraries;
-  const std::string text = tidied(decode_text(source.bytes), libraries);
+  const std::string text = normalize_statements(decode_text(source.bytes), libraries);
   LineChecker().check(text);
 
   std::istringstream stream(text);

@@ -174,7 +174,7 @@ class BspReader {
       count(0);
       for_each_of(models_[i], 6, faces_, [&](std::int64_t index) {
         const BspRecord face = faces_[index];
-        const double each = face.word(2) == static_cast<unsigned>(FaceType::Patch) ? square(most_patch_steps) / 2 : 1;
+        const double each = face.word(2) == static_cast<unsigned>(FaceType::Patch) ? square(max_patch_steps) / 2 : 1;
         count(each * face.word(4) + face.word(6) / 3.0);
       });
       for_each_of(models_[i], 8, brushes_, [&](std::int64_t index) {

@@ -58,7 +58,7 @@ double height_under(const Shape& shape, const Vec3& point) {
 }  // namespace
 
 // An item that starts in a wall drops as if it had no width. One that starts in a floor, or over none, stays put.
-Vec3 BspScene::resting_place(const Vec3& origin) const {
+Vec3 BspScene::drop_to_floor(const Vec3& origin) const {
   const Box shaft = Box{origin, origin}.grown({item_half_size_units, item_half_size_units, infinity});
   double patch = -infinity;
   for (const auto& [bounds, mesh] : solid_patches_) {
@@ -89,7 +89,7 @@ void BspScene::add_spawn(const BspEntity& entity) {
 void BspScene::add_item(const BspEntity& entity) {
   const std::string kind = entity.kind();
   const Vec3 origin = entity.triple("origin");
-  const Vec3 place = entity.has_flag(suspended) ? origin : resting_place(origin);
+  const Vec3 place = entity.has_flag(suspended) ? origin : drop_to_floor(origin);
   const std::string team = team_in(kind);
   scene_.markers.push_back({.name = entity.name(),
                             .kind = team.empty() ? MarkerKind::Item : MarkerKind::Goal,

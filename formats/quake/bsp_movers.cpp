@@ -8,18 +8,18 @@
 namespace levelproof {
 namespace {
 
-constexpr double usual_lip_units = 8;
-constexpr double usual_bob_units = 32;
+constexpr double default_lip_units = 8;
+constexpr double default_bob_units = 32;
 constexpr unsigned starts_open = 1;
 constexpr unsigned bobs_along_x = 1;
 constexpr unsigned bobs_along_y = 2;
 // A mover that travels no more than the player's step height counts as static.
-constexpr double least_travel_units = 18;
+constexpr double min_travel_units = 18;
 // A door that moves vertically and is this wide each way is also a lift.
-constexpr double least_deck_units = 48;
-constexpr double least_deck_normal_z = 0.7;
-constexpr std::size_t most_train_stops = 32;
-constexpr double most_stops_each_way = 8;
+constexpr double min_deck_units = 48;
+constexpr double min_deck_normal_z = 0.7;
+constexpr std::size_t max_train_stops = 32;
+constexpr double max_stops_each_way = 8;
 
 // The faces that can be stood on, and the middle of the largest.
 struct Deck {
@@ -36,7 +36,7 @@ Deck deck_of(const std::vector<Shape>& brushes) {
     std::ranges::copy_if(brush.triangles, std::back_inserter(top.triangles), [&](const auto& corners) {
       const Vec3& first = brush.vertices[corners[0]];
       return normalized(cross(brush.vertices[corners[1]] - first, brush.vertices[corners[2]] - first)).z >
-             least_deck_normal_z;
+             min_deck_normal_z;
     });
     if (top.triangles.empty()) continue;
     const Box bounds = bounds_of(top);
@@ -59,7 +59,7 @@ void BspScene::add_mover(const BspEntity& entity, const std::vector<Vec3>& stops
   const BspModel* model = model_of(entity);
   if (model == nullptr) return;
   if (!is_door) add_model(*model, entity.name(), entity.triple("origin") + stops.front(), Presence::Solid);
-  const auto is_far = [&](const Vec3& stop) { return distance(stop, stops.front()) > least_travel_units; };
+  const auto is_far = [&](const Vec3& stop) { return distance(stop, stops.front()) > min_travel_units; };
   if (!rules_.movers || std::ranges::none_of(stops, is_far)) return;
   const Deck deck = deck_of(shapes_of(entity, true));
   for (std::size_t i = is_door ? 0 : 1; i < stops.size() && !deck.shape.triangles.empty(); ++i) {
@@ -89,30 +89,29 @@ void BspScene::add_door(const BspEntity& entity) {
   add_model(*model, entity.name(), entity.triple("origin"), Presence::Solid,
             static_cast<int>(scene_.markers.size()) - 1);
   const Vec3 size = bounds.size();
-  const Vec3 way = entity.direction();
+  const Vec3 heading = entity.direction();
   // A slab that starts open slides out as a bridge. One that starts shut is a hatch.
-  const bool is_bridge = entity.has_flag(starts_open) && size.z < least_deck_units;
-  const double length = std::abs(way.x) * size.x + std::abs(way.y) * size.y + std::abs(way.z) * size.z;
-  if ((std::abs(way.z) == 1 || is_bridge) && std::min(size.x, size.y) >= least_deck_units)
-    add_mover(entity, {{}, way * (length - entity.number("lip", usual_lip_units))}, true);
+  const bool is_bridge = entity.has_flag(starts_open) && size.z < min_deck_units;
+  const double length = std::abs(heading.x) * size.x + std::abs(heading.y) * size.y + std::abs(heading.z) * size.z;
+  if ((std::abs(heading.z) == 1 || is_bridge) && std::min(size.x, size.y) >= min_deck_units)
+    add_mover(entity, {{}, heading * (length - entity.number("lip", default_lip_units))}, true);
 }
 
 // A `func_plat` is modelled at the top of its travel, and waits at the bottom.
 void BspScene::add_lift(const BspEntity& entity) {
   const Box bounds = bounds_of(shapes_of(entity));
   if (bounds.empty()) return;
-  add_mover(entity, {{0, 0, -entity.number("height", bounds.size().z - entity.number("lip", usual_lip_units))}, {}});
+  add_mover(entity, {{0, 0, -entity.number("height", bounds.size().z - entity.number("lip", default_lip_units))}, {}});
 }
 
 void BspScene::add_bobbing(const BspEntity& entity) {
   const Vec3 axis = entity.has_flag(bobs_along_x)   ? Vec3{1, 0, 0}
                     : entity.has_flag(bobs_along_y) ? Vec3{0, 1, 0}
                                                     : Vec3{0, 0, 1};
-  const Vec3 swing = axis * std::abs(entity.number("height", usual_bob_units));
+  const Vec3 swing = axis * std::abs(entity.number("height", default_bob_units));
   // A horizontal mover can be left or landed on anywhere. Stops one deck length apart approximate that.
-  const double deck = std::max(least_deck_units, dot(bounds_of(shapes_of(entity)).size(), axis));
-  const int each_way =
-      axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), most_stops_each_way));
+  const double deck = std::max(min_deck_units, dot(bounds_of(shapes_of(entity)).size(), axis));
+  const int each_way = axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), max_stops_each_way));
   std::vector stops{swing * -1};
   for (int stop = 1 - each_way; stop < each_way; ++stop) stops.push_back(swing * stop / each_way);
   stops.push_back(swing);
@@ -122,7 +121,7 @@ void BspScene::add_bobbing(const BspEntity& entity) {
 void BspScene::add_train(const BspEntity& entity) {
   std::vector<const BspEntity*> corners;
   std::vector<Vec3> stops;
-  for (const BspEntity* last = &entity; stops.size() < most_train_stops; last = corners.back()) {
+  for (const BspEntity* last = &entity; stops.size() < max_train_stops; last = corners.back()) {
     const std::vector<const BspEntity*> targets = targets_of(*last);
     const auto next = std::ranges::find(targets, "path_corner", &BspEntity::kind);
     if (next == targets.end() || std::ranges::find(corners, *next) != corners.end()) break;

@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double usual_gravity_units = 800;
+constexpr double default_gravity_units = 800;
 constexpr double grey = 0.6;
 
 Surface surface_of(const BspShader& shader) {
@@ -139,10 +139,10 @@ void BspScene::add_world() {
   add_model(bsp_.models.front(), "", {}, Presence::Solid);
   scene_.notes.emplace_back("a Quake 3 map: brushes, player clip and patches are solid, and faces are only drawn");
   const double gravity = bsp_.entities.empty() ? 0 : bsp_.entities.front().number("gravity");
-  if (gravity > 0 && gravity != usual_gravity_units) {
+  if (gravity > 0 && gravity != default_gravity_units) {
     scene_.notes.push_back(
         fmt::format("the map sets its own gravity, {} m/s^2; give the player that, and {} times the usual jump_height",
-                    format_number(gravity / quake_units_per_metre), format_number(usual_gravity_units / gravity)));
+                    format_number(gravity / quake_units_per_metre), format_number(default_gravity_units / gravity)));
   }
 }
 

@@ -57,8 +57,8 @@ class BspScene {
 
   void add_mover(const BspEntity& entity, const std::vector<Vec3>& stops, bool is_door = false);
   void add_teleport(const BspEntity& trigger, const BspEntity& sender);
-  void add_push(const BspEntity& trigger, const Vec3& launch, const std::optional<Vec3>& way_to_apex);
-  [[nodiscard]] Vec3 resting_place(const Vec3& origin) const;
+  void add_push(const BspEntity& trigger, const Vec3& launch, const std::optional<Vec3>& apex_offset);
+  [[nodiscard]] Vec3 drop_to_floor(const Vec3& origin) const;
 
   const BspFile& bsp_;
   const ImportRules& rules_;

@@ -64,7 +64,7 @@ std::vector<Winding> flattened_columns(const std::vector<Winding>& rows) {
     for (const Winding& row : rows)
       bulge = std::max(bulge, length(row[first] - row[first + 1] * 2 + row[first + 2]) / 4);
     const auto steps =
-        static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(bulge / patch_error_units)), 1, most_patch_steps));
+        static_cast<int>(std::clamp<double>(std::ceil(std::sqrt(bulge / patch_error_units)), 1, max_patch_steps));
     for (int step = first == 0 ? 0 : 1; step <= steps; ++step) {
       const double share = 1.0 * step / steps;
       Winding& column = columns.emplace_back();

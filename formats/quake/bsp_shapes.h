@@ -8,7 +8,7 @@
 namespace levelproof {
 
 // The maximum number of segments along one curve of a patch.
-inline constexpr int most_patch_steps = 8;
+inline constexpr int max_patch_steps = 8;
 
 // Closed, and facing outwards. Empty if the planes enclose nothing.
 [[nodiscard]] Shape brush_shape(const BspBrush& brush);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr unsigned starts_off = 1;
 constexpr unsigned for_spectators = 1;
-constexpr double usual_push_units_s = 1000;
+constexpr double default_push_units_s = 1000;
 // A teleporter places the player one unit above its exit, moving in the direction that the exit faces.
 constexpr Vec3 exit_lift_units{0, 0, 1};
 constexpr double exit_speed_units_s = 400;
@@ -28,16 +28,16 @@ void BspScene::add_hurt(const BspEntity& entity) {
         {name_of_part(entity, part++), VolumeKind::Kill, std::move(shape), "class " + entity.kind()});
 }
 
-void BspScene::add_push(const BspEntity& trigger, const Vec3& launch, const std::optional<Vec3>& way_to_apex) {
+void BspScene::add_push(const BspEntity& trigger, const Vec3& launch, const std::optional<Vec3>& apex_offset) {
   if (!rules_.pads) return;
-  if (way_to_apex && way_to_apex->z <= 0) {
+  if (apex_offset && apex_offset->z <= 0) {
     scene_.notes.push_back(fmt::format("{} throws nobody, because its target is not above it", trigger.name()));
     return;
   }
   std::size_t part = 0;
   for (Shape& shape : shapes_of(trigger)) {
     const std::optional<Vec3> apex =
-        way_to_apex ? std::optional(bounds_of(shape).centre() + *way_to_apex) : std::nullopt;
+        apex_offset ? std::optional(bounds_of(shape).centre() + *apex_offset) : std::nullopt;
     scene_.volumes.push_back(
         {name_of_part(trigger, part++), VolumeKind::Pad, std::move(shape), "class " + trigger.kind(), launch, apex});
   }
@@ -93,7 +93,7 @@ void BspScene::add_trigger(const BspEntity& entity) {
     if (target->kind() == "target_teleporter") return add_teleport(entity, *target);
     if (target->kind() != "target_push") continue;
     const std::vector<const BspEntity*> aims = targets_of(*target);
-    if (aims.empty()) return add_push(entity, target->direction() * target->number("speed", usual_push_units_s), {});
+    if (aims.empty()) return add_push(entity, target->direction() * target->number("speed", default_push_units_s), {});
     return add_push(entity, {}, aims.front()->triple("origin") - target->triple("origin"));
   }
 }

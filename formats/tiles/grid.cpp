@@ -44,17 +44,17 @@ Shape border_of(const CellMask& gaps, double height) {
   return border;
 }
 
-Shape lid_of(const CellRect& area, double height) {
+Shape horizontal_quad(const CellRect& area, double height) {
   PlanOutline corners = corners_in_plan(box_over(area));
   for (Vec3& corner : corners) corner.y = height;
-  Shape lid;
-  add_face(lid, corners);
-  return lid;
+  Shape quad;
+  add_face(quad, corners);
+  return quad;
 }
 
 std::vector<PlanOutline> convex_pieces_of(const PlanOutline& outline) {
   if (plan_area_of(outline) == 0) return {};
-  if (is_closed_and_convex(raised_outline(outline, 0, 1))) return {outline};
+  if (is_closed_and_convex(extrude_outline(outline, 0, 1))) return {outline};
   Shape face;
   add_face(face, outline);
   std::vector<PlanOutline> pieces;
@@ -66,7 +66,7 @@ void add_volumes(Scene& scene, const GridThing& thing, double low, double high) 
   for (const PlanOutline& outline : thing.outlines) {
     for (const PlanOutline& piece : convex_pieces_of(outline)) {
       // A sliver would be taken for a solid.
-      if (Shape shape = raised_outline(piece, low, high); is_closed_and_convex(shape))
+      if (Shape shape = extrude_outline(piece, low, high); is_closed_and_convex(shape))
         scene.nodes.emplace_back(thing.node).parts.push_back({std::move(shape)});
     }
   }
@@ -83,7 +83,7 @@ void add_thing(Scene& scene, const GridThing& thing, const GridForm& form) {
   SceneNode& node = scene.nodes.emplace_back(thing.node);
   if (!meaning.marker || meaning.marker->kind != MarkerKind::Door) return;
   Shape door;
-  for (const PlanOutline& outline : thing.outlines) append(door, raised_outline(outline, 0, height));
+  for (const PlanOutline& outline : thing.outlines) append(door, extrude_outline(outline, 0, height));
   if (!door.triangles.empty()) node.parts.push_back({std::move(door), wall_material});
 }
 
@@ -103,7 +103,7 @@ void Grid::add_obstacle(PlanOutline outline) {
 }
 
 Scene raise_grid(const Grid& grid, const GridForm& form) {
-  double triangles = triangles_to_raise(grid.walls);
+  double triangles = estimate_extruded_triangles(grid.walls);
   for (const auto* outlines : {&grid.obstacles, &grid.fences}) {
     for (const PlanOutline& outline : *outlines) triangles += triangles_a_corner * static_cast<double>(outline.size());
   }
@@ -111,22 +111,22 @@ Scene raise_grid(const Grid& grid, const GridForm& form) {
 
   const double height = form.wall_height / form.cell_size;
   Shape walls = raised_cells(grid.walls, 0, height);
-  for (const PlanOutline& outline : grid.obstacles) append(walls, raised_outline(outline, 0, height));
-  for (const std::vector<Vec3>& line : grid.fences) append(walls, raised_line(line, 0, height));
-  Scene scene = scene_round_walls(std::move(walls), grid.walls, form);
+  for (const PlanOutline& outline : grid.obstacles) append(walls, extrude_outline(outline, 0, height));
+  for (const std::vector<Vec3>& line : grid.fences) append(walls, extrude_polyline(line, 0, height));
+  Scene scene = scene_around_walls(std::move(walls), grid.walls, form);
   for (const GridThing& thing : grid.things) add_thing(scene, thing, form);
   return scene;
 }
 
-Scene scene_round_walls(Shape walls, const CellMask& border_gaps, const GridForm& form) {
+Scene scene_around_walls(Shape walls, const CellMask& border_gaps, const GridForm& form) {
   const double height = form.wall_height / form.cell_size;
   Scene scene{.materials = {{"floor", {0.55, 0.52, 0.46, 1}}, {"wall", {0.3, 0.32, 0.36, 1}}},
               .frame = Frame{.scale = form.cell_size, .cell_size = form.cell_size}};
-  add_part(scene, "floor", "floor", lid_of(border_gaps.area(), 0), floor_material);
+  add_part(scene, "floor", "floor", horizontal_quad(border_gaps.area(), 0), floor_material);
   add_part(scene, "walls", "wall", std::move(walls), wall_material);
   if (form.border) add_part(scene, "border", "wall", border_of(border_gaps, height), wall_material);
   if (form.ceiling) {
-    Shape ceiling = lid_of(border_gaps.area(), height);
+    Shape ceiling = horizontal_quad(border_gaps.area(), height);
     turn_over(ceiling);
     add_part(scene, "ceiling", "ceiling", std::move(ceiling), wall_material);
   }

@@ -31,6 +31,6 @@ struct Grid {
 [[nodiscard]] Scene raise_grid(const Grid& grid, const GridForm& form);
 
 // The same for walls that are already extruded. The border skips the cells of `border_gaps`, whose walls close it.
-[[nodiscard]] Scene scene_round_walls(Shape walls, const CellMask& border_gaps, const GridForm& form);
+[[nodiscard]] Scene scene_around_walls(Shape walls, const CellMask& border_gaps, const GridForm& form);
 
 }  // namespace levelproof

@@ -53,8 +53,8 @@ void add_top_and_bottom(Shape& shape, const std::vector<Vec3>& rim, double low, 
 CellRect cells_under(const Box& box) {
   if (box.empty()) return {};
   for (const double value : {box.min.x, box.min.z, box.max.x, box.max.z}) {
-    if (!(std::abs(value) <= furthest_cell))
-      throw InputError(fmt::format("something lies more than {:.0f} cells from the origin", furthest_cell));
+    if (!(std::abs(value) <= max_cell_coordinate))
+      throw InputError(fmt::format("something lies more than {:.0f} cells from the origin", max_cell_coordinate));
   }
   const auto column = static_cast<int>(std::floor(box.min.x));
   const auto row = static_cast<int>(std::floor(box.min.z));
@@ -101,7 +101,7 @@ std::vector<CellRect> rectangles_of(CellMask mask) {
   return rectangles;
 }
 
-double triangles_to_raise(const CellMask& mask) {
+double estimate_extruded_triangles(const CellMask& mask) {
   // Two for a side, and about one each above and below.
   constexpr double triangles_a_corner = 4;
   const CellRect& area = mask.area();
@@ -118,7 +118,7 @@ double triangles_to_raise(const CellMask& mask) {
 }
 
 Shape raised_cells(const CellMask& mask, double low, double high) {
-  require_within(triangle_limit, triangles_to_raise(mask));
+  require_within(triangle_limit, estimate_extruded_triangles(mask));
   const std::vector<CellRect> rectangles = rectangles_of(mask);
   const CellRect& area = mask.area();
   CellMask corners({area.column, area.row, area.columns + 1, area.rows + 1});
@@ -141,11 +141,11 @@ Shape raised_cells(const CellMask& mask, double low, double high) {
   return shape;
 }
 
-Shape raised_outline(std::vector<Vec3> outline, double low, double high) {
+Shape extrude_outline(std::vector<Vec3> outline, double low, double high) {
   outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
   if (outline.size() > 1 && outline.front() == outline.back()) outline.pop_back();
   const double area = plan_area_of(outline);
-  if (area == 0) return raised_line(outline, low, high);
+  if (area == 0) return extrude_polyline(outline, low, high);
   if (area < 0) std::ranges::reverse(outline);
   Shape shape;
   for (Vec3& point : outline) point.y = high;
@@ -159,7 +159,7 @@ Shape raised_outline(std::vector<Vec3> outline, double low, double high) {
   return shape;
 }
 
-Shape raised_line(std::span<const Vec3> line, double low, double high) {
+Shape extrude_polyline(std::span<const Vec3> line, double low, double high) {
   Shape shape;
   for (std::size_t i = 1; i < line.size(); ++i) {
     if (line[i - 1] == line[i]) continue;

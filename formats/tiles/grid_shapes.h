@@ -52,13 +52,13 @@ class CellMask {
 [[nodiscard]] std::vector<CellRect> rectangles_of(CellMask mask);
 
 // About how many triangles `raised_cells` makes, found without making them.
-[[nodiscard]] double triangles_to_raise(const CellMask& mask);
+[[nodiscard]] double estimate_extruded_triangles(const CellMask& mask);
 
 // Both extrusions are closed and face outwards. That of cells has merged faces, and no faces between two cells.
 [[nodiscard]] Shape raised_cells(const CellMask& mask, double low, double high);
-[[nodiscard]] Shape raised_outline(std::vector<Vec3> outline, double low, double high);
+[[nodiscard]] Shape extrude_outline(std::vector<Vec3> outline, double low, double high);
 // Extrudes a polyline into a two-sided wall without thickness.
-[[nodiscard]] Shape raised_line(std::span<const Vec3> line, double low, double high);
+[[nodiscard]] Shape extrude_polyline(std::span<const Vec3> line, double low, double high);
 
 // Adds a vertical quad above a segment. Seen from the front, the segment runs to the right.
 void add_upright_face(Shape& shape, const Vec3& from, const Vec3& to, double low, double high);

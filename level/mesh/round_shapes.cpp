@@ -4,8 +4,8 @@ namespace levelproof {
 namespace {
 
 constexpr double tolerance_m = 0.01;
-constexpr int fewest_sides = 12;
-constexpr int most_sides = 64;
+constexpr int min_sides = 12;
+constexpr int max_sides = 64;
 constexpr double quarter_turn = std::numbers::pi / 2;
 
 struct LatheRing {
@@ -14,7 +14,7 @@ struct LatheRing {
 };
 
 // Revolves a profile about the y axis. The rings run upwards, and begin and end on the axis.
-Shape turned(const std::vector<LatheRing>& rings, std::uint32_t sides) {
+Shape revolve(const std::vector<LatheRing>& rings, std::uint32_t sides) {
   Shape shape;
   for (const LatheRing& ring : rings) {
     for (std::uint32_t side = 0; side < sides; ++side) {
@@ -48,23 +48,23 @@ void add_arc(std::vector<LatheRing>& rings, const LatheRing& ball, double from, 
 // The centre of a sphere's facet lies about r (pi / sides)^2 below the true surface.
 int sides_for(double radius_m) {
   const double needed = std::numbers::pi * std::sqrt(radius_m / tolerance_m);
-  if (!(needed < most_sides)) return most_sides;
-  return std::max(fewest_sides, 4 * static_cast<int>(std::ceil(needed / 4)));
+  if (!(needed < max_sides)) return max_sides;
+  return std::max(min_sides, 4 * static_cast<int>(std::ceil(needed / 4)));
 }
 
-int most_triangles_of(const RoundShape& round, int sides) { return sides * (round.has_domes ? sides + 4 : 4); }
+int max_triangle_count(const RoundShape& round, int sides) { return sides * (round.has_round_caps ? sides + 4 : 4); }
 
 Shape mesh_of(const RoundShape& round, int sides) {
   const LatheRing bottom{round.bottom_radius, -round.length / 2};
   const LatheRing top{round.top_radius, round.length / 2};
-  if (!round.has_domes) return turned({{0, bottom.y}, bottom, top, {0, top.y}}, sides);
+  if (!round.has_round_caps) return revolve({{0, bottom.y}, bottom, top, {0, top.y}}, sides);
   // The latitude at which the side is tangent to both spheres. At a pole, one sphere contains the other.
   const double taper = bottom.radius - top.radius;
   const double touch = taper == 0 ? 0 : std::asin(std::clamp(taper / round.length, -1.0, 1.0));
   std::vector<LatheRing> rings;
   if (touch > -quarter_turn) add_arc(rings, bottom, -quarter_turn, touch, sides);
   if (touch < quarter_turn) add_arc(rings, top, touch, quarter_turn, sides);
-  return turned(rings, sides);
+  return revolve(rings, sides);
 }
 
 }  // namespace levelproof

@@ -10,12 +10,12 @@ namespace levelproof {
 namespace {
 
 // No level is shorter than this.
-constexpr double least_level_m = 3;
+constexpr double min_level_m = 3;
 // A glTF is trusted to be in metres unless it is then this tall, and stands on edge or has mostly triangles this long.
 constexpr double suspect_height_m = 100;
 constexpr double suspect_triangle_m = 50;
 // A level lies flat if it is so many times wider, both ways, than it is tall.
-constexpr double least_flatness = 1.5;
+constexpr double min_flatness = 1.5;
 
 // The measurements, in file units, from which a frame is guessed.
 struct Proportions {
@@ -24,15 +24,15 @@ struct Proportions {
   bool has_long_triangles = false;
 
   [[nodiscard]] bool lies_flat(UpAxis axis) const {
-    if (axis == UpAxis::Y) return std::min(size.x, size.z) > least_flatness * size.y && facing_area.y > facing_area.z;
-    return std::min(size.x, size.y) > least_flatness * size.z && facing_area.z > facing_area.y;
+    if (axis == UpAxis::Y) return std::min(size.x, size.z) > min_flatness * size.y && facing_area.y > facing_area.z;
+    return std::min(size.x, size.y) > min_flatness * size.z && facing_area.z > facing_area.y;
   }
 };
 
 Proportions proportions_of(const Scene& scene) {
   Box bounds;
   Vec3 facing_area;
-  std::ptrdiff_t surplus_of_long = 0;
+  std::ptrdiff_t long_minus_short = 0;
   for (const SceneNode& node : scene.nodes) {
     for (const ScenePart& part : node.parts) {
       bounds.add(bounds_of(part.shape));
@@ -41,11 +41,11 @@ Proportions proportions_of(const Scene& scene) {
         const Vec3 second = part.shape.vertices[c] - part.shape.vertices[a];
         const Vec3 normal = cross(first, second);
         facing_area += {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
-        surplus_of_long += std::max(length(first), length(second)) > suspect_triangle_m ? 1 : -1;
+        long_minus_short += std::max(length(first), length(second)) > suspect_triangle_m ? 1 : -1;
       }
     }
   }
-  return {bounds.empty() ? Vec3{} : bounds.size(), facing_area, surplus_of_long > 0};
+  return {bounds.empty() ? Vec3{} : bounds.size(), facing_area, long_minus_short > 0};
 }
 
 // The scale and up axis that the user gave for the file.
@@ -65,11 +65,11 @@ struct StatedFrame {
 Frame likeliest_frame(const Scene& scene, FileOrigin origin, const StatedFrame& stated, const Frame& engine) {
   if (engine.scale == 1 && engine.up_axis == UpAxis::Y) return stated.over({});
   const Proportions file = proportions_of(scene);
-  const bool is_long_enough = std::max({file.size.x, file.size.y, file.size.z}) * engine.scale >= least_level_m;
-  const bool is_no_true_gltf = stated.up_axis ? stated.up_axis == UpAxis::Z
-                                              : file.size.y > suspect_height_m && !file.lies_flat(UpAxis::Y) &&
-                                                    (file.lies_flat(UpAxis::Z) || file.has_long_triangles);
-  const bool may_be_engines = origin != FileOrigin::Gltf || is_no_true_gltf;
+  const bool is_long_enough = std::max({file.size.x, file.size.y, file.size.z}) * engine.scale >= min_level_m;
+  const bool breaks_gltf_units = stated.up_axis ? stated.up_axis == UpAxis::Z
+                                                : file.size.y > suspect_height_m && !file.lies_flat(UpAxis::Y) &&
+                                                      (file.lies_flat(UpAxis::Z) || file.has_long_triangles);
+  const bool may_be_engines = origin != FileOrigin::Gltf || breaks_gltf_units;
   Frame frame{stated.scale.value_or(may_be_engines && is_long_enough ? engine.scale : 1)};
   if (may_be_engines && frame.scale == engine.scale && !file.lies_flat(UpAxis::Y)) frame.up_axis = engine.up_axis;
   frame = stated.over(frame);
@@ -77,7 +77,7 @@ Frame likeliest_frame(const Scene& scene, FileOrigin origin, const StatedFrame& 
   return frame.scale == engine.scale && frame.up_axis == engine.up_axis ? engine : frame;
 }
 
-std::string words_for(const Frame& frame) {
+std::string describe_frame(const Frame& frame) {
   return fmt::format("{} m a unit, {} up{}", frame.scale, frame.up_axis == UpAxis::Z ? 'z' : 'y',
                      frame.mirrored == MirroredAxis::None ? "" : ", left-handed");
 }
@@ -105,8 +105,8 @@ LevelFrames frames_of(const Scene& scene, FileOrigin origin, const ImportOptions
   if (!scene.frame) of_file = likeliest_frame(scene, origin, stated, *rules.coordinates);
   return {of_file, *rules.coordinates,
           fmt::format("the file was read as {} (--scale and --up change that); positions are {} coordinates: {}",
-                      words_for(of_file), rules.engine.empty() ? "in the profile's" : "in " + rules.engine + "'s",
-                      words_for(*rules.coordinates))};
+                      describe_frame(of_file), rules.engine.empty() ? "in the profile's" : "in " + rules.engine + "'s",
+                      describe_frame(*rules.coordinates))};
 }
 
 bool is_same_frame(const Frame& a, const Frame& b) {

@@ -6,9 +6,9 @@ namespace levelproof {
 namespace {
 
 constexpr double largest_marker_model_m = 3;
-constexpr std::size_t most_outline_points = 32;
-constexpr std::size_t most_outline_triangles = 500;
-constexpr double least_outline_spacing_m = 0.2;
+constexpr std::size_t max_outline_points = 32;
+constexpr std::size_t max_outline_triangles = 500;
+constexpr double min_outline_spacing_m = 0.2;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind) 
 }
 
 void add_to_outline(Marker& marker, const Shape& shape) {
-  const std::size_t stride = shape.triangles.size() / most_outline_triangles + 1;
+  const std::size_t stride = shape.triangles.size() / max_outline_triangles + 1;
   for (std::size_t i = 0; i < shape.triangles.size(); i += stride) {
     const auto corner = [&](std::size_t at) { return shape.vertices[shape.triangles[i][at % 3]]; };
     for (std::size_t at = 0; at < 3; ++at)
@@ -40,9 +40,9 @@ void thin_outline(Marker& marker) {
   std::vector<std::pair<double, Vec3>> candidates;
   for (const Vec3& point : std::exchange(marker.outline, {}))
     candidates.emplace_back(distance(point, marker.position), point);
-  while (!candidates.empty() && marker.outline.size() < most_outline_points) {
+  while (!candidates.empty() && marker.outline.size() < max_outline_points) {
     const auto farthest = *std::ranges::max_element(candidates, {}, &std::pair<double, Vec3>::first);
-    if (farthest.first < least_outline_spacing_m) break;
+    if (farthest.first < min_outline_spacing_m) break;
     marker.outline.push_back(farthest.second);
     for (auto& [apart, point] : candidates) apart = std::min(apart, distance(point, farthest.second));
   }

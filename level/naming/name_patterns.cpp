@@ -45,7 +45,9 @@ std::optional<std::vector<std::string>> match_name(std::string_view pattern, std
 }
 
 void require_role(std::string_view role) {
-  const auto fits = [&](const char* filling) { return means_something(filled_role(role, {role.size(), filling})); };
+  const auto fits = [&](const char* filling) {
+    return means_something(substitute_captures(role, {role.size(), filling}));
+  };
   if (role.starts_with('*') || fits("a") || fits("x_a")) return;
   throw InputError(fmt::format(
       R"('{}' is no role; give a marker's name such as "spawn" or "key_red", or one of "collider", "navmesh", )"
@@ -53,7 +55,7 @@ void require_role(std::string_view role) {
       role));
 }
 
-std::string filled_role(std::string_view role, const std::vector<std::string>& captures) {
+std::string substitute_captures(std::string_view role, const std::vector<std::string>& captures) {
   std::string filled;
   auto capture = captures.begin();
   for (const char letter : role) {
@@ -70,7 +72,7 @@ std::optional<PatternRole> role_by_pattern(const std::map<std::string, std::stri
   std::optional<PatternRole> best;
   for (const auto& [pattern, role] : roles) {
     if (best && letters_of(pattern) <= letters_of(best->pattern)) continue;
-    if (const auto captures = match_name(pattern, name)) best = {filled_role(role, *captures), pattern};
+    if (const auto captures = match_name(pattern, name)) best = {substitute_captures(role, *captures), pattern};
   }
   return best;
 }

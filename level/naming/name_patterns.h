@@ -15,7 +15,7 @@ namespace levelproof {
 void require_role(std::string_view role);
 
 // Replaces each `*` of the role with the next capture.
-[[nodiscard]] std::string filled_role(std::string_view role, const std::vector<std::string>& captures);
+[[nodiscard]] std::string substitute_captures(std::string_view role, const std::vector<std::string>& captures);
 
 struct PatternRole {
   std::string role;

@@ -9,11 +9,11 @@ namespace {
 using Words = std::vector<std::string_view>;
 
 // Removes `before` + digits + `after` from the end of the name, if they are there.
-bool strip_numbered(std::string_view& name, std::string_view before, std::string_view after, std::size_t least_digits) {
+bool strip_numbered(std::string_view& name, std::string_view before, std::string_view after, std::size_t min_digits) {
   if (!name.ends_with(after)) return false;
   const std::string_view numbered = name.substr(0, name.size() - after.size());
   const std::string_view stem = numbered.substr(0, numbered.find_last_not_of("0123456789") + 1);
-  if (numbered.size() - stem.size() < least_digits || !stem.ends_with(before)) return false;
+  if (numbered.size() - stem.size() < min_digits || !stem.ends_with(before)) return false;
   name = stem.substr(0, stem.size() - before.size());
   return true;
 }

@@ -7,8 +7,8 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_field_of_view_deg = 1;
-constexpr double least_aspect = 0.1;
+constexpr double min_field_of_view_deg = 1;
+constexpr double min_aspect = 0.1;
 
 }  // namespace
 
@@ -21,8 +21,8 @@ std::map<std::string, std::string_view> built_in_devices() {
 void validate(const Device& device) {
   if (device.name.empty()) throw InputError("device.name is empty");
   require_all_in_range("device", device_keys, device);
-  if ((device.field_of_view > 0 && device.field_of_view < least_field_of_view_deg) ||
-      (device.aspect > 0 && device.aspect < least_aspect))
+  if ((device.field_of_view > 0 && device.field_of_view < min_field_of_view_deg) ||
+      (device.aspect > 0 && device.aspect < min_aspect))
     throw InputError(
         "device.field_of_view must be at least 1 degree and device.aspect at least 0.1, or 0 for the camera's");
   if (device.model) require_all_in_range("device.model", model_keys, *device.model);

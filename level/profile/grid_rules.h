@@ -25,7 +25,7 @@ struct GridRules {
   std::string legend_file{};
 };
 
-enum class SampleOrder : std::uint8_t { LittleEndian, BigEndian };
+enum class ByteOrder : std::uint8_t { LittleEndian, BigEndian };
 
 struct HeightmapRules {
   double spacing = 1;              // between samples, in the level's units
@@ -35,7 +35,7 @@ struct HeightmapRules {
   double columns = 0;
   double rows = 0;
   int bits = 0;
-  SampleOrder byte_order = SampleOrder::LittleEndian;
+  ByteOrder byte_order = ByteOrder::LittleEndian;
 };
 
 }  // namespace levelproof

@@ -21,7 +21,7 @@ constexpr NumberRange unit_range{1e-9, 1e9, "m"};
 constexpr NumberRange length_range{0.01, 10000, "m"};
 constexpr NumberRange height_range{0, 1e6, "m"};
 constexpr NumberRange base_range{-1e6, 1e6, "m"};
-constexpr NumberRange sample_count_range{2, furthest_cell, "samples", true};
+constexpr NumberRange sample_count_range{2, max_cell_coordinate, "samples", true};
 
 // One name needs no brackets, and a number no quotes.
 std::vector<std::string> names_in(const Assignment& setting) {
@@ -67,7 +67,7 @@ void add_heightmap_setters(Setters& setters, HeightmapRules& rules) {
     rules.bits = static_cast<int>(bits);
   };
   setters["heightmap.byte_order"] = [&](const Assignment& s) {
-    rules.byte_order = s.choice<SampleOrder>(byte_order_names);
+    rules.byte_order = s.choice<ByteOrder>(byte_order_names);
   };
 }
 

@@ -193,7 +193,7 @@ std::vector<Device> devices_of(const std::vector<std::string>& names, const std:
 }
 
 // Removes the device settings from the list, and returns them.
-std::vector<Assignment> take_those_of_device(std::vector<Assignment>& settings) {
+std::vector<Assignment> take_device_settings(std::vector<Assignment>& settings) {
   std::vector<Assignment> taken;
   std::ranges::copy_if(settings, std::back_inserter(taken), &Assignment::is_of_device);
   std::erase_if(settings, std::mem_fn(&Assignment::is_of_device));
@@ -222,7 +222,7 @@ toml::table parse_profile_file(const std::filesystem::path& file) {
 }
 
 // Prepends the settings of the last engine that is named. They point into `table`.
-void build_on_engine(std::vector<Assignment>& settings, toml::table& table) {
+void prepend_engine_settings(std::vector<Assignment>& settings, toml::table& table) {
   std::string engine;
   for (const Assignment& setting : settings) {
     if (setting.key() == "engine") engine = lower_case(setting.value->value_or(std::string()));
@@ -280,14 +280,14 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   std::vector<Assignment> settings;
   if (!file.empty()) flatten(tables.emplace_back(parse_profile_file(file)), file.string(), true, settings);
   std::erase_if(settings, [](const Assignment& s) { return is_in_policy_table(s.path[0]); });
-  const std::vector<Assignment> device_in_file = take_those_of_device(settings);
+  const std::vector<Assignment> device_in_file = take_device_settings(settings);
   for (const std::string& text : overrides) {
     if (!is_in_policy_table(text)) flatten(tables.emplace_back(parse_override(text)), "--set " + text, false, settings);
   }
-  build_on_engine(settings, tables.emplace_back());
+  prepend_engine_settings(settings, tables.emplace_back());
 
   Profile profile;
-  profile.devices = devices_of(devices, device_in_file, take_those_of_device(settings));
+  profile.devices = devices_of(devices, device_in_file, take_device_settings(settings));
   apply_in_order(settings, profile);
   naming_source(file.empty() ? "settings" : file.string(), [&] { validate(profile); });
   return profile;

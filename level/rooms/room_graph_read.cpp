@@ -16,10 +16,10 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr double largest_number = 1e9;
-constexpr double least_area_m2 = 1e-6;
-constexpr double least_upright_normal_y = 0.05;
-constexpr std::size_t most_corners = 10'000;
-constexpr double most_warp_m = 0.05;
+constexpr double min_area_m2 = 1e-6;
+constexpr double min_upright_normal_y = 0.05;
+constexpr std::size_t max_corners = 10'000;
+constexpr double max_warp_m = 0.05;
 constexpr double farthest_portal_m = 5;
 
 // A JSON value, with its path for error messages.
@@ -79,8 +79,8 @@ class Member {
 
   [[nodiscard]] std::vector<Vec3> polygon() const {
     std::vector<Vec3> corners = list(&Member::point);
-    if (corners.size() > most_corners || length(area_vector_of(corners)) < least_area_m2)
-      refuse(fmt::format("a polygon with an area, and 3 to {} corners in order round it", most_corners));
+    if (corners.size() > max_corners || length(area_vector_of(corners)) < min_area_m2)
+      refuse(fmt::format("a polygon with an area, and 3 to {} corners in order round it", max_corners));
     return corners;
   }
 
@@ -95,9 +95,9 @@ class Member {
   }
 
   // Reads a plane that is not vertical, and flips it unless its normal's y has the sign of `upwards` (1 or -1).
-  [[nodiscard]] Plane lying_plane(double upwards) const {
+  [[nodiscard]] Plane non_vertical_plane(double upwards) const {
     const Plane read = plane();
-    if (std::abs(read.normal.y) < least_upright_normal_y) refuse("a plane that is not upright; is --up right?");
+    if (std::abs(read.normal.y) < min_upright_normal_y) refuse("a plane that is not upright; is --up right?");
     return read.normal.y * upwards > 0 ? read : Plane{-read.normal, -read.offset};
   }
 
@@ -119,9 +119,12 @@ Pillar read_pillar(const Member& column) {
 
 Stairs read_stairs(const Member& stairs) {
   const auto read_tread = [](const Member& step) { return Tread{step["outline"].polygon(), step["plane"].plane()}; };
-  return {stairs["steps"].list(read_tread),          stairs["incline"].lying_plane(1),
-          stairs["lower_base"].lying_plane(1),       stairs["upper_base"].lying_plane(1),
-          stairs["lower_transition"].lying_plane(1), stairs["upper_transition"].lying_plane(1)};
+  return {stairs["steps"].list(read_tread),
+          stairs["incline"].non_vertical_plane(1),
+          stairs["lower_base"].non_vertical_plane(1),
+          stairs["upper_base"].non_vertical_plane(1),
+          stairs["lower_transition"].non_vertical_plane(1),
+          stairs["upper_transition"].non_vertical_plane(1)};
 }
 
 HeightMap read_height_map(const Member& map) {
@@ -148,23 +151,23 @@ Room read_room(const Member& json) {
             .stairs = json.optional_list("stairs", read_stairs)};
   if (plan_area_of(room.outline) < 0) std::ranges::reverse(room.outline);
   const Vec3 normal = normalized(area_vector_of(room.outline));
-  if (normal.y < least_upright_normal_y) json["outline"].refuse("a polygon on the floor, not upright; is --up right?");
+  if (normal.y < min_upright_normal_y) json["outline"].refuse("a polygon on the floor, not upright; is --up right?");
   if (json.has("kind")) room.kind = read_kind(json["kind"]);
   if (json.has("height_map")) room.height_map = read_height_map(json["height_map"]);
   const Vec3 middle = mean_of(room.outline);
-  room.floor = json.has("floor") ? json["floor"].lying_plane(1) : Plane::through(middle, normal);
+  room.floor = json.has("floor") ? json["floor"].non_vertical_plane(1) : Plane::through(middle, normal);
   room.ceiling = !json.has("ceiling") ? Plane::through(middle + up(json["height"].size()), -room.floor.normal)
-                                      : json["ceiling"].lying_plane(-1);
+                                      : json["ceiling"].non_vertical_plane(-1);
   if (room.ceiling.height_at(middle) <= room.floor.height_at(middle)) json["ceiling"].refuse("above the floor");
   return room;
 }
 
-void require_sound(const Member& json, const Portal& portal, const RoomGraph& graph) {
+void validate_portal(const Member& json, const Portal& portal, const RoomGraph& graph) {
   if (std::set(portal.rooms.begin(), portal.rooms.end()).size() < portal.rooms.size())
     json["rooms"].refuse("different rooms");
   const Plane plane = Plane::through(mean_of(portal.polygon), normalized(area_vector_of(portal.polygon)));
   if (std::ranges::any_of(portal.polygon,
-                          [&](const Vec3& corner) { return std::abs(plane.distance_to(corner)) > most_warp_m; }))
+                          [&](const Vec3& corner) { return std::abs(plane.distance_to(corner)) > max_warp_m; }))
     json["polygon"].refuse("flat");
   for (const int index : portal.rooms) {
     const Room& room = graph.rooms[index];
@@ -201,7 +204,7 @@ RoomGraph read_room_graph(const std::string& text, const Frame& frame) {
                   .polygon = json["polygon"].polygon(),
                   .door = json.has("door") ? json["door"].text() : ""};
     if (!names.insert(portal.name).second) json["name"].refuse("a name that no other portal has");
-    require_sound(json, portal, graph);
+    validate_portal(json, portal, graph);
     return portal;
   });
   graph.is_inferred = root.has("inferred") && document["inferred"] == true;

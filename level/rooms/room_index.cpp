@@ -8,11 +8,11 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_cell_size_m = 8;
-constexpr double most_cells_across_room = 32;
+constexpr double min_cell_size_m = 8;
+constexpr double max_cells_across_room = 32;
 // Candidate waypoints are the corners of a polygon with this many sides around each column and each end of a wall.
-constexpr int bends_per_obstacle = 8;
-constexpr double bend_margin = 1.1;
+constexpr int waypoints_per_obstacle = 8;
+constexpr double waypoint_margin = 1.1;
 
 using Queue = std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>>;
 
@@ -43,33 +43,34 @@ bool is_clear(const Room& room, const Vec3& from, const Vec3& to, double radius)
   return std::ranges::all_of(room.pillars, clears_pillar) && std::ranges::all_of(room.walls, clears_wall);
 }
 
-std::vector<Vec3> bends_in(const Room& room, double radius) {
-  std::vector<Vec3> bends;
-  const auto add_round = [&](const Vec3& centre, double size) {
-    for (int i = 0; i < bends_per_obstacle; ++i) {
-      const Vec3 bend = centre + heading_of(2 * std::numbers::pi * i / bends_per_obstacle) * (size * bend_margin);
+std::vector<Vec3> waypoints_in(const Room& room, double radius) {
+  std::vector<Vec3> waypoints;
+  const auto add_around = [&](const Vec3& centre, double size) {
+    for (int i = 0; i < waypoints_per_obstacle; ++i) {
+      const Vec3 waypoint =
+          centre + heading_of(2 * std::numbers::pi * i / waypoints_per_obstacle) * (size * waypoint_margin);
       Clearance clearance;
-      add_clearance(room, bend, clearance);
-      if (clearance.distance >= radius && encloses(room.outline, bend))
-        bends.push_back(horizontal(bend) + up(floor_height(room, bend)));
+      add_clearance(room, waypoint, clearance);
+      if (clearance.distance >= radius && encloses(room.outline, waypoint))
+        waypoints.push_back(horizontal(waypoint) + up(floor_height(room, waypoint)));
     }
   };
-  for (const Pillar& pillar : room.pillars) add_round(pillar.foot, pillar.radius + radius);
+  for (const Pillar& pillar : room.pillars) add_around(pillar.foot, pillar.radius + radius);
   for (std::size_t i = 0; i < room.walls.size(); ++i) {
     const Wall& wall = room.walls[i];
     const Wall& next = room.walls[(i + 1) % room.walls.size()];
     const bool is_joined = horizontal_distance(wall.to, next.from) < radius;
-    if (!is_joined || turn_of(wall.from, wall.to, next.to) < 0) add_round(wall.to, radius);
-    if (!is_joined) add_round(next.from, radius);
+    if (!is_joined || turn_of(wall.from, wall.to, next.to) < 0) add_around(wall.to, radius);
+    if (!is_joined) add_around(next.from, radius);
   }
-  return bends;
+  return waypoints;
 }
 
 }  // namespace
 
-RoomIndex::RoomIndex(const RoomGraph& graph) : graph_(graph), cell_size_(least_cell_size_m) {
+RoomIndex::RoomIndex(const RoomGraph& graph) : graph_(graph), cell_size_(min_cell_size_m) {
   for (const Room& room : graph.rooms)
-    cell_size_ = std::max(cell_size_, 2 * room.sphere.radius / most_cells_across_room);
+    cell_size_ = std::max(cell_size_, 2 * room.sphere.radius / max_cells_across_room);
   for (int room = 0; room < std::ssize(graph.rooms); ++room) {
     const Box& bounds = graph.rooms[room].bounds;
     if (bounds.empty()) continue;
@@ -146,7 +147,7 @@ std::vector<Vec3> RoomIndex::way_to_gate(int room, const Vec3& from, int portal,
   const Vec3 gate = threshold_of(graph_.portals[portal]);
   if (is_clear(here, from, gate, radius)) return {from, gate};
   std::vector<Vec3> points{from, gate};
-  std::ranges::copy(bends_in(here, radius), std::back_inserter(points));
+  std::ranges::copy(waypoints_in(here, radius), std::back_inserter(points));
   std::vector<double> costs(points.size(), infinity);
   std::vector<int> before(points.size(), -1);
   costs[0] = 0;
@@ -162,10 +163,10 @@ std::vector<Vec3> RoomIndex::way_to_gate(int room, const Vec3& from, int portal,
       open.emplace(cost + horizontal_distance(points[next], gate), next);
     }
   }
-  std::vector<Vec3> way;
-  for (int at = before[1] < 0 ? -1 : 1; at >= 0; at = before[at]) way.push_back(points[at]);
-  std::ranges::reverse(way);
-  return way;
+  std::vector<Vec3> path;
+  for (int at = before[1] < 0 ? -1 : 1; at >= 0; at = before[at]) path.push_back(points[at]);
+  std::ranges::reverse(path);
+  return path;
 }
 
 }  // namespace levelproof

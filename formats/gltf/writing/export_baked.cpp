@@ -95,7 +95,7 @@ class BakedWriter {
       if (meshes[node].empty()) continue;
       const Mesh& first = baked_.level.meshes[meshes[node].front()];
       const bool stays = is_apart[node] || first.door >= 0 || first.lod > 0 ||
-                         std::ranges::any_of(meshes[node], [&](int mesh) { return baked_.stays_apart[mesh]; });
+                         std::ranges::any_of(meshes[node], [&](int mesh) { return baked_.is_unbatchable[mesh]; });
       if (is_deformed(nodes_[node]) || (stays && source_of(nodes_[node]).extensions.contains(instancing_extension))) {
         ++unmapped;
       } else {
@@ -187,9 +187,9 @@ class BakedWriter {
       for (const Eigen::Affine3d& instance : instances_of(editor_.model(), source_of(node))) {
         SourceVertices vertices = local;
         if (!stays) vertices.transform(node.transform * instance);
-        const bool is_turned_over =
+        const bool is_flipped =
             (stays && node.transform.linear().determinant() < 0) != (file_frame().mirrored != MirroredAxis::None);
-        add_triangles(meshes.at(next++), vertices, is_turned_over, target);
+        add_triangles(meshes.at(next++), vertices, is_flipped, target);
       }
     }
     if (!stays) result_.batched_meshes += static_cast<int>(meshes.size());
@@ -199,13 +199,13 @@ class BakedWriter {
   }
 
   // The level's triangles are wound for world space, which differs from a mirrored node's own.
-  void add_triangles(int index, const SourceVertices& vertices, bool is_turned_over, Primitives& primitives) const {
+  void add_triangles(int index, const SourceVertices& vertices, bool is_flipped, Primitives& primitives) const {
     const Mesh& mesh = baked_.level.meshes[index];
     const std::string signature = vertices.signature();
     for (std::size_t triangle = 0; triangle < mesh.shape.triangles.size(); ++triangle) {
       std::array<std::uint32_t, 3> corners = mesh.shape.triangles[triangle];
       MappedTriangle mapped = baked_.triangles[index][triangle];
-      if (is_turned_over) {
+      if (is_flipped) {
         std::swap(corners[1], corners[2]);
         std::swap(mapped.corners[1], mapped.corners[2]);
       }

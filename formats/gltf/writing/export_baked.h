@@ -21,7 +21,7 @@ struct BakedLevel {
   const Level& level;
   std::vector<std::vector<MappedTriangle>> triangles{};  // by mesh; none for a mesh that is not drawn
   std::vector<int> rooms{};                              // by mesh: meshes of one room may share a batch; -1 for none
-  std::vector<bool> stays_apart{};                       // by mesh: it is static, but must not be batched
+  std::vector<bool> is_unbatchable{};                    // by mesh: it is static, but must not be batched
   std::vector<Light> added_lights{};                     // point lights of the level that its file lacks
   std::string description{};                             // JSON, for the asset's extras
 };

@@ -14,7 +14,7 @@ namespace {
 
 using OrderedJson = nlohmann::ordered_json;
 
-constexpr double least_floor_normal_y = 0.8;
+constexpr double min_floor_normal_y = 0.8;
 
 OrderedJson triple(const Vec3& v) { return OrderedJson::array({v.x, v.y, v.z}); }
 
@@ -30,7 +30,7 @@ std::vector<Vec3> normals_of(const Shape& shape) {
 
 // Floors are projected from above and walls from the side, so courses of stone stay level and meet at every seam.
 std::array<double, 2> texture_position(const Vec3& vertex, const Vec3& normal) {
-  if (std::abs(normal.y) > least_floor_normal_y) return {vertex.x, vertex.z};
+  if (std::abs(normal.y) > min_floor_normal_y) return {vertex.x, vertex.z};
   return {dot(vertex, normalized(left_of(normal))), -vertex.y};
 }
 

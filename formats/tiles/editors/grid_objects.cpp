@@ -11,8 +11,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_names_listed = 8;
-constexpr double most_keys = 1000;
+constexpr std::size_t max_names_listed = 8;
+constexpr double max_keys = 1000;
 // How far from its middle a marker may move to get out of a wall.
 constexpr int marker_leeway_cells = 8;
 
@@ -79,23 +79,24 @@ NodeExtras extras_of(const Labels& labels) {
                     .consumable = labels.flag("consumable") == true};
   const std::string needs = labels.property("needs");
   for (const std::string_view need : split(needs, ", ")) extras.needs.emplace_back(need);
-  extras.keys = static_cast<int>(std::clamp(parse_number(labels.property("keys")).value_or(0), 0.0, most_keys));
+  extras.keys = static_cast<int>(std::clamp(parse_number(labels.property("keys")).value_or(0), 0.0, max_keys));
   extras.kind = labels.property("kind");
   extras.value = parse_number(labels.property("value"));
   return extras;
 }
 
 // An exit is often drawn half into the wall. It is then on the nearest free cell that it covers.
-Vec3 free_spot_of(const GridObject& object, const CellMask& walls) {
+Vec3 free_position_of(const GridObject& object, const CellMask& walls) {
   const CellRect middle = cells_under({object.position, object.position});
   if (!walls.has(middle.column, middle.row) || object.outlines.empty()) return object.position;
   std::optional<Vec3> best;
   for (int row = middle.row - marker_leeway_cells; row <= middle.row + marker_leeway_cells; ++row) {
     for (int column = middle.column - marker_leeway_cells; column <= middle.column + marker_leeway_cells; ++column) {
-      const Vec3 spot = box_over({column, row, 1, 1}).centre();
+      const Vec3 candidate = box_over({column, row, 1, 1}).centre();
       const bool is_free =
-          walls.area().has(column, row) && !walls.has(column, row) && encloses(object.outlines.front(), spot);
-      if (is_free && (!best || distance(spot, object.position) < distance(*best, object.position))) best = spot;
+          walls.area().has(column, row) && !walls.has(column, row) && encloses(object.outlines.front(), candidate);
+      if (is_free && (!best || distance(candidate, object.position) < distance(*best, object.position)))
+        best = candidate;
     }
   }
   return best.value_or(object.position);
@@ -137,7 +138,7 @@ class ObjectPainter {
   [[nodiscard]] GridThing thing_of(const GridObject& object, const std::string& fallback_name) const {
     const std::string name = name_of(object);
     return {{.name = name.empty() ? fallback_name : name,
-             .origin = free_spot_of(object, painter_.walls()),
+             .origin = free_position_of(object, painter_.walls()),
              .extras = extras_of(object.labels)},
             object.outlines};
   }
@@ -146,7 +147,7 @@ class ObjectPainter {
     const std::string& meaning = reading.meaning;
     if (meaning == floor_meaning || meaning == ignore_meaning || meaning == doorway_meaning) return;
     if (meaning.empty()) {
-      if (!add_teleport(object)) add_place(object);
+      if (!add_teleport(object)) add_unrecognised(object);
       return;
     }
     GridThing thing = thing_of(object, meaning);
@@ -172,7 +173,7 @@ class ObjectPainter {
     const auto add_end = [&](const GridObject& end, char letter) {
       const std::string role = fmt::format("link_teleport{}_{}", teleports_, letter);
       painter_.add_thing(std::nullopt, {{.name = role,
-                                         .origin = free_spot_of(end, painter_.walls()),
+                                         .origin = free_position_of(end, painter_.walls()),
                                          .extras = {.role = role, .one_way = letter == 'a'},
                                          .rule = fmt::format("the reference of '{}'", name)}});
     };
@@ -182,7 +183,7 @@ class ObjectPainter {
   }
 
   // Adds an unrecognised object, which `needs` or a name pattern may refer to. It has no outline, so it is no volume.
-  void add_place(const GridObject& object) {
+  void add_unrecognised(const GridObject& object) {
     if (name_of(object).empty()) return;
     GridThing thing = thing_of(object, "");
     thing.outlines.clear();
@@ -197,7 +198,7 @@ class ObjectPainter {
     }
     if (unread_.empty()) return;
     std::vector<std::string> names(unread_.begin(), unread_.end());
-    names.resize(std::min(names.size(), most_names_listed));
+    names.resize(std::min(names.size(), max_names_listed));
     painter_.add_note(
         fmt::format("objects that are neither walls nor markers: '{}'{}; [grid.legend] can say what they are",
                     fmt::join(names, "', '"), names.size() < unread_.size() ? " and more" : ""));

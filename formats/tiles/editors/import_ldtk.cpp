@@ -10,8 +10,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_levels_listed = 8;
-constexpr double usual_grid_px = 16;
+constexpr std::size_t max_levels_listed = 8;
+constexpr double default_grid_px = 16;
 
 struct LdtkLevel {
   const MapJson* json;
@@ -51,7 +51,7 @@ bool touch(const LdtkLevel& a, const LdtkLevel& b) {
 std::string names_of(const std::vector<const LdtkLevel*>& levels) {
   std::vector<std::string> names;
   for (const LdtkLevel* level : levels) {
-    if (names.size() < most_levels_listed) names.push_back(level->name);
+    if (names.size() < max_levels_listed) names.push_back(level->name);
   }
   if (levels.size() > names.size()) names.push_back(fmt::format("and {} more", levels.size() - names.size()));
   return fmt::format("{}", fmt::join(names, ", "));
@@ -201,7 +201,7 @@ class LdtkReader {
       if (layer_reading(layer).meaning == wall_meaning) return size_in(layer, "__gridSize");
       if (!size) size = size_in(layer, "__gridSize");
     }
-    return size ? *size : project_.contains("defaultGridSize") ? size_in(project_, "defaultGridSize") : usual_grid_px;
+    return size ? *size : project_.contains("defaultGridSize") ? size_in(project_, "defaultGridSize") : default_grid_px;
   }
 
   [[nodiscard]] Reading value_reading(const MapJson& layer, const MapJson& value) const {
@@ -233,7 +233,8 @@ class LdtkReader {
     std::map<std::int64_t, int> inks;
     const auto paint = [&](std::size_t at, double number) {
       if (number == 0) return;
-      if (at >= count || !(std::abs(number) <= furthest_cell)) throw InputError("a cell or its value is out of range");
+      if (at >= count || !(std::abs(number) <= max_cell_coordinate))
+        throw InputError("a cell or its value is out of range");
       const auto value = static_cast<std::int64_t>(number);
       if (!inks.contains(value)) inks[value] = painter.ink_for(value_reading(layer, value));
       const Box cell = box_over({static_cast<int>(at % columns), static_cast<int>(at / columns), 1, 1});
@@ -321,7 +322,7 @@ class LdtkReader {
   std::vector<LdtkLevel> levels_;
   std::map<std::string, MapJson> external_levels_;
   std::vector<GridObject> objects_;
-  double cell_px_ = usual_grid_px;
+  double cell_px_ = default_grid_px;
   double tiles_ = 0;
 };
 

@@ -56,9 +56,9 @@ std::vector<Vec3> rounded_box(const Vec3& size, const Vec3& radii) {
   std::vector<Vec3> points;
   for (int corner = 0; corner < corners_of_ellipse; ++corner) {
     const double angle = 2 * std::numbers::pi * (corner + 0.5) / corners_of_ellipse;
-    const Vec3 way{std::cos(angle), 0, std::sin(angle)};
-    points.push_back({(way.x > 0 ? size.x - radii.x : radii.x) + way.x * radii.x, 0,
-                      (way.z > 0 ? size.z - radii.z : radii.z) + way.z * radii.z});
+    const Vec3 direction{std::cos(angle), 0, std::sin(angle)};
+    points.push_back({(direction.x > 0 ? size.x - radii.x : radii.x) + direction.x * radii.x, 0,
+                      (direction.z > 0 ? size.z - radii.z : radii.z) + direction.z * radii.z});
   }
   return points;
 }

@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_size = 1e-3;
+constexpr double min_size = 1e-3;
 
 }  // namespace
 
@@ -45,15 +45,15 @@ double number_in(const MapJson& owner, const char* key, std::optional<double> fa
 
 double size_in(const MapJson& owner, const char* key) {
   const double size = number_in(owner, key);
-  if (size < least_size) throw InputError(fmt::format("'{}' is {}, and must be above 0", key, size));
+  if (size < min_size) throw InputError(fmt::format("'{}' is {}, and must be above 0", key, size));
   return size;
 }
 
 int count_in(const MapJson& owner, const char* key) {
   const double count = number_in(owner, key);
-  if (count < 0 || count > furthest_cell || count != std::floor(count)) {
-    throw InputError(
-        fmt::format("'{}' is {}, and must be a whole number from 0 to the limit of {:.0f}", key, count, furthest_cell));
+  if (count < 0 || count > max_cell_coordinate || count != std::floor(count)) {
+    throw InputError(fmt::format("'{}' is {}, and must be a whole number from 0 to the limit of {:.0f}", key, count,
+                                 max_cell_coordinate));
   }
   return static_cast<int>(count);
 }

@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-using VoxelPlace = std::array<int, 3>;  // y, z, x: sorted, the voxels of a layer lie together
+using VoxelIndex = std::array<int, 3>;  // y, z, x: sorted, the voxels of a layer lie together
 
 int whole_number_in(std::string_view word, double least, double most, int line) {
   const std::optional<double> number = parse_number(word);
@@ -27,8 +27,8 @@ GridLegend terrain_legend() {
           "Moving AI's legend"};
 }
 
-std::vector<VoxelPlace> voxels_in(std::string_view text, const VoxelPlace& size, int line) {
-  std::vector<VoxelPlace> voxels;
+std::vector<VoxelIndex> voxels_in(std::string_view text, const VoxelIndex& size, int line) {
+  std::vector<VoxelIndex> voxels;
   for (std::size_t start = text.find('\n'); start != std::string_view::npos;) {
     const std::size_t end = text.find('\n', ++start);
     const std::vector<std::string_view> words = split(text.substr(start, end - start), " \t");
@@ -45,14 +45,14 @@ std::vector<VoxelPlace> voxels_in(std::string_view text, const VoxelPlace& size,
 
 // Calls `visit(cells, y)` for each layer that has any.
 template <typename Visit>
-void for_each_layer(const std::vector<VoxelPlace>& voxels, const Visit& visit) {
+void for_each_layer(const std::vector<VoxelIndex>& voxels, const Visit& visit) {
   for (auto first = voxels.begin(); first != voxels.end();) {
     const auto last =
-        std::find_if(first, voxels.end(), [&](const VoxelPlace& voxel) { return voxel[0] != (*first)[0]; });
+        std::find_if(first, voxels.end(), [&](const VoxelIndex& voxel) { return voxel[0] != (*first)[0]; });
     Box bounds;
-    std::for_each(first, last, [&](const VoxelPlace& voxel) { bounds.add(box_over({voxel[2], voxel[1], 1, 1})); });
+    std::for_each(first, last, [&](const VoxelIndex& voxel) { bounds.add(box_over({voxel[2], voxel[1], 1, 1})); });
     CellMask cells(cells_under(bounds));
-    std::for_each(first, last, [&](const VoxelPlace& voxel) { cells.set(voxel[2], voxel[1]); });
+    std::for_each(first, last, [&](const VoxelIndex& voxel) { cells.set(voxel[2], voxel[1]); });
     visit(cells, (*first)[0]);
     first = last;
   }
@@ -75,7 +75,7 @@ Scene import_moving_ai(const LevelSource& source) {
     const std::vector<std::string_view> words = split(map.lines[at], " \t");
     is_header = words.empty() || words[0] != "map";
     if (words.size() == 2 && (words[0] == "width" || words[0] == "height"))
-      sizes[words[0]] = whole_number_in(words[1], 1, furthest_cell, map.first_number + at);
+      sizes[words[0]] = whole_number_in(words[1], 1, max_cell_coordinate, map.first_number + at);
   }
   if (sizes.size() < 2) throw InputError("its header must give a width and a height");
   const int columns = sizes["width"];
@@ -109,15 +109,15 @@ Scene import_voxel_map(const LevelSource& source) {
   const int line = static_cast<int>(std::ranges::count(std::string_view(whole).substr(0, start), '\n')) + 1;
   const std::vector<std::string_view> header = split(text.substr(0, text.find('\n')), " \t");
   if (header.size() != 4 || header[0] != "voxel") throw InputError("it must begin with `voxel X Y Z`");
-  const auto size_at = [&](int word) { return whole_number_in(header[word], 1, furthest_cell, line); };
-  const VoxelPlace size{size_at(2), size_at(3), size_at(1)};
+  const auto size_at = [&](int word) { return whole_number_in(header[word], 1, max_cell_coordinate, line); };
+  const VoxelIndex size{size_at(2), size_at(3), size_at(1)};
   require_within(voxel_limit, static_cast<double>(size[0]) * size[1] * size[2]);
   const CellMask ground({0, 0, size[2], size[1]});
 
-  const std::vector<VoxelPlace> voxels = voxels_in(text, size, line);
+  const std::vector<VoxelIndex> voxels = voxels_in(text, size, line);
   double triangles = 0;
   for_each_layer(voxels, [&](const CellMask& cells, int) {
-    require_within(triangle_limit, triangles += triangles_to_raise(cells));
+    require_within(triangle_limit, triangles += estimate_extruded_triangles(cells));
   });
   Shape solids;
   for_each_layer(voxels, [&](const CellMask& cells, int y) { append(solids, raised_cells(cells, y, y + 1)); });
@@ -125,7 +125,7 @@ Scene import_voxel_map(const LevelSource& source) {
   GridForm form = grid_form_of(source);
   form.wall_height = size[0] * form.cell_size;
   form.ceiling = form.border;
-  Scene scene = scene_round_walls(std::move(solids), ground, form);
+  Scene scene = scene_around_walls(std::move(solids), ground, form);
   // Its solids can be stood on at any height, unlike the walls of a flat grid.
   scene.nodes.front().extras.category = "ground";
   scene.notes.push_back(fmt::format("{} x {} x {} voxels of {} m, with y up; {} are solid, {}", size[2], size[0],

@@ -9,7 +9,7 @@ namespace levelproof {
 namespace {
 
 // Truncation is detected only from this many rows on. With fewer, rows of equal length may be chance.
-constexpr std::size_t least_rows_to_see_a_cut = 4;
+constexpr std::size_t min_rows_to_detect_truncation = 4;
 
 std::string_view without_trailing_blanks(std::string_view line) {
   return line.substr(0, line.find_last_not_of(" \t") + 1);
@@ -44,9 +44,10 @@ std::map<std::string, std::string> take_legend(MapLines& map) {
   return descriptions;
 }
 
-void require_whole(const MapLines& map, std::string_view text) {
+void require_not_truncated(const MapLines& map, std::string_view text) {
   const std::vector<std::string_view>& rows = map.lines;
-  if (rows.size() < least_rows_to_see_a_cut || rows.back().data() + rows.back().size() != text.data() + text.size())
+  if (rows.size() < min_rows_to_detect_truncation ||
+      rows.back().data() + rows.back().size() != text.data() + text.size())
     return;
   const double width = symbols_in(rows.front());
   const auto is_full = [&](std::string_view row) { return symbols_in(row) == width; };
@@ -66,7 +67,7 @@ Scene import_text_map(const LevelSource& source) {
     throw InputError("this is the source of a Quake map; compile it, and give the .bsp");
   if (is_table_of_numbers(map.lines.front())) return import_csv(source);
   const std::map<std::string, std::string> descriptions = take_legend(map);
-  require_whole(map, text);
+  require_not_truncated(map, text);
 
   // Editors strip trailing spaces, so if the map uses spaces at all, short rows are padded with them.
   double columns = 0;

@@ -12,7 +12,7 @@ namespace {
 constexpr ImportLimit symbol_limit{65000, "different symbols"};
 constexpr std::size_t longest_quote = 40;
 // With more, as in a table of tile numbers, a note does not list each.
-constexpr std::size_t most_symbols_listed = 24;
+constexpr std::size_t max_symbols_listed = 24;
 
 }  // namespace
 
@@ -61,7 +61,7 @@ Scene SymbolGrid::raise(const GridLegend& legend, const LevelSource& source) con
       meaning = usual->second;
       uses_legend = true;
     }
-    if (meaning == floor_meaning && floors.size() < most_symbols_listed) floors.push_back(symbol);
+    if (meaning == floor_meaning && floors.size() < max_symbols_listed) floors.push_back(symbol);
     inks.push_back(painter.ink_for({meaning, fmt::format("'{}'", symbol)}));
   }
   for (int row = 0; row < std::ssize(rows_); ++row) {
@@ -80,7 +80,7 @@ MapLines map_lines_of(std::string_view text) {
   if (first == std::string_view::npos) throw InputError("the map has no cells");
   const std::size_t start = text.rfind('\n', first) + 1;
   const std::string_view rows = text.substr(start, text.find('\n', text.find_last_not_of(" \t\n")) - start);
-  require_within({furthest_cell, "lines"}, static_cast<double>(std::ranges::count(rows, '\n')));
+  require_within({max_cell_coordinate, "lines"}, static_cast<double>(std::ranges::count(rows, '\n')));
   return {split_lines(rows), static_cast<int>(std::ranges::count(text.substr(0, start), '\n')) + 1};
 }
 
