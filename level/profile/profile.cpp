@@ -1,3 +1,4 @@
+// Defines the built-in bodies, and validates a whole profile.
 #include "level/profile.h"
 
 #include <fmt/core.h>

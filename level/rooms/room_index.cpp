@@ -1,3 +1,4 @@
+// Implements RoomIndex with a grid of room bounds, Dijkstra between rooms, and A* within a room.
 #include "level/room_index.h"
 
 #include <queue>
