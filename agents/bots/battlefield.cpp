@@ -64,10 +64,8 @@ double Battlefield::cost_from(int side, int node) const {
 
 int Battlefield::nearest_spawn_pose(int side, const DistanceField& towards) const {
   const std::vector<SpawnPose>& spawn_poses = groups_[side].spawn_poses;
-  return static_cast<int>(
-      std::ranges::min_element(spawn_poses, {},
-                               [&](const SpawnPose& spawn_pose) { return towards.cost(spawn_pose.node); }) -
-      spawn_poses.begin());
+  const auto cost = [&](const SpawnPose& pose) { return towards.cost(pose.node); };
+  return static_cast<int>(std::ranges::min_element(spawn_poses, {}, cost) - spawn_poses.begin());
 }
 
 NavPath Battlefield::some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const {

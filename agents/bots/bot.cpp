@@ -1,4 +1,3 @@
-// What a bot sees and how it fires. bot_cover.cpp has how it moves.
 #include "agents/bots/bot.h"
 
 namespace levelproof {
@@ -18,6 +17,22 @@ constexpr double accuracy_at_a_runner = 0.75;
 constexpr double width_in_radii = 0.8;
 constexpr double lowest_aim_share = 0.1;
 constexpr double highest_aim_share = 1.05;
+
+// How far it runs for cover when it is under fire, and when it is not.
+constexpr double dash_m = 5;
+constexpr double bound_m = 10;
+constexpr double least_bound_gain_m = 2;
+constexpr double worth_of_gain = 0.3;
+constexpr double whim_m = 2;
+constexpr std::size_t most_shelters_tried = 5;
+constexpr double search_interval_s = 0.7;
+constexpr std::array peep_steps_m{0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5};
+constexpr double longest_run_s = 3;
+constexpr double least_hiding_s = 0.4;
+constexpr double most_hiding_s = 1;
+constexpr double least_peeping_s = 1.5;
+constexpr double most_peeping_s = 3;
+constexpr double glance_rad = radians(40);
 
 }  // namespace
 
@@ -116,6 +131,117 @@ std::optional<Shot> Bot::act(std::span<const Silhouette> figures) {
   if (!follower_.is_on_link()) decide();
   move();
   return shot;
+}
+
+void Bot::head_for(const DistanceField& towards, NavPath path, double near) {
+  towards_ = &towards;
+  near_ = near;
+  follower_.head_for(towards, std::move(path));
+}
+
+bool Bot::is_there() const {
+  return !follower_.is_on_link() && (follower_.has_arrived() || towards_->cost(follower_.node()) < near_);
+}
+
+bool Bot::hides_at(const Vec3& feet) const { return !map_.lines().shoots(threat_, feet + up(map_.eyes().crouching)); }
+
+// Anywhere in the node's square, so that where the lattice happens to lie favours no side.
+std::optional<Bot::Shelter> Bot::shelter_at(int node) {
+  const NavGrid& nav_grid = map_.nav_grid();
+  const double half = nav_grid.pitch() / 2;
+  Vec3 hide = map_.feet(node) + Vec3{random_.uniform(-half, half), 0, random_.uniform(-half, half)};
+  if (nav_grid.clearance_at(node, hide) < 0) hide = map_.feet(node);
+  if (!hides_at(hide) || !nav_grid.straight_run(follower_.node(), feet(), node, hide)) return std::nullopt;
+
+  const Vec3 aside = left_of(normalized(horizontal(threat_ - hide))) * (random_.chance(0.5) ? 1 : -1);
+  for (const double step : peep_steps_m) {
+    const Vec3 peep = hide + aside * step;
+    const Vec3 eye = peep + up(map_.eyes().standing);
+    if (!map_.lines().sees(eye, threat_) || !map_.lines().shoots_what_it_sees(eye, threat_)) continue;
+    const int there = nav_grid.track(node, peep);
+    if (there >= 0 && nav_grid.clearance_at(there, peep) >= 0 && nav_grid.straight_run(node, hide, there, peep))
+      return Shelter{hide, peep};
+  }
+  return std::nullopt;
+}
+
+// The cover must bring it at least `least_gain` nearer to where it is going.
+bool Bot::seek_cover(double least_gain) {
+  next_search_ = now_ + search_interval_s;
+  nodes_.clear();
+  map_.find_shelters(feet(), can_fire_ ? dash_m : bound_m, nodes_);
+  const CoverBits wanted = cover_bits_facing(threat_ - feet());
+  std::vector<std::pair<double, int>> ranked;
+  for (const int node : nodes_) {
+    if ((map_.cover(node) & wanted) == 0 || !towards_->reaches(node)) continue;
+    const double gain = towards_->cost(follower_.node()) - towards_->cost(node);
+    if (gain >= least_gain)
+      ranked.emplace_back(distance(feet(), map_.feet(node)) - worth_of_gain * gain + random_.uniform(0, whim_m), node);
+  }
+  const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), most_shelters_tried));
+  std::partial_sort(ranked.begin(), last, ranked.end());
+  for (auto entry = ranked.begin(); entry != last; ++entry) {
+    if (const std::optional<Shelter> shelter = shelter_at(entry->second)) {
+      shelter_ = *shelter;
+      take(Posture::Running, longest_run_s, longest_run_s);
+      return true;
+    }
+  }
+  return false;
+}
+
+void Bot::take(Posture posture, double least_s, double most_s) {
+  posture_ = posture;
+  posture_until_ = now_ + random_.uniform(least_s, most_s);
+  if (posture == Posture::Peeping) has_fired_from_shelter_ = false;
+}
+
+void Bot::decide() {
+  const bool is_over = now_ >= posture_until_;
+  switch (posture_) {
+    case Posture::Advancing:
+    case Posture::Standing:
+      posture_ = can_fire_ ? Posture::Standing : Posture::Advancing;
+      if (is_alert() && now_ >= next_search_) seek_cover(can_fire_ || is_there() ? -dash_m : least_bound_gain_m);
+      break;
+    case Posture::Running:
+      if (is_over) posture_ = Posture::Advancing;
+      break;
+    case Posture::Hiding:
+      // One that sees an enemy from here is outflanked.
+      if (can_fire_ && !hides_at(feet())) {
+        posture_ = Posture::Standing;
+      } else if (is_over) {
+        take(Posture::Peeping, least_peeping_s, most_peeping_s);
+      }
+      break;
+    case Posture::Peeping:
+      if (is_over && has_fired_from_shelter_ && hides_at(shelter_.hide)) {
+        take(Posture::Running, longest_run_s, longest_run_s);
+      } else if (is_over) {
+        posture_ = Posture::Advancing;
+      }
+      break;
+  }
+}
+
+void Bot::move() {
+  const Vec3 before = feet();
+  if (posture_ == Posture::Running && follower_.step_to(shelter_.hide, ticks_per_turn)) {
+    take(Posture::Hiding, least_hiding_s, most_hiding_s);
+  } else if (posture_ == Posture::Peeping && !can_fire_) {
+    // It edges out no further than it must.
+    follower_.step_to(shelter_.peep, ticks_per_turn / 2);
+  } else if (posture_ == Posture::Advancing && now_ >= starts_at_ && !is_there()) {
+    follower_.advance(ticks_per_turn);
+  }
+  const Vec3 motion = horizontal(feet() - before);
+  is_moving_ = motion != Vec3{};
+  if (is_alert() && horizontal(threat_ - feet()) != Vec3{}) {
+    facing_ = normalized(horizontal(threat_ - feet()));
+  } else {
+    facing_ = heading_of(bearing_of(is_moving_ ? motion : facing_) + random_.uniform(-glance_rad, glance_rad));
+  }
 }
 
 }  // namespace levelproof

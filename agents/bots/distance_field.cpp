@@ -1,6 +1,5 @@
 #include "agents/bots/distance_field.h"
 
-#include <functional>
 #include <queue>
 
 namespace levelproof {

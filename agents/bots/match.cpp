@@ -110,9 +110,7 @@ class Match {
         spawn(player, player.random.below(std::numeric_limits<short>::max()));
     } else if (player.visiting >= 0 && player.bot->is_there()) {
       const std::vector<SpawnPose>& spawn_poses = field_.groups()[player.visiting].spawn_poses;
-      const auto apart = [&](const SpawnPose& spawn_pose) {
-        return distance(spawn_pose.state.feet, player.bot->figure().feet);
-      };
+      const auto apart = [&](const SpawnPose& pose) { return distance(pose.state.feet, player.bot->figure().feet); };
       send_hunting(player, player.visiting,
                    static_cast<int>(std::ranges::min_element(spawn_poses, {}, apart) - spawn_poses.begin()));
     }
@@ -199,9 +197,8 @@ bool can_be_played(const Battlefield& field, Mode mode) {
   for (int side = 0; side < field.sides(); ++side) {
     for (int target = 0; target < targets; ++target) {
       if (mode == Mode::Objective ? field.guards(side, target) : target == side) continue;
-      if (std::isfinite(
-              field.cost_of(side, mode == Mode::Objective ? field.towards_goal(target) : field.towards_side(target))))
-        return true;
+      const DistanceField& towards = mode == Mode::Objective ? field.towards_goal(target) : field.towards_side(target);
+      if (std::isfinite(field.cost_of(side, towards))) return true;
     }
   }
   return false;

@@ -1,7 +1,5 @@
 #include "agents/bots/path_follower.h"
 
-#include <utility>
-
 #include "agents/creatures/steering.h"
 
 namespace levelproof {

@@ -1,7 +1,6 @@
 // Cameras that follow the player, stepped with it.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "agents/camera/stations.h"

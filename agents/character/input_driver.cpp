@@ -42,9 +42,8 @@ void InputDriver::rewind(const Checkpoint& checkpoint) {
 Vec3 InputDriver::velocity_towards(const Vec3& point, bool in_air) const {
   const Vec3 way = horizontal(point - state_.feet);
   double speed = body().speed;
-  if (in_air && body().air_acceleration > 0) {
+  if (in_air && body().air_acceleration > 0)
     speed = std::min(speed, braking_share * std::sqrt(2 * body().air_acceleration * length(way)));
-  }
   return clamp_length(way * ticks_per_second, speed);
 }
 

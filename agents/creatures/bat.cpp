@@ -169,11 +169,7 @@ class Bat : public Creature {
     const std::vector<const Triangle*>& triangles = near_.in(sphere().bounds_at(feet_).grown(length(motion)));
     for (int i = 0; i < most_slides && length(motion) > contact_tolerance_m; ++i) {
       ++log().sweeps;
-      std::optional<SweepHit> first;
-      for (const Triangle* triangle : triangles) {
-        const std::optional<SweepHit> hit = sweep(*triangle, sphere(), feet_, motion, first ? first->share : 1);
-        if (hit && (!first || hit->share < first->share)) first = hit;
-      }
+      const std::optional<SweepHit> first = sweep_all(triangles, sphere(), feet_, motion);
       feet_ += motion * (first ? first->share : 1);
       if (!first) return;
       motion = (motion - first->contact.normal * dot(motion, first->contact.normal)) * (1 - first->share);

@@ -1,9 +1,5 @@
 #include "agents/creatures/pathfinder.h"
 
-#include <utility>
-
-#include "sim/navigation/heights.h"
-
 namespace levelproof {
 namespace {
 

@@ -121,9 +121,8 @@ std::unique_ptr<Creature> spawn_scorpion(const Environment& environment, const V
   environment.world.gather(Box{point, point}.grown(outer_radius_of(environment.body)), environment.doors, near);
   for (const Triangle* triangle : near) {
     if (std::abs(triangle->normal.y) > 0.5) continue;
-    const double along =
-        heading + std::remainder(bearing_of(triangle->normal) + quarter_turn - heading, 2 * quarter_turn);
-    bearings.push_back(along);
+    bearings.push_back(heading +
+                       std::remainder(bearing_of(triangle->normal) + quarter_turn - heading, 2 * quarter_turn));
   }
   for (int i = 1; i < spawn_bearings; ++i) bearings.push_back(heading + 2 * quarter_turn * i / spawn_bearings);
   for (const double bearing : bearings) {

@@ -136,9 +136,8 @@ bool JumpArcRules::slide_down(JumpArc& arc, const JumpArc& before) const {
   const Span& ahead = grid_.spans()[arc.span];
   const Span& behind = grid_.spans()[before.span];
   const double least_fall = grid_.cells()[ahead.cell].square.size * steepest_gradient_ / 2;
-  if (!behind.has_steep_floor || ahead.low > behind.low - least_fall || arc.apex - ahead.low < fast_fall_depth_) {
+  if (!behind.has_steep_floor || ahead.low > behind.low - least_fall || arc.apex - ahead.low < fast_fall_depth_)
     return false;
-  }
   anchor_at(arc, -range_of(arc.apex - ahead.low - height_tolerance_m));
   return true;
 }
@@ -146,13 +145,10 @@ bool JumpArcRules::slide_down(JumpArc& arc, const JumpArc& before) const {
 // In a large cell it matters on which side they leave.
 bool JumpArcRules::outdoes_all_round(const JumpArc& a, const JumpArc& b) const {
   const Square& area = grid_.cell_of_span(a.span).square;
-  const double half = area.size / 2;
-  return std::ranges::all_of(
-      std::array<Vec3, 4>{{{-half, 0, -half}, {half, 0, half}, {-half, 0, half}, {half, 0, -half}}},
-      [&](const Vec3& offset) {
-        const Square corner{area.centre + offset, 0};
-        return outdoes_at(a, travelled_to(a, corner), b, travelled_to(b, corner));
-      });
+  return std::ranges::all_of(area.corner_offsets(), [&](const Vec3& offset) {
+    const Square corner{area.centre + offset, 0};
+    return outdoes_at(a, travelled_to(a, corner), b, travelled_to(b, corner));
+  });
 }
 
 bool JumpArcRules::can_land(const JumpArc& arc, const Foothold& foothold) const {

@@ -52,7 +52,7 @@ bool dive_to(InputDriver& driver, const Vec3& point) {
 }
 
 void narrow_if_possible(Heights& heights, double low, double high) {
-  const Heights common{std::max(heights.low, low), std::min(heights.high, high)};
+  const Heights common = overlap(heights, {low, high});
   if (common.low <= common.high) heights = common;
 }
 

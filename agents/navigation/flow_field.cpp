@@ -1,7 +1,5 @@
 #include "agents/navigation/flow_field.h"
 
-#include <functional>
-
 namespace levelproof {
 namespace {
 

@@ -127,7 +127,7 @@ std::optional<StraightRun> NavGrid::straight_run(int from, const Vec3& feet, int
     for (const double at : {(done + reached) / 2, reached}) {
       if (clearance_at(edge->to, feet + direction * at) < margin) return std::nullopt;
     }
-    line.free = {std::max<double>(line.free.low, edge->low), std::min<double>(line.free.high, edge->high)};
+    line.free = overlap(line.free, {edge->low, edge->high});
     if (line.free.low > line.free.high) return std::nullopt;
     if (feet.y < edge->low || feet.y > edge->high) line.leeway = std::min(line.leeway, std::max(done, 0.0));
     line.passes_low_gate = line.passes_low_gate || (done < gate_range_m && is_low(edge->to) != is_low(node));

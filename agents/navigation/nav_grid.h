@@ -4,12 +4,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
-
-#include <functional>
 #include "agents/character/proxy_body.h"
 #include "level/room_index.h"
 #include "sim/collision/world.h"

@@ -6,7 +6,6 @@
 #include "core/disjoint_sets.h"
 #include "sim/navigation/free_heights.h"
 #include "sim/navigation/grid_search.h"
-#include "sim/navigation/heights.h"
 
 namespace levelproof {
 namespace {
@@ -145,11 +144,9 @@ class NavGridBuilder {
 
   // Whether only floors and ceilings lie along the line.
   [[nodiscard]] bool is_open_between(const Vec3& from, const Vec3& to) const {
-    Box edge{from, from};
-    edge.add(to);
-    edge = edge.grown({body_.radius, infinity, body_.radius});
+    const Box swept = segment_bounds(from, to).grown({body_.radius, infinity, body_.radius});
     return std::ranges::all_of(walls_, [&](const Triangle* wall) {
-      if (!wall->bounds.overlaps(edge)) return true;
+      if (!wall->bounds.overlaps(swept)) return true;
       const auto [least, most] = std::minmax({dot(horizontal(wall->normal), from - wall->corners[0]),
                                               dot(horizontal(wall->normal), to - wall->corners[0])});
       return std::max(least, -most) > body_.radius + std::abs(wall->normal.y) * wall->bounds.size().y;

@@ -1,5 +1,4 @@
 // Measures the room round each node of a nav grid.
-#include <map>
 #include <utility>
 
 #include "agents/navigation/nav_grid.h"

@@ -5,7 +5,6 @@
 #include <utility>
 #include "agents/character/input_driver.h"
 #include "core/parallel.h"
-#include "level/jump.h"
 #include "sim/collision/near_triangles.h"
 #include "sim/navigation/free_heights.h"
 #include "sim/navigation/grid_search.h"
@@ -185,10 +184,8 @@ std::optional<Input> next_input(const OffMeshLink& link, CharacterController& co
                                 LinkProgress& progress) {
   if (!state.is_alive() || ++progress.ticks > most_ticks) return std::nullopt;
   const InputDriver driver(controller, state);
-  if (state.mode == MovementMode::Falling)
-    return Input{driver.velocity_towards(progress.has_left ? link.aim : link.via, true)};
-
   const Vec3& point = progress.has_left ? link.aim : link.via;
+  if (state.mode == MovementMode::Falling) return Input{driver.velocity_towards(point, true)};
   const double way = horizontal_distance(state.feet, point);
   const bool is_held_up = way > std::exchange(progress.way_left, way) - arrival_m;
   const bool is_done = way < arrival_m || is_held_up;

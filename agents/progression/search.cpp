@@ -1,6 +1,5 @@
 #include "agents/progression/search.h"
 
-#include <array>
 #include <set>
 #include <utility>
 

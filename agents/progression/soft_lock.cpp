@@ -5,9 +5,7 @@
 #include "agents/progression/soft_lock.h"
 
 #include <deque>
-#include <map>
 #include <set>
-#include <span>
 
 namespace levelproof {
 namespace {

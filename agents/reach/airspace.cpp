@@ -1,7 +1,5 @@
 #include "agents/reach/airspace.h"
 
-#include "sim/navigation/heights.h"
-
 namespace levelproof {
 namespace {
 

@@ -1,8 +1,6 @@
 #include "agents/reach/flood.h"
 #include "core/large_vectors.h"
 
-#include <utility>
-
 namespace levelproof {
 namespace {
 

@@ -2,7 +2,6 @@
 #include "core/large_vectors.h"
 
 #include <unordered_set>
-#include <utility>
 
 namespace levelproof {
 

@@ -1,7 +1,5 @@
 #include "agents/reach/path_search.h"
 
-#include <utility>
-
 namespace levelproof {
 namespace {
 

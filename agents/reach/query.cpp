@@ -1,7 +1,5 @@
 #include "agents/reach/query.h"
 
-#include "agents/reach/prover.h"
-
 namespace levelproof {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include "agents/reach/flying_query.h"
 #include "agents/reach/path_search.h"
-#include "agents/reach/prover.h"
 #include "agents/reach/query.h"
 #include "core/point_clusters.h"
 #include "sim/navigation/span_flood.h"

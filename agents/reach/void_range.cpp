@@ -1,9 +1,5 @@
 #include "agents/reach/void_range.h"
 
-#include <map>
-
-#include "level/jump.h"
-
 namespace levelproof {
 namespace {
 

@@ -50,12 +50,10 @@ Renderables::Renderables(const Level& level, const Profile& profile, const World
     const Mesh& mesh = level.meshes[index];
     const auto lights = std::ranges::count_if(
         level.lights, [&](const Light& light) { return lights_up(light, mesh, scene_.bounds_of(index)); });
-    entries_[index] = {static_cast<double>(mesh.shape.triangles.size()),
-                       static_cast<double>(mesh.shape.vertices.size()),
-                       static_cast<int>(lights),
-                       -1,
-                       -1,
-                       scene_.is_transparent(index)};
+    entries_[index] = {.triangles = static_cast<double>(mesh.shape.triangles.size()),
+                       .vertices = static_cast<double>(mesh.shape.vertices.size()),
+                       .lights = static_cast<int>(lights),
+                       .is_transparent = scene_.is_transparent(index)};
   }
   add_groups();
   for (const Marker& marker : level.markers) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "level/jump.h"
 #include "level/positions.h"
 
 namespace levelproof {
@@ -257,9 +256,8 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
       continue;
     }
     const Edge edge{triangle, point + up(height)};
-    if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point)) {
+    if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point))
       widest = {*last, edge};
-    }
     last = edge;
   }
   auto& [near, far] = widest;

@@ -70,9 +70,8 @@ std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& c
     const Contact contact = nearest_contact(triangle, capsule, feet + motion * share);
     away = contact.normal;
     const double approach = -dot(contact.normal, motion);
-    if (approach <= least_approach_m || contact.gap - approach * (1 - share) >= -contact_tolerance_m) {
+    if (approach <= least_approach_m || contact.gap - approach * (1 - share) >= -contact_tolerance_m)
       return std::nullopt;
-    }
     if (contact.gap <= touching_gap_m || step == most_newton_steps) return SweepHit{share, contact, &triangle};
     share += contact.gap / approach;
     if (share >= limit) return std::nullopt;

@@ -1,6 +1,7 @@
 // An upright capsule against one triangle, in closed form. A capsule's position is that of its feet.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "sim/collision/triangle.h"
@@ -51,6 +52,18 @@ struct SweepHit {
 // The same, not for a box. Where it has to find the way from the triangle to the capsule, it leaves that in `away`.
 [[nodiscard]] std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
                                                     const Vec3& motion, double limit, Vec3& away);
+
+// The earliest hit on any of the items. `triangle_of` gives a pointer to the triangle of an item.
+template <typename Items, typename Projection = std::identity>
+std::optional<SweepHit> sweep_all(const Items& items, const Capsule& capsule, const Vec3& feet, const Vec3& motion,
+                                  Projection triangle_of = {}) {
+  std::optional<SweepHit> first;
+  for (const auto& item : items) {
+    const auto hit = sweep(*std::invoke(triangle_of, item), capsule, feet, motion, first ? first->share : 1);
+    if (hit && (!first || hit->share < first->share)) first = hit;
+  }
+  return first;
+}
 
 // The heights of the feet at which the capsule overlaps a triangle, above one point of the plan.
 struct BlockedHeights {

@@ -7,7 +7,6 @@
 #endif
 
 #include <cstdlib>
-#include <stdexcept>
 
 namespace levelproof {
 namespace {
@@ -20,19 +19,15 @@ RTCRay ray_between(const Vec3& from, const Vec3& to) {
 
 constexpr std::size_t packet_size = 8;
 
-// Its lanes that have a ray are -1, and the rest 0.
-struct alignas(32) PacketLanes {
-  std::array<int, packet_size> values{};
-};
-
-// As many of the ends as fit.
-PacketLanes fill_packet(RTCRay8& packet, const Vec3& from, std::span<const Vec3> ends, const Vec3& origin) {
-  PacketLanes lanes;
+// Fills the packet with as many of the ends as fit. Returns its lane mask: -1 where there is a ray, and 0 elsewhere.
+std::array<int, packet_size> fill_packet(RTCRay8& packet, const Vec3& from, std::span<const Vec3> ends,
+                                         const Vec3& origin) {
+  std::array<int, packet_size> lanes{};
   const Vec3 start = from - origin;
   const auto [x, y, z] = to_floats(start);
   for (std::size_t i = 0; i < std::min(packet_size, ends.size()); ++i) {
     const auto [dx, dy, dz] = to_floats(ends[i] - origin - start);
-    lanes.values[i] = -1;
+    lanes[i] = -1;
     packet.org_x[i] = x;
     packet.org_y[i] = y;
     packet.org_z[i] = z;
@@ -58,6 +53,18 @@ void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, cons
   rtcAttachGeometry(scene, geometry.get());
 }
 
+// Calls an Embree query. Version 3 takes a context before the ray, and version 4 takes optional arguments after it.
+template <typename Query, typename Ray, typename... Leading>
+void trace(Query query, Ray* ray, Leading... leading) {
+#if RTC_VERSION_MAJOR >= 4
+  query(leading..., ray, nullptr);
+#else
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  query(leading..., &context, ray);
+#endif
+}
+
 }  // namespace
 
 RayDevice make_ray_device() {
@@ -81,26 +88,14 @@ RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& orig
 
 bool RayScene::blocks(const Vec3& from, const Vec3& to) const {
   RTCRay ray = ray_between(from - origin_, to - origin_);
-#if RTC_VERSION_MAJOR >= 4
-  rtcOccluded1(scene_.get(), &ray);
-#else
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  rtcOccluded1(scene_.get(), &context, &ray);
-#endif
+  trace(rtcOccluded1, &ray, scene_.get());
   return ray.tfar < 0;
 }
 
 std::optional<RayHit> RayScene::first_hit(const Vec3& from, const Vec3& to) const {
   RTCRayHit query{ray_between(from - origin_, to - origin_), {}};
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-#if RTC_VERSION_MAJOR >= 4
-  rtcIntersect1(scene_.get(), &query);
-#else
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  rtcIntersect1(scene_.get(), &context, &query);
-#endif
+  trace(rtcIntersect1, &query, scene_.get());
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
   return RayHit{lerp(from, to, query.ray.tfar),
                 static_cast<int>(query.hit.primID),
@@ -111,14 +106,8 @@ std::vector<bool> RayScene::blocks_each(const Vec3& from, std::span<const Vec3> 
   std::vector<bool> are_blocked(ends.size());
   RTCRay8 packet{};
   for (std::size_t first = 0; first < ends.size(); first += packet_size) {
-    const PacketLanes lanes = fill_packet(packet, from, ends.subspan(first), origin_);
-#if RTC_VERSION_MAJOR >= 4
-    rtcOccluded8(lanes.values.data(), scene_.get(), &packet);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcOccluded8(lanes.values.data(), scene_.get(), &context, &packet);
-#endif
+    alignas(32) const std::array lanes = fill_packet(packet, from, ends.subspan(first), origin_);
+    trace(rtcOccluded8, &packet, lanes.data(), scene_.get());
     for (std::size_t i = 0; i < packet_size && first + i < ends.size(); ++i)
       are_blocked[first + i] = packet.tfar[i] < 0;
   }
@@ -129,15 +118,9 @@ std::vector<std::optional<RayHit>> RayScene::first_hits(const Vec3& from, std::s
   std::vector<std::optional<RayHit>> hits(ends.size());
   RTCRayHit8 query{};
   for (std::size_t first = 0; first < ends.size(); first += packet_size) {
-    const PacketLanes lanes = fill_packet(query.ray, from, ends.subspan(first), origin_);
+    alignas(32) const std::array lanes = fill_packet(query.ray, from, ends.subspan(first), origin_);
     std::ranges::fill(query.hit.geomID, RTC_INVALID_GEOMETRY_ID);
-#if RTC_VERSION_MAJOR >= 4
-    rtcIntersect8(lanes.values.data(), scene_.get(), &query);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcIntersect8(lanes.values.data(), scene_.get(), &context, &query);
-#endif
+    trace(rtcIntersect8, &query, lanes.data(), scene_.get());
     const RTCHit8& hit = query.hit;
     for (std::size_t i = 0; i < packet_size && first + i < ends.size(); ++i) {
       if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;

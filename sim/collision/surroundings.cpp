@@ -45,16 +45,8 @@ std::optional<SweepHit> Surroundings::first_hit(const Vec3& feet, const Vec3& mo
   last_sweep_ = {feet, motion};
   Box box = capsule_.bounds_at(feet);
   box.add(capsule_.bounds_at(feet + motion));
-  return last_hit_ = capsule_.is_box ? first_hit_of_box(feet, motion, box) : first_hit_of_capsule(feet, motion, box);
-}
-
-std::optional<SweepHit> Surroundings::first_hit_of_box(const Vec3& feet, const Vec3& motion, const Box& box) {
-  std::optional<SweepHit> first;
-  for (const NearSolid* solid : near(box)) {
-    const std::optional<SweepHit> hit = sweep(*solid->triangle, capsule_, feet, motion, first ? first->share : 1);
-    if (hit && (!first || hit->share < first->share)) first = hit;
-  }
-  return first;
+  return last_hit_ = capsule_.is_box ? sweep_all(near(box), capsule_, feet, motion, &NearSolid::triangle)
+                                     : first_hit_of_capsule(feet, motion, box);
 }
 
 std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box) {

@@ -46,7 +46,6 @@ class Surroundings {
 
  private:
   void move_to(const Box& box);
-  [[nodiscard]] std::optional<SweepHit> first_hit_of_box(const Vec3& feet, const Vec3& motion, const Box& box);
   [[nodiscard]] std::optional<SweepHit> first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box);
 
   const World& world_;

@@ -25,6 +25,12 @@ struct Triangle {
   [[nodiscard]] bool is_level() const { return bounds.max.y - bounds.min.y <= 1e-3 && std::abs(normal.y) > 0.999; }
 };
 
+constexpr Box segment_bounds(const Vec3& from, const Vec3& to) {
+  Box box{from, from};
+  box.add(to);
+  return box;
+}
+
 constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) != 0; }
 
 [[nodiscard]] Triangle make_triangle(const Vec3& a, const Vec3& b, const Vec3& c);
@@ -49,9 +55,8 @@ inline bool height_at(const Triangle& triangle, double x, double z, double& heig
   const double weight_c = (a.x - x) * (b.z - z) - (a.z - z) * (b.x - x);
   const double total = weight_a + weight_b + weight_c;
   constexpr double least_plan_area_m2 = 1e-12;
-  if (std::abs(total) < least_plan_area_m2 || weight_a * total < 0 || weight_b * total < 0 || weight_c * total < 0) {
+  if (std::abs(total) < least_plan_area_m2 || weight_a * total < 0 || weight_b * total < 0 || weight_c * total < 0)
     return false;
-  }
   height = a.y + (weight_b * (b.y - a.y) + weight_c * (c.y - a.y)) / total;
   return true;
 }

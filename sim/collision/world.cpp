@@ -1,6 +1,5 @@
 #include "sim/collision/world.h"
 
-#include <map>
 #include <tuple>
 
 #include "sim/collision/chunk.h"
@@ -29,9 +28,8 @@ std::vector<ChunkSource> chunk_sources(const Level& level) {
     if (!mesh.shape.triangles.empty()) group_of(mesh.shape, mesh.door).meshes.push_back(&mesh);
   }
   for (const Volume& volume : level.volumes) {
-    if (volume.kind == VolumeKind::Kill && !volume.shape.triangles.empty()) {
+    if (volume.kind == VolumeKind::Kill && !volume.shape.triangles.empty())
       group_of(volume.shape, -1).kill_volumes.push_back(&volume);
-    }
   }
   std::vector<ChunkSource> sources;
   sources.reserve(groups.size());
@@ -80,16 +78,14 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
 
 bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {
   if (chunks_.size() == 1) return state.is_open(chunks_[0]->door) || !chunks_[0]->sight.blocks(from, to);
-  Box reach{from, from};
-  reach.add(to);
+  const Box reach = segment_bounds(from, to);
   return std::ranges::none_of(chunks_, [&](const auto& chunk) {
     return chunk->bounds.overlaps(reach) && !state.is_open(chunk->door) && chunk->sight.blocks(from, to);
   });
 }
 
 std::optional<Vec3> World::first_seen(const Vec3& from, Vec3 to, const WorldState& state) const {
-  Box reach{from, from};
-  reach.add(to);
+  const Box reach = segment_bounds(from, to);
   std::optional<Vec3> first;
   for (const auto& chunk : chunks_) {
     if (!chunk->bounds.overlaps(reach) || state.is_open(chunk->door)) continue;
@@ -109,9 +105,8 @@ bool World::inside_solid(const Vec3& point, const WorldState& state) const {
     std::map<int, int> windings;
     for (const Triangle* triangle : above) {
       double height = 0;
-      if (triangle->shell >= 0 && height_at(*triangle, start.x, start.z, height) && height > start.y) {
+      if (triangle->shell >= 0 && height_at(*triangle, start.x, start.z, height) && height > start.y)
         windings[triangle->shell] += triangle->normal.y > 0 ? 1 : -1;
-      }
     }
     for (const auto& [shell, winding] : windings) {
       const double volume = std::abs(chunk->shell_volumes[shell]);

@@ -2,8 +2,6 @@
 
 #include <stb/stb_rect_pack.h>
 
-#include <map>
-
 namespace levelproof::lightmap {
 namespace {
 

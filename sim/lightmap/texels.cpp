@@ -9,21 +9,13 @@ namespace {
 constexpr double filter_reach_texels = 1.5;
 constexpr double inset_m = 0.004;
 
-// Every point of the face moves `inset_m` or less from each edge, also in a sharp corner.
-class Inset {
- public:
-  explicit Inset(const std::array<Vec3, 3>& corners) {
-    const auto& [a, b, c] = corners;
-    const double perimeter = distance(b, c) + distance(c, a) + distance(a, b);
-    incentre_ = a + ((b - a) * distance(c, a) + (c - a) * distance(a, b)) / perimeter;
-    share_ = std::min(1.0, inset_m * perimeter / length(cross(b - a, c - a)));
-  }
-  [[nodiscard]] Vec3 operator()(const Vec3& point) const { return lerp(point, incentre_, share_); }
-
- private:
-  Vec3 incentre_;
-  double share_;
-};
+// Moving a point of the face by the share towards the incentre takes it at most `inset_m` from each edge, even in a
+// sharp corner.
+std::pair<Vec3, double> incentre_and_share(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const double perimeter = distance(b, c) + distance(c, a) + distance(a, b);
+  return {a + ((b - a) * distance(c, a) + (c - a) * distance(a, b)) / perimeter,
+          std::min(1.0, inset_m * perimeter / length(cross(b - a, c - a)))};
+}
 
 // The point of the face that lies where `at` does in its flat image.
 Vec3 lifted(const Triangle& flat, const std::array<Vec3, 3>& corners, const Vec3& at) {
@@ -47,7 +39,7 @@ std::vector<Texel> texels_of(const Level& level, const Chart& chart, const Texel
     const Triangle flat = make_triangle(flatten(corners[0]), flatten(corners[1]), flatten(corners[2]));
     if (turn_of(flat.corners[0], flat.corners[1], flat.corners[2]) == 0) continue;
     const Vec3 normal = normalized(area_vector_of(corners)) * (chart.is_lit_from_behind ? -1 : 1);
-    const Inset inset(corners);
+    const auto [incentre, share] = incentre_and_share(corners[0], corners[1], corners[2]);
     const int last_x = std::min(chart.width - 1, static_cast<int>(flat.bounds.max.x) + 1);
     const int last_y = std::min(chart.height - 1, static_cast<int>(flat.bounds.max.z) + 1);
     for (int y = static_cast<int>(flat.bounds.min.z); y <= last_y; ++y) {
@@ -58,7 +50,7 @@ std::vector<Texel> texels_of(const Level& level, const Chart& chart, const Texel
         if (distance(nearest, wanted) >= gaps[index]) continue;
         gaps[index] = distance(nearest, wanted);
         const Vec3 point = lifted(flat, corners, nearest);
-        texels[index] = {point, normal, inset(point) + normal * lift_m, true};
+        texels[index] = {point, normal, lerp(point, incentre, share) + normal * lift_m, true};
       }
     }
   }

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "level/jump.h"
-
 namespace levelproof {
 namespace {
 
@@ -283,11 +281,7 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double run = horizontal_distance(from, to);
   const double rise = std::abs(to.y - from.y);
   if (rise > run * steepest_gradient_ + height_tolerance_m) return;
-  if (capsule_.is_box) {
-    Triangle line{{from, from}, up(1), {from, to, to}};
-    line.bounds.add(to);
-    return add_box_support(obstacle, span, line);
-  }
+  if (capsule_.is_box) return add_box_support(obstacle, span, {segment_bounds(from, to), up(1), {from, to, to}});
   const Vec3 nearest = nearest_in_plan(from, to, square_.centre);
   if (horizontal_distance(nearest, square_.centre) - square_.half_diagonal() > body_.radius) return;
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
@@ -336,8 +330,7 @@ bool ColumnBuilder::is_opposed(const Vec3& nearest, Heights feet) const {
 // boxes are stacked flush: the top of each is there, but the wall above keeps the body off it.
 bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) const {
   const Vec3 outwards = normalized(horizontal(square_.centre - nearest));
-  const double half = square_.size / 2;
-  const std::array<Vec3, 4> corners{{{-half, 0, -half}, {half, 0, -half}, {half, 0, half}, {-half, 0, half}}};
+  const std::array corners = square_.corner_offsets();
   // The support is convex, so all of it lies behind its nearest point. The square is clipped to that half-plane.
   const double limit = range - horizontal_distance(square_.centre, nearest);
   std::array<Vec3, 6> outline{};

@@ -16,10 +16,21 @@ namespace levelproof {
 // The generous body is this much thinner, so that rounding never closes a way that the walker takes.
 inline constexpr double column_slack_m = 1e-4;
 
+// A range of heights, whose ends may be infinite.
 struct Heights {
   double low;
   double high;
 };
+
+inline Heights overlap(const Heights& a, const Heights& b) {
+  return {std::max(a.low, b.low), std::min(a.high, b.high)};
+}
+
+// The height in the range that is nearest to `wanted`, with `margin` to spare above and below where there is as much.
+inline double nearest_within(const Heights& range, double wanted, double margin) {
+  const double spare = std::min(margin, (range.high - range.low) / 2);
+  return std::min(std::max(wanted, range.low + spare), range.high - spare);
+}
 
 // Heights of the feet that no one triangle blocks over the whole square.
 struct Span {
@@ -66,6 +77,10 @@ struct Square {
   double size;
 
   [[nodiscard]] double half_diagonal() const { return size * std::numbers::sqrt2 / 2; }
+  [[nodiscard]] std::array<Vec3, 4> corner_offsets() const {
+    const double half = size / 2;
+    return {{{-half, 0, -half}, {half, 0, -half}, {half, 0, half}, {-half, 0, half}}};
+  }
 };
 
 // A triangle that a body somewhere in a square might touch.

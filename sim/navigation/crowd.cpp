@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double range_in_radii = 6;
+constexpr double range_in_radii = 6;  // members that are further apart ignore each other
 constexpr float separation_weight = 1;
 // Its avoidance samples one ring of velocities, and then looks closer round the best.
 constexpr unsigned char sampled_directions = 5;
@@ -33,15 +33,13 @@ Crowd::Crowd(const Navmesh& navmesh, const Body& body, int size)
 
 Crowd::~Crowd() = default;
 
-double Crowd::range() const { return range_in_radii * body_.radius; }
-
 int Crowd::enter(const Vec3& feet) {
   dtCrowdAgentParams params{};
   params.radius = static_cast<float>(body_.radius);
   params.height = static_cast<float>(body_.height);
   params.maxSpeed = static_cast<float>(body_.speed);
   params.maxAcceleration = params.maxSpeed;
-  params.collisionQueryRange = static_cast<float>(range());
+  params.collisionQueryRange = static_cast<float>(range_in_radii * body_.radius);
   params.separationWeight = separation_weight;
   params.updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_SEPARATION;
   return crowd_->addAgent(to_floats(feet - origin_).data(), &params);

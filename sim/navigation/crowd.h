@@ -25,9 +25,6 @@ class Crowd {
   // For each member, the velocity nearest to its wish that runs into nobody; nothing for one that is off the navmesh.
   [[nodiscard]] std::vector<std::optional<Vec3>> velocities(const std::vector<Member>& members, double seconds);
 
-  // m between two members, beyond which they take no notice of each other.
-  [[nodiscard]] double range() const;
-
  private:
   int enter(const Vec3& feet);
 

@@ -88,8 +88,7 @@ struct Navmesh::Detour {
 
   // The nearest polygon, or 0. Erosion and simplified contours can leave a body's position well off the mesh.
   dtPolyRef locate(const Vec3& point, std::array<float, 3>& nearest) const {
-    const Vec3 local = point - layout.origin;
-    const std::array centre{static_cast<float>(local.x), static_cast<float>(local.y), static_cast<float>(local.z)};
+    const std::array centre = to_floats(point - layout.origin);
     const auto sideways = static_cast<float>(layout.body.radius + layout.body.reach + 2 * layout.cell_size);
     const std::array extents{sideways, static_cast<float>(layout.body.height * 0.75), sideways};
     dtPolyRef polygon = 0;
@@ -121,9 +120,7 @@ dtNavMesh& Navmesh::polygons() const { return detour_->mesh; }
 const Vec3& Navmesh::origin() const { return detour_->layout.origin; }
 
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
-  Box ends{from, from};
-  ends.add(to);
-  detour_->bake_within(ends.grown(near_tiles_m));
+  detour_->bake_within(segment_bounds(from, to).grown(near_tiles_m));
   NavmeshPath path = search(from, to);
   if (path.outcome == NavmeshPath::Outcome::Found || detour_->unbaked.empty()) return path;
   detour_->bake_all();
@@ -152,9 +149,8 @@ NavmeshPath Navmesh::search(const Vec3& from, const Vec3& to) {
   detour_->query.findStraightPath(start.data(), end.data(), polygons.data(), polygon_count, corners[0].data(), nullptr,
                                   nullptr, &corner_count, static_cast<int>(corners.size()));
   NavmeshPath path{arrived ? Found : unless_incomplete(Disconnected), {}};
-  for (int i = 0; i < corner_count; ++i) {
+  for (int i = 0; i < corner_count; ++i)
     path.corners.push_back(detour_->layout.origin + Vec3{corners[i][0], corners[i][1], corners[i][2]});
-  }
   return path;
 }
 

@@ -29,22 +29,16 @@ void require(bool succeeded) {
 
 void rasterize(rcContext& context, const TileLayout& layout, const Limits& limits, Box bounds,
                const std::vector<const Triangle*>& triangles, rcHeightfield& solid) {
+  const auto local = [&](const Vec3& point) { return to_floats(point - layout.origin); };
   std::vector<float> coordinates;
   Box occupied;
   for (const Triangle* triangle : triangles) {
     occupied.add(triangle->bounds);
-    for (const Vec3& corner : triangle->corners) {
-      const Vec3 local = corner - layout.origin;
-      for (const double value : {local.x, local.y, local.z}) coordinates.push_back(static_cast<float>(value));
-    }
+    for (const Vec3& corner : triangle->corners) std::ranges::copy(local(corner), std::back_inserter(coordinates));
   }
   // Heights keep to one lattice, so that neighbouring tiles round alike.
   bounds.min.y = layout.origin.y + std::floor((occupied.min.y - layout.origin.y) / cell_height_m) * cell_height_m;
   bounds.max.y = occupied.max.y + layout.body.height;
-  const auto local = [&](const Vec3& point) {
-    const Vec3 v = point - layout.origin;
-    return std::array{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-  };
   const int side = TileLayout::cells + 2 * layout.border_cells();
   require(rcCreateHeightfield(&context, solid, side, side, local(bounds.min).data(), local(bounds.max).data(),
                               static_cast<float>(layout.cell_size), cell_height_m));

@@ -1,7 +1,6 @@
 // Bakes one tile of a navmesh with Recast.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "level/profile.h"

@@ -4,7 +4,6 @@
 
 #include "core/large_vectors.h"
 #include "core/parallel.h"
-#include "sim/navigation/water_and_ladders.h"
 
 namespace levelproof {
 namespace {
@@ -28,6 +27,51 @@ Square quadrant(const Square& parent, unsigned child) {
 
 int child_towards(const Cell& cell, const Vec3& point) {
   return cell.first_child + (point.x > cell.square.centre.x ? 1 : 0) + (point.z > cell.square.centre.z ? 2 : 0);
+}
+
+std::optional<Heights> heights_in(const Medium& medium, const Body& body, const Vec3& point, double spread) {
+  const auto [low, high] = medium.heights_for(body, point, spread);
+  return low <= high && medium.speed_of(body) > 0 ? std::optional(Heights{low, high}) : std::nullopt;
+}
+
+// From the bottom up, and apart.
+std::vector<Heights> afloat_heights(const Zones& zones, const Body& body, const Square& square) {
+  std::vector<Heights> each;
+  for (const Medium& medium : zones.media()) {
+    if (const auto heights = heights_in(medium, body, square.centre, square.half_diagonal())) each.push_back(*heights);
+  }
+  std::ranges::sort(each, {}, &Heights::low);
+  std::vector<Heights> joined;
+  for (const Heights& heights : each) {
+    if (joined.empty() || heights.low > joined.back().high) joined.push_back(heights);
+    joined.back().high = std::max(joined.back().high, heights.high);
+  }
+  return joined;
+}
+
+// Whether water or a ladder holds the body in only a part of the square.
+bool has_shore(const Zones& zones, const Body& body, const Square& square) {
+  const std::array corners = square.corner_offsets();
+  return std::ranges::any_of(zones.media(), [&](const Medium& medium) {
+    const auto holds_at = [&](const Vec3& corner) {
+      return heights_in(medium, body, square.centre + corner, 0).has_value();
+    };
+    return heights_in(medium, body, square.centre, square.half_diagonal()) && !std::ranges::all_of(corners, holds_at);
+  });
+}
+
+// Where water or a ladder might hold the body up, the foothold is as tall as they are. Foothold::span indexes `spans`.
+std::vector<Foothold> afloat_footholds(const Zones& zones, const Body& body, const Square& square,
+                                       std::span<const Span> spans) {
+  std::vector<Foothold> footholds;
+  for (const Heights& heights : afloat_heights(zones, body, square)) {
+    for (int span = 0; span < std::ssize(spans); ++span) {
+      const auto low = static_cast<float>(std::max(heights.low, spans[span].low));
+      const auto high = static_cast<float>(std::min(heights.high, spans[span].high));
+      if (low <= high) footholds.push_back({low, high, low, high, low, span, -1, false, false, true});
+    }
+  }
+  return footholds;
 }
 
 }  // namespace
@@ -221,9 +265,8 @@ void SpaceGrid::tighten_sides(int first_cell) {
   for (Cell& cell : std::span(cells_).subspan(first_cell)) {
     if (!cell.is_leaf()) continue;
     for (int& side : cell.sides) {
-      while (side >= 0 && !cells_[side].is_leaf() && cells_[side].square.size > cell.square.size) {
+      while (side >= 0 && !cells_[side].is_leaf() && cells_[side].square.size > cell.square.size)
         side = child_towards(cells_[side], cell.square.centre);
-      }
     }
   }
 }

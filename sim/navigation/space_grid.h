@@ -103,9 +103,8 @@ class SpaceGrid {
     for_each_next_span(from.span, [&](int span) {
       for (int next = spans_[span].first_foothold; next >= 0; next = footholds_[next].next) {
         const Foothold& to = footholds_[next];
-        if (to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step && can_hold(next)) {
+        if (to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step && can_hold(next))
           visit(next);
-        }
       }
     });
   }

@@ -28,15 +28,8 @@ double SphereProbe::gap_at(const Vec3& centre, double most) {
 
 std::optional<SweepHit> SphereProbe::first_hit(const Vec3& from, const Vec3& to) {
   ++work_.sweeps;
-  Box box{from, from};
-  box.add(to);
-  std::optional<SweepHit> first;
-  for (const Triangle* triangle : triangles_in(box.grown(radius_))) {
-    const std::optional<SweepHit> hit =
-        sweep(*triangle, {radius_, 2 * radius_}, from - up(radius_), to - from, first ? first->share : 1);
-    if (hit && (!first || hit->share < first->share)) first = hit;
-  }
-  return first;
+  const Box box = segment_bounds(from, to).grown(radius_);
+  return sweep_all(triangles_in(box), {radius_, 2 * radius_}, from - up(radius_), to - from);
 }
 
 bool SphereProbe::sees(const Vec3& from, const Vec3& to) {

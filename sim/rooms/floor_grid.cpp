@@ -2,11 +2,7 @@
 
 #include <Recast.h>
 
-#include <map>
-#include <memory>
-
 #include "core/disjoint_sets.h"
-#include "sim/collision/footing.h"
 
 namespace levelproof {
 namespace {

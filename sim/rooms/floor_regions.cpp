@@ -1,12 +1,10 @@
 #include "sim/rooms/floor_regions.h"
 
-#include <map>
 #include <numeric>
 #include <queue>
 #include <set>
 
 #include "core/disjoint_sets.h"
-#include "core/polygon_2d.h"
 #include "level/mesh/oriented_box.h"
 
 namespace levelproof {

@@ -124,9 +124,8 @@ class Inference {
     }
     add_ground(cells);
     std::vector<std::pair<int, Wall>> inner_walls;
-    for (std::vector<FloorEdge>&border :
-         grid_.borders([&](int a, int b) { return regions_.of_cell[a] == regions_.of_cell[b]; }))
-      add_border(border, inner_walls);
+    const auto share_a_room = [&](int a, int b) { return regions_.of_cell[a] == regions_.of_cell[b]; };
+    for (std::vector<FloorEdge>& border : grid_.borders(share_a_room)) add_border(border, inner_walls);
     for (Room& room : graph_.rooms) meet_portals(room.outline);
     complete(graph_);
     for (const auto& [room, wall] : inner_walls) graph_.rooms[room].walls.push_back(wall);
@@ -268,8 +267,8 @@ class Inference {
   FloorRegions regions_;
   RoomGraph graph_;
   std::map<int, double> outer_areas_;  // by room
-  std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>>
-      jambs_;  // by the corners of the opening's cells
+  // By the corners of the opening's cells.
+  std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>> jambs_;
 };
 
 void hang_doors(const Level& level, RoomGraph& graph) {

@@ -68,7 +68,8 @@ void ChunkStream::move_to(const ChunkKey& centre) {
     cache_.at(key).last_move = moves_;
     rings_.push_back(&cache_.at(key).chunk);
   }
-  while (cache_.size() > keys.size() + static_cast<std::size_t>(settings_.cache)) forget_oldest();
+  while (cache_.size() > keys.size() + static_cast<std::size_t>(settings_.cache))
+    cache_.erase(std::ranges::min_element(cache_, {}, [](const auto& entry) { return entry.second.last_move; }));
   make_world();
 }
 
@@ -84,10 +85,6 @@ void ChunkStream::build(const std::vector<ChunkKey>& keys) {
   });
   for (std::size_t i = 0; i < keys.size(); ++i) cache_.emplace(keys[i], Held{std::move(chunks[i]), moves_});
   built_ += static_cast<int>(keys.size());
-}
-
-void ChunkStream::forget_oldest() {
-  cache_.erase(std::ranges::min_element(cache_, {}, [](const auto& entry) { return entry.second.last_move; }));
 }
 
 void ChunkStream::make_world() {

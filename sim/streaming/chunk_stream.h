@@ -65,7 +65,6 @@ class ChunkStream {
   };
 
   void build(const std::vector<ChunkKey>& keys);
-  void forget_oldest();
   void make_world();
 
   const ChunkSupply& supply_;

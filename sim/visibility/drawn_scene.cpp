@@ -1,7 +1,5 @@
 #include "sim/visibility/drawn_scene.h"
 
-#include "level/mesh/topology.h"
-
 namespace levelproof {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "sim/visibility/sightlines.h"
 
-#include "level/mesh/topology.h"
 #include "level/naming/naming.h"
 
 namespace levelproof {
