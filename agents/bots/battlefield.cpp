@@ -8,7 +8,7 @@ namespace {
 // As shares of the shortest way.
 constexpr double least_detour = 0.02;
 constexpr double most_detour = 0.35;
-constexpr int most_places_drawn = 40;
+constexpr int most_detours_drawn = 40;
 // A metre nearer to the spawns is worth this many of the hunter's own way.
 constexpr double pull_of_spawns = 3;
 
@@ -38,19 +38,19 @@ Battlefield::Battlefield(const TacticalMap& map, std::vector<SpawnGroup> groups,
     fields_[index].emplace(map, index < first_from ? DistanceField::Sense::Towards : DistanceField::Sense::From,
                            sources[index]);
   });
-  for (int side = 0; side < sides(); ++side) lure_to_doorstep(side);
+  for (int side = 0; side < sides(); ++side) aim_at_nearest_ground(side);
 }
 
 // Where the others cannot get to a side's spawns, as behind a drop, they go for the nearest ground that it comes to.
-void Battlefield::lure_to_doorstep(int side) {
+void Battlefield::aim_at_nearest_ground(int side) {
   const auto gets_there = [&](const SpawnGroup& group) {
     return towards_side(side).reaches(group.spawn_poses.front().node);
   };
   if (std::ranges::all_of(groups_, gets_there)) return;
   std::vector<DistanceField::Source> sources;
   for (int node = 0; node < map_.size(); ++node) {
-    if (const double path = cost_from(side, node); std::isfinite(path))
-      sources.push_back({node, pull_of_spawns * path});
+    if (const double cost = cost_from(side, node); std::isfinite(cost))
+      sources.push_back({node, pull_of_spawns * cost});
   }
   fields_[side].emplace(map_, DistanceField::Sense::Towards, sources);
 }
@@ -73,7 +73,7 @@ NavPath Battlefield::some_path(int side, int spawn_pose, const DistanceField& to
   if (!towards.reaches(start)) return {};
   const DistanceField& from = from_spawn_pose(side, spawn_pose);
   const double longest = towards.cost(start) * (1 + random.uniform(least_detour, most_detour));
-  for (int draw = 0; draw < most_places_drawn; ++draw) {
+  for (int draw = 0; draw < most_detours_drawn; ++draw) {
     const int place = random.below(map_.size());
     if (from.cost(place) + towards.cost(place) > longest) continue;
     NavPath path = from.path_of(place);

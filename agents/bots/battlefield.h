@@ -47,7 +47,7 @@ class Battlefield {
   [[nodiscard]] NavPath some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const;
 
  private:
-  void lure_to_doorstep(int side);
+  void aim_at_nearest_ground(int side);
 
   const TacticalMap& map_;
   std::vector<SpawnGroup> groups_;

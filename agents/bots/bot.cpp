@@ -23,7 +23,7 @@ constexpr double dash_m = 5;
 constexpr double bound_m = 10;
 constexpr double least_bound_gain_m = 2;
 constexpr double worth_of_gain = 0.3;
-constexpr double whim_m = 2;
+constexpr double jitter_m = 2;
 constexpr std::size_t most_shelters_tried = 5;
 constexpr double search_interval_s = 0.7;
 constexpr std::array peep_steps_m{0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5};
@@ -67,15 +67,15 @@ std::optional<Vec3> Bot::glimpse(const Silhouette& figure, bool tries_head) {
   return map_.lines().sees(eye(), point) ? std::optional(point) : std::nullopt;
 }
 
-void Bot::mind(const Vec3& threat) {
+void Bot::remember_threat(const Vec3& threat) {
   threat_ = threat;
   alert_until_ = now_ + memory_s;
 }
 
-void Bot::watch_target(std::span<const Silhouette> figures) {
+void Bot::watch_target(std::span<const Silhouette> silhouettes) {
   can_fire_ = false;
   if (target_ < 0) return;
-  const Silhouette& target = figures[target_];
+  const Silhouette& target = silhouettes[target_];
   std::optional<Vec3> seen;
   const double apart = distance(feet(), target.feet);
   const bool is_about = target.is_alive && apart <= sight_in_ranges * skill_.range;
@@ -85,15 +85,15 @@ void Bot::watch_target(std::span<const Silhouette> figures) {
     return;
   }
   can_fire_ = apart <= skill_.range && map_.lines().shoots_what_it_sees(eye(), *seen);
-  mind(target.feet + up(map_.eyes().standing));
+  remember_threat(target.feet + up(map_.eyes().standing));
 }
 
 // One ray for each enemy in its field of view, so that the less there is to see, the later it is seen.
-void Bot::look_round(std::span<const Silhouette> figures) {
+void Bot::look_round(std::span<const Silhouette> silhouettes) {
   const double least_cosine = std::cos(radians(skill_.field_of_view / 2));
-  double nearest = target_ >= 0 ? distance(feet(), figures[target_].feet) : sight_in_ranges * skill_.range;
-  for (int index = 0; index < std::ssize(figures); ++index) {
-    const Silhouette& figure = figures[index];
+  double nearest = target_ >= 0 ? distance(feet(), silhouettes[target_].feet) : sight_in_ranges * skill_.range;
+  for (int index = 0; index < std::ssize(silhouettes); ++index) {
+    const Silhouette& figure = silhouettes[index];
     const Vec3 offset = figure.feet - feet();
     if (figure.side == side_ || !figure.is_alive || index == target_ || length_squared(offset) >= square(nearest))
       continue;
@@ -102,15 +102,15 @@ void Bot::look_round(std::span<const Silhouette> figures) {
     nearest = length(offset);
     target_ = index;
     next_shot_ = std::max(next_shot_, now_ + skill_.reaction_time);
-    mind(figure.feet + up(map_.eyes().standing));
+    remember_threat(figure.feet + up(map_.eyes().standing));
   }
 }
 
-std::optional<Shot> Bot::fire(std::span<const Silhouette> figures) {
+std::optional<Shot> Bot::fire(std::span<const Silhouette> silhouettes) {
   if (!can_fire_ || now_ < next_shot_) return std::nullopt;
   next_shot_ = std::max(next_shot_, now_ - turn_s) + 1 / skill_.fire_rate;
   has_fired_from_shelter_ = true;
-  const Silhouette& target = figures[target_];
+  const Silhouette& target = silhouettes[target_];
   const double chance = skill_.accuracy *
                         std::lerp(1.0, accuracy_at_range, distance(feet(), target.feet) / skill_.range) *
                         (is_moving_ ? accuracy_on_the_run : 1) * (target.is_moving ? accuracy_at_a_runner : 1);
@@ -118,16 +118,16 @@ std::optional<Shot> Bot::fire(std::span<const Silhouette> figures) {
   return Shot{target_, aim, random_.chance(chance) && map_.lines().shoots(eye(), aim)};
 }
 
-void Bot::suffer(const Shot& shot, const Vec3& from) {
+void Bot::take_shot(const Shot& shot, const Vec3& from) {
   if (shot.hits) --hits_left_;
-  if (target_ < 0) mind(from);
+  if (target_ < 0) remember_threat(from);
 }
 
-std::optional<Shot> Bot::act(std::span<const Silhouette> figures) {
+std::optional<Shot> Bot::act(std::span<const Silhouette> silhouettes) {
   now_ += turn_s;
-  watch_target(figures);
-  if (!can_fire_) look_round(figures);
-  const std::optional<Shot> shot = fire(figures);
+  watch_target(silhouettes);
+  if (!can_fire_) look_round(silhouettes);
+  const std::optional<Shot> shot = fire(silhouettes);
   if (!follower_.is_on_link()) decide();
   move();
   return shot;
@@ -176,7 +176,8 @@ bool Bot::seek_cover(double least_gain) {
     if ((map_.cover(node) & wanted) == 0 || !towards_->reaches(node)) continue;
     const double gain = towards_->cost(follower_.node()) - towards_->cost(node);
     if (gain >= least_gain)
-      ranked.emplace_back(distance(feet(), map_.feet(node)) - worth_of_gain * gain + random_.uniform(0, whim_m), node);
+      ranked.emplace_back(distance(feet(), map_.feet(node)) - worth_of_gain * gain + random_.uniform(0, jitter_m),
+                          node);
   }
   const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), most_shelters_tried));
   std::partial_sort(ranked.begin(), last, ranked.end());

@@ -46,9 +46,9 @@ class Bot {
 
   // It stops once it is `near` to the field's source.
   void head_for(const DistanceField& towards, NavPath path, double near);
-  // One turn. `figures` are everyone, as they were before it.
-  [[nodiscard]] std::optional<Shot> act(std::span<const Silhouette> figures);
-  void suffer(const Shot& shot, const Vec3& from);
+  // One turn. `silhouettes` are everyone, as they were before it.
+  [[nodiscard]] std::optional<Shot> act(std::span<const Silhouette> silhouettes);
+  void take_shot(const Shot& shot, const Vec3& from);
 
   [[nodiscard]] Silhouette figure() const;
   [[nodiscard]] Posture posture() const { return posture_; }
@@ -71,10 +71,10 @@ class Bot {
   [[nodiscard]] bool is_alert() const { return now_ < alert_until_; }
   [[nodiscard]] Vec3 point_on(const Silhouette& figure);
   [[nodiscard]] std::optional<Vec3> glimpse(const Silhouette& figure, bool tries_head);
-  void watch_target(std::span<const Silhouette> figures);
-  void look_round(std::span<const Silhouette> figures);
-  void mind(const Vec3& threat);
-  [[nodiscard]] std::optional<Shot> fire(std::span<const Silhouette> figures);
+  void watch_target(std::span<const Silhouette> silhouettes);
+  void look_round(std::span<const Silhouette> silhouettes);
+  void remember_threat(const Vec3& threat);
+  [[nodiscard]] std::optional<Shot> fire(std::span<const Silhouette> silhouettes);
 
   [[nodiscard]] bool hides_at(const Vec3& feet) const;
   [[nodiscard]] std::optional<Shelter> shelter_at(int node);

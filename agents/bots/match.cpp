@@ -24,17 +24,17 @@ struct Player {
 
 class Match {
  public:
-  Match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture)
-      : field_(field), skill_(skill), fixture_(fixture), crossing_s_(crossing_time()), held_turns_(field.sides()) {
-    Random seeds(fixture.seed);
+  Match(const Battlefield& field, const Bots& skill, const MatchSetup& setup)
+      : field_(field), skill_(skill), setup_(setup), crossing_s_(crossing_time()), held_turns_(field.sides()) {
+    Random seeds(setup.seed);
     const int squad_size = field.has_teams() ? static_cast<int>(skill.team_size) : 1;
-    players_.reserve(fixture.sides.size() * squad_size);
-    for (const int side : fixture.sides) {
+    players_.reserve(setup.sides.size() * squad_size);
+    for (const int side : setup.sides) {
       const int first_spawn_pose = seeds.below(std::numeric_limits<short>::max());
       for (int number = 0; number < squad_size; ++number)
         spawn(players_.emplace_back(Player{side, number, Random(seeds.next())}), first_spawn_pose + number);
     }
-    figures_.resize(players_.size());
+    silhouettes_.resize(players_.size());
     shots_.resize(players_.size());
   }
 
@@ -45,7 +45,7 @@ class Match {
       act();
       exchange_fire();
       for (int i = 0; spectator && i < std::ssize(players_); ++i) spectator(i, *players_[i].bot, shots_[i]);
-      if (fixture_.mode == Mode::Objective) hold_goals();
+      if (setup_.mode == Mode::Objective) hold_goals();
       for (Player& player : players_) give_commands(player);
     }
     result_.winner = leader();
@@ -55,11 +55,11 @@ class Match {
  private:
   [[nodiscard]] double crossing_time() const {
     double longest = 0;
-    for (const int side : fixture_.sides) {
+    for (const int side : setup_.sides) {
       const auto consider = [&](const DistanceField& towards) {
-        if (const double path = field_.cost_of(side, towards); std::isfinite(path)) longest = std::max(longest, path);
+        if (const double cost = field_.cost_of(side, towards); std::isfinite(cost)) longest = std::max(longest, cost);
       };
-      for (const int other : fixture_.sides) consider(field_.towards_side(other));
+      for (const int other : setup_.sides) consider(field_.towards_side(other));
       for (int goal = 0; goal < std::ssize(field_.goals()); ++goal) consider(field_.towards_goal(goal));
     }
     return longest / field_.map().nav_grid().body().speed;
@@ -76,7 +76,7 @@ class Match {
 
   // From a post of side `at`, to the spawns of another.
   void send_hunting(Player& player, int at, int spawn_pose) {
-    std::vector<int> others = fixture_.sides;
+    std::vector<int> others = setup_.sides;
     std::erase(others, at);
     player.visiting = player.random.pick(others);
     const DistanceField& towards = field_.towards_side(player.visiting);
@@ -93,7 +93,7 @@ class Match {
     player.dead_for = 0;
     player.visiting = -1;
     std::vector<int> goals;
-    if (fixture_.mode == Mode::Objective) {
+    if (setup_.mode == Mode::Objective) {
       const bool is_guard = player.number % bots_per_guard == bots_per_guard - 1;
       goals = goals_of(player.side, is_guard);
       if (goals.empty()) goals = goals_of(player.side, !is_guard);
@@ -106,7 +106,7 @@ class Match {
 
   void give_commands(Player& player) {
     if (!player.bot->is_alive()) {
-      if (fixture_.mode == Mode::Objective && (player.dead_for += turn_s) >= base_respawn_s + crossing_s_)
+      if (setup_.mode == Mode::Objective && (player.dead_for += turn_s) >= base_respawn_s + crossing_s_)
         spawn(player, player.random.below(std::numeric_limits<short>::max()));
     } else if (player.visiting >= 0 && player.bot->is_there()) {
       const std::vector<SpawnPose>& spawn_poses = field_.groups()[player.visiting].spawn_poses;
@@ -118,14 +118,14 @@ class Match {
 
   // All act on how things stood before the turn, so that the order of the list favours nobody.
   void act() {
-    std::ranges::transform(players_, figures_.begin(), [](const Player& player) { return player.bot->figure(); });
+    std::ranges::transform(players_, silhouettes_.begin(), [](const Player& player) { return player.bot->figure(); });
     bool is_fighting = false;
     for (std::size_t i = 0; i < players_.size(); ++i) {
       Bot& bot = *players_[i].bot;
       shots_[i].reset();
       if (!bot.is_alive()) continue;
       const int node = bot.follower().node();
-      shots_[i] = bot.act(figures_);
+      shots_[i] = bot.act(silhouettes_);
       if (bot.follower().node() != node) result_.steps.emplace_back(node, bot.follower().node());
       if (bot.sees_enemy() && !result_.first_contact) result_.first_contact = result_.duration;
       is_fighting = is_fighting || bot.can_fire();
@@ -140,7 +140,7 @@ class Match {
       if (!shots_[i]) continue;
       Bot& target = *players_[shots_[i]->target].bot;
       if (!target.is_alive()) continue;
-      target.suffer(*shots_[i], figures_[i].head());
+      target.take_shot(*shots_[i], silhouettes_[i].head());
       if (!target.is_alive())
         result_.kills.push_back({players_[i].side, players_[i].bot->follower().node(), target.follower().node()});
     }
@@ -162,29 +162,29 @@ class Match {
 
   // A side that has only goals to guard wins by holding the others off.
   [[nodiscard]] double score_of(int side) const {
-    if (fixture_.mode == Mode::Objective)
+    if (setup_.mode == Mode::Objective)
       return goals_of(side, false).empty() && !goals_of(side, true).empty() ? turns_to_hold - 0.5 : held_turns_[side];
     const auto is_left = [&](const Player& player) { return player.side == side && player.bot->is_alive(); };
     return static_cast<double>(std::ranges::count_if(players_, is_left));
   }
 
   [[nodiscard]] bool is_decided() const {
-    if (fixture_.mode == Mode::Objective) return std::ranges::max(held_turns_) >= turns_to_hold;
-    return std::ranges::count_if(fixture_.sides, [&](int side) { return score_of(side) > 0; }) < 2;
+    if (setup_.mode == Mode::Objective) return std::ranges::max(held_turns_) >= turns_to_hold;
+    return std::ranges::count_if(setup_.sides, [&](int side) { return score_of(side) > 0; }) < 2;
   }
 
   [[nodiscard]] int leader() const {
     const auto score = [&](int side) { return score_of(side); };
-    const int best = std::ranges::max(fixture_.sides, {}, score);
-    return std::ranges::count(fixture_.sides, score(best), score) == 1 ? best : -1;
+    const int best = std::ranges::max(setup_.sides, {}, score);
+    return std::ranges::count(setup_.sides, score(best), score) == 1 ? best : -1;
   }
 
   const Battlefield& field_;
   const Bots& skill_;
-  const MatchSetup& fixture_;
+  const MatchSetup& setup_;
   double crossing_s_;
   std::vector<Player> players_;
-  std::vector<Silhouette> figures_;
+  std::vector<Silhouette> silhouettes_;
   std::vector<std::optional<Shot>> shots_;
   std::vector<int> held_turns_;  // by side
   MatchResult result_;
@@ -204,9 +204,9 @@ bool can_be_played(const Battlefield& field, Mode mode) {
   return false;
 }
 
-MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture,
+MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& setup,
                        const Spectator& spectator) {
-  return Match(field, skill, fixture).play(spectator);
+  return Match(field, skill, setup).play(spectator);
 }
 
 }  // namespace levelproof

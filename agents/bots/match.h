@@ -45,7 +45,7 @@ using Spectator = std::function<void(int index, const Bot&, const std::optional<
 // Whether the sides can get at each other, or in an objective match, whether any can get to a goal.
 [[nodiscard]] bool can_be_played(const Battlefield& field, Mode mode);
 
-[[nodiscard]] MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& fixture,
+[[nodiscard]] MatchResult play_match(const Battlefield& field, const Bots& skill, const MatchSetup& setup,
                                      const Spectator& spectator = {});
 
 }  // namespace levelproof

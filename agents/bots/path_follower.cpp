@@ -9,7 +9,7 @@ constexpr double arrival_m = 1e-3;
 // It aims at the furthest of these stations beyond its aim that it can go straight to.
 constexpr std::array look_aheads{10, 5, 2, 1};
 constexpr double looking_range_in_pitches = 4;
-constexpr int careful_stations = 5;
+constexpr int careful_nodes = 5;
 constexpr int ticks_per_check = 36;
 constexpr double least_headway_share = 0.05;
 constexpr int hold_ups_when_stuck = 3;
@@ -58,7 +58,7 @@ void PathFollower::reach_aim() {
   if (!has_arrived() && path_[aim_].link >= 0) link_progress_.emplace();
 }
 
-void PathFollower::link_on(int& ticks) {
+void PathFollower::traverse_link(int& ticks) {
   const OffMeshLink& link = map_.link(path_[aim_].link);
   if (link.kind == OffMeshLinkKind::Link) {
     state_ = link.landing;
@@ -87,10 +87,10 @@ bool PathFollower::glide(const Vec3& point, int& ticks) {
   };
   if (log_ != nullptr || !state_.is_standing() || !is_in_the_open(node_, state_.feet)) return false;
   const double stride = controller_.body().speed * tick_s;
-  const Vec3 path = horizontal(point - state_.feet);
-  const int count = std::min({ticks, static_cast<int>(std::ceil(length(path) / stride)),
+  const Vec3 offset = horizontal(point - state_.feet);
+  const int count = std::min({ticks, static_cast<int>(std::ceil(length(offset) / stride)),
                               static_cast<int>(2 * controller_.body().radius / stride)});
-  const Vec3 feet = state_.feet + clamp_length(path, stride * count);
+  const Vec3 feet = state_.feet + clamp_length(offset, stride * count);
   const int node = nav_grid.track(node_, feet);
   if (count == 0 || node < 0 || !is_in_the_open(node, feet)) return false;
   state_.feet = feet;
@@ -114,24 +114,24 @@ bool PathFollower::walk(const Vec3& point, int& ticks) {
   return is_there();
 }
 
-void PathFollower::mind_headway(int ticks) {
+void PathFollower::check_headway(int ticks) {
   if ((ticks_since_mark_ += ticks) < ticks_per_check || link_progress_) return;
   const double free_run = controller_.body().speed * std::exchange(ticks_since_mark_, 0) * tick_s;
   if (distance(std::exchange(mark_, state_.feet), state_.feet) >= least_headway_share * free_run) return;
   hold_ups_ = distance(std::exchange(held_up_at_, state_.feet), state_.feet) < same_place_m ? hold_ups_ + 1 : 1;
   if (const int node = node_by(controller_, map_.nav_grid(), state_); node >= 0) node_ = node;
   find_path();
-  careful_until_ = careful_stations * hold_ups_;
+  careful_until_ = careful_nodes * hold_ups_;
 }
 
 void PathFollower::advance(int ticks) {
   if (path_.empty()) find_path();
   if (has_arrived()) return;
-  mind_headway(ticks);
+  check_headway(ticks);
   // Reaching a station takes no time, so the rounds are counted too.
   for (int round = 2 * ticks; round > 0 && ticks > 0 && !has_arrived() && state_.is_alive(); --round) {
     if (link_progress_) {
-      link_on(ticks);
+      traverse_link(ticks);
       continue;
     }
     look_ahead();

@@ -44,10 +44,10 @@ class PathFollower {
   void find_path();
   void look_ahead();
   void reach_aim();
-  void link_on(int& ticks);
+  void traverse_link(int& ticks);
   bool walk(const Vec3& point, int& ticks);
   bool glide(const Vec3& point, int& ticks);
-  void mind_headway(int ticks);
+  void check_headway(int ticks);
 
   const TacticalMap& map_;
   CharacterController controller_;

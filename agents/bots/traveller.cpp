@@ -15,10 +15,10 @@ constexpr double least_headway = 0.6;
 constexpr std::size_t legs_remembered = 1000;
 constexpr int places_tried = 200;
 
-bool is_at_ease(const BodyState& state) { return state.is_standing() || (state.is_alive() && state.is_afloat()); }
+bool is_supported(const BodyState& state) { return state.is_standing() || (state.is_alive() && state.is_afloat()); }
 
 Vec3 last_stand_of(const BodyState& from, const std::vector<BodyState>& states) {
-  const auto last = std::find_if(states.rbegin(), states.rend(), is_at_ease);
+  const auto last = std::find_if(states.rbegin(), states.rend(), is_supported);
   return last == states.rend() ? from.feet : last->feet;
 }
 
@@ -47,7 +47,7 @@ std::vector<BodyState> Traveller::try_leg(CharacterController& controller, BodyS
   const Body& body = controller.body();
   std::vector<BodyState> states;
   for (int tick = 0; state.is_alive() && tick < leg_ticks_ + longest_fall_ticks; ++tick) {
-    if (tick >= leg_ticks_ && is_at_ease(state)) break;
+    if (tick >= leg_ticks_ && is_supported(state)) break;
     const bool swims = body.swim_speed > 0 && controller.medium_at(state.feet) != nullptr;
     const Vec3 velocity = tick < leg_ticks_ ? heading_of(bearing) * body.speed : Vec3{};
     states.push_back(state = controller.step(state, {velocity, jumps && tick == 0, swims}));
@@ -68,7 +68,7 @@ Traveller::Leg Traveller::next_leg(CharacterController& controller, const BodySt
     if (end.fate == Fate::FellOut && area.contains(end.feet)) best.fell_out_from = last_stand_of(from, states);
     const double pace = end.is_afloat() ? controller.body().swim_speed / controller.body().speed : 1;
     const double progress = horizontal_distance(end.feet, from.feet) / (leg_length_ * pace);
-    if (!is_at_ease(end) || !area.contains(end.feet) || progress == 0) continue;
+    if (!is_supported(end) || !area.contains(end.feet) || progress == 0) continue;
     const auto visited = visits_.find(square_of(end.feet));
     const double cost =
         (visited == visits_.end() ? 0 : visited->second) + (progress < least_headway ? 2 - progress : 0);

@@ -11,9 +11,9 @@ constexpr double look_ahead_s = 0.3;
 constexpr double sight_margin_m = 0.35;
 
 // Costs are in metres of travel.
-constexpr double blind_ahead_cost = 2.5;
-constexpr double blind_aside_cost = 3;
-constexpr double blind_on_the_way_cost = 4;
+constexpr double occluded_ahead_cost = 2.5;
+constexpr double occluded_aside_cost = 3;
+constexpr double occluded_in_transit_cost = 4;
 constexpr double hemmed_in_cost = 3;
 constexpr double elbow_room_m = 0.2;
 
@@ -26,7 +26,7 @@ constexpr double most_acceleration = 90;  // m/s^2
 constexpr double corner_m = 0.3;
 constexpr int most_hidden_ticks = 60;
 
-Vec3 component_of(const Station& station, const BodyState& player) {
+Vec3 position_of(const Station& station, const BodyState& player) {
   return player.feet + heading_of(station.bearing) * station.distance + up(station.altitude);
 }
 
@@ -45,32 +45,32 @@ Vec3 sprung_velocity(const CameraState& state, const Vec3& place, const BodyStat
 }  // namespace
 
 // Infinite where the place does not see the head now. `ahead` is how far the player will soon have gone.
-double CameraRig::blindness_of(const Vec3& place, const BodyState& player, const Vec3& ahead) {
+double CameraRig::occlusion_cost(const Vec3& place, const BodyState& player, const Vec3& ahead) {
   const Vec3 head = head_of(player);
   if (!probe_.sees(place, head)) return infinity;
   const Vec3 aside = normalized(left_of(head - place)) * sight_margin_m;
   double cost = 0;
   for (const double share : {0.25, 0.6, 1.0})
-    cost += probe_.sees(place + ahead * share, head + ahead * share) ? 0 : blind_ahead_cost;
+    cost += probe_.sees(place + ahead * share, head + ahead * share) ? 0 : occluded_ahead_cost;
   for (const double side : {-1, 1})
-    cost += probe_.sees(place + aside * side, head + aside * (side / 2)) ? 0 : blind_aside_cost;
+    cost += probe_.sees(place + aside * side, head + aside * (side / 2)) ? 0 : occluded_aside_cost;
   return cost;
 }
 
 void CameraRig::choose_station(CameraState& state, const BodyState& player) {
   const Vec3 head = head_of(player);
   const Vec3 ahead = probe_.slide(head, followed_velocity(player) * look_ahead_s) - head;
-  const Vec3 old = component_of(state.station, player);
+  const Vec3 old = position_of(state.station, player);
   const bool still_serves = probe_.sees(old, head) && probe_.gap_at(old) >= 0;
   std::pair<double, Station> best{infinity, {state.station.bearing, 0, head.y - player.feet.y}};
   stations_.begin(player.feet, state.position, state.station.bearing, state.heading);
   while (const auto next = stations_.next_below(best.first)) {
     auto [cost, station] = *next;
-    const Vec3 place = component_of(station, player);
-    cost += blindness_of(place, player, ahead);
+    const Vec3 place = position_of(station, player);
+    cost += occlusion_cost(place, player, ahead);
     for (const double share : {0.25, 0.5, 0.75}) {
       if (cost < best.first && !probe_.sees(lerp(state.position, place, share), head + ahead * (share / 2)))
-        cost += blind_on_the_way_cost;
+        cost += occluded_in_transit_cost;
     }
     if (cost >= best.first) continue;
     const double gap = probe_.gap_at(place, elbow_room_m);
@@ -83,7 +83,7 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
 
 // If the grid has no way, the camera makes for the player, who got there somehow.
 void CameraRig::plan_path(CameraState& state, const BodyState& player) {
-  const Vec3 place = component_of(state.station, player);
+  const Vec3 place = position_of(state.station, player);
   state.path.clear();
   if (probe_.can_go(state.position, place)) return;
   ++state.searches;
@@ -108,7 +108,7 @@ bool CameraRig::can_lag(const CameraState& state, const BodyState& player) {
 void CameraRig::travel(CameraState& state, const BodyState& player) {
   while (!state.path.empty() && distance(state.path.front(), state.position) < corner_m)
     state.path.erase(state.path.begin());
-  const Vec3 place = component_of(state.station, player);
+  const Vec3 place = position_of(state.station, player);
   Vec3 wanted = horizontal(player.velocity) + (place - state.position) / arrival_time_s;
   if (player.mode == MovementMode::Falling) wanted.y *= arrival_time_s / airborne_arrival_time_s;
   if (player.mode == MovementMode::Flying && can_lag(state, player)) wanted = sprung_velocity(state, place, player);
@@ -135,12 +135,12 @@ void CameraRig::step_planned(CameraState& state, const BodyState& player) {
     plan_path(state, player);
   }
   // A player that is thinner than the camera can be where the camera fits nowhere. It then waits outside.
-  if (!is_lost || (state.ticks > 0 && probe_.gap_at(component_of(state.station, player)) < 0)) {
+  if (!is_lost || (state.ticks > 0 && probe_.gap_at(position_of(state.station, player)) < 0)) {
     state.position = before;
     return travel(state, player);
   }
   ++state.cuts;
-  state.position = component_of(state.station, player);
+  state.position = position_of(state.station, player);
   state.velocity = followed_velocity(player);
 }
 

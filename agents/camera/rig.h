@@ -57,7 +57,7 @@ class CameraRig {
   void step_spring_arm(CameraState& state, const BodyState& player);
   void step_first_person(CameraState& state, const BodyState& player);
   void choose_station(CameraState& state, const BodyState& player);
-  [[nodiscard]] double blindness_of(const Vec3& place, const BodyState& player, const Vec3& ahead);
+  [[nodiscard]] double occlusion_cost(const Vec3& place, const BodyState& player, const Vec3& ahead);
   void plan_path(CameraState& state, const BodyState& player);
   [[nodiscard]] bool can_lag(const CameraState& state, const BodyState& player);
   void travel(CameraState& state, const BodyState& player);

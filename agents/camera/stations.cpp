@@ -30,14 +30,14 @@ Stations::Stations(const Camera& camera, double preferred_distance, const Body& 
                                             least * inner_rings[0],
                                             least * inner_rings[1]};
   std::ranges::transform(distances, rings_.begin(), [&](double ring) {
-    return Priced{ring, distance_cost * std::abs(ring - best) + (ring < least ? too_near_cost : 0)};
+    return Option{ring, distance_cost * std::abs(ring - best) + (ring < least ? too_near_cost : 0)};
   });
   // Up a stair, the camera that leads must be higher than usual, and down one lower.
   const double head = player.height - player.radius;
   const std::array<double, layers> altitudes{camera.altitude, head, head - player.height / 3,
                                              camera.altitude + player.height / 2};
   std::ranges::transform(altitudes, layers_.begin(), [&](double altitude) {
-    return Priced{altitude, altitude_cost * std::abs(altitude - camera.altitude)};
+    return Option{altitude, altitude_cost * std::abs(altitude - camera.altitude)};
   });
   for (int i = 0; i < bearings; ++i) headings_[i] = heading_of(whole_turn * i / bearings);
 }

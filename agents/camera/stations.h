@@ -34,7 +34,7 @@ class Stations {
   static constexpr int rings = 7;
   static constexpr int layers = 4;
 
-  struct Priced {
+  struct Option {
     double size;  // m
     double cost;
   };
@@ -55,8 +55,8 @@ class Stations {
   [[nodiscard]] double ring_cost(double turn, int ring) const;
   void open(int bearing);
 
-  std::array<Priced, rings> rings_{};
-  std::array<Priced, layers> layers_{};
+  std::array<Option, rings> rings_{};
+  std::array<Option, layers> layers_{};
   std::array<Vec3, bearings> headings_{};  // from the present bearing
 
   double first_bearing_ = 0;

@@ -134,7 +134,7 @@ double CharacterController::lift_needed(const BodyState& state, const Vec3& moti
   double highest = ahead.y;
   for (const NearSolid* solid : surroundings_.near(box)) {
     const Triangle* triangle = solid->triangle;
-    if (is_screened(*solid, ahead, capsule_.height - 2 * body_.radius) || triangle->kills ||
+    if (is_separated(*solid, ahead, capsule_.height - 2 * body_.radius) || triangle->kills ||
         !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
       continue;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
@@ -264,7 +264,7 @@ bool CharacterController::is_pinched(const Vec3& feet) {
   const Box head = capsule_.bounds_at(feet);
   return std::ranges::any_of(surroundings_.near(head), [&](const NearSolid* solid) {
     const Triangle* triangle = solid->triangle;
-    if (is_screened(*solid, feet, capsule_.height - 2 * body_.radius)) return false;
+    if (is_separated(*solid, feet, capsule_.height - 2 * body_.radius)) return false;
     if (triangle->kills || !triangle->bounds.overlaps(head) || triangle->bounds.max.y < head.max.y - body_.radius)
       return false;
     const Contact contact = nearest_contact(*triangle, capsule_, feet);
@@ -344,7 +344,7 @@ bool CharacterController::might_rest_above(const Triangle& triangle, const Vec3&
 }
 
 // Whether the round base is known to be clear of the solid, as `resting_heights` has it, from these feet up by `rise`.
-bool CharacterController::is_screened(const NearSolid& solid, const Vec3& feet, double rise) const {
+bool CharacterController::is_separated(const NearSolid& solid, const Vec3& feet, double rise) const {
   constexpr double slack_m = 5 * contact_tolerance_m;
   const Vec3 centre = feet + up(body_.radius);
   return !capsule_.is_box &&
@@ -365,13 +365,13 @@ std::optional<CharacterController::Floor> CharacterController::floor_under(const
   for (NearSolid* solid : surroundings_.near(box)) {
     const Triangle* triangle = solid->triangle;
     const Vec3 lowest{feet.x, std::max(least, best), feet.z};
-    if (is_screened(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
+    if (is_separated(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
         !might_rest_above(*triangle, {feet.x, best, feet.z}))
       continue;
     const BlockedHeights blocked =
         triangle == last_floor_ ? on_last : resting_heights(*triangle, capsule_, feet.x, feet.z);
     if (blocked.high < least && blocked.any() && !capsule_.is_box)
-      solid->face(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
+      solid->set_normal(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
     if (blocked.high < best - tie_m || blocked.high > highest) continue;
     // A ledge's rim belongs to its top and to its side, and the top is what holds.
     const bool is_tie = floor && blocked.high < best + tie_m;

@@ -119,7 +119,7 @@ class CharacterController {
   void land(BodyState& state);
   [[nodiscard]] bool might_rest_above(const Triangle& triangle, const Vec3& feet) const;
   [[nodiscard]] bool is_walled_in(const Vec3& point, double lowest);
-  [[nodiscard]] bool is_screened(const NearSolid& solid, const Vec3& feet, double rise) const;
+  [[nodiscard]] bool is_separated(const NearSolid& solid, const Vec3& feet, double rise) const;
   [[nodiscard]] std::optional<Floor> floor_under(const Vec3& feet, double depth);
 
   const World& world_;

@@ -40,11 +40,11 @@ void InputDriver::rewind(const Checkpoint& checkpoint) {
 }
 
 Vec3 InputDriver::velocity_towards(const Vec3& point, bool in_air) const {
-  const Vec3 way = horizontal(point - state_.feet);
+  const Vec3 offset = horizontal(point - state_.feet);
   double speed = body().speed;
   if (in_air && body().air_acceleration > 0)
-    speed = std::min(speed, braking_share * std::sqrt(2 * body().air_acceleration * length(way)));
-  return clamp_length(way * ticks_per_second, speed);
+    speed = std::min(speed, braking_share * std::sqrt(2 * body().air_acceleration * length(offset)));
+  return clamp_length(offset * ticks_per_second, speed);
 }
 
 bool InputDriver::walk_towards(const Vec3& point, Course course) {

@@ -41,7 +41,7 @@ class Bat : public Creature {
     if (command.is_in_reach && passing_ == 0) passing_ = passing_ticks;
     passing_ = std::max(0, passing_ - 1);
     const bool roams = !command.aim || passing_ > 0;
-    if (!flip_ && side_ == 0) roams ? mind_walls(command) : mind_aim(command);
+    if (!flip_ && side_ == 0) roams ? avoid_walls(command) : turn_to_aim(command);
     if (flip_) return flip();
     steer(command, roams);
     ++ticks_;
@@ -83,7 +83,7 @@ class Bat : public Creature {
   }
 
   // With nowhere to go, it flies straight until a wall is ahead, and then takes the least turn that leads on.
-  void mind_walls(const SteeringCommand& command) {
+  void avoid_walls(const SteeringCommand& command) {
     if (command.node < 0 || ticks_ % ticks_per_probe != 0) return;
     const double run = turning_radius_of(body()) + wall_margin_m;
     if (command.nav_grid->has_room_to_turn(command.node, feet_, heading_, 0, run)) return;
@@ -98,10 +98,10 @@ class Bat : public Creature {
   }
 
   // An aim that is very near is one to hover up to.
-  void mind_aim(const SteeringCommand& command) {
-    const Vec3 way = horizontal(command.aim.value_or(feet_) - feet_);
-    const double error = turn_between(heading_, bearing_of(way));
-    if (std::abs(error) > reversing_angle_rad && length(way) > turning_radius_of(body()))
+  void turn_to_aim(const SteeringCommand& command) {
+    const Vec3 offset = horizontal(command.aim.value_or(feet_) - feet_);
+    const double error = turn_between(heading_, bearing_of(offset));
+    if (std::abs(error) > reversing_angle_rad && length(offset) > turning_radius_of(body()))
       begin_turn(command, side_to_turn(command, feet_, heading_, error), 2 * pi);
   }
 
@@ -128,8 +128,8 @@ class Bat : public Creature {
   void steer(const SteeringCommand& command, bool roams) {
     const Vec3 ahead = heading_of(heading_);
     const Vec3 push = push_of_peers(command, feet_, ahead, flock_range_in_radii * body().radius);
-    const Vec3 way = roams ? ahead : horizontal(command.aim.value_or(feet_) - feet_);
-    const double error = length(way) > contact_tolerance_m ? turn_between(heading_, bearing_of(way)) : 0;
+    const Vec3 offset = roams ? ahead : horizontal(command.aim.value_or(feet_) - feet_);
+    const double error = length(offset) > contact_tolerance_m ? turn_between(heading_, bearing_of(offset)) : 0;
     const double aside = std::clamp(dot(push, left_of(ahead)), -1.0, 1.0) * std::min(1.0, command.clearance);
     const double turn = moved_towards(0, side_ != 0 ? side_ * pi : error + aside, turn_per_tick());
     heading_ += turn;
@@ -144,7 +144,7 @@ class Bat : public Creature {
       // It must be at the height of an opening by the time that it gets there.
       speed = std::min(speed, command.line.leeway * climbing_share * top / (std::abs(rise) + 1e-9));
     }
-    const double least = std::min(least_speed_share * top, roams ? infinity : length(way) * ticks_per_second);
+    const double least = std::min(least_speed_share * top, roams ? infinity : length(offset) * ticks_per_second);
     speed_ = moved_towards(speed_, std::max(speed, least), body().speed * tick_s / speeding_time_s);
     // It spreads the way down to an opening over most of the way there.
     const bool has_opening = !roams && std::isfinite(command.line.leeway);

@@ -180,13 +180,13 @@ double Crawler::resting_height(const CrawlerState& state) const {
 }
 
 // The longest of the pushes is taken first, because it mostly frees the box of the seams in the same wall too.
-std::optional<Vec3> Crawler::way_out(const CrawlerState& state) {
+std::optional<Vec3> Crawler::push_out(const CrawlerState& state) {
   const Cuboid box = box_of(state);
   const Box bounds = box.bounds();
   std::optional<Vec3> longest;
   for (const Triangle* triangle : under_.walls) {
     if (!triangle->bounds.overlaps(bounds)) continue;
-    const std::optional<Vec3> push = level_way_out(*triangle, box);
+    const std::optional<Vec3> push = horizontal_push_out(*triangle, box);
     if (!push || (longest && length_squared(*push) <= length_squared(*longest))) continue;
     longest = push;
     if (!footing_.is_walkable(*triangle)) last_wall_ = normalized(horizontal(triangle->normal));
@@ -214,7 +214,7 @@ std::optional<CrawlerState> Crawler::raised(CrawlerState state, const Vec3& grad
   look_under(state, state.ground + body_.step + height_tolerance_m);
   for (const Vec3& lean : {gradient, Vec3(state.gradient)}) {
     state.gradient = lean;
-    if (resting_height(state) <= state.feet.y + contact_tolerance_m && !way_out(state)) return state;
+    if (resting_height(state) <= state.feet.y + contact_tolerance_m && !push_out(state)) return state;
   }
   return std::nullopt;
 }
@@ -231,11 +231,11 @@ std::optional<CrawlerState> Crawler::moved(const CrawlerState& from, CrawlerStat
     const double rest = resting_height(to);
     if (rest > from.feet.y + stride * std::max(1.0, steepest_gradient_) + height_tolerance_m) {
       to.feet.y = rest;
-      if (!way_out(to)) return raised(from, to.gradient);
+      if (!push_out(to)) return raised(from, to.gradient);
     } else {
       sink(from, to, rest);
     }
-    const std::optional<Vec3> out = way_out(to);
+    const std::optional<Vec3> out = push_out(to);
     if (!out) return to;
     if (length(*out) > 2 * stride) break;
     to.feet += *out + normalized(*out) * skin_m;
@@ -279,7 +279,7 @@ std::optional<CrawlerState> Crawler::settle(const Vec3& point, double heading) {
     state.feet.y = resting_height(state);
     if (!std::isfinite(state.feet.y)) break;
     state.ground = under_.ground;
-    if (!way_out(state)) return state;
+    if (!push_out(state)) return state;
   }
   return std::nullopt;
 }

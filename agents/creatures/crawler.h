@@ -47,7 +47,7 @@ class Crawler {
   [[nodiscard]] double slope_along(const CrawlerState& state, const Vec3& direction, double half) const;
   [[nodiscard]] Vec3 resting_gradient(const CrawlerState& state) const;
   [[nodiscard]] double resting_height(const CrawlerState& state) const;
-  [[nodiscard]] std::optional<Vec3> way_out(const CrawlerState& state);
+  [[nodiscard]] std::optional<Vec3> push_out(const CrawlerState& state);
   [[nodiscard]] std::optional<CrawlerState> moved(const CrawlerState& from, CrawlerState to, bool leans);
   [[nodiscard]] std::optional<CrawlerState> raised(CrawlerState state, const Vec3& gradient);
   void sink(const CrawlerState& from, CrawlerState& to, double rest) const;

@@ -17,10 +17,10 @@ struct SteeringCommand {
   StraightRun line{};
   bool is_last_leg = false;  // the aim is the destination
   bool may_drop = false;
-  bool is_in_reach = false;       // of the player, whom it attacks
-  std::optional<Vec3> prey{};     // the top of the player's head, if the way there is straight
-  std::optional<Vec3> jostled{};  // the velocity that its crowd leaves it
-  std::vector<Vec3> peers{};      // the feet of its own kind nearby
+  bool is_in_reach = false;                  // of the player, whom it attacks
+  std::optional<Vec3> prey{};                // the top of the player's head, if the way there is straight
+  std::optional<Vec3> avoidance_velocity{};  // the velocity that its crowd leaves it
+  std::vector<Vec3> peers{};                 // the feet of its own kind nearby
   const NavGrid* nav_grid = nullptr;
   int node = -1;  // on the nav grid
 };

@@ -7,14 +7,14 @@ constexpr double line_pitch_m = 0.04;
 constexpr double first_look_m = 1.5;
 constexpr double least_patience_s = 4;
 
-struct Manner {
+struct PursuitStyle {
   double look_ahead;  // in radii
   double pace;
   double leeway = 0;  // in radii by which it may swing out; an off-mesh link needs all of its speed
 };
 
-constexpr std::array manners{Manner{2, 1},      Manner{1, 0.5}, Manner{3.5, 1},
-                             Manner{0.4, 0.25}, Manner{1, 1},   Manner{5, 1, 0.1}};
+constexpr std::array pursuit_styles{PursuitStyle{2, 1},      PursuitStyle{1, 0.5}, PursuitStyle{3.5, 1},
+                                    PursuitStyle{0.4, 0.25}, PursuitStyle{1, 1},   PursuitStyle{5, 1, 0.1}};
 
 // How long it may take to get no further, as when it turns round.
 int patience_of(const Body& body) {
@@ -27,9 +27,9 @@ bool has_touched(const Creature& creature, const Environment& environment, const
 }
 
 // The nearest node of that part of the nav grid that has the target in sight.
-int node_by(const SquadContext& kind, int part, const Target& target) {
-  const NavGrid& nav_grid = kind.nav_grid;
-  const Body& body = kind.environment.body;
+int node_by(const SquadContext& context, int part, const Target& target) {
+  const NavGrid& nav_grid = context.nav_grid;
+  const Body& body = context.environment.body;
   const Vec3 point = target.points.front();
   std::pair<double, int> best{infinity, -1};
   for (const int node : nav_grid.nodes_round(point, outer_radius_of(body) + body.reach + nav_grid.pitch())) {
@@ -40,7 +40,7 @@ int node_by(const SquadContext& kind, int part, const Target& target) {
         horizontal(nav_grid[node].feet) + up(std::clamp(point.y - half, heights.low, heights.high) + half);
     const bool is_in_range = std::abs(middle.y - point.y) <= half + body.reach;
     if (nav_grid[node].part == part && is_in_range &&
-        sees_marker(kind.environment.world, kind.environment.doors, middle, point))
+        sees_marker(context.environment.world, context.environment.doors, middle, point))
       best = std::min(best, {distance(middle, point), node});
   }
   return best.second;
@@ -58,20 +58,20 @@ std::vector<Vec3> evenly_spaced(const std::vector<Vec3>& line) {
 }
 
 // Pure pursuit: it aims a little way along the line. The journey is added to.
-bool pursue(Creature& creature, const Environment& environment, const std::vector<Vec3>& points, const Manner& manner,
-            const Target& target, CreatureRun& run) {
+bool pursue(Creature& creature, const Environment& environment, const std::vector<Vec3>& points,
+            const PursuitStyle& style, const Target& target, CreatureRun& run) {
   const Body& body = environment.body;
   const auto apart = [&](std::size_t at) {
     return body.moves == Locomotion::Fly ? distance(points[at], creature.feet())
                                          : horizontal_distance(points[at], creature.feet());
   };
-  const double look_ahead = std::max(manner.look_ahead * body.radius, 1.5 * manner.pace * body.speed * tick_s);
+  const double look_ahead = std::max(style.look_ahead * body.radius, 1.5 * style.pace * body.speed * tick_s);
   std::size_t at = 0;
   for (int idle = 0; idle < patience_of(body) && creature.is_alive(); ++idle) {
     if (has_touched(creature, environment, target)) return true;
     for (; at + 1 < points.size() && (apart(at) < look_ahead || apart(at + 1) < apart(at)); ++at) idle = 0;
     SteeringCommand command{
-        .aim = points[at], .pace = manner.pace, .clearance = manner.leeway * body.radius, .may_drop = true};
+        .aim = points[at], .pace = style.pace, .clearance = style.leeway * body.radius, .may_drop = true};
     command.line.leeway = horizontal_distance(points[at], creature.feet());
     creature.step(command);
     run.push_back(creature.feet());
@@ -85,28 +85,29 @@ Vec3 feet_at(const Target& target, const Body& body, const Vec3& from) {
 
 }  // namespace
 
-std::optional<CreatureRun> run_by_nav_grid(const SquadContext& kind, const Vec3& spawn, const Target& target) {
-  const Body& body = kind.environment.body;
-  std::unique_ptr<Creature> creature = spawn_creature(kind.environment, spawn, 0);
-  const int start = creature ? kind.nav_grid.track(-1, creature->feet()) : -1;
-  const int goal = start < 0 ? -1 : node_by(kind, kind.nav_grid[start].part, target);
+std::optional<CreatureRun> run_by_nav_grid(const SquadContext& context, const Vec3& spawn, const Target& target) {
+  const Body& body = context.environment.body;
+  std::unique_ptr<Creature> creature = spawn_creature(context.environment, spawn, 0);
+  const int start = creature ? context.nav_grid.track(-1, creature->feet()) : -1;
+  const int goal = start < 0 ? -1 : node_by(context, context.nav_grid[start].part, target);
   if (goal < 0) return std::nullopt;
 
-  Pathfinder pathfinder(kind.nav_grid, kind.rooms);
+  Pathfinder pathfinder(context.nav_grid, context.rooms);
   pathfinder.head_for(goal);
   PathProgress progress{.node = start};
   SteeringCommand command = pathfinder.command_for(progress, creature->feet(), 1, std::array{start});
-  creature = spawn_creature(kind.environment, spawn, bearing_of(command.aim.value_or(spawn) - spawn));
+  creature = spawn_creature(context.environment, spawn, bearing_of(command.aim.value_or(spawn) - spawn));
   if (!creature) return std::nullopt;
   CreatureRun run{creature->feet()};
-  std::vector<bool> is_visited(kind.nav_grid.nodes().size());
+  std::vector<bool> is_visited(context.nav_grid.nodes().size());
   for (int idle = 0; idle < patience_of(body) && creature->is_alive() && progress.node >= 0; ++idle) {
-    if (has_touched(*creature, kind.environment, target)) return run;
-    if (command.is_last_leg && horizontal_distance(creature->feet(), kind.nav_grid[goal].feet) < first_look_m) {
+    if (has_touched(*creature, context.environment, target)) return run;
+    if (command.is_last_leg && horizontal_distance(creature->feet(), context.nav_grid[goal].feet) < first_look_m) {
       const Vec3 end = feet_at(target, body, creature->feet());
-      const std::vector<Vec3> rest{creature->feet(), horizontal(kind.nav_grid[goal].feet) + up(end.y), end};
-      return pursue(*creature, kind.environment, evenly_spaced(rest), manners.front(), target, run) ? std::optional(run)
-                                                                                                    : std::nullopt;
+      const std::vector<Vec3> rest{creature->feet(), horizontal(context.nav_grid[goal].feet) + up(end.y), end};
+      return pursue(*creature, context.environment, evenly_spaced(rest), pursuit_styles.front(), target, run)
+                 ? std::optional(run)
+                 : std::nullopt;
     }
     if (!is_visited[progress.node]) idle = 0;
     is_visited[progress.node] = true;
@@ -123,11 +124,11 @@ std::optional<CreatureRun> run_along(const Environment& environment, const Vec3&
   line.push_back(feet_at(target, environment.body, line.back()));
   const std::vector<Vec3> points = evenly_spaced(line);
   const Vec3 first_aim = points[std::min(points.size() - 1, static_cast<std::size_t>(first_look_m / line_pitch_m))];
-  for (const Manner& manner : manners) {
+  for (const PursuitStyle& style : pursuit_styles) {
     const std::unique_ptr<Creature> creature = spawn_creature(environment, spawn, bearing_of(first_aim - spawn));
     if (!creature) break;
     CreatureRun run{creature->feet()};
-    if (pursue(*creature, environment, points, manner, target, run)) return run;
+    if (pursue(*creature, environment, points, style, target, run)) return run;
   }
   return std::nullopt;
 }

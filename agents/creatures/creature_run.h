@@ -10,7 +10,7 @@ namespace levelproof {
 using CreatureRun = std::vector<Vec3>;
 
 // By its nav grid. Nothing if the nav grid knows no way, or the creature fails to keep to it.
-[[nodiscard]] std::optional<CreatureRun> run_by_nav_grid(const SquadContext& kind, const Vec3& spawn,
+[[nodiscard]] std::optional<CreatureRun> run_by_nav_grid(const SquadContext& context, const Vec3& spawn,
                                                          const Target& target);
 
 // Along a line that its stand-in took, and from there straight at the target. It tries at several speeds.

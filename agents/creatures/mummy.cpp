@@ -17,14 +17,14 @@ class Mummy : public Creature {
     double speed = 0;
     if (command.aim) {
       const Vec3 straight = horizontal(*command.aim - state_.feet);
-      const Vec3 wanted = command.jostled.value_or(normalized(straight) * (body().speed * command.pace));
+      const Vec3 wanted = command.avoidance_velocity.value_or(normalized(straight) * (body().speed * command.pace));
       const double error = length(wanted) > 0 ? turn_between(heading_, bearing_of(wanted)) : 0;
       heading_ += moved_towards(0, error, radians(body().turn_rate) * tick_s);
       if (!command.is_in_reach && std::abs(error) < std::numbers::pi / 2)
         speed =
             std::min({length(wanted), turning_speed(body(), command, state_.feet, error), length(straight) / tick_s});
       const bool gives_way =
-          command.jostled && dot(normalized(wanted), normalized(straight)) < std::cos(give_way_angle_rad);
+          command.avoidance_velocity && dot(normalized(wanted), normalized(straight)) < std::cos(give_way_angle_rad);
       if (gives_way && !gives_way_) log().count(Manoeuvre::GiveWay);
       gives_way_ = gives_way;
     }

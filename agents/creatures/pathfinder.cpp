@@ -50,23 +50,23 @@ void Pathfinder::follow(const Vec3& feet) {
   if (node >= 0) goal_ = node;
 }
 
-std::vector<bool> Pathfinder::rooms_on_the_way(std::span<const int> nodes) const {
+std::vector<bool> Pathfinder::rooms_on_paths(std::span<const int> nodes) const {
   const int goal = nav_grid_[goal_].room;
   if (goal < 0) return {};
   const std::vector<int> gates = rooms_.index.gates_towards(goal);
-  std::vector<bool> is_on_way(gates.size());
-  is_on_way[goal] = true;
+  std::vector<bool> is_on_path(gates.size());
+  is_on_path[goal] = true;
   std::vector<int> pending;
   for (const int node : nodes) pending.push_back(node < 0 ? goal : nav_grid_[node].room);
   while (!pending.empty()) {
     const int room = pending.back();
     pending.pop_back();
     if (room < 0) return {};
-    if (is_on_way[room]) continue;
-    is_on_way[room] = true;
+    if (is_on_path[room]) continue;
+    is_on_path[room] = true;
     if (gates[room] >= 0) std::ranges::copy(rooms_.graph.portals[gates[room]].rooms, std::back_inserter(pending));
   }
-  return is_on_way;
+  return is_on_path;
 }
 
 FlowField& Pathfinder::field_for(PathProgress& progress, std::span<const int> others) {
@@ -80,7 +80,7 @@ FlowField& Pathfinder::field_for(PathProgress& progress, std::span<const int> ot
     if (is_stale) near_.aim_at(goal_);
     return near_;
   }
-  if (is_stale || nav_grid_[far_.goal()].room != nav_grid_[goal_].room) far_.aim_at(goal_, rooms_on_the_way(others));
+  if (is_stale || nav_grid_[far_.goal()].room != nav_grid_[goal_].room) far_.aim_at(goal_, rooms_on_paths(others));
   // The room graph is the player's, and names gates that this body may not pass.
   if (!std::isfinite(far_.cost_from(progress.node))) far_.aim_at(goal_);
   return far_;
@@ -101,16 +101,16 @@ bool Pathfinder::aim_straight(SteeringCommand& command, const Vec3& feet, int no
 
 void Pathfinder::aim_along(SteeringCommand& command, const Vec3& feet, const FlowField& field,
                            const PathProgress& progress) const {
-  std::array<int, look_aheads.front() + 1> way{command.node};
-  for (std::size_t i = 1; i < way.size(); ++i) {
-    way[i] = field.after(way[i - 1]) < 0 ? way[i - 1] : field.after(way[i - 1]);
-    if (i <= clearance_look_ahead) command.clearance = std::min(command.clearance, nav_grid_[way[i]].clearance);
+  std::array<int, look_aheads.front() + 1> path{command.node};
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    path[i] = field.after(path[i - 1]) < 0 ? path[i - 1] : field.after(path[i - 1]);
+    if (i <= clearance_look_ahead) command.clearance = std::min(command.clearance, nav_grid_[path[i]].clearance);
   }
-  if (way[1] == command.node) return;
+  if (path[1] == command.node) return;
   for (const int ahead : look_aheads) {
-    if (progress.careful_ticks == 0 && aim_straight(command, feet, way[ahead], nav_grid_[way[ahead]].feet)) return;
+    if (progress.careful_ticks == 0 && aim_straight(command, feet, path[ahead], nav_grid_[path[ahead]].feet)) return;
   }
-  const NavEdge& edge = *std::ranges::find(nav_grid_.edges_of(command.node), way[1], &NavEdge::to);
+  const NavEdge& edge = *std::ranges::find(nav_grid_.edges_of(command.node), path[1], &NavEdge::to);
   const Vec3& own = nav_grid_[command.node].feet;
   const bool is_off_height = feet.y < edge.low || feet.y > edge.high;
   // A crawler that is held up shuffles on by itself, and going back would undo that.

@@ -41,7 +41,7 @@ class Pathfinder {
 
  private:
   [[nodiscard]] FlowField& field_for(PathProgress& progress, std::span<const int> others);
-  [[nodiscard]] std::vector<bool> rooms_on_the_way(std::span<const int> nodes) const;
+  [[nodiscard]] std::vector<bool> rooms_on_paths(std::span<const int> nodes) const;
   [[nodiscard]] bool aim_straight(SteeringCommand& command, const Vec3& feet, int node, const Vec3& point) const;
   void aim_along(SteeringCommand& command, const Vec3& feet, const FlowField& field,
                  const PathProgress& progress) const;

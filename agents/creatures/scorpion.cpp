@@ -46,7 +46,7 @@ class Scorpion : public Creature {
 
  private:
   [[nodiscard]] double most_turn() const { return radians(body().turn_rate) * tick_s; }
-  [[nodiscard]] Vec3 way_to_aim(const SteeringCommand& command) const {
+  [[nodiscard]] Vec3 offset_to_aim(const SteeringCommand& command) const {
     return horizontal(command.aim.value_or(feet()) - feet());
   }
 
@@ -63,19 +63,19 @@ class Scorpion : public Creature {
   }
 
   void crawl(const SteeringCommand& command) {
-    const Vec3 way = way_to_aim(command);
+    const Vec3 offset = offset_to_aim(command);
     const Vec3 push =
-        push_of_peers(command, feet(), normalized(way), peer_range_in_widths * 2 * outer_radius_of(body()));
+        push_of_peers(command, feet(), normalized(offset), peer_range_in_widths * 2 * outer_radius_of(body()));
     const bool gives_way = !command.is_in_reach && length(push) > 0;
     if (gives_way && !gives_way_) log().count(Manoeuvre::GiveWay);
     gives_way_ = gives_way;
-    const Vec3 aside = left_of(normalized(way)) * dot(push, left_of(normalized(way)));
-    const double error = turn_between(state_.heading, bearing_of(normalized(way) + (gives_way ? aside : Vec3{})));
-    const double turn = length(way) > 0 ? moved_towards(0, error, most_turn()) : 0;
+    const Vec3 aside = left_of(normalized(offset)) * dot(push, left_of(normalized(offset)));
+    const double error = turn_between(state_.heading, bearing_of(normalized(offset) + (gives_way ? aside : Vec3{})));
+    const double turn = length(offset) > 0 ? moved_towards(0, error, most_turn()) : 0;
     const double speed = command.is_in_reach || std::abs(error) > quarter_turn
                              ? 0
                              : std::min(body().speed * command.pace, turning_speed(body(), command, feet(), error));
-    const Vec3 motion = heading_of(state_.heading + turn) * std::min(speed * tick_s, length(way));
+    const Vec3 motion = heading_of(state_.heading + turn) * std::min(speed * tick_s, length(offset));
     const CrawlerState before = state_;
     const bool has_moved = move(motion, turn, command) || move({}, turn, command);
     const double gain = dot(feet() - before.feet, normalized(motion)) + std::max(0.0, feet().y - before.feet.y);
@@ -91,7 +91,8 @@ class Scorpion : public Creature {
     --shuffling_;
     idle_ticks_ = 0;
     const Vec3 before = feet();
-    const Vec3 motion = clamp_length(way_to_aim(command), shuffling_speed_share * body().speed * command.pace * tick_s);
+    const Vec3 motion =
+        clamp_length(offset_to_aim(command), shuffling_speed_share * body().speed * command.pace * tick_s);
     // A long body must lie along the way that it goes, and so turns by a quarter if that is nearer.
     const double wall = bearing_of(crawler_.last_wall());
     const double along = wall + quarter_turn * std::round(turn_between(wall, bearing_of(motion)) / quarter_turn);

@@ -20,7 +20,7 @@ constexpr int forging_ticks = 45;
 constexpr double give_way_range_in_radii = 5;
 // A vertebra may cut the corner between two marks by this much.
 constexpr double deepest_cut_m = 0.004;
-constexpr double least_mark_spacing_m = 1e-3;
+constexpr double least_point_spacing_m = 1e-3;
 constexpr double kept_track_m = 40;
 constexpr double laying_stride_m = 0.08;
 constexpr int laying_bearings = 16;
@@ -29,17 +29,17 @@ constexpr double corner_rad = pi / 2;
 constexpr std::array laying_bends{0.0, 0.2, -0.2, 0.5, -0.5, 1.0, -1.0};
 
 // Where the head was, or the tail went first.
-struct Mark {
+struct TrackPoint {
   BodyState state;
   double along;  // m of track
   double heading;
 };
 
-using Track = std::deque<Mark>;
+using Track = std::deque<TrackPoint>;
 
 // Lengthens the track behind the tail. False if the way is shut.
 bool extend_tail(CharacterController& controller, Track& track, double stride, double bend) {
-  const Mark tail = track.front();
+  const TrackPoint tail = track.front();
   const double heading = tail.heading + bend * stride / controller.body().radius;
   const BodyState next = step_with_care(controller, tail.state, heading_of(heading) * (-stride / tick_s), false);
   const double gain = horizontal_distance(next.feet, tail.state.feet);
@@ -118,10 +118,10 @@ class Serpent : public Creature {
 
  private:
   [[nodiscard]] Vec3 point_at(double along) const {
-    const auto next = std::ranges::lower_bound(track_, along, {}, &Mark::along);
+    const auto next = std::ranges::lower_bound(track_, along, {}, &TrackPoint::along);
     if (next == track_.begin()) return next->state.feet;
     if (next == track_.end()) return feet();
-    const Mark& last = *(next - 1);
+    const TrackPoint& last = *(next - 1);
     const double spacing = next->along - last.along;
     const double share = (along - last.along) / spacing;
     const bool may_cut = square(spacing) < 8 * body().radius * deepest_cut_m;
@@ -156,7 +156,7 @@ class Serpent : public Creature {
   void advance(const BodyState& next) {
     head_.state = next;
     head_.along = track_.back().along + distance(track_.back().state.feet, next.feet);
-    if (head_.along - track_.back().along >= least_mark_spacing_m) track_.push_back(head_);
+    if (head_.along - track_.back().along >= least_point_spacing_m) track_.push_back(head_);
     while (track_.front().along < head_.along - span_ - kept_track_m) track_.pop_front();
   }
 
@@ -165,7 +165,7 @@ class Serpent : public Creature {
     const double stride = backing_speed_share * body().speed * tick_s;
     backing_credit_ = std::min(backing_credit_ + stride, 4 * stride);
     while (backing_credit_ > 0) {
-      const Mark before = track_.size() > 1 ? track_[track_.size() - 2] : head_;
+      const TrackPoint before = track_.size() > 1 ? track_[track_.size() - 2] : head_;
       while (track_.front().along >= before.along - span_) {
         if (!extend_tail(controller_, track_, stride, 0)) return false;
       }
@@ -182,7 +182,7 @@ class Serpent : public Creature {
   CharacterController controller_;
   double span_;  // m from the middle of the head to that of the last vertebra
   Track track_;
-  Mark head_;
+  TrackPoint head_;
   double shortfall_;
   int side_ = 0;  // of the turn round that it is in
   int waited_ = 0;

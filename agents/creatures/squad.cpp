@@ -5,20 +5,20 @@ namespace {
 
 constexpr int ticks_per_attack = 60;
 constexpr double flanking_step_rad = radians(15);
-constexpr int ticks_per_jostle = 4;
+constexpr int ticks_per_avoidance = 4;
 constexpr double peer_range_in_radii = 6;
 
 }  // namespace
 
-Squad::Squad(const SquadContext& kind, std::vector<std::unique_ptr<Creature>> creatures)
-    : kind_(kind), pathfinder_(kind.nav_grid, kind.rooms) {
+Squad::Squad(const SquadContext& context, std::vector<std::unique_ptr<Creature>> creatures)
+    : context_(context), pathfinder_(context.nav_grid, context.rooms) {
   members_.reserve(creatures.size());
   for (std::unique_ptr<Creature>& creature : creatures) {
-    const int node = kind.nav_grid.track(-1, creature->feet());
+    const int node = context.nav_grid.track(-1, creature->feet());
     members_.push_back({std::move(creature), {.node = node}});
   }
-  if (kind.navmesh != nullptr && members_.size() > 1)
-    crowd_.emplace(*kind.navmesh, kind.environment.body, static_cast<int>(members_.size()));
+  if (context.navmesh != nullptr && members_.size() > 1)
+    crowd_.emplace(*context.navmesh, context.environment.body, static_cast<int>(members_.size()));
 }
 
 void Squad::chase(const BodyState& player, const Body& of_player) {
@@ -36,17 +36,17 @@ void Squad::head_for(int node) {
 bool Squad::flee(int threat_node, double range) {
   const int own = members_.front().progress.node;
   if (own < 0 || threat_node < 0) return false;
-  FlowField from_here(kind_.nav_grid, FlowField::Style::Roomy);
-  FlowField from_threat(kind_.nav_grid, FlowField::Style::Roomy);
+  FlowField from_here(context_.nav_grid, FlowField::Style::Roomy);
+  FlowField from_threat(context_.nav_grid, FlowField::Style::Roomy);
   from_here.aim_at(own);
   from_threat.aim_at(threat_node);
   // In a corner it would have no room to turn and fight.
-  const double elbow_room = 2 * outer_radius_of(kind_.environment.body);
+  const double elbow_room = 2 * outer_radius_of(context_.environment.body);
   std::pair<double, int> best{-infinity, own};
   for (const int node : from_here.nodes_within(range)) {
     const double apart = from_threat.cost_from(node);
-    if (from_here.cost_from(node) < apart && !kind_.nav_grid.is_nook(node))
-      best = std::max(best, {apart + 4 * std::min(kind_.nav_grid[node].clearance, elbow_room), node});
+    if (from_here.cost_from(node) < apart && !context_.nav_grid.is_nook(node))
+      best = std::max(best, {apart + 4 * std::min(context_.nav_grid[node].clearance, elbow_room), node});
   }
   head_for(best.second);
   return best.second != own;
@@ -59,16 +59,16 @@ bool Squad::can_strike(const Creature& creature) const {
   const double range = outer_radius_of(body) + height_of(body) + body.reach + quarry_->capsule.radius;
   if (length_squared(horizontal(feet - quarry_->feet)) > square(range)) return false;
   const Vec3 nearest = quarry_->capsule.axis_point(quarry_->feet, feet.y + height_of(body) / 2);
-  return touches(creature, kind_.environment, nearest, quarry_->capsule.radius);
+  return touches(creature, context_.environment, nearest, quarry_->capsule.radius);
 }
 
 // Behind others that are already at the player, it goes round them to a free side.
 void Squad::flank(const Member& member, SteeringCommand& command) const {
   const Vec3 feet = member.creature->feet();
   const Vec3 prey = horizontal(command.prey.value_or(feet)) + up(feet.y);
-  const double spacing = 2 * outer_radius_of(kind_.environment.body);
+  const double spacing = 2 * outer_radius_of(context_.environment.body);
   const double apart = distance(feet, prey);
-  if (member.command.is_in_reach || apart > 3 * spacing + kind_.environment.body.reach) return;
+  if (member.command.is_in_reach || apart > 3 * spacing + context_.environment.body.reach) return;
   const auto is_free = [&](const Vec3& outwards) {
     return std::ranges::none_of(members_, [&](const Member& other) {
       return &other != &member && other.is_in_play && other.command.is_in_reach &&
@@ -81,9 +81,9 @@ void Squad::flank(const Member& member, SteeringCommand& command) const {
     for (const int side : {1, -1}) {
       if (!is_free(heading_of(bearing + side * step * flanking_step_rad))) continue;
       const Vec3 point =
-          prey + heading_of(bearing + side * 2 * flanking_step_rad) * (2.2 * spacing + kind_.environment.body.reach);
-      const int node = kind_.nav_grid.track(command.node, point);
-      if (node < 0 || kind_.nav_grid.clearance_at(node, point) < 0) continue;
+          prey + heading_of(bearing + side * 2 * flanking_step_rad) * (2.2 * spacing + context_.environment.body.reach);
+      const int node = context_.nav_grid.track(command.node, point);
+      if (node < 0 || context_.nav_grid.clearance_at(node, point) < 0) continue;
       command.aim = point;
       return;
     }
@@ -99,8 +99,8 @@ void Squad::give_commands(Member& member) {
   if (member.command.is_in_reach) member.progress.ticks = 0;
   SteeringCommand command = pathfinder_.command_for(member.progress, member.creature->feet(), 1, nodes_);
   if (quarry_ && command.is_last_leg) command.prey = quarry_->feet + up(quarry_->capsule.height);
-  if (command.prey && kind_.environment.body.moves != Locomotion::Fly) flank(member, command);
-  command.jostled = member.command.jostled;
+  if (command.prey && context_.environment.body.moves != Locomotion::Fly) flank(member, command);
+  command.avoidance_velocity = member.command.avoidance_velocity;
   command.peers = std::move(member.command.peers);
   member.command = std::move(command);
 }
@@ -110,7 +110,7 @@ void Squad::find_peers(Member& member) {
   std::vector<Vec3>& peers = member.command.peers;
   peers.clear();
   const std::size_t own = &member - members_.data();
-  const double range = peer_range_in_radii * outer_radius_of(kind_.environment.body);
+  const double range = peer_range_in_radii * outer_radius_of(context_.environment.body);
   const auto is_queueing = [&] {
     return std::ranges::any_of(members_, [&](const Member& other) {
       return other.is_in_play && other.command.is_in_reach && distance(other.creature->feet(), feet_[own]) < range;
@@ -123,22 +123,22 @@ void Squad::find_peers(Member& member) {
   }
 }
 
-void Squad::jostle() {
+void Squad::avoid_peers() {
   if (!crowd_) return;
-  const double speed = kind_.environment.body.speed;
+  const double speed = context_.environment.body.speed;
   std::vector<Crowd::Member> crowd;
   crowd.reserve(members_.size());
   for (Member& member : members_) {
     const Vec3 feet = member.creature->feet();
-    const Vec3 way = member.command.is_in_reach ? Vec3{} : horizontal(member.command.aim.value_or(feet) - feet);
+    const Vec3 offset = member.command.is_in_reach ? Vec3{} : horizontal(member.command.aim.value_or(feet) - feet);
     crowd.push_back(
-        {feet, member.velocity, normalized(way) * speed, member.is_in_play && !member.command.peers.empty()});
-    member.command.jostled.reset();
+        {feet, member.velocity, normalized(offset) * speed, member.is_in_play && !member.command.peers.empty()});
+    member.command.avoidance_velocity.reset();
   }
   if (std::ranges::none_of(crowd, &Crowd::Member::takes_part)) return;
-  const std::vector<std::optional<Vec3>> velocities = crowd_->velocities(crowd, ticks_per_jostle * tick_s);
+  const std::vector<std::optional<Vec3>> velocities = crowd_->velocities(crowd, ticks_per_avoidance * tick_s);
   for (std::size_t i = 0; i < members_.size(); ++i) {
-    if (!members_[i].command.is_in_reach) members_[i].command.jostled = velocities[i];
+    if (!members_[i].command.is_in_reach) members_[i].command.avoidance_velocity = velocities[i];
   }
 }
 
@@ -156,7 +156,7 @@ void Squad::step() {
       member.resting_ticks = ticks_per_attack;
     }
   }
-  if (ticks_ % ticks_per_jostle == 0) jostle();
+  if (ticks_ % ticks_per_avoidance == 0) avoid_peers();
   for (std::size_t i = 0; i < members_.size(); ++i) {
     if (!members_[i].is_in_play) continue;
     find_peers(members_[i]);

@@ -25,7 +25,7 @@ class Squad {
     bool is_in_play = true;  // one that is not stays where it is, and the others take no notice of it
   };
 
-  Squad(const SquadContext& kind, std::vector<std::unique_ptr<Creature>> creatures);
+  Squad(const SquadContext& context, std::vector<std::unique_ptr<Creature>> creatures);
 
   // Each of these holds until the next is called. A chase must be told of the player before every step.
   void chase(const BodyState& player, const Body& of_player);
@@ -50,10 +50,10 @@ class Squad {
   void give_commands(Member& member);
   void flank(const Member& member, SteeringCommand& command) const;
   void find_peers(Member& member);
-  void jostle();
+  void avoid_peers();
   [[nodiscard]] bool can_strike(const Creature& creature) const;
 
-  const SquadContext& kind_;
+  const SquadContext& context_;
   Pathfinder pathfinder_;
   std::vector<Member> members_;
   std::vector<int> nodes_;  // of those in play

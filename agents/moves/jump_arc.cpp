@@ -143,11 +143,11 @@ bool JumpArcRules::slide_down(JumpArc& arc, const JumpArc& before) const {
 }
 
 // In a large cell it matters on which side they leave.
-bool JumpArcRules::outdoes_all_round(const JumpArc& a, const JumpArc& b) const {
+bool JumpArcRules::dominates_at_corners(const JumpArc& a, const JumpArc& b) const {
   const Square& area = grid_.cell_of_span(a.span).square;
   return std::ranges::all_of(area.corner_offsets(), [&](const Vec3& offset) {
     const Square corner{area.centre + offset, 0};
-    return outdoes_at(a, travelled_to(a, corner), b, travelled_to(b, corner));
+    return dominates_at(a, travelled_to(a, corner), b, travelled_to(b, corner));
   });
 }
 

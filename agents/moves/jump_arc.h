@@ -26,7 +26,7 @@ struct JumpArc {
   bool is_scramble;      // no arc, but a stride over a slanted riser
   bool is_bent = false;  // a ceiling or a turn changed it on the way into this span
   bool is_in_large_cell = false;
-  bool is_outdone = false;
+  bool is_dominated = false;
 };
 
 class JumpArcRules {
@@ -41,11 +41,11 @@ class JumpArcRules {
   // Raises the apex to a multiple of the quantum. Returns false if it is one already.
   bool round_up(JumpArc& arc, double quantum) const;
   // Whether `a` gets everywhere from their common span that `b` does.
-  [[nodiscard]] bool outdoes(const JumpArc& a, const JumpArc& b) const {
+  [[nodiscard]] bool dominates(const JumpArc& a, const JumpArc& b) const {
     const bool is_as_safe =
         a.take_off <= b.take_off + height_tolerance_m || a.take_off - body_.max_drop <= bottom_ + body_.height;
-    return outdoes_at(a, a.travelled, b, b.travelled) && is_as_safe && a.is_scramble == b.is_scramble &&
-           (!a.is_in_large_cell || a.anchor == b.anchor || outdoes_all_round(a, b));
+    return dominates_at(a, a.travelled, b, b.travelled) && is_as_safe && a.is_scramble == b.is_scramble &&
+           (!a.is_in_large_cell || a.anchor == b.anchor || dominates_at_corners(a, b));
   }
   [[nodiscard]] bool can_land(const JumpArc& arc, const Foothold& foothold) const;
 
@@ -77,9 +77,9 @@ class JumpArcRules {
   void anchor_at(JumpArc& arc, double lead) const;
   void duck_under(JumpArc& arc, double ceiling) const;
   bool slide_down(JumpArc& arc, const JumpArc& before) const;
-  [[nodiscard]] bool outdoes_all_round(const JumpArc& a, const JumpArc& b) const;
+  [[nodiscard]] bool dominates_at_corners(const JumpArc& a, const JumpArc& b) const;
   // Two of these parabolas cross at most once, so comparing them here and at the bottom of the world is enough.
-  [[nodiscard]] bool outdoes_at(const JumpArc& a, double a_travelled, const JumpArc& b, double b_travelled) const {
+  [[nodiscard]] bool dominates_at(const JumpArc& a, double a_travelled, const JumpArc& b, double b_travelled) const {
     if (b_travelled < b.lead) return a.apex >= b.apex - tie_m && a.lead - a_travelled >= b.lead - b_travelled - tie_m;
     return a.farthest - a_travelled >= b.farthest - b_travelled - tie_m &&
            height_at(a, a_travelled) >= height_at(b, b_travelled) - tie_m;

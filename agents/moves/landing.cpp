@@ -23,7 +23,7 @@ constexpr int most_touchdown_ticks = 3;
 // A Bezier curve of degree four. It begins with the body's velocity, and ends straight down, with none.
 std::vector<Vec3> velocities_along(const BodyState& start, const Vec3& end, double flare, int ticks) {
   const Vec3 onward = start.velocity * (ticks * tick_s / 4);
-  const Vec3 way = end - start.feet;
+  const Vec3 offset = end - start.feet;
   std::vector<Vec3> velocities;
   velocities.reserve(ticks + 1);
   Vec3 last;
@@ -31,7 +31,7 @@ std::vector<Vec3> velocities_along(const BodyState& start, const Vec3& end, doub
     const double t = 1.0 * tick / ticks;
     const double s = 1 - t;
     const Vec3 at =
-        onward * (4 * s * s * s * t) + (way + up(flare)) * (6 * s * s * t * t) + way * (t * t * t * (4 * s + t));
+        onward * (4 * s * s * s * t) + (offset + up(flare)) * (6 * s * s * t * t) + offset * (t * t * t * (4 * s + t));
     velocities.push_back((at - last) * ticks_per_second);
     last = at;
   }

@@ -88,8 +88,8 @@ class Patch {
 };
 
 // The way to the middle of the tread, if the spot is on one. Any line from riser to riser is halved by that middle.
-std::optional<Vec3> way_to_middle(const Edges& edges) {
-  std::optional<Vec3> way;
+std::optional<Vec3> offset_to_middle(const Edges& edges) {
+  std::optional<Vec3> offset;
   double least_depth = deepest_tread_m;
   for (int i = 0; i < bearings / 2; ++i) {
     const Edge& ahead = edges[i];
@@ -97,14 +97,14 @@ std::optional<Vec3> way_to_middle(const Edges& edges) {
     const bool is_stair = std::isfinite(ahead.rise) && std::isfinite(behind.rise) && ahead.rise * behind.rise < 0;
     if (!is_stair || ahead.distance + behind.distance > least_depth) continue;
     least_depth = ahead.distance + behind.distance;
-    way = ahead.heading * ((ahead.distance - behind.distance) / 2);
+    offset = ahead.heading * ((ahead.distance - behind.distance) / 2);
   }
-  return least_depth < narrowest_tread_m ? std::nullopt : way;
+  return least_depth < narrowest_tread_m ? std::nullopt : offset;
 }
 
 // Where the spot must move to next; the zero vector if it is square.
 Vec3 shift_for(const Edges& edges, double footprint) {
-  const std::optional<Vec3> to_middle = way_to_middle(edges);
+  const std::optional<Vec3> to_middle = offset_to_middle(edges);
   if (to_middle && length(*to_middle) > centred_m) return *to_middle;
   Edge nearest;
   for (const Edge& edge : edges) {
@@ -143,7 +143,7 @@ std::optional<BodyState> landing_spot_below(CharacterController& controller, con
     spot.y = surface.height;
     const Patch patch(controller, spot);
     const Vec3 shift = shift_for(patch.edges(), body.radius);
-    if (shift == Vec3{}) return stand_on(controller, spot, way_to_middle(patch.edges()).has_value());
+    if (shift == Vec3{}) return stand_on(controller, spot, offset_to_middle(patch.edges()).has_value());
     spot += shift + up(length(shift) * std::tan(radians(body.max_slope)) + least_edge_m);
   }
   return std::nullopt;

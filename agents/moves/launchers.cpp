@@ -5,7 +5,7 @@ namespace {
 
 constexpr int most_ride_ticks = 1200;
 constexpr int sides = 4;  // of a pad, from which it is walked into
-constexpr double doorstep_m = 1;
+constexpr double entry_range_m = 1;
 // Aims that would take more than this share of the body's steering are not tried. A wall may help, so it is above 1.
 constexpr double most_steering_share = 1.6;
 constexpr std::size_t aims_per_component = 4;
@@ -95,11 +95,11 @@ std::vector<LauncherProver::Entry> LauncherProver::find_walks_in(int launcher) {
   const Vec3 middle = zone.bounds().centre();
   const std::vector<Node>& nodes = model_.graph().nodes();
   std::map<std::pair<long, int>, int> nearest;  // by side and place
-  model_.for_each_node_in(throw_of(model_, launcher).feet.grown(doorstep_m), [&](int node) {
-    const Vec3 path = nodes[node].feet - middle;
-    const long side = (std::lround(std::atan2(path.z, path.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
+  model_.for_each_node_in(throw_of(model_, launcher).feet.grown(entry_range_m), [&](int node) {
+    const Vec3 offset = nodes[node].feet - middle;
+    const long side = (std::lround(std::atan2(offset.z, offset.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
     int& best = nearest.try_emplace({side, model_.graph().component_of(node)}, node).first->second;
-    if (length(path) < distance(nodes[best].feet, middle)) best = node;
+    if (length(offset) < distance(nodes[best].feet, middle)) best = node;
   });
   std::vector<Entry> entries;
   for (const auto& [key, node] : nearest) {
@@ -160,7 +160,7 @@ const std::vector<int>& LauncherProver::aims_of(int launcher) {
   return known.aims;
 }
 
-std::optional<int> LauncherProver::alight(InputDriver& driver) {
+std::optional<int> LauncherProver::land_on_node(InputDriver& driver) {
   if (driver.state().fate == Fate::FellOut && model_.void_target() >= 0)
     return model_.node_of_target(model_.void_target());
   if (!driver.state().is_standing() || !model_.grid().covers(driver.state().feet)) return std::nullopt;
@@ -180,7 +180,7 @@ std::vector<int> LauncherProver::fan_out(const Entry& entry) {
   for (int bearing = -1; bearing < fan_bearings; ++bearing) {
     InputDriver driver(model_.controller(), entry.state);
     ride_towards(driver, bearing);
-    const std::optional<int> end = alight(driver);
+    const std::optional<int> end = land_on_node(driver);
     const auto is_there = [&](int node) {
       return model_.graph().component_of(node) == model_.graph().component_of(*end);
     };
@@ -198,7 +198,7 @@ std::optional<int> LauncherProver::aim_at(const Entry& entry, int goal, bool tri
     if (style.is_on_the_rise && target == nullptr) continue;
     InputDriver driver(model_.controller(), entry.state, target);
     ride_to(driver, aim, style);
-    const std::optional<int> end = driver.has_touched() ? goal : alight(driver);
+    const std::optional<int> end = driver.has_touched() ? goal : land_on_node(driver);
     if (driver.has_touched()) return record(entry, driver, goal);
     if (end && is_new(*end)) return record(entry, driver, *end);
   }

@@ -59,7 +59,7 @@ class LauncherProver {
   // From those entries that it has not tried yet.
   std::vector<int> fan_out_from_new(int launcher, const std::vector<Entry>& entries);
   [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
-  [[nodiscard]] std::optional<int> alight(InputDriver& driver);
+  [[nodiscard]] std::optional<int> land_on_node(InputDriver& driver);
   int record(const Entry& entry, const InputDriver& driver, int end);
 
   ReachModel& model_;

@@ -57,7 +57,7 @@ void narrow_if_possible(Heights& heights, double low, double high) {
 }
 
 // In the first point's square and on the way to the second, as near to the body's own height as there is room.
-Vec3 station_between(const SpaceGrid& grid, const Waypoint& point, const Waypoint& next, double height) {
+Vec3 point_between(const SpaceGrid& grid, const Waypoint& point, const Waypoint& next, double height) {
   const Foothold& afloat = grid.footholds()[point.foothold];
   Heights heights{afloat.feet_low, afloat.feet_high};
   narrow_if_possible(heights, grid.spans()[next.span].low, grid.spans()[next.span].high);
@@ -83,7 +83,7 @@ bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Wayp
     if (!grid.footholds()[point.foothold].is_afloat) {
       if (driver.state().is_standing()) driver.walk_towards(centre);
     } else if (is_held_up(driver) || dive_to(driver, centre)) {
-      swim_to(driver, station_between(grid, point, points[std::min(i + 1, points.size() - 1)], driver.state().feet.y));
+      swim_to(driver, point_between(grid, point, points[std::min(i + 1, points.size() - 1)], driver.state().feet.y));
     } else {
       ++failed_dives;
     }
@@ -91,18 +91,18 @@ bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Wayp
   return driver.has_touched() || is_held_up(driver);
 }
 
-void go_ashore(InputDriver& driver, const Vec3& aim, WayAshore path) {
-  const bool leaps = path == WayAshore::LeapAndBrake || path == WayAshore::LeapFar;
+void go_ashore(InputDriver& driver, const Vec3& aim, ExitStyle style) {
+  const bool leaps = style == ExitStyle::LeapAndBrake || style == ExitStyle::LeapFar;
   const Vec3 start = driver.state().feet;
   const Vec3 heading = normalized(horizontal(aim - start));
-  if (path == WayAshore::AtItsHeight) swim_to(driver, horizontal(start) + up(aim.y + clearance_m));
+  if (style == ExitStyle::AtItsHeight) swim_to(driver, horizontal(start) + up(aim.y + clearance_m));
   const Vec3 overhead =
       horizontal(start) + up(std::max(aim.y, start.y) + driver.controller().world().bounds().size().y);
   swim_to(driver, leaps ? overhead : aim + up(clearance_m));
   for (int tick = 0; tick < most_air_ticks && !driver.has_ended() && (tick == 0 || !driver.state().is_standing());
        ++tick) {
     const Vec3 velocity =
-        path == WayAshore::LeapFar ? heading * driver.body().speed : driver.velocity_towards(aim, true);
+        style == ExitStyle::LeapFar ? heading * driver.body().speed : driver.velocity_towards(aim, true);
     driver.apply({velocity, leaps && tick == 0, tick == 0});
   }
 }

@@ -116,7 +116,7 @@ class NavGrid {
   void measure_walls(const World& world, const WorldState& state);
   void measure_walls_at(int index, std::span<const Triangle* const> triangles);
   [[nodiscard]] bool goes_on_past(int index, const Triangle& triangle, const Contact& contact) const;
-  void measure_brinks();
+  void measure_drops();
 
   Body body_;
   double pitch_;  // m

@@ -18,7 +18,7 @@ constexpr std::size_t least_nodes_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
 constexpr double crawlers_slack_m = 0.012;
 constexpr double least_slit_m = 0.15;
-constexpr double room_from_death_m = 0.1;
+constexpr double kill_margin_m = 0.1;
 // A flier's edge that is less high than this is swept, because samples can miss a beam or the slope of a roof.
 constexpr double swept_slit_m = 1.2;
 // Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
@@ -55,28 +55,28 @@ class NavGridBuilder {
     const int known = nav_grid_.node_near(feet, range);
     if (known >= 0 && std::abs(nav_grid_[known].feet.y - feet.y) <= rise) return;
     start_height_ = feet.y;
-    const std::optional<Berth> seed = berth_near(stretched(feet, proxy_.stretch));
+    const std::optional<Placement> seed = placement_near(stretched(feet, proxy_.stretch));
     if (!seed) return;
     auto next = static_cast<std::size_t>(add(*seed));
-    for (; next < berths_.size() && berths_.size() < limit; ++next) spread(static_cast<int>(next));
-    if (next < berths_.size()) nav_grid_.is_whole_ = false;
+    for (; next < placements_.size() && placements_.size() < limit; ++next) spread(static_cast<int>(next));
+    if (next < placements_.size()) nav_grid_.is_whole_ = false;
   }
 
   // Of the nodes that were added since the last call. One on a beam has an edge on either side.
-  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_edges() {
+  [[nodiscard]] std::vector<std::pair<int, Vec3>> take_borders() {
     std::vector<std::pair<int, Vec3>> borders;
-    for (; edges_taken_ < std::ssize(berths_); ++edges_taken_) {
-      const auto lacks = [&](std::size_t point) { return (linked_[edges_taken_] >> point & 1U) == 0; };
+    for (; borders_taken_ < std::ssize(placements_); ++borders_taken_) {
+      const auto lacks = [&](std::size_t point) { return (linked_[borders_taken_] >> point & 1U) == 0; };
       Vec3 outwards;
       for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
-      if (outwards != Vec3{}) borders.emplace_back(edges_taken_, normalized(outwards));
+      if (outwards != Vec3{}) borders.emplace_back(borders_taken_, normalized(outwards));
       // At a corner, the way on may lie along either side.
       const bool is_corner =
-          lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[edges_taken_] & 0xFFU) <= 3;
-      const bool is_tip = std::popcount(linked_[edges_taken_] & 0xFU) <= 1;
+          lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[borders_taken_] & 0xFFU) <= 3;
+      const bool is_tip = std::popcount(linked_[borders_taken_] & 0xFU) <= 1;
       for (std::size_t point = 0; point < compass.size() / 2; ++point) {
         if (lacks(point) && (is_corner || is_tip || dot(compass[point], outwards) <= 0))
-          borders.emplace_back(edges_taken_, compass[point]);
+          borders.emplace_back(borders_taken_, compass[point]);
       }
     }
     return borders;
@@ -84,7 +84,7 @@ class NavGridBuilder {
 
   void finish(const RoomIndex& rooms) {
     std::ranges::stable_sort(edges_, {}, &std::pair<int, NavEdge>::first);
-    DisjointSets parts(static_cast<int>(berths_.size()));
+    DisjointSets parts(static_cast<int>(placements_.size()));
     for (const auto& [from, edge] : edges_) {
       NavNode& node = nav_grid_.nodes_[from];
       if (node.edge_count++ == 0) node.first_edge = static_cast<int>(nav_grid_.edges_.size());
@@ -92,7 +92,7 @@ class NavGridBuilder {
       parts.join(from, edge.to);
     }
     int room = -1;
-    for (int index = 0; index < std::ssize(berths_); ++index) {
+    for (int index = 0; index < std::ssize(placements_); ++index) {
       NavNode& node = nav_grid_.nodes_[index];
       node.part = parts.find(index);
       room = node.room = rooms.track(room, node.feet + up(height_of(nav_grid_.body_) / 2));
@@ -100,7 +100,7 @@ class NavGridBuilder {
   }
 
  private:
-  struct Berth {
+  struct Placement {
     Vec3 point;  // only its place in plan counts
     Slot slot;
 
@@ -120,7 +120,7 @@ class NavGridBuilder {
   }
 
   // Keeps the triangles that matter to the edges from one point.
-  void look_round(const Vec3& point, double feet) {
+  void gather_near(const Vec3& point, double feet) {
     const double side = tile_in_pitches * nav_grid_.pitch_;
     const double range = body_.radius + 2 * nav_grid_.pitch_;
     const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
@@ -154,15 +154,15 @@ class NavGridBuilder {
   }
 
   // A start against a wall lacks the slack that the nav grid leaves.
-  [[nodiscard]] std::optional<Berth> berth_near(const Vec3& feet) {
-    look_round(feet, feet.y);
+  [[nodiscard]] std::optional<Placement> placement_near(const Vec3& feet) {
+    gather_near(feet, feet.y);
     for (std::size_t i = 0; i <= compass.size(); ++i) {
       const Vec3 point = i == 0 ? feet : feet + compass[i - 1] * (2 * crawlers_slack_m);
       const auto off = [&](const Slot& s) {
         return flies_ ? std::max(s.low - point.y, point.y - s.high) : std::abs(s.low - point.y);
       };
       const Slot slot = std::ranges::min(finder_.slots_at(point, near_), {}, off);
-      if (off(slot) <= climb_over(body_.radius) && (flies_ || holds(slot))) return Berth{point, slot};
+      if (off(slot) <= climb_over(body_.radius) && (flies_ || holds(slot))) return Placement{point, slot};
     }
     return std::nullopt;
   }
@@ -175,45 +175,45 @@ class NavGridBuilder {
   }
 
   // A body that hangs out over a brink is held too, but should not be sent there.
-  [[nodiscard]] bool is_over_floor(const Berth& berth) const {
-    return berth.slot.rest.rests_on_face || std::ranges::any_of(near_, [&](const Triangle* triangle) {
+  [[nodiscard]] bool is_over_floor(const Placement& placement) const {
+    return placement.slot.rest.rests_on_face || std::ranges::any_of(near_, [&](const Triangle* triangle) {
              double height = 0;
-             return height_at(*triangle, berth.point.x, berth.point.z, height) &&
-                    height <= berth.ground() + height_tolerance_m &&
-                    height >= berth.ground() - climb_over(body_.radius);
+             return height_at(*triangle, placement.point.x, placement.point.z, height) &&
+                    height <= placement.ground() + height_tolerance_m &&
+                    height >= placement.ground() - climb_over(body_.radius);
            });
   }
 
   // A way along the very shore of a deadly sea would dip into it between two nodes. What lies under the floor is safe.
-  [[nodiscard]] bool is_by_death(const Berth& berth) const {
+  [[nodiscard]] bool is_near_kill_volume(const Placement& placement) const {
     return std::ranges::any_of(walls_, [&](const Triangle* face) {
-      return face->kills && face->bounds.max.y > berth.slot.floor->bounds.min.y &&
-             nearest_contact(*face, capsule_of(body_), horizontal(berth.point) + up(berth.slot.low)).gap <
-                 room_from_death_m;
+      return face->kills && face->bounds.max.y > placement.slot.floor->bounds.min.y &&
+             nearest_contact(*face, capsule_of(body_), horizontal(placement.point) + up(placement.slot.low)).gap <
+                 kill_margin_m;
     });
   }
 
   // The slot at the point that a body on the ground would come to.
-  [[nodiscard]] std::optional<Berth> berth_after(const Berth& from, const Vec3& point) {
+  [[nodiscard]] std::optional<Placement> placement_after(const Placement& from, const Vec3& point) {
     const double climb = climb_over(horizontal_distance(from.point, point));
     for (const Slot& slot : finder_.slots_at(point, near_)) {
       if (std::abs(slot.low - from.slot.low) <= climb && slot.low <= from.slot.high && slot.high >= from.slot.low)
-        return Berth{point, slot};
+        return Placement{point, slot};
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] bool is_one_step(const Berth& from, const Berth& to) const {
-    const auto rise = [&](const Berth& berth) {
-      if (!berth.slot.rest.rests_on_face) return 0.0;
-      const double normal_y = std::abs(berth.slot.floor->normal.y);
+  [[nodiscard]] bool is_one_step(const Placement& from, const Placement& to) const {
+    const auto rise = [&](const Placement& placement) {
+      if (!placement.slot.rest.rests_on_face) return 0.0;
+      const double normal_y = std::abs(placement.slot.floor->normal.y);
       return (horizontal_distance(from.point, to.point) + body_.radius) * gradient_of(normal_y);
     };
     return std::abs(to.ground() - from.ground()) <= std::max({body_.step, rise(from), rise(to)}) + height_tolerance_m;
   }
 
   // Halves the way until each piece is short and has no ledge.
-  [[nodiscard]] bool can_walk(const Berth& from, const Berth& to) {  // NOLINT(misc-no-recursion)
+  [[nodiscard]] bool can_walk(const Placement& from, const Placement& to) {  // NOLINT(misc-no-recursion)
     const double run = horizontal_distance(from.point, to.point);
     const bool is_plain = from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&
                           to.slot.rest.rests_on_face && is_open_between(from.point, to.point);
@@ -221,7 +221,7 @@ class NavGridBuilder {
     if (run <= finest_sample_m) return false;
     // One try can fall where the body is rolling up a riser.
     for (const double share : {0.5, 0.35}) {
-      const std::optional<Berth> middle = berth_after(from, lerp(from.point, to.point, share));
+      const std::optional<Placement> middle = placement_after(from, lerp(from.point, to.point, share));
       if (!middle) return false;
       if (holds(middle->slot)) return can_walk(from, *middle) && can_walk(*middle, to);
     }
@@ -229,7 +229,7 @@ class NavGridBuilder {
   }
 
   // The heights at which the body gets from one to the other.
-  [[nodiscard]] std::optional<Heights> passage(const Berth& from, const Berth& to) {
+  [[nodiscard]] std::optional<Heights> passage(const Placement& from, const Placement& to) {
     Heights free = overlap(from.free(), to.free());
     const double run = horizontal_distance(from.point, to.point);
     if (!flies_) {
@@ -259,53 +259,53 @@ class NavGridBuilder {
     return nearest_within(free, wanted, NavGrid::flying_margin_m);
   }
 
-  int add(const Berth& berth) {
-    const auto index = static_cast<int>(berths_.size());
-    berths_.push_back(berth);
+  int add(const Placement& placement) {
+    const auto index = static_cast<int>(placements_.size());
+    placements_.push_back(placement);
     linked_.push_back(0);
-    const Heights free{berth.slot.low / proxy_.stretch, berth.slot.high / proxy_.stretch};
-    const Vec3 feet = horizontal(berth.point) + up(flies_ ? cruising_height(free) : free.low);
+    const Heights free{placement.slot.low / proxy_.stretch, placement.slot.high / proxy_.stretch};
+    const Vec3 feet = horizontal(placement.point) + up(flies_ ? cruising_height(free) : free.low);
     nav_grid_.nodes_.push_back({feet, free});
     nav_grid_.nodes_by_cell_.emplace(nav_grid_.cell_of(feet), index);
     return index;
   }
 
-  void marker_link(int a, int b, const Heights& free) {
+  void add_edge(int a, int b, const Heights& free) {
     // A flier may have to climb or dive to get through.
     const Vec3& from = nav_grid_[a].feet;
     const Vec3& to = nav_grid_[b].feet;
     const double height = std::clamp(from.y, free.low, free.high);
-    const auto way = static_cast<float>(
+    const auto cost = static_cast<float>(
         std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
-    edges_.push_back({a, {b, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
-    edges_.push_back({b, {a, way, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    edges_.push_back({a, {b, cost, static_cast<float>(free.low), static_cast<float>(free.high)}});
+    edges_.push_back({b, {a, cost, static_cast<float>(free.low), static_cast<float>(free.high)}});
     const Vec3 step = nav_grid_.lattice_point(to) - nav_grid_.lattice_point(from);
     linked_[a] |= 1U << (std::ranges::find(compass, step) - compass.begin());
     linked_[b] |= 1U << (std::ranges::find(compass, -step) - compass.begin());
   }
 
   // On the ground, a ceiling that is far above is not looked for, so the free heights may run on into the next storey.
-  [[nodiscard]] bool share_a_layer(const Berth& a, const Berth& b) const {
+  [[nodiscard]] bool share_a_layer(const Placement& a, const Placement& b) const {
     return size_of(overlap(a.free(), b.free())) >= 0 &&
            (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * nav_grid_.pitch_));
   }
 
   // Adds the nodes at the point that are one edge from `index`, but are none of those `known` in that square.
   bool add_nodes_at(int index, const Vec3& point, const std::vector<int>& known) {
-    const Berth from = berths_[index];
-    std::vector<Berth> found;
+    const Placement from = placements_[index];
+    std::vector<Placement> found;
     if (flies_) {
       for (const Slot& slot : finder_.slots_at(point, near_)) found.push_back({point, slot});
-    } else if (const std::optional<Berth> berth = berth_after(from, point);
-               berth && holds(berth->slot) && is_over_floor(*berth) && !is_by_death(*berth)) {
-      found.push_back(*berth);
+    } else if (const std::optional<Placement> placement = placement_after(from, point);
+               placement && holds(placement->slot) && is_over_floor(*placement) && !is_near_kill_volume(*placement)) {
+      found.push_back(*placement);
     }
     bool has_added = false;
-    for (const Berth& berth : found) {
-      const auto is_same = [&](int other) { return share_a_layer(berths_[other], berth); };
+    for (const Placement& placement : found) {
+      const auto is_same = [&](int other) { return share_a_layer(placements_[other], placement); };
       if (std::ranges::any_of(known, is_same)) continue;
-      if (const std::optional<Heights> free = passage(from, berth)) {
-        marker_link(index, add(berth), *free);
+      if (const std::optional<Heights> free = passage(from, placement)) {
+        add_edge(index, add(placement), *free);
         has_added = true;
       }
     }
@@ -313,8 +313,8 @@ class NavGridBuilder {
   }
 
   void spread(int index) {
-    const Berth from = berths_[index];
-    look_round(from.point, from.slot.low);
+    const Placement from = placements_[index];
+    gather_near(from.point, from.slot.low);
     const double pitch = nav_grid_.pitch_;
     const Vec3 centre = nav_grid_.lattice_point(from.point) * pitch;
     const Box limits = world_.bounds().grown({pitch, infinity, pitch});
@@ -326,10 +326,10 @@ class NavGridBuilder {
       std::ranges::sort(known_);
       bool is_covered = false;
       for (const int other : known_) {
-        is_covered = is_covered || share_a_layer(from, berths_[other]);
+        is_covered = is_covered || share_a_layer(from, placements_[other]);
         // The earlier of two nodes has tried their edge, if the later was there by then.
         if (other < index && index < nodes_when_spread_[other]) continue;
-        if (const std::optional<Heights> free = passage(from, berths_[other])) marker_link(index, other, *free);
+        if (const std::optional<Heights> free = passage(from, placements_[other])) add_edge(index, other, *free);
       }
       if ((is_covered && (!flies_ || is_open_between(from.point, point))) || !limits.contains(point)) continue;
       is_covered = add_nodes_at(index, point, known_) || is_covered;
@@ -338,8 +338,8 @@ class NavGridBuilder {
           is_covered = add_nodes_at(index, point + left_of(direction) * (side * pitch), known_);
       }
     }
-    nodes_when_spread_.resize(berths_.size());
-    nodes_when_spread_[index] = static_cast<int>(berths_.size());
+    nodes_when_spread_.resize(placements_.size());
+    nodes_when_spread_[index] = static_cast<int>(placements_.size());
   }
 
   NavGrid& nav_grid_;
@@ -356,11 +356,11 @@ class NavGridBuilder {
   std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
   std::vector<const Triangle*> near_;
   std::vector<const Triangle*> walls_;  // those of them that are too steep to stand on
-  std::vector<Berth> berths_;
+  std::vector<Placement> placements_;
   std::vector<int> nodes_when_spread_;
   std::vector<int> known_;
   std::vector<unsigned> linked_;  // by node: the points of the compass that it has an edge to
-  int edges_taken_ = 0;
+  int borders_taken_ = 0;
   std::vector<std::pair<int, NavEdge>> edges_;
 };
 
@@ -371,23 +371,23 @@ NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, 
 NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms,
                  const Seeds& seeds, const Scope& scope)
     : body_(body), pitch_(std::max(scope.least_pitch, pitch_in_radii * body.radius)) {
-  NavGridBuilder maker(*this, world, state);
+  NavGridBuilder builder(*this, world, state);
   // A node on the other side of a wall is at least the body's width away.
   const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
   for (const Vec3& feet : seeds.starts)
-    maker.spread_from(feet, own_side, std::max(scope.most_nodes, nodes_.size() + least_nodes_per_start));
+    builder.spread_from(feet, own_side, std::max(scope.most_nodes, nodes_.size() + least_nodes_per_start));
   for (const Vec3& feet : seeds.more) {
-    if (nodes_.size() < scope.most_nodes) maker.spread_from(feet, 2 * pitch_, scope.most_nodes);
+    if (nodes_.size() < scope.most_nodes) builder.spread_from(feet, 2 * pitch_, scope.most_nodes);
   }
   while (scope.beyond_borders && is_whole_) {
-    const std::vector<std::pair<int, Vec3>> borders = maker.take_edges();
+    const std::vector<std::pair<int, Vec3>> borders = builder.take_borders();
     if (borders.empty()) break;
     for (const Vec3& feet : scope.beyond_borders(*this, borders))
-      maker.spread_from(feet, own_side, scope.most_nodes, body.step);
+      builder.spread_from(feet, own_side, scope.most_nodes, body.step);
   }
-  maker.finish(rooms);
+  builder.finish(rooms);
   measure_walls(world, state);
-  measure_brinks();
+  measure_drops();
 }
 
 }  // namespace levelproof

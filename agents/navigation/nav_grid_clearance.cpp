@@ -14,7 +14,7 @@ constexpr double tile_m = 3;
 constexpr double wall_normal_y = 0.5;
 constexpr double same_facing = 0.6;
 constexpr double inset_m = 0.02;
-constexpr int brink_passes = 3;
+constexpr int drop_passes = 3;
 
 // How far from the body walls matter: as far as it swings out when it turns round.
 double range_for(const Body& body) { return std::clamp(2 * turning_radius_of(body), least_range_m, most_range_m); }
@@ -100,7 +100,7 @@ void NavGrid::measure_walls(const World& world, const WorldState& state) {
 }
 
 // Where edges are missing and no wall is the reason, the nav grid ends at a drop, a slope or a low ceiling.
-void NavGrid::measure_brinks() {
+void NavGrid::measure_drops() {
   std::vector<int> changed;
   for (int index = 0; index < std::ssize(nodes_); ++index) {
     NavNode& node = nodes_[index];
@@ -111,7 +111,7 @@ void NavGrid::measure_brinks() {
     node.away = normalized(inwards);
     changed.push_back(index);
   }
-  for (int pass = 0; pass < brink_passes; ++pass) {
+  for (int pass = 0; pass < drop_passes; ++pass) {
     for (const int index : std::exchange(changed, {})) {
       for (const NavEdge& edge : edges_of(index)) {
         NavNode& next = nodes_[edge.to];

@@ -17,7 +17,7 @@ constexpr int most_ticks = 600;
 
 // One try each way serves this much of an edge.
 constexpr double try_spacing_m = 1;
-constexpr int edges_per_task = 256;
+constexpr int borders_per_task = 256;
 constexpr double lift_margin_m = 0.02;
 constexpr double scan_pitch_m = 0.3;
 constexpr double deepest_scan_m = 2;
@@ -200,10 +200,10 @@ std::vector<OffMeshLink> find_off_mesh_links(const CharacterController& controll
                                              std::span<const std::pair<int, Vec3>> borders, int threads) {
   const std::vector<std::pair<int, Vec3>> tries = thinned(nav_grid, borders);
   const auto count = static_cast<int>(tries.size());
-  std::vector<std::vector<OffMeshLink>> found((count + edges_per_task - 1) / edges_per_task);
+  std::vector<std::vector<OffMeshLink>> found((count + borders_per_task - 1) / borders_per_task);
   parallel_for(static_cast<int>(found.size()), threads, [&](int task) {
     OffMeshLinkFinder finder(controller, nav_grid);
-    for (int i = task * edges_per_task; i < std::min(count, (task + 1) * edges_per_task); ++i)
+    for (int i = task * borders_per_task; i < std::min(count, (task + 1) * borders_per_task); ++i)
       finder.find(tries[i].first, tries[i].second, found[task]);
   });
   std::vector<OffMeshLink> links;

@@ -123,7 +123,7 @@ std::pair<ProgressState, Flags> ProgressionSearch::hope(const Situation& from) c
   return {progress, areas};
 }
 
-ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan plan, const Flags& shunned) {
+ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan plan, const Flags& excluded) {
   Flags region;
   Flags is_usable(passages_.size());
   for (std::size_t before = plan.size() + 1; before != plan.size();) {
@@ -135,7 +135,7 @@ ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan pl
     for (std::size_t area = 0; area < region.size(); ++area) region[area] &= way_back[area];
     for (const int index : in_play_) {
       const Passage& passage = passages_[index];
-      if (passage.action < 0 || region[passage.from] == 0 || region[passage.to] == 0 || shunned[passage.action] != 0 ||
+      if (passage.action < 0 || region[passage.from] == 0 || region[passage.to] == 0 || excluded[passage.action] != 0 ||
           !locks_.can_do(passage.action, situation.progress) ||
           !locks_.is_harmless(passage.action, situation.progress) || trips(passage, situation.progress))
         continue;
@@ -149,18 +149,18 @@ ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan pl
   return {std::move(situation), std::move(region), std::move(plan)};
 }
 
-std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_after(const Stage& stage, const Flags& shunned) {
+std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_after(const Stage& stage, const Flags& excluded) {
   std::vector<Stage> next;
   for (const int index : in_play_) {
     const Passage& passage = passages_[index];
-    if (stage.region[passage.from] == 0 || (passage.action >= 0 && shunned[passage.action] != 0)) continue;
+    if (stage.region[passage.from] == 0 || (passage.action >= 0 && excluded[passage.action] != 0)) continue;
     std::optional<ProgressState> progress = after(passage, stage.situation.progress);
     if (!progress) continue;
     const bool changes = *progress != stage.situation.progress;
     if (!changes && stage.region[passage.to] != 0) continue;
     Plan plan = stage.plan;
     if (changes) plan.push_back(index);
-    next.push_back(settled({passage.to, std::move(*progress)}, std::move(plan), shunned));
+    next.push_back(settled({passage.to, std::move(*progress)}, std::move(plan), excluded));
   }
   return next;
 }
@@ -216,12 +216,12 @@ bool ProgressionSearch::can_win(const Situation& from, const Flags& goals) {
   return wins;
 }
 
-std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_from(const Situation& start, const Flags& shunned,
+std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_from(const Situation& start, const Flags& excluded,
                                                                      std::size_t most) {
-  std::vector<Stage> stages{settled(start, {}, shunned)};
+  std::vector<Stage> stages{settled(start, {}, excluded)};
   std::set<Situation> seen{stages.front().situation};
   for (std::size_t next = 0; next < stages.size() && stages.size() <= most; ++next) {
-    for (Stage& stage : stages_after(stages[next], shunned)) {
+    for (Stage& stage : stages_after(stages[next], excluded)) {
       if (seen.insert(stage.situation).second) stages.push_back(std::move(stage));
     }
   }

@@ -86,14 +86,14 @@ class ProgressionSearch {
   // A plan, for each wanted area that has one, after which moves lead there. It keeps what it found if it throws.
   void find_plans(const Situation& start, const Flags& wanted, std::vector<std::optional<Plan>>& plans);
   [[nodiscard]] bool can_win(const Situation& from, const Flags& goals);
-  // Every stage that a player gets to who never does the `shunned` actions. It stops after `most`.
-  [[nodiscard]] std::vector<Stage> stages_from(const Situation& start, const Flags& shunned, std::size_t most);
+  // Every stage that a player gets to who never does the `excluded` actions. It stops after `most`.
+  [[nodiscard]] std::vector<Stage> stages_from(const Situation& start, const Flags& excluded, std::size_t most);
   void count_steps(std::int64_t steps);
 
  private:
   [[nodiscard]] Flags spread(int area, const Flags& is_usable, bool forwards) const;
-  [[nodiscard]] Stage settled(Situation situation, Plan plan, const Flags& shunned);
-  [[nodiscard]] std::vector<Stage> stages_after(const Stage& stage, const Flags& shunned);
+  [[nodiscard]] Stage settled(Situation situation, Plan plan, const Flags& excluded);
+  [[nodiscard]] std::vector<Stage> stages_after(const Stage& stage, const Flags& excluded);
   [[nodiscard]] bool trips(const Passage& passage, const ProgressState& progress) const;
   [[nodiscard]] bool is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found);
   template <typename Visit>

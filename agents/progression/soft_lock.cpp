@@ -58,9 +58,9 @@ class LockSearch {
     return entry->second;
   }
 
-  const std::vector<ProgressionSearch::Stage>& stages_without(const Flags& shunned) {
-    const auto [entry, is_new] = stages_.try_emplace(shunned);
-    if (is_new) entry->second = search_.stages_from(start_, shunned, most_stages);
+  const std::vector<ProgressionSearch::Stage>& stages_without(const Flags& excluded) {
+    const auto [entry, is_new] = stages_.try_emplace(excluded);
+    if (is_new) entry->second = search_.stages_from(start_, excluded, most_stages);
     if (entry->second.size() > most_stages) throw SearchTooLarge{};
     return entry->second;
   }
@@ -76,18 +76,18 @@ class LockSearch {
         if (stage.region[passage.from] == 0) continue;
         const std::optional<ProgressState> progress = search_.after(passage, stage.situation.progress);
         if (progress && is_lost({passage.to, *progress})) return stage.plan;
-        for (const int action : actions_to_shun(passage, stage.situation.progress, progress)) {
-          Flags shunned = pending.front();
-          shunned[action] = 1;
-          if (seen.insert(shunned).second) pending.push_back(std::move(shunned));
+        for (const int action : actions_to_exclude(passage, stage.situation.progress, progress)) {
+          Flags excluded = pending.front();
+          excluded[action] = 1;
+          if (seen.insert(excluded).second) pending.push_back(std::move(excluded));
         }
       }
     }
     return std::nullopt;
   }
 
-  std::vector<int> actions_to_shun(const Passage& passage, const ProgressState& before,
-                                   const std::optional<ProgressState>& after) {
+  std::vector<int> actions_to_exclude(const Passage& passage, const ProgressState& before,
+                                      const std::optional<ProgressState>& after) {
     if (!can_leave_behind_) return {};
     // The eager player has done the passage's own action, maybe in a safer way.
     if (!after)

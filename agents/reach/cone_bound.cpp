@@ -38,7 +38,7 @@ ConeBound::ConeBound(const SpaceGrid& grid, const Body& body, std::span<const Un
   none.fill(static_cast<float>(infinity));
   heights_.assign(static_cast<std::size_t>(side_) * side_, none);
   for (const UnreachedTarget& unreached : unreached_targets) {
-    if (is_open_[unreached.span]) component(grid.cell_of_span(unreached.span).square, unreached.height);
+    if (is_open_[unreached.span]) add_cone(grid.cell_of_span(unreached.span).square, unreached.height);
   }
   sweep(1);
   sweep(-1);
@@ -46,7 +46,7 @@ ConeBound::ConeBound(const SpaceGrid& grid, const Body& body, std::span<const Un
 
 int ConeBound::index_of(double offset) const { return std::clamp(static_cast<int>(offset / pitch_), 0, side_ - 1); }
 
-void ConeBound::component(const Square& square, double height) {
+void ConeBound::add_cone(const Square& square, double height) {
   const Vec3 middle = square.centre - corner_;
   const double half = square.size / 2 - height_tolerance_m;
   for (int row = index_of(middle.z - half); row <= index_of(middle.z + half); ++row) {

@@ -24,7 +24,7 @@ class ConeBound {
   using ConeHeights = std::array<float, cone_count>;
 
   [[nodiscard]] int index_of(double offset) const;
-  void component(const Square& square, double height);
+  void add_cone(const Square& square, double height);
   void sweep(int direction);
 
   const SpaceGrid& grid_;

@@ -105,12 +105,12 @@ void Flood::find_bounds_on_arcs() {
   steps_ += std::ssize(height_bounds_) / spans_per_step;
 
   cones_.reset();
-  std::vector<int> lured;
+  std::vector<int> promising;
   for (const auto& [parent, span] : put_off_) {
-    if (is_lured(arcs_[parent])) lured.push_back(span);
+    if (is_within_bounds(arcs_[parent])) promising.push_back(span);
   }
-  if (lured.size() * spans_per_bounded_arc <= grid_.spans().size()) return;
-  cones_.emplace(grid_, model_.body(), found, std::move(lured));
+  if (promising.size() * spans_per_bounded_arc <= grid_.spans().size()) return;
+  cones_.emplace(grid_, model_.body(), found, std::move(promising));
   steps_ += std::ssize(height_bounds_) / spans_per_step;
 }
 
@@ -119,7 +119,7 @@ bool Flood::run_put_off(bool may_find_height_bounds) {
   if (may_find_height_bounds && put_off_.size() * spans_per_put_off_arc > grid_.spans().size()) find_bounds_on_arcs();
   for (const auto& [parent, span] : std::exchange(put_off_, {})) {
     std::optional<JumpArc> next = rules_.advance(arcs_[parent], span);
-    if (!next || arcs_[parent].is_outdone || !is_lured(*next)) continue;
+    if (!next || arcs_[parent].is_dominated || !is_within_bounds(*next)) continue;
     next->parent = parent;
     fly(*next);
   }
@@ -145,15 +145,15 @@ void Flood::spread(bool puts_off, std::int64_t most_steps) {
     }
     const int index = static_cast<int>(next_arc_++);
     const JumpArc arc = arcs_[index];
-    if (arc.is_outdone) continue;
+    if (arc.is_dominated) continue;
     const bool has_landed = come_down(index);
     grid_.for_each_next_span(arc.span, [&](int span) {
       std::optional<JumpArc> next = rules_.advance(arc, span);
-      if (!next || !is_lured(*next) || (is_fatal(*next) && !follows_fatal)) return;
+      if (!next || !is_within_bounds(*next) || (is_fatal(*next) && !follows_fatal)) return;
       next->parent = index;
       if (!puts_off || (!has_landed && !is_unpromising(*next))) {
         fly(*next);
-      } else if (!is_outdone(*next)) {
+      } else if (!is_dominated(*next)) {
         put_off_.emplace_back(index, span);
       }
     });
@@ -175,7 +175,7 @@ bool Flood::is_unpromising(const JumpArc& arc) const {
   return false;
 }
 
-bool Flood::is_lured(const JumpArc& arc) const {
+bool Flood::is_within_bounds(const JumpArc& arc) const {
   if (height_bounds_.empty() || arc.is_scramble) return true;
   const double line = rules_.bounding_line(arc, height_bound_gradient);
   return (line > height_bounds_end_ ||
@@ -209,8 +209,8 @@ std::vector<UnreachedTarget> Flood::unreached_targets() const {
     double height = is_sought(model_.void_target()) && grid_.spans()[span].low == -infinity ? bottom : infinity;
     for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0;
          foothold = grid_.footholds()[foothold].next) {
-      const Foothold& model = grid_.footholds()[foothold];
-      const double landing = model.may_catch ? model.feet_low : model.landing;
+      const Foothold& ground = grid_.footholds()[foothold];
+      const double landing = ground.may_catch ? ground.feet_low : ground.landing;
       if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height &&
           grid_.can_hold(foothold))
         height = landing;
@@ -223,9 +223,9 @@ std::vector<UnreachedTarget> Flood::unreached_targets() const {
   return found;
 }
 
-bool Flood::is_outdone(const JumpArc& arc) const {
+bool Flood::is_dominated(const JumpArc& arc) const {
   for (int other = first_arc_[arc.span]; other >= 0; other = arcs_[other].next) {
-    if (rules_.outdoes(arcs_[other], arc)) return true;
+    if (rules_.dominates(arcs_[other], arc)) return true;
   }
   return false;
 }
@@ -271,9 +271,9 @@ void Flood::fly(JumpArc arc) {
   int rivals = 0;
   for (int* link = &first_arc_[arc.span]; *link >= 0; ++rivals) {
     JumpArc& other = arcs_[*link];
-    if (rules_.outdoes(other, arc)) return;
-    other.is_outdone = rules_.outdoes(arc, other);
-    if (other.is_outdone) {
+    if (rules_.dominates(other, arc)) return;
+    other.is_dominated = rules_.dominates(arc, other);
+    if (other.is_dominated) {
       *link = other.next;
     } else {
       link = &other.next;
@@ -306,10 +306,10 @@ bool Flood::come_down(int index) {
   const double top = rules_.top(arc);
   bool has_landed = false;
   for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
-    const Foothold& model = grid_.footholds()[foothold];
-    if (visits_[foothold].status <= Status::Stopped && rules_.can_land(arc, model) && grid_.can_hold(foothold)) {
-      arrive(foothold, arrival_by(index, std::max(model.feet_high, model.ground_low)));
-      has_landed = has_landed || (model_.node_on(foothold) >= 0 && top >= model.feet_high);
+    const Foothold& ground = grid_.footholds()[foothold];
+    if (visits_[foothold].status <= Status::Stopped && rules_.can_land(arc, ground) && grid_.can_hold(foothold)) {
+      arrive(foothold, arrival_by(index, std::max(ground.feet_high, ground.ground_low)));
+      has_landed = has_landed || (model_.node_on(foothold) >= 0 && top >= ground.feet_high);
     }
   }
   if (!arc.is_scramble || span.has_steep_floor) touch_targets(index);

@@ -96,10 +96,10 @@ class Flood {
   void spread(bool puts_off, std::int64_t most_steps);
   [[nodiscard]] bool is_fatal(const JumpArc& arc) const;
   [[nodiscard]] bool is_unpromising(const JumpArc& arc) const;
-  [[nodiscard]] bool is_lured(const JumpArc& arc) const;
+  [[nodiscard]] bool is_within_bounds(const JumpArc& arc) const;
   [[nodiscard]] std::vector<UnreachedTarget> unreached_targets() const;
   [[nodiscard]] bool is_sought(int target) const { return target >= 0 && sought_[target]; }
-  [[nodiscard]] bool is_outdone(const JumpArc& arc) const;
+  [[nodiscard]] bool is_dominated(const JumpArc& arc) const;
   Visit& visit(int foothold);
   void arrive(int foothold, Arrival arrival);
   void leave(int foothold);

@@ -116,7 +116,7 @@ void ReachModel::settle_in(int node) {
   const Node pose = graph_.nodes()[node];
   const int foothold = grid_.foothold_at(pose.feet, pose.ground);
   node_on_.resize(grid_.footholds().size(), -1);
-  graph_.rehouse(node, foothold);
+  graph_.set_foothold(node, foothold);
   for (const int other : nodes_near(foothold, pose.feet)) link_if_walkable(other, node);
   if (node_on_[foothold] < 0) node_on_[foothold] = node;
 }

@@ -28,7 +28,7 @@ void MoveGraph::add_link(int a, int b) {
 
 void MoveGraph::add_move(Move move) { moves_.push_back(std::move(move)); }
 
-void MoveGraph::rehouse(int node, int foothold) {
+void MoveGraph::set_foothold(int node, int foothold) {
   nodes_[node].foothold = foothold;
   nodes_[node].area = 0;
 }

@@ -49,7 +49,7 @@ class MoveGraph {
   int add_node(const Node& node);
   void add_link(int a, int b);
   void add_move(Move move);
-  void rehouse(int node, int foothold);
+  void set_foothold(int node, int foothold);
   // Takes out the link or move by which `hop` is reached from `from`.
   void cut(int from, const Hop& hop);
 

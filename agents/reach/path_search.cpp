@@ -4,7 +4,7 @@ namespace levelproof {
 namespace {
 
 // Added to a move through the air, so that a route leaves the ground only where that saves this much.
-constexpr double flight_penalty_m = 3;
+constexpr double air_penalty_m = 3;
 constexpr double shunned_penalty_m = 1000;
 
 }  // namespace
@@ -48,8 +48,7 @@ void PathSearch::leave(int node) {
   });
   for (auto [entry, last] = moves_from_.equal_range(node); entry != last; ++entry) {
     const Move& move = graph_.moves()[entry->second];
-    offer(move.to, here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : flight_penalty_m),
-          {node, entry->second});
+    offer(move.to, here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : air_penalty_m), {node, entry->second});
   }
 }
 

@@ -26,7 +26,7 @@ constexpr std::array styles{
     Style{-6, true, Steering::Overshoot},
 };
 
-constexpr int most_flight_ticks = 1800;
+constexpr int most_air_ticks = 1800;
 constexpr int most_ticks_to_edge = 30;
 constexpr int brink_probes_per_radius = 15;
 constexpr double at_bend_m = 0.05;
@@ -67,8 +67,8 @@ class Attempt {
     if (!swim_along(driver_, grid_, {path_.points.begin(), end})) return std::nullopt;
     const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : least_height(driver_.body()) / 2);
     const InputDriver::Checkpoint afloat = driver_.checkpoint();
-    for (const WayAshore path : ways_ashore) {
-      go_ashore(driver_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), path);
+    for (const ExitStyle style : exit_styles) {
+      go_ashore(driver_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), style);
       if (const std::optional<int> reached = finish()) return reached;
       driver_.rewind(afloat);
     }
@@ -115,8 +115,8 @@ class Attempt {
     // A far aim is for the flight: the body would only wander along the edge.
     const Vec3 step =
         clamp_length(horizontal(aim - before.state.feet), driver_.body().reach + stride_of(driver_.body()));
-    const bool has_flight = std::ranges::find(path_.points, -1, &Waypoint::foothold) != path_.points.end();
-    driver_.walk_towards(has_flight && target_ == nullptr ? before.state.feet + step : aim);
+    const bool has_arc = std::ranges::find(path_.points, -1, &Waypoint::foothold) != path_.points.end();
+    driver_.walk_towards(has_arc && target_ == nullptr ? before.state.feet + step : aim);
     const std::optional<int> reached = finish();
     if (!reached) driver_.rewind(before);
     return reached;
@@ -177,7 +177,7 @@ class Attempt {
     std::size_t bend = style.steering == Steering::Follow ? 0 : bends_.size();
     const double start_height = driver_.state().feet.y;
     bool has_flown = false;
-    for (int tick = 0; tick < most_flight_ticks && !driver_.has_ended(); ++tick) {
+    for (int tick = 0; tick < most_air_ticks && !driver_.has_ended(); ++tick) {
       const BodyState& state = driver_.state();
       while (bend < bends_.size() && has_passed(bends_[bend], state)) ++bend;
       Vec3 velocity = driver_.velocity_towards(bend < bends_.size() ? bends_[bend].point : aim, true);
@@ -214,11 +214,11 @@ class Attempt {
     if (const int under = model_.node_under(landed.state); under >= 0 && !is_new_(under)) return std::nullopt;
     std::optional<int> node = model_.walk_to_node(driver_);
     if (driver_.has_touched()) return record(goal_);
-    if (!node && is_on_way(landed.state)) node = model_.add_pose(landed.state);
+    if (!node && is_on_path(landed.state)) node = model_.add_pose(landed.state);
     return node && is_new_(*node) ? record(*node) : std::nullopt;
   }
 
-  [[nodiscard]] bool is_on_way(const BodyState& state) const {
+  [[nodiscard]] bool is_on_path(const BodyState& state) const {
     const int foothold = grid_.find_foothold(state.feet, state.ground);
     return foothold >= 0 && model_.node_on(foothold) < 0 &&
            std::ranges::find(path_.points, foothold, &Waypoint::foothold) != path_.points.end();

@@ -44,9 +44,9 @@ Outcome ReachQuery::run() {
     Outcome so_far = outcome();
     if (is_answered() || flood_.is_exhausted() || !is_worth_refining(so_far) || !has_budget()) return so_far;
 
-    Refinement along_ways;
-    const std::vector<Focus> foci = gateways(along_ways);
-    if (!refine_locally(foci, along_ways)) {
+    Refinement along_paths;
+    const std::vector<Focus> foci = gateways(along_paths);
+    if (!refine_locally(foci, along_paths)) {
       // The likeliest ways are as fine as they get, so every other entrance is tried.
       std::vector<Focus> all;
       for (const auto& entry : frontier_) all.push_back({entry.first, SpaceGrid::finest_size_m, false});

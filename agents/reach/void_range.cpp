@@ -50,7 +50,7 @@ bool is_void_out_of_range(const ReachModel& model) {
   }
   const double rise = std::max(leap_height(body), body.step + body.radius);
   const double to_apex = fall_range(body, rise) + body.speed * tick_s;
-  for (const auto& [component, from] : take_offs) {
+  for (const auto& [key, from] : take_offs) {
     const Box in_plan = from.grown(up(infinity));
     for (const Box& opening : openings) {
       const double depth = from.max.y + rise - opening.min.y;

@@ -99,7 +99,7 @@ ViewCounter::ViewCounter(const Renderables& renderables, const Device& device, c
       tallies_(renderables.group_count()) {}
 
 // Like a renderer's query, it asks after the bounds and not the mesh: their corners, and the middles of their sides.
-bool ViewCounter::shows(const Box& box, const Pose& pose, std::span<const Plane> planes) const {
+bool ViewCounter::is_box_visible(const Box& box, const Pose& pose, std::span<const Plane> planes) const {
   const Box bounds = box.grown(box_margin_m);
   if (bounds.contains(pose.eye)) return true;
   for (int i = 0; i < 27; ++i) {
@@ -112,13 +112,13 @@ bool ViewCounter::shows(const Box& box, const Pose& pose, std::span<const Plane>
   return false;
 }
 
-void ViewCounter::drop_the_hidden(const Pose& pose) {
+void ViewCounter::cull_occluded(const Pose& pose) {
   const DrawnScene& scene = renderables_.scene();
   std::vector<int> seen = scene.meshes_seen(pose, lens_, ray_columns, ray_rows);
   std::ranges::sort(seen);
   const std::array planes = Frustum(pose, lens_).planes();
   std::erase_if(meshes_, [&](int mesh) {
-    return !std::ranges::binary_search(seen, mesh) && !shows(scene.bounds_of(mesh), pose, planes);
+    return !std::ranges::binary_search(seen, mesh) && !is_box_visible(scene.bounds_of(mesh), pose, planes);
   });
 }
 
@@ -147,7 +147,7 @@ double ViewCounter::draws_with(bool batching, bool instancing) {
 ViewCost ViewCounter::cost_of(const Pose& pose) {
   const VisibleSet& set = pvs_.cast(pose, lens_, renderables_.creatures());
   meshes_ = set.meshes;
-  if (device_.culling == Culling::Occlusion) drop_the_hidden(pose);
+  if (device_.culling == Culling::Occlusion) cull_occluded(pose);
   const double eyes = device_.stereo ? 2 : 1;
   const double passes = eyes + device_.shadow_passes;
   ViewCost cost{.creatures = static_cast<double>(set.actors.size())};

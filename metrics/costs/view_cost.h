@@ -72,8 +72,8 @@ class ViewCounter {
     double amount = 0;
   };
 
-  void drop_the_hidden(const Pose& pose);
-  [[nodiscard]] bool shows(const Box& box, const Pose& pose, std::span<const Plane> planes) const;
+  void cull_occluded(const Pose& pose);
+  [[nodiscard]] bool is_box_visible(const Box& box, const Pose& pose, std::span<const Plane> planes) const;
   [[nodiscard]] double draws_with(bool batching, bool instancing);
 
   const Renderables& renderables_;

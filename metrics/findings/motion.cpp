@@ -16,8 +16,8 @@ bool is_cut(const BodyState& before, const BodyState& after) {
 
 Vec3 first_heading(std::span<const BodyState> states) {
   for (const BodyState& state : states) {
-    const Vec3 way = horizontal(state.feet - states.front().feet);
-    if (length(way) > least_heading_m) return normalized(way);
+    const Vec3 offset = horizontal(state.feet - states.front().feet);
+    if (length(offset) > least_heading_m) return normalized(offset);
   }
   return Keyframe{}.facing;
 }
@@ -81,8 +81,8 @@ Track player_track(const Body& player, std::span<const BodyState> states, const 
   for (const int tick : excerpt.ticks()) {
     const auto passed = states.subspan(last, tick - last + 1);
     const bool has_jumped = std::ranges::adjacent_find(passed, is_cut) != passed.end();
-    const Vec3 way = horizontal(states[tick].feet - states[last].feet);
-    if (!has_jumped && length(way) > least_heading_m) facing = normalized(way);
+    const Vec3 offset = horizontal(states[tick].feet - states[last].feet);
+    if (!has_jumped && length(offset) > least_heading_m) facing = normalized(offset);
     track.frames.push_back(
         {.position = states[tick].feet, .facing = facing, .height = player.height, .is_cut = has_jumped});
     last = tick;

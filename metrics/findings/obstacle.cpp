@@ -41,12 +41,12 @@ void for_each_sample(Stretch stretch, const Visit& visit) {
 // Calls `visit(flight)` for each run of states from a footing to the next, or to the end. One that a pad, a teleporter,
 // water or a ladder has helped says nothing about the body's own limits.
 template <typename Visit>
-void for_each_leap(Stretch stretch, const Visit& visit) {
+void for_each_hop(Stretch stretch, const Visit& visit) {
   std::size_t from = 0;
   for (std::size_t i = 1; i < stretch.size(); ++i) {
     if (!stretch[i].is_standing() && i + 1 < stretch.size()) continue;
-    const Stretch leap = stretch.subspan(from, i - from + 1);
-    if (std::ranges::none_of(leap, [](const BodyState& s) { return s.launcher >= 0 || s.is_afloat(); })) visit(leap);
+    const Stretch hop = stretch.subspan(from, i - from + 1);
+    if (std::ranges::none_of(hop, [](const BodyState& s) { return s.launcher >= 0 || s.is_afloat(); })) visit(hop);
     from = i;
   }
 }
@@ -173,10 +173,10 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
 }
 
 // The rim of the first ground under the leap that lies above `height`. The leap may go on to a hill far behind it.
-std::optional<Vec3> first_ledge_under(const CharacterController& controller, Stretch leap, double height) {
+std::optional<Vec3> first_ledge_under(const CharacterController& controller, Stretch hop, double height) {
   std::optional<Vec3> first;
   std::optional<Vec3> rim;
-  for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+  for_each_sample(hop, [&](const Vec3& feet, const BodyState&) {
     if (first && horizontal_distance(*first, feet) > ledge_depth_m / 2) return;
     const auto [floor, top] = ground_below(controller, feet, rim ? rim->y + height_tolerance_m : height);
     if (floor == nullptr) return;
@@ -188,9 +188,9 @@ std::optional<Vec3> first_ledge_under(const CharacterController& controller, Str
 
 std::optional<Obstacle> measure_ledge(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> highest;
-  for_each_leap(stretch, [&](Stretch leap) {
-    const double base = leap.front().ground;
-    const BodyState& end = leap.back();
+  for_each_hop(stretch, [&](Stretch hop) {
+    const double base = hop.front().ground;
+    const BodyState& end = hop.back();
     // It may have cleared a wall on the way, or have touched its target in the air.
     Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
     // Over ground that is too high by itself, the rest of the leap is no part of the obstacle.
@@ -198,7 +198,7 @@ std::optional<Obstacle> measure_ledge(const CharacterController& controller, Str
         !end.is_standing() && floor != nullptr && height > base + highest_ledge(body))
       top.y = height;
     bool is_at_rim = false;
-    for_each_sample(leap, [&](const Vec3& feet, const BodyState&) {
+    for_each_sample(hop, [&](const Vec3& feet, const BodyState&) {
       const Capsule foot{sample_pitch_m, 2 * sample_pitch_m};
       Box below = foot.bounds_at(feet);
       below.min.y = std::min(top.y - height_tolerance_m, below.max.y);
@@ -210,7 +210,7 @@ std::optional<Obstacle> measure_ledge(const CharacterController& controller, Str
         is_at_rim = true;
       }
     });
-    const std::optional<Vec3> first = first_ledge_under(controller, leap, base + highest_ledge(body));
+    const std::optional<Vec3> first = first_ledge_under(controller, hop, base + highest_ledge(body));
     if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
     if (top.y > base)
       keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
@@ -234,12 +234,12 @@ std::optional<Obstacle> measure_slope(const CharacterController& controller, Str
 }
 
 // The longest piece of the leap with no ground under it, then shortened to the least distance between its two edges.
-std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch leap, double far_ground,
+std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch hop, double far_ground,
                                   const Body& body) {
-  const Vec3 heading = normalized(horizontal(leap.back().feet - leap.front().feet));
-  const Vec3 first = horizontal(leap.front().feet) - heading * controller.body().radius;
-  const double span = horizontal_distance(leap.back().feet, first) + controller.body().radius;
-  const auto [low, high] = std::minmax(leap.front().ground, far_ground);
+  const Vec3 heading = normalized(horizontal(hop.back().feet - hop.front().feet));
+  const Vec3 first = horizontal(hop.front().feet) - heading * controller.body().radius;
+  const double span = horizontal_distance(hop.back().feet, first) + controller.body().radius;
+  const auto [low, high] = std::minmax(hop.front().ground, far_ground);
   struct Edge {
     const Triangle* triangle;
     Vec3 point;
@@ -274,16 +274,15 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
 
 std::optional<Obstacle> measure_gap(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> widest;
-  for_each_leap(stretch, [&](Stretch leap) {
-    if (leap.size() <= 2) return;
-    const Vec3& from = leap.front().feet;
-    const Vec3& to = leap.back().feet;
-    const bool has_landed = leap.back().is_standing();
+  for_each_hop(stretch, [&](Stretch hop) {
+    if (hop.size() <= 2) return;
+    const Vec3& from = hop.front().feet;
+    const Vec3& to = hop.back().feet;
+    const bool has_landed = hop.back().is_standing();
     // A run that touches its target in the air may be over the far side already.
     const auto [floor, height] = ground_below(controller, to, to.y - body.jump_height - body.step);
     std::optional<Obstacle> gap;
-    if (has_landed || floor != nullptr)
-      gap = gap_under(controller, leap, has_landed ? leap.back().ground : height, body);
+    if (has_landed || floor != nullptr) gap = gap_under(controller, hop, has_landed ? hop.back().ground : height, body);
     if (!has_landed && !(gap && gap->margin() < 0))
       gap = {Limit::Gap, from, horizontal_distance(from, to),
              jump_range(body, std::min(to.y - from.y, body.jump_height))};
@@ -294,13 +293,13 @@ std::optional<Obstacle> measure_gap(const CharacterController& controller, Stret
 
 std::optional<Obstacle> measure_drop(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> deepest;
-  for_each_leap(stretch, [&](Stretch leap) {
+  for_each_hop(stretch, [&](Stretch hop) {
     // A run that ends in the air would have landed on what is below.
-    const BodyState& end = leap.back();
+    const BodyState& end = hop.back();
     const auto [floor, height] = ground_below(controller, end.feet + up(body.step), end.feet.y - body.height);
-    const double drop = leap.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
+    const double drop = hop.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
     if (drop > 0)
-      keep_harder(deepest, {Limit::Drop, horizontal(leap.front().feet) + up(leap.front().ground), drop, body.max_drop});
+      keep_harder(deepest, {Limit::Drop, horizontal(hop.front().feet) + up(hop.front().ground), drop, body.max_drop});
   });
   return deepest;
 }
@@ -362,12 +361,12 @@ Body eased(Body body, Limit limit, double factor) {
 }
 
 std::vector<Stretch> doubtful_stretches(Stretch states, const ReachModel& model, const ComponentSet& known) {
-  std::vector<int> places;
+  std::vector<int> components;
   std::size_t from = 0;
   for (const BodyState& state : states) {
     const int node = model.node_under(state);
-    if (node >= 0 && known.has(node)) from = places.size();
-    places.push_back(node < 0 ? -1 : model.graph().component_of(node));
+    if (node >= 0 && known.has(node)) from = components.size();
+    components.push_back(node < 0 ? -1 : model.graph().component_of(node));
   }
   // A flier may alight halfway through an opening, where it is not yet at its tightest.
   if (model.body().flies && from + 1 < states.size())
@@ -375,8 +374,8 @@ std::vector<Stretch> doubtful_stretches(Stretch states, const ReachModel& model,
   std::vector<Stretch> stretches;
   for (std::size_t i = from + 1; i < states.size(); ++i) {
     const bool is_last = i + 1 == states.size();
-    if (places[i] < 0 && !is_last) continue;
-    if (places[i] != places[from] || is_last) {
+    if (components[i] < 0 && !is_last) continue;
+    if (components[i] != components[from] || is_last) {
       std::size_t first = from;
       std::size_t last = i;
       while (first > 0 && from - first < stretch_margin_ticks && states[first - 1].is_standing()) --first;

@@ -46,17 +46,17 @@ std::optional<Heights> overlapping_lifts(const Triangle& triangle, const Cuboid&
   return overlaps ? std::optional(lifts) : std::nullopt;
 }
 
-std::optional<Vec3> level_way_out(const Triangle& triangle, const Cuboid& box) {
-  Vec3 way{infinity, 0, 0};
+std::optional<Vec3> horizontal_push_out(const Triangle& triangle, const Cuboid& box) {
+  Vec3 shortest{infinity, 0, 0};
   const bool overlaps = for_each_axis(triangle, box, [&](const Vec3& axis, double low, double high) {
     const double level = length_squared(horizontal(axis));
     if (level > least_axis_squared) {
       const Vec3 push = horizontal(axis) * ((high < -low ? high : low) / level);
-      if (length_squared(push) < length_squared(way)) way = push;
+      if (length_squared(push) < length_squared(shortest)) shortest = push;
     }
     return low < -2 * contact_tolerance_m && high > 2 * contact_tolerance_m;
   });
-  return overlaps ? std::optional(way) : std::nullopt;
+  return overlaps ? std::optional(shortest) : std::nullopt;
 }
 
 double separation(const Triangle& triangle, const Cuboid& box) {

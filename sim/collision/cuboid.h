@@ -28,7 +28,7 @@ struct Cuboid {
 
 // The shortest level move that takes the box out of the triangle; infinite if there is none, and nothing if they are
 // apart.
-[[nodiscard]] std::optional<Vec3> level_way_out(const Triangle& triangle, const Cuboid& box);
+[[nodiscard]] std::optional<Vec3> horizontal_push_out(const Triangle& triangle, const Cuboid& box);
 
 // The widest gap along a separating axis, which is never more than their distance. Negative if they overlap.
 [[nodiscard]] double separation(const Triangle& triangle, const Cuboid& box);

@@ -13,7 +13,7 @@ constexpr double surely_apart_m = 1e-6;
 double below_zero(double value) { return (value - std::abs(value)) / 2; }
 
 // The shortest, of unit length. The boxes are apart.
-Vec3 way_between(const Box& from, const Box& to) {
+Vec3 direction_between(const Box& from, const Box& to) {
   const auto gap = [&](double Vec3::*axis) {
     return std::max(0.0, to.min.*axis - from.max.*axis) + std::min(0.0, to.max.*axis - from.min.*axis);
   };
@@ -31,7 +31,7 @@ void Surroundings::move_to(const Box& box) {
     around_.clear();
     for (const Triangle* triangle : gathered_) {
       const bool is_in_front = dot(triangle->normal, box.centre() - triangle->corners[0]) > 0;
-      around_.emplace_back(NearSolid{triangle, {}}).face(is_in_front ? triangle->normal : -triangle->normal);
+      around_.emplace_back(NearSolid{triangle, {}}).set_normal(is_in_front ? triangle->normal : -triangle->normal);
     }
   }
   close_.clear();
@@ -57,18 +57,18 @@ std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, con
   const double clear = capsule_.radius + surely_apart_m;
   double limit = 1;
   for (NearSolid* solid : near(box)) {
-    const Plane& screen = solid->screen;
-    const double nearest = screen.distance_to(base) + below_zero(screen.normal.y * axis_length) +
-                           below_zero(dot(screen.normal, motion) * limit);
+    const Plane& separator = solid->separator;
+    const double nearest = separator.distance_to(base) + below_zero(separator.normal.y * axis_length) +
+                           below_zero(dot(separator.normal, motion) * limit);
     if (nearest > clear) continue;
     const Triangle& triangle = *solid->triangle;
     if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) {
-      solid->face(way_between(triangle.bounds, axis));
+      solid->set_normal(direction_between(triangle.bounds, axis));
       continue;
     }
-    Vec3 away = screen.normal;
+    Vec3 away = separator.normal;
     const std::optional<SweepHit> hit = sweep_capsule(triangle, capsule_, feet, motion, limit, away);
-    if (away != screen.normal) solid->face(away);
+    if (away != separator.normal) solid->set_normal(away);
     if (!hit || (first && hit->share >= limit)) continue;
     first = hit;
     limit = hit->share;

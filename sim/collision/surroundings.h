@@ -12,16 +12,16 @@ namespace levelproof {
 // so it mostly shows with two dot products that they are still apart.
 struct NearSolid {
   const Triangle* triangle;
-  Plane screen;
+  Plane separator;
 
   // Whether a sphere that moves between the two centres stays before the screen.
   [[nodiscard]] bool is_clear_of(const Vec3& from, const Vec3& to, double radius) const {
-    return std::min(screen.distance_to(from), screen.distance_to(to)) > radius;
+    return std::min(separator.distance_to(from), separator.distance_to(to)) > radius;
   }
   // Turns the screen to face this way, which has unit length.
-  void face(const Vec3& normal) {
+  void set_normal(const Vec3& normal) {
     const auto& [a, b, c] = triangle->corners;
-    screen = {normal, std::max({dot(normal, a), dot(normal, b), dot(normal, c)})};
+    separator = {normal, std::max({dot(normal, a), dot(normal, b), dot(normal, c)})};
   }
 };
 

@@ -16,10 +16,10 @@ Launcher launcher_of(const Shape& zone, const Vec3& launch) {
 
 Vec3 Launcher::velocity_under(double gravity) const {
   if (!apex) return launch;
-  const Vec3 way = *apex - zone.bounds().centre();
-  if (way.y <= 0) return {};
-  const double time = std::sqrt(2 * way.y / gravity);
-  return horizontal(way) / time + up(gravity * time);
+  const Vec3 offset = *apex - zone.bounds().centre();
+  if (offset.y <= 0) return {};
+  const double time = std::sqrt(2 * offset.y / gravity);
+  return horizontal(offset) / time + up(gravity * time);
 }
 
 // Water carries the body's middle. A ladder is held with any part of the lower half, and can be climbed to its top.

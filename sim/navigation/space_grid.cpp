@@ -79,7 +79,7 @@ std::vector<Foothold> afloat_footholds(const Zones& zones, const Body& body, con
 // What one task adds to the grid. Its own cells are numbered from 0, and the grid's from -1 downwards.
 class SpaceGrid::Branch {
  public:
-  struct Twig {
+  struct NewCell {
     Cell cell;
     int parent;
   };
@@ -98,7 +98,7 @@ class SpaceGrid::Branch {
   }
 
   void grow() {
-    twigs.clear();
+    new_cells.clear();
     spans.clear();
     footholds.clear();
     stances.clear();
@@ -106,7 +106,7 @@ class SpaceGrid::Branch {
     for (const auto& [root, cell] : roots_) split(-1 - root.cell, cell, root.near, 0);
   }
 
-  std::vector<Twig> twigs;  // four in a row for each parent, which comes before them
+  std::vector<NewCell> new_cells;  // four in a row for each parent, which comes before them
   std::vector<Span> spans;
   std::vector<Foothold> footholds;
   std::vector<FoundStance> stances;
@@ -115,12 +115,12 @@ class SpaceGrid::Branch {
  private:
   // NOLINTNEXTLINE(misc-no-recursion)
   void split(int index, const Cell parent, std::span<const NearTriangle> around, std::size_t depth) {
-    const auto first = static_cast<int>(twigs.size());
-    for (unsigned i = 0; i < 4; ++i) twigs.push_back({{.square = quadrant(parent.square, i)}, index});
+    const auto first = static_cast<int>(new_cells.size());
+    for (unsigned i = 0; i < 4; ++i) new_cells.push_back({{.square = quadrant(parent.square, i)}, index});
     if (near_by_depth_.size() == depth) near_by_depth_.emplace_back();
     std::vector<NearTriangle>& near = near_by_depth_[depth];
     for (int child = first; child < first + 4; ++child) {
-      Cell& cell = twigs[child].cell;
+      Cell& cell = new_cells[child].cell;
       const Square& square = cell.square;
       // A cell that has a column keeps one in each of its parts, since a pose may lie there.
       if (parent.span_count == 0 && !window_.overlaps(Box{square.centre, square.centre}.grown(square.size / 2)))
@@ -140,7 +140,7 @@ class SpaceGrid::Branch {
   }
 
   void add_column(int index, const Column& column) {
-    Cell& cell = twigs[index].cell;
+    Cell& cell = new_cells[index].cell;
     cell.first_span = static_cast<int>(spans.size());
     cell.span_count = static_cast<int>(column.spans.size());
     for (const Span& span : column.spans) spans.emplace_back(span).cell = index;
@@ -205,7 +205,7 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
   const int first_new = static_cast<int>(cells_.size());
   std::deque<Branch> growing;
   std::deque<Branch> grown;
-  for (std::size_t ripe = 0; ripe > 0 || !pending.empty(); std::swap(growing, grown)) {
+  for (std::size_t ready = 0; ready > 0 || !pending.empty(); std::swap(growing, grown)) {
     if (cells_.size() > most_cells) {
       throw GridTooLarge(
           "the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
@@ -215,29 +215,29 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
       if (growing.size() == count) growing.emplace_back(body_, world_.zones(), window_, base_size_);
       growing[count].take_roots(pending, cells_);
     }
-    const int grafters = ripe > 0 ? 1 : 0;
-    parallel_for(grafters + static_cast<int>(count), threads_, [&](int task) {
-      if (task >= grafters) return growing[task - grafters].grow();
-      for (std::size_t i = 0; i < ripe; ++i) graft(grown[i], pending);
+    const int merge_tasks = ready > 0 ? 1 : 0;
+    parallel_for(merge_tasks + static_cast<int>(count), threads_, [&](int task) {
+      if (task >= merge_tasks) return growing[task - merge_tasks].grow();
+      for (std::size_t i = 0; i < ready; ++i) merge_branch(grown[i], pending);
     });
-    ripe = count;
+    ready = count;
   }
   tighten_sides(first_new);
 }
 
-void SpaceGrid::graft(Branch& branch, std::vector<Pending>& pending) {
+void SpaceGrid::merge_branch(Branch& branch, std::vector<Pending>& pending) {
   const auto first_cell = static_cast<int>(cells_.size());
   const auto first_span = static_cast<int>(spans_.size());
   const auto first_foothold = static_cast<int>(footholds_.size());
-  make_room(cells_, cells_.size() + branch.twigs.size());
+  make_room(cells_, cells_.size() + branch.new_cells.size());
   make_room(spans_, spans_.size() + branch.spans.size());
   make_room(footholds_, footholds_.size() + branch.footholds.size());
   make_room(stances_, stances_.size() + branch.stances.size());
-  for (int twig = 0; twig < std::ssize(branch.twigs); ++twig) {
-    auto [cell, parent] = branch.twigs[twig];
+  for (int added = 0; added < std::ssize(branch.new_cells); ++added) {
+    auto [cell, parent] = branch.new_cells[added];
     Cell& whole = cells_[parent < 0 ? -1 - parent : first_cell + parent];
-    const int i = twig % 4;
-    whole.first_child = first_cell + twig - i;
+    const int i = added % 4;
+    whole.first_child = first_cell + added - i;
     cell.sides = whole.sides;
     cell.sides[i % 2 == 0 ? 1 : 0] = whole.first_child + (i ^ 1);
     cell.sides[i < 2 ? 3 : 2] = whole.first_child + (i ^ 2);

@@ -155,7 +155,7 @@ class SpaceGrid {
 
   [[nodiscard]] Pending pending_for(int cell) const;
   void subdivide(std::vector<Pending> pending);
-  void graft(Branch& branch, std::vector<Pending>& pending);
+  void merge_branch(Branch& branch, std::vector<Pending>& pending);
   int add_foothold(Foothold foothold);
   void tighten_sides(int first_cell);
 

@@ -139,7 +139,7 @@ std::map<int, Island> islands_of(const Voxels& voxels, const DisjointSets& sets,
 }
 
 // Floors face up, unless those that the markers stand on say otherwise.
-void judge(std::map<int, Island>& islands, const FloorGrid& grid, const Level& level, const World& world) {
+void mark_floors(std::map<int, Island>& islands, const FloorGrid& grid, const Level& level, const World& world) {
   int marked_up_excess = 0;
   for (const auto& [leader, island] : islands)
     marked_up_excess += island.has_marker ? 2 * island.face_up - island.cells : 0;
@@ -174,7 +174,7 @@ FloorGrid scan_floors(const Level& level, const World& world, const Body& body) 
     }
   }
   std::map<int, Island> islands = islands_of(voxels, sets, level);
-  judge(islands, voxels.grid, level, world);
+  mark_floors(islands, voxels.grid, level, world);
 
   FloorGrid grid{voxels.grid.cell_size};
   std::vector<int> kept_as(cells.size(), -1);

@@ -130,7 +130,7 @@ struct Patch {
 };
 
 // The neighbour with the widest opening, or -1 if the patch is a room in its own right.
-int heir_of(const Patch& patch) {
+int merge_target_of(const Patch& patch) {
   if (patch.openings.empty()) return -1;
   const auto widest = std::ranges::max_element(patch.openings, {}, [](const auto& entry) { return entry.second; });
   double total = 0;
@@ -159,17 +159,17 @@ DisjointSets merge_scraps(const FloorGrid& grid, const FloorRegions& regions) {
   DisjointSets merged(static_cast<int>(patches.size()));
   while (!pending.empty()) {
     const int scrap = pending.extract(pending.begin()).value().second;
-    const int heir = heir_of(patches[scrap]);
-    if (heir < 0) continue;
-    merged.join(heir, scrap);
-    pending.erase({patches[heir].area, heir});
-    patches[heir].area += patches[scrap].area;
-    pending.emplace(patches[heir].area, heir);
+    const int target = merge_target_of(patches[scrap]);
+    if (target < 0) continue;
+    merged.join(target, scrap);
+    pending.erase({patches[target].area, target});
+    patches[target].area += patches[scrap].area;
+    pending.emplace(patches[target].area, target);
     for (const auto& [other, width] : std::exchange(patches[scrap].openings, {})) {
       patches[other].openings.erase(scrap);
-      if (other == heir) continue;
-      patches[other].openings[heir] += width;
-      patches[heir].openings[other] += width;
+      if (other == target) continue;
+      patches[other].openings[target] += width;
+      patches[target].openings[other] += width;
     }
   }
   return merged;

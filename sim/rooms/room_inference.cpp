@@ -271,7 +271,7 @@ class Inference {
   std::map<std::array<std::pair<long, long>, 2>, std::pair<Vec3, Vec3>> jambs_;
 };
 
-void hang_doors(const Level& level, RoomGraph& graph) {
+void assign_doors(const Level& level, RoomGraph& graph) {
   for (Portal& portal : graph.portals) {
     if (!portal.door.empty() || portal.polygon.empty()) continue;
     const Vec3 middle = mean_of(portal.polygon);
@@ -291,7 +291,7 @@ RoomGraph rooms_of(const Level& level, const World& world, const Body& body) {
   } else if (std::ranges::any_of(graph.rooms, [](const Room& room) { return room.height_map.heights.empty(); })) {
     graph = Inference(level, world, body).fill_in(std::move(graph));
   }
-  hang_doors(level, graph);
+  assign_doors(level, graph);
   return graph;
 }
 

@@ -68,15 +68,15 @@ double height_of(const ChunkEdge::Stretch& stretch, double along) {
   return lerp(stretch.from, stretch.to, (along - stretch.from.x) / (stretch.to.x - stretch.from.x)).y;
 }
 
-using Strata = std::vector<const ChunkEdge::Stretch*>;
+using Layers = std::vector<const ChunkEdge::Stretch*>;
 
 // The layers of ground at the point, from the bottom up. Props count only where there is no ground, undersides only
 // where there is no top, and a deck that hangs over the border only where nothing ends at it.
-Strata layers_at(const ChunkEdge& edge, double along) {
+Layers layers_at(const ChunkEdge& edge, double along) {
   const auto rank = [](const ChunkEdge::Stretch* one) {
     return std::tuple{one->is_ground, one->faces_up, !one->overhangs};
   };
-  Strata layers;
+  Layers layers;
   for (const ChunkEdge::Stretch& stretch : edge.surfaces) {
     if (along < stretch.from.x || along > stretch.to.x || (!layers.empty() && rank(&stretch) < rank(layers.front())))
       continue;
@@ -135,8 +135,8 @@ class BorderScan {
 
   void compare(double from, double to) {
     const double middle = (from + to) / 2;
-    Strata more = layers_at(first_, middle);
-    Strata fewer = layers_at(second_, middle);
+    Layers more = layers_at(first_, middle);
+    Layers fewer = layers_at(second_, middle);
     if (more.size() < fewer.size()) std::swap(more, fewer);
     if (more.empty() || (!more.front()->is_ground && (fewer.empty() || !fewer.front()->is_ground))) return;
     if (fewer.empty()) {

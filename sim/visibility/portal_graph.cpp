@@ -105,7 +105,7 @@ void PortalGraph::add_mesh(int index) {
   }
   if (own.empty() || own.front() == outdoors()) {
     own.clear();
-    strays_.push_back(index);
+    roomless_meshes_.push_back(index);
   }
   for (const int cell : own) meshes_in_[cell].push_back(index);
 }

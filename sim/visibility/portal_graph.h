@@ -31,7 +31,7 @@ class PortalGraph {
   [[nodiscard]] const std::vector<int>& meshes_in(int cell) const { return meshes_in_[cell]; }
   [[nodiscard]] const std::vector<int>& cells_of(int mesh) const { return cells_of_[mesh]; }
   // Meshes that lie in no room. Only the frustum culls them.
-  [[nodiscard]] const std::vector<int>& strays() const { return strays_; }
+  [[nodiscard]] const std::vector<int>& roomless_meshes() const { return roomless_meshes_; }
 
   // In order. They are the rooms that hold the point, or else those within a wall's thickness, or else outdoors. In a
   // gate, it is in the rooms on both sides.
@@ -57,7 +57,7 @@ class PortalGraph {
   std::vector<std::vector<int>> gates_of_;
   std::vector<std::vector<int>> meshes_in_;
   std::vector<std::vector<int>> cells_of_;
-  std::vector<int> strays_;
+  std::vector<int> roomless_meshes_;
 };
 
 // Inferred rooms are too rough to cull by, even once they are stored.

@@ -151,7 +151,7 @@ const VisibleSet& Pvs::cast(const Pose& pose, const Lens& lens, std::span<const 
   set_.actors.clear();
   set_.is_by_portals = true;
   gates_left_ = most_gates_per_view;
-  take(graph_->strays(), graph_->outdoors(), planes);
+  take(graph_->roomless_meshes(), graph_->outdoors(), planes);
   for (const int cell : cells_) {
     take(graph_->meshes_in(cell), cell, planes);
     for (const int gate : graph_->gates_of(cell)) {
