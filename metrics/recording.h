@@ -1,4 +1,4 @@
-// Bodies in motion, for playback. Positions are in the level's space.
+// A recording holds the keyframes of moving bodies, for playback in a report. Positions are in the level's space.
 #pragma once
 
 #include <optional>

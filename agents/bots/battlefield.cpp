@@ -5,11 +5,11 @@
 namespace levelproof {
 namespace {
 
-// As shares of the shortest way.
+// As shares of the shortest path.
 constexpr double least_detour = 0.02;
 constexpr double most_detour = 0.35;
 constexpr int most_detours_drawn = 40;
-// A metre nearer to the spawns is worth this many of the hunter's own way.
+// A metre nearer to the spawns is worth this many metres of the attacker's own path.
 constexpr double pull_of_spawns = 3;
 
 }  // namespace
@@ -41,7 +41,7 @@ Battlefield::Battlefield(const TacticalMap& map, std::vector<SpawnGroup> groups,
   for (int side = 0; side < sides(); ++side) aim_at_nearest_ground(side);
 }
 
-// Where the others cannot get to a side's spawns, as behind a drop, they go for the nearest ground that it comes to.
+// If the others cannot reach a side's spawns, as behind a drop, they head for the nearest ground that the side reaches.
 void Battlefield::aim_at_nearest_ground(int side) {
   const auto gets_there = [&](const SpawnGroup& group) {
     return towards_side(side).reaches(group.spawn_poses.front().node);
@@ -78,7 +78,7 @@ NavPath Battlefield::some_path(int side, int spawn_pose, const DistanceField& to
     if (from.cost(place) + towards.cost(place) > longest) continue;
     NavPath path = from.path_of(place);
     const NavPath onward = towards.path_of(place);
-    // Nobody walks into a dead end only to turn round.
+    // Nobody walks into a dead end only to turn around.
     auto next = onward.begin() + 1;
     for (; path.size() > 1 && next != onward.end() && next->node == path[path.size() - 2].node; ++next) path.pop_back();
     path.insert(path.end(), next, onward.end());

@@ -1,4 +1,4 @@
-// The sides of a tactical map, what they fight for, and the ways between them. Threads may share it.
+// Holds the sides and goals of a match on a tactical map, with distance fields to each. Threads may share it.
 #pragma once
 
 #include <optional>
@@ -37,13 +37,13 @@ class Battlefield {
   }
   // m from the nearest of the side's spawns, or infinity.
   [[nodiscard]] double cost_from(int side, int node) const;
-  // The side's post that has the shortest way.
+  // The index of the side's spawn pose that has the shortest path.
   [[nodiscard]] int nearest_spawn_pose(int side, const DistanceField& towards) const;
   [[nodiscard]] double cost_of(int side, const DistanceField& towards) const {
     return towards.cost(groups_[side].spawn_poses[nearest_spawn_pose(side, towards)].node);
   }
 
-  // From the post, by some place that is not far out of the way, as players spread over a map. Empty if there is none.
+  // A path from the spawn pose with a small random detour, as players spread over a map. Empty if there is none.
   [[nodiscard]] NavPath some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const;
 
  private:
@@ -54,7 +54,7 @@ class Battlefield {
   bool has_teams_;
   std::vector<const Marker*> goals_;
   std::vector<int> first_spawn_pose_;                 // by side: index into the fields
-  std::vector<std::optional<DistanceField>> fields_;  // towards each side, towards each goal, and from each post
+  std::vector<std::optional<DistanceField>> fields_;  // to each side, to each goal, and from each spawn pose
 };
 
 }  // namespace levelproof

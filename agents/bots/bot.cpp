@@ -10,7 +10,7 @@ constexpr double sight_in_ranges = 1.5;
 constexpr double memory_s = 4;
 constexpr double head_share_of_glances = 0.4;
 constexpr int glances_at_target = 3;
-// What is left of the accuracy.
+// Factors on the accuracy.
 constexpr double accuracy_at_range = 0.5;
 constexpr double accuracy_on_the_run = 0.5;
 constexpr double accuracy_at_a_runner = 0.75;
@@ -54,7 +54,7 @@ Silhouette Bot::figure() const {
   return {feet(), posture_ == Posture::Hiding ? eyes.crouching : eyes.standing, side_, is_alive(), is_moving_};
 }
 
-// Anywhere on its outline, so that cover stops as many shots as it hides of the body.
+// A random point on the silhouette, so that cover stops shots in proportion to what it hides of the body.
 Vec3 Bot::point_on(const Silhouette& figure) {
   const double half_width = width_in_radii * map_.nav_grid().body().radius;
   const double aside = random_.uniform(-half_width, half_width);
@@ -145,7 +145,7 @@ bool Bot::is_there() const {
 
 bool Bot::hides_at(const Vec3& feet) const { return !map_.lines().shoots(threat_, feet + up(map_.eyes().crouching)); }
 
-// Anywhere in the node's square, so that where the lattice happens to lie favours no side.
+// It hides anywhere in the node's square, so that the alignment of the grid favours no side.
 std::optional<Bot::Shelter> Bot::shelter_at(int node) {
   const NavGrid& nav_grid = map_.nav_grid();
   const double half = nav_grid.pitch() / 2;

@@ -1,4 +1,5 @@
-// One fighter. It knows of enemies only what its rays show it, and from where it is shot at.
+// A bot is one fighter in a simulated match. It advances until it meets an enemy, and then runs from cover to cover,
+// hides and peeks. It knows of enemies only from its own sight rays, and from being shot at.
 #pragma once
 
 #include <cstdint>
@@ -26,7 +27,7 @@ struct Silhouette {
 };
 
 struct Shot {
-  int target;  // index among the figures
+  int target;  // index among the silhouettes
   Vec3 aim;
   bool hits;
 };
@@ -46,7 +47,7 @@ class Bot {
 
   // It stops once it is `near` to the field's source.
   void head_for(const DistanceField& towards, NavPath path, double near);
-  // One turn. `silhouettes` are everyone, as they were before it.
+  // Plays one turn. `silhouettes` shows every bot as it was before the turn.
   [[nodiscard]] std::optional<Shot> act(std::span<const Silhouette> silhouettes);
   void take_shot(const Shot& shot, const Vec3& from);
 

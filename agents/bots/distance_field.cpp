@@ -28,7 +28,7 @@ class DistanceField::March {
   }
 
  private:
-  // The best way to `to` from the edge between two of its neighbours, along which the cost is taken to be linear.
+  // The best path to `to` from the edge between two of its neighbours, along which the cost is taken to be linear.
   [[nodiscard]] Visit across(int to, int next, int slant) const {
     const Vec3 edge = map_.feet(slant) - map_.feet(next);
     const Vec3 offset = map_.feet(to) - map_.feet(next);

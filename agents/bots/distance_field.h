@@ -1,7 +1,7 @@
-// The walking distances between every node of a tactical map and the nearest of some sources. Threads may share it.
+// Holds the walking distance between every node of a tactical map and the nearest source. Threads may share it.
 //
-// A search along the edges alone would make a way up to 8% longer at some bearings than at others, and so find a fair
-// map unfair once it is turned. This one is a fast march: a way may come from anywhere between two neighbours.
+// A search along the edges alone would overestimate by up to 8% at some bearings, and so find a fair map unfair once it
+// is rotated. This uses fast marching instead: a path may come from anywhere between two neighbours.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace levelproof {
 
 struct NavPathStep {
   int node;
-  int link = -1;  // by which the body comes to it
+  int link = -1;  // the off-mesh link by which the body comes to it
 };
 
 using NavPath = std::vector<NavPathStep>;
@@ -33,7 +33,7 @@ class DistanceField {
   // m, or infinity.
   [[nodiscard]] double cost(int node) const { return visits_[node].cost; }
   [[nodiscard]] bool reaches(int node) const { return std::isfinite(visits_[node].cost); }
-  // Between a node that it reaches and the source, in the order of travel.
+  // The path between a reached node and the source, in the order of travel.
   [[nodiscard]] NavPath path_of(int node) const;
 
  private:
@@ -41,7 +41,7 @@ class DistanceField {
     float cost = std::numeric_limits<float>::infinity();
     int next = -1;    // towards the source; along an axis, if there is a `slant`
     int slant = -1;   // the diagonal neighbour beside it; if there is no `share`, the off-mesh link
-    float share = 0;  // how far towards `slant` the way lies
+    float share = 0;  // how far towards `slant` the path lies
   };
 
   class March;

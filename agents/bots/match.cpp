@@ -3,10 +3,10 @@
 namespace levelproof {
 namespace {
 
-// A crossing is the longest walk from a side to another side or a goal. A match lasts at most so long and so many.
+// A crossing is the longest walk from a side to another side or a goal. The time limit is the base plus the crossings.
 constexpr double base_time_s = 60;
 constexpr double crossings = 3;
-// The dead wait this long and one crossing, so that who wins a fight can get to the goal.
+// The dead wait this long plus one crossing, so that the winner of a fight can get to the goal.
 constexpr double base_respawn_s = 5;
 constexpr double holding_range_m = 4;
 constexpr int turns_to_hold = 80;
@@ -74,7 +74,7 @@ class Match {
     return goals;
   }
 
-  // From a post of side `at`, to the spawns of another.
+  // Sends the bot from a spawn pose of side `at` to the spawns of another side.
   void send_hunting(Player& player, int at, int spawn_pose) {
     std::vector<int> others = setup_.sides;
     std::erase(others, at);

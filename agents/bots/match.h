@@ -1,4 +1,4 @@
-// One seeded match between bots.
+// Plays one seeded match between bots, for the balance check.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +18,8 @@ enum class Mode : std::uint8_t {
 
 struct MatchSetup {
   Mode mode = Mode::Deathmatch;
-  std::vector<int> sides{};  // that each squad plays
-  std::uint64_t seed = 0;    // with a squad's place in the list, it decides the squad's skills and whims
+  std::vector<int> sides{};  // the side that each squad plays
+  std::uint64_t seed = 0;    // with a squad's index in `sides`, it decides the squad's skills and random choices
 };
 
 struct Kill {
@@ -32,14 +32,14 @@ struct MatchResult {
   int winner = -1;                        // a side; -1 for a draw
   double duration = 0;                    // s
   std::optional<double> first_contact{};  // s until a bot first saw an enemy
-  double fight_time = 0;                  // s in which some bot had an enemy under its gun
+  double fight_time = 0;                  // s in which some bot could fire at an enemy
   std::int64_t turns = 0;                 // of living bots
   std::int64_t stuck_turns = 0;
   std::vector<Kill> kills{};
   std::vector<std::pair<int, int>> steps{};  // from node to node
 };
 
-// It is shown each bot after each turn, in one order, with the shot that it fired.
+// It is called for each bot after each turn, in a fixed order, with the shot that the bot fired.
 using Spectator = std::function<void(int index, const Bot&, const std::optional<Shot>&)>;
 
 // Whether the sides can get at each other, or in an objective match, whether any can get to a goal.

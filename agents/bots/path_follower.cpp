@@ -6,7 +6,7 @@ namespace levelproof {
 namespace {
 
 constexpr double arrival_m = 1e-3;
-// It aims at the furthest of these stations beyond its aim that it can go straight to.
+// It aims at the furthest of these nodes beyond its present aim that it can walk straight to.
 constexpr std::array look_aheads{10, 5, 2, 1};
 constexpr double looking_range_in_pitches = 4;
 constexpr int careful_nodes = 5;
@@ -79,7 +79,7 @@ void PathFollower::traverse_link(int& ticks) {
   if (!has_landed) find_path();
 }
 
-// On level ground with nothing near, the controller does just this, many times more slowly.
+// A fast path: on level ground with nothing near, the controller does the same many times more slowly.
 bool PathFollower::glide(const Vec3& point, int& ticks) {
   const NavGrid& nav_grid = map_.nav_grid();
   const auto is_in_the_open = [&](int node, const Vec3& feet) {
@@ -128,7 +128,7 @@ void PathFollower::advance(int ticks) {
   if (path_.empty()) find_path();
   if (has_arrived()) return;
   check_headway(ticks);
-  // Reaching a station takes no time, so the rounds are counted too.
+  // Reaching a node takes no ticks, so the iterations are limited too.
   for (int round = 2 * ticks; round > 0 && ticks > 0 && !has_arrived() && state_.is_alive(); --round) {
     if (link_progress_) {
       traverse_link(ticks);

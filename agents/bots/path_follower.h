@@ -1,4 +1,4 @@
-// A controller that finds its way over a tactical map.
+// Steers a character controller along paths over a tactical map, including its off-mesh links. Bots move with it.
 #pragma once
 
 #include <optional>
@@ -19,24 +19,22 @@ class PathFollower {
   PathFollower(const TacticalMap& map, const SpawnPose& spawn_pose)
       : map_(map), controller_(map.controller()), state_(spawn_pose.state), node_(spawn_pose.node) {}
 
-  // It goes by `path` if one is given, and by the shortest once it has left that. The field must outlive the path
-  // follower.
+  // It follows `path` if one is given, and the shortest path once it has left that. The field must outlive it.
   void head_for(const DistanceField& towards, NavPath path = {});
-  // Goes on for so many ticks.
   void advance(int ticks);
-  // Leaves its way for a point that it can go straight to. True once it is there.
+  // Leaves its path for a point that it can walk straight to. Returns true once it is there.
   bool step_to(const Vec3& point, int ticks);
 
   [[nodiscard]] const BodyState& state() const { return state_; }
   [[nodiscard]] int node() const { return node_; }
-  // Also if there is no way.
+  // Also true if there is no path.
   [[nodiscard]] bool has_arrived() const { return !path_.empty() && aim_ == std::ssize(path_); }
-  // It must not be turned aside now.
+  // While this is true, it must not be redirected.
   [[nodiscard]] bool is_on_link() const { return link_progress_.has_value(); }
-  // It has been held up again and again at one place.
+  // Whether it has been blocked repeatedly at one position.
   [[nodiscard]] bool is_stuck() const;
 
-  // The run from the post to the field's source, if the body gets there.
+  // The route from the spawn pose to the field's source, if the body gets there.
   [[nodiscard]] static std::optional<Route> travel(const TacticalMap& map, const SpawnPose& spawn_pose,
                                                    const DistanceField& towards);
 
@@ -55,7 +53,7 @@ class PathFollower {
   int node_;
   const DistanceField* towards_ = nullptr;
   NavPath path_;
-  int aim_ = 0;            // index into the way
+  int aim_ = 0;            // index into the path
   int careful_until_ = 0;  // up to this index, it goes from node to node
   std::optional<LinkProgress> link_progress_;
   Vec3 mark_{infinity, 0, 0};  // where it was when its headway was last checked

@@ -10,7 +10,7 @@ constexpr double usual_leg_s = 1;
 constexpr int least_leg_ticks = 6;
 constexpr int longest_fall_ticks = 600;
 constexpr std::array turns_deg{0.0, 25.0, -25.0, 50.0, -50.0, 80.0, -80.0, 110.0, -110.0, 145.0, -145.0, 180.0};
-// Of a leg's length. Less is sliding along a wall, or slipping on a slope.
+// A share of a leg's length. Less means sliding along a wall, or slipping on a slope.
 constexpr double least_headway = 0.6;
 constexpr std::size_t legs_remembered = 1000;
 constexpr int places_tried = 200;

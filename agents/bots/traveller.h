@@ -1,4 +1,4 @@
-// The player on a long way through ground that it has no nav grid of. It tries each short leg before it takes it.
+// Walks the player over long distances without a nav grid, for the streaming check. It simulates each short leg first.
 #pragma once
 
 #include <deque>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// The body standing as near to the point as it can in plan, within the range, on the highest ground there.
+// The body standing on the highest ground as near to the point as it can, horizontally within the range.
 [[nodiscard]] std::optional<BodyState> standing_near(CharacterController& controller, const Vec3& point, double range);
 
 class Traveller {
@@ -20,7 +20,7 @@ class Traveller {
     std::vector<BodyState> states{};      // after each tick; empty if it cannot move
     std::optional<Vec3> fell_out_from{};  // where it last stood, on a leg that it tried, and did not take
   };
-  // As near to the bearing as it gets on, and to where it has been least. A fall beyond `area` says nothing.
+  // The leg nearest to the bearing that makes progress, preferring less visited ground. It ignores falls beyond `area`.
   [[nodiscard]] Leg next_leg(CharacterController& controller, const BodyState& from, double bearing, const Box& area);
 
  private:
@@ -33,7 +33,7 @@ class Traveller {
 
   int leg_ticks_;
   double leg_length_;
-  int side_ = 1;  // to which it last turned off, so that it keeps going round the same way
+  int side_ = 1;  // to which it last turned off, so that it keeps going around the same way
   std::map<Square, int> visits_;
   std::deque<Square> trail_;
 };

@@ -1,5 +1,5 @@
-// The rig that moves round what is in the way (Savidis, "There is more to PCG than Meets the Eye"). It samples rings
-// round the player for the best station, finds a way there over a voxel grid, and travels it.
+// The planned camera rig avoids obstacles (Savidis, "There is more to PCG than Meets the Eye"). It samples rings around
+// the player for the best station, finds a path there over a voxel grid, and follows it.
 #include "agents/camera/rig.h"
 
 namespace levelproof {
@@ -35,7 +35,7 @@ Vec3 followed_velocity(const BodyState& player) {
   return player.mode == MovementMode::Flying ? player.velocity : horizontal(player.velocity);
 }
 
-// The velocity after a tick on a critically damped spring, whose other end is the place.
+// The velocity after a tick on a critically damped spring, whose other end is at `place`.
 Vec3 sprung_velocity(const CameraState& state, const Vec3& place, const BodyState& player) {
   const Vec3 stretch = place - player.velocity * tick_s - state.position;
   return state.velocity +
@@ -44,7 +44,7 @@ Vec3 sprung_velocity(const CameraState& state, const Vec3& place, const BodyStat
 
 }  // namespace
 
-// Infinite where the place does not see the head now. `ahead` is how far the player will soon have gone.
+// The cost is infinite if the head is hidden from `place`. `ahead` is how far the player will soon have moved.
 double CameraRig::occlusion_cost(const Vec3& place, const BodyState& player, const Vec3& ahead) {
   const Vec3 head = head_of(player);
   if (!probe_.sees(place, head)) return infinity;
@@ -81,7 +81,7 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
   state.station = best.second;
 }
 
-// If the grid has no way, the camera makes for the player, who got there somehow.
+// If the grid has no path, the camera heads for the player, who got there somehow.
 void CameraRig::plan_path(CameraState& state, const BodyState& player) {
   const Vec3 place = position_of(state.station, player);
   state.path.clear();

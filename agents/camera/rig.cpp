@@ -1,4 +1,4 @@
-// What all rigs share, and the two plain ones.
+// This file has what all rigs share, and the spring arm and first-person rigs. The planned rig is in planned.cpp.
 #include "agents/camera/rig.h"
 
 namespace levelproof {
@@ -67,7 +67,7 @@ void CameraRig::step_first_person(CameraState& state, const BodyState& player) {
   state.position = head_of(player);
 }
 
-// At its set angle, as far as that keeps the player's head in the picture.
+// Pitches the camera to its set angle, as far as that keeps the player's head in the picture.
 void CameraRig::aim(CameraState& state, const BodyState& player) const {
   const Vec3 sight = head_of(player) - state.position;
   if (length(horizontal(sight)) < contact_tolerance_m) {

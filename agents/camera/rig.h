@@ -1,4 +1,4 @@
-// Cameras that follow the player, stepped with it.
+// Simulates the cameras that follow the player, one tick at a time: planned, spring arm and first person.
 #pragma once
 
 #include <vector>
@@ -21,10 +21,10 @@ struct CameraState {
   int hidden_ticks = 0;  // since it last saw the player's head
   int replans = 0;       // new stations, because the old one would not do
   int searches = 0;      // of the voxel grid
-  int cuts = 0;          // jumps to a new place, because it had lost the player
+  int cuts = 0;          // jumps to a new position, because it had lost the player
 };
 
-// The radius of a sphere round the camera that holds its body and the corners of its near plane.
+// The radius of a sphere around the camera that holds its body and the corners of its near plane.
 [[nodiscard]] double hull_radius_of(const Camera& camera);
 
 // It keeps off the ends of its range, so that it has room to lag and to lead.
@@ -46,9 +46,9 @@ class CameraRig {
   [[nodiscard]] Vec3 head_of(const BodyState& player) const {
     return posture_at(world_, doors_, player_, player.feet).axis_point(player.feet, infinity);
   }
-  // Any place in range, at any bearing, where the camera fits and has a clear line to the head.
+  // Whether there is a position in range, at any bearing, where the camera fits and has a clear line to the head.
   [[nodiscard]] bool has_room(const BodyState& player);
-  // How far off in plan the farthest such place is, out of range or not.
+  // The horizontal distance of the farthest such position, in range or not.
   [[nodiscard]] double most_room(const BodyState& player);
   [[nodiscard]] SphereProbe& probe() { return probe_; }
 

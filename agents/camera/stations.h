@@ -1,4 +1,4 @@
-// The places round the player among which the planned rig chooses, in the order of what they cost to go to.
+// Lists the candidate camera positions around the player, called stations, cheapest first. The planned rig picks one.
 #pragma once
 
 #include <array>
@@ -11,15 +11,15 @@
 
 namespace levelproof {
 
-// Where the camera is to be, from the player.
+// A camera position, relative to the player.
 struct Station {
   double bearing = 0;   // radians
-  double distance = 0;  // m in plan
+  double distance = 0;  // m, horizontally
   double altitude = 0;  // m above the feet
 };
 
-// Rings and layers at each bearing. Mostly one of the first few is taken, so a bearing's stations are costed only once
-// the least that they could cost is the next in order.
+// Each bearing has several rings and layers. One of the first few stations is usually taken, so those of a bearing are
+// costed only when their lower bound comes up in the queue.
 class Stations {
  public:
   Stations(const Camera& camera, double preferred_distance, const Body& player);

@@ -81,7 +81,7 @@ void CharacterController::walk(BodyState& state, const Input& input) {
     stride(state, {}, 0);
     return;
   }
-  // Over a crest, the way is a little higher in the middle of the tick than at either end.
+  // Over a crest, the path is a little higher in the middle of the tick than at either end.
   const bool is_low =
       hit->contact.normal.y > 0 && hit->contact.point.y <= state.ground + body_.step + height_tolerance_m;
   const double hump = is_low ? std::min(length_squared(motion) / (2 * body_.radius), body_.radius) : 0;
@@ -94,7 +94,7 @@ void CharacterController::scramble(BodyState& state, const Input& input) {
   walk(state, {input.velocity, false});
 }
 
-// Up, along and down again. With a lift it is tried only: if it ends on no ground within a step, nothing changes.
+// Sweeps up, along and down. With a lift it is only an attempt: if it finds no ground within a step, nothing changes.
 bool CharacterController::stride(BodyState& state, const Vec3& motion, double lift) {
   BodyState moved = state;
   if (lift > 0) {
@@ -272,8 +272,8 @@ bool CharacterController::is_pinched(const Vec3& feet) {
   });
 }
 
-// The body is wedged only if no way down that is too steep to stand on clears everything that it touches now. What it
-// met earlier in the tick, and how often, says nothing.
+// The body is wedged only if no downward direction that is too steep to stand on clears everything that it touches now.
+// What it met earlier in the tick, and how often, does not matter.
 std::optional<Vec3> CharacterController::push_past_all(const Vec3& feet, double rise) {
   const std::vector<Contact> contacts = contacts_at(feet);
   const auto clears_all = [&](const Vec3& push) {
@@ -358,7 +358,7 @@ std::optional<CharacterController::Floor> CharacterController::floor_under(const
                 {feet.x + body_.radius, highest + body_.radius, feet.z + body_.radius}};
   std::optional<Floor> floor;
   double best = box.min.y;
-  // The last floor mostly still carries the body, and then hides nearly all others.
+  // The last floor usually still carries the body, and then hides nearly all others.
   const BlockedHeights on_last =
       last_floor_ == nullptr ? BlockedHeights{} : resting_heights(*last_floor_, capsule_, feet.x, feet.z);
   const double least = on_last.high <= highest ? on_last.high - touching_m : best;

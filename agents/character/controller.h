@@ -1,5 +1,5 @@
-// A capsule or a box that walks, steps, slides, falls and jumps at a fixed rate. It may also crouch, swim, climb or
-// fly.
+// The character controller moves a capsule or a box at a fixed tick rate. It walks, steps, slides, falls and jumps, and
+// may also crouch, swim, climb, fly, and ride jump pads and teleporters.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace levelproof {
 
-// The ways of moving. Each has a row in the table in CharacterController::step.
+// Each mode has a row in the table in CharacterController::step.
 enum class MovementMode : std::uint8_t {
   Walking,
   Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
@@ -42,14 +42,14 @@ inline BodyState standing_at(const Vec3& feet, double ground) {
   return {feet, {}, ground, MovementMode::Walking, Fate::Alive};
 }
 
-// What a player's hands do during one tick.
+// The player's input during one tick.
 struct Input {
   Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only with `fly`
   bool jump = false;
   bool fly = false;  // held for as long as it flies, swims or climbs
 };
 
-// Hands off: a body in the air keeps the speed that it has.
+// The input with which a body in the air keeps its velocity.
 inline Input coasting(const BodyState& state) { return {horizontal(state.velocity)}; }
 
 // m from one tick to the next. A teleport has no length.
@@ -60,8 +60,7 @@ inline double travelled(const BodyState& before, const BodyState& after) {
 // m/s^2. What holds the body up can also steer it, even if it has no say in a jump.
 inline double flight_acceleration(const Body& body) { return std::max(body.air_acceleration, body.gravity); }
 
-// A step depends on its arguments alone. The controller only keeps the triangles near the last position, so each thread
-// needs its own.
+// A step depends on its arguments alone. The controller caches nearby triangles, so each thread needs its own.
 class CharacterController {
  public:
   CharacterController(const World& world, WorldState state, const Body& body);

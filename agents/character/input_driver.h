@@ -1,4 +1,4 @@
-// Steers a controller, and records the inputs so that the run can be played again.
+// Steers a character controller, and records the inputs so that the run can be replayed or rewound.
 #pragma once
 
 #include <cstdint>

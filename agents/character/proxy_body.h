@@ -1,4 +1,4 @@
-// The sizes that follow from a body's way of moving.
+// Derives a body's sizes from its locomotion, and the capsule that represents it in the reach solver and the nav grid.
 #pragma once
 
 #include "level/profile.h"
@@ -6,8 +6,7 @@
 namespace levelproof {
 
 // A capsule that fits inside the body, or inside its head, once all heights are multiplied by `stretch`. Where it
-// cannot go, the body cannot. A crawler is wider than it is high, so its capsule needs a world that is drawn out
-// upwards.
+// cannot go, the body cannot. A crawler is wider than it is high, so its capsule needs a vertically stretched world.
 struct ProxyBody {
   Body body;
   double stretch = 1;
@@ -24,9 +23,9 @@ struct ProxyBody {
 // m. What flies or slithers is made of spheres.
 [[nodiscard]] double height_of(const Body& body);
 [[nodiscard]] inline double length_of(const Body& body) { return std::max(body.length, 2 * body.radius); }
-// m in plan, of a circle that holds the body, or its head, at any heading.
+// m, of a horizontal circle that holds the body, or its head, at any heading.
 [[nodiscard]] double outer_radius_of(const Body& body);
-// m, of the circle that it needs to turn round. It is 0 for a body that turns on the spot.
+// m, of the circle that it needs to turn around. It is 0 for a body that turns on the spot.
 [[nodiscard]] double turning_radius_of(const Body& body);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Something that a body must touch, as opposed to a place where it must stand.
+// A target is something that a body must touch, such as a goal, an item or a volume. This module tests for the touch.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@ struct Target {
   std::vector<Triangle> faces{};         // of the region; if there are any, it is enough that the body sinks into one
   // m; above 0, the points are attacked from this far, standing. No flood finds that: it takes a move of its own.
   double range = 0;
-  // For a capsule that stands in for a box, in a world drawn out upwards: it touches what a drum round the box would.
+  // For the proxy body of a box, in a vertically stretched world: it touches what a cylinder around the box would.
   struct Drum {
     double radius;  // m
     double stretch;
@@ -41,8 +41,8 @@ struct Target {
 
 [[nodiscard]] bool touches(const Target& target, const CharacterController& controller, const BodyState& state);
 
-// Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot.
-// Reach errs on the generous side. Sight is sampled, at half a body radius or the square's size if that is less.
+// Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot. Reach
+// errs on the optimistic side. Sight is sampled, at half a body radius or the square's size if that is less.
 [[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const CharacterController& controller,
                                                    const Square& square, const Span& span);
 

@@ -1,5 +1,5 @@
-// A flying sphere, after Savidis, "There is more to PCG than Meets the Eye". It turns by banking. Where it must turn
-// round and neither side has room, it flies half a loop and rolls upright again.
+// The bat is a flying sphere, after Savidis, "There is more to PCG than Meets the Eye". It turns by banking. Where it
+// must turn around and neither side has room, it flies half a loop and rolls upright again.
 #include "agents/character/target.h"
 #include "agents/creatures/steering.h"
 #include "sim/collision/near_triangles.h"
@@ -97,7 +97,7 @@ class Bat : public Creature {
     begin_turn(command, 0, pi);
   }
 
-  // An aim that is very near is one to hover up to.
+  // It hovers up to an aim that is very near, instead of banking.
   void turn_to_aim(const SteeringCommand& command) {
     const Vec3 offset = horizontal(command.aim.value_or(feet_) - feet_);
     const double error = turn_between(heading_, bearing_of(offset));
@@ -146,7 +146,7 @@ class Bat : public Creature {
     }
     const double least = std::min(least_speed_share * top, roams ? infinity : length(offset) * ticks_per_second);
     speed_ = moved_towards(speed_, std::max(speed, least), body().speed * tick_s / speeding_time_s);
-    // It spreads the way down to an opening over most of the way there.
+    // It spreads the climb or descent to an opening over most of the distance there.
     const bool has_opening = !roams && std::isfinite(command.line.leeway);
     const double climbing_time = std::max(climbing_time_s, has_opening ? command.line.leeway / top / 2 : 0);
     const double climb = moved_towards(0, rise / climbing_time + push.y * top / 2, climbing_share * top);
@@ -180,7 +180,7 @@ class Bat : public Creature {
   Vec3 feet_;
   double heading_;
   double roll_ = 0;   // radians, to the left
-  double speed_ = 0;  // m/s in plan
+  double speed_ = 0;  // m/s, horizontally
   double climb_ = 0;  // m/s
   int side_ = 0;      // of the banked turn that it is in
   double turn_left_ = 0;

@@ -179,7 +179,7 @@ double Crawler::resting_height(const CrawlerState& state) const {
   return state.feet.y + lift + contact_tolerance_m;
 }
 
-// The longest of the pushes is taken first, because it mostly frees the box of the seams in the same wall too.
+// The longest of the pushes is taken first, because it usually frees the box of the seams in the same wall too.
 std::optional<Vec3> Crawler::push_out(const CrawlerState& state) {
   const Cuboid box = box_of(state);
   const Box bounds = box.bounds();
@@ -208,7 +208,7 @@ void Crawler::sink(const CrawlerState& from, CrawlerState& to, double rest) cons
   if (to.feet.y < world_.bounds().min.y - fallen_out_depth_m) to.fate = Fate::FellOut;
 }
 
-// Where it is, it stretches its legs and leans a little further.
+// Raises and tilts the body a little, without moving it horizontally.
 std::optional<CrawlerState> Crawler::raised(CrawlerState state, const Vec3& gradient) {
   state.feet.y += body_.speed * tick_s;
   look_under(state, state.ground + body_.step + height_tolerance_m);

@@ -1,5 +1,5 @@
-// A box that lies on the ground. It leans as a plank would rest there, so it lies along a ramp, across the edges of
-// stairs, and tips from one to the other.
+// The crawler is the controller of a box that lies on the ground, as the scorpion does. It tilts as a plank would, so
+// it lies along a ramp or across the edges of stairs, and tips from one to the other.
 #pragma once
 
 #include "agents/creatures/creature.h"
@@ -10,7 +10,7 @@ namespace levelproof {
 struct CrawlerState {
   Vec3 feet{};  // the middle of its belly
   double heading = 0;
-  Vec3 gradient{};        // uphill in plan; its length is the rise of the belly for each metre
+  Vec3 gradient{};        // horizontal and uphill; its length is the rise of the belly for each metre
   double ground = 0;      // height of the highest ground under it
   double fall_speed = 0;  // m/s
   double take_off = 0;    // height from which it falls
@@ -26,16 +26,16 @@ class Crawler {
   // not fit, or would fall further than a step when it may not.
   [[nodiscard]] std::optional<CrawlerState> step(const CrawlerState& state, const Vec3& motion, double turn,
                                                  bool may_drop);
-  // On the floor below the point, or up to a step above it.
+  // Puts it on the floor below the point, or up to a step above it.
   [[nodiscard]] std::optional<CrawlerState> settle(const Vec3& point, double heading);
 
   [[nodiscard]] Cuboid box_of(const CrawlerState& state) const;
-  // The normal, in plan, of the last wall that was in its way.
+  // The horizontal normal of the last wall that blocked it.
   [[nodiscard]] const Vec3& last_wall() const { return last_wall_; }
   [[nodiscard]] std::int64_t sweeps() const { return sweeps_; }
 
  private:
-  // What lies under and round one pose.
+  // What lies under and around one pose.
   struct Underfoot {
     std::vector<const Triangle*> supports;  // it can get onto them
     std::vector<const Triangle*> walls;

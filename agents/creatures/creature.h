@@ -1,4 +1,4 @@
-// A body with a controller. Each way of moving has a file of its own, and a row in the table in creature.cpp.
+// This is the interface of all creatures. Each locomotion has its own file, and a row in the table in creature.cpp.
 #pragma once
 
 #include <memory>
@@ -18,8 +18,8 @@ struct SteeringCommand {
   bool is_last_leg = false;  // the aim is the destination
   bool may_drop = false;
   bool is_in_reach = false;                  // of the player, whom it attacks
-  std::optional<Vec3> prey{};                // the top of the player's head, if the way there is straight
-  std::optional<Vec3> avoidance_velocity{};  // the velocity that its crowd leaves it
+  std::optional<Vec3> prey{};                // the top of the player's head, if the path there is straight
+  std::optional<Vec3> avoidance_velocity{};  // the velocity that crowd avoidance allows it
   std::vector<Vec3> peers{};                 // the feet of its own kind nearby
   const NavGrid* nav_grid = nullptr;
   int node = -1;  // on the nav grid
@@ -89,7 +89,7 @@ class Creature {
   CreatureLog log_;
 };
 
-// A body, in the world as it finds it.
+// A body, and the world and door state in which it moves.
 struct Environment {
   const World& world;
   WorldState doors;

@@ -10,13 +10,13 @@ constexpr double least_patience_s = 4;
 struct PursuitStyle {
   double look_ahead;  // in radii
   double pace;
-  double leeway = 0;  // in radii by which it may swing out; an off-mesh link needs all of its speed
+  double leeway = 0;  // in radii by which it may swing out; crossing a gap needs all of its speed
 };
 
 constexpr std::array pursuit_styles{PursuitStyle{2, 1},      PursuitStyle{1, 0.5}, PursuitStyle{3.5, 1},
                                     PursuitStyle{0.4, 0.25}, PursuitStyle{1, 1},   PursuitStyle{5, 1, 0.1}};
 
-// How long it may take to get no further, as when it turns round.
+// The ticks that it may spend without progress, as when it turns around.
 int patience_of(const Body& body) {
   return static_cast<int>((least_patience_s + 360 / body.turn_rate + 2 * length_of(body) / body.speed) *
                           ticks_per_second);
@@ -57,7 +57,7 @@ std::vector<Vec3> evenly_spaced(const std::vector<Vec3>& line) {
   return points;
 }
 
-// Pure pursuit: it aims a little way along the line. The journey is added to.
+// Pure pursuit: it aims a short distance along the line. Its positions are appended to `run`.
 bool pursue(Creature& creature, const Environment& environment, const std::vector<Vec3>& points,
             const PursuitStyle& style, const Target& target, CreatureRun& run) {
   const Body& body = environment.body;

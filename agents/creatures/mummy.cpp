@@ -1,5 +1,5 @@
-// A biped. It goes the way that it faces, so it slows down to turn, and it takes a moment to get going. In a group it
-// goes as its crowd lets it.
+// The mummy is a biped. It moves in the direction that it faces, so it slows down to turn, and it takes a moment to
+// accelerate. In a group it uses crowd avoidance.
 #include "agents/creatures/steering.h"
 
 namespace levelproof {

@@ -6,9 +6,9 @@ namespace {
 constexpr double straight_range_m = 10;
 constexpr double close_range_m = 8;
 constexpr double far_range_m = 14;
-// A way is sought again once its end is wrong by this share of its length.
+// A path is sought again once its end is wrong by this share of its length.
 constexpr double stale_share = 0.4;
-// It aims at the furthest of these nodes along its way that it can go straight to.
+// It aims at the furthest of these nodes along its path that it can go straight to.
 constexpr std::array look_aheads{11, 7, 4, 2};
 constexpr int clearance_look_ahead = 3;
 constexpr int ticks_per_check = 40;
@@ -18,7 +18,7 @@ constexpr double at_node_m = 0.15;
 constexpr double on_edge_m = 0.12;
 constexpr double longest_dip_m = 5;
 
-// Halfway along an edge through a doorway, the nearest node can be one beside the jamb, whose own way leads back.
+// Halfway along an edge through a doorway, the nearest node can be one beside the jamb, whose own path leads back.
 int start_of_edge(const NavGrid& nav_grid, FlowField& field, int nearest, const Vec3& feet) {
   if (nav_grid[nearest].clearance > nav_grid.pitch()) return nearest;
   for (const NavEdge& edge : nav_grid.edges_of(nearest)) {

@@ -1,5 +1,5 @@
-// Leads bodies of one kind to one destination, which may move. From other rooms they go by the gates that the room
-// graph names, and that way is only sought again when the destination has changed rooms or moved far.
+// Steers bodies of one kind to one destination, which may move. From other rooms they go through the portals that the
+// room graph names, and that path is searched again only when the destination has changed rooms or moved far.
 #pragma once
 
 #include "agents/creatures/creature.h"
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// How one body is getting on.
+// The progress of one body along its path.
 struct PathProgress {
   int node = -1;
   bool is_close = false;  // to the destination
@@ -19,7 +19,7 @@ struct PathProgress {
 
 class Pathfinder {
  public:
-  // How often a body should ask for orders.
+  // How often a body should ask for a command.
   static constexpr int ticks_per_command = 5;
 
   Pathfinder(const NavGrid& nav_grid, const Rooms& rooms)
@@ -36,7 +36,7 @@ class Pathfinder {
   // `others` are the nodes of all who will ask, so that one search serves them all.
   [[nodiscard]] SteeringCommand command_for(PathProgress& progress, const Vec3& feet, double pace,
                                             std::span<const int> others);
-  // Nodes that were searched.
+  // The number of nodes searched.
   [[nodiscard]] std::int64_t work() const { return far_.work() + near_.work(); }
 
  private:

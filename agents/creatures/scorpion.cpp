@@ -1,5 +1,5 @@
-// Steers a crawler. It faces where it goes. Where its corners leave it no room to turn, it squares up to the wall and
-// shuffles sideways or backwards.
+// The scorpion steers a crawler, and faces where it goes. Where its corners leave it no room to turn, it squares up to
+// the wall and shuffles sideways or backwards.
 #include "agents/creatures/crawler.h"
 #include "agents/creatures/steering.h"
 

@@ -1,4 +1,4 @@
-// The player, on its way somewhere. It follows a way to its end, so it rounds a column once and never circles it.
+// Walks the player to a node of its nav grid. It follows a path to its end, so it rounds a column and never circles it.
 #pragma once
 
 #include "agents/creatures/pathfinder.h"

@@ -1,5 +1,5 @@
-// A chain of spheres. Only the head steers, in a sine wave, and each vertebra goes where the head went, so all of it is
-// as clear of solids as the head was. It cannot turn on the node: where it has no room to turn round, it backs out.
+// The serpent is a chain of spheres. Only the head steers, in a sine wave, and each vertebra follows its track, so all
+// are as clear of solids as the head was. It cannot turn on the spot: with no room to turn around, it backs out.
 #include <deque>
 
 #include "agents/creatures/steering.h"
@@ -18,14 +18,14 @@ constexpr double least_slither_share = 0.5;
 constexpr int ticks_per_look = 4;
 constexpr int forging_ticks = 45;
 constexpr double give_way_range_in_radii = 5;
-// A vertebra may cut the corner between two marks by this much.
+// A vertebra may cut the corner between two track points by this much.
 constexpr double deepest_cut_m = 0.004;
 constexpr double least_point_spacing_m = 1e-3;
 constexpr double kept_track_m = 40;
 constexpr double laying_stride_m = 0.08;
 constexpr int laying_bearings = 16;
 constexpr double corner_rad = pi / 2;
-// Of the tightest bend.
+// Shares of the tightest bend.
 constexpr std::array laying_bends{0.0, 0.2, -0.2, 0.5, -0.5, 1.0, -1.0};
 
 // Where the head was, or the tail went first.
@@ -37,7 +37,7 @@ struct TrackPoint {
 
 using Track = std::deque<TrackPoint>;
 
-// Lengthens the track behind the tail. False if the way is shut.
+// Lengthens the track behind the tail. False if it is blocked.
 bool extend_tail(CharacterController& controller, Track& track, double stride, double bend) {
   const TrackPoint tail = track.front();
   const double heading = tail.heading + bend * stride / controller.body().radius;
@@ -160,7 +160,7 @@ class Serpent : public Creature {
     while (track_.front().along < head_.along - span_ - kept_track_m) track_.pop_front();
   }
 
-  // The head goes back from mark to mark. It cannot go back up a drop.
+  // The head retraces its track. It cannot go back up a drop.
   bool back_up() {
     const double stride = backing_speed_share * body().speed * tick_s;
     backing_credit_ = std::min(backing_credit_ + stride, 4 * stride);
@@ -184,7 +184,7 @@ class Serpent : public Creature {
   Track track_;
   TrackPoint head_;
   double shortfall_;
-  int side_ = 0;  // of the turn round that it is in
+  int side_ = 0;  // of the U-turn that it is in
   int waited_ = 0;
   int forging_ = 0;
   double gain_share_ = 1;

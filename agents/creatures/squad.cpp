@@ -62,7 +62,7 @@ bool Squad::can_strike(const Creature& creature) const {
   return touches(creature, context_.environment, nearest, quarry_->capsule.radius);
 }
 
-// Behind others that are already at the player, it goes round them to a free side.
+// Behind others that are already at the player, it goes around them to a free side.
 void Squad::flank(const Member& member, SteeringCommand& command) const {
   const Vec3 feet = member.creature->feet();
   const Vec3 prey = horizontal(command.prey.value_or(feet)) + up(feet.y);

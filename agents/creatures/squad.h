@@ -1,4 +1,4 @@
-// Creatures of one kind that go for the same thing, and keep out of each other's way.
+// A squad is a group of creatures of one kind that share a destination and avoid each other.
 #pragma once
 
 #include "agents/creatures/pathfinder.h"
@@ -11,7 +11,7 @@ struct SquadContext {
   Environment environment;
   const NavGrid& nav_grid;
   const Rooms& rooms;
-  const Navmesh* navmesh = nullptr;  // for a crowd of controllers
+  const Navmesh* navmesh = nullptr;  // for crowd avoidance between walking creatures
 };
 
 class Squad {
@@ -27,7 +27,7 @@ class Squad {
 
   Squad(const SquadContext& context, std::vector<std::unique_ptr<Creature>> creatures);
 
-  // Each of these holds until the next is called. A chase must be told of the player before every step.
+  // Each of these commands holds until the next. A chase must be given the player before every step.
   void chase(const BodyState& player, const Body& of_player);
   void head_for(int node);
   // Heads for the roomy node within `range` that is furthest from the threat, of those that it gets to first.

@@ -1,14 +1,14 @@
-// What the creatures' controllers share.
+// These are the steering helpers that the creatures and the bots share.
 #pragma once
 
 #include "agents/creatures/creature.h"
 
 namespace levelproof {
 
-// Beyond this, the aim is behind the creature, and it must turn round.
+// Beyond this, the aim is behind the creature, and it must turn around.
 inline constexpr double reversing_angle_rad = radians(105);
 
-// From one bearing to another, the short way. Left is positive.
+// The shorter turn from one bearing to another. Left is positive.
 inline double turn_between(double from, double to) { return std::remainder(to - from, 2 * std::numbers::pi); }
 inline double moved_towards(double value, double wanted, double most) {
   return value + std::clamp(wanted - value, -most, most);
@@ -26,7 +26,7 @@ inline double moved_towards(double value, double wanted, double most) {
 // The side to which the nav grid leaves room for a turn by `error`: 1 for left, -1 for right, 0 for neither.
 [[nodiscard]] int side_to_turn(const SteeringCommand& command, const Vec3& feet, double heading, double error);
 
-// One tick of a controller that does not step off a brink unless it is told that it may.
+// Steps the controller one tick, but stops it at the edge of a drop unless `may_drop` is set.
 [[nodiscard]] BodyState step_with_care(CharacterController& controller, const BodyState& state, const Vec3& velocity,
                                        bool may_drop);
 

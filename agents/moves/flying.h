@@ -1,4 +1,4 @@
-// How an input driver steers a body that flies.
+// Steers a flying body through an input driver.
 #pragma once
 
 #include <span>

@@ -21,7 +21,7 @@ JumpArcRules::JumpArcRules(const SpaceGrid& grid, const Body& body, double world
 JumpArc JumpArcRules::launch(int foothold, bool is_sketch) const {
   const Foothold& ground = grid_.footholds()[foothold];
   JumpArc arc{};
-  // On uneven ground the heights are rounded to the safe side, so that neighbouring take-offs outdo each other.
+  // On uneven ground the heights are rounded to the safe side, so that neighbouring take-offs dominate each other.
   const bool is_even = ground.is_afloat || ground.feet_high - ground.feet_low < 2 * height_tolerance_m ||
                        ground.ground_high - ground.ground_low < height_tolerance_m;
   const double size = grid_.cell_of_span(ground.span).square.size;
@@ -91,7 +91,7 @@ std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const
     const bool on_riser = arc.parent < 0 || behind.has_steep_floor;
     return on_riser && next.travelled <= next.lead ? std::optional(next) : std::nullopt;
   }
-  // On turning back, the way already flown stays spent.
+  // When the arc turns back, the distance that it has covered stays spent.
   if (next.travelled < arc.travelled) {
     next.turn = behind.cell;
     next.turned_at = next.travelled = arc.travelled;

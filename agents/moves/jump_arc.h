@@ -1,7 +1,7 @@
-// An upper bound on where a body can be once it has left the ground.
+// A jump arc is an upper bound on where a body can be once it has left the ground. The reach flood propagates arcs.
 //
 // The body cannot outrun its speed, so after a distance d from the anchor cell its feet are no higher than a parabola.
-// Every rule here may only raise that bound above the truth, never lower it beneath.
+// Every rule here may overestimate that height, but must never underestimate it.
 #pragma once
 
 #include <optional>
@@ -40,7 +40,7 @@ class JumpArcRules {
   [[nodiscard]] std::optional<JumpArc> advance(const JumpArc& arc, int span) const;
   // Raises the apex to a multiple of the quantum. Returns false if it is one already.
   bool round_up(JumpArc& arc, double quantum) const;
-  // Whether `a` gets everywhere from their common span that `b` does.
+  // Whether `a` gets everywhere that `b` does, from their common span.
   [[nodiscard]] bool dominates(const JumpArc& a, const JumpArc& b) const {
     const bool is_as_safe =
         a.take_off <= b.take_off + height_tolerance_m || a.take_off - body_.max_drop <= bottom_ + body_.height;

@@ -14,7 +14,7 @@ constexpr double acceleration_share = 0.5;
 constexpr int least_ticks = 24;
 constexpr double slowing = 1.15;
 constexpr double longest_in_flight_times = 6;
-// Shares of the drop: the height from which the path comes straight down. The second clears a brink.
+// Shares of the drop: the height from which the path comes straight down. The second clears the rim of a ledge.
 constexpr std::array flare_shares{0.35, 1.0};
 constexpr double on_path_m = 1e-6;
 constexpr double touchdown_m = 0.01;
@@ -71,7 +71,7 @@ bool fly_down(InputDriver& driver, const std::vector<Vec3>& velocities, const Bo
   return !velocities.empty() && driver.state().is_standing() && distance(driver.state().feet, spot.feet) < touchdown_m;
 }
 
-// Points of the plan within range of `centre`, the nearest to `wish` first.
+// The points horizontally within range of `centre`, the nearest to `wish` first.
 std::vector<Vec3> points_round(const Vec3& centre, const Vec3& wish) {
   const auto reach = static_cast<int>(2 * landing_range_m / spot_pitch_m);
   std::vector<Vec3> points;
@@ -102,7 +102,7 @@ bool land(InputDriver& driver, const Vec3& centre) {
   const Vec3 wish = driver.state().feet +
                     clamp_length(horizontal(driver.state().velocity) * glide_s, landing_range_m / 2) +
                     up(height_tolerance_m);
-  // Mostly the first will do, which spares sorting the rest.
+  // Usually the first will do, which spares sorting the rest.
   return land_below(driver, wish, centre) || std::ranges::any_of(points_round(centre, wish), [&](const Vec3& point) {
            return land_below(driver, point, centre);
          });

@@ -1,4 +1,4 @@
-// Brings a flying body down on a smooth path, to rest where it stands squarely.
+// Plans a smooth landing for a flying body, to a position where it stands squarely.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// How far off in plan the body may land. It may be any depth below.
+// How far away horizontally the body may land. It may be any depth below.
 inline constexpr double landing_range_m = 8;
 
 struct Landing {
@@ -17,7 +17,7 @@ struct Landing {
 };
 
 // The path touches nothing before it ends. If the body is too fast for any such path, it first brakes to a hover.
-// Nothing if it finds no place in range, or is not in flight.
+// Nothing if it finds no landing point in range, or is not flying.
 [[nodiscard]] std::optional<Landing> plan_landing(CharacterController& controller, const BodyState& start);
 
 }  // namespace levelproof

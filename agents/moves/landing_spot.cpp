@@ -33,7 +33,7 @@ struct Edge {
 
 using Edges = std::array<Edge, bearings>;
 
-// The ground round one spot.
+// The ground around one landing point.
 class Patch {
  public:
   Patch(const CharacterController& controller, const Vec3& centre)
@@ -87,7 +87,7 @@ class Patch {
   Edges edges_{};
 };
 
-// The way to the middle of the tread, if the spot is on one. Any line from riser to riser is halved by that middle.
+// The offset to the middle of the tread, if the point is on one. That middle halves any line from riser to riser.
 std::optional<Vec3> offset_to_middle(const Edges& edges) {
   std::optional<Vec3> offset;
   double least_depth = deepest_tread_m;
@@ -102,7 +102,7 @@ std::optional<Vec3> offset_to_middle(const Edges& edges) {
   return least_depth < narrowest_tread_m ? std::nullopt : offset;
 }
 
-// Where the spot must move to next; the zero vector if it is square.
+// How the landing point must shift next; zero if the body stands squarely.
 Vec3 shift_for(const Edges& edges, double footprint) {
   const std::optional<Vec3> to_middle = offset_to_middle(edges);
   if (to_middle && length(*to_middle) > centred_m) return *to_middle;

@@ -15,7 +15,7 @@ constexpr double notable_area_m2 = 1;
 constexpr double grid_growth = 1.1;
 
 struct RideStyle {
-  double coasts;  // share of the rise for which it keeps its hands off, to clear what is in the way
+  double coasts;  // share of the rise for which it coasts, to clear obstacles
   double haste;   // it means to be there in this share of the time that it has
   bool is_on_the_rise = false;
 };
@@ -42,7 +42,7 @@ double steering_share(const Body& body, const Throw& start, const Vec3& point) {
   return horizontal_distance(from + start.velocity * time, point) / leeway;
 }
 
-// Until the body stands, or comes back to the same launcher. `steer` gets the state.
+// Steps until the body stands, or comes back to the same launcher. `steer` gets the state.
 template <typename Steer>
 void ride(InputDriver& driver, const Steer& steer) {
   const int launcher = driver.state().launcher;
@@ -94,7 +94,7 @@ std::vector<LauncherProver::Entry> LauncherProver::find_walks_in(int launcher) {
   const Target& zone = model_.target(launcher);
   const Vec3 middle = zone.bounds().centre();
   const std::vector<Node>& nodes = model_.graph().nodes();
-  std::map<std::pair<long, int>, int> nearest;  // by side and place
+  std::map<std::pair<long, int>, int> nearest;  // by side and component
   model_.for_each_node_in(throw_of(model_, launcher).feet.grown(entry_range_m), [&](int node) {
     const Vec3 offset = nodes[node].feet - middle;
     const long side = (std::lround(std::atan2(offset.z, offset.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
@@ -148,7 +148,7 @@ const std::vector<int>& LauncherProver::aims_of(int launcher) {
   }
   std::ranges::sort(shares);
   known.aims = known.range.targets;
-  std::map<int, std::vector<Vec3>> taken;  // by place
+  std::map<int, std::vector<Vec3>> taken;  // by component
   for (const auto& entry : shares) {
     const Vec3& feet = graph.nodes()[entry.second].feet;
     std::vector<Vec3>& others = taken[graph.component_of(entry.second)];
@@ -174,7 +174,7 @@ int LauncherProver::record(const Entry& entry, const InputDriver& driver, int en
   return end;
 }
 
-// It is tried once, so it keeps every place that it gets to, new or not.
+// An entry is tried only once, so this records every component that it gets to, new or not.
 std::vector<int> LauncherProver::fan_out(const Entry& entry) {
   std::vector<int> ends;
   for (int bearing = -1; bearing < fan_bearings; ++bearing) {

@@ -1,7 +1,5 @@
-// Proves what jump pads and teleporters lead to.
-//
-// A throw depends on where the body enters, so a move runs unbroken from the ground before the launcher to wherever
-// the body lands or what it touches.
+// Proves where jump pads and teleporters lead, by riding them with the character controller. A throw depends on where
+// the body enters, so a move runs unbroken from the ground before the launcher to where it lands or what it touches.
 #pragma once
 
 #include <set>
@@ -19,20 +17,19 @@ void ride_towards(InputDriver& driver, int bearing);
 class LauncherProver {
  public:
   enum class Effort : std::uint8_t {
-    Fan,    // hands off, and held in each direction
-    Aimed,  // steered to each new place and target in range
+    Fan,    // coasting, and steering in each direction
+    Aimed,  // steered to each new component and target in range
   };
 
   explicit LauncherProver(ReachModel& model) : model_(model), known_(model.launcher_count()) {}
 
   [[nodiscard]] const ThrowRange& range_of(int launcher);
 
-  // Rides it from ground that is not new, and calls `reached` with the end of each move that it adds.
-  // Returns whether any was new.
+  // Rides the launcher from known ground, and calls `reached` with the end of each move added. True if any was new.
   bool explore(int launcher, Effort effort, const IsNew& is_new, const std::function<bool(int node)>& is_sought,
                const std::function<void(int node)>& reached);
 
-  // A node that is not new, from which the body has got into it; -1 if there is none.
+  // A known node from which the body has entered the launcher, or -1.
   [[nodiscard]] int way_in(int launcher, const IsNew& is_new) const;
 
  private:
@@ -56,7 +53,7 @@ class LauncherProver {
   [[nodiscard]] std::vector<Entry> find_walks_in(int launcher);
   [[nodiscard]] const std::vector<int>& aims_of(int launcher);
   [[nodiscard]] std::vector<int> fan_out(const Entry& entry);
-  // From those entries that it has not tried yet.
+  // Fans out from the entries that have not been tried yet.
   std::vector<int> fan_out_from_new(int launcher, const std::vector<Entry>& entries);
   [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
   [[nodiscard]] std::optional<int> land_on_node(InputDriver& driver);

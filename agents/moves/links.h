@@ -1,4 +1,4 @@
-// Ladders, lifts and teleporters.
+// Handles link markers: the pairs of ends that stand for ladders, lifts and teleporters.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ namespace levelproof {
   return a.kind == MarkerKind::Link && b.kind == MarkerKind::Link && a.id == b.id && a.far_end != b.far_end;
 }
 
-// For two ends of one link.
+// Whether the link can be taken in this direction. The markers are its two ends.
 [[nodiscard]] inline bool leads_to(const Marker& entrance, const Marker& exit) {
   return !(entrance.far_end && exit.one_way);
 }

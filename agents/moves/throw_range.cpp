@@ -71,7 +71,7 @@ std::vector<int> spans_beyond(const ReachModel& model, int launcher) {
     if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
     return spans;
   }
-  // A span's top is generous by as much as a round head droops.
+  // A span's top is optimistic by as much as a round head droops.
   const double underneath = feet.min.y + (is_box(model.body()) ? height_tolerance_m : model.body().radius);
   grid.for_each_leaf(feet, [&](int leaf) {
     const Cell& cell = grid.cells()[leaf];
@@ -99,7 +99,7 @@ std::vector<int> targets_within(const ReachModel& model, int launcher) {
   return nodes;
 }
 
-// Each span is taken first by the way that has the highest ceilings.
+// Each span is taken first by the path that has the highest ceilings.
 ThrowRange range_of_throw(const ReachModel& model, int launcher) {
   const SpaceGrid& grid = model.grid();
   const ThrowBound bound(model.body(), throw_of(model, launcher));

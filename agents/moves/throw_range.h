@@ -1,7 +1,5 @@
-// An upper bound on where a jump pad or a teleporter can throw a body.
-//
-// A wall can turn a throw in any direction, but nothing adds to its speed. So the bound is one parabola all round the
-// launcher, followed through the spans.
+// Computes an upper bound on where a jump pad or a teleporter can throw a body. A wall can turn a throw in any
+// direction but cannot add speed, so the bound is one parabola all around the launcher, followed through the spans.
 #pragma once
 
 #include "agents/reach/model.h"
@@ -24,7 +22,7 @@ struct ThrowRange {
 // The spans that the body can come out into.
 [[nodiscard]] std::vector<int> spans_beyond(const ReachModel& model, int launcher);
 
-// The nodes of the targets that it might touch before it does, where there are no spans.
+// The nodes of the targets that the body might touch while it is inside the launcher, where there are no spans.
 [[nodiscard]] std::vector<int> targets_within(const ReachModel& model, int launcher);
 
 [[nodiscard]] ThrowRange range_of_throw(const ReachModel& model, int launcher);

@@ -1,10 +1,10 @@
+// A flow field holds the paths from all of a nav grid to one node. Its Dijkstra search spreads only as far as asked.
 #pragma once
 
 #include "agents/navigation/nav_grid.h"
 
 namespace levelproof {
 
-// The ways from everywhere on a nav grid to one node. It spreads only as far as it is asked.
 class FlowField {
  public:
   enum class Style : std::uint8_t {

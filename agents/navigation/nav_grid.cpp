@@ -1,4 +1,4 @@
-// The questions that a moving body asks of its nav grid.
+// These are the queries that a moving body makes of its nav grid.
 #include "agents/navigation/nav_grid.h"
 
 #include "sim/navigation/grid_search.h"

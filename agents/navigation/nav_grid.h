@@ -1,6 +1,5 @@
-// The tables that one body steers by, made before it moves: where it fits, how much room it has there, and in which
-// room that is. A nav grid proposes ways and proves nothing; it leaves out jumps, drops and the very tightest gaps.
-// Threads may share it.
+// A nav grid is precomputed for one body: where it fits, how much clearance it has there, and in which room that is. It
+// proposes paths and proves nothing; it leaves out jumps, drops and the very tightest gaps. Threads may share it.
 #pragma once
 
 #include <cstdint>
@@ -16,11 +15,11 @@
 
 namespace levelproof {
 
-// A place where the body stands, or flies at its altitude. Nodes lie on a square lattice, or a little beside it.
+// A point where the body stands, or flies at its altitude. Nodes lie on a square lattice, or a little beside it.
 struct NavNode {
   Vec3 feet{};
   Heights free{};        // of the feet
-  Vec3 away{};           // from the nearest wall or brink, in plan
+  Vec3 away{};           // horizontal direction from the nearest wall or drop
   Vec3 also_away{};      // from the nearest that faces another way, as in a corner
   double clearance = 0;  // m from the body to the first
   double second_clearance = infinity;
@@ -31,7 +30,7 @@ struct NavNode {
   int edge_count = 0;
 };
 
-// The straight way to a neighbouring node. Each has a twin that runs back.
+// The straight line to a neighbouring node. Each edge has a twin that runs back.
 struct NavEdge {
   int to;
   float length;  // m
@@ -59,8 +58,8 @@ class NavGrid {
   struct Scope {
     double least_pitch = 0.5;  // m
     std::size_t most_nodes = 150'000;
-    // Asked whenever the nav grid has stopped spreading, with the nodes that lack an edge and the way to where it
-    // would be. It gives more seeds.
+    // Called whenever the grid has stopped spreading, with each node that lacks an edge and the direction of that edge.
+    // It returns more seeds.
     std::function<std::vector<Vec3>(const NavGrid&, std::span<const std::pair<int, Vec3>>)> beyond_borders{};
   };
 
@@ -70,7 +69,7 @@ class NavGrid {
 
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] double pitch() const { return pitch_; }
-  // The nearest, in whole pitches.
+  // The nearest lattice point, in whole pitches.
   [[nodiscard]] Vec3 lattice_point(const Vec3& point) const {
     return {std::round(point.x / pitch_), 0, std::round(point.z / pitch_)};
   }
@@ -82,15 +81,15 @@ class NavGrid {
     return std::span(edges_).subspan(nodes_[node].first_edge, nodes_[node].edge_count);
   }
 
-  // The nearest node within `range` in plan that is on the same floor as the feet, or -1.
+  // The nearest node within `range` horizontally that is on the same floor as the feet, or -1.
   [[nodiscard]] int node_near(const Vec3& feet, double range) const;
-  // All that are within `range` in plan, at any height.
+  // All that are within `range` horizontally, at any height.
   [[nodiscard]] std::vector<int> nodes_round(const Vec3& point, double range) const;
-  // The same for a body that was at `last`. It goes by the edges, so it never slips through a wall.
+  // Like `node_near`, for a body that was at node `last`. It follows the edges, so it never slips through a wall.
   [[nodiscard]] int track(int last, const Vec3& feet) const;
   // A flier cannot keep its altitude here.
   [[nodiscard]] bool is_low(int node) const;
-  // No place to send a flier to: it has hardly any room above or below.
+  // Whether a flier has hardly any room above or below, so that it should not be sent there.
   [[nodiscard]] bool is_nook(int node) const;
 
   // The body's clearance at a point close to the node.

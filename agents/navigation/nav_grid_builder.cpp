@@ -1,4 +1,4 @@
-// Spreads a nav grid from its seeds, by trying the body's stand-in at each point of the lattice and between them.
+// Grows a nav grid from its seeds, by trying the proxy body at each lattice point and between them.
 
 #include <bit>
 
@@ -36,7 +36,7 @@ double size_of(const Heights& heights) { return heights.high - heights.low; }
 
 }  // namespace
 
-// It works in the stand-in's heights.
+// It works in the proxy body's stretched heights.
 class NavGridBuilder {
  public:
   NavGridBuilder(NavGrid& nav_grid, const World& world, const WorldState& state)
@@ -50,7 +50,7 @@ class NavGridBuilder {
         flies_(body_.moves == Locomotion::Fly),
         steepest_gradient_(std::tan(radians(body_.max_slope))) {}
 
-  // Not if a node within `range` in plan, and within `rise` of that height, is charted already.
+  // Does nothing if there is a node within `range` horizontally and `rise` vertically already.
   void spread_from(const Vec3& feet, double range, std::size_t limit, double rise = infinity) {
     const int known = nav_grid_.node_near(feet, range);
     if (known >= 0 && std::abs(nav_grid_[known].feet.y - feet.y) <= rise) return;
@@ -62,7 +62,7 @@ class NavGridBuilder {
     if (next < placements_.size()) nav_grid_.is_whole_ = false;
   }
 
-  // Of the nodes that were added since the last call. One on a beam has an edge on either side.
+  // The missing edges of the nodes added since the last call. A node on a beam has a border on either side.
   [[nodiscard]] std::vector<std::pair<int, Vec3>> take_borders() {
     std::vector<std::pair<int, Vec3>> borders;
     for (; borders_taken_ < std::ssize(placements_); ++borders_taken_) {
@@ -70,7 +70,7 @@ class NavGridBuilder {
       Vec3 outwards;
       for (std::size_t point = 0; point < compass.size(); ++point) outwards += lacks(point) ? compass[point] : Vec3{};
       if (outwards != Vec3{}) borders.emplace_back(borders_taken_, normalized(outwards));
-      // At a corner, the way on may lie along either side.
+      // At a corner, the ground may go on along either side.
       const bool is_corner =
           lacks(0) != lacks(1) && lacks(2) != lacks(3) && std::popcount(linked_[borders_taken_] & 0xFFU) <= 3;
       const bool is_tip = std::popcount(linked_[borders_taken_] & 0xFU) <= 1;
@@ -101,7 +101,7 @@ class NavGridBuilder {
 
  private:
   struct Placement {
-    Vec3 point;  // only its place in plan counts
+    Vec3 point;  // only x and z count
     Slot slot;
 
     [[nodiscard]] Heights free() const { return {slot.low, slot.high}; }
@@ -174,7 +174,7 @@ class NavGridBuilder {
            footing_.holds(*slot.floor, rest_normal_y(slot.rest, capsule_of(body_)));
   }
 
-  // A body that hangs out over a brink is held too, but should not be sent there.
+  // A body that hangs out over a drop is held too, but should not be sent there.
   [[nodiscard]] bool is_over_floor(const Placement& placement) const {
     return placement.slot.rest.rests_on_face || std::ranges::any_of(near_, [&](const Triangle* triangle) {
              double height = 0;
@@ -184,7 +184,7 @@ class NavGridBuilder {
            });
   }
 
-  // A way along the very shore of a deadly sea would dip into it between two nodes. What lies under the floor is safe.
+  // A path along the very edge of a kill volume would dip into it between two nodes. One under the floor is safe.
   [[nodiscard]] bool is_near_kill_volume(const Placement& placement) const {
     return std::ranges::any_of(walls_, [&](const Triangle* face) {
       return face->kills && face->bounds.max.y > placement.slot.floor->bounds.min.y &&
@@ -212,7 +212,7 @@ class NavGridBuilder {
     return std::abs(to.ground() - from.ground()) <= std::max({body_.step, rise(from), rise(to)}) + height_tolerance_m;
   }
 
-  // Halves the way until each piece is short and has no ledge.
+  // Halves the segment until each piece is short and has no ledge.
   [[nodiscard]] bool can_walk(const Placement& from, const Placement& to) {  // NOLINT(misc-no-recursion)
     const double run = horizontal_distance(from.point, to.point);
     const bool is_plain = from.slot.floor == to.slot.floor && from.slot.rest.rests_on_face &&

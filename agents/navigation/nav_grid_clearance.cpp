@@ -1,4 +1,4 @@
-// Measures the room round each node of a nav grid.
+// Measures the clearance from each node of a nav grid to walls and drops.
 #include <utility>
 
 #include "agents/navigation/nav_grid.h"
@@ -16,7 +16,7 @@ constexpr double same_facing = 0.6;
 constexpr double inset_m = 0.02;
 constexpr int drop_passes = 3;
 
-// How far from the body walls matter: as far as it swings out when it turns round.
+// How far from the body walls matter: as far as it swings out when it turns around.
 double range_for(const Body& body) { return std::clamp(2 * turning_radius_of(body), least_range_m, most_range_m); }
 
 }  // namespace

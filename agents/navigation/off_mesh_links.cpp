@@ -15,7 +15,7 @@ namespace {
 constexpr double arrival_m = 1e-3;
 constexpr int most_ticks = 600;
 
-// One try each way serves this much of an edge.
+// One attempt in each direction serves this length of a border.
 constexpr double try_spacing_m = 1;
 constexpr int borders_per_task = 256;
 constexpr double lift_margin_m = 0.02;
@@ -110,7 +110,7 @@ class OffMeshLinkFinder {
     return ground;
   }
 
-  // Just past each place along the line where ground begins anew.
+  // The points along the line just past where new ground begins.
   [[nodiscard]] std::vector<Vec3> aims_from(const Vec3& feet, const Vec3& outwards) {
     double range = ahead_ + jump_range(body_, -deepest_scan_m);
     if (const auto wall = first_hit(feet + up(highest_ledge(body_)), outwards * range)) range *= wall->share;
@@ -163,7 +163,7 @@ class OffMeshLinkFinder {
   Footing footing_;
   double lift_;    // m that clears a step
   Capsule probe_;  // the body, above that
-  double ahead_;   // m within which lies what ends the nav grid
+  double ahead_;   // m within which the obstacle at a border lies
 };
 
 std::vector<std::pair<int, Vec3>> thinned(const NavGrid& nav_grid, std::span<const std::pair<int, Vec3>> borders) {

@@ -1,4 +1,5 @@
-// The moves that a nav grid leaves out: drops, jumps, links, and doorways that lie between the points of its lattice.
+// Finds and plays off-mesh links, the moves that a nav grid leaves out: drops, jumps, link markers, and doorways that
+// lie between its lattice points.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace levelproof {
 
 enum class OffMeshLinkKind : std::uint8_t { Walk, Jump, Link };
 
-// The controller has made it. It goes from its node to `via`, jumps there if it is a jump, and steers for `aim`.
+// A proven move. The body goes from its node to `via`, jumps there if it is a jump, and steers for `aim`.
 struct OffMeshLink {
   int from = -1;
   OffMeshLinkKind kind = OffMeshLinkKind::Walk;
@@ -21,7 +22,7 @@ struct OffMeshLink {
   Vec3 aim{};
   BodyState landing{};
   double length = 0;  // m
-  int to = -1;        // the node by the landing, once it is charted
+  int to = -1;        // the node by the landing, once the nav grid has one
 };
 
 struct LinkProgress {
@@ -30,7 +31,7 @@ struct LinkProgress {
   bool has_left = false;
 };
 
-// Nothing once the off-mesh link is over, for better or worse.
+// The input for the next tick. Nothing once the link has ended, whether it succeeded or not.
 [[nodiscard]] std::optional<Input> next_input(const OffMeshLink& link, CharacterController& controller,
                                               const BodyState& state, LinkProgress& progress);
 

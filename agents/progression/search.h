@@ -1,7 +1,7 @@
-// Plays a level on paper: areas joined by passages, and the facts that open them.
+// Searches the orders of play on an abstract graph: areas joined by passages, and the progress state that opens them.
 //
-// An area is a set of places that are all reachable from each other with every door shut. A search does at once
-// whatever is harmless and can be returned from, so it branches only where the player commits to something.
+// An area is a set of components that are all reachable from each other with every door shut. The search at once does
+// whatever is harmless and reversible, so it branches only where the player commits to something.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +29,10 @@ struct Situation {
   friend auto operator<=>(const Situation&, const Situation&) = default;
 };
 
-// The passages that do or trip something, in order. The moves between them go without saying.
+// The passages that do or trip something, in order. The plain moves between them are implied.
 using Plan = std::vector<int>;
 
-// A search has used up its steps.
+// Thrown when a search has used up its steps.
 struct SearchTooLarge {};
 
 class ProgressionSearch {
@@ -81,7 +81,7 @@ class ProgressionSearch {
   // the player could be in several areas at once.
   [[nodiscard]] std::pair<ProgressState, Flags> hope(const Situation& from) const;
 
-  // The rest throw QuestTooLarge.
+  // The functions from here on throw SearchTooLarge.
 
   // A plan, for each wanted area that has one, after which moves lead there. It keeps what it found if it throws.
   void find_plans(const Situation& start, const Flags& wanted, std::vector<std::optional<Plan>>& plans);

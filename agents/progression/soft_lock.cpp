@@ -1,7 +1,7 @@
-// Only a passage that cannot be taken back can lose the game, and it does so most easily for a player who has done
-// little. But there are too many sets of keys to try them all. So each such passage is taken by the most eager player
-// first. If that one still wins, the win rests on a few earlier actions, and a player who loses must have missed one of
-// them. The search goes on with each of those shunned in turn.
+// Only an irreversible passage can lose the game, and most easily for a player who has done little. There are too many
+// sets of keys to try them all, so each such passage is first taken by an eager player, who has done all that is
+// harmless. If that one still wins, the win rests on a few earlier actions, and a player who loses must have missed one
+// of them. The search goes on with each of those excluded in turn.
 #include "agents/progression/soft_lock.h"
 
 #include <deque>
@@ -165,7 +165,7 @@ class LockSearch {
   std::vector<int> risky_;  // passages
   bool can_leave_behind_ = false;
   std::map<Situation, bool> is_lost_;
-  std::map<Flags, std::vector<ProgressionSearch::Stage>> stages_;  // by the actions that are shunned
+  std::map<Flags, std::vector<ProgressionSearch::Stage>> stages_;  // by the excluded actions
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 namespace levelproof {
 namespace {
 
-// The cost of a way is in metres of flight through clear air.
+// The cost of a path is in metres of flight through clear air.
 constexpr double near_solid_weight = 3;
 constexpr double squeeze_weight = 200;
 constexpr double doubt_cost_m = 1000;

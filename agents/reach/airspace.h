@@ -1,6 +1,6 @@
-// Spreads through the space grid to everywhere that a flying body might get, by the likeliest ways first.
+// Floods the space grid to everywhere that a flying body might get, the likeliest paths first.
 //
-// A flier might get from a span to any next one, so what this flood does not reach, the body cannot. To tell the ways
+// A flier might get from a span to any neighbour, so what this flood does not reach, the body cannot. To find paths
 // that it can really fly, each span is divided into pockets: the heights at which the body fits at the cell's centre.
 #pragma once
 
@@ -43,9 +43,9 @@ class Airspace {
   [[nodiscard]] const Pocket& operator[](int pocket) const { return pockets_[pocket]; }
   [[nodiscard]] const Cell& cell_of(int pocket) const { return grid_.cell_of_span(pockets_[pocket].span); }
   [[nodiscard]] int pocket_of(int node);
-  // The node at which the way to the pocket starts; -1 beyond a link that the body is not proven to take.
+  // The node at which the path to the pocket starts; -1 beyond a link that the body is not proven to take.
   [[nodiscard]] int start_of(int pocket) const;
-  // Places for the feet from the start node to the pocket. On a likely way, each is about in line with the next.
+  // Positions of the feet from the start node to the pocket. On a likely path, each is about in line with the next.
   [[nodiscard]] std::vector<Vec3> points_to(int pocket) const;
   // Adds the cells on the way to the pocket where the body is not sure to fit. Returns the longest squeeze on it.
   double add_tight_cells(int pocket, std::vector<int>& cells) const;

@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-// A way by the eight neighbours is up to 1.0824 times as long as the straight line.
+// A path by the eight neighbours is up to 1.0824 times as long as the straight line.
 constexpr double chamfer_share = 0.92;
 constexpr double squares_per_span = 2;
 constexpr double steepest_cone = 2;

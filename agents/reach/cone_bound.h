@@ -1,8 +1,6 @@
-// A second bound on how high an arc must be to get to something new, for open, hilly ground.
-//
-// Height bounds (agents/reach/height_bound.h) go round walls, but rise so gently that a whole hillside lies above them.
-// These cones stand on their tips at the unreached targets, take no notice of walls, and are as steep as the body's arc
-// allows.
+// Prunes jump arcs over open, hilly ground. Height bounds (height_bound.h) go around walls, but rise so gently that a
+// whole hillside lies above them. These cones stand on their tips at the unreached targets, ignore walls, and are as
+// steep as the body's arc allows. An arc that is below one of them reaches nothing new.
 #pragma once
 
 #include "agents/moves/jump_arc.h"
@@ -12,8 +10,8 @@ namespace levelproof {
 
 class ConeBound {
  public:
-  // Of the unreached targets that open air leads to from the spans. The hollow of a trunk would otherwise pull them all
-  // down.
+  // Uses only the unreached targets that open air leads to from the spans. The hollow inside of a tree trunk would
+  // otherwise pull all cones down.
   ConeBound(const SpaceGrid& grid, const Body& body, std::span<const UnreachedTarget> unreached_targets,
             std::span<const int> spans);
 

@@ -56,7 +56,7 @@ class DeadEndSearch {
     return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
   }
 
-  // Asking about one component can prove a way into others, so this goes on until no reached component is left.
+  // Asking about one component can prove a path into others, so this goes on until no reached component is left.
   void examine_reached() {
     for (bool has_asked = true; has_asked;) {
       has_asked = false;
@@ -90,7 +90,7 @@ class DeadEndSearch {
     add_dead_group(std::move(beyond));
   }
 
-  // Dead components that lead to the same spot are one trap.
+  // Dead components that lead to the same component are one trap.
   void add_dead_group(std::vector<int> group) {
     const ComponentSet added(graph_, group);
     std::erase_if(dead_groups_, [&](const std::vector<int>& other) {

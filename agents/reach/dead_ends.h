@@ -1,4 +1,4 @@
-// Finds the components that a body can get to but never get home from.
+// Finds traps: the components that a body can enter, but from which it cannot get back to any of the given homes.
 #pragma once
 
 #include <vector>

@@ -4,7 +4,7 @@
 namespace levelproof {
 namespace {
 
-// The cost of a way, in metres of arc: each arc, and each metre of height that it lacks for comfort.
+// The cost of a path, in metres of arc: each arc, and each metre of height that it lacks for comfort.
 constexpr float arc_cost_m = 10;
 constexpr double comfortable_margin_m = 0.3;
 constexpr double tight_margin_weight = 20;
@@ -249,7 +249,7 @@ void Flood::arrive(int foothold, Arrival arrival) {
   if (node >= 0) approaches_.push_back({node, foothold, arrival});
   if (is_better) return;
 
-  // The fringe of another place belongs to that place: going on along it would only make long, doubtful ways.
+  // The fringe of another component belongs to it: going on along the fringe would only make long, doubtful paths.
   bool stops = node >= 0;
   if (!stops && !is_passing_ && !grid_.footholds()[foothold].is_afloat) {
     grid_.for_each_step(foothold, [&](int next) {
@@ -266,7 +266,7 @@ void Flood::arrive(int foothold, Arrival arrival) {
   }
 }
 
-// Keeps, for each span, only the arcs that no other outdoes.
+// Keeps, for each span, only the arcs that no other dominates.
 void Flood::fly(JumpArc arc) {
   int rivals = 0;
   for (int* link = &first_arc_[arc.span]; *link >= 0; ++rivals) {

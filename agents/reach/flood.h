@@ -1,5 +1,5 @@
-// Spreads over the space grid to everywhere that a body might get: by steps, and by arcs through the spans.
-// What the flood does not reach, the body cannot.
+// Floods the space grid to everywhere that a walking body might get, by steps and by jump arcs through the spans. It is
+// optimistic: what the flood does not reach, the body cannot.
 #pragma once
 
 #include <cstdint>
@@ -15,11 +15,11 @@ namespace levelproof {
 struct Arrival {
   int from = -1;
   int arc = -1;
-  int arcs = 0;    // on the whole way from a source
-  float cost = 0;  // low for a way that the body is likely to manage
+  int arcs = 0;    // on the whole path from a source
+  float cost = 0;  // low for a path that the body is likely to manage
 };
 
-// A possible way to a node that is not a source.
+// A possible path to a node that is not a source.
 struct Approach {
   int node;
   int foothold;  // -1 for a target
@@ -44,14 +44,14 @@ class Flood {
 
   explicit Flood(const ReachModel& model);
 
-  // Forgets everything. It takes time only for what was visited.
+  // Forgets everything, in time proportional to what was visited.
   void reset();
   void add_source(int node);
   // Targets are passed over unless they are sought, and once they are sources.
   void seek(int target_node);
   [[nodiscard]] bool seeks(int node) const { return is_sought(model_.graph().nodes()[node].target); }
 
-  // Spreads until every way ends at a node that is not a source. Arcs over ground that it has already covered, and
+  // Spreads until every path ends at a node that is not a source. Arcs over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
   void run(std::int64_t most_steps = unlimited);
   [[nodiscard]] bool is_under_way() const {
@@ -62,7 +62,7 @@ class Flood {
   [[nodiscard]] bool is_exhausted() const { return steps_ >= last_step_; }
   // Follows the arcs that were put off. The flood is complete when this returns false.
   bool run_put_off(bool may_find_height_bounds);
-  // Lets it spread on from the nodes where it stopped. A sketch is more generous from there on, and far quicker.
+  // Lets it spread on from the nodes where it stopped. A sketch is more optimistic from there on, and far quicker.
   void pass_stops(bool is_sketch);
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
   void pass_from(int node, const Approach& by);

@@ -36,14 +36,14 @@ bool fly_to_pose(ReachModel& model, int start, int goal, std::vector<Vec3> point
   points.push_back(entry + up(std::max(points.back().y, height)));
   points.push_back(horizontal(feet) + up(points.back().y));
   if (!fly_between(model, start, goal, points)) return false;
-  // With the way back proven now, nobody need ask whether the place is a trap.
+  // With the return proven here, nobody need ask whether the component is a trap.
   std::ranges::reverse(points);
   points.pop_back();
   fly_between(model, goal, start, points);
   return true;
 }
 
-// What can be touched on foot is.
+// It tries to touch the target on foot first.
 bool fly_to_target(ReachModel& model, int start, int goal, std::vector<Vec3> points, const Heights& room) {
   const Target& target = model.target(model.graph().nodes()[goal].target);
   const Vec3 aim = target.aim_from(points.back() + up(model.body().height / 2));
@@ -74,7 +74,7 @@ bool prove_flight(ReachModel& model, const Airspace& airspace, int pocket, int g
   const int target = model.graph().nodes()[goal].target;
   if (target < 0) return fly_to_pose(model, start, goal, std::move(points), end.room);
 
-  // In a large cell, the part from which the target is touched may be far from where the way came in.
+  // In a large cell, the part from which the target is touched may be far from where the path came in.
   const Cell& cell = airspace.cell_of(pocket);
   const bool goes_to_centre = !cell.is_plain || model.target(target).is_void();
   const Vec3 spot =

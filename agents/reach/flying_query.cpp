@@ -121,12 +121,12 @@ void FlyingReachQuery::approach(int node, int pocket, const Heights& heights) {
   }
 }
 
-// The likeliest few ways are tried that do not end next to each other.
+// The likeliest few paths are tried that do not end next to each other.
 bool FlyingReachQuery::is_worth_trying(int node, int pocket, const Lead& lead) const {
   const Pocket& end = airspace_[pocket];
   const bool is_void = graph_.nodes()[node].target >= 0 && graph_.nodes()[node].target == model_.void_target();
   if (is_void && end.room.low > -infinity) return false;
-  // A pose may stand where the centre of its cell has no room, so one doubtful way to what is wanted is tried too.
+  // A pose may stand where the centre of its cell has no room, so one doubtful path to what is wanted is tried too.
   if (!end.is_likely() && (!is_wanted(node) || !lead.tried.empty())) return false;
   const Square& square = airspace_.cell_of(pocket).square;
   return std::ssize(lead.tried) < (is_wanted(node) ? flights_per_wanted_component : flights_per_component) &&
@@ -149,7 +149,7 @@ std::vector<int> FlyingReachQuery::cells_in_doubt() {
     if (is_known(component) || !matters) continue;
     const double squeeze = airspace_.add_tight_cells(lead.pockets.front(), cells);
     if (airspace_[lead.pockets.front()].is_past_doubt) longest_squeeze = std::max(longest_squeeze.value_or(0), squeeze);
-    // Each pocket that seemed to lead there may have been too generous, or each round would rule out just one.
+    // Each pocket that seemed to lead there may have been too optimistic, or each round would rule out just one.
     for (const int pocket : lead.pockets) {
       const int target = graph_.nodes()[component].target;
       const bool is_touch = target >= 0 && target != model_.void_target();

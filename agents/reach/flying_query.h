@@ -1,4 +1,4 @@
-// The work on one question of a solver, for a body that flies.
+// Answers one question for the reach solver, for a body that flies.
 #pragma once
 
 #include <map>

@@ -1,8 +1,8 @@
-// How high an arc must be to have any chance of getting to something new.
+// Finds, for each span, the lowest jump arc that could still land on unreached ground. Lower arcs are pruned.
 //
-// On uneven ground, every take-off gives an arc that no other outdoes, and following them all takes far too long.
-// But an arc is below a line that falls by `height_bound_gradient`, so it gets to nothing that lies above that line.
-// Each span holds the lowest line that passes over some unreached target.
+// On uneven ground, every take-off gives an arc that no other dominates, and following them all takes far too long. But
+// an arc stays below a line that falls by `height_bound_gradient`, so it gets to nothing above that line. A span's
+// bound is the height there of the lowest such line that passes over an unreached target.
 #pragma once
 
 #include <vector>

@@ -64,8 +64,8 @@ void ReachModel::absorb_new_cells() {
   for (int target = 0; target < std::ssize(targets_); ++target) find_touches(target, first_span);
 }
 
-// Plain walks are linked unseen, and proven when a route uses them. The rest are walked now, but only where that
-// would join two places.
+// Plain walks are linked untested, and proven when a route uses them. The rest are walked at once, but only where that
+// would join two components.
 void ReachModel::link_stances(const std::vector<FoundStance>& stances) {
   std::vector<std::pair<int, int>> doubtful;
   graph_.expect_nodes(stances.size());
@@ -111,7 +111,7 @@ void ReachModel::link_if_walkable(int a, int b) {
   }
 }
 
-// Gives a node that is not at the centre of a cell its foothold, and links it to the nodes round it.
+// Gives a node that is not at the centre of a cell its foothold, and links it to the nodes around it.
 void ReachModel::settle_in(int node) {
   const Node pose = graph_.nodes()[node];
   const int foothold = grid_.foothold_at(pose.feet, pose.ground);

@@ -1,5 +1,5 @@
-// Keeps the two pictures of a level in step: the space grid, which says what might be possible, and the move graph,
-// which holds what is real.
+// The reach model keeps two views of a level in step: the space grid, which bounds what might be possible, and the move
+// graph, which holds what the body has proven.
 #pragma once
 
 #include <deque>
@@ -31,7 +31,7 @@ class ReachModel {
   // Halves the leaves, and finds the poses, links and touches in the new cells.
   void refine(std::span<const int> leaves);
 
-  // Walks the input driver from where it stands to a node close by.
+  // Walks the body from where it stands to a node close by.
   [[nodiscard]] std::optional<int> walk_to_node(InputDriver& driver) const;
 
   [[nodiscard]] const SpaceGrid& grid() const { return grid_; }

@@ -1,8 +1,8 @@
-// Where one body can stand, and how it gets from component to component.
+// The move graph records where one body can stand, and how it gets from there to elsewhere.
 //
 // A node is a pose in which the body really stands, or a target that it can touch. A link joins two near poses that it
-// walks between, both ways, and a component is a set of linked nodes. A move is directed: the body has travelled it,
-// and it keeps the inputs.
+// walks between in both directions, and a component is a set of linked nodes. A move is directed: the body has
+// travelled it, and it keeps the inputs.
 #pragma once
 
 #include <cstdint>

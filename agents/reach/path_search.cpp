@@ -38,7 +38,7 @@ void PathSearch::offer(int node, double cost, const Hop& from) {
 void PathSearch::leave(int node) {
   const std::vector<Node>& nodes = graph_.nodes();
   const Visit here = visit(node);
-  // Links run along the grid. Costing two of them by their chord keeps diagonal ways from seeming long.
+  // Links run along the grid. Costing two of them by their chord keeps diagonal paths from seeming long.
   const bool has_chord =
       here.from.node >= 0 && here.from.move < 0 && here.cost - visit(here.from.node).cost < shunned_penalty_m;
   const int chord_start = has_chord ? here.from.node : node;

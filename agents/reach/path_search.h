@@ -1,4 +1,4 @@
-// Short ways over a move graph, which prefer walking to jumping.
+// Finds short paths over a move graph, preferring walks to jumps.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@
 namespace levelproof {
 
 // It spreads only as far as it is asked, and keeps what it found for the next question. The graph must not change
-// meanwhile. Ways to different goals share their beginnings.
+// meanwhile. Paths to different goals share their beginnings.
 class PathSearch {
  public:
   // With an `aim`, it spreads towards that point first. A node in one of the `shunned` boxes is a last resort.

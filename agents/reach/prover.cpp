@@ -9,11 +9,11 @@ enum class Steering : std::uint8_t {
   Brake,      // straight to the aim, and stop over it
   Overshoot,  // straight on at full speed
   RiseFirst,  // up, and only then across
-  Follow,     // by the bends of the possible way
+  Follow,     // by the bends of the possible path
 };
 
 struct Style {
-  double run_up;  // body radii from the proposed take-off towards the aim; it stops at a brink
+  double run_up;  // body radii from the proposed take-off towards the aim; it stops at a drop
   bool jump;
   Steering steering;
 };
@@ -93,7 +93,7 @@ class Attempt {
         std::find_if(first_air, path_.points.end(), [](const Waypoint& p) { return p.foothold >= 0; });
     find_bends(first_air, first_landing);
     if (const std::optional<int> reached = try_styles(aim)) return reached;
-    // A way of several flights may rest on a perch that has no node yet.
+    // A path of several jump arcs may rest on a perch that has no node yet.
     const bool flies_on = std::find_if(first_landing, path_.points.end(),
                                        [](const Waypoint& p) { return p.foothold < 0; }) != path_.points.end();
     return flies_on ? try_styles(point_of(*first_landing)) : std::nullopt;
@@ -112,7 +112,7 @@ class Attempt {
 
   std::optional<int> walk_on(const Vec3& aim) {
     const InputDriver::Checkpoint before = driver_.checkpoint();
-    // A far aim is for the flight: the body would only wander along the edge.
+    // A far aim is for the jump: on foot, the body would only wander along the edge.
     const Vec3 step =
         clamp_length(horizontal(aim - before.state.feet), driver_.body().reach + stride_of(driver_.body()));
     const bool has_arc = std::ranges::find(path_.points, -1, &Waypoint::foothold) != path_.points.end();
@@ -122,7 +122,7 @@ class Attempt {
     return reached;
   }
 
-  // Where the way ducks or turns back, or else its point farthest from the straight line.
+  // Where the path ducks or turns back, or else its point farthest from the straight line.
   void find_bends(Points first, Points last) {
     const Vec3 from = point_of(*first);
     const Vec3 to = point_of(*(last - 1));

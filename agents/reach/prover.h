@@ -1,4 +1,4 @@
-// Tries to travel a possible way with the real body. A failure proves nothing.
+// Tries to travel a possible path with the character controller. Success adds a move; failure proves nothing.
 #pragma once
 
 #include <functional>

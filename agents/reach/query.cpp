@@ -12,7 +12,7 @@ constexpr int tries_per_wanted_component = 8;
 constexpr std::size_t most_paths_refined_per_component = 1500;
 
 constexpr double casual_refinement = 8;
-// A local round floods from this far round the start of each doubtful way.
+// A local round floods from this far around the start of each doubtful path.
 constexpr double local_range_in_radii = 3;
 
 }  // namespace
@@ -47,7 +47,7 @@ Outcome ReachQuery::run() {
     Refinement along_paths;
     const std::vector<Focus> foci = gateways(along_paths);
     if (!refine_locally(foci, along_paths)) {
-      // The likeliest ways are as fine as they get, so every other entrance is tried.
+      // The likeliest paths are as fine as they get, so every other entrance is tried.
       std::vector<Focus> all;
       for (const auto& entry : frontier_) all.push_back({entry.first, SpaceGrid::finest_size_m, false});
       if (!refine_locally(all, {})) return so_far;
@@ -155,7 +155,7 @@ void ReachQuery::begin_local_round(const std::vector<Box>& areas) {
 
 // Returns the new approaches to each component, the wanted components first.
 std::map<std::pair<bool, int>, std::vector<int>> ReachQuery::flood_to_frontier() {
-  // Any way out will do, and one is mostly near at hand.
+  // Any way out will do, and one is usually near at hand.
   const bool is_first_look = question_.extent == Question::Extent::AnyWanted && flood_.steps() == first_step_;
   flood_.run(is_first_look ? first_look_steps : Flood::unlimited);
   std::map<std::pair<bool, int>, std::vector<int>> fresh;
@@ -322,7 +322,7 @@ Outcome ReachQuery::outcome() const {
   return outcome;
 }
 
-// The most generous bound on what is possible, for when there are no steps left for a better one.
+// The most optimistic bound on what is possible, for when there are no steps left for a better one.
 Outcome ReachQuery::outcome_if_it_could_fly() const {
   std::vector<int> components;
   for (int node = 0; node < std::ssize(graph_.nodes()); ++node) {

@@ -1,4 +1,4 @@
-// The work on one question of a solver.
+// Answers one question for the reach solver, by rounds of flooding, proving and refining.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 namespace levelproof {
 
 // Only a whole round, which floods from all proven ground, can rule anything out. Between two of them come local
-// rounds, which flood from just round the doubtful ways, and cost far less.
+// rounds, which flood from just around the doubtful paths, and cost far less.
 class ReachQuery {
  public:
   ReachQuery(ReachSolver& solver, const Question& question);
@@ -72,7 +72,7 @@ class ReachQuery {
   std::map<int, int> first_approach_;         // to each component that might be reached
   std::size_t next_approach_ = 0;
   bool is_local_ = false;
-  // From this approach on, the way begins with a throw that the body has tried. No finer grid helps there.
+  // From this approach on, the path begins with a throw that the body has tried. No finer grid helps there.
   std::size_t first_thrown_ = 0;
 };
 

@@ -31,7 +31,7 @@ void Refinement::add(const ReachModel& model, const Path& path, double finest) {
                                span.clear_high - span.clear_low > span.high - span.low - model.body().step;
     if (is_within_component || is_open_water || cell.is_plain) continue;
     pick(span.cell);
-    // Otherwise the next most generous take-off is the coarse cell beside this one.
+    // Otherwise the next most optimistic take-off is the coarse cell beside this one.
     if (is_last || path.points[i + 1].foothold >= 0) continue;
     grid.for_each_neighbour(span.cell, [&](int next) {
       if (!grid.cells()[next].is_plain && grid.cells()[next].square.size >= cell.square.size) pick(next);

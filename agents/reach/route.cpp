@@ -24,8 +24,7 @@ std::size_t last_standing(const std::vector<BodyState>& states, std::size_t from
   return index;
 }
 
-// Finds a far state that the input driver can walk straight to, by doubling the look-ahead and then halving the step.
-// The input driver ends there.
+// Walks straight to the furthest state that it can, found by doubling the look-ahead and then halving the step.
 std::size_t walk_far(InputDriver& driver, const std::vector<BodyState>& states, std::size_t from, std::size_t limit) {
   const InputDriver::Checkpoint start = driver.checkpoint();
   std::size_t best = from;

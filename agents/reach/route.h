@@ -1,4 +1,5 @@
-// A run that a body really made: a start and the inputs for each tick.
+// A route is a path that a body really travelled: a start state and the inputs for each tick. This module makes,
+// replays and shortens routes.
 #pragma once
 
 #include <optional>

@@ -64,7 +64,7 @@ std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const 
   return answers;
 }
 
-// Most links were never walked. One that fails now is cut, and the way is sought again.
+// Most links were never walked. One that fails now is cut, and the path is sought again.
 std::optional<Route> ReachSolver::travel(const std::vector<int>& starts, int goal) {
   for (int repair = 0; repair < most_repairs; ++repair) {
     std::vector<Hop> path = find_path(graph(), starts, goal);

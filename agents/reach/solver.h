@@ -1,6 +1,6 @@
-// Decides where one body can get in one world, and keeps what it has proven for the next question.
+// The reach solver decides where one body can get in one world, and keeps what it has proven for the next question.
 //
-// The flood proposes ways and the body tries them. Where a way is neither travelled nor ruled out, the cells along it
+// The flood proposes paths and the body tries them. Where a path is neither travelled nor ruled out, the cells along it
 // are halved and both go again.
 #pragma once
 
@@ -42,7 +42,7 @@ struct Question {
 
 struct Outcome {
   std::vector<Answer> answers;                      // for each wanted node
-  std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible way to each leaves proven ground
+  std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible path to each leaves proven ground
   std::vector<int> possible;                        // a node of each component that is not proven but might be reached
   bool is_complete = false;                         // `possible` leaves nothing out
 
@@ -53,7 +53,7 @@ struct Outcome {
   }
 };
 
-// A body, and the world as it finds it.
+// A body, and the state of the doors that it finds.
 struct ReachSetup {
   WorldState doors;
   Body body;
@@ -63,7 +63,7 @@ struct ReachSetup {
 
 class ReachSolver {
  public:
-  // How often a way is sought again after the body has failed to follow it.
+  // How often a path is sought again after the body has failed to follow it.
   static constexpr int most_repairs = 12;
 
   ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
@@ -89,7 +89,7 @@ class ReachSolver {
   // One unbroken run from a start to the goal, for a goal that is proven. Nothing if the body fails to repeat it.
   [[nodiscard]] std::optional<Route> travel(const std::vector<int>& starts, int goal);
 
-  // Tries ways into the void that leave the ground far from each other, and returns the moves that fell out.
+  // Tries paths into the void that leave the ground far from each other, and returns the moves that fell out.
   [[nodiscard]] std::vector<int> find_falls(const std::vector<int>& starts, double spacing, int most);
 
   // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.

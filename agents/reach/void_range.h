@@ -1,5 +1,5 @@
-// A quick bound on leaving the world. Over hills that have a kill volume under them, the flood would have to follow
-// every fatal arc to find that each is caught.
+// Quickly rules out falling out of the world. Without it, over hills that have a kill volume under them, the flood
+// would have to follow every fatal arc to find that each is caught.
 #pragma once
 
 #include "agents/reach/model.h"

@@ -1,4 +1,4 @@
-// What a level's meshes and textures take up in the GPU's memory.
+// Estimates the GPU memory that a level's meshes and textures take up.
 #pragma once
 
 #include "level/profile.h"
@@ -22,7 +22,7 @@ struct MemoryUse {
 
 // Every level of detail is loaded. Copies of a primitive share its memory, unless they are baked into static batches.
 [[nodiscard]] MemoryUse mesh_memory_of(const Level& level, const Device& device);
-// Of the images that drawn meshes use, with their mipmaps.
+// Counts the images that drawn meshes use, with their mipmaps.
 [[nodiscard]] MemoryUse texture_memory_of(const Level& level, const Device& device);
 
 }  // namespace levelproof

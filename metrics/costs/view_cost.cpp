@@ -18,7 +18,7 @@ Actor actor_at(const Marker& spawn, const Profile& profile) {
   return {{spawn.position - Vec3{radius, sunk, radius}, spawn.position + Vec3{radius, height_of(body) - sunk, radius}}};
 }
 
-// By a sphere round the triangle, so it errs towards yes.
+// Tests the triangle's bounding sphere, so it errs towards true.
 bool is_in_cone(const Light& light, const Triangle& triangle) {
   const Vec3 towards = triangle.bounds.centre() - light.position;
   const double radius = length(triangle.bounds.size()) / 2;
@@ -98,7 +98,7 @@ ViewCounter::ViewCounter(const Renderables& renderables, const Device& device, c
       pvs_(renderables.scene(), device.culling == Culling::Portals ? renderables.graph() : nullptr),
       tallies_(renderables.group_count()) {}
 
-// Like a renderer's query, it asks after the bounds and not the mesh: their corners, and the middles of their sides.
+// Like an occlusion query, it tests the bounds and not the mesh: their corners, and the centres of their sides.
 bool ViewCounter::is_box_visible(const Box& box, const Pose& pose, std::span<const Plane> planes) const {
   const Box bounds = box.grown(box_margin_m);
   if (bounds.contains(pose.eye)) return true;
@@ -122,7 +122,7 @@ void ViewCounter::cull_occluded(const Pose& pose) {
   });
 }
 
-// Of the opaque meshes. A batch wins over instancing, as it does in Unity.
+// The draw calls of the opaque meshes. A batch wins over instancing, as it does in Unity.
 double ViewCounter::draws_with(bool batching, bool instancing) {
   ++stamp_;
   double draws = 0;

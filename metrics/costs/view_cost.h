@@ -1,4 +1,4 @@
-// What one view costs on one device.
+// Counts the draw calls, triangles and lights of one view on one device, for the budget check.
 #pragma once
 
 #include "level/profile.h"
@@ -39,7 +39,7 @@ class Renderables {
   // Null unless the level declares rooms, and portals that join them.
   [[nodiscard]] const PortalGraph* graph() const { return graph_ ? &*graph_ : nullptr; }
   [[nodiscard]] const Entry& operator[](int mesh) const { return entries_[mesh]; }
-  // Each at its spawn.
+  // Each creature stands at its spawn.
   [[nodiscard]] const std::vector<Actor>& creatures() const { return creatures_; }
   [[nodiscard]] int group_count() const { return group_count_; }
 
@@ -59,7 +59,7 @@ class ViewCounter {
   ViewCounter(const Renderables& renderables, const Device& device, const Camera& camera);
 
   [[nodiscard]] ViewCost cost_of(const Pose& pose);
-  // Those that the last view drew.
+  // The meshes that the last view drew.
   [[nodiscard]] const std::vector<int>& meshes() const { return meshes_; }
   // The most transparent surfaces that are drawn over one another, by a grid of rays.
   [[nodiscard]] int transparent_layers(const Pose& pose) const;
@@ -101,7 +101,7 @@ inline constexpr std::array frame_terms{
     FrameTerm{"lights on meshes", &ViewCost::lights, &FrameModel::most_lights},
     FrameTerm{"transparent meshes", &ViewCost::transparent_meshes, &FrameModel::most_transparent_meshes}};
 
-// Whether the light's range and cone take in any of the mesh. Walls are not asked, as they are not by a renderer.
+// Whether the light's range and cone take in any of the mesh. Like a renderer, it ignores walls.
 [[nodiscard]] bool lights_up(const Light& light, const Mesh& mesh, const Box& bounds);
 
 }  // namespace levelproof

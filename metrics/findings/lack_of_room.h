@@ -1,4 +1,4 @@
-// Measures what leaves a body too little room, where it has no run on the ground to measure along.
+// Measures why a body does not fit where there is no route on the ground to measure along: in the air, or at its spawn.
 #pragma once
 
 #include "metrics/findings/obstacle.h"

@@ -10,7 +10,7 @@
 
 namespace levelproof {
 
-// Has the player play the trail's controls. The state before the first tick and after each one, leg after leg.
+// Replays the trail's controls. Returns the state before the first tick and after each one, leg after leg.
 [[nodiscard]] std::vector<BodyState> play_controls(const World& world, const Body& player, const Trail& trail);
 
 void add_state(Digest& digest, const BodyState& state);
@@ -33,17 +33,17 @@ struct Excerpt {
   [[nodiscard]] double seconds_to(int tick) const { return (tick - first) * tick_s; }
 };
 
-// It faces the way that it last went.
+// The player faces the direction in which it last moved.
 [[nodiscard]] Track player_track(const Body& player, std::span<const BodyState> states, const Excerpt& excerpt);
 
-// With no frames yet.
+// The track has no frames yet.
 [[nodiscard]] Track creature_track(const std::string& name, const std::string& body, const Creature& creature);
 [[nodiscard]] Keyframe keyframe_of(const Creature& creature);
 
 // The frames from `first` to `last`.
 [[nodiscard]] Track part_of(const Track& track, int first, int last);
 
-// The first at which the feet are nearest to the point.
+// The first tick at which the feet are nearest to the point.
 [[nodiscard]] int tick_nearest(std::span<const BodyState> states, const Vec3& point);
 
 // Such as "trap at (1, 0, 2)".

@@ -8,7 +8,7 @@ namespace levelproof {
 namespace {
 
 constexpr double sample_pitch_m = 0.02;
-// A stretch starts and ends this many ticks early and late, because a place reaches into the mouth of an opening.
+// A stretch is padded by this many ticks at each end, because a component reaches into the mouth of an opening.
 constexpr std::size_t stretch_margin_ticks = 6;
 // Two walls make an opening if their normals are within 45 degrees of opposite.
 constexpr double opposite_walls = -0.7;
@@ -38,8 +38,8 @@ void for_each_sample(Stretch stretch, const Visit& visit) {
   }
 }
 
-// Calls `visit(flight)` for each run of states from a footing to the next, or to the end. One that a pad, a teleporter,
-// water or a ladder has helped says nothing about the body's own limits.
+// Calls `visit(hop)` for each run of states from one footing to the next, or to the end. A hop that a pad, a
+// teleporter, water or a ladder has helped says nothing about the body's own limits.
 template <typename Visit>
 void for_each_hop(Stretch stretch, const Visit& visit) {
   std::size_t from = 0;
@@ -172,7 +172,7 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
   return lowest_crown ? lowest_crown : lowest;
 }
 
-// The rim of the first ground under the leap that lies above `height`. The leap may go on to a hill far behind it.
+// The rim of the first ground under the hop that lies above `height`. The hop may go on to a hill far behind it.
 std::optional<Vec3> first_ledge_under(const CharacterController& controller, Stretch hop, double height) {
   std::optional<Vec3> first;
   std::optional<Vec3> rim;
@@ -193,7 +193,7 @@ std::optional<Obstacle> measure_ledge(const CharacterController& controller, Str
     const BodyState& end = hop.back();
     // It may have cleared a wall on the way, or have touched its target in the air.
     Vec3 top = horizontal(end.feet) + up(end.is_standing() ? end.ground : end.feet.y);
-    // Over ground that is too high by itself, the rest of the leap is no part of the obstacle.
+    // Over ground that is too high by itself, the rest of the hop is no part of the obstacle.
     if (const auto [floor, height] = ground_below(controller, top, base + highest_ledge(body));
         !end.is_standing() && floor != nullptr && height > base + highest_ledge(body))
       top.y = height;
@@ -233,7 +233,7 @@ std::optional<Obstacle> measure_slope(const CharacterController& controller, Str
   return steepest;
 }
 
-// The longest piece of the leap with no ground under it, then shortened to the least distance between its two edges.
+// The longest piece of the hop with no ground under it, then shortened to the least distance between its two edges.
 std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch hop, double far_ground,
                                   const Body& body) {
   const Vec3 heading = normalized(horizontal(hop.back().feet - hop.front().feet));

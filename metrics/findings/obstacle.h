@@ -1,4 +1,4 @@
-// Measures what stands in a body's way, along a run that another body made past it.
+// Measures the obstacle that stops a body, along a route that a more capable body took past it.
 #pragma once
 
 #include <array>
@@ -31,13 +31,13 @@ struct Obstacle {
 // The body with one limit eased by a factor above 1.
 [[nodiscard]] Body eased(Body body, Limit limit, double factor);
 
-// The parts of a run that the body of `ground` is not known to manage: after the run last leaves `known`, from each
-// place to the next.
+// The parts of a run that the model's body is not known to manage: after the run last leaves `known`, from each
+// component to the next.
 [[nodiscard]] std::vector<std::span<const BodyState>> doubtful_stretches(std::span<const BodyState> states,
                                                                          const ReachModel& model,
                                                                          const ComponentSet& known);
 
-// The hardest spot of one kind on a stretch that `controller` travelled, against the limits of `body`.
+// The hardest obstacle of one kind on a stretch that `controller` travelled, against the limits of `body`.
 [[nodiscard]] std::optional<Obstacle> measure(Limit limit, const CharacterController& controller,
                                               std::span<const BodyState> stretch, const Body& body);
 

@@ -22,7 +22,7 @@ std::vector<Vec3> corners_of(std::span<const BodyState> states) {
   return corners;
 }
 
-// A teleporter ends one, and the tick in which it acts belongs to that one.
+// A teleporter ends a leg, and the tick in which it acts belongs to that leg.
 void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
               const std::vector<int>& open_doors) {
   for (std::size_t first = 0, last = 1; first < states.size(); first = last++) {

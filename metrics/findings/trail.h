@@ -1,3 +1,4 @@
+// Converts routes into trails, the form in which reports store them.
 #pragma once
 
 #include "agents/reach/route.h"
@@ -5,7 +6,7 @@
 
 namespace levelproof {
 
-// As a trail lists them.
+// The marker indices of the open doors, as a trail lists them.
 [[nodiscard]] std::vector<int> open_doors_of(const WorldState& state);
 
 // Plays the route once more, and keeps it in the form that reports hold. `end` gets the body's last state.
@@ -14,7 +15,7 @@ namespace levelproof {
 // Adds a trail that begins where this one ends.
 void append(Trail& trail, const Trail& onward);
 
-// Of a creature, whose own controller made the run: it has no controls.
+// The trail of a creature's run. Its own controller made that, so the trail has no controls.
 [[nodiscard]] Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors);
 
 }  // namespace levelproof

@@ -45,7 +45,7 @@ void add_edge(const Vec3& from, const Vec3& to, double x, double z, double radiu
 
 Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const Vec3& feet) {
   if (capsule.is_box) return box_contact(triangle, capsule, feet);
-  // Distance is convex along the axis, and least at the height of the point that is nearest in plan.
+  // Distance is convex along the axis, and smallest at the height of the point that is nearest horizontally.
   const bool is_below = triangle.bounds.max.y <= feet.y + capsule.radius;
   const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_in_plan(triangle, feet).y);
   const Vec3 point = nearest_point(triangle, centre);

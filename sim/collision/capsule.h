@@ -1,4 +1,4 @@
-// An upright capsule against one triangle, in closed form. A capsule's position is that of its feet.
+// Tests an upright capsule against a triangle: contacts, sweeps and blocked heights. Its position is that of its feet.
 #pragma once
 
 #include <functional>
@@ -11,8 +11,7 @@ namespace levelproof {
 // A body may sink this far into a surface before it counts as a collision. It absorbs rounding at seams.
 inline constexpr double contact_tolerance_m = 1e-5;
 
-// A sphere is a capsule whose height is twice its radius. A box fills the capsule's bounds; see
-// sim/collision/upright_box.h.
+// A sphere is a capsule whose height is twice its radius. A box fills the capsule's bounds; see upright_box.h.
 struct Capsule {
   double radius;  // m
   double height;  // m, from end to end
@@ -46,10 +45,10 @@ struct SweepHit {
   const Triangle* triangle;
 };
 
-// The first touch within `limit` (a share of `motion`). Sliding along a surface or leaving it is no hit.
+// The first hit within `limit`, a fraction of `motion`. Sliding along a surface or leaving it is not a hit.
 [[nodiscard]] std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
                                             const Vec3& motion, double limit = 1);
-// The same, not for a box. Where it has to find the way from the triangle to the capsule, it leaves that in `away`.
+// The same, for capsules only. If it computes the direction from the triangle to the capsule, it stores it in `away`.
 [[nodiscard]] std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
                                                     const Vec3& motion, double limit, Vec3& away);
 
@@ -65,7 +64,7 @@ std::optional<SweepHit> sweep_all(const Items& items, const Capsule& capsule, co
   return first;
 }
 
-// The heights of the feet at which the capsule overlaps a triangle, above one point of the plan.
+// The heights of the feet at which a capsule at (x, z) overlaps a triangle.
 struct BlockedHeights {
   double low = infinity;
   double high = -infinity;  // where the capsule rests on the triangle

@@ -1,4 +1,4 @@
-// One immutable piece of a world.
+// Builds one immutable chunk of a world: its solid triangles, its kill volumes, and a ray scene for sight.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// A box in any orientation against one triangle, by their separating axes.
+// Tests an oriented box against a triangle, with the separating axis theorem. Crawling creatures use it.
 #pragma once
 
 #include <optional>
@@ -19,15 +19,14 @@ struct Cuboid {
   [[nodiscard]] Box bounds() const {
     return Box{centre, centre}.grown({extent_along({1, 0, 0}), extent_along(up(1)), extent_along({0, 0, 1})});
   }
-  // The point itself, if it is inside.
+  // Returns the point itself if it is inside.
   [[nodiscard]] Vec3 nearest_point(const Vec3& point) const;
 };
 
-// How far the box can be lifted, or lowered, and overlap the triangle. Nothing if it passes beside it.
+// The range of vertical offsets at which the box overlaps the triangle. Nothing if it passes beside it.
 [[nodiscard]] std::optional<Heights> overlapping_lifts(const Triangle& triangle, const Cuboid& box);
 
-// The shortest level move that takes the box out of the triangle; infinite if there is none, and nothing if they are
-// apart.
+// The shortest horizontal push that frees the box of the triangle: infinite if none does, nothing if they are apart.
 [[nodiscard]] std::optional<Vec3> horizontal_push_out(const Triangle& triangle, const Cuboid& box);
 
 // The widest gap along a separating axis, which is never more than their distance. Negative if they overlap.

@@ -1,4 +1,4 @@
-// What a walking body can stand on. The walker and the space grid must agree on it.
+// Defines the tick rate and what a walking body can stand on. The character controller and the space grid share it.
 #pragma once
 
 #include "level/jump.h"
@@ -33,7 +33,7 @@ class Footing {
   double least_normal_y_;
 };
 
-// As low as the body gets.
+// The body's collision shape at its lowest, which is crouched if it can crouch.
 inline Capsule capsule_of(const Body& body) { return {body.radius, least_height(body), is_box(body)}; }
 
 // Metres of rise for each metre along a surface whose normal has this upward part.
@@ -41,7 +41,7 @@ inline double gradient_of(double normal_y) {
   return std::sqrt(std::max(0.0, 1 - square(normal_y))) / std::abs(normal_y);
 }
 
-// The least sideways push that lets a body move by `rise` along a slanted surface.
+// The smallest horizontal push that lets a body move vertically by `rise` along a slanted surface.
 inline Vec3 push_off(const Vec3& normal, double rise) {
   const Vec3 sideways = horizontal(normal);
   return sideways * (-normal.y * rise / length_squared(sideways));

@@ -1,16 +1,16 @@
+// Caches the triangles around a moving body, and queries the world again only when the body leaves the cached box.
 #pragma once
 
 #include "sim/collision/world.h"
 
 namespace levelproof {
 
-// Keeps the triangles round a moving body, and asks the world again only when the body leaves them.
 class NearTriangles {
  public:
   NearTriangles(const World& world, WorldState state, const Vec3& margin)
       : world_(world), state_(std::move(state)), margin_(margin) {}
 
-  // Those whose bounds overlap the box. The list lasts until the next call.
+  // The triangles whose bounds overlap the box. The list is valid until the next call.
   [[nodiscard]] const std::vector<const Triangle*>& in(const Box& box) {
     if (!box_.contains(box)) {
       box_ = box.grown(margin_);

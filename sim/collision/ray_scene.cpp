@@ -68,9 +68,9 @@ void trace(Query query, Ray* ray, Leading... leading) {
 }  // namespace
 
 RayDevice make_ray_device() {
-  // Threads are ours to hand out, so Embree starts none of its own.
+  // The program manages its own threads, so Embree starts none.
   std::string settings = "threads=1";
-  // Distances differ in their last bits between instruction sets, so hashes from two machines need one named.
+  // Distances differ in their last bits between instruction sets, so fix the set to compare hashes across machines.
   if (const char* isa = std::getenv("LEVELPROOF_RAY_ISA")) settings += std::string(",max_isa=") + isa;
   RTCDevice device = rtcNewDevice(settings.c_str());
   if (device == nullptr) throw std::runtime_error("Embree cannot start on this processor");

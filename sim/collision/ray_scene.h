@@ -1,4 +1,4 @@
-// The only place that knows Embree, whose version 3 and 4 differ.
+// Casts rays against triangles with Embree. No other module includes Embree, whose versions 3 and 4 differ.
 #pragma once
 
 #include <memory>
@@ -29,7 +29,7 @@ class RayScene {
 
   [[nodiscard]] bool blocks(const Vec3& from, const Vec3& to) const;
   [[nodiscard]] std::optional<RayHit> first_hit(const Vec3& from, const Vec3& to) const;
-  // The same for each ray of a fan. They go in packets, which is quicker if the ends next to each other are near.
+  // The same for a fan of rays. They are cast in packets, which is faster if consecutive ends are close together.
   [[nodiscard]] std::vector<bool> blocks_each(const Vec3& from, std::span<const Vec3> ends) const;
   [[nodiscard]] std::vector<std::optional<RayHit>> first_hits(const Vec3& from, std::span<const Vec3> ends) const;
 

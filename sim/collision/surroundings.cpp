@@ -3,16 +3,16 @@
 namespace levelproof {
 namespace {
 
-// Triangles are kept for two boxes round the body, until it leaves them: one for a tick or two, and one for a dozen.
+// Two boxes around the body are cached until it leaves them: one lasts a tick or two, and the other about a dozen.
 constexpr Vec3 close_margin_m{0.1, 0.35, 0.1};
 constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
-// More than a sweep takes for a touch, and less than a body at rest keeps from its floor.
+// More than the gap that a sweep counts as a hit, and less than the gap between a resting body and its floor.
 constexpr double surely_apart_m = 1e-6;
 
-// With no branch, which could not be predicted.
+// min(value, 0) without a branch, which would be mispredicted.
 double below_zero(double value) { return (value - std::abs(value)) / 2; }
 
-// The shortest, of unit length. The boxes are apart.
+// The unit direction of the shortest line between two boxes that are apart.
 Vec3 direction_between(const Box& from, const Box& to) {
   const auto gap = [&](double Vec3::*axis) {
     return std::max(0.0, to.min.*axis - from.max.*axis) + std::min(0.0, to.max.*axis - from.min.*axis);

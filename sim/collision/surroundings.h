@@ -1,4 +1,4 @@
-// The solids round a moving body. It only saves work: no answer depends on what was asked before.
+// Caches the solids around a character controller, to speed up its sweeps. No result depends on earlier queries.
 #pragma once
 
 #include <optional>
@@ -8,17 +8,17 @@
 
 namespace levelproof {
 
-// A triangle, and a plane that it lies behind. That is the one that touched it where it was last nearest to the body,
-// so it mostly shows with two dot products that they are still apart.
+// A triangle, and a separating plane that it lies behind. The plane touches the triangle where that was last nearest to
+// the body, so two dot products usually show that they are still apart.
 struct NearSolid {
   const Triangle* triangle;
   Plane separator;
 
-  // Whether a sphere that moves between the two centres stays before the screen.
+  // Whether a sphere that moves between the two centres stays in front of the plane.
   [[nodiscard]] bool is_clear_of(const Vec3& from, const Vec3& to, double radius) const {
     return std::min(separator.distance_to(from), separator.distance_to(to)) > radius;
   }
-  // Turns the screen to face this way, which has unit length.
+  // Moves the plane so that it has this unit normal and touches the triangle.
   void set_normal(const Vec3& normal) {
     const auto& [a, b, c] = triangle->corners;
     separator = {normal, std::max({dot(normal, a), dot(normal, b), dot(normal, c)})};
@@ -29,12 +29,12 @@ class Surroundings {
  public:
   Surroundings(const World& world, WorldState state, const Capsule& capsule)
       : world_(world), state_(std::move(state)), capsule_(capsule) {}
-  // What is kept points into itself, so a copy starts with nothing.
+  // The cache holds pointers into itself, so a copy starts empty.
   Surroundings(const Surroundings& other) : Surroundings(other.world_, other.state_, other.capsule_) {}
   Surroundings& operator=(const Surroundings&) = delete;
   ~Surroundings() = default;
 
-  // All whose bounds overlap the box, and some more, in the world's order. They hold until the next call.
+  // At least the solids whose bounds overlap the box, in the world's order. The list is valid until the next call.
   [[nodiscard]] const std::vector<NearSolid*>& near(const Box& box) {
     if (!close_box_.contains(box)) move_to(box);
     return close_;
@@ -56,7 +56,7 @@ class Surroundings {
   std::vector<NearSolid> around_;
   Box close_box_;
   std::vector<NearSolid*> close_;
-  // A walker that meets something mostly asks the same again.
+  // A controller that hits something usually repeats the same sweep.
   std::pair<Vec3, Vec3> last_sweep_{{infinity, 0, 0}, {}};
   std::optional<SweepHit> last_hit_;
 };

@@ -1,4 +1,4 @@
-// A solid triangle, and the nearest points on it.
+// Defines the collision triangle, with its nearest-point, distance and height queries.
 #pragma once
 
 #include <array>
@@ -34,7 +34,7 @@ constexpr Box segment_bounds(const Vec3& from, const Vec3& to) {
 constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) != 0; }
 
 [[nodiscard]] Triangle make_triangle(const Vec3& a, const Vec3& b, const Vec3& c);
-// Those that have an area.
+// Leaves out the degenerate triangles.
 [[nodiscard]] std::vector<Triangle> triangles_of(const Shape& shape);
 [[nodiscard]] double area_of(const Triangle& triangle);
 // Points spread evenly over it, about `pitch` apart, and at least one.
@@ -44,7 +44,7 @@ constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) !=
 
 [[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
 
-// The point that is nearest when seen from above. It keeps its own height.
+// The point of the triangle that is nearest in the XZ plane, at its own height.
 [[nodiscard]] Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point);
 
 // Whether the vertical line through (x, z) meets the triangle, and at what height.

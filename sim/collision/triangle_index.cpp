@@ -31,7 +31,7 @@ class Collector : public btNodeOverlapCallback {
   std::vector<const Triangle*>& found_;
 };
 
-// What rounding to 32 bits leaves between two pieces that were made to meet, 2 km from the origin.
+// The crack that 32-bit rounding leaves between two pieces that were modelled to meet, 2 km from the origin.
 constexpr double crack_m = 3e-4;
 // Where the ground's outline meets a seam at a slant, a line beside the seam leaves the ground this early.
 constexpr double loose_end_m = 5e-3;
@@ -41,7 +41,7 @@ struct Part {
   double to;
 };
 
-// Unit length, in plan.
+// The horizontal unit normal of the edge, pointing out of the triangle.
 Vec3 outwards_of(const Triangle& triangle, int edge) {
   const Vec3 aside = left_of(normalized(horizontal(triangle.edge_end(edge) - triangle.corners[edge])));
   return dot(aside, triangle.corners[(edge + 2) % 3] - triangle.corners[edge]) > 0 ? -aside : aside;

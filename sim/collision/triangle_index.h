@@ -1,3 +1,4 @@
+// Finds the triangles that overlap a box, with Bullet's bounding volume hierarchy. Threads may share an index.
 #pragma once
 
 #include <memory>
@@ -7,7 +8,6 @@
 
 namespace levelproof {
 
-// Bullet's bounding volume hierarchy over triangles. Threads may share it.
 class TriangleIndex {
  public:
   // Bullet works in 32-bit floats, so it gets coordinates relative to `origin`.

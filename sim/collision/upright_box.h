@@ -1,6 +1,5 @@
-// The questions of sim/collision/capsule.h for a box that lies along the axes and never turns, as Quake's player does.
-//
-// The positions at which it overlaps a triangle form a convex solid: the common part of at most 13 slabs.
+// Answers the queries of capsule.h for an axis-aligned box that never turns, like Quake's player. The positions at
+// which it overlaps a triangle form a convex solid: the intersection of at most 13 slabs.
 #pragma once
 
 #include "sim/collision/capsule.h"

@@ -1,4 +1,4 @@
-// The physics world: a set of shared, immutable chunks. Threads may share it.
+// The collision world answers overlap, sight and containment queries over immutable chunks. Threads may share it.
 #pragma once
 
 #include <memory>
@@ -26,13 +26,13 @@ struct WorldState {
 
 [[nodiscard]] inline WorldState all_doors_open(const Level& level) { return {std::vector(level.markers.size(), true)}; }
 
-// A trigger's underside is left out: it lies on the floor, which must stay safe for whoever is inside.
+// A trigger's faces, marked as deadly. The underside is left out: it lies on the floor, which must stay safe inside.
 [[nodiscard]] std::vector<Triangle> shell_of(const Shape& zone);
 
 class World {
  public:
   explicit World(const Level& level);
-  // Of chunks that are built already. `volumes` has their water, ladders and pads.
+  // Makes a world from prebuilt chunks. `volumes` holds their water, ladders and jump pads.
   World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes);
 
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
@@ -41,7 +41,7 @@ class World {
   [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
   // Where the line first meets something that stops sight.
   [[nodiscard]] std::optional<Vec3> first_seen(const Vec3& from, Vec3 to, const WorldState& state) const;
-  // Whether the innermost closed shell round the point faces outwards.
+  // Whether the innermost closed shell around the point faces outwards.
   [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
   [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;
 

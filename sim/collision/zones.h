@@ -1,4 +1,4 @@
-// The parts of a world that change how a body moves, without stopping it.
+// Holds the volumes that change how a body moves without blocking it: water, ladders, jump pads and teleporters.
 #pragma once
 
 #include <optional>
@@ -29,7 +29,7 @@ struct Medium {
   [[nodiscard]] double speed_of(const Body& body) const {
     return std::min(body.speed, is_water ? body.swim_speed : body.climb_speed);
   }
-  // The heights of the feet at which it holds the body up, somewhere within `spread` of the point in plan.
+  // The heights of the feet at which it holds the body up, somewhere within `spread` of the point horizontally.
   [[nodiscard]] std::pair<double, double> heights_for(const Body& body, const Vec3& point, double spread) const;
 };
 
@@ -45,9 +45,9 @@ class Zones {
   [[nodiscard]] const std::vector<Medium>& media() const { return media_; }
   [[nodiscard]] bool empty() const { return launchers_.empty() && media_.empty(); }
 
-  // The index of one that acts on the body there, or -1.
+  // The index of a launcher that acts on the body there, or -1.
   [[nodiscard]] int launcher_at(const Body& body, const Vec3& feet) const;
-  // One that can hold the body up there, or null.
+  // A medium that can hold the body up there, or null.
   [[nodiscard]] const Medium* medium_at(const Body& body, const Vec3& feet) const;
 
  private:

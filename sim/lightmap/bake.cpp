@@ -49,7 +49,7 @@ Rgb direct_light(const Texel& texel, std::span<const Vec3> starts, const std::ve
 
 using Patch = std::vector<std::optional<Rgb>>;
 
-// The darkest, so that light does not creep under a thin wall. Those that share a side come first.
+// The darkest is taken so that light does not bleed under a thin wall. Diagonal neighbours are the last resort.
 std::optional<Rgb> darkest_neighbour(const Chart& chart, const Patch& patch, int x, int y) {
   constexpr std::array<std::pair<int, int>, 8> steps{
       {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}};

@@ -1,4 +1,4 @@
-// Fills the atlases of a layout with light.
+// Bakes direct light and ambient occlusion into the atlases of a lightmap layout.
 #pragma once
 
 #include <vector>

@@ -148,7 +148,7 @@ Chart framed(const std::vector<Facet>& facets, const std::vector<int>& members, 
 
 double rectangle_area(const Chart& chart) { return length(chart.along) * length(chart.across); }
 
-// The two parts whose rectangles are least, or nothing if no cut saves much.
+// The cut into two parts with the smallest rectangles, or nothing if no cut saves much.
 std::optional<std::array<std::vector<int>, 2>> best_cut(const std::vector<Facet>& facets,
                                                         const std::vector<int>& members, const Facet& seed,
                                                         const Chart& whole) {

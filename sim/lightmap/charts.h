@@ -1,4 +1,4 @@
-// Groups the drawn faces into charts: connected pieces of one room, category and plane.
+// Groups the drawn faces into lightmap charts: connected pieces that share a room, a category and a plane.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace levelproof::lightmap {
 
-// A place in a chart or an atlas, in texels. The middle of the first one is (0, 0).
+// A position in a chart or an atlas, in texels. The centre of the first texel is (0, 0).
 struct TexelPoint {
   double x = 0;
   double y = 0;
@@ -49,7 +49,7 @@ struct Chart {
 // Faces that bend by less than this count as one plane: 15 degrees.
 inline constexpr double least_flat_cosine = 0.966;
 
-// They have no texels yet.
+// The charts have no size in texels yet.
 [[nodiscard]] std::vector<Chart> charts_of(const Level& level, const Rooms& rooms, const Lighting& settings);
 
 // The names in `settings.scales` that no room, mesh or category has.

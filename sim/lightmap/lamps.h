@@ -1,4 +1,4 @@
-// How much light a lamp gives, by the rules of KHR_lights_punctual. Shadows play no part.
+// Computes the unshadowed light that a lamp gives at a point, by the rules of KHR_lights_punctual.
 #pragma once
 
 #include <vector>
@@ -10,10 +10,10 @@ namespace levelproof::lightmap {
 // Illuminance in lx: red, green and blue as x, y and z.
 using Rgb = Vec3;
 
-// With the weights of Rec. 709.
+// Luminance, with the weights of Rec. 709.
 constexpr double brightness_of(const Rgb& light) { return dot(light, {0.2126, 0.7152, 0.0722}); }
 
-// What arrives at a point.
+// The light of one lamp that arrives at a point.
 struct Beam {
   Rgb light{};    // on a surface that faces the lamp
   Vec3 toward{};  // unit length

@@ -1,4 +1,4 @@
-// Where each face lies in the atlases. Nothing is lit yet.
+// Lays out the lightmaps: sizes each chart and gives it a position in an atlas. Baking comes afterwards.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// Finds the cracks by which a lamp shines into another room.
+// Finds the cracks through which a lamp shines into another room.
 #pragma once
 
 #include <vector>
@@ -17,7 +17,7 @@ struct Leak {
   double lx = 0;  // there, facing the lamp
 };
 
-// Every ray found that brings `least_lx` or more. A long crack gives many.
+// One leak for each ray found that brings `least_lx` or more, so a long crack gives many.
 [[nodiscard]] std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows,
                                            double least_lx, int threads);
 

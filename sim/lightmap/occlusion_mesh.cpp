@@ -8,7 +8,7 @@ namespace {
 
 constexpr int rays_per_vertex = 48;
 
-// From one texel to another, both included.
+// A rectangle of texels, with inclusive bounds.
 struct Quad {
   int left;
   int top;
@@ -16,7 +16,7 @@ struct Quad {
   int bottom;
 };
 
-// Weighted by the cosine. Every vertex uses the same ones, so that there is no noise.
+// Cosine-weighted directions. Every vertex uses the same ones, so that there is no noise.
 std::array<Vec3, rays_per_vertex> sky_directions() {
   std::array<Vec3, rays_per_vertex> directions;
   for (int i = 0; i < rays_per_vertex; ++i) {

@@ -1,5 +1,5 @@
-// Ambient occlusion, from a mesh that exists only for the bake. It is a quadtree over a chart: as fine as the texels
-// where other faces meet it, and coarse in the open. Rays are cast at its vertices alone.
+// Computes a chart's ambient occlusion on a temporary quadtree mesh, which is as fine as the texels near other faces
+// and coarse in the open. Rays are cast only at its vertices.
 #pragma once
 
 #include <vector>

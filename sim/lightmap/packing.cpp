@@ -9,7 +9,7 @@ constexpr int block_texels = 4;  // of compressed formats
 constexpr double planned_fill = 0.92;
 constexpr double good_fill = 0.9;
 constexpr double roomless_square_m = 32;
-// Widths to try, against that of a square which the charts would just fill.
+// Atlas widths to try, relative to the side of a square that the charts would just fill.
 constexpr std::array width_shares{1.04, 1.2, 0.85, 1.45, 0.7, 1.8, 2.5, 0.0};
 
 using Rectangles = std::vector<stbrp_rect>;
@@ -32,7 +32,7 @@ std::vector<int> ranks_of_rooms(const RoomGraph& graph) {
   return ranks;
 }
 
-// The charts of each room, and then those of no room by squares of the plan.
+// Groups the charts by room. Those in no room come last, grouped by squares of the XZ plane.
 std::map<std::array<long, 3>, Rectangles> groups_of(const std::vector<Chart>& charts, const RoomGraph& graph) {
   const std::vector<int> ranks = ranks_of_rooms(graph);
   std::map<std::array<long, 3>, Rectangles> groups;

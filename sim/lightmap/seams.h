@@ -1,4 +1,4 @@
-// Makes charts agree where they meet in one plane, since their texels do not line up.
+// Stitches the seams between coplanar charts, whose texels do not line up.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// The triangles that stop light. Threads may share them.
+// Collects the triangles that cast shadows into a ray scene. Threads may share it.
 #pragma once
 
 #include <vector>
@@ -32,7 +32,7 @@ class Shadows {
   [[nodiscard]] const Face& face_of(const RayHit& hit) const { return faces_[hit.triangle]; }
   [[nodiscard]] Vec3 normal_of(const RayHit& hit) const;
   [[nodiscard]] const Vec3& origin() const { return origin_; }
-  // From any point of the level to beyond all of it.
+  // A distance that leads from any point of the level to beyond all of it.
   [[nodiscard]] double span() const { return span_; }
 
   // Whether a point of a face lies inside another solid, as a floor does under a column.

@@ -1,4 +1,4 @@
-// The point of the level that each texel of a chart stands for.
+// Finds the point of the level that each texel of a chart samples.
 #pragma once
 
 #include <vector>

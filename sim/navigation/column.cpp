@@ -29,7 +29,7 @@ bool is_within_touch(const Square& square, const Body& body, const Vec3& nearest
   return beyond <= 0 || beyond * beyond < reach * reach * length_squared(offset);
 }
 
-// Whether it is quite level, and all of the square lies over it.
+// Whether the triangle is exactly horizontal, and all of the square lies over it.
 bool is_under_all(const Triangle& triangle, const Square& square) {
   if (triangle.bounds.min.y != triangle.bounds.max.y) return false;
   for (int edge = 0; edge < 3; ++edge) {
@@ -158,7 +158,7 @@ Heights ColumnBuilder::blocked_everywhere(const Obstacle& obstacle) const {
   constexpr Heights none{infinity, -infinity};
   const Vec3& centre = square_.centre;
   const double half = square_.size / 2;
-  // Leaving out a triangle only errs on the generous side, by less as the squares shrink.
+  // Leaving out a triangle is only optimistic, and less so as the squares shrink.
   const double negligible = square_.size * negligible_share;
   Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
   for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
@@ -206,7 +206,7 @@ void ColumnBuilder::find_spans(Column& column) const {
   column.spans.push_back({.low = floor, .high = infinity});
 }
 
-// The longest stretch that nothing intrudes on.
+// Finds the longest range of heights that no triangle intrudes on.
 void ColumnBuilder::find_clear_heights(Span& span) {
   heights_.clear();
   for (const Obstacle& obstacle : obstacles_) {
@@ -380,7 +380,7 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
   column.footholds.emplace_back(Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true}, std::nullopt);
 }
 
-// Whether one way down, too steep to stand on, clears every surface that the body might touch at these heights.
+// Whether one descent, too steep to stand on, clears every surface that the body might touch at these heights.
 bool ColumnBuilder::slides_off(double low, double high) const {
   std::vector<Vec3> normals;
   for (const Obstacle& obstacle : obstacles_) {
@@ -431,7 +431,7 @@ void ColumnBuilder::find_stances(Column& column) const {
   }
 }
 
-// Anything that shuts the way between two neighbouring centres is this near to one of them.
+// Anything that blocks the line between two neighbouring centres is this near to one of them.
 bool ColumnBuilder::is_tight(double feet, double ground) const {
   const double near_squared = capsule_.is_box ? infinity : square(body_.radius) + square(square_.size / 2);
   return std::ranges::any_of(obstacles_, [&](const Obstacle& obstacle) {

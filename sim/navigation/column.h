@@ -1,7 +1,7 @@
-// The space above one square of the plan, as a walking body finds it.
+// Computes the column above one square of the XZ plane: the heights at which a walking body fits, and where it stands.
 //
-// Spans and footholds err on the generous side: wherever in the square the body really fits or stands, they say that
-// it might. A stance is exact: the body really stands there, at the square's centre. As squares shrink, the two meet.
+// Spans and footholds are optimistic: wherever in the square the body really fits or stands, they say that it might. A
+// stance is exact: the body really stands there, at the square's centre. The two converge as squares shrink.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@
 
 namespace levelproof {
 
-// The generous body is this much thinner, so that rounding never closes a way that the walker takes.
+// The optimistic body is this much thinner, so that rounding never closes a gap that the controller gets through.
 inline constexpr double column_slack_m = 1e-4;
 
 // A range of heights, whose ends may be infinite.
@@ -48,7 +48,7 @@ struct Stance {
   Vec3 contact;    // the point that carries the body
   float gradient;  // of the face that it stands on; 0 on an edge
   bool is_firm;    // false if it only holds on to an edge
-  bool is_tight;   // something is so near that the way to the next square may be shut
+  bool is_tight;   // something is so near that it may block the step to the next square
   bool faces_up;   // the ground's front side is up
 };
 
@@ -86,7 +86,7 @@ struct Square {
 // A triangle that a body somewhere in a square might touch.
 struct NearTriangle {
   const Triangle* triangle;
-  Vec3 nearest;  // its point nearest to the square's centre, in plan
+  Vec3 nearest;  // its point nearest to the square's centre, in the XZ plane
 };
 
 // Keeps the triangles that matter to the square.
@@ -106,7 +106,7 @@ class ColumnBuilder {
  public:
   explicit ColumnBuilder(const Body& body);
 
-  // The column holds until the next call.
+  // The column is valid until the next call.
   [[nodiscard]] const Column& build(const Square& square, std::span<const NearTriangle> near, Relief relief);
 
  private:

@@ -1,5 +1,5 @@
-// What a column is to a box. Its sides lie along the square's, so a box that is a square wider overlaps exactly what
-// the real one overlaps somewhere in the square.
+// These are the parts of ColumnBuilder for a box-shaped body. Its sides are parallel to the square's, so a box that is
+// one square wider overlaps exactly what the real one overlaps somewhere in the square.
 #include <utility>
 
 #include "sim/navigation/column.h"

@@ -9,11 +9,11 @@ namespace {
 
 constexpr double range_in_radii = 6;  // members that are further apart ignore each other
 constexpr float separation_weight = 1;
-// Its avoidance samples one ring of velocities, and then looks closer round the best.
+// Detour's avoidance samples rings of velocities, and then refines around the best.
 constexpr unsigned char sampled_directions = 5;
 constexpr unsigned char sampled_rings = 2;
 constexpr unsigned char sampling_depth = 2;
-// s. Its usual 2.5 s is 12 m at a run, in which every room has a wall.
+// Detour's default of 2.5 s is 12 m at a run, and every room has a wall within that distance.
 constexpr float horizon_s = 0.6F;
 
 Vec3 to_vec3(const float* values) { return {values[0], values[1], values[2]}; }

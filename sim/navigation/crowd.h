@@ -1,4 +1,4 @@
-// DetourCrowd's avoidance, for bodies that physics moves.
+// Wraps DetourCrowd's local avoidance. It only suggests velocities; the bodies' own controllers move them.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ class Crowd {
   Crowd(const Navmesh& navmesh, const Body& body, int size);
   ~Crowd();
 
-  // For each member, the velocity nearest to its wish that runs into nobody; nothing for one that is off the navmesh.
+  // For each member, the collision-free velocity nearest to its wish; nothing for a member that is off the navmesh.
   [[nodiscard]] std::vector<std::optional<Vec3>> velocities(const std::vector<Member>& members, double seconds);
 
  private:

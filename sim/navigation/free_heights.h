@@ -1,4 +1,4 @@
-// The heights at which a capsule fits, above one point of the plan.
+// Finds the ranges of height, called slots, in which a capsule fits above one point of the XZ plane.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// From `low` to `high`, its feet are free.
+// The capsule fits with its feet anywhere from `low` to `high`.
 struct Slot {
   double low = -infinity;
   double high = infinity;
@@ -21,7 +21,7 @@ class SlotFinder {
  public:
   explicit SlotFinder(const Capsule& capsule) : capsule_(capsule) {}
 
-  // From the bottom up. The list lasts until the next call.
+  // From the bottom up. The list is valid until the next call.
   [[nodiscard]] const std::vector<Slot>& slots_at(const Vec3& point, std::span<const Triangle* const> triangles);
 
  private:
@@ -30,7 +30,7 @@ class SlotFinder {
 
   Capsule capsule_;
   std::vector<std::pair<BlockedHeights, const Triangle*>> blocked_;
-  std::vector<std::pair<double, const Triangle*>> aside_;  // with the square of their distance in plan
+  std::vector<std::pair<double, const Triangle*>> aside_;  // with the square of their horizontal distance
   std::vector<Slot> slots_;
 };
 

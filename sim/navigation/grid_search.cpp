@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array step_lengths{0.0, 1.0, std::numbers::sqrt2, std::numbers::sqrt3};  // by the axes that change
 
-// The length of the way if nothing is in it.
+// The length of the path if there are no obstacles.
 double open_length(const Voxel& from, const Voxel& to) {
   Voxel apart{std::abs(from[0] - to[0]), std::abs(from[1] - to[1]), std::abs(from[2] - to[2])};
   std::ranges::sort(apart);
@@ -55,7 +55,7 @@ GridPath find_grid_path(const Voxel& start, const Voxel& goal, const std::functi
   GridPath path;
   if (!is_free(start) || !is_free(goal)) return path;
   std::unordered_map<std::uint64_t, Visit> visits{{key_of(start), {0, start}}};
-  // Of those that are as good, the one that has come furthest is first. Rounding keeps equal lengths equal.
+  // Ties go to the entry that has come furthest. Rounding to float keeps equal lengths equal.
   using Entry = std::tuple<float, double, Voxel>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   for (open.emplace(0, 0, start); !open.empty() && std::get<Voxel>(open.top()) != goal;) {

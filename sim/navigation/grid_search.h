@@ -1,4 +1,4 @@
-// A* over a grid of cubes. A flat grid is one with a single free layer.
+// Finds paths through a voxel grid with A*. A 2D grid is one with a single free layer.
 #pragma once
 
 #include <array>
@@ -16,12 +16,12 @@ struct GridPath {
   std::int64_t expanded = 0;
 };
 
-// The shortest way by steps to any of the 26 neighbours. A diagonal step cuts no corner: every voxel of its box must
+// The shortest path by steps to any of the 26 neighbours. A diagonal step cuts no corner: every voxel of its box must
 // be free. It gives up after expanding `most_voxels`. Coordinates stay within a million of the start's.
 [[nodiscard]] GridPath find_grid_path(const Voxel& start, const Voxel& goal,
                                       const std::function<bool(const Voxel&)>& is_free, std::int64_t most_voxels);
 
-// A number for each voxel within a million of the origin.
+// A unique key for each voxel within a million of the origin.
 inline std::uint64_t key_of(const Voxel& voxel) {
   constexpr unsigned bits = 21;
   std::uint64_t key = 0;

@@ -1,4 +1,4 @@
-// A plain, tiled Recast bake for one body, as a game would make it, and Detour's routes over it.
+// Bakes a tiled Recast navmesh for one body, as a game would, and finds paths over it with Detour.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ class Navmesh {
  public:
   enum class Baking : std::uint8_t {
     AtOnce,
-    AsNeeded,  // for short paths: one is sought among the tiles round its ends first, so it may not be the shortest
+    AsNeeded,  // for short paths: the tiles near the ends are searched first, so a path may not be the shortest
   };
 
   // A level with too many tiles gets those that are nearest to the `focus` points. The world must outlive it.

@@ -34,7 +34,7 @@ std::optional<Heights> heights_in(const Medium& medium, const Body& body, const 
   return low <= high && medium.speed_of(body) > 0 ? std::optional(Heights{low, high}) : std::nullopt;
 }
 
-// From the bottom up, and apart.
+// The ranges are disjoint, and sorted from the bottom up.
 std::vector<Heights> afloat_heights(const Zones& zones, const Body& body, const Square& square) {
   std::vector<Heights> each;
   for (const Medium& medium : zones.media()) {
@@ -87,7 +87,7 @@ class SpaceGrid::Branch {
   Branch(const Body& body, const Zones& zones, const Box& window, double base_size)
       : body_(body), zones_(zones), window_(window), base_size_(base_size), builder_(body) {}
 
-  // One task's worth, from the end.
+  // Takes one task's worth of cells from the end of `pending`.
   void take_roots(std::vector<Pending>& pending, const std::vector<Cell>& cells) {
     roots_.clear();
     for (double work = 0; work < branch_in_cells * base_size_ && !pending.empty(); pending.pop_back()) {
@@ -167,7 +167,7 @@ SpaceGrid::SpaceGrid(const World& world, WorldState state, const Body& body, con
       body_(body),
       threads_(threads),
       base_size_(base_size_in_radii * body.radius) {
-  // The margin leaves open air all round, which a body can fall into, or cross to another part of the level.
+  // The margin leaves open air all around, which a body can fall into, or cross to another part of the level.
   const Box bounds = (window.empty() ? Box{{}, {}} : window).grown(4 * body.radius);
   window_ = bounds.grown({-2 * off_grid_m.x, infinity, -2 * off_grid_m.x});
   double size = 2 * base_size_;
@@ -199,8 +199,8 @@ SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
   return pending;
 }
 
-// Branches grow in parallel and are grafted in order, so indices do not depend on the threads. One batch is grafted
-// while the next grows.
+// Branches grow in parallel and are merged in order, so indices do not depend on the threads. One batch is merged while
+// the next grows.
 void SpaceGrid::subdivide(std::vector<Pending> pending) {
   const int first_new = static_cast<int>(cells_.size());
   std::deque<Branch> growing;

@@ -1,7 +1,7 @@
-// A quadtree of columns over the plan of a world, for one body.
+// The space grid is a quadtree of columns (column.h) over the XZ plane, for one body. The reach solver floods it.
 //
-// Squares stay large over plain ground and empty space, start at 0.8 body radii near everything else, and are halved
-// on request. Indices stay valid: a cell that is split keeps its spans and footholds, but is nobody's neighbour.
+// Squares stay large over plain ground and empty space, start at 0.8 body radii near everything else, and are halved on
+// request. Indices stay valid: a cell that is split keeps its spans and footholds, but is nobody's neighbour.
 #pragma once
 
 #include <array>
@@ -25,7 +25,7 @@ struct Cell {
   [[nodiscard]] bool is_leaf() const { return first_child < 0; }
 };
 
-// The least distance in plan between two squares.
+// The least horizontal distance between two squares.
 inline double distance_between(const Square& a, const Square& b) {
   const double reach = (a.size + b.size) / 2;
   const double dx = std::max(0.0, std::abs(a.centre.x - b.centre.x) - reach);
@@ -33,7 +33,7 @@ inline double distance_between(const Square& a, const Square& b) {
   return std::sqrt(dx * dx + dz * dz);
 }
 
-// The point of the square that is nearest in plan, at the same height.
+// The point of the square that is nearest horizontally, at the same height.
 inline Vec3 clamp_to(const Square& square, const Vec3& point) {
   const double half = square.size / 2;
   return {std::clamp(point.x, square.centre.x - half, square.centre.x + half), point.y,
@@ -75,7 +75,7 @@ class SpaceGrid {
 
   // The foothold of a body that really stands here. One is added if the column has none to match.
   int foothold_at(const Vec3& feet, double ground);
-  // The same, or -1.
+  // The same, but returns -1 instead of adding one.
   [[nodiscard]] int find_foothold(const Vec3& feet, double ground) const;
   // The span in the column there that is nearest to the feet, or -1.
   [[nodiscard]] int span_at(const Vec3& feet) const;
@@ -123,7 +123,7 @@ class SpaceGrid {
     }
   }
 
-  // Calls `visit(cell)` for each leaf that overlaps the box in plan.
+  // Calls `visit(cell)` for each leaf that overlaps the box horizontally.
   template <typename Visit>
   void for_each_leaf(const Box& box, const Visit& visit, int under = 0) const {
     const Cell& cell = cells_[under];

@@ -1,4 +1,4 @@
-// Goes through all the space that is joined to some spans, the nearest first, as a body that could fly would.
+// Visits all spans that are connected to some start spans, breadth first. It ignores gravity, as a flying body would.
 #pragma once
 
 #include <optional>
@@ -17,7 +17,7 @@ class SpanFlood {
     is_open_[span] = true;
   }
 
-  // Each open span in turn. Those beside it are open from then on.
+  // Returns the next open span, and opens its neighbours.
   std::optional<int> next() {
     if (visited_ == opened_.size()) return std::nullopt;
     const int span = opened_[visited_++];

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int most_slides = 3;
 constexpr double least_voxel_m = 0.2;
-// A voxel is free if the sphere has this many voxel sides to spare at its centre, so that a way does not graze.
+// A voxel is free if the sphere has this many voxel sides to spare at its centre, so that a path does not graze.
 constexpr double voxel_margin = 0.25;
 constexpr std::int64_t most_voxels_searched = 1500;
 constexpr std::size_t most_voxels_kept = 200'000;
@@ -60,7 +60,7 @@ bool SphereProbe::is_free(const Voxel& voxel) {
   return entry->second = gap_at(centre_of(voxel), margin) >= margin;
 }
 
-// The nearest free one of the eight round the point that the sphere can go straight to.
+// The nearest free one of the eight around the point that the sphere can go straight to.
 std::optional<Voxel> SphereProbe::voxel_near(const Vec3& point) {
   const Vec3 at = (point - centre_of({})) / std::max(2 * radius_, least_voxel_m);
   const auto below = [](double value) { return static_cast<int>(std::floor(value)); };

@@ -1,4 +1,4 @@
-// A free sphere against the solids near it. Kill volumes are nothing to it.
+// Sweeps, slides and finds paths for a free-flying sphere, such as the camera. It ignores kill volumes.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct Work {
   std::int64_t voxels = 0;
 };
 
-// It keeps the triangles and voxels that it was last near, so each thread needs its own.
+// It caches triangles and voxels, so each thread needs its own.
 class SphereProbe {
  public:
   SphereProbe(const World& world, WorldState state, double radius)
@@ -33,7 +33,7 @@ class SphereProbe {
   [[nodiscard]] bool sees(const Vec3& from, const Vec3& to);
   // Where it ends if it slides along what it meets.
   [[nodiscard]] Vec3 slide(Vec3 centre, Vec3 motion);
-  // The corners after `from` of a way by A* over layers of voxels, pulled straight. Empty if none is found nearby.
+  // The corners after `from` of a path found by A* over voxels and then straightened. Empty if none is found nearby.
   [[nodiscard]] std::vector<Vec3> find_path(const Vec3& from, const Vec3& to);
 
  private:

@@ -189,7 +189,7 @@ FloorGrid scan_floors(const Level& level, const World& world, const Body& body) 
   return grid;
 }
 
-// Keeps the wall on one hand: at an edge it turns one way, and across an open side the other.
+// Wall following: at a border edge it turns in one direction, and across an open side in the other.
 std::vector<std::vector<FloorEdge>> FloorGrid::borders(const std::function<bool(int, int)>& are_together) const {
   constexpr std::array<Vec3, 4> starts{{{-0.5, 0, -0.5}, {-0.5, 0, 0.5}, {0.5, 0, 0.5}, {0.5, 0, -0.5}}};
   const auto is_edge = [&](int cell, int side) {

@@ -1,4 +1,4 @@
-// The floors of a level in squares, on as many layers as it has, from Recast's voxels.
+// Rasterises the floors of a level into a multi-layer grid with Recast. Room inference starts from it.
 #pragma once
 
 #include <array>
@@ -27,8 +27,8 @@ struct FloorGrid {
   double cell_size = 0;  // m
   std::vector<FloorCell> cells{};
 
-  // The closed borders between cells that `are_together` and those that are not. A border runs counter-clockwise
-  // round its cells, and so clockwise round a hole in them.
+  // The closed borders between cells that `are_together` and those that are not. A border runs counter-clockwise around
+  // its cells, and so clockwise around a hole in them.
   [[nodiscard]] std::vector<std::vector<FloorEdge>> borders(const std::function<bool(int, int)>& are_together) const;
 };
 

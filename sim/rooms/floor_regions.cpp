@@ -48,14 +48,14 @@ class Neighbours {
   std::vector<int> post_at_;  // by cell
 };
 
-// A point that claims the cells round it. The lower its rank at a cell, the better its claim.
+// A point that claims the cells around it. The lower its rank at a cell, the better its claim.
 struct Claim {
   Vec3 point;
   double head_start;
   double rank = infinity;
 };
 
-// Hands each claim on from cell to cell while it is the best, so that it goes round walls but not through them.
+// Hands each claim on from cell to cell while it is the best, so that it goes around walls but not through them.
 template <typename Allows>
 std::vector<int> spread(const Neighbours& neighbours, std::vector<int> cells, std::vector<Claim>& claims,
                         const Allows& allows) {
@@ -77,7 +77,7 @@ std::vector<int> spread(const Neighbours& neighbours, std::vector<int> cells, st
   return cells;
 }
 
-// From each cell to the nearest wall or brink that is no post.
+// The distance from each cell to the nearest wall or drop, ignoring posts.
 std::vector<double> clearances_of(const FloorGrid& grid, std::vector<std::vector<FloorEdge>>& posts) {
   std::vector<Claim> claims(grid.cells.size());
   std::vector<int> at_walls;
@@ -142,7 +142,7 @@ int merge_target_of(const Patch& patch) {
   return is_scrap ? widest->first : -1;
 }
 
-// The smallest go first. Returns the region that each has become part of.
+// Merges the smallest regions first. Each returned set is one room.
 DisjointSets merge_scraps(const FloorGrid& grid, const FloorRegions& regions) {
   std::vector<Patch> patches(regions.widths.size());
   for (std::size_t cell = 0; cell < grid.cells.size(); ++cell) {

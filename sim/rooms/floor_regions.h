@@ -15,7 +15,7 @@ struct FloorRegions {
   std::vector<std::vector<FloorEdge>> posts;  // the borders of columns and props, which split no room
 };
 
-// Whether the border runs round a small hole in the floor.
+// Whether the border runs around a post: a small hole in the floor, as a column or a prop makes.
 [[nodiscard]] bool is_post(const FloorGrid& grid, const std::vector<Vec3>& border);
 
 [[nodiscard]] FloorRegions find_regions(const FloorGrid& grid);

@@ -22,7 +22,7 @@ constexpr double least_bend_share = 0.3;
 constexpr double ceiling_quantile = 0.95;
 constexpr double open_height_in_bodies = 2.5;
 constexpr double widest_passage_m = 4;
-// A wider one is still a passage if all that it joins is this much wider again.
+// A wider room is still a passage if all the rooms that it joins are wider by this factor.
 constexpr double least_widening = 1.5;
 constexpr double least_passage_length_in_widths = 1.1;
 constexpr double least_stairs_rise_m = 1.5;
@@ -42,7 +42,7 @@ Plane fitted_plane(const std::vector<Vec3>& points) {
   return Plane::through(middle, normalized({-gradient.x(), 1, -gradient.y()}));
 }
 
-// Above nearly all of the real ceiling, and above the body wherever it stands.
+// A plane above nearly all of the real ceiling, and above the body wherever it stands.
 Plane ceiling_over(const FloorGrid& grid, const std::vector<int>& cells, const Plane& floor, const Body& body) {
   std::vector<Vec3> tops;
   for (const int cell : cells) {
@@ -79,7 +79,7 @@ HeightMap height_map_of(const FloorGrid& grid, const std::vector<int>& cells) {
   return map;
 }
 
-// A post that is taller than the body.
+// The post as a pillar, if it is taller than the body.
 std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEdge>& post, const World& world,
                                 const WorldState& doors, const Body& body) {
   const std::vector<Vec3> corners = corners_of(post);

@@ -1,4 +1,4 @@
-// A room graph for every level.
+// Gives every level a room graph, by completing the declared one or by inferring one from the geometry.
 #pragma once
 
 #include "level/profile.h"
@@ -6,8 +6,8 @@
 
 namespace levelproof {
 
-// The level's own, in which rooms that are only volumes have gained their columns and height maps. For a level that
-// declares no rooms, they are inferred from its solids, as a body of this size would tell them apart.
+// The level's own graph, with pillars and height maps added to rooms that are only volumes. If the level declares no
+// rooms, they are inferred from its solids, as a body of this size would tell them apart.
 [[nodiscard]] RoomGraph rooms_of(const Level& level, const World& world, const Body& body);
 
 // The room that each mesh names, or else the one that holds it; -1 for one that lies in none, or spans several.

@@ -1,3 +1,4 @@
+// Keeps a room graph together with the spatial index that refers to it.
 #pragma once
 
 #include <utility>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// A room graph with its index.
 struct Rooms {
   explicit Rooms(RoomGraph of_level) : graph(std::move(of_level)), index(graph) {}
   Rooms(const Rooms&) = delete;

@@ -20,7 +20,7 @@ Vec3 seen_from(int side, double size, const Vec3& point) {
   return {side % 2 == 0 ? point.z : point.x, point.y, side < 2 ? depth : size - depth};
 }
 
-// It is cut a little inside, for the rounding of an exporter, and carried on to the border by its own slope.
+// The triangle is cut just inside the border, to allow for an exporter's rounding, and extrapolated along its slope.
 void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_ground, bool faces_up, double inset) {
   const auto [nearest, deepest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
   if (nearest > inset) return;
@@ -38,7 +38,7 @@ void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_g
   if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground, nearest < -inset, faces_up});
 }
 
-// Of the ground's triangles: the area in plan of those that are level and of all, and whether any inner one is upright.
+// The horizontal area of the level ground and of all ground, and whether any inner ground triangle is upright.
 struct Terracing {
   double level_area = 0;
   double area = 0;

@@ -1,4 +1,4 @@
-// The outline of a chunk's ground along its four borders, and where two of them fail to meet.
+// Extracts the profile of a chunk's ground along its four borders, and finds where two neighbours fail to meet.
 #pragma once
 
 #include "level/level.h"
@@ -10,7 +10,7 @@ struct ChunkEdge {
   struct Stretch {
     Vec3 from;  // with the lesser x
     Vec3 to;
-    bool is_ground;  // and no prop
+    bool is_ground;  // false for a prop
     bool overhangs;  // it goes on beyond the border
     bool faces_up;
   };
@@ -29,7 +29,7 @@ struct ChunkEdges {
   double middle_height = 0;  // m, of its ground
 };
 
-// Of a chunk whose corner is at the origin.
+// The chunk's corner must be at the origin.
 [[nodiscard]] ChunkEdges edges_of(const Level& chunk, double size, double tolerance);
 
 // What an upright face in a border can make up for.
@@ -51,8 +51,8 @@ struct BorderFault {
   double height;  // m
 };
 
-// The worst between a chunk and the one after it along `axis`, which is 0 for x and 1 for z. It is exact, since both
-// outlines are straight between the points that it tries.
+// The worst fault between a chunk and the next along `axis`, which is 0 for x and 1 for z. It is exact, since both
+// profiles are straight between the points that it tests.
 [[nodiscard]] std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis,
                                                        SeamRule rule, double tolerance);
 

@@ -10,7 +10,7 @@ void ChunkLoader::want(std::vector<ChunkCost> rings) {
   }
   std::erase_if(rings, [&](const ChunkCost& chunk) { return resident_.contains(chunk.key); });
   std::ranges::reverse(rings);
-  // What it has begun, it finishes, if that is still wanted.
+  // A chunk that has begun to load is finished first, if it is still wanted.
   const auto begun = done_ > 0 ? std::ranges::find(rings, queue_.back().key, &ChunkCost::key) : rings.end();
   if (begun != rings.end()) std::rotate(begun, begun + 1, rings.end());
   if (begun == rings.end()) done_ = 0;
@@ -44,7 +44,7 @@ void ChunkLoader::keep(const ChunkCost& chunk) {
   most_bytes_ = std::max(most_bytes_, bytes_);
 }
 
-// One that stands in for another detail of its square is in use until that has come.
+// A chunk stays in use until the level of detail that replaces it has loaded.
 void ChunkLoader::drop_spare() {
   std::vector<std::pair<int, ChunkKey>> spare;
   for (const auto& entry : resident_) {

@@ -1,4 +1,4 @@
-// What a device has loaded, by counted work. It loads the nearest chunk that it lacks, one at a time.
+// Simulates a device that loads chunks at a fixed rate of triangles: one at a time, the nearest missing one first.
 #pragma once
 
 #include <map>
@@ -15,18 +15,18 @@ struct ChunkCost {
 
 class ChunkLoader {
  public:
-  // It keeps `spare` chunks that it has no use for, and drops those that it used longest ago.
+  // It keeps up to `spare` unused chunks, and evicts the least recently used.
   ChunkLoader(double triangles_a_second, int spare) : rate_(triangles_a_second), spare_(spare) {}
 
-  // The nearest come first. The first rings of all are loaded at once, as behind a loading screen.
+  // Sets the wanted chunks, nearest first. Those of the first call load at once, as behind a loading screen.
   void want(std::vector<ChunkCost> rings);
   void work(double seconds);
 
-  // The finest that it has of the square; nothing if it has none.
+  // The finest level of detail that is loaded for the square, if any.
   [[nodiscard]] std::optional<int> detail_at(const ChunkKey& square) const;
   [[nodiscard]] bool is_idle() const { return queue_.empty(); }
   [[nodiscard]] double rate() const { return rate_; }
-  // At any one time, with the spare ones.
+  // The peaks of what was loaded at once, spare chunks included.
   [[nodiscard]] double most_triangles() const { return most_triangles_; }
   [[nodiscard]] double most_bytes() const { return most_bytes_; }
 

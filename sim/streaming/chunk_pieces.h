@@ -1,4 +1,4 @@
-// Tells a chunk's ground from the things that stand on it, by size alone, since many files merge them.
+// Separates a chunk's ground from the props on it. It goes by size alone, since many files merge them into one mesh.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,7 @@ struct ChunkPiece {
 [[nodiscard]] std::vector<ChunkPiece> pieces_of(const Level& chunk, double size,
                                                 const std::function<bool(const Mesh&)>& counts);
 
-// The solid ones, or the drawn ones where nothing is solid. If none is large, as with tiles, all count as large.
+// The solid pieces, or the drawn ones if nothing is solid. If none is large, as with tiles, all count as large.
 [[nodiscard]] std::vector<ChunkPiece> ground_pieces_of(const Level& chunk, double size);
 
 }  // namespace levelproof

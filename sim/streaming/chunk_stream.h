@@ -1,4 +1,5 @@
-// The chunks round a moving player: rings of falling detail, a bounded cache, and a world of the nearest nine.
+// Streams chunks around a moving player, in rings of falling detail with a bounded cache. The nearest nine chunks form
+// the collision world.
 #pragma once
 
 #include <map>
@@ -11,8 +12,8 @@
 
 namespace levelproof {
 
-// The rings are circles. The first is the eight chunks that touch the centre, and has full detail, as that does. Each
-// further one has less, while there is less. The nearest come first.
+// The keys of the chunks in circular rings, nearest first. The centre and the eight chunks that touch it have full
+// detail. Each further ring has one level less, down to the coarsest.
 [[nodiscard]] std::vector<ChunkKey> rings_round(const ChunkKey& centre, int rings, int details);
 
 struct StreamedChunk {
@@ -34,7 +35,7 @@ class ChunkStream {
   ChunkStream(const ChunkSupply& supply, const Streaming& settings, int threads)
       : supply_(supply), settings_(settings), threads_(threads) {}
 
-  // Builds what the rings lack, in parallel. All that was got from it before is then invalid.
+  // Builds the missing chunks in parallel. It invalidates all references that the stream returned before.
   void move_to(const ChunkKey& centre);
 
   [[nodiscard]] const ChunkSupply& supply() const { return supply_; }
@@ -44,11 +45,10 @@ class ChunkStream {
   // Whether the last move brought it into the rings.
   [[nodiscard]] bool is_new(const ChunkKey& key) const { return std::ranges::find(before_, key) == before_.end(); }
 
-  // These are of the nearest nine.
+  // These four describe the nearest nine chunks. The area is horizontal.
   [[nodiscard]] const World& world() const { return *world_; }
   [[nodiscard]] const std::vector<CoverObject>& cover_objects() const { return cover_objects_; }
   [[nodiscard]] const std::vector<const StreamedChunk*>& newly_near() const { return newly_near_; }
-  // In plan.
   [[nodiscard]] const Box& near_area() const { return near_area_; }
 
   [[nodiscard]] int built() const { return built_; }

@@ -60,7 +60,7 @@ DrawnScene::Layer DrawnScene::layer_of(const WorldState& doors, bool transparent
   return {std::move(faces), RayScene(device_, shape, whole_.centre())};
 }
 
-// Halves them along their longer side, until there are about as many groups as meshes in each.
+// Halves the meshes along their longer side, until there are about as many groups as meshes in each.
 void DrawnScene::group(std::span<int> meshes) {
   const Box bounds = bounds_round(meshes, bounds_);
   if (meshes.size() <= least_group || meshes.size() * meshes.size() <= meshes_.size()) {

@@ -1,4 +1,4 @@
-// What a renderer is given to draw, and what a ray sees of it. Threads may share it.
+// Holds the meshes that a renderer would draw, for frustum culling and ray casts. Threads may share it.
 #pragma once
 
 #include "sim/collision/ray_scene.h"
@@ -19,7 +19,7 @@ class DrawnScene {
   DrawnScene(const Level& level, const WorldState& doors);
 
   [[nodiscard]] const Level& level() const { return level_; }
-  // Those that are drawn, with one level of detail for each object.
+  // The drawn meshes, with one level of detail for each object.
   [[nodiscard]] const std::vector<int>& meshes() const { return meshes_; }
   [[nodiscard]] const Box& bounds_of(int mesh) const { return bounds_[mesh]; }
   [[nodiscard]] bool is_transparent(int mesh) const;

@@ -1,4 +1,4 @@
-// What a camera takes in.
+// Defines a camera's pose, projection and view frustum.
 #pragma once
 
 #include "core/polygon_2d.h"
@@ -30,13 +30,13 @@ class Frustum {
     up_ = cross(right, pose.facing) * half_height;
   }
 
-  // Through a point of the picture, from -1 to 1 rightwards and upwards.
+  // The ray through a point of the image. x runs from -1 to 1 rightwards, and y upwards.
   [[nodiscard]] Vec3 ray(double x, double y) const { return pose_.facing + right_ * x + up_ * y; }
   [[nodiscard]] Vec3 ray_of_pixel(int column, int row, int columns, int rows) const {
     return ray((2 * column + 1.0) / columns - 1, 1 - (2 * row + 1.0) / rows);
   }
 
-  // They face outwards. The last is the far plane.
+  // The planes face outwards. The last is the far plane.
   [[nodiscard]] std::array<Plane, 5> planes() const {
     const auto side = [&](const Vec3& offset) {
       return Plane::through(pose_.eye, normalized(offset / length_squared(offset) - pose_.facing));

@@ -1,4 +1,5 @@
-// A level's declared rooms as a portal renderer has them: what is in each, and what leads out. Threads may share it.
+// Arranges a level's declared rooms as a portal renderer does: cells that hold meshes, joined by gates (the portals).
+// Threads may share it.
 #pragma once
 
 #include <map>
@@ -33,10 +34,10 @@ class PortalGraph {
   // Meshes that lie in no room. Only the frustum culls them.
   [[nodiscard]] const std::vector<int>& roomless_meshes() const { return roomless_meshes_; }
 
-  // In order. They are the rooms that hold the point, or else those within a wall's thickness, or else outdoors. In a
-  // gate, it is in the rooms on both sides.
+  // Sets `cells` to the rooms that hold the point, or else those within a wall's thickness, or else outdoors, sorted. A
+  // point in a gate is in the rooms on both sides.
   void cells_at(const Vec3& point, std::vector<int>& cells) const;
-  // 0 inside it.
+  // 0 inside the room.
   [[nodiscard]] double distance_to(int room, const Vec3& point) const;
   [[nodiscard]] bool holds(int room, const Vec3& point) const { return distance_to(room, point) <= 0; }
   [[nodiscard]] bool is_in_gate(int gate, const Vec3& point) const;

@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-// A hall of many open gates has more ways through than are worth following. The frustum then decides.
+// A hall with many open gates has too many paths to follow. Beyond this number, only the frustum culls.
 constexpr int most_gates_per_view = 4000;
 // The view is this much wider than each gate, so that rounding never drops what is seen along its edge.
 constexpr double slack_m = 1e-3;
@@ -117,7 +117,7 @@ void Pvs::look_through(int gate, int from_cell, std::size_t depth) {
     const std::int64_t key = (static_cast<std::int64_t>(gate) * (graph_->outdoors() + 1) + cell) * 3 + side + 1;
     const Beyond& rest = cache_.get(key, [&] { return beyond(gate, cell, side); });
     take(rest.meshes, cell, next.planes);
-    // The cache may drop it further down.
+    // This is a copy, because the recursion may evict the cache entry.
     next.gates = rest.gates;
     for (const int onward : next.gates) look_through(onward, cell, depth + 1);
   }

@@ -1,5 +1,5 @@
-// The potentially visible set of one view. From the camera's room, the view is cut down to each open gate in it, and
-// goes on into the next room.
+// Computes the potentially visible set of one view by portal culling. From the camera's room, the frustum is clipped to
+// each open gate and followed into the next room.
 #pragma once
 
 #include <deque>
@@ -21,7 +21,7 @@ struct VisibleSet {
   bool is_by_portals = false;  // false if only the frustum culled
 };
 
-// It keeps what lies beyond the gates that it last looked through, so each thread needs its own.
+// It caches what lies beyond recently seen gates, so each thread needs its own.
 class Pvs {
  public:
   static constexpr std::size_t usual_cache_size = 256;
@@ -29,7 +29,7 @@ class Pvs {
   // With no graph, or with the camera in no room, it culls by the frustum alone.
   Pvs(const DrawnScene& scene, const PortalGraph* graph, std::size_t cache_size = usual_cache_size);
 
-  // The result lasts until the next call.
+  // The result is valid until the next call.
   [[nodiscard]] const VisibleSet& cast(const Pose& pose, const Lens& lens, std::span<const Actor> actors = {});
   [[nodiscard]] std::size_t cached() const { return cache_.size(); }
 

@@ -1,4 +1,4 @@
-// What stops sight and what stops shots, with every door as it stands. Threads may share it.
+// Tests lines of sight and lines of fire, and finds cover, for one state of the doors. Threads may share it.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace levelproof {
 
-// Clips stop neither, glass only shots, and foliage only sight.
+// Clip brushes stop neither sight nor shots. Glass stops only shots, and foliage only sight.
 class Sightlines {
  public:
   Sightlines(const Level& level, const WorldState& doors);

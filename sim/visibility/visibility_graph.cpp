@@ -7,7 +7,8 @@
 namespace levelproof {
 namespace {
 
-// Looking for a neighbour in the frontier stops at the first, so it pays while this many times as many are left.
+// A bottom-up step stops at the first neighbour in the frontier, so it is the faster one while the unvisited points are
+// fewer than this many times the frontier.
 constexpr int upward_advantage = 2;
 
 // Halves the points across their longest side, again and again, so that neighbours in the order are near each other.
@@ -42,7 +43,7 @@ VisibilityGraph::VisibilityGraph(const Sightlines& lines, std::span<const Vec3> 
       if (!are_blocked[i]) set(row(from), later[i]);
     }
   });
-  // From the last row, which only earlier rows add to.
+  // Mirrors the matrix. It starts from the last row, so that each row is read before anything is added to it.
   for (int from = size_ - 1; from >= 0; --from) for_each_seen(from, [&](int to) { set(row(to), from); });
 }
 
@@ -52,7 +53,7 @@ int VisibilityGraph::count_of(std::span<const Word> bits) {
   return count;
 }
 
-// A breadth-first search that goes from the frontier or from what is left, whichever is less work.
+// A breadth-first search that expands from the frontier or from the unvisited points, whichever is less work.
 Depths VisibilityGraph::depths_from(int point) const {
   std::vector<Word> left(words_, ~Word{0});
   if (size_ % word_bits != 0) left.back() >>= word_bits - size_ % word_bits;

@@ -1,4 +1,4 @@
-// Which points see each other, as one row of bits for each.
+// Records which pairs of points see each other, as a bit matrix.
 #pragma once
 
 #include <bit>
