@@ -1,5 +1,7 @@
 #include "agents/bots/bot.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -108,6 +110,7 @@ void Bot::look_round(std::span<const Silhouette> silhouettes) {
 
 std::optional<Shot> Bot::fire(std::span<const Silhouette> silhouettes) {
   if (!can_fire_ || now_ < next_shot_) return std::nullopt;
+  assert(target_ >= 0 && silhouettes[target_].side != side_);
   next_shot_ = std::max(next_shot_, now_ - turn_s) + 1 / skill_.fire_rate;
   has_fired_from_shelter_ = true;
   const Silhouette& target = silhouettes[target_];
@@ -124,6 +127,7 @@ void Bot::take_shot(const Shot& shot, const Vec3& from) {
 }
 
 std::optional<Shot> Bot::act(std::span<const Silhouette> silhouettes) {
+  assert(towards_ != nullptr);  // head_for() must come first
   now_ += turn_s;
   watch_target(silhouettes);
   if (!can_fire_) look_round(silhouettes);

@@ -1,5 +1,6 @@
 #include "agents/bots/distance_field.h"
 
+#include <cassert>
 #include <queue>
 
 namespace levelproof {
@@ -74,6 +75,7 @@ DistanceField::DistanceField(const TacticalMap& map, Sense sense, const std::vec
 
 // It takes the diagonal as often as the shares add up to one, which keeps it on a straight line.
 NavPath DistanceField::path_of(int node) const {
+  assert(reaches(node));
   NavPath path{{node}};
   float owed = 0.5;
   for (const Visit* visit = &visits_[node]; visit->next >= 0; visit = &visits_[path.back().node]) {

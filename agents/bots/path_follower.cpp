@@ -1,5 +1,7 @@
 #include "agents/bots/path_follower.h"
 
+#include <cassert>
+
 #include "agents/creatures/steering.h"
 
 namespace levelproof {
@@ -32,6 +34,7 @@ bool PathFollower::is_stuck() const {
 }
 
 void PathFollower::find_path() {
+  assert(towards_ != nullptr);
   head_for(*towards_, towards_->reaches(node_) ? towards_->path_of(node_) : NavPath{{node_}});
 }
 
@@ -59,6 +62,7 @@ void PathFollower::reach_aim() {
 }
 
 void PathFollower::traverse_link(int& ticks) {
+  assert(link_progress_ && path_[aim_].link >= 0);
   const OffMeshLink& link = map_.link(path_[aim_].link);
   if (link.kind == OffMeshLinkKind::Link) {
     state_ = link.landing;

@@ -1,5 +1,7 @@
 #include "agents/character/controller.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -46,6 +48,8 @@ BodyState CharacterController::step(BodyState state, const Input& input) {
   const Input allowed{clamp_length(is_free ? input.velocity : horizontal(input.velocity), top_speed(state)),
                       input.jump && (body_.jump_height > 0 || state.is_afloat())};
   (this->*mode_steps[static_cast<std::size_t>(mode)])(state, allowed);
+  // Validation does not limit a launcher's velocity.
+  assert((is_finite(state.feet) && is_finite(state.velocity)) || !world_.zones().launchers().empty());
   if (!world_.zones().empty()) meet_zones(state);
   return state;
 }
@@ -96,6 +100,7 @@ void CharacterController::scramble(BodyState& state, const Input& input) {
 
 // Sweeps up, along and down. With a lift it is only an attempt: if it finds no ground within a step, nothing changes.
 bool CharacterController::stride(BodyState& state, const Vec3& motion, double lift) {
+  assert(lift >= 0);
   BodyState moved = state;
   if (lift > 0) {
     const std::optional<SweepHit> ceiling = first_hit(moved.feet, up(lift));
@@ -433,6 +438,7 @@ std::optional<BodyState> CharacterController::settle(const Vec3& point, double l
 
 // It has its speed at once, as on the ground, and keeps none of its rise when it leaves.
 void CharacterController::swim_or_climb(BodyState& state, const Input& input) {
+  assert(medium_at(state.feet) != nullptr);
   if (input.jump) {
     state.velocity = horizontal(input.velocity) + up(std::sqrt(2 * body_.gravity * leap_height(body_)));
     state.ground = state.feet.y;

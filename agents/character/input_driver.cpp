@@ -1,5 +1,6 @@
 #include "agents/character/input_driver.h"
 
+#include <cassert>
 #include <utility>
 
 namespace levelproof {
@@ -34,6 +35,7 @@ void InputDriver::play(std::span<const Input> inputs) {
 }
 
 void InputDriver::rewind(const Checkpoint& checkpoint) {
+  assert(checkpoint.ticks <= inputs_.size());
   state_ = checkpoint.state;
   inputs_.resize(checkpoint.ticks);
   touched_ = checkpoint.touched;

@@ -1,5 +1,7 @@
 #include "agents/character/target.h"
 
+#include <cassert>
+
 #include "sim/navigation/space_grid.h"
 
 namespace levelproof {
@@ -138,6 +140,7 @@ Vec3 Target::aim_from(const Vec3& from) const {
 }
 
 bool touches(const Target& target, const CharacterController& controller, const BodyState& state) {
+  assert(target.faces.empty() || target.region);
   if (target.is_void()) return state.fate == Fate::FellOut;
   if (target.launcher >= 0) return state.launcher == target.launcher;
   const Body& body = controller.body();

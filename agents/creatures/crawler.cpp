@@ -1,5 +1,7 @@
 #include "agents/creatures/crawler.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -61,6 +63,7 @@ std::optional<std::array<Vec3, 2>> section_of(const Corners& corners, double hal
     if ((from.z > 0) != (to.z > 0)) ends[count++] = lerp(from, to, from.z / (from.z - to.z));
   }
   Heights shares{0, 1};
+  assert(count == 0 || count == 2);
   if (count == 0 || !clip(ends[0].x, ends[1].x, half, shares)) return std::nullopt;
   return std::array{lerp(ends[0], ends[1], shares.low), lerp(ends[0], ends[1], shares.high)};
 }

@@ -1,5 +1,7 @@
 #include "agents/creatures/pathfinder.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -110,6 +112,7 @@ void Pathfinder::aim_along(SteeringCommand& command, const Vec3& feet, const Flo
   for (const int ahead : look_aheads) {
     if (progress.careful_ticks == 0 && aim_straight(command, feet, path[ahead], nav_grid_[path[ahead]].feet)) return;
   }
+  assert(std::ranges::count(nav_grid_.edges_of(command.node), path[1], &NavEdge::to) > 0);  // edges come in pairs
   const NavEdge& edge = *std::ranges::find(nav_grid_.edges_of(command.node), path[1], &NavEdge::to);
   const Vec3& own = nav_grid_[command.node].feet;
   const bool is_off_height = feet.y < edge.low || feet.y > edge.high;

@@ -1,5 +1,7 @@
 #include "agents/navigation/flow_field.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -28,6 +30,7 @@ void FlowField::settle_next() {
   if (visits_[node].stamp != stamp_) return;
   ++visits_[node].stamp;
   ++work_;
+  assert(settled_.empty() || visits_[settled_.back()].cost <= cost);
   settled_.push_back(node);
   const double lack = style_ == Style::Roomy ? std::max(0.0, 1 - nav_grid_[node].clearance / elbow_room_m) : 0;
   const auto rate = static_cast<float>(1 + wall_cost * lack);

@@ -1,6 +1,7 @@
 // Grows a nav grid from its seeds, by trying the proxy body at each lattice point and between them.
 
 #include <bit>
+#include <cassert>
 
 #include "agents/navigation/nav_grid.h"
 #include "core/disjoint_sets.h"
@@ -260,6 +261,7 @@ class NavGridBuilder {
   }
 
   int add(const Placement& placement) {
+    assert(placements_.size() == nav_grid_.nodes_.size());
     const auto index = static_cast<int>(placements_.size());
     placements_.push_back(placement);
     linked_.push_back(0);
@@ -271,6 +273,7 @@ class NavGridBuilder {
   }
 
   void add_edge(int a, int b, const Heights& free) {
+    assert(a != b);
     // A flier may have to climb or dive to get through.
     const Vec3& from = nav_grid_[a].feet;
     const Vec3& to = nav_grid_[b].feet;

@@ -1,5 +1,6 @@
 #include "agents/progression/search.h"
 
+#include <cassert>
 #include <set>
 #include <utility>
 
@@ -54,6 +55,7 @@ bool ProgressionSearch::is_move(const Passage& passage, const ProgressState& pro
 }
 
 Flags ProgressionSearch::spread(int area, const Flags& is_usable, bool forwards) const {
+  assert(is_usable.size() == passages_.size());
   Flags is_seen(sinks_.size());
   is_seen[area] = 1;
   for (std::vector<int> pending{area}; !pending.empty();) {
@@ -124,6 +126,7 @@ std::pair<ProgressState, Flags> ProgressionSearch::hope(const Situation& from) c
 }
 
 ProgressionSearch::Stage ProgressionSearch::settled(Situation situation, Plan plan, const Flags& excluded) {
+  assert(excluded.size() == situation.progress.done.size());
   Flags region;
   Flags is_usable(passages_.size());
   for (std::size_t before = plan.size() + 1; before != plan.size();) {
@@ -178,6 +181,7 @@ bool ProgressionSearch::is_promising(const Stage& stage, const Flags& wanted, co
 // for each wanted area, and returns whether to go on.
 template <typename Visit>
 void ProgressionSearch::search(const Situation& start, const Flags& wanted, const Visit& visit) {
+  assert(wanted.size() == sinks_.size());
   const Flags none(start.progress.done.size());
   Flags is_found(sinks_.size());
   std::set<Situation> seen;

@@ -1,4 +1,6 @@
 #include "agents/reach/flood.h"
+
+#include <cassert>
 #include "core/large_vectors.h"
 
 namespace levelproof {
@@ -49,7 +51,11 @@ Flood::Visit& Flood::visit(int foothold) {
   return visits_[foothold];
 }
 
-void Flood::seek(int target_node) { sought_[model_.graph().nodes()[target_node].target] = true; }
+void Flood::seek(int target_node) {
+  assert(std::ssize(sought_) == model_.target_count());  // reset() must follow a new target
+  assert(model_.graph().nodes()[target_node].target >= 0);
+  sought_[model_.graph().nodes()[target_node].target] = true;
+}
 
 void Flood::add_source(int node) {
   const int foothold = model_.graph().nodes()[node].foothold;

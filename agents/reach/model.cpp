@@ -1,4 +1,6 @@
 #include "agents/reach/model.h"
+
+#include <cassert>
 #include "core/large_vectors.h"
 
 namespace levelproof {
@@ -67,6 +69,7 @@ void ReachModel::absorb_new_cells() {
 // Plain walks are linked untested, and proven when a route uses them. The rest are walked at once, but only where that
 // would join two components.
 void ReachModel::link_stances(const std::vector<FoundStance>& stances) {
+  assert(stances_.size() == graph_.nodes().size());
   std::vector<std::pair<int, int>> doubtful;
   graph_.expect_nodes(stances.size());
   make_room(stances_, stances_.size() + stances.size());

@@ -1,6 +1,7 @@
 #include "agents/reach/move_graph.h"
 #include "core/large_vectors.h"
 
+#include <cassert>
 #include <unordered_set>
 
 namespace levelproof {
@@ -19,6 +20,7 @@ int MoveGraph::add_node(const Node& node) {
 }
 
 void MoveGraph::add_link(int a, int b) {
+  assert(nodes_[a].target < 0 && nodes_[b].target < 0);  // only poses are linked
   for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
     links_.push_back({to, first_link_[from]});
     first_link_[from] = static_cast<int>(links_.size()) - 1;
@@ -26,9 +28,13 @@ void MoveGraph::add_link(int a, int b) {
   components_.join(a, b);
 }
 
-void MoveGraph::add_move(Move move) { moves_.push_back(std::move(move)); }
+void MoveGraph::add_move(Move move) {
+  assert(move.from >= 0 && move.from < std::ssize(nodes_) && move.to >= 0 && move.to < std::ssize(nodes_));
+  moves_.push_back(std::move(move));
+}
 
 void MoveGraph::set_foothold(int node, int foothold) {
+  assert(nodes_[node].target < 0);
   nodes_[node].foothold = foothold;
   nodes_[node].area = 0;
 }

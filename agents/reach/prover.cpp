@@ -1,5 +1,7 @@
 #include "agents/reach/prover.h"
 
+#include <cassert>
+
 #include "agents/moves/swimming.h"
 
 namespace levelproof {
@@ -242,10 +244,12 @@ class Attempt {
 }  // namespace
 
 std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
+  assert(path.start_node >= 0 && !path.points.empty());
   return Attempt(model, path, goal, is_new).run();
 }
 
 void record_move(ReachModel& model, int from, int to, std::vector<Input> inputs) {
+  assert(model.graph().nodes()[from].target < 0);  // a run starts from a pose
   Move move{from, to, MoveKind::Walk, std::move(inputs)};
   BodyState state = model.graph().nodes()[from].state();
   for (const Input& input : move.inputs) {

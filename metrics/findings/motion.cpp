@@ -1,5 +1,7 @@
 #include "metrics/findings/motion.h"
 
+#include <cassert>
+
 #include "level/positions.h"
 
 namespace levelproof {
@@ -58,6 +60,7 @@ std::uint64_t hash_of(std::span<const BodyState> states) {
 }
 
 Excerpt Excerpt::whole(std::ptrdiff_t ticks, int stride, int most_frames) {
+  assert(stride >= 1 && most_frames >= 2);
   const int last = static_cast<int>(ticks) - 1;
   return {0, last, std::max(stride, (last + most_frames - 2) / (most_frames - 1))};
 }
@@ -69,6 +72,7 @@ Excerpt Excerpt::round(int tick, std::ptrdiff_t ticks, double before, double aft
 }
 
 std::vector<int> Excerpt::ticks() const {
+  assert(stride >= 1);
   std::vector<int> ticks;
   for (int tick = first; tick < last + stride; tick += stride) ticks.push_back(std::min(tick, last));
   return ticks;

@@ -1,5 +1,7 @@
 #include "metrics/findings/trail.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -25,6 +27,7 @@ std::vector<Vec3> corners_of(std::span<const BodyState> states) {
 // A teleporter ends a leg, and the tick in which it acts belongs to that leg.
 void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
               const std::vector<int>& open_doors) {
+  assert(states.size() == inputs.size() + 1);
   for (std::size_t first = 0, last = 1; first < states.size(); first = last++) {
     while (last < states.size() && !states[last].is_teleported) ++last;
     Trail::Leg& leg = trail.legs.emplace_back(

@@ -1,5 +1,7 @@
 #include "sim/collision/capsule.h"
 
+#include <cassert>
+
 #include "sim/collision/upright_box.h"
 
 namespace levelproof {
@@ -64,9 +66,11 @@ std::optional<SweepHit> sweep(const Triangle& triangle, const Capsule& capsule, 
 // face, and each tangent is a lower bound that can rule a touch out.
 std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& capsule, const Vec3& feet,
                                       const Vec3& motion, double limit, Vec3& away) {
+  assert(!capsule.is_box);
   if (stays_off_plane(triangle, capsule, feet, motion * limit)) return std::nullopt;
   double share = 0;
   for (int step = 1;; ++step) {
+    assert(!is_finite(feet + motion) || (share >= 0 && share <= 1));
     const Contact contact = nearest_contact(triangle, capsule, feet + motion * share);
     away = contact.normal;
     const double approach = -dot(contact.normal, motion);

@@ -1,5 +1,7 @@
 #include "sim/collision/chunk.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -9,10 +11,12 @@ constexpr double rise_tolerance_m = 1e-4;
 constexpr double kill_inset_m = 0.005;
 
 void add_triangles(const Shape& shape, const std::vector<int>& shells, bool kills, std::vector<Triangle>& triangles) {
+  assert(shells.empty() || shells.size() == shape.triangles.size());
   for (std::size_t i = 0; i < shape.triangles.size(); ++i) {
     const auto corner = [&](int at) { return shape.vertices[shape.triangles[i][at]]; };
     if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < least_area_m2) continue;
     Triangle& triangle = triangles.emplace_back(make_triangle(corner(0), corner(1), corner(2)));
+    assert(std::abs(length_squared(triangle.normal) - 1) < 1e-9);
     triangle.shell = shells.empty() ? -1 : shells[i];
     triangle.kills = kills;
   }
@@ -67,6 +71,7 @@ void mark_features(std::vector<Triangle>& triangles) {
     soup.triangles.push_back({first, first + 1, first + 2});
   }
   const Shape joined = welded(soup);
+  assert(joined.triangles.size() == triangles.size());
   for_each_edge(joined, [&](auto first, auto last) { mark_edge(triangles, first, last); });
 
   // A corner with a neighbour at its own height is the end of a crest, which covers it.

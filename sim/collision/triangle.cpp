@@ -1,5 +1,7 @@
 #include "sim/collision/triangle.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -33,6 +35,7 @@ double area_of(const Triangle& triangle) {
 
 // In rows along the longest edge, so that a sliver gets one row.
 std::vector<Vec3> samples_of(const Triangle& triangle, double pitch) {
+  assert(pitch > 0);
   int longest = 0;
   const auto edge_length = [&](int edge) { return distance(triangle.corners[edge], triangle.edge_end(edge)); };
   for (int edge = 1; edge < 3; ++edge) longest = edge_length(edge) > edge_length(longest) ? edge : longest;

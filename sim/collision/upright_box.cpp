@@ -1,5 +1,7 @@
 #include "sim/collision/upright_box.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -95,6 +97,7 @@ std::optional<SweepHit> box_sweep(const Triangle& triangle, const Capsule& box, 
     return dot(contact.normal, motion) < -tie_m ? std::optional(SweepHit{0, contact, &triangle}) : std::nullopt;
   }
   if (hit.share >= limit) return std::nullopt;
+  assert(hit.share >= 0 && hit.share <= 1);
   hit.contact.point = touching_point(triangle, box, feet + motion * hit.share, hit.contact);
   return hit;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
+
 #include "core/parallel.h"
 #include "sim/lightmap/occlusion_mesh.h"
 #include "sim/lightmap/seams.h"
@@ -65,6 +67,8 @@ std::optional<Rgb> darkest_neighbour(const Chart& chart, const Patch& patch, int
 
 // Filtering reads a texel beyond what can be seen, and a black one there would show as a dark rim.
 void copy_to_atlas(const Chart& chart, const Patch& patch, int atlas_width, std::vector<Rgb>& atlas) {
+  assert(chart.x >= 0 && chart.x + chart.width <= atlas_width);
+  assert(std::ssize(patch) == chart.width * chart.height);
   for (int y = 0; y < chart.height; ++y) {
     for (int x = 0; x < chart.width; ++x) {
       const std::optional<Rgb>& own = patch[y * chart.width + x];

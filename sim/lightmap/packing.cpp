@@ -2,6 +2,8 @@
 
 #include <stb/stb_rect_pack.h>
 
+#include <cassert>
+
 namespace levelproof::lightmap {
 namespace {
 
@@ -80,6 +82,7 @@ Attempt pack_into(Rectangles rectangles, int width, int most_size) {
 }
 
 Attempt tightest(const Rectangles& rectangles, int most_size) {
+  assert(!rectangles.empty());
   const int widest = std::ranges::max(rectangles, {}, &stbrp_rect::w).w;
   const double side = std::sqrt(area_of(rectangles));
   const auto merit = [](const Attempt& attempt) { return std::pair(-area_of(attempt.left), attempt.fill()); };
@@ -100,6 +103,7 @@ std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, 
   Rectangles waiting;
   const auto make_atlas = [&] {
     Attempt attempt = tightest(waiting, most_size);
+    assert(!attempt.placed.empty());  // every chart fits in an empty atlas
     for (const stbrp_rect& rectangle : attempt.placed) {
       Chart& chart = charts[rectangle.id];
       chart.atlas = static_cast<int>(atlases.size());

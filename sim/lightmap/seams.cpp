@@ -1,5 +1,7 @@
 #include "sim/lightmap/seams.h"
 
+#include <cassert>
+
 #include "core/parallel.h"
 #include "level/mesh/polygon.h"
 
@@ -23,6 +25,7 @@ struct Tap {
 using Stitch = std::array<Tap, 2>;
 
 Tap tap_of(const Layout& layout, const Chart& chart, const Vec3& point) {
+  assert(chart.width >= 2 && chart.height >= 2);
   const TexelPoint at = chart.texel_of(point);
   const int x = std::min(static_cast<int>(at.x), chart.width - 2);
   const int y = std::min(static_cast<int>(at.y), chart.height - 2);

@@ -1,5 +1,6 @@
 #include "sim/navigation/column.h"
 
+#include <cassert>
 #include <utility>
 
 namespace levelproof {
@@ -88,6 +89,7 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
 const Column& ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, Relief relief) {
+  assert(square.size > 0);
   square_ = square;
   obstacles_.clear();
   blocked_.clear();
@@ -196,6 +198,7 @@ void ColumnBuilder::block(Heights heights) {
     if (overlaps) heights = {std::min(heights.low, other.low), std::max(heights.high, other.high)};
     return overlaps;
   });
+  assert(heights.low <= heights.high);
   blocked_.insert(std::ranges::upper_bound(blocked_, heights.low, {}, &Heights::low), heights);
 }
 
@@ -208,6 +211,7 @@ void ColumnBuilder::find_spans(Column& column) const {
 
 // Finds the longest range of heights that no triangle intrudes on.
 void ColumnBuilder::find_clear_heights(Span& span) {
+  assert(span.low <= span.high);
   heights_.clear();
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.somewhere.high > span.low && obstacle.somewhere.low < span.high)

@@ -2,6 +2,7 @@
 
 #include <DetourCrowd.h>
 
+#include <cassert>
 #include <utility>
 
 namespace levelproof {
@@ -46,6 +47,7 @@ int Crowd::enter(const Vec3& feet) {
 }
 
 std::vector<std::optional<Vec3>> Crowd::velocities(const std::vector<Member>& members, double seconds) {
+  assert(members.size() == agents_.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Member& member = members[i];
     int& agent = agents_[i];

@@ -1,5 +1,6 @@
 #include "sim/navigation/space_grid.h"
 
+#include <cassert>
 #include <deque>
 
 #include "core/large_vectors.h"
@@ -184,6 +185,7 @@ void SpaceGrid::split(std::span<const int> leaves) {
 }
 
 SpaceGrid::Pending SpaceGrid::pending_for(int cell) const {
+  assert(cells_[cell].is_leaf());
   const Square& square = cells_[cell].square;
   const double reach = body_.radius + square.half_diagonal();
   std::vector<const Triangle*> found;
@@ -226,6 +228,7 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
 }
 
 void SpaceGrid::merge_branch(Branch& branch, std::vector<Pending>& pending) {
+  assert(branch.new_cells.size() % 4 == 0);
   const auto first_cell = static_cast<int>(cells_.size());
   const auto first_span = static_cast<int>(spans_.size());
   const auto first_foothold = static_cast<int>(footholds_.size());
@@ -254,6 +257,7 @@ void SpaceGrid::merge_branch(Branch& branch, std::vector<Pending>& pending) {
 }
 
 int SpaceGrid::add_foothold(Foothold foothold) {
+  assert(foothold.feet_low <= foothold.feet_high);
   const int added = static_cast<int>(footholds_.size());
   foothold.next = std::exchange(spans_[foothold.span].first_foothold, added);
   footholds_.push_back(foothold);

@@ -1,6 +1,7 @@
 // Visits all spans that are connected to some start spans, breadth first. It ignores gravity, as a flying body would.
 #pragma once
 
+#include <cassert>
 #include <optional>
 #include <vector>
 
@@ -19,6 +20,7 @@ class SpanFlood {
 
   // Returns the next open span, and opens its neighbours.
   std::optional<int> next() {
+    assert(is_open_.size() == grid_.spans().size());  // the grid must not be split during a flood
     if (visited_ == opened_.size()) return std::nullopt;
     const int span = opened_[visited_++];
     grid_.for_each_next_span(span, [&](int beside) { open(beside); });

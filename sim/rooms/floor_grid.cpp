@@ -2,6 +2,8 @@
 
 #include <Recast.h>
 
+#include <cassert>
+
 #include "core/disjoint_sets.h"
 
 namespace levelproof {
@@ -167,6 +169,7 @@ void mark_floors(std::map<int, Island>& islands, const FloorGrid& grid, const Le
 FloorGrid scan_floors(const Level& level, const World& world, const Body& body) {
   const Voxels voxels = voxelize(level, world, body);
   const std::vector<FloorCell>& cells = voxels.grid.cells;
+  assert(voxels.below.size() == cells.size() && voxels.is_face_up.size() == cells.size());
   DisjointSets sets(static_cast<int>(cells.size()));
   for (int index = 0; index < std::ssize(cells); ++index) {
     for (const int next : cells[index].next) {
@@ -208,6 +211,7 @@ std::vector<std::vector<FloorEdge>> FloorGrid::borders(const std::function<bool(
         border.push_back({cell, cells[cell].next[side], cells[cell].centre + starts.at(side) * cell_size});
         side = (side + 1) % 4;
       } else {
+        assert(cells[cells[cell].next[side]].next[(side + 2) % 4] == cell);
         cell = cells[cell].next[side];
         side = (side + 3) % 4;
       }

@@ -4,6 +4,8 @@
 
 #include <Eigen/Dense>
 
+#include <cassert>
+
 #include "level/mesh/oriented_box.h"
 #include "level/mesh/polygon.h"
 #include "level/room_index.h"
@@ -30,6 +32,7 @@ constexpr double door_range_m = 1;
 
 // By least squares. The small ridge keeps the fit to a row of points level.
 Plane fitted_plane(const std::vector<Vec3>& points) {
+  assert(!points.empty());
   const Vec3 middle = mean_of(points);
   Eigen::Matrix2d spread = Eigen::Matrix2d::Identity() * 1e-3;
   Eigen::Vector2d rise = Eigen::Vector2d::Zero();
@@ -64,6 +67,7 @@ Plane ceiling_over(const FloorGrid& grid, const std::vector<int>& cells, const P
 
 // Where a room lies over itself, as a spiral stair does, it holds the lower floor.
 HeightMap height_map_of(const FloorGrid& grid, const std::vector<int>& cells) {
+  assert(!cells.empty());
   Box bounds;
   for (const int cell : cells) bounds.add(grid.cells[cell].centre);
   const double size = cells_per_map_cell * grid.cell_size;
@@ -207,6 +211,7 @@ class Inference {
 
   // The wider room comes first, and lies to the left.
   void add_portal(int room, int other, const Vec3& from, const Vec3& to) {
+    assert(room < other);
     if (horizontal_distance(from, to) < grid_.cell_size / 2) return;
     const Vec3 middle = lerp(from, to, 0.5);
     const double top =

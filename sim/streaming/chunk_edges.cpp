@@ -1,5 +1,7 @@
 #include "sim/streaming/chunk_edges.h"
 
+#include <cassert>
+
 #include "sim/collision/triangle.h"
 #include "sim/streaming/chunk_pieces.h"
 
@@ -33,6 +35,7 @@ void add_triangle(ChunkEdge& edge, const std::array<Vec3, 3>& corners, bool is_g
     const Vec3 cut = lerp(from, to, (inset - from.z) / (to.z - from.z));
     ends.push_back({cut.x, cut.y + inset * normal.z / normal.y, 0});
   });
+  assert(ends.size() == 2);
   const auto [from, to] = std::ranges::minmax(ends, {}, &Vec3::x);
   // A facet that only touches the border with a corner would be carried past its neighbours.
   if (to.x - from.x > 4 * inset) edge.surfaces.push_back({from, to, is_ground, nearest < -inset, faces_up});
@@ -196,6 +199,7 @@ ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
 
 std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis, SeamRule rule,
                                          double tolerance) {
+  assert(axis == 0 || axis == 1);
   const ChunkEdge& before = first.sides.at(axis + 2);
   const ChunkEdge& after = second.sides.at(axis);
   if (before.is_lined && after.is_lined) {

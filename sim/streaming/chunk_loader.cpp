@@ -1,8 +1,11 @@
 #include "sim/streaming/chunk_loader.h"
 
+#include <cassert>
+
 namespace levelproof {
 
 void ChunkLoader::want(std::vector<ChunkCost> rings) {
+  assert(done_ == 0 || !queue_.empty());
   ++wants_;
   for (const ChunkCost& chunk : rings) {
     if (wants_ == 1) keep(chunk);
@@ -37,6 +40,7 @@ std::optional<int> ChunkLoader::detail_at(const ChunkKey& square) const {
 }
 
 void ChunkLoader::keep(const ChunkCost& chunk) {
+  assert(!resident_.contains(chunk.key));
   resident_.emplace(chunk.key, Resident{chunk, wants_});
   triangles_ += chunk.triangles;
   bytes_ += chunk.bytes;

@@ -1,5 +1,7 @@
 #include "sim/streaming/chunk_stream.h"
 
+#include <cassert>
+
 #include "core/parallel.h"
 #include "sim/collision/chunk.h"
 #include "sim/streaming/chunk_pieces.h"
@@ -76,6 +78,7 @@ void ChunkStream::move_to(const ChunkKey& centre) {
 void ChunkStream::build(const std::vector<ChunkKey>& keys) {
   if (keys.empty()) return;
   std::vector<Level> levels = supply_.make(keys, threads_);
+  assert(levels.size() == keys.size());
   std::vector<StreamedChunk> chunks(keys.size());
   parallel_for(static_cast<int>(keys.size()), threads_, [&](int i) {
     ChunkEdges edges = edges_of(levels[i], supply_.size, settings_.seam_tolerance);
@@ -88,6 +91,7 @@ void ChunkStream::build(const std::vector<ChunkKey>& keys) {
 }
 
 void ChunkStream::make_world() {
+  assert(std::ssize(rings_) >= near_chunks);
   const std::span near(rings_.data(), near_chunks);
   std::erase_if(near_, [&](const auto& entry) {
     return std::ranges::find(near, entry.first, &StreamedChunk::key) == near.end();

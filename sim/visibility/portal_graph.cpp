@@ -1,5 +1,7 @@
 #include "sim/visibility/portal_graph.h"
 
+#include <cassert>
+
 #include "level/mesh/polygon.h"
 #include "level/rooms/build_graph.h"
 
@@ -77,6 +79,7 @@ void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
     rim.push_back(Plane::through(from, dot(normal, middle - from) > 0 ? -normal : normal));
   });
   for (const int cell : gate.cells) gates_of_[cell].push_back(static_cast<int>(gates_.size()));
+  assert(rims_.size() == gates_.size() + 1);
   gates_.push_back(std::move(gate));
 }
 
@@ -147,6 +150,7 @@ void PortalGraph::cells_at(const Vec3& point, std::vector<int>& cells) const {
 
 // The gate is taken as a prism, as deep as its volume.
 bool PortalGraph::passes(const Gate& gate, const Vec3& from, const Vec3& to) const {
+  assert(&gate >= gates_.data() && &gate < gates_.data() + gates_.size());
   constexpr double least_depth_m = 1e-4;
   double first = 0;
   double last = 1;

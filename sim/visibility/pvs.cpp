@@ -1,5 +1,7 @@
 #include "sim/visibility/pvs.h"
 
+#include <cassert>
+
 #include "level/mesh/polygon.h"
 
 namespace levelproof {
@@ -146,6 +148,8 @@ const VisibleSet& Pvs::cast(const Pose& pose, const Lens& lens, std::span<const 
     cull_by_frustum(planes);
     return set_;
   }
+  assert(&graph_->scene() == &scene_);
+  assert(std::ranges::is_sorted(cells_));
   ++stamp_;
   set_.meshes.clear();
   set_.actors.clear();

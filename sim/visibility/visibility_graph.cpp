@@ -1,5 +1,6 @@
 #include "sim/visibility/visibility_graph.h"
 
+#include <cassert>
 #include <numeric>
 
 #include "core/parallel.h"
@@ -55,6 +56,7 @@ int VisibilityGraph::count_of(std::span<const Word> bits) {
 
 // A breadth-first search that expands from the frontier or from the unvisited points, whichever is less work.
 Depths VisibilityGraph::depths_from(int point) const {
+  assert(point >= 0 && point < size_);
   std::vector<Word> left(words_, ~Word{0});
   if (size_ % word_bits != 0) left.back() >>= word_bits - size_ % word_bits;
   std::vector<Word> frontier(words_);
