@@ -11,7 +11,7 @@ namespace levelproof {
 // A body may sink this far into a surface before it counts as a collision. It absorbs rounding at seams.
 inline constexpr double contact_tolerance_m = 1e-5;
 
-// A sphere is a capsule whose height is twice its radius. A box fills the capsule's bounds; see upright_box.h.
+// A sphere is a capsule whose height is twice its radius. A box fills the same bounds and never turns, as in Quake.
 struct Capsule {
   double radius;  // m
   double height;  // m, from end to end
