@@ -1,3 +1,4 @@
+// Looks up a kind of level, a rule or a fault by name, or throws an InputError that suggests the nearest name.
 #pragma once
 
 #include <fmt/core.h>
@@ -8,7 +9,6 @@
 
 namespace levelproof {
 
-// Looks up a kind, a rule or a fault. Throws an InputError that suggests the nearest name.
 template <typename Item, typename NameOf>
 const Item& find_by_name(const std::vector<Item>& items, const NameOf& name_of, const std::string& name,
                          std::string_view noun) {

@@ -5,11 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
-#include "generators/city/city.h"
-#include "generators/dungeon/dungeon.h"
 #include "generators/faults/faults.h"
 #include "generators/find_by_name.h"
-#include "generators/gym/gym.h"
 #include "generators/recipes/recipe.h"
 
 namespace levelproof {
@@ -17,8 +14,8 @@ namespace {
 
 constexpr int provenance_format = 1;
 
-// Where a stage has the name of its kind, as in `platforms.count`, the one word may stand for both.
-Rules spelt_out(const Rules& rules, const Generator& generator) {
+// If a stage has the same name as its generator, `count` may be written for `platforms.count`.
+Rules with_full_names(const Rules& rules, const Generator& generator) {
   std::map<std::string, std::string> values;
   for (const auto& [name, value] : rules.values()) {
     const std::string longer = fmt::format("{}.{}", generator.kind, name);
@@ -44,11 +41,7 @@ std::string provenance_of(const GeneratorRequest& request, const std::optional<P
 }  // namespace
 
 std::vector<Generator> built_in_generators() {
-  std::vector<Generator> generators{
-      dungeon_generator(),
-      city_generator(),
-      gym_generator(),
-  };
+  std::vector<Generator> generators{dungeon_generator(), city_generator(), gym_generator()};
   for (const auto& [kind, text] : stages::built_in_recipes())
     generators.push_back(stages::recipe_generator(kind, text));
   return generators;
@@ -65,7 +58,7 @@ Generator generator_of(const std::string& kind) {
 Generated generate(const GeneratorRequest& given) {
   const Generator generator = generator_of(given.kind);
   GeneratorRequest request = given;
-  request.rules = spelt_out(given.rules, generator);
+  request.rules = with_full_names(given.rules, generator);
   if (request.chunk && !generator.has_chunks)
     throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", request.kind));
   request.rules.require_among(generator.rules);

@@ -1,4 +1,4 @@
-// What every generator has in common, and the table of them.
+// Declares the interface that all level generators share, and finds a generator by its name.
 #pragma once
 
 #include <functional>
@@ -15,18 +15,18 @@ namespace levelproof {
 
 struct RuleSpec {
   std::string name;
-  std::string usual;  // its default, in words
+  std::string usual;  // the default value, as text
   std::string meaning;
 };
 
 struct FaultSpec {
   std::string name;
-  std::string code;  // of the finding that it should raise
+  std::string code;  // of the finding that the fault should raise
   std::string meaning;
-  std::optional<double> limit{};  // of a fault that has a size: where it begins
+  std::optional<double> limit{};  // for a fault with a size: the size at which it becomes a fault
 };
 
-// The rules that a user set, as text. Each getter throws an InputError that names the rule.
+// The generator settings that a user gave, as text. A getter throws an InputError that names the rule if it is invalid.
 class Rules {
  public:
   Rules() = default;
@@ -37,7 +37,7 @@ class Rules {
   [[nodiscard]] std::optional<int> count(const std::string& name, int least, int most) const;
   [[nodiscard]] std::optional<double> share(const std::string& name) const;
   [[nodiscard]] std::optional<double> number(const std::string& name, double least, double most) const;
-  // An index into `words`.
+  // Returns an index into `words`.
   [[nodiscard]] std::optional<int> choice(const std::string& name, const std::vector<std::string>& words) const;
 
  private:
@@ -48,16 +48,16 @@ struct GeneratorRequest {
   std::string kind{};
   std::string seed{};
   Rules rules{};
-  std::string fault{};              // empty for a sound level
+  std::string fault{};              // empty for a level without a fault
   Body body{};                      // the player, for a generator that suits its level to it
-  std::optional<ChunkKey> chunk{};  // for that chunk alone, of a world that goes on
+  std::optional<ChunkKey> chunk{};  // asks for just this chunk of an endless world
 };
 
 struct PlantedFault {
   std::string kind{};
   std::string code{};
   Vec3 position{};
-  bool is_sound = false;  // it is the fault's twin
+  bool is_sound = false;  // true for the fault's twin: the same construction without the defect
   double range = 2;       // m from the position, within which the finding belongs
   std::optional<double> size{};
   double limit = 0;
@@ -76,17 +76,20 @@ struct Generator {
   std::function<Generated(const GeneratorRequest&)> run;
   bool suits_body = false;
   bool has_chunks = false;
-  std::string recipe{};  // its TOML, if it is one
+  std::string recipe{};  // the TOML text, if the generator is a recipe
 };
 
+[[nodiscard]] Generator city_generator();
+[[nodiscard]] Generator dungeon_generator();
+[[nodiscard]] Generator gym_generator();
 [[nodiscard]] std::vector<Generator> built_in_generators();
 
 // Whether the kind names a recipe of the user's own.
 [[nodiscard]] bool is_recipe_file(const std::string& kind);
-// A built-in one, or that of a recipe's file. Throws InputError.
+// Returns a built-in generator, or reads one from a recipe file. Throws InputError.
 [[nodiscard]] Generator generator_of(const std::string& kind);
 
-// The same order gives the same scene. Throws InputError.
+// The same request always gives the same scene. Throws InputError.
 [[nodiscard]] Generated generate(const GeneratorRequest& given);
 
 }  // namespace levelproof

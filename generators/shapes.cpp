@@ -4,6 +4,18 @@
 
 namespace levelproof {
 
+Box box_around(std::span<const Vec3> points) {
+  Box bounds;
+  for (const Vec3& point : points) bounds.add(point);
+  return bounds;
+}
+
+std::vector<Vec3> rectangle_at(const Vec3& centre, double length, double width, double bearing) {
+  const Vec3 along = heading_of(bearing) * (length / 2);
+  const Vec3 across = left_of(heading_of(bearing)) * (width / 2);
+  return {centre + along - across, centre + along + across, centre - along + across, centre - along - across};
+}
+
 std::vector<Vec3> regular_polygon(const Vec3& centre, double radius, int sides, double bearing) {
   std::vector<Vec3> corners;
   corners.reserve(sides);
@@ -11,7 +23,7 @@ std::vector<Vec3> regular_polygon(const Vec3& centre, double radius, int sides, 
   return corners;
 }
 
-Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing) {
+Shape lathe_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing) {
   std::vector<std::vector<Vec3>> polygons;
   polygons.reserve(rings.size());
   for (const Ring& ring : rings)
@@ -22,18 +34,13 @@ Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, 
 }
 
 Shape block_shape(const Vec3& foot, const Vec3& size, double bearing, double taper) {
-  const auto ring = [&](const Vec3& centre, double scale) {
-    const Vec3 along = heading_of(bearing) * (scale * size.x / 2);
-    const Vec3 across = left_of(heading_of(bearing)) * (scale * size.z / 2);
-    return std::vector{centre + along - across, centre + along + across, centre - along + across,
-                       centre - along - across};
-  };
   Shape shape;
-  add_solid(shape, {ring(foot, 1), ring(foot + up(size.y), taper)});
+  add_solid(shape, {rectangle_at(foot, size.x, size.z, bearing),
+                    rectangle_at(foot + up(size.y), taper * size.x, taper * size.z, bearing)});
   return shape;
 }
 
-Shape stood_at(Shape model, const Vec3& foot, double bearing, double scale) {
+Shape placed_shape(Shape model, const Vec3& foot, double bearing, double scale) {
   const Vec3 along = heading_of(bearing);
   for (Vec3& vertex : model.vertices)
     vertex = foot + (along * vertex.x + up(vertex.y) - left_of(along) * vertex.z) * scale;

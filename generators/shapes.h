@@ -1,4 +1,4 @@
-// Points and small solids that generators build from.
+// Builds the polygons and small solids that the generators assemble levels from.
 #pragma once
 
 #include <vector>
@@ -14,17 +14,19 @@ inline constexpr double full_turn = 2 * std::numbers::pi;
 inline double snapped(double value) { return std::round(value * 4096) / 4096 + 0.0; }
 inline Vec3 snapped(const Vec3& point) { return {snapped(point.x), snapped(point.y), snapped(point.z)}; }
 
-// One ring of a solid that is turned on a lathe.
+// One ring of a surface of revolution.
 struct Ring {
   double height;  // m above the foot
   double radius;  // m, to the corners
 };
 
+[[nodiscard]] Box box_around(std::span<const Vec3> points);
+[[nodiscard]] std::vector<Vec3> rectangle_at(const Vec3& centre, double length, double width, double bearing);
 [[nodiscard]] std::vector<Vec3> regular_polygon(const Vec3& centre, double radius, int sides, double bearing);
-[[nodiscard]] Shape turned_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing = 0);
+[[nodiscard]] Shape lathe_shape(const Vec3& foot, const std::vector<Ring>& rings, int sides, double bearing = 0);
 // A closed block on `foot`, whose length lies along the bearing. Its top is `taper` times as long and wide as its base.
 [[nodiscard]] Shape block_shape(const Vec3& foot, const Vec3& size, double bearing, double taper = 1);
-// A model that stands on the origin, scaled, turned to the bearing and put on `foot`.
-[[nodiscard]] Shape stood_at(Shape model, const Vec3& foot, double bearing, double scale);
+// Scales a model that stands on the origin, rotates it to the bearing and moves it to `foot`.
+[[nodiscard]] Shape placed_shape(Shape model, const Vec3& foot, double bearing, double scale);
 
 }  // namespace levelproof

@@ -7,7 +7,7 @@ namespace levelproof::city {
 namespace {
 
 constexpr double most_closed_alleys = 0.9;
-// From the corner of a building to a wall that ends on it.
+// The distance from a building's corner to an alley wall that ends on that building.
 constexpr double wall_inset_m = 0.5;
 constexpr double longest_wall_m = 14;
 
@@ -16,26 +16,26 @@ const Prefab& prefab_of(const Plan& plan, const Section& section) {
   const auto weight = [&](const Prefab& prefab) {
     return prefab.frequency * (prefab.is_industrial ? industry : 1 - industry);
   };
-  double left = 0;
-  for (const Prefab& prefab : prefabs()) left += weight(prefab);
-  left *= plan.gene(SectionGene::Kind, section);
+  double remaining = 0;
+  for (const Prefab& prefab : prefabs()) remaining += weight(prefab);
+  remaining *= plan.gene(SectionGene::Kind, section);
   for (const Prefab& prefab : prefabs()) {
-    left -= weight(prefab);
-    if (left < 0) return prefab;
+    remaining -= weight(prefab);
+    if (remaining < 0) return prefab;
   }
   return prefabs().back();
 }
 
-// Towards a street, if there is one beside it.
+// Turns the building to face a street, if there is one beside it.
 int quarter_turns_of(const Plan& plan, const Section& section) {
-  const int liked = chosen(plan.gene(SectionGene::Turn, section), 4);
+  const int preferred = chosen(plan.gene(SectionGene::Turn, section), 4);
   for (int more = 0; more < 4; ++more) {
-    const int turns = (liked + more) % 4;
+    const int turns = (preferred + more) % 4;
     const Vec3 ahead = Placement{{}, turns}.of(Vec3{0, 0, 1});
     if (plan.is_street(section.column + static_cast<int>(ahead.x), section.row + static_cast<int>(ahead.z)))
       return turns;
   }
-  return liked;
+  return preferred;
 }
 
 void raise_building(Plan& plan, Section& section) {
@@ -69,7 +69,7 @@ std::optional<Plot> wall_between(const Plan& plan, const Section& first, const S
                      std::min(from.south, to.south) - wall_inset_m};
       if (gap.depth() < wall_thickness_m || gap.width() >= shortest) continue;
       for (const double north : {gap.north, gap.south - wall_thickness_m}) {
-        // Its ends are left out of the test, for they are meant to touch.
+        // The wall's ends are left out of the test, because they are meant to touch the buildings.
         const double end = clearance_m + wall_thickness_m;
         if (!plan.is_free(first, turn_back.of(Plot{gap.west + end, north, gap.east - end, north + wall_thickness_m})))
           continue;
@@ -105,10 +105,10 @@ void close_alleys(Plan& plan) {
   DisjointSets joined(static_cast<int>(plan.pieces.size()));
   const double closed = most_closed_alleys * plan.genome.of(CityGene::ClosedAlleys);
   for (Section& section : plan.sections) {
-    for (const SectionGene way : {SectionGene::East, SectionGene::South}) {
-      const int column = section.column + (way == SectionGene::East ? 1 : 0);
-      const int row = section.row + (way == SectionGene::South ? 1 : 0);
-      if (section.building < 0 || !plan.has(column, row) || plan.gene(way, section) >= closed) continue;
+    for (const SectionGene direction : {SectionGene::East, SectionGene::South}) {
+      const int column = section.column + (direction == SectionGene::East ? 1 : 0);
+      const int row = section.row + (direction == SectionGene::South ? 1 : 0);
+      if (section.building < 0 || !plan.has(column, row) || plan.gene(direction, section) >= closed) continue;
       const Section& other = plan.at(column, row);
       if (other.building < 0 || joined.find(section.building) == joined.find(other.building)) continue;
       if (close_alley(plan, section, other)) joined.join(section.building, other.building);

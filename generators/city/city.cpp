@@ -1,5 +1,5 @@
-#include "generators/city/city.h"
-
+// The city generator grows streets, buildings and props for two teams from a genome. This file reads its rules.
+#include "generators/city/plan.h"
 #include "generators/flags/factions.h"
 
 namespace levelproof {

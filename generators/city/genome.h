@@ -1,4 +1,4 @@
-// The real numbers from which a city grows.
+// A genome is the list of real numbers that determines a city. `evolve` crosses and mutates genomes.
 #pragma once
 
 #include <cstdint>
@@ -35,13 +35,13 @@ enum class PropGene : std::uint8_t { What, Where, Count };
 inline constexpr int hill_count = 3;
 inline constexpr int props_per_section = 8;
 
-// The index that a gene chooses out of `count`.
+// Maps a gene to an index from 0 to `count` - 1.
 [[nodiscard]] inline int chosen(double gene, int count) { return static_cast<int>(gene * count); }
 
 // Each gene lies in [0, 1), and is a multiple of 1/4096, so that its text is exact.
 class Genome {
  public:
-  // For a city of `sections` each way.
+  // A random genome for a city of `sections` by `sections`.
   [[nodiscard]] static Genome drawn(int sections, Random& random);
   // Throws InputError.
   [[nodiscard]] static Genome from_text(int sections, std::string_view text);
@@ -56,14 +56,14 @@ class Genome {
   [[nodiscard]] double of(ItemGene gene, int item) const;
   [[nodiscard]] double of(SectionGene gene, int column, int row) const;
   [[nodiscard]] double of(PropGene gene, int column, int row, int prop) const;
-  // How much a line of sections wants to be a street.
+  // The score of a column or row of sections. Those that score highest become streets.
   [[nodiscard]] double of_column(int column) const;
   [[nodiscard]] double of_row(int row) const;
 
   [[nodiscard]] const std::vector<double>& genes() const { return genes_; }
-  // Those of the whole city come first. Then come the sections', row by row.
+  // The index of a section's first gene. The genes of the whole city come first, then the sections' genes, row by row.
   [[nodiscard]] int first_of_section(int column, int row) const;
-  // Takes the nearest value that a gene can have.
+  // Rounds to the nearest value that a gene can have.
   void set(int index, double value);
 
   friend bool operator==(const Genome&, const Genome&) = default;

@@ -1,4 +1,4 @@
-// The ground, in as few faces as its surfaces and slopes allow, and the wall round it.
+// Builds the city's ground mesh, with as few faces as its materials and slopes allow, and the wall around the city.
 #include "generators/city/plan.h"
 #include "level/mesh/polygon.h"
 
@@ -9,7 +9,7 @@ constexpr double border_height_m = 6;
 constexpr double border_thickness_m = 1;
 constexpr double clip_headroom_m = 3;
 
-// Each way, a section has the strip before it, and then its terrace in three bands, of which the middle is the roadway.
+// On each axis a section has four bands: the strip before it, then three of terrace, with the roadway in the middle.
 constexpr int bands_per_section = 4;
 constexpr int strip_band = 0;
 constexpr int road_band = 2;
@@ -36,9 +36,9 @@ MaterialKind surface_of(Use use) {
   return use == Use::Yard || use == Use::Base ? MaterialKind::Gravel : MaterialKind::Pavement;
 }
 
-class Ground {
+class GroundBuilder {
  public:
-  explicit Ground(const Plan& plan)
+  explicit GroundBuilder(const Plan& plan)
       : plan_(plan), lines_(lines_of(plan)), bands_(static_cast<int>(lines_.size()) - 1), is_laid_(bands_ * bands_) {}
 
   Model lay() {
@@ -68,7 +68,7 @@ class Ground {
     return is_street(std::max(after - 1, 0)) && is_street(std::min(after, plan_.count() - 1));
   }
 
-  [[nodiscard]] MaterialKind stuff_at(int x, int z) const {
+  [[nodiscard]] MaterialKind material_at(int x, int z) const {
     const int column = lines_[x].section;
     const int row = lines_[z].section;
     const bool is_in_row = z % bands_per_section == road_band;
@@ -82,12 +82,12 @@ class Ground {
     return surface_of(plan_.at(column, row).use);
   }
 
-  // The widest rectangle of the same surface that begins here, as far south as it goes.
+  // Adds the widest level rectangle of one material that begins here, extended as far south as possible.
   void lay_level(int west, int north) {
-    const MaterialKind material = stuff_at(west, north);
+    const MaterialKind material = material_at(west, north);
     const auto fits = [&](int from, int to, int z) {
       for (int x = from; x < to; ++x) {
-        if (is_laid_[z * bands_ + x] || !is_level(x, z) || stuff_at(x, z) != material) return false;
+        if (is_laid_[z * bands_ + x] || !is_level(x, z) || material_at(x, z) != material) return false;
       }
       return true;
     };
@@ -100,11 +100,11 @@ class Ground {
              std::array{corner(west, south), corner(east, south), corner(east, north), corner(west, north)});
   }
 
-  // Where four terraces meet, the face may be warped. The fold is chosen so that it is the same in a mirror.
+  // Where four terraces meet, the quad may not be planar. Its diagonal is chosen to be the same in a mirrored city.
   void lay_slope(int x, int z) {
     const std::array corners{corner(x, z + 1), corner(x + 1, z + 1), corner(x + 1, z), corner(x, z)};
     const std::size_t first = corners[0].y + corners[2].y > corners[1].y + corners[3].y ? 0 : 1;
-    Shape& shape = model_.parts[stuff_at(x, z)];
+    Shape& shape = model_.parts[material_at(x, z)];
     add_face(shape, std::array{corners[first], corners[first + 1], corners[first + 2]});
     add_face(shape, std::array{corners[first], corners[first + 2], corners[(first + 3) % 4]});
   }
@@ -127,7 +127,8 @@ Model ring_wall(double half, double bottom, double top) {
 }  // namespace
 
 void lay_ground(Plan& plan) {
-  plan.pieces.push_back({.stem = "ground", .role = Role::Ground, .model = Ground(plan).lay(), .is_numbered = false});
+  plan.pieces.push_back(
+      {.stem = "ground", .role = Role::Ground, .model = GroundBuilder(plan).lay(), .is_numbered = false});
 }
 
 // A clip above the wall keeps in even a body that gets onto the roofs.

@@ -1,4 +1,4 @@
-// What each section is used for, and how high it lies.
+// Decides what each section of the city is used for, and how high it lies.
 #include <numeric>
 
 #include "generators/city/plan.h"
@@ -6,21 +6,21 @@
 namespace levelproof::city {
 namespace {
 
-// Of the lines of sections, each way.
+// The share of the rows, and of the columns, that are streets.
 constexpr double fewest_streets = 0.12;
 constexpr double most_streets = 0.32;
-// Of the sections that are no street.
+// The share of the other sections that get a building.
 constexpr double least_built = 0.6;
 constexpr double most_built = 1;
 constexpr double dropped_streets = 0.25;
-// Between neighbours. The strip between them then slopes by 14 degrees, and by 20 in a corner.
+// The maximum height difference of neighbours. The strip between them then slopes by 14 degrees, or 20 in a corner.
 constexpr double terrace_step_m = 1;
 
-// The keenest lines, the very keenest first. No two lie side by side, and none along the border.
-std::vector<int> choose_streets(const std::vector<double>& wishes, std::size_t wanted, std::vector<int> streets) {
-  std::vector<int> lines(wishes.size() - 1);
+// Picks the lines with the highest scores, best first. No two are adjacent, and none runs along the border.
+std::vector<int> choose_streets(const std::vector<double>& scores, std::size_t wanted, std::vector<int> streets) {
+  std::vector<int> lines(scores.size() - 1);
   std::iota(lines.begin(), lines.end(), 1);
-  std::ranges::stable_sort(lines, std::greater{}, [&](int line) { return wishes[line]; });
+  std::ranges::stable_sort(lines, std::greater{}, [&](int line) { return scores[line]; });
   for (const int line : lines) {
     const auto is_beside = [&](int street) { return std::abs(street - line) <= 1; };
     if (streets.size() < wanted && std::ranges::none_of(streets, is_beside)) streets.push_back(line);
@@ -34,21 +34,21 @@ std::size_t wanted_streets(const Plan& plan) {
 }
 
 std::vector<int> street_rows(const Plan& plan) {
-  std::vector<double> wishes(plan.count() - 1);
-  for (int row = 0; row < std::ssize(wishes); ++row) wishes[row] = plan.genome.of_row(row);
-  return choose_streets(wishes, wanted_streets(plan), {});
+  std::vector<double> scores(plan.count() - 1);
+  for (int row = 0; row < std::ssize(scores); ++row) scores[row] = plan.genome.of_row(row);
+  return choose_streets(scores, wanted_streets(plan), {});
 }
 
-// In a mirrored city, only those of the west, and the axis if sections lie on it: no building could stand there.
+// A mirrored city gets only western columns, and the middle one if there is one, since no building can stand there.
 std::vector<int> street_columns(const Plan& plan) {
   const int count = plan.count();
-  std::vector<double> wishes(plan.settings.is_mirrored ? count / 2 : count - 1);
-  for (int column = 0; column < std::ssize(wishes); ++column) wishes[column] = plan.genome.of_column(column);
-  if (!plan.settings.is_mirrored) return choose_streets(wishes, wanted_streets(plan), {});
+  std::vector<double> scores(plan.settings.is_mirrored ? count / 2 : count - 1);
+  for (int column = 0; column < std::ssize(scores); ++column) scores[column] = plan.genome.of_column(column);
+  if (!plan.settings.is_mirrored) return choose_streets(scores, wanted_streets(plan), {});
   const std::size_t wanted = (wanted_streets(plan) + 1) / 2;
-  if (count % 2 == 1) return choose_streets(wishes, wanted, {count / 2});
-  if (wishes.size() > 2) wishes.pop_back();
-  return choose_streets(wishes, wanted, {});
+  if (count % 2 == 1) return choose_streets(scores, wanted, {count / 2});
+  if (scores.size() > 2) scores.pop_back();
+  return choose_streets(scores, wanted, {});
 }
 
 // Every street from west to east is whole, and so is the first across them, so all streets are connected.

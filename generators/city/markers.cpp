@@ -1,4 +1,4 @@
-// The teams' bases, spawns and goals, and the items.
+// Places the teams' bases, spawns and goals, and the items.
 #include "generators/city/plan.h"
 #include "generators/shapes.h"
 
@@ -45,7 +45,7 @@ Model base_model(MaterialKind colour) {
 
 Model flag_model(MaterialKind colour) {
   Model model{.claims = {Plot::around(0, 0, 2, 2)}};
-  model.add_shape(colour, turned_shape({}, {{-marker_height_m, 0.5}, {0, 0.06}, {2.2, 0.06}}, 4));
+  model.add_shape(colour, lathe_shape({}, {{-marker_height_m, 0.5}, {0, 0.06}, {2.2, 0.06}}, 4));
   model.add_box(colour, {-0.02, 0.06, 0.02, 1.2}, 1.4, 2.2);
   return model;
 }

@@ -1,4 +1,4 @@
-// The solids of one building, prop or marker, and the ground that it claims.
+// A Model holds the meshes of one building, prop or marker of the city, and the ground that it occupies.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,6 @@
 
 namespace levelproof::city {
 
-// Each has a material.
 enum class MaterialKind : std::uint8_t {
   Asphalt,
   Pavement,
@@ -42,7 +41,7 @@ inline constexpr double low_cover_m = 1.2;
 inline constexpr double high_wall_m = 4;
 inline constexpr double wall_thickness_m = 0.3;
 
-// A rectangle in plan. North is -z.
+// A rectangle in the XZ plane. North is -z.
 struct Plot {
   double west = 0;
   double north = 0;
@@ -83,7 +82,7 @@ struct Model {
   std::vector<Vec3> nooks{};   // places indoors for an item
 
   void add_box(MaterialKind material, const Plot& plot, double bottom, double top);
-  // The same, with another stuff on top.
+  // Adds a box with a different material on top.
   void add_block(MaterialKind sides, MaterialKind lid, const Plot& plot, double bottom, double top);
   // A roof from `eaves` to a `ridge` that may be a smaller rectangle, a line or a point. Upright faces are `gables`.
   void add_roof(MaterialKind slopes, MaterialKind gables, const Plot& eaves, const Plot& ridge, double bottom,

@@ -6,7 +6,7 @@ namespace levelproof::city {
 namespace {
 
 template <typename Test>
-bool holds_all_round(const Plan& plan, const Section& section, const Test& test) {
+bool holds_for_neighbourhood(const Plan& plan, const Section& section, const Test& test) {
   for (int row = section.row - 1; row <= section.row + 1; ++row) {
     for (int column = section.column - 1; column <= section.column + 1; ++column) {
       if (plan.has(column, row) && !test(plan.at(column, row))) return false;
@@ -40,14 +40,14 @@ bool Plan::is_free(const Section& section, const Plot& plot) const {
   const Plot wanted = plot.grown(clearance_m);
   if (std::max({-wanted.west, -wanted.north, wanted.east, wanted.south}) > settings.size / 2.0) return false;
   if (settings.is_mirrored && plot.east > -clearance_m / 2) return false;
-  return holds_all_round(*this, section, [&](const Section& other) {
+  return holds_for_neighbourhood(*this, section, [&](const Section& other) {
     return std::ranges::none_of(other.claims, [&](const Plot& claim) { return claim.overlaps(wanted); });
   });
 }
 
 bool Plan::is_level(const Section& section, const Plot& plot) const {
   constexpr double with_slopes_m = 2 * section_m - terrace_m;
-  return holds_all_round(*this, section, [&](const Section& other) {
+  return holds_for_neighbourhood(*this, section, [&](const Section& other) {
     return other.centre.y == section.centre.y ||
            !plot.overlaps(Plot::around(other.centre.x, other.centre.z, with_slopes_m, with_slopes_m));
   });

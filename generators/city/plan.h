@@ -1,4 +1,4 @@
-// A city on its way from a genome to a scene, and the stages that fill it in.
+// A Plan is the intermediate form of a city between its genome and its scene. The stages declared here fill it in.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 #include "generators/city/genome.h"
 #include "generators/city/model.h"
-#include "level/scene.h"
+#include "generators/generator.h"
 
 namespace levelproof::city {
 
@@ -24,7 +24,7 @@ struct Settings {
   double interiors = 0;  // the share of the buildings that can be entered
   int spawns = 4;        // of each team
   bool is_mirrored = false;
-  // From 0 to 1, in place of the genome's.
+  // Densities from 0 to 1 that override the genome's.
   std::optional<double> buildings{};
   std::optional<double> props{};
 
@@ -45,7 +45,7 @@ struct Section {
 
 enum class Role : std::uint8_t { Ground, Border, Building, Wall, LowProp, HighProp, Tree, Marker };
 
-// It becomes a node, whose name is `stem` and a number.
+// A piece becomes a scene node, whose name is `stem` and a number.
 struct Piece {
   std::string stem{};
   Role role = Role::Marker;
@@ -92,6 +92,7 @@ void mirror_pieces(Plan& plan);
 void lay_ground(Plan& plan);
 void close_border(Plan& plan);
 
+[[nodiscard]] Settings settings_of(const Rules& rules);  // throws InputError
 [[nodiscard]] Plan plan_of(const Settings& settings, const Genome& genome);
 [[nodiscard]] Scene scene_of(const Plan& plan);
 

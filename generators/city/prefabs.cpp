@@ -1,4 +1,4 @@
-// The figures are metres, and are the drawings of the buildings. No roof is under 5 m, so none is got onto from a prop.
+// Models the buildings. All dimensions are in metres. No roof is under 5 m, so none can be reached from a prop.
 #include "generators/city/prefabs.h"
 
 #include "generators/city/wing.h"
@@ -15,12 +15,12 @@ double height_of(const Variant& variant, int fewest_storeys, int most_storeys) {
 
 enum class Ridge : std::uint8_t { Across, FrontToBack };
 
-void add_gabled_wing(Model& model, const Wing& wing, const Variant& variant, Ridge way, double rise) {
+void add_gabled_wing(Model& model, const Wing& wing, const Variant& variant, Ridge direction, double rise) {
   add_wing(model, wing, variant.is_hollow);
   const Plot& eaves = wing.plot;
   const Vec3 middle = eaves.centre();
-  const Plot ridge = way == Ridge::Across ? Plot{eaves.west, middle.z, eaves.east, middle.z}
-                                          : Plot{middle.x, eaves.north, middle.x, eaves.south};
+  const Plot ridge = direction == Ridge::Across ? Plot{eaves.west, middle.z, eaves.east, middle.z}
+                                                : Plot{middle.x, eaves.north, middle.x, eaves.south};
   const bool is_shed = wing.facade == MaterialKind::Metal;
   model.add_roof(is_shed ? MaterialKind::Metal : MaterialKind::TiledRoof,
                  is_shed ? MaterialKind::Metal : MaterialKind::Plaster, eaves, ridge, wing.height, wing.height + rise);
@@ -151,7 +151,7 @@ Model factory(const Variant& variant) {
   }
   add_wing(model, {boiler_house, 5, MaterialKind::Concrete}, false);
   model.add_shape(MaterialKind::Rust,
-                  turned_shape(boiler_house.centre(), {{5, 1.5}, {std::lerp(18, 32, variant.tallness), 0.9}}, 8));
+                  lathe_shape(boiler_house.centre(), {{5, 1.5}, {std::lerp(18, 32, variant.tallness), 0.9}}, 8));
   return model;
 }
 

@@ -1,4 +1,4 @@
-// The twelve kinds of building.
+// Lists the twelve kinds of building that a city is made of.
 #pragma once
 
 #include <span>
@@ -18,7 +18,7 @@ struct Variant {
 struct Prefab {
   const char* name;
   bool is_industrial;
-  double frequency;  // beside the others
+  double frequency;  // relative to the other prefabs
   Model (*build)(const Variant&);
 };
 

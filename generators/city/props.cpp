@@ -1,4 +1,4 @@
-// The props, and where each belongs. The figures are metres.
+// Models the city's props and scatters them over the sections. All dimensions are in metres.
 #include <span>
 
 #include "generators/city/plan.h"
@@ -7,13 +7,13 @@
 namespace levelproof::city {
 namespace {
 
-// Of the places for a prop.
+// The share of the prop slots that are filled.
 constexpr double fewest_props = 0.3;
 constexpr double most_props = 0.95;
 // One gene says both whether there is a prop and which: the kinds repeat this often over its range.
 constexpr double kind_cycles = 16;
 
-// Each is built with its length along x.
+// Each prop is modelled with its length along x.
 struct Prop {
   const char* name;
   Role role;
@@ -48,7 +48,7 @@ Model planter_model() {
 Model tree_model() {
   Model model = block(MaterialKind::Wood, 0.6, 0.6, 3.6);
   model.claims = {Plot::around(0, 0, 2, 2)};
-  model.add_shape(MaterialKind::Leaves, turned_shape({}, {{3.2, 1.2}, {4.8, 2.5}, {7.4, 0.7}}, 6));
+  model.add_shape(MaterialKind::Leaves, lathe_shape({}, {{3.2, 1.2}, {4.8, 2.5}, {7.4, 0.7}}, 6));
   return model;
 }
 
@@ -98,7 +98,7 @@ struct Slot {
   std::span<const Prop> kinds;
 };
 
-// Four slots. The other four are the same, half a turn round the middle of the section.
+// A section has eight slots: these four, and the same four rotated by half a turn about its middle.
 using Slots = std::array<Slot, props_per_section / 2>;
 
 // The street runs along x.
@@ -123,7 +123,7 @@ Slots open_slots(std::span<const Prop> kinds) {
            {{-1, 0, 3}, {4, 0, 1}, 3, kinds}}};
 }
 
-// The slots, and how they are turned.
+// Returns the section's slots and their rotation in quarter turns.
 std::pair<Slots, int> slots_of(const Plan& plan, const Section& section) {
   const auto leads = [&](int east, int south) {
     return plan.is_street(section.column + east, section.row + south) ||

@@ -1,4 +1,4 @@
-// The nodes and materials of a plan.
+// Converts a city's plan into the nodes and materials of a scene.
 #include <fmt/core.h>
 
 #include "generators/city/plan.h"
@@ -10,27 +10,31 @@
 namespace levelproof::city {
 namespace {
 
-struct Look {
+struct Swatch {
   const char* name;
   std::array<double, 3> colour;  // linear RGB
 };
 
 // In the order of `MaterialKind`.
-constexpr std::array looks{
-    Look{"asphalt", {0.09, 0.09, 0.1}},    Look{"pavement", {0.52, 0.51, 0.48}}, Look{"grass", {0.2, 0.36, 0.12}},
-    Look{"tiles", {0.66, 0.56, 0.4}},      Look{"gravel", {0.33, 0.29, 0.24}},   Look{"brick", {0.42, 0.17, 0.11}},
-    Look{"stucco", {0.75, 0.65, 0.45}},    Look{"offices", {0.35, 0.47, 0.56}},  Look{"stone", {0.45, 0.42, 0.36}},
-    Look{"metal", {0.22, 0.3, 0.34}},      Look{"concrete", {0.3, 0.3, 0.3}},    Look{"plaster", {0.8, 0.78, 0.72}},
-    Look{"flat_roof", {0.17, 0.16, 0.17}}, Look{"tiled_roof", {0.4, 0.17, 0.1}}, Look{"wood", {0.27, 0.15, 0.06}},
-    Look{"paint", {0.75, 0.55, 0.08}},     Look{"rust", {0.5, 0.2, 0.04}},       Look{"glass", {0.45, 0.65, 0.75}},
-    Look{"hedge", {0.04, 0.15, 0.04}},     Look{"leaves", {0.07, 0.22, 0.05}},   Look{"red", {0.75, 0.04, 0.04}},
-    Look{"blue", {0.03, 0.17, 0.8}},       Look{"item", {0.95, 0.8, 0.1}},
+constexpr std::array swatches{
+    Swatch{"asphalt", {0.09, 0.09, 0.1}},    Swatch{"pavement", {0.52, 0.51, 0.48}},
+    Swatch{"grass", {0.2, 0.36, 0.12}},      Swatch{"tiles", {0.66, 0.56, 0.4}},
+    Swatch{"gravel", {0.33, 0.29, 0.24}},    Swatch{"brick", {0.42, 0.17, 0.11}},
+    Swatch{"stucco", {0.75, 0.65, 0.45}},    Swatch{"offices", {0.35, 0.47, 0.56}},
+    Swatch{"stone", {0.45, 0.42, 0.36}},     Swatch{"metal", {0.22, 0.3, 0.34}},
+    Swatch{"concrete", {0.3, 0.3, 0.3}},     Swatch{"plaster", {0.8, 0.78, 0.72}},
+    Swatch{"flat_roof", {0.17, 0.16, 0.17}}, Swatch{"tiled_roof", {0.4, 0.17, 0.1}},
+    Swatch{"wood", {0.27, 0.15, 0.06}},      Swatch{"paint", {0.75, 0.55, 0.08}},
+    Swatch{"rust", {0.5, 0.2, 0.04}},        Swatch{"glass", {0.45, 0.65, 0.75}},
+    Swatch{"hedge", {0.04, 0.15, 0.04}},     Swatch{"leaves", {0.07, 0.22, 0.05}},
+    Swatch{"red", {0.75, 0.04, 0.04}},       Swatch{"blue", {0.03, 0.17, 0.8}},
+    Swatch{"item", {0.95, 0.8, 0.1}},
 };
-static_assert(looks.size() == static_cast<std::size_t>(MaterialKind::Item) + 1);
+static_assert(swatches.size() == static_cast<std::size_t>(MaterialKind::Item) + 1);
 
 constexpr double glass_opacity = 0.35;
 
-// One storey, with one window whose sides are these shares of it.
+// A texture one storey high with one window, whose width and height are the given shares of the texture.
 Texture window_texture(double width, double height) {
   constexpr int size = 32;
   constexpr std::uint8_t wall_shade = 255;
@@ -46,7 +50,7 @@ Texture window_texture(double width, double height) {
 }
 
 void add_materials(Scene& scene) {
-  for (const auto& [name, colour] : looks)
+  for (const auto& [name, colour] : swatches)
     scene.materials.push_back({.name = name, .base_color = {colour[0], colour[1], colour[2], 1}});
   Material& glass = scene.materials[static_cast<int>(MaterialKind::Glass)];
   glass.transparent = true;
@@ -58,8 +62,8 @@ void add_materials(Scene& scene) {
   scene.textures[static_cast<int>(MaterialKind::Tiles)] = masonry_texture(4, 4, 4);
 }
 
-// The word that says what a stuff lets through. It is empty for those that stop everything.
-std::string_view word_of(MaterialKind material) {
+// The node name prefix that says what a material lets through. It is empty if the material stops everything.
+std::string_view collision_prefix_of(MaterialKind material) {
   if (material == MaterialKind::Glass) return glass_category;
   if (material == MaterialKind::Hedge) return foliage_category;
   return material == MaterialKind::Leaves ? "nocol" : "";
@@ -79,10 +83,10 @@ void add_piece(Scene& scene, const Piece& piece, const std::string& name) {
   scene.nodes.back().extras.category = category_of(piece.role);
   for (auto [material, shape] : piece.model.parts) {
     for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
-    const std::string_view word = word_of(material);
-    if (!word.empty())
-      scene.nodes.push_back({.name = fmt::format("{}_of_{}", word, name), .parent = parent, .origin = origin});
-    (word.empty() ? scene.nodes[parent] : scene.nodes.back())
+    const std::string_view prefix = collision_prefix_of(material);
+    if (!prefix.empty())
+      scene.nodes.push_back({.name = fmt::format("{}_of_{}", prefix, name), .parent = parent, .origin = origin});
+    (prefix.empty() ? scene.nodes[parent] : scene.nodes.back())
         .parts.push_back({std::move(shape), static_cast<int>(material)});
   }
 }

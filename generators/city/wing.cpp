@@ -5,7 +5,7 @@ namespace {
 
 constexpr double slab_m = 0.25;
 constexpr double door_width_m = 2;
-// Of doors and windows. No body fits between a sill and a lintel.
+// The height of the top of doors and windows. No body fits between a sill and a lintel.
 constexpr double lintel_m = 2.5;
 constexpr double pier_m = 1.2;
 constexpr double least_window_m = 1;

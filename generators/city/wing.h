@@ -1,4 +1,4 @@
-// The rectangular blocks that buildings are made of, solid or with rooms inside.
+// A wing is one of the rectangular blocks that buildings are made of. It is either solid or has rooms inside.
 #pragma once
 
 #include "generators/city/model.h"

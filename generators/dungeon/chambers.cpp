@@ -7,14 +7,14 @@ namespace {
 // Neighbouring walls turn by less than this, so every corner is wider than a right angle.
 constexpr double most_turn_rad = radians(78);
 constexpr double least_turn_rad = radians(30);
-constexpr double wall_play = 0.1;  // of the radius
+constexpr double wall_jitter = 0.1;  // of the radius
 constexpr double shortest_wall_m = 1.8;
 constexpr double shortest_gate_wall_m = 3.4;
 constexpr double gate_margin_m = 0.55;
 constexpr int most_outline_tries = 60;
 constexpr double least_ceiling_m = 4.7;
 constexpr double most_ceiling_m = 5.2;
-constexpr double most_ceiling_play_m = 0.75;
+constexpr double most_ceiling_jitter_m = 0.75;
 
 struct Side {
   double bearing;
@@ -22,8 +22,8 @@ struct Side {
   double distance = 0;
 };
 
-// A side for each gate, and as many between them as keep each turn small. They run counter-clockwise.
-std::vector<Side> sides_round(std::vector<Gate*> gates, double play, Random& random) {
+// Returns a side for each gate, and enough between them to keep each turn small, in counter-clockwise order.
+std::vector<Side> sides_around(std::vector<Gate*> gates, double irregularity, Random& random) {
   const auto bearing = [](const Gate* gate) { return std::remainder(gate->bearing, full_turn); };
   std::ranges::sort(gates, {}, bearing);
   std::vector<Side> sides;
@@ -31,9 +31,9 @@ std::vector<Side> sides_round(std::vector<Gate*> gates, double play, Random& ran
     const double first = bearing(gates[i]);
     const double gap = (i + 1 < gates.size() ? bearing(gates[i + 1]) : bearing(gates[0]) + full_turn) - first;
     int parts = static_cast<int>(std::ceil(gap / most_turn_rad));
-    if (gap / (parts + 1) > 1.4 * least_turn_rad && random.chance(play / 2)) ++parts;
+    if (gap / (parts + 1) > 1.4 * least_turn_rad && random.chance(irregularity / 2)) ++parts;
     const double turn = gap / parts;
-    const double leeway = play * std::min(most_turn_rad - turn, turn - least_turn_rad) / 2;
+    const double leeway = irregularity * std::min(most_turn_rad - turn, turn - least_turn_rad) / 2;
     sides.push_back({first, gates[i]});
     for (int part = 1; part < parts; ++part) sides.push_back({first + part * turn + random.uniform(-leeway, leeway)});
   }
@@ -64,13 +64,13 @@ bool is_well_formed(const Chamber& chamber, const std::vector<Side>& sides) {
   return true;
 }
 
-// Each try is more regular than the last, and a regular chamber always serves.
+// Each attempt is more regular than the last, and a fully regular chamber is always valid.
 void shape_outline(Chamber& chamber, const std::vector<Gate*>& gates, Random& random) {
   for (int attempt = 0; attempt <= most_outline_tries; ++attempt) {
-    const double play = 1 - static_cast<double>(attempt) / most_outline_tries;
-    std::vector<Side> sides = sides_round(gates, play, random);
+    const double irregularity = 1 - static_cast<double>(attempt) / most_outline_tries;
+    std::vector<Side> sides = sides_around(gates, irregularity, random);
     for (int i = 0; i < std::ssize(sides); ++i) {
-      sides[i].distance = chamber.radius * (1 + play * random.uniform(-wall_play, wall_play));
+      sides[i].distance = chamber.radius * (1 + irregularity * random.uniform(-wall_jitter, wall_jitter));
       if (sides[i].gate != nullptr) sides[i].gate->wall = i;
     }
     chamber.outline = corners_of(chamber, sides);
@@ -79,13 +79,13 @@ void shape_outline(Chamber& chamber, const std::vector<Gate*>& gates, Random& ra
 }
 
 void incline_ceiling(Chamber& chamber, Random& random) {
-  const double gradient = random.uniform(0.5, 1) * most_ceiling_play_m / (corner_reach * chamber.radius);
+  const double gradient = random.uniform(0.5, 1) * most_ceiling_jitter_m / (corner_reach * chamber.radius);
   const Vec3 slope = snapped(heading_of(random.uniform(0, full_turn)) * gradient);
   chamber.ceiling = Plane::through(chamber.centre + up(snapped(random.uniform(least_ceiling_m, most_ceiling_m))),
                                    normalized(slope - up(1)));
 }
 
-// As near to the line between the two chambers as its wall allows.
+// Puts the gate as near to the line between the two chambers as its wall allows.
 void place_gate(const Plan& plan, Gate& gate, const Vec3& towards, double width, Random& random) {
   const Chamber& chamber = plan.chambers[gate.chamber];
   const Vec3& from = chamber.outline[gate.wall];

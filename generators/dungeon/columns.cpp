@@ -1,10 +1,10 @@
-// Column formations, and the free ground between them.
+// Places formations of columns in the chambers, and finds free ground between them for other objects.
 #include "generators/dungeon/plan.h"
 
 namespace levelproof::dungeon {
 namespace {
 
-// The way between any two things is wide enough for every built-in body.
+// The gap between any two objects is wide enough for every built-in body.
 constexpr double aisle_m = 1.3;
 constexpr double gate_forecourt_m = 1.4;
 constexpr int tries_per_claim = 200;
@@ -19,35 +19,35 @@ std::vector<Vec3> ring(double radius, double pitch) {
 }
 
 std::vector<Vec3> colonnade(double radius, double pitch) {
-  std::vector<Vec3> spots;
+  std::vector<Vec3> positions;
   for (int i = -3; i < 3; ++i) {
-    for (const double side : {-0.38, 0.38}) spots.push_back({(i + 0.5) * pitch, 0, side * radius});
+    for (const double side : {-0.38, 0.38}) positions.push_back({(i + 0.5) * pitch, 0, side * radius});
   }
-  return spots;
+  return positions;
 }
 
 std::vector<Vec3> forest(double /*radius*/, double pitch) {
-  std::vector<Vec3> spots;
+  std::vector<Vec3> positions;
   for (int row = -3; row <= 3; ++row) {
     for (int i = -3; i <= 3; ++i)
-      spots.push_back(Vec3{i + row / 2.0, 0, row * std::numbers::sqrt3 / 2} * (1.1 * pitch));
+      positions.push_back(Vec3{i + row / 2.0, 0, row * std::numbers::sqrt3 / 2} * (1.1 * pitch));
   }
-  return spots;
+  return positions;
 }
 
 std::vector<Vec3> crescent(double radius, double pitch) {
-  std::vector<Vec3> spots = ring(radius * 1.1, pitch);
-  spots.resize(spots.size() / 2 + 1);
-  spots.push_back({0, 0, radius / 4});
-  return spots;
+  std::vector<Vec3> positions = ring(radius * 1.1, pitch);
+  positions.resize(positions.size() / 2 + 1);
+  positions.push_back({0, 0, radius / 4});
+  return positions;
 }
 
 constexpr std::array<Formation, 4> formations{ring, colonnade, forest, crescent};
 
-bool is_clear_of_fixtures(const Chamber& chamber, const Vec3& spot, double radius) {
-  return encloses(chamber.outline, spot) && distance_to_outline(chamber.outline, spot) >= radius &&
+bool is_clear_of_fixtures(const Chamber& chamber, const Vec3& position, double radius) {
+  return encloses(chamber.outline, position) && distance_to_outline(chamber.outline, position) >= radius &&
          std::ranges::all_of(chamber.taken, [&](const Sphere& other) {
-           return horizontal_distance(other.centre, spot) >= other.radius + radius;
+           return horizontal_distance(other.centre, position) >= other.radius + radius;
          });
 }
 
@@ -75,15 +75,15 @@ void raise_columns(Plan& plan, Random& random) {
 Vec3 claim_ground(Chamber& chamber, double radius, Random& random) {
   for (int attempt = 0; attempt < last_tries; ++attempt) {
     const double out = chamber.radius * std::sqrt(random.uniform(0, 1));
-    const Vec3 spot = snapped(chamber.centre + heading_of(random.uniform(0, full_turn)) * out);
+    const Vec3 position = snapped(chamber.centre + heading_of(random.uniform(0, full_turn)) * out);
     const auto is_in_the_way = [&](const Pillar& pillar) {
-      return distance(pillar.foot, spot) < pillar.radius + radius;
+      return distance(pillar.foot, position) < pillar.radius + radius;
     };
-    if (!is_clear_of_fixtures(chamber, spot, radius)) continue;
+    if (!is_clear_of_fixtures(chamber, position, radius)) continue;
     if (attempt < tries_per_claim && std::ranges::any_of(chamber.pillars, is_in_the_way)) continue;
     std::erase_if(chamber.pillars, is_in_the_way);
-    chamber.taken.push_back({spot, radius / 2});
-    return spot;
+    chamber.taken.push_back({position, radius / 2});
+    return position;
   }
   throw InputError("a room is too full; ask for fewer locks, or try another seed");
 }

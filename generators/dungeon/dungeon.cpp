@@ -1,5 +1,4 @@
-#include "generators/dungeon/dungeon.h"
-
+// The dungeon generator builds polygonal chambers on several storeys, joined by tunnels and stairs.
 #include "generators/dungeon/plan.h"
 
 namespace levelproof {
@@ -9,7 +8,7 @@ using namespace dungeon;
 
 constexpr int most_rooms = 2000;
 constexpr int most_storeys = 50;
-// Chance can hem a small layout in, or leave it too few tunnels to lock.
+// By chance, a small layout can run out of space or have too few tunnels to lock.
 constexpr int most_attempts = 20;
 
 constexpr std::array stages{lay_out, shape_chambers, raise_columns, place_progression, furnish};
@@ -35,7 +34,7 @@ Plan make_plan(const Settings& settings, Random& random) {
   for (int attempt = 1;; ++attempt) {
     Plan plan{settings};
     try {
-      // Each stage has a stream of its own, so a rule that one of them reads does not disturb the others.
+      // Each stage has its own random stream, so a rule that affects one stage does not change the others.
       for (const auto stage : stages) {
         Random own(random.next());
         stage(plan, own);

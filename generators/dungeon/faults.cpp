@@ -1,4 +1,4 @@
-// Known defects. Each leaves the rest of the dungeon as it is, so the same seed without it is its sound twin.
+// Plants known defects in a dungeon. The rest stays as it is, so the same seed without the fault is its valid twin.
 #include "core/lists.h"
 #include "generators/dungeon/plan.h"
 #include "generators/faults/planting.h"
@@ -10,7 +10,7 @@ namespace {
 constexpr double hole_ground_m = 2.2;
 constexpr double planted_prop_ground_m = 1.7;
 
-// One of the choices for which `fits` holds.
+// Picks a random index for which `fits` holds.
 template <typename Fits>
 int pick_where(int count, Random& random, std::string_view what, const Fits& fits) {
   std::vector<int> choices;
@@ -25,7 +25,7 @@ bool has_door(const Plan& plan, int tunnel) {
   return std::ranges::find(plan.doors, tunnel, &Door::tunnel) != plan.doors.end();
 }
 
-// One that is large and empty. Nothing lies under the lowest storey.
+// Picks a large, empty chamber. Holes need the lowest storey, because nothing lies under it.
 int pick_roomy_chamber(const Plan& plan, Random& random, bool on_lowest_storey) {
   std::pair<double, int> best{-infinity, 0};
   for (int index = 0; index < std::ssize(plan.chambers); ++index) {
@@ -37,7 +37,7 @@ int pick_roomy_chamber(const Plan& plan, Random& random, bool on_lowest_storey) 
   return best.second;
 }
 
-// A gate without a door that is the only way to what lies behind it.
+// Picks a gate that has no door and cannot be bypassed.
 Gate& pick_gate(Plan& plan, Random& random) {
   const int tunnel = pick_where(static_cast<int>(plan.tunnels.size()), random,
                                 "a tunnel with no door and no way round, so fewer locks or cycles",
@@ -49,7 +49,7 @@ Door& pick_door(Plan& plan, Random& random) {
   return plan.doors[pick_where(static_cast<int>(plan.doors.size()), random, "a lock", [](int) { return true; })];
 }
 
-Vec3 component_of(const Plan& plan, int tunnel) { return plan.tunnels[tunnel].gates[0].foot; }
+Vec3 first_gate_position(const Plan& plan, int tunnel) { return plan.tunnels[tunnel].gates[0].foot; }
 
 Vec3 narrow_gate(Plan& plan, Random& random) {
   Gate& gate = pick_gate(plan, random);
@@ -72,16 +72,16 @@ Vec3 misplaced_key(Plan& plan, Random& random) {
   const int behind = plan.tunnels[door.tunnel].gates[1].chamber;
   Piece& key = plan.pieces[door.key];
   key = key_piece(key.name, behind, claim_ground(plan.chambers[behind], 0.8, random));
-  return component_of(plan, door.tunnel);
+  return first_gate_position(plan, door.tunnel);
 }
 
 Vec3 missing_key(Plan& plan, Random& random) {
   const Door& door = pick_door(plan, random);
   plan.pieces.erase(plan.pieces.begin() + door.key);
-  return component_of(plan, door.tunnel);
+  return first_gate_position(plan, door.tunnel);
 }
 
-// Whether the goal and every key can do without the tunnel.
+// Whether the goal and every key can be reached without the tunnel.
 bool is_needless(const Plan& plan, int tunnel) {
   std::vector<int> shut{tunnel};
   for (const Door& door : plan.doors) shut.push_back(door.tunnel);
@@ -94,11 +94,11 @@ bool is_needless(const Plan& plan, int tunnel) {
   return has(chambers_before(plan, shut), plan.goal_chamber);
 }
 
-// The last key on the way to the goal is spent on use, and also fits a door that leads nowhere in particular.
+// Makes the last key before the goal single-use, and adds a second door for it that the player need not open.
 Vec3 wasted_key(Plan& plan, Random& random) {
-  const std::vector<int> way = tunnels_to(plan, plan.goal_chamber);
+  const std::vector<int> path = tunnels_to(plan, plan.goal_chamber);
   const auto last =
-      std::find_if(plan.doors.rbegin(), plan.doors.rend(), [&](const Door& d) { return has(way, d.tunnel); });
+      std::find_if(plan.doors.rbegin(), plan.doors.rend(), [&](const Door& d) { return has(path, d.tunnel); });
   const std::vector<int> open = last == plan.doors.rend() ? std::vector<int>{} : chambers_before(plan, {last->tunnel});
   const int tunnel = pick_where(static_cast<int>(plan.tunnels.size()), random, "a side way before a lock", [&](int i) {
     return has(open, plan.tunnels[i].gates[0].chamber) && !has_door(plan, i) && is_needless(plan, i);
@@ -106,7 +106,7 @@ Vec3 wasted_key(Plan& plan, Random& random) {
   const Door spare{last->name + "_2", tunnel, last->key};
   plan.pieces[spare.key].extras.consumable = true;
   plan.doors.push_back(spare);
-  return component_of(plan, tunnel);
+  return first_gate_position(plan, tunnel);
 }
 
 int dig(Plan& plan, double depth, Random& random) {
@@ -211,7 +211,7 @@ struct Fault {
   const char* name;
   const char* code;
   const char* meaning;
-  Vec3 (*plant)(Plan&, Random&);  // returns its place
+  Vec3 (*plant)(Plan&, Random&);  // returns the fault's position
 };
 
 constexpr std::array faults{

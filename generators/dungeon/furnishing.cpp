@@ -1,4 +1,4 @@
-// Torches, props, items and the spawns of creatures.
+// Adds torches, props, items and creature spawns to the chambers.
 #include <fmt/core.h>
 
 #include "generators/dungeon/plan.h"
@@ -26,7 +26,7 @@ struct Creature {
 constexpr std::array creatures{Creature{"bat", 2.4, 0.9}, Creature{"scorpion", 0, 0.9}, Creature{"enemy", 0, 0.9},
                                Creature{"serpent", 0, 1.4}};
 
-// On every other bare wall, and at least on one.
+// Hangs a torch on every other wall that has no gate, and on at least one.
 void hang_torches(const Plan& plan, int index, Chamber& chamber) {
   std::vector<bool> has_gate(chamber.outline.size());
   for (const int tunnel : chamber.tunnels) {
@@ -53,7 +53,7 @@ Piece sarcophagus(int chamber, const Vec3& ground, double bearing) {
 
 Piece urn(int chamber, const Vec3& ground) {
   return {fmt::format("item_urn_{}", chamber + 1), chamber, ground + up(0.4), MaterialKind::Item,
-          turned_shape(ground, {{0, 0.13}, {0.4, 0.28}, {0.6, 0.12}, {0.72, 0.17}}, 7)};
+          lathe_shape(ground, {{0, 0.13}, {0.4, 0.28}, {0.6, 0.12}, {0.72, 0.17}}, 7)};
 }
 
 }  // namespace

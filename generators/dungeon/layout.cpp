@@ -1,4 +1,4 @@
-// Grows the dungeon one chamber at a time, each off an older one.
+// Lays out the dungeon one chamber at a time, joining each new chamber to an older one by a tunnel.
 #include <fmt/core.h>
 
 #include <map>
@@ -10,7 +10,7 @@ namespace {
 
 constexpr double least_radius_m = 4.6;
 constexpr double most_radius_m = 7;
-constexpr double floor_play_m = 0.3;
+constexpr double floor_jitter_m = 0.3;
 constexpr double most_tunnel_slack_m = 4;
 constexpr double most_cycle_slack_m = 10;
 constexpr double rock_m = 0.8;  // between any two things
@@ -22,17 +22,17 @@ constexpr double bucket_m = 24;
 constexpr int usual_rooms_per_cycle = 7;
 constexpr int tries_per_cycle = 150;
 constexpr int most_tries = 4000;
-// Growing off one of the newest chambers makes long ways; growing off any makes branches.
+// Growing from one of the newest chambers makes long paths, and growing from any chamber makes branches.
 constexpr int newest_count = 3;
 constexpr double newest_chance = 0.5;
 constexpr double inward_chance = 0.6;
 
-// The plan of a chamber or a tunnel, with room to spare.
+// A capsule in the XZ plane around a chamber or a tunnel, with room to spare.
 struct Footprint {
   Vec3 from;
   Vec3 to;
   double radius;
-  std::array<int, 2> chambers;  // that it is, or joins
+  std::array<int, 2> chambers;  // the same index twice for a chamber; the two ends for a tunnel
 };
 
 class Layout {
@@ -43,7 +43,7 @@ class Layout {
     add_chamber({.radius = random_.uniform(least_radius_m, most_radius_m)});
     const int cycles = settings_.cycles.value_or((settings_.rooms + usual_rooms_per_cycle / 2) / usual_rooms_per_cycle);
     for (int room = 1; room < settings_.rooms; ++room) {
-      // They fall due early, so that there are chambers left with which to catch up.
+      // Cycles are scheduled early, so that enough chambers are left to make up for failed attempts.
       const int due = std::min(cycles, cycles * (room + 1) * 5 / (4 * settings_.rooms));
       grow(room * settings_.storeys / settings_.rooms, cycles_ < due);
     }
@@ -66,7 +66,7 @@ class Layout {
   bool try_chamber(int parent, int storey, bool needs_cycle) {
     const Chamber& old = plan_.chambers[parent];
     Chamber chamber{.radius = random_.uniform(least_radius_m, most_radius_m), .storey = storey};
-    const double floor = -storey * storey_height_m + random_.uniform(-floor_play_m, floor_play_m);
+    const double floor = -storey * storey_height_m + random_.uniform(-floor_jitter_m, floor_jitter_m);
     const double apart = storey == old.storey ? corner_reach * (old.radius + chamber.radius) + rock_m +
                                                     random_.uniform(0, most_tunnel_slack_m)
                                               : stairs_reach(old, chamber, floor);
@@ -86,7 +86,7 @@ class Layout {
     return true;
   }
 
-  // Lower storeys tend back under the first.
+  // Lower storeys tend to grow back under the first.
   double bearing_from(const Chamber& old, int storey) {
     if (storey == 0 || !random_.chance(inward_chance)) return random_.uniform(0, full_turn);
     return bearing_of(-old.centre) + random_.uniform(-full_turn, full_turn) / 8;
@@ -97,7 +97,7 @@ class Layout {
     return 1.1 * (upper.radius + lower.radius) + 2 * landing_m + (upper.centre.y - floor) / riser_m * tread_m;
   }
 
-  // To the chamber that would be added next.
+  // Returns a tunnel to the chamber that would be added next, if one fits.
   std::optional<Tunnel> tunnel_between(int from, const Chamber& to) {
     const Chamber& old = plan_.chambers[from];
     const double bearing = bearing_of(to.centre - old.centre);
@@ -115,14 +115,14 @@ class Layout {
     return is_free(footprint, old.storey) && is_free(footprint, to.storey) ? std::optional(tunnel) : std::nullopt;
   }
 
-  std::optional<Tunnel> find_loop(const Chamber& chamber, const Tunnel& way_in) {
+  std::optional<Tunnel> find_loop(const Chamber& chamber, const Tunnel& entrance) {
     const double range = corner_reach * chamber.radius + most_cycle_slack_m;
     const Footprint surroundings{chamber.centre, chamber.centre, range, {}};
     for (const int near : footprints_near(surroundings, chamber.storey)) {
       const auto [other, second] = footprints_[near].chambers;
-      if (other != second || other == way_in.gates[0].chamber || !overlap(surroundings, footprints_[near])) continue;
+      if (other != second || other == entrance.gates[0].chamber || !overlap(surroundings, footprints_[near])) continue;
       std::optional<Tunnel> loop = tunnel_between(other, chamber);
-      if (loop && !are_crowded(loop->gates[1], way_in.gates[1])) return loop;
+      if (loop && !are_crowded(loop->gates[1], entrance.gates[1])) return loop;
     }
     return std::nullopt;
   }
@@ -195,7 +195,7 @@ class Layout {
     plan_.tunnels.push_back(tunnel);
   }
 
-  // The cycle runs back from both ends to where their ways from the start part.
+  // The cycle runs back from both ends to where their paths from the start diverge.
   void add_loop(Tunnel loop) {
     loop.is_on_cycle = true;
     for (int a = loop.gates[0].chamber, b = loop.gates[1].chamber; a != b;) {

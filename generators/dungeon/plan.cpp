@@ -55,10 +55,11 @@ std::vector<int> chambers_before(const Plan& plan, const std::vector<int>& shut_
 }
 
 std::vector<int> tunnels_to(const Plan& plan, int chamber) {
-  std::vector<int> way;
-  for (; chamber > 0; chamber = plan.tunnels[way.back()].gates[0].chamber) way.push_back(plan.chambers[chamber].parent);
-  std::ranges::reverse(way);
-  return way;
+  std::vector<int> path;
+  for (; chamber > 0; chamber = plan.tunnels[path.back()].gates[0].chamber)
+    path.push_back(plan.chambers[chamber].parent);
+  std::ranges::reverse(path);
+  return path;
 }
 
 TunnelProfile profile_of(const Tunnel& tunnel) {

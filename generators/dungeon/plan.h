@@ -1,4 +1,4 @@
-// What the stages of the dungeon generator hand on. Each stage has a file of its own.
+// A Plan is the intermediate form of a dungeon, which the generator's stages fill in. Each stage has a file of its own.
 #pragma once
 
 #include <array>
@@ -38,7 +38,7 @@ struct Style {
 struct Settings {
   int rooms = 20;
   int storeys = 2;
-  std::optional<int> cycles{};  // empty: as many of the usual number as fit
+  std::optional<int> cycles{};  // if empty, the default number, or as many as fit
   std::optional<int> locks{};
   double column_density = 0.5;
   Style style{};
@@ -87,7 +87,7 @@ struct Chamber {
   std::optional<Hole> hole{};
 };
 
-// What a part is made of. Each is one material, and the category of its meshes.
+// Each kind is one material, and also the category of the meshes that use it.
 enum class MaterialKind : std::uint8_t {
   Floor,
   Wall,
@@ -143,17 +143,17 @@ void furnish(Plan& plan, Random& random);            // torches, props, items an
 
 [[nodiscard]] std::vector<FaultSpec> fault_specs();
 
-// From its foot, width and height. `skew` leans its apex aside, in half widths.
+// Sets the gate's polygon from its foot, width and height. `skew` shifts the apex sideways, in half widths.
 void shape_gate(Gate& gate, const Style& style, double skew);
-// Free ground of this radius, which is then taken. Columns make way if they must.
+// Finds a free circle of this radius and marks it as taken. Columns are removed if there is no other room.
 [[nodiscard]] Vec3 claim_ground(Chamber& chamber, double radius, Random& random);
 [[nodiscard]] Piece key_piece(const std::string& name, int chamber, const Vec3& ground);
 // The chambers that can be walked to from the first without the shut tunnels, the nearest first.
 [[nodiscard]] std::vector<int> chambers_before(const Plan& plan, const std::vector<int>& shut_tunnels);
-// From the first chamber.
+// The tunnels on the path from the first chamber to this one.
 [[nodiscard]] std::vector<int> tunnels_to(const Plan& plan, int chamber);
 
-// A tunnel's floor, by the share of the way from its first gate to its second.
+// The height profile of a tunnel's floor. A share runs from 0 at the first gate to 1 at the second.
 struct TunnelProfile {
   double first_step = 0;  // where the stairs begin and end
   double last_step = 1;

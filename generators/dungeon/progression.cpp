@@ -1,4 +1,4 @@
-// The spawn, the goal, and the doors and keys between them.
+// Places the dungeon's spawn and goal, and the doors and keys between them.
 #include <fmt/core.h>
 
 #include "generators/dungeon/plan.h"
@@ -17,30 +17,30 @@ std::string id_of(std::size_t lock) {
   return lock < key_words.size() ? std::string(word) : fmt::format("{}{}", word, lock / key_words.size() + 1);
 }
 
-// The one on the lowest storey that is the most tunnels from the start.
+// The chamber on the lowest storey that is the most tunnels away from the start.
 int farthest_chamber(const Plan& plan) {
   const std::vector<int> order = chambers_before(plan, {});
   return *std::find_if(order.rbegin(), order.rend(),
                        [&](int chamber) { return plan.chambers[chamber].storey == plan.settings.storeys - 1; });
 }
 
-// Only a tunnel on no cycle is worth a lock. Most go on the way to the goal, and the rest on side branches. An older
-// tunnel never lies behind a newer one, so their own order is one in which they can be opened.
+// Only a tunnel that is on no cycle is worth locking. Most locks go on the path to the goal, and the rest on side
+// branches. An older tunnel never lies behind a newer one, so they can be opened in index order.
 std::vector<int> tunnels_to_lock(const Plan& plan, Random& random) {
-  std::vector<int> on_way = tunnels_to(plan, plan.goal_chamber);
+  std::vector<int> on_path = tunnels_to(plan, plan.goal_chamber);
   std::vector<int> aside;
   for (int tunnel = 0; tunnel < std::ssize(plan.tunnels); ++tunnel) {
-    if (!plan.tunnels[tunnel].is_on_cycle && !std::ranges::binary_search(on_way, tunnel)) aside.push_back(tunnel);
+    if (!plan.tunnels[tunnel].is_on_cycle && !std::ranges::binary_search(on_path, tunnel)) aside.push_back(tunnel);
   }
-  std::erase_if(on_way, [&](int tunnel) { return plan.tunnels[tunnel].is_on_cycle; });
-  const int possible = static_cast<int>(on_way.size() + aside.size());
+  std::erase_if(on_path, [&](int tunnel) { return plan.tunnels[tunnel].is_on_cycle; });
+  const int possible = static_cast<int>(on_path.size() + aside.size());
   const int locks = plan.settings.locks.value_or(std::min(usual_locks, possible));
   if (locks > possible)
     throw InputError(fmt::format("only {} of {} locks fit; ask for fewer locks or cycles", possible, locks));
-  random.shuffle(on_way);
+  random.shuffle(on_path);
   random.shuffle(aside);
-  const auto main_locks = std::min<std::ptrdiff_t>(std::ssize(on_way), locks - locks / 3);
-  std::vector<int> chosen = std::move(on_way);
+  const auto main_locks = std::min<std::ptrdiff_t>(std::ssize(on_path), locks - locks / 3);
+  std::vector<int> chosen = std::move(on_path);
   chosen.insert(chosen.begin() + main_locks, aside.begin(), aside.end());
   chosen.resize(locks);
   std::ranges::sort(chosen);
@@ -80,8 +80,8 @@ void add_locks(Plan& plan, Random& random) {
 // A key that hovers over a low stand.
 Piece key_piece(const std::string& name, int chamber, const Vec3& ground) {
   const Vec3 at = ground + up(key_height_m);
-  Shape shape = turned_shape(ground, {{0, 0.3}, {0.12, 0.12}, {0.5, 0.09}, {0.6, 0.22}}, 6);
-  append(shape, turned_shape(at, {{-0.22, 0.02}, {0.1, 0.02}, {0.14, 0.08}, {0.22, 0.08}, {0.26, 0.02}}, 6));
+  Shape shape = lathe_shape(ground, {{0, 0.3}, {0.12, 0.12}, {0.5, 0.09}, {0.6, 0.22}}, 6);
+  append(shape, lathe_shape(at, {{-0.22, 0.02}, {0.1, 0.02}, {0.14, 0.08}, {0.22, 0.08}, {0.26, 0.02}}, 6));
   for (const double tooth : {-0.2, -0.11})
     append(shape, block_shape(at + Vec3{0.06, tooth, 0}, {0.1, 0.045, 0.025}, 0));
   return {name, chamber, at, MaterialKind::Key, shape};
@@ -91,8 +91,8 @@ void place_progression(Plan& plan, Random& random) {
   plan.goal_chamber = farthest_chamber(plan);
   plan.pieces.push_back({"spawn", 0, claim_ground(plan.chambers[0], marker_ground_m, random)});
   const Vec3 ground = claim_ground(plan.chambers[plan.goal_chamber], 1.5 * marker_ground_m, random);
-  Shape shrine = turned_shape(ground, {{0, 0.6}, {0.2, 0.55}, {0.25, 0.3}, {0.9, 0.22}, {1, 0.4}}, 8);
-  append(shrine, turned_shape(ground, {{1, 0.02}, {1.4, 0.25}, {1.9, 0.01}}, 4));
+  Shape shrine = lathe_shape(ground, {{0, 0.6}, {0.2, 0.55}, {0.25, 0.3}, {0.9, 0.22}, {1, 0.4}}, 8);
+  append(shrine, lathe_shape(ground, {{1, 0.02}, {1.4, 0.25}, {1.9, 0.01}}, 4));
   plan.pieces.push_back({"goal", plan.goal_chamber, ground + up(1), MaterialKind::Goal, shrine});
   add_locks(plan, random);
 }

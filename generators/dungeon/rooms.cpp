@@ -1,4 +1,4 @@
-// The room graph of a plan.
+// Derives the graph of rooms and portals from a dungeon's plan.
 #include "generators/dungeon/plan.h"
 #include "level/mesh/polygon.h"
 #include "level/rooms/build_graph.h"
@@ -52,8 +52,7 @@ double height_in(const Room& room, const Vec3& point) {
 
 // A square that the outline cuts has the height of the nearest floor.
 void map_heights(Room& room, double cell_size, const std::optional<Hole>& hole) {
-  Box bounds;
-  for (const Vec3& corner : room.outline) bounds.add(corner);
+  const Box bounds = box_around(room.outline);
   HeightMap& map = room.height_map;
   map = {bounds.min, cell_size, static_cast<int>(std::ceil(bounds.size().x / cell_size))};
   const Vec3 middle = mean_of(room.outline);
@@ -81,7 +80,7 @@ Room room_of(const Chamber& chamber, int index) {
   return room;
 }
 
-// Its ceiling is the lowest plane, level from side to side, that has all of the vault beneath it.
+// A tunnel's ceiling is the lowest plane, level from side to side, that lies above the whole vault.
 Room room_of(const Plan& plan, int index) {
   const Tunnel& tunnel = plan.tunnels[index];
   const TunnelProfile profile = profile_of(tunnel);

@@ -1,4 +1,4 @@
-// The meshes, materials and lights of a plan. Every surface faces the open air.
+// Builds the meshes, materials and lights of a dungeon from its plan. Every surface faces the open space.
 #include <fmt/core.h>
 
 #include "generators/dungeon/masonry.h"
@@ -21,14 +21,14 @@ constexpr double torch_range_m = 11;
 constexpr double torch_intensity_cd = 15;
 constexpr double passage_torch_spacing_m = 9;
 
-using Chain = std::vector<Vec3>;
+using Polyline = std::vector<Vec3>;
 
-Chain closed(Chain ring) {
+Polyline closed(Polyline ring) {
   ring.push_back(ring.front());
   return ring;
 }
 
-Chain moved(Chain points, const Vec3& offset) {
+Polyline moved(Polyline points, const Vec3& offset) {
   for (Vec3& point : points) point += offset;
   return points;
 }
@@ -60,11 +60,11 @@ void add_materials(Scene& scene, const Style& style) {
 }
 
 // The gate's outline, moved outwards by the width of its frame.
-Chain outer_frame(const Gate& gate) {
+Polyline outer_frame(const Gate& gate) {
   const Vec3 normal = heading_of(gate.bearing);
-  const Chain& inner = gate.polygon;
+  const Polyline& inner = gate.polygon;
   const auto outwards = [&](std::size_t side) { return normalized(cross(inner[side + 1] - inner[side], normal)); };
-  Chain outer;
+  Polyline outer;
   for (std::size_t i = 0; i < inner.size(); ++i) {
     const Vec3 before = outwards(i == 0 ? 0 : i - 1);
     const Vec3 after = outwards(std::min(i, inner.size() - 2));
@@ -75,7 +75,7 @@ Chain outer_frame(const Gate& gate) {
 
 Shape frame_of(const Gate& gate) {
   const Vec3 inwards = heading_of(gate.bearing) * -frame_depth_m;
-  const Chain outer = outer_frame(gate);
+  const Polyline outer = outer_frame(gate);
   Shape shape;
   add_strip(shape, gate.polygon, moved(gate.polygon, inwards));
   add_strip(shape, moved(gate.polygon, inwards), moved(outer, inwards));
@@ -83,13 +83,13 @@ Shape frame_of(const Gate& gate) {
   return shape;
 }
 
-// Its foot is too steep to stand on, and its capital reaches into the inclined ceiling.
+// A column's foot is too steep to stand on, and its capital reaches into the inclined ceiling.
 Shape column_of(const Pillar& pillar, int sides) {
   const double base = pillar.radius;
   const double shaft = 0.72 * base;
-  return turned_shape(pillar.foot,
-                      {{0, base}, {0.45, shaft}, {pillar.height - 0.6, 0.85 * shaft}, {pillar.height + 0.08, base}},
-                      sides);
+  return lathe_shape(pillar.foot,
+                     {{0, base}, {0.45, shaft}, {pillar.height - 0.6, 0.85 * shaft}, {pillar.height + 0.08, base}},
+                     sides);
 }
 
 class SceneMaker {
@@ -124,7 +124,7 @@ class SceneMaker {
     node.parts.push_back({std::move(shape), static_cast<int>(material)});
   }
 
-  // A name that began with the room's would declare a volume.
+  // The room's name comes last, because a node whose name began with it would be read as a room volume.
   void add_surface(const Vec3& origin, MaterialKind material, Shape shape) {
     add(fmt::format("{}_of_{}", name_of(material), room_), origin, material, std::move(shape));
   }
@@ -132,10 +132,10 @@ class SceneMaker {
   void add_chamber(int index) {
     const Chamber& chamber = plan_.chambers[index];
     room_ = chamber_name(index);
-    Chain top = chamber.outline;
+    Polyline top = chamber.outline;
     for (Vec3& corner : top) corner.y = chamber.ceiling.height_at(corner);
     Shape ceiling;
-    add_face(ceiling, Chain(top.rbegin(), top.rend()));
+    add_face(ceiling, Polyline(top.rbegin(), top.rend()));
     add_surface(chamber.centre, MaterialKind::Floor, floor_of(index));
     add_surface(chamber.centre, MaterialKind::Wall, walls_of(index, top));
     add_surface(chamber.centre, MaterialKind::Ceiling, ceiling);
@@ -158,7 +158,7 @@ class SceneMaker {
   // A fan or a ring, with a vertex at each jamb, so that it shares every edge with its neighbours.
   [[nodiscard]] Shape floor_of(int index) const {
     const Chamber& chamber = plan_.chambers[index];
-    Chain rim;
+    Polyline rim;
     for (std::size_t wall = 0; wall < chamber.outline.size(); ++wall) {
       rim.push_back(chamber.outline[wall]);
       if (const Gate* gate = gate_in(index, wall)) rim.insert(rim.end(), {gate->polygon.back(), gate->polygon.front()});
@@ -170,12 +170,12 @@ class SceneMaker {
       });
       return shape;
     }
-    Chain brink = rim;
+    Polyline brink = rim;
     for (Vec3& corner : brink)
       corner = chamber.hole->centre + (corner - chamber.centre) * (hole_radius_m / chamber.radius);
     add_strip(shape, closed(rim), closed(brink));
     if (!std::isfinite(chamber.hole->depth)) return shape;
-    const Chain bottom = moved(brink, up(-chamber.hole->depth));
+    const Polyline bottom = moved(brink, up(-chamber.hole->depth));
     add_strip(shape, closed(brink), closed(bottom));
     for_each_side(bottom, [&](const Vec3& from, const Vec3& to) {
       add_face(shape, std::array{from, to, chamber.hole->centre - up(chamber.hole->depth)});
@@ -183,12 +183,12 @@ class SceneMaker {
     return shape;
   }
 
-  [[nodiscard]] Shape walls_of(int index, const Chain& top) const {
-    const Chain& outline = plan_.chambers[index].outline;
+  [[nodiscard]] Shape walls_of(int index, const Polyline& top) const {
+    const Polyline& outline = plan_.chambers[index].outline;
     Shape shape;
     for (std::size_t wall = 0; wall < outline.size(); ++wall) {
       const std::size_t next = (wall + 1) % outline.size();
-      Chain corners{outline[next]};
+      Polyline corners{outline[next]};
       if (const Gate* gate = gate_in(index, wall))
         corners.insert(corners.end(), gate->polygon.begin(), gate->polygon.end());
       corners.insert(corners.end(), {outline[wall], top[wall], top[next]});
@@ -201,7 +201,7 @@ class SceneMaker {
     const Tunnel& tunnel = plan_.tunnels[index];
     const TunnelProfile profile = profile_of(tunnel);
     room_ = tunnel_name(plan_, index);
-    std::vector<Chain> sections{section_of(tunnel, 0, profile.top), section_of(tunnel, 1, profile.bottom)};
+    std::vector<Polyline> sections{section_of(tunnel, 0, profile.top), section_of(tunnel, 1, profile.bottom)};
     if (tunnel.is_stairs) {
       // The walls reach down to the steps' inner corners.
       sections.insert(sections.begin() + 1, {section_of(tunnel, profile.first_step, profile.top),
@@ -232,11 +232,11 @@ class SceneMaker {
 
   [[nodiscard]] static Shape steps_of(const Tunnel& tunnel) {
     const TunnelProfile profile = profile_of(tunnel);
-    Chain left;
-    Chain right;
+    Polyline left;
+    Polyline right;
     for (int step = 0; step <= profile.steps; ++step) {
       for (const int level : {step - 1, step}) {
-        const Chain section = section_of(tunnel, profile.step_share(step), profile.step_height(level));
+        const Polyline section = section_of(tunnel, profile.step_share(step), profile.step_height(level));
         left.push_back(section.front());
         right.push_back(section.back());
       }
@@ -256,7 +256,7 @@ class SceneMaker {
     for (int i = 0; i < count; ++i) {
       const double share = (i + 0.5) / count;
       const double descent = (share - profile.first_step) / (profile.last_step - profile.first_step);
-      const Chain section =
+      const Polyline section =
           section_of(tunnel, share, std::lerp(profile.top, profile.bottom, std::clamp(descent, 0.0, 1.0)));
       add_torch({section[1] - up(0.1), facing});
     }
@@ -266,11 +266,11 @@ class SceneMaker {
   void add_torch(const Torch& torch) {
     const std::string name = fmt::format("torch_{}", scene_.lights.size() + 1);
     const Vec3 bowl = torch.position + torch.facing * 0.24;
-    Shape holder = turned_shape(bowl, {{-0.25, 0.02}, {0.1, 0.045}, {0.22, 0.12}}, 5);
+    Shape holder = lathe_shape(bowl, {{-0.25, 0.02}, {0.1, 0.045}, {0.22, 0.12}}, 5);
     append(holder, block_shape(torch.position + torch.facing * 0.08, {0.36, 0.05, 0.05}, bearing_of(torch.facing)));
     add("nocol_" + name, torch.position, MaterialKind::Torch, holder);
     add("nocol_flame_of_" + name, bowl, MaterialKind::Flame,
-        turned_shape(bowl, {{0.21, 0.04}, {0.31, 0.085}, {0.52, 0.005}}, 5));
+        lathe_shape(bowl, {{0.21, 0.04}, {0.31, 0.085}, {0.52, 0.005}}, 5));
     scene_.lights.push_back({.name = name,
                              .position = snapped(bowl + torch.facing * 0.25 + up(0.4)),
                              .direction = {0, 0, -1},
@@ -284,7 +284,7 @@ class SceneMaker {
     const Gate& gate = tunnel.gates[0];
     const double length = horizontal_distance(gate.foot, tunnel.gates[1].foot);
     const auto face_at = [&](double setback) {
-      Chain face = section_of(tunnel, setback / length, gate.foot.y);
+      Polyline face = section_of(tunnel, setback / length, gate.foot.y);
       const Vec3 middle = mean_of(face);
       for (Vec3& corner : face) corner = lerp(middle, corner, door_overlap);
       return face;

@@ -1,4 +1,4 @@
-// A hut with a target at its back, and one obstacle on the way there. Its walls and roof leave no way round.
+// Plants faults of reachability. Each is a hut with a target at its back and one obstacle that cannot be bypassed.
 #include "generators/faults/faults.h"
 #include "level/jump.h"
 #include "level/mesh/polygon.h"
@@ -18,20 +18,20 @@ constexpr double widest_gap_m = 6;
 constexpr double hut_headroom_m = 2;
 constexpr double low_door_m = 1.9;
 constexpr double hall_m = 1;
-// The `marginal` warning is for what the player passes by less than this.
+// The `marginal` warning is raised where the player passes with less clearance than this.
 constexpr double comfort_m = 0.03;
-// Creatures touch what is further off than the player does, and start further out.
+// Creatures have a longer reach than the player, and start further out.
 constexpr double creature_porch_m = 1.5;
 constexpr double creature_hut_m = 2.4;
 
 Box build_hut(Planting& planting, double porch, double length, double height) {
   const Box inside = centred(porch, porch + length, height, hut_width_m);
-  planting.claim_plinth(extent_round(inside));
+  planting.claim_plinth(extent_around(inside));
   planting.add_hut(inside);
   return inside;
 }
 
-// For an obstacle that is jumped at. Its low door keeps out a jump from higher ground.
+// A hut for an obstacle that must be jumped. Its low door prevents a jump in from higher ground.
 Box build_tall_hut(Planting& planting, double length, double height) {
   const Box inside = build_hut(planting, porch_m, hall_m + length + out_of_reach_m + behind_item_m, height);
   planting.add_front(inside, centred(inside.min.x, inside.min.x + wall_m, low_door_m, hut_width_m));
@@ -42,7 +42,7 @@ void put_item(Planting& planting, const Box& inside, double floor, const std::st
   planting.mark(name, {inside.max.x - behind_item_m, floor + item_height_m, 0});
 }
 
-// Of any thickness, and anywhere across the front.
+// The gate gets a random thickness and a random position across the front.
 void add_gate(Planting& planting, const Box& inside, double width, double height, double sill = 0) {
   const double thickness = planting.random.uniform(0.03, 0.3);
   const double left = planting.random.uniform(inside.min.z, inside.max.z - width);

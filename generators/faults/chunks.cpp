@@ -1,4 +1,4 @@
-// Faults of a world that goes on in chunks. They change how its chunks are made, so a file does not hold them.
+// Plants faults in an endless, streamed world. They change how its chunks are made, so they cannot be saved in a file.
 #include <atomic>
 
 #include "generators/faults/faults.h"
@@ -30,7 +30,7 @@ void change_chunks(Planting& planting, const ChunkChange& change) {
   planting.range = infinity;
 }
 
-// The highest of the solid vertices that are nearest in plan.
+// The highest of the solid vertices that are horizontally nearest to the point.
 Vec3 ground_near(const Level& chunk, const Vec3& point) {
   Vec3 nearest{infinity, 0, 0};
   for (const Mesh& mesh : chunk.meshes) {
@@ -47,7 +47,7 @@ void add_statue(Level& chunk, int triangles) {
       {.name = "statue", .shape = statue_shape(ground_near(chunk, prop_place), triangles), .surface = foliage});
 }
 
-// One of the chunks next to the first.
+// Raises one of the chunks next to the first.
 void raised_chunk(Planting& planting) {
   const ChunkKey raised{planting.random.chance(0.5) ? 1 : -1, planting.random.below(3) - 1};
   change_chunks(planting, [raised, rise = planting.size](Level& chunk, const ChunkKey& key) {
@@ -68,7 +68,7 @@ void unseeded_chunks(Planting& planting) {
   });
 }
 
-// What is drawn lies above what is solid.
+// Lifts the drawn ground above its collider.
 void sunken_collider(Planting& planting) {
   change_chunks(planting, [rise = planting.size](Level& chunk, const ChunkKey&) {
     for (std::size_t i = chunk.meshes.size(); i-- > 0;) {
@@ -99,7 +99,7 @@ void hollow_chunks(Planting& planting) {
   });
 }
 
-// 61 chunks are held, and a triangle takes at least 12 bytes.
+// The device's memory is exceeded, because 61 chunks are resident and a triangle takes at least 12 bytes.
 void heavy_chunks(Planting& planting) {
   const int triangles = planting.is_sound ? plain_statue_triangles : 24'000 + planting.random.below(6000);
   change_chunks(planting, [triangles](Level& chunk, const ChunkKey&) { add_statue(chunk, triangles); });

@@ -8,10 +8,10 @@
 namespace levelproof::faults {
 namespace {
 
-// A size that is left to chance differs from the limit by at least this share of it.
+// A random size differs from the limit by at least this share of the limit.
 constexpr double least_margin = 0.02;
 
-struct FaultRequest {
+struct FaultChoice {
   std::string name;
   bool is_twin = false;
   std::optional<double> size{};
@@ -24,34 +24,34 @@ std::vector<CommonFault> common_faults() {
   return all;
 }
 
-FaultRequest request_of(const std::string& text) {
+FaultChoice parse_fault(const std::string& text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string::npos) return {text};
   const std::string rest = text.substr(colon + 1);
-  FaultRequest request{text.substr(0, colon), rest == "twin", parse_number(rest)};
-  if (!request.is_twin && !request.size)
+  FaultChoice choice{text.substr(0, colon), rest == "twin", parse_number(rest)};
+  if (!choice.is_twin && !choice.size)
     throw InputError(fmt::format("--fault {}: expected NAME, NAME:twin or NAME:SIZE, such as narrow-gate:0.55", text));
-  return request;
+  return choice;
 }
 
-double size_of(const SizeRange& sizes, const FaultRequest& request, Random& random) {
-  const double far = request.is_twin ? sizes.easiest : sizes.worst;
+double size_of(const SizeRange& sizes, const FaultChoice& choice, Random& random) {
+  const double far = choice.is_twin ? sizes.easiest : sizes.worst;
   const double near = sizes.limit * (far > sizes.limit ? 1 + least_margin : 1 - least_margin);
   const double drawn = random.uniform(near, far);
   const double least = std::min(sizes.worst, sizes.easiest);
   const double most = std::max(sizes.worst, sizes.easiest);
-  if (request.size && !(*request.size >= least && *request.size <= most)) {
+  if (choice.size && !(*choice.size >= least && *choice.size <= most)) {
     throw InputError(
-        fmt::format("the size of {} must be from {} to {}", request.name, format_number(least), format_number(most)));
+        fmt::format("the size of {} must be from {} to {}", choice.name, format_number(least), format_number(most)));
   }
-  return request.size.value_or(drawn);
+  return choice.size.value_or(drawn);
 }
 
-PlantedFault plant(const CommonFault& fault, const FaultRequest& request, const std::string& seed, Scene& scene) {
-  Random random = Random::from_text(seed, request.name);
-  PlantedFault planted{fault.spec.name, fault.spec.code, {}, request.is_twin};
+PlantedFault plant(const CommonFault& fault, const FaultChoice& choice, const std::string& seed, Scene& scene) {
+  Random random = Random::from_text(seed, choice.name);
+  PlantedFault planted{fault.spec.name, fault.spec.code, {}, choice.is_twin};
   if (fault.sizes) {
-    planted.size = size_of(*fault.sizes, request, random);
+    planted.size = size_of(*fault.sizes, choice, random);
     planted.limit = fault.sizes->limit;
     planted.is_sound = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) >= 0;
   }
@@ -62,12 +62,12 @@ PlantedFault plant(const CommonFault& fault, const FaultRequest& request, const 
   return planted;
 }
 
-Generated with_own_fault(const Generator& generator, GeneratorRequest order, const FaultRequest& request) {
-  order.fault = request.name;
-  Generated made = generator.run(order);
-  if (!request.is_twin) return made;
-  order.fault.clear();
-  made.scene = generator.run(order).scene;
+Generated with_own_fault(const Generator& generator, GeneratorRequest request, const FaultChoice& choice) {
+  request.fault = choice.name;
+  Generated made = generator.run(request);
+  if (!choice.is_twin) return made;
+  request.fault.clear();
+  made.scene = generator.run(request).scene;
   made.fault.value().is_sound = true;
   return made;
 }
@@ -83,20 +83,20 @@ std::vector<FaultSpec> common_fault_specs() {
   return specs;
 }
 
-Generated generate_with_fault(const Generator& generator, const GeneratorRequest& order) {
-  const FaultRequest request = request_of(order.fault);
-  if (order.chunk) throw InputError("a fault cannot be planted in a single chunk");
-  const bool is_own = std::ranges::find(generator.faults, request.name, &FaultSpec::name) != generator.faults.end();
-  if (is_own && !request.size) return with_own_fault(generator, order, request);
+Generated generate_with_fault(const Generator& generator, const GeneratorRequest& request) {
+  const FaultChoice choice = parse_fault(request.fault);
+  if (request.chunk) throw InputError("a fault cannot be planted in a single chunk");
+  const bool is_own = std::ranges::find(generator.faults, choice.name, &FaultSpec::name) != generator.faults.end();
+  if (is_own && !choice.size) return with_own_fault(generator, request, choice);
 
   const std::vector<CommonFault> all = common_faults();
   const CommonFault& fault = find_by_name(
-      all, [](const CommonFault& one) { return one.spec.name; }, request.name, "fault");
-  if (request.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", request.name));
-  GeneratorRequest sound = order;
-  sound.fault.clear();
-  Generated made = generator.run(sound);
-  made.fault = plant(fault, request, order.seed, made.scene);
+      all, [](const CommonFault& one) { return one.spec.name; }, choice.name, "fault");
+  if (choice.size && !fault.sizes) throw InputError(fmt::format("{} has no size to set", choice.name));
+  GeneratorRequest faultless = request;
+  faultless.fault.clear();
+  Generated made = generator.run(faultless);
+  made.fault = plant(fault, choice, request.seed, made.scene);
   return made;
 }
 

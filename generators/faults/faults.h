@@ -1,4 +1,4 @@
-// Known defects that can be built into any generated level, each with a sound twin.
+// Plants known defects in any generated level, to test the checks. Each has a twin: the same construction, but valid.
 #pragma once
 
 #include "generators/faults/planting.h"
@@ -19,7 +19,7 @@ struct CommonFault {
   std::optional<SizeRange> sizes{};
 };
 
-// Each has a file of its own.
+// Each group has a file of its own.
 [[nodiscard]] std::vector<CommonFault> barrier_faults();
 [[nodiscard]] std::vector<CommonFault> lock_faults();
 [[nodiscard]] std::vector<CommonFault> hazard_faults();
@@ -29,8 +29,8 @@ struct CommonFault {
 
 [[nodiscard]] std::vector<FaultSpec> common_fault_specs();
 
-// Runs the generator, and plants the order's fault: NAME, NAME:twin or NAME:SIZE. A generator's own fault of that
-// name comes first, and its twin is the level without it. Throws InputError.
-[[nodiscard]] Generated generate_with_fault(const Generator& generator, const GeneratorRequest& order);
+// Runs the generator and plants the requested fault: NAME, NAME:twin or NAME:SIZE. A generator's own fault of that name
+// takes precedence, and its twin is the level without it. Throws InputError.
+[[nodiscard]] Generated generate_with_fault(const Generator& generator, const GeneratorRequest& request);
 
 }  // namespace levelproof::faults

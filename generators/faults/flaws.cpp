@@ -1,4 +1,4 @@
-// What the player sees or bumps into.
+// Plants faults of geometry that the player would see or bump into, such as z-fighting and invisible walls.
 #include "generators/faults/faults.h"
 #include "generators/shapes.h"
 #include "level/mesh/polygon.h"
@@ -8,7 +8,7 @@ namespace {
 
 constexpr double highest_float_m = 0.9;
 
-// A plinth with a rim round a block of some size, which it returns.
+// Picks a random size for a block, claims a slightly larger plinth for it, and returns the block.
 Box claim_for_block(Planting& planting, double least_height, double most_height) {
   constexpr double rim_m = 0.2;
   const Vec3 size{planting.random.uniform(0.6, 1.3), planting.random.uniform(least_height, most_height),
@@ -43,7 +43,7 @@ void module_overlap(Planting& planting) {
   const double side = planting.random.uniform(1.5, 2);
   const double shift = planting.random.uniform(0.1, 0.4);
   planting.claim({2 * side, 0, side});
-  const Box first{{0, -planting.clearing.relief, -side / 2}, {side, 0, side / 2}};
+  const Box first{{0, -planting.free_ground.relief, -side / 2}, {side, 0, side / 2}};
   const Vec3 apart{planting.is_sound ? side : shift, 0, 0};
   planting.add_block("first_floor", first);
   planting.add_block("second_floor", {first.min + apart, first.max + apart});
@@ -65,7 +65,7 @@ void back_face(Planting& planting) {
 // In the fault the hut is filled up to its door.
 void door_to_nowhere(Planting& planting) {
   const Box inside = centred(porch_m, porch_m + 1.3, hut_height_m, 1.1);
-  planting.claim_plinth(extent_round(inside));
+  planting.claim_plinth(extent_around(inside));
   planting.add_hut(inside);
   const double back_of_door = inside.min.x + 0.1;
   const double wall = back_of_door + planting.random.uniform(0, 0.4);

@@ -10,14 +10,14 @@
 namespace levelproof::faults {
 namespace {
 
-constexpr double pace_m = 0.5;
+constexpr double fill_step_m = 0.5;
 // Neighbouring squares of this size overlap by half, and hold the default player with room to spare.
-constexpr double square_m = 2 * pace_m;
+constexpr double square_m = 2 * fill_step_m;
 constexpr double headroom_m = 2;
 constexpr double most_relief_m = 0.6;
 constexpr double most_kerb_m = 0.25;
 constexpr double least_ground_normal_y = 0.82;
-constexpr double way_round_m = 0.8;
+constexpr double walkway_m = 0.8;
 // A marker may hang this far over its floor.
 constexpr double most_marker_height_m = 1.5;
 constexpr std::size_t most_squares_from_a_start = 4000;
@@ -31,28 +31,16 @@ using Bucket = std::pair<long, long>;
 struct Face {
   Corners corners;
   Box bounds;
-  bool is_solid;  // and fixed
+  bool is_solid;  // stops bodies and is not a door
 };
 
-// What lies in and over an outline.
+// The ground and the ceiling within an outline.
 struct HeightSample {
   double lowest = infinity;  // of the ground
   double highest = -infinity;
   double ceiling = infinity;
   double ground_area = 0;
 };
-
-Box bounds_of(std::span<const Vec3> points) {
-  Box bounds;
-  for (const Vec3& point : points) bounds.add(point);
-  return bounds;
-}
-
-std::vector<Vec3> rectangle(const Vec3& centre, double length, double width, double bearing) {
-  const Vec3 along = heading_of(bearing) * (length / 2);
-  const Vec3 across = left_of(heading_of(bearing)) * (width / 2);
-  return {centre + along - across, centre + along + across, centre - along + across, centre - along - across};
-}
 
 template <typename Visit>
 void for_each_bucket(const Box& box, const Visit& visit) {
@@ -70,19 +58,19 @@ class HeightProbe {
     }
   }
 
-  // Nothing unless ground covers the outline, within the relief of the given height, and is free so far above.
-  [[nodiscard]] std::optional<HeightSample> sound(std::span<const Vec3> outline, double near_height,
-                                                  double free) const {
+  // Empty unless ground near `near_height` covers the whole outline and has `headroom` above it.
+  [[nodiscard]] std::optional<HeightSample> sample(std::span<const Vec3> outline, double near_height,
+                                                   double headroom) const {
     std::vector<Plane> planes = sides_of(outline);
     planes.push_back({up(-1), most_relief_m - near_height});
     HeightSample found;
     double highest_other = -infinity;
-    for (const int index : faces_near(bounds_of(outline))) {
+    for (const int index : faces_near(box_around(outline))) {
       const Face& face = faces_[index];
       std::vector<Vec3> part(face.corners.begin(), face.corners.end());
       for (const Plane& plane : planes) part = part_behind(part, plane);
       if (part.size() < 3) continue;
-      const Box bounds = bounds_of(part);
+      const Box bounds = box_around(part);
       const Vec3 area = area_vector_of(part);
       if (bounds.min.y > near_height + most_relief_m) {
         found.ceiling = std::min(found.ceiling, bounds.min.y);
@@ -96,7 +84,7 @@ class HeightProbe {
     }
     const bool is_covered = found.ground_area >= plan_area_of(outline) - 1e-6;
     const bool is_level = found.highest - found.lowest <= most_relief_m && highest_other <= found.lowest;
-    return is_covered && is_level && found.ceiling >= found.highest + free ? std::optional(found) : std::nullopt;
+    return is_covered && is_level && found.ceiling >= found.highest + headroom ? std::optional(found) : std::nullopt;
   }
 
  private:
@@ -104,7 +92,7 @@ class HeightProbe {
     for (const auto& [a, b, c] : shape.triangles) {
       const Corners corners{shape.vertices[a], shape.vertices[b], shape.vertices[c]};
       const auto index = static_cast<int>(faces_.size());
-      const Box& bounds = faces_.emplace_back(Face{corners, bounds_of(corners), is_solid}).bounds;
+      const Box& bounds = faces_.emplace_back(Face{corners, box_around(corners), is_solid}).bounds;
       if (length(horizontal(bounds.size())) > largest_bucketed_m) {
         large_.push_back(index);
       } else {
@@ -130,34 +118,36 @@ class HeightProbe {
   std::vector<int> large_;
 };
 
-// The middles of the squares that lead to each other from a marker, on the ground.
-std::vector<Vec3> walked_from(const HeightProbe& probe, const Vec3& marker) {
+// Returns the centres, on the ground, of the free squares that are connected to the marker.
+std::vector<Vec3> flood_fill_from(const HeightProbe& probe, const Vec3& marker) {
   std::vector<Vec3> walked;
   std::set<Bucket> seen;
   const auto step_to = [&](const Vec3& point) {
-    const Bucket square{std::lround((point.x - marker.x) / pace_m), std::lround((point.z - marker.z) / pace_m)};
+    const Bucket square{std::lround((point.x - marker.x) / fill_step_m),
+                        std::lround((point.z - marker.z) / fill_step_m)};
     if (seen.contains(square)) return;
     const std::optional<HeightSample> ground =
-        probe.sound(rectangle(point, square_m, square_m, 0), point.y, headroom_m);
+        probe.sample(rectangle_at(point, square_m, square_m, 0), point.y, headroom_m);
     if (ground) walked.push_back(horizontal(point) + up(std::midpoint(ground->lowest, ground->highest)));
     if (!walked.empty()) seen.insert(square);
   };
-  for (int paces = 0; paces * pace_m <= most_marker_height_m && walked.empty(); ++paces)
-    step_to(marker - up(paces * pace_m));
+  for (int paces = 0; paces * fill_step_m <= most_marker_height_m && walked.empty(); ++paces)
+    step_to(marker - up(paces * fill_step_m));
   for (std::size_t next = 0; next < walked.size() && walked.size() < most_squares_from_a_start; ++next) {
     const Vec3 from = walked[next];
-    for (const Vec3& way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) step_to(from + way * pace_m);
+    for (const Vec3& direction : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
+      step_to(from + direction * fill_step_m);
   }
   return walked;
 }
 
-std::vector<Vec3> walked_ground(const Level& level, std::span<const MarkerKind> starts, const HeightProbe& probe) {
+std::vector<Vec3> walkable_ground(const Level& level, std::span<const MarkerKind> starts, const HeightProbe& probe) {
   std::vector<Vec3> walked;
   for (const MarkerKind kind : starts) {
     const auto first = std::ranges::find_if(
         level.markers, [&](const Marker& marker) { return marker.kind == kind && marker.body == player_body; });
     if (first == level.markers.end()) continue;
-    const std::vector<Vec3> more = walked_from(probe, first->position);
+    const std::vector<Vec3> more = flood_fill_from(probe, first->position);
     walked.insert(walked.end(), more.begin(), more.end());
   }
   return walked;
@@ -168,7 +158,7 @@ bool is_taken(const Level& level, std::span<const Vec3> outline, const Box& spac
     return space.contains(marker.position) && encloses(outline, marker.position);
   };
   const auto is_in_the_way = [&](const Volume& volume) {
-    return volume.kind != VolumeKind::Room && levelproof::bounds_of(volume.shape).overlaps(space);
+    return volume.kind != VolumeKind::Room && bounds_of(volume.shape).overlaps(space);
   };
   return std::ranges::any_of(level.markers, is_inside) || std::ranges::any_of(level.volumes, is_in_the_way);
 }
@@ -183,18 +173,18 @@ std::vector<Plane> sides_of(std::span<const Vec3> outline) {
   return sides;
 }
 
-std::optional<FreeGround> find_clearing(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
-                                        double depth, Random& random) {
+std::optional<FreeGround> find_free_ground(const Level& level, std::span<const MarkerKind> starts, const Vec3& size,
+                                           double depth, Random& random) {
   const HeightProbe probe(level);
-  const std::vector<Vec3> walked = walked_ground(level, starts, probe);
+  const std::vector<Vec3> walked = walkable_ground(level, starts, probe);
   for (int tries = 0; tries < most_tries && !walked.empty(); ++tries) {
-    const Vec3 shift{random.uniform(-pace_m, pace_m), 0, random.uniform(-pace_m, pace_m)};
+    const Vec3 shift{random.uniform(-fill_step_m, fill_step_m), 0, random.uniform(-fill_step_m, fill_step_m)};
     const Vec3 centre = random.pick(walked) + shift;
     const double bearing = random.uniform(0, full_turn);
-    const std::vector<Vec3> whole = rectangle(centre, size.x + 2 * way_round_m, size.z + 2 * way_round_m, bearing);
-    const std::optional<HeightSample> ground = probe.sound(whole, centre.y, std::max(size.y, headroom_m));
+    const std::vector<Vec3> whole = rectangle_at(centre, size.x + 2 * walkway_m, size.z + 2 * walkway_m, bearing);
+    const std::optional<HeightSample> ground = probe.sample(whole, centre.y, std::max(size.y, headroom_m));
     if (!ground) continue;
-    Box space = bounds_of(whole);
+    Box space = box_around(whole);
     space.min.y = ground->lowest - depth;
     space.max.y = ground->highest + std::max(size.y, headroom_m);
     if (is_taken(level, whole, space)) continue;

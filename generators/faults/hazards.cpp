@@ -1,4 +1,4 @@
-// Holes in the ground, and spawns that cannot be used.
+// Plants holes in the ground, and spawns that cannot be used.
 #include "generators/faults/faults.h"
 #include "level/jump.h"
 

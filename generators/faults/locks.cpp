@@ -1,4 +1,4 @@
-// Huts with doors, and keys that are missing, misplaced or too few.
+// Plants huts with doors whose keys are missing, misplaced or too few.
 #include "generators/faults/faults.h"
 
 namespace levelproof::faults {
@@ -8,7 +8,7 @@ constexpr double locked_hut_width_m = 1.1;
 constexpr double hut_length_m = out_of_reach_m + 0.3;
 constexpr Vec3 on_porch{porch_m / 2, 0.5, 0};
 
-// Returns a point at its back.
+// Returns a point at the back of the hut.
 Vec3 add_hut_with_door(Planting& planting, const Box& inside, const std::string& door, const NodeExtras& extras) {
   planting.add_hut(inside);
   const double thickness = planting.random.uniform(0.04, 0.2);
@@ -19,7 +19,7 @@ Vec3 add_hut_with_door(Planting& planting, const Box& inside, const std::string&
 
 Vec3 hut_with_door(Planting& planting, const NodeExtras& extras) {
   const Box inside = centred(porch_m, porch_m + hut_length_m, hut_height_m, locked_hut_width_m);
-  planting.claim_plinth(extent_round(inside));
+  planting.claim_plinth(extent_around(inside));
   return add_hut_with_door(planting, inside, "door_hut", extras);
 }
 
@@ -47,9 +47,9 @@ void missing_lever(Planting& planting) {
 // The goal is in one of two huts, whose doors take the same keys.
 void wasted_key(Planting& planting) {
   const Box both = centred(porch_m, porch_m + hut_length_m, hut_height_m, 2 * (locked_hut_width_m + wall_m));
-  // Elsewhere, the new goal could lie before a drop that there is no way back up.
+  // Anywhere but near the old goal, the new one could lie above a one-way drop.
   planting.starts = {MarkerKind::Goal};
-  planting.claim_plinth(extent_round(both));
+  planting.claim_plinth(extent_around(both));
   planting.retire(MarkerKind::Goal);
   const Box left{both.min, {both.max.x, both.max.y, -wall_m}};
   const Box right{{both.min.x, 0, wall_m}, both.max};

@@ -15,7 +15,7 @@ constexpr double plinth_sink_m = 0.03;
 constexpr double shaft_rim_m = 0.4;
 constexpr double least_area_m2 = 1e-8;
 
-// What a GLB keeps of it. Without `volatile`, g++ 12 vectorises two of the three roundings away.
+// Rounds to floats, as a GLB does. Without `volatile`, g++ 12 vectorises two of the three roundings away.
 Vec3 as_stored(const Vec3& point) {
   const volatile auto x = static_cast<float>(point.x);
   const volatile auto y = static_cast<float>(point.y);
@@ -31,7 +31,7 @@ Shape blocks(std::initializer_list<Box> boxes) {
   return shape;
 }
 
-// Adds the parts of the triangle that lie before some plane. Returns false, and adds none, if all of it does.
+// Adds the parts of the triangle that lie in front of any plane. Returns false, and adds none, if that is all of it.
 bool add_remains(std::span<const Vec3> triangle, std::span<const Plane> planes, Shape& remains) {
   std::vector<std::vector<Vec3>> outside;
   std::vector<Vec3> inside(triangle.begin(), triangle.end());
@@ -67,7 +67,7 @@ Shape statue_shape(const Vec3& foot, int triangles) {
     const double share = static_cast<double>(i) / static_cast<double>(rings.size());
     rings[i] = {1.8 * share, 0.3 + 0.1 * std::sin(full_turn * share)};
   }
-  return turned_shape(foot, rings, sides);
+  return lathe_shape(foot, rings, sides);
 }
 
 void refuse(std::string_view lack) {
@@ -75,20 +75,20 @@ void refuse(std::string_view lack) {
 }
 
 void Planting::claim(const Vec3& extent, double depth) {
-  const std::optional<FreeGround> found = find_clearing(level, starts, extent + up(plinth_rise_m), depth, random);
+  const std::optional<FreeGround> found = find_free_ground(level, starts, extent + up(plinth_rise_m), depth, random);
   if (!found) {
     refuse(fmt::format("free, level ground of {} by {} m with {} m of headroom{}", format_number(extent.x),
                        format_number(extent.z), format_number(extent.y), depth > 0 ? " and no volume under it" : ""));
   }
-  clearing = *found;
-  clearing.front.y += plinth_rise_m;
-  clearing.relief += plinth_rise_m + plinth_sink_m;
+  free_ground = *found;
+  free_ground.front.y += plinth_rise_m;
+  free_ground.relief += plinth_rise_m + plinth_sink_m;
   position = at({extent.x / 2, 0, 0});
 }
 
 void Planting::claim_plinth(const Vec3& extent) {
   claim(extent);
-  add_block("plinth", {{0, -clearing.relief, -extent.z / 2}, {extent.x, 0, extent.z / 2}});
+  add_block("plinth", {{0, -free_ground.relief, -extent.z / 2}, {extent.x, 0, extent.z / 2}});
 }
 
 Box Planting::claim_shaft(double width, double depth, bool has_floor) {
@@ -97,7 +97,7 @@ Box Planting::claim_shaft(double width, double depth, bool has_floor) {
   // The twin's shaft is not as deep, and must still come to lie in the same place.
   claim({side, 0, side}, has_floor ? deepest_m : infinity);
   const Box shaft{{shaft_rim_m, -depth, -width / 2}, {shaft_rim_m + width, 0, width / 2}};
-  const double bottom = -std::max(depth + wall_m, clearing.relief);
+  const double bottom = -std::max(depth + wall_m, free_ground.relief);
 
   const Box hole = shaft.grown(shaft_rim_m / 2);
   std::vector<Plane> planes =
@@ -119,7 +119,7 @@ Box Planting::claim_shaft(double width, double depth, bool has_floor) {
 Vec3 Planting::at(const Vec3& local) const { return placed({{local}}).vertices.front(); }
 
 Shape Planting::placed(const Shape& local) const {
-  Shape shape = stood_at(local, clearing.front, clearing.bearing, 1);
+  Shape shape = placed_shape(local, free_ground.front, free_ground.bearing, 1);
   std::ranges::transform(shape.vertices, shape.vertices.begin(), as_stored);
   return shape;
 }

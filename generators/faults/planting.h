@@ -1,7 +1,5 @@
-// The tools with which a fault is built into a finished scene.
-//
-// Most faults stand on a plinth, and are described in its coordinates: x runs from its front edge to the back, y is up
-// from its top, and z is across, from its middle.
+// Planting holds the tools that build a fault into a finished scene. Most faults stand on a plinth and use its
+// coordinates: x runs from its front edge to the back, y is up from its top, and z is across, from its middle.
 #pragma once
 
 #include <string>
@@ -11,7 +9,7 @@
 
 namespace levelproof::faults {
 
-// The part of a plinth that lies before whatever stands on it.
+// The length of the free part of a plinth, in front of whatever stands on it.
 inline constexpr double porch_m = 0.8;
 inline constexpr double wall_m = 0.08;
 inline constexpr double hut_height_m = 2.2;
@@ -27,14 +25,14 @@ struct Planting {
 
   Vec3 position{};   // of the fault
   double range = 2;  // m from there, within which its finding belongs
-  std::vector<MarkerKind> starts{MarkerKind::Spawn, MarkerKind::Goal};  // whose ground may be claimed
-  FreeGround clearing{};
+  std::vector<MarkerKind> starts{MarkerKind::Spawn, MarkerKind::Goal};  // ground is sought near these
+  FreeGround free_ground{};
 
   // Takes free ground of this length, height and width. Throws InputError if the level has none.
   void claim(const Vec3& extent, double depth = 0);
-  // The same, with a plinth on it.
+  // Claims ground and builds a plinth on it.
   void claim_plinth(const Vec3& extent);
-  // The same, with a square shaft through its middle that goes down from its top. Returns the shaft.
+  // Claims ground and builds a plinth with a square shaft down through its middle. Returns the shaft.
   Box claim_shaft(double width, double depth, bool has_floor);
 
   [[nodiscard]] Vec3 at(const Vec3& local) const;
@@ -44,12 +42,12 @@ struct Planting {
   void mark(const std::string& name, const Vec3& local, const NodeExtras& extras = {});
   // Walls and a roof round the box, which is open at the front.
   void add_hut(const Box& inside);
-  // Shuts the front of a hut but for an opening. Its thickness is the opening's.
+  // Closes the front of a hut except for an opening. The wall is as thick as `opening`.
   void add_front(const Box& inside, const Box& opening);
 
   // Takes out of the scene's meshes whatever lies behind all of the planes.
   void cut(std::span<const Plane> planes);
-  // The player's markers of this kind become scenery.
+  // Renames the player's markers of this kind, so that they are no longer markers.
   void retire(MarkerKind kind);
   // The scene's material of this name, which is added if it is new.
   [[nodiscard]] int material(const std::string& name);
@@ -60,11 +58,11 @@ struct Planting {
   return {{from_x, 0, -width / 2}, {to_x, height, width / 2}};
 }
 // The size of a plinth for a hut.
-[[nodiscard]] inline Vec3 extent_round(const Box& inside) {
+[[nodiscard]] inline Vec3 extent_around(const Box& inside) {
   return {inside.max.x + wall_m, inside.max.y + wall_m, inside.size().z + 2 * wall_m};
 }
 
-// It is 1.8 m high, 0.8 m wide, and has about so many triangles.
+// A statue 1.8 m high and 0.8 m wide, with about this many triangles.
 [[nodiscard]] Shape statue_shape(const Vec3& foot, int triangles);
 
 // Throws the InputError that says what the level lacks.

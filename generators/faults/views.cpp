@@ -1,4 +1,4 @@
-// Faults of the camera, portals, lights, and the cost of a view.
+// Plants faults that concern the camera, portals, lights and the cost of rendering a view.
 #include <fmt/core.h>
 
 #include "generators/faults/faults.h"
@@ -19,7 +19,7 @@ constexpr double lamp_range_m = 40;
 void cramped_closet(Planting& planting) {
   constexpr double lane_m = 0.75;
   const Box inside = centred(porch_m, porch_m + 2 * lane_m, hut_height_m, 2 * lane_m + wall_m);
-  planting.claim_plinth(extent_round(inside));
+  planting.claim_plinth(extent_around(inside));
   const double height = planting.is_sound ? 0.25 : hut_height_m;
   if (!planting.is_sound) planting.add_hut(inside);
   planting.add_block("partition", centred(inside.min.x, inside.min.x + lane_m, height, wall_m));
@@ -47,7 +47,7 @@ void thicket(Planting& planting) {
   }
   const auto spawn = std::ranges::find_if(planting.level.markers, is_start);
   if (spawn == planting.level.markers.end()) refuse("a spawn");
-  planting.clearing = {spawn->position, planting.random.uniform(0, full_turn)};
+  planting.free_ground = {spawn->position, planting.random.uniform(0, full_turn)};
   const int material = planting.material("thicket");
   planting.scene.materials[material].double_sided = true;
   planting.scene.nodes.push_back({.name = "nocol_thicket", .parts = {{planting.placed(leaves), material}}});
@@ -60,7 +60,7 @@ const RoomGraph& rooms_of(const Planting& planting) {
   return *planting.level.room_graph;
 }
 
-// The twin keeps it.
+// Removes a random portal from the room graph. The twin keeps it.
 void missing_portal(Planting& planting) {
   const int count = static_cast<int>(rooms_of(planting).portals.size());
   RoomGraph graph = read_room_graph(planting.scene.room_graph);
@@ -73,8 +73,8 @@ void missing_portal(Planting& planting) {
   planting.scene.room_graph = room_graph_text(graph);
 }
 
-// A curtain, which is not solid. The twin's covers the middle only. Before a door it would be a second fault, since a
-// door that cannot be seen cannot be opened.
+// Hangs a non-solid curtain in a portal. The twin's covers only the middle. In front of a door it would be a second
+// fault, since a door that cannot be seen cannot be opened.
 void blocked_portal(Planting& planting) {
   std::vector<Portal> doorless = rooms_of(planting).portals;
   std::erase_if(doorless, [](const Portal& portal) { return !portal.door.empty(); });
@@ -91,7 +91,7 @@ void blocked_portal(Planting& planting) {
   planting.scene.nodes.push_back({.name = "nocol_curtain", .parts = {{curtain, cloth}}});
 }
 
-// A point on a wall at chest height, with another room behind it, and the way into its own room.
+// Returns a point at chest height on a wall that has another room behind it, and the wall's inward normal.
 std::pair<Vec3, Vec3> pick_party_wall(Planting& planting) {
   const RoomGraph& graph = rooms_of(planting);
   constexpr double clear_of_ends_m = 0.6;
@@ -111,7 +111,7 @@ std::pair<Vec3, Vec3> pick_party_wall(Planting& planting) {
   refuse("a thin wall between two rooms");
 }
 
-// An upright slit, or none in the twin. Returns the way into the room.
+// Cuts a vertical slit in a wall, except in the twin. Returns the wall's inward normal.
 Vec3 crack_a_wall(Planting& planting) {
   const auto [point, inwards] = pick_party_wall(planting);
   const Vec3 across = left_of(inwards);
@@ -137,7 +137,7 @@ void leaking_lamp(Planting& planting) {
                                    .range = lamp_range_m});
 }
 
-// Every light goes out that shines within 5 m of the goal. The twin keeps them.
+// Removes every light whose range comes within 5 m of the goal. The twin keeps them.
 void dark_goal(Planting& planting) {
   constexpr double dark_m = 5;
   const auto goal = std::ranges::find(planting.level.markers, MarkerKind::Goal, &Marker::kind);
@@ -151,7 +151,7 @@ void dark_goal(Planting& planting) {
   planting.range = 4 * dark_m;
 }
 
-// The costliest view can be anywhere that sees it.
+// The finding can be anywhere that has a view of the statue.
 void heavy_statue(Planting& planting) {
   planting.claim_plinth({1, 2, 1});
   const int triangles = (planting.is_sound ? 2000 : 102'000) + planting.random.below(20'000);

@@ -1,3 +1,4 @@
+// Gives each team of a generated level a faction, which is a name and a flag.
 #pragma once
 
 #include "generators/generator.h"
@@ -5,10 +6,10 @@
 
 namespace levelproof {
 
-// A name and a flag. Throws InputError.
+// Throws InputError.
 [[nodiscard]] Faction faction_of(const std::string& seed, const Rules& flag_rules);
 
-// One for each team that has a spawn. A team that is called after a colour gets that for its backdrop.
+// Returns a faction for each team that has a spawn. A team named after a colour gets that colour as its backdrop.
 [[nodiscard]] std::vector<Faction> factions_for(const Scene& scene, const std::string& seed);
 
 }  // namespace levelproof

@@ -60,11 +60,11 @@ std::vector<FlagPiece> border_pieces() {
           rectangle(0, border_width, border_width, bottom), rectangle(right, border_width, flag_width, bottom)};
 }
 
-FlagPoint round_about(const FlagPoint& centre, double radius, double turns) {
+FlagPoint point_on_circle(const FlagPoint& centre, double radius, double turns) {
   return {centre.x + radius * std::sin(full_turn * turns), centre.y - radius * std::cos(full_turn * turns)};
 }
 
-// One fills the circle, and more stand in a ring within it.
+// A single star fills the circle. Several stand in a ring within it.
 std::vector<FlagPiece> ring_of_stars(const FlagPoint& centre, double radius, int stars, int points) {
   if (stars == 1) return star_pieces(centre, radius, points);
   const double half_apart = std::min(0.6, std::sin(std::numbers::pi / stars));
@@ -72,7 +72,7 @@ std::vector<FlagPiece> ring_of_stars(const FlagPoint& centre, double radius, int
   std::vector<FlagPiece> pieces;
   for (int star = 0; star < stars; ++star) {
     for (FlagPiece& piece :
-         star_pieces(round_about(centre, ring, static_cast<double>(star) / stars), ring * half_apart, points))
+         star_pieces(point_on_circle(centre, ring, static_cast<double>(star) / stars), ring * half_apart, points))
       pieces.push_back(std::move(piece));
   }
   return pieces;
@@ -126,8 +126,8 @@ class FlagDesigner {
     std::vector<const FlagColor*> free;
     for (const FlagColor& color : colors) {
       const bool is_used = std::ranges::find(flag_.layers, color.rgb, &FlagLayer::rgb) != flag_.layers.end();
-      const bool is_of_team = rules_.values().contains("colour") && &color < &colors[2];
-      if (color.is_light == is_light && !is_used && !is_of_team) free.push_back(&color);
+      const bool is_team_colour = rules_.values().contains("colour") && &color < &colors[2];
+      if (color.is_light == is_light && !is_used && !is_team_colour) free.push_back(&color);
     }
     return free.empty() ? colors.at(is_light ? 5 : 4) : *random_.pick(free);
   }
@@ -168,12 +168,12 @@ bool is_flag_colour(const std::string& word) {
 
 std::vector<FlagPiece> star_pieces(const FlagPoint& centre, double radius, int points) {
   const auto notch = [&](int i) {
-    return round_about(centre, inner_radius_share * radius, (i % points - 0.5) / points);
+    return point_on_circle(centre, inner_radius_share * radius, (i % points - 0.5) / points);
   };
   std::vector<FlagPiece> pieces(1);
   for (int i = 0; i < points; ++i) {
     pieces.front().push_back(notch(i));
-    pieces.push_back({notch(i), round_about(centre, radius, static_cast<double>(i) / points), notch(i + 1)});
+    pieces.push_back({notch(i), point_on_circle(centre, radius, static_cast<double>(i) / points), notch(i + 1)});
   }
   return pieces;
 }

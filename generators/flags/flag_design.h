@@ -7,18 +7,18 @@
 
 namespace levelproof {
 
-// What `generate` calls them.
+// The kind by which `generate` is asked for a flag.
 inline constexpr std::string_view flag_kind = "flag";
 
 [[nodiscard]] std::vector<RuleSpec> flag_rules();
-// What the rules do not set is drawn. Throws InputError.
+// Whatever the rules do not set is chosen at random. Throws InputError.
 [[nodiscard]] Flag design_flag(Random random, const Rules& rules);
-// Of its picture, in pixels.
+// The height of the flag's image, in pixels.
 [[nodiscard]] int flag_height_of(const Rules& rules);
-// Whether the rule `colour` takes it.
+// Whether the word is a valid value of the rule `colour`.
 [[nodiscard]] bool is_flag_colour(const std::string& word);
 
-// Its `points` arms, and the polygon between them.
+// A star's central polygon and its `points` arms.
 [[nodiscard]] std::vector<FlagPiece> star_pieces(const FlagPoint& centre, double radius, int points);
 
 }  // namespace levelproof

@@ -19,7 +19,7 @@ constexpr auto samples = std::to_array<std::string_view>(
      "richmond", "ripon",    "romsey",    "salcombe", "selkirk",  "settle",     "sherborne", "stamford", "stirling",
      "stroud",   "taunton",  "tavistock", "tenby",    "thirsk",   "tintagel",   "totnes",    "truro",    "ullapool",
      "ventnor",  "wareham",  "warwick",   "wells",    "whitby",   "windermere", "winslow",   "yeovil"});
-// Chance may spell what no designer wants to find in a report.
+// Names that contain any of these are rejected as offensive.
 constexpr auto unwanted = std::to_array<std::string_view>(
     {"anal", "ars", "ass", "cock", "coon", "cum", "dick", "fag", "nig", "peni", "porn", "rape", "tard", "tit", "turd"});
 

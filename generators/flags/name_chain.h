@@ -1,4 +1,4 @@
-// Names from a Markov chain over letters, in which each depends on the two before it.
+// Invents place names with a Markov chain in which each letter depends on the two before it.
 #pragma once
 
 #include <map>
@@ -17,11 +17,11 @@ class NameChain {
  public:
   NameChain();
 
-  // With a capital. It is none of the samples, and none that this chain has given before.
+  // Returns a capitalised name that is not a sample and has not been returned before.
   [[nodiscard]] std::string next_name(Random& random);
 
  private:
-  std::map<std::string, std::string> followers_;  // by pair of letters: each that followed it, as often as it did
+  std::map<std::string, std::string> followers_;  // by letter pair: each next letter in the samples
   std::set<std::string> taken_;
 };
 

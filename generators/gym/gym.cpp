@@ -1,14 +1,16 @@
-// The hall runs along x. The lanes open off it on both sides, between walls too high to get onto, and the body can get
-// back to the hall from everywhere in them.
-#include "generators/gym/gym.h"
-
+// The gym generator builds a hall with one lane for each obstacle, in sizes around the limits of the player's body, and
+// a goal behind each. The hall runs along x. The lanes open off both sides of it, between walls too high to climb, and
+// the body can get back to the hall from everywhere in them.
 #include <fmt/core.h>
+#include <stb/stb_easy_font.h>
+
+#include <set>
 
 #include "core/text.h"
-#include "generators/gym/lettering.h"
 #include "generators/gym/plan.h"
 #include "generators/shapes.h"
 #include "level/jump.h"
+#include "level/mesh/polygon.h"
 
 namespace levelproof::gym {
 namespace {
@@ -18,13 +20,13 @@ constexpr double floor_m = 0.5;
 constexpr double least_lane_m = 2.5;
 constexpr double run_up_m = 4;
 constexpr double beam_m = 1;
-// By how much a height is beyond the body, so that a controller that does better does not get up it either.
+// How far an unreachable height exceeds the body's limit, so that a better controller cannot get up it either.
 constexpr double out_of_reach_m = 0.75;
 constexpr double label_lift_m = 0.01;
 constexpr double label_dot_m = 1.0 / 24;
 constexpr double goal_lift_m = 0.1;
 
-enum Paint : int { FloorPaint, WallPaint, LabelPaint, FirstTrialPaint };
+enum Paint : int { FloorPaint, WallPaint, LabelPaint, FirstObstaclePaint };
 
 std::vector<Material> paints() {
   return {{"floor", {0.55, 0.55, 0.55, 1}}, {"wall", {0.8, 0.8, 0.78, 1}},    {"label", {0.01, 0.01, 0.01, 1}},
@@ -32,27 +34,77 @@ std::vector<Material> paints() {
           {"ledge", {0.85, 0.25, 0.05, 1}}, {"slope", {0.15, 0.55, 0.15, 1}}, {"gap", {0.05, 0.55, 0.6, 1}}};
 }
 
-// What follows from the body and the largest obstacles. All are in metres.
+constexpr int line_dots = 10;
+constexpr std::size_t most_strokes_in_a_letter = 16;
+
+// The vertex layout that stb_easy_font writes.
+struct StrokeCorner {
+  float x, y, z;
+  std::uint32_t colour;
+};
+
+// Strokes cross, and overlapping faces would z-fight, so the text is broken into dots, each a row and a column.
+std::set<std::pair<int, int>> dots_of(std::string line) {
+  std::vector<std::array<StrokeCorner, 4>> strokes(line.size() * most_strokes_in_a_letter);
+  strokes.resize(stb_easy_font_print(0, 0, line.data(), nullptr, strokes.data(),
+                                     static_cast<int>(strokes.size() * sizeof(strokes.front()))));
+  std::set<std::pair<int, int>> dots;
+  const int shift = stb_easy_font_width(line.data()) / 2;
+  for (const auto& stroke : strokes) {
+    for (int row = static_cast<int>(stroke[0].y); row < static_cast<int>(stroke[2].y); ++row) {
+      for (int column = static_cast<int>(stroke[0].x); column < static_cast<int>(stroke[2].x); ++column)
+        dots.emplace(row, column - shift);
+    }
+  }
+  return dots;
+}
+
+void add_rectangle(Shape& shape, const Vec3& low, const Vec3& high) {
+  const auto first = static_cast<std::uint32_t>(shape.vertices.size());
+  shape.vertices.insert(shape.vertices.end(), {low, {low.x, 0, high.z}, high, {high.x, 0, low.z}});
+  shape.triangles.insert(shape.triangles.end(), {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
+}
+
+// Flat ASCII text that faces up, centred on the origin. Lines run along +x and follow each other along +z. `dot` is the
+// width of a stroke.
+Shape lettering(const std::string& text, double dot) {
+  Shape shape;
+  const std::vector<std::string_view> lines = split(text, "\n");
+  int top = -line_dots * static_cast<int>(lines.size()) / 2;
+  for (const std::string_view line : lines) {
+    const std::set<std::pair<int, int>> dots = dots_of(std::string(line));
+    for (const auto& [row, column] : dots) {
+      if (dots.contains({row, column - 1})) continue;
+      int end = column;
+      while (dots.contains({row, end})) ++end;
+      add_rectangle(shape, {column * dot, 0, (top + row) * dot}, {end * dot, 0, (top + row + 1) * dot});
+    }
+    top += line_dots;
+  }
+  return shape;
+}
+
+// The dimensions that follow from the body and the largest obstacles, in metres.
 struct Proportions {
-  double lane;     // wide
-  double landing;  // long: its goal cannot be touched from before it
-  double deck;     // high: the top of a slope, and both sides of a gap
-  double ramp;     // long, up to the deck before a gap
-  double lintel;   // high, over a door
-  double wall;     // high
+  double lane;     // width
+  double landing;  // length, so that its goal cannot be touched from in front of it
+  double deck;     // height of the top of a slope, and of both sides of a gap
+  double ramp;     // length of the ramp up to the deck before a gap
+  double lintel;   // height of a door
+  double wall;     // height
 };
 
 Proportions proportions_of(const std::vector<Bay>& bays, const Body& body) {
-  const auto largest = [&](Trial trial) {
-    const auto bay = std::ranges::find(bays, trial, &Bay::trial);
+  const auto largest = [&](ObstacleKind kind) {
+    const auto bay = std::ranges::find(bays, kind, &Bay::kind);
     return bay == bays.end() ? 0 : bay->sizes.back();
   };
   const double too_high = highest_ledge(body) + out_of_reach_m;
   const double ramp_deg = std::clamp(0.6 * body.max_slope, 2.0, 25.0);
   const double lintel = body.height + out_of_reach_m;
-  const double highest =
-      std::max({too_high, largest(Trial::Step), largest(Trial::Ledge), largest(Trial::Headroom), lintel});
-  return {.lane = std::ceil(2 * std::max({least_lane_m, 5 * body.radius, largest(Trial::Door) + 1})) / 2,
+  const double highest = std::max(
+      {too_high, largest(ObstacleKind::Step), largest(ObstacleKind::Ledge), largest(ObstacleKind::Headroom), lintel});
+  return {.lane = std::ceil(2 * std::max({least_lane_m, 5 * body.radius, largest(ObstacleKind::Door) + 1})) / 2,
           .landing = std::ceil(2 + 2 * body.radius + body.reach),
           .deck = too_high,
           .ramp = too_high / std::tan(radians(ramp_deg)),
@@ -66,7 +118,7 @@ class Builder {
     scene_.materials = paints();
     std::array<double, 2> ends{};
     for (const Bay& bay : bays) {
-      side_ = bay.trial < Trial::Ledge ? 1 : -1;
+      side_ = bay.kind < ObstacleKind::Ledge ? 1 : -1;
       double& end = ends[side_ > 0 ? 0 : 1];
       end = add_bay(bay, end);
     }
@@ -76,16 +128,14 @@ class Builder {
   Scene take() { return std::move(scene_); }
 
  private:
-  // Everything is built on the side of +z, measured from the hall's edge, and turned over to the other side here.
+  // Everything is modelled on the +z side, measured from the hall's edge, and is mirrored to the other side here.
   [[nodiscard]] Vec3 placed(const Vec3& point) const {
     return snapped({point.x, point.y, side_ * (point.z + sizes_.lane)});
   }
 
   void add_mesh(const std::string& name, Shape shape, int paint) {
     for (Vec3& vertex : shape.vertices) vertex = placed(vertex);
-    if (side_ < 0) {
-      for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
-    }
+    if (side_ < 0) turn_over(shape);
     const Vec3 origin = snapped(bounds_of(shape).centre());
     scene_.nodes.push_back({.name = name, .origin = origin, .parts = {{std::move(shape), paint}}});
   }
@@ -94,7 +144,7 @@ class Builder {
     add_mesh(fmt::format("{}_{}", what, scene_.nodes.size()), box_shape(box), paint);
   }
 
-  // It rises along z.
+  // The ramp rises along z.
   void add_ramp(const Box& box, int paint) {
     const auto [low, high] = box;
     const Shape wedge{
@@ -103,22 +153,20 @@ class Builder {
     add_mesh(fmt::format("ramp_{}", scene_.nodes.size()), wedge, paint);
   }
 
-  // It reads the right way up from the hall.
+  // The label is the right way up when seen from the hall.
   void add_label(const std::string& name, const std::string& text, double x) {
     Shape letters = lettering(text, label_dot_m);
     for (Vec3& dot : letters.vertices) dot = {x - side_ * dot.x, label_lift_m, 1 - dot.z};
-    if (side_ < 0) {
-      for (auto& corners : letters.triangles) std::swap(corners[1], corners[2]);
-    }
+    if (side_ < 0) turn_over(letters);
     add_mesh("nocol_label_" + name, std::move(letters), LabelPaint);
   }
 
   // From the hall to where the landing begins.
-  [[nodiscard]] double course_length(Trial trial, double size) const {
-    if (trial == Trial::Door) return run_up_m + wall_m;
-    if (trial == Trial::Headroom) return run_up_m + beam_m;
-    if (trial == Trial::Slope) return run_up_m + sizes_.deck / std::tan(radians(size));
-    if (trial == Trial::Gap) return run_up_m / 2 + snapped(sizes_.ramp) + run_up_m + size;
+  [[nodiscard]] double course_length(ObstacleKind kind, double size) const {
+    if (kind == ObstacleKind::Door) return run_up_m + wall_m;
+    if (kind == ObstacleKind::Headroom) return run_up_m + beam_m;
+    if (kind == ObstacleKind::Slope) return run_up_m + sizes_.deck / std::tan(radians(size));
+    if (kind == ObstacleKind::Gap) return run_up_m / 2 + snapped(sizes_.ramp) + run_up_m + size;
     return run_up_m;
   }
 
@@ -139,37 +187,37 @@ class Builder {
   }
 
   // Returns the height of the landing.
-  double add_obstacle(Trial trial, double size, const Box& lane) {
-    const int paint = FirstTrialPaint + static_cast<int>(trial);
-    const double end = course_length(trial, size);
-    if (trial == Trial::Door) add_doorway(size, lane, paint);
-    if (trial == Trial::Headroom)
+  double add_obstacle(ObstacleKind kind, double size, const Box& lane) {
+    const int paint = FirstObstaclePaint + static_cast<int>(kind);
+    const double end = course_length(kind, size);
+    if (kind == ObstacleKind::Door) add_doorway(size, lane, paint);
+    if (kind == ObstacleKind::Headroom)
       add_box("beam", {{lane.min.x, size, run_up_m}, {lane.max.x, sizes_.wall, end}}, paint);
-    if (trial == Trial::Door || trial == Trial::Headroom) return 0;
-    if (trial == Trial::Slope) add_ramp({{lane.min.x, 0, run_up_m}, {lane.max.x, sizes_.deck, end}}, paint);
-    if (trial == Trial::Gap) add_take_off(end - size, lane, paint);
-    const double height = trial == Trial::Slope || trial == Trial::Gap ? sizes_.deck : size;
+    if (kind == ObstacleKind::Door || kind == ObstacleKind::Headroom) return 0;
+    if (kind == ObstacleKind::Slope) add_ramp({{lane.min.x, 0, run_up_m}, {lane.max.x, sizes_.deck, end}}, paint);
+    if (kind == ObstacleKind::Gap) add_take_off(end - size, lane, paint);
+    const double height = kind == ObstacleKind::Slope || kind == ObstacleKind::Gap ? sizes_.deck : size;
     add_box("landing", {{lane.min.x, 0, end}, {lane.max.x, height, lane.max.z}}, paint);
     return height;
   }
 
   void add_lane(const Bay& bay, double size, const Box& lane) {
-    const bool is_angle = bay.trial == Trial::Slope;
+    const bool is_angle = bay.kind == ObstacleKind::Slope;
     const std::string figure = format_number(is_angle ? size : 100 * size);
     const char* unit = is_angle ? "deg" : "cm";
     const std::string name = fmt::format("{}_{}{}", bay.name, figure, unit);
-    const double height = add_obstacle(bay.trial, size, lane);
+    const double height = add_obstacle(bay.kind, size, lane);
     add_label(name, fmt::format("{}\n{} {}", bay.name, figure, unit), lane.min.x + sizes_.lane / 2);
     scene_.nodes.push_back(
         {.name = "goal_" + name, .origin = placed({lane.centre().x, height + goal_lift_m, lane.max.z - 1})});
   }
 
-  // Returns the x at which it ends.
+  // Returns the x at which the bay ends.
   double add_bay(const Bay& bay, double start) {
     const double depth =
-        std::ceil(std::max(course_length(bay.trial, bay.sizes.front()), course_length(bay.trial, bay.sizes.back()))) +
+        std::ceil(std::max(course_length(bay.kind, bay.sizes.front()), course_length(bay.kind, bay.sizes.back()))) +
         sizes_.landing;
-    const double width = bay.trial == Trial::Gap ? 2 * sizes_.lane : sizes_.lane;
+    const double width = bay.kind == ObstacleKind::Gap ? 2 * sizes_.lane : sizes_.lane;
     double x = start;
     const auto add_wall = [&] {
       add_box("wall", {{x, 0, 0}, {x + wall_m, sizes_.wall, depth}}, WallPaint);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array shares_of_limit{0.7, 0.85, 0.94, 1.06, 1.15, 1.3};
 constexpr std::array degrees_from_limit{-10.0, -5.0, -2.0, 2.0, 5.0, 10.0};
-// Round a smaller step than this, the sizes would be too close to tell apart.
+// For a lower step height than this, the graded sizes would be too close to tell apart.
 constexpr double least_graded_step_m = 0.15;
 constexpr std::array low_steps_m{0.05, 0.1, 0.15, 0.2, 0.25, 0.3};
 constexpr std::size_t most_lanes = 50;
@@ -49,8 +49,8 @@ Sizes slopes_for(const Body& body) {
 
 Sizes gaps_for(const Body& body) { return body.jump_height > 0 ? graded(widest_gap(body, 0)) : Sizes(); }
 
-struct TrialRule {
-  Trial trial;
+struct ObstacleRule {
+  ObstacleKind kind;
   std::string_view name;
   const char* rule;
   const char* meaning;
@@ -59,16 +59,17 @@ struct TrialRule {
   Sizes (*usual)(const Body&);
 };
 
-constexpr std::array trial_rules{
-    TrialRule{Trial::Step, "step", "steps", "heights of steps in m, as in 0.2,0.3, or `none`", 0.01, 20, steps_for},
-    TrialRule{Trial::Door, "door", "doors", "widths of doors in m", 0.01, 20, doors_for},
-    TrialRule{Trial::Headroom, "headroom", "headroom", "heights under a beam in m", 0.01, 20, headroom_for},
-    TrialRule{Trial::Ledge, "ledge", "ledges", "heights of ledges in m", 0.01, 100, ledges_for},
-    TrialRule{Trial::Slope, "slope", "slopes", "slopes in degrees", 2, 88, slopes_for},
-    TrialRule{Trial::Gap, "gap", "gaps", "widths of gaps in m", 0.01, 200, gaps_for},
+constexpr std::array obstacle_rules{
+    ObstacleRule{ObstacleKind::Step, "step", "steps", "heights of steps in m, as in 0.2,0.3, or `none`", 0.01, 20,
+                 steps_for},
+    ObstacleRule{ObstacleKind::Door, "door", "doors", "widths of doors in m", 0.01, 20, doors_for},
+    ObstacleRule{ObstacleKind::Headroom, "headroom", "headroom", "heights under a beam in m", 0.01, 20, headroom_for},
+    ObstacleRule{ObstacleKind::Ledge, "ledge", "ledges", "heights of ledges in m", 0.01, 100, ledges_for},
+    ObstacleRule{ObstacleKind::Slope, "slope", "slopes", "slopes in degrees", 2, 88, slopes_for},
+    ObstacleRule{ObstacleKind::Gap, "gap", "gaps", "widths of gaps in m", 0.01, 200, gaps_for},
 };
 
-Sizes parse_sizes(const std::string& text, const TrialRule& rule) {
+Sizes parse_sizes(const std::string& text, const ObstacleRule& rule) {
   if (lower_case(text) == "none") return {};
   const std::vector<std::string_view> words = split(text, ", []");
   Sizes sizes;
@@ -87,20 +88,21 @@ Sizes parse_sizes(const std::string& text, const TrialRule& rule) {
 
 std::vector<RuleSpec> rule_specs() {
   std::vector<RuleSpec> specs;
-  specs.reserve(trial_rules.size());
-  for (const TrialRule& rule : trial_rules) specs.push_back({rule.rule, "six round the player's limit", rule.meaning});
+  specs.reserve(obstacle_rules.size());
+  for (const ObstacleRule& rule : obstacle_rules)
+    specs.push_back({rule.rule, "six round the player's limit", rule.meaning});
   return specs;
 }
 
 std::vector<Bay> plan_bays(const Rules& rules, const Body& body) {
   std::vector<Bay> bays;
-  for (const TrialRule& rule : trial_rules) {
+  for (const ObstacleRule& rule : obstacle_rules) {
     const auto given = rules.values().find(rule.rule);
     Sizes sizes = given == rules.values().end() ? rule.usual(body) : parse_sizes(given->second, rule);
     std::erase_if(sizes, [&](double size) { return size < rule.least || size > rule.most; });
     std::ranges::sort(sizes);
     sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-    if (!sizes.empty()) bays.push_back({rule.trial, rule.name, std::move(sizes)});
+    if (!sizes.empty()) bays.push_back({rule.kind, rule.name, std::move(sizes)});
   }
   if (bays.empty()) throw InputError("the rules leave no obstacle");
   return bays;

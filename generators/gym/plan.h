@@ -1,4 +1,4 @@
-// Which obstacles a gym has.
+// Decides which obstacles a gym has, and their sizes. A bay is the group of lanes for one kind of obstacle.
 #pragma once
 
 #include <cstdint>
@@ -9,17 +9,17 @@
 
 namespace levelproof::gym {
 
-enum class Trial : std::uint8_t { Step, Door, Headroom, Ledge, Slope, Gap };
+enum class ObstacleKind : std::uint8_t { Step, Door, Headroom, Ledge, Slope, Gap };
 
 struct Bay {
-  Trial trial;
+  ObstacleKind kind;
   std::string_view name;
   std::vector<double> sizes;  // m, or degrees for a slope; one for each lane, smallest first
 };
 
 [[nodiscard]] std::vector<RuleSpec> rule_specs();
 
-// Those that have a lane. Throws InputError.
+// Returns the bays that have at least one lane. Throws InputError.
 [[nodiscard]] std::vector<Bay> plan_bays(const Rules& rules, const Body& body);
 
 }  // namespace levelproof::gym

@@ -129,19 +129,19 @@ int Draft::add_node(const std::string& name, const std::string& category, const 
   return static_cast<int>(scene.nodes.size()) - 1;
 }
 
-int Draft::add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind finish,
+int Draft::add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind material,
                     int parent) {
   if (shape.triangles.empty()) return -1;
   const Box bounds = bounds_of(shape);
   const int node = add_node(name, category, horizontal(bounds.centre()) + up(bounds.min.y), parent);
-  add_part(node, std::move(shape), finish);
+  add_part(node, std::move(shape), material);
   return node;
 }
 
-void Draft::add_part(int node, Shape shape, MaterialKind finish) {
+void Draft::add_part(int node, Shape shape, MaterialKind material) {
   if (shape.triangles.empty()) return;
   for (Vec3& vertex : shape.vertices) vertex = snapped(vertex);
-  scene.nodes[node].parts.push_back({std::move(shape), material_in(scene, finish)});
+  scene.nodes[node].parts.push_back({std::move(shape), material_in(scene, material)});
 }
 
 }  // namespace levelproof::stages

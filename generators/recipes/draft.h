@@ -1,4 +1,4 @@
-// What the stages of a recipe share: a level on its way from cells to meshes.
+// A Draft is the unfinished level that the stages of a recipe work on in turn, from its cells to its meshes.
 #pragma once
 
 #include <set>
@@ -12,7 +12,7 @@
 
 namespace levelproof::stages {
 
-// What is not open is rock, a building or water, as later stages have it. Noise and automata leave the kept ones alone.
+// Later stages make solid cells into rock, buildings or water. Noise and automata do not change the `Kept` ones.
 enum class Tile : std::uint8_t { Open, Solid, KeptOpen, KeptSolid };
 
 // A convex cell of a polygon map.
@@ -32,14 +32,14 @@ struct PolygonMap {
 struct Zone {
   CellRect bounds{};
   bool is_passage = false;
-  int wanted_cells = 0;  // of one that was grown
+  int wanted_cells = 0;  // the target size of a room from `grow_rooms`
 };
 
-// A way between two cells of different zones, which lie side by side.
+// An opening between two adjacent cells of different zones.
 struct Doorway {
   int from;
   int to;
-  int cells = 1;  // wide; the others follow along the wall, towards +x or +z
+  int cells = 1;  // its width; further cells follow along the wall, towards +x or +z
   bool is_full_height = false;
 };
 
@@ -48,7 +48,7 @@ enum class Socket : std::uint8_t { Shut, Open, Door };
 using Sockets = std::array<Socket, 4>;
 inline constexpr std::array<std::pair<int, int>, 4> side_steps{{{0, -1}, {-1, 0}, {0, 1}, {1, 0}}};
 
-// One of a chain that runs along +x. All are metres.
+// One platform of a chain that runs along +x. All dimensions are in metres.
 struct Platform {
   std::string kind;
   double gap;    // from the one before
@@ -76,10 +76,10 @@ struct Draft {
   double cell_size = 1;  // m
   int columns = 0;
   int rows = 0;
-  // Of a world that goes on.
+  // These four are for an endless world that is made in chunks.
   double chunk_size = 0;  // m
   int details = 1;
-  std::optional<int> detail{};  // if this is one chunk
+  std::optional<int> detail{};  // the level of detail, if this draft is one chunk
   Vec3 corner{};                // where the draft's origin lies in the world
 
   // The cells are the polygons if there are any, and else the squares of the grid, row by row.
@@ -96,11 +96,11 @@ struct Draft {
   std::set<std::pair<std::int64_t, std::int64_t>> taken_plots{};
 
   Scene scene{};
-  int given_nodes = 0;  // the scene's first, from a flat map; they are lifted onto the ground when that is built
+  int given_nodes = 0;  // how many of the first nodes are from a flat map; `ground` lifts them onto its mesh
   Lore lore{};
   std::map<std::string, int> name_counts{};
 
-  // All are open, and in no zone.
+  // Makes every cell open and removes all zones.
   void reset_cells();
   [[nodiscard]] int cells() const { return static_cast<int>(tiles.size()); }
   [[nodiscard]] CellRect area() const { return {0, 0, columns, rows}; }
@@ -108,7 +108,7 @@ struct Draft {
   [[nodiscard]] int cell_at(int column, int row) const { return area().has(column, row) ? row * columns + column : -1; }
   // Row by row, with -1 for each that lies beyond the border.
   [[nodiscard]] std::vector<int> cells_in(const CellRect& part) const;
-  // Of a square; -1 beyond the border.
+  // The neighbour of a grid cell, or -1 beyond the border.
   [[nodiscard]] int beside(int cell, int side) const {
     return cell_at(cell % columns + side_steps.at(side).first, cell / columns + side_steps.at(side).second);
   }
@@ -116,20 +116,20 @@ struct Draft {
     return cell >= 0 && (tiles[cell] == Tile::Open || tiles[cell] == Tile::KeptOpen);
   }
   [[nodiscard]] Vec3 centre_of(int cell) const;
-  // Those that share a side with it.
+  // The cells that share a side with this one.
   [[nodiscard]] std::vector<int> neighbours_of(int cell) const;
   [[nodiscard]] bool is_on_border(int cell) const;
   // Throws InputError if the cells are polygons.
   void require_grid() const;
 
-  // Made from the cells, and level, when it is first asked for.
+  // The height field. On first use it is made from the cells, and is flat.
   HeightField& ground();
-  // Throws InputError if its mesh is built already.
+  // Throws InputError if the ground's mesh has already been built.
   HeightField& ground_to_change();
   [[nodiscard]] Vec3 on_ground(const Vec3& point) const;
 
   [[nodiscard]] double plot_size() const;
-  // Those that lie wholly in the draft, and are free.
+  // The plots that lie wholly in the draft and are not taken.
   [[nodiscard]] std::vector<Plot> free_plots() const;
   void take_plots(const Vec3& point, double radius);
 
@@ -137,8 +137,9 @@ struct Draft {
   [[nodiscard]] std::string numbered(const std::string& stem);
   // Both return the node's index.
   int add_node(const std::string& name, const std::string& category, const Vec3& origin, int parent = -1);
-  int add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind finish, int parent = -1);
-  void add_part(int node, Shape shape, MaterialKind finish);
+  int add_mesh(const std::string& name, const std::string& category, Shape shape, MaterialKind material,
+               int parent = -1);
+  void add_part(int node, Shape shape, MaterialKind material);
 };
 
 }  // namespace levelproof::stages

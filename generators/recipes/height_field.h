@@ -1,4 +1,4 @@
-// A height field over triangles, so that squares and polygons are raised by the same stages.
+// Stores the ground as a height field over triangles, so that the same stages can raise square and polygonal cells.
 #pragma once
 
 #include <vector>
@@ -16,14 +16,14 @@ struct Facet {
 
 class HeightField {
  public:
-  // They lie at x and z of 0 and more. `pitch` is about the size of a facet or less.
+  // The points have x and z of 0 or more. `pitch` is about the size of a facet, or less.
   HeightField(std::vector<Vec3> points, std::vector<Facet> triangles, double pitch);
 
-  // Only their heights may change.
+  // Only the heights of the vertices may change.
   std::vector<Vec3> vertices;
   std::vector<Facet> facets;
 
-  // The nearest, for a point beyond the border.
+  // For a point beyond the border, this is the nearest facet.
   [[nodiscard]] const Facet& facet_at(const Vec3& point) const;
   [[nodiscard]] double height_at(const Vec3& point) const;
   [[nodiscard]] Vec3 middle_of(const Facet& facet) const;

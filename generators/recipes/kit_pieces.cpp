@@ -28,8 +28,8 @@ class KitMaker {
   PieceKit make() {
     Shape floor;
     add_face(floor, corners_in_plan({{-half_, 0, -half_}, {half_, 0, half_}}));
-    for (const MaterialKind finish : {MaterialKind::Pavement, MaterialKind::Earth})
-      add(PieceRole::Floor, {part(floor, finish)});
+    for (const MaterialKind material : {MaterialKind::Pavement, MaterialKind::Earth})
+      add(PieceRole::Floor, {part(floor, material)});
     for (Vec3& vertex : floor.vertices) vertex.y = kit_height_m;
     turn_over(floor);
     add(PieceRole::Ceiling, {part(floor, MaterialKind::Plaster)});
@@ -49,20 +49,20 @@ class KitMaker {
   }
 
  private:
-  // Against the side towards -z.
+  // A box against the plate's -z side.
   [[nodiscard]] Shape slab(double left, double right, double low, double high, double depth) const {
     return box_shape({{left, low, -half_}, {right, high, depth - half_}});
   }
-  ScenePart part(const Shape& shape, MaterialKind finish) { return {shape, material_in(palette_, finish)}; }
+  ScenePart part(const Shape& shape, MaterialKind material) { return {shape, material_in(palette_, material)}; }
   void add(PieceRole role, std::vector<ScenePart> parts) {
     variants_[role].push_back({{.origin = Vec3{}, .parts = std::move(parts)}});
   }
 
-  void add_door(double half_width, double height, MaterialKind finish) {
+  void add_door(double half_width, double height, MaterialKind material) {
     Shape frame = slab(-half_, -half_width, 0, kit_height_m, kit_wall_m);
     append(frame, slab(half_width, half_, 0, kit_height_m, kit_wall_m));
     append(frame, slab(-half_width, half_width, height, kit_height_m, kit_wall_m));
-    add(PieceRole::Door, {part(frame, finish)});
+    add(PieceRole::Door, {part(frame, material)});
   }
 
   double half_;

@@ -1,5 +1,5 @@
-// The pieces that modular levels are put together from. Each is modelled for a plate whose middle is its origin. A wall
-// or a door stands on the side towards -z, and a corner or a junction between that side and the one towards -x.
+// Provides the modular pieces of the `kit` stage. Each is modelled for a plate (a square cell) centred on its origin. A
+// wall or a door stands on the -z side, and a corner or a junction between that and the -x side.
 #pragma once
 
 #include <filesystem>
@@ -10,11 +10,11 @@ namespace levelproof::stages {
 
 // A corner is where two walls of a plate meet, and a junction where two open sides do.
 enum class PieceRole : std::uint8_t { Floor, Ceiling, Wall, Door, Corner, Junction };
-// In a level, a door piece is no `door`, which would be a marker.
+// A door piece is named `doorway` in the level, because a node named `door` would be read as a marker.
 inline constexpr std::array<std::string_view, 6> piece_names{"floor",   "ceiling", "wall",
                                                              "doorway", "corner",  "junction"};
 
-// A node and those that hang from it, with its origin at 0. Parents are indices into the same list.
+// A node and its descendants, with its origin at 0. Parents are indices into the same list.
 using KitPiece = std::vector<SceneNode>;
 
 struct PieceKit {

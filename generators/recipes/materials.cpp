@@ -43,9 +43,9 @@ static_assert(swatches.size() == static_cast<std::size_t>(MaterialKind::Haze) + 
 
 }  // namespace
 
-int material_in(Scene& scene, MaterialKind finish) {
-  if (finish == MaterialKind::None) return -1;
-  const auto& [name, colour] = swatches.at(static_cast<std::size_t>(finish));
+int material_in(Scene& scene, MaterialKind material) {
+  if (material == MaterialKind::None) return -1;
+  const auto& [name, colour] = swatches.at(static_cast<std::size_t>(material));
   const auto index = std::ranges::find(scene.materials, name, &Material::name) - scene.materials.begin();
   if (index == std::ssize(scene.materials))
     scene.materials.push_back({.name = name, .base_color = colour, .transparent = colour[3] < 1});

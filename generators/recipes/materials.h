@@ -1,4 +1,4 @@
-// The materials that stages build with.
+// Lists the materials that the stages of a recipe build with.
 #pragma once
 
 #include <cstdint>
@@ -38,8 +38,8 @@ enum class MaterialKind : std::uint8_t {
   Haze,
 };
 
-// Its index among the scene's materials, to which it is added when it is first used.
-[[nodiscard]] int material_in(Scene& scene, MaterialKind finish);
+// Returns the material's index in the scene, and adds it on first use.
+[[nodiscard]] int material_in(Scene& scene, MaterialKind material);
 
 }  // namespace stages
 }  // namespace levelproof

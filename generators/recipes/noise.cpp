@@ -4,7 +4,7 @@ namespace levelproof {
 namespace {
 
 constexpr double root_two = std::numbers::sqrt2;
-// All are of one length, with which the noise reaches 1 at most.
+// The gradients have equal length, chosen so that the noise is at most 1.
 constexpr std::array<std::pair<double, double>, 8> gradients{
     {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}, {root_two, 0}, {-root_two, 0}, {0, root_two}, {0, -root_two}}};
 
@@ -34,7 +34,7 @@ double layered_noise(std::uint64_t seed, const Vec3& point, const Octaves& octav
   double height = 1;
   double wavelength = octaves.wavelength;
   for (int octave = 0; octave < octaves.count; ++octave) {
-    // Each is shifted, or all would be 0 at the same places.
+    // Each octave is shifted, or all would be 0 at the same points.
     const double x = point.x / wavelength + random.uniform(0, 1);
     const double z = point.z / wavelength + random.uniform(0, 1);
     sum += height * perlin_noise(random.next(), x, z);

@@ -1,5 +1,5 @@
-// Noise as a function of the place, so that a chunk needs no other. It works in 64 bits, because libraries such as
-// stb_perlin repeat after 256 cells and lose their precision far from the origin.
+// Computes noise as a function of world position, so that a chunk does not depend on its neighbours. It works in 64
+// bits, because libraries such as stb_perlin repeat after 256 cells and lose precision far from the origin.
 #pragma once
 
 #include "core/random.h"
@@ -22,7 +22,7 @@ struct Octaves {
   double persistence = 0.5;  // each one's height over that of the last
 };
 
-// From -1 to 1.
+// Fractal noise: a weighted sum of octaves of Perlin noise, from -1 to 1.
 [[nodiscard]] double layered_noise(std::uint64_t seed, const Vec3& point, const Octaves& octaves);
 
 }  // namespace levelproof

@@ -1,4 +1,3 @@
-// Runs a recipe.
 #include "generators/recipes/recipe.h"
 
 #include <fmt/core.h>
@@ -20,13 +19,13 @@ bool is_on(const RecipeStep& step, const Rules& rules) {
 }
 
 // A file that the recipe names lies beside it, and one that a rule names is found from the working folder.
-StageSettings dials_of(const RecipeStep& step, const Recipe& recipe, const Rules& rules) {
+StageSettings step_settings(const RecipeStep& step, const Recipe& recipe, const Rules& rules) {
   StageSettings settings;
   for (const StageParameter& parameter : step.stage.parameters) {
     const std::string name = step.label + '.' + parameter.name;
     const bool is_beside = parameter.kind == StageParameter::Kind::File && !parameter.usual.empty();
     const std::string usual = is_beside ? (recipe.folder / parameter.usual).string() : parameter.usual;
-    set_dial(settings, parameter, name, rules.values().contains(name) ? rules.values().at(name) : usual);
+    set_parameter(settings, parameter, name, rules.values().contains(name) ? rules.values().at(name) : usual);
   }
   return settings;
 }
@@ -95,8 +94,8 @@ std::vector<RuleSpec> rules_of(const Recipe& recipe) {
 
 }  // namespace
 
-void set_dial(StageSettings& settings, const StageParameter& parameter, const std::string& name,
-              const std::string& value) {
+void set_parameter(StageSettings& settings, const StageParameter& parameter, const std::string& name,
+                   const std::string& value) {
   const Rules one(std::map<std::string, std::string>{{name, value}});
   std::string& text = settings.texts[parameter.name] = value;
   if (parameter.kind == StageParameter::Kind::Number)
@@ -110,7 +109,7 @@ void set_dial(StageSettings& settings, const StageParameter& parameter, const st
 Draft draft_of(const Recipe& recipe, const GeneratorRequest& request) {
   Draft draft = blank_draft(recipe, request);
   for (const RecipeStep& step : recipe.steps) {
-    const StageSettings settings = dials_of(step, recipe, request.rules);
+    const StageSettings settings = step_settings(step, recipe, request.rules);
     if (!is_on(step, request.rules) || (request.chunk && step.stage.scope == Scope::Start)) continue;
     Random random = Random::from_text(request.seed, step.label);
     naming_source(step.label, [&] { step.stage.run(draft, settings, random); });

@@ -1,4 +1,4 @@
-// A generator that is a chain of stages, as a TOML file gives it.
+// A recipe is a generator that a TOML file defines as a list of stages. This module reads recipes and runs them.
 #pragma once
 
 #include "generators/generator.h"
@@ -9,17 +9,17 @@ namespace levelproof::stages {
 inline constexpr int recipe_format = 1;
 
 struct RecipeStep {
-  StageKind stage;  // its parameters' usual values are the recipe's
+  StageKind stage;  // the defaults of its parameters are the values in the recipe
   std::string label;
   bool is_on = true;
 };
 
 struct Recipe {
   std::string summary{};
-  std::filesystem::path folder{};  // from which its files are named
+  std::filesystem::path folder{};  // the base of the recipe's relative paths
   double size = 96;                // m each way
   double cell_size = 1;            // m
-  int chunk_cells = 0;             // each way; 0 if the world has an end
+  int chunk_cells = 0;             // along each side of a chunk; 0 if the world is finite
   int details = 3;
   std::vector<RecipeStep> steps{};
 };
@@ -30,9 +30,9 @@ struct Recipe {
 // All throw InputError.
 [[nodiscard]] Recipe read_recipe(std::string_view text, const std::filesystem::path& folder);
 // `name` is what a message calls the setting.
-void set_dial(StageSettings& settings, const StageParameter& parameter, const std::string& name,
-              const std::string& value);
-// What the stages leave, for a test to look at.
+void set_parameter(StageSettings& settings, const StageParameter& parameter, const std::string& name,
+                   const std::string& value);
+// Runs the stages and returns the draft, which tests inspect.
 [[nodiscard]] Draft draft_of(const Recipe& recipe, const GeneratorRequest& request);
 [[nodiscard]] Generator recipe_generator(const std::string& kind, std::string_view text,
                                          const std::filesystem::path& folder = {});

@@ -1,4 +1,4 @@
-// Reads a recipe.
+// Reads a recipe from TOML and validates it.
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -31,13 +31,13 @@ std::string text_of(const toml::node& node, std::string_view key) {
   return fmt::format("{}", node.value_or(0.0));
 }
 
-// The table's value for the parameter, or else its usual one.
+// The table's value for the parameter, or else its default.
 StageSettings read_parameter(const toml::table& table, const StageParameter& parameter) {
   const toml::node* node = table.get(parameter.name);
   StageSettings settings;
   const std::string value = node != nullptr ? text_of(*node, parameter.name) : parameter.usual;
   try {
-    set_dial(settings, parameter, parameter.name, value);
+    set_parameter(settings, parameter, parameter.name, value);
   } catch (const InputError& error) {
     refuse(node != nullptr ? *node : table, error.what());
   }

@@ -7,7 +7,7 @@
 namespace levelproof::stages {
 namespace {
 
-// For each cell, the open one that is nearest. Each cell hands its own on to its neighbours.
+// Finds the nearest open cell to each cell, by propagating it from neighbour to neighbour.
 std::vector<int> nearest_open_cells(const Draft& draft) {
   using Entry = std::tuple<double, int, int>;  // distance, cell, source
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
@@ -49,7 +49,7 @@ std::vector<std::vector<int>> open_regions_of(const Draft& draft) {
   return regions;
 }
 
-// The shortest crossings lie between cells whose surroundings meet, so only those are tried (Kruskal).
+// Kruskal's algorithm. A shortest crossing joins open cells whose Voronoi regions touch, so only those are tried.
 std::vector<std::pair<int, int>> shortest_crossings(const Draft& draft) {
   const std::vector<std::vector<int>> regions = open_regions_of(draft);
   if (regions.size() < 2) return {};

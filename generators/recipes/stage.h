@@ -1,4 +1,4 @@
-// One step of a recipe, and the table of them.
+// Describes a stage of a recipe and its parameters, and lists the built-in stages. Each has a file in stages/.
 #pragma once
 
 #include "core/random.h"
@@ -6,7 +6,6 @@
 
 namespace levelproof::stages {
 
-// One setting of a stage.
 struct StageParameter {
   enum class Kind : std::uint8_t { Number, Count, Choice, File };
 
@@ -22,7 +21,7 @@ struct StageParameter {
 [[nodiscard]] StageParameter number_parameter(const char* name, double usual, double least, double most,
                                               const char* meaning);
 [[nodiscard]] StageParameter count_parameter(const char* name, int usual, int least, int most, const char* meaning);
-// The first word is the usual one.
+// The first word is the default.
 [[nodiscard]] StageParameter choice_parameter(const char* name, std::vector<std::string> words, const char* meaning);
 [[nodiscard]] StageParameter file_parameter(const char* name, const char* meaning);
 
@@ -39,16 +38,16 @@ struct StageSettings {
 
 // What a stage needs to see of the world.
 enum class Scope : std::uint8_t {
-  Whole,  // all of the level, so a world that goes on cannot have it
-  Local,  // only the place that it works on, so it is run on each chunk
-  Start,  // all of the level, but chunks do without it
+  Whole,  // the whole level, so an endless world cannot use the stage
+  Local,  // only the area that it works on, so it runs on each chunk
+  Start,  // the whole level, but it is skipped for chunks
 };
 
 struct StageKind {
   std::string name;
   std::string meaning;
   std::vector<StageParameter> parameters;
-  // The stream is the stage's own, and the same for every chunk. Throws InputError.
+  // The random stream is the stage's own, and the same for every chunk. Throws InputError.
   void (*run)(Draft&, const StageSettings&, Random&);
   Scope scope = Scope::Whole;
   bool suits_body = false;

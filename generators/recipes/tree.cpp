@@ -24,12 +24,12 @@ struct Turtle {
   double radius;  // m
 };
 
-// About an axis at right angles to it.
+// Rotates the vector about an axis that is perpendicular to it.
 Vec3 turned(const Vec3& vector, const Vec3& axis, double angle) {
   return vector * std::cos(angle) + cross(axis, vector) * std::sin(angle);
 }
 
-std::vector<Vec3> ring_round(const Turtle& turtle, int sides) {
+std::vector<Vec3> ring_around(const Turtle& turtle, int sides) {
   std::vector<Vec3> ring(sides);
   for (int i = 0; i < sides; ++i)
     ring[i] = turtle.at + turned(turtle.aside, turtle.ahead, full_turn * i / sides) * turtle.radius;
@@ -39,11 +39,11 @@ std::vector<Vec3> ring_round(const Turtle& turtle, int sides) {
 void add_shoot(Turtle& turtle, TreeModel& tree) {
   const bool is_trunk = tree.trunk.triangles.empty();
   const int sides = is_trunk ? trunk_sides : branch_sides;
-  std::vector<Vec3> foot = ring_round(turtle, sides);
+  std::vector<Vec3> foot = ring_around(turtle, sides);
   turtle.at += turtle.ahead * turtle.length;
   turtle.length *= shoot_ratio;
   turtle.radius *= shoot_ratio;
-  std::vector<Vec3> top = ring_round(turtle, sides);
+  std::vector<Vec3> top = ring_around(turtle, sides);
   if (is_trunk) {
     for (Vec3& point : foot) point.y -= root_m;
     add_solid(tree.trunk, {foot, top});
@@ -54,13 +54,13 @@ void add_shoot(Turtle& turtle, TreeModel& tree) {
   add_strip(tree.branches, foot, top);
 }
 
-// An octahedron.
+// A tuft of leaves is an octahedron.
 void add_tuft(const Turtle& turtle, Shape& leaves) {
   Turtle waist = turtle;
   waist.radius = tuft_over_shoot * turtle.length;
   waist.at += turtle.ahead * (waist.radius / 3);
-  Shape tuft{ring_round(waist, 4)};
-  for (const double way : {0.8, -0.6}) tuft.vertices.push_back(waist.at + turtle.ahead * (way * waist.radius));
+  Shape tuft{ring_around(waist, 4)};
+  for (const double offset : {0.8, -0.6}) tuft.vertices.push_back(waist.at + turtle.ahead * (offset * waist.radius));
   for (std::uint32_t i = 0; i < 4; ++i) {
     tuft.triangles.push_back({i, (i + 1) % 4, 4});
     tuft.triangles.push_back({(i + 1) % 4, i, 5});

@@ -1,4 +1,4 @@
-// Trees that are grown by a stochastic L-system.
+// Grows tree models with a stochastic L-system.
 #pragma once
 
 #include "core/random.h"
@@ -10,14 +10,14 @@ namespace levelproof {
 // turned round the shoot (`/`) and bent away from it (`&`).
 [[nodiscard]] std::string rewritten_tree(int rewritings, Random& random);
 
-// It stands on the origin. Only the trunk is in a walker's way.
+// The tree stands on the origin. Only its trunk blocks a character.
 struct TreeModel {
   Shape trunk;
   Shape branches;
   Shape leaves;
 };
 
-// The same stream gives the same tree at any number of rewritings, with fewer and larger tufts for fewer.
+// The same random stream gives the same tree at any number of rewritings. Fewer give fewer, larger tufts of leaves.
 [[nodiscard]] TreeModel grow_tree(int rewritings, Random random);
 
 }  // namespace levelproof

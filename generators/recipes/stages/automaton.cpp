@@ -1,11 +1,11 @@
-// A cellular automaton in which each cell joins the majority of itself and its neighbours.
+// Smooths the cells with a cellular automaton in which each joins the majority of itself and its neighbours.
 #include "generators/recipes/stage.h"
 
 namespace levelproof::stages {
 namespace {
 
-// How many more are open than solid. Squares count their diagonals, and all beyond the border is solid.
-int lead_of_open(const Draft& draft, int cell) {
+// Open minus solid cells in the neighbourhood. Grid cells count their diagonals, and all beyond the border is solid.
+int open_majority(const Draft& draft, int cell) {
   const auto vote = [&](int voter) { return draft.is_open(voter) ? 1 : -1; };
   int lead = 0;
   if (draft.polygons) {
@@ -24,7 +24,7 @@ void run_automaton(Draft& draft, const StageSettings& settings, Random& /*random
     std::vector<Tile> next = draft.tiles;
     for (int cell = 0; cell < draft.cells(); ++cell) {
       if (next[cell] != Tile::Open && next[cell] != Tile::Solid) continue;
-      if (const int lead = lead_of_open(draft, cell); lead != 0) next[cell] = lead > 0 ? Tile::Open : Tile::Solid;
+      if (const int lead = open_majority(draft, cell); lead != 0) next[cell] = lead > 0 ? Tile::Open : Tile::Solid;
     }
     draft.tiles = std::move(next);
   }

@@ -12,8 +12,8 @@ constexpr double town_wall_m = 4;
 constexpr double least_building_m = 2;
 // Boxes reach into what they stand on, so that no two faces lie in one plane.
 constexpr double footing_m = 0.05;
-constexpr std::array facade_finishes{MaterialKind::Brick, MaterialKind::Stucco, MaterialKind::Concrete,
-                                     MaterialKind::Plaster};
+constexpr std::array facade_materials{MaterialKind::Brick, MaterialKind::Stucco, MaterialKind::Concrete,
+                                      MaterialKind::Plaster};
 
 void add_town_wall(Draft& draft) {
   Shape wall;
@@ -35,7 +35,7 @@ void build_on(Draft& draft, const Zone& lot, const StageSettings& settings, Rand
   const double height = storey_height_m * (1 + random.below(settings.count("storeys")));
   draft.add_mesh(draft.numbered("building"), "building",
                  box_shape({base.min + up(kerb_m - footing_m), base.max + up(kerb_m + height)}),
-                 random.pick(facade_finishes));
+                 random.pick(facade_materials));
 }
 
 void build_town(Draft& draft, const StageSettings& settings, Random& random) {

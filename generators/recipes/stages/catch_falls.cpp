@@ -1,4 +1,4 @@
-// A kill volume under all that is solid, so that no one falls out of the world.
+// Puts a kill volume under all floors, so that no one falls out of the world.
 #include "generators/recipes/stage.h"
 #include "level/jump.h"
 
@@ -6,7 +6,7 @@ namespace levelproof::stages {
 namespace {
 
 constexpr double thickness_m = 2;
-// For what stands on the floors, and for a margin beyond the longest jump.
+// Allowances for jumping from a prop on a floor, and for a margin beyond the longest jump.
 constexpr double props_m = 6;
 constexpr double spare_m = 4;
 

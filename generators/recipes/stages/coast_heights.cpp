@@ -25,7 +25,7 @@ Shores shores_of(const Draft& draft, const HeightField& relief) {
   return shores;
 }
 
-// As the crow flies: each vertex hands its nearest point of the coast on to its neighbours.
+// Straight-line distances, found by propagating each vertex's nearest coast point to its neighbours.
 std::vector<double> distances_from_coast(const HeightField& relief, const Shores& shores) {
   using Entry = std::tuple<double, int, int>;  // distance, vertex, source
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;

@@ -36,7 +36,7 @@ std::vector<Doorway> stretches_of(const Draft& draft, const std::vector<Doorway>
   return stretches;
 }
 
-// It keeps off the corners where there is room.
+// The doorway keeps away from the corners if there is room.
 Doorway doorway_in(const Draft& draft, const Doorway& stretch, int width, Random& random) {
   const int spare = std::max(0, stretch.cells - width);
   const int margin = spare >= 2 ? 1 : 0;
@@ -55,7 +55,7 @@ void add_doors(Draft& draft, const StageSettings& settings, Random& random) {
     return std::ranges::count_if(std::array{wall.from, wall.to},
                                  [&](int cell) { return draft.zones[draft.zone_of[cell]].is_passage; });
   };
-  // Corridors are joined first, and rooms to them, so that few rooms are ways through.
+  // Corridors are joined first, and then rooms to them, so that few rooms must be passed through.
   random.shuffle(walls);
   std::ranges::stable_sort(walls, std::greater(), passages_at);
   const int width = std::max(1, static_cast<int>(std::lround(settings.number("width") / draft.cell_size)));

@@ -9,7 +9,7 @@ namespace {
 // A facet with a right angle is up to this many times as steep as its edges.
 constexpr double facet_over_edge = std::numbers::sqrt2;
 
-// From the lowest vertex upwards, as in Dijkstra's search, each holds its neighbours down.
+// Visits the vertices from the lowest up, as in Dijkstra's algorithm. Each caps the height of its neighbours.
 void ease_slopes(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   HeightField& relief = draft.ground_to_change();
   const double gradient = std::tan(radians(draft.body.max_slope * settings.number("share"))) / facet_over_edge;

@@ -23,7 +23,7 @@ std::vector<Facet> coarse_facets(const Draft& draft, const HeightField& relief, 
   return facets;
 }
 
-// One for each material. Facets share their vertices, so that they are shaded smoothly.
+// Returns a shape for each material. Facets share their vertices, so that they are shaded smoothly.
 std::map<MaterialKind, Shape> shapes_of(const HeightField& relief, const std::vector<Facet>& facets) {
   std::map<MaterialKind, Shape> shapes;
   std::map<MaterialKind, std::vector<int>> numbers;
@@ -43,7 +43,7 @@ std::map<MaterialKind, Shape> shapes_of(const HeightField& relief, const std::ve
   return shapes;
 }
 
-// The most by which two details of this side can differ.
+// The maximum height difference between two levels of detail along this side.
 double widest_crack(const std::vector<Vec3>& side, int details) {
   double above = 0;
   double below = 0;
@@ -91,8 +91,8 @@ void build_ground(Draft& draft, const StageSettings& settings, Random& /*random*
   draft.is_ground_built = true;
   const int stride = 1 << draft.detail.value_or(0);
   const int node = draft.add_node(draft.numbered("ground"), "floor", {});
-  for (auto& [finish, shape] : shapes_of(relief, stride == 1 ? relief.facets : coarse_facets(draft, relief, stride)))
-    draft.add_part(node, std::move(shape), finish);
+  for (auto& [material, shape] : shapes_of(relief, stride == 1 ? relief.facets : coarse_facets(draft, relief, stride)))
+    draft.add_part(node, std::move(shape), material);
   if (draft.detail && settings.is("skirts", "on"))
     draft.add_part(node, skirts_of(draft, relief, stride), MaterialKind::Rock);
 }

@@ -45,7 +45,7 @@ class Grower {
     }
   }
 
-  // By a whole side, and the longest of those that are free, which keeps it near to a square.
+  // Grows the room along its longest wholly free side, which keeps it nearly square.
   bool grow_rectangle(int room) {
     if (fullness_of(room) >= rectangle_share) return false;
     const CellRect& bounds = draft_.zones[room].bounds;
@@ -57,7 +57,7 @@ class Grower {
     return take(room, best);
   }
 
-  // By the longest straight run of free cells along any part of its walls.
+  // Grows the room by the longest straight run of free cells along any part of its walls.
   bool grow_wing(int room, int least_run) {
     std::vector<int> best;
     for (const int side : shuffled_sides()) {
@@ -71,7 +71,7 @@ class Grower {
   }
 
  private:
-  // The one whose room to the walls and to the others is nearest to what each will need.
+  // Picks the start cell whose distance to the border and to other rooms best matches the space that they will need.
   int start_among(const std::vector<int>& open, int wanted) {
     std::pair<double, int> best{-infinity, 0};
     for (int attempt = 0; attempt < tries_for_a_start; ++attempt) {

@@ -14,9 +14,7 @@ void fill_under(Draft& draft, const Shape& walls, const Vec3& origin) {
   for (const auto& [a, b, c] : walls.triangles) {
     const std::array corners{walls.vertices[a] - origin, walls.vertices[b] - origin, walls.vertices[c] - origin};
     if (plan_area_of(corners) <= 0) continue;
-    Box bounds;
-    for (const Vec3& corner : corners) bounds.add(corner);
-    const CellRect cells = cells_under(bounds);
+    const CellRect cells = cells_under(box_around(corners));
     for (int row = cells.row; row < cells.end_row(); ++row) {
       for (int column = cells.column; column < cells.end_column(); ++column) {
         const Vec3 middle{column + 0.5, 0, row + 0.5};
@@ -28,7 +26,7 @@ void fill_under(Draft& draft, const Shape& walls, const Vec3& origin) {
   }
 }
 
-// Its cell stays open, whatever later stages do.
+// Adds a marker or prop from the map. Its cell stays open, whatever later stages do.
 void add_thing(Draft& draft, SceneNode node, const Vec3& origin) {
   const auto placed = [&](const Vec3& point) {
     return snapped(horizontal(point - origin) * draft.cell_size + up(point.y));

@@ -1,7 +1,6 @@
 // Puts down the spawns, goals and items that the level does not have yet.
 #include "generators/recipes/regions.h"
 #include "generators/recipes/stage.h"
-#include "generators/shapes.h"
 #include "level/naming/naming.h"
 #include "level/naming/node_tree.h"
 
@@ -10,7 +9,7 @@ namespace {
 
 constexpr int spawns_of_a_team = 4;
 
-// Those with open cells all round, or else all.
+// The cells that have only open neighbours, or the whole region if there are none.
 std::vector<int> roomy_cells_of(const Draft& draft, const std::vector<int>& region) {
   std::vector<int> roomy;
   std::ranges::copy_if(region, std::back_inserter(roomy), [&](int cell) {
@@ -58,7 +57,7 @@ class MarkerPlacer {
     points_.push_back(*node.origin);
   }
 
-  // Of the largest region.
+  // A cell at a far end of the largest region.
   int far_end() {
     const int any = random_.pick(regions_.front());
     const std::vector<int> farthest = spread_among(draft_, regions_.front(), {draft_.centre_of(any)}, 1);

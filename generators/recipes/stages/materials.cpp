@@ -13,8 +13,8 @@ void choose_materials(Draft& draft, const StageSettings& settings, Random& /*ran
   HeightField& relief = draft.ground_to_change();
   for (Facet& facet : relief.facets) {
     facet.finish = MaterialKind::Seabed;
-    for (const auto& [lowest, finish] : bands) {
-      if (relief.middle_of(facet).y >= lowest) facet.finish = finish;
+    for (const auto& [lowest, material] : bands) {
+      if (relief.middle_of(facet).y >= lowest) facet.finish = material;
     }
     if (facet.finish != MaterialKind::Seabed && relief.slope_of(facet) > rock_slope) facet.finish = MaterialKind::Rock;
   }

@@ -1,4 +1,4 @@
-// A ring of far ranges. Each range has every mountain of a small library once, shuffled, scaled and mirrored.
+// Rings the level with distant ranges. Each uses every mountain of a small library once, shuffled, scaled and mirrored.
 #include "generators/recipes/stage.h"
 #include "generators/shapes.h"
 #include "level/mesh/polygon.h"

@@ -11,10 +11,7 @@ namespace {
 std::vector<Vec3> places_in(const Draft& draft) {
   std::vector<Vec3> places;
   for (const Room& room : draft.rooms.rooms) {
-    if (room.kind != RoomKind::Chamber) continue;
-    Box bounds;
-    for (const Vec3& corner : room.outline) bounds.add(corner);
-    places.push_back(bounds.centre());
+    if (room.kind == RoomKind::Chamber) places.push_back(box_around(room.outline).centre());
   }
   if (!places.empty()) return places;
   for (const SceneNode& node : draft.scene.nodes) {

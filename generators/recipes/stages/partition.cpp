@@ -1,10 +1,10 @@
-// Binary space partition into lots, with streets or corridors along the first cuts.
+// Divides the grid into lots by binary space partition, with streets or corridors along the first cuts.
 #include "generators/recipes/stage.h"
 
 namespace levelproof::stages {
 namespace {
 
-// A lot that may stay whole or be cut is cut this often.
+// The chance of cutting a lot that is small enough to stay whole.
 constexpr double cut_chance = 0.5;
 
 void add_zone(Draft& draft, const CellRect& cells, bool is_passage, Tile tile) {

@@ -1,4 +1,4 @@
-// A few ground planes that are used again and again. All have the same hills along their borders, so any two fit.
+// Gives each chunk one of a few reusable ground planes. All have the same hills along their borders, so any two fit.
 #include "generators/recipes/noise.h"
 #include "generators/recipes/stage.h"
 #include "generators/shapes.h"

@@ -1,4 +1,4 @@
-// Lays plates outwards from the middle, each with sockets that match its neighbours.
+// Lays plates (square modules) outwards from the middle, each with sockets (openings) that match its neighbours.
 #include <bit>
 
 #include "generators/recipes/stage.h"
@@ -8,11 +8,11 @@ namespace {
 
 constexpr int most_attempts = 200;
 
-// A bit for each side that is open.
+// `mask` has a bit for each side that is open.
 double weight_of(unsigned mask, const StageSettings& settings) {
-  const int ways = std::popcount(mask);
-  if (ways == 2) return settings.number(mask == 0b0101 || mask == 0b1010 ? "straights" : "turns");
-  return settings.number(ways == 1 ? "ends" : "junctions");
+  const int openings = std::popcount(mask);
+  if (openings == 2) return settings.number(mask == 0b0101 || mask == 0b1010 ? "straights" : "turns");
+  return settings.number(openings == 1 ? "ends" : "junctions");
 }
 
 bool fits(const Draft& draft, int cell, unsigned mask) {
@@ -62,7 +62,7 @@ int lay_plates(Draft& draft, const StageSettings& settings, Random& random) {
   return laid;
 }
 
-// It takes the walls out of a block of plates, and puts doors in the ways that lead to it.
+// Removes the walls within a block of plates, and puts doors in the passages that lead into it.
 void open_hall(Draft& draft, const CellRect& hall) {
   const std::vector<int> cells = draft.cells_in(hall);
   if (!std::ranges::all_of(cells, [&](int cell) { return draft.is_open(cell) && draft.zone_of[cell] < 0; })) return;

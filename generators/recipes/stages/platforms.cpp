@@ -1,19 +1,19 @@
-// A Markov chain of platforms. It knows nothing of the body.
+// Draws a sequence of platforms from a Markov chain. It ignores the body's limits, which `hold_to_jump` applies.
 #include "generators/recipes/stage.h"
 
 namespace levelproof::stages {
 namespace {
 
-struct Between {
+struct ValueRange {
   double low;
   double high;
 };
 
 struct PlatformKind {
   const char* name;
-  Between gap;
-  Between rise;
-  Between length;
+  ValueRange gap;
+  ValueRange rise;
+  ValueRange length;
   double width;
   std::array<double, 6> odds;  // of what follows, in the order of this table
 };
@@ -26,7 +26,7 @@ constexpr std::array platform_kinds{
     PlatformKind{"drop", {2, 6}, {-4, -1.5}, {4, 6}, 5, {0.3, 0.2, 0.3, 0.1, 0, 0.1}},
     PlatformKind{"beam", {1, 2.5}, {-0.2, 0.2}, {6, 10}, 1.5, {0.4, 0.3, 0.2, 0, 0, 0.1}},
 };
-// Of the narrower platform's width, so that a straight jump always lies over both.
+// The sideways shift, as a share of the narrower platform's width, so that a straight jump always lies over both.
 constexpr double most_shift_share = 0.3;
 
 const PlatformKind& next_after(const PlatformKind& kind, Random& random) {
@@ -39,7 +39,7 @@ const PlatformKind& next_after(const PlatformKind& kind, Random& random) {
 }
 
 void chain_platforms(Draft& draft, const StageSettings& settings, Random& random) {
-  const auto drawn = [&](const Between& range) { return random.uniform(range.low, range.high); };
+  const auto drawn = [&](const ValueRange& range) { return random.uniform(range.low, range.high); };
   const PlatformKind* kind = &platform_kinds.front();
   draft.platforms = {{kind->name, 0, 0, 0, drawn(kind->length), kind->width}};
   while (std::ssize(draft.platforms) < settings.count("count")) {

@@ -7,8 +7,8 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr std::array floor_finishes{MaterialKind::Parquet, MaterialKind::Carpet, MaterialKind::Tiles,
-                                    MaterialKind::Earth};
+constexpr std::array floor_materials{MaterialKind::Parquet, MaterialKind::Carpet, MaterialKind::Tiles,
+                                     MaterialKind::Earth};
 
 int zone_at(const Draft& draft, int column, int row) {
   const int cell = draft.cell_at(column, row);
@@ -47,7 +47,7 @@ Vec3 in_metres(const Draft& draft, const Vec3& fine, double thickness) {
   return snapped({along(fine.x), fine.y, along(fine.z)});
 }
 
-// Round the outside of the zone, counter-clockwise. It turns left wherever it can, so it keeps to the zone.
+// Traces the zone's outline counter-clockwise. It turns left wherever it can, so it keeps to the zone.
 std::vector<Vec3> outline_of(const Draft& draft, int zone) {
   const auto first = static_cast<int>(std::ranges::find(draft.zone_of, zone) - draft.zone_of.begin());
   // In whole cells, so that the walk comes back to it exactly.
@@ -67,7 +67,7 @@ std::vector<Vec3> outline_of(const Draft& draft, int zone) {
   return outline;
 }
 
-void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, MaterialKind finish) {
+void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, MaterialKind material) {
   CellMask cells(draft.zones[zone].bounds);
   for (int cell = 0; cell < draft.cells(); ++cell) {
     if (draft.zone_of[cell] == zone && draft.is_open(cell)) cells.set(cell % draft.columns, cell / draft.columns);
@@ -78,7 +78,7 @@ void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, MaterialKin
   Shape ceiling = floor;
   for (Vec3& vertex : ceiling.vertices) vertex.y = room.ceiling.height_at(vertex);
   turn_over(ceiling);
-  for (const int node : {draft.add_mesh(draft.numbered("floor"), "floor", floor, finish),
+  for (const int node : {draft.add_mesh(draft.numbered("floor"), "floor", floor, material),
                          draft.add_mesh(draft.numbered("ceiling"), "ceiling", ceiling, MaterialKind::Plaster)})
     draft.scene.nodes[node].extras.room = room.name;
 }
@@ -96,7 +96,7 @@ std::vector<int> add_rooms(Draft& draft, double height, Random& random) {
                                  .outline = outline_of(draft, zone),
                                  .ceiling = Plane::through(up(height), up(-1))});
     add_floor_and_ceiling(draft, zone, draft.rooms.rooms.back(),
-                          is_passage ? MaterialKind::Pavement : random.pick(floor_finishes));
+                          is_passage ? MaterialKind::Pavement : random.pick(floor_materials));
   }
   return room_of;
 }

@@ -1,4 +1,4 @@
-// A dome over the level, which faces inwards.
+// Puts an inward-facing sky dome over the level.
 #include "generators/recipes/stage.h"
 #include "generators/shapes.h"
 #include "level/mesh/polygon.h"
@@ -13,7 +13,7 @@ void add_sky(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   const double radius = settings.number("radius") * length(draft.extent()) / 2;
   Shape dome;
   std::vector<Vec3> lower;
-  // It begins below the horizon, which is seen from a hill.
+  // The dome begins below the horizon, because that part can be seen from a hill.
   for (int ring = -1; ring <= dome_rings; ++ring) {
     const double pitch = full_turn / 4 * ring / dome_rings;
     std::vector<Vec3> upper =

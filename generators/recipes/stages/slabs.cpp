@@ -4,7 +4,7 @@
 namespace levelproof::stages {
 namespace {
 
-MaterialKind finish_of(const Platform& platform) {
+MaterialKind platform_material(const Platform& platform) {
   if (platform.kind == "rest") return MaterialKind::Grass;
   if (platform.kind == "beam") return MaterialKind::Planks;
   if (platform.kind == "leap") return MaterialKind::Brick;
@@ -22,7 +22,7 @@ void build_slabs(Draft& draft, const StageSettings& settings, Random& /*random*/
     const double depth = std::max(settings.number("thickness"), platform.rise);
     draft.add_mesh(draft.numbered("platform") + '_' + platform.kind, "floor",
                    box_shape({start - Vec3{0, depth, platform.width / 2}, end + Vec3{0, 0, platform.width / 2}}),
-                   finish_of(platform));
+                   platform_material(platform));
     const Vec3 middle = lerp(start, end, 0.5);
     if (&platform == &draft.platforms.front()) {
       draft.add_node("spawn", "", middle);

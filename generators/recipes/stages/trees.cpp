@@ -35,10 +35,10 @@ void plant_trees(Draft& draft, const StageSettings& settings, Random& random) {
     const double scale = own.uniform(least_scale, most_scale);
     const std::string name = draft.numbered("tree");
     const int tree = draft.add_node(name, "prop", foot);
-    draft.add_part(tree, stood_at(model.trunk, foot, bearing, scale), MaterialKind::Bark);
+    draft.add_part(tree, placed_shape(model.trunk, foot, bearing, scale), MaterialKind::Bark);
     const int crown = draft.add_node("nocol_crown_of_" + name, "", foot, tree);
-    draft.add_part(crown, stood_at(model.branches, foot, bearing, scale), MaterialKind::Bark);
-    draft.add_part(crown, stood_at(model.leaves, foot, bearing, scale),
+    draft.add_part(crown, placed_shape(model.branches, foot, bearing, scale), MaterialKind::Bark);
+    draft.add_part(crown, placed_shape(model.leaves, foot, bearing, scale),
                    facet.finish == MaterialKind::Grass || facet.finish == MaterialKind::Sand ? MaterialKind::Leaves
                                                                                              : MaterialKind::Needles);
   }

@@ -5,7 +5,7 @@
 namespace levelproof::stages {
 namespace {
 
-// Of the range of widths, from one cell of the line to the next.
+// The maximum change of width from one cell of the line to the next, as a share of the range of widths.
 constexpr double most_change_share = 0.35;
 
 void carve(Draft& draft, int column, int row, double radius) {
@@ -20,7 +20,7 @@ void carve(Draft& draft, int column, int row, double radius) {
   }
 }
 
-// It takes one axis at a time, since no body gets between two cells that share only a corner.
+// Steps along one axis at a time, since no body can pass between two cells that share only a corner.
 void dig(Draft& draft, int from, int to, const StageSettings& settings, Random& random) {
   int column = from % draft.columns;
   int row = from / draft.columns;

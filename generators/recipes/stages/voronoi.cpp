@@ -1,4 +1,4 @@
-// Voronoi cells of random sites, evened out by Lloyd's relaxation.
+// Replaces the grid with the Voronoi cells of random sites, evened out by Lloyd's relaxation.
 #include "core/point_clusters.h"
 #include "core/polygon_2d.h"
 #include "generators/recipes/stage.h"
