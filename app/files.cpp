@@ -10,6 +10,11 @@ namespace levelproof {
 
 namespace fs = std::filesystem;
 
+bool path_exists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
 void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);

@@ -1,4 +1,4 @@
-// Writing the user's files. All throw an InputError that names the path and the cause.
+// Writes and removes the user's files. A failure throws an InputError that names the path and the cause.
 #pragma once
 
 #include <filesystem>
@@ -8,12 +8,14 @@
 
 namespace levelproof {
 
+// False if the path cannot be examined.
+[[nodiscard]] bool path_exists(const std::filesystem::path& path);
 void make_folder(const std::filesystem::path& folder);
-// A file, or a folder with all that it holds. It need not exist.
+// Removes a file, or a folder with all that it holds. It need not exist.
 void remove_entry(const std::filesystem::path& path);
-// An earlier file stays whole if the disk fills up or the run is killed.
+// Replaces the file atomically, so an earlier one stays whole if the disk fills up or the run is killed.
 void write_file(const std::filesystem::path& file, const std::string& bytes);
-// The same, for a file that is too large to hold.
+// The same, for a file that is too large to hold in memory.
 void stream_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
 }  // namespace levelproof

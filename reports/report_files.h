@@ -1,3 +1,4 @@
+// Produces the files that `check --out` writes for one level.
 #pragma once
 
 #include <string>
@@ -8,7 +9,10 @@
 
 namespace levelproof {
 
-// The name and the bytes of each file that `check --out` writes.
+// Returns the name and the bytes of each file.
 [[nodiscard]] std::vector<std::pair<std::string, std::string>> report_files(const Level& level, const Report& report);
+
+// The text of sight.tsv: a header, and a row for each point.
+[[nodiscard]] std::string to_tsv(const std::vector<Vantage>& vantages, const Frame& frame);
 
 }  // namespace levelproof

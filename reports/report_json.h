@@ -1,3 +1,4 @@
+// Writes a report as the text of report.json. Its positions are in the coordinates of the user's file.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The text of report.json. Its positions are in the coordinates of the user's file.
 [[nodiscard]] std::string to_json(const Report& report);
 
 }  // namespace levelproof

@@ -7,7 +7,6 @@
 #include "app/batch/sources.h"
 #include "app/files.h"
 #include "core/text.h"
-#include "reports/batch/summary/gates.h"
 
 namespace levelproof {
 namespace {
@@ -31,7 +30,7 @@ void write_summary(const fs::path& folder, const BatchSummary& summary, const Ou
   write_file(folder / "summary.json", batch_json(summary));
 }
 
-// The summary's gates then say what decided, so its verdict, its JUnit and the exit code agree.
+// Replaces the failure-rate gate with the comparison, so that the verdict, the JUnit file and the exit code agree.
 void judge_by_baseline(Verdict comparison, BatchSummary& summary) {
   const char* words = comparison == Verdict::Pass   ? "nothing is worse than in the baseline"
                       : comparison == Verdict::Fail ? "something is new or worse; diff.html says what"
@@ -62,7 +61,7 @@ ExitCode conclude(const BatchStore& store, BatchSummary summary, const KeptLevel
   const BatchOptions& batch = options.batch;
   const OutcomeSource source = outcomes_in(store.folder(), store.plan());
   std::vector<Night> nights;
-  // A night that lacks some levels would make their causes look mended.
+  // A batch that lacks some levels would make their causes look fixed.
   if (!batch.history.empty() && summary.missing > 0) {
     summary.notes.emplace_back("the batch is incomplete, so it is not added to the history");
   } else if (!batch.history.empty()) {

@@ -1,11 +1,11 @@
-// The end of `run` and of `merge`: the summary, the history, the baseline and the exit code.
+// Finishes `run` and `merge` with the history, the baseline comparison, the summary files and the exit code.
 #pragma once
 
 #include "app/batch/keeper.h"
 
 namespace levelproof {
 
-// Throws InputError now for a baseline or a history that could not be used at the end.
+// Throws InputError before the batch starts if the baseline or the history could not be used at its end.
 void require_conclusion_inputs(const Options& options);
 
 // `summary` is of the store's levels.

@@ -42,7 +42,7 @@ void prepare(SQLite::Database& database) {
     throw InputError(
         fmt::format("the history has format {}, and this levelproof reads format {}", format, history_format));
   }
-  // Also where it is set already, since only a write shows that the file can be written.
+  // This is written even if it is already set, since only a write shows that the file is writable.
   database.exec(fmt::format("PRAGMA user_version = {}", history_format));
 }
 
@@ -132,8 +132,8 @@ std::vector<StoredNight> nights_up_to(SQLite::Database& database, const std::str
   return nights;
 }
 
-// A waiver does not break the run, and nor does a night on which no level was checked. A doubt is no sighting of the
-// finding that it might be.
+// The first date of the unbroken run of nights that have the cause. A waiver does not break the run, nor does a night
+// on which no level was checked. A doubt does not count as the finding that it might be.
 std::string first_date_of(SQLite::Database& database, const std::vector<StoredNight>& nights, const std::string& cause,
                           const std::string& kind) {
   SQLite::Statement seen =

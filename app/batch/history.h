@@ -1,11 +1,12 @@
-// The nights of `--history FILE`, in SQLite. All throw an InputError that names the file.
+// Keeps the SQLite database of `--history FILE`, with one record (a night) for each batch. A failure throws an
+// InputError that names the file.
 #pragma once
 
 #include "reports/batch/summary/summary.h"
 
 namespace levelproof {
 
-// Fails now if the file is no history or cannot be written, and not after hours of checking.
+// Checks that the file is a writable history, so that a run does not fail after hours of checking.
 void require_history(const std::filesystem::path& file);
 
 // Adds the batch to the nights of its `series`, in place of an earlier record of the same `batch_id`. Returns the

@@ -30,7 +30,7 @@ bool KeepRule::wants(int level, const LevelOutcome& outcome, const Policy& polic
          });
 }
 
-// A seed may hold anything, and some file systems ignore case, so all but numbers get their place in the batch too.
+// A seed may hold any text and some file systems ignore case, so names other than numbers get the level's index too.
 std::string kept_folder_of(const BatchPlan& plan, int level) {
   const std::string& name = plan.names.at(level);
   if (whole_number(name) && !name.starts_with('-') && name.size() <= longest_folder_stem) return "kept/" + name;

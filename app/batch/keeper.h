@@ -1,4 +1,4 @@
-// Which failures keep their level and their full report, in the batch's folder `kept`.
+// Decides which failed levels of a batch keep their files and full report in the folder `kept`.
 #pragma once
 
 #include "app/batch/store.h"
@@ -28,7 +28,7 @@ class FailureKeeper {
   }
   // Moves `folder` into place. Call it before the result is saved, so that no saved failure lacks its folder.
   void place(int level, const std::filesystem::path& folder) const;
-  // Counts the level in, if it has a folder, and removes the least useful if there are too many.
+  // Records the level if it has a folder, and removes the least useful one if there are too many.
   void note(int level, const LevelOutcome& outcome);
   [[nodiscard]] KeptLevels folders() const;
 

@@ -21,7 +21,7 @@
 namespace levelproof {
 namespace {
 
-// A generator may give up on one seed. If it gives the same reason for so many, the order is at fault.
+// A generator may give up on one seed. If it gives the same reason for this many, the request is at fault.
 constexpr std::size_t seeds_tried_first = 3;
 
 void require_one_source(const BatchOptions& batch) {
@@ -97,7 +97,7 @@ void try_generator(Options options, const std::vector<std::string>& seeds) {
   if (reasons.size() == 1) throw InputError(*reasons.begin());
 }
 
-// It runs checks that do nothing, which is enough to have unknown names refused.
+// Runs checks that do nothing, which is enough to reject unknown names.
 void try_checks(const Options& options, const Profile& profile) {
   static_cast<void>(frame_of(options));
   for (const std::string& point : options.spawns) static_cast<void>(parse_point(point, "spawn"));
@@ -137,7 +137,7 @@ std::string new_batch_id() {
   return fmt::format("{:016x}", digest.value());
 }
 
-// One that is absent among others is a result. If all are, the path or the shell's pattern was wrong.
+// One absent file among others gets a result. If all are absent, the path or the shell's pattern was wrong.
 void require_some_file(const std::vector<std::string>& files) {
   const auto is_file = [](const std::string& file) {
     std::error_code ignored;

@@ -1,11 +1,11 @@
-// What a batch is to check, and how. It is kept as batch.json.
+// A BatchPlan says which levels a batch checks, and with which settings. It is stored as batch.json.
 #pragma once
 
 #include "app/options/options.h"
 
 namespace levelproof {
 
-// All that a level's result depends on, but for its seed or file.
+// Everything that a level's result depends on, except its seed or file.
 struct BatchSettings {
   std::string version{};  // of levelproof
   Options options{};      // of `overrides`, only the generator's rules
@@ -13,16 +13,16 @@ struct BatchSettings {
 };
 
 struct BatchPlan {
-  std::string id{};  // tells it from other runs of the same settings
+  std::string id{};  // distinguishes it from other runs of the same settings
   BatchSettings settings{};
   std::vector<std::string> names{};    // the seeds or the files of all shards
   std::vector<std::string> digests{};  // of the files
   int shard = 0;
   int shards = 1;
   std::string policy{};                      // as TOML
-  std::vector<std::string> check_options{};  // as they were typed, for the commands that show a level again
+  std::vector<std::string> check_options{};  // as they were typed, for the commands that reproduce a level
 
-  // The shard's levels, by index into `names`. They follow on each other, so a range of seeds stays one.
+  // The shard's levels, by index into `names`. They are consecutive, so a range of seeds stays a range.
   [[nodiscard]] int begin() const { return static_cast<int>(std::ssize(names) * shard / shards); }
   [[nodiscard]] int end() const { return static_cast<int>(std::ssize(names) * (shard + 1) / shards); }
 };
@@ -33,7 +33,7 @@ struct BatchPlan {
 // "dungeon, seeds 1..1000"
 [[nodiscard]] std::string title_of(const BatchPlan& plan);
 
-// For a POSIX shell, in the folder where the batch was started.
+// The POSIX shell command that checks one level again, from the folder where the batch was started.
 [[nodiscard]] std::string command_to_repeat(const BatchPlan& plan, const std::string& name);
 
 }  // namespace levelproof

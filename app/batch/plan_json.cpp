@@ -69,7 +69,7 @@ BatchPlan plan_in(const Json& json) {
   return plan;
 }
 
-// By dotted key. A list of plain values counts as one.
+// Flattens the JSON into values by dotted key. A list of plain values counts as one value.
 std::map<std::string, std::string> leaves_of(const Json& root) {
   std::map<std::string, std::string> leaves;
   std::vector<std::pair<std::string, const Json*>> open{{"", &root}};
@@ -116,7 +116,7 @@ BatchSettings settings_of(const Options& options, const Profile& profile) {
   settings.options.up_axis = lower_case(options.up_axis);
   std::ranges::sort(settings.options.only);
   std::ranges::sort(settings.options.skip);
-  // What does not survive being stored is left behind here, so that a resumed run is the same as a new one.
+  // The round trip drops whatever is not stored, so that a resumed run is the same as a new one.
   return read_settings(settings_json(settings));
 }
 

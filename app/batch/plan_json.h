@@ -1,4 +1,4 @@
-// batch.json, and the part of it that a worker needs.
+// Reads and writes batch.json, and the settings from it that a worker process needs.
 #pragma once
 
 #include "app/batch/plan.h"
@@ -14,7 +14,7 @@ namespace levelproof {
 [[nodiscard]] std::string plan_json(const BatchPlan& plan);
 [[nodiscard]] BatchPlan read_plan(const std::string& text);
 
-// What keeps the results of the two from being one batch, such as "timeout is 5, not 600". Empty if nothing does.
+// Why the results of the two cannot form one batch, such as "timeout is 5, not 600". Empty if they can.
 [[nodiscard]] std::string difference_between(const BatchPlan& expected, const BatchPlan& found);
 
 }  // namespace levelproof

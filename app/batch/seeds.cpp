@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-// As one seed, "1-1000" would pass after a thousandth of the work.
+// Taken as one seed, "1-1000" would pass after a thousandth of the intended work.
 bool looks_like_range(std::string_view item) {
   const std::size_t mark = item.find_first_of("-: ", 1);
   return mark != std::string_view::npos && whole_number(item.substr(0, mark)) &&

@@ -1,4 +1,4 @@
-// Seeds are text. Those that are whole numbers can also be given as ranges.
+// Parses the seeds of a batch. Seeds are text, and those that are whole numbers can also be given as ranges.
 #pragma once
 
 #include <cstdint>

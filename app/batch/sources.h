@@ -1,4 +1,4 @@
-// What `diff` and `--baseline` compare, and by which rules. All throw InputError.
+// Loads the results that `diff` and `--baseline` compare, and the policy that judges them. All throw InputError.
 #pragma once
 
 #include "app/options/options.h"
@@ -12,7 +12,7 @@ namespace levelproof {
 // The day of `--date`, or else today in UTC, as YYYY-MM-DD.
 [[nodiscard]] std::string date_of(const Options& options);
 
-// From the same file and overrides as the profile, on that day.
+// Reads the policy from the same file and overrides as the profile, and sets its date to date_of().
 [[nodiscard]] Policy policy_of(const Options& options);
 
 }  // namespace levelproof

@@ -20,7 +20,7 @@ constexpr const char* lock_file = ".lock";
 constexpr const char* results_folder = "results";
 constexpr const char* scratch_folder = ".levelproof-scratch";
 constexpr std::array level_folders{results_folder, "kept"};
-// They go before a run starts, so that one that is killed leaves no verdict of an earlier one.
+// These are removed before a run starts, so that a killed run does not leave the verdict of an earlier one.
 constexpr std::array conclusion_files{"summary.json", "summary.html", "summary.md", "junit.xml",
                                       "metrics.csv",  "diff.json",    "diff.md",    "diff.html"};
 
@@ -47,7 +47,7 @@ void refuse_levels_within(const fs::path& folder, const std::vector<std::string>
   }
 }
 
-// Returns its ID.
+// Returns the stored batch's ID.
 std::string require_same_batch(const fs::path& folder, const BatchPlan& plan) {
   const BatchPlan stored = load_plan(folder);
   std::string difference = difference_between(stored, plan);
@@ -60,7 +60,7 @@ std::string require_same_batch(const fs::path& folder, const BatchPlan& plan) {
 
 }  // namespace
 
-// The system lets go of it when the process ends, however that happens.
+// The system releases the lock when the process ends, however that happens.
 struct BatchStore::FolderLock {
   explicit FolderLock(const fs::path& folder) {
     const std::string file = (folder / lock_file).string();
@@ -76,10 +76,7 @@ struct BatchStore::FolderLock {
   boost::interprocess::file_lock lock;
 };
 
-bool holds_batch(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / plan_file, ignored);
-}
+bool holds_batch(const fs::path& folder) { return path_exists(folder / plan_file); }
 
 BatchPlan load_plan(const fs::path& folder) {
   const fs::path file = folder / plan_file;
@@ -88,8 +85,7 @@ BatchPlan load_plan(const fs::path& folder) {
 
 std::optional<LevelOutcome> load_result(const fs::path& folder, const BatchPlan& plan, int level) {
   const fs::path file = result_file(folder, level);
-  std::error_code ignored;
-  if (!fs::exists(file, ignored)) return std::nullopt;
+  if (!path_exists(file)) return std::nullopt;
   std::optional<LevelOutcome> outcome = read_outcome(naming_source(file.string(), [&] { return read_bytes(file); }));
   return outcome && outcome->name == plan.names.at(level) ? outcome : std::nullopt;
 }
@@ -107,7 +103,7 @@ BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOption
   make_folder(folder);
   lock_ = std::make_unique<FolderLock>(folder);
   std::error_code ignored;
-  // As after a misspelt generator. There is nothing to lose.
+  // A batch without results, as after a misspelt generator, can be replaced without asking.
   const bool is_unstarted = fs::is_empty(folder / results_folder, ignored);
   if (!holds_batch(folder)) {
     refuse_foreign_folders(folder);

@@ -1,4 +1,4 @@
-// A batch's folder: batch.json, and one file in `results` for each level that is done.
+// Manages a batch's folder, which holds batch.json and one file in `results` for each finished level.
 #pragma once
 
 #include <memory>
@@ -17,7 +17,7 @@ namespace levelproof {
 // The levels of the plan's shard.
 [[nodiscard]] OutcomeSource outcomes_in(const std::filesystem::path& folder, const BatchPlan& plan);
 
-// The right to write a batch's folder, which one process has at a time.
+// Gives write access to a batch's folder. A lock keeps other processes out.
 class BatchStore {
  public:
   // Starts the batch, or with `--resume` goes on with the one that is there. Only `--overwrite` removes results.

@@ -1,4 +1,4 @@
-// The folder that `bake` writes to. It replaces only what an earlier bake put there.
+// Writes the output folder of `bake`. It replaces only files that an earlier bake put there.
 #pragma once
 
 #include <filesystem>

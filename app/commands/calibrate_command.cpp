@@ -1,3 +1,4 @@
+// Implements `calibrate`, which fits a device's frame-time model to captured frames and writes the device's file.
 #include <fmt/core.h>
 
 #include "app/commands/captures.h"
@@ -25,7 +26,7 @@ std::vector<TimedView> timed_views(const Level& level, const Profile& profile, c
   return views;
 }
 
-// The model holds only for the lens that it was fitted with, and the limits of the default device are nobody's.
+// The model is valid only for the lens that it was fitted with. The default device's estimated limits are dropped.
 Device calibrated(const Profile& profile, const FrameFit& fit, std::size_t rows, const fs::path& out) {
   Device device = profile.devices.front();
   if (device.name == default_device) {

@@ -1,3 +1,4 @@
+// Implements `check`, which checks one level, prints the verdict and writes the report files.
 #include <fmt/core.h>
 
 #include "app/batch/baseline.h"
@@ -22,7 +23,7 @@ struct AcceptedFindings {
   Policy policy;
 };
 
-// A baseline excuses what was found. It does not decide what was left open.
+// A baseline excuses known findings, but a level with doubts stays inconclusive.
 Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, const Options& options) {
   const OutcomeSource now{.title = report.level,
                           .names = {report.level},
@@ -36,7 +37,7 @@ Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, 
   return Verdict::Inconclusive;
 }
 
-// An earlier report in the folder may have had more.
+// An earlier report in the folder may have had more pictures.
 void remove_pictures_from(std::size_t view, const fs::path& folder) {
   std::error_code ignored;
   while (fs::is_regular_file(folder / picture_name(view), ignored)) remove_entry(folder / picture_name(view++));
@@ -47,7 +48,7 @@ void remove_pictures_from(std::size_t view, const fs::path& folder) {
 ExitCode run_check(const Options& options) {
   if (options.level.empty() && options.chunk_command.empty()) throw InputError("LEVEL is required (see --help)");
   const Profile profile = profile_of(options);
-  // It is read first, so that a wrong path costs no time and --out may replace it.
+  // The baseline is read first, so that a wrong path costs no time and --out may replace it.
   std::optional<AcceptedFindings> accepted;
   if (!options.batch.baseline.empty()) accepted = {outcomes_at(options.batch.baseline), policy_of(options)};
   const Level level = level_of(options, profile);

@@ -1,4 +1,4 @@
-// The commands. Each has a file of its own, and throws InputError for what it cannot use.
+// Declares the program's commands. Each throws InputError for input that it cannot use.
 #pragma once
 
 #include "app/options/options.h"
@@ -19,7 +19,10 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_replay(const Options& options);
 [[nodiscard]] ExitCode run_batch(const Options& options);
 [[nodiscard]] ExitCode run_merge(const Options& options);
-// Checks one level for `run`. It is no part of the interface.
+// Checks one level for `run`. It is internal, and not listed in the help.
 [[nodiscard]] ExitCode run_worker(const Options& options);
+
+// What `generate --list` prints: the one kind, or every kind and stage if it is empty. Throws InputError.
+[[nodiscard]] std::string listing_of(const std::string& kind, bool as_json);
 
 }  // namespace levelproof

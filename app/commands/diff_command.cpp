@@ -1,3 +1,4 @@
+// Implements `diff`, which compares two batches or two reports.
 #include <fmt/core.h>
 
 #include "app/batch/baseline.h"

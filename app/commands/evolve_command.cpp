@@ -1,3 +1,4 @@
+// Implements `evolve`, which breeds cities by a designer's picks on a web page or by a mix of metrics.
 #include <fmt/format.h>
 
 #include <thread>
@@ -18,17 +19,17 @@ constexpr const char* usual_mix = "playability=max";
 constexpr std::array quick_settings{"city.size=200", "balance.points=400", "balance.matches=12"};
 
 // The profile is stored by a name that means the same from any folder.
-std::string lasting_name_of(const std::string& profile) {
+std::string portable_name_of(const std::string& profile) {
   std::error_code ignored;
   const std::string name = profile.empty() ? "levelproof.toml" : profile;
   if (fs::is_regular_file(name, ignored)) return fs::absolute(name).lexically_normal().string();
   return profile.empty() ? "default" : profile;
 }
 
-// A folder's own terms hold. The command line may repeat them, or leave them out.
+// The settings stored in the folder take precedence. The command line may repeat them or leave them out.
 evolve::Terms terms_of(const Options& options, const evolve::Store& store) {
   const EvolveOptions& own = options.evolve;
-  evolve::Terms given{own.seed.value_or("1"), lasting_name_of(options.profile), options.overrides, own.without};
+  evolve::Terms given{own.seed.value_or("1"), portable_name_of(options.profile), options.overrides, own.without};
   if (printable(given.seed) != given.seed) throw InputError("--seed must be printable UTF-8, so that it can be stored");
   if (!store.terms()) return given;
   const evolve::Terms& stored = *store.terms();

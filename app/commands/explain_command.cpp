@@ -1,3 +1,4 @@
+// Implements `explain`, which says what a finding's code means and how to fix it.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"

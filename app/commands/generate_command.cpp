@@ -1,7 +1,7 @@
+// Implements `generate`, which writes a generated level, a picture of it, a recipe or a flag.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"
-#include "app/commands/generate_list.h"
 #include "app/files.h"
 #include "core/text.h"
 #include "formats/export.h"
@@ -74,13 +74,13 @@ void write_flag(const Options& options, const std::string& extension) {
   if (!options.json) fmt::print("it is the flag of the {}\n", faction.name);
 }
 
-// It may have been edited since, so an earlier one is not replaced.
+// An existing file is not replaced, because the user may have edited it.
 void write_recipe(const Options& options) {
   const std::string recipe = generator_of(options.kind).recipe;
   if (recipe.empty()) throw InputError(fmt::format("{} is no recipe; the name must end in .glb or .obj", options.kind));
   if (!options.overrides.empty())
     throw InputError("a recipe is written as it is built in; leave out --set, and edit it");
-  if (std::error_code ignored; fs::exists(options.out, ignored))
+  if (path_exists(options.out))
     throw InputError(fmt::format("{}: it is there already; remove it, or give another name", options.out));
   write_output(options, recipe, {{"kind", options.kind}});
 }

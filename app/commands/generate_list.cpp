@@ -1,7 +1,7 @@
-#include "app/commands/generate_list.h"
-
+// Implements `generate --list`, which lists the generators with their rules and faults, and the stages of recipes.
 #include <fmt/format.h>
 
+#include "app/commands/commands.h"
 #include "core/text.h"
 #include "generators/faults/faults.h"
 #include "generators/flags/flag_design.h"
@@ -19,7 +19,7 @@ std::vector<Generator> generators_called(const std::string& kind) {
   return generators;
 }
 
-// Its own take the place of the common ones of the same name.
+// A generator's own faults replace the common ones of the same name.
 std::vector<FaultSpec> faults_of(const Generator& generator) {
   std::vector<FaultSpec> all = generator.faults;
   if (generator.kind == flag_kind) return all;

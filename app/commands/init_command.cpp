@@ -1,3 +1,4 @@
+// Implements `init`, which writes a starter profile with the engine, scale and marker names guessed from a level.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"
@@ -29,7 +30,7 @@ std::string tool_named_in(const std::string& bytes) {
   return lower_case(rest.substr(0, rest.find('"', rest.find('"') + 1)));
 }
 
-// The engine, and the sign of it.
+// Returns the engine's name and the reason for the guess.
 std::pair<std::string, std::string> guess_engine(const std::filesystem::path& file, const Scene& scene) {
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".bsp" || extension == ".pk3") return {"quake", "The level is a Quake 3 map."};
@@ -76,12 +77,12 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
   return guesses;
 }
 
-// What was given on the command line stands.
-void settle_frame(const Level& level, const Body& player, StarterFacts& progress) {
+// Values that were given on the command line take precedence.
+void settle_frame(const Level& level, const Body& player, StarterFacts& facts) {
   const FrameDoubts doubts = frame_doubts_of(level, World(level), player);
-  if (!progress.scale) progress.scale = doubts.scale;
-  if (!progress.up_axis) progress.up_axis = doubts.up_axis;
-  progress.frame_reasons = doubts.warnings;
+  if (!facts.scale) facts.scale = doubts.scale;
+  if (!facts.up_axis) facts.up_axis = doubts.up_axis;
+  facts.frame_reasons = doubts.warnings;
 }
 
 Scene scene_of(const Options& options) {
@@ -93,34 +94,33 @@ Scene scene_of(const Options& options) {
 
 ExitCode run_init(const Options& options) {
   const std::filesystem::path file = options.out.empty() ? "levelproof.toml" : options.out;
-  std::error_code ignored;
-  if (!options.force && std::filesystem::exists(file, ignored))
+  if (!options.force && path_exists(file))
     throw InputError(fmt::format("{}: it is there already; --force replaces it", file.string()));
-  StarterFacts progress{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
-  if (!progress.engine.empty() && !built_in_engines().contains(progress.engine))
+  StarterFacts facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
+  if (!facts.engine.empty() && !built_in_engines().contains(facts.engine))
     throw InputError(fmt::format("--profile {}: init takes one of: default, {}", options.profile, engine_names()));
-  if (options.is_scale_given) progress.scale = frame_of(options).scale;
-  if (options.is_up_given) progress.up_axis = frame_of(options).up_axis;
+  if (options.is_scale_given) facts.scale = frame_of(options).scale;
+  if (options.is_up_given) facts.up_axis = frame_of(options).up_axis;
 
   const Scene scene = scene_of(options);
   if (options.profile.empty() && !options.level.empty() && !request_in_level_name(options))
-    std::tie(progress.engine, progress.engine_reason) = guess_engine(options.level, scene);
+    std::tie(facts.engine, facts.engine_reason) = guess_engine(options.level, scene);
   Options settings = options;
-  settings.profile = progress.engine.empty() ? "default" : progress.engine;
+  settings.profile = facts.engine.empty() ? "default" : facts.engine;
   const Profile profile = profile_of(settings);
-  progress.player = profile.player();
+  facts.player = profile.player();
   Level level;
   if (!options.level.empty()) {
     level = level_of(settings, profile);
-    progress.level = &level;
-    progress.names = guess_names(scene, level);
-    settle_frame(level, profile.player(), progress);
+    facts.level = &level;
+    facts.names = guess_names(scene, level);
+    settle_frame(level, profile.player(), facts);
   }
   if (file.has_parent_path()) make_folder(file.parent_path());
-  write_file(file, starter_profile(progress));
+  write_file(file, starter_profile(facts));
   if (options.json) {
-    fmt::print("{}\n", json_text({{"file", file.string()},
-                                  {"engine", progress.engine.empty() ? Json() : Json(progress.engine)}}));
+    fmt::print("{}\n",
+               json_text({{"file", file.string()}, {"engine", facts.engine.empty() ? Json() : Json(facts.engine)}}));
   } else {
     fmt::print("wrote {}; give [body.player] the figures of your own controller\n", printable(file.string()));
   }

@@ -1,3 +1,4 @@
+// Implements `inspect`, which says what was understood of a level file, and can write its room graph.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"

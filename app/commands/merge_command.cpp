@@ -1,3 +1,4 @@
+// Implements `merge`, which joins the shards of a batch and reports those that are missing or do not match.
 #include <fmt/format.h>
 
 #include "app/batch/conclusion.h"

@@ -1,3 +1,4 @@
+// Reads the text files of points that `path` and `sight` take.
 #pragma once
 
 #include <string>

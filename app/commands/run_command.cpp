@@ -1,3 +1,4 @@
+// Implements `run`, which checks a batch of levels, and the internal command `worker`.
 #include <fmt/core.h>
 
 #include "app/batch/conclusion.h"
@@ -44,7 +45,7 @@ ExitCode run_batch(const Options& options) {
 }
 
 ExitCode run_worker(const Options& options) {
-  work_in(options.out, options.batch.inputs);
+  check_level_in(options.out, options.batch.inputs);
   return ExitPass;
 }
 

@@ -1,16 +1,17 @@
+// Implements `sight`, which measures what can be seen from each of the user's points.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"
 #include "app/commands/point_files.h"
-#include "reports/balance_files.h"
 #include "reports/json/balance_json.h"
+#include "reports/report_files.h"
 #include "scenarios/balance/viewpoints.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {
 
-// The graph of so many takes 1.25 GB, and hours.
+// The visibility graph of this many points takes 1.25 GB, and hours to build.
 constexpr std::size_t most_points = 100'000;
 constexpr double highest_eye_m = 1000;
 

@@ -1,3 +1,4 @@
+// Draws a city for `evolve` as a square PNG, from above with north up, with its materials, shadows and markers.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof::evolve {
 
-// A square PNG of the level from above, in its materials' colours, with shadows and its markers. North is up.
 [[nodiscard]] std::string aerial_png(const Level& level);
 
 }  // namespace levelproof::evolve

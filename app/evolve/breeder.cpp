@@ -6,7 +6,6 @@
 #include "app/evolve/agents/player_agent.h"
 #include "app/evolve/breeding.h"
 #include "core/parallel.h"
-#include "generators/city/city.h"
 #include "scenarios/check.h"
 
 namespace levelproof::evolve {
@@ -67,7 +66,7 @@ Generation Breeder::first() const {
 Generation Breeder::next(const History& history, const Choice& choice, Offspring offspring) const {
   Random random = random_for(history.size());
   const std::vector<Candidate> parents = parents_of(history, choice.picks);
-  const int count = places_beside(parents, offspring);
+  const int count = free_slots(parents, offspring);
   std::vector<Candidate> fresh;
   fresh.reserve(count);
   for (int i = 1; i <= count; ++i) {
@@ -94,13 +93,13 @@ Generation Breeder::next(const History& history, const TasteAgent& taste) const 
     child.figures = figures_of(city::plan_of(settings_, child.genome));
   }
   std::vector<Candidate> fresh;
-  for (const int index : ranking_of(taste.likings(children))) {
-    if (std::ssize(fresh) < places_beside(old, Offspring::Playable)) fresh.push_back(children[index]);
+  for (const int index : ranking_of(taste.preferences(children))) {
+    if (std::ssize(fresh) < free_slots(old, Offspring::Playable)) fresh.push_back(children[index]);
   }
   return completed(choice, std::move(old), std::move(fresh));
 }
 
-int Breeder::places_beside(const std::vector<Candidate>& old, Offspring offspring) const {
+int Breeder::free_slots(const std::vector<Candidate>& old, Offspring offspring) const {
   const int spares = offspring == Offspring::Playable && setup_.has_player ? spare_children : 0;
   return maps_per_generation - static_cast<int>(old.size()) + spares;
 }

@@ -16,7 +16,7 @@ struct Setup {
   int threads = 1;
 };
 
-// What comes beside the two parents.
+// What fills a generation besides the two parents.
 enum class Offspring : std::uint8_t {
   Children,
   Playable,   // children too, but some more are bred, and the player agent drops the least playable
@@ -34,15 +34,15 @@ class Breeder {
   [[nodiscard]] Generation first() const;
   // The picked maps of the last generation come first in it.
   [[nodiscard]] Generation next(const History& history, const Choice& choice, Offspring offspring) const;
-  // The taste agent picks. It does not tire, so it also looks through many more children than are kept.
+  // The taste agent picks the parents. It also screens many more children than are kept.
   [[nodiscard]] Generation next(const History& history, const TasteAgent& taste) const;
 
   void measure(Candidate& map, const Profile& profile, int threads) const;
-  // It records the rules and the genome, with which `generate city` makes it again.
+  // The scene records the rules and the genome, from which `generate city` can make it again.
   [[nodiscard]] Scene scene_of(const Candidate& map) const;
 
  private:
-  [[nodiscard]] int places_beside(const std::vector<Candidate>& old, Offspring offspring) const;
+  [[nodiscard]] int free_slots(const std::vector<Candidate>& old, Offspring offspring) const;
   [[nodiscard]] Generation completed(const Choice& choice, std::vector<Candidate> old,
                                      std::vector<Candidate> fresh) const;
   void measure(std::vector<Candidate>& maps) const;

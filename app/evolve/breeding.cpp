@@ -1,17 +1,16 @@
 #include "app/evolve/breeding.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace levelproof::evolve {
 namespace {
 
-// A gene of the whole city is moved a little, for it is a quantity or a place. A section's is drawn anew.
+// A gene of the whole city is moved a little, because it is a quantity or a position. A section's gene is redrawn.
 constexpr double city_mutation_chance = 0.2;
 constexpr double most_city_step = 0.3;
 constexpr double section_mutation_chance = 0.05;
 
-// At least half of the lines of sections, and never all.
+// Picks a range of rows or columns: at least half of them, and never all.
 std::pair<int, int> some_lines(int sections, Random& random) {
   const int count = sections - 1 - random.below(sections / 2);
   const int first = random.below(sections - count + 1);

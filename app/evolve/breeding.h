@@ -1,4 +1,4 @@
-// Crossover and mutation of real-valued genomes.
+// Implements crossover and mutation for the genomes of cities.
 #pragma once
 
 #include "generators/city/genome.h"

@@ -1,4 +1,4 @@
-// An evolution that is under way. Each change is stored before it is made.
+// An Evolution joins the generations of one `evolve` run with its breeder and store. It saves each change first.
 #pragma once
 
 #include "app/evolve/breeder.h"
@@ -8,7 +8,7 @@ namespace levelproof::evolve {
 
 class Evolution {
  public:
-  // Goes on with what the store holds, or begins one on these terms.
+  // Resumes the evolution in the store, or begins one with these settings.
   Evolution(Store store, const Terms& terms, Breeder breeder)
       : store_(std::move(store)), breeder_(std::move(breeder)), history_(store_.load(breeder_.settings().sections())) {
     if (history_.empty()) store_.begin(terms, history_.emplace_back(breeder_.first()));

@@ -71,10 +71,10 @@ Figures figures_of(const city::Plan& plan) {
     return static_cast<double>(std::ranges::count(plan.pieces, role, &city::Piece::role)) * hectare_m2 /
            square(plan.settings.size);
   };
-  const auto component_of = [&](std::string_view stem) {
+  const auto origin_of = [&](std::string_view stem) {
     return std::ranges::find(plan.pieces, stem, &city::Piece::stem)->origin;
   };
-  const double goals_apart = horizontal_distance(component_of("goal_team_red"), component_of("goal_team_blue"));
+  const double goals_apart = horizontal_distance(origin_of("goal_team_red"), origin_of("goal_team_blue"));
   Figures figures{{"buildings", percent_of(city::Use::Building)},
                   {"streets", percent_of(city::Use::Street)},
                   {"parks", percent_of(city::Use::Park)},
@@ -85,10 +85,10 @@ Figures figures_of(const city::Plan& plan) {
                   {"walls", density_of(city::Role::Wall)},
                   {"goal_distance", 100 * goals_apart / plan.settings.size}};
   add_buildings(plan, figures);
-  return tidied(std::move(figures));
+  return rounded_figures(std::move(figures));
 }
 
-Figures tidied(Figures figures) {
+Figures rounded_figures(Figures figures) {
   for (auto& figure : figures) figure.second = rounded(figure.second);
   return figures;
 }

@@ -1,4 +1,4 @@
-// The numbers that describe a city to the designer, to the agents and to a mix.
+// Figures are the named metrics that describe a city to the designer, to the agents and to a mix.
 #pragma once
 
 #include <map>
@@ -16,7 +16,7 @@ struct FigureSpec {
   const char* name;
   const char* label;
   const char* unit;
-  double span;  // about as much as random cities differ by, which makes figures of different units comparable
+  double span;  // the typical spread among random cities, which makes different units comparable
 };
 
 // What can be read off the plan.
@@ -27,7 +27,7 @@ struct FigureSpec {
 
 [[nodiscard]] Figures figures_of(const city::Plan& plan);
 
-// To the three decimals that are stored.
-[[nodiscard]] Figures tidied(Figures figures);
+// Rounds to the three decimals that are stored.
+[[nodiscard]] Figures rounded_figures(Figures figures);
 
 }  // namespace levelproof::evolve

@@ -1,4 +1,4 @@
-// The maps that are on show together, and how they came to be.
+// A Generation holds the maps that `evolve` shows together, and records how they were bred.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// What `evolve --auto` optimises.
+// A Mix is the objective function of `evolve --auto`: a weighted mean of figures.
 #pragma once
 
 #include <optional>

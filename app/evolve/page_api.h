@@ -1,4 +1,4 @@
-// What the page can ask of an evolution, in JSON. Any thread may call it. Generations and maps are numbered from 1.
+// Answers the requests of the `evolve` page in JSON. Any thread may call it. Generations and maps are numbered from 1.
 #pragma once
 
 #include <mutex>
@@ -19,7 +19,7 @@ class PageApi {
  public:
   explicit PageApi(Evolution evolution) : evolution_(std::move(evolution)), taste_(evolution_.history()) {}
 
-  // Of one generation, or of the last.
+  // The state that the page shows for one generation, by default the last.
   [[nodiscard]] Json view(std::optional<int> generation) const;
   [[nodiscard]] Scene scene_of(int generation, int map) const;
 

@@ -1,4 +1,4 @@
-// Evolution with no designer: a mix of figures picks.
+// Implements `evolve --auto`, in which a mix of figures picks the parents instead of a designer.
 #pragma once
 
 #include "app/evolve/evolution.h"

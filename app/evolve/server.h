@@ -1,4 +1,4 @@
-// Serves the page of `evolve` to this machine alone. The only place that knows cpp-httplib.
+// Serves the page of `evolve` on the loopback interface only. It is the only code that uses cpp-httplib.
 #pragma once
 
 #include <functional>

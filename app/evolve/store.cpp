@@ -59,8 +59,7 @@ Generation generation_of(const Json& json, int sections, bool is_first) {
 }  // namespace
 
 Store::Store(fs::path folder) : folder_(std::move(folder)) {
-  std::error_code ignored;
-  if (!fs::exists(index_file(), ignored)) return;
+  if (!path_exists(index_file())) return;
   read_json(index_file(), [&](const Json& json, const std::string& text) {
     index_text_ = text;
     terms_ = Terms{json.at("seed"), json.at("profile"), json.at("settings"), json.at("without")};
@@ -107,8 +106,7 @@ void Store::keep_first(int count) {
 
 void Store::refuse_foreign_change() const {
   naming_source(index_file().string(), [&] {
-    std::error_code ignored;
-    if (index_text_ != (fs::exists(index_file(), ignored) ? read_bytes(index_file()) : ""))
+    if (index_text_ != (path_exists(index_file()) ? read_bytes(index_file()) : ""))
       throw InputError("something else has changed it; let one evolve use the folder, and start that one again");
   });
 }

@@ -1,4 +1,4 @@
-// The folder that holds an evolution: evolution.json, and a file for each generation.
+// Saves an evolution in a folder, as evolution.json and one file for each generation.
 #pragma once
 
 #include <filesystem>

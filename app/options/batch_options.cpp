@@ -1,4 +1,4 @@
-// The command lines of `run`, `merge` and `worker`.
+// Defines the command-line options of `run`, `merge`, `worker` and `diff`, and the `--baseline` of `check`.
 #include <CLI/CLI.hpp>
 
 #include "app/options/command_line.h"
@@ -25,9 +25,7 @@ void add_source_options(CLI::App& command, BatchOptions& batch) {
       ->type_name("CMD");
   command.add_option("--levels", batch.levels, "Files to check")->type_name("FILE");
   command.add_option("--seeds", batch.seeds, "Ranges and seeds, such as 1..100,boss")->type_name("A..B");
-  command.add_option("--seed", batch.single_seeds, "One seed, taken as it is; may be repeated")
-      ->type_name("TEXT")
-      ->allow_extra_args(false);
+  add_repeated(command, "--seed", batch.single_seeds, "TEXT", "One seed, taken as it is; may be repeated");
   command.add_option("--seeds-file", batch.seeds_file, "One seed on each line")->type_name("FILE");
   add_number(command, "--seeds-per-start", batch.seeds_per_start, {1, most_count}, "N",
              "The longest range that {first} and {last} may span (any)");
@@ -58,10 +56,13 @@ void add_executor_options(CLI::App& command, BatchOptions& batch) {
       ->check(CLI::IsMember({"local", "slurm"}).description(""))
       ->type_name("local|slurm");
   add_number(command, "--shards", batch.shards, {1, most_count}, "N", "Slurm: tasks in the job array");
-  command.add_option("--sbatch", batch.sbatch_options, "Slurm: an option for sbatch; may be repeated")
-      ->type_name("OPTION")
-      ->allow_extra_args(false);
+  add_repeated(command, "--sbatch", batch.sbatch_options, "OPTION", "Slurm: an option for sbatch; may be repeated");
   command.add_flag("--no-wait", batch.no_wait, "Slurm: submit the jobs, and return");
+}
+
+void add_date_option(CLI::App& command, Options& options) {
+  command.add_option("--date", options.batch.date, "The day by which waivers expire (today, in UTC)")
+      ->type_name("YYYY-MM-DD");
 }
 
 }  // namespace
@@ -80,14 +81,33 @@ void add_merge_options(CLI::App& command, Options& options) {
   add_conclusion_options(command, options);
   command.add_option("--profile", options.profile, "Take gates and waivers from here, not from the shards")
       ->type_name("FILE");
-  command.add_option("--set", options.overrides, "Change one gate; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_repeated(command, "--set", options.overrides, "KEY=VALUE", "Change one gate; may be repeated");
 }
 
 void add_worker_options(CLI::App& command, Options& options) {
   command.add_option("--out", options.out)->required();
   command.add_option("LEVEL", options.batch.inputs)->required();
+}
+
+void add_baseline_options(CLI::App& command, Options& options) {
+  command.add_option("--baseline", options.batch.baseline, "Fail only on what is new since this report or batch")
+      ->type_name("OLD");
+  add_date_option(command, options);
+}
+
+void add_diff_options(CLI::App& command, Options& options) {
+  command
+      .add_option("RESULTS", options.batch.inputs,
+                  "OLD, then NEW: each a batch's folder, or a report.json or its folder")
+      ->type_name("");
+  command.add_option("--out", options.out, "Write diff.json, diff.md and diff.html here")->type_name("DIR");
+  command
+      .add_option("--profile", options.profile,
+                  "Settings in TOML, or `default`; without it, ./levelproof.toml if there is one")
+      ->type_name("NAME|FILE");
+  add_repeated(command, "--set", options.overrides, "KEY=VALUE",
+               "Change one setting, such as diff.tolerance=0.02; may be repeated");
+  add_date_option(command, options);
 }
 
 }  // namespace levelproof

@@ -18,7 +18,7 @@ void add_level_options(CLI::App& command, Options& options) {
   add_setting_options(command, options);
 }
 
-// All that read a level accept the same options, but the help leaves out those that change nothing.
+// All commands that read a level accept the same options, but the help leaves out those that have no effect.
 void leave_out_of_help(CLI::App& command, std::initializer_list<const char*> names) {
   for (const char* name : names) command.get_option(name)->group("");
 }
@@ -50,9 +50,8 @@ void add_generate_options(CLI::App& command, Options& options) {
                   ".glb; .obj for the solid meshes alone; .png for a picture; .toml for the kind's recipe; .png or "
                   ".svg for a flag")
       ->type_name("FILE");
-  command.add_option("--set", options.overrides, "Change one rule, or a body.player.KEY; may be repeated")
-      ->type_name("RULE=VALUE")
-      ->allow_extra_args(false);
+  add_repeated(command, "--set", options.overrides, "RULE=VALUE",
+               "Change one rule, or a body.player.KEY; may be repeated");
   command
       .add_option("--profile", options.profile,
                   "Whose player the level is suited to (./levelproof.toml if there is one)")
@@ -69,9 +68,7 @@ void add_bake_options(CLI::App& command, Options& options) {
   command.add_option("--out", options.out, "Write baked.glb, its atlases and lightmaps.json here")
       ->required()
       ->type_name("DIR");
-  command.add_option("--light", options.lights, "Add a white point light; may be repeated")
-      ->type_name("X,Y,Z,CANDELAS")
-      ->allow_extra_args(false);
+  add_repeated(command, "--light", options.lights, "X,Y,Z,CANDELAS", "Add a white point light; may be repeated");
 }
 
 void add_path_options(CLI::App& command, Options& options) {

@@ -5,7 +5,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace levelproof {
 
@@ -23,7 +24,9 @@ void add_run_options(CLI::App& command, Options& options);
 void add_merge_options(CLI::App& command, Options& options);
 void add_worker_options(CLI::App& command, Options& options);
 
-// Options that several commands have.
+// Options that several commands have. A repeated option takes one value each time that it is given.
+CLI::Option* add_repeated(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                          const char* help);
 void add_frame_options(CLI::App& command, Options& options);
 void add_setting_options(CLI::App& command, Options& options);
 void add_choice_of_checks(CLI::App& command, Options& options);

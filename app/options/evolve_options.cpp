@@ -1,4 +1,4 @@
-// The options of `evolve`.
+// Defines the command-line options of `evolve`.
 #include <CLI/CLI.hpp>
 
 #include "app/options/command_line.h"
@@ -13,10 +13,6 @@ constexpr int most_port = 65535;
 
 void add_evolve_options(CLI::App& command, Options& options) {
   EvolveOptions& own = options.evolve;
-  const auto list = [&](const std::string& name, std::vector<std::string>& values, const std::string& type,
-                        const std::string& help) {
-    return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
-  };
   const auto number = [&](const std::string& name, int& value, int least, int most, const std::string& help) {
     return command.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
   };
@@ -24,14 +20,16 @@ void add_evolve_options(CLI::App& command, Options& options) {
       ->type_name("DIR");
   command.add_option("--seed", own.seed, "Any text (1)")->type_name("S");
   command.add_option("--profile", options.profile, "Settings in TOML, or `default`")->type_name("NAME|FILE");
-  list("--set", options.overrides, "KEY=VALUE", "Change one setting, or a rule such as city.size; may be repeated");
-  list("--without", own.without, "player,novelty", "Leave out these agents")
+  add_repeated(command, "--set", options.overrides, "KEY=VALUE",
+               "Change one setting, or a rule such as city.size; may be repeated");
+  add_repeated(command, "--without", own.without, "player,novelty", "Leave out these agents")
       ->delimiter(',')
       ->check(CLI::IsMember({"player", "novelty"}).description(""));
   number("--threads", options.threads, 0, most_threads, "How many to use (all); results do not depend on it");
   CLI::Option* automatic = command.add_flag("--auto", own.is_automatic, "Serve no page, and optimise the mix");
   number("--port", own.port, 0, most_port, "Of the page, on 127.0.0.1 (any free one)")->excludes(automatic);
-  list("--mix", own.mix, "FIGURE=AIM[:WEIGHT]", "What to optimise; an aim is max, min or a number (playability=max)")
+  add_repeated(command, "--mix", own.mix, "FIGURE=AIM[:WEIGHT]",
+               "What to optimise; an aim is max, min or a number (playability=max)")
       ->delimiter(',')
       ->needs(automatic);
   number("--generations", own.generations, 1, most_generations, "Stop at this generation (20)")->needs(automatic);

@@ -1,4 +1,4 @@
-// Reads single options. Both throw InputError.
+// Converts the values of single command-line options. The parsers throw InputError.
 #pragma once
 
 #include "app/options/options.h"
@@ -7,7 +7,7 @@ namespace levelproof {
 
 [[nodiscard]] Vec3 parse_point(const std::string& text, std::string_view option);
 [[nodiscard]] Frame frame_of(const Options& options);
-// As --set takes it.
+// Formats a generator's rule as --set takes it.
 [[nodiscard]] std::string rule_setting(const std::string& kind, const std::string& rule, const std::string& value);
 
 }  // namespace levelproof

@@ -14,7 +14,7 @@ namespace {
 constexpr const char* project_profile = "levelproof.toml";
 constexpr std::string_view generated_prefix = "gen:";
 constexpr std::size_t drive_prefix_length = 2;
-// It stands for the kind, before a rule of the user's own recipe.
+// This replaces the kind in front of a rule of the user's own recipe.
 constexpr std::string_view recipe_prefix = "recipe.";
 
 void add_markers(Level& level, MarkerKind kind, const std::vector<std::string>& points) {
@@ -82,7 +82,7 @@ void refuse_bare_rules(const Options& options, const std::vector<std::string>& o
 
 bool is_engine(const std::string& profile) { return built_in_engines().contains(lower_case(profile)); }
 
-// --scale and --up as settings, which reports and batches keep. Where the level's own frame tells all, there are none.
+// Returns --scale and --up as settings for reports and batches to keep, unless the level's own frame records them.
 std::vector<std::string> frame_settings(const Options& options, const Profile& profile) {
   const Frame frame = frame_of(options);
   std::vector<std::string> settings;

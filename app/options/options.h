@@ -1,11 +1,10 @@
-// What the command line asked for, and the level and profile that follow from it.
+// Holds the parsed command line, and loads the level and the profile that it asks for.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "app/options/batch_options.h"
-#include "app/options/evolve_options.h"
 #include "generators/generator.h"
 #include "level/level.h"
 #include "level/profile.h"
@@ -13,6 +12,49 @@
 namespace levelproof {
 
 enum ExitCode : int { ExitPass = 0, ExitFail = 1, ExitBadInput = 2, ExitInconclusive = 3, ExitInternalFault = 4 };
+
+// The options of `run`, `merge` and `diff`.
+struct BatchOptions {
+  std::string generator;
+  std::string command;
+  std::string seeds;
+  std::vector<std::string> single_seeds;
+  std::string seeds_file;
+  int seeds_per_start = 0;
+  std::vector<std::string> levels;
+  std::string label;
+  std::string shard;
+  bool resume = false;
+  bool overwrite = false;
+  bool twice = false;
+  bool no_gates = false;
+  int workers = 0;
+  double timeout_s = 600;
+  double memory_mb = 4096;
+  int keep = 20;
+
+  std::string baseline;
+  std::string history;
+  std::string date;
+
+  std::string executor = "local";
+  int shards = 0;
+  std::vector<std::string> sbatch_options;
+  bool no_wait = false;
+
+  std::vector<std::string> inputs;     // the folders of `merge`; OLD and NEW of `diff`
+  std::vector<std::string> arguments;  // the whole command line, with the program's name
+};
+
+struct EvolveOptions {
+  std::optional<std::string> seed;
+  std::vector<std::string> without;
+  int port = 0;
+  bool is_automatic = false;
+  std::vector<std::string> mix;
+  int generations = 20;
+  bool is_random = false;
+};
 
 struct Options {
   std::string level;
@@ -57,7 +99,7 @@ struct Options {
 
 // All throw InputError.
 [[nodiscard]] GeneratorRequest order_of(const Options& options, const std::string& kind, const std::string& seed);
-// Of a LEVEL that is gen:KIND:SEED, and nothing for a file.
+// The generator request in a LEVEL of the form gen:KIND:SEED. Empty for a file.
 [[nodiscard]] std::optional<GeneratorRequest> request_in_level_name(const Options& options);
 // The level that such a LEVEL names, for the profile's player.
 [[nodiscard]] Scene generated_scene(const Options& options, const Profile& profile);

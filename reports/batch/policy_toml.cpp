@@ -1,4 +1,4 @@
-// A policy from TOML, and back.
+// Reads a batch's policy (its gates, diff rules and waivers) from TOML, and writes it back.
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -33,7 +33,7 @@ bool is_real_day(const std::string& text) {
   return (std::chrono::year(std::stoi(text)) / std::stoi(text.substr(5)) / std::stoi(text.substr(8))).ok();
 }
 
-// A value or a table, and where it stands.
+// A TOML value or table, with its key and source for error messages.
 struct PolicyEntry {
   const toml::node* node;
   std::string key;   // in full
@@ -101,12 +101,12 @@ struct PolicyEntry {
   }
 };
 
-// What is set for one metric.
+// The settings that are given for one metric.
 struct MetricEntries {
   std::string metric;
   PolicyEntry table;
   std::vector<PolicyEntry> values;
-  bool is_listed;  // as one of several for the metric, so it changes no other
+  bool is_listed;  // it is in an array of tables, so it adds an item and overrides none
 };
 
 // TOML makes nested tables of a name with dots and no quotes, so they are joined again.
@@ -223,7 +223,7 @@ Waiver waiver_in(const PolicyEntry& table) {
   return waiver;
 }
 
-// The other tables are the profile's.
+// Any other tables belong to the profile, and are skipped.
 void read_policy(const PolicyEntry& root, Policy& policy) {
   for (const PolicyEntry& entry : root.members()) {
     if (entry.name == "gates") read_gates(entry, policy);
@@ -252,7 +252,7 @@ toml::table override_table(const std::string& assignment) {
   throw InputError(fmt::format("--set {}: expected KEY=VALUE, such as gates.max_failure_rate=0.01", assignment));
 }
 
-// So that a batch's stored policy gives its gates in the order that the user's file did.
+// Sorting makes a batch's stored policy give its gates in the same order as the user's file did.
 void sort_by_metric(Policy& policy) {
   std::ranges::stable_sort(policy.gates, {}, &MetricGate::metric);
   std::ranges::stable_sort(policy.rules, {}, &MetricRule::metric);

@@ -7,11 +7,11 @@ namespace levelproof {
 
 using Sketch = std::vector<std::uint32_t>;
 
-// Of the cells of 1 m that hold a vertex or a marker. Two sketches agree at about the share of their entries that the
-// levels have of those cells in common.
+// Hashes the set of 1 m cells that hold a vertex or a marker. The share of entries in which two sketches agree
+// estimates the share of those cells that the two levels have in common.
 [[nodiscard]] Sketch sketch_of(const Level& level);
 
-// Groups of indices, whose sketches agree in nine entries out of ten with another of the group. Empty ones are in none.
+// Returns groups of indices whose sketches agree with another of the group in 90% of entries. Empty ones are skipped.
 [[nodiscard]] std::vector<std::vector<int>> near_duplicates_among(const std::vector<Sketch>& sketches);
 
 }  // namespace levelproof

@@ -4,7 +4,7 @@
 
 #include "reports/images/map_panel.h"
 #include "reports/images/plan_walls.h"
-#include "reports/text/balance_text.h"
+#include "reports/text/terminal.h"
 
 namespace levelproof {
 namespace {
@@ -18,9 +18,9 @@ constexpr double ramp_width_px = 140;
 constexpr double ramp_height_px = 10;
 constexpr int ramp_steps = 35;
 constexpr std::size_t most_heat_lines = 14;
-// Of the ground, or of the deaths.
+// A storey is drawn only if it has this share of the ground or of the deaths.
 constexpr double least_storey_share = 0.05;
-// The few hottest cells, such as a spawn's, would leave all others dark.
+// The colour ramp ends at this quantile, or the few hottest cells, such as a spawn's, would wash out all others.
 constexpr double top_quantile = 0.99;
 constexpr Font caption_font{14, map_colors::ink, true};
 constexpr Font small_font{11, map_colors::ink};
@@ -165,7 +165,7 @@ class HeatPanel {
     }
   }
 
-  // It is left out where it would cover another.
+  // A label is left out where it would cover another.
   void label(const Vec3& position, const std::string& text, std::vector<Rectangle>& taken) {
     const Pixel at = layout_.pixel_of(position);
     const double width = canvas_.width_of(text, small_font);

@@ -1,3 +1,4 @@
+// Draws the heat maps of the `balance` check, and returns the bytes of balance.png. The report must have a balance.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The heat maps of a report that has a balance, as the bytes of a PNG.
 [[nodiscard]] std::string balance_png(const Level& level, const Report& report);
 
 }  // namespace levelproof

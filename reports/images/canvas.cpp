@@ -56,7 +56,7 @@ void Canvas::clip(const Rectangle& area) {
 
 void Canvas::fill(const Rectangle& area, Color color) {
   cairo_t* context = cairo_->with(color);
-  // Two squares reckon the edge that they share a hair apart, which must not round two ways.
+  // Two squares compute their shared edge with slightly different errors, and both must round it the same way.
   constexpr double tie_break_px = 1e-4;
   const auto whole = [](double at) { return std::round(at + tie_break_px); };
   const double left = whole(area.x);

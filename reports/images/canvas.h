@@ -1,4 +1,4 @@
-// A picture to draw on, in pixels from the top left. The only place that knows Cairo.
+// A Canvas is an image to draw on, in pixels from the top left. It is the only code that uses Cairo.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Baked light in the forms that an engine takes: PNG atlases, and UVs into them.
+// Converts baked light into the forms that an engine loads: PNG atlases, and UVs into them.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace levelproof {
 
 struct AtlasImages {
   std::vector<std::string> pngs{};  // 8-bit sRGB
-  double white_lx = 1;              // what a full channel stands for
+  double white_lx = 1;              // the illuminance that a channel value of 255 stands for
   double clipped_share = 0;         // of the lit texels, those that are brighter
 };
 

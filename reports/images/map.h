@@ -1,3 +1,4 @@
+// Draws map.png: a top-down plan of each storey, with a legend and the findings.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The bytes of map.png: a plan for each storey, with a legend and the findings.
 [[nodiscard]] std::string map_png(const Level& level, const Report& report);
 
 // What a plan should show: the ground and the targets with a margin, and not a backdrop or an endless plane.

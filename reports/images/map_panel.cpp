@@ -8,7 +8,6 @@
 namespace levelproof {
 namespace {
 
-constexpr Font label_font{13, map_colors::ink};
 constexpr Font axis_font{11, map_colors::faint};
 constexpr double symbol_px = 7;
 constexpr double badge_px = 10;
@@ -140,8 +139,8 @@ class Panel {
     }
   }
 
-  // The first free place round a point, or nothing.
-  std::optional<Rectangle> take_room(Pixel at, double width, double height, double least_gap) {
+  // Claims the first free rectangle around a point, if there is one.
+  std::optional<Rectangle> claim_space(Pixel at, double width, double height, double least_gap) {
     for (int ring = 0; ring < 3; ++ring) {
       const double gap = least_gap + ring * height;
       for (const auto& [dx, dy] : {std::pair{1, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {-1, 1}, {0, -1}, {0, 1}}) {
@@ -158,7 +157,7 @@ class Panel {
 
   // The badge stands aside, so that it does not hide the spot that it is about.
   void draw_callout(Pixel at, const std::string& label, Color color) {
-    const std::optional<Rectangle> room = take_room(at, 2 * badge_px, 2 * badge_px, 1.5 * badge_px);
+    const std::optional<Rectangle> room = claim_space(at, 2 * badge_px, 2 * badge_px, 1.5 * badge_px);
     const Pixel badge = room ? Pixel{room->x + badge_px, room->y + badge_px} : at;
     canvas_.stroke(std::array{at, badge}, color, 1.5);
     canvas_.disc(at, 3, color);
@@ -166,8 +165,8 @@ class Panel {
   }
 
   void draw_label(Pixel at, const std::string& name) {
-    if (const auto room = take_room(at, canvas_.width_of(name, label_font), label_font.size + 2, symbol_px + 2)) {
-      canvas_.text({room->x, room->y + label_font.size - 1}, name, label_font);
+    if (const auto room = claim_space(at, canvas_.width_of(name, body_font), body_font.size + 2, symbol_px + 2)) {
+      canvas_.text({room->x, room->y + body_font.size - 1}, name, body_font);
     }
   }
 

@@ -1,4 +1,4 @@
-// The plan of one storey, seen from above with x to the right.
+// Draws the plan of one storey, seen from above with x to the right. The other maps share its colours and symbols.
 #pragma once
 
 #include "reports/images/canvas.h"
@@ -22,7 +22,6 @@ inline constexpr Color faint{0x707070};
 inline constexpr Color paper{0xFFFFFF};
 }  // namespace map_colors
 
-// What the pictures have in common.
 inline constexpr Font body_font{13, map_colors::ink};
 inline constexpr double margin_px = 24;
 inline constexpr double caption_px = 26;

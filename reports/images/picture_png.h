@@ -1,3 +1,4 @@
+// Names and encodes the PNG files for the pictures of a report's views.
 #pragma once
 
 #include "core/png.h"
@@ -5,7 +6,6 @@
 
 namespace levelproof {
 
-// The name of the file for the picture of one of a report's views.
 [[nodiscard]] inline std::string picture_name(std::size_t view) { return "view-" + std::to_string(view + 1) + ".png"; }
 
 [[nodiscard]] inline std::string to_png(const Picture& picture) {

@@ -1,4 +1,4 @@
-// The walls of one storey, cut a little above the ground next to them, as on an architect's plan.
+// Finds the wall lines of one storey by cutting the level a little above the nearby ground, as on an architect's plan.
 #pragma once
 
 #include <array>

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/polygon_2d.h"
 #include "formats/export.h"
 #include "level/mesh/polygon.h"
 #include "reports/json/json_values.h"
@@ -57,9 +56,9 @@ Shape shifted(Shape shape, const Vec3& offset) {
 
 Shape ball_shape(double radius) { return shifted(capsule_shape(radius, 2 * radius), up(-radius)); }
 
-class Director {
+class PlaybackExporter {
  public:
-  Director(const Level& level, const Playback& playback)
+  PlaybackExporter(const Level& level, const Playback& playback)
       : level_(level), playback_(playback), frame_(level.file_frame.value_or(level.frame)) {}
 
   std::string write() {
@@ -125,7 +124,7 @@ class Director {
     return poses;
   }
 
-  // A door is there only while it is shut.
+  // A door is scaled to nothing while it is open.
   void add_door_motion(int node, int marker) {
     std::vector<NodePose> poses;
     for (const Playback::OpenDoors& doors : playback_.doors) {
@@ -240,6 +239,8 @@ class Director {
 
 }  // namespace
 
-std::string playback_glb(const Level& level, const Playback& playback) { return Director(level, playback).write(); }
+std::string playback_glb(const Level& level, const Playback& playback) {
+  return PlaybackExporter(level, playback).write();
+}
 
 }  // namespace levelproof

@@ -163,7 +163,7 @@ class RoomPanel {
     }
   }
 
-  // Where there is space for it, as far from the outline as a few tries find.
+  // Draws the name if it fits, at the sampled point that is farthest from the outline.
   void draw_name(const Room& room) {
     constexpr int tries = 9;
     std::pair<double, Vec3> best{0, {}};
@@ -185,7 +185,7 @@ class RoomPanel {
   const PanelLayout& layout_;
 };
 
-// All have one scale, and each shows just its own rooms. They fill the page row by row.
+// All panels have the same scale, and each shows just its own rooms. They fill the page row by row.
 std::vector<PanelLayout> panels_of(const RoomGraph& graph, const std::vector<Layer>& layers) {
   std::vector<PanelLayout> panels;
   double scale = infinity;

@@ -1,3 +1,4 @@
+// Draws rooms.png for `inspect`: the rooms, portals and columns over the level's walls, with a plan for each storey.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The bytes of rooms.png: the rooms, portals and columns over the level's walls, with a plan for each storey.
 [[nodiscard]] std::string rooms_png(const Level& level, const RoomGraph& graph);
 
 }  // namespace levelproof

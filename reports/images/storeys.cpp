@@ -13,7 +13,7 @@ constexpr double floor_unevenness_m = 1;
 // A smaller overlap than both of these, such as a table or an arch, is not worth a plan of its own.
 constexpr double least_overlap_m2 = 6;
 constexpr double least_overlap_share = 0.02;
-constexpr double room_sized_overlap_m2 = 20;  // always is, however large the level
+constexpr double room_sized_overlap_m2 = 20;  // always gets its own plan, however large the level
 constexpr double marker_range_m = 1;
 constexpr double marker_height_m = 3;
 

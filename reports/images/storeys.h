@@ -14,7 +14,7 @@ struct Storey {
   [[nodiscard]] bool holds(double height) const { return height >= low && height < high; }
 };
 
-// At least one, from the bottom up.
+// Returns at least one storey, from the bottom up.
 [[nodiscard]] std::vector<Storey> find_storeys(const Report& report);
 
 // The height of the ground that a marker or finding belongs to: the nearest below it, or else its own.

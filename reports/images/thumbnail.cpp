@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-using LinearRgb = std::array<double, 3>;  // linear
+using LinearRgb = std::array<double, 3>;
 
 constexpr double pitch_rad = radians(48);
 // A long level is seen from its side, and any other from a corner.

@@ -1,10 +1,11 @@
+// Ray-traces a thumbnail of a whole level, seen obliquely from above in sunlight, without its ceilings and with a dot
+// on each marker. `generate` writes it as a PNG.
 #pragma once
 
 #include "scenarios/report.h"
 
 namespace levelproof {
 
-// The whole level from above and aside, in sunlight, with its ceilings taken off and a dot on each marker.
 [[nodiscard]] Picture thumbnail_of(const Level& level, int width, int height);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// How the page's data holds numbers. Positions are in the level's space. reports/page/web/data.js reads them.
+// Packs numbers for the data of report.html, which web/data.js reads. Positions are in the level's space.
 #pragma once
 
 #include "reports/json/json_values.h"
@@ -7,7 +7,7 @@ namespace levelproof {
 
 inline Json page_point(const Vec3& point) { return json_point(point, 1e3); }
 
-// Rows of numbers. Each is stored in thousandths, less the one in the row before, which deflates well.
+// Rows of numbers. Each is stored in thousandths, as the difference from the row before, which deflates well.
 class PackedColumn {
  public:
   explicit PackedColumn(std::size_t width = 1) : last_(width) {}

@@ -26,7 +26,7 @@ std::string deflated(const std::string& text) {
 
 std::string packed_for_page(const std::string& json) { return base64(deflated(json)); }
 
-std::string filled_form(std::string_view form, const std::map<std::string_view, std::string_view>& values) {
+std::string filled_template(std::string_view form, const std::map<std::string_view, std::string_view>& values) {
   std::string text;
   for (std::size_t open = form.find("{{"); open != std::string_view::npos; open = form.find("{{")) {
     const std::size_t close = form.find("}}", open);

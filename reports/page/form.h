@@ -1,4 +1,4 @@
-// Puts a page together from its form, its scripts and its data.
+// Assembles an HTML page from its template, its scripts and its data.
 #pragma once
 
 #include <map>
@@ -7,11 +7,11 @@
 
 namespace levelproof {
 
-// Deflated and in base64, as reports/page/web/unpack.js reads it. No name in it can end the element that holds it.
+// Deflates the JSON and encodes it in base64 for web/unpack.js, so no name in it can close the element that holds it.
 [[nodiscard]] std::string packed_for_page(const std::string& json);
 
 // Puts each value in place of its {{NAME}}. The values themselves are not searched.
-[[nodiscard]] std::string filled_form(std::string_view form,
-                                      const std::map<std::string_view, std::string_view>& values);
+[[nodiscard]] std::string filled_template(std::string_view form,
+                                          const std::map<std::string_view, std::string_view>& values);
 
 }  // namespace levelproof

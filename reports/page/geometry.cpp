@@ -1,3 +1,4 @@
+// Packs the level's triangles for report.html. If there are too many, it keeps the largest and those near findings.
 #include <fmt/core.h>
 
 #include "level/naming/naming.h"
@@ -20,7 +21,7 @@ std::string_view role_of(const Mesh& mesh) {
   return mesh.drawn ? "decoration" : "";
 }
 
-// How much would be missed of each triangle: its area, and far more beside a finding.
+// The importance of each triangle: its area, multiplied many times if it is near a finding.
 std::vector<float> weights_of(const Level& level, const Report& report) {
   std::vector<Box> details;
   for (std::size_t i = 0; i < std::min(report.findings.size(), most_findings_in_detail); ++i) {

@@ -1,3 +1,4 @@
+// Packs the ground and its layers of measurements for report.html. If there are too many squares, it merges them.
 #include <fmt/core.h>
 
 #include <tuple>
@@ -16,10 +17,10 @@ constexpr double same_floor_m = 1.5;
 
 using Squares = std::vector<GroundValue>;
 
-// What a square that stands for several shows.
+// Which value a merged square shows.
 enum class Merge : std::uint8_t { Least, Most };
 
-// Squares smaller than `size` give way to one of that size on each floor.
+// Merges the squares that are smaller than `size` into squares of that size, floor by floor.
 Squares merged(const Squares& squares, double size, Merge merge) {
   Squares result;
   std::map<std::array<double, 3>, std::size_t> cells;
@@ -96,7 +97,7 @@ Json page_ground_layers(const Report& report, Omissions& omissions) {
       if (layer.measure != "state" && !layer.squares.empty()) layers.push_back(&layer);
     }
   }
-  // What the small layers leave of their shares goes to the large ones.
+  // The part of the budget that small layers do not use goes to the large ones.
   std::vector<std::size_t> counts;
   counts.reserve(layers.size());
   for (const GroundLayer* layer : layers) counts.push_back(layer->squares.size());

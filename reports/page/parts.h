@@ -1,4 +1,4 @@
-// The bulky parts of the page's data. Each is bounded, and adds a sentence to `omissions` if it leaves anything out.
+// Declares the bulky parts of report.html's data. Each has a size limit, and tells in `omissions` what it leaves out.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace levelproof {
 
 using Omissions = std::vector<std::string>;
 
-// The triangles, by what they are to the player.
+// The triangles, grouped by role: solid, collider, door or decoration.
 [[nodiscard]] Json page_geometry(const Level& level, const Report& report, Omissions& omissions);
 // The player's ground, and each measure over the ground.
 [[nodiscard]] Json page_ground(const std::vector<GroundPatch>& patches, Omissions& omissions);

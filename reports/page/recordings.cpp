@@ -1,3 +1,4 @@
+// Packs the recordings of moving bodies and cameras for report.html, as many as fit.
 #include <fmt/core.h>
 
 #include "reports/page/columns.h"
@@ -6,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// Of all recordings together. A keyframe has three, and one more for each joint.
+// The maximum for all recordings together. A keyframe has three points, and one more for each joint.
 constexpr std::size_t most_points = 600'000;
 
 std::size_t points_in(const Recording& recording) {
@@ -58,7 +59,7 @@ Json json_of(const Track& track) {
 }
 
 // The first of each kind, then those that show a finding, then the rest.
-std::vector<int> by_worth(const Report& report) {
+std::vector<int> by_priority(const Report& report) {
   std::vector<int> order;
   std::map<std::string, int> firsts;
   for (int i = 0; i < std::ssize(report.recordings); ++i) {
@@ -75,12 +76,12 @@ std::vector<int> by_worth(const Report& report) {
 
 Json page_recordings(const Report& report, Omissions& omissions) {
   std::vector<Json> entries(report.recordings.size());
-  std::vector<bool> is_weighed(entries.size());
+  std::vector<bool> is_considered(entries.size());
   std::size_t points_left = most_points;
   int left_out = 0;
-  for (const int index : by_worth(report)) {
-    if (is_weighed[index]) continue;
-    is_weighed[index] = true;
+  for (const int index : by_priority(report)) {
+    if (is_considered[index]) continue;
+    is_considered[index] = true;
     const Recording& recording = report.recordings[index];
     const std::size_t points = points_in(recording);
     if (points > points_left) ++left_out;

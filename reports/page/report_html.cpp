@@ -37,17 +37,17 @@ std::string plain_summary(const Report& report) {
 }  // namespace
 
 std::string report_html(const Level& level, const Report& report) {
-  return filled_form(report_page::html, {{"style", report_page::style},
-                                         {"script", report_page::script},
-                                         {"script_hash", base64(report_page::script_sha256)},
-                                         {"three", report_page::three},
-                                         {"three_hash", base64(report_page::three_sha256)},
-                                         {"three_licence", report_page::three_licence},
-                                         {"level", xml_text(report.level)},
-                                         {"verdict", name_of(report.verdict)},
-                                         {"tally", xml_text(tally_of(report))},
-                                         {"plain_summary", plain_summary(report)},
-                                         {"data", packed_for_page(page_data(level, report))}});
+  return filled_template(report_page::html, {{"style", report_page::style},
+                                             {"script", report_page::script},
+                                             {"script_hash", base64(report_page::script_sha256)},
+                                             {"three", report_page::three},
+                                             {"three_hash", base64(report_page::three_sha256)},
+                                             {"three_licence", report_page::three_licence},
+                                             {"level", xml_text(report.level)},
+                                             {"verdict", name_of(report.verdict)},
+                                             {"tally", xml_text(tally_of(report))},
+                                             {"plain_summary", plain_summary(report)},
+                                             {"data", packed_for_page(page_data(level, report))}});
 }
 
 }  // namespace levelproof

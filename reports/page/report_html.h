@@ -1,3 +1,4 @@
+// Writes report.html, a single file that makes no network request. Its script and styles are in web/.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The text of report.html: one file that makes no request. Its script and styles are in reports/page/web/.
 [[nodiscard]] std::string report_html(const Level& level, const Report& report);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// What to mend, in the order in which to mend it.
+// Groups a report's findings into things to fix, and sorts those by urgency.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// Findings that one change should mend: those behind one obstacle, or else those of one code and body.
+// Findings that one change should fix: those behind one obstacle, or else those of one code and body.
 struct Priority {
   std::vector<int> findings;  // indices into Report::findings; never empty
 };
@@ -19,7 +19,7 @@ struct Priority {
 // What to do, in a few plain words: "Widen an opening for the player". The code, if it is not a built-in one.
 [[nodiscard]] std::string headline_of(const Finding& finding);
 
-// Null if its check does not list its code.
+// Null if the finding's check does not list its code.
 [[nodiscard]] const Advice* advice_for(const Report& report, const Finding& finding);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Writes a report as summary.md, for the page of a CI job. It stays under 1 MiB, and says what it leaves out.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 
 namespace levelproof {
 
-// The text of summary.md, for the page of a CI job. It is under 1 MiB, and says what it leaves out.
 [[nodiscard]] std::string summary_markdown(const Report& report);
 
 // A sign and a word, such as "❌ fail".

@@ -1,6 +1,8 @@
+// Writes a report as plain text for a terminal. The maps and pages reuse some of these lines.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "scenarios/check.h"
 
@@ -12,7 +14,10 @@ namespace levelproof {
 // "2 errors, 1 warning; 3 of 4 targets reached"
 [[nodiscard]] std::string tally_of(const Report& report);
 
-// What a finding means and how to mend it.
+// A line for each team, and then one for each mode of match.
+[[nodiscard]] std::vector<std::string> balance_lines(const Balance& balance);
+
+// What a finding means and how to fix it.
 [[nodiscard]] std::string explanation_of(const FindingCode& code, const Check& check);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Commands as text and as lists of arguments.
+// Converts commands between text and lists of arguments.
 #pragma once
 
 #include <map>

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kept_error_bytes = 4000;
 constexpr std::size_t probe_bytes = std::size_t{1} << 20U;
-// As the system words them. Python reports the third after the error's number, where others die of SIGXFSZ.
+// The system's own messages. Python prints the third after the error number, where other programs die of SIGXFSZ.
 constexpr std::array<std::string_view, 4> full_disk_messages{"No space left on device", "Disk quota exceeded",
                                                              "] File too large", "not enough space on the disk"};
 
@@ -26,7 +26,7 @@ std::string signal_in_words(int signal) {
   return fmt::format("signal {}", signal);
 }
 
-// The end of its code, and what it did.
+// Returns the suffix of the finding's code, and a phrase that says how the process ended.
 std::pair<std::string, std::string> ending_in_words(const ProcessResult& result, const BatchOptions& limits,
                                                     const std::string& plain_code) {
   if (result.ending == Ending::TimedOut)
@@ -54,13 +54,13 @@ LevelFinding process_finding(const std::string& code, const std::string& message
   return {.code = code, .fingerprint = fmt::format("{:08x}", digest.value() >> 32U), .message = message};
 }
 
-LevelOutcome undelivered(const std::string& name, const std::string& code, const std::string& message) {
+LevelOutcome undelivered_outcome(const std::string& name, const std::string& code, const std::string& message) {
   return {.name = name, .status = LevelStatus::Crashed, .findings = {process_finding(code, message)}};
 }
 
 LevelOutcome generator_failure(const std::string& name, const ProcessResult& result, const BatchOptions& limits) {
   const auto [code, words] = ending_in_words(result, limits, "failed");
-  return undelivered(name, "generator-" + code, "the generator " + words);
+  return undelivered_outcome(name, "generator-" + code, "the generator " + words);
 }
 
 LevelOutcome check_failure(const std::string& name, const ProcessResult& result, const BatchOptions& limits) {

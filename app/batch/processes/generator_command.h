@@ -1,4 +1,4 @@
-// The user's own generator: `--gen-cmd`, with `{seed} {out}` or with `{first} {last} {dir}`.
+// Handles `--gen-cmd`, the user's own generator. It takes either `{seed} {out}` or `{first} {last} {dir}`.
 #pragma once
 
 #include <filesystem>

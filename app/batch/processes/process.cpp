@@ -7,19 +7,21 @@
 #include <boost/process.hpp>
 #include <boost/process/extend.hpp>
 #include <csignal>
+#include <fstream>
 #include <future>
 #include <list>
+#include <map>
 #include <optional>
 #include <thread>
 
 #ifdef __linux__
 #include <sched.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 #endif
 
-#include "app/batch/processes/resident_memory.h"
 #include "core/clock.h"
-#include "level/input_error.h"
+#include "core/text.h"
 
 namespace levelproof {
 namespace {
@@ -37,6 +39,30 @@ constexpr auto memory_period = 100ms;
 constexpr auto longest_drain = 200ms;
 // A scheduler signals all of a job's processes, in any order. That is no fault of the level.
 constexpr auto wait_for_own_signal = 250ms;
+
+// The resident memory of each process group, by its leader's ID. Empty where the system has no /proc.
+// A limit on address space would be simpler, but engines and runtimes reserve far more of it than they use.
+std::map<int, double> resident_mb_by_group() {
+  std::map<int, double> groups;
+#ifdef __linux__
+  // Fields of /proc/PID/stat, counted from the one after the name, which may itself hold spaces.
+  constexpr std::size_t group_field = 2;
+  constexpr std::size_t resident_pages_field = 21;
+  const double page_mb = static_cast<double>(sysconf(_SC_PAGESIZE)) / (1024 * 1024);
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end; entry.increment(error)) {
+    if (!parse_number(entry->path().filename().string())) continue;
+    std::string line;
+    std::ifstream stat(entry->path() / "stat");
+    std::getline(stat, line);
+    const std::vector<std::string_view> fields = split(std::string_view(line).substr(line.rfind(')') + 1), " ");
+    if (fields.size() <= resident_pages_field) continue;
+    groups[static_cast<int>(parse_number(fields[group_field]).value_or(0))] +=
+        parse_number(fields[resident_pages_field]).value_or(0) * page_mb;
+  }
+#endif
+  return groups;
+}
 
 boost::filesystem::path program_at(const std::string& name) {
   if (std::filesystem::path(name).has_parent_path()) return name;
@@ -59,7 +85,7 @@ bp::child launch(const std::vector<std::string>& arguments, Properties&&... prop
 }
 
 // After `kill -9` nobody is left to end the children, so the kernel does.
-struct EndsWithParent : bp::extend::handler {
+struct DiesWithParent : bp::extend::handler {
 #ifdef __linux__
   template <typename Executor>
   void on_exec_setup(Executor& /*executor*/) const {
@@ -101,8 +127,8 @@ struct StreamTail : std::enable_shared_from_this<StreamTail> {
 };
 
 struct RunningProcess {
-  RunningProcess(boost::asio::io_context& io, ProcessOrder wanted)
-      : order(std::move(wanted)), output(std::make_shared<StreamTail>(io)), errors(std::make_shared<StreamTail>(io)) {}
+  RunningProcess(boost::asio::io_context& io, ProcessSpec wanted)
+      : spec(std::move(wanted)), output(std::make_shared<StreamTail>(io)), errors(std::make_shared<StreamTail>(io)) {}
 
   void kill() {
     std::error_code ignored;
@@ -115,9 +141,9 @@ struct RunningProcess {
   }
 
   void enforce_timeout() {
-    if (seconds_since(last_progress) <= order.timeout_s) return;
+    if (seconds_since(last_progress) <= spec.timeout_s) return;
     last_progress = Clock::now();
-    if (!order.has_progressed || !order.has_progressed()) kill_for(Ending::TimedOut);
+    if (!spec.has_progressed || !spec.has_progressed()) kill_for(Ending::TimedOut);
   }
 
   void note_exit() {
@@ -137,7 +163,7 @@ struct RunningProcess {
            (result.ending != Ending::Signalled || waited > wait_for_own_signal);
   }
 
-  ProcessOrder order;
+  ProcessSpec spec;
   std::shared_ptr<StreamTail> output;
   std::shared_ptr<StreamTail> errors;
   bp::group group;
@@ -150,11 +176,11 @@ struct RunningProcess {
 
 struct ProcessPool::State {
   void enforce_memory() {
-    if (Clock::now() - last_weighed < memory_period) return;
-    last_weighed = Clock::now();
+    if (Clock::now() - last_memory_check < memory_period) return;
+    last_memory_check = Clock::now();
     std::map<int, double> resident = resident_mb_by_group();
     for (const auto& process : processes) {
-      const double limit = process->order.memory_mb;
+      const double limit = process->spec.memory_mb;
       if (limit > 0 && !process->exited && resident[static_cast<int>(process->child.id())] > limit)
         process->kill_for(Ending::OutOfMemory);
     }
@@ -164,7 +190,7 @@ struct ProcessPool::State {
   boost::asio::signal_set signals{io, SIGINT, SIGTERM};
   bool is_stopped = false;
   std::list<std::shared_ptr<RunningProcess>> processes;
-  Clock::time_point last_weighed = Clock::now();
+  Clock::time_point last_memory_check = Clock::now();
 };
 
 ProcessPool::ProcessPool() : state_(std::make_unique<State>()) {
@@ -179,10 +205,10 @@ ProcessPool::~ProcessPool() {
   }
 }
 
-void ProcessPool::start(ProcessOrder order) {
-  const auto process = std::make_shared<RunningProcess>(state_->io, std::move(order));
-  process->child = launch(process->order.arguments, bp::std_out > process->output->pipe,
-                          bp::std_err > process->errors->pipe, process->group, EndsWithParent());
+void ProcessPool::start(ProcessSpec spec) {
+  const auto process = std::make_shared<RunningProcess>(state_->io, std::move(spec));
+  process->child = launch(process->spec.arguments, bp::std_out > process->output->pipe,
+                          bp::std_err > process->errors->pipe, process->group, DiesWithParent());
   process->output->read_on();
   process->errors->read_on();
   state_->processes.push_back(process);
@@ -210,7 +236,7 @@ bool ProcessPool::wait() {
     const std::string output = process->output->take();
     const std::string errors = process->errors->take();
     process->result.standard_error = errors.empty() ? output : errors;
-    std::exchange(process->order, {}).on_end(process->result);
+    std::exchange(process->spec, {}).on_end(process->result);
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// Other programs, run without a shell.
+// Runs other programs without a shell, with limits on their time and memory.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace levelproof {
@@ -16,22 +15,22 @@ enum class Ending : std::uint8_t { Exited, Signalled, TimedOut, OutOfMemory };
 struct ProcessResult {
   Ending ending = Ending::Exited;
   int code = 0;                  // the exit code, or the signal
-  std::string standard_error{};  // its end; if it is empty, that of standard output, where editors log
+  std::string standard_error{};  // its tail, or if it is empty that of standard output, where editors log
   double seconds = 0;
 };
 
 inline bool has_succeeded(const ProcessResult& result) { return result.ending == Ending::Exited && result.code == 0; }
 
-struct ProcessOrder {
+struct ProcessSpec {
   std::vector<std::string> arguments{};  // the first is the program, which is looked for on the PATH
   double timeout_s = 0;
   double memory_mb = 0;  // resident, with its children; 0 for no limit
-  // Asked when the time is up. If it is true, the process has got on since it was last asked, and gets as long again.
+  // Called when the time is up. If it says that the process has made progress, the timeout starts again.
   std::function<bool()> has_progressed{};
   std::function<void(const ProcessResult&)> on_end{};
 };
 
-// Runs several processes at once, from one thread. Whatever is left of them ends with it.
+// Runs several processes at once, from one thread. The destructor kills any that are left.
 class ProcessPool {
  public:
   ProcessPool();
@@ -40,7 +39,7 @@ class ProcessPool {
   ProcessPool& operator=(const ProcessPool&) = delete;
 
   // Throws InputError if the program cannot be started.
-  void start(ProcessOrder order);
+  void start(ProcessSpec spec);
   [[nodiscard]] int running() const;
   // Waits a moment, and calls `on_end` of those that ended. False once the user or the system has asked us to stop.
   [[nodiscard]] bool wait();
@@ -62,7 +61,7 @@ struct ProgramOutput {
 // The absolute path of levelproof itself.
 [[nodiscard]] std::filesystem::path own_program();
 
-// That this process may run on, which a scheduler may have made fewer than the machine has.
+// The number of cores that this process may use, which a scheduler may have limited.
 [[nodiscard]] int usable_cores();
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// How far a batch has got, on standard error: a bar on a terminal, and plain lines in a log.
+// Shows a batch's progress on standard error, as a bar on a terminal and as plain lines in a log.
 #pragma once
 
 #include "reports/batch/outcome.h"
@@ -17,7 +17,7 @@ class BatchProgress {
 
   // `cause` is empty if it has none.
   void add(const std::string& name, LevelStatus status, const std::string& cause);
-  // One line of its own. After many, the rest are left to the summary.
+  // Prints a line of its own. After many, the rest are left to the summary.
   void tell(const std::string& line);
   // Draws again, if it is time to.
   void show();
@@ -29,7 +29,7 @@ class BatchProgress {
   int done_before_;
   int done_;
   int not_passed_ = 0;
-  int lines_told_ = 0;
+  int logged_lines_ = 0;
   bool is_terminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point shown_ = start_;

@@ -30,7 +30,7 @@ struct Delivery {
 
 struct LevelToCheck {
   int level = 0;
-  std::vector<std::string> files{};     // as work_in() takes them
+  std::vector<std::string> files{};     // as check_level_in() takes them
   std::vector<SharedFolder> folders{};  // that hold them, if a command made them
   double generator_s = 0;
 };
@@ -52,7 +52,7 @@ void copy_files_named(const fs::path& from, const std::string& prefix, const fs:
   }
 }
 
-// With those of its other files that lie in or below its own folder.
+// Copies a level with those of its companion files that lie in or below its folder.
 void copy_level(const fs::path& file, const fs::path& to) {
   std::vector<fs::path> names = companion_files_of(file);
   names.push_back(file.filename());
@@ -78,7 +78,7 @@ class BatchRunner {
         progress_(plan_.end() - plan_.begin(), plan_.end() - plan_.begin() - static_cast<int>(levels.size())) {
     const int threads = options.threads > 0 ? options.threads : usable_cores();
     workers_ = batch_.workers > 0 ? batch_.workers : threads;
-    // Whole levels share out better than the threads of one. Spare cores are used only if levels are too few.
+    // Whole levels parallelise better than the threads within one. Spare cores are used only if levels are too few.
     threads_each_ = std::max(1, std::min(workers_, threads) / std::max(1, static_cast<int>(levels.size())));
     if (!batch_.command.empty()) command_.emplace(batch_.command);
     for (auto& range :
@@ -97,7 +97,7 @@ class BatchRunner {
   }
 
  private:
-  // What goes wrong with our own files ends the run, and is blamed on no level.
+  // An error with our own files ends the run, and is not blamed on a level.
   template <typename Step>
   void guarded(const Step& step) {
     if (!stop_reason_.empty()) return;
@@ -172,7 +172,7 @@ class BatchRunner {
     const std::string& name = plan_.names[level];
     const std::string wanted = command_->takes_range() ? fmt::format("{{dir}}/{}.glb, .gltf or .obj", name) : "{out}";
     LevelOutcome outcome = has_succeeded(result)
-                               ? undelivered(name, "no-level", "the generator ended without writing " + wanted)
+                               ? undelivered_outcome(name, "no-level", "the generator ended without writing " + wanted)
                                : generator_failure(name, result, batch_);
     outcome.standard_error = without_folder(result.standard_error, delivery.folders.back()->path());
     finish({level, {}, delivery.folders, delivery.seconds}, outcome, *new_folder());

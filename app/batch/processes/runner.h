@@ -1,4 +1,4 @@
-// Has each level of a batch generated and checked, in processes of its own.
+// Generates and checks the levels of a batch, each in a child process so that a crash affects only that level.
 #pragma once
 
 #include "app/batch/keeper.h"

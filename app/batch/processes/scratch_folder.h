@@ -1,3 +1,4 @@
+// A ScratchFolder is a temporary folder that is removed, with all its contents, by the destructor.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +8,6 @@
 
 namespace levelproof {
 
-// A folder that goes, with all that is in it, when it is no longer needed.
 class ScratchFolder {
  public:
   explicit ScratchFolder(std::filesystem::path path) : path_(std::move(path)) { make_folder(path_); }

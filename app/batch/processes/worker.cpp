@@ -89,7 +89,8 @@ class LevelWorker {
   [[nodiscard]] LevelOutcome refusal_of(const InputError& error) const {
     const std::string reason =
         is_from_command() ? without_folder(error.what(), fs::path(options_.level).parent_path()) : error.what();
-    return undelivered(job_.name, options_.batch.generator.empty() ? "unreadable-level" : "generator-failed", reason);
+    return undelivered_outcome(job_.name, options_.batch.generator.empty() ? "unreadable-level" : "generator-failed",
+                               reason);
   }
 
   void compare_with(const std::string& second, LevelOutcome& outcome) const {
@@ -137,7 +138,7 @@ std::string job_json(const WorkerJob& job) {
   return nlohmann::json(job).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void work_in(const fs::path& folder, const std::vector<std::string>& levels) {
+void check_level_in(const fs::path& folder, const std::vector<std::string>& levels) {
   const fs::path file = folder / job_file;
   const std::string text = naming_source(file.string(), [&] { return read_bytes(file); });
   LevelWorker(folder, nlohmann::json::parse(text).get<WorkerJob>()).run(levels);

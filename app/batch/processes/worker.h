@@ -1,4 +1,4 @@
-// The process that checks one level of a batch, and the files by which it talks with the batch.
+// Implements the worker process, which checks one level of a batch and talks to its parent through files.
 #pragma once
 
 #include "app/batch/keeper.h"
@@ -26,6 +26,6 @@ inline constexpr const char* to_keep_folder = "keep";
 
 // `levels` has a file or gen:KIND:SEED, and with --twice a second one that should be the same. It throws InputError
 // only for what is no fault of the level, such as a full disk.
-void work_in(const std::filesystem::path& folder, const std::vector<std::string>& levels);
+void check_level_in(const std::filesystem::path& folder, const std::vector<std::string>& levels);
 
 }  // namespace levelproof

@@ -54,7 +54,7 @@ int shards_wanted(const BatchOptions& batch, int levels, const SlurmLayout& earl
   return earlier.shards;
 }
 
-// By name, since the folder may hold the user's own files too.
+// Files are removed by name, since the folder may hold the user's own files too.
 void remove_job_files(const SlurmLayout& earlier) {
   for (const char* name : {"shard.job", "merge.job", "merge.log", "merge.out", "merge.exit"})
     remove_entry(earlier.job_file(name));
@@ -68,8 +68,7 @@ void remove_job_files(const SlurmLayout& earlier) {
 
 std::string SlurmLayout::job_text(const std::string& name) const {
   const fs::path file = job_file(name);
-  std::error_code ignored;
-  return fs::exists(file, ignored) ? naming_source(file.string(), [&] { return read_bytes(file); }) : "";
+  return path_exists(file) ? naming_source(file.string(), [&] { return read_bytes(file); }) : "";
 }
 
 SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {
@@ -77,7 +76,7 @@ SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {
   refuse_queued_jobs(earlier);
   if (holds_batch(earlier.shard_folder(0))) earlier.shards = load_plan(earlier.shard_folder(0)).shards;
   BatchOptions batch = options.batch;
-  // What a refused submission left is not worth a question.
+  // A folder without results, as after a refused submission, is overwritten without asking.
   if (!has_any_results(earlier)) {
     batch.resume = false;
     batch.overwrite = true;

@@ -1,4 +1,4 @@
-// The folder of a batch on Slurm: the merged batch, with `shards` and `slurm` in it.
+// Prepares the folder of a batch on Slurm. It holds the merged batch, and the subfolders `shards` and `slurm`.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Slurm's own commands: sbatch, squeue and scancel.
+// Wraps Slurm's commands sbatch, squeue and scancel.
 #pragma once
 
 #include <cstdint>

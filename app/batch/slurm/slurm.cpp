@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <thread>
 
+#include "app/batch/processes/arguments.h"
+#include "app/batch/processes/process.h"
+#include "app/batch/slurm/folder.h"
 #include "app/batch/slurm/queue.h"
-#include "app/batch/slurm/scripts.h"
+#include "app/batch/sources.h"
 #include "app/files.h"
 #include "core/text.h"
 
@@ -29,9 +33,70 @@ struct SubmittedJobs {
   SlurmJob merge{};
 };
 
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
+constexpr std::array<std::string_view, 6> run_flags{"--json",      "--no-gates", "--no-wait",
+                                                    "--overwrite", "--resume",   "--twice"};
+constexpr std::array<std::string_view, 11> not_for_shards{"--baseline", "--date",   "--executor",  "--history",
+                                                          "--json",     "--out",    "--overwrite", "--no-wait",
+                                                          "--resume",   "--sbatch", "--shards"};
+
+// It reads the command line as CLI11 does: the word after an option is its value, whatever that looks like.
+std::vector<std::string> arguments_for_shards(const std::vector<std::string>& arguments) {
+  std::vector<std::string> kept;
+  for (auto word = arguments.begin() + 2; word != arguments.end();) {
+    const std::string name = word->substr(0, word->find('='));
+    const bool lacks_value = name.size() > 2 && name.starts_with("--") && word->size() <= name.size() + 1 &&
+                             std::ranges::find(run_flags, name) == run_flags.end();
+    const auto next = word + (lacks_value && word + 1 != arguments.end() ? 2 : 1);
+    if (std::ranges::find(not_for_shards, name) == not_for_shards.end()) kept.insert(kept.end(), word, next);
+    word = next;
+  }
+  return kept;
+}
+
+// `name` is shell text. The code goes into a file, because not every cluster keeps accounts of ended jobs.
+std::string script_around(const std::string& command, const SlurmLayout& layout, const std::string& name) {
+  return fmt::format(R"(#!/bin/sh
+# Written by `levelproof run --executor slurm`.
+cd {} || exit {}
+{}
+code=$?
+file={}/{}.exit
+echo "$code" >"$file.part" && mv -f -- "$file.part" "$file"
+exit "$code"
+)",
+                     shell_line({std::filesystem::current_path().string()}), static_cast<int>(ExitInconclusive),
+                     command, shell_line({layout.job_folder().string()}), name);
+}
+
+// Adds `./` so that a folder named `-x` is not taken for an option.
+std::string as_argument(const std::filesystem::path& path) {
+  return (path.string().starts_with('-') ? "./" : "") + path.string();
+}
+
+// The script that runs the shard that $SLURM_ARRAY_TASK_ID names.
+std::string shard_script(const Options& options, const SlurmLayout& layout) {
+  const std::string task = R"("$SLURM_ARRAY_TASK_ID")";
+  // Not every cluster binds a job to its CPUs, so the affinity mask may show the whole node. Workers follow threads.
+  const char* threads = options.threads > 0 ? "" : R"( --threads "${SLURM_CPUS_ON_NODE:-1}")";
+  const std::string command =
+      fmt::format("{} run --shard {}/{} --resume --out {}/{}{} \\\n  {}", shell_line({own_program().string()}), task,
+                  layout.shards, shell_line({layout.shard_folder(0).parent_path().string()}), task, threads,
+                  shell_line(arguments_for_shards(options.batch.arguments)));
+  return script_around(command, layout, "shard-" + task);
+}
+
+// The script that merges the shards. Its standard output goes to merge.out.
+std::string merge_script(const Options& options, const SlurmLayout& layout) {
+  const BatchOptions& batch = options.batch;
+  std::vector<std::string> words{own_program().string(), "merge"};
+  for (int shard = 0; shard < layout.shards; ++shard) words.push_back(as_argument(layout.shard_folder(shard)));
+  // The batch's date is that of the submission, however long the jobs wait.
+  words.insert(words.end(),
+               {"--out", options.out, "--overwrite", "--keep", std::to_string(batch.keep), "--date", date_of(options)});
+  if (!batch.baseline.empty()) words.insert(words.end(), {"--baseline", batch.baseline});
+  if (!batch.history.empty()) words.insert(words.end(), {"--history", batch.history});
+  if (options.json) words.emplace_back("--json");
+  return script_around(shell_line(words) + " >" + shell_line({layout.job_file("merge.out").string()}), layout, "merge");
 }
 
 // sbatch takes the whole path of a log for a pattern, in which `%a` is the task's number.
@@ -68,7 +133,7 @@ SubmittedJobs submit_jobs(const Options& options, const SlurmLayout& layout) {
   return jobs;
 }
 
-// Nothing if the merge has not come to its end.
+// Empty if the merge has not finished.
 std::optional<int> merge_code_of(const SlurmLayout& layout) {
   const std::string text = layout.job_text("merge.exit");
   const std::optional<double> code = parse_number(text.substr(0, text.find('\n')));
@@ -78,7 +143,7 @@ std::optional<int> merge_code_of(const SlurmLayout& layout) {
 int shards_ended(const SlurmLayout& layout) {
   int count = 0;
   for (int shard = 0; shard < layout.shards; ++shard)
-    count += is_there(layout.job_file(fmt::format("shard-{}.exit", shard))) ? 1 : 0;
+    count += path_exists(layout.job_file(fmt::format("shard-{}.exit", shard))) ? 1 : 0;
   return count;
 }
 
@@ -104,7 +169,7 @@ QueueState wait_for_merge(const SlurmLayout& layout, const SlurmJob& merge) {
 void name_broken_shards(const SlurmLayout& layout) {
   int named = 0;
   for (int shard = 0; shard < layout.shards && named < most_shards_named; ++shard) {
-    if (is_there(layout.shard_folder(shard) / "summary.json")) continue;
+    if (path_exists(layout.shard_folder(shard) / "summary.json")) continue;
     const std::string log = fmt::format("shard-{}.log", shard);
     const std::string text = layout.job_text(log);
     const std::vector<std::string_view> lines = split(text, "\r\n");
@@ -118,7 +183,7 @@ void name_broken_shards(const SlurmLayout& layout) {
 ExitCode relay_merge(const SlurmLayout& layout, const SlurmJob& merge) {
   // A job that Slurm stopped says so in its log, and one that never started has none.
   const auto may_still_arrive = [&] {
-    return is_there(layout.job_file("merge.log")) &&
+    return path_exists(layout.job_file("merge.log")) &&
            layout.job_text("merge.log").find("slurmstepd") == std::string::npos;
   };
   for (auto waited = 0s; waited < longest_file_delay && !merge_code_of(layout) && may_still_arrive(); ++waited)

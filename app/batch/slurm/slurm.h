@@ -1,4 +1,4 @@
-// `run --executor slurm`: a job array of shards, and a merge that depends on it.
+// Implements `run --executor slurm`, which submits a job array of shards and a merge job that depends on it.
 #pragma once
 
 #include "app/batch/plan.h"

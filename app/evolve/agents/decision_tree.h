@@ -1,4 +1,5 @@
-// C4.5 for continuous attributes (Quinlan, 1993 and 1996), with the defaults of Weka's J48.
+// Learns the taste agent's decision tree by C4.5 for continuous attributes (Quinlan, 1993 and 1996), with the defaults
+// of Weka's J48.
 #pragma once
 
 #include <span>

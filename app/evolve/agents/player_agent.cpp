@@ -3,28 +3,28 @@
 namespace levelproof::evolve {
 namespace {
 
-// What is left of the playability if the teams can shoot at each other's spawns.
+// The factor on playability if the teams can shoot at each other's spawns.
 constexpr double exposed_spawn_factor = 0.5;
 
-struct Borrowed {
+struct MetricSource {
   const char* figure;
   const char* metric;
   double scale;
 };
 
-constexpr std::array borrowed_metrics{
-    Borrowed{"way_balance", "balance.way_balance", 100},
-    Borrowed{"resource_balance", "balance.resource_balance", 100},
-    Borrowed{"cover_balance", "balance.cover_balance", 100},
-    Borrowed{"safe_area_balance", "balance.safe_area_balance", 100},
-    Borrowed{"open_ground", "balance.open_ground_percent", 1},
-    Borrowed{"exposure", "balance.exposure_percent", 1},
-    Borrowed{"sightline", "balance.sightline_m", 1},
-    Borrowed{"first_contact", "balance.deathmatch.first_contact_s", 1},
-    Borrowed{"fight_time", "balance.deathmatch.fight_time_s", 1},
+constexpr std::array metric_sources{
+    MetricSource{"way_balance", "balance.way_balance", 100},
+    MetricSource{"resource_balance", "balance.resource_balance", 100},
+    MetricSource{"cover_balance", "balance.cover_balance", 100},
+    MetricSource{"safe_area_balance", "balance.safe_area_balance", 100},
+    MetricSource{"open_ground", "balance.open_ground_percent", 1},
+    MetricSource{"exposure", "balance.exposure_percent", 1},
+    MetricSource{"sightline", "balance.sightline_m", 1},
+    MetricSource{"first_contact", "balance.deathmatch.first_contact_s", 1},
+    MetricSource{"fight_time", "balance.deathmatch.fight_time_s", 1},
 };
 
-// Of all modes together.
+// The match results of all modes together.
 struct Results {
   double matches = 0;
   double decided = 0;
@@ -42,7 +42,7 @@ Results results_of(const Balance& balance) {
   return results;
 }
 
-// The mean of how even the map is in five ways, cut by the share of draws and of ground with no cover.
+// The mean of five measures of balance, reduced by the share of draws and of ground with no cover.
 double playability_of(const Figures& figures, const Results& results, bool has_exposed_spawn) {
   const auto share = [&](const char* name) { return figures.contains(name) ? figures.at(name) / 100 : 0; };
   const double even_wins = 1 - std::abs(2 * share("red_wins") - 1);
@@ -60,11 +60,11 @@ Figures play_figures_of(const Report& report) {
   if (results.decided == 0) return {{"playability", 0}};
   Figures figures{{"red_wins", 100 * results.red_wins / results.decided},
                   {"warnings", static_cast<double>(report.findings.size())}};
-  for (const auto& [figure, metric, scale] : borrowed_metrics) {
+  for (const auto& [figure, metric, scale] : metric_sources) {
     if (report.metrics.contains(metric)) figures[figure] = scale * report.metrics.at(metric);
   }
   figures["playability"] = playability_of(figures, results, report.metrics.at("balance.exposed_spawn_pairs") > 0);
-  return tidied(std::move(figures));
+  return rounded_figures(std::move(figures));
 }
 
 }  // namespace levelproof::evolve

@@ -1,5 +1,5 @@
-// A map is picked for being better than its neighbours, and the same map is passed over once they have improved. So
-// the tree is not taught picked and unpicked maps, but pairs of one of each.
+// A map is picked for being better than the others of its generation, and is passed over once they have improved. So
+// the tree does not learn from single maps, but from pairs of a picked and an unpicked one.
 #include "app/evolve/agents/taste_agent.h"
 
 #include <fmt/format.h>
@@ -11,11 +11,11 @@
 namespace levelproof::evolve {
 namespace {
 
-// Of the first map of a pair.
+// Whether the first map of a pair is the worse or the better.
 enum Label : std::uint8_t { Worse, Better, LabelCount };
 
 // Between two maps that the tree cannot tell apart, the more playable wins.
-constexpr double liking_per_playability = 1e-6;
+constexpr double preference_per_playability = 1e-6;
 
 // Whether the first map leads in each figure, as 1, 0 or -1, and then each figure's mean over the two. The size of a
 // lead is left out, or what was learnt from the unlike maps of the start would not tell close relatives apart. With
@@ -94,25 +94,25 @@ TasteAgent::TasteAgent(const History& history) {
 }
 
 // Each pair is asked about both ways round, since the tree need not be symmetric.
-std::vector<double> TasteAgent::likings(const std::vector<Candidate>& maps) const {
-  std::vector<double> likings(maps.size());
+std::vector<double> TasteAgent::preferences(const std::vector<Candidate>& maps) const {
+  std::vector<double> preferences(maps.size());
   const double duels = 2 * (static_cast<double>(maps.size()) - 1);
   for (std::size_t map = 0; map < maps.size(); ++map) {
     for (std::size_t other = 0; other < maps.size(); ++other) {
       if (other == map) continue;
       const double chance = tree_.chance_of(Better, attributes_of(specs_, maps[map].figures, maps[other].figures));
-      likings[map] += chance / duels;
-      likings[other] += (1 - chance) / duels;
+      preferences[map] += chance / duels;
+      preferences[other] += (1 - chance) / duels;
     }
   }
-  return likings;
+  return preferences;
 }
 
 Picks TasteAgent::picks(const std::vector<Candidate>& maps) const {
-  std::vector<double> scores = likings(maps);
+  std::vector<double> scores = preferences(maps);
   for (std::size_t map = 0; map < maps.size(); ++map) {
     if (maps[map].figures.contains("playability"))
-      scores[map] += liking_per_playability * maps[map].figures.at("playability");
+      scores[map] += preference_per_playability * maps[map].figures.at("playability");
   }
   return best_two(scores);
 }

@@ -16,7 +16,7 @@ class TasteAgent {
   // Whether it has found any pattern.
   [[nodiscard]] bool is_ready() const { return !tree_.is_leaf(); }
   // The mean chance that each map is preferred to one of the others.
-  [[nodiscard]] std::vector<double> likings(const std::vector<Candidate>& maps) const;
+  [[nodiscard]] std::vector<double> preferences(const std::vector<Candidate>& maps) const;
   [[nodiscard]] Picks picks(const std::vector<Candidate>& maps) const;
   // In words, the best supported first.
   [[nodiscard]] std::vector<std::string> rules() const;

@@ -76,14 +76,14 @@ class TestFamily {
 
 // The tests that can fail the comparison are one family. Those of any change at all are another, so that reporting
 // more metrics does not blunt the gate.
-void run_tests(std::vector<MetricTrial> trials, Comparison& comparison) {
+void run_tests(std::vector<MetricTest> tests, Comparison& comparison) {
   TestFamily gating;
   TestFamily reporting;
-  std::vector<Significance> differences(trials.size() + comparison.rates.size());
+  std::vector<Significance> differences(tests.size() + comparison.rates.size());
   auto difference = differences.begin();
-  for (MetricTrial& trial : trials) {
-    reporting.add(trial.p_either, *difference++);
-    if (trial.change.worse != WorseWhen::Never) gating.add(trial.p_worse, trial.change.significance);
+  for (MetricTest& test : tests) {
+    reporting.add(test.p_either, *difference++);
+    if (test.change.worse != WorseWhen::Never) gating.add(test.p_worse, test.change.significance);
   }
   const int old_levels = comparison.paired + comparison.only_old;
   for (RateChange& rate : comparison.rates) {
@@ -97,10 +97,10 @@ void run_tests(std::vector<MetricTrial> trials, Comparison& comparison) {
 
   const auto holds = [&](const Significance& test) { return test.adjusted <= comparison.alpha; };
   difference = differences.begin();
-  for (MetricTrial& trial : trials) {
+  for (MetricTest& test : tests) {
     const Significance& any = *difference++;
-    MetricChange& change = trial.change;
-    change.kind = kind_of(trial, holds(change.significance), holds(any));
+    MetricChange& change = test.change;
+    change.kind = kind_of(test, holds(change.significance), holds(any));
     if (change.worse == WorseWhen::Never || change.kind == ChangeKind::Better) change.significance = any;
     comparison.metrics.push_back(change);
   }
@@ -164,7 +164,7 @@ void add_problems_of_pairs(const DiffTally& tally, Comparison& comparison) {
   }
 }
 
-// Other seeds give other doubts by chance, so here too it takes a test, or a thing that one side wholly lacks.
+// Other seeds give other doubts by chance, so a problem needs a significant test, or something that one side lacks.
 void add_problems_of_unpaired(const DiffTally& tally, OldRole role, Comparison& comparison) {
   const SideTally& old = tally.old;
   const SideTally& now = tally.unpaired;
@@ -227,7 +227,7 @@ void add_notes(const DiffTally& tally, const Policy& policy, OldRole role, Compa
     notes.push_back(fmt::format("{} is in {} and in no old one, which on other seeds may be chance", rate.key,
                                 counted(rate.after, "new level")));
   }
-  for (const std::string& pattern : tally.metrics.idle_rules(policy))
+  for (const std::string& pattern : tally.metrics.unused_rules(policy))
     notes.push_back(fmt::format("the rule for {} names no metric of these levels", pattern));
   for (const Waiver& waiver : policy.waivers) {
     if (waiver.expires < policy.today)
@@ -245,9 +245,9 @@ Comparison comparison_of(const OutcomeSource& before, const OutcomeSource& after
   comparison.alpha = policy.alpha;
   add_causes(tally, after, comparison);
   add_rates(tally, after, comparison);
-  // A level that is being built grows with each prop. Its device's limits hold it, unless the team asks for more.
+  // A single level grows with each edit, so only its device's limits apply, unless the policy sets a tolerance.
   const bool has_defaults = role != OldRole::Baseline || !after.is_report || policy.tolerance > 0;
-  run_tests(tally.metrics.trials(policy, has_defaults), comparison);
+  run_tests(tally.metrics.tests(policy, has_defaults), comparison);
 
   add_regressions(comparison);
   add_gaps(tally, tally.metrics.lost(policy, has_defaults), comparison);

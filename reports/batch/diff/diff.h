@@ -1,4 +1,4 @@
-// What changed between two batches or two reports, and whether it is a regression.
+// Compares two batches or two reports for `diff` and `--baseline`, and decides whether a change is a regression.
 #pragma once
 
 #include "reports/batch/summary/summary.h"
@@ -17,7 +17,7 @@ enum class FindingState : std::uint8_t {
 inline constexpr std::array<std::string_view, 6> finding_state_names{"new",    "known",  "moved",
                                                                      "waived", "mended", "unchecked"};
 
-// Of one state and severity. The counts go on.
+// The maximum number listed for one state and severity. The rest are only counted.
 inline constexpr int most_listed_findings = 500;
 
 struct FindingChange {
@@ -37,7 +37,7 @@ struct CauseChange {
   CauseExample example{};  // the smallest level in which it is new, if there is one
 };
 
-// The chance of so large a change if nothing had changed, alone and corrected for the number of tests.
+// A p-value, before and after correction for the number of tests.
 struct Significance {
   double p = 1;
   double adjusted = 1;
@@ -49,7 +49,7 @@ inline constexpr std::array<std::string_view, 4> change_kind_names{"worse", "bet
 
 inline constexpr std::string_view any_error_key = "any error";
 
-// How many levels have a cause: of all the old ones, and of the new ones that have no partner.
+// How many levels have a cause, among all old levels and among the new levels that have no old counterpart.
 struct RateChange {
   std::string key{};  // or any_error_key
   Severity severity = Severity::Error;
@@ -63,7 +63,7 @@ struct RateChange {
 struct MetricChange {
   std::string name{};
   std::string device{};   // if the batches have several
-  bool is_paired = true;  // or else all the old levels are held against the new ones that have no partner
+  bool is_paired = true;  // if not, all old levels are compared with the unpaired new ones
   bool is_noisy = false;  // a time on the host
   WorseWhen worse = WorseWhen::Never;
   double tolerance = 0;
@@ -85,7 +85,7 @@ struct Comparison {
   std::string new_title{};
   Verdict verdict = Verdict::Inconclusive;
   double alpha = 0;
-  int tests = 0;  // that can fail it
+  int tests = 0;  // the statistical tests that can fail the comparison
   int paired = 0;
   int changed = 0;  // pairs whose level is not the same
   int only_old = 0;
@@ -103,8 +103,8 @@ struct Comparison {
 };
 
 enum class OldRole : std::uint8_t {
-  Sample,    // a cause that it lacks may be rare, so on other seeds only a test can call it a regression
-  Baseline,  // it has all that is accepted, so any other cause is new
+  Sample,    // a cause that the old side lacks may just be rare, so on other seeds a test must confirm it
+  Baseline,  // the old side has every accepted cause, so any other is new
 };
 
 [[nodiscard]] Comparison comparison_of(const OutcomeSource& before, const OutcomeSource& after, const Policy& policy,

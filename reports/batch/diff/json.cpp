@@ -1,3 +1,4 @@
+// Writes a comparison as diff.json.
 #include <fmt/core.h>
 
 #include "core/text.h"

@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 7> cost_metrics{"budget.worst_*",
                                                        "budget.lightmap_memory_mb",
                                                        "lighting.atlases",
                                                        "lighting.atlas_memory_mb"};
-// A generator that only deals its levels anew has as many falls as rises.
+// A generator that only reshuffles its levels has as many falls as rises, so one must outnumber the other by this.
 constexpr int rises_per_fall = 10;
 constexpr double finest_parts = 1e9;
 
@@ -32,7 +32,7 @@ void for_each_value(const LevelOutcome& outcome, const Visit& visit) {
   for (const auto& [name, value] : outcome.timing) visit(std::string(timing_prefix) + name, value);
 }
 
-// Of budget.DEVICE.NAME. A device's name may hold dots.
+// The DEVICE of budget.DEVICE.NAME. A device's name may contain dots.
 std::string device_of(const std::string& metric) {
   const std::size_t dot = metric.rfind('.');
   return metric.starts_with(budget_prefix) && dot > budget_prefix.size()
@@ -40,7 +40,7 @@ std::string device_of(const std::string& metric) {
              : "";
 }
 
-bool names(std::string_view pattern, const std::string& metric) {
+bool matches_pattern(std::string_view pattern, const std::string& metric) {
   // A time on the host must be asked for by name.
   if (metric.starts_with(timing_prefix) && !pattern.starts_with(timing_prefix)) return false;
   const auto fits = [&](const std::string& name) {
@@ -51,10 +51,10 @@ bool names(std::string_view pattern, const std::string& metric) {
 }
 
 // A whole name beats a pattern, and a longer one a shorter one.
-MetricChange ruled(const std::string& metric, const Policy& policy, bool has_defaults) {
+MetricChange change_under_rules(const std::string& metric, const Policy& policy, bool has_defaults) {
   std::vector<MetricRule> rules;
   std::ranges::copy_if(policy.rules, std::back_inserter(rules),
-                       [&](const MetricRule& rule) { return names(rule.metric, metric); });
+                       [&](const MetricRule& rule) { return matches_pattern(rule.metric, metric); });
   std::ranges::stable_sort(
       rules, {}, [](const MetricRule& rule) { return std::pair(!rule.metric.ends_with('*'), rule.metric.size()); });
   MetricChange change{.name = metric,
@@ -62,7 +62,7 @@ MetricChange ruled(const std::string& metric, const Policy& policy, bool has_def
                       .is_noisy = metric.starts_with(timing_prefix),
                       .tolerance = policy.tolerance};
   const bool is_cost =
-      std::ranges::any_of(cost_metrics, [&](std::string_view pattern) { return names(pattern, metric); });
+      std::ranges::any_of(cost_metrics, [&](std::string_view pattern) { return matches_pattern(pattern, metric); });
   if (is_cost && (has_defaults || !rules.empty())) change.worse = WorseWhen::Higher;
   for (const MetricRule& rule : rules) {
     change.worse = rule.worse.value_or(change.worse);
@@ -71,39 +71,39 @@ MetricChange ruled(const std::string& metric, const Policy& policy, bool has_def
   return change;
 }
 
-// `test(share)` holds the new values against the old ones raised by that share.
+// `compare(share)` tests the new values against the old ones raised by that share.
 template <typename Test>
-MetricTrial tried(const MetricChange& change, const Test& test) {
-  const TailChances plain = test(0.0);
-  MetricTrial trial{.change = change, .p_either = plain.either(), .has_risen = plain.higher < plain.lower};
-  if (change.worse == WorseWhen::Never) return trial;
+MetricTest tested(const MetricChange& change, const Test& compare) {
+  const TailChances plain = compare(0.0);
+  MetricTest test{.change = change, .p_either = plain.either(), .has_risen = plain.higher < plain.lower};
+  if (change.worse == WorseWhen::Never) return test;
   const TailChances beyond =
-      change.tolerance == 0 ? plain : TailChances{test(change.tolerance).higher, test(-change.tolerance).lower};
-  if (change.worse == WorseWhen::Changed) trial.p_worse = beyond.either();
-  if (change.worse == WorseWhen::Higher) trial.p_worse = beyond.higher;
-  if (change.worse == WorseWhen::Lower) trial.p_worse = beyond.lower;
-  return trial;
+      change.tolerance == 0 ? plain : TailChances{compare(change.tolerance).higher, compare(-change.tolerance).lower};
+  if (change.worse == WorseWhen::Changed) test.p_worse = beyond.either();
+  if (change.worse == WorseWhen::Higher) test.p_worse = beyond.higher;
+  if (change.worse == WorseWhen::Lower) test.p_worse = beyond.lower;
+  return test;
 }
 
 double mean_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-MetricTrial unpaired_trial(MetricChange change, const std::vector<double>& before, std::vector<double> after) {
+MetricTest unpaired_test(MetricChange change, const std::vector<double>& before, std::vector<double> after) {
   change.is_paired = false;
   change.levels_before = static_cast<int>(before.size());
   change.levels_after = static_cast<int>(after.size());
   change.mean_before = mean_of(before);
   change.mean_after = mean_of(after);
   for (double& value : after) value = snapped(value);
-  return tried(change, [&](double share) {
+  return tested(change, [&](double share) {
     std::vector<double> limits = before;
     for (double& limit : limits) limit = raised(limit, share);
     return rank_sum_test(limits, after);
   });
 }
 
-double harm_of(WorseWhen worse, double rise) {
+double worsening_of(WorseWhen worse, double rise) {
   if (worse == WorseWhen::Higher) return rise;
   return worse == WorseWhen::Lower ? -rise : std::abs(rise);
 }
@@ -135,7 +135,7 @@ void MetricSamples::add_pair(const LevelOutcome& before, const LevelOutcome& aft
   pair_names_.push_back(after.name);
 }
 
-MetricTrial MetricSamples::paired_trial(MetricChange change, const std::vector<ValuePair>& pairs) const {
+MetricTest MetricSamples::paired_test(MetricChange change, const std::vector<ValuePair>& pairs) const {
   change.levels_before = change.levels_after = static_cast<int>(pairs.size());
   double worst = 0;
   for (const ValuePair& pair : pairs) {
@@ -145,7 +145,7 @@ MetricTrial MetricSamples::paired_trial(MetricChange change, const std::vector<V
     change.rises += snapped(pair.after) > raised(pair.before, change.tolerance) ? 1 : 0;
     change.falls += snapped(pair.after) < raised(pair.before, -change.tolerance) ? 1 : 0;
     const double harm =
-        harm_of(change.worse, pair.after - pair.before) / std::max(std::abs(pair.before), 1 / finest_parts);
+        worsening_of(change.worse, pair.after - pair.before) / std::max(std::abs(pair.before), 1 / finest_parts);
     if (harm <= worst) continue;
     worst = harm;
     change.worst_level = pair_names_[pair.level];
@@ -154,7 +154,7 @@ MetricTrial MetricSamples::paired_trial(MetricChange change, const std::vector<V
   }
   change.mean_before /= change.levels_before;
   change.mean_after /= change.levels_after;
-  return tried(change, [&](double share) {
+  return tested(change, [&](double share) {
     std::vector<double> differences;
     for (const ValuePair& pair : pairs) {
       if (pair.is_alike) differences.push_back(snapped(pair.after - raised(pair.before, share)));
@@ -163,55 +163,55 @@ MetricTrial MetricSamples::paired_trial(MetricChange change, const std::vector<V
   });
 }
 
-std::vector<MetricTrial> MetricSamples::trials(const Policy& policy, bool has_defaults) const {
+std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defaults) const {
   // Then budget.NAME only repeats the first device, which need not be the same one on both sides.
   const bool is_by_device = std::ranges::any_of(columns_, [](const auto& entry) {
     return !device_of(entry.first).empty() && !entry.second.old.empty() && entry.second.is_in_new;
   });
-  std::vector<MetricTrial> trials;
+  std::vector<MetricTest> tests;
   for (const auto& [name, column] : columns_) {
-    const MetricChange change = ruled(name, policy, has_defaults);
+    const MetricChange change = change_under_rules(name, policy, has_defaults);
     if (is_by_device && name.starts_with(budget_prefix) && change.device.empty()) continue;
-    if (!column.pairs.empty()) trials.push_back(paired_trial(change, column.pairs));
+    if (!column.pairs.empty()) tests.push_back(paired_test(change, column.pairs));
     if (!column.old.empty() && !column.unpaired.empty())
-      trials.push_back(unpaired_trial(change, column.old, column.unpaired));
+      tests.push_back(unpaired_test(change, column.old, column.unpaired));
   }
   // The route's figures are many, and would push a device's worst views out of sight.
-  std::ranges::stable_sort(trials, {},
-                           [](const MetricTrial& trial) { return names("budget.route_*", trial.change.name); });
-  return trials;
+  std::ranges::stable_sort(tests, {},
+                           [](const MetricTest& test) { return matches_pattern("budget.route_*", test.change.name); });
+  return tests;
 }
 
 std::vector<std::string> MetricSamples::lost(const Policy& policy, bool has_defaults) const {
   std::vector<std::string> metrics;
   for (const auto& [name, column] : columns_) {
     if (!column.is_in_new && 2 * std::ssize(column.old) >= old_levels_ &&
-        ruled(name, policy, has_defaults).worse != WorseWhen::Never)
+        change_under_rules(name, policy, has_defaults).worse != WorseWhen::Never)
       metrics.push_back(name);
   }
   return metrics;
 }
 
-std::vector<std::string> MetricSamples::idle_rules(const Policy& policy) const {
+std::vector<std::string> MetricSamples::unused_rules(const Policy& policy) const {
   std::vector<std::string> patterns;
   for (const MetricRule& rule : policy.rules) {
-    if (std::ranges::none_of(columns_, [&](const auto& entry) { return names(rule.metric, entry.first); }))
+    if (std::ranges::none_of(columns_, [&](const auto& entry) { return matches_pattern(rule.metric, entry.first); }))
       patterns.push_back(rule.metric);
   }
   return patterns;
 }
 
-ChangeKind kind_of(const MetricTrial& trial, bool is_tested_worse, bool is_tested_different) {
-  const MetricChange& change = trial.change;
+ChangeKind kind_of(const MetricTest& test, bool is_tested_worse, bool is_tested_different) {
+  const MetricChange& change = test.change;
   // The same seed gives the same count, so there any change is real, however few the levels.
   const bool is_exact = change.is_paired && !change.is_noisy;
   const bool rose = is_exact && outnumbers(change.rises, change.falls);
   const bool fell = is_exact && outnumbers(change.falls, change.rises);
-  const bool is_harm = (rose && change.worse != WorseWhen::Lower) || (fell && change.worse != WorseWhen::Higher);
-  if (change.worse != WorseWhen::Never && (is_tested_worse || is_harm)) return ChangeKind::Worse;
-  if (change.worse == WorseWhen::Higher && (fell || (is_tested_different && !trial.has_risen)))
+  const bool is_worsening = (rose && change.worse != WorseWhen::Lower) || (fell && change.worse != WorseWhen::Higher);
+  if (change.worse != WorseWhen::Never && (is_tested_worse || is_worsening)) return ChangeKind::Worse;
+  if (change.worse == WorseWhen::Higher && (fell || (is_tested_different && !test.has_risen)))
     return ChangeKind::Better;
-  if (change.worse == WorseWhen::Lower && (rose || (is_tested_different && trial.has_risen))) return ChangeKind::Better;
+  if (change.worse == WorseWhen::Lower && (rose || (is_tested_different && test.has_risen))) return ChangeKind::Better;
   const bool differs = is_exact && (!change.worst_level.empty() || change.rises + change.falls > 0 ||
                                     change.mean_before != change.mean_after);
   return differs || is_tested_different ? ChangeKind::Changed : ChangeKind::Same;

@@ -1,12 +1,12 @@
-// The metrics and timings of the levels that are compared, and how they changed.
+// Collects the metrics and timings of the levels that are compared, and tests how each has changed.
 #pragma once
 
 #include "reports/batch/diff/diff.h"
 
 namespace levelproof {
 
-// A change with its tests, before they are corrected for their number.
-struct MetricTrial {
+// A metric's change with its p-values, before they are corrected for the number of tests.
+struct MetricTest {
   MetricChange change{};
   double p_worse = 1;      // beyond the tolerance
   double p_either = 1;     // of any change
@@ -21,11 +21,11 @@ class MetricSamples {
   void add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike);
 
   // Without `has_defaults`, only a metric that a rule names can be worse.
-  [[nodiscard]] std::vector<MetricTrial> trials(const Policy& policy, bool has_defaults) const;
+  [[nodiscard]] std::vector<MetricTest> tests(const Policy& policy, bool has_defaults) const;
   // The metrics that can be worse, that at least half of the old levels have, and that no new one has.
   [[nodiscard]] std::vector<std::string> lost(const Policy& policy, bool has_defaults) const;
   // The rules that name none of the metrics.
-  [[nodiscard]] std::vector<std::string> idle_rules(const Policy& policy) const;
+  [[nodiscard]] std::vector<std::string> unused_rules(const Policy& policy) const;
 
  private:
   struct ValuePair {
@@ -41,14 +41,14 @@ class MetricSamples {
     bool is_in_new = false;
   };
 
-  [[nodiscard]] MetricTrial paired_trial(MetricChange change, const std::vector<ValuePair>& pairs) const;
+  [[nodiscard]] MetricTest paired_test(MetricChange change, const std::vector<ValuePair>& pairs) const;
 
   std::map<std::string, MetricColumn> columns_;
   std::vector<std::string> pair_names_;
   int old_levels_ = 0;
 };
 
-// Given whether the corrected tests found it worse, and found it different.
-[[nodiscard]] ChangeKind kind_of(const MetricTrial& trial, bool is_tested_worse, bool is_tested_different);
+// Classifies a change, given whether the corrected tests found it worse and whether they found it different.
+[[nodiscard]] ChangeKind kind_of(const MetricTest& test, bool is_tested_worse, bool is_tested_different);
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// A comparison for a terminal, in Markdown and in HTML.
+// Writes a comparison for a terminal, in Markdown and in HTML.
 #include <fmt/format.h>
 
 #include "core/text.h"

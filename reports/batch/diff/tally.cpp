@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// A report of gen:KIND:SEED is that of a batch's SEED, if the batch would check it by that name.
+// A report of gen:KIND:SEED pairs with a batch's SEED, if the batch would check that seed under the same name.
 std::string name_in(const OutcomeSource& other, const OutcomeSource& source, const std::string& name) {
   if (!source.is_report) return name;
   if (other.is_report && !other.names.empty()) return other.names.front();
@@ -59,7 +59,7 @@ class DiffReader {
     const bool has_changed = before.level_hash != after.level_hash;
     ++tally.comparison.paired;
     tally.comparison.changed += has_changed ? 1 : 0;
-    // One who edits a single level wants to hear of each fault that the edit brought.
+    // Someone who edits a single level wants to hear of each fault that the edit caused, so only batches allow moves.
     const bool may_move = has_changed && are_batches_;
     bool is_alike = true;
     bool is_unchecked = false;
@@ -79,7 +79,7 @@ class DiffReader {
     if (doubts.empty() && !after.doubts.empty()) tally.still_undecided.add(after.name);
   }
 
-  // After every old level.
+  // Call this only after all old levels have been added.
   void add_unpaired(const LevelOutcome& outcome) {
     count(outcome, tally.unpaired);
     tally.metrics.add_unpaired(outcome);
@@ -87,7 +87,7 @@ class DiffReader {
     for (const LevelFinding& finding : outcome.findings) {
       if (is_waived(finding, outcome)) changes.push_back({FindingState::Waived, outcome.name, finding});
     }
-    for (const LevelFinding& finding : live_causes_of(outcome)) {
+    for (const LevelFinding& finding : unwaived_causes_of(outcome)) {
       const CauseId cause{finding.severity, cause_key(finding)};
       const bool is_known = old_causes_.contains(cause) || old_causes_.contains({Severity::Error, cause.second});
       if ((role_ == OldRole::Baseline && !is_known) || has_lapsed_waiver(policy_, outcome.name, finding))
@@ -105,7 +105,7 @@ class DiffReader {
   void count(const LevelOutcome& outcome, SideTally& side) const {
     ++side.levels;
     std::set<CauseId> causes;
-    for (const LevelFinding& finding : live_causes_of(outcome)) {
+    for (const LevelFinding& finding : unwaived_causes_of(outcome)) {
       causes.emplace(finding.severity, cause_key(finding));
       if (finding.severity == Severity::Error) causes.emplace(Severity::Error, any_error_key);
     }
@@ -136,7 +136,7 @@ class DiffReader {
     for (FindingChange& change : changes) {
       const LevelFinding& finding = change.finding;
       const bool is_there = change.state != FindingState::Mended && change.state != FindingState::Unchecked;
-      // A waived night passes and becomes the baseline, so as known the finding would be excused for ever.
+      // A waived batch passes and becomes the baseline, so a finding that counted as known would be excused for ever.
       if (is_there && has_lapsed_waiver(policy_, outcome.name, finding)) change.state = FindingState::New;
       if (is_there && is_waived(finding, outcome)) change.state = FindingState::Waived;
       const auto state = static_cast<std::size_t>(change.state);
@@ -154,7 +154,7 @@ class DiffReader {
     }
   }
 
-  [[nodiscard]] std::vector<LevelFinding> live_causes_of(const LevelOutcome& outcome) const {
+  [[nodiscard]] std::vector<LevelFinding> unwaived_causes_of(const LevelOutcome& outcome) const {
     std::vector<LevelFinding> findings = outcome.findings;
     std::erase_if(findings, [&](const LevelFinding& finding) { return is_waived(finding, outcome); });
     return causes_among(findings);

@@ -1,11 +1,11 @@
-// What a comparison gathers as it reads the levels, one at a time.
+// Reads the levels of both sides of a comparison one at a time, and counts what differs.
 #pragma once
 
 #include "reports/batch/diff/metrics.h"
 
 namespace levelproof {
 
-// Some levels, and the first of them.
+// A number of levels, and the name of the first.
 struct LevelCount {
   int count = 0;
   std::string first{};
@@ -17,7 +17,7 @@ struct LevelCount {
 
 using CauseId = std::pair<Severity, std::string>;
 
-// In how many levels of a side each thing is.
+// For one side of a comparison, the number of levels that have each cause, doubt and decided check.
 struct SideTally {
   int levels = 0;
   std::map<CauseId, int> causes{};  // not those that are waived or follow from another
@@ -34,7 +34,7 @@ struct DiffTally {
   MetricSamples metrics{};
   LevelCount missing_old{};
   LevelCount missing_new{};
-  // Of the pairs.
+  // These count pairs of levels.
   LevelCount comparable{};  // some check decided in both
   LevelCount unlike{};      // the errors of reach differ, so other ground is measured
   LevelCount unchecked{};   // an error was not ruled out

@@ -94,7 +94,7 @@ std::vector<std::string> row_of(const MetricChange& change) {
           word_for(change.kind, change.is_paired && !change.is_noisy) + (change.is_noisy ? ", noisy" : "")};
 }
 
-// One for each device that has changes, the worse first. Then the metrics that stayed, and the times.
+// Adds a section for each device that has changes, the worse first, then the unchanged metrics and the timings.
 void add_metric_sections(const Comparison& comparison, std::vector<DiffSection>& sections) {
   const std::vector<std::string> heads{"Metric", "Old mean", "New mean", "Change", "Levels", "Corrected p", "Result"};
   std::vector<MetricChange> changes = comparison.metrics;

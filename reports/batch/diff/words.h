@@ -1,20 +1,20 @@
-// A comparison as plain sentences and tables, for each of the formats that people read.
+// Turns a comparison into the sentences and tables that the terminal, Markdown and HTML formats share.
 #pragma once
 
 #include "reports/batch/diff/diff.h"
 
 namespace levelproof {
 
-// A list if it has no heads.
+// A table, or a list if it has no `heads`.
 struct DiffSection {
   std::string title{};
   std::vector<std::string> heads{};
   std::vector<std::vector<std::string>> rows{};
-  int count = 0;           // of all that there are, with those that have no row
+  int count = 0;           // of all items, including those that got no row
   bool is_detail = false;  // a terminal leaves it out, and a page folds it
 };
 
-// Only those that have rows, the most urgent first.
+// Returns the sections that have rows, the most urgent first.
 [[nodiscard]] std::vector<DiffSection> sections_of(const Comparison& comparison);
 
 // "40 levels paired, 3 of them changed; errors: 2 new, 1 mended; 1 metric worse"

@@ -1,4 +1,4 @@
-// A comparison in each of its formats.
+// Declares the writers for each format of a comparison.
 #pragma once
 
 #include "reports/batch/diff/diff.h"

@@ -40,7 +40,7 @@ std::vector<const LevelFinding*> causes_in(const LevelOutcome& outcome, const Po
     if (finding.severity == Severity::Error && waiver_for(policy, outcome.name, finding) == nullptr)
       causes.push_back(&finding);
   }
-  // Where what they follow from is waived, they are all that is left to name.
+  // Errors that follow from another are kept if all their root causes are waived.
   if (!std::ranges::all_of(causes, &LevelFinding::follows)) std::erase_if(causes, std::mem_fn(&LevelFinding::follows));
   if (outcome.status == LevelStatus::Crashed) {
     for (const LevelFinding& doubt : outcome.doubts) causes.push_back(&doubt);

@@ -5,7 +5,7 @@
 
 namespace levelproof {
 
-// The level's errors that are neither waived nor follow from another. A crash is one too, even if it decided nothing.
+// The level's errors that are not waived and do not follow from another. For a crashed level, its doubts count too.
 [[nodiscard]] std::vector<const LevelFinding*> causes_in(const LevelOutcome& outcome, const Policy& policy);
 
 class CauseTally {

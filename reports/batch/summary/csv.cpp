@@ -1,3 +1,4 @@
+// Writes the metrics of every level of a batch as metrics.csv.
 #include <ostream>
 
 #include "reports/batch/summary/writers.h"

@@ -1,5 +1,4 @@
-#include "reports/batch/summary/gates.h"
-
+// Checks a batch against its policy's gates, which limit the failure rate and the metrics, and gives its verdict.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -8,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// A level that is undecided may be a failure, so the gate holds only if it would hold then too.
+// An undecided level may be a failure, so the gate passes only if it would also pass with all of those failing.
 GateResult failure_gate(const BatchSummary& summary, double most) {
   const int present = summary.levels - summary.missing;
   const int undecided = present - summary.passed - summary.failing - summary.waived_crashes;

@@ -1,3 +1,4 @@
+// Writes a batch's summary as summary.html. Its script and styles are in web/.
 #include <fmt/core.h>
 
 #include "reports/batch/summary/page_data.h"
@@ -41,16 +42,16 @@ std::string plain_summary(const BatchSummary& summary) {
 }  // namespace
 
 std::string batch_html(const BatchSummary& summary, const KeptLevels& kept, const std::vector<Night>& nights) {
-  return filled_form(summary_page::html, {{"report_style", summary_page::report_style},
-                                          {"style", summary_page::style},
-                                          {"script", summary_page::script},
-                                          {"script_hash", base64(summary_page::script_sha256)},
-                                          {"title", plain_text(summary.title)},
-                                          {"verdict", name_of(summary.verdict)},
-                                          {"tally", batch_tally(summary)},
-                                          {"failure_rate", failure_rate_words(summary)},
-                                          {"plain_summary", plain_summary(summary)},
-                                          {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
+  return filled_template(summary_page::html, {{"report_style", summary_page::report_style},
+                                              {"style", summary_page::style},
+                                              {"script", summary_page::script},
+                                              {"script_hash", base64(summary_page::script_sha256)},
+                                              {"title", plain_text(summary.title)},
+                                              {"verdict", name_of(summary.verdict)},
+                                              {"tally", batch_tally(summary)},
+                                              {"failure_rate", failure_rate_words(summary)},
+                                              {"plain_summary", plain_summary(summary)},
+                                              {"data", packed_for_page(summary_page_data(summary, kept, nights))}});
 }
 
 }  // namespace levelproof

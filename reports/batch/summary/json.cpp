@@ -1,3 +1,4 @@
+// Writes a batch's summary as summary.json.
 #include "reports/batch/summary/writers.h"
 #include "reports/json/json_values.h"
 

@@ -1,3 +1,4 @@
+// Writes a batch's summary as summary.md, for the page of a CI job.
 #include "reports/text/summary_markdown.h"
 
 #include <fmt/core.h>
@@ -24,7 +25,7 @@ std::string code_line(std::string_view text, std::size_t most_bytes) {
   return "    " + printable(shortened(text, most_bytes)) + '\n';
 }
 
-// `item_text(item)` gives each, without its last line end.
+// `item_text(item)` returns an item's text, without its last line end.
 template <typename Items, typename Text>
 std::string section(std::string_view heading, std::string_view table_head, const Items& items, const Text& item_text) {
   if (items.empty()) return "";

@@ -22,7 +22,7 @@ constexpr double finest_bin = 0.001;  // metrics are rounded to this
 
 std::string shown(std::string_view text) { return printable(shortened(text, longest_text_bytes)); }
 
-// `json_of(item)` gives each of the first, and `count` is of them all.
+// Lists the first items, converted by `json_of`. `count` is the number of all items.
 template <typename Item, typename ToJson>
 Json listing(const std::vector<Item>& items, const ToJson& json_of, std::size_t most = most_items) {
   Json first = Json::array();
@@ -51,7 +51,7 @@ Json causes_json(const BatchSummary& summary, const std::vector<CauseGroup>& cau
   });
 }
 
-// The least of 1, 2, 5, 10, 20 and so on that is no less.
+// Rounds up to the next of 1, 2, 5, 10, 20 and so on.
 double round_step(double least) {
   const double power = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -60,7 +60,7 @@ double round_step(double least) {
   return 10 * power;
 }
 
-// Of all levels, however many there are. A bin holds its lower end.
+// The histogram covers all levels, not just the plotted ones. A bin includes its lower end.
 Json histogram_json(const std::vector<double>& values, const Distribution& spread) {
   const bool is_whole = std::ranges::none_of(values, [](double value) { return value > std::floor(value); });
   const double step = round_step(std::max(is_whole ? 1 : finest_bin, spread.max / most_bins - spread.min / most_bins));
@@ -74,7 +74,7 @@ Json histogram_json(const std::vector<double>& values, const Distribution& sprea
   return {{"start", first * step}, {"step", step}, {"isWhole", is_whole}, {"counts", counts}};
 }
 
-// One of each stretch. Its place there moves on, in case a generator takes turns by the seed's remainder.
+// Takes one row from each stretch. The offset varies, in case a generator cycles with the seed's remainder.
 std::vector<std::size_t> evenly(const std::vector<std::size_t>& rows, std::size_t most) {
   std::vector<std::size_t> chosen(std::min(rows.size(), most));
   for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -146,7 +146,7 @@ Json checks_json(const BatchSummary& summary) {
   return checks;
 }
 
-// Pairs, since a name such as "constructor" means something in a script's object.
+// Uses a list of pairs, since a name such as "constructor" has a meaning in a JavaScript object.
 template <typename Value>
 Json pairs_json(const std::map<std::string, Value>& values) {
   Json pairs = Json::array();

@@ -6,7 +6,6 @@
 #include "reports/batch/sketch.h"
 #include "reports/batch/summary/causes.h"
 #include "reports/batch/summary/distribution.h"
-#include "reports/batch/summary/gates.h"
 
 namespace levelproof {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 constexpr std::size_t most_missing_named = 10;
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-bool has_live_error(const Policy& policy, const LevelOutcome& outcome) {
+bool has_unwaived_error(const Policy& policy, const LevelOutcome& outcome) {
   return std::ranges::any_of(outcome.findings, [&](const LevelFinding& finding) {
     return finding.severity == Severity::Error && waiver_for(policy, outcome.name, finding) == nullptr;
   });
@@ -54,8 +53,8 @@ void count_level(const LevelOutcome& outcome, const Policy& policy, BatchSummary
   const LevelStatus status = status_under(policy, outcome);
   ++*std::array{&summary.passed, &summary.failed, &summary.inconclusive, &summary.crashed}.at(
       static_cast<std::size_t>(status));
-  if (has_live_error(policy, outcome)) ++summary.failing;
-  if (status == LevelStatus::Crashed && outcome.doubts.empty() && !has_live_error(policy, outcome))
+  if (has_unwaived_error(policy, outcome)) ++summary.failing;
+  if (status == LevelStatus::Crashed && outcome.doubts.empty() && !has_unwaived_error(policy, outcome))
     ++summary.waived_crashes;
   for (const auto& [check, verdict] : outcome.checks) ++summary.checks[check][verdict];
   for (const auto& [name, seconds] : outcome.timing) summary.timing[name] += seconds;
@@ -74,14 +73,14 @@ void describe_levels(const std::vector<Sketch>& sketches, BatchSummary& summary)
   }
 }
 
-void drop_used(std::vector<Waiver>& idle, const LevelOutcome& outcome) {
+void drop_used(std::vector<Waiver>& unused, const LevelOutcome& outcome) {
   for (const LevelFinding& finding : outcome.findings)
-    std::erase_if(idle, [&](const Waiver& waiver) { return covers(waiver, outcome.name, finding); });
+    std::erase_if(unused, [&](const Waiver& waiver) { return covers(waiver, outcome.name, finding); });
 }
 
-std::vector<std::string> notes_on(const Policy& policy, const std::vector<Waiver>& idle) {
+std::vector<std::string> notes_on(const Policy& policy, const std::vector<Waiver>& unused) {
   std::vector<std::string> notes;
-  for (const Waiver& waiver : idle) {
+  for (const Waiver& waiver : unused) {
     if (waiver.expires >= policy.today)
       notes.push_back(fmt::format("the waiver \"{}\" matches no finding of this batch", waiver.reason));
   }
@@ -95,14 +94,14 @@ std::vector<std::string> notes_on(const Policy& policy, const std::vector<Waiver
 }  // namespace
 
 LevelStatus status_under(const Policy& policy, const LevelOutcome& outcome) {
-  if (outcome.status != LevelStatus::Failed || has_live_error(policy, outcome)) return outcome.status;
+  if (outcome.status != LevelStatus::Failed || has_unwaived_error(policy, outcome)) return outcome.status;
   return outcome.doubts.empty() ? LevelStatus::Passed : LevelStatus::Inconclusive;
 }
 
 BatchSummary summary_of(const OutcomeSource& source, const Policy& policy, std::vector<std::string> problems) {
   BatchSummary summary{
       .title = source.title, .levels = static_cast<int>(source.names.size()), .problems = std::move(problems)};
-  std::vector<Waiver> idle = policy.waivers;
+  std::vector<Waiver> unused = policy.waivers;
   FindingTallies tallies;
   std::vector<Sketch> sketches;
   std::vector<std::string> missing;
@@ -115,10 +114,10 @@ BatchSummary summary_of(const OutcomeSource& source, const Policy& policy, std::
     }
     count_level(*outcome, policy, summary);
     tallies.add(*outcome, policy);
-    drop_used(idle, *outcome);
+    drop_used(unused, *outcome);
     sketches.push_back(std::move(outcome->sketch));
   }
-  summary.notes = notes_on(policy, idle);
+  summary.notes = notes_on(policy, unused);
   if (summary.missing > 0) {
     summary.problems.push_back(fmt::format("no result for {}: {}{}", counted(summary.missing, "level"),
                                            fmt::join(missing, ", "),

@@ -1,4 +1,4 @@
-// What a whole batch came to.
+// Summarises a batch of levels: its failure rate, causes, metrics, gates and verdict.
 #pragma once
 
 #include "metrics/statistics/statistics.h"
@@ -14,7 +14,7 @@ struct CauseExample {
   std::string message{};
   std::string fingerprint{};
   std::string standard_error{};
-  std::string command{};  // that shows it again
+  std::string command{};  // that reproduces it
 };
 
 struct CauseGroup {
@@ -36,7 +36,7 @@ struct GateResult {
   std::string message{};  // where, and by how much
 };
 
-// Quantiles lie on straight lines between the sorted values.
+// Quantiles are interpolated linearly between the sorted values.
 struct Distribution {
   int count = 0;
   double mean = 0;
@@ -94,7 +94,7 @@ struct BatchSummary {
   int waived_crashes = 0;  // of the generator; they are neither failing nor undecided
 };
 
-// What a history keeps of one batch.
+// What a history keeps of one batch, which is usually one night's run.
 struct Night {
   std::string date{};  // YYYY-MM-DD
   int levels = 0;      // that are not missing
@@ -106,8 +106,14 @@ struct Night {
 // A waived error does not fail its level. Returns the status that follows.
 [[nodiscard]] LevelStatus status_under(const Policy& policy, const LevelOutcome& outcome);
 
-// Any of `problems` makes it inconclusive.
+// If there are any `problems`, the summary is inconclusive.
 [[nodiscard]] BatchSummary summary_of(const OutcomeSource& source, const Policy& policy,
                                       std::vector<std::string> problems = {});
+
+// The failure rate's gate comes first. The summary must already have its counts, its table and its metrics.
+[[nodiscard]] std::vector<GateResult> gates_of(const BatchSummary& summary, const Policy& policy);
+
+// An incomplete batch is inconclusive, whatever the gates say of the levels that it has.
+[[nodiscard]] Verdict verdict_of(const BatchSummary& summary);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Writes a batch's summary for a terminal.
 #include <fmt/core.h>
 
 #include "core/text.h"

@@ -6,7 +6,7 @@
 
 namespace levelproof {
 
-// Only none and all are given as 0% and 100%.
+// Uses enough decimals that only 0 and 1 are shown as 0% and 100%.
 std::string percent_words(double share) {
   constexpr int most_decimals = 5;
   const double percent = 100 * share;

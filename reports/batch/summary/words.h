@@ -1,4 +1,4 @@
-// The words that all formats of a batch's summary share. Users' text in them is not yet escaped.
+// Provides the phrases that all formats of a batch's summary share. Users' text in them is not yet escaped.
 #pragma once
 
 #include "reports/batch/summary/writers.h"

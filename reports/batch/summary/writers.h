@@ -1,4 +1,4 @@
-// A batch's summary in each of its formats.
+// Declares the writers for each format of a batch's summary.
 #pragma once
 
 #include <iosfwd>

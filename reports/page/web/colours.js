@@ -1,5 +1,5 @@
-// Kinds have the hues of Okabe and Ito, as in map.png, and amounts ColorBrewer's YlGnBu. Both survive colour
-// blindness. Marks differ in shape too.
+// Defines the page's colours. Categories use Okabe and Ito's hues, as in map.png, and amounts use ColorBrewer's YlGnBu.
+// Both are safe for colour blindness, and marks differ in shape too.
 
 export const COLOURS = {
   ink: '#1d2733',

@@ -1,4 +1,4 @@
-// Numbers and positions as text. They look the same in every locale, like those in the findings' messages.
+// Formats numbers and positions. They look the same in every locale, like those in the findings' messages.
 
 /**
  * @param {number} value

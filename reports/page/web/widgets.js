@@ -1,4 +1,4 @@
-// Small parts that several panels use.
+// Builds the small widgets that several panels use.
 import { html, svg } from './dom.js';
 import { SHAPES } from './shapes.js';
 

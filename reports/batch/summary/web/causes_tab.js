@@ -1,4 +1,4 @@
-// What broke, how often, since when, and the level that shows it best.
+// Builds the tab that shows what broke, how often, since when, and the best example of it.
 import { html } from '../../../page/web/dom.js';
 import { counted, numberText } from '../../../page/web/format.js';
 import { copyRow, section, tag } from '../../../page/web/widgets.js';

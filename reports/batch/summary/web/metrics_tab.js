@@ -1,4 +1,4 @@
-// The distribution of every metric.
+// Builds the tab that shows the distribution of every metric.
 import { html, svg } from '../../../page/web/dom.js';
 import { counted } from '../../../page/web/format.js';
 import { aside, tableOf, valueText } from './parts.js';

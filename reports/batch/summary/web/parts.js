@@ -1,4 +1,4 @@
-// Small parts that several tabs use.
+// Builds the small widgets that several tabs use.
 import { COLOURS } from '../../../page/web/colours.js';
 import { html } from '../../../page/web/dom.js';
 import { numberText } from '../../../page/web/format.js';

@@ -1,4 +1,4 @@
-// The axes of a chart, and where values lie in it.
+// Draws the axes of a chart, and maps values to positions in it.
 import { svg } from '../../../page/web/dom.js';
 import { roundUp } from '../../../page/web/format.js';
 

@@ -1,4 +1,4 @@
-// An expressive-range plot: where the levels lie in the plane of two metrics.
+// Draws an expressive-range plot, which shows where the levels lie in the plane of two metrics.
 import { COLOURS } from '../../../page/web/colours.js';
 import { html, svg } from '../../../page/web/dom.js';
 import { counted, numberText } from '../../../page/web/format.js';

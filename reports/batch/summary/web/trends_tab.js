@@ -1,4 +1,4 @@
-// The nights of a history: the failure rate, the causes and the median of any metric.
+// Builds the tab that charts a history night by night: the failure rate, the causes and the median of any metric.
 import { COLOURS, seriesColour } from '../../../page/web/colours.js';
 import { html, svg } from '../../../page/web/dom.js';
 import { counted, numberText } from '../../../page/web/format.js';

@@ -1,4 +1,4 @@
-// How the levels differ: their range, those that stand out, and those that are nearly the same.
+// Builds the tab that shows how the levels differ: their range, the outliers and the near duplicates.
 import { html } from '../../../page/web/dom.js';
 import { counted } from '../../../page/web/format.js';
 import { section } from '../../../page/web/widgets.js';

@@ -1,4 +1,4 @@
-// The sides, side by side.
+// Builds the Balance panel, which compares the teams side by side.
 import { sideColour } from '../colours.js';
 import { whyNothingFrom } from '../data.js';
 import { html } from '../dom.js';

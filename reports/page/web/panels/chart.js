@@ -1,4 +1,4 @@
-// A measure along the route, against its budget.
+// Charts a measure along the route against its budget.
 import { COLOURS } from '../colours.js';
 import { svg } from '../dom.js';
 import { numberText, roundUp, shortNumberText } from '../format.js';

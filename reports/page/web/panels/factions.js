@@ -1,4 +1,4 @@
-// The factions that teams play for.
+// Shows the factions that the teams play for.
 import { html } from '../dom.js';
 import { section } from '../widgets.js';
 

@@ -1,4 +1,4 @@
-// The bodies of a playback in 3D, at their true sizes. Each faces +z, with its feet at the origin.
+// Builds the bodies of a playback in 3D, at their true sizes. Each faces +z, with its feet at the origin.
 import { COLOURS } from '../colours.js';
 import { moved, vector } from '../view/points.js';
 

@@ -1,4 +1,4 @@
-// One finding: its panel, and the flight to it.
+// Builds the panel of one finding, and moves the view to it.
 
 import { COLOURS } from '../colours.js';
 import { adviceFor, linkTo, placeOf } from '../data.js';

@@ -1,4 +1,4 @@
-// The list of findings. What its filters leave is also what the level shows.
+// Lists the findings. Its filters also decide which of them the level shows.
 import { linkTo } from '../data.js';
 import { html } from '../dom.js';
 import { counted } from '../format.js';

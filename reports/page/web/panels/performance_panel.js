@@ -1,4 +1,4 @@
-// For each device: the cost along the route, and the worst views of the whole level.
+// Shows, for each device, the cost along the route and the worst views of the whole level.
 import { routeChart } from './chart.js';
 import { COLOURS } from '../colours.js';
 import { whyNothingFrom } from '../data.js';

@@ -1,4 +1,4 @@
-// The first screen: what to mend first, and what was not checked.
+// Builds the first screen, which says what to fix first and what was not checked.
 import { COLOURS } from '../colours.js';
 import { linkTo } from '../data.js';
 import { html } from '../dom.js';

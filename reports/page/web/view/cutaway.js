@@ -1,5 +1,5 @@
-// The level's meshes, with a shader that cuts them away above the floor and paints the floor with a layer. Faces are
-// told apart by height and slope alone, because a level's winding cannot be trusted.
+// Draws the level's meshes with a shader that cuts them away above the floor and paints the floor with a layer. Faces
+// are told apart by height and slope alone, because a level's winding cannot be trusted.
 import { COLOURS } from '../colours.js';
 import { vector } from './points.js';
 

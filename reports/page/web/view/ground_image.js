@@ -1,5 +1,5 @@
-// One storey's ground in a layer's colours, seen from above. The plan shows this image, and the 3D view lays it on the
-// floors.
+// Paints one storey's ground in a layer's colours, seen from above. The plan shows this image, and the 3D view lays it
+// on the floors.
 import { COLOURS } from '../colours.js';
 import { contextOf, html } from '../dom.js';
 import { pointAt } from './points.js';

@@ -1,4 +1,4 @@
-// The layers that colour the ground.
+// Defines the layers that colour the ground.
 import { COLOURS } from '../colours.js';
 import { ENDLESS } from '../data.js';
 import { numberText, shortNumberText } from '../format.js';

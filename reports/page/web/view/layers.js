@@ -1,4 +1,4 @@
-// Every layer that the data allows, in the order of the menu.
+// Lists every layer that the data allows, in the order of the menu.
 import {
   coverLayer,
   creatureReachLayer,

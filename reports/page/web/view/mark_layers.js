@@ -1,4 +1,4 @@
-// The layers that are drawn as lines and pins.
+// Defines the layers that are drawn as lines and pins.
 import { COLOURS, seriesColour, sideColour } from '../colours.js';
 import { metresText, percentText } from '../format.js';
 import { boundsOf, middleOf, moved, pointsIn } from './points.js';

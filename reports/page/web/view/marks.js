@@ -1,4 +1,4 @@
-// The marks of the level itself: its findings, targets and route.
+// Makes the marks for the level's findings, targets and route.
 import { COLOURS } from '../colours.js';
 import { linkTo, placeOf } from '../data.js';
 import { pointsIn } from './points.js';

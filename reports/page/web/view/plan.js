@@ -1,4 +1,4 @@
-// A storey seen from above, with x to the right as in map.png. It needs no WebGL.
+// Draws a storey from above, with x to the right as in map.png. It needs no WebGL.
 import { COLOURS } from '../colours.js';
 import { freshContextOf, html } from '../dom.js';
 import { axesText, roundUp } from '../format.js';

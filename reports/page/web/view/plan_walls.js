@@ -1,4 +1,4 @@
-// The walls of a plan: the level, cut a little above the floor wherever that lies.
+// Finds the walls of a plan by cutting the level a little above the local floor.
 import { forEachTriangle, solidsOf } from './points.js';
 
 const WALL_CUT_M = 0.5;

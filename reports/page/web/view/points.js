@@ -1,4 +1,4 @@
-// Points as the data has them. The arithmetic is three.js's.
+// Converts between the data's points and three.js vectors, which do the arithmetic.
 
 /** @param {Point} point */
 export function vector(point) {

@@ -1,4 +1,4 @@
-// A recording at any moment between its frames.
+// Interpolates a recording at any moment between its frames.
 import { COLOURS, seriesColour, sideColour } from '../colours.js';
 import { between, moved, pointAt, pointOf, vector } from './points.js';
 

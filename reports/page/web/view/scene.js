@@ -1,4 +1,4 @@
-// The 3D view.
+// Draws the 3D view.
 import { COLOURS } from '../colours.js';
 import { Cutaway } from './cutaway.js';
 import { html } from '../dom.js';

@@ -1,4 +1,4 @@
-// The picture of the level, and the state that it shows. It fires `change` when its controls must follow.
+// The stage holds the picture of the level and the state that it shows. It fires `change` to update its controls.
 import { html } from '../dom.js';
 import { coordinatesText } from '../format.js';
 import { listenToGestures } from './gestures.js';

@@ -1,4 +1,4 @@
-// The storeys, each with the height of its floor at every spot. The plan's walls and the cut-away follow that height.
+// Finds each storey's floor height at every point. The plan's walls and the cut-away follow that height.
 import { forEachTriangle, pointAt, pointOf } from './points.js';
 
 /** GroundState of scenarios/report.h: those below this are reached. */

@@ -1,4 +1,4 @@
-// The controls and the legend round the picture.
+// Builds the controls and the legend around the picture.
 import { COLOURS } from '../colours.js';
 import { placeOf, whyNothingFrom } from '../data.js';
 import { html } from '../dom.js';
