@@ -55,10 +55,6 @@ def with_a_far_prop(level: Path, changed: Path) -> Path:
     return changed
 
 
-def former_of(finding: dict[str, Any]) -> str:
-    return finding.get("former_fingerprint", finding["fingerprint"])
-
-
 def measure(folder: Path, seeds: int) -> list[Target]:
     counts: dict[str, collections.Counter] = collections.defaultdict(collections.Counter)
     written = folder / "written"
@@ -75,15 +71,14 @@ def measure(folder: Path, seeds: int) -> list[Target]:
             outcome = run("replay", file, fingerprint, "--out", written / f"{finding['code']}.{index}.glb")
             is_kept = any(other["fingerprint"] == fingerprint for other in later)
             is_gone = not is_kept and run("replay", file, fingerprint, "--level", changed)["status"] == "gone"
-            marks = {"findings": True, "confirmed": outcome["same_state"], "kept": is_kept, "gone": is_gone,
-                     "former": former_of(finding) in map(former_of, later)}
+            marks = {"findings": True, "confirmed": outcome["same_state"], "kept": is_kept, "gone": is_gone}
             counts[finding["code"]].update(column for column, holds in marks.items() if holds)
             if is_gone or not outcome["same_state"]:
                 print(f"{level.name}: {'called gone' if is_gone else outcome['message']}: {finding['message']}")
     total = sum(counts.values(), collections.Counter())
-    print("code: findings, confirmed; after the change, fingerprints kept, former ones kept, wrongly called gone")
+    print("code: findings, confirmed; after the change, fingerprints kept, wrongly called gone")
     for code, count in [*sorted(counts.items()), ("all", total)]:
-        print(f"{code}:", *(count[column] for column in ("findings", "confirmed", "kept", "former", "gone")))
+        print(f"{code}:", *(count[column] for column in ("findings", "confirmed", "kept", "gone")))
     faults = faults_in(*written.iterdir())
     print(*faults[:20], sep="\n")
     return [("findings that are not confirmed", total["findings"] - total["confirmed"], None, 0),

@@ -5,7 +5,6 @@
 #include "app/inputs.h"
 #include "app/options/option_values.h"
 #include "core/text.h"
-#include "metrics/findings/fingerprint.h"
 #include "reports/images/playback_glb.h"
 #include "reports/json/report_reader.h"
 #include "reports/text/replay_outcome.h"
@@ -19,8 +18,7 @@ constexpr std::size_t most_listed = 30;
 
 const Finding& finding_with(const std::string& fingerprint, const Report& report, const fs::path& file) {
   const std::string wanted = lower_case(fingerprint);
-  auto found = std::ranges::find(report.findings, wanted, &Finding::fingerprint);
-  if (found == report.findings.end()) found = std::ranges::find(report.findings, wanted, former_fingerprint_of);
+  const auto found = std::ranges::find(report.findings, wanted, &Finding::fingerprint);
   if (found != report.findings.end()) return *found;
   std::vector<std::string> known;
   for (const Finding& finding : report.findings) {

@@ -35,11 +35,6 @@ std::string short_hash(std::string_view text) {
   return fmt::format("{:08x}", hash);
 }
 
-std::string fingerprint_by_place(const Finding& finding, std::string_view subject) {
-  return short_hash(
-      fmt::format("{}\n{}\n{}\n{}", finding.code, subject, finding.body, coarse_position(finding.position)));
-}
-
 }  // namespace
 
 std::string coarse_position(const Vec3& position) {
@@ -62,11 +57,11 @@ std::string lasting_name(std::string_view name) {
 }
 
 std::string fingerprint_of(const Finding& finding) {
-  if (finding.identity.empty()) return fingerprint_by_place(finding, lasting_name(finding.subject));
+  if (finding.identity.empty())
+    return short_hash(fmt::format("{}\n{}\n{}\n{}", finding.code, lasting_name(finding.subject), finding.body,
+                                  coarse_position(finding.position)));
   return short_hash(fmt::format("{}\n{}\n{}", finding.code, finding.body, finding.identity));
 }
-
-std::string former_fingerprint_of(const Finding& finding) { return fingerprint_by_place(finding, finding.subject); }
 
 std::string state_hash_of(const Finding& finding) {
   Digest digest;

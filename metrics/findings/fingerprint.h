@@ -13,10 +13,6 @@ namespace levelproof {
 // Two rooms, as `a / b`, come in the order of their names.
 [[nodiscard]] std::string lasting_name(std::string_view name);
 
-// From the code, the body, the whole subject and the coarse position, as in reports that have no recorded inputs.
-// People have noted these down, so they still name the finding.
-[[nodiscard]] std::string former_fingerprint_of(const Finding& finding);
-
 // Sixteen hex digits from its exact place, its cause, the figures in its message, and every state of its bodies.
 [[nodiscard]] std::string state_hash_of(const Finding& finding);
 

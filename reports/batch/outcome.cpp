@@ -1,7 +1,5 @@
 #include "reports/batch/outcome.h"
 
-#include "metrics/findings/fingerprint.h"
-
 namespace levelproof {
 namespace {
 
@@ -23,7 +21,6 @@ bool follows_from(const Report& report, const Finding& finding, const Finding& o
 }
 
 LevelFinding brief_of(const Finding& finding) {
-  const std::string former = former_fingerprint_of(finding);
   return {.code = finding.code,
           .severity = finding.severity,
           .check = finding.check,
@@ -31,7 +28,6 @@ LevelFinding brief_of(const Finding& finding) {
           .body = finding.body,
           .obstacle = finding.cause ? std::string(name_of(finding.cause->kind)) : "",
           .fingerprint = finding.fingerprint,
-          .former_fingerprint = former == finding.fingerprint ? "" : former,
           .message = finding.message};
 }
 

@@ -18,7 +18,6 @@ struct LevelFinding {
   std::string body{};
   std::string obstacle{};  // the kind of its cause, such as "too-narrow"
   std::string fingerprint{};
-  std::string former_fingerprint{};  // by its place alone, as older reports have it, if that differs
   std::string message{};
   bool follows = false;  // from another error of the level, so it is no cause of its own
 };

@@ -8,14 +8,13 @@ namespace {
 
 constexpr int result_format = 1;
 
-constexpr std::array<std::pair<const char*, std::string LevelFinding::*>, 8> finding_texts{{
+constexpr std::array<std::pair<const char*, std::string LevelFinding::*>, 7> finding_texts{{
     {"code", &LevelFinding::code},
     {"check", &LevelFinding::check},
     {"subject", &LevelFinding::subject},
     {"body", &LevelFinding::body},
     {"obstacle", &LevelFinding::obstacle},
     {"fingerprint", &LevelFinding::fingerprint},
-    {"former_fingerprint", &LevelFinding::former_fingerprint},
     {"message", &LevelFinding::message},
 }};
 
@@ -31,7 +30,6 @@ Json json_of(const std::vector<LevelFinding>& findings) {
   return list;
 }
 
-// The value up to `last` that has this name.
 std::vector<LevelFinding> findings_in(const Json& list) {
   std::vector<LevelFinding> findings;
   for (const Json& json : list) {

@@ -10,8 +10,7 @@ bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& 
   };
   return matches(waiver.code, finding.code) && matches(waiver.subject, finding.subject) &&
          matches(waiver.body, finding.body) && matches(waiver.cause, cause_key(finding)) &&
-         matches(waiver.level, level) &&
-         (matches(waiver.fingerprint, finding.fingerprint) || waiver.fingerprint == finding.former_fingerprint);
+         matches(waiver.level, level) && matches(waiver.fingerprint, finding.fingerprint);
 }
 
 const Waiver* waiver_for(const Policy& policy, const std::string& level, const LevelFinding& finding) {

@@ -1,7 +1,6 @@
 #include "reports/report_json.h"
 
 #include "level/lore.h"
-#include "metrics/findings/fingerprint.h"
 #include "reports/images/picture_png.h"
 #include "reports/json/balance_json.h"
 #include "reports/json/cell_json.h"
@@ -49,8 +48,6 @@ Json json_of(const TargetResult& target, const Frame& frame) {
 Json json_of(const Finding& finding, const Frame& frame) {
   Json json = head_of(finding, frame);
   add_cell(json, frame, finding.position);
-  const std::string former = former_fingerprint_of(finding);
-  if (!finding.fingerprint.empty() && former != finding.fingerprint) json["former_fingerprint"] = former;
   if (!finding.check.empty()) json["check"] = finding.check;
   if (!finding.state_hash.empty()) json["state_hash"] = finding.state_hash;
   if (!finding.surroundings_hash.empty()) json["surroundings_hash"] = finding.surroundings_hash;

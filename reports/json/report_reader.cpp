@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "reports/json/read_word.h"
 #include "reports/json/replay_json.h"
-#include "scenarios/runner/identity.h"
 
 namespace levelproof {
 namespace {
@@ -49,7 +48,6 @@ Finding read_finding(const Json& json, const Report& report) {
   finding.state_hash = json.value("state_hash", "");
   finding.surroundings_hash = json.value("surroundings_hash", "");
   finding.check = json.value("check", "");
-  if (finding.check.empty()) finding.check = check_that_raises(finding);
   if (json.contains("cause")) {
     const Json& cause = json["cause"];
     const auto size = [&](const char* key) { return cause.at(key).is_null() ? infinity : cause.at(key).get<double>(); };

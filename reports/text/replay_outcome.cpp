@@ -30,7 +30,6 @@ std::string conclusion_of(const Finding& old, const Replay& replay) {
     return fmt::format("moved: it is now {:.1f} m away, as {}", distance(old.position, replay.now->position),
                        replay.now->fingerprint);
   }
-  if (!replay.is_state_same) return "reproduced: the finding came again";
   const bool has_changed = replay.has_level_changed == true;
   if (*replay.is_state_same) {
     return fmt::format("{}: the state hash is the same, {}", has_changed ? "still there" : "reproduced",

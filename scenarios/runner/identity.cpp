@@ -79,7 +79,6 @@ std::string identity_of(Workspace& workspace, const Finding& finding) {
   return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
 }
 
-// A trap goes by its place like any other fault, so a small one often keeps its former fingerprint.
 std::string lasting_fingerprint_of(const Report& report, const Finding& finding) {
   if (finding.code != "trap") return fingerprint_of(finding);
   return fingerprint_of(
@@ -115,7 +114,6 @@ void number_repeats(std::vector<Finding>& findings) {
 
 void identify_findings(Workspace& workspace, Report& report) {
   for (Finding& finding : report.findings) {
-    if (finding.check.empty()) finding.check = check_that_raises(finding);
     if (finding.identity.empty()) finding.identity = identity_of(workspace, finding);
     finding.fingerprint = lasting_fingerprint_of(report, finding);
     finding.state_hash = state_hash_of(finding);
@@ -128,16 +126,6 @@ void identify_findings(Workspace& workspace, Report& report) {
 // A stored position is rounded, so the hash is taken round a point that survives that.
 std::string surroundings_hash_at(const Level& level, const Vec3& position) {
   return hash_round(level, middle_of_cell(position), surroundings_m);
-}
-
-// `reach` and `creatures` share codes: the first has them for the player, and the last for every other body.
-std::string check_that_raises(const Finding& finding) {
-  std::string name;
-  for (const Check& check : built_in_checks()) {
-    if (std::ranges::find(check.codes, finding.code, &FindingCode::code) == check.codes.end()) continue;
-    if (name.empty() || finding.body != player_body) name = check.name;
-  }
-  return name;
 }
 
 }  // namespace levelproof

@@ -5,12 +5,9 @@
 
 namespace levelproof {
 
-// Fills in each finding's check, fingerprint and hashes. No two get the same fingerprint.
+// Fills in each finding's fingerprint and hashes. No two get the same fingerprint.
 void identify_findings(Workspace& workspace, Report& report);
 
 [[nodiscard]] std::string surroundings_hash_at(const Level& level, const Vec3& position);
-
-// The name of the built-in check that raises such a finding; empty if none does.
-[[nodiscard]] std::string check_that_raises(const Finding& finding);
 
 }  // namespace levelproof

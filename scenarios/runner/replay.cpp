@@ -146,10 +146,8 @@ void judge_presence(const Case& at, const Finding& now, Replay& replay) {
   const Finding& old = at.finding;
   replay.now = now;
   replay.status = is_same_fault(now, old) ? ReplayStatus::StillThere : ReplayStatus::Moved;
-  if (!old.state_hash.empty())
-    replay.is_state_same = now.state_hash == old.state_hash && (!replay.controls || replay.controls->is_same);
-  replay.is_reproduced =
-      replay.status == ReplayStatus::StillThere && (!at.is_level_same || replay.is_state_same.value_or(true));
+  replay.is_state_same = now.state_hash == old.state_hash && (!replay.controls || replay.controls->is_same);
+  replay.is_reproduced = replay.status == ReplayStatus::StillThere && (!at.is_level_same || *replay.is_state_same);
 }
 
 void judge_absence(const Level& level, const Case& at, Replay& replay) {

@@ -21,7 +21,7 @@ struct Replay {
   // The fault is still there, and unless the level has changed, exactly as it was.
   bool is_reproduced = false;
   std::optional<bool> has_level_changed{};  // empty if the report has no hash to compare with
-  std::optional<bool> is_state_same{};      // likewise, and if the finding did not come again
+  std::optional<bool> is_state_same{};      // empty if the finding did not come again
   std::optional<ControlsPlayed> controls{};
   std::optional<Finding> now{};  // if it is still there or has moved
   std::string reason{};          // why it is undecided or gone

@@ -8,13 +8,6 @@ bool has_same_fingerprint(const LevelFinding& a, const LevelFinding& b) {
   return a.code == b.code && a.fingerprint == b.fingerprint;
 }
 
-bool has_same_former_fingerprint(const LevelFinding& a, const LevelFinding& b) {
-  const auto former = [](const LevelFinding& one) {
-    return one.former_fingerprint.empty() ? one.fingerprint : one.former_fingerprint;
-  };
-  return a.code == b.code && former(a) == former(b);
-}
-
 bool has_same_cause(const LevelFinding& a, const LevelFinding& b) { return cause_key(a) == cause_key(b); }
 bool is_same_root(const LevelFinding& a, const LevelFinding& b) {
   return !a.follows && !b.follows && has_same_cause(a, b);
@@ -75,7 +68,6 @@ std::vector<FindingChange> finding_changes(const LevelOutcome& before, const Lev
   for (const LevelFinding& finding : before.findings) left.push_back(&finding);
 
   match(left, changes, has_same_fingerprint, FindingState::Known);
-  match(left, changes, has_same_former_fingerprint, FindingState::Known);
   if (may_move) {
     match(left, changes, is_same_root, FindingState::Moved);
     match(left, changes, is_same_sequel, FindingState::Moved);

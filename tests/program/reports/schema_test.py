@@ -51,9 +51,6 @@ class Schema(ReplayTest):
         self.assertEqual(faults_in(*self.folder.glob("*.json")), [])
         self.assertEqual(set(described(SCHEMA)) - set(written(reports)), set())
 
-    def test_a_report_of_the_first_release_fits_it(self):
-        self.assertEqual(faults_in(ROOT / "tests/program/first_release_report.json"), [])
-
     def test_what_does_not_fit_is_refused(self):
         report = self.hall_report()
         finding = report["findings"][0]

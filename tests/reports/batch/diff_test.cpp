@@ -83,7 +83,7 @@ TEST(Diff, FindingsAreNewKnownOrMended) {
   plant(before[1], "trap", "b");
   plant(after[1], "trap", "b");
   plant(before[2], "trap", "first");
-  plant(after[2], "trap", "second").former_fingerprint = "first";
+  plant(after[2], "trap", "first");
   EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
 
   plant(after[3], "fall-out", "c");
