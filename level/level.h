@@ -120,6 +120,7 @@ struct Marker {
   std::string item_kind{};                 // of an item, such as "health"
   std::optional<double> value{};           // of an item; without one, the profile's for its kind, or 1
   std::optional<Vec3> launch{};            // of a link's end: m/s with which it lets the body go, feet at `position`
+  bool is_keyless = false;                 // a door of a format that has no keys, so none can have been forgotten
 };
 
 enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal, Water, Ladder, Pad };

@@ -84,8 +84,11 @@ void BspScene::add_door(const BspEntity& entity) {
   const BspModel* model = model_of(entity);
   const Box bounds = bounds_of(shapes_of(entity));
   if (model == nullptr || bounds.empty()) return;
-  scene_.markers.push_back(
-      {.name = entity.name(), .kind = MarkerKind::Door, .position = bounds.centre(), .rule = "class func_door"});
+  scene_.markers.push_back({.name = entity.name(),
+                            .kind = MarkerKind::Door,
+                            .position = bounds.centre(),
+                            .rule = "class func_door",
+                            .is_keyless = true});
   add_model(*model, entity.name(), entity.triple("origin"), Presence::Solid,
             static_cast<int>(scene_.markers.size()) - 1);
   const Vec3 size = bounds.size();

@@ -178,10 +178,11 @@ Reading stated_reading(const Labels& labels, const GridRules& rules) {
   };
   for (const auto& [tag, rule] : tags_of(labels)) {
     for (const auto& [key, meaning] : rules.legend) {
-      if (is_alike(key, tag)) return {meaning, rule + " in grid.legend"};
+      if (is_alike(key, tag)) return {meaning, rule + " in grid.legend", tag == labels.name, "grid.legend"};
     }
     for (const std::string& wall : rules.walls.value_or(NameWords())) {
-      if (is_alike(wall, tag)) return {std::string(wall_meaning), rule + " in grid.walls"};
+      if (is_alike(wall, tag))
+        return {std::string(wall_meaning), rule + " in grid.walls", tag == labels.name, "grid.walls"};
     }
   }
   const std::string own = labels.property("levelproof");
@@ -195,7 +196,8 @@ Reading usual_reading(const Labels& labels, const GridRules& rules) {
     return reading;
   for (const auto& [tag, rule] : tags_of(labels)) {
     const std::string_view ground = ground_called(tag);
-    if (!ground.empty() && !(rules.walls && ground == wall_meaning)) return {std::string(ground), rule};
+    if (!ground.empty() && !(rules.walls && ground == wall_meaning))
+      return {std::string(ground), rule, tag == labels.name};
   }
   return {};
 }

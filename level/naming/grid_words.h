@@ -42,6 +42,8 @@ struct Labels {
 struct Reading {
   std::string meaning{};  // empty if nothing was recognised
   std::string rule{};     // what decided it, such as "property 'collides'"
+  bool is_by_name = false;
+  std::string setting{};  // of the profile that lists that name, class or property, if any
 };
 
 // The meaning that the profile, or a `levelproof` property, states explicitly.

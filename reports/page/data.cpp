@@ -51,7 +51,7 @@ class PageData {
   Json json() {
     Json data{{"level", text_of(report_.level)},
               {"verdict", name_of(report_.verdict)},
-              {"tally", tally_of(report_)},
+              {"tally", tally_of(report_, "m²")},
               {"scale", report_.frame.scale},
               {"isZUp", report_.frame.up_axis == UpAxis::Z},
               {"mirrored", static_cast<int>(report_.frame.mirrored) - 1},

@@ -62,7 +62,7 @@ std::string line_of(const Contest& contest, const std::vector<Side>& sides) {
 
 }  // namespace
 
-std::string tally_of(const Report& report) {
+std::string tally_of(const Report& report, std::string_view square_metres) {
   const auto findings = [&](Severity severity) {
     return std::ranges::count(report.findings, severity, &Finding::severity);
   };
@@ -79,7 +79,7 @@ std::string tally_of(const Report& report) {
                          counted(std::ssize(answers), "target"));
   }
   if (const auto area = report.metrics.find("reach.area_m2"); area != report.metrics.end()) {
-    tally += fmt::format("; {:.0f} m2 of ground reached", area->second);
+    tally += fmt::format("; {:.0f} {} of ground reached", area->second, square_metres);
   }
   return tally;
 }

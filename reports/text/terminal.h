@@ -12,7 +12,7 @@ namespace levelproof {
 [[nodiscard]] std::string terminal_summary(const Report& report);
 
 // "2 errors, 1 warning; 3 of 4 targets reached"
-[[nodiscard]] std::string tally_of(const Report& report);
+[[nodiscard]] std::string tally_of(const Report& report, std::string_view square_metres = "m2");
 
 // A line for each team, and then one for each mode of match.
 [[nodiscard]] std::vector<std::string> balance_lines(const Balance& balance);

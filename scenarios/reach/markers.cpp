@@ -92,8 +92,7 @@ void check_markers(Reach& reach) {
   const Locks& locks = reach.workspace.locks();
   for (int index = 0; index < std::ssize(markers); ++index) {
     const Marker& door = markers[index];
-    // A format with a class for doors has no keys to forget.
-    if (door.kind != MarkerKind::Door || !locks.is_unlocked(index) || door.rule.starts_with("class ")) continue;
+    if (door.kind != MarkerKind::Door || !locks.is_unlocked(index) || door.is_keyless) continue;
     if (std::ranges::count(must_lock, door.id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
       reach.add_finding("door-without-key", Severity::Warning, door.name, door.position,
                         fmt::format("{} has no key and is not locked, so it opens on touch", door.name));

@@ -112,9 +112,8 @@ class TiledRaiser {
       for (const Labels& labels : layer.labels) {
         const Reading reading = read(labels, rules_);
         if (reading.meaning.empty()) continue;
-        const std::string name = fmt::format("name '{}'", labels.name);
-        const std::string why =
-            reading.rule.starts_with(name) ? reading.rule.substr(name.size()) : " by " + reading.rule;
+        const std::string listed = reading.setting.empty() ? "" : " in " + reading.setting;
+        const std::string why = reading.is_by_name ? listed : " by " + reading.rule;
         return {reading.meaning, fmt::format("layer '{}'{}", labels.name, why)};
       }
     }

@@ -57,7 +57,7 @@ function reportHeader({ verdict, level, tally }) {
     {},
     html('h1', {}, html('span', { class: `verdict ${verdict}` }, verdict), ' ', level.slice(nameStart)),
     nameStart > 0 && html('p', { class: 'folder aside', title: level }, level),
-    html('p', {}, tally.replace(' m2 ', ' m² ')),
+    html('p', {}, tally),
   );
 }
 
