@@ -80,9 +80,12 @@ void validate(const Level& level) {
     if (std::ranges::any_of(material.images, [&](int image) { return image < 0 || image >= std::ssize(level.images); }))
       throw InputError(fmt::format("'{}' refers to an image that does not exist", material.name));
   }
-  for (const Volume& volume : level.volumes) validate_shape(volume.shape, volume.name);
+  for (const Volume& volume : level.volumes) {
+    validate_shape(volume.shape, volume.name);
+    for (const Vec3& point : {volume.launch, volume.apex.value_or(Vec3{})}) validate_point(point, volume.name);
+  }
   for (const Marker& marker : level.markers) {
-    validate_point(marker.position, marker.name);
+    for (const Vec3& point : {marker.position, marker.launch.value_or(Vec3{})}) validate_point(point, marker.name);
     validate_shape(marker.zone, marker.name);
     validate_grants(marker);
   }

@@ -48,8 +48,7 @@ BodyState CharacterController::step(BodyState state, const Input& input) {
   const Input allowed{clamp_length(is_free ? input.velocity : horizontal(input.velocity), top_speed(state)),
                       input.jump && (body_.jump_height > 0 || state.is_afloat())};
   (this->*mode_steps[static_cast<std::size_t>(mode)])(state, allowed);
-  // Validation does not limit a launcher's velocity.
-  assert((is_finite(state.feet) && is_finite(state.velocity)) || !world_.zones().launchers().empty());
+  assert(is_finite(state.feet) && is_finite(state.velocity));
   if (!world_.zones().empty()) meet_zones(state);
   return state;
 }

@@ -169,6 +169,8 @@ class Serpent : public Creature {
       while (track_.front().along >= before.along - span_) {
         if (!extend_tail(controller_, track_, stride, 0)) return false;
       }
+      // A serpent that is only a head may have left no track to back along.
+      if (track_.size() < 2) return false;
       if (before.state.ground > head_.state.ground + 2 * body().step + body().radius) return false;
       if (log().reversal.length == 0) log().count(Manoeuvre::BackUp);
       log().reverse(feet(), head_.along - before.along);
