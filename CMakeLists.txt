@@ -43,11 +43,11 @@ levelproof_add_objects(levelproof_hot FOLDERS core level formats generators sim 
 target_compile_definitions(levelproof_hot PRIVATE TINYOBJLOADER_USE_DOUBLE)
 target_link_libraries(levelproof_hot PRIVATE
   Eigen3::Eigen embree meshoptimizer::meshoptimizer PkgConfig::bullet PkgConfig::formats PkgConfig::stb recast_detour
-  TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
+  PkgConfig::text ${CSV_LIBRARY} TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
 levelproof_embed_toml(devices profiles recipes)
 
 levelproof_add_objects(levelproof_cold COLD FOLDERS level/profile formats/gltf/writing reports EXCLUDE ^reports/batch/)
-target_link_libraries(levelproof_cold PRIVATE Eigen3::Eigen PkgConfig::cairo TinyGLTF::TinyGLTF ZLIB::ZLIB)
+target_link_libraries(levelproof_cold PRIVATE Eigen3::Eigen PkgConfig::cairo PkgConfig::text TinyGLTF::TinyGLTF ZLIB::ZLIB)
 
 # The program, the tests and the installed library all link these objects.
 set(levelproof_core levelproof_hot levelproof_cold)

@@ -1,10 +1,12 @@
 #include "core/text.h"
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <fstream>
@@ -15,53 +17,15 @@
 namespace levelproof {
 namespace {
 
-void append_utf8(std::string& text, char32_t code) {
-  const unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<unsigned, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead.at(tail) | (code >> (6 * tail)));
-  for (unsigned i = tail; i-- > 0;) text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const unsigned first = static_cast<unsigned char>(bytes[at]);
-    const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8U | second : second << 8U | first;
-  };
+// Text with no byte order mark is UTF-8 already.
+std::string to_utf8(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
+  if (encoding == nullptr || encoding == std::string_view("UTF-8")) return std::string(bytes.substr(mark));
   std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00U) == 0xD800 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-std::string without_byte_order_mark(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  return std::string(bytes);
-}
-
-// The bytes in the first character; 0 for a control character, and for what is not valid UTF-8.
-std::size_t printable_size(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  if (size == 1 || size > 4 || size > text.size()) return 0;
-  char32_t code = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if (std::countl_one(static_cast<unsigned char>(byte)) != 1) return 0;
-    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> least_code{0, 0, 0xA0, 0x800, 0x10000};
-  const bool is_reserved =
-      (code >= 0xD800 && code < 0xE000) || (code >= 0xFDD0 && code < 0xFDF0) || (code & 0xFFFEU) == 0xFFFE;
-  return code >= least_code.at(size) && code <= 0x10FFFF && !is_reserved ? size : 0;
+  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding).toUTF8String(text);
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -104,7 +68,7 @@ std::string read_bytes(const std::filesystem::path& file) {
 }
 
 std::string decode_text(std::string_view bytes) {
-  std::string text = without_byte_order_mark(bytes);
+  std::string text = to_utf8(bytes);
   if (text.find('\0') != std::string::npos) throw InputError("this is not a text file");
   std::size_t kept = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -170,11 +134,13 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
 
 std::string printable(std::string_view text) {
   std::string shown;
-  while (!text.empty()) {
-    const std::size_t size = printable_size(text);
-    shown +=
-        size > 0 ? std::string(text.substr(0, size)) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<std::size_t>(size, 1));
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    UChar32 code = 0;
+    U8_NEXT(text, at, text.size(), code);
+    const bool is_shown = U_IS_UNICODE_CHAR(code) && u_isISOControl(code) == 0;
+    for (const char byte : text.substr(start, at - start))
+      shown += is_shown ? std::string(1, byte) : fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
   }
   return shown;
 }

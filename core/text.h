@@ -1,4 +1,4 @@
-// Reading users' files and words.
+// Reads users' files as text, and splits, parses and formats words and numbers.
 #pragma once
 
 #include <filesystem>

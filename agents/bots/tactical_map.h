@@ -81,7 +81,7 @@ class TacticalMap {
   std::vector<ExtraEdge> by_end_;
   std::vector<bool> has_extra_edge_;
   std::vector<CoverBits> cover_;
-  PointCells shelters_;
+  PointGrid<int> shelters_;
 };
 
 }  // namespace levelproof

@@ -11,13 +11,6 @@ namespace {
 constexpr std::array<std::string_view, 7> columns{"x", "y", "z", "dx", "dy", "dz", "frame_ms"};
 constexpr double largest_number = 1e9;
 
-// The spaces round a field are dropped.
-std::vector<std::string> fields_of(std::string_view line, char separator) {
-  std::vector<std::string> fields = csv_fields_of(line, separator);
-  for (std::string& field : fields) field = std::string(trimmed(field));
-  return fields;
-}
-
 struct Layout {
   char separator;
   std::array<std::size_t, columns.size()> places;
@@ -25,7 +18,7 @@ struct Layout {
 
 std::optional<Layout> layout_of(std::string_view line) {
   for (const char separator : {',', ';', '\t', '|'}) {
-    const std::vector<std::string> names = fields_of(lower_case(line), separator);
+    const std::vector<std::string> names = csv_fields_of(lower_case(line), separator);
     Layout layout{separator, {}};
     std::ranges::transform(columns, layout.places.begin(),
                            [&](std::string_view name) { return std::ranges::find(names, name) - names.begin(); });
@@ -68,10 +61,10 @@ std::vector<Capture> read_captures(std::string_view text, const Frame& frame) {
     // Captures that were joined repeat their header.
     if (const std::optional<Layout> header = layout_of(line)) {
       layout = header;
-      width = fields_of(line, header->separator).size();
+      width = csv_fields_of(line, header->separator).size();
     } else if (layout) {
       captures.push_back(naming_source(fmt::format("line {}", number), [&] {
-        const std::vector<std::string> fields = fields_of(line, layout->separator);
+        const std::vector<std::string> fields = csv_fields_of(line, layout->separator);
         if (fields.size() > width && std::any_of(fields.begin() + static_cast<std::ptrdiff_t>(width), fields.end(),
                                                  [](const std::string& field) { return !field.empty(); }))
           throw InputError(fmt::format("it has {} fields and the header {}; quote numbers that have a decimal comma",

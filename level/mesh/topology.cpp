@@ -1,5 +1,6 @@
 #include "level/mesh/topology.h"
 
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -65,6 +66,28 @@ std::vector<HalfEdge> sorted_half_edges(const Shape& welded_shape) {
   std::ranges::stable_sort(
       halves, {}, [](const HalfEdge& half) { return std::uint64_t{half.low_vertex} << 32U | half.high_vertex; });
   return halves;
+}
+
+std::vector<Shape> connected_parts_of(const Shape& object) {
+  const Shape shape = welded(object);
+  DisjointSets sets(static_cast<int>(shape.vertices.size()));
+  for (const auto& [a, b, c] : shape.triangles) {
+    sets.join(static_cast<int>(a), static_cast<int>(b));
+    sets.join(static_cast<int>(a), static_cast<int>(c));
+  }
+  std::map<int, Shape> parts;
+  std::vector<std::uint32_t> numbers(shape.vertices.size());
+  for (int vertex = 0; vertex < std::ssize(shape.vertices); ++vertex) {
+    Shape& part = parts[sets.find(vertex)];
+    numbers[vertex] = static_cast<std::uint32_t>(part.vertices.size());
+    part.vertices.push_back(shape.vertices[vertex]);
+  }
+  for (const auto& [a, b, c] : shape.triangles)
+    parts[sets.find(static_cast<int>(a))].triangles.push_back({numbers[a], numbers[b], numbers[c]});
+  std::vector<Shape> shapes;
+  shapes.reserve(parts.size());
+  for (auto& part : parts) shapes.push_back(std::move(part.second));
+  return shapes;
 }
 
 Shells find_shells(const Shape& welded_shape) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "level/mesh/connected_parts.h"
 #include "level/mesh/convex_hull.h"
 #include "level/mesh/topology.h"
 #include "level/naming/naming.h"

@@ -6,6 +6,8 @@
 #include <bit>
 #include <set>
 
+#include "metrics/statistics/statistics.h"
+
 namespace levelproof {
 namespace {
 
@@ -45,25 +47,19 @@ VectorXd least_squares_above_zero(const MatrixXd& counts, const VectorXd& times)
   return best;
 }
 
-double median_of(const VectorXd& values) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::ranges::sort(sorted);
-  return sorted[sorted.size() / 2];
-}
+double upper_median_of(const VectorXd& values) { return percentile_of({values.begin(), values.end()}, 50); }
 
 // A hitch is no error of the model, so each counts for no more than the worst twentieth.
 double root_mean_square_of(const VectorXd& errors) {
-  std::vector<double> sorted(errors.begin(), errors.end());
-  for (double& error : sorted) error = std::abs(error);
-  std::ranges::sort(sorted);
-  return std::sqrt(errors.array().abs().min(sorted[sorted.size() * 19 / 20]).square().mean());
+  const VectorXd sizes = errors.cwiseAbs();
+  return std::sqrt(errors.array().abs().min(percentile_of({sizes.begin(), sizes.end()}, 95)).square().mean());
 }
 
 VectorXd robust_fit(const MatrixXd& counts, const VectorXd& times) {
   VectorXd costs = least_squares_above_zero(counts, times);
   for (int round = 0; round < reweightings; ++round) {
     const VectorXd errors = (counts * costs - times).cwiseAbs();
-    const double limit = huber_limit_in_medians * median_of(errors);
+    const double limit = huber_limit_in_medians * upper_median_of(errors);
     if (limit <= 0) break;
     const VectorXd weights = (limit / errors.array().max(limit)).sqrt();
     costs = least_squares_above_zero(weights.asDiagonal() * counts, weights.cwiseProduct(times));
@@ -85,7 +81,7 @@ std::pair<double, double> cross_validated_errors(const MatrixXd& counts, const V
     known_times << times.head(first), times.tail(rest);
     fitted.segment(first, size) =
         counts.middleRows(first, size) * robust_fit(known_counts, known_times) - times.segment(first, size);
-    plain.segment(first, size) = times.segment(first, size).array() - median_of(known_times);
+    plain.segment(first, size) = times.segment(first, size).array() - upper_median_of(known_times);
   }
   return {root_mean_square_of(fitted), root_mean_square_of(plain)};
 }
@@ -109,8 +105,8 @@ FrameFit fit_frame_model(const std::vector<TimedView>& views) {
     times[row] = views[row].frame_ms;
     distinct.emplace(views[row].cost.draw_calls, views[row].cost.triangles);
   }
-  if (median_of(times) < least_frame_ms)
-    throw InputError(fmt::format("the median frame_ms is {:.3g}; is it in seconds?", median_of(times)));
+  if (upper_median_of(times) < least_frame_ms)
+    throw InputError(fmt::format("the median frame_ms is {:.3g}; is it in seconds?", upper_median_of(times)));
   if (distinct.size() < least_distinct_views) {
     throw InputError(
         fmt::format("the rows have only {} different views, and at least {} are needed; capture light and heavy "

@@ -1,59 +1,35 @@
 #include "metrics/statistics/statistics.h"
 
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/statistics/univariate_statistics.hpp>
+
 #include "level/geometry.h"
 
 namespace levelproof {
-namespace {
-
-constexpr int halvings = 60;
-constexpr double widest_quantile = 10;
-
-// Where a rising function gets to the value.
-template <typename Function>
-double solve(const Function& function, double value, double low, double high) {
-  for (int i = 0; i < halvings; ++i) {
-    const double middle = (low + high) / 2;
-    (function(middle) < value ? low : high) = middle;
-  }
-  return (low + high) / 2;
-}
-
-}  // namespace
-
-double normal_quantile(double probability) {
-  const auto below = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
-  return solve(below, probability, -widest_quantile, widest_quantile);
-}
 
 Interval wilson_interval(int successes, int trials, double confidence) {
   if (trials == 0) return {0, 1};
-  const double z = normal_quantile((1 + confidence) / 2);
+  const double z = quantile(boost::math::normal(), (1 + confidence) / 2);
   const double middle = successes + square(z) / 2;
   const double spread = z * std::sqrt(1.0 * successes * (trials - successes) / trials + square(z) / 4);
   const double whole = trials + square(z);
   return {successes == 0 ? 0 : (middle - spread) / whole, successes == trials ? 1 : (middle + spread) / whole};
 }
 
-// In logarithms, because the terms are far too small for a double.
-double binomial_tail(int successes, int trials, double share) {
-  if (share <= 0 || share >= 1) return successes <= (share <= 0 ? 0 : trials) ? 1 : 0;
-  double term = trials * std::log(share);
-  double tail = 0;
-  for (int count = trials; count >= std::max(successes, 0); --count) {
-    tail += std::exp(term);
-    term += std::log(count * (1 - share) / ((trials - count + 1) * share));
-  }
-  return tail;
-}
-
 double share_for_power(int successes, int trials, double power) {
-  return solve([&](double share) { return binomial_tail(successes, trials, share); }, power, 0, 1);
+  if (successes <= 0 || successes > trials) return successes <= 0 ? 0 : 1;
+  return boost::math::ibeta_inv(successes, trials - successes + 1, power);
 }
 
 std::optional<double> median_of(std::vector<double> values) {
-  if (values.empty()) return std::nullopt;
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+  return values.empty() ? std::nullopt : std::optional(boost::math::statistics::median(values));
+}
+
+double percentile_of(std::vector<double> values, std::size_t percent) {
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(values.size() * percent / 100);
+  std::ranges::nth_element(values, nth);
+  return *nth;
 }
 
 double balance_of(const std::vector<double>& values) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base64.h"
 #include "core/text.h"
 #include "level/lore.h"
 #include "reports/images/map.h"

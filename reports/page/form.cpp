@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "reports/text/escape.h"
+#include "core/base64.h"
 
 namespace levelproof {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base64.h"
 #include "report_page.inc"
 #include "reports/page/data.h"
 #include "reports/page/form.h"

@@ -1,5 +1,8 @@
 #include "reports/text/escape.h"
 
+#include <unicode/utf8.h>
+
+#include "core/csv.h"
 #include "core/text.h"
 
 namespace levelproof {
@@ -60,30 +63,13 @@ std::string csv_text(std::string_view text) {
   const std::size_t first = field.find_first_not_of(' ');
   if (first != std::string::npos && is_one_of(field[first], "=+-@")) field.insert(field.begin(), '\'');
   // Some spreadsheets split at semicolons.
-  if (field.find_first_of(",;\"") == std::string::npos) return field;
-  std::string quoted = "\"";
-  for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  return field.find_first_of(",;\"") == std::string::npos ? field : csv_quoted(field);
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes) {
   if (text.size() <= most_bytes) return std::string(text);
-  while (most_bytes > 0 && (static_cast<unsigned char>(text[most_bytes]) & 0xC0U) == 0x80U) --most_bytes;
+  while (most_bytes > 0 && U8_IS_TRAIL(text[most_bytes])) --most_bytes;
   return std::string(text.substr(0, most_bytes)) + "...";
-}
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  text.reserve(bytes.size() / 3 * 4 + 4);
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    unsigned bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 0x3FU] : '=';
-  }
-  return text;
 }
 
 }  // namespace levelproof

@@ -7,7 +7,7 @@
 
 namespace levelproof {
 
-// For the content or the attributes of XML and HTML.
+// For the content or the attributes of HTML.
 [[nodiscard]] std::string xml_text(std::string_view text);
 // For a paragraph, a heading, an item of a list or a cell of a table.
 [[nodiscard]] std::string markdown_text(std::string_view text);
@@ -16,6 +16,5 @@ namespace levelproof {
 
 // At most `most_bytes` of the text, cut between characters, with "..." after them if there were more.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t most_bytes);
-[[nodiscard]] std::string base64(std::string_view bytes);
 
 }  // namespace levelproof

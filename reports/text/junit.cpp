@@ -1,9 +1,12 @@
 #include "reports/text/junit.h"
 
 #include <fmt/core.h>
+#include <pugixml.hpp>
 
+#include <set>
 #include <sstream>
 
+#include "core/text.h"
 #include "reports/text/escape.h"
 #include "reports/text/priorities.h"
 
@@ -13,6 +16,14 @@ namespace {
 // CI systems cut or refuse much more than this.
 constexpr std::size_t most_details = 200;
 constexpr std::size_t longest_line_bytes = 2000;
+
+struct JunitCounts {
+  int tests = 0;
+  int failures = 0;
+  int errors = 0;
+  int skipped = 0;
+  double time = 0;  // s
+};
 
 void add_findings(const Report& report, const std::string& check, JunitCase& result) {
   std::set<std::string> advised;
@@ -51,34 +62,42 @@ JunitCase case_of(const Report& report, const std::string& check, Verdict verdic
 std::string details_of(const JunitCase& one) {
   std::string text;
   for (std::size_t i = 0; i < std::min(one.details.size(), most_details); ++i)
-    text += xml_text(shortened(one.details[i], longest_line_bytes)) + '\n';
+    text += printable(shortened(one.details[i], longest_line_bytes)) + '\n';
   if (one.details.size() > most_details)
     text += fmt::format("and {} more lines; report.json has them all\n", one.details.size() - most_details);
   return text;
 }
 
+// XML cannot hold control characters at all, so they are spelled out.
+void set(pugi::xml_node element, const char* attribute, std::string_view text) {
+  element.append_attribute(attribute) = printable(text).c_str();
+}
+
 // Some systems show only the name of a case, so it holds the suite's too.
-std::string xml_of(const JunitCase& one, const std::string& suite) {
-  std::string xml = fmt::format(R"(    <testcase classname="{0}" name="{0}: {1}" time="{2:.3f}">)", suite,
-                                xml_text(one.name), one.time);
-  const std::string message = xml_text(shortened(one.message, longest_line_bytes));
+void add_case(pugi::xml_node element, const JunitCase& one, const std::string& suite) {
+  set(element, "classname", suite);
+  set(element, "name", suite + ": " + one.name);
+  set(element, "time", fmt::format("{:.3f}", one.time));
+  const std::string message = shortened(one.message, longest_line_bytes);
   if (one.outcome == JunitOutcome::Failure || one.outcome == JunitOutcome::Error) {
-    xml += fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
-                       one.outcome == JunitOutcome::Failure ? "failure" : "error", xml_text(one.type), message,
-                       details_of(one));
+    const pugi::xml_node fault = element.append_child(one.outcome == JunitOutcome::Failure ? "failure" : "error");
+    set(fault, "type", one.type);
+    set(fault, "message", message);
+    fault.text() = details_of(one).c_str();
   } else {
-    if (one.outcome == JunitOutcome::Skipped) xml += fmt::format(R"(<skipped message="{}"/>)", message);
-    if (!one.details.empty()) xml += fmt::format("<system-out>{}</system-out>", details_of(one));
+    if (one.outcome == JunitOutcome::Skipped) set(element.append_child("skipped"), "message", message);
+    if (!one.details.empty()) element.append_child("system-out").text() = details_of(one).c_str();
   }
-  return xml + "</testcase>\n";
 }
 
-std::string attributes_of(const JunitCounts& counts) {
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", counts.tests,
-                     counts.failures, counts.errors, counts.skipped, counts.time);
+void set_totals(pugi::xml_node element, const std::string& name, const JunitCounts& counts) {
+  set(element, "name", name);
+  element.append_attribute("tests") = counts.tests;
+  element.append_attribute("failures") = counts.failures;
+  element.append_attribute("errors") = counts.errors;
+  element.append_attribute("skipped") = counts.skipped;
+  set(element, "time", fmt::format("{:.3f}", counts.time));
 }
-
-}  // namespace
 
 void count_cases(const JunitSuite& suite, JunitCounts& counts) {
   for (const JunitCase& one : suite.cases) {
@@ -90,23 +109,37 @@ void count_cases(const JunitSuite& suite, JunitCounts& counts) {
   }
 }
 
-JunitWriter::JunitWriter(std::ostream& stream, const JunitCounts& all) : stream_(stream) {
-  stream_ << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-  stream_ << fmt::format("<testsuites name=\"levelproof\" {}>\n", attributes_of(all));
-}
+}  // namespace
 
-void JunitWriter::write(const JunitSuite& suite) {
-  const std::string plain = xml_text(suite.name);
-  std::string name = plain;
-  while (!used_.insert(name).second) name = fmt::format("{} ({})", plain, ++repeats_[plain] + 1);
-  JunitCounts counts;
-  count_cases(suite, counts);
-  stream_ << fmt::format("  <testsuite name=\"{}\" {}>\n", name, attributes_of(counts));
-  for (const JunitCase& one : suite.cases) stream_ << xml_of(one, name);
-  stream_ << "  </testsuite>\n";
-}
+void write_junit(std::ostream& stream, const JunitSuites& for_each_suite) {
+  JunitCounts all;
+  for_each_suite([&](const JunitSuite& suite) { count_cases(suite, all); });
+  // The suites of a large batch do not fit in memory together, so each is written between the root's tags by itself.
+  pugi::xml_document document;
+  document.append_child(pugi::node_declaration).append_attribute("version") = "1.0";
+  document.first_child().append_attribute("encoding") = "UTF-8";
+  set_totals(document.append_child("testsuites"), "levelproof", all);
+  std::ostringstream root;
+  document.save(root, "", pugi::format_default | pugi::format_no_empty_element_tags);
+  const std::size_t end_tag = root.view().rfind('<');
+  stream << root.view().substr(0, end_tag) << '\n';
 
-void JunitWriter::finish() { stream_ << "</testsuites>\n"; }
+  std::set<std::string> used;
+  std::map<std::string, int> repeats;
+  for_each_suite([&](const JunitSuite& suite) {
+    const std::string plain = printable(suite.name);
+    std::string name = plain;
+    while (!used.insert(name).second) name = fmt::format("{} ({})", plain, ++repeats[plain] + 1);
+    JunitCounts counts;
+    count_cases(suite, counts);
+    document.reset();
+    pugi::xml_node element = document.append_child("testsuite");
+    set_totals(element, name, counts);
+    for (const JunitCase& one : suite.cases) add_case(element.append_child("testcase"), one, name);
+    element.print(stream, "  ", pugi::format_default, pugi::encoding_utf8, 1);
+  });
+  stream << root.view().substr(end_tag);
+}
 
 JunitSuite junit_suite_of(const Report& report) {
   JunitSuite suite{.name = report.level};
@@ -123,12 +156,8 @@ JunitSuite junit_suite_of(const Report& report) {
 }
 
 std::string junit_xml(const std::vector<JunitSuite>& suites) {
-  JunitCounts all;
-  for (const JunitSuite& suite : suites) count_cases(suite, all);
   std::ostringstream stream;
-  JunitWriter writer(stream, all);
-  for (const JunitSuite& suite : suites) writer.write(suite);
-  writer.finish();
+  write_junit(stream, [&](const auto& use) { std::ranges::for_each(suites, use); });
   return stream.str();
 }
 

@@ -1,12 +1,8 @@
 // JUnit's XML, as CI systems read it.
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <iosfwd>
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
 
 #include "scenarios/report.h"
 
@@ -29,30 +25,11 @@ struct JunitSuite {
   std::vector<JunitCase> cases{};
 };
 
-struct JunitCounts {
-  int tests = 0;
-  int failures = 0;
-  int errors = 0;
-  int skipped = 0;
-  double time = 0;  // s
-};
+// Passes each suite to the function that it is given. It is called twice, since the file starts with the totals.
+using JunitSuites = std::function<void(const std::function<void(const JunitSuite&)>&)>;
 
-void count_cases(const JunitSuite& suite, JunitCounts& counts);
-
-// Writes a suite at a time. The file starts with the counts of them all, so those must be known first.
-class JunitWriter {
- public:
-  JunitWriter(std::ostream& stream, const JunitCounts& all);
-
-  // A suite whose name has been used gets a number after it, so that every case has a name of its own.
-  void write(const JunitSuite& suite);
-  void finish();
-
- private:
-  std::ostream& stream_;
-  std::set<std::string> used_;
-  std::map<std::string, int> repeats_;
-};
+// A suite whose name has been used gets a number after it, so that every case has a name of its own.
+void write_junit(std::ostream& stream, const JunitSuites& for_each_suite);
 
 // One case for each check. What is inconclusive is an error, because a skip would look green.
 [[nodiscard]] JunitSuite junit_suite_of(const Report& report);

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "level/positions.h"
+#include "metrics/statistics/statistics.h"
 #include "scenarios/budget/stages.h"
 #include "scenarios/budget/view_picture.h"
 #include "scenarios/budget/worst_view.h"
@@ -102,12 +103,11 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
   output.views.push_back(std::move(view));
 }
 
-void add_spread(const Budget& budget, std::string_view name, std::vector<double> values) {
+void add_spread(const Budget& budget, std::string_view name, const std::vector<double>& values) {
   if (values.empty()) return;
-  std::ranges::sort(values);
-  budget.set_metric(fmt::format("route_{}_median", name), values[values.size() / 2]);
-  budget.set_metric(fmt::format("route_{}_p95", name), values[values.size() * 95 / 100]);
-  budget.set_metric(fmt::format("route_{}_worst", name), values.back());
+  budget.set_metric(fmt::format("route_{}_median", name), percentile_of(values, 50));
+  budget.set_metric(fmt::format("route_{}_p95", name), percentile_of(values, 95));
+  budget.set_metric(fmt::format("route_{}_worst", name), std::ranges::max(values));
 }
 
 bool is_shown(const Budget& budget, const Measure& measure) {

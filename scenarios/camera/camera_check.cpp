@@ -6,6 +6,7 @@
 #include "core/point_clusters.h"
 #include "core/text.h"
 #include "level/positions.h"
+#include "metrics/statistics/statistics.h"
 #include "scenarios/camera/nooks.h"
 #include "scenarios/camera/recordings.h"
 #include "scenarios/reach/reach_check.h"
@@ -211,9 +212,8 @@ void add_metrics(const std::vector<CameraLog>& logs, CheckResult& output) {
   metrics["camera.voxels_per_frame"] = total([](const CameraLog& log) { return log.work.voxels; }) / frames;
   std::vector<double> jerks{0};
   for (const CameraLog& log : logs) std::ranges::copy(log.jerks, std::back_inserter(jerks));
-  std::ranges::sort(jerks);
-  metrics["camera.jerk_median"] = jerks[jerks.size() / 2];
-  metrics["camera.jerk_p95"] = jerks[jerks.size() * 95 / 100];
+  metrics["camera.jerk_median"] = percentile_of(jerks, 50);
+  metrics["camera.jerk_p95"] = percentile_of(jerks, 95);
 }
 
 CheckResult run_camera(const CheckContext& context) {

@@ -6,6 +6,7 @@
 #include "core/point_clusters.h"
 #include "level/positions.h"
 #include "metrics/findings/motion.h"
+#include "metrics/statistics/statistics.h"
 #include "scenarios/creatures/encounter_recordings.h"
 #include "scenarios/creatures/landings.h"
 #include "scenarios/creatures/layers.h"
@@ -150,9 +151,8 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
   metric("sweeps_per_frame") = sweeps / metric("frames");
   metric("spots_searched_per_frame") = nodes / metric("frames");
   if (times.empty()) return;
-  std::ranges::sort(times);
-  metric("engage_median_s") = times[times.size() / 2];
-  metric("engage_worst_s") = times.back();
+  metric("engage_median_s") = percentile_of(times, 50);
+  metric("engage_worst_s") = std::ranges::max(times);
 }
 
 void note_the_idle(const std::vector<EncounterResult>& results, CheckResult& output) {

@@ -23,19 +23,6 @@ Vec3 middle_of(const Level& level) {
 
 }  // namespace
 
-std::vector<Vec3> PointGrid::near(const Vec3& point, double range) const {
-  std::vector<Vec3> found;
-  for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
-    const auto last = cells_.upper_bound({x, cell_of(point.z + range)});
-    for (auto cell = cells_.lower_bound({x, cell_of(point.z - range)}); cell != last; ++cell) {
-      std::ranges::copy_if(cell->second, std::back_inserter(found), [&](const Vec3& other) {
-        return length_squared(horizontal(other - point)) <= square(range);
-      });
-    }
-  }
-  return found;
-}
-
 Scenery::Scenery(const Level& level, const Body& body, const std::vector<GroundPatch>& ground)
     : level_(level),
       origin_(middle_of(level)),
@@ -82,14 +69,14 @@ void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& groun
   }
   std::set<std::array<long, 3>> taken;
   const auto add = [&](const Vec3& feet) {
-    footing_.add(feet);
+    footing_.add(feet, feet);
     const Vec3 eye = feet + up(body.height - std::min(eyes_below_top_m, body.radius));
     const Vec3 cube = eye / eye_pitch_m;
     const std::array key{std::lround(cube.x), std::lround(cube.y), std::lround(cube.z)};
     if (taken.contains(key) || std::ranges::any_of(doors, [&](const Box& door) { return door.contains(eye); })) return;
     taken.insert(key);
     eyes_.push_back(eye);
-    eye_grid_.add(eye);
+    eye_grid_.add(eye, eye);
   };
   for (const GroundPatch& patch : ground) {
     if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) continue;

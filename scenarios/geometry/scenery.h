@@ -5,26 +5,12 @@
 #include <optional>
 #include <vector>
 
+#include "core/point_grid.h"
 #include "scenarios/report.h"
 #include "sim/collision/ray_scene.h"
 #include "sim/collision/triangle_index.h"
 
 namespace levelproof {
-
-// Points, by squares of the plan.
-class PointGrid {
- public:
-  explicit PointGrid(double cell_size) : cell_size_(cell_size) {}
-  void add(const Vec3& point) { cells_[{cell_of(point.x), cell_of(point.z)}].push_back(point); }
-  // Those within the range in plan.
-  [[nodiscard]] std::vector<Vec3> near(const Vec3& point, double range) const;
-
- private:
-  [[nodiscard]] long cell_of(double value) const { return std::lround(value / cell_size_); }
-
-  double cell_size_;
-  std::map<std::pair<long, long>, std::vector<Vec3>> cells_;
-};
 
 // The meshes of one node.
 struct SceneObject {
@@ -48,7 +34,7 @@ class Scenery {
   [[nodiscard]] std::vector<int> triangles_in(const Box& box) const;
 
   // Where the body's feet get to. They lie close together only near edges and walls.
-  [[nodiscard]] const PointGrid& footing() const { return footing_; }
+  [[nodiscard]] const PointGrid<Vec3>& footing() const { return footing_; }
   [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
   // Whether any eye sees the side of the point that `facing` points to.
   [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const;
@@ -73,8 +59,8 @@ class Scenery {
   Vec3 origin_;
   TriangleIndex index_;
   RayScene rays_;
-  PointGrid footing_;
-  PointGrid eye_grid_;
+  PointGrid<Vec3> footing_;
+  PointGrid<Vec3> eye_grid_;
   std::vector<Vec3> eyes_;
 };
 

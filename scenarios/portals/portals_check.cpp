@@ -10,6 +10,7 @@
 #include "level/mesh/polygon.h"
 #include "level/positions.h"
 #include "metrics/costs/view_cost.h"
+#include "metrics/statistics/statistics.h"
 #include "scenarios/portals/leaks.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/camera_places.h"
@@ -231,11 +232,10 @@ void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, con
     visible += static_cast<double>(seen.size());
     shares.push_back(count / std::max(1.0, static_cast<double>(by_frustum.cast(pose, lens).meshes.size())));
   }
-  std::ranges::sort(shares);
   output.metrics["portals.meshes_drawn"] = drawn / sampled_views;
   output.metrics["portals.meshes_visible"] = visible / sampled_views;
   output.metrics["portals.excess_percent"] = 100 * (drawn / std::max(1.0, visible) - 1);
-  output.metrics["portals.share_of_frustum_percent"] = 100 * shares[shares.size() / 2];
+  output.metrics["portals.share_of_frustum_percent"] = 100 * percentile_of(shares, 50);
 }
 
 CheckResult run_portals(const CheckContext& context) {

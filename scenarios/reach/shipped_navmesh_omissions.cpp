@@ -270,7 +270,7 @@ class Surveyor {
   std::vector<Cover> covers_;  // by node
   std::vector<int> nodes_;     // that the body walks to
   std::vector<Vec3> known_spots_;
-  PointCells known_cells_{navmesh_margin_m};
+  PointGrid<int> known_cells_{navmesh_margin_m};
   std::vector<Visit> visits_;
   std::vector<NavmeshFault> faults_;
 };

@@ -62,7 +62,7 @@ class Audience {
   const Level& level_;
   const Shadows& shadows_;
   const std::vector<Vec3>& eyes_;
-  PointCells cells_{far_m / 2};
+  PointGrid<int> cells_{far_m / 2};
 };
 
 bool is_double_sided(const Level& level, const Chart& chart) {

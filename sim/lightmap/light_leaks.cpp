@@ -186,7 +186,7 @@ class LeakSearch {
 std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows, double least_lx,
                              int threads) {
   const std::vector<Rim> rims = rims_of(shadows.shape());
-  PointCells cells(cell_m);
+  PointGrid<int> cells(cell_m);
   for (int rim = 0; rim < std::ssize(rims); ++rim) cells.add(rims[rim].point, rim);
   std::vector<std::vector<Leak>> by_lamp(level.lights.size());
   parallel_for(static_cast<int>(by_lamp.size()), threads, [&](int index) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "level/mesh/connected_parts.h"
 #include "level/mesh/topology.h"
 
 namespace levelproof {

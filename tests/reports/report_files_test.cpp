@@ -19,13 +19,6 @@ Finding behind(const Vec3& obstacle) {
   return {.code = "unreachable", .cause = Cause{CauseKind::TooNarrow, obstacle}, .check = "reach"};
 }
 
-TEST(Escape, Base64MatchesTheVectorsOfRfc4648) {
-  EXPECT_EQ(base64(""), "");
-  EXPECT_EQ(base64("f"), "Zg==");
-  EXPECT_EQ(base64("fooba"), "Zm9vYmE=");
-  EXPECT_EQ(base64("foobar"), "Zm9vYmFy");
-}
-
 TEST(Escape, ANameIsNoFormulaInASpreadsheet) {
   EXPECT_EQ(csv_text("=1+1"), "'=1+1");
   EXPECT_EQ(csv_text(R"(@a,"b")"), R"("'@a,""b""")");

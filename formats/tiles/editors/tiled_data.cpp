@@ -8,6 +8,7 @@
 
 #include <charconv>
 
+#include "core/base64.h"
 #include "core/text.h"
 
 namespace levelproof {
@@ -16,26 +17,7 @@ namespace {
 using PackedBytes = std::vector<std::uint8_t>;
 
 constexpr std::size_t bytes_a_tile = 4;
-constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t longest_quote = 20;
-
-PackedBytes from_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  PackedBytes bytes;
-  std::uint32_t bits = 0;
-  unsigned bit_count = 0;
-  for (const char letter : text) {
-    const std::size_t digit = digits.find(letter);
-    if (digit == std::string_view::npos) {
-      if (letter == '=' || blanks.find(letter) != std::string_view::npos) continue;
-      throw InputError(fmt::format("its data has '{}', which is not base64", printable({&letter, 1})));
-    }
-    bits = bits << 6U | static_cast<std::uint32_t>(digit);
-    bit_count += 6;
-    if (bit_count >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (bit_count -= 8)));
-  }
-  return bytes;
-}
 
 [[noreturn]] void refuse_excess(std::size_t size) {
   throw InputError(fmt::format("its data unpacks to more than the {} tiles that its size gives", size / bytes_a_tile));
@@ -88,7 +70,7 @@ std::vector<std::uint32_t> tiles_from_csv(std::string_view text, std::size_t cou
 }
 
 std::vector<std::uint32_t> tiles_from_base64(std::string_view text, std::string_view compression, std::size_t count) {
-  PackedBytes bytes = from_base64(text);
+  PackedBytes bytes = from_base64(std::string(text));
   if (compression == "zlib" || compression == "gzip") {
     bytes = inflated(bytes, count * bytes_a_tile);
   } else if (compression == "zstd") {

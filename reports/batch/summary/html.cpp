@@ -1,6 +1,7 @@
 // Writes a batch's summary as summary.html. Its script and styles are in web/.
 #include <fmt/core.h>
 
+#include "core/base64.h"
 #include "reports/batch/summary/page_data.h"
 #include "reports/batch/summary/words.h"
 #include "reports/page/form.h"

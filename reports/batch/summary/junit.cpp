@@ -105,15 +105,10 @@ JunitSuite batch_suite(const BatchSummary& summary) {
 
 void write_batch_junit(std::ostream& stream, const BatchSummary& summary, const OutcomeSource& source,
                        const Policy& policy) {
-  const auto for_each_suite = [&](const auto& use) {
+  write_junit(stream, [&](const auto& use) {
     use(batch_suite(summary));
     for (int i = 0; i < std::ssize(source.names); ++i) use(level_suite(source, i, policy));
-  };
-  JunitCounts all;
-  for_each_suite([&](const JunitSuite& suite) { count_cases(suite, all); });
-  JunitWriter writer(stream, all);
-  for_each_suite([&](const JunitSuite& suite) { writer.write(suite); });
-  writer.finish();
+  });
 }
 
 }  // namespace levelproof

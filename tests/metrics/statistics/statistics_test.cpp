@@ -7,11 +7,6 @@
 namespace levelproof::test {
 namespace {
 
-TEST(Statistics, NormalQuantilesAreThoseOfTheTables) {
-  EXPECT_NEAR(normal_quantile(0.975), 1.959964, 1e-6);
-  EXPECT_NEAR(normal_quantile(0.995), 2.575829, 1e-6);
-}
-
 // The ends are the shares whose own standard error puts the count just z away.
 TEST(Statistics, WilsonsIntervalInvertsTheScoreTest) {
   for (const auto& [wins, trials] : {std::pair{81, 263}, {1, 29}, {120, 200}}) {
@@ -24,9 +19,9 @@ TEST(Statistics, WilsonsIntervalInvertsTheScoreTest) {
   EXPECT_EQ(wilson_interval(0, 0, 0.99).high, 1);
 }
 
-TEST(Statistics, BinomialTailsAreExact) {
-  EXPECT_NEAR(binomial_tail(8, 10, 0.5), (45 + 10 + 1) / 1024.0, 1e-12);
-  EXPECT_NEAR(binomial_tail(50'001, 100'001, 0.5), 0.5, 1e-6);
+TEST(Statistics, TheShareForAPowerInvertsTheBinomialTail) {
+  EXPECT_NEAR(share_for_power(8, 10, (45 + 10 + 1) / 1024.0), 0.5, 1e-9);
+  EXPECT_NEAR(share_for_power(50'001, 100'001, 0.5), 0.5, 1e-6);
   EXPECT_NEAR(share_for_power(10, 10, 0.9), std::pow(0.9, 0.1), 1e-9);
 }
 
