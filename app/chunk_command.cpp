@@ -30,7 +30,7 @@ std::string cause_of(const ProcessResult& result) {
 class ChunkCommand {
  public:
   ChunkCommand(const std::string& text, ImportOptions import)
-      : words_(naming_source("--chunk-cmd", [&] { return words_of_command(text); })), import_(std::move(import)) {
+      : words_(with_error_context("--chunk-cmd", [&] { return split_command(text); })), import_(std::move(import)) {
     for (const char* placeholder : {"{x}", "{z}", "{out}"}) {
       if (text.find(placeholder) == std::string::npos) throw InputError("--chunk-cmd needs {x}, {z} and {out}");
     }
@@ -43,7 +43,7 @@ class ChunkCommand {
     const std::vector<ProcessResult> results = run(keys, threads, scratch.path());
     std::vector<Level> chunks(keys.size());
     parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
-      chunks[i] = naming_source("--chunk-cmd for " + ChunkSupply().name_of(keys[i]), [&] {
+      chunks[i] = with_error_context("--chunk-cmd for " + ChunkSupply().name_of(keys[i]), [&] {
         if (!has_succeeded(results[i])) throw InputError(cause_of(results[i]));
         return read(scratch.path() / std::to_string(i));
       });
@@ -142,8 +142,8 @@ Level level_of_chunks(const Options& options, const Streaming& settings, const I
   const ChunkCommand command(options.chunk_command, import);
   const int threads = options.threads > 0 ? options.threads : usable_cores();
   const std::vector<Level> probes = command.make(std::array<ChunkKey, 3>{{{0, 0}, {1, 0}, {0, 1}}}, threads);
-  const ChunkLattice lattice =
-      naming_source("--chunk-cmd", [&] { return lattice_of(probes[0], probes[1], probes[2], settings.chunk_size); });
+  const ChunkLattice lattice = with_error_context(
+      "--chunk-cmd", [&] { return lattice_of(probes[0], probes[1], probes[2], settings.chunk_size); });
 
   ChunkSupply supply = lattice.supply;
   if (options.chunk_command.find("{lod}") != std::string::npos) supply.details = static_cast<int>(settings.details);

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<GeneratorRequest> order_named(const std::string& level) {
+std::optional<GeneratorRequest> request_named(const std::string& level) {
   Options options;
   options.level = level;
   return request_in_level_name(options);
@@ -87,8 +87,8 @@ Options recorded_options(const Options& given, const Report& report) {
   }
   options.spawns = texts_of(inputs.spawns);
   options.goals = texts_of(inputs.goals);
-  const std::optional<GeneratorRequest> then = order_named(report.level);
-  const std::optional<GeneratorRequest> now = order_named(options.level);
+  const std::optional<GeneratorRequest> then = request_named(report.level);
+  const std::optional<GeneratorRequest> now = request_named(options.level);
   if (!then || !now || then->kind != now->kind) return options;
   for (const auto& [rule, value] : inputs.rules) options.overrides.push_back(rule_setting(now->kind, rule, value));
   return options;
@@ -147,7 +147,7 @@ RestoredInputs restore_inputs(const Options& options, const Report& report, cons
   if (used.level == streamed_level_name && used.chunk_command.empty())
     throw InputError(
         fmt::format("{}: a report does not keep its chunks' command; give --chunk-cmd again", report_file.string()));
-  if (!options.level.empty() || !used.chunk_command.empty() || order_named(used.level)) {
+  if (!options.level.empty() || !used.chunk_command.empty() || request_named(used.level)) {
     restored.level = level_of(used, restored.profile);
   } else {
     load_likeliest(used, report, report_file, restored);

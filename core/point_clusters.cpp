@@ -6,7 +6,7 @@
 
 namespace levelproof {
 
-std::vector<std::vector<int>> chains_of(const std::vector<Vec3>& points, double spacing) {
+std::vector<std::vector<int>> cluster_points(const std::vector<Vec3>& points, double spacing) {
   std::map<std::array<long, 3>, int> first_in_cube;
   DisjointSets chains(static_cast<int>(points.size()));
   for (int i = 0; i < std::ssize(points); ++i) {

@@ -8,6 +8,6 @@
 namespace levelproof {
 
 // Snaps the points to cubes `spacing` wide, and groups those whose cubes touch. Each group lists its indices in order.
-[[nodiscard]] std::vector<std::vector<int>> chains_of(const std::vector<Vec3>& points, double spacing);
+[[nodiscard]] std::vector<std::vector<int>> cluster_points(const std::vector<Vec3>& points, double spacing);
 
 }  // namespace levelproof

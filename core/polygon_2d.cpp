@@ -4,13 +4,13 @@
 
 namespace levelproof {
 
-double distance_in_plan(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
+double segment_distance_xz(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
   if (turn_of(a, b, c) * turn_of(a, b, d) < 0 && turn_of(c, d, a) * turn_of(c, d, b) < 0) return 0;
-  return std::min(
-      {distance_in_plan(a, b, c), distance_in_plan(a, b, d), distance_in_plan(c, d, a), distance_in_plan(c, d, b)});
+  return std::min({segment_distance_xz(a, b, c), segment_distance_xz(a, b, d), segment_distance_xz(c, d, a),
+                   segment_distance_xz(c, d, b)});
 }
 
-double plan_area_of(std::span<const Vec3> outline) {
+double signed_area_xz(std::span<const Vec3> outline) {
   double area = 0;
   for_each_side(outline, [&](const Vec3& from, const Vec3& to) { area += turn_of(outline.front(), from, to) / 2; });
   return area;
@@ -28,7 +28,7 @@ bool encloses(std::span<const Vec3> outline, const Vec3& point) {
 Vec3 nearest_on_outline(std::span<const Vec3> outline, const Vec3& point) {
   Vec3 nearest{infinity, 0, 0};
   for_each_side(outline, [&](const Vec3& from, const Vec3& to) {
-    const Vec3 candidate = nearest_in_plan(from, to, point);
+    const Vec3 candidate = nearest_on_segment_xz(from, to, point);
     if (length_squared(horizontal(candidate - point)) < length_squared(horizontal(nearest - point)))
       nearest = candidate;
   });
@@ -62,7 +62,7 @@ std::vector<Vec3> simplified(std::span<const Vec3> chain, double tolerance) {
     pending.pop_back();
     std::pair<double, std::size_t> worst{tolerance, first};
     for (std::size_t i = first + 1; i < last; ++i) {
-      const double apart = distance_in_plan(chain[first], chain[last], chain[i]);
+      const double apart = segment_distance_xz(chain[first], chain[last], chain[i]);
       if (apart > worst.first) worst = {apart, i};
     }
     if (worst.second == first) {

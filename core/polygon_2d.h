@@ -16,16 +16,16 @@ inline Vec3 heading_of(double bearing_rad) { return {std::cos(bearing_rad), 0, -
 inline double bearing_of(const Vec3& heading) { return std::atan2(-heading.z, heading.x); }
 
 // The point of the segment that is horizontally nearest to `point`. Its height is the segment's.
-inline Vec3 nearest_in_plan(const Vec3& from, const Vec3& to, const Vec3& point) {
+inline Vec3 nearest_on_segment_xz(const Vec3& from, const Vec3& to, const Vec3& point) {
   const double along = (point.x - from.x) * (to.x - from.x) + (point.z - from.z) * (to.z - from.z);
   const double run = square(to.x - from.x) + square(to.z - from.z);
   return along <= 0 ? from : along >= run ? to : lerp(from, to, along / run);
 }
-inline double distance_in_plan(const Vec3& from, const Vec3& to, const Vec3& point) {
-  return horizontal_distance(nearest_in_plan(from, to, point), point);
+inline double segment_distance_xz(const Vec3& from, const Vec3& to, const Vec3& point) {
+  return horizontal_distance(nearest_on_segment_xz(from, to, point), point);
 }
 // Between the segments a-b and c-d.
-[[nodiscard]] double distance_in_plan(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d);
+[[nodiscard]] double segment_distance_xz(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d);
 
 // Calls `visit(from, to)` for each edge of a closed polygon.
 template <typename Visit>
@@ -34,7 +34,7 @@ void for_each_side(std::span<const Vec3> polygon, const Visit& visit) {
 }
 
 // The signed area in the XZ plane: negative for a clockwise outline.
-[[nodiscard]] double plan_area_of(std::span<const Vec3> outline);
+[[nodiscard]] double signed_area_xz(std::span<const Vec3> outline);
 [[nodiscard]] bool encloses(std::span<const Vec3> outline, const Vec3& point);
 [[nodiscard]] Vec3 nearest_on_outline(std::span<const Vec3> outline, const Vec3& point);
 inline double distance_to_outline(std::span<const Vec3> outline, const Vec3& point) {

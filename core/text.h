@@ -18,7 +18,7 @@ namespace levelproof {
 
 // Runs `read`, and puts `source` before the message of any InputError that it throws.
 template <typename Read>
-auto naming_source(const std::string& source, const Read& read) {
+auto with_error_context(const std::string& source, const Read& read) {
   try {
     return read();
   } catch (const InputError& error) {

@@ -55,7 +55,7 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
 }
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
-  return naming_source(file.string(), [&] {
+  return with_error_context(file.string(), [&] {
     Level level = assemble_file(read_scene(file, options), file, options, [&](Scene& scene, const Frame& frame) {
       if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file)) apply_sidecar(*sidecar, frame, scene);
     });

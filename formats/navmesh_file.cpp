@@ -30,7 +30,7 @@ void add_navmesh_file(Level& level, const fs::path& level_file, const ImportOpti
   ImportRules rules = *options.rules;
   rules.navmesh.clear();
   rules.solid = Solidity::All;
-  const Level source = naming_source("its navmesh", [&] {
+  const Level source = with_error_context("its navmesh", [&] {
     return load_level(file, {options.frame, options.bodies, std::make_shared<ImportRules>(rules)});
   });
   level.navmesh = source.navmesh;

@@ -191,13 +191,13 @@ std::optional<std::filesystem::path> sidecar_of(const std::filesystem::path& lev
 
 void apply_sidecar(const std::filesystem::path& sidecar, const Frame& frame, Scene& scene) {
   const std::string source = sidecar.filename().string();
-  const toml::table root = naming_source(source, [&] { return parse_sidecar(sidecar); });
+  const toml::table root = with_error_context(source, [&] { return parse_sidecar(sidecar); });
   const toml::array* entries = root["marker"].as_array();
   if (entries == nullptr) return;
   const std::vector<std::string> names = unique_names(scene.nodes);
   for (const toml::node& entry : *entries) {
-    naming_source(fmt::format("{}:{}", source, entry.source().begin.line),
-                  [&] { apply_entry(*entry.as_table(), names, frame, scene); });
+    with_error_context(fmt::format("{}:{}", source, entry.source().begin.line),
+                       [&] { apply_entry(*entry.as_table(), names, frame, scene); });
   }
   scene.notes.push_back(fmt::format("{} has {}", source, counted(std::ssize(*entries), "marker")));
 }

@@ -12,7 +12,7 @@ namespace levelproof {
 [[nodiscard]] inline Shape transformed(Shape shape, const Eigen::Affine3d& transform) {
   for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
   // Mirroring flips every face, so the winding is reversed to keep its front.
-  if (transform.linear().determinant() < 0) turn_over(shape);
+  if (transform.linear().determinant() < 0) flip_winding(shape);
   return shape;
 }
 

@@ -32,7 +32,7 @@ std::string provenance_of(const GeneratorRequest& request, const std::optional<P
   if (fault) {
     const Vec3& at = fault->position;
     json["fault"] = {{"kind", fault->kind}, {"code", fault->code}, {"position", {at.x, at.y, at.z}}};
-    json["fault"].update({{"is_sound", fault->is_sound}, {"range", fault->range}});
+    json["fault"].update({{"is_sound", fault->is_twin}, {"range", fault->range}});
     if (fault->size) json["fault"].update({{"size", *fault->size}, {"limit", fault->limit}});
   }
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -51,7 +51,7 @@ bool is_recipe_file(const std::string& kind) { return lower_case(kind).ends_with
 
 Generator generator_of(const std::string& kind) {
   if (!is_recipe_file(kind)) return find_by_name(built_in_generators(), &Generator::kind, kind, "kind of level");
-  const std::string text = naming_source(kind, [&] { return decode_text(read_bytes(kind)); });
+  const std::string text = with_error_context(kind, [&] { return decode_text(read_bytes(kind)); });
   return stages::recipe_generator(kind, text, std::filesystem::path(kind).parent_path());
 }
 
@@ -62,7 +62,7 @@ Generated generate(const GeneratorRequest& given) {
   if (request.chunk && !generator.has_chunks)
     throw InputError(fmt::format("{}: this kind of level has an end, and no chunks", request.kind));
   request.rules.require_among(generator.rules);
-  Generated made = naming_source(request.kind, [&] {
+  Generated made = with_error_context(request.kind, [&] {
     return request.fault.empty() ? generator.run(request) : faults::generate_with_fault(generator, request);
   });
   made.scene.provenance = provenance_of(request, made.fault);

@@ -57,8 +57,8 @@ struct PlantedFault {
   std::string kind{};
   std::string code{};
   Vec3 position{};
-  bool is_sound = false;  // true for the fault's twin: the same construction without the defect
-  double range = 2;       // m from the position, within which the finding belongs
+  bool is_twin = false;  // true for the fault's twin: the same construction without the defect
+  double range = 2;      // m from the position, within which the finding belongs
   std::optional<double> size{};
   double limit = 0;
 };

@@ -10,7 +10,7 @@ namespace levelproof {
 inline bool is_box(const Body& body) { return body.shape == BodyShape::Box && body.moves == Locomotion::Walk; }
 
 // The headroom that it needs. A body that can crouch does so wherever it must, even in a jump.
-inline double least_height(const Body& body) {
+inline double min_height(const Body& body) {
   return body.crouch_height > 0 ? std::min(body.crouch_height, body.height) : body.height;
 }
 

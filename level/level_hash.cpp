@@ -60,7 +60,7 @@ std::uint64_t digest_of(const Values&... values) {
 
 }  // namespace
 
-std::string hash_round(const Level& level, const Vec3& point, double range) {
+std::string hash_around(const Level& level, const Vec3& point, double range) {
   const auto is_near = [&](const Box& box, double margin) {
     return box.gap_squared({point, point}) <= square(range + margin);
   };

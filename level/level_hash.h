@@ -9,6 +9,6 @@ namespace levelproof {
 [[nodiscard]] std::string hash_of(const Level& level);
 
 // The same for only the triangles, markers and lights within `range` metres of the point, regardless of their order.
-[[nodiscard]] std::string hash_round(const Level& level, const Vec3& point, double range);
+[[nodiscard]] std::string hash_around(const Level& level, const Vec3& point, double range);
 
 }  // namespace levelproof

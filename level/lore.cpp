@@ -81,7 +81,7 @@ std::string lore_text(const Lore& lore) {
 }
 
 Lore read_lore(const std::string& text, const Frame& frame) {
-  return naming_source(lore_key, [&] {
+  return with_error_context(lore_key, [&] {
     try {
       return lore_of(Json::parse(text), frame);
     } catch (const Json::exception& error) {

@@ -91,8 +91,8 @@ void Ambusher::decide(CharacterController& controller, const std::vector<CoverOb
   if (doing_ == AmbushStep::Hiding && is_over) {
     aim_ =
         state_.feet + left_of(normalized(horizontal(target - state_.feet))) * (random_.chance(0.5) ? peep_m : -peep_m);
-    begin(AmbushStep::Peeping);
-  } else if (doing_ == AmbushStep::Peeping && sees()) {
+    begin(AmbushStep::Peeking);
+  } else if (doing_ == AmbushStep::Peeking && sees()) {
     begin(AmbushStep::Shooting);
   } else if (doing_ == AmbushStep::Running) {
     const bool is_there = horizontal_distance(aim_, state_.feet) < cover_arrival_m;
@@ -127,12 +127,12 @@ void Ambusher::step(CharacterController& controller, const std::vector<CoverObje
                     const Vec3& target) {
   time_ += tick_s;
   if (++ticks_ % ticks_per_decision == 0) decide(controller, cover_objects, target);
-  const bool moves = doing_ == AmbushStep::Running || doing_ == AmbushStep::Peeping;
+  const bool moves = doing_ == AmbushStep::Running || doing_ == AmbushStep::Peeking;
   if (!moves && state_.is_standing()) return;
-  const double speed = controller.body().speed * (doing_ == AmbushStep::Peeping ? peep_pace : 1);
+  const double speed = controller.body().speed * (doing_ == AmbushStep::Peeking ? peep_pace : 1);
   Vec3 velocity = moves ? clamp_length(horizontal(aim_ - state_.feet) * ticks_per_second, speed) : Vec3{};
   if (doing_ == AmbushStep::Running) velocity = heading_of(free_bearing(controller)) * length(velocity);
-  state_ = step_with_care(controller, state_, velocity, false);
+  state_ = step_avoiding_drops(controller, state_, velocity, false);
 }
 
 }  // namespace levelproof

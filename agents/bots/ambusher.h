@@ -16,7 +16,7 @@ namespace levelproof {
 inline constexpr int points_on_a_body = 5;
 [[nodiscard]] int points_seen(const World& world, const Vec3& eye, const Vec3& feet, double height, double radius);
 
-enum class AmbushStep : std::uint8_t { Hiding, Peeping, Shooting, Running };
+enum class AmbushStep : std::uint8_t { Hiding, Peeking, Shooting, Running };
 
 class Ambusher {
  public:

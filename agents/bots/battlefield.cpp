@@ -6,9 +6,9 @@ namespace levelproof {
 namespace {
 
 // As shares of the shortest path.
-constexpr double least_detour = 0.02;
-constexpr double most_detour = 0.35;
-constexpr int most_detours_drawn = 40;
+constexpr double min_detour = 0.02;
+constexpr double max_detour = 0.35;
+constexpr int max_detours_drawn = 40;
 // A metre nearer to the spawns is worth this many metres of the attacker's own path.
 constexpr double pull_of_spawns = 3;
 
@@ -68,12 +68,12 @@ int Battlefield::nearest_spawn_pose(int side, const DistanceField& towards) cons
   return static_cast<int>(std::ranges::min_element(spawn_poses, {}, cost) - spawn_poses.begin());
 }
 
-NavPath Battlefield::some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const {
+NavPath Battlefield::random_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const {
   const int start = groups_[side].spawn_poses[spawn_pose].node;
   if (!towards.reaches(start)) return {};
   const DistanceField& from = from_spawn_pose(side, spawn_pose);
-  const double longest = towards.cost(start) * (1 + random.uniform(least_detour, most_detour));
-  for (int draw = 0; draw < most_detours_drawn; ++draw) {
+  const double longest = towards.cost(start) * (1 + random.uniform(min_detour, max_detour));
+  for (int draw = 0; draw < max_detours_drawn; ++draw) {
     const int place = random.below(map_.size());
     if (from.cost(place) + towards.cost(place) > longest) continue;
     NavPath path = from.path_of(place);

@@ -44,7 +44,7 @@ class Battlefield {
   }
 
   // A path from the spawn pose with a small random detour, as players spread over a map. Empty if there is none.
-  [[nodiscard]] NavPath some_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const;
+  [[nodiscard]] NavPath random_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const;
 
  private:
   void aim_at_nearest_ground(int side);

@@ -23,17 +23,17 @@ constexpr double highest_aim_share = 1.05;
 // How far it runs for cover when it is under fire, and when it is not.
 constexpr double dash_m = 5;
 constexpr double bound_m = 10;
-constexpr double least_bound_gain_m = 2;
+constexpr double min_bound_gain_m = 2;
 constexpr double worth_of_gain = 0.3;
 constexpr double jitter_m = 2;
-constexpr std::size_t most_shelters_tried = 5;
+constexpr std::size_t max_shelters_tried = 5;
 constexpr double search_interval_s = 0.7;
 constexpr std::array peep_steps_m{0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5};
 constexpr double longest_run_s = 3;
-constexpr double least_hiding_s = 0.4;
-constexpr double most_hiding_s = 1;
-constexpr double least_peeping_s = 1.5;
-constexpr double most_peeping_s = 3;
+constexpr double min_hiding_s = 0.4;
+constexpr double max_hiding_s = 1;
+constexpr double min_peeping_s = 1.5;
+constexpr double max_peeping_s = 3;
 constexpr double glance_rad = radians(40);
 
 }  // namespace
@@ -91,15 +91,15 @@ void Bot::watch_target(std::span<const Silhouette> silhouettes) {
 }
 
 // One ray for each enemy in its field of view, so that the less there is to see, the later it is seen.
-void Bot::look_round(std::span<const Silhouette> silhouettes) {
-  const double least_cosine = std::cos(radians(skill_.field_of_view / 2));
+void Bot::look_around(std::span<const Silhouette> silhouettes) {
+  const double min_cosine = std::cos(radians(skill_.field_of_view / 2));
   double nearest = target_ >= 0 ? distance(feet(), silhouettes[target_].feet) : sight_in_ranges * skill_.range;
   for (int index = 0; index < std::ssize(silhouettes); ++index) {
     const Silhouette& figure = silhouettes[index];
     const Vec3 offset = figure.feet - feet();
     if (figure.side == side_ || !figure.is_alive || index == target_ || length_squared(offset) >= square(nearest))
       continue;
-    if (dot(horizontal(offset), facing_) < least_cosine * length(horizontal(offset))) continue;
+    if (dot(horizontal(offset), facing_) < min_cosine * length(horizontal(offset))) continue;
     if (!glimpse(figure, random_.chance(head_share_of_glances))) continue;
     nearest = length(offset);
     target_ = index;
@@ -130,7 +130,7 @@ std::optional<Shot> Bot::act(std::span<const Silhouette> silhouettes) {
   assert(towards_ != nullptr);  // head_for() must come first
   now_ += turn_s;
   watch_target(silhouettes);
-  if (!can_fire_) look_round(silhouettes);
+  if (!can_fire_) look_around(silhouettes);
   const std::optional<Shot> shot = fire(silhouettes);
   if (!follower_.is_on_link()) decide();
   move();
@@ -169,8 +169,8 @@ std::optional<Bot::Shelter> Bot::shelter_at(int node) {
   return std::nullopt;
 }
 
-// The cover must bring it at least `least_gain` nearer to where it is going.
-bool Bot::seek_cover(double least_gain) {
+// The cover must bring it at least `min_gain` nearer to where it is going.
+bool Bot::seek_cover(double min_gain) {
   next_search_ = now_ + search_interval_s;
   nodes_.clear();
   map_.find_shelters(feet(), can_fire_ ? dash_m : bound_m, nodes_);
@@ -179,11 +179,11 @@ bool Bot::seek_cover(double least_gain) {
   for (const int node : nodes_) {
     if ((map_.cover(node) & wanted) == 0 || !towards_->reaches(node)) continue;
     const double gain = towards_->cost(follower_.node()) - towards_->cost(node);
-    if (gain >= least_gain)
+    if (gain >= min_gain)
       ranked.emplace_back(distance(feet(), map_.feet(node)) - worth_of_gain * gain + random_.uniform(0, jitter_m),
                           node);
   }
-  const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), most_shelters_tried));
+  const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(ranked.size(), max_shelters_tried));
   std::partial_sort(ranked.begin(), last, ranked.end());
   for (auto entry = ranked.begin(); entry != last; ++entry) {
     if (const std::optional<Shelter> shelter = shelter_at(entry->second)) {
@@ -195,10 +195,10 @@ bool Bot::seek_cover(double least_gain) {
   return false;
 }
 
-void Bot::take(Posture posture, double least_s, double most_s) {
+void Bot::take(Posture posture, double min_s, double max_s) {
   posture_ = posture;
-  posture_until_ = now_ + random_.uniform(least_s, most_s);
-  if (posture == Posture::Peeping) has_fired_from_shelter_ = false;
+  posture_until_ = now_ + random_.uniform(min_s, max_s);
+  if (posture == Posture::Peeking) has_fired_from_shelter_ = false;
 }
 
 void Bot::decide() {
@@ -207,7 +207,7 @@ void Bot::decide() {
     case Posture::Advancing:
     case Posture::Standing:
       posture_ = can_fire_ ? Posture::Standing : Posture::Advancing;
-      if (is_alert() && now_ >= next_search_) seek_cover(can_fire_ || is_there() ? -dash_m : least_bound_gain_m);
+      if (is_alert() && now_ >= next_search_) seek_cover(can_fire_ || is_there() ? -dash_m : min_bound_gain_m);
       break;
     case Posture::Running:
       if (is_over) posture_ = Posture::Advancing;
@@ -217,10 +217,10 @@ void Bot::decide() {
       if (can_fire_ && !hides_at(feet())) {
         posture_ = Posture::Standing;
       } else if (is_over) {
-        take(Posture::Peeping, least_peeping_s, most_peeping_s);
+        take(Posture::Peeking, min_peeping_s, max_peeping_s);
       }
       break;
-    case Posture::Peeping:
+    case Posture::Peeking:
       if (is_over && has_fired_from_shelter_ && hides_at(shelter_.hide)) {
         take(Posture::Running, longest_run_s, longest_run_s);
       } else if (is_over) {
@@ -233,8 +233,8 @@ void Bot::decide() {
 void Bot::move() {
   const Vec3 before = feet();
   if (posture_ == Posture::Running && follower_.step_to(shelter_.hide, ticks_per_turn)) {
-    take(Posture::Hiding, least_hiding_s, most_hiding_s);
-  } else if (posture_ == Posture::Peeping && !can_fire_) {
+    take(Posture::Hiding, min_hiding_s, max_hiding_s);
+  } else if (posture_ == Posture::Peeking && !can_fire_) {
     // It edges out no further than it must.
     follower_.step_to(shelter_.peep, ticks_per_turn / 2);
   } else if (posture_ == Posture::Advancing && now_ >= starts_at_ && !is_there()) {

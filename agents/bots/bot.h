@@ -36,7 +36,7 @@ enum class Posture : std::uint8_t {
   Advancing,
   Running,  // to cover
   Hiding,
-  Peeping,
+  Peeking,
   Standing,  // in the open, to fire
 };
 
@@ -73,14 +73,14 @@ class Bot {
   [[nodiscard]] Vec3 point_on(const Silhouette& figure);
   [[nodiscard]] std::optional<Vec3> glimpse(const Silhouette& figure, bool tries_head);
   void watch_target(std::span<const Silhouette> silhouettes);
-  void look_round(std::span<const Silhouette> silhouettes);
+  void look_around(std::span<const Silhouette> silhouettes);
   void remember_threat(const Vec3& threat);
   [[nodiscard]] std::optional<Shot> fire(std::span<const Silhouette> silhouettes);
 
   [[nodiscard]] bool hides_at(const Vec3& feet) const;
   [[nodiscard]] std::optional<Shelter> shelter_at(int node);
-  bool seek_cover(double least_gain);
-  void take(Posture posture, double least_s, double most_s);
+  bool seek_cover(double min_gain);
+  void take(Posture posture, double min_s, double max_s);
   void decide();
   void move();
 

@@ -83,7 +83,7 @@ class Match {
     const bool is_at_spawn_pose =
         distance(player.bot->figure().feet, field_.groups()[at].spawn_poses[spawn_pose].state.feet) < holding_range_m;
     player.bot->head_for(towards,
-                         is_at_spawn_pose ? field_.some_path(at, spawn_pose, towards, player.random) : NavPath{}, 0);
+                         is_at_spawn_pose ? field_.random_path(at, spawn_pose, towards, player.random) : NavPath{}, 0);
   }
 
   void spawn(Player& player, int draw) {
@@ -100,7 +100,7 @@ class Match {
     }
     if (goals.empty()) return send_hunting(player, player.side, spawn_pose);
     const DistanceField& towards = field_.towards_goal(player.random.pick(goals));
-    NavPath path = field_.some_path(player.side, spawn_pose, towards, player.random);
+    NavPath path = field_.random_path(player.side, spawn_pose, towards, player.random);
     player.bot->head_for(towards, std::move(path), player.random.uniform(0, holding_range_m));
   }
 

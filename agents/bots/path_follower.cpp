@@ -13,12 +13,12 @@ constexpr std::array look_aheads{10, 5, 2, 1};
 constexpr double looking_range_in_pitches = 4;
 constexpr int careful_nodes = 5;
 constexpr int ticks_per_check = 36;
-constexpr double least_headway_share = 0.05;
+constexpr double min_headway_share = 0.05;
 constexpr int hold_ups_when_stuck = 3;
-constexpr int most_hold_ups_of_travel = 8;
+constexpr int max_hold_ups_of_travel = 8;
 constexpr double same_place_m = 2;
 constexpr int ticks_per_look = 6;
-constexpr double most_travel_share = 3;
+constexpr double max_travel_share = 3;
 constexpr double spare_travel_m = 50;
 
 }  // namespace
@@ -111,7 +111,7 @@ bool PathFollower::walk(const Vec3& point, int& ticks) {
   for (; ticks > 0 && !is_there(); --ticks) {
     const Vec3 velocity = clamp_length(horizontal(point - state_.feet) * ticks_per_second, controller_.body().speed);
     const Vec3 before = state_.feet;
-    state_ = step_with_care(controller_, state_, velocity, false);
+    state_ = step_avoiding_drops(controller_, state_, velocity, false);
     if (log_ != nullptr) log_->legs.back().inputs.push_back({state_.feet == before ? Vec3{} : velocity});
   }
   if (const int node = map_.nav_grid().track(node_, state_.feet); node >= 0) node_ = node;
@@ -121,7 +121,7 @@ bool PathFollower::walk(const Vec3& point, int& ticks) {
 void PathFollower::check_headway(int ticks) {
   if ((ticks_since_mark_ += ticks) < ticks_per_check || link_progress_) return;
   const double free_run = controller_.body().speed * std::exchange(ticks_since_mark_, 0) * tick_s;
-  if (distance(std::exchange(mark_, state_.feet), state_.feet) >= least_headway_share * free_run) return;
+  if (distance(std::exchange(mark_, state_.feet), state_.feet) >= min_headway_share * free_run) return;
   hold_ups_ = distance(std::exchange(held_up_at_, state_.feet), state_.feet) < same_place_m ? hold_ups_ + 1 : 1;
   if (const int node = node_by(controller_, map_.nav_grid(), state_); node >= 0) node_ = node;
   find_path();
@@ -156,10 +156,10 @@ std::optional<Route> PathFollower::travel(const TacticalMap& map, const SpawnPos
   PathFollower follower(map, spawn_pose);
   follower.log_ = &route;
   follower.head_for(towards);
-  const double most_m = most_travel_share * towards.cost(spawn_pose.node) + spare_travel_m;
+  const double max_m = max_travel_share * towards.cost(spawn_pose.node) + spare_travel_m;
   const double look_m = map.nav_grid().body().speed * ticks_per_look * tick_s;
-  for (int look = 0; look * look_m < most_m && !follower.has_arrived(); ++look) {
-    if (follower.hold_ups_ > most_hold_ups_of_travel) break;
+  for (int look = 0; look * look_m < max_m && !follower.has_arrived(); ++look) {
+    if (follower.hold_ups_ > max_hold_ups_of_travel) break;
     follower.advance(ticks_per_look);
   }
   if (!follower.has_arrived() || !towards.reaches(follower.node_)) return std::nullopt;

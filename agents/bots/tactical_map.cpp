@@ -16,14 +16,14 @@ constexpr double eye_share = 0.92;
 constexpr double small_level_m2 = 30'000;
 constexpr double fine_pitch_m = 0.5;
 constexpr double coarse_pitch_m = 1;
-constexpr std::size_t most_nodes = 600'000;
+constexpr std::size_t max_nodes = 600'000;
 // Keeps bots from leaping where a walk is as short.
 constexpr double link_cost_m = 0.5;
 constexpr double shelter_cell_m = 4;
 constexpr int nodes_per_task = 4096;
 // Ground counts as behind an obstacle if it is from the one to the other past its face.
-constexpr double least_behind_m = 1.2;
-constexpr int most_behind_m = 50;
+constexpr double min_behind_m = 1.2;
+constexpr int max_behind_m = 50;
 constexpr double highest_behind_gradient = 0.5;
 
 double pitch_for(const World& world, const WorldState& doors, const Body& body) {
@@ -134,7 +134,7 @@ NavGrid TacticalMap::nav_grid_of(const Level& level, const CharacterController& 
     return seeds;
   };
   const RoomGraph no_rooms;
-  const NavGrid::Scope scope{pitch_for(controller.world(), controller.world_state(), controller.body()), most_nodes,
+  const NavGrid::Scope scope{pitch_for(controller.world(), controller.world_state(), controller.body()), max_nodes,
                              beyond_borders};
   return {controller.world(), controller.world_state(), controller.body(), RoomIndex(no_rooms), {starts}, scope};
 }
@@ -143,7 +143,7 @@ std::vector<int> TacticalMap::touching(const NavGrid& nav_grid, const Marker& ma
   const Body& body = nav_grid.body();
   std::vector<int> found;
   for (const Vec3& point : Target::of(marker).points) {
-    for (const int node : nav_grid.nodes_round(point, body.radius + body.reach + nav_grid.pitch())) {
+    for (const int node : nav_grid.nodes_around(point, body.radius + body.reach + nav_grid.pitch())) {
       const Vec3& feet = nav_grid[node].feet;
       const double above = point.y - feet.y;
       if (above < -body.reach || above > body.height + body.jump_height + body.reach) continue;
@@ -224,11 +224,11 @@ void TacticalMap::find_cover(int threads) {
   }
   const auto has_ground_behind = [&](const RayHit& hit, const Vec3& direction) {
     const Vec3 face = normalized(horizontal(hit.normal));
-    const Vec3 behind = hit.point + face * (dot(face, direction) > 0 ? least_behind_m : -least_behind_m);
-    for (int metres = 0; metres <= most_behind_m; ++metres) {
+    const Vec3 behind = hit.point + face * (dot(face, direction) > 0 ? min_behind_m : -min_behind_m);
+    for (int metres = 0; metres <= max_behind_m; ++metres) {
       // Whoever stands on top of a wall shoots over it.
       const auto ground = lowest.find(square_of(behind + direction * metres));
-      if (ground != lowest.end() && ground->second < hit.point.y + highest_behind_gradient * (metres + least_behind_m))
+      if (ground != lowest.end() && ground->second < hit.point.y + highest_behind_gradient * (metres + min_behind_m))
         return true;
     }
     return false;
@@ -236,7 +236,7 @@ void TacticalMap::find_cover(int threads) {
   cover_.resize(size());
   parallel_for((size() + nodes_per_task - 1) / nodes_per_task, threads, [&](int task) {
     for (int node = task * nodes_per_task; node < std::min(size(), (task + 1) * nodes_per_task); ++node)
-      cover_[node] = cover_round(lines_, feet_[node] + up(eyes_.crouching), has_ground_behind);
+      cover_[node] = cover_around(lines_, feet_[node] + up(eyes_.crouching), has_ground_behind);
   });
   for (int node = 0; node < size(); ++node) {
     if (cover_[node] != 0) shelters_.add(feet_[node], node);

@@ -7,11 +7,11 @@ namespace levelproof {
 namespace {
 
 constexpr double usual_leg_s = 1;
-constexpr int least_leg_ticks = 6;
+constexpr int min_leg_ticks = 6;
 constexpr int longest_fall_ticks = 600;
 constexpr std::array turns_deg{0.0, 25.0, -25.0, 50.0, -50.0, 80.0, -80.0, 110.0, -110.0, 145.0, -145.0, 180.0};
 // A share of a leg's length. Less means sliding along a wall, or slipping on a slope.
-constexpr double least_headway = 0.6;
+constexpr double min_headway = 0.6;
 constexpr std::size_t legs_remembered = 1000;
 constexpr int places_tried = 200;
 
@@ -38,7 +38,7 @@ std::optional<BodyState> standing_near(CharacterController& controller, const Ve
 }
 
 Traveller::Traveller(const Body& body, double longest_leg)
-    : leg_ticks_(std::max(least_leg_ticks,
+    : leg_ticks_(std::max(min_leg_ticks,
                           static_cast<int>(std::min(usual_leg_s, longest_leg / body.speed) * ticks_per_second))),
       leg_length_(leg_ticks_ * tick_s * body.speed) {}
 
@@ -58,9 +58,9 @@ std::vector<BodyState> Traveller::try_leg(CharacterController& controller, BodyS
 Traveller::Leg Traveller::next_leg(CharacterController& controller, const BodyState& from, double bearing,
                                    const Box& area) {
   Leg best;
-  double least_cost = infinity;
+  double min_cost = infinity;
   double best_turn = 0;
-  for (std::size_t attempt = 0; attempt < 2 * turns_deg.size() && least_cost > 0; ++attempt) {
+  for (std::size_t attempt = 0; attempt < 2 * turns_deg.size() && min_cost > 0; ++attempt) {
     const bool jumps = attempt >= turns_deg.size();
     const double turn = side_ * turns_deg.at(attempt % turns_deg.size());
     std::vector<BodyState> states = try_leg(controller, from, bearing + radians(turn), jumps);
@@ -70,10 +70,9 @@ Traveller::Leg Traveller::next_leg(CharacterController& controller, const BodySt
     const double progress = horizontal_distance(end.feet, from.feet) / (leg_length_ * pace);
     if (!is_supported(end) || !area.contains(end.feet) || progress == 0) continue;
     const auto visited = visits_.find(square_of(end.feet));
-    const double cost =
-        (visited == visits_.end() ? 0 : visited->second) + (progress < least_headway ? 2 - progress : 0);
-    if (cost >= least_cost) continue;
-    least_cost = cost;
+    const double cost = (visited == visits_.end() ? 0 : visited->second) + (progress < min_headway ? 2 - progress : 0);
+    if (cost >= min_cost) continue;
+    min_cost = cost;
     best_turn = turn;
     best.states = std::move(states);
   }
@@ -83,7 +82,7 @@ Traveller::Leg Traveller::next_leg(CharacterController& controller, const BodySt
 }
 
 Traveller::Square Traveller::square_of(const Vec3& point) const {
-  const double size = least_headway * leg_length_;
+  const double size = min_headway * leg_length_;
   return {std::llround(point.x / size), std::llround(point.z / size)};
 }
 

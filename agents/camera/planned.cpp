@@ -22,9 +22,9 @@ constexpr double arrival_time_s = 0.14;
 constexpr double airborne_arrival_time_s = 0.4;
 constexpr double spring_rate = 5;  // radians/s, in flight
 constexpr double lag_look_ahead_s = 0.2;
-constexpr double most_acceleration = 90;  // m/s^2
+constexpr double max_acceleration = 90;  // m/s^2
 constexpr double corner_m = 0.3;
-constexpr int most_hidden_ticks = 60;
+constexpr int max_hidden_ticks = 60;
 
 Vec3 position_of(const Station& station, const BodyState& player) {
   return player.feet + heading_of(station.bearing) * station.distance + up(station.altitude);
@@ -117,7 +117,7 @@ void CameraRig::travel(CameraState& state, const BodyState& player) {
     wanted = normalized(state.path.front() - state.position) *
              (length(followed_velocity(player)) + left / arrival_time_s / 2);
   }
-  state.velocity += clamp_length(clamp_length(wanted, camera_.max_speed) - state.velocity, most_acceleration * tick_s);
+  state.velocity += clamp_length(clamp_length(wanted, camera_.max_speed) - state.velocity, max_acceleration * tick_s);
   const Vec3 position = probe_.slide(state.position, state.velocity * tick_s);
   state.velocity = (position - state.position) * ticks_per_second;
   state.position = position;
@@ -125,7 +125,7 @@ void CameraRig::travel(CameraState& state, const BodyState& player) {
 
 void CameraRig::step_planned(CameraState& state, const BodyState& player) {
   const double apart = horizontal_distance(state.position, player.feet);
-  const bool is_lost = state.hidden_ticks >= most_hidden_ticks;
+  const bool is_lost = state.hidden_ticks >= max_hidden_ticks;
   const bool is_out_of_range =
       apart > camera_.max_distance || (apart < camera_.min_distance) != (state.station.distance < camera_.min_distance);
   const Vec3 before = state.position;

@@ -5,7 +5,7 @@ namespace levelproof {
 namespace {
 
 constexpr double turning_time_s = 0.4;
-constexpr double least_turning_speed = 0.5;  // m/s
+constexpr double min_turning_speed = 0.5;  // m/s
 constexpr double arm_return_time_s = 0.3;
 constexpr double range_margin_share = 0.15;
 // The head stays within this share of the way from the middle of the picture to its edge.
@@ -40,7 +40,7 @@ CameraState CameraRig::start(const BodyState& player, double heading) {
 
 CameraState CameraRig::step(CameraState state, const BodyState& player) {
   constexpr std::array rigs{&CameraRig::step_planned, &CameraRig::step_spring_arm, &CameraRig::step_first_person};
-  if (length(horizontal(player.velocity)) > least_turning_speed)
+  if (length(horizontal(player.velocity)) > min_turning_speed)
     state.heading +=
         std::remainder(bearing_of(player.velocity) - state.heading, 2 * std::numbers::pi) * tick_s / turning_time_s;
   (this->*rigs[static_cast<std::size_t>(camera_.rig)])(state, player);
@@ -102,7 +102,7 @@ bool CameraRig::has_room(const BodyState& player) {
   return false;
 }
 
-double CameraRig::most_room(const BodyState& player) {
+double CameraRig::max_room(const BodyState& player) {
   double fits = 0;
   double fails = camera_.max_distance;
   for (int i = 0; i < room_bisections; ++i)

@@ -49,7 +49,7 @@ class CameraRig {
   // Whether there is a position in range, at any bearing, where the camera fits and has a clear line to the head.
   [[nodiscard]] bool has_room(const BodyState& player);
   // The horizontal distance of the farthest such position, in range or not.
-  [[nodiscard]] double most_room(const BodyState& player);
+  [[nodiscard]] double max_room(const BodyState& player);
   [[nodiscard]] SphereProbe& probe() { return probe_; }
 
  private:

@@ -5,18 +5,18 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_slides = 4;
-constexpr int most_slides_down = 12;
+constexpr int max_slides = 4;
+constexpr int max_slides_down = 12;
 // A surface this near is in contact. The body sinks no deeper into a ceiling, which the space grid's slack covers.
 constexpr double touching_m = 8 * contact_tolerance_m;
-constexpr double least_motion_m = 1e-7;
+constexpr double min_motion_m = 1e-7;
 constexpr double tie_m = 1e-9;
 // While the body rises, a surface that faces down by more than this is a ceiling. A steeper one pushes it aside.
 constexpr double ceiling_normal_y = -0.5;
 constexpr double fallen_out_depth_m = 1;
 constexpr int probes_per_stride = 8;
 constexpr double sunken_spawn_m = 0.05;
-constexpr int most_settling_ticks = 1200;
+constexpr int max_settling_ticks = 1200;
 
 // What is left of a velocity that meets a surface. If that leads back into the last one, it follows their crease.
 Vec3 along_surfaces(const Vec3& velocity, const Vec3& normal, const Vec3& last_normal) {
@@ -64,7 +64,7 @@ MovementMode CharacterController::mode_for(const BodyState& state, const Input& 
 double CharacterController::top_speed(const BodyState& state) const {
   const double speed_squared = length_squared(horizontal(state.velocity));
   const bool is_thrown =
-      state.mode == MovementMode::Falling && body_.rides && speed_squared > square(body_.speed + least_motion_m);
+      state.mode == MovementMode::Falling && body_.rides && speed_squared > square(body_.speed + min_motion_m);
   return is_thrown ? std::sqrt(speed_squared) : body_.speed;
 }
 
@@ -76,7 +76,7 @@ void CharacterController::walk(BodyState& state, const Input& input) {
     return fall(state, input);
   }
   const Vec3 motion = input.velocity * tick_s;
-  if (length_squared(motion) < square(least_motion_m)) return;
+  if (length_squared(motion) < square(min_motion_m)) return;
 
   const std::optional<SweepHit> hit = first_hit(state.feet, motion);
   if (!hit) {
@@ -93,7 +93,7 @@ void CharacterController::walk(BodyState& state, const Input& input) {
 }
 
 void CharacterController::scramble(BodyState& state, const Input& input) {
-  if (length(input.velocity) * tick_s < least_motion_m) state.mode = MovementMode::Falling;
+  if (length(input.velocity) * tick_s < min_motion_m) state.mode = MovementMode::Falling;
   walk(state, {input.velocity, false});
 }
 
@@ -178,7 +178,7 @@ bool CharacterController::has_footing_ahead(const BodyState& from, const Vec3& f
 // Moves sideways. Whatever is in the way acts as an upright wall, so a slope never throws the body upwards.
 void CharacterController::slide(BodyState& state, Vec3 motion) {
   const Vec3 wished = motion;
-  for (int i = 0; i < most_slides && length_squared(motion) >= square(least_motion_m); ++i) {
+  for (int i = 0; i < max_slides && length_squared(motion) >= square(min_motion_m); ++i) {
     const std::optional<SweepHit> hit = first_hit(state.feet, motion);
     state.feet += motion * (hit ? hit->share : 1);
     if (!hit) return;
@@ -225,7 +225,7 @@ void CharacterController::rise_or_sink(BodyState& state, double rise) {
     }
     const Vec3& normal = hit->contact.normal;
     rise *= 1 - hit->share;
-    bool stopped = i >= most_slides || (rise < 0 ? footing_.is_firm(normal.y) : normal.y < ceiling_normal_y);
+    bool stopped = i >= max_slides || (rise < 0 ? footing_.is_firm(normal.y) : normal.y < ceiling_normal_y);
     if (!stopped) {
       push = push_off(normal, rise);
       if (last && dot(push + up(rise), last->contact.normal) < 0)
@@ -233,7 +233,7 @@ void CharacterController::rise_or_sink(BodyState& state, double rise) {
       // Between two faces it is wedged, unless their crease is itself too steep to stand on.
       stopped = length(push) * steepest_gradient_ > std::abs(rise) * (1 + 1e-9);
     }
-    if (stopped && rise < 0 && !footing_.is_firm(normal.y) && i < most_slides_down) {
+    if (stopped && rise < 0 && !footing_.is_firm(normal.y) && i < max_slides_down) {
       const std::optional<Vec3> way = push_past_all(state.feet, rise);
       stopped = !way;
       push = way.value_or(push);
@@ -307,7 +307,7 @@ void CharacterController::fly(BodyState& state, const Input& input) {
 void CharacterController::glide(BodyState& state) {
   double time = tick_s;
   Vec3 last_normal;
-  for (int i = 0; i < most_slides && length(state.velocity) * time >= least_motion_m; ++i) {
+  for (int i = 0; i < max_slides && length(state.velocity) * time >= min_motion_m; ++i) {
     const std::optional<SweepHit> hit = first_hit(state.feet, state.velocity * time);
     state.feet += state.velocity * (time * (hit ? hit->share : 1));
     if (!hit) break;
@@ -431,7 +431,7 @@ std::optional<BodyState> CharacterController::settle(const Vec3& point, double l
   if (world_.inside_solid(middle, world_state())) return std::nullopt;
   if (world_.inside_kill_volume(middle)) state.fate = Fate::Killed;
   const auto is_under_way = [&] { return state.is_alive() && !state.is_standing() && state.feet.y >= lowest; };
-  for (int tick = 0; tick < most_settling_ticks && is_under_way(); ++tick) state = step(state, coasting(state));
+  for (int tick = 0; tick < max_settling_ticks && is_under_way(); ++tick) state = step(state, coasting(state));
   return state;
 }
 

@@ -9,8 +9,8 @@ namespace {
 constexpr double arrival_m = 1e-6;
 constexpr double same_height_m = 0.02;
 // A tick that gains less than this share of a free one is idle, and this many in a row end the walk.
-constexpr double least_gain_share = 0.02;
-constexpr int most_idle_ticks = 2;
+constexpr double min_gain_share = 0.02;
+constexpr int max_idle_ticks = 2;
 constexpr double straight_gain_share = 0.98;
 // Brakes a little early, because the speed changes in whole ticks.
 constexpr double braking_share = 0.8;
@@ -54,9 +54,9 @@ bool InputDriver::walk_towards(const Vec3& point, Course course) {
   double remaining = horizontal_distance(state_.feet, point);
   const double pace = body().speed * tick_s;
   const double deepest_fall = std::max(body().step, body().radius) + height_tolerance_m;
-  const auto most_ticks = static_cast<long>(3 * remaining / pace + ticks_per_second);
+  const auto max_ticks = static_cast<long>(3 * remaining / pace + ticks_per_second);
   int idle_ticks = 0;
-  for (long tick = 0; tick < most_ticks && !touched_; ++tick) {
+  for (long tick = 0; tick < max_ticks && !touched_; ++tick) {
     if (state_.is_standing() && remaining < arrival_m) return true;
     const bool was_standing = state_.is_standing();
     apply({velocity_towards(point, state_.mode == MovementMode::Falling)});
@@ -67,8 +67,8 @@ bool InputDriver::walk_towards(const Vec3& point, Course course) {
     const double gain_share = (before - remaining) / std::min(pace, std::max(before, arrival_m));
     if (was_standing && course == Course::Straight && gain_share < straight_gain_share) break;
     if (state_.is_standing()) standing = checkpoint();
-    idle_ticks = was_standing && gain_share < least_gain_share ? idle_ticks + 1 : 0;
-    if (idle_ticks == most_idle_ticks) break;
+    idle_ticks = was_standing && gain_share < min_gain_share ? idle_ticks + 1 : 0;
+    if (idle_ticks == max_idle_ticks) break;
   }
   if (!touched_) rewind(standing);
   return touched_;

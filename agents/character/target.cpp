@@ -75,13 +75,13 @@ std::optional<Heights> heights_for_face(const Target& target, const Triangle& fa
   // A launcher's faces end the spans, so there it is enough to come up to them.
   const bool is_launcher = target.launcher >= 0;
   const double depth = is_launcher ? -height_tolerance_m : height_tolerance_m;
-  const Heights heights{std::max(span.low, face.bounds.min.y - (is_launcher ? least_height(body) : body.height)),
+  const Heights heights{std::max(span.low, face.bounds.min.y - (is_launcher ? min_height(body) : body.height)),
                         std::min(span.high, face.bounds.max.y - depth)};
   const double radius = body.radius + (is_launcher ? height_tolerance_m : 0);
   const bool is_near =
       is_box(body)
           ? blocked_heights(face, {radius + area.size / 2, body.height, true}, area.centre.x, area.centre.z).any()
-          : horizontal_distance(nearest_in_plan(face, area.centre), area.centre) < radius + area.half_diagonal();
+          : horizontal_distance(nearest_on_segment_xz(face, area.centre), area.centre) < radius + area.half_diagonal();
   return is_near && heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }
 

@@ -12,7 +12,7 @@ using std::numbers::pi;
 constexpr double speeding_time_s = 0.15;
 constexpr double climbing_time_s = 0.2;
 constexpr double climbing_share = 0.7;  // of its speed
-constexpr double least_speed_share = 0.03;
+constexpr double min_speed_share = 0.03;
 constexpr double flipping_speed_share = 0.4;
 constexpr double steepest_bank_rad = radians(60);
 constexpr double level_roll_rad = radians(25);
@@ -25,7 +25,7 @@ constexpr int ticks_per_probe = 3;
 constexpr double attack_range_m = 5;
 constexpr int passing_ticks = 40;
 constexpr double flock_range_in_radii = 6;
-constexpr int most_slides = 3;
+constexpr int max_slides = 3;
 constexpr Vec3 bat_margin_m{0.8, 0.3, 0.8};
 
 class Bat : public Creature {
@@ -144,7 +144,7 @@ class Bat : public Creature {
       // It must be at the height of an opening by the time that it gets there.
       speed = std::min(speed, command.line.leeway * climbing_share * top / (std::abs(rise) + 1e-9));
     }
-    const double least = std::min(least_speed_share * top, roams ? infinity : length(offset) * ticks_per_second);
+    const double least = std::min(min_speed_share * top, roams ? infinity : length(offset) * ticks_per_second);
     speed_ = moved_towards(speed_, std::max(speed, least), body().speed * tick_s / speeding_time_s);
     // It spreads the climb or descent to an opening over most of the distance there.
     const bool has_opening = !roams && std::isfinite(command.line.leeway);
@@ -167,7 +167,7 @@ class Bat : public Creature {
   void fly(const Vec3& velocity) {
     Vec3 motion = velocity * tick_s;
     const std::vector<const Triangle*>& triangles = near_.in(sphere().bounds_at(feet_).grown(length(motion)));
-    for (int i = 0; i < most_slides && length(motion) > contact_tolerance_m; ++i) {
+    for (int i = 0; i < max_slides && length(motion) > contact_tolerance_m; ++i) {
       ++log().sweeps;
       const std::optional<SweepHit> first = sweep_all(triangles, sphere(), feet_, motion);
       feet_ += motion * (first ? first->share : 1);

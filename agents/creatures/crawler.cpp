@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_pushes = 4;
+constexpr int max_pushes = 4;
 constexpr double skin_m = 1e-4;
 // It feels the ground this far beyond its ends, so it has begun to rear up when it gets to a step.
 constexpr double feeler_m = 0.04;
@@ -132,14 +132,14 @@ void Crawler::look_under(const CrawlerState& state, double highest) {
 
 // A plank over the ground along this line rests on the edge of its upper hull that lies under its middle.
 double Crawler::slope_along(const CrawlerState& state, const Vec3& direction, double half) const {
-  constexpr std::size_t most_points = 32;
-  std::array<std::pair<double, double>, most_points> points;
+  constexpr std::size_t max_points = 32;
+  std::array<std::pair<double, double>, max_points> points;
   std::size_t count = 0;
   const double lowest = under_.ground - body_.step - 2 * half * steepest_gradient_;
   for (const Triangle* triangle : under_.supports) {
     if (!footing_.is_walkable(*triangle)) continue;
     const auto ends = section_of(seen_from(*triangle, state.feet, direction), half + feeler_m);
-    for (std::size_t i = 0; ends && i < ends->size() && count < most_points; ++i) {
+    for (std::size_t i = 0; ends && i < ends->size() && count < max_points; ++i) {
       if ((*ends)[i].y >= lowest) points[count++] = {(*ends)[i].x, (*ends)[i].y};
     }
   }
@@ -157,11 +157,11 @@ double Crawler::slope_along(const CrawlerState& state, const Vec3& direction, do
 }
 
 Vec3 Crawler::resting_gradient(const CrawlerState& state) const {
-  constexpr double least_gradient = 1e-4;
+  constexpr double min_gradient = 1e-4;
   const Vec3 ahead = heading_of(state.heading);
   const Vec3 gradient = ahead * slope_along(state, ahead, length_of(body_) / 2) +
                         left_of(ahead) * slope_along(state, left_of(ahead), body_.radius);
-  return length(gradient) < least_gradient ? Vec3{} : clamp_length(gradient, steepest_gradient_);
+  return length(gradient) < min_gradient ? Vec3{} : clamp_length(gradient, steepest_gradient_);
 }
 
 double Crawler::resting_height(const CrawlerState& state) const {
@@ -225,7 +225,7 @@ std::optional<CrawlerState> Crawler::raised(CrawlerState state, const Vec3& grad
 std::optional<CrawlerState> Crawler::moved(const CrawlerState& from, CrawlerState to, bool leans) {
   const double stride = body_.speed * tick_s;
   const double highest = from.ground + (from.fall_speed > 0 ? 0 : body_.step) + height_tolerance_m;
-  for (int push = 0; push < most_pushes; ++push) {
+  for (int push = 0; push < max_pushes; ++push) {
     to.feet.y = from.feet.y;
     to.ground = from.ground;
     look_under(to, highest);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr double line_pitch_m = 0.04;
 constexpr double first_look_m = 1.5;
-constexpr double least_patience_s = 4;
+constexpr double min_patience_s = 4;
 
 struct PursuitStyle {
   double look_ahead;  // in radii
@@ -18,7 +18,7 @@ constexpr std::array pursuit_styles{PursuitStyle{2, 1},      PursuitStyle{1, 0.5
 
 // The ticks that it may spend without progress, as when it turns around.
 int patience_of(const Body& body) {
-  return static_cast<int>((least_patience_s + 360 / body.turn_rate + 2 * length_of(body) / body.speed) *
+  return static_cast<int>((min_patience_s + 360 / body.turn_rate + 2 * length_of(body) / body.speed) *
                           ticks_per_second);
 }
 
@@ -32,7 +32,7 @@ int node_by(const SquadContext& context, int part, const Target& target) {
   const Body& body = context.environment.body;
   const Vec3 point = target.points.front();
   std::pair<double, int> best{infinity, -1};
-  for (const int node : nav_grid.nodes_round(point, outer_radius_of(body) + body.reach + nav_grid.pitch())) {
+  for (const int node : nav_grid.nodes_around(point, outer_radius_of(body) + body.reach + nav_grid.pitch())) {
     const Heights heights =
         body.moves == Locomotion::Fly ? nav_grid[node].free : Heights{nav_grid[node].feet.y, nav_grid[node].feet.y};
     const double half = height_of(body) / 2;

@@ -31,7 +31,7 @@ class Mummy : public Creature {
     speed_ = std::min(speed, speed_ + body().speed * tick_s / starting_time_s);
     const Vec3 motion =
         clear_of_peers(command, state_.feet, heading_of(heading_) * (speed_ * tick_s), 2 * body().radius);
-    state_ = step_with_care(controller_, state_, motion * ticks_per_second, command.may_drop);
+    state_ = step_avoiding_drops(controller_, state_, motion * ticks_per_second, command.may_drop);
     ++log().sweeps;
   }
 

@@ -14,7 +14,7 @@ constexpr double stale_share = 0.4;
 constexpr std::array look_aheads{11, 7, 4, 2};
 constexpr int clearance_look_ahead = 3;
 constexpr int ticks_per_check = 40;
-constexpr double least_headway_share = 0.06;
+constexpr double min_headway_share = 0.06;
 constexpr int careful_ticks = 80;
 constexpr double at_node_m = 0.15;
 constexpr double on_edge_m = 0.12;
@@ -27,7 +27,7 @@ int start_of_edge(const NavGrid& nav_grid, FlowField& field, int nearest, const 
     if (field.cost_from(edge.to) >= field.cost_from(nearest) || field.after(edge.to) < 0) continue;
     const int next = field.after(edge.to);
     if (feet.y < edge.low || feet.y > edge.high ||
-        distance_in_plan(nav_grid[edge.to].feet, nav_grid[next].feet, feet) > on_edge_m)
+        segment_distance_xz(nav_grid[edge.to].feet, nav_grid[next].feet, feet) > on_edge_m)
       continue;
     const bool is_at_end =
         horizontal_distance(nav_grid[next].feet, feet) < horizontal_distance(nav_grid[edge.to].feet, feet);
@@ -119,7 +119,7 @@ void Pathfinder::aim_along(SteeringCommand& command, const Vec3& feet, const Flo
   // A crawler that is held up shuffles on by itself, and going back would undo that.
   const bool goes_back = nav_grid_.body().moves != Locomotion::Crawl &&
                          progress.careful_ticks > careful_ticks * 3 / 4 &&
-                         distance_in_plan(own, nav_grid_[edge.to].feet, feet) > on_edge_m;
+                         segment_distance_xz(own, nav_grid_[edge.to].feet, feet) > on_edge_m;
   const Vec3& next = nav_grid_[edge.to].feet;
   command.line = {{edge.low, edge.high}};
   command.clearance = std::min(command.clearance, at_node_m);
@@ -133,7 +133,7 @@ SteeringCommand Pathfinder::command_for(PathProgress& progress, const Vec3& feet
   progress.careful_ticks = std::max(0, progress.careful_ticks - ticks_per_command);
   if ((progress.ticks += ticks_per_command) >= ticks_per_check) {
     const double free_run = nav_grid_.body().speed * pace * std::exchange(progress.ticks, 0) * tick_s;
-    const bool is_held_up = distance(std::exchange(progress.mark, feet), feet) < least_headway_share * free_run;
+    const bool is_held_up = distance(std::exchange(progress.mark, feet), feet) < min_headway_share * free_run;
     if (is_held_up && progress.careful_ticks == 0) progress.careful_ticks = careful_ticks;
   }
 

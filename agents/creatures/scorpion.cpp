@@ -9,8 +9,8 @@ namespace {
 constexpr double quarter_turn = std::numbers::pi / 2;
 constexpr double shuffling_speed_share = 0.5;
 constexpr int shuffling_ticks = 24;
-constexpr int most_idle_ticks = 3;
-constexpr double least_gain_share = 0.2;
+constexpr int max_idle_ticks = 3;
+constexpr double min_gain_share = 0.2;
 constexpr double peer_range_in_widths = 2;
 constexpr double climbing_gradient = 0.15;
 constexpr int spawn_bearings = 24;
@@ -45,7 +45,7 @@ class Scorpion : public Creature {
   }
 
  private:
-  [[nodiscard]] double most_turn() const { return radians(body().turn_rate) * tick_s; }
+  [[nodiscard]] double max_turn() const { return radians(body().turn_rate) * tick_s; }
   [[nodiscard]] Vec3 offset_to_aim(const SteeringCommand& command) const {
     return horizontal(command.aim.value_or(feet()) - feet());
   }
@@ -71,7 +71,7 @@ class Scorpion : public Creature {
     gives_way_ = gives_way;
     const Vec3 aside = left_of(normalized(offset)) * dot(push, left_of(normalized(offset)));
     const double error = turn_between(state_.heading, bearing_of(normalized(offset) + (gives_way ? aside : Vec3{})));
-    const double turn = length(offset) > 0 ? moved_towards(0, error, most_turn()) : 0;
+    const double turn = length(offset) > 0 ? moved_towards(0, error, max_turn()) : 0;
     const double speed = command.is_in_reach || std::abs(error) > quarter_turn
                              ? 0
                              : std::min(body().speed * command.pace, turning_speed(body(), command, feet(), error));
@@ -79,10 +79,10 @@ class Scorpion : public Creature {
     const CrawlerState before = state_;
     const bool has_moved = move(motion, turn, command) || move({}, turn, command);
     const double gain = dot(feet() - before.feet, normalized(motion)) + std::max(0.0, feet().y - before.feet.y);
-    const bool is_idle = !command.is_in_reach && (!has_moved || gain < least_gain_share * length(motion));
+    const bool is_idle = !command.is_in_reach && (!has_moved || gain < min_gain_share * length(motion));
     idle_ticks_ = is_idle ? idle_ticks_ + 1 : 0;
     if (!is_idle && speed > 0) log().reversal = {};
-    if (idle_ticks_ < most_idle_ticks) return;
+    if (idle_ticks_ < max_idle_ticks) return;
     shuffling_ = shuffling_ticks;
     log().count(Manoeuvre::Shuffle);
   }
@@ -98,7 +98,7 @@ class Scorpion : public Creature {
     const double along = wall + quarter_turn * std::round(turn_between(wall, bearing_of(motion)) / quarter_turn);
     const double error =
         std::remainder(along - state_.heading, length_of(body()) > 2 * body().radius ? 2 * quarter_turn : quarter_turn);
-    const double turn = moved_towards(0, error, most_turn());
+    const double turn = moved_towards(0, error, max_turn());
     if (!move(motion, turn, command) && !move({}, turn, command) && !move(motion, 0, command))
       move(motion / 4, turn / 4, command);
     const double backwards = -dot(feet() - before, heading_of(state_.heading));

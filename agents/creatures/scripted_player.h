@@ -33,7 +33,7 @@ class ScriptedPlayer {
           pathfinder_.command_for(progress_, state_.feet, pace, std::array{progress_.node}).aim.value_or(state_.feet);
     const Vec3 velocity =
         clamp_length(horizontal(aim_ - state_.feet) * ticks_per_second, controller_.body().speed * pace);
-    return state_ = step_with_care(controller_, state_, has_arrived() ? Vec3{} : velocity, false);
+    return state_ = step_avoiding_drops(controller_, state_, has_arrived() ? Vec3{} : velocity, false);
   }
 
   [[nodiscard]] bool has_arrived() const { return distance(state_.feet, pathfinder_.destination()) < arrival_m; }

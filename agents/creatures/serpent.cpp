@@ -13,14 +13,14 @@ constexpr double widest_wave_rad = radians(35);
 constexpr double turn_end_rad = radians(30);
 constexpr double backing_speed_share = 0.5;
 // Against a wall, its head still bends as if it went on by this share.
-constexpr double least_bending_share = 0.3;
-constexpr double least_slither_share = 0.5;
+constexpr double min_bending_share = 0.3;
+constexpr double min_slither_share = 0.5;
 constexpr int ticks_per_look = 4;
 constexpr int forging_ticks = 45;
 constexpr double give_way_range_in_radii = 5;
 // A vertebra may cut the corner between two track points by this much.
 constexpr double deepest_cut_m = 0.004;
-constexpr double least_point_spacing_m = 1e-3;
+constexpr double min_point_spacing_m = 1e-3;
 constexpr double kept_track_m = 40;
 constexpr double laying_stride_m = 0.08;
 constexpr int laying_bearings = 16;
@@ -41,9 +41,9 @@ using Track = std::deque<TrackPoint>;
 bool extend_tail(CharacterController& controller, Track& track, double stride, double bend) {
   const TrackPoint tail = track.front();
   const double heading = tail.heading + bend * stride / controller.body().radius;
-  const BodyState next = step_with_care(controller, tail.state, heading_of(heading) * (-stride / tick_s), false);
+  const BodyState next = step_avoiding_drops(controller, tail.state, heading_of(heading) * (-stride / tick_s), false);
   const double gain = horizontal_distance(next.feet, tail.state.feet);
-  if (gain < least_slither_share * stride || !next.is_alive()) return false;
+  if (gain < min_slither_share * stride || !next.is_alive()) return false;
   track.push_front({next, tail.along - distance(next.feet, tail.state.feet), bearing_of(tail.state.feet - next.feet)});
   return true;
 }
@@ -90,12 +90,12 @@ class Serpent : public Creature {
     const double error = turn_between(head_.heading, bearing_of(*command.aim - feet()));
     forging_ = std::max(0, forging_ - 1);
     if (std::abs(error) < turn_end_rad) side_ = 0;
-    const bool must_turn_round = side_ == 0 && std::abs(error) > reversing_angle_rad && head_.state.is_standing();
-    if (must_turn_round && waited_++ % ticks_per_look == 0) {
+    const bool must_turn_around = side_ == 0 && std::abs(error) > reversing_angle_rad && head_.state.is_standing();
+    if (must_turn_around && waited_++ % ticks_per_look == 0) {
       side_ = side_to_turn(command, feet(), head_.heading, error);
       if (side_ != 0) log().count(Manoeuvre::UTurn);
     }
-    if (!must_turn_round || side_ != 0) {
+    if (!must_turn_around || side_ != 0) {
       waited_ = 0;
       log().reversal = {};
       return slither(command, error);
@@ -148,15 +148,15 @@ class Serpent : public Creature {
     const double wanted = side_ != 0 ? side_ * pi : error + wave(command) + aside * std::min(1.0, command.clearance);
     head_.heading += moved_towards(0, wanted, most);
     const BodyState next =
-        step_with_care(controller_, head_.state, heading_of(head_.heading) * speed, command.may_drop);
-    gain_share_ = std::max(least_bending_share, horizontal_distance(next.feet, feet()) / (speed * tick_s));
+        step_avoiding_drops(controller_, head_.state, heading_of(head_.heading) * speed, command.may_drop);
+    gain_share_ = std::max(min_bending_share, horizontal_distance(next.feet, feet()) / (speed * tick_s));
     advance(next);
   }
 
   void advance(const BodyState& next) {
     head_.state = next;
     head_.along = track_.back().along + distance(track_.back().state.feet, next.feet);
-    if (head_.along - track_.back().along >= least_point_spacing_m) track_.push_back(head_);
+    if (head_.along - track_.back().along >= min_point_spacing_m) track_.push_back(head_);
     while (track_.front().along < head_.along - span_ - kept_track_m) track_.pop_front();
   }
 

@@ -72,7 +72,7 @@ void Squad::flank(const Member& member, SteeringCommand& command) const {
   const auto is_free = [&](const Vec3& outwards) {
     return std::ranges::none_of(members_, [&](const Member& other) {
       return &other != &member && other.is_in_play && other.command.is_in_reach &&
-             distance_in_plan(prey + outwards * spacing, prey + outwards * apart, other.creature->feet()) < spacing;
+             segment_distance_xz(prey + outwards * spacing, prey + outwards * apart, other.creature->feet()) < spacing;
     });
   };
   const double bearing = bearing_of(feet - prey);

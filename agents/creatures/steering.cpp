@@ -3,9 +3,9 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_swing_m = 0.02;
+constexpr double min_swing_m = 0.02;
 constexpr double passing_share = 0.6;
-constexpr int most_stepping_down_ticks = 90;
+constexpr int max_stepping_down_ticks = 90;
 
 }  // namespace
 
@@ -36,7 +36,7 @@ Vec3 clear_of_peers(const SteeringCommand& command, const Vec3& feet, Vec3 motio
 double turning_speed(const Body& body, const SteeringCommand& command, const Vec3& feet, double error) {
   const double angle = std::min(std::abs(error), std::numbers::pi / 2);
   const double through_aim = horizontal_distance(feet, command.aim.value_or(feet)) / (2 * std::sin(angle) + 1e-9);
-  const double within_room = std::max(command.clearance, least_swing_m) / (1 - std::cos(angle) + 1e-9);
+  const double within_room = std::max(command.clearance, min_swing_m) / (1 - std::cos(angle) + 1e-9);
   return std::min(through_aim, within_room) * radians(body.turn_rate);
 }
 
@@ -48,14 +48,15 @@ int side_to_turn(const SteeringCommand& command, const Vec3& feet, double headin
   return command.nav_grid->has_room_to_turn(command.node, feet, heading, long_way) ? -near_side : 0;
 }
 
-BodyState step_with_care(CharacterController& controller, const BodyState& state, const Vec3& velocity, bool may_drop) {
+BodyState step_avoiding_drops(CharacterController& controller, const BodyState& state, const Vec3& velocity,
+                              bool may_drop) {
   const BodyState next = controller.step(state, {velocity});
   if (may_drop || state.mode == MovementMode::Falling || (next.mode != MovementMode::Falling && next.is_alive()))
     return next;
   // The round base rolls off a step before it lands on the next.
   const double lowest = state.ground - std::max(controller.body().step, controller.body().radius) - height_tolerance_m;
   BodyState ahead = next;
-  for (int tick = 0; tick < most_stepping_down_ticks && ahead.is_alive() && ahead.feet.y >= lowest; ++tick) {
+  for (int tick = 0; tick < max_stepping_down_ticks && ahead.is_alive() && ahead.feet.y >= lowest; ++tick) {
     if (ahead.is_standing()) return next;
     ahead = controller.step(ahead, {velocity});
   }

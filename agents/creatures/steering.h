@@ -27,7 +27,7 @@ inline double moved_towards(double value, double wanted, double most) {
 [[nodiscard]] int side_to_turn(const SteeringCommand& command, const Vec3& feet, double heading, double error);
 
 // Steps the controller one tick, but stops it at the edge of a drop unless `may_drop` is set.
-[[nodiscard]] BodyState step_with_care(CharacterController& controller, const BodyState& state, const Vec3& velocity,
-                                       bool may_drop);
+[[nodiscard]] BodyState step_avoiding_drops(CharacterController& controller, const BodyState& state,
+                                            const Vec3& velocity, bool may_drop);
 
 }  // namespace levelproof

@@ -8,9 +8,9 @@ constexpr double still_m_s = 1e-9;
 // Some acceleration is kept in hand for steering.
 constexpr double braking_share = 0.9;
 // The body is stuck after this many ticks that bring it no nearer than it has been.
-constexpr int most_idle_ticks = 12;
-constexpr double least_gain_share = 0.02;
-constexpr int most_falling_ticks = 3600;
+constexpr int max_idle_ticks = 12;
+constexpr double min_gain_share = 0.02;
+constexpr int max_falling_ticks = 3600;
 
 // The speed from which the body stops in exactly this distance, as it slows in whole ticks.
 double stopping_speed(const Body& body, double way) {
@@ -48,13 +48,13 @@ void hover(InputDriver& driver) {
 
 bool fly_to(InputDriver& driver, const Vec3& feet) {
   const Body& body = driver.body();
-  const double least_gain = least_gain_share * std::min(body.speed, flight_acceleration(body) * tick_s) * tick_s;
+  const double min_gain = min_gain_share * std::min(body.speed, flight_acceleration(body) * tick_s) * tick_s;
   double nearest = infinity;
-  for (int idle_ticks = 0; idle_ticks < most_idle_ticks && !driver.has_ended();) {
+  for (int idle_ticks = 0; idle_ticks < max_idle_ticks && !driver.has_ended();) {
     const Vec3 way = feet - driver.state().feet;
     const double left = length(way);
     if (left < arrival_m) break;
-    idle_ticks = left < nearest - least_gain ? 0 : idle_ticks + 1;
+    idle_ticks = left < nearest - min_gain ? 0 : idle_ticks + 1;
     nearest = std::min(nearest, left);
     driver.apply(flight_input(driver.state(), way * (stopping_speed(body, left) / left), flight_acceleration(body)));
   }
@@ -74,7 +74,7 @@ bool fly_along(InputDriver& driver, std::span<const Vec3> points) {
 }
 
 void stop_flying(InputDriver& driver) {
-  for (int tick = 0; tick < most_falling_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick)
+  for (int tick = 0; tick < max_falling_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick)
     driver.apply({});
 }
 

@@ -135,8 +135,8 @@ void JumpArcRules::duck_under(JumpArc& arc, double ceiling) const {
 bool JumpArcRules::slide_down(JumpArc& arc, const JumpArc& before) const {
   const Span& ahead = grid_.spans()[arc.span];
   const Span& behind = grid_.spans()[before.span];
-  const double least_fall = grid_.cells()[ahead.cell].square.size * steepest_gradient_ / 2;
-  if (!behind.has_steep_floor || ahead.low > behind.low - least_fall || arc.apex - ahead.low < fast_fall_depth_)
+  const double min_fall = grid_.cells()[ahead.cell].square.size * steepest_gradient_ / 2;
+  if (!behind.has_steep_floor || ahead.low > behind.low - min_fall || arc.apex - ahead.low < fast_fall_depth_)
     return false;
   anchor_at(arc, -range_of(arc.apex - ahead.low - height_tolerance_m));
   return true;

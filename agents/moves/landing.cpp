@@ -11,14 +11,14 @@ constexpr double glide_s = 0.7;
 constexpr double spot_pitch_m = 0.5;
 // A landing is gentler than the hardest turn.
 constexpr double acceleration_share = 0.5;
-constexpr int least_ticks = 24;
+constexpr int min_ticks = 24;
 constexpr double slowing = 1.15;
 constexpr double longest_in_flight_times = 6;
 // Shares of the drop: the height from which the path comes straight down. The second clears the rim of a ledge.
 constexpr std::array flare_shares{0.35, 1.0};
 constexpr double on_path_m = 1e-6;
 constexpr double touchdown_m = 0.01;
-constexpr int most_touchdown_ticks = 3;
+constexpr int max_touchdown_ticks = 3;
 
 // A Bezier curve of degree four. It begins with the body's velocity, and ends straight down, with none.
 std::vector<Vec3> velocities_along(const BodyState& start, const Vec3& end, double flare, int ticks) {
@@ -40,9 +40,9 @@ std::vector<Vec3> velocities_along(const BodyState& start, const Vec3& end, doub
 }
 
 bool is_gentle(const Body& body, Vec3 last, const std::vector<Vec3>& velocities) {
-  const double most_change = acceleration_share * flight_acceleration(body) * tick_s;
+  const double max_change = acceleration_share * flight_acceleration(body) * tick_s;
   for (const Vec3& velocity : velocities) {
-    if (length(velocity) > body.speed || distance(velocity, last) > most_change) return false;
+    if (length(velocity) > body.speed || distance(velocity, last) > max_change) return false;
     last = velocity;
   }
   return true;
@@ -52,8 +52,8 @@ bool is_gentle(const Body& body, Vec3 last, const std::vector<Vec3>& velocities)
 std::vector<Vec3> gentle_curve(const Body& body, const BodyState& start, const Vec3& end, double flare) {
   const double straight_s = distance(start.feet, end) / body.speed;
   const double flight_s = straight_s + 2 * body.speed / (acceleration_share * flight_acceleration(body));
-  const double most_ticks = least_ticks + longest_in_flight_times * flight_s * ticks_per_second;
-  for (int ticks = std::max(least_ticks, static_cast<int>(straight_s * ticks_per_second)); ticks <= most_ticks;
+  const double max_ticks = min_ticks + longest_in_flight_times * flight_s * ticks_per_second;
+  for (int ticks = std::max(min_ticks, static_cast<int>(straight_s * ticks_per_second)); ticks <= max_ticks;
        ticks = static_cast<int>(ticks * slowing)) {
     std::vector<Vec3> velocities = velocities_along(start, end, flare, ticks);
     if (is_gentle(body, start.velocity, velocities)) return velocities;
@@ -67,12 +67,12 @@ bool fly_down(InputDriver& driver, const std::vector<Vec3>& velocities, const Bo
     driver.apply({.velocity = velocity, .fly = true});
     if (!driver.state().is_alive() || distance(driver.state().feet, planned) > on_path_m) return false;
   }
-  for (int tick = 0; tick < most_touchdown_ticks && !driver.state().is_standing(); ++tick) driver.apply({});
+  for (int tick = 0; tick < max_touchdown_ticks && !driver.state().is_standing(); ++tick) driver.apply({});
   return !velocities.empty() && driver.state().is_standing() && distance(driver.state().feet, spot.feet) < touchdown_m;
 }
 
 // The points horizontally within range of `centre`, the nearest to `wish` first.
-std::vector<Vec3> points_round(const Vec3& centre, const Vec3& wish) {
+std::vector<Vec3> points_around(const Vec3& centre, const Vec3& wish) {
   const auto reach = static_cast<int>(2 * landing_range_m / spot_pitch_m);
   std::vector<Vec3> points;
   for (int i = -reach; i <= reach; ++i) {
@@ -103,7 +103,7 @@ bool land(InputDriver& driver, const Vec3& centre) {
                     clamp_length(horizontal(driver.state().velocity) * glide_s, landing_range_m / 2) +
                     up(height_tolerance_m);
   // Usually the first will do, which spares sorting the rest.
-  return land_below(driver, wish, centre) || std::ranges::any_of(points_round(centre, wish), [&](const Vec3& point) {
+  return land_below(driver, wish, centre) || std::ranges::any_of(points_around(centre, wish), [&](const Vec3& point) {
            return land_below(driver, point, centre);
          });
 }

@@ -7,12 +7,12 @@ constexpr int bearings = 16;
 constexpr double pace_m = 0.02;
 constexpr int edge_bisections = 5;
 // Ground that changes by less than this, beyond what its slope explains, has no edge.
-constexpr double least_edge_m = 0.01;
+constexpr double min_edge_m = 0.01;
 // Between a riser up and a riser down, a deeper one is a floor, and a narrower one only part of a slope.
 constexpr double deepest_tread_m = 1;
 constexpr double narrowest_tread_m = 0.12;
 constexpr double centred_m = 0.003;
-constexpr int most_shifts = 6;
+constexpr int max_shifts = 6;
 
 Underfoot highest_of(const std::vector<const Triangle*>& triangles, const Vec3& point) {
   Underfoot highest;
@@ -39,7 +39,7 @@ class Patch {
   Patch(const CharacterController& controller, const Vec3& centre)
       : body_(controller.body()), footing_(body_), gradient_(std::tan(radians(body_.max_slope))) {
     const double range = std::max(deepest_tread_m, body_.radius);
-    const Box box = Box{centre, centre}.grown({range, range * gradient_ + body_.step + least_edge_m, range});
+    const Box box = Box{centre, centre}.grown({range, range * gradient_ + body_.step + min_edge_m, range});
     controller.world().gather(box, controller.world_state(), triangles_);
     std::erase_if(triangles_, [](const Triangle* triangle) { return triangle->normal.y == 0; });
     for (int i = 0; i < bearings; ++i)
@@ -61,7 +61,7 @@ class Patch {
     };
     const auto goes_on = [&](const Underfoot& surface) {
       const double slope = carries(surface) ? gradient_of(surface.triangle->normal.y) : 0;
-      return carries(surface) && std::abs(surface.height - height) <= least_edge_m + pace_m * slope;
+      return carries(surface) && std::abs(surface.height - height) <= min_edge_m + pace_m * slope;
     };
     for (int pace = 0; pace * pace_m < range; ++pace) {
       double inside = pace * pace_m;
@@ -90,16 +90,16 @@ class Patch {
 // The offset to the middle of the tread, if the point is on one. That middle halves any line from riser to riser.
 std::optional<Vec3> offset_to_middle(const Edges& edges) {
   std::optional<Vec3> offset;
-  double least_depth = deepest_tread_m;
+  double min_depth = deepest_tread_m;
   for (int i = 0; i < bearings / 2; ++i) {
     const Edge& ahead = edges[i];
     const Edge& behind = edges[i + bearings / 2];
     const bool is_stair = std::isfinite(ahead.rise) && std::isfinite(behind.rise) && ahead.rise * behind.rise < 0;
-    if (!is_stair || ahead.distance + behind.distance > least_depth) continue;
-    least_depth = ahead.distance + behind.distance;
+    if (!is_stair || ahead.distance + behind.distance > min_depth) continue;
+    min_depth = ahead.distance + behind.distance;
     offset = ahead.heading * ((ahead.distance - behind.distance) / 2);
   }
-  return least_depth < narrowest_tread_m ? std::nullopt : offset;
+  return min_depth < narrowest_tread_m ? std::nullopt : offset;
 }
 
 // How the landing point must shift next; zero if the body stands squarely.
@@ -121,7 +121,7 @@ std::optional<BodyState> stand_on(CharacterController& controller, const Vec3& s
   if (horizontal_distance(state->feet, spot) > (is_tread ? controller.body().radius / 2 : centred_m))
     return std::nullopt;
   const Underfoot under = surface_below(controller, state->feet + up(height_tolerance_m));
-  const bool is_over_it = std::abs(under.height - spot.y) <= least_edge_m;
+  const bool is_over_it = std::abs(under.height - spot.y) <= min_edge_m;
   const bool rests_on_it = state->feet.y - spot.y <= controller.body().step + controller.body().radius;
   return is_over_it && rests_on_it ? state : std::nullopt;
 }
@@ -137,14 +137,14 @@ Underfoot surface_below(const CharacterController& controller, const Vec3& point
 std::optional<BodyState> landing_spot_below(CharacterController& controller, const Vec3& point) {
   const Body& body = controller.body();
   Vec3 spot = point;
-  for (int shifts = 0; shifts <= most_shifts; ++shifts) {
+  for (int shifts = 0; shifts <= max_shifts; ++shifts) {
     const Underfoot surface = surface_below(controller, spot);
     if (surface.triangle == nullptr || surface.triangle->kills || !Footing(body).is_walkable(*surface.triangle)) break;
     spot.y = surface.height;
     const Patch patch(controller, spot);
     const Vec3 shift = shift_for(patch.edges(), body.radius);
     if (shift == Vec3{}) return stand_on(controller, spot, offset_to_middle(patch.edges()).has_value());
-    spot += shift + up(length(shift) * std::tan(radians(body.max_slope)) + least_edge_m);
+    spot += shift + up(length(shift) * std::tan(radians(body.max_slope)) + min_edge_m);
   }
   return std::nullopt;
 }

@@ -3,11 +3,11 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_ride_ticks = 1200;
+constexpr int max_ride_ticks = 1200;
 constexpr int sides = 4;  // of a pad, from which it is walked into
 constexpr double entry_range_m = 1;
 // Aims that would take more than this share of the body's steering are not tried. A wall may help, so it is above 1.
-constexpr double most_steering_share = 1.6;
+constexpr double max_steering_share = 1.6;
 constexpr std::size_t aims_per_component = 4;
 constexpr double aim_spacing_m = 1.5;
 constexpr double notable_area_m2 = 1;
@@ -47,7 +47,7 @@ template <typename Steer>
 void ride(InputDriver& driver, const Steer& steer) {
   const int launcher = driver.state().launcher;
   bool has_left = false;
-  for (int tick = 0; tick < most_ride_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick) {
+  for (int tick = 0; tick < max_ride_ticks && !driver.has_ended() && !driver.state().is_standing(); ++tick) {
     const Vec3 before = driver.state().feet;
     driver.apply(steer(driver.state()));
     if ((has_left && driver.state().launcher == launcher) || driver.state().feet == before) return;
@@ -144,7 +144,7 @@ const std::vector<int>& LauncherProver::aims_of(int launcher) {
   for (const int foothold : range_of(launcher).footholds) {
     const int node = model_.node_on(foothold);
     const double share = node < 0 ? infinity : steering_share(model_.body(), start, graph.nodes()[node].feet);
-    if (share <= most_steering_share) shares.emplace_back(share, node);
+    if (share <= max_steering_share) shares.emplace_back(share, node);
   }
   std::ranges::sort(shares);
   known.aims = known.range.targets;

@@ -3,11 +3,11 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_stroke_ticks = 7200;
-constexpr int most_air_ticks = 600;
-constexpr int most_failed_dives = 6;
+constexpr int max_stroke_ticks = 7200;
+constexpr int max_air_ticks = 600;
+constexpr int max_failed_dives = 6;
 // A tick that gains less than this is a stall.
-constexpr double least_gain_m = 5e-4;
+constexpr double min_gain_m = 5e-4;
 constexpr double clearance_m = 0.02;
 
 bool is_held_up(InputDriver& driver) { return driver.controller().medium_at(driver.state().feet) != nullptr; }
@@ -16,7 +16,7 @@ bool is_held_up(InputDriver& driver) { return driver.controller().medium_at(driv
 bool stroke(InputDriver& driver, const Vec3& velocity, const Vec3& point) {
   const InputDriver::Checkpoint before = driver.checkpoint();
   driver.apply({.velocity = velocity, .fly = true});
-  const bool has_gained = distance(driver.state().feet, point) < distance(before.state.feet, point) - least_gain_m;
+  const bool has_gained = distance(driver.state().feet, point) < distance(before.state.feet, point) - min_gain_m;
   if (driver.has_touched() ||
       (has_gained && driver.state().is_afloat() && driver.state().is_alive() && is_held_up(driver)))
     return true;
@@ -27,7 +27,7 @@ bool stroke(InputDriver& driver, const Vec3& velocity, const Vec3& point) {
 // As near as it gets while it stays held up. Shorter strokes take it right up to the surface.
 void swim_to(InputDriver& driver, const Vec3& point) {
   constexpr double short_stroke_m_s = 0.3;
-  for (int tick = 0; tick < most_stroke_ticks && !driver.has_ended(); ++tick) {
+  for (int tick = 0; tick < max_stroke_ticks && !driver.has_ended(); ++tick) {
     const Vec3 velocity = (point - driver.state().feet) * ticks_per_second;
     if (!stroke(driver, velocity, point) && !stroke(driver, up(velocity.y), point) &&
         !stroke(driver, horizontal(velocity), point) &&
@@ -40,10 +40,10 @@ void swim_to(InputDriver& driver, const Vec3& point) {
 bool dive_to(InputDriver& driver, const Vec3& point) {
   const InputDriver::Checkpoint start = driver.checkpoint();
   for (const bool jumps : {false, true}) {
-    for (int tick = 0; tick < most_air_ticks && !driver.has_ended() && !is_held_up(driver); ++tick) {
+    for (int tick = 0; tick < max_air_ticks && !driver.has_ended() && !is_held_up(driver); ++tick) {
       const Vec3 before = driver.state().feet;
       driver.apply({driver.velocity_towards(point, !driver.state().is_standing()), jumps && tick == 0});
-      if (distance(before, driver.state().feet) < least_gain_m && driver.state().velocity.y == 0) break;
+      if (distance(before, driver.state().feet) < min_gain_m && driver.state().velocity.y == 0) break;
     }
     if (driver.has_touched() || (driver.state().is_alive() && is_held_up(driver))) return true;
     driver.rewind(start);
@@ -76,7 +76,7 @@ Vec3 point_between(const SpaceGrid& grid, const Waypoint& point, const Waypoint&
 
 bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Waypoint> points) {
   int failed_dives = 0;
-  for (std::size_t i = 0; i < points.size() && !driver.has_ended() && failed_dives < most_failed_dives; ++i) {
+  for (std::size_t i = 0; i < points.size() && !driver.has_ended() && failed_dives < max_failed_dives; ++i) {
     const Waypoint& point = points[i];
     if (point.foothold < 0) continue;
     const Vec3 centre = grid.cell_of_span(point.span).square.centre;
@@ -99,7 +99,7 @@ void go_ashore(InputDriver& driver, const Vec3& aim, ExitStyle style) {
   const Vec3 overhead =
       horizontal(start) + up(std::max(aim.y, start.y) + driver.controller().world().bounds().size().y);
   swim_to(driver, leaps ? overhead : aim + up(clearance_m));
-  for (int tick = 0; tick < most_air_ticks && !driver.has_ended() && (tick == 0 || !driver.state().is_standing());
+  for (int tick = 0; tick < max_air_ticks && !driver.has_ended() && (tick == 0 || !driver.state().is_standing());
        ++tick) {
     const Vec3 velocity =
         style == ExitStyle::LeapFar ? heading * driver.body().speed : driver.velocity_towards(aim, true);

@@ -57,7 +57,7 @@ Throw throw_of(const ReachModel& model, int launcher) {
   const Launcher& thrower = model.world().zones().launchers()[launcher];
   const Body& body = model.body();
   Box feet = thrower.zone.bounds().grown({body.radius, 0, body.radius});
-  feet.min.y -= least_height(body);
+  feet.min.y -= min_height(body);
   if (thrower.exit) feet.min = feet.max = CharacterController(model.controller()).exit_of(thrower);
   return {feet, thrower.velocity_under(body.gravity)};
 }

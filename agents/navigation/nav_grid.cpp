@@ -13,7 +13,7 @@ constexpr double margin_tolerance_m = 0.02;
 constexpr double gate_range_m = 2.5;
 constexpr double turn_sample_m = 0.25;
 // Two floors are at least this far apart.
-constexpr double least_storey_m = 0.45;
+constexpr double min_storey_m = 0.45;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ double NavGrid::height_off(int node, double y) const {
 }
 
 template <typename Visit>
-void NavGrid::for_each_node_round(const Vec3& point, int cells, const Visit& visit) const {
+void NavGrid::for_each_node_around(const Vec3& point, int cells, const Visit& visit) const {
   for (int x = -cells; x <= cells; ++x) {
     for (int z = -cells; z <= cells; ++z) {
       const auto [first, last] = nodes_by_cell_.equal_range(cell_of(point + Vec3{x * pitch_, 0, z * pitch_}));
@@ -42,16 +42,16 @@ int NavGrid::node_near(const Vec3& feet, double range) const {
   std::pair<double, int> best{infinity, -1};
   const auto consider = [&](int node, double apart) {
     const double off = height_off(node, feet.y);
-    if (apart <= range && off <= least_storey_m + apart) best = std::min(best, {apart + off, node});
+    if (apart <= range && off <= min_storey_m + apart) best = std::min(best, {apart + off, node});
   };
-  for_each_node_round(feet, 0, consider);
-  if (best.first > pitch_ / 2) for_each_node_round(feet, static_cast<int>(std::ceil(range / pitch_)), consider);
+  for_each_node_around(feet, 0, consider);
+  if (best.first > pitch_ / 2) for_each_node_around(feet, static_cast<int>(std::ceil(range / pitch_)), consider);
   return best.second;
 }
 
-std::vector<int> NavGrid::nodes_round(const Vec3& point, double range) const {
+std::vector<int> NavGrid::nodes_around(const Vec3& point, double range) const {
   std::vector<int> found;
-  for_each_node_round(point, static_cast<int>(std::ceil(range / pitch_)), [&](int node, double apart) {
+  for_each_node_around(point, static_cast<int>(std::ceil(range / pitch_)), [&](int node, double apart) {
     if (apart <= range) found.push_back(node);
   });
   std::ranges::sort(found);
@@ -77,8 +77,7 @@ int NavGrid::nearest_by_edges(int node, const Vec3& point, bool minds_height) co
 int NavGrid::track(int last, const Vec3& feet) const {
   if (last >= 0) {
     const int node = nearest_by_edges(last, feet, true);
-    if (horizontal_distance(nodes_[node].feet, feet) <= 2 * pitch_ &&
-        height_off(node, feet.y) <= least_storey_m + pitch_)
+    if (horizontal_distance(nodes_[node].feet, feet) <= 2 * pitch_ && height_off(node, feet.y) <= min_storey_m + pitch_)
       return node;
   }
   return node_near(feet, 2 * pitch_);

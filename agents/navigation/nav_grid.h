@@ -56,8 +56,8 @@ class NavGrid {
   };
 
   struct Scope {
-    double least_pitch = 0.5;  // m
-    std::size_t most_nodes = 150'000;
+    double min_pitch = 0.5;  // m
+    std::size_t max_nodes = 150'000;
     // Called whenever the grid has stopped spreading, with each node that lacks an edge and the direction of that edge.
     // It returns more seeds.
     std::function<std::vector<Vec3>(const NavGrid&, std::span<const std::pair<int, Vec3>>)> beyond_borders{};
@@ -84,7 +84,7 @@ class NavGrid {
   // The nearest node within `range` horizontally that is on the same floor as the feet, or -1.
   [[nodiscard]] int node_near(const Vec3& feet, double range) const;
   // All that are within `range` horizontally, at any height.
-  [[nodiscard]] std::vector<int> nodes_round(const Vec3& point, double range) const;
+  [[nodiscard]] std::vector<int> nodes_around(const Vec3& point, double range) const;
   // Like `node_near`, for a body that was at node `last`. It follows the edges, so it never slips through a wall.
   [[nodiscard]] int track(int last, const Vec3& feet) const;
   // A flier cannot keep its altitude here.
@@ -108,7 +108,7 @@ class NavGrid {
 
   [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
   template <typename Visit>
-  void for_each_node_round(const Vec3& point, int cells, const Visit& visit) const;
+  void for_each_node_around(const Vec3& point, int cells, const Visit& visit) const;
   [[nodiscard]] double height_off(int node, double y) const;
   [[nodiscard]] int nearest_by_edges(int node, const Vec3& point, bool minds_height) const;
   [[nodiscard]] const NavEdge* edge_along(int node, const Vec3& feet, const Vec3& direction, const Heights& free) const;

@@ -15,10 +15,10 @@ constexpr double pitch_in_radii = 1.25;
 constexpr double sample_pitch_in_radii = 1.2;
 constexpr double finest_sample_m = 0.06;
 // Each start gets its surroundings, however large the nav grid already is.
-constexpr std::size_t least_nodes_per_start = 4'000;
+constexpr std::size_t min_nodes_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
 constexpr double crawlers_slack_m = 0.012;
-constexpr double least_slit_m = 0.15;
+constexpr double min_slit_m = 0.15;
 constexpr double kill_margin_m = 0.1;
 // A flier's edge that is less high than this is swept, because samples can miss a beam or the slope of a roof.
 constexpr double swept_slit_m = 1.2;
@@ -240,13 +240,13 @@ class NavGridBuilder {
     const int pieces = is_open_between(from.point, to.point)
                            ? 1
                            : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
-    for (int i = 1; i < pieces && size_of(free) >= least_slit_m; ++i) {
+    for (int i = 1; i < pieces && size_of(free) >= min_slit_m; ++i) {
       Heights widest{0, -infinity};
       for (const Slot& slot : finder_.slots_at(lerp(from.point, to.point, 1.0 * i / pieces), near_))
         widest = std::ranges::max(widest, overlap(free, {slot.low, slot.high}), {}, size_of);
       free = widest;
     }
-    if (size_of(free) < least_slit_m) return std::nullopt;
+    if (size_of(free) < min_slit_m) return std::nullopt;
     const Vec3 start = horizontal(from.point) + up((free.low + free.high) / 2);
     const auto is_in_the_way = [&](const Triangle* triangle) {
       return sweep(*triangle, capsule_of(body_), start, horizontal(to.point - from.point)).has_value();
@@ -373,20 +373,20 @@ NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, 
 
 NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms,
                  const Seeds& seeds, const Scope& scope)
-    : body_(body), pitch_(std::max(scope.least_pitch, pitch_in_radii * body.radius)) {
+    : body_(body), pitch_(std::max(scope.min_pitch, pitch_in_radii * body.radius)) {
   NavGridBuilder builder(*this, world, state);
   // A node on the other side of a wall is at least the body's width away.
   const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
   for (const Vec3& feet : seeds.starts)
-    builder.spread_from(feet, own_side, std::max(scope.most_nodes, nodes_.size() + least_nodes_per_start));
+    builder.spread_from(feet, own_side, std::max(scope.max_nodes, nodes_.size() + min_nodes_per_start));
   for (const Vec3& feet : seeds.more) {
-    if (nodes_.size() < scope.most_nodes) builder.spread_from(feet, 2 * pitch_, scope.most_nodes);
+    if (nodes_.size() < scope.max_nodes) builder.spread_from(feet, 2 * pitch_, scope.max_nodes);
   }
   while (scope.beyond_borders && is_whole_) {
     const std::vector<std::pair<int, Vec3>> borders = builder.take_borders();
     if (borders.empty()) break;
     for (const Vec3& feet : scope.beyond_borders(*this, borders))
-      builder.spread_from(feet, own_side, scope.most_nodes, body.step);
+      builder.spread_from(feet, own_side, scope.max_nodes, body.step);
   }
   builder.finish(rooms);
   measure_walls(world, state);

@@ -7,8 +7,8 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_range_m = 0.9;
-constexpr double most_range_m = 4;
+constexpr double min_range_m = 0.9;
+constexpr double max_range_m = 4;
 constexpr double tile_m = 3;
 // A contact whose normal is more level than this is with a wall.
 constexpr double wall_normal_y = 0.5;
@@ -17,7 +17,7 @@ constexpr double inset_m = 0.02;
 constexpr int drop_passes = 3;
 
 // How far from the body walls matter: as far as it swings out when it turns around.
-double range_for(const Body& body) { return std::clamp(2 * turning_radius_of(body), least_range_m, most_range_m); }
+double range_for(const Body& body) { return std::clamp(2 * turning_radius_of(body), min_range_m, max_range_m); }
 
 }  // namespace
 

@@ -13,7 +13,7 @@ namespace levelproof {
 namespace {
 
 constexpr double arrival_m = 1e-3;
-constexpr int most_ticks = 600;
+constexpr int max_ticks = 600;
 
 // One attempt in each direction serves this length of a border.
 constexpr double try_spacing_m = 1;
@@ -21,7 +21,7 @@ constexpr int borders_per_task = 256;
 constexpr double lift_margin_m = 0.02;
 constexpr double scan_pitch_m = 0.3;
 constexpr double deepest_scan_m = 2;
-constexpr std::size_t most_aims = 3;
+constexpr std::size_t max_aims = 3;
 constexpr double doorway_pitch_m = 0.04;
 constexpr double thickest_wall_m = 0.6;
 
@@ -120,7 +120,7 @@ class OffMeshLinkFinder {
 
     std::vector<Vec3> aims;
     std::optional<double> last = feet.y;
-    for (int step = 1; step * scan_pitch_m <= range && aims.size() < most_aims; ++step) {
+    for (int step = 1; step * scan_pitch_m <= range && aims.size() < max_aims; ++step) {
       const Vec3 point = feet + outwards * (step * scan_pitch_m);
       const std::optional<double> ground = ground_at(point, triangles);
       if (ground && (!last || std::abs(*ground - *last) > lift_))
@@ -182,7 +182,7 @@ std::vector<std::pair<int, Vec3>> thinned(const NavGrid& nav_grid, std::span<con
 
 std::optional<Input> next_input(const OffMeshLink& link, CharacterController& controller, const BodyState& state,
                                 LinkProgress& progress) {
-  if (!state.is_alive() || ++progress.ticks > most_ticks) return std::nullopt;
+  if (!state.is_alive() || ++progress.ticks > max_ticks) return std::nullopt;
   const InputDriver driver(controller, state);
   const Vec3& point = progress.has_left ? link.aim : link.via;
   if (state.mode == MovementMode::Falling) return Input{driver.velocity_towards(point, true)};
@@ -212,7 +212,7 @@ std::vector<OffMeshLink> find_off_mesh_links(const CharacterController& controll
 }
 
 int node_by(CharacterController& controller, const NavGrid& nav_grid, const BodyState& state) {
-  std::vector<int> nodes = nav_grid.nodes_round(state.feet, nav_grid.pitch());
+  std::vector<int> nodes = nav_grid.nodes_around(state.feet, nav_grid.pitch());
   std::ranges::stable_sort(nodes, {}, [&](int node) { return distance(nav_grid[node].feet, state.feet); });
   const auto found = std::ranges::find_if(nodes, [&](int node) {
     return distance(nav_grid[node].feet, state.feet) < 2 * nav_grid.pitch() &&

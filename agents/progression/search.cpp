@@ -21,7 +21,7 @@ ProgressionSearch::ProgressionSearch(const Locks& locks, std::vector<Passage> pa
 
 void ProgressionSearch::count_steps(std::int64_t steps) {
   steps_ += steps;
-  if (steps_ > most_steps) throw SearchTooLarge{};
+  if (steps_ > max_steps) throw SearchTooLarge{};
 }
 
 std::optional<ProgressState> ProgressionSearch::after(const Passage& passage, ProgressState progress) const {
@@ -103,7 +103,7 @@ std::optional<Situation> ProgressionSearch::play(Situation situation, const Plan
   return situation;
 }
 
-std::pair<ProgressState, Flags> ProgressionSearch::hope(const Situation& from) const {
+std::pair<ProgressState, Flags> ProgressionSearch::upper_bound(const Situation& from) const {
   ProgressState progress = from.progress;
   Flags areas(sinks_.size());
   areas[from.area] = 1;
@@ -170,7 +170,7 @@ std::vector<ProgressionSearch::Stage> ProgressionSearch::stages_after(const Stag
 
 bool ProgressionSearch::is_promising(const Stage& stage, const Flags& wanted, const Flags& is_found) {
   count_steps(4 * std::ssize(passages_));
-  const Flags hoped = hope(stage.situation).second;
+  const Flags hoped = upper_bound(stage.situation).second;
   for (std::size_t area = 0; area < hoped.size(); ++area) {
     if (hoped[area] != 0 && wanted[area] != 0 && is_found[area] == 0) return true;
   }

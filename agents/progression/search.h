@@ -38,7 +38,7 @@ struct SearchTooLarge {};
 class ProgressionSearch {
  public:
   // Enough for some 20,000 situations on a map of 300 passages.
-  static constexpr std::int64_t most_steps = 60'000'000;
+  static constexpr std::int64_t max_steps = 60'000'000;
 
   // A situation after everything harmless, and how it came about.
   struct Stage {
@@ -79,7 +79,7 @@ class ProgressionSearch {
 
   // An upper bound: all that could be done and reached if no more keys were spent, no more triggers were tripped, and
   // the player could be in several areas at once.
-  [[nodiscard]] std::pair<ProgressState, Flags> hope(const Situation& from) const;
+  [[nodiscard]] std::pair<ProgressState, Flags> upper_bound(const Situation& from) const;
 
   // The functions from here on throw SearchTooLarge.
 

@@ -10,8 +10,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_stages = 20'000;
-constexpr std::size_t most_shortening_situations = 50'000;
+constexpr std::size_t max_stages = 20'000;
+constexpr std::size_t max_shortening_situations = 50'000;
 
 bool includes(std::vector<int> whole, std::vector<int> part) {
   std::ranges::sort(whole);
@@ -60,8 +60,8 @@ class LockSearch {
 
   const std::vector<ProgressionSearch::Stage>& stages_without(const Flags& excluded) {
     const auto [entry, is_new] = stages_.try_emplace(excluded);
-    if (is_new) entry->second = search_.stages_from(start_, excluded, most_stages);
-    if (entry->second.size() > most_stages) throw SearchTooLarge{};
+    if (is_new) entry->second = search_.stages_from(start_, excluded, max_stages);
+    if (entry->second.size() > max_stages) throw SearchTooLarge{};
     return entry->second;
   }
 
@@ -137,7 +137,7 @@ class LockSearch {
     std::vector<std::pair<Situation, Plan>> queue{{start_, {}}};
     std::set<Situation> seen{start_};
     for (std::size_t next = 0; next < queue.size() && queue[next].second.size() < plan.size(); ++next) {
-      if (queue.size() > most_shortening_situations) return false;
+      if (queue.size() > max_shortening_situations) return false;
       const auto [at, so_far] = queue[next];
       const Flags areas = search_.areas_from(at);
       search_.count_steps(std::ssize(passages_));

@@ -99,7 +99,7 @@ void Flood::pass_stops(bool is_sketch) {
   }
 }
 
-void Flood::run(std::int64_t most_steps) { spread(true, most_steps); }
+void Flood::run(std::int64_t max_steps) { spread(true, max_steps); }
 
 void Flood::find_bounds_on_arcs() {
   height_bounds_end_ = -infinity;
@@ -134,16 +134,16 @@ bool Flood::run_put_off(bool may_find_height_bounds) {
 }
 
 // Steps come before arcs, so that what can be walked to is approached on foot.
-void Flood::spread(bool puts_off, std::int64_t most_steps) {
+void Flood::spread(bool puts_off, std::int64_t max_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
   // Water or a pad can end the longest fall well.
   const bool follows_fatal = is_sought(model_.void_target()) || !model_.world().zones().empty();
 
-  const std::int64_t least_end = steps_ + std::ssize(grid_.spans()) / 2;
-  for (; is_under_way() && most_steps > 0; --most_steps) {
+  const std::int64_t min_end = steps_ + std::ssize(grid_.spans()) / 2;
+  for (; is_under_way() && max_steps > 0; --max_steps) {
     // New ground changes what the other arcs could add, so they are put off again, once this pass has paid its way.
-    puts_off = puts_off || (steps_ > least_end && seen_.size() > old_seen);
+    puts_off = puts_off || (steps_ > min_end && seen_.size() > old_seen);
     ++steps_;
     if (next_to_leave_ < to_leave_.size()) {
       leave(to_leave_[next_to_leave_++]);
@@ -291,7 +291,7 @@ void Flood::fly(JumpArc arc) {
       rules_.round_up(arc, crowd_quantum_m * (1 << std::min(rivals / crowd - 1, 4)))) {
     return fly(arc);
   }
-  make_room(arcs_, arcs_.size() + 1);
+  reserve_ahead(arcs_, arcs_.size() + 1);
   arcs_.push_back(arc);
   arcs_.back().next = std::exchange(first_arc_[arc.span], static_cast<int>(arcs_.size()) - 1);
 }

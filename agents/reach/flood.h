@@ -53,7 +53,7 @@ class Flood {
 
   // Spreads until every path ends at a node that is not a source. Arcs over ground that it has already covered, and
   // fatal ones, seldom lead anywhere new: they are put off.
-  void run(std::int64_t most_steps = unlimited);
+  void run(std::int64_t max_steps = unlimited);
   [[nodiscard]] bool is_under_way() const {
     return !is_exhausted() && (next_to_leave_ < to_leave_.size() || next_arc_ < arcs_.size());
   }
@@ -93,7 +93,7 @@ class Flood {
 
   void fit_grid();
   void find_bounds_on_arcs();
-  void spread(bool puts_off, std::int64_t most_steps);
+  void spread(bool puts_off, std::int64_t max_steps);
   [[nodiscard]] bool is_fatal(const JumpArc& arc) const;
   [[nodiscard]] bool is_unpromising(const JumpArc& arc) const;
   [[nodiscard]] bool is_within_bounds(const JumpArc& arc) const;

@@ -40,8 +40,8 @@ bool FlyingReachQuery::might_reach() {
 }
 
 bool FlyingReachQuery::has_budget() const {
-  return refinements_ < question_.most_refinements && airspace_.steps() - first_step_ < solver_.step_budget() &&
-         model_.grid().cells().size() - first_cell_ < least_cell_budget + solver_.base_cells();
+  return refinements_ < question_.max_refinements && airspace_.steps() - first_step_ < solver_.step_budget() &&
+         model_.grid().cells().size() - first_cell_ < min_cell_budget + solver_.base_cells();
 }
 
 bool FlyingReachQuery::is_answered() const {
@@ -80,11 +80,11 @@ void FlyingReachQuery::flood() {
   while (!is_settled_) {
     const std::optional<int> pocket = airspace_.next();
     if (!pocket) return;
-    look_round(*pocket);
+    look_around(*pocket);
   }
 }
 
-void FlyingReachQuery::look_round(int pocket) {
+void FlyingReachQuery::look_around(int pocket) {
   const SpaceGrid& grid = model_.grid();
   const int span = airspace_[pocket].span;
   constexpr Heights any_height{-infinity, infinity};
@@ -169,8 +169,10 @@ Outcome FlyingReachQuery::outcome() const {
   for (const auto& entry : leads_) {
     if (!is_known(entry.first)) approached.push_back(entry.first);
   }
-  Outcome outcome{
-      .answers = {}, .doubtful_spots = {}, .possible = graph_.components_from(approached), .is_complete = !is_settled_};
+  Outcome outcome{.answers = {},
+                  .doubtful_points = {},
+                  .possible = graph_.components_from(approached),
+                  .is_complete = !is_settled_};
   std::erase_if(outcome.possible, [&](int component) { return is_known(component); });
   const ComponentSet possible(graph_, outcome.possible);
   for (const int node : question_.wanted) {
@@ -179,7 +181,7 @@ Outcome FlyingReachQuery::outcome() const {
                                                                   : Answer::Impossible);
     const auto lead = leads_.find(graph_.component_of(node));
     const int start = lead == leads_.end() ? -1 : airspace_.start_of(lead->second.pockets.front());
-    outcome.doubtful_spots.push_back(start < 0 ? std::nullopt : std::optional(graph_.nodes()[start].feet));
+    outcome.doubtful_points.push_back(start < 0 ? std::nullopt : std::optional(graph_.nodes()[start].feet));
   }
   return outcome;
 }

@@ -28,7 +28,7 @@ class FlyingReachQuery {
   void begin_round();
   void admit(std::span<const int> nodes);
   void flood();
-  void look_round(int pocket);
+  void look_around(int pocket);
   void approach(int node, int pocket, const Heights& heights);
   [[nodiscard]] bool is_worth_trying(int node, int pocket, const Lead& lead) const;
   [[nodiscard]] std::vector<int> cells_in_doubt();

@@ -6,8 +6,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_nodes_tried = 4;
-constexpr int most_sliding_ticks = 30;
+constexpr std::size_t max_nodes_tried = 4;
+constexpr int max_sliding_ticks = 30;
 constexpr int shaft_probes = 6;  // along each side of a cell
 // The body cannot sink between two contacts that are this near to each other.
 constexpr double bridged_gap_in_radii = 1.4;
@@ -72,7 +72,7 @@ void ReachModel::link_stances(const std::vector<FoundStance>& stances) {
   assert(stances_.size() == graph_.nodes().size());
   std::vector<std::pair<int, int>> doubtful;
   graph_.expect_nodes(stances.size());
-  make_room(stances_, stances_.size() + stances.size());
+  reserve_ahead(stances_, stances_.size() + stances.size());
   for (const auto& [foothold, stance] : stances) {
     const Square& area = grid_.cell_of_foothold(foothold).square;
     const int node = graph_.add_node({area.centre + up(stance.feet), stance.contact.y,
@@ -134,7 +134,7 @@ void ReachModel::find_wedged_poses(int first_foothold) {
     const Span& span = grid_.spans()[wedge.span];
     if (span.clear_low > wedge.feet_high + body().height || !nodes_near(foothold, centre).empty()) continue;
     BodyState state{.feet = centre + up(span.clear_low), .ground = span.clear_low};
-    for (int tick = 0; tick < most_sliding_ticks && !state.is_standing() && state.launcher < 0; ++tick)
+    for (int tick = 0; tick < max_sliding_ticks && !state.is_standing() && state.launcher < 0; ++tick)
       state = controller_.step(state, {});
     if (state.is_standing() && grid_.covers(state.feet) && node_under(state) < 0) add_pose(state);
   }
@@ -197,7 +197,7 @@ std::vector<int> ReachModel::nodes_near(int foothold, const Vec3& feet) const {
     if (node_on_[next] < 0 && !grid_.footholds()[next].is_afloat) grid_.for_each_step(next, add);
   });
   std::ranges::stable_sort(nodes, {}, [&](int node) { return distance(graph_.nodes()[node].feet, feet); });
-  nodes.resize(std::min(nodes.size(), most_nodes_tried));
+  nodes.resize(std::min(nodes.size(), max_nodes_tried));
   return nodes;
 }
 

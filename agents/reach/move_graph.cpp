@@ -8,9 +8,9 @@ namespace levelproof {
 
 void MoveGraph::expect_nodes(std::size_t more) {
   constexpr std::size_t usual_links = 4;
-  make_room(nodes_, nodes_.size() + more);
-  make_room(first_link_, nodes_.size() + more);
-  make_room(links_, links_.size() + usual_links * more);
+  reserve_ahead(nodes_, nodes_.size() + more);
+  reserve_ahead(first_link_, nodes_.size() + more);
+  reserve_ahead(links_, links_.size() + usual_links * more);
 }
 
 int MoveGraph::add_node(const Node& node) {

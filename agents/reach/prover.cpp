@@ -28,8 +28,8 @@ constexpr std::array styles{
     Style{-6, true, Steering::Overshoot},
 };
 
-constexpr int most_air_ticks = 1800;
-constexpr int most_ticks_to_edge = 30;
+constexpr int max_air_ticks = 1800;
+constexpr int max_ticks_to_edge = 30;
 constexpr int brink_probes_per_radius = 15;
 constexpr double at_bend_m = 0.05;
 constexpr double missed_depth_m = 1;
@@ -67,7 +67,7 @@ class Attempt {
 
   std::optional<int> swim(Points end) {
     if (!swim_along(driver_, grid_, {path_.points.begin(), end})) return std::nullopt;
-    const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : least_height(driver_.body()) / 2);
+    const Vec3 aim = final_aim() - up(target_ == nullptr ? 0 : min_height(driver_.body()) / 2);
     const InputDriver::Checkpoint afloat = driver_.checkpoint();
     for (const ExitStyle style : exit_styles) {
       go_ashore(driver_, std::isfinite(aim.y) ? aim : horizontal(aim) + up(afloat.state.feet.y), style);
@@ -132,7 +132,7 @@ class Attempt {
     double most = 0;
     for (auto point = first + 1; point < last; ++point) {
       if (point->is_bent) bends_.push_back({point_of(*(point - 1)), grid_.spans()[point->span].high});
-      const double aside = horizontal_distance(nearest_in_plan(from, to, point_of(*point)), point_of(*point));
+      const double aside = horizontal_distance(nearest_on_segment_xz(from, to, point_of(*point)), point_of(*point));
       if (aside > most) {
         most = aside;
         widest.point = point_of(*point);
@@ -179,7 +179,7 @@ class Attempt {
     std::size_t bend = style.steering == Steering::Follow ? 0 : bends_.size();
     const double start_height = driver_.state().feet.y;
     bool has_flown = false;
-    for (int tick = 0; tick < most_air_ticks && !driver_.has_ended(); ++tick) {
+    for (int tick = 0; tick < max_air_ticks && !driver_.has_ended(); ++tick) {
       const BodyState& state = driver_.state();
       while (bend < bends_.size() && has_passed(bends_[bend], state)) ++bend;
       Vec3 velocity = driver_.velocity_towards(bend < bends_.size() ? bends_[bend].point : aim, true);
@@ -194,7 +194,7 @@ class Attempt {
       const bool has_missed = state.velocity.y < 0 && state.feet.y < aim.y - driver_.body().height - missed_depth_m;
       const bool has_landed =
           has_flown && state.is_standing() && (style.jump || state.feet.y < start_height - driver_.body().step);
-      if (has_missed || has_landed || (state.is_standing() && tick > most_ticks_to_edge)) return;
+      if (has_missed || has_landed || (state.is_standing() && tick > max_ticks_to_edge)) return;
     }
   }
 

@@ -5,11 +5,11 @@ namespace {
 
 constexpr std::int64_t first_look_steps = 2000;
 constexpr double vast_area_m2 = 250;
-constexpr std::int64_t least_outside_steps = 40'000;
+constexpr std::int64_t min_outside_steps = 40'000;
 constexpr int tries_per_component = 2;
 constexpr int tries_per_notable_component = 4;
 constexpr int tries_per_wanted_component = 8;
-constexpr std::size_t most_paths_refined_per_component = 1500;
+constexpr std::size_t max_paths_refined_per_component = 1500;
 
 constexpr double casual_refinement = 8;
 // A local round floods from this far around the start of each doubtful path.
@@ -64,8 +64,7 @@ bool ReachQuery::finds_more_ground() {
   const bool has_left = model_.void_target() >= 0 && is_known(model_.node_of_target(model_.void_target()));
   double unproven_area = 0;
   for (const auto& entry : frontier_) unproven_area += is_known(entry.first) ? 0 : graph_.area_of(entry.first);
-  if (has_left && unproven_area > vast_area_m2)
-    flood_.allow(least_outside_steps + std::ssize(model_.grid().spans()) / 2);
+  if (has_left && unproven_area > vast_area_m2) flood_.allow(min_outside_steps + std::ssize(model_.grid().spans()) / 2);
   flood_on();
   std::map<int, std::vector<int>> direct;
   for (std::size_t index = first_new; index < flood_.approaches().size(); ++index) {
@@ -103,8 +102,8 @@ bool ReachQuery::is_worth_refining(const Outcome& outcome) const {
 }
 
 bool ReachQuery::has_budget() const {
-  return refinements_ < question_.most_refinements && flood_.steps() - first_step_ < solver_.step_budget() &&
-         model_.grid().cells().size() - first_cell_ < least_cell_budget + solver_.base_cells_;
+  return refinements_ < question_.max_refinements && flood_.steps() - first_step_ < solver_.step_budget() &&
+         model_.grid().cells().size() - first_cell_ < min_cell_budget + solver_.base_cells_;
 }
 
 bool ReachQuery::has_wanted_in_frontier() const {
@@ -219,7 +218,7 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
   const int component_node = flood_.approaches()[approaches.front()].node;
   const bool is_notable = graph_.area_of(graph_.component_of(component_node)) >= notable_area_m2;
   const int casual_tries = is_notable ? tries_per_notable_component : tries_per_component;
-  const int most_tries = is_wanted(component_node) ? tries_per_wanted_component : casual_tries;
+  const int max_tries = is_wanted(component_node) ? tries_per_wanted_component : casual_tries;
   const SpaceGrid& grid = model_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;
@@ -241,7 +240,7 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
       if (!reached) solver_.tried_.insert(key);
       has_gained = has_gained || reached;
     }
-    if (is_known(component_node) || std::ssize(tried_ends) >= most_tries) break;
+    if (is_known(component_node) || std::ssize(tried_ends) >= max_tries) break;
   }
   return has_gained;
 }
@@ -314,7 +313,7 @@ Outcome ReachQuery::outcome() const {
                               : !outcome.is_complete || is_possible(node) ? Answer::Undecided
                                                                           : Answer::Impossible);
     const auto first = first_approach_.find(graph_.component_of(node));
-    std::optional<Vec3>& spot = outcome.doubtful_spots.emplace_back();
+    std::optional<Vec3>& spot = outcome.doubtful_points.emplace_back();
     if (first != first_approach_.end())
       spot = graph_.nodes()[flood_.path_of(flood_.approaches()[first->second]).start_node].feet;
   }
@@ -403,7 +402,7 @@ void ReachQuery::add_entrances(const Focus& focus, Refinement& refinement) const
   const auto found = frontier_.find(graph_.component_of(focus.node));
   if (found == frontier_.end() || is_known(focus.node)) return;
   const std::vector<int>& approaches = found->second;
-  const std::size_t stride = focus.on_foot_only ? 1 : approaches.size() / most_paths_refined_per_component + 1;
+  const std::size_t stride = focus.on_foot_only ? 1 : approaches.size() / max_paths_refined_per_component + 1;
   for (std::size_t i = 0; i < approaches.size(); i += stride) {
     const Approach& approach = flood_.approaches()[approaches[i]];
     if (!focus.on_foot_only || approach.arrival.arcs == 0)

@@ -23,7 +23,7 @@ Outcome ReachSolver::ask(const Question& question) {
   };
   Outcome outcome = in_the_air();
   const bool is_enough = question.extent == Question::Extent::AnyWanted && outcome.any() == Answer::Proven;
-  Question on_foot{question.starts, {}, Question::Extent::AnyWanted, question.most_refinements};
+  Question on_foot{question.starts, {}, Question::Extent::AnyWanted, question.max_refinements};
   for (std::size_t i = 0; i < question.wanted.size() && !is_enough; ++i) {
     if (outcome.answers[i] == Answer::Undecided) on_foot.wanted.push_back(question.wanted[i]);
   }
@@ -66,7 +66,7 @@ std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const 
 
 // Most links were never walked. One that fails now is cut, and the path is sought again.
 std::optional<Route> ReachSolver::travel(const std::vector<int>& starts, int goal) {
-  for (int repair = 0; repair < most_repairs; ++repair) {
+  for (int repair = 0; repair < max_repairs; ++repair) {
     std::vector<Hop> path = find_path(graph(), starts, goal);
     if (path.empty() && ask({starts, {goal}}).any() == Answer::Proven) path = find_path(graph(), starts, goal);
     if (path.empty()) break;
@@ -98,7 +98,7 @@ std::vector<int> ReachSolver::find_falls(const std::vector<int>& starts, double 
     brinks.push_back(model_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
 
   std::vector<int> falls;
-  for (const std::vector<int>& hole : chains_of(brinks, spacing)) {
+  for (const std::vector<int>& hole : cluster_points(brinks, spacing)) {
     for (std::size_t i = 0; i < hole.size() && std::ssize(falls) < most; i += hole.size() / tries_per_fall + 1) {
       if (!prove_path(model_, flood_.path_of(approaches[hole[i]]), void_node, [](int) { return false; })) continue;
       falls.push_back(static_cast<int>(graph().moves().size()) - 1);

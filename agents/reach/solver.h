@@ -19,7 +19,7 @@ namespace levelproof {
 inline constexpr double notable_area_m2 = 1;
 
 // New cells for one question, beyond as many as the level began with.
-inline constexpr std::size_t least_cell_budget = 400'000;
+inline constexpr std::size_t min_cell_budget = 400'000;
 
 enum class Answer : std::uint8_t { Proven, Impossible, Undecided };
 
@@ -32,7 +32,7 @@ struct Question {
   std::vector<int> starts;
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
-  int most_refinements = 60;
+  int max_refinements = 60;
 
   template <typename IsKnown>
   [[nodiscard]] bool is_answered(const IsKnown& is_known) const {
@@ -41,10 +41,10 @@ struct Question {
 };
 
 struct Outcome {
-  std::vector<Answer> answers;                      // for each wanted node
-  std::vector<std::optional<Vec3>> doubtful_spots;  // where a possible path to each leaves proven ground
-  std::vector<int> possible;                        // a node of each component that is not proven but might be reached
-  bool is_complete = false;                         // `possible` leaves nothing out
+  std::vector<Answer> answers;                       // for each wanted node
+  std::vector<std::optional<Vec3>> doubtful_points;  // where a possible path to each leaves proven ground
+  std::vector<int> possible;                         // a node of each component that is not proven but might be reached
+  bool is_complete = false;                          // `possible` leaves nothing out
 
   // The answer to "can it get to any of them?".
   [[nodiscard]] Answer any() const {
@@ -64,7 +64,7 @@ struct ReachSetup {
 class ReachSolver {
  public:
   // How often a path is sought again after the body has failed to follow it.
-  static constexpr int most_repairs = 12;
+  static constexpr int max_repairs = 12;
 
   ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
       : model_(world, state, body, window, threads),

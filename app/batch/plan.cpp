@@ -36,11 +36,11 @@ void require_one_source(const BatchOptions& batch) {
 
 std::vector<std::string> names_of(const BatchOptions& batch) {
   if (!batch.levels.empty()) return batch.levels;
-  std::vector<std::string> seeds = naming_source("--seeds", [&] { return seeds_in_list(batch.seeds); });
+  std::vector<std::string> seeds = with_error_context("--seeds", [&] { return seeds_in_list(batch.seeds); });
   seeds.insert(seeds.end(), batch.single_seeds.begin(), batch.single_seeds.end());
   if (!batch.seeds_file.empty()) {
     const std::vector<std::string> listed =
-        naming_source(batch.seeds_file, [&] { return seeds_in_lines(decode_text(read_bytes(batch.seeds_file))); });
+        with_error_context(batch.seeds_file, [&] { return seeds_in_lines(decode_text(read_bytes(batch.seeds_file))); });
     if (listed.empty()) throw InputError(fmt::format("{}: it has no seeds", batch.seeds_file));
     seeds.insert(seeds.end(), listed.begin(), listed.end());
   }
@@ -49,8 +49,8 @@ std::vector<std::string> names_of(const BatchOptions& batch) {
 
 void require_usable(const std::vector<std::string>& names) {
   if (names.empty()) throw InputError("there are no seeds");
-  if (names.size() > most_batch_levels)
-    throw InputError(fmt::format("a batch holds at most {} levels", most_batch_levels));
+  if (names.size() > max_batch_levels)
+    throw InputError(fmt::format("a batch holds at most {} levels", max_batch_levels));
   std::set<std::string_view> seen;
   for (const std::string& name : names) {
     if (name.empty() || printable(name) != name)
@@ -64,7 +64,7 @@ void read_shard(const std::string& text, BatchPlan& plan) {
   const std::size_t slash = text.find('/');
   const std::int64_t shard = whole_number(text.substr(0, slash)).value_or(-1);
   const std::int64_t shards = slash == std::string::npos ? 0 : whole_number(text.substr(slash + 1)).value_or(0);
-  if (shard < 0 || shard >= shards || shards > static_cast<std::int64_t>(most_batch_levels))
+  if (shard < 0 || shard >= shards || shards > static_cast<std::int64_t>(max_batch_levels))
     throw InputError(fmt::format("--shard {}: expected I/N with I from 0 to N - 1, such as 0/4", text));
   plan.shard = static_cast<int>(shard);
   plan.shards = static_cast<int>(shards);
@@ -88,7 +88,7 @@ void try_generator(Options options, const std::vector<std::string>& seeds) {
   for (std::size_t i = 0; i < std::min(seeds.size(), seeds_tried_first); ++i) {
     options.level = fmt::format("gen:{}:{}", options.batch.generator, seeds[i]);
     try {
-      static_cast<void>(generate(order_of(options, options.batch.generator, seeds[i])));
+      static_cast<void>(generate(generator_request_of(options, options.batch.generator, seeds[i])));
       return;
     } catch (const InputError& error) {
       reasons.insert(error.what());

@@ -10,7 +10,7 @@ namespace levelproof {
 namespace {
 
 constexpr int batch_format = 1;
-constexpr std::size_t most_differences_named = 4;
+constexpr std::size_t max_differences_named = 4;
 
 // Calls `visit` with the key and the field of each option that a level's result depends on.
 template <typename SomeOptions, typename Visit>
@@ -146,9 +146,9 @@ std::string difference_between(const BatchPlan& expected, const BatchPlan& found
   if (found.shards != expected.shards)
     differences.push_back(fmt::format("the number of shards is {}, not {}", found.shards, expected.shards));
   compare_settings(expected.settings, found.settings, differences);
-  if (differences.size() > most_differences_named) {
-    const std::size_t more = differences.size() - most_differences_named;
-    differences.resize(most_differences_named);
+  if (differences.size() > max_differences_named) {
+    const std::size_t more = differences.size() - max_differences_named;
+    differences.resize(max_differences_named);
     differences.push_back(fmt::format("and {} more", more));
   }
   return fmt::format("{}", fmt::join(differences, "; "));

@@ -23,8 +23,8 @@ void add_range(std::string_view range, std::size_t dots, std::vector<std::string
   if (!first || !last) throw InputError(fmt::format("'{}' is no range of whole numbers, such as 1..100", range));
   if (*last < *first) throw InputError(fmt::format("the range {} ends before it begins", range));
   const std::uint64_t steps = static_cast<std::uint64_t>(*last) - static_cast<std::uint64_t>(*first);
-  if (steps >= most_batch_levels || seeds.size() + steps >= most_batch_levels)
-    throw InputError(fmt::format("a batch holds at most {} levels", most_batch_levels));
+  if (steps >= max_batch_levels || seeds.size() + steps >= max_batch_levels)
+    throw InputError(fmt::format("a batch holds at most {} levels", max_batch_levels));
   const std::size_t width = start.starts_with('0') ? start.size() : 1;
   for (std::uint64_t step = 0; step <= steps; ++step)
     seeds.push_back(fmt::format("{:0{}}", *first + static_cast<std::int64_t>(step), width));

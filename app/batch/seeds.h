@@ -9,7 +9,7 @@
 
 namespace levelproof {
 
-inline constexpr std::size_t most_batch_levels = 1'000'000;
+inline constexpr std::size_t max_batch_levels = 1'000'000;
 
 // "1..3,intro,008..010". A range includes both ends, and keeps leading zeros. Throws InputError.
 [[nodiscard]] std::vector<std::string> seeds_in_list(std::string_view list);

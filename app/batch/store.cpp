@@ -80,13 +80,14 @@ bool holds_batch(const fs::path& folder) { return path_exists(folder / plan_file
 
 BatchPlan load_plan(const fs::path& folder) {
   const fs::path file = folder / plan_file;
-  return naming_source(file.string(), [&] { return read_plan(decode_text(read_bytes(file))); });
+  return with_error_context(file.string(), [&] { return read_plan(decode_text(read_bytes(file))); });
 }
 
 std::optional<LevelOutcome> load_result(const fs::path& folder, const BatchPlan& plan, int level) {
   const fs::path file = result_file(folder, level);
   if (!path_exists(file)) return std::nullopt;
-  std::optional<LevelOutcome> outcome = read_outcome(naming_source(file.string(), [&] { return read_bytes(file); }));
+  std::optional<LevelOutcome> outcome =
+      read_outcome(with_error_context(file.string(), [&] { return read_bytes(file); }));
   return outcome && outcome->name == plan.names.at(level) ? outcome : std::nullopt;
 }
 

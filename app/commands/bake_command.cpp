@@ -121,13 +121,13 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   describe_layout(workspace, shadows, layout, described);
   add_result(level, std::move(described), report);
 
-  const lightmap::Baked baked = naming_source(level.name, [&] {
+  const lightmap::Baked baked = with_error_context(level.name, [&] {
     return lightmap::bake(level, layout, shadows, workspace.profile().lighting, workspace.threads());
   });
   const AtlasImages images = images_of(layout, baked);
   const Json description = description_of(layout, images);
   const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
-  const BakedGlb glb = naming_source(level.name, [&] {
+  const BakedGlb glb = with_error_context(level.name, [&] {
     return export_baked({options.level, gltf_of(options, workspace.profile(), level, report.notes),
                          rules ? *rules : default_import_rules()},
                         {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),

@@ -26,7 +26,7 @@ std::vector<std::string> names_in_earlier_bake(const fs::path& folder) {
   std::error_code ignored;
   if (!fs::is_regular_file(file, ignored)) return {};
   const auto record =
-      nlohmann::json::parse(naming_source(file.string(), [&] { return read_bytes(file); }), nullptr, false);
+      nlohmann::json::parse(with_error_context(file.string(), [&] { return read_bytes(file); }), nullptr, false);
   const auto has = [&](const char* key, const nlohmann::json& value) {
     return record.contains(key) && record[key] == value;
   };

@@ -86,8 +86,8 @@ ExitCode run_calibrate(const Options& options) {
   const Profile profile = profile_of(options);
   const Level level = level_of(options, profile);
   const std::vector<TimedView> views =
-      naming_source(options.captures, [&] { return timed_views(level, profile, options.captures); });
-  const FrameFit fit = naming_source(options.captures, [&] { return fit_frame_model(views); });
+      with_error_context(options.captures, [&] { return timed_views(level, profile, options.captures); });
+  const FrameFit fit = with_error_context(options.captures, [&] { return fit_frame_model(views); });
   const Device device = calibrated(profile, fit, views.size(), options.out);
   write_file(options.out, to_toml(device));
   print_fit(options, device, fit, views.size());

@@ -63,7 +63,7 @@ std::vector<Capture> read_captures(std::string_view text, const Frame& frame) {
       layout = header;
       width = csv_fields_of(line, header->separator).size();
     } else if (layout) {
-      captures.push_back(naming_source(fmt::format("line {}", number), [&] {
+      captures.push_back(with_error_context(fmt::format("line {}", number), [&] {
         const std::vector<std::string> fields = csv_fields_of(line, layout->separator);
         if (fields.size() > width && std::any_of(fields.begin() + static_cast<std::ptrdiff_t>(width), fields.end(),
                                                  [](const std::string& field) { return !field.empty(); }))

@@ -39,14 +39,14 @@ GeneratorRequest request_to_generate(const Options& options) {
   if (!generator_of(options.kind).suits_body) {
     if (!options.profile.empty())
       throw InputError(fmt::format("--profile has no bearing on how a {} is generated", options.kind));
-    return order_of(options, options.kind, options.seed);
+    return generator_request_of(options, options.kind, options.seed);
   }
   const auto is_of_body = [](const std::string& assignment) { return assignment.starts_with("body."); };
   Options rules = options;
   Options settings = options;
   std::erase_if(rules.overrides, is_of_body);
   std::erase_if(settings.overrides, std::not_fn(is_of_body));
-  GeneratorRequest request = order_of(rules, options.kind, options.seed);
+  GeneratorRequest request = generator_request_of(rules, options.kind, options.seed);
   request.body = profile_of(settings).player();
   return request;
 }
@@ -64,7 +64,7 @@ void write_flag(const Options& options, const std::string& extension) {
     throw InputError(fmt::format("{}: a flag's name must end in .png or .svg", options.out));
   if (!options.fault.empty() || !options.chunk.empty() || !options.profile.empty())
     throw InputError("--fault, --chunk and --profile have no bearing on a flag");
-  const Rules rules = order_of(options, options.kind, options.seed).rules;
+  const Rules rules = generator_request_of(options, options.kind, options.seed).rules;
   rules.require_among(flag_rules());
   const Faction faction = faction_of(options.seed, rules);
   const int height = flag_height_of(rules);
@@ -103,10 +103,9 @@ void write_level(const Options& options, const std::string& extension) {
                "levelproof: an OBJ has no markers, materials or unsolid meshes, so it may not show the fault\n");
   if (made.fault && !options.json) {
     const PlantedFault& fault = *made.fault;
-    fmt::print("planted {}{}{} at {}, which should {}raise {}\n", fault.is_sound ? "the sound twin of " : "",
-               fault.kind,
+    fmt::print("planted {}{}{} at {}, which should {}raise {}\n", fault.is_twin ? "the sound twin of " : "", fault.kind,
                fault.size ? fmt::format(" ({:.4g}, where the default limit is {:.4g})", *fault.size, fault.limit) : "",
-               format_position({}, fault.position), fault.is_sound ? "not " : "", fault.code);
+               format_position({}, fault.position), fault.is_twin ? "not " : "", fault.code);
   }
 }
 

@@ -17,8 +17,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_name_guesses = 20;
-constexpr double least_collider_share = 0.9;  // of the level's diagonal
+constexpr std::size_t max_name_guesses = 20;
+constexpr double min_collider_share = 0.9;  // of the level's diagonal
 constexpr std::size_t longest_tool_name = 100;
 
 // The tool that a glTF says it is from, in lower case.
@@ -51,7 +51,7 @@ std::pair<std::string, std::string> guess_engine(const std::filesystem::path& fi
                fmt::format("A guess, from the name '{}'.", node.name)};
   }
   all.add(colliders);
-  if (colliders.empty() || length(colliders.size()) < least_collider_share * length(all.size())) return {};
+  if (colliders.empty() || length(colliders.size()) < min_collider_share * length(all.size())) return {};
   return guess;
 }
 
@@ -73,7 +73,7 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
   guesses.reserve(by_pattern.size());
   for (const auto& entry : by_pattern) guesses.push_back(entry.second);
   std::ranges::stable_sort(guesses, std::greater(), &NameGuess::is_needed);
-  guesses.resize(std::min(guesses.size(), most_name_guesses));
+  guesses.resize(std::min(guesses.size(), max_name_guesses));
   return guesses;
 }
 
@@ -87,7 +87,7 @@ void settle_frame(const Level& level, const Body& player, StarterFacts& facts) {
 
 Scene scene_of(const Options& options) {
   if (options.level.empty() || request_in_level_name(options)) return {};
-  return naming_source(options.level, [&] { return read_scene(options.level, {.frame = frame_of(options)}); });
+  return with_error_context(options.level, [&] { return read_scene(options.level, {.frame = frame_of(options)}); });
 }
 
 }  // namespace

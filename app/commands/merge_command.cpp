@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_shards_named = 20;
+constexpr std::size_t max_shards_named = 20;
 
 struct ShardFolder {
   std::string folder;
@@ -75,12 +75,12 @@ void name_missing_and_doubled(const ShardFamily& family, std::vector<std::string
   for (int shard = 0; shard < family.plan.shards; ++shard) {
     const std::vector<std::string>& folders = by_shard[shard];
     const std::string name = fmt::format("shard {}/{}", shard, family.plan.shards);
-    if (folders.empty() && ++missing <= most_shards_named) problems.push_back(name + " is missing");
+    if (folders.empty() && ++missing <= max_shards_named) problems.push_back(name + " is missing");
     if (folders.size() > 1)
       problems.push_back(fmt::format("{} is doubled, and counts once: {}", name, fmt::join(folders, ", ")));
   }
-  if (missing > most_shards_named)
-    problems.push_back(fmt::format("{} more shards are missing", missing - most_shards_named));
+  if (missing > max_shards_named)
+    problems.push_back(fmt::format("{} more shards are missing", missing - max_shards_named));
 }
 
 Policy policy_for(const ShardFamily& family, const Options& options) {

@@ -53,7 +53,7 @@ std::vector<Vec3> points_in(const std::string& text, const Frame& frame, int per
 }  // namespace
 
 std::vector<Vec3> read_points(const std::string& file, const Frame& frame, int per_line) {
-  return naming_source(file, [&] { return points_in(decode_text(read_bytes(file)), frame, per_line); });
+  return with_error_context(file, [&] { return points_in(decode_text(read_bytes(file)), frame, per_line); });
 }
 
 }  // namespace levelproof

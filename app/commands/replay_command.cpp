@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_listed = 30;
+constexpr std::size_t max_listed = 30;
 
 const Finding& finding_with(const std::string& fingerprint, const Report& report, const fs::path& file) {
   const std::string wanted = lower_case(fingerprint);
@@ -22,7 +22,7 @@ const Finding& finding_with(const std::string& fingerprint, const Report& report
   if (found != report.findings.end()) return *found;
   std::vector<std::string> known;
   for (const Finding& finding : report.findings) {
-    if (known.size() < most_listed) known.push_back(fmt::format("{} ({})", finding.fingerprint, finding.code));
+    if (known.size() < max_listed) known.push_back(fmt::format("{} ({})", finding.fingerprint, finding.code));
   }
   if (report.findings.size() > known.size())
     known.push_back(fmt::format("{} more", report.findings.size() - known.size()));
@@ -62,7 +62,7 @@ ExitCode run_replay(const Options& options) {
   const Finding& finding = finding_with(options.fingerprint, old, file);
   const RestoredInputs inputs = restore_inputs(options, old, file);
   if (!options.out.empty()) prepare_to_write(options.out, inputs.level, old);
-  const Replay replay = naming_source(
+  const Replay replay = with_error_context(
       file.string(), [&] { return replay_finding(inputs.level, inputs.profile, old, finding, options.threads); });
   if (!options.out.empty()) write_file(options.out, animation_of(inputs, finding, replay, options.threads));
   const ReplayOutcome outcome{finding, replay, inputs.notes, options.out};

@@ -12,7 +12,7 @@ namespace levelproof {
 namespace {
 
 // The visibility graph of this many points takes 1.25 GB, and hours to build.
-constexpr std::size_t most_points = 100'000;
+constexpr std::size_t max_points = 100'000;
 constexpr double highest_eye_m = 1000;
 
 }  // namespace
@@ -23,9 +23,9 @@ ExitCode run_sight(const Options& options) {
   const Level level = level_of(options, profile);
   validate(level);
   const std::vector<Vec3> points = read_points(options.points, level.frame, 1);
-  if (points.size() > most_points)
+  if (points.size() > max_points)
     throw InputError(
-        fmt::format("{}: it has {} points, and the most is {}", options.points, points.size(), most_points));
+        fmt::format("{}: it has {} points, and the most is {}", options.points, points.size(), max_points));
   std::vector<Vec3> eyes = points;
   for (Vec3& eye : eyes) eye.y += options.eye;
 

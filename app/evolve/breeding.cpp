@@ -7,7 +7,7 @@ namespace {
 
 // A gene of the whole city is moved a little, because it is a quantity or a position. A section's gene is redrawn.
 constexpr double city_mutation_chance = 0.2;
-constexpr double most_city_step = 0.3;
+constexpr double max_city_step = 0.3;
 constexpr double section_mutation_chance = 0.05;
 
 // Picks a range of rows or columns: at least half of them, and never all.
@@ -42,8 +42,8 @@ city::Genome mutated(city::Genome genome, Random& random) {
   const int first_section = genome.first_of_section(0, 0);
   for (int gene = 0; gene < first_section; ++gene) {
     if (!random.chance(city_mutation_chance)) continue;
-    const double forth = random.uniform(0, most_city_step);
-    const double back = random.uniform(0, most_city_step);
+    const double forth = random.uniform(0, max_city_step);
+    const double back = random.uniform(0, max_city_step);
     genome.set(gene, reflected(genome.genes()[gene] + forth - back));
   }
   for (int gene = first_section; gene < std::ssize(genome.genes()); ++gene) {

@@ -24,7 +24,7 @@ FigureSpec spec_named(std::string_view name, bool has_player) {
 Mix::Mix(const std::vector<std::string>& terms, bool has_player) {
   terms_.reserve(terms.size());
   for (const std::string& text : terms)
-    terms_.push_back(naming_source("--mix " + text, [&] { return term_of(text, has_player); }));
+    terms_.push_back(with_error_context("--mix " + text, [&] { return term_of(text, has_player); }));
 }
 
 Mix::Term Mix::term_of(const std::string& text, bool has_player) {

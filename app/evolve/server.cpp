@@ -14,7 +14,7 @@ using httplib::Request;
 using httplib::Response;
 
 constexpr const char* loopback = "127.0.0.1";
-constexpr std::size_t most_request_bytes = 4096;
+constexpr std::size_t max_request_bytes = 4096;
 constexpr const char* json_type = "application/json";
 
 enum Status : std::uint16_t { BadRequest = 400, Forbidden = 403, Conflict = 409, InternalFault = 500 };
@@ -111,7 +111,7 @@ void serve(PageApi& api, int port, const std::function<void(const std::string&)>
   httplib::Server server;
   server.set_socket_options(set_socket_options);
   server.set_tcp_nodelay(true);
-  server.set_payload_max_length(most_request_bytes);
+  server.set_payload_max_length(max_request_bytes);
   // The body of a refused request is not read, and must not be taken for the next request.
   server.set_keep_alive_max_count(1);
   server.set_default_headers(

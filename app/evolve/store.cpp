@@ -14,7 +14,7 @@ constexpr int store_format = 1;
 
 template <typename Read>
 auto read_json(const fs::path& file, const Read& read) {
-  return naming_source(file.string(), [&] {
+  return with_error_context(file.string(), [&] {
     try {
       const std::string text = read_bytes(file);
       const Json json = Json::parse(text);
@@ -105,7 +105,7 @@ void Store::keep_first(int count) {
 }
 
 void Store::refuse_foreign_change() const {
-  naming_source(index_file().string(), [&] {
+  with_error_context(index_file().string(), [&] {
     if (index_text_ != (path_exists(index_file()) ? read_bytes(index_file()) : ""))
       throw InputError("something else has changed it; let one evolve use the folder, and start that one again");
   });

@@ -6,10 +6,10 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_workers = 1024;
-constexpr int most_count = 1'000'000;
+constexpr int max_workers = 1024;
+constexpr int max_count = 1'000'000;
 constexpr double longest_timeout_s = 1e7;
-constexpr double most_memory_mb = 1e9;
+constexpr double max_memory_mb = 1e9;
 
 template <typename Number>
 void add_number(CLI::App& command, const char* name, Number& value, std::pair<Number, Number> range, const char* type,
@@ -27,7 +27,7 @@ void add_source_options(CLI::App& command, BatchOptions& batch) {
   command.add_option("--seeds", batch.seeds, "Ranges and seeds, such as 1..100,boss")->type_name("A..B");
   add_repeated(command, "--seed", batch.single_seeds, "TEXT", "One seed, taken as it is; may be repeated");
   command.add_option("--seeds-file", batch.seeds_file, "One seed on each line")->type_name("FILE");
-  add_number(command, "--seeds-per-start", batch.seeds_per_start, {1, most_count}, "N",
+  add_number(command, "--seeds-per-start", batch.seeds_per_start, {1, max_count}, "N",
              "The longest range that {first} and {last} may span (any)");
   command.add_option("--label", batch.label, "What was run, such as the generator's commit")->type_name("TEXT");
   command.add_flag("--twice", batch.twice, "Generate each level twice, and fail if the two differ");
@@ -38,7 +38,7 @@ void add_conclusion_options(CLI::App& command, Options& options) {
   BatchOptions& batch = options.batch;
   command.add_option("--out", options.out, "The batch's folder")->required()->type_name("DIR");
   command.add_flag("--overwrite", batch.overwrite, "Replace a batch that is already there");
-  add_number(command, "--keep", batch.keep, {0, most_count}, "N", "Keep the level and report of so many failures (20)");
+  add_number(command, "--keep", batch.keep, {0, max_count}, "N", "Keep the level and report of so many failures (20)");
   command.add_option("--baseline", batch.baseline, "Fail only on what is new since this batch")->type_name("OLD");
   command.add_option("--history", batch.history, "Add the batch to this SQLite file, and chart the trends")
       ->type_name("FILE");
@@ -46,16 +46,16 @@ void add_conclusion_options(CLI::App& command, Options& options) {
 }
 
 void add_executor_options(CLI::App& command, BatchOptions& batch) {
-  add_number(command, "--workers", batch.workers, {1, most_workers}, "N", "Levels at a time (one for each thread)");
+  add_number(command, "--workers", batch.workers, {1, max_workers}, "N", "Levels at a time (one for each thread)");
   add_number(command, "--timeout", batch.timeout_s, {1e-3, longest_timeout_s}, "S",
              "For generating a level, and again for checking it (600)");
-  add_number(command, "--memory", batch.memory_mb, {0.0, most_memory_mb}, "MB",
+  add_number(command, "--memory", batch.memory_mb, {0.0, max_memory_mb}, "MB",
              "For each process; 0 for no limit (4096)");
   command.add_option("--shard", batch.shard, "Run only part I of N, counted from 0")->type_name("I/N");
   command.add_option("--executor", batch.executor, "Where the levels are run (local)")
       ->check(CLI::IsMember({"local", "slurm"}).description(""))
       ->type_name("local|slurm");
-  add_number(command, "--shards", batch.shards, {1, most_count}, "N", "Slurm: tasks in the job array");
+  add_number(command, "--shards", batch.shards, {1, max_count}, "N", "Slurm: tasks in the job array");
   add_repeated(command, "--sbatch", batch.sbatch_options, "OPTION", "Slurm: an option for sbatch; may be repeated");
   command.add_flag("--no-wait", batch.no_wait, "Slurm: submit the jobs, and return");
 }

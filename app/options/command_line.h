@@ -10,7 +10,7 @@ class Option;
 
 namespace levelproof {
 
-inline constexpr int most_threads = 1024;
+inline constexpr int max_threads = 1024;
 
 // Runs the command that the arguments name. Throws InputError.
 [[nodiscard]] ExitCode run_command_line(int argc, char** argv);

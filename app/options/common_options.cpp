@@ -52,7 +52,7 @@ void add_setting_options(CLI::App& command, Options& options) {
   add_repeated(command, "--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");
   add_repeated(command, "--goal", options.goals, "X,Y,Z", "Add a goal; may be repeated");
   command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
-      ->check(CLI::Range(0, most_threads).description(""))
+      ->check(CLI::Range(0, max_threads).description(""))
       ->type_name("N");
 }
 

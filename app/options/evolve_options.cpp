@@ -6,8 +6,8 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_generations = 10000;
-constexpr int most_port = 65535;
+constexpr int max_generations = 10000;
+constexpr int max_port = 65535;
 
 }  // namespace
 
@@ -25,14 +25,14 @@ void add_evolve_options(CLI::App& command, Options& options) {
   add_repeated(command, "--without", own.without, "player,novelty", "Leave out these agents")
       ->delimiter(',')
       ->check(CLI::IsMember({"player", "novelty"}).description(""));
-  number("--threads", options.threads, 0, most_threads, "How many to use (all); results do not depend on it");
+  number("--threads", options.threads, 0, max_threads, "How many to use (all); results do not depend on it");
   CLI::Option* automatic = command.add_flag("--auto", own.is_automatic, "Serve no page, and optimise the mix");
-  number("--port", own.port, 0, most_port, "Of the page, on 127.0.0.1 (any free one)")->excludes(automatic);
+  number("--port", own.port, 0, max_port, "Of the page, on 127.0.0.1 (any free one)")->excludes(automatic);
   add_repeated(command, "--mix", own.mix, "FIGURE=AIM[:WEIGHT]",
                "What to optimise; an aim is max, min or a number (playability=max)")
       ->delimiter(',')
       ->needs(automatic);
-  number("--generations", own.generations, 1, most_generations, "Stop at this generation (20)")->needs(automatic);
+  number("--generations", own.generations, 1, max_generations, "Stop at this generation (20)")->needs(automatic);
   command.add_flag("--random", own.is_random, "Try as many random maps instead, as a baseline")->needs(automatic);
 }
 

@@ -114,7 +114,7 @@ Frame frame_of(const Options& options) {
 }
 
 // `generate` has no profile, so there a rule needs no kind before it.
-GeneratorRequest order_of(const Options& options, const std::string& kind, const std::string& seed) {
+GeneratorRequest generator_request_of(const Options& options, const std::string& kind, const std::string& seed) {
   if (seed.empty()) throw InputError("the seed is empty");
   std::map<std::string, std::string> rules;
   const std::string prefix = rule_prefix_of(kind);
@@ -137,7 +137,7 @@ std::optional<GeneratorRequest> request_in_level_name(const Options& options) {
   if (colon == std::string::npos)
     throw InputError(fmt::format("{}: expected gen:KIND:SEED, such as gen:dungeon:1", options.level));
   const std::string kind = options.level.substr(generated_prefix.size(), colon - generated_prefix.size());
-  return order_of(options, kind, options.level.substr(colon + 1));
+  return generator_request_of(options, kind, options.level.substr(colon + 1));
 }
 
 Scene generated_scene(const Options& options, const Profile& profile) {

@@ -98,7 +98,8 @@ struct Options {
 [[nodiscard]] bool is_generator_rule(const std::string& assignment);
 
 // All throw InputError.
-[[nodiscard]] GeneratorRequest order_of(const Options& options, const std::string& kind, const std::string& seed);
+[[nodiscard]] GeneratorRequest generator_request_of(const Options& options, const std::string& kind,
+                                                    const std::string& seed);
 // The generator request in a LEVEL of the form gen:KIND:SEED. Empty for a file.
 [[nodiscard]] std::optional<GeneratorRequest> request_in_level_name(const Options& options);
 // The level that such a LEVEL names, for the profile's player.

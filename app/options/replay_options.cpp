@@ -21,7 +21,7 @@ void add_replay_options(CLI::App& command, Options& options) {
       ->type_name("NAME");
   command.add_option("--out", options.out, "Write it as an animation, with the level")->type_name("FILE.glb");
   command.add_option("--threads", options.threads, "How many to use (all); results do not depend on it")
-      ->check(CLI::Range(0, most_threads).description(""))
+      ->check(CLI::Range(0, max_threads).description(""))
       ->type_name("N");
 
   const auto setting = [&](const std::string& name, auto& value, const std::string& type) {

@@ -163,7 +163,7 @@ std::string take_from_scene(Json& document, const char* key) {
   if (!document.contains(extras / key)) return "";
   const Json member = std::move(document[extras][key]);
   document[extras].erase(key);
-  return (member.is_string() ? naming_source(key, [&] { return parse_json(member.get<std::string>()); }) : member)
+  return (member.is_string() ? with_error_context(key, [&] { return parse_json(member.get<std::string>()); }) : member)
       .dump();
 }
 
@@ -241,13 +241,13 @@ Bytes read_buffer(const Json& buffer, std::size_t index, std::string_view chunk,
   if (is_fallback(buffer)) return {};
   if (!buffer.contains("uri") || !buffer["uri"].is_string()) {
     if (chunk.empty()) return {};
-    naming_source(name, [&] { require_whole(chunk.size(), size); });
+    with_error_context(name, [&] { require_whole(chunk.size(), size); });
     return {chunk.data(), chunk.data() + size};
   }
   const auto& uri = buffer["uri"].get_ref<const std::string&>();
-  if (uri.starts_with("data:")) return naming_source(name, [&] { return bytes_in_uri(uri, size); });
+  if (uri.starts_with("data:")) return with_error_context(name, [&] { return bytes_in_uri(uri, size); });
   const std::filesystem::path file = referenced_file(source.file, path_in_uri(uri), source.rules);
-  return naming_source(fmt::format("{}, {}", name, path_in_uri(uri)), [&] { return bytes_in_file(file, size); });
+  return with_error_context(fmt::format("{}, {}", name, path_in_uri(uri)), [&] { return bytes_in_file(file, size); });
 }
 
 // Loads the document's `buffers` from a GLB's binary chunk, a data URI, or a file that the level may refer to. A

@@ -154,7 +154,7 @@ void unpack_draco(tinygltf::Model& model) {
       const bool has_faces = primitive.mode >= TINYGLTF_MODE_TRIANGLES && primitive.attributes.contains("POSITION");
       if (!has_faces || !primitive.extensions.contains(draco_extension)) continue;
       const std::string label = fmt::format("the Draco data of mesh {}", mesh);
-      naming_source(label, [&] {
+      with_error_context(label, [&] {
         const int index = index_in(extension(primitive.extensions, draco_extension), "bufferView").value_or(-1);
         const tinygltf::BufferView& view = gltf_item(model.bufferViews, index, "buffer view");
         primitives.push_back({primitive, label, bytes_of(model, view.buffer, view.byteOffset, view.byteLength)});
@@ -166,7 +166,7 @@ void unpack_draco(tinygltf::Model& model) {
   }
   // The packed bytes must stay where they are while buffers are added.
   static_assert(std::is_nothrow_move_constructible_v<tinygltf::Buffer>);
-  for (const PackedPrimitive& packed : primitives) naming_source(packed.label, [&] { unpack(model, packed); });
+  for (const PackedPrimitive& packed : primitives) with_error_context(packed.label, [&] { unpack(model, packed); });
 }
 
 }  // namespace levelproof

@@ -226,13 +226,13 @@ void unpack_meshopt(tinygltf::Model& model) {
     for (const char* name : meshopt_extensions) {
       const tinygltf::Value& settings = extension(model.bufferViews[view].extensions, name);
       if (!settings.IsObject()) continue;
-      views.push_back(naming_source(label_of(view), [&] { return packed_view(model, view, settings); }));
+      views.push_back(with_error_context(label_of(view), [&] { return packed_view(model, view, settings); }));
       require_within(file_size_limit, total += static_cast<double>(views.back().count * views.back().stride));
     }
   }
   std::vector<tinygltf::Buffer> buffers(views.size());
   for (std::size_t i = 0; i < views.size(); ++i) {
-    buffers[i].data = naming_source(label_of(views[i].view), [&] { return unpacked(views[i]); });
+    buffers[i].data = with_error_context(label_of(views[i].view), [&] { return unpacked(views[i]); });
     tinygltf::BufferView& view = model.bufferViews[views[i].view];
     view.buffer = static_cast<int>(model.buffers.size() + i);
     view.byteOffset = 0;

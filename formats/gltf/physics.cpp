@@ -112,7 +112,7 @@ class ShapeFinder {
         // A compound body has no shape of its own, which it may write as -1.
         const std::optional<int> index = index_in(holder, key);
         if (!index || holder.Get(key).GetNumberAsDouble() == -1) return;
-        naming_source(fmt::format("the physics shape of node '{}'", node.name), [&] {
+        with_error_context(fmt::format("the physics shape of node '{}'", node.name), [&] {
           add_use(shape_at(key, *index), {owner, physics});
         });
       };

@@ -31,8 +31,8 @@ struct HeightSamples {
 void require_usable_size(double columns, double rows) {
   if (columns < 2 || rows < 2)
     throw InputError(fmt::format("it has {} x {} samples, and a height map needs at least 2 x 2", columns, rows));
-  naming_source(fmt::format("{:.0f} x {:.0f} samples", columns, rows),
-                [&] { require_within(triangle_limit, 2 * (columns - 1) * (rows - 1)); });
+  with_error_context(fmt::format("{:.0f} x {:.0f} samples", columns, rows),
+                     [&] { require_within(triangle_limit, 2 * (columns - 1) * (rows - 1)); });
 }
 
 class PngReader {

@@ -80,7 +80,7 @@ std::string unpacked(zip_t* archive, zip_uint64_t index) {
 Scene import_pk3(const LevelSource& source) {
   const Archive archive = open_archive(source.bytes);
   const std::pair<std::string, zip_uint64_t> map = chosen_map(archive.get(), source.rules.map);
-  Scene scene = naming_source(printable(map.first) + ".bsp", [&] {
+  Scene scene = with_error_context(printable(map.first) + ".bsp", [&] {
     return import_bsp({source.file, unpacked(archive.get(), map.second), source.rules});
   });
   scene.notes.insert(scene.notes.begin(), fmt::format("the map is {}", map.first));

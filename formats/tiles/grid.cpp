@@ -27,7 +27,7 @@ void add_part(Scene& scene, const std::string& name, const std::string& category
 // The border has no thickness, so that the level's bounds are the map's.
 Shape border_of(const CellMask& gaps, double height) {
   Shape border;
-  const PlanOutline corners = corners_in_plan(box_over(gaps.area()));
+  const Outline2d corners = footprint_corners(box_over(gaps.area()));
   for_each_side(corners, [&](const Vec3& from, const Vec3& to) {
     const Vec3 along = normalized(to - from);
     const auto count = static_cast<int>(distance(from, to));
@@ -45,26 +45,26 @@ Shape border_of(const CellMask& gaps, double height) {
 }
 
 Shape horizontal_quad(const CellRect& area, double height) {
-  PlanOutline corners = corners_in_plan(box_over(area));
+  Outline2d corners = footprint_corners(box_over(area));
   for (Vec3& corner : corners) corner.y = height;
   Shape quad;
   add_face(quad, corners);
   return quad;
 }
 
-std::vector<PlanOutline> convex_pieces_of(const PlanOutline& outline) {
-  if (plan_area_of(outline) == 0) return {};
+std::vector<Outline2d> convex_pieces_of(const Outline2d& outline) {
+  if (signed_area_xz(outline) == 0) return {};
   if (is_closed_and_convex(extrude_outline(outline, 0, 1))) return {outline};
   Shape face;
   add_face(face, outline);
-  std::vector<PlanOutline> pieces;
+  std::vector<Outline2d> pieces;
   for (const auto& [a, b, c] : face.triangles) pieces.push_back({face.vertices[a], face.vertices[b], face.vertices[c]});
   return pieces;
 }
 
-void add_volumes(Scene& scene, const GridThing& thing, double low, double high) {
-  for (const PlanOutline& outline : thing.outlines) {
-    for (const PlanOutline& piece : convex_pieces_of(outline)) {
+void add_volumes(Scene& scene, const GridEntity& thing, double low, double high) {
+  for (const Outline2d& outline : thing.outlines) {
+    for (const Outline2d& piece : convex_pieces_of(outline)) {
       // A sliver would be taken for a solid.
       if (Shape shape = extrude_outline(piece, low, high); is_closed_and_convex(shape))
         scene.nodes.emplace_back(thing.node).parts.push_back({std::move(shape)});
@@ -72,7 +72,7 @@ void add_volumes(Scene& scene, const GridThing& thing, double low, double high) 
   }
 }
 
-void add_thing(Scene& scene, const GridThing& thing, const GridForm& form) {
+void add_thing(Scene& scene, const GridEntity& thing, const GridForm& form) {
   const double height = form.wall_height / form.cell_size;
   const double deadly_height = deadly_height_m / form.cell_size;
   const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
@@ -83,18 +83,18 @@ void add_thing(Scene& scene, const GridThing& thing, const GridForm& form) {
   SceneNode& node = scene.nodes.emplace_back(thing.node);
   if (!meaning.marker || meaning.marker->kind != MarkerKind::Door) return;
   Shape door;
-  for (const PlanOutline& outline : thing.outlines) append(door, extrude_outline(outline, 0, height));
+  for (const Outline2d& outline : thing.outlines) append(door, extrude_outline(outline, 0, height));
   if (!door.triangles.empty()) node.parts.push_back({std::move(door), wall_material});
 }
 
 }  // namespace
 
-void Grid::add_obstacle(PlanOutline outline) {
+void Grid::add_obstacle(Outline2d outline) {
   require_within(outline_limit, static_cast<double>(outline.size()));
   Box bounds;
   for (const Vec3& point : outline) bounds.add(point);
   const CellRect cells = cells_under(bounds);
-  const double area = std::abs(plan_area_of(outline));
+  const double area = std::abs(signed_area_xz(outline));
   if (area > 0 && outline.size() == 4 && area == static_cast<double>(cells.columns) * cells.rows) {
     walls.fill(cells);
   } else {
@@ -102,19 +102,19 @@ void Grid::add_obstacle(PlanOutline outline) {
   }
 }
 
-Scene raise_grid(const Grid& grid, const GridForm& form) {
+Scene extrude_grid(const Grid& grid, const GridForm& form) {
   double triangles = estimate_extruded_triangles(grid.walls);
   for (const auto* outlines : {&grid.obstacles, &grid.fences}) {
-    for (const PlanOutline& outline : *outlines) triangles += triangles_a_corner * static_cast<double>(outline.size());
+    for (const Outline2d& outline : *outlines) triangles += triangles_a_corner * static_cast<double>(outline.size());
   }
   require_within(triangle_limit, triangles);
 
   const double height = form.wall_height / form.cell_size;
-  Shape walls = raised_cells(grid.walls, 0, height);
-  for (const PlanOutline& outline : grid.obstacles) append(walls, extrude_outline(outline, 0, height));
+  Shape walls = extrude_cells(grid.walls, 0, height);
+  for (const Outline2d& outline : grid.obstacles) append(walls, extrude_outline(outline, 0, height));
   for (const std::vector<Vec3>& line : grid.fences) append(walls, extrude_polyline(line, 0, height));
   Scene scene = scene_around_walls(std::move(walls), grid.walls, form);
-  for (const GridThing& thing : grid.things) add_thing(scene, thing, form);
+  for (const GridEntity& thing : grid.things) add_thing(scene, thing, form);
   return scene;
 }
 
@@ -127,7 +127,7 @@ Scene scene_around_walls(Shape walls, const CellMask& border_gaps, const GridFor
   if (form.border) add_part(scene, "border", "wall", border_of(border_gaps, height), wall_material);
   if (form.ceiling) {
     Shape ceiling = horizontal_quad(border_gaps.area(), height);
-    turn_over(ceiling);
+    flip_winding(ceiling);
     add_part(scene, "ceiling", "ceiling", std::move(ceiling), wall_material);
   }
   return scene;

@@ -7,28 +7,28 @@
 
 namespace levelproof {
 
-using PlanOutline = std::vector<Vec3>;
+using Outline2d = std::vector<Vec3>;
 
 // A marker, or a named object that the profile's name patterns may turn into one.
-struct GridThing {
+struct GridEntity {
   SceneNode node;
-  std::vector<PlanOutline> outlines{};  // extruded if its name or role is that of a door or a volume
+  std::vector<Outline2d> outlines{};  // extruded if its name or role is that of a door or a volume
 };
 
 struct Grid {
   explicit Grid(const CellRect& area) : walls(area) {}
 
   // An obstacle that covers whole cells is merged into `walls`.
-  void add_obstacle(PlanOutline outline);
+  void add_obstacle(Outline2d outline);
 
   CellMask walls;
-  std::vector<PlanOutline> obstacles;     // walls that do not follow the cells
+  std::vector<Outline2d> obstacles;       // walls that do not follow the cells
   std::vector<std::vector<Vec3>> fences;  // walls without thickness
-  std::vector<GridThing> things;
+  std::vector<GridEntity> things;
 };
 
 // The floor lies at height 0. The scene's unit is a cell, and its frame says how large that is.
-[[nodiscard]] Scene raise_grid(const Grid& grid, const GridForm& form);
+[[nodiscard]] Scene extrude_grid(const Grid& grid, const GridForm& form);
 
 // The same for walls that are already extruded. The border skips the cells of `border_gaps`, whose walls close it.
 [[nodiscard]] Scene scene_around_walls(Shape walls, const CellMask& border_gaps, const GridForm& form);

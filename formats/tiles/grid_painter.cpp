@@ -14,7 +14,7 @@ namespace {
 
 constexpr double door_thickness = 0.2;  // of a cell
 constexpr int thickest_wall_between_doorways = 2;
-constexpr std::size_t most_rules_listed = 12;
+constexpr std::size_t max_rules_listed = 12;
 
 using CellSet = std::set<std::pair<int, int>>;
 
@@ -46,9 +46,9 @@ void give_meaning(SceneNode& node, const Reading& reading) {
 }
 
 std::string list_of(std::vector<std::string> entries) {
-  if (entries.size() > most_rules_listed) {
-    const std::size_t rest = entries.size() - most_rules_listed;
-    entries.resize(most_rules_listed);
+  if (entries.size() > max_rules_listed) {
+    const std::size_t rest = entries.size() - max_rules_listed;
+    entries.resize(max_rules_listed);
     entries.push_back(fmt::format("and {} more", rest));
   }
   return fmt::format("{}", fmt::join(entries, ", "));
@@ -93,12 +93,12 @@ void GridPainter::paint(int ink, const Box& box) {
   if (inks_[ink].is_floor) return;
   const CellRect cells = cells_under(box);
   if (cells.columns == 1 && cells.rows == 1 && box == box_over(cells)) return paint(ink, cells.column, cells.row);
-  if (inks_[ink].is_wall) return add_obstacle(ink, corners_in_plan(box));
+  if (inks_[ink].is_wall) return add_obstacle(ink, footprint_corners(box));
   if (inks_[ink].reading.meaning != doorway_meaning)
-    add_thing(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {corners_in_plan(box)}});
+    add_thing(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {footprint_corners(box)}});
 }
 
-void GridPainter::add_obstacle(int ink, PlanOutline outline) {
+void GridPainter::add_obstacle(int ink, Outline2d outline) {
   ++inks_[ink].uses;
   const std::size_t before = grid_.obstacles.size();
   grid_.add_obstacle(std::move(outline));
@@ -112,7 +112,7 @@ void GridPainter::add_fence(int ink, std::vector<Vec3> line) {
   grid_.fences.push_back(std::move(line));
 }
 
-void GridPainter::add_thing(std::optional<int> ink, GridThing thing) {
+void GridPainter::add_thing(std::optional<int> ink, GridEntity thing) {
   require_within(instance_limit, static_cast<double>(grid_.things.size() + 1));
   if (ink) {
     ++inks_[*ink].uses;
@@ -157,7 +157,7 @@ void GridPainter::join_doorways() {
 }
 
 // Between two walls it is a thin leaf. Elsewhere it fills its cells, since the way through it is not known.
-PlanOutline GridPainter::door_across(const CellRect& cells) const {
+Outline2d GridPainter::door_across(const CellRect& cells) const {
   bool spans_columns = true;
   bool spans_rows = true;
   for (int row = cells.row; row < cells.end_row(); ++row)
@@ -167,7 +167,7 @@ PlanOutline GridPainter::door_across(const CellRect& cells) const {
   Vec3 margin;
   if (spans_columns && !spans_rows) margin.z = (door_thickness - cells.rows) / 2;
   if (spans_rows && !spans_columns) margin.x = (door_thickness - cells.columns) / 2;
-  return corners_in_plan(box_over(cells).grown(margin));
+  return footprint_corners(box_over(cells).grown(margin));
 }
 
 // Cells of a door or a volume that lie side by side are one. Any other cell is a marker of its own.
@@ -182,12 +182,12 @@ void GridPainter::add_markers(const Ink& ink) {
   }
   for (const std::vector<CellRect>& patch : patches) {
     const CellRect& first = patch.front();
-    GridThing thing{{.name = patches.size() == 1 ? role : fmt::format("{}@{},{}", role, first.column, first.row),
-                     .origin = box_over(first).centre(),
-                     .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
-                     .rule = ink.reading.rule}};
+    GridEntity thing{{.name = patches.size() == 1 ? role : fmt::format("{}@{},{}", role, first.column, first.row),
+                      .origin = box_over(first).centre(),
+                      .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
+                      .rule = ink.reading.rule}};
     for (const CellRect& cells : patch)
-      thing.outlines.push_back(is_door && patch.size() == 1 ? door_across(cells) : corners_in_plan(box_over(cells)));
+      thing.outlines.push_back(is_door && patch.size() == 1 ? door_across(cells) : footprint_corners(box_over(cells)));
     grid_.things.push_back(std::move(thing));
   }
 }
@@ -224,7 +224,7 @@ Scene GridPainter::raise() {
   for (const Ink& ink : inks_) {
     if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
   }
-  Scene scene = raise_grid(grid_, form_);
+  Scene scene = extrude_grid(grid_, form_);
   add_account(scene);
   return scene;
 }

@@ -19,10 +19,10 @@ class GridPainter {
   // Floor never paints over anything.
   void paint(int ink, int column, int row);
   void paint(int ink, const Box& box);
-  void add_obstacle(int ink, PlanOutline outline);
+  void add_obstacle(int ink, Outline2d outline);
   void add_fence(int ink, std::vector<Vec3> line);
   // Without an ink it is a mere named place.
-  void add_thing(std::optional<int> ink, GridThing thing);
+  void add_thing(std::optional<int> ink, GridEntity thing);
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
   void trust_walls() { knows_walls_ = true; }
 
@@ -44,7 +44,7 @@ class GridPainter {
 
   void join_doorways();
   void add_markers(const Ink& ink);
-  [[nodiscard]] PlanOutline door_across(const CellRect& cells) const;
+  [[nodiscard]] Outline2d door_across(const CellRect& cells) const;
   void add_account(Scene& scene) const;
 
   const GridRules& rules_;

@@ -65,7 +65,7 @@ Box box_over(const CellRect& cells, double low, double high) {
   return {point_at(cells.column, cells.row) + up(low), point_at(cells.end_column(), cells.end_row()) + up(high)};
 }
 
-std::vector<Vec3> corners_in_plan(const Box& box) {
+std::vector<Vec3> footprint_corners(const Box& box) {
   return {{box.min.x, 0, box.min.z}, {box.min.x, 0, box.max.z}, {box.max.x, 0, box.max.z}, {box.max.x, 0, box.min.z}};
 }
 
@@ -117,7 +117,7 @@ double estimate_extruded_triangles(const CellMask& mask) {
   return triangles_a_corner * static_cast<double>(corners);
 }
 
-Shape raised_cells(const CellMask& mask, double low, double high) {
+Shape extrude_cells(const CellMask& mask, double low, double high) {
   require_within(triangle_limit, estimate_extruded_triangles(mask));
   const std::vector<CellRect> rectangles = rectangles_of(mask);
   const CellRect& area = mask.area();
@@ -144,7 +144,7 @@ Shape raised_cells(const CellMask& mask, double low, double high) {
 Shape extrude_outline(std::vector<Vec3> outline, double low, double high) {
   outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
   if (outline.size() > 1 && outline.front() == outline.back()) outline.pop_back();
-  const double area = plan_area_of(outline);
+  const double area = signed_area_xz(outline);
   if (area == 0) return extrude_polyline(outline, low, high);
   if (area < 0) std::ranges::reverse(outline);
   Shape shape;

@@ -22,7 +22,7 @@ struct CellRect {
 // The cells that a box covers in the XZ plane. Throws an InputError if it is too far from the origin to index them.
 [[nodiscard]] CellRect cells_under(const Box& box);
 [[nodiscard]] Box box_over(const CellRect& cells, double low = 0, double high = 0);
-[[nodiscard]] std::vector<Vec3> corners_in_plan(const Box& box);
+[[nodiscard]] std::vector<Vec3> footprint_corners(const Box& box);
 
 // A set of cells within a rectangle. Cells outside the rectangle are never in the set.
 class CellMask {
@@ -51,11 +51,11 @@ class CellMask {
 // Greedily splits the set into a few disjoint rectangles.
 [[nodiscard]] std::vector<CellRect> rectangles_of(CellMask mask);
 
-// About how many triangles `raised_cells` makes, found without making them.
+// About how many triangles `extrude_cells` makes, found without making them.
 [[nodiscard]] double estimate_extruded_triangles(const CellMask& mask);
 
 // Both extrusions are closed and face outwards. That of cells has merged faces, and no faces between two cells.
-[[nodiscard]] Shape raised_cells(const CellMask& mask, double low, double high);
+[[nodiscard]] Shape extrude_cells(const CellMask& mask, double low, double high);
 [[nodiscard]] Shape extrude_outline(std::vector<Vec3> outline, double low, double high);
 // Extrudes a polyline into a two-sided wall without thickness.
 [[nodiscard]] Shape extrude_polyline(std::span<const Vec3> line, double low, double high);

@@ -6,7 +6,7 @@
 namespace levelproof::city {
 namespace {
 
-constexpr double most_closed_alleys = 0.9;
+constexpr double max_closed_alleys = 0.9;
 // The distance from a building's corner to an alley wall that ends on that building.
 constexpr double wall_inset_m = 0.5;
 constexpr double longest_wall_m = 14;
@@ -103,7 +103,7 @@ void raise_buildings(Plan& plan) {
 // Buildings and walls never form a ring, so no ground is shut in.
 void close_alleys(Plan& plan) {
   DisjointSets joined(static_cast<int>(plan.pieces.size()));
-  const double closed = most_closed_alleys * plan.genome.of(CityGene::ClosedAlleys);
+  const double closed = max_closed_alleys * plan.genome.of(CityGene::ClosedAlleys);
   for (Section& section : plan.sections) {
     for (const SectionGene direction : {SectionGene::East, SectionGene::South}) {
       const int column = section.column + (direction == SectionGene::East ? 1 : 0);

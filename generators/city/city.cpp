@@ -5,10 +5,10 @@
 namespace levelproof {
 namespace {
 
-constexpr int least_size_m = 100;
-constexpr int most_size_m = 2000;
-constexpr int most_relief_m = 40;
-constexpr int most_spawns = 8;
+constexpr int min_size_m = 100;
+constexpr int max_size_m = 2000;
+constexpr int max_relief_m = 40;
+constexpr int max_spawns = 8;
 
 Generated generate_city(const GeneratorRequest& request) {
   const city::Settings settings = city::settings_of(request.rules);
@@ -26,11 +26,11 @@ Generated generate_city(const GeneratorRequest& request) {
 
 city::Settings city::settings_of(const Rules& rules) {
   Settings settings;
-  settings.size = rules.count("size", least_size_m, most_size_m).value_or(settings.size);
+  settings.size = rules.count("size", min_size_m, max_size_m).value_or(settings.size);
   settings.interiors = rules.share("interiors").value_or(settings.interiors);
-  settings.relief = rules.count("relief", 0, most_relief_m).value_or(settings.relief);
+  settings.relief = rules.count("relief", 0, max_relief_m).value_or(settings.relief);
   settings.is_mirrored = rules.choice("symmetry", {"none", "mirror"}) == 1;
-  settings.spawns = rules.count("spawns", 1, most_spawns).value_or(settings.spawns);
+  settings.spawns = rules.count("spawns", 1, max_spawns).value_or(settings.spawns);
   settings.buildings = rules.share("buildings");
   settings.props = rules.share("props");
   return settings;

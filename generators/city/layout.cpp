@@ -8,10 +8,10 @@ namespace {
 
 // The share of the rows, and of the columns, that are streets.
 constexpr double fewest_streets = 0.12;
-constexpr double most_streets = 0.32;
+constexpr double max_streets = 0.32;
 // The share of the other sections that get a building.
-constexpr double least_built = 0.6;
-constexpr double most_built = 1;
+constexpr double min_built = 0.6;
+constexpr double max_built = 1;
 constexpr double dropped_streets = 0.25;
 // The maximum height difference of neighbours. The strip between them then slopes by 14 degrees, or 20 in a corner.
 constexpr double terrace_step_m = 1;
@@ -29,7 +29,7 @@ std::vector<int> choose_streets(const std::vector<double>& scores, std::size_t w
 }
 
 std::size_t wanted_streets(const Plan& plan) {
-  const double share = std::lerp(fewest_streets, most_streets, plan.genome.of(CityGene::Streets));
+  const double share = std::lerp(fewest_streets, max_streets, plan.genome.of(CityGene::Streets));
   return std::max(1L, std::lround(share * plan.count()));
 }
 
@@ -71,7 +71,7 @@ void lay_streets(Plan& plan) {
 
 Use use_of_lot(const Plan& plan, const Section& section) {
   const double built =
-      plan.settings.buildings.value_or(std::lerp(least_built, most_built, plan.genome.of(CityGene::Buildings)));
+      plan.settings.buildings.value_or(std::lerp(min_built, max_built, plan.genome.of(CityGene::Buildings)));
   if (plan.gene(SectionGene::Use, section) < built) return Use::Building;
   if (plan.gene(SectionGene::Kind, section) < std::lerp(0.1, 0.8, plan.genome.of(CityGene::Green))) return Use::Park;
   return plan.gene(SectionGene::Height, section) < plan.genome.of(CityGene::Industry) ? Use::Yard : Use::Plaza;

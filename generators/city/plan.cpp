@@ -20,7 +20,7 @@ Piece mirror_image_of(Piece piece) {
   auto& parts = piece.model.parts;
   for (auto& part : parts) {
     for (Vec3& vertex : part.second.vertices) vertex.x = -vertex.x;
-    turn_over(part.second);
+    flip_winding(part.second);
   }
   if (auto colours = parts.extract(MaterialKind::Red)) parts[MaterialKind::Blue] = std::move(colours.mapped());
   constexpr std::string_view red = "_red";

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double column_m = 0.6;
 
-double height_of(const Variant& variant, int fewest_storeys, int most_storeys) {
-  return std::round(std::lerp(fewest_storeys, most_storeys, variant.tallness)) * storey_m;
+double height_of(const Variant& variant, int fewest_storeys, int max_storeys) {
+  return std::round(std::lerp(fewest_storeys, max_storeys, variant.tallness)) * storey_m;
 }
 
 enum class Ridge : std::uint8_t { Across, FrontToBack };

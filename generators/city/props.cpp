@@ -9,7 +9,7 @@ namespace {
 
 // The share of the prop slots that are filled.
 constexpr double fewest_props = 0.3;
-constexpr double most_props = 0.95;
+constexpr double max_props = 0.95;
 // One gene says both whether there is a prop and which: the kinds repeat this often over its range.
 constexpr double kind_cycles = 16;
 
@@ -169,7 +169,7 @@ void furnish(Plan& plan, Section& section, double density) {
 
 void place_props(Plan& plan) {
   const double density =
-      plan.settings.props.value_or(std::lerp(fewest_props, most_props, plan.genome.of(CityGene::Props)));
+      plan.settings.props.value_or(std::lerp(fewest_props, max_props, plan.genome.of(CityGene::Props)));
   for (Section& section : plan.sections) {
     if (!plan.is_copy(section)) furnish(plan, section, density);
   }

@@ -8,16 +8,16 @@ constexpr double door_width_m = 2;
 // The height of the top of doors and windows. No body fits between a sill and a lintel.
 constexpr double lintel_m = 2.5;
 constexpr double pier_m = 1.2;
-constexpr double least_window_m = 1;
+constexpr double min_window_m = 1;
 constexpr double pane_m = 0.04;
 constexpr double ramp_width_m = 2.4;
 constexpr double ramp_run_m = 9;
 constexpr double ramp_foot_m = 2.4;
 constexpr double counter_length_m = 2.4;
 constexpr double counter_width_m = 0.8;
-constexpr double least_divided_room_m = 12;
-constexpr double least_furnished_width_m = 9.5;
-constexpr double least_furnished_depth_m = 6;
+constexpr double min_divided_room_m = 12;
+constexpr double min_furnished_width_m = 9.5;
+constexpr double min_furnished_depth_m = 6;
 
 struct Storey {
   double floor;    // m
@@ -37,8 +37,7 @@ Model wall_model(double length, const Storey& storey, Sides side) {
   const bool has_door = (storey.doors & side) != 0;
   const bool has_windows = (storey.windows & side) != 0;
   const auto add_run = [&](double from, double to) {
-    if (!has_windows || to - from < 2 * pier_m + least_window_m)
-      return add(MaterialKind::Plaster, from, to, 0, lintel_m);
+    if (!has_windows || to - from < 2 * pier_m + min_window_m) return add(MaterialKind::Plaster, from, to, 0, lintel_m);
     add(MaterialKind::Plaster, from, from + pier_m, 0, lintel_m);
     add(MaterialKind::Plaster, to - pier_m, to, 0, lintel_m);
     add(MaterialKind::Plaster, from + pier_m, to - pier_m, 0, low_cover_m);
@@ -73,7 +72,7 @@ void add_walls(Model& model, const Plot& plot, const Storey& storey) {
 }
 
 void add_counter(Model& model, const Plot& room, double share) {
-  if (room.width() < least_furnished_width_m || room.depth() < least_furnished_depth_m) return;
+  if (room.width() < min_furnished_width_m || room.depth() < min_furnished_depth_m) return;
   const double x = std::lerp(room.west, room.east, share);
   model.add_box(MaterialKind::Wood, Plot::around(x, room.centre().z, counter_width_m, counter_length_m), 0,
                 low_cover_m);
@@ -99,7 +98,7 @@ double add_interior(Model& model, const Wing& wing) {
   add_counter(model, room, 0.25);
   if (wing.inside != Inside::Rooms) {
     add_counter(model, room, 0.75);
-  } else if (room.width() >= least_divided_room_m) {
+  } else if (room.width() >= min_divided_room_m) {
     add_partition(model, room, ceiling);
   }
   model.nooks.push_back(room.centre() + up(has_upstairs ? storey_m : 0));

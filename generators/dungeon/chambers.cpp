@@ -5,16 +5,16 @@ namespace levelproof::dungeon {
 namespace {
 
 // Neighbouring walls turn by less than this, so every corner is wider than a right angle.
-constexpr double most_turn_rad = radians(78);
-constexpr double least_turn_rad = radians(30);
+constexpr double max_turn_rad = radians(78);
+constexpr double min_turn_rad = radians(30);
 constexpr double wall_jitter = 0.1;  // of the radius
 constexpr double shortest_wall_m = 1.8;
 constexpr double shortest_gate_wall_m = 3.4;
 constexpr double gate_margin_m = 0.55;
-constexpr int most_outline_tries = 60;
-constexpr double least_ceiling_m = 4.7;
-constexpr double most_ceiling_m = 5.2;
-constexpr double most_ceiling_jitter_m = 0.75;
+constexpr int max_outline_tries = 60;
+constexpr double min_ceiling_m = 4.7;
+constexpr double max_ceiling_m = 5.2;
+constexpr double max_ceiling_jitter_m = 0.75;
 
 struct Side {
   double bearing;
@@ -30,10 +30,10 @@ std::vector<Side> sides_around(std::vector<Gate*> gates, double irregularity, Ra
   for (std::size_t i = 0; i < gates.size(); ++i) {
     const double first = bearing(gates[i]);
     const double gap = (i + 1 < gates.size() ? bearing(gates[i + 1]) : bearing(gates[0]) + full_turn) - first;
-    int parts = static_cast<int>(std::ceil(gap / most_turn_rad));
-    if (gap / (parts + 1) > 1.4 * least_turn_rad && random.chance(irregularity / 2)) ++parts;
+    int parts = static_cast<int>(std::ceil(gap / max_turn_rad));
+    if (gap / (parts + 1) > 1.4 * min_turn_rad && random.chance(irregularity / 2)) ++parts;
     const double turn = gap / parts;
-    const double leeway = irregularity * std::min(most_turn_rad - turn, turn - least_turn_rad) / 2;
+    const double leeway = irregularity * std::min(max_turn_rad - turn, turn - min_turn_rad) / 2;
     sides.push_back({first, gates[i]});
     for (int part = 1; part < parts; ++part) sides.push_back({first + part * turn + random.uniform(-leeway, leeway)});
   }
@@ -66,8 +66,8 @@ bool is_well_formed(const Chamber& chamber, const std::vector<Side>& sides) {
 
 // Each attempt is more regular than the last, and a fully regular chamber is always valid.
 void shape_outline(Chamber& chamber, const std::vector<Gate*>& gates, Random& random) {
-  for (int attempt = 0; attempt <= most_outline_tries; ++attempt) {
-    const double irregularity = 1 - static_cast<double>(attempt) / most_outline_tries;
+  for (int attempt = 0; attempt <= max_outline_tries; ++attempt) {
+    const double irregularity = 1 - static_cast<double>(attempt) / max_outline_tries;
     std::vector<Side> sides = sides_around(gates, irregularity, random);
     for (int i = 0; i < std::ssize(sides); ++i) {
       sides[i].distance = chamber.radius * (1 + irregularity * random.uniform(-wall_jitter, wall_jitter));
@@ -79,9 +79,9 @@ void shape_outline(Chamber& chamber, const std::vector<Gate*>& gates, Random& ra
 }
 
 void incline_ceiling(Chamber& chamber, Random& random) {
-  const double gradient = random.uniform(0.5, 1) * most_ceiling_jitter_m / (corner_reach * chamber.radius);
+  const double gradient = random.uniform(0.5, 1) * max_ceiling_jitter_m / (corner_reach * chamber.radius);
   const Vec3 slope = snapped(heading_of(random.uniform(0, full_turn)) * gradient);
-  chamber.ceiling = Plane::through(chamber.centre + up(snapped(random.uniform(least_ceiling_m, most_ceiling_m))),
+  chamber.ceiling = Plane::through(chamber.centre + up(snapped(random.uniform(min_ceiling_m, max_ceiling_m))),
                                    normalized(slope - up(1)));
 }
 

@@ -6,18 +6,18 @@ namespace {
 
 using namespace dungeon;
 
-constexpr int most_rooms = 2000;
-constexpr int most_storeys = 50;
+constexpr int max_rooms = 2000;
+constexpr int max_storeys = 50;
 // By chance, a small layout can run out of space or have too few tunnels to lock.
-constexpr int most_attempts = 20;
+constexpr int max_attempts = 20;
 
 constexpr std::array stages{lay_out, shape_chambers, raise_columns, place_progression, furnish};
 
 Settings settings_of(const GeneratorRequest& request) {
   const Rules& rules = request.rules;
   Settings settings;
-  settings.rooms = rules.count("rooms", 2, most_rooms).value_or(settings.rooms);
-  settings.storeys = rules.count("storeys", 1, std::min(settings.rooms, most_storeys)).value_or(settings.storeys);
+  settings.rooms = rules.count("rooms", 2, max_rooms).value_or(settings.rooms);
+  settings.storeys = rules.count("storeys", 1, std::min(settings.rooms, max_storeys)).value_or(settings.storeys);
   settings.cycles = rules.count("cycles", 0, std::max(0, (settings.rooms - 2 * settings.storeys + 1) / 2));
   settings.locks = rules.count("locks", 0, settings.rooms - 1);
   settings.column_density = rules.share("column_density").value_or(settings.column_density);
@@ -41,7 +41,7 @@ Plan make_plan(const Settings& settings, Random& random) {
       }
       return plan;
     } catch (const InputError&) {
-      if (attempt == most_attempts) throw;
+      if (attempt == max_attempts) throw;
     }
   }
 }

@@ -175,7 +175,7 @@ Vec3 floating_prop(Plan& plan, Random& random) {
 Vec3 back_face(Plan& plan, Random& random) {
   return add_piece(plan, random, "monument", MaterialKind::Prop, [](const Vec3& ground, double bearing) {
     Shape shape = monument(ground, bearing);
-    turn_over(shape);
+    flip_winding(shape);
     return shape;
   });
 }

@@ -8,14 +8,14 @@ namespace levelproof::dungeon {
 namespace {
 
 constexpr double torch_height_m = 2.1;
-constexpr double least_torch_wall_m = 2.5;
+constexpr double min_torch_wall_m = 2.5;
 constexpr double prop_chance = 0.7;
 constexpr double prop_ground_m = 2.5;
 constexpr double item_chance = 0.45;
 constexpr double creature_chance = 0.5;
 constexpr double item_ground_m = 0.9;
 // A room with more things than this, gates included, gets no more.
-constexpr std::size_t most_things = 6;
+constexpr std::size_t max_things = 6;
 
 struct Creature {
   std::string_view word;
@@ -39,7 +39,7 @@ void hang_torches(const Plan& plan, int index, Chamber& chamber) {
     const Vec3& from = chamber.outline[wall];
     const Vec3& to = chamber.outline[(wall + 1) % chamber.outline.size()];
     last_has_one =
-        !has_gate[wall] && !last_has_one && (distance(from, to) >= least_torch_wall_m || chamber.torches.empty());
+        !has_gate[wall] && !last_has_one && (distance(from, to) >= min_torch_wall_m || chamber.torches.empty());
     if (last_has_one)
       chamber.torches.push_back({lerp(from, to, 0.5) + up(torch_height_m), normalized(left_of(to - from))});
   }
@@ -63,7 +63,7 @@ void furnish(Plan& plan, Random& random) {
   for (int index = 0; index < std::ssize(plan.chambers); ++index) {
     Chamber& chamber = plan.chambers[index];
     hang_torches(plan, index, chamber);
-    const auto gets = [&](double chance) { return random.chance(chance) && chamber.taken.size() < most_things; };
+    const auto gets = [&](double chance) { return random.chance(chance) && chamber.taken.size() < max_things; };
     const bool is_bare = chamber.pillars.empty() && chamber.taken.size() == chamber.tunnels.size();
     if (is_bare && chamber.radius > 2 * prop_ground_m && gets(prop_chance)) {
       const Vec3 ground = claim_ground(chamber, prop_ground_m, random);

@@ -8,20 +8,20 @@
 namespace levelproof::dungeon {
 namespace {
 
-constexpr double least_radius_m = 4.6;
-constexpr double most_radius_m = 7;
+constexpr double min_radius_m = 4.6;
+constexpr double max_radius_m = 7;
 constexpr double floor_jitter_m = 0.3;
-constexpr double most_tunnel_slack_m = 4;
-constexpr double most_cycle_slack_m = 10;
+constexpr double max_tunnel_slack_m = 4;
+constexpr double max_cycle_slack_m = 10;
 constexpr double rock_m = 0.8;  // between any two things
 constexpr double tunnel_reach_m = 2.6;
 constexpr double gate_skew_rad = radians(7);
-constexpr double least_gate_spacing_rad = radians(55);
-constexpr std::size_t most_gates = 4;
+constexpr double min_gate_spacing_rad = radians(55);
+constexpr std::size_t max_gates = 4;
 constexpr double bucket_m = 24;
 constexpr int usual_rooms_per_cycle = 7;
 constexpr int tries_per_cycle = 150;
-constexpr int most_tries = 4000;
+constexpr int max_tries = 4000;
 // Growing from one of the newest chambers makes long paths, and growing from any chamber makes branches.
 constexpr int newest_count = 3;
 constexpr double newest_chance = 0.5;
@@ -40,7 +40,7 @@ class Layout {
   Layout(Plan& plan, Random& random) : plan_(plan), settings_(plan.settings), random_(random) {}
 
   void run() {
-    add_chamber({.radius = random_.uniform(least_radius_m, most_radius_m)});
+    add_chamber({.radius = random_.uniform(min_radius_m, max_radius_m)});
     const int cycles = settings_.cycles.value_or((settings_.rooms + usual_rooms_per_cycle / 2) / usual_rooms_per_cycle);
     for (int room = 1; room < settings_.rooms; ++room) {
       // Cycles are scheduled early, so that enough chambers are left to make up for failed attempts.
@@ -54,7 +54,7 @@ class Layout {
  private:
   void grow(int storey, bool wants_cycle) {
     const int parent_storey = plan_.chambers.back().storey;
-    for (int attempt = 0; attempt < most_tries; ++attempt) {
+    for (int attempt = 0; attempt < max_tries; ++attempt) {
       const int choices = static_cast<int>(plan_.chambers.size()) - first_of_storey_;
       const int back = random_.below(random_.chance(newest_chance) ? std::min(choices, newest_count) : choices);
       const bool needs_cycle = wants_cycle && storey == parent_storey && choices > 1 && attempt < tries_per_cycle;
@@ -65,10 +65,10 @@ class Layout {
 
   bool try_chamber(int parent, int storey, bool needs_cycle) {
     const Chamber& old = plan_.chambers[parent];
-    Chamber chamber{.radius = random_.uniform(least_radius_m, most_radius_m), .storey = storey};
+    Chamber chamber{.radius = random_.uniform(min_radius_m, max_radius_m), .storey = storey};
     const double floor = -storey * storey_height_m + random_.uniform(-floor_jitter_m, floor_jitter_m);
     const double apart = storey == old.storey ? corner_reach * (old.radius + chamber.radius) + rock_m +
-                                                    random_.uniform(0, most_tunnel_slack_m)
+                                                    random_.uniform(0, max_tunnel_slack_m)
                                               : stairs_reach(old, chamber, floor);
     chamber.centre = snapped(horizontal(old.centre) + heading_of(bearing_from(old, storey)) * apart + up(floor));
     const int index = static_cast<int>(plan_.chambers.size());
@@ -110,13 +110,13 @@ class Layout {
         return gate.chamber == from && are_crowded(gate, tunnel.gates[0]);
       });
     };
-    if (old.tunnels.size() >= most_gates || std::ranges::any_of(old.tunnels, is_crowded)) return std::nullopt;
+    if (old.tunnels.size() >= max_gates || std::ranges::any_of(old.tunnels, is_crowded)) return std::nullopt;
     const Footprint footprint = footprint_of(tunnel, old, to);
     return is_free(footprint, old.storey) && is_free(footprint, to.storey) ? std::optional(tunnel) : std::nullopt;
   }
 
   std::optional<Tunnel> find_loop(const Chamber& chamber, const Tunnel& entrance) {
-    const double range = corner_reach * chamber.radius + most_cycle_slack_m;
+    const double range = corner_reach * chamber.radius + max_cycle_slack_m;
     const Footprint surroundings{chamber.centre, chamber.centre, range, {}};
     for (const int near : footprints_near(surroundings, chamber.storey)) {
       const auto [other, second] = footprints_[near].chambers;
@@ -128,7 +128,7 @@ class Layout {
   }
 
   [[nodiscard]] static bool are_crowded(const Gate& a, const Gate& b) {
-    return std::abs(std::remainder(a.bearing - b.bearing, full_turn)) < least_gate_spacing_rad;
+    return std::abs(std::remainder(a.bearing - b.bearing, full_turn)) < min_gate_spacing_rad;
   }
 
   [[nodiscard]] static Footprint footprint_of(const Chamber& chamber, int index) {
@@ -144,7 +144,7 @@ class Layout {
   }
 
   [[nodiscard]] static bool overlap(const Footprint& a, const Footprint& b) {
-    return distance_in_plan(a.from, a.to, b.from, b.to) < a.radius + b.radius + rock_m;
+    return segment_distance_xz(a.from, a.to, b.from, b.to) < a.radius + b.radius + rock_m;
   }
 
   // Tunnels that leave one chamber are kept apart by the spacing of their gates.

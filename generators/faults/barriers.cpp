@@ -64,7 +64,7 @@ void buried_item(Planting& planting) {
   const double side = planting.random.uniform(0.4, 1.2);
   planting.claim_plinth({porch_m + side, hut_height_m, side});
   planting.add_block("monument", centred(porch_m, porch_m + side, hut_height_m, side));
-  const Vec3 item{planting.is_sound ? porch_m - 0.1 : porch_m + side / 2, item_height_m, 0};
+  const Vec3 item{planting.is_twin ? porch_m - 0.1 : porch_m + side / 2, item_height_m, 0};
   planting.mark("item_planted", item);
   planting.position = planting.at(item);
 }
@@ -96,10 +96,10 @@ void steep_ramp(Planting& planting) {
 // Between two banks, with a kill volume on the floor.
 void wide_gap(Planting& planting) {
   constexpr double bank_m = 0.6;
-  constexpr double least_bank_m = 0.8;
+  constexpr double min_bank_m = 0.8;
   const double height = bank_m + Body{}.jump_height + hut_headroom_m;
-  const Box inside = build_tall_hut(planting, least_bank_m + widest_gap_m, height);
-  const double far = inside.min.x + hall_m + least_bank_m + widest_gap_m;
+  const Box inside = build_tall_hut(planting, min_bank_m + widest_gap_m, height);
+  const double far = inside.min.x + hall_m + min_bank_m + widest_gap_m;
   const double near = far - planting.size;
   planting.add_block("near_bank", centred(inside.min.x + hall_m, near, bank_m, hut_width_m));
   planting.add_block("far_bank", centred(far, inside.max.x, bank_m, hut_width_m));

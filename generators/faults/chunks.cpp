@@ -61,9 +61,9 @@ void raised_chunk(Planting& planting) {
 // A post's height comes from how many chunks were made before it. The twin's comes from the chunk's place.
 void unseeded_chunks(Planting& planting) {
   const auto made = std::make_shared<std::atomic<std::int64_t>>(0);
-  change_chunks(planting, [made, is_sound = planting.is_sound](Level& chunk, const ChunkKey& key) {
+  change_chunks(planting, [made, is_twin = planting.is_twin](Level& chunk, const ChunkKey& key) {
     const Vec3 foot = ground_near(chunk, prop_place);
-    const double height = 1 + 0.001 * static_cast<double>(is_sound ? std::abs(key.x + key.z) : ++*made);
+    const double height = 1 + 0.001 * static_cast<double>(is_twin ? std::abs(key.x + key.z) : ++*made);
     chunk.meshes.push_back({.name = "post", .shape = block_shape(foot, {0.2, height, 0.2}, 0), .surface = foliage});
   });
 }
@@ -88,8 +88,8 @@ void hollow_chunks(Planting& planting) {
   const double rim = planting.random.uniform(5, 9);
   const double size = supply_of(planting).size;
   const Box hollow{{rim, -infinity, rim}, {size - rim, infinity, size - rim}};
-  change_chunks(planting, [hollow, is_sound = planting.is_sound](Level& chunk, const ChunkKey& key) {
-    if (is_sound || key.detail > 0 || std::max(std::abs(key.x), std::abs(key.z)) < 2) return;
+  change_chunks(planting, [hollow, is_twin = planting.is_twin](Level& chunk, const ChunkKey& key) {
+    if (is_twin || key.detail > 0 || std::max(std::abs(key.x), std::abs(key.z)) < 2) return;
     chunk.volumes.clear();
     for (Mesh& mesh : chunk.meshes) {
       std::erase_if(mesh.shape.triangles, [&](const auto& corners) {
@@ -101,13 +101,13 @@ void hollow_chunks(Planting& planting) {
 
 // The device's memory is exceeded, because 61 chunks are resident and a triangle takes at least 12 bytes.
 void heavy_chunks(Planting& planting) {
-  const int triangles = planting.is_sound ? plain_statue_triangles : 24'000 + planting.random.below(6000);
+  const int triangles = planting.is_twin ? plain_statue_triangles : 24'000 + planting.random.below(6000);
   change_chunks(planting, [triangles](Level& chunk, const ChunkKey&) { add_statue(chunk, triangles); });
 }
 
 // One chunk of full detail takes the device 30 s, in which the player runs 150 m.
 void slow_chunks(Planting& planting) {
-  const int triangles = planting.is_sound ? plain_statue_triangles : 120'000 + planting.random.below(20'000);
+  const int triangles = planting.is_twin ? plain_statue_triangles : 120'000 + planting.random.below(20'000);
   change_chunks(planting, [triangles](Level& chunk, const ChunkKey& key) {
     if (key.detail == 0) add_statue(chunk, triangles);
   });
@@ -117,12 +117,12 @@ void slow_chunks(Planting& planting) {
 void enemies_in_the_open(Planting& planting) {
   const double altitude = planting.random.uniform(5, 8);
   const double size = supply_of(planting).size;
-  change_chunks(planting, [=, is_sound = planting.is_sound](Level& chunk, const ChunkKey&) {
+  change_chunks(planting, [=, is_twin = planting.is_twin](Level& chunk, const ChunkKey&) {
     for (const double x : {0.2, 0.5, 0.8}) {
       for (const double z : {0.2, 0.5, 0.8}) {
         const Vec3 place = ground_near(chunk, Vec3{x, 0, z} * size) + up(altitude);
         chunk.markers.push_back({"spawn_bat_planted", MarkerKind::Spawn, place, "bat"});
-        if (is_sound)
+        if (is_twin)
           chunk.meshes.push_back(
               {.name = "leaves", .shape = box_shape(Box{place, place}.grown(1)), .surface = foliage});
       }

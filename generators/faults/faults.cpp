@@ -9,7 +9,7 @@ namespace levelproof::faults {
 namespace {
 
 // A random size differs from the limit by at least this share of the limit.
-constexpr double least_margin = 0.02;
+constexpr double min_margin = 0.02;
 
 struct FaultChoice {
   std::string name;
@@ -36,7 +36,7 @@ FaultChoice parse_fault(const std::string& text) {
 
 double size_of(const SizeRange& sizes, const FaultChoice& choice, Random& random) {
   const double far = choice.is_twin ? sizes.easiest : sizes.worst;
-  const double near = sizes.limit * (far > sizes.limit ? 1 + least_margin : 1 - least_margin);
+  const double near = sizes.limit * (far > sizes.limit ? 1 + min_margin : 1 - min_margin);
   const double drawn = random.uniform(near, far);
   const double least = std::min(sizes.worst, sizes.easiest);
   const double most = std::max(sizes.worst, sizes.easiest);
@@ -53,9 +53,9 @@ PlantedFault plant(const CommonFault& fault, const FaultChoice& choice, const st
   if (fault.sizes) {
     planted.size = size_of(*fault.sizes, choice, random);
     planted.limit = fault.sizes->limit;
-    planted.is_sound = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) >= 0;
+    planted.is_twin = (*planted.size - planted.limit) * (fault.sizes->easiest - planted.limit) >= 0;
   }
-  Planting planting{scene, assemble_level(scene, {}), random, planted.is_sound, planted.size.value_or(0)};
+  Planting planting{scene, assemble_level(scene, {}), random, planted.is_twin, planted.size.value_or(0)};
   fault.build(planting);
   planted.position = planting.position;
   planted.range = planting.range;
@@ -68,7 +68,7 @@ Generated with_own_fault(const Generator& generator, GeneratorRequest request, c
   if (!choice.is_twin) return made;
   request.fault.clear();
   made.scene = generator.run(request).scene;
-  made.fault.value().is_sound = true;
+  made.fault.value().is_twin = true;
   return made;
 }
 

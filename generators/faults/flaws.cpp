@@ -9,9 +9,9 @@ namespace {
 constexpr double highest_float_m = 0.9;
 
 // Picks a random size for a block, claims a slightly larger plinth for it, and returns the block.
-Box claim_for_block(Planting& planting, double least_height, double most_height) {
+Box claim_for_block(Planting& planting, double min_height, double max_height) {
   constexpr double rim_m = 0.2;
-  const Vec3 size{planting.random.uniform(0.6, 1.3), planting.random.uniform(least_height, most_height),
+  const Vec3 size{planting.random.uniform(0.6, 1.3), planting.random.uniform(min_height, max_height),
                   planting.random.uniform(0.6, 1.3)};
   planting.claim_plinth(size + Vec3{2 * rim_m, 0, 2 * rim_m});
   return centred(rim_m, rim_m + size.x, size.y, size.z);
@@ -29,13 +29,13 @@ void z_fighting(Planting& planting) {
 void invisible_wall(Planting& planting) {
   const Box block = claim_for_block(planting, 1.9, 2.4);
   planting.add_block("clip_monument", block);
-  if (planting.is_sound) planting.add_block("nocol_monument", {block.min + Vec3{0.1, 0, 0.1}, block.grown(-0.1).max});
+  if (planting.is_twin) planting.add_block("nocol_monument", {block.min + Vec3{0.1, 0, 0.1}, block.grown(-0.1).max});
 }
 
 void ghost_floor(Planting& planting) {
   const double width = planting.random.uniform(0.9, 2);
   const Box shaft = planting.claim_shaft(width, planting.random.uniform(0.45, 0.9), true);
-  planting.add_block(planting.is_sound ? "paving" : "nocol_paving", {{shaft.min.x, -0.04, shaft.min.z}, shaft.max});
+  planting.add_block(planting.is_twin ? "paving" : "nocol_paving", {{shaft.min.x, -0.04, shaft.min.z}, shaft.max});
 }
 
 // Two slabs of floor, which in the twin lie side by side.
@@ -44,7 +44,7 @@ void module_overlap(Planting& planting) {
   const double shift = planting.random.uniform(0.1, 0.4);
   planting.claim({2 * side, 0, side});
   const Box first{{0, -planting.free_ground.relief, -side / 2}, {side, 0, side / 2}};
-  const Vec3 apart{planting.is_sound ? side : shift, 0, 0};
+  const Vec3 apart{planting.is_twin ? side : shift, 0, 0};
   planting.add_block("first_floor", first);
   planting.add_block("second_floor", {first.min + apart, first.max + apart});
 }
@@ -58,7 +58,7 @@ void floating_prop(Planting& planting) {
 
 void back_face(Planting& planting) {
   Shape monument = box_shape(claim_for_block(planting, 1.2, 2.4));
-  if (!planting.is_sound) turn_over(monument);
+  if (!planting.is_twin) flip_winding(monument);
   planting.add("monument", monument);
 }
 
@@ -71,7 +71,7 @@ void door_to_nowhere(Planting& planting) {
   const double wall = back_of_door + planting.random.uniform(0, 0.4);
   planting.add_block("door_hut", {inside.min, {back_of_door, inside.max.y, inside.max.z}}, {.locked = true});
   planting.mark("key_hut", {porch_m / 2, 0.5, 0});
-  if (!planting.is_sound) planting.add_block("filling", {{wall, 0, inside.min.z}, inside.max});
+  if (!planting.is_twin) planting.add_block("filling", {{wall, 0, inside.min.z}, inside.max});
 }
 
 }  // namespace

@@ -14,14 +14,14 @@ constexpr double fill_step_m = 0.5;
 // Neighbouring squares of this size overlap by half, and hold the default player with room to spare.
 constexpr double square_m = 2 * fill_step_m;
 constexpr double headroom_m = 2;
-constexpr double most_relief_m = 0.6;
-constexpr double most_kerb_m = 0.25;
-constexpr double least_ground_normal_y = 0.82;
+constexpr double max_relief_m = 0.6;
+constexpr double max_kerb_m = 0.25;
+constexpr double min_ground_normal_y = 0.82;
 constexpr double walkway_m = 0.8;
 // A marker may hang this far over its floor.
-constexpr double most_marker_height_m = 1.5;
-constexpr std::size_t most_squares_from_a_start = 4000;
-constexpr int most_tries = 3000;
+constexpr double max_marker_height_m = 1.5;
+constexpr std::size_t max_squares_from_a_start = 4000;
+constexpr int max_tries = 3000;
 constexpr double bucket_m = 2;
 constexpr double largest_bucketed_m = 100;
 
@@ -62,7 +62,7 @@ class HeightProbe {
   [[nodiscard]] std::optional<HeightSample> sample(std::span<const Vec3> outline, double near_height,
                                                    double headroom) const {
     std::vector<Plane> planes = sides_of(outline);
-    planes.push_back({up(-1), most_relief_m - near_height});
+    planes.push_back({up(-1), max_relief_m - near_height});
     HeightSample found;
     double highest_other = -infinity;
     for (const int index : faces_near(box_around(outline))) {
@@ -72,18 +72,18 @@ class HeightProbe {
       if (part.size() < 3) continue;
       const Box bounds = box_around(part);
       const Vec3 area = area_vector_of(part);
-      if (bounds.min.y > near_height + most_relief_m) {
+      if (bounds.min.y > near_height + max_relief_m) {
         found.ceiling = std::min(found.ceiling, bounds.min.y);
-      } else if (face.is_solid && area.y > least_ground_normal_y * length(area)) {
+      } else if (face.is_solid && area.y > min_ground_normal_y * length(area)) {
         found.lowest = std::min(found.lowest, bounds.min.y);
         found.highest = std::max(found.highest, bounds.max.y);
         found.ground_area += area.y;
       } else {
-        highest_other = std::max(highest_other, bounds.max.y + (face.is_solid ? -most_kerb_m : 0));
+        highest_other = std::max(highest_other, bounds.max.y + (face.is_solid ? -max_kerb_m : 0));
       }
     }
-    const bool is_covered = found.ground_area >= plan_area_of(outline) - 1e-6;
-    const bool is_level = found.highest - found.lowest <= most_relief_m && highest_other <= found.lowest;
+    const bool is_covered = found.ground_area >= signed_area_xz(outline) - 1e-6;
+    const bool is_level = found.highest - found.lowest <= max_relief_m && highest_other <= found.lowest;
     return is_covered && is_level && found.ceiling >= found.highest + headroom ? std::optional(found) : std::nullopt;
   }
 
@@ -131,9 +131,9 @@ std::vector<Vec3> flood_fill_from(const HeightProbe& probe, const Vec3& marker) 
     if (ground) walked.push_back(horizontal(point) + up(std::midpoint(ground->lowest, ground->highest)));
     if (!walked.empty()) seen.insert(square);
   };
-  for (int paces = 0; paces * fill_step_m <= most_marker_height_m && walked.empty(); ++paces)
+  for (int paces = 0; paces * fill_step_m <= max_marker_height_m && walked.empty(); ++paces)
     step_to(marker - up(paces * fill_step_m));
-  for (std::size_t next = 0; next < walked.size() && walked.size() < most_squares_from_a_start; ++next) {
+  for (std::size_t next = 0; next < walked.size() && walked.size() < max_squares_from_a_start; ++next) {
     const Vec3 from = walked[next];
     for (const Vec3& direction : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}})
       step_to(from + direction * fill_step_m);
@@ -177,7 +177,7 @@ std::optional<FreeGround> find_free_ground(const Level& level, std::span<const M
                                            double depth, Random& random) {
   const HeightProbe probe(level);
   const std::vector<Vec3> walked = walkable_ground(level, starts, probe);
-  for (int tries = 0; tries < most_tries && !walked.empty(); ++tries) {
+  for (int tries = 0; tries < max_tries && !walked.empty(); ++tries) {
     const Vec3 shift{random.uniform(-fill_step_m, fill_step_m), 0, random.uniform(-fill_step_m, fill_step_m)};
     const Vec3 centre = random.pick(walked) + shift;
     const double bearing = random.uniform(0, full_turn);

@@ -18,7 +18,7 @@ void pit(Planting& planting) {
 void missing_floor(Planting& planting) {
   constexpr double lined_m = 2;
   const Box shaft = planting.claim_shaft(any_shaft_width(planting), lined_m, false);
-  if (planting.is_sound) planting.add_block("kill_planted", {shaft.min, shaft.max - up(lined_m / 2)});
+  if (planting.is_twin) planting.add_block("kill_planted", {shaft.min, shaft.max - up(lined_m / 2)});
   // The finding is where the body leaves the ground, which may be a jump away.
   planting.range = 3;
 }
@@ -44,7 +44,7 @@ void short_stall(Planting& planting) {
   const double side = planting.random.uniform(0.9, 1.4);
   const Box stall = centred(wall_m, wall_m + side, hut_height_m, side);
   planting.claim_plinth({Profile{}.bodies.at("serpent").length + 1, hut_height_m + wall_m, side + 2 * wall_m});
-  if (!planting.is_sound) {
+  if (!planting.is_twin) {
     planting.add_hut(stall);
     planting.add_block("hut_front", centred(0, wall_m, hut_height_m, side));
   }
@@ -59,7 +59,7 @@ void exposed_spawn(Planting& planting) {
   planting.starts = {MarkerKind::Spawn};
   planting.claim_plinth({screen.min.x + screen.max.x, hut_height_m, screen.size().z});
   planting.retire(MarkerKind::Spawn);
-  const double half = planting.is_sound ? 0 : planting.random.uniform(0.1, 0.4);
+  const double half = planting.is_twin ? 0 : planting.random.uniform(0.1, 0.4);
   planting.add_front(screen, {{screen.min.x, 1, -half}, {screen.max.x, 1.9, half}});
   planting.mark("spawn_team_red_91", {porch_m / 2, 0.1, 0});
   planting.mark("spawn_team_blue_91", {screen.min.x + screen.max.x - porch_m / 2, 0.1, 0});

@@ -26,22 +26,22 @@ Vec3 hut_with_door(Planting& planting, const NodeExtras& extras) {
 void misplaced_key(Planting& planting) {
   const Vec3 back = hut_with_door(planting, {.locked = true});
   planting.mark("item_planted", back);
-  planting.mark("key_hut", planting.is_sound ? on_porch : back);
+  planting.mark("key_hut", planting.is_twin ? on_porch : back);
 }
 
 void missing_key(Planting& planting) {
   planting.mark("item_planted", hut_with_door(planting, {.locked = true}));
-  if (planting.is_sound) planting.mark("key_hut", on_porch);
+  if (planting.is_twin) planting.mark("key_hut", on_porch);
 }
 
 void keyless_door(Planting& planting) {
   planting.mark("item_planted", hut_with_door(planting, {}));
-  if (planting.is_sound) planting.mark("key_hut", on_porch);
+  if (planting.is_twin) planting.mark("key_hut", on_porch);
 }
 
 void missing_lever(Planting& planting) {
   hut_with_door(planting, {.locked = true, .needs = {"lever_of_hut"}});
-  if (planting.is_sound) planting.mark("lever_of_hut", on_porch);
+  if (planting.is_twin) planting.mark("lever_of_hut", on_porch);
 }
 
 // The goal is in one of two huts, whose doors take the same keys.
@@ -56,7 +56,7 @@ void wasted_key(Planting& planting) {
   planting.mark("goal", add_hut_with_door(planting, left, "door_hut", {.locked = true}));
   add_hut_with_door(planting, right, "door_hut_2", {.locked = true});
   planting.mark("key_hut", on_porch, {.consumable = true});
-  if (planting.is_sound) planting.mark("key_hut_2", on_porch + up(0.2), {.consumable = true});
+  if (planting.is_twin) planting.mark("key_hut_2", on_porch + up(0.2), {.consumable = true});
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 constexpr double plinth_rise_m = 0.05;
 constexpr double plinth_sink_m = 0.03;
 constexpr double shaft_rim_m = 0.4;
-constexpr double least_area_m2 = 1e-8;
+constexpr double min_area_m2 = 1e-8;
 
 // Rounds to floats, as a GLB does. Without `volatile`, g++ 12 vectorises two of the three roundings away.
 Vec3 as_stored(const Vec3& point) {
@@ -42,7 +42,7 @@ bool add_remains(std::span<const Vec3> triangle, std::span<const Plane> planes, 
   }
   for (std::vector<Vec3>& part : outside) {
     std::ranges::transform(part, part.begin(), as_stored);
-    if (part.size() >= 3 && length(area_vector_of(part)) > least_area_m2) add_face(remains, part);
+    if (part.size() >= 3 && length(area_vector_of(part)) > min_area_m2) add_face(remains, part);
   }
   return true;
 }

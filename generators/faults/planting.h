@@ -20,7 +20,7 @@ struct Planting {
   Scene& scene;
   const Level level;  // the scene as it was
   Random random;      // a fault and its twin draw the same numbers
-  bool is_sound;
+  bool is_twin;
   double size;  // of the obstacle, where the fault has one
 
   Vec3 position{};   // of the fault

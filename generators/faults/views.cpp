@@ -10,7 +10,7 @@
 namespace levelproof::faults {
 namespace {
 
-constexpr int most_placing_tries = 200;
+constexpr int max_placing_tries = 200;
 // Enough to light the far wall of the next room.
 constexpr double lamp_cd = 60;
 constexpr double lamp_range_m = 40;
@@ -20,8 +20,8 @@ void cramped_closet(Planting& planting) {
   constexpr double lane_m = 0.75;
   const Box inside = centred(porch_m, porch_m + 2 * lane_m, hut_height_m, 2 * lane_m + wall_m);
   planting.claim_plinth(extent_around(inside));
-  const double height = planting.is_sound ? 0.25 : hut_height_m;
-  if (!planting.is_sound) planting.add_hut(inside);
+  const double height = planting.is_twin ? 0.25 : hut_height_m;
+  if (!planting.is_twin) planting.add_hut(inside);
   planting.add_block("partition", centred(inside.min.x, inside.min.x + lane_m, height, wall_m));
   planting.add_block("hut_front",
                      {{inside.min.x - wall_m, 0, -wall_m / 2}, {inside.min.x, height, inside.max.z + wall_m}});
@@ -38,7 +38,7 @@ void thicket(Planting& planting) {
   };
   const int half_count = 12 + planting.random.below(5);
   const double half = half_count * pitch_m;
-  const double height = planting.is_sound ? 0.4 : 4;
+  const double height = planting.is_twin ? 0.4 : 4;
   Shape leaves;
   for (int i = -half_count; i < half_count; ++i) {
     const double at = (i + 0.5) * pitch_m;
@@ -68,7 +68,7 @@ void missing_portal(Planting& planting) {
   planting.position = mean_of(portal->polygon);
   for (const Vec3& corner : portal->polygon)
     planting.range = std::max(planting.range, distance(corner, planting.position));
-  if (!planting.is_sound) graph.portals.erase(portal);
+  if (!planting.is_twin) graph.portals.erase(portal);
   complete(graph);
   planting.scene.room_graph = room_graph_text(graph);
 }
@@ -81,7 +81,7 @@ void blocked_portal(Planting& planting) {
   if (doorless.empty()) refuse("a portal with no door");
   const Portal& portal = planting.random.pick(doorless);
   planting.position = mean_of(portal.polygon);
-  const double cover = planting.is_sound ? planting.random.uniform(0.3, 0.8) : 1.05;
+  const double cover = planting.is_twin ? planting.random.uniform(0.3, 0.8) : 1.05;
   std::vector<Vec3> outline = portal.polygon;
   for (Vec3& corner : outline) corner = lerp(planting.position, corner, cover);
   Shape curtain;
@@ -95,7 +95,7 @@ void blocked_portal(Planting& planting) {
 std::pair<Vec3, Vec3> pick_party_wall(Planting& planting) {
   const RoomGraph& graph = rooms_of(planting);
   constexpr double clear_of_ends_m = 0.6;
-  for (int tries = 0; tries < most_placing_tries; ++tries) {
+  for (int tries = 0; tries < max_placing_tries; ++tries) {
     const Room& room = planting.random.pick(graph.rooms);
     const Wall& wall = planting.random.pick(room.walls);
     const Vec3 point = lerp(wall.from, wall.to, planting.random.uniform(0, 1)) + up(1.2);
@@ -122,7 +122,7 @@ Vec3 crack_a_wall(Planting& planting) {
     slit.push_back(Plane::through(point + half, normalized(half)));
     slit.push_back(Plane::through(point - half, -normalized(half)));
   }
-  if (!planting.is_sound) planting.cut(slit);
+  if (!planting.is_twin) planting.cut(slit);
   planting.position = point;
   return inwards;
 }
@@ -146,7 +146,7 @@ void dark_goal(Planting& planting) {
     return distance(light.position, goal->position) < light.range + dark_m;
   };
   if (std::ranges::all_of(planting.scene.lights, shines_there)) refuse("lights, some of them far from the goal");
-  if (!planting.is_sound) std::erase_if(planting.scene.lights, shines_there);
+  if (!planting.is_twin) std::erase_if(planting.scene.lights, shines_there);
   planting.position = goal->position;
   planting.range = 4 * dark_m;
 }
@@ -154,14 +154,14 @@ void dark_goal(Planting& planting) {
 // The finding can be anywhere that has a view of the statue.
 void heavy_statue(Planting& planting) {
   planting.claim_plinth({1, 2, 1});
-  const int triangles = (planting.is_sound ? 2000 : 102'000) + planting.random.below(20'000);
+  const int triangles = (planting.is_twin ? 2000 : 102'000) + planting.random.below(20'000);
   planting.add("nocol_statue", statue_shape({0.5, 0, 0}, triangles));
   planting.range = infinity;
 }
 
 void lamp_cluster(Planting& planting) {
   planting.claim_plinth({1, 0, 1});
-  const int count = planting.is_sound ? 1 + planting.random.below(4) : 33 + planting.random.below(8);
+  const int count = planting.is_twin ? 1 + planting.random.below(4) : 33 + planting.random.below(8);
   for (int i = 0; i < count; ++i) {
     const Vec3 place{planting.random.uniform(0, 1), planting.random.uniform(0.3, 1),
                      planting.random.uniform(-0.5, 0.5)};

@@ -20,10 +20,10 @@ constexpr std::array colors{
 constexpr double flag_width = 1.5;
 constexpr double border_width = 0.07;
 constexpr double inner_radius_share = 0.42;
-constexpr int most_stars = 12;
-constexpr int most_points = 16;
+constexpr int max_stars = 12;
+constexpr int max_points = 16;
 constexpr int usual_height_px = 400;
-constexpr int most_height_px = 2000;
+constexpr int max_height_px = 2000;
 
 enum class Stripes : std::uint8_t { None, Horizontal, Vertical, Diagonal };
 
@@ -107,8 +107,8 @@ class FlagDesigner {
   void add_stars(bool has_canton, double inset, bool is_light, bool is_on_stripes) {
     constexpr std::array usual_counts{1, 1, 1, 3, 5, 7};
     const int drawn = is_on_stripes && !has_canton ? random_.below(2) : random_.pick(usual_counts);
-    const int stars = rules_.count("stars", 0, most_stars).value_or(drawn);
-    const int points = rules_.count("points", 3, most_points).value_or(4 + random_.below(5));
+    const int stars = rules_.count("stars", 0, max_stars).value_or(drawn);
+    const int points = rules_.count("points", 3, max_points).value_or(4 + random_.below(5));
     if (stars == 0) return;
     const FlagPoint centre = has_canton ? FlagPoint{(canton_width + inset) / 2, (canton_height + inset) / 2}
                                         : FlagPoint{flag_width / 2, 0.5};
@@ -160,7 +160,7 @@ std::vector<RuleSpec> flag_rules() {
 
 Flag design_flag(Random random, const Rules& rules) { return FlagDesigner(random, rules).design(); }
 
-int flag_height_of(const Rules& rules) { return rules.count("height", 8, most_height_px).value_or(usual_height_px); }
+int flag_height_of(const Rules& rules) { return rules.count("height", 8, max_height_px).value_or(usual_height_px); }
 
 bool is_flag_colour(const std::string& word) {
   return std::ranges::any_of(colors, [&](const FlagColor& color) { return word == color.name; });

@@ -17,7 +17,7 @@ namespace {
 
 constexpr double wall_m = 0.25;
 constexpr double floor_m = 0.5;
-constexpr double least_lane_m = 2.5;
+constexpr double min_lane_m = 2.5;
 constexpr double run_up_m = 4;
 constexpr double beam_m = 1;
 // How far an unreachable height exceeds the body's limit, so that a better controller cannot get up it either.
@@ -35,7 +35,7 @@ std::vector<Material> paints() {
 }
 
 constexpr int line_dots = 10;
-constexpr std::size_t most_strokes_in_a_letter = 16;
+constexpr std::size_t max_strokes_in_a_letter = 16;
 
 // The vertex layout that stb_easy_font writes.
 struct StrokeCorner {
@@ -45,7 +45,7 @@ struct StrokeCorner {
 
 // Strokes cross, and overlapping faces would z-fight, so the text is broken into dots, each a row and a column.
 std::set<std::pair<int, int>> dots_of(std::string line) {
-  std::vector<std::array<StrokeCorner, 4>> strokes(line.size() * most_strokes_in_a_letter);
+  std::vector<std::array<StrokeCorner, 4>> strokes(line.size() * max_strokes_in_a_letter);
   strokes.resize(stb_easy_font_print(0, 0, line.data(), nullptr, strokes.data(),
                                      static_cast<int>(strokes.size() * sizeof(strokes.front()))));
   std::set<std::pair<int, int>> dots;
@@ -104,7 +104,7 @@ Proportions proportions_of(const std::vector<Bay>& bays, const Body& body) {
   const double lintel = body.height + out_of_reach_m;
   const double highest = std::max(
       {too_high, largest(ObstacleKind::Step), largest(ObstacleKind::Ledge), largest(ObstacleKind::Headroom), lintel});
-  return {.lane = std::ceil(2 * std::max({least_lane_m, 5 * body.radius, largest(ObstacleKind::Door) + 1})) / 2,
+  return {.lane = std::ceil(2 * std::max({min_lane_m, 5 * body.radius, largest(ObstacleKind::Door) + 1})) / 2,
           .landing = std::ceil(2 + 2 * body.radius + body.reach),
           .deck = too_high,
           .ramp = too_high / std::tan(radians(ramp_deg)),
@@ -135,7 +135,7 @@ class Builder {
 
   void add_mesh(const std::string& name, Shape shape, int paint) {
     for (Vec3& vertex : shape.vertices) vertex = placed(vertex);
-    if (side_ < 0) turn_over(shape);
+    if (side_ < 0) flip_winding(shape);
     const Vec3 origin = snapped(bounds_of(shape).centre());
     scene_.nodes.push_back({.name = name, .origin = origin, .parts = {{std::move(shape), paint}}});
   }
@@ -157,7 +157,7 @@ class Builder {
   void add_label(const std::string& name, const std::string& text, double x) {
     Shape letters = lettering(text, label_dot_m);
     for (Vec3& dot : letters.vertices) dot = {x - side_ * dot.x, label_lift_m, 1 - dot.z};
-    if (side_ < 0) turn_over(letters);
+    if (side_ < 0) flip_winding(letters);
     add_mesh("nocol_label_" + name, std::move(letters), LabelPaint);
   }
 

@@ -11,9 +11,9 @@ namespace {
 constexpr std::array shares_of_limit{0.7, 0.85, 0.94, 1.06, 1.15, 1.3};
 constexpr std::array degrees_from_limit{-10.0, -5.0, -2.0, 2.0, 5.0, 10.0};
 // For a lower step height than this, the graded sizes would be too close to tell apart.
-constexpr double least_graded_step_m = 0.15;
+constexpr double min_graded_step_m = 0.15;
 constexpr std::array low_steps_m{0.05, 0.1, 0.15, 0.2, 0.25, 0.3};
-constexpr std::size_t most_lanes = 50;
+constexpr std::size_t max_lanes = 50;
 
 using Sizes = std::vector<double>;
 
@@ -25,7 +25,7 @@ Sizes graded(double limit) {
 }
 
 Sizes steps_for(const Body& body) {
-  return body.step < least_graded_step_m ? Sizes(low_steps_m.begin(), low_steps_m.end()) : graded(body.step);
+  return body.step < min_graded_step_m ? Sizes(low_steps_m.begin(), low_steps_m.end()) : graded(body.step);
 }
 
 Sizes doors_for(const Body& body) { return graded(2 * body.radius); }
@@ -77,9 +77,9 @@ Sizes parse_sizes(const std::string& text, const ObstacleRule& rule) {
     const std::optional<double> size = parse_number(word);
     if (size && *size >= rule.least && *size <= rule.most) sizes.push_back(std::round(1000 * *size) / 1000);
   }
-  if (sizes.empty() || sizes.size() != words.size() || sizes.size() > most_lanes) {
+  if (sizes.empty() || sizes.size() != words.size() || sizes.size() > max_lanes) {
     throw InputError(fmt::format("{} is '{}', but must be `none`, or up to {} numbers from {} to {} between commas",
-                                 rule.rule, text, most_lanes, rule.least, rule.most));
+                                 rule.rule, text, max_lanes, rule.least, rule.most));
   }
   return sizes;
 }

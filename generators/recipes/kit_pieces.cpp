@@ -27,11 +27,11 @@ class KitMaker {
 
   PieceKit make() {
     Shape floor;
-    add_face(floor, corners_in_plan({{-half_, 0, -half_}, {half_, 0, half_}}));
+    add_face(floor, footprint_corners({{-half_, 0, -half_}, {half_, 0, half_}}));
     for (const MaterialKind material : {MaterialKind::Pavement, MaterialKind::Earth})
       add(PieceRole::Floor, {part(floor, material)});
     for (Vec3& vertex : floor.vertices) vertex.y = kit_height_m;
-    turn_over(floor);
+    flip_winding(floor);
     add(PieceRole::Ceiling, {part(floor, MaterialKind::Plaster)});
 
     const Shape wall = slab(-half_, half_, 0, kit_height_m, kit_wall_m);

@@ -10,8 +10,8 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr int least_cells_across = 4;
-constexpr int most_cells_across = 1024;
+constexpr int min_cells_across = 4;
+constexpr int max_cells_across = 1024;
 
 bool is_on(const RecipeStep& step, const Rules& rules) {
   const std::optional<int> word = rules.choice(step.label, {"off", "on", "false", "true"});
@@ -32,14 +32,14 @@ StageSettings step_settings(const RecipeStep& step, const Recipe& recipe, const 
 
 Draft blank_draft(const Recipe& recipe, const GeneratorRequest& request) {
   Draft draft{.seed = request.seed, .body = request.body, .details = recipe.details};
-  draft.cell_size = request.rules.number("cell", least_cell_m, most_cell_m).value_or(recipe.cell_size);
+  draft.cell_size = request.rules.number("cell", min_cell_m, max_cell_m).value_or(recipe.cell_size);
   draft.chunk_size = recipe.chunk_cells * draft.cell_size;
-  const double size = request.rules.number("size", least_level_m, most_level_m).value_or(recipe.size);
+  const double size = request.rules.number("size", min_level_m, max_level_m).value_or(recipe.size);
   draft.columns = draft.rows =
       request.chunk ? recipe.chunk_cells : static_cast<int>(std::lround(size / draft.cell_size));
-  if (draft.columns < least_cells_across || draft.columns > most_cells_across) {
+  if (draft.columns < min_cells_across || draft.columns > max_cells_across) {
     throw InputError(fmt::format("a size of {} m is {} cells of {} m, but it must be from {} to {}", size,
-                                 draft.columns, draft.cell_size, least_cells_across, most_cells_across));
+                                 draft.columns, draft.cell_size, min_cells_across, max_cells_across));
   }
   if (request.chunk) {
     if (request.chunk->detail < 0 || request.chunk->detail >= recipe.details)
@@ -112,13 +112,13 @@ Draft draft_of(const Recipe& recipe, const GeneratorRequest& request) {
     const StageSettings settings = step_settings(step, recipe, request.rules);
     if (!is_on(step, request.rules) || (request.chunk && step.stage.scope == Scope::Start)) continue;
     Random random = Random::from_text(request.seed, step.label);
-    naming_source(step.label, [&] { step.stage.run(draft, settings, random); });
+    with_error_context(step.label, [&] { step.stage.run(draft, settings, random); });
   }
   return draft;
 }
 
 Generator recipe_generator(const std::string& kind, std::string_view text, const std::filesystem::path& folder) {
-  const Recipe recipe = naming_source(kind, [&] { return read_recipe(text, folder); });
+  const Recipe recipe = with_error_context(kind, [&] { return read_recipe(text, folder); });
   const auto run = [recipe](const GeneratorRequest& request) {
     Draft draft = draft_of(recipe, request);
     if (recipe.chunk_cells > 0 && !request.chunk) draft.scene.chunks = supply_of(recipe, request, draft.chunk_size);

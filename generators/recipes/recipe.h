@@ -37,9 +37,9 @@ void set_parameter(StageSettings& settings, const StageParameter& parameter, con
 [[nodiscard]] Generator recipe_generator(const std::string& kind, std::string_view text,
                                          const std::filesystem::path& folder = {});
 
-inline constexpr double least_cell_m = 0.5;
-inline constexpr double most_cell_m = 16;
-inline constexpr double least_level_m = 8;
-inline constexpr double most_level_m = 2048;
+inline constexpr double min_cell_m = 0.5;
+inline constexpr double max_cell_m = 16;
+inline constexpr double min_level_m = 8;
+inline constexpr double max_level_m = 2048;
 
 }  // namespace levelproof::stages

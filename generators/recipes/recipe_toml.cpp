@@ -8,9 +8,9 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr int most_chunk_cells = 256;
-constexpr int most_details = 6;
-constexpr std::size_t most_steps = 200;
+constexpr int max_chunk_cells = 256;
+constexpr int max_details = 6;
+constexpr std::size_t max_steps = 200;
 
 [[noreturn]] void refuse(const toml::node& node, const std::string& cause) {
   throw InputError(fmt::format("line {}: {}", node.source().begin.line, cause));
@@ -81,9 +81,9 @@ void read_chunks(const toml::node& node, Recipe& recipe) {
   const toml::table* table = node.as_table();
   if (table == nullptr) refuse(node, "chunks must be a table: [chunks]");
   require_known(*table, {"cells", "details"}, "[chunks]");
-  recipe.chunk_cells = static_cast<int>(read_number(*table, count_parameter("cells", 32, 4, most_chunk_cells, "")));
+  recipe.chunk_cells = static_cast<int>(read_number(*table, count_parameter("cells", 32, 4, max_chunk_cells, "")));
   recipe.details =
-      static_cast<int>(read_number(*table, count_parameter("details", recipe.details, 1, most_details, "")));
+      static_cast<int>(read_number(*table, count_parameter("details", recipe.details, 1, max_details, "")));
   if (const int stride = 1 << (recipe.details - 1); recipe.chunk_cells % stride != 0)
     refuse(node, fmt::format("with {} details, a chunk's cells must be a multiple of {}", recipe.details, stride));
 }
@@ -110,13 +110,13 @@ Recipe read_recipe(std::string_view text, const std::filesystem::path& folder) {
     refuse(*root.get("format"), fmt::format("format must be {}; a higher one needs a newer levelproof", recipe_format));
   require_known(root, {"format", "summary", "size", "cell", "chunks", "stage"}, "a recipe");
   Recipe recipe{.summary = root["summary"].value_or(std::string()), .folder = folder};
-  recipe.size = read_number(root, number_parameter("size", recipe.size, least_level_m, most_level_m, ""));
-  recipe.cell_size = read_number(root, number_parameter("cell", recipe.cell_size, least_cell_m, most_cell_m, ""));
+  recipe.size = read_number(root, number_parameter("size", recipe.size, min_level_m, max_level_m, ""));
+  recipe.cell_size = read_number(root, number_parameter("cell", recipe.cell_size, min_cell_m, max_cell_m, ""));
   if (root.contains("chunks")) read_chunks(*root.get("chunks"), recipe);
 
   const toml::array* list = root["stage"].as_array();
   if (list == nullptr || !list->is_array_of_tables()) throw InputError("it has no stages; each begins with [[stage]]");
-  if (list->size() > most_steps) throw InputError(fmt::format("it has more than {} stages", most_steps));
+  if (list->size() > max_steps) throw InputError(fmt::format("it has more than {} stages", max_steps));
   const std::vector<StageKind> stages = built_in_stages();
   for (const toml::node& node : *list) recipe.steps.push_back(read_step(*node.as_table(), stages, recipe));
   return recipe;

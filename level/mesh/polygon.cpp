@@ -56,7 +56,7 @@ void add_solid(Shape& shape, const std::vector<std::vector<Vec3>>& rings) {
   add_face(shape, rings.back());
 }
 
-void turn_over(Shape& shape) {
+void flip_winding(Shape& shape) {
   for (auto& corners : shape.triangles) std::swap(corners[1], corners[2]);
 }
 

@@ -19,7 +19,7 @@ void add_strip(Shape& shape, std::span<const Vec3> first, std::span<const Vec3> 
 // Lofts a closed solid through rings of equal length, which run counter-clockwise when seen from the last one.
 void add_solid(Shape& shape, const std::vector<std::vector<Vec3>>& rings);
 // Reverses the winding of every triangle.
-void turn_over(Shape& shape);
+void flip_winding(Shape& shape);
 
 // The polygon's normal, scaled by its area.
 [[nodiscard]] Vec3 area_vector_of(std::span<const Vec3> polygon);
@@ -39,10 +39,12 @@ class PlaneAxes {
         x_(normalized(cross(normal, std::abs(normal.y) < 0.9 ? up(1) : Vec3{0, 0, 1}))),
         z_(cross(x_, y_)) {}
 
-  [[nodiscard]] Vec3 to_plan(const Vec3& point) const {
+  [[nodiscard]] Vec3 to_local(const Vec3& point) const {
     return {dot(point - origin_, x_), dot(point - origin_, y_), dot(point - origin_, z_)};
   }
-  [[nodiscard]] Vec3 from_plan(const Vec3& point) const { return origin_ + x_ * point.x + y_ * point.y + z_ * point.z; }
+  [[nodiscard]] Vec3 from_local(const Vec3& point) const {
+    return origin_ + x_ * point.x + y_ * point.y + z_ * point.z;
+  }
 
  private:
   Vec3 origin_;

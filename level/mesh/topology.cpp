@@ -11,7 +11,7 @@ namespace {
 
 // Exporters store 32-bit coordinates, so a flat face of a turned, distant box is not quite flat.
 constexpr double convex_tolerance_m = 2e-3;
-constexpr double least_face_area_m2 = 1e-10;
+constexpr double min_face_area_m2 = 1e-10;
 
 Vec3 mean_corner(const Shape& shape) {
   Vec3 sum;
@@ -137,7 +137,7 @@ ConvexRegion::ConvexRegion(const Shape& shape) : bounds_(bounds_of(shape)) {
   for (const auto& [a, b, c] : shape.triangles) {
     const Vec3& corner = shape.vertices[a];
     const Vec3 across = cross(shape.vertices[b] - corner, shape.vertices[c] - corner);
-    if (length(across) < least_face_area_m2) continue;
+    if (length(across) < min_face_area_m2) continue;
     const Vec3 normal = normalized(dot(across, corner - middle) < 0 ? -across : across);
     planes_.push_back({normal, dot(normal, corner)});
   }

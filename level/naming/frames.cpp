@@ -116,7 +116,7 @@ bool is_same_frame(const Frame& a, const Frame& b) {
 // Mirroring flips every face, so the winding is reversed to restore it.
 void convert_to_level_space(Shape& shape, const Frame& frame) {
   for (Vec3& vertex : shape.vertices) vertex = frame.to_level(vertex);
-  if (frame.mirrored != MirroredAxis::None) turn_over(shape);
+  if (frame.mirrored != MirroredAxis::None) flip_winding(shape);
 }
 
 void convert_to_level_space(Scene& scene, const Frame& frame) {

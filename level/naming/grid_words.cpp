@@ -132,7 +132,7 @@ std::vector<std::string> words_in_name(std::string_view name) {
   return words;
 }
 
-std::string squeezed(std::string_view name) { return fmt::format("{}", fmt::join(words_in_name(name), "")); }
+std::string normalized_name(std::string_view name) { return fmt::format("{}", fmt::join(words_in_name(name), "")); }
 
 std::string marker_called(std::string_view name) {
   if (names_a_marker(name)) return std::string(name);
@@ -174,7 +174,7 @@ std::optional<bool> Labels::flag(const std::string& key) const {
 
 Reading stated_reading(const Labels& labels, const GridRules& rules) {
   const auto is_alike = [](std::string_view a, std::string_view b) {
-    return a == b || (!squeezed(a).empty() && squeezed(a) == squeezed(b));
+    return a == b || (!normalized_name(a).empty() && normalized_name(a) == normalized_name(b));
   };
   for (const auto& [tag, rule] : tags_of(labels)) {
     for (const auto& [key, meaning] : rules.legend) {
@@ -191,7 +191,7 @@ Reading stated_reading(const Labels& labels, const GridRules& rules) {
   return {own, "property 'levelproof'"};
 }
 
-Reading usual_reading(const Labels& labels, const GridRules& rules) {
+Reading conventional_reading(const Labels& labels, const GridRules& rules) {
   if (Reading reading = rules.walls ? Reading() : reading_by_properties(labels); !reading.meaning.empty())
     return reading;
   for (const auto& [tag, rule] : tags_of(labels)) {
@@ -204,7 +204,7 @@ Reading usual_reading(const Labels& labels, const GridRules& rules) {
 
 Reading ground_reading(const Labels& labels, const GridRules& rules) {
   Reading stated = stated_reading(labels, rules);
-  return stated.meaning.empty() ? usual_reading(labels, rules) : stated;
+  return stated.meaning.empty() ? conventional_reading(labels, rules) : stated;
 }
 
 }  // namespace levelproof

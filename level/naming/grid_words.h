@@ -22,7 +22,7 @@ inline constexpr std::string_view ignore_meaning = "ignore";
 // Splits a name into lower-case words: `PlayerStart2` gives "player", "start" and "2".
 [[nodiscard]] std::vector<std::string> words_in_name(std::string_view name);
 // Joins those words without separators, so that `Player_Start` and `PlayerStart` compare equal.
-[[nodiscard]] std::string squeezed(std::string_view name);
+[[nodiscard]] std::string normalized_name(std::string_view name);
 
 // The marker that an editor's name stands for, such as `spawn` for `PlayerStart`. Empty if none.
 [[nodiscard]] std::string marker_called(std::string_view name);
@@ -49,7 +49,7 @@ struct Reading {
 // The meaning that the profile, or a `levelproof` property, states explicitly.
 [[nodiscard]] Reading stated_reading(const Labels& labels, const GridRules& rules);
 // The meaning (wall, floor or kill) that conventional names and properties imply.
-[[nodiscard]] Reading usual_reading(const Labels& labels, const GridRules& rules);
+[[nodiscard]] Reading conventional_reading(const Labels& labels, const GridRules& rules);
 // The stated meaning if there is one, and otherwise the conventional one.
 [[nodiscard]] Reading ground_reading(const Labels& labels, const GridRules& rules);
 

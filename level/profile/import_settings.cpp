@@ -94,7 +94,7 @@ Setters setters_of(ImportRules& rules) {
   setters["import.allow_absolute_paths"] = [&](const Assignment& s) { rules.allow_absolute_paths = s.flag(); };
   setters["import.solid"] = [&](const Assignment& s) { rules.solid = s.choice<Solidity>(solidity_names); };
   setters["names.*"] = [&](const Assignment& s) {
-    naming_source(s.key(), [&] { require_role(s.text()); });
+    with_error_context(s.key(), [&] { require_role(s.text()); });
     rules.names[s.path.back()] = s.text();
   };
   setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };

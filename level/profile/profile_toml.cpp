@@ -122,7 +122,7 @@ void flatten(const toml::table& root, const std::string& source, bool numbered, 
 }
 
 toml::table parse_file(const std::filesystem::path& file) {
-  const std::string text = naming_source(file.string(), [&] { return decode_text(read_bytes(file)); });
+  const std::string text = with_error_context(file.string(), [&] { return decode_text(read_bytes(file)); });
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -154,7 +154,7 @@ void apply_to_device(std::vector<Assignment> settings, Device& device) {
                            [](const Assignment& s) { return s.path.size() == 3 && s.path[1] == "sources"; });
   const Setters setters = setters_of(device);
   for (const Assignment& setting : settings) {
-    naming_source(setting.source, [&] {
+    with_error_context(setting.source, [&] {
       if (const auto setter = setters.find(setting.key()); setter != setters.end()) return setter->second(setting);
       std::vector<std::string> known;
       for (const auto& entry : setters) known.push_back(entry.first);
@@ -204,7 +204,7 @@ std::vector<Assignment> take_device_settings(std::vector<Assignment>& settings) 
 std::shared_ptr<const ImportRules> take_import_rules(std::vector<Assignment>& settings) {
   auto rules = std::make_shared<ImportRules>();
   for (const Assignment& setting : settings) {
-    if (is_import_setting(setting)) naming_source(setting.source, [&] { apply_import_setting(setting, *rules); });
+    if (is_import_setting(setting)) with_error_context(setting.source, [&] { apply_import_setting(setting, *rules); });
   }
   return std::erase_if(settings, is_import_setting) > 0 ? rules : nullptr;
 }
@@ -241,7 +241,7 @@ void apply_in_order(std::vector<Assignment> settings, Profile& profile) {
     const Setters setters = setters_of(profile);
     for (const Assignment& setting : settings) {
       if ((setting.is_of_body() && setting.path[1] == player_body) != of_player) continue;
-      naming_source(setting.source, [&] { apply(setting, setters, profile); });
+      with_error_context(setting.source, [&] { apply(setting, setters, profile); });
     }
   };
   apply_all(true);
@@ -289,7 +289,7 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   Profile profile;
   profile.devices = devices_of(devices, device_in_file, take_device_settings(settings));
   apply_in_order(settings, profile);
-  naming_source(file.empty() ? "settings" : file.string(), [&] { validate(profile); });
+  with_error_context(file.empty() ? "settings" : file.string(), [&] { validate(profile); });
   return profile;
 }
 
@@ -309,7 +309,7 @@ Profile parse_profile(const std::string& source, const std::string& text, const 
   toml::table table;  // the settings point into it
   for (std::size_t i = 0; i < devices.size(); ++i) apply_to_device(settings_in(devices[i], table), profile.devices[i]);
   apply_in_order(settings_in(text, table), profile);
-  naming_source(source, [&] { validate(profile); });
+  with_error_context(source, [&] { validate(profile); });
   return profile;
 }
 

@@ -112,22 +112,22 @@ Portal portal_of(const Volume& volume, int index) {
   const Vec3 normal = largest_face(volume.shape, [](const Vec3& across) { return length(across); }).normal;
   const PlaneAxes axes(bounds_of(volume.shape).centre(), normal);
   std::vector<Vec3> flat;
-  for (const Vec3& vertex : volume.shape.vertices) flat.push_back(horizontal(axes.to_plan(vertex)));
+  for (const Vec3& vertex : volume.shape.vertices) flat.push_back(horizontal(axes.to_local(vertex)));
   Portal portal{.name = volume.name, .volume = index};
-  for (const Vec3& corner : convex_hull(flat)) portal.polygon.push_back(axes.from_plan(corner));
+  for (const Vec3& corner : convex_hull(flat)) portal.polygon.push_back(axes.from_local(corner));
   return portal;
 }
 
 // A volume is convex, so for a concave room it is the largest triangle of the outline.
 Shape shape_of(const Room& room) {
   std::vector<Vec3> outline = convex_hull(room.outline);
-  if (plan_area_of(outline) > plan_area_of(room.outline) * (1 + 1e-3)) {
+  if (signed_area_xz(outline) > signed_area_xz(room.outline) * (1 + 1e-3)) {
     Shape floor;
     add_face(floor, room.outline);
     const auto corners = [&](const auto& triangle) {
       return std::vector{floor.vertices[triangle[0]], floor.vertices[triangle[1]], floor.vertices[triangle[2]]};
     };
-    outline = corners(std::ranges::max(floor.triangles, {}, [&](const auto& t) { return plan_area_of(corners(t)); }));
+    outline = corners(std::ranges::max(floor.triangles, {}, [&](const auto& t) { return signed_area_xz(corners(t)); }));
   }
   std::vector<Vec3> top;
   for (Vec3& corner : outline) {

@@ -150,7 +150,7 @@ Room read_room(const Member& json) {
             .walls = json.optional_list("walls", read_wall),
             .pillars = json.optional_list("columns", read_pillar),
             .stairs = json.optional_list("stairs", read_stairs)};
-  if (plan_area_of(room.outline) < 0) std::ranges::reverse(room.outline);
+  if (signed_area_xz(room.outline) < 0) std::ranges::reverse(room.outline);
   const Vec3 normal = normalized(area_vector_of(room.outline));
   if (normal.y < min_upright_normal_y) json["outline"].refuse("a polygon on the floor, not upright; is --up right?");
   if (json.has("kind")) room.kind = read_kind(json["kind"]);

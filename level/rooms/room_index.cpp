@@ -19,7 +19,7 @@ using Queue = std::priority_queue<std::pair<double, int>, std::vector<std::pair<
 
 void add_clearance(const Room& room, const Vec3& point, Clearance& least) {
   for (const Wall& wall : room.walls) {
-    const Vec3 nearest = nearest_in_plan(wall.from, wall.to, point);
+    const Vec3 nearest = nearest_on_segment_xz(wall.from, wall.to, point);
     const double apart = horizontal_distance(nearest, point);
     if (apart < least.distance) least = {apart, nearest, false};
   }
@@ -34,11 +34,11 @@ void add_clearance(const Room& room, const Vec3& point, Clearance& least) {
 bool is_clear(const Room& room, const Vec3& from, const Vec3& to, double radius) {
   constexpr double tie_m = 1e-9;
   const auto clears_wall = [&](const Wall& wall) {
-    return distance_in_plan(from, to, wall.from, wall.to) >=
-           std::min(radius, distance_in_plan(wall.from, wall.to, from)) - tie_m;
+    return segment_distance_xz(from, to, wall.from, wall.to) >=
+           std::min(radius, segment_distance_xz(wall.from, wall.to, from)) - tie_m;
   };
   const auto clears_pillar = [&](const Pillar& pillar) {
-    return distance_in_plan(from, to, pillar.foot) >=
+    return segment_distance_xz(from, to, pillar.foot) >=
            std::min(radius + pillar.radius, horizontal_distance(from, pillar.foot)) - tie_m;
   };
   return std::ranges::all_of(room.pillars, clears_pillar) && std::ranges::all_of(room.walls, clears_wall);

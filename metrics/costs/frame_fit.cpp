@@ -15,19 +15,19 @@ constexpr std::array terms{&FrameModel::base_ms, &FrameModel::draw_call_ms, &Fra
                            &FrameModel::light_ms, &FrameModel::transparent_mesh_ms};
 constexpr auto term_count = static_cast<Eigen::Index>(terms.size());
 constexpr Eigen::Index folds = 5;
-constexpr std::size_t least_distinct_views = 10;
+constexpr std::size_t min_distinct_views = 10;
 // Huber's weights, at 1.345 standard deviations. The median absolute error is 0.6745 of one.
 constexpr double huber_limit_in_medians = 1.345 / 0.6745;
 constexpr int reweightings = 8;
-constexpr double least_frame_ms = 0.2;
-constexpr double most_error_share = 0.9;
+constexpr double min_frame_ms = 0.2;
+constexpr double max_error_share = 0.9;
 constexpr double rank_threshold = 1e-8;
 
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 // With so few terms, every subset is tried, and the best that has no negative cost is the answer.
-VectorXd least_squares_above_zero(const MatrixXd& counts, const VectorXd& times) {
+VectorXd min_squares_above_zero(const MatrixXd& counts, const VectorXd& times) {
   VectorXd best = VectorXd::Zero(term_count);
   double least = times.squaredNorm();
   for (unsigned subset = 1; subset < 1U << terms.size(); ++subset) {
@@ -56,13 +56,13 @@ double root_mean_square_of(const VectorXd& errors) {
 }
 
 VectorXd robust_fit(const MatrixXd& counts, const VectorXd& times) {
-  VectorXd costs = least_squares_above_zero(counts, times);
+  VectorXd costs = min_squares_above_zero(counts, times);
   for (int round = 0; round < reweightings; ++round) {
     const VectorXd errors = (counts * costs - times).cwiseAbs();
     const double limit = huber_limit_in_medians * upper_median_of(errors);
     if (limit <= 0) break;
     const VectorXd weights = (limit / errors.array().max(limit)).sqrt();
-    costs = least_squares_above_zero(weights.asDiagonal() * counts, weights.cwiseProduct(times));
+    costs = min_squares_above_zero(weights.asDiagonal() * counts, weights.cwiseProduct(times));
   }
   return costs;
 }
@@ -89,9 +89,9 @@ std::pair<double, double> cross_validated_errors(const MatrixXd& counts, const V
 }  // namespace
 
 FrameFit fit_frame_model(const std::vector<TimedView>& views) {
-  if (views.size() < least_timed_views) {
+  if (views.size() < min_timed_views) {
     throw InputError(fmt::format("there are {} rows, and at least {} are needed to fit {} costs and to test the fit",
-                                 views.size(), least_timed_views, terms.size()));
+                                 views.size(), min_timed_views, terms.size()));
   }
   MatrixXd counts(views.size(), term_count);
   VectorXd times(views.size());
@@ -105,16 +105,16 @@ FrameFit fit_frame_model(const std::vector<TimedView>& views) {
     times[row] = views[row].frame_ms;
     distinct.emplace(views[row].cost.draw_calls, views[row].cost.triangles);
   }
-  if (upper_median_of(times) < least_frame_ms)
+  if (upper_median_of(times) < min_frame_ms)
     throw InputError(fmt::format("the median frame_ms is {:.3g}; is it in seconds?", upper_median_of(times)));
-  if (distinct.size() < least_distinct_views) {
+  if (distinct.size() < min_distinct_views) {
     throw InputError(
         fmt::format("the rows have only {} different views, and at least {} are needed; capture light and heavy "
                     "places, in the coordinates of the level's file",
-                    distinct.size(), least_distinct_views));
+                    distinct.size(), min_distinct_views));
   }
   const auto [error, plain_error] = cross_validated_errors(counts, times);
-  if (error >= most_error_share * plain_error || plain_error < 1e-9) {
+  if (error >= max_error_share * plain_error || plain_error < 1e-9) {
     throw InputError(
         fmt::format("the frame times do not follow what is in view: a fit is off by {:.2f} ms, and their median by "
                     "{:.2f} ms; turn vsync off, and check that the poses are in the file's coordinates",

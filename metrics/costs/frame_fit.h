@@ -17,7 +17,7 @@ struct FrameFit {
 };
 
 // Ten rows for each of the model's five numbers.
-inline constexpr std::size_t least_timed_views = 50;
+inline constexpr std::size_t min_timed_views = 50;
 
 // No cost comes out below zero, and hitches weigh less. Throws an InputError that says why, if the rows cannot tell.
 [[nodiscard]] FrameFit fit_frame_model(const std::vector<TimedView>& views);

@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_vertices_with_short_indices = 65535;
+constexpr std::size_t max_vertices_with_short_indices = 65535;
 constexpr double mipmap_factor = 4.0 / 3;
 
 }  // namespace
@@ -22,7 +22,7 @@ MemoryUse mesh_memory_of(const Level& level, const Device& device) {
   for (const Mesh& mesh : level.meshes) {
     if (!mesh.drawn || (mesh.primitive >= 0 && !counted.insert(mesh.primitive).second && !device.static_batching))
       continue;
-    const std::size_t index_bytes = mesh.shape.vertices.size() <= most_vertices_with_short_indices ? 2 : 4;
+    const std::size_t index_bytes = mesh.shape.vertices.size() <= max_vertices_with_short_indices ? 2 : 4;
     use.items.push_back({mesh.name, static_cast<double>(mesh.shape.vertices.size() * mesh.vertex_bytes +
                                                         3 * mesh.shape.triangles.size() * index_bytes)});
   }

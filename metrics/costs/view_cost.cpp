@@ -6,7 +6,7 @@ namespace levelproof {
 namespace {
 
 // With 16-bit indices.
-constexpr double most_vertices_per_batch = 65535;
+constexpr double max_vertices_per_batch = 65535;
 constexpr int ray_columns = 32;
 constexpr int ray_rows = 18;
 constexpr double box_margin_m = 0.01;
@@ -135,7 +135,7 @@ double ViewCounter::draws_with(bool batching, bool instancing) {
       continue;
     }
     Tally& tally = tallies_[group];
-    if (tally.stamp != stamp_ || (is_batched && tally.amount + entry.vertices > most_vertices_per_batch)) {
+    if (tally.stamp != stamp_ || (is_batched && tally.amount + entry.vertices > max_vertices_per_batch)) {
       tally = {stamp_, 0};
       ++draws;
     }

@@ -7,19 +7,19 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_heading_m = 0.01;
+constexpr double min_heading_m = 0.01;
 // More than a body moves in a tick, beyond what its velocity explains.
-constexpr double least_cut_m = 1;
+constexpr double min_cut_m = 1;
 
 bool is_cut(const BodyState& before, const BodyState& after) {
   return after.is_teleported ||
-         distance(before.feet, after.feet) > least_cut_m + (length(before.velocity) + length(after.velocity)) * tick_s;
+         distance(before.feet, after.feet) > min_cut_m + (length(before.velocity) + length(after.velocity)) * tick_s;
 }
 
 Vec3 first_heading(std::span<const BodyState> states) {
   for (const BodyState& state : states) {
     const Vec3 offset = horizontal(state.feet - states.front().feet);
-    if (length(offset) > least_heading_m) return normalized(offset);
+    if (length(offset) > min_heading_m) return normalized(offset);
   }
   return Keyframe{}.facing;
 }
@@ -59,10 +59,10 @@ std::uint64_t hash_of(std::span<const BodyState> states) {
   return digest.value();
 }
 
-Excerpt Excerpt::whole(std::ptrdiff_t ticks, int stride, int most_frames) {
-  assert(stride >= 1 && most_frames >= 2);
+Excerpt Excerpt::whole(std::ptrdiff_t ticks, int stride, int max_frames) {
+  assert(stride >= 1 && max_frames >= 2);
   const int last = static_cast<int>(ticks) - 1;
-  return {0, last, std::max(stride, (last + most_frames - 2) / (most_frames - 1))};
+  return {0, last, std::max(stride, (last + max_frames - 2) / (max_frames - 1))};
 }
 
 Excerpt Excerpt::round(int tick, std::ptrdiff_t ticks, double before, double after, int stride) {
@@ -86,7 +86,7 @@ Track player_track(const Body& player, std::span<const BodyState> states, const 
     const auto passed = states.subspan(last, tick - last + 1);
     const bool has_jumped = std::ranges::adjacent_find(passed, is_cut) != passed.end();
     const Vec3 offset = horizontal(states[tick].feet - states[last].feet);
-    if (!has_jumped && length(offset) > least_heading_m) facing = normalized(offset);
+    if (!has_jumped && length(offset) > min_heading_m) facing = normalized(offset);
     track.frames.push_back(
         {.position = states[tick].feet, .facing = facing, .height = player.height, .is_cut = has_jumped});
     last = tick;

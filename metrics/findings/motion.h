@@ -22,8 +22,8 @@ struct Excerpt {
   int last = 0;
   int stride = 1;
 
-  // All of `ticks` states, at `stride` or whatever more it takes to keep to `most_frames`.
-  [[nodiscard]] static Excerpt whole(std::ptrdiff_t ticks, int stride, int most_frames);
+  // All of `ticks` states, at `stride` or whatever more it takes to keep to `max_frames`.
+  [[nodiscard]] static Excerpt whole(std::ptrdiff_t ticks, int stride, int max_frames);
   // As much as there is of the seconds before and after the tick. A frame falls on that tick.
   [[nodiscard]] static Excerpt round(int tick, std::ptrdiff_t ticks, double before, double after, int stride);
 

@@ -12,11 +12,11 @@ constexpr double sample_pitch_m = 0.02;
 constexpr std::size_t stretch_margin_ticks = 6;
 // Two walls make an opening if their normals are within 45 degrees of opposite.
 constexpr double opposite_walls = -0.7;
-constexpr double least_eased_step_m = 0.1;
-constexpr double least_radius_m = 0.04;
+constexpr double min_eased_step_m = 0.1;
+constexpr double min_radius_m = 0.04;
 constexpr double steepest_slope_deg = 85;
 constexpr int edge_alternations = 30;
-constexpr int most_sidesteps = 24;
+constexpr int max_sidesteps = 24;
 constexpr std::ptrdiff_t course_ticks = 12;
 constexpr double ledge_depth_m = 0.8;
 
@@ -69,8 +69,8 @@ std::pair<const Triangle*, double> ground_below(const CharacterController& contr
 
 std::optional<Obstacle> measure_width(const CharacterController& controller, Stretch stretch, const Body& body) {
   // A line through the part of the body that is at its full width.
-  const double inset = std::min(body.radius, least_height(controller.body()) / 2);
-  const Capsule axis{0, least_height(controller.body()) - 2 * inset};
+  const double inset = std::min(body.radius, min_height(controller.body()) / 2);
+  const Capsule axis{0, min_height(controller.body()) - 2 * inset};
   std::optional<Obstacle> narrowest;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState&) {
     const Vec3 base = feet + up(inset);
@@ -135,7 +135,7 @@ void climb_to_crown(const CharacterController& controller, const Vec3& heading, 
   const Vec3 start = low.position;
   for (const double side : {-1, 1}) {
     InputDriver driver(sidestepper, standing_at(start, start.y));
-    for (int step = 1; step <= most_sidesteps; ++step) {
+    for (int step = 1; step <= max_sidesteps; ++step) {
       if (!driver.walk_towards(start + left_of(heading) * (side * step * body.radius / 4),
                                InputDriver::Course::Straight))
         break;
@@ -145,7 +145,7 @@ void climb_to_crown(const CharacterController& controller, const Vec3& heading, 
         break;
       // A round head also gains room by leaving the lintel, which is no higher for that.
       if (ground_below(controller, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
-      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, least_height(body)};
+      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, min_height(body)};
     }
   }
 }
@@ -159,11 +159,11 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
                              ? sill_under(controller, feet, body)
                              : ground_below(controller, feet, std::min(feet.y, state.ground)).second;
     Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(controller, feet, body) - floor,
-                 least_height(body)};
+                 min_height(body)};
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
     if (!state.is_standing() || is_perched(body, state) ||
-        low.measured >= (lowest_crown ? lowest_crown->measured : least_height(body)))
+        low.measured >= (lowest_crown ? lowest_crown->measured : min_height(body)))
       return;
     climb_to_crown(controller, course_at(stretch, &state - stretch.data()), body, low);
     // Where the route is aslant, a step aside can lead out from under the arch.
@@ -263,8 +263,8 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
   auto& [near, far] = widest;
   if (horizontal_distance(near.point, far.point) < 2 * sample_pitch_m) return std::nullopt;
   for (int i = 0; i < edge_alternations && !is_deadly; ++i) {
-    near.point = nearest_in_plan(*near.triangle, far.point);
-    far.point = nearest_in_plan(*far.triangle, near.point);
+    near.point = nearest_on_segment_xz(*near.triangle, far.point);
+    far.point = nearest_on_segment_xz(*far.triangle, near.point);
   }
   const double rise = far.point.y - near.point.y;
   if (rise > highest_ledge(body)) return std::nullopt;
@@ -332,18 +332,18 @@ double Obstacle::margin() const { return rules_of(limit).needs_at_least ? measur
 Body eased(Body body, Limit limit, double factor) {
   switch (limit) {
     case Limit::Width:
-      body.radius = std::max(body.radius / factor, least_radius_m);
+      body.radius = std::max(body.radius / factor, min_radius_m);
       break;
     case Limit::Headroom:
       (body.crouch_height > 0 ? body.crouch_height : body.height) =
-          std::max(least_height(body) / factor, 2 * least_radius_m);
-      if (!is_box(body)) body.radius = std::min(body.radius, least_height(body) / 2);
+          std::max(min_height(body) / factor, 2 * min_radius_m);
+      if (!is_box(body)) body.radius = std::min(body.radius, min_height(body) / 2);
       break;
     case Limit::Ledge:
       if (body.jump_height > body.step) {
         body.jump_height *= factor;
       } else {
-        body.step = std::max(body.step, least_eased_step_m) * factor;
+        body.step = std::max(body.step, min_eased_step_m) * factor;
       }
       break;
     case Limit::Slope:

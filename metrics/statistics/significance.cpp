@@ -10,9 +10,9 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_exact_differences = 100;
-constexpr int most_exact_values = 24;
-constexpr double most_exact_deals = 5000;
+constexpr int max_exact_differences = 100;
+constexpr int max_exact_values = 24;
+constexpr double max_exact_deals = 5000;
 constexpr double negligible_skew = 0.01;
 
 // Equal values. Their shared rank is doubled, so that it is a whole number.
@@ -120,7 +120,7 @@ TailChances signed_rank_test(const std::vector<double>& differences) {
   }
   const std::vector<TiedValues> ties = ranked(rises, falls);
   const auto count = static_cast<int>(rises.size() + falls.size());
-  if (count <= most_exact_differences) return exact_signed_ranks(ties, count);
+  if (count <= max_exact_differences) return exact_signed_ranks(ties, count);
   double variance = 0;
   for (const TiedValues& tie : ties) variance += tie.size * std::pow(tie.rank, 2) / 4;
   return approximate_tails(marked_rank_sum(ties) - count * (count + 1.0) / 2, variance, 0);
@@ -132,8 +132,7 @@ TailChances rank_sum_test(const std::vector<double>& before, const std::vector<d
   const auto marks = static_cast<int>(after.size());
   const auto total = static_cast<int>(before.size() + after.size());
   std::ranges::stable_sort(ties, {}, &TiedValues::size);
-  if (total <= most_exact_values || deals_of(ties, marks) <= most_exact_deals)
-    return exact_rank_sums(ties, marks, total);
+  if (total <= max_exact_values || deals_of(ties, marks) <= max_exact_deals) return exact_rank_sums(ties, marks, total);
 
   // The moments of the sum of a sample that is drawn without replacement.
   const double mean = total + 1.0;

@@ -286,7 +286,7 @@ Policy parse_policy(const std::string& source, const std::string& toml) {
 
 Policy load_policy(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
   const auto text = [&] { return decode_text(read_bytes(file)); };
-  return with_overrides(file.empty() ? Policy() : parse_policy(file.string(), naming_source(file.string(), text)),
+  return with_overrides(file.empty() ? Policy() : parse_policy(file.string(), with_error_context(file.string(), text)),
                         overrides);
 }
 

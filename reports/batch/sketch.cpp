@@ -13,10 +13,10 @@ namespace levelproof {
 namespace {
 
 constexpr int sketch_size = 64;
-constexpr int least_agreeing = 58;
+constexpr int min_agreeing = 58;
 // Six differences cannot spoil eight bands, so near duplicates always share one.
 constexpr int band_size = 8;
-constexpr std::size_t most_compared_in_bucket = 16;
+constexpr std::size_t max_compared_in_bucket = 16;
 constexpr double cell_m = 1;
 // Levels are built on round numbers, which would otherwise lie on the cells' borders.
 constexpr double cell_offset = 0.37;
@@ -31,7 +31,7 @@ std::uint64_t cell_of(const Vec3& point, std::string_view what) {
 bool are_near(const Sketch& one, const Sketch& other) {
   int agreeing = 0;
   for (int i = 0; i < sketch_size; ++i) agreeing += one[i] == other[i] ? 1 : 0;
-  return agreeing >= least_agreeing;
+  return agreeing >= min_agreeing;
 }
 
 void join_by_band(const std::vector<Sketch>& sketches, int first, DisjointSets& sets) {
@@ -44,7 +44,7 @@ void join_by_band(const std::vector<Sketch>& sketches, int first, DisjointSets& 
     const auto near = std::ranges::find_if(bucket, [&](int other) { return are_near(sketches[i], sketches[other]); });
     if (near != bucket.end()) {
       sets.join(*near, i);
-    } else if (bucket.size() < most_compared_in_bucket) {
+    } else if (bucket.size() < max_compared_in_bucket) {
       bucket.push_back(i);
     }
   }

@@ -17,9 +17,9 @@ constexpr double tallest_heat_panel_px = 700;
 constexpr double ramp_width_px = 140;
 constexpr double ramp_height_px = 10;
 constexpr int ramp_steps = 35;
-constexpr std::size_t most_heat_lines = 14;
+constexpr std::size_t max_heat_lines = 14;
 // A storey is drawn only if it has this share of the ground or of the deaths.
-constexpr double least_storey_share = 0.05;
+constexpr double min_storey_share = 0.05;
 // The colour ramp ends at this quantile, or the few hottest cells, such as a spawn's, would wash out all others.
 constexpr double top_quantile = 0.99;
 constexpr Font caption_font{14, map_colors::ink, true};
@@ -197,7 +197,7 @@ std::vector<Storey> storeys_of(const Balance& balance) {
   };
   std::erase_if(storeys, [&](const Storey& storey) {
     return std::max(share_in(storey, [](const HeatCell&) { return 1; }),
-                    share_in(storey, [](const HeatCell& cell) { return cell.deaths; })) < least_storey_share;
+                    share_in(storey, [](const HeatCell& cell) { return cell.deaths; })) < min_storey_share;
   });
   return storeys;
 }
@@ -222,7 +222,7 @@ std::string balance_png(const Level& level, const Report& report) {
   view = view.grown(balance.cell_size);
   const std::vector<Storey> storeys = storeys_of(balance);
   std::vector<std::string> lines = balance_lines(balance);
-  lines.resize(std::min(lines.size(), most_heat_lines));
+  lines.resize(std::min(lines.size(), max_heat_lines));
 
   const std::size_t columns = view.size().x > 1.5 * view.size().z ? 2 : 3;
   const std::size_t panels = heats.size() + 1;

@@ -10,7 +10,7 @@ constexpr int channels = 3;
 constexpr double full_channel = 255;
 // The few texels next to a lamp would otherwise leave the rest of the level with a handful of shades.
 constexpr double usual_share = 0.995;
-constexpr double most_over_usual = 2;
+constexpr double max_over_usual = 2;
 
 std::vector<double> peaks_of(const lightmap::Baked& baked) {
   std::vector<double> peaks;
@@ -57,7 +57,7 @@ AtlasImages images_of(const lightmap::Layout& layout, const lightmap::Baked& bak
     const auto count = static_cast<double>(peaks.size());
     const auto usual = peaks.begin() + static_cast<std::ptrdiff_t>(usual_share * count);
     std::nth_element(peaks.begin(), usual, peaks.end());
-    images.white_lx = std::min(std::ranges::max(peaks), most_over_usual * *usual);
+    images.white_lx = std::min(std::ranges::max(peaks), max_over_usual * *usual);
     images.clipped_share =
         static_cast<double>(std::ranges::count_if(peaks, [&](double lx) { return lx > images.white_lx; })) / count;
   }

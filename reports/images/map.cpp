@@ -12,7 +12,7 @@ constexpr double header_px = 140;
 constexpr double line_px = 24;
 constexpr double tallest_panel_px = 1000;
 constexpr double view_margin_m = 1.5;
-constexpr std::size_t most_lines = 20;
+constexpr std::size_t max_lines = 20;
 constexpr Font title_font{20, map_colors::ink, true};
 // Cut-off ground further than this from everything else is a stray prop or a backdrop.
 constexpr double nearby_share = 0.75;
@@ -42,10 +42,10 @@ std::vector<Line> lines_of(const Report& report) {
                      fmt::format("{}: {} [{}]", name_of(finding.severity), finding.message, finding.code)});
   }
   for (const Doubt& doubt : report.doubts) lines.push_back({"?", map_colors::faint, "inconclusive: " + doubt.message});
-  if (lines.size() > most_lines) {
-    lines[most_lines - 1] = {"+", map_colors::faint,
-                             fmt::format("{} more in report.json", lines.size() - most_lines + 1)};
-    lines.resize(most_lines);
+  if (lines.size() > max_lines) {
+    lines[max_lines - 1] = {"+", map_colors::faint,
+                            fmt::format("{} more in report.json", lines.size() - max_lines + 1)};
+    lines.resize(max_lines);
   }
   return lines;
 }

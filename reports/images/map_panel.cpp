@@ -11,7 +11,7 @@ namespace {
 constexpr Font axis_font{11, map_colors::faint};
 constexpr double symbol_px = 7;
 constexpr double badge_px = 10;
-constexpr double least_tick_spacing_px = 70;
+constexpr double min_tick_spacing_px = 70;
 constexpr std::size_t longest_label = 40;
 constexpr double same_spot_m = 0.7;
 // Unreached ground this far above the ground beside it is a roof, which would show through every gap.
@@ -140,9 +140,9 @@ class Panel {
   }
 
   // Claims the first free rectangle around a point, if there is one.
-  std::optional<Rectangle> claim_space(Pixel at, double width, double height, double least_gap) {
+  std::optional<Rectangle> claim_space(Pixel at, double width, double height, double min_gap) {
     for (int ring = 0; ring < 3; ++ring) {
-      const double gap = least_gap + ring * height;
+      const double gap = min_gap + ring * height;
       for (const auto& [dx, dy] : {std::pair{1, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {-1, 1}, {0, -1}, {0, 1}}) {
         const Rectangle room{at.x - width / 2 + dx * (gap + width / 2),
                              at.y - height / 2 + dy * (gap + height / 2) * (dx == 0 ? 1 : 0.7), width, height};
@@ -189,14 +189,14 @@ void draw_panel(Canvas& canvas, const Level& level, const Report& report, const 
 
 void draw_axes(Canvas& canvas, const Frame& frame, const PanelLayout& layout) {
   const Rectangle& area = layout.area;
-  canvas.clip({0, 0, area.x + area.width + least_tick_spacing_px, area.y + area.height + least_tick_spacing_px});
+  canvas.clip({0, 0, area.x + area.width + min_tick_spacing_px, area.y + area.height + min_tick_spacing_px});
   const double right = area.x + area.width;
   const double bottom = area.y + area.height;
   canvas.stroke(
       std::array<Pixel, 5>{{{area.x, area.y}, {right, area.y}, {right, bottom}, {area.x, bottom}, {area.x, area.y}}},
       map_colors::faint, 1);
   const double unit = frame.scale;
-  const double wanted = least_tick_spacing_px / layout.scale / unit;
+  const double wanted = min_tick_spacing_px / layout.scale / unit;
   const double decade = std::pow(10, std::floor(std::log10(wanted)));
   const double pitch = unit * decade * (wanted <= 2 * decade ? 2 : wanted <= 5 * decade ? 5 : 10);
   const bool is_z_up = frame.up_axis == UpAxis::Z;

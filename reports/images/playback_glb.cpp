@@ -148,7 +148,7 @@ class PlaybackExporter {
                                  : mesh.material < 0 ? material_of("plain", grey, 0)
                                                      : mesh.material};
       for (Vec3& vertex : part.shape.vertices) vertex = frame_.to_file(vertex);
-      if (frame_.mirrored != MirroredAxis::None) turn_over(part.shape);
+      if (frame_.mirrored != MirroredAxis::None) flip_winding(part.shape);
       const Vec3 origin = bounds_of(part.shape).centre();
       scene_.nodes.push_back({.name = mesh.name, .origin = origin, .parts = {std::move(part)}});
       if (mesh.door >= 0) add_door_motion(static_cast<int>(scene_.nodes.size()) - 1, mesh.door);

@@ -13,10 +13,10 @@ namespace {
 
 constexpr double room_header_px = 110;
 constexpr double tallest_room_panel_px = 1100;
-constexpr double least_panel_px = 200;
+constexpr double min_panel_px = 200;
 constexpr double room_view_margin_m = 2;
-constexpr std::size_t most_room_layers = 6;
-constexpr double least_room_overlap_m2 = 4;
+constexpr std::size_t max_room_layers = 6;
+constexpr double min_room_overlap_m2 = 4;
 constexpr double storey_m = 5;
 constexpr double room_wall_cut_m = 1;
 constexpr double steepest_room_floor_normal_y = 0.5;
@@ -41,7 +41,7 @@ bool lie_over_each_other(const Room& a, const Room& b) {
     const bool is_in_both = encloses(a.outline, point) && encloses(b.outline, point);
     count += is_in_both && std::abs(floor_height(a, point) - floor_height(b, point)) > room_wall_cut_m ? 1 : 0;
   }
-  return count * shared.size().x * shared.size().z / square(samples) > least_room_overlap_m2;
+  return count * shared.size().x * shared.size().z / square(samples) > min_room_overlap_m2;
 }
 
 // From the bottom up, storey by storey. Where a room lies over an earlier one, the cut goes at the widest gap between
@@ -62,7 +62,7 @@ std::vector<Layer> layers_of(const RoomGraph& graph) {
     const bool is_a_storey_up = is_chamber(room) && below != layer.rend() && height(room) - height(*below) > storey_m;
     const auto first = is_a_storey_up ? std::ssize(layer) : layer.rend() - under;
     layer.push_back(room);
-    if (first == 0 || layers.size() == most_room_layers) continue;
+    if (first == 0 || layers.size() == max_room_layers) continue;
     auto cut = layer.begin() + first;
     for (auto at = cut; at != layer.end(); ++at)
       cut = height(*at) - height(*(at - 1)) > height(*cut) - height(*(cut - 1)) ? at : cut;
@@ -100,7 +100,8 @@ class RoomPanel {
   void draw(Layer layer, const std::vector<Color>& colors) {
     canvas_.clip(layout_.area);
     // A room can lie in the middle of another.
-    std::ranges::stable_sort(layer, std::greater(), [&](int room) { return plan_area_of(graph_.rooms[room].outline); });
+    std::ranges::stable_sort(layer, std::greater(),
+                             [&](int room) { return signed_area_xz(graph_.rooms[room].outline); });
     for (const int index : layer) {
       std::vector<Pixel> outline;
       for (const Vec3& corner : graph_.rooms[index].outline) outline.push_back(layout_.pixel_of(corner));
@@ -202,7 +203,7 @@ std::vector<PanelLayout> panels_of(const RoomGraph& graph, const std::vector<Lay
   double bottom = room_header_px;
   for (PanelLayout& panel : panels) {
     const Vec3 size = panel.view.size() * scale;
-    const double width = axis_px + std::max(size.x, least_panel_px);
+    const double width = axis_px + std::max(size.x, min_panel_px);
     if (at.x > margin_px && at.x + width > page_width_px - margin_px) at = {margin_px, bottom + 1.5 * margin_px};
     panel = {{at.x + axis_px, at.y + caption_px, size.x, size.z}, panel.view, scale};
     bottom = std::max(bottom, panel.area.y + size.z);

@@ -5,14 +5,14 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_storeys = 6;
+constexpr std::size_t max_storeys = 6;
 constexpr double sample_pitch_m = 0.5;
-constexpr double most_samples = 2e6;
-constexpr double least_storey_height_m = 1.5;
+constexpr double max_samples = 2e6;
+constexpr double min_storey_height_m = 1.5;
 constexpr double floor_unevenness_m = 1;
 // A smaller overlap than both of these, such as a table or an arch, is not worth a plan of its own.
-constexpr double least_overlap_m2 = 6;
-constexpr double least_overlap_share = 0.02;
+constexpr double min_overlap_m2 = 6;
+constexpr double min_overlap_share = 0.02;
 constexpr double room_sized_overlap_m2 = 20;  // always gets its own plan, however large the level
 constexpr double marker_range_m = 1;
 constexpr double marker_height_m = 3;
@@ -27,7 +27,7 @@ struct Overlap {
 std::vector<Overlap> overlaps_of(const Report& report, double& reached_area) {
   reached_area = 0;
   for (const GroundPatch& patch : report.ground) reached_area += is_reached(patch) ? square(patch.size) : 0;
-  const double pitch = std::max(sample_pitch_m, std::sqrt(reached_area / most_samples));
+  const double pitch = std::max(sample_pitch_m, std::sqrt(reached_area / max_samples));
   std::vector<std::tuple<long, long, double>> samples;
   for (const GroundPatch& patch : report.ground) {
     if (!is_reached(patch)) continue;
@@ -42,7 +42,7 @@ std::vector<Overlap> overlaps_of(const Report& report, double& reached_area) {
   for (std::size_t i = 1; i < samples.size(); ++i) {
     const auto& [x, z, high] = samples[i];
     const auto& [below_x, below_z, low] = samples[i - 1];
-    if (x == below_x && z == below_z && high - low >= least_storey_height_m)
+    if (x == below_x && z == below_z && high - low >= min_storey_height_m)
       overlaps.push_back({low, high, square(pitch)});
   }
   return overlaps;
@@ -55,7 +55,7 @@ void add_target_overlaps(const Report& report, double weight, std::vector<Overla
     const double height = ground_height_for(report, target.position);
     for (const GroundPatch& patch : report.ground) {
       const bool is_in_line = horizontal_distance(patch.centre, target.position) < patch.size;
-      if (!is_reached(patch) || !is_in_line || std::abs(patch.centre.y - height) < least_storey_height_m) continue;
+      if (!is_reached(patch) || !is_in_line || std::abs(patch.centre.y - height) < min_storey_height_m) continue;
       overlaps.push_back({std::min(height, patch.centre.y), std::max(height, patch.centre.y), weight});
     }
   }
@@ -95,10 +95,10 @@ double ground_height_for(const Report& report, const Vec3& position) {
 std::vector<Storey> find_storeys(const Report& report) {
   double reached_area = 0;
   std::vector<Overlap> overlaps = overlaps_of(report, reached_area);
-  const double least = std::clamp(least_overlap_share * reached_area, least_overlap_m2, room_sized_overlap_m2);
+  const double least = std::clamp(min_overlap_share * reached_area, min_overlap_m2, room_sized_overlap_m2);
   add_target_overlaps(report, least, overlaps);
   std::vector<double> cuts{-infinity, infinity};
-  while (cuts.size() <= most_storeys) {
+  while (cuts.size() <= max_storeys) {
     const std::pair<double, double> cut = best_cut(overlaps);
     if (cut.second < least) break;
     cuts.push_back(cut.first);

@@ -19,7 +19,7 @@ constexpr Vec3 towards_sun{0.48, 0.8, 0.36};
 constexpr double ambient_share = 0.42;
 constexpr double margin_share = 1.06;
 constexpr double lift_off_m = 0.02;
-constexpr int most_layers = 6;
+constexpr int max_layers = 6;
 constexpr int rays_across = 2;
 constexpr LinearRgb paper{0.015, 0.017, 0.022};
 constexpr double dot_px = 5;
@@ -95,7 +95,7 @@ class ThumbnailPainter {
 
   void add_ray(const Vec3& through, double share, LinearRgb& sum) const {
     Vec3 from = through - ahead_ * depth_;
-    for (int layer = 0; layer < most_layers && share > 0; ++layer) {
+    for (int layer = 0; layer < max_layers && share > 0; ++layer) {
       const std::optional<RayHit> hit = seen_->first_hit(from, through + ahead_ * depth_);
       if (!hit) break;
       from = hit->point + ahead_ * lift_off_m;

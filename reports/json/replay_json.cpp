@@ -12,8 +12,8 @@ namespace levelproof {
 namespace {
 
 // Two days of play. A damaged count must not fill the memory.
-constexpr std::int64_t most_ticks = 10'000'000;
-constexpr int most_markers = 10'000'000;
+constexpr std::int64_t max_ticks = 10'000'000;
+constexpr int max_markers = 10'000'000;
 constexpr double furthest_m = 1e9;
 
 Json exact_point(const Vec3& point) { return Json::array({point.x, point.y, point.z}); }
@@ -44,7 +44,7 @@ std::vector<Trail::Control> read_controls(const Json& rows, std::int64_t& ticks_
   std::vector<Trail::Control> controls;
   for (const Json& row : rows) {
     const auto ticks = row.at(0).get<double>();
-    if (ticks < 1 || ticks > static_cast<double>(most_ticks - ticks_so_far))
+    if (ticks < 1 || ticks > static_cast<double>(max_ticks - ticks_so_far))
       throw InputError(fmt::format("a control is held for {} ticks", ticks));
     ticks_so_far += static_cast<std::int64_t>(ticks);
     const bool flies = row.size() > 4;
@@ -76,7 +76,7 @@ Body read_abilities(const Json& json, Body body) {
 
 int read_marker_index(const Json& json) {
   const auto index = json.get<double>();
-  if (index < 0 || index > most_markers) throw InputError(fmt::format("there is no door {}", index));
+  if (index < 0 || index > max_markers) throw InputError(fmt::format("there is no door {}", index));
   return static_cast<int>(index);
 }
 

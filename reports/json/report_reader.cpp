@@ -23,7 +23,7 @@ std::string cause_of(const Json::exception& error) {
 template <typename Read>
 void in_member(const std::string& name, const Read& read) {
   try {
-    naming_source(name, read);
+    with_error_context(name, read);
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{}: {}", name, cause_of(error)));
   }
@@ -105,7 +105,7 @@ std::filesystem::path report_file_at(const std::filesystem::path& path) {
 }
 
 Report load_report(const std::filesystem::path& file, const Frame& frame) {
-  return naming_source(file.string(), [&] { return read_report(decode_text(read_bytes(file)), frame); });
+  return with_error_context(file.string(), [&] { return read_report(decode_text(read_bytes(file)), frame); });
 }
 
 Report read_report(const std::string& text, const Frame& frame) {

@@ -18,9 +18,9 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_listed = 2000;  // of each list
-constexpr std::size_t most_pictures = 24;
-constexpr std::size_t most_route_points = 200'000;
+constexpr std::size_t max_listed = 2000;  // of each list
+constexpr std::size_t max_pictures = 24;
+constexpr std::size_t max_route_points = 200'000;
 constexpr std::size_t first_priorities = 3;
 constexpr int flag_px = 40;
 constexpr std::size_t longest_text_bytes = 2000;
@@ -72,8 +72,8 @@ class PageData {
     data["recordings"] = page_recordings(report_, omissions_);
     add_play(data);
     add_level(data);
-    if (pictures_ > most_pictures) omissions_.push_back(fmt::format("only {} views have a picture", most_pictures));
-    if (route_points_ > most_route_points) omissions_.emplace_back("some routes are not drawn");
+    if (pictures_ > max_pictures) omissions_.push_back(fmt::format("only {} views have a picture", max_pictures));
+    if (route_points_ > max_route_points) omissions_.emplace_back("some routes are not drawn");
     data["omissions"] = omissions_;
     return data;
   }
@@ -81,17 +81,17 @@ class PageData {
  private:
   template <typename Item>
   Json list_of(const std::vector<Item>& items, std::string_view noun) {
-    if (items.size() > most_listed)
-      omissions_.push_back(fmt::format("only the first {} of {} {} are shown", most_listed, items.size(), noun));
+    if (items.size() > max_listed)
+      omissions_.push_back(fmt::format("only the first {} of {} {} are shown", max_listed, items.size(), noun));
     Json list = Json::array();
-    for (std::size_t i = 0; i < std::min(items.size(), most_listed); ++i) list.push_back(json_of(items[i]));
+    for (std::size_t i = 0; i < std::min(items.size(), max_listed); ++i) list.push_back(json_of(items[i]));
     return list;
   }
 
   void add_legs(const Trail& trail, Json& legs) {
     for (const Trail::Leg& leg : trail.legs) {
       route_points_ += leg.points.size();
-      if (route_points_ <= most_route_points) legs.push_back(points_of(leg.points));
+      if (route_points_ <= max_route_points) legs.push_back(points_of(leg.points));
     }
   }
 
@@ -162,7 +162,7 @@ class PageData {
     Json costliest = Json::array();
     for (const MeshCost& cost : view.costliest)
       costliest.push_back({{"name", text_of(cost.name)}, {"copies", cost.copies}, {"share", rounded(cost.share)}});
-    const bool has_picture = !view.picture.rgb.empty() && ++pictures_ <= most_pictures;
+    const bool has_picture = !view.picture.rgb.empty() && ++pictures_ <= max_pictures;
     return {{"device", text_of(view.device)},
             {"measure", view.measure},
             {"value", rounded(view.value)},
@@ -201,7 +201,7 @@ class PageData {
   [[nodiscard]] Json priorities() const {
     Json list = Json::array();
     for (const Priority& priority : priorities_of(report_)) {
-      if (list.size() < first_priorities && priority.findings.front() < static_cast<int>(most_listed))
+      if (list.size() < first_priorities && priority.findings.front() < static_cast<int>(max_listed))
         list.push_back({{"finding", priority.findings.front()}, {"count", priority.findings.size()}});
     }
     return list;

@@ -9,7 +9,7 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t most_triangles = 300'000;
-constexpr std::size_t most_findings_in_detail = 20;
+constexpr std::size_t max_findings_in_detail = 20;
 constexpr double detail_range_m = 4;
 constexpr double detail_weight = 1e3;
 
@@ -24,7 +24,7 @@ std::string_view role_of(const Mesh& mesh) {
 // The importance of each triangle: its area, multiplied many times if it is near a finding.
 std::vector<float> weights_of(const Level& level, const Report& report) {
   std::vector<Box> details;
-  for (std::size_t i = 0; i < std::min(report.findings.size(), most_findings_in_detail); ++i) {
+  for (std::size_t i = 0; i < std::min(report.findings.size(), max_findings_in_detail); ++i) {
     const Finding& finding = report.findings[i];
     const Vec3 place = finding.cause ? finding.cause->position : finding.position;
     details.push_back(Box{place, place}.grown(detail_range_m));

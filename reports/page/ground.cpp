@@ -10,8 +10,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_ground_squares = 200'000;
-constexpr std::size_t most_layer_squares = 400'000;  // of all layers together
+constexpr std::size_t max_ground_squares = 200'000;
+constexpr std::size_t max_layer_squares = 400'000;  // of all layers together
 constexpr double first_merged_size_m = 0.15;
 constexpr double same_floor_m = 1.5;
 
@@ -86,7 +86,7 @@ Json page_ground(const std::vector<GroundPatch>& patches, Omissions& omissions) 
   squares.reserve(patches.size());
   for (const GroundPatch& patch : patches)
     squares.push_back({patch.centre, patch.size, static_cast<float>(patch.state)});
-  return json_of(std::move(squares), most_ground_squares, Merge::Least, "the player's ground", omissions);
+  return json_of(std::move(squares), max_ground_squares, Merge::Least, "the player's ground", omissions);
 }
 
 Json page_ground_layers(const Report& report, Omissions& omissions) {
@@ -102,14 +102,14 @@ Json page_ground_layers(const Report& report, Omissions& omissions) {
   counts.reserve(layers.size());
   for (const GroundLayer* layer : layers) counts.push_back(layer->squares.size());
   std::ranges::sort(counts);
-  std::size_t left = most_layer_squares;
+  std::size_t left = max_layer_squares;
   std::size_t share = left;
   for (std::size_t i = 0; i < counts.size(); ++i) {
     share = left / (counts.size() - i);
     if (counts[i] > share) break;
     left -= counts[i];
   }
-  constexpr std::size_t least_share = 100;
+  constexpr std::size_t min_share = 100;
   Json json = Json::array();
   for (const GroundLayer* layer : layers) {
     const std::string name =
@@ -119,7 +119,7 @@ Json page_ground_layers(const Report& report, Omissions& omissions) {
                     {"subject", layer->subject},
                     {"limit", layer->limit ? Json(*layer->limit) : Json()},
                     {"isWhole", layer->is_whole},
-                    {"squares", json_of(layer->squares, std::max(share, least_share), merge, name, omissions)}});
+                    {"squares", json_of(layer->squares, std::max(share, min_share), merge, name, omissions)}});
   }
   return json;
 }

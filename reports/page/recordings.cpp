@@ -8,7 +8,7 @@ namespace levelproof {
 namespace {
 
 // The maximum for all recordings together. A keyframe has three points, and one more for each joint.
-constexpr std::size_t most_points = 600'000;
+constexpr std::size_t max_points = 600'000;
 
 std::size_t points_in(const Recording& recording) {
   std::size_t points = 0;
@@ -77,7 +77,7 @@ std::vector<int> by_priority(const Report& report) {
 Json page_recordings(const Report& report, Omissions& omissions) {
   std::vector<Json> entries(report.recordings.size());
   std::vector<bool> is_considered(entries.size());
-  std::size_t points_left = most_points;
+  std::size_t points_left = max_points;
   int left_out = 0;
   for (const int index : by_priority(report)) {
     if (is_considered[index]) continue;

@@ -13,7 +13,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_plain_priorities = 20;
+constexpr std::size_t max_plain_priorities = 20;
 constexpr std::size_t longest_plain_bytes = 2000;
 
 // Some CI servers forbid all scripts in artefacts. This is what is seen there.
@@ -23,11 +23,11 @@ std::string plain_summary(const Report& report) {
     html += fmt::format("<li><b>{}</b>: {}</li>\n", xml_text(head), xml_text(shortened(text, longest_plain_bytes)));
   };
   const std::vector<Priority> priorities = priorities_of(report);
-  for (std::size_t i = 0; i < std::min(priorities.size(), most_plain_priorities); ++i) {
+  for (std::size_t i = 0; i < std::min(priorities.size(), max_plain_priorities); ++i) {
     const Finding& finding = report.findings[priorities[i].findings.front()];
     add_item(fmt::format("{} ({})", headline_of(finding), name_of(finding.severity)), finding.message);
   }
-  for (std::size_t i = 0; i < std::min(report.doubts.size(), most_plain_priorities); ++i)
+  for (std::size_t i = 0; i < std::min(report.doubts.size(), max_plain_priorities); ++i)
     add_item("Undecided", report.doubts[i].message);
   for (const CheckAccount& check : report.layers.checks) {
     if (!check.why_not_checked.empty()) add_item(check.name + " was not checked", check.why_not_checked);

@@ -66,10 +66,10 @@ std::string csv_text(std::string_view text) {
   return field.find_first_of(",;\"") == std::string::npos ? field : csv_quoted(field);
 }
 
-std::string shortened(std::string_view text, std::size_t most_bytes) {
-  if (text.size() <= most_bytes) return std::string(text);
-  while (most_bytes > 0 && U8_IS_TRAIL(text[most_bytes])) --most_bytes;
-  return std::string(text.substr(0, most_bytes)) + "...";
+std::string shortened(std::string_view text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return std::string(text);
+  while (max_bytes > 0 && U8_IS_TRAIL(text[max_bytes])) --max_bytes;
+  return std::string(text.substr(0, max_bytes)) + "...";
 }
 
 }  // namespace levelproof

@@ -14,7 +14,7 @@ namespace levelproof {
 // One field, by RFC 4180. What a spreadsheet would take for a formula gets an apostrophe before it.
 [[nodiscard]] std::string csv_text(std::string_view text);
 
-// At most `most_bytes` of the text, cut between characters, with "..." after them if there were more.
-[[nodiscard]] std::string shortened(std::string_view text, std::size_t most_bytes);
+// At most `max_bytes` of the text, cut between characters, with "..." after them if there were more.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t max_bytes);
 
 }  // namespace levelproof

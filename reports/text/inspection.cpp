@@ -14,7 +14,7 @@ namespace levelproof {
 namespace {
 
 constexpr int inspection_format = 1;
-constexpr std::size_t most_meshes_printed = 20;
+constexpr std::size_t max_meshes_printed = 20;
 
 // Bounds and area are in the user's units and axes. With `triangles`, they cover every mesh of the file, but no shape
 // that was made from its physics data.
@@ -214,13 +214,13 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
   }
   const std::vector<const Mesh*> special = special_meshes(level);
   if (!special.empty()) add_line("meshes that are not both drawn and solid:");
-  for (std::size_t i = 0; i < std::min(special.size(), most_meshes_printed); ++i) {
+  for (std::size_t i = 0; i < std::min(special.size(), max_meshes_printed); ++i) {
     const Mesh& mesh = *special[i];
     add_line(fmt::format("  {}: {}, {} [{}]", mesh.name, mesh.drawn ? "drawn" : "not drawn",
                          mesh.surface.stops_bodies ? "solid" : "not solid", mesh.rule));
   }
-  if (special.size() > most_meshes_printed)
-    add_line(fmt::format("  and {} more; --json lists them", special.size() - most_meshes_printed));
+  if (special.size() > max_meshes_printed)
+    add_line(fmt::format("  and {} more; --json lists them", special.size() - max_meshes_printed));
   for (const std::string& warning : doubts.warnings) add_line("warning: " + warning);
   return text;
 }

@@ -14,7 +14,7 @@ namespace levelproof {
 namespace {
 
 // CI systems cut or refuse much more than this.
-constexpr std::size_t most_details = 200;
+constexpr std::size_t max_details = 200;
 constexpr std::size_t longest_line_bytes = 2000;
 
 struct JunitCounts {
@@ -61,10 +61,10 @@ JunitCase case_of(const Report& report, const std::string& check, Verdict verdic
 
 std::string details_of(const JunitCase& one) {
   std::string text;
-  for (std::size_t i = 0; i < std::min(one.details.size(), most_details); ++i)
+  for (std::size_t i = 0; i < std::min(one.details.size(), max_details); ++i)
     text += printable(shortened(one.details[i], longest_line_bytes)) + '\n';
-  if (one.details.size() > most_details)
-    text += fmt::format("and {} more lines; report.json has them all\n", one.details.size() - most_details);
+  if (one.details.size() > max_details)
+    text += fmt::format("and {} more lines; report.json has them all\n", one.details.size() - max_details);
   return text;
 }
 

@@ -11,7 +11,7 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t first_priorities = 3;
-constexpr std::size_t most_lines = 100;  // of one section
+constexpr std::size_t max_lines = 100;  // of one section
 constexpr std::size_t longest_text_bytes = 1000;
 // GitHub drops a summary of more than 1 MiB. There are five sections, and a line is at most some tens of kB.
 constexpr std::size_t longest_section_bytes = 120'000;
@@ -24,7 +24,7 @@ std::string section(std::string_view heading, std::string_view table_head, std::
   if (count == 0) return "";
   std::string text = fmt::format("\n### {}\n\n{}", heading, table_head);
   std::size_t shown = 0;
-  while (shown < std::min(count, most_lines) && text.size() < longest_section_bytes) text += line_of(shown++) + '\n';
+  while (shown < std::min(count, max_lines) && text.size() < longest_section_bytes) text += line_of(shown++) + '\n';
   if (shown < count) text += fmt::format("\nAnd {} more, in report.json.\n", count - shown);
   return text;
 }

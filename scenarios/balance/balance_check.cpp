@@ -14,8 +14,8 @@ namespace {
 // Plain spawns this near each other are one party's.
 constexpr double party_spacing_m = 3;
 // Each takes a search of the whole tactical map.
-constexpr std::size_t most_spawn_poses = 64;
-constexpr std::size_t most_goals = 16;
+constexpr std::size_t max_spawn_poses = 64;
+constexpr std::size_t max_goals = 16;
 constexpr double second_turn_rad = radians(27);
 constexpr Vec3 second_shift_m{0.19, 0, 0.31};
 
@@ -42,7 +42,7 @@ std::vector<SpawnGroup> parties_of(const std::vector<const Marker*>& spawns) {
   positions.reserve(spawns.size());
   for (const Marker* spawn : spawns) positions.push_back(spawn->position);
   std::vector<SpawnGroup> parties;
-  for (const std::vector<int>& chain : chains_of(positions, party_spacing_m)) {
+  for (const std::vector<int>& chain : cluster_points(positions, party_spacing_m)) {
     SpawnGroup& party = parties.emplace_back(SpawnGroup{spawns[chain.front()]->name});
     for (const int index : chain) party.spawns.push_back(spawns[index]);
   }
@@ -61,9 +61,9 @@ void thin_evenly(std::vector<Item>& items, std::size_t most, std::string_view wh
 
 // Leaves out the spawns where the body cannot stand. `reach` says why.
 void settle_spawns(std::vector<SpawnGroup>& groups, CharacterController& controller, CheckResult& output) {
-  thin_evenly(groups, most_spawn_poses, "sides", output);
+  thin_evenly(groups, max_spawn_poses, "sides", output);
   for (SpawnGroup& group : groups) {
-    thin_evenly(group.spawns, most_spawn_poses / groups.size(), "spawns of " + group.name, output);
+    thin_evenly(group.spawns, max_spawn_poses / groups.size(), "spawns of " + group.name, output);
     std::erase_if(group.spawns, [&](const Marker* spawn) {
       const std::optional<BodyState> state = controller.settle(spawn->position);
       const bool stands =
@@ -139,7 +139,7 @@ std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& outpu
   if (groups.size() < 2) return std::nullopt;
 
   std::vector<const Marker*> goals = markers_of(level, MarkerKind::Goal);
-  thin_evenly(goals, most_goals, "goals", output);
+  thin_evenly(goals, max_goals, "goals", output);
   const Battlefield field(map, std::move(groups), has_teams, std::move(goals), workspace.threads());
   Balance balance{has_teams};
   BalanceContext context{workspace, field, output, balance};

@@ -9,12 +9,12 @@ namespace levelproof {
 namespace {
 
 // The ground on both sides must be this much roomier.
-constexpr double least_widening = 1.3;
-constexpr double least_widening_m = 0.5;
+constexpr double min_widening = 1.3;
+constexpr double min_widening_m = 0.5;
 constexpr int route_count = 1000;
-constexpr double least_traffic = 0.1;
-constexpr std::size_t most_chokes = 12;
-constexpr double least_spacing_m = 4;
+constexpr double min_traffic = 0.1;
+constexpr std::size_t max_chokes = 12;
+constexpr double min_spacing_m = 4;
 constexpr double facing_cosine = -0.7;
 constexpr int projections = 4;
 
@@ -22,12 +22,12 @@ constexpr int projections = 4;
 bool is_on_edge(const TacticalMap& map, int node) {
   const TacticalMap::Ring& ring = map.ring(node);
   for (int place = 0; place < TacticalMap::ring_size; ++place) {
-    const auto leads_round = [&](int turn) {
+    const auto leads_around = [&](int turn) {
       const int by = ring[(place + turn) % TacticalMap::ring_size];
       const int onward = place + (place % 2 == 0 ? 2 : 1) * (TacticalMap::ring_size - turn);
       return by >= 0 && map.ring(by)[onward % TacticalMap::ring_size] >= 0;
     };
-    if (ring[place] < 0 && !leads_round(1) && !leads_round(TacticalMap::ring_size - 1)) return true;
+    if (ring[place] < 0 && !leads_around(1) && !leads_around(TacticalMap::ring_size - 1)) return true;
   }
   return false;
 }
@@ -53,7 +53,7 @@ std::vector<int> passes_of(const TacticalMap& map, const DistanceField& room) {
   for (const int node : order) {
     const TacticalMap::Ring& ring = map.ring(node);
     const auto is_dry = [&](int next) { return next >= 0 && peaks[next] >= 0; };
-    const double enough = least_widening * room.cost(node) + least_widening_m;
+    const double enough = min_widening * room.cost(node) + min_widening_m;
     int wide_shores = 0;
     auto peak = static_cast<float>(room.cost(node));
     for (int place = 0; place < TacticalMap::ring_size; ++place) {
@@ -118,7 +118,7 @@ std::vector<std::pair<int, int>> traffic_of(const Battlefield& field, Random& ra
     const DistanceField& towards =
         goal >= 0 && !field.guards(side, goal) ? field.towards_goal(goal) : field.towards_side(other);
     const int spawn_pose = random.below(static_cast<int>(field.groups()[side].spawn_poses.size()));
-    const NavPath way = field.some_path(side, spawn_pose, towards, random);
+    const NavPath way = field.random_path(side, spawn_pose, towards, random);
     for (const NavPathStep& station : way) visits.emplace_back(station.node, routes);
     routes += way.empty() ? 0 : 1;
   }
@@ -129,7 +129,7 @@ std::vector<std::pair<int, int>> traffic_of(const Battlefield& field, Random& ra
 int routes_through(const TacticalMap& map, const Choke& choke, const std::vector<std::pair<int, int>>& visits) {
   std::vector<bool> passes(route_count);
   const double pitch = map.nav_grid().pitch();
-  for (const int node : map.nav_grid().nodes_round(choke.position, std::max(choke.width / 2, pitch))) {
+  for (const int node : map.nav_grid().nodes_around(choke.position, std::max(choke.width / 2, pitch))) {
     const Vec3 offset = map.feet(node) - choke.position;
     if (std::abs(offset.y) > map.nav_grid().body().height || std::abs(dot(offset, left_of(choke.across))) > pitch)
       continue;
@@ -151,16 +151,16 @@ std::vector<Choke> find_chokes(const Battlefield& field, Random random) {
   for (const int pass : passes_of(map, room)) {
     Choke choke = measured(map, pass, room.cost(pass));
     choke.traffic = 1.0 * routes_through(map, choke, visits) / std::max(routes, 1);
-    if (choke.traffic >= least_traffic) found.push_back(choke);
+    if (choke.traffic >= min_traffic) found.push_back(choke);
   }
   // Of those that are near each other, the one that squeezes most is the choke.
   std::ranges::stable_sort(found, std::greater(), [](const Choke& choke) { return choke.traffic / choke.width; });
   std::vector<Choke> chokes;
   for (const Choke& choke : found) {
     const auto is_near = [&](const Choke& other) {
-      return distance(other.position, choke.position) < std::max(least_spacing_m, choke.width);
+      return distance(other.position, choke.position) < std::max(min_spacing_m, choke.width);
     };
-    if (chokes.size() < most_chokes && std::ranges::none_of(chokes, is_near)) chokes.push_back(choke);
+    if (chokes.size() < max_chokes && std::ranges::none_of(chokes, is_near)) chokes.push_back(choke);
   }
   std::ranges::stable_sort(chokes, std::greater(), &Choke::traffic);
   return chokes;

@@ -14,12 +14,12 @@ namespace {
 constexpr double confidence = 0.99;
 // A bias must show twice, so this is the square root of nine in ten.
 constexpr double power = 0.9487;
-constexpr int most_sides_in_match = 8;
+constexpr int max_sides_in_match = 8;
 constexpr int matches_per_batch = 64;
 // With bots held up for more of their time, the matches say more about the bots than about the map.
-constexpr double most_stuck_share = 0.03;
+constexpr double max_stuck_share = 0.03;
 constexpr int turns_per_frame = 2;
-constexpr std::size_t most_frames = 1500;
+constexpr std::size_t max_frames = 1500;
 
 std::string name_of(Mode mode) { return mode == Mode::Deathmatch ? "deathmatch" : "objective"; }
 
@@ -28,7 +28,7 @@ std::vector<MatchSetup> fixtures_of(const BalanceContext& context, Mode mode) {
   Random random = context.random_for(name_of(mode));
   std::vector<int> all(context.field.sides());
   std::iota(all.begin(), all.end(), 0);
-  const int count = std::min(context.field.sides(), most_sides_in_match);
+  const int count = std::min(context.field.sides(), max_sides_in_match);
   std::vector<MatchSetup> fixtures;
   while (static_cast<double>(fixtures.size()) < context.rules().matches) {
     random.shuffle(all);
@@ -55,7 +55,7 @@ Recording recording_of(const BalanceContext& context, const MatchSetup& fixture)
       turns.push_back(0);
     }
     std::vector<Keyframe>& frames = recording.tracks[index].frames;
-    if (frames.size() == most_frames) return;
+    if (frames.size() == max_frames) return;
     const double height = figure.is_alive ? body.height * figure.eye / context.map().eyes().standing : 0;
     if (turns[index]++ % turns_per_frame == 0) frames.push_back({figure.feet, bot.facing(), up(1), height});
     if (shot)
@@ -71,7 +71,7 @@ class Tally {
   Tally(BalanceContext& context, Mode mode) : context_(context), mode_(mode), contest_{name_of(mode)} {
     contest_.shares.resize(context.field.sides());
     kills_.resize(context.field.sides());
-    contest_.even_share = 1.0 / std::min(context.field.sides(), most_sides_in_match);
+    contest_.even_share = 1.0 / std::min(context.field.sides(), max_sides_in_match);
   }
 
   void add(const MatchSetup& fixture, const MatchResult& result) {
@@ -103,8 +103,8 @@ class Tally {
       side = {side.wins, side.decided, 1.0 * side.wins / std::max(side.decided, 1), interval.low, interval.high};
     }
     const int fewest = std::ranges::min(contest_.shares, {}, &WinShare::decided).decided;
-    for (int wins = fewest; wins > 0 && is_too_many(wins, fewest); --wins) least_unfair_wins_ = wins;
-    if (least_unfair_wins_) contest_.detectable_share = share_for_power(*least_unfair_wins_, fewest, power);
+    for (int wins = fewest; wins > 0 && is_too_many(wins, fewest); --wins) min_unfair_wins_ = wins;
+    if (min_unfair_wins_) contest_.detectable_share = share_for_power(*min_unfair_wins_, fewest, power);
     add_metrics();
     judge();
     context_.balance.contests.push_back(contest_);
@@ -154,7 +154,7 @@ class Tally {
     if (!contest_.detectable_share)
       return doubt(fmt::format("{} of {} were decided, too few to show any bias", contest_.matches - contest_.draws,
                                contest_.matches));
-    if (stuck_share() > most_stuck_share) {
+    if (stuck_share() > max_stuck_share) {
       return doubt_fairness(context_.output, context_.field.has_teams(), DoubtKind::Imprecise,
                             fmt::format("the {} matches are not judged: bots were stuck for {:.0f}% of their time",
                                         contest_.mode, 100 * stuck_share()));
@@ -180,7 +180,7 @@ class Tally {
   Contest contest_;
   std::vector<double> contacts_;
   std::vector<std::map<int, int>> kills_;  // by side, and by the cell that they were made from
-  std::optional<int> least_unfair_wins_;
+  std::optional<int> min_unfair_wins_;
   std::int64_t turns_ = 0;
   std::int64_t stuck_turns_ = 0;
 };

@@ -12,17 +12,17 @@ namespace {
 
 // A map of less ground gets fewer points in proportion, down to this share.
 constexpr double large_map_m2 = 4000;
-constexpr double least_points_share = 0.15;
-constexpr double most_cells = 16000;
-constexpr double least_cell_m = 1;
+constexpr double min_points_share = 0.15;
+constexpr double max_cells = 16000;
+constexpr double min_cell_m = 1;
 constexpr double heat_storey_m = 2;
-constexpr double least_open_ground_m2 = 100;
-constexpr std::size_t most_findings = 5;
+constexpr double min_open_ground_m2 = 100;
+constexpr std::size_t max_findings = 5;
 
 // A dominant node has this much of the ground in range under its gun, and at least this area.
-constexpr double least_command = 0.4;
-constexpr double least_commanded_m2 = 200;
-constexpr double least_overlook_m = 1.5;
+constexpr double min_command = 0.4;
+constexpr double min_commanded_m2 = 200;
+constexpr double min_overlook_m = 1.5;
 // Times the usual exposure, and the share of return fire that ducking escapes: on high ground, either will do.
 constexpr double high_ground_lead = 2;
 constexpr double high_ground_shelter = 0.6;
@@ -55,7 +55,7 @@ void lay_cells(BalanceContext& context, const DistanceField& to_cover, const std
   const TacticalMap& map = context.map();
   Balance& balance = context.balance;
   const double pitch = map.nav_grid().pitch();
-  const double across = std::max(std::round(least_cell_m / pitch), std::ceil(std::sqrt(map.size() / most_cells)));
+  const double across = std::max(std::round(min_cell_m / pitch), std::ceil(std::sqrt(map.size() / max_cells)));
   balance.cell_size = across * pitch;
   std::map<std::pair<double, double>, std::vector<int>> columns;
   std::vector<int> counts;
@@ -98,7 +98,7 @@ std::vector<std::vector<int>> open_stretches(const TacticalMap& map, const Dista
     take(first);
     // NOLINTNEXTLINE(modernize-loop-convert): it grows as it is read.
     for (std::size_t next = 0; next < stretch.size(); ++next) std::ranges::for_each(map.ring(stretch[next]), take);
-    if (static_cast<double>(stretch.size()) * map.node_area() >= least_open_ground_m2)
+    if (static_cast<double>(stretch.size()) * map.node_area() >= min_open_ground_m2)
       stretches.push_back(std::move(stretch));
   }
   std::ranges::stable_sort(stretches, std::greater(), &std::vector<int>::size);
@@ -106,10 +106,10 @@ std::vector<std::vector<int>> open_stretches(const TacticalMap& map, const Dista
 }
 
 void note_more(const BalanceContext& context, std::size_t count, std::string_view code) {
-  if (count > most_findings)
+  if (count > max_findings)
     context.output.notes.push_back(
         {NoteKind::Truncated,
-         fmt::format("only the worst {} of {} places are listed as {}", most_findings, count, code),
+         fmt::format("only the worst {} of {} places are listed as {}", max_findings, count, code),
          {std::string(code)}});
 }
 
@@ -117,7 +117,7 @@ void check_cover(const BalanceContext& context, const DistanceField& to_cover) {
   const TacticalMap& map = context.map();
   const double limit = context.rules().max_cover_distance;
   const std::vector<std::vector<int>> stretches = open_stretches(map, to_cover, limit);
-  for (std::size_t i = 0; i < std::min(stretches.size(), most_findings); ++i) {
+  for (std::size_t i = 0; i < std::min(stretches.size(), max_findings); ++i) {
     const std::vector<int>& stretch = stretches[i];
     const auto count = static_cast<double>(stretch.size());
     Vec3 centre;
@@ -147,8 +147,8 @@ void check_cover(const BalanceContext& context, const DistanceField& to_cover) {
 double shelter_of(const Vantage& vantage) { return std::max(0.0, 1 - vantage.crouched_exposure / vantage.exposure); }
 
 bool dominates(const Vantage& vantage, const FieldOfFire& field_of_fire, double usual, double point_area) {
-  if (vantage.exposure < least_command || field_of_fire.points * point_area < least_commanded_m2) return false;
-  if (field_of_fire.height >= least_overlook_m)
+  if (vantage.exposure < min_command || field_of_fire.points * point_area < min_commanded_m2) return false;
+  if (field_of_fire.height >= min_overlook_m)
     return vantage.exposure >= high_ground_lead * usual || shelter_of(vantage) >= high_ground_shelter;
   return vantage.exposure >= bunker_lead * usual && shelter_of(vantage) >= bunker_shelter;
 }
@@ -168,9 +168,9 @@ void check_dominance(const BalanceContext& context, const ViewpointSet& sight) {
   std::vector<Vec3> places;
   places.reserve(points.size());
   for (const int point : points) places.push_back(sight.points[point].position - up(map.eyes().standing));
-  std::vector<std::vector<int>> nodes = chains_of(places, std::max(one_spot_m, 2 * std::sqrt(point_area)));
+  std::vector<std::vector<int>> nodes = cluster_points(places, std::max(one_spot_m, 2 * std::sqrt(point_area)));
   std::ranges::sort(nodes);
-  for (std::size_t i = 0; i < std::min(nodes.size(), most_findings); ++i) {
+  for (std::size_t i = 0; i < std::min(nodes.size(), max_findings); ++i) {
     const int best = nodes[i].front();
     const Vantage& vantage = sight.points[points[best]];
     const FieldOfFire& field_of_fire = sight.fields_of_fire[points[best]];
@@ -180,7 +180,7 @@ void check_dominance(const BalanceContext& context, const ViewpointSet& sight) {
         fmt::format(
             "from {}{}, a player can shoot at {:.0f} m2, which is {:.0f}% of the ground in range{}{}. {}",
             context.at(places[best]),
-            field_of_fire.height >= least_overlook_m
+            field_of_fire.height >= min_overlook_m
                 ? fmt::format(", on average {:.1f} m above its targets", field_of_fire.height)
                 : "",
             field_of_fire.points * point_area, 100 * vantage.exposure,
@@ -219,7 +219,7 @@ void add_sight_metrics(const BalanceContext& context) {
 
 void weigh_ground(BalanceContext& context) {
   const TacticalMap& map = context.map();
-  const double share = std::clamp(map.size() * map.node_area() / large_map_m2, least_points_share, 1.0);
+  const double share = std::clamp(map.size() * map.node_area() / large_map_m2, min_points_share, 1.0);
   Random random = context.random_for("sight");
   const std::vector<int> nodes = stratified_nodes(map, static_cast<int>(share * context.rules().points), random);
   std::vector<Vec3> eyes;

@@ -12,10 +12,10 @@ namespace {
 // Ground is a side's own above this safety (Liapis, Yannakakis and Togelius, 2013).
 constexpr double safe_ground = 0.35;
 // The lattice cannot tell ways apart that differ by less.
-constexpr double least_lead_m = 2;
+constexpr double min_lead_m = 2;
 // A side lacks cover if it has under this share of another's, and that is at least so much of its ground.
-constexpr double least_cover_ratio = 0.6;
-constexpr double least_cover_gap = 0.05;
+constexpr double min_cover_ratio = 0.6;
+constexpr double min_cover_gap = 0.05;
 
 struct Claim {
   int side = -1;
@@ -190,7 +190,7 @@ void compare_ways(BalanceContext& context) {
     if (rank == 0) context.set_metric("way_balance", balance_of(lengths));
     const auto [least, most] = std::minmax_element(lengths.begin(), lengths.end());
     const double allowed = *most * (1 - context.rules().max_advantage);
-    if (*least >= allowed || *most - *least < least_lead_m) continue;
+    if (*least >= allowed || *most - *least < min_lead_m) continue;
     const int near = sides[least - lengths.begin()];
     const int far = sides[most - lengths.begin()];
     const std::string& goal = ways[near][rank]->target;
@@ -242,7 +242,7 @@ void compare_cover(BalanceContext& context) {
   const double least = sides[worst].cover_share;
   const double most = sides[best].cover_share;
   if (sides.size() > 2 && !context.field.has_teams()) return;
-  if (least >= least_cover_ratio * most || most - least < least_cover_gap) return;
+  if (least >= min_cover_ratio * most || most - least < min_cover_gap) return;
   context.advantages[best].push_back(
       {"cover",
        fmt::format("{:.0f}% of its ground has cover from the enemy within {} m, and {:.0f}% of {}'s", 100 * most,

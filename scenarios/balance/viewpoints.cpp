@@ -10,7 +10,7 @@ constexpr int isovist_rays = 256;
 constexpr double off_grid_share = 0.382;
 constexpr double past_bounds_m = 0.01;
 // A crouching body's exposure is taken from this many points at most, evenly spread over those in range.
-constexpr int most_crouch_rays = 512;
+constexpr int max_crouch_rays = 512;
 constexpr double storey_m = 2.5;
 
 // How far the line goes before it leaves the box, in plan.
@@ -79,8 +79,8 @@ class SightMeter {
     measure_isovist(lines_, vantage);
     measure_exposure(point, vantage, field_of_fire);
     const auto any = [](const RayHit&, const Vec3&) { return true; };
-    vantage.cover = cover_round(lines_, eye + crouch_, any);
-    vantage.high_cover = cover_round(lines_, eye, any);
+    vantage.cover = cover_around(lines_, eye + crouch_, any);
+    vantage.high_cover = cover_around(lines_, eye, any);
   }
 
  private:
@@ -99,7 +99,7 @@ class SightMeter {
     field_of_fire.height /= std::max(field_of_fire.points, 1);
     vantage.exposure = 1.0 * field_of_fire.points / count;
 
-    const int rays = std::min(count, most_crouch_rays);
+    const int rays = std::min(count, max_crouch_rays);
     int exposed = 0;
     for (int ray = 0; ray < rays; ++ray) {
       const Vec3& enemy = eyes_[in_range[(point + std::int64_t{ray} * count / rays) % count]];

@@ -10,14 +10,14 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t least_ticks_per_sample = 10;
-constexpr std::size_t most_route_samples = 3000;
+constexpr std::size_t min_ticks_per_sample = 10;
+constexpr std::size_t max_route_samples = 3000;
 
 std::vector<RoutePose> played_route(Workspace& workspace) {
   const CameraPaths& camera_paths = camera_paths_of(workspace);
   std::size_t ticks = 0;
   for (const std::vector<Pose>& poses : camera_paths) ticks += poses.size();
-  const std::size_t stride = std::max(least_ticks_per_sample, ticks / most_route_samples);
+  const std::size_t stride = std::max(min_ticks_per_sample, ticks / max_route_samples);
   std::vector<RoutePose> route;
   std::size_t tick = 0;
   for (const std::vector<Pose>& poses : camera_paths) {

@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_listed = 10;
+constexpr std::size_t max_listed = 10;
 
 template <typename Item, typename Describe>
 std::string first_few(const std::vector<Item>& items, const Describe& describe) {
@@ -67,8 +67,8 @@ bool check_lights(const Budget& budget) {
   std::vector<int> crowded = scene.meshes();
   std::erase_if(crowded, [&](int mesh) { return budget.renderables[mesh].lights <= limit; });
   std::ranges::stable_sort(crowded, std::greater(), [&](int mesh) { return budget.renderables[mesh].lights; });
-  keep_first(crowded, most_listed, "worst", "meshes with too many lights for " + budget.device.name,
-             {"too-many-lights"}, budget.output);
+  keep_first(crowded, max_listed, "worst", "meshes with too many lights for " + budget.device.name, {"too-many-lights"},
+             budget.output);
   for (const int index : crowded) {
     const Mesh& mesh = level.meshes[index];
     std::vector<Light> lights = level.lights;

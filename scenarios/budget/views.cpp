@@ -13,10 +13,10 @@ namespace {
 
 // Each view casts some thousand rays.
 constexpr double occlusion_thoroughness = 0.35;
-constexpr std::size_t most_costliest = 5;
+constexpr std::size_t max_costliest = 5;
 constexpr double furthest_extrapolation = 2;
-constexpr double least_named_share = 0.01;
-constexpr std::size_t most_layered_route_views = 150;
+constexpr double min_named_share = 0.01;
+constexpr std::size_t max_layered_route_views = 150;
 
 struct Limit {
   std::string_view key;
@@ -65,7 +65,7 @@ View view_of(const Budget& budget, ViewCounter& counter, std::string_view key, c
   }
   std::vector<std::pair<std::string, std::pair<double, std::vector<int>>>> ranked(kinds.begin(), kinds.end());
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& kind) { return kind.second.first; });
-  ranked.resize(std::min(ranked.size(), most_costliest));
+  ranked.resize(std::min(ranked.size(), max_costliest));
   const Lens& lens = counter.lens();
   View view{budget.device.name, std::string(key),  worst.value,        limit,
             worst.pose.eye,     worst.pose.facing, lens.field_of_view, lens.aspect};
@@ -85,8 +85,7 @@ void add_view(const Budget& budget, View view, std::string_view key, const std::
   if (!breach.empty()) {
     std::vector<std::string> shares;
     for (std::size_t i = 0;
-         i < std::min(view.costliest.size(), costliest_in_message) && view.costliest[i].share >= least_named_share;
-         ++i) {
+         i < std::min(view.costliest.size(), costliest_in_message) && view.costliest[i].share >= min_named_share; ++i) {
       const MeshCost& cost = view.costliest[i];
       shares.push_back(fmt::format("{}{} {:.0f}%", cost.copies > 1 ? fmt::format("{} x ", cost.copies) : "", cost.name,
                                    100 * cost.share));
@@ -145,7 +144,7 @@ void add_ground_layer(const Budget& budget, const WorstViews& worst, std::string
 
 void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<RoutePose>& route,
                   std::vector<Pose> poses) {
-  for (std::size_t i = 0; i < route.size(); i += route.size() / most_layered_route_views + 1)
+  for (std::size_t i = 0; i < route.size(); i += route.size() / max_layered_route_views + 1)
     poses.push_back(route[i].pose);
   WorstView worst{0};
   for (const Pose& pose : poses) {

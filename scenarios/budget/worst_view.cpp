@@ -7,8 +7,8 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 constexpr double usual_pitch_m = 2;
-constexpr double least_places = 150;
-constexpr double most_places = 4000;
+constexpr double min_places = 150;
+constexpr double max_places = 4000;
 constexpr int headings_per_place = 4;
 constexpr double places_per_climber = 12;
 constexpr int first_round_steps = 12;
@@ -37,7 +37,7 @@ class Search {
   Search(CameraPlaces& places, ViewCounter& counter) : places_(places), counter_(counter) {}
 
   WorstViews run(double thoroughness) {
-    const double count = std::clamp(places_.area() / square(usual_pitch_m), least_places, most_places) * thoroughness;
+    const double count = std::clamp(places_.area() / square(usual_pitch_m), min_places, max_places) * thoroughness;
     worst_.pitch = std::max(sweep_pitch_m, std::sqrt(places_.area() / count));
     heads_ = places_.heads(worst_.pitch);
     scatter();

@@ -19,14 +19,14 @@ namespace {
 constexpr double deepest_m = 0.01;
 constexpr std::size_t first_heading_ticks = 60;
 constexpr double clearance_range_m = 0.5;
-constexpr int least_blind_ticks = 20;
+constexpr int min_blind_ticks = 20;
 constexpr int ticks_per_room_search = 6;
 constexpr double same_spot_m = 3;
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 // A shake is a change of velocity, against the player's, that undoes the last one.
-constexpr double least_shake = 4;  // m/s in a tick
+constexpr double min_shake = 4;  // m/s in a tick
 constexpr int jitter_window_ticks = 60;
-constexpr std::size_t least_shakes = 4;
+constexpr std::size_t min_shakes = 4;
 constexpr int ticks_per_frame = 4;
 constexpr double tour_shown_s = 60;
 constexpr double lead_in_s = 4;
@@ -49,7 +49,7 @@ struct CameraLog {
   int frames = 0;
   int hidden = 0;
   int too_near = 0;
-  double least_clearance = clearance_range_m;
+  double min_clearance = clearance_range_m;
   CameraState last;
   Work work;
   CameraTake take;
@@ -64,10 +64,10 @@ void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyS
     if (frames[i].cuts != frames[i - 2].cuts) continue;
     log.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
     const Vec3 jolt = change(i) - (leg[i].feet - leg[i - 1].feet * 2 + leg[i - 2].feet) * ticks_per_second;
-    if (std::min(length(jolt), length(change(i))) < least_shake) continue;
+    if (std::min(length(jolt), length(change(i))) < min_shake) continue;
     if (dot(jolt, std::exchange(last_jolt, jolt)) < 0) shakes.push_back(i);
     std::erase_if(shakes, [&](std::size_t tick) { return tick + jitter_window_ticks < i; });
-    if (shakes.size() >= least_shakes) log.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
+    if (shakes.size() >= min_shakes) log.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
   }
 }
 
@@ -78,8 +78,7 @@ std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
   return poses;
 }
 
-CameraLog footage_of(const World& world, const ReachSetup& setup, const Camera& camera,
-                     const std::vector<BodyState>& leg) {
+CameraLog log_of(const World& world, const ReachSetup& setup, const Camera& camera, const std::vector<BodyState>& leg) {
   CameraRig rig(world, setup.doors, camera, setup.body);
   const std::vector<CameraState> frames = film(rig, leg);
   CameraLog log{.frames = static_cast<int>(frames.size()),
@@ -89,16 +88,16 @@ CameraLog footage_of(const World& world, const ReachSetup& setup, const Camera& 
                 .poses = poses_of(frames)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const CameraState& frame = frames[i];
-    const double gap = rig.probe().gap_at(frame.position, std::max(log.least_clearance, 0.0));
-    log.least_clearance = std::min(log.least_clearance, gap);
+    const double gap = rig.probe().gap_at(frame.position, std::max(log.min_clearance, 0.0));
+    log.min_clearance = std::min(log.min_clearance, gap);
     if (gap < -deepest_m) log.clips.push_back({frame.position, -gap, i});
     log.hidden += frame.hidden_ticks > 0 ? 1 : 0;
-    if (frame.hidden_ticks >= least_blind_ticks) log.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
+    if (frame.hidden_ticks >= min_blind_ticks) log.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
     const bool is_too_near = camera.rig != Rig::FirstPerson &&
                              horizontal_distance(frame.position, leg[i].feet) < camera.min_distance - deepest_m;
     log.too_near += is_too_near ? 1 : 0;
     if ((is_too_near || frame.hidden_ticks > 0) && i % ticks_per_room_search == 0 && !rig.has_room(leg[i]))
-      log.cramps.push_back({leg[i].feet, -rig.most_room(leg[i]), i});
+      log.cramps.push_back({leg[i].feet, -rig.max_room(leg[i]), i});
   }
   find_jitter(frames, leg, log);
   return log;
@@ -144,10 +143,10 @@ void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraL
   points.reserve(all.size());
   for (const Incident& incident : all) points.push_back(incident.position);
   std::vector<Incident> worst;
-  for (const std::vector<int>& chain : chains_of(points, same_spot_m))
+  for (const std::vector<int>& chain : cluster_points(points, same_spot_m))
     worst.push_back(all[std::ranges::max(chain, {}, [&](int index) { return all[index].size; })]);
   std::ranges::stable_sort(worst, std::greater(), &Incident::size);
-  keep_first(worst, most_listed, "worst", pattern.code, output);
+  keep_first(worst, max_listed, "worst", pattern.code, output);
   for (const Incident& incident : worst) {
     Finding& finding = output.findings.emplace_back(pattern);
     finding.position = incident.position;
@@ -202,8 +201,7 @@ void add_metrics(const std::vector<CameraLog>& logs, CheckResult& output) {
   metrics["camera.frames"] = frames;
   metrics["camera.hidden_percent"] = 100 * total(&CameraLog::hidden) / frames;
   metrics["camera.too_near_percent"] = 100 * total(&CameraLog::too_near) / frames;
-  metrics["camera.least_clearance_m"] =
-      std::ranges::min_element(logs, {}, &CameraLog::least_clearance)->least_clearance;
+  metrics["camera.least_clearance_m"] = std::ranges::min_element(logs, {}, &CameraLog::min_clearance)->min_clearance;
   metrics["camera.replans"] = total([](const CameraLog& log) { return log.last.replans; });
   metrics["camera.searches"] = total([](const CameraLog& log) { return log.last.searches; });
   metrics["camera.cuts"] = total([](const CameraLog& log) { return log.last.cuts; });
@@ -231,7 +229,7 @@ CheckResult run_camera(const CheckContext& context) {
   std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
   std::vector<CameraLog> logs(tour.legs.size());
   parallel_for(static_cast<int>(logs.size()), context.workspace.threads(),
-               [&](int leg) { logs[leg] = footage_of(world, tour.setup, context.profile.camera, tour.legs[leg]); });
+               [&](int leg) { logs[leg] = log_of(world, tour.setup, context.profile.camera, tour.legs[leg]); });
   // `budget` follows the same camera, and need not run the rig again.
   context.workspace.camera_paths().get([&] {
     CameraPaths paths(tour_of(context.workspace).legs.size());

@@ -14,7 +14,7 @@ constexpr double range_m = 2;
 int node_at(const ReachModel& model, const ComponentSet& reached, const Vec3& marker) {
   std::pair nearest{infinity, -1};
   model.for_each_node_in(Box{marker, marker}.grown(range_m), [&](int index) {
-    const Vec3 middle = model.graph().nodes()[index].feet + up(least_height(model.body()) / 2);
+    const Vec3 middle = model.graph().nodes()[index].feet + up(min_height(model.body()) / 2);
     const std::pair candidate{distance(middle, marker), index};
     if (candidate < nearest && reached.has(index) &&
         sees_marker(model.world(), model.controller().world_state(), middle, marker))

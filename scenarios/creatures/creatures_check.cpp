@@ -20,8 +20,8 @@ namespace {
 
 constexpr double same_spot_m = 3;
 // Backing off a wall to make a turn is no finding.
-constexpr double least_reversal_m = 2;
-constexpr int most_recorded_findings = 20;  // of one code and body
+constexpr double min_reversal_m = 2;
+constexpr int max_recorded_findings = 20;  // of one code and body
 
 // A finding, with the encounter in which it happened, if any.
 struct Incident {
@@ -29,7 +29,7 @@ struct Incident {
   const EncounterResult* result = nullptr;
 };
 
-bool has_reversed(const EncounterResult& result) { return result.log.longest_reversal.length >= least_reversal_m; }
+bool has_reversed(const EncounterResult& result) { return result.log.longest_reversal.length >= min_reversal_m; }
 
 // A large level has too many encounters to keep the films of all.
 void drop_dull_recordings(std::vector<EncounterResult>& results) {
@@ -57,12 +57,12 @@ void add_once(const std::vector<Incident>& incidents, const CheckContext& contex
   points.reserve(incidents.size());
   for (const Incident& incident : incidents) points.push_back(incident.finding.position);
   int recorded = 0;
-  for (const std::vector<int>& chain : chains_of(points, same_spot_m)) {
+  for (const std::vector<int>& chain : cluster_points(points, same_spot_m)) {
     const Incident& incident = incidents[chain.front()];
     Finding& finding = output.findings.emplace_back(incident.finding);
     if (incident.result == nullptr) continue;
     finding.motion_hash = incident.result->motion_hash;
-    if (!is_switched_off(context.profile, finding.code) && ++recorded <= most_recorded_findings)
+    if (!is_switched_off(context.profile, finding.code) && ++recorded <= max_recorded_findings)
       record_incident(*incident.result, finding, context.level.frame, output);
   }
 }
@@ -127,7 +127,7 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
     return output.metrics[fmt::format("creatures.{}.{}", body, name)];
   };
   std::vector<double> times;
-  double least_clearance = infinity;
+  double min_clearance = infinity;
   double sweeps = 0;
   double nodes = 0;
   for (const EncounterResult& result : results) {
@@ -138,7 +138,7 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
     metric("stuck_s") += sortie.stuck_time;
     metric("ended_stuck") += sortie.ends_stuck ? 1 : 0;
     if (is_chase && sortie.is_done) times.push_back(sortie.time);
-    least_clearance = std::min(least_clearance, result.least_clearance);
+    min_clearance = std::min(min_clearance, result.min_clearance);
     sweeps += static_cast<double>(result.log.sweeps);
     nodes += static_cast<double>(result.nodes_searched);
     for (std::size_t i = 0; i < manoeuvre_names.size(); ++i) {
@@ -147,7 +147,7 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
   }
   if (metric("frames") == 0) return;
   metric("engaged") = static_cast<double>(times.size());
-  metric("least_clearance_m") = least_clearance;
+  metric("least_clearance_m") = min_clearance;
   metric("sweeps_per_frame") = sweeps / metric("frames");
   metric("spots_searched_per_frame") = nodes / metric("frames");
   if (times.empty()) return;

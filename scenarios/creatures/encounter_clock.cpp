@@ -7,10 +7,10 @@ namespace {
 
 // A creature is stuck while it makes less than this share of its speed, over a second and the time that it takes to
 // turn round.
-constexpr double least_speed_share = 0.05;
-constexpr int most_idle_checks = 3;
+constexpr double min_speed_share = 0.05;
+constexpr int max_idle_checks = 3;
 constexpr double time_allowed_factor = 6;
-constexpr double least_time_allowed_s = 20;
+constexpr double min_time_allowed_s = 20;
 constexpr int ticks_per_clearance = 3;
 constexpr double wall_normal_y = 0.5;
 constexpr Vec3 kept_margin_m{1, 0.3, 1};
@@ -22,8 +22,8 @@ EncounterClock::EncounterClock(const Environment& environment, const Creature& c
     : creature_(creature),
       near_(environment.world, environment.doors, kept_margin_m),
       result_{sortie, {}, clearance_range_m},
-      time_allowed_(least_time_allowed_s + time_allowed_factor * (shortest_time + 1) *
-                                               std::max(1.0, Body{}.turn_rate / environment.body.turn_rate)),
+      time_allowed_(min_time_allowed_s + time_allowed_factor * (shortest_time + 1) *
+                                             std::max(1.0, Body{}.turn_rate / environment.body.turn_rate)),
       ticks_per_check_(static_cast<int>((1 + 180 / environment.body.turn_rate) * ticks_per_second)),
       mark_(creature.feet()),
       has_stopped_(!sortie.has_route) {
@@ -33,7 +33,7 @@ EncounterClock::EncounterClock(const Environment& environment, const Creature& c
 
 // What a body on the ground lies or steps on is no wall.
 void EncounterClock::measure_clearance() {
-  double& least = result_.least_clearance;
+  double& least = result_.min_clearance;
   if (least <= 0) return;
   const Body& body = creature_.body();
   const Vec3 feet = creature_.feet();
@@ -56,12 +56,12 @@ void EncounterClock::tick(bool is_done) {
   if (result_.ticks % ticks_per_check_ == 0) {
     const double seconds = ticks_per_check_ * tick_s;
     const double way = distance(std::exchange(mark_, sortie.end), sortie.end);
-    idle_checks_ = way < least_speed_share * creature_.body().speed * seconds ? idle_checks_ + 1 : 0;
+    idle_checks_ = way < min_speed_share * creature_.body().speed * seconds ? idle_checks_ + 1 : 0;
     sortie.stuck_time += idle_checks_ > 0 ? seconds : 0;
   }
   sortie.is_done = is_done;
   sortie.ends_stuck =
-      !is_done && (idle_checks_ >= most_idle_checks || sortie.time > time_allowed_ || !creature_.is_alive());
+      !is_done && (idle_checks_ >= max_idle_checks || sortie.time > time_allowed_ || !creature_.is_alive());
   has_stopped_ = is_done || sortie.ends_stuck;
   if (has_stopped_) result_.log = creature_.log();
 }

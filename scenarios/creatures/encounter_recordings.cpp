@@ -11,7 +11,7 @@ namespace {
 
 constexpr double longest_encounter_s = 30;
 constexpr double long_enough_s = 8;
-constexpr std::size_t most_tracks = 12;
+constexpr std::size_t max_tracks = 12;
 constexpr double lead_in_s = 5;
 constexpr double lead_out_s = 5;
 // A creature that is stuck has got there when it first comes this near.
@@ -44,7 +44,7 @@ void record_encounter(const EncounterResult& result, CheckResult& output) {
                     recording.interval};
   const auto last = static_cast<int>(longest_encounter_s / recording.interval);
   for (int i = 0; i < std::ssize(recording.tracks); ++i) {
-    if (excerpt.tracks.size() < most_tracks || i == result.member || recording.tracks[i].body == player_body)
+    if (excerpt.tracks.size() < max_tracks || i == result.member || recording.tracks[i].body == player_body)
       excerpt.tracks.push_back(part_of(recording.tracks[i], 0, last));
   }
   output.recordings.push_back(std::move(excerpt));
@@ -54,9 +54,9 @@ void record_incident(const EncounterResult& result, Finding& finding, const Fram
   const Recording& recording = *result.recording;
   const std::vector<Keyframe>& frames = recording.tracks[result.member].frames;
   const auto gap = [&](const Keyframe& key) { return distance(key.position, finding.position); };
-  const double least_gap = gap(*std::ranges::min_element(frames, {}, gap));
+  const double min_gap = gap(*std::ranges::min_element(frames, {}, gap));
   const auto arrival = static_cast<int>(
-      std::ranges::find_if(frames, [&](const Keyframe& key) { return gap(key) <= least_gap + arrival_m; }) -
+      std::ranges::find_if(frames, [&](const Keyframe& key) { return gap(key) <= min_gap + arrival_m; }) -
       frames.begin());
   const int first = std::max(0, arrival - static_cast<int>(lead_in_s / recording.interval));
   const int last = arrival + static_cast<int>(lead_out_s / recording.interval);

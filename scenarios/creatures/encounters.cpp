@@ -15,7 +15,7 @@ constexpr double stroll_m = 14;
 constexpr double player_pace = 0.5;
 constexpr double patrol_range_m = 24;
 constexpr std::size_t patrol_stops = 3;
-constexpr double least_patrol_leg_m = 4;
+constexpr double min_patrol_leg_m = 4;
 constexpr double threat_range_m = 7;
 constexpr double retreat_range_m = 18;
 // A way over a square lattice is at most this much longer than the straight line.
@@ -147,8 +147,8 @@ class EncounterRunner {
     if (!runner_.start_at(from)) return {};
     runner_.head_for(to);
     std::vector<BodyState> states{runner_.state()};
-    const double most_ticks = 2 * stroll_m / (player_pace * population_.player().body.speed) * ticks_per_second;
-    while (!runner_.has_arrived() && static_cast<double>(states.size()) < most_ticks)
+    const double max_ticks = 2 * stroll_m / (player_pace * population_.player().body.speed) * ticks_per_second;
+    while (!runner_.has_arrived() && static_cast<double>(states.size()) < max_ticks)
       states.push_back(runner_.step(player_pace));
     states.push_back(standing_at(states.back().feet, states.back().ground));
     return states;
@@ -237,8 +237,7 @@ class EncounterRunner {
       for (auto node = nodes.begin(); node != nodes.end() && stops.size() <= patrol_stops; ++node) {
         const auto is_like = [&](int stop) {
           return (needs_own_room && nav_grid_[stop].room == nav_grid_[*node].room) ||
-                 distance(nav_grid_[stop].feet, nav_grid_[*node].feet) <
-                     least_patrol_leg_m + 2 * outer_radius_of(body_);
+                 distance(nav_grid_[stop].feet, nav_grid_[*node].feet) < min_patrol_leg_m + 2 * outer_radius_of(body_);
         };
         if (std::ranges::none_of(stops, is_like)) stops.push_back(*node);
       }

@@ -10,7 +10,7 @@ namespace levelproof {
 struct EncounterResult {
   Sortie sortie;
   CreatureLog log{};
-  double least_clearance = infinity;  // m from the body to a wall
+  double min_clearance = infinity;  // m from the body to a wall
   int ticks = 0;
   std::int64_t nodes_searched = 0;
   std::uint64_t motion_hash = 0;  // of this creature and the player, at every tick

@@ -18,11 +18,11 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_pitch_m = 4;
-constexpr double most_nodes_per_storey = 2000;
+constexpr double min_pitch_m = 4;
+constexpr double max_nodes_per_storey = 2000;
 constexpr double storey_m = 3;
 constexpr double same_spot_in_pitches = 1.5;
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 
 // One try at landing.
 struct Descent {
@@ -160,9 +160,9 @@ Finding no_landing_at(Workspace& workspace, const CharacterController& controlle
 // One finding for each stretch of air, at its point that is furthest from the ground. The largest come first.
 void add_findings(Workspace& workspace, const CharacterController& controller, const std::vector<Vec3>& failures,
                   double pitch, CheckResult& output) {
-  std::vector<std::vector<int>> landing_spots = chains_of(failures, same_spot_in_pitches * pitch);
+  std::vector<std::vector<int>> landing_spots = cluster_points(failures, same_spot_in_pitches * pitch);
   std::ranges::stable_sort(landing_spots, std::greater(), [](const std::vector<int>& node) { return node.size(); });
-  keep_first(landing_spots, most_listed, "largest", "no-landing", output);
+  keep_first(landing_spots, max_listed, "largest", "no-landing", output);
   for (const std::vector<int>& node : landing_spots) {
     std::pair<double, int> furthest{-infinity, 0};
     for (const int index : node)
@@ -193,7 +193,7 @@ void check_landings(Workspace& workspace, CheckResult& output) {
   if (!workspace.profile().player().flies) return;
   const Tour& tour = tour_of(workspace);
   const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
-  const double pitch = std::max(least_pitch_m, std::sqrt(size.x * size.z / most_nodes_per_storey));
+  const double pitch = std::max(min_pitch_m, std::sqrt(size.x * size.z / max_nodes_per_storey));
   const std::vector<Descent> descents = descents_of(workspace, tour, pitch);
   std::vector<Vec3> failures;
   for (const Descent& descent : descents) {

@@ -16,7 +16,7 @@ constexpr std::size_t largest_squad = 12;
 constexpr std::array placing_shares{0.35, 0.8};
 constexpr double placing_band = 0.15;
 constexpr int placed_per_squad = 3;
-constexpr std::size_t most_places_tried = 60;
+constexpr std::size_t max_places_tried = 60;
 
 Environment environment_of_player(Workspace& workspace) {
   const ReachSetup setup = workspace.unlocked_setup();
@@ -30,7 +30,7 @@ std::vector<std::vector<CreatureStart>> Species::squads() const {
   points.reserve(starts.size());
   for (const CreatureStart& start : starts) points.push_back(start.feet);
   std::vector<std::vector<CreatureStart>> squads;
-  for (const std::vector<int>& chain : chains_of(points, squad_spacing_m)) {
+  for (const std::vector<int>& chain : cluster_points(points, squad_spacing_m)) {
     // Those on two sides of a wall do not go together.
     std::map<int, std::vector<std::vector<CreatureStart>>> by_part;
     for (const int index : chain) {
@@ -83,7 +83,7 @@ void Population::place(Species& species, int first_node) const {
     const std::size_t first = species.starts.size();
     const std::size_t full = first + (body.moves == Locomotion::Slither ? 1 : placed_per_squad);
     std::size_t tries = 0;
-    for (auto node = band.begin(); node != band.end() && species.starts.size() < full && tries < most_places_tried;
+    for (auto node = band.begin(); node != band.end() && species.starts.size() < full && tries < max_places_tried;
          ++node) {
       const Vec3& floor = nav_grid[*node].feet;
       const auto apart = [&](const CreatureStart& other) { return horizontal_distance(other.feet, floor); };

@@ -10,14 +10,14 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_cut_off_m2 = 2;
+constexpr double min_cut_off_m2 = 2;
 constexpr double same_passage_m = 2;
 constexpr double level_ceiling_m = 0.05;
 constexpr double column_error_m = 0.4;
 constexpr double measuring_height_m = 0.6;
 constexpr double mouth_m = 1.6;
 // Columns that are nearer than this are one obstacle.
-constexpr double least_aisle_m = 0.1;
+constexpr double min_aisle_m = 0.1;
 
 class Tables {
  public:
@@ -89,7 +89,7 @@ class Tables {
           const Vec3 along = left_of(across) * std::max(first->radius, second->radius);
           const std::optional<Obstacle> gap =
               tightest_opening(player_.world, player_.doors, std::array{middle - along, middle + along}, body_.radius);
-          if (gap && gap->limit == Limit::Width && gap->measured >= least_aisle_m && gap->margin() < 0)
+          if (gap && gap->limit == Limit::Width && gap->measured >= min_aisle_m && gap->margin() < 0)
             add_to_room(TightSpotKind::DenseColumns, room, gap->position, gap->measured, gap->needed, 0);
         }
       }
@@ -117,7 +117,7 @@ class Tables {
           area += square(players_.pitch());
         }
       });
-      if (area >= least_cut_off_m2 && !mouths.empty()) add_passage(passage_at(mouths, area));
+      if (area >= min_cut_off_m2 && !mouths.empty()) add_passage(passage_at(mouths, area));
     }
   }
 
@@ -127,7 +127,7 @@ class Tables {
       Box box;
       for (const Vec3& corner : portal.polygon) box.add(corner);
       const Vec3 threshold = threshold_of(portal);
-      if (box.size().y < least_aisle_m || nav_grid_.node_near(threshold, body_.radius + mouth_m) < 0) continue;
+      if (box.size().y < min_aisle_m || nav_grid_.node_near(threshold, body_.radius + mouth_m) < 0) continue;
       const std::string room = portal.rooms.empty() ? "" : name_of(portal.rooms.front());
       for (const auto& [size, needed] :
            {std::pair{length(horizontal(box.size())), 2 * body_.radius}, {box.size().y, height_of(body_)}}) {
@@ -173,7 +173,7 @@ class Tables {
     const NavNode& mouth = players_[std::ranges::max(mouths, {}, [&](int node) { return players_[node].clearance; })];
     TightSpot passage{TightSpotKind::NoPassage, name_, name_of(mouth.room), mouth.feet, 0, 0, area};
     double lack = 0;
-    for (const int near : players_.nodes_round(mouth.feet, mouth_m + body_.radius)) {
+    for (const int near : players_.nodes_around(mouth.feet, mouth_m + body_.radius)) {
       const NavNode& node = players_[near];
       if (std::abs(node.feet.y - mouth.feet.y) > mouth_m) continue;
       const double headroom = node.free.high - node.free.low + players_.body().height;

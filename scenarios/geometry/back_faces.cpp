@@ -8,14 +8,14 @@
 namespace levelproof {
 namespace {
 
-constexpr int least_rays_per_eye = 128;
-constexpr int least_rays = 60'000;
+constexpr int min_rays_per_eye = 128;
+constexpr int min_rays = 60'000;
 constexpr double sight_range_m = 100;
 // A front face this near to the hit is drawn in its place.
 constexpr double same_surface_m = 0.005;
 constexpr double same_back_face_m = 3;
 // A single ray may have gone through a hairline crack.
-constexpr std::size_t least_hits = 3;
+constexpr std::size_t min_hits = 3;
 
 // The points of a Fibonacci spiral, turned and shifted for each eye so that no two look the same ways.
 Vec3 direction_of(int ray, int count, double turn, double shift) {
@@ -43,7 +43,7 @@ bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) 
 std::vector<Flaw> find_back_faces(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const auto eye_count = static_cast<int>(scenery.eyes().size());
-  const int rays = std::max(least_rays_per_eye, least_rays / eye_count);
+  const int rays = std::max(min_rays_per_eye, min_rays / eye_count);
   std::vector<std::vector<RayHit>> backs(eye_count);
   parallel_for(eye_count, context.workspace.threads(), [&](int index) {
     const Vec3& eye = scenery.eyes()[index];
@@ -64,7 +64,7 @@ std::vector<Flaw> find_back_faces(const GeometryContext& context) {
   for (const auto& [object, all] : points) {
     const std::string& name = scenery.objects()[object].first_mesh->name;
     for (const std::vector<Vec3>& group : groups_of(all, same_back_face_m)) {
-      if (group.size() < least_hits) continue;
+      if (group.size() < min_hits) continue;
       Box extent;
       for (const Vec3& point : group) extent.add(point);
       const Vec3 position = most_central(group);

@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double most_samples_per_triangle = 20'000;
+constexpr double max_samples_per_triangle = 20'000;
 constexpr double same_flaw_m = 1;
 // The ground's points lie up to this far from where the body would touch a wall, or leave an edge.
 constexpr double footing_slack_m = 0.35;
@@ -19,15 +19,15 @@ constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
 constexpr double explaining_range_m = 0.12;
 // A collider is often a loose box round the prop that it stands for.
 constexpr double loose_fit_range_m = 0.35;
-constexpr double most_prop_size_ratio = 1.5;
+constexpr double max_prop_size_ratio = 1.5;
 constexpr double wall_pitch_m = 0.15;
-constexpr double least_wall_m = 0.4;
+constexpr double min_wall_m = 0.4;
 constexpr double look_behind_m = 0.6;
 
 constexpr double floor_pitch_m = 0.25;
-constexpr double least_ghost_area_m2 = 0.25;
+constexpr double min_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
-constexpr double least_leap_fall_m = 2;
+constexpr double min_leap_fall_m = 2;
 
 // Calls `visit(triangle, point, area)` over the faces of an object for which `counts(triangle)` holds.
 template <typename Counts, typename Visit>
@@ -37,7 +37,7 @@ void for_each_sample(const Scenery& scenery, const SceneObject& object, double p
     if (!counts(index)) continue;
     const Triangle& triangle = scenery.triangles()[index];
     const std::vector<Vec3> samples =
-        samples_of(triangle, std::max(pitch, std::sqrt(area_of(triangle) / most_samples_per_triangle)));
+        samples_of(triangle, std::max(pitch, std::sqrt(area_of(triangle) / max_samples_per_triangle)));
     for (const Vec3& point : samples) visit(triangle, point, area_of(triangle) / static_cast<double>(samples.size()));
   }
 }
@@ -51,7 +51,7 @@ bool is_explained(const GeometryContext& context, const SceneObject& collider, c
   return std::ranges::any_of(scenery.triangles_in(near), [&](int index) {
     const Mesh& mesh = scenery.mesh_of(index);
     const double size = length(scenery.objects()[scenery.object_of(index)].bounds.size());
-    const bool is_its_prop = !mesh.surface.stops_bodies && size < most_prop_size_ratio * length(collider.bounds.size());
+    const bool is_its_prop = !mesh.surface.stops_bodies && size < max_prop_size_ratio * length(collider.bounds.size());
     const double range = is_its_prop ? loose_fit_range_m : explaining_range_m;
     const Capsule line{range, std::max(body.height - 1.5 * body.step, 2 * range)};
     return mesh.drawn && std::ranges::any_of(explaining_depths_m, [&](double depth) {
@@ -93,14 +93,14 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
     const double fall = std::min(feet.y, point.y) - bottom;
     const bool is_stride = horizontal_distance(feet, point) <= stride_of(body) + footing_slack_m &&
                            std::abs(point.y - feet.y) <= body.step;
-    return fall > (is_stride ? body.step + height_tolerance_m : least_leap_fall_m) &&
+    return fall > (is_stride ? body.step + height_tolerance_m : min_leap_fall_m) &&
            std::abs(point.y - feet.y) <= highest_ledge(body);
   };
   return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom)
                                                                                     : std::nullopt;
 }
 
-double area_round(std::span<const Vec3> points, std::span<const std::pair<Vec3, double>> samples, double range) {
+double area_around(std::span<const Vec3> points, std::span<const std::pair<Vec3, double>> samples, double range) {
   double area = 0;
   for (const std::pair<Vec3, double>& sample : samples) {
     const auto is_near = [&](const Vec3& point) { return distance(point, sample.first) <= range; };
@@ -130,7 +130,7 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
       return 2 * oriented_box_of(group).half_size.x + wall_pitch_m;
     };
     for (const std::vector<Vec3>& piece : groups_of(std::exchange(points, {}), wall_pitch_m)) {
-      if (width_of(piece) >= least_wall_m) std::ranges::copy(piece, std::back_inserter(points));
+      if (width_of(piece) >= min_wall_m) std::ranges::copy(piece, std::back_inserter(points));
     }
     for (const std::vector<Vec3>& group : groups_of(points, same_flaw_m)) {
       const double width = width_of(group);
@@ -165,7 +165,7 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
                       points.push_back(point);
                       areas_and_falls.emplace_back(area, *fall);
                     });
-    for (const std::vector<int>& chain : chains_of(points, same_flaw_m)) {
+    for (const std::vector<int>& chain : cluster_points(points, same_flaw_m)) {
       std::vector<Vec3> group;
       double area = 0;
       double fall = 0;
@@ -175,8 +175,8 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
         fall = std::max(fall, areas_and_falls[index].second);
       }
       // Along the rim of a hole the body is still carried, though the floor there is as false.
-      if (area < least_ghost_area_m2) area += area_round(group, carried, context.body().radius);
-      if (area < least_ghost_area_m2) continue;
+      if (area < min_ghost_area_m2) area += area_around(group, carried, context.body().radius);
+      if (area < min_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
       flaws.push_back({object.first_mesh->name, position, area,
                        fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",

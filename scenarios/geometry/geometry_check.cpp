@@ -12,7 +12,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 
 struct Stage {
   const char* code;
@@ -61,7 +61,7 @@ CheckResult run_geometry(const CheckContext& context) {
     if (severity != context.profile.severity.end() && severity->second == Severity::Off) continue;
     std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
     std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
-    keep_first(flaws, most_listed, "largest", stage.code, output);
+    keep_first(flaws, max_listed, "largest", stage.code, output);
     for (Flaw& flaw : flaws) {
       output.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
                                  flaw.position, std::move(flaw.message)});
@@ -90,7 +90,7 @@ Vec3 most_central(const std::vector<Vec3>& points) {
 
 std::vector<std::vector<Vec3>> groups_of(const std::vector<Vec3>& points, double spacing) {
   std::vector<std::vector<Vec3>> groups;
-  for (const std::vector<int>& chain : chains_of(points, spacing)) {
+  for (const std::vector<int>& chain : cluster_points(points, spacing)) {
     groups.emplace_back();
     for (const int index : chain) groups.back().push_back(points[index]);
   }

@@ -13,21 +13,21 @@ namespace levelproof {
 namespace {
 
 constexpr double fighting_gap_m = 0.001;
-constexpr double least_parallel = 0.9999;
+constexpr double min_parallel = 0.9999;
 // Flush joins share slivers, by rounding.
-constexpr double least_width_m = 0.004;
-constexpr double least_fighting_area_m2 = 0.0005;
+constexpr double min_width_m = 0.004;
+constexpr double min_fighting_area_m2 = 0.0005;
 constexpr double same_overlap_m = 4;
-constexpr std::size_t most_patches_tried = 24;
+constexpr std::size_t max_patches_tried = 24;
 constexpr int triangles_per_task = 2048;
 
-constexpr double least_module_m = 1.5;
-constexpr double most_size_ratio = 4;
+constexpr double min_module_m = 1.5;
+constexpr double max_size_ratio = 4;
 constexpr double same_place_m = 0.03;
 // An overlap that is narrower than this is a trim, or the thickness of a wall.
-constexpr double least_floor_width_m = 0.75;
-constexpr double least_floor_area_m2 = 1;
-constexpr double least_floor_share = 0.1;
+constexpr double min_floor_width_m = 0.75;
+constexpr double min_floor_area_m2 = 1;
+constexpr double min_floor_share = 0.1;
 constexpr double copy_share = 0.9;
 
 // What two triangles have in common.
@@ -60,7 +60,7 @@ std::vector<Patch> find_patches(const GeometryContext& context, const Gap& gap_o
     for (int a = task * triangles_per_task; a < std::min(count, (task + 1) * triangles_per_task); ++a) {
       if (!scenery.mesh_of(a).drawn || gap_of(a) < 0) continue;
       for (const int b : scenery.triangles_in(triangles[a].bounds.grown(gap_of(a)))) {
-        if (b <= a || std::abs(dot(triangles[a].normal, triangles[b].normal)) < least_parallel ||
+        if (b <= a || std::abs(dot(triangles[a].normal, triangles[b].normal)) < min_parallel ||
             !scenery.mesh_of(b).drawn)
           continue;
         const std::optional<double> gap = pairs(a, b);
@@ -68,7 +68,7 @@ std::vector<Patch> find_patches(const GeometryContext& context, const Gap& gap_o
         const double area = length(area_vector_of(corners));
         double perimeter = 0;
         for_each_side(corners, [&](const Vec3& from, const Vec3& to) { perimeter += distance(from, to); });
-        if (2 * area > least_width_m * perimeter) found[task].push_back({a, b, std::move(corners), area});
+        if (2 * area > min_width_m * perimeter) found[task].push_back({a, b, std::move(corners), area});
       }
     }
   });
@@ -131,12 +131,12 @@ std::pair<int, int> smaller_first(const Scenery& scenery, const Patch& patch) {
 std::optional<Flaw> fighting_in(const GeometryContext& context, std::vector<Patch> patches) {
   const Scenery& scenery = context.scenery;
   std::vector<Patch> seen;
-  const std::size_t stride = patches.size() / most_patches_tried + 1;
+  const std::size_t stride = patches.size() / max_patches_tried + 1;
   for (std::size_t i = 0; i < patches.size(); i += stride) {
     if (shows_both(scenery, patches[i])) seen.push_back(std::move(patches[i]));
   }
   const double area = area_of(seen) * static_cast<double>(stride);
-  if (area < least_fighting_area_m2) return std::nullopt;
+  if (area < min_fighting_area_m2) return std::nullopt;
   const Patch& largest = *std::ranges::max_element(seen, {}, &Patch::area);
   const Vec3 position = mean_of(largest.corners);
   const auto [small, large] = smaller_first(scenery, largest);
@@ -175,7 +175,7 @@ class Modules {
     const auto pairs = [&](int a, int b) -> std::optional<double> {
       if (scenery_.object_of(a) == scenery_.object_of(b) ||
           dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 || !is_module(b) ||
-          size_of(a) > most_size_ratio * size_of(b) || size_of(b) > most_size_ratio * size_of(a))
+          size_of(a) > max_size_ratio * size_of(b) || size_of(b) > max_size_ratio * size_of(a))
         return std::nullopt;
       return is_floor_of_room(a) && is_floor_of_room(b) ? context_.body().step : same_place_m;
     };
@@ -207,7 +207,7 @@ class Modules {
     std::ranges::sort(by_size);
     has_match_.resize(by_size.size());
     for (std::size_t i = 1; i < by_size.size(); ++i) {
-      if (by_size[i].first <= most_size_ratio * by_size[i - 1].first)
+      if (by_size[i].first <= max_size_ratio * by_size[i - 1].first)
         has_match_[by_size[i].second] = has_match_[by_size[i - 1].second] = true;
     }
   }
@@ -217,7 +217,7 @@ class Modules {
   }
   [[nodiscard]] double size_of(int triangle) const { return length(bounds_of(triangle).size()); }
   [[nodiscard]] bool is_module(int triangle) const {
-    return has_match_[scenery_.object_of(triangle)] && size_of(triangle) >= least_module_m &&
+    return has_match_[scenery_.object_of(triangle)] && size_of(triangle) >= min_module_m &&
            scenery_.is_opaque(triangle) && !is_lower_detail_[scenery_.object_of(triangle)];
   }
   [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
@@ -239,20 +239,20 @@ class Modules {
   // One floor may share strips with another along two sides, so the width is that of the widest piece.
   [[nodiscard]] bool share_a_floor(const std::pair<int, int>& objects, const std::vector<Patch>& patches) const {
     const double least = std::max(
-        least_floor_area_m2, least_floor_share * std::min(floor_areas_[objects.first], floor_areas_[objects.second]));
+        min_floor_area_m2, min_floor_share * std::min(floor_areas_[objects.first], floor_areas_[objects.second]));
     std::vector<Vec3> corners;
     for (const Patch& patch : patches) std::ranges::copy(patch.corners, std::back_inserter(corners));
     const OrientedBox box = oriented_box_of(corners);
-    return area_of(patches) >= std::max(least, 2 * box.half_size.x * least_floor_width_m);
+    return area_of(patches) >= std::max(least, 2 * box.half_size.x * min_floor_width_m);
   }
 
   // A shared floor must be one that the player stands on, and a copy one that it sees.
   [[nodiscard]] bool is_in_play(const std::vector<Patch>& patches, bool is_copy) const {
-    for (std::size_t i = 0; i < patches.size(); i += patches.size() / most_patches_tried + 1) {
+    for (std::size_t i = 0; i < patches.size(); i += patches.size() / max_patches_tried + 1) {
       const Vec3 middle = mean_of(patches[i].corners);
       const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= context_.body().step; };
       const auto has_footing = [&](const Vec3& point) {
-        return std::ranges::any_of(scenery_.footing().near(point, least_module_m), is_on_it);
+        return std::ranges::any_of(scenery_.footing().near(point, min_module_m), is_on_it);
       };
       // The walls of each room may shut the player out of the part that they share.
       if (is_copy ? is_seen(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal)
@@ -287,7 +287,7 @@ std::vector<Flaw> find_z_fighting(const GeometryContext& context) {
                                                                 context, [](int) { return fighting_gap_m; }, pairs))) {
     std::vector<Vec3> middles;
     for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
-    for (const std::vector<int>& chain : chains_of(middles, same_overlap_m)) {
+    for (const std::vector<int>& chain : cluster_points(middles, same_overlap_m)) {
       std::vector<Patch> together;
       together.reserve(chain.size());
       for (const int index : chain) together.push_back(patches[index]);

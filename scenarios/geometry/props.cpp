@@ -16,7 +16,7 @@ constexpr double touching_m = 0.05 + height_tolerance_m;
 // Higher up, it is a thing of the sky.
 constexpr double highest_gap_m = 10;
 constexpr double flat_share = 0.5;
-constexpr int most_faces_tried = 40;
+constexpr int max_faces_tried = 40;
 
 class Props {
  public:
@@ -78,7 +78,7 @@ class Props {
   }
 
   [[nodiscard]] bool is_seen(const SceneObject& object) const {
-    const int stride = (object.end_triangle - object.first_triangle) / most_faces_tried + 1;
+    const int stride = (object.end_triangle - object.first_triangle) / max_faces_tried + 1;
     for (int index = object.first_triangle; index < object.end_triangle; index += stride) {
       const auto& [a, b, c] = scenery_.triangles()[index].corners;
       const Vec3& normal = scenery_.triangles()[index].normal;

@@ -6,14 +6,14 @@ namespace levelproof {
 namespace {
 
 constexpr double eye_pitch_m = 2;
-constexpr double most_eyes_across_patch = 16;
+constexpr double max_eyes_across_patch = 16;
 constexpr double eyes_below_top_m = 0.15;
 // The eyes within the first range are tried, and then some of those within the second.
 constexpr std::array sight_ranges_m{6.0, 40.0};
-constexpr std::size_t most_eyes_tried = 48;
+constexpr std::size_t max_eyes_tried = 48;
 constexpr double off_face_m = 0.005;
 // At a flatter angle than this, a face is seen edge on.
-constexpr double least_facing = 0.02;
+constexpr double min_facing = 0.02;
 
 Vec3 middle_of(const Level& level) {
   Box bounds;
@@ -80,7 +80,7 @@ void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& groun
   };
   for (const GroundPatch& patch : ground) {
     if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) continue;
-    const auto across = static_cast<int>(std::min(std::ceil(2 * patch.size / eye_pitch_m), most_eyes_across_patch));
+    const auto across = static_cast<int>(std::min(std::ceil(2 * patch.size / eye_pitch_m), max_eyes_across_patch));
     const auto offset = [&](int i) { return patch.size * ((i + 0.5) / across - 0.5); };
     for (int i = 0; i < across * across; ++i) add(patch.centre + Vec3{offset(i % across), 0, offset(i / across)});
   }
@@ -108,8 +108,8 @@ bool Scenery::is_seen(const Vec3& point, const Vec3& facing) const {
   const Vec3 before = point + facing * off_face_m;
   for (const double range : sight_ranges_m) {
     std::vector<Vec3> eyes = eye_grid_.near(point, range);
-    std::erase_if(eyes, [&](const Vec3& eye) { return dot(normalized(eye - point), facing) < least_facing; });
-    for (std::size_t i = 0; i < eyes.size(); i += eyes.size() / most_eyes_tried + 1) {
+    std::erase_if(eyes, [&](const Vec3& eye) { return dot(normalized(eye - point), facing) < min_facing; });
+    for (std::size_t i = 0; i < eyes.size(); i += eyes.size() / max_eyes_tried + 1) {
       if (!rays_.blocks(eyes[i], before)) return true;
     }
   }

@@ -22,12 +22,12 @@ constexpr double shortest_dark_m = 5;
 constexpr std::array body_shares{0.5, 0.9};  // of its height: the brighter counts
 constexpr double same_spot_m = 3;
 constexpr double faintest_leak_lx = 0.01;
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 // The layer of light is only shown, so it gets coarser rather than take time.
 constexpr double finest_layer_pitch_m = 1;
 constexpr double layer_lamp_visits = 2e6;
-constexpr double least_layer_squares = 500;
-constexpr double most_layer_squares = 10'000;
+constexpr double min_layer_squares = 500;
+constexpr double max_layer_squares = 10'000;
 
 struct Footstep {
   Vec3 feet{};
@@ -37,7 +37,7 @@ struct Footstep {
 struct DarkStretch {
   Vec3 middle{};
   double length = 0;  // m between its ends
-  double most_lx = 0;
+  double max_lx = 0;
 };
 
 std::vector<Footstep> footsteps_of(const std::vector<BodyState>& leg) {
@@ -94,10 +94,10 @@ template <typename Item>
 std::vector<Item> worst_of_each_spot(const std::vector<Item>& items, const std::vector<Vec3>& points,
                                      double Item::*size, const std::string& code, CheckResult& output) {
   std::vector<Item> worst;
-  for (const std::vector<int>& chain : chains_of(points, same_spot_m))
+  for (const std::vector<int>& chain : cluster_points(points, same_spot_m))
     worst.push_back(items[std::ranges::max(chain, {}, [&](int index) { return items[index].*size; })]);
   std::ranges::stable_sort(worst, std::greater(), size);
-  keep_first(worst, most_listed, "worst", code, output);
+  keep_first(worst, max_listed, "worst", code, output);
   return worst;
 }
 
@@ -113,7 +113,7 @@ void report_dark_stretch(const CheckContext& context, const DarkStretch& stretch
       {"dark-route", Severity::Warning, room, std::string(player_body), stretch.middle,
        fmt::format("{} goes {:.1f} m through the dark at {}{}: it gets at most {} lx, and lighting.dark is {} lx",
                    player_body, stretch.length, format_position(context.level.frame, stretch.middle),
-                   room.empty() ? "" : " in " + room, format_number(stretch.most_lx),
+                   room.empty() ? "" : " in " + room, format_number(stretch.max_lx),
                    format_number(context.profile.lighting.dark))});
 }
 
@@ -169,7 +169,7 @@ void add_light_layer(const CheckContext& context, const lightmap::Shadows& shado
   const CameraPlaces places(workspace);
   const Body body = workspace.unlocked_setup().body;
   const double count = std::clamp(layer_lamp_visits / static_cast<double>(context.level.lights.size()),
-                                  least_layer_squares, most_layer_squares);
+                                  min_layer_squares, max_layer_squares);
   const double pitch = std::max(finest_layer_pitch_m, std::sqrt(places.area() / count));
   const std::vector<Vec3> heads = places.heads(pitch);
   const Lighting& settings = context.profile.lighting;

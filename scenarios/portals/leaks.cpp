@@ -13,10 +13,10 @@ constexpr double rim_offset_m = 0.005;
 constexpr int bundle_rays = 8;
 constexpr double rim_pitch_m = 0.7;
 constexpr double shortest_rim_m = 0.009;
-constexpr double most_rim_samples = 200;
+constexpr double max_rim_samples = 200;
 // A line is looked along from this far before the rim, or as far as there is room.
 constexpr double run_up_m = 1;
-constexpr double least_run_up_m = 0.25;
+constexpr double min_run_up_m = 0.25;
 constexpr double near_border_m = 0.8;
 constexpr double off_surface_m = 0.02;
 constexpr int rays_per_viewpoint = 32;
@@ -37,7 +37,7 @@ class LeakFinder {
         const Vec3 along = triangle.edge_end(edge) - triangle.corners[edge];
         if (length(along) < shortest_rim_m) continue;
         const Vec3 outwards = normalized(cross(along, triangle.normal));
-        const int count = 1 + static_cast<int>(std::min(most_rim_samples, length(along) / rim_pitch_m));
+        const int count = 1 + static_cast<int>(std::min(max_rim_samples, length(along) / rim_pitch_m));
         for (int i = 0; i < count; ++i) {
           const Vec3 point = triangle.corners[edge] + along * ((i + 0.5) / count);
           if (!is_near_border(point)) continue;
@@ -50,7 +50,7 @@ class LeakFinder {
   }
 
   // On a golden spiral that is turned a little further for each viewpoint.
-  void look_round(int room) {
+  void look_around(int room) {
     int turn = 0;
     for (const Vec3& eye : viewpoints_.in(room)) {
       for (int i = 0; i < rays_per_viewpoint; ++i) {
@@ -77,7 +77,7 @@ class LeakFinder {
     for (const int side : {0, 1}) {
       const double room = ends[side] ? distance(ends[side]->point, point) - off_surface_m : infinity;
       const Vec3 direction = side == 0 ? axis : -axis;
-      if (room >= least_run_up_m && ends[1 - side] && distance(ends[1 - side]->point, point) > off_surface_m)
+      if (room >= min_run_up_m && ends[1 - side] && distance(ends[1 - side]->point, point) > off_surface_m)
         judge(point - direction * std::min(room, run_up_m), direction, *ends[1 - side]);
     }
   }
@@ -109,7 +109,7 @@ class LeakFinder {
       return;
     const PlaneAxes axes(eye, direction);
     for (int i = 0; i < bundle_rays; ++i) {
-      const Vec3 start = axes.from_plan(heading_of(2 * std::numbers::pi * i / bundle_rays) * bundle_radius_m);
+      const Vec3 start = axes.from_local(heading_of(2 * std::numbers::pi * i / bundle_rays) * bundle_radius_m);
       const std::optional<Sighting> own = scene_.look(start, direction);
       if (own && lost_cell(start, *own) < 0) return;
     }
@@ -168,7 +168,7 @@ std::vector<Leak> find_leaks(const PortalGraph& graph, const Viewpoints& viewpoi
     if (task < mesh_count) {
       finder.look_past_edges(graph.scene().level().meshes[meshes[task]]);
     } else {
-      finder.look_round(task - mesh_count);
+      finder.look_around(task - mesh_count);
     }
     found[task] = std::move(finder.leaks);
   });

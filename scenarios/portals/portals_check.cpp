@@ -21,16 +21,16 @@ namespace {
 
 constexpr double viewpoint_pitch_m = 1.75;
 constexpr double highest_look_m = 100;
-constexpr double most_viewpoints = 20'000;
+constexpr double max_viewpoints = 20'000;
 constexpr double same_opening_m = 1.5;
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 constexpr int width_directions = 12;
 constexpr double widest_measured_m = 5;
 constexpr double rim_step_m = 0.02;
 constexpr int fine_rim_steps = 16;
 constexpr double beside_portal_m = 0.6;
-constexpr double least_sample_pitch_m = 0.02;
-constexpr double most_portal_samples = 2500;
+constexpr double min_sample_pitch_m = 0.02;
+constexpr double max_portal_samples = 2500;
 constexpr double through_m = 0.01;
 constexpr double open_beyond_m = 0.7;
 constexpr int sampled_views = 40;
@@ -87,7 +87,7 @@ double width_at(const DrawnScene& scene, const Leak& leak) {
   double otherwise = infinity;
   for (int i = 0; i < width_directions; ++i) {
     const Vec3 level = heading_of(std::numbers::pi * i / width_directions);
-    const Vec3 across = axes.from_plan(level);
+    const Vec3 across = axes.from_local(level);
     otherwise = std::min(otherwise, width_in_sheet(scene, leak, across));
     for (const double depth : {0.0, -0.1, 0.1, -0.25, 0.25}) {
       const Vec3 point = leak.position + leak.direction * depth;
@@ -142,10 +142,10 @@ void report_leaks(const Portals& portals, const std::vector<Leak>& all, Severity
     leaks.push_back(leak);
     points.push_back(leak.position);
   }
-  std::vector<std::vector<int>> openings = chains_of(points, same_opening_m);
+  std::vector<std::vector<int>> openings = cluster_points(points, same_opening_m);
   std::ranges::stable_sort(openings, std::greater(), &std::vector<int>::size);
   portals.output.metrics["portals.missing"] = static_cast<double>(openings.size());
-  keep_first(openings, most_listed, "largest", "openings with no portal", {"portal-missing"}, portals.output);
+  keep_first(openings, max_listed, "largest", "openings with no portal", {"portal-missing"}, portals.output);
   for (const std::vector<int>& opening : openings) {
     Box bounds;
     for (const int index : opening) bounds.add(points[index]);
@@ -184,9 +184,9 @@ bool is_open(const Portals& portals, const PortalGraph::Gate& gate) {
   const double area = area_of(shape);
   const Vec3 across = gate.plane.normal * through_m;
   // Most are open in the middle, so the coarse samples come first.
-  for (const double count : {4.0, 100.0, most_portal_samples}) {
+  for (const double count : {4.0, 100.0, max_portal_samples}) {
     for (const Triangle& part : triangles_of(shape)) {
-      for (const Vec3& point : samples_of(part, std::max(least_sample_pitch_m, std::sqrt(area / count)))) {
+      for (const Vec3& point : samples_of(part, std::max(min_sample_pitch_m, std::sqrt(area / count)))) {
         if (portals.graph.scene().is_clear(point - across, point + across) && opens_into(portals, gate, point, 1) &&
             opens_into(portals, gate, point, -1))
           return true;
@@ -247,7 +247,7 @@ CheckResult run_portals(const CheckContext& context) {
   CameraPlaces places(context.workspace);
   std::vector<Vec3> eyes;
   std::vector<Vec3> all_eyes;
-  for (const Vec3& head : places.heads(std::max(viewpoint_pitch_m, std::sqrt(places.area() / most_viewpoints)))) {
+  for (const Vec3& head : places.heads(std::max(viewpoint_pitch_m, std::sqrt(places.area() / max_viewpoints)))) {
     eyes.push_back(places.eye_at(head));
     // From the top of a jump, the camera looks over low walls.
     all_eyes.insert(all_eyes.end(), {head, eyes.back(), places.towards(head, head + up(highest_look_m))});

@@ -8,8 +8,8 @@ namespace levelproof {
 namespace {
 
 constexpr double cluster_gap_in_radii = 4;
-constexpr double least_touch_pitch_m = 0.7;
-constexpr double most_touch_points = 100;
+constexpr double min_touch_pitch_m = 0.7;
+constexpr double max_touch_points = 100;
 constexpr double hatch_share = 0.5;
 
 }  // namespace
@@ -81,7 +81,7 @@ Target Barriers::target_of(int door) const {
   const Solid& solid = shapes_.at(door);
   double area = 0;
   for (const Triangle& triangle : solid.triangles) area += area_of(triangle);
-  const double pitch = std::max(least_touch_pitch_m, std::sqrt(area / most_touch_points));
+  const double pitch = std::max(min_touch_pitch_m, std::sqrt(area / max_touch_points));
   Target target;
   std::vector<Vec3> normals;
   for (const Triangle& triangle : solid.triangles) {

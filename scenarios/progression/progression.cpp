@@ -10,8 +10,8 @@ namespace levelproof {
 namespace {
 
 // Each is a solver of the whole level.
-constexpr std::size_t most_stages_confirmed = 16;
-constexpr int most_redrawings = 12;
+constexpr std::size_t max_stages_confirmed = 16;
+constexpr int max_redrawings = 12;
 
 }  // namespace
 
@@ -62,7 +62,7 @@ Plan Progression::branching_from(const Plan& main, const Plan& plan, int start, 
 ProgressState Progression::possible_progress(const std::vector<int>& starts) const {
   ProgressState progress = workspace_.locks().nothing_done();
   for (const int start : starts) {
-    const ProgressState more = area_map_->search.hope(start_at(start)).first;
+    const ProgressState more = area_map_->search.upper_bound(start_at(start)).first;
     for (std::size_t action = 0; action < more.done.size(); ++action) progress.done[action] |= more.done[action];
   }
   return progress;
@@ -79,7 +79,7 @@ std::vector<Answer> Progression::decide(const std::vector<int>& starts, const st
       answers.push_back(has_plan ? Answer::Proven : Answer::Undecided);
       if (!has_plan) missing.push_back(node);
     }
-    if (missing.empty() || round == most_redrawings) return answers;
+    if (missing.empty() || round == max_redrawings) return answers;
     const std::optional<std::vector<Answer>> confirmed = confirm(start_at(starts.front()), missing);
     if (!confirmed) continue;
     auto next = confirmed->begin();
@@ -92,7 +92,7 @@ std::vector<Answer> Progression::decide(const std::vector<int>& starts, const st
 
 // Mostly one solver is enough, with every door open that might ever be.
 std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, const std::vector<int>& nodes) {
-  const auto [progress, hoped] = area_map_->search.hope(from);
+  const auto [progress, hoped] = area_map_->search.upper_bound(from);
   std::vector<Answer> answers(nodes.size(), Answer::Undecided);
   const auto is_hoped = [&hoped = hoped, this](int node) { return area_of(node) >= 0 && hoped[area_of(node)] != 0; };
   const bool has_triggers =
@@ -121,12 +121,12 @@ std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situatio
                                                                   const std::vector<int>& nodes) {
   std::vector<ProgressionSearch::Stage> stages;
   try {
-    stages = area_map_->search.stages_from(from, Flags(from.progress.done.size()), most_stages_confirmed);
+    stages = area_map_->search.stages_from(from, Flags(from.progress.done.size()), max_stages_confirmed);
   } catch (const SearchTooLarge&) {
     is_too_large_ = true;
   }
-  if (stages.size() > most_stages_confirmed) is_too_large_ = true;
-  if (stages.empty() || stages.size() > most_stages_confirmed) return std::vector(nodes.size(), Answer::Undecided);
+  if (stages.size() > max_stages_confirmed) is_too_large_ = true;
+  if (stages.empty() || stages.size() > max_stages_confirmed) return std::vector(nodes.size(), Answer::Undecided);
   std::vector<Answer> answers(nodes.size(), Answer::Impossible);
   for (const ProgressionSearch::Stage& stage : stages) {
     const Situation& at = stage.situation;
@@ -159,7 +159,7 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
   }
   std::vector<ProgressionSearch::Stage> stages;
   try {
-    if (way) stages = search.stages_from(from, Flags(from.progress.done.size()), most_stages_confirmed);
+    if (way) stages = search.stages_from(from, Flags(from.progress.done.size()), max_stages_confirmed);
   } catch (const SearchTooLarge&) {
     return std::nullopt;
   }

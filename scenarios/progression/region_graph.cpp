@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_resting_ticks = 600;
+constexpr int max_resting_ticks = 600;
 // An enemy's spawn is at its feet.
 constexpr double enemy_middle_m = 0.5;
 
@@ -57,9 +57,9 @@ std::optional<int> come_to_rest(ReachModel& model, Route::Leg& leg) {
   const BodyState& touching = states.back();
   if (touching.mode == MovementMode::Flying) return fly_back(model, states, leg);
   // Back to the take-off, straight down, or straight on.
-  for (const Vec3& aim : {take_off.feet, touching.feet, touching.feet + touching.velocity * most_resting_ticks}) {
+  for (const Vec3& aim : {take_off.feet, touching.feet, touching.feet + touching.velocity * max_resting_ticks}) {
     InputDriver driver(model.controller(), touching);
-    for (int tick = 0; tick < most_resting_ticks && driver.state().is_alive() && !driver.state().is_standing(); ++tick)
+    for (int tick = 0; tick < max_resting_ticks && driver.state().is_alive() && !driver.state().is_standing(); ++tick)
       driver.apply({driver.velocity_towards(aim, true)});
     const std::optional<int> node = settle_at_node(model, driver);
     if (!node) continue;

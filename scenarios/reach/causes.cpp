@@ -7,10 +7,10 @@ namespace {
 
 // A cause takes several more solvers. On a level with more cells than this, they cover only the surroundings of the
 // ground that a target is on.
-constexpr std::size_t most_cells_searched_whole = 20'000;
+constexpr std::size_t max_cells_searched_whole = 20'000;
 constexpr double surroundings_m = 6;
 constexpr double start_spacing_m = 3;
-constexpr std::size_t most_spans_flown = 20'000;
+constexpr std::size_t max_spans_flown = 20'000;
 constexpr Vec3 ground_range_m{1, 2, 1};
 
 struct Search {
@@ -66,7 +66,7 @@ Box way_in_by_air(const ReachModel& model, const ComponentSet& reached, int isla
   flood.open(grid.footholds()[nodes[island].foothold].span);
   Box space;
   while (const std::optional<int> span = flood.next()) {
-    if (flood.visited() > most_spans_flown) return {};
+    if (flood.visited() > max_spans_flown) return {};
     space.add(grid.cell_of_span(*span).square.centre);
     for (int foothold = grid.spans()[*span].first_foothold; foothold >= 0; foothold = grid.footholds()[foothold].next) {
       if (const int node = model.node_on(foothold); node >= 0 && reached.has(node))
@@ -119,7 +119,7 @@ void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
   const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(reach.first_start()));
   const Box whole = reach.workspace.bounds();
   std::vector<Search> searches;
-  if (reach.solver->base_cells() > most_cells_searched_whole) searches = local_searches(reach, failed, reached);
+  if (reach.solver->base_cells() > max_cells_searched_whole) searches = local_searches(reach, failed, reached);
   double area = 0;
   for (const Search& search : searches) area += plan_area(search.window);
   const bool is_local = !searches.empty() && area < plan_area(whole);

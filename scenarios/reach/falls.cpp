@@ -8,7 +8,7 @@ namespace {
 
 // Ways out of the world that are nearer to each other than this are one hole.
 constexpr double hole_spacing_m = 2;
-constexpr int most_holes = 10;
+constexpr int max_holes = 10;
 
 // What one solver says about leaving the world.
 struct WayOut {
@@ -16,7 +16,7 @@ struct WayOut {
   std::vector<int> starts;
   int void_node;
   Answer answer;
-  std::optional<Vec3> doubtful_brink;
+  std::optional<Vec3> doubtful_edge;
 };
 
 // Returns false if the body does not repeat the fall when it comes from a spawn.
@@ -60,19 +60,19 @@ void report_falls(Reach& reach, const WayOut& way_out) {
   int reported = 0;
   if (way_out.answer == Answer::Proven) {
     const int first_fall = first_fall_of(way_out);
-    for (const int move : way_out.solver.find_falls(way_out.starts, hole_spacing_m, most_holes))
+    for (const int move : way_out.solver.find_falls(way_out.starts, hole_spacing_m, max_holes))
       reported += report_fall(reach, way_out, move) ? 1 : 0;
     if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
   }
-  if (reported == most_holes)
+  if (reported == max_holes)
     reach.output.notes.push_back({NoteKind::Truncated,
-                                  fmt::format("only the first {} ways out of the world are listed", most_holes),
+                                  fmt::format("only the first {} ways out of the world are listed", max_holes),
                                   {"fall-out"}});
   if (reported == 0) {
     reach.output.doubts.push_back(
-        {"fall-out", "", way_out.doubtful_brink,
+        {"fall-out", "", way_out.doubtful_edge,
          fmt::format("the body found no way out of the world, but one{} could not be ruled out",
-                     way_out.doubtful_brink ? " at " + reach.at(*way_out.doubtful_brink) : ""),
+                     way_out.doubtful_edge ? " at " + reach.at(*way_out.doubtful_edge) : ""),
          DoubtKind::Unproven});
   }
 }
@@ -85,7 +85,7 @@ WayOut way_out_on_foot(Reach& reach) {
   const std::vector<int> starts = copy_nodes(reach.solver->model(), reach.starts, solver.model());
   const int void_node = solver.model().add_target(Target::the_void());
   const Outcome outcome = solver.ask({starts, {void_node}, Question::Extent::Everywhere});
-  return {solver, starts, void_node, outcome.answers.front(), outcome.doubtful_spots.front()};
+  return {solver, starts, void_node, outcome.answers.front(), outcome.doubtful_points.front()};
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ WayOut way_out_on_foot(Reach& reach) {
 // holes that the player meets without taking off.
 void check_falls(Reach& reach) {
   if (reach.can_fall_out == Answer::Impossible) return;
-  const WayOut way_out{*reach.solver, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_brink};
+  const WayOut way_out{*reach.solver, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_edge};
   if (!reach.controller().body().flies) return report_falls(reach, way_out);
   const std::size_t findings = reach.output.findings.size();
   report_falls(reach, way_out_on_foot(reach));

@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_faces_sampled = 20'000;
+constexpr std::size_t max_faces_sampled = 20'000;
 constexpr std::size_t headroom_samples = 200;
 // A face is a floor or a ceiling within 30 degrees of level, and a wall within 6 of upright.
 constexpr double level_normal = 0.87;
@@ -31,8 +31,8 @@ constexpr double usual_headroom = 1.7;
 constexpr double usual_wall = 1.5;
 constexpr double usual_extent = 30;
 // Fewer are a sketch, whose plain shapes say little about its size.
-constexpr std::size_t least_faces_of_detail = 200;
-constexpr std::size_t least_faces_of_finished_level = 1000;
+constexpr std::size_t min_faces_of_detail = 200;
+constexpr std::size_t min_faces_of_finished_level = 1000;
 
 // Metres and centimetres are so common that they are taken if they fit within this factor.
 constexpr double common_unit_leeway = 3;
@@ -67,7 +67,7 @@ std::vector<Triangle> sample_of_faces(const Level& level) {
   std::size_t count = 0;
   for (const Mesh& mesh : level.meshes) count += mesh.surface.stops_bodies ? mesh.shape.triangles.size() : 0;
   // An odd stride does not keep to one half of each quad.
-  const std::size_t stride = count / most_faces_sampled | 1;
+  const std::size_t stride = count / max_faces_sampled | 1;
   std::vector<Triangle> faces;
   std::size_t index = 0;
   for (const Mesh& mesh : level.meshes) {
@@ -191,8 +191,8 @@ std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World&
   const double extent = std::max({size.x, size.y, size.z});
   const double height = std::abs(dot(bounds.size(), axis));
   const double detail = details.quantile(0.1);
-  const bool is_detailed = faces.size() >= least_faces_of_detail;
-  const bool is_coarse = faces.size() >= least_faces_of_finished_level && details.quantile(0.5) > coarse_face * tall;
+  const bool is_detailed = faces.size() >= min_faces_of_detail;
+  const bool is_coarse = faces.size() >= min_faces_of_finished_level && details.quantile(0.5) > coarse_face * tall;
   if (extent > dwarf_extent * tall && detail < lofty_detail * tall && !is_coarse) return std::nullopt;
 
   Spread headroom = headroom_of(faces, world, axis);

@@ -4,8 +4,8 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_island_m2 = 1;
-constexpr std::size_t most_islands_listed = 50;
+constexpr double min_island_m2 = 1;
+constexpr std::size_t max_islands_listed = 50;
 
 struct ComponentGround {
   double area = 0;
@@ -74,7 +74,7 @@ void describe_ground(Reach& reach) {
   const MoveGraph& graph = reach.solver->graph();
   const std::map<int, ComponentGround> components = components_of(reach);
   ReachDetails& details = reach.details;
-  make_room(details.ground, graph.nodes().size());
+  reserve_ahead(details.ground, graph.nodes().size());
   for (const auto& entry : components) {
     const ComponentGround& component = entry.second;
     if (!component.state) continue;
@@ -83,12 +83,12 @@ void describe_ground(Reach& reach) {
       if (node.area > 0) details.ground.push_back({node.feet, std::sqrt(node.area), *component.state});
     });
     const bool is_apart = component.state == GroundState::CutOff || component.state == GroundState::Undecided;
-    if (is_apart && component.area >= least_island_m2)
+    if (is_apart && component.area >= min_island_m2)
       details.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, component.area});
   }
   add_metrics(reach, components);
   std::ranges::stable_sort(details.islands, std::greater(), &Island::area);
-  details.islands.resize(std::min(details.islands.size(), most_islands_listed));
+  details.islands.resize(std::min(details.islands.size(), max_islands_listed));
 }
 
 }  // namespace levelproof

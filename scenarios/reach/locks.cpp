@@ -8,7 +8,7 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_rounds = 40;
+constexpr int max_rounds = 40;
 constexpr double shunning_margin_m = 0.1;
 // A route is joined this many ticks before its end at the latest.
 constexpr std::size_t joining_stride_ticks = 10;
@@ -29,7 +29,7 @@ class LockCheck {
 
   // Returns whether it reported something.
   bool run() {
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < max_rounds; ++round) {
       progression_.rebuild_area_map();
       const std::optional<SoftLock> lock = find_soft_lock(progression_.area_map().search, progression_.start_at(start_),
                                                           flags_of(homes_), flags_of(excused_));
@@ -213,12 +213,12 @@ std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& 
 
 std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
   if (!reach.progression) return trail_of(reach.controller(), route);
-  constexpr int most_tries = 8;
+  constexpr int max_tries = 8;
   constexpr double same_end_m = 0.1;
   const BodyState end = replay(reach.controller(), route).back();
   const std::vector<BodyState> states = replay(reach.controller(), route.legs.back());
   int tries = 0;
-  for (std::size_t tick = states.size(); tick-- > 0 && tries < most_tries;) {
+  for (std::size_t tick = states.size(); tick-- > 0 && tries < max_tries;) {
     if (!states[tick].is_standing()) continue;
     const std::optional<int> run = join_route(reach, states[tick], rest_of(route, route.legs.size() - 1, tick));
     if (run && (*reach.runs)[*run].end.fate == end.fate &&

@@ -59,7 +59,7 @@ void explore(Reach& reach) {
   Outcome outcome = reach.solver->ask(question);
   for (std::size_t i = 0; i < reach.objectives.size(); ++i) {
     reach.objectives[i].answer = outcome.answers[i];
-    reach.objectives[i].doubtful_spot = outcome.doubtful_spots[i];
+    reach.objectives[i].doubtful_point = outcome.doubtful_points[i];
   }
 
   // A spawn that the first does not lead to opens more ground, with its own falls and traps.
@@ -70,7 +70,7 @@ void explore(Reach& reach) {
   }
   if (reach.void_node >= 0) {
     reach.can_fall_out = outcome.answers.back();
-    reach.doubtful_brink = outcome.doubtful_spots.back();
+    reach.doubtful_edge = outcome.doubtful_points.back();
   }
   reach.possible_components = outcome.possible;
   reach.is_search_complete = outcome.is_complete;
@@ -231,7 +231,7 @@ void run_objectives(Reach& reach) {
       reach.output.doubts.push_back(
           {"unreachable", result.name, result.position,
            fmt::format("the body found no route to {}, but one{} could not be ruled out", result.name,
-                       objective.doubtful_spot ? " from " + reach.at(*objective.doubtful_spot) : ""),
+                       objective.doubtful_point ? " from " + reach.at(*objective.doubtful_point) : ""),
            DoubtKind::Unproven});
     }
   }

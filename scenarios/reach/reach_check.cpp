@@ -157,7 +157,7 @@ Navmesh& navmesh_of(const Reach& reach) {
 }
 
 bool is_in_open_air(const Reach& reach, int node) {
-  const Vec3 middle = reach.solver->graph().nodes()[node].feet + up(least_height(reach.controller().body()) / 2);
+  const Vec3 middle = reach.solver->graph().nodes()[node].feet + up(min_height(reach.controller().body()) / 2);
   const World& world = reach.workspace.world();
   if (is_on_top_of_grid(reach.level(), reach.solver->graph().nodes()[node].feet)) return false;
   return !world.inside_solid(middle, reach.doors()) && !world.inside_kill_volume(middle);

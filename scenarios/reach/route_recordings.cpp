@@ -8,8 +8,8 @@ namespace levelproof {
 namespace {
 
 constexpr int ticks_per_frame = 6;
-constexpr int most_route_frames = 1500;
-constexpr int most_recorded_findings = 30;
+constexpr int max_route_frames = 1500;
+constexpr int max_recorded_findings = 30;
 constexpr double lead_in_s = 15;
 constexpr double lead_out_s = 3;
 
@@ -47,7 +47,7 @@ void record_play(const Reach& reach, const Body& player) {
   if (end == nullptr) return;
   const std::vector<BodyState> states = play_controls(reach.workspace.world(), player, whole_trail_of(reach, *end));
   if (states.size() < 2) return;
-  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, most_route_frames);
+  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, max_route_frames);
   reach.output.recordings.push_back({fmt::format("the {}'s route to {}", player_body, end->name),
                                      "route",
                                      all.interval(),
@@ -67,7 +67,7 @@ void record_routes(const Reach& reach) {
     const std::vector<BodyState> states = play_controls(workspace.world(), player, finding.trail);
     if (states.size() < 2) continue;
     finding.motion_hash = hash_of(states);
-    if (is_switched_off(workspace.profile(), finding.code) || ++recorded > most_recorded_findings) continue;
+    if (is_switched_off(workspace.profile(), finding.code) || ++recorded > max_recorded_findings) continue;
     const int tick = tick_nearest(states, finding.position);
     const Excerpt excerpt = Excerpt::round(tick, std::ssize(states), lead_in_s, lead_out_s, ticks_per_frame);
     finding.recording = static_cast<int>(output.recordings.size());

@@ -9,18 +9,18 @@ namespace levelproof {
 namespace {
 
 // Steeper faces are the sides of a navmesh that was given a thickness.
-constexpr double least_normal_y = 0.1;
+constexpr double min_normal_y = 0.1;
 // Tiles and regions meet without sharing corners. Engines join edges that are this near.
 constexpr double seam_m = 0.1;
 constexpr double seam_pitch_m = 0.25;
-constexpr double most_probes_of_an_edge = 64;
-constexpr double least_seam_step_m = 0.3;
+constexpr double max_probes_of_an_edge = 64;
+constexpr double min_seam_step_m = 0.3;
 constexpr double ray_radius_m = 0.005;
-constexpr std::size_t most_findings = 10;
+constexpr std::size_t max_findings = 10;
 
 TriangleIndex index_of(const Shape& navmesh) {
   std::vector<Triangle> faces = triangles_of(navmesh);
-  std::erase_if(faces, [](const Triangle& face) { return std::abs(face.normal.y) < least_normal_y; });
+  std::erase_if(faces, [](const Triangle& face) { return std::abs(face.normal.y) < min_normal_y; });
   return {std::move(faces), bounds_of(navmesh).centre()};
 }
 
@@ -29,14 +29,14 @@ TriangleIndex index_of(const Shape& navmesh) {
 NavmeshPieces::NavmeshPieces(const Shape& navmesh, const Body& body)
     : index_(index_of(navmesh)), pieces_(static_cast<int>(faces().size())), leeway_(navmesh_height_leeway(body)) {
   for (int face = 0; face < std::ssize(faces()); ++face) {
-    for (int edge = 0; edge < 3; ++edge) join_along(face, edge, std::max(body.step, least_seam_step_m));
+    for (int edge = 0; edge < 3; ++edge) join_along(face, edge, std::max(body.step, min_seam_step_m));
   }
 }
 
 void NavmeshPieces::join_along(int face, int edge, double step) {
   const Vec3& from = faces()[face].corners[edge];
   const Vec3& to = faces()[face].edge_end(edge);
-  const int probes = static_cast<int>(std::min(distance(from, to) / seam_pitch_m + 1, most_probes_of_an_edge));
+  const int probes = static_cast<int>(std::min(distance(from, to) / seam_pitch_m + 1, max_probes_of_an_edge));
   std::vector<const Triangle*> near;
   for (int probe = 0; probe < probes; ++probe) {
     const Vec3 point = lerp(from, to, (probe + 0.5) / probes);
@@ -45,7 +45,7 @@ void NavmeshPieces::join_along(int face, int edge, double step) {
     for (const Triangle* other : near) {
       const int index = static_cast<int>(other - faces().data());
       if (piece_of(index) == piece_of(face)) continue;
-      const Vec3 touch = nearest_in_plan(*other, point);
+      const Vec3 touch = nearest_on_segment_xz(*other, point);
       if (horizontal_distance(touch, point) <= seam_m && std::abs(touch.y - point.y) <= step) pieces_.join(face, index);
     }
   }
@@ -57,7 +57,7 @@ std::optional<NavmeshPieces::Nearest> NavmeshPieces::nearest(const Vec3& point, 
   std::ranges::sort(near);
   std::optional<Nearest> best;
   for (const Triangle* face : near) {
-    const Nearest here{piece_of(static_cast<int>(face - faces().data())), nearest_in_plan(*face, point)};
+    const Nearest here{piece_of(static_cast<int>(face - faces().data())), nearest_on_segment_xz(*face, point)};
     const double apart = horizontal_distance(here.point, point);
     // The ground may rise on the way there.
     const bool is_near = apart <= range && std::abs(here.point.y - point.y) <= leeway_ + apart;
@@ -87,7 +87,7 @@ void check_shipped_navmesh(Reach& reach) {
   reach.output.notes.push_back(
       {NoteKind::Remark, fmt::format("the level's own navmesh, of {}, was held against {}",
                                      counted(std::ssize(reach.level().navmesh.triangles), "triangle"), player_body)});
-  keep_first(faults, most_findings, "largest", "navmesh-mismatch", reach.output);
+  keep_first(faults, max_findings, "largest", "navmesh-mismatch", reach.output);
   for (NavmeshFault& fault : faults) {
     reach.add_finding("navmesh-mismatch", Severity::Warning, "navmesh", fault.position, std::move(fault.message))
         .cause = fault.cause;

@@ -11,10 +11,10 @@ namespace {
 
 // A navmesh keeps back from walls and edges, often by far more than the player needs.
 constexpr double navmesh_margin_m = 1.5;
-constexpr double least_omission_m2 = 4;
-constexpr double least_sample_pitch_m = 0.5;
-constexpr double most_probes_a_side = 16;
-constexpr std::size_t most_targets_named = 3;
+constexpr double min_omission_m2 = 4;
+constexpr double min_sample_pitch_m = 0.5;
+constexpr double max_probes_a_side = 16;
+constexpr std::size_t max_targets_named = 3;
 
 // Of a node.
 struct Cover {
@@ -40,7 +40,7 @@ struct Meeting {
 
 std::string listed(std::vector<std::string> names) {
   const std::size_t count = names.size();
-  names.resize(std::min(count, most_targets_named));
+  names.resize(std::min(count, max_targets_named));
   return fmt::format("{}{}", fmt::join(names, ", "),
                      count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
 }
@@ -90,7 +90,7 @@ class Surveyor {
     const std::optional<NavmeshPieces::Nearest> under = navmesh_.nearest(node.feet, height_tolerance_m);
     if (under) cover.piece = under->piece;
     if (under && size < navmesh_margin_m) return cover;
-    const int probes = static_cast<int>(std::clamp(size / least_sample_pitch_m, 1.0, most_probes_a_side));
+    const int probes = static_cast<int>(std::clamp(size / min_sample_pitch_m, 1.0, max_probes_a_side));
     const auto offset = [&](int probe) { return size * ((probe + 0.5) / probes - 0.5); };
     for (int probe = 0; probe < probes * probes; ++probe) {
       const Vec3 point = node.feet + Vec3{offset(probe % probes), 0, offset(probe / probes)};
@@ -157,7 +157,7 @@ class Surveyor {
       names.push_back(visit.name);
       visit.is_covered = true;
     }
-    if (fault.area < least_omission_m2 && names.empty()) return;
+    if (fault.area < min_omission_m2 && names.empty()) return;
     for (const int node : patch) covers_[node].omission = omission;
     const auto from_middle = [&](int node) { return distance(covers_[node].bare_spot, sum / fault.area); };
     fault.position = covers_[*std::ranges::min_element(patch, {}, from_middle)].bare_spot;
@@ -189,7 +189,7 @@ class Surveyor {
       faults_.push_back({feet,
                          fmt::format("{} walks to {} at {}, which is over {} m from any navmesh", player_body,
                                      visit.name, reach_.at(feet), navmesh_margin_m),
-                         least_omission_m2});
+                         min_omission_m2});
     }
   }
 
@@ -242,7 +242,7 @@ class Surveyor {
       std::ranges::stable_sort(pair, std::greater(),
                                [](const Side& side) { return std::pair(side.has_start, side.area); });
       auto& [home, away] = pair;
-      const auto matters = [](const Side& side) { return side.area >= least_omission_m2 || !side.names.empty(); };
+      const auto matters = [](const Side& side) { return side.area >= min_omission_m2 || !side.names.empty(); };
       if (matters(home) && matters(away)) add_cut(meeting, away.area, away.names);
       home.area += away.area;
       home.names.insert(home.names.end(), away.names.begin(), away.names.end());

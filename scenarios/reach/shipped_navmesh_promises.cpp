@@ -10,22 +10,22 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_pitch_m = 0.5;
+constexpr double min_pitch_m = 0.5;
 constexpr double pitch_in_radii = 3;
 // The pitch grows to keep to about this many.
-constexpr double most_facets = 200'000;
+constexpr double max_facets = 200'000;
 constexpr double facets_in_a_square_pitch = 6;
 // A navmesh may run right up to the walls, or a little into them.
 constexpr double intrusion_m = 0.15;
 constexpr std::array sidesteps_in_radii{0.5, 1.05, 1.5};
 constexpr int sidestep_bearings = 8;
 // Less than this is the rounding of a bake.
-constexpr double least_fault_m2 = 0.75;
+constexpr double min_fault_m2 = 0.75;
 // An agent steers round what takes no longer a way than this.
 constexpr double detour_m = 2;
 constexpr double same_height_m = 0.1;
 constexpr double same_barrier_m = 1;
-constexpr std::size_t most_crossings_measured = 40;
+constexpr std::size_t max_crossings_measured = 40;
 
 struct Facet {
   Vec3 centre;
@@ -61,7 +61,7 @@ std::vector<Facet> facets_of(const NavmeshPieces& navmesh, const Body& body) {
   double area = 0;
   for (const Triangle& face : navmesh.faces()) area += area_of(face);
   const double pitch =
-      std::max({least_pitch_m, pitch_in_radii * body.radius, std::sqrt(facets_in_a_square_pitch * area / most_facets)});
+      std::max({min_pitch_m, pitch_in_radii * body.radius, std::sqrt(facets_in_a_square_pitch * area / max_facets)});
   std::vector<Facet> facets;
   std::map<std::array<double, 6>, int> by_edge;
   std::vector<std::array<Vec3, 3>> parts;
@@ -224,7 +224,7 @@ class Inspector {
         is_done[facet] = true;
         fault.spots.push_back(facets_[facet].centre);
       }
-      if (fault.area < least_fault_m2) {
+      if (fault.area < min_fault_m2) {
         slivers_.insert(slivers_.end(), patch.begin(), patch.end());
         continue;
       }
@@ -275,8 +275,8 @@ class Inspector {
              horizontal_distance(facets_[to].centre, middle) <= detour_m;
     };
     const std::vector<int> near_side = spread_from(crossing.first, may_enter);
-    return std::ranges::find(near_side, crossing.second) == near_side.end() && area_in(near_side) >= least_fault_m2 &&
-           area_in(spread_from(crossing.second, may_enter)) >= least_fault_m2;
+    return std::ranges::find(near_side, crossing.second) == near_side.end() && area_in(near_side) >= min_fault_m2 &&
+           area_in(spread_from(crossing.second, may_enter)) >= min_fault_m2;
   }
 
   [[nodiscard]] Vec3 middle_of(const Crossing& crossing) const {
@@ -309,7 +309,7 @@ class Inspector {
     const double span = std::max(length(horizontal(bounds.size())), 2 * body().radius);
     fault.area = span * 2 * detour_m;
     std::ranges::stable_sort(crossings, {}, [&](const Crossing& c) { return distance(middle_of(c), fault.position); });
-    crossings.resize(std::min(crossings.size(), most_crossings_measured));
+    crossings.resize(std::min(crossings.size(), max_crossings_measured));
     for (const auto& [a, b] : crossings) {
       const auto [low, high] = std::minmax(*facets_[a].pose, *facets_[b].pose,
                                            [](const BodyState& x, const BodyState& y) { return x.ground < y.ground; });
@@ -338,7 +338,7 @@ class Inspector {
     }
     // A barrier that runs into navmesh with no footing is part of that fault.
     for (const NavmeshFault& fault : faults_) points.insert(points.end(), fault.spots.begin(), fault.spots.end());
-    for (const std::vector<int>& chain : chains_of(points, same_barrier_m)) {
+    for (const std::vector<int>& chain : cluster_points(points, same_barrier_m)) {
       if (chain.back() >= std::ssize(barred)) continue;
       std::vector<Crossing> crossings;
       crossings.reserve(chain.size());

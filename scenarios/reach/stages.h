@@ -22,7 +22,7 @@ struct Objective {
   bool is_spawn = false;
   bool is_secret = false;
   Answer answer = Answer::Undecided;
-  std::optional<Vec3> doubtful_spot{};
+  std::optional<Vec3> doubtful_point{};
   std::optional<int> run{};
   std::optional<Cause> cause{};
   bool is_room = false;
@@ -56,7 +56,7 @@ struct Reach {
   std::vector<Objective> objectives{};
   int void_node = -1;  // -1 if the world's edges are open, or out of range
   Answer can_fall_out = Answer::Impossible;
-  std::optional<Vec3> doubtful_brink{};
+  std::optional<Vec3> doubtful_edge{};
   std::vector<int> possible_components{};  // might be reached, but are not proven to be
   std::vector<int> trapped_components{};
   bool is_search_complete = true;

@@ -11,7 +11,7 @@ namespace {
 
 // The way out is sought this far round the place where the body came in.
 constexpr double way_out_range_m = 5;
-constexpr std::size_t most_doubts = 10;
+constexpr std::size_t max_doubts = 10;
 
 // The goals that are reached; the spawns if the level has no goal. Empty if traps cannot be judged.
 std::vector<int> homes_of(const Reach& reach) {
@@ -97,8 +97,8 @@ void check_traps(Reach& reach) {
     finding.cause = cause;
     finding.trail = std::move(*trail);
   }
-  if (undecided.size() > most_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
-  keep_first(undecided, most_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
+  if (undecided.size() > max_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
+  keep_first(undecided, max_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
   for (const DeadEnd& place : undecided) {
     const Vec3 position = reach.solver->graph().nodes()[place.node].feet;
     reach.output.doubts.push_back(

@@ -8,7 +8,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_approaches = 10;
+constexpr std::size_t max_approaches = 10;
 
 // The way is walked with the doors open, which would tell a lie about a locked one.
 bool wants_approach(const Finding& finding) {
@@ -28,7 +28,7 @@ void record_approaches(Workspace& workspace, Report& report) {
     if (same != done.end()) {
       finding.recording = (*same)->recording;
       finding.moment = (*same)->moment;
-    } else if (done.size() < most_approaches) {
+    } else if (done.size() < max_approaches) {
       done.push_back(&finding);
       Recording recording = playback_of(workspace, report, finding).recording;
       if (recording.tracks.empty()) continue;

@@ -59,7 +59,7 @@ Vec3 middle_of_trap(const Report& report, const Vec3& position) {
   for (const GroundPatch& patch : report.ground) {
     if (patch.state == GroundState::Trapped) points.push_back(patch.centre);
   }
-  const std::vector<std::vector<int>> traps = chains_of(points, same_trap_m);
+  const std::vector<std::vector<int>> traps = cluster_points(points, same_trap_m);
   const auto own = std::ranges::find(traps, 0, [](const std::vector<int>& trap) { return trap.front(); });
   Box bounds;
   for (const int index : *own) bounds.add(points[index]);
@@ -125,7 +125,7 @@ void identify_findings(Workspace& workspace, Report& report) {
 
 // A stored position is rounded, so the hash is taken round a point that survives that.
 std::string surroundings_hash_at(const Level& level, const Vec3& position) {
-  return hash_round(level, middle_of_cell(position), surroundings_m);
+  return hash_around(level, middle_of_cell(position), surroundings_m);
 }
 
 }  // namespace levelproof

@@ -9,7 +9,7 @@ namespace levelproof {
 namespace {
 
 constexpr int ticks_per_frame = 2;
-constexpr int most_frames = 20'000;
+constexpr int max_frames = 20'000;
 constexpr int view_bearings = 16;
 constexpr double view_distance_m = 4;
 constexpr std::array view_rises_m{1.2, 3.0, 0.0};
@@ -19,14 +19,14 @@ constexpr double view_margin = 0.1;
 // Ground on another storey is no nearer for being straight below.
 constexpr double height_weight = 2;
 constexpr double wall_detour_m = 5;
-constexpr int most_approach_tries = 3;
+constexpr int max_approach_tries = 3;
 
 Vec3 component_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
 
 void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
   const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
   if (states.size() < 2) return;
-  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, most_frames);
+  const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, max_frames);
   playback.recording = {playback.finding.code, "route", all.interval(), {player_track(player, states, all)}};
   double time = 0;
   for (const Trail::Leg& leg : trail.legs) {
@@ -58,22 +58,22 @@ Trail walk_to(ReachSolver& solver, const std::vector<int>& starts, const Vec3& f
 Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& place) {
   const OpenGround& ground = open_ground(workspace);
   const Vec3 lift = up(setup.body.radius);
-  double least_gap = 0;
+  double min_gap = 0;
   const auto apart = [&](const GroundPatch& patch) {
     return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
   };
   const auto gap = [&](const GroundPatch& patch) {
-    if (!is_reached(patch) || apart(patch) < least_gap) return infinity;
+    if (!is_reached(patch) || apart(patch) < min_gap) return infinity;
     const bool is_seen =
         apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setup.doors);
     return apart(patch) + (is_seen ? 0 : wall_detour_m);
   };
   Trail trail;
-  for (int tries = 0; tries < most_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
+  for (int tries = 0; tries < max_approach_tries && trail.legs.empty() && !ground.starts.empty(); ++tries) {
     const auto nearest = std::ranges::min_element(ground.patches, {}, gap);
     if (nearest == ground.patches.end() || std::isinf(gap(*nearest))) break;
     trail = walk_to(workspace.solver(setup), ground.starts, nearest->centre);
-    least_gap = apart(*nearest) + setup.body.radius;
+    min_gap = apart(*nearest) + setup.body.radius;
   }
   return trail;
 }
@@ -87,7 +87,7 @@ Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& p
     if (best.first == 1) break;
     for (int i = 0; i < view_bearings; ++i) {
       const Vec3 far = aim + heading_of(2 * std::numbers::pi * i / view_bearings) * view_distance_m + up(rise);
-      const std::optional<Vec3> hit = world.first_seen(aim, far, doors);
+      const std::optional<Vec3> hit = world.raycast(aim, far, doors);
       const std::pair score{hit ? distance(aim, *hit) / distance(aim, far) : 1, -distance(far, origin)};
       if (score <= best || score.first < view_margin) continue;
       best = score;

@@ -26,7 +26,7 @@ void require_valid(const Body& body) {
 
 std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
-  return workspace.world().first_seen(from, to, state_of(workspace, doors));
+  return workspace.world().raycast(from, to, state_of(workspace, doors));
 }
 
 std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet, const Vec3& motion,

@@ -13,7 +13,7 @@ namespace {
 // Every limit is tried at one factor before any is tried at the next.
 constexpr std::array easing_factors{1.3, 2.0, 3.2, 6.0, 12.0};
 // A thinner body needs a finer grid, so openings below a third of the body count as none.
-constexpr double most_shrinking = 3.2;
+constexpr double max_shrinking = 3.2;
 constexpr double combined_factor = 2;
 constexpr int bisections = 4;
 constexpr int eased_rounds = 6;
@@ -114,7 +114,7 @@ class CauseSearch {
   [[nodiscard]] bool is_worth_trying(Limit limit, double previous, double factor) const {
     const bool shrinks = limit == Limit::Width || limit == Limit::Headroom;
     // The body came in at its full size, so it could leave the same way.
-    if (shrinks) return factor <= most_shrinking && !blockage_.any_goal_will_do;
+    if (shrinks) return factor <= max_shrinking && !blockage_.any_goal_will_do;
     const Body before = eased(body_, limit, previous);
     if (limit == Limit::Slope) return eased(body_, limit, factor).max_slope > before.max_slope;
     if (limit == Limit::Drop) return before.max_drop < world_.bounds().size().y && !blockage_.any_goal_will_do;
@@ -278,7 +278,7 @@ std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& node
       copies.push_back(to.add_target(from.target(node.target)));
       continue;
     }
-    if (to.body().radius == from.body().radius && least_height(to.body()) == least_height(from.body())) {
+    if (to.body().radius == from.body().radius && min_height(to.body()) == min_height(from.body())) {
       copies.push_back(to.grid().covers(node.feet) ? to.add_pose(node.state()) : -1);
       continue;
     }

@@ -15,7 +15,7 @@ constexpr double look_ahead_m = 0.7;
 // It has ducked by the time that it is this near to a lintel.
 constexpr std::size_t ducking_ticks = 15;
 constexpr double head_room_m = 0.1;
-constexpr double least_lift_m = 0.1;
+constexpr double min_lift_m = 0.1;
 constexpr double steering_share = 0.6;
 // A flight that takes this many times as long as the walk is stuck, and lands where it is.
 constexpr std::size_t patience = 2;
@@ -76,7 +76,7 @@ std::vector<std::span<const BodyState>> stretches_of(const Tour& tour) {
 
 }  // namespace
 
-double flight_lift_of(const Body& body) { return std::max(least_lift_m, body.altitude - body.height / 2); }
+double flight_lift_of(const Body& body) { return std::max(min_lift_m, body.altitude - body.height / 2); }
 
 std::vector<Overflight> fly_over(Workspace& workspace, const Tour& tour) {
   if (!tour.setup.body.flies) return {};

@@ -8,24 +8,24 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_pitch_m = 3;
+constexpr double min_pitch_m = 3;
 constexpr double usual_pitch_m = 7;
 constexpr double spots_in_small_level = 30;
-constexpr double most_spots = 2000;
+constexpr double max_spots = 2000;
 constexpr double storey_m = 3;
 // The player keeps off crates and ledges unless there is more to them.
-constexpr double least_component_m2 = 4;
+constexpr double min_component_m2 = 4;
 
 // In each square, the pose that is nearest to its middle.
 std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts) {
   std::vector<int> components = graph.components_from(starts);
   const ComponentSet first(graph, starts);
   std::erase_if(components,
-                [&](int component) { return graph.area_of(component) < least_component_m2 && !first.has(component); });
+                [&](int component) { return graph.area_of(component) < min_component_m2 && !first.has(component); });
   double area = 0;
   for (const int component : components) area += graph.area_of(component);
-  const double pitch = std::max(std::clamp(std::sqrt(area / spots_in_small_level), least_pitch_m, usual_pitch_m),
-                                std::sqrt(area / most_spots));
+  const double pitch = std::max(std::clamp(std::sqrt(area / spots_in_small_level), min_pitch_m, usual_pitch_m),
+                                std::sqrt(area / max_spots));
   std::map<std::array<long, 3>, std::pair<double, int>> nearest;
   for (const int component : components) {
     graph.for_each_node_of(component, [&](int node) {

@@ -75,7 +75,7 @@ class EnemyObserver : public StreamingObserver {
     output.metrics["streaming.enemies_staged"] = staged_;
     output.metrics["streaming.enemy_shots"] = shots_;
     output.metrics["streaming.enemy_covers_reached"] = covers_reached_;
-    if (staged_ > 1) output.metrics["streaming.least_enemy_interval_s"] = least_interval_s_;
+    if (staged_ > 1) output.metrics["streaming.least_enemy_interval_s"] = min_interval_s_;
     if (staged_ == 0 && rules_.enemies > 0)
       output.notes.push_back(
           {NoteKind::LeftOut, "no enemy was staged, because the camera saw nothing to put one behind"});
@@ -133,7 +133,7 @@ class EnemyObserver : public StreamingObserver {
           fmt::format("for {:.0f} s nothing in view was large enough to hide an enemy, so one appears behind {}",
                       waited_s_, place->cover_object->name));
     }
-    if (staged_ > 0) least_interval_s_ = std::min(least_interval_s_, moment.time() - last_staged_s_);
+    if (staged_ > 0) min_interval_s_ = std::min(min_interval_s_, moment.time() - last_staged_s_);
     last_staged_s_ = moment.time();
     waited_s_ = 0;
     enemies_.push_back({staged_++, Ambusher(place->state, setup_.profile.bots, Random(random_.next()))});
@@ -193,7 +193,7 @@ class EnemyObserver : public StreamingObserver {
   std::vector<StagedEnemy> enemies_;
   double last_staged_s_ = -infinity;
   double waited_s_ = 0;
-  double least_interval_s_ = infinity;
+  double min_interval_s_ = infinity;
   int staged_ = 0;
   int shots_ = 0;
   int covers_reached_ = 0;

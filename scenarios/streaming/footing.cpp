@@ -34,8 +34,8 @@ class FootingObserver : public StreamingObserver {
     ++looks_;
     deepest_in_solid_ = std::max(deepest_in_solid_, *floor - feet.y);
     const Vec3 sole = horizontal(feet) + up(*floor);
-    const std::optional<Vec3> below = world.first_seen(sole + up(lead_m), sole - up(search_m), {});
-    const std::optional<Vec3> above = world.first_seen(sole - up(lead_m), sole + up(search_m), {});
+    const std::optional<Vec3> below = world.raycast(sole + up(lead_m), sole - up(search_m), {});
+    const std::optional<Vec3> above = world.raycast(sole - up(lead_m), sole + up(search_m), {});
     const double over = below ? sole.y - below->y : search_m;
     const double under = above ? above->y - sole.y : infinity;
     // Within the lead, either ray may meet a surface that lies on the other side.

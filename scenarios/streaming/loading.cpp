@@ -77,7 +77,7 @@ class LoadingObserver : public StreamingObserver {
                                                             telling)});
     }
     for (const DeviceRun& run : runs_) {
-      const double memory_mb = run.loader.most_bytes() / bytes_per_mb;
+      const double memory_mb = run.loader.max_bytes() / bytes_per_mb;
       for (const auto& [name, value] : {std::pair{"streaming.resident_mb", memory_mb},
                                         {"streaming.resident_triangles", run.loader.most_triangles()},
                                         {"streaming.late_s", run.late_s}})

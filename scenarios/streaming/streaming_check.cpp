@@ -20,7 +20,7 @@ constexpr double swing_m = 700;
 constexpr int legs_for_a_way = 120;
 constexpr int ways_tried = 5;
 constexpr double way_turn_rad = radians(72);
-constexpr double least_gain_m = 1;
+constexpr double min_gain_m = 1;
 
 constexpr std::array observer_makers{observe_seams,   observe_stability, observe_loading,
                                      observe_footing, observe_enemies,   observe_start};
@@ -59,7 +59,7 @@ class StreamingRun {
     output.metrics["streaming.distance_m"] = farthest_;
     output.metrics["streaming.travelled_m"] = travelled_;
     output.metrics["streaming.chunks_built"] = stream_.built();
-    output.metrics["streaming.most_chunks_held"] = most_held_;
+    output.metrics["streaming.most_chunks_held"] = max_held_;
     output.notes.push_back(
         {NoteKind::Remark,
          fmt::format("streaming: the player travelled {:.0f} m, from {} to {}, and {} were built", travelled_,
@@ -70,7 +70,7 @@ class StreamingRun {
  private:
   void move_stream(const Vec3& point) {
     stream_.move_to(supply_.key_at(point));
-    most_held_ = std::max(most_held_, stream_.held());
+    max_held_ = std::max(max_held_, stream_.held());
     controller_.emplace(stream_.world(), WorldState{}, profile_.player());
     rig_.emplace(stream_.world(), WorldState{}, profile_.camera, profile_.player());
     for (const auto& observer : observers_) observer->see_rings();
@@ -103,7 +103,7 @@ class StreamingRun {
       const Traveller::Leg leg = traveller_.next_leg(*controller_, player_, bearing_ + swing, stream_.near_area());
       if (!fell_out_from_) fell_out_from_ = leg.fell_out_from;
       for (const BodyState& state : leg.states) play(state);
-      idle_legs = farthest_ >= record + least_gain_m ? 0 : idle_legs + 1;
+      idle_legs = farthest_ >= record + min_gain_m ? 0 : idle_legs + 1;
       if (idle_legs == 0) record = farthest_;
       if (idle_legs > 0 && idle_legs % legs_for_a_way == 0) bearing_ += way_turn_rad;
     }
@@ -155,7 +155,7 @@ class StreamingRun {
   int tick_ = 0;
   double farthest_ = 0;  // m from the start, in plan
   double travelled_ = 0;
-  int most_held_ = 0;
+  int max_held_ = 0;
   std::optional<Vec3> fell_out_from_;
 };
 

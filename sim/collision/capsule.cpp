@@ -6,8 +6,8 @@ namespace levelproof {
 namespace {
 
 constexpr double touching_gap_m = 1e-8;
-constexpr double least_approach_m = 1e-9;
-constexpr int most_newton_steps = 40;
+constexpr double min_approach_m = 1e-9;
+constexpr int max_newton_steps = 40;
 
 // True if the capsule stays on one side of the triangle's plane for the whole motion.
 bool stays_off_plane(const Triangle& triangle, const Capsule& capsule, const Vec3& feet, const Vec3& motion) {
@@ -43,7 +43,7 @@ void add_edge(const Vec3& from, const Vec3& to, double x, double z, double radiu
 
 // A sweep stops this far short, so that a flat side does not catch on the next seam of a wall that it slides along.
 constexpr double skin_m = 4 * contact_tolerance_m;
-constexpr double least_component = 1e-12;
+constexpr double min_component = 1e-12;
 constexpr double tie_m = 1e-9;
 
 // The positions at which a box overlaps a triangle form a convex solid: the intersection of at most 13 slabs.
@@ -77,7 +77,7 @@ bool for_each_slab(const Triangle& triangle, const Capsule& box, const Vec3& fee
     const Vec3 along = triangle.edge_end(edge) - triangle.corners[edge];
     // An axis with one component is one of the box's own.
     const auto across = [&](double first, double second, const Vec3& axis) {
-      return std::abs(first) < least_component || std::abs(second) < least_component ||
+      return std::abs(first) < min_component || std::abs(second) < min_component ||
              project(normalized(axis), triangle.corners[edge], triangle.corners[(edge + 2) % 3], false);
     };
     if (!across(along.x, along.z, {-along.z, 0, along.x}) || !across(along.y, along.z, {0, along.z, -along.y}) ||
@@ -90,7 +90,7 @@ bool for_each_slab(const Triangle& triangle, const Capsule& box, const Vec3& fee
 // A flat side touches in many points. This is about the one nearest to the box's axis.
 Vec3 touching_point(const Triangle& triangle, const Capsule& box, const Vec3& feet, const Contact& contact) {
   const Box own = box.bounds_at(feet).grown(std::max(0.0, contact.gap));
-  const Vec3 near = nearest_point(triangle, box.axis_point(feet, nearest_in_plan(triangle, feet).y));
+  const Vec3 near = nearest_point(triangle, box.axis_point(feet, nearest_on_segment_xz(triangle, feet).y));
   const double y = contact.normal.y > tie_m ? own.min.y : contact.normal.y < -tie_m ? own.max.y : near.y;
   return {std::clamp(near.x, own.min.x, own.max.x), std::clamp(y, own.min.y, own.max.y),
           std::clamp(near.z, own.min.z, own.max.z)};
@@ -118,7 +118,7 @@ std::optional<SweepHit> box_sweep(const Triangle& triangle, const Capsule& box, 
     const double rate = dot(slab.axis, motion);
     const double low = slab.low + contact_tolerance_m;
     const double high = slab.high - contact_tolerance_m;
-    if (std::abs(rate) < least_component) return low < 0 && high > 0;
+    if (std::abs(rate) < min_component) return low < 0 && high > 0;
     if (const double share = (rate > 0 ? low : high) / rate; share > enters) {
       enters = share;
       hit.share = std::max(0.0, ((rate > 0 ? slab.low : -slab.high) - skin_m) / std::abs(rate));
@@ -143,7 +143,7 @@ BlockedHeights box_blocked_heights(const Triangle& triangle, const Capsule& box,
   const bool overlaps = for_each_slab(triangle, box, {x, 0, z}, [&](const Slab& slab) {
     const double low = slab.low - margin;
     const double high = slab.high + margin;
-    if (std::abs(slab.axis.y) < least_component) return low < 0 && high > 0;
+    if (std::abs(slab.axis.y) < min_component) return low < 0 && high > 0;
     const auto [bottom, top] = std::minmax({low / slab.axis.y, high / slab.axis.y});
     blocked.low = std::max(blocked.low, bottom);
     if (top < blocked.high - tie_m) {
@@ -154,7 +154,7 @@ BlockedHeights box_blocked_heights(const Triangle& triangle, const Capsule& box,
     return blocked.low <= blocked.high;
   });
   if (!overlaps) return {};
-  const Vec3 near = nearest_in_plan(triangle, {x, 0, z});
+  const Vec3 near = nearest_on_segment_xz(triangle, {x, 0, z});
   blocked.rest_point = {std::clamp(near.x, x - box.radius, x + box.radius), blocked.high - margin,
                         std::clamp(near.z, z - box.radius, z + box.radius)};
   return blocked;
@@ -166,7 +166,7 @@ Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const 
   if (capsule.is_box) return box_contact(triangle, capsule, feet);
   // Distance is convex along the axis, and smallest at the height of the point that is nearest horizontally.
   const bool is_below = triangle.bounds.max.y <= feet.y + capsule.radius;
-  const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_in_plan(triangle, feet).y);
+  const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_on_segment_xz(triangle, feet).y);
   const Vec3 point = nearest_point(triangle, centre);
   const double apart = distance(centre, point);
   return {apart - capsule.radius, point, apart > 0 ? (centre - point) / apart : triangle.normal};
@@ -191,9 +191,8 @@ std::optional<SweepHit> sweep_capsule(const Triangle& triangle, const Capsule& c
     const Contact contact = nearest_contact(triangle, capsule, feet + motion * share);
     away = contact.normal;
     const double approach = -dot(contact.normal, motion);
-    if (approach <= least_approach_m || contact.gap - approach * (1 - share) >= -contact_tolerance_m)
-      return std::nullopt;
-    if (contact.gap <= touching_gap_m || step == most_newton_steps) return SweepHit{share, contact, &triangle};
+    if (approach <= min_approach_m || contact.gap - approach * (1 - share) >= -contact_tolerance_m) return std::nullopt;
+    if (contact.gap <= touching_gap_m || step == max_newton_steps) return SweepHit{share, contact, &triangle};
     share += contact.gap / approach;
     if (share >= limit) return std::nullopt;
   }

@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_area_m2 = 1e-12;
+constexpr double min_area_m2 = 1e-12;
 constexpr double rise_tolerance_m = 1e-4;
 // A kill volume often lies flush with a floor or a wall, which must stay safe to touch.
 constexpr double kill_inset_m = 0.005;
@@ -14,7 +14,7 @@ void add_triangles(const Shape& shape, const std::vector<int>& shells, bool kill
   assert(shells.empty() || shells.size() == shape.triangles.size());
   for (std::size_t i = 0; i < shape.triangles.size(); ++i) {
     const auto corner = [&](int at) { return shape.vertices[shape.triangles[i][at]]; };
-    if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < least_area_m2) continue;
+    if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < min_area_m2) continue;
     Triangle& triangle = triangles.emplace_back(make_triangle(corner(0), corner(1), corner(2)));
     assert(std::abs(length_squared(triangle.normal) - 1) < 1e-9);
     triangle.shell = shells.empty() ? -1 : shells[i];
@@ -47,13 +47,13 @@ template <typename Halves>
 void mark_edge(std::vector<Triangle>& triangles, Halves first, Halves last) {
   const Vec3 from = triangles[first->triangle].corners[first->side];
   const Vec3 along = normalized(triangles[first->triangle].edge_end(first->side) - from);
-  const Vec3 most_upward = normalized(up(1) - along * along.y);
+  const Vec3 max_upward = normalized(up(1) - along * along.y);
   bool crest = true;
   std::array<bool, 2> level_on_side{};
   for (auto half = first; half != last; ++half) {
     const Triangle& triangle = triangles[half->triangle];
     const Vec3 across = triangle.corners[(half->side + 2) % 3] - from;
-    crest = crest && dot(across, most_upward) <= rise_tolerance_m;
+    crest = crest && dot(across, max_upward) <= rise_tolerance_m;
     if (triangle.is_level()) level_on_side[cross(along, across).y > 0 ? 1 : 0] = true;
   }
   for (auto half = first; half != last; ++half) {

@@ -3,8 +3,8 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_axis_squared = 1e-12;
-constexpr double least_lean = 1e-9;
+constexpr double min_axis_squared = 1e-12;
+constexpr double min_lean = 1e-9;
 
 // Calls `visit(axis, low, high)` until it returns false. Along that axis, the two overlap if the box moves by more than
 // `low` and less than `high`.
@@ -21,7 +21,7 @@ bool for_each_axis(const Triangle& triangle, const Cuboid& box, const Visit& vis
   for (int edge = 0; edge < 3; ++edge) {
     for (const Vec3& own : box.axes) {
       const Vec3 axis = cross(triangle.edge_end(edge) - triangle.corners[edge], own);
-      if (length_squared(axis) > least_axis_squared && !project(normalized(axis))) return false;
+      if (length_squared(axis) > min_axis_squared && !project(normalized(axis))) return false;
     }
   }
   return true;
@@ -38,7 +38,7 @@ Vec3 Cuboid::nearest_point(const Vec3& point) const {
 std::optional<Heights> overlapping_lifts(const Triangle& triangle, const Cuboid& box) {
   Heights lifts{-infinity, infinity};
   const bool overlaps = for_each_axis(triangle, box, [&](const Vec3& axis, double low, double high) {
-    if (std::abs(axis.y) < least_lean) return low < -contact_tolerance_m && high > contact_tolerance_m;
+    if (std::abs(axis.y) < min_lean) return low < -contact_tolerance_m && high > contact_tolerance_m;
     const auto [from, to] = std::minmax({(low + contact_tolerance_m) / axis.y, (high - contact_tolerance_m) / axis.y});
     lifts = {std::max(lifts.low, from), std::min(lifts.high, to)};
     return lifts.low < lifts.high;
@@ -50,7 +50,7 @@ std::optional<Vec3> horizontal_push_out(const Triangle& triangle, const Cuboid& 
   Vec3 shortest{infinity, 0, 0};
   const bool overlaps = for_each_axis(triangle, box, [&](const Vec3& axis, double low, double high) {
     const double level = length_squared(horizontal(axis));
-    if (level > least_axis_squared) {
+    if (level > min_axis_squared) {
       const Vec3 push = horizontal(axis) * ((high < -low ? high : low) / level);
       if (length_squared(push) < length_squared(shortest)) shortest = push;
     }

@@ -14,27 +14,27 @@ inline constexpr double height_tolerance_m = 1e-3;
 
 // The round base holds on to the edge of walkable ground while the contact normal points up by this much.
 // Without such a hold it could not roll up a step as high as its radius.
-inline constexpr double least_hold_normal_y = 0.25;
+inline constexpr double min_hold_normal_y = 0.25;
 
 class Footing {
  public:
-  explicit Footing(const Body& body) : least_normal_y_(std::cos(radians(body.max_slope + slope_tolerance_deg))) {}
+  explicit Footing(const Body& body) : min_normal_y_(std::cos(radians(body.max_slope + slope_tolerance_deg))) {}
 
   // Whether a contact normal with this upward part carries the body, so that it can land there.
-  [[nodiscard]] bool is_firm(double normal_y) const { return normal_y >= least_normal_y_; }
+  [[nodiscard]] bool is_firm(double normal_y) const { return normal_y >= min_normal_y_; }
   [[nodiscard]] bool is_walkable(const Triangle& triangle) const { return is_firm(std::abs(triangle.normal.y)); }
   // Whether a body that walked there stays there.
   [[nodiscard]] bool holds(const Triangle& triangle, double normal_y) const {
-    return is_firm(normal_y) || (normal_y >= least_hold_normal_y && is_walkable(triangle));
+    return is_firm(normal_y) || (normal_y >= min_hold_normal_y && is_walkable(triangle));
   }
 
  private:
   static constexpr double slope_tolerance_deg = 0.05;
-  double least_normal_y_;
+  double min_normal_y_;
 };
 
 // The body's collision shape at its lowest, which is crouched if it can crouch.
-inline Capsule capsule_of(const Body& body) { return {body.radius, least_height(body), is_box(body)}; }
+inline Capsule capsule_of(const Body& body) { return {body.radius, min_height(body), is_box(body)}; }
 
 // Metres of rise for each metre along a surface whose normal has this upward part.
 inline double gradient_of(double normal_y) {

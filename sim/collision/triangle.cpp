@@ -19,11 +19,11 @@ Triangle make_triangle(const Vec3& a, const Vec3& b, const Vec3& c) {
 }
 
 std::vector<Triangle> triangles_of(const Shape& shape) {
-  constexpr double least_area_m2 = 1e-12;
+  constexpr double min_area_m2 = 1e-12;
   std::vector<Triangle> triangles;
   for (const auto& [a, b, c] : shape.triangles) {
     const Triangle triangle = make_triangle(shape.vertices[a], shape.vertices[b], shape.vertices[c]);
-    if (area_of(triangle) >= least_area_m2) triangles.push_back(triangle);
+    if (area_of(triangle) >= min_area_m2) triangles.push_back(triangle);
   }
   return triangles;
 }
@@ -94,12 +94,12 @@ Vec3 nearest_point(const Triangle& triangle, const Vec3& point) {
   return nearest;
 }
 
-Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point) {
+Vec3 nearest_on_segment_xz(const Triangle& triangle, const Vec3& point) {
   Vec3 nearest = point;
   if (height_at(triangle, point.x, point.z, nearest.y)) return nearest;
   double least = infinity;
   for (int edge = 0; edge < 3; ++edge) {
-    const Vec3 on_edge = nearest_in_plan(triangle.corners[edge], triangle.edge_end(edge), point);
+    const Vec3 on_edge = nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), point);
     if (const double apart = length_squared(horizontal(on_edge - point)); apart < least) {
       least = apart;
       nearest = on_edge;

@@ -45,7 +45,7 @@ constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) !=
 [[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
 
 // The point of the triangle that is nearest in the XZ plane, at its own height.
-[[nodiscard]] Vec3 nearest_in_plan(const Triangle& triangle, const Vec3& point);
+[[nodiscard]] Vec3 nearest_on_segment_xz(const Triangle& triangle, const Vec3& point);
 
 // Whether the vertical line through (x, z) meets the triangle, and at what height.
 inline bool height_at(const Triangle& triangle, double x, double z, double& height) {
@@ -54,8 +54,8 @@ inline bool height_at(const Triangle& triangle, double x, double z, double& heig
   const double weight_b = (c.x - x) * (a.z - z) - (c.z - z) * (a.x - x);
   const double weight_c = (a.x - x) * (b.z - z) - (a.z - z) * (b.x - x);
   const double total = weight_a + weight_b + weight_c;
-  constexpr double least_plan_area_m2 = 1e-12;
-  if (std::abs(total) < least_plan_area_m2 || weight_a * total < 0 || weight_b * total < 0 || weight_c * total < 0)
+  constexpr double min_plan_area_m2 = 1e-12;
+  if (std::abs(total) < min_plan_area_m2 || weight_a * total < 0 || weight_b * total < 0 || weight_c * total < 0)
     return false;
   height = a.y + (weight_b * (b.y - a.y) + weight_c * (c.y - a.y)) / total;
   return true;

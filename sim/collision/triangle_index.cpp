@@ -7,7 +7,7 @@ namespace levelproof {
 namespace {
 
 // A quantised tree is a quarter of the size, but numbers its triangles in 21 bits and its coordinates in 16.
-constexpr std::size_t most_quantised_triangles = std::size_t{1} << 21U;
+constexpr std::size_t max_quantised_triangles = std::size_t{1} << 21U;
 constexpr double largest_quantised_extent_m = 5000;
 constexpr double rounding_margin_m = 0.01;
 
@@ -96,7 +96,7 @@ TriangleIndex::TriangleIndex(std::vector<Triangle> triangles, const Vec3& origin
     bounds_.add(triangle.bounds);
   }
   const bool quantised =
-      triangles_.size() < most_quantised_triangles && length(bounds_.size()) < largest_quantised_extent_m;
+      triangles_.size() < max_quantised_triangles && length(bounds_.size()) < largest_quantised_extent_m;
   bullet_->tree.build(&bullet_->mesh, quantised, to_bullet(bounds_.min - origin), to_bullet(bounds_.max - origin));
   for (Triangle& triangle : triangles_) {
     for (int edge = 0; edge < 3 && triangle.is_level(); ++edge) {

@@ -84,7 +84,7 @@ bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) 
   });
 }
 
-std::optional<Vec3> World::first_seen(const Vec3& from, Vec3 to, const WorldState& state) const {
+std::optional<Vec3> World::raycast(const Vec3& from, Vec3 to, const WorldState& state) const {
   const Box reach = segment_bounds(from, to);
   std::optional<Vec3> first;
   for (const auto& chunk : chunks_) {

@@ -40,7 +40,7 @@ class World {
 
   [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
   // Where the line first meets something that stops sight.
-  [[nodiscard]] std::optional<Vec3> first_seen(const Vec3& from, Vec3 to, const WorldState& state) const;
+  [[nodiscard]] std::optional<Vec3> raycast(const Vec3& from, Vec3 to, const WorldState& state) const;
   // Whether the innermost closed shell around the point faces outwards.
   [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
   [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;

@@ -11,7 +11,7 @@
 namespace levelproof::lightmap {
 namespace {
 
-constexpr double most_texels = 64e6;
+constexpr double max_texels = 64e6;
 // A rotated grid, which softens the steps along a shadow's edge.
 constexpr std::array<TexelPoint, 4> shadow_shifts{{{-0.125, -0.375}, {0.375, -0.125}, {0.125, 0.375}, {-0.375, 0.125}}};
 
@@ -81,11 +81,11 @@ void copy_to_atlas(const Chart& chart, const Patch& patch, int atlas_width, std:
 }  // namespace
 
 Baked bake(const Level& level, const Layout& layout, const Shadows& shadows, const Lighting& settings, int threads) {
-  if (layout.texels() > most_texels) {
+  if (layout.texels() > max_texels) {
     throw InputError(
         fmt::format("its lightmaps would have {:.0f} million texels, and at most {:.0f} million are baked; "
                     "lower lighting.texel_density",
-                    layout.texels() / 1e6, most_texels / 1e6));
+                    layout.texels() / 1e6, max_texels / 1e6));
   }
   Baked baked;
   baked.atlases.reserve(layout.atlases.size());

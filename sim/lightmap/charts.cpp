@@ -13,16 +13,16 @@
 namespace levelproof::lightmap {
 namespace {
 
-constexpr double least_face_m2 = 1e-10;
+constexpr double min_face_m2 = 1e-10;
 constexpr double weld_m = 0.001;
-constexpr double least_side_m = 1e-6;
+constexpr double min_side_m = 1e-6;
 constexpr double into_room_m = 0.4;
 // A gentle spiral would otherwise come to lie over itself.
-constexpr double most_off_plane_m = 0.25;
+constexpr double max_off_plane_m = 0.25;
 // A chart is cut in two if it fills less of its rectangle than this, and wastes more than that.
-constexpr double least_cover = 0.7;
-constexpr double least_waste_m2 = 1;
-constexpr double most_kept_by_cut = 0.9;
+constexpr double min_cover = 0.7;
+constexpr double min_waste_m2 = 1;
+constexpr double max_kept_by_cut = 0.9;
 
 using GridPoint = std::array<long, 3>;
 using EdgeKey = std::pair<GridPoint, GridPoint>;
@@ -57,7 +57,7 @@ std::vector<Facet> facets_of(const Level& level, const Rooms& rooms, const Light
     for (int triangle = 0; triangle < std::ssize(mesh.shape.triangles); ++triangle) {
       const std::array<Vec3, 3> corners = corners_of(level, {index, triangle});
       const Vec3 area = area_vector_of(corners);
-      if (length(area) < least_face_m2) continue;
+      if (length(area) < min_face_m2) continue;
       const Vec3 normal = normalized(area);
       const int room =
           mesh_rooms[index] >= 0 ? mesh_rooms[index] : rooms.index.room_at(mean_of(corners) + normal * into_room_m);
@@ -100,9 +100,9 @@ bool is_longest_side(const Facet& facet, int side) {
 // The other half of a quad joins whatever room it lies in, since two triangles would waste half of their texels.
 bool can_join(const Facet& seed, const Facet& facet, int side) {
   const auto is_near_plane = [&](const Vec3& corner) {
-    return std::abs(dot(corner - seed.corners[0], seed.normal)) <= most_off_plane_m;
+    return std::abs(dot(corner - seed.corners[0], seed.normal)) <= max_off_plane_m;
   };
-  return facet.kind == seed.kind && dot(facet.normal, seed.normal) >= least_flat_cosine &&
+  return facet.kind == seed.kind && dot(facet.normal, seed.normal) >= min_flat_cosine &&
          (facet.room == seed.room || facet.room < 0 || is_longest_side(facet, side)) &&
          std::ranges::all_of(facet.corners, is_near_plane);
 }
@@ -132,7 +132,7 @@ Chart framed(const std::vector<Facet>& facets, const std::vector<int>& members, 
     chart.area += facets[member].area;
     for (const Vec3& corner : facets[member].corners) {
       chart.bounds.add(corner);
-      flat.push_back(axes.to_plan(corner));
+      flat.push_back(axes.to_local(corner));
     }
   }
   const Vec3 along = oriented_box_of(flat).axis;
@@ -140,9 +140,9 @@ Chart framed(const std::vector<Facet>& facets, const std::vector<int>& members, 
   Box extent;
   for (const Vec3& point : flat) extent.add(Vec3{dot(point, along), 0, dot(point, across)});
   const Vec3 corner = along * extent.min.x + across * extent.min.z;
-  chart.corner = axes.from_plan(corner);
-  chart.along = axes.from_plan(corner + along * std::max(extent.size().x, least_side_m)) - chart.corner;
-  chart.across = axes.from_plan(corner + across * std::max(extent.size().z, least_side_m)) - chart.corner;
+  chart.corner = axes.from_local(corner);
+  chart.along = axes.from_local(corner + along * std::max(extent.size().x, min_side_m)) - chart.corner;
+  chart.across = axes.from_local(corner + across * std::max(extent.size().z, min_side_m)) - chart.corner;
   return chart;
 }
 
@@ -154,8 +154,8 @@ std::optional<std::array<std::vector<int>, 2>> best_cut(const std::vector<Facet>
                                                         const Chart& whole) {
   const double rectangle = rectangle_area(whole);
   std::optional<std::array<std::vector<int>, 2>> best;
-  if (whole.area > least_cover * rectangle || rectangle - whole.area < least_waste_m2) return best;
-  double least = most_kept_by_cut * rectangle;
+  if (whole.area > min_cover * rectangle || rectangle - whole.area < min_waste_m2) return best;
+  double least = max_kept_by_cut * rectangle;
   for (const Vec3& side : {whole.along, whole.across}) {
     for (const double share : {0.5, 0.25, 0.75}) {
       std::array<std::vector<int>, 2> parts;

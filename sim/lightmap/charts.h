@@ -47,7 +47,7 @@ struct Chart {
 };
 
 // Faces that bend by less than this count as one plane: 15 degrees.
-inline constexpr double least_flat_cosine = 0.966;
+inline constexpr double min_flat_cosine = 0.966;
 
 // The charts have no size in texels yet.
 [[nodiscard]] std::vector<Chart> charts_of(const Level& level, const Rooms& rooms, const Lighting& settings);

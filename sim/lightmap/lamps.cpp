@@ -4,7 +4,7 @@ namespace levelproof::lightmap {
 namespace {
 
 constexpr double nearest_m = 0.01;
-constexpr double least_cone_blend = 0.001;
+constexpr double min_cone_blend = 0.001;
 // A lamp with no range would otherwise cost a shadow ray at every texel of the level.
 constexpr double faintest_lx = 1e-4;
 
@@ -13,7 +13,7 @@ Rgb power_of(const Light& lamp) { return Rgb{lamp.color[0], lamp.color[1], lamp.
 double cone_share(const Light& lamp, const Vec3& toward) {
   if (lamp.kind != LightKind::Spot) return 1;
   const double outer = std::cos(radians(lamp.outer_cone));
-  const double blend = std::max(least_cone_blend, std::cos(radians(lamp.inner_cone)) - outer);
+  const double blend = std::max(min_cone_blend, std::cos(radians(lamp.inner_cone)) - outer);
   return square(std::clamp((-dot(toward, lamp.direction) - outer) / blend, 0.0, 1.0));
 }
 
@@ -30,11 +30,11 @@ Beam beam_of(const Light& lamp, const Vec3& point, double sky_distance) {
           lamp.position - toward * nearest_m};
 }
 
-double reach_of(const Light& lamp, double least_lx) {
+double reach_of(const Light& lamp, double min_lx) {
   const double power = brightness_of(power_of(lamp));
   if (!(power > 0)) return 0;
-  if (lamp.kind == LightKind::Directional) return power < least_lx ? 0 : infinity;
-  return std::min(lamp.range, std::sqrt(power / least_lx));
+  if (lamp.kind == LightKind::Directional) return power < min_lx ? 0 : infinity;
+  return std::min(lamp.range, std::sqrt(power / min_lx));
 }
 
 std::vector<const Light*> lamps_near(const std::vector<Light>& lamps, const Box& box) {

@@ -23,8 +23,8 @@ struct Beam {
 // A directional light is taken to be `sky_distance` away, which must be beyond all that could shade it.
 [[nodiscard]] Beam beam_of(const Light& lamp, const Vec3& point, double sky_distance);
 
-// The distance beyond which it gives less than `least_lx`.
-[[nodiscard]] double reach_of(const Light& lamp, double least_lx);
+// The distance beyond which it gives less than `min_lx`.
+[[nodiscard]] double reach_of(const Light& lamp, double min_lx);
 
 // The lamps that give any light to a part of the box.
 [[nodiscard]] std::vector<const Light*> lamps_near(const std::vector<Light>& lamps, const Box& box);

@@ -12,11 +12,11 @@ namespace {
 // The density is full up to this distance from an eye, and then falls as a texel's size on the screen does.
 constexpr double close_m = 4;
 constexpr double far_m = 16;
-constexpr double least_share = close_m / far_m;
-constexpr std::size_t most_eyes_tried = 12;
-constexpr std::size_t most_faces_tried = 8;
+constexpr double min_share = close_m / far_m;
+constexpr std::size_t max_eyes_tried = 12;
+constexpr std::size_t max_faces_tried = 8;
 // Below this size a chart has its least texels at any distance.
-constexpr double least_steps = 1;
+constexpr double min_steps = 1;
 // A chart is baked whole, at some 300 bytes a texel.
 constexpr double longest_chart_texels = 2048;
 
@@ -30,7 +30,7 @@ class Audience {
   // From how near the side that `facing` points to is seen; infinity if from nowhere within `far_m`.
   [[nodiscard]] double nearest_view(const Chart& chart, const Vec3& facing) const {
     double nearest = infinity;
-    const std::size_t stride = chart.faces.size() / most_faces_tried + 1;
+    const std::size_t stride = chart.faces.size() / max_faces_tried + 1;
     for (std::size_t i = 0; i < chart.faces.size() && nearest > close_m; i += stride) {
       const auto [a, b, c] = corners_of(level_, chart.faces[i]);
       nearest = std::min(nearest, nearest_view(make_triangle(a, b, c), facing));
@@ -47,7 +47,7 @@ class Audience {
       if (dot(eye - face.corners[0], facing) <= 0 || face.bounds.gap_squared({eye, eye}) > square(far_m)) return;
       near.emplace_back(distance(nearest_point(face, eye), eye), index);
     });
-    const auto last = near.begin() + static_cast<std::ptrdiff_t>(std::min(near.size(), most_eyes_tried));
+    const auto last = near.begin() + static_cast<std::ptrdiff_t>(std::min(near.size(), max_eyes_tried));
     std::partial_sort(near.begin(), last, near.end());
     const auto seeing = std::find_if(near.begin(), last, [&](const std::pair<double, int>& entry) {
       const Vec3& eye = eyes_[entry.second];
@@ -77,14 +77,14 @@ double share_by_view(const Level& level, const Audience& audience, Chart& chart)
     nearest = audience.nearest_view(chart, -chart.normal);
     chart.is_lit_from_behind = nearest < infinity;
   }
-  return std::clamp(close_m / nearest, least_share, 1.0);
+  return std::clamp(close_m / nearest, min_share, 1.0);
 }
 
 // Returns false if the atlas is too small for that density.
 bool give_texels(Chart& chart, double density, double atlas_size) {
   const double fitting = std::min(density, (atlas_size - 1) / length(chart.along));
   const auto texels_along = [&](const Vec3& side) {
-    return static_cast<int>(std::clamp(std::round(length(side) * fitting), least_steps, atlas_size - 1)) + 1;
+    return static_cast<int>(std::clamp(std::round(length(side) * fitting), min_steps, atlas_size - 1)) + 1;
   };
   chart.width = texels_along(chart.along);
   chart.height = texels_along(chart.across);
@@ -122,7 +122,7 @@ Layout lay_out(const Level& level, const Rooms& rooms, const Shadows& shadows, c
   parallel_for(static_cast<int>(layout.charts.size()), threads, [&](int index) {
     Chart& chart = layout.charts[index];
     const double density = settings.texel_density * chart.scale;
-    const bool is_tiny = std::round(length(chart.along) * density) <= least_steps && !is_double_sided(level, chart);
+    const bool is_tiny = std::round(length(chart.along) * density) <= min_steps && !is_double_sided(level, chart);
     const double share = eyes.empty() || is_tiny ? 1 : share_by_view(level, audience, chart);
     fits[index] = give_texels(chart, density * share, std::min(settings.atlas_size, longest_chart_texels)) ? 1 : 0;
   });

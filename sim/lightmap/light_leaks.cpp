@@ -14,7 +14,7 @@ namespace {
 
 constexpr double shortest_edge_m = 0.1;
 constexpr double rim_pitch_m = 0.75;
-constexpr double most_rims_on_edge = 200;
+constexpr double max_rims_on_edge = 200;
 constexpr double past_edge_m = 0.003;
 constexpr double farthest_crack_m = 20;
 constexpr double cell_m = 5;
@@ -26,7 +26,7 @@ constexpr double portal_leeway_m = 0.3;
 constexpr double leak_into_room_m = 0.4;
 // Of a ring round a crack, no more is open than where the crack runs through it.
 constexpr int ring_rays = 16;
-constexpr int most_open_on_ring = 4;
+constexpr int max_open_on_ring = 4;
 constexpr double ring_radius_m = 0.4;
 
 // A point of an edge, with the ways into the one or two faces that meet there.
@@ -37,7 +37,7 @@ struct Rim {
 };
 
 std::vector<Rim> rims_of(const Shape& casters) {
-  constexpr double least_flat_fold = 0.9999;
+  constexpr double min_flat_fold = 0.9999;
   const Shape shape = welded(casters);
   std::vector<Rim> rims;
   for_each_edge(shape, [&](auto first, auto last) {
@@ -50,8 +50,8 @@ std::vector<Rim> rims_of(const Shape& casters) {
       return normalized(offset - along * dot(offset, along));
     };
     const std::array wings{wing_of(*first), wing_of(*(last - 1))};
-    if (dot(wings[0], wings[1]) < -least_flat_fold) return;
-    const int count = static_cast<int>(std::min(std::ceil(length(edge) / rim_pitch_m), most_rims_on_edge));
+    if (dot(wings[0], wings[1]) < -min_flat_fold) return;
+    const int count = static_cast<int>(std::min(std::ceil(length(edge) / rim_pitch_m), max_rims_on_edge));
     for (int i = 0; i < count; ++i) rims.push_back({from + edge * ((i + 0.5) / count), along, wings});
   });
   return rims;
@@ -64,23 +64,23 @@ bool passes_through(const Portal& portal, const Vec3& from, const Vec3& to) {
   // A ray that ends in the doorway itself has come by it too.
   const double share = before * after < 0 ? before / (before - after) : std::abs(before) < std::abs(after) ? 0 : 1;
   const PlaneAxes axes(portal.polygon.front(), portal.plane.normal);
-  const Vec3 crossing = axes.to_plan(lerp(from, to, share));
+  const Vec3 crossing = axes.to_local(lerp(from, to, share));
   if (std::abs(crossing.y) > thickest_wall_m) return false;
   std::vector<Vec3> outline(portal.polygon.size());
-  std::ranges::transform(portal.polygon, outline.begin(), [&](const Vec3& corner) { return axes.to_plan(corner); });
+  std::ranges::transform(portal.polygon, outline.begin(), [&](const Vec3& corner) { return axes.to_local(corner); });
   return encloses(outline, crossing) || distance_to_outline(outline, crossing) < portal_leeway_m;
 }
 
 class LeakSearch {
  public:
-  LeakSearch(const Light& lamp, int index, const Rooms& rooms, const Shadows& shadows, double least_lx)
-      : lamp_(lamp), index_(index), rooms_(rooms), shadows_(shadows), least_lx_(least_lx) {
+  LeakSearch(const Light& lamp, int index, const Rooms& rooms, const Shadows& shadows, double min_lx)
+      : lamp_(lamp), index_(index), rooms_(rooms), shadows_(shadows), min_lx_(min_lx) {
     if (lamp.kind != LightKind::Directional) home_ = room_near(lamp.position);
   }
 
   [[nodiscard]] std::optional<Leak> leak_at(const Rim& rim) const {
     const Beam beam = beam_at(rim.point);
-    if (brightness_of(beam.light) < least_lx_) return std::nullopt;
+    if (brightness_of(beam.light) < min_lx_) return std::nullopt;
     Vec3 aside = normalized(cross(beam.toward, rim.along));
     if (dot(aside, rim.wings[0] + rim.wings[1]) > 0) aside = -aside;
     if (std::max(dot(aside, rim.wings[0]), dot(aside, rim.wings[1])) > 0) return std::nullopt;
@@ -91,7 +91,7 @@ class LeakSearch {
     if (!hit || dot(crack - hit->point, ray.toward) < leak_into_room_m) return std::nullopt;
     const double lx = brightness_of(beam_at(hit->point).light);
     const int room = rooms_.index.room_at(hit->point + ray.toward * leak_into_room_m);
-    if (lx < least_lx_ || room < 0 || room == home_ || !is_way_in(crack, ray, room, hit->point)) return std::nullopt;
+    if (lx < min_lx_ || room < 0 || room == home_ || !is_way_in(crack, ray, room, hit->point)) return std::nullopt;
     const std::optional<double> width = width_of(rim, aside, ray.toward);
     if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * leak_into_room_m))
       return std::nullopt;
@@ -124,13 +124,13 @@ class LeakSearch {
 
   // From the rim straight across to the face that was hit; infinity if that face is not across from it.
   [[nodiscard]] double gap_to(const Rim& rim, const std::optional<RayHit>& hit) const {
-    constexpr double most_slant = 0.5;
+    constexpr double max_slant = 0.5;
     if (!hit) return infinity;
     const Shape& shape = shadows_.shape();
     const auto& [a, b, c] = shape.triangles[hit->triangle];
     const Triangle face = make_triangle(shape.vertices[a], shape.vertices[b], shape.vertices[c]);
     const Vec3 across = nearest_point(face, rim.point) - rim.point;
-    if (length(across) < past_edge_m || std::abs(dot(across, rim.along)) > most_slant * length(across)) return infinity;
+    if (length(across) < past_edge_m || std::abs(dot(across, rim.along)) > max_slant * length(across)) return infinity;
     return length(across);
   }
 
@@ -164,8 +164,8 @@ class LeakSearch {
     int open = 0;
     for (int i = 0; i < ring_rays; ++i)
       open +=
-          !stop_near(axes.from_plan(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)) ? 1 : 0;
-    return open <= most_open_on_ring;
+          !stop_near(axes.from_local(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)) ? 1 : 0;
+    return open <= max_open_on_ring;
   }
 
   // Light through a fence is no leak. The way up is aslant, so that it does not leave by the crack.
@@ -177,13 +177,13 @@ class LeakSearch {
   int index_;
   const Rooms& rooms_;
   const Shadows& shadows_;
-  double least_lx_;
+  double min_lx_;
   int home_ = -1;
 };
 
 }  // namespace
 
-std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows, double least_lx,
+std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows, double min_lx,
                              int threads) {
   const std::vector<Rim> rims = rims_of(shadows.shape());
   PointGrid<int> cells(cell_m);
@@ -191,7 +191,7 @@ std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shado
   std::vector<std::vector<Leak>> by_lamp(level.lights.size());
   parallel_for(static_cast<int>(by_lamp.size()), threads, [&](int index) {
     const Light& lamp = level.lights[index];
-    const LeakSearch search(lamp, index, rooms, shadows, least_lx);
+    const LeakSearch search(lamp, index, rooms, shadows, min_lx);
     const auto try_rim = [&](const Rim& rim) {
       if (const std::optional<Leak> leak = search.leak_at(rim)) by_lamp[index].push_back(*leak);
     };
@@ -199,7 +199,7 @@ std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shado
       std::ranges::for_each(rims, try_rim);
       return;
     }
-    const double reach = std::min(reach_of(lamp, least_lx), farthest_crack_m);
+    const double reach = std::min(reach_of(lamp, min_lx), farthest_crack_m);
     cells.for_each_near(lamp.position, reach, [&](int rim) {
       if (length_squared(rims[rim].point - lamp.position) < square(reach)) try_rim(rims[rim]);
     });

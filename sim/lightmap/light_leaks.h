@@ -17,8 +17,8 @@ struct Leak {
   double lx = 0;  // there, facing the lamp
 };
 
-// One leak for each ray found that brings `least_lx` or more, so a long crack gives many.
+// One leak for each ray found that brings `min_lx` or more, so a long crack gives many.
 [[nodiscard]] std::vector<Leak> find_leaks(const Level& level, const Rooms& rooms, const Shadows& shadows,
-                                           double least_lx, int threads);
+                                           double min_lx, int threads);
 
 }  // namespace levelproof::lightmap

@@ -108,7 +108,7 @@ class BakeMesh {
     const PlaneAxes axes(texel.start, texel.normal);
     double sum = 0;
     for (const Vec3& direction : directions_) {
-      if (const std::optional<RayHit> hit = shadows_.rays().first_hit(texel.start, axes.from_plan(direction * range_)))
+      if (const std::optional<RayHit> hit = shadows_.rays().first_hit(texel.start, axes.from_local(direction * range_)))
         sum += std::max(0.0, 1 - distance(hit->point, texel.start) / range_);
     }
     return sum / rays_per_vertex;

@@ -66,43 +66,43 @@ struct Attempt {
   [[nodiscard]] double fill() const { return area_of(placed) / (size.width * size.height); }
 };
 
-Attempt pack_into(Rectangles rectangles, int width, int most_size) {
+Attempt pack_into(Rectangles rectangles, int width, int max_size) {
   std::vector<stbrp_node> nodes(width);
   stbrp_context context;
-  stbrp_init_target(&context, width, most_size, nodes.data(), width);
+  stbrp_init_target(&context, width, max_size, nodes.data(), width);
   stbrp_pack_rects(&context, rectangles.data(), static_cast<int>(rectangles.size()));
   Attempt attempt;
   for (const stbrp_rect& rectangle : rectangles) {
     (rectangle.was_packed != 0 ? attempt.placed : attempt.left).push_back(rectangle);
     if (rectangle.was_packed == 0) continue;
-    attempt.size = {std::max(attempt.size.width, in_blocks(rectangle.x + rectangle.w, most_size)),
-                    std::max(attempt.size.height, in_blocks(rectangle.y + rectangle.h, most_size))};
+    attempt.size = {std::max(attempt.size.width, in_blocks(rectangle.x + rectangle.w, max_size)),
+                    std::max(attempt.size.height, in_blocks(rectangle.y + rectangle.h, max_size))};
   }
   return attempt;
 }
 
-Attempt tightest(const Rectangles& rectangles, int most_size) {
+Attempt tightest(const Rectangles& rectangles, int max_size) {
   assert(!rectangles.empty());
   const int widest = std::ranges::max(rectangles, {}, &stbrp_rect::w).w;
   const double side = std::sqrt(area_of(rectangles));
   const auto merit = [](const Attempt& attempt) { return std::pair(-area_of(attempt.left), attempt.fill()); };
   std::optional<Attempt> best;
   for (const double share : width_shares) {
-    const int width = in_blocks(std::max(widest, static_cast<int>(side * share)), most_size);
-    Attempt attempt = pack_into(rectangles, width, most_size);
+    const int width = in_blocks(std::max(widest, static_cast<int>(side * share)), max_size);
+    Attempt attempt = pack_into(rectangles, width, max_size);
     if (!best || merit(attempt) > merit(*best)) best = std::move(attempt);
-    if (best->fill() >= good_fill && (best->left.empty() || width == most_size)) break;
+    if (best->fill() >= good_fill && (best->left.empty() || width == max_size)) break;
   }
   return std::move(*best);
 }
 
 }  // namespace
 
-std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, int most_size) {
+std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, int max_size) {
   std::vector<AtlasSize> atlases;
   Rectangles waiting;
   const auto make_atlas = [&] {
-    Attempt attempt = tightest(waiting, most_size);
+    Attempt attempt = tightest(waiting, max_size);
     assert(!attempt.placed.empty());  // every chart fits in an empty atlas
     for (const stbrp_rect& rectangle : attempt.placed) {
       Chart& chart = charts[rectangle.id];
@@ -114,7 +114,7 @@ std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, 
     waiting = std::move(attempt.left);
   };
   for (const auto& entry : groups_of(charts, graph)) {
-    const double room_left = planned_fill * square(most_size) - area_of(entry.second);
+    const double room_left = planned_fill * square(max_size) - area_of(entry.second);
     while (!waiting.empty() && area_of(waiting) > room_left) make_atlas();
     std::ranges::copy(entry.second, std::back_inserter(waiting));
   }

@@ -5,7 +5,7 @@
 
 namespace levelproof::lightmap {
 
-// Sets each chart's atlas and position. An atlas is at most `most_size` on a side, and is cropped to its contents.
-[[nodiscard]] std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, int most_size);
+// Sets each chart's atlas and position. An atlas is at most `max_size` on a side, and is cropped to its contents.
+[[nodiscard]] std::vector<AtlasSize> pack(std::vector<Chart>& charts, const RoomGraph& graph, int max_size);
 
 }  // namespace levelproof::lightmap

@@ -48,7 +48,7 @@ const Chart* chart_beyond(const Layout& layout, const Shadows& shadows, const Ch
   const int index = layout.chart_of[face.mesh][face.triangle];
   if (index < 0 || &layout.charts[index] == &chart) return nullptr;
   const Chart& other = layout.charts[index];
-  if (dot(shadows.normal_of(*hit), normal) * (other.is_lit_from_behind ? -1 : 1) < least_flat_cosine) return nullptr;
+  if (dot(shadows.normal_of(*hit), normal) * (other.is_lit_from_behind ? -1 : 1) < min_flat_cosine) return nullptr;
   // Floors that meet under a wall must not share their light.
   const Vec3 above = point + normal * (2 * probe_m);
   const Vec3 step = outwards * (2 * probe_m);

@@ -68,8 +68,8 @@ bool Shadows::is_buried(const Vec3& point, const Vec3& normal) const {
   constexpr std::array<Vec3, 4> ways{{{0.8, 0.5, 0.33}, {-0.8, 0.5, -0.33}, {0.33, 0.5, -0.8}, {-0.33, 0.5, 0.8}}};
   const PlaneAxes axes(point + normal * lift_m, normal);
   return std::ranges::all_of(ways, [&](const Vec3& way) {
-    const Vec3 from = axes.from_plan({});
-    const std::optional<RayHit> hit = rays_.first_hit(from, axes.from_plan(way * thickest_solid_m));
+    const Vec3 from = axes.from_local({});
+    const std::optional<RayHit> hit = rays_.first_hit(from, axes.from_local(way * thickest_solid_m));
     return hit && dot(normal_of(*hit), hit->point - from) > 0;
   });
 }

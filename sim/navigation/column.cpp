@@ -8,13 +8,13 @@ namespace {
 
 constexpr double touch_margin_m = 1e-3;
 // The bounds on a slope are as loose as it rises across the square.
-constexpr double most_rise_in_radii = 1.4;
+constexpr double max_rise_in_radii = 1.4;
 constexpr double widest_slope_in_radii = 4;
-constexpr double least_smooth_normal_y = 0.7;
+constexpr double min_smooth_normal_y = 0.7;
 // A face that is more upright than this is a wall, and nothing slides down it.
-constexpr double least_slide_normal_y = 0.02;
+constexpr double min_slide_normal_y = 0.02;
 // The cosine beyond which two surfaces face each other. A wall at right angles to an edge holds nothing up.
-constexpr double least_opposition = 0.05;
+constexpr double min_opposition = 0.05;
 constexpr double negligible_share = 0.2;
 // A wedge lies at the foot of its square: at most this many square sizes above the lowest floor.
 constexpr double wedge_depth_in_squares = 3;
@@ -52,7 +52,7 @@ void select_near(const Square& square, const Body& body, std::span<const NearTri
   near.clear();
   for (const NearTriangle& other : triangles) {
     if (!other.triangle->bounds.overlaps(reach)) continue;
-    const Vec3 nearest = nearest_in_plan(*other.triangle, square.centre);
+    const Vec3 nearest = nearest_on_segment_xz(*other.triangle, square.centre);
     if (is_within_touch(square, body, nearest)) near.push_back({other.triangle, nearest});
   }
 }
@@ -63,16 +63,15 @@ Relief relief_of(const Square& square, const Body& body, std::span<const NearTri
     const Triangle& triangle = *other.triangle;
     if (!triangle.is_level()) {
       const double normal_y = std::abs(triangle.normal.y);
-      if (square.size > widest_slope_in_radii * body.radius || normal_y < least_smooth_normal_y ||
-          square.size * gradient_of(normal_y) > most_rise_in_radii * body.radius ||
-          !Footing(body).is_walkable(triangle))
+      if (square.size > widest_slope_in_radii * body.radius || normal_y < min_smooth_normal_y ||
+          square.size * gradient_of(normal_y) > max_rise_in_radii * body.radius || !Footing(body).is_walkable(triangle))
         return Relief::Broken;
       relief = Relief::Smooth;
     }
     for (int edge = 0; edge < 3; ++edge) {
       if (has_bit(triangle.inner_edges, edge) && triangle.is_level()) continue;
       if (is_within_touch(square, body,
-                          nearest_in_plan(triangle.corners[edge], triangle.edge_end(edge), square.centre)))
+                          nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), square.centre)))
         return Relief::Broken;
     }
   }
@@ -84,7 +83,7 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       capsule_(capsule_of(body)),
       footing_(body),
       overhang_(edge_overhang(body) + height_tolerance_m),
-      hold_(std::max(overhang_, body.radius * std::sqrt(1 - square(least_hold_normal_y)))),
+      hold_(std::max(overhang_, body.radius * std::sqrt(1 - square(min_hold_normal_y)))),
       sag_(edge_sag(body) + height_tolerance_m),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
@@ -140,7 +139,7 @@ ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) con
                     {std::max(grown.low, triangle.bounds.min.y - capsule_.height + droop),
                      std::min(grown.high, triangle.bounds.max.y - droop)},
                     grown.rest_point.y};
-  if (const double normal_y = std::abs(triangle.normal.y); normal_y > least_slide_normal_y) {
+  if (const double normal_y = std::abs(triangle.normal.y); normal_y > min_slide_normal_y) {
     const double plane =
         triangle.corners[0].y - dot(horizontal(triangle.normal), centre - triangle.corners[0]) / triangle.normal.y;
     const double above = spread * gradient_of(normal_y) + body_.radius * (1 / normal_y - 1);
@@ -286,7 +285,7 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double rise = std::abs(to.y - from.y);
   if (rise > run * steepest_gradient_ + height_tolerance_m) return;
   if (capsule_.is_box) return add_box_support(obstacle, span, {segment_bounds(from, to), up(1), {from, to, to}});
-  const Vec3 nearest = nearest_in_plan(from, to, square_.centre);
+  const Vec3 nearest = nearest_on_segment_xz(from, to, square_.centre);
   if (horizontal_distance(nearest, square_.centre) - square_.half_diagonal() > body_.radius) return;
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
   add_support(
@@ -324,9 +323,9 @@ bool ColumnBuilder::is_opposed(const Vec3& nearest, Heights feet) const {
   return std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
     if (other.somewhere.high < feet.low || other.somewhere.low > feet.high || other.triangle->kills) return false;
     const Vec3& normal = other.triangle->normal;
-    const bool is_slide = !footing_.is_walkable(*other.triangle) && std::abs(normal.y) > least_slide_normal_y;
-    return dot(horizontal(square_.centre - other.nearest), outwards) < -least_opposition * other.plan_distance ||
-           (is_slide && dot(normal, outwards) * (normal.y > 0 ? 1 : -1) < -least_opposition);
+    const bool is_slide = !footing_.is_walkable(*other.triangle) && std::abs(normal.y) > min_slide_normal_y;
+    return dot(horizontal(square_.centre - other.nearest), outwards) < -min_opposition * other.plan_distance ||
+           (is_slide && dot(normal, outwards) * (normal.y > 0 ? 1 : -1) < -min_opposition);
   });
 }
 
@@ -369,9 +368,8 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
   double slide_top = -infinity;
   for (const Obstacle& obstacle : obstacles_) {
     const Triangle& triangle = *obstacle.triangle;
-    const bool is_slide =
-        !triangle.kills && !footing_.is_walkable(triangle) &&
-        (std::abs(triangle.normal.y) > least_slide_normal_y || obstacle.everywhere.high == heights.low);
+    const bool is_slide = !triangle.kills && !footing_.is_walkable(triangle) &&
+                          (std::abs(triangle.normal.y) > min_slide_normal_y || obstacle.everywhere.high == heights.low);
     if (is_slide && obstacle.somewhere.low < heights.low) slide_top = std::max(slide_top, obstacle.somewhere.high);
   }
   heights.has_steep_floor = slide_top > heights.low;
@@ -390,7 +388,7 @@ bool ColumnBuilder::slides_off(double low, double high) const {
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.somewhere.high < low || obstacle.somewhere.low > high) continue;
     const Contact contact = nearest_contact(*obstacle.triangle, capsule_, square_.centre + up(low));
-    if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -least_slide_normal_y)
+    if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -min_slide_normal_y)
       normals.push_back(contact.normal);
   }
   const auto clears_all = [&](const Vec3& push) {

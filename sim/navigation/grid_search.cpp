@@ -51,7 +51,7 @@ struct Visit {
 }  // namespace
 
 GridPath find_grid_path(const Voxel& start, const Voxel& goal, const std::function<bool(const Voxel&)>& is_free,
-                        std::int64_t most_voxels) {
+                        std::int64_t max_voxels) {
   GridPath path;
   if (!is_free(start) || !is_free(goal)) return path;
   std::unordered_map<std::uint64_t, Visit> visits{{key_of(start), {0, start}}};
@@ -62,7 +62,7 @@ GridPath find_grid_path(const Voxel& start, const Voxel& goal, const std::functi
     const Voxel at = std::get<Voxel>(open.top());
     open.pop();
     if (std::exchange(visits[key_of(at)].is_done, true)) continue;
-    if (++path.expanded > most_voxels) return path;
+    if (++path.expanded > max_voxels) return path;
     const double so_far = visits[key_of(at)].length;
     for_each_step(at, is_free, [&](const Voxel& next, double step) {
       Visit& visit = visits[key_of(next)];

@@ -17,9 +17,9 @@ struct GridPath {
 };
 
 // The shortest path by steps to any of the 26 neighbours. A diagonal step cuts no corner: every voxel of its box must
-// be free. It gives up after expanding `most_voxels`. Coordinates stay within a million of the start's.
+// be free. It gives up after expanding `max_voxels`. Coordinates stay within a million of the start's.
 [[nodiscard]] GridPath find_grid_path(const Voxel& start, const Voxel& goal,
-                                      const std::function<bool(const Voxel&)>& is_free, std::int64_t most_voxels);
+                                      const std::function<bool(const Voxel&)>& is_free, std::int64_t max_voxels);
 
 // A unique key for each voxel within a million of the origin.
 inline std::uint64_t key_of(const Voxel& voxel) {

@@ -13,11 +13,11 @@ namespace levelproof {
 namespace {
 
 // A polygon reference has 22 bits for the tile and the polygon together.
-constexpr int most_tiles = 256;
-constexpr int most_polygons_per_tile = 1 << 14;
+constexpr int max_tiles = 256;
+constexpr int max_polygons_per_tile = 1 << 14;
 // Detour's largest pool. With its usual 2,048 nodes, long routes come back partial.
 constexpr int search_nodes = 65535;
-constexpr int most_path_polygons = 16384;
+constexpr int max_path_polygons = 16384;
 constexpr double near_tiles_m = 3;
 
 using TileKey = std::pair<int, int>;
@@ -42,7 +42,7 @@ std::vector<TileKey> choose_tiles(const World& world, const WorldState& state, c
     found.clear();
     world.gather(layout.bounds_of(x, z), state, found);
     if (found.empty()) continue;
-    complete = chosen.size() < most_tiles;
+    complete = chosen.size() < max_tiles;
     if (complete) chosen.emplace_back(x, z);
     for (const TileKey& key : {TileKey{x - 1, z}, {x + 1, z}, {x, z - 1}, {x, z + 1}}) enqueue(key);
   }
@@ -106,7 +106,7 @@ Navmesh::Navmesh(const World& world, const WorldState& state, const Body& body, 
   detour_->threads = threads;
   detour_->unbaked = choose_tiles(world, state, layout, focus, detour_->complete);
   const auto tile_size = static_cast<float>(layout.tile_size());
-  const dtNavMeshParams params{{0, 0, 0}, tile_size, tile_size, most_tiles, most_polygons_per_tile};
+  const dtNavMeshParams params{{0, 0, 0}, tile_size, tile_size, max_tiles, max_polygons_per_tile};
   if (dtStatusFailed(detour_->mesh.init(&params)) ||
       dtStatusFailed(detour_->query.init(&detour_->mesh, search_nodes))) {
     throw std::bad_alloc();
@@ -136,10 +136,10 @@ NavmeshPath Navmesh::search(const Vec3& from, const Vec3& to) {
   const dtPolyRef last = detour_->locate(to, end);
   if (first == 0 || last == 0) return {unless_incomplete(first == 0 ? NoStart : NoEnd), {}};
 
-  std::vector<dtPolyRef> polygons(most_path_polygons);
+  std::vector<dtPolyRef> polygons(max_path_polygons);
   int polygon_count = 0;
   const dtStatus status = detour_->query.findPath(first, last, start.data(), end.data(), &detour_->filter,
-                                                  polygons.data(), &polygon_count, most_path_polygons);
+                                                  polygons.data(), &polygon_count, max_path_polygons);
   const bool arrived = polygon_count > 0 && polygons[polygon_count - 1] == last;
   // Success does not mean arrival, and a search that was cut short proves nothing.
   if (dtStatusFailed(status) || (!arrived && dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL))) return {};

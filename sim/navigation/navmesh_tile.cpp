@@ -11,7 +11,7 @@ namespace {
 
 // The settings of Recast's own demo, with finer heights.
 constexpr float cell_height_m = 0.1F;
-constexpr int least_region_cells = 64;
+constexpr int min_region_cells = 64;
 constexpr int merged_region_cells = 400;
 constexpr float contour_error_cells = 1.3F;
 constexpr float longest_edge_m = 12;
@@ -113,7 +113,7 @@ std::vector<unsigned char> bake_tile(const TileLayout& layout, int x, int z,
   const std::unique_ptr<rcPolyMeshDetail, decltype(&rcFreePolyMeshDetail)> detail(rcAllocPolyMeshDetail(),
                                                                                   rcFreePolyMeshDetail);
   const bool baked =
-      rcBuildRegions(&context, open, layout.border_cells(), least_region_cells, merged_region_cells) &&
+      rcBuildRegions(&context, open, layout.border_cells(), min_region_cells, merged_region_cells) &&
       rcBuildContours(&context, open, contour_error_cells, static_cast<int>(longest_edge_m / cell), contours) &&
       contours.nconts > 0 && rcBuildPolyMesh(&context, contours, corners_per_polygon, mesh) &&
       rcBuildPolyMeshDetail(&context, mesh, open, detail_pitch_cells * cell, cell_height_m, *detail);

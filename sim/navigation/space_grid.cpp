@@ -13,12 +13,12 @@ namespace {
 constexpr double base_size_in_radii = 0.8;
 // Keeps the squares off the grid that a level was built on.
 constexpr Vec3 off_grid_m{0.0137, 0, 0.0091};
-constexpr std::size_t most_cells = 8'000'000;
+constexpr std::size_t max_cells = 8'000'000;
 // A task splits cells of up to this many base sizes all the way down, so that near cells get near indices.
 constexpr double branch_in_cells = 32;
 constexpr std::size_t branches_per_batch = 64;
 // Down a face too steep to stand on, one of the four neighbours is lower by at least 0.7 of the fall across a square.
-constexpr double least_slide_share = 0.35;
+constexpr double min_slide_share = 0.35;
 
 Square quadrant(const Square& parent, unsigned child) {
   const double quarter = parent.size / 4;
@@ -208,7 +208,7 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
   std::deque<Branch> growing;
   std::deque<Branch> grown;
   for (std::size_t ready = 0; ready > 0 || !pending.empty(); std::swap(growing, grown)) {
-    if (cells_.size() > most_cells) {
+    if (cells_.size() > max_cells) {
       throw GridTooLarge(
           "the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
     }
@@ -232,10 +232,10 @@ void SpaceGrid::merge_branch(Branch& branch, std::vector<Pending>& pending) {
   const auto first_cell = static_cast<int>(cells_.size());
   const auto first_span = static_cast<int>(spans_.size());
   const auto first_foothold = static_cast<int>(footholds_.size());
-  make_room(cells_, cells_.size() + branch.new_cells.size());
-  make_room(spans_, spans_.size() + branch.spans.size());
-  make_room(footholds_, footholds_.size() + branch.footholds.size());
-  make_room(stances_, stances_.size() + branch.stances.size());
+  reserve_ahead(cells_, cells_.size() + branch.new_cells.size());
+  reserve_ahead(spans_, spans_.size() + branch.spans.size());
+  reserve_ahead(footholds_, footholds_.size() + branch.footholds.size());
+  reserve_ahead(stances_, stances_.size() + branch.stances.size());
   for (int added = 0; added < std::ssize(branch.new_cells); ++added) {
     auto [cell, parent] = branch.new_cells[added];
     Cell& whole = cells_[parent < 0 ? -1 - parent : first_cell + parent];
@@ -308,7 +308,7 @@ int SpaceGrid::foothold_at(const Vec3& feet, double ground) {
 bool SpaceGrid::can_hold(int foothold) const {
   if (!footholds_[foothold].is_wedge) return true;
   const int span = footholds_[foothold].span;
-  const double fall = least_slide_share * cell_of_span(span).square.size * std::tan(radians(body_.max_slope));
+  const double fall = min_slide_share * cell_of_span(span).square.size * std::tan(radians(body_.max_slope));
   bool slides_out = false;
   for_each_next_span(span, [&](int next) { slides_out = slides_out || spans_[next].low < spans_[span].low - fall; });
   return !slides_out;

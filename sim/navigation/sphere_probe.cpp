@@ -3,12 +3,12 @@
 namespace levelproof {
 namespace {
 
-constexpr int most_slides = 3;
-constexpr double least_voxel_m = 0.2;
+constexpr int max_slides = 3;
+constexpr double min_voxel_m = 0.2;
 // A voxel is free if the sphere has this many voxel sides to spare at its centre, so that a path does not graze.
 constexpr double voxel_margin = 0.25;
-constexpr std::int64_t most_voxels_searched = 1500;
-constexpr std::size_t most_voxels_kept = 200'000;
+constexpr std::int64_t max_voxels_searched = 1500;
+constexpr std::size_t max_voxels_kept = 200'000;
 
 }  // namespace
 
@@ -38,7 +38,7 @@ bool SphereProbe::sees(const Vec3& from, const Vec3& to) {
 }
 
 Vec3 SphereProbe::slide(Vec3 centre, Vec3 motion) {
-  for (int i = 0; i < most_slides && length(motion) > contact_tolerance_m; ++i) {
+  for (int i = 0; i < max_slides && length(motion) > contact_tolerance_m; ++i) {
     const std::optional<SweepHit> hit = first_hit(centre, centre + motion);
     if (!hit) return centre + motion;
     centre += motion * hit->share;
@@ -49,20 +49,20 @@ Vec3 SphereProbe::slide(Vec3 centre, Vec3 motion) {
 
 Vec3 SphereProbe::centre_of(const Voxel& voxel) const {
   return world_.bounds().min +
-         Vec3{voxel[0] + 0.5, voxel[1] + 0.5, voxel[2] + 0.5} * std::max(2 * radius_, least_voxel_m);
+         Vec3{voxel[0] + 0.5, voxel[1] + 0.5, voxel[2] + 0.5} * std::max(2 * radius_, min_voxel_m);
 }
 
 bool SphereProbe::is_free(const Voxel& voxel) {
   const auto [entry, is_new] = voxels_.try_emplace(key_of(voxel));
   if (!is_new) return entry->second;
-  const double side = std::max(2 * radius_, least_voxel_m);
+  const double side = std::max(2 * radius_, min_voxel_m);
   const double margin = side * (0.5 + voxel_margin) - radius_;
   return entry->second = gap_at(centre_of(voxel), margin) >= margin;
 }
 
 // The nearest free one of the eight around the point that the sphere can go straight to.
 std::optional<Voxel> SphereProbe::voxel_near(const Vec3& point) {
-  const Vec3 at = (point - centre_of({})) / std::max(2 * radius_, least_voxel_m);
+  const Vec3 at = (point - centre_of({})) / std::max(2 * radius_, min_voxel_m);
   const auto below = [](double value) { return static_cast<int>(std::floor(value)); };
   std::optional<Voxel> nearest;
   for (int corner = 0; corner < 8; ++corner) {
@@ -74,12 +74,12 @@ std::optional<Voxel> SphereProbe::voxel_near(const Vec3& point) {
 }
 
 std::vector<Vec3> SphereProbe::find_path(const Vec3& from, const Vec3& to) {
-  if (voxels_.size() > most_voxels_kept) voxels_.clear();
+  if (voxels_.size() > max_voxels_kept) voxels_.clear();
   const std::optional<Voxel> start = voxel_near(from);
   const std::optional<Voxel> goal = voxel_near(to);
   if (!start || !goal) return {};
   const GridPath path = find_grid_path(
-      *start, *goal, [&](const Voxel& voxel) { return is_free(voxel); }, most_voxels_searched);
+      *start, *goal, [&](const Voxel& voxel) { return is_free(voxel); }, max_voxels_searched);
   work_.voxels += path.expanded;
   if (path.voxels.empty()) return {};
   std::vector<Vec3> corners;

@@ -10,14 +10,14 @@ namespace levelproof {
 namespace {
 
 constexpr double cell_size_in_radii = 0.8;
-constexpr double most_columns = 16e6;
-constexpr double most_floor_cells = 2e6;
-constexpr double most_layers = 8000;  // Recast has 13 bits for a height
+constexpr double max_columns = 16e6;
+constexpr double max_floor_cells = 2e6;
+constexpr double max_layers = 8000;  // Recast has 13 bits for a height
 // An opening that is too low for the body still joins two rooms.
 constexpr double headroom_share = 0.6;
-constexpr double least_floor_m2 = 4;
-constexpr double least_width_m = 1;
-constexpr double most_roof_share = 0.3;
+constexpr double min_floor_m2 = 4;
+constexpr double min_width_m = 1;
+constexpr double max_roof_share = 0.3;
 constexpr double marker_height_m = 2;
 constexpr unsigned char faces_down = 1;
 constexpr unsigned char faces_up = 2;
@@ -91,9 +91,9 @@ Voxels voxelize(const Level& level, const World& world, const Body& body) {
   double floor_area = 0;
   for (const Triangle* triangle : triangles) floor_area += footing.is_walkable(*triangle) ? area_of(*triangle) : 0;
   const Vec3 size = world.bounds().size();
-  const double cell = std::max({cell_size_in_radii * body.radius, std::sqrt(size.x * size.z / most_columns),
-                                std::max(size.x, size.z) / most_layers, std::sqrt(floor_area / most_floor_cells)});
-  const double layer = std::max(cell / 5, size.y / most_layers);
+  const double cell = std::max({cell_size_in_radii * body.radius, std::sqrt(size.x * size.z / max_columns),
+                                std::max(size.x, size.z) / max_layers, std::sqrt(floor_area / max_floor_cells)});
+  const double layer = std::max(cell / 5, size.y / max_layers);
   // The odd margin keeps walls off the lines between cells.
   const Box bounds = world.bounds().grown({1.37 * cell, 2.5 * layer, 1.41 * cell});
   rcContext context(false);
@@ -149,8 +149,8 @@ void mark_floors(std::map<int, Island>& islands, const FloorGrid& grid, const Le
   for (auto& [leader, island] : islands) {
     const double area = island.cells * square(grid.cell_size);
     const Vec3 air = grid.cells[leader].centre + up(2 * grid.cell_size);
-    island.is_floor = area >= least_floor_m2 &&
-                      2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : least_width_m) &&
+    island.is_floor = area >= min_floor_m2 &&
+                      2 * area / (island.rim * grid.cell_size) >= (island.has_marker ? 0 : min_width_m) &&
                       (island.has_marker || (2 * island.face_up >= island.cells) == (marked_up_excess >= 0)) &&
                       !world.inside_solid(air, open) && !world.inside_kill_volume(air);
   }
@@ -159,7 +159,7 @@ void mark_floors(std::map<int, Island>& islands, const FloorGrid& grid, const Le
     int over_floor = 0;
     for (const auto& [under, count] : island.sheltered)
       over_floor += under != leader && islands.at(under).is_floor ? count : 0;
-    if (!island.has_marker && over_floor > most_roof_share * island.cells) roofs.push_back(leader);
+    if (!island.has_marker && over_floor > max_roof_share * island.cells) roofs.push_back(leader);
   }
   for (const int roof : roofs) islands.at(roof).is_floor = false;
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double largest_post_m = 3.2;
 constexpr double disc_share = 0.5;
-constexpr double least_room_m2 = 3;
+constexpr double min_room_m2 = 3;
 // A scrap is no deeper than this, or than this share of its widest opening.
 constexpr double scrap_depth_m = 0.7;
 constexpr double scrap_depth_share = 0.25;
@@ -137,7 +137,7 @@ int merge_target_of(const Patch& patch) {
   for (const auto& entry : patch.openings) total += entry.second;
   const bool is_alcove = patch.openings.size() == 1 && widest->second > alcove_mouth_share * patch.width;
   const bool is_scrap =
-      patch.area < std::max({least_room_m2, scrap_depth_m * total, scrap_depth_share * square(widest->second),
+      patch.area < std::max({min_room_m2, scrap_depth_m * total, scrap_depth_share * square(widest->second),
                              is_alcove ? std::min(largest_alcove_m2, alcove_depth_share * square(widest->second)) : 0});
   return is_scrap ? widest->first : -1;
 }
@@ -179,7 +179,8 @@ DisjointSets merge_scraps(const FloorGrid& grid, const FloorRegions& regions) {
 
 // A thin sheet between two cells has a border with no area.
 bool is_post(const FloorGrid& grid, const std::vector<Vec3>& border) {
-  return plan_area_of(border) < square(grid.cell_size) / 2 && 2 * oriented_box_of(border).half_size.x <= largest_post_m;
+  return signed_area_xz(border) < square(grid.cell_size) / 2 &&
+         2 * oriented_box_of(border).half_size.x <= largest_post_m;
 }
 
 FloorRegions find_regions(const FloorGrid& grid) {

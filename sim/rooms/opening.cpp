@@ -26,24 +26,24 @@ Vec3 middle_over(const Vec3& foot, double height, double slack) { return foot + 
 // Rays go down and up from the middle, and then to both sides at several heights.
 Section section_at(const World& world, const WorldState& state, const Vec3& foot, const Vec3& half_width, double height,
                    double slack) {
-  const auto reach = [&](const Vec3& from, const Vec3& to) { return world.first_seen(from, to, state).value_or(to); };
+  const auto reach = [&](const Vec3& from, const Vec3& to) { return world.raycast(from, to, state).value_or(to); };
   const Vec3 middle = middle_over(foot, height, slack);
-  const Vec3 bottom = world.first_seen(middle, foot - up(2 * slack), state).value_or(foot);
+  const Vec3 bottom = world.raycast(middle, foot - up(2 * slack), state).value_or(foot);
   const Vec3 top = reach(middle, foot + up(height));
   const PlaneAxes axes(foot, normalized(left_of(half_width)));
-  std::vector<Vec3> points{axes.to_plan(top)};
+  std::vector<Vec3> points{axes.to_local(top)};
   for (int line = 0; line <= scan_lines; ++line) {
     const Vec3 at = lerp(bottom, top, 1.0 * line / scan_lines);
     // The lowest line is cast above any sill or step.
     const Vec3 start = line == 0 ? middle : line == scan_lines ? at - up(off_face_m) : at;
     for (const double side : {-1, 1})
-      points.push_back(axes.to_plan(reach(start, start + half_width * side) + (at - start)));
+      points.push_back(axes.to_local(reach(start, start + half_width * side) + (at - start)));
   }
   std::vector<Vec3> hull = convex_hull(points);
   hull.push_back(hull.front());
   hull = simplified(hull, outline_tolerance_m);
   hull.pop_back();
-  for (Vec3& corner : hull) corner = axes.from_plan(horizontal(corner));
+  for (Vec3& corner : hull) corner = axes.from_local(horizontal(corner));
   const auto is_open = [&](double side) { return world.in_sight(middle, middle + half_width * side, state) ? 1 : 0; };
   return {hull, length(area_vector_of(hull)), is_open(-1) + is_open(1)};
 }

@@ -19,15 +19,15 @@ namespace {
 constexpr int cells_per_map_cell = 2;
 constexpr double outline_tolerance_in_cells = 1.2;
 // An opening is one flat portal unless it bends by more than both of these.
-constexpr double least_bend_m = 1;
-constexpr double least_bend_share = 0.3;
+constexpr double min_bend_m = 1;
+constexpr double min_bend_share = 0.3;
 constexpr double ceiling_quantile = 0.95;
 constexpr double open_height_in_bodies = 2.5;
 constexpr double widest_passage_m = 4;
 // A wider room is still a passage if all the rooms that it joins are wider by this factor.
-constexpr double least_widening = 1.5;
-constexpr double least_passage_length_in_widths = 1.1;
-constexpr double least_stairs_rise_m = 1.5;
+constexpr double min_widening = 1.5;
+constexpr double min_passage_length_in_widths = 1.1;
+constexpr double min_stairs_rise_m = 1.5;
 constexpr double door_range_m = 1;
 
 // By least squares. The small ridge keeps the fit to a row of points level.
@@ -99,7 +99,7 @@ std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEd
   std::vector<const Triangle*> found;
   world.gather(Box{head, head}.grown({pillar.radius, 0, pillar.radius}), doors, found);
   for (const Triangle* triangle : found) {
-    if (encloses(corners, nearest_in_plan(*triangle, head)))
+    if (encloses(corners, nearest_on_segment_xz(*triangle, head)))
       pillar.height = std::max(pillar.height, triangle->bounds.max.y - pillar.foot.y);
   }
   if (pillar.height == 0) return std::nullopt;
@@ -182,7 +182,7 @@ class Inference {
     const auto change = std::ranges::adjacent_find(border, differ);
     if (change != border.end()) std::rotate(border.begin(), change + 1, border.end());
     std::vector<Vec3> corners = corners_of(border);
-    const bool is_outer = plan_area_of(corners) > 0;
+    const bool is_outer = signed_area_xz(corners) > 0;
     const bool is_inner_wall = !is_outer && !is_post(grid_, corners);
     corners.push_back(corners.front());
     std::vector<Vec3> outline;
@@ -191,7 +191,7 @@ class Inference {
       const int other = room_beyond(border[first]);
       const double tolerance = other < 0
                                    ? outline_tolerance_in_cells * grid_.cell_size
-                                   : std::max(least_bend_m, least_bend_share * distance(corners[first], corners[last]));
+                                   : std::max(min_bend_m, min_bend_share * distance(corners[first], corners[last]));
       const std::vector<Vec3> chain = simplified(std::span(corners).subspan(first, last + 1 - first), tolerance);
       for (std::size_t i = 0; i + 1 < chain.size(); ++i) {
         outline.push_back(chain[i]);
@@ -201,10 +201,10 @@ class Inference {
               {room, {chain[i], chain[i + 1], Plane::through(chain[i], normalized(left_of(chain[i + 1] - chain[i])))}});
       }
     }
-    if (plan_area_of(outline) <= 0) outline = convex_hull(corners);
+    if (signed_area_xz(outline) <= 0) outline = convex_hull(corners);
     std::vector<Vec3>& kept = graph_.rooms[room].outline;
-    if (kept.empty() || (is_outer && plan_area_of(outline) > outer_areas_[room])) {
-      outer_areas_[room] = is_outer ? plan_area_of(outline) : 0;
+    if (kept.empty() || (is_outer && signed_area_xz(outline) > outer_areas_[room])) {
+      outer_areas_[room] = is_outer ? signed_area_xz(outline) : 0;
       kept = std::move(outline);
     }
   }
@@ -243,7 +243,7 @@ class Inference {
         if (found != jambs_.end()) std::tie(moved[from], moved[to]) = found->second;
       }
     }
-    if (plan_area_of(moved) > plan_area_of(outline) / 2) outline = std::move(moved);
+    if (signed_area_xz(moved) > signed_area_xz(outline) / 2) outline = std::move(moved);
   }
 
   void name_rooms() {
@@ -252,13 +252,13 @@ class Inference {
       Room& room = graph_.rooms[index];
       const double width = regions_.widths[index];
       const auto joins_wider = [&](int portal) {
-        return regions_.widths[graph_.portals[portal].rooms.front()] > least_widening * width;
+        return regions_.widths[graph_.portals[portal].rooms.front()] > min_widening * width;
       };
       const bool is_narrow = width < widest_passage_m || std::ranges::all_of(room.portals, joins_wider);
       if (is_narrow && room.portals.size() >= 2 &&
-          plan_area_of(room.outline) > least_passage_length_in_widths * square(width)) {
+          signed_area_xz(room.outline) > min_passage_length_in_widths * square(width)) {
         const auto [low, high] = std::ranges::minmax(room.outline, {}, &Vec3::y);
-        room.kind = high.y - low.y > least_stairs_rise_m ? RoomKind::Stairs : RoomKind::Tunnel;
+        room.kind = high.y - low.y > min_stairs_rise_m ? RoomKind::Stairs : RoomKind::Tunnel;
       }
       room.name = fmt::format("{}_{}", room.kind == RoomKind::Chamber ? "room" : name_of(room.kind),
                               ++counts.at(static_cast<std::size_t>(room.kind)));

@@ -14,7 +14,7 @@ constexpr double outward_normal = 0.95;
 constexpr double lined_share = 0.9;
 constexpr double level_gradient = 1e-3;
 constexpr double terraced_share = 0.75;
-constexpr double most_inset_m = 0.01;
+constexpr double max_inset_m = 0.01;
 
 // In the border's own axes, with z the depth into the chunk.
 Vec3 seen_from(int side, double size, const Vec3& point) {
@@ -133,7 +133,7 @@ class BorderScan {
   }
 
  private:
-  static constexpr double shortest_span_m = 2 * most_inset_m;
+  static constexpr double shortest_span_m = 2 * max_inset_m;
   static constexpr double nudge_share = 1e-3;
 
   void compare(double from, double to) {
@@ -181,7 +181,7 @@ ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
   Box ground;
   Terracing terracing;
   for (const ChunkPiece& piece : ground_pieces_of(chunk, size)) {
-    add_piece(edges, piece, size, std::min(tolerance, most_inset_m) / 2, terracing);
+    add_piece(edges, piece, size, std::min(tolerance, max_inset_m) / 2, terracing);
     if (piece.is_large) ground.add(piece.bounds);
   }
   for (int side = 0; side < 4 && !ground.empty(); ++side) {

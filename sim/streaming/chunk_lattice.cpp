@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_chunk_m = 4;
+constexpr double min_chunk_m = 4;
 // Of a chunk's size: what skirts, overlaps and gaps may add to its ground, or take from it.
 constexpr double leeway_share = 0.1;
 
@@ -75,9 +75,9 @@ ChunkLattice lattice_of(const Level& first, const Level& next_in_x, const Level&
                                  format_number(pitch.x), format_number(pitch.z)));
   }
   if (size == 0) size = in_millimetres(std::min(pitch.x, pitch.z));
-  if (size < least_chunk_m)
+  if (size < min_chunk_m)
     throw InputError(fmt::format("its chunks are {} m across, but must be at least {} m; see --scale",
-                                 format_number(size), least_chunk_m));
+                                 format_number(size), min_chunk_m));
   const Box& ground = grounds[0];
   const Vec3 origin{corner_along(ground.min.x, ground.max.x, size), 0, corner_along(ground.min.z, ground.max.z, size)};
   ChunkSupply supply{.size = size, .origin = origin, .x_sign = sign_of(x_step.x), .z_sign = sign_of(z_step.z)};

@@ -44,8 +44,8 @@ void ChunkLoader::keep(const ChunkCost& chunk) {
   resident_.emplace(chunk.key, Resident{chunk, wants_});
   triangles_ += chunk.triangles;
   bytes_ += chunk.bytes;
-  most_triangles_ = std::max(most_triangles_, triangles_);
-  most_bytes_ = std::max(most_bytes_, bytes_);
+  max_triangles_ = std::max(max_triangles_, triangles_);
+  max_bytes_ = std::max(max_bytes_, bytes_);
 }
 
 // A chunk stays in use until the level of detail that replaces it has loaded.

@@ -27,8 +27,8 @@ class ChunkLoader {
   [[nodiscard]] bool is_idle() const { return queue_.empty(); }
   [[nodiscard]] double rate() const { return rate_; }
   // The peaks of what was loaded at once, spare chunks included.
-  [[nodiscard]] double most_triangles() const { return most_triangles_; }
-  [[nodiscard]] double most_bytes() const { return most_bytes_; }
+  [[nodiscard]] double most_triangles() const { return max_triangles_; }
+  [[nodiscard]] double max_bytes() const { return max_bytes_; }
 
  private:
   struct Resident {
@@ -47,8 +47,8 @@ class ChunkLoader {
   double done_ = 0;               // triangles of the next
   double triangles_ = 0;
   double bytes_ = 0;
-  double most_triangles_ = 0;
-  double most_bytes_ = 0;
+  double max_triangles_ = 0;
+  double max_bytes_ = 0;
 };
 
 }  // namespace levelproof

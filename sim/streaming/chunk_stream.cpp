@@ -42,7 +42,7 @@ std::vector<CoverObject> cover_objects_of(const Level& level, double size) {
 
 }  // namespace
 
-std::vector<ChunkKey> rings_round(const ChunkKey& centre, int rings, int details) {
+std::vector<ChunkKey> rings_around(const ChunkKey& centre, int rings, int details) {
   std::vector<ChunkKey> keys;
   for (int x = -rings; x <= rings; ++x) {
     for (int z = -rings; z <= rings; ++z) {
@@ -61,7 +61,7 @@ void ChunkStream::move_to(const ChunkKey& centre) {
   ++moves_;
   before_.clear();
   for (const StreamedChunk* chunk : rings_) before_.push_back(chunk->key);
-  const std::vector<ChunkKey> keys = rings_round(centre, static_cast<int>(settings_.rings), supply_.details);
+  const std::vector<ChunkKey> keys = rings_around(centre, static_cast<int>(settings_.rings), supply_.details);
   std::vector<ChunkKey> missing = keys;
   std::erase_if(missing, [&](const ChunkKey& key) { return cache_.contains(key); });
   build(missing);

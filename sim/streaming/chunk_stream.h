@@ -14,7 +14,7 @@ namespace levelproof {
 
 // The keys of the chunks in circular rings, nearest first. The centre and the eight chunks that touch it have full
 // detail. Each further ring has one level less, down to the coarsest.
-[[nodiscard]] std::vector<ChunkKey> rings_round(const ChunkKey& centre, int rings, int details);
+[[nodiscard]] std::vector<ChunkKey> rings_around(const ChunkKey& centre, int rings, int details);
 
 struct StreamedChunk {
   ChunkKey key;

@@ -3,8 +3,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t least_group = 16;
-constexpr std::size_t most_layers = 64;
+constexpr std::size_t min_group = 16;
+constexpr std::size_t max_layers = 64;
 constexpr double layer_gap_m = 1e-3;
 
 std::vector<int> drawn_meshes(const Level& level) {
@@ -23,7 +23,7 @@ std::vector<Box> bounds_of_meshes(const Level& level) {
   return bounds;
 }
 
-Box bounds_round(std::span<const int> meshes, const std::vector<Box>& bounds) {
+Box bounds_around(std::span<const int> meshes, const std::vector<Box>& bounds) {
   Box whole;
   for (const int mesh : meshes) whole.add(bounds[mesh]);
   return whole;
@@ -35,7 +35,7 @@ DrawnScene::DrawnScene(const Level& level, const WorldState& doors)
     : level_(level),
       meshes_(drawn_meshes(level)),
       bounds_(bounds_of_meshes(level)),
-      whole_(meshes_.empty() ? Box{{}, {}} : bounds_round(meshes_, bounds_)),
+      whole_(meshes_.empty() ? Box{{}, {}} : bounds_around(meshes_, bounds_)),
       device_(make_ray_device()),
       opaque_(layer_of(doors, false)),
       transparent_(layer_of(doors, true)) {
@@ -62,8 +62,8 @@ DrawnScene::Layer DrawnScene::layer_of(const WorldState& doors, bool transparent
 
 // Halves the meshes along their longer side, until there are about as many groups as meshes in each.
 void DrawnScene::group(std::span<int> meshes) {
-  const Box bounds = bounds_round(meshes, bounds_);
-  if (meshes.size() <= least_group || meshes.size() * meshes.size() <= meshes_.size()) {
+  const Box bounds = bounds_around(meshes, bounds_);
+  if (meshes.size() <= min_group || meshes.size() * meshes.size() <= meshes_.size()) {
     if (!meshes.empty()) groups_.push_back({bounds, {meshes.begin(), meshes.end()}});
     return;
   }
@@ -118,7 +118,7 @@ std::vector<Sighting> DrawnScene::look_through(const Vec3& from, const Vec3& dir
   const std::optional<Sighting> wall = look(from, direction);
   const Vec3 end = wall ? wall->point : far_end(from, direction);
   Vec3 start = from;
-  for (std::size_t i = 0; i < 2 * most_layers && dot(end - start, direction) > 0; ++i) {
+  for (std::size_t i = 0; i < 2 * max_layers && dot(end - start, direction) > 0; ++i) {
     const std::optional<Sighting> layer = first_in(transparent_, start, end);
     if (!layer) break;
     if (dot(layer->normal, direction) < 0 || level_.materials[level_.meshes[layer->mesh].material].double_sided)

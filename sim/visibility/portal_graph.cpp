@@ -13,11 +13,11 @@ constexpr double on_border_m = 0.02;
 constexpr double wall_thickness_m = 1;
 // A portal may lie anywhere in the depth of its doorway.
 constexpr double doorway_depth_m = 0.5;
-constexpr double least_tile_m = 6;
-constexpr double most_tiles_across_room = 32;
+constexpr double min_tile_m = 6;
+constexpr double max_tiles_across_room = 32;
 constexpr double sample_pitch_m = 1;
 constexpr double door_sample_pitch_m = 0.07;
-constexpr double most_samples_across = 100;
+constexpr double max_samples_across = 100;
 
 void add_once(std::vector<int>& cells, int cell) {
   const auto place = std::ranges::lower_bound(cells, cell);
@@ -29,12 +29,12 @@ void add_once(std::vector<int>& cells, int cell) {
 PortalGraph::PortalGraph(const DrawnScene& scene, const WorldState& doors)
     : scene_(scene),
       rooms_(scene.level().room_graph.value()),
-      tile_size_(least_tile_m),
+      tile_size_(min_tile_m),
       gates_of_(outdoors() + 1),
       meshes_in_(outdoors() + 1),
       cells_of_(scene.level().meshes.size()) {
   for (const Room& room : rooms_.rooms)
-    tile_size_ = std::max(tile_size_, 2 * room.sphere.radius / most_tiles_across_room);
+    tile_size_ = std::max(tile_size_, 2 * room.sphere.radius / max_tiles_across_room);
   for (int room = 0; room < outdoors(); ++room) {
     const Box bounds = rooms_.rooms[room].bounds.grown(wall_thickness_m);
     for (long x = std::lround(bounds.min.x / tile_size_); x <= std::lround(bounds.max.x / tile_size_); ++x) {
@@ -99,7 +99,7 @@ void PortalGraph::add_mesh(int index) {
   if (mesh.room >= 0) own.push_back(mesh.room);
   for (const Triangle& triangle : triangles_of(mesh.shape)) {
     const double size = length(triangle.bounds.size());
-    const double pitch = std::max(sample_pitch_m, size / most_samples_across);
+    const double pitch = std::max(sample_pitch_m, size / max_samples_across);
     if (size > pitch) std::ranges::for_each(samples_of(triangle, pitch), add_point);
     for (int edge = 0; edge < 3; ++edge) {
       const int count = 1 + static_cast<int>(2 * distance(triangle.corners[edge], triangle.edge_end(edge)) / pitch);
@@ -151,7 +151,7 @@ void PortalGraph::cells_at(const Vec3& point, std::vector<int>& cells) const {
 // The gate is taken as a prism, as deep as its volume.
 bool PortalGraph::passes(const Gate& gate, const Vec3& from, const Vec3& to) const {
   assert(&gate >= gates_.data() && &gate < gates_.data() + gates_.size());
-  constexpr double least_depth_m = 1e-4;
+  constexpr double min_depth_m = 1e-4;
   double first = 0;
   double last = 1;
   const auto clip = [&](const Plane& plane, double margin) {
@@ -161,8 +161,8 @@ bool PortalGraph::passes(const Gate& gate, const Vec3& from, const Vec3& to) con
     if (before > 0 && after <= 0) first = std::max(first, before / (before - after));
     if (before <= 0 && after > 0) last = std::min(last, before / (before - after));
   };
-  clip(gate.plane, gate.half_depth + least_depth_m);
-  clip({-gate.plane.normal, -gate.plane.offset}, gate.half_depth + least_depth_m);
+  clip(gate.plane, gate.half_depth + min_depth_m);
+  clip({-gate.plane.normal, -gate.plane.offset}, gate.half_depth + min_depth_m);
   for (const Plane& side : rims_[&gate - gates_.data()]) clip(side, 0);
   return first <= last;
 }

@@ -8,12 +8,12 @@ namespace levelproof {
 namespace {
 
 // A hall with many open gates has too many paths to follow. Beyond this number, only the frustum culls.
-constexpr int most_gates_per_view = 4000;
+constexpr int max_gates_per_view = 4000;
 // The view is this much wider than each gate, so that rounding never drops what is seen along its edge.
 constexpr double slack_m = 1e-3;
 // Nearer than this to a gate's plane, its outline cannot be told.
 constexpr double edge_on_m = 0.01;
-constexpr double least_sine_squared = 1e-12;
+constexpr double min_sine_squared = 1e-12;
 
 }  // namespace
 
@@ -62,9 +62,9 @@ void Pvs::outline(const PortalGraph::Gate& gate) {
   const double apart = gate.plane.distance_to(eye_);
   polygon_.clear();
   for (const Vec3& corner : gate.corners)
-    polygon_.push_back(horizontal(axes.to_plan(lerp(eye_, corner, apart / (apart - gate.plane.distance_to(corner))))));
+    polygon_.push_back(horizontal(axes.to_local(lerp(eye_, corner, apart / (apart - gate.plane.distance_to(corner))))));
   polygon_ = convex_hull(std::move(polygon_));
-  for (Vec3& corner : polygon_) corner = axes.from_plan(corner);
+  for (Vec3& corner : polygon_) corner = axes.from_local(corner);
 }
 
 // False if the gate is out of view.
@@ -97,7 +97,7 @@ bool Pvs::narrow(const PortalGraph::Gate& gate, std::span<const Plane> planes, s
   const Vec3 middle = mean_of(polygon_) - eye_;
   for_each_side(polygon_, [&](const Vec3& from, const Vec3& to) {
     const Vec3 normal = cross(from - eye_, to - eye_);
-    if (length_squared(normal) < least_sine_squared * square(length_squared(middle))) return;
+    if (length_squared(normal) < min_sine_squared * square(length_squared(middle))) return;
     Plane side = Plane::through(eye_, normalized(dot(normal, middle) > 0 ? -normal : normal));
     side.offset += slack_m;
     narrowed.push_back(side);
@@ -154,7 +154,7 @@ const VisibleSet& Pvs::cast(const Pose& pose, const Lens& lens, std::span<const 
   set_.meshes.clear();
   set_.actors.clear();
   set_.is_by_portals = true;
-  gates_left_ = most_gates_per_view;
+  gates_left_ = max_gates_per_view;
   take(graph_->roomless_meshes(), graph_->outdoors(), planes);
   for (const int cell : cells_) {
     take(graph_->meshes_in(cell), cell, planes);

@@ -46,7 +46,7 @@ using CoverBits = std::uint16_t;
 
 // The directions in which something stops shots at the eye. `counts(hit, direction)` says whether it is cover.
 template <typename Counts>
-CoverBits cover_round(const Sightlines& lines, const Vec3& eye, const Counts& counts) {
+CoverBits cover_around(const Sightlines& lines, const Vec3& eye, const Counts& counts) {
   CoverBits bits = 0;
   for (int index = 0; index < cover_directions; ++index) {
     const Vec3 direction = cover_direction(index);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr double player_pace = 0.8;
 constexpr double spawn_spacing_m = 1.2;
-constexpr double least_clearance_m = 0.4;
+constexpr double min_clearance_m = 0.4;
 constexpr double bat_height_m = 1.5;
 
 }  // namespace
@@ -23,7 +23,7 @@ Level with_full_cast(Level level) {
   for (const auto& [body, count] : {std::pair{"serpent", 1}, {"bat", 8}, {"scorpion", 6}, {"mummy", 4}}) {
     for (int i = 0; i < count; ++i) {
       node = std::find_if(node, nav_grid.nodes().end(), [&](const NavNode& free) {
-        return free.clearance >= least_clearance_m && std::ranges::none_of(cast, [&](const Marker& other) {
+        return free.clearance >= min_clearance_m && std::ranges::none_of(cast, [&](const Marker& other) {
                  return horizontal_distance(other.position, free.feet) < spawn_spacing_m;
                });
       });

@@ -28,7 +28,7 @@ std::string quoted_for_shell(const std::string& word) {
 
 }  // namespace
 
-std::vector<std::string> words_of_command(const std::string& command) {
+std::vector<std::string> split_command(const std::string& command) {
   std::vector<std::string> words;
   bool is_in_word = false;
   char open_quote = 0;

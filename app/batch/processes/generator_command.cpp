@@ -39,7 +39,7 @@ bool follows(const std::string& seed, const std::string& before) {
 }  // namespace
 
 GeneratorCommand::GeneratorCommand(const std::string& text)
-    : words_(naming_source("--gen-cmd", [&] { return words_of_command(text); })) {
+    : words_(with_error_context("--gen-cmd", [&] { return split_command(text); })) {
   const auto has = [&](const char* placeholder) { return text.find(placeholder) != std::string::npos; };
   takes_range_ = has("{first}") || has("{last}");
   const bool is_whole = takes_range_

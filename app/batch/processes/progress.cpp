@@ -19,7 +19,7 @@ constexpr auto bar_period = 200ms;
 // CI systems end a job that is silent for long.
 constexpr auto line_period = 15s;
 constexpr int bar_width = 24;
-constexpr int most_logged_lines = 20;
+constexpr int max_logged_lines = 20;
 constexpr const char* clear_line = "\r\x1b[K";
 
 bool is_error_stream_a_terminal() {
@@ -59,7 +59,7 @@ void BatchProgress::add(const std::string& name, LevelStatus status, const std::
 }
 
 void BatchProgress::tell(const std::string& line) {
-  if (++logged_lines_ <= most_logged_lines)
+  if (++logged_lines_ <= max_logged_lines)
     log_text(fmt::format("{}levelproof: {}\n", is_terminal_ ? clear_line : "", printable(line)));
 }
 

@@ -140,7 +140,7 @@ std::string job_json(const WorkerJob& job) {
 
 void check_level_in(const fs::path& folder, const std::vector<std::string>& levels) {
   const fs::path file = folder / job_file;
-  const std::string text = naming_source(file.string(), [&] { return read_bytes(file); });
+  const std::string text = with_error_context(file.string(), [&] { return read_bytes(file); });
   LevelWorker(folder, nlohmann::json::parse(text).get<WorkerJob>()).run(levels);
 }
 

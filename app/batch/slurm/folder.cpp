@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int levels_per_shard = 50;
-constexpr int most_default_shards = 100;  // well under Slurm's default MaxArraySize of 1001
+constexpr int max_default_shards = 100;  // well under Slurm's default MaxArraySize of 1001
 
 void refuse_queued_jobs(const SlurmLayout& layout) {
   for (const char* name : {"shard.job", "merge.job"}) {
@@ -42,7 +42,7 @@ bool has_any_results(const SlurmLayout& earlier) {
 int shards_wanted(const BatchOptions& batch, int levels, const SlurmLayout& earlier) {
   const int asked = std::min(batch.shards, levels);
   if (!batch.resume)
-    return asked > 0 ? asked : std::min((levels + levels_per_shard - 1) / levels_per_shard, most_default_shards);
+    return asked > 0 ? asked : std::min((levels + levels_per_shard - 1) / levels_per_shard, max_default_shards);
   if (earlier.shards == 0) {
     throw InputError(fmt::format("{}: the batch was not started on Slurm; resume it without --executor, or --overwrite",
                                  earlier.out.string()));
@@ -68,7 +68,7 @@ void remove_job_files(const SlurmLayout& earlier) {
 
 std::string SlurmLayout::job_text(const std::string& name) const {
   const fs::path file = job_file(name);
-  return path_exists(file) ? naming_source(file.string(), [&] { return read_bytes(file); }) : "";
+  return path_exists(file) ? with_error_context(file.string(), [&] { return read_bytes(file); }) : "";
 }
 
 SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {

@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr int most_shards_named = 10;
+constexpr int max_shards_named = 10;
 
 constexpr auto first_pause = 250ms;
 constexpr auto longest_pause = 30'000ms;  // the controller serves a whole site
@@ -168,7 +168,7 @@ QueueState wait_for_merge(const SlurmLayout& layout, const SlurmJob& merge) {
 // The merge knows that levels are missing, and only the logs know why.
 void name_broken_shards(const SlurmLayout& layout) {
   int named = 0;
-  for (int shard = 0; shard < layout.shards && named < most_shards_named; ++shard) {
+  for (int shard = 0; shard < layout.shards && named < max_shards_named; ++shard) {
     if (path_exists(layout.shard_folder(shard) / "summary.json")) continue;
     const std::string log = fmt::format("shard-{}.log", shard);
     const std::string text = layout.job_text(log);

@@ -11,13 +11,13 @@ namespace levelproof::evolve {
 namespace {
 
 // Each branch takes a tenth of the examples of an average label, within these bounds.
-constexpr double least_branch_share = 0.1;
-constexpr double least_branch = 2;
+constexpr double min_branch_share = 0.1;
+constexpr double min_branch = 2;
 constexpr double ample_branch = 25;
 constexpr double gain_tolerance_bits = 1e-3;
 constexpr double rounding = 1e-9;
 // No cut is made between values that are this close, for they may differ only by rounding.
-constexpr double least_gap = 1e-5;
+constexpr double min_gap = 1e-5;
 // Pruning takes a leaf's error rate to be the one that is exceeded with this chance.
 constexpr double pruning_confidence = 0.25;
 constexpr double pruning_deviations = 0.6744897501960817;  // of a normal variable, for that chance
@@ -115,24 +115,24 @@ class Learner {
     const auto value = [&](const Example* row) { return row->attributes[attribute]; };
     std::ranges::sort(rows, {}, value);
     const auto total = static_cast<int>(rows.size());
-    const double least = std::clamp(least_branch_share * total / labels_, least_branch, ample_branch);
+    const double least = std::clamp(min_branch_share * total / labels_, min_branch, ample_branch);
     std::vector<int> low(labels_);
     std::vector<int> high = counts_of(rows);
     const double before = bits_of(high);
-    double most_gain = 0;
+    double max_gain = 0;
     int best = 0;
     int tried = 0;
     for (int cut = 1; cut < total; ++cut) {
       ++low[rows[cut - 1]->label];
       --high[rows[cut - 1]->label];
-      if (value(rows[cut]) - value(rows[cut - 1]) < least_gap || std::min(cut, total - cut) < least) continue;
+      if (value(rows[cut]) - value(rows[cut - 1]) < min_gap || std::min(cut, total - cut) < least) continue;
       ++tried;
       const double gain = before - bits_of(low) - bits_of(high);
-      if (gain <= most_gain + rounding) continue;
-      most_gain = gain;
+      if (gain <= max_gain + rounding) continue;
+      max_gain = gain;
       best = cut;
     }
-    const double gain = best > 0 ? most_gain - std::log2(tried) : 0;
+    const double gain = best > 0 ? max_gain - std::log2(tried) : 0;
     if (gain <= rounding) return std::nullopt;
     return Split{attribute, (value(rows[best - 1]) + value(rows[best])) / 2, gain / total,
                  gain / bits_of(std::array{best, total - best})};

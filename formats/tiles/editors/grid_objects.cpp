@@ -52,7 +52,7 @@ std::string refined(const std::string& meaning, const Labels& labels, bool is_by
   const std::string bare = lower_case(meaning);
   const std::string sort = first_name_of(labels, {"type", "kind", "item"});
   if (bare == "item" && has_word(sort, {"key"})) return key_id_in(sort).empty() ? "key" : "key_" + key_id_in(sort);
-  if (bare == "item" && !squeezed(sort).empty()) return "item_" + squeezed(sort);
+  if (bare == "item" && !normalized_name(sort).empty()) return "item_" + normalized_name(sort);
   if (bare != "key" && bare != "door") return meaning;
   std::string id = lock_of(labels);
   if (id.empty()) id = first_name_of(labels, {"color", "colour"});
@@ -131,11 +131,11 @@ class ObjectPainter {
   }
 
   void add_wall(const GridObject& object, int ink) {
-    for (const PlanOutline& outline : object.outlines) painter_.add_obstacle(ink, outline);
+    for (const Outline2d& outline : object.outlines) painter_.add_obstacle(ink, outline);
     for (const std::vector<Vec3>& line : object.lines) painter_.add_fence(ink, line);
   }
 
-  [[nodiscard]] GridThing thing_of(const GridObject& object, const std::string& fallback_name) const {
+  [[nodiscard]] GridEntity thing_of(const GridObject& object, const std::string& fallback_name) const {
     const std::string name = name_of(object);
     return {{.name = name.empty() ? fallback_name : name,
              .origin = free_position_of(object, painter_.walls()),
@@ -150,7 +150,7 @@ class ObjectPainter {
       if (!add_teleport(object)) add_unrecognised(object);
       return;
     }
-    GridThing thing = thing_of(object, meaning);
+    GridEntity thing = thing_of(object, meaning);
     if (is_kind(meaning, MarkerKind::Door) && thing.node.extras.needs.empty() && lock_of(object.labels).empty()) {
       const bool is_remote = referred_to_.contains(object.id);
       if (is_remote) ++remote_doors_;
@@ -185,7 +185,7 @@ class ObjectPainter {
   // Adds an unrecognised object, which `needs` or a name pattern may refer to. It has no outline, so it is no volume.
   void add_unrecognised(const GridObject& object) {
     if (name_of(object).empty()) return;
-    GridThing thing = thing_of(object, "");
+    GridEntity thing = thing_of(object, "");
     thing.outlines.clear();
     unread_.insert(thing.node.name);
     if (!read_name(thing.node.name, {}).marker) painter_.add_thing(std::nullopt, std::move(thing));
@@ -229,7 +229,7 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
     const bool has_shape = !object.outlines.empty() || !object.lines.empty();
     if (layer.meaning == wall_meaning && has_shape && !is_kind(own.meaning, MarkerKind::Door)) own = {};
   }
-  if (own.meaning.empty()) own = usual_reading(object.labels, rules);
+  if (own.meaning.empty()) own = conventional_reading(object.labels, rules);
   if (!own.meaning.empty()) return {own.meaning, "objects by " + own.rule};
   return layer.meaning.empty() && object.has_collision_shapes ? collision_shape_reading(rules) : layer;
 }

@@ -10,7 +10,7 @@ struct GridObject {
   Labels labels{};
   Reading of_layer{};
   Vec3 position{};
-  std::vector<PlanOutline> outlines{};
+  std::vector<Outline2d> outlines{};
   std::vector<std::vector<Vec3>> lines{};
   bool has_collision_shapes = false;  // the outlines are a tile's collision shapes, so by default it is a wall
   std::string id{};

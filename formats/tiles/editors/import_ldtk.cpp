@@ -69,13 +69,14 @@ void add_field(const MapJson& field, GridObject& object) {
   } else {
     add(value);
   }
-  object.labels.properties[squeezed(text_in(field, "__identifier"))] = fmt::format("{}", fmt::join(texts, ","));
+  object.labels.properties[normalized_name(text_in(field, "__identifier"))] = fmt::format("{}", fmt::join(texts, ","));
 }
 
 // An entity's tags count as properties that are true.
 GridObject labelled_entity(const MapJson& entity) {
   GridObject object{.labels = {.name = text_in(entity, "__identifier")}, .id = text_in(entity, "iid")};
-  for (const MapJson& tag : list_in(entity, "__tags")) object.labels.properties[squeezed(text_of_value(tag))] = "true";
+  for (const MapJson& tag : list_in(entity, "__tags"))
+    object.labels.properties[normalized_name(text_of_value(tag))] = "true";
   for (const MapJson& field : list_in(entity, "fieldInstances")) add_field(field, object);
   return object;
 }
@@ -121,8 +122,8 @@ class LdtkReader {
     }
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       for (const MapJson& layer : layers_of(*chosen[i])) {
-        naming_source(fmt::format("level '{}', layer '{}'", chosen[i]->name, text_in(layer, "__identifier")),
-                      [&] { paint_layer(layer, places[i], painter); });
+        with_error_context(fmt::format("level '{}', layer '{}'", chosen[i]->name, text_in(layer, "__identifier")),
+                           [&] { paint_layer(layer, places[i], painter); });
       }
     }
     paint_objects(objects_, painter);
@@ -136,7 +137,7 @@ class LdtkReader {
     if (name.empty() || !member(*level.json, "layerInstances").is_null()) return list_in(*level.json, "layerInstances");
     if (!external_levels_.contains(name)) {
       const std::filesystem::path file = referenced_file(source_.file, name, source_.rules);
-      external_levels_[name] = naming_source(fmt::format("its level file '{}'", name), [&] {
+      external_levels_[name] = with_error_context(fmt::format("its level file '{}'", name), [&] {
         MapJson json = parse_map_json(decode_text(read_bytes(file)));
         if (!json.contains("layerInstances")) throw InputError("this is not a level of LDtk");
         return json;
@@ -214,16 +215,17 @@ class LdtkReader {
         text_in(item_with(list_in(definition, "intGridValuesGroups"), "uid", member(entry, "groupUid")), "identifier");
     const std::string rule =
         fmt::format("value {}{} of layer '{}'", value.dump(), name.empty() ? "" : " '" + name + "'", layer_name);
-    const Labels labels{name, group, {{fmt::format("{}{}", squeezed(layer_name), value.dump()), "true"}}};
+    const Labels labels{name, group, {{fmt::format("{}{}", normalized_name(layer_name), value.dump()), "true"}}};
 
     std::string meaning = stated_reading(labels, rules_).meaning;
     if (meaning.empty()) meaning = stated_reading({.name = layer_name}, rules_).meaning;
     if (!meaning.empty()) return {meaning, rule};
-    meaning = usual_reading({name, group}, rules_).meaning;
+    meaning = conventional_reading({name, group}, rules_).meaning;
     if (meaning.empty()) meaning = meaning_described(lower_case(name));
-    if (meaning.empty()) meaning = usual_reading({.name = layer_name}, rules_).meaning;
+    if (meaning.empty()) meaning = conventional_reading({.name = layer_name}, rules_).meaning;
     // A new project's layer and value have no names of their own, and the value is nearly always the wall.
-    if (meaning.empty() && name.empty() && value == 1 && squeezed(layer_name) == "intgrid") meaning = wall_meaning;
+    if (meaning.empty() && name.empty() && value == 1 && normalized_name(layer_name) == "intgrid")
+      meaning = wall_meaning;
     return {rules_.walls && meaning == wall_meaning ? "" : meaning, rule};
   }
 
@@ -289,7 +291,7 @@ class LdtkReader {
     static_cast<void>(cells_under(box));  // it refuses what lies too far out
     object.of_layer = of_layer;
     object.position = box.centre();
-    object.outlines = {corners_in_plan(box)};
+    object.outlines = {footprint_corners(box)};
   }
 
   void paint_layer(const MapJson& layer, const CellRect& place, GridPainter& painter) {

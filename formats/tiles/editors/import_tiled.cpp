@@ -28,11 +28,12 @@ std::uint32_t tile_number(double value) {
 // Before Tiled 1.2, JSON had them as an object.
 void add_properties(const MapJson& properties, Labels& labels) {
   if (properties.is_object()) {
-    for (const auto& item : properties.items()) labels.properties[squeezed(item.key())] = text_of_value(item.value());
+    for (const auto& item : properties.items())
+      labels.properties[normalized_name(item.key())] = text_of_value(item.value());
     return;
   }
   for (const MapJson& property : properties)
-    labels.properties[squeezed(text_in(property, "name"))] = text_in(property, "value");
+    labels.properties[normalized_name(text_in(property, "name"))] = text_in(property, "value");
 }
 
 // Tiled 1.9 called an object's or a tile's `type` its `class`.
@@ -80,7 +81,7 @@ void read_shape(const MapJson& json, TiledObject& object) {
     object.shape = TiledShape::Outline;
     object.points = is_set(json, "ellipse")   ? rounded_box(size, size / 2)
                     : is_set(json, "capsule") ? rounded_box(size, Vec3{least, 0, least} / 2)
-                                              : corners_in_plan({{}, size});
+                                              : footprint_corners({{}, size});
   }
 }
 
@@ -183,7 +184,8 @@ class TiledReader {
     for (const MapJson& tileset : list_in(json, "tilesets")) add_tileset(tileset, source_.file, map_.tilesets);
     for (std::size_t i = 0; i < layer_jsons_.size(); ++i) {
       TiledLayer& layer = map_.layers[i];
-      naming_source(fmt::format("layer '{}'", layer.labels.front().name), [&] { fill_layer(*layer_jsons_[i], layer); });
+      with_error_context(fmt::format("layer '{}'", layer.labels.front().name),
+                         [&] { fill_layer(*layer_jsons_[i], layer); });
     }
     return std::move(map_);
   }
@@ -249,7 +251,7 @@ class TiledReader {
   const Template& template_called(const std::string& name) {
     if (const auto known = templates_.find(name); known != templates_.end()) return known->second;
     const fs::path file = referenced_file(source_.file, name, source_.rules);
-    return *naming_source(fmt::format("its template '{}'", name), [&] {
+    return *with_error_context(fmt::format("its template '{}'", name), [&] {
       const MapJson json = parse_tiled(read_bytes(file));
       if (!member(json, "object").is_object()) throw InputError("this is not a template");
       Template& model = templates_.emplace(name, Template{member(json, "object"), {}}).first->second;
@@ -273,7 +275,7 @@ class TiledReader {
     const fs::path file = referenced_file(from, name, source_.rules).lexically_normal();
     const TiledTileset*& known = external_tilesets_[file];
     if (known == nullptr) {
-      known = naming_source(fmt::format("its tileset '{}'", name), [&] {
+      known = with_error_context(fmt::format("its tileset '{}'", name), [&] {
         const MapJson stored = parse_tiled(read_bytes(referenced_file(from, name, source_.rules)));
         if (!stored.contains("tilewidth") || stored.contains("layers") || stored.contains("tilesets"))
           throw InputError("this is not a tileset");

@@ -64,7 +64,7 @@ Reading marker_tile_reading(const Labels& labels) {
     if (labels.flag(entry.first) == true) tags.emplace_back(entry.first, "property");
   }
   for (const auto& [tag, sort] : tags) {
-    const std::string meaning = squeezed(tag) == "door" ? std::string(doorway_meaning) : marker_called(tag);
+    const std::string meaning = normalized_name(tag) == "door" ? std::string(doorway_meaning) : marker_called(tag);
     if (!meaning.empty()) return {meaning, fmt::format("{} '{}'", sort, tag)};
   }
   return {};
@@ -108,7 +108,7 @@ class TiledRaiser {
   }
 
   [[nodiscard]] Reading layer_reading(const TiledLayer& layer) const {
-    for (const auto read : {stated_reading, usual_reading}) {
+    for (const auto read : {stated_reading, conventional_reading}) {
       for (const Labels& labels : layer.labels) {
         const Reading reading = read(labels, rules_);
         if (reading.meaning.empty()) continue;
@@ -156,7 +156,7 @@ class TiledRaiser {
       object.position = map_.is_isometric ? place({0.5, 0, 1}) - Vec3{0.5, 0, 0.5} : place({0.5, 0, 0.5});
       const auto on_ground = [&](const Vec3& share) { return object.position + share - Vec3{0.5, 0, 0.5}; };
       if (!object.has_collision_shapes) {
-        add_shape({.shape = TiledShape::Outline, .points = corners_in_plan({{}, {1, 0, 1}})},
+        add_shape({.shape = TiledShape::Outline, .points = footprint_corners({{}, {1, 0, 1}})},
                   map_.is_isometric ? Placing(on_ground) : Placing(place), object);
       }
     } else if (placed.shape != TiledShape::Point && !placed.points.empty()) {
@@ -226,8 +226,8 @@ class TiledRaiser {
     static_cast<void>(cells_under(bounds_of(shapes, {})));
     const Reading reading = tile_reading(tile, of_layer, shapes.has_collision_shapes);
     Stamp stamp{painter.ink_for(reading), reading.meaning == wall_meaning ? std::move(shapes) : GridObject()};
-    const std::vector<PlanOutline>& outlines = stamp.shapes.outlines;
-    const PlanOutline cell = corners_in_plan({{}, {1, 0, 1}});
+    const std::vector<Outline2d>& outlines = stamp.shapes.outlines;
+    const Outline2d cell = footprint_corners({{}, {1, 0, 1}});
     if (stamp.shapes.lines.empty() && outlines.size() == 1 && std::ranges::is_permutation(outlines[0], cell))
       stamp.shapes = {};
     for (const auto* list : {&stamp.shapes.outlines, &stamp.shapes.lines}) {
@@ -259,7 +259,7 @@ class TiledRaiser {
         for (Vec3& point : points) point += corner;
         return points;
       };
-      for (const PlanOutline& outline : stamp.shapes.outlines) painter.add_obstacle(stamp.ink, moved(outline));
+      for (const Outline2d& outline : stamp.shapes.outlines) painter.add_obstacle(stamp.ink, moved(outline));
       for (const std::vector<Vec3>& line : stamp.shapes.lines) painter.add_fence(stamp.ink, moved(line));
       if (!stamp.shapes.has_collision_shapes) painter.paint(stamp.ink, {corner, corner + Vec3{1, 0, 1}});
     });

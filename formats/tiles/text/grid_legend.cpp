@@ -167,7 +167,7 @@ GridLegend legend_for(const std::set<std::string>& symbols, const LevelSource& s
   const std::string& named = source.rules.grid.legend_file;
   const auto read_named = [&] { return legend_in(referenced_file(source.file, named, source.rules)); };
   GridLegend legend = named.empty() ? likeliest_legend(symbols, source.file)
-                                    : naming_source(fmt::format("grid.legend_file '{}'", named), read_named);
+                                    : with_error_context(fmt::format("grid.legend_file '{}'", named), read_named);
   legend.meanings.merge(plain_legend().meanings);
   return legend;
 }

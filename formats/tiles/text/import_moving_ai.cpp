@@ -120,7 +120,7 @@ Scene import_voxel_map(const LevelSource& source) {
     require_within(triangle_limit, triangles += estimate_extruded_triangles(cells));
   });
   Shape solids;
-  for_each_layer(voxels, [&](const CellMask& cells, int y) { append(solids, raised_cells(cells, y, y + 1)); });
+  for_each_layer(voxels, [&](const CellMask& cells, int y) { append(solids, extrude_cells(cells, y, y + 1)); });
 
   GridForm form = grid_form_of(source);
   form.wall_height = size[0] * form.cell_size;

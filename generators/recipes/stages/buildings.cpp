@@ -9,7 +9,7 @@ namespace {
 constexpr double kerb_m = 0.12;
 constexpr double storey_height_m = 3;
 constexpr double town_wall_m = 4;
-constexpr double least_building_m = 2;
+constexpr double min_building_m = 2;
 // Boxes reach into what they stand on, so that no two faces lie in one plane.
 constexpr double footing_m = 0.05;
 constexpr std::array facade_materials{MaterialKind::Brick, MaterialKind::Stucco, MaterialKind::Concrete,
@@ -17,7 +17,7 @@ constexpr std::array facade_materials{MaterialKind::Brick, MaterialKind::Stucco,
 
 void add_town_wall(Draft& draft) {
   Shape wall;
-  for_each_side(corners_in_plan({{}, draft.extent()}),
+  for_each_side(footprint_corners({{}, draft.extent()}),
                 [&](const Vec3& from, const Vec3& to) { add_upright_face(wall, to, from, 0, town_wall_m); });
   draft.add_mesh("town_wall", "wall", std::move(wall), MaterialKind::Rock);
 }
@@ -26,7 +26,7 @@ void build_on(Draft& draft, const Zone& lot, const StageSettings& settings, Rand
   const Box ground{box_over(lot.bounds).min * draft.cell_size, box_over(lot.bounds).max * draft.cell_size};
   const Box base = ground.grown({-settings.number("setback"), 0, -settings.number("setback")});
   const bool is_park =
-      random.chance(settings.number("parks")) || std::min(base.size().x, base.size().z) < least_building_m;
+      random.chance(settings.number("parks")) || std::min(base.size().x, base.size().z) < min_building_m;
   draft.add_mesh(draft.numbered(is_park ? "park" : "pavement"), "floor",
                  box_shape({ground.min - up(footing_m), ground.max + up(kerb_m)}),
                  is_park ? MaterialKind::Grass : MaterialKind::Pavement);
@@ -42,7 +42,7 @@ void build_town(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   if (draft.zones.empty()) throw InputError("it needs lots, from `partition`");
   Shape streets;
-  add_face(streets, corners_in_plan({{}, draft.extent()}));
+  add_face(streets, footprint_corners({{}, draft.extent()}));
   draft.add_mesh("streets", "floor", std::move(streets), MaterialKind::Asphalt);
   add_town_wall(draft);
   for (const Zone& zone : draft.zones) {

@@ -6,7 +6,7 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr double least_skirt_m = 0.1;
+constexpr double min_skirt_m = 0.1;
 
 // Every `stride`th vertex of a grid. Each facet takes the material of one that it replaces.
 std::vector<Facet> coarse_facets(const Draft& draft, const HeightField& relief, int stride) {
@@ -68,7 +68,7 @@ Shape skirts_of(const Draft& draft, const HeightField& relief, int stride) {
   for (const auto& [first, step] : sides) {
     std::vector<Vec3> side(width);
     for (int at = 0; at < width; ++at) side[at] = relief.vertices[first + at * step];
-    const Vec3 drop = up(least_skirt_m + widest_crack(side, draft.details));
+    const Vec3 drop = up(min_skirt_m + widest_crack(side, draft.details));
     for (int at = 0; at + 1 < width; at += stride)
       add_face(skirts, std::array{side[at] - drop, side[at + stride] - drop, side[at + stride], side[at]});
   }

@@ -58,12 +58,12 @@ class Grower {
   }
 
   // Grows the room by the longest straight run of free cells along any part of its walls.
-  bool grow_wing(int room, int least_run) {
+  bool grow_wing(int room, int min_run) {
     std::vector<int> best;
     for (const int side : shuffled_sides()) {
       if (std::vector<int> run = longest_run(room, side); run.size() > best.size()) best = run;
     }
-    return std::ssize(best) >= least_run && take(room, best);
+    return std::ssize(best) >= min_run && take(room, best);
   }
 
   [[nodiscard]] double fullness_of(int room) const {

@@ -76,7 +76,8 @@ class PlateBuilder {
 void build_plates(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   const std::string& file = settings.text("file");
-  PieceKit kit = file.empty() ? built_in_kit(draft.cell_size) : naming_source(file, [&] { return read_kit(file); });
+  PieceKit kit =
+      file.empty() ? built_in_kit(draft.cell_size) : with_error_context(file, [&] { return read_kit(file); });
   if (kit.plate_size != draft.cell_size && !draft.scene.nodes.empty())
     throw InputError("its plates are " + format_number(kit.plate_size) + " m across; set `cell` to that");
   draft.cell_size = kit.plate_size;

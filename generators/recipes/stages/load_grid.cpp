@@ -8,12 +8,12 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr int most_cells = 1024 * 1024;
+constexpr int max_cells = 1024 * 1024;
 
 void fill_under(Draft& draft, const Shape& walls, const Vec3& origin) {
   for (const auto& [a, b, c] : walls.triangles) {
     const std::array corners{walls.vertices[a] - origin, walls.vertices[b] - origin, walls.vertices[c] - origin};
-    if (plan_area_of(corners) <= 0) continue;
+    if (signed_area_xz(corners) <= 0) continue;
     const CellRect cells = cells_under(box_around(corners));
     for (int row = cells.row; row < cells.end_row(); ++row) {
       for (int column = cells.column; column < cells.end_column(); ++column) {
@@ -50,14 +50,14 @@ void load_grid(Draft& draft, const StageSettings& settings, Random& /*random*/) 
   const std::string& file = settings.text("file");
   if (file.empty()) throw InputError("it needs a file");
   if (!draft.scene.nodes.empty()) throw InputError("it must come before any stage that builds");
-  const Scene map = naming_source(file, [&] { return read_scene(file, {}); });
+  const Scene map = with_error_context(file, [&] { return read_scene(file, {}); });
   if (!map.frame || map.frame->cell_size == 0 || map.nodes.empty() || map.nodes.front().extras.category != "floor")
     throw InputError(file + ": this is no flat map; give a text, CSV, Tiled, LDtk or Moving AI map");
   const Box floor = bounds_of(map.nodes.front().parts.front().shape);
   draft.columns = cells_under(floor).columns;
   draft.rows = cells_under(floor).rows;
-  if (static_cast<double>(draft.columns) * draft.rows > most_cells)
-    throw InputError(file + ": it has more than " + counted(most_cells, "cell"));
+  if (static_cast<double>(draft.columns) * draft.rows > max_cells)
+    throw InputError(file + ": it has more than " + counted(max_cells, "cell"));
   draft.polygons.reset();
   draft.reset_cells();
   for (const SceneNode& node : map.nodes) {

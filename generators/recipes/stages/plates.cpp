@@ -6,7 +6,7 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr int most_attempts = 200;
+constexpr int max_attempts = 200;
 
 // `mask` has a bit for each side that is open.
 double weight_of(unsigned mask, const StageSettings& settings) {
@@ -27,12 +27,12 @@ bool fits(const Draft& draft, int cell, unsigned mask) {
 
 // Where only one plate fits, it is taken whatever its weight.
 unsigned pick_plate(const Draft& draft, int cell, const StageSettings& settings, Random& random) {
-  constexpr double least_weight = 1e-9;
+  constexpr double min_weight = 1e-9;
   unsigned picked = 0;
   double total = 0;
   for (unsigned mask = 1; mask < 16; ++mask) {
     if (!fits(draft, cell, mask)) continue;
-    const double weight = std::max(least_weight, weight_of(mask, settings));
+    const double weight = std::max(min_weight, weight_of(mask, settings));
     total += weight;
     if (random.uniform(0, total) <= weight) picked = mask;
   }
@@ -82,10 +82,10 @@ void lay_out(Draft& draft, const StageSettings& settings, Random& random) {
   draft.require_grid();
   draft.reset_cells();
   for (int attempt = 0; lay_plates(draft, settings, random) < settings.number("cover") * draft.cells(); ++attempt) {
-    if (attempt == most_attempts)
+    if (attempt == max_attempts)
       throw InputError("the passages end before they cover enough; lower `cover` or `ends`, or raise `junctions`");
   }
-  for (int attempt = 0; attempt < most_attempts && std::ssize(draft.zones) < settings.count("halls"); ++attempt)
+  for (int attempt = 0; attempt < max_attempts && std::ssize(draft.zones) < settings.count("halls"); ++attempt)
     open_hall(draft, {random.below(draft.columns), random.below(draft.rows), 2 + random.below(2), 2 + random.below(2)});
 }
 

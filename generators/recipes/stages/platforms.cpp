@@ -27,7 +27,7 @@ constexpr std::array platform_kinds{
     PlatformKind{"beam", {1, 2.5}, {-0.2, 0.2}, {6, 10}, 1.5, {0.4, 0.3, 0.2, 0, 0, 0.1}},
 };
 // The sideways shift, as a share of the narrower platform's width, so that a straight jump always lies over both.
-constexpr double most_shift_share = 0.3;
+constexpr double max_shift_share = 0.3;
 
 const PlatformKind& next_after(const PlatformKind& kind, Random& random) {
   double roll = random.uniform(0, 1);
@@ -44,7 +44,7 @@ void chain_platforms(Draft& draft, const StageSettings& settings, Random& random
   draft.platforms = {{kind->name, 0, 0, 0, drawn(kind->length), kind->width}};
   while (std::ssize(draft.platforms) < settings.count("count")) {
     kind = &next_after(*kind, random);
-    const double shift = random.uniform(-1, 1) * most_shift_share * std::min(kind->width, draft.platforms.back().width);
+    const double shift = random.uniform(-1, 1) * max_shift_share * std::min(kind->width, draft.platforms.back().width);
     draft.platforms.push_back({kind->name, drawn(kind->gap) * settings.number("stretch"),
                                drawn(kind->rise) * settings.number("stretch"), shift, drawn(kind->length),
                                kind->width});

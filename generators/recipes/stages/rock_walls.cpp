@@ -50,7 +50,7 @@ CaveShapes shapes_in(const Draft& draft, const CellRect& block, const StageSetti
     }
   }
   for (const CellRect& part : rectangles_of(whole)) {
-    std::vector<Vec3> corners = corners_in_plan(box_over(part));
+    std::vector<Vec3> corners = footprint_corners(box_over(part));
     for (Vec3& corner : corners) corner = (corner - Vec3{0.5, 0, 0.5}) * draft.cell_size;
     add_face(shapes.floor, corners);
   }
@@ -66,7 +66,7 @@ void build_cave(Draft& draft, const StageSettings& settings, Random& /*random*/)
       draft.add_mesh(draft.numbered("floor"), "floor", floor, MaterialKind::Earth);
       draft.add_mesh(draft.numbered("walls"), "wall", std::move(walls), MaterialKind::Rock);
       for (Vec3& vertex : floor.vertices) vertex.y = settings.number("height");
-      turn_over(floor);
+      flip_winding(floor);
       if (settings.is("roof", "on"))
         draft.add_mesh(draft.numbered("ceiling"), "ceiling", std::move(floor), MaterialKind::Rock);
     }

@@ -73,11 +73,11 @@ void add_floor_and_ceiling(Draft& draft, int zone, const Room& room, MaterialKin
     if (draft.zone_of[cell] == zone && draft.is_open(cell)) cells.set(cell % draft.columns, cell / draft.columns);
   }
   Shape floor;
-  for (const CellRect& part : rectangles_of(cells)) add_face(floor, corners_in_plan(box_over(part)));
+  for (const CellRect& part : rectangles_of(cells)) add_face(floor, footprint_corners(box_over(part)));
   for (Vec3& vertex : floor.vertices) vertex = vertex * draft.cell_size;
   Shape ceiling = floor;
   for (Vec3& vertex : ceiling.vertices) vertex.y = room.ceiling.height_at(vertex);
-  turn_over(ceiling);
+  flip_winding(ceiling);
   for (const int node : {draft.add_mesh(draft.numbered("floor"), "floor", floor, material),
                          draft.add_mesh(draft.numbered("ceiling"), "ceiling", ceiling, MaterialKind::Plaster)})
     draft.scene.nodes[node].extras.room = room.name;
@@ -131,7 +131,7 @@ void build_rooms(Draft& draft, const StageSettings& settings, Random& random) {
                                    .polygon = opening_of(box, gap.row % 2 == 0, top)});
   }
   const auto build = [&](const char* name, const CellMask& mask, double low) {
-    Shape shape = raised_cells(mask, low, height);
+    Shape shape = extrude_cells(mask, low, height);
     for (Vec3& vertex : shape.vertices) vertex = in_metres(draft, vertex, thickness);
     draft.add_mesh(draft.numbered(name), "wall", std::move(shape), MaterialKind::Plaster);
   };

@@ -7,8 +7,8 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr double least_scale = 0.85;
-constexpr double most_scale = 1.25;
+constexpr double min_scale = 0.85;
+constexpr double max_scale = 1.25;
 
 void plant_trees(Draft& draft, const StageSettings& settings, Random& random) {
   const std::map<MaterialKind, double> densities{{MaterialKind::Sand, settings.number("sand")},
@@ -32,7 +32,7 @@ void plant_trees(Draft& draft, const StageSettings& settings, Random& random) {
     draft.take_plots(plot.centre, 0);
     const TreeModel& model = own.pick(models);
     const double bearing = own.uniform(0, full_turn);
-    const double scale = own.uniform(least_scale, most_scale);
+    const double scale = own.uniform(min_scale, max_scale);
     const std::string name = draft.numbered("tree");
     const int tree = draft.add_node(name, "prop", foot);
     draft.add_part(tree, placed_shape(model.trunk, foot, bearing, scale), MaterialKind::Bark);

@@ -6,7 +6,7 @@ namespace levelproof::stages {
 namespace {
 
 // The maximum change of width from one cell of the line to the next, as a share of the range of widths.
-constexpr double most_change_share = 0.35;
+constexpr double max_change_share = 0.35;
 
 void carve(Draft& draft, int column, int row, double radius) {
   const auto reach = static_cast<int>(radius);
@@ -37,7 +37,7 @@ void dig(Draft& draft, int from, int to, const StageSettings& settings, Random& 
       row += down > 0 ? 1 : -1;
       error += 2 * std::abs(across);
     }
-    width = std::clamp(width + random.uniform(-1, 1) * most_change_share * (widest - narrowest), narrowest, widest);
+    width = std::clamp(width + random.uniform(-1, 1) * max_change_share * (widest - narrowest), narrowest, widest);
     carve(draft, column, row, width / 2 / draft.cell_size);
   }
 }

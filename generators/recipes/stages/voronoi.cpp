@@ -8,7 +8,7 @@
 namespace levelproof::stages {
 namespace {
 
-constexpr int most_sites = 20'000;
+constexpr int max_sites = 20'000;
 // Corners nearer than this share of the spacing become one, so that no facet is a sliver.
 constexpr double weld_share = 0.04;
 
@@ -16,7 +16,7 @@ using SiteOutline = std::vector<Vec3>;
 
 // The sites are sorted by x, so the search goes outwards until no site can cut any more.
 SiteOutline outline_of(const std::vector<Vec3>& sites, int own, const Vec3& extent) {
-  SiteOutline outline = corners_in_plan({{}, extent});
+  SiteOutline outline = footprint_corners({{}, extent});
   const Vec3& site = sites[own];
   double radius = length(extent);
   for (int apart = 1, tried = 1; tried > 0; ++apart) {
@@ -67,7 +67,7 @@ PolygonMap map_of(const std::vector<Vec3>& sites, const std::vector<SiteOutline>
   for (const SiteOutline& outline : outlines) points.insert(points.end(), outline.begin(), outline.end());
   PolygonMap map;
   std::vector<int> corner_of(points.size());
-  for (const std::vector<int>& group : chains_of(points, weld)) {
+  for (const std::vector<int>& group : cluster_points(points, weld)) {
     for (const int point : group) corner_of[point] = static_cast<int>(map.corners.size());
     map.corners.push_back(snapped(points[group.front()]));
   }
@@ -86,7 +86,7 @@ PolygonMap map_of(const std::vector<Vec3>& sites, const std::vector<SiteOutline>
 void make_cells(Draft& draft, const StageSettings& settings, Random& random) {
   const Vec3 extent = draft.extent();
   const double count = std::round(extent.x * extent.z / square(settings.number("spacing")));
-  if (count < 4 || count > most_sites) throw InputError("`spacing` and `size` must give from 4 to 20,000 cells");
+  if (count < 4 || count > max_sites) throw InputError("`spacing` and `size` must give from 4 to 20,000 cells");
   std::vector<Vec3> sites(static_cast<std::size_t>(count));
   for (Vec3& site : sites) site = {random.uniform(0, extent.x), 0, random.uniform(0, extent.z)};
   for (int pass = 0; pass < settings.count("relaxations"); ++pass)

@@ -14,7 +14,7 @@ void flood(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   const double lowest = std::ranges::min(draft.ground().vertices, {}, &Vec3::y).y;
   if (lowest >= level) return;
   Shape surface;
-  add_face(surface, corners_in_plan({{}, draft.extent()}));
+  add_face(surface, footprint_corners({{}, draft.extent()}));
   for (Vec3& vertex : surface.vertices) vertex.y = level;
   draft.add_mesh(draft.numbered("nocol_water"), "water", std::move(surface), MaterialKind::Water);
 

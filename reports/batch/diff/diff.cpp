@@ -12,7 +12,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_named_metrics = 5;
+constexpr std::size_t max_named_metrics = 5;
 
 template <typename Key>
 int count_in(const std::map<Key, int>& counts, const Key& key) {
@@ -203,7 +203,7 @@ void add_gaps(const DiffTally& tally, const std::vector<std::string>& lost_metri
   if (tally.comparable.count == 0 && !shares_check)
     problems.emplace_back("no check decided on both sides, so nothing was compared");
   if (lost_metrics.empty()) return;
-  const std::size_t named = std::min(lost_metrics.size(), most_named_metrics);
+  const std::size_t named = std::min(lost_metrics.size(), max_named_metrics);
   problems.push_back(
       fmt::format("no longer measured: {}{}", fmt::join(lost_metrics.begin(), lost_metrics.begin() + named, ", "),
                   named < lost_metrics.size() ? fmt::format(" and {} more", lost_metrics.size() - named) : ""));

@@ -18,7 +18,7 @@ inline constexpr std::array<std::string_view, 6> finding_state_names{"new",    "
                                                                      "waived", "mended", "unchecked"};
 
 // The maximum number listed for one state and severity. The rest are only counted.
-inline constexpr int most_listed_findings = 500;
+inline constexpr int max_listed_findings = 500;
 
 struct FindingChange {
   FindingState state = FindingState::New;

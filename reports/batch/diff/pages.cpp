@@ -10,8 +10,8 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_terminal_rows = 12;  // of one section
-constexpr std::size_t most_markdown_rows = 150;
+constexpr std::size_t max_terminal_rows = 12;  // of one section
+constexpr std::size_t max_markdown_rows = 150;
 constexpr std::size_t longest_cell_bytes = 1000;
 // GitHub drops a summary of more than 1 MiB, and the batch's own may share the page.
 constexpr std::size_t longest_markdown_bytes = 300'000;
@@ -36,7 +36,7 @@ std::string more_than(std::size_t shown, const DiffSection& section) {
 }
 
 std::string terminal_section(const DiffSection& section) {
-  const std::size_t shown = std::min(section.rows.size(), most_terminal_rows);
+  const std::size_t shown = std::min(section.rows.size(), max_terminal_rows);
   std::vector<std::vector<std::string>> rows(section.rows.begin(), section.rows.begin() + shown);
   if (!section.heads.empty()) rows.insert(rows.begin(), section.heads);
   std::vector<std::size_t> widths(rows.front().size());
@@ -74,7 +74,7 @@ void add_markdown_section(const DiffSection& section, std::string& text) {
     text += '\n';
   }
   std::size_t shown = 0;
-  for (; shown < std::min(section.rows.size(), most_markdown_rows) && text.size() < longest_markdown_bytes; ++shown) {
+  for (; shown < std::min(section.rows.size(), max_markdown_rows) && text.size() < longest_markdown_bytes; ++shown) {
     const std::vector<std::string>& row = section.rows[shown];
     text += section.heads.empty() ? fmt::format("- {}\n", markdown_cell(row.front())) : markdown_row(row);
   }

@@ -142,7 +142,7 @@ class DiffReader {
       const auto state = static_cast<std::size_t>(change.state);
       Comparison& comparison = tally.comparison;
       StateCounts& counts = finding.severity == Severity::Error ? comparison.errors : comparison.warnings;
-      if (++counts.at(state) <= most_listed_findings) comparison.findings.push_back(change);
+      if (++counts.at(state) <= max_listed_findings) comparison.findings.push_back(change);
       ++tally.causes[{finding.severity, cause_key(finding)}].findings.at(state);
       if (change.state == FindingState::New) news.push_back(finding);
     }

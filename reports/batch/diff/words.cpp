@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double least_shown_chance = 1e-12;
+constexpr double min_shown_chance = 1e-12;
 
 std::string word_for(ChangeKind kind, bool is_exact) {
   return kind == ChangeKind::Same && !is_exact ? "within chance"
@@ -171,7 +171,7 @@ std::string change_in_percent(const MetricChange& change) {
 }
 
 std::string chance_text(double chance) {
-  return chance < least_shown_chance ? fmt::format("{:g} or less", least_shown_chance) : fmt::format("{:.2g}", chance);
+  return chance < min_shown_chance ? fmt::format("{:g} or less", min_shown_chance) : fmt::format("{:.2g}", chance);
 }
 
 }  // namespace levelproof

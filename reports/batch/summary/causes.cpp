@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_levels_listed = 50;
+constexpr std::size_t max_levels_listed = 50;
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 10> process_headlines{{
     {"generator-failed", "Mend a crash of the generator"},
@@ -60,7 +60,7 @@ void CauseTally::add(const LevelOutcome& outcome, const LevelFinding& finding, c
   last_level = outcome.name;
   if (++group.count == 1 || outcome.triangles < group.example.triangles)
     group.example = {outcome.name, outcome.triangles, finding.message, finding.fingerprint, outcome.standard_error};
-  if (group.levels.size() < most_levels_listed) group.levels.push_back(outcome.name);
+  if (group.levels.size() < max_levels_listed) group.levels.push_back(outcome.name);
 }
 
 std::vector<CauseGroup> CauseTally::groups(const OutcomeSource& source) const {

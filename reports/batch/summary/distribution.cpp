@@ -8,8 +8,8 @@ namespace {
 
 constexpr double outer_fence = 3;  // interquartile ranges
 // Quartiles of fewer values say little.
-constexpr int least_levels_for_outliers = 12;
-constexpr std::size_t most_outliers = 20;
+constexpr int min_levels_for_outliers = 12;
+constexpr std::size_t max_outliers = 20;
 
 double quantile_of(const std::vector<double>& sorted, double share) {
   const double place = share * static_cast<double>(sorted.size() - 1);
@@ -21,7 +21,7 @@ Outlier farthest_out(const LevelTable& table, const std::map<std::string, Distri
   Outlier farthest{.level = table.names[row]};
   for (const auto& [metric, spread] : metrics) {
     const double range = spread.p75 - spread.p25;
-    if (spread.count < least_levels_for_outliers || range <= 0) continue;
+    if (spread.count < min_levels_for_outliers || range <= 0) continue;
     const double value = table.metrics.at(metric)[row];
     const double beyond = std::max(value - spread.p75, spread.p25 - value) / range;
     if (beyond > farthest.distance) farthest = {table.names[row], metric, value, spread.median, beyond};
@@ -58,7 +58,7 @@ std::vector<Outlier> outliers_in(const LevelTable& table, const std::map<std::st
       outliers.push_back(std::move(outlier));
   }
   std::ranges::stable_sort(outliers, std::greater(), &Outlier::distance);
-  outliers.resize(std::min(outliers.size(), most_outliers));
+  outliers.resize(std::min(outliers.size(), max_outliers));
   return outliers;
 }
 

@@ -11,14 +11,14 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_plain_items = 20;  // of each kind
+constexpr std::size_t max_plain_items = 20;  // of each kind
 constexpr std::size_t longest_plain_bytes = 2000;
 
 std::string plain_text(std::string_view text) { return xml_text(shortened(text, longest_plain_bytes)); }
 
 template <typename Item>
 std::span<const Item> first_of(const std::vector<Item>& items) {
-  return std::span(items).first(std::min(items.size(), most_plain_items));
+  return std::span(items).first(std::min(items.size(), max_plain_items));
 }
 
 // Some CI servers forbid all scripts in artefacts. This is what is seen there.

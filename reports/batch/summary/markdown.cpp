@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_section_items = 100;  // of one section
+constexpr std::size_t max_section_items = 100;  // of one section
 constexpr std::size_t markdown_error_lines = 11;
 constexpr std::size_t longest_markdown_bytes = 1000;
 constexpr std::size_t longest_error_line_bytes = 300;
@@ -21,8 +21,8 @@ constexpr std::size_t longest_section_bytes = 50'000;
 std::string text_of(std::string_view text) { return markdown_text(shortened(text, longest_markdown_bytes)); }
 
 // Unlike a fence, an indent cannot be ended by anything that the line holds.
-std::string code_line(std::string_view text, std::size_t most_bytes) {
-  return "    " + printable(shortened(text, most_bytes)) + '\n';
+std::string code_line(std::string_view text, std::size_t max_bytes) {
+  return "    " + printable(shortened(text, max_bytes)) + '\n';
 }
 
 // `item_text(item)` returns an item's text, without its last line end.
@@ -32,7 +32,7 @@ std::string section(std::string_view heading, std::string_view table_head, const
   std::string text = fmt::format("\n### {}\n\n{}", heading, table_head);
   std::size_t shown = 0;
   for (const auto& item : items) {
-    if (shown == most_section_items || text.size() >= longest_section_bytes)
+    if (shown == max_section_items || text.size() >= longest_section_bytes)
       return text + fmt::format("\nAnd {} more, in summary.json.\n", items.size() - shown);
     text += item_text(item) + '\n';
     ++shown;

@@ -10,21 +10,21 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_even_rows = 5000;
-constexpr std::size_t most_added_rows = 200;
-constexpr std::size_t most_items = 200;  // of one list
-constexpr std::size_t most_levels_of_group = 20;
-constexpr std::size_t most_nights = 366;
+constexpr std::size_t max_even_rows = 5000;
+constexpr std::size_t max_added_rows = 200;
+constexpr std::size_t max_items = 200;  // of one list
+constexpr std::size_t max_levels_of_group = 20;
+constexpr std::size_t max_nights = 366;
 constexpr std::size_t page_error_lines = 60;
 constexpr std::size_t longest_text_bytes = 2000;
-constexpr double most_bins = 30;
+constexpr double max_bins = 30;
 constexpr double finest_bin = 0.001;  // metrics are rounded to this
 
 std::string shown(std::string_view text) { return printable(shortened(text, longest_text_bytes)); }
 
 // Lists the first items, converted by `json_of`. `count` is the number of all items.
 template <typename Item, typename ToJson>
-Json listing(const std::vector<Item>& items, const ToJson& json_of, std::size_t most = most_items) {
+Json listing(const std::vector<Item>& items, const ToJson& json_of, std::size_t most = max_items) {
   Json first = Json::array();
   for (std::size_t i = 0; i < std::min(items.size(), most); ++i) first.push_back(json_of(items[i]));
   return {{"count", items.size()}, {"items", first}};
@@ -63,11 +63,11 @@ double round_step(double least) {
 // The histogram covers all levels, not just the plotted ones. A bin includes its lower end.
 Json histogram_json(const std::vector<double>& values, const Distribution& spread) {
   const bool is_whole = std::ranges::none_of(values, [](double value) { return value > std::floor(value); });
-  const double step = round_step(std::max(is_whole ? 1 : finest_bin, spread.max / most_bins - spread.min / most_bins));
+  const double step = round_step(std::max(is_whole ? 1 : finest_bin, spread.max / max_bins - spread.min / max_bins));
   // 0.3 / 0.1 is a little under 3.
   const auto bin_of = [&](double value) { return std::floor(value / step + 1e-6); };
   const double first = bin_of(spread.min);
-  std::vector<int> counts(static_cast<std::size_t>(std::clamp(bin_of(spread.max) - first, 0.0, most_bins)) + 1);
+  std::vector<int> counts(static_cast<std::size_t>(std::clamp(bin_of(spread.max) - first, 0.0, max_bins)) + 1);
   for (const double value : values) {
     if (std::isfinite(value)) ++counts[std::lround(std::clamp(bin_of(value) - first, 0.0, counts.size() - 1.0))];
   }
@@ -90,9 +90,9 @@ std::vector<std::size_t> plotted_rows(const BatchSummary& summary) {
   const LevelTable& table = summary.table;
   std::vector<std::size_t> all(table.names.size());
   for (std::size_t row = 0; row < all.size(); ++row) all[row] = row;
-  std::vector<std::size_t> rows = evenly(all, most_even_rows);
+  std::vector<std::size_t> rows = evenly(all, max_even_rows);
   std::set<std::string_view> outliers;
-  for (std::size_t i = 0; i < std::min(summary.outliers.size(), most_items); ++i)
+  for (std::size_t i = 0; i < std::min(summary.outliers.size(), max_items); ++i)
     outliers.insert(summary.outliers[i].level);
   std::vector<std::size_t> far_out;
   std::vector<std::size_t> not_passed;
@@ -105,7 +105,7 @@ std::vector<std::size_t> plotted_rows(const BatchSummary& summary) {
     }
   }
   rows.insert(rows.end(), far_out.begin(), far_out.end());
-  for (const std::size_t row : evenly(not_passed, most_added_rows)) rows.push_back(row);
+  for (const std::size_t row : evenly(not_passed, max_added_rows)) rows.push_back(row);
   return rows;
 }
 
@@ -156,7 +156,7 @@ Json pairs_json(const std::map<std::string, Value>& values) {
 
 Json nights_json(const std::vector<Night>& nights) {
   Json list = Json::array();
-  for (std::size_t i = nights.size() - std::min(nights.size(), most_nights); i < nights.size(); ++i) {
+  for (std::size_t i = nights.size() - std::min(nights.size(), max_nights); i < nights.size(); ++i) {
     const Night& night = nights[i];
     const Interval interval = wilson_interval(night.failing, night.levels, failure_rate_confidence);
     list.push_back({{"date", shown(night.date)},
@@ -188,7 +188,7 @@ std::string summary_page_data(const BatchSummary& summary, const KeptLevels& kep
                 {"value", outlier.value},
                 {"median", outlier.median}};
   };
-  const auto group_json = [](const auto& levels) { return listing(levels, shown, most_levels_of_group); };
+  const auto group_json = [](const auto& levels) { return listing(levels, shown, max_levels_of_group); };
   const std::vector<std::size_t> rows = plotted_rows(summary);
   const Json counts{{"passed", summary.passed},
                     {"failed", summary.failed},
@@ -213,7 +213,7 @@ std::string summary_page_data(const BatchSummary& summary, const KeptLevels& kep
                     {"nearDuplicates", listing(summary.near_duplicates, group_json)},
                     {"kept", kept_json(summary, kept)},
                     {"rows", rows_json(summary.table, rows)},
-                    {"evenRows", std::min(summary.table.names.size(), most_even_rows)},
+                    {"evenRows", std::min(summary.table.names.size(), max_even_rows)},
                     {"metrics", metrics_json(summary, rows)},
                     {"nights", nights_json(nights)},
                     {"nightCount", nights.size()}},

@@ -10,7 +10,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_missing_named = 10;
+constexpr std::size_t max_missing_named = 10;
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 bool has_unwaived_error(const Policy& policy, const LevelOutcome& outcome) {
@@ -109,7 +109,7 @@ BatchSummary summary_of(const OutcomeSource& source, const Policy& policy, std::
     std::optional<LevelOutcome> outcome = source.read(i);
     if (!outcome) {
       ++summary.missing;
-      if (missing.size() < most_missing_named) missing.push_back(source.names[i]);
+      if (missing.size() < max_missing_named) missing.push_back(source.names[i]);
       continue;
     }
     count_level(*outcome, policy, summary);

@@ -8,10 +8,10 @@
 namespace levelproof {
 namespace {
 
-constexpr std::size_t most_problems = 20;
-constexpr std::size_t most_causes = 20;
-constexpr std::size_t most_warnings = 5;
-constexpr std::size_t most_error_lines = 7;
+constexpr std::size_t max_problems = 20;
+constexpr std::size_t max_causes = 20;
+constexpr std::size_t max_warnings = 5;
+constexpr std::size_t max_error_lines = 7;
 constexpr std::size_t longest_message_bytes = 400;
 
 std::string line_of(std::string_view head, std::string_view text) {
@@ -31,7 +31,7 @@ std::string cause_in_full(const BatchSummary& summary, const KeptLevels& kept, c
   const CauseExample& example = cause.example;
   std::string text = line_of(cause.key + ": ", how_often(summary, cause));
   text += line_of("  example: ", example.level + ": " + shortened(example.message, longest_message_bytes));
-  for (const std::string& line : error_lines(example.standard_error, most_error_lines))
+  for (const std::string& line : error_lines(example.standard_error, max_error_lines))
     text += line_of("    | ", shortened(line, longest_message_bytes));
   if (!example.command.empty()) text += line_of("  command: ", example.command);
   if (const std::string file = kept_file_of(summary, kept, example.level); !file.empty())
@@ -51,16 +51,16 @@ std::string batch_terminal(const BatchSummary& summary, const KeptLevels& kept) 
     return line_of(cause.key + ": ", fmt::format("{}, until {}: {}", how_often(summary, cause), cause.expires,
                                                  shortened(cause.reason, longest_message_bytes)));
   };
-  std::string text = listed("problem", summary.problems, most_problems, plain);
-  text += listed("error", summary.causes, most_causes, in_full);
-  text += listed("inconclusive", summary.undecided, most_warnings, in_full);
+  std::string text = listed("problem", summary.problems, max_problems, plain);
+  text += listed("error", summary.causes, max_causes, in_full);
+  text += listed("inconclusive", summary.undecided, max_warnings, in_full);
   for (const GateResult& gate : summary.gates) {
     if (gate.verdict != Verdict::Pass)
       text += line_of("gate: ", fmt::format("{}: {}: {}", gate.name, name_of(gate.verdict), gate.message));
   }
-  text += listed("warning", summary.warnings, most_warnings, warning);
-  text += listed("waived", summary.waived, most_warnings, waived);
-  text += listed("note", summary.notes, most_problems, plain);
+  text += listed("warning", summary.warnings, max_warnings, warning);
+  text += listed("waived", summary.waived, max_warnings, waived);
+  text += listed("note", summary.notes, max_problems, plain);
   text += line_of("", batch_tally(summary));
   text += line_of("failure rate: ", failure_rate_words(summary));
   return text + line_of("verdict: ", fmt::format("{} ({})", name_of(summary.verdict), summary.title));

@@ -8,11 +8,11 @@ namespace levelproof {
 
 // Uses enough decimals that only 0 and 1 are shown as 0% and 100%.
 std::string percent_words(double share) {
-  constexpr int most_decimals = 5;
+  constexpr int max_decimals = 5;
   const double percent = 100 * share;
   const double from_end = std::min(percent, 100 - percent);
   int decimals = 1;
-  while (decimals < most_decimals && from_end > 0 && from_end * std::pow(10, decimals) < 10) ++decimals;
+  while (decimals < max_decimals && from_end > 0 && from_end * std::pow(10, decimals) < 10) ++decimals;
   std::string text = fmt::format("{:.{}f}", std::max(0.0, percent), decimals);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();

@@ -174,7 +174,7 @@ TEST(Match, BotsUseCoverAndNeitherTheyNorTheirHitsGoThroughIt) {
       EXPECT_FALSE(
           play_match(field, stage.profile.bots, {Mode::Deathmatch, {0, 1}, random.next()}, audit).kills.empty());
     }
-    EXPECT_THAT(postures, testing::IsSupersetOf({Posture::Running, Posture::Hiding, Posture::Peeping}));
+    EXPECT_THAT(postures, testing::IsSupersetOf({Posture::Running, Posture::Hiding, Posture::Peeking}));
   });
 }
 

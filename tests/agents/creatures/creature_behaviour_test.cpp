@@ -42,7 +42,7 @@ class Pen {
   [[nodiscard]] Creature& creature(int index = 0) { return *squad_->members()[index].creature; }
   [[nodiscard]] int count_of(Manoeuvre manoeuvre) { return creature().log().count_of(manoeuvre); }
   [[nodiscard]] int node_at(const Vec3& feet) const { return kind_.nav_grid.node_near(feet, 1); }
-  [[nodiscard]] double least_spacing() const { return least_spacing_; }
+  [[nodiscard]] double min_spacing() const { return min_spacing_; }
 
   Film go_to(const Vec3& feet, double seconds = 15) {
     squad_->head_for(node_at(feet));
@@ -81,7 +81,7 @@ class Pen {
       for (const Squad::Member& member : squad_->members()) {
         audit_.look_at(*member.creature, false);
         for (const Squad::Member* other = squad_->members().data(); other != &member; ++other)
-          least_spacing_ = std::min(least_spacing_, distance(member.creature->feet(), other->creature->feet()));
+          min_spacing_ = std::min(min_spacing_, distance(member.creature->feet(), other->creature->feet()));
       }
       recording.push_back(creature().figure());
     }
@@ -102,7 +102,7 @@ class Pen {
   SquadContext kind_;
   CreatureAudit audit_;
   std::optional<Squad> squad_;
-  double least_spacing_ = infinity;
+  double min_spacing_ = infinity;
 };
 
 SceneBuilder hall(double depth = 12, double height = 6) { return SceneBuilder().room({0, 0, 0}, {30, height, depth}); }
@@ -186,7 +186,7 @@ TEST(Bat, GoesRoundAWallThatHangsOverAChasm) {
 TEST(Bat, KeepsApartFromItsFlock) {
   Pen pen(hall(), "bat", {{2, 2.6, 4}, {2, 2.6, 5.3}, {2, 2.6, 6.7}, {2, 2.6, 8}});
   pen.chase({26, 0, 6});
-  EXPECT_GT(pen.least_spacing(), 0.5);
+  EXPECT_GT(pen.min_spacing(), 0.5);
 }
 
 SceneBuilder stairs(double riser, double tread) {
@@ -226,7 +226,7 @@ TEST(Scorpion, AvoidsOtherScorpions) {
   Pen pen(hall(), "scorpion", {{2, 0, 4}, {2, 0, 6}, {2, 0, 8}, {4, 0, 5}});
   pen.chase({20, 0, 6});
   for (int i = 0; i < 4; ++i) EXPECT_GT(pen.creature(i).log().count_of(Manoeuvre::Attack), 0);
-  EXPECT_GT(pen.least_spacing(), 0.9);
+  EXPECT_GT(pen.min_spacing(), 0.9);
 }
 
 TEST(Scorpion, StingsOnlyAtCloseRangeAndInSight) {
@@ -310,7 +310,7 @@ TEST(Mummy, AGroupFilesThroughADoorWithoutMerging) {
           {{8, 0, 4}, {8, 0, 8}, {7.6, 0, 5.3}, {7.6, 0, 6.7}});
   pen.chase({25, 0, 6});
   for (int i = 0; i < 4; ++i) EXPECT_GT(pen.creature(i).log().count_of(Manoeuvre::Attack), 0);
-  EXPECT_GT(pen.least_spacing(), 0.5);
+  EXPECT_GT(pen.min_spacing(), 0.5);
 }
 
 TEST(Mummy, FleesAwayFromThePlayerAndNotPastIt) {

@@ -89,7 +89,7 @@ TEST(Dungeon, IsClosedAndMatchesItsHeightMaps) {
       const double floor = room.height_map.height_at(spot).value();
       const Vec3 eye = horizontal(spot) + up(floor + 1.2);
       if (room.kind != RoomKind::Chamber) {
-        EXPECT_NEAR(world.first_seen(eye, eye - up(5), {}).value().y, floor, 0.16) << room.name;
+        EXPECT_NEAR(world.raycast(eye, eye - up(5), {}).value().y, floor, 0.16) << room.name;
       }
       for (int ray = 0; ray < 50; ++ray) {
         const Vec3 way{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};

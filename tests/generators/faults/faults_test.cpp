@@ -73,11 +73,11 @@ GeneratorRequest cave_with(const std::string& fault) {
 
 TEST(Faults, ASizeIsBuiltAsGivenAndSaysWhichSideOfTheLimitItIs) {
   const Generated narrow = generate(cave_with("narrow-gate:0.55"));
-  EXPECT_FALSE(narrow.fault->is_sound);
+  EXPECT_FALSE(narrow.fault->is_twin);
   const Report report = report_on(narrow);
   ASSERT_EQ(report.findings.size(), 1) << terminal_summary(report);
   EXPECT_NEAR(report.findings[0].cause->measured, 0.55, 0.005);
-  EXPECT_TRUE(generate(cave_with("narrow-gate:0.65")).fault->is_sound);
+  EXPECT_TRUE(generate(cave_with("narrow-gate:0.65")).fault->is_twin);
 }
 
 TEST(Faults, TheTwinOfADungeonsOwnFaultIsTheDungeonWithoutIt) {

@@ -142,7 +142,7 @@ TEST(Voronoi, ACellHoldsWhatIsNearestToItsSiteAndRelaxingEvensTheAreas) {
       std::vector<Vec3> outline(cell.corners.size());
       std::ranges::transform(cell.corners, outline.begin(),
                              [&](int corner) { return draft.polygons->corners[corner]; });
-      sum += square(plan_area_of(outline) / 36 - 1);
+      sum += square(signed_area_xz(outline) / 36 - 1);
     }
     return std::sqrt(sum / draft.cells());
   };
@@ -208,7 +208,7 @@ TEST(Partition, RoomsHaveTheirOutlinesAtAnySizeOfCell) {
   for (const char* cell : {"0.7", "0.9", "1.1", "1.3"}) {
     const Draft draft = draft_called("interior", 1, {{"cell", cell}});
     double area = 0;
-    for (const Room& room : draft.rooms.rooms) area += plan_area_of(room.outline);
+    for (const Room& room : draft.rooms.rooms) area += signed_area_xz(room.outline);
     EXPECT_NEAR(area, draft.extent().x * draft.extent().z, 0.1) << cell;
   }
 }

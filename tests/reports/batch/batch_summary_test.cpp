@@ -130,9 +130,9 @@ TEST(BatchResult, IsReadBackWholeOrNotAtAll) {
 }
 
 TEST(BatchWords, AreSplitWithoutAShell) {
-  EXPECT_THAT(words_of_command(R"( C:\gen\a.exe  "my file" 'it''s' a\ b "" --x="{seed} \"1\"" $HOME)"),
+  EXPECT_THAT(split_command(R"( C:\gen\a.exe  "my file" 'it''s' a\ b "" --x="{seed} \"1\"" $HOME)"),
               ElementsAre(R"(C:\gen\a.exe)", "my file", "its", "a b", "", R"(--x={seed} "1")", "$HOME"));
-  EXPECT_THROW(static_cast<void>(words_of_command("gen 'open")), InputError);
+  EXPECT_THROW(static_cast<void>(split_command("gen 'open")), InputError);
   EXPECT_EQ(filled_in("{{seed}}{out}{x}", {{"seed", "{out}"}, {"out", "o"}}), "{{out}}o{x}");
   EXPECT_EQ(shell_line({"a", "it's", "", "$x"}), R"(a 'it'\''s' '' '$x')");
 }

@@ -311,7 +311,7 @@ TEST(Diff, PagesKeepTextAsTextAndStaySmall) {
   EXPECT_THAT(diff_terminal(comparison), testing::AllOf(Not(HasSubstr("\x1b")), HasSubstr("and 1988 more")));
   const nlohmann::json json = nlohmann::json::parse(diff_json(comparison));
   EXPECT_EQ(json["errors"]["new"], 2000);
-  EXPECT_EQ(json["new"].size(), most_listed_findings);
+  EXPECT_EQ(json["new"].size(), max_listed_findings);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ SceneBuilder ghostly(SceneBuilder scene) {
 }
 
 SceneBuilder inside_out(SceneBuilder scene) {
-  turn_over(last(scene).shape);
+  flip_winding(last(scene).shape);
   return scene;
 }
 

@@ -86,7 +86,7 @@ std::vector<BodyState> brute_force_flood(CharacterController& controller, const 
   return found;
 }
 
-void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double least_proven_share) {
+void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double min_proven_share) {
   int asked = 0;
   int proven = 0;
   for_each_seed(4, {173}, [&](Random& random) {
@@ -111,7 +111,7 @@ void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double least_proven
     asked += static_cast<int>(reached.size());
     proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
   });
-  EXPECT_GT(proven, least_proven_share * asked);
+  EXPECT_GT(proven, min_proven_share * asked);
 }
 
 TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {

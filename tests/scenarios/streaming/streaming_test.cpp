@@ -201,7 +201,7 @@ TEST(Loading, MemoryIsThatOfTheRingsAndTheCache) {
 
 TEST(Loading, DetailFallsRingByRing) {
   std::map<int, int> counts;
-  for (const ChunkKey& key : rings_round({7, -7}, 3, 3)) ++counts[key.detail];
+  for (const ChunkKey& key : rings_around({7, -7}, 3, 3)) ++counts[key.detail];
   EXPECT_EQ(counts, (std::map<int, int>{{0, 9}, {1, 12}, {2, 16}}));
 }
 
@@ -264,7 +264,7 @@ TEST(Enemies, HidePeepShootAndRunInTurn) {
     if (ambusher.doing() != steps.back()) steps.push_back(ambusher.doing());
   }
   using enum AmbushStep;
-  EXPECT_THAT(steps, ElementsAre(Hiding, Peeping, Shooting, Running, Hiding));
+  EXPECT_THAT(steps, ElementsAre(Hiding, Peeking, Shooting, Running, Hiding));
   EXPECT_EQ(ambusher.covers_reached(), 1);
   EXPECT_FALSE(world.in_sight(head, ambusher.state().feet + up(0.9), {}));
 }
@@ -272,7 +272,7 @@ TEST(Enemies, HidePeepShootAndRunInTurn) {
 TEST(Streaming, GeneratedChunksAreTheSameInAnyOrderAndMeetFarFromTheOrigin) {
   for (const char* kind : {"terrain", "endless"}) {
     Level level = assemble_level(generate({kind, "1"}).scene, {});
-    std::vector<ChunkKey> keys = rings_round({1'000'000, -3}, 2, 3);
+    std::vector<ChunkKey> keys = rings_around({1'000'000, -3}, 2, 3);
     const std::vector<Level> forwards = level.chunks->make(keys, 1);
     std::ranges::reverse(keys);
     const std::vector<Level> backwards = level.chunks->make(keys, 2);
