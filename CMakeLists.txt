@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(levelproof VERSION 0.1.0 DESCRIPTION "A headless test bench for generated game levels" LANGUAGES CXX)
+project(levelproof VERSION 0.2.0 DESCRIPTION "A headless test bench for generated game levels" LANGUAGES CXX)
 
 option(LEVELPROOF_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LEVELPROOF_ASSERTIONS "Check our invariants, and the indices of standard containers" OFF)
 option(LEVELPROOF_FUZZ "Build the fuzzer of the level readers; needs Clang" OFF)
 option(LEVELPROOF_UNITY "Compile the sources of each folder as one file" ON)
 option(LEVELPROOF_WERROR "Treat warnings as errors" OFF)
@@ -28,9 +29,12 @@ else()
   # By default g++ collects its garbage from 128 MB on, which is a fifth of the time that a folder takes to compile.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition;--param=ggc-min-heapsize=786432>")
 endif()
+if(LEVELPROOF_ASSERTIONS OR LEVELPROOF_SANITIZE)
+  # With its own assertions on, fmt 9 gives g++ 12 a false warning.
+  add_compile_options(-UNDEBUG -D_GLIBCXX_ASSERTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+endif()
 if(LEVELPROOF_SANITIZE)
   add_compile_options(-fsanitize=${LEVELPROOF_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -fno-omit-frame-pointer)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${LEVELPROOF_SANITIZE})
 endif()
 
@@ -54,6 +58,7 @@ set(levelproof_core levelproof_hot levelproof_cold)
 
 # The commands, with batches and `evolve`. The tests link them too, but they are no part of the installed library.
 levelproof_add_objects(levelproof_app COLD FOLDERS app reports/batch EXCLUDE ^app/main)
+target_compile_definitions(levelproof_app PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(levelproof_app PRIVATE
   Boost::filesystem CLI11::CLI11 PkgConfig::httplib SQLiteCpp Threads::Threads ${CMAKE_DL_LIBS})
 include(cmake/Pages.cmake)

@@ -1,5 +1,5 @@
 # `cpack` makes a tarball, and where dpkg is installed a .deb too.
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples devices profiles recipes DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN picture.mjs EXCLUDE)
 install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DOCDIR}/reports)
 

@@ -20,8 +20,8 @@ function(levelproof_add_objects target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${LEVELPROOF_UNITY} UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(${target} PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${target} PUBLIC fmt::fmt OpenMP::OpenMP_CXX PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  target_link_libraries(${target} PUBLIC fmt::fmt OpenMP::OpenMP_CXX
+                                  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
   target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
   if(arg_COLD AND NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

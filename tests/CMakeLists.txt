@@ -27,8 +27,8 @@ foreach(script IN LISTS scripts)
     ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${CMAKE_CURRENT_SOURCE_DIR}/program/support)
 endforeach()
 
-# It links an example without the sanitizers' runtime.
-set_tests_properties(program.install_test PROPERTIES LABELS unsanitized)
+# It runs `./dev build`, on every core, and so tests neither this build nor its sanitizers.
+set_tests_properties(program.install_test PROPERTIES LABELS unsanitized RUN_SERIAL ON TIMEOUT 3600)
 
 # These open the program's pages in a headless Chromium. `./dev test` installs what they need.
 file(GLOB scripts CONFIGURE_DEPENDS browser/*_test.mjs)
@@ -52,7 +52,7 @@ if(LEVELPROOF_FUZZ)
     set_property(TARGET levelproof_fuzz PROPERTY ${property} ${value})
   endforeach()
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(levelproof_fuzz PRIVATE ${sanitizers} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+  target_compile_options(levelproof_fuzz PRIVATE ${sanitizers} -O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   target_link_options(levelproof_fuzz PRIVATE ${sanitizers})
 else()
   add_library(levelproof_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_level.cpp)

@@ -13,13 +13,7 @@ WorldState state_of(const Workspace& workspace, Doors doors) {
 }
 
 void require_finite(const Vec3& a, const Vec3& b) {
-  if (!is_finite(a) || !is_finite(b)) throw InputError("a query has a coordinate that is not a finite number");
-}
-
-void require_valid(const Body& body) {
-  Profile profile{.devices = {Device{}}};
-  profile.player() = body;
-  validate(profile);
+  if (!is_finite(a) || !is_finite(b)) throw InputError("a query has a coordinate or size that is not a finite number");
 }
 
 }  // namespace
@@ -32,6 +26,8 @@ std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doo
 std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet, const Vec3& motion,
                                              Doors doors) const {
   require_finite(feet, motion);
+  require_finite({body.radius, body.height, 0}, {});
+  if (body.radius <= 0) throw InputError("a swept body needs a radius above 0");
   Surroundings solids(workspace.world(), state_of(workspace, doors), {body.radius, height_of(body), is_box(body)});
   const std::optional<SweepHit> hit = solids.first_hit(feet, motion);
   if (!hit) return std::nullopt;
@@ -40,7 +36,7 @@ std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet,
 
 Reachability CheckContext::reach(const Body& body, const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
-  require_valid(body);
+  validate(Profile{.bodies = {{std::string(player_body), body}}, .devices = {}});
   ReachSolver& solver = workspace.own_solver({state_of(workspace, doors), body});
   const ProvenRoute found = prove_route(solver, from, to);
   if (found.answer == Answer::Undecided) return {};

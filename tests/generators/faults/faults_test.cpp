@@ -6,7 +6,6 @@
 #include "level/level_hash.h"
 #include "reports/text/terminal.h"
 #include "scenarios/check.h"
-#include "scenarios/runner/identity.h"
 
 namespace levelproof {
 namespace {
@@ -14,9 +13,19 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-GeneratorRequest order_for(const FaultSpec& fault) {
+// `reach` and `creatures` share codes: the first has them for the player, and the last for every other body.
+std::string check_that_raises(const std::string& code, bool is_of_creature = false) {
+  std::string name;
+  for (const Check& check : built_in_checks()) {
+    if (std::ranges::count(check.codes, code, &FindingCode::code) > 0 && (name.empty() || is_of_creature))
+      name = check.name;
+  }
+  return name;
+}
+
+GeneratorRequest request_for(const FaultSpec& fault) {
   if (fault.name == "dark-goal") return {"dungeon", "3", Rules({{"rooms", "7"}, {"locks", "0"}}), fault.name};
-  if (check_that_raises({.code = fault.code}) == "streaming")
+  if (check_that_raises(fault.code) == "streaming")
     return {"endless", "1", Rules({{"size", "32"}, {"trees", "off"}}), fault.name};
   if (fault.code.starts_with("portal") || fault.code == "light-leak") return {"floorplan", "1", {}, fault.name};
   return {"blocks", "1", Rules({{"size", "60"}, {"markers.teams", "off"}}), fault.name};
@@ -30,8 +39,7 @@ Report report_on(const Generated& made) {
   const bool has_creature = std::ranges::any_of(level.markers, [](const Marker& marker) {
     return marker.kind == MarkerKind::Goal && marker.body != player_body;
   });
-  const Finding like{.code = made.fault->code, .body = std::string(has_creature ? "bat" : player_body)};
-  return check(level, profile, {.only = {"reach", check_that_raises(like)}, .threads = 1});
+  return check(level, profile, {.only = {"reach", check_that_raises(made.fault->code, has_creature)}, .threads = 1});
 }
 
 bool is_raised(const PlantedFault& fault, const Report& report) {
@@ -46,7 +54,7 @@ class EachFault : public testing::TestWithParam<std::string> {};
 
 TEST_P(EachFault, IsFoundAndItsTwinPasses) {
   const std::vector<FaultSpec> all = faults::common_fault_specs();
-  GeneratorRequest order = order_for(*std::ranges::find(all, GetParam(), &FaultSpec::name));
+  GeneratorRequest order = request_for(*std::ranges::find(all, GetParam(), &FaultSpec::name));
   const Generated fault = generate(order);
   const Report faulty = report_on(fault);
   EXPECT_TRUE(is_raised(*fault.fault, faulty)) << terminal_summary(faulty);

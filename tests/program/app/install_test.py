@@ -1,4 +1,4 @@
-"""The packages work outside the checkout. tools/try-fresh-root installs the .deb on a system that has nothing else."""
+"""Each documented way of installing works outside the checkout. tools/try-fresh-root tries a bare system."""
 import json
 import os
 import shutil
@@ -7,14 +7,22 @@ import tarfile
 import unittest
 from pathlib import Path
 
-from harness import PROGRAM, ProgramTest, main
+from harness import ROOT, ProgramTest, main
 
 CMAKE = Path(os.environ.get("LEVELPROOF_CMAKE", shutil.which("cmake")))
+BUILD = ROOT / "build"
 
 
 class Packages(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        # In a new clone the folder is fresh. In another, what an earlier build left must not pass for this one's work.
+        for product in (BUILD / "levelproof", *BUILD.glob("liblevelproof.*")):
+            product.unlink(missing_ok=True)
+        subprocess.check_call([ROOT / "dev", "build"])
+
     def pack(self, generator, pattern):
-        subprocess.check_call([CMAKE.with_name("cpack"), "-G", generator, "-B", self.folder], cwd=PROGRAM.parent)
+        subprocess.check_call([CMAKE.with_name("cpack"), "-G", generator, "-B", self.folder], cwd=BUILD)
         (package,) = self.folder.glob(pattern)
         return package
 
@@ -31,7 +39,14 @@ class Packages(ProgramTest):
             archive.extractall(self.folder / "unpacked")
         (prefix,) = (self.folder / "unpacked").iterdir()
         self.assert_it_checks_a_level(prefix)
+        self.assert_the_example_builds(prefix)
 
+    def test_the_program_and_the_library_are_installed_from_a_clone(self):
+        subprocess.check_call([CMAKE, "--install", BUILD, "--prefix", self.folder / "prefix"])
+        self.assert_it_checks_a_level(self.folder / "prefix")
+        self.assert_the_example_builds(self.folder / "prefix")
+
+    def assert_the_example_builds(self, prefix):
         source, build = prefix / "share/doc/levelproof/examples/library", self.folder / "build"
         subprocess.check_call([CMAKE, "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"])
         subprocess.check_call([CMAKE, "--build", build])

@@ -34,6 +34,13 @@ TEST(Schedule, AnyThreadCountGivesTheSameReport) {
   }
 }
 
+// The first check then finds the ground itself, while another thread prepares the solver.
+TEST(Schedule, SoDoesAnyThreadCountWithoutReach) {
+  const Level level = assemble_level(generate({"dungeon", "3", Rules({{"rooms", "5"}, {"locks", "1"}})}).scene, {});
+  for (const std::vector<std::string>& only : {std::vector<std::string>{"budget"}, {"geometry", "portals", "camera"}})
+    EXPECT_EQ(text_of(check(level, {}, {only, {}, 2})), text_of(check(level, {}, {only, {}, 1})));
+}
+
 TEST(Schedule, OnManyThreadsACheckOfYourOwnSeesJustThoseBeforeIt) {
   const Level level = assemble_level(generate({"floorplan", "1", {}, "floating-prop"}).scene, {});
   std::vector<std::string> seen;
