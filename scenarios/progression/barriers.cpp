@@ -15,10 +15,7 @@ constexpr double hatch_share = 0.5;
 }  // namespace
 
 Barriers::Barriers(const Level& level, const Locks& locks, const Body& body) : capsule_(capsule_of(body)) {
-  for (const int barrier : locks.barriers()) {
-    Solid& solid = shapes_[barrier];
-    solid.triangles = shell_of(level.markers[barrier].zone);
-  }
+  for (const int barrier : locks.barriers()) shapes_[barrier].triangles = shell_of(level.markers[barrier].zone);
   for (const Mesh& mesh : level.meshes) {
     if (const auto solid = shapes_.find(mesh.door); solid != shapes_.end())
       std::ranges::copy(triangles_of(mesh.shape), std::back_inserter(solid->second.triangles));

@@ -1,4 +1,4 @@
-// The shapes of the doors that can change, and of the triggers.
+// Holds the shapes of the barriers, which are the doors that can change and the triggers, for the region graph.
 #pragma once
 
 #include <map>
@@ -19,7 +19,7 @@ class Barriers {
   [[nodiscard]] const Box& bounds_of(int barrier) const { return shapes_.at(barrier).bounds; }
   // Whether the body is within `margin` of its surface.
   [[nodiscard]] bool is_near(int barrier, const Vec3& feet, double margin) const;
-  // In the order in which the run meets them, and again if it meets one again.
+  // The barriers that the run passes through, in order, and again if it comes back to one.
   [[nodiscard]] std::vector<int> crossed_by(std::span<const BodyState> states) const;
   // The groups that stand so close together that the body may have to cross them at once.
   [[nodiscard]] std::vector<std::vector<int>> clusters() const;

@@ -1,20 +1,22 @@
 #include "scenarios/progression/playthrough.h"
 
+#include <cassert>
+
 namespace levelproof {
 
-std::optional<int> Playthrough::walk(const Position& from, int node, std::vector<Box> shunned) {
+std::optional<int> Playthrough::walk(const Position& from, int node, std::vector<Box> avoided) {
   const WorldState doors = workspace_.locks().state_of(from.situation.progress);
-  std::ranges::copy(progression_.regions().barriers().tops_of_open(doors), std::back_inserter(shunned));
-  return runs_.walk(from.run, node, doors, shunned);
+  std::ranges::copy(progression_.regions().barriers().tops_of_open(doors), std::back_inserter(avoided));
+  return runs_.walk(from.run, node, doors, avoided);
 }
 
-std::optional<Playthrough::Position> Playthrough::cross(Position from, int index, const std::vector<Box>& shunned) {
+std::optional<Playthrough::Position> Playthrough::cross(Position from, int index, const std::vector<Box>& avoided) {
   const Locks& locks = workspace_.locks();
   const ProgressionSearch& search = progression_.area_map().search;
   const Crossing& crossing = progression_.area_map().crossings[index];
   const Passage& passage = crossing.passage;
   const ProgressState before = from.situation.progress;
-  std::optional<int> run = walk(from, crossing.route.legs.empty() ? passage.to : passage.from, shunned);
+  std::optional<int> run = walk(from, crossing.route.legs.empty() ? passage.to : passage.from, avoided);
   if (run && !crossing.route.legs.empty()) {
     const std::tuple key{*run, passage.from, passage.to, passage.action};
     if (!crossed_.contains(key)) {
@@ -61,38 +63,41 @@ void Playthrough::add_steps(const Passage& passage, ProgressState before, Positi
   position.step_run = position.run;
 }
 
-std::optional<Playthrough::Position> Playthrough::go_to(Position from, int node, const std::vector<Box>& shunned) {
+std::optional<Playthrough::Position> Playthrough::go_to(Position from, int node, const std::vector<Box>& avoided) {
   const AreaMap& area_map = progression_.area_map();
   const int area = progression_.area_of(node);
   const std::optional<std::vector<int>> moves =
       area < 0 ? std::nullopt : area_map.search.moves_to(from.situation, area);
   if (!moves) return std::nullopt;
   for (const int index : *moves) {
-    // The move graph finds its own way over its own moves.
+    // Runs::walk finds its own path over the moves of the move graph.
     if (area_map.crossings[index].route.legs.empty()) continue;
-    const std::optional<Position> next = cross(from, index, shunned);
+    const std::optional<Position> next = cross(from, index, avoided);
     if (!next) return std::nullopt;
     from = *next;
   }
-  const std::optional<int> run = walk(from, node, shunned);
+  const std::optional<int> run = walk(from, node, avoided);
   if (!run) return std::nullopt;
   from.run = *run;
   from.situation.area = area;
   return from;
 }
 
-std::optional<Playthrough::Position> Playthrough::play(int start, const Plan& plan, const std::vector<Box>& shunned) {
+std::optional<Playthrough::Position> Playthrough::play(int start, const Plan& plan, const std::vector<Box>& avoided) {
   std::optional<Position> position = Position{runs_.begin(start), progression_.start_at(start)};
   for (auto index = plan.begin(); index != plan.end() && position; ++index) {
-    position = go_to(*position, progression_.area_map().crossings[*index].passage.from, shunned);
-    if (position) position = cross(*position, *index, shunned);
+    position = go_to(*position, progression_.area_map().crossings[*index].passage.from, avoided);
+    if (position) position = cross(*position, *index, avoided);
   }
   return position;
 }
 
 std::vector<int> Playthrough::steps_to(int step) const {
   std::vector<int> chain;
-  for (; step >= 0; step = steps_[step].after) chain.push_back(step);
+  for (; step >= 0; step = steps_[step].after) {
+    assert(steps_[step].after < step);
+    chain.push_back(step);
+  }
   std::ranges::reverse(chain);
   return chain;
 }

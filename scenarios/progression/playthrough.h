@@ -1,9 +1,8 @@
-// Has the body play what was planned on paper, in one run, with each door as it is at that moment.
+// Plays a plan of the progression search with the real body, in one run, with each door as it is at that moment.
 #pragma once
 
 #include "scenarios/progression/progression.h"
 #include "scenarios/progression/runs.h"
-#include "scenarios/report.h"
 
 namespace levelproof {
 
@@ -20,16 +19,16 @@ class Playthrough {
   Playthrough(Workspace& workspace, Progression& progression, Runs& runs, std::vector<Step>& steps)
       : workspace_(workspace), progression_(progression), runs_(runs), steps_(steps) {}
 
-  // Ground in the `shunned` boxes is walked on only as a last resort.
-  [[nodiscard]] std::optional<Position> play(int start, const Plan& plan, const std::vector<Box>& shunned = {});
-  // Goes on to the node, and does nothing on the way.
-  [[nodiscard]] std::optional<Position> go_to(Position from, int node, const std::vector<Box>& shunned = {});
-  // From the first.
+  // Ground in the `avoided` boxes is walked on only as a last resort.
+  [[nodiscard]] std::optional<Position> play(int start, const Plan& plan, const std::vector<Box>& avoided = {});
+  // Goes on to the node, and takes no action on the way.
+  [[nodiscard]] std::optional<Position> go_to(Position from, int node, const std::vector<Box>& avoided = {});
+  // The chain of steps that ends with this one, from the first.
   [[nodiscard]] std::vector<int> steps_to(int step) const;
 
  private:
-  [[nodiscard]] std::optional<int> walk(const Position& from, int node, std::vector<Box> shunned);
-  [[nodiscard]] std::optional<Position> cross(Position from, int index, const std::vector<Box>& shunned);
+  [[nodiscard]] std::optional<int> walk(const Position& from, int node, std::vector<Box> avoided);
+  [[nodiscard]] std::optional<Position> cross(Position from, int index, const std::vector<Box>& avoided);
   void add_steps(const Passage& passage, ProgressState before, Position& position);
 
   Workspace& workspace_;

@@ -9,9 +9,9 @@
 namespace levelproof {
 namespace {
 
-// Each is a solver of the whole level.
+// Each stage takes a solver of the whole level.
 constexpr std::size_t max_stages_confirmed = 16;
-constexpr int max_redrawings = 12;
+constexpr int max_rebuilds = 12;
 
 }  // namespace
 
@@ -37,7 +37,7 @@ std::optional<Plan> Progression::plan_to(int start, int node, bool does_all) {
   const Plan& eager = *plans_from(start)[area];
   if (does_all) return eager;
   const ProgressionSearch& search = area_map_->search;
-  // All that is touched from one area with nothing more to do shares that area's plan.
+  // Every target that is touched from an area with no further action shares that area's plan.
   const std::vector<int> moves = *search.moves_to(*search.play(start_at(start), eager), area);
   if (search.is_sink(area) && search.is_move(search.passages()[moves.back()], start_at(start).progress) &&
       search.passages()[moves.back()].barriers.empty() &&
@@ -79,7 +79,7 @@ std::vector<Answer> Progression::decide(const std::vector<int>& starts, const st
       answers.push_back(has_plan ? Answer::Proven : Answer::Undecided);
       if (!has_plan) missing.push_back(node);
     }
-    if (missing.empty() || round == max_redrawings) return answers;
+    if (missing.empty() || round == max_rebuilds) return answers;
     const std::optional<std::vector<Answer>> confirmed = confirm(start_at(starts.front()), missing);
     if (!confirmed) continue;
     auto next = confirmed->begin();
@@ -90,7 +90,7 @@ std::vector<Answer> Progression::decide(const std::vector<int>& starts, const st
   }
 }
 
-// Mostly one solver is enough, with every door open that might ever be.
+// Usually one solver is enough, with every door open that might ever be.
 std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, const std::vector<int>& nodes) {
   const auto [progress, hoped] = area_map_->search.upper_bound(from);
   std::vector<Answer> answers(nodes.size(), Answer::Undecided);
@@ -116,7 +116,7 @@ std::optional<std::vector<Answer>> Progression::confirm(const Situation& from, c
   return answers;
 }
 
-// The player must choose, so the world is surveyed as each choice leaves it.
+// The player must choose between actions, so the world is solved once for the state that each choice leaves.
 std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situation& from,
                                                                   const std::vector<int>& nodes) {
   std::vector<ProgressionSearch::Stage> stages;
@@ -144,7 +144,8 @@ std::optional<std::vector<Answer>> Progression::confirm_by_stages(const Situatio
   return answers;
 }
 
-// It is the first lack on a way that would be open if everything were done, for the player who gets furthest along it.
+// Takes a path that would be open if everything were done, and blames the first thing that is missing on it for the
+// player who gets furthest.
 std::optional<Cause> Progression::cause_of_failing(const Situation& from, const std::vector<int>& nodes) {
   const Locks& locks = workspace_.locks();
   const Level& level = workspace_.level();
@@ -153,23 +154,23 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
   std::vector<Passage> unbarred = search.passages();
   for (Passage& passage : unbarred) passage.barriers.clear();
   const ProgressionSearch open(locks, unbarred, Flags(area_map_->nodes.size()));
-  std::optional<std::vector<int>> way;
-  for (auto node = nodes.begin(); node != nodes.end() && !way; ++node) {
-    if (area_of(*node) >= 0) way = open.moves_to({from.area, locks.all_done()}, area_of(*node));
+  std::optional<std::vector<int>> path;
+  for (auto node = nodes.begin(); node != nodes.end() && !path; ++node) {
+    if (area_of(*node) >= 0) path = open.moves_to({from.area, locks.all_done()}, area_of(*node));
   }
   std::vector<ProgressionSearch::Stage> stages;
   try {
-    if (way) stages = search.stages_from(from, Flags(from.progress.done.size()), max_stages_confirmed);
+    if (path) stages = search.stages_from(from, Flags(from.progress.done.size()), max_stages_confirmed);
   } catch (const SearchTooLarge&) {
     return std::nullopt;
   }
-  for (std::size_t i = way ? way->size() : 0; i-- > 0;) {
-    const Passage& passage = search.passages()[(*way)[i]];
+  for (std::size_t i = path ? path->size() : 0; i-- > 0;) {
+    const Passage& passage = search.passages()[(*path)[i]];
     const auto stage =
         std::find_if(stages.rbegin(), stages.rend(), [&](const auto& s) { return s.region[passage.from] != 0; });
     if (stage == stages.rend()) continue;
     ProgressState progress = stage->situation.progress;
-    const Vec3 at = regions_.solver().graph().nodes()[area_map_->crossings[(*way)[i]].passage.from].feet;
+    const Vec3 at = regions_.solver().graph().nodes()[area_map_->crossings[(*path)[i]].passage.from].feet;
     for (const int barrier : passage.barriers) {
       const Marker& door = level.markers[barrier];
       const Vec3 position = horizontal(door.position) + up(at.y);

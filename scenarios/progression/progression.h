@@ -1,10 +1,8 @@
-// Decides what can be reached, and what can be lost, in a level with keys, doors, triggers or abilities.
-//
-// The progression search proposes on paper. What it finds is then played by the body, and what it does not find is
-// ruled out by a solver of the world as it would then be.
+// Decides what can be reached, and what can be lost, in a level with keys, doors, triggers or abilities. The
+// progression search plans on an abstract graph. The body then plays each plan that it finds, and a solver of the real
+// geometry rules out what it does not find.
 #pragma once
 
-#include "agents/progression/soft_lock.h"
 #include "scenarios/progression/region_graph.h"
 
 namespace levelproof {
@@ -19,20 +17,20 @@ class Progression {
   [[nodiscard]] Situation start_at(int node) const { return {area_of(node), workspace_.locks().nothing_done()}; }
   void rebuild_area_map();
 
-  // For each node, whether some order of play gets there from the first start. Proven is on paper only.
+  // For each node, whether some order of play gets there from the first start. Proven means planned, not yet played.
   [[nodiscard]] std::vector<Answer> decide(const std::vector<int>& starts, const std::vector<int>& nodes);
   // A search over keys and doors ran out of steps.
   [[nodiscard]] bool is_too_large() const { return is_too_large_; }
-  // All that might ever be done from any start.
+  // Every action that might ever be done from any start.
   [[nodiscard]] ProgressState possible_progress(const std::vector<int>& starts) const;
 
-  // From a start to the node's area. Unless `does_all`, nothing can be left out of it.
+  // A plan from a start to the node's area. Unless `does_all`, it has no action that could be left out.
   [[nodiscard]] std::optional<Plan> plan_to(int start, int node, bool does_all = false);
   // The plan, begun like `main` as far as they have anything in common, so that the body need not play that again.
   [[nodiscard]] Plan branching_from(const Plan& main, const Plan& plan, int start, int node) const;
 
-  // Rules out, with the real geometry, that the nodes can be reached from a situation in which the area map has no way
-  // to them. If it finds a way that the area map lacked, it draws the area map again and returns nothing.
+  // Rules out, with the real geometry, that the nodes can be reached from a situation in which the area map has no path
+  // to them. If it finds a path that the area map lacked, it rebuilds the area map and returns nothing.
   [[nodiscard]] std::optional<std::vector<Answer>> confirm(const Situation& from, const std::vector<int>& nodes);
   // The door or ability that is lacking on the way from there to one of the nodes.
   [[nodiscard]] std::optional<Cause> cause_of_failing(const Situation& from, const std::vector<int>& nodes);

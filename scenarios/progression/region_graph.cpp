@@ -15,17 +15,17 @@ std::optional<int> settle_at_node(ReachModel& model, InputDriver& driver) {
   return node ? node : model.add_pose(driver.state());
 }
 
-// The way that a flier came is known to be free.
+// A flier goes back along the path that it came by, which is known to be free.
 std::optional<int> fly_back(ReachModel& model, const std::vector<BodyState>& states, Route::Leg& leg) {
-  std::vector<Vec3> way;
+  std::vector<Vec3> path;
   for (const BodyState& state : states) {
-    if (state.is_standing()) way.clear();
-    way.push_back(state.feet);
+    if (state.is_standing()) path.clear();
+    path.push_back(state.feet);
   }
-  std::ranges::reverse(way);
+  std::ranges::reverse(path);
   InputDriver driver(model.controller(), states.back());
   hover(driver);
-  fly_along(driver, way);
+  fly_along(driver, path);
   stop_flying(driver);
   const std::optional<int> node = settle_at_node(model, driver);
   if (!node) return std::nullopt;
@@ -34,10 +34,10 @@ std::optional<int> fly_back(ReachModel& model, const std::vector<BodyState>& sta
   return node;
 }
 
-// From the nearest pose of each place that has the target in sight, attacking it is a move that goes nowhere.
-void add_vantages(ReachModel& model, int target_node) {
+// Adds an attack on the target, as a move of no length, from the nearest pose of each component that has it in sight.
+void add_attack_moves(ReachModel& model, int target_node) {
   const Target& target = model.target(model.graph().nodes()[target_node].target);
-  std::map<int, std::pair<double, int>> nearest;  // by place
+  std::map<int, std::pair<double, int>> nearest;  // by component
   model.for_each_node_in(target.bounds().grown(target.range + model.body().height), [&](int index) {
     const Node& node = model.graph().nodes()[index];
     const std::pair candidate{distance(node.feet, target.points.front()), index};
@@ -86,7 +86,7 @@ void RegionGraph::add_action_targets(ReachSolver& solver, std::vector<int>& node
     } else if (action.kind == ActionKind::Defeat) {
       nodes.push_back(solver.model().add_target({.points = {marker.position + up(enemy_middle_m), marker.position},
                                                  .range = solver.model().body().attack_range}));
-      add_vantages(solver.model(), nodes.back());
+      add_attack_moves(solver.model(), nodes.back());
     } else {
       nodes.push_back(solver.model().add_target(is_barrier ? barriers_.target_of(action.marker) : Target::of(marker)));
     }
@@ -98,11 +98,11 @@ void RegionGraph::explore(const std::vector<int>& starts, const std::vector<int>
   std::ranges::copy_if(targets, std::back_inserter(targets_),
                        [&](int node) { return solver_.graph().nodes()[node].target >= 0; });
   for (const int start : starts) explore_from(start);
-  add_ventures();
-  run_ventures();
+  add_probe_tasks();
+  run_probe_tasks();
 }
 
-// Examining a place, or coming to rest after an action, can lead to more places.
+// Examining a component, or coming to rest after an action, can lead to more components.
 void RegionGraph::explore_from(int node) {
   const MoveGraph& graph = solver_.graph();
   const auto first_new = static_cast<std::ptrdiff_t>(entries_.size());
@@ -122,7 +122,7 @@ void RegionGraph::explore_from(int node) {
   }
 }
 
-// A place that leads back to the examined one that it was reached from has the same ways on.
+// A component that leads back to an examined one that leads to it has the same exits, and needs no search.
 void RegionGraph::examine(int component) {
   const MoveGraph& graph = solver_.graph();
   const ComponentSet examined(graph, examined_);
@@ -163,7 +163,7 @@ void RegionGraph::examine_possible(int component, const std::vector<int>& possib
   }
 }
 
-// Whoever opens a hatch had better not stand on it.
+// Moves the start of the touch off the door, so that the body does not open a hatch while it stands on it.
 void RegionGraph::step_off_door(int door, Move& touch) const {
   const ReachModel& model = solver_.model();
   const std::vector<Node>& nodes = model.graph().nodes();
@@ -180,7 +180,7 @@ void RegionGraph::step_off_door(int door, Move& touch) const {
   });
 }
 
-// A move ends with the touch, maybe in mid air, but a play goes on.
+// A move ends with the touch, maybe in mid-air, so its crossing goes on until the body is at rest.
 void RegionGraph::add_action_crossings() {
   const MoveGraph& graph = solver_.graph();
   for (; moves_read_ < graph.moves().size(); ++moves_read_) {
@@ -205,7 +205,7 @@ void RegionGraph::add_crossing(Crossing crossing) {
 int RegionGraph::area_of(const AreaMap& area_map, int node) const {
   const auto found = area_map.areas.find(solver_.graph().component_of(node));
   if (found != area_map.areas.end()) return found->second;
-  // Places can be joined or split after an area map is drawn.
+  // Components can be joined or split after an area map is built.
   for (const auto& [component, area] : area_map.areas) {
     if (solver_.graph().component_of(component) == solver_.graph().component_of(node)) return area;
   }
@@ -228,7 +228,7 @@ AreaMap RegionGraph::area_map() const {
   const std::size_t move_count = crossings.size();
   std::ranges::copy(crossings_, std::back_inserter(crossings));
 
-  std::map<int, int> vertices;  // by place
+  std::map<int, int> vertices;  // by component
   const auto vertex_of = [&](int node) {
     return vertices.try_emplace(graph.component_of(node), vertices.size()).first->second;
   };

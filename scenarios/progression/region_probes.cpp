@@ -1,7 +1,8 @@
-// The region graph's solvers of the world in other settings.
+// Implements the region graph's probes, which find the crossings that an open door or an ability adds.
 #include "core/lists.h"
 #include "level/jump.h"
 #include "scenarios/progression/region_graph.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -10,7 +11,6 @@ namespace {
 constexpr double window_margin_m = 0.5;
 // Ground this near to an open door is worth refining the grid for.
 constexpr double doorstep_m = 1.2;
-
 constexpr int crossing_shortening_passes = 2;
 
 }  // namespace
@@ -34,7 +34,7 @@ class RegionGraph::Probe {
       copies_[regions.action_nodes_[action]] = actions[action];
   }
 
-  // Adds a crossing to each of the stops and of the wanted nodes that the body gets to. Only the wanted are pursued.
+  // Adds a crossing to each stop and wanted node that the body gets to. Only the wanted nodes are searched for.
   std::vector<Answer> run(const std::vector<int>& sources, const std::vector<int>& stops,
                           const std::vector<int>& wanted, const IsKnown& is_known) {
     sources_ = sources;
@@ -166,26 +166,25 @@ class RegionGraph::Probe {
 
 // Each barrier alone, each cluster together, each ability alone, and all abilities together. Any other mix is looked
 // at only when a verdict would rest on it.
-void RegionGraph::add_ventures() {
+void RegionGraph::add_probe_tasks() {
   for (const std::vector<int>& cluster : barriers_.clusters()) {
-    for (const int barrier : cluster) ventures_.push_back({.opened = {barrier}});
-    if (cluster.size() > 1) ventures_.push_back({.opened = cluster});
+    for (const int barrier : cluster) probe_tasks_.push_back({.opened = {barrier}});
+    if (cluster.size() > 1) probe_tasks_.push_back({.opened = cluster});
   }
-  for (const int ability : locks_.abilities()) ventures_.push_back({.abilities = {ability}});
-  if (locks_.abilities().size() > 1) ventures_.push_back({.abilities = locks_.abilities()});
-  for (Venture& venture : ventures_) {
-    const Box window = window_of(venture);
+  for (const int ability : locks_.abilities()) probe_tasks_.push_back({.abilities = {ability}});
+  if (locks_.abilities().size() > 1) probe_tasks_.push_back({.abilities = locks_.abilities()});
+  for (ProbeTask& task : probe_tasks_) {
+    const Box window = window_of(task);
     const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
-    venture.stops =
-        stops_for(venture.opened, window, venture.opened.empty() ? window : window.grown({-margin, 0, -margin}));
+    task.stops = stops_for(task.opened, window, task.opened.empty() ? window : window.grown({-margin, 0, -margin}));
   }
 }
 
-// Its heights are those of the barriers, and no limit.
-Box RegionGraph::window_of(const Venture& venture) const {
-  if (venture.opened.empty()) return workspace_.bounds();
+// The window has the heights of the barriers, but does not limit the search vertically.
+Box RegionGraph::window_of(const ProbeTask& task) const {
+  if (task.opened.empty()) return workspace_.bounds();
   Box box;
-  for (const int barrier : venture.opened) box.add(barriers_.bounds_of(barrier));
+  for (const int barrier : task.opened) box.add(barriers_.bounds_of(barrier));
   const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
   return box.grown({margin, 0, margin});
 }
@@ -194,75 +193,70 @@ bool RegionGraph::rests_on(int barrier, const Vec3& feet) const {
   return locks_.trip_of(barrier) < 0 && barriers_.is_near(barrier, feet, Barriers::clear_m);
 }
 
-// The pose of each place that is nearest to the focus, and does not rest on one of the barriers.
+// The pose of each component that is nearest to the focus, and does not rest on one of the barriers.
 std::vector<int> RegionGraph::stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const {
   const MoveGraph& graph = solver_.graph();
-  std::map<int, std::pair<double, int>> nearest;  // by place
+  std::map<int, std::pair<double, int>> nearest;  // by component
   solver_.model().for_each_node_in(window.grown({0, infinity, 0}), [&](int node) {
     const Vec3& feet = graph.nodes()[node].feet;
-    // Of those that are as near, the one before the middle is the easiest to walk on from.
+    // Among equally near poses, the one in front of the middle is the easiest to walk on from.
     const std::pair candidate{std::sqrt(focus.gap_squared({feet, feet})) + distance(focus.centre(), feet) / 2, node};
     const auto known = nearest.find(graph.component_of(node));
     if ((known != nearest.end() && known->second < candidate) || !window.grown({0, infinity, 0}).contains(feet)) return;
     if (std::ranges::none_of(opened, [&](int barrier) { return rests_on(barrier, feet); }))
       nearest[graph.component_of(node)] = candidate;
   });
-  std::vector<std::pair<double, int>> sorted;
-  sorted.reserve(nearest.size());
-  for (const auto& entry : nearest) sorted.push_back(entry.second);
+  std::vector<std::pair<double, int>> sorted = mapped(nearest, [](const auto& entry) { return entry.second; });
   std::ranges::sort(sorted);
-  std::vector<int> stops;
-  stops.reserve(sorted.size());
-  for (const auto& entry : sorted) stops.push_back(entry.second);
-  return stops;
+  return mapped(sorted, &std::pair<double, int>::second);
 }
 
-void RegionGraph::run_ventures() {
+void RegionGraph::run_probe_tasks() {
   for (bool has_run = true; has_run;) {
     has_run = false;
-    for (Venture& venture : ventures_) has_run = run_venture(venture) || has_run;
+    for (ProbeTask& task : probe_tasks_) has_run = run_probe_task(task) || has_run;
   }
 }
 
-// An open hatch can part its place in two, so the way through begins where the body stands once it has opened it.
-void RegionGraph::start_where_it_is_opened(const Venture& venture, std::vector<int>& sources) const {
+// An open hatch can split its component in two, so the crossing begins where the body stands once it has opened it.
+void RegionGraph::start_where_it_is_opened(const ProbeTask& task, std::vector<int>& sources) const {
   const MoveGraph& graph = solver_.graph();
   for (const Crossing& crossing : crossings_) {
     const Passage& opening = crossing.passage;
     const auto is_under_it = [&](int barrier) { return rests_on(barrier, graph.nodes()[opening.to].feet); };
-    if (opening.action < 0 || !has(venture.opened, locks_.actions()[opening.action].marker) ||
-        std::ranges::any_of(venture.opened, is_under_it) ||
-        !window_of(venture).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
+    if (opening.action < 0 || !has(task.opened, locks_.actions()[opening.action].marker) ||
+        std::ranges::any_of(task.opened, is_under_it) ||
+        !window_of(task).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
       continue;
     std::ranges::replace_if(
         sources, [&](int node) { return graph.component_of(node) == graph.component_of(opening.to); }, opening.to);
   }
 }
 
-// From each area there that the body gets to. Returns whether there was a new one.
-bool RegionGraph::run_venture(Venture& venture) {
+// Probes from each reached area in the task's window. Returns whether there was a new one.
+bool RegionGraph::run_probe_task(ProbeTask& task) {
   const MoveGraph& graph = solver_.graph();
   const Body& body = solver_.model().body();
   WorldState doors = workspace_.all_shut();
-  for (const int barrier : venture.opened) {
+  for (const int barrier : task.opened) {
     doors.open_doors[barrier] = locks_.trip_of(barrier) < 0;
     doors.armed_triggers[barrier] = false;
   }
   const auto is_at_hand = [&](int node) {
     const Node& stop = graph.nodes()[node];
     if (stop.target < 0)
-      return std::ranges::any_of(venture.opened,
+      return std::ranges::any_of(task.opened,
                                  [&](int barrier) { return barriers_.is_near(barrier, stop.feet, doorstep_m); });
     const Target& target = solver_.model().target(stop.target);
-    return venture.opened.empty() ||
-           (target.range == 0 && !target.region && std::ranges::any_of(venture.opened, [&](int barrier) {
+    return task.opened.empty() ||
+           (target.range == 0 && !target.region && std::ranges::any_of(task.opened, [&](int barrier) {
               return barriers_.bounds_of(barrier).grown(body.reach + doorstep_m).overlaps(target.bounds());
             }));
   };
-  std::vector<int> sought = venture.stops;
+  std::vector<int> sought = task.stops;
   std::ranges::copy(targets_, std::back_inserter(sought));
   for (int action = 0; action < std::ssize(action_nodes_); ++action) {
-    if (action_nodes_[action] >= 0 && !has(venture.opened, locks_.actions()[action].marker))
+    if (action_nodes_[action] >= 0 && !has(task.opened, locks_.actions()[action].marker))
       sought.push_back(action_nodes_[action]);
   }
 
@@ -270,27 +264,27 @@ bool RegionGraph::run_venture(Venture& venture) {
   for (;;) {
     const ComponentSet examined(graph, examined_);
     const auto source =
-        std::ranges::find_if(venture.stops, [&](int stop) { return examined.has(stop) && !has(venture.probed, stop); });
-    if (source == venture.stops.end()) return probe.has_value();
+        std::ranges::find_if(task.stops, [&](int stop) { return examined.has(stop) && !has(task.probed, stop); });
+    if (source == task.stops.end()) return probe.has_value();
     const ComponentSet ahead(graph, graph.components_from(std::array{*source}));
     const ComponentSet behind(graph, graph.components_to(std::array{*source}));
     std::vector<int> sources;
-    std::ranges::copy_if(venture.stops, std::back_inserter(sources),
+    std::ranges::copy_if(task.stops, std::back_inserter(sources),
                          [&](int stop) { return ahead.has(stop) && behind.has(stop); });
-    std::ranges::copy(sources, std::back_inserter(venture.probed));
-    start_where_it_is_opened(venture, sources);
+    std::ranges::copy(sources, std::back_inserter(task.probed));
+    start_where_it_is_opened(task, sources);
     std::vector<int> wanted;
     std::ranges::copy_if(sought, std::back_inserter(wanted),
                          [&](int node) { return !ahead.has(node) && is_at_hand(node); });
 
-    if (!probe) probe.emplace(*this, doors, venture.abilities, window_of(venture), venture.opened.empty());
+    if (!probe) probe.emplace(*this, doors, task.abilities, window_of(task), task.opened.empty());
     const std::vector<Answer> answers =
-        probe->run(sources, venture.stops, wanted, [&](int node) { return ahead.has(node); });
+        probe->run(sources, task.stops, wanted, [&](int node) { return ahead.has(node); });
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       if (answers[i] == Answer::Undecided && graph.nodes()[wanted[i]].target < 0)
-        add_crossing({{.from = *source, .to = wanted[i], .barriers = venture.opened, .is_proven = false}});
+        add_crossing({{.from = *source, .to = wanted[i], .barriers = task.opened, .is_proven = false}});
     }
-    for (const int barrier : venture.opened) {
+    for (const int barrier : task.opened) {
       if (locks_.trip_of(barrier) >= 0) probe->step_into(workspace_.level().markers[barrier]);
     }
   }
@@ -317,7 +311,7 @@ std::vector<Answer> RegionGraph::look_beyond(const AreaMap& area_map, int start,
   const Vec3 feet = solver_.graph().nodes()[start].feet;
   std::vector<Answer> answers = Probe(*this, doors, locks_.abilities_of(progress), whole, true)
                                     .run({start}, stops_for(locks_.barriers(), whole, {feet, feet}), sought, is_known);
-  run_ventures();
+  run_probe_tasks();
   const bool might_do_more = std::any_of(answers.begin() + std::ssize(wanted), answers.end(),
                                          [](Answer a) { return a != Answer::Impossible; });
   answers.resize(wanted.size());

@@ -1,5 +1,7 @@
 #include "scenarios/progression/runs.h"
 
+#include <cassert>
+
 #include "metrics/findings/trail.h"
 #include "scenarios/shared/routes.h"
 
@@ -43,57 +45,58 @@ int Runs::add(int run, Route route, int node, int setup) {
   return added;
 }
 
-std::vector<Hop> Runs::way_between(int from, int to, const std::vector<Box>& shunned) {
+std::vector<Hop> Runs::path_between(int from, int to, const std::vector<Box>& avoided) {
   if (std::exchange(moves_searched_, solver_.graph().moves().size()) != solver_.graph().moves().size())
     searches_.clear();
   const auto found =
-      std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->shunned == shunned; });
-  if (found != searches_.end()) return (*found)->ways.path_to(to);
+      std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->avoided == avoided; });
+  if (found != searches_.end()) return (*found)->paths.path_to(to);
   searches_.push_back(
-      std::make_unique<Search>(Search{from, shunned, PathSearch(solver_.graph(), std::array{from}, {}, shunned)}));
-  return searches_.back()->ways.path_to(to);
+      std::make_unique<Search>(Search{from, avoided, PathSearch(solver_.graph(), std::array{from}, {}, avoided)}));
+  return searches_.back()->paths.path_to(to);
 }
 
-// Most links were never walked. One that fails now is cut, so that the next way goes round it.
-std::optional<int> Runs::follow(int run, std::span<const Hop> way, int setup, bool takes_shortcuts) {
-  const std::tuple key{run, way.back().node, setup, takes_shortcuts};
+// Most edges of the move graph were never walked. One that fails here is cut, so that the next path avoids it.
+std::optional<int> Runs::follow(int run, std::span<const Hop> path, int setup, bool takes_shortcuts) {
+  assert(path.size() >= 2);
+  const std::tuple key{run, path.back().node, setup, takes_shortcuts};
   if (const auto found = walked_.find(key); found != walked_.end()) return found->second;
   CharacterController controller(solver_.model().world(), setups_[setup].doors, setups_[setup].body);
   std::size_t failed_hop = 0;
-  std::optional<Route> route = follow_path(solver_.model(), controller, stretches_[run].end, way, failed_hop);
+  std::optional<Route> route = follow_path(solver_.model(), controller, stretches_[run].end, path, failed_hop);
   if (!route) {
-    if (failed_hop > 0) solver_.model().graph().cut(way[failed_hop - 1].node, way[failed_hop]);
+    if (failed_hop > 0) solver_.model().graph().cut(path[failed_hop - 1].node, path[failed_hop]);
     searches_.clear();
     return std::nullopt;
   }
   if (takes_shortcuts)
-    route = tightened(solver_.model(), controller, navmesh_, *route, way.back().node, shortening_passes);
-  return walked_[key] = add(run, std::move(*route), way.back().node, setup);
+    route = tightened(solver_.model(), controller, navmesh_, *route, path.back().node, shortening_passes);
+  return walked_[key] = add(run, std::move(*route), path.back().node, setup);
 }
 
-std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& shunned) {
+std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& avoided) {
   const int setup = index_of({doors, solver_.model().body()});
   const std::vector<Node>& nodes = solver_.graph().nodes();
   for (int repair = 0; repair < ReachSolver::max_repairs; ++repair) {
     const int from = stretches_[run].node;
     if (from == node) return run;
-    std::vector<Hop> way = way_between(from, node, shunned);
-    if (way.empty() && solver_.ask({{from}, {node}}).any() == Answer::Proven) {
+    std::vector<Hop> path = path_between(from, node, avoided);
+    if (path.empty() && solver_.ask({{from}, {node}}).any() == Answer::Proven) {
       searches_.clear();
-      way = way_between(from, node, shunned);
+      path = path_between(from, node, avoided);
     }
-    if (way.empty()) break;
+    if (path.empty()) break;
     std::size_t first = 0;
     double length = 0;
-    for (std::size_t last = 1; last < way.size(); ++last) {
-      const Node& here = nodes[way[last].node];
-      length += distance(nodes[way[last - 1].node].feet, here.feet);
+    for (std::size_t last = 1; last < path.size(); ++last) {
+      const Node& here = nodes[path[last].node];
+      length += distance(nodes[path[last - 1].node].feet, here.feet);
       // A stretch ends on a plain walk, and not just short of the goal.
       const bool can_end =
-          here.target < 0 && way[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
-      if (last + 1 < way.size() && (length < stretch_m || !can_end)) continue;
+          here.target < 0 && path[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
+      if (last + 1 < path.size() && (length < stretch_m || !can_end)) continue;
       const std::optional<int> longer =
-          follow(run, std::span(way).subspan(first, last + 1 - first), setup, shunned.empty());
+          follow(run, std::span(path).subspan(first, last + 1 - first), setup, avoided.empty());
       if (!longer) break;
       run = *longer;
       first = last;

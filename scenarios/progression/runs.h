@@ -1,4 +1,5 @@
-// Unbroken runs of the body from its spawns. They form a tree, so a long way that many share is travelled once.
+// Stores continuous runs of the body from its spawns. They form a tree of stretches, so a long path that many runs
+// share is travelled once.
 #pragma once
 
 #include <map>
@@ -11,7 +12,7 @@
 
 namespace levelproof {
 
-// A run is named by its last stretch.
+// A run is identified by the index of its last stretch.
 struct Stretch {
   int before = -1;
   int setup = -1;
@@ -26,12 +27,12 @@ class Runs {
   // The nodes are those of `solver`. The navmesh proposes shortcuts.
   Runs(ReachSolver& solver, Navmesh& navmesh) : solver_(solver), navmesh_(navmesh) {}
 
-  // A run of no length.
+  // Starts a run of no length.
   [[nodiscard]] int begin(int node);
-  // Goes on over the move graph, in the world as `doors` leave it. Ground in the `shunned` boxes is a last resort.
+  // Extends the run over the move graph, with these doors. Ground in the `avoided` boxes is a last resort.
   [[nodiscard]] std::optional<int> walk(int run, int node, const WorldState& doors,
-                                        const std::vector<Box>& shunned = {});
-  // Goes on by the route's inputs. Nothing unless they end at `node`; with -1 they may end anywhere.
+                                        const std::vector<Box>& avoided = {});
+  // Extends the run by the route's inputs. Nothing unless they end at `node`; with -1 they may end anywhere.
   [[nodiscard]] std::optional<int> play(int run, Route route, int node, const ReachSetup& setup);
 
   [[nodiscard]] const Stretch& operator[](int run) const { return stretches_[run]; }
@@ -45,20 +46,20 @@ class Runs {
  private:
   struct Search {
     int start;
-    std::vector<Box> shunned;
-    PathSearch ways;
+    std::vector<Box> avoided;
+    PathSearch paths;
   };
 
   [[nodiscard]] int index_of(const ReachSetup& setup);
-  [[nodiscard]] std::vector<Hop> way_between(int from, int to, const std::vector<Box>& shunned);
-  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> way, int setup, bool takes_shortcuts);
+  [[nodiscard]] std::vector<Hop> path_between(int from, int to, const std::vector<Box>& avoided);
+  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> path, int setup, bool takes_shortcuts);
   int add(int run, Route route, int node, int setup);
 
   ReachSolver& solver_;
   Navmesh& navmesh_;
   std::vector<ReachSetup> setups_;
   std::vector<Stretch> stretches_;
-  std::map<std::tuple<int, int, int, bool>, int> walked_;  // by run, node, setting and whether it took shortcuts
+  std::map<std::tuple<int, int, int, bool>, int> walked_;  // by run, node, setup and whether it took shortcuts
   std::vector<std::unique_ptr<Search>> searches_;
   std::size_t moves_searched_ = 0;
 };

@@ -1,3 +1,4 @@
+// Compares the player's routes with a Recast navmesh that is baked here, for a level that ships none.
 #include <fmt/core.h>
 
 #include "metrics/findings/obstacle.h"
@@ -6,8 +7,8 @@
 namespace levelproof {
 namespace {
 
-// Findings nearer to each other than this are about one way.
-constexpr double same_way_m = 3;
+// Findings nearer to each other than this are about the same passage.
+constexpr double same_passage_m = 3;
 // The navmesh snaps a point to a polygon nearby, so the break can lie this far along the route to either side.
 constexpr double break_range_m = 2;
 constexpr double narrow_in_cells = 4;
@@ -22,7 +23,7 @@ bool is_shut(const NavmeshPath& path) {
   return path.outcome != NavmeshPath::Outcome::Found && path.outcome != NavmeshPath::Outcome::Unknown;
 }
 
-std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
+std::optional<Mismatch> path_that_it_blocks(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
   const std::vector<BodyState> states = reach.runs->states_of(*objective.run);
   const auto is_shut_at = [&](const BodyState& state) {
     return is_shut(navmesh.find_path(states.front().feet, state.feet));
@@ -38,26 +39,26 @@ std::optional<Mismatch> way_that_it_shuts(const Reach& reach, Navmesh& navmesh, 
   const auto stretch = std::span(states).subspan(first, std::min(states.size(), shut + range) - first);
   const double cell = reach.workspace.profile().navmesh_cell_size;
   Vec3 position = states[shut].feet;
-  std::string way = "shuts the way";
+  std::string problem = "shuts the way";
   const std::optional<Obstacle> opening = measure(Limit::Width, reach.controller(), stretch, body);
   const std::optional<Obstacle> slope = measure(Limit::Slope, reach.controller(), stretch, body);
   if (navmesh.find_path(states.front().feet, states.front().feet).outcome == NavmeshPath::Outcome::NoStart) {
-    way = "has no floor at the spawn (it may be too narrow, or face down)";
+    problem = "has no floor at the spawn (it may be too narrow, or face down)";
   } else if (opening && opening->margin() < narrow_in_cells * cell) {
     position = opening->position;
-    way = fmt::format("shuts the {:.2f} m opening", opening->measured);
+    problem = fmt::format("shuts the {:.2f} m opening", opening->measured);
   } else if (slope && 2 * cell * std::tan(radians(slope->measured)) > body.step) {
     // Recast drops a cell whose two neighbours differ by more than a step.
     position = slope->position;
-    way = fmt::format("shuts the {:.0f} degree slope", slope->measured);
+    problem = fmt::format("shuts the {:.0f} degree slope", slope->measured);
   }
   return Mismatch{position,
                   fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,
-                              reach.result_of(objective).name, cell, way, reach.at(position)),
+                              reach.result_of(objective).name, cell, problem, reach.at(position)),
                   std::nullopt};
 }
 
-std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
+std::optional<Mismatch> path_that_it_invents(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
   const MoveGraph& graph = reach.solver->graph();
   const Node& goal = graph.nodes()[objective.node];
   const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts.front()].feet, goal.feet);
@@ -76,7 +77,7 @@ std::optional<Mismatch> way_that_it_opens(const Reach& reach, Navmesh& navmesh, 
 
 }  // namespace
 
-// A navmesh has no jumps, drops or links, so only ways on foot are held against it.
+// A navmesh has no jumps, drops or links, so it is compared only with routes on foot.
 void compare_with_navmesh(Reach& reach) {
   std::vector<Vec3> reported;
   std::map<int, bool> known;  // by stretch
@@ -90,11 +91,11 @@ void compare_with_navmesh(Reach& reach) {
     std::optional<Mismatch> mismatch;
     if (objective.run && reach.runs->is_on_foot(*objective.run) &&
         std::ranges::any_of(reach.runs->stretches_of(*objective.run), is_broken))
-      mismatch = way_that_it_shuts(reach, navmesh_of(reach), objective);
+      mismatch = path_that_it_blocks(reach, navmesh_of(reach), objective);
     if (objective.cause && objective.cause->kind != CauseKind::Locked)
-      mismatch = way_that_it_opens(reach, navmesh_of(reach), objective);
+      mismatch = path_that_it_invents(reach, navmesh_of(reach), objective);
     if (!mismatch ||
-        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_way_m; }))
+        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_passage_m; }))
       continue;
     reported.push_back(mismatch->position);
     const TargetResult& result = reach.result_of(objective);

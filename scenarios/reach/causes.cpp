@@ -1,3 +1,4 @@
+// Finds the cause for each unreachable objective. On a large level, it first narrows the search to small windows.
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
 #include "sim/navigation/span_flood.h"
@@ -18,9 +19,9 @@ struct Search {
   std::vector<Objective*> objectives;
 };
 
-double plan_area(const Box& box) { return box.size().x * box.size().z; }
+double horizontal_area(const Box& box) { return box.size().x * box.size().z; }
 
-// The unreached place that is nearest to the target, or else the target itself.
+// The unreached component that is nearest to the target, or else the target itself.
 int island_of(const Reach& reach, const ComponentSet& reached, int target) {
   const std::vector<Node>& nodes = reach.solver->graph().nodes();
   Vec3 position = nodes[target].feet;
@@ -38,7 +39,7 @@ int island_of(const Reach& reach, const ComponentSet& reached, int target) {
   return reach.solver->graph().component_of(nearest);
 }
 
-// The unreached places on the two sides of a shut door are one island.
+// The unreached components on the two sides of a shut door are one island.
 DisjointSets joined_by_doors(const Reach& reach, const ComponentSet& reached) {
   const MoveGraph& graph = reach.solver->graph();
   DisjointSets islands(static_cast<int>(graph.nodes().size()));
@@ -57,7 +58,8 @@ DisjointSets joined_by_doors(const Reach& reach, const ComponentSet& reached) {
 }
 
 // The reached ground that the body would come to first if it could fly from the island, since the nearest may lie
-// behind a wall. If the island is shut in, all of its space, on whose rim the way in must be. Empty if neither is near.
+// behind a wall. If the island is enclosed, all of its space, whose border must hold the entrance. Empty if neither is
+// near.
 Box way_in_by_air(const ReachModel& model, const ComponentSet& reached, int island) {
   const SpaceGrid& grid = model.grid();
   const std::vector<Node>& nodes = model.graph().nodes();
@@ -121,8 +123,8 @@ void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
   std::vector<Search> searches;
   if (reach.solver->base_cells() > max_cells_searched_whole) searches = local_searches(reach, failed, reached);
   double area = 0;
-  for (const Search& search : searches) area += plan_area(search.window);
-  const bool is_local = !searches.empty() && area < plan_area(whole);
+  for (const Search& search : searches) area += horizontal_area(search.window);
+  const bool is_local = !searches.empty() && area < horizontal_area(whole);
   if (!is_local) searches = {{whole, failed}};
 
   for (const Search& search : searches) {

@@ -1,3 +1,4 @@
+// Reports where the player can fall, jump or fly out of the world: `fall-out`.
 #include <fmt/core.h>
 
 #include "scenarios/reach/stages.h"
@@ -6,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// Ways out of the world that are nearer to each other than this are one hole.
+// Falls that are nearer to each other than this are one hole.
 constexpr double hole_spacing_m = 2;
 constexpr int max_holes = 10;
 
@@ -90,8 +91,8 @@ WayOut way_out_on_foot(Reach& reach) {
 
 }  // namespace
 
-// A flier gets out of any level that has an open sky, and only by choice. That is worth one warning. The errors are the
-// holes that the player meets without taking off.
+// A flying player can leave any level that has an open sky, but only by choice, so that gets one warning. The errors
+// are the holes that the player meets without taking off.
 void check_falls(Reach& reach) {
   if (reach.can_fall_out == Answer::Impossible) return;
   const WayOut way_out{*reach.solver, reach.starts, reach.void_node, reach.can_fall_out, reach.doubtful_edge};

@@ -13,7 +13,7 @@ constexpr std::size_t headroom_samples = 200;
 constexpr double level_normal = 0.87;
 constexpr double upright_normal = 0.1;
 
-// A level on its side has this many times more floor, and is this many times flatter, the other way up.
+// A level on its side has this many times more floor, and is this many times flatter, with the other axis up.
 constexpr double floor_excess = 1.25;
 constexpr double flatness_excess = 1.25;
 
@@ -30,7 +30,7 @@ constexpr double dwarf_height = 0.33;
 constexpr double usual_headroom = 1.7;
 constexpr double usual_wall = 1.5;
 constexpr double usual_extent = 30;
-// Fewer are a sketch, whose plain shapes say little about its size.
+// A level with fewer faces is a blockout, whose plain shapes say little about its scale.
 constexpr std::size_t min_faces_of_detail = 200;
 constexpr std::size_t min_faces_of_finished_level = 1000;
 
@@ -39,8 +39,8 @@ constexpr double common_unit_leeway = 3;
 constexpr std::array common_units_m{1.0, 0.01};
 constexpr std::array units_m{0.0001, 0.001, 0.01, 0.03125, 0.05, 0.1, 0.3048, 1.0, 10.0, 100.0, 1000.0};
 
-// Values with their weights.
-class Spread {
+// Values with weights, from which quantiles are taken.
+class WeightedSamples {
  public:
   void add(double value, double weight = 1) {
     values_.emplace_back(value, weight);
@@ -81,7 +81,7 @@ std::vector<Triangle> sample_of_faces(const Level& level) {
   return faces;
 }
 
-// Whether the vertical line through the point meets the face, in a world whose up is `axis`.
+// The height of the face above the point, in a world whose up is `axis`. Nothing if the vertical line misses the face.
 std::optional<double> height_along(const Triangle& face, const Vec3& axis, const Vec3& point) {
   const auto turned = [&](const Vec3& p) { return axis.y > 0 ? p : Vec3{p.x, p.z * axis.z, -p.y * axis.z}; };
   Triangle upright = face;
@@ -91,10 +91,10 @@ std::optional<double> height_along(const Triangle& face, const Vec3& axis, const
   return height_at(upright, from.x, from.z, height) ? std::optional(height - from.y) : std::nullopt;
 }
 
-// The solid faces that the line from the point along `way` might meet.
-std::vector<const Triangle*> faces_along(const World& world, const Vec3& point, const Vec3& way) {
+// The solid faces that the segment from the point along `offset` might meet.
+std::vector<const Triangle*> faces_along(const World& world, const Vec3& point, const Vec3& offset) {
   Box line{point, point};
-  line.add(point + way);
+  line.add(point + offset);
   std::vector<const Triangle*> faces;
   world.gather(line, {}, faces);
   std::erase_if(faces, [](const Triangle* face) { return face->kills; });
@@ -118,34 +118,34 @@ bool do_spawns_stand(const Level& level, const World& world, const Body& body) {
 }
 
 // How a level would look with one axis upright.
-struct Bearing {
+struct AxisFit {
   double floor_area = 0;  // m^2, with the ceilings
-  double extent = 0;      // m, of all but its outskirts
+  double extent = 0;      // m along the axis, without outliers
 };
 
-Bearing bearing_of(const std::vector<Triangle>& faces, const Vec3& axis) {
-  Bearing bearing;
-  Spread heights;
+AxisFit axis_fit_of(const std::vector<Triangle>& faces, const Vec3& axis) {
+  AxisFit fit;
+  WeightedSamples heights;
   for (const Triangle& face : faces) {
-    if (std::abs(dot(face.normal, axis)) > level_normal) bearing.floor_area += area_of(face);
+    if (std::abs(dot(face.normal, axis)) > level_normal) fit.floor_area += area_of(face);
     for (const Vec3& corner : face.corners) heights.add(dot(corner, axis), area_of(face));
   }
-  bearing.extent = heights.quantile(0.97) - heights.quantile(0.03);
-  return bearing;
+  fit.extent = heights.quantile(0.97) - heights.quantile(0.03);
+  return fit;
 }
 
-// Levels are wider than they are high, and have more floor than wall facing any one way. Either mistake puts the true
-// vertical along z. That must stand out from x as well, or every tower would be suspect.
+// Levels are wider than they are high, and have more floor than wall facing any one direction. Either wrong up axis
+// puts the true vertical along z. That must stand out from x as well, or every tower would be suspect.
 bool lies_on_its_side(const std::vector<Triangle>& faces) {
-  const Bearing other = bearing_of(faces, {0, 0, 1});
+  const AxisFit other = axis_fit_of(faces, {0, 0, 1});
   return std::ranges::all_of(std::array{Vec3{1, 0, 0}, up(1)}, [&](const Vec3& axis) {
-    const Bearing rival = bearing_of(faces, axis);
+    const AxisFit rival = axis_fit_of(faces, axis);
     return other.floor_area > floor_excess * rival.floor_area && rival.extent > flatness_excess * other.extent;
   });
 }
 
-// Of points spread evenly over the floors, those that have a ceiling.
-Spread headroom_of(const std::vector<Triangle>& faces, const World& world, const Vec3& axis) {
+// The headroom at points spread evenly over the floors. Points with no ceiling are left out.
+WeightedSamples headroom_of(const std::vector<Triangle>& faces, const World& world, const Vec3& axis) {
   const auto floor_area = [&](const Triangle& face) {
     return dot(face.normal, axis) > level_normal ? area_of(face) : 0;
   };
@@ -153,7 +153,7 @@ Spread headroom_of(const std::vector<Triangle>& faces, const World& world, const
   for (const Triangle& face : faces) total += floor_area(face);
   const double range = length(world.bounds().size());
   const double touching = 1e-5 * range;
-  Spread headroom;
+  WeightedSamples headroom;
   double owed = 0.5;
   for (const Triangle& floor : faces) {
     if (floor_area(floor) <= 0) continue;
@@ -173,13 +173,14 @@ Spread headroom_of(const std::vector<Triangle>& faces, const World& world, const
 }
 
 struct Misfit {
-  double factor;  // by which the level would be of a usual size
+  double factor;  // that would scale the level to a usual size
   std::string sign;
 };
 
-std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World& world, const Vec3& axis, double tall) {
-  Spread details;
-  Spread walls;
+std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World& world, const Vec3& axis,
+                                double body_height) {
+  WeightedSamples details;
+  WeightedSamples walls;
   Box bounds;
   for (const Triangle& face : faces) {
     const auto& [a, b, c] = face.corners;
@@ -192,35 +193,37 @@ std::optional<Misfit> misfit_of(const std::vector<Triangle>& faces, const World&
   const double height = std::abs(dot(bounds.size(), axis));
   const double detail = details.quantile(0.1);
   const bool is_detailed = faces.size() >= min_faces_of_detail;
-  const bool is_coarse = faces.size() >= min_faces_of_finished_level && details.quantile(0.5) > coarse_face * tall;
-  if (extent > dwarf_extent * tall && detail < lofty_detail * tall && !is_coarse) return std::nullopt;
+  const bool is_coarse =
+      faces.size() >= min_faces_of_finished_level && details.quantile(0.5) > coarse_face * body_height;
+  if (extent > dwarf_extent * body_height && detail < lofty_detail * body_height && !is_coarse) return std::nullopt;
 
-  Spread headroom = headroom_of(faces, world, axis);
+  WeightedSamples headroom = headroom_of(faces, world, axis);
   const bool is_roofed = headroom.total() > 0.1;
   const double low_room = headroom.quantile(0.2);
   const auto misfit = [&](double factor, std::string_view sentence, double figure) {
     return Misfit{factor, fmt::format(fmt::runtime(sentence), format_number(figure))};
   };
-  const double by_room = is_roofed ? usual_headroom * tall / low_room : 0;
-  const double enlarged = is_roofed ? by_room : usual_extent * tall / extent;
-  if (extent < tall) return misfit(enlarged, "the whole level is {} m across, less than the player's height", extent);
-  if (extent < dwarf_extent * tall && is_detailed) {
-    if (headroom.total() > 0.5 && headroom.quantile(0.95) < dwarf_headroom * tall)
+  const double by_room = is_roofed ? usual_headroom * body_height / low_room : 0;
+  const double enlarged = is_roofed ? by_room : usual_extent * body_height / extent;
+  if (extent < body_height)
+    return misfit(enlarged, "the whole level is {} m across, less than the player's height", extent);
+  if (extent < dwarf_extent * body_height && is_detailed) {
+    if (headroom.total() > 0.5 && headroom.quantile(0.95) < dwarf_headroom * body_height)
       return misfit(enlarged, "hardly a ceiling is over {} m high", headroom.quantile(0.95));
-    if (extent < dwarf_extent * tall / 2 && height < dwarf_height * tall && walls.total() > 0)
+    if (extent < dwarf_extent * body_height / 2 && height < dwarf_height * body_height && walls.total() > 0)
       return misfit(enlarged, "the whole level is only {} m high", height);
   }
-  if (is_detailed && is_roofed && detail > lofty_detail * tall && low_room > lofty_headroom * tall)
+  if (is_detailed && is_roofed && detail > lofty_detail * body_height && low_room > lofty_headroom * body_height)
     return misfit(by_room, "even the low ceilings are {} m high, and hardly any detail is smaller than the player",
                   low_room);
   // An arena under the open sky has few ceilings, so those must be higher to count.
   if (const double room = headroom.quantile(0.5);
-      is_coarse && headroom.total() > 0.02 && room > towering_headroom * tall)
-    return misfit(usual_headroom * tall / room, "ceilings are {} m high, and most faces are far larger than the player",
-                  room);
+      is_coarse && headroom.total() > 0.02 && room > towering_headroom * body_height)
+    return misfit(usual_headroom * body_height / room,
+                  "ceilings are {} m high, and most faces are far larger than the player", room);
   const double wall = walls.quantile(0.75);
-  if (detail > giant_detail * tall && wall > giant_wall * tall)
-    return misfit(is_roofed ? by_room : usual_wall * tall / wall,
+  if (detail > giant_detail * body_height && wall > giant_wall * body_height)
+    return misfit(is_roofed ? by_room : usual_wall * body_height / wall,
                   "walls are {} m high, and hardly any detail is smaller than a house", wall);
   return std::nullopt;
 }
@@ -243,7 +246,7 @@ FrameDoubts frame_doubts_of(const Level& level, const World& world, const Body& 
   const Frame frame = level.file_frame.value_or(level.frame);
   const std::vector<Triangle> faces = sample_of_faces(level);
   FrameDoubts doubts;
-  // A grid is raised by us, and has no units or axes to get wrong.
+  // A tile map is extruded by the importer, and has no units or axes to get wrong.
   if (faces.empty() || frame.cell_size > 0) return doubts;
 
   Vec3 axis = up(1);

@@ -1,9 +1,5 @@
-// Whether a level seems to have been read in the wrong units, or on its side. Only strong signs count.
+// Guesses whether a level was read in the wrong units or with the wrong up axis. Only strong signs count.
 #pragma once
-
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "level/profile.h"
 #include "sim/collision/world.h"
@@ -11,7 +7,7 @@
 namespace levelproof {
 
 struct FrameDoubts {
-  // What would mend it, as the options of these names take it.
+  // The values of --scale and --up that would fix it.
   std::optional<double> scale{};
   std::optional<UpAxis> up_axis{};
   std::vector<std::string> warnings{};

@@ -1,3 +1,4 @@
+// Classifies each component of the ground as reached, trapped, undecided or cut off, and adds the check's metrics.
 #include "core/large_vectors.h"
 #include "scenarios/reach/stages.h"
 
@@ -10,7 +11,7 @@ constexpr std::size_t max_islands_listed = 50;
 struct ComponentGround {
   double area = 0;
   double front_area = 0;               // with the ground's front side up
-  std::optional<GroundState> state{};  // empty if it is no ground that a user would count
+  std::optional<GroundState> state{};  // empty for what a user would not count as ground
 };
 
 std::map<int, ComponentGround> components_of(const Reach& reach) {
@@ -59,12 +60,7 @@ void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& compo
   metrics["reach.cut_off_area_m2"] = area_in(GroundState::CutOff);
   metrics["reach.islands"] = static_cast<double>(reach.details.islands.size());
   double longest = 0;
-  for (const TargetResult& target : reach.output.targets) {
-    double length = target.trail.length;
-    for (int step = target.after; step >= 0; step = reach.details.steps[step].after)
-      length += reach.details.steps[step].trail.length;
-    longest = std::max(longest, length);
-  }
+  for (const TargetResult& target : reach.output.targets) longest = std::max(longest, reach.whole_length_of(target));
   metrics["reach.longest_route_m"] = longest;
 }
 

@@ -1,6 +1,10 @@
-// Soft-locks, and the playing of routes that were found with every door open.
+// Reports soft-locks: orders of play after which no goal can be reached. It also replays a route that was found with
+// every door open, opening the doors on the way.
 #include <fmt/core.h>
 
+#include <cassert>
+
+#include "agents/progression/soft_lock.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
@@ -9,8 +13,8 @@ namespace levelproof {
 namespace {
 
 constexpr int max_rounds = 40;
-constexpr double shunning_margin_m = 0.1;
-// A route is joined this many ticks before its end at the latest.
+constexpr double avoiding_margin_m = 0.1;
+// Each try at joining a route starts earlier than the last, by a multiple of this.
 constexpr std::size_t joining_stride_ticks = 10;
 
 class LockCheck {
@@ -53,7 +57,7 @@ class LockCheck {
     reach_.output.doubts.push_back({"soft-lock", "", position, std::move(message), kind});
   }
 
-  // Anything else is a trap, or a doubt about one, and is reported as that.
+  // Whether a goal is reachable from the node with every door open. If not, it is reported as a trap instead.
   bool is_safe_with_open_doors(int node) {
     const int copy = copy_nodes(regions_.solver().model(), {node}, reach_.solver->model()).front();
     return copy >= 0 && reach_.solver->ask({{copy}, reach_.homes, Question::Extent::AnyWanted}).any() == Answer::Proven;
@@ -73,10 +77,10 @@ class LockCheck {
     std::optional<Playthrough::Position> played;
     if (last.is_proven && std::ranges::count(*answers, Answer::Impossible) == std::ssize(homes_)) {
       played = reach_.playthrough->play(start_, lock.plan);
-      if (played && !play_without_helping_itself(lock, last, played)) return false;
+      if (played && !play_without_stray_touches(lock, last, played)) return false;
     }
     if (played) {
-      output(lock, *played, last);
+      report(lock, *played, last);
     } else {
       add_doubt(
           DoubtKind::Unproven, position,
@@ -86,7 +90,7 @@ class LockCheck {
     return true;
   }
 
-  // The keys and switches that the run touches without meaning to, if together they save the game.
+  // The keys and switches that the run touches in passing, if together they make the game winnable again.
   std::vector<int> saving_touches(const SoftLock& lock, int run) {
     const ReachModel& model = regions_.solver().model();
     const std::vector<BodyState> states = reach_.runs->states_of(run);
@@ -109,19 +113,19 @@ class LockCheck {
     return regions_.solver().model().target(regions_.solver().graph().nodes()[regions_.node_of_action(action)].target);
   }
 
-  // A key that lies in the way is picked up in passing. Returns false if the body cannot get round it.
-  bool play_without_helping_itself(const SoftLock& lock, const Passage& last,
-                                   std::optional<Playthrough::Position>& played) {
+  // A key that lies in the way is picked up in passing. Returns false if the body cannot avoid it.
+  bool play_without_stray_touches(const SoftLock& lock, const Passage& last,
+                                  std::optional<Playthrough::Position>& played) {
     std::vector<int> touched = saving_touches(lock, played->run);
     if (touched.empty()) return true;
     const Body& body = regions_.solver().model().body();
-    const double range = body.radius + body.reach + shunning_margin_m;
-    std::vector<Box> shunned;
+    const double range = body.radius + body.reach + avoiding_margin_m;
+    std::vector<Box> avoided;
     for (const int action : touched) {
-      shunned.push_back(target_of(action).bounds().grown(range));
-      shunned.back().min.y -= body.height - 2 * body.radius;
+      avoided.push_back(target_of(action).bounds().grown(range));
+      avoided.back().min.y -= body.height - 2 * body.radius;
     }
-    played = reach_.playthrough->play(start_, lock.plan, shunned);
+    played = reach_.playthrough->play(start_, lock.plan, avoided);
     if (played) touched = saving_touches(lock, played->run);
     if (!played || touched.empty()) return true;
     const std::string& name = reach_.level().markers[reach_.workspace.locks().actions()[touched.front()].marker].name;
@@ -134,7 +138,7 @@ class LockCheck {
     return false;
   }
 
-  void output(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
+  void report(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
     const std::vector<Node>& nodes = regions_.solver().graph().nodes();
     const Vec3 position = nodes[last.to].feet;
     std::vector<Step> actions;
@@ -182,11 +186,12 @@ class LockCheck {
 Route rest_of(const Route& route, std::size_t leg, std::size_t tick) {
   Route rest{{route.legs.begin() + static_cast<std::ptrdiff_t>(leg), route.legs.end()}, false};
   std::vector<Input>& inputs = rest.legs.front().inputs;
+  assert(tick <= inputs.size());
   inputs.erase(inputs.begin(), inputs.begin() + static_cast<std::ptrdiff_t>(tick));
   return rest;
 }
 
-// Plays the level as far as it can be played towards the pose, and from there the rest of the route.
+// Plays the level, keys and doors included, up to the pose, and from there follows the rest of the route.
 std::optional<int> join_route(Reach& reach, const BodyState& pose, const Route& rest) {
   Progression& progression = *reach.progression;
   ReachModel& shut = progression.regions().solver().model();

@@ -1,3 +1,4 @@
+// Reports targets that the player reaches with less than 3 cm to spare: `marginal`.
 #include <fmt/core.h>
 
 #include "scenarios/reach/stages.h"
@@ -9,8 +10,7 @@ namespace {
 constexpr double margin_m = 0.03;
 constexpr int clumsy_rounds = 12;
 
-// A body that fails wherever the real one passes by less than the margin. It keeps a millimetre, so that exactly
-// 3 cm is enough.
+// A body that fails wherever the real one passes by less than the margin. A millimetre of slack lets exactly 3 cm pass.
 Body clumsier(Body body) {
   const double loss = margin_m - 2 * height_tolerance_m;
   body.radius += loss / 2;
@@ -23,15 +23,15 @@ Body clumsier(Body body) {
   return body;
 }
 
-std::optional<Obstacle> tightest_spot(const Reach& reach, int run, const ReachModel& clumsy,
-                                      const ComponentSet& known) {
+std::optional<Obstacle> tightest_obstacle(const Reach& reach, int run, const ReachModel& clumsy,
+                                          const ComponentSet& known) {
   const std::vector<BodyState> states = reach.runs->states_of(run);
   std::optional<Obstacle> tightest;
   for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
       if (reach.controller().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
-      const std::optional<Obstacle> spot = measure(limit, reach.controller(), stretch, reach.controller().body());
-      if (spot && spot->margin() < (tightest ? tightest->margin() : margin_m)) tightest = spot;
+      const std::optional<Obstacle> obstacle = measure(limit, reach.controller(), stretch, reach.controller().body());
+      if (obstacle && obstacle->margin() < (tightest ? tightest->margin() : margin_m)) tightest = obstacle;
     }
     if (tightest) break;
   }
@@ -48,7 +48,7 @@ bool is_tight(const Reach& reach, int index) {
   return !can_follow(follower, *start, leader, stretch.route);
 }
 
-// The objectives whose own route the clumsier body cannot keep to.
+// The objectives whose route the clumsier body cannot follow.
 std::vector<const Objective*> tight_objectives(const Reach& reach) {
   std::map<int, bool> known;  // by stretch
   const auto is_tight_once = [&](int stretch) {
@@ -71,7 +71,7 @@ void check_margins(Reach& reach) {
   const std::vector<const Objective*> tight = tight_objectives(reach);
   if (tight.empty()) return;
 
-  // It may have another, roomier way.
+  // The clumsier body may have another, roomier path.
   const World& world = reach.workspace.world();
   ReachSolver solver(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
   add_links(reach.level(), solver);
@@ -93,15 +93,15 @@ void check_margins(Reach& reach) {
   std::vector<Vec3> reported;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     if (outcome.answers[i] == Answer::Proven) continue;
-    const std::optional<Obstacle> spot = tightest_spot(reach, *asked[i]->run, solver.model(), known);
-    if (!spot ||
-        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, spot->position) < same_obstacle_m; }))
+    const std::optional<Obstacle> obstacle = tightest_obstacle(reach, *asked[i]->run, solver.model(), known);
+    if (!obstacle ||
+        std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, obstacle->position) < same_obstacle_m; }))
       continue;
-    reported.push_back(spot->position);
+    reported.push_back(obstacle->position);
     const TargetResult& result = reach.result_of(*asked[i]);
-    const Cause cause = cause_of(*spot, reach.level().frame, player_body);
+    const Cause cause = cause_of(*obstacle, reach.level().frame, player_body);
     Finding& finding = reach.add_finding(
-        "marginal", Severity::Warning, result.name, spot->position,
+        "marginal", Severity::Warning, result.name, obstacle->position,
         fmt::format("{} is reached with less than 3 cm to spare: {}", result.name, cause.description));
     finding.cause = cause;
     finding.trail = result.trail;

@@ -1,3 +1,4 @@
+// Checks the level's markers against the profile's requirements, and adds doubts for those that cannot be simulated.
 #include <fmt/core.h>
 
 #include "level/mesh/oriented_box.h"
@@ -9,7 +10,7 @@ namespace {
 void check_requirements(const Reach& reach) {
   const Requirements& require = reach.workspace.profile().require;
   const std::vector<Marker>& markers = reach.level().markers;
-  // A marker that is not there has no place; the origin keeps its fingerprint the same from level to level.
+  // A missing marker has no position; the origin keeps its fingerprint the same from level to level.
   const Vec3 nowhere;
   for (const auto& entry : require.least_counts) {
     const MarkerKind kind = entry.first;
@@ -71,7 +72,7 @@ void doubt_what_cannot_be_played(const Reach& reach) {
            fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name),
            DoubtKind::Ambiguous});
     }
-    // The body fits inside no such trigger without touching its top, so the ground there is on no area map.
+    // The body cannot be inside such a trigger without touching its top, so the ground there is on no area map.
     const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
     if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
       reach.output.doubts.push_back(

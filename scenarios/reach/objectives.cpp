@@ -1,9 +1,11 @@
+// Decides whether the player reaches each goal, item, key, room and spawn, travels there, and reports `unreachable`.
 #include <fmt/core.h>
 
 #include "agents/reach/void_range.h"
 #include "core/text.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -30,7 +32,6 @@ void add_objectives(Reach& reach) {
     const TargetResult result{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
     if (marker.body != player_body) {
       reach.output.targets.push_back(result);
-
     } else if (marker.kind != MarkerKind::Spawn) {
       add(result, Target::of(marker));
     }
@@ -51,8 +52,7 @@ void add_objectives(Reach& reach) {
 void explore(Reach& reach) {
   Question question{reach.first_start(), {}, Question::Extent::Everywhere};
   for (const Objective& objective : reach.objectives) question.wanted.push_back(objective.node);
-  const bool has_open_edges = reach.workspace.profile().open_edges || reach.level().open_edges;
-  if (!has_open_edges && !is_void_out_of_range(reach.solver->model())) {
+  if (!reach.workspace.has_open_edges() && !is_void_out_of_range(reach.solver->model())) {
     reach.void_node = reach.solver->model().add_target(Target::the_void());
     question.wanted.push_back(reach.void_node);
   }
@@ -80,11 +80,10 @@ void explore(Reach& reach) {
                                    .kind = DoubtKind::SearchLimit});
 }
 
-// Decides the objectives by their orders of play, and then moves on to the solver with the doors open.
+// Decides the objectives with the progression search, and then switches to the solver whose doors are open.
 std::vector<Answer> decide_by_progression(Reach& reach) {
   Progression& progression = *reach.progression;
-  std::vector<int> nodes;
-  for (const Objective& objective : reach.objectives) nodes.push_back(objective.node);
+  const std::vector<int> nodes = mapped(reach.objectives, &Objective::node);
   std::vector<Answer> answers = progression.decide(reach.starts, nodes);
   reach.progress = progression.possible_progress(reach.starts);
   const ReachModel& shut = reach.solver->model();
@@ -142,7 +141,7 @@ void play(Reach& reach, Objective& objective) {
   reach.details.play = reach.runs->trail_of(end->run);
 }
 
-// What fails although the open doors would lead there fails by the order of play.
+// An objective that is reachable with the doors open, but by no order of play, gets a lock as its cause.
 void answer_objectives(Reach& reach) {
   const std::vector<Answer> in_play = reach.progression ? decide_by_progression(reach) : std::vector<Answer>{};
   explore(reach);
@@ -184,7 +183,7 @@ Severity severity_of_cut_off(const Reach& reach, const Objective& spawn) {
   return answer == Answer::Impossible ? Severity::Error : Severity::Warning;
 }
 
-// A room behind the same obstacle as something else is counted with that, and is no finding of its own.
+// A room behind the same obstacle as another objective is counted in that one's finding.
 void report_failures(Reach& reach, const std::vector<Objective*>& failed) {
   std::vector<std::pair<const Objective*, int>> blamed;  // with the number of rooms
   for (const Objective* objective : failed) {

@@ -1,7 +1,5 @@
 #include "scenarios/reach/reach_check.h"
 
-#include <fmt/core.h>
-
 #include "level/positions.h"
 #include "scenarios/reach/frame_doubts.h"
 #include "scenarios/reach/shipped_navmesh.h"
@@ -39,7 +37,7 @@ void run_stages(const CheckContext& context, Reach& reach) {
     if (!context.level.navmesh.triangles.empty()) {
       check_shipped_navmesh(reach);
     } else if (context.level.frame.cell_size == 0 || context.level.open_edges) {
-      // A game on a flat grid finds its way by the cells, and bakes no navmesh.
+      // A game on a flat grid finds its paths by the cells, and bakes no navmesh.
       compare_with_navmesh(reach);
     }
   }
@@ -127,7 +125,7 @@ const OpenGround& open_ground(Workspace& workspace) {
     Reach reach{workspace, scratch, &workspace.solver(workspace.unlocked_setup())};
     add_links(workspace.level(), *reach.solver);
     place_spawns(reach);
-    // What cannot be got to keeps the search going until it has been everywhere, as it does in the check itself.
+    // An unreachable target keeps the search going until it has been everywhere, as it does in the check itself.
     const int nowhere =
         reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
     if (!reach.starts.empty())
@@ -138,6 +136,12 @@ const OpenGround& open_ground(Workspace& workspace) {
 }
 
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }
+
+double Reach::whole_length_of(const TargetResult& target) const {
+  double length = target.trail.length;
+  for (int step = target.after; step >= 0; step = details.steps[step].after) length += details.steps[step].trail.length;
+  return length;
+}
 
 Finding& Reach::add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
                             std::string message) const {

@@ -1,7 +1,6 @@
-// The `reach` check: whether the player can get everywhere it must, and nowhere that it must not.
+// The `reach` check tests that the player can get everywhere that it must, and nowhere that it must not.
 #pragma once
 
-#include "scenarios/check.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {

@@ -13,7 +13,7 @@ constexpr int max_recorded_findings = 30;
 constexpr double lead_in_s = 15;
 constexpr double lead_out_s = 3;
 
-// From the spawn, with the steps that come before it.
+// The target's trail from the spawn, including the steps that come before it.
 Trail whole_trail_of(const Reach& reach, const TargetResult& target) {
   Trail whole = target.trail;
   for (int step = target.after; step >= 0; step = reach.details.steps[step].after) {
@@ -24,20 +24,13 @@ Trail whole_trail_of(const Reach& reach, const TargetResult& target) {
   return whole;
 }
 
-double whole_length_of(const Reach& reach, const TargetResult& target) {
-  double length = target.trail.length;
-  for (int step = target.after; step >= 0; step = reach.details.steps[step].after)
-    length += reach.details.steps[step].trail.length;
-  return length;
-}
-
 // The first goal that is reached, or else whatever lies furthest off.
 const TargetResult* end_of_play(const Reach& reach) {
   const TargetResult* furthest = nullptr;
   for (const TargetResult& target : reach.output.targets) {
     if (target.body != player_body || target.trail.legs.empty()) continue;
     if (target.kind == "goal") return &target;
-    if (furthest == nullptr || whole_length_of(reach, target) > whole_length_of(reach, *furthest)) furthest = &target;
+    if (furthest == nullptr || reach.whole_length_of(target) > reach.whole_length_of(*furthest)) furthest = &target;
   }
   return furthest;
 }

@@ -59,7 +59,7 @@ std::optional<NavmeshPieces::Nearest> NavmeshPieces::nearest(const Vec3& point, 
   for (const Triangle* face : near) {
     const Nearest here{piece_of(static_cast<int>(face - faces().data())), nearest_on_segment_xz(*face, point)};
     const double apart = horizontal_distance(here.point, point);
-    // The ground may rise on the way there.
+    // The ground may rise between the two points.
     const bool is_near = apart <= range && std::abs(here.point.y - point.y) <= leeway_ + apart;
     if (is_near && (piece < 0 || piece == here.piece) && (!best || apart < horizontal_distance(best->point, point)))
       best = here;

@@ -1,10 +1,10 @@
-// A navmesh has no jumps, drops or links, so it is held only against the ground that the body walks to from a spawn.
-#include <fmt/format.h>
-
-#include <set>
+// Finds ground that a shipped navmesh leaves out or cuts off. A navmesh has no jumps, drops or links, so only the
+// ground that the body walks to from a spawn counts.
+#include <fmt/core.h>
 
 #include "core/point_grid.h"
 #include "scenarios/reach/shipped_navmesh.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -14,11 +14,10 @@ constexpr double navmesh_margin_m = 1.5;
 constexpr double min_omission_m2 = 4;
 constexpr double min_sample_pitch_m = 0.5;
 constexpr double max_probes_a_side = 16;
-constexpr std::size_t max_targets_named = 3;
 
-// Of a node.
-struct Cover {
-  int piece = -1;        // of the navmesh nearest to it, by way of the ground
+// How the navmesh covers one node of the move graph.
+struct Coverage {
+  int piece = -1;        // of the navmesh that is nearest along the ground
   double bare_area = 0;  // m^2 that no navmesh is near
   Vec3 bare_spot{};
   int omission = -1;  // the fault that it is part of
@@ -31,24 +30,17 @@ struct Visit {
 };
 
 // Where the body walks from one piece to another.
-struct Meeting {
+struct Junction {
   double gap;
   Vec3 position;
   int node;
   int other_node;
 };
 
-std::string listed(std::vector<std::string> names) {
-  const std::size_t count = names.size();
-  names.resize(std::min(count, max_targets_named));
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
-}
-
-class Surveyor {
+class OmissionFinder {
  public:
-  Surveyor(const Reach& reach, const NavmeshPieces& navmesh, const std::vector<NavmeshFault>& known)
-      : reach_(reach), graph_(reach.solver->graph()), navmesh_(navmesh), covers_(graph_.nodes().size()) {
+  OmissionFinder(const Reach& reach, const NavmeshPieces& navmesh, const std::vector<NavmeshFault>& known)
+      : reach_(reach), graph_(reach.solver->graph()), navmesh_(navmesh), coverage_(graph_.nodes().size()) {
     for (const NavmeshFault& fault : known) {
       for (const Vec3& spot : fault.spots) {
         known_cells_.add(spot, static_cast<int>(known_spots_.size()));
@@ -59,10 +51,10 @@ class Surveyor {
 
   std::vector<NavmeshFault> run() {
     const ComponentSet walked(graph_, reach_.starts);
-    for (const int place : walked.components())
-      graph_.for_each_node_of(place, [&](int node) { nodes_.push_back(node); });
+    for (const int component : walked.components())
+      graph_.for_each_node_of(component, [&](int node) { nodes_.push_back(node); });
     std::ranges::sort(nodes_);
-    for (const int node : nodes_) covers_[node] = cover_of(node);
+    for (const int node : nodes_) coverage_[node] = coverage_of(node);
     spread_pieces();
     find_visits(walked);
     check_bare_ground();
@@ -83,32 +75,32 @@ class Surveyor {
   }
 
   // On level ground one node stands for a large square.
-  [[nodiscard]] Cover cover_of(int index) const {
+  [[nodiscard]] Coverage coverage_of(int index) const {
     const Node& node = graph_.nodes()[index];
     const double size = std::sqrt(node.area);
-    Cover cover;
+    Coverage coverage;
     const std::optional<NavmeshPieces::Nearest> under = navmesh_.nearest(node.feet, height_tolerance_m);
-    if (under) cover.piece = under->piece;
-    if (under && size < navmesh_margin_m) return cover;
+    if (under) coverage.piece = under->piece;
+    if (under && size < navmesh_margin_m) return coverage;
     const int probes = static_cast<int>(std::clamp(size / min_sample_pitch_m, 1.0, max_probes_a_side));
     const auto offset = [&](int probe) { return size * ((probe + 0.5) / probes - 0.5); };
     for (int probe = 0; probe < probes * probes; ++probe) {
       const Vec3 point = node.feet + Vec3{offset(probe % probes), 0, offset(probe / probes)};
       if (is_covered(point)) continue;
-      cover.bare_area += node.area / square(probes);
-      cover.bare_spot += point * (node.area / square(probes));
+      coverage.bare_area += node.area / square(probes);
+      coverage.bare_spot += point * (node.area / square(probes));
     }
-    cover.bare_spot = cover.bare_area > 0 ? cover.bare_spot / cover.bare_area : node.feet;
-    return cover;
+    coverage.bare_spot = coverage.bare_area > 0 ? coverage.bare_spot / coverage.bare_area : node.feet;
+    return coverage;
   }
 
   void spread_pieces() {
     std::vector<int> queue = nodes_;
-    std::erase_if(queue, [&](int node) { return covers_[node].piece < 0; });
+    std::erase_if(queue, [&](int node) { return coverage_[node].piece < 0; });
     for (std::size_t i = 0; i < queue.size(); ++i) {
       graph_.for_each_link(queue[i], [&](int next) {
-        if (covers_[next].piece >= 0) return;
-        covers_[next].piece = covers_[queue[i]].piece;
+        if (coverage_[next].piece >= 0) return;
+        coverage_[next].piece = coverage_[queue[i]].piece;
         queue.push_back(next);
       });
     }
@@ -148,8 +140,8 @@ class Surveyor {
     NavmeshFault fault;
     Vec3 sum;
     for (const int node : patch) {
-      fault.area += covers_[node].bare_area;
-      sum += covers_[node].bare_spot * covers_[node].bare_area;
+      fault.area += coverage_[node].bare_area;
+      sum += coverage_[node].bare_spot * coverage_[node].bare_area;
     }
     std::vector<std::string> names;
     for (Visit& visit : visits_) {
@@ -158,24 +150,24 @@ class Surveyor {
       visit.is_covered = true;
     }
     if (fault.area < min_omission_m2 && names.empty()) return;
-    for (const int node : patch) covers_[node].omission = omission;
-    const auto from_middle = [&](int node) { return distance(covers_[node].bare_spot, sum / fault.area); };
-    fault.position = covers_[*std::ranges::min_element(patch, {}, from_middle)].bare_spot;
+    for (const int node : patch) coverage_[node].omission = omission;
+    const auto from_middle = [&](int node) { return distance(coverage_[node].bare_spot, sum / fault.area); };
+    fault.position = coverage_[*std::ranges::min_element(patch, {}, from_middle)].bare_spot;
     fault.message =
         fmt::format("{} walks to {:.1f} m² round {} that are over {} m from any navmesh{}", player_body, fault.area,
-                    reach_.at(fault.position), navmesh_margin_m, names.empty() ? "" : ", with " + listed(names));
+                    reach_.at(fault.position), navmesh_margin_m, names.empty() ? "" : ", with " + first_few(names));
     faults_.push_back(std::move(fault));
   }
 
   void check_bare_ground() {
-    std::vector<bool> is_seen(covers_.size());
+    std::vector<bool> is_seen(coverage_.size());
     for (const int first : nodes_) {
-      if (is_seen[first] || covers_[first].bare_area <= 0) continue;
+      if (is_seen[first] || coverage_[first].bare_area <= 0) continue;
       std::vector<int> patch{first};
       is_seen[first] = true;
       for (std::size_t i = 0; i < patch.size(); ++i) {
         graph_.for_each_link(patch[i], [&](int next) {
-          if (is_seen[next] || covers_[next].bare_area <= 0) return;
+          if (is_seen[next] || coverage_[next].bare_area <= 0) return;
           is_seen[next] = true;
           patch.push_back(next);
         });
@@ -193,11 +185,11 @@ class Surveyor {
     }
   }
 
-  [[nodiscard]] Meeting meeting_of(int node, int other) const {
+  [[nodiscard]] Junction junction_of(int node, int other) const {
     const Vec3 middle = lerp(graph_.nodes()[node].feet, graph_.nodes()[other].feet, 0.5);
     const double range = 2 * navmesh_margin_m + distance(middle, graph_.nodes()[node].feet);
-    const auto first = navmesh_.nearest(middle, range, covers_[node].piece);
-    const auto second = first ? navmesh_.nearest(first->point, 2 * range, covers_[other].piece) : std::nullopt;
+    const auto first = navmesh_.nearest(middle, range, coverage_[node].piece);
+    const auto second = first ? navmesh_.nearest(first->point, 2 * range, coverage_[other].piece) : std::nullopt;
     const auto third = second ? navmesh_.nearest(second->point, 2 * range, first->piece) : std::nullopt;
     if (!third) return {infinity, middle, node, other};
     const Vec3 lift = up(body().height / 2);
@@ -207,18 +199,18 @@ class Surveyor {
   }
 
   // Narrowest first.
-  [[nodiscard]] std::vector<Meeting> meetings() const {
-    std::vector<Meeting> found;
+  [[nodiscard]] std::vector<Junction> junctions() const {
+    std::vector<Junction> found;
     for (const int node : nodes_) {
       graph_.for_each_link(node, [&](int other) {
-        if (covers_[node].piece < covers_[other].piece) found.push_back(meeting_of(node, other));
+        if (coverage_[node].piece < coverage_[other].piece) found.push_back(junction_of(node, other));
       });
     }
-    std::ranges::stable_sort(found, {}, &Meeting::gap);
+    std::ranges::stable_sort(found, {}, &Junction::gap);
     return found;
   }
 
-  // Joins the pieces at their narrowest gaps. Each joint between two that matter is a fault.
+  // Joins the pieces at their narrowest gaps. A join is a fault if both sides are large or hold a target.
   void check_cuts() {
     struct Side {
       double area = 0;
@@ -229,46 +221,46 @@ class Surveyor {
     for (int face = 0; face < std::ssize(navmesh_.faces()); ++face)
       sides[navmesh_.piece_of(face)].area += area_of(navmesh_.faces()[face]);
     for (const Visit& visit : visits_) {
-      if (covers_[visit.node].omission < 0) sides[covers_[visit.node].piece].names.push_back(visit.name);
+      if (coverage_[visit.node].omission < 0) sides[coverage_[visit.node].piece].names.push_back(visit.name);
     }
-    sides[covers_[reach_.starts.front()].piece].has_start = true;
+    sides[coverage_[reach_.starts.front()].piece].has_start = true;
 
     DisjointSets joined(static_cast<int>(navmesh_.faces().size()));
-    for (const Meeting& meeting : meetings()) {
-      const int a = joined.find(covers_[meeting.node].piece);
-      const int b = joined.find(covers_[meeting.other_node].piece);
+    for (const Junction& junction : junctions()) {
+      const int a = joined.find(coverage_[junction.node].piece);
+      const int b = joined.find(coverage_[junction.other_node].piece);
       if (!joined.join(a, b)) continue;
       std::array pair{sides[a], sides[b]};
       std::ranges::stable_sort(pair, std::greater(),
                                [](const Side& side) { return std::pair(side.has_start, side.area); });
       auto& [home, away] = pair;
       const auto matters = [](const Side& side) { return side.area >= min_omission_m2 || !side.names.empty(); };
-      if (matters(home) && matters(away)) add_cut(meeting, away.area, away.names);
+      if (matters(home) && matters(away)) add_cut(junction, away.area, away.names);
       home.area += away.area;
       home.names.insert(home.names.end(), away.names.begin(), away.names.end());
       sides[joined.find(a)] = home;
     }
   }
 
-  void add_cut(const Meeting& meeting, double area, const std::vector<std::string>& names) {
+  void add_cut(const Junction& junction, double area, const std::vector<std::string>& names) {
     const std::string loss =
-        fmt::format("cuts off {:.1f} m² of it{}", area, names.empty() ? "" : ", with " + listed(names));
-    if (const int omission = covers_[meeting.node].omission; omission >= 0) {
+        fmt::format("cuts off {:.1f} m² of it{}", area, names.empty() ? "" : ", with " + first_few(names));
+    if (const int omission = coverage_[junction.node].omission; omission >= 0) {
       faults_[omission].message += "; that " + loss;
       return;
     }
-    const std::string gap = std::isfinite(meeting.gap) ? fmt::format("a gap of {:.2f} m", meeting.gap) : "a gap";
-    faults_.push_back({meeting.position,
+    const std::string gap = std::isfinite(junction.gap) ? fmt::format("a gap of {:.2f} m", junction.gap) : "a gap";
+    faults_.push_back({junction.position,
                        fmt::format("{} walks through {}, where {} in the navmesh {}", player_body,
-                                   reach_.at(meeting.position), gap, loss),
+                                   reach_.at(junction.position), gap, loss),
                        area});
   }
 
   const Reach& reach_;
   const MoveGraph& graph_;
   const NavmeshPieces& navmesh_;
-  std::vector<Cover> covers_;  // by node
-  std::vector<int> nodes_;     // that the body walks to
+  std::vector<Coverage> coverage_;  // by node
+  std::vector<int> nodes_;          // that the body walks to
   std::vector<Vec3> known_spots_;
   PointGrid<int> known_cells_{navmesh_margin_m};
   std::vector<Visit> visits_;
@@ -279,7 +271,7 @@ class Surveyor {
 
 std::vector<NavmeshFault> omissions_of(const Reach& reach, const NavmeshPieces& navmesh,
                                        const std::vector<NavmeshFault>& known) {
-  return Surveyor(reach, navmesh, known).run();
+  return OmissionFinder(reach, navmesh, known).run();
 }
 
 }  // namespace levelproof

@@ -1,4 +1,5 @@
-// The navmesh is cut into small facets. The body is stood on each, and walked to its neighbours.
+// Finds the parts of a shipped navmesh that the body cannot use. The navmesh is cut into small facets, and the body is
+// stood on each and walked to its neighbours.
 #include <fmt/core.h>
 
 #include <set>
@@ -6,22 +7,23 @@
 #include "core/point_clusters.h"
 #include "metrics/findings/lack_of_room.h"
 #include "scenarios/reach/shipped_navmesh.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
 constexpr double min_pitch_m = 0.5;
 constexpr double pitch_in_radii = 3;
-// The pitch grows to keep to about this many.
+// The pitch grows to keep to about this many facets.
 constexpr double max_facets = 200'000;
 constexpr double facets_in_a_square_pitch = 6;
 // A navmesh may run right up to the walls, or a little into them.
 constexpr double intrusion_m = 0.15;
 constexpr std::array sidesteps_in_radii{0.5, 1.05, 1.5};
 constexpr int sidestep_bearings = 8;
-// Less than this is the rounding of a bake.
+// A smaller fault is only the rounding of a bake.
 constexpr double min_fault_m2 = 0.75;
-// An agent steers round what takes no longer a way than this.
+// An agent steers round an obstacle if the detour stays within this distance.
 constexpr double detour_m = 2;
 constexpr double same_height_m = 0.1;
 constexpr double same_barrier_m = 1;
@@ -86,10 +88,10 @@ std::vector<Facet> facets_of(const NavmeshPieces& navmesh, const Body& body) {
   return facets;
 }
 
-class Inspector {
+class FalsePromiseFinder {
  public:
   // A shut door is no fault of the navmesh.
-  Inspector(const Reach& reach, const NavmeshPieces& navmesh)
+  FalsePromiseFinder(const Reach& reach, const NavmeshPieces& navmesh)
       : reach_(reach),
         controller_(reach.workspace.world(), all_doors_open(reach.level()), reach.controller().body()),
         leeway_(navmesh_height_leeway(body())),
@@ -128,11 +130,12 @@ class Inspector {
     if (const std::optional<BodyState> pose = pose_at(point)) return pose;
     for (const double radii : sidesteps_in_radii) {
       for (int bearing = 0; bearing < sidestep_bearings; ++bearing) {
-        const Vec3 way = heading_of(2 * std::numbers::pi * bearing / sidestep_bearings);
-        const std::optional<BodyState> pose = pose_at(point + way * (radii * body().radius + intrusion_m));
+        const Vec3 direction = heading_of(2 * std::numbers::pi * bearing / sidestep_bearings);
+        const std::optional<BodyState> pose = pose_at(point + direction * (radii * body().radius + intrusion_m));
         if (!pose) continue;
         const Vec3 middle = pose->feet + up(body().height / 2);
-        if (!is_solid_between(controller_, middle, horizontal(point + way * intrusion_m) + up(middle.y))) return pose;
+        if (!is_solid_between(controller_, middle, horizontal(point + direction * intrusion_m) + up(middle.y)))
+          return pose;
       }
     }
     return std::nullopt;
@@ -149,7 +152,7 @@ class Inspector {
     }
   }
 
-  // Its facets, and the neighbours of theirs that pass the test.
+  // Flood-fills from a facet, through the neighbours that pass the test.
   template <typename Test>
   [[nodiscard]] std::vector<int> spread_from(int first, const Test& may_enter) const {
     std::vector<int> found{first};
@@ -195,7 +198,7 @@ class Inspector {
     });
   }
 
-  // Nothing if it is no fault.
+  // Describes why the body cannot stand there, and sets the fault's cause. Nothing if it is no fault.
   [[nodiscard]] std::optional<std::string> what_is_wrong(NavmeshFault& fault, bool is_in_play) const {
     const Vec3& at = fault.position;
     const World& world = controller_.world();
@@ -237,7 +240,7 @@ class Inspector {
     }
   }
 
-  // Facets too few to be a fault take a neighbour's pose, so that the way over them is tried.
+  // Patches too small to be a fault take a neighbour's pose, so that the path over them is tried.
   void bridge_slivers() {
     for (bool has_grown = true; has_grown;) {
       std::vector<std::pair<int, BodyState>> lent;
@@ -267,7 +270,8 @@ class Inspector {
     return failed;
   }
 
-  // It is none if there is a short way round, or if one side is a mere corner that laps onto something.
+  // A failed crossing is no barrier if there is a short detour, or if one side is only a corner that overlaps
+  // something.
   [[nodiscard]] bool is_barrier(const Crossing& crossing, const std::set<Crossing>& failed) const {
     const Vec3 middle = middle_of(crossing);
     const auto may_enter = [&](int from, int to) {
@@ -340,10 +344,7 @@ class Inspector {
     for (const NavmeshFault& fault : faults_) points.insert(points.end(), fault.spots.begin(), fault.spots.end());
     for (const std::vector<int>& chain : cluster_points(points, same_barrier_m)) {
       if (chain.back() >= std::ssize(barred)) continue;
-      std::vector<Crossing> crossings;
-      crossings.reserve(chain.size());
-      for (const int index : chain) crossings.push_back(barred[index]);
-      add_barrier(std::move(crossings));
+      add_barrier(mapped(chain, [&](int index) { return barred[index]; }));
     }
   }
 
@@ -360,7 +361,7 @@ class Inspector {
 }  // namespace
 
 std::vector<NavmeshFault> false_promises_of(const Reach& reach, const NavmeshPieces& navmesh) {
-  return Inspector(reach, navmesh).run();
+  return FalsePromiseFinder(reach, navmesh).run();
 }
 
 }  // namespace levelproof

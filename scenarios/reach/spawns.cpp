@@ -1,3 +1,5 @@
+// Stands the player at each spawn, and reports `spawn-blocked` and `spawn-overlap`. It guesses a spawn if there is
+// none.
 #include <fmt/core.h>
 
 #include "metrics/findings/lack_of_room.h"
@@ -24,14 +26,13 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
                                                spawn.position, reach.level().frame, player_body);
     add("spawn-blocked", cause.description).cause = cause;
   } else if (state->fate == Fate::FellOut) {
-    const bool has_open_edges = reach.workspace.profile().open_edges || reach.level().open_edges;
-    add(has_open_edges ? "spawn-blocked" : "fall-out", "there is no floor under it");
+    add(reach.workspace.has_open_edges() ? "spawn-blocked" : "fall-out", "there is no floor under it");
   } else {
     add("spawn-blocked", fmt::format("the body dies, or finds no footing, at {}", reach.at(state->feet)));
   }
 }
 
-// Two bodies intersect if this is less than their width.
+// The distance between the axes of two bodies. They intersect if it is less than their width.
 double axes_apart(const Body& body, const Vec3& offset) {
   const double above = std::max(0.0, std::abs(offset.y) - (body.height - 2 * body.radius));
   return is_box(body) ? std::max({std::abs(offset.x), std::abs(offset.z), above})
@@ -55,11 +56,11 @@ void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
   }
 }
 
-// Whether a good part of the place is open to the sky and has a floor beneath it. Eaves and wall tops have none.
+// Whether a good part of the component is open to the sky and has a floor beneath it. Eaves and wall tops have none.
 bool is_roof(const Reach& reach, int component) {
   const ReachModel& model = reach.solver->model();
   const SpaceGrid& grid = model.grid();
-  std::map<int, double> covered;  // m^2, by the place beneath
+  std::map<int, double> covered;  // m^2, by the component beneath
   model.graph().for_each_node_of(component, [&](int index) {
     const Node& node = model.graph().nodes()[index];
     const Span& span = grid.spans()[grid.footholds()[node.foothold].span];

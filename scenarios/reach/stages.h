@@ -1,11 +1,6 @@
-// The stages of the `reach` check, and the state that they pass on. Each stage has a file of its own.
+// Declares the stages of the `reach` check, and the state that they share. Each stage has a file of its own.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "scenarios/check.h"
 #include "scenarios/progression/playthrough.h"
 #include "scenarios/shared/workspace.h"
 
@@ -16,7 +11,7 @@ inline constexpr double same_obstacle_m = 1;
 
 // Something that the player should get to.
 struct Objective {
-  int result;  // index into Report::targets
+  int result;  // index into CheckResult::targets
   int node;
   bool is_goal = false;
   bool is_spawn = false;
@@ -26,7 +21,7 @@ struct Objective {
   std::optional<int> run{};
   std::optional<Cause> cause{};
   bool is_room = false;
-  int shut_node = -1;  // the same in the progression's solver
+  int shut_node = -1;  // the same node in the progression's solver, whose doors are shut
 };
 
 // The members of the report that only this check fills.
@@ -42,14 +37,15 @@ struct ReachDetails {
 struct Reach {
   Workspace& workspace;
   CheckResult& output;
-  // In a level whose doors change, this is at first the progression's, and then one with each door open that can be.
+  // In a level whose doors change, this is at first the progression's solver, and later one with every door open that
+  // can be opened.
   ReachSolver* solver = nullptr;
   ReachDetails details{};
   std::unique_ptr<Progression> progression{};
   mutable std::optional<Navmesh> navmesh{};  // see navmesh_of()
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
-  ProgressState progress{};        // all that can be done
+  ProgressState progress{};        // everything that the player can do
   std::vector<int> shut_starts{};  // the starts in the progression's solver
   std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
   std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
@@ -72,6 +68,8 @@ struct Reach {
   }
 
   [[nodiscard]] std::string at(const Vec3& position) const;
+  // m from the spawn, including the steps before the target's own trail.
+  [[nodiscard]] double whole_length_of(const TargetResult& target) const;
   Finding& add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
                        std::string message) const;
 };
@@ -84,20 +82,20 @@ void check_soft_locks(Reach& reach);      // soft-lock
 void check_falls(Reach& reach);           // fall-out
 void check_margins(Reach& reach);         // marginal
 void compare_with_navmesh(Reach& reach);  // navmesh-mismatch
-void describe_ground(Reach& reach);       // the plan, the islands and the metrics
+void describe_ground(Reach& reach);       // the ground map, the islands and the metrics
 
 // Records the player's route to the goal, and its runs to the findings.
 void record_routes(const Reach& reach);
 
-// Gives each of the objectives, which are impossible, its cause.
+// Sets the cause of each of these unreachable objectives.
 void add_causes(Reach& reach, const std::vector<Objective*>& failed);
 
-// The run that ends as the route does, with the doors opened on the way. The route may take them all for open.
+// Turns a route that assumes open doors into a run that opens them on the way and ends at the same point.
 [[nodiscard]] std::optional<Trail> trail_in_play(Reach& reach, const Route& route);
-// The player's navmesh, round its starts and targets.
+// The player's navmesh, baked around its starts and targets.
 [[nodiscard]] Navmesh& navmesh_of(const Reach& reach);
 
-// False inside a solid, where there are floors too.
+// False inside a solid or a kill volume, where there can be floors too.
 [[nodiscard]] bool is_in_open_air(const Reach& reach, int node);
 
 }  // namespace levelproof

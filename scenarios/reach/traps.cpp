@@ -1,7 +1,7 @@
+// Reports ground that the player can get to, but from which no goal can be reached: `trap`.
 #include <fmt/core.h>
 
 #include "agents/reach/dead_ends.h"
-
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-// The way out is sought this far round the place where the body came in.
+// The way out is sought this far around the point where the body came in.
 constexpr double way_out_range_m = 5;
 constexpr std::size_t max_doubts = 10;
 
@@ -24,7 +24,7 @@ std::vector<int> homes_of(const Reach& reach) {
   return has_goal ? goals : reach.starts;
 }
 
-// Places that the body is not proven to reach cost the most to clear, and matter only while the level might pass.
+// Components that are not proven reachable cost the most to clear, and matter only while the level might pass.
 bool might_pass(const Reach& reach) {
   const auto& overrides = reach.workspace.profile().severity;
   const auto is_error = [&](const Finding& finding) {
@@ -50,7 +50,7 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
   const ComponentSet safe(graph, graph.components_to(homes));
   const std::vector<Hop> path = find_path(graph, starts, trap);
   const auto lost = std::ranges::find_if(path, [&](const Hop& hop) { return !safe.has(hop.node); });
-  // A link is no obstacle that has a size.
+  // A link is not an obstacle that can be measured.
   if (lost == path.begin() || lost == path.end() || graph.nodes()[lost->node].target >= 0) return std::nullopt;
   const int brink = (lost - 1)->node;
   Box window;
@@ -99,8 +99,8 @@ void check_traps(Reach& reach) {
   }
   if (undecided.size() > max_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
   keep_first(undecided, max_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
-  for (const DeadEnd& place : undecided) {
-    const Vec3 position = reach.solver->graph().nodes()[place.node].feet;
+  for (const DeadEnd& dead_end : undecided) {
+    const Vec3 position = reach.solver->graph().nodes()[dead_end.node].feet;
     reach.output.doubts.push_back(
         {"trap", "", position,
          fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",

@@ -2,6 +2,7 @@
 
 #include "agents/camera/rig.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -24,13 +25,14 @@ CameraPlaces::CameraPlaces(Workspace& workspace)
   head_height_ = player.height - player.radius;
   range_ = follows ? camera.max_distance : 0;
   usual_rise_ = follows ? camera.altitude - head_height_ : 0;
-  const double leap = player.flies ? workspace.bounds().size().y : player.jump_height;
-  rises_ = {std::min(0.0, usual_rise_), std::max(0.0, usual_rise_) + leap};
+  const double jump = player.flies ? workspace.bounds().size().y : player.jump_height;
+  rises_ = {std::min(0.0, usual_rise_), std::max(0.0, usual_rise_) + jump};
   for (const GroundPatch& patch : patches_) area_ += is_reached(patch) ? square(patch.size) : 0;
 }
 
-// In each square of the plan, the point of the ground that is nearest to its middle.
+// In each square of an XZ grid, takes the point of the ground that is nearest to the square's centre.
 std::vector<Vec3> CameraPlaces::heads(double pitch) const {
+  assert(pitch > 0);
   std::unordered_map<std::uint64_t, std::size_t> squares;
   std::vector<std::pair<double, Vec3>> nearest;
   for (const GroundPatch& patch : patches_) {
@@ -43,7 +45,7 @@ std::vector<Vec3> CameraPlaces::heads(double pitch) const {
       const Voxel key{first(centre.x) + i % count, static_cast<int>(std::floor(centre.y / head_storey_m)),
                       first(centre.z) + i / count};
       const Vec3 middle{key[0] * pitch, patch.centre.y, key[2] * pitch};
-      // Only a large square is plain, and known to hold the player all over.
+      // Only a large patch is flat, and known to hold the player everywhere.
       const Vec3 point = is_small ? patch.centre : clamp_to({horizontal(patch.centre), patch.size}, middle);
       const double off = std::max(std::abs(point.x - middle.x), std::abs(point.z - middle.z));
       if (off > pitch / 2 + height_tolerance_m) continue;
@@ -52,10 +54,7 @@ std::vector<Vec3> CameraPlaces::heads(double pitch) const {
       if (off < nearest[entry->second].first) nearest[entry->second] = {off, point};
     }
   }
-  std::vector<Vec3> found;
-  found.reserve(nearest.size());
-  for (const auto& [off, point] : nearest) found.push_back(point + up(head_height_));
-  return found;
+  return mapped(nearest, [&](const auto& entry) { return entry.second + up(head_height_); });
 }
 
 Vec3 CameraPlaces::towards(const Vec3& head, const Vec3& point) {

@@ -12,7 +12,7 @@ namespace {
 
 // Every limit is tried at one factor before any is tried at the next.
 constexpr std::array easing_factors{1.3, 2.0, 3.2, 6.0, 12.0};
-// A thinner body needs a finer grid, so openings below a third of the body count as none.
+// A thinner body needs a finer grid, so an opening below a third of the body's size counts as closed.
 constexpr double max_shrinking = 3.2;
 constexpr double combined_factor = 2;
 constexpr int bisections = 4;
@@ -26,16 +26,19 @@ struct Candidate {
   bool is_measured;  // the obstacle's size alone explains the blockage
 };
 
+// Easing these limits makes the body smaller.
+bool shrinks(Limit limit) { return limit == Limit::Width || limit == Limit::Headroom; }
+
 class CauseSearch {
  public:
   CauseSearch(Workspace& workspace, const Blockage& blockage)
       : workspace_(workspace),
         world_(blockage.solver.model().world()),
         blockage_(blockage),
-        ground_(blockage.solver.model()),
-        body_(ground_.body()),
+        model_(blockage.solver.model()),
+        body_(model_.body()),
         all_open_(all_doors_open(workspace.level())),
-        known_(ground_.graph(), ground_.graph().components_from(blockage.starts)),
+        known_(model_.graph(), model_.graph().components_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
                                            : blockage.solver.is_open_to(blockage.starts, blockage.goals)),
         causes_(is_open_.size()) {}
@@ -53,7 +56,7 @@ class CauseSearch {
   }
 
  private:
-  // The questions that have no cause yet. Only a smaller body helps where the real one could not even fly.
+  // The questions that have no cause yet. Where the real body could not even fly, only a smaller body helps.
   [[nodiscard]] std::vector<int> unexplained(bool needs_open_air) const {
     std::vector<int> questions;
     for (int i = 0; i < std::ssize(causes_); ++i) {
@@ -62,20 +65,20 @@ class CauseSearch {
     return questions;
   }
 
-  // The run that another body makes for each of the questions; empty where it makes none.
+  // Another body's run for each of the questions; empty where it finds no route.
   [[nodiscard]] std::vector<States> runs_of(const Body& body, const std::vector<int>& questions) const {
     std::vector<States> runs(causes_.size());
     if (questions.empty()) return runs;
     ReachSolver solver(world_, all_open_, body, blockage_.window, 1);
     if (blockage_.body == player_body) add_links(workspace_.level(), solver);
     Question question{
-        copy_nodes(ground_, blockage_.starts, solver.model()), {}, Question::Extent::AllWanted, eased_rounds};
+        copy_nodes(model_, blockage_.starts, solver.model()), {}, Question::Extent::AllWanted, eased_rounds};
     std::erase(question.starts, -1);
     std::vector<int> asked;  // the question of each wanted node
     for (int i = 0; i < std::ssize(blockage_.goals); ++i) {
       const int of = blockage_.any_goal_will_do ? 0 : i;
       if (!std::ranges::binary_search(questions, of)) continue;
-      const int node = copy_nodes(ground_, {blockage_.goals[i]}, solver.model()).front();
+      const int node = copy_nodes(model_, {blockage_.goals[i]}, solver.model()).front();
       if (node < 0) continue;
       question.wanted.push_back(node);
       asked.push_back(of);
@@ -92,7 +95,7 @@ class CauseSearch {
   }
 
   void try_opening_doors() {
-    const auto is_shut = [&](int door) { return door >= 0 && !ground_.controller().world_state().is_open(door); };
+    const auto is_shut = [&](int door) { return door >= 0 && !model_.controller().world_state().is_open(door); };
     std::vector<std::pair<int, Box>> doors;
     for (const Mesh& mesh : workspace_.level().meshes) {
       if (is_shut(mesh.door)) doors.emplace_back(mesh.door, bounds_of(mesh.shape));
@@ -112,9 +115,8 @@ class CauseSearch {
   }
 
   [[nodiscard]] bool is_worth_trying(Limit limit, double previous, double factor) const {
-    const bool shrinks = limit == Limit::Width || limit == Limit::Headroom;
     // The body came in at its full size, so it could leave the same way.
-    if (shrinks) return factor <= max_shrinking && !blockage_.any_goal_will_do;
+    if (shrinks(limit)) return factor <= max_shrinking && !blockage_.any_goal_will_do;
     const Body before = eased(body_, limit, previous);
     if (limit == Limit::Slope) return eased(body_, limit, factor).max_slope > before.max_slope;
     if (limit == Limit::Drop) return before.max_drop < world_.bounds().size().y && !blockage_.any_goal_will_do;
@@ -126,10 +128,8 @@ class CauseSearch {
     std::ranges::copy_if(all_limits, std::back_inserter(limits),
                          [&](Limit l) { return is_worth_trying(l, previous, factor); });
     std::vector<std::vector<States>> runs(limits.size());
-    parallel_for(static_cast<int>(limits.size()), workspace_.threads(), [&](int i) {
-      const bool shrinks = limits[i] == Limit::Width || limits[i] == Limit::Headroom;
-      runs[i] = runs_of(eased(body_, limits[i], factor), unexplained(!shrinks));
-    });
+    parallel_for(static_cast<int>(limits.size()), workspace_.threads(),
+                 [&](int i) { runs[i] = runs_of(eased(body_, limits[i], factor), unexplained(!shrinks(limits[i]))); });
     for (const int question : unexplained(false)) {
       std::optional<Candidate> best;
       const auto rank = [](const Candidate& c) {
@@ -148,7 +148,7 @@ class CauseSearch {
                                                       const States& run) const {
     const CharacterController controller(world_, all_open_, able);
     std::optional<Candidate> first;
-    for (const auto stretch : doubtful_stretches(run, ground_, known_)) {
+    for (const auto stretch : doubtful_stretches(run, model_, known_)) {
       const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
       if (obstacle && obstacle->margin() < 0) return Candidate{*obstacle, factor, true};
       if (obstacle && !first) first = {*obstacle, factor, false};
@@ -156,7 +156,7 @@ class CauseSearch {
     return first;
   }
 
-  // Where limits act together, as when a ceiling cuts a jump short, what the body needs is found by trying.
+  // Where limits act together, as when a ceiling cuts a jump short, bisection finds what the body needs.
   [[nodiscard]] Obstacle bisected(const Candidate& candidate, double fails, int question) const {
     Obstacle obstacle = candidate.obstacle;
     double passes = candidate.factor;
@@ -165,12 +165,12 @@ class CauseSearch {
       const bool passed = !runs_of(eased(body_, obstacle.limit, factor), {question})[question].empty();
       (passed ? passes : fails) = factor;
     }
-    const bool shrinks = obstacle.limit == Limit::Width || obstacle.limit == Limit::Headroom;
-    obstacle.needed = shrinks ? obstacle.measured + obstacle.needed * (1 - 1 / passes) : obstacle.measured / passes;
+    obstacle.needed =
+        shrinks(obstacle.limit) ? obstacle.measured + obstacle.needed * (1 - 1 / passes) : obstacle.measured / passes;
     return obstacle;
   }
 
-  // For obstacles of different kinds, one behind the other. The first is named.
+  // Handles obstacles of different kinds, one behind the other, and blames the first.
   void try_easing_all() {
     Body able = body_;
     for (const Limit limit : all_limits)
@@ -178,7 +178,7 @@ class CauseSearch {
     const std::vector<States> runs = runs_of(able, unexplained(false));
     const CharacterController controller(world_, all_open_, able);
     for (const int question : unexplained(false)) {
-      for (const auto stretch : doubtful_stretches(runs[question], ground_, known_)) {
+      for (const auto stretch : doubtful_stretches(runs[question], model_, known_)) {
         for (const Limit limit : all_limits) {
           const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
           if (obstacle && obstacle->margin() < 0 && !causes_[question]) explain(question, *obstacle);
@@ -189,16 +189,16 @@ class CauseSearch {
 
   // No easing got the body there, so all that can be given is the nearest ground that it does get to.
   [[nodiscard]] Cause last_resort(int question) const {
-    const Vec3& in_solver = ground_.graph().nodes()[blockage_.goals[question]].feet;
+    const Vec3& in_solver = model_.graph().nodes()[blockage_.goals[question]].feet;
     const Vec3 goal = in_level(in_solver);
-    const Vec3 nearest = in_level(nearest_ground(ground_.graph(), known_, in_solver));
+    const Vec3 nearest = in_level(nearest_ground(model_.graph(), known_, in_solver));
     const double rise = goal.y - nearest.y;
     const double run = horizontal_distance(goal, nearest);
     const double ledge = highest_ledge(body_) / blockage_.stretch;
     const double gap = widest_gap(body_, rise * blockage_.stretch);
     const std::string& name = blockage_.body;
     const std::string at = format_position(workspace_.level().frame, nearest);
-    if (!is_open_[question] && ground_.graph().nodes()[blockage_.goals[question]].target >= 0 &&
+    if (!is_open_[question] && model_.graph().nodes()[blockage_.goals[question]].target >= 0 &&
         world_.inside_solid(in_solver, all_open_)) {
       return {CauseKind::Sealed, nearest, 0, 2 * body_.radius,
               fmt::format("it lies inside a solid; the nearest that {} gets is {}, {:.2f} m away", name, at,
@@ -233,7 +233,7 @@ class CauseSearch {
   const Workspace& workspace_;
   const World& world_;
   const Blockage& blockage_;
-  const ReachModel& ground_;
+  const ReachModel& model_;
   const Body& body_;
   // An obstacle is the cause even if a locked door lies behind it, since it may be what keeps the key away.
   WorldState all_open_;
@@ -259,10 +259,10 @@ Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& posit
           reason.unreached_key};
 }
 
-Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& places, const Vec3& point) {
+Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& components, const Vec3& point) {
   Vec3 nearest{infinity, 0, 0};
-  for (const int place : places.components()) {
-    graph.for_each_node_of(place, [&](int index) {
+  for (const int component : components.components()) {
+    graph.for_each_node_of(component, [&](int index) {
       const Node& node = graph.nodes()[index];
       if (node.target < 0 && length_squared(node.feet - point) < length_squared(nearest - point)) nearest = node.feet;
     });

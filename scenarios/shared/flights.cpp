@@ -10,9 +10,9 @@ namespace {
 
 constexpr std::size_t stretch_ticks = 180;
 constexpr std::size_t shortest_stretch_ticks = 20;
-// It steers for the point of its course that is this far on.
+// The player steers for the point of its course that is this far ahead.
 constexpr double look_ahead_m = 0.7;
-// It has ducked by the time that it is this near to a lintel.
+// It starts to duck this many ticks before a low ceiling.
 constexpr std::size_t ducking_ticks = 15;
 constexpr double head_room_m = 0.1;
 constexpr double min_lift_m = 0.1;
@@ -20,7 +20,7 @@ constexpr double steering_share = 0.6;
 // A flight that takes this many times as long as the walk is stuck, and lands where it is.
 constexpr std::size_t patience = 2;
 
-// Over each of the states, as high as the altitude and the ceilings nearby allow.
+// A point over each state, as high as the body's altitude and the nearby ceilings allow.
 std::vector<Vec3> course_over(CharacterController& controller, std::span<const BodyState> stretch) {
   const double highest = flight_lift_of(controller.body()) + head_room_m;
   std::vector<double> lifts;
@@ -52,7 +52,7 @@ void follow(InputDriver& driver, const std::vector<Vec3>& course) {
   }
 }
 
-// It has no states if the player flew into a kill volume, which says nothing about the level.
+// The result has no states if the player flew into a kill volume, which says nothing about the level.
 Overflight fly_stretch(CharacterController& controller, std::span<const BodyState> stretch) {
   InputDriver driver(controller, stretch.front());
   follow(driver, course_over(controller, stretch));

@@ -1,4 +1,4 @@
-// Flights of the player over the ground of its tour.
+// Flies the player along its tour, for the `camera` and `creatures` checks.
 #pragma once
 
 #include "scenarios/shared/tour.h"
@@ -8,7 +8,7 @@ namespace levelproof {
 // The state at each tick of one flight, from where the player stood.
 struct Overflight {
   std::vector<BodyState> states;
-  std::size_t descent;  // the state from which it began to land; the last, if it found nowhere to
+  std::size_t descent;  // index of the state where the landing began; the last, if it found nowhere to land
 
   [[nodiscard]] bool has_landed() const { return states.back().is_standing(); }
 };

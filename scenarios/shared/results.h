@@ -1,12 +1,32 @@
-// Helpers with which the built-in checks fill their results.
+// Helpers with which the built-in checks build, rank and shorten their lists of results.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <cassert>
+
+#include "core/point_clusters.h"
 #include "scenarios/check.h"
 #include "sim/navigation/space_grid.h"
 
 namespace levelproof {
+
+// The projection of each item, in order.
+template <typename Items, typename Projection>
+[[nodiscard]] auto mapped(const Items& items, const Projection& projection) {
+  std::vector<std::decay_t<decltype(std::invoke(projection, *items.begin()))>> results;
+  results.reserve(items.size());
+  for (const auto& item : items) results.push_back(std::invoke(projection, item));
+  return results;
+}
+
+// "a, b, c and 2 more".
+[[nodiscard]] inline std::string first_few(std::vector<std::string> texts) {
+  const std::size_t count = texts.size();
+  texts.resize(std::min<std::size_t>(count, 3));
+  return fmt::format("{}{}", fmt::join(texts, ", "),
+                     count > texts.size() ? fmt::format(" and {} more", count - texts.size()) : "");
+}
 
 // Keeps the first `most` items, and notes it if there were more: "only the 10 {rank} of 12 {what} are listed".
 template <typename Item>
@@ -26,8 +46,21 @@ void keep_first(std::vector<Item>& items, std::size_t most, std::string_view ran
   keep_first(items, most, rank, code + " findings", {code}, output);
 }
 
-// Does the work of a check. If the level proves too large for the solver, what was found until then stands, with a
-// doubt.
+// Clusters the items by their `points`, and keeps the largest of each cluster: at most `most`, the largest first.
+template <typename Item>
+std::vector<Item> worst_of_each_cluster(const std::vector<Item>& items, const std::vector<Vec3>& points, double spacing,
+                                        double Item::*size, std::size_t most, const std::string& code,
+                                        CheckResult& output) {
+  assert(items.size() == points.size());
+  std::vector<Item> worst;
+  for (const std::vector<int>& cluster : cluster_points(points, spacing))
+    worst.push_back(items[std::ranges::max(cluster, {}, [&](int index) { return items[index].*size; })]);
+  std::ranges::stable_sort(worst, std::greater(), size);
+  keep_first(worst, most, "worst", code, output);
+  return worst;
+}
+
+// Does the work of a check. If the level is too large for the solver, it keeps the findings so far and adds a doubt.
 template <typename Work>
 void run_until_too_large(std::string_view check, CheckResult& output, const Work& work) {
   try {

@@ -9,10 +9,10 @@ constexpr int taut_passes = 6;
 // On a long route the last passes gain next to nothing, and each costs a run of its whole length.
 constexpr std::size_t long_route_ticks = 2400;
 constexpr int long_route_passes = 2;
-// Their runs are held in memory together.
+// The routes of one batch are held in memory together.
 constexpr std::size_t pairs_at_once = 64;
 
-// A run that the body has made, and the corners of another that the navmesh proposes.
+// A route that the body has travelled, and the corners of another that the navmesh proposes.
 struct PathDraft : ProvenRoute {
   std::vector<Vec3> corners{};
 };

@@ -1,8 +1,5 @@
-// Short routes that a body really travelled.
+// Finds short routes between two points, and proves each by moving the body along it.
 #pragma once
-
-#include <optional>
-#include <vector>
 
 #include "scenarios/shared/workspace.h"
 #include "sim/navigation/navmesh.h"
@@ -17,7 +14,7 @@ struct ProvenRoute {
   Vec3 goal_feet{};
 };
 
-// Both points settle like spawns. One where the body cannot stand has no route.
+// Both points settle onto the floor as spawns do. If the body cannot stand at either, the answer is Impossible.
 [[nodiscard]] ProvenRoute prove_route(ReachSolver& solver, const Vec3& from, const Vec3& to);
 
 // The route pulled taut, or Detour's if the body can walk that one and it is shorter. `passes` is for shortened().

@@ -4,28 +4,29 @@
 
 #include "agents/reach/path_search.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
 constexpr double min_pitch_m = 3;
 constexpr double usual_pitch_m = 7;
-constexpr double spots_in_small_level = 30;
-constexpr double max_spots = 2000;
+constexpr double stops_in_small_level = 30;
+constexpr double max_stops = 2000;
 constexpr double storey_m = 3;
-// The player keeps off crates and ledges unless there is more to them.
+// The tour skips components smaller than this, such as crates and ledges.
 constexpr double min_component_m2 = 4;
 
-// In each square, the pose that is nearest to its middle.
-std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts) {
+// The tour's stops: in each square of a grid, the node that is nearest to its centre.
+std::vector<int> stops_of(const MoveGraph& graph, const std::vector<int>& starts) {
   std::vector<int> components = graph.components_from(starts);
   const ComponentSet first(graph, starts);
   std::erase_if(components,
                 [&](int component) { return graph.area_of(component) < min_component_m2 && !first.has(component); });
   double area = 0;
   for (const int component : components) area += graph.area_of(component);
-  const double pitch = std::max(std::clamp(std::sqrt(area / spots_in_small_level), min_pitch_m, usual_pitch_m),
-                                std::sqrt(area / max_spots));
+  const double pitch = std::max(std::clamp(std::sqrt(area / stops_in_small_level), min_pitch_m, usual_pitch_m),
+                                std::sqrt(area / max_stops));
   std::map<std::array<long, 3>, std::pair<double, int>> nearest;
   for (const int component : components) {
     graph.for_each_node_of(component, [&](int node) {
@@ -38,19 +39,16 @@ std::vector<int> spots_of(const MoveGraph& graph, const std::vector<int>& starts
       best = std::min(best, candidate);
     });
   }
-  std::vector<int> spots;
-  spots.reserve(nearest.size());
-  for (const auto& entry : nearest) spots.push_back(entry.second.second);
-  return spots;
+  return mapped(nearest, [](const auto& entry) { return entry.second.second; });
 }
 
-// Ways from the start share their beginnings, so sorting them goes down one branch after another.
-std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& starts, const std::vector<int>& spots) {
+// Paths from the start share their prefixes, so sorting them visits one branch after another.
+std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& starts, const std::vector<int>& stops) {
   PathSearch search(graph, starts);
   std::vector<std::vector<int>> paths;
-  for (const int spot : spots) {
+  for (const int stop : stops) {
     std::vector<int>& path = paths.emplace_back();
-    for (const Hop& hop : search.path_to(spot)) path.push_back(hop.node);
+    for (const Hop& hop : search.path_to(stop)) path.push_back(hop.node);
   }
   std::ranges::sort(paths);
   std::vector<int> sorted;
@@ -69,9 +67,9 @@ Tour make_tour(Workspace& workspace) {
   const MoveGraph& graph = solver.graph();
   CharacterController& controller = solver.model().controller();
   int last = -1;
-  for (const int spot : by_branch(graph, starts, spots_of(graph, starts))) {
-    const bool goes_on = last >= 0 && ComponentSet(graph, graph.components_from(std::array{last})).has(spot);
-    const std::optional<Route> route = solver.travel(goes_on ? std::vector{last} : starts, spot);
+  for (const int stop : by_branch(graph, starts, stops_of(graph, starts))) {
+    const bool goes_on = last >= 0 && ComponentSet(graph, graph.components_from(std::array{last})).has(stop);
+    const std::optional<Route> route = solver.travel(goes_on ? std::vector{last} : starts, stop);
     if (!route) continue;
     bool is_joined = goes_on;
     for (const Route::Leg& leg : shortened(controller, *route, 1).legs) {
@@ -80,7 +78,7 @@ Tour make_tour(Workspace& workspace) {
       tour.legs.back().insert(tour.legs.back().end(), states.begin() + (is_joined ? 1 : 0), states.end());
       is_joined = false;
     }
-    last = spot;
+    last = stop;
   }
   return tour;
 }

@@ -1,5 +1,5 @@
-// The results that checks share: the collision world, the reach solvers, the reachable ground, the rooms and the tour.
-// Each is made when it is first asked for. All but the solvers are read-only from then on.
+// Holds the results that checks share: the collision world, the reach solvers, the reachable ground, the rooms and the
+// tour. Each is made when it is first asked for. All but the solvers are read-only from then on.
 #pragma once
 
 #include "agents/progression/locks.h"
@@ -14,7 +14,7 @@ namespace levelproof {
 // The ground that the player gets to with every door open that has a key.
 struct OpenGround {
   std::vector<GroundPatch> patches;
-  std::vector<int> starts;  // nodes of the solver in that setting
+  std::vector<int> starts;  // nodes of the solver for Workspace::unlocked_setup()
   bool is_spawn_guessed;
   std::vector<Vec3> start_feet{};
   std::vector<Vec3> middles{};  // of each connected component
@@ -37,6 +37,7 @@ class Workspace {
   [[nodiscard]] const Profile& profile() const { return shared_->profile; }
   [[nodiscard]] int threads() const { return shared_->threads; }
   [[nodiscard]] const Locks& locks() const { return shared_->locks; }
+  [[nodiscard]] bool has_open_edges() const { return profile().open_edges || level().open_edges; }
   // The player's body and the state of the doors after that progress. No trigger is armed.
   [[nodiscard]] ReachSetup setup_of(const ProgressState& progress) const;
   // The same, once every key that the level holds is taken and its doors are open.
@@ -45,11 +46,11 @@ class Workspace {
   [[nodiscard]] WorldState all_shut() const;
 
   [[nodiscard]] const World& world() const;
-  // Of the world and all markers, which may hang in the air beyond it.
+  // Covers the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds() const;
-  // The level's own, or else inferred.
+  // The level's own rooms, or else inferred ones.
   [[nodiscard]] const Rooms& rooms() const;
-  // Makes them ahead of need. They do not count as `known_rooms()` until a check asks for them.
+  // Makes the rooms in advance. They do not count as `known_rooms()` until a check asks for them.
   const Rooms& prepare_rooms() const;
 
   [[nodiscard]] ReachSolver& solver(const ReachSetup& setup) const;
@@ -93,7 +94,7 @@ class Workspace {
   std::deque<ReachSolver> own_solvers_;
 };
 
-// Two checks may each list a marker.
+// Two checks may each list the same marker as a target.
 [[nodiscard]] inline bool is_same_target(const TargetResult& a, const TargetResult& b) {
   return a.name == b.name && a.body == b.body && a.position == b.position;
 }
