@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
-#include "core/point_clusters.h"
 #include "core/text.h"
 #include "level/positions.h"
 #include "metrics/statistics/statistics.h"
-#include "scenarios/camera/nooks.h"
 #include "scenarios/camera/recordings.h"
 #include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/flights.h"
@@ -31,8 +29,11 @@ constexpr int ticks_per_frame = 4;
 constexpr double tour_shown_s = 60;
 constexpr double lead_in_s = 4;
 constexpr double lead_out_s = 2;
+constexpr std::ptrdiff_t nook_approach_ticks = 180;
+constexpr std::size_t nook_waiting_ticks = 30;
+constexpr double nook_range_m = 2;
 
-// One frame at which something was wrong. The worse, the larger `size`.
+// One frame at which something was wrong. A larger `size` is worse.
 struct Incident {
   Vec3 position;
   double size;
@@ -72,15 +73,12 @@ void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyS
 }
 
 std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
-  std::vector<Pose> poses;
-  poses.reserve(frames.size());
-  for (const CameraState& frame : frames) poses.push_back({frame.position, frame.facing});
-  return poses;
+  return mapped(frames, [](const CameraState& frame) { return Pose{frame.position, frame.facing}; });
 }
 
 CameraLog log_of(const World& world, const ReachSetup& setup, const Camera& camera, const std::vector<BodyState>& leg) {
   CameraRig rig(world, setup.doors, camera, setup.body);
-  const std::vector<CameraState> frames = film(rig, leg);
+  const std::vector<CameraState> frames = simulate_camera(rig, leg);
   CameraLog log{.frames = static_cast<int>(frames.size()),
                 .last = frames.back(),
                 .work = rig.probe().work(),
@@ -111,7 +109,7 @@ struct CameraRun {
 };
 
 void record_incident(const CameraRun& camera_run, const Incident& incident, Finding& finding, CheckResult& output) {
-  // A jolt lasts one tick, so it is shown in every frame, for less long.
+  // A jolt lasts one tick, so its recording has every tick and is shorter.
   const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
   const double share = static_cast<double>(stride) / ticks_per_frame;
   const auto tick = static_cast<int>(incident.tick);
@@ -131,7 +129,7 @@ void record_tour(const CameraRun& camera_run, CheckResult& output) {
                                              Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
 }
 
-// One finding for the worst frame of each spot.
+// Adds one finding for the worst frame of each cluster of incidents.
 template <typename Describe>
 void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraLog::*kind, const Finding& pattern,
                       const Describe& describe, CheckResult& output) {
@@ -139,15 +137,9 @@ void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraL
   for (const CameraLog& log : camera_run.logs) {
     for (const Incident& incident : log.*kind) all.emplace_back(incident).take = &log.take;
   }
-  std::vector<Vec3> points;
-  points.reserve(all.size());
-  for (const Incident& incident : all) points.push_back(incident.position);
-  std::vector<Incident> worst;
-  for (const std::vector<int>& chain : cluster_points(points, same_spot_m))
-    worst.push_back(all[std::ranges::max(chain, {}, [&](int index) { return all[index].size; })]);
-  std::ranges::stable_sort(worst, std::greater(), &Incident::size);
-  keep_first(worst, max_listed, "worst", pattern.code, output);
-  for (const Incident& incident : worst) {
+  const std::vector<Vec3> points = mapped(all, &Incident::position);
+  for (const Incident& incident :
+       worst_of_each_cluster(all, points, same_spot_m, &Incident::size, max_listed, pattern.code, output)) {
     Finding& finding = output.findings.emplace_back(pattern);
     finding.position = incident.position;
     finding.message = describe(format_position(camera_run.frame, incident.position), incident.size);
@@ -214,6 +206,55 @@ void add_metrics(const std::vector<CameraLog>& logs, CheckResult& output) {
   metrics["camera.jerk_p95"] = percentile_of(jerks, 95);
 }
 
+// The nearest pose from which the body sees the marker; -1 if it gets to none.
+int node_at(const ReachModel& model, const ComponentSet& reached, const Vec3& marker) {
+  std::pair nearest{infinity, -1};
+  model.for_each_node_in(Box{marker, marker}.grown(nook_range_m), [&](int index) {
+    const Vec3 middle = model.graph().nodes()[index].feet + up(min_height(model.body()) / 2);
+    const std::pair candidate{distance(middle, marker), index};
+    if (candidate < nearest && reached.has(index) &&
+        sees_marker(model.world(), model.controller().world_state(), middle, marker))
+      nearest = candidate;
+  });
+  return nearest.second;
+}
+
+// A narrow space may hold no node, so the body walks on towards the marker.
+BodyState nearest_to(const Vec3& marker, CharacterController& controller, const BodyState& start) {
+  InputDriver driver(controller, start);
+  driver.walk_towards(marker);
+  return driver.state();
+}
+
+// The tour passes by small rooms, but the player must go wherever there is a marker. Returns the last seconds of a run
+// to each of the player's markers at which the camera has no room.
+std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
+  std::vector<std::vector<BodyState>> runs;
+  if (workspace.profile().camera.rig == Rig::FirstPerson) return runs;
+  const std::vector<int>& starts = open_ground(workspace).starts;
+  const ReachSetup setup = workspace.unlocked_setup();
+  ReachSolver& solver = workspace.solver(setup);
+  CharacterController& controller = solver.model().controller();
+  const ComponentSet reached(solver.graph(), solver.graph().components_from(starts));
+  CameraRig rig(workspace.world(), setup.doors, workspace.profile().camera, setup.body);
+  for (const Marker& marker : workspace.level().markers) {
+    if (marker.body != player_body || marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Trigger) continue;
+    const int node = node_at(solver.model(), reached, marker.position);
+    if (node < 0 || rig.has_room(nearest_to(marker.position, controller, solver.graph().nodes()[node].state())))
+      continue;
+    const std::optional<Route> route = solver.travel(starts, node);
+    if (!route) continue;
+    const Route::Leg last = shortened(controller, *route, 1).legs.back();
+    InputDriver driver(controller, last.start);
+    driver.play(last.inputs);
+    driver.walk_towards(marker.position);
+    std::vector<BodyState>& run = runs.emplace_back(replay(controller, Route::Leg{last.start, driver.inputs()}));
+    run.erase(run.begin(), run.end() - std::min(nook_approach_ticks, std::ssize(run)));
+    run.insert(run.end(), nook_waiting_ticks, controller.step(run.back(), {}));
+  }
+  return runs;
+}
+
 CheckResult run_camera(const CheckContext& context) {
   CheckResult output;
   Tour tour = tour_of(context.workspace);
@@ -245,7 +286,8 @@ CheckResult run_camera(const CheckContext& context) {
 
 }  // namespace
 
-std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg) {
+std::vector<CameraState> simulate_camera(CameraRig& rig, const std::vector<BodyState>& leg) {
+  assert(!leg.empty());
   std::vector<CameraState> frames{
       rig.start(leg.front(),
                 bearing_of(leg[std::min<std::size_t>(leg.size() - 1, first_heading_ticks)].feet - leg.front().feet))};
@@ -259,7 +301,7 @@ const CameraPaths& camera_paths_of(Workspace& workspace) {
     CameraPaths paths(tour.legs.size());
     parallel_for(static_cast<int>(paths.size()), workspace.threads(), [&](int leg) {
       CameraRig rig(workspace.world(), tour.setup.doors, workspace.profile().camera, tour.setup.body);
-      paths[leg] = poses_of(film(rig, tour.legs[leg]));
+      paths[leg] = poses_of(simulate_camera(rig, tour.legs[leg]));
     });
     return paths;
   });

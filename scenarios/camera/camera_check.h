@@ -1,4 +1,4 @@
-// The `camera` check: whether a camera can follow the player everywhere.
+// The `camera` check runs the camera rig along the player's tour, and reports clipping, lost sight and jitter.
 #pragma once
 
 #include "agents/camera/rig.h"
@@ -9,9 +9,9 @@ namespace levelproof {
 
 [[nodiscard]] Check camera_check();
 
-// The camera at each of the player's states.
-[[nodiscard]] std::vector<CameraState> film(CameraRig& rig, const std::vector<BodyState>& leg);
-// The camera at each tick of each leg of the tour. It is filmed once, here or by the check.
+// Runs the rig behind the player, and returns the camera at each of the player's states.
+[[nodiscard]] std::vector<CameraState> simulate_camera(CameraRig& rig, const std::vector<BodyState>& leg);
+// The camera at each tick of each leg of the tour. It is simulated once, here or by the check.
 [[nodiscard]] const std::vector<std::vector<Pose>>& camera_paths_of(Workspace& workspace);
 
 }  // namespace levelproof

@@ -1,5 +1,7 @@
 #include "scenarios/camera/recordings.h"
 
+#include <cassert>
+
 namespace levelproof {
 
 Track camera_track(const Camera& camera) {
@@ -12,6 +14,7 @@ Track camera_track(const Camera& camera) {
 }
 
 CameraTake::CameraTake(std::span<const BodyState> player, const std::vector<CameraState>& frames) : player_(player) {
+  assert(player.size() == frames.size());
   shots_.reserve(frames.size());
   for (const CameraState& frame : frames) shots_.push_back({frame.position, frame.facing, frame.cuts});
 }

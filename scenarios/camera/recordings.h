@@ -1,4 +1,4 @@
-// Recordings of the view through the camera rig.
+// Records the camera and the player for playback in the report.
 #pragma once
 
 #include "agents/camera/rig.h"
@@ -6,7 +6,7 @@
 
 namespace levelproof {
 
-// With no frames yet.
+// A track for the camera, with no frames yet.
 [[nodiscard]] Track camera_track(const Camera& camera);
 
 // One leg of the tour, as the camera saw it. It keeps only what playback needs of each frame.
@@ -19,7 +19,7 @@ class CameraTake {
   [[nodiscard]] std::ptrdiff_t ticks() const { return std::ssize(shots_); }
   [[nodiscard]] Recording recording(std::string name, const Camera& camera, const Body& player,
                                     const Excerpt& excerpt) const;
-  // Of the camera and the player at every tick of the excerpt.
+  // Hashes the camera and the player at every tick of the excerpt.
   [[nodiscard]] std::uint64_t hash(const Excerpt& excerpt) const;
 
  private:

@@ -7,12 +7,8 @@
 #include "level/positions.h"
 #include "metrics/findings/motion.h"
 #include "metrics/statistics/statistics.h"
-#include "scenarios/creatures/encounter_recordings.h"
 #include "scenarios/creatures/landings.h"
-#include "scenarios/creatures/layers.h"
-#include "scenarios/creatures/targets.h"
-#include "scenarios/creatures/tight_spots.h"
-#include "scenarios/reach/reach_check.h"
+#include "scenarios/creatures/stages.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -31,9 +27,9 @@ struct Incident {
 
 bool has_reversed(const EncounterResult& result) { return result.log.longest_reversal.length >= min_reversal_m; }
 
-// A large level has too many encounters to keep the films of all.
+// A large level has too many encounters to keep the recordings of all.
 void drop_dull_recordings(std::vector<EncounterResult>& results) {
-  const EncounterResult* best = most_telling(results);
+  const EncounterResult* best = most_interesting(results);
   for (EncounterResult& result : results) {
     if (&result != best && !has_reversed(result) && !result.sortie.ends_stuck) result.recording.reset();
   }
@@ -51,11 +47,10 @@ std::vector<EncounterResult> run_all_encounters(const Population& population, co
   return results;
 }
 
-// The first at each node.
-void add_once(const std::vector<Incident>& incidents, const CheckContext& context, CheckResult& output) {
-  std::vector<Vec3> points;
-  points.reserve(incidents.size());
-  for (const Incident& incident : incidents) points.push_back(incident.finding.position);
+// Reports the first incident of each cluster.
+void report_first_of_each_cluster(const std::vector<Incident>& incidents, const CheckContext& context,
+                                  CheckResult& output) {
+  const std::vector<Vec3> points = mapped(incidents, [](const Incident& each) { return each.finding.position; });
   int recorded = 0;
   for (const std::vector<int>& chain : cluster_points(points, same_spot_m)) {
     const Incident& incident = incidents[chain.front()];
@@ -67,7 +62,7 @@ void add_once(const std::vector<Incident>& incidents, const CheckContext& contex
   }
 }
 
-// With the width of the way, if it is less than `needed`.
+// Makes the finding a warning, with the width of the passage as its cause if that is less than `needed`.
 Finding warning_at(const Species& species, const Frame& frame, Finding finding, double needed) {
   finding.severity = Severity::Warning;
   finding.body = species.name;
@@ -118,8 +113,8 @@ void add_warnings(const Species& species, const std::vector<EncounterResult>& re
       stuck.push_back({warning("creature-stuck", sortie.spawn, sortie.end, text), &result});
     }
   }
-  add_once(stuck, context, output);
-  add_once(unturned, context, output);
+  report_first_of_each_cluster(stuck, context, output);
+  report_first_of_each_cluster(unturned, context, output);
 }
 
 void add_metrics(const std::string& body, const std::vector<EncounterResult>& results, CheckResult& output) {
@@ -155,7 +150,7 @@ void add_metrics(const std::string& body, const std::vector<EncounterResult>& re
   metric("engage_worst_s") = std::ranges::max(times);
 }
 
-void note_the_idle(const std::vector<EncounterResult>& results, CheckResult& output) {
+void note_missing_chases(const std::vector<EncounterResult>& results, CheckResult& output) {
   std::vector<std::string> idle;
   for (const EncounterResult& result : results) {
     const auto has_chased = [&](const EncounterResult& other) {
@@ -185,6 +180,23 @@ void add_tables(const Population& population, const Species& species, std::vecto
   } else if (!is_shared.empty()) {
     output.metrics[fmt::format("creatures.{}.level_used_percent", species.name)] =
         100.0 * static_cast<double>(std::ranges::count(is_shared, true)) / static_cast<double>(is_shared.size());
+  }
+}
+
+// Adds a "clearance" layer of the ground that each creature's nav grid covers.
+void add_creature_layers(const Population& population, CheckResult& output) {
+  for (const Species& species : population.species()) {
+    if (!species.nav_grid || species.nav_grid->nodes().empty()) continue;
+    const NavGrid& nav_grid = *species.nav_grid;
+    const bool flies = species.environment.body.moves == Locomotion::Fly;
+    GroundLayer layer{.measure = "clearance", .subject = species.name, .is_whole = nav_grid.is_whole()};
+    layer.squares.reserve(nav_grid.nodes().size());
+    for (const NavNode& node : nav_grid.nodes()) {
+      // A flier's node hangs in the air, and is shown on the floor below if there is one.
+      const Vec3 floor = flies && std::isfinite(node.free.low) ? horizontal(node.feet) + up(node.free.low) : node.feet;
+      layer.squares.push_back({floor, static_cast<float>(nav_grid.pitch()), static_cast<float>(node.clearance)});
+    }
+    output.ground_layers.push_back(std::move(layer));
   }
 }
 
@@ -225,9 +237,9 @@ void run_population(const CheckContext& context, CheckResult& output, std::vecto
     if (species.starts.empty()) continue;
     add_tables(population, species, tight_spots, output);
     const std::vector<EncounterResult> results = run_all_encounters(population, species, workspace.threads());
-    if (const EncounterResult* telling = most_telling(results)) record_encounter(*telling, output);
+    if (const EncounterResult* best = most_interesting(results)) record_encounter(*best, output);
     add_warnings(species, results, context, output);
-    note_the_idle(results, output);
+    note_missing_chases(results, output);
     add_metrics(species.name, results, output);
     for (const EncounterResult& result : results) encounters.push_back(result.sortie);
   }

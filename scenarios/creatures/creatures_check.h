@@ -1,4 +1,4 @@
-// The `creatures` check: whether each creature gets where it must, and can chase, patrol and retreat.
+// The `creatures` check tests that each creature gets where it must, and can chase, patrol and retreat.
 #pragma once
 
 #include "scenarios/check.h"

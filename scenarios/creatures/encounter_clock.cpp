@@ -5,8 +5,8 @@
 namespace levelproof {
 namespace {
 
-// A creature is stuck while it makes less than this share of its speed, over a second and the time that it takes to
-// turn round.
+// A creature is stuck while it makes less than this share of its speed, measured over a second plus the time that it
+// takes to turn round.
 constexpr double min_speed_share = 0.05;
 constexpr int max_idle_checks = 3;
 constexpr double time_allowed_factor = 6;
@@ -31,7 +31,7 @@ EncounterClock::EncounterClock(const Environment& environment, const Creature& c
   result_.sortie.shortest_time = sortie.has_route ? shortest_time : 0;
 }
 
-// What a body on the ground lies or steps on is no wall.
+// The ground that a body lies or steps on does not count as a wall.
 void EncounterClock::measure_clearance() {
   double& least = result_.min_clearance;
   if (least <= 0) return;
@@ -55,8 +55,8 @@ void EncounterClock::tick(bool is_done) {
   if (result_.ticks % ticks_per_clearance == 0) measure_clearance();
   if (result_.ticks % ticks_per_check_ == 0) {
     const double seconds = ticks_per_check_ * tick_s;
-    const double way = distance(std::exchange(mark_, sortie.end), sortie.end);
-    idle_checks_ = way < min_speed_share * creature_.body().speed * seconds ? idle_checks_ + 1 : 0;
+    const double moved = distance(std::exchange(mark_, sortie.end), sortie.end);
+    idle_checks_ = moved < min_speed_share * creature_.body().speed * seconds ? idle_checks_ + 1 : 0;
     sortie.stuck_time += idle_checks_ > 0 ? seconds : 0;
   }
   sortie.is_done = is_done;

@@ -8,7 +8,7 @@ namespace levelproof {
 
 class EncounterClock {
  public:
-  // m. Clearance is measured up to this.
+  // Clearance is measured up to this distance.
   static constexpr double clearance_range_m = 0.5;
 
   // It does not start for an encounter that has no route.

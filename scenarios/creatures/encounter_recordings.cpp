@@ -1,10 +1,11 @@
-#include "scenarios/creatures/encounter_recordings.h"
-
+// Cuts the recordings of creatures' encounters down to what the report plays back.
 #include <fmt/core.h>
 
+#include <cassert>
 #include <tuple>
 
 #include "metrics/findings/motion.h"
+#include "scenarios/creatures/stages.h"
 
 namespace levelproof {
 namespace {
@@ -14,7 +15,7 @@ constexpr double long_enough_s = 8;
 constexpr std::size_t max_tracks = 12;
 constexpr double lead_in_s = 5;
 constexpr double lead_out_s = 5;
-// A creature that is stuck has got there when it first comes this near.
+// An incident begins when the creature first comes within this distance of its nearest approach to the finding.
 constexpr double arrival_m = 0.25;
 
 auto interest_of(const EncounterResult& result) {
@@ -28,7 +29,7 @@ bool has_player(const Recording& recording) { return recording.tracks.back().bod
 
 }  // namespace
 
-const EncounterResult* most_telling(const std::vector<EncounterResult>& results) {
+const EncounterResult* most_interesting(const std::vector<EncounterResult>& results) {
   const EncounterResult* best = nullptr;
   for (const EncounterResult& result : results) {
     if (!result.recording || result.ticks == 0 || !has_player(*result.recording)) continue;
@@ -51,6 +52,7 @@ void record_encounter(const EncounterResult& result, CheckResult& output) {
 }
 
 void record_incident(const EncounterResult& result, Finding& finding, const Frame& frame, CheckResult& output) {
+  assert(result.recording && finding.recording < 0);
   const Recording& recording = *result.recording;
   const std::vector<Keyframe>& frames = recording.tracks[result.member].frames;
   const auto gap = [&](const Keyframe& key) { return distance(key.position, finding.position); };

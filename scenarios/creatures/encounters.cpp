@@ -11,25 +11,25 @@ namespace {
 constexpr int chases_per_squad = 3;
 constexpr double chase_range_m = 28;
 constexpr double stroll_m = 14;
-// The player is exploring. At full speed, nothing that is as fast as it would ever catch up.
+// The player explores at this share of its speed. At full speed, a creature no faster than it would never catch up.
 constexpr double player_pace = 0.5;
 constexpr double patrol_range_m = 24;
 constexpr std::size_t patrol_stops = 3;
 constexpr double min_patrol_leg_m = 4;
 constexpr double threat_range_m = 7;
 constexpr double retreat_range_m = 18;
-// A way over a square lattice is at most this much longer than the straight line.
+// A path over a square lattice is at most this much longer than the straight line.
 constexpr double lattice_detour = 1.083;
 // A flip turn takes half a second.
 constexpr int ticks_per_frame = 3;
 
-// Where both the creature and the player can be.
+// A position that both the creature and the player can be at, as a node of each nav grid.
 struct Meeting {
   int node;
   int players_node;
 };
 
-// Keeps what a squad and the player do in one encounter.
+// Records what a squad and the player do in one encounter.
 class EncounterRecorder {
  public:
   EncounterRecorder(const Squad& squad, const std::vector<CreatureStart>& starts, const std::string& body)
@@ -83,11 +83,11 @@ class EncounterRunner {
         species_(species),
         starts_(starts),
         watcher_(watcher),
-        kind_(population.kind_of(species)),
-        nav_grid_(kind_.nav_grid),
-        body_(kind_.environment.body),
+        context_(population.squad_context_of(species)),
+        nav_grid_(context_.nav_grid),
+        body_(context_.environment.body),
         random_(Random::from_text(starts.front().name, species.name)),
-        runner_(population.player(), population.player_nav_grid(), population.rooms()) {
+        scripted_player_(population.player(), population.player_nav_grid(), population.rooms()) {
     from_homes_.reserve(starts.size());
     for (const CreatureStart& start : starts) {
       from_homes_.emplace_back(nav_grid_, FlowField::Style::Shortest);
@@ -119,7 +119,7 @@ class EncounterRunner {
         const Vec3 floor = horizontal(nav_grid_[node].feet) + up(nav_grid_[node].free.low);
         const int players_node = players.node_near(floor, players.pitch() * 0.75);
         if (players_node >= 0 && std::abs(players[players_node].feet.y - floor.y) < body_.step + players.pitch() &&
-            sees_marker(kind_.environment.world, kind_.environment.doors, floor + up(height_of(body_) / 2),
+            sees_marker(context_.environment.world, context_.environment.doors, floor + up(height_of(body_) / 2),
                         players[players_node].feet + up(height_of(body_) / 2)))
           meetings.push_back({node, players_node});
       }
@@ -128,39 +128,40 @@ class EncounterRunner {
     return meetings;
   }
 
-  [[nodiscard]] Squad muster(const std::function<double(const CreatureStart&)>& heading_of_start) const {
+  [[nodiscard]] Squad spawn_squad(const std::function<double(const CreatureStart&)>& heading_of_start) const {
     std::vector<std::unique_ptr<Creature>> creatures;
     for (const CreatureStart& start : starts_) {
-      creatures.push_back(spawn_creature(kind_.environment, start.position, heading_of_start(start)));
-      // The stage has stood it there with this heading.
-      if (!creatures.back()) creatures.back() = spawn_creature(kind_.environment, start.position, 0);
+      creatures.push_back(spawn_creature(context_.environment, start.position, heading_of_start(start)));
+      // Population has already shown that it fits with this heading.
+      if (!creatures.back()) creatures.back() = spawn_creature(context_.environment, start.position, 0);
     }
-    return {kind_, std::move(creatures)};
+    return {context_, std::move(creatures)};
   }
 
-  [[nodiscard]] Squad muster_at_random() {
-    return muster([&](const CreatureStart&) { return random_.uniform(0, 2 * std::numbers::pi); });
+  [[nodiscard]] Squad spawn_squad_at_random() {
+    return spawn_squad([&](const CreatureStart&) { return random_.uniform(0, 2 * std::numbers::pi); });
   }
 
   // The player's states until it has got there, or has had long enough.
   [[nodiscard]] std::vector<BodyState> stroll(int from, int to) {
-    if (!runner_.start_at(from)) return {};
-    runner_.head_for(to);
-    std::vector<BodyState> states{runner_.state()};
+    if (!scripted_player_.start_at(from)) return {};
+    scripted_player_.head_for(to);
+    std::vector<BodyState> states{scripted_player_.state()};
     const double max_ticks = 2 * stroll_m / (player_pace * population_.player().body.speed) * ticks_per_second;
-    while (!runner_.has_arrived() && static_cast<double>(states.size()) < max_ticks)
-      states.push_back(runner_.step(player_pace));
+    while (!scripted_player_.has_arrived() && static_cast<double>(states.size()) < max_ticks)
+      states.push_back(scripted_player_.step(player_pace));
     states.push_back(standing_at(states.back().feet, states.back().ground));
     return states;
   }
 
-  // The soonest that the member could get within reach of the player, if it knew the player's way. Infinite if the
+  // The soonest that the member could get within reach of the player, if it knew the player's path. Infinite if the
   // player ends out of its reach.
   [[nodiscard]] double soonest_meeting(int member, const std::vector<BodyState>& player) {
     const double reach = outer_radius_of(body_) + body_.reach + population_.player().body.radius;
     const auto time_to = [&](const Vec3& feet) {
-      const double way = from_homes_[member].cost_from(nav_grid_.node_near(feet, nav_grid_.pitch() * 0.75));
-      return std::max(0.0, std::max(way / lattice_detour, horizontal_distance(starts_[member].feet, feet)) - reach) /
+      const double path_length = from_homes_[member].cost_from(nav_grid_.node_near(feet, nav_grid_.pitch() * 0.75));
+      return std::max(0.0,
+                      std::max(path_length / lattice_detour, horizontal_distance(starts_[member].feet, feet)) - reach) /
              body_.speed;
     };
     const double to_end = time_to(player.back().feet);
@@ -170,7 +171,7 @@ class EncounterRunner {
     return to_end;
   }
 
-  // Steps the squad until each member is done or has failed. `steer` gives it its orders, and says who is done.
+  // Steps the squad until each member is done or has failed. `steer` gives the squad its orders.
   template <typename Steer, typename IsDone>
   void play(Tactic tactic, Squad& squad, const std::vector<BodyState>& player, const std::vector<double>& shortest,
             const Steer& steer, const IsDone& is_done) {
@@ -178,14 +179,14 @@ class EncounterRunner {
     clocks.reserve(starts_.size());
     for (std::size_t i = 0; i < starts_.size(); ++i) {
       const Sortie sortie{starts_[i].name, species_.name, tactic, std::isfinite(shortest[i])};
-      clocks.emplace_back(kind_.environment, *squad.members()[i].creature, sortie, shortest[i]);
+      clocks.emplace_back(context_.environment, *squad.members()[i].creature, sortie, shortest[i]);
     }
-    EncounterRecorder chronicle(squad, starts_, species_.name);
+    EncounterRecorder recorder(squad, starts_, species_.name);
     for (std::size_t tick = 0; !std::ranges::all_of(clocks, &EncounterClock::has_stopped); ++tick) {
       const BodyState state = player.empty() ? BodyState{} : player[std::min(tick, player.size() - 1)];
       steer(state);
       squad.step();
-      chronicle.tick(state);
+      recorder.tick(state);
       if (watcher_) watcher_(state, squad, static_cast<int>(tick));
       for (int i = 0; i < std::ssize(clocks); ++i) {
         if (!clocks[i].has_stopped()) clocks[i].tick(is_done(squad.members()[i]));
@@ -194,10 +195,10 @@ class EncounterRunner {
     }
     for (const EncounterClock& clock : clocks) results_.push_back(clock.result());
     results_.back().nodes_searched = squad.nodes_searched();
-    chronicle.finish(population_.player().body, player, std::span(results_).last(clocks.size()));
+    recorder.finish(population_.player().body, player, std::span(results_).last(clocks.size()));
   }
 
-  // The player starts well away, and strolls to another place, which may be nearer or further.
+  // The player starts well away, and strolls to another point, which may be nearer or further.
   void chase(const std::vector<Meeting>& meetings) {
     const NavGrid& players = population_.player_nav_grid();
     const auto count = static_cast<int>(meetings.size());
@@ -212,7 +213,7 @@ class EncounterRunner {
     if (player.empty()) return;
     std::vector<double> shortest(starts_.size());
     for (int i = 0; i < std::ssize(starts_); ++i) shortest[i] = soonest_meeting(i, player);
-    Squad squad = muster_at_random();
+    Squad squad = spawn_squad_at_random();
     play(
         Tactic::Chase, squad, player, shortest,
         [&](const BodyState& state) { squad.chase(state, population_.player().body); },
@@ -225,7 +226,8 @@ class EncounterRunner {
     return horizontal_distance(feet, place) < range && std::abs(feet.y - place.y) < range + 1;
   }
 
-  // The roomiest node of each of the nearest rooms, and then home. Where rooms are few, any that are far enough apart.
+  // The roomiest node of each of the nearest rooms, and then home. Where rooms are few, any nodes that are far enough
+  // apart.
   [[nodiscard]] std::vector<int> patrol_round() {
     std::vector<int> nodes = from_home().nodes_within(patrol_range_m);
     if (nodes.empty()) return {};
@@ -250,23 +252,23 @@ class EncounterRunner {
     const std::vector<int> stops = patrol_round();
     if (stops.size() < 2) return;
     FlowField leg(nav_grid_, FlowField::Style::Shortest);
-    double way = 0;
+    double path_length = 0;
     for (std::size_t i = 0; i < stops.size(); ++i) {
       leg.aim_at(stops[i]);
-      way += leg.cost_from(stops[(i + stops.size() - 1) % stops.size()]);
+      path_length += leg.cost_from(stops[(i + stops.size() - 1) % stops.size()]);
     }
-    Squad squad = muster_at_random();
+    Squad squad = spawn_squad_at_random();
     std::size_t next = 0;
     squad.head_for(stops.front());
     const auto is_there = [&](const Squad::Member& member) { return is_at(member, squad.destination()); };
     const auto steer = [&](const BodyState&) {
       if (next + 1 < stops.size() && std::ranges::any_of(squad.members(), is_there)) squad.head_for(stops[++next]);
     };
-    play(Tactic::Patrol, squad, {}, std::vector(starts_.size(), way / lattice_detour / body_.speed), steer,
+    play(Tactic::Patrol, squad, {}, std::vector(starts_.size(), path_length / lattice_detour / body_.speed), steer,
          [&](const Squad::Member& member) { return next + 1 == stops.size() && is_there(member); });
   }
 
-  // It faces the player, who comes at it, so it has to turn round.
+  // The squad starts facing the player, who comes at it, so it has to turn round.
   void retreat(const std::vector<Meeting>& meetings) {
     const auto beyond = std::ranges::find_if(
         meetings, [&](const Meeting& meeting) { return from_home().cost_from(meeting.node) > threat_range_m; });
@@ -277,7 +279,7 @@ class EncounterRunner {
     const std::vector<BodyState> player =
         stroll(threat.players_node, can_come ? meetings.front().players_node : threat.players_node);
     Squad squad =
-        muster([&](const CreatureStart& start) { return bearing_of(nav_grid_[threat.node].feet - start.feet); });
+        spawn_squad([&](const CreatureStart& start) { return bearing_of(nav_grid_[threat.node].feet - start.feet); });
     if (player.empty() || !squad.flee(threat.node, retreat_range_m)) return;
     const int refuge = nav_grid_.track(-1, squad.destination());
     std::vector<double> shortest;
@@ -292,11 +294,11 @@ class EncounterRunner {
   const Species& species_;
   const std::vector<CreatureStart>& starts_;
   const Watcher& watcher_;
-  SquadContext kind_;
+  SquadContext context_;
   const NavGrid& nav_grid_;
   const Body& body_;
   Random random_;
-  ScriptedPlayer runner_;
+  ScriptedPlayer scripted_player_;
   std::vector<FlowField> from_homes_;
   std::vector<EncounterResult> results_;
 };

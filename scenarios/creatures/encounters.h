@@ -1,4 +1,4 @@
-// One squad's chases, patrol and retreat, against the playing player.
+// Plays one squad's encounters with a scripted player: three chases, a patrol and a retreat.
 #pragma once
 
 #include <functional>
@@ -14,12 +14,12 @@ struct EncounterResult {
   int ticks = 0;
   std::int64_t nodes_searched = 0;
   std::uint64_t motion_hash = 0;  // of this creature and the player, at every tick
-  std::shared_ptr<const Recording>
-      recording{};  // a track for each member of the squad, and then the player's if it took part
-  int member = 0;
+  // It has a track for each member of the squad, and then the player's if it took part.
+  std::shared_ptr<const Recording> recording{};
+  int member = 0;  // index of this creature in its squad
 };
 
-// Sees every tick, counted from 0 in each encounter.
+// Is called at every tick, counted from 0 in each encounter.
 using Watcher = std::function<void(const BodyState& player, const Squad& squad, int tick)>;
 
 // A result for each member in each encounter.

@@ -19,7 +19,7 @@ namespace levelproof {
 namespace {
 
 constexpr double min_pitch_m = 4;
-constexpr double max_nodes_per_storey = 2000;
+constexpr double max_hovers_per_storey = 2000;
 constexpr double storey_m = 3;
 constexpr double same_spot_in_pitches = 1.5;
 constexpr std::size_t max_listed = 20;
@@ -31,7 +31,7 @@ struct Descent {
   double time = 0;  // s
 };
 
-// The tour keeps to the ground, so from over it the player also flies out level, from square to square of the plan.
+// The tour keeps to the ground, so the player also flies out level from above it, from square to square of an XZ grid.
 class Roaming {
  public:
   Roaming(CharacterController& controller, double pitch, bool has_open_edges)
@@ -66,7 +66,7 @@ class Roaming {
     }
     return false;
   }
-  // Air over the void is the matter of `fall-out`. Where edges are meant to be open, a chasm is part of the level.
+  // Air over the void is left to `fall-out`. Where edges are meant to be open, a chasm is part of the level.
   [[nodiscard]] bool is_over_level(const Vec3& feet) const {
     const auto is_chasm = [&](const Vec3& across) { return has_shore(feet, across) && has_shore(feet, -across); };
     return has_anything_below(feet) || (has_open_edges_ && (is_chasm({1, 0, 0}) || is_chasm({0, 0, 1})));
@@ -82,12 +82,12 @@ class Roaming {
   std::vector<BodyState> hovers_;
 };
 
-// The spawns are taken off from too, since a tour may have nowhere to go.
+// The player also takes off from the spawns, since a tour may have nowhere to go.
 std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const std::vector<Overflight>& flights,
                                  double pitch) {
   ReachSolver& solver = workspace.solver(tour.setup);
   CharacterController& controller = solver.model().controller();
-  Roaming roaming(controller, pitch, workspace.profile().open_edges || workspace.level().open_edges);
+  Roaming roaming(controller, pitch, workspace.has_open_edges());
   const auto rise_from = [&](const BodyState& standing) {
     InputDriver driver(controller, standing);
     fly_to(driver, standing.feet + up(flight_lift_of(controller.body())));
@@ -111,7 +111,7 @@ std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double 
   });
   const CharacterController controller(world, tour.setup.doors, tour.setup.body);
   for (const Overflight& flight : flights) {
-    // A way of the tour may lead round the outside of the level.
+    // The tour may lead round the outside of the level.
     if (!flight.has_landed() && surface_below(controller, flight.states.back().feet).triangle == nullptr) continue;
     descents.push_back({flight.states[flight.descent].feet,
                         flight.has_landed() ? std::optional(flight.states.back().feet) : std::nullopt,
@@ -120,7 +120,7 @@ std::vector<Descent> descents_of(Workspace& workspace, const Tour& tour, double 
   return descents;
 }
 
-// In plan, to the nearest ground that the player gets to and that is no higher.
+// The horizontal distance to the nearest reachable ground that is no higher than the feet.
 double distance_to_ground(const std::vector<GroundPatch>& patches, const Vec3& feet) {
   double least = infinity;
   for (const GroundPatch& patch : patches) {
@@ -160,12 +160,12 @@ Finding no_landing_at(Workspace& workspace, const CharacterController& controlle
 // One finding for each stretch of air, at its point that is furthest from the ground. The largest come first.
 void add_findings(Workspace& workspace, const CharacterController& controller, const std::vector<Vec3>& failures,
                   double pitch, CheckResult& output) {
-  std::vector<std::vector<int>> landing_spots = cluster_points(failures, same_spot_in_pitches * pitch);
-  std::ranges::stable_sort(landing_spots, std::greater(), [](const std::vector<int>& node) { return node.size(); });
-  keep_first(landing_spots, max_listed, "largest", "no-landing", output);
-  for (const std::vector<int>& node : landing_spots) {
+  std::vector<std::vector<int>> clusters = cluster_points(failures, same_spot_in_pitches * pitch);
+  std::ranges::stable_sort(clusters, std::greater(), &std::vector<int>::size);
+  keep_first(clusters, max_listed, "largest", "no-landing", output);
+  for (const std::vector<int>& cluster : clusters) {
     std::pair<double, int> furthest{-infinity, 0};
-    for (const int index : node)
+    for (const int index : cluster)
       furthest = std::max(furthest, {distance_to_ground(open_ground(workspace).patches, failures[index]), index});
     output.findings.push_back(no_landing_at(workspace, controller, failures[furthest.second]));
   }
@@ -193,7 +193,7 @@ void check_landings(Workspace& workspace, CheckResult& output) {
   if (!workspace.profile().player().flies) return;
   const Tour& tour = tour_of(workspace);
   const Vec3 size = workspace.world().bounds().empty() ? Vec3{} : workspace.world().bounds().size();
-  const double pitch = std::max(min_pitch_m, std::sqrt(size.x * size.z / max_nodes_per_storey));
+  const double pitch = std::max(min_pitch_m, std::sqrt(size.x * size.z / max_hovers_per_storey));
   const std::vector<Descent> descents = descents_of(workspace, tour, pitch);
   std::vector<Vec3> failures;
   for (const Descent& descent : descents) {

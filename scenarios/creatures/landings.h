@@ -1,4 +1,4 @@
-// Whether a player that flies finds somewhere to land, wherever it flies.
+// Tests that a flying player finds somewhere to land, wherever it flies. It is part of the `creatures` check.
 #pragma once
 
 #include "scenarios/shared/workspace.h"

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -26,12 +27,9 @@ Environment environment_of_player(Workspace& workspace) {
 }  // namespace
 
 std::vector<std::vector<CreatureStart>> Species::squads() const {
-  std::vector<Vec3> points;
-  points.reserve(starts.size());
-  for (const CreatureStart& start : starts) points.push_back(start.feet);
   std::vector<std::vector<CreatureStart>> squads;
-  for (const std::vector<int>& chain : cluster_points(points, squad_spacing_m)) {
-    // Those on two sides of a wall do not go together.
+  for (const std::vector<int>& chain : cluster_points(mapped(starts, &CreatureStart::feet), squad_spacing_m)) {
+    // Creatures on two sides of a wall are not one squad.
     std::map<int, std::vector<std::vector<CreatureStart>>> by_part;
     for (const int index : chain) {
       const int node = nav_grid->track(-1, starts[index].feet);
@@ -68,7 +66,7 @@ void Population::read_markers(const Level& level, const Profile& profile) {
   }
 }
 
-// On the player's ground, where there is most room.
+// Makes up starts for a species with no spawn, on the player's ground, where there is most room.
 void Population::place(Species& species, int first_node) const {
   const NavGrid& nav_grid = *player_nav_grid_;
   const Body& body = species.environment.body;
@@ -111,14 +109,14 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
     }
   }
   const NavGrid::Seeds seeds{open_ground(workspace).start_feet, open_ground(workspace).middles};
-  const auto nav_grid_player = [&] {
+  const auto build_player_grid = [&] {
     player_nav_grid_.emplace(player_.world, player_.doors, player_.body, rooms_.index, seeds);
   };
-  if (!std::ranges::all_of(species_, has_spawn)) nav_grid_player();
+  if (!std::ranges::all_of(species_, has_spawn)) build_player_grid();
   const int first_node =
       player_nav_grid_ && !seeds.starts.empty() ? player_nav_grid_->track(-1, seeds.starts.front()) : -1;
   parallel_for(static_cast<int>(species_.size()) + 1, workspace.threads(), [&](int index) {
-    if (index == std::ssize(species_)) return player_nav_grid_ ? void() : nav_grid_player();
+    if (index == std::ssize(species_)) return player_nav_grid_ ? void() : build_player_grid();
     Species& species = species_[index];
     if (!has_spawn(species) && first_node >= 0) place(species, first_node);
     NavGrid::Seeds own;

@@ -1,4 +1,4 @@
-// The creatures of a level, where they start, and the nav grids that they and the player steer by.
+// Collects the creatures of a level, where they start, and the nav grids that they and the player steer by.
 #pragma once
 
 #include <deque>
@@ -13,7 +13,7 @@ struct CreatureStart {
   std::string name;
   Vec3 position;
   Vec3 feet;
-  bool is_placed = false;  // by us, for want of a spawn
+  bool is_placed = false;  // automatically, because the level has no spawn for it
 };
 
 struct Species {
@@ -24,9 +24,9 @@ struct Species {
   std::vector<const Marker*> blocked_spawns{};
   std::vector<const Marker*> goals{};
   std::optional<NavGrid> nav_grid{};
-  std::unique_ptr<Navmesh> navmesh{};  // for a crowd of walkers
+  std::unique_ptr<Navmesh> navmesh{};  // for a crowd of walking creatures
 
-  // What rests on a guess may not be the level's fault.
+  // A finding that rests on a guess may not be the level's fault.
   [[nodiscard]] bool is_guess() const { return is_assumed || (!starts.empty() && starts.front().is_placed); }
   // Its starts, in the groups that lie near each other.
   [[nodiscard]] std::vector<std::vector<CreatureStart>> squads() const;
@@ -34,14 +34,14 @@ struct Species {
 
 class Population {
  public:
-  // Without any creature's spawn in the level, each body of the profile is placed.
+  // If the level has no creature's spawn, each body of the profile is placed automatically.
   explicit Population(Workspace& workspace);
 
   [[nodiscard]] const Environment& player() const { return player_; }
   [[nodiscard]] const NavGrid& player_nav_grid() const { return *player_nav_grid_; }
   [[nodiscard]] const Rooms& rooms() const { return rooms_; }
   [[nodiscard]] const std::deque<Species>& species() const { return species_; }
-  [[nodiscard]] SquadContext kind_of(const Species& species) const {
+  [[nodiscard]] SquadContext squad_context_of(const Species& species) const {
     return {species.environment, *species.nav_grid, rooms_, species.navmesh.get()};
   }
 

@@ -1,13 +1,135 @@
-#include "scenarios/creatures/targets.h"
-
+// Checks that each creature fits at its spawns and can reach its goals.
 #include <fmt/core.h>
 
+#include "agents/creatures/creature_run.h"
 #include "core/parallel.h"
 #include "metrics/findings/lack_of_room.h"
-#include "scenarios/creatures/reach.h"
+#include "metrics/findings/trail.h"
+#include "scenarios/creatures/stages.h"
+#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {
+
+struct CreatureRoute {
+  Answer answer = Answer::Undecided;
+  Trail trail{};
+};
+
+Level stretched_level(const Level& level, double stretch) {
+  Level copy{.meshes = level.meshes, .volumes = level.volumes};
+  const auto stretch_shape = [&](Shape& shape) {
+    for (Vec3& vertex : shape.vertices) vertex = stretched(vertex, stretch);
+  };
+  for (Mesh& mesh : copy.meshes) stretch_shape(mesh.shape);
+  for (Volume& volume : copy.volumes) stretch_shape(volume.shape);
+  return copy;
+}
+
+CreatureRoute route_of(const std::optional<CreatureRun>& run, const WorldState& doors) {
+  return run ? CreatureRoute{Answer::Proven, trail_through(*run, doors)} : CreatureRoute{};
+}
+
+// Decides whether a creature gets from a spawn to a target: first by its nav grid, which is quick, and where that fails
+// by a reach solver for its proxy body, which can also rule the route out.
+class CreatureReach {
+ public:
+  CreatureReach(Workspace& workspace, const Population& population, const Species& species)
+      : workspace_(workspace),
+        species_(species),
+        context_(population.squad_context_of(species)),
+        environment_(species.environment),
+        proxy_(proxy_body_for(environment_.body)) {}
+
+  // Thread-safe. Its answer is Proven or Undecided.
+  [[nodiscard]] CreatureRoute try_nav_grid(const CreatureStart& start, const Marker& target) const {
+    return route_of(run_by_nav_grid(context_, start.position, Target::of(target)), environment_.doors);
+  }
+
+  [[nodiscard]] CreatureRoute solve(const CreatureStart& start, const Marker& target) {
+    const std::optional<Nodes> nodes = nodes_of(start, target);
+    if (!nodes) return {};
+    const Answer answer = ground_solver().ask({{nodes->start}, {nodes->target}}).any();
+    if (answer != Answer::Proven) return {answer};
+    const std::optional<Route> route = ground_solver().travel({nodes->start}, nodes->target);
+    if (!route) return {};
+    CharacterController& controller = ground_solver().model().controller();
+    const Route taut = shortened(controller, *route, 1);
+    // A walking creature is its own proxy body.
+    if (environment_.body.moves == Locomotion::Walk) return {Answer::Proven, trail_of(controller, taut)};
+    for (const Route* candidate : {&*route, &taut}) {
+      std::vector<Vec3> line;
+      for (const BodyState& state : replay(controller, *candidate))
+        line.push_back(stretched(state.feet, 1 / proxy_.stretch));
+      if (CreatureRoute own = route_along(start, line, target); own.answer == Answer::Proven) return own;
+    }
+    return {};
+  }
+
+  // For a target that the solver has ruled out.
+  [[nodiscard]] Cause cause_of_failing(const CreatureStart& start, const Marker& target) {
+    const Nodes nodes = nodes_of(start, target).value();
+    const ProgressState progress = workspace_.locks().all_done();
+    return find_causes(workspace_, {ground_solver(),
+                                    {nodes.start},
+                                    {nodes.target},
+                                    window(),
+                                    progress,
+                                    false,
+                                    species_.name,
+                                    proxy_.stretch})
+        .front();
+  }
+
+ private:
+  struct Nodes {
+    int start;
+    int target;
+  };
+
+  [[nodiscard]] CreatureRoute route_along(const CreatureStart& start, const std::vector<Vec3>& line,
+                                          const Marker& target) const {
+    return route_of(run_along(environment_, start.position, line, Target::of(target)), environment_.doors);
+  }
+
+  [[nodiscard]] Box window() const {
+    const Box box = workspace_.bounds();
+    return {stretched(box.min, proxy_.stretch), stretched(box.max, proxy_.stretch)};
+  }
+
+  [[nodiscard]] ReachSolver& ground_solver() {
+    if (ground_solver_) return *ground_solver_;
+    const World& world = proxy_.stretch == 1
+                             ? environment_.world
+                             : stretched_world_.emplace(stretched_level(workspace_.level(), proxy_.stretch));
+    return ground_solver_.emplace(world, environment_.doors, proxy_.body, window(), workspace_.threads());
+  }
+
+  [[nodiscard]] std::optional<Nodes> nodes_of(const CreatureStart& start, const Marker& target) {
+    ReachModel& poses = ground_solver().model();
+    const std::optional<BodyState> state = environment_.body.moves == Locomotion::Fly
+                                               ? standing_at(start.feet, start.feet.y)
+                                               : poses.controller().settle(stretched(start.feet, proxy_.stretch));
+    if (!state || !state->is_standing()) return std::nullopt;
+    if (!target_nodes_.contains(&target)) {
+      Target wanted = Target::of(target);
+      for (Vec3& point : wanted.points) point = stretched(point, proxy_.stretch);
+      if (environment_.body.moves == Locomotion::Crawl)
+        wanted.drum = {outer_radius_of(environment_.body), proxy_.stretch};
+      target_nodes_[&target] = poses.add_target(std::move(wanted));
+    }
+    return Nodes{poses.add_pose(*state), target_nodes_.at(&target)};
+  }
+
+  Workspace& workspace_;
+  const Species& species_;
+  SquadContext context_;
+  const Environment& environment_;
+  ProxyBody proxy_;
+  std::optional<World> stretched_world_;
+  std::optional<ReachSolver> ground_solver_;
+  std::map<const Marker*, int> target_nodes_;
+};
 
 TargetResult& result_of(const Marker& marker, CheckResult& output) {
   const TargetResult own{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
@@ -35,7 +157,7 @@ void report_blocked_spawns(const Level& level, const Species& species, CheckResu
   }
 }
 
-// A level may keep creatures of one kind apart, each with a goal of its own.
+// A level may keep creatures of one kind apart, each with a goal of its own, so the other spawns are tried too.
 void judge_goal(CreatureReach& reach, const Species& species, const Marker& goal, Answer answer, CheckResult& output) {
   for (auto start = species.starts.begin() + 1; start != species.starts.end(); ++start) {
     Answer its = reach.try_nav_grid(*start, goal).answer;

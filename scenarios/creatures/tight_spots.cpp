@@ -1,11 +1,11 @@
-#include "scenarios/creatures/tight_spots.h"
-
+// Finds where a body has no room to pass, turn or fly, from its nav grid and the player's.
 #include <queue>
 #include <set>
 
 #include "core/disjoint_sets.h"
 #include "level/rooms/build_graph.h"
 #include "metrics/findings/lack_of_room.h"
+#include "scenarios/creatures/stages.h"
 
 namespace levelproof {
 namespace {
@@ -19,9 +19,9 @@ constexpr double mouth_m = 1.6;
 // Columns that are nearer than this are one obstacle.
 constexpr double min_aisle_m = 0.1;
 
-class Tables {
+class TightSpotFinder {
  public:
-  Tables(const std::string& name, const NavGrid& nav_grid, const Population& population)
+  TightSpotFinder(const std::string& name, const NavGrid& nav_grid, const Population& population)
       : name_(name),
         nav_grid_(nav_grid),
         body_(nav_grid.body()),
@@ -44,8 +44,8 @@ class Tables {
     }
   }
 
-  // The sides of an arch are low too, but only its crown says how low the way is. So the lofty parts of the nav grid
-  // spread, into the highest of the rest first, and a gate's crown is where two of them meet.
+  // The sides of an arch are low too, but only its crown says how low the passage is. So the high parts of the nav grid
+  // are flood-filled into the low ones, the highest first, and a gate's crown is where two of them meet.
   void add_low_ceilings() {
     const auto count = static_cast<int>(nav_grid_.nodes().size());
     DisjointSets parts(count);
@@ -83,7 +83,7 @@ class Tables {
         for (auto second = pillars.begin(); second != first; ++second) {
           const double aisle = horizontal_distance(first->foot, second->foot) - first->radius - second->radius;
           if (aisle >= 2 * body_.radius + column_error_m) continue;
-          // The room graph has only a cylinder round each, so the aisle is measured.
+          // The room graph has only a bounding cylinder of each pillar, so the aisle is measured.
           const Vec3 across = normalized(horizontal(second->foot - first->foot));
           const Vec3 middle = first->foot + across * (first->radius + aisle / 2) + up(measuring_height_m);
           const Vec3 along = left_of(across) * std::max(first->radius, second->radius);
@@ -96,7 +96,7 @@ class Tables {
     }
   }
 
-  // Each piece of the player's ground that borders on the body's, but that it does not get into.
+  // Adds each piece of the player's ground that borders on the body's ground, but that the body does not get into.
   void add_cut_off_ground(const std::vector<bool>& is_shared) {
     const auto count = static_cast<int>(is_shared.size());
     DisjointSets pieces(count);
@@ -121,7 +121,7 @@ class Tables {
     }
   }
 
-  // These count even where there is a way round.
+  // A gate that is too small counts even where there is a detour.
   void add_small_gates() {
     for (const Portal& portal : rooms_.graph.portals) {
       Box box;
@@ -198,7 +198,7 @@ class Tables {
 
 }  // namespace
 
-// A wider body keeps further from the walls, but has the use of the room all the same.
+// A wider body keeps further from the walls, but still has the use of the room.
 std::vector<bool> shared_nodes(const NavGrid& players, const NavGrid& nav_grid) {
   const double range = nav_grid.pitch() + std::max(0.0, nav_grid.body().radius - players.body().radius);
   std::vector<bool> is_shared;
@@ -209,13 +209,13 @@ std::vector<bool> shared_nodes(const NavGrid& players, const NavGrid& nav_grid) 
 
 std::vector<TightSpot> tight_spots_of(const std::string& name, const NavGrid& nav_grid, const Population& population,
                                       const std::vector<bool>& is_shared) {
-  Tables tables(name, nav_grid, population);
-  tables.add_cramped_ground();
-  if (nav_grid.body().moves == Locomotion::Fly || nav_grid.body().flies) tables.add_low_ceilings();
-  tables.add_dense_columns();
-  if (nav_grid.is_whole()) tables.add_cut_off_ground(is_shared);
-  tables.add_small_gates();
-  return std::move(tables).rows();
+  TightSpotFinder finder(name, nav_grid, population);
+  finder.add_cramped_ground();
+  if (nav_grid.body().moves == Locomotion::Fly || nav_grid.body().flies) finder.add_low_ceilings();
+  finder.add_dense_columns();
+  if (nav_grid.is_whole()) finder.add_cut_off_ground(is_shared);
+  finder.add_small_gates();
+  return std::move(finder).rows();
 }
 
 }  // namespace levelproof

@@ -48,7 +48,7 @@ FullCast::FullCast(const Population& population)
     creatures.reserve(species.starts.size());
     for (const CreatureStart& start : species.starts)
       creatures.push_back(spawn_creature(species.environment, start.position, 0));
-    squads_.emplace_back(kinds_.emplace_back(population.kind_of(species)), std::move(creatures));
+    squads_.emplace_back(kinds_.emplace_back(population.squad_context_of(species)), std::move(creatures));
   }
 }
 

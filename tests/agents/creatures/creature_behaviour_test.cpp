@@ -23,7 +23,7 @@ class Pen {
         profile_(std::move(profile)),
         workspace_(level_, profile_, 1),
         population_(workspace_),
-        kind_(population_.kind_of(population_.species().front())),
+        kind_(population_.squad_context_of(population_.species().front())),
         audit_(level_) {
     std::vector<std::unique_ptr<Creature>> creatures;
     creatures.reserve(spawns.size());

@@ -356,7 +356,7 @@ TEST(FlyingCamera, LagsOnASpringAndCatchesUp) {
   CameraRig rig(world, {}, {}, flier);
   const std::vector<BodyState> climb =
       replay(controller, Route::Leg{standing_at({15, 0, 15}, 0), std::vector(240, towards(up(5)))});
-  const std::vector<CameraState> frames = film(rig, climb);
+  const std::vector<CameraState> frames = simulate_camera(rig, climb);
   const auto lag_at = [&](int tick) { return climb[tick].feet.y + Camera{}.altitude - frames[tick].position.y; };
   EXPECT_GT(lag_at(15), 0.15);
   EXPECT_NEAR(lag_at(240), 0, 0.02);
@@ -379,7 +379,7 @@ TEST(FlyingCamera, FilmsFlightsWithoutEnteringSolids) {
     int frames = 0;
     int hidden = 0;
     for (const Overflight& flight : flights) {
-      for (const CameraState& frame : film(rig, flight.states)) {
+      for (const CameraState& frame : simulate_camera(rig, flight.states)) {
         ASSERT_LT(referee.depth({radius, 2 * radius}, frame.position - up(radius)), 0.01);
         hidden += frame.hidden_ticks > 0 ? 1 : 0;
         ++frames;

@@ -33,7 +33,7 @@ TEST(CameraRig, KeepsItsAltitudeDistanceAndAngleInTheOpen) {
   const World world(hall().build());
   for (const Rig kind : {Rig::Planned, Rig::SpringArm}) {
     CameraRig rig(world, {}, {.rig = kind, .distance = 4, .altitude = 3, .angle = 25}, {});
-    const CameraState last = film(rig, run_along(world, {{8, 0, 8}, {24, 0, 8}})).back();
+    const CameraState last = simulate_camera(rig, run_along(world, {{8, 0, 8}, {24, 0, 8}})).back();
     EXPECT_LT(distance(last.position, {20, 3, 8}), 0.15);
     EXPECT_NEAR(degrees(std::asin(-last.facing.y)), 25, 1e-6);
   }
@@ -45,7 +45,7 @@ TEST(CameraRig, PlannedOneGoesRoundWhatASpringArmSnapsPast) {
   const std::vector<BodyState> run = run_along(world, {{8, 0, 8.4}, {15.4, 0, 8.4}, {15.4, 0, 6.6}, {9, 0, 6.6}});
   const auto longest_move = [&](Rig kind) {
     CameraRig rig(world, {}, {.rig = kind}, {});
-    const std::vector<CameraState> frames = film(rig, run);
+    const std::vector<CameraState> frames = simulate_camera(rig, run);
     double longest = 0;
     for (std::size_t i = 1; i < frames.size(); ++i)
       longest = std::max(longest, distance(frames[i - 1].position, frames[i].position));
@@ -62,7 +62,7 @@ TEST(CameraRig, RisesLessThanThePlayerJumps) {
   inputs[10].jump = true;
   CameraRig rig(world, {}, {}, {});
   const std::vector<CameraState> frames =
-      film(rig, replay(controller, Route::Leg{controller.settle({15, 0, 8}).value(), inputs}));
+      simulate_camera(rig, replay(controller, Route::Leg{controller.settle({15, 0, 8}).value(), inputs}));
   const double top = std::ranges::max(frames, {}, [](const CameraState& frame) { return frame.position.y; }).position.y;
   EXPECT_THAT(top - Camera{}.altitude, testing::AllOf(testing::Gt(0.2), testing::Lt(0.75)));
 }
@@ -156,7 +156,7 @@ TEST(CameraCheck, StaysOutOfSolidsAndKeepsSightInDungeons) {
     for (const std::vector<BodyState>& leg : tour.legs) {
       for (const BodyState& state : leg)
         deepest = std::max(deepest, referee.depth(capsule_of(profile.player()), state.feet));
-      for (const CameraState& frame : film(rig, leg)) {
+      for (const CameraState& frame : simulate_camera(rig, leg)) {
         deepest = std::max(deepest, referee.depth({radius, 2 * radius}, frame.position - up(radius)));
         hidden += frame.hidden_ticks > 0 ? 1 : 0;
         ++frames;
