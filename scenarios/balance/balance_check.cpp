@@ -1,17 +1,17 @@
 #include "scenarios/balance/balance_check.h"
 
 #include <fmt/format.h>
+
 #include <set>
 
 #include "core/point_clusters.h"
 #include "level/positions.h"
-#include "scenarios/balance/chokes.h"
 #include "scenarios/balance/stages.h"
 
 namespace levelproof {
 namespace {
 
-// Plain spawns this near each other are one party's.
+// Spawns with no team that are this near each other count as one side.
 constexpr double party_spacing_m = 3;
 // Each takes a search of the whole tactical map.
 constexpr std::size_t max_spawn_poses = 64;
@@ -38,11 +38,8 @@ std::vector<SpawnGroup> teams_of(const std::vector<const Marker*>& spawns) {
 }
 
 std::vector<SpawnGroup> parties_of(const std::vector<const Marker*>& spawns) {
-  std::vector<Vec3> positions;
-  positions.reserve(spawns.size());
-  for (const Marker* spawn : spawns) positions.push_back(spawn->position);
   std::vector<SpawnGroup> parties;
-  for (const std::vector<int>& chain : cluster_points(positions, party_spacing_m)) {
+  for (const std::vector<int>& chain : cluster_points(mapped(spawns, &Marker::position), party_spacing_m)) {
     SpawnGroup& party = parties.emplace_back(SpawnGroup{spawns[chain.front()]->name});
     for (const int index : chain) party.spawns.push_back(spawns[index]);
   }
@@ -96,18 +93,18 @@ void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, b
   std::erase_if(groups, [](const SpawnGroup& group) { return group.spawn_poses.empty(); });
 }
 
-// All that favours one side is one finding.
-void raise_unfairness(const BalanceContext& context) {
+// All the advantages of one side are one finding.
+void report_unfairness(const BalanceContext& context) {
   for (const auto& [side, advantages] : context.advantages) {
-    std::vector<std::string> progress;
-    for (const Advantage& advantage : advantages) progress.push_back(advantage.fact);
+    const std::vector<std::string> facts = mapped(advantages, &Advantage::fact);
     context.warn("unfair", context.name_of(side), advantages.front().position,
-                 fmt::format("{} has the advantage: {}. {}", context.name_of(side), fmt::join(progress, "; "),
+                 fmt::format("{} has the advantage: {}. {}", context.name_of(side), fmt::join(facts, "; "),
                              advantages.front().remedy));
   }
 }
 
-// Calls `weigh` with all that the stages need. Returns what they measured, unless the level has nothing to weigh.
+// Calls `weigh` with all that the stages need. Returns what they measured, or nothing if there are no two sides to
+// compare.
 std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& output,
                                         const std::function<void(BalanceContext&)>& weigh) {
   const Level& level = workspace.level();
@@ -150,11 +147,11 @@ std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& outpu
 CheckResult run_balance(const CheckContext& context) {
   CheckResult output;
   std::optional<Balance> balance = with_battlefield(context.workspace, output, [](BalanceContext& stages) {
-    for (const auto stage : {check_spawns, compare_sides, weigh_ground, hold_contests, confirm_advantages})
+    for (const auto stage : {check_spawns, compare_sides, measure_ground, play_contests, confirm_advantages})
       stage(stages);
     stages.balance.chokes = find_chokes(stages.field, stages.random_for("chokes"));
     stages.set_metric("chokes", static_cast<double>(stages.balance.chokes.size()));
-    raise_unfairness(stages);
+    report_unfairness(stages);
   });
   if (!balance) output.why_not_checked = "it needs two teams, or several spawns to play against each other";
   output.add_details = [balance = std::move(balance)](Report& report) mutable { report.balance = std::move(balance); };
@@ -214,7 +211,7 @@ void confirm_advantages(BalanceContext& context) {
   with_battlefield(workspace, scratch, [&](BalanceContext& again) {
     compare_sides(again);
     for (const auto& [side, advantages] : context.advantages) {
-      for (const Advantage& advantage : advantages) hold_contest_again(again, advantage.kind);
+      for (const Advantage& advantage : advantages) play_contest_again(again, advantage.kind);
     }
     std::set<std::pair<std::string, std::string>> confirmed;
     for (const auto& [side, advantages] : again.advantages) {

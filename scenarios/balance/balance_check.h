@@ -1,4 +1,5 @@
-// The `balance` check: whether a map is fair, where fights happen, and where there is no cover.
+// The `balance` check tests whether a multiplayer map is fair, and finds where fights happen and where there is no
+// cover.
 #pragma once
 
 #include "scenarios/check.h"

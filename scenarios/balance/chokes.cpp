@@ -1,9 +1,8 @@
-// A choke is a pass in the landscape whose height is the distance from the edge of the ground.
-#include "scenarios/balance/chokes.h"
-
+// Finds choke points. A choke is a saddle of the distance field from the edge of the ground.
 #include <numeric>
 
 #include "core/disjoint_sets.h"
+#include "scenarios/balance/stages.h"
 
 namespace levelproof {
 namespace {
@@ -18,31 +17,32 @@ constexpr double min_spacing_m = 4;
 constexpr double facing_cosine = -0.7;
 constexpr int projections = 4;
 
-// On stairs and slopes an edge can be missing though the ground goes on, and a step round by a neighbour gets there.
+// On stairs and slopes a graph edge can be missing though the ground goes on, so a step round by a neighbour counts
+// too.
 bool is_on_edge(const TacticalMap& map, int node) {
   const TacticalMap::Ring& ring = map.ring(node);
-  for (int place = 0; place < TacticalMap::ring_size; ++place) {
+  for (int slot = 0; slot < TacticalMap::ring_size; ++slot) {
     const auto leads_around = [&](int turn) {
-      const int by = ring[(place + turn) % TacticalMap::ring_size];
-      const int onward = place + (place % 2 == 0 ? 2 : 1) * (TacticalMap::ring_size - turn);
+      const int by = ring[(slot + turn) % TacticalMap::ring_size];
+      const int onward = slot + (slot % 2 == 0 ? 2 : 1) * (TacticalMap::ring_size - turn);
       return by >= 0 && map.ring(by)[onward % TacticalMap::ring_size] >= 0;
     };
-    if (ring[place] < 0 && !leads_around(1) && !leads_around(TacticalMap::ring_size - 1)) return true;
+    if (ring[slot] < 0 && !leads_around(1) && !leads_around(TacticalMap::ring_size - 1)) return true;
   }
   return false;
 }
 
 DistanceField room_of(const TacticalMap& map) {
-  std::vector<DistanceField::Source> advantages;
+  std::vector<DistanceField::Source> sources;
   const NavGrid& nav_grid = map.nav_grid();
   for (int node = 0; node < map.size(); ++node) {
     if (is_on_edge(map, node))
-      advantages.push_back({node, nav_grid.body().radius + std::min(nav_grid[node].clearance, nav_grid.pitch())});
+      sources.push_back({node, nav_grid.body().radius + std::min(nav_grid[node].clearance, nav_grid.pitch())});
   }
-  return {map, DistanceField::Sense::From, advantages};
+  return {map, DistanceField::Sense::From, sources};
 }
 
-// The water falls, and a pass is where two shores first meet.
+// A watershed: as the water level falls, a pass (saddle) is where two shores first meet.
 std::vector<int> passes_of(const TacticalMap& map, const DistanceField& room) {
   std::vector<int> order(map.size());
   std::iota(order.begin(), order.end(), 0);
@@ -56,14 +56,14 @@ std::vector<int> passes_of(const TacticalMap& map, const DistanceField& room) {
     const double enough = min_widening * room.cost(node) + min_widening_m;
     int wide_shores = 0;
     auto peak = static_cast<float>(room.cost(node));
-    for (int place = 0; place < TacticalMap::ring_size; ++place) {
-      if (!is_dry(ring[place])) continue;
-      const auto before = [&](int places) {
-        return ring[(place + TacticalMap::ring_size - places) % TacticalMap::ring_size];
+    for (int slot = 0; slot < TacticalMap::ring_size; ++slot) {
+      if (!is_dry(ring[slot])) continue;
+      const auto before = [&](int slots) {
+        return ring[(slot + TacticalMap::ring_size - slots) % TacticalMap::ring_size];
       };
-      const float its = peaks[lands.find(ring[place])];
+      const float its = peaks[lands.find(ring[slot])];
       // Two neighbours along the axes touch each other across the corner.
-      const bool goes_on = is_dry(before(1)) || (place % 2 == 0 && is_dry(before(2)) && before(1) >= 0);
+      const bool goes_on = is_dry(before(1)) || (slot % 2 == 0 && is_dry(before(2)) && before(1) >= 0);
       wide_shores += !goes_on && its >= enough ? 1 : 0;
       peak = std::max(peak, its);
     }
@@ -76,7 +76,7 @@ std::vector<int> passes_of(const TacticalMap& map, const DistanceField& room) {
   return passes;
 }
 
-// From wall to wall, just above a step. Where a brink is one side, the lattice must do.
+// Measures from wall to wall, just above step height. Where one side is a drop, the lattice's estimate is used.
 Choke measured(const TacticalMap& map, int node, double half_width) {
   const CharacterController& controller = map.controller();
   const Body& body = controller.body();
@@ -118,9 +118,9 @@ std::vector<std::pair<int, int>> traffic_of(const Battlefield& field, Random& ra
     const DistanceField& towards =
         goal >= 0 && !field.guards(side, goal) ? field.towards_goal(goal) : field.towards_side(other);
     const int spawn_pose = random.below(static_cast<int>(field.groups()[side].spawn_poses.size()));
-    const NavPath way = field.random_path(side, spawn_pose, towards, random);
-    for (const NavPathStep& station : way) visits.emplace_back(station.node, routes);
-    routes += way.empty() ? 0 : 1;
+    const NavPath path = field.random_path(side, spawn_pose, towards, random);
+    for (const NavPathStep& step : path) visits.emplace_back(step.node, routes);
+    routes += path.empty() ? 0 : 1;
   }
   std::ranges::sort(visits);
   return visits;

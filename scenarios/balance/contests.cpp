@@ -1,4 +1,4 @@
-// The bots' matches, and what they show.
+// Plays the bots' matches, and judges whether one side wins too often.
 #include <fmt/core.h>
 
 #include <numeric>
@@ -12,38 +12,38 @@ namespace levelproof {
 namespace {
 
 constexpr double confidence = 0.99;
-// A bias must show twice, so this is the square root of nine in ten.
+// A bias must show in two runs, so this is the square root of the overall power of 0.9.
 constexpr double power = 0.9487;
 constexpr int max_sides_in_match = 8;
 constexpr int matches_per_batch = 64;
-// With bots held up for more of their time, the matches say more about the bots than about the map.
+// If bots are stuck for more of their time, the matches say more about the bots than about the map.
 constexpr double max_stuck_share = 0.03;
 constexpr int turns_per_frame = 2;
 constexpr std::size_t max_frames = 1500;
 
 std::string name_of(Mode mode) { return mode == Mode::Deathmatch ? "deathmatch" : "objective"; }
 
-// Each seed is played once for each side in it, with the squads moved on by one, so that skill and luck cancel.
-std::vector<MatchSetup> fixtures_of(const BalanceContext& context, Mode mode) {
+// Each seed is played once for each side in it, with the sides rotated by one, so that skill and luck cancel.
+std::vector<MatchSetup> match_setups_of(const BalanceContext& context, Mode mode) {
   Random random = context.random_for(name_of(mode));
   std::vector<int> all(context.field.sides());
   std::iota(all.begin(), all.end(), 0);
   const int count = std::min(context.field.sides(), max_sides_in_match);
-  std::vector<MatchSetup> fixtures;
-  while (static_cast<double>(fixtures.size()) < context.rules().matches) {
+  std::vector<MatchSetup> setups;
+  while (static_cast<double>(setups.size()) < context.rules().matches) {
     random.shuffle(all);
-    MatchSetup fixture{mode, {all.begin(), all.begin() + count}, random.next()};
+    MatchSetup setup{mode, {all.begin(), all.begin() + count}, random.next()};
     for (int round = 0; round < count; ++round) {
-      fixtures.push_back(fixture);
-      std::rotate(fixture.sides.begin(), fixture.sides.begin() + 1, fixture.sides.end());
+      setups.push_back(setup);
+      std::rotate(setup.sides.begin(), setup.sides.begin() + 1, setup.sides.end());
     }
   }
-  return fixtures;
+  return setups;
 }
 
-Recording recording_of(const BalanceContext& context, const MatchSetup& fixture) {
+Recording recording_of(const BalanceContext& context, const MatchSetup& setup) {
   const Body& body = context.map().nav_grid().body();
-  Recording recording{"first " + name_of(fixture.mode), "match", turns_per_frame * turn_s};
+  Recording recording{"first " + name_of(setup.mode), "match", turns_per_frame * turn_s};
   std::vector<int> turns;
   const auto watch = [&](int index, const Bot& bot, const std::optional<Shot>& shot) {
     const Silhouette figure = bot.figure();
@@ -62,7 +62,7 @@ Recording recording_of(const BalanceContext& context, const MatchSetup& fixture)
       frames.back().shot =
           context.map().lines().first_shot(figure.head(), shot->aim).value_or(RayHit{shot->aim, -1, {}}).point;
   };
-  static_cast<void>(play_match(context.field, context.workspace.profile().bots, fixture, watch));
+  static_cast<void>(play_match(context.field, context.workspace.profile().bots, setup, watch));
   return recording;
 }
 
@@ -74,7 +74,7 @@ class Tally {
     contest_.even_share = 1.0 / std::min(context.field.sides(), max_sides_in_match);
   }
 
-  void add(const MatchSetup& fixture, const MatchResult& result) {
+  void add(const MatchSetup& setup, const MatchResult& result) {
     ++contest_.matches;
     contest_.duration += result.duration;
     contest_.fight_time += result.fight_time;
@@ -82,7 +82,7 @@ class Tally {
     turns_ += result.turns;
     stuck_turns_ += result.stuck_turns;
     ++(result.winner < 0 ? contest_.draws : contest_.shares[result.winner].wins);
-    for (const int side : fixture.sides) contest_.shares[side].decided += result.winner < 0 ? 0 : 1;
+    for (const int side : setup.sides) contest_.shares[side].decided += result.winner < 0 ? 0 : 1;
 
     if (context_.cell_of.empty()) return;
     const auto cell = [&](int node) -> HeatCell& { return context_.balance.cells[context_.cell_of[node]]; };
@@ -95,6 +95,7 @@ class Tally {
   }
 
   void conclude() {
+    assert(contest_.matches > 0);
     contest_.duration /= contest_.matches;
     contest_.fight_time /= contest_.matches;
     contest_.first_contact = median_of(contacts_);
@@ -163,16 +164,17 @@ class Tally {
     if (!is_too_many(best->wins, best->decided)) return;
     const auto side = static_cast<int>(best - contest_.shares.begin());
     const auto stronghold = std::ranges::max_element(kills_[side], {}, &std::pair<const int, int>::second);
-    const Vec3 place = stronghold == kills_[side].end() ? context_.balance.sides[side].spawns.front()
-                                                        : context_.balance.cells[stronghold->first].centre;
+    const Vec3 position = stronghold == kills_[side].end() ? context_.balance.sides[side].spawns.front()
+                                                           : context_.balance.cells[stronghold->first].centre;
     context_.advantages[side].push_back(
         {contest_.mode,
          fmt::format(
              "its bots win {:.0f}% of {} decided {} matches (99% interval {:.0f}% to {:.0f}%, where {:.0f}% is even)",
              100 * best->share, best->decided, contest_.mode, 100 * best->low, 100 * best->high,
              100 * contest_.even_share),
-         fmt::format("They kill most from {}; give the others its like, or see the map of kills", context_.at(place)),
-         place});
+         fmt::format("They kill most from {}; give the others its like, or see the map of kills",
+                     context_.at(position)),
+         position});
   }
 
   BalanceContext& context_;
@@ -185,41 +187,41 @@ class Tally {
   std::int64_t stuck_turns_ = 0;
 };
 
-void hold_contest(BalanceContext& context, Mode mode) {
-  const std::vector<MatchSetup> fixtures = fixtures_of(context, mode);
+void play_contest(BalanceContext& context, Mode mode) {
+  const std::vector<MatchSetup> setups = match_setups_of(context, mode);
   Tally tally(context, mode);
   // In batches, so that memory does not grow with the number of matches.
-  for (int first = 0; first < std::ssize(fixtures); first += matches_per_batch) {
-    std::vector<MatchResult> results(std::min<std::size_t>(matches_per_batch, fixtures.size() - first));
+  for (int first = 0; first < std::ssize(setups); first += matches_per_batch) {
+    std::vector<MatchResult> results(std::min<std::size_t>(matches_per_batch, setups.size() - first));
     parallel_for(static_cast<int>(results.size()), context.workspace.threads(), [&](int i) {
-      results[i] = play_match(context.field, context.workspace.profile().bots, fixtures[first + i]);
+      results[i] = play_match(context.field, context.workspace.profile().bots, setups[first + i]);
     });
-    for (std::size_t i = 0; i < results.size(); ++i) tally.add(fixtures[first + i], results[i]);
+    for (std::size_t i = 0; i < results.size(); ++i) tally.add(setups[first + i], results[i]);
   }
   tally.conclude();
-  if (!context.cell_of.empty()) context.output.recordings.push_back(recording_of(context, fixtures.front()));
+  if (!context.cell_of.empty()) context.output.recordings.push_back(recording_of(context, setups.front()));
 }
 
 }  // namespace
 
-void hold_contest_again(BalanceContext& context, std::string_view mode) {
+void play_contest_again(BalanceContext& context, std::string_view mode) {
   for (const Mode known : {Mode::Deathmatch, Mode::Objective}) {
-    if (name_of(known) == mode && can_be_played(context.field, known)) hold_contest(context, known);
+    if (name_of(known) == mode && can_be_played(context.field, known)) play_contest(context, known);
   }
 }
 
-void hold_contests(BalanceContext& context) {
+void play_contests(BalanceContext& context) {
   if (context.rules().matches == 0) {
     context.output.notes.push_back({NoteKind::LeftOut, "no bots played, because balance.matches is 0"});
     return;
   }
   if (can_be_played(context.field, Mode::Deathmatch)) {
-    hold_contest(context, Mode::Deathmatch);
+    play_contest(context, Mode::Deathmatch);
   } else {
     doubt_fairness(context.output, context.field.has_teams(), DoubtKind::Unproven,
                    "no deathmatch was played: balance found no way from any side to another");
   }
-  if (can_be_played(context.field, Mode::Objective)) hold_contest(context, Mode::Objective);
+  if (can_be_played(context.field, Mode::Objective)) play_contest(context, Mode::Objective);
 }
 
 }  // namespace levelproof

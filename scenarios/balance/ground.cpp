@@ -1,4 +1,4 @@
-// What the ground itself offers: sight, cover, and the nodes that rule it.
+// Measures what the ground itself offers: sight, cover, and the spots that dominate it.
 #include <fmt/core.h>
 
 #include "core/point_clusters.h"
@@ -19,11 +19,12 @@ constexpr double heat_storey_m = 2;
 constexpr double min_open_ground_m2 = 100;
 constexpr std::size_t max_findings = 5;
 
-// A dominant node has this much of the ground in range under its gun, and at least this area.
+// A dominant spot can fire at this share of the ground in range, and at least this area.
 constexpr double min_command = 0.4;
 constexpr double min_commanded_m2 = 200;
 constexpr double min_overlook_m = 1.5;
-// Times the usual exposure, and the share of return fire that ducking escapes: on high ground, either will do.
+// A lead is a multiple of the usual exposure; a shelter is the share of return fire that ducking escapes. On high
+// ground either will do, and a bunker needs both.
 constexpr double high_ground_lead = 2;
 constexpr double high_ground_shelter = 0.6;
 constexpr double bunker_lead = 3;
@@ -84,7 +85,7 @@ void lay_cells(BalanceContext& context, const DistanceField& to_cover, const std
   }
 }
 
-// The largest first.
+// The connected stretches of ground that are further than `limit` from cover, the largest first.
 std::vector<std::vector<int>> open_stretches(const TacticalMap& map, const DistanceField& to_cover, double limit) {
   std::vector<bool> is_taken(map.size());
   std::vector<std::vector<int>> stretches;
@@ -156,30 +157,26 @@ bool dominates(const Vantage& vantage, const FieldOfFire& field_of_fire, double 
 void check_dominance(const BalanceContext& context, const ViewpointSet& sight) {
   const TacticalMap& map = context.map();
   const double point_area = map.size() * map.node_area() / static_cast<double>(sight.points.size());
-  std::vector<double> exposures;
-  exposures.reserve(sight.points.size());
-  for (const Vantage& vantage : sight.points) exposures.push_back(vantage.exposure);
-  const double usual = median_of(exposures).value_or(0);
+  const double usual = median_of(mapped(sight.points, &Vantage::exposure)).value_or(0);
   std::vector<int> points;
   for (int point = 0; point < std::ssize(sight.points); ++point) {
     if (dominates(sight.points[point], sight.fields_of_fire[point], usual, point_area)) points.push_back(point);
   }
   std::ranges::stable_sort(points, std::greater(), [&](int point) { return sight.fields_of_fire[point].points; });
-  std::vector<Vec3> places;
-  places.reserve(points.size());
-  for (const int point : points) places.push_back(sight.points[point].position - up(map.eyes().standing));
-  std::vector<std::vector<int>> nodes = cluster_points(places, std::max(one_spot_m, 2 * std::sqrt(point_area)));
-  std::ranges::sort(nodes);
-  for (std::size_t i = 0; i < std::min(nodes.size(), max_findings); ++i) {
-    const int best = nodes[i].front();
+  const std::vector<Vec3> positions =
+      mapped(points, [&](int point) { return sight.points[point].position - up(map.eyes().standing); });
+  std::vector<std::vector<int>> clusters = cluster_points(positions, std::max(one_spot_m, 2 * std::sqrt(point_area)));
+  std::ranges::sort(clusters);
+  for (std::size_t i = 0; i < std::min(clusters.size(), max_findings); ++i) {
+    const int best = clusters[i].front();
     const Vantage& vantage = sight.points[points[best]];
     const FieldOfFire& field_of_fire = sight.fields_of_fire[points[best]];
     const bool can_duck = shelter_of(vantage) >= high_ground_shelter;
     context.warn(
-        "dominant-spot", "vantage point", places[best],
+        "dominant-spot", "vantage point", positions[best],
         fmt::format(
             "from {}{}, a player can shoot at {:.0f} m2, which is {:.0f}% of the ground in range{}{}. {}",
-            context.at(places[best]),
+            context.at(positions[best]),
             field_of_fire.height >= min_overlook_m
                 ? fmt::format(", on average {:.1f} m above its targets", field_of_fire.height)
                 : "",
@@ -188,8 +185,8 @@ void check_dominance(const BalanceContext& context, const ViewpointSet& sight) {
             can_duck ? fmt::format(", and can duck out of {:.0f}% of the return fire", 100 * shelter_of(vantage)) : "",
             can_duck ? "Lower its cover, or break up its view" : "Lower it, or break up its view"));
   }
-  note_more(context, nodes.size(), "dominant-spot");
-  context.set_metric("dominant_spots", static_cast<double>(nodes.size()));
+  note_more(context, clusters.size(), "dominant-spot");
+  context.set_metric("dominant_spots", static_cast<double>(clusters.size()));
 }
 
 void add_sight_metrics(const BalanceContext& context) {
@@ -217,14 +214,12 @@ void add_sight_metrics(const BalanceContext& context) {
 
 }  // namespace
 
-void weigh_ground(BalanceContext& context) {
+void measure_ground(BalanceContext& context) {
   const TacticalMap& map = context.map();
   const double share = std::clamp(map.size() * map.node_area() / large_map_m2, min_points_share, 1.0);
   Random random = context.random_for("sight");
   const std::vector<int> nodes = stratified_nodes(map, static_cast<int>(share * context.rules().points), random);
-  std::vector<Vec3> eyes;
-  eyes.reserve(nodes.size());
-  for (const int node : nodes) eyes.push_back(eyes_near(map, node, random));
+  const std::vector<Vec3> eyes = mapped(nodes, [&](int node) { return eyes_near(map, node, random); });
   const ViewpointSet sight = measure_sight(map.lines(), eyes, context.workspace.profile(), context.workspace.threads());
   context.balance.vantages = sight.points;
 

@@ -1,4 +1,4 @@
-// What each side has before a shot is fired: its ways, its safe ground, its items and its cover.
+// Compares what each side has before a shot is fired: its paths to the goals, its safe ground, its items and its cover.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -11,9 +11,9 @@ namespace {
 
 // Ground is a side's own above this safety (Liapis, Yannakakis and Togelius, 2013).
 constexpr double safe_ground = 0.35;
-// The lattice cannot tell ways apart that differ by less.
+// The lattice cannot tell paths apart that differ by less.
 constexpr double min_lead_m = 2;
-// A side lacks cover if it has under this share of another's, and that is at least so much of its ground.
+// A side lacks cover if it has under this ratio of another side's, and the gap is at least this share of its ground.
 constexpr double min_cover_ratio = 0.6;
 constexpr double min_cover_gap = 0.05;
 
@@ -22,8 +22,9 @@ struct Claim {
   double safety = 0;
 };
 
-// Only the nearest side has any safety at a place, and the second nearest decides how much.
+// Only the nearest side has any safety at a position, and the second nearest decides how much.
 Claim claim_of(const std::vector<double>& costs) {
+  assert(costs.size() >= 2);
   const auto nearest = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
   const double own = costs[nearest];
   if (!std::isfinite(own)) return {};
@@ -55,9 +56,8 @@ SideWay way_to_goal(const BalanceContext& context, int side, int goal) {
 void add_goals(const BalanceContext& context) {
   const Battlefield& field = context.field;
   for (int goal = 0; goal < std::ssize(field.goals()); ++goal) {
-    std::vector<double> costs;
-    costs.reserve(field.sides());
-    for (int side = 0; side < field.sides(); ++side) costs.push_back(field.cost_of(side, field.towards_goal(goal)));
+    std::vector<double> costs(field.sides());
+    for (int side = 0; side < field.sides(); ++side) costs[side] = field.cost_of(side, field.towards_goal(goal));
     const Claim claim = claim_of(costs);
     for (int side = 0; side < field.sides(); ++side) {
       if (field.guards(side, goal)) continue;
@@ -140,7 +140,7 @@ void add_ground(const BalanceContext& context) {
   for (std::size_t side = 0; side < sides.size(); ++side) sides[side].cover_share /= std::max(owned[side], 1);
 }
 
-// A side's ways to its goals, the shortest first. None unless all were found.
+// A side's paths to its goals, the shortest first. None unless all were found.
 std::vector<const SideWay*> goal_ways_of(const BalanceContext& context, int side) {
   std::vector<const SideWay*> ways;
   for (int goal = 0; goal < std::ssize(context.field.goals()); ++goal) {
@@ -151,7 +151,7 @@ std::vector<const SideWay*> goal_ways_of(const BalanceContext& context, int side
   return ways;
 }
 
-// A goal that only some get to.
+// Looks for a side that gets to no goal while another does.
 void compare_access(BalanceContext& context) {
   const std::vector<Side>& sides = context.balance.sides;
   const auto is_goal = [](const SideWay& way) { return way.kind == "goal"; };
@@ -172,7 +172,7 @@ void compare_access(BalanceContext& context) {
   }
 }
 
-// Each side's nearest goal is held against the others' nearest, then the second nearest, and so on: a goal at one
+// Each side's nearest goal is compared with the others' nearest, then the second nearest, and so on: a goal at one
 // side's door is fair if the others have one too.
 void compare_ways(BalanceContext& context) {
   std::vector<std::vector<const SideWay*>> ways;
@@ -211,9 +211,7 @@ struct Extremes {
 };
 
 Extremes compare(const BalanceContext& context, double Side::*measure, const std::string& metric) {
-  std::vector<double> values;
-  values.reserve(context.balance.sides.size());
-  for (const Side& side : context.balance.sides) values.push_back(side.*measure);
+  const std::vector<double> values = mapped(context.balance.sides, measure);
   context.set_metric(metric, balance_of(values));
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
   return {static_cast<int>(least - values.begin()), static_cast<int>(most - values.begin())};
@@ -235,7 +233,7 @@ void compare_items(BalanceContext& context, double total) {
        std::ranges::find(context.workspace.level().markers, safest.target, &Marker::name)->position});
 }
 
-// A plain spawn's own ground is too small a patch to judge by.
+// With many spawns and no teams, each one's own ground is too small a patch to judge by.
 void compare_cover(BalanceContext& context) {
   const std::vector<Side>& sides = context.balance.sides;
   const auto [worst, best] = compare(context, &Side::cover_share, "cover_balance");

@@ -1,4 +1,4 @@
-// Spawns that see each other.
+// Reports rival spawns that see each other within weapon range: `spawn-exposed`.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -12,7 +12,7 @@ constexpr double chest_share = 0.7;
 constexpr Vec3 off_grid_m{1.3e-3, 0, 0.7e-3};
 
 struct Exposure {
-  int own = -1;  // the nearest two posts
+  int own = -1;  // the nearest pair, as indices of spawn poses
   int other = -1;
   double apart = infinity;  // m
   int pairs = 0;
@@ -40,7 +40,8 @@ Exposure exposure_of(const BalanceContext& context, const SpawnGroup& group, con
   return found;
 }
 
-void raise(const BalanceContext& context, const SpawnGroup& group, const SpawnGroup& rival, const Exposure& exposure) {
+void report_exposure(const BalanceContext& context, const SpawnGroup& group, const SpawnGroup& rival,
+                     const Exposure& exposure) {
   const Marker& own = *group.spawns[exposure.own];
   const Marker& other = *rival.spawns[exposure.other];
   const Vec3 eye = up(context.map().eyes().standing);
@@ -59,7 +60,7 @@ void raise(const BalanceContext& context, const SpawnGroup& group, const SpawnGr
 
 }  // namespace
 
-// Every two teams get a finding. A plain spawn gets one, for the nearest that it sees.
+// Each pair of teams gets a finding. A spawn with no team gets one, for the nearest spawn that it sees.
 void check_spawns(BalanceContext& context) {
   const std::vector<SpawnGroup>& groups = context.field.groups();
   int pairs = 0;
@@ -72,7 +73,7 @@ void check_spawns(BalanceContext& context) {
     }
     std::ranges::stable_sort(seen, {}, [](const auto& entry) { return entry.first.apart; });
     if (!context.field.has_teams() && !seen.empty()) seen.resize(1);
-    for (const auto& [exposure, rival] : seen) raise(context, *group, *rival, exposure);
+    for (const auto& [exposure, rival] : seen) report_exposure(context, *group, *rival, exposure);
   }
   context.set_metric("exposed_spawn_pairs", pairs);
 }

@@ -1,16 +1,13 @@
-// The stages of the `balance` check, and what they share.
+// Declares the stages of the `balance` check, and the state that they share.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
 #include "agents/bots/battlefield.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 
-// Cover this near is at hand.
+// Ground this near to cover counts as covered.
 inline constexpr double cover_at_hand_m = 3;
 
 // One way in which a side is better off.
@@ -39,19 +36,22 @@ struct BalanceContext {
   void warn(std::string code, std::string subject, const Vec3& position, std::string message) const;
 };
 
-// Between teams it leaves the check inconclusive. Plain spawns may not be rivals at all, so there it is a note.
+// Between teams this adds a doubt. Spawns with no team may not be rivals at all, so for them it adds a note.
 void doubt_fairness(CheckResult& output, bool has_teams, DoubtKind kind, const std::string& message);
 
-// In this order.
+// The stages run in this order.
 void check_spawns(BalanceContext& context);
 void compare_sides(BalanceContext& context);
-void weigh_ground(BalanceContext& context);
-void hold_contests(BalanceContext& context);
+void measure_ground(BalanceContext& context);
+void play_contests(BalanceContext& context);
 
-// Bots steer by a lattice, which can fall better for one side. This weighs the level again, turned against the lattice,
-// and drops each edge that does not come again.
+// Bots steer by a lattice, whose alignment can favour one side. This measures the level again, rotated against the
+// lattice, and drops each advantage that does not recur.
 void confirm_advantages(BalanceContext& context);
 // One mode's matches, with no heat map and no recording.
-void hold_contest_again(BalanceContext& context, std::string_view mode);
+void play_contest_again(BalanceContext& context, std::string_view mode);
+
+// The narrow passages that many routes go through, the busiest first.
+[[nodiscard]] std::vector<Choke> find_chokes(const Battlefield& field, Random random);
 
 }  // namespace levelproof

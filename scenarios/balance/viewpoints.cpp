@@ -13,7 +13,7 @@ constexpr double past_bounds_m = 0.01;
 constexpr int max_crouch_rays = 512;
 constexpr double storey_m = 2.5;
 
-// How far the line goes before it leaves the box, in plan.
+// How far the line goes horizontally before it leaves the box.
 double run_within(const Box& box, const Vec3& from, const Vec3& direction) {
   const auto run = [](double at, double rate, double low, double high) {
     return rate == 0 ? infinity : ((rate > 0 ? high : low) - at) / rate;
@@ -22,7 +22,7 @@ double run_within(const Box& box, const Vec3& from, const Vec3& direction) {
       0.0, std::min(run(from.x, direction.x, box.min.x, box.max.x), run(from.z, direction.z, box.min.z, box.max.z)));
 }
 
-// The level slice through the eyes, as far as the level's bounds.
+// The isovist is the area that is visible in the horizontal slice through the eyes, as far as the level's bounds.
 void measure_isovist(const Sightlines& lines, Vantage& vantage) {
   const Vec3& eye = vantage.position;
   if (lines.bounds().empty()) return;
@@ -115,23 +115,23 @@ class SightMeter {
   Vec3 crouch_;   // from the standing eye
 };
 
-// Along a Z curve, on which near places stay near.
-std::uint64_t place_on_curve(const Vec3& lattice_point) {
+// The position along a Z-order curve, on which near points stay near.
+std::uint64_t morton_code(const Vec3& lattice_point) {
   const auto x = static_cast<std::uint64_t>(lattice_point.x);
   const auto z = static_cast<std::uint64_t>(lattice_point.z);
-  std::uint64_t place = 0;
-  for (unsigned bit = 0; bit < 32; ++bit) place |= (x >> bit & 1U) << 2 * bit | (z >> bit & 1U) << (2 * bit + 1);
-  return place;
+  std::uint64_t code = 0;
+  for (unsigned bit = 0; bit < 32; ++bit) code |= (x >> bit & 1U) << 2 * bit | (z >> bit & 1U) << (2 * bit + 1);
+  return code;
 }
 
 }  // namespace
 
 ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
                            int threads) {
-  const SightMeter surveyor(lines, eyes, profile, threads);
+  const SightMeter meter(lines, eyes, profile, threads);
   ViewpointSet found{std::vector<Vantage>(eyes.size()), std::vector<FieldOfFire>(eyes.size())};
   parallel_for(static_cast<int>(eyes.size()), threads,
-               [&](int point) { surveyor.measure(point, found.points[point], found.fields_of_fire[point]); });
+               [&](int point) { meter.measure(point, found.points[point], found.fields_of_fire[point]); });
   return found;
 }
 
@@ -142,7 +142,7 @@ std::vector<int> stratified_nodes(const TacticalMap& map, int count, Random& ran
   order.reserve(map.size());
   for (int node = 0; node < map.size(); ++node) {
     const Vec3 offset = map.feet(node) - bounds.min;
-    order.emplace_back(std::lround(offset.y / storey_m), place_on_curve(map.nav_grid().lattice_point(offset)), node);
+    order.emplace_back(std::lround(offset.y / storey_m), morton_code(map.nav_grid().lattice_point(offset)), node);
   }
   std::ranges::sort(order);
   std::vector<int> nodes;

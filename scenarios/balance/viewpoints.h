@@ -1,7 +1,6 @@
-// What is seen from each of a set of points.
+// Measures sight, exposure and cover from each of a set of viewpoints. The `balance` check and the `sight` command use
+// it.
 #pragma once
-
-#include <vector>
 
 #include "agents/bots/tactical_map.h"
 #include "core/random.h"
@@ -9,7 +8,7 @@
 
 namespace levelproof {
 
-// What one point has under its gun.
+// The other points that one point can fire at.
 struct FieldOfFire {
   int points = 0;
   double height = 0;  // m above them, in the mean
@@ -24,7 +23,7 @@ struct ViewpointSet {
 [[nodiscard]] ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
                                          int threads);
 
-// One node from each of so many patches of equal area.
+// One random node from each of `count` patches of equal area.
 [[nodiscard]] std::vector<int> stratified_nodes(const TacticalMap& map, int count, Random& random);
 
 // A standing body's eyes near the node. They are off the level's grid, along which rays slip through corners.

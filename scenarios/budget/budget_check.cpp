@@ -45,13 +45,13 @@ CheckResult run_budget(const CheckContext& context) {
           {NoteKind::Assumed,
            fmt::format("the level has no sound graph of rooms and portals, so device {} culls by the frustum alone",
                        device.name)});
-    bool is_held = check_views(budget, route);
-    is_held = check_lights(budget) || is_held;
-    is_held = check_memory(budget) || is_held;
-    if (!is_held)
+    bool is_checked = check_views(budget, route);
+    is_checked = check_lights(budget) || is_checked;
+    is_checked = check_memory(budget) || is_checked;
+    if (!is_checked)
       output.notes.push_back(
           {NoteKind::LeftOut, fmt::format("device {} sets no limit that could be checked", device.name)});
-    has_limit = has_limit || is_held;
+    has_limit = has_limit || is_checked;
   }
   if (!has_limit) output.why_not_checked = why_idle;
   output.follows_player = has_limit;
@@ -70,7 +70,7 @@ void Budget::set_metric(std::string_view name, double value) const {
   if (devices.size() > 1) output.metrics[fmt::format("budget.{}.{}", device.name, name)] = value;
 }
 
-// The default device's limits are nobody's budget until the user sets them.
+// The default device's estimated limits are not the user's own budget, so breaking them is only a warning.
 Finding& Budget::add_finding(std::string code, std::string_view key, const Vec3& position,
                              const std::string& text) const {
   const auto source = device.sources.find(std::string(key));

@@ -1,4 +1,4 @@
-// The `budget` check: where a level is too heavy for a device.
+// The `budget` check finds where a level costs more than a device allows, in draw calls, triangles, lights or memory.
 #pragma once
 
 #include "scenarios/check.h"

@@ -1,32 +1,24 @@
-// The limits that do not depend on the view: lights on a mesh, and memory.
-#include <fmt/format.h>
+// Checks the limits that do not depend on the view: lights on a mesh, and memory.
+#include <fmt/core.h>
 
 #include "core/text.h"
 #include "metrics/costs/memory.h"
 #include "scenarios/budget/stages.h"
 #include "scenarios/lighting/lighting_check.h"
-#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
 constexpr std::size_t max_listed = 10;
 
-template <typename Item, typename Describe>
-std::string first_few(const std::vector<Item>& items, const Describe& describe) {
-  std::vector<std::string> texts;
-  for (std::size_t i = 0; i < std::min(items.size(), costliest_in_message); ++i) texts.push_back(describe(items[i]));
-  return fmt::format("{}{}", fmt::join(texts, ", "),
-                     items.size() > texts.size() ? fmt::format(" and {} more", items.size() - texts.size()) : "");
-}
-
-bool hold(const Budget& budget, std::string_view key, std::string_view what, const MemoryUse& use, double limit) {
+bool check_memory_limit(const Budget& budget, std::string_view key, std::string_view what, const MemoryUse& use,
+                        double limit) {
   const double size = use.total() / bytes_per_mb;
   if (use.unknown.empty()) budget.set_metric(key, size);
   if (size > limit) {
-    const std::string largest = first_few(use.items, [](const MemoryItem& item) {
+    const std::string largest = first_few(mapped(use.items, [](const MemoryItem& item) {
       return fmt::format("{} {:.2f} MB", item.name, item.bytes / bytes_per_mb);
-    });
+    }));
     budget
         .add_finding(
             "over-budget", key, budget.workspace.bounds().centre(),
@@ -42,19 +34,18 @@ bool check_textures(const Budget& budget) {
   const MemoryUse use = texture_memory_of(budget.workspace.level(), device);
   if (!use.unknown.empty() && !std::exchange(budget.details.has_unread_textures, true)) {
     budget.output.notes.push_back(
-        {NoteKind::LeftOut, "texture memory is not checked, because these are missing or cannot be read: " +
-                                first_few(use.unknown, std::identity())});
+        {NoteKind::LeftOut,
+         "texture memory is not checked, because these are missing or cannot be read: " + first_few(use.unknown)});
   }
   std::vector<MemoryItem> oversized = use.items;
   std::erase_if(oversized, [&](const MemoryItem& item) { return item.side <= device.texture_size; });
   if (!oversized.empty()) {
+    const auto describe = [](const MemoryItem& item) { return fmt::format("{} ({})", item.name, item.side); };
     budget.add_finding("over-budget", "texture_size", budget.workspace.bounds().centre(),
                        fmt::format("device {} allows textures of {} pixels a side, and these are larger: {}",
-                                   device.name, device.texture_size, first_few(oversized, [](const MemoryItem& item) {
-                                     return fmt::format("{} ({})", item.name, item.side);
-                                   })));
+                                   device.name, device.texture_size, first_few(mapped(oversized, describe))));
   }
-  return hold(budget, "texture_memory_mb", "textures", use, device.texture_memory_mb) ||
+  return check_memory_limit(budget, "texture_memory_mb", "textures", use, device.texture_memory_mb) ||
          (std::isfinite(device.texture_size) && !use.items.empty());
 }
 
@@ -76,7 +67,7 @@ bool check_lights(const Budget& budget) {
     Finding& finding = budget.add_finding("too-many-lights", "lights_per_mesh", scene.bounds_of(index).centre(),
                                           fmt::format("{} is reached by {}, and device {} allows {}", mesh.name,
                                                       counted(std::ssize(lights), "light"), budget.device.name, limit));
-    finding.message += ": " + first_few(lights, [](const Light& light) { return light.name; });
+    finding.message += ": " + first_few(mapped(lights, &Light::name));
     finding.subject = mesh.name;
   }
   return std::isfinite(limit);
@@ -84,11 +75,12 @@ bool check_lights(const Budget& budget) {
 
 bool check_memory(const Budget& budget) {
   const Device& device = budget.device;
-  bool has_limit =
-      hold(budget, "mesh_memory_mb", "meshes", mesh_memory_of(budget.workspace.level(), device), device.mesh_memory_mb);
+  bool has_limit = check_memory_limit(budget, "mesh_memory_mb", "meshes",
+                                      mesh_memory_of(budget.workspace.level(), device), device.mesh_memory_mb);
   has_limit = check_textures(budget) || has_limit;
   if (const std::optional<double> bytes = lightmap_bytes_of(budget.workspace))
-    has_limit = hold(budget, "lightmap_memory_mb", "lightmaps", {{{"atlases", *bytes}}}, device.lightmap_memory_mb) ||
+    has_limit = check_memory_limit(budget, "lightmap_memory_mb", "lightmaps", {{{"atlases", *bytes}}},
+                                   device.lightmap_memory_mb) ||
                 has_limit;
   return has_limit;
 }

@@ -1,14 +1,11 @@
-// The parts of the `budget` check, which holds a level against one device at a time.
+// Declares the stages of the `budget` check, which compares a level with one device at a time.
 #pragma once
 
 #include "metrics/costs/view_cost.h"
-#include "scenarios/check.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
-
-// A message names this many of the costliest meshes or textures.
-inline constexpr std::size_t costliest_in_message = 3;
 
 // A frame of the played route.
 struct RoutePose {
@@ -35,10 +32,14 @@ struct Budget {
   Finding& add_finding(std::string code, std::string_view key, const Vec3& position, const std::string& text) const;
 };
 
-// Returns whether any limit was held against anything.
+// Each returns whether the device sets a limit that it could check.
 bool check_views(const Budget& budget, const std::vector<RoutePose>& route);
 bool check_lights(const Budget& budget);
 bool check_memory(const Budget& budget);
+
+// Ray-casts a view in the materials' colours, lit from the eye, with each mesh outlined. The `marked` meshes are
+// tinted.
+[[nodiscard]] Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked);
 
 // "12,345".
 [[nodiscard]] std::string with_commas(double count);

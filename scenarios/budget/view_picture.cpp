@@ -1,6 +1,6 @@
-#include "scenarios/budget/view_picture.h"
-
+// Ray-casts the picture that the report shows of a costly view.
 #include "core/display_color.h"
+#include "scenarios/budget/stages.h"
 
 namespace levelproof {
 namespace {

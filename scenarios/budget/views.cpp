@@ -1,19 +1,19 @@
-// The worst views of a level, and the views along the played route.
+// Compares the costliest views of a level, and those along the played route, with a device's limits.
 #include <fmt/format.h>
 
 #include "core/text.h"
 #include "level/positions.h"
 #include "metrics/statistics/statistics.h"
 #include "scenarios/budget/stages.h"
-#include "scenarios/budget/view_picture.h"
 #include "scenarios/budget/worst_view.h"
 
 namespace levelproof {
 namespace {
 
-// Each view casts some thousand rays.
+// With occlusion culling each view casts thousands of rays, so fewer views are tried.
 constexpr double occlusion_thoroughness = 0.35;
 constexpr std::size_t max_costliest = 5;
+constexpr std::size_t costliest_in_message = 3;
 constexpr double furthest_extrapolation = 2;
 constexpr double min_named_share = 0.01;
 constexpr std::size_t max_layered_route_views = 150;
@@ -122,10 +122,7 @@ void measure_route(const Budget& budget, ViewCounter& counter, const std::vector
         {time, pose.eye, costs.back().draw_calls, costs.back().triangles});
   }
   for (const Measure& measure : measures) {
-    std::vector<double> values;
-    values.reserve(costs.size());
-    for (const ViewCost& cost : costs) values.push_back(cost.*measure.field);
-    if (is_shown(budget, measure)) add_spread(budget, measure.name, std::move(values));
+    if (is_shown(budget, measure)) add_spread(budget, measure.name, mapped(costs, measure.field));
   }
 }
 
@@ -158,7 +155,7 @@ void check_layers(const Budget& budget, ViewCounter& counter, const std::vector<
                        budget.device.name, limit));
 }
 
-// Within the model's own error of the target, nobody can tell.
+// A prediction within the model's own error of the target is a doubt, not a finding.
 bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstViews& views) {
   const WorstView& worst = views.of(&ViewCost::frame_ms);
   const Device& device = budget.device;

@@ -1,6 +1,7 @@
 #include "scenarios/budget/worst_view.h"
 
 #include "core/random.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -68,7 +69,8 @@ class Search {
     }
   }
 
-  // Counts change in steps, so a move that gains nothing is taken too. Backing away mostly brings more into view.
+  // One step of hill climbing. Counts change in jumps, so a move that gains nothing is taken too. Backing away usually
+  // brings more into view.
   void climb(Climber& climber, double ViewCost::*field) {
     const double scale = square(random_.uniform(0.15, 1));
     const auto any = [&](double most) { return random_.uniform(-most, most) * scale; };
@@ -88,9 +90,7 @@ class Search {
   }
 
   [[nodiscard]] std::vector<Climber> best_seeds(double ViewCost::*field, std::size_t count) const {
-    std::vector<const Climber*> order;
-    order.reserve(seeds_.size());
-    for (const Climber& seed : seeds_) order.push_back(&seed);
+    std::vector<const Climber*> order = mapped(seeds_, [](const Climber& seed) { return &seed; });
     std::ranges::stable_sort(order, std::greater(), [&](const Climber* seed) { return seed->cost.*field; });
     std::vector<Climber> best;
     for (auto seed = order.begin(); seed != order.end() && best.size() < count; ++seed) {

@@ -1,4 +1,4 @@
-// Looks for the costliest view by each measure.
+// Searches for the costliest camera view by each measure, for the `budget` check.
 #pragma once
 
 #include "metrics/costs/view_cost.h"
@@ -9,7 +9,7 @@ namespace levelproof {
 struct Measure {
   std::string_view name;
   double ViewCost::*field;
-  double effort;  // share of the climbing that is spent on it; the others only note what it passes
+  double effort;  // share of the hill climbing that is spent on it; with 0, it is only recorded in passing
 };
 
 inline constexpr std::array measures{
@@ -31,7 +31,7 @@ struct WorstView {
   Pose pose{};
 };
 
-// The most of the level views that were scattered round one place.
+// The maximum cost of the horizontal views from one head position.
 struct PlaceCost {
   Vec3 head{};
   double draw_calls = 0;
@@ -43,7 +43,7 @@ struct WorstViews {
   std::vector<Pose> see_through{};  // views with many transparent meshes, from several places
   std::int64_t views = 0;
   std::vector<PlaceCost> places{};
-  double pitch = 0;  // m between the places
+  double pitch = 0;  // m between the head positions
 
   void note(const Pose& pose, const ViewCost& cost);
   [[nodiscard]] const WorstView& of(double ViewCost::*field) const {
@@ -51,11 +51,11 @@ struct WorstViews {
   }
 };
 
-// It scatters views over the level, and lets the costliest climb, in rounds that each keep the better half. The work
+// Scatters views over the level, and hill-climbs from the costliest, in rounds that each keep the better half. The work
 // grows with the area. `thoroughness` scales it.
 [[nodiscard]] WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness = 1);
 
-// The plain reference: every 0.5 m, at 16 headings and 3 pitches.
+// The brute-force reference for tests and benchmarks: every 0.5 m, at 16 headings and 3 pitches.
 [[nodiscard]] WorstViews sweep_views(CameraPlaces& places, ViewCounter& counter);
 
 }  // namespace levelproof

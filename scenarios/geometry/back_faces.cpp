@@ -1,4 +1,4 @@
-// Looks all round from every eye, for faces that show their backs.
+// Casts rays all round from every eye position, to find one-sided faces that are seen from behind: `back-face`.
 #include <fmt/core.h>
 
 #include "core/parallel.h"
@@ -17,7 +17,7 @@ constexpr double same_back_face_m = 3;
 // A single ray may have gone through a hairline crack.
 constexpr std::size_t min_hits = 3;
 
-// The points of a Fibonacci spiral, turned and shifted for each eye so that no two look the same ways.
+// The points of a Fibonacci spiral, turned and shifted for each eye so that no two use the same directions.
 Vec3 direction_of(int ray, int count, double turn, double shift) {
   const double y = 1 - 2 * (ray + shift) / count;
   return heading_of(2 * std::numbers::pi * (ray * std::numbers::phi + turn)) * std::sqrt(1 - square(y)) + up(y);

@@ -1,4 +1,4 @@
-// Where what is drawn and what is solid part ways: invisible-wall and ghost-floor.
+// Finds where the drawn meshes and the colliders disagree: `invisible-wall` and `ghost-floor`.
 #include <fmt/core.h>
 
 #include "core/point_clusters.h"
@@ -14,7 +14,7 @@ constexpr double same_flaw_m = 1;
 // The ground's points lie up to this far from where the body would touch a wall, or leave an edge.
 constexpr double footing_slack_m = 0.35;
 
-// A wall is explained by something drawn straight before or behind it, at these depths.
+// A collider is explained by something drawn straight in front of it or behind it, at these depths.
 constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
 constexpr double explaining_range_m = 0.12;
 // A collider is often a loose box round the prop that it stands for.
@@ -27,7 +27,7 @@ constexpr double look_behind_m = 0.6;
 constexpr double floor_pitch_m = 0.25;
 constexpr double min_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
-constexpr double min_leap_fall_m = 2;
+constexpr double min_jump_fall_m = 2;
 
 // Calls `visit(triangle, point, area)` over the faces of an object for which `counts(triangle)` holds.
 template <typename Counts, typename Visit>
@@ -42,7 +42,7 @@ void for_each_sample(const Scenery& scenery, const SceneObject& object, double p
   }
 }
 
-// At any height from the knee to the head. A jamb beside the collider explains nothing.
+// Whether something is drawn at the wall, at any height from the knee to the head. A jamb beside it does not count.
 bool is_explained(const GeometryContext& context, const SceneObject& collider, const Vec3& foot, const Vec3& inwards) {
   const Scenery& scenery = context.scenery;
   const Body& body = context.body();
@@ -80,7 +80,7 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
   return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
 }
 
-// How far the player falls through the point, if it would take it for floor.
+// How far the player falls through the point, if it would mistake the point for floor.
 std::optional<double> fall_through(const GeometryContext& context, CharacterController& controller, const Vec3& point) {
   const Body& body = context.body();
   const Scenery& scenery = context.scenery;
@@ -93,7 +93,7 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
     const double fall = std::min(feet.y, point.y) - bottom;
     const bool is_stride = horizontal_distance(feet, point) <= stride_of(body) + footing_slack_m &&
                            std::abs(point.y - feet.y) <= body.step;
-    return fall > (is_stride ? body.step + height_tolerance_m : min_leap_fall_m) &&
+    return fall > (is_stride ? body.step + height_tolerance_m : min_jump_fall_m) &&
            std::abs(point.y - feet.y) <= highest_ledge(body);
   };
   return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom)
@@ -174,7 +174,7 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
         area += areas_and_falls[index].first;
         fall = std::max(fall, areas_and_falls[index].second);
       }
-      // Along the rim of a hole the body is still carried, though the floor there is as false.
+      // Along the rim of a hole the body is still supported, but the floor there is just as false.
       if (area < min_ghost_area_m2) area += area_around(group, carried, context.body().radius);
       if (area < min_ghost_area_m2) continue;
       const Vec3 position = most_central(group);

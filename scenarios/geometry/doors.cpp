@@ -1,4 +1,4 @@
-// Doors with nothing behind them.
+// Finds doors that open on a wall, the void or a fatal drop: `door-to-nowhere`.
 #include <fmt/core.h>
 
 #include "level/jump.h"
@@ -27,11 +27,11 @@ class DoorCheck {
       return flaw_of(wall_behind(up(-1), half.y, left_of(box_.axis) * half.z), up(-1));
     }
     const Vec3 normal = left_of(box_.axis);
-    for (const Vec3& way : {normal, -normal}) {
-      if (!has_footing_at(threshold() - way * (half.z + doorstep_m / 2), doorstep_m / 2)) continue;
-      std::string why = wall_behind(way, half.z, up(half.y));
-      if (why.empty()) why = fall_behind(way);
-      if (std::optional<Flaw> flaw = flaw_of(why, way)) return flaw;
+    for (const Vec3& direction : {normal, -normal}) {
+      if (!has_footing_at(threshold() - direction * (half.z + doorstep_m / 2), doorstep_m / 2)) continue;
+      std::string why = wall_behind(direction, half.z, up(half.y));
+      if (why.empty()) why = fall_behind(direction);
+      if (std::optional<Flaw> flaw = flaw_of(why, direction)) return flaw;
     }
     return std::nullopt;
   }
@@ -45,8 +45,8 @@ class DoorCheck {
     });
   }
 
-  // Sends small spheres through the open door, from just before it. `across` is its other half extent.
-  [[nodiscard]] std::string wall_behind(const Vec3& way, double half_thickness, const Vec3& across) const {
+  // Sweeps small spheres through the open door, from just in front of it. `across` is the door's other half extent.
+  [[nodiscard]] std::string wall_behind(const Vec3& direction, double half_thickness, const Vec3& across) const {
     Body probe = body_;
     probe.radius = probe_radius_m;
     probe.height = 2 * probe_radius_m;
@@ -57,8 +57,8 @@ class DoorCheck {
     for (const double along : probe_offsets) {
       for (const double aside : probe_offsets) {
         const Vec3 start =
-            box_.centre + box_.axis * (along * box_.half_size.x) + across * aside + way * (half_thickness - lead);
-        const std::optional<SweepHit> hit = controller.first_hit(start - up(probe_radius_m), way * length);
+            box_.centre + box_.axis * (along * box_.half_size.x) + across * aside + direction * (half_thickness - lead);
+        const std::optional<SweepHit> hit = controller.first_hit(start - up(probe_radius_m), direction * length);
         if (!hit) return "";
         deepest = std::max(deepest, hit->share * length + probe_radius_m - lead);
       }
@@ -66,24 +66,24 @@ class DoorCheck {
     return fmt::format("a solid {:.2f} m behind it", std::max(deepest, 0.0));
   }
 
-  [[nodiscard]] std::string fall_behind(const Vec3& way) const {
-    const Vec3 beyond = threshold() + way * (box_.half_size.z + doorstep_m);
+  [[nodiscard]] std::string fall_behind(const Vec3& direction) const {
+    const Vec3 beyond = threshold() + direction * (box_.half_size.z + doorstep_m);
     CharacterController controller(context_.workspace.world(), context_.open_doors(), body_);
     const std::optional<BodyState> landed = controller.settle(beyond + up(std::min(box_.half_size.y, body_.step)));
     if (!landed || (landed->is_alive() && beyond.y - landed->feet.y <= body_.max_drop)) return "";
     // The player may be meant to jump, or to turn along a ledge.
     const auto is_beyond = [&](const Vec3& feet) {
-      return dot(feet - beyond, way) > -doorstep_m / 4 && std::abs(feet.y - beyond.y) < body_.height;
+      return dot(feet - beyond, direction) > -doorstep_m / 4 && std::abs(feet.y - beyond.y) < body_.height;
     };
     if (std::ranges::any_of(context_.scenery.footing().near(beyond, widest_gap(body_, 0)), is_beyond)) return "";
     return landed->fate == Fate::FellOut ? "the void" : "a fall that kills";
   }
 
-  [[nodiscard]] std::optional<Flaw> flaw_of(const std::string& why, const Vec3& way) const {
+  [[nodiscard]] std::optional<Flaw> flaw_of(const std::string& why, const Vec3& direction) const {
     const auto is_behind = [&](const Marker& marker) {
       return marker.kind != MarkerKind::Door && marker.kind != MarkerKind::Spawn &&
              distance(marker.position, box_.centre) < cupboard_m &&
-             (dot(marker.position - box_.centre, way) > 0 || marker.kind == MarkerKind::Link ||
+             (dot(marker.position - box_.centre, direction) > 0 || marker.kind == MarkerKind::Link ||
               marker.kind == MarkerKind::Goal);
     };
     if (why.empty() || std::ranges::any_of(context_.workspace.level().markers, is_behind)) return std::nullopt;

@@ -1,7 +1,8 @@
-// The stages of the `geometry` check. Each finds the flaws of one code.
+// Declares the stages of the `geometry` check. Each finds the flaws of one code.
 #pragma once
 
 #include "scenarios/geometry/scenery.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
@@ -9,7 +10,7 @@ namespace levelproof {
 struct Flaw {
   std::string subject;
   Vec3 position;
-  double size;  // of any kind; the largest are listed first
+  double size;  // in any unit; the largest are listed first
   std::string message;
 };
 

@@ -1,13 +1,10 @@
 #include "scenarios/geometry/geometry_check.h"
 
-#include <fmt/core.h>
-
-#include "core/point_clusters.h"
 #include "level/mesh/polygon.h"
 #include "level/positions.h"
+#include "metrics/findings/motion.h"
 #include "scenarios/geometry/flaws.h"
 #include "scenarios/reach/reach_check.h"
-#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -57,8 +54,7 @@ CheckResult run_geometry(const CheckContext& context) {
   }
   output.follows_player = true;
   for (const Stage& stage : stages) {
-    const auto severity = context.profile.severity.find(stage.code);
-    if (severity != context.profile.severity.end() && severity->second == Severity::Off) continue;
+    if (is_switched_off(context.profile, stage.code)) continue;
     std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
     std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
     keep_first(flaws, max_listed, "largest", stage.code, output);
@@ -84,16 +80,15 @@ std::string GeometryContext::at(const Vec3& position) const {
 }
 
 Vec3 most_central(const std::vector<Vec3>& points) {
+  assert(!points.empty());
   const Vec3 middle = mean_of(points);
   return std::ranges::min(points, {}, [&](const Vec3& point) { return distance(point, middle); });
 }
 
 std::vector<std::vector<Vec3>> groups_of(const std::vector<Vec3>& points, double spacing) {
   std::vector<std::vector<Vec3>> groups;
-  for (const std::vector<int>& chain : cluster_points(points, spacing)) {
-    groups.emplace_back();
-    for (const int index : chain) groups.back().push_back(points[index]);
-  }
+  for (const std::vector<int>& chain : cluster_points(points, spacing))
+    groups.push_back(mapped(chain, [&](int index) { return points[index]; }));
   return groups;
 }
 

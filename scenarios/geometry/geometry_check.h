@@ -1,4 +1,4 @@
-// The `geometry` check: faults that a player sees or bumps into, though they stop no route.
+// The `geometry` check finds faults that a player sees or bumps into, though they block no route.
 #pragma once
 
 #include "scenarios/check.h"

@@ -1,4 +1,4 @@
-// Faces that lie in each other: z-fighting and module-overlap.
+// Finds coplanar faces that overlap: `z-fighting` and `module-overlap`.
 #include <fmt/core.h>
 
 #include "core/parallel.h"
@@ -49,7 +49,7 @@ std::vector<Vec3> shared_part(const Triangle& a, const Triangle& b, double gap) 
   return part;
 }
 
-// `gap_of(a)` is how far to look round triangle a, or negative to pass it over. `pairs(a, b)` is how near b must be.
+// `gap_of(a)` is how far to search around triangle a, or negative to skip it. `pairs(a, b)` is how near b must be.
 template <typename Gap, typename Pairs>
 std::vector<Patch> find_patches(const GeometryContext& context, const Gap& gap_of, const Pairs& pairs) {
   const Scenery& scenery = context.scenery;
@@ -96,7 +96,7 @@ Vec3 centre_of(const std::vector<Patch>& patches) {
   return centroid_of(shape);
 }
 
-// At its middle, and towards each corner.
+// Tests the patch at its middle, and towards each corner.
 bool is_seen(const Scenery& scenery, const Patch& patch, const Vec3& facing) {
   const Vec3 middle = mean_of(patch.corners);
   return scenery.is_seen(middle, facing) || std::ranges::any_of(patch.corners, [&](const Vec3& corner) {
@@ -198,7 +198,8 @@ class Modules {
   }
 
  private:
-  // A level's one great mesh is compared with nothing, which spares a query for each of its triangles.
+  // An object with no other of a similar size, such as a level's one huge mesh, is skipped, which saves a query for
+  // each of its triangles.
   void find_matches_in_size() {
     std::vector<std::pair<double, int>> by_size;
     by_size.reserve(areas_.size());
@@ -222,7 +223,7 @@ class Modules {
   }
   [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
 
-  // Two rooms are in each other even if their floors differ by a step. Two steps of a stair are not.
+  // Two rooms overlap even if their floors differ by a step. Two steps of a stair do not.
   [[nodiscard]] bool is_floor_of_room(int triangle) const {
     return is_floor(triangle) &&
            bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > context_.body().height;
@@ -285,12 +286,9 @@ std::vector<Flaw> find_z_fighting(const GeometryContext& context) {
   std::vector<Flaw> flaws;
   for (const auto& [objects, patches] : by_objects(scenery, find_patches(
                                                                 context, [](int) { return fighting_gap_m; }, pairs))) {
-    std::vector<Vec3> middles;
-    for (const Patch& patch : patches) middles.push_back(mean_of(patch.corners));
+    const std::vector<Vec3> middles = mapped(patches, [](const Patch& patch) { return mean_of(patch.corners); });
     for (const std::vector<int>& chain : cluster_points(middles, same_overlap_m)) {
-      std::vector<Patch> together;
-      together.reserve(chain.size());
-      for (const int index : chain) together.push_back(patches[index]);
+      std::vector<Patch> together = mapped(chain, [&all = patches](int index) { return all[index]; });
       if (std::optional<Flaw> flaw = fighting_in(context, std::move(together))) flaws.push_back(std::move(*flaw));
     }
   }

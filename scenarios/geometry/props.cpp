@@ -1,4 +1,4 @@
-// Small objects that touch nothing.
+// Finds small objects that touch nothing: `floating-prop`.
 #include <fmt/core.h>
 
 #include <numeric>
@@ -9,11 +9,11 @@
 namespace levelproof {
 namespace {
 
-// From corner to corner. Anything larger is architecture, and so is a heap that adds up to more.
+// These are diagonals. A larger object is architecture, and so is a larger heap of touching props.
 constexpr double largest_prop_m = 4;
 constexpr double largest_heap_m = 6;
 constexpr double touching_m = 0.05 + height_tolerance_m;
-// Higher up, it is a thing of the sky.
+// An object that is higher above the ground belongs to the sky.
 constexpr double highest_gap_m = 10;
 constexpr double flat_share = 0.5;
 constexpr int max_faces_tried = 40;

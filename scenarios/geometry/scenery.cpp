@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "scenarios/shared/results.h"
+
 namespace levelproof {
 namespace {
 
@@ -79,7 +81,7 @@ void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& groun
     eye_grid_.add(eye, eye);
   };
   for (const GroundPatch& patch : ground) {
-    if (patch.state != GroundState::Reached && patch.state != GroundState::Trapped) continue;
+    if (!is_reached(patch)) continue;
     const auto across = static_cast<int>(std::min(std::ceil(2 * patch.size / eye_pitch_m), max_eyes_across_patch));
     const auto offset = [&](int i) { return patch.size * ((i + 0.5) / across - 0.5); };
     for (int i = 0; i < across * across; ++i) add(patch.centre + Vec3{offset(i % across), 0, offset(i / across)});
@@ -91,17 +93,15 @@ bool Scenery::is_double_sided(int triangle) const {
   return material >= 0 && level_.materials[material].double_sided;
 }
 
-bool Scenery::is_opaque(const Mesh& mesh) const {
+bool Scenery::is_opaque(int triangle) const {
+  const Mesh& mesh = mesh_of(triangle);
   return mesh.drawn && mesh.surface.stops_sight && (mesh.material < 0 || !level_.materials[mesh.material].transparent);
 }
 
 std::vector<int> Scenery::triangles_in(const Box& box) const {
   std::vector<const Triangle*> found;
   index_.gather(box, found);
-  std::vector<int> indices;
-  indices.reserve(found.size());
-  for (const Triangle* triangle : found) indices.push_back(static_cast<int>(triangle - triangles().data()));
-  return indices;
+  return mapped(found, [&](const Triangle* triangle) { return static_cast<int>(triangle - triangles().data()); });
 }
 
 bool Scenery::is_seen(const Vec3& point, const Vec3& facing) const {

@@ -1,9 +1,5 @@
-// Every triangle of a level, drawn or solid, and what the player sees of them from the ground that it gets to.
+// Indexes every triangle of a level, drawn or solid, and tests what the player sees from the reachable ground.
 #pragma once
-
-#include <map>
-#include <optional>
-#include <vector>
 
 #include "core/point_grid.h"
 #include "scenarios/report.h"
@@ -12,7 +8,7 @@
 
 namespace levelproof {
 
-// The meshes of one node.
+// The meshes of one scene node.
 struct SceneObject {
   const Mesh* first_mesh = nullptr;
   Box bounds{};
@@ -30,15 +26,15 @@ class Scenery {
   [[nodiscard]] int object_of(int triangle) const { return owners_[triangle].object; }
   [[nodiscard]] bool is_double_sided(int triangle) const;
   // A drawn face that hides what is behind it.
-  [[nodiscard]] bool is_opaque(int triangle) const { return is_opaque(mesh_of(triangle)); }
+  [[nodiscard]] bool is_opaque(int triangle) const;
   [[nodiscard]] std::vector<int> triangles_in(const Box& box) const;
 
-  // Where the body's feet get to. They lie close together only near edges and walls.
+  // Points that the body's feet get to. They are dense only near edges and walls.
   [[nodiscard]] const PointGrid<Vec3>& footing() const { return footing_; }
   [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
   // Whether any eye sees the side of the point that `facing` points to.
   [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const;
-  // The first opaque face, by its index here.
+  // Casts a ray against the opaque faces. The hit's triangle is an index into triangles().
   [[nodiscard]] std::optional<RayHit> look(const Vec3& from, const Vec3& to) const;
 
  private:
@@ -47,7 +43,6 @@ class Scenery {
     int object;
   };
 
-  [[nodiscard]] bool is_opaque(const Mesh& mesh) const;
   [[nodiscard]] std::vector<Triangle> collect_triangles();
   [[nodiscard]] Shape collect_opaque();
   void add_ground(const Body& body, const std::vector<GroundPatch>& ground);

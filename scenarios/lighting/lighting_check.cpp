@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
-#include "core/point_clusters.h"
 #include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/lighting/lightmaps.h"
-#include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/camera_places.h"
 #include "scenarios/shared/results.h"
 #include "scenarios/shared/tour.h"
@@ -23,7 +21,7 @@ constexpr std::array body_shares{0.5, 0.9};  // of its height: the brighter coun
 constexpr double same_spot_m = 3;
 constexpr double faintest_leak_lx = 0.01;
 constexpr std::size_t max_listed = 20;
-// The layer of light is only shown, so it gets coarser rather than take time.
+// The light layer is only for display, so with many lamps it gets coarser instead of slower.
 constexpr double finest_layer_pitch_m = 1;
 constexpr double layer_lamp_visits = 2e6;
 constexpr double min_layer_squares = 500;
@@ -66,6 +64,7 @@ double light_on_body(const Level& level, const lightmap::Shadows& shadows, const
 
 // Its length is measured straight from its first step to its farthest, so that pacing about in a corner adds nothing.
 DarkStretch stretch_of(std::span<const Footstep> steps) {
+  assert(!steps.empty());
   const auto farthest = std::ranges::max_element(
       steps, {}, [&](const Footstep& step) { return distance(step.feet, steps.front().feet); });
   const Vec3 halfway = lerp(steps.front().feet, farthest->feet, 0.5);
@@ -87,18 +86,6 @@ void add_dark_stretches(const std::vector<Footstep>& steps, double dark_lx, std:
     }
     first = std::find_if(last, steps.end(), is_dark);
   }
-}
-
-// Of items that lie near each other, the one with the most of `size`. The largest come first.
-template <typename Item>
-std::vector<Item> worst_of_each_spot(const std::vector<Item>& items, const std::vector<Vec3>& points,
-                                     double Item::*size, const std::string& code, CheckResult& output) {
-  std::vector<Item> worst;
-  for (const std::vector<int>& chain : cluster_points(points, same_spot_m))
-    worst.push_back(items[std::ranges::max(chain, {}, [&](int index) { return items[index].*size; })]);
-  std::ranges::stable_sort(worst, std::greater(), size);
-  keep_first(worst, max_listed, "worst", code, output);
-  return worst;
 }
 
 // An inferred room has no name that the user would know.
@@ -136,7 +123,8 @@ void check_routes(const CheckContext& context, const lightmap::Shadows& shadows,
     add_dark_stretches(steps, settings.dark, stretches, points);
     std::ranges::transform(steps, std::back_inserter(all_lx), &Footstep::lx);
   }
-  for (const DarkStretch& stretch : worst_of_each_spot(stretches, points, &DarkStretch::length, "dark-route", output))
+  for (const DarkStretch& stretch :
+       worst_of_each_cluster(stretches, points, same_spot_m, &DarkStretch::length, max_listed, "dark-route", output))
     report_dark_stretch(context, stretch, output);
   std::ranges::sort(all_lx);
   const auto dark_steps = std::ranges::lower_bound(all_lx, settings.dark) - all_lx.begin();
@@ -150,9 +138,9 @@ void check_leaks(const CheckContext& context, const lightmap::Shadows& shadows, 
   const std::vector<lightmap::Leak> leaks =
       lightmap::find_leaks(context.level, rooms, shadows, std::max(context.profile.lighting.dark, faintest_leak_lx),
                            context.workspace.threads());
-  std::vector<Vec3> cracks(leaks.size());
-  std::ranges::transform(leaks, cracks.begin(), &lightmap::Leak::crack);
-  for (const lightmap::Leak& leak : worst_of_each_spot(leaks, cracks, &lightmap::Leak::lx, "light-leak", output)) {
+  const std::vector<Vec3> cracks = mapped(leaks, &lightmap::Leak::crack);
+  for (const lightmap::Leak& leak :
+       worst_of_each_cluster(leaks, cracks, same_spot_m, &lightmap::Leak::lx, max_listed, "light-leak", output)) {
     const std::string& lamp = context.level.lights[leak.lamp].name;
     const std::string room = name_of_room(rooms.graph, leak.room);
     output.findings.push_back(

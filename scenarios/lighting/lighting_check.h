@@ -1,7 +1,5 @@
-// The `lighting` check: whether the player's way is lit, and whether light stays where it belongs.
+// The `lighting` check tests that the player's routes are lit, and that no light leaks between rooms.
 #pragma once
-
-#include <optional>
 
 #include "scenarios/check.h"
 

@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "metrics/costs/memory.h"
+#include "scenarios/shared/results.h"
 #include "scenarios/shared/tour.h"
 
 namespace levelproof {
@@ -19,10 +20,11 @@ constexpr int view_rows = 9;
 
 struct Glance {
   Vec3 eye;
-  Vec3 facing;  // level
+  Vec3 facing;  // horizontal
 };
 
-// The player's own eyes stand in for the camera, which stays near them: filming costs more than all the rest.
+// The player's own eyes stand in for the camera, which stays near them: the camera rig would cost more than all the
+// rest.
 std::vector<Glance> glances_of(const Tour& tour) {
   std::vector<Glance> glances;
   for (const std::vector<BodyState>& leg : tour.legs) {
@@ -52,9 +54,9 @@ int atlases_seen(const Glance& glance, const Camera& camera, const lightmap::Sha
   std::set<int> atlases;
   for (int row = 0; row < view_rows; ++row) {
     for (int column = 0; column < view_columns; ++column) {
-      const Vec3 way = glance.facing + up(tall * (row / (view_rows - 1.0) - 0.5)) +
-                       left_of(glance.facing) * (tall * camera.aspect * (column / (view_columns - 1.0) - 0.5));
-      const std::optional<RayHit> hit = shadows.rays().first_hit(glance.eye, glance.eye + way * shadows.span());
+      const Vec3 direction = glance.facing + up(tall * (row / (view_rows - 1.0) - 0.5)) +
+                             left_of(glance.facing) * (tall * camera.aspect * (column / (view_columns - 1.0) - 0.5));
+      const std::optional<RayHit> hit = shadows.rays().first_hit(glance.eye, glance.eye + direction * shadows.span());
       if (!hit) continue;
       const lightmap::Face& face = shadows.face_of(*hit);
       if (const int chart = layout.chart_of[face.mesh][face.triangle]; chart >= 0)
@@ -86,9 +88,7 @@ void add_view_metrics(Workspace& workspace, const lightmap::Shadows& shadows, co
 }  // namespace
 
 lightmap::Layout lightmap_layout_of(Workspace& workspace, const lightmap::Shadows& shadows) {
-  const std::vector<Glance> glances = glances_of(workspace);
-  std::vector<Vec3> eyes(glances.size());
-  std::ranges::transform(glances, eyes.begin(), &Glance::eye);
+  const std::vector<Vec3> eyes = mapped(glances_of(workspace), &Glance::eye);
   return lightmap::lay_out(workspace.level(), workspace.rooms(), shadows, eyes, workspace.profile().lighting,
                            workspace.threads());
 }

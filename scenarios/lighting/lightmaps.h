@@ -1,15 +1,12 @@
-// The lightmaps of a level, laid out for the way that it is played.
+// Lays out a level's lightmap atlases, with a texel density that follows the player's tour. The `lighting` check and
+// the `bake` command use it.
 #pragma once
-
-#include <string>
-#include <vector>
 
 #include "scenarios/shared/workspace.h"
 #include "sim/lightmap/layout.h"
 
 namespace levelproof {
 
-// Also fills in Workspace::lightmap_bytes.
 [[nodiscard]] lightmap::Layout lightmap_layout_of(Workspace& workspace, const lightmap::Shadows& shadows);
 
 // Adds the metrics of the layout, and notes on the settings that it could not follow.

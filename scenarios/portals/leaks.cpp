@@ -14,7 +14,7 @@ constexpr int bundle_rays = 8;
 constexpr double rim_pitch_m = 0.7;
 constexpr double shortest_rim_m = 0.009;
 constexpr double max_rim_samples = 200;
-// A line is looked along from this far before the rim, or as far as there is room.
+// A ray starts this far in front of the rim, or as far as there is room.
 constexpr double run_up_m = 1;
 constexpr double min_run_up_m = 0.25;
 constexpr double near_border_m = 0.8;
@@ -49,7 +49,7 @@ class LeakFinder {
     }
   }
 
-  // On a golden spiral that is turned a little further for each viewpoint.
+  // Casts rays on a golden spiral that is turned a little further for each viewpoint.
   void look_around(int room) {
     int turn = 0;
     for (const Vec3& eye : viewpoints_.in(room)) {
@@ -86,8 +86,8 @@ class LeakFinder {
     if (const std::optional<Sighting> hit = scene_.look(eye, direction)) judge(eye, normalized(direction), *hit);
   }
 
-  // The cell in which the line ends, if the renderer would not come to it; else -1. A niche that reaches into another
-  // room's volume is nothing that pops, as long as its mesh is drawn.
+  // The cell in which the line ends, if the renderer would not visit it; else -1. A niche that reaches into another
+  // room's volume does not pop, as long as its mesh is drawn.
   [[nodiscard]] int lost_cell(const Vec3& eye, const Sighting& hit) {
     const std::vector<int>& homes = graph_.cells_of(hit.mesh);
     if (homes.empty()) return -1;

@@ -80,7 +80,7 @@ double width_between_jambs(const DrawnScene& scene, const Vec3& point, const Vec
   return one && other ? distance(one->point, other->point) : infinity;
 }
 
-// The least width in the doorway's depth: across the line of sight, or level, for a line that goes through aslant.
+// The minimum width over the doorway's depth: across the line of sight, or horizontally if the line is oblique.
 double width_at(const DrawnScene& scene, const Leak& leak) {
   const PlaneAxes axes({}, leak.direction);
   double across_line = infinity;
@@ -116,10 +116,10 @@ Finding finding_of(const Portals& portals, const Leak& leak, Severity severity) 
   const std::string at = format_position(portals.frame, leak.position);
   const Portal* portal = portal_beside(graph, leak);
   const double width = width_at(graph.scene(), leak);
-  const std::string way = portal != nullptr ? fmt::format("past the edge of {} at {}", portal->name, at)
-                          : width < widest_measured_m
-                              ? fmt::format("through an opening {:.2f} m wide at {} that has no portal", width, at)
-                              : fmt::format("at {}, where there is no portal", at);
+  const std::string where = portal != nullptr ? fmt::format("past the edge of {} at {}", portal->name, at)
+                            : width < widest_measured_m
+                                ? fmt::format("through an opening {:.2f} m wide at {} that has no portal", width, at)
+                                : fmt::format("at {}, where there is no portal", at);
   const auto [first, second] = std::minmax({leak.from, leak.to});
   return {"portal-missing",
           severity,
@@ -128,7 +128,7 @@ Finding finding_of(const Portals& portals, const Leak& leak, Severity severity) 
           "",
           leak.position,
           fmt::format("from {}, {} is seen {}; {} would pop into view", portals.name_of(leak.from),
-                      portals.name_of(leak.to), way, graph.scene().level().meshes[leak.mesh].name)};
+                      portals.name_of(leak.to), where, graph.scene().level().meshes[leak.mesh].name)};
 }
 
 // One finding for each opening, by the line nearest to its middle.
@@ -155,8 +155,8 @@ void report_leaks(const Portals& portals, const std::vector<Leak>& all, Severity
   }
 }
 
-// Through the portal's plane and on into the room, as seen from there. A side that the camera never gets to only has to
-// be open for some way.
+// Whether a viewpoint on that side of the portal sees the point. A side that the camera never gets to only has to be
+// open for a short distance.
 bool opens_into(const Portals& portals, const PortalGraph::Gate& gate, const Vec3& point, double side) {
   const Vec3 normal = gate.plane.normal * side;
   const Vec3 outside = point + normal * through_m;
@@ -208,7 +208,8 @@ void report_blocked(const Portals& portals) {
   }
 }
 
-// Rays can miss a small mesh, so the excess is a little less than this says.
+// Compares the meshes that portal culling draws with those that rays hit. Rays can miss a small mesh, so the true
+// excess is a little less.
 void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, const Lens& lens, CheckResult& output) {
   const DrawnScene& scene = graph.scene();
   Pvs by_portals(scene, &graph);
@@ -239,8 +240,9 @@ void measure_excess(const PortalGraph& graph, const std::vector<Vec3>& eyes, con
 }
 
 CheckResult run_portals(const CheckContext& context) {
+  constexpr const char* why_idle = "it needs rooms that the level declares, and that the player gets into";
   const Level& level = context.level;
-  if (!declares_rooms(level)) return {"it needs rooms that the level declares, and that the player gets into"};
+  if (!declares_rooms(level)) return {why_idle};
   CheckResult output;
   const DrawnScene scene(level, all_doors_open(level));
   const PortalGraph graph(scene, all_doors_open(level));
@@ -259,9 +261,7 @@ CheckResult run_portals(const CheckContext& context) {
     output.notes.push_back(
         {NoteKind::LeftOut, fmt::format("the camera does not get into {} of {}, so nothing is checked from there",
                                         unvisited, counted(graph.outdoors(), "room"))});
-  if (unvisited == graph.outdoors())
-    return {.why_not_checked = "it needs rooms that the level declares, and that the player gets into",
-            .notes = output.notes};
+  if (unvisited == graph.outdoors()) return {.why_not_checked = why_idle, .notes = output.notes};
 
   const Portals portals{graph, viewpoints, level.frame, output};
   const std::vector<Leak> leaks = find_leaks(graph, viewpoints, context.workspace.threads());

@@ -1,4 +1,4 @@
-// The `portals` check: whether the declared rooms and portals agree with what can be seen.
+// The `portals` check tests that the declared rooms and portals agree with what can be seen.
 #pragma once
 
 #include "scenarios/check.h"

@@ -1,4 +1,4 @@
-// Whether the player's feet are on the ground that is drawn.
+// Measures how far the player's feet float above the drawn ground or sink into it: `off-ground`.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -16,19 +16,19 @@ constexpr double lead_m = 0.002;
 struct WorstFooting {
   double size = 0;  // m
   Vec3 position{};
-  int count = 0;  // of looks beyond the tolerance
+  int count = 0;  // of samples beyond the tolerance
 };
 
 class FootingObserver : public StreamingObserver {
  public:
-  explicit FootingObserver(const StreamingContext& setup) : setup_(setup) {}
+  explicit FootingObserver(const StreamingContext& context) : context_(context) {}
 
-  // A round base rides above a slope, so it is the solid ground under the body's middle that is held against the drawn.
+  // A capsule rides above a slope, so the solid ground under its centre is what is compared with the drawn ground.
   void see_tick(const JourneyMoment& moment) override {
     if (moment.tick % ticks_per_footstep != 0 || !moment.player.is_standing()) return;
-    const World& world = setup_.stream.world();
+    const World& world = context_.stream.world();
     const Vec3& feet = moment.player.feet;
-    const double radius = setup_.profile.player().radius;
+    const double radius = context_.profile.player().radius;
     const std::optional<double> floor = floor_below(world, feet + up(radius));
     if (!floor || *floor < feet.y - radius) return;
     ++looks_;
@@ -53,13 +53,13 @@ class FootingObserver : public StreamingObserver {
 
  private:
   void note(WorstFooting& worst, double size, const Vec3& position) const {
-    if (size > setup_.profile.streaming.foot_tolerance) ++worst.count;
+    if (size > context_.profile.streaming.foot_tolerance) ++worst.count;
     if (size > worst.size) worst = {size, position, worst.count};
   }
 
-  void add_finding(CheckResult& output, const WorstFooting& worst, const char* way) const {
+  void add_finding(CheckResult& output, const WorstFooting& worst, const char* side) const {
     if (worst.count == 0) return;
-    const std::string chunk = setup_.stream.supply().name_of(setup_.stream.supply().key_at(worst.position));
+    const std::string chunk = context_.stream.supply().name_of(context_.stream.supply().key_at(worst.position));
     output.findings.push_back(
         {.code = "off-ground",
          .severity = Severity::Warning,
@@ -69,12 +69,13 @@ class FootingObserver : public StreamingObserver {
          .message = fmt::format(
              "the player's feet are {}{:.2f} m {} the ground that is drawn at {}, in {}; they are off by more "
              "than {} m for {:.1f}% of the journey",
-             worst.size >= search_m ? "more than " : "", worst.size, way, format_position(setup_.frame, worst.position),
-             chunk, format_number(setup_.profile.streaming.foot_tolerance), 100.0 * worst.count / looks_),
-         .identity = way});
+             worst.size >= search_m ? "more than " : "", worst.size, side,
+             format_position(context_.frame, worst.position), chunk,
+             format_number(context_.profile.streaming.foot_tolerance), 100.0 * worst.count / looks_),
+         .identity = side});
   }
 
-  StreamingContext setup_;
+  StreamingContext context_;
   int looks_ = 0;
   WorstFooting floating_;
   WorstFooting sinking_;
@@ -83,8 +84,8 @@ class FootingObserver : public StreamingObserver {
 
 }  // namespace
 
-std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& setup) {
-  return std::make_unique<FootingObserver>(setup);
+std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& context) {
+  return std::make_unique<FootingObserver>(context);
 }
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Whether each device keeps up with the player, and what it holds meanwhile.
+// Simulates each device's chunk loading, and reports `outran-loading` and `over-resident`.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -12,11 +12,12 @@ namespace {
 
 constexpr int ticks_per_look = 6;
 constexpr double look_s = ticks_per_look * tick_s;
-// The rate that the journey needs is found by loaders that run side by side, each this much faster than the last.
+// The rate that the journey needs is found by a ladder of loaders that run side by side, each this much faster than the
+// last.
 constexpr double rung_ratio = 1.1;
 constexpr double lowest_rung = 10;
 constexpr double highest_rung = 1e9;
-// A journey shows the steady rate once it is this many times as long as the rings reach.
+// A journey shows the steady rate once it is this many times as long as the radius of the rings.
 constexpr double telling_rings = 4;
 
 struct Shortage {
@@ -37,9 +38,9 @@ struct DeviceRun {
 
 class LoadingObserver : public StreamingObserver {
  public:
-  explicit LoadingObserver(const StreamingContext& setup) : setup_(setup) {
-    const auto spare = static_cast<int>(setup.profile.streaming.cache);
-    for (const Device& device : setup.profile.devices) runs_.push_back({device, {device.loading_triangles, spare}});
+  explicit LoadingObserver(const StreamingContext& context) : context_(context) {
+    const auto spare = static_cast<int>(context.profile.streaming.cache);
+    for (const Device& device : context.profile.devices) runs_.push_back({device, {device.loading_triangles, spare}});
     for (int rung = 0; lowest_rung * std::pow(rung_ratio, rung) < highest_rung; ++rung)
       ladder_.emplace_back(std::ceil(lowest_rung * std::pow(rung_ratio, rung)), spare);
   }
@@ -48,7 +49,7 @@ class LoadingObserver : public StreamingObserver {
     std::vector<ChunkCost> costs;
     for (DeviceRun& run : runs_) {
       costs.clear();
-      for (const StreamedChunk* chunk : setup_.stream.rings())
+      for (const StreamedChunk* chunk : context_.stream.rings())
         costs.push_back({chunk->key, chunk->triangles, mesh_memory_of(chunk->level, run.device).total()});
       run.loader.want(costs);
     }
@@ -70,8 +71,8 @@ class LoadingObserver : public StreamingObserver {
 
   void conclude(CheckResult& output) override {
     if (!ladder_.empty()) output.metrics["streaming.needed_triangles_per_s"] = ladder_.front().rate();
-    const Streaming& rules = setup_.profile.streaming;
-    if (const double telling = telling_rings * rules.rings * setup_.stream.supply().size; rules.journey < telling) {
+    const Streaming& rules = context_.profile.streaming;
+    if (const double telling = telling_rings * rules.rings * context_.stream.supply().size; rules.journey < telling) {
       output.notes.push_back({NoteKind::Remark, fmt::format("the rings were loaded at the start, so a journey of under "
                                                             "{:.0f} m asks less of a device than a long one",
                                                             telling)});
@@ -97,10 +98,10 @@ class LoadingObserver : public StreamingObserver {
   // The player needs full detail under its feet, and the camera needs some ground out to half of the further rings.
   [[nodiscard]] std::optional<Shortage> shortage_of(const ChunkLoader& loader, const JourneyMoment& moment) const {
     if (loader.is_idle()) return std::nullopt;
-    const ChunkSupply& supply = setup_.stream.supply();
-    if (loader.detail_at(setup_.stream.centre()) != 0) return Shortage{setup_.stream.centre(), true};
+    const ChunkSupply& supply = context_.stream.supply();
+    if (loader.detail_at(context_.stream.centre()) != 0) return Shortage{context_.stream.centre(), true};
     const Box camera{moment.camera.position, moment.camera.position};
-    for (const StreamedChunk* chunk : setup_.stream.rings()) {
+    for (const StreamedChunk* chunk : context_.stream.rings()) {
       if (supply.square_of(chunk->key).gap_squared(camera) < square(clear_view()) && !loader.detail_at(chunk->key))
         return Shortage{{chunk->key.x, chunk->key.z}, false};
     }
@@ -108,7 +109,7 @@ class LoadingObserver : public StreamingObserver {
   }
 
   [[nodiscard]] double clear_view() const {
-    return setup_.stream.supply().size * (setup_.profile.streaming.rings - 1) / 2;
+    return context_.stream.supply().size * (context_.profile.streaming.rings - 1) / 2;
   }
 
   void look_at(DeviceRun& run, const JourneyMoment& moment) const {
@@ -125,7 +126,7 @@ class LoadingObserver : public StreamingObserver {
   }
 
   [[nodiscard]] Finding outran(const DeviceRun& run) const {
-    const std::string chunk = setup_.stream.supply().name_of(run.first->square);
+    const std::string chunk = context_.stream.supply().name_of(run.first->square);
     const std::string what =
         run.first->is_underfoot
             ? fmt::format("the player walks onto {} before it is loaded in full", chunk)
@@ -140,7 +141,7 @@ class LoadingObserver : public StreamingObserver {
         .message = fmt::format(
             "on {}, {}, at {} after {:.1f} s; loading is late for {:.1f} of {:.0f} s, and for {:.1f} s at a stretch. "
             "The device loads {:.0f} triangles a second, and the journey needs {}",
-            run.device.name, what, format_position(setup_.frame, run.first_at), run.first_time_s, run.late_s,
+            run.device.name, what, format_position(context_.frame, run.first_at), run.first_time_s, run.late_s,
             journey_s_, run.longest_wait_s, run.loader.rate(), needed),
         .identity = run.device.name};
   }
@@ -155,7 +156,7 @@ class LoadingObserver : public StreamingObserver {
             .identity = run.device.name};
   }
 
-  StreamingContext setup_;
+  StreamingContext context_;
   std::vector<DeviceRun> runs_;
   std::vector<ChunkLoader> ladder_;  // those that are faster than every one that was late
   double journey_s_ = 0;
@@ -164,8 +165,8 @@ class LoadingObserver : public StreamingObserver {
 
 }  // namespace
 
-std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& setup) {
-  return std::make_unique<LoadingObserver>(setup);
+std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& context) {
+  return std::make_unique<LoadingObserver>(context);
 }
 
 }  // namespace levelproof

@@ -1,4 +1,5 @@
-// What watches one side of a journey through a streamed world. None keeps more as the journey grows.
+// Declares the observers of the `streaming` check, which each watch one aspect of the journey. Their memory does not
+// grow with its length.
 #pragma once
 
 #include "agents/camera/rig.h"
@@ -6,8 +7,6 @@
 #include "sim/streaming/chunk_stream.h"
 
 namespace levelproof {
-
-class Workspace;
 
 struct JourneyMoment {
   int tick;
@@ -35,11 +34,11 @@ class StreamingObserver {
   virtual void conclude(CheckResult& output) = 0;
 };
 
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& setup);
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& setup);
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& setup);
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& setup);
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_enemies(const StreamingContext& setup);
-[[nodiscard]] std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& setup);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_enemies(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& context);
 
 }  // namespace levelproof

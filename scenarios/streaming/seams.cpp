@@ -1,4 +1,4 @@
-// Compares the borders of every two chunks that lie side by side in the rings.
+// Compares the borders of every two neighbouring chunks in the rings: `chunk-seam`.
 #include <fmt/core.h>
 
 #include "core/text.h"
@@ -27,10 +27,10 @@ std::string description_of(const BorderFault& fault, bool is_between_details) {
 
 class SeamObserver : public StreamingObserver {
  public:
-  explicit SeamObserver(const StreamingContext& setup) : setup_(setup) {}
+  explicit SeamObserver(const StreamingContext& context) : context_(context) {}
 
   void see_rings() override {
-    const ChunkStream& stream = setup_.stream;
+    const ChunkStream& stream = context_.stream;
     std::map<ChunkKey, const StreamedChunk*> by_square;
     for (const StreamedChunk* chunk : stream.rings()) {
       by_square[{chunk->key.x, chunk->key.z}] = chunk;
@@ -51,9 +51,9 @@ class SeamObserver : public StreamingObserver {
     for (const auto& [sort, seam] : worst_) {
       const auto [kind, is_between_details] = sort;
       if (kind != SeamKind::Edge) widest = std::max(widest, seam.fault.size);
-      // Where equal details do not meet, that is the one cause.
+      // Where chunks of equal detail do not meet, that is the only cause to report.
       if (is_between_details && worst_.contains({kind, false})) continue;
-      const ChunkSupply& supply = setup_.stream.supply();
+      const ChunkSupply& supply = context_.stream.supply();
       output.findings.push_back(
           {.code = "chunk-seam",
            .subject = supply.name_of(seam.first),
@@ -61,7 +61,7 @@ class SeamObserver : public StreamingObserver {
            .message = fmt::format("{} and {} {} at {}; {} of {} borders are like it, and this is the worst",
                                   supply.name_of(seam.first), supply.name_of(seam.second),
                                   description_of(seam.fault, is_between_details),
-                                  format_position(setup_.frame, seam.position), seam.count, compared_),
+                                  format_position(context_.frame, seam.position), seam.count, compared_),
            .identity = fmt::format("seam {} {}", static_cast<int>(kind), is_between_details)});
     }
     output.metrics["streaming.worst_seam_m"] = widest;
@@ -72,23 +72,23 @@ class SeamObserver : public StreamingObserver {
     ++compared_;
     const bool is_between_details = first.key.detail != second.key.detail;
     // Two coarse chunks are seen only from afar, so skirts will do for them too. In a world of terraces, a step that
-    // has its riser is meant, even between two chunks that happen to be flat.
+    // has its riser is intended, even between two chunks that happen to be flat.
     const SeamRule rule =
         is_terraced_ || first.key.detail + second.key.detail > 0 ? SeamRule::Skirted : SeamRule::Exact;
     const std::optional<BorderFault> fault =
-        fault_between(first.edges, second.edges, axis, rule, setup_.profile.streaming.seam_tolerance);
+        fault_between(first.edges, second.edges, axis, rule, context_.profile.streaming.seam_tolerance);
     if (!fault) return;
     WorstSeam& worst = worst_[{fault->kind, is_between_details}];
     ++worst.count;
     // Of those that are as bad, the first is the nearest to the start.
     if (fault->size <= worst.fault.size + same_size_m) return;
     const Vec3 along = axis == 0 ? Vec3{0, fault->height, fault->along} : Vec3{fault->along, fault->height, 0};
-    worst = {*fault, first.key, second.key, setup_.stream.supply().corner_of(second.key) + along, worst.count};
+    worst = {*fault, first.key, second.key, context_.stream.supply().corner_of(second.key) + along, worst.count};
   }
 
   static constexpr double same_size_m = 5e-4;
 
-  StreamingContext setup_;
+  StreamingContext context_;
   int compared_ = 0;
   bool is_terraced_ = false;
   std::map<std::pair<SeamKind, bool>, WorstSeam> worst_;
@@ -96,8 +96,8 @@ class SeamObserver : public StreamingObserver {
 
 }  // namespace
 
-std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& setup) {
-  return std::make_unique<SeamObserver>(setup);
+std::unique_ptr<StreamingObserver> observe_seams(const StreamingContext& context) {
+  return std::make_unique<SeamObserver>(context);
 }
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Has the first chunks made again when the journey is over, in the other order. They must come out the same.
+// Generates the first chunks again after the journey, in reverse order, and reports any that differ: `chunk-unstable`.
 #include <fmt/core.h>
 
 #include "level/level_hash.h"
@@ -11,11 +11,11 @@ constexpr std::size_t chunks_made_again = 12;
 
 class StabilityObserver : public StreamingObserver {
  public:
-  explicit StabilityObserver(const StreamingContext& setup) : setup_(setup) {}
+  explicit StabilityObserver(const StreamingContext& context) : context_(context) {}
 
   void see_rings() override {
     if (!keys_.empty()) return;
-    const std::vector<const StreamedChunk*>& rings = setup_.stream.rings();
+    const std::vector<const StreamedChunk*>& rings = context_.stream.rings();
     for (std::size_t i = std::min(rings.size(), chunks_made_again); i-- > 0;) {
       keys_.push_back(rings[i]->key);
       hashes_.push_back(hash_of(rings[i]->level));
@@ -23,8 +23,8 @@ class StabilityObserver : public StreamingObserver {
   }
 
   void conclude(CheckResult& output) override {
-    const ChunkSupply& supply = setup_.stream.supply();
-    std::vector<Level> again = supply.make(keys_, setup_.threads);
+    const ChunkSupply& supply = context_.stream.supply();
+    std::vector<Level> again = supply.make(keys_, context_.threads);
     std::vector<ChunkKey> changed;
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       shift(again[i], supply.corner_of(keys_[i]));
@@ -41,15 +41,15 @@ class StabilityObserver : public StreamingObserver {
   }
 
  private:
-  StreamingContext setup_;
+  StreamingContext context_;
   std::vector<ChunkKey> keys_;
   std::vector<std::string> hashes_;
 };
 
 }  // namespace
 
-std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& setup) {
-  return std::make_unique<StabilityObserver>(setup);
+std::unique_ptr<StreamingObserver> observe_stability(const StreamingContext& context) {
+  return std::make_unique<StabilityObserver>(context);
 }
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Gives the report's pictures the ground of the start and the journey's way over it, if no other check has.
+// Gives the report's pictures the ground around the start and the journey's path over it, if no other check has.
 #include <set>
 
 #include "scenarios/shared/workspace.h"
@@ -11,8 +11,8 @@ constexpr double squares_across_a_chunk = 32;
 
 class StartObserver : public StreamingObserver {
  public:
-  explicit StartObserver(const StreamingContext& setup)
-      : workspace_(setup.workspace), size_(setup.stream.supply().size / squares_across_a_chunk) {
+  explicit StartObserver(const StreamingContext& context)
+      : workspace_(context.workspace), size_(context.stream.supply().size / squares_across_a_chunk) {
     for (const Mesh& mesh : workspace_.level().meshes) {
       if (mesh.surface.stops_bodies) area_.add(bounds_of(mesh.shape));
     }
@@ -29,10 +29,10 @@ class StartObserver : public StreamingObserver {
     std::vector<GroundPatch> ground;
     for (int row = 0; (row + 0.5) * size_ < area_.size().z; ++row) {
       for (int column = 0; (column + 0.5) * size_ < area_.size().x; ++column) {
-        const Vec3 place = horizontal(area_.min) + Vec3{column + 0.5, 0, row + 0.5} * size_;
-        const std::optional<double> floor = floor_below(workspace_.world(), place + up(area_.max.y + 1));
+        const Vec3 position = horizontal(area_.min) + Vec3{column + 0.5, 0, row + 0.5} * size_;
+        const std::optional<double> floor = floor_below(workspace_.world(), position + up(area_.max.y + 1));
         const GroundState state = trodden_.contains({column, row}) ? GroundState::Reached : GroundState::Undecided;
-        if (floor) ground.push_back({place + up(*floor), static_cast<float>(size_), state});
+        if (floor) ground.push_back({position + up(*floor), static_cast<float>(size_), state});
       }
     }
     output.add_details =
@@ -50,8 +50,8 @@ class StartObserver : public StreamingObserver {
 
 }  // namespace
 
-std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& setup) {
-  return std::make_unique<StartObserver>(setup);
+std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& context) {
+  return std::make_unique<StartObserver>(context);
 }
 
 }  // namespace levelproof

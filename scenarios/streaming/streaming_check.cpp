@@ -1,4 +1,3 @@
-// Sends the player and its camera on a long journey through a world of chunks.
 #include "scenarios/streaming/streaming_check.h"
 
 #include <fmt/core.h>
@@ -13,13 +12,13 @@
 namespace levelproof {
 namespace {
 
-// The way swings this far to either side, once in so many metres, so that it meets borders at all angles.
+// The heading swings this far to either side, with this period, so that the path meets borders at all angles.
 constexpr double swing_rad = 0.6;
 constexpr double swing_m = 700;
-// With no new record for so many legs, it tries another way. After so many ways, it gives up.
-constexpr int legs_for_a_way = 120;
-constexpr int ways_tried = 5;
-constexpr double way_turn_rad = radians(72);
+// If the player gets no further for this many legs, it tries another heading. After this many headings, it gives up.
+constexpr int legs_per_heading = 120;
+constexpr int headings_tried = 5;
+constexpr double heading_turn_rad = radians(72);
 constexpr double min_gain_m = 1;
 
 constexpr std::array observer_makers{observe_seams,   observe_stability, observe_loading,
@@ -98,14 +97,14 @@ class StreamingRun {
 
   void travel() {
     double record = 0;
-    for (int idle_legs = 0; farthest_ < profile_.streaming.journey && idle_legs < legs_for_a_way * ways_tried;) {
+    for (int idle_legs = 0; farthest_ < profile_.streaming.journey && idle_legs < legs_per_heading * headings_tried;) {
       const double swing = swing_rad * std::sin(2 * std::numbers::pi * farthest_ / swing_m);
       const Traveller::Leg leg = traveller_.next_leg(*controller_, player_, bearing_ + swing, stream_.near_area());
       if (!fell_out_from_) fell_out_from_ = leg.fell_out_from;
       for (const BodyState& state : leg.states) play(state);
       idle_legs = farthest_ >= record + min_gain_m ? 0 : idle_legs + 1;
       if (idle_legs == 0) record = farthest_;
-      if (idle_legs > 0 && idle_legs % legs_for_a_way == 0) bearing_ += way_turn_rad;
+      if (idle_legs > 0 && idle_legs % legs_per_heading == 0) bearing_ += heading_turn_rad;
     }
   }
 
@@ -153,7 +152,7 @@ class StreamingRun {
   BodyState player_;
   CameraState camera_;
   int tick_ = 0;
-  double farthest_ = 0;  // m from the start, in plan
+  double farthest_ = 0;  // m from the start, horizontally
   double travelled_ = 0;
   int max_held_ = 0;
   std::optional<Vec3> fell_out_from_;

@@ -1,3 +1,4 @@
+// The `streaming` check sends the player and its camera on a long journey through a world of chunks.
 #pragma once
 
 #include "scenarios/check.h"
