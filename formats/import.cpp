@@ -6,7 +6,7 @@
 #include "formats/navmesh_file.h"
 #include "formats/read_scene.h"
 #include "formats/sidecar.h"
-#include "level/naming/assemble.h"
+#include "level/scene.h"
 
 namespace levelproof {
 namespace {

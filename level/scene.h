@@ -1,6 +1,7 @@
 // What an importer reads from a file, or a generator makes, before names are given any meaning.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -87,5 +88,13 @@ struct Scene {
 
 // Converts units and axes, and turns nodes into meshes, markers and volumes by their names.
 [[nodiscard]] Level assemble_level(Scene scene, const ImportOptions& options);
+
+// Adds markers and settings from outside the file, before names are read. The scene is by then in the level's space,
+// and the frame is that of the user's coordinates.
+using Annotate = std::function<void(Scene&, const Frame&)>;
+
+// As `assemble_level`, for a scene that was read from `file`.
+[[nodiscard]] Level assemble_file(Scene scene, const std::filesystem::path& file, const ImportOptions& options,
+                                  const Annotate& annotate);
 
 }  // namespace levelproof

@@ -204,16 +204,12 @@ void TacticalMap::land_links() {
 
 std::span<const ExtraEdge> TacticalMap::extra_edges_from(int node) const {
   if (!has_extra_edge_[node]) return {};
-  const auto [first, last] = std::equal_range(by_start_.begin(), by_start_.end(), ExtraEdge{node, 0, 0, 0},
-                                              [](const ExtraEdge& a, const ExtraEdge& b) { return a.from < b.from; });
-  return {first, last};
+  return std::ranges::equal_range(by_start_, node, {}, &ExtraEdge::from);
 }
 
 std::span<const ExtraEdge> TacticalMap::extra_edges_to(int node) const {
   if (!has_extra_edge_[node]) return {};
-  const auto [first, last] = std::equal_range(by_end_.begin(), by_end_.end(), ExtraEdge{0, node, 0, 0},
-                                              [](const ExtraEdge& a, const ExtraEdge& b) { return a.to < b.to; });
-  return {first, last};
+  return std::ranges::equal_range(by_end_, node, {}, &ExtraEdge::to);
 }
 
 void TacticalMap::find_cover(int threads) {

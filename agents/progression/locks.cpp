@@ -72,10 +72,8 @@ int Locks::action_of(ActionKind kind, int marker) {
 
 Need Locks::key_need(const std::string& id, int count) {
   if (std::ranges::find(key_ids_, id) == key_ids_.end()) key_ids_.push_back(id);
-  Need need{id.empty() ? "key" : "key_" + id,
-            {},
-            count,
-            static_cast<int>(std::ranges::find(key_ids_, id) - key_ids_.begin())};
+  const auto key_id = static_cast<int>(std::ranges::find(key_ids_, id) - key_ids_.begin());
+  Need need{id.empty() ? "key" : "key_" + id, {}, count, key_id};
   const std::vector<int> keys = keys_with(level_, id);
   const auto is_consumable = [&](int key) { return level_.markers[key].consumable; };
   for (const int key : keys) {

@@ -8,7 +8,7 @@
 #include "app/batch/plan_json.h"
 #include "app/files.h"
 #include "core/text.h"
-#include "reports/batch/outcome_json.h"
+#include "reports/batch/outcome.h"
 
 namespace levelproof {
 namespace {

@@ -3,11 +3,6 @@
 #include "app/options/command_line.h"
 
 namespace levelproof {
-namespace {
-
-constexpr const char* old_reports = "For a report with no recorded inputs, as they were given to `check`";
-
-}  // namespace
 
 void add_replay_options(CLI::App& command, Options& options) {
   command.add_option("REPORT", options.report, "A report.json, or its folder")->required()->type_name("");
@@ -24,6 +19,7 @@ void add_replay_options(CLI::App& command, Options& options) {
       ->check(CLI::Range(0, max_threads).description(""))
       ->type_name("N");
 
+  constexpr const char* old_reports = "For a report with no recorded inputs, as they were given to `check`";
   const auto setting = [&](const std::string& name, auto& value, const std::string& type) {
     return command.add_option(name, value, "As it was given to `check`")
         ->type_name(type)

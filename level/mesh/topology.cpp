@@ -1,7 +1,6 @@
 #include "level/mesh/topology.h"
 
 #include <map>
-#include <numeric>
 #include <tuple>
 
 #include "core/disjoint_sets.h"

@@ -1,5 +1,3 @@
-#include "level/naming/assemble.h"
-
 #include <fmt/core.h>
 
 #include <map>
@@ -19,6 +17,7 @@
 #include "level/profile/import_rules.h"
 #include "level/rooms/build_graph.h"
 #include "level/rooms/room_graph_json.h"
+#include "level/scene.h"
 
 namespace levelproof {
 namespace {
@@ -376,20 +375,15 @@ class Assembler {
   Level level_;
 };
 
-void require_finite(const Scene& scene) {
-  for (const SceneNode& node : scene.nodes) {
-    for (const ScenePart& part : node.parts) {
-      if (!std::ranges::all_of(part.shape.vertices, is_finite)) {
-        throw InputError(fmt::format("'{}' has a vertex that is not a finite number", node.name));
-      }
-    }
-  }
-}
-
 LevelFrames convert(Scene& scene, FileOrigin origin, const ImportOptions& options) {
   LevelFrames frames = frames_of(scene, origin, options);
   convert_to_level_space(scene, frames.of_file);
-  require_finite(scene);
+  for (const SceneNode& node : scene.nodes) {
+    for (const ScenePart& part : node.parts) {
+      if (!std::ranges::all_of(part.shape.vertices, is_finite))
+        throw InputError(fmt::format("'{}' has a vertex that is not a finite number", node.name));
+    }
+  }
   return frames;
 }
 

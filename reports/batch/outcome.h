@@ -56,4 +56,9 @@ struct OutcomeSource {
 // It leaves `triangles` and `sketch` empty, since a report has no geometry.
 [[nodiscard]] LevelOutcome outcome_of(const Report& report);
 
+[[nodiscard]] std::string outcome_json(const LevelOutcome& outcome);
+
+// Nothing if the text is not a whole result, as after a power cut.
+[[nodiscard]] std::optional<LevelOutcome> read_outcome(const std::string& text);
+
 }  // namespace levelproof

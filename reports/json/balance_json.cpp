@@ -1,6 +1,6 @@
 #include "reports/json/balance_json.h"
 
-#include "reports/json/route_json.h"
+#include "reports/json/finding_json.h"
 
 namespace levelproof {
 namespace {

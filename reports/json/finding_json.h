@@ -1,5 +1,7 @@
+// Writes the parts of a finding that several JSON documents share: its first members, its cell and its route.
 #pragma once
 
+#include "level/positions.h"
 #include "metrics/finding.h"
 #include "reports/json/json_values.h"
 
@@ -14,6 +16,22 @@ inline Json head_of(const Finding& finding, const Frame& frame) {
           {"position", json_position(frame, finding.position)},
           {"fingerprint", finding.fingerprint},
           {"message", finding.message}};
+}
+
+// Gives the object a `cell`, if the level was raised from a grid.
+inline void add_cell(Json& json, const Frame& frame, const Vec3& position) {
+  if (const auto cell = cell_at(frame, position)) json["cell"] = *cell;
+}
+
+// As the member `route`, if the body went anywhere.
+inline void add_trail(Json& json, const Trail& trail, const Frame& frame) {
+  if (trail.legs.empty()) return;
+  Json legs = Json::array();
+  for (const Trail::Leg& leg : trail.legs) {
+    Json& points = legs.emplace_back(Json::array());
+    for (const Vec3& point : leg.points) points.push_back(json_position(frame, point));
+  }
+  json["route"] = {{"length", rounded(trail.length)}, {"legs", legs}};
 }
 
 }  // namespace levelproof

@@ -1,6 +1,8 @@
 // How numbers, positions and text are written in every JSON document.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "level/level.h"
@@ -40,6 +42,16 @@ inline std::string laid_out(const Json& document) {
     text += "\n  ]";
   }
   return text + "\n}\n";
+}
+
+// The value, up to `last`, whose name_of() the text is. Throws InputError.
+template <typename Enum>
+Enum read_word(const Json& json, Enum last) {
+  const auto word = json.get<std::string>();
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (name_of(static_cast<Enum>(value)) == word) return static_cast<Enum>(value);
+  }
+  throw InputError(fmt::format("'{}' means nothing here", word));
 }
 
 }  // namespace levelproof

@@ -3,11 +3,9 @@
 #include "level/lore.h"
 #include "reports/images/picture_png.h"
 #include "reports/json/balance_json.h"
-#include "reports/json/cell_json.h"
 #include "reports/json/finding_json.h"
 #include "reports/json/json_values.h"
 #include "reports/json/replay_json.h"
-#include "reports/json/route_json.h"
 
 namespace levelproof {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "reports/json/read_word.h"
+#include "reports/json/json_values.h"
 #include "reports/json/replay_json.h"
 
 namespace levelproof {
@@ -97,17 +97,6 @@ Json parse_document(const std::string& text) {
   return json;
 }
 
-}  // namespace
-
-std::filesystem::path report_file_at(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored) ? path / "report.json" : path;
-}
-
-Report load_report(const std::filesystem::path& file, const Frame& frame) {
-  return with_error_context(file.string(), [&] { return read_report(decode_text(read_bytes(file)), frame); });
-}
-
 Report read_report(const std::string& text, const Frame& frame) {
   const Json json = parse_document(text);
   Report report{.frame = frame};
@@ -127,6 +116,17 @@ Report read_report(const std::string& text, const Frame& frame) {
   // It is often taken out, to compare two reports.
   if (json.contains("timing")) in_member("timing", [&] { read_numbers(json["timing"], report.timing); });
   return report;
+}
+
+}  // namespace
+
+std::filesystem::path report_file_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) ? path / "report.json" : path;
+}
+
+Report load_report(const std::filesystem::path& file, const Frame& frame) {
+  return with_error_context(file.string(), [&] { return read_report(decode_text(read_bytes(file)), frame); });
 }
 
 }  // namespace levelproof

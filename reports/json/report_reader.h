@@ -14,7 +14,5 @@ namespace levelproof {
 // only a finding's controls are read. A report with no inputs does not say what its frame is, so `frame` is used.
 // Throws an InputError that names the file, the member and the cause.
 [[nodiscard]] Report load_report(const std::filesystem::path& file, const Frame& frame = {});
-// The same from text. Its errors do not name a file.
-[[nodiscard]] Report read_report(const std::string& text, const Frame& frame = {});
 
 }  // namespace levelproof

@@ -9,16 +9,10 @@ namespace levelproof {
 namespace {
 
 bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+
 void append_with_entities(std::string& text, char letter) {
-  if (letter == '&') {
-    text += "&amp;";
-  } else if (letter == '<') {
-    text += "&lt;";
-  } else if (letter == '>') {
-    text += "&gt;";
-  } else {
-    text += letter;
-  }
+  if (letter != '&' && letter != '<' && letter != '>') return text.push_back(letter);
+  text += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : "&gt;";
 }
 
 // Signs that mean nothing where they stand are left alone, so that the source of `key_red (1.5, 0, -2)` is readable.

@@ -4,7 +4,6 @@
 
 #include "core/text.h"
 #include "level/positions.h"
-#include "reports/json/cell_json.h"
 #include "reports/json/finding_json.h"
 #include "reports/json/json_values.h"
 #include "sim/collision/footing.h"

@@ -162,9 +162,9 @@ class LeakSearch {
   [[nodiscard]] bool is_walled_round(const Vec3& crack) const {
     const PlaneAxes axes(crack, beam_at(crack).toward);
     int open = 0;
-    for (int i = 0; i < ring_rays; ++i)
-      open +=
-          !stop_near(axes.from_local(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)) ? 1 : 0;
+    for (int i = 0; i < ring_rays; ++i) {
+      if (!stop_near(axes.from_local(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m))) ++open;
+    }
     return open <= max_open_on_ring;
   }
 

@@ -12,7 +12,7 @@
 #include "app/batch/processes/worker.h"
 #include "core/text.h"
 #include "formats/companion_files.h"
-#include "reports/batch/outcome_json.h"
+#include "reports/batch/outcome.h"
 #include "reports/batch/summary/causes.h"
 
 namespace levelproof {

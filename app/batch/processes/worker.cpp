@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "formats/export.h"
 #include "level/level_hash.h"
-#include "reports/batch/outcome_json.h"
+#include "reports/batch/outcome.h"
 #include "reports/batch/sketch.h"
 #include "reports/json/json_values.h"
 #include "reports/report_files.h"

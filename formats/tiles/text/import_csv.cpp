@@ -35,7 +35,7 @@ std::string tidied(std::string_view padded) {
 
 TableRow fields_of(std::string_view line, char separator) {
   TableRow fields = csv_fields_of(line, separator);
-  for (std::string& field : fields) field = tidied(std::move(field));
+  for (std::string& field : fields) field = tidied(field);
   if (separator == ' ') std::erase(fields, "");
   return fields;
 }

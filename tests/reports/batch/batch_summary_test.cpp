@@ -4,7 +4,7 @@
 #include "app/batch/processes/generator_command.h"
 #include "app/batch/seeds.h"
 #include "core/random.h"
-#include "reports/batch/outcome_json.h"
+#include "reports/batch/outcome.h"
 #include "reports/batch/sketch.h"
 #include "reports/batch/summary/distribution.h"
 
