@@ -26,7 +26,7 @@ std::string cause_of(const ProcessResult& result) {
                      lines.empty() ? "" : ": ", lines.empty() ? "" : lines.back());
 }
 
-// Its keys are in the command's own numbers.
+// Runs the command and loads what it writes. Chunk keys are in the command's own numbering.
 class ChunkCommand {
  public:
   ChunkCommand(const std::string& text, ImportOptions import)
@@ -81,7 +81,7 @@ class ChunkCommand {
     return arguments;
   }
 
-  // `{out}.png` and the like give any other format.
+  // The command can write another format by adding an extension, as in `{out}.png`.
   [[nodiscard]] Level read(const fs::path& folder) const {
     fs::path file = level_written_in(folder, "chunk");
     if (file.empty()) {
@@ -120,7 +120,7 @@ void add_chunk(Level& level, Level chunk) {
   });
 }
 
-Level start_of(const std::shared_ptr<const ChunkSupply>& supply, int threads) {
+Level starting_level_of(const std::shared_ptr<const ChunkSupply>& supply, int threads) {
   std::vector<ChunkKey> keys;
   for (const int x : {0, -1, 1}) {
     for (const int z : {0, -1, 1}) keys.push_back({x, z});
@@ -155,7 +155,7 @@ Level level_of_chunks(const Options& options, const Streaming& settings, const I
       shift(chunks[i], -(lattice.is_in_place ? lattice.supply.corner_of(keys[i]) : lattice.supply.origin));
     return chunks;
   };
-  Level level = start_of(std::make_shared<const ChunkSupply>(std::move(supply)), threads);
+  Level level = starting_level_of(std::make_shared<const ChunkSupply>(std::move(supply)), threads);
   level.notes.push_back(fmt::format(
       "chunks are {} m across{}, and each is {}", format_number(lattice.supply.size),
       settings.chunk_size > 0 ? "" : " as measured (streaming.chunk_size sets it)",

@@ -42,23 +42,23 @@ std::vector<std::string> texts_of(const std::vector<Vec3>& points) {
 // The files that might be the report's level, the likeliest first: where it was, where its path leads from here and
 // from each folder above the report, and beside the report.
 std::vector<fs::path> level_files_of(const Report& report, const fs::path& report_file) {
-  std::vector<fs::path> places;
-  if (report.inputs) places.emplace_back(report.inputs->file);
-  places.emplace_back(report.level);
+  std::vector<fs::path> candidates;
+  if (report.inputs) candidates.emplace_back(report.inputs->file);
+  candidates.emplace_back(report.level);
   const fs::path folder = absolute_path(report_file).lexically_normal().parent_path();
   for (fs::path above = folder;; above = above.parent_path()) {
-    places.push_back(above / report.level);
+    candidates.push_back(above / report.level);
     if (above == above.parent_path()) break;
   }
   // The report may come from a system with the other kind of separator.
   const std::string name = report.level.substr(report.level.find_last_of("/\\") + 1);
-  places.insert(places.end(), {folder / name, folder.parent_path() / name});
+  candidates.insert(candidates.end(), {folder / name, folder.parent_path() / name});
 
   std::vector<fs::path> files;
   std::error_code ignored;
-  for (const fs::path& place : places) {
-    const auto is_same = [&](const fs::path& file) { return fs::equivalent(file, place, ignored); };
-    if (fs::is_regular_file(place, ignored) && std::ranges::none_of(files, is_same)) files.push_back(place);
+  for (const fs::path& candidate : candidates) {
+    const auto is_same = [&](const fs::path& file) { return fs::equivalent(file, candidate, ignored); };
+    if (fs::is_regular_file(candidate, ignored) && std::ranges::none_of(files, is_same)) files.push_back(candidate);
   }
   return files;
 }
@@ -80,7 +80,7 @@ Options recorded_options(const Options& given, const Report& report) {
   Options options;
   options.level = given.level.empty() ? report.level : given.level;
   options.fault = given.level.empty() ? inputs.fault : given.fault;
-  // Under an engine the report's frame is the editor's, and the profile has what was said of the file's.
+  // With an engine set, the report's frame is the editor's, and the profile holds the settings for the file's frame.
   if (!inputs.profile.import_rules || !inputs.profile.import_rules->coordinates) {
     options.scale = report.frame.scale;
     options.up_axis = std::string(report.frame.up_axis == UpAxis::Z ? "z" : "y");
@@ -94,7 +94,7 @@ Options recorded_options(const Options& given, const Report& report) {
   return options;
 }
 
-// The file that was checked comes first, even if it has changed. Failing that, one with the same content does.
+// Prefers the file that was checked, even if it has changed, and then a file with the same content.
 void load_likeliest(Options options, const Report& report, const fs::path& report_file, RestoredInputs& restored) {
   const std::vector<fs::path> files = level_files_of(report, report_file);
   if (files.empty()) {

@@ -1,4 +1,4 @@
-// What a report keeps of how it was made, so that its findings can be played again.
+// Records in a report how it was made, and restores that level and profile so that its findings can be replayed.
 #pragma once
 
 #include "app/options/options.h"
@@ -8,7 +8,6 @@ namespace levelproof {
 
 void record_inputs(const Options& options, const Level& level, const Profile& profile, Report& report);
 
-// The level and the profile to play a report's findings with.
 struct RestoredInputs {
   Level level;
   Profile profile;

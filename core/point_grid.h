@@ -1,4 +1,4 @@
-// A spatial index over the XZ plane, for finding what lies near a point.
+// Finds the items near a point, with a sparse uniform grid over the XZ plane.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@ class PointGrid {
 
   void add(const Vec3& point, const Item& item) { cells_[{cell_of(point.x), cell_of(point.z)}].push_back(item); }
 
-  // Calls `visit(item)` for those within the horizontal range, and some more.
+  // Calls `visit(item)` for every item within the horizontal range, and for some that are just outside it.
   template <typename Visit>
   void for_each_near(const Vec3& point, double range, const Visit& visit) const {
     for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
@@ -26,7 +26,7 @@ class PointGrid {
     }
   }
 
-  // Just those within the horizontal range, in a grid whose items are the points themselves.
+  // Exactly the points within the horizontal range. The items of the grid must be the points themselves.
   [[nodiscard]] std::vector<Vec3> near(const Vec3& point, double range) const {
     std::vector<Vec3> found;
     for_each_near(point, range, [&](const Vec3& other) {

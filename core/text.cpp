@@ -53,7 +53,7 @@ std::string read_bytes(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw InputError("the file cannot be opened for reading");
   const std::uintmax_t size = is_regular_file(status) ? std::filesystem::file_size(file, error) : 0;
-  // The kernel's own files say that they are empty, and reading one can block.
+  // Files in /proc and /sys report a size of 0, and reading one can block.
   if (is_regular_file(status) && size == 0) return {};
   if (!error) require_within(file_size_limit, static_cast<double>(size));
   std::string bytes;

@@ -11,9 +11,9 @@
 
 namespace levelproof {
 
-// Both throw an InputError that gives the cause alone: the caller names the file.
+// Both readers throw an InputError that gives only the cause. The caller adds the name of the file.
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& file);
-// UTF-8 with `\n` line ends, whatever byte order mark and line ends the bytes had.
+// Converts to UTF-8 with `\n` line ends, whatever byte order mark and line ends the bytes had.
 [[nodiscard]] std::string decode_text(std::string_view bytes);
 
 // Runs `read`, and puts `source` before the message of any InputError that it throws.
@@ -27,9 +27,8 @@ auto with_error_context(const std::string& source, const Read& read) {
 }
 
 [[nodiscard]] std::string lower_case(std::string_view text);
-// Without any of the padding at its ends.
 [[nodiscard]] std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
-// Of ASCII, in any locale.
+// True for ASCII letters and digits only, in any locale.
 [[nodiscard]] bool is_alphanumeric(char letter);
 // The non-empty pieces between any of the separators.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
@@ -37,7 +36,7 @@ auto with_error_context(const std::string& source, const Read& read) {
 [[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);
 // The whole text as a finite number, in any locale.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
-// The known word with the fewest edits from `word`.
+// The known word with the smallest edit distance from `word`.
 [[nodiscard]] std::string nearest_word(std::string_view word, const std::vector<std::string>& known);
 // The text with control characters and broken UTF-8 escaped, so that it stays on one line and cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);

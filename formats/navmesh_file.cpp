@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view stem_placeholder = "{name}";
 
-// A report holds the path as it was. Where the project has moved since, the file is sought beside the level.
+// A report stores an absolute path. If the project has moved since, the file is looked for beside the level.
 fs::path file_named(std::string name, const fs::path& level_file) {
   if (const std::size_t at = name.find(stem_placeholder); at != std::string::npos)
     name.replace(at, stem_placeholder.size(), level_file.stem().string());

@@ -1,4 +1,4 @@
-// A navmesh that a level ships in a file of its own.
+// Loads a navmesh that is shipped in a separate file from its level.
 #pragma once
 
 #include "level/level.h"

@@ -1,4 +1,4 @@
-// The flight of a body in open air, from its settings alone.
+// Computes the heights and ranges of a body's jumps and falls from its settings alone, with no level geometry.
 #pragma once
 
 #include <cmath>
@@ -9,19 +9,19 @@ namespace levelproof {
 
 inline bool is_box(const Body& body) { return body.shape == BodyShape::Box && body.moves == Locomotion::Walk; }
 
-// The headroom that it needs. A body that can crouch does so wherever it must, even in a jump.
+// The headroom that the body needs. A body that can crouch does so wherever it must, even in a jump.
 inline double min_height(const Body& body) {
   return body.crouch_height > 0 ? std::min(body.crouch_height, body.height) : body.height;
 }
 
-// How far its feet rise in a leap from water or a ladder. A swimmer's middle is at the surface, and it gets out onto a
-// bank that is a step above that.
+// How far the feet rise in a jump out of water or off a ladder. A swimmer's centre is at the surface, and it can get
+// out onto a bank that is one step above that.
 inline double leap_height(const Body& body) {
   constexpr double clearance_m = 0.05;
   return std::max(body.jump_height, body.height / 2 + body.step + clearance_m);
 }
 
-// m/s upwards at take-off.
+// The upward speed at take-off, in m/s.
 inline double jump_speed(const Body& body) { return std::sqrt(2 * body.gravity * body.jump_height); }
 
 // How far the body travels at full speed while it falls `depth` from the top of its arc.
@@ -32,7 +32,7 @@ inline double jump_range(const Body& body, double rise) {
   return rise > body.jump_height ? 0 : fall_range(body, body.jump_height) + fall_range(body, body.jump_height - rise);
 }
 
-// How far from an edge its axis can be while its base still rests on it within the slope limit.
+// How far past an edge the body's axis can be while its base still rests on the edge within the slope limit.
 inline double edge_overhang(const Body& body) {
   return body.radius * (is_box(body) ? 1 : std::sin(radians(body.max_slope)));
 }

@@ -1,4 +1,4 @@
-// The level model that every importer and generator fills. All of it is in world space, in metres, with Y up.
+// Defines the level model that every importer and generator fills. It is in world space, in metres, with Y up.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ inline constexpr std::string_view player_body = "player";
 
 enum class UpAxis : std::uint8_t { Y, Z };
 
-// The axis of a left-handed editor that runs against its right-handed twin.
+// The axis to negate to convert between a left-handed editor and right-handed space.
 enum class MirroredAxis : std::uint8_t { None, X, Y, Z };
 
 // How the user's file relates to the level's space.
@@ -29,7 +29,7 @@ struct Frame {
   double scale = 1;  // m per file unit, > 0
   UpAxis up_axis = UpAxis::Y;
   MirroredAxis mirrored = MirroredAxis::None;
-  double cell_size = 0;  // m, of a level raised from a grid, whose cell (0, 0) begins at the origin; else 0
+  double cell_size = 0;  // m, if the level is a tile map, whose cell (0, 0) begins at the origin; else 0
 
   [[nodiscard]] Vec3 to_level(const Vec3& in_file) const;
   [[nodiscard]] Vec3 to_file(const Vec3& in_level) const;
@@ -41,7 +41,7 @@ struct Shape {
   std::vector<std::array<std::uint32_t, 3>> triangles{};
 };
 
-// Only its size is kept.
+// A texture image. Only its size is kept.
 struct Image {
   std::string name{};
   int width = 0;  // pixels; 0 if it is missing or cannot be read
@@ -78,7 +78,7 @@ struct Mesh {
   int room = -1;           // index into RoomGraph::rooms
   int primitive = -1;      // meshes with the same number >= 0 are copies of one piece of geometry in the file
   int vertex_bytes = 32;   // of all its attributes
-  int lod = 0;             // how far its `_LODn` lies below the most detailed of its object
+  int lod = 0;             // levels by which its `_LODn` is coarser than its object's most detailed mesh
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };
@@ -103,24 +103,23 @@ struct Marker {
   Vec3 position{};
   std::string body{player_body};  // who starts here, or must get here
   std::string team{};
-  std::string id{};             // pairs keys with doors, and the two ends of a link
-  bool far_end = false;         // end `b` of a link
-  bool one_way = false;         // on end `a`: the link runs from `a` to `b` only
-  bool locked = false;          // a door that stays shut without its key, even if no key exists
-  bool consumable = false;      // a key that is spent on one door
-  std::vector<Vec3> outline{};  // points on its own mesh; touching any of them counts too
-  std::string rule{};           // what made it a marker
-  std::vector<std::string>
-      needs{};   // of a door: the keys, switches and cleared rooms that it takes besides its own key
-  int keys = 0;  // of a door: how many keys with its ID it takes; 0 for one, if there is any
+  std::string id{};                        // pairs keys with doors, and the two ends of a link
+  bool far_end = false;                    // end `b` of a link
+  bool one_way = false;                    // on end `a`: the link runs from `a` to `b` only
+  bool locked = false;                     // a door that stays shut without its key, even if no key exists
+  bool consumable = false;                 // a key that is spent on one door
+  std::vector<Vec3> outline{};             // points on its own mesh; touching any of them counts too
+  std::string rule{};                      // what made it a marker
+  std::vector<std::string> needs{};        // of a door: the keys, switches and cleared rooms needed besides its key
+  int keys = 0;                            // of a door: keys needed with its ID; 0 means one, if the level has any
   std::map<std::string, double> grants{};  // of a key: settings of the body that it raises, such as "jump_height"
   std::vector<std::string> shuts{};        // of a trigger: the doors that it shuts
-  std::vector<std::string> until{};        // of a trigger: what opens them again, in the words of `needs`
+  std::vector<std::string> until{};        // of a trigger: what opens them again, named as in `needs`
   Shape zone{};                            // of a trigger, or of a link that is entered: closed and convex
   std::string item_kind{};                 // of an item, such as "health"
   std::optional<double> value{};           // of an item; without one, the profile's for its kind, or 1
-  std::optional<Vec3> launch{};            // of a link's end: m/s with which it lets the body go, feet at `position`
-  bool is_keyless = false;                 // a door of a format that has no keys, so none can have been forgotten
+  std::optional<Vec3> launch{};            // of a link's end: exit velocity in m/s, with the feet at `position`
+  bool is_keyless = false;                 // of a door: its format has no keys, so none can be missing
 };
 
 enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal, Water, Ladder, Pad };
@@ -131,8 +130,8 @@ struct Volume {
   Shape shape{};  // closed and convex
   std::string rule{};
   Vec3 launch{};                // of a jump pad: m/s that it gives the body
-  std::optional<Vec3> apex{};   // of a jump pad, in place of `launch`: it throws its own middle to this highest point
-  bool is_stored_room = false;  // it stands for a room of a stored room graph, and is no mesh of the file
+  std::optional<Vec3> apex{};   // of a jump pad, in place of `launch`: the top of the arc from its centre
+  bool is_stored_room = false;  // made from a room of a stored room graph, not from a mesh of the file
 };
 
 // Why a question is undecided. docs/commands.md explains each.
@@ -159,10 +158,9 @@ struct Doubt {
   DoubtKind kind = DoubtKind::Other;
 };
 
-// The names of its places, and its factions with their flags. It is not part of the public interface.
-struct Lore;
-// Makes the chunks of a world that has no end. Nor is this.
-struct ChunkSupply;
+// These two are not part of the public interface.
+struct Lore;         // a level's place names, and its factions with their flags
+struct ChunkSupply;  // generates the chunks of an endless world
 
 struct Level {
   std::string name{};
@@ -175,8 +173,8 @@ struct Level {
   std::optional<RoomGraph> room_graph{};
   std::vector<Image> images{};
   bool open_edges = false;            // its format has no border, so leaving the world is allowed
-  Shape navmesh{};                    // the one that it ships, if any
-  std::vector<std::string> notes{};   // how the file was read, where that is not plain
+  Shape navmesh{};                    // the one shipped with the level, if any
+  std::vector<std::string> notes{};   // how the file was read, where that is not obvious
   std::optional<Frame> file_frame{};  // of the file itself, if `frame` is that of an engine and differs
   std::shared_ptr<const Lore> lore{};
   std::shared_ptr<const ChunkSupply> chunks{};  // for the `streaming` check
@@ -200,7 +198,7 @@ struct ImportOptions {
 // Throws InputError if an index is out of range or a coordinate is unusable.
 void validate(const Level& level);
 
-// A closed box whose faces look outwards.
+// A closed box with outward-facing triangles.
 [[nodiscard]] Shape box_shape(const Box& box);
 
 [[nodiscard]] Box bounds_of(const Shape& shape);

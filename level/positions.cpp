@@ -7,7 +7,7 @@
 namespace levelproof {
 namespace {
 
-// A position is shown to the centimetre, and one that is shown on a cell's first edge is in that cell.
+// Positions are shown to the centimetre. One that rounds onto a cell's low edge counts as inside that cell.
 constexpr double edge_tolerance_m = 0.005;
 constexpr double top_tolerance_m = 0.25;
 
@@ -25,7 +25,7 @@ std::string format_cell(const Frame& frame, const Vec3& position) {
 }
 
 std::string format_position(const Frame& frame, const Vec3& position) {
-  // Centimetres are enough to find a place, unless a file unit is so large that they need a third decimal.
+  // Centimetres are enough to find a position, unless a file unit is so large that they need a third decimal.
   const double parts = frame.scale > 1 ? 1000 : 100;
   const auto shown = [&](double value) { return format_number(std::round(value * parts) / parts); };
   const Vec3 in_file = frame.to_file(position);

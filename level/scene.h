@@ -1,4 +1,4 @@
-// What an importer reads from a file, or a generator makes, before names are given any meaning.
+// Defines the scene that an importer or a generator makes, before its names are interpreted to assemble a Level.
 #pragma once
 
 #include <functional>
@@ -31,7 +31,7 @@ struct NodeExtras {
   std::vector<std::string> shuts{};
   std::vector<std::string> until{};
   Vec3 slide{};  // how a door moves as it opens; written for the game, and not read
-  // By key, what is wrong with a value. On most nodes these keys mean nothing to us, so that alone is no error.
+  // By key, why its value is invalid. That is an error only on a node for which the key has a meaning.
   std::map<std::string, std::string> misfits{};
   std::string kind{};  // of an item
   std::optional<double> value{};
@@ -39,7 +39,7 @@ struct NodeExtras {
   std::optional<Vec3> apex{};    // of a jump pad
 };
 
-// What the file's own physics data makes of a node's parts.
+// What the file's own physics data declares a node's parts to be.
 enum class NodePhysics : std::uint8_t { Unstated, Collider, Trigger };
 
 // Positions are in world space, in the file's own units and axes.
@@ -53,10 +53,10 @@ struct SceneNode {
   NodePhysics physics = NodePhysics::Unstated;  // the parts of a collider or a trigger are never drawn
   bool is_hidden = false;                       // the file says that it is not drawn, nor its children
   std::string rule{};                           // what gave it its `extras.role`, if not the file's extras
-  bool is_role_respelt = false;  // its `extras.role` is only its name, in the spelling that the naming rules know
+  bool is_role_respelt = false;  // its `extras.role` is just its name, respelt as the naming rules expect
 };
 
-// A grey picture that repeats, and darkens a material's colour.
+// A tiling greyscale texture that darkens a material's colour.
 struct Texture {
   int size = 0;      // pixels each way
   double width = 1;  // m that it covers
@@ -69,18 +69,18 @@ struct Scene {
   std::vector<Light> lights{};
   std::string room_graph{};                     // its stored form, if the file has one
   std::string lore{};                           // likewise
-  std::shared_ptr<const ChunkSupply> chunks{};  // of a generator whose world goes on; never stored
-  // These are written, and never read.
+  std::shared_ptr<const ChunkSupply> chunks{};  // of a generator of an endless world; never stored
+  // These are written to files, and never read back.
   std::map<int, Texture> textures{};  // by material
   std::string provenance{};           // JSON that says how the level was made
-  // These are read, and never written.
+  // These are read from files, and never written.
   std::vector<Image> images{};
   std::optional<Frame> frame{};  // if the format itself says what its units and axes are
   bool open_edges = false;
   std::vector<std::string> notes{};
   std::vector<Doubt> doubts{};
-  // What a format with classes of its own has already understood, so that no name is read. Mesh::door is an index
-  // into these markers.
+  // Formats with entity classes of their own fill these directly, and the naming rules do not apply to them. Mesh::door
+  // is an index into these markers.
   std::vector<Mesh> meshes{};
   std::vector<Marker> markers{};
   std::vector<Volume> volumes{};
@@ -89,8 +89,8 @@ struct Scene {
 // Converts units and axes, and turns nodes into meshes, markers and volumes by their names.
 [[nodiscard]] Level assemble_level(Scene scene, const ImportOptions& options);
 
-// Adds markers and settings from outside the file, before names are read. The scene is by then in the level's space,
-// and the frame is that of the user's coordinates.
+// Adds markers and settings from outside the file, before names are interpreted. The scene is already in the level's
+// space, and the frame is that of the user's coordinates.
 using Annotate = std::function<void(Scene&, const Frame&)>;
 
 // As `assemble_level`, for a scene that was read from `file`.

@@ -1,4 +1,4 @@
-// What a check found. Positions are in the level's space; Level::frame turns them into the file's.
+// Defines what a check reports. Positions are in the level's space; Level::frame converts them to the file's.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ struct Cause {
   std::string unreached_key{};  // of a locked door: the key or switch that it needs, if that cannot be reached
 };
 
-// A run that a body really made.
+// A route: a path that a body really travelled, with the input that replays it.
 struct Trail {
   // The player's input during one tick of 1/60 s.
   struct Control {
@@ -39,21 +39,21 @@ struct Trail {
     std::vector<Vec3> points{};  // of its feet, from the start, thinned to the corners
     std::vector<Control> controls{};
     std::vector<int> open_doors{};  // indices into Level::markers
-    std::optional<Body> body{};     // as an ability changes it
-    std::optional<Vec3> launch{};   // m/s, if it begins in the air, let go by a link
+    std::optional<Body> body{};     // if an ability has changed it
+    std::optional<Vec3> launch{};   // m/s, if a link releases it in the air at the start
   };
 
   std::vector<Leg> legs{};
   double length = 0;  // m
 };
 
-// One action of a play.
+// One action of a playthrough.
 struct Step {
   std::string action{};  // "take", "open", "press", "defeat" or "trip"; the last of a soft-lock may be "drop" or "go"
   std::string subject{};
   Vec3 position{};
   int after = -1;  // index into Report::steps of the action before; -1 for the spawn
-  Trail trail{};   // from there
+  Trail trail{};   // the route from there
 };
 
 struct Finding {
@@ -70,12 +70,12 @@ struct Finding {
   int view = -1;                // index into Report::views of the view that shows it
   int recording = -1;           // index into Report::recordings of the one that shows it
   double moment = 0;            // s into that recording
-  std::string check{};          // the name of the one that found it
-  // What tells it from others of its code and body, if its subject or position would not survive unrelated changes.
+  std::string check{};          // the name of the check that found it
+  // Distinguishes it from others with its code and body, if unrelated edits could change its subject or position.
   std::string identity{};
   std::uint64_t motion_hash = 0;  // of every state of the bodies that led to it; 0 if none moved
-  std::string state_hash{};       // of all that was measured and done; the same only if the finding is, to the last bit
-  // Of the level round it, if a body only happened upon it. On a changed level, no body may come that way again.
+  std::string state_hash{};       // of its measurements and actions; equal only for bit-identical findings
+  // A hash of the level around it, if a body met it only by chance and might miss it once the level changes.
   std::string surroundings_hash{};
 };
 

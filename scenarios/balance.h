@@ -1,4 +1,4 @@
-// What the `balance` check measured. Positions are in the level's space.
+// Defines the measurements of the `balance` check. Positions are in the level's space.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,13 @@
 
 namespace levelproof {
 
-// From a side's spawns to one goal or item.
+// The path from a side's spawns to one goal or item.
 struct SideWay {
   std::string target{};
   std::string kind{};              // "goal", or the item's own, such as "health"
   double value = 0;                // of an item
-  std::optional<double> length{};  // m from the nearest; empty if no way was found
-  double safety = 0;               // from 0 to 1
+  std::optional<double> length{};  // m from the nearest spawn; empty if no path was found
+  double safety = 0;               // from 0 to 1: how much nearer this side is than any other
   Trail trail{};                   // to a goal, from the spawn that is nearest to it
 };
 
@@ -26,13 +26,13 @@ struct Side {
   std::vector<Vec3> spawns{};
   std::vector<SideWay> ways{};
   double safe_area = 0;        // m^2
-  double resource_safety = 0;  // the items' values, each times its safety
+  double resource_safety = 0;  // the sum of each item's value times its safety
   double cover_share = 0;      // of its own ground, with cover towards the enemy close by
 };
 
 struct WinShare {
   int wins = 0;
-  int decided = 0;  // matches that it played and that were no draw
+  int decided = 0;  // matches that it played and that were not drawn
   double share = 0;
   double low = 0;  // the 99% interval of the share
   double high = 1;
@@ -45,7 +45,7 @@ struct Contest {
   int draws = 0;
   std::vector<WinShare> shares{};  // by side
   double even_share = 0.5;
-  // The least win share that this many matches would call unfair nine times in ten; empty if none would do.
+  // The smallest win share that this many matches detect as unfair nine times in ten; empty if there is none.
   std::optional<double> detectable_share{};
   std::optional<double> first_contact{};  // s, the median; empty if the sides never met
   double fight_time = 0;                  // s of a match in which a bot can fire at an enemy; the mean
@@ -59,7 +59,7 @@ struct Choke {
   double traffic = 0;  // share of the routes between the sides and to the goals
 };
 
-// What is seen from one point. Exposure is the share of the ground in weapon range from which it is seen and shot at.
+// A viewpoint. Exposure is the share of the ground in weapon range from which it can be seen and shot at.
 struct Vantage {
   Vec3 position{};                      // of the eyes
   int connectivity = 0;                 // other points in sight

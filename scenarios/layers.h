@@ -1,4 +1,4 @@
-// What a report's pages show beyond its findings. Positions are in the level's space.
+// Defines what a report's pages show besides its findings. Positions are in the level's space.
 #pragma once
 
 #include <map>
@@ -19,9 +19,9 @@ struct GroundValue {
 
 // One measure over the ground.
 struct GroundLayer {
-  // "clearance":  m from the body to the nearest wall or brink, where it gets from its spawns with no jump or drop
+  // "clearance":  m from the body to the nearest wall or ledge, on ground that it reaches with no jump or drop
   // "light":      lx on the player's body
-  // "draw_calls", "triangles": the most of four level views from there, a quarter turn apart
+  // "draw_calls", "triangles": the maximum of four horizontal views from there, a quarter turn apart
   // "state":      the GroundState, where the report has no `ground` because `reach` was left out
   std::string measure{};
   std::string subject{};          // the body or the device
@@ -49,7 +49,7 @@ struct Note {
   std::vector<std::string> codes{};  // of the findings that may be missing because of it
 };
 
-// What belongs to one check.
+// The doubts, notes and advice of one check.
 struct CheckAccount {
   std::string name{};
   std::string why_not_checked{};           // empty if it was

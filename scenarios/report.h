@@ -1,4 +1,4 @@
-// The result of checking one level. Positions are in the level's space; `frame` turns them into the file's.
+// Defines the result of checking one level. Positions are in the level's space; `frame` converts them to the file's.
 #pragma once
 
 #include <cstdint>
@@ -47,26 +47,26 @@ inline bool is_reached(const GroundPatch& patch) {
 
 enum class TightSpotKind : std::uint8_t { NoPassage, NoRoomToFly, TurnOneWay, NoRoomToTurn, DenseColumns };
 
-// A part of a room that limits one body. Its controller knows of it before it gets there.
+// A part of a room that restricts one body. Its controller knows about it in advance.
 struct TightSpot {
   TightSpotKind kind = TightSpotKind::NoPassage;
   std::string body{};
   std::string room{};  // empty outside every room
   Vec3 position{};
-  double measured = 0;  // m of room that there is
+  double measured = 0;  // m of space available
   double needed = 0;    // m
   double area = 0;      // m^2 of ground
 };
 
 enum class Tactic : std::uint8_t { Chase, Patrol, Retreat };
 
-// One creature's run against the player.
+// An encounter: one creature's run against the player.
 struct Sortie {
   std::string spawn{};
   std::string body{};
   Tactic tactic = Tactic::Chase;
   bool has_route = false;
-  bool is_done = false;  // it engaged, made its round, or got away
+  bool is_done = false;  // it engaged, finished its patrol, or got away
   bool ends_stuck = false;
   double time = 0;           // s
   double shortest_time = 0;  // s, by the shortest route at full speed
@@ -109,11 +109,11 @@ struct RouteSample {
   double triangles = 0;
 };
 
-// What a report was made from, so that its findings can be played again. The scale and the up axis are in its frame.
+// What a report was made from, so that its findings can be replayed. The scale and the up axis are in Report::frame.
 struct CheckInputs {
   std::string version{};                       // of levelproof
   std::string file{};                          // the level's absolute path; empty for gen:KIND:SEED
-  std::string level_hash{};                    // of all that was understood of the level
+  std::string level_hash{};                    // of the level as it was imported
   std::map<std::string, std::string> rules{};  // of the generator, where they were set
   std::string fault{};
   std::vector<Vec3> spawns{};  // that were added, in the file's coordinates

@@ -1,5 +1,5 @@
-// An enemy in a streamed world. It hides behind an element, peeps out, shoots, and runs on to the next. Unlike a bot,
-// it needs no nav grid, since the ground round it comes and goes.
+// Simulates an enemy in a streamed world. It hides behind a cover object, peeks out, shoots, and runs to the next one.
+// Unlike a bot, it uses no nav grid, because the chunks around it are loaded and unloaded.
 #pragma once
 
 #include "agents/character/controller.h"
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// Where the body stands on the far side of the element, as seen from `eye`.
+// Where the body stands on the far side of the cover object, as seen from `eye`.
 [[nodiscard]] std::optional<BodyState> standing_behind(CharacterController& controller, const CoverObject& cover_object,
                                                        const Vec3& eye);
 
@@ -24,7 +24,7 @@ class Ambusher {
     begin(AmbushStep::Hiding);
   }
 
-  // One tick. `target` is the player's head.
+  // Advances by one tick. `target` is the player's head.
   void step(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
 
   [[nodiscard]] const BodyState& state() const { return state_; }
@@ -33,24 +33,24 @@ class Ambusher {
     return body.height * (doing_ == AmbushStep::Hiding ? skill_.crouch : 1);
   }
   [[nodiscard]] int shots() const { return shots_; }
-  // Runs that ended behind another element.
+  // Runs that ended behind another cover object.
   [[nodiscard]] int covers_reached() const { return covers_reached_; }
 
  private:
   void begin(AmbushStep step);
   void decide(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
-  void run_on(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
+  void run_to_cover(CharacterController& controller, const std::vector<CoverObject>& cover_objects, const Vec3& target);
   [[nodiscard]] double free_bearing(CharacterController& controller);
 
   BodyState state_;
   Bots skill_;
   Random random_;
   AmbushStep doing_ = AmbushStep::Hiding;
-  double time_ = 0;    // s in this step
-  double length_ = 0;  // s after which it ends
+  double time_ = 0;      // s in this step
+  double duration_ = 0;  // s after which it ends
   double next_shot_ = 0;
   int ticks_ = 0;
-  Vec3 aim_{};    // where it is going
+  Vec3 goal_{};   // where it is moving to
   int side_ = 0;  // to which it swerves on this run: 1 for left, -1 for right
   int shots_ = 0;
   int covers_reached_ = 0;

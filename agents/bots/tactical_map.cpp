@@ -12,16 +12,16 @@ namespace levelproof {
 namespace {
 
 constexpr double eye_share = 0.92;
-// Up to this much ground is charted finely.
+// Levels with up to this much walkable area get the fine grid pitch.
 constexpr double small_level_m2 = 30'000;
 constexpr double fine_pitch_m = 0.5;
 constexpr double coarse_pitch_m = 1;
 constexpr std::size_t max_nodes = 600'000;
-// Keeps bots from leaping where a walk is as short.
+// This extra cost keeps bots from taking an off-mesh link where walking is just as short.
 constexpr double link_cost_m = 0.5;
 constexpr double shelter_cell_m = 4;
 constexpr int nodes_per_task = 4096;
-// Ground counts as behind an obstacle if it is from the one to the other past its face.
+// Ground counts as behind an obstacle if it is between these distances past its face.
 constexpr double min_behind_m = 1.2;
 constexpr int max_behind_m = 50;
 constexpr double highest_behind_gradient = 0.5;
@@ -36,7 +36,7 @@ double pitch_for(const World& world, const WorldState& doors, const Body& body) 
   return std::max(facing[0], facing[1]) <= small_level_m2 ? fine_pitch_m : coarse_pitch_m;
 }
 
-// Bots keep to their nav grid, on their feet. To them, a pad or a teleporter is a link.
+// Bots stay on their nav grid and do not crouch through gaps. They use jump pads and teleporters as off-mesh links.
 CharacterController on_foot(const CharacterController& controller) {
   Body body = controller.body();
   body.rides = false;
@@ -44,14 +44,15 @@ CharacterController on_foot(const CharacterController& controller) {
   return {controller.world(), controller.world_state(), body};
 }
 
-struct Link {
+struct MarkerLink {
   Marker entrance;
   BodyState arrival;
   double length = 0;  // m
 };
 
-// Where the throw ends with hands off. If that is nowhere, as when it goes straight up, wherever steering ends it.
-void add_rides(const Launcher& launcher, CharacterController& rider, std::vector<Link>& marker_links) {
+// Links a launcher to where the body lands with no input. If it does not land, as when it is thrown straight up, links
+// it to each landing that steering reaches.
+void add_rides(const Launcher& launcher, CharacterController& rider, std::vector<MarkerLink>& marker_links) {
   const Box& zone = launcher.zone.bounds();
   BodyState start{.feet = launcher.exit ? rider.exit_of(launcher) : zone.centre(),
                   .velocity = launcher.velocity_under(rider.body().gravity)};
@@ -68,8 +69,8 @@ void add_rides(const Launcher& launcher, CharacterController& rider, std::vector
   }
 }
 
-std::vector<Link> links_of(const Level& level, CharacterController& controller, CharacterController rider) {
-  std::vector<Link> marker_links;
+std::vector<MarkerLink> links_of(const Level& level, CharacterController& controller, CharacterController rider) {
+  std::vector<MarkerLink> marker_links;
   for (const Launcher& launcher : controller.world().zones().launchers()) {
     if (rider.body().rides) add_rides(launcher, rider, marker_links);
   }
@@ -83,7 +84,7 @@ std::vector<Link> links_of(const Level& level, CharacterController& controller, 
   return marker_links;
 }
 
-std::uint64_t square_of(const Vec3& point) {
+std::uint64_t ground_cell_of(const Vec3& point) {
   return key_of({static_cast<int>(std::lround(point.x)), 0, static_cast<int>(std::lround(point.z))});
 }
 
@@ -104,25 +105,25 @@ TacticalMap::TacticalMap(const Level& level, const CharacterController& controll
   feet_.reserve(nav_grid_.nodes().size());
   for (const NavNode& node : nav_grid_.nodes()) feet_.push_back(node.feet);
   find_rings();
-  land_links();
+  connect_links();
   find_cover(threads);
 }
 
-// Off-mesh links and links are found as the nav grid spreads, and it spreads on from where they end.
+// Off-mesh links, including those of markers, are found as the nav grid floods outwards. Their ends seed it further.
 NavGrid TacticalMap::nav_grid_of(const Level& level, const CharacterController& rider, const std::vector<Vec3>& starts,
                                  int threads) {
   CharacterController controller = controller_;
-  std::vector<Link> marker_links = links_of(level, controller, rider);
+  std::vector<MarkerLink> marker_links = links_of(level, controller, rider);
   const auto beyond_borders = [&](const NavGrid& nav_grid, std::span<const std::pair<int, Vec3>> borders) {
     std::vector<OffMeshLink> found = find_off_mesh_links(controller_, nav_grid, borders, threads);
-    std::erase_if(marker_links, [&](const Link& marker_link) {
-      const std::vector<int> nodes = touching(nav_grid, marker_link.entrance);
+    std::erase_if(marker_links, [&](const MarkerLink& link) {
+      const std::vector<int> nodes = touching(nav_grid, link.entrance);
       if (nodes.empty()) return false;
-      const auto apart = [&](int node) { return distance(nav_grid[node].feet, marker_link.entrance.position); };
+      const auto apart = [&](int node) { return distance(nav_grid[node].feet, link.entrance.position); };
       found.push_back({.from = std::ranges::min(nodes, {}, apart),
                        .kind = OffMeshLinkKind::Link,
-                       .landing = marker_link.arrival,
-                       .length = marker_link.length});
+                       .landing = link.arrival,
+                       .length = link.length});
       return true;
     });
     std::vector<Vec3> seeds;
@@ -162,8 +163,8 @@ std::vector<int> TacticalMap::touching(const NavGrid& nav_grid, const Marker& ma
 }
 
 void TacticalMap::find_rings() {
-  // By (x + 1) * 3 + z + 1 of the step.
-  constexpr std::array places{5, 4, 3, 6, -1, 2, 7, 0, 1};
+  // The ring slot of a grid step (x, z), indexed by (x + 1) * 3 + z + 1.
+  constexpr std::array slots{5, 4, 3, 6, -1, 2, 7, 0, 1};
   rings_.resize(size());
   is_level_.resize(size());
   for (int node = 0; node < size(); ++node) {
@@ -172,9 +173,9 @@ void TacticalMap::find_rings() {
     for (const NavEdge& edge : nav_grid_.edges_of(node)) {
       const Vec3 step = nav_grid_.lattice_point(feet_[edge.to]) - nav_grid_.lattice_point(feet_[node]);
       const bool is_next = std::abs(step.x) <= 1 && std::abs(step.z) <= 1;
-      const int place = is_next ? places[std::lround((step.x + 1) * 3 + step.z + 1)] : -1;
-      if (place >= 0 && ring[place] < 0) {
-        ring[place] = edge.to;
+      const int slot = is_next ? slots[std::lround((step.x + 1) * 3 + step.z + 1)] : -1;
+      if (slot >= 0 && ring[slot] < 0) {
+        ring[slot] = edge.to;
       } else {
         by_start_.push_back({node, edge.to, edge.length, -1});
         by_start_.push_back({edge.to, node, edge.length, -1});
@@ -185,7 +186,7 @@ void TacticalMap::find_rings() {
   }
 }
 
-void TacticalMap::land_links() {
+void TacticalMap::connect_links() {
   CharacterController controller = controller_;
   for (int index = 0; index < std::ssize(links_); ++index) {
     OffMeshLink& link = links_[index];
@@ -215,7 +216,7 @@ std::span<const ExtraEdge> TacticalMap::extra_edges_to(int node) const {
 void TacticalMap::find_cover(int threads) {
   std::unordered_map<std::uint64_t, double> lowest;
   for (const Vec3& feet : feet_) {
-    double& height = lowest.try_emplace(square_of(feet), feet.y).first->second;
+    double& height = lowest.try_emplace(ground_cell_of(feet), feet.y).first->second;
     height = std::min(height, feet.y);
   }
   const auto has_ground_behind = [&](const RayHit& hit, const Vec3& direction) {
@@ -223,7 +224,7 @@ void TacticalMap::find_cover(int threads) {
     const Vec3 behind = hit.point + face * (dot(face, direction) > 0 ? min_behind_m : -min_behind_m);
     for (int metres = 0; metres <= max_behind_m; ++metres) {
       // Whoever stands on top of a wall shoots over it.
-      const auto ground = lowest.find(square_of(behind + direction * metres));
+      const auto ground = lowest.find(ground_cell_of(behind + direction * metres));
       if (ground != lowest.end() && ground->second < hit.point.y + highest_behind_gradient * (metres + min_behind_m))
         return true;
     }

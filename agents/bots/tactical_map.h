@@ -1,5 +1,5 @@
-// All the ground that the player gets to from its spawns, as bots know it: the edges of a nav grid, the off-mesh links
-// between them, and the cover at each node. Threads may share it.
+// The tactical map is what bots know of the ground that the player can reach from its spawns: a nav grid, its off-mesh
+// links, and the cover at each node. Threads may share it.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace levelproof {
 
-// Above the feet.
+// Both heights are measured from the feet.
 struct EyeHeights {
   double standing;  // m
   double crouching;
@@ -20,7 +20,7 @@ struct EyeHeights {
   [[nodiscard]] static EyeHeights of(const Profile& profile);
 };
 
-// A way to a node that is no edge of the lattice.
+// An off-mesh link, or a nav edge that does not fit in its node's ring of neighbours.
 struct ExtraEdge {
   int from;
   int to;
@@ -30,7 +30,7 @@ struct ExtraEdge {
 
 class TacticalMap {
  public:
-  // A node's neighbours in turn round it, from +x; -1 where it has none. The even ones lie along the axes.
+  // A node's neighbours in order around it, from +x; -1 where it has none. The even ones lie along the axes.
   static constexpr int ring_size = 8;
   using Ring = std::array<int, ring_size>;
 
@@ -43,19 +43,19 @@ class TacticalMap {
   [[nodiscard]] const EyeHeights& eyes() const { return eyes_; }
   [[nodiscard]] const NavGrid& nav_grid() const { return nav_grid_; }
   [[nodiscard]] int size() const { return static_cast<int>(feet_.size()); }
-  // m^2 that a node stands for.
+  // The area of one node, in m^2.
   [[nodiscard]] double node_area() const { return square(nav_grid_.pitch()); }
   [[nodiscard]] const Vec3& feet(int node) const { return feet_[node]; }
   [[nodiscard]] const Ring& ring(int node) const { return rings_[node]; }
   [[nodiscard]] const OffMeshLink& link(int index) const { return links_[index]; }
   [[nodiscard]] std::span<const ExtraEdge> extra_edges_from(int node) const;
   [[nodiscard]] std::span<const ExtraEdge> extra_edges_to(int node) const;
-  // It has all of its neighbours, at its own height.
+  // Whether the node has all eight neighbours, at its own height.
   [[nodiscard]] bool is_level(int node) const { return is_level_[node]; }
 
-  // For a crouching body. What has no ground behind it, such as the level's outer wall, is no cover.
+  // Cover for a crouching body. An obstacle with no ground behind it, such as the level's outer wall, does not count.
   [[nodiscard]] CoverBits cover(int node) const { return cover_[node]; }
-  // Appends the nodes with cover that are within the range in plan.
+  // Appends the nodes with cover that are within the horizontal range.
   void find_shelters(const Vec3& point, double range, std::vector<int>& found) const;
 
   // The nodes from which the body is within a pitch of touching the marker, on its feet or in a jump.
@@ -66,7 +66,7 @@ class TacticalMap {
                                     const std::vector<Vec3>& starts, int threads);
   [[nodiscard]] std::vector<int> touching(const NavGrid& nav_grid, const Marker& marker) const;
   void find_rings();
-  void land_links();
+  void connect_links();
   void find_cover(int threads);
 
   CharacterController controller_;
@@ -74,7 +74,7 @@ class TacticalMap {
   EyeHeights eyes_;
   std::vector<OffMeshLink> links_;
   NavGrid nav_grid_;
-  std::vector<Vec3> feet_;  // apart from the nav grid's, so that searches stay in the cache
+  std::vector<Vec3> feet_;  // a compact copy of the nav grid's, so that searches stay in the cache
   std::vector<Ring> rings_;
   std::vector<bool> is_level_;
   std::vector<ExtraEdge> by_start_;

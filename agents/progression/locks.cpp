@@ -26,7 +26,7 @@ std::vector<int> keys_with(const Level& level, const std::string& id) {
   return markers_where(level, [&](const Marker& m) { return m.kind == MarkerKind::Key && m.id == id; });
 }
 
-// Nothing if no room has the name.
+// The enemy spawns in the rooms with this name. Empty if no room has it.
 std::optional<std::vector<int>> enemies_in(const Level& level, const std::string& name) {
   std::vector<ConvexRegion> regions;
   std::vector<const Room*> rooms;
@@ -83,7 +83,7 @@ Need Locks::key_need(const std::string& id, int count) {
   return need;
 }
 
-// Every enemy of a room, or everything else that has the name.
+// A room's name requires all of its enemies. Any other name requires all the markers that have it.
 Need Locks::named_need(const std::string& name, int owner) {
   Need need{name};
   const std::optional<std::vector<int>> enemies = enemies_in(level_, name);
@@ -105,7 +105,7 @@ Need Locks::named_need(const std::string& name, int owner) {
   return need;
 }
 
-// `keys` are least counts, by ID. A key that is named twice is needed twice.
+// `keys` holds minimum counts, by key ID. A key that is named twice is needed twice.
 std::vector<Need> Locks::needs_of(const std::vector<std::string>& names, int owner, std::map<std::string, int> keys) {
   std::vector<Need> needs;
   std::map<std::string, int> named;
@@ -137,7 +137,7 @@ void Locks::add_door(int marker) {
 void Locks::add_trigger(int marker) {
   const Marker& trigger = level_.markers[marker];
   std::vector<Need> until = needs_of(trigger.until, marker, {});
-  // Having had a key lifts a trigger for good, whatever the key is spent on later.
+  // Taking a key releases a trigger permanently, even if the key is spent later.
   for (Need& need : until) need.key_id = -1;
   trips_[marker] = action_of(ActionKind::Trip, marker);
   actions_[trips_[marker]].needs = std::move(until);
@@ -189,7 +189,7 @@ bool Locks::can_do(int action, const ProgressState& progress) const {
          first_unmet(actions_[action].needs, progress) == nullptr;
 }
 
-// Keys that last are used first.
+// The number of keys that are spent to meet the need. Permanent keys are used first.
 int Locks::cost_of(const Need& need, const ProgressState& progress) const {
   if (need.key_id < 0) return 0;
   const auto lasts = [&](int key) {
@@ -246,7 +246,7 @@ Body Locks::body_with(Body body, const std::vector<int>& abilities) const {
   return body;
 }
 
-LockReason Locks::describe_lack(const Need& need, const ProgressState& progress) const {
+LockReason Locks::describe_unmet(const Need& need, const ProgressState& progress) const {
   if (need.actions.empty()) return {fmt::format("there is no {}", need.name)};
   if (std::ssize(need.actions) < need.count)
     return {fmt::format("it takes {} of {}, and the level has {}", need.count, need.name, need.actions.size())};
@@ -260,20 +260,20 @@ LockReason Locks::describe_lack(const Need& need, const ProgressState& progress)
 }
 
 LockReason Locks::why_shut(int door, const ProgressState& progress) const {
-  const auto because_of = [&](const std::string& state, const Need& lack) {
-    const LockReason reason = describe_lack(lack, progress);
+  const auto because_of = [&](const std::string& state, const Need& unmet) {
+    const LockReason reason = describe_unmet(unmet, progress);
     return LockReason{state + ", and " + reason.text, reason.unreached_key};
   };
   const Door& found = doors_.at(door);
   for (const int trip : found.trips) {
-    const Need* lack = first_unmet(actions_[trip].needs, progress);
-    if (progress.done[trip] == 0 || (lack == nullptr && !actions_[trip].needs.empty())) continue;
+    const Need* unmet = first_unmet(actions_[trip].needs, progress);
+    if (progress.done[trip] == 0 || (unmet == nullptr && !actions_[trip].needs.empty())) continue;
     const std::string shut = "is shut by " + level_.markers[actions_[trip].marker].name;
-    return lack == nullptr ? LockReason{shut} : because_of(shut, *lack);
+    return unmet == nullptr ? LockReason{shut} : because_of(shut, *unmet);
   }
-  const Need* lack = first_unmet(found.needs, progress);
-  return lack != nullptr ? because_of("is locked", *lack)
-                         : LockReason{"is locked, and no order of play gets to it with all that it needs"};
+  const Need* unmet = first_unmet(found.needs, progress);
+  return unmet != nullptr ? because_of("is locked", *unmet)
+                          : LockReason{"is locked, and no order of play gets to it with all that it needs"};
 }
 
 }  // namespace levelproof

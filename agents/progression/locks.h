@@ -1,4 +1,4 @@
-// The logic of a level, without its geometry: what can be done, and which doors that opens and shuts.
+// Models a level's lock-and-key logic, without its geometry: the player's actions, and the doors they open and shut.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace levelproof {
 // A flag for each action, or each area. They are compared often, which std::vector<bool> is slow at.
 using Flags = std::vector<std::int8_t>;
 
-// What has happened in one play. Nothing is ever undone.
+// What has happened so far in one playthrough. Nothing is ever undone.
 struct ProgressState {
   Flags done;              // by action
   std::vector<int> spent;  // keys, by ID
@@ -23,7 +23,7 @@ struct ProgressState {
   friend auto operator<=>(const ProgressState&, const ProgressState&) = default;
 };
 
-// At least `count` of these actions, not counting keys that are spent.
+// A requirement that at least `count` of these actions are done. Keys that are spent do not count.
 struct Need {
   std::string name{};
   std::vector<int> actions{};
@@ -36,11 +36,11 @@ enum class ActionKind : std::uint8_t { Take, Open, Press, Defeat, Trip };
 struct Action {
   ActionKind kind;
   int marker;
-  std::vector<Need> needs{};  // to open a door; for a trigger, to lift it again
-  bool spares_keys = false;   // a key that lasts, where others with its ID are spent until it is found
+  std::vector<Need> needs{};  // to open a door; for a trigger, to reopen the doors that it shuts
+  bool spares_keys = false;   // a permanent key; until it is taken, consumable keys with its ID are spent
 };
 
-// A door or trigger names something that the level does not have.
+// A dangling reference: a door or trigger names something that the level does not have.
 struct LooseEnd {
   int marker;
   std::string name;
@@ -48,7 +48,7 @@ struct LooseEnd {
 
 struct LockReason {
   std::string text;
-  std::string unreached_key{};  // the key or switch that is lacking, if the level has it but it is out of reach
+  std::string unreached_key{};  // the key or switch that is missing, if the level has it but it is out of reach
 };
 
 class Locks {
@@ -58,22 +58,22 @@ class Locks {
   [[nodiscard]] const std::vector<Action>& actions() const { return actions_; }
   // The markers of the triggers, and of the doors that can change.
   [[nodiscard]] const std::vector<int>& barriers() const { return barriers_; }
-  // The actions that grant something.
+  // The actions that grant an ability.
   [[nodiscard]] const std::vector<int>& abilities() const { return abilities_; }
   [[nodiscard]] const std::vector<LooseEnd>& loose_ends() const { return loose_ends_; }
   [[nodiscard]] bool is_trivial() const { return barriers_.empty() && abilities_.empty(); }
-  // It opens on touch. A trigger may still shut it.
+  // Whether the door opens on touch. A trigger may still shut it.
   [[nodiscard]] bool is_unlocked(int door) const { return doors_.at(door).needs.empty(); }
-  // -1 for a door.
+  // A trigger's Trip action; -1 for a door.
   [[nodiscard]] int trip_of(int barrier) const { return trips_[barrier]; }
 
   [[nodiscard]] ProgressState nothing_done() const;
-  // Every action whose needs the level holds, with nothing spent and no trigger tripped.
+  // The state after every action whose needs can be met, with no key spent and no trigger tripped.
   [[nodiscard]] ProgressState all_done() const;
 
   [[nodiscard]] bool is_open(int door, const ProgressState& progress) const;
   [[nodiscard]] bool can_do(int action, const ProgressState& progress) const;
-  // False if it spends a key that another door might miss, or if it matters when it is done.
+  // False if the action spends a key that another door might need, or if its place in the order matters.
   [[nodiscard]] bool is_harmless(int action, const ProgressState& progress) const;
   void spend_for(int action, ProgressState& progress) const;
   // Whether any key that it takes is spent on use.
@@ -102,7 +102,7 @@ class Locks {
   [[nodiscard]] int held(const Need& need, const ProgressState& progress) const;
   [[nodiscard]] const Need* first_unmet(const std::vector<Need>& needs, const ProgressState& progress) const;
   [[nodiscard]] int cost_of(const Need& need, const ProgressState& progress) const;
-  [[nodiscard]] LockReason describe_lack(const Need& need, const ProgressState& progress) const;
+  [[nodiscard]] LockReason describe_unmet(const Need& need, const ProgressState& progress) const;
 
   const Level& level_;
   std::vector<Action> actions_;

@@ -1,3 +1,4 @@
+// Implements `bake`, which bakes a level's lightmaps and writes their atlases with a GLB that uses them.
 #include <fmt/core.h>
 
 #include "app/commands/bake_folder.h"
@@ -51,7 +52,7 @@ std::string gltf_of(const Options& options, const Profile& profile, const Level&
   notes.push_back(
       fmt::format("{} textures, normals and UVs are not carried over; normals and a first UV set are made anew",
                   lower_case(options.level).ends_with(".obj") ? "an OBJ's" : "the file's"));
-  // An OBJ's objects have no origins. Left at zero, one could be taken for the marker's place.
+  // An OBJ's objects have no origins. Left at zero, one could be taken for the marker's position.
   for (SceneNode& node : scene.nodes) {
     const auto marker = std::ranges::find(level.markers, node.name, &Marker::name);
     if (marker != level.markers.end()) node.origin = level.file_frame.value_or(level.frame).to_file(marker->position);
@@ -100,7 +101,7 @@ void print_summary(const fs::path& folder, const Report& report) {
              printable((folder / bake_record_name).string()));
 }
 
-// In a batch, a bulb would be too large to be known for one, and would put out its light at the next check.
+// In a static batch, a bulb would be too large to be recognised as one, and would block its light at the next check.
 std::vector<bool> bulbs_of(const Level& level) {
   std::vector<bool> bulbs;
   bulbs.reserve(level.meshes.size());

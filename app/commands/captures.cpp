@@ -13,23 +13,23 @@ constexpr double largest_number = 1e9;
 
 struct Layout {
   char separator;
-  std::array<std::size_t, columns.size()> places;
+  std::array<std::size_t, columns.size()> indices;
 };
 
 std::optional<Layout> layout_of(std::string_view line) {
   for (const char separator : {',', ';', '\t', '|'}) {
     const std::vector<std::string> names = csv_fields_of(lower_case(line), separator);
     Layout layout{separator, {}};
-    std::ranges::transform(columns, layout.places.begin(),
+    std::ranges::transform(columns, layout.indices.begin(),
                            [&](std::string_view name) { return std::ranges::find(names, name) - names.begin(); });
-    if (std::ranges::max(layout.places) < names.size()) return layout;
+    if (std::ranges::max(layout.indices) < names.size()) return layout;
   }
   return std::nullopt;
 }
 
-// A number here has no thousands, so a comma in one is its decimal point.
+// Numbers here have no thousands separators, so a comma in one is its decimal point.
 double number_in(const std::vector<std::string>& fields, const Layout& layout, std::size_t column) {
-  const std::string field = layout.places[column] < fields.size() ? fields[layout.places[column]] : "";
+  const std::string field = layout.indices[column] < fields.size() ? fields[layout.indices[column]] : "";
   std::string text = field;
   std::ranges::replace(text, ',', '.');
   const std::optional<double> number = parse_number(text);
@@ -58,7 +58,7 @@ std::vector<Capture> read_captures(std::string_view text, const Frame& frame) {
   for (const std::string_view line : split_lines(text)) {
     ++number;
     if (line.starts_with("# ") || line.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
-    // Captures that were joined repeat their header.
+    // Concatenated captures repeat their header.
     if (const std::optional<Layout> header = layout_of(line)) {
       layout = header;
       width = csv_fields_of(line, header->separator).size();

@@ -1,4 +1,4 @@
-// Reads camera poses and frame times from CSV.
+// Reads captured camera poses and frame times from CSV, for the `calibrate` command.
 #pragma once
 
 #include "level/level.h"

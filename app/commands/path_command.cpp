@@ -1,3 +1,4 @@
+// Implements `path`, which says whether a body can travel between pairs of points, and how long each path is.
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"
@@ -16,7 +17,7 @@ std::vector<std::pair<Vec3, Vec3>> read_pairs(const std::string& file, const Fra
   return pairs;
 }
 
-void require_controller(const Profile& profile, const std::string& name) {
+void require_walking_body(const Profile& profile, const std::string& name) {
   std::vector<std::string> known;
   for (const auto& entry : profile.bodies) known.push_back(entry.first);
   if (!profile.bodies.contains(name))
@@ -29,7 +30,7 @@ void require_controller(const Profile& profile, const std::string& name) {
 
 ExitCode run_path(const Options& options) {
   const Profile profile = profile_of(options);
-  require_controller(profile, options.body);
+  require_walking_body(profile, options.body);
   const Level level = level_of(options, profile);
   const auto pairs = read_pairs(options.pairs, level.frame);
   Workspace workspace(level, profile, options.threads);

@@ -1,3 +1,4 @@
+// Implements `replay`, which looks for one finding of a report again, and can write it as an animation.
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
@@ -40,7 +41,7 @@ void prepare_to_write(const fs::path& file, const Level& level, const Report& ol
   if (file.has_parent_path()) make_folder(file.parent_path());
 }
 
-// Of a fault that is not found again, it shows the old place, and what the old controls do now.
+// If the fault is not found again, this shows its old position, and what the old controls do in this level.
 std::string animation_of(const RestoredInputs& inputs, const Finding& old, const Replay& replay, int threads) {
   Finding shown = replay.now.value_or(old);
   if (replay.controls && (!replay.now || replay.controls->is_same)) shown.trail = replay.controls->trail;
@@ -50,8 +51,8 @@ std::string animation_of(const RestoredInputs& inputs, const Finding& old, const
 
 ExitCode exit_code_of(const Replay& replay) {
   if (replay.now && replay.now->severity == Severity::Error) return ExitFail;
-  const bool has_strayed = replay.has_level_changed == false && !replay.is_reproduced;
-  return replay.status == ReplayStatus::Undecided || has_strayed ? ExitInconclusive : ExitPass;
+  const bool has_diverged = replay.has_level_changed == false && !replay.is_reproduced;
+  return replay.status == ReplayStatus::Undecided || has_diverged ? ExitInconclusive : ExitPass;
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Defines the command-line options of `replay`.
 #include <CLI/CLI.hpp>
 
 #include "app/options/command_line.h"

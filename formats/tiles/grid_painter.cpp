@@ -20,8 +20,8 @@ using CellSet = std::set<std::pair<int, int>>;
 
 CellRect rect_of(const std::pair<int, int>& cell) { return {cell.second, cell.first, 1, 1}; }
 
-// Takes the first cell out of the set, and all that join it side by side.
-std::vector<CellRect> take_patch(CellSet& cells) {
+// Removes the first cell and all that are 4-connected to it from the set, and returns them as rectangles.
+std::vector<CellRect> take_connected(CellSet& cells) {
   std::vector patch{cells.extract(cells.begin()).value()};
   Box bounds;
   for (std::size_t next = 0; next < patch.size(); ++next) {
@@ -39,7 +39,7 @@ std::vector<CellRect> take_patch(CellSet& cells) {
 void give_meaning(SceneNode& node, const Reading& reading) {
   const bool is_locked_door = reading.meaning == locked_door_meaning;
   node.extras.locked = node.extras.locked || is_locked_door;
-  // A name that speaks for itself is left to the project's patterns too.
+  // A name that already is its meaning gets no role, so the project's name patterns still apply to it.
   if (reading.meaning == node.name && !is_locked_door) return;
   node.extras.role = is_locked_door ? "door" : reading.meaning;
   node.rule = reading.rule;
@@ -138,7 +138,7 @@ void GridPainter::join_doorways() {
         between.push_back({column + across, row + down, across != 0 ? walls : 1, down != 0 ? walls : 1});
     }
   }
-  // Two doorways in the same wall have a piece of it between them, with floor on both sides.
+  // Keep the wall between two doorways that are in the same wall. It has floor on both sides.
   std::erase_if(between, [&](const CellRect& gap) {
     const bool is_across = doorways.contains({gap.row, gap.column - 1});
     const int down = is_across ? 1 : 0;
@@ -156,8 +156,8 @@ void GridPainter::join_doorways() {
   for (const CellRect& gap : between) grid_.walls.fill(gap, !rules_.join_doorways);
 }
 
-// Between two walls it is a thin leaf. Elsewhere it fills its cells, since the way through it is not known.
-Outline2d GridPainter::door_across(const CellRect& cells) const {
+// Between two walls a door is a thin panel. Elsewhere it fills its cells, because its direction is unknown.
+Outline2d GridPainter::door_outline(const CellRect& cells) const {
   bool spans_columns = true;
   bool spans_rows = true;
   for (int row = cells.row; row < cells.end_row(); ++row)
@@ -170,14 +170,14 @@ Outline2d GridPainter::door_across(const CellRect& cells) const {
   return footprint_corners(box_over(cells).grown(margin));
 }
 
-// Cells of a door or a volume that lie side by side are one. Any other cell is a marker of its own.
+// Adjacent cells of a door or a volume form one entity. Any other cell is a marker of its own.
 void GridPainter::add_markers(const Ink& ink) {
   const std::string role = ink.reading.meaning == locked_door_meaning ? "door" : ink.reading.meaning;
   const NameMeaning meaning = read_name(role, {});
   const bool is_door = meaning.marker && meaning.marker->kind == MarkerKind::Door;
   std::vector<std::vector<CellRect>> patches;
   for (CellSet cells(ink.cells.begin(), ink.cells.end()); !cells.empty();) {
-    patches.push_back(is_door || meaning.volume ? take_patch(cells)
+    patches.push_back(is_door || meaning.volume ? take_connected(cells)
                                                 : std::vector{rect_of(cells.extract(cells.begin()).value())});
   }
   for (const std::vector<CellRect>& patch : patches) {
@@ -187,12 +187,12 @@ void GridPainter::add_markers(const Ink& ink) {
                       .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
                       .rule = ink.reading.rule}};
     for (const CellRect& cells : patch)
-      thing.outlines.push_back(is_door && patch.size() == 1 ? door_across(cells) : footprint_corners(box_over(cells)));
+      thing.outlines.push_back(is_door && patch.size() == 1 ? door_outline(cells) : footprint_corners(box_over(cells)));
     grid_.things.push_back(std::move(thing));
   }
 }
 
-void GridPainter::add_account(Scene& scene) const {
+void GridPainter::add_import_notes(Scene& scene) const {
   std::vector<std::string> walls;
   std::vector<std::string> others;
   for (const Ink& ink : inks_) {
@@ -225,7 +225,7 @@ Scene GridPainter::raise() {
     if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
   }
   Scene scene = extrude_grid(grid_, form_);
-  add_account(scene);
+  add_import_notes(scene);
   return scene;
 }
 

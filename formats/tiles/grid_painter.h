@@ -1,4 +1,4 @@
-// Turns what a file's cells and objects mean into a scene, with notes that say which rule made what.
+// Collects a tile map's walls and markers for its importer, and builds a scene with notes on which rule made what.
 #pragma once
 
 #include "formats/importers.h"
@@ -7,21 +7,21 @@
 
 namespace levelproof {
 
-// The profile's. A scale that is given for the level is the size of a cell.
+// The profile's grid form. A scale that is given for the level replaces its cell size.
 [[nodiscard]] GridForm grid_form_of(const LevelSource& source);
 
 class GridPainter {
  public:
   GridPainter(const CellRect& area, const LevelSource& source);
 
-  // A number to paint with. Taking one for walls says that the map's walls were understood, even if it has none.
+  // An ink is the ID of a meaning and its rule. Asking for a wall ink marks the walls as recognised, even if unused.
   [[nodiscard]] int ink_for(const Reading& reading);
   // Floor never paints over anything.
   void paint(int ink, int column, int row);
   void paint(int ink, const Box& box);
   void add_obstacle(int ink, Outline2d outline);
   void add_fence(int ink, std::vector<Vec3> line);
-  // Without an ink it is a mere named place.
+  // Without an ink, the entity is only a named position.
   void add_thing(std::optional<int> ink, GridEntity thing);
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
   void trust_walls() { knows_walls_ = true; }
@@ -32,20 +32,20 @@ class GridPainter {
   [[nodiscard]] Scene raise();
 
  private:
-  using GridCell = std::pair<int, int>;  // row and column, so that cells sort as they are read
+  using GridCell = std::pair<int, int>;  // row and column, so that cells sort in reading order
 
   struct Ink {
     Reading reading;
     bool is_wall;
     bool is_floor;
     std::int64_t uses = 0;
-    std::vector<GridCell> cells{};  // of all but walls and floor
+    std::vector<GridCell> cells{};  // empty for walls and floor
   };
 
   void join_doorways();
   void add_markers(const Ink& ink);
-  [[nodiscard]] Outline2d door_across(const CellRect& cells) const;
-  void add_account(Scene& scene) const;
+  [[nodiscard]] Outline2d door_outline(const CellRect& cells) const;
+  void add_import_notes(Scene& scene) const;
 
   const GridRules& rules_;
   GridForm form_;

@@ -8,7 +8,7 @@
 namespace levelproof {
 namespace {
 
-// Exporters store 32-bit coordinates, so a flat face of a turned, distant box is not quite flat.
+// Exporters store 32-bit coordinates, so a flat face of a rotated, distant box is not quite flat.
 constexpr double convex_tolerance_m = 2e-3;
 constexpr double min_face_area_m2 = 1e-10;
 
@@ -38,15 +38,15 @@ Shape welded(const Shape& shape) {
   });
 
   Shape result;
-  std::vector<std::uint32_t> renamed(shape.vertices.size());
+  std::vector<std::uint32_t> remap(shape.vertices.size());
   for (const std::uint32_t vertex : order) {
     if (result.vertices.empty() || result.vertices.back() != shape.vertices[vertex]) {
       result.vertices.push_back(shape.vertices[vertex]);
     }
-    renamed[vertex] = static_cast<std::uint32_t>(result.vertices.size() - 1);
+    remap[vertex] = static_cast<std::uint32_t>(result.vertices.size() - 1);
   }
   for (const auto& corners : shape.triangles) {
-    const std::array<std::uint32_t, 3> merged{renamed[corners[0]], renamed[corners[1]], renamed[corners[2]]};
+    const std::array<std::uint32_t, 3> merged{remap[corners[0]], remap[corners[1]], remap[corners[2]]};
     if (merged[0] != merged[1] && merged[1] != merged[2] && merged[2] != merged[0]) result.triangles.push_back(merged);
   }
   return result;
@@ -75,14 +75,14 @@ std::vector<Shape> connected_parts_of(const Shape& object) {
     sets.join(static_cast<int>(a), static_cast<int>(c));
   }
   std::map<int, Shape> parts;
-  std::vector<std::uint32_t> numbers(shape.vertices.size());
+  std::vector<std::uint32_t> remap(shape.vertices.size());
   for (int vertex = 0; vertex < std::ssize(shape.vertices); ++vertex) {
     Shape& part = parts[sets.find(vertex)];
-    numbers[vertex] = static_cast<std::uint32_t>(part.vertices.size());
+    remap[vertex] = static_cast<std::uint32_t>(part.vertices.size());
     part.vertices.push_back(shape.vertices[vertex]);
   }
   for (const auto& [a, b, c] : shape.triangles)
-    parts[sets.find(static_cast<int>(a))].triangles.push_back({numbers[a], numbers[b], numbers[c]});
+    parts[sets.find(static_cast<int>(a))].triangles.push_back({remap[a], remap[b], remap[c]});
   std::vector<Shape> shapes;
   shapes.reserve(parts.size());
   for (auto& part : parts) shapes.push_back(std::move(part.second));

@@ -1,4 +1,4 @@
-// How triangles join up: shared edges, closed shells and convex regions.
+// Analyses mesh topology: welds vertices, and finds shared edges, closed shells, connected parts and convex regions.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,6 @@
 
 namespace levelproof {
 
-// Adds the triangles of `part` to `whole`.
 void append(Shape& whole, const Shape& part);
 
 // The shape with equal vertices merged, and without triangles that use a vertex twice.
@@ -63,7 +62,7 @@ class ConvexRegion {
   Box bounds_;
 };
 
-// The pieces of a shape that share no point with each other. They are welded.
+// The welded pieces of a shape that share no vertex with each other.
 [[nodiscard]] std::vector<Shape> connected_parts_of(const Shape& object);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Turns a Scene into a Level: node names and extras decide which nodes become meshes, markers and volumes.
 #include <fmt/core.h>
 
 #include <map>
@@ -22,21 +23,21 @@
 namespace levelproof {
 namespace {
 
-// What a node hands down to its children.
+// The state that a node passes on to its children.
 struct Inherited {
   bool drawn = true;
   bool solid = true;
   int door = -1;
   int part_of = -1;  // the marker whose mesh this is
   bool is_model = false;
-  bool needs_no_collider = false;  // to be solid
+  bool needs_no_collider = false;  // it stays solid under `only_colliders`
   int volume = -1;                 // the node whose triggers are volumes
   std::string rule;
   std::string category;
   std::string room;
 };
 
-// The names that doors and triggers give of what they wait for.
+// The names in doors' `needs` and triggers' `until`.
 std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, const std::vector<std::string>& bodies) {
   std::vector<std::string> names;
   for (const SceneNode& node : nodes) {
@@ -51,7 +52,7 @@ std::vector<std::string> awaited_names(const std::vector<SceneNode>& nodes, cons
 
 bool has_given_role(const SceneNode& node) { return !node.extras.role.empty() && !node.is_role_respelt; }
 
-void require_fitting(const SceneNode& node, std::initializer_list<const char*> keys) {
+void require_valid(const SceneNode& node, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
     if (node.extras.misfits.contains(key))
       throw InputError(fmt::format("the extras of '{}': {}", node.name, node.extras.misfits.at(key)));
@@ -63,17 +64,17 @@ void apply_extras(const SceneNode& node, Marker& marker) {
   marker.one_way = node.extras.one_way;
   marker.consumable = node.extras.consumable;
   if (marker.kind == MarkerKind::Door) {
-    require_fitting(node, {"needs", "keys"});
+    require_valid(node, {"needs", "keys"});
     marker.needs = node.extras.needs;
     marker.keys = node.extras.keys;
   }
   if (marker.kind == MarkerKind::Item) {
-    // A game may keep something else under so common a key, so what is no value is passed over.
+    // A game may keep something else under so common a key, so an invalid value is ignored.
     if (node.extras.value >= 0.0) marker.value = node.extras.value;
     if (!node.extras.kind.empty()) marker.item_kind = lower_case(node.extras.kind);
   }
   if (marker.kind == MarkerKind::Key) {
-    require_fitting(node, {"grants"});
+    require_valid(node, {"grants"});
     marker.grants = node.extras.grants;
   }
 }
@@ -117,7 +118,7 @@ class Assembler {
     note_missing_volumes();
     std::ranges::for_each(level_.markers, thin_outline);
     declare_rooms(level_, stored_rooms_);
-    give_meshes_rooms();
+    assign_mesh_rooms();
     for (Mesh& mesh : scene_.meshes) {
       if (mesh.object >= 0) mesh.object += static_cast<int>(scene_.nodes.size());
       level_.meshes.push_back(std::move(mesh));
@@ -126,19 +127,19 @@ class Assembler {
   }
 
  private:
-  // Its meaning, and the rule that gave it.
+  // The meaning of a node's name or role, and the rule that gave it.
   [[nodiscard]] std::pair<NameMeaning, std::string> meaning_of(int index) const {
     const SceneNode& node = scene_.nodes[index];
     const MeshUse use = colliders_.nodes[index].use;
     if (use == MeshUse::Ignored || use == MeshUse::Navmesh) return {};
     const bool has_role = !node.extras.role.empty();
     NameMeaning meaning = read_name(role_or_name_of(node), options_.bodies);
-    // A "Key Light" is no key.
+    // A light called "Key Light" is not a key.
     if (!has_role && node.is_light_or_camera) meaning.marker.reset();
-    // A collider that is called a room is its walls. One that is called deadly is deadly.
+    // A collider named as a room is that room's walls, not a volume. One named as a kill volume stays one.
     const bool is_wall = colliders_.only_colliders && is_collider(use) && meaning.volume != VolumeKind::Kill;
     if (is_wall && !has_given_role(node)) meaning.volume.reset();
-    // An engine draws what hangs from a collider.
+    // An engine draws a collider's children.
     if (use == MeshUse::Collider && colliders_.only_colliders) meaning.not_drawn = false;
     const std::string source = !node.rule.empty() ? node.rule : has_role ? "extras" : "name";
     std::string rule = fmt::format("{} {}", source, meaning.pattern);
@@ -153,7 +154,7 @@ class Assembler {
     if (!node.extras.category.empty()) state.category = node.extras.category;
     if (!node.extras.room.empty()) state.room = node.extras.room;
     const MeshUse use = colliders_.nodes[index].use;
-    require_fitting(node, {"shuts"});
+    require_valid(node, {"shuts"});
     if (use == MeshUse::Navmesh) {
       append(level_.navmesh, shape_of(node));
     } else if (use == MeshUse::Ignored) {
@@ -177,7 +178,7 @@ class Assembler {
       state.needs_no_collider = meaning.not_drawn;
       state.rule = rule;
     }
-    // A prefab may be called a room, or a secret. Its triggers are there for other ends.
+    // A prefab may be named as a room or a secret, but its triggers serve other purposes.
     const bool is_prefab = (meaning.volume == VolumeKind::Room || meaning.volume == VolumeKind::Portal ||
                             meaning.volume == VolumeKind::Secret) &&
                            !bounds_[index].empty();
@@ -187,19 +188,19 @@ class Assembler {
     if (!is_shape_of(index, state.volume) || !add_volume(index, state.volume)) add_meshes(index, state);
   }
 
-  // Whether the node gives its shape to the volume that it hangs from.
+  // Whether the node supplies the shape of the volume that its ancestor `volume` names.
   [[nodiscard]] bool is_shape_of(int index, int volume) const {
     const MeshUse use = colliders_.nodes[index].use;
     if (volume < 0 || use == MeshUse::Trigger) return volume >= 0;
-    const bool is_made = std::ranges::none_of(scene_.nodes[index].parts, &ScenePart::vertex_bytes);
-    return use == MeshUse::Collider && is_made && scene_.nodes[index].parent == volume &&
+    const bool is_generated = std::ranges::none_of(scene_.nodes[index].parts, &ScenePart::vertex_bytes);
+    return use == MeshUse::Collider && is_generated && scene_.nodes[index].parent == volume &&
            meaning_of(volume).first.volume == VolumeKind::Kill;
   }
 
-  // A name may be chance, but a role is meant.
+  // A name may match by accident, but an explicit role is intended, so a role that made no volume gets a note.
   void note_missing_volumes() {
     for (int index = 0; index < std::ssize(scene_.nodes); ++index) {
-      if (!has_given_role(scene_.nodes[index]) || volumes_of_.contains(index) || !meaning_of(index).first.volume)
+      if (!has_given_role(scene_.nodes[index]) || volume_counts_.contains(index) || !meaning_of(index).first.volume)
         continue;
       level_.notes.push_back(
           fmt::format("{} has the role {}, but is no volume, because it is not a childless, closed, convex mesh",
@@ -207,15 +208,15 @@ class Assembler {
     }
   }
 
-  // Points on a large trigger would not say that its inside counts.
+  // A large trigger becomes the marker's zone, because its outline points alone would leave out its inside.
   void add_zone(Marker& marker, int index) {
     if (marker.kind != MarkerKind::Goal && marker.kind != MarkerKind::Item && marker.kind != MarkerKind::Key) return;
     const Shape shape = shape_of(scene_.nodes[index]);
-    const bool is_first = with_triggers_.insert(marker.name).second;
+    const bool is_first = markers_with_triggers_.insert(marker.name).second;
     marker.zone = is_first && !is_marker_model(bounds_of(shape)) && is_closed_and_convex(shape) ? shape : Shape();
   }
 
-  // The parts of a door or an item are often named after it. One with a lock or a key of its own is no part.
+  // The parts of a door or an item are often named after it. A door with its own lock or key is not a part.
   [[nodiscard]] bool is_part_of_owner(int index, const Marker& marker, const Inherited& state) const {
     const int owner = marker.kind == MarkerKind::Door ? state.door : state.is_model ? state.part_of : -1;
     if (owner < 0 || level_.markers[owner].kind != marker.kind || bounds_[index].empty()) return false;
@@ -238,7 +239,7 @@ class Assembler {
     const int added = static_cast<int>(level_.markers.size());
     if (marker.kind == MarkerKind::Door) {
       state.door = added;
-      // A door that stopped no one would let a level pass that has no key.
+      // A door with no collider is made solid, or a level without its key would pass.
       state.needs_no_collider = !colliders_.nodes[index].holds_collider;
     } else {
       state.part_of = added;
@@ -260,7 +261,7 @@ class Assembler {
 
   void add_trigger(int index) {
     const SceneNode& node = scene_.nodes[index];
-    require_fitting(node, {"until"});
+    require_valid(node, {"until"});
     const Shape zone = shape_of(node);
     if (!is_closed_and_convex(zone))
       throw InputError(fmt::format("'{}' has `shuts` in its extras, so it must be a closed, convex mesh", node.name));
@@ -273,7 +274,7 @@ class Assembler {
                               .zone = zone});
   }
 
-  void give_meshes_rooms() {
+  void assign_mesh_rooms() {
     if (!level_.room_graph) return;
     std::map<std::string, int> by_name;
     for (int room = 0; room < std::ssize(level_.room_graph->rooms); ++room)
@@ -283,18 +284,18 @@ class Assembler {
     }
   }
 
-  // The shape is that of one node. The name and the settings are the owner's.
+  // Takes the shape from node `index`, and the name and settings from `owner`. Returns whether it added a volume.
   bool add_volume(int index, int owner) {
     if (has_children_[index] && colliders_.nodes[index].use != MeshUse::Trigger) return false;
     Shape shape = shape_of(scene_.nodes[index]);
     if (!is_closed_and_convex(shape)) return false;
     const auto [meaning, rule] = meaning_of(owner);
-    const int copy = ++volumes_of_[owner];
+    const int copy = ++volume_counts_[owner];
     const std::string name = copy > 1 ? fmt::format("{}#{}", names_[owner], copy) : names_[owner];
     Volume volume{name, meaning.volume.value(), std::move(shape), rule};
     if (volume.kind == VolumeKind::Pad) {
       const SceneNode& node = scene_.nodes[owner];
-      require_fitting(node, {"launch", "apex"});
+      require_valid(node, {"launch", "apex"});
       // Without either, it is only the model of a pad.
       if (!node.extras.launch && !node.extras.apex) return false;
       volume.launch = level_.frame.to_level(node.extras.launch.value_or(Vec3{}));
@@ -304,7 +305,7 @@ class Assembler {
     return true;
   }
 
-  // What the file's colliders, triggers and hidden nodes leave of `state`, for one node's own meshes.
+  // The state for a node's own meshes, after the file's colliders, triggers and hidden flags are applied.
   [[nodiscard]] Inherited own_state(int index, Inherited state) const {
     const NodeUse& node = colliders_.nodes[index];
     if (node.use == MeshUse::Plain) {
@@ -332,8 +333,8 @@ class Assembler {
     if (colliders_.nodes[index].use == MeshUse::Trigger && state.part_of >= 0)
       add_zone(level_.markers[state.part_of], index);
     // Where what is drawn is not solid, shots are stopped by the colliders, as they are in an engine.
-    const bool is_in_the_way = state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
-                                               (colliders_.only_colliders || stands_for_drawn(index)));
+    const bool can_stop_shots = state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
+                                                (colliders_.only_colliders || is_hull_of_drawn(index)));
     for (ScenePart& part : scene_.nodes[index].parts) {
       if (state.part_of >= 0) add_to_outline(level_.markers[state.part_of], part.shape);
       level_.meshes.push_back(
@@ -343,7 +344,7 @@ class Assembler {
            .drawn = state.drawn,
            .surface = {.stops_bodies = state.solid,
                        .stops_sight = state.drawn && !state.is_model,
-                       .stops_shots = is_in_the_way && state.solid && state.category != foliage_category},
+                       .stops_shots = can_stop_shots && state.solid && state.category != foliage_category},
            .object = index,
            .door = state.door,
            .rule = state.rule,
@@ -354,7 +355,7 @@ class Assembler {
     }
   }
 
-  [[nodiscard]] bool stands_for_drawn(int index) const {
+  [[nodiscard]] bool is_hull_of_drawn(int index) const {
     const int parent = scene_.nodes[index].parent;
     return parent >= 0 && colliders_.nodes[parent].is_replaced &&
            colliders_.nodes[parent].use == MeshUse::DrawnCollider;
@@ -370,8 +371,8 @@ class Assembler {
   std::optional<RoomGraph> stored_rooms_;
   std::vector<bool> has_children_;
   std::vector<Inherited> inherited_;
-  std::set<std::string> with_triggers_;  // markers
-  std::map<int, int> volumes_of_;        // how many each node has
+  std::set<std::string> markers_with_triggers_;
+  std::map<int, int> volume_counts_;  // by node
   Level level_;
 };
 
@@ -389,7 +390,7 @@ LevelFrames convert(Scene& scene, FileOrigin origin, const ImportOptions& option
 
 }  // namespace
 
-// What a project says of its files' names and colliders does not hold for a generator's levels.
+// A project's rules for names and colliders apply to its files, not to generated levels.
 Level assemble_level(Scene scene, const ImportOptions& options) {
   const LevelFrames frames = convert(scene, FileOrigin::Generator, options);
   return Assembler(std::move(scene), options, default_import_rules()).run(frames);

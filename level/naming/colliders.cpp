@@ -67,7 +67,7 @@ class ColliderPlanner {
     respell_suffix(node, rules_);
     EngineName name = engine_name_of(node, rules_);
     const NameMeaning meaning = read_name(role_or_name_of(node), {});
-    // An empty hands its use down: an engine's exporter often puts the mesh one level below the name.
+    // An empty node passes its use on to its children, because exporters often put the mesh one level below the name.
     if (node.parent >= 0) {
       const EngineName& above = names_[node.parent];
       const bool inherits = name.pattern.empty() && meaning.pattern.empty() &&
@@ -103,7 +103,7 @@ class ColliderPlanner {
                     plan_.only_colliders ? "only colliders are solid" : "its other meshes are solid too", reason));
   }
 
-  // `UCX_door_red_01` moves with `door_red`. Of several nodes of that name, it is the nearest one's.
+  // `UCX_door_red_01` moves with `door_red`. If several nodes have that name, the nearest owns the collider.
   [[nodiscard]] int owner_of(int index) {
     const std::string& rest = names_[index].rest;
     auto named = owners_.find(rest);
@@ -134,7 +134,7 @@ class ColliderPlanner {
   const ImportRules& rules_;
   std::vector<EngineName> names_;
   std::map<std::string, std::vector<int>> owners_;  // by plain name
-  std::vector<bool> has_meaning_;                   // by its own name or an ancestor's, that its collider must share
+  std::vector<bool> has_meaning_;                   // from its name or an ancestor's; its collider must share it
   std::vector<Box> bounds_;
   int colliders_ = 0;
   bool has_physics_ = false;

@@ -1,4 +1,4 @@
-// Which of a scene's meshes are colliders, and whether only those are solid.
+// Decides which of a scene's meshes are colliders, and whether only those are solid.
 #pragma once
 
 #include "level/naming/engine_names.h"
@@ -12,7 +12,7 @@ namespace levelproof {
 struct NodeUse {
   MeshUse use = MeshUse::Plain;
   bool is_replaced = false;     // a hull is solid in its place
-  bool holds_collider = false;  // it, or a descendant
+  bool holds_collider = false;  // it or a descendant is one
   std::string rule{};
 };
 
@@ -21,8 +21,8 @@ struct ColliderPlan {
   bool only_colliders = false;
 };
 
-// Adds a note on the rule that applies, and hulls as new nodes. No node is removed or moved, since `Mesh::object`
-// leads back to the file. Throws InputError if colliders are demanded and there are none.
+// Appends convex hulls as new nodes, and a note that says which rule applies. No node is removed or moved, because
+// `Mesh::object` is a node index. Throws InputError if the rules require colliders and there are none.
 [[nodiscard]] ColliderPlan plan_colliders(Scene& scene, const ImportRules& rules);
 
 }  // namespace levelproof

@@ -17,7 +17,7 @@ constexpr double shortest_wall_m = 0.05;
 // A body's feet sink a little at an edge, and a height map is coarser than the steps that it covers.
 constexpr double floor_leeway_m = 0.35;
 
-// The share of the way from `from` to `to` that each portal in that wall takes up, in order.
+// The sorted intervals that portals take up in a wall, as fractions of the distance from `from` to `to`.
 std::vector<std::pair<double, double>> gaps_in(const RoomGraph& graph, const Room& room, const Vec3& from,
                                                const Vec3& to) {
   const Vec3 along = horizontal(to - from);
@@ -69,7 +69,7 @@ void add_bounding_volumes(Room& room) {
     room.sphere.radius = std::max(room.sphere.radius, distance(corner, room.sphere.centre));
 }
 
-// A concave room may bend round its portal, so its middle says nothing about which side it is on.
+// The normal points away from the first room. A concave room may bend around its portal, so both sides are probed.
 Plane plane_of(const RoomGraph& graph, const Portal& portal) {
   Plane plane = Plane::through(portal.polygon.front(), normalized(area_vector_of(portal.polygon)));
   if (portal.rooms.empty()) return plane;
@@ -81,7 +81,7 @@ Plane plane_of(const RoomGraph& graph, const Portal& portal) {
   return faces_it ? Plane{-plane.normal, -plane.offset} : plane;
 }
 
-// The outward normal of a convex shape's face that has the most area, by the given measure.
+// The plane, facing outwards, of the triangle of a convex shape whose area vector has the largest `measure`.
 template <typename Measure>
 Plane largest_face(const Shape& shape, const Measure& measure) {
   const Vec3 middle = bounds_of(shape).centre();
@@ -107,7 +107,7 @@ Room room_of(const Volume& volume, int index) {
   return room;
 }
 
-// Its polygon is the volume's silhouette, halfway through it.
+// The portal's polygon is the volume's silhouette, placed halfway through the volume.
 Portal portal_of(const Volume& volume, int index) {
   const Vec3 normal = largest_face(volume.shape, [](const Vec3& across) { return length(across); }).normal;
   const PlaneAxes axes(bounds_of(volume.shape).centre(), normal);
@@ -139,7 +139,7 @@ Shape shape_of(const Room& room) {
   return shape;
 }
 
-// A thin portal in a thick wall touches neither room, so it takes those that lie straight before and behind it.
+// A thin portal in a thick wall touches neither room, so it joins the rooms straight in front of it and behind it.
 bool faces(const Portal& portal, const ConvexRegion& room) {
   const Vec3 middle = mean_of(portal.polygon);
   const Vec3 normal = normalized(area_vector_of(portal.polygon));
@@ -223,7 +223,7 @@ bool holds(const Room& room, const Vec3& point) {
 
 std::string category_of(const Mesh& mesh) {
   constexpr double steepest_floor_normal_y = 0.7;
-  constexpr double most = 0.75;
+  constexpr double majority = 0.75;
   if (!mesh.category.empty() || mesh.door >= 0) return mesh.category.empty() ? "door" : mesh.category;
   double floor = 0;
   double wall = 0;
@@ -234,8 +234,8 @@ std::string category_of(const Mesh& mesh) {
     (std::abs(area.y) < steepest_floor_normal_y * length(area) ? wall : area.y > 0 ? floor : ceiling) += length(area);
   }
   // A slab faces both ways.
-  if (floor + ceiling > most * (floor + wall + ceiling)) return floor >= ceiling / 2 ? "floor" : "ceiling";
-  return wall > most * (floor + wall + ceiling) ? "wall" : "mixed";
+  if (floor + ceiling > majority * (floor + wall + ceiling)) return floor >= ceiling / 2 ? "floor" : "ceiling";
+  return wall > majority * (floor + wall + ceiling) ? "wall" : "mixed";
 }
 
 Vec3 threshold_of(const Portal& portal) {

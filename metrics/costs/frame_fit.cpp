@@ -26,10 +26,10 @@ constexpr double rank_threshold = 1e-8;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// With so few terms, every subset is tried, and the best that has no negative cost is the answer.
-VectorXd min_squares_above_zero(const MatrixXd& counts, const VectorXd& times) {
+// There are so few terms that every subset is tried. The best fit with no negative cost wins.
+VectorXd non_negative_least_squares(const MatrixXd& counts, const VectorXd& times) {
   VectorXd best = VectorXd::Zero(term_count);
-  double least = times.squaredNorm();
+  double best_error = times.squaredNorm();
   for (unsigned subset = 1; subset < 1U << terms.size(); ++subset) {
     MatrixXd chosen = counts;
     for (Eigen::Index term = 0; term < term_count; ++term) {
@@ -40,8 +40,8 @@ VectorXd min_squares_above_zero(const MatrixXd& counts, const VectorXd& times) {
     if (solver.rank() < std::popcount(subset)) continue;
     const VectorXd costs = solver.solve(times);
     const double error = (counts * costs - times).squaredNorm();
-    if (costs.minCoeff() < 0 || error >= least) continue;
-    least = error;
+    if (costs.minCoeff() < 0 || error >= best_error) continue;
+    best_error = error;
     best = costs;
   }
   return best;
@@ -49,28 +49,28 @@ VectorXd min_squares_above_zero(const MatrixXd& counts, const VectorXd& times) {
 
 double upper_median_of(const VectorXd& values) { return percentile_of({values.begin(), values.end()}, 50); }
 
-// A hitch is no error of the model, so each counts for no more than the worst twentieth.
+// A hitch is not an error of the model, so errors are clamped to their 95th percentile.
 double root_mean_square_of(const VectorXd& errors) {
   const VectorXd sizes = errors.cwiseAbs();
   return std::sqrt(errors.array().abs().min(percentile_of({sizes.begin(), sizes.end()}, 95)).square().mean());
 }
 
 VectorXd robust_fit(const MatrixXd& counts, const VectorXd& times) {
-  VectorXd costs = min_squares_above_zero(counts, times);
+  VectorXd costs = non_negative_least_squares(counts, times);
   for (int round = 0; round < reweightings; ++round) {
     const VectorXd errors = (counts * costs - times).cwiseAbs();
     const double limit = huber_limit_in_medians * upper_median_of(errors);
     if (limit <= 0) break;
     const VectorXd weights = (limit / errors.array().max(limit)).sqrt();
-    costs = min_squares_above_zero(weights.asDiagonal() * counts, weights.cwiseProduct(times));
+    costs = non_negative_least_squares(weights.asDiagonal() * counts, weights.cwiseProduct(times));
   }
   return costs;
 }
 
-// Frames that follow each other are alike, so each fold is one unbroken stretch of the capture.
+// The errors of the fit and of guessing the median. Consecutive frames are alike, so each fold is contiguous.
 std::pair<double, double> cross_validated_errors(const MatrixXd& counts, const VectorXd& times) {
   VectorXd fitted(times.size());
-  VectorXd plain(times.size());
+  VectorXd baseline(times.size());
   for (Eigen::Index fold = 0; fold < folds; ++fold) {
     const Eigen::Index first = fold * times.size() / folds;
     const Eigen::Index size = (fold + 1) * times.size() / folds - first;
@@ -81,9 +81,9 @@ std::pair<double, double> cross_validated_errors(const MatrixXd& counts, const V
     known_times << times.head(first), times.tail(rest);
     fitted.segment(first, size) =
         counts.middleRows(first, size) * robust_fit(known_counts, known_times) - times.segment(first, size);
-    plain.segment(first, size) = times.segment(first, size).array() - upper_median_of(known_times);
+    baseline.segment(first, size) = times.segment(first, size).array() - upper_median_of(known_times);
   }
-  return {root_mean_square_of(fitted), root_mean_square_of(plain)};
+  return {root_mean_square_of(fitted), root_mean_square_of(baseline)};
 }
 
 }  // namespace
@@ -113,14 +113,14 @@ FrameFit fit_frame_model(const std::vector<TimedView>& views) {
                     "places, in the coordinates of the level's file",
                     distinct.size(), min_distinct_views));
   }
-  const auto [error, plain_error] = cross_validated_errors(counts, times);
-  if (error >= max_error_share * plain_error || plain_error < 1e-9) {
+  const auto [error, baseline_error] = cross_validated_errors(counts, times);
+  if (error >= max_error_share * baseline_error || baseline_error < 1e-9) {
     throw InputError(
         fmt::format("the frame times do not follow what is in view: a fit is off by {:.2f} ms, and their median by "
                     "{:.2f} ms; turn vsync off, and check that the poses are in the file's coordinates",
-                    error, plain_error));
+                    error, baseline_error));
   }
-  FrameFit fit{{.error_ms = error}, 100 * error / times.mean(), plain_error};
+  FrameFit fit{{.error_ms = error}, 100 * error / times.mean(), baseline_error};
   const VectorXd costs = robust_fit(counts, times);
   for (Eigen::Index term = 0; term < term_count; ++term) fit.model.*terms[term] = costs[term];
   for (const FrameTerm& term : frame_terms)

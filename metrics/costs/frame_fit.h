@@ -19,7 +19,7 @@ struct FrameFit {
 // Ten rows for each of the model's five numbers.
 inline constexpr std::size_t min_timed_views = 50;
 
-// No cost comes out below zero, and hitches weigh less. Throws an InputError that says why, if the rows cannot tell.
+// No cost is negative, and hitches get less weight. Throws an InputError that says why, if the rows allow no fit.
 [[nodiscard]] FrameFit fit_frame_model(const std::vector<TimedView>& views);
 
 }  // namespace levelproof

@@ -1,3 +1,4 @@
+// Names the kinds of causes, doubts and severities, as reports spell them.
 #include "metrics/finding.h"
 
 namespace levelproof {

@@ -8,10 +8,10 @@ namespace levelproof {
 namespace {
 
 constexpr double fingerprint_cell_m = 2;
-// Markers lie on round coordinates, where a rounding error would tip them into the next cell.
+// Offsets the cells. Markers lie on round coordinates, where a rounding error would tip them into the next cell.
 constexpr double off_grid_m = 0.637;
 constexpr std::string_view digits = "0123456789";
-constexpr std::string_view nameless = "node ";
+constexpr std::string_view unnamed_prefix = "node ";
 constexpr std::string_view between_rooms = " / ";
 
 long cell_of(double value) { return static_cast<long>(std::floor((value + off_grid_m) / fingerprint_cell_m)); }
@@ -20,8 +20,8 @@ bool is_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of(digits) == std::string_view::npos;
 }
 
-std::string_view own_name(std::string_view name) {
-  if (name.starts_with(nameless) && is_number(name.substr(nameless.size()))) return nameless;
+std::string_view base_name(std::string_view name) {
+  if (name.starts_with(unnamed_prefix) && is_number(name.substr(unnamed_prefix.size()))) return unnamed_prefix;
   if (const auto mark = name.rfind('#'); mark != std::string_view::npos && is_number(name.substr(mark + 1)))
     name = name.substr(0, mark);
   const auto slash = name.rfind('/');
@@ -50,9 +50,9 @@ Vec3 middle_of_cell(const Vec3& position) {
 
 std::string lasting_name(std::string_view name) {
   const auto split = name.find(between_rooms);
-  if (split == std::string_view::npos) return std::string(own_name(name));
+  if (split == std::string_view::npos) return std::string(base_name(name));
   const auto [first, second] =
-      std::minmax({own_name(name.substr(0, split)), own_name(name.substr(split + between_rooms.size()))});
+      std::minmax({base_name(name.substr(0, split)), base_name(name.substr(split + between_rooms.size()))});
   return fmt::format("{}{}{}", first, between_rooms, second);
 }
 
@@ -67,7 +67,7 @@ std::string state_hash_of(const Finding& finding) {
   Digest digest;
   for (const std::string* text : {&finding.code, &finding.subject, &finding.body}) digest.add(*text);
   digest.add(finding.position);
-  // Some measurements are nowhere else. The words are left out, so that a later release may choose others.
+  // Some measurements appear only in the message. Only its digits are hashed, so that its wording can change.
   std::string figures = finding.message;
   std::erase_if(figures, [](char letter) { return digits.find(letter) == std::string_view::npos; });
   digest.add(figures);

@@ -1,19 +1,19 @@
-// The parts of a fingerprint, and the hash that tells whether a finding is exactly what it was.
+// Computes the parts of a fingerprint, which identifies a finding across runs, and the hash of its exact state.
 #pragma once
 
 #include "metrics/finding.h"
 
 namespace levelproof {
 
-// The 2 m cell that holds it.
+// The indices of the 2 m cell that contains the position, as text.
 [[nodiscard]] std::string coarse_position(const Vec3& position);
 [[nodiscard]] Vec3 middle_of_cell(const Vec3& position);
 
-// A node's name without what other nodes decide: the path and `#N` of one that repeats, the number of one with none.
-// Two rooms, as `a / b`, come in the order of their names.
+// A node's name without the parts that depend on other nodes: the path and `#N` of a repeated name, and the number of
+// an unnamed node. A pair of rooms, `a / b`, is sorted by name.
 [[nodiscard]] std::string lasting_name(std::string_view name);
 
-// Sixteen hex digits from its exact place, its cause, the figures in its message, and every state of its bodies.
+// Sixteen hex digits from its exact position, its cause, the figures in its message, and every state of its bodies.
 [[nodiscard]] std::string state_hash_of(const Finding& finding);
 
 }  // namespace levelproof

@@ -12,10 +12,10 @@ namespace {
 
 constexpr int max_exact_differences = 100;
 constexpr int max_exact_values = 24;
-constexpr double max_exact_deals = 5000;
+constexpr double max_exact_splits = 5000;
 constexpr double negligible_skew = 0.01;
 
-// Equal values. Their shared rank is doubled, so that it is a whole number.
+// A group of equal values, `marked` of them from the sample under test. Their rank is doubled, to make it an integer.
 struct TiedValues {
   std::int64_t rank = 0;
   int size = 0;
@@ -44,8 +44,8 @@ std::int64_t marked_rank_sum(const std::vector<TiedValues>& ties) {
   return sum;
 }
 
-// The chance of at least `z` deviations above the mean. Many ties in samples of unequal size skew a rank sum, and its
-// long tail is then that of Pearson's type III.
+// The probability of at least `z` standard deviations above the mean. Many ties in samples of unequal size skew a rank
+// sum, so its long tail is taken from a Pearson type III distribution.
 double chance_above(double z, double skew) {
   const double normal = std::erfc(z / std::numbers::sqrt2) / 2;
   if (skew < negligible_skew || z <= 0) return normal;
@@ -74,14 +74,14 @@ TailChances exact_signed_ranks(const std::vector<TiedValues>& ties, int count) {
           std::min(1.0, std::accumulate(chances.begin(), seen + 1, 0.0))};
 }
 
-// The marks can be dealt out to the groups in at most so many ways. The last group takes what is left.
-double deals_of(const std::vector<TiedValues>& ties, int marks) {
-  double deals = 1;
-  for (std::size_t i = 0; i + 1 < ties.size(); ++i) deals *= std::min(ties[i].size, marks) + 1;
-  return deals;
+// An upper bound on the ways to split the marked values among the groups. The last group takes what is left.
+double max_splits_of(const std::vector<TiedValues>& ties, int marks) {
+  double splits = 1;
+  for (std::size_t i = 0; i + 1 < ties.size(); ++i) splits *= std::min(ties[i].size, marks) + 1;
+  return splits;
 }
 
-// Deals the marks out to one group of ties after another.
+// Builds the exact distribution of the rank sum by dynamic programming, one group of ties at a time.
 TailChances exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int total) {
   std::vector<double> log_factorials(total + 1);
   for (int i = 2; i <= total; ++i) log_factorials[i] = log_factorials[i - 1] + std::log(i);
@@ -132,7 +132,8 @@ TailChances rank_sum_test(const std::vector<double>& before, const std::vector<d
   const auto marks = static_cast<int>(after.size());
   const auto total = static_cast<int>(before.size() + after.size());
   std::ranges::stable_sort(ties, {}, &TiedValues::size);
-  if (total <= max_exact_values || deals_of(ties, marks) <= max_exact_deals) return exact_rank_sums(ties, marks, total);
+  if (total <= max_exact_values || max_splits_of(ties, marks) <= max_exact_splits)
+    return exact_rank_sums(ties, marks, total);
 
   // The moments of the sum of a sample that is drawn without replacement.
   const double mean = total + 1.0;

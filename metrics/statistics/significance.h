@@ -1,4 +1,4 @@
-// Whether two samples differ by more than chance.
+// Tests whether two samples differ by more than chance. `diff` uses it to compare batches.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace levelproof {
 
-// If nothing had changed, the chance of a result at least this far up, and of one at least this far down.
+// The one-sided p-values for an increase and for a decrease. `either` is the two-sided p-value.
 struct TailChances {
   double higher = 1;
   double lower = 1;
@@ -24,7 +24,7 @@ struct TailChances {
 // Fisher's exact test of whether the share of hits is higher or lower after than before.
 [[nodiscard]] TailChances fisher_test(int hits_before, int trials_before, int hits_after, int trials_after);
 
-// Holm's correction. Rejecting where the result is at most alpha errs with at most that chance in all tests together.
+// Adjusts p-values by Holm's method. Rejecting those up to alpha keeps the family-wise error rate within alpha.
 [[nodiscard]] std::vector<double> holm_adjusted(const std::vector<double>& chances);
 
 }  // namespace levelproof

@@ -14,8 +14,8 @@ bool is_key(const Report& report, const std::string& name) {
                              [&](const TargetResult& target) { return target.kind == "key" && target.name == name; });
 }
 
-// One obstacle stops several bodies on their way to several targets, and the first such finding stands for them all.
-// If it cuts off a key, it is also why doors stay locked.
+// One obstacle can cut several bodies off from several targets, and the first such finding stands for them all. If it
+// cuts off a key, it is also why doors stay locked.
 bool follows_from(const Report& report, const Finding& finding, const Finding& other) {
   if (other.severity != Severity::Error || !finding.cause || !other.cause) return false;
   const bool is_locked = finding.cause->kind == CauseKind::Locked;

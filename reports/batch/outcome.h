@@ -1,4 +1,4 @@
-// What a batch keeps of each level: enough to sum it up and to compare it, without its routes and pictures.
+// Defines and stores what a batch keeps of each level: enough to summarise and compare it, but no routes or pictures.
 #pragma once
 
 #include <functional>
@@ -19,13 +19,13 @@ struct LevelFinding {
   std::string obstacle{};  // the kind of its cause, such as "too-narrow"
   std::string fingerprint{};
   std::string message{};
-  bool follows = false;  // from another error of the level, so it is no cause of its own
+  bool follows = false;  // a consequence of another error of the level, not a root cause
 };
 
 struct LevelOutcome {
   std::string name{};  // the seed, or the file as it was given
   LevelStatus status = LevelStatus::Inconclusive;
-  std::string standard_error{};  // its end, if a process failed
+  std::string standard_error{};  // its last part, if a process failed
   int triangles = 0;
   std::string level_hash{};
   std::vector<std::uint32_t> sketch{};  // see sketch.h
@@ -56,6 +56,7 @@ struct OutcomeSource {
 // It leaves `triangles` and `sketch` empty, since a report has no geometry.
 [[nodiscard]] LevelOutcome outcome_of(const Report& report);
 
+// The text of one file in a batch's `results` folder.
 [[nodiscard]] std::string outcome_json(const LevelOutcome& outcome);
 
 // Nothing if the text is not a whole result, as after a power cut.

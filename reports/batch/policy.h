@@ -1,4 +1,4 @@
-// What a team lets through: the tables `gates`, `diff` and `waivers` of its settings.
+// Defines the policy that decides whether a batch passes: the settings tables `gates`, `diff` and `waivers`.
 #pragma once
 
 #include "reports/batch/outcome.h"
@@ -21,7 +21,7 @@ enum class WorseWhen : std::uint8_t { Higher, Lower, Changed, Never };
 inline constexpr std::array<std::string_view, 4> worse_names{"higher", "lower", "changed", "never"};
 
 struct MetricRule {
-  std::string metric{};  // a name, or its start and `*`
+  std::string metric{};  // a name, or a prefix followed by `*`
   std::optional<WorseWhen> worse{};
   std::optional<double> tolerance{};  // a share of the old value
 };
@@ -41,14 +41,14 @@ struct Waiver {
 struct Policy {
   double max_failure_rate = 0;
   std::vector<MetricGate> gates{};
-  double alpha = 0.01;   // of all the tests of one comparison together
+  double alpha = 0.01;   // the family-wise error rate of one comparison
   double tolerance = 0;  // a share of the old value
   std::vector<MetricRule> rules{};
   std::vector<Waiver> waivers{};
   std::string today{};  // YYYY-MM-DD; it is not stored
 };
 
-// On whatever day.
+// Ignores the expiry date.
 [[nodiscard]] bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& finding);
 
 // The first waiver that covers the finding on `policy.today`, or null.

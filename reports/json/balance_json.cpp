@@ -14,21 +14,21 @@ Json or_null(const std::optional<double>& value, double parts = 1e3) {
 Json json_of(const Side& side, const Frame& frame) {
   Json spawns = Json::array();
   for (const Vec3& spawn : side.spawns) spawns.push_back(json_position(frame, spawn));
-  Json ways = Json::array();
-  for (const SideWay& way : side.ways) {
-    ways.push_back({{"target", way.target},
-                    {"kind", way.kind},
-                    {"value", rounded(way.value)},
-                    {"length", or_null(way.length)},
-                    {"safety", rounded(way.safety)}});
-    add_trail(ways.back(), way.trail, frame);
+  Json paths = Json::array();
+  for (const SideWay& path : side.ways) {
+    paths.push_back({{"target", path.target},
+                     {"kind", path.kind},
+                     {"value", rounded(path.value)},
+                     {"length", or_null(path.length)},
+                     {"safety", rounded(path.safety)}});
+    add_trail(paths.back(), path.trail, frame);
   }
   return {{"name", side.name},
           {"spawns", spawns},
           {"safe_area_m2", rounded(side.safe_area)},
           {"resource_safety", rounded(side.resource_safety)},
           {"cover_share", rounded(side.cover_share)},
-          {"ways", ways}};
+          {"ways", paths}};
 }
 
 Json json_of(const Contest& contest, const std::vector<Side>& sides) {
@@ -87,21 +87,21 @@ Json balance_json(const Balance& balance, const Frame& frame) {
   return json;
 }
 
-Json vantage_json(const Vantage& vantage, const Frame& frame) {
-  const Json position = json_point(frame.to_file(vantage.position), fine_parts);
+Json vantage_json(const Vantage& viewpoint, const Frame& frame) {
+  const Json position = json_point(frame.to_file(viewpoint.position), fine_parts);
   return {{"x", position[0]},
           {"y", position[1]},
           {"z", position[2]},
-          {"connectivity", vantage.connectivity},
-          {"mean_depth", or_null(vantage.mean_depth, fine_parts * 1e3)},
-          {"integration", or_null(vantage.integration, fine_parts)},
-          {"isovist_area", rounded(vantage.isovist_area)},
-          {"compactness", rounded(vantage.compactness)},
-          {"longest_sightline", rounded(vantage.longest_sightline)},
-          {"exposure", rounded(vantage.exposure)},
-          {"crouched_exposure", rounded(vantage.crouched_exposure)},
-          {"cover", vantage.cover},
-          {"high_cover", vantage.high_cover}};
+          {"connectivity", viewpoint.connectivity},
+          {"mean_depth", or_null(viewpoint.mean_depth, fine_parts * 1e3)},
+          {"integration", or_null(viewpoint.integration, fine_parts)},
+          {"isovist_area", rounded(viewpoint.isovist_area)},
+          {"compactness", rounded(viewpoint.compactness)},
+          {"longest_sightline", rounded(viewpoint.longest_sightline)},
+          {"exposure", rounded(viewpoint.exposure)},
+          {"crouched_exposure", rounded(viewpoint.crouched_exposure)},
+          {"cover", viewpoint.cover},
+          {"high_cover", viewpoint.high_cover}};
 }
 
 }  // namespace levelproof

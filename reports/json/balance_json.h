@@ -1,3 +1,4 @@
+// Writes the measurements of the `balance` check as JSON.
 #pragma once
 
 #include "reports/json/json_values.h"
@@ -5,7 +6,7 @@
 
 namespace levelproof {
 
-// Without the vantages, which have a file of their own.
+// Leaves out the viewpoints, which have a file of their own.
 [[nodiscard]] Json balance_json(const Balance& balance, const Frame& frame);
 [[nodiscard]] Json vantage_json(const Vantage& vantage, const Frame& frame);
 

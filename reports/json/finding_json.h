@@ -18,12 +18,12 @@ inline Json head_of(const Finding& finding, const Frame& frame) {
           {"message", finding.message}};
 }
 
-// Gives the object a `cell`, if the level was raised from a grid.
+// Adds the member `cell`, if the level is a tile map.
 inline void add_cell(Json& json, const Frame& frame, const Vec3& position) {
   if (const auto cell = cell_at(frame, position)) json["cell"] = *cell;
 }
 
-// As the member `route`, if the body went anywhere.
+// Adds the member `route`, if the body went anywhere.
 inline void add_trail(Json& json, const Trail& trail, const Frame& frame) {
   if (trail.legs.empty()) return;
   Json legs = Json::array();

@@ -1,4 +1,4 @@
-// How numbers, positions and text are written in every JSON document.
+// Writes numbers, positions and text, and reads enums, in the same way for every JSON document.
 #pragma once
 
 #include <fmt/core.h>
@@ -28,7 +28,7 @@ inline std::string json_text(const Json& json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-// One line for each member, and for each item of a list: easy to compare, and a route does not fill pages.
+// Writes one line for each member and each list item, so that files diff well and a route does not fill pages.
 inline std::string laid_out(const Json& document) {
   std::string text = "{";
   for (const auto& [key, value] : document.items()) {
@@ -44,7 +44,7 @@ inline std::string laid_out(const Json& document) {
   return text + "\n}\n";
 }
 
-// The value, up to `last`, whose name_of() the text is. Throws InputError.
+// The enumerator, up to `last`, whose name_of() is the JSON string. Throws InputError.
 template <typename Enum>
 Enum read_word(const Json& json, Enum last) {
   const auto word = json.get<std::string>();

@@ -11,7 +11,7 @@
 namespace levelproof {
 namespace {
 
-// Two days of play. A damaged count must not fill the memory.
+// This is two days of play. A damaged count must not fill the memory.
 constexpr std::int64_t max_ticks = 10'000'000;
 constexpr int max_markers = 10'000'000;
 constexpr double furthest_m = 1e9;
@@ -24,7 +24,7 @@ Json exact_points(const std::vector<Vec3>& points) {
   return list;
 }
 
-// Each row is [ticks, x, z], then `jump` if that or more is set, then `y` in flight.
+// Run-length encoded. Each row is [ticks, x, z], then `jump` if the body jumps or flies, then `y` if it flies.
 Json controls_json(const std::vector<Trail::Control>& controls) {
   Json rows = Json::array();
   for (auto first = controls.begin(); first != controls.end();) {

@@ -1,4 +1,4 @@
-// The parts of report.json from which a finding is played again. Their numbers are exact, and in the level's space.
+// Writes and reads the parts of report.json that a replay needs. Their numbers are exact, and in the level's space.
 #pragma once
 
 #include "reports/json/json_values.h"

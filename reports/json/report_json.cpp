@@ -1,3 +1,4 @@
+// Writes a Report as report.json.
 #include "reports/report_json.h"
 
 #include "level/lore.h"
@@ -85,18 +86,18 @@ Json json_of(const TightSpot& spot, const Frame& frame) {
           {"area_m2", rounded(spot.area)}};
 }
 
-Json json_of(const Sortie& sortie, const Frame& frame) {
-  return {{"spawn", sortie.spawn},
-          {"body", sortie.body},
-          {"tactic", name_of(sortie.tactic)},
-          {"outcome", !sortie.has_route ? "no-route"
-                      : sortie.is_done  ? "done"
-                                        : "stuck"},
-          {"time_s", rounded(sortie.time)},
-          {"shortest_s", rounded(sortie.shortest_time)},
-          {"stuck_s", rounded(sortie.stuck_time)},
-          {"start", json_position(frame, sortie.start)},
-          {"end", json_position(frame, sortie.end)}};
+Json json_of(const Sortie& encounter, const Frame& frame) {
+  return {{"spawn", encounter.spawn},
+          {"body", encounter.body},
+          {"tactic", name_of(encounter.tactic)},
+          {"outcome", !encounter.has_route ? "no-route"
+                      : encounter.is_done  ? "done"
+                                           : "stuck"},
+          {"time_s", rounded(encounter.time)},
+          {"shortest_s", rounded(encounter.shortest_time)},
+          {"stuck_s", rounded(encounter.stuck_time)},
+          {"start", json_position(frame, encounter.start)},
+          {"end", json_position(frame, encounter.end)}};
 }
 
 Json json_of(const View& view, const Frame& frame) {

@@ -113,7 +113,7 @@ Report read_report(const std::string& text, const Frame& frame) {
   read_list(json, "doubts", read_doubt, report, report.doubts);
   in_member("notes", [&] { json.at("notes").get_to(report.notes); });
   in_member("metrics", [&] { read_numbers(json.at("metrics"), report.metrics); });
-  // It is often taken out, to compare two reports.
+  // Users often remove the timing, to compare two reports.
   if (json.contains("timing")) in_member("timing", [&] { read_numbers(json["timing"], report.timing); });
   return report;
 }

@@ -1,4 +1,4 @@
-// Reads report.json back, as any release wrote it.
+// Reads report.json back into a Report.
 #pragma once
 
 #include <filesystem>

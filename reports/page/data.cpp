@@ -25,7 +25,7 @@ constexpr std::size_t first_priorities = 3;
 constexpr int flag_px = 40;
 constexpr std::size_t longest_text_bytes = 2000;
 
-// As in the terminal: a control character in a name would not be seen.
+// Control characters are spelled out as in the terminal, because they would be invisible.
 std::string text_of(std::string_view text) { return printable(shortened(text, longest_text_bytes)); }
 
 Json points_of(const std::vector<Vec3>& points) {
@@ -207,7 +207,7 @@ class PageData {
     return list;
   }
 
-  // As in report.json, but in the level's space. The heat is among the layers.
+  // As in report.json, but in the level's space. The heat maps are among the layers.
   [[nodiscard]] Json balance() const {
     if (!report_.balance) return {};
     Json json = balance_json(*report_.balance, Frame{});
@@ -244,7 +244,7 @@ class PageData {
     data["orderOfPlay"] = list_of(order, "steps of the play");
     data["targets"] = list_of(report_.targets, "targets");
     data["guessedSpawn"] = report_.guessed_spawn ? page_point(*report_.guessed_spawn) : Json();
-    // The way to the goal says more than the ways to everything, where there is one.
+    // Draw the route to the goal if there is one, and otherwise the routes to all targets.
     Json legs = Json::array();
     add_legs(report_.play, legs);
     for (const bool goals_only : {true, false}) {

@@ -1,3 +1,5 @@
+// Writes the JSON that the script of report.html reads, as reports/page/web/types.d.ts describes it. It is not a stored
+// format: only the script of the same build reads it.
 #pragma once
 
 #include <string>
@@ -6,8 +8,6 @@
 
 namespace levelproof {
 
-// The JSON that the script of report.html reads, as reports/page/web/types.d.ts describes it. It is no stored format:
-// only the script of the same build reads it.
 [[nodiscard]] std::string page_data(const Level& level, const Report& report);
 
 }  // namespace levelproof

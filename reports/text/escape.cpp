@@ -15,13 +15,13 @@ void append_with_entities(std::string& text, char letter) {
   text += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : "&gt;";
 }
 
-// Signs that mean nothing where they stand are left alone, so that the source of `key_red (1.5, 0, -2)` is readable.
-bool is_markdown_sign(const std::string& text, std::size_t at) {
+// Characters that are not markup where they stand are left alone, so `key_red (1.5, 0, -2)` stays readable as source.
+bool is_markdown_syntax(const std::string& text, std::size_t at) {
   const char letter = text[at];
   const char before = at > 0 ? text[at - 1] : ' ';
   const char after = at + 1 < text.size() ? text[at + 1] : ' ';
   if (letter == '_') return !is_alphanumeric(before) || !is_alphanumeric(after);
-  if (letter == ':') return after != ' ';                     // an address, or an emoji
+  if (letter == ':') return after != ' ';                     // a URL, or an emoji
   if (letter == '.' && is_one_of(before, "wW")) return true;  // www.
   if (is_one_of(letter, "-+=")) return text.find_first_not_of(' ') == at;
   if (is_one_of(letter, ".)")) return after == ' ' && text.find_first_not_of(" 0123456789") == at;
@@ -46,7 +46,7 @@ std::string markdown_text(std::string_view text) {
   const std::string line = printable(text);
   std::string escaped;
   for (std::size_t at = 0; at < line.size(); ++at) {
-    if (is_markdown_sign(line, at)) escaped += '\\';
+    if (is_markdown_syntax(line, at)) escaped += '\\';
     append_with_entities(escaped, line[at]);
   }
   return escaped;

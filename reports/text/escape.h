@@ -1,5 +1,5 @@
-// Users' text as text, in each format that the reports have. Control characters and broken UTF-8 are spelled out as
-// in the terminal, so every result is one line of valid UTF-8.
+// Escapes users' text for each report format. Control characters and broken UTF-8 are spelled out as in the terminal,
+// so every result is one line of valid UTF-8.
 #pragma once
 
 #include <string>

@@ -16,8 +16,8 @@ namespace {
 constexpr int inspection_format = 1;
 constexpr std::size_t max_meshes_printed = 20;
 
-// Bounds and area are in the user's units and axes. With `triangles`, they cover every mesh of the file, but no shape
-// that was made from its physics data.
+// Bounds and area are in the user's units and axes. They and `triangles` cover every mesh of the file, but not the
+// shapes that were generated from its physics data.
 struct Totals {
   std::size_t triangles = 0;
   std::size_t solid_triangles = 0;
@@ -27,7 +27,7 @@ struct Totals {
   Vec3 size;  // m, with its colliders
 };
 
-// Those that are meshes of the file.
+// The volumes that are meshes of the file.
 std::vector<Volume> volumes_of(const Level& level) {
   std::vector<Volume> volumes = level.volumes;
   std::erase_if(volumes, [](const Volume& volume) { return volume.is_stored_room; });
@@ -51,7 +51,7 @@ Totals totals_of(const Level& level) {
     if (marker.kind == MarkerKind::Trigger || marker.kind == MarkerKind::Link) add(marker.zone);
   }
   if (!level.has_navmesh_file) add(level.navmesh);
-  // What was made from a physics shape has no vertex bytes. It counts only in a file that has no mesh.
+  // A mesh generated from a physics shape has no vertex bytes. It counts only in a file that has no other mesh.
   const bool has_own_meshes = std::ranges::any_of(level.meshes, &Mesh::vertex_bytes);
   for (const Mesh& mesh : level.meshes) {
     if (mesh.vertex_bytes > 0 || !has_own_meshes) add(mesh.shape);
@@ -112,7 +112,7 @@ Json json_of(const Marker& marker, const Frame& frame) {
   return json;
 }
 
-std::string throw_of(const Volume& volume, const Frame& frame) {
+std::string launch_text_of(const Volume& volume, const Frame& frame) {
   if (volume.kind != VolumeKind::Pad) return "";
   return volume.apex ? ", throws up to " + format_position(frame, *volume.apex)
                      : fmt::format(", throws at {} units a second", format_position(frame, volume.launch));
@@ -209,7 +209,7 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
   if (!volumes_of(level).empty()) add_line("volumes:");
   for (const Volume& volume : volumes_of(level)) {
     add_line(fmt::format("  {}: {} round {}{} [{}]", volume.name, name_of(volume.kind),
-                         format_position(frame, bounds_of(volume.shape).centre()), throw_of(volume, frame),
+                         format_position(frame, bounds_of(volume.shape).centre()), launch_text_of(volume, frame),
                          volume.rule));
   }
   const std::vector<const Mesh*> special = special_meshes(level);

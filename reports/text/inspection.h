@@ -1,4 +1,4 @@
-// What was understood of a level file.
+// Describes how a level file was imported, as text or JSON, for the `inspect` command.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace levelproof {
 
-// How the file was read, and then what is in doubt about that.
+// The level's import notes, followed by the messages of its doubts.
 [[nodiscard]] std::vector<std::string> notes_of(const Level& level);
 
 [[nodiscard]] std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts);

@@ -1,4 +1,4 @@
-// JUnit's XML, as CI systems read it.
+// Writes results as JUnit XML, for CI systems.
 #pragma once
 
 #include <functional>
@@ -31,7 +31,7 @@ using JunitSuites = std::function<void(const std::function<void(const JunitSuite
 // A suite whose name has been used gets a number after it, so that every case has a name of its own.
 void write_junit(std::ostream& stream, const JunitSuites& for_each_suite);
 
-// One case for each check. What is inconclusive is an error, because a skip would look green.
+// Makes one case for each check. An inconclusive check is an error, because a skip would look green.
 [[nodiscard]] JunitSuite junit_suite_of(const Report& report);
 
 [[nodiscard]] std::string junit_xml(const std::vector<JunitSuite>& suites);

@@ -1,4 +1,4 @@
-// metrics.csv has one row for each metric of each level, so the rows of several levels can follow one head.
+// Writes metrics.csv. It has one row for each metric of each level, so several levels can share one header.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What `replay` prints.
+// Formats the result of the `replay` command, for a terminal or as JSON.
 #pragma once
 
 #include "scenarios/runner/replay.h"

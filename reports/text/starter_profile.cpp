@@ -13,7 +13,7 @@
 namespace levelproof {
 namespace {
 
-// JSON's strings are TOML's, but for the one control character that it leaves bare.
+// A JSON string is a valid TOML string, except that JSON leaves DEL unescaped.
 std::string in_quotes(const std::string& text) {
   std::string json = json_text(text);
   for (std::size_t at = json.find('\x7f'); at != std::string::npos; at = json.find('\x7f', at))

@@ -1,4 +1,4 @@
-// The commented profile that a project starts from.
+// Writes the commented profile that the `init` command gives a new project.
 #pragma once
 
 #include "level/profile.h"

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t max_approaches = 10;
 
-// The way is walked with the doors open, which would tell a lie about a locked one.
+// The approach is walked with all doors open, which would mislead if the obstacle is a locked door.
 bool wants_approach(const Finding& finding) {
   return finding.code == "unreachable" && finding.body == player_body && finding.recording < 0 && finding.cause &&
          finding.cause->kind != CauseKind::Locked;

@@ -1,11 +1,11 @@
+// Records the player's walk up to the obstacle for the first few unreachable targets, which have no route to show.
 #pragma once
 
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 
-// A target that is cut off has no route. This records the player's way up to the obstacle instead, for the first few.
-// It adds to the workspace's solver, so it must come after every check.
+// This adds poses to the workspace's reach solver, so it must run after every check.
 void record_approaches(Workspace& workspace, Report& report);
 
 }  // namespace levelproof

@@ -13,8 +13,8 @@
 namespace levelproof {
 namespace {
 
-// What a finding is tied to, where its position or its subject is only what a search happened to meet first.
-enum class Anchor : std::uint8_t { Subject, Place, Room, SubjectAndRoom };
+// What identifies a finding whose position or subject is only what a search happened to meet first.
+enum class Anchor : std::uint8_t { Subject, Position, Room, SubjectAndRoom };
 
 constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
     {"over-budget", Anchor::Subject},
@@ -26,8 +26,8 @@ constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
     {"camera-jitter", Anchor::Room},
     {"creature-stuck", Anchor::Room},
     {"dark-route", Anchor::Room},
-    {"marginal", Anchor::Place},
-    {"navmesh-mismatch", Anchor::Place},
+    {"marginal", Anchor::Position},
+    {"navmesh-mismatch", Anchor::Position},
     {"no-landing", Anchor::Room},
     {"no-room-to-turn", Anchor::Room},
     {"portal-missing", Anchor::Subject},
@@ -41,7 +41,7 @@ constexpr double same_trap_m = 0.7;
 constexpr std::array<Vec3, 6> room_probes_m{
     {{0, 0.5, 0}, {0, -0.5, 0}, {0.6, 0.5, 0}, {-0.6, 0.5, 0}, {0, 0.5, 0.6}, {0, 0.5, -0.6}}};
 
-// An inferred room's number depends on all the others, so it goes by where its middle is.
+// An inferred room's number depends on all the others, so it is identified by its position.
 std::string room_at(const Rooms& rooms, const Vec3& point) {
   for (const Vec3& offset : room_probes_m) {
     const int index = rooms.index.room_at(point + offset);
@@ -53,8 +53,8 @@ std::string room_at(const Rooms& rooms, const Vec3& point) {
   return coarse_position(point);
 }
 
-// Where the body ends up in a trap is a matter of chance. The middle of the ground that it is confined to is not.
-Vec3 middle_of_trap(const Report& report, const Vec3& position) {
+// Where the body ends up in a trap is a matter of chance, but the centre of the trapped ground is stable.
+Vec3 centre_of_trap(const Report& report, const Vec3& position) {
   std::vector<Vec3> points{position};
   for (const GroundPatch& patch : report.ground) {
     if (patch.state == GroundState::Trapped) points.push_back(patch.centre);
@@ -74,7 +74,7 @@ std::optional<Anchor> anchor_of(const Finding& finding) {
 std::string identity_of(Workspace& workspace, const Finding& finding) {
   const std::optional<Anchor> anchor = anchor_of(finding);
   if (!anchor) return "";
-  if (anchor == Anchor::Place) return coarse_position(finding.position);
+  if (anchor == Anchor::Position) return coarse_position(finding.position);
   const std::string subject = anchor == Anchor::Room ? "" : lasting_name(finding.subject);
   return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
 }
@@ -82,25 +82,25 @@ std::string identity_of(Workspace& workspace, const Finding& finding) {
 std::string lasting_fingerprint_of(const Report& report, const Finding& finding) {
   if (finding.code != "trap") return fingerprint_of(finding);
   return fingerprint_of(
-      {.code = finding.code, .body = finding.body, .position = middle_of_trap(report, finding.position)});
+      {.code = finding.code, .body = finding.body, .position = centre_of_trap(report, finding.position)});
 }
 
-// A tour or an encounter may miss it the next time, and a navmesh's cells may fall otherwise.
+// A tour or an encounter may miss it the next time, and a navmesh's cells may be laid out differently.
 bool is_met_by_chance(const Finding& finding) {
   return anchor_of(finding) == Anchor::Room || finding.code == "navmesh-mismatch";
 }
 
-// Those that would share one are numbered by place, which does not depend on the order in which they were found.
+// Findings that would share a fingerprint are numbered by position, so the order of discovery does not matter.
 void number_repeats(std::vector<Finding>& findings) {
-  std::vector<Finding*> by_place;
-  by_place.reserve(findings.size());
-  for (Finding& finding : findings) by_place.push_back(&finding);
-  std::ranges::stable_sort(by_place, {}, [](const Finding* f) {
+  std::vector<Finding*> by_position;
+  by_position.reserve(findings.size());
+  for (Finding& finding : findings) by_position.push_back(&finding);
+  std::ranges::stable_sort(by_position, {}, [](const Finding* f) {
     return std::tie(f->position.x, f->position.z, f->position.y, f->subject, f->message);
   });
   std::set<std::string> taken;
-  std::erase_if(by_place, [&](const Finding* finding) { return taken.insert(finding->fingerprint).second; });
-  for (Finding* finding : by_place) {
+  std::erase_if(by_position, [&](const Finding* finding) { return taken.insert(finding->fingerprint).second; });
+  for (Finding* finding : by_position) {
     const std::string shared = finding->fingerprint;
     Finding numbered{.code = finding->code, .body = finding->body};
     for (int number = 2; !taken.insert(finding->fingerprint).second; ++number) {
@@ -123,7 +123,7 @@ void identify_findings(Workspace& workspace, Report& report) {
   number_repeats(report.findings);
 }
 
-// A stored position is rounded, so the hash is taken round a point that survives that.
+// A report rounds positions, so the hash is centred on the fingerprint's cell, which survives rounding.
 std::string surroundings_hash_at(const Level& level, const Vec3& position) {
   return hash_around(level, middle_of_cell(position), surroundings_m);
 }

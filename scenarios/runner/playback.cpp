@@ -14,14 +14,14 @@ constexpr int view_bearings = 16;
 constexpr double view_distance_m = 4;
 constexpr std::array view_rises_m{1.2, 3.0, 0.0};
 constexpr double view_lift_m = 0.6;
-// The lens stays this share of the way short of whatever is behind it.
+// The camera stops short of whatever is behind it by this fraction of the distance.
 constexpr double view_margin = 0.1;
-// Ground on another storey is no nearer for being straight below.
+// Height counts extra, so that ground on the storey below does not seem near.
 constexpr double height_weight = 2;
 constexpr double wall_detour_m = 5;
 constexpr int max_approach_tries = 3;
 
-Vec3 component_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
+Vec3 focus_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
 
 void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
   const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
@@ -35,7 +35,7 @@ void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playb
   }
 }
 
-// No one match shows that a level is unfair, so any will do.
+// No single match shows that a level is unfair, so any will do.
 const Recording* recording_of(const Report& report, const Finding& finding) {
   if (finding.recording >= 0) return &report.recordings[finding.recording];
   const auto match = std::ranges::find(report.recordings, "match", &Recording::kind);
@@ -53,19 +53,19 @@ Trail walk_to(ReachSolver& solver, const std::vector<int>& starts, const Vec3& f
   return route ? trail_of(controller, shortened(controller, *route, 2)) : Trail{};
 }
 
-// To the nearest ground that the player gets to, if it can on this side of any wall. On a brink it only just holds on,
-// so it then tries further back.
-Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& place) {
+// The route to the nearest ground that the player reaches, preferably in sight of the focus. Ground at the edge of a
+// ledge may be too marginal to walk to, so later tries stop further back.
+Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& focus) {
   const OpenGround& ground = open_ground(workspace);
   const Vec3 lift = up(setup.body.radius);
   double min_gap = 0;
   const auto apart = [&](const GroundPatch& patch) {
-    return std::hypot(horizontal_distance(patch.centre, place), height_weight * (patch.centre.y - place.y));
+    return std::hypot(horizontal_distance(patch.centre, focus), height_weight * (patch.centre.y - focus.y));
   };
   const auto gap = [&](const GroundPatch& patch) {
     if (!is_reached(patch) || apart(patch) < min_gap) return infinity;
     const bool is_seen =
-        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, place + lift, setup.doors);
+        apart(patch) < wall_detour_m && workspace.world().in_sight(patch.centre + lift, focus + lift, setup.doors);
     return apart(patch) + (is_seen ? 0 : wall_detour_m);
   };
   Trail trail;
@@ -78,9 +78,9 @@ Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& pla
   return trail;
 }
 
-// Of the places round it, the furthest that has it in sight; among equals, the nearest to where the body came from.
-Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& place, const Vec3& origin) {
-  const Vec3 aim = place + up(view_lift_m);
+// The furthest of the positions around the focus that have it in sight. Ties go to the one nearest to `origin`.
+Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& focus, const Vec3& origin) {
+  const Vec3 aim = focus + up(view_lift_m);
   std::pair<double, double> best{-1, 0};
   Vec3 eye = aim + Vec3{view_distance_m, view_rises_m.front(), 0};
   for (const double rise : view_rises_m) {
@@ -106,7 +106,7 @@ Playback playback_of(Workspace& workspace, const Report& report, const Finding& 
   if (const Recording* own = recording_of(report, finding); own != nullptr && playback.recording.tracks.empty())
     playback.recording = *own;
   if (playback.recording.tracks.empty() && (finding.body.empty() || finding.body == player_body))
-    add_run(workspace, all_open.body, approach_to(workspace, all_open, component_of(finding)), playback);
+    add_run(workspace, all_open.body, approach_to(workspace, all_open, focus_of(finding)), playback);
   if (playback.doors.empty()) playback.doors.push_back({0, open_doors_of(all_open.doors)});
 
   if (finding.view >= 0) {
@@ -117,7 +117,7 @@ Playback playback_of(Workspace& workspace, const Report& report, const Finding& 
   } else {
     const std::vector<Track>& tracks = playback.recording.tracks;
     const bool has_motion = !tracks.empty() && !tracks.front().frames.empty();
-    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, component_of(finding),
+    playback.viewpoint = viewpoint_of(workspace.world(), all_open.doors, focus_of(finding),
                                       has_motion ? tracks.front().frames.front().position : finding.position);
   }
   return playback;

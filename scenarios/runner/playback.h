@@ -1,4 +1,4 @@
-// What is shown of a finding when it is played again.
+// Chooses what is shown when a finding is replayed: a recording, the open doors and a camera viewpoint.
 #pragma once
 
 #include "scenarios/shared/workspace.h"
@@ -6,7 +6,7 @@
 namespace levelproof {
 
 struct Playback {
-  // From `time` on, until the next.
+  // The doors that are open from `time` until the next entry.
   struct OpenDoors {
     double time = 0;  // s
     std::vector<int> markers{};
@@ -15,11 +15,11 @@ struct Playback {
   Finding finding{};
   Recording recording{};  // it has no tracks if no body moves
   std::vector<OpenDoors> doors{};
-  Keyframe viewpoint{};  // from which the place is in sight
+  Keyframe viewpoint{};  // from which the finding is in sight
   Camera lens{};
 };
 
-// The run along the finding's trail; else its recording in the report; else the player's walk up to the place.
+// Uses the finding's route; failing that, its recording in the report; failing that, the player's walk up to it.
 [[nodiscard]] Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding);
 
 }  // namespace levelproof

@@ -15,19 +15,19 @@ constexpr double far_m = 16;
 constexpr double min_share = close_m / far_m;
 constexpr std::size_t max_eyes_tried = 12;
 constexpr std::size_t max_faces_tried = 8;
-// Below this size a chart has its least texels at any distance.
+// A chart this many texel steps long has the minimum size at any viewing distance.
 constexpr double min_steps = 1;
 // A chart is baked whole, at some 300 bytes a texel.
 constexpr double longest_chart_texels = 2048;
 
-class Audience {
+class Viewers {
  public:
-  Audience(const Level& level, const Shadows& shadows, const std::vector<Vec3>& eyes)
+  Viewers(const Level& level, const Shadows& shadows, const std::vector<Vec3>& eyes)
       : level_(level), shadows_(shadows), eyes_(eyes) {
     for (int eye = 0; eye < std::ssize(eyes); ++eye) cells_.add(eyes[eye], eye);
   }
 
-  // From how near the side that `facing` points to is seen; infinity if from nowhere within `far_m`.
+  // The distance of the nearest eye that sees the side that `facing` points to; infinity if none within `far_m` does.
   [[nodiscard]] double nearest_view(const Chart& chart, const Vec3& facing) const {
     double nearest = infinity;
     const std::size_t stride = chart.faces.size() / max_faces_tried + 1;
@@ -70,18 +70,18 @@ bool is_double_sided(const Level& level, const Chart& chart) {
   return material >= 0 && level.materials[material].double_sided;
 }
 
-// Also decides which side of it is lit.
-double share_by_view(const Level& level, const Audience& audience, Chart& chart) {
-  double nearest = audience.nearest_view(chart, chart.normal);
+// The fraction of the full texel density that the chart needs. Also decides which of its sides is lit.
+double density_share_of(const Level& level, const Viewers& viewers, Chart& chart) {
+  double nearest = viewers.nearest_view(chart, chart.normal);
   if (nearest == infinity && is_double_sided(level, chart)) {
-    nearest = audience.nearest_view(chart, -chart.normal);
+    nearest = viewers.nearest_view(chart, -chart.normal);
     chart.is_lit_from_behind = nearest < infinity;
   }
   return std::clamp(close_m / nearest, min_share, 1.0);
 }
 
 // Returns false if the atlas is too small for that density.
-bool give_texels(Chart& chart, double density, double atlas_size) {
+bool set_texel_size(Chart& chart, double density, double atlas_size) {
   const double fitting = std::min(density, (atlas_size - 1) / length(chart.along));
   const auto texels_along = [&](const Vec3& side) {
     return static_cast<int>(std::clamp(std::round(length(side) * fitting), min_steps, atlas_size - 1)) + 1;
@@ -117,14 +117,14 @@ double Layout::cover() const {
 Layout lay_out(const Level& level, const Rooms& rooms, const Shadows& shadows, const std::vector<Vec3>& eyes,
                const Lighting& settings, int threads) {
   Layout layout{charts_of(level, rooms, settings)};
-  const Audience audience(level, shadows, eyes);
+  const Viewers viewers(level, shadows, eyes);
   std::vector<int> fits(layout.charts.size());
   parallel_for(static_cast<int>(layout.charts.size()), threads, [&](int index) {
     Chart& chart = layout.charts[index];
     const double density = settings.texel_density * chart.scale;
     const bool is_tiny = std::round(length(chart.along) * density) <= min_steps && !is_double_sided(level, chart);
-    const double share = eyes.empty() || is_tiny ? 1 : share_by_view(level, audience, chart);
-    fits[index] = give_texels(chart, density * share, std::min(settings.atlas_size, longest_chart_texels)) ? 1 : 0;
+    const double share = eyes.empty() || is_tiny ? 1 : density_share_of(level, viewers, chart);
+    fits[index] = set_texel_size(chart, density * share, std::min(settings.atlas_size, longest_chart_texels)) ? 1 : 0;
   });
   layout.shrunk_charts = static_cast<int>(std::ranges::count(fits, 0));
   layout.atlases = pack(layout.charts, rooms.graph, static_cast<int>(settings.atlas_size));

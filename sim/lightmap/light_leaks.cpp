@@ -1,5 +1,5 @@
-// Random rays would miss a narrow crack. But every crack has a rim, so rays are aimed just past the edges that the lamp
-// sees in outline.
+// Random rays would miss a narrow crack. But every crack has a rim, so rays are aimed just past the silhouette edges
+// that the lamp sees.
 #include "sim/lightmap/light_leaks.h"
 
 #include "core/parallel.h"
@@ -24,12 +24,12 @@ constexpr double width_step_m = 0.005;
 constexpr double thickest_wall_m = 1;
 constexpr double portal_leeway_m = 0.3;
 constexpr double leak_into_room_m = 0.4;
-// Of a ring round a crack, no more is open than where the crack runs through it.
+// A ring of rays around a crack must be blocked, except for the few where the crack itself crosses the ring.
 constexpr int ring_rays = 16;
 constexpr int max_open_on_ring = 4;
 constexpr double ring_radius_m = 0.4;
 
-// A point of an edge, with the ways into the one or two faces that meet there.
+// A sample point on an edge. `wings` point from the edge into the one or two faces that meet there.
 struct Rim {
   Vec3 point;
   Vec3 along;
@@ -61,7 +61,7 @@ bool passes_through(const Portal& portal, const Vec3& from, const Vec3& to) {
   const double before = portal.plane.distance_to(from);
   const double after = portal.plane.distance_to(to);
   if (portal.polygon.size() < 3) return false;
-  // A ray that ends in the doorway itself has come by it too.
+  // A ray that ends in the doorway itself also counts as passing through.
   const double share = before * after < 0 ? before / (before - after) : std::abs(before) < std::abs(after) ? 0 : 1;
   const PlaneAxes axes(portal.polygon.front(), portal.plane.normal);
   const Vec3 crossing = axes.to_local(lerp(from, to, share));
@@ -75,7 +75,7 @@ class LeakSearch {
  public:
   LeakSearch(const Light& lamp, int index, const Rooms& rooms, const Shadows& shadows, double min_lx)
       : lamp_(lamp), index_(index), rooms_(rooms), shadows_(shadows), min_lx_(min_lx) {
-    if (lamp.kind != LightKind::Directional) home_ = room_near(lamp.position);
+    if (lamp.kind != LightKind::Directional) lamp_room_ = room_near(lamp.position);
   }
 
   [[nodiscard]] std::optional<Leak> leak_at(const Rim& rim) const {
@@ -91,10 +91,10 @@ class LeakSearch {
     if (!hit || dot(crack - hit->point, ray.toward) < leak_into_room_m) return std::nullopt;
     const double lx = brightness_of(beam_at(hit->point).light);
     const int room = rooms_.index.room_at(hit->point + ray.toward * leak_into_room_m);
-    if (lx < min_lx_ || room < 0 || room == home_ || !is_way_in(crack, ray, room, hit->point)) return std::nullopt;
-    const std::optional<double> width = width_of(rim, aside, ray.toward);
-    if (!width || !is_walled_round(crack) || !is_roofed(hit->point + ray.toward * leak_into_room_m))
+    if (lx < min_lx_ || room < 0 || room == lamp_room_ || !enters_room(crack, ray, room, hit->point))
       return std::nullopt;
+    const std::optional<double> width = width_of(rim, aside, ray.toward);
+    if (!width || !is_walled_in(crack) || !is_roofed(hit->point + ray.toward * leak_into_room_m)) return std::nullopt;
     return Leak{index_, room, rim.point + aside * (*width / 2), *width, hit->point, lx};
   }
 
@@ -117,12 +117,12 @@ class LeakSearch {
   }
 
   // What stops the light before the point, or just behind it.
-  [[nodiscard]] std::optional<RayHit> stop_near(const Vec3& point) const {
+  [[nodiscard]] std::optional<RayHit> blocker_near(const Vec3& point) const {
     const Beam beam = beam_at(point);
     return shadows_.rays().first_hit(beam.source, point - beam.toward * leak_into_room_m);
   }
 
-  // From the rim straight across to the face that was hit; infinity if that face is not across from it.
+  // The distance from the rim straight across to the face that was hit; infinity if that face is not opposite it.
   [[nodiscard]] double gap_to(const Rim& rim, const std::optional<RayHit>& hit) const {
     constexpr double max_slant = 0.5;
     if (!hit) return infinity;
@@ -134,12 +134,12 @@ class LeakSearch {
     return length(across);
   }
 
-  // A window seen aslant, or two pillars one behind the other, also let a sliver through. So the width is not the
+  // A window seen at an angle, or two pillars one behind the other, also let a sliver through. So the width is not the
   // beam's, but the gap to the face that bounds it, or to the other jamb in a thick wall.
   [[nodiscard]] std::optional<double> width_of(const Rim& rim, const Vec3& aside, const Vec3& toward) const {
     std::optional<RayHit> bound;
     for (int step = 1; !bound && step * width_step_m <= widest_crack_m; ++step)
-      bound = stop_near(rim.point + aside * ((step + 0.5) * width_step_m));
+      bound = blocker_near(rim.point + aside * ((step + 0.5) * width_step_m));
     double width = gap_to(rim, bound);
     for (const double depth : {-0.5, 0.0, 0.5}) {
       const Vec3 from = rim.point + aside * past_edge_m;
@@ -149,26 +149,27 @@ class LeakSearch {
     return bound && width <= widest_crack_m ? std::optional(width) : std::nullopt;
   }
 
-  // The gap behind a column is as narrow, but it has one room on both sides. The light may cross the room that it
-  // enters, and land in another.
-  [[nodiscard]] bool is_way_in(const Vec3& crack, const Beam& ray, int lit_room, const Vec3& lit) const {
+  // The gap behind a column is as narrow as a crack, but has the same room on both sides. The light may cross the room
+  // that it enters, and land in another.
+  [[nodiscard]] bool enters_room(const Vec3& crack, const Beam& ray, int lit_room, const Vec3& lit) const {
     const Vec3 behind = crack - ray.toward * leak_into_room_m;
     const int beyond = rooms_.index.room_at(behind);
     const int entered = beyond < 0 ? lit_room : beyond;
-    return entered != home_ && rooms_.index.room_at(crack + ray.toward * leak_into_room_m) != entered &&
+    return entered != lamp_room_ && rooms_.index.room_at(crack + ray.toward * leak_into_room_m) != entered &&
            !has_portal_for(entered, ray.source, entered == lit_room ? lit : behind);
   }
 
-  [[nodiscard]] bool is_walled_round(const Vec3& crack) const {
+  [[nodiscard]] bool is_walled_in(const Vec3& crack) const {
     const PlaneAxes axes(crack, beam_at(crack).toward);
     int open = 0;
     for (int i = 0; i < ring_rays; ++i) {
-      if (!stop_near(axes.from_local(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m))) ++open;
+      if (!blocker_near(axes.from_local(heading_of(2 * std::numbers::pi * (i + 0.5) / ring_rays) * ring_radius_m)))
+        ++open;
     }
     return open <= max_open_on_ring;
   }
 
-  // Light through a fence is no leak. The way up is aslant, so that it does not leave by the crack.
+  // Light through a fence is not a leak. The upward ray is tilted, so that it does not leave through the crack.
   [[nodiscard]] bool is_roofed(const Vec3& point) const {
     return shadows_.rays().blocks(point, point + Vec3{0.13, 1, 0.17} * shadows_.span());
   }
@@ -178,7 +179,7 @@ class LeakSearch {
   const Rooms& rooms_;
   const Shadows& shadows_;
   double min_lx_;
-  int home_ = -1;
+  int lamp_room_ = -1;
 };
 
 }  // namespace

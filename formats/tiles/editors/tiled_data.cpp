@@ -16,22 +16,23 @@ namespace {
 
 using PackedBytes = std::vector<std::uint8_t>;
 
-constexpr std::size_t bytes_a_tile = 4;
+constexpr std::size_t bytes_per_tile = 4;
 constexpr std::size_t longest_quote = 20;
 
 [[noreturn]] void refuse_excess(std::size_t size) {
-  throw InputError(fmt::format("its data unpacks to more than the {} tiles that its size gives", size / bytes_a_tile));
+  throw InputError(
+      fmt::format("its data unpacks to more than the {} tiles that its size gives", size / bytes_per_tile));
 }
 
 PackedBytes inflated(const PackedBytes& packed, std::size_t size) {
-  constexpr int either_header = MAX_WBITS + 32;
+  constexpr int zlib_or_gzip = MAX_WBITS + 32;
   PackedBytes bytes(size + 1);
   z_stream stream{};
   stream.next_in = packed.data();
   stream.avail_in = static_cast<uInt>(packed.size());
   stream.next_out = bytes.data();
   stream.avail_out = static_cast<uInt>(bytes.size());
-  if (inflateInit2(&stream, either_header) != Z_OK) throw std::bad_alloc();
+  if (inflateInit2(&stream, zlib_or_gzip) != Z_OK) throw std::bad_alloc();
   const int status = inflate(&stream, Z_FINISH);
   bytes.resize(stream.total_out);
   inflateEnd(&stream);
@@ -72,16 +73,16 @@ std::vector<std::uint32_t> tiles_from_csv(std::string_view text, std::size_t cou
 std::vector<std::uint32_t> tiles_from_base64(std::string_view text, std::string_view compression, std::size_t count) {
   PackedBytes bytes = from_base64(std::string(text));
   if (compression == "zlib" || compression == "gzip") {
-    bytes = inflated(bytes, count * bytes_a_tile);
+    bytes = inflated(bytes, count * bytes_per_tile);
   } else if (compression == "zstd") {
-    bytes = from_zstd(bytes, count * bytes_a_tile);
+    bytes = from_zstd(bytes, count * bytes_per_tile);
   } else if (!compression.empty()) {
     throw InputError(fmt::format("its compression is '{}', and only zlib, gzip and zstd are known", compression));
   }
-  require_tile_count(bytes.size() / bytes_a_tile, count);
+  require_tile_count(bytes.size() / bytes_per_tile, count);
   std::vector<std::uint32_t> tiles(count);
-  for (std::size_t at = 0; at < count * bytes_a_tile; ++at)
-    tiles[at / bytes_a_tile] |= static_cast<std::uint32_t>(bytes[at]) << (8 * (at % bytes_a_tile));
+  for (std::size_t at = 0; at < count * bytes_per_tile; ++at)
+    tiles[at / bytes_per_tile] |= static_cast<std::uint32_t>(bytes[at]) << (8 * (at % bytes_per_tile));
   return tiles;
 }
 

@@ -1,4 +1,4 @@
-// The encodings of a tile layer. Each gives exactly `count` tiles, or throws an InputError with the cause alone.
+// Decodes a Tiled layer's data. Each decoder returns exactly `count` tiles, or throws an InputError with the cause.
 #pragma once
 
 #include <cstdint>

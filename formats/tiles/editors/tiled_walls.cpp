@@ -1,4 +1,4 @@
-// Finds the walls and markers of a map of Tiled, and where they lie in cells.
+// Finds the walls and markers of a Tiled map, converts them from pixels to cells, and builds the scene.
 #include <fmt/core.h>
 
 #include <functional>
@@ -12,25 +12,25 @@
 namespace levelproof {
 namespace {
 
-using Placing = std::function<Vec3(const Vec3&)>;
+using PointMap = std::function<Vec3(const Vec3&)>;
 
-// Turning by a right angle leaves an error that would keep a wall from being merged with its cells.
-constexpr double parts_of_a_cell = 1 << 20;
+// Points are snapped, because the rounding error of a quarter turn would keep a wall from merging with its cells.
+constexpr double snaps_per_cell = 1 << 20;
 
 Vec3 times(const Vec3& a, const Vec3& b) { return {a.x * b.x, 0, a.z * b.z}; }
-Vec3 over(const Vec3& a, const Vec3& b) { return {a.x / b.x, 0, a.z / b.z}; }
+Vec3 divided(const Vec3& a, const Vec3& b) { return {a.x / b.x, 0, a.z / b.z}; }
 
-Vec3 tidied(const Vec3& point) {
-  return Vec3{std::round(point.x * parts_of_a_cell), 0, std::round(point.z * parts_of_a_cell)} / parts_of_a_cell;
+Vec3 snapped(const Vec3& point) {
+  return Vec3{std::round(point.x * snaps_per_cell), 0, std::round(point.z * snaps_per_cell)} / snaps_per_cell;
 }
 
-Vec3 turned(const Vec3& point, double clockwise_deg) {
+Vec3 rotated(const Vec3& point, double clockwise_deg) {
   const double cosine = std::cos(radians(clockwise_deg));
   const double sine = std::sin(radians(clockwise_deg));
   return {point.x * cosine - point.z * sine, 0, point.x * sine + point.z * cosine};
 }
 
-// A point of a tile's image, in shares of its size.
+// Applies the flip flags to a point of a tile's image, given as fractions of its size.
 Vec3 flipped(Vec3 share, std::uint32_t flips) {
   if ((flips & flipped_diagonally) != 0) std::swap(share.x, share.z);
   if ((flips & flipped_sideways) != 0) share.x = 1 - share.x;
@@ -38,10 +38,10 @@ Vec3 flipped(Vec3 share, std::uint32_t flips) {
   return share;
 }
 
-void add_shape(const TiledObject& shape, const Placing& place, GridObject& object) {
+void add_shape(const TiledObject& shape, const PointMap& place, GridObject& object) {
   std::vector<Vec3> points;
   points.reserve(shape.points.size());
-  for (const Vec3& point : shape.points) points.push_back(tidied(place(point)));
+  for (const Vec3& point : shape.points) points.push_back(snapped(place(point)));
   (shape.shape == TiledShape::Line ? object.lines : object.outlines).push_back(std::move(points));
 }
 
@@ -57,7 +57,7 @@ void for_each_tile(const TiledLayer& layer, const Visit& visit) {
   }
 }
 
-// A tile that is painted as a door is a way through a wall. Only an object has what it takes to be locked.
+// A tile that is painted as a door is an open doorway. Only an object can have the properties of a locked door.
 Reading marker_tile_reading(const Labels& labels) {
   std::vector<std::pair<std::string, const char*>> tags{{labels.kind, "class"}};
   for (const auto& entry : labels.properties) {
@@ -70,9 +70,10 @@ Reading marker_tile_reading(const Labels& labels) {
   return {};
 }
 
-class TiledRaiser {
+class TiledBuilder {
  public:
-  TiledRaiser(const TiledMap& map, const LevelSource& source) : map_(map), source_(source), rules_(source.rules.grid) {}
+  TiledBuilder(const TiledMap& map, const LevelSource& source)
+      : map_(map), source_(source), rules_(source.rules.grid) {}
 
   Scene run() {
     std::vector<GridObject> objects;
@@ -87,24 +88,24 @@ class TiledRaiser {
   }
 
  private:
-  // What a tile of one layer is, wherever it lies.
+  // The meaning and collision shapes of one tile number in one layer, shared by all cells that use it.
   struct Stamp {
     int ink;
     GridObject shapes;  // from the corner of its cell; none if it is the whole cell
     double corners = 0;
   };
 
-  // An isometric map is turned so that its cells are square.
+  // An isometric map is rotated so that its cells are square.
   [[nodiscard]] Vec3 screen_to_cells(const Vec3& pixels) const {
-    const Vec3 tiles = over(pixels, map_.tile_size);
+    const Vec3 tiles = divided(pixels, map_.tile_size);
     return map_.is_isometric ? Vec3{tiles.z + tiles.x, 0, tiles.z - tiles.x} : tiles;
   }
   [[nodiscard]] Vec3 cells_to_screen(const Vec3& cells) const {
     return times(map_.is_isometric ? Vec3{cells.x - cells.z, 0, cells.x + cells.z} / 2 : cells, map_.tile_size);
   }
-  // On an isometric map, objects are measured along the cells, in heights of a tile.
+  // On an isometric map, object coordinates run along the cell axes, and one cell is a tile's height in pixels.
   [[nodiscard]] Vec3 object_to_cells(const Vec3& pixels) const {
-    return map_.is_isometric ? pixels / map_.tile_size.z : over(pixels, map_.tile_size);
+    return map_.is_isometric ? pixels / map_.tile_size.z : divided(pixels, map_.tile_size);
   }
 
   [[nodiscard]] Reading layer_reading(const TiledLayer& layer) const {
@@ -124,14 +125,14 @@ class TiledRaiser {
     return tile.size.x > 0 && tile.size.z > 0 ? tile.size : map_.tile_size;
   }
 
-  // `place` takes a point in shares of the tile's image.
-  void add_collision_shapes(const TiledTile& tile, std::uint32_t flips, const Placing& place, GridObject& object) {
+  // `place` maps fractions of the tile's image to cells.
+  void add_collision_shapes(const TiledTile& tile, std::uint32_t flips, const PointMap& place, GridObject& object) {
     for (const TiledObject& shape : tile.collision_shapes) {
       const std::string meaning = ground_reading(shape.labels, rules_).meaning;
       if (!meaning.empty() && meaning != wall_meaning) continue;
       require_within(triangle_limit, shape_corners_ += static_cast<double>(shape.points.size()));
       const auto in_cells = [&](const Vec3& point) {
-        return place(flipped(over(shape.position + turned(point, shape.rotation), size_of(tile)), flips));
+        return place(flipped(divided(shape.position + rotated(point, shape.rotation), size_of(tile)), flips));
       };
       add_shape(shape, in_cells, object);
       object.has_collision_shapes = true;
@@ -142,14 +143,14 @@ class TiledRaiser {
     GridObject object{.labels = placed.labels, .of_layer = of_layer, .id = placed.id, .refers_to = placed.refers_to};
     const Vec3 origin = object_to_cells(placed.position) + screen_to_cells(layer.offset);
     const auto from_screen = [&](const Vec3& pixels) {
-      return origin + screen_to_cells(turned(pixels, placed.rotation));
+      return origin + screen_to_cells(rotated(pixels, placed.rotation));
     };
     object.position = origin;
     if (placed.shape == TiledShape::Tile) {
       const TiledTile& tile = placed.tileset->tile(placed.tile);
       const Vec3 size = placed.size == Vec3{} ? size_of(tile) : placed.size;
       const Vec3 anchor = placed.tileset->anchor.value_or(Vec3{map_.is_isometric ? 0.5 : 0, 0, 1});
-      const Vec3 offset = over(placed.tileset->offset, size_of(tile));
+      const Vec3 offset = divided(placed.tileset->offset, size_of(tile));
       const auto place = [&](const Vec3& share) { return from_screen(times(share - anchor + offset, size)); };
       add_collision_shapes(tile, placed.flips, place, object);
       // An isometric image stands up from the cell at its foot.
@@ -157,14 +158,14 @@ class TiledRaiser {
       const auto on_ground = [&](const Vec3& share) { return object.position + share - Vec3{0.5, 0, 0.5}; };
       if (!object.has_collision_shapes) {
         add_shape({.shape = TiledShape::Outline, .points = footprint_corners({{}, {1, 0, 1}})},
-                  map_.is_isometric ? Placing(on_ground) : Placing(place), object);
+                  map_.is_isometric ? PointMap(on_ground) : PointMap(place), object);
       }
     } else if (placed.shape != TiledShape::Point && !placed.points.empty()) {
       const auto place = [&](const Vec3& point) { return from_screen(cells_to_screen(object_to_cells(point))); };
       add_shape(placed, place, object);
       object.position = bounds_of(object, {}).centre();
     }
-    // It refuses what lies too far out.
+    // This throws if the object lies too far from the origin.
     static_cast<void>(cells_under(bounds_of(object, {object.position, object.position})));
     return object;
   }
@@ -216,7 +217,7 @@ class TiledRaiser {
     const TiledTileset& tileset = *found.first;
     const TiledTile& tile = tileset.tile(found.second);
     Vec3 size = tileset.fits_grid ? map_.tile_size : size_of(tile);
-    const Vec3 offset = times(over(tileset.offset, size_of(tile)), size);
+    const Vec3 offset = times(divided(tileset.offset, size_of(tile)), size);
     if ((number & flipped_diagonally) != 0) std::swap(size.x, size.z);
     // An image stands on the bottom left corner of its cell.
     const Vec3 foot = Vec3{map_.is_isometric ? -map_.tile_size.x / 2 : 0, 0, map_.tile_size.z} + offset;
@@ -251,7 +252,7 @@ class TiledRaiser {
     });
     require_within(triangle_limit, 3 * stamped_corners_);
 
-    const Vec3 shift = tidied(screen_to_cells(layer.offset));
+    const Vec3 shift = snapped(screen_to_cells(layer.offset));
     for_each_tile(layer, [&](std::uint32_t number, int column, int row) {
       const Stamp& stamp = stamps.at(number);
       const Vec3 corner = box_over({column, row, 1, 1}).min + shift;
@@ -275,6 +276,6 @@ class TiledRaiser {
 
 }  // namespace
 
-Scene raise_tiled_map(const TiledMap& map, const LevelSource& source) { return TiledRaiser(map, source).run(); }
+Scene raise_tiled_map(const TiledMap& map, const LevelSource& source) { return TiledBuilder(map, source).run(); }
 
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// Reads a map that is a table, with a number, a symbol or a word in each cell.
+// Reads a tile map from a CSV table, with a number, a symbol or a word in each cell.
 #include <fmt/core.h>
 
 #include "core/csv.h"
@@ -12,10 +12,10 @@ namespace {
 
 using TableRow = std::vector<std::string>;
 
-// Fewer numbers that count up may well be cells.
+// A shorter row of 0, 1, 2 may well be cells, and is not taken for a header.
 constexpr std::size_t shortest_header = 4;
 
-// A comma comes last, since it may be a decimal one.
+// The comma is tried last, because it may be a decimal comma.
 char separator_of(std::string_view line) {
   for (const char separator : {'\t', ';', ','}) {
     if (line.substr(0, line.find_last_not_of(" \t")).find(separator) != std::string_view::npos) return separator;
@@ -24,7 +24,7 @@ char separator_of(std::string_view line) {
 }
 
 // `1.0`, `1,0` and ` 1 ` are all `1`.
-std::string tidied(std::string_view padded) {
+std::string canonical(std::string_view padded) {
   std::string field(trimmed(padded));
   if (field.size() < 2) return field;
   std::string digits = field;
@@ -35,7 +35,7 @@ std::string tidied(std::string_view padded) {
 
 TableRow fields_of(std::string_view line, char separator) {
   TableRow fields = csv_fields_of(line, separator);
-  for (std::string& field : fields) field = tidied(field);
+  for (std::string& field : fields) field = canonical(field);
   if (separator == ' ') std::erase(fields, "");
   return fields;
 }
@@ -45,7 +45,8 @@ std::size_t filled_length(const TableRow& row) {
                                   std::find_if(row.rbegin(), row.rend(), [](const auto& f) { return !f.empty(); }));
 }
 
-// pandas numbers the columns, and leaves the first blank if it numbers the rows too. Returns how many columns that is.
+// A pandas header numbers the columns, after a blank field if rows are numbered too. Returns the number of index
+// columns, or nothing if the row is not such a header.
 std::optional<std::size_t> index_columns_of(const TableRow& header) {
   const std::size_t skipped = !header.empty() && header.front().empty() ? 1 : 0;
   const std::size_t length = filled_length(header);

@@ -3,7 +3,7 @@
 namespace levelproof {
 namespace {
 
-// What went wrong with a process may have no fingerprint.
+// A process failure may have no fingerprint, so the codes are compared too.
 bool has_same_fingerprint(const LevelFinding& a, const LevelFinding& b) {
   return a.code == b.code && a.fingerprint == b.fingerprint;
 }
@@ -12,22 +12,23 @@ bool has_same_cause(const LevelFinding& a, const LevelFinding& b) { return cause
 bool is_same_root(const LevelFinding& a, const LevelFinding& b) {
   return !a.follows && !b.follows && has_same_cause(a, b);
 }
-bool is_same_sequel(const LevelFinding& a, const LevelFinding& b) { return b.follows && has_same_cause(a, b); }
+bool is_same_effect(const LevelFinding& a, const LevelFinding& b) { return b.follows && has_same_cause(a, b); }
 
 // Each old finding accounts for at most one new one, so a second of a kind is new.
-void match(std::vector<const LevelFinding*>& left, std::vector<FindingChange>& changes,
+void match(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChange>& changes,
            bool (*is_same)(const LevelFinding&, const LevelFinding&), FindingState state) {
   for (FindingChange& change : changes) {
     if (change.state != FindingState::New) continue;
-    const auto old = std::ranges::find_if(left, [&](const LevelFinding* one) { return is_same(*one, change.finding); });
-    if (old == left.end() || (*old)->severity < change.finding.severity) continue;
+    const auto old =
+        std::ranges::find_if(unmatched, [&](const LevelFinding* one) { return is_same(*one, change.finding); });
+    if (old == unmatched.end() || (*old)->severity < change.finding.severity) continue;
     change.state = state;
-    left.erase(old);
+    unmatched.erase(old);
   }
 }
 
-// An obstacle that has moved has other things behind it. They are no news, unless some cause is new as well.
-void move_sequels(std::vector<const LevelFinding*>& left, std::vector<FindingChange>& changes) {
+// An obstacle that has moved cuts off different targets. Those findings are not new, unless a root cause is new too.
+void move_effects(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChange>& changes) {
   const auto has_root = [&](FindingState state) {
     return std::ranges::any_of(changes, [&](const FindingChange& change) {
       return change.state == state && change.finding.severity == Severity::Error && !change.finding.follows;
@@ -41,7 +42,7 @@ void move_sequels(std::vector<const LevelFinding*>& left, std::vector<FindingCha
     return old->follows &&
            std::ranges::any_of(changes, [&](const FindingChange& change) { return change.finding.code == old->code; });
   };
-  std::erase_if(left, is_still_there);
+  std::erase_if(unmatched, is_still_there);
 }
 
 // A check that failed may still have been unable to decide about this very finding.
@@ -63,17 +64,17 @@ std::vector<FindingChange> finding_changes(const LevelOutcome& before, const Lev
   std::vector<FindingChange> changes;
   changes.reserve(before.findings.size() + after.findings.size());
   for (const LevelFinding& finding : after.findings) changes.push_back({FindingState::New, after.name, finding});
-  std::vector<const LevelFinding*> left;
-  left.reserve(before.findings.size());
-  for (const LevelFinding& finding : before.findings) left.push_back(&finding);
+  std::vector<const LevelFinding*> unmatched;
+  unmatched.reserve(before.findings.size());
+  for (const LevelFinding& finding : before.findings) unmatched.push_back(&finding);
 
-  match(left, changes, has_same_fingerprint, FindingState::Known);
+  match(unmatched, changes, has_same_fingerprint, FindingState::Known);
   if (may_move) {
-    match(left, changes, is_same_root, FindingState::Moved);
-    match(left, changes, is_same_sequel, FindingState::Moved);
-    move_sequels(left, changes);
+    match(unmatched, changes, is_same_root, FindingState::Moved);
+    match(unmatched, changes, is_same_effect, FindingState::Moved);
+    move_effects(unmatched, changes);
   }
-  for (const LevelFinding* old : left) {
+  for (const LevelFinding* old : unmatched) {
     // A warning that has become an error is new, and has not gone.
     const auto has_grown = [&](const LevelFinding& now) {
       return now.severity > old->severity && has_same_fingerprint(*old, now);

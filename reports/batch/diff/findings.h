@@ -1,4 +1,4 @@
-// What became of one level's findings, doubts and checks.
+// Compares one level's findings, doubts and checks between two runs.
 #pragma once
 
 #include "reports/batch/diff/diff.h"

@@ -12,9 +12,9 @@ constexpr int min_levels_for_outliers = 12;
 constexpr std::size_t max_outliers = 20;
 
 double quantile_of(const std::vector<double>& sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], place - std::floor(place));
+  const double rank = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(rank);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], rank - std::floor(rank));
 }
 
 Outlier farthest_out(const LevelTable& table, const std::map<std::string, Distribution>& metrics, std::size_t row) {

@@ -1,4 +1,4 @@
-// How the metrics of a batch are spread.
+// Computes the distribution of each metric of a batch, and finds the levels that are outliers.
 #pragma once
 
 #include "reports/batch/summary/summary.h"

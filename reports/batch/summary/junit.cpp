@@ -1,3 +1,4 @@
+// Writes a batch's results as JUnit XML, with one suite for the whole batch and one for each level.
 #include <fmt/core.h>
 
 #include "reports/batch/summary/words.h"
@@ -7,18 +8,18 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t junit_error_lines = 100;
-// The case for what is no check's doing: the generator, the level's file, and the processes.
+// The case for failures that belong to no check: those of the generator, the level's file and the processes.
 constexpr std::string_view level_case = "level";
 
-// The first reason stands.
-void give_outcome(JunitCase& result, JunitOutcome outcome, std::string_view type, std::string_view message) {
+// The first outcome that is set is kept.
+void set_outcome(JunitCase& result, JunitOutcome outcome, std::string_view type, std::string_view message) {
   if (result.outcome != JunitOutcome::Passed) return;
   result.outcome = outcome;
   result.type = type;
   result.message = message;
 }
 
-// Of one check, or with an empty name, of none.
+// The case of one check. An empty name gives the case for what belongs to no check.
 JunitCase case_of(const LevelOutcome& level, const std::string& check, const Policy& policy, LevelStatus status) {
   JunitCase result{.name = check.empty() ? std::string(level_case) : check};
   if (const auto time = level.timing.find(check + "_s"); time != level.timing.end()) result.time = time->second;
@@ -35,12 +36,12 @@ JunitCase case_of(const LevelOutcome& level, const std::string& check, const Pol
                           : fmt::format("waived until {} ({})", waiver->expires, waiver->reason),
         finding.message, finding.code, finding.fingerprint.empty() ? "" : ", fingerprint " + finding.fingerprint));
     if (waiver == nullptr && finding.severity == Severity::Error && (has_crashed || status == LevelStatus::Failed))
-      give_outcome(result, has_crashed ? JunitOutcome::Error : JunitOutcome::Failure, finding.code, finding.message);
+      set_outcome(result, has_crashed ? JunitOutcome::Error : JunitOutcome::Failure, finding.code, finding.message);
   }
   for (const LevelFinding& doubt : level.doubts) {
     if (!belongs(doubt)) continue;
     result.details.push_back("inconclusive: " + doubt.message);
-    if (status != LevelStatus::Passed) give_outcome(result, JunitOutcome::Error, doubt.code, doubt.message);
+    if (status != LevelStatus::Passed) set_outcome(result, JunitOutcome::Error, doubt.code, doubt.message);
   }
   return result;
 }
@@ -52,13 +53,13 @@ std::vector<JunitCase> cases_of(const LevelOutcome& level, const Policy& policy)
   std::vector<JunitCase> cases{case_of(level, "", policy, status)};
   for (const auto& [check, verdict] : level.checks) {
     JunitCase& one = cases.emplace_back(case_of(level, check, policy, status));
-    if (verdict == Verdict::Inconclusive) give_outcome(one, JunitOutcome::Error, name_of(verdict), name_of(verdict));
-    if (verdict == Verdict::NotChecked) give_outcome(one, JunitOutcome::Skipped, "", "not checked");
+    if (verdict == Verdict::Inconclusive) set_outcome(one, JunitOutcome::Error, name_of(verdict), name_of(verdict));
+    if (verdict == Verdict::NotChecked) set_outcome(one, JunitOutcome::Skipped, "", "not checked");
   }
   JunitCase& whole = cases.front();
-  // As when nothing was checked at all, or a crash is waived. Skips alone would look green.
+  // This happens when nothing was checked at all, or a crash is waived. Skips alone would look green.
   if (status != LevelStatus::Passed && std::ranges::none_of(cases, is_red))
-    give_outcome(whole, JunitOutcome::Error, name_of(status), "the level was not shown to pass");
+    set_outcome(whole, JunitOutcome::Error, name_of(status), "the level was not shown to pass");
   if (!level.standard_error.empty()) whole.details.emplace_back("standard error:");
   for (const std::string& line : error_lines(level.standard_error, junit_error_lines))
     whole.details.push_back("  " + line);
@@ -76,7 +77,7 @@ JunitSuite level_suite(const OutcomeSource& source, int index, const Policy& pol
                     .message = "the batch has no result for this level"}};
   }
   for (JunitCase& one : suite.cases) {
-    // It comes first, since a long list is cut.
+    // The command comes first, because a long list is truncated.
     if (is_red(one) && source.command)
       one.details.insert(one.details.begin(), "command: " + source.command(suite.name));
   }
@@ -86,7 +87,7 @@ JunitSuite level_suite(const OutcomeSource& source, int index, const Policy& pol
 JunitSuite batch_suite(const BatchSummary& summary) {
   JunitSuite suite{.name = "whole batch"};
   JunitCase& complete = suite.cases.emplace_back(JunitCase{.name = "complete", .details = summary.problems});
-  if (!summary.problems.empty()) give_outcome(complete, JunitOutcome::Error, "incomplete", summary.problems.front());
+  if (!summary.problems.empty()) set_outcome(complete, JunitOutcome::Error, "incomplete", summary.problems.front());
   // One metric may have several gates.
   std::map<std::string, int> uses;
   for (const GateResult& gate : summary.gates) {
@@ -94,9 +95,9 @@ JunitSuite batch_suite(const BatchSummary& summary) {
     JunitCase& one = suite.cases.emplace_back(
         JunitCase{.name = fmt::format("gate {}{}", gate.name, use > 1 ? fmt::format(" ({})", use) : ""),
                   .details = {gate.message}});
-    if (gate.verdict == Verdict::Fail) give_outcome(one, JunitOutcome::Failure, "gate", gate.message);
-    if (gate.verdict == Verdict::NotChecked) give_outcome(one, JunitOutcome::Skipped, "", gate.message);
-    if (gate.verdict == Verdict::Inconclusive) give_outcome(one, JunitOutcome::Error, "inconclusive", gate.message);
+    if (gate.verdict == Verdict::Fail) set_outcome(one, JunitOutcome::Failure, "gate", gate.message);
+    if (gate.verdict == Verdict::NotChecked) set_outcome(one, JunitOutcome::Skipped, "", gate.message);
+    if (gate.verdict == Verdict::Inconclusive) set_outcome(one, JunitOutcome::Error, "inconclusive", gate.message);
   }
   return suite;
 }
