@@ -81,9 +81,9 @@ void set_extras(const toml::table& entry, NodeExtras& extras) {
       throw InputError(fmt::format("`{}` must be {}", key.name, key.expected));
     const std::string name(key.name);
     const NodeExtras read = read_extras(tinygltf::Value(tinygltf::Value::Object{{name, value_of(*value)}}));
-    if (read.misfits.contains(name)) throw InputError(read.misfits.at(name));
+    if (read.invalid_values.contains(name)) throw InputError(read.invalid_values.at(name));
     key.copy(read, extras);
-    extras.misfits.erase(name);
+    extras.invalid_values.erase(name);
   }
 }
 

@@ -16,7 +16,7 @@ inline double min_height(const Body& body) {
 
 // How far the feet rise in a jump out of water or off a ladder. A swimmer's centre is at the surface, and it can get
 // out onto a bank that is one step above that.
-inline double leap_height(const Body& body) {
+inline double exit_jump_height(const Body& body) {
   constexpr double clearance_m = 0.05;
   return std::max(body.jump_height, body.height / 2 + body.step + clearance_m);
 }

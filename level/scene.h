@@ -32,7 +32,7 @@ struct NodeExtras {
   std::vector<std::string> until{};
   Vec3 slide{};  // how a door moves as it opens; written for the game, and not read
   // By key, why its value is invalid. That is an error only on a node for which the key has a meaning.
-  std::map<std::string, std::string> misfits{};
+  std::map<std::string, std::string> invalid_values{};
   std::string kind{};  // of an item
   std::optional<double> value{};
   std::optional<Vec3> launch{};  // of a jump pad: units a second

@@ -32,11 +32,11 @@ std::vector<std::pair<std::string, std::string>> report_files(const Level& level
 
 std::string to_tsv(const std::vector<Vantage>& vantages, const Frame& frame) {
   std::string text;
-  const Json header = vantage_json({}, frame);
+  const Json header = viewpoint_json({}, frame);
   for (const auto& column : header.items()) text.append(column.key()).append(1, '\t');
   text.back() = '\n';
   for (const Vantage& vantage : vantages) {
-    for (const Json& value : vantage_json(vantage, frame))
+    for (const Json& value : viewpoint_json(vantage, frame))
       text.append(value.is_null() ? "nan" : value.dump()).append(1, '\t');
     text.back() = '\n';
   }

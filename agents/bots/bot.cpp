@@ -173,7 +173,7 @@ std::optional<Bot::Shelter> Bot::shelter_at(int node) {
 bool Bot::seek_cover(double min_gain) {
   next_search_ = now_ + search_interval_s;
   nodes_.clear();
-  map_.find_shelters(feet(), can_fire_ ? dash_m : bound_m, nodes_);
+  map_.find_cover_nodes(feet(), can_fire_ ? dash_m : bound_m, nodes_);
   const CoverBits wanted = cover_bits_facing(threat_ - feet());
   std::vector<std::pair<double, int>> ranked;
   for (const int node : nodes_) {

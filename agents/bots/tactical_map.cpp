@@ -240,7 +240,7 @@ void TacticalMap::find_cover(int threads) {
   }
 }
 
-void TacticalMap::find_shelters(const Vec3& point, double range, std::vector<int>& found) const {
+void TacticalMap::find_cover_nodes(const Vec3& point, double range, std::vector<int>& found) const {
   shelters_.for_each_near(point, range, [&](int node) {
     if (length_squared(horizontal(feet_[node] - point)) <= square(range)) found.push_back(node);
   });

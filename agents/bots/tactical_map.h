@@ -56,7 +56,7 @@ class TacticalMap {
   // Cover for a crouching body. An obstacle with no ground behind it, such as the level's outer wall, does not count.
   [[nodiscard]] CoverBits cover(int node) const { return cover_[node]; }
   // Appends the nodes with cover that are within the horizontal range.
-  void find_shelters(const Vec3& point, double range, std::vector<int>& found) const;
+  void find_cover_nodes(const Vec3& point, double range, std::vector<int>& found) const;
 
   // The nodes from which the body is within a pitch of touching the marker, on its feet or in a jump.
   [[nodiscard]] std::vector<int> nodes_touching(const Marker& marker) const { return touching(nav_grid_, marker); }

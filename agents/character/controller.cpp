@@ -439,7 +439,7 @@ std::optional<BodyState> CharacterController::settle(const Vec3& point, double l
 void CharacterController::swim_or_climb(BodyState& state, const Input& input) {
   assert(medium_at(state.feet) != nullptr);
   if (input.jump) {
-    state.velocity = horizontal(input.velocity) + up(std::sqrt(2 * body_.gravity * leap_height(body_)));
+    state.velocity = horizontal(input.velocity) + up(std::sqrt(2 * body_.gravity * exit_jump_height(body_)));
     state.ground = state.feet.y;
     state.mode = MovementMode::Falling;
     return fall(state, {horizontal(input.velocity)});

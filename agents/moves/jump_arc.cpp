@@ -28,7 +28,7 @@ JumpArc JumpArcRules::launch(int foothold, bool is_sketch) const {
   const double quantum = is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : height_quantum_in_cells) * size;
   const double take_off_quantum =
       is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : take_off_quantum_in_cells) * size;
-  const double rise = ground.is_afloat ? leap_height(body_) : body_.jump_height;
+  const double rise = ground.is_afloat ? exit_jump_height(body_) : body_.jump_height;
   arc.apex = std::ceil(ground.feet_high / quantum) * quantum + rise;
   arc.take_off = static_cast<float>(std::floor(ground.ground_low / take_off_quantum) * take_off_quantum);
   arc.span = ground.span;

@@ -100,7 +100,7 @@ Need Locks::named_need(const std::string& name, int owner) {
   if (enemies || !need.actions.empty()) {
     need.count = static_cast<int>(need.actions.size());
   } else {
-    loose_ends_.push_back({owner, name});
+    dangling_references_.push_back({owner, name});
   }
   return need;
 }
@@ -116,7 +116,7 @@ std::vector<Need> Locks::needs_of(const std::vector<std::string>& names, int own
       continue;
     }
     keys[key->id] = std::max(keys[key->id], ++named[key->id]);
-    if (named[key->id] == 1 && keys_with(level_, key->id).empty()) loose_ends_.push_back({owner, name});
+    if (named[key->id] == 1 && keys_with(level_, key->id).empty()) dangling_references_.push_back({owner, name});
   }
   for (const auto& [id, count] : keys) needs.push_back(key_need(id, count));
   return needs;
@@ -147,7 +147,7 @@ void Locks::add_trigger(int marker) {
       return m.kind == MarkerKind::Door &&
              (refers_to(name, m.name) || refers_to(name, m.id) || refers_to(name, "door_" + m.id));
     });
-    if (doors.empty()) loose_ends_.push_back({marker, name});
+    if (doors.empty()) dangling_references_.push_back({marker, name});
     for (const int door : doors) doors_.at(door).trips.push_back(trips_[marker]);
   }
 }

@@ -41,7 +41,7 @@ struct Action {
 };
 
 // A dangling reference: a door or trigger names something that the level does not have.
-struct LooseEnd {
+struct DanglingReference {
   int marker;
   std::string name;
 };
@@ -60,7 +60,7 @@ class Locks {
   [[nodiscard]] const std::vector<int>& barriers() const { return barriers_; }
   // The actions that grant an ability.
   [[nodiscard]] const std::vector<int>& abilities() const { return abilities_; }
-  [[nodiscard]] const std::vector<LooseEnd>& loose_ends() const { return loose_ends_; }
+  [[nodiscard]] const std::vector<DanglingReference>& dangling_references() const { return dangling_references_; }
   [[nodiscard]] bool is_trivial() const { return barriers_.empty() && abilities_.empty(); }
   // Whether the door opens on touch. A trigger may still shut it.
   [[nodiscard]] bool is_unlocked(int door) const { return doors_.at(door).needs.empty(); }
@@ -111,7 +111,7 @@ class Locks {
   std::vector<std::string> key_ids_;
   std::vector<int> barriers_;
   std::vector<int> abilities_;
-  std::vector<LooseEnd> loose_ends_;
+  std::vector<DanglingReference> dangling_references_;
 };
 
 }  // namespace levelproof

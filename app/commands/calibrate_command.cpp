@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 std::vector<TimedView> timed_views(const Level& level, const Profile& profile, const std::string& file) {
   const std::vector<Capture> captures = read_captures(decode_text(read_bytes(file)), level.frame);
   const Workspace workspace(level, profile, 1);
-  const Renderables renderables(level, profile, workspace.unlocked_setup().doors);
+  const Renderables renderables(level, profile, workspace.doors(Doors::Unlocked));
   ViewCounter counter(renderables, profile.devices.front(), profile.camera);
   std::vector<TimedView> views;
   views.reserve(captures.size());

@@ -12,7 +12,7 @@
 #include "level/profile/engines.h"
 #include "reports/json/json_values.h"
 #include "reports/text/starter_profile.h"
-#include "scenarios/reach/frame_doubts.h"
+#include "scenarios/reach/wrong_frame.h"
 
 namespace levelproof {
 namespace {
@@ -78,8 +78,8 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
 }
 
 // Values that were given on the command line take precedence.
-void settle_frame(const Level& level, const Body& player, StarterFacts& facts) {
-  const FrameDoubts doubts = frame_doubts_of(level, World(level), player);
+void settle_frame(const Level& level, const Body& player, StarterInputs& facts) {
+  const FrameWarnings doubts = detect_wrong_frame(level, World(level), player);
   if (!facts.scale) facts.scale = doubts.scale;
   if (!facts.up_axis) facts.up_axis = doubts.up_axis;
   facts.frame_reasons = doubts.warnings;
@@ -96,7 +96,7 @@ ExitCode run_init(const Options& options) {
   const std::filesystem::path file = options.out.empty() ? "levelproof.toml" : options.out;
   if (!options.force && path_exists(file))
     throw InputError(fmt::format("{}: it is there already; --force replaces it", file.string()));
-  StarterFacts facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
+  StarterInputs facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};
   if (!facts.engine.empty() && !built_in_engines().contains(facts.engine))
     throw InputError(fmt::format("--profile {}: init takes one of: default, {}", options.profile, engine_names()));
   if (options.is_scale_given) facts.scale = frame_of(options).scale;

@@ -15,7 +15,7 @@ ExitCode run_inspect(const Options& options) {
   const Level level = level_of(options, profile);
   if (!options.out.empty()) make_folder(options.out);
   const World world(level);
-  const FrameDoubts doubts = frame_doubts_of(level, world, profile.player());
+  const FrameWarnings doubts = detect_wrong_frame(level, world, profile.player());
   const RoomGraph rooms = rooms_of(level, world, profile.player());
   fmt::print("{}", options.json ? inspection_json(level, rooms, doubts) : inspection_text(level, rooms, doubts));
   if (options.out.empty()) return ExitPass;

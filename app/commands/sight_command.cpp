@@ -30,8 +30,8 @@ ExitCode run_sight(const Options& options) {
   for (Vec3& eye : eyes) eye.y += options.eye;
 
   const Workspace workspace(level, profile, options.threads);
-  const Sightlines lines(level, workspace.unlocked_setup().doors);
-  std::vector<Vantage> vantages = measure_sight(lines, eyes, profile, workspace.threads()).points;
+  const Sightlines lines(level, workspace.doors(Doors::Unlocked));
+  std::vector<Vantage> vantages = measure_viewpoints(lines, eyes, profile, workspace.threads()).points;
   for (std::size_t i = 0; i < points.size(); ++i) vantages[i].position = points[i];
   const auto is_blind = [](const Vantage& vantage) { return vantage.connectivity == 0; };
   if (options.eye == 0 && vantages.size() > 1 && std::ranges::all_of(vantages, is_blind))
@@ -41,7 +41,7 @@ ExitCode run_sight(const Options& options) {
     return ExitPass;
   }
   Json rows = Json::array();
-  for (const Vantage& vantage : vantages) rows.push_back(vantage_json(vantage, level.frame));
+  for (const Vantage& vantage : vantages) rows.push_back(viewpoint_json(vantage, level.frame));
   fmt::print("{}", laid_out({{"format", 1}, {"points", rows}}));
   return ExitPass;
 }

@@ -106,7 +106,7 @@ NodeExtras read_extras(const tinygltf::Value& extras) {
     if (auto value = reader(member(extras, key))) {
       field = std::move(*value);
     } else {
-      read.misfits[key] = fmt::format("`{}` must be {}", key, expected);
+      read.invalid_values[key] = fmt::format("`{}` must be {}", key, expected);
     }
   };
   take("needs", read.needs, names_of, R"(a list of names, such as ["key_red", "lever"])");

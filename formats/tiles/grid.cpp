@@ -72,7 +72,7 @@ void add_volumes(Scene& scene, const GridEntity& thing, double low, double high)
   }
 }
 
-void add_thing(Scene& scene, const GridEntity& thing, const GridForm& form) {
+void add_entity(Scene& scene, const GridEntity& thing, const GridForm& form) {
   const double height = form.wall_height / form.cell_size;
   const double deadly_height = deadly_height_m / form.cell_size;
   const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
@@ -114,7 +114,7 @@ Scene extrude_grid(const Grid& grid, const GridForm& form) {
   for (const Outline2d& outline : grid.obstacles) append(walls, extrude_outline(outline, 0, height));
   for (const std::vector<Vec3>& line : grid.fences) append(walls, extrude_polyline(line, 0, height));
   Scene scene = scene_around_walls(std::move(walls), grid.walls, form);
-  for (const GridEntity& thing : grid.things) add_thing(scene, thing, form);
+  for (const GridEntity& thing : grid.things) add_entity(scene, thing, form);
   return scene;
 }
 

@@ -95,7 +95,7 @@ void GridPainter::paint(int ink, const Box& box) {
   if (cells.columns == 1 && cells.rows == 1 && box == box_over(cells)) return paint(ink, cells.column, cells.row);
   if (inks_[ink].is_wall) return add_obstacle(ink, footprint_corners(box));
   if (inks_[ink].reading.meaning != doorway_meaning)
-    add_thing(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {footprint_corners(box)}});
+    add_entity(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {footprint_corners(box)}});
 }
 
 void GridPainter::add_obstacle(int ink, Outline2d outline) {
@@ -112,7 +112,7 @@ void GridPainter::add_fence(int ink, std::vector<Vec3> line) {
   grid_.fences.push_back(std::move(line));
 }
 
-void GridPainter::add_thing(std::optional<int> ink, GridEntity thing) {
+void GridPainter::add_entity(std::optional<int> ink, GridEntity thing) {
   require_within(instance_limit, static_cast<double>(grid_.things.size() + 1));
   if (ink) {
     ++inks_[*ink].uses;

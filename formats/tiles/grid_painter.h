@@ -22,7 +22,7 @@ class GridPainter {
   void add_obstacle(int ink, Outline2d outline);
   void add_fence(int ink, std::vector<Vec3> line);
   // Without an ink, the entity is only a named position.
-  void add_thing(std::optional<int> ink, GridEntity thing);
+  void add_entity(std::optional<int> ink, GridEntity thing);
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
   void trust_walls() { knows_walls_ = true; }
 

@@ -54,8 +54,8 @@ bool has_given_role(const SceneNode& node) { return !node.extras.role.empty() &&
 
 void require_valid(const SceneNode& node, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (node.extras.misfits.contains(key))
-      throw InputError(fmt::format("the extras of '{}': {}", node.name, node.extras.misfits.at(key)));
+    if (node.extras.invalid_values.contains(key))
+      throw InputError(fmt::format("the extras of '{}': {}", node.name, node.extras.invalid_values.at(key)));
   }
 }
 

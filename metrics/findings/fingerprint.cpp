@@ -48,7 +48,7 @@ Vec3 middle_of_cell(const Vec3& position) {
   return {middle(position.x), middle(position.y), middle(position.z)};
 }
 
-std::string lasting_name(std::string_view name) {
+std::string stable_name(std::string_view name) {
   const auto split = name.find(between_rooms);
   if (split == std::string_view::npos) return std::string(base_name(name));
   const auto [first, second] =
@@ -58,7 +58,7 @@ std::string lasting_name(std::string_view name) {
 
 std::string fingerprint_of(const Finding& finding) {
   if (finding.identity.empty())
-    return short_hash(fmt::format("{}\n{}\n{}\n{}", finding.code, lasting_name(finding.subject), finding.body,
+    return short_hash(fmt::format("{}\n{}\n{}\n{}", finding.code, stable_name(finding.subject), finding.body,
                                   coarse_position(finding.position)));
   return short_hash(fmt::format("{}\n{}\n{}", finding.code, finding.body, finding.identity));
 }

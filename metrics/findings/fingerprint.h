@@ -11,7 +11,7 @@ namespace levelproof {
 
 // A node's name without the parts that depend on other nodes: the path and `#N` of a repeated name, and the number of
 // an unnamed node. A pair of rooms, `a / b`, is sorted by name.
-[[nodiscard]] std::string lasting_name(std::string_view name);
+[[nodiscard]] std::string stable_name(std::string_view name);
 
 // Sixteen hex digits from its exact position, its cause, the figures in its message, and every state of its bodies.
 [[nodiscard]] std::string state_hash_of(const Finding& finding);

@@ -54,13 +54,13 @@ double chance_above(double z, double skew) {
 }
 
 // The correction for continuity is half a rank, which is 1 when doubled.
-TailChances approximate_tails(double above_mean, double variance, double third_moment) {
+PValues approximate_tails(double above_mean, double variance, double third_moment) {
   const double deviation = std::sqrt(variance);
   const double skew = third_moment / (variance * deviation);
   return {chance_above((above_mean - 1) / deviation, skew), chance_above((-above_mean - 1) / deviation, -skew)};
 }
 
-TailChances exact_signed_ranks(const std::vector<TiedValues>& ties, int count) {
+PValues exact_signed_ranks(const std::vector<TiedValues>& ties, int count) {
   std::vector<double> chances(count * (count + 1) + 1);  // by the sum of the positive ranks
   chances[0] = 1;
   for (const TiedValues& tie : ties) {
@@ -82,7 +82,7 @@ double max_splits_of(const std::vector<TiedValues>& ties, int marks) {
 }
 
 // Builds the exact distribution of the rank sum by dynamic programming, one group of ties at a time.
-TailChances exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int total) {
+PValues exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int total) {
   std::vector<double> log_factorials(total + 1);
   for (int i = 2; i <= total; ++i) log_factorials[i] = log_factorials[i - 1] + std::log(i);
   const auto log_choose = [&](int n, int k) { return log_factorials[n] - log_factorials[k] - log_factorials[n - k]; };
@@ -102,7 +102,7 @@ TailChances exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int 
     total = rest;
   }
   const std::int64_t seen = marked_rank_sum(ties);
-  TailChances tails{0, 0};
+  PValues tails{0, 0};
   for (const auto& [state, chance] : chances) {
     if (state.second >= seen) tails.higher = std::min(1.0, tails.higher + chance);
     if (state.second <= seen) tails.lower = std::min(1.0, tails.lower + chance);
@@ -112,7 +112,7 @@ TailChances exact_rank_sums(const std::vector<TiedValues>& ties, int marks, int 
 
 }  // namespace
 
-TailChances signed_rank_test(const std::vector<double>& differences) {
+PValues signed_rank_test(const std::vector<double>& differences) {
   std::vector<double> rises;
   std::vector<double> falls;
   for (const double difference : differences) {
@@ -126,7 +126,7 @@ TailChances signed_rank_test(const std::vector<double>& differences) {
   return approximate_tails(marked_rank_sum(ties) - count * (count + 1.0) / 2, variance, 0);
 }
 
-TailChances rank_sum_test(const std::vector<double>& before, const std::vector<double>& after) {
+PValues rank_sum_test(const std::vector<double>& before, const std::vector<double>& after) {
   std::vector<TiedValues> ties = ranked(after, before);
   if (before.empty() || after.empty() || ties.size() == 1) return {};
   const auto marks = static_cast<int>(after.size());
@@ -148,7 +148,7 @@ TailChances rank_sum_test(const std::vector<double>& before, const std::vector<d
                            factor * third * (total - 2 * marks) / (total - 2));
 }
 
-TailChances fisher_test(int hits_before, int trials_before, int hits_after, int trials_after) {
+PValues fisher_test(int hits_before, int trials_before, int hits_after, int trials_after) {
   const int hits = hits_before + hits_after;
   const int trials = trials_before + trials_after;
   if (trials_before == 0 || trials_after == 0 || hits == 0 || hits == trials) return {};

@@ -68,7 +68,7 @@ std::vector<LevelFinding> findings_in(const Json& list) {
   std::vector<LevelFinding> findings;
   for (const Json& json : list) {
     LevelFinding& finding = findings.emplace_back();
-    finding.severity = read_word(json.at("severity"), Severity::Error);
+    finding.severity = read_enum(json.at("severity"), Severity::Error);
     for (const auto& [key, field] : finding_texts) finding.*field = json.value(key, "");
     finding.follows = json.value("follows", false);
   }
@@ -78,7 +78,7 @@ std::vector<LevelFinding> findings_in(const Json& list) {
 LevelOutcome outcome_in(const Json& json) {
   if (json.at("format") != result_format) throw InputError("another format");
   LevelOutcome outcome{.name = json.at("name"),
-                       .status = read_word(json.at("status"), LevelStatus::Crashed),
+                       .status = read_enum(json.at("status"), LevelStatus::Crashed),
                        .standard_error = json.at("standard_error"),
                        .triangles = json.at("triangles"),
                        .level_hash = json.at("level_hash"),
@@ -88,7 +88,7 @@ LevelOutcome outcome_in(const Json& json) {
   json.at("metrics").get_to(outcome.metrics);
   json.at("timing").get_to(outcome.timing);
   for (const auto& [check, verdict] : json.at("checks").items())
-    outcome.checks[check] = read_word(verdict, Verdict::NotChecked);
+    outcome.checks[check] = read_enum(verdict, Verdict::NotChecked);
   return outcome;
 }
 

@@ -87,7 +87,7 @@ Json balance_json(const Balance& balance, const Frame& frame) {
   return json;
 }
 
-Json vantage_json(const Vantage& viewpoint, const Frame& frame) {
+Json viewpoint_json(const Vantage& viewpoint, const Frame& frame) {
   const Json position = json_point(frame.to_file(viewpoint.position), fine_parts);
   return {{"x", position[0]},
           {"y", position[1]},

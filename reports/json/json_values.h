@@ -46,7 +46,7 @@ inline std::string laid_out(const Json& document) {
 
 // The enumerator, up to `last`, whose name_of() is the JSON string. Throws InputError.
 template <typename Enum>
-Enum read_word(const Json& json, Enum last) {
+Enum read_enum(const Json& json, Enum last) {
   const auto word = json.get<std::string>();
   for (int value = 0; value <= static_cast<int>(last); ++value) {
     if (name_of(static_cast<Enum>(value)) == word) return static_cast<Enum>(value);

@@ -39,7 +39,7 @@ TargetResult read_target(const Json& json, const Report& report) {
 
 Finding read_finding(const Json& json, const Report& report) {
   Finding finding{json.at("code"),
-                  read_word(json.at("severity"), Severity::Error),
+                  read_enum(json.at("severity"), Severity::Error),
                   json.at("subject"),
                   json.at("body"),
                   position_in(json, report.frame),
@@ -51,7 +51,7 @@ Finding read_finding(const Json& json, const Report& report) {
   if (json.contains("cause")) {
     const Json& cause = json["cause"];
     const auto size = [&](const char* key) { return cause.at(key).is_null() ? infinity : cause.at(key).get<double>(); };
-    finding.cause = {read_word(cause.at("kind"), CauseKind::Sealed), position_in(cause, report.frame), size("measured"),
+    finding.cause = {read_enum(cause.at("kind"), CauseKind::Sealed), position_in(cause, report.frame), size("measured"),
                      size("needed")};
   }
   for (const Json& action : json.value("actions", Json::array()))
@@ -63,7 +63,7 @@ Finding read_finding(const Json& json, const Report& report) {
 Doubt read_doubt(const Json& json, const Report& report) {
   return {json.at("code"), json.at("subject"),
           json.at("position").is_null() ? std::nullopt : std::optional(position_in(json, report.frame)),
-          json.at("message"), read_word(json.value("kind", Json("other")), DoubtKind::NothingChecked)};
+          json.at("message"), read_enum(json.value("kind", Json("other")), DoubtKind::NothingChecked)};
 }
 
 template <typename Item>
@@ -103,10 +103,10 @@ Report read_report(const std::string& text, const Frame& frame) {
   if (json.contains("inputs") && !json["inputs"].is_null())
     in_member("inputs", [&] { read_inputs(json["inputs"], report); });
   in_member("level", [&] { json.at("level").get_to(report.level); });
-  in_member("verdict", [&] { report.verdict = read_word(json.at("verdict"), Verdict::NotChecked); });
+  in_member("verdict", [&] { report.verdict = read_enum(json.at("verdict"), Verdict::NotChecked); });
   in_member("checks", [&] {
     for (const auto& item : json.at("checks").items())
-      report.checks[item.key()] = read_word(item.value(), Verdict::NotChecked);
+      report.checks[item.key()] = read_enum(item.value(), Verdict::NotChecked);
   });
   read_list(json, "targets", read_target, report, report.targets);
   read_list(json, "findings", read_finding, report, report.findings);

@@ -177,7 +177,7 @@ std::vector<std::string> notes_of(const Level& level) {
   return notes;
 }
 
-std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
+std::string inspection_text(const Level& level, const RoomGraph& graph, const FrameWarnings& doubts) {
   const Totals totals = totals_of(level);
   const Frame& frame = level.frame;
   const Vec3 size = totals.size;
@@ -225,7 +225,7 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
   return text;
 }
 
-std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameDoubts& doubts) {
+std::string inspection_json(const Level& level, const RoomGraph& graph, const FrameWarnings& doubts) {
   const Totals totals = totals_of(level);
   constexpr double exact = 1e7;
   Json json{{"format", inspection_format},

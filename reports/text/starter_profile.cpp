@@ -27,7 +27,7 @@ std::string setting(bool is_on, std::string_view key, const std::string& value, 
   return fmt::format("{:<32}  # {}\n", fmt::format("{}{} = {}", is_on ? "" : "# ", key, value), meaning);
 }
 
-std::string opening(const StarterFacts& facts) {
+std::string opening(const StarterInputs& facts) {
   std::string text = comment("Settings for levelproof. A setting with a # before it is off.");
   if (facts.level != nullptr) {
     text += comment(fmt::format("Written from {}.", std::filesystem::path(facts.level->name).filename().string()));
@@ -39,7 +39,7 @@ std::string opening(const StarterFacts& facts) {
   return text + (facts.engine.empty() ? "# engine = \"godot\"\n" : fmt::format("engine = \"{}\"\n", facts.engine));
 }
 
-std::string import_table(const StarterFacts& facts) {
+std::string import_table(const StarterInputs& facts) {
   const Frame frame = facts.level == nullptr ? Frame() : facts.level->file_frame.value_or(facts.level->frame);
   std::string text = "\n[import]\n";
   for (const std::string& reason : facts.frame_reasons) text += comment(reason);
@@ -77,7 +77,7 @@ std::string names_table(const std::vector<NameGuess>& guesses) {
   return text + setting(false, R"("Gate_*")", R"("door_*")", "an example: Gate_red is door_red");
 }
 
-std::string require_table(const StarterFacts& facts) {
+std::string require_table(const StarterInputs& facts) {
   const std::vector<Marker> markers = facts.level == nullptr ? std::vector<Marker>() : facts.level->markers;
   std::string text = '\n' + comment("The least that every level must have.") + "[require]\n";
   for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Item}) {
@@ -97,7 +97,7 @@ std::string require_table(const StarterFacts& facts) {
 
 }  // namespace
 
-std::string starter_profile(const StarterFacts& facts) {
+std::string starter_profile(const StarterInputs& facts) {
   return opening(facts) + import_table(facts) + body_table(facts.player) + names_table(facts.names) +
          require_table(facts) + "\n[world]\n" + setting(false, "open_edges", "true", "leaving the world is allowed") +
          "\n[severity]\n" +

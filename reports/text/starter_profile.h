@@ -12,7 +12,7 @@ struct NameGuess {
   bool is_needed = false;  // the level has no spawn, or no goal, without it
 };
 
-struct StarterFacts {
+struct StarterInputs {
   const Level* level = nullptr;
   Body player{};
   std::string engine{};
@@ -23,6 +23,6 @@ struct StarterFacts {
   std::vector<NameGuess> names{};
 };
 
-[[nodiscard]] std::string starter_profile(const StarterFacts& facts);
+[[nodiscard]] std::string starter_profile(const StarterInputs& facts);
 
 }  // namespace levelproof

@@ -1,5 +1,5 @@
-#include "scenarios/balance/balance_check.h"
-
+// The `balance` check tests whether a multiplayer map is fair, and finds where fights happen and where there is no
+// cover.
 #include <fmt/format.h>
 
 #include <set>
@@ -7,6 +7,7 @@
 #include "core/point_clusters.h"
 #include "level/positions.h"
 #include "scenarios/balance/stages.h"
+#include "scenarios/shared/built_in_checks.h"
 
 namespace levelproof {
 namespace {
@@ -86,7 +87,7 @@ void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, b
       placed.spawn_poses.push_back({group.spawn_poses[i].state, node});
     }
     if (placed.spawn_poses.empty())
-      doubt_fairness(output, has_teams, DoubtKind::TooLarge,
+      doubt_fairness(output, has_teams, DoubtKind::Blocked,
                      fmt::format("{} is left out of balance: it has no usable spawn", group.name));
     group = std::move(placed);
   }

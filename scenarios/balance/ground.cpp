@@ -220,7 +220,8 @@ void measure_ground(BalanceContext& context) {
   Random random = context.random_for("sight");
   const std::vector<int> nodes = stratified_nodes(map, static_cast<int>(share * context.rules().points), random);
   const std::vector<Vec3> eyes = mapped(nodes, [&](int node) { return eyes_near(map, node, random); });
-  const ViewpointSet sight = measure_sight(map.lines(), eyes, context.workspace.profile(), context.workspace.threads());
+  const ViewpointSet sight =
+      measure_viewpoints(map.lines(), eyes, context.workspace.profile(), context.workspace.threads());
   context.balance.vantages = sight.points;
 
   std::vector<DistanceField::Source> shelters;

@@ -126,8 +126,8 @@ std::uint64_t morton_code(const Vec3& lattice_point) {
 
 }  // namespace
 
-ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
-                           int threads) {
+ViewpointSet measure_viewpoints(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
+                                int threads) {
   const SightMeter meter(lines, eyes, profile, threads);
   ViewpointSet found{std::vector<Vantage>(eyes.size()), std::vector<FieldOfFire>(eyes.size())};
   parallel_for(static_cast<int>(eyes.size()), threads,

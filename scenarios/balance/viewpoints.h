@@ -20,8 +20,8 @@ struct ViewpointSet {
 };
 
 // The points are the eyes of standing bodies.
-[[nodiscard]] ViewpointSet measure_sight(const Sightlines& lines, const std::vector<Vec3>& eyes, const Profile& profile,
-                                         int threads);
+[[nodiscard]] ViewpointSet measure_viewpoints(const Sightlines& lines, const std::vector<Vec3>& eyes,
+                                              const Profile& profile, int threads);
 
 // One random node from each of `count` patches of equal area.
 [[nodiscard]] std::vector<int> stratified_nodes(const TacticalMap& map, int count, Random& random);

@@ -1,11 +1,9 @@
-#include "scenarios/budget/budget_check.h"
-
+// The `budget` check finds where a level costs more than a device allows, in draw calls, triangles, lights or memory.
 #include <fmt/core.h>
 
 #include "level/profile/device.h"
 #include "scenarios/budget/stages.h"
-#include "scenarios/camera/camera_check.h"
-#include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/built_in_checks.h"
 
 namespace levelproof {
 namespace {
@@ -32,14 +30,14 @@ std::vector<RoutePose> played_route(Workspace& workspace) {
 CheckResult run_budget(const CheckContext& context) {
   constexpr const char* why_idle = "nothing is drawn, or no device sets a limit that could be checked";
   Workspace& workspace = context.workspace;
-  const Renderables renderables(context.level, context.profile, workspace.unlocked_setup().doors);
+  const Renderables renderables(context.level, context.profile, workspace.doors(Doors::Unlocked));
   if (renderables.scene().meshes().empty()) return {why_idle};
   CheckResult output;
   BudgetDetails details;
   const std::vector<RoutePose> route = played_route(workspace);
   bool has_limit = false;
   for (const Device& device : context.profile.devices) {
-    const Budget budget{workspace, output, details, renderables, device, open_ground(workspace).is_spawn_guessed};
+    const Budget budget{workspace, output, details, renderables, device, reachable_ground(workspace).is_spawn_guessed};
     if (device.culling == Culling::Portals && renderables.graph() == nullptr)
       output.notes.push_back(
           {NoteKind::Assumed,

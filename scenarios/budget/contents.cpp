@@ -4,7 +4,6 @@
 #include "core/text.h"
 #include "metrics/costs/memory.h"
 #include "scenarios/budget/stages.h"
-#include "scenarios/lighting/lighting_check.h"
 
 namespace levelproof {
 namespace {

@@ -7,9 +7,10 @@
 #include "level/positions.h"
 #include "metrics/statistics/statistics.h"
 #include "scenarios/camera/recordings.h"
-#include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/flights.h"
 #include "scenarios/shared/results.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {
@@ -231,7 +232,7 @@ BodyState nearest_to(const Vec3& marker, CharacterController& controller, const 
 std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
   std::vector<std::vector<BodyState>> runs;
   if (workspace.profile().camera.rig == Rig::FirstPerson) return runs;
-  const std::vector<int>& starts = open_ground(workspace).starts;
+  const std::vector<int>& starts = reachable_ground(workspace).starts;
   const ReachSetup setup = workspace.unlocked_setup();
   ReachSolver& solver = workspace.solver(setup);
   CharacterController& controller = solver.model().controller();
@@ -279,7 +280,7 @@ CheckResult run_camera(const CheckContext& context) {
   });
   const CameraRun camera_run{logs, context.profile, tour.setup.body, context.level.frame};
   record_tour(camera_run, output);
-  add_findings(camera_run, open_ground(context.workspace).is_spawn_guessed, output);
+  add_findings(camera_run, reachable_ground(context.workspace).is_spawn_guessed, output);
   add_metrics(logs, output);
   return output;
 }

@@ -1,5 +1,4 @@
-#include "scenarios/creatures/creatures_check.h"
-
+// The `creatures` check tests that each creature gets where it must, and can chase, patrol and retreat.
 #include <fmt/format.h>
 
 #include "core/parallel.h"
@@ -9,6 +8,7 @@
 #include "metrics/statistics/statistics.h"
 #include "scenarios/creatures/landings.h"
 #include "scenarios/creatures/stages.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {

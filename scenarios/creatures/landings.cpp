@@ -11,9 +11,9 @@
 #include "core/point_clusters.h"
 #include "core/text.h"
 #include "level/positions.h"
-#include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/flights.h"
 #include "scenarios/shared/results.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {
@@ -93,7 +93,7 @@ std::vector<BodyState> hovers_of(Workspace& workspace, const Tour& tour, const s
     fly_to(driver, standing.feet + up(flight_lift_of(controller.body())));
     if (driver.state().is_alive()) roaming.spread_from(driver.state());
   };
-  for (const int start : open_ground(workspace).starts) rise_from(solver.graph().nodes()[start].state());
+  for (const int start : reachable_ground(workspace).starts) rise_from(solver.graph().nodes()[start].state());
   for (const Overflight& flight : flights) rise_from(flight.states.front());
   return roaming.hovers();
 }
@@ -133,7 +133,7 @@ double distance_to_ground(const std::vector<GroundPatch>& patches, const Vec3& f
 Finding no_landing_at(Workspace& workspace, const CharacterController& controller, const Vec3& feet) {
   const Body& body = controller.body();
   const Underfoot below = surface_below(controller, feet + up(height_tolerance_m));
-  const double apart = distance_to_ground(open_ground(workspace).patches, feet);
+  const double apart = distance_to_ground(reachable_ground(workspace).patches, feet);
   Finding finding{"no-landing", Severity::Warning, "", std::string(player_body), feet};
   std::string why;
   if (below.triangle != nullptr && !below.triangle->kills && !Footing(body).is_walkable(*below.triangle)) {
@@ -166,7 +166,7 @@ void add_findings(Workspace& workspace, const CharacterController& controller, c
   for (const std::vector<int>& cluster : clusters) {
     std::pair<double, int> furthest{-infinity, 0};
     for (const int index : cluster)
-      furthest = std::max(furthest, {distance_to_ground(open_ground(workspace).patches, failures[index]), index});
+      furthest = std::max(furthest, {distance_to_ground(reachable_ground(workspace).patches, failures[index]), index});
     output.findings.push_back(no_landing_at(workspace, controller, failures[furthest.second]));
   }
 }

@@ -4,7 +4,6 @@
 
 #include "core/parallel.h"
 #include "core/point_clusters.h"
-#include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -108,7 +107,7 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
       if (name != player_body) species_called(name, profile);
     }
   }
-  const NavGrid::Seeds seeds{open_ground(workspace).start_feet, open_ground(workspace).middles};
+  const NavGrid::Seeds seeds{reachable_ground(workspace).start_feet, reachable_ground(workspace).middles};
   const auto build_player_grid = [&] {
     player_nav_grid_.emplace(player_.world, player_.doors, player_.body, rooms_.index, seeds);
   };

@@ -1,10 +1,10 @@
-#include "scenarios/geometry/geometry_check.h"
-
+// The `geometry` check finds faults that a player sees or bumps into, though they block no route.
 #include "level/mesh/polygon.h"
 #include "level/positions.h"
 #include "metrics/findings/motion.h"
 #include "scenarios/geometry/flaws.h"
-#include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/built_in_checks.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {
@@ -46,7 +46,7 @@ constexpr std::array stages{
 
 CheckResult run_geometry(const CheckContext& context) {
   CheckResult output;
-  const Scenery scenery(context.level, context.profile.player(), open_ground(context.workspace).patches);
+  const Scenery scenery(context.level, context.profile.player(), reachable_ground(context.workspace).patches);
   if (scenery.eyes().empty()) {
     return {
         .why_not_checked = "the player has no ground to see the level from",

@@ -1,11 +1,11 @@
-#include "scenarios/lighting/lighting_check.h"
-
+// The `lighting` check tests that the player's routes are lit, and that no light leaks between rooms.
 #include <fmt/core.h>
 
 #include "core/parallel.h"
 #include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/lighting/lightmaps.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/camera_places.h"
 #include "scenarios/shared/results.h"
 #include "scenarios/shared/tour.h"

@@ -1,5 +1,4 @@
-#include "scenarios/portals/portals_check.h"
-
+// The `portals` check tests that the declared rooms and portals agree with what can be seen.
 #include <fmt/core.h>
 
 #include <set>
@@ -12,7 +11,7 @@
 #include "metrics/costs/view_cost.h"
 #include "metrics/statistics/statistics.h"
 #include "scenarios/portals/leaks.h"
-#include "scenarios/reach/reach_check.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/camera_places.h"
 #include "scenarios/shared/results.h"
 
@@ -266,7 +265,7 @@ CheckResult run_portals(const CheckContext& context) {
   const Portals portals{graph, viewpoints, level.frame, output};
   const std::vector<Leak> leaks = find_leaks(graph, viewpoints, context.workspace.threads());
   // Rooms may be declared only as targets, by a game that has no portals.
-  const bool is_sure = has_portals(level) && !open_ground(context.workspace).is_spawn_guessed;
+  const bool is_sure = has_portals(level) && !reachable_ground(context.workspace).is_spawn_guessed;
   if (!has_portals(level) && !leaks.empty())
     output.notes.push_back(
         {NoteKind::Assumed, "the level declares rooms but no portal, so a missing one is only a warning"});

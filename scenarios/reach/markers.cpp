@@ -99,7 +99,7 @@ void check_markers(Reach& reach) {
                         fmt::format("{} has no key and is not locked, so it opens on touch", door.name));
     }
   }
-  for (const auto& [owner, name] : locks.loose_ends()) {
+  for (const auto& [owner, name] : locks.dangling_references()) {
     reach.add_finding(
         "missing-marker", Severity::Error, name, markers[owner].position,
         fmt::format("{} names {} in its extras, but the level has no {} of that name", markers[owner].name, name,

@@ -1,16 +1,16 @@
-#include "scenarios/reach/reach_check.h"
-
+// The `reach` check tests that the player can get everywhere that it must, and nowhere that it must not.
 #include "level/positions.h"
-#include "scenarios/reach/frame_doubts.h"
 #include "scenarios/reach/shipped_navmesh.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/reach/wrong_frame.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
 
-OpenGround open_ground_of(const Reach& reach) {
-  OpenGround ground{reach.details.ground, reach.starts, reach.details.guessed_spawn.has_value()};
+ReachableGround reachable_ground_of(const Reach& reach) {
+  ReachableGround ground{reach.details.ground, reach.starts, reach.details.guessed_spawn.has_value()};
   const MoveGraph& graph = reach.solver->graph();
   for (const int start : reach.starts) ground.start_feet.push_back(graph.nodes()[start].feet);
   for (const int component : graph.components_from(reach.starts)) {
@@ -24,7 +24,7 @@ void run_stages(const CheckContext& context, Reach& reach) {
   if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
   reach.solver = reach.progression ? &reach.progression->regions().solver()
                                    : &workspace.solver(workspace.setup_of(reach.progress));
-  const FrameDoubts misread = frame_doubts_of(context.level, workspace.world(), context.profile.player());
+  const FrameWarnings misread = detect_wrong_frame(context.level, workspace.world(), context.profile.player());
   for (const std::string& warning : misread.warnings) reach.output.notes.push_back({NoteKind::Assumed, warning});
   check_markers(reach);
   place_spawns(reach);
@@ -44,7 +44,7 @@ void run_stages(const CheckContext& context, Reach& reach) {
   describe_ground(reach);
   record_routes(reach);
   if (reach.solver->setup() == workspace.unlocked_setup())
-    workspace.ground().get([&] { return open_ground_of(reach); });
+    workspace.ground().get([&] { return reachable_ground_of(reach); });
 }
 
 CheckResult run_reach(const CheckContext& context) {
@@ -119,7 +119,7 @@ std::vector<FindingCode> reach_codes() {
 
 Check reach_check() { return {"reach", reach_codes(), run_reach, {SharedInput::Solver, SharedInput::Ground}}; }
 
-const OpenGround& open_ground(Workspace& workspace) {
+const ReachableGround& reachable_ground(Workspace& workspace) {
   return workspace.ground().get([&] {
     CheckResult scratch;
     Reach reach{workspace, scratch, &workspace.solver(workspace.unlocked_setup())};
@@ -131,7 +131,7 @@ const OpenGround& open_ground(Workspace& workspace) {
     if (!reach.starts.empty())
       reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
     describe_ground(reach);
-    return open_ground_of(reach);
+    return reachable_ground_of(reach);
   });
 }
 

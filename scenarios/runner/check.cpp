@@ -6,21 +6,13 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "level/positions.h"
-#include "scenarios/balance/balance_check.h"
-#include "scenarios/budget/budget_check.h"
-#include "scenarios/camera/camera_check.h"
-#include "scenarios/creatures/creatures_check.h"
-#include "scenarios/geometry/geometry_check.h"
-#include "scenarios/lighting/lighting_check.h"
-#include "scenarios/portals/portals_check.h"
-#include "scenarios/reach/reach_check.h"
-#include "scenarios/runner/approaches.h"
 #include "scenarios/runner/identity.h"
 #include "scenarios/runner/merge.h"
+#include "scenarios/runner/playback.h"
 #include "scenarios/runner/schedule.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
-#include "scenarios/streaming/streaming_check.h"
 
 namespace levelproof {
 namespace {

@@ -48,7 +48,7 @@ std::string room_at(const Rooms& rooms, const Vec3& point) {
     if (index < 0) continue;
     const Room& room = rooms.graph.rooms[index];
     return rooms.graph.is_inferred ? "room " + coarse_position(horizontal(room.bounds.centre()) + up(room.bounds.min.y))
-                                   : lasting_name(room.name);
+                                   : stable_name(room.name);
   }
   return coarse_position(point);
 }
@@ -75,7 +75,7 @@ std::string identity_of(Workspace& workspace, const Finding& finding) {
   const std::optional<Anchor> anchor = anchor_of(finding);
   if (!anchor) return "";
   if (anchor == Anchor::Position) return coarse_position(finding.position);
-  const std::string subject = anchor == Anchor::Room ? "" : lasting_name(finding.subject);
+  const std::string subject = anchor == Anchor::Room ? "" : stable_name(finding.subject);
   return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
 }
 

@@ -1,9 +1,11 @@
 #include "scenarios/runner/playback.h"
 
+#include <fmt/core.h>
+
 #include "core/polygon_2d.h"
+#include "level/positions.h"
 #include "metrics/findings/motion.h"
 #include "metrics/findings/trail.h"
-#include "scenarios/reach/reach_check.h"
 
 namespace levelproof {
 namespace {
@@ -56,7 +58,7 @@ Trail walk_to(ReachSolver& solver, const std::vector<int>& starts, const Vec3& f
 // The route to the nearest ground that the player reaches, preferably in sight of the focus. Ground at the edge of a
 // ledge may be too marginal to walk to, so later tries stop further back.
 Trail approach_to(Workspace& workspace, const ReachSetup& setup, const Vec3& focus) {
-  const OpenGround& ground = open_ground(workspace);
+  const ReachableGround& ground = reachable_ground(workspace);
   const Vec3 lift = up(setup.body.radius);
   double min_gap = 0;
   const auto apart = [&](const GroundPatch& patch) {
@@ -97,6 +99,14 @@ Keyframe viewpoint_of(const World& world, const WorldState& doors, const Vec3& f
   return {eye, normalized(aim - eye)};
 }
 
+constexpr std::size_t max_approaches = 10;
+
+// The approach is walked with all doors open, which would mislead if the obstacle is a locked door.
+bool wants_approach(const Finding& finding) {
+  return finding.code == "unreachable" && finding.body == player_body && finding.recording < 0 && finding.cause &&
+         finding.cause->kind != CauseKind::Locked;
+}
+
 }  // namespace
 
 Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding) {
@@ -121,6 +131,28 @@ Playback playback_of(Workspace& workspace, const Report& report, const Finding& 
                                       has_motion ? tracks.front().frames.front().position : finding.position);
   }
   return playback;
+}
+
+void record_approaches(Workspace& workspace, Report& report) {
+  if (workspace.known_ground() == nullptr) return;
+  std::vector<const Finding*> done;
+  for (Finding& finding : report.findings) {
+    if (!wants_approach(finding)) continue;
+    const Vec3& obstacle = finding.cause->position;
+    const auto same = std::ranges::find(done, obstacle, [](const Finding* other) { return other->cause->position; });
+    if (same != done.end()) {
+      finding.recording = (*same)->recording;
+      finding.moment = (*same)->moment;
+    } else if (done.size() < max_approaches) {
+      done.push_back(&finding);
+      Recording recording = playback_of(workspace, report, finding).recording;
+      if (recording.tracks.empty()) continue;
+      recording.name = fmt::format("the way to the obstacle at {}", format_position(report.frame, obstacle));
+      finding.recording = static_cast<int>(report.recordings.size());
+      finding.moment = recording.interval * static_cast<double>(recording.tracks.front().frames.size() - 1);
+      report.recordings.push_back(std::move(recording));
+    }
+  }
 }
 
 }  // namespace levelproof

@@ -22,4 +22,8 @@ struct Playback {
 // Uses the finding's route; failing that, its recording in the report; failing that, the player's walk up to it.
 [[nodiscard]] Playback playback_of(Workspace& workspace, const Report& report, const Finding& finding);
 
+// Records the player's walk up to the obstacle for the first few unreachable targets, which have no route to show.
+// This adds poses to the workspace's reach solver, so it must run after every check.
+void record_approaches(Workspace& workspace, Report& report);
+
 }  // namespace levelproof

@@ -28,7 +28,7 @@ bool is_same_fault(const Finding& a, const Finding& b) {
   return is_of_kind(a, b) && (a.fingerprint == b.fingerprint || distance(a.position, b.position) < same_fault_m);
 }
 
-bool has_same_name(const Finding& a, const Finding& b) { return lasting_name(a.subject) == lasting_name(b.subject); }
+bool has_same_name(const Finding& a, const Finding& b) { return stable_name(a.subject) == stable_name(b.subject); }
 
 // Whether the fresh finding is better explained by another of the old ones.
 bool matches_another(const PastFinding& past, const Finding& fresh) {

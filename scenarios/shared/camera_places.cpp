@@ -1,7 +1,6 @@
 #include "scenarios/shared/camera_places.h"
 
 #include "agents/camera/rig.h"
-#include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -12,13 +11,13 @@ constexpr double head_storey_m = 2;
 SphereProbe probe_of(Workspace& workspace) {
   // A camera that is wider than the player would be stuck at its head.
   const double radius = std::min(hull_radius_of(workspace.profile().camera), 0.9 * workspace.profile().player().radius);
-  return {workspace.world(), workspace.unlocked_setup().doors, radius};
+  return {workspace.world(), workspace.doors(Doors::Unlocked), radius};
 }
 
 }  // namespace
 
 CameraPlaces::CameraPlaces(Workspace& workspace)
-    : patches_(open_ground(workspace).patches), probe_(probe_of(workspace)) {
+    : patches_(reachable_ground(workspace).patches), probe_(probe_of(workspace)) {
   const Camera& camera = workspace.profile().camera;
   const Body player = workspace.unlocked_setup().body;
   const bool follows = camera.rig != Rig::FirstPerson;

@@ -65,8 +65,7 @@ Route tightened(const ReachModel& model, CharacterController& controller, Navmes
 
 std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body,
                                    const std::vector<std::pair<Vec3, Vec3>>& pairs) {
-  const ReachSetup setup{workspace.setup_of(workspace.locks().nothing_done()).doors,
-                         workspace.profile().bodies.at(body)};
+  const ReachSetup setup{workspace.doors(Doors::AtStart), workspace.profile().bodies.at(body)};
   ReachSolver& solver = workspace.own_solver(setup);
   std::vector<Vec3> focus;
   for (const auto& [from, to] : pairs) focus.insert(focus.end(), {from, to});

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "agents/reach/path_search.h"
-#include "scenarios/reach/reach_check.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -61,7 +60,7 @@ std::vector<int> by_branch(const MoveGraph& graph, const std::vector<int>& start
 }  // namespace
 
 Tour make_tour(Workspace& workspace) {
-  const std::vector<int>& starts = open_ground(workspace).starts;
+  const std::vector<int>& starts = reachable_ground(workspace).starts;
   Tour tour{workspace.unlocked_setup(), {}};
   ReachSolver& solver = workspace.solver(tour.setup);
   const MoveGraph& graph = solver.graph();

@@ -24,6 +24,12 @@ ReachSetup Workspace::setup_of(const ProgressState& progress) const {
           locks().body_with(profile().player(), locks().abilities_of(progress))};
 }
 
+const WorldState& Workspace::doors(Doors state) const {
+  return shared_->doors.at(static_cast<std::size_t>(state)).get([&] {
+    return setup_of(state == Doors::AtStart ? locks().nothing_done() : locks().all_done()).doors;
+  });
+}
+
 WorldState Workspace::all_shut() const {
   WorldState state = locks().state_of(locks().nothing_done());
   for (const int barrier : locks().barriers()) state.open_doors[barrier] = false;

@@ -12,7 +12,7 @@
 namespace levelproof {
 
 // The ground that the player gets to with every door open that has a key.
-struct OpenGround {
+struct ReachableGround {
   std::vector<GroundPatch> patches;
   std::vector<int> starts;  // nodes of the solver for Workspace::unlocked_setup()
   bool is_spawn_guessed;
@@ -42,6 +42,7 @@ class Workspace {
   [[nodiscard]] ReachSetup setup_of(const ProgressState& progress) const;
   // The same, once every key that the level holds is taken and its doors are open.
   [[nodiscard]] ReachSetup unlocked_setup() const { return setup_of(locks().all_done()); }
+  [[nodiscard]] const WorldState& doors(Doors state) const;
   // Every door that can change is shut, and every trigger is armed.
   [[nodiscard]] WorldState all_shut() const;
 
@@ -57,8 +58,9 @@ class Workspace {
   // A solver that no other check sees, with the level's links in it.
   [[nodiscard]] ReachSolver& own_solver(const ReachSetup& setup);
 
-  // Use them through open_ground(), tour_of(), camera_paths_of() and lightmap_bytes_of(), which know how to make them.
-  [[nodiscard]] Once<OpenGround>& ground() const { return requiring(SharedInput::Ground).ground; }
+  // Use them through reachable_ground(), tour_of(), camera_paths_of() and lightmap_bytes_of(), which know how to make
+  // them.
+  [[nodiscard]] Once<ReachableGround>& ground() const { return requiring(SharedInput::Ground).ground; }
   [[nodiscard]] Once<Tour>& tour() const { return requiring(SharedInput::Solver).tour; }
   [[nodiscard]] Once<CameraPaths>& camera_paths() const { return requiring(SharedInput::Solver).camera_paths; }
   [[nodiscard]] Once<double>& lightmap_bytes() const { return requiring(SharedInput::Solver).lightmap_bytes; }
@@ -67,7 +69,7 @@ class Workspace {
   [[nodiscard]] const Rooms* known_rooms() const {
     return shared_->are_rooms_used ? shared_->rooms.if_made() : nullptr;
   }
-  [[nodiscard]] const OpenGround* known_ground() const { return shared_->ground.if_made(); }
+  [[nodiscard]] const ReachableGround* known_ground() const { return shared_->ground.if_made(); }
 
  private:
   struct Shared {
@@ -75,11 +77,12 @@ class Workspace {
     const Profile& profile;
     int threads;
     Locks locks{level};
+    std::array<Once<WorldState>, 2> doors{};
     Once<World> world{};
     Once<Box> bounds{};
     Once<Rooms> rooms{};
     std::atomic<bool> are_rooms_used = false;
-    Once<OpenGround> ground{};
+    Once<ReachableGround> ground{};
     Once<Tour> tour{};
     Once<CameraPaths> camera_paths{};
     Once<double> lightmap_bytes{};
@@ -93,6 +96,12 @@ class Workspace {
   std::vector<SharedInput> inputs_{SharedInput::Ground, SharedInput::Rooms, SharedInput::Solver};
   std::deque<ReachSolver> own_solvers_;
 };
+
+// Each of these is made by the check that knows how, and here if that check has not run.
+[[nodiscard]] const ReachableGround& reachable_ground(Workspace& workspace);
+[[nodiscard]] const CameraPaths& camera_paths_of(Workspace& workspace);
+// The memory that the level's lightmaps would take, or nothing if it has no lights. Nothing is baked.
+[[nodiscard]] std::optional<double> lightmap_bytes_of(Workspace& workspace);
 
 // Two checks may each list the same marker as a target.
 [[nodiscard]] inline bool is_same_target(const TargetResult& a, const TargetResult& b) {

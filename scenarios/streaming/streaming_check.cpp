@@ -1,11 +1,11 @@
-#include "scenarios/streaming/streaming_check.h"
-
+// The `streaming` check sends the player and its camera on a long journey through a world of chunks.
 #include <fmt/core.h>
 
 #include "agents/bots/traveller.h"
 #include "core/random.h"
 #include "core/text.h"
 #include "level/positions.h"
+#include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/workspace.h"
 #include "scenarios/streaming/observer.h"
 

@@ -160,7 +160,7 @@ class ObjectPainter {
     for (const std::vector<Vec3>& line : object.lines) {
       for (std::size_t i = 1; i < line.size(); ++i) thing.outlines.push_back({line[i - 1], line[i]});
     }
-    painter_.add_thing(painter_.ink_for(reading), std::move(thing));
+    painter_.add_entity(painter_.ink_for(reading), std::move(thing));
   }
 
   bool add_teleport(const GridObject& object) {
@@ -172,10 +172,10 @@ class ObjectPainter {
     ++teleports_;
     const auto add_end = [&](const GridObject& end, char letter) {
       const std::string role = fmt::format("link_teleport{}_{}", teleports_, letter);
-      painter_.add_thing(std::nullopt, {{.name = role,
-                                         .origin = free_position_of(end, painter_.walls()),
-                                         .extras = {.role = role, .one_way = letter == 'a'},
-                                         .rule = fmt::format("the reference of '{}'", name)}});
+      painter_.add_entity(std::nullopt, {{.name = role,
+                                          .origin = free_position_of(end, painter_.walls()),
+                                          .extras = {.role = role, .one_way = letter == 'a'},
+                                          .rule = fmt::format("the reference of '{}'", name)}});
     };
     add_end(object, 'a');
     add_end(*exit->second, 'b');
@@ -188,7 +188,7 @@ class ObjectPainter {
     GridEntity thing = thing_of(object, "");
     thing.outlines.clear();
     unread_.insert(thing.node.name);
-    if (!read_name(thing.node.name, {}).marker) painter_.add_thing(std::nullopt, std::move(thing));
+    if (!read_name(thing.node.name, {}).marker) painter_.add_entity(std::nullopt, std::move(thing));
   }
 
   void add_notes() {

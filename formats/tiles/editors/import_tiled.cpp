@@ -309,7 +309,7 @@ Scene tiled_scene(const MapJson& map, const LevelSource& source) {
   const std::string type = text_in(map, "type");
   if (type == "tileset" || type == "template") throw InputError(fmt::format("this is a {} of Tiled, not a map", type));
   if (type != "map" && !map.contains("layers")) throw InputError("this is not a map of Tiled");
-  return raise_tiled_map(TiledReader(source).read(map), source);
+  return build_tiled_scene(TiledReader(source).read(map), source);
 }
 
 Scene import_tiled(const LevelSource& source) { return tiled_scene(parse_tiled(source.bytes), source); }

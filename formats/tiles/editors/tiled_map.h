@@ -77,6 +77,6 @@ struct TiledMap {
 [[nodiscard]] std::pair<const TiledTileset*, std::uint32_t> find_tile(
     const std::map<std::uint32_t, const TiledTileset*>& tilesets, std::uint32_t number);
 
-[[nodiscard]] Scene raise_tiled_map(const TiledMap& map, const LevelSource& source);
+[[nodiscard]] Scene build_tiled_scene(const TiledMap& map, const LevelSource& source);
 
 }  // namespace levelproof

@@ -276,6 +276,6 @@ class TiledBuilder {
 
 }  // namespace
 
-Scene raise_tiled_map(const TiledMap& map, const LevelSource& source) { return TiledBuilder(map, source).run(); }
+Scene build_tiled_scene(const TiledMap& map, const LevelSource& source) { return TiledBuilder(map, source).run(); }
 
 }  // namespace levelproof

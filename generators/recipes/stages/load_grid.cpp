@@ -27,7 +27,7 @@ void fill_under(Draft& draft, const Shape& walls, const Vec3& origin) {
 }
 
 // Adds a marker or prop from the map. Its cell stays open, whatever later stages do.
-void add_thing(Draft& draft, SceneNode node, const Vec3& origin) {
+void add_entity(Draft& draft, SceneNode node, const Vec3& origin) {
   const auto placed = [&](const Vec3& point) {
     return snapped(horizontal(point - origin) * draft.cell_size + up(point.y));
   };
@@ -64,7 +64,7 @@ void load_grid(Draft& draft, const StageSettings& settings, Random& /*random*/) 
     if (node.extras.category == "wall") {
       for (const ScenePart& part : node.parts) fill_under(draft, part.shape, floor.min);
     } else if (node.extras.category != "floor" && node.extras.category != "ceiling") {
-      add_thing(draft, node, floor.min);
+      add_entity(draft, node, floor.min);
     }
   }
 }

@@ -87,7 +87,7 @@ void run_tests(std::vector<MetricTest> tests, Comparison& comparison) {
   }
   const int old_levels = comparison.paired + comparison.only_old;
   for (RateChange& rate : comparison.rates) {
-    const TailChances tails = fisher_test(rate.before, old_levels, rate.after, comparison.only_new);
+    const PValues tails = fisher_test(rate.before, old_levels, rate.after, comparison.only_new);
     reporting.add(tails.either(), *difference++);
     if (rate.severity == Severity::Error) gating.add(tails.higher, rate.significance);
   }

@@ -74,11 +74,11 @@ MetricChange change_under_rules(const std::string& metric, const Policy& policy,
 // `compare(share)` tests the new values against the old ones raised by that share.
 template <typename Test>
 MetricTest tested(const MetricChange& change, const Test& compare) {
-  const TailChances plain = compare(0.0);
+  const PValues plain = compare(0.0);
   MetricTest test{.change = change, .p_either = plain.either(), .has_risen = plain.higher < plain.lower};
   if (change.worse == WorseWhen::Never) return test;
-  const TailChances beyond =
-      change.tolerance == 0 ? plain : TailChances{compare(change.tolerance).higher, compare(-change.tolerance).lower};
+  const PValues beyond =
+      change.tolerance == 0 ? plain : PValues{compare(change.tolerance).higher, compare(-change.tolerance).lower};
   if (change.worse == WorseWhen::Changed) test.p_worse = beyond.either();
   if (change.worse == WorseWhen::Higher) test.p_worse = beyond.higher;
   if (change.worse == WorseWhen::Lower) test.p_worse = beyond.lower;

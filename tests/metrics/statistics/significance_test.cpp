@@ -19,7 +19,7 @@ double midrank(double value, const std::vector<double>& all) {
 }
 
 // Tries every subset of the values, or every one of `size`, and holds its rank sum against that of `seen`.
-TailChances enumerated(const std::vector<double>& all, unsigned seen, int size = -1) {
+PValues enumerated(const std::vector<double>& all, unsigned seen, int size = -1) {
   std::vector<double> ranks;
   ranks.reserve(all.size());
   for (const double value : all) ranks.push_back(midrank(value, all));
@@ -42,14 +42,14 @@ TailChances enumerated(const std::vector<double>& all, unsigned seen, int size =
 
 // Darwin's pairs of crossed and self-fertilised maize, in eighths of an inch.
 TEST(SignedRankTest, GivesThePublishedChanceForDarwinsMaize) {
-  const TailChances tails = signed_rank_test({6, 8, 14, 16, 23, 24, 28, 29, 41, -48, 49, 56, 60, -67, 75});
+  const PValues tails = signed_rank_test({6, 8, 14, 16, 23, 24, 28, 29, 41, -48, 49, 56, 60, -67, 75});
   EXPECT_NEAR(tails.higher, 0.0206298828125, 1e-12);
   EXPECT_NEAR(tails.either(), 0.041259765625, 1e-12);
 }
 
 TEST(SignedRankTest, AgreesWithEnumerationOverTiesAndLeavesOutZeros) {
-  const TailChances tails = signed_rank_test({1, 1, 2, 2, 2, 3, 5, 5, 0, 0, -1, -2, -5});
-  const TailChances truth = enumerated({1, 1, 2, 2, 2, 3, 5, 5, 1, 2, 5}, 0xFFU);
+  const PValues tails = signed_rank_test({1, 1, 2, 2, 2, 3, 5, 5, 0, 0, -1, -2, -5});
+  const PValues truth = enumerated({1, 1, 2, 2, 2, 3, 5, 5, 1, 2, 5}, 0xFFU);
   EXPECT_NEAR(tails.higher, truth.higher, 1e-12);
   EXPECT_NEAR(tails.lower, truth.lower, 1e-12);
   EXPECT_EQ(signed_rank_test({0, 0}).either(), 1);
@@ -65,8 +65,8 @@ TEST(SignedRankTest, StaysNearTheExactChanceWhereItBeginsToApproximate) {
 }
 
 TEST(RankSumTest, AgreesWithEnumerationOverTies) {
-  const TailChances tails = rank_sum_test({1, 2, 2, 3, 3, 3, 4, 7, 9}, {3, 4, 7, 7, 8, 9});
-  const TailChances truth = enumerated({3, 4, 7, 7, 8, 9, 1, 2, 2, 3, 3, 3, 4, 7, 9}, 0x3FU, 6);
+  const PValues tails = rank_sum_test({1, 2, 2, 3, 3, 3, 4, 7, 9}, {3, 4, 7, 7, 8, 9});
+  const PValues truth = enumerated({3, 4, 7, 7, 8, 9, 1, 2, 2, 3, 3, 3, 4, 7, 9}, 0x3FU, 6);
   EXPECT_NEAR(tails.higher, truth.higher, 1e-12);
   EXPECT_NEAR(tails.lower, truth.lower, 1e-12);
   EXPECT_EQ(rank_sum_test({4, 4}, {4, 4, 4}).either(), 1);

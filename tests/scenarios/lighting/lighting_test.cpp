@@ -2,8 +2,8 @@
 #include <set>
 
 #include "level/mesh/polygon.h"
-#include "scenarios/lighting/lighting_check.h"
 #include "scenarios/lighting/lightmaps.h"
+#include "scenarios/shared/workspace.h"
 #include "sim/lightmap/bake.h"
 #include "tests/support/checking.h"
 #include "tests/support/dungeons.h"

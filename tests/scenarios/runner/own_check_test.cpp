@@ -1,7 +1,6 @@
 // Checks that a user of the library adds: their queries, their inputs and their results.
 #include <gmock/gmock.h>
 
-#include "reports/json/report_reader.h"
 #include "reports/report_json.h"
 #include "scenarios/check.h"
 #include "tests/support/two_rooms.h"
@@ -88,7 +87,7 @@ TEST(OwnCheck, ItsResultJoinsTheReport) {
   EXPECT_EQ(report.recordings.at(report.findings.at(0).recording).name, "its own");
   EXPECT_THAT(report.notes, ElementsAre("only some"));
   EXPECT_THAT(report.layers.checks.back().notes.at(0).codes, ElementsAre("odd"));
-  EXPECT_EQ(read_report(to_json(report), {}).doubts.at(0).kind, DoubtKind::Imprecise);
+  EXPECT_THAT(to_json(report), testing::ContainsRegex(R"("kind": ?"imprecise")"));
 }
 
 TEST(OwnCheck, ABuiltInCheckCanBeWrapped) {

@@ -29,7 +29,7 @@ std::vector<int> plain_hops(const VisibilityGraph& graph, int start) {
 }
 
 Vantage vantage_at(const Level& level, const Vec3& eye) {
-  return measure_sight(Sightlines(level, {}), {eye}, {}, 1).points.front();
+  return measure_viewpoints(Sightlines(level, {}), {eye}, {}, 1).points.front();
 }
 
 TEST(VisibilityGraph, HoldsWhatOneRayForEachPairSays) {
@@ -86,7 +86,7 @@ TEST(Vantage, IntegrationFollowsTheFormula) {
   scene.quad({4, 0, 1}, {4, 0, 9}, {4, 3, 9}, {4, 3, 1});
   const Level level = scene.build();
   const std::vector<Vec3> eyes{{0, 1, 0}, {2, 1, 4}, {4, 1, 0}, {6, 1, 4}, {8, 1, 0}};
-  const Vantage end = measure_sight(Sightlines(level, {}), eyes, {}, 1).points.front();
+  const Vantage end = measure_viewpoints(Sightlines(level, {}), eyes, {}, 1).points.front();
   EXPECT_EQ(end.mean_depth, 2.5);
   // RA is 1 at the end of a chain, and Hillier and Hanson's table gives D = 0.352 for five.
   EXPECT_NEAR(end.integration.value_or(0), 0.352, 0.001);

@@ -1,4 +1,4 @@
-#include "scenarios/reach/frame_doubts.h"
+#include "scenarios/reach/wrong_frame.h"
 
 #include <fmt/core.h>
 
@@ -242,10 +242,10 @@ double likely_unit(double ideal, double present) {
 
 }  // namespace
 
-FrameDoubts frame_doubts_of(const Level& level, const World& world, const Body& body) {
+FrameWarnings detect_wrong_frame(const Level& level, const World& world, const Body& body) {
   const Frame frame = level.file_frame.value_or(level.frame);
   const std::vector<Triangle> faces = sample_of_faces(level);
-  FrameDoubts doubts;
+  FrameWarnings doubts;
   // A tile map is extruded by the importer, and has no units or axes to get wrong.
   if (faces.empty() || frame.cell_size > 0) return doubts;
 

@@ -6,13 +6,13 @@
 
 namespace levelproof {
 
-struct FrameDoubts {
+struct FrameWarnings {
   // The values of --scale and --up that would fix it.
   std::optional<double> scale{};
   std::optional<UpAxis> up_axis{};
   std::vector<std::string> warnings{};
 };
 
-[[nodiscard]] FrameDoubts frame_doubts_of(const Level& level, const World& world, const Body& body);
+[[nodiscard]] FrameWarnings detect_wrong_frame(const Level& level, const World& world, const Body& body);
 
 }  // namespace levelproof
