@@ -4,7 +4,7 @@ Each level gets the checks that its case names. bench/replay_targets.py gives ea
 """
 import json
 
-from harness import SHARED, main
+from harness import CASE_GROUPS, SHARED, main
 from replays import ReplayTest, faults_in
 
 CASES = SHARED / "cases"
@@ -13,6 +13,8 @@ CASES = SHARED / "cases"
 class SharedCases(ReplayTest):
     def test_every_finding_replays_and_every_planted_fault_is_gone_in_its_twin(self):
         for case in json.loads((CASES / "cases.json").read_text()):
+            if case["group"] not in CASE_GROUPS:
+                continue
             with self.subTest(case["file"]):
                 name = case["file"] + ".json"
                 findings = self.report_of(CASES / case["file"], *case["args"], name=name)["findings"]

@@ -4,10 +4,9 @@ import json
 import subprocess
 import sys
 
-from harness import PROGRAM, SHARED, ProgramTest, main
+from harness import CASE_GROUPS, PROGRAM, SHARED, ProgramTest, main
 
 CORPUS = SHARED / "corpus"
-GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget", "balance")
 # The table fans each polygon from its first corner, which covers ground outside a concave one. This is the area
 # that the corpus's notes give for a true triangulation.
 TRUE_AREAS = {"recast/nav_test.obj": 15000.1}
@@ -27,7 +26,7 @@ def encloses(outline, point):
 
 class SharedLevels(ProgramTest):
     def test_planted_faults(self):
-        self.assertEqual(subprocess.call([sys.executable, SHARED / "run-cases", PROGRAM, *GROUPS]), 0)
+        self.assertEqual(subprocess.call([sys.executable, SHARED / "run-cases", PROGRAM, *CASE_GROUPS]), 0)
 
     def test_meshes_match_an_independent_reader(self):
         for row in csv.DictReader((CORPUS / "EXPECTED_MESHES.tsv").read_text().splitlines(), delimiter="\t"):

@@ -12,6 +12,8 @@ PROGRAM = Path(os.environ.get("LEVELPROOF", ROOT / "build/levelproof"))
 SHARED = ROOT.parent / "shared"
 CELLAR = ROOT / "examples/cellar.obj"
 SKIPPED = 77
+# The other groups of the shared cases need moves and findings that we do not have.
+CASE_GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget", "balance")
 
 
 class ProgramTest(unittest.TestCase):

@@ -12,6 +12,7 @@
 namespace levelproof {
 namespace {
 
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -132,15 +133,15 @@ TEST(SummaryWriters, JunitFailsOnlyWhatIsNotWaived) {
 
 TEST(SummaryWriters, JunitIsNotGreenWhereNothingWasChecked) {
   const LevelOutcome level{.name = "0", .checks = {{"reach", Verdict::NotChecked}}};
-  EXPECT_THAT(junit_of(level), HasSubstr(R"(name="0: level" time="0.000"><error )"));
+  EXPECT_THAT(junit_of(level), ContainsRegex(R"(name="0: level" time="0.000">\s*<error )"));
   EXPECT_THAT(junit_of(passing_level(0)), Not(HasSubstr("<error ")));
 }
 
 TEST(SummaryWriters, JunitTellsGatesOfOneMetricApart) {
   const Policy policy{.gates = {{.metric = "rooms", .min = 0}, {.metric = "rooms", .min = 1}}};
   const std::string xml = junit_of(passing_level(0), policy);
-  EXPECT_THAT(xml, HasSubstr(R"(gate rooms" time="0.000"><system-out>)"));
-  EXPECT_THAT(xml, HasSubstr(R"x(gate rooms (2)" time="0.000"><failure )x"));
+  EXPECT_THAT(xml, ContainsRegex(R"(gate rooms" time="0.000">\s*<system-out>)"));
+  EXPECT_THAT(xml, ContainsRegex(R"x(gate rooms \(2\)" time="0.000">\s*<failure )x"));
 }
 
 TEST(SummaryWriters, ThePageSamplesItsDotsButCountsEveryLevel) {
