@@ -12,6 +12,7 @@ from typing import Any, Iterator
 from speed_targets import BUILD, ROOT, SHARED, Target, judge
 
 sys.path.insert(0, str(ROOT / "tests/program/support"))
+from harness import CASE_GROUPS  # noqa: E402
 from replays import faults_in  # noqa: E402
 
 FAULTS = ("narrow-gate", "wasted-key", "missing-floor", "pit", "z-fighting", "invisible-wall", "ghost-floor",
@@ -34,7 +35,8 @@ def levels(folder: Path, seeds: int) -> Iterator[tuple[Path, list[str]]]:
     if not listing.exists():
         print(f"the shared cases are skipped, because {listing} is absent")
     for case in json.loads(listing.read_text()) if listing.exists() else []:
-        yield listing.parent / case["file"], case["args"][2:]
+        if case["group"] in CASE_GROUPS:
+            yield listing.parent / case["file"], case["args"][2:]
     for seed in range(1, seeds + 1):
         for fault in FAULTS:
             level = folder / f"{fault}.{seed}.glb"

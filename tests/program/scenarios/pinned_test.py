@@ -1,6 +1,6 @@
 """A few runs end in exactly the states that are on record, so that no change moves a result unnoticed.
 
-After a change that is meant to, run this with LEVELPROOF_REPIN=1, and say why in the commit.
+After a change that is meant to, run `LEVELPROOF_REPIN=1 ./dev test -R pinned`, and say why in the commit.
 """
 import hashlib
 import json
