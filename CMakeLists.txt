@@ -41,26 +41,32 @@ endif()
 include(cmake/Sources.cmake)
 include(cmake/Embed.cmake)
 
-# What a verdict waits for is fully optimised. It is linked first, so that its copy of a shared inline function is kept.
-levelproof_add_objects(levelproof_hot FOLDERS core level formats generators sim agents metrics scenarios
-                       EXCLUDE ^level/profile/|^formats/gltf/writing/)
-target_compile_definitions(levelproof_hot PRIVATE TINYOBJLOADER_USE_DOUBLE)
-target_link_libraries(levelproof_hot PRIVATE
-  Eigen3::Eigen embree meshoptimizer::meshoptimizer PkgConfig::bullet PkgConfig::formats PkgConfig::stb recast_detour
-  PkgConfig::text ${CSV_LIBRARY} TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
+# A profile of `check` shows these folders, and no other above 1%. Only they are fully optimised. They are linked first,
+# so that their copy of an inline function is the one that is kept.
+set(hot "^(core|level/mesh|formats/obj|sim|agents|metrics/costs|scenarios/geometry|reports/images)/")
+set(layers core level formats generators sim agents metrics scenarios reports)
+levelproof_add_objects(levelproof_hot FOLDERS ${layers} INCLUDE ${hot})
+levelproof_add_objects(levelproof_cold COLD FOLDERS ${layers} EXCLUDE "${hot}|^reports/batch/")
+set(common_headers cmake/precompiled.h core/text.h level/profile.h)
+target_precompile_headers(levelproof_hot PRIVATE ${common_headers})
+target_precompile_headers(levelproof_cold PRIVATE ${common_headers} <nlohmann/json.hpp>)
 levelproof_embed_toml(devices profiles recipes)
-
-levelproof_add_objects(levelproof_cold COLD FOLDERS level/profile formats/gltf/writing reports EXCLUDE ^reports/batch/)
-target_link_libraries(levelproof_cold PRIVATE Eigen3::Eigen PkgConfig::cairo PkgConfig::text TinyGLTF::TinyGLTF ZLIB::ZLIB)
 
 # The program, the tests and the installed library all link these objects.
 set(levelproof_core levelproof_hot levelproof_cold)
 
 # The commands, with batches and `evolve`. The tests link them too, but they are no part of the installed library.
 levelproof_add_objects(levelproof_app COLD FOLDERS app reports/batch EXCLUDE ^app/main)
+target_precompile_headers(levelproof_app REUSE_FROM levelproof_cold)
 target_compile_definitions(levelproof_app PRIVATE LEVELPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(levelproof_app PRIVATE
   Boost::filesystem CLI11::CLI11 PkgConfig::httplib SQLiteCpp Threads::Threads ${CMAKE_DL_LIBS})
+foreach(target ${levelproof_core} levelproof_app)
+  target_compile_definitions(${target} PRIVATE TINYOBJLOADER_USE_DOUBLE)
+  target_link_libraries(${target} PRIVATE
+    Eigen3::Eigen embree meshoptimizer::meshoptimizer PkgConfig::bullet PkgConfig::cairo PkgConfig::formats PkgConfig::stb
+    PkgConfig::text ${CSV_LIBRARY} recast_detour TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double ZLIB::ZLIB)
+endforeach()
 include(cmake/Pages.cmake)
 
 add_executable(levelproof_program app/main.cpp)

@@ -12,7 +12,7 @@ target_link_libraries(levelproof_tests PRIVATE
   ${levelproof_core} levelproof_app levelproof_scenes GTest::gmock_main nlohmann_json::nlohmann_json)
 target_compile_definitions(levelproof_tests PRIVATE
   LEVELPROOF_SHARED="${PROJECT_SOURCE_DIR}/../shared" LEVELPROOF_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_precompile_headers(levelproof_tests PRIVATE ../cmake/precompiled.h <gmock/gmock.h>)
+target_precompile_headers(levelproof_tests PRIVATE ../cmake/precompiled.h ../scenarios/check.h <gmock/gmock.h>)
 target_compile_options(levelproof_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 gtest_discover_tests(levelproof_tests DISCOVERY_MODE PRE_TEST)
 

@@ -6,7 +6,7 @@
 #include "app/files.h"
 #include "core/text.h"
 #include "level/profile/device.h"
-#include "metrics/costs/frame_fit.h"
+#include "metrics/statistics/frame_fit.h"
 #include "reports/json/json_values.h"
 #include "scenarios/shared/workspace.h"
 

@@ -6,8 +6,8 @@
 #include "app/inputs.h"
 #include "app/options/option_values.h"
 #include "core/text.h"
-#include "reports/images/playback_glb.h"
 #include "reports/json/report_reader.h"
+#include "reports/playback_glb.h"
 #include "reports/text/replay_outcome.h"
 
 namespace levelproof {

@@ -32,12 +32,12 @@ struct Results {
 };
 
 Results results_of(const Balance& balance) {
-  const auto red = std::ranges::find(balance.sides, "red", &Side::name) - balance.sides.begin();
+  const auto red_side = std::ranges::find(balance.sides, "red", &Side::name) - balance.sides.begin();
   Results results;
   for (const Contest& contest : balance.contests) {
     results.matches += contest.matches;
-    results.decided += contest.shares.at(red).decided;
-    results.red_wins += contest.shares.at(red).wins;
+    results.decided += contest.shares.at(red_side).decided;
+    results.red_wins += contest.shares.at(red_side).wins;
   }
   return results;
 }

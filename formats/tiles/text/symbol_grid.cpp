@@ -10,7 +10,7 @@ namespace levelproof {
 namespace {
 
 constexpr ImportLimit symbol_limit{65000, "different symbols"};
-constexpr std::size_t longest_quote = 40;
+constexpr std::size_t longest_symbol_quote = 40;
 // With more, as in a table of tile numbers, a note does not list each.
 constexpr std::size_t max_symbols_listed = 24;
 
@@ -32,7 +32,7 @@ std::set<std::string> SymbolGrid::symbols() const { return {symbols_.begin(), sy
 void SymbolGrid::refuse_symbol(std::uint16_t number) const {
   const auto cell = static_cast<std::size_t>(std::ranges::find(cells_, number) - cells_.begin());
   const Row& row = *std::prev(std::ranges::upper_bound(rows_, cell, {}, &Row::first_cell));
-  const std::string symbol = printable(symbols_[number].substr(0, longest_quote));
+  const std::string symbol = printable(symbols_[number].substr(0, longest_symbol_quote));
   throw InputError(fmt::format(R"(line {}, column {}: no legend says what '{}' is; add "{}" = "wall", "floor" or a )"
                                "marker's name to [grid.legend]",
                                row.line, cell - row.first_cell + 1, symbol, symbols_[number] == "\t" ? "\\t" : symbol));

@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::size_t max_section_items = 100;  // of one section
 constexpr std::size_t markdown_error_lines = 11;
-constexpr std::size_t longest_markdown_bytes = 1000;
+constexpr std::size_t longest_text_in_markdown_bytes = 1000;
 constexpr std::size_t longest_error_line_bytes = 300;
 constexpr std::size_t longest_command_bytes = 4000;
 // GitHub drops a summary of more than 1 MiB. There are nine sections, and an item is under 60 kB.
 constexpr std::size_t longest_section_bytes = 50'000;
 
-std::string text_of(std::string_view text) { return markdown_text(shortened(text, longest_markdown_bytes)); }
+std::string text_of(std::string_view text) { return markdown_text(shortened(text, longest_text_in_markdown_bytes)); }
 
 // Unlike a fence, an indent cannot be ended by anything that the line holds.
 std::string code_line(std::string_view text, std::size_t max_bytes) {

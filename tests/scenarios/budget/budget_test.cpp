@@ -5,7 +5,7 @@
 
 #include "level/naming/detail_levels.h"
 #include "level/profile/device.h"
-#include "metrics/costs/frame_fit.h"
+#include "metrics/statistics/frame_fit.h"
 #include "reports/report_json.h"
 #include "scenarios/budget/worst_view.h"
 #include "tests/support/checking.h"

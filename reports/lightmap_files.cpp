@@ -1,4 +1,4 @@
-#include "reports/images/lightmap_files.h"
+#include "reports/lightmap_files.h"
 #include "core/png.h"
 
 namespace levelproof {

@@ -1,4 +1,4 @@
-#include "metrics/costs/frame_fit.h"
+#include "metrics/statistics/frame_fit.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "reports/images/playback_glb.h"
+#include "reports/playback_glb.h"
 
 #include <fmt/core.h>
 
