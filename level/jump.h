@@ -1,4 +1,4 @@
-// Computes the heights and ranges of a body's jumps and falls from its settings alone, with no level geometry.
+// Computes a body's eye height, and the heights and ranges of its jumps and falls, from its settings.
 #pragma once
 
 #include <cmath>
@@ -8,6 +8,9 @@
 namespace levelproof {
 
 inline bool is_box(const Body& body) { return body.shape == BodyShape::Box && body.moves == Locomotion::Walk; }
+
+// How far above its feet the eyes of a body of this height are.
+constexpr double eye_height(double height) { return 0.92 * height; }
 
 // The headroom that the body needs. A body that can crouch does so wherever it must, even in a jump.
 inline double min_height(const Body& body) {

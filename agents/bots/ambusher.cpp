@@ -9,7 +9,6 @@ constexpr int ticks_per_decision = 6;
 constexpr double clearance_m = 0.15;
 // A cover object whose base is higher than this above the ground behind it is a treetop or a roof.
 constexpr double highest_base_m = 0.6;
-constexpr double ambusher_eye_share = 0.93;
 constexpr double peek_m = 3;
 constexpr double peek_pace = 0.5;
 constexpr double shortest_run_m = 3;
@@ -40,8 +39,8 @@ std::optional<BodyState> standing_behind(CharacterController& controller, const 
 
 int points_seen(const World& world, const Vec3& eye, const Vec3& feet, double height, double radius) {
   const Vec3 aside = left_of(normalized(horizontal(feet - eye))) * radius;
-  const std::array<Vec3, points_on_a_body> points{up(ambusher_eye_share * height), up(0.6 * height),
-                                                  up(0.7 * height) + aside, up(0.7 * height) - aside, up(0.3 * height)};
+  const std::array<Vec3, points_on_a_body> points{up(eye_height(height)), up(0.6 * height), up(0.7 * height) + aside,
+                                                  up(0.7 * height) - aside, up(0.3 * height)};
   return static_cast<int>(
       std::ranges::count_if(points, [&](const Vec3& point) { return world.in_sight(eye, feet + point, {}); }));
 }
@@ -86,7 +85,7 @@ void Ambusher::decide(CharacterController& controller, const std::vector<CoverOb
   const bool is_over = time_ >= duration_;
   const auto sees = [&] {
     return distance(state_.feet, target) <= skill_.range &&
-           controller.world().in_sight(state_.feet + up(ambusher_eye_share * controller.body().height), target, {});
+           controller.world().in_sight(state_.feet + up(eye_height(controller.body().height)), target, {});
   };
   if (doing_ == AmbushStep::Hiding && is_over) {
     goal_ =

@@ -11,7 +11,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double eye_share = 0.92;
 // Levels with up to this much walkable area get the fine grid pitch.
 constexpr double small_level_m2 = 30'000;
 constexpr double fine_pitch_m = 0.5;
@@ -91,7 +90,7 @@ std::uint64_t ground_cell_of(const Vec3& point) {
 }  // namespace
 
 EyeHeights EyeHeights::of(const Profile& profile) {
-  const double standing = profile.player().height * eye_share;
+  const double standing = eye_height(profile.player().height);
   return {standing, standing * profile.bots.crouch};
 }
 

@@ -9,7 +9,6 @@ namespace {
 
 constexpr double eye_pitch_m = 2;
 constexpr double max_eyes_across_patch = 16;
-constexpr double eyes_below_top_m = 0.15;
 // The eyes within the first range are tried, and then some of those within the second.
 constexpr std::array sight_ranges_m{6.0, 40.0};
 constexpr std::size_t max_eyes_tried = 48;
@@ -72,7 +71,7 @@ void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& groun
   std::set<std::array<long, 3>> taken;
   const auto add = [&](const Vec3& feet) {
     footing_.add(feet, feet);
-    const Vec3 eye = feet + up(body.height - std::min(eyes_below_top_m, body.radius));
+    const Vec3 eye = feet + up(eye_height(body.height));
     const Vec3 cube = eye / eye_pitch_m;
     const std::array key{std::lround(cube.x), std::lround(cube.y), std::lround(cube.z)};
     if (taken.contains(key) || std::ranges::any_of(doors, [&](const Box& door) { return door.contains(eye); })) return;

@@ -14,7 +14,6 @@ namespace levelproof {
 namespace {
 
 constexpr double eye_pitch_m = 1.5;
-constexpr double eye_share = 0.9;  // of the body's height
 constexpr int view_columns = 16;
 constexpr int view_rows = 9;
 
@@ -32,7 +31,7 @@ std::vector<Glance> glances_of(const Tour& tour) {
     for (const BodyState& state : leg) {
       if (horizontal_distance(state.feet, last) < eye_pitch_m) continue;
       glances.push_back(
-          {state.feet + up(eye_share * tour.setup.body.height), normalized(horizontal(state.feet - last))});
+          {state.feet + up(eye_height(tour.setup.body.height)), normalized(horizontal(state.feet - last))});
       last = state.feet;
     }
   }
