@@ -43,13 +43,16 @@ include(cmake/Embed.cmake)
 
 # A profile of `check` shows these folders, and no other above 1%. Only they are fully optimised. They are linked first,
 # so that their copy of an inline function is the one that is kept.
-set(hot "^(core|level/mesh|formats/obj|sim|agents|metrics/costs|scenarios/geometry|reports/images)/")
+set(hot "^(core|level/(mesh|rooms)|formats/obj|generators/recipes|sim|agents|metrics/costs|scenarios/geometry|reports/images)/")
+string(APPEND hot "|^level/[^/]+$")
 set(layers core level formats generators sim agents metrics scenarios reports)
 levelproof_add_objects(levelproof_hot FOLDERS ${layers} INCLUDE ${hot})
 levelproof_add_objects(levelproof_cold COLD FOLDERS ${layers} EXCLUDE "${hot}|^reports/batch/")
 set(common_headers cmake/precompiled.h core/text.h level/profile.h)
 target_precompile_headers(levelproof_hot PRIVATE ${common_headers})
 target_precompile_headers(levelproof_cold PRIVATE ${common_headers} <nlohmann/json.hpp>)
+# A whole folder is large enough to use up g++'s budget for inlining, which would cost the sweeps 2% of their speed.
+target_compile_options(levelproof_hot PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
 levelproof_embed_toml(devices profiles recipes)
 
 # The program, the tests and the installed library all link these objects.

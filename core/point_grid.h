@@ -18,15 +18,21 @@ class PointGrid {
   // Calls `visit(item)` for every item within the horizontal range, and for some that are just outside it.
   template <typename Visit>
   void for_each_near(const Vec3& point, double range, const Visit& visit) const {
-    for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
-      const auto end = cells_.upper_bound({x, cell_of(point.z + range)});
-      for (auto cell = cells_.lower_bound({x, cell_of(point.z - range)}); cell != end; ++cell) {
-        for (const Item& item : cell->second) visit(item);
-      }
-    }
+    any_in_cells(point, range, [&](const Item& item) {
+      visit(item);
+      return false;
+    });
   }
 
-  // Exactly the points within the horizontal range. The items of the grid must be the points themselves.
+  // Whether a point within the horizontal range passes the test. The items of the grid must be the points themselves.
+  template <typename Test>
+  [[nodiscard]] bool any_near(const Vec3& point, double range, const Test& test) const {
+    return any_in_cells(point, range, [&](const Vec3& other) {
+      return length_squared(horizontal(other - point)) <= square(range) && test(other);
+    });
+  }
+
+  // All such points.
   [[nodiscard]] std::vector<Vec3> near(const Vec3& point, double range) const {
     std::vector<Vec3> found;
     for_each_near(point, range, [&](const Vec3& other) {
@@ -36,6 +42,17 @@ class PointGrid {
   }
 
  private:
+  template <typename Test>
+  bool any_in_cells(const Vec3& point, double range, const Test& test) const {
+    for (long x = cell_of(point.x - range); x <= cell_of(point.x + range); ++x) {
+      const auto end = cells_.upper_bound({x, cell_of(point.z + range)});
+      for (auto cell = cells_.lower_bound({x, cell_of(point.z - range)}); cell != end; ++cell) {
+        if (std::any_of(cell->second.begin(), cell->second.end(), test)) return true;
+      }
+    }
+    return false;
+  }
+
   [[nodiscard]] long cell_of(double value) const { return std::lround(value / cell_size_); }
 
   double cell_size_;  // m

@@ -81,7 +81,7 @@ std::optional<Heights> heights_for_face(const Target& target, const Triangle& fa
   const bool is_near =
       is_box(body)
           ? blocked_heights(face, {radius + area.size / 2, body.height, true}, area.centre.x, area.centre.z).any()
-          : horizontal_distance(nearest_on_segment_xz(face, area.centre), area.centre) < radius + area.half_diagonal();
+          : horizontal_distance(nearest_on_triangle_xz(face, area.centre), area.centre) < radius + area.half_diagonal();
   return is_near && heights.low <= heights.high ? std::optional(heights) : std::nullopt;
 }
 

@@ -263,8 +263,8 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
   auto& [near, far] = widest;
   if (horizontal_distance(near.point, far.point) < 2 * sample_pitch_m) return std::nullopt;
   for (int i = 0; i < edge_alternations && !is_deadly; ++i) {
-    near.point = nearest_on_segment_xz(*near.triangle, far.point);
-    far.point = nearest_on_segment_xz(*far.triangle, near.point);
+    near.point = nearest_on_triangle_xz(*near.triangle, far.point);
+    far.point = nearest_on_triangle_xz(*far.triangle, near.point);
   }
   const double rise = far.point.y - near.point.y;
   if (rise > highest_ledge(body)) return std::nullopt;

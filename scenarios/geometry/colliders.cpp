@@ -84,8 +84,8 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
 std::optional<double> fall_through(const GeometryContext& context, CharacterController& controller, const Vec3& point) {
   const Body& body = context.body();
   const Scenery& scenery = context.scenery;
-  const std::vector<Vec3> footing = scenery.footing().near(point, widest_gap(body, 0) / 2 + footing_slack_m);
-  if (footing.empty()) return std::nullopt;
+  const double range = widest_gap(body, 0) / 2 + footing_slack_m;
+  if (!scenery.footing().any_near(point, range, [](const Vec3&) { return true; })) return std::nullopt;
   const std::optional<BodyState> landed = controller.settle(point);
   if (!landed) return std::nullopt;
   const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;
@@ -96,8 +96,9 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
     return fall > (is_stride ? body.step + height_tolerance_m : min_jump_fall_m) &&
            std::abs(point.y - feet.y) <= highest_ledge(body);
   };
-  return std::ranges::any_of(footing, leads_there) && scenery.is_seen(point, up(1)) ? std::optional(point.y - bottom)
-                                                                                    : std::nullopt;
+  return scenery.footing().any_near(point, range, leads_there) && scenery.is_seen(point, up(1))
+             ? std::optional(point.y - bottom)
+             : std::nullopt;
 }
 
 double area_around(std::span<const Vec3> points, std::span<const std::pair<Vec3, double>> samples, double range) {

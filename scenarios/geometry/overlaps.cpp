@@ -253,7 +253,7 @@ class Modules {
       const Vec3 middle = mean_of(patches[i].corners);
       const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= context_.body().step; };
       const auto has_footing = [&](const Vec3& point) {
-        return std::ranges::any_of(scenery_.footing().near(point, min_module_m), is_on_it);
+        return scenery_.footing().any_near(point, min_module_m, is_on_it);
       };
       // The walls of each room may shut the player out of the part that they share.
       if (is_copy ? is_seen(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal)

@@ -108,7 +108,7 @@ class Props {
       return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
     };
     return gap > (is_flat(heap) ? context_.body().step : context_.body().height) &&
-           std::ranges::any_of(scenery_.footing().near(bounds.centre(), length(size) / 2), is_on_top);
+           scenery_.footing().any_near(bounds.centre(), length(size) / 2, is_on_top);
   }
 
   [[nodiscard]] std::optional<Flaw> flaw_of(const std::vector<int>& heap) const {

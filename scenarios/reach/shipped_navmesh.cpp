@@ -45,7 +45,7 @@ void NavmeshPieces::join_along(int face, int edge, double step) {
     for (const Triangle* other : near) {
       const int index = static_cast<int>(other - faces().data());
       if (piece_of(index) == piece_of(face)) continue;
-      const Vec3 touch = nearest_on_segment_xz(*other, point);
+      const Vec3 touch = nearest_on_triangle_xz(*other, point);
       if (horizontal_distance(touch, point) <= seam_m && std::abs(touch.y - point.y) <= step) pieces_.join(face, index);
     }
   }
@@ -57,7 +57,7 @@ std::optional<NavmeshPieces::Nearest> NavmeshPieces::nearest(const Vec3& point, 
   std::ranges::sort(near);
   std::optional<Nearest> best;
   for (const Triangle* face : near) {
-    const Nearest here{piece_of(static_cast<int>(face - faces().data())), nearest_on_segment_xz(*face, point)};
+    const Nearest here{piece_of(static_cast<int>(face - faces().data())), nearest_on_triangle_xz(*face, point)};
     const double apart = horizontal_distance(here.point, point);
     // The ground may rise between the two points.
     const bool is_near = apart <= range && std::abs(here.point.y - point.y) <= leeway_ + apart;

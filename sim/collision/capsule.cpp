@@ -90,7 +90,7 @@ bool for_each_slab(const Triangle& triangle, const Capsule& box, const Vec3& fee
 // A flat side touches in many points. This is about the one nearest to the box's axis.
 Vec3 touching_point(const Triangle& triangle, const Capsule& box, const Vec3& feet, const Contact& contact) {
   const Box own = box.bounds_at(feet).grown(std::max(0.0, contact.gap));
-  const Vec3 near = nearest_point(triangle, box.axis_point(feet, nearest_on_segment_xz(triangle, feet).y));
+  const Vec3 near = nearest_point(triangle, box.axis_point(feet, nearest_on_triangle_xz(triangle, feet).y));
   const double y = contact.normal.y > tie_m ? own.min.y : contact.normal.y < -tie_m ? own.max.y : near.y;
   return {std::clamp(near.x, own.min.x, own.max.x), std::clamp(y, own.min.y, own.max.y),
           std::clamp(near.z, own.min.z, own.max.z)};
@@ -154,7 +154,7 @@ BlockedHeights box_blocked_heights(const Triangle& triangle, const Capsule& box,
     return blocked.low <= blocked.high;
   });
   if (!overlaps) return {};
-  const Vec3 near = nearest_on_segment_xz(triangle, {x, 0, z});
+  const Vec3 near = nearest_on_triangle_xz(triangle, {x, 0, z});
   blocked.rest_point = {std::clamp(near.x, x - box.radius, x + box.radius), blocked.high - margin,
                         std::clamp(near.z, z - box.radius, z + box.radius)};
   return blocked;
@@ -166,7 +166,7 @@ Contact nearest_contact(const Triangle& triangle, const Capsule& capsule, const 
   if (capsule.is_box) return box_contact(triangle, capsule, feet);
   // Distance is convex along the axis, and smallest at the height of the point that is nearest horizontally.
   const bool is_below = triangle.bounds.max.y <= feet.y + capsule.radius;
-  const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_on_segment_xz(triangle, feet).y);
+  const Vec3 centre = capsule.axis_point(feet, is_below ? feet.y : nearest_on_triangle_xz(triangle, feet).y);
   const Vec3 point = nearest_point(triangle, centre);
   const double apart = distance(centre, point);
   return {apart - capsule.radius, point, apart > 0 ? (centre - point) / apart : triangle.normal};

@@ -94,7 +94,7 @@ Vec3 nearest_point(const Triangle& triangle, const Vec3& point) {
   return nearest;
 }
 
-Vec3 nearest_on_segment_xz(const Triangle& triangle, const Vec3& point) {
+Vec3 nearest_on_triangle_xz(const Triangle& triangle, const Vec3& point) {
   Vec3 nearest = point;
   if (height_at(triangle, point.x, point.z, nearest.y)) return nearest;
   double least = infinity;

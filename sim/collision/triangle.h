@@ -45,7 +45,7 @@ constexpr bool has_bit(std::uint8_t mask, int bit) { return (mask >> bit & 1) !=
 [[nodiscard]] Vec3 nearest_point(const Triangle& triangle, const Vec3& point);
 
 // The point of the triangle that is nearest in the XZ plane, at its own height.
-[[nodiscard]] Vec3 nearest_on_segment_xz(const Triangle& triangle, const Vec3& point);
+[[nodiscard]] Vec3 nearest_on_triangle_xz(const Triangle& triangle, const Vec3& point);
 
 // Whether the vertical line through (x, z) meets the triangle, and at what height.
 inline bool height_at(const Triangle& triangle, double x, double z, double& height) {

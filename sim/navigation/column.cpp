@@ -52,7 +52,7 @@ void select_near(const Square& square, const Body& body, std::span<const NearTri
   near.clear();
   for (const NearTriangle& other : triangles) {
     if (!other.triangle->bounds.overlaps(reach)) continue;
-    const Vec3 nearest = nearest_on_segment_xz(*other.triangle, square.centre);
+    const Vec3 nearest = nearest_on_triangle_xz(*other.triangle, square.centre);
     if (is_within_touch(square, body, nearest)) near.push_back({other.triangle, nearest});
   }
 }

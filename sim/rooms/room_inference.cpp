@@ -99,7 +99,7 @@ std::optional<Pillar> pillar_of(const FloorGrid& grid, const std::vector<FloorEd
   std::vector<const Triangle*> found;
   world.gather(Box{head, head}.grown({pillar.radius, 0, pillar.radius}), doors, found);
   for (const Triangle* triangle : found) {
-    if (encloses(corners, nearest_on_segment_xz(*triangle, head)))
+    if (encloses(corners, nearest_on_triangle_xz(*triangle, head)))
       pillar.height = std::max(pillar.height, triangle->bounds.max.y - pillar.foot.y);
   }
   if (pillar.height == 0) return std::nullopt;
