@@ -6,14 +6,14 @@ import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Sequence
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 PROGRAM = Path(os.environ.get("LEVELPROOF", BUILD / "levelproof"))
 NAVMESH_QUERY = PROGRAM.with_name("levelproof_navmesh_query")
 
 # Small levels, so that thousands can be checked. The gym fails by design, and so has no sound twin.
-KINDS = {
+KINDS: dict[str, Sequence[str]] = {
     "dungeon": ["rooms=7", "locks=1"], "city": ["size=100"], "blocks": ["size=60"], "cave": ["size=48"],
     "endless": ["size=48"], "floorplan": [], "interior": ["size=30"], "islands": ["size=72"], "modular": ["size=36"],
     "platforms": ["count=10"], "terrain": ["size=48"], "voronoi": ["size=72"],

@@ -20,7 +20,7 @@ HEADLINES = ("in_sight_percent", "isovist_area_m2", "sightline_m", "mean_depth",
 
 def balance_of(level: Path | str, *settings: str) -> dict[str, Any]:
     options = [word for setting in settings for word in ("--set", setting)]
-    command = [BUILD / "levelproof", "check", level, "--only", "balance", "--json", *options]
+    command: list[str | Path] = [BUILD / "levelproof", "check", level, "--only", "balance", "--json", *options]
     return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
 
 
@@ -53,7 +53,7 @@ def steadiness(folder: Path, seeds: int) -> list[Target]:
     for seed, level in enumerate(arenas):
         level.write_text(Arena(seed).obj())
     targets: list[Target] = []
-    for kind, levels in (("arenas", arenas), ("cities", [f"gen:city:{seed}" for seed in (1, 2, 3)])):
+    for kind, levels in (("arenas", arenas), ("cities", [Path(f"gen:city:{seed}") for seed in (1, 2, 3)])):
         moves = []
         for level in levels:
             usual, doubled = (balance_of(level, "balance.matches=0", f"balance.points={points}")["metrics"]

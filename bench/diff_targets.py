@@ -40,8 +40,8 @@ class Pool:
         return folder
 
     def diff(self, old: list[Result], new: list[Result]) -> Result:
-        words = [BUILD / "levelproof", "diff", self.write("old", old), self.write("new", new), "--profile", "default"]
-        return json.loads(subprocess.run([*words, "--json"], stdout=subprocess.PIPE).stdout)
+        words: list[str | Path] = [BUILD / "levelproof", "diff", self.write("old", old), self.write("new", new)]
+        return json.loads(subprocess.run([*words, "--profile=default", "--json"], stdout=subprocess.PIPE).stdout)
 
 
 def heavier(results: list[Result]) -> list[Result]:
@@ -61,7 +61,7 @@ def notices_rise(pool: Pool, old: list[Result], new: list[Result]) -> bool:
 
 def measure(pool: Pool) -> list[Target]:
     half = len(pool.results) // 2
-    targets = []
+    targets: list[Target] = []
     for size in sorted({min(50, half), half}):
         verdicts = [pool.diff(*pool.halves(size))["verdict"] for _ in range(PAIRS)]
         print(f"{PAIRS} pairs of {size} other seeds each: {verdicts.count('inconclusive')} inconclusive")

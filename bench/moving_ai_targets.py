@@ -16,7 +16,7 @@ LEAST_RATIO = 0.88
 MOST_RATIO = 1.05
 
 
-def published_routes(level: Path) -> list[tuple[int, int, int, int, float]]:
+def published_routes(level: Path) -> list[tuple[float, ...]]:
     rows = [line.split() for line in Path(f"{level}.scen").read_text().splitlines()[1:] if line.strip()]
     return [(*map(int, row[4:8]), float(row[8])) for row in rows]
 

@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, ROOT, SHARED, judge
+from speed_targets import BUILD, ROOT, SHARED, Target, judge
 
 sys.path.insert(0, str(ROOT / "tests/program/support"))
 from brush_audit import BrushAudit  # noqa: E402
@@ -90,7 +90,7 @@ def main() -> int:
         return 0
     maps = {entry["map"]: entry for entry in rows_of("maps.tsv")}
     entries = [maps[name] for name in options.maps or sorted({row["map"] for row in rows_of("reach.tsv")})]
-    targets = []
+    targets: list[Target] = []
     if "full" in options.parts:
         totals = survey_all(entries, "full")
         share = 100 * totals["1", True] / max(1, sum(totals["1", ours] for ours in WORDS))

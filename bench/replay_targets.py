@@ -77,7 +77,7 @@ def measure(folder: Path, seeds: int) -> list[Target]:
             counts[finding["code"]].update(column for column, holds in marks.items() if holds)
             if is_gone or not outcome["same_state"]:
                 print(f"{level.name}: {'called gone' if is_gone else outcome['message']}: {finding['message']}")
-    total = sum(counts.values(), collections.Counter())
+    total: collections.Counter = sum(counts.values(), collections.Counter())
     print("code: findings, confirmed; after the change, fingerprints kept, wrongly called gone")
     for code, count in [*sorted(counts.items()), ("all", total)]:
         print(f"{code}:", *(count[column] for column in ("findings", "confirmed", "kept", "gone")))

@@ -91,7 +91,7 @@ def growth(folder: Path) -> list[Target]:
         for seed in GROWTH_SEEDS:
             cost_of("generate", "dungeon", "--seed", seed, "--set", f"rooms={rooms}", "--out", folder / "level.glb")
             costs.append(cost_of("check", folder / "level.glb", "--threads", 1))
-        return Cost(*map(statistics.mean, zip(*costs)))
+        return Cost(*map(statistics.fmean, zip(*costs)))
 
     small, large = mean_cost(20), mean_cost(200)
     print(f"20 rooms: {small}; 200 rooms: {large}", flush=True)

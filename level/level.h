@@ -156,6 +156,8 @@ struct Doubt {
   std::optional<Vec3> position{};
   std::string message{};
   DoubtKind kind = DoubtKind::Other;
+
+  friend bool operator==(const Doubt&, const Doubt&) = default;
 };
 
 // These two are not part of the public interface.

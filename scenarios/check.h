@@ -51,12 +51,12 @@ struct CheckContext {
   // Moves the body's upright capsule or box in a straight line. Sliding along a surface or leaving it is no collision.
   [[nodiscard]] std::optional<Collision> sweep(const Body& body, const Vec3& feet, const Vec3& motion,
                                                Doors doors = Doors::AtStart) const;
-  // Whether a walking body gets from one point to the other, by any of its moves. Both points settle onto the floor as
-  // spawns do. It fetches no keys. Call it from one thread at a time.
+  // Whether a walking body that spawns at `from` can touch a goal at `to`. It fetches no keys. Call it from one thread
+  // at a time.
   [[nodiscard]] Reachability reach(const Body& body, const Vec3& from, const Vec3& to,
                                    Doors doors = Doors::AtStart) const;
 
-  // All the ground that the player can stand on, and whether it gets there.
+  // All the ground that the player can stand on, and whether it gets there with the doors unlocked.
   [[nodiscard]] const std::vector<GroundPatch>& ground() const;
   // The level's own rooms, or else inferred ones.
   [[nodiscard]] const RoomGraph& rooms() const;
@@ -91,7 +91,8 @@ struct CheckFunction
 
 struct FindingCode {
   std::string code{};
-  Severity severity = Severity::Error;  // unless the profile says otherwise
+  Severity severity =
+      Severity::Error;  // that `explain` shows; each finding has its own, which the profile may override
   std::string meaning{};
   std::string remedy{};
 };

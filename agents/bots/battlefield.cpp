@@ -30,7 +30,7 @@ Battlefield::Battlefield(const TacticalMap& map, std::vector<SpawnGroup> groups,
   }
   const auto first_from = static_cast<int>(sources.size());
   for (int side = 0; side < sides(); ++side) {
-    first_spawn_pose_.push_back(static_cast<int>(sources.size()));
+    first_spawn_field_.push_back(static_cast<int>(sources.size()));
     for (const DistanceField::Source& spawn_pose : std::vector(sources[side])) sources.push_back({spawn_pose});
   }
   fields_.resize(sources.size());
@@ -38,11 +38,11 @@ Battlefield::Battlefield(const TacticalMap& map, std::vector<SpawnGroup> groups,
     fields_[index].emplace(map, index < first_from ? DistanceField::Sense::Towards : DistanceField::Sense::From,
                            sources[index]);
   });
-  for (int side = 0; side < sides(); ++side) aim_at_nearest_ground(side);
+  for (int side = 0; side < sides(); ++side) retarget_unreachable_side(side);
 }
 
 // If the others cannot reach a side's spawns, as behind a drop, they head for the nearest ground that the side reaches.
-void Battlefield::aim_at_nearest_ground(int side) {
+void Battlefield::retarget_unreachable_side(int side) {
   const auto gets_there = [&](const SpawnGroup& group) {
     return towards_side(side).reaches(group.spawn_poses.front().node);
   };

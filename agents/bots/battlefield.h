@@ -10,7 +10,7 @@
 
 namespace levelproof {
 
-// A team, or one spawn of a level that has none.
+// One side of a match: a team or, in a level without teams, a single spawn. A `side` is an index into groups().
 struct SpawnGroup {
   std::string name;
   std::vector<const Marker*> spawns{};
@@ -33,11 +33,11 @@ class Battlefield {
   [[nodiscard]] const DistanceField& towards_side(int side) const { return *fields_[side]; }
   [[nodiscard]] const DistanceField& towards_goal(int goal) const { return *fields_[sides() + goal]; }
   [[nodiscard]] const DistanceField& from_spawn_pose(int side, int spawn_pose) const {
-    return *fields_[first_spawn_pose_[side] + spawn_pose];
+    return *fields_[first_spawn_field_[side] + spawn_pose];
   }
-  // m from the nearest of the side's spawns, or infinity.
+  // The length of the path from the side's nearest spawn to a node of the map, in m. Infinity if there is none.
   [[nodiscard]] double cost_from(int side, int node) const;
-  // The index of the side's spawn pose that has the shortest path.
+  // The index of the side's spawn pose that has the shortest path to the field's target, and the length of that path.
   [[nodiscard]] int nearest_spawn_pose(int side, const DistanceField& towards) const;
   [[nodiscard]] double cost_of(int side, const DistanceField& towards) const {
     return towards.cost(groups_[side].spawn_poses[nearest_spawn_pose(side, towards)].node);
@@ -47,14 +47,16 @@ class Battlefield {
   [[nodiscard]] NavPath random_path(int side, int spawn_pose, const DistanceField& towards, Random& random) const;
 
  private:
-  void aim_at_nearest_ground(int side);
+  // If some side cannot get to this one's spawns, it heads for the ground that this one gets to instead.
+  void retarget_unreachable_side(int side);
 
   const TacticalMap& map_;
   std::vector<SpawnGroup> groups_;
   bool has_teams_;
   std::vector<const Marker*> goals_;
-  std::vector<int> first_spawn_pose_;                 // by side: index into the fields
-  std::vector<std::optional<DistanceField>> fields_;  // to each side, to each goal, and from each spawn pose
+  std::vector<int> first_spawn_field_;  // by side: index into the fields
+  std::vector<std::optional<DistanceField>>
+      fields_;  // to each side, to each goal, and from each spawn pose; filled in parallel
 };
 
 }  // namespace levelproof

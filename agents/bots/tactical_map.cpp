@@ -87,6 +87,11 @@ std::uint64_t ground_cell_of(const Vec3& point) {
   return key_of({static_cast<int>(std::lround(point.x)), 0, static_cast<int>(std::lround(point.z))});
 }
 
+// Clang 14 cannot compile ranges::equal_range.
+std::span<const ExtraEdge> edges_at(const std::vector<ExtraEdge>& sorted, int node, int ExtraEdge::*end) {
+  return {std::ranges::lower_bound(sorted, node, {}, end), std::ranges::upper_bound(sorted, node, {}, end)};
+}
+
 }  // namespace
 
 EyeHeights EyeHeights::of(const Profile& profile) {
@@ -204,12 +209,12 @@ void TacticalMap::connect_links() {
 
 std::span<const ExtraEdge> TacticalMap::extra_edges_from(int node) const {
   if (!has_extra_edge_[node]) return {};
-  return std::ranges::equal_range(by_start_, node, {}, &ExtraEdge::from);
+  return edges_at(by_start_, node, &ExtraEdge::from);
 }
 
 std::span<const ExtraEdge> TacticalMap::extra_edges_to(int node) const {
   if (!has_extra_edge_[node]) return {};
-  return std::ranges::equal_range(by_end_, node, {}, &ExtraEdge::to);
+  return edges_at(by_end_, node, &ExtraEdge::to);
 }
 
 void TacticalMap::find_cover(int threads) {

@@ -65,7 +65,7 @@ std::vector<FigureSpec> all_figure_specs() {
 Figures figures_of(const city::Plan& plan) {
   const auto percent_of = [&](city::Use use) {
     return 100.0 * static_cast<double>(std::ranges::count(plan.sections, use, &city::Section::use)) /
-           square(plan.count());
+           square(plan.sections_per_side());
   };
   const auto density_of = [&](city::Role role) {
     return static_cast<double>(std::ranges::count(plan.pieces, role, &city::Piece::role)) * hectare_m2 /

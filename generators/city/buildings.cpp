@@ -28,7 +28,7 @@ const Prefab& prefab_of(const Plan& plan, const Section& section) {
 
 // Turns the building to face a street, if there is one beside it.
 int quarter_turns_of(const Plan& plan, const Section& section) {
-  const int preferred = chosen(plan.gene(SectionGene::Turn, section), 4);
+  const int preferred = index_from_gene(plan.gene(SectionGene::Turn, section), 4);
   for (int more = 0; more < 4; ++more) {
     const int turns = (preferred + more) % 4;
     const Vec3 ahead = Placement{{}, turns}.of(Vec3{0, 0, 1});
@@ -96,7 +96,7 @@ bool close_alley(Plan& plan, Section& first, const Section& second) {
 
 void raise_buildings(Plan& plan) {
   for (Section& section : plan.sections) {
-    if (section.use == Use::Building && !plan.is_copy(section)) raise_building(plan, section);
+    if (section.use == Use::Building && !plan.is_mirror_image(section)) raise_building(plan, section);
   }
 }
 

@@ -55,7 +55,7 @@ Genome Genome::from_text(int sections, std::string_view text) {
 
 std::string Genome::text() const {
   std::string text;
-  for (const double gene : genes_) text += fmt::format("{:03x}", chosen(gene, gene_values));
+  for (const double gene : genes_) text += fmt::format("{:03x}", index_from_gene(gene, gene_values));
   return text;
 }
 

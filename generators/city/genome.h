@@ -36,7 +36,7 @@ inline constexpr int hill_count = 3;
 inline constexpr int props_per_section = 8;
 
 // Maps a gene to an index from 0 to `count` - 1.
-[[nodiscard]] inline int chosen(double gene, int count) { return static_cast<int>(gene * count); }
+[[nodiscard]] inline int index_from_gene(double gene, int count) { return static_cast<int>(gene * count); }
 
 // Each gene lies in [0, 1), and is a multiple of 1/4096, so that its text is exact.
 class Genome {

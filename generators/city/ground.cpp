@@ -22,11 +22,11 @@ struct Line {
 
 std::vector<Line> lines_of(const Plan& plan) {
   std::vector<Line> lines{{-plan.settings.size / 2.0, 0}};
-  for (int section = 0; section < plan.count(); ++section) {
+  for (int section = 0; section < plan.sections_per_side(); ++section) {
     for (const double width : {-terrace_m, -roadway_m, roadway_m, terrace_m})
       lines.push_back({plan.at(section, 0).centre.x + width / 2, section});
   }
-  lines.push_back({plan.settings.size / 2.0, plan.count() - 1});
+  lines.push_back({plan.settings.size / 2.0, plan.sections_per_side() - 1});
   return lines;
 }
 
@@ -65,7 +65,7 @@ class GroundBuilder {
   template <typename IsStreet>
   [[nodiscard]] bool has_road(int band, const IsStreet& is_street) const {
     const int after = (band + road_band) / bands_per_section;
-    return is_street(std::max(after - 1, 0)) && is_street(std::min(after, plan_.count() - 1));
+    return is_street(std::max(after - 1, 0)) && is_street(std::min(after, plan_.sections_per_side() - 1));
   }
 
   [[nodiscard]] MaterialKind material_at(int x, int z) const {

@@ -30,18 +30,18 @@ std::vector<int> choose_streets(const std::vector<double>& scores, std::size_t w
 
 std::size_t wanted_streets(const Plan& plan) {
   const double share = std::lerp(fewest_streets, max_streets, plan.genome.of(CityGene::Streets));
-  return std::max(1L, std::lround(share * plan.count()));
+  return std::max(1L, std::lround(share * plan.sections_per_side()));
 }
 
 std::vector<int> street_rows(const Plan& plan) {
-  std::vector<double> scores(plan.count() - 1);
+  std::vector<double> scores(plan.sections_per_side() - 1);
   for (int row = 0; row < std::ssize(scores); ++row) scores[row] = plan.genome.of_row(row);
   return choose_streets(scores, wanted_streets(plan), {});
 }
 
 // A mirrored city gets only western columns, and the middle one if there is one, since no building can stand there.
 std::vector<int> street_columns(const Plan& plan) {
-  const int count = plan.count();
+  const int count = plan.sections_per_side();
   std::vector<double> scores(plan.settings.is_mirrored ? count / 2 : count - 1);
   for (int column = 0; column < std::ssize(scores); ++column) scores[column] = plan.genome.of_column(column);
   if (!plan.settings.is_mirrored) return choose_streets(scores, wanted_streets(plan), {});
@@ -54,12 +54,12 @@ std::vector<int> street_columns(const Plan& plan) {
 // Every street from west to east is whole, and so is the first across them, so all streets are connected.
 void lay_streets(Plan& plan) {
   for (const int row : street_rows(plan)) {
-    for (int column = 0; column < plan.count(); ++column) plan.at(column, row).use = Use::Street;
+    for (int column = 0; column < plan.sections_per_side(); ++column) plan.at(column, row).use = Use::Street;
   }
   const std::vector<int> columns = street_columns(plan);
   for (const int column : columns) {
     bool is_kept = true;
-    for (int row = 0; row < plan.count(); ++row) {
+    for (int row = 0; row < plan.sections_per_side(); ++row) {
       Section& section = plan.at(column, row);
       const bool begins_block = row == 0 || plan.is_street(0, row - 1);
       if (begins_block)
@@ -91,7 +91,7 @@ double hills_at(const Plan& plan, const Section& section) {
 }  // namespace
 
 void lay_out(Plan& plan) {
-  const int count = plan.count();
+  const int count = plan.sections_per_side();
   const auto middle_of = [&](int line) { return (line - (count - 1) / 2.0) * section_m; };
   plan.sections.reserve(count * count);
   for (int row = 0; row < count; ++row) {
@@ -100,7 +100,7 @@ void lay_out(Plan& plan) {
   }
   lay_streets(plan);
   for (Section& section : plan.sections) {
-    if (plan.is_copy(section)) {
+    if (plan.is_mirror_image(section)) {
       section.use = plan.at(count - 1 - section.column, section.row).use;
     } else if (section.use != Use::Street) {
       section.use = use_of_lot(plan, section);

@@ -30,7 +30,9 @@ Piece mirror_image_of(Piece piece) {
 
 }  // namespace
 
-bool Plan::has(int column, int row) const { return column >= 0 && column < count() && row >= 0 && row < count(); }
+bool Plan::has(int column, int row) const {
+  return column >= 0 && column < sections_per_side() && row >= 0 && row < sections_per_side();
+}
 
 double Plan::gene(SectionGene gene, const Section& section) const {
   return genome.of(gene, section.column, section.row);

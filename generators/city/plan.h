@@ -62,16 +62,18 @@ struct Plan {
   std::vector<Section> sections{};  // row by row
   std::vector<Piece> pieces{};
 
-  [[nodiscard]] int count() const { return settings.sections(); }
+  [[nodiscard]] int sections_per_side() const { return settings.sections(); }
   [[nodiscard]] bool has(int column, int row) const;
-  [[nodiscard]] Section& at(int column, int row) { return sections[row * count() + column]; }
-  [[nodiscard]] const Section& at(int column, int row) const { return sections[row * count() + column]; }
+  [[nodiscard]] Section& at(int column, int row) { return sections[row * sections_per_side() + column]; }
+  [[nodiscard]] const Section& at(int column, int row) const { return sections[row * sections_per_side() + column]; }
   [[nodiscard]] bool is_street(int column, int row) const {
     return has(column, row) && at(column, row).use == Use::Street;
   }
   [[nodiscard]] double gene(SectionGene gene, const Section& section) const;
   // The east of a mirrored city is not built, but copied.
-  [[nodiscard]] bool is_copy(const Section& section) const { return settings.is_mirrored && section.centre.x > 0; }
+  [[nodiscard]] bool is_mirror_image(const Section& section) const {
+    return settings.is_mirrored && section.centre.x > 0;
+  }
 
   // Whether a plot in or beside the section keeps its distance from every claim and from the border.
   [[nodiscard]] bool is_free(const Section& section, const Plot& plot) const;

@@ -129,7 +129,7 @@ std::pair<Slots, int> slots_of(const Plan& plan, const Section& section) {
     return plan.is_street(section.column + east, section.row + south) ||
            plan.is_street(section.column - east, section.row - south);
   };
-  const int turns = chosen(plan.gene(SectionGene::Turn, section), 4);
+  const int turns = index_from_gene(plan.gene(SectionGene::Turn, section), 4);
   switch (section.use) {
     case Use::Street:
       return {leads(1, 0) && leads(0, 1) ? crossing_slots : street_slots, leads(1, 0) ? 0 : 1};
@@ -153,7 +153,8 @@ void furnish(Plan& plan, Section& section, double density) {
     const double what = plan.genome.of(PropGene::What, section.column, section.row, index);
     if (what >= density) continue;
     const Slot& slot = slots.at(index / 2);
-    const Prop& prop = slot.kinds[chosen(std::fmod(what * kind_cycles, 1), static_cast<int>(slot.kinds.size()))];
+    const Prop& prop =
+        slot.kinds[index_from_gene(std::fmod(what * kind_cycles, 1), static_cast<int>(slot.kinds.size()))];
     const Placement frame{section.centre, (turns + 2 * (index % 2)) % 4};
     const double where = plan.genome.of(PropGene::Where, section.column, section.row, index);
     const Placement placement{frame.of(lerp(slot.from, slot.to, where)),
@@ -171,7 +172,7 @@ void place_props(Plan& plan) {
   const double density =
       plan.settings.props.value_or(std::lerp(fewest_props, max_props, plan.genome.of(CityGene::Props)));
   for (Section& section : plan.sections) {
-    if (!plan.is_copy(section)) furnish(plan, section, density);
+    if (!plan.is_mirror_image(section)) furnish(plan, section, density);
   }
 }
 

@@ -325,11 +325,13 @@ const LimitRules& rules_of(Limit limit) { return limit_rules.at(static_cast<std:
 
 }  // namespace
 
-double Obstacle::excess() const { return rules_of(limit).needs_at_least ? needed / measured : measured / needed; }
+double Obstacle::overrun_ratio() const {
+  return rules_of(limit).needs_at_least ? needed / measured : measured / needed;
+}
 
 double Obstacle::margin() const { return rules_of(limit).needs_at_least ? measured - needed : needed - measured; }
 
-Body eased(Body body, Limit limit, double factor) {
+Body with_relaxed_limit(Body body, Limit limit, double factor) {
   switch (limit) {
     case Limit::Width:
       body.radius = std::max(body.radius / factor, min_radius_m);
@@ -360,7 +362,7 @@ Body eased(Body body, Limit limit, double factor) {
   return body;
 }
 
-std::vector<Stretch> doubtful_stretches(Stretch states, const ReachModel& model, const ComponentSet& known) {
+std::vector<Stretch> unproven_stretches(Stretch states, const ReachModel& model, const ComponentSet& known) {
   std::vector<int> components;
   std::size_t from = 0;
   for (const BodyState& state : states) {

@@ -11,6 +11,8 @@
 
 namespace levelproof {
 
+// What a body can be stopped by. These answer to its radius, height, step or jump_height, max_slope, speed and
+// max_drop.
 enum class Limit : std::uint8_t { Width, Headroom, Ledge, Slope, Gap, Drop };
 
 inline constexpr std::array all_limits{Limit::Width, Limit::Headroom, Limit::Ledge,
@@ -19,29 +21,30 @@ inline constexpr std::array all_limits{Limit::Width, Limit::Headroom, Limit::Led
 struct Obstacle {
   Limit limit;
   Vec3 position;
-  double measured;
-  double needed;
+  double measured;  // the obstacle's size: m, or degrees for a slope
+  double needed;    // the body's limit, which is a minimum for Width and Headroom, and else a maximum
 
-  // Above 1 where it stops the body: the factor by which the limit must be eased.
-  [[nodiscard]] double excess() const;
+  // Above 1 where it stops the body: the factor by which the limit must be relaxed.
+  [[nodiscard]] double overrun_ratio() const;
   // How much the body has to spare; negative where it is stopped.
   [[nodiscard]] double margin() const;
 };
 
-// The body with one limit eased by a factor above 1.
-[[nodiscard]] Body eased(Body body, Limit limit, double factor);
+// The body with one limit relaxed by a factor above 1.
+[[nodiscard]] Body with_relaxed_limit(Body body, Limit limit, double factor);
 
-// The parts of a run that the model's body is not known to manage: after the run last leaves `known`, from each
-// component to the next.
-[[nodiscard]] std::vector<std::span<const BodyState>> doubtful_stretches(std::span<const BodyState> states,
+// Takes the run from where it last leaves the `known` components, and splits it wherever it passes into another. The
+// model's body is not proven to manage these parts.
+[[nodiscard]] std::vector<std::span<const BodyState>> unproven_stretches(std::span<const BodyState> states,
                                                                          const ReachModel& model,
                                                                          const ComponentSet& known);
 
-// The hardest obstacle of one kind on a stretch that `controller` travelled, against the limits of `body`.
+// The hardest obstacle of one kind on a stretch that the more capable `controller` travelled, against the blocked
+// `body`.
 [[nodiscard]] std::optional<Obstacle> measure(Limit limit, const CharacterController& controller,
                                               std::span<const BodyState> stretch, const Body& body);
 
-// With a sentence such as "the opening at (6.2, 0, 3) is 0.50 m wide, player needs 0.60 m".
+// Turns it into a Cause, with a description such as "the opening at (6.2, 0, 3) is 0.50 m wide, player needs 0.60 m".
 [[nodiscard]] Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name);
 
 }  // namespace levelproof

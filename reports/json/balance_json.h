@@ -8,6 +8,6 @@ namespace levelproof {
 
 // Leaves out the viewpoints, which have a file of their own.
 [[nodiscard]] Json balance_json(const Balance& balance, const Frame& frame);
-[[nodiscard]] Json viewpoint_json(const Vantage& vantage, const Frame& frame);
+[[nodiscard]] Json viewpoint_json(const Vantage& viewpoint, const Frame& frame);
 
 }  // namespace levelproof

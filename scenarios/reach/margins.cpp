@@ -27,7 +27,7 @@ std::optional<Obstacle> tightest_obstacle(const Reach& reach, int run, const Rea
                                           const ComponentSet& known) {
   const std::vector<BodyState> states = reach.runs->states_of(run);
   std::optional<Obstacle> tightest;
-  for (const auto stretch : doubtful_stretches(states, clumsy, known)) {
+  for (const auto stretch : unproven_stretches(states, clumsy, known)) {
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Ledge, Limit::Gap, Limit::Drop}) {
       if (reach.controller().body().flies && limit != Limit::Width && limit != Limit::Headroom) continue;
       const std::optional<Obstacle> obstacle = measure(limit, reach.controller(), stretch, reach.controller().body());

@@ -292,7 +292,7 @@ class FalsePromiseFinder {
     Body on_foot = body();
     on_foot.jump_height = 0;
     for (const Limit limit : {Limit::Width, Limit::Headroom, Limit::Slope, Limit::Ledge}) {
-      Body able = eased(on_foot, limit, 3);
+      Body able = with_relaxed_limit(on_foot, limit, 3);
       if (limit == Limit::Ledge) able.step = std::max(able.step, 2 * leeway_);
       CharacterController controller(controller_.world(), controller_.world_state(), able);
       InputDriver driver(controller, from);

@@ -1,3 +1,4 @@
+// Runs the chosen checks, applies the severities of the profile to what they find, and gives the verdict.
 #include "scenarios/check.h"
 
 #include <fmt/format.h>
@@ -21,6 +22,10 @@ void refuse_unknown_names(const Profile& profile, const CheckOptions& options, c
   std::vector<std::string> names;
   std::vector<std::string> codes;
   for (const Check& check : checks) {
+    if (has(names, check.name)) throw InputError(fmt::format("two checks are called '{}'", check.name));
+    if (!std::visit([](const auto& run) { return static_cast<bool>(run); },
+                    static_cast<const CheckFunction::variant&>(check.run)))
+      throw InputError(fmt::format("the check '{}' has no `run`", check.name));
     names.push_back(check.name);
     for (const FindingCode& code : check.codes) codes.push_back(code.code);
   }
@@ -48,33 +53,54 @@ void name_cell(const Frame& frame, Finding& finding) {
       finding.subject.empty() ? fmt::format(" (in {})", cell) : fmt::format(" ({} is in {})", finding.subject, cell);
 }
 
-// Applies the profile's severities to what one check has added to the report, and completes the check's account.
-Verdict judge(const Check& check, const CheckContext& context, std::ptrdiff_t first_finding, int first_doubt,
-              Report& report) {
+// Applies the profile's severities to the findings that one check has added to the report.
+void adopt_findings(const Check& check, const CheckContext& context, std::size_t first, Report& report) {
   const auto& overrides = context.profile.severity;
-  for (auto finding = report.findings.begin() + first_finding; finding != report.findings.end(); ++finding) {
-    if (const auto set = overrides.find(finding->code); set != overrides.end()) finding->severity = set->second;
-    finding->check = check.name;
-    name_cell(context.level.frame, *finding);
-    finding->fingerprint = fingerprint_of(*finding);
+  for (std::size_t index = 0; index < report.findings.size(); ++index) {
+    Finding& finding = report.findings[index];
+    // A check that works on the report may have removed some of those before its own.
+    if (index < first && !finding.check.empty()) continue;
+    if (const auto set = overrides.find(finding.code); set != overrides.end()) finding.severity = set->second;
+    finding.check = check.name;
+    name_cell(context.level.frame, finding);
+    finding.fingerprint = fingerprint_of(finding);
+    const auto code = std::ranges::find(check.codes, finding.code, &FindingCode::code);
+    if (code != check.codes.end() && finding.severity != Severity::Off)
+      report.layers.checks.back().advice.try_emplace(code->code, Advice{code->meaning, code->remedy});
   }
   std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Off; });
-  // A doubt about what could not fail the level anyway does not hold up its verdict.
-  CheckAccount& account = report.layers.checks.back();
-  const auto is_dismissed = [&](const Doubt& doubt) {
-    return overrides.contains(doubt.code) && overrides.at(doubt.code) != Severity::Error;
-  };
-  std::ranges::copy_if(report.doubts, std::back_inserter(account.dismissed_doubts), is_dismissed);
-  std::erase_if(report.doubts, is_dismissed);
-  for (int doubt = first_doubt; doubt < std::ssize(report.doubts); ++doubt) account.doubts.push_back(doubt);
+}
 
-  bool has_error = false;
-  for (const Finding& finding : report.findings) {
-    if (finding.check != check.name) continue;
-    has_error = has_error || finding.severity == Severity::Error;
-    const auto code = std::ranges::find(check.codes, finding.code, &FindingCode::code);
-    if (code != check.codes.end()) account.advice.try_emplace(code->code, Advice{code->meaning, code->remedy});
+// Each of the `earlier` doubts that is still there stays with its check. The rest belong to the check that has just
+// run.
+void adopt_doubts(const Profile& profile, const std::vector<Doubt>& earlier, Report& report) {
+  std::vector<Doubt> left = std::exchange(report.doubts, {});
+  const auto give = [&](const Doubt& doubt, CheckAccount& account) {
+    account.doubts.push_back(static_cast<int>(report.doubts.size()));
+    report.doubts.push_back(doubt);
+  };
+  for (CheckAccount& account : report.layers.checks) {
+    for (const int index : std::exchange(account.doubts, {})) {
+      const auto same = std::ranges::find(left, earlier[index]);
+      if (same == left.end()) continue;
+      give(*same, account);
+      left.erase(same);
+    }
   }
+  for (const Doubt& doubt : left) {
+    // A doubt about what could not fail the level anyway does not hold up its verdict.
+    if (profile.severity.contains(doubt.code) && profile.severity.at(doubt.code) != Severity::Error) {
+      report.layers.checks.back().dismissed_doubts.push_back(doubt);
+    } else {
+      give(doubt, report.layers.checks.back());
+    }
+  }
+}
+
+Verdict verdict_of(CheckAccount& account, const Report& report) {
+  const bool has_error = std::ranges::any_of(report.findings, [&](const Finding& finding) {
+    return finding.check == account.name && finding.severity == Severity::Error;
+  });
   if (!has_error && account.doubts.empty())
     return account.why_not_checked.empty() ? Verdict::Pass : Verdict::NotChecked;
   account.why_not_checked.clear();
@@ -107,8 +133,8 @@ void run_checks(const std::vector<Check>& checks, const CheckOptions& options, c
           has(options.skip, check->name) ? "left out by --skip" : "left out by --only";
       continue;
     }
-    const auto first_finding = std::ssize(report.findings);
-    const auto first_doubt = static_cast<int>(report.doubts.size());
+    const std::size_t first_finding = report.findings.size();
+    const std::vector<Doubt> earlier_doubts = report.doubts;
     if (!returns_result(*check)) {
       runs.push_back(run_alone(*check, context, report));
     } else if (runs.empty()) {
@@ -120,7 +146,9 @@ void run_checks(const std::vector<Check>& checks, const CheckOptions& options, c
     }
     if (runs.front().error) std::rethrow_exception(runs.front().error);
     add_result(context.level, std::move(runs.front().result), report);
-    report.checks[check->name] = judge(*check, context, first_finding, first_doubt, report);
+    adopt_findings(*check, context, first_finding, report);
+    adopt_doubts(context.profile, earlier_doubts, report);
+    for (CheckAccount& account : report.layers.checks) report.checks[account.name] = verdict_of(account, report);
     report.timing[check->name + "_s"] = runs.front().seconds;
     runs.pop_front();
   }

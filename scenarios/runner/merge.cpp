@@ -29,7 +29,7 @@ void doubt_if_unplayable(const Level& level, Report& report) {
 
 }  // namespace
 
-bool add_result(const Level& level, CheckResult result, Report& report) {
+bool add_result(const Level& level, CheckResult&& result, Report& report) {
   // This names every member, so it stops compiling if CheckResult gains one.
   auto& [why_not_checked, findings, doubts, notes, metrics, targets, views, recordings, ground_layers, follows_player,
          add_details] = result;

@@ -1,7 +1,7 @@
 // The ray, sweep and reach queries that a user's own check can make through its CheckContext.
 #include "agents/character/proxy_body.h"
 #include "metrics/findings/trail.h"
-#include "scenarios/shared/routes.h"
+#include "scenarios/shared/workspace.h"
 
 namespace levelproof {
 namespace {
@@ -10,33 +10,70 @@ void require_finite(const Vec3& a, const Vec3& b) {
   if (!is_finite(a) || !is_finite(b)) throw InputError("a query has a coordinate or size that is not a finite number");
 }
 
+// The part of a line that lies in the box. Embree works in floats, and takes no line that is far longer than a level.
+std::optional<std::pair<Vec3, Vec3>> clipped(const Vec3& from, const Vec3& to, const Box& box) {
+  const Vec3 along = to - from;
+  double enter = 0;
+  double leave = 1;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const double low = box.min.*axis - from.*axis;
+    const double high = box.max.*axis - from.*axis;
+    if (along.*axis == 0 && (low > 0 || high < 0)) return std::nullopt;
+    if (along.*axis == 0) continue;
+    enter = std::max(enter, std::min(low / along.*axis, high / along.*axis));
+    leave = std::min(leave, std::max(low / along.*axis, high / along.*axis));
+  }
+  if (box.empty() || enter > leave) return std::nullopt;
+  return std::pair{lerp(from, to, enter), lerp(from, to, leave)};
+}
+
 }  // namespace
 
 std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
-  return workspace.world().raycast(from, to, workspace.doors(doors));
+  const auto line = clipped(from, to, workspace.world().bounds().grown(1));
+  return line ? workspace.world().raycast(line->first, line->second, workspace.doors(doors)) : std::nullopt;
 }
 
 std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet, const Vec3& motion,
                                              Doors doors) const {
   require_finite(feet, motion);
   require_finite({body.radius, body.height, 0}, {});
-  if (body.radius <= 0) throw InputError("a swept body needs a radius above 0");
-  Surroundings solids(workspace.world(), workspace.doors(doors), {body.radius, height_of(body), is_box(body)});
-  const std::optional<SweepHit> hit = solids.first_hit(feet, motion);
-  if (!hit) return std::nullopt;
-  return Collision{feet + motion * hit->share, hit->contact.point, hit->contact.normal};
+  if (body.radius <= 0 || body.height <= 0) throw InputError("a swept body needs a radius and a height above 0");
+  const Capsule capsule{body.radius, is_box(body) ? body.height : std::max(height_of(body), 2 * body.radius),
+                        is_box(body)};
+  Box swept = capsule.bounds_at(feet);
+  swept.add(capsule.bounds_at(feet + motion));
+  std::vector<const Triangle*> triangles;
+  workspace.world().gather(swept, workspace.doors(doors), triangles);
+  std::optional<SweepHit> first;
+  for (const Triangle* triangle : triangles) {
+    if (triangle->kills) continue;
+    const std::optional<SweepHit> hit = levelproof::sweep(*triangle, capsule, feet, motion, first ? first->share : 1);
+    if (hit && (!first || hit->share < first->share)) first = hit;
+  }
+  if (!first) return std::nullopt;
+  return Collision{feet + motion * first->share, first->contact.point, first->contact.normal};
 }
 
 Reachability CheckContext::reach(const Body& body, const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
-  validate(Profile{.bodies = {{std::string(player_body), body}}, .devices = {}});
+  if (body.moves != Locomotion::Walk) throw InputError("reach() needs a body that walks");
+  Body on_foot = body;
+  on_foot.flies = false;
+  validate(Profile{.bodies = {{std::string(player_body), {}}, {"of-the-query", on_foot}}, .devices = {}});
   ReachSolver& solver = workspace.own_solver({workspace.doors(doors), body});
-  const ProvenRoute found = prove_route(solver, from, to);
-  if (found.answer == Answer::Undecided) return {};
-  if (found.answer == Answer::Impossible) return {false};
-  CharacterController& controller = solver.model().controller();
-  return {true, trail_of(controller, shortened(controller, found.route, 2))};
+  ReachModel& model = solver.model();
+  if (!model.grid().covers(from) || !model.grid().covers(to)) return {};
+  const std::optional<BodyState> standing = model.controller().settle(from);
+  if (!standing || !standing->is_standing()) return {false};
+  const int start = model.add_pose(*standing);
+  const int goal = model.add_target({.points = {to}});
+  const Answer answer = solver.ask({{start}, {goal}}).any();
+  if (answer == Answer::Impossible) return {false};
+  const std::optional<Route> route = answer == Answer::Proven ? solver.travel({start}, goal) : std::nullopt;
+  if (!route) return {};
+  return {true, trail_of(model.controller(), shortened(model.controller(), *route, 2))};
 }
 
 const std::vector<GroundPatch>& CheckContext::ground() const { return reachable_ground(workspace).patches; }

@@ -117,8 +117,8 @@ class CauseSearch {
   [[nodiscard]] bool is_worth_trying(Limit limit, double previous, double factor) const {
     // The body came in at its full size, so it could leave the same way.
     if (shrinks(limit)) return factor <= max_shrinking && !blockage_.any_goal_will_do;
-    const Body before = eased(body_, limit, previous);
-    if (limit == Limit::Slope) return eased(body_, limit, factor).max_slope > before.max_slope;
+    const Body before = with_relaxed_limit(body_, limit, previous);
+    if (limit == Limit::Slope) return with_relaxed_limit(body_, limit, factor).max_slope > before.max_slope;
     if (limit == Limit::Drop) return before.max_drop < world_.bounds().size().y && !blockage_.any_goal_will_do;
     return true;
   }
@@ -128,16 +128,17 @@ class CauseSearch {
     std::ranges::copy_if(all_limits, std::back_inserter(limits),
                          [&](Limit l) { return is_worth_trying(l, previous, factor); });
     std::vector<std::vector<States>> runs(limits.size());
-    parallel_for(static_cast<int>(limits.size()), workspace_.threads(),
-                 [&](int i) { runs[i] = runs_of(eased(body_, limits[i], factor), unexplained(!shrinks(limits[i]))); });
+    parallel_for(static_cast<int>(limits.size()), workspace_.threads(), [&](int i) {
+      runs[i] = runs_of(with_relaxed_limit(body_, limits[i], factor), unexplained(!shrinks(limits[i])));
+    });
     for (const int question : unexplained(false)) {
       std::optional<Candidate> best;
       const auto rank = [](const Candidate& c) {
-        return std::pair(!c.is_measured, c.is_measured ? c.obstacle.excess() : 0);
+        return std::pair(!c.is_measured, c.is_measured ? c.obstacle.overrun_ratio() : 0);
       };
       for (std::size_t i = 0; i < limits.size(); ++i) {
         const std::optional<Candidate> candidate =
-            candidate_of(limits[i], eased(body_, limits[i], factor), factor, runs[i][question]);
+            candidate_of(limits[i], with_relaxed_limit(body_, limits[i], factor), factor, runs[i][question]);
         if (candidate && (!best || rank(*candidate) < rank(*best))) best = candidate;
       }
       if (best) explain(question, best->is_measured ? best->obstacle : bisected(*best, previous, question));
@@ -148,7 +149,7 @@ class CauseSearch {
                                                       const States& run) const {
     const CharacterController controller(world_, all_open_, able);
     std::optional<Candidate> first;
-    for (const auto stretch : doubtful_stretches(run, model_, known_)) {
+    for (const auto stretch : unproven_stretches(run, model_, known_)) {
       const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
       if (obstacle && obstacle->margin() < 0) return Candidate{*obstacle, factor, true};
       if (obstacle && !first) first = {*obstacle, factor, false};
@@ -162,7 +163,7 @@ class CauseSearch {
     double passes = candidate.factor;
     for (int i = 0; i < bisections; ++i) {
       const double factor = std::sqrt(fails * passes);
-      const bool passed = !runs_of(eased(body_, obstacle.limit, factor), {question})[question].empty();
+      const bool passed = !runs_of(with_relaxed_limit(body_, obstacle.limit, factor), {question})[question].empty();
       (passed ? passes : fails) = factor;
     }
     obstacle.needed =
@@ -174,11 +175,11 @@ class CauseSearch {
   void try_easing_all() {
     Body able = body_;
     for (const Limit limit : all_limits)
-      able = eased(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
+      able = with_relaxed_limit(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
     const std::vector<States> runs = runs_of(able, unexplained(false));
     const CharacterController controller(world_, all_open_, able);
     for (const int question : unexplained(false)) {
-      for (const auto stretch : doubtful_stretches(runs[question], model_, known_)) {
+      for (const auto stretch : unproven_stretches(runs[question], model_, known_)) {
         for (const Limit limit : all_limits) {
           const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
           if (obstacle && obstacle->margin() < 0 && !causes_[question]) explain(question, *obstacle);

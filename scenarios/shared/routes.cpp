@@ -13,16 +13,27 @@ constexpr int long_route_passes = 2;
 constexpr std::size_t pairs_at_once = 64;
 
 // A route that the body has travelled, and the corners of another that the navmesh proposes.
-struct PathDraft : ProvenRoute {
+struct PathDraft {
+  Answer answer = Answer::Undecided;
+  Route route{};
+  int goal = -1;
   std::vector<Vec3> corners{};
 };
 
 PathDraft draft_path(ReachSolver& solver, Navmesh& navmesh, const Vec3& from, const Vec3& to) {
-  PathDraft draft{prove_route(solver, from, to)};
-  if (draft.answer != Answer::Proven) return draft;
-  NavmeshPath path = navmesh.find_path(draft.start_feet, draft.goal_feet);
-  if (path.outcome == NavmeshPath::Outcome::Found) draft.corners = std::move(path.corners);
-  return draft;
+  ReachModel& model = solver.model();
+  const std::optional<BodyState> first = model.controller().settle(from);
+  const std::optional<BodyState> last = model.controller().settle(to);
+  if (!first || !last || !first->is_standing() || !last->is_standing()) return {Answer::Impossible};
+  const int start = model.add_pose(*first);
+  const int goal = model.add_pose(*last);
+  const Answer answer = solver.ask({{start}, {goal}}).any();
+  if (answer != Answer::Proven) return {answer};
+  std::optional<Route> route = solver.travel({start}, goal);
+  if (!route) return {Answer::Undecided};
+  NavmeshPath path = navmesh.find_path(first->feet, last->feet);
+  if (path.outcome != NavmeshPath::Outcome::Found) path.corners.clear();
+  return {answer, std::move(*route), goal, std::move(path.corners)};
 }
 
 double shortest_length(const ReachModel& model, const PathDraft& draft) {
@@ -36,20 +47,6 @@ double shortest_length(const ReachModel& model, const PathDraft& draft) {
 }
 
 }  // namespace
-
-ProvenRoute prove_route(ReachSolver& solver, const Vec3& from, const Vec3& to) {
-  ReachModel& model = solver.model();
-  const std::optional<BodyState> first = model.controller().settle(from);
-  const std::optional<BodyState> last = model.controller().settle(to);
-  if (!first || !last || !first->is_standing() || !last->is_standing()) return {Answer::Impossible};
-  const int start = model.add_pose(*first);
-  const int goal = model.add_pose(*last);
-  const Answer answer = solver.ask({{start}, {goal}}).any();
-  if (answer != Answer::Proven) return {answer};
-  std::optional<Route> route = solver.travel({start}, goal);
-  if (!route) return {Answer::Undecided};
-  return {answer, std::move(*route), goal, first->feet, last->feet};
-}
 
 Route tightened(const ReachModel& model, CharacterController& controller, Navmesh& navmesh, const Route& route,
                 int goal, int passes) {

@@ -6,17 +6,6 @@
 
 namespace levelproof {
 
-struct ProvenRoute {
-  Answer answer = Answer::Undecided;
-  Route route{};  // the rest is set only if the answer is Proven
-  int goal = -1;  // the node at which it ends
-  Vec3 start_feet{};
-  Vec3 goal_feet{};
-};
-
-// Both points settle onto the floor as spawns do. If the body cannot stand at either, the answer is Impossible.
-[[nodiscard]] ProvenRoute prove_route(ReachSolver& solver, const Vec3& from, const Vec3& to);
-
 // The route pulled taut, or Detour's if the body can walk that one and it is shorter. `passes` is for shortened().
 [[nodiscard]] Route tightened(const ReachModel& model, CharacterController& controller, Navmesh& navmesh,
                               const Route& route, int goal, int passes);
@@ -26,7 +15,8 @@ struct PathResult {
   double length = 0;  // m, if proven
 };
 
-// The body's route between each pair of points. It fetches no keys.
+// The body's route between each pair of points, which settle like spawns. One where it cannot stand has no route. It
+// fetches no keys.
 [[nodiscard]] std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body,
                                                  const std::vector<std::pair<Vec3, Vec3>>& pairs);
 

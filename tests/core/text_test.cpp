@@ -9,7 +9,7 @@
 namespace levelproof {
 namespace {
 
-using std::string_view_literals::operator""sv;
+using namespace std::string_view_literals;
 using testing::ElementsAre;
 
 TEST(Text, EveryByteOrderMarkGivesTheSameText) {

@@ -299,7 +299,7 @@ Report landings_in(const Level& level, const Profile& profile = flying()) {
   CheckResult result;
   check_landings(workspace, result);
   Report report;
-  add_result(level, result, report);
+  add_result(level, std::move(result), report);
   return report;
 }
 

@@ -12,8 +12,11 @@ using testing::ElementsAre;
 
 // The doorway in the wall from x = 6 to 6.4 has a locked door.
 Level locked_rooms() {
-  return with_rooms(
-      walled_rooms().door("door_red", {6.1, 0, 2.3}, {6.3, 2.2, 3.7}).key("key_red", {1, 0.5, 5}).build());
+  return with_rooms(walled_rooms()
+                        .door("door_red", {6.1, 0, 2.3}, {6.3, 2.2, 3.7})
+                        .key("key_red", {1, 0.5, 5})
+                        .volume(VolumeKind::Kill, "kill_fire", {4, 0, 0.8}, {4.2, 1, 1.2})
+                        .build());
 }
 
 template <typename Ask>
@@ -30,10 +33,12 @@ TEST(OwnCheck, ARayStopsAtAWallAndAtAShutDoor) {
     EXPECT_NEAR(context.cast_ray({2, 1, 1}, {10, 1, 1}).value().x, 6, 1e-3);
     EXPECT_NEAR(context.cast_ray({2, 1, 3}, {10, 1, 3}).value().x, 6.1, 1e-3);
     EXPECT_FALSE(context.cast_ray({2, 1, 3}, {10, 1, 3}, Doors::Unlocked));
+    EXPECT_NEAR(context.cast_ray({2, 1, 1}, {3e38, 1, 1}).value().x, 6, 1e-3);
+    EXPECT_NEAR(context.cast_ray({-1e9, 1, 1}, {2, 1, 1}).value().x, 0, 1e-3);
   });
 }
 
-TEST(OwnCheck, ASweepStopsARadiusBeforeTheWall) {
+TEST(OwnCheck, ASweepPassesAKillVolumeAndStopsARadiusBeforeTheWall) {
   ask([](const CheckContext& context) {
     const Collision hit = context.sweep({.radius = 0.4}, {2, 0.01, 1}, {8, 0, 0}).value();
     EXPECT_NEAR(hit.feet.x, 5.6, 2e-3);
@@ -48,7 +53,9 @@ TEST(OwnCheck, AReachQueryHasARouteOrRulesOneOut) {
   ask([](const CheckContext& context) {
     const Reachability open = context.reach({}, {2, 0, 3}, {10, 0, 3}, Doors::Unlocked);
     EXPECT_EQ(open.reachable, true);
-    EXPECT_NEAR(open.trail.length, 8, 0.1);
+    // The body touches the goal from up to 0.75 m away.
+    EXPECT_THAT(open.trail.length, testing::AllOf(testing::Ge(8 - 0.75), testing::Le(8)));
+    EXPECT_EQ(context.reach({}, {2, 0, 3}, {5.9, 1, 1}).reachable, true);
     EXPECT_EQ(context.reach({}, {2, 0, 3}, {10, 0, 3}).reachable, false);
     EXPECT_EQ(context.reach({.radius = 0.8}, {2, 0, 3}, {10, 0, 3}, Doors::Unlocked).reachable, false);
   });
@@ -100,6 +107,28 @@ TEST(OwnCheck, ABuiltInCheckCanBeWrapped) {
   };
   EXPECT_EQ(check(locked_rooms(), {}, {.only = {"reach"}}, checks).verdict, Verdict::Pass);
   EXPECT_EQ(targets, 5);
+}
+
+TEST(OwnCheck, VerdictsFollowWhatItDoesToTheReport) {
+  const Check first{"first", {}, [](const CheckContext&) {
+                      return CheckResult{.findings = {{.code = "odd"}}, .doubts = {{.message = "unsure"}}};
+                    }};
+  const auto verdicts_after = [&](void (*change)(Report&)) {
+    const auto run = [&](const CheckContext&, Report& report) {
+      change(report);
+      return true;
+    };
+    const Report report = check(locked_rooms(), {}, {}, {first, {"second", {}, run}});
+    return std::vector{report.checks.at("first"), report.checks.at("second")};
+  };
+  EXPECT_THAT(verdicts_after([](Report& r) { r.findings.clear(); }), ElementsAre(Verdict::Inconclusive, Verdict::Pass));
+  EXPECT_THAT(verdicts_after([](Report& r) { r.findings = {{.code = "new"}}, r.doubts.clear(); }),
+              ElementsAre(Verdict::Pass, Verdict::Fail));
+  EXPECT_THAT(
+      verdicts_after([](Report& r) { r.findings[0].severity = Severity::Warning, r.doubts = {{.message = "new"}}; }),
+      ElementsAre(Verdict::Pass, Verdict::Inconclusive));
+  EXPECT_THROW(std::ignore = check(locked_rooms(), {}, {}, {first, first}), InputError);
+  EXPECT_THROW(std::ignore = check(locked_rooms(), {}, {}, {{"idle"}}), InputError);
 }
 
 TEST(OwnCheck, ALevelWithAnEndlessLaunchIsRefused) {
