@@ -103,7 +103,7 @@ std::vector<CellRect> rectangles_of(CellMask mask) {
 
 double estimate_extruded_triangles(const CellMask& mask) {
   // Two for a side, and about one each above and below.
-  constexpr double triangles_a_corner = 4;
+  constexpr double triangles_per_outline_corner = 4;
   const CellRect& area = mask.area();
   std::int64_t corners = 0;
   for (int row = area.row; row <= area.end_row(); ++row) {
@@ -114,7 +114,7 @@ double estimate_extruded_triangles(const CellMask& mask) {
       before = edge;
     }
   }
-  return triangles_a_corner * static_cast<double>(corners);
+  return triangles_per_outline_corner * static_cast<double>(corners);
 }
 
 Shape extrude_cells(const CellMask& mask, double low, double high) {

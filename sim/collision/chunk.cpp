@@ -5,7 +5,7 @@
 namespace levelproof {
 namespace {
 
-constexpr double min_area_m2 = 1e-12;
+constexpr double degenerate_area_m2 = 1e-12;
 constexpr double rise_tolerance_m = 1e-4;
 // A kill volume often lies flush with a floor or a wall, which must stay safe to touch.
 constexpr double kill_inset_m = 0.005;
@@ -14,7 +14,7 @@ void add_triangles(const Shape& shape, const std::vector<int>& shells, bool kill
   assert(shells.empty() || shells.size() == shape.triangles.size());
   for (std::size_t i = 0; i < shape.triangles.size(); ++i) {
     const auto corner = [&](int at) { return shape.vertices[shape.triangles[i][at]]; };
-    if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < min_area_m2) continue;
+    if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < degenerate_area_m2) continue;
     Triangle& triangle = triangles.emplace_back(make_triangle(corner(0), corner(1), corner(2)));
     assert(std::abs(length_squared(triangle.normal) - 1) < 1e-9);
     triangle.shell = shells.empty() ? -1 : shells[i];
