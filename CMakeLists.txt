@@ -44,7 +44,7 @@ include(cmake/Embed.cmake)
 # A profile of `check` shows these folders, and no other above 1%. Only they are fully optimised. They are linked first,
 # so that their copy of an inline function is the one that is kept.
 string(JOIN | hot ^core/ ^level/[^/]+$ ^level/mesh/ ^level/rooms/ ^formats/obj/ ^generators/recipes/ ^sim/ ^agents/
-       ^metrics/costs/ ^scenarios/geometry/ ^scenarios/balance/ ^reports/images/)
+       ^metrics/costs/ ^scenarios/geometry/ ^reports/images/)
 set(layers core level formats generators sim agents metrics scenarios reports)
 levelproof_add_objects(levelproof_hot FOLDERS ${layers} INCLUDE ${hot})
 levelproof_add_objects(levelproof_cold COLD FOLDERS ${layers} EXCLUDE "${hot}|^reports/batch/")
