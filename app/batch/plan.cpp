@@ -16,6 +16,7 @@
 #include "core/digest.h"
 #include "core/text.h"
 #include "formats/companion_files.h"
+#include "level/profile/profile_toml.h"
 #include "scenarios/check.h"
 
 namespace levelproof {
@@ -116,7 +117,7 @@ std::vector<std::string> check_options_of(const Options& options) {
     }
   };
   std::vector<std::string> overrides = options.overrides;
-  std::erase_if(overrides, is_policy_setting);
+  std::erase_if(overrides, is_in_policy_table);
   add("--profile", {options.profile});
   add("--device", options.devices);
   add("--set", overrides);

@@ -5,6 +5,7 @@
 #include "app/batch/sources.h"
 #include "app/commands/commands.h"
 #include "core/text.h"
+#include "level/profile/profile_toml.h"
 #include "reports/batch/diff/writers.h"
 
 namespace levelproof {
@@ -13,7 +14,7 @@ ExitCode run_diff(const Options& options) {
   const std::vector<std::string>& inputs = options.batch.inputs;
   if (inputs.size() != 2) throw InputError("diff takes OLD and NEW: two batches, or two reports (see --help)");
   for (const std::string& assignment : options.overrides) {
-    if (!is_policy_setting(assignment))
+    if (!is_in_policy_table(assignment))
       throw InputError(
           fmt::format("--set {}: diff checks no level, so it takes only keys such as diff.tolerance", assignment));
   }

@@ -5,6 +5,7 @@
 #include "app/batch/plan_json.h"
 #include "app/batch/sources.h"
 #include "app/commands/commands.h"
+#include "level/profile/profile_toml.h"
 
 namespace levelproof {
 namespace {
@@ -85,7 +86,7 @@ void name_missing_and_doubled(const ShardFamily& family, std::vector<std::string
 
 Policy policy_for(const ShardFamily& family, const Options& options) {
   for (const std::string& assignment : options.overrides) {
-    if (!is_policy_setting(assignment))
+    if (!is_in_policy_table(assignment))
       throw InputError(fmt::format("--set {}: merge checks no level, so only gates and diff can be set", assignment));
   }
   if (!options.profile.empty()) return policy_of(options);

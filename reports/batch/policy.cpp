@@ -1,7 +1,5 @@
 #include "reports/batch/policy.h"
 
-#include "level/profile/profile_toml.h"
-
 namespace levelproof {
 
 bool covers(const Waiver& waiver, const std::string& level, const LevelFinding& finding) {
@@ -25,7 +23,5 @@ bool has_lapsed_waiver(const Policy& policy, const std::string& level, const Lev
     return waiver.expires < policy.today && covers(waiver, level, finding);
   });
 }
-
-bool is_policy_setting(const std::string& assignment) { return is_in_policy_table(assignment); }
 
 }  // namespace levelproof

@@ -57,9 +57,6 @@ struct Policy {
 // Whether a waiver that has expired covers the finding.
 [[nodiscard]] bool has_lapsed_waiver(const Policy& policy, const std::string& level, const LevelFinding& finding);
 
-// Whether `--set` with this KEY=VALUE is meant for the policy, and not for the profile.
-[[nodiscard]] bool is_policy_setting(const std::string& assignment);
-
 // From a settings file (none if the path is empty), and from those overrides that are meant for it. Throws InputError.
 [[nodiscard]] Policy load_policy(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "core/text.h"
+#include "level/profile/profile_toml.h"
 #include "reports/batch/policy.h"
 
 namespace levelproof {
@@ -292,7 +293,7 @@ Policy load_policy(const std::filesystem::path& file, const std::vector<std::str
 
 Policy with_overrides(Policy policy, const std::vector<std::string>& overrides) {
   for (const std::string& assignment : overrides) {
-    if (!is_policy_setting(assignment)) continue;
+    if (!is_in_policy_table(assignment)) continue;
     const toml::table root = override_table(assignment);
     read_policy({&root, "", "", "--set " + assignment, false}, policy);
   }

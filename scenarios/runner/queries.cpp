@@ -46,12 +46,8 @@ std::optional<Collision> CheckContext::sweep(const Body& body, const Vec3& feet,
   swept.add(capsule.bounds_at(feet + motion));
   std::vector<const Triangle*> triangles;
   workspace.world().gather(swept, workspace.doors(doors), triangles);
-  std::optional<SweepHit> first;
-  for (const Triangle* triangle : triangles) {
-    if (triangle->kills) continue;
-    const std::optional<SweepHit> hit = levelproof::sweep(*triangle, capsule, feet, motion, first ? first->share : 1);
-    if (hit && (!first || hit->share < first->share)) first = hit;
-  }
+  std::erase_if(triangles, [](const Triangle* triangle) { return triangle->kills; });
+  const std::optional<SweepHit> first = sweep_all(triangles, capsule, feet, motion);
   if (!first) return std::nullopt;
   return Collision{feet + motion * first->share, first->contact.point, first->contact.normal};
 }

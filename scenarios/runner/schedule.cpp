@@ -12,9 +12,9 @@ namespace {
 // What the check would use if it started now. While the ground is not found, finding it takes the solver.
 std::vector<SharedInput> inputs_of(const Check& check, const Workspace& workspace) {
   std::vector<SharedInput> inputs = check.inputs;
-  const bool flies = workspace.profile().player().flies || workspace.unlocked_setup().body.flies;
+  const auto flies = [&] { return workspace.profile().player().flies || workspace.unlocked_setup().body.flies; };
   if ((has(inputs, SharedInput::Ground) && workspace.known_ground() == nullptr) ||
-      (has(inputs, SharedInput::SolverIfFlying) && flies))
+      (has(inputs, SharedInput::SolverIfFlying) && flies()))
     inputs.push_back(SharedInput::Solver);
   return inputs;
 }
