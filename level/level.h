@@ -54,8 +54,9 @@ struct Material {
   std::array<double, 4> base_color{1, 1, 1, 1};  // linear RGBA
   bool double_sided = false;
   bool transparent = false;
-  std::array<double, 3> emission{};  // linear RGB
-  std::vector<int> images{};         // indices into Level::images
+  std::array<double, 3> emission{};      // linear RGB
+  std::vector<int> images{};             // indices into Level::images
+  std::optional<bool> is_see_through{};  // if unset, it is so exactly when `transparent`, which means blended
 };
 
 // What a mesh stops, from both sides.
@@ -132,6 +133,7 @@ struct Volume {
   Vec3 launch{};                // of a jump pad: m/s that it gives the body
   std::optional<Vec3> apex{};   // of a jump pad, in place of `launch`: the top of the arc from its centre
   bool is_stored_room = false;  // made from a room of a stored room graph, not from a mesh of the file
+  std::string team{};           // whose players it acts on; empty for all
 };
 
 // Why a question is undecided. docs/commands.md explains each.
@@ -160,6 +162,17 @@ struct Doubt {
   friend bool operator==(const Doubt&, const Doubt&) = default;
 };
 
+// A part of a file that has two likely readings. The level holds the likelier one, and this says how the other differs.
+// It is a doubt if the verdict depends on it, and otherwise a note.
+struct Guess {
+  Doubt doubt{};               // its message gives the line that settles it
+  std::vector<int> meshes{};   // indices of those that stop bodies in only one of the readings
+  std::vector<int> markers{};  // indices of those that the other reading lacks
+  std::vector<Marker> other_markers{};
+  std::vector<Volume> other_volumes{};
+  Box swept{};  // if the meshes move in ways that are not played: all the space that they pass through
+};
+
 // These two are not part of the public interface.
 struct Lore;         // a level's place names, and its factions with their flags
 struct ChunkSupply;  // generates the chunks of an endless world
@@ -182,6 +195,8 @@ struct Level {
   std::shared_ptr<const ChunkSupply> chunks{};  // for the `streaming` check
   std::vector<Doubt> doubts{};                  // about how the file was read
   bool has_navmesh_file = false;                // `navmesh` is from a file of its own
+  std::vector<Guess> guesses{};
+  bool has_spawn_pool = false;  // its game picks a free spawn, so two at one place never hold two bodies
 };
 
 // What a profile says about reading levels. Only `load_profile` makes one.

@@ -40,6 +40,7 @@ struct Body {
   double swim_speed = 2.5;               // m/s; 0 if it sinks, and walks on the bottom
   double climb_speed = 2.5;              // m/s on a ladder; 0 if it cannot climb
   bool rides = true;                     // jump pads throw it, and teleporters take it
+  bool steps_in_air = false;             // it takes a step onto a ledge in the air too
 
   friend bool operator==(const Body&, const Body&) = default;
 };

@@ -37,6 +37,7 @@ struct NodeExtras {
   std::optional<double> value{};
   std::optional<Vec3> launch{};  // of a jump pad: units a second
   std::optional<Vec3> apex{};    // of a jump pad
+  std::optional<bool> solid{};   // overrules every other rule, for the node and its children
 };
 
 // What the file's own physics data declares a node's parts to be.
@@ -53,7 +54,9 @@ struct SceneNode {
   NodePhysics physics = NodePhysics::Unstated;  // the parts of a collider or a trigger are never drawn
   bool is_hidden = false;                       // the file says that it is not drawn, nor its children
   std::string rule{};                           // what gave it its `extras.role`, if not the file's extras
-  bool is_role_respelt = false;  // its `extras.role` is just its name, respelt as the naming rules expect
+  bool is_role_respelt = false;      // its `extras.role` is just its name, respelt as the naming rules expect
+  std::string why_maybe_passable{};  // if the file leaves open whether its parts stop the player: a clause that says so
+  std::optional<Box> swept{};        // if an animation moves or deforms its parts: all the space that they pass through
 };
 
 // A tiling greyscale texture that darkens a material's colour.
@@ -77,8 +80,9 @@ struct Scene {
   std::vector<Image> images{};
   std::optional<Frame> frame{};  // if the format itself says what its units and axes are
   bool open_edges = false;
+  bool has_spawn_pool = false;
   std::vector<std::string> notes{};
-  std::vector<Doubt> doubts{};
+  std::vector<Doubt> doubts{};  // each keeps the level from passing, and one that is Ambiguous from failing too
   // Formats with entity classes of their own fill these directly, and the naming rules do not apply to them. Mesh::door
   // is an index into these markers.
   std::vector<Mesh> meshes{};

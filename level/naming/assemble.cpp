@@ -99,6 +99,7 @@ class Assembler {
     level_.frame = frames.of_user;
     if (!is_same_frame(frames.of_file, frames.of_user)) level_.file_frame = frames.of_file;
     level_.open_edges = scene_.open_edges;
+    level_.has_spawn_pool = scene_.has_spawn_pool;
     level_.chunks = scene_.chunks;
     if (!scene_.lore.empty()) level_.lore = std::make_shared<const Lore>(read_lore(scene_.lore, frames.of_file));
     level_.notes = std::move(scene_.notes);
@@ -309,9 +310,9 @@ class Assembler {
   [[nodiscard]] Inherited own_state(int index, Inherited state) const {
     const NodeUse& node = colliders_.nodes[index];
     if (node.use == MeshUse::Plain) {
-      if (colliders_.only_colliders && state.solid && !state.needs_no_collider) {
+      if ((colliders_.only_colliders || node.is_replaced) && state.solid && !state.needs_no_collider) {
         state.solid = false;
-        state.rule = "only colliders are solid";
+        state.rule = node.is_replaced ? node.rule : "only colliders are solid";
       }
     } else {
       const bool is_let_through = !state.solid && is_collider(node.use);

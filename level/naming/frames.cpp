@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/text.h"
 #include "level/mesh/polygon.h"
 #include "level/profile/import_rules.h"
@@ -123,6 +125,10 @@ void convert_to_level_space(Scene& scene, const Frame& frame) {
   for (SceneNode& node : scene.nodes) {
     if (node.origin) node.origin = frame.to_level(*node.origin);
     for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
+    if (node.swept) {
+      const Box in_file = std::exchange(*node.swept, {});
+      for (const Vec3& corner : {in_file.min, in_file.max}) node.swept->add(frame.to_level(corner));
+    }
   }
   for (Mesh& mesh : scene.meshes) convert_to_level_space(mesh.shape, frame);
   for (Marker& marker : scene.markers) {
