@@ -33,6 +33,7 @@ constexpr std::array extras_keys{
     ExtrasKey{"locked", copy_field<&NodeExtras::locked>, &toml::node::is_boolean, "true or false"},
     ExtrasKey{"one_way", copy_field<&NodeExtras::one_way>, &toml::node::is_boolean, "true or false"},
     ExtrasKey{"consumable", copy_field<&NodeExtras::consumable>, &toml::node::is_boolean, "true or false"},
+    ExtrasKey{"solid", copy_field<&NodeExtras::solid>, &toml::node::is_boolean, "true or false"},
     ExtrasKey{"category", copy_field<&NodeExtras::category>, &toml::node::is_string, "text in quotes"},
     ExtrasKey{"room", copy_field<&NodeExtras::room>, &toml::node::is_string, "text in quotes"},
     ExtrasKey{"kind", copy_field<&NodeExtras::kind>, &toml::node::is_string, "text in quotes"},

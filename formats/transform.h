@@ -9,6 +9,11 @@ namespace levelproof {
 
 [[nodiscard]] inline Vec3 to_vec3(const Eigen::Vector3d& v) { return {v.x(), v.y(), v.z()}; }
 
+[[nodiscard]] inline std::array<Vec3, 3> axes_of(const Eigen::Affine3d& transform) {
+  const Eigen::Matrix3d axes = transform.linear();
+  return {to_vec3(axes.col(0)), to_vec3(axes.col(1)), to_vec3(axes.col(2))};
+}
+
 [[nodiscard]] inline Shape transformed(Shape shape, const Eigen::Affine3d& transform) {
   for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
   // Mirroring flips every face, so the winding is reversed to keep its front.

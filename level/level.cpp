@@ -39,10 +39,11 @@ void validate_grants(const Marker& key) {
   }
 }
 
+bool all_below(const std::vector<int>& indices, std::ptrdiff_t count) {
+  return std::ranges::all_of(indices, [&](int index) { return index >= 0 && index < count; });
+}
+
 void validate_rooms(const RoomGraph& graph, const Level& level) {
-  const auto all_below = [](const std::vector<int>& indices, std::ptrdiff_t count) {
-    return std::ranges::all_of(indices, [&](int index) { return index >= 0 && index < count; });
-  };
   for (const Room& room : graph.rooms) {
     if (room.volume >= std::ssize(level.volumes) || !all_below(room.portals, std::ssize(graph.portals)))
       throw InputError(fmt::format("'{}' refers to a volume or portal that does not exist", room.name));
@@ -88,6 +89,11 @@ void validate(const Level& level) {
     for (const Vec3& point : {marker.position, marker.launch.value_or(Vec3{})}) validate_point(point, marker.name);
     validate_shape(marker.zone, marker.name);
     validate_grants(marker);
+  }
+  for (const Guess& guess : level.guesses) {
+    if (!all_below(guess.meshes, std::ssize(level.meshes)) || !all_below(guess.markers, std::ssize(level.markers)))
+      throw InputError(
+          fmt::format("the guess about '{}' refers to a mesh or marker that does not exist", guess.doubt.subject));
   }
   if (level.room_graph) validate_rooms(*level.room_graph, level);
 }

@@ -55,6 +55,7 @@ struct SceneNode {
   bool is_hidden = false;                       // the file says that it is not drawn, nor its children
   std::string rule{};                           // what gave it its `extras.role`, if not the file's extras
   bool is_role_respelt = false;      // its `extras.role` is just its name, respelt as the naming rules expect
+  std::array<Vec3, 3> axes{};        // its own, each as long as it is scaled; zero if the format has none
   std::string why_maybe_passable{};  // if the file leaves open whether its parts stop the player: a clause that says so
   std::optional<Box> swept{};        // if an animation moves or deforms its parts: all the space that they pass through
 };

@@ -7,7 +7,7 @@
 #include "core/text.h"
 #include "formats/read_scene.h"
 #include "level/naming/engine_names.h"
-#include "level/naming/grid_words.h"
+#include "level/naming/loose_names.h"
 #include "level/naming/naming.h"
 #include "level/profile/engines.h"
 #include "reports/json/json_values.h"
@@ -55,19 +55,43 @@ std::pair<std::string, std::string> guess_engine(const std::filesystem::path& fi
   return guess;
 }
 
+// A pattern that also fits the node's numbered copies, and the same name with other IDs.
+NameGuess pattern_for(const std::string& name, const LooseName& loose) {
+  std::string pattern = name.substr(0, plain_name(name).size());
+  const std::size_t id_at = loose.id.empty() ? std::string::npos : lower_case(pattern).rfind(loose.id);
+  if (id_at < pattern.size()) {
+    const bool is_last = id_at + loose.id.size() == pattern.size();
+    pattern.replace(id_at, loose.id.size(), "*");
+    if (!is_last && without_final_number(pattern) != pattern)
+      pattern = pattern.substr(0, pattern.find_last_not_of("0123456789_-. ") + 1) + '*';
+    return {pattern, loose.role.substr(0, loose.role.rfind(loose.id)) + '*'};
+  }
+  const std::size_t end = pattern.find_last_not_of("0123456789_-. ") + 1;
+  if (end == 0 || end == pattern.size()) return {pattern, loose.role};
+  const std::size_t number_at = pattern.find_first_of("0123456789", end);
+  std::string role(without_final_number(loose.role));
+  if (role.ends_with('_')) role.pop_back();
+  return {pattern.substr(0, number_at) + '*', role + "_*"};
+}
+
 std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
   std::map<std::string, NameGuess> by_pattern;
   for (const SceneNode& node : scene.nodes) {
     if (node.is_light_or_camera || !node.extras.role.empty() || !read_name(node.name, {}).pattern.empty()) continue;
-    const std::string role = marker_called(node.name);
-    const std::optional<Marker> marker = read_name(role, {}).marker;
-    if (!marker) continue;
-    std::string pattern = node.name.substr(0, plain_name(node.name).size());
-    const std::size_t end = pattern.find_last_not_of("0123456789_-. ") + 1;
-    if (end > 0 && end < pattern.size()) pattern = pattern.substr(0, end) + '*';
-    const bool is_missing = std::ranges::find(level.markers, marker->kind, &Marker::kind) == level.markers.end();
-    const bool is_needed = is_missing && (role == "spawn" || role == "goal");
-    ++by_pattern.try_emplace(pattern, NameGuess{pattern, role, 0, is_needed}).first->second.nodes;
+    const LooseName loose = read_loose_name(node.name);
+    const NameMeaning meaning = read_name(loose.role, {});
+    if (!meaning.marker && meaning.volume != VolumeKind::Kill) continue;
+    NameGuess guess = pattern_for(node.name, loose);
+    const auto is_players = [&](const Marker& marker) {
+      return marker.body == player_body && meaning.marker && marker.kind == meaning.marker->kind;
+    };
+    const auto is_its_own = [&](const Marker& marker) {
+      return is_players(marker) && refers_to(node.name, marker.name);
+    };
+    const bool is_spawn_or_goal = loose.role == "spawn" || loose.role == "goal";
+    guess.is_needed = is_spawn_or_goal && (std::ranges::none_of(level.markers, is_players) ||
+                                           std::ranges::any_of(level.markers, is_its_own));
+    ++by_pattern.try_emplace(guess.pattern, guess).first->second.nodes;
   }
   std::vector<NameGuess> guesses;
   guesses.reserve(by_pattern.size());

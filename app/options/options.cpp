@@ -33,9 +33,16 @@ void remove_player_spawns(Level& level) {
   const auto is_spawn = [](const Marker& marker) {
     return marker.kind == MarkerKind::Spawn && marker.body == player_body;
   };
+  const auto renumber = [&](int& marker) {
+    marker -= static_cast<int>(std::count_if(level.markers.begin(), level.markers.begin() + marker, is_spawn));
+  };
   for (Mesh& mesh : level.meshes) {
-    if (mesh.door >= 0)
-      mesh.door -= static_cast<int>(std::count_if(level.markers.begin(), level.markers.begin() + mesh.door, is_spawn));
+    if (mesh.door >= 0) renumber(mesh.door);
+  }
+  for (Guess& guess : level.guesses) {
+    std::erase_if(guess.markers, [&](int marker) { return is_spawn(level.markers[marker]); });
+    std::erase_if(guess.other_markers, is_spawn);
+    std::ranges::for_each(guess.markers, renumber);
   }
   std::erase_if(level.markers, is_spawn);
 }

@@ -175,8 +175,11 @@ class AssimpConverter {
       push_children(next, is_pivot ? next.parent : static_cast<int>(placed_.size()));
       if (is_pivot) continue;
       placed_.push_back(next);
-      scene_.nodes.push_back(
-          {.name = name, .parent = next.parent, .origin = next.origin, .extras = extras_of(next.node->mMetaData)});
+      scene_.nodes.push_back({.name = name,
+                              .parent = next.parent,
+                              .origin = next.origin,
+                              .extras = extras_of(next.node->mMetaData),
+                              .axes = axes_of(next.transform)});
     }
   }
 

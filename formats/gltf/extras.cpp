@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "level/naming/naming.h"
 
 namespace levelproof {
 namespace {
@@ -21,6 +22,13 @@ std::optional<double> number_of(const tinygltf::Value& value) {
 bool is_true(const tinygltf::Value& value) {
   const std::string word = lower_case(trimmed(text_of(value)));
   return value.IsBool() ? value.Get<bool>() : word == "true" || word == "yes" || number_of(value).value_or(0) != 0;
+}
+
+// A game may keep something else under so common a key, so anything but a yes or a no is ignored.
+std::optional<bool> flag_of(const tinygltf::Value& value) {
+  const std::string word = lower_case(trimmed(text_of(value)));
+  const bool is_flag = value.IsBool() || number_of(value) || is_among(word, "true false yes no");
+  return is_flag ? std::optional(is_true(value)) : std::nullopt;
 }
 
 // A list, or text with commas, which is all that an editor's custom properties can hold.
@@ -100,7 +108,8 @@ NodeExtras read_extras(const tinygltf::Value& extras) {
                   .category = text_of(member(extras, "category")),
                   .room = text_of(member(extras, "room")),
                   .kind = text_of(member(extras, "kind")),
-                  .value = number_of(member(extras, "value"))};
+                  .value = number_of(member(extras, "value")),
+                  .solid = flag_of(member(extras, "solid"))};
 
   const auto take = [&](const char* key, auto& field, const auto& reader, const char* expected) {
     if (auto value = reader(member(extras, key))) {

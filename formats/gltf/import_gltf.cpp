@@ -185,7 +185,8 @@ Scene import_gltf(const LevelSource& source) {
                            .parts = read_parts(model, node, placed.transform, first_primitives),
                            .extras = read_extras(node.extras),
                            .is_light_or_camera = node.mesh < 0 && (light || node.camera >= 0),
-                           .is_hidden = is_hidden});
+                           .is_hidden = is_hidden,
+                           .axes = axes_of(placed.transform)});
   }
   add_physics(std::move(physics), scene);
   if (std::ranges::find(model.extensionsUsed, "KHR_physics_rigid_bodies") != model.extensionsUsed.end())

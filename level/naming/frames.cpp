@@ -125,6 +125,7 @@ void convert_to_level_space(Scene& scene, const Frame& frame) {
   for (SceneNode& node : scene.nodes) {
     if (node.origin) node.origin = frame.to_level(*node.origin);
     for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
+    for (Vec3& axis : node.axes) axis = frame.to_level(axis);
     if (node.swept) {
       const Box in_file = std::exchange(*node.swept, {});
       for (const Vec3& corner : {in_file.min, in_file.max}) node.swept->add(frame.to_level(corner));

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "level/naming/naming.h"
+#include "level/naming/loose_names.h"
 
 namespace levelproof {
 namespace {
@@ -20,20 +20,7 @@ constexpr std::string_view deadly_words = "kill lava deadly death pit pits abyss
 constexpr std::string_view filler_words =
     "layer map tile tiles object objects mask grid shape shapes box boxes zone area";
 constexpr std::string_view denying_words = "no non not back background bg fake secret";
-constexpr std::string_view enemy_words = "enemy enemies monster monsters npc mob";
-constexpr std::string_view spawn_names =
-    "player playerstart playerspawn playerspawnpoint start startpoint startposition hero spawnpoint infoplayerstart";
-constexpr std::string_view goal_names = "exit finish end levelexit levelend exitpoint endpoint";
-constexpr std::string_view item_words = "pickup chest coin treasure collectible collectable powerup gem";
 constexpr std::string_view supply_words = "weapon ammo health armor armour";
-
-bool is_among(std::string_view word, std::string_view list) {
-  for (std::size_t at = list.find(word); at != std::string_view::npos && !word.empty(); at = list.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
 
 // The first of the words that is in the list, or nothing.
 std::string first_among(const NameWords& words, std::string_view list) {
@@ -114,37 +101,13 @@ bool is_grid_meaning(std::string_view text) {
   return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume;
 }
 
-std::vector<std::string> words_in_name(std::string_view name) {
-  enum class Letter : std::uint8_t { None, Upper, Lower, Digit };
-  NameWords words;
-  Letter before = Letter::None;
-  for (const char byte : name) {
-    const bool is_lower = (byte >= 'a' && byte <= 'z') || static_cast<unsigned char>(byte) >= 0x80;
-    const Letter now = is_lower                     ? Letter::Lower
-                       : byte >= 'A' && byte <= 'Z' ? Letter::Upper
-                       : byte >= '0' && byte <= '9' ? Letter::Digit
-                                                    : Letter::None;
-    const bool goes_on = now == before || (before == Letter::Upper && now == Letter::Lower);
-    if (now != Letter::None && !goes_on) words.emplace_back();
-    if (now != Letter::None) words.back() += now == Letter::Upper ? static_cast<char>(byte - 'A' + 'a') : byte;
-    before = now;
-  }
-  return words;
-}
-
 std::string normalized_name(std::string_view name) { return fmt::format("{}", fmt::join(words_in_name(name), "")); }
 
 std::string marker_called(std::string_view name) {
   if (names_a_marker(name)) return std::string(name);
-  const NameWords all = words_in_name(name);
-  if (std::string joined = fmt::format("{}", fmt::join(all, "_")); names_a_marker(joined)) return joined;
-  const NameWords words = without_numbers(all);
-  const std::string whole = fmt::format("{}", fmt::join(words, ""));
-  if (is_among(whole, spawn_names)) return "spawn";
-  if (is_among(whole, goal_names)) return "goal";
-  if (whole == "lockeddoor") return std::string(locked_door_meaning);
-  if (words.size() == 2 && is_among(words[1], "key door")) return words[1] + "_" + words[0];
-  return !words.empty() && is_among(words.back(), item_words) ? "item" : "";
+  if (without_final_number(normalized_name(name)) == "lockeddoor") return std::string(locked_door_meaning);
+  const LooseName loose = read_loose_name(name);
+  return loose.looseness != Looseness::Hinted && names_a_marker(loose.role) ? loose.role : "";
 }
 
 std::string meaning_described(std::string_view description) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "level/naming/naming.h"
 #include "level/profile/grid_rules.h"
 
 namespace levelproof {
@@ -19,9 +20,7 @@ inline constexpr std::string_view ignore_meaning = "ignore";
 
 [[nodiscard]] bool is_grid_meaning(std::string_view text);
 
-// Splits a name into lower-case words: `PlayerStart2` gives "player", "start" and "2".
-[[nodiscard]] std::vector<std::string> words_in_name(std::string_view name);
-// Joins those words without separators, so that `Player_Start` and `PlayerStart` compare equal.
+// Joins the words of a name without separators, so that `Player_Start` and `PlayerStart` compare equal.
 [[nodiscard]] std::string normalized_name(std::string_view name);
 
 // The marker that an editor's name stands for, such as `spawn` for `PlayerStart`. Empty if none.

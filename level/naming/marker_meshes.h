@@ -1,20 +1,30 @@
-// Derives a marker's position, and the outline points at which it can be touched, from the meshes of its node.
+// Finds the meshes that are a marker's own, and from them its position and where it can be touched.
 #pragma once
 
-#include "level/scene.h"
+#include "level/naming/node_roles.h"
 
 namespace levelproof {
 
-// Whether meshes of these bounds are the marker's own model, which must not bury it. Larger ones are architecture.
-[[nodiscard]] bool is_marker_model(const Box& bounds);
+enum class ModelFit : std::uint8_t {
+  None,
+  Prop,          // small enough to be the marker's own model, which must not bury it
+  Zone,          // a large, convex mesh of a goal or a spawn, which is entered
+  Platform,      // the same, but flat, so that it is stood on
+  Architecture,  // anything else that is large
+};
 
-// The node's origin, unless its transform was baked into its meshes and the origin is somewhere else.
-[[nodiscard]] Vec3 marker_position(const SceneNode& node, const Box& bounds, MarkerKind kind);
+struct MarkerModel {
+  std::vector<int> nodes{};  // in order, with the marker's own, and with those that have triggers
+  Box bounds{};              // of their meshes
+  ModelFit fit = ModelFit::None;
+};
 
-// Adds vertices, edge midpoints and face centres. A large mesh is subsampled, so that `thin_outline` stays fast.
-void add_to_outline(Marker& marker, const Shape& shape);
+[[nodiscard]] bool is_prop_sized(const Box& bounds);
 
-// Keeps the points that lie farthest from each other and from the marker.
-void thin_outline(Marker& marker);
+// A door has all of its children. Another marker lacks those that stand apart from it, such as a signpost.
+[[nodiscard]] MarkerModel model_of(const SceneRoles& roles, int node, MarkerKind kind);
+
+// Gives the marker its name, position, outline and zone, and the settings in the node's extras.
+[[nodiscard]] Marker placed_marker(const SceneRoles& roles, int node, Marker marker, const MarkerModel& model);
 
 }  // namespace levelproof

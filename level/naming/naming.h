@@ -23,13 +23,26 @@ inline bool is_backdrop(const Mesh& mesh) {
 }
 
 struct NameMeaning {
-  std::optional<Marker> marker;      // its kind, body, team, ID and end
-  std::optional<VolumeKind> volume;  // holds only if the node's mesh has the shape for it
+  std::optional<Marker> marker{};      // its kind, body, team, ID and end
+  std::optional<VolumeKind> volume{};  // some kinds hold only if the node's mesh has the shape for it
   bool not_solid = false;
   bool not_drawn = false;
-  std::string pattern;  // the pattern that matched, such as "key_ID"
+  std::string pattern{};  // the pattern that matched, such as "key_ID"
   std::string category{};
+  bool has_unknown_word = false;  // a `spawn_WORD` whose word does not say who starts there
+  bool hurts = false;
 };
+
+// Splits a name into lower-case words, also at capitals and digits: `PlayerStart2` gives "player", "start" and "2".
+[[nodiscard]] std::vector<std::string> words_in_name(std::string_view name);
+
+// Whether the word is in the list, which has a space between its words.
+[[nodiscard]] bool is_among(std::string_view word, std::string_view list);
+
+[[nodiscard]] std::string_view without_final_number(std::string_view word);
+
+// In lower case, and with no leading zeros in its numbers, so that `door_01` and `key_1` have the same ID.
+[[nodiscard]] std::string canonical_id(std::string_view text);
 
 // In lower case, and without the suffixes that editors add to copies.
 [[nodiscard]] std::string plain_name(std::string_view name);
@@ -37,8 +50,8 @@ struct NameMeaning {
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.
 [[nodiscard]] NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies);
 
-// Whether `reference`, from a door's or a trigger's extras, names the node: in any letter case, and with or without
-// its editor's suffix.
+// Whether `reference`, from a door's or a trigger's extras, names the node: in any letter case, with or without
+// its editor's suffix, and with numbers compared by value.
 [[nodiscard]] bool refers_to(std::string_view reference, std::string_view name);
 
 }  // namespace levelproof

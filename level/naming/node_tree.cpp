@@ -27,12 +27,43 @@ std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes) {
 std::vector<Box> subtree_bounds(const std::vector<SceneNode>& nodes) {
   std::vector<Box> bounds(nodes.size());
   for (std::size_t i = nodes.size(); i-- > 0;) {
-    for (const ScenePart& part : nodes[i].parts) {
-      if (nodes[i].physics != NodePhysics::Trigger) bounds[i].add(bounds_of(part.shape));
-    }
+    if (nodes[i].physics != NodePhysics::Trigger) bounds[i].add(own_bounds_of(nodes[i]));
     if (nodes[i].parent >= 0) bounds[nodes[i].parent].add(bounds[i]);
   }
   return bounds;
+}
+
+NodeTree::NodeTree(const std::vector<SceneNode>& scene_nodes)
+    : nodes(scene_nodes), names(unique_names(nodes)), bounds(subtree_bounds(nodes)), children(nodes.size()) {
+  for (int node = 0; node < std::ssize(nodes); ++node) {
+    if (nodes[node].parent >= 0) children[nodes[node].parent].push_back(node);
+  }
+}
+
+std::vector<int> NodeTree::subtree(int node, const std::function<bool(int)>& is_left_out) const {
+  std::vector<int> found{node};
+  for (std::size_t i = 0; i < found.size(); ++i)
+    std::ranges::remove_copy_if(children[found[i]], std::back_inserter(found), is_left_out);
+  return found;
+}
+
+bool is_placed(const NodeTree& tree, int node) {
+  const std::optional<Vec3>& origin = tree.nodes[node].origin;
+  const int parent = tree.nodes[node].parent;
+  return origin && *origin != Vec3{} && (parent < 0 || origin != tree.nodes[parent].origin);
+}
+
+Box own_bounds_of(const SceneNode& node) {
+  Box bounds;
+  for (const ScenePart& part : node.parts) bounds.add(bounds_of(part.shape));
+  return bounds;
+}
+
+void require_valid(const SceneNode& node, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (node.extras.invalid_values.contains(key))
+      throw InputError(fmt::format("the extras of '{}': {}", node.name, node.extras.invalid_values.at(key)));
+  }
 }
 
 Shape shape_of(const SceneNode& node) {

@@ -174,6 +174,11 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
 std::vector<std::string> notes_of(const Level& level) {
   std::vector<std::string> notes = level.notes;
   for (const Doubt& doubt : level.doubts) notes.push_back(doubt.message);
+  constexpr std::ptrdiff_t max_guesses = 10;
+  for (std::ptrdiff_t i = 0; i < std::min(std::ssize(level.guesses), max_guesses); ++i)
+    notes.push_back("a guess: " + level.guesses[i].doubt.message);
+  if (std::ssize(level.guesses) > max_guesses)
+    notes.push_back(fmt::format("and {} more such", std::ssize(level.guesses) - max_guesses));
   return notes;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "level/mesh/oriented_box.h"
+#include "level/naming/naming.h"
 #include "scenarios/reach/stages.h"
 
 namespace levelproof {
@@ -25,7 +26,7 @@ void check_requirements(const Reach& reach) {
     bool is_there = false;
     for (int index = 0; index < std::ssize(markers); ++index) {
       const Marker& door = markers[index];
-      if (door.kind != MarkerKind::Door || door.id != id) continue;
+      if (door.kind != MarkerKind::Door || door.id != canonical_id(id)) continue;
       is_there = true;
       if (!reach.workspace.locks().is_unlocked(index)) continue;
       reach.add_finding("missing-marker", Severity::Error, door.name, door.position,
@@ -36,6 +37,24 @@ void check_requirements(const Reach& reach) {
                         fmt::format("there is no door_{}, and require.locked_doors asks for one", id));
     }
   }
+}
+
+// A goal that was renamed or deleted must not leave a level that passes. With several spawns it may be an arena, and
+// with no target at all there is a doubt already.
+void doubt_missing_goal(const Reach& reach) {
+  const Level& level = reach.level();
+  const auto count = [&](MarkerKind kind) {
+    return std::ranges::count_if(level.markers,
+                                 [&](const Marker& m) { return m.kind == kind && m.body == player_body; });
+  };
+  const bool has_targets = count(MarkerKind::Item) + count(MarkerKind::Key) + count(MarkerKind::Switch) > 0 ||
+                           std::ranges::find(level.volumes, VolumeKind::Room, &Volume::kind) != level.volumes.end();
+  if (count(MarkerKind::Spawn) != 1 || count(MarkerKind::Goal) > 0 || !has_targets ||
+      reach.workspace.profile().require.least_counts.contains(MarkerKind::Goal))
+    return;
+  reach.output.doubts.push_back(
+      {.message = "the level has a spawn and no goal; name a node `goal`, or set require.goal = 0 if it needs none",
+       .kind = DoubtKind::NoTarget});
 }
 
 // A trigger is tripped by crossing its surface.
@@ -88,13 +107,14 @@ void doubt_what_cannot_be_played(const Reach& reach) {
 
 void check_markers(Reach& reach) {
   check_requirements(reach);
+  doubt_missing_goal(reach);
   const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
   const std::vector<Marker>& markers = reach.level().markers;
   const Locks& locks = reach.workspace.locks();
   for (int index = 0; index < std::ssize(markers); ++index) {
     const Marker& door = markers[index];
     if (door.kind != MarkerKind::Door || !locks.is_unlocked(index) || door.is_keyless) continue;
-    if (std::ranges::count(must_lock, door.id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
+    if (std::ranges::count(must_lock, door.id, canonical_id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
       reach.add_finding("door-without-key", Severity::Warning, door.name, door.position,
                         fmt::format("{} has no key and is not locked, so it opens on touch", door.name));
     }

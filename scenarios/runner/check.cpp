@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "level/positions.h"
+#include "scenarios/runner/guesses.h"
 #include "scenarios/runner/identity.h"
 #include "scenarios/runner/merge.h"
 #include "scenarios/runner/playback.h"
@@ -154,6 +155,37 @@ void run_checks(const std::vector<Check>& checks, const CheckOptions& options, c
   }
 }
 
+// An error that rests on one reading of the file may not be the level's. An empty `check` stands for every check.
+void lower_errors(std::string_view check, Report& report) {
+  for (Finding& finding : report.findings) {
+    if (finding.severity != Severity::Error || (!check.empty() && finding.check != check)) continue;
+    finding.severity = Severity::Warning;
+    report.checks[finding.check] = Verdict::Inconclusive;
+  }
+}
+
+// A verdict rests on how the file was read.
+void doubt_the_reading(const CheckContext& context, const std::vector<Check>& checks, Report& report) {
+  const Level& level = context.level;
+  const auto trial = [&](const Level& other, const Profile& profile) {
+    Workspace workspace(other, profile, context.workspace.threads());
+    Report result;
+    run_checks(checks, {.only = {"reach"}}, {other, profile, workspace}, result);
+    return result.checks.at("reach");
+  };
+  for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) {
+    std::ranges::find(report.layers.checks, "reach", &CheckAccount::name)
+        ->doubts.push_back(static_cast<int>(report.doubts.size()));
+    report.doubts.push_back(std::move(doubt));
+    lower_errors("reach", report);
+    report.checks["reach"] = Verdict::Inconclusive;
+  }
+  if (std::ranges::find(level.doubts, DoubtKind::Ambiguous, &Doubt::kind) != level.doubts.end())
+    lower_errors("", report);
+  report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
+  report.doubts.insert(report.doubts.end(), level.doubts.begin(), level.doubts.end());
+}
+
 Verdict overall(const std::map<std::string, Verdict>& checks) {
   for (const Verdict verdict : {Verdict::Fail, Verdict::Inconclusive, Verdict::Pass}) {
     if (std::ranges::any_of(checks, [&](const auto& entry) { return entry.second == verdict; })) return verdict;
@@ -178,14 +210,12 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   Workspace workspace(level, profile, options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   run_checks(checks, options, {level, profile, workspace}, report);
+  doubt_the_reading({level, profile, workspace}, checks, report);
   add_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   report.verdict = overall(report.checks);
-  // A verdict rests on how the file was read.
-  report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
-  report.doubts.insert(report.doubts.end(), level.doubts.begin(), level.doubts.end());
   if (report.verdict == Verdict::Pass && !level.doubts.empty()) report.verdict = Verdict::Inconclusive;
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())
     report.doubts.push_back({.message = "nothing was checked", .kind = DoubtKind::NothingChecked});

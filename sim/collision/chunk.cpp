@@ -108,6 +108,10 @@ std::shared_ptr<const Chunk> build_chunk(const ChunkSource& source, const RayDev
   }
   std::vector<ConvexRegion> kill_regions;
   for (const Volume* volume : source.kill_volumes) {
+    if (!is_closed_and_convex(volume->shape)) {
+      add_triangles(volume->shape, {}, true, triangles);
+      continue;
+    }
     const Shape shape = inset(volume->shape);
     kill_regions.emplace_back(shape);
     add_triangles(shape, {}, true, triangles);

@@ -1,0 +1,121 @@
+#include "level/naming/loose_names.h"
+
+#include <fmt/format.h>
+
+#include "level/naming/engine_names.h"
+#include "level/naming/naming.h"
+
+namespace levelproof {
+namespace {
+
+using LooseWords = std::vector<std::string>;
+
+constexpr std::string_view group_words =
+    "points spawns markers locations positions group list root container holder parent folder manager controller "
+    "system";
+// A name with one of these is that of something which belongs to a marker, such as `DoorHinge` or `ExitSign`.
+constexpr std::string_view accessory_words =
+    "frame pivot hinge handle knob hole sign icon label text ui hud camera cam light lamp sound audio sfx vfx fx "
+    "counter socket bone";
+// Prefixes of assets, and words that any marker's name may have.
+constexpr std::string_view padding_words =
+    "bp sm sk pf prefab info the level game map stage point pos position location spot marker zone area trigger volume "
+    "box line plane mesh 3d";
+// A mesh with one of these and "door" in its name is mostly a piece of wall with a doorway in it.
+constexpr std::string_view doorway_words = "wall walls way arch opening open floor room corridor";
+constexpr std::string_view hazard_words =
+    "kill killzone killplane killbox killz lava death deathzone deadly hazard acid";
+
+bool is_number(const std::string& word) { return without_final_number(word).empty(); }
+
+bool has_any(const LooseWords& words, std::string_view list) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
+}
+
+LooseWords without(LooseWords words, std::string_view list) {
+  std::erase_if(words, [&](const std::string& word) { return is_among(word, list); });
+  return words;
+}
+
+std::string joined_words(const LooseWords& words, std::string_view between = "") {
+  return fmt::format("{}", fmt::join(words, between));
+}
+
+// Leaves out what editors and engines add to a name. The name of Unreal's collider is that of another node.
+LooseWords own_words_of(std::string_view name) {
+  const EngineName engine = read_engine_name(name, "");
+  return words_in_name(engine.hull == HullForm::EachPiece ? "" : name.substr(0, engine.rest.size()));
+}
+
+LooseName respelt(LooseWords words) {
+  if (words.size() > 1 && is_among(words[0], "key door")) {
+    const std::string id = joined_words({words.begin() + 1, words.end()});
+    return {words[0] + '_' + id, Looseness::Respelt, id};
+  }
+  if (words.size() > 1 && words[0] == "spawn" && is_among(words[1], enemy_words)) words[1] = enemy_body;
+  // A hurtbox is where a character takes damage.
+  if (words.size() > 1 && words[0] == "hurt" && words[1] == "box") return {};
+  const std::string role = joined_words(words, "_");
+  const NameMeaning meaning = read_name(role, {});
+  return meaning.marker || meaning.volume || meaning.hurts ? LooseName{role, Looseness::Respelt} : LooseName{};
+}
+
+// `words` are those that are neither numbers nor padding.
+LooseName synonym(const LooseWords& words, bool is_padded) {
+  const std::string whole = joined_words(words);
+  const Looseness of_vague_word = is_padded ? Looseness::Synonym : Looseness::Vague;
+  if (is_among(whole, "spawn playerstart playerspawn spawnpoint startpoint startposition herostart herospawn"))
+    return {"spawn", Looseness::Synonym};
+  if (whole == "start") return {"spawn", of_vague_word};
+  if (is_among(whole, "player hero")) return {"spawn", Looseness::Vague};
+  if (is_among(whole,
+               "goal exit finish finishline levelexit levelend levelgoal exitpoint endgoal playergoal playerexit"))
+    return {"goal", Looseness::Synonym};
+  if (is_among(whole, "end endpoint")) return {"goal", Looseness::Vague};
+  if (is_among(words.back(), hazard_words) || (words.size() == 2 && is_among(words[0], "kill death")))
+    return {"kill", Looseness::Synonym};
+  return {};
+}
+
+// `words` are those that are not padding.
+LooseName key_or_door(const LooseWords& words, bool is_padded) {
+  const bool is_key = has_any(words, "key keycard");
+  if (!is_key && (!has_any(words, "door") || has_any(words, doorway_words))) return {};
+  LooseWords rest = without(words, "key keycard card door locked pickup item");
+  const bool is_bare = !is_padded && rest.size() + 1 == words.size();
+  if (const auto named = std::ranges::find_if_not(rest, is_number); named != rest.end()) rest = {*named};
+  const std::string id = rest.empty() ? "" : rest[0];
+  const bool is_two_words = is_bare && std::ranges::count_if(words, std::not_fn(is_number)) == 2;
+  return {(is_key ? "key" : "door") + (id.empty() ? "" : '_' + id),
+          is_two_words ? Looseness::Synonym : Looseness::Hinted, id};
+}
+
+LooseName hinted(const LooseWords& words, bool is_padded) {
+  if (has_any(words, "spawn spawner start spawnpoint") && has_any(words, enemy_words))
+    return {"spawn_enemy", Looseness::Hinted};
+  if (is_among(words.back(), item_words))
+    return {is_padded ? "item_" + words.back() : "item", is_padded ? Looseness::Hinted : Looseness::Vague};
+  if (words.size() > 1 && is_among(words[0], "pickup item powerup collectible"))
+    return {"item_" + words[1], Looseness::Hinted, words[1]};
+  return {};
+}
+
+}  // namespace
+
+LooseName read_loose_name(std::string_view name) {
+  const LooseWords all = own_words_of(name);
+  if (all.empty() || has_any(all, accessory_words) || has_any(all, group_words)) return {};
+  if (LooseName loose = respelt(all); !loose.role.empty()) return loose;
+  const LooseWords unpadded = without(all, padding_words);
+  const bool is_padded = unpadded.size() < all.size();
+  LooseWords words = unpadded;
+  std::erase_if(words, is_number);
+  if (words.empty()) return {};
+  if (LooseName loose = synonym(words, is_padded); !loose.role.empty()) return loose;
+  if (LooseName loose = key_or_door(unpadded, is_padded); !loose.role.empty()) return loose;
+  return hinted(words, is_padded);
+}
+
+bool names_a_group(std::string_view name) { return has_any(own_words_of(name), group_words); }
+
+}  // namespace levelproof

@@ -1,0 +1,33 @@
+// Decides what each node of a scene is. That can depend on the other nodes: `Player` is a spawn only if there is no
+// `spawn`, and `door_red2` is a leaf of `door_red` only if there is no `key_red2`.
+#pragma once
+
+#include "level/naming/colliders.h"
+#include "level/naming/naming.h"
+#include "level/naming/node_tree.h"
+
+namespace levelproof {
+
+struct NodeRole {
+  NameMeaning meaning{};
+  std::string rule{};        // what gave it that meaning
+  std::string other_role{};  // what else its name suggests, if that is a guess
+  // If it is a guess whether its meshes are solid: a clause that says why, to follow its name.
+  std::string why_solidity_is_unsure{};
+};
+
+struct SceneRoles {
+  const NodeTree& tree;
+  const ColliderPlan& colliders;
+  std::vector<NodeRole> nodes{};
+  std::vector<std::string> notes{};
+
+  // Whether the node is something of its own, and so no part of the marker or the volume above it.
+  [[nodiscard]] bool stands_alone(int node) const;
+};
+
+// `stored_rooms` are the names of the rooms that the file keeps apart from its nodes.
+[[nodiscard]] SceneRoles read_roles(const Scene& scene, const NodeTree& tree, const ColliderPlan& colliders,
+                                    const ImportOptions& options, const std::vector<std::string>& stored_rooms);
+
+}  // namespace levelproof

@@ -1,0 +1,23 @@
+// Turns the meshes that designers use for hazards, water and ladders, such as sheets and concave pools, into volumes.
+#pragma once
+
+#include "level/scene.h"
+
+namespace levelproof {
+
+// Each closed, convex piece of the mesh is a volume. All else becomes one more shape, whose surface kills.
+[[nodiscard]] std::vector<Shape> kill_shapes_of(const Shape& mesh);
+
+// The convex hull, thickened if it is flat. It is empty for a line or a point.
+[[nodiscard]] Shape enclosing_shape_of(const Shape& mesh);
+
+// The hull of each piece of the mesh. A level sheet of water is its surface, and is filled down to `bottom`.
+[[nodiscard]] std::vector<Shape> convex_shapes_of(const Shape& mesh, VolumeKind kind, double bottom);
+
+// The box of a node with no mesh, reaching `extent` along each of its axes both ways. Empty if it is not scaled.
+[[nodiscard]] Shape scaled_box_of(const SceneNode& node, double extent);
+
+// Whether the mesh is closed and is seen from inside, as a room that is made of one cube is.
+[[nodiscard]] bool faces_inwards(const Shape& mesh);
+
+}  // namespace levelproof

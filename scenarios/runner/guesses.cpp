@@ -1,0 +1,180 @@
+#include "scenarios/runner/guesses.h"
+
+#include <set>
+
+namespace levelproof {
+namespace {
+
+using Guesses = std::vector<const Guess*>;
+
+// A trail is thinned to its corners, so the body strays from it by a little.
+constexpr double trail_leeway_m = 0.1;
+constexpr int max_blaming_trials = 12;
+constexpr std::size_t max_blamed = 10;
+
+bool adds(const Guess& guess, MarkerKind kind) {
+  return std::ranges::find(guess.other_markers, kind, &Marker::kind) != guess.other_markers.end();
+}
+
+bool is_player_marker(const Marker& marker, MarkerKind kind) {
+  return marker.kind == kind && marker.body == player_body;
+}
+
+bool lacks(const Level& level, MarkerKind kind) {
+  return std::ranges::none_of(level.markers, [&](const Marker& marker) { return is_player_marker(marker, kind); });
+}
+
+// What is animated may at best carry the player anywhere that it passes, and may at worst bar all of that space.
+void add_swept_space(const Guess& guess, bool at_best, const Body& body, Level& level) {
+  const Box space = at_best ? guess.swept.grown(body.radius) : guess.swept.grown(trail_leeway_m);
+  level.volumes.push_back({guess.doubt.subject, at_best ? VolumeKind::Ladder : VolumeKind::Kill, box_shape(space)});
+}
+
+Level read_otherwise(Level level, const Guesses& guesses, bool at_best, const Body& body) {
+  std::set<int> dropped;
+  std::map<int, bool> solidity;
+  for (const Guess* guess : guesses) {
+    const bool is_door = adds(*guess, MarkerKind::Door);
+    for (const int mesh : guess->meshes) {
+      if (is_door) level.meshes[mesh].door = static_cast<int>(level.markers.size());
+      solidity[mesh] = is_door || !level.meshes[mesh].surface.stops_bodies;
+    }
+    dropped.insert(guess->markers.begin(), guess->markers.end());
+    level.markers.insert(level.markers.end(), guess->other_markers.begin(), guess->other_markers.end());
+    level.volumes.insert(level.volumes.end(), guess->other_volumes.begin(), guess->other_volumes.end());
+    if (!guess->swept.empty()) add_swept_space(*guess, at_best, body, level);
+  }
+  for (const auto& [index, is_solid] : solidity) {
+    Surface& surface = level.meshes[index].surface;
+    surface = {is_solid, is_solid && surface.stops_sight, is_solid && surface.stops_shots};
+  }
+  // Doors are known by their indices, so a marker is dropped by giving it to nobody.
+  for (const int marker : dropped) level.markers[marker].body.clear();
+  level.guesses.clear();
+  return level;
+}
+
+bool crosses(const Vec3& from, const Vec3& to, const Box& box) {
+  double enters = 0;
+  double leaves = 1;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const double motion = to.*axis - from.*axis;
+    if (motion == 0 && (from.*axis < box.min.*axis || from.*axis > box.max.*axis)) return false;
+    if (motion == 0) continue;
+    const double a = (box.min.*axis - from.*axis) / motion;
+    const double b = (box.max.*axis - from.*axis) / motion;
+    enters = std::max(enters, std::min(a, b));
+    leaves = std::min(leaves, std::max(a, b));
+  }
+  return enters <= leaves;
+}
+
+// Whether the body comes up to the box on any route of the report.
+bool is_on_a_route(const Box& box, const Report& report, const Body& body) {
+  Box feet = box.grown(Vec3{body.radius, 0, body.radius}).grown(trail_leeway_m);
+  feet.min.y -= body.height;
+  const auto has_it = [&](const Trail& trail) {
+    return std::ranges::any_of(trail.legs, [&](const Trail::Leg& leg) {
+      const auto passes = [&](const Vec3& from, const Vec3& to) { return crosses(from, to, feet); };
+      return std::ranges::adjacent_find(leg.points, passes) != leg.points.end() ||
+             (!leg.points.empty() && feet.contains(leg.points.front()));
+    });
+  };
+  return std::ranges::any_of(report.targets, has_it, &TargetResult::trail) ||
+         std::ranges::any_of(report.steps, has_it, &Step::trail);
+}
+
+// A pass stands without a trial if the other reading adds no target, and changes nothing where its routes run.
+bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report, const Body& body) {
+  if (!guess.other_markers.empty() && !adds(guess, MarkerKind::Door)) return true;
+  const auto is_met = [&](const Box& box) { return !box.empty() && is_on_a_route(box, report, body); };
+  return is_met(guess.swept) ||
+         std::ranges::any_of(guess.meshes, [&](int mesh) { return is_met(bounds_of(level.meshes[mesh].shape)); }) ||
+         std::ranges::any_of(guess.other_volumes, [&](const Volume& volume) {
+           return volume.kind == VolumeKind::Kill && is_met(bounds_of(volume.shape));
+         });
+}
+
+// Whether the other reading mostly opens ways. Such guesses are also tried apart from the rest, which could mask them.
+bool opens_ways(const Guess& guess, const Level& level) {
+  if (!guess.other_markers.empty()) return adds(guess, MarkerKind::Door) || adds(guess, MarkerKind::Key);
+  if (!guess.other_volumes.empty()) return guess.other_volumes.front().kind != VolumeKind::Kill;
+  return !guess.meshes.empty() && level.meshes[guess.meshes.front()].surface.stops_bodies;
+}
+
+class GuessTrials {
+ public:
+  GuessTrials(const Level& level, Profile profile, const Report& report, const ReachTrial& trial)
+      : level_(level), profile_(std::move(profile)), verdict_(report.checks.at("reach")), trial_(trial) {
+    // A door to the void is not a likely reading, so only a hole that the level has anyway counts.
+    profile_.open_edges |= std::ranges::find(report.findings, "fall-out", &Finding::code) == report.findings.end();
+    if (profile_.player().climb_speed == 0 && verdict_ == Verdict::Fail)
+      profile_.player().climb_speed = Body().climb_speed;
+  }
+
+  // A few of the guesses whose other readings together change the verdict; none if no such set is found.
+  [[nodiscard]] Guesses find_deciding(const Guesses& all) const {
+    if (all.empty()) return {};
+    if (changes_verdict(all)) return narrow_down(all);
+    Guesses opening;
+    Guesses rest;
+    for (const Guess* guess : all) (opens_ways(*guess, level_) ? opening : rest).push_back(guess);
+    if (opening.empty() || rest.empty()) return {};
+    for (const Guesses& group : {opening, rest}) {
+      if (changes_verdict(group)) return narrow_down(group);
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool changes_verdict(const Guesses& guesses) const {
+    return trial_(read_otherwise(level_, guesses, verdict_ == Verdict::Fail, profile_.player()), profile_) != verdict_;
+  }
+
+  // Leaves out ever smaller runs of the guesses, as long as the rest still change the verdict.
+  [[nodiscard]] Guesses narrow_down(Guesses guesses) const {
+    int trials = 0;
+    for (auto run = std::ssize(guesses) / 2; run > 0; run /= 2) {
+      for (std::ptrdiff_t first = 0; first < std::ssize(guesses) && run < std::ssize(guesses);) {
+        if (++trials > max_blaming_trials) return guesses;
+        Guesses rest = guesses;
+        rest.erase(rest.begin() + first, rest.begin() + std::min(first + run, std::ssize(rest)));
+        if (changes_verdict(rest)) {
+          guesses = std::move(rest);
+          if (run < std::ssize(guesses)) continue;
+          break;
+        }
+        first += run;
+      }
+    }
+    return guesses;
+  }
+
+  const Level& level_;
+  Profile profile_;
+  Verdict verdict_;
+  const ReachTrial& trial_;
+};
+
+}  // namespace
+
+std::vector<Doubt> deciding_guesses(const Level& level, const Profile& profile, const Report& report,
+                                    const ReachTrial& trial) {
+  const auto reach = report.checks.find("reach");
+  if (level.guesses.empty() || reach == report.checks.end() || reach->second == Verdict::NotChecked) return {};
+  const Verdict verdict = reach->second;
+  Guesses guesses;
+  for (const Guess& guess : level.guesses) {
+    const auto supplies = [&](MarkerKind kind) { return adds(guess, kind) && lacks(level, kind); };
+    const bool may_matter = verdict == Verdict::Inconclusive
+                                ? supplies(MarkerKind::Spawn) || supplies(MarkerKind::Goal)
+                                : verdict == Verdict::Fail || may_spoil_pass(guess, level, report, profile.player());
+    if (may_matter) guesses.push_back(&guess);
+  }
+  if (verdict != Verdict::Inconclusive) guesses = GuessTrials(level, profile, report, trial).find_deciding(guesses);
+  std::vector<Doubt> doubts;
+  for (std::size_t i = 0; i < std::min(guesses.size(), max_blamed); ++i) doubts.push_back(guesses[i]->doubt);
+  return doubts;
+}
+
+}  // namespace levelproof
