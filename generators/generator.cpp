@@ -8,6 +8,7 @@
 #include "generators/faults/faults.h"
 #include "generators/find_by_name.h"
 #include "generators/recipes/recipe.h"
+#include "level/naming/marker_meshes.h"
 
 namespace levelproof {
 namespace {
@@ -38,6 +39,13 @@ std::string provenance_of(const GeneratorRequest& request, const std::optional<P
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+// A generator knows that the model of a target is not solid, so that need not be guessed.
+void declare_model(SceneNode& node) {
+  if (node.parts.empty()) return;
+  const std::optional<Marker> marker = read_name(role_or_name_of(node), {}).marker;
+  if (marker && marker->kind != MarkerKind::Door && is_prop_sized(own_bounds_of(node))) node.extras.solid = false;
+}
+
 }  // namespace
 
 std::vector<Generator> built_in_generators() {
@@ -65,6 +73,7 @@ Generated generate(const GeneratorRequest& given) {
   Generated made = with_error_context(request.kind, [&] {
     return request.fault.empty() ? generator.run(request) : faults::generate_with_fault(generator, request);
   });
+  std::ranges::for_each(made.scene.nodes, declare_model);
   made.scene.provenance = provenance_of(request, made.fault);
   return made;
 }

@@ -12,6 +12,9 @@ namespace {
 
 // With occlusion culling each view casts thousands of rays, so fewer views are tried.
 constexpr double occlusion_thoroughness = 0.35;
+// A search has been seen to fall 15% short of the true worst, so one that ends this near a limit is made again.
+constexpr double near_limit_share = 0.8;
+constexpr double thoroughness_near_limit = 10;
 constexpr std::size_t max_costliest = 5;
 constexpr std::size_t costliest_in_message = 3;
 constexpr double furthest_extrapolation = 2;
@@ -188,6 +191,20 @@ bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstVie
   return true;
 }
 
+WorstViews find_worst_views(const Device& device, CameraPlaces& places, ViewCounter& counter) {
+  const double thoroughness = device.culling == Culling::Occlusion ? occlusion_thoroughness : 1;
+  WorstViews worst = search_views(places, counter, thoroughness);
+  const auto is_near = [&](const Limit& limit) {
+    const double value = worst.of(limit.field).value;
+    return value <= device.*limit.most && value > near_limit_share * device.*limit.most;
+  };
+  if (std::ranges::none_of(limits, is_near)) return worst;
+  const WorstViews closer = search_views(places, counter, thoroughness * thoroughness_near_limit);
+  worst.views += closer.views;
+  for (const WorstView& view : closer.by_measure) worst.note(view.pose, counter.cost_of(view.pose));
+  return worst;
+}
+
 }  // namespace
 
 bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
@@ -201,7 +218,7 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
     return false;
   }
   ViewCounter counter(budget.renderables, device, budget.workspace.profile().camera);
-  WorstViews worst = search_views(places, counter, device.culling == Culling::Occlusion ? occlusion_thoroughness : 1);
+  WorstViews worst = find_worst_views(device, places, counter);
   measure_route(budget, counter, route, worst);
   add_ground_layer(budget, worst, "draw_calls", &PlaceCost::draw_calls, device.draw_calls);
   add_ground_layer(budget, worst, "triangles", &PlaceCost::triangles, device.triangles);

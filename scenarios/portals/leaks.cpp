@@ -20,6 +20,7 @@ constexpr double min_run_up_m = 0.25;
 constexpr double near_border_m = 0.8;
 constexpr double off_surface_m = 0.02;
 constexpr int rays_per_viewpoint = 32;
+constexpr int slants_in_right_angle = 9;
 constexpr int bisections = 12;
 
 bool share_any(const std::vector<int>& some, const std::vector<int>& others) {
@@ -44,6 +45,7 @@ class LeakFinder {
           // The face may be the wall that has the hole, or the side of the hole.
           look_through(point + outwards * rim_offset_m, triangle.normal);
           look_through(point + triangle.normal * rim_offset_m, outwards);
+          look_round(point, outwards, triangle.normal);
         }
       }
     }
@@ -70,6 +72,17 @@ class LeakFinder {
     const Room& room = graph_.rooms().rooms[cells_.front()];
     return distance_to_outline(room.outline, point) < near_border_m || room.floor.distance_to(point) < near_border_m ||
            room.ceiling.distance_to(point) < near_border_m;
+  }
+
+  // A crooked slit shows only at a slant, so lines are also fanned round each edge at which its face ends.
+  void look_round(const Vec3& point, const Vec3& outwards, const Vec3& normal) {
+    const Vec3 beside = point + outwards * rim_offset_m;
+    if (!scene_.is_clear(beside + normal * off_surface_m, beside - normal * off_surface_m)) return;
+    for (int step = 1; step < slants_in_right_angle; ++step) {
+      const double angle = step * std::numbers::pi / 2 / slants_in_right_angle;
+      const Vec3 away = outwards * std::cos(angle) + normal * std::sin(angle);
+      look_through(point + away * rim_offset_m, normal * std::cos(angle) - outwards * std::sin(angle));
+    }
   }
 
   void look_through(const Vec3& point, const Vec3& axis) {

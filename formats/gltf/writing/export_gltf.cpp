@@ -51,6 +51,7 @@ OrderedJson extras_of(const NodeExtras& extras) {
   add("shuts", extras.shuts);
   add("until", extras.until);
   add("kind", extras.kind);
+  if (extras.solid) json["solid"] = *extras.solid;
   if (extras.value) json["value"] = *extras.value;
   if (extras.slide != Vec3{}) json["slide"] = triple(extras.slide);
   return json;

@@ -10,6 +10,7 @@ NEAR, FAR = (3, 1, 3), (11, 1, 5)
 GOAL = node("goal", at=FAR)
 DOORWAY = ((5.9, 0, 3.25), (6.1, 4, 4.75))
 OPEN, SHUT = 1.5, 0.4
+OPEN_EDGES = "--set", "world.open_edges=true"
 
 
 def corridor():
@@ -49,7 +50,8 @@ class GoalsAndSpawns(NamesTest):
         self.assert_needs_the_doorway(SPAWN, node("goal", at=NEAR), node("goal2", ((10, 0, 4), (10.3, 1, 4.3))))
 
     def test_a_mesh_called_exit_is_a_doubt(self):
-        self.assert_doubted("Exit", '"Exit" = "goal"', [*walled_yard(OPEN), SPAWN, node("Exit", ((10, 0, 4), (11, 1, 5)))])
+        level = [*walled_yard(OPEN), SPAWN, node("Exit", ((10, 0, 4), (11, 1, 5)))]
+        self.assert_doubted("Exit", '"Exit" = "goal"', level)
 
     def test_the_exits_of_modular_rooms_yield_to_a_goal(self):
         sockets = [node(f"Exit_{i}", at=(9, 1, i)) for i in (1, 2)]
@@ -58,7 +60,8 @@ class GoalsAndSpawns(NamesTest):
 
     def test_a_level_with_no_goal_passes_only_if_the_profile_wants_none(self):
         level = [*walled_yard(OPEN), SPAWN, node("item_coin", at=NEAR)]
-        self.assertEqual([doubt["kind"] for doubt in self.assert_verdict("inconclusive", level)["doubts"]], ["no-target"])
+        doubts = self.assert_verdict("inconclusive", level)["doubts"]
+        self.assertEqual([doubt["kind"] for doubt in doubts], ["no-target"])
         self.assert_verdict("pass", level, "--set", "require.goal=0")
         self.assert_verdict("fail", level, "--set", "require.goal=1")
         self.assert_verdict("pass", [*level, node("spawn_2", at=FAR)])
@@ -98,7 +101,7 @@ class GoalsAndSpawns(NamesTest):
 
     def test_a_large_flat_spawn_still_carries_the_player(self):
         self.assert_verdict("pass", [node("spawn_platform", ((0, 0, 0), (6, 0.4, 6))), node("goal", at=(5, 1, 5))],
-                            "--set", "world.open_edges=true")
+                            *OPEN_EDGES)
 
 
 class KeysAndDoors(NamesTest):
@@ -133,12 +136,15 @@ class KeysAndDoors(NamesTest):
         self.assert_verdict("fail", level, "--set", 'names.DoorWall="geometry"')
 
     def test_a_guessed_door_stays_shut_if_its_key_is_behind_it(self):
-        self.assert_verdict("fail", [*walled_yard(OPEN), SPAWN, GOAL, node("DoorRed", DOORWAY), node("key_red", at=FAR)])
+        level = [*walled_yard(OPEN), SPAWN, GOAL, node("DoorRed", DOORWAY)]
+        self.assert_verdict("fail", [*level, node("key_red", at=FAR)])
+        self.assert_doubted("DoorRed", '"door_red"', [*level, node("key_red", at=NEAR)])
 
     def test_what_may_be_a_key_behind_its_door_is_a_doubt(self):
         for key in (node("KeyRed", ((10, 1, 1), (10.2, 1.2, 1.2))), node("Pickup_Key_Red", at=(10, 1, 1))):
             with self.subTest(key["name"]):
-                self.assert_doubted(key["name"], '"key_red"', [*walled_yard(OPEN), SPAWN, GOAL, node("door_red", DOORWAY), key])
+                level = [*walled_yard(OPEN), SPAWN, GOAL, node("door_red", DOORWAY), key]
+                self.assert_doubted(key["name"], '"key_red"', level)
 
     def test_a_switch_may_be_named_like_a_key(self):
         door = node("door_red", DOORWAY, extras={"needs": "KeyPad_01"})
@@ -200,7 +206,7 @@ class Hazards(NamesTest):
             pit = node("ground", ((0, -5, 0), (4, 0, 4)), ((4, -5, 0), (16, -4, 4)), ((16, -5, 0), (20, 0, 4)))
             return [pit, SPAWN, node("goal", at=(19, 1, 2)), *water]
 
-        options = "--set", "world.open_edges=true", "--set", "severity.trap=off"
+        options = *OPEN_EDGES, "--set", "severity.trap=off"
         self.assert_verdict("fail", level(), *options)
         self.assert_verdict("pass", level(node("water_volume", ((4, -0.2, 0), (16, -0.2, 4)))), *options)
 
@@ -208,8 +214,8 @@ class Hazards(NamesTest):
         pad = node("jump_pad", ((3, 0, 3), (4, 0.1, 4)))
         tower = node("tower", ((8, 0, 0), (12, 5, 6)))
         level = [node("floor", ((0, -1, 0), (12, 0, 6))), tower, SPAWN, pad]
-        self.assert_doubted("jump_pad", "`launch`", [*level, node("goal", at=(10, 6, 3))], "--set", "world.open_edges=true")
-        self.assert_verdict("pass", [*level, node("goal", at=(6, 1, 5))], "--set", "world.open_edges=true")
+        self.assert_doubted("jump_pad", "`launch`", [*level, node("goal", at=(10, 6, 3))], *OPEN_EDGES)
+        self.assert_verdict("pass", [*level, node("goal", at=(6, 1, 5))], *OPEN_EDGES)
 
 
 class Solids(NamesTest):
@@ -238,7 +244,8 @@ class Solids(NamesTest):
 
     def test_a_model_is_a_doubt_if_it_stands_on_the_floor_and_fills_the_only_way(self):
         crate = ((5.9, 0, 3.25), (6.1, 2.4, 4.75))
-        level = [*walled_yard(OPEN), SPAWN, GOAL, node("item_a", ((2, 0, 1), (3, 1, 2))), node("item_b", ((8, 0, 4), (9, 1, 5)))]
+        level = [*walled_yard(OPEN), SPAWN, GOAL, node("item_a", ((2, 0, 1), (3, 1, 2))),
+                 node("item_b", ((8, 0, 4), (9, 1, 5)))]
         self.assert_doubted("item_crate", "solid = true", [*level, node("item_crate", crate)])
         self.assert_verdict("fail", [*level, node("item_crate", crate, extras={"solid": True})])
         self.assert_verdict("pass", [*level, node("item_crate", crate, extras={"solid": False})])
@@ -254,14 +261,16 @@ class Solids(NamesTest):
 
     def test_solid_settles_any_node_from_a_sidecar(self):
         self.write("level.levelproof.toml", '[[marker]]\nnode = "curtain"\nsolid = false\n')
-        self.assert_verdict("pass", [*walled_yard(OPEN), SPAWN, GOAL, node("curtain", children=[node("cloth", DOORWAY)])])
+        self.assert_verdict("pass", [*walled_yard(OPEN), SPAWN, GOAL,
+                                     node("curtain", children=[node("cloth", DOORWAY)])])
 
 
 class Init(NamesTest):
     def test_it_suggests_patterns_that_work(self):
         level = [*walled_yard(OPEN), node("PlayerStart", at=(1, 0.02, 1)), node("LevelExit", at=FAR),
-                 node("BP_LockedDoor_Gold", DOORWAY), node("Pickup_Key_Gold", at=NEAR), node("EnemySpawn_1", at=(9, 0, 1)),
-                 node("EnemySpawn_2", at=(9, 0, 3)), node("BP_Chest_001", ((1, 0, 5), (1.5, 0.5, 5.5)))]
+                 node("BP_LockedDoor_Gold", DOORWAY), node("Pickup_Key_Gold", at=NEAR),
+                 node("EnemySpawn_1", at=(9, 0, 1)), node("EnemySpawn_2", at=(9, 0, 3)),
+                 node("BP_Chest_001", ((1, 0, 5), (1.5, 0.5, 5.5)))]
         self.expect(0, "init", self.write("level.gltf", as_gltf(level)), "--out", "team.toml")
         text = (self.folder / "team.toml").read_text().replace('\n# "', '\n"')
         self.assertEqual(tomllib.loads(text)["names"], {

@@ -116,6 +116,21 @@ TEST(PortalsCheck, FindsASlitOrAHoleOfOverOneCentimetre) {
   });
 }
 
+// The wall is two leaves, each with a slot. The slots do not face each other, so they line up only at a slant.
+TEST(PortalsCheck, FindsASlitThatShowsOnlyAtASlant) {
+  const auto report = [](double second_slot) {
+    return portals_report(two_rooms()
+                              .volume(VolumeKind::Portal, "portal_main", {6.1, 0, 2.3}, {6.3, 2.2, 3.7})
+                              .block({6, 0, 4.5}, {6.02, 3, 5})
+                              .block({6, 0, 5.08}, {6.02, 3, 6})
+                              .block({6.38, 0, 4.5}, {6.4, 3, 5.2})
+                              .block({6.38, 0, 5.2 + second_slot}, {6.4, 3, 6})
+                              .build());
+  };
+  EXPECT_THAT(codes_of(report(0.08)), Contains("portal-missing"));
+  EXPECT_THAT(report(0).findings, IsEmpty());
+}
+
 TEST(PortalsCheck, APortalMustCoverItsOpening) {
   for_each_seed(3, [](Random& random) {
     const Placement placement = Placement::random(random);
