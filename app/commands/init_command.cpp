@@ -71,6 +71,7 @@ NameGuess pattern_for(const std::string& name, const LooseName& loose) {
   const std::size_t number_at = pattern.find_first_of("0123456789", end);
   std::string role(without_final_number(loose.role));
   if (role.ends_with('_')) role.pop_back();
+  if (role == "spawn" || role == "goal") return {pattern.substr(0, end) + '*', role};
   return {pattern.substr(0, number_at) + '*', role + "_*"};
 }
 
@@ -88,7 +89,7 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
     const auto is_its_own = [&](const Marker& marker) {
       return is_players(marker) && refers_to(node.name, marker.name);
     };
-    const bool is_spawn_or_goal = loose.role == "spawn" || loose.role == "goal";
+    const bool is_spawn_or_goal = guess.role == "spawn" || guess.role == "goal";
     guess.is_needed = is_spawn_or_goal && (std::ranges::none_of(level.markers, is_players) ||
                                            std::ranges::any_of(level.markers, is_its_own));
     ++by_pattern.try_emplace(guess.pattern, guess).first->second.nodes;

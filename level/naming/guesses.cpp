@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <set>
 
-#include "level/mesh/oriented_box.h"
+#include "level/naming/loose_names.h"
 #include "level/naming/volume_shapes.h"
 
 namespace levelproof {
@@ -57,6 +58,8 @@ class GuessFinder {
 
   void run() {
     guess_models();
+    guess_locks();
+    guess_teleporter();
     for (int node = 0; node < std::ssize(tree_.nodes); ++node) {
       if (!roles_.nodes[node].other_role.empty()) guess_role(node);
       if (const auto made = named_.volumes.find(node); made != named_.volumes.end()) guess_volume(node, made->second);
@@ -157,6 +160,62 @@ class GuessFinder {
         "put the goal on an empty inside it", {.markers = {index}, .other_markers = {marker}});
   }
 
+  // A door with no key opens on touch. But it may be a piece of wall, or be meant for a key that opens nothing.
+  void guess_locks() {
+    std::map<MarkerKind, std::set<std::string>> ids;
+    for (const Marker& marker : level_.markers) {
+      ids[marker.kind].insert(marker.id);
+      for (const std::string& name : marker.needs) {
+        if (const std::optional<Marker> key = read_name(name, {}).marker) ids[MarkerKind::Door].insert(key->id);
+      }
+    }
+    std::map<std::string, int> open_doors;  // a node for each ID
+    std::vector<int> idle_keys;
+    for (const auto& [node, made] : named_.markers) {
+      Marker marker = level_.markers[made.first];
+      if (marker.kind == MarkerKind::Key && marker.grants.empty() && !ids[MarkerKind::Door].contains(marker.id))
+        idle_keys.push_back(node);
+      if (marker.kind != MarkerKind::Door || marker.locked || !marker.needs.empty() ||
+          ids[MarkerKind::Key].contains(marker.id))
+        continue;
+      open_doors.emplace(marker.id, node);
+      if (has_given_role(tree_.nodes[node]) || !is_among(without_final_number(marker.id), doorway_words)) continue;
+      marker.locked = true;
+      add(node, "is taken for a door that opens on touch, but may be a piece of wall", role_line(node, "door"),
+          {.meshes = meshes_of(made.second.nodes, true), .other_markers = {marker}});
+    }
+    if (idle_keys.size() != 1 || open_doors.size() != 1) return;
+    Marker key = level_.markers[named_.markers.at(idle_keys[0]).first];
+    key.id = open_doors.begin()->first;
+    add(idle_keys[0], fmt::format("opens nothing, but may be meant for {}", tree_.names[open_doors.begin()->second]),
+        role_line(idle_keys[0], key.id.empty() ? "key" : "key_" + key.id, "item"), {.other_markers = {key}});
+  }
+
+  [[nodiscard]] bool is_lone_portal(int node) const {
+    const SceneNode& own = tree_.nodes[node];
+    return roles_.nodes[node].meaning.volume == VolumeKind::Portal && !has_given_role(own) && !is_settled_[node] &&
+           !(level_.room_graph && !level_.room_graph->rooms.empty());
+  }
+
+  void guess_teleporter() {
+    std::vector<int> ends;
+    for (int node = 0; node < std::ssize(tree_.nodes); ++node) {
+      if (is_lone_portal(node)) ends.push_back(node);
+    }
+    if (ends.size() != 2) return;
+    Guess guess;
+    for (const int end : ends) {
+      const Marker link{.kind = MarkerKind::Link, .id = tree_.names[ends[0]], .far_end = end == ends[1]};
+      guess.other_markers.push_back(placed_marker(roles_, end, link, model_of(roles_, end, link.kind)));
+    }
+    add(ends[0], fmt::format("leads nowhere, but may be a teleporter to {}", tree_.names[ends[1]]),
+        R"(give them the roles "link_1_a" and "link_1_b", or "geometry", in the profile's [names])", std::move(guess));
+  }
+
+  [[nodiscard]] std::string role_line(int node, std::string_view role, std::string_view other = "geometry") const {
+    return fmt::format(R"(add "{}" = "{}" or "{}" to [names] in the profile)", tree_.nodes[node].name, role, other);
+  }
+
   void guess_role(int node) {
     const std::string& role = roles_.nodes[node].other_role;
     const NameMeaning meaning = read_name(role, options_.bodies);
@@ -177,9 +236,8 @@ class GuessFinder {
       guess = {.meshes = meshes_of(made.sources, true), .other_volumes = std::move(made.volumes)};
       if (meaning.volume == VolumeKind::Pad && guess.other_volumes.empty()) guess_throw(node);
     }
-    const std::string& name = tree_.nodes[node].name;
-    add(node, fmt::format("is not read as {}, though its name suggests that", role),
-        fmt::format(R"(add "{}" = "{}" or "geometry" to [names] in the profile)", name, role), std::move(guess));
+    add(node, fmt::format("is not read as {}, though its name suggests that", role), role_line(node, role),
+        std::move(guess));
   }
 
   // Those that would yield to a guessed spawn.
@@ -214,8 +272,7 @@ class GuessFinder {
     if (made.volumes.empty()) return doubt_missing_shape(node);
     if (meaning.hurts) {
       add(node, "is taken to be harmless, because damage is not played, but it may kill",
-          fmt::format(R"(add "{}" = "kill" or "ignore" to [names] in the profile)", tree_.nodes[node].name),
-          {.other_volumes = made.volumes});
+          role_line(node, "kill", "ignore"), {.other_volumes = made.volumes});
     }
     if (made.sources.empty()) {
       Volume larger = made.volumes.front();
@@ -244,13 +301,11 @@ class GuessFinder {
     const SceneNode& own = tree_.nodes[node];
     const NodeRole& role = roles_.nodes[node];
     const bool is_volume = named_.volumes.contains(node) && !named_.volumes.at(node).sources.empty();
-    const bool has_rooms = level_.room_graph && !level_.room_graph->rooms.empty();
     if (!role.why_solidity_is_unsure.empty()) {
       add(node, role.why_solidity_is_unsure, solidity_line,
           {.meshes = is_volume ? restored_mesh_of(node) : meshes_of(parts_of(node), true)});
     }
-    if (role.meaning.volume == VolumeKind::Portal && !has_rooms && !has_given_role(own) &&
-        own.physics != NodePhysics::Trigger && !roles_.colliders.only_colliders) {
+    if (is_lone_portal(node) && own.physics != NodePhysics::Trigger && !roles_.colliders.only_colliders) {
       add(node, "is named as a portal between rooms, but the level declares none", solidity_line,
           {.meshes = is_volume ? restored_mesh_of(node) : meshes_of({node}, true)});
     }

@@ -21,8 +21,6 @@ constexpr std::string_view accessory_words =
 constexpr std::string_view padding_words =
     "bp sm sk pf prefab info the level game map stage point pos position location spot marker zone area trigger volume "
     "box line plane mesh 3d";
-// A mesh with one of these and "door" in its name is mostly a piece of wall with a doorway in it.
-constexpr std::string_view doorway_words = "wall walls way arch opening open floor room corridor";
 constexpr std::string_view hazard_words =
     "kill killzone killplane killbox killz lava death deathzone deadly hazard acid";
 
@@ -80,7 +78,7 @@ LooseName synonym(const LooseWords& words, bool is_padded) {
 // `words` are those that are not padding.
 LooseName key_or_door(const LooseWords& words, bool is_padded) {
   const bool is_key = has_any(words, "key keycard");
-  if (!is_key && (!has_any(words, "door") || has_any(words, doorway_words))) return {};
+  if (!is_key && (!has_any(words, "door") || has_any(words, doorway_words) || has_any(words, "open room"))) return {};
   LooseWords rest = without(words, "key keycard card door locked pickup item");
   const bool is_bare = !is_padded && rest.size() + 1 == words.size();
   if (const auto named = std::ranges::find_if_not(rest, is_number); named != rest.end()) rest = {*named};

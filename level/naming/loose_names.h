@@ -9,6 +9,8 @@ namespace levelproof {
 
 inline constexpr std::string_view enemy_words = "enemy enemies monster monsters npc mob";
 inline constexpr std::string_view item_words = "pickup chest coin treasure collectible collectable powerup gem";
+// A mesh with one of these and "door" in its name is mostly a piece of wall with a doorway in it.
+inline constexpr std::string_view doorway_words = "wall walls way arch opening jamb post trim floor corridor";
 
 // How far a name is from the rules. Of several names for the player's spawn, only the closest count.
 enum class Looseness : std::uint8_t {

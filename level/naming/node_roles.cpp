@@ -41,6 +41,7 @@ class RoleReader {
     choose_goals();
     pair_keys_and_doors();
     adopt_candidates();
+    join_numbered_teams();
     add_switches();
     merge_parts();
     judge_slim_volumes(roles_, options_);
@@ -278,6 +279,19 @@ class RoleReader {
       } else if (is_worth_a_guess(candidate) && !tree_.nodes[candidate.node].extras.solid) {
         role.other_role = candidate.name.role;
       }
+    }
+  }
+
+  // `spawn_team_red2` is a copy of `spawn_team_red`.
+  void join_numbered_teams() {
+    std::set<std::string, std::less<>> teams;
+    for (const NodeRole& role : roles_.nodes) {
+      if (role.meaning.marker && !role.meaning.marker->team.empty()) teams.insert(role.meaning.marker->team);
+    }
+    for (NodeRole& role : roles_.nodes) {
+      std::optional<Marker>& marker = role.meaning.marker;
+      if (marker && teams.contains(without_final_number(marker->team)))
+        marker->team.resize(without_final_number(marker->team).size());
     }
   }
 

@@ -174,11 +174,6 @@ std::string rooms_json(const Level& level, const RoomGraph& graph) {
 std::vector<std::string> notes_of(const Level& level) {
   std::vector<std::string> notes = level.notes;
   for (const Doubt& doubt : level.doubts) notes.push_back(doubt.message);
-  constexpr std::ptrdiff_t max_guesses = 10;
-  for (std::ptrdiff_t i = 0; i < std::min(std::ssize(level.guesses), max_guesses); ++i)
-    notes.push_back("a guess: " + level.guesses[i].doubt.message);
-  if (std::ssize(level.guesses) > max_guesses)
-    notes.push_back(fmt::format("and {} more such", std::ssize(level.guesses) - max_guesses));
   return notes;
 }
 
@@ -226,6 +221,11 @@ std::string inspection_text(const Level& level, const RoomGraph& graph, const Fr
   }
   if (special.size() > max_meshes_printed)
     add_line(fmt::format("  and {} more; --json lists them", special.size() - max_meshes_printed));
+  if (!level.guesses.empty()) add_line("guesses, which `check` doubts if the verdict depends on them:");
+  for (std::size_t i = 0; i < std::min(level.guesses.size(), max_meshes_printed); ++i)
+    add_line("  " + level.guesses[i].doubt.message);
+  if (level.guesses.size() > max_meshes_printed)
+    add_line(fmt::format("  and {} more; --json lists them", level.guesses.size() - max_meshes_printed));
   for (const std::string& warning : doubts.warnings) add_line("warning: " + warning);
   return text;
 }
@@ -255,7 +255,10 @@ std::string inspection_json(const Level& level, const RoomGraph& graph, const Fr
             {"navmesh", navmesh_json(level.navmesh)},
             {"lore", level.lore ? write_lore(*level.lore, level.frame) : Json()},
             {"notes", notes_of(level)},
+            {"guesses", Json::array()},
             {"warnings", doubts.warnings}};
+  for (const Guess& guess : level.guesses)
+    json["guesses"].push_back({{"subject", guess.doubt.subject}, {"message", guess.doubt.message}});
   if (doubts.scale) json["likely_scale"] = *doubts.scale;
   if (doubts.up_axis) json["likely_up"] = name_of(*doubts.up_axis);
   for (const Marker& marker : level.markers) json["markers"].push_back(json_of(marker, level.frame));

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/lists.h"
+
 namespace levelproof {
 namespace {
 
@@ -86,6 +88,7 @@ bool is_on_a_route(const Box& box, const Report& report, const Body& body) {
 
 // A pass stands without a trial if the other reading adds no target, and changes nothing where its routes run.
 bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report, const Body& body) {
+  if (adds(guess, MarkerKind::Link)) return false;
   if (!guess.other_markers.empty() && !adds(guess, MarkerKind::Door)) return true;
   const auto is_met = [&](const Box& box) { return !box.empty() && is_on_a_route(box, report, body); };
   return is_met(guess.swept) ||
@@ -97,7 +100,10 @@ bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report
 
 // Whether the other reading mostly opens ways. Such guesses are also tried apart from the rest, which could mask them.
 bool opens_ways(const Guess& guess, const Level& level) {
-  if (!guess.other_markers.empty()) return adds(guess, MarkerKind::Door) || adds(guess, MarkerKind::Key);
+  if (!guess.other_markers.empty()) {
+    const Marker& marker = guess.other_markers.front();
+    return !marker.locked && has<MarkerKind>({MarkerKind::Door, MarkerKind::Key, MarkerKind::Link}, marker.kind);
+  }
   if (!guess.other_volumes.empty()) return guess.other_volumes.front().kind != VolumeKind::Kill;
   return !guess.meshes.empty() && level.meshes[guess.meshes.front()].surface.stops_bodies;
 }

@@ -77,6 +77,11 @@ class GoalsAndSpawns(NamesTest):
     def test_a_lone_spawn_with_an_unknown_word_is_the_players(self):
         self.assert_needs_the_doorway(node("spawn_main", at=(1, 0.02, 1)), GOAL)
 
+    def test_a_numbered_copy_of_a_teams_spawn_is_in_that_team(self):
+        spawns = [node(f"spawn_team_{team}", at=(1, 0, 1 + i)) for i, team in enumerate(("red", "red2", "t1", "t02"))]
+        markers = self.json_of("inspect", self.write("level.gltf", as_gltf([*walled_yard(OPEN), *spawns])))["markers"]
+        self.assertEqual([marker["team"] for marker in markers], ["red", "red", "t1", "t2"])
+
     def test_a_group_of_spawns_is_no_spawn(self):
         for group in ("Spawn_Points", "SpawnPoints", "spawn"):
             with self.subTest(group):
@@ -145,6 +150,14 @@ class KeysAndDoors(NamesTest):
             with self.subTest(key["name"]):
                 level = [*walled_yard(OPEN), SPAWN, GOAL, node("door_red", DOORWAY), key]
                 self.assert_doubted(key["name"], '"key_red"', level)
+
+    def test_a_key_that_opens_nothing_may_be_meant_for_the_door_that_has_none(self):
+        level = [*walled_yard(OPEN), SPAWN, GOAL, node("door_red", DOORWAY)]
+        self.assert_doubted("key_rde", '"key_red"', [*level, node("key_rde", at=FAR)])
+        self.assert_verdict("pass", [*level, node("key_rde", at=NEAR)])
+
+    def test_a_door_that_is_named_as_a_wall_may_be_one(self):
+        self.assert_doubted("Door_Wall", '"geometry"', [*walled_yard(OPEN), SPAWN, GOAL, node("Door_Wall", DOORWAY)])
 
     def test_a_switch_may_be_named_like_a_key(self):
         door = node("door_red", DOORWAY, extras={"needs": "KeyPad_01"})
@@ -241,6 +254,11 @@ class Solids(NamesTest):
                 self.assert_doubted(name, "solid", [*level, node(name, DOORWAY)])
                 self.assert_verdict("fail", [*level, node(name, DOORWAY, extras={"solid": True})])
                 self.assert_verdict("pass", [*level, node(name, DOORWAY, extras={"solid": False})])
+
+    def test_two_portals_may_be_a_teleporter(self):
+        ends = node("Portal_Blue", ((3, 0, 0), (4, 2, 0.2))), node("Portal_Orange", ((9, 0, 0), (10, 2, 0.2)))
+        self.assert_doubted("Portal_Blue", "link_1_a", [*walled_yard(SHUT), SPAWN, GOAL, *ends])
+        self.assert_verdict("pass", [*walled_yard(OPEN), SPAWN, GOAL, *ends])
 
     def test_a_model_is_a_doubt_if_it_stands_on_the_floor_and_fills_the_only_way(self):
         crate = ((5.9, 0, 3.25), (6.1, 2.4, 4.75))

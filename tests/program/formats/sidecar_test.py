@@ -72,11 +72,11 @@ class Sidecars(MarkerTest):
         self.assertIn([1000, 300, 100], [target["position"] for target in report["targets"]])
 
     def test_a_role_beats_an_engines_suffix_and_one_that_cannot_hold_is_noted(self):
-        level = self.level(node("Plug-noimp", DOORWAY), node("Lava", ((8, 0, 0), (9, 1, 1)), ((8, 0, 5), (9, 1, 6))))
+        level = self.level(node("Plug-noimp", DOORWAY), node("Halls", ((8, 0, 0), (9, 1, 1)), ((8, 0, 5), (9, 1, 6))))
         self.write("level.levelproof.toml", '[[marker]]\nnode = "Plug-noimp"\nrole = "door_a"\n'
-                                            '[[marker]]\nnode = "Lava"\nrole = "kill"\n')
+                                            '[[marker]]\nnode = "Halls"\nrole = "room"\n')
         self.assertEqual(list(self.markers(level)), ["Plug-noimp"])
-        self.assertIn("Lava has the role kill, but is no volume", self.run_program("inspect", level).stdout)
+        self.assertIn("Halls has the role room, but is no volume", self.run_program("inspect", level).stdout)
 
     def test_a_grid_takes_one_too(self):
         self.write("cave.levelproof.toml", ENDS.replace("10, 1, 3", "10.5, 0, 3.5"))

@@ -52,7 +52,7 @@ Maze random_maze(Random& random, int side) {
 TEST(ReachReference, MazesMatchTheirRoomGraph) {
   for_each_seed(3, [](Random& random) {
     const Maze maze = random_maze(random, 6);
-    const Report report = audited_check(maze.level);
+    const Report report = audited_check(maze.level, {.require = {{{MarkerKind::Goal, 0}}}});
     for (std::size_t room = 0; room < maze.is_joined.size(); ++room) {
       EXPECT_EQ(target_of(report, "item_" + std::to_string(room)).reachable, std::optional<bool>(maze.is_joined[room]))
           << room;
