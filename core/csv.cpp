@@ -2,6 +2,10 @@
 
 #include <csv.h>
 
+#include <algorithm>
+
+#include "core/text.h"
+
 namespace levelproof {
 
 std::vector<std::string> csv_fields_of(std::string_view line, char separator) {
@@ -22,6 +26,11 @@ std::string csv_quoted(std::string_view field) {
   std::string quoted(2 * field.size() + 2, '"');
   quoted.resize(csv_write(quoted.data(), quoted.size(), field.data(), field.size()));
   return quoted;
+}
+
+std::optional<double> csv_number_in(std::string field) {
+  std::ranges::replace(field, ',', '.');
+  return parse_number(field);
 }
 
 }  // namespace levelproof

@@ -27,12 +27,9 @@ std::optional<Layout> layout_of(std::string_view line) {
   return std::nullopt;
 }
 
-// Numbers here have no thousands separators, so a comma in one is its decimal point.
 double number_in(const std::vector<std::string>& fields, const Layout& layout, std::size_t column) {
   const std::string field = layout.indices[column] < fields.size() ? fields[layout.indices[column]] : "";
-  std::string text = field;
-  std::ranges::replace(text, ',', '.');
-  const std::optional<double> number = parse_number(text);
+  const std::optional<double> number = csv_number_in(field);
   if (!number || std::abs(*number) > largest_number)
     throw InputError(fmt::format("{} is '{}', which is not a number", columns[column], field));
   return *number;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/csv.h"
 #include "core/text.h"
 
 namespace levelproof {
@@ -9,16 +10,43 @@ namespace {
 
 constexpr double furthest_coordinate = 1e9;
 
-// A comma separates numbers only where nothing else does, so a decimal comma is refused and not misread.
-std::vector<std::string_view> words_of(std::string_view line, std::size_t count) {
-  std::vector<std::string_view> words = split(line, " \t;");
-  for (std::string_view& word : words) {
-    if (word.ends_with(',')) word.remove_suffix(1);
-  }
-  return words.size() >= count ? words : split(line, " \t,");
+using Fields = std::vector<std::string>;
+
+// Spreadsheets add empty columns.
+Fields filled_fields_of(std::string_view line, char separator) {
+  Fields fields = csv_fields_of(line, separator);
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
 }
 
-bool is_header(const std::vector<std::string_view>& words) {
+// A comma separates numbers only where nothing else does, or within a whole point, as in `1,2,3 4,5,6`. Any other is a
+// decimal comma.
+Fields coordinates_of(std::string_view line) {
+  for (const char separator : {';', '|'}) {
+    if (line.find(separator) != std::string_view::npos) return filled_fields_of(line, separator);
+  }
+  Fields fields;
+  const std::vector<std::string_view> words = split(line, " \t");
+  const auto has_comma_at_end = [](std::string_view word) { return word.starts_with(',') || word.ends_with(','); };
+  const bool are_lists = words.size() == 1 || std::ranges::any_of(words, has_comma_at_end);
+  for (std::string_view word : words) {
+    const bool is_list = are_lists || std::ranges::count(word, ',') > 1 || word.starts_with('"');
+    if (words.size() > 1 && word.starts_with(',')) word.remove_prefix(1);
+    for (std::string& field : is_list ? filled_fields_of(word, ',') : Fields{std::string(word)})
+      fields.push_back(std::move(field));
+  }
+  return fields;
+}
+
+// A spreadsheet's error, such as `#N/A`, stands for a number and begins no comment.
+std::string_view without_comment(std::string_view line) {
+  const std::string_view comment = line.substr(std::min(line.find('#'), line.size()));
+  constexpr std::array<std::string_view, 6> errors{"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"};
+  const bool is_error = std::ranges::any_of(errors, [&](std::string_view error) { return comment.starts_with(error); });
+  return is_error ? line : line.substr(0, line.size() - comment.size());
+}
+
+bool is_header(const Fields& words) {
   return words.size() >= 3 && lower_case(words[0]).starts_with('x') && lower_case(words[1]).starts_with('y') &&
          lower_case(words[2]).starts_with('z');
 }
@@ -30,11 +58,11 @@ std::vector<Vec3> points_in(const std::string& text, const Frame& frame, int per
   int line_number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++line_number;
-    const std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')), count);
-    if (words.empty() || (points.empty() && is_header(words))) continue;
+    const Fields words = coordinates_of(without_comment(line));
+    if (words.empty() || line.starts_with("sep=") || (points.empty() && is_header(words))) continue;
     std::vector<double> numbers;
-    for (const std::string_view word : words) {
-      const std::optional<double> number = parse_number(word);
+    for (const std::string& word : words) {
+      const std::optional<double> number = csv_number_in(word);
       if (!number || std::abs(*number) > furthest_coordinate)
         throw InputError(fmt::format("line {}: '{}' is not a coordinate", line_number, word));
       numbers.push_back(*number);

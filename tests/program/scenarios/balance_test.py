@@ -91,7 +91,9 @@ class Sight(ProgramTest):
             self.assertEqual(self.sight("wall", text), clean, mark)
 
     def test_bad_points_are_refused(self):
-        for text, cause in (("1 2\n", "line 1"), ("1 2 3\n1 nan 3\n", "line 2"), ("", "no line"), ("1,5 2 3\n", "1,5")):
+        for text, cause in (("1 2\n", "line 1"), ("1 2 3\n1 nan 3\n", "line 2"), ("", "no line"),
+                            ("1,5 2\n", "found 2"), ("1;;3\n", "''"), ("1,5,2,5,3,5\n", "found 6"),
+                            ("1 2 3\n#N/A 2 3\n", "#N/A")):
             self.assert_refused(("sight", CELLAR, "--points", self.write("points.txt", text)), "points.txt", cause)
 
 
