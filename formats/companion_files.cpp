@@ -8,6 +8,8 @@
 #include "core/text.h"
 #include "formats/references.h"
 #include "formats/sidecar.h"
+#include "formats/tiles/editors/ldtk_definitions.h"
+#include "formats/tiles/editors/tiled_classes.h"
 
 namespace levelproof {
 namespace {
@@ -61,6 +63,9 @@ std::vector<fs::path> companion_files_of(const fs::path& file) {
   for (const fs::path name : names) {
     if (!name.has_root_path() && fs::is_regular_file(file.parent_path() / name, ignored)) files.push_back(name);
   }
+  if (extension == ".tmx" || extension == ".xml" || extension == ".tmj" || extension == ".json")
+    std::ranges::copy(tiled_class_files_of(file), std::back_inserter(files));
+  if (const std::optional<fs::path> project = ldtk_project_of(file)) files.push_back(*project);
   if (const std::optional<fs::path> sidecar = sidecar_of(file)) files.push_back(sidecar->filename());
   return files;
 }

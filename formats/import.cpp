@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "formats/heightmap/heightmap.h"
 #include "formats/importers.h"
 #include "formats/navmesh_file.h"
 #include "formats/read_scene.h"
@@ -26,7 +27,7 @@ constexpr std::array importers{
     Importer{".json", import_json},         Importer{".txt", import_text_map},
     Importer{".map", import_text_map},      Importer{".csv", import_csv},
     Importer{".tsv", import_csv},           Importer{".3dmap", import_voxel_map},
-    Importer{".png", import_png_heightmap}, Importer{".raw", import_raw_heightmap},
+    Importer{".png", import_png},           Importer{".raw", import_raw_heightmap},
     Importer{".r16", import_raw_heightmap}, Importer{".r8", import_raw_heightmap},
 };
 
@@ -56,9 +57,12 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
   return with_error_context(file.string(), [&] {
-    Level level = assemble_file(read_scene(file, options), file, options, [&](Scene& scene, const Frame& frame) {
+    Scene read = read_scene(file, options);
+    const bool is_height_guessed = has_guessed_height(read, options.rules ? *options.rules : default_import_rules());
+    Level level = assemble_file(std::move(read), file, options, [&](Scene& scene, const Frame& frame) {
       if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file)) apply_sidecar(*sidecar, frame, scene);
     });
+    if (is_height_guessed) add_height_guess(level);
     level.name = file.string();
     add_navmesh_file(level, file, options);
     validate(level);

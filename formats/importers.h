@@ -30,7 +30,7 @@ struct LevelSource {
 [[nodiscard]] Scene import_csv(const LevelSource& source);
 [[nodiscard]] Scene import_moving_ai(const LevelSource& source);
 [[nodiscard]] Scene import_voxel_map(const LevelSource& source);
-[[nodiscard]] Scene import_png_heightmap(const LevelSource& source);
+[[nodiscard]] Scene import_png(const LevelSource& source);
 [[nodiscard]] Scene import_raw_heightmap(const LevelSource& source);
 
 }  // namespace levelproof

@@ -1,22 +1,21 @@
 // Imports a PNG or raw height map as a terrain mesh. Each sample is a vertex, with its column as x and its row as z.
 #include <fmt/core.h>
-#include <png.h>
 
-#include <csetjmp>
-#include <cstring>
+#include <set>
 
 #include "core/input_limits.h"
 #include "core/text.h"
-#include "formats/importers.h"
+#include "formats/heightmap/heightmap.h"
 
 namespace levelproof {
 namespace {
 
 // The default height range. One step of an 8-bit map is then 0.1 m, which the player can walk up.
 constexpr double default_height = 25.5;
-// The wrong byte order turns any terrain into noise. Above this ratio, a note suggests the other order.
+// The wrong byte order or depth turns any terrain into noise, which is rougher by at least this ratio.
 constexpr double max_roughness_ratio = 4;
-constexpr std::size_t signature_bytes = 8;
+// A picture with no more greys than this, over most of their range, has only cliffs.
+constexpr std::size_t most_flat_greys = 4;
 // Channels that differ by more than this share of their range are colour, not a rounded grey.
 constexpr double max_grey_difference = 0.02;
 
@@ -25,7 +24,8 @@ struct HeightSamples {
   int rows = 0;
   int bits = 0;                         // 8 or 16
   std::vector<std::uint16_t> values{};  // row by row from the top
-  std::string remark{};                 // a note for the user, if the file may have been misread
+  std::string remark{};                 // a note for the user, on how the file was read
+  std::string doubt{};
 };
 
 void require_usable_size(double columns, double rows) {
@@ -35,94 +35,32 @@ void require_usable_size(double columns, double rows) {
                      [&] { require_within(triangle_limit, 2 * (columns - 1) * (rows - 1)); });
 }
 
-class PngReader {
- public:
-  explicit PngReader(std::string_view bytes)
-      : rest_(bytes), png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, const char*) {})) {
-    info_ = png_create_info_struct(png_);
-    if (info_ == nullptr) throw std::bad_alloc();
-    png_set_read_fn(png_, this, feed);
+bool has_few_greys(const HeightSamples& samples) {
+  std::set<int> greys;
+  for (const int value : samples.values) {
+    if (greys.insert(value).second && greys.size() > most_flat_greys) return false;
   }
-  PngReader(const PngReader&) = delete;
-  PngReader& operator=(const PngReader&) = delete;
-  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  return samples.bits == 8 && *greys.rbegin() - *greys.begin() >= 192;
+}
 
-  HeightSamples read() {
-    attempt([&] {
-      // Text and profiles may be compressed too, and nothing but the pixels matters.
-      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-      png_read_info(png_, info_);
-    });
-    const png_uint_32 columns = png_get_image_width(png_, info_);
-    const png_uint_32 rows = png_get_image_height(png_, info_);
-    require_usable_size(columns, rows);
-    attempt([&] {
-      png_set_expand(png_);
-      png_set_strip_alpha(png_);
-      png_set_interlace_handling(png_);
-      png_read_update_info(png_, info_);
-    });
-    const std::size_t row_bytes = png_get_rowbytes(png_, info_);
-    std::vector<png_byte> pixels(row_bytes * rows);
-    std::vector<png_bytep> starts(rows);
-    for (std::size_t row = 0; row < rows; ++row) starts[row] = &pixels[row * row_bytes];
-    attempt([&] {
-      png_read_image(png_, starts.data());
-      png_read_end(png_, nullptr);
-    });
-    HeightSamples samples{static_cast<int>(columns), static_cast<int>(rows), png_get_bit_depth(png_, info_)};
-    take_first_channel(pixels, png_get_channels(png_, info_), samples);
-    return samples;
+HeightSamples samples_in_png(const PngPixels& picture, bool is_asked_for) {
+  require_usable_size(picture.columns, picture.rows);
+  HeightSamples samples{picture.columns, picture.rows, picture.bits, std::vector<std::uint16_t>(picture.count())};
+  int difference = 0;
+  for (std::size_t pixel = 0; pixel < picture.count(); ++pixel) {
+    samples.values[pixel] = static_cast<std::uint16_t>(picture.colour(pixel, 0));
+    for (const int other : {1, 2})
+      difference = std::max(difference, std::abs(picture.colour(pixel, other) - samples.values[pixel]));
   }
-
- private:
-  static void take_first_channel(const std::vector<png_byte>& pixels, std::size_t channels, HeightSamples& samples) {
-    const auto value = [&](std::size_t at) {
-      return samples.bits == 8 ? pixels[at] : pixels[2 * at] * 256 + pixels[2 * at + 1];
-    };
-    samples.values.resize(static_cast<std::size_t>(samples.columns) * samples.rows);
-    int difference = 0;
-    for (std::size_t pixel = 0; pixel < samples.values.size(); ++pixel) {
-      samples.values[pixel] = static_cast<std::uint16_t>(value(pixel * channels));
-      for (std::size_t other = 1; other < channels; ++other)
-        difference = std::max(difference, std::abs(value(pixel * channels + other) - samples.values[pixel]));
-    }
-    if (difference > max_grey_difference * (1 << samples.bits))
-      samples.remark = "the picture is in colour, so it may be no height map; only its red is read";
+  const bool is_in_colour = difference > max_grey_difference * (1 << samples.bits);
+  if (is_in_colour) samples.remark = "the picture is in colour, and only its red is read";
+  if (!is_asked_for && (is_in_colour || has_few_greys(samples))) {
+    samples.doubt =
+        fmt::format(R"(the picture {}, so it may be no height map; set heightmap.height if it is one, or list the )"
+                    R"(colours of its walls, as in grid.walls = ["#000000"])",
+                    is_in_colour ? "has many colours" : "has only a few greys");
   }
-
-  // libpng leaves by `longjmp`, so `work` must own nothing that has a destructor.
-  template <typename Work>
-  void attempt(const Work& work) {
-    if (setjmp(png_jmpbuf(png_)) != 0) throw InputError(fmt::format("the PNG is damaged: {}", cause_.data()));
-    work();
-  }
-
-  static void fail(png_structp png, const char* cause) {
-    auto& kept = static_cast<PngReader*>(png_get_error_ptr(png))->cause_;
-    std::string_view(cause).copy(kept.data(), kept.size() - 1);
-    png_longjmp(png, 1);
-  }
-
-  static void feed(png_structp png, png_bytep target, std::size_t size) {
-    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
-    if (size > rest.size()) png_error(png, "the file is cut off");
-    std::memcpy(target, rest.data(), size);
-    rest.remove_prefix(size);
-  }
-
-  std::string_view rest_;
-  std::array<char, 200> cause_{};
-  png_structp png_;
-  png_infop info_ = nullptr;
-};
-
-HeightSamples samples_in_png(const std::string& bytes) {
-  if (bytes.size() < signature_bytes ||
-      png_sig_cmp(reinterpret_cast<png_const_bytep>(bytes.data()), 0, signature_bytes) != 0)
-    throw InputError("this is not a PNG");
-  return PngReader(bytes).read();
+  return samples;
 }
 
 std::vector<std::uint16_t> values_in(const std::string& bytes, int bits, ByteOrder order) {
@@ -150,20 +88,46 @@ std::optional<std::pair<double, double>> raw_size(double bytes, int bits, const 
   return columns * rows == count ? std::optional(std::pair(columns, rows)) : std::nullopt;
 }
 
+// Takes the byte order that gives far smoother ground, unless the profile names one.
+void read_wide_samples(const std::string& bytes, std::optional<ByteOrder> stated, HeightSamples& samples) {
+  const bool is_big = stated == ByteOrder::BigEndian;
+  samples.values = values_in(bytes, 16, stated.value_or(ByteOrder::LittleEndian));
+  std::vector<std::uint16_t> other = values_in(bytes, 16, is_big ? ByteOrder::LittleEndian : ByteOrder::BigEndian);
+  if (!(roughness_of(samples.values) > max_roughness_ratio * roughness_of(other))) return;
+  samples.remark = fmt::format(R"(the terrain is far smoother with heightmap.byte_order = "{}", so {})",
+                               is_big ? "little" : "big", stated ? "that may be right" : "that is used");
+  if (!stated) samples.values = std::move(other);
+}
+
+// The mean step from each sample to the one that is `stride` samples later.
+double mean_step(const std::vector<std::uint16_t>& values, std::size_t stride) {
+  double steps = 0;
+  for (std::size_t at = stride; at < values.size(); ++at) steps += std::abs(values[at] - values[at - stride]);
+  return stride < values.size() ? steps / static_cast<double>(values.size() - stride) : 0;
+}
+
+// A file of another shape may have the size of a square. Its samples are then far more like those that are two columns
+// or two rows away than like their neighbours.
+bool is_misshapen(const HeightSamples& samples) {
+  const auto width = static_cast<std::size_t>(samples.columns);
+  const double across = mean_step(samples.values, 1);
+  const double down = mean_step(samples.values, width);
+  return width >= 16 && (across > max_roughness_ratio * mean_step(samples.values, 2) ||
+                         down > max_roughness_ratio * mean_step(samples.values, 2 * width));
+}
+
 HeightSamples samples_in_raw(const std::string& bytes, const HeightmapRules& rules) {
   for (const int bits : {16, 8}) {
     const auto size = raw_size(static_cast<double>(bytes.size()), bits, rules);
     if (!size || (rules.bits != 0 && rules.bits != bits)) continue;
     require_usable_size(size->first, size->second);
-    HeightSamples samples{static_cast<int>(size->first), static_cast<int>(size->second), bits,
-                          values_in(bytes, bits, rules.byte_order)};
-    const bool is_big = rules.byte_order == ByteOrder::BigEndian;
-    const ByteOrder other = is_big ? ByteOrder::LittleEndian : ByteOrder::BigEndian;
-    if (bits == 16 &&
-        roughness_of(samples.values) > max_roughness_ratio * roughness_of(values_in(bytes, bits, other))) {
-      samples.remark =
-          fmt::format(R"(the terrain is far smoother with heightmap.byte_order = "{}", so that may be right)",
-                      is_big ? "little" : "big");
+    HeightSamples samples{static_cast<int>(size->first), static_cast<int>(size->second), bits};
+    if (bits == 8) samples.values = values_in(bytes, bits, ByteOrder::LittleEndian);
+    if (bits == 16) read_wide_samples(bytes, rules.byte_order, samples);
+    if (rules.columns + rules.rows == 0 && is_misshapen(samples)) {
+      samples.doubt =
+          "read as a square, the terrain is striped, so the file may have another shape; set "
+          "heightmap.columns and heightmap.bits";
     }
     return samples;
   }
@@ -214,12 +178,20 @@ Scene scene_of(const HeightSamples& samples, const LevelSource& source) {
                     (1 << samples.bits) - 1, format_number(default_height * scale)));
   }
   if (!samples.remark.empty()) scene.notes.push_back(samples.remark);
+  if (!samples.doubt.empty()) scene.doubts.push_back({.message = samples.doubt, .kind = DoubtKind::Ambiguous});
   return scene;
 }
 
 }  // namespace
 
-Scene import_png_heightmap(const LevelSource& source) { return scene_of(samples_in_png(source.bytes), source); }
+bool asks_for_heightmap(const ImportRules& rules) {
+  return rules.heightmap.height ||
+         std::ranges::any_of(rules.given, [](const auto& setting) { return setting.first.front() == "heightmap"; });
+}
+
+Scene heightmap_scene(const PngPixels& picture, const LevelSource& source) {
+  return scene_of(samples_in_png(picture, asks_for_heightmap(source.rules)), source);
+}
 
 Scene import_raw_heightmap(const LevelSource& source) {
   HeightmapRules rules = source.rules.heightmap;

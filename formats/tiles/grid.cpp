@@ -76,12 +76,13 @@ void add_entity(Scene& scene, const GridEntity& thing, const GridForm& form) {
   const double height = form.wall_height / form.cell_size;
   const double deadly_height = deadly_height_m / form.cell_size;
   const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
-  if (meaning.volume) {
-    add_volumes(scene, thing, -deadly_height, meaning.volume == VolumeKind::Kill ? deadly_height : height);
+  if (meaning.volume || meaning.hurts) {
+    add_volumes(scene, thing, -deadly_height,
+                meaning.volume == VolumeKind::Kill || meaning.hurts ? deadly_height : height);
     return;
   }
   SceneNode& node = scene.nodes.emplace_back(thing.node);
-  if (!meaning.marker || meaning.marker->kind != MarkerKind::Door) return;
+  if (!thing.may_be_door && (!meaning.marker || meaning.marker->kind != MarkerKind::Door)) return;
   Shape door;
   for (const Outline2d& outline : thing.outlines) append(door, extrude_outline(outline, 0, height));
   if (!door.triangles.empty()) node.parts.push_back({std::move(door), wall_material});
@@ -102,7 +103,7 @@ void Grid::add_obstacle(Outline2d outline) {
   }
 }
 
-Scene extrude_grid(const Grid& grid, const GridForm& form) {
+Shape extrude_walls(const Grid& grid, const GridForm& form) {
   double triangles = estimate_extruded_triangles(grid.walls);
   for (const auto* outlines : {&grid.obstacles, &grid.fences}) {
     for (const Outline2d& outline : *outlines) triangles += triangles_a_corner * static_cast<double>(outline.size());
@@ -113,7 +114,17 @@ Scene extrude_grid(const Grid& grid, const GridForm& form) {
   Shape walls = extrude_cells(grid.walls, 0, height);
   for (const Outline2d& outline : grid.obstacles) append(walls, extrude_outline(outline, 0, height));
   for (const std::vector<Vec3>& line : grid.fences) append(walls, extrude_polyline(line, 0, height));
-  Scene scene = scene_around_walls(std::move(walls), grid.walls, form);
+  return walls;
+}
+
+void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why) {
+  if (walls.triangles.empty()) return;
+  add_part(scene, name, "wall", std::move(walls), wall_material);
+  scene.nodes.back().why_maybe_passable = why;
+}
+
+Scene extrude_grid(const Grid& grid, const GridForm& form) {
+  Scene scene = scene_around_walls(extrude_walls(grid, form), grid.walls, form);
   for (const GridEntity& thing : grid.things) add_entity(scene, thing, form);
   return scene;
 }

@@ -13,6 +13,8 @@ using Outline2d = std::vector<Vec3>;
 struct GridEntity {
   SceneNode node;
   std::vector<Outline2d> outlines{};  // extruded if its name or role is that of a door or a volume
+  std::string marker_name{};          // the name, class or tag that made it a marker
+  bool may_be_door = false;           // its name hints at a locked door, so its outlines are extruded
 };
 
 struct Grid {
@@ -26,6 +28,11 @@ struct Grid {
   std::vector<std::vector<Vec3>> fences;  // walls without thickness
   std::vector<GridEntity> things;
 };
+
+// Only the walls, obstacles and fences.
+[[nodiscard]] Shape extrude_walls(const Grid& grid, const GridForm& form);
+// Adds walls that may as well be floor. `why` is a clause that says so.
+void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why);
 
 // The floor lies at height 0. The scene's unit is a cell, and its frame says how large that is.
 [[nodiscard]] Scene extrude_grid(const Grid& grid, const GridForm& form);

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "level/naming/naming.h"
+#include "level/naming/node_tree.h"
 #include "level/profile/grid_limits.h"
 #include "level/profile/import_rules.h"
 
@@ -64,10 +65,14 @@ GridForm grid_form_of(const LevelSource& source) {
 
 GridPainter::GridPainter(const CellRect& area, const LevelSource& source)
     : rules_(source.rules.grid),
+      name_patterns_(source.rules.names),
       form_(grid_form_of(source)),
       grid_(area),
       knows_walls_(rules_.walls && rules_.walls->empty()) {
   if (area.columns == 0 || area.rows == 0) throw InputError("the map has no cells");
+  if (rules_.view == GridView::Side)
+    throw InputError(
+        R"(grid.view is "side", but side views are not supported yet; only a map seen from above can be checked)");
 }
 
 int GridPainter::ink_for(const Reading& reading) {
@@ -76,15 +81,20 @@ int GridPainter::ink_for(const Reading& reading) {
   const std::string& meaning = reading.meaning;
   inks_.push_back(
       {reading, meaning == wall_meaning, meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning});
-  knows_walls_ = knows_walls_ || inks_.back().is_wall;
+  knows_walls_ = knows_walls_ || (inks_.back().is_wall && !reading.is_guess);
   return entry->second;
+}
+
+Grid& GridPainter::grid_of(int ink) {
+  if (!inks_[ink].reading.is_guess) return grid_;
+  return guessed_ ? *guessed_ : guessed_.emplace(grid_.walls.area());
 }
 
 void GridPainter::paint(int ink, int column, int row) {
   Ink& used = inks_[ink];
   if (used.is_floor || !grid_.walls.area().has(column, row)) return;
   ++used.uses;
-  if (used.is_wall) return grid_.walls.set(column, row);
+  if (used.is_wall) return grid_of(ink).walls.set(column, row);
   require_within(instance_limit, ++marker_cells_);
   used.cells.emplace_back(row, column);
 }
@@ -100,25 +110,45 @@ void GridPainter::paint(int ink, const Box& box) {
 
 void GridPainter::add_obstacle(int ink, Outline2d outline) {
   ++inks_[ink].uses;
-  const std::size_t before = grid_.obstacles.size();
-  grid_.add_obstacle(std::move(outline));
-  if (grid_.obstacles.size() > before) obstacle_triangles_ += 3.0 * static_cast<double>(grid_.obstacles.back().size());
+  Grid& grid = grid_of(ink);
+  const std::size_t before = grid.obstacles.size();
+  grid.add_obstacle(std::move(outline));
+  if (grid.obstacles.size() > before) obstacle_triangles_ += 3.0 * static_cast<double>(grid.obstacles.back().size());
   require_within(triangle_limit, obstacle_triangles_);
 }
 
 void GridPainter::add_fence(int ink, std::vector<Vec3> line) {
   ++inks_[ink].uses;
   require_within(triangle_limit, obstacle_triangles_ += 3.0 * static_cast<double>(line.size()));
-  grid_.fences.push_back(std::move(line));
+  grid_of(ink).fences.push_back(std::move(line));
 }
 
 void GridPainter::add_entity(std::optional<int> ink, GridEntity thing) {
-  require_within(instance_limit, static_cast<double>(grid_.things.size() + 1));
+  require_within(instance_limit, ++thing_count_);
   if (ink) {
     ++inks_[*ink].uses;
     give_meaning(thing.node, inks_[*ink].reading);
+    thing.marker_name = inks_[*ink].reading.marker_name;
   }
   grid_.things.push_back(std::move(thing));
+}
+
+// A spawn or a goal whose name is looser than another's, and than `least`, loses the role that it was given here. The
+// rules for the nodes of every format then decide by its name what becomes of it.
+void GridPainter::yield_loose_names(MarkerKind kind, Looseness least) {
+  std::vector<std::pair<GridEntity*, Looseness>> named;
+  Looseness closest = Looseness::Hinted;
+  for (GridEntity& thing : grid_.things) {
+    const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
+    if (!meaning.marker || meaning.marker->kind != kind || meaning.marker->body != player_body) continue;
+    named.emplace_back(&thing,
+                       looseness_of(thing.marker_name.empty() ? role_or_name_of(thing.node) : thing.marker_name));
+    closest = std::min(closest, named.back().second);
+  }
+  for (const auto& [thing, looseness] : named) {
+    if (looseness <= std::max(closest, least) || thing->marker_name.empty()) continue;
+    *thing = {{.name = thing->marker_name, .origin = thing->node.origin}};
+  }
 }
 
 // Some maps draw each room with its own walls, and a doorway only on the inner side of them.
@@ -177,26 +207,50 @@ void GridPainter::add_markers(const Ink& ink) {
   const bool is_door = meaning.marker && meaning.marker->kind == MarkerKind::Door;
   std::vector<std::vector<CellRect>> patches;
   for (CellSet cells(ink.cells.begin(), ink.cells.end()); !cells.empty();) {
-    patches.push_back(is_door || meaning.volume ? take_connected(cells)
-                                                : std::vector{rect_of(cells.extract(cells.begin()).value())});
+    patches.push_back(is_door || meaning.volume || meaning.hurts || joins_marker_cells_
+                          ? take_connected(cells)
+                          : std::vector{rect_of(cells.extract(cells.begin()).value())});
   }
   for (const std::vector<CellRect>& patch : patches) {
     const CellRect& first = patch.front();
+    const CellRect& largest =
+        *std::ranges::max_element(patch, {}, [](const CellRect& cells) { return cells.columns * cells.rows; });
     GridEntity thing{{.name = patches.size() == 1 ? role : fmt::format("{}@{},{}", role, first.column, first.row),
-                      .origin = box_over(first).centre(),
+                      .origin = box_over(joins_marker_cells_ ? largest : first).centre(),
                       .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
                       .rule = ink.reading.rule}};
+    thing.marker_name = ink.reading.marker_name;
     for (const CellRect& cells : patch)
       thing.outlines.push_back(is_door && patch.size() == 1 ? door_outline(cells) : footprint_corners(box_over(cells)));
     grid_.things.push_back(std::move(thing));
   }
 }
 
+void GridPainter::add_guesses(Scene& scene) {
+  if (!rules_.view) {
+    if (const std::string why = why_side_view(grid_, view_clues_); !why.empty()) {
+      scene.doubts.push_back(
+          {.message = fmt::format("the map looks like a side view, which cannot be checked yet: {}; if it is "
+                                  R"(seen from above, set grid.view = "top")",
+                                  why),
+           .kind = DoubtKind::Ambiguous});
+    }
+  }
+  if (!guessed_) return;
+  for (const CellRect& cells : rectangles_of(grid_.walls)) guessed_->walls.fill(cells, false);
+  std::vector<std::string> rules;
+  for (const Ink& ink : inks_) {
+    if (ink.reading.is_guess && ink.uses > 0) rules.push_back(ink.reading.rule);
+  }
+  add_guessed_walls(scene, "maybe_walls", extrude_walls(*guessed_, form_),
+                    fmt::format("it is made of {}, which may be walls or floor; {}", list_of(rules), guess_advice_));
+}
+
 void GridPainter::add_import_notes(Scene& scene) const {
   std::vector<std::string> walls;
   std::vector<std::string> others;
   for (const Ink& ink : inks_) {
-    if (ink.uses == 0) continue;
+    if (ink.uses == 0 || ink.reading.is_guess) continue;
     if (ink.is_wall) walls.push_back(fmt::format("{} ({})", ink.reading.rule, ink.uses));
     if (!ink.is_wall) others.push_back(fmt::format("{} as {} ({})", ink.reading.rule, ink.reading.meaning, ink.uses));
   }
@@ -224,8 +278,11 @@ Scene GridPainter::raise() {
   for (const Ink& ink : inks_) {
     if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
   }
+  yield_loose_names(MarkerKind::Spawn, Looseness::Plain);
+  yield_loose_names(MarkerKind::Goal, Looseness::Respelt);
   Scene scene = extrude_grid(grid_, form_);
   add_import_notes(scene);
+  add_guesses(scene);
   return scene;
 }
 

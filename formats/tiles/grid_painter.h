@@ -3,6 +3,7 @@
 
 #include "formats/importers.h"
 #include "formats/tiles/grid.h"
+#include "formats/tiles/side_view.h"
 #include "level/naming/grid_words.h"
 
 namespace levelproof {
@@ -12,6 +13,7 @@ namespace levelproof {
 
 class GridPainter {
  public:
+  // Throws an InputError if the profile says that the map is a side view.
   GridPainter(const CellRect& area, const LevelSource& source);
 
   // An ink is the ID of a meaning and its rule. Asking for a wall ink marks the walls as recognised, even if unused.
@@ -24,9 +26,15 @@ class GridPainter {
   // Without an ink, the entity is only a named position.
   void add_entity(std::optional<int> ink, GridEntity thing);
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
+  // The line that would settle what the inks that are guesses mean.
+  void settle_guesses_by(std::string line) { guess_advice_ = std::move(line); }
+  // In a picture, adjacent cells of a marker are one marker.
+  void join_marker_cells() { joins_marker_cells_ = true; }
   void trust_walls() { knows_walls_ = true; }
 
   [[nodiscard]] CellMask& walls() { return grid_.walls; }
+  [[nodiscard]] ViewClues& view_clues() { return view_clues_; }
+  [[nodiscard]] const std::map<std::string, std::string>& name_patterns() const { return name_patterns_; }
   [[nodiscard]] const GridRules& rules() const { return rules_; }
 
   [[nodiscard]] Scene raise();
@@ -42,19 +50,28 @@ class GridPainter {
     std::vector<GridCell> cells{};  // empty for walls and floor
   };
 
+  [[nodiscard]] Grid& grid_of(int ink);
   void join_doorways();
+  void yield_loose_names(MarkerKind kind, Looseness least);
   void add_markers(const Ink& ink);
   [[nodiscard]] Outline2d door_outline(const CellRect& cells) const;
+  void add_guesses(Scene& scene);
   void add_import_notes(Scene& scene) const;
 
   const GridRules& rules_;
+  const std::map<std::string, std::string>& name_patterns_;
   GridForm form_;
   Grid grid_;
+  std::optional<Grid> guessed_;  // the walls that may as well be floor
+  std::string guess_advice_;
+  ViewClues view_clues_;
   std::vector<Ink> inks_;
   std::map<std::pair<std::string, std::string>, int> ink_numbers_;
   std::vector<std::string> notes_;
   double marker_cells_ = 0;
+  double thing_count_ = 0;
   double obstacle_triangles_ = 0;
+  bool joins_marker_cells_ = false;
   bool knows_walls_;
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "level/naming/loose_names.h"
 
 namespace levelproof {
 namespace {
@@ -15,7 +14,13 @@ constexpr std::string_view collision_words = "collision collisions collider coll
 constexpr std::string_view wall_words =
     "wall walls solid solids obstacle obstacles blocked blocking blocker blockers barrier barriers impassable";
 constexpr std::string_view passable_words = "walkable passable";
-constexpr std::string_view deadly_words = "kill lava deadly death pit pits abyss chasm";
+constexpr std::string_view deadly_words =
+    "kill kills killzone killbox instakill lava acid deadly lethal fatal death deathzone pit pits abyss chasm hazard "
+    "hazards spike spikes";
+// Things that stop the player in most games, and the classes of properties that say whether something does.
+constexpr std::string_view prop_words =
+    "block blocks crate crates box barrel rock rocks boulder tree trees bush hedge fence pillar column statue water "
+    "cliff prop furniture physics body";
 // The last word of a name decides, because `Wall_tops` and `WallTorch` are not walls. These words are skipped.
 constexpr std::string_view filler_words =
     "layer map tile tiles object objects mask grid shape shapes box boxes zone area";
@@ -38,7 +43,7 @@ NameWords without_numbers(NameWords words) {
 // Rooms and portals do not count: in a 2D map a `room` is usually a camera zone, and a `portal` leads to another map.
 bool names_a_marker(std::string_view name) {
   const NameMeaning meaning = read_name(name, {});
-  return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret;
+  return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret || meaning.hurts;
 }
 
 std::string_view ground_called(std::string_view name) {
@@ -65,7 +70,8 @@ std::string_view ground_described(const NameWords& words) {
   if (any_among(words, wall_words) || any_among(words, collision_words) || any_among(words, "void bounds"))
     return wall_meaning;
   if (any_among(words, deadly_words)) return "kill";
-  if (any_among(words, "block tree trees rock pillar mountain water")) return wall_meaning;
+  if (any_among(words, "block brick crate boulder fence statue tree trees rock pillar mountain water"))
+    return wall_meaning;
   return any_among(words, "empty open air ladder ladders stair stairs bridge path") ? floor_meaning : "";
 }
 
@@ -80,10 +86,17 @@ std::vector<std::pair<std::string, std::string>> tags_of(const Labels& labels) {
   return tags;
 }
 
+// An enum such as `collision` has words for its values.
+std::optional<bool> solidity_flag(const Labels& labels, const std::string& key) {
+  const std::string value = normalized_name(labels.property(key));
+  if (is_among(value, wall_words) || is_among(value, "full all block static")) return true;
+  return value == "none" ? std::optional(false) : labels.flag(key);
+}
+
 Reading reading_by_properties(const Labels& labels) {
   Reading reading;
   for (const auto& [key, value] : labels.properties) {
-    const std::optional<bool> flag = labels.flag(key);
+    const std::optional<bool> flag = solidity_flag(labels, key);
     const std::string_view word = std::string_view(key).substr(key.starts_with("is") ? 2 : 0);
     const bool is_solidity = is_among(word, collision_words) || is_among(word, wall_words);
     if (!flag || !(is_solidity || is_among(word, passable_words))) continue;
@@ -98,7 +111,7 @@ Reading reading_by_properties(const Labels& labels) {
 bool is_grid_meaning(std::string_view text) {
   const std::array words{wall_meaning, floor_meaning, doorway_meaning, locked_door_meaning, ignore_meaning};
   const NameMeaning meaning = read_name(text, {});
-  return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume;
+  return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume || meaning.hurts;
 }
 
 std::string normalized_name(std::string_view name) { return fmt::format("{}", fmt::join(words_in_name(name), "")); }
@@ -129,6 +142,12 @@ std::string Labels::property(const std::string& key) const {
   return found == properties.end() ? "" : found->second;
 }
 
+void Labels::add_tag(const std::string& tag) {
+  if (tag.empty()) return;
+  tags.push_back(tag);
+  properties.emplace(normalized_name(tag), "true");
+}
+
 std::optional<bool> Labels::flag(const std::string& key) const {
   const std::string value = lower_case(property(key));
   if (is_among(value, "true yes 1")) return true;
@@ -148,26 +167,71 @@ Reading stated_reading(const Labels& labels, const GridRules& rules) {
         return {std::string(wall_meaning), rule + " in grid.walls", tag == labels.name, "grid.walls"};
     }
   }
-  const std::string own = labels.property("levelproof");
+  const std::string own = lower_case(labels.property("levelproof"));
   if (own.empty()) return {};
   if (!is_grid_meaning(own)) throw InputError(fmt::format("a property 'levelproof' is '{}', which means nothing", own));
   return {own, "property 'levelproof'"};
 }
 
 Reading conventional_reading(const Labels& labels, const GridRules& rules) {
-  if (Reading reading = rules.walls ? Reading() : reading_by_properties(labels); !reading.meaning.empty())
-    return reading;
+  Reading by_properties = rules.walls ? Reading() : reading_by_properties(labels);
+  if (by_properties.meaning == wall_meaning) return by_properties;
+  // Lava that does not collide still kills.
+  const bool may_be_wall = !rules.walls && by_properties.meaning.empty();
   for (const auto& [tag, rule] : tags_of(labels)) {
     const std::string_view ground = ground_called(tag);
-    if (!ground.empty() && !(rules.walls && ground == wall_meaning))
+    if (!ground.empty() && (may_be_wall || ground != wall_meaning))
       return {std::string(ground), rule, tag == labels.name};
   }
-  return {};
+  return by_properties;
 }
 
 Reading ground_reading(const Labels& labels, const GridRules& rules) {
   Reading stated = stated_reading(labels, rules);
   return stated.meaning.empty() ? conventional_reading(labels, rules) : stated;
+}
+
+Reading marker_reading(const Labels& labels) {
+  std::vector<std::pair<std::string, const char*>> names{{labels.name, "name"}, {labels.kind, "class"}};
+  for (const std::string& tag : labels.tags) names.emplace_back(tag, "tag");
+  const auto is_enemy = [](const auto& name) { return any_among(words_in_name(name.first), enemy_words); };
+  if (std::any_of(names.begin() + 1, names.end(), is_enemy)) return {};
+  Reading reading;
+  for (const auto& [name, sort] : names) {
+    const std::string meaning = marker_called(name);
+    // A later name counts only if it says the same more plainly, as for an `Exit` of the class `goal`.
+    const bool is_plainer = lower_case(meaning) == reading.meaning && looseness_of(name) == Looseness::Plain;
+    if (!meaning.empty() && (reading.meaning.empty() || is_plainer)) {
+      reading = {.meaning = meaning,
+                 .rule = fmt::format("{} '{}'", sort, name),
+                 .is_by_name = name == labels.name,
+                 .marker_name = name};
+    }
+  }
+  return reading;
+}
+
+Looseness looseness_of(std::string_view name) {
+  const std::string role = marker_called(name);
+  if (read_name(role, {}).has_unknown_word) return Looseness::UnknownWord;
+  return role == name ? Looseness::Plain : read_loose_name(name).looseness;
+}
+
+Reading guessed_reading(const Labels& labels, const GridRules& rules) {
+  if (!labels.lacks_defaults || rules.walls) return {};
+  const auto is_prop = [](std::string_view name) {
+    const NameWords words = without_numbers(words_in_name(name));
+    return !words.empty() && (is_among(words.back(), prop_words) || is_among(words.back(), collision_words)) &&
+           !any_among(words, denying_words);
+  };
+  const auto wall = [](std::string rule) {
+    return Reading{.meaning = std::string(wall_meaning), .rule = std::move(rule), .is_guess = true};
+  };
+  if (is_prop(labels.kind)) return wall(fmt::format("class '{}'", labels.kind));
+  for (const auto& [key, value] : labels.properties) {
+    if (value.empty() && is_prop(key)) return wall(fmt::format("property '{}'", key));
+  }
+  return {};
 }
 
 }  // namespace levelproof

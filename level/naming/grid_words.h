@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "level/naming/loose_names.h"
 #include "level/naming/naming.h"
 #include "level/profile/grid_rules.h"
 
@@ -17,6 +18,7 @@ inline constexpr std::string_view floor_meaning = "floor";
 inline constexpr std::string_view doorway_meaning = "doorway";
 inline constexpr std::string_view locked_door_meaning = "locked_door";
 inline constexpr std::string_view ignore_meaning = "ignore";
+inline constexpr std::string_view deadly_meaning = "kill";
 
 [[nodiscard]] bool is_grid_meaning(std::string_view text);
 
@@ -33,7 +35,11 @@ struct Labels {
   std::string name{};
   std::string kind{};                               // its class
   std::map<std::string, std::string> properties{};  // by squeezed name
+  std::vector<std::string> tags{};                  // further classes, such as LDtk's tags or the value of an enum
+  bool lacks_defaults = false;                      // it uses a class whose definition was not found
 
+  // A tag also counts as a property that is true.
+  void add_tag(const std::string& tag);
   [[nodiscard]] std::string property(const std::string& key) const;
   [[nodiscard]] std::optional<bool> flag(const std::string& key) const;
 };
@@ -42,7 +48,10 @@ struct Reading {
   std::string meaning{};  // empty if nothing was recognised
   std::string rule{};     // what decided it, such as "property 'collides'"
   bool is_by_name = false;
-  std::string setting{};  // of the profile that lists that name, class or property, if any
+  std::string setting{};              // of the profile that lists that name, class or property, if any
+  std::string marker_name{};          // the name, class or tag that made it a marker
+  bool is_guess = false;              // it is a wall that may as well be floor
+  bool is_only_for_nameless = false;  // it is a layer's, and does not hold for objects with a name or a class
 };
 
 // The meaning that the profile, or a `levelproof` property, states explicitly.
@@ -51,5 +60,11 @@ struct Reading {
 [[nodiscard]] Reading conventional_reading(const Labels& labels, const GridRules& rules);
 // The stated meaning if there is one, and otherwise the conventional one.
 [[nodiscard]] Reading ground_reading(const Labels& labels, const GridRules& rules);
+// The marker that the name, the class or a tag stands for.
+[[nodiscard]] Reading marker_reading(const Labels& labels);
+// How far the name of a marker is from the naming rules.
+[[nodiscard]] Looseness looseness_of(std::string_view name);
+// A wall, as a guess, if the defaults of a class such as `Crate` are unknown, and may well say that it collides.
+[[nodiscard]] Reading guessed_reading(const Labels& labels, const GridRules& rules);
 
 }  // namespace levelproof

@@ -16,6 +16,8 @@ struct GridForm {
   bool ceiling = false;
 };
 
+enum class GridView : std::uint8_t { Top, Side };
+
 struct GridRules {
   GridForm form{};
   bool join_doorways = false;
@@ -23,6 +25,8 @@ struct GridRules {
   std::optional<std::vector<std::string>> walls{};
   std::map<std::string, std::string> legend{};  // what each symbol or name means
   std::string legend_file{};
+  std::optional<GridView> view{};  // if unset, a map that looks like a side view is doubted
+  std::string classes_file{};      // Tiled's project or exported types, in place of those that are found
 };
 
 enum class ByteOrder : std::uint8_t { LittleEndian, BigEndian };
@@ -35,7 +39,7 @@ struct HeightmapRules {
   double columns = 0;
   double rows = 0;
   int bits = 0;
-  ByteOrder byte_order = ByteOrder::LittleEndian;
+  std::optional<ByteOrder> byte_order{};  // if unset, the one that gives smooth ground
 };
 
 }  // namespace levelproof

@@ -16,6 +16,7 @@ constexpr std::array<std::string_view, 6> import_tables{"import",      "names", 
 
 constexpr std::array<std::string_view, 3> solidity_names{"auto", "all", "colliders"};
 constexpr std::array<std::string_view, 2> byte_order_names{"little", "big"};
+constexpr std::array<std::string_view, 2> view_names{"top", "side"};
 
 constexpr NumberRange unit_range{1e-9, 1e9, "m"};
 constexpr NumberRange length_range{0.01, 10000, "m"};
@@ -46,6 +47,8 @@ void add_grid_setters(Setters& setters, GridRules& rules) {
   setters["grid.join_doorways"] = [&](const Assignment& s) { rules.join_doorways = s.flag(); };
   setters["grid.walls"] = [&](const Assignment& s) { rules.walls = names_in(s); };
   setters["grid.legend_file"] = [&](const Assignment& s) { rules.legend_file = s.text(); };
+  setters["grid.view"] = [&](const Assignment& s) { rules.view = s.choice<GridView>(view_names); };
+  setters["grid.classes_file"] = [&](const Assignment& s) { rules.classes_file = s.text(); };
   setters["grid.legend.*"] = [&](const Assignment& s) {
     const std::string meaning = lower_case(s.text());
     if (!is_grid_meaning(meaning))

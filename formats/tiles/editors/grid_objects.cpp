@@ -6,6 +6,7 @@
 
 #include "core/polygon_2d.h"
 #include "core/text.h"
+#include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
 
 namespace levelproof {
@@ -15,58 +16,40 @@ constexpr std::size_t max_names_listed = 8;
 constexpr double max_keys = 1000;
 // How far from its middle a marker may move to get out of a wall.
 constexpr int marker_leeway_cells = 8;
+constexpr double deadly_line_width = 0.1;  // cells
 
-bool is_kind(const std::string& meaning, MarkerKind kind) {
-  if (meaning == locked_door_meaning) return kind == MarkerKind::Door;
-  const std::optional<Marker> marker = read_name(meaning, {}).marker;
-  return marker && marker->kind == kind;
-}
-
-bool has_word(std::string_view name, std::initializer_list<std::string_view> wanted) {
-  const std::vector<std::string> words = words_in_name(name);
-  return std::ranges::find_first_of(words, wanted) != words.end();
-}
-
-// `KeyA`, `red key` and `red` give `a`, `red` and `red`.
-std::string key_id_in(std::string_view text) {
-  std::vector<std::string> words = words_in_name(text);
-  std::erase(words, "key");
-  return fmt::format("{}", fmt::join(words, ""));
-}
-
-// The first value among these properties that is a name, rather than a boolean or "none".
-std::string first_name_of(const Labels& labels, std::initializer_list<const char*> keys) {
-  for (const char* key : keys) {
-    std::string value = labels.property(key);
-    if (!value.empty() && value != "true" && value != "false" && lower_case(value) != "none") return value;
+// A hazard that has no area is given some: a point covers a cell, and a line a narrow strip.
+std::vector<Outline2d> hazard_outlines_of(const GridObject& object) {
+  std::vector<Outline2d> outlines;
+  const auto add_strip = [&](const Vec3& from, const Vec3& to) {
+    if (from == to) return;
+    const Vec3 side = left_of(normalized(to - from)) * (deadly_line_width / 2);
+    outlines.push_back({from - side, to - side, to + side, from + side});
+  };
+  for (const Outline2d& outline : object.outlines) {
+    if (signed_area_xz(outline) != 0) {
+      outlines.push_back(outline);
+    } else {
+      for_each_side(outline, add_strip);
+    }
   }
-  return {};
+  for (const std::vector<Vec3>& line : object.lines) {
+    for (std::size_t i = 1; i < line.size(); ++i) add_strip(line[i - 1], line[i]);
+  }
+  if (outlines.empty())
+    outlines.push_back(footprint_corners(Box{object.position, object.position}.grown({0.5, 0, 0.5})));
+  return outlines;
 }
 
-std::string lock_of(const Labels& labels) {
-  return first_name_of(labels, {"lockedwith", "key", "keyid", "requires", "requiredkey"});
-}
-
-// A bare `key`, `door` or `item` takes its ID or kind from its properties, or from its name if its class made it one.
-std::string refined(const std::string& meaning, const Labels& labels, bool is_by_class) {
-  const std::string bare = lower_case(meaning);
-  const std::string sort = first_name_of(labels, {"type", "kind", "item"});
-  if (bare == "item" && has_word(sort, {"key"})) return key_id_in(sort).empty() ? "key" : "key_" + key_id_in(sort);
-  if (bare == "item" && !normalized_name(sort).empty()) return "item_" + normalized_name(sort);
-  if (bare != "key" && bare != "door") return meaning;
-  std::string id = lock_of(labels);
-  if (id.empty()) id = first_name_of(labels, {"color", "colour"});
-  if (id.empty() && is_by_class && words_in_name(labels.name).size() == 1) id = labels.name;
-  return key_id_in(id).empty() ? meaning : bare + "_" + key_id_in(id);
-}
-
-Reading marker_reading(const Labels& labels) {
-  if (has_word(labels.kind, {"enemy", "monster", "npc"})) return {};
-  if (const std::string meaning = marker_called(labels.name); !meaning.empty())
-    return {refined(meaning, labels, false), fmt::format("name '{}'", labels.name)};
-  if (const std::string meaning = marker_called(labels.kind); !meaning.empty())
-    return {refined(meaning, labels, true), fmt::format("class '{}'", labels.kind)};
-  return {};
+// A door that is only a line still blocks the passage, and one that is only a point fills its cell.
+std::vector<Outline2d> door_outlines_of(const GridObject& object) {
+  std::vector<Outline2d> outlines = object.outlines;
+  for (const std::vector<Vec3>& line : object.lines) {
+    for (std::size_t i = 1; i < line.size(); ++i) outlines.push_back({line[i - 1], line[i]});
+  }
+  const CellRect cell = cells_under({object.position, object.position});
+  if (outlines.empty()) outlines.push_back(footprint_corners(box_over({cell.column, cell.row, 1, 1})));
+  return outlines;
 }
 
 bool is_said_to_be_unlocked(const Labels& labels) {
@@ -79,7 +62,10 @@ NodeExtras extras_of(const Labels& labels) {
                     .consumable = labels.flag("consumable") == true};
   const std::string needs = labels.property("needs");
   for (const std::string_view need : split(needs, ", ")) extras.needs.emplace_back(need);
-  extras.keys = static_cast<int>(std::clamp(parse_number(labels.property("keys")).value_or(0), 0.0, max_keys));
+  const std::string keys = labels.property("keys");
+  if (!keys.empty() && !parse_number(keys))
+    extras.invalid_values["keys"] = fmt::format("`keys` is '{}', which is no number", keys);
+  extras.keys = static_cast<int>(std::clamp(parse_number(keys).value_or(0), 0.0, max_keys));
   extras.kind = labels.property("kind");
   extras.value = parse_number(labels.property("value"));
   return extras;
@@ -102,24 +88,43 @@ Vec3 free_position_of(const GridObject& object, const CellMask& walls) {
   return best.value_or(object.position);
 }
 
+// A switch on a wall is pressed from the cell before it. Nothing if that could be on either side.
+std::optional<Vec3> switch_position_of(const GridObject& object, const CellMask& walls) {
+  const CellRect cell = cells_under({object.position, object.position});
+  if (!walls.has(cell.column, cell.row)) return object.position;
+  std::vector<Vec3> free;
+  for (const auto& [across, down] : {std::pair{0, 1}, {0, -1}, {1, 0}, {-1, 0}}) {
+    const CellRect beside{cell.column + across, cell.row + down, 1, 1};
+    if (walls.area().has(beside.column, beside.row) && !walls.has(beside.column, beside.row))
+      free.push_back(box_over(beside).centre());
+  }
+  return free.size() == 1 ? std::optional(free.front()) : std::nullopt;
+}
+
 class ObjectPainter {
  public:
   ObjectPainter(const std::vector<GridObject>& objects, GridPainter& painter) : objects_(objects), painter_(painter) {
     for (const GridObject& object : objects) {
       if (!object.id.empty()) by_id_.emplace(object.id, &object);
-      referred_to_.insert(object.refers_to.begin(), object.refers_to.end());
+      if (const LooseName hint = read_loose_name(name_of(object)); is_kind(hint.role, MarkerKind::Key))
+        hinted_keys_.insert(hint.id);
+      for (const std::string& id : object.refers_to) referrers_[id].push_back(&object);
     }
   }
 
   void run() {
     std::vector<std::pair<const GridObject*, Reading>> rest;
     for (const GridObject& object : objects_) {
-      Reading reading = reading_of(object, painter_.rules());
+      Reading reading = read(object);
+      painter_.view_clues().add(object.labels, "an object");
       if (reading.meaning == wall_meaning) {
-        add_wall(object, painter_.ink_for(reading));
+        paint_wall(object, painter_.ink_for(reading), painter_);
       } else {
         rest.emplace_back(&object, std::move(reading));
       }
+    }
+    for (const auto& [object, reading] : rest) {
+      if (is_kind(reading.meaning, MarkerKind::Door)) find_openers(*object);
     }
     for (const auto& [object, reading] : rest) add_other(*object, reading);
     add_notes();
@@ -130,17 +135,57 @@ class ObjectPainter {
     return object.labels.name.empty() ? object.labels.kind : object.labels.name;
   }
 
-  void add_wall(const GridObject& object, int ink) {
-    for (const Outline2d& outline : object.outlines) painter_.add_obstacle(ink, outline);
-    for (const std::vector<Vec3>& line : object.lines) painter_.add_fence(ink, line);
+  // The profile's name patterns are applied here, so that a door or a hazard that they name keeps its outline.
+  [[nodiscard]] Reading read(const GridObject& object) const {
+    Reading reading = reading_of(object, painter_.rules());
+    const std::optional<PatternRole> found = role_by_pattern(painter_.name_patterns(), name_of(object));
+    if (!found || !is_grid_meaning(found->role) || !reading.setting.empty() || reading.meaning == ignore_meaning)
+      return reading;
+    return {found->role, fmt::format("objects by the pattern \"{}\"", found->pattern)};
+  }
+
+  [[nodiscard]] bool is_opener(const GridObject& object) const {
+    const std::string meaning = read(object).meaning;
+    if (!meaning.empty()) return is_kind(meaning, MarkerKind::Key);
+    return has_word(object.labels.name + " " + object.labels.kind, {"button", "switch", "lever", "plate"}) &&
+           switch_position_of(object, painter_.walls());
+  }
+
+  // A door needs each key and switch that it refers to, or else the one that refers to it.
+  void find_openers(const GridObject& door) {
+    std::vector<const GridObject*> openers;
+    for (const std::string& id : door.refers_to) {
+      if (const auto found = by_id_.find(id); found != by_id_.end()) openers.push_back(found->second);
+    }
+    const auto referrers = referrers_.find(door.id);
+    if (openers.empty() && referrers != referrers_.end() && referrers->second.size() == 1) openers = referrers->second;
+    for (const GridObject* opener : openers) {
+      if (!is_opener(*opener)) continue;
+      const CellRect cell = cells_under({opener->position, opener->position});
+      needs_[&door].push_back(opener_names_[opener] = fmt::format("{}@{},{}", name_of(*opener), cell.column, cell.row));
+    }
   }
 
   [[nodiscard]] GridEntity thing_of(const GridObject& object, const std::string& fallback_name) const {
-    const std::string name = name_of(object);
+    const auto as_opener = opener_names_.find(&object);
+    const std::string name = as_opener == opener_names_.end() ? name_of(object) : as_opener->second;
     return {{.name = name.empty() ? fallback_name : name,
              .origin = free_position_of(object, painter_.walls()),
              .extras = extras_of(object.labels)},
             object.outlines};
+  }
+
+  // Returns whether the door is ever shut.
+  bool lock_door(const GridObject& object, NodeExtras& extras) {
+    const auto needs = needs_.find(&object);
+    if (needs != needs_.end()) {
+      extras.needs.insert(extras.needs.end(), needs->second.begin(), needs->second.end());
+      extras.locked = false;
+    }
+    if (!extras.needs.empty() || !lock_of(object.labels).empty()) return true;
+    const bool is_remote = referrers_.contains(object.id);
+    if (is_remote) ++remote_doors_;
+    return !is_remote && !is_said_to_be_unlocked(object.labels);
   }
 
   void add_other(const GridObject& object, const Reading& reading) {
@@ -151,15 +196,12 @@ class ObjectPainter {
       return;
     }
     GridEntity thing = thing_of(object, meaning);
-    if (is_kind(meaning, MarkerKind::Door) && thing.node.extras.needs.empty() && lock_of(object.labels).empty()) {
-      const bool is_remote = referred_to_.contains(object.id);
-      if (is_remote) ++remote_doors_;
-      if (is_remote || is_said_to_be_unlocked(object.labels)) return;
+    if (is_kind(meaning, MarkerKind::Door)) {
+      if (!lock_door(object, thing.node.extras)) return;
+      thing.outlines = door_outlines_of(object);
     }
-    // A door that is only a line still blocks the passage.
-    for (const std::vector<Vec3>& line : object.lines) {
-      for (std::size_t i = 1; i < line.size(); ++i) thing.outlines.push_back({line[i - 1], line[i]});
-    }
+    if (const NameMeaning named = read_name(meaning, {}); named.volume == VolumeKind::Kill || named.hurts)
+      thing.outlines = hazard_outlines_of(object);
     painter_.add_entity(painter_.ink_for(reading), std::move(thing));
   }
 
@@ -182,13 +224,20 @@ class ObjectPainter {
     return true;
   }
 
-  // Adds an unrecognised object, which `needs` or a name pattern may refer to. It has no outline, so it is no volume.
+  // Adds an unrecognised object, which `needs` may refer to, and whose name may yet hint at a key or a door.
   void add_unrecognised(const GridObject& object) {
     if (name_of(object).empty()) return;
     GridEntity thing = thing_of(object, "");
-    thing.outlines.clear();
-    unread_.insert(thing.node.name);
-    if (!read_name(thing.node.name, {}).marker) painter_.add_entity(std::nullopt, std::move(thing));
+    const LooseName hint = read_loose_name(thing.node.name);
+    thing.may_be_door = is_kind(hint.role, MarkerKind::Door) &&
+                        (has_word(thing.node.name, {"locked"}) || hinted_keys_.contains(hint.id));
+    thing.outlines = thing.may_be_door ? door_outlines_of(object) : std::vector<Outline2d>();
+    if (opener_names_.contains(&object)) {
+      thing.node.origin = switch_position_of(object, painter_.walls());
+    } else {
+      unread_.insert(thing.node.name);
+    }
+    if (marker_called(thing.node.name).empty()) painter_.add_entity(std::nullopt, std::move(thing));
   }
 
   void add_notes() {
@@ -207,7 +256,10 @@ class ObjectPainter {
   const std::vector<GridObject>& objects_;
   GridPainter& painter_;
   std::map<std::string, const GridObject*> by_id_;
-  std::set<std::string> referred_to_;
+  std::map<std::string, std::vector<const GridObject*>> referrers_;
+  std::map<const GridObject*, std::vector<std::string>> needs_;  // by door
+  std::map<const GridObject*, std::string> opener_names_;        // each is unique, so that a door can name it
+  std::set<std::string> hinted_keys_;                            // IDs
   std::set<std::string> unread_;
   int remote_doors_ = 0;
   int teleports_ = 0;
@@ -215,23 +267,13 @@ class ObjectPainter {
 
 }  // namespace
 
-Reading collision_shape_reading(const GridRules& rules) {
-  return rules.walls ? Reading() : Reading{std::string(wall_meaning), "tiles' collision shapes"};
+void paint_wall(const GridObject& object, int ink, GridPainter& painter) {
+  for (const Outline2d& outline : object.outlines) painter.add_obstacle(ink, outline);
+  for (const std::vector<Vec3>& line : object.lines) painter.add_fence(ink, line);
 }
 
-Reading reading_of(const GridObject& object, const GridRules& rules) {
-  const Reading& layer = object.of_layer;
-  if (layer.meaning == ignore_meaning) return layer;
-  Reading own = stated_reading(object.labels, rules);
-  if (own.meaning.empty()) {
-    own = marker_reading(object.labels);
-    // On a wall layer, an object such as `goal post` is a wall, not a marker.
-    const bool has_shape = !object.outlines.empty() || !object.lines.empty();
-    if (layer.meaning == wall_meaning && has_shape && !is_kind(own.meaning, MarkerKind::Door)) own = {};
-  }
-  if (own.meaning.empty()) own = conventional_reading(object.labels, rules);
-  if (!own.meaning.empty()) return {own.meaning, "objects by " + own.rule};
-  return layer.meaning.empty() && object.has_collision_shapes ? collision_shape_reading(rules) : layer;
+void paint_hazard(const GridObject& object, int ink, GridPainter& painter) {
+  painter.add_entity(ink, {{.name = std::string(deadly_meaning)}, hazard_outlines_of(object)});
 }
 
 void paint_objects(const std::vector<GridObject>& objects, GridPainter& painter) {

@@ -3,7 +3,7 @@
 
 #include "formats/references.h"
 #include "formats/tiles/editors/grid_objects.h"
-#include "formats/tiles/editors/map_json.h"
+#include "formats/tiles/editors/ldtk_definitions.h"
 #include "level/naming/naming.h"
 #include "level/profile/grid_limits.h"
 
@@ -24,21 +24,29 @@ struct LdtkLevel {
 
 Vec3 pair_at(const MapJson& owner, const char* key) {
   const MapJson& pair = list_in(owner, key);
-  if (pair.size() != 2 || !pair[0].is_number() || !pair[1].is_number())
-    throw InputError(fmt::format("'{}' is not two numbers", key));
+  if (pair.size() != 2) throw InputError(fmt::format("'{}' is not two numbers", key));
+  for (const MapJson& value : pair) {
+    if (!value.is_number()) throw InputError(fmt::format("'{}' has {}, which is no number", key, quoted_value(value)));
+  }
   return {pair[0].get<double>(), 0, pair[1].get<double>()};
 }
 
 void add_levels(const MapJson& world, std::vector<LdtkLevel>& levels) {
   const std::string layout = text_in(world, "worldLayout");
+  const bool is_placed = layout == "Free" || layout == "GridVania";
+  const std::optional<double> unplaced = is_placed ? std::nullopt : std::optional(0.0);
   for (const MapJson& json : list_in(world, "levels")) {
-    const Vec3 corner{number_in(json, "worldX", 0), 0, number_in(json, "worldY", 0)};
-    levels.push_back({&json,
-                      text_in(json, "identifier"),
-                      text_in(world, "identifier"),
-                      {corner, corner + Vec3{size_in(json, "pxWid"), 0, size_in(json, "pxHei")}},
-                      layout == "Free" || layout == "GridVania",
-                      number_in(json, "worldDepth", 0)});
+    const std::string name = text_in(json, "identifier");
+    with_error_context(fmt::format("level '{}'", name), [&] {
+      const Vec3 corner{number_in(json, "worldX", unplaced), 0, number_in(json, "worldY", unplaced)};
+      const Vec3 size{size_in(json, "pxWid"), 0, size_in(json, "pxHei")};
+      levels.push_back({&json,
+                        name,
+                        text_in(world, "identifier"),
+                        {corner, corner + size},
+                        is_placed,
+                        number_in(json, "worldDepth", 0)});
+    });
   }
 }
 
@@ -57,41 +65,10 @@ std::string names_of(const std::vector<const LdtkLevel*>& levels) {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-void add_field(const MapJson& field, GridObject& object) {
-  const MapJson& value = member(field, "__value");
-  std::vector<std::string> texts;
-  const auto add = [&](const MapJson& item) {
-    if (item.contains("entityIid")) object.refers_to.push_back(text_in(item, "entityIid"));
-    if (item.is_primitive()) texts.push_back(text_of_value(item));
-  };
-  if (value.is_array()) {
-    std::ranges::for_each(value, add);
-  } else {
-    add(value);
-  }
-  object.labels.properties[normalized_name(text_in(field, "__identifier"))] = fmt::format("{}", fmt::join(texts, ","));
-}
-
-// An entity's tags count as properties that are true.
-GridObject labelled_entity(const MapJson& entity) {
-  GridObject object{.labels = {.name = text_in(entity, "__identifier")}, .id = text_in(entity, "iid")};
-  for (const MapJson& tag : list_in(entity, "__tags"))
-    object.labels.properties[normalized_name(text_of_value(tag))] = "true";
-  for (const MapJson& field : list_in(entity, "fieldInstances")) add_field(field, object);
-  return object;
-}
-
-const MapJson& item_with(const MapJson& list, const char* key, const MapJson& value) {
-  static const MapJson none;
-  const auto found =
-      std::find_if(list.begin(), list.end(), [&](const MapJson& item) { return member(item, key) == value; });
-  return found == list.end() ? none : *found;
-}
-
 class LdtkReader {
  public:
   LdtkReader(const MapJson& project, const LevelSource& source)
-      : project_(project), source_(source), rules_(source.rules.grid) {
+      : project_(project), source_(source), rules_(source.rules.grid), definitions_(project, source) {
     if (project.contains("layerInstances")) {
       const Vec3 size{size_in(project, "pxWid"), 0, size_in(project, "pxHei")};
       levels_.push_back({&project, text_in(project, "identifier"), "", {{}, size}, false, 0});
@@ -121,6 +98,7 @@ class LdtkReader {
       painter.walls().fill(place, false);
     }
     for (std::size_t i = 0; i < chosen.size(); ++i) {
+      painter.view_clues().add_map(definitions_.labels_of_level(*chosen[i]->json));
       for (const MapJson& layer : layers_of(*chosen[i])) {
         with_error_context(fmt::format("level '{}', layer '{}'", chosen[i]->name, text_in(layer, "__identifier")),
                            [&] { paint_layer(layer, places[i], painter); });
@@ -128,10 +106,25 @@ class LdtkReader {
     }
     paint_objects(objects_, painter);
     add_notes(chosen, painter);
-    return painter.raise();
+    Scene scene = painter.raise();
+    doubt_other_stages(chosen, scene);
+    return scene;
   }
 
  private:
+  // A pass of one level is no pass of a project whose other levels are played too.
+  void doubt_other_stages(const std::vector<const LdtkLevel*>& chosen, Scene& scene) {
+    if (!source_.rules.map.empty()) return;
+    std::vector<const LdtkLevel*> stages = all_but(chosen);
+    std::erase_if(stages, [&](const LdtkLevel* level) { return !has_spawn(*level); });
+    if (stages.empty()) return;
+    scene.doubts.push_back(
+        {.message = fmt::format(R"(levels with spawns of their own were not checked: {}; check each with import.map, )"
+                                R"(as in import.map = "{}")",
+                                names_of(stages), chosen.front()->name),
+         .kind = DoubtKind::Unsupported});
+  }
+
   const MapJson& layers_of(const LdtkLevel& level) {
     const std::string name = text_in(*level.json, "externalRelPath");
     if (name.empty() || !member(*level.json, "layerInstances").is_null()) return list_in(*level.json, "layerInstances");
@@ -149,7 +142,8 @@ class LdtkReader {
   bool has_spawn(const LdtkLevel& level) {
     for (const MapJson& layer : layers_of(level)) {
       for (const MapJson& entity : list_in(layer, "entityInstances")) {
-        const std::optional<Marker> marker = read_name(reading_of(labelled_entity(entity), rules_).meaning, {}).marker;
+        const std::optional<Marker> marker =
+            read_name(reading_of(definitions_.labelled_entity(entity), rules_).meaning, {}).marker;
         if (marker && marker->kind == MarkerKind::Spawn && marker->body == player_body) return true;
       }
     }
@@ -205,9 +199,8 @@ class LdtkReader {
     return size ? *size : project_.contains("defaultGridSize") ? size_in(project_, "defaultGridSize") : default_grid_px;
   }
 
-  [[nodiscard]] Reading value_reading(const MapJson& layer, const MapJson& value) const {
-    const MapJson& definition =
-        item_with(list_in(member(project_, "defs"), "layers"), "uid", member(layer, "layerDefUid"));
+  [[nodiscard]] Reading value_reading(const MapJson& layer, const MapJson& value, ViewClues& clues) const {
+    const MapJson& definition = definitions_.layer(member(layer, "layerDefUid"));
     const MapJson& entry = item_with(list_in(definition, "intGridValues"), "value", value);
     const std::string layer_name = text_in(layer, "__identifier");
     const std::string name = text_in(entry, "identifier");
@@ -215,12 +208,18 @@ class LdtkReader {
         text_in(item_with(list_in(definition, "intGridValuesGroups"), "uid", member(entry, "groupUid")), "identifier");
     const std::string rule =
         fmt::format("value {}{} of layer '{}'", value.dump(), name.empty() ? "" : " '" + name + "'", layer_name);
+    clues.add_name(name, "the value");
     const Labels labels{name, group, {{fmt::format("{}{}", normalized_name(layer_name), value.dump()), "true"}}};
 
     std::string meaning = stated_reading(labels, rules_).meaning;
     if (meaning.empty()) meaning = stated_reading({.name = layer_name}, rules_).meaning;
     if (!meaning.empty()) return {meaning, rule};
     meaning = conventional_reading({name, group}, rules_).meaning;
+    if (Reading marker = tile_reading({name}, {}, false, rules_);
+        meaning.empty() && !marker.marker_name.empty() && marker.meaning != doorway_meaning) {
+      marker.rule = rule;
+      return marker;
+    }
     if (meaning.empty()) meaning = meaning_described(lower_case(name));
     if (meaning.empty()) meaning = conventional_reading({.name = layer_name}, rules_).meaning;
     // A new project's layer and value have no names of their own, and the value is nearly always the wall.
@@ -238,7 +237,7 @@ class LdtkReader {
       if (at >= count || !(std::abs(number) <= max_cell_coordinate))
         throw InputError("a cell or its value is out of range");
       const auto value = static_cast<std::int64_t>(number);
-      if (!inks.contains(value)) inks[value] = painter.ink_for(value_reading(layer, value));
+      if (!inks.contains(value)) inks[value] = painter.ink_for(value_reading(layer, value, painter.view_clues()));
       const Box cell = box_over({static_cast<int>(at % columns), static_cast<int>(at / columns), 1, 1});
       painter.paint(inks.at(value), {corner + cell.min * step, corner + cell.max * step});
     };
@@ -253,35 +252,37 @@ class LdtkReader {
     if (values.size() != count)
       throw InputError(fmt::format("it has {} values, and its size gives {}", values.size(), count));
     for (std::size_t at = 0; at < count; ++at) {
-      if (!values[at].is_number()) throw InputError("it has a value that is not a number");
+      if (!values[at].is_number()) {
+        throw InputError(fmt::format("it has {} in cell {},{}, which is no number", quoted_value(values[at]),
+                                     at % columns, at / columns));
+      }
       paint(at, values[at].get<double>());
     }
   }
 
-  // A tile takes its meaning from its tileset's enum tag, or else from its layer.
-  void paint_tiles(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) {
-    const MapJson& tileset =
-        item_with(list_in(member(project_, "defs"), "tilesets"), "uid", member(layer, "__tilesetDefUid"));
-    std::map<std::string, Reading> tagged;
-    for (const MapJson& tag : list_in(tileset, "enumTags")) {
-      const std::string name = text_in(tag, "enumValueId");
-      const Reading reading{ground_reading({.name = name}, rules_).meaning,
-                            fmt::format("tiles with the tag '{}'", name)};
-      for (const MapJson& tile : list_in(tag, "tileIds")) {
-        if (!reading.meaning.empty()) tagged[text_of_value(tile)] = reading;
+  // A tile takes its meaning from its tags and custom data, or else from its layer. Tiles that rules place mostly
+  // decorate what is already there, so their layer's name says nothing of them.
+  void paint_tiles(const MapJson& layer, const char* list, const Vec3& corner, double step, GridPainter& painter) {
+    const std::map<std::string, Labels>& labels = definitions_.labels_of_tiles(member(layer, "__tilesetDefUid"));
+    const Reading of_layer = std::string_view(list) == "gridTiles" ? layer_reading(layer) : Reading();
+    std::map<double, int> inks;
+    for (const MapJson& tile : list_in(layer, list)) {
+      const auto [ink, is_new] =
+          inks.try_emplace(number_in(tile, "t", labels.empty() ? std::optional(0.0) : std::nullopt));
+      if (is_new) {
+        const auto found = labels.find(text_in(tile, "t"));
+        const Labels own = found == labels.end() ? Labels() : found->second;
+        painter.view_clues().add(own, "a tile");
+        ink->second = painter.ink_for(tile_reading(own, of_layer, false, rules_));
       }
-    }
-    const Reading of_layer = layer_reading(layer);
-    for (const MapJson& tile : list_in(layer, "gridTiles")) {
-      const auto own = tagged.find(text_in(tile, "t"));
       const Vec3 at = corner + pair_at(tile, "px") / cell_px_;
-      painter.paint(painter.ink_for(own == tagged.end() ? of_layer : own->second), {at, at + Vec3{step, 0, step}});
+      painter.paint(ink->second, {at, at + Vec3{step, 0, step}});
     }
   }
 
   void add_entity(const MapJson& entity, const Vec3& corner, double grid_px, const Reading& of_layer) {
     require_within(instance_limit, static_cast<double>(objects_.size()));
-    GridObject& object = objects_.emplace_back(labelled_entity(entity));
+    GridObject& object = objects_.emplace_back(definitions_.labelled_entity(entity));
     const Vec3 size = Vec3{number_in(entity, "width", grid_px), 0, number_in(entity, "height", grid_px)} / cell_px_;
     const Vec3 pivot = entity.contains("__pivot") ? pair_at(entity, "__pivot") : Vec3{};
     const Vec3 first = corner + pair_at(entity, "px") / cell_px_ - Vec3{pivot.x * size.x, 0, pivot.z * size.z};
@@ -303,8 +304,15 @@ class LdtkReader {
     const std::string type = text_in(layer, "__type");
     if (type == "IntGrid" && reading.meaning == wall_meaning) painter.trust_walls();
     if (type == "IntGrid") paint_values(layer, corner, grid_px / cell_px_, painter);
-    if (type == "Tiles") paint_tiles(layer, corner, grid_px / cell_px_, painter);
-    for (const MapJson& entity : list_in(layer, "entityInstances")) add_entity(entity, corner, grid_px, reading);
+    for (const char* list : {"gridTiles", "autoLayerTiles"})
+      paint_tiles(layer, list, corner, grid_px / cell_px_, painter);
+    for (const MapJson& entity : list_in(layer, "entityInstances")) {
+      with_error_context(fmt::format("entity '{}'", text_in(entity, "__identifier")),
+                         [&] { add_entity(entity, corner, grid_px, reading); });
+    }
+    painter.view_clues().add_name(text_in(layer, "__identifier"), "the layer");
+    if (number_in(definitions_.layer(member(layer, "layerDefUid")), "parallaxFactorX", 0) != 0)
+      painter.view_clues().words.try_emplace("parallax", "a layer with a parallax factor");
   }
 
   void add_notes(const std::vector<const LdtkLevel*>& chosen, GridPainter& painter) const {
@@ -321,6 +329,7 @@ class LdtkReader {
   const MapJson& project_;
   const LevelSource& source_;
   const GridRules& rules_;
+  LdtkDefinitions definitions_;
   std::vector<LdtkLevel> levels_;
   std::map<std::string, MapJson> external_levels_;
   std::vector<GridObject> objects_;

@@ -8,6 +8,7 @@ namespace levelproof {
 namespace {
 
 constexpr double min_size = 1e-3;
+constexpr std::size_t longest_value_quote = 40;
 
 }  // namespace
 
@@ -31,15 +32,27 @@ const MapJson& member(const MapJson& owner, const char* key) {
 
 const MapJson& list_in(const MapJson& owner, const char* key) {
   const MapJson& list = member(owner, key);
-  if (!list.is_null() && !list.is_array()) throw InputError(fmt::format("'{}' is not a list", key));
+  if (!list.is_array() && owner.contains(key))
+    throw InputError(fmt::format("'{}' is {}, which is not a list", key, quoted_value(list)));
   return list;
+}
+
+const MapJson& item_with(const MapJson& list, const char* key, const MapJson& value) {
+  static const MapJson none;
+  const auto found =
+      std::find_if(list.begin(), list.end(), [&](const MapJson& item) { return member(item, key) == value; });
+  return found == list.end() ? none : *found;
 }
 
 double number_in(const MapJson& owner, const char* key, std::optional<double> fallback) {
   const MapJson& value = member(owner, key);
   if (value.is_number()) return value.get<double>();
-  const std::optional<double> number = value.is_null() ? fallback : parse_number(text_of_value(value));
-  if (!number) throw InputError(fmt::format("'{}' is {}", key, value.is_null() ? "missing" : "not a finite number"));
+  if (!owner.contains(key)) {
+    if (!fallback) throw InputError(fmt::format("'{}' is missing", key));
+    return *fallback;
+  }
+  const std::optional<double> number = parse_number(text_of_value(value));
+  if (!number) throw InputError(fmt::format("'{}' is {}, which is not a finite number", key, quoted_value(value)));
   return *number;
 }
 
@@ -61,6 +74,11 @@ int count_in(const MapJson& owner, const char* key) {
 std::string text_of_value(const MapJson& value) {
   if (value.is_string()) return value.get<std::string>();
   return value.is_number() || value.is_boolean() ? value.dump() : "";
+}
+
+std::string quoted_value(const MapJson& value) {
+  if (value.is_structured()) return value.is_array() ? "a list" : "an object";
+  return value.is_string() ? "'" + printable(text_of_value(value).substr(0, longest_value_quote)) + "'" : value.dump();
 }
 
 std::string text_in(const MapJson& owner, const char* key) { return text_of_value(member(owner, key)); }

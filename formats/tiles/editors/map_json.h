@@ -16,9 +16,12 @@ using MapJson = nlohmann::json;
 
 // Null where the member is missing, or its owner is no object.
 [[nodiscard]] const MapJson& member(const MapJson& owner, const char* key);
-// Empty where it is missing.
+// Empty where it is missing. A null is refused.
 [[nodiscard]] const MapJson& list_in(const MapJson& owner, const char* key);
-// Text that is a number counts as one, as in XML. Without a fallback the member must be there.
+// The first item whose member `key` has the value, or null.
+[[nodiscard]] const MapJson& item_with(const MapJson& list, const char* key, const MapJson& value);
+// Text that is a number counts as one, as in XML. A null is refused, and so is a missing member
+// that has no fallback.
 [[nodiscard]] double number_in(const MapJson& owner, const char* key, std::optional<double> fallback = {});
 [[nodiscard]] double size_in(const MapJson& owner, const char* key);
 // A whole number from 0 to the furthest cell.
@@ -26,6 +29,8 @@ using MapJson = nlohmann::json;
 // Converts a string, number or boolean to text. Anything else gives an empty string.
 [[nodiscard]] std::string text_of_value(const MapJson& value);
 [[nodiscard]] std::string text_in(const MapJson& owner, const char* key);
+// A value as a message shows it.
+[[nodiscard]] std::string quoted_value(const MapJson& value);
 
 [[nodiscard]] Scene tiled_scene(const MapJson& map, const LevelSource& source);
 [[nodiscard]] Scene ldtk_scene(const MapJson& project, const LevelSource& source);

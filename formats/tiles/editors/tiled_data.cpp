@@ -56,15 +56,23 @@ void require_tile_count(std::size_t found, std::size_t count) {
   if (found != count) throw InputError(fmt::format("its data has {} tiles, and its size gives {}", found, count));
 }
 
-std::vector<std::uint32_t> tiles_from_csv(std::string_view text, std::size_t count) {
+void refuse_tile(std::string_view what, std::size_t at, int columns) {
+  const std::size_t width = std::max(columns, 1);
+  throw InputError(
+      fmt::format("its data has {} in cell {},{}, which is no tile's number", what, at % width, at / width));
+}
+
+std::vector<std::uint32_t> tiles_from_csv(std::string_view text, int columns, std::size_t count) {
   constexpr std::string_view separators = ", \t\r\n";
   std::vector<std::uint32_t> tiles;
   for (std::size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
     const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), tiles.emplace_back());
     if (error != std::errc() || end != word.data() + word.size())
-      throw InputError(fmt::format("its data has '{}', which is no tile's number", word.substr(0, longest_quote)));
-    at = text.find_first_not_of(separators, at + word.size());
+      refuse_tile(fmt::format("'{}'", printable(word.substr(0, longest_quote))), tiles.size() - 1, columns);
+    const std::size_t after = at + word.size();
+    at = text.find_first_not_of(separators, after);
+    if (std::ranges::count(text.substr(after, at - after), ',') > 1) refuse_tile("a blank", tiles.size(), columns);
   }
   require_tile_count(tiles.size(), count);
   return tiles;

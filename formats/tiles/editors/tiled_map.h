@@ -3,9 +3,8 @@
 
 #include <memory>
 
-#include "formats/importers.h"
+#include "formats/tiles/editors/tiled_classes.h"
 #include "formats/tiles/grid.h"
-#include "level/naming/grid_words.h"
 
 namespace levelproof {
 
@@ -34,9 +33,10 @@ struct TiledObject {
 };
 
 struct TiledTile {
+  TiledProperties stated{};  // which the objects that show it inherit
   Labels labels{};
   Vec3 size{};
-  std::vector<TiledObject> collision_shapes{};  // from the top left of its image
+  std::vector<TiledObject> collision_shapes{};  // from the top left of its image, unless its tileset is isometric
 };
 
 struct TiledTileset {
@@ -45,6 +45,8 @@ struct TiledTileset {
   Vec3 offset{};
   std::optional<Vec3> anchor{};  // of a tile that is an object, in shares of its size
   bool fits_grid = false;
+  bool keeps_aspect = false;             // where a tile is drawn at another size than its own
+  std::optional<Vec3> isometric_grid{};  // the size of the diamond along whose sides its collision shapes are measured
 
   [[nodiscard]] const TiledTile& tile(std::uint32_t number) const {
     const auto found = tiles.find(number);
@@ -65,12 +67,15 @@ struct TiledLayer {
 };
 
 struct TiledMap {
+  Labels labels{};
   std::optional<CellRect> cells{};  // none if it is infinite
   Vec3 tile_size{};
   bool is_isometric = false;
+  bool has_parallax = false;
   std::vector<std::unique_ptr<TiledTileset>> all_tilesets{};
   std::map<std::uint32_t, const TiledTileset*> tilesets{};  // by the number of their first tile
   std::vector<TiledLayer> layers{};
+  std::vector<std::string> notes{};
 };
 
 // The tileset that a tile of the map is in, and its number there. A tile that is in none has no properties.

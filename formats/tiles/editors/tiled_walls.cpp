@@ -16,6 +16,7 @@ using PointMap = std::function<Vec3(const Vec3&)>;
 
 // Points are snapped, because the rounding error of a quarter turn would keep a wall from merging with its cells.
 constexpr double snaps_per_cell = 1 << 20;
+constexpr Vec3 image_middle{0.5, 0, 0.5};
 
 Vec3 times(const Vec3& a, const Vec3& b) { return {a.x * b.x, 0, a.z * b.z}; }
 Vec3 divided(const Vec3& a, const Vec3& b) { return {a.x / b.x, 0, a.z / b.z}; }
@@ -38,6 +39,45 @@ Vec3 flipped(Vec3 share, std::uint32_t flips) {
   return share;
 }
 
+// Where a point of a collision shape lies in its tile's image. In an isometric tileset, it is measured from the top of
+// a diamond at the image's bottom left, along its sides, and each side is as long as the diamond is high.
+Vec3 point_in_image(const TiledObject& shape, const Vec3& point, const TiledTileset& tileset, const Vec3& size) {
+  if (!tileset.isometric_grid) return shape.position + rotated(point, shape.rotation);
+  const Vec3& grid = *tileset.isometric_grid;
+  const auto projected = [&](const Vec3& at) { return Vec3{(at.x - at.z) * grid.x / grid.z, 0, at.x + at.z} / 2; };
+  return Vec3{grid.x / 2, 0, size.z - grid.z} + projected(shape.position) + rotated(projected(point), shape.rotation);
+}
+
+// By how much an image is stretched along each axis, when it is drawn in a box.
+Vec3 stretch_of(const TiledTileset& tileset, const Vec3& size, const Vec3& box) {
+  const Vec3 stretch = divided(box, size);
+  return tileset.keeps_aspect ? Vec3{1, 0, 1} * std::min(stretch.x, stretch.z) : stretch;
+}
+
+bool has_shape(const GridObject& object) { return !object.outlines.empty() || !object.lines.empty(); }
+
+double corners_of(const GridObject& object) {
+  double corners = 0;
+  for (const auto* list : {&object.outlines, &object.lines}) {
+    for (const std::vector<Vec3>& points : *list) corners += static_cast<double>(points.size());
+  }
+  return corners;
+}
+
+bool is_whole_cell(const GridObject& shapes) {
+  return shapes.lines.empty() && shapes.outlines.size() == 1 &&
+         std::ranges::is_permutation(shapes.outlines[0], footprint_corners({{}, {1, 0, 1}}));
+}
+
+GridObject moved_by(GridObject object, const Vec3& shift) {
+  for (auto* list : {&object.outlines, &object.lines}) {
+    for (std::vector<Vec3>& points : *list) {
+      for (Vec3& point : points) point += shift;
+    }
+  }
+  return object;
+}
+
 void add_shape(const TiledObject& shape, const PointMap& place, GridObject& object) {
   std::vector<Vec3> points;
   points.reserve(shape.points.size());
@@ -57,19 +97,6 @@ void for_each_tile(const TiledLayer& layer, const Visit& visit) {
   }
 }
 
-// A tile that is painted as a door is an open doorway. Only an object can have the properties of a locked door.
-Reading marker_tile_reading(const Labels& labels) {
-  std::vector<std::pair<std::string, const char*>> tags{{labels.kind, "class"}};
-  for (const auto& entry : labels.properties) {
-    if (labels.flag(entry.first) == true) tags.emplace_back(entry.first, "property");
-  }
-  for (const auto& [tag, sort] : tags) {
-    const std::string meaning = normalized_name(tag) == "door" ? std::string(doorway_meaning) : marker_called(tag);
-    if (!meaning.empty()) return {meaning, fmt::format("{} '{}'", sort, tag)};
-  }
-  return {};
-}
-
 class TiledBuilder {
  public:
   TiledBuilder(const TiledMap& map, const LevelSource& source)
@@ -79,20 +106,37 @@ class TiledBuilder {
     std::vector<GridObject> objects;
     for (const TiledLayer& layer : map_.layers) {
       const Reading reading = layer_reading(layer);
-      for (const TiledObject& object : layer.objects) objects.push_back(object_of(object, layer, reading));
+      for (const TiledObject& object : layer.objects) add_object(object, layer, reading, objects);
     }
     GridPainter painter(map_.cells ? *map_.cells : painted_cells(objects), source_);
     for (const TiledLayer& layer : map_.layers) paint_tiles(layer, painter);
     paint_objects(objects, painter);
+    for (const std::string& note : map_.notes) painter.add_note(note);
+    painter.settle_guesses_by(
+        "no project of Tiled was found that defines them, so name it in grid.classes_file, or "
+        R"(set them to "wall" or "floor" in [grid.legend])");
+    ViewClues& clues = painter.view_clues();
+    clues.is_from_above = map_.is_isometric;
+    clues.add_map(map_.labels);
+    if (map_.has_parallax) clues.words.try_emplace("parallax", "a layer with a parallax factor");
+    for (const TiledLayer& layer : map_.layers) {
+      for (const Labels& labels : layer.labels) clues.add(labels, "the layer");
+    }
     return painter.raise();
   }
 
  private:
+  // The collision shapes of a tile: those that are marked as deadly, and those that mean what the tile does.
+  struct TileShapes {
+    GridObject plain;
+    GridObject deadly;
+  };
+
   // The meaning and collision shapes of one tile number in one layer, shared by all cells that use it.
   struct Stamp {
+    Reading reading;
     int ink;
-    GridObject shapes;  // from the corner of its cell; none if it is the whole cell
-    double corners = 0;
+    TileShapes shapes;  // from the corner of its cell; no plain ones if it is the whole cell
   };
 
   // An isometric map is rotated so that its cells are square.
@@ -118,7 +162,13 @@ class TiledBuilder {
         return {reading.meaning, fmt::format("layer '{}'{}", labels.name, why)};
       }
     }
-    return {};
+    return layer_marker_reading(layer.labels.front(), layer.chunks.empty() ? 0 : tile_count_of(layer));
+  }
+
+  [[nodiscard]] static std::size_t tile_count_of(const TiledLayer& layer) {
+    std::size_t count = 0;
+    for_each_tile(layer, [&](std::uint32_t, int, int) { ++count; });
+    return count;
   }
 
   [[nodiscard]] Vec3 size_of(const TiledTile& tile) const {
@@ -126,20 +176,30 @@ class TiledBuilder {
   }
 
   // `place` maps fractions of the tile's image to cells.
-  void add_collision_shapes(const TiledTile& tile, std::uint32_t flips, const PointMap& place, GridObject& object) {
+  TileShapes collision_shapes_of(const TiledTileset& tileset, const TiledTile& tile, std::uint32_t flips,
+                                 const PointMap& place) {
+    TileShapes shapes;
     for (const TiledObject& shape : tile.collision_shapes) {
       const std::string meaning = ground_reading(shape.labels, rules_).meaning;
-      if (!meaning.empty() && meaning != wall_meaning) continue;
+      const bool is_deadly = meaning == deadly_meaning;
+      if (!is_deadly && meaning != wall_meaning && (!meaning.empty() || is_sensor(shape.labels))) continue;
       require_within(triangle_limit, shape_corners_ += static_cast<double>(shape.points.size()));
       const auto in_cells = [&](const Vec3& point) {
-        return place(flipped(divided(shape.position + rotated(point, shape.rotation), size_of(tile)), flips));
+        return place(flipped(divided(point_in_image(shape, point, tileset, size_of(tile)), size_of(tile)), flips));
       };
-      add_shape(shape, in_cells, object);
-      object.has_collision_shapes = true;
+      add_shape(shape, in_cells, is_deadly ? shapes.deadly : shapes.plain);
     }
+    // This throws if a shape lies too far from the origin.
+    static_cast<void>(cells_under(bounds_of(shapes.plain, bounds_of(shapes.deadly, {}))));
+    return shapes;
   }
 
-  [[nodiscard]] GridObject object_of(const TiledObject& placed, const TiledLayer& layer, const Reading& of_layer) {
+  [[nodiscard]] static Reading deadly_shape_reading() {
+    return {std::string(deadly_meaning), "tiles' deadly collision shapes"};
+  }
+
+  void add_object(const TiledObject& placed, const TiledLayer& layer, const Reading& of_layer,
+                  std::vector<GridObject>& objects) {
     GridObject object{.labels = placed.labels, .of_layer = of_layer, .id = placed.id, .refers_to = placed.refers_to};
     const Vec3 origin = object_to_cells(placed.position) + screen_to_cells(layer.offset);
     const auto from_screen = [&](const Vec3& pixels) {
@@ -150,9 +210,20 @@ class TiledBuilder {
       const TiledTile& tile = placed.tileset->tile(placed.tile);
       const Vec3 size = placed.size == Vec3{} ? size_of(tile) : placed.size;
       const Vec3 anchor = placed.tileset->anchor.value_or(Vec3{map_.is_isometric ? 0.5 : 0, 0, 1});
-      const Vec3 offset = divided(placed.tileset->offset, size_of(tile));
-      const auto place = [&](const Vec3& share) { return from_screen(times(share - anchor + offset, size)); };
-      add_collision_shapes(tile, placed.flips, place, object);
+      const Vec3 stretch = stretch_of(*placed.tileset, size_of(tile), size);
+      const Vec3 middle = times(image_middle - anchor, size) + times(placed.tileset->offset, stretch);
+      const auto place = [&](const Vec3& share) {
+        return from_screen(middle + times(share - image_middle, times(size_of(tile), stretch)));
+      };
+      TileShapes shapes = collision_shapes_of(*placed.tileset, tile, placed.flips, place);
+      object.has_collision_shapes = has_shape(shapes.plain);
+      object.outlines = std::move(shapes.plain.outlines);
+      object.lines = std::move(shapes.plain.lines);
+      if (has_shape(shapes.deadly) && of_layer.meaning != ignore_meaning) {
+        shapes.deadly.of_layer = deadly_shape_reading();
+        shapes.deadly.position = bounds_of(shapes.deadly, {}).centre();
+        objects.push_back(std::move(shapes.deadly));
+      }
       // An isometric image stands up from the cell at its foot.
       object.position = map_.is_isometric ? place({0.5, 0, 1}) - Vec3{0.5, 0, 0.5} : place({0.5, 0, 0.5});
       const auto on_ground = [&](const Vec3& share) { return object.position + share - Vec3{0.5, 0, 0.5}; };
@@ -167,7 +238,7 @@ class TiledBuilder {
     }
     // This throws if the object lies too far from the origin.
     static_cast<void>(cells_under(bounds_of(object, {object.position, object.position})));
-    return object;
+    objects.push_back(std::move(object));
   }
 
   [[nodiscard]] static Box bounds_of(const GridObject& object, Box bounds) {
@@ -201,40 +272,41 @@ class TiledBuilder {
     return cells_under(bounds);
   }
 
-  [[nodiscard]] Reading tile_reading(const TiledTile& tile, const Reading& of_layer, bool has_shapes) const {
-    Reading own = ground_reading(tile.labels, rules_);
-    // A layer can say that nothing in it collides.
-    if (of_layer.meaning == floor_meaning && own.meaning == wall_meaning) own = {};
-    if (own.meaning.empty() || (own.meaning == floor_meaning && stated_reading(tile.labels, rules_).meaning.empty())) {
-      if (Reading marker = marker_tile_reading(tile.labels); !marker.meaning.empty()) own = std::move(marker);
-    }
-    if (!own.meaning.empty()) return {own.meaning, "tiles by " + own.rule};
-    return of_layer.meaning.empty() && has_shapes ? collision_shape_reading(rules_) : of_layer;
-  }
-
   [[nodiscard]] Stamp stamp_of(std::uint32_t number, const Reading& of_layer, GridPainter& painter) {
     const auto found = find_tile(map_.tilesets, number);
     const TiledTileset& tileset = *found.first;
     const TiledTile& tile = tileset.tile(found.second);
-    Vec3 size = tileset.fits_grid ? map_.tile_size : size_of(tile);
-    const Vec3 offset = times(divided(tileset.offset, size_of(tile)), size);
-    if ((number & flipped_diagonally) != 0) std::swap(size.x, size.z);
-    // An image stands on the bottom left corner of its cell.
-    const Vec3 foot = Vec3{map_.is_isometric ? -map_.tile_size.x / 2 : 0, 0, map_.tile_size.z} + offset;
-    const auto place = [&](const Vec3& share) { return screen_to_cells(foot + times(share - Vec3{0, 0, 1}, size)); };
-    GridObject shapes;
-    add_collision_shapes(tile, number, place, shapes);
-    static_cast<void>(cells_under(bounds_of(shapes, {})));
-    const Reading reading = tile_reading(tile, of_layer, shapes.has_collision_shapes);
-    Stamp stamp{painter.ink_for(reading), reading.meaning == wall_meaning ? std::move(shapes) : GridObject()};
-    const std::vector<Outline2d>& outlines = stamp.shapes.outlines;
-    const Outline2d cell = footprint_corners({{}, {1, 0, 1}});
-    if (stamp.shapes.lines.empty() && outlines.size() == 1 && std::ranges::is_permutation(outlines[0], cell))
-      stamp.shapes = {};
-    for (const auto* list : {&stamp.shapes.outlines, &stamp.shapes.lines}) {
-      for (const std::vector<Vec3>& points : *list) stamp.corners += static_cast<double>(points.size());
+    painter.view_clues().add(tile.labels, "a tile");
+    Vec3 box = tileset.fits_grid ? map_.tile_size : size_of(tile);
+    const Vec3 stretch = stretch_of(tileset, size_of(tile), box);
+    Vec3 size = times(size_of(tile), stretch);
+    if ((number & flipped_diagonally) != 0) {
+      std::swap(box.x, box.z);
+      std::swap(size.x, size.z);
     }
-    return stamp;
+    // An image stands on the bottom left corner of its cell.
+    const Vec3 foot{map_.is_isometric ? -map_.tile_size.x / 2 : 0, 0, map_.tile_size.z};
+    const Vec3 middle = foot + Vec3{box.x, 0, -box.z} / 2 + times(tileset.offset, stretch);
+    const auto place = [&](const Vec3& share) { return screen_to_cells(middle + times(share - image_middle, size)); };
+    TileShapes shapes = collision_shapes_of(tileset, tile, number, place);
+    const Reading reading = tile_reading(tile.labels, of_layer, has_shape(shapes.plain), rules_);
+    if (is_whole_cell(shapes.plain) || (reading.meaning != wall_meaning && reading.meaning != deadly_meaning))
+      shapes.plain = {};
+    if (reading.meaning == ignore_meaning) shapes.deadly = {};
+    return {reading, painter.ink_for(reading), std::move(shapes)};
+  }
+
+  static void paint_stamp(const Stamp& stamp, const Vec3& corner, GridPainter& painter) {
+    const auto& [plain, deadly] = stamp.shapes;
+    if (has_shape(deadly)) paint_hazard(moved_by(deadly, corner), painter.ink_for(deadly_shape_reading()), painter);
+    if (!has_shape(plain)) {
+      if (!has_shape(deadly) || stamp.reading.meaning != deadly_meaning)
+        painter.paint(stamp.ink, {corner, corner + Vec3{1, 0, 1}});
+    } else if (stamp.reading.meaning == deadly_meaning) {
+      paint_hazard(moved_by(plain, corner), stamp.ink, painter);
+    } else {
+      paint_wall(moved_by(plain, corner), stamp.ink, painter);
+    }
   }
 
   void paint_tiles(const TiledLayer& layer, GridPainter& painter) {
@@ -248,21 +320,13 @@ class TiledBuilder {
         require_within(instance_limit, ++stamp_count_);
         stamp = stamps.emplace(number, stamp_of(number, reading, painter)).first;
       }
-      stamped_corners_ += stamp->second.corners;
+      stamped_corners_ += corners_of(stamp->second.shapes.plain) + corners_of(stamp->second.shapes.deadly);
     });
     require_within(triangle_limit, 3 * stamped_corners_);
 
     const Vec3 shift = snapped(screen_to_cells(layer.offset));
     for_each_tile(layer, [&](std::uint32_t number, int column, int row) {
-      const Stamp& stamp = stamps.at(number);
-      const Vec3 corner = box_over({column, row, 1, 1}).min + shift;
-      const auto moved = [&](std::vector<Vec3> points) {
-        for (Vec3& point : points) point += corner;
-        return points;
-      };
-      for (const Outline2d& outline : stamp.shapes.outlines) painter.add_obstacle(stamp.ink, moved(outline));
-      for (const std::vector<Vec3>& line : stamp.shapes.lines) painter.add_fence(stamp.ink, moved(line));
-      if (!stamp.shapes.has_collision_shapes) painter.paint(stamp.ink, {corner, corner + Vec3{1, 0, 1}});
+      paint_stamp(stamps.at(number), box_over({column, row, 1, 1}).min + shift, painter);
     });
   }
 

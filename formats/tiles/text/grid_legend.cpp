@@ -53,7 +53,7 @@ std::vector<GridLegend> corpus_legends() {
                                                                    {"H", "item_health"}})};
 }
 
-// `{"tiles": {"X": ["solid", "wall"]}}`, or the inner object alone.
+// `{"tiles": {"X": ["solid", "wall"]}}`, or the inner object alone. A null or a number describes nothing.
 Descriptions descriptions_in_json(const std::string& text) {
   const MapJson json = parse_map_json(text);
   const MapJson& table = json.contains("tiles") ? member(json, "tiles") : json;
@@ -61,7 +61,9 @@ Descriptions descriptions_in_json(const std::string& text) {
   if (!table.is_object()) return descriptions;
   for (const auto& item : table.items()) {
     std::vector<std::string> words;
-    for (const MapJson& word : item.value()) words.push_back(text_of_value(word));
+    for (const MapJson& word : item.value()) {
+      if (word.is_string()) words.push_back(text_of_value(word));
+    }
     descriptions[item.key()] = fmt::format("{}", fmt::join(words, ", "));
   }
   return descriptions;
@@ -108,12 +110,15 @@ GridLegend likeliest_legend(const std::set<std::string>& symbols, const fs::path
   };
   std::vector<GridLegend> legends;
   for (const fs::path& file : legend_files_beside(map)) {
+    const std::string name = file.filename().string();
+    const bool is_own = name.starts_with(map.stem().string() + ".");
     try {
-      legends.push_back(legend_in(file));
+      legends.push_back(with_error_context(fmt::format("its legend '{}'", name), [&] { return legend_in(file); }));
     } catch (const InputError&) {
+      if (lower_case(name) == "legend.json" || (is_own && lower_case(name).ends_with("legend.json"))) throw;
       continue;  // it only has the name of a legend
     }
-    if (file.filename().string().starts_with(map.stem().string() + ".")) return legends.back();
+    if (is_own) return legends.back();
   }
   // A legend that knows under half of the symbols is another map's.
   std::erase_if(legends, [&](const GridLegend& legend) { return 2 * known_to(legend) <= std::ssize(symbols); });
@@ -147,7 +152,7 @@ std::optional<std::pair<std::string, std::string>> legend_entry_in(std::string_v
 }
 
 GridLegend legend_from(const Descriptions& descriptions, std::string origin) {
-  GridLegend legend{.origin = std::move(origin)};
+  GridLegend legend{.origin = std::move(origin), .descriptions = descriptions};
   for (const auto& [symbol, description] : descriptions) {
     const std::string meaning = meaning_described(lower_case(description));
     legend.meanings[symbol] = meaning.empty() ? floor_meaning : meaning;
@@ -168,6 +173,12 @@ GridLegend legend_for(const std::set<std::string>& symbols, const LevelSource& s
   const auto read_named = [&] { return legend_in(referenced_file(source.file, named, source.rules)); };
   GridLegend legend = named.empty() ? likeliest_legend(symbols, source.file)
                                     : with_error_context(fmt::format("grid.legend_file '{}'", named), read_named);
+  for (const auto& [symbol, description] : legend.descriptions) {
+    if (description.empty() && symbols.contains(symbol) && !source.rules.grid.legend.contains(symbol)) {
+      throw InputError(fmt::format(R"({} has no words for '{}'; give it some, such as "wall" or "floor")",
+                                   legend.origin, printable(symbol)));
+    }
+  }
   legend.meanings.merge(plain_legend().meanings);
   return legend;
 }

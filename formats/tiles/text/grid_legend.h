@@ -11,6 +11,8 @@ struct GridLegend {
   std::map<std::string, std::string> meanings{};  // by symbol
   std::string origin{};                           // where it is from, for a note
   bool is_built_in = false;
+  std::map<std::string, std::string> descriptions{};  // by symbol, in its author's words; empty where it has none
+  std::set<std::string> unsure_walls{};               // symbols that are walls by a rule of thumb, unless they are rare
 };
 
 // The bytes of the first UTF-8 character.

@@ -27,9 +27,7 @@ char separator_of(std::string_view line) {
 std::string canonical(std::string_view padded) {
   std::string field(trimmed(padded));
   if (field.size() < 2) return field;
-  std::string digits = field;
-  std::ranges::replace(digits, ',', '.');
-  const std::optional<double> number = parse_number(digits);
+  const std::optional<double> number = csv_number_in(field);
   return number ? fmt::format("{}", *number + 0.0) : field;
 }
 
@@ -68,9 +66,15 @@ GridLegend legend_of_table(const std::set<std::string>& fields, const LevelSourc
   if (legend.is_built_in && !has_words)
     legend.origin = fmt::format("the rule that {} is floor and any other number wall", empty);
   for (const std::string& field : fields) {
-    if (field.empty() || parse_number(field)) {
+    if (field.empty()) {
+      // Where the floor has a number of its own, a blank is a value that was lost.
+      if (!fields.contains(empty)) legend.meanings.emplace(field, floor_meaning);
+    } else if (parse_number(field)) {
       if (legend.is_built_in) legend.meanings.erase(field);
-      legend.meanings.emplace(field, field.empty() || field == empty ? floor_meaning : wall_meaning);
+      const auto [entry, is_new] = legend.meanings.emplace(field, field == empty ? floor_meaning : wall_meaning);
+      // Beside 0 and 1, a number may well be the start, a door or an item.
+      if (is_new && field != "0" && field != "1" && fields.contains("1") && !fields.contains("-1"))
+        legend.unsure_walls.insert(field);
     } else if (const std::string meaning = lower_case(field) == "door" ? "door" : meaning_described(lower_case(field));
                !meaning.empty()) {
       legend.meanings.emplace(field, meaning);

@@ -13,6 +13,15 @@ constexpr ImportLimit symbol_limit{65000, "different symbols"};
 constexpr std::size_t longest_symbol_quote = 40;
 // With more, as in a table of tile numbers, a note does not list each.
 constexpr std::size_t max_symbols_listed = 24;
+constexpr int most_cells_of_rare_symbol = 4;
+
+void add_view_clues(const std::vector<std::string>& symbols, const GridLegend& legend, ViewClues& clues) {
+  for (const std::string& symbol : symbols) {
+    clues.add_name(symbol, "the cell");
+    if (const auto found = legend.descriptions.find(symbol); found != legend.descriptions.end())
+      clues.add_name(found->second, "the legend's entry");
+  }
+}
 
 }  // namespace
 
@@ -32,6 +41,12 @@ std::set<std::string> SymbolGrid::symbols() const { return {symbols_.begin(), sy
 void SymbolGrid::refuse_symbol(std::uint16_t number) const {
   const auto cell = static_cast<std::size_t>(std::ranges::find(cells_, number) - cells_.begin());
   const Row& row = *std::prev(std::ranges::upper_bound(rows_, cell, {}, &Row::first_cell));
+  if (symbols_[number].empty()) {
+    throw InputError(
+        fmt::format(R"(line {}, column {}: the cell is blank, in a table that has a number for its floor; )"
+                    R"(fill it in, or add "" = "wall" or "floor" to [grid.legend])",
+                    row.line, cell - row.first_cell + 1));
+  }
   const std::string symbol = printable(symbols_[number].substr(0, longest_symbol_quote));
   throw InputError(fmt::format(R"(line {}, column {}: no legend says what '{}' is; add "{}" = "wall", "floor" or a )"
                                "marker's name to [grid.legend]",
@@ -44,7 +59,10 @@ Scene SymbolGrid::raise(const GridLegend& legend, const LevelSource& source) con
   for (std::size_t row = 0; row < rows_.size(); ++row) columns = std::max(columns, end_of(row) - rows_[row].first_cell);
   GridPainter painter(cells_under({{}, {static_cast<double>(columns), 0, static_cast<double>(rows_.size())}}), source);
   painter.trust_walls();
+  painter.settle_guesses_by("say what they are in [grid.legend]");
 
+  std::vector<int> counts(symbols_.size());
+  for (const std::uint16_t cell : cells_) ++counts[cell];
   std::vector<int> inks;
   std::vector<std::string> floors;
   bool uses_legend = false;
@@ -53,16 +71,18 @@ Scene SymbolGrid::raise(const GridLegend& legend, const LevelSource& source) con
     const auto usual = legend.meanings.find(symbol);
     const bool is_named_wall = rules.walls && std::ranges::count(*rules.walls, symbol) > 0;
     std::string meaning(floor_meaning);
+    bool is_guess = false;
     if (own != rules.legend.end() || is_named_wall) {
       meaning = is_named_wall ? wall_meaning : own->second;
     } else if (usual == legend.meanings.end()) {
-      if (!rules.walls) refuse_symbol(static_cast<std::uint16_t>(inks.size()));
+      if (!rules.walls || symbol.empty()) refuse_symbol(static_cast<std::uint16_t>(inks.size()));
     } else if (!rules.walls || usual->second != wall_meaning) {
       meaning = usual->second;
       uses_legend = true;
+      is_guess = legend.unsure_walls.contains(symbol) && counts[inks.size()] <= most_cells_of_rare_symbol;
     }
     if (meaning == floor_meaning && floors.size() < max_symbols_listed) floors.push_back(symbol);
-    inks.push_back(painter.ink_for({meaning, fmt::format("'{}'", symbol)}));
+    inks.push_back(painter.ink_for({.meaning = meaning, .rule = fmt::format("'{}'", symbol), .is_guess = is_guess}));
   }
   for (int row = 0; row < std::ssize(rows_); ++row) {
     const std::size_t first = rows_[row].first_cell;
@@ -70,6 +90,7 @@ Scene SymbolGrid::raise(const GridLegend& legend, const LevelSource& source) con
     for (int column = 0; column < length; ++column) painter.paint(inks[cells_[first + column]], column, row);
     painter.walls().fill({length, row, static_cast<int>(columns) - length, 1});
   }
+  add_view_clues(symbols_, legend, painter.view_clues());
   if (!floors.empty()) painter.add_note(fmt::format("floor: '{}'", fmt::join(floors, "', '")));
   if (uses_legend) painter.add_note(fmt::format("symbols are read by {}; [grid.legend] overrides it", legend.origin));
   return painter.raise();

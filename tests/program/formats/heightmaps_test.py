@@ -1,23 +1,11 @@
 """Height maps, written here."""
 import struct
-import zlib
 
 from grids import GridTest
 from harness import main
+from made_png import chunk, png
 
 ROWS = [[0, 10, 20, 30], [40, 50, 60, 70], [80, 90, 100, 255]]
-
-
-def chunk(kind, data):
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-
-def png(rows, bits=8, colour=0, more=b"", size=None):
-    channels = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colour]
-    pixels = b"".join(b"\0" + b"".join(value.to_bytes(bits // 8, "big") * channels for value in row) for row in rows)
-    header = struct.pack(">IIBBBBB", *(size or (len(rows[0]), len(rows))), bits, colour, 0, 0, 0)
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + more + chunk(b"IDAT", zlib.compress(pixels))
-            + chunk(b"IEND", b""))
 
 
 def raw(rows, bits=16, order="little"):
@@ -61,11 +49,31 @@ class Heightmaps(GridTest):
         findings = self.checked(level, *start, "--goal", "8.5,3.5,1.5")["findings"]
         self.assertEqual([(f["code"], f["cell"]) for f in findings], [("unreachable", [8, 1])])
 
-    def test_a_guessed_scale_and_a_doubtful_order_are_noted(self):
+    def test_a_guessed_scale_is_noted_and_the_smooth_byte_order_is_taken(self):
         hill = [[7 * x * z for x in range(40)] for z in range(40)]
         self.assertIn("heightmap.height", self.notes(self.write("a.r16", raw(hill))))
         self.assertNotIn("byte_order", self.notes("a.r16"))
         self.assertIn("byte_order", self.notes(self.write("b.r16", raw(hill, order="big"))))
+        self.assertEqual(self.shape_of("b.r16", raw(hill, order="big")), self.shape_of("a.r16", raw(hill)))
+        self.assertNotEqual(self.shape_of("b.r16", raw(hill, order="big"), "heightmap.byte_order=little"),
+                            self.shape_of("a.r16", raw(hill)))
+
+    def test_a_file_that_only_has_the_size_of_a_square_is_doubted(self):
+        def hill(columns, rows):
+            return [[1000 + 911 * x + 13 * z for x in range(columns)] for z in range(rows)]
+        self.assertNotIn("striped", self.notes(self.write("square.raw", raw(hill(32, 32)))))
+        self.assertIn("striped", self.notes(self.write("wide.raw", raw(hill(64, 16)))))
+        self.assertIn("striped", self.notes(self.write("half.raw", raw([[9000 + x + z for x in range(32)]
+                                                                        for z in range(16)]))))
+        self.assertNotIn("striped", self.notes("wide.raw", "--set", "heightmap.columns=64"))
+
+    def test_a_slope_that_another_height_would_open_or_close_decides_no_verdict(self):
+        def verdict(step, *options):
+            level = self.write("ramp.r8", raw([[0] * 4 + [step * x for x in range(4)] + [step * 3] * 4] * 12, 8))
+            return self.checked(level, "--spawn", "1,0,5", "--goal", f"10,{step * 0.3},5", *options)["verdict"]
+        for step, unset, stated in ((2, "pass", "pass"), (6, "inconclusive", "pass"), (30, "inconclusive", "fail"),
+                                    (80, "fail", "fail")):
+            self.assertEqual((verdict(step), verdict(step, "--set", "heightmap.height=25.5")), (unset, stated), step)
 
     def test_a_verdict_comes_with_the_guess_that_it_rests_on(self):
         report = self.json_of("check", self.write("a.r16", raw([[0] * 4] * 4)), "--only", "reach")

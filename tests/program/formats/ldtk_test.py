@@ -61,6 +61,14 @@ class Ldtk(GridTest):
         self.assert_walls(stages, WEST)
         self.assertIn("left out: B", self.notes(stages))
 
+    def test_one_stage_does_not_pass_for_the_others(self):
+        ends = [entity("Player", (0, 0)), entity("Exit", (2, 0))]
+        stages = self.write("a.ldtk", project(level("A", ["..."], ends), level("B", [".#."], ends),
+                                              layout="LinearHorizontal"))
+        self.assertEqual([self.checked(stages, *options)["verdict"]
+                          for options in ((), ("--set", "import.map=A"), ("--set", "import.map=B"))],
+                         ["inconclusive", "pass", "fail"])
+
     def test_levels_in_files_of_their_own(self):
         (self.folder / "a").mkdir()
         own = self.write("a/East.ldtkl", json.dumps(level("East", EAST)))
@@ -77,6 +85,40 @@ class Ldtk(GridTest):
                     entity("Pad", (3, 0), "x"), entity("Exit", (5, 0))]
         self.assertEqual(self.checked(self.write("a.ldtk", project(level("A", ["..#..."], entities))))["verdict"],
                          "pass")
+
+    def test_tags_and_defaults_come_from_the_definitions(self):
+        world = json.loads(project(level("A", ["....."], [entity("Knight", (0, 0)), entity("Crate", (2, 0)),
+                                                          entity("Crate", (3, 0), solid=False)])))
+        world["defs"]["entities"] = [
+            {"identifier": "Knight", "tags": ["player"]},
+            {"identifier": "Crate", "fieldDefs": [{"identifier": "solid", "defaultOverride": {"params": [True]}}]}]
+        self.assert_walls(self.write("a.ldtk", json.dumps(world)), ["..#.."])
+        self.assertEqual(self.markers("a.ldtk"), {"Knight": ("spawn", "", 0.5, 0.5)})
+
+    def test_tiles_are_read_by_their_tags_and_custom_data_in_any_layer(self):
+        world = json.loads(project(level("A", ["....."])))
+        world["defs"]["tilesets"] = [{"uid": 5, "enumTags": [{"enumValueId": "Solid", "tileIds": [1]}],
+                                      "customData": [{"tileId": 2, "data": '{"collides": true}'},
+                                                     {"tileId": 3, "data": "mossy"}, {"tileId": 4, "data": "solid"}]}]
+        for kind, key in (("Tiles", "gridTiles"), ("AutoLayer", "autoLayerTiles")):
+            world["levels"][0]["layerInstances"][0] = {
+                "__identifier": "Art", "__type": kind, "__gridSize": 8, "__tilesetDefUid": 5,
+                key: [{"t": tile, "px": [8 * tile, 0]} for tile in range(5)]}
+            self.assert_walls(self.write("a.ldtk", json.dumps(world)), [".##.#"])
+
+    def test_a_level_file_has_the_definitions_of_its_project(self):
+        (self.folder / "game").mkdir()
+        self.write("game.ldtk", project())
+        self.assert_walls(self.write("game/A.ldtkl", json.dumps(level("A", ["#H."]))), ["#.."])
+
+    def test_a_null_is_refused_by_name_and_place(self):
+        holed = level("A", EAST)
+        holed["layerInstances"][1]["intGridCsv"][5] = None
+        for broken, *words in [(holed, "'Collisions'", "null in cell 2,1"),
+                               ({**level("A", EAST), "worldX": None}, "level 'A'", "'worldX' is null"),
+                               (level("A", EAST, [{**entity("Exit", (1, 1)), "px": [None, 8]}]), "'Exit'", "'px'"),
+                               (level("A", EAST, [{**entity("Exit", (1, 1)), "width": None}]), "'Exit'", "'width'")]:
+            self.assert_refused(("inspect", self.write("bad.ldtk", project(broken))), *words)
 
     def test_bad_projects_are_refused_with_their_cause(self):
         short = level("A", EAST)

@@ -40,6 +40,13 @@ class SharedGrids(GridTest):
         for name in ("tuxemon-town.tmj", "tuxemon-town.tmx"):
             self.assert_walls(CORPUS / "tiled" / name, picture)
 
+    def test_only_the_side_views_look_like_them(self):
+        for level in CORPUS.glob("vglc/mario/mario-*.txt"):
+            self.assertIn("side view", self.notes(level, "--set", "grid.legend_file=smb.json"), level)
+        for pattern in ("tiled/*.tm?", "ldtk/*TopDown*", "vglc/*/[Et][0-9l]*[0-9].txt", "movingai/*.map"):
+            for level in CORPUS.glob(pattern):
+                self.assertNotIn("side view", self.notes(level), level)
+
     def test_a_doom_map_has_its_walls(self):
         level = CORPUS / "vglc/doom/E1M1.txt"
         picture = level.read_text().split()

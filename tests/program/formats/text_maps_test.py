@@ -152,6 +152,37 @@ class Formats(GridTest):
             with self.subTest(name):
                 self.assert_walls(self.write(name, content), SHAPE)
 
+    def test_a_blank_is_refused_where_the_floor_has_a_number(self):
+        for name, content in [("a.csv", "1,1,1\n0,,0\n"), ("a.tsv", "1\t1\t1\nS\t\t0\n"), ("b.csv", "4;4;4\n-1; ;4\n")]:
+            self.assert_refused(("inspect", self.write(name, content)), name, "line 2, column 2", "blank")
+        self.assert_refused(("inspect", "a.csv", "--set", "grid.walls=1"), "blank")
+        self.write("levelproof.toml", '[grid.legend]\n"" = "wall"\n')
+        self.assert_walls("a.csv", ["###", ".#."])
+        self.write("levelproof.toml", "")
+        self.assert_walls(self.write("c.csv", table_of(SHAPE, ",", "1", "")), SHAPE)
+
+    def test_a_rare_number_beside_0_and_1_decides_no_verdict(self):
+        level = self.write("a.csv", "0,1,0\n0,2,0\n0,1,0\n")
+        for goal, options, verdict in [("0.5,0,2.5", (), "pass"), ("2.5,0,0.5", (), "inconclusive"),
+                                       ("2.5,0,0.5", ("--set", "grid.legend.2=wall"), "fail")]:
+            self.assertEqual(self.checked(level, "--spawn", "0.5,0,0.5", "--goal", goal, *options)["verdict"], verdict)
+
+    def test_a_legend_without_words_for_a_symbol_is_refused(self):
+        level = self.write("map.txt", text_of(SHAPE))
+        for value in (None, 1, [], [None]):
+            self.write("legend.json", json.dumps({"#": value, ".": "floor"}))
+            self.assert_refused(("inspect", level), "legend.json", "no words for '#'")
+        self.write("legend.json", '{"#": "floor", ')
+        self.assert_refused(("inspect", level), "legend.json", "damaged")
+
+    def test_points_may_have_decimal_commas(self):
+        level = self.write("map.txt", text_of(SHAPE))
+        for text in ("0.5,1,2.25", "x ,y , z\n0.5, 1 ,2.25", "x;y;z\n0,5;1;2,25;;", "0,5\t1\t2,25", "0,5 1,0 2,25",
+                     '"0,5",1,"2,25"', '"0,5";"1";"2,25"', "0,5|1|2,25"):
+            with self.subTest(text):
+                points = self.json_of("sight", level, "--points", self.write("points.csv", text), "--threads", 1)
+                self.assertEqual([[point[axis] for axis in "xyz"] for point in points["points"]], [[0.5, 1, 2.25]])
+
     def test_moving_ais_terrains(self):
         self.assert_walls(self.write("kinds.map", moving_ai([".GS@OTW"])), ["...####"])
 

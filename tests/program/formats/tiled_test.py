@@ -7,12 +7,12 @@ import zlib
 
 from grids import THIN_BODY, GridTest
 from harness import main
+from made_tiled import DIAGONAL, SIDEWAYS, UPSIDE_DOWN, csv, flag, json_layer, layer, tileset, tmj, tmx
 
 SHAPE = ["..#..",
          "#.##.",
          "....#"]
 TILES = [int(letter == "#") for row in SHAPE for letter in row]
-SIDEWAYS, UPSIDE_DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 
 
 def zstd(data, repeats=0):
@@ -27,35 +27,6 @@ PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd
 
 def packed(tiles, compression):
     return base64.b64encode(PACKERS[compression](struct.pack(f"<{len(tiles)}I", *tiles))).decode()
-
-
-def csv(tiles):
-    return f'<data encoding="csv">{",".join(map(str, tiles))}</data>'
-
-
-def layer(data, name="Walls", size=(5, 3), more=""):
-    return f'<layer name="{name}" width="{size[0]}" height="{size[1]}" {more}>{data}</layer>'
-
-
-def tileset(tiles="", first=1, size=16):
-    return f'<tileset firstgid="{first}" name="t" tilewidth="{size}" tileheight="{size}">{tiles}</tileset>'
-
-
-def flag(name, value="true"):
-    return f'<properties><property name="{name}" type="bool" value="{value}"/></properties>'
-
-
-def tmx(body, size=(5, 3), more='orientation="orthogonal" tilewidth="16" tileheight="16"'):
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n<map width="{size[0]}" height="{size[1]}" {more}>{body}</map>\n'
-
-
-def tmj(layers, **more):
-    return json.dumps({"type": "map", "orientation": "orthogonal", "width": 5, "height": 3, "tilewidth": 16,
-                       "tileheight": 16, "tilesets": [], "layers": layers, **more})
-
-
-def json_layer(**more):
-    return {"type": "tilelayer", "name": "Collision", "width": 5, "height": 3, "x": 0, "y": 0, **more}
 
 
 class Layers(GridTest):
@@ -140,6 +111,30 @@ class Shapes(GridTest):
         report = self.checked(level, "--spawn", "0.5,0,0.5", "--goal", "8,0,7")
         self.assertEqual((report["verdict"], [f for f in report["findings"] if f["check"] == "geometry"]), ("pass", []))
 
+    def test_the_shapes_of_an_isometric_tileset_run_along_its_diamond(self):
+        def level(shape, number=1, height=64, more=""):
+            tiles = (f'<tileset firstgid="1" tilewidth="64" tileheight="{height}">{more}<grid orientation="isometric" '
+                     f'width="64" height="32"/><tile id="0"><objectgroup>{shape}</objectgroup></tile></tileset>')
+            return self.write("a.tmx", tmx(tiles + layer(csv([0] * 7 + [number] + [0] * 7), "Props"),
+                                           more='orientation="isometric" tilewidth="64" tileheight="32"'))
+        for height in (32, 64, 100):
+            self.assert_walls(level('<object width="32" height="32"/>', height=height), [".....", "..#..", "....."])
+        strip = '<object x="0" y="0" width="32" height="8"/>'
+        self.assert_blocks(level(strip), [(2.1, 1.1), (2.9, 1.1)], [(2.1, 1.9), (2.5, 1.4), (2.5, 0.9)])
+        # A mirror image swaps the two axes of the ground, and half a diamond right and down is one column.
+        self.assert_blocks(level(strip, 1 | SIDEWAYS), [(2.1, 1.1), (2.1, 1.9)], [(2.9, 1.1), (2.4, 1.5)])
+        self.assert_blocks(level(strip, more='<tileoffset x="32" y="16"/>'), [(3.5, 1.1)], [(2.5, 1.1), (3.5, 1.5)])
+        # Half a turn on the screen is half a turn on the ground.
+        self.assert_blocks(level('<object x="32" y="32" width="32" height="8" rotation="180"/>'), [(2.5, 1.9)],
+                           [(2.5, 1.1)])
+
+    def test_a_tile_that_keeps_its_aspect_is_centred_in_its_cell(self):
+        tiles = ('<tileset firstgid="1" tilewidth="32" tileheight="64" tilerendersize="grid" '
+                 'fillmode="preserve-aspect-fit"><tile id="0"><objectgroup><object width="32" height="64"/>'
+                 '</objectgroup></tile></tileset>')
+        level = self.write("a.tmx", tmx(tiles + layer(csv([0] * 7 + [1] + [0] * 7), "Props")))
+        self.assert_blocks(level, [(2.3, 1.1), (2.7, 1.9)], [(2.1, 1.5), (2.9, 1.5)])
+
     def test_an_isometric_map_has_square_cells(self):
         objects = '<objectgroup name="walls"><object x="0" y="32" width="32" height="16"/></objectgroup>'
         level = self.write("a.tmx", tmx(layer(csv(TILES)) + objects,
@@ -165,8 +160,98 @@ class Markers(GridTest):
         self.assertEqual([action["subject"] for action in report["order_of_play"]["actions"]], ["first", "red"])
         self.assertEqual(self.markers(level, "--set", "grid.legend.exit=item")["Exit"][0], "item")
 
+    def test_a_loose_name_is_a_spawn_unless_there_is_a_plain_one(self):
+        def spawns(body):
+            found = self.markers(self.write("a.tmx", tmx(tileset('<tile id="0" type="Player"/>') + body))).values()
+            return [marker[2:] for marker in found if marker[0] == "spawn"]
+        plain = '<objectgroup><object name="spawn" x="40" y="40"/></objectgroup>'
+        for loose in ('<objectgroup><object name="player" x="8" y="8"/></objectgroup>',
+                      '<objectgroup><object name="Bob" type="Player2" x="8" y="8"/></objectgroup>',
+                      '<objectgroup><object gid="1" x="0" y="16"/></objectgroup>',
+                      '<objectgroup name="Player"><object x="8" y="8"/><object name="hat" x="24"/></objectgroup>',
+                      '<objectgroup name="Collision"><object name="player" width="16" height="16"/></objectgroup>',
+                      layer(csv([1] + [0] * 14), "Actors"), layer(csv([2] + [0] * 14), "Player")):
+            with self.subTest(loose):
+                self.assertEqual(spawns(loose), [(0.5, 0.5)])
+                self.assertEqual(spawns(loose + plain), [(2.5, 2.5)])
+        self.assertEqual(spawns(layer(csv([2] * 15), "Player")), [])
+
+    def corridor(self, objects, *options):
+        ends = '<object name="spawn" x="24" y="24"/><object name="goal" x="56" y="24"/>'
+        level = self.write("a.tmx", tmx(layer(csv([1] * 5 + [0] * 5 + [1] * 5)) + f"<objectgroup>{ends}{objects}"
+                                        "</objectgroup>"))
+        return self.checked(level, "--set", "body.player.jump_height=0", *options)["verdict"]
+
+    def test_a_door_needs_the_switch_or_the_key_that_it_is_linked_with(self):
+        def link(name, number):
+            return f'<properties><property name="{name}" type="object" value="{number}"/></properties>'
+        door = '<object id="1" name="Door" x="36" y="16" width="8" height="16">'
+        for x, verdict in ((8, "pass"), (72, "fail")):
+            for objects in (f'{door}</object><object id="2" name="Lever" x="{x}" y="24">{link("opens", 1)}</object>',
+                            f'{door}{link("key", 2)}</object><object id="2" name="Key" x="{x}" y="24"/>'):
+                self.assertEqual(self.corridor(objects), verdict, objects)
+
+    def test_a_name_that_only_hints_is_a_doubt_until_a_pattern_reads_it(self):
+        box = 'x="36" y="16" width="8" height="16"'
+        door = f'<object name="BP_LockedDoor_Gold" {box}/><object name="key_gold" y="24" x="{{}}"/>'
+        for objects, pattern, verdict in ((door.format(8), "names.BP_LockedDoor_Gold=door_gold", "pass"),
+                                          (f'<object name="HurtZone" {box}/>', "names.HurtZone=kill", "fail")):
+            self.assertEqual(self.corridor(objects), "inconclusive", objects)
+            self.assertEqual(self.corridor(objects, "--set", pattern), verdict, objects)
+        self.assertEqual(self.corridor(door.format(72)), "fail")
+
+    def test_a_hazard_of_any_shape_kills(self):
+        def verdict(body, tiles=""):
+            ends = '<objectgroup><object name="spawn" x="8" y="24"/><object name="Goal1" x="72" y="24"/></objectgroup>'
+            level = self.write("a.tmx", tmx(tileset(tiles) + layer(csv([1] * 5 + [0] * 5 + [1] * 5)) + ends + body))
+            return self.checked(level, "--set", "body.player.jump_height=0")["verdict"]
+
+        def deadly(rest):
+            return f'<objectgroup><object name="kill" {rest}</object></objectgroup>'
+        middle = layer(csv([0] * 7 + [2] + [0] * 7), "Props")
+        self.assertEqual(verdict(middle), "pass")
+        self.assertEqual(verdict(deadly('x="40" y="8"><point/>')), "pass")
+        for case in [(deadly('x="40" y="24"><point/>'),), (deadly('x="40"><polyline points="0,0 0,48"/>'),),
+                     (deadly('x="40" height="48">'),), (deadly('x="32" y="32" gid="2">'),),
+                     (deadly('x="32"><polygon points="0,0 16,0 16,4 4,4 4,44 16,44 16,48 0,48"/>'),),
+                     (deadly('x="32" y="16"><polygon points="0,0 16,16 16,0 0,16"/>'),),
+                     (middle, f'<tile id="1" type="Lava">{flag("collides", "false")}</tile>'),
+                     (middle.replace("Props", "Spikes"), f'<tile id="1">{flag("solid", "false")}</tile>'),
+                     (middle, '<tile id="1"><objectgroup><object type="kill" x="4" width="8" height="16"/>'
+                              '</objectgroup></tile>')]:
+            with self.subTest(case):
+                self.assertEqual(verdict(*case), "fail")
+
 
 class BadMaps(GridTest):
+    def test_a_value_that_is_no_number_is_refused_by_name_and_place(self):
+        def objects(**more):
+            return tmj([{"type": "objectgroup", "name": "Things", "objects": [{"id": 7, "name": "goal", **more}]}])
+        place = "layer 'Things': object 7 'goal'"
+        for name, content, *words in [
+                ("a.tmj", objects(x=None, y=8), place, "'x' is null"),
+                ("a.tmj", objects(x=8), place, "'y' is missing"),
+                ("a.tmj", objects(x=8, y=8, width=None, height=8), place, "'width' is null"),
+                ("a.tmj", objects(x=8, y=8, width=8), place, "'height' is missing"),
+                ("a.tmj", objects(x=8, y=8, rotation="left"), place, "'rotation' is 'left'"),
+                ("a.tmj", objects(x=8, y=8, gid=None), place, "'gid' is null"),
+                ("a.tmj", objects(x=8, y=8, polygon=[{"x": 0, "y": None}]), place, "'y' is null"),
+                ("a.tmj", objects(x=8, y=8, properties=[{"name": "solid", "type": "bool", "value": None}]), place,
+                 "'solid' is null"),
+                ("a.tmj", tmj([json_layer(data=TILES[:7] + [None] + TILES[8:])]), "'Collision'", "null in cell 2,1"),
+                ("a.tmj", tmj([json_layer(data=TILES, offsetx=None)]), "'Collision'", "'offsetx' is null"),
+                ("a.tmj", tmj([{"type": "objectgroup", "objects": None}]), "'objects' is null"),
+                ("a.tmx", tmx(layer(csv(TILES[:7] + [""] + TILES[7:]))), "'Walls'", "a blank in cell 2,1"),
+                ("a.tmx", tmx('<objectgroup><object id="3" x="1,5"/></objectgroup>'), "object 3", "'x' is '1,5'"),
+                ("a.tmx", tmx('<objectgroup><object id="3" y=""/></objectgroup>'), "object 3", "'y' is ''")]:
+            with self.subTest(words):
+                self.assert_refused(("inspect", self.write(name, content)), *words)
+
+    def test_damage_is_named_by_the_format_of_the_file(self):
+        for name, content, cause in [("a.tmj", tmj([])[1:], "JSON"), ("a.tmj", "x" + tmj([]), "JSON"),
+                                     ("a.tmx", tmx("")[1:-9], "XML"), ("a.tmj", tmx("")[:-9], "XML")]:
+            self.assert_refused(("inspect", self.write(name, content)), f"the {cause} is damaged")
+
     def test_they_are_refused_with_their_cause(self):
         def encoded(data, kind):
             return tmx(layer(f'<data encoding="base64" compression="{kind}">{base64.b64encode(data).decode()}</data>'))

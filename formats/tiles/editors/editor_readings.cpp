@@ -1,0 +1,152 @@
+#include "formats/tiles/editors/editor_readings.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "level/naming/naming.h"
+
+namespace levelproof {
+namespace {
+
+// A layer called `Player` with more tiles is the one at whose depth the player is drawn.
+constexpr std::size_t most_tiles_of_marker_layer = 4;
+
+// `KeyA`, `red key` and `red` give `a`, `red` and `red`.
+std::string key_id_in(std::string_view text) {
+  std::vector<std::string> words = words_in_name(text);
+  std::erase(words, "key");
+  return fmt::format("{}", fmt::join(words, ""));
+}
+
+// The first value among these properties that is a name, rather than a boolean or "none".
+std::string first_name_of(const Labels& labels, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    std::string value = labels.property(key);
+    if (!value.empty() && value != "true" && value != "false" && lower_case(value) != "none") return value;
+  }
+  return {};
+}
+
+// A bare `key`, `door` or `item` takes its ID or kind from its properties, or from its name if its class made it one.
+std::string refined(const std::string& meaning, const Labels& labels, bool is_by_class) {
+  const std::string bare = lower_case(meaning);
+  const std::string sort = first_name_of(labels, {"type", "kind", "item"});
+  if (bare == "item" && has_word(sort, {"key"})) return key_id_in(sort).empty() ? "key" : "key_" + key_id_in(sort);
+  if (bare == "item" && !normalized_name(sort).empty()) return "item_" + normalized_name(sort);
+  if (bare != "key" && bare != "door") return meaning;
+  std::string id = lock_of(labels);
+  if (id.empty()) id = first_name_of(labels, {"color", "colour"});
+  if (id.empty() && is_by_class && words_in_name(labels.name).size() == 1) id = labels.name;
+  return key_id_in(id).empty() ? meaning : bare + "_" + key_id_in(id);
+}
+
+Reading refined_marker_reading(const Labels& labels) {
+  Reading reading = marker_reading(labels);
+  if (!reading.meaning.empty()) reading.meaning = refined(reading.meaning, labels, !reading.is_by_name);
+  return reading;
+}
+
+// A tile that is painted as a door is an open doorway. Only an object can have the properties of a locked door.
+Reading marker_tile_reading(const Labels& labels) {
+  Reading reading = refined_marker_reading(labels);
+  for (const auto& entry : labels.properties) {
+    if (!reading.meaning.empty() || labels.flag(entry.first) != true) continue;
+    reading = marker_reading({entry.first, labels.kind});
+    reading.rule = fmt::format("property '{}'", entry.first);
+  }
+  if (lower_case(reading.meaning) == "door") reading.meaning = doorway_meaning;
+  return reading;
+}
+
+Reading of_sort(Reading reading, std::string_view sort) {
+  reading.rule = fmt::format("{} by {}", sort, reading.rule);
+  return reading;
+}
+
+// The rule for tiles that are walls because they have collision shapes. Nothing if the profile names the walls.
+Reading collision_shape_reading(const GridRules& rules) {
+  return rules.walls ? Reading() : Reading{std::string(wall_meaning), "tiles' collision shapes"};
+}
+
+// What a tile or an object is if it does not say.
+Reading inherited_reading(const Labels& labels, const Reading& of_layer, bool has_collision_shapes,
+                          std::string_view sort, const GridRules& rules) {
+  if (!of_layer.meaning.empty()) return of_layer;
+  if (has_collision_shapes) return collision_shape_reading(rules);
+  return of_sort(guessed_reading(labels, rules), sort);
+}
+
+}  // namespace
+
+bool is_kind(const std::string& meaning, MarkerKind kind) {
+  if (meaning == locked_door_meaning) return kind == MarkerKind::Door;
+  const std::optional<Marker> marker = read_name(meaning, {}).marker;
+  return marker && marker->kind == kind;
+}
+
+bool has_word(std::string_view name, std::initializer_list<std::string_view> wanted) {
+  const std::vector<std::string> words = words_in_name(name);
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+std::string lock_of(const Labels& labels) {
+  return first_name_of(labels, {"lockedwith", "key", "keyid", "requires", "requiredkey"});
+}
+
+bool is_sensor(const Labels& labels) {
+  return has_word(labels.kind + " " + labels.name, {"sensor", "trigger"}) ||
+         std::ranges::any_of(std::array{"sensor", "issensor", "trigger", "istrigger"},
+                             [&](const char* key) { return labels.flag(key) == true; });
+}
+
+Reading layer_marker_reading(const Labels& layer, std::size_t tile_count) {
+  Reading reading = marker_reading(layer);
+  const bool is_marker = std::ranges::any_of(std::array{MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Key},
+                                             [&](MarkerKind kind) { return is_kind(reading.meaning, kind); });
+  const bool is_deadly = read_name(reading.meaning, {}).volume == VolumeKind::Kill;
+  if (!is_deadly && (!is_marker || tile_count > most_tiles_of_marker_layer)) return {};
+  reading.rule = fmt::format("layer '{}'", layer.name);
+  reading.is_only_for_nameless = is_marker;
+  return reading;
+}
+
+Reading tile_reading(const Labels& tile, const Reading& of_layer, bool has_collision_shapes, const GridRules& rules) {
+  if (Reading stated = stated_reading(tile, rules); !stated.meaning.empty())
+    return of_layer.meaning == floor_meaning && stated.meaning == wall_meaning ? of_layer : of_sort(stated, "tiles");
+  Reading own = conventional_reading(tile, rules);
+  // A layer can say that nothing in it collides, and a tile that does not collide may still be deadly.
+  if (of_layer.meaning == floor_meaning && own.meaning == wall_meaning) own = {};
+  if (of_layer.meaning == deadly_meaning && own.meaning == floor_meaning) own = {};
+  // The player's own tile collides, but is no wall.
+  Reading marker = marker_tile_reading(tile);
+  if (!marker.meaning.empty() &&
+      (own.meaning.empty() || own.meaning == floor_meaning || is_kind(marker.meaning, MarkerKind::Spawn)))
+    own = std::move(marker);
+  return own.meaning.empty() ? inherited_reading(tile, of_layer, has_collision_shapes, "tiles", rules)
+                             : of_sort(own, "tiles");
+}
+
+Reading reading_of(const GridObject& object, const GridRules& rules) {
+  const Labels& labels = object.labels;
+  const bool is_nameless = labels.name.empty() && labels.kind.empty();
+  const Reading layer = object.of_layer.is_only_for_nameless && !is_nameless ? Reading() : object.of_layer;
+  if (layer.meaning == ignore_meaning) return layer;
+  Reading own = stated_reading(labels, rules);
+  if (own.meaning.empty()) {
+    own = refined_marker_reading(labels);
+    // On a wall layer, an object such as `goal post` or `chest` is a wall, but one called `goal` or `player` is not.
+    const bool has_shape = !object.outlines.empty() || !object.lines.empty();
+    const bool is_end = std::ranges::count(std::array{"spawn", "goal"}, plain_name(own.meaning)) > 0;
+    const bool is_deadly = read_name(own.meaning, {}).volume == VolumeKind::Kill;
+    if (layer.meaning == wall_meaning && has_shape && !is_end && !is_deadly && !is_kind(own.meaning, MarkerKind::Door))
+      own = {};
+  }
+  if (own.meaning.empty()) own = conventional_reading(labels, rules);
+  if (layer.meaning == deadly_meaning && own.meaning == floor_meaning && own.setting.empty() &&
+      labels.property("levelproof").empty())
+    own = {};
+  return own.meaning.empty() ? inherited_reading(labels, layer, object.has_collision_shapes, "objects", rules)
+                             : of_sort(own, "objects");
+}
+
+}  // namespace levelproof
