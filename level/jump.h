@@ -45,14 +45,20 @@ inline double edge_sag(const Body& body) {
   return is_box(body) ? 0 : body.radius * (1 - std::cos(radians(body.max_slope)));
 }
 
-// The highest ledge that it gets onto, by a step or a jump.
+// How far above its feet a ledge can be for the body to step onto it in the air.
+inline double air_step(const Body& body) { return body.steps_in_air ? body.step : 0; }
+
+// The highest ledge that it gets onto, by a step, a jump or both.
 inline double highest_ledge(const Body& body) {
-  return std::max(body.step, body.jump_height > 0 ? body.jump_height + edge_sag(body) : 0);
+  return std::max(body.step, body.jump_height > 0 ? body.jump_height + std::max(edge_sag(body), air_step(body)) : 0);
 }
 
 // The widest gap that it clears, edge to edge, where the far side is `rise` higher.
 inline double widest_gap(const Body& body, double rise) {
-  return jump_range(body, std::min(rise, body.jump_height)) + 2 * edge_overhang(body);
+  const double landing = jump_range(body, std::min(rise, body.jump_height)) + 2 * edge_overhang(body);
+  if (!body.steps_in_air) return landing;
+  return std::max(landing,
+                  jump_range(body, std::min(rise - body.step, body.jump_height)) + edge_overhang(body) + body.radius);
 }
 
 }  // namespace levelproof

@@ -66,7 +66,7 @@ void PathFollower::traverse_link(int& ticks) {
   const OffMeshLink& link = map_.link(path_[aim_].link);
   if (link.kind == OffMeshLinkKind::Link) {
     state_ = link.landing;
-    if (log_ != nullptr) log_->legs.push_back({state_, {}});
+    if (log_ != nullptr) log_->legs.push_back({state_, {}, nullptr, link.ride});
   }
   for (; link.kind != OffMeshLinkKind::Link; --ticks) {
     if (ticks == 0) return;

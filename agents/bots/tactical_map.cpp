@@ -5,6 +5,7 @@
 #include "agents/character/target.h"
 #include "agents/moves/launchers.h"
 #include "agents/moves/links.h"
+#include "agents/reach/route.h"
 #include "core/parallel.h"
 #include "sim/navigation/grid_search.h"
 
@@ -46,7 +47,8 @@ CharacterController on_foot(const CharacterController& controller) {
 struct MarkerLink {
   Marker entrance;
   BodyState arrival;
-  double length = 0;  // m
+  double length = 0;  // m, seen from above
+  std::vector<BodyState> ride{};
 };
 
 // Links a launcher to where the body lands with no input. If it does not land, as when it is thrown straight up, links
@@ -62,8 +64,10 @@ void add_rides(const Launcher& launcher, CharacterController& rider, std::vector
     ride_towards(driver, bearing);
     if (!driver.state().is_standing()) continue;
     const Vec3 step = horizontal(zone.centre()) + up(std::min(zone.centre().y, zone.min.y + rider.body().height / 2));
-    marker_links.push_back(
-        {{.position = step}, driver.state(), launcher.exit ? 0 : horizontal_distance(step, driver.state().feet)});
+    marker_links.push_back({{.position = step},
+                            driver.state(),
+                            launcher.exit ? 0 : horizontal_distance(step, driver.state().feet),
+                            replay(rider, Route::Leg{start, driver.inputs()})});
     if (bearing < 0) return;
   }
 }
@@ -127,7 +131,8 @@ NavGrid TacticalMap::nav_grid_of(const Level& level, const CharacterController& 
       found.push_back({.from = std::ranges::min(nodes, {}, apart),
                        .kind = OffMeshLinkKind::Link,
                        .landing = link.arrival,
-                       .length = link.length});
+                       .length = link.length,
+                       .ride = link.ride});
       return true;
     });
     std::vector<Vec3> seeds;

@@ -204,10 +204,39 @@ void CharacterController::fall(BodyState& state, const Input& input) {
   // Being pushed aside uses up speed: the proofs of reach rely on the body never outrunning its own limit.
   const double allowance = std::max(0.0, fastest * tick_s - horizontal_distance(before, state.feet));
   const Vec3 risen = state.feet;
-  slide(state, clamp_length(horizontal(state.velocity) * tick_s, allowance));
+  const Vec3 motion = clamp_length(horizontal(state.velocity) * tick_s, allowance);
+  slide(state, motion);
+  if (body_.steps_in_air && state.is_alive()) step_in_air(state, risen, motion);
   // What a wall takes from a throw is lost.
-  if (fastest > body_.speed) state.velocity = (state.feet - risen) * ticks_per_second + up(state.velocity.y);
+  if (fastest > body_.speed) state.velocity = horizontal(state.feet - risen) * ticks_per_second + up(state.velocity.y);
   if (state.feet.y + body_.height < world_.bounds().min.y - fallen_out_depth_m) state.fate = Fate::FellOut;
+}
+
+// As in Quake 3's PM_StepSlideMove: a body that meets a wall in the air tries the same move a step higher, and lands if
+// there is ground. While it rises, it does so only if it also has ground within a step below.
+void CharacterController::step_in_air(BodyState& state, const Vec3& from, const Vec3& motion) {
+  if (length_squared(state.feet - from - motion) < square(min_motion_m)) return;
+  const std::optional<SweepHit> wall = first_hit(from, motion);
+  if (!wall || footing_.is_firm(wall->contact.normal.y)) return;
+  if (state.velocity.y > 0) {
+    const std::optional<Floor> below = floor_under(from, body_.step);
+    if (!below || !footing_.is_firm(below->normal_y)) return;
+  }
+  BodyState moved = state;
+  moved.feet = from + motion * wall->share;
+  const double lift = body_.step + height_tolerance_m / 2;
+  const std::optional<SweepHit> ceiling = first_hit(moved.feet, up(lift));
+  moved.feet.y += lift * (ceiling ? ceiling->share : 1);
+  slide(moved, motion * (1 - wall->share));
+  const std::optional<Floor> floor = floor_under(moved.feet, moved.feet.y - from.y);
+  if (!moved.is_alive() || !floor || floor->contact > from.y + lift ||
+      !footing_.holds(*floor->triangle, floor->normal_y))
+    return;
+  moved.feet.y = floor->feet;
+  if (is_pinched(moved.feet)) return;
+  state = moved;
+  land(state);
+  if (floor->triangle->kills) state.fate = Fate::Killed;
 }
 
 // Steep surfaces push the body aside but do not slow it, so its height follows one parabola until it lands.

@@ -109,6 +109,7 @@ class CharacterController {
   [[nodiscard]] bool can_mount(const BodyState& from, const Floor& floor) const;
   [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
   void slide(BodyState& state, Vec3 motion);
+  void step_in_air(BodyState& state, const Vec3& from, const Vec3& motion);
   void rise_or_sink(BodyState& state, double rise);
   void end_rise_or_sink(BodyState& state, double rise, const SweepHit& hit, const std::optional<SweepHit>& last);
   [[nodiscard]] std::vector<Contact> contacts_at(const Vec3& feet);

@@ -70,14 +70,13 @@ bool touches_as(const Capsule& capsule, const Target& target, const CharacterCon
   });
 }
 
-std::optional<Heights> heights_for_face(const Target& target, const Triangle& face, const Body& body,
-                                        const Square& area, const Span& span) {
-  // A launcher's faces end the spans, so there it is enough to come up to them.
-  const bool is_launcher = target.launcher >= 0;
-  const double depth = is_launcher ? -height_tolerance_m : height_tolerance_m;
-  const Heights heights{std::max(span.low, face.bounds.min.y - (is_launcher ? min_height(body) : body.height)),
+std::optional<Heights> heights_for_face(const Triangle& face, bool ends_spans, const Body& body, const Square& area,
+                                        const Span& span) {
+  // Where a face ends the spans, as a launcher's do, it is enough to come up to it.
+  const double depth = ends_spans ? -height_tolerance_m : height_tolerance_m;
+  const Heights heights{std::max(span.low, face.bounds.min.y - (ends_spans ? min_height(body) : body.height)),
                         std::min(span.high, face.bounds.max.y - depth)};
-  const double radius = body.radius + (is_launcher ? height_tolerance_m : 0);
+  const double radius = body.radius + (ends_spans ? height_tolerance_m : 0);
   const bool is_near =
       is_box(body)
           ? blocked_heights(face, {radius + area.size / 2, body.height, true}, area.centre.x, area.centre.z).any()
@@ -141,7 +140,7 @@ Vec3 Target::aim_from(const Vec3& from) const {
 
 bool touches(const Target& target, const CharacterController& controller, const BodyState& state) {
   assert(target.faces.empty() || target.region);
-  if (target.is_void()) return state.fate == Fate::FellOut;
+  if (target.is_void()) return target.is_death ? !state.is_alive() : state.fate == Fate::FellOut;
   if (target.launcher >= 0) return state.launcher == target.launcher;
   const Body& body = controller.body();
   // A fall that can only end in death gets the body nowhere.
@@ -151,6 +150,10 @@ bool touches(const Target& target, const CharacterController& controller, const 
   return lowest.height < body.height &&
          touches_as({body.radius, body.height, lowest.is_box}, target, controller, state) &&
          posture_at(controller.world(), controller.world_state(), body, state.feet).height == body.height;
+}
+
+std::optional<Heights> touch_heights(const Triangle& face, const Body& body, const Square& square, const Span& span) {
+  return heights_for_face(face, true, body, square, span);
 }
 
 std::optional<Heights> touch_heights(const Target& target, const CharacterController& controller, const Square& square,
@@ -165,7 +168,7 @@ std::optional<Heights> touch_heights(const Target& target, const CharacterContro
     const auto [bottom, top] = target.region->heights_at(square.centre, square.half_diagonal());
     add(Heights{std::max(span.low, bottom - body.height / 2), std::min(span.high, top - body.height / 2)});
   }
-  for (const Triangle& face : target.faces) add(heights_for_face(target, face, body, square, span));
+  for (const Triangle& face : target.faces) add(heights_for_face(face, target.launcher >= 0, body, square, span));
   for (const Vec3& point : target.points) {
     if (target.faces.empty()) add(heights_for_point(target, point, controller, square, span));
   }

@@ -23,9 +23,11 @@ struct Target {
     double stretch;
   };
   std::optional<Drum> drum{};
-  int launcher = -1;  // index of the one that must act on the body
+  int launcher = -1;      // index of the one that must act on the body
+  bool is_death = false;  // of the void: a kill volume or a fatal drop touches it too
 
   [[nodiscard]] static Target the_void() { return {}; }
+  [[nodiscard]] static Target death() { return {.is_death = true}; }
   // A marker that has a zone is touched by overlapping it, and in no other way.
   [[nodiscard]] static Target of(const Marker& marker);
   [[nodiscard]] static Target of(const Volume& volume) { return {{}, ConvexRegion(volume.shape)}; }
@@ -45,5 +47,8 @@ struct Target {
 // errs on the optimistic side. Sight is sampled, at half a body radius or the square's size if that is less.
 [[nodiscard]] std::optional<Heights> touch_heights(const Target& target, const CharacterController& controller,
                                                    const Square& square, const Span& span);
+// The same for a face that ends the spans, as those of a kill volume do.
+[[nodiscard]] std::optional<Heights> touch_heights(const Triangle& face, const Body& body, const Square& square,
+                                                   const Span& span);
 
 }  // namespace levelproof

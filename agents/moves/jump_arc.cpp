@@ -15,6 +15,7 @@ JumpArcRules::JumpArcRules(const SpaceGrid& grid, const Body& body, double world
       curvature_(body.gravity / (2 * square(body.speed))),
       pace_(body.speed * tick_s),
       bottom_(world_bottom - body.height - body.reach),
+      air_step_(body.steps_in_air ? body.step + height_tolerance_m : 0),
       fast_fall_depth_(square(body.speed * std::tan(radians(body.max_slope))) / (2 * body.gravity)),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
@@ -81,7 +82,9 @@ void JumpArcRules::anchor_at(JumpArc& arc, double lead) const {
 std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const {
   const Span& ahead = grid_.spans()[span];
   const Span& behind = grid_.spans()[arc.span];
-  if (ahead.low > arc.apex) return std::nullopt;
+  // The ground that a step in the air ends on may lie a few spans into the ledge.
+  const double lowest = ahead.low - (arc.is_scramble ? 0 : air_step_);
+  if (lowest > arc.apex) return std::nullopt;
   JumpArc next = arc;
   next.span = span;
   next.is_in_large_cell = grid_.cells()[ahead.cell].square.size > grid_.base_size();
@@ -98,7 +101,7 @@ std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const
     next.is_bent = true;
   }
   if (next.travelled > next.farthest) return std::nullopt;
-  if (height_at(next, next.travelled) < ahead.low && !slide_down(next, arc)) return std::nullopt;
+  if (height_at(next, next.travelled) < lowest && !slide_down(next, arc)) return std::nullopt;
   if (std::isfinite(ahead.high)) duck_under(next, ahead.high);
   return next;
 }
@@ -158,7 +161,8 @@ bool JumpArcRules::can_land(const JumpArc& arc, const Foothold& foothold) const 
   }
   const bool is_caught = foothold.may_catch && foothold.ground_low <= grid_.footholds()[arc.origin].ground_high +
                                                                           body_.step + height_tolerance_m;
-  return top(arc) + tie_m >= (is_caught ? foothold.feet_low : foothold.landing) &&
+  return (top(arc) + tie_m >= (is_caught ? foothold.feet_low : foothold.landing) ||
+          can_step_in_air(body_, top(arc), foothold)) &&
          (foothold.is_afloat || arc.take_off - foothold.ground_high <= body_.max_drop + height_tolerance_m);
 }
 

@@ -29,6 +29,12 @@ struct JumpArc {
   bool is_dominated = false;
 };
 
+// Whether a body in the air, with its feet at most this high, might step onto the foothold.
+inline bool can_step_in_air(const Body& body, double feet, const Foothold& foothold) {
+  return body.steps_in_air && !foothold.is_wedge && !foothold.is_afloat &&
+         foothold.ground_low <= feet + body.step + height_tolerance_m;
+}
+
 class JumpArcRules {
  public:
   JumpArcRules(const SpaceGrid& grid, const Body& body, double world_bottom);
@@ -53,11 +59,11 @@ class JumpArcRules {
   [[nodiscard]] double top(const JumpArc& arc) const {
     return std::min(height_at(arc, arc.travelled), grid_.spans()[arc.span].high);
   }
-  // The height in its span of the lowest line with this gradient that stays above the rest of the arc.
+  // The height in its span of the lowest line with this gradient that stays above all that the arc can land on.
   [[nodiscard]] double bounding_line(const JumpArc& arc, double gradient) const {
     const double to_tangent = arc.lead - arc.travelled + gradient / (2 * curvature_);
-    if (to_tangent <= 0) return height_at(arc, arc.travelled);
-    return arc.apex + gradient * to_tangent - square(gradient) / (4 * curvature_);
+    if (to_tangent <= 0) return height_at(arc, arc.travelled) + air_step_;
+    return arc.apex + air_step_ + gradient * to_tangent - square(gradient) / (4 * curvature_);
   }
   // The height of the feet there if the body flies at full speed.
   [[nodiscard]] double fastest_height(const JumpArc& arc) const {
@@ -90,6 +96,7 @@ class JumpArcRules {
   double curvature_;  // 1/m
   double pace_;       // m in one tick
   double bottom_;     // the lowest feet that can still touch anything
+  double air_step_;   // m above the arc that a ledge can be; 0 unless the body steps in the air
   double fast_fall_depth_;
   double steepest_gradient_;
 };

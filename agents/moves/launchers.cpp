@@ -161,6 +161,7 @@ const std::vector<int>& LauncherProver::aims_of(int launcher) {
 }
 
 std::optional<int> LauncherProver::land_on_node(InputDriver& driver) {
+  if (!driver.state().is_alive() && model_.death_target() >= 0) return model_.node_of_target(model_.death_target());
   if (driver.state().fate == Fate::FellOut && model_.void_target() >= 0)
     return model_.node_of_target(model_.void_target());
   if (!driver.state().is_standing() || !model_.grid().covers(driver.state().feet)) return std::nullopt;
@@ -208,7 +209,7 @@ std::optional<int> LauncherProver::aim_at(const Entry& entry, int goal, bool tri
 std::vector<int> LauncherProver::fan_out_from_new(int launcher, const std::vector<Entry>& entries) {
   std::vector<int> ends;
   for (const Entry& entry : entries) {
-    if (tried_.insert({launcher, entry.from, model_.void_target() < 0 ? -1 : -2}).second)
+    if (tried_.insert({launcher, entry.from, -2 - std::max(model_.void_target(), model_.death_target())}).second)
       std::ranges::copy(fan_out(entry), std::back_inserter(ends));
   }
   return ends;
@@ -229,7 +230,7 @@ bool LauncherProver::explore(int launcher, Effort effort, const IsNew& is_new,
   }
   for (const int goal : aims_of(launcher)) {
     const int target = model_.graph().nodes()[goal].target;
-    if (!is_new(goal) || (target >= 0 && (target == model_.void_target() || !is_sought(goal)))) continue;
+    if (!is_new(goal) || (target >= 0 && (model_.target(target).is_void() || !is_sought(goal)))) continue;
     const bool tries_hard =
         is_sought(goal) || model_.graph().area_of(model_.graph().component_of(goal)) >= notable_area_m2;
     for (const Entry& entry :

@@ -15,9 +15,9 @@ namespace levelproof {
   return a.kind == MarkerKind::Link && b.kind == MarkerKind::Link && a.id == b.id && a.far_end != b.far_end;
 }
 
-// Whether the link can be taken in this direction. The markers are its two ends.
+// Whether the link can be taken in this direction, whatever the player's team. The markers are its two ends.
 [[nodiscard]] inline bool leads_to(const Marker& entrance, const Marker& exit) {
-  return !(entrance.far_end && exit.one_way);
+  return !(entrance.far_end && exit.one_way) && entrance.team.empty() && exit.team.empty();
 }
 
 }  // namespace levelproof

@@ -2,6 +2,8 @@
 
 #include <queue>
 
+#include "agents/moves/jump_arc.h"
+
 namespace levelproof {
 namespace {
 
@@ -41,14 +43,16 @@ void add_landings(const ReachModel& model, int span, double top, ThrowRange& ran
   const SpaceGrid& grid = model.grid();
   for (int index = grid.spans()[span].first_foothold; index >= 0; index = grid.footholds()[index].next) {
     const Foothold& foothold = grid.footholds()[index];
-    if (top >= (foothold.may_catch ? foothold.feet_low : foothold.landing) && grid.can_hold(index))
+    const bool lands = top >= (foothold.may_catch ? foothold.feet_low : foothold.landing);
+    if ((lands || can_step_in_air(model.body(), top, foothold)) && grid.can_hold(index))
       range.footholds.push_back(index);
   }
   model.for_each_touch(span, [&](const Touch& touch) {
     if (top >= touch.heights.low) range.targets.push_back(model.node_of_target(touch.target));
   });
-  if (grid.spans()[span].low == -infinity && model.void_target() >= 0)
-    range.targets.push_back(model.node_of_target(model.void_target()));
+  for (const int target : {model.void_target(), model.death_target()}) {
+    if (grid.spans()[span].low == -infinity && target >= 0) range.targets.push_back(model.node_of_target(target));
+  }
 }
 
 }  // namespace
@@ -123,7 +127,7 @@ ThrowRange range_of_throw(const ReachModel& model, int launcher) {
       double top = std::min(cap, bound.top_at(grid.cell_of_span(next).square));
       // A steep face pushes a falling body aside faster than it could fly.
       if (here.has_steep_floor) top = std::max(top, std::min(cap, here.low));
-      if (top >= std::max(bottom, grid.spans()[next].low)) open.emplace(top, next);
+      if (top >= std::max(bottom, grid.spans()[next].low - air_step(model.body()))) open.emplace(top, next);
     });
   }
   std::ranges::sort(range.targets);

@@ -21,8 +21,9 @@ struct OffMeshLink {
   Vec3 via{};
   Vec3 aim{};
   BodyState landing{};
-  double length = 0;  // m
-  int to = -1;        // the node by the landing, once the nav grid has one
+  double length = 0;              // m
+  int to = -1;                    // the node by the landing, once the nav grid has one
+  std::vector<BodyState> ride{};  // of a jump pad or a teleporter: the throw, tick by tick
 };
 
 struct LinkProgress {

@@ -8,14 +8,17 @@ constexpr int questions_in_budget = 3;
 
 class DeadEndSearch {
  public:
-  DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes)
+  DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
+                const std::vector<int>& excused)
       : solver_(solver),
         graph_(solver.graph()),
         starts_(starts),
         homes_(homes),
-        last_step_(solver.steps() + questions_in_budget * solver.step_budget()) {}
+        excused_(excused),
+        examined_(excused) {}
 
   DeadEnds run(const std::vector<int>& possible) {
+    renew_budget();
     examine_reached();
     const std::vector<int> suspects = with_no_way_home(possible);
     std::vector<int> unsure_way_in;
@@ -27,33 +30,59 @@ class DeadEndSearch {
       examine_reached();
     }
 
-    DeadEnds found;
-    const ComponentSet reached(graph_, graph_.components_from(starts_));
-    const ComponentSet safe(graph_, graph_.components_to(homes_));
-    for (const std::vector<int>& group : dead_groups_) {
-      std::vector<int> entered = ComponentSet(graph_, group).components();
-      std::erase_if(entered, [&](int component) { return !reached.has(component) || !is_ground(component); });
-      if (entered.empty()) continue;
-      found.traps.push_back(describe(entered));
-      std::ranges::copy(entered, std::back_inserter(found.trapped_components));
-    }
     std::ranges::copy(unsure_way_in, std::back_inserter(unsure_way_out_));
-    const ComponentSet unsure(graph_, unsure_way_out_);
-    const ComponentSet trapped(graph_, found.trapped_components);
-    for (const int component : unsure.components()) {
-      if (!safe.has(component) && !trapped.has(component)) found.undecided.push_back(describe({component}));
-    }
-    return found;
+    return results();
   }
 
  private:
   [[nodiscard]] bool is_ground(int component) const { return graph_.nodes()[component].target < 0; }
 
+  void renew_budget() { last_step_ = solver_.steps() + questions_in_budget * solver_.step_budget(); }
   [[nodiscard]] bool has_budget() const { return solver_.steps() <= last_step_; }
 
   Outcome ask(const Question& question) {
     if (has_budget()) return solver_.ask(question);
     return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
+  }
+
+  DeadEnds results() {
+    DeadEnds found;
+    const ComponentSet reached(graph_, graph_.components_from(starts_));
+    const ComponentSet safe(graph_, graph_.components_to(homes_));
+    const ComponentSet excused(graph_, excused_);
+    std::vector<std::vector<int>> traps;
+    for (const std::vector<int>& group : dead_groups_) {
+      std::vector<int> entered = ComponentSet(graph_, group).components();
+      std::erase_if(entered, [&](int other) { return !reached.has(other) || !is_ground(other) || excused.has(other); });
+      std::ranges::copy(entered, std::back_inserter(found.trapped_components));
+      if (!entered.empty()) traps.push_back(std::move(entered));
+    }
+    std::vector<int> unsure = ComponentSet(graph_, unsure_way_out_).components();
+    const ComponentSet trapped(graph_, found.trapped_components);
+    std::erase_if(unsure, [&](int component) { return safe.has(component) || trapped.has(component); });
+
+    renew_budget();
+    for (const std::vector<int>& trap : traps) found.traps.push_back(describe_worst(trap));
+    for (const int component : unsure) found.undecided.push_back(describe_worst({component}));
+    found.examined = examined_;
+    std::erase_if(found.examined,
+                  [safe = ComponentSet(graph_, graph_.components_to(homes_))](int other) { return safe.has(other); });
+    return found;
+  }
+
+  // A trap is as bad as the part of it in which the body cannot even die, and is named by that part.
+  DeadEnd describe_worst(const std::vector<int>& components) {
+    DeadEnd whole = describe(components);
+    whole.can_die = Answer::Proven;
+    for (std::vector<int> left = components; !left.empty();) {
+      const int node = describe(left).node;
+      const Answer answer = has_budget() ? can_die_from(solver_, node) : Answer::Undecided;
+      if (answer == Answer::Impossible) return {node, whole.area, whole.bounds, answer};
+      if (answer == Answer::Undecided) whole.can_die = answer;
+      const ComponentSet before(graph_, graph_.components_to(std::array{node}));
+      std::erase_if(left, [&](int component) { return before.has(component); });
+    }
+    return whole;
   }
 
   // Asking about one component can prove a path into others, so this goes on until no reached component is left.
@@ -134,7 +163,8 @@ class DeadEndSearch {
   const MoveGraph& graph_;
   const std::vector<int>& starts_;
   const std::vector<int>& homes_;
-  std::int64_t last_step_;
+  const std::vector<int>& excused_;
+  std::int64_t last_step_ = 0;
   std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
   std::vector<std::vector<int>> dead_groups_;
@@ -143,8 +173,19 @@ class DeadEndSearch {
 }  // namespace
 
 DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
-                        const std::vector<int>& possible) {
-  return DeadEndSearch(solver, starts, homes).run(possible);
+                        const std::vector<int>& possible, const std::vector<int>& excused) {
+  return DeadEndSearch(solver, starts, homes, excused).run(possible);
+}
+
+Answer can_die_from(ReachSolver& solver, int node) {
+  ReachModel& model = solver.model();
+  if (model.death_target() < 0) model.add_target(Target::death());
+  const Question question{{node}, {model.node_of_target(model.death_target())}, Question::Extent::AnyWanted};
+  // A fall out of the world that is proven already need not be sought again.
+  const bool has_fallen =
+      model.void_target() >= 0 && ComponentSet(model.graph(), model.graph().components_from(question.starts))
+                                      .has(model.node_of_target(model.void_target()));
+  return has_fallen ? Answer::Proven : solver.ask(question).any();
 }
 
 }  // namespace levelproof

@@ -11,16 +11,23 @@ struct DeadEnd {
   int node;     // where the body ends up
   double area;  // m^2
   Box bounds;
+  Answer can_die = Answer::Undecided;  // from all of it, which is a way out in a game that respawns the player
 };
 
 struct DeadEnds {
   std::vector<DeadEnd> traps;      // a proven way in, and no possible way home
   std::vector<DeadEnd> undecided;  // the way in or the way home is neither proven nor ruled out
   std::vector<int> trapped_components;
+  std::vector<int> examined;  // the components that are not proven to lead home
 };
 
-// `possible` are the components that the body might get to from `starts` but is not proven to.
+// `possible` are the components that the body might get to from `starts` but is not proven to. The `excused` ones are
+// not examined.
 [[nodiscard]] DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts,
-                                      const std::vector<int>& homes, const std::vector<int>& possible);
+                                      const std::vector<int>& homes, const std::vector<int>& possible,
+                                      const std::vector<int>& excused);
+
+// Whether the body can get from the node to a kill volume, a fatal drop or the void.
+[[nodiscard]] Answer can_die_from(ReachSolver& solver, int node);
 
 }  // namespace levelproof

@@ -122,7 +122,10 @@ void Flood::find_bounds_on_arcs() {
 
 bool Flood::run_put_off(bool may_find_height_bounds) {
   if (put_off_.empty() || is_exhausted()) return false;
-  if (may_find_height_bounds && put_off_.size() * spans_per_put_off_arc > grid_.spans().size()) find_bounds_on_arcs();
+  // A fatal drop can end on any ground, so no bound holds while death is sought.
+  if (may_find_height_bounds && !is_sought(model_.death_target()) &&
+      put_off_.size() * spans_per_put_off_arc > grid_.spans().size())
+    find_bounds_on_arcs();
   for (const auto& [parent, span] : std::exchange(put_off_, {})) {
     std::optional<JumpArc> next = rules_.advance(arcs_[parent], span);
     if (!next || arcs_[parent].is_dominated || !is_within_bounds(*next)) continue;
@@ -138,7 +141,8 @@ void Flood::spread(bool puts_off, std::int64_t max_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
   // Water or a pad can end the longest fall well.
-  const bool follows_fatal = is_sought(model_.void_target()) || !model_.world().zones().empty();
+  const bool follows_fatal =
+      is_sought(model_.void_target()) || is_sought(model_.death_target()) || !model_.world().zones().empty();
 
   const std::int64_t min_end = steps_ + std::ssize(grid_.spans()) / 2;
   for (; is_under_way() && max_steps > 0; --max_steps) {
@@ -216,7 +220,7 @@ std::vector<UnreachedTarget> Flood::unreached_targets() const {
     for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0;
          foothold = grid_.footholds()[foothold].next) {
       const Foothold& ground = grid_.footholds()[foothold];
-      const double landing = ground.may_catch ? ground.feet_low : ground.landing;
+      const double landing = ground.may_catch || model_.body().steps_in_air ? ground.feet_low : ground.landing;
       if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height &&
           grid_.can_hold(foothold))
         height = landing;
@@ -328,7 +332,7 @@ void Flood::touch_targets(int index) {
   const double top = rules_.top(arc);
 
   model_.for_each_touch(arc.span, [&](const Touch& touch) {
-    const bool is_caught = touch.target < model_.launcher_count();
+    const bool is_caught = touch.target < model_.launcher_count() || touch.target == model_.death_target();
     const double lowest_alive = is_caught ? -infinity : arc.take_off - model_.body().max_drop - height_tolerance_m;
     if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive))
       return;
@@ -344,6 +348,18 @@ void Flood::touch_targets(int index) {
     if (is_at_brink)
       approaches_.push_back({model_.node_of_target(model_.void_target()), -1, arrival_by(index, -infinity)});
   }
+  if (is_sought(model_.death_target()) && may_fall_to_death(arc, arc.span) &&
+      (arc.parent < 0 || arcs_[arc.parent].parent < 0 || !may_fall_to_death(arc, arcs_[arc.parent].span)))
+    approaches_.push_back({model_.node_of_target(model_.death_target()), -1, arrival_by(index, -infinity)});
+}
+
+// Whether the span has no floor, or a dry one that lies too far below the arc's take-off.
+bool Flood::may_fall_to_death(const JumpArc& arc, int span) const {
+  const double floor = grid_.spans()[span].low;
+  if (floor == -infinity) return true;
+  if (grid_.footholds()[arc.origin].ground_high - floor <= model_.body().max_drop) return false;
+  const Medium* medium = model_.controller().medium_at(grid_.cell_of_span(span).square.centre + up(floor));
+  return medium == nullptr || !medium->is_water;
 }
 
 Path Flood::path_of(const Approach& approach) const {

@@ -106,6 +106,7 @@ class Flood {
   void fly(JumpArc arc);
   bool come_down(int index);
   void touch_targets(int index);
+  [[nodiscard]] bool may_fall_to_death(const JumpArc& arc, int span) const;
   [[nodiscard]] Arrival arrival_by(int index, double needed_height) const;
   [[nodiscard]] std::vector<bool> behind_stops() const;
 

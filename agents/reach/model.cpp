@@ -24,7 +24,11 @@ ReachModel::ReachModel(const World& world, const WorldState& state, const Body& 
 
 int ReachModel::add_target(Target target) {
   const int index = static_cast<int>(targets_.size());
-  if (target.is_void()) void_target_ = index;
+  if (target.is_void()) (target.is_death ? death_target_ : void_target_) = index;
+  if (target.is_death) {
+    world().gather(world().bounds(), controller_.world_state(), deadly_faces_);
+    std::erase_if(deadly_faces_, [](const Triangle* face) { return !face->kills; });
+  }
   const int node = graph_.add_node({.feet = target.is_void() ? Vec3{} : target.bounds().centre(), .target = index});
   stances_.emplace_back();
   targets_.push_back({std::move(target), node});
@@ -170,18 +174,30 @@ bool ReachModel::is_bare_shaft_floor(int foothold) const {
   return is_bare && nodes_near(foothold, {}).empty();
 }
 
-void ReachModel::find_touches(int target, int first_span) {
-  const Target& wanted = targets_[target].target;
-  if (wanted.is_void() || wanted.range > 0) return;
-  grid_.for_each_leaf(wanted.bounds().grown(body().radius + body().reach), [&](int leaf) {
+template <typename HeightsIn>
+void ReachModel::add_touches(int target, int first_span, const Box& near, const HeightsIn& heights_in) {
+  grid_.for_each_leaf(near.grown(body().radius + body().reach), [&](int leaf) {
     const Cell& cell = grid_.cells()[leaf];
     for (int span = std::max(cell.first_span, first_span); span < cell.first_span + cell.span_count; ++span) {
-      const std::optional<Heights> heights = touch_heights(wanted, controller_, cell.square, grid_.spans()[span]);
+      const std::optional<Heights> heights = heights_in(cell.square, grid_.spans()[span]);
       if (!heights) continue;
       touches_.push_back({target, *heights, first_touch_[span]});
       first_touch_[span] = static_cast<int>(touches_.size()) - 1;
     }
   });
+}
+
+void ReachModel::find_touches(int target, int first_span) {
+  const Target& wanted = targets_[target].target;
+  if (wanted.is_death) {
+    for (const Triangle* face : deadly_faces_) {
+      add_touches(target, first_span, face->bounds,
+                  [&](const Square& area, const Span& span) { return touch_heights(*face, body(), area, span); });
+    }
+  }
+  if (wanted.is_void() || wanted.range > 0) return;
+  add_touches(target, first_span, wanted.bounds(),
+              [&](const Square& area, const Span& span) { return touch_heights(wanted, controller_, area, span); });
 }
 
 // The nearest few nodes within two steps of the foothold.

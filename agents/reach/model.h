@@ -47,6 +47,7 @@ class ReachModel {
   // The pads and teleporters that act on the body are the first targets, in the order of the world's.
   [[nodiscard]] int launcher_count() const { return launcher_count_; }
   [[nodiscard]] int void_target() const { return void_target_; }
+  [[nodiscard]] int death_target() const { return death_target_; }
   // Where to aim for a node. One that only holds on to an edge cannot be landed on, but the edge can.
   [[nodiscard]] Vec3 aim_for(int node) const {
     return stances_[node] && !stances_[node]->is_firm ? stances_[node]->contact : graph_.nodes()[node].feet;
@@ -90,6 +91,8 @@ class ReachModel {
   void settle_in(int node);
   void link_if_walkable(int a, int b);
   void find_touches(int target, int first_span);
+  template <typename HeightsIn>
+  void add_touches(int target, int first_span, const Box& near, const HeightsIn& heights_in);
   [[nodiscard]] std::vector<int> nodes_near(int foothold, const Vec3& feet) const;
 
   CharacterController controller_;
@@ -101,7 +104,9 @@ class ReachModel {
   std::deque<TargetNode> targets_;              // routes point into it
   int launcher_count_ = 0;
   int void_target_ = -1;
-  std::vector<int> first_touch_;  // by span
+  int death_target_ = -1;
+  std::vector<const Triangle*> deadly_faces_;  // empty until death is a target
+  std::vector<int> first_touch_;               // by span
   std::vector<Touch> touches_;
 };
 

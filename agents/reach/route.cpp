@@ -99,7 +99,7 @@ double length_of(std::span<const BodyState> states) {
 
 double length_of(CharacterController& controller, const Route& route) {
   double total = 0;
-  for (const Route::Leg& leg : route.legs) total += length_of(replay(controller, leg));
+  for (const Route::Leg& leg : route.legs) total += length_of(leg.ride) + length_of(replay(controller, leg));
   return total;
 }
 

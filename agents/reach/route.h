@@ -15,6 +15,7 @@ struct Route {
     BodyState start;
     std::vector<Input> inputs;
     const Target* ends_at = nullptr;  // null if it ends by standing somewhere
+    std::vector<BodyState> ride{};    // a throw that ends at `start`, which a bot takes as an off-mesh link
   };
   std::vector<Leg> legs;   // a teleport lies between each two
   bool is_on_foot = true;  // no jump, drop, flight or teleport

@@ -25,7 +25,7 @@ void validate_heights(const std::string& name, const Body& body) {
 }  // namespace
 
 Body creature_like(Body player) {
-  player.flies = player.rides = false;
+  player.flies = player.rides = player.steps_in_air = false;
   player.shape = BodyShape::Capsule;
   player.crouch_height = player.swim_speed = player.climb_speed = 0;
   return player;

@@ -74,6 +74,7 @@ Json write_profile(const Profile& profile) {
                                     {{"moves", word_for(locomotion_names, body.moves)},
                                      {"flies", body.flies},
                                      {"rides", body.rides},
+                                     {"steps_in_air", body.steps_in_air},
                                      {"shape", word_for(shape_names, body.shape)}});
   }
   json["world"]["open_edges"] = profile.open_edges;

@@ -13,6 +13,7 @@ void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   add_number_setters(setters, "body." + name, body_keys, body);
   setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
   setters[fmt::format("body.{}.rides", name)] = [&](const Assignment& s) { body.rides = s.flag(); };
+  setters[fmt::format("body.{}.steps_in_air", name)] = [&](const Assignment& s) { body.steps_in_air = s.flag(); };
   setters[fmt::format("body.{}.shape", name)] = [&](const Assignment& s) {
     body.shape = s.choice<BodyShape>(shape_names);
   };

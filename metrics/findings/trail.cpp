@@ -24,15 +24,16 @@ std::vector<Vec3> corners_of(std::span<const BodyState> states) {
   return corners;
 }
 
-// A teleporter ends a leg, and the tick in which it acts belongs to that leg.
+// A teleporter ends a leg, and the tick in which it acts belongs to that leg. A bot's ride has no inputs.
 void add_legs(Trail& trail, std::span<const BodyState> states, std::span<const Input> inputs,
               const std::vector<int>& open_doors) {
-  assert(states.size() == inputs.size() + 1);
+  assert(inputs.empty() || states.size() == inputs.size() + 1);
   for (std::size_t first = 0, last = 1; first < states.size(); first = last++) {
     while (last < states.size() && !states[last].is_teleported) ++last;
     Trail::Leg& leg = trail.legs.emplace_back(
         Trail::Leg{states[first].ground, corners_of(states.subspan(first, last - first)), {}, open_doors});
     if (first > 0) leg.launch = states[first].velocity;
+    if (inputs.empty()) continue;
     for (const Input& input : inputs.subspan(first, std::min(last, inputs.size()) - first))
       leg.controls.push_back(
           {input.velocity.x, input.velocity.z, input.jump, input.fly, input.fly ? input.velocity.y : 0});
@@ -74,7 +75,8 @@ Trail trail_of(CharacterController& controller, const Route& route, BodyState* e
   Trail trail;
   for (const Route::Leg& leg : route.legs) {
     const std::vector<BodyState> states = replay(controller, leg);
-    trail.length += length_of(states);
+    add_legs(trail, leg.ride, {}, open_doors);
+    trail.length += length_of(leg.ride) + length_of(states);
     if (end != nullptr) *end = states.back();
     add_legs(trail, states, leg.inputs, open_doors);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/lists.h"
 #include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/shared/cause_search.h"
@@ -68,19 +69,59 @@ ProgressState Progression::possible_progress(const std::vector<int>& starts) con
   return progress;
 }
 
-std::vector<Answer> Progression::decide(const std::vector<int>& starts, const std::vector<int>& nodes) {
-  regions_.explore(starts, nodes);
+void Progression::explore(const std::vector<int>& starts, const std::vector<int>& targets) {
+  regions_.explore(starts, targets);
   rebuild_area_map();
+}
+
+std::vector<int> Progression::distinct_starts(const std::vector<int>& starts) const {
+  std::vector<int> distinct;
+  for (const int start : starts) {
+    const auto leads_there = [&](int earlier) {
+      return area_map_->search.moves_to(start_at(earlier), area_of(start)).has_value();
+    };
+    if (std::ranges::none_of(distinct, leads_there)) distinct.push_back(start);
+  }
+  return distinct;
+}
+
+// Proven for each node that the area map has a plan for, and undecided for the rest.
+std::vector<Answer> Progression::planned_from(const std::vector<int>& starts, const std::vector<int>& nodes) {
+  std::vector<Answer> answers;
+  for (const int node : nodes) {
+    const auto has_plan = [&](int start) { return plans_from(start)[area_of(node)].has_value(); };
+    answers.push_back(area_of(node) >= 0 && std::ranges::any_of(starts, has_plan) ? Answer::Proven : Answer::Undecided);
+  }
+  return answers;
+}
+
+std::optional<std::vector<Answer>> Progression::confirm_from_each(const std::vector<int>& starts,
+                                                                  const std::vector<int>& nodes) {
+  std::vector<Answer> answers(nodes.size(), Answer::Impossible);
+  for (const int start : distinct_starts(starts)) {
+    const std::optional<std::vector<Answer>> found = confirm(start_at(start), nodes);
+    if (!found) return std::nullopt;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if ((*found)[i] != Answer::Impossible) answers[i] = Answer::Undecided;
+    }
+  }
+  return answers;
+}
+
+std::vector<Answer> Progression::decide_any(int start, const std::vector<int>& nodes) {
+  const std::vector<Answer> planned = planned_from({start}, nodes);
+  return has(planned, Answer::Proven) ? planned : decide({start}, nodes);
+}
+
+std::vector<Answer> Progression::decide(const std::vector<int>& starts, const std::vector<int>& nodes) {
   for (int round = 0;; ++round) {
-    std::vector<Answer> answers;
+    std::vector<Answer> answers = planned_from(starts, nodes);
     std::vector<int> missing;
-    for (const int node : nodes) {
-      const bool has_plan = area_of(node) >= 0 && plans_from(starts.front())[area_of(node)];
-      answers.push_back(has_plan ? Answer::Proven : Answer::Undecided);
-      if (!has_plan) missing.push_back(node);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (answers[i] != Answer::Proven) missing.push_back(nodes[i]);
     }
     if (missing.empty() || round == max_rebuilds) return answers;
-    const std::optional<std::vector<Answer>> confirmed = confirm(start_at(starts.front()), missing);
+    const std::optional<std::vector<Answer>> confirmed = confirm_from_each(starts, missing);
     if (!confirmed) continue;
     auto next = confirmed->begin();
     for (Answer& answer : answers) {

@@ -17,8 +17,14 @@ class Progression {
   [[nodiscard]] Situation start_at(int node) const { return {area_of(node), workspace_.locks().nothing_done()}; }
   void rebuild_area_map();
 
-  // For each node, whether some order of play gets there from the first start. Proven means planned, not yet played.
+  // Finds all that the starts lead to. It comes before any other question.
+  void explore(const std::vector<int>& starts, const std::vector<int>& targets);
+  // For each node, whether some order of play gets there from some start. Proven means planned, not yet played.
   [[nodiscard]] std::vector<Answer> decide(const std::vector<int>& starts, const std::vector<int>& nodes);
+  // The same where any one node will do: once one is proven, the others may stay undecided.
+  [[nodiscard]] std::vector<Answer> decide_any(int start, const std::vector<int>& nodes);
+  // The starts, less each that an earlier one gets to with no action.
+  [[nodiscard]] std::vector<int> distinct_starts(const std::vector<int>& starts) const;
   // A search over keys and doors ran out of steps.
   [[nodiscard]] bool is_too_large() const { return is_too_large_; }
   // Every action that might ever be done from any start.
@@ -36,6 +42,9 @@ class Progression {
   [[nodiscard]] std::optional<Cause> cause_of_failing(const Situation& from, const std::vector<int>& nodes);
 
  private:
+  [[nodiscard]] std::vector<Answer> planned_from(const std::vector<int>& starts, const std::vector<int>& nodes);
+  [[nodiscard]] std::optional<std::vector<Answer>> confirm_from_each(const std::vector<int>& starts,
+                                                                     const std::vector<int>& nodes);
   const std::vector<std::optional<Plan>>& plans_from(int start);
   [[nodiscard]] std::optional<std::vector<Answer>> confirm_by_stages(const Situation& from,
                                                                      const std::vector<int>& nodes);

@@ -54,14 +54,14 @@ std::optional<Mismatch> path_that_it_blocks(const Reach& reach, Navmesh& navmesh
   }
   return Mismatch{position,
                   fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,
-                              reach.result_of(objective).name, cell, problem, reach.at(position)),
+                              reach.name_of_end(objective), cell, problem, reach.at(position)),
                   std::nullopt};
 }
 
 std::optional<Mismatch> path_that_it_invents(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
   const MoveGraph& graph = reach.solver->graph();
   const Node& goal = graph.nodes()[objective.node];
-  const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts.front()].feet, goal.feet);
+  const NavmeshPath path = navmesh.find_path(graph.nodes()[reach.starts[objective.start]].feet, goal.feet);
   if (path.outcome != NavmeshPath::Outcome::Found) return std::nullopt;
   // The path ends on the nearest polygon, which may be on the wrong side of a wall.
   const BodyState end = standing_at(path.corners.back(), path.corners.back().y);
@@ -71,7 +71,7 @@ std::optional<Mismatch> path_that_it_invents(const Reach& reach, Navmesh& navmes
   return Mismatch{
       objective.cause->position,
       fmt::format("a navmesh with {} m cells leads to {}, but {}", reach.workspace.profile().navmesh_cell_size,
-                  reach.result_of(objective).name, objective.cause->description),
+                  reach.name_of_end(objective), objective.cause->description),
       objective.cause};
 }
 

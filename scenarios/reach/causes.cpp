@@ -103,22 +103,22 @@ std::vector<Search> local_searches(const Reach& reach, const std::vector<Objecti
 }
 
 // Within a window the reached ground may fall into pieces, so the starts are spread over all of it.
-std::vector<int> starts_in(const Reach& reach, const ComponentSet& reached, const Box& window) {
+std::vector<int> starts_in(const Reach& reach, int first, const ComponentSet& reached, const Box& window) {
   std::map<std::array<long, 3>, int> by_cube;
   reach.solver->model().for_each_node_in(window, [&](int node) {
     const Vec3 cube = reach.solver->graph().nodes()[node].feet / start_spacing_m;
     if (reached.has(node)) by_cube.try_emplace({std::lround(cube.x), std::lround(cube.y), std::lround(cube.z)}, node);
   });
-  std::vector<int> starts = reach.first_start();
+  std::vector<int> starts{first};
   for (const auto& entry : by_cube) starts.push_back(entry.second);
   return starts;
 }
 
 }  // namespace
 
-void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
+void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed) {
   if (failed.empty()) return;
-  const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(reach.first_start()));
+  const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(starts));
   const Box whole = reach.workspace.bounds();
   std::vector<Search> searches;
   if (reach.solver->base_cells() > max_cells_searched_whole) searches = local_searches(reach, failed, reached);
@@ -129,7 +129,7 @@ void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
 
   for (const Search& search : searches) {
     Blockage blockage{*reach.solver,
-                      is_local ? starts_in(reach, reached, search.window) : reach.first_start(),
+                      is_local ? starts_in(reach, starts.front(), reached, search.window) : starts,
                       {},
                       search.window,
                       reach.progress};
@@ -137,6 +137,14 @@ void add_causes(Reach& reach, const std::vector<Objective*>& failed) {
     const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
     for (std::size_t i = 0; i < causes.size(); ++i) search.objectives[i]->cause = causes[i];
   }
+}
+
+Cause cause_of_lock(Reach& reach, const std::vector<int>& shut_starts, const Objective& objective) {
+  Progression& progression = *reach.progression;
+  for (const int start : progression.distinct_starts(shut_starts)) {
+    if (auto cause = progression.cause_of_failing(progression.start_at(start), {objective.shut_node})) return *cause;
+  }
+  return {CauseKind::Locked, reach.result_of(objective).position, 0, 0, "no order of play opens the way there"};
 }
 
 }  // namespace levelproof

@@ -47,17 +47,34 @@ std::map<int, ComponentGround> components_of(const Reach& reach) {
   return components;
 }
 
-void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& components) {
+// Lower is better: ground counts as reached if any team gets there, unless it traps one.
+int rank_of(const std::optional<GroundState>& state) {
+  constexpr std::array order{GroundState::Trapped, GroundState::Reached, GroundState::Undecided, GroundState::CutOff};
+  return static_cast<int>(std::ranges::find(order, state) - order.begin());
+}
+
+using Grounds = std::vector<std::map<int, ComponentGround>>;  // by team
+
+// Where teams play in different worlds, each piece of ground is described by the first that ranks it best.
+bool is_described_by_another(std::span<const Reach> teams, const Grounds& grounds, std::size_t team, const Node& node,
+                             GroundState state) {
+  for (std::size_t other = 0; other < teams.size(); ++other) {
+    const int under = other == team ? -1 : teams[other].solver->model().node_under(node.state());
+    if (under < 0) continue;
+    const auto found = grounds[other].find(teams[other].solver->graph().component_of(under));
+    if (found != grounds[other].end() &&
+        std::pair(rank_of(found->second.state), other) < std::pair(rank_of(state), team))
+      return true;
+  }
+  return false;
+}
+
+void add_metrics(const Reach& reach, std::map<GroundState, double> areas) {
   std::map<std::string, double>& metrics = reach.output.metrics;
-  const auto area_in = [&](GroundState state) {
-    double area = 0;
-    for (const auto& [leader, component] : components) area += component.state == state ? component.area : 0;
-    return area;
-  };
-  metrics["reach.area_m2"] = area_in(GroundState::Reached) + area_in(GroundState::Trapped);
-  metrics["reach.trapped_area_m2"] = area_in(GroundState::Trapped);
-  metrics["reach.undecided_area_m2"] = area_in(GroundState::Undecided);
-  metrics["reach.cut_off_area_m2"] = area_in(GroundState::CutOff);
+  metrics["reach.area_m2"] = areas[GroundState::Reached] + areas[GroundState::Trapped];
+  metrics["reach.trapped_area_m2"] = areas[GroundState::Trapped];
+  metrics["reach.undecided_area_m2"] = areas[GroundState::Undecided];
+  metrics["reach.cut_off_area_m2"] = areas[GroundState::CutOff];
   metrics["reach.islands"] = static_cast<double>(reach.details.islands.size());
   double longest = 0;
   for (const TargetResult& target : reach.output.targets) longest = std::max(longest, reach.whole_length_of(target));
@@ -66,23 +83,30 @@ void add_metrics(const Reach& reach, const std::map<int, ComponentGround>& compo
 
 }  // namespace
 
-void describe_ground(Reach& reach) {
-  const MoveGraph& graph = reach.solver->graph();
-  const std::map<int, ComponentGround> components = components_of(reach);
-  ReachDetails& details = reach.details;
-  reserve_ahead(details.ground, graph.nodes().size());
-  for (const auto& entry : components) {
-    const ComponentGround& component = entry.second;
-    if (!component.state) continue;
-    graph.for_each_node_of(entry.first, [&](int index) {
-      const Node& node = graph.nodes()[index];
-      if (node.area > 0) details.ground.push_back({node.feet, std::sqrt(node.area), *component.state});
-    });
-    const bool is_apart = component.state == GroundState::CutOff || component.state == GroundState::Undecided;
-    if (is_apart && component.area >= min_island_m2)
-      details.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, component.area});
+void describe_ground(std::span<const Reach> teams) {
+  Grounds grounds;
+  for (const Reach& team : teams) grounds.push_back(components_of(team));
+  ReachDetails& details = teams.front().details;
+  reserve_ahead(details.ground, teams.front().solver->graph().nodes().size());
+  std::map<GroundState, double> areas;
+  for (std::size_t team = 0; team < teams.size(); ++team) {
+    const MoveGraph& graph = teams[team].solver->graph();
+    for (const auto& entry : grounds[team]) {
+      if (!entry.second.state) continue;
+      const GroundState state = *entry.second.state;
+      double area = 0;
+      graph.for_each_node_of(entry.first, [&](int index) {
+        const Node& node = graph.nodes()[index];
+        if (node.area == 0 || is_described_by_another(teams, grounds, team, node, state)) return;
+        details.ground.push_back({node.feet, std::sqrt(node.area), state});
+        area += node.area;
+      });
+      areas[state] += area;
+      if ((state == GroundState::CutOff || state == GroundState::Undecided) && area >= min_island_m2)
+        details.islands.push_back({graph.nodes()[graph.middle_of(entry.first)].feet, area});
+    }
   }
-  add_metrics(reach, components);
+  add_metrics(teams.front(), areas);
   std::ranges::stable_sort(details.islands, std::greater(), &Island::area);
   details.islands.resize(std::min(details.islands.size(), max_islands_listed));
 }

@@ -24,12 +24,9 @@ class LockCheck {
         progression_(*reach.progression),
         regions_(progression_.regions()),
         start_(reach.shut_starts[start]),
-        is_first_(start == 0) {
-    for (const Objective& objective : reach.objectives) {
-      if (objective.is_goal && objective.run) homes_.push_back(objective.shut_node);
-    }
-    if (std::ranges::count(reach.homes, reach.starts.front()) > 0) homes_ = reach.shut_starts;
-  }
+        is_first_(start == 0),
+        homes_(reach.spawns[start].shut_homes),
+        open_homes_(reach.spawns[start].homes) {}
 
   // Returns whether it reported something.
   bool run() {
@@ -60,7 +57,7 @@ class LockCheck {
   // Whether a goal is reachable from the node with every door open. If not, it is reported as a trap instead.
   bool is_safe_with_open_doors(int node) {
     const int copy = copy_nodes(regions_.solver().model(), {node}, reach_.solver->model()).front();
-    return copy >= 0 && reach_.solver->ask({{copy}, reach_.homes, Question::Extent::AnyWanted}).any() == Answer::Proven;
+    return copy >= 0 && reach_.solver->ask({{copy}, open_homes_, Question::Extent::AnyWanted}).any() == Answer::Proven;
   }
 
   // Returns false if the search must go on.
@@ -164,7 +161,7 @@ class LockCheck {
     Finding& finding = reach_.add_finding(
         "soft-lock", reach_.severity_from_spawn(), "", position,
         fmt::format("{} can {} and then never get to {}{}", player_body, story,
-                    homes_ == reach_.shut_starts ? "a spawn" : "a goal", cause ? ": " + cause->description : ""));
+                    reach_.has_goal() ? "a goal" : "a spawn", cause ? ": " + cause->description : ""));
     finding.cause = cause;
     finding.trail = reach_.runs->trail_of(played.run);
     finding.actions = std::move(actions);
@@ -178,7 +175,8 @@ class LockCheck {
   RegionGraph& regions_;
   int start_;
   bool is_first_;
-  std::vector<int> homes_;
+  const std::vector<int>& homes_;
+  const std::vector<int>& open_homes_;  // the same in the solver whose doors are open
   std::vector<int> excused_;
 };
 
@@ -235,19 +233,24 @@ std::optional<Trail> trail_in_play(Reach& reach, const Route& route) {
 }
 
 void check_soft_locks(Reach& reach) {
-  if (!reach.progression || reach.homes.empty()) return;
+  const auto is_played = [](const Spawn& spawn) { return spawn.leads_on && !spawn.homes.empty(); };
+  if (!reach.progression || std::ranges::none_of(reach.spawns, is_played)) return;
   if (!reach.progression->regions().is_complete())
     reach.output.doubts.push_back(
         {.code = "soft-lock",
          .message = "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out",
          .kind = DoubtKind::Unproven});
   try {
-    for (std::size_t start = 0; start < reach.shut_starts.size(); ++start) {
-      const bool is_new = std::none_of(
-          reach.shut_starts.begin(), reach.shut_starts.begin() + static_cast<std::ptrdiff_t>(start), [&](int other) {
-            return reach.progression->area_of(other) == reach.progression->area_of(reach.shut_starts[start]);
-          });
-      if (is_new && LockCheck(reach, start).run()) return;
+    std::vector<std::size_t> tried;
+    for (std::size_t start = 0; start < reach.spawns.size(); ++start) {
+      const auto is_alike = [&](std::size_t other) {
+        return reach.spawns[other].homes == reach.spawns[start].homes &&
+               reach.progression->area_of(reach.shut_starts[other]) ==
+                   reach.progression->area_of(reach.shut_starts[start]);
+      };
+      if (!is_played(reach.spawns[start]) || std::ranges::any_of(tried, is_alike)) continue;
+      if (LockCheck(reach, start).run()) return;
+      tried.push_back(start);
     }
   } catch (const SearchTooLarge&) {
     reach.output.doubts.push_back({.code = "soft-lock",

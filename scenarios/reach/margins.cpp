@@ -64,22 +64,13 @@ std::vector<const Objective*> tight_objectives(const Reach& reach) {
   return tight;
 }
 
-}  // namespace
-
-void check_margins(Reach& reach) {
-  const Body body = clumsier(reach.controller().body());
-  const std::vector<const Objective*> tight = tight_objectives(reach);
-  if (tight.empty()) return;
-
-  // The clumsier body may have another, roomier path.
-  const World& world = reach.workspace.world();
-  ReachSolver solver(world, reach.doors(), body, reach.workspace.bounds(), reach.workspace.threads());
-  add_links(reach.level(), solver);
-  Question question{copy_nodes(reach.solver->model(), reach.first_start(), solver.model()),
-                    {},
-                    Question::Extent::AllWanted,
-                    clumsy_rounds};
-  if (question.starts.front() < 0) return;
+// The clumsier body may have another, roomier path from the starts. `reported` holds the obstacles of earlier calls.
+void report_tight(Reach& reach, ReachSolver& solver, const std::vector<int>& starts,
+                  const std::vector<const Objective*>& tight, std::vector<Vec3>& reported) {
+  Question question{
+      copy_nodes(reach.solver->model(), starts, solver.model()), {}, Question::Extent::AllWanted, clumsy_rounds};
+  std::erase(question.starts, -1);
+  if (question.starts.empty()) return;
   std::vector<const Objective*> asked;
   for (const Objective* objective : tight) {
     const int node = copy_nodes(reach.solver->model(), {objective->node}, solver.model()).front();
@@ -90,7 +81,6 @@ void check_margins(Reach& reach) {
   const Outcome outcome = solver.ask(question);
   const ComponentSet known(solver.graph(), solver.graph().components_from(question.starts));
 
-  std::vector<Vec3> reported;
   for (std::size_t i = 0; i < asked.size(); ++i) {
     if (outcome.answers[i] == Answer::Proven) continue;
     const std::optional<Obstacle> obstacle = tightest_obstacle(reach, *asked[i]->run, solver.model(), known);
@@ -102,10 +92,26 @@ void check_margins(Reach& reach) {
     const Cause cause = cause_of(*obstacle, reach.level().frame, player_body);
     Finding& finding = reach.add_finding(
         "marginal", Severity::Warning, result.name, obstacle->position,
-        fmt::format("{} is reached with less than 3 cm to spare: {}", result.name, cause.description));
+        fmt::format("{} is reached with less than 3 cm to spare: {}", reach.name_of_end(*asked[i]), cause.description));
     finding.cause = cause;
     finding.trail = result.trail;
   }
+}
+
+}  // namespace
+
+void check_margins(Reach& reach) {
+  std::vector<const Objective*> targets;
+  std::vector<const Objective*> ways;  // from spawns
+  for (const Objective* objective : tight_objectives(reach))
+    (objective->is_spawn ? ways : targets).push_back(objective);
+  if (targets.empty() && ways.empty()) return;
+  ReachSolver solver(reach.workspace.world(), reach.doors(), clumsier(reach.controller().body()),
+                     reach.workspace.bounds(), reach.workspace.threads());
+  add_links(reach.level(), solver);
+  std::vector<Vec3> reported;
+  if (!targets.empty()) report_tight(reach, solver, reach.starts, targets, reported);
+  for (const Objective* way : ways) report_tight(reach, solver, {reach.starts[way->start]}, {way}, reported);
 }
 
 }  // namespace levelproof

@@ -1,4 +1,5 @@
-// Decides whether the player reaches each goal, item, key, room and spawn, travels there, and reports `unreachable`.
+// Decides whether the player reaches each goal, item, key and room from some spawn, travels there, and reports
+// `unreachable`.
 #include <fmt/core.h>
 
 #include "agents/reach/void_range.h"
@@ -10,20 +11,29 @@
 namespace levelproof {
 namespace {
 
-void add_objectives(Reach& reach) {
+// After the body has failed to repeat this many proven routes to a target, each from another spawn, it is undecided.
+constexpr int max_starts_tried = 3;
+
+// The results of all teams are the same entries, from `first_result` on.
+void add_objectives(Reach& reach, int first_result) {
+  int next_result = first_result;
+  const auto add_result = [&](const TargetResult& result) {
+    if (next_result == std::ssize(reach.output.targets)) reach.output.targets.push_back(result);
+    return next_result++;
+  };
   std::vector<ConvexRegion> secrets;
   for (const Volume& volume : reach.level().volumes) {
     if (volume.kind == VolumeKind::Secret) secrets.emplace_back(volume.shape);
   }
-  const auto add = [&](TargetResult result, Target target) {
+  const auto add = [&](const TargetResult& result, Target target, const std::string& team) {
     const bool is_secret = std::ranges::any_of(
         secrets, [&](const ConvexRegion& s) { return s.contains(result.position, height_tolerance_m); });
-    reach.objectives.push_back({.result = static_cast<int>(reach.output.targets.size()),
+    reach.objectives.push_back({.result = add_result(result),
                                 .node = reach.solver->model().add_target(std::move(target)),
                                 .is_goal = result.kind == "goal",
                                 .is_secret = is_secret,
-                                .is_room = result.kind == "room"});
-    reach.output.targets.push_back(std::move(result));
+                                .is_room = result.kind == "room",
+                                .team = team});
   };
 
   for (const Marker& marker : reach.level().markers) {
@@ -31,9 +41,9 @@ void add_objectives(Reach& reach) {
       continue;
     const TargetResult result{marker.name, std::string(name_of(marker.kind)), marker.body, marker.position};
     if (marker.body != player_body) {
-      reach.output.targets.push_back(result);
+      add_result(result);
     } else if (marker.kind != MarkerKind::Spawn) {
-      add(result, Target::of(marker));
+      add(result, Target::of(marker), marker.team);
     }
   }
   const std::vector<Volume>& volumes = reach.level().volumes;
@@ -45,28 +55,21 @@ void add_objectives(Reach& reach) {
   for (int i = 0; i < std::ssize(volumes); ++i) {
     if (volumes[i].kind == VolumeKind::Room && !passages.contains(i))
       add({volumes[i].name, "room", std::string(player_body), bounds_of(volumes[i].shape).centre()},
-          Target::of(volumes[i]));
+          Target::of(volumes[i]), "");
   }
 }
 
 void explore(Reach& reach) {
-  Question question{reach.first_start(), {}, Question::Extent::Everywhere};
+  Question question{reach.starts, {}, Question::Extent::Everywhere};
   for (const Objective& objective : reach.objectives) question.wanted.push_back(objective.node);
   if (!reach.workspace.has_open_edges() && !is_void_out_of_range(reach.solver->model())) {
     reach.void_node = reach.solver->model().add_target(Target::the_void());
     question.wanted.push_back(reach.void_node);
   }
-  Outcome outcome = reach.solver->ask(question);
+  const Outcome outcome = reach.solver->ask(question);
   for (std::size_t i = 0; i < reach.objectives.size(); ++i) {
     reach.objectives[i].answer = outcome.answers[i];
     reach.objectives[i].doubtful_point = outcome.doubtful_points[i];
-  }
-
-  // A spawn that the first does not lead to opens more ground, with its own falls and traps.
-  if (std::ranges::any_of(reach.objectives,
-                          [](const Objective& e) { return e.is_spawn && e.answer != Answer::Proven; })) {
-    question.starts = reach.starts;
-    outcome = reach.solver->ask(question);
   }
   if (reach.void_node >= 0) {
     reach.can_fall_out = outcome.answers.back();
@@ -84,6 +87,7 @@ void explore(Reach& reach) {
 std::vector<Answer> decide_by_progression(Reach& reach) {
   Progression& progression = *reach.progression;
   const std::vector<int> nodes = mapped(reach.objectives, &Objective::node);
+  progression.explore(reach.starts, nodes);
   std::vector<Answer> answers = progression.decide(reach.starts, nodes);
   reach.progress = progression.possible_progress(reach.starts);
   const ReachModel& shut = reach.solver->model();
@@ -92,9 +96,7 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
   reach.shut_starts = std::exchange(reach.starts, copy_nodes(shut, reach.starts, reach.solver->model()));
   for (Objective& objective : reach.objectives) {
     objective.shut_node = objective.node;
-    const auto start = std::ranges::find(reach.shut_starts, objective.node) - reach.shut_starts.begin();
-    objective.node =
-        objective.is_spawn ? reach.starts[start] : copy_nodes(shut, {objective.node}, reach.solver->model()).front();
+    objective.node = copy_nodes(shut, {objective.node}, reach.solver->model()).front();
   }
   if (progression.is_too_large())
     reach.output.notes.push_back(
@@ -104,23 +106,23 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
 }
 
 void travel(Reach& reach, Objective& objective) {
-  objective.run = reach.runs->walk(reach.runs->begin(reach.starts.front()), objective.node, reach.doors());
+  objective.run = reach.runs->walk(reach.runs->begin(reach.starts[objective.start]), objective.node, reach.doors());
   if (objective.run) {
     reach.result_of(objective).trail = reach.runs->trail_of(*objective.run);
-  } else {
-    objective.answer = reach.solver->ask({reach.first_start(), {objective.node}}).any() == Answer::Impossible
-                           ? Answer::Impossible
-                           : Answer::Undecided;
+    return;
   }
+  const std::vector<int> starts = objective.is_spawn ? std::vector{reach.starts[objective.start]} : reach.starts;
+  const bool is_ruled_out = reach.solver->ask({starts, {objective.node}}).any() == Answer::Impossible;
+  objective.answer = is_ruled_out ? Answer::Impossible : Answer::Undecided;
 }
 
 void play(Reach& reach, Objective& objective) {
-  const int start = reach.shut_starts.front();
+  const int start = reach.shut_starts[objective.start];
   std::optional<Plan> plan = reach.progression->plan_to(start, objective.shut_node);
   const auto goal = std::ranges::find_if(reach.objectives, [&](const Objective& e) {
     return e.is_goal && reach.progression->plan_to(start, e.shut_node);
   });
-  if (plan && !objective.is_goal && goal != reach.objectives.end())
+  if (plan && !objective.is_goal && !objective.is_spawn && goal != reach.objectives.end())
     plan = reach.progression->branching_from(*reach.progression->plan_to(start, goal->shut_node), *plan, start,
                                              objective.shut_node);
   std::optional<Playthrough::Position> end = plan ? reach.playthrough->play(start, *plan) : std::nullopt;
@@ -141,46 +143,41 @@ void play(Reach& reach, Objective& objective) {
   reach.details.play = reach.runs->trail_of(end->run);
 }
 
+// Runs from the first spawn that is known to lead there.
+void run_from_any_start(Reach& reach, Objective& objective) {
+  const MoveGraph& graph = reach.solver->graph();
+  const auto leads_there = [&](int start) {
+    if (reach.progression) return reach.progression->plan_to(reach.shut_starts[start], objective.shut_node).has_value();
+    return ComponentSet(graph, graph.components_from(std::array{reach.starts[start]})).has(objective.node);
+  };
+  int tries = 0;
+  for (int start = 0; start < std::ssize(reach.starts) && tries < max_starts_tried; ++start) {
+    if (start + 1 < std::ssize(reach.starts) && !leads_there(start)) continue;
+    objective.start = start;
+    objective.answer = Answer::Proven;
+    run_objective(reach, objective);
+    if (objective.answer != Answer::Undecided) return;
+    ++tries;
+  }
+}
+
 // An objective that is reachable with the doors open, but by no order of play, gets a lock as its cause.
 void answer_objectives(Reach& reach) {
   const std::vector<Answer> in_play = reach.progression ? decide_by_progression(reach) : std::vector<Answer>{};
   explore(reach);
-  if (std::ranges::none_of(reach.objectives, [](const Objective& e) { return e.answer == Answer::Proven; }) &&
-      !reach.progression)
-    return;
-  reach.runs = std::make_unique<Runs>(reach.progression ? reach.progression->regions().solver() : *reach.solver,
-                                      navmesh_of(reach));
-  if (reach.progression)
+  if (reach.progression) {
+    reach.runs = std::make_unique<Runs>(reach.progression->regions().solver(), navmesh_of(reach));
     reach.playthrough =
         std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.details.steps);
+  }
   for (std::size_t i = 0; i < reach.objectives.size(); ++i) {
     Objective& objective = reach.objectives[i];
-    if (reach.progression && in_play[i] == Answer::Impossible && objective.answer != Answer::Impossible) {
-      objective.cause =
-          reach.progression
-              ->cause_of_failing(reach.progression->start_at(reach.shut_starts.front()), {objective.shut_node})
-              .value_or(Cause{CauseKind::Locked, reach.result_of(objective).position, 0, 0,
-                              "no order of play opens the way there"});
-    }
+    if (reach.progression && in_play[i] == Answer::Impossible && objective.answer != Answer::Impossible)
+      objective.cause = cause_of_lock(reach, reach.shut_starts, objective);
     if (reach.progression) objective.answer = in_play[i];
-    if (objective.answer == Answer::Proven) (reach.progression ? play : travel)(reach, objective);
+    if (objective.answer == Answer::Proven) run_from_any_start(reach, objective);
+    if (objective.run) reach.result_of(objective).reachable = true;
   }
-}
-
-// Team spawns are often rooms that can be left but not entered. That is no error if the game can be played from there.
-Severity severity_of_cut_off(const Reach& reach, const Objective& spawn) {
-  Question question{{spawn.node}, reach.first_start(), Question::Extent::AnyWanted};
-  for (const Objective& objective : reach.objectives) {
-    if (objective.is_goal) question.wanted.push_back(objective.node);
-  }
-  const Answer answer = reach.solver->ask(question).any();
-  if (answer == Answer::Undecided) {
-    const TargetResult& result = reach.result_of(spawn);
-    reach.output.doubts.push_back({"trap", result.name, result.position,
-                                   fmt::format("the way on from {} was neither travelled nor ruled out", result.name),
-                                   DoubtKind::Unproven});
-  }
-  return answer == Answer::Impossible ? Severity::Error : Severity::Warning;
 }
 
 // A room behind the same obstacle as another objective is counted in that one's finding.
@@ -200,46 +197,66 @@ void report_failures(Reach& reach, const std::vector<Objective*>& failed) {
   }
   for (const auto& [objective, rooms] : blamed) {
     const TargetResult& result = reach.result_of(*objective);
-    const Severity severity = objective->is_spawn ? severity_of_cut_off(reach, *objective) : Severity::Error;
     std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
     if (!result.name.empty() && objective->cause->unreached_key == result.name)
       more.insert(0, ", because it lies behind the door that it opens");
     reach
-        .add_finding("unreachable", severity, result.name, result.position,
+        .add_finding("unreachable", Severity::Error, result.name, result.position,
                      fmt::format("{} cannot be reached: {}{}", result.name, objective->cause->description, more))
         .cause = objective->cause;
   }
 }
 
-}  // namespace
-
-void run_objectives(Reach& reach) {
-  add_objectives(reach);
-  if (reach.starts.empty()) return;
-  answer_objectives(reach);
+// Records the answers for the targets that no team got to, and returns those that are ruled out, as the first has them.
+std::vector<Objective*> settle_the_rest(const std::vector<Reach*>& teams) {
+  Reach& reach = *teams.front();
   std::vector<Objective*> failed;
-  for (Objective& objective : reach.objectives) {
+  for (std::size_t i = 0; i < reach.objectives.size(); ++i) {
+    Objective& objective = reach.objectives[i];
     TargetResult& result = reach.result_of(objective);
-    if (objective.answer != Answer::Undecided) result.reachable = objective.answer == Answer::Proven;
-    if (objective.is_secret) {
-      objective.cause.reset();
+    const auto unsure = std::ranges::find(teams, Answer::Undecided, [&](Reach* t) { return t->objectives[i].answer; });
+    if (result.reachable != true && unsure == teams.end()) result.reachable = false;
+    if (objective.is_secret || result.reachable != false) objective.cause.reset();
+    if (objective.is_secret || result.reachable == true) continue;
+    if (unsure == teams.end()) {
+      failed.push_back(&objective);
       continue;
     }
-    if (objective.answer == Answer::Impossible) failed.push_back(&objective);
-    if (objective.answer == Answer::Undecided) {
-      reach.output.doubts.push_back(
-          {"unreachable", result.name, result.position,
-           fmt::format("the body found no route to {}, but one{} could not be ruled out", result.name,
-                       objective.doubtful_point ? " from " + reach.at(*objective.doubtful_point) : ""),
-           DoubtKind::Unproven});
-    }
+    const std::optional<Vec3>& point = (*unsure)->objectives[i].doubtful_point;
+    reach.output.doubts.push_back({"unreachable", result.name, result.position,
+                                   fmt::format("the body found no route to {}, but one{} could not be ruled out",
+                                               result.name, point ? " from " + reach.at(*point) : ""),
+                                   DoubtKind::Unproven});
   }
+  return failed;
+}
+
+}  // namespace
+
+void run_objective(Reach& reach, Objective& objective) {
+  if (!reach.runs) reach.runs = std::make_unique<Runs>(*reach.solver, navmesh_of(reach));
+  (reach.progression ? play : travel)(reach, objective);
+}
+
+void run_objectives(std::span<Reach> teams) {
+  const auto first_result = static_cast<int>(teams.front().output.targets.size());
+  std::vector<Reach*> started;
+  for (Reach& team : teams) {
+    add_objectives(team, first_result);
+    if (team.starts.empty()) continue;
+    answer_objectives(team);
+    started.push_back(&team);
+  }
+  if (started.empty()) return;
+  Reach& reach = *started.front();
+  const std::vector<Objective*> failed = settle_the_rest(started);
   std::vector<Objective*> unexplained;
   std::ranges::copy_if(failed, std::back_inserter(unexplained),
                        [](const Objective* objective) { return !objective->cause; });
-  add_causes(reach, unexplained);
+  add_causes(reach, reach.starts, unexplained);
   report_failures(reach, failed);
-  if (std::ranges::all_of(reach.objectives, &Objective::is_secret)) {
+  const bool is_alone = started.size() == 1 && reach.starts.size() == 1;
+  if (is_alone && std::ranges::all_of(reach.objectives, &Objective::is_secret)) {
     reach.output.doubts.push_back(
         {.message = "the level has nothing to reach; name a node `goal` or `item_*`, or give --goal X,Y,Z",
          .kind = DoubtKind::NoTarget});

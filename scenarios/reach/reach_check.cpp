@@ -19,39 +19,84 @@ ReachableGround reachable_ground_of(const Reach& reach) {
   return ground;
 }
 
-void run_stages(const CheckContext& context, Reach& reach) {
-  Workspace& workspace = context.workspace;
-  if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(workspace);
-  reach.solver = reach.progression ? &reach.progression->regions().solver()
-                                   : &workspace.solver(workspace.setup_of(reach.progress));
-  const FrameWarnings misread = detect_wrong_frame(context.level, workspace.world(), context.profile.player());
-  for (const std::string& warning : misread.warnings) reach.output.notes.push_back({NoteKind::Assumed, warning});
-  check_markers(reach);
-  place_spawns(reach);
-  run_objectives(reach);
-  if (!reach.starts.empty()) {
-    check_falls(reach);
-    check_traps(reach);
-    check_soft_locks(reach);
-    check_margins(reach);
-    if (!context.level.navmesh.triangles.empty()) {
-      check_shipped_navmesh(reach);
-    } else if (context.level.frame.cell_size == 0 || context.level.open_edges) {
-      // A game on a flat grid finds its paths by the cells, and bakes no navmesh.
-      compare_with_navmesh(reach);
-    }
+// One for each world that the player's spawns are in.
+std::vector<Reach> teams_of(Workspace& workspace, CheckResult& output, ReachDetails& details) {
+  std::vector<Reach> teams;
+  const auto add = [&](const std::string& team) {
+    if (std::ranges::count(teams, team, &Reach::team) > 0) return;
+    Reach& reach = teams.emplace_back(Reach{workspace.of_team(team), output, details, team});
+    reach.progress = workspace.locks().all_done();
+    if (!workspace.locks().is_trivial()) reach.progression = std::make_unique<Progression>(reach.workspace);
+    reach.solver = reach.progression ? &reach.progression->regions().solver()
+                                     : &reach.workspace.solver(workspace.setup_of(reach.progress));
+  };
+  for (const Marker& spawn : workspace.level().markers) {
+    if (spawn.kind == MarkerKind::Spawn && spawn.body == player_body)
+      add(workspace.has_own_world(spawn.team) ? spawn.team : "");
   }
-  describe_ground(reach);
-  record_routes(reach);
-  if (reach.solver->setup() == workspace.unlocked_setup())
+  if (teams.empty()) add("");
+  return teams;
+}
+
+void check_play(Reach& reach) {
+  check_spawn_routes(reach);
+  check_falls(reach);
+  check_traps(reach);
+  check_soft_locks(reach);
+  check_margins(reach);
+  const Level& level = reach.level();
+  if (!level.navmesh.triangles.empty()) {
+    check_shipped_navmesh(reach);
+  } else if (level.frame.cell_size == 0 || level.open_edges) {
+    // A game on a flat grid finds its paths by the cells, and bakes no navmesh.
+    compare_with_navmesh(reach);
+  }
+}
+
+// Takes out what repeats one of the `known` first items, as when two teams find the same trap.
+template <typename Item, typename IsSame>
+void drop_repeats(std::vector<Item>& items, std::ptrdiff_t known, const IsSame& is_same) {
+  const auto repeats = [&](const Item& item) {
+    return std::any_of(items.begin(), items.begin() + known, [&](const Item& other) { return is_same(item, other); });
+  };
+  items.erase(std::remove_if(items.begin() + known, items.end(), repeats), items.end());
+}
+
+void check_play_of_later_team(Reach& reach) {
+  CheckResult& output = reach.output;
+  const std::array known{std::ssize(output.findings), std::ssize(output.doubts), std::ssize(output.notes)};
+  check_play(reach);
+  drop_repeats(output.findings, known[0], [](const Finding& a, const Finding& b) {
+    return a.code == b.code && a.subject == b.subject && a.severity == b.severity &&
+           distance(a.position, b.position) < same_obstacle_m;
+  });
+  drop_repeats(output.doubts, known[1], std::equal_to());
+  drop_repeats(output.notes, known[2], [](const Note& a, const Note& b) { return a.message == b.message; });
+}
+
+void run_stages(const CheckContext& context, CheckResult& output, ReachDetails& details) {
+  Workspace& workspace = context.workspace;
+  std::vector<Reach> teams = teams_of(workspace, output, details);
+  Reach& reach = teams.front();
+  const FrameWarnings misread = detect_wrong_frame(context.level, workspace.world(), context.profile.player());
+  for (const std::string& warning : misread.warnings) output.notes.push_back({NoteKind::Assumed, warning});
+  check_markers(reach);
+  place_spawns(teams);
+  run_objectives(teams);
+  for (Reach& team : teams) {
+    if (!team.starts.empty()) (&team == &reach ? check_play : check_play_of_later_team)(team);
+  }
+  describe_ground(teams);
+  record_routes(reach, workspace);
+  if (teams.size() == 1 && reach.team.empty() && reach.solver->setup() == workspace.unlocked_setup())
     workspace.ground().get([&] { return reachable_ground_of(reach); });
 }
 
 CheckResult run_reach(const CheckContext& context) {
   CheckResult output;
-  Reach reach{.workspace = context.workspace, .output = output, .progress = context.workspace.locks().all_done()};
-  run_until_too_large("reach", output, [&] { run_stages(context, reach); });
-  output.add_details = [details = std::move(reach.details)](Report& report) mutable {
+  ReachDetails found;
+  run_until_too_large("reach", output, [&] { run_stages(context, output, found); });
+  output.add_details = [details = std::move(found)](Report& report) mutable {
     auto& [guessed_spawn, islands, ground, steps, order_of_play, play] = details;
     report.guessed_spawn = guessed_spawn;
     report.islands = std::move(islands);
@@ -66,8 +111,9 @@ CheckResult run_reach(const CheckContext& context) {
 std::vector<FindingCode> reach_codes() {
   return {
       {"unreachable", Severity::Error,
-       "No route to this goal, item, key, room or spawn is possible from the first spawn, by any mix of walking, "
-       "dropping and jumping. The cause names the limit that needs the least easing, and the obstacle's size: "
+       "No route to this goal, item, key or room is possible from any spawn, by any mix of walking, dropping and "
+       "jumping. Of a spawn: none leads from it to a goal (its team's, if that has one), or to the main ground where "
+       "the level has no goal. The cause names the limit that needs the least easing, and the obstacle's size: "
        "too-narrow (width), too-low (headroom), too-high (a ledge, or a fatal drop), too-steep (degrees), too-far (a "
        "gap), "
        "locked (a door), or sealed where there is no usable opening.",
@@ -75,7 +121,7 @@ std::vector<FindingCode> reach_codes() {
        "inside a secret_* volume. If the body is not your game's, set body.player in the profile."},
       {"trap", Severity::Error,
        "The player can get to this place alive, and from there no route to a goal is possible (to a spawn, where the "
-       "level has no goal).",
+       "level has no goal). It is a warning if the player can die from there, since games respawn.",
        "Add a way out, close the way in, or fill the place with a kill_* volume."},
       {"soft-lock", Severity::Error,
        "The player can do these things in this order, and then never get to a goal, though every door being open would "
@@ -93,7 +139,9 @@ std::vector<FindingCode> reach_codes() {
        "above. The inside of a closed, outward-facing mesh is solid.",
        "Move the spawn at least the body's radius from walls, with its height free above. If the spawn is in a room "
        "made of one closed mesh, turn that mesh's faces inwards."},
-      {"spawn-overlap", Severity::Error, "Two bodies would intersect if both of these spawns were used at once.",
+      {"spawn-overlap", Severity::Error,
+       "Two bodies would intersect if both of these spawns were used at once. Where the game picks a free spawn, as "
+       "Quake does, all such spawns are one warning.",
        "Move the spawns at least a body's width apart."},
       {"missing-marker", Severity::Error,
        "The level has fewer markers of some kind than [require] in the profile asks for, or a door that must be locked "
@@ -122,20 +170,26 @@ Check reach_check() { return {"reach", reach_codes(), run_reach, {SharedInput::S
 const ReachableGround& reachable_ground(Workspace& workspace) {
   return workspace.ground().get([&] {
     CheckResult scratch;
-    Reach reach{workspace, scratch, &workspace.solver(workspace.unlocked_setup())};
+    ReachDetails details;
+    Reach reach{workspace, scratch, details, "", &workspace.solver(workspace.unlocked_setup())};
     add_links(workspace.level(), *reach.solver);
-    place_spawns(reach);
+    place_spawns({&reach, 1});
     // An unreachable target keeps the search going until it has been everywhere, as it does in the check itself.
     const int nowhere =
         reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
     if (!reach.starts.empty())
       reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
-    describe_ground(reach);
+    describe_ground({&reach, 1});
     return reachable_ground_of(reach);
   });
 }
 
 std::string Reach::at(const Vec3& position) const { return format_position(level().frame, position); }
+
+std::string Reach::name_of_end(const Objective& objective) const {
+  const std::string& name = result_of(objective).name;
+  return objective.is_spawn ? objective.end_name + " from " + name : name;
+}
 
 double Reach::whole_length_of(const TargetResult& target) const {
   double length = target.trail.length;
@@ -155,9 +209,10 @@ Navmesh& navmesh_of(const Reach& reach) {
   for (const int start : reach.starts) focus.push_back(reach.solver->graph().nodes()[start].feet);
   for (const Objective& objective : reach.objectives) focus.push_back(reach.result_of(objective).position);
   const Workspace& workspace = reach.workspace;
-  return reach.navmesh.emplace(workspace.world(), reach.doors(), reach.controller().body(),
-                               workspace.profile().navmesh_cell_size, focus, workspace.threads(),
-                               Navmesh::Baking::AsNeeded);
+  reach.navmesh = std::make_unique<Navmesh>(workspace.world(), reach.doors(), reach.controller().body(),
+                                            workspace.profile().navmesh_cell_size, focus, workspace.threads(),
+                                            Navmesh::Baking::AsNeeded);
+  return *reach.navmesh;
 }
 
 bool is_in_open_air(const Reach& reach, int node) {

@@ -35,29 +35,30 @@ const TargetResult* end_of_play(const Reach& reach) {
   return furthest;
 }
 
-void record_play(const Reach& reach, const Body& player) {
+void record_play(const Reach& reach, Workspace& workspace, const Body& player) {
   const TargetResult* end = end_of_play(reach);
   if (end == nullptr) return;
-  const std::vector<BodyState> states = play_controls(reach.workspace.world(), player, whole_trail_of(reach, *end));
+  const Trail trail = whole_trail_of(reach, *end);
+  const std::vector<BodyState> states = play_controls(workspace.world_of(trail), player, trail);
   if (states.size() < 2) return;
   const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, max_route_frames);
-  reach.output.recordings.push_back({fmt::format("the {}'s route to {}", player_body, end->name),
-                                     "route",
-                                     all.interval(),
-                                     {player_track(player, states, all)}});
+  reach.output.recordings.push_back(
+      {fmt::format("the {}'s route {} {}", player_body, end->kind == "spawn" ? "from" : "to", end->name),
+       "route",
+       all.interval(),
+       {player_track(player, states, all)}});
 }
 
 }  // namespace
 
-void record_routes(const Reach& reach) {
-  const Workspace& workspace = reach.workspace;
+void record_routes(const Reach& reach, Workspace& workspace) {
   CheckResult& output = reach.output;
   const Body& player = workspace.profile().player();
-  record_play(reach, player);
+  record_play(reach, workspace, player);
   int recorded = 0;
   for (Finding& finding : output.findings) {
     if (finding.body != player_body || finding.recording >= 0) continue;
-    const std::vector<BodyState> states = play_controls(workspace.world(), player, finding.trail);
+    const std::vector<BodyState> states = play_controls(workspace.world_of(finding.trail), player, finding.trail);
     if (states.size() < 2) continue;
     finding.motion_hash = hash_of(states);
     if (is_switched_off(workspace.profile(), finding.code) || ++recorded > max_recorded_findings) continue;

@@ -113,14 +113,14 @@ class OmissionFinder {
       const Vec3& feet = graph_.nodes()[node].feet;
       visits_.push_back({name, node, is_covered(feet) || is_covered(horizontal(position) + up(feet.y))});
     };
-    const auto is_first_spawn = [](const TargetResult& t) { return t.kind == "spawn" && t.reachable == true; };
-    if (const auto spawn = std::ranges::find_if(reach_.output.targets, is_first_spawn);
-        spawn != reach_.output.targets.end())
-      add(spawn->name, spawn->position, reach_.starts.front());
+    for (std::size_t start = 0; start < reach_.starts.size() && !reach_.details.guessed_spawn; ++start) {
+      const TargetResult& spawn = reach_.output.targets[reach_.spawns[start].result];
+      add(spawn.name, spawn.position, reach_.starts[start]);
+    }
     for (const Objective& objective : reach_.objectives) {
-      if (objective.is_room || objective.is_secret || !(objective.run || objective.is_spawn)) continue;
+      if (objective.is_room || objective.is_secret || objective.is_spawn || !objective.run) continue;
       const TargetResult& target = reach_.result_of(objective);
-      add(target.name, target.position, objective.is_spawn ? objective.node : node_below(target.position));
+      add(target.name, target.position, node_below(target.position));
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "metrics/findings/lack_of_room.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 // Ground whose front side is down is mostly the top of a ceiling, but a whole level may be wound that way.
 constexpr double back_side_weight = 0.01;
 
-struct Spawn {
+struct SpawnedBody {
   const Marker* marker;
   Vec3 feet;
 };
@@ -39,21 +40,32 @@ double axes_apart(const Body& body, const Vec3& offset) {
                       : std::hypot(length(horizontal(offset)), above);
 }
 
-void report_overlaps(const Reach& reach, const std::vector<Spawn>& spawns) {
+// Where the game picks a free spawn from a pool, two at one place only waste one, so all of them are one warning.
+void report_overlaps(const Reach& reach, const std::vector<SpawnedBody>& spawns) {
   const Body& body = reach.controller().body();
+  const bool is_pooled = reach.level().has_spawn_pool;
+  std::vector<std::string> others;
+  const std::size_t first_finding = reach.output.findings.size();
   for (auto second = spawns.begin(); second != spawns.end(); ++second) {
-    for (auto first = spawns.begin(); first != second; ++first) {
-      // Spawns with different IDs belong to different modes of play.
-      const double apart =
-          first->marker->id == second->marker->id ? axes_apart(body, first->feet - second->feet) : infinity;
-      if (apart >= 2 * body.radius - height_tolerance_m) continue;
-      const std::string text = fmt::format("{} and {} are {:.2f} m apart, two bodies need {:.2f} m",
-                                           first->marker->name, second->marker->name, apart, 2 * body.radius);
-      reach.add_finding("spawn-overlap", Severity::Error, second->marker->name, second->marker->position, text).cause =
-          Cause{CauseKind::TooNarrow, lerp(first->feet, second->feet, 0.5), apart, 2 * body.radius, text};
-      break;
+    // Spawns with different IDs belong to different modes of play.
+    const auto first = std::find_if(spawns.begin(), second, [&](const SpawnedBody& other) {
+      return other.marker->id == second->marker->id &&
+             axes_apart(body, other.feet - second->feet) < 2 * body.radius - height_tolerance_m;
+    });
+    if (first == second) continue;
+    if (is_pooled && reach.output.findings.size() > first_finding) {
+      others.push_back(second->marker->name);
+      continue;
     }
+    const double apart = axes_apart(body, first->feet - second->feet);
+    const std::string text = fmt::format("{} and {} are {:.2f} m apart, two bodies need {:.2f} m", first->marker->name,
+                                         second->marker->name, apart, 2 * body.radius);
+    reach
+        .add_finding("spawn-overlap", is_pooled ? Severity::Warning : Severity::Error, second->marker->name,
+                     second->marker->position, is_pooled ? text + ", so the game uses one of them at a time" : text)
+        .cause = Cause{CauseKind::TooNarrow, lerp(first->feet, second->feet, 0.5), apart, 2 * body.radius, text};
   }
+  if (!others.empty()) reach.output.findings.back().message += "; also doubled: " + first_few(others);
 }
 
 // Whether a good part of the component is open to the sky and has a floor beneath it. Eaves and wall tops have none.
@@ -89,6 +101,7 @@ void guess_spawn(Reach& reach) {
     const int start = graph.middle_of(component);
     if (!is_in_open_air(reach, start) || is_roof(reach, component)) continue;
     reach.starts.push_back(start);
+    reach.spawns.emplace_back();
     reach.details.guessed_spawn = graph.nodes()[start].feet;
     reach.output.doubts.push_back(
         {.position = reach.details.guessed_spawn,
@@ -105,27 +118,26 @@ void guess_spawn(Reach& reach) {
 
 }  // namespace
 
-void place_spawns(Reach& reach) {
-  std::vector<Spawn> usable;
+void place_spawns(std::span<Reach> teams) {
+  Reach& reach = teams.front();
+  std::vector<SpawnedBody> usable;
   bool has_spawn = false;
   for (const Marker& spawn : reach.level().markers) {
     if (spawn.kind != MarkerKind::Spawn || spawn.body != player_body) continue;
     has_spawn = true;
+    const auto own = std::ranges::find(teams, spawn.team, &Reach::team);
+    Reach& team = own != teams.end() ? *own : *std::ranges::find(teams, "", &Reach::team);
+    const std::optional<BodyState> state = team.controller().settle(spawn.position);
+    const bool is_usable = state && state->is_standing();
     const int result = static_cast<int>(reach.output.targets.size());
-    reach.output.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position});
-    const std::optional<BodyState> state = reach.controller().settle(spawn.position);
-    if (!state || !state->is_standing()) {
-      report_unusable(reach, spawn, state);
-      reach.output.targets.back().reachable = false;
+    reach.output.targets.push_back({spawn.name, "spawn", spawn.body, spawn.position, is_usable});
+    if (!is_usable) {
+      report_unusable(team, spawn, state);
       continue;
     }
     usable.push_back({&spawn, state->feet});
-    reach.starts.push_back(reach.solver->model().add_pose(*state));
-    if (reach.starts.size() == 1) {
-      reach.output.targets.back().reachable = true;
-    } else {
-      reach.objectives.push_back({.result = result, .node = reach.starts.back(), .is_spawn = true});
-    }
+    team.starts.push_back(team.solver->model().add_pose(*state));
+    team.spawns.push_back({result, spawn.team});
   }
   report_overlaps(reach, usable);
   if (!has_spawn) guess_spawn(reach);

@@ -9,7 +9,7 @@ namespace levelproof {
 // Two causes that lie this close together are one obstacle.
 inline constexpr double same_obstacle_m = 1;
 
-// Something that the player should get to.
+// Something that the player should get to. That of a spawn is the way from it: its node is where that way ends.
 struct Objective {
   int result;  // index into CheckResult::targets
   int node;
@@ -21,7 +21,19 @@ struct Objective {
   std::optional<int> run{};
   std::optional<Cause> cause{};
   bool is_room = false;
-  int shut_node = -1;  // the same node in the progression's solver, whose doors are shut
+  int shut_node = -1;      // the same node in the progression's solver, whose doors are shut
+  int start = 0;           // index into Reach::starts of the one that its run is from
+  std::string team{};      // of a goal
+  std::string end_name{};  // of a spawn's way
+};
+
+// A spawn that the body stands at, or the guessed one.
+struct Spawn {
+  int result = -1;  // index into CheckResult::targets
+  std::string team{};
+  bool leads_on = true;           // false if it is not proven to get to its homes, though another spawn is
+  std::vector<int> homes{};       // the nodes of which one must stay within reach; empty if its goal is cut off
+  std::vector<int> shut_homes{};  // the same in the progression's solver
 };
 
 // The members of the report that only this check fills.
@@ -34,21 +46,24 @@ struct ReachDetails {
   Trail play;
 };
 
+// A team that has volumes or links of its own plays in a world of its own, and so has a Reach of its own. All other
+// spawns share one.
 struct Reach {
   Workspace& workspace;
   CheckResult& output;
+  ReachDetails& details;
+  std::string team{};
   // In a level whose doors change, this is at first the progression's solver, and later one with every door open that
   // can be opened.
   ReachSolver* solver = nullptr;
-  ReachDetails details{};
   std::unique_ptr<Progression> progression{};
-  mutable std::optional<Navmesh> navmesh{};  // see navmesh_of()
+  mutable std::unique_ptr<Navmesh> navmesh{};  // see navmesh_of()
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
   ProgressState progress{};        // everything that the player can do
   std::vector<int> shut_starts{};  // the starts in the progression's solver
-  std::vector<int> homes{};        // the nodes that must stay within reach; empty if traps cannot be judged
   std::vector<int> starts{};       // the nodes of the usable spawns, or of the guessed one
+  std::vector<Spawn> spawns{};     // one for each start
   std::vector<Objective> objectives{};
   int void_node = -1;  // -1 if the world's edges are open, or out of range
   Answer can_fall_out = Answer::Impossible;
@@ -61,34 +76,47 @@ struct Reach {
   [[nodiscard]] CharacterController& controller() const { return solver->model().controller(); }
   [[nodiscard]] const WorldState& doors() const { return controller().world_state(); }
   [[nodiscard]] TargetResult& result_of(const Objective& objective) const { return output.targets[objective.result]; }
-  [[nodiscard]] std::vector<int> first_start() const { return {starts.front()}; }
+  // A secret counts only if it is reached.
+  [[nodiscard]] bool is_required(const Objective& objective) const {
+    return !objective.is_secret || result_of(objective).reachable == true;
+  }
+  [[nodiscard]] bool has_goal() const {
+    return std::ranges::any_of(objectives, [&](const Objective& e) { return e.is_goal && is_required(e); });
+  }
   // A fault that rests on a guessed spawn may not be the level's.
   [[nodiscard]] Severity severity_from_spawn() const {
     return details.guessed_spawn ? Severity::Warning : Severity::Error;
   }
 
   [[nodiscard]] std::string at(const Vec3& position) const;
+  // What a message calls the end of the objective's run.
+  [[nodiscard]] std::string name_of_end(const Objective& objective) const;
   // m from the spawn, including the steps before the target's own trail.
   [[nodiscard]] double whole_length_of(const TargetResult& target) const;
   Finding& add_finding(std::string code, Severity severity, std::string subject, const Vec3& position,
                        std::string message) const;
 };
 
-void check_markers(Reach& reach);         // missing-marker, door-without-key
-void place_spawns(Reach& reach);          // spawn-blocked, spawn-overlap
-void run_objectives(Reach& reach);        // unreachable
-void check_traps(Reach& reach);           // trap
-void check_soft_locks(Reach& reach);      // soft-lock
-void check_falls(Reach& reach);           // fall-out
-void check_margins(Reach& reach);         // marginal
-void compare_with_navmesh(Reach& reach);  // navmesh-mismatch
-void describe_ground(Reach& reach);       // the ground map, the islands and the metrics
+void check_markers(Reach& reach);                    // missing-marker, door-without-key
+void place_spawns(std::span<Reach> teams);           // spawn-blocked, spawn-overlap
+void run_objectives(std::span<Reach> teams);         // unreachable, of a target
+void check_spawn_routes(Reach& reach);               // unreachable, of a spawn
+void check_traps(Reach& reach);                      // trap
+void check_soft_locks(Reach& reach);                 // soft-lock
+void check_falls(Reach& reach);                      // fall-out
+void check_margins(Reach& reach);                    // marginal
+void compare_with_navmesh(Reach& reach);             // navmesh-mismatch
+void describe_ground(std::span<const Reach> teams);  // the ground map, the islands and the metrics
 
-// Records the player's route to the goal, and its runs to the findings.
-void record_routes(const Reach& reach);
+// Records the player's route to the goal, and its runs to the findings. The workspace is the whole check's.
+void record_routes(const Reach& reach, Workspace& workspace);
 
-// Sets the cause of each of these unreachable objectives.
-void add_causes(Reach& reach, const std::vector<Objective*>& failed);
+// Travels to a proven objective from its start. It is no longer proven if the body fails.
+void run_objective(Reach& reach, Objective& objective);
+// Sets the cause of each of these objectives, which the starts do not lead to.
+void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed);
+// The cause for an objective that open doors would let the starts get to, but no order of play does.
+[[nodiscard]] Cause cause_of_lock(Reach& reach, const std::vector<int>& shut_starts, const Objective& objective);
 
 // Turns a route that assumes open doors into a run that opens them on the way and ends at the same point.
 [[nodiscard]] std::optional<Trail> trail_in_play(Reach& reach, const Route& route);

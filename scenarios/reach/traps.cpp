@@ -1,7 +1,10 @@
-// Reports ground that the player can get to, but from which no goal can be reached: `trap`.
+// Reports ground that the player can get to, but from which no goal can be reached: `trap`. It is a warning where the
+// player can die, since games respawn.
 #include <fmt/core.h>
 
 #include "agents/reach/dead_ends.h"
+#include "core/lists.h"
+#include "core/text.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
@@ -13,16 +16,15 @@ namespace {
 constexpr double way_out_range_m = 5;
 constexpr std::size_t max_doubts = 10;
 
-// The goals that are reached; the spawns if the level has no goal. Empty if traps cannot be judged.
-std::vector<int> homes_of(const Reach& reach) {
-  std::vector<int> goals;
-  bool has_goal = false;
-  for (const Objective& objective : reach.objectives) {
-    has_goal = has_goal || (objective.is_goal && (!objective.is_secret || objective.run));
-    if (objective.is_goal && objective.run) goals.push_back(objective.node);
-  }
-  return has_goal ? goals : reach.starts;
-}
+// Ground this near to an obstacle, as seen from above, counts as being at it.
+constexpr double obstacle_range_m = 2;
+
+// Spawns whose players must all be able to get to one of the same nodes.
+struct Party {
+  std::vector<int> starts;
+  std::vector<int> homes;
+  std::string home;  // what a message calls them
+};
 
 // Components that are not proven reachable cost the most to clear, and matter only while the level might pass.
 bool might_pass(const Reach& reach) {
@@ -33,14 +35,49 @@ bool might_pass(const Reach& reach) {
   return !reach.details.guessed_spawn && std::ranges::none_of(reach.output.findings, is_error);
 }
 
-// A spawn that is cut off is already reported, and is not a trap as well.
-std::vector<int> playable_starts(const Reach& reach, const std::vector<int>& homes) {
+// Whoever gets back to the obstacle before a goal, or to a spawn, could go on once that is removed. Nothing if some
+// goal has no obstacle to remove.
+std::optional<Party> party_at_obstacles(const Reach& reach) {
   const MoveGraph& graph = reach.solver->graph();
-  const ComponentSet safe(graph, graph.components_to(homes));
-  std::vector<int> starts = reach.first_start();
-  std::ranges::copy_if(reach.starts.begin() + 1, reach.starts.end(), std::back_inserter(starts),
-                       [&](int s) { return safe.has(s); });
-  return starts;
+  const ComponentSet reached(graph, graph.components_from(reach.starts));
+  std::vector<int> homes = reach.starts;
+  for (const Objective& goal : reach.objectives) {
+    if (!goal.is_goal || goal.is_secret) continue;
+    if (!goal.cause || goal.cause->kind == CauseKind::Sealed) return std::nullopt;
+    const Cause& cause = *goal.cause;
+    const double range = obstacle_range_m + (cause.kind == CauseKind::TooFar ? cause.measured / 2 : 0);
+    const std::size_t known = homes.size();
+    reach.solver->model().for_each_node_in(Box{cause.position, cause.position}.grown({range, infinity, range}),
+                                           [&](int node) {
+                                             if (reached.has(node)) homes.push_back(node);
+                                           });
+    if (homes.size() == known) return std::nullopt;
+  }
+  return Party{reach.starts, ComponentSet(graph, homes).components(), "a goal, even if its obstacle is removed"};
+}
+
+// The first party is everybody, bound for any home. Each team that has goals of its own follows. A spawn that is cut
+// off is already reported, and is not a trap as well.
+std::vector<Party> parties_of(const Reach& reach) {
+  std::vector<Party> parties{{{}, {}, reach.has_goal() ? "a goal" : "a spawn"}};
+  for (std::size_t start = 0; start < reach.starts.size(); ++start) {
+    const Spawn& spawn = reach.spawns[start];
+    if (!spawn.leads_on || spawn.homes.empty()) continue;
+    parties.front().starts.push_back(reach.starts[start]);
+    for (const int home : spawn.homes) {
+      if (!has(parties.front().homes, home)) parties.front().homes.push_back(home);
+    }
+    const auto same = std::ranges::find(parties.begin() + 1, parties.end(), spawn.homes, &Party::homes);
+    Party& party =
+        same != parties.end() ? *same : parties.emplace_back(Party{{}, spawn.homes, "a goal of team " + spawn.team});
+    party.starts.push_back(reach.starts[start]);
+  }
+  if (parties.size() == 1) return {};
+  const std::size_t all = parties.front().homes.size();
+  parties.erase(
+      std::remove_if(parties.begin() + 1, parties.end(), [&](const Party& p) { return p.homes.size() == all; }),
+      parties.end());
+  return parties;
 }
 
 // What keeps the body from going back to the last safe ground on its way in.
@@ -60,42 +97,44 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
       .front();
 }
 
-}  // namespace
-
-void check_traps(Reach& reach) {
-  const std::vector<int>& homes = reach.homes = homes_of(reach);
-  if (homes.empty()) {
-    const std::string message = "traps were not sought, because no goal is reached";
-    if (might_pass(reach)) {
-      reach.output.doubts.push_back({.code = "trap", .message = message, .kind = DoubtKind::Blocked});
-    } else {
-      reach.output.notes.push_back({NoteKind::LeftOut, message, {"trap", "soft-lock"}});
-    }
-    return;
+// Returns false if the body does not repeat its way in.
+bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
+  const std::optional<Route> route = reach.solver->travel(party.starts, trap.node);
+  std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.controller(), *route, 1)) : std::nullopt;
+  if (!trail) return false;
+  const Vec3 position = reach.solver->graph().nodes()[trap.node].feet;
+  const std::optional<Cause> cause = cause_of_trap(reach, party.starts, party.homes, trap.node);
+  const bool is_for_good = trap.can_die == Answer::Impossible;
+  // With every door open it would be no trap.
+  const bool is_lock = is_for_good && cause && cause->kind == CauseKind::Locked;
+  Finding& finding = reach.add_finding(
+      is_lock ? "soft-lock" : "trap", is_for_good ? reach.severity_from_spawn() : Severity::Warning, "", position,
+      fmt::format("{} can get to {} but never from there to {}{}: {}", player_body, reach.at(position), party.home,
+                  trap.can_die == Answer::Proven ? ", except by dying" : "",
+                  cause ? cause->description : "a one-way link leads there"));
+  finding.cause = cause;
+  finding.trail = std::move(*trail);
+  if (trap.can_die == Answer::Undecided) {
+    reach.output.doubts.push_back(
+        {"trap", "", position,
+         fmt::format("the trap at {} may have no way out at all: a fatal one was neither travelled nor ruled out",
+                     reach.at(position)),
+         DoubtKind::Unproven});
   }
-  const std::string_view home = homes == reach.starts ? "a spawn" : "a goal";
-  const std::vector<int> starts = playable_starts(reach, homes);
-  const DeadEnds dead_ends =
-      find_dead_ends(*reach.solver, starts, homes, might_pass(reach) ? reach.possible_components : std::vector<int>{});
-  reach.trapped_components = dead_ends.trapped_components;
+  return true;
+}
 
-  std::vector<DeadEnd> undecided = dead_ends.undecided;
-  for (const DeadEnd& trap : dead_ends.traps) {
-    const std::optional<Route> route = reach.solver->travel(starts, trap.node);
-    std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.controller(), *route, 1)) : std::nullopt;
-    if (!trail) {
-      undecided.push_back(trap);
-      continue;
-    }
-    const Vec3 position = reach.solver->graph().nodes()[trap.node].feet;
-    const std::optional<Cause> cause = cause_of_trap(reach, starts, homes, trap.node);
-    // With every door open it would be no trap.
-    Finding& finding = reach.add_finding(
-        cause && cause->kind == CauseKind::Locked ? "soft-lock" : "trap", reach.severity_from_spawn(), "", position,
-        fmt::format("{} can get to {} but never from there to {}: {}", player_body, reach.at(position), home,
-                    cause ? cause->description : "a one-way link leads there"));
-    finding.cause = cause;
-    finding.trail = std::move(*trail);
+// A place where the player can die is at worst a warning, so no verdict depends on whether it is a trap.
+void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> undecided) {
+  const auto& overrides = reach.workspace.profile().severity;
+  const bool is_always_error = overrides.contains("trap") && overrides.at("trap") == Severity::Error;
+  const auto harmless = std::erase_if(
+      undecided, [&](const DeadEnd& dead_end) { return dead_end.can_die == Answer::Proven && !is_always_error; });
+  if (harmless > 0) {
+    reach.output.notes.push_back({NoteKind::LeftOut,
+                                  fmt::format("it was not decided whether dying is the only way out of {}",
+                                              counted(static_cast<std::ptrdiff_t>(harmless), "place")),
+                                  {"trap"}});
   }
   if (undecided.size() > max_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
   keep_first(undecided, max_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
@@ -104,8 +143,42 @@ void check_traps(Reach& reach) {
     reach.output.doubts.push_back(
         {"trap", "", position,
          fmt::format("{} may be a trap: the way in, or the way on to {}, was neither travelled nor ruled out",
-                     reach.at(position), home),
+                     reach.at(position), party.home),
          DoubtKind::Unproven});
+  }
+}
+
+void note_not_sought(Reach& reach, std::string_view what, std::vector<std::string> codes) {
+  const std::string message = fmt::format("{} were not sought, because no goal is reached", what);
+  if (might_pass(reach)) {
+    reach.output.doubts.push_back({.code = codes.front(), .message = message, .kind = DoubtKind::Blocked});
+  } else {
+    reach.output.notes.push_back({NoteKind::LeftOut, message, std::move(codes)});
+  }
+}
+
+}  // namespace
+
+void check_traps(Reach& reach) {
+  std::vector<Party> parties = parties_of(reach);
+  if (parties.empty()) {
+    const std::optional<Party> blocked = reach.has_goal() ? party_at_obstacles(reach) : std::nullopt;
+    if (!blocked) return note_not_sought(reach, "traps", {"trap", "soft-lock"});
+    if (reach.progression) note_not_sought(reach, "soft-locks", {"soft-lock"});
+    parties.push_back(*blocked);
+  }
+  std::vector<int> examined;
+  for (const Party& party : parties) {
+    const bool asks_possible = &party == &parties.front() && might_pass(reach);
+    const DeadEnds dead_ends = find_dead_ends(*reach.solver, party.starts, party.homes,
+                                              asks_possible ? reach.possible_components : std::vector<int>{}, examined);
+    if (&party == &parties.front()) examined = dead_ends.examined;
+    std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));
+    std::vector<DeadEnd> undecided = dead_ends.undecided;
+    for (const DeadEnd& trap : dead_ends.traps) {
+      if (!report_trap(reach, party, trap)) undecided.push_back(trap);
+    }
+    report_undecided(reach, party, std::move(undecided));
   }
 }
 

@@ -26,7 +26,7 @@ constexpr int max_approach_tries = 3;
 Vec3 focus_of(const Finding& finding) { return finding.cause ? finding.cause->position : finding.position; }
 
 void add_run(Workspace& workspace, const Body& player, const Trail& trail, Playback& playback) {
-  const std::vector<BodyState> states = play_controls(workspace.world(), player, trail);
+  const std::vector<BodyState> states = play_controls(workspace.world_of(trail), player, trail);
   if (states.size() < 2) return;
   const Excerpt all = Excerpt::whole(std::ssize(states), ticks_per_frame, max_frames);
   playback.recording = {playback.finding.code, "route", all.interval(), {player_track(player, states, all)}};

@@ -135,7 +135,7 @@ Trail with_doors_of(const Level& level, const PastFinding& past) {
 
 std::optional<ControlsPlayed> play_recorded(Workspace& workspace, const PastFinding& past) {
   Trail trail = with_doors_of(workspace.level(), past);
-  const std::vector<BodyState> states = play_controls(workspace.world(), workspace.profile().player(), trail);
+  const std::vector<BodyState> states = play_controls(workspace.world_of(trail), workspace.profile().player(), trail);
   if (states.size() < 2) return std::nullopt;
   return ControlsPlayed{std::move(trail), static_cast<int>(states.size()) - 1,
                         hash_of(states) == past.finding.motion_hash, states.back().fate == Fate::FellOut,

@@ -8,6 +8,28 @@
 #include "sim/rooms/room_inference.h"
 
 namespace levelproof {
+namespace {
+
+// A copy of the level in which the team's volumes and links act on everybody.
+Level level_of_team(Level level, const std::string& team) {
+  for (Volume& volume : level.volumes) {
+    if (volume.team == team) volume.team.clear();
+  }
+  for (Marker& marker : level.markers) {
+    if (marker.kind == MarkerKind::Link && marker.team == team) marker.team.clear();
+  }
+  return level;
+}
+
+}  // namespace
+
+struct Workspace::Team {
+  Team(const Workspace& whole, const std::string& name)
+      : level(level_of_team(whole.level(), name)), workspace(level, whole.profile(), whole.threads()) {}
+
+  Level level;
+  Workspace workspace;
+};
 
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
     : shared_(new Shared{level, profile, threads > 0 ? threads : omp_get_max_threads()}) {}
@@ -38,6 +60,30 @@ WorldState Workspace::all_shut() const {
 
 const World& Workspace::world() const {
   return shared_->world.get([&] { return World(level()); });
+}
+
+bool Workspace::has_own_world(const std::string& team) const {
+  const auto is_its_link = [&](const Marker& marker) { return marker.kind == MarkerKind::Link && marker.team == team; };
+  return !team.empty() && (std::ranges::count(level().volumes, team, &Volume::team) > 0 ||
+                           std::ranges::any_of(level().markers, is_its_link));
+}
+
+Workspace& Workspace::of_team(const std::string& team) {
+  if (!has_own_world(team)) return *this;
+  const std::scoped_lock lock(shared_->teams_mutex);
+  std::shared_ptr<Team>& entry = shared_->teams[team];
+  if (!entry) entry = std::make_shared<Team>(*this, team);
+  return entry->workspace;
+}
+
+const World& Workspace::world_of(const Trail& trail) {
+  if (trail.legs.empty() || trail.legs.front().points.empty()) return world();
+  const auto apart = [&](const Marker& marker) {
+    const bool is_spawn = marker.kind == MarkerKind::Spawn && marker.body == player_body;
+    return is_spawn ? distance(marker.position, trail.legs.front().points.front()) : infinity;
+  };
+  const auto spawn = std::ranges::min_element(level().markers, {}, apart);
+  return spawn == level().markers.end() || apart(*spawn) == infinity ? world() : of_team(spawn->team).world();
 }
 
 Box Workspace::bounds() const {

@@ -47,6 +47,12 @@ class Workspace {
   [[nodiscard]] WorldState all_shut() const;
 
   [[nodiscard]] const World& world() const;
+  // Whether some volume or link acts on this team alone. world() has none of those.
+  [[nodiscard]] bool has_own_world(const std::string& team) const;
+  // The workspace of the level as that team finds it. It is this one unless the team has a world of its own.
+  [[nodiscard]] Workspace& of_team(const std::string& team);
+  // The world of the spawn at which the trail begins.
+  [[nodiscard]] const World& world_of(const Trail& trail);
   // Covers the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds() const;
   // The level's own rooms, or else inferred ones.
@@ -72,6 +78,7 @@ class Workspace {
   [[nodiscard]] const ReachableGround* known_ground() const { return shared_->ground.if_made(); }
 
  private:
+  struct Team;
   struct Shared {
     const Level& level;
     const Profile& profile;
@@ -88,6 +95,8 @@ class Workspace {
     Once<double> lightmap_bytes{};
     std::mutex solvers_mutex{};
     std::deque<ReachSolver> solvers{};
+    std::mutex teams_mutex{};
+    std::map<std::string, std::shared_ptr<Team>> teams{};
   };
 
   [[nodiscard]] Shared& requiring(SharedInput input) const;

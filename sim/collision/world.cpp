@@ -28,7 +28,7 @@ std::vector<ChunkSource> chunk_sources(const Level& level) {
     if (!mesh.shape.triangles.empty()) group_of(mesh.shape, mesh.door).meshes.push_back(&mesh);
   }
   for (const Volume& volume : level.volumes) {
-    if (volume.kind == VolumeKind::Kill && !volume.shape.triangles.empty())
+    if (volume.kind == VolumeKind::Kill && volume.team.empty() && !volume.shape.triangles.empty())
       group_of(volume.shape, -1).kill_volumes.push_back(&volume);
   }
   std::vector<ChunkSource> sources;

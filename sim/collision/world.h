@@ -31,6 +31,7 @@ struct WorldState {
 
 class World {
  public:
+  // Volumes and links that act on one team alone are left out.
   explicit World(const Level& level);
   // Makes a world from prebuilt chunks. `volumes` holds their water, ladders and jump pads.
   World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes);

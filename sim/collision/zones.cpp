@@ -41,7 +41,7 @@ bool overlaps(const ConvexRegion& zone, const std::vector<Triangle>& faces, cons
 
 Zones::Zones(const Level& level) {
   for (const Volume& volume : level.volumes) {
-    if (volume.shape.triangles.empty()) continue;
+    if (volume.shape.triangles.empty() || !volume.team.empty()) continue;
     if (volume.kind == VolumeKind::Water || volume.kind == VolumeKind::Ladder)
       media_.push_back({ConvexRegion(volume.shape), volume.kind == VolumeKind::Water});
     if (volume.kind == VolumeKind::Pad)
@@ -53,6 +53,7 @@ Zones::Zones(const Level& level) {
       return other.kind == MarkerKind::Link && other.id == entrance.id && other.far_end != entrance.far_end;
     });
     if (exit == level.markers.end() || (entrance.far_end && exit->one_way)) continue;
+    if (!entrance.team.empty() || !exit->team.empty()) continue;
     launchers_.emplace_back(launcher_of(entrance.zone, exit->launch.value_or(Vec3{}))).exit = exit->position;
   }
 }

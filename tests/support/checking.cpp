@@ -130,8 +130,8 @@ Report audited_check(const Level& level, const Profile& profile) {
   };
   for (const Step& step : report.steps) audit_after(step.trail, step.after);
   for (const TargetResult& target : report.targets) {
-    EXPECT_EQ(target.reachable == true && &target != &report.targets.front(), !target.trail.legs.empty())
-        << target.name;
+    // A spawn has no route of its own if a goal's is from there.
+    EXPECT_TRUE((target.reachable == true) == !target.trail.legs.empty() || target.kind == "spawn") << target.name;
     audit_after(target.trail, target.after);
   }
   for (const Finding& finding : report.findings) auditor.audit(finding.trail, std::nullopt);

@@ -35,6 +35,17 @@ TEST(Balance, WaysAreUnfairJustPastTheLimit) {
   });
 }
 
+// A pad throws the player from x = 6 to x = 26, over a wall, in a parabola that is 8 m high and 26.7 m long.
+TEST(Balance, AWayIncludesTheFlightFromAJumpPad) {
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {40, 14, 4}).block({15, 0, 0}, {17, 4, 4}).goal({30, 0.5, 2});
+  scene.marker(MarkerKind::Spawn, "red", {2, 0, 2}).marker(MarkerKind::Spawn, "blue", {38, 0, 2});
+  for (const char* team : {"red", "blue"}) scene.named(team).team = team;
+  scene.volume(VolumeKind::Pad, "pad", {5.5, 0, 1.5}, {6.5, 0.2, 2.5}).level().volumes.back().apex = {16, 8.1, 2};
+  const Report report = weighed(scene.build());
+  EXPECT_NEAR(balance_in(report).sides[0].ways[0].length.value_or(0), 4 + 26.7 + 4, 1);
+}
+
 TEST(Balance, AGoalAtEachDoorIsFair) {
   SceneBuilder scene = yard(40, 6).goal({6, 0.5, 3});
   EXPECT_FALSE(raises(weighed(scene.marker(MarkerKind::Goal, "goal_2", {34, 0.5, 3}).build()), "unfair"));

@@ -378,10 +378,12 @@ TEST(Abilities, OnlySomeSettingsCanBeGranted) {
   EXPECT_THROW((void)check(scene.build()), InputError);
 }
 
-TEST(Spawns, ASecondOneBehindALockedDoorIsASoftLock) {
+TEST(Spawns, ASecondOneBehindALockedDoorIsCutOff) {
   SceneBuilder scene = row_of_rooms(2).key("key_red", {1, 0.5, 5}).marker(MarkerKind::Spawn, "spawn_2", {9, 0, 2});
   hang(scene, "door_red", 1).named("goal").position = {4, 0.5, 1};
-  EXPECT_THAT(soft_lock_of(audited_check(scene.build())), IsEmpty());
+  const Report report = audited_check(scene.build());
+  EXPECT_TRUE(fails_by(report, "unreachable", CauseKind::Locked, 0));
+  EXPECT_EQ(report.findings[0].subject, "spawn_2");
 }
 
 }  // namespace

@@ -74,6 +74,53 @@ TEST(ReachHazards, DyingIsNoTrap) {
   EXPECT_TRUE(passes(audited_check(pit(2, 3).volume(VolumeKind::Kill, "kill", {5, -3, 2}, {7, -2.8, 4}).build())));
 }
 
+testing::AssertionResult warns_of_a_trap(const Report& report) {
+  if (codes_of(report, Severity::Warning) == std::vector<std::string>{"trap"}) return passes(report);
+  return testing::AssertionFailure() << "no single trap warning; " << passes(report).message();
+}
+
+TEST(ReachHazards, ATrapInWhichThePlayerCanDieIsAWarning) {
+  for_each_seed(3, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const auto with_lava = [&](const Vec3& min, const Vec3& max) {
+      return audited_check(pit(4, 3).volume(VolumeKind::Kill, "kill", min, max).build(placement));
+    };
+    EXPECT_TRUE(warns_of_a_trap(with_lava({5, -3, 2}, {6, -2.8, 3})));
+    EXPECT_TRUE(warns_of_a_trap(with_lava({5, -2, 2}, {5.2, -1, 6})));
+    // Lava elsewhere, or under the pit's floor, is of no help.
+    EXPECT_TRUE(fails_by(with_lava({1, 0, 6}, {2, 0.2, 7}), "trap", CauseKind::TooHigh, 3));
+    EXPECT_TRUE(fails_by(with_lava({5, -4, 2}, {9, -3, 6}), "trap", CauseKind::TooHigh, 3));
+  });
+}
+
+// The ledge is 3 m down the side of a shaft.
+TEST(ReachHazards, SoIsALedgeOverAFatalDropOrTheVoid) {
+  for_each_seed(3, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const auto with_ledge = [&](SceneBuilder scene) {
+      return scene.block({5, -3.5, 2}, {6.5, -3, 6}).build(placement);
+    };
+    EXPECT_TRUE(warns_of_a_trap(audited_check(with_ledge(pit(4, 11.5)))));
+    EXPECT_TRUE(warns_of_a_trap(audited_check(with_ledge(floor_with_hole(4, 4, 5)), {.open_edges = true})));
+    // The player survives 7.5 m, and is then stuck for good.
+    const Report report = audited_check(with_ledge(pit(4, 10.5)));
+    ASSERT_THAT(codes_of(report), ElementsAre("trap"));
+    EXPECT_NEAR(report.findings[0].position.y - placement.offset.y, -10.5, 0.01);
+  });
+}
+
+TEST(ReachHazards, WhileTheGoalIsCutOffATrapHasNoWayToItsObstacle) {
+  const auto with_pit = [](double depth) {
+    return audited_check(pit(2, depth).wall_with_door(10, 0.2, 8, 3.5, 4, 0.4, 2.2).build());
+  };
+  EXPECT_THAT(codes_of(with_pit(2)), ElementsAre("unreachable", "trap"));
+  EXPECT_THAT(codes_of(with_pit(0.8)), ElementsAre("unreachable"));
+  // A drop towards the obstacle is the way on.
+  SceneBuilder scene;
+  scene.room({0, 0, 0}, {14, 7, 4}).block({0, 0, 0}, {4, 3, 4}).wall_with_door(10, 0.2, 4, 7, 2, 0.4, 2.2);
+  EXPECT_THAT(codes_of(audited_check(scene.spawn({2, 3, 2}).goal({13, 0.5, 2}).build())), ElementsAre("unreachable"));
+}
+
 TEST(ReachHazards, PitTooNarrowToEnterIsNoTrap) {
   for_each_seed(4, [](Random& random) {
     EXPECT_TRUE(passes(audited_check(pit(random.uniform(0.1, 0.57), 3).build(Placement::random(random)))));
@@ -105,7 +152,7 @@ TEST(ReachHazards, OneWayDropTowardsTheGoalIsNoTrap) {
   EXPECT_TRUE(passes(audited_check(scene.build())));
 }
 
-TEST(ReachHazards, UnreachableGoalMakesNoTraps) {
+TEST(ReachHazards, AGoalWithNoObstacleToRemoveMakesNoTraps) {
   SceneBuilder scene = pit(2, 2);
   scene.level().markers.back().position.y = 30;
   EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable"));

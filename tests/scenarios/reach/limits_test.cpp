@@ -49,6 +49,44 @@ TEST(ReachLimits, DoorOf70CentimetresPassesAtAnyAngleAndOffset) {
   });
 }
 
+// A jump of 1 m and a step of 0.3 m.
+TEST(ReachLimits, AStepInTheAirAddsToAJump) {
+  for_each_seed(4, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    Profile profile;
+    profile.player().steps_in_air = true;
+    profile.player().shape = random.chance(0.5) ? BodyShape::Box : BodyShape::Capsule;
+    const auto with_ledge = [&](double height) {
+      SceneBuilder scene;
+      scene.room({0, 0, 0}, {12, 6, 4}).block({6, 0, 0}, {12, height, 4}).spawn({2, 0, 2});
+      return audited_check(scene.goal({11, height + 0.5, 2}).build(placement), profile);
+    };
+    EXPECT_TRUE(passes(with_ledge(random.uniform(1.15, 1.29))));
+    const double high = random.uniform(1.33, 1.6);
+    const Report report = with_ledge(high);
+    ASSERT_TRUE(fails_by(report, "unreachable", CauseKind::TooHigh, high));
+    EXPECT_NEAR(report.findings[0].cause->needed, 1.3, 1e-9);
+    profile.player().steps_in_air = false;
+    EXPECT_TRUE(fails_by(with_ledge(1.2), "unreachable", CauseKind::TooHigh, 1.2));
+  });
+}
+
+// The box's feet travel 2.26 m up and 2.58 m down to 0.3 m below its take-off, and it is 0.6 m wide.
+TEST(ReachLimits, AndCatchesTheFarSideOfAGap) {
+  Profile profile;
+  profile.player().steps_in_air = true;
+  profile.player().shape = BodyShape::Box;
+  const auto with_gap = [&](double width) {
+    SceneBuilder scene;
+    scene.room({0, -12, 0}, {16, 4, 3}).block({0, -12, 0}, {4, 0, 3}).block({4 + width, -12, 0}, {16, 0, 3});
+    return audited_check(scene.spawn({2, 0, 1.5}).goal({15, 0.5, 1.5}).build(), profile);
+  };
+  EXPECT_TRUE(passes(with_gap(5.3)));
+  const Report report = with_gap(5.7);
+  ASSERT_TRUE(fails_by(report, "unreachable", CauseKind::TooFar, 5.7));
+  EXPECT_NEAR(report.findings[0].cause->needed, 5.43, 0.01);
+}
+
 TEST(ReachLimits, DoorHeight) {
   for_each_seed(6, [](Random& random) {
     const Doorway door(random);

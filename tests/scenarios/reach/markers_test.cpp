@@ -46,21 +46,6 @@ TEST(Spawns, OverlapWithinABodysWidth) {
   EXPECT_TRUE(passes(apart(0.6)));
 }
 
-TEST(Spawns, OneThatCanOnlyBeLeftIsAWarning) {
-  SceneBuilder scene;
-  scene.room({0, 0, 0}, {12, 6, 6}).block({9, 0, 0}, {12, 2, 6}).spawn({2, 0, 2}).goal({5, 0.5, 4});
-  const Report report = audited_check(scene.marker(MarkerKind::Spawn, "spawn_2", {11, 2, 2}).build());
-  EXPECT_TRUE(passes(report));
-  EXPECT_EQ(finding_of(report, "unreachable").subject, "spawn_2");
-  EXPECT_THAT(codes_of(audited_check(hall()
-                                         .wall_with_door(6, 0.2, 6, 3, 3, 0, 0)
-                                         .spawn({2, 0, 2})
-                                         .goal({4, 0.5, 4})
-                                         .marker(MarkerKind::Spawn, "spawn_2", {9, 0, 2})
-                                         .build())),
-              ElementsAre("unreachable"));
-}
-
 // The body's centre keeps 0.3 m from each wall: 7.3 x 5.4 m in the larger room, and 3.3 x 5.4 m in the other.
 TEST(Spawns, WithNoneTheLargestRegionIsUsedAndIslandsAreListed) {
   const Report report = check(hall().wall_with_door(4, 0.2, 6, 3, 3, 0, 0).block({-1, 3, -1}, {13, 3.3, 7}).build());

@@ -86,12 +86,12 @@ std::vector<BodyState> brute_force_flood(CharacterController& controller, const 
   return found;
 }
 
-void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double min_proven_share) {
+void expect_brute_force_not_to_be_ruled_out(const Body& able, double min_proven_share) {
   int asked = 0;
   int proven = 0;
   for_each_seed(4, {173}, [&](Random& random) {
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
-    Body body{.shape = shape};
+    Body body = able;
     if (random.chance(0.4)) body.jump_height = 0;
     ReachSolver solver(world, {}, body, world.bounds(), 1);
     int start = 0;
@@ -114,11 +114,14 @@ void expect_brute_force_not_to_be_ruled_out(BodyShape shape, double min_proven_s
   EXPECT_GT(proven, min_proven_share * asked);
 }
 
-TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) {
-  expect_brute_force_not_to_be_ruled_out(BodyShape::Capsule, 0.98);
-}
+TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) { expect_brute_force_not_to_be_ruled_out({}, 0.98); }
 
-TEST(ReachReference, NorIsItForABox) { expect_brute_force_not_to_be_ruled_out(BodyShape::Box, 0.98); }
+TEST(ReachReference, NorIsItForABox) { expect_brute_force_not_to_be_ruled_out({.shape = BodyShape::Box}, 0.98); }
+
+TEST(ReachReference, NorIsItForABodyThatStepsInTheAir) {
+  for (const BodyShape shape : {BodyShape::Capsule, BodyShape::Box})
+    expect_brute_force_not_to_be_ruled_out({.shape = shape, .steps_in_air = true}, 0.98);
+}
 
 // In a closed room with random clutter, a trap must be one that brute force does not get out of either.
 TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
