@@ -105,9 +105,26 @@ class Attempt {
     return grid_.cell_of_span(point.span).square.centre + up(point.height);
   }
 
+  // The nearest point of a kill volume that the body might touch from there.
+  [[nodiscard]] std::optional<Vec3> deadly_point_by(const Waypoint& point) const {
+    const Square& area = grid_.cell_of_span(point.span).square;
+    const Vec3 middle = point_of(point) + up(min_height(driver_.body()) / 2);
+    const double range = area.half_diagonal() + driver_.body().radius;
+    std::vector<const Triangle*> near;
+    model_.world().gather(Box{middle, middle}.grown({range, infinity, range}), model_.controller().world_state(), near);
+    std::optional<Vec3> nearest;
+    for (const Triangle* face : near) {
+      if (!face->kills || !touch_heights(*face, driver_.body(), area, grid_.spans()[point.span])) continue;
+      const Vec3 candidate = nearest_point(*face, middle);
+      if (!nearest || distance(candidate, middle) < distance(*nearest, middle)) nearest = candidate;
+    }
+    return nearest;
+  }
+
   [[nodiscard]] Vec3 final_aim() const {
     const Waypoint& last = path_.points.back();
     if (target_ == nullptr) return model_.aim_for(goal_);
+    if (const std::optional<Vec3> deadly = target_->is_death ? deadly_point_by(last) : std::nullopt) return *deadly;
     if (target_->is_void()) return horizontal(point_of(last)) + up(-infinity);
     return target_->aim_from(point_of(last));
   }

@@ -64,11 +64,15 @@ std::vector<std::vector<int>> Barriers::clusters() const {
   return groups;
 }
 
+bool Barriers::is_hatch(int door) const {
+  const Vec3 size = bounds_of(door).size();
+  return size.y < hatch_share * std::min(size.x, size.z);
+}
+
 std::vector<Box> Barriers::tops_of_open(const WorldState& doors) const {
   std::vector<Box> tops;
   for (const auto& [barrier, solid] : shapes_) {
-    const Vec3 size = solid.bounds.size();
-    if (doors.is_open(barrier) && size.y < hatch_share * std::min(size.x, size.z))
+    if (doors.is_open(barrier) && is_hatch(barrier))
       tops.push_back(solid.bounds.grown({capsule_.radius / 2, capsule_.radius, capsule_.radius / 2}));
   }
   return tops;

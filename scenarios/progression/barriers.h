@@ -23,6 +23,8 @@ class Barriers {
   [[nodiscard]] std::vector<int> crossed_by(std::span<const BodyState> states) const;
   // The groups that stand so close together that the body may have to cross them at once.
   [[nodiscard]] std::vector<std::vector<int>> clusters() const;
+  // Whether the door lies flat, so that a body can stand on it.
+  [[nodiscard]] bool is_hatch(int door) const;
   // Where a body would stand on those of the open doors that are wide enough for it, such as hatches.
   [[nodiscard]] std::vector<Box> tops_of_open(const WorldState& doors) const;
   // Points all over a door, on both of its sides.

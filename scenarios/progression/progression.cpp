@@ -72,6 +72,14 @@ ProgressState Progression::possible_progress(const std::vector<int>& starts) con
 void Progression::explore(const std::vector<int>& starts, const std::vector<int>& targets) {
   regions_.explore(starts, targets);
   rebuild_area_map();
+  const std::vector<Action>& actions = workspace_.locks().actions();
+  Flags done = possible_progress(starts).done;
+  for (int action = 0; action < std::ssize(actions); ++action) {
+    if (actions[action].kind != ActionKind::Defeat || done[action] != 0 || !regions_.look_through_gaps(action))
+      continue;
+    rebuild_area_map();
+    done = possible_progress(starts).done;
+  }
 }
 
 std::vector<int> Progression::distinct_starts(const std::vector<int>& starts) const {

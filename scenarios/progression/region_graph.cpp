@@ -1,6 +1,7 @@
 #include "scenarios/progression/region_graph.h"
 
 #include "agents/moves/flying.h"
+#include "scenarios/progression/vantages.h"
 
 namespace levelproof {
 namespace {
@@ -100,6 +101,19 @@ void RegionGraph::explore(const std::vector<int>& starts, const std::vector<int>
   for (const int start : starts) explore_from(start);
   add_probe_tasks();
   run_probe_tasks();
+}
+
+bool RegionGraph::look_through_gaps(int action) {
+  ReachModel& model = solver_.model();
+  const int enemy = action_nodes_[action];
+  const std::size_t known = crossings_.size();
+  for (const BodyState& pose : vantages_through_gaps(model, model.target(model.graph().nodes()[enemy].target))) {
+    const int node = model.add_pose(pose);
+    if (!ComponentSet(model.graph(), model.graph().components_to(std::array{enemy})).has(node))
+      model.graph().add_move({node, enemy, MoveKind::Walk, {}});
+  }
+  add_action_crossings();
+  return crossings_.size() > known;
 }
 
 // Examining a component, or coming to rest after an action, can lead to more components.

@@ -36,6 +36,8 @@ class RegionGraph {
 
   // Finds all that the starts lead to in any state of the doors, and which target nodes can be touched from where.
   void explore(const std::vector<int>& starts, const std::vector<int>& targets);
+  // Looks for more places from which to attack the action's enemy. Returns whether there were any.
+  bool look_through_gaps(int action);
   // Whoever goes from node `from` to node `to` must have done the action.
   void require(int from, int to, int action) { forced_.push_back({from, to, action}); }
 
@@ -57,6 +59,7 @@ class RegionGraph {
   struct ProbeTask {
     std::vector<int> opened{};  // barriers; it covers just their surroundings, or the whole level if there are none
     std::vector<int> abilities{};
+    Box window{};               // it has the heights of the barriers, but does not limit the search vertically
     std::vector<int> stops{};   // a node of each component there, the nearest first
     std::vector<int> probed{};  // the nodes that it has been tried from
   };
@@ -64,7 +67,9 @@ class RegionGraph {
   void add_action_targets(ReachSolver& solver, std::vector<int>& nodes) const;
   [[nodiscard]] bool rests_on(int barrier, const Vec3& feet) const;
   void add_probe_tasks();
-  [[nodiscard]] Box window_of(const ProbeTask& task) const;
+  [[nodiscard]] bool is_one_leap(int first, int second);
+  [[nodiscard]] Box window_of(const ProbeTask& task, const Box& focus) const;
+  [[nodiscard]] std::vector<int> known_from(int source, const ProbeTask& task) const;
   [[nodiscard]] std::vector<int> stops_for(const std::vector<int>& opened, const Box& window, const Box& focus) const;
   void start_where_it_is_opened(const ProbeTask& task, std::vector<int>& sources) const;
   bool run_probe_task(ProbeTask& task);

@@ -164,29 +164,101 @@ class RegionGraph::Probe {
   std::vector<int> stops_;
 };
 
-// Each barrier alone, each cluster together, each ability alone, and all abilities together. Any other mix is looked
-// at only when a verdict would rest on it.
+// Each barrier alone, each cluster together and each pair that one leap passes; then the whole level and all of those
+// again with each ability, and with all abilities. Any other mix is looked at only when a verdict would rest on it.
 void RegionGraph::add_probe_tasks() {
+  std::vector<std::vector<int>> openings;
+  std::vector<int> earlier;  // the barriers of other clusters
   for (const std::vector<int>& cluster : barriers_.clusters()) {
-    for (const int barrier : cluster) probe_tasks_.push_back({.opened = {barrier}});
-    if (cluster.size() > 1) probe_tasks_.push_back({.opened = cluster});
+    for (const int barrier : cluster) {
+      openings.push_back({barrier});
+      for (const int other : earlier) {
+        if (is_one_leap(other, barrier)) openings.push_back({other, barrier});
+      }
+    }
+    if (cluster.size() > 1) openings.push_back(cluster);
+    earlier.insert(earlier.end(), cluster.begin(), cluster.end());
   }
-  for (const int ability : locks_.abilities()) probe_tasks_.push_back({.abilities = {ability}});
-  if (locks_.abilities().size() > 1) probe_tasks_.push_back({.abilities = locks_.abilities()});
+  std::vector<std::vector<int>> mixes;
+  for (const int ability : locks_.abilities()) mixes.push_back({ability});
+  if (mixes.size() > 1) mixes.push_back(locks_.abilities());
+  for (const std::vector<int>& opened : openings) probe_tasks_.push_back({.opened = opened});
+  for (const std::vector<int>& abilities : mixes) probe_tasks_.push_back({.abilities = abilities});
+  for (const std::vector<int>& abilities : mixes) {
+    for (const std::vector<int>& opened : openings) probe_tasks_.push_back({opened, abilities});
+  }
   for (ProbeTask& task : probe_tasks_) {
-    const Box window = window_of(task);
-    const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
-    task.stops = stops_for(task.opened, window, task.opened.empty() ? window : window.grown({-margin, 0, -margin}));
+    Box focus = task.opened.empty() ? workspace_.bounds() : Box{};
+    for (const int barrier : task.opened) focus.add(barriers_.bounds_of(barrier));
+    task.window = task.opened.empty() ? focus : window_of(task, focus);
+    task.stops = stops_for(task.opened, task.window, focus);
   }
 }
 
-// The window has the heights of the barriers, but does not limit the search vertically.
-Box RegionGraph::window_of(const ProbeTask& task) const {
-  if (task.opened.empty()) return workspace_.bounds();
-  Box box;
-  for (const int barrier : task.opened) box.add(barriers_.bounds_of(barrier));
-  const double margin = widest_gap(solver_.model().body(), 0) + window_margin_m;
-  return box.grown({margin, 0, margin});
+// Whether the two are within a jump and in sight of each other, with somewhere between that has no floor to land on.
+bool RegionGraph::is_one_leap(int first, int second) {
+  const Box& a = barriers_.bounds_of(first);
+  const Box& b = barriers_.bounds_of(second);
+  const Body body = locks_.body_with(solver_.model().body(), locks_.abilities());
+  const double drop = std::min(body.max_drop, std::max(a.max.y - b.min.y, b.max.y - a.min.y));
+  if (a.grown(up(infinity)).gap_squared(b) > square(widest_gap(body, -drop))) return false;
+  WorldState doors = workspace_.all_shut();
+  doors.open_doors[first] = doors.open_doors[second] = true;
+  if (!workspace_.world().in_sight(a.centre(), b.centre(), doors)) return false;
+  doors.armed_triggers.clear();
+  CharacterController controller(workspace_.world(), doors, body);
+  const int strides = 2 + static_cast<int>(horizontal_distance(a.centre(), b.centre()) / stride_of(body));
+  for (int i = 1; i < strides; ++i) {
+    const std::optional<BodyState> state = controller.settle(lerp(a.centre(), b.centre(), 1.0 * i / strides));
+    if (state && (!state->is_standing() || state->ground < std::max(a.min.y, b.min.y) - highest_ledge(body)))
+      return true;
+  }
+  return false;
+}
+
+// The surroundings of the barriers. A leap is longer where it ends below them, or begins above and in sight of them.
+Box RegionGraph::window_of(const ProbeTask& task, const Box& focus) const {
+  const Body body = locks_.body_with(solver_.model().body(), task.abilities);
+  WorldState doors = workspace_.all_shut();
+  for (const int barrier : task.opened) doors.open_doors[barrier] = true;
+  const double level_range = widest_gap(body, 0);
+  const double longest = widest_gap(body, -std::min(body.max_drop, workspace_.bounds().size().y));
+  const Box column = focus.grown(up(infinity));
+  Box window = focus.grown({level_range, 0, level_range});
+  solver_.model().for_each_node_in(column.grown(longest), [&](int node) {
+    const Vec3& feet = solver_.graph().nodes()[node].feet;
+    const Vec3 level_feet = horizontal(feet) + up(focus.centre().y);
+    const double drop = std::abs(feet.y - focus.min.y);
+    if (window.contains(level_feet) || drop > body.max_drop + focus.size().y ||
+        column.gap_squared({feet, feet}) > square(widest_gap(body, -drop)))
+      return;
+    if (feet.y < focus.min.y || workspace_.world().in_sight(feet + up(body.height), focus.centre(), doors))
+      window.add(level_feet);
+  });
+  return window.grown({window_margin_m, 0, window_margin_m});
+}
+
+// The components that the source leads to with no more than a part of what the task opens and grants.
+std::vector<int> RegionGraph::known_from(int source, const ProbeTask& task) const {
+  const MoveGraph& graph = solver_.graph();
+  std::vector<int> ends{source};
+  const auto is_part_of = [](const std::vector<int>& part, const std::vector<int>& whole) {
+    return std::ranges::all_of(part, [&](int item) { return has(whole, item); });
+  };
+  for (std::size_t known = 0; !task.opened.empty() && !task.abilities.empty() && known < ends.size();) {
+    known = ends.size();
+    const ComponentSet ahead(graph, graph.components_from(ends));
+    for (const Crossing& crossing : crossings_) {
+      const Passage& passage = crossing.passage;
+      if (!ahead.has(passage.from) || !is_part_of(passage.barriers, task.opened) ||
+          !is_part_of(crossing.abilities, task.abilities))
+        continue;
+      for (const int end : {passage.to, passage.action < 0 ? -1 : action_nodes_[passage.action]}) {
+        if (end >= 0 && !ahead.has(end)) ends.push_back(end);
+      }
+    }
+  }
+  return graph.components_from(ends);
 }
 
 bool RegionGraph::rests_on(int barrier, const Vec3& feet) const {
@@ -226,7 +298,7 @@ void RegionGraph::start_where_it_is_opened(const ProbeTask& task, std::vector<in
     const auto is_under_it = [&](int barrier) { return rests_on(barrier, graph.nodes()[opening.to].feet); };
     if (opening.action < 0 || !has(task.opened, locks_.actions()[opening.action].marker) ||
         std::ranges::any_of(task.opened, is_under_it) ||
-        !window_of(task).grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
+        !task.window.grown({0, infinity, 0}).contains(graph.nodes()[opening.to].feet))
       continue;
     std::ranges::replace_if(
         sources, [&](int node) { return graph.component_of(node) == graph.component_of(opening.to); }, opening.to);
@@ -273,19 +345,21 @@ bool RegionGraph::run_probe_task(ProbeTask& task) {
                          [&](int stop) { return ahead.has(stop) && behind.has(stop); });
     std::ranges::copy(sources, std::back_inserter(task.probed));
     start_where_it_is_opened(task, sources);
+    const ComponentSet known(graph, known_from(*source, task));
     std::vector<int> wanted;
     std::ranges::copy_if(sought, std::back_inserter(wanted),
-                         [&](int node) { return !ahead.has(node) && is_at_hand(node); });
+                         [&](int node) { return !known.has(node) && is_at_hand(node); });
 
-    if (!probe) probe.emplace(*this, doors, task.abilities, window_of(task), task.opened.empty());
+    if (!probe) probe.emplace(*this, doors, task.abilities, task.window, task.opened.empty());
     const std::vector<Answer> answers =
-        probe->run(sources, task.stops, wanted, [&](int node) { return ahead.has(node); });
+        probe->run(sources, task.stops, wanted, [&](int node) { return known.has(node); });
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       if (answers[i] == Answer::Undecided && graph.nodes()[wanted[i]].target < 0)
-        add_crossing({{.from = *source, .to = wanted[i], .barriers = task.opened, .is_proven = false}});
+        add_crossing(
+            {{.from = *source, .to = wanted[i], .barriers = task.opened, .needs = task.abilities, .is_proven = false}});
     }
     for (const int barrier : task.opened) {
-      if (locks_.trip_of(barrier) >= 0) probe->step_into(workspace_.level().markers[barrier]);
+      if (locks_.trip_of(barrier) >= 0 && task.abilities.empty()) probe->step_into(workspace_.level().markers[barrier]);
     }
   }
 }

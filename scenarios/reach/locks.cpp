@@ -5,6 +5,7 @@
 #include <cassert>
 
 #include "agents/progression/soft_lock.h"
+#include "level/mesh/round_shapes.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int max_rounds = 40;
 constexpr double avoiding_margin_m = 0.1;
+constexpr double min_key_range_m = 0.01;
 // Each try at joining a route starts earlier than the last, by a multiple of this.
 constexpr std::size_t joining_stride_ticks = 10;
 
@@ -110,6 +112,28 @@ class LockCheck {
     return regions_.solver().model().target(regions_.solver().graph().nodes()[regions_.node_of_action(action)].target);
   }
 
+  // Whether any way from the spawn to the node might pass the key out of reach, and not just the one that was played.
+  // The level is solved once more, with all that is in reach of the key made deadly.
+  [[nodiscard]] bool may_get_round(const SoftLock& lock, int action, int node) const {
+    const ReachModel& model = regions_.solver().model();
+    const Target& key = target_of(action);
+    Level level = reach_.level();
+    const Marker& marker = level.markers[reach_.workspace.locks().actions()[action].marker];
+    if (key.region) level.volumes.push_back({.shape = marker.zone});
+    const double range = std::max(model.body().reach, min_key_range_m);
+    for (const Vec3& point : key.region ? std::vector<Vec3>{} : key.points) {
+      Shape& ball =
+          level.volumes.emplace_back(Volume{.shape = mesh_of({range, range, 0, true}, sides_for(range))}).shape;
+      for (Vec3& vertex : ball.vertices) vertex += point;
+    }
+    const World world(level);
+    const ReachSetup setup = reach_.workspace.setup_of(lock.end.progress);
+    ReachSolver solver(world, setup.doors, setup.body, reach_.workspace.bounds(), reach_.workspace.threads());
+    add_links(level, solver);
+    const std::vector<int> ends = copy_nodes(model, {start_, node}, solver.model());
+    return solver.ask({{ends.front()}, {ends.back()}}).any() != Answer::Impossible;
+  }
+
   // A key that lies in the way is picked up in passing. Returns false if the body cannot avoid it.
   bool play_without_stray_touches(const SoftLock& lock, const Passage& last,
                                   std::optional<Playthrough::Position>& played) {
@@ -127,6 +151,10 @@ class LockCheck {
     if (!played || touched.empty()) return true;
     const std::string& name = reach_.level().markers[reach_.workspace.locks().actions()[touched.front()].marker].name;
     if (lock.plan.empty()) return true;
+    if (may_get_round(lock, touched.front(), last.to)) {
+      played.reset();
+      return true;
+    }
     regions_.require(last.from, last.to, touched.front());
     reach_.output.notes.push_back(
         {NoteKind::Assumed,
@@ -240,6 +268,7 @@ void check_soft_locks(Reach& reach) {
         {.code = "soft-lock",
          .message = "with the doors shut, some ground or the way through a trigger was neither travelled nor ruled out",
          .kind = DoubtKind::Unproven});
+  doubt_unplayed(reach, std::ranges::find_if(reach.spawns, is_played)->shut_homes);
   try {
     std::vector<std::size_t> tried;
     for (std::size_t start = 0; start < reach.spawns.size(); ++start) {

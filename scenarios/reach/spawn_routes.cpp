@@ -29,19 +29,22 @@ bool has_own_goal(const Reach& reach, const Spawn& spawn) {
   });
 }
 
-// Whether the game is played on this component: it leads to a target or to a spawn elsewhere, or holds several spawns.
+// Whether the component leads to a target or to a spawn elsewhere, or holds several spawns.
 bool is_played_on(Reach& reach, int component) {
   Question question{{component}, mapped(reach.objectives, &Objective::node), Question::Extent::AnyWanted};
   const ComponentSet own(reach.solver->graph(), {component});
   std::ranges::copy_if(reach.starts, std::back_inserter(question.wanted), [&](int start) { return !own.has(start); });
   const auto spawns_on_it = std::ranges::count_if(reach.starts, [&](int start) { return own.has(start); });
-  if (spawns_on_it > 1 || reach.solver->ask(question).any() == Answer::Proven) return true;
-  std::erase_if(question.wanted, [&](int node) { return !has(reach.starts, node); });
-  return spawns_on_it == 1 &&
-         reach.solver->ask({question.wanted, {component}, Question::Extent::AnyWanted}).any() == Answer::Proven;
+  return spawns_on_it > 1 || reach.solver->ask(question).any() == Answer::Proven;
 }
 
-// The middle of the largest ground that the game is played on. A floor far below the level may be larger still.
+bool is_reached_by_most(Reach& reach, int component) {
+  const auto gets_there = [&](int start) { return reach.solver->ask({{start}, {component}}).any() == Answer::Proven; };
+  return 2 * std::ranges::count_if(reach.starts, gets_there) > std::ssize(reach.starts);
+}
+
+// The middle of the largest ground. If that leads nowhere, as a floor far below the level does, it is the largest that
+// most spawns lead to, if there is one.
 int main_ground_of(Reach& reach) {
   const MoveGraph& graph = reach.solver->graph();
   std::vector<std::pair<double, int>> largest;
@@ -50,8 +53,9 @@ int main_ground_of(Reach& reach) {
   }
   std::ranges::sort(largest);
   largest.resize(std::min(largest.size(), max_main_grounds_tried));
-  const auto found =
-      std::ranges::find_if(largest, [&](const auto& entry) { return is_played_on(reach, entry.second); });
+  auto found = largest.begin();
+  if (!is_played_on(reach, found->second))
+    found = std::find_if(found + 1, largest.end(), [&](const auto& e) { return is_reached_by_most(reach, e.second); });
   return graph.middle_of(graph.component_of((found == largest.end() ? largest.front() : *found).second));
 }
 

@@ -108,6 +108,9 @@ void check_margins(Reach& reach);                    // marginal
 void compare_with_navmesh(Reach& reach);             // navmesh-mismatch
 void describe_ground(std::span<const Reach> teams);  // the ground map, the islands and the metrics
 
+// Doubts each hatch and trigger that might hide a soft-lock. The homes are nodes of the progression's solver.
+void doubt_unplayed(Reach& reach, const std::vector<int>& shut_homes);
+
 // Records the player's route to the goal, and its runs to the findings. The workspace is the whole check's.
 void record_routes(const Reach& reach, Workspace& workspace);
 

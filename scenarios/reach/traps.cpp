@@ -125,17 +125,12 @@ bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
 }
 
 // A place where the player can die is at worst a warning, so no verdict depends on whether it is a trap.
-void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> undecided) {
+bool is_harmless(const Reach& reach, const DeadEnd& dead_end) {
   const auto& overrides = reach.workspace.profile().severity;
-  const bool is_always_error = overrides.contains("trap") && overrides.at("trap") == Severity::Error;
-  const auto harmless = std::erase_if(
-      undecided, [&](const DeadEnd& dead_end) { return dead_end.can_die == Answer::Proven && !is_always_error; });
-  if (harmless > 0) {
-    reach.output.notes.push_back({NoteKind::LeftOut,
-                                  fmt::format("it was not decided whether dying is the only way out of {}",
-                                              counted(static_cast<std::ptrdiff_t>(harmless), "place")),
-                                  {"trap"}});
-  }
+  return dead_end.can_die == Answer::Proven && !(overrides.contains("trap") && overrides.at("trap") == Severity::Error);
+}
+
+void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> undecided) {
   if (undecided.size() > max_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
   keep_first(undecided, max_doubts, "largest", "possible traps", {"trap", "soft-lock"}, reach.output);
   for (const DeadEnd& dead_end : undecided) {
@@ -162,12 +157,14 @@ void note_not_sought(Reach& reach, std::string_view what, std::vector<std::strin
 void check_traps(Reach& reach) {
   std::vector<Party> parties = parties_of(reach);
   if (parties.empty()) {
-    const std::optional<Party> blocked = reach.has_goal() ? party_at_obstacles(reach) : std::nullopt;
+    const std::optional<Party> blocked =
+        reach.has_goal() && !might_pass(reach) ? party_at_obstacles(reach) : std::nullopt;
     if (!blocked) return note_not_sought(reach, "traps", {"trap", "soft-lock"});
     if (reach.progression) note_not_sought(reach, "soft-locks", {"soft-lock"});
     parties.push_back(*blocked);
   }
   std::vector<int> examined;
+  std::size_t harmless = 0;
   for (const Party& party : parties) {
     const bool asks_possible = &party == &parties.front() && might_pass(reach);
     const DeadEnds dead_ends = find_dead_ends(*reach.solver, party.starts, party.homes,
@@ -178,7 +175,14 @@ void check_traps(Reach& reach) {
     for (const DeadEnd& trap : dead_ends.traps) {
       if (!report_trap(reach, party, trap)) undecided.push_back(trap);
     }
+    harmless += std::erase_if(undecided, [&](const DeadEnd& dead_end) { return is_harmless(reach, dead_end); });
     report_undecided(reach, party, std::move(undecided));
+  }
+  if (harmless > 0) {
+    reach.output.notes.push_back({NoteKind::LeftOut,
+                                  fmt::format("it was not decided whether dying is the only way out of {}",
+                                              counted(static_cast<std::ptrdiff_t>(harmless), "place")),
+                                  {"trap"}});
   }
 }
 

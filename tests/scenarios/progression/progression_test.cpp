@@ -146,6 +146,15 @@ TEST(Keys, OneThatCannotBePassedIsNotMissed) {
   EXPECT_THAT(soft_lock_of(with_corridor(4)), ElementsAre("drop"));
 }
 
+// The ledge has two corridors to its edge, and the key fills only the nearer.
+TEST(Keys, OneThatAnotherWayGetsRoundIsNotTakenForGranted) {
+  for (const double z : {0.5, 5.5}) {
+    SceneBuilder scene = ledge_over_door().key("key_red", {4, 3.5, z}).block({2, 2.5, 1}, {6, 6, 5});
+    scene.named("spawn").position = {1, 2.5, z};
+    EXPECT_NE(audited_check(scene.build()).verdict, Verdict::Pass) << z;
+  }
+}
+
 TEST(Keys, OneInMidAirIsJumpedFor) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {12, 5, 6}).wall_with_door(6, 0.3, 6, 5, 3, 2, 2.2).spawn({2, 0, 2}).goal({10, 0.5, 4});
@@ -219,6 +228,52 @@ TEST(Doors, ALongLeapThroughOneIsFound) {
   EXPECT_TRUE(passes(audited_check(scene.spawn({2, 0, 2}).key("key_red", {1, 0.5, 1}).goal({18, -6.5, 2}).build())));
 }
 
+// A kill volume lies under the leap. The landing, at `landing`, has no way back to the key of door_blue.
+SceneBuilder leap_to_a_locked_door(double landing, double depth) {
+  SceneBuilder scene;
+  scene.room({0, -9, 0}, {24, 4, 4}).block({0, -9, 0}, {6.2, 0, 4}).wall_with_door(6, 0.3, 4, 4, 2, 2, 3.5);
+  scene.block({landing, -9, 0}, {24, -depth, 4}).volume(VolumeKind::Kill, "kill", {6.2, -9, 0}, {landing, -8, 4});
+  scene.door("door_red", {5.95, 0, 1}, {6.05, 3.5, 3}).door("door_blue", {20, -depth, 0}, {20.1, 4, 4});
+  scene.spawn({2, 0, 2}).key("key_red", {4, 0.5, 2}).key("key_blue", {0.5, 0.5, 0.5}).goal({23, 0.5 - depth, 2});
+  // The safe way: a link, in a cupboard that takes the blue key.
+  scene.door("door_blue_2", {0, 0, 2.8}, {1.5, 4, 2.9}).block({1.4, 0, 2.8}, {1.5, 4, 4});
+  scene.marker(MarkerKind::Link, "a", {0.4, 0, 3.6}).marker(MarkerKind::Link, "b", {18, -depth, 2});
+  scene.named("a").one_way = scene.named("b").far_end = true;
+  return scene;
+}
+
+TEST(Doors, ALongLeapThroughOneCanBeASoftLock) {
+  EXPECT_THAT(soft_lock_of(audited_check(leap_to_a_locked_door(13.5, 7).build())),
+              ElementsAre("take key_red", "open door_red", "drop"));
+  EXPECT_TRUE(passes(audited_check(leap_to_a_locked_door(17, 7).build())));
+}
+
+TEST(Doors, SoCanALeapThroughTwo) {
+  SceneBuilder scene = leap_to_a_locked_door(9.5, 2).door("door_gate", {8, -8, 0}, {8.1, 4, 4});
+  scene.marker(MarkerKind::Switch, "lever", {4, 1, 0.2}).named("door_gate").needs = {"lever"};
+  EXPECT_THAT(soft_lock_of(audited_check(scene.build())), testing::Contains("press lever"));
+}
+
+TEST(Doors, AndALeapThroughOneWithAnAbility) {
+  SceneBuilder scene = leap_to_a_locked_door(15, 2);
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+  scene.key("key_boots", {4, 0.5, 0.5}).named("key_boots").grants = {{"speed", 9}};
+  EXPECT_THAT(soft_lock_of(audited_check(scene.build())), testing::Contains("take key_boots"));
+}
+
+// Whoever opens the hatch from the goal's side has left the blue key on the other.
+TEST(Doors, AHatchThatCutsTheFloorInTwoIsNoPass) {
+  const auto with_hatch = [](double length) {
+    SceneBuilder scene;
+    scene.room({0, -12, 0}, {20, 3, 2}).block({0, -0.2, 0}, {4, 0, 2}).block({4 + length, -0.2, 0}, {20, 0, 2});
+    scene.door("door_red", {4, -0.2, 0}, {4 + length, 0, 2}).door("door_blue", {17, 0, 0}, {17.1, 3, 2});
+    scene.spawn({15, 0, 1}).key("key_red", {14, 0.5, 1}).key("key_blue", {1, 0.5, 1}).goal({19, 0.5, 1});
+    return check(scene.build(), {}, {.only = {"reach"}}).verdict;
+  };
+  EXPECT_EQ(with_hatch(2), Verdict::Pass);
+  EXPECT_NE(with_hatch(8), Verdict::Pass);
+}
+
 TEST(Needs, ASwitchOpensADoorFromAfar) {
   SceneBuilder scene = row_of_rooms(2).marker(MarkerKind::Switch, "Lever.001", {1, 1, 5});
   hang(scene, "door_gate", 1).named("door_gate").needs = {"lever"};
@@ -255,6 +310,7 @@ TEST(Needs, ARoomIsClearedIfEveryEnemyCanBeAttacked) {
     return audited_check(scene.build(), profile);
   };
   EXPECT_THAT(order_of(with_slit(0.3, 50)), UnorderedElementsAre("defeat spawn_enemy_1", "defeat spawn_enemy_2"));
+  EXPECT_TRUE(passes(with_slit(0.004, 50)));
   EXPECT_TRUE(is_locked_out(with_slit(0, 50), "spawn_enemy_2 cannot be attacked"));
   EXPECT_TRUE(is_locked_out(with_slit(0.3, 1.2), "spawn_enemy_2 cannot be attacked"));
 }
@@ -318,6 +374,17 @@ TEST(Triggers, AWideOneIsCrossed) {
 TEST(Triggers, APressurePlateIsTripped) {
   SceneBuilder scene = row_of_rooms(2).trigger({2, 0, 4}, {3, 0.05, 5}, "ahead");
   EXPECT_THAT(soft_lock_of(audited_check(hang(scene, "door_ahead", 1).build())), ElementsAre("trip trigger"));
+}
+
+TEST(Triggers, OneThatAJumpEntersFromBelowIsNoPass) {
+  const auto with_underside_at = [](double height) {
+    SceneBuilder scene;
+    scene.room({0, 0, 0}, {18, 7, 6}).wall_with_door(12, 0.3, 6, 7, 3, 2, 2.2).spawn({2, 0, 2}).goal({16, 0.5, 3});
+    return audited_check(hang(scene, "door_gate", 2).trigger({0, height, 0}, {11.8, 7, 6}, "door_gate").build())
+        .verdict;
+  };
+  EXPECT_NE(with_underside_at(2.5), Verdict::Pass);
+  EXPECT_EQ(with_underside_at(3), Verdict::Pass);
 }
 
 TEST(Doors, ALockedOneWithNoMeshIsNoPass) {
