@@ -17,11 +17,14 @@ inline double min_height(const Body& body) {
   return body.crouch_height > 0 ? std::min(body.crouch_height, body.height) : body.height;
 }
 
+// How far above its feet a ledge can be for the body to step onto it in the air.
+inline double air_step(const Body& body) { return body.steps_in_air ? body.step : 0; }
+
 // How far the feet rise in a jump out of water or off a ladder. A swimmer's centre is at the surface, and it can get
-// out onto a bank that is one step above that.
+// out onto a bank that is one step above that. A step in the air is part of that, and does not add to it.
 inline double exit_jump_height(const Body& body) {
   constexpr double clearance_m = 0.05;
-  return std::max(body.jump_height, body.height / 2 + body.step + clearance_m);
+  return std::max(body.jump_height, body.height / 2 + body.step + clearance_m) - air_step(body);
 }
 
 // The upward speed at take-off, in m/s.
@@ -44,9 +47,6 @@ inline double edge_overhang(const Body& body) {
 inline double edge_sag(const Body& body) {
   return is_box(body) ? 0 : body.radius * (1 - std::cos(radians(body.max_slope)));
 }
-
-// How far above its feet a ledge can be for the body to step onto it in the air.
-inline double air_step(const Body& body) { return body.steps_in_air ? body.step : 0; }
 
 // The highest ledge that it gets onto, by a step, a jump or both.
 inline double highest_ledge(const Body& body) {

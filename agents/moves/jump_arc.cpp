@@ -110,7 +110,8 @@ void JumpArcRules::duck_under(JumpArc& arc, double ceiling) const {
   const Foothold& origin = grid_.footholds()[arc.origin];
   if (arc.travelled < arc.lead && arc.lead > pace_ + tie_m) {
     // Still rising. If even the lowest, fastest jump is above the ceiling here, a ceiling has ended the rise.
-    if (origin.feet_low + body_.jump_height - curvature_ * square(arc.lead - arc.travelled) <=
+    const double rise = std::min(body_.jump_height, origin.is_afloat ? exit_jump_height(body_) : infinity);
+    if (origin.feet_low + rise - curvature_ * square(arc.lead - arc.travelled) <=
         ceiling + height_tolerance_m)
       return;
     const Cell& cell = grid_.cell_of_span(arc.span);

@@ -48,7 +48,7 @@ bool is_void_out_of_range(const ReachModel& model) {
       take_offs[{std::lround(at.x), std::lround(at.z)}].add(box_of(cell.square, height));
     }
   }
-  const double rise = std::max(exit_jump_height(body), body.step + body.radius);
+  const double rise = std::max({body.jump_height, exit_jump_height(body), body.step + body.radius});
   const double to_apex = fall_range(body, rise) + body.speed * tick_s;
   for (const auto& [key, from] : take_offs) {
     const Box in_plan = from.grown(up(infinity));
