@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "formats/heightmap/heightmap.h"
 #include "formats/importers.h"
 #include "formats/navmesh_file.h"
 #include "formats/read_scene.h"
@@ -57,12 +56,9 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
   return with_error_context(file.string(), [&] {
-    Scene read = read_scene(file, options);
-    const bool is_height_guessed = has_guessed_height(read, options.rules ? *options.rules : default_import_rules());
-    Level level = assemble_file(std::move(read), file, options, [&](Scene& scene, const Frame& frame) {
+    Level level = assemble_file(read_scene(file, options), file, options, [&](Scene& scene, const Frame& frame) {
       if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file)) apply_sidecar(*sidecar, frame, scene);
     });
-    if (is_height_guessed) add_height_guess(level);
     level.name = file.string();
     add_navmesh_file(level, file, options);
     validate(level);

@@ -183,7 +183,11 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
   if (std::ranges::find(level.doubts, DoubtKind::Ambiguous, &Doubt::kind) != level.doubts.end())
     lower_errors("", report);
   report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
-  report.doubts.insert(report.doubts.end(), level.doubts.begin(), level.doubts.end());
+  // These come first, since they may be the cause of the rest.
+  report.doubts.insert(report.doubts.begin(), level.doubts.begin(), level.doubts.end());
+  for (CheckAccount& account : report.layers.checks) {
+    for (int& index : account.doubts) index += static_cast<int>(level.doubts.size());
+  }
 }
 
 Verdict overall(const std::map<std::string, Verdict>& checks) {

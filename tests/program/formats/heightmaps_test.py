@@ -67,14 +67,6 @@ class Heightmaps(GridTest):
                                                                         for z in range(16)]))))
         self.assertNotIn("striped", self.notes("wide.raw", "--set", "heightmap.columns=64"))
 
-    def test_a_slope_that_another_height_would_open_or_close_decides_no_verdict(self):
-        def verdict(step, *options):
-            level = self.write("ramp.r8", raw([[0] * 4 + [step * x for x in range(4)] + [step * 3] * 4] * 12, 8))
-            return self.checked(level, "--spawn", "1,0,5", "--goal", f"10,{step * 0.3},5", *options)["verdict"]
-        for step, unset, stated in ((2, "pass", "pass"), (6, "inconclusive", "pass"), (30, "inconclusive", "fail"),
-                                    (80, "fail", "fail")):
-            self.assertEqual((verdict(step), verdict(step, "--set", "heightmap.height=25.5")), (unset, stated), step)
-
     def test_a_verdict_comes_with_the_guess_that_it_rests_on(self):
         report = self.json_of("check", self.write("a.r16", raw([[0] * 4] * 4)), "--only", "reach")
         self.assertIn("heightmap.height", " ".join(report["notes"]))

@@ -74,7 +74,7 @@ class Pictures(GridTest):
         for content, wall in ((png(drawn(SHUT, 255, 0)), "#ffffff"), (png(drawn(SHUT, 1, 0)), "#010101")):
             report = self.checked(self.write("maze.png", content), *ENDS)
             self.assertEqual(report["verdict"], "inconclusive")
-            self.assertIn(wall, report["doubts"][-1]["message"])
+            self.assertIn(wall, report["doubts"][0]["message"])
             self.assertEqual(self.verdict(content, *ENDS, "--set", f'grid.walls=["{wall}"]'), "fail")
 
     def test_the_paper_round_a_maze_is_no_sure_way(self):
