@@ -10,6 +10,9 @@
 #include "app/batch/processes/scratch_folder.h"
 #include "core/parallel.h"
 #include "core/text.h"
+#include "formats/read_scene.h"
+#include "level/naming/colliders.h"
+#include "level/naming/frames.h"
 #include "sim/streaming/chunk_lattice.h"
 
 namespace levelproof {
@@ -26,6 +29,14 @@ std::string cause_of(const ProcessResult& result) {
                      lines.empty() ? "" : ": ", lines.empty() ? "" : lines.back());
 }
 
+std::vector<ChunkKey> starting_keys() {
+  std::vector<ChunkKey> keys;
+  for (const int x : {0, -1, 1}) {
+    for (const int z : {0, -1, 1}) keys.push_back({x, z});
+  }
+  return keys;
+}
+
 // Runs the command and loads what it writes. Chunk keys are in the command's own numbering.
 class ChunkCommand {
  public:
@@ -36,12 +47,44 @@ class ChunkCommand {
     }
   }
 
+  // What is solid is one rule for the whole world. If it is only colliders in any chunk round the start, it is so in
+  // all, even in those that have none.
+  void choose_solids(int threads) {
+    const Solidity solid = rules().solid;
+    only_colliders_ = solid == Solidity::Colliders;
+    if (solid == Solidity::Auto)
+      only_colliders_ = std::ranges::any_of(load(starting_keys(), threads), &LoadedChunk::asks_for_colliders);
+  }
+
   [[nodiscard]] std::vector<Level> make(std::span<const ChunkKey> keys, int threads) const {
+    std::vector<Level> levels;
+    for (LoadedChunk& chunk : load(keys, threads)) {
+      if (chunk.asks_for_colliders) {
+        chunk.level.doubts.push_back(
+            {.code = "fall-through",
+             .message = "it has colliders, but the chunks round the start have none and were taken for solid; set "
+                        "import.solid to \"colliders\" or \"all\"",
+             .kind = DoubtKind::Ambiguous});
+      }
+      levels.push_back(std::move(chunk.level));
+    }
+    return levels;
+  }
+
+ private:
+  struct LoadedChunk {
+    Level level;
+    bool asks_for_colliders = false;  // only its colliders are solid, which is not the rule of the world
+  };
+
+  [[nodiscard]] const ImportRules& rules() const { return import_.rules ? *import_.rules : default_import_rules(); }
+
+  [[nodiscard]] std::vector<LoadedChunk> load(std::span<const ChunkKey> keys, int threads) const {
     const ScratchFolder scratch(fs::temp_directory_path() / fmt::format("levelproof-chunks-{:08x}{:08x}",
                                                                         std::random_device()(),
                                                                         std::random_device()()));
     const std::vector<ProcessResult> results = run(keys, threads, scratch.path());
-    std::vector<Level> chunks(keys.size());
+    std::vector<LoadedChunk> chunks(keys.size());
     parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
       chunks[i] = with_error_context("--chunk-cmd for " + ChunkSupply().name_of(keys[i]), [&] {
         if (!has_succeeded(results[i])) throw InputError(cause_of(results[i]));
@@ -51,7 +94,6 @@ class ChunkCommand {
     return chunks;
   }
 
- private:
   [[nodiscard]] std::vector<ProcessResult> run(std::span<const ChunkKey> keys, int threads,
                                                const fs::path& scratch) const {
     std::vector<ProcessResult> results(keys.size());
@@ -82,7 +124,7 @@ class ChunkCommand {
   }
 
   // The command can write another format by adding an extension, as in `{out}.png`.
-  [[nodiscard]] Level read(const fs::path& folder) const {
+  [[nodiscard]] LoadedChunk read(const fs::path& folder) const {
     fs::path file = level_written_in(folder, "chunk");
     if (file.empty()) {
       const std::vector<fs::path> files(fs::directory_iterator(folder), {});
@@ -90,7 +132,14 @@ class ChunkCommand {
       file = files.front();
     }
     try {
-      return load_level(file, import_);
+      LoadedChunk chunk;
+      chunk.level = load_level(file, import_, [&](Scene& scene) {
+        scene.only_colliders = scene.only_colliders || only_colliders_;
+        if (only_colliders_ || origin_of(file) == FileOrigin::Map) return;
+        Scene copy = scene;
+        chunk.asks_for_colliders = plan_colliders(copy, rules()).only_colliders;
+      });
+      return chunk;
     } catch (const InputError& error) {
       const std::string message = error.what();
       throw InputError(message.starts_with(file.string()) ? "its file" + message.substr(file.string().size())
@@ -100,6 +149,7 @@ class ChunkCommand {
 
   std::vector<std::string> words_;
   ImportOptions import_;
+  bool only_colliders_ = false;
 };
 
 void add_chunk(Level& level, Level chunk) {
@@ -121,10 +171,7 @@ void add_chunk(Level& level, Level chunk) {
 }
 
 Level starting_level_of(const std::shared_ptr<const ChunkSupply>& supply, int threads) {
-  std::vector<ChunkKey> keys;
-  for (const int x : {0, -1, 1}) {
-    for (const int z : {0, -1, 1}) keys.push_back({x, z});
-  }
+  const std::vector<ChunkKey> keys = starting_keys();
   std::vector<Level> chunks = supply->make(keys, threads);
   Level level{
       .name = std::string(streamed_level_name), .frame = chunks.front().frame, .open_edges = true, .chunks = supply};
@@ -139,8 +186,9 @@ Level starting_level_of(const std::shared_ptr<const ChunkSupply>& supply, int th
 }  // namespace
 
 Level level_of_chunks(const Options& options, const Streaming& settings, const ImportOptions& import) {
-  const ChunkCommand command(options.chunk_command, import);
+  ChunkCommand command(options.chunk_command, import);
   const int threads = options.threads > 0 ? options.threads : usable_cores();
+  command.choose_solids(threads);
   const std::vector<Level> probes = command.make(std::array<ChunkKey, 3>{{{0, 0}, {1, 0}, {0, 1}}}, threads);
   const ChunkLattice lattice = with_error_context(
       "--chunk-cmd", [&] { return lattice_of(probes[0], probes[1], probes[2], settings.chunk_size); });

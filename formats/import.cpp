@@ -55,9 +55,15 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
 }
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {
+  return load_level(file, options, [](Scene& /*scene*/) {});
+}
+
+Level load_level(const std::filesystem::path& file, const ImportOptions& options,
+                 const std::function<void(Scene&)>& inspect) {
   return with_error_context(file.string(), [&] {
     Level level = assemble_file(read_scene(file, options), file, options, [&](Scene& scene, const Frame& frame) {
       if (const std::optional<std::filesystem::path> sidecar = sidecar_of(file)) apply_sidecar(*sidecar, frame, scene);
+      inspect(scene);
     });
     level.name = file.string();
     add_navmesh_file(level, file, options);

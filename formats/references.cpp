@@ -108,6 +108,15 @@ Image referenced_image(const LevelSource& source, std::string_view name, Scene& 
   return {std::string(name)};
 }
 
+std::string bytes_or_nothing(const std::filesystem::path& file) {
+  std::error_code ignored;
+  try {
+    return std::filesystem::is_regular_file(file, ignored) ? read_bytes(file) : "";
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
 std::string path_in_uri(std::string_view uri) {
   std::string path;
   for (std::size_t i = 0; i < uri.size(); ++i) {

@@ -22,6 +22,9 @@ namespace levelproof {
 // The size of the image that the level names. It stays unknown if the name may not be followed, and a note says so.
 [[nodiscard]] Image referenced_image(const LevelSource& source, std::string_view name, Scene& scene);
 
+// The bytes of a file that the geometry does not need. They are empty if it cannot be read.
+[[nodiscard]] std::string bytes_or_nothing(const std::filesystem::path& file);
+
 // Decodes percent escapes such as `%20`.
 [[nodiscard]] std::string path_in_uri(std::string_view uri);
 

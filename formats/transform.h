@@ -14,8 +14,12 @@ namespace levelproof {
   return {to_vec3(axes.col(0)), to_vec3(axes.col(1)), to_vec3(axes.col(2))};
 }
 
+[[nodiscard]] inline Vec3 transformed(const Vec3& point, const Eigen::Affine3d& transform) {
+  return to_vec3(transform * Eigen::Vector3d(point.x, point.y, point.z));
+}
+
 [[nodiscard]] inline Shape transformed(Shape shape, const Eigen::Affine3d& transform) {
-  for (Vec3& vertex : shape.vertices) vertex = to_vec3(transform * Eigen::Vector3d(vertex.x, vertex.y, vertex.z));
+  for (Vec3& vertex : shape.vertices) vertex = transformed(vertex, transform);
   // Mirroring flips every face, so the winding is reversed to keep its front.
   if (transform.linear().determinant() < 0) flip_winding(shape);
   return shape;

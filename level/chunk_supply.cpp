@@ -14,6 +14,13 @@ void shift(Level& level, const Vec3& offset) {
     for (Vec3& point : points) point += offset;
   };
   for (Mesh& mesh : level.meshes) move_all(mesh.shape.vertices);
+  for (Doubt& doubt : level.doubts) {
+    if (doubt.position) *doubt.position += offset;
+  }
+  for (Guess& guess : level.guesses) {
+    if (guess.doubt.position) *guess.doubt.position += offset;
+    guess.swept = {guess.swept.min + offset, guess.swept.max + offset};
+  }
   for (Light& light : level.lights) light.position += offset;
   for (Volume& volume : level.volumes) {
     move_all(volume.shape.vertices);

@@ -45,7 +45,7 @@ struct ChunkSupply {
   [[nodiscard]] std::string name_of(const ChunkKey& key) const;
 };
 
-// Translates the level's meshes, markers, volumes and lights.
+// Translates the level's meshes, markers, volumes and lights, and the places of its doubts.
 void shift(Level& level, const Vec3& offset);
 
 }  // namespace levelproof

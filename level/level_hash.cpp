@@ -35,7 +35,10 @@ class LevelDigest {
   void add(const Shape& shape) { add_all(shape.vertices, shape.triangles); }
   void add(const Image& image) { add_all(image.name, image.width, image.height, image.bytes_per_pixel); }
   void add(const Volume& volume) { add_all(volume.name, volume.kind, volume.shape); }
-  void add(const Material& m) { add_all(m.name, m.base_color, m.double_sided, m.transparent, m.emission, m.images); }
+  void add(const Material& m) {
+    add_all(m.name, m.base_color, m.double_sided, m.transparent, m.emission, m.images);
+    if (m.is_see_through) add_all(*m.is_see_through);
+  }
   void add(const Mesh& m) {
     add_all(m.name, m.shape, m.material, m.drawn, m.surface.stops_bodies, m.surface.stops_sight, m.surface.stops_shots,
             m.object, m.door, m.category, m.room, m.primitive, m.vertex_bytes, m.lod);

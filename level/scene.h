@@ -40,8 +40,8 @@ struct NodeExtras {
   std::optional<bool> solid{};   // overrules every other rule, for the node and its children
 };
 
-// What the file's own physics data declares a node's parts to be.
-enum class NodePhysics : std::uint8_t { Unstated, Collider, Trigger };
+// What the file's own physics data declares a node's parts to be. A filtered shape does not collide with the player.
+enum class NodePhysics : std::uint8_t { Unstated, Collider, Trigger, Filtered };
 
 // Positions are in world space, in the file's own units and axes.
 struct SceneNode {
@@ -58,6 +58,8 @@ struct SceneNode {
   std::array<Vec3, 3> axes{};        // its own, each as long as it is scaled; zero if the format has none
   std::string why_maybe_passable{};  // if the file leaves open whether its parts stop the player: a clause that says so
   std::optional<Box> swept{};        // if an animation moves or deforms its parts: all the space that they pass through
+  std::string mesh_name{};           // if the file names its mesh apart from the node
+  int body = -1;                     // the kinematic or dynamic body that it is part of: this node or an ancestor
 };
 
 // A tiling greyscale texture that darkens a material's colour.
@@ -89,6 +91,7 @@ struct Scene {
   std::vector<Mesh> meshes{};
   std::vector<Marker> markers{};
   std::vector<Volume> volumes{};
+  bool only_colliders = false;  // its world is solid only where it has colliders, even if this file has none
 };
 
 // Converts units and axes, and turns nodes into meshes, markers and volumes by their names.

@@ -79,6 +79,7 @@ class LevelproofScene
 {
     const int GltfFloat = 5126;
     const int GltfUint = 5125;
+    const int Layers = 32;
     static readonly Matrix4x4 Mirror = Matrix4x4.Scale(new Vector3(-1, 1, 1));
 
     readonly int mask;
@@ -97,7 +98,7 @@ class LevelproofScene
         for (int i = 0; i < SceneManager.sceneCount; ++i)
         {
             foreach (GameObject root in SceneManager.GetSceneAt(i).GetRootGameObjects())
-                AddTree(root.transform, top, Matrix4x4.identity, false);
+                AddTree(root.transform, top, Matrix4x4.identity);
         }
         NavMeshTriangulation navmesh = NavMesh.CalculateTriangulation();
         if (navmesh.indices.Length > 0)
@@ -114,21 +115,38 @@ class LevelproofScene
         return node;
     }
 
-    void AddTree(Transform transform, Entry parent, Matrix4x4 parentWorld, bool inDoor)
+    void AddTree(Transform transform, Entry parent, Matrix4x4 parentWorld)
     {
         Matrix4x4 world = transform.localToWorldMatrix;
         if (!transform.gameObject.activeInHierarchy || world.determinant == 0) return;
         Entry node = AddNode(parent, transform.name, parentWorld.inverse * world);
-        bool isDoor = inDoor || transform.name.StartsWith("door", StringComparison.OrdinalIgnoreCase);
+        AddMotion(transform, node);
         AddRenderer(transform, node);
         foreach (Collider collider in transform.GetComponents<Collider>())
         {
-            // Characters and loose props are no walls. A door often has a rigid body.
-            bool moves = collider is CharacterController || collider.attachedRigidbody != null;
-            bool stopsPlayer = (mask & (1 << collider.gameObject.layer)) != 0 && (isDoor || !moves);
+            bool stopsPlayer = (mask & (1 << collider.gameObject.layer)) != 0;
             if (collider.enabled && (collider.isTrigger || stopsPlayer)) AddCollider(collider, node);
         }
-        foreach (Transform child in transform) AddTree(child, node, world, isDoor);
+        foreach (Transform child in transform) AddTree(child, node, world);
+    }
+
+    static void AddMotion(Transform transform, Entry node)
+    {
+        var body = transform.GetComponent<Rigidbody>();
+        if (body == null && transform.GetComponent<CharacterController>() == null) return;
+        var motion = new Entry { { "type", body == null || body.isKinematic ? "kinematic" : "dynamic" } };
+        node["extensions"] = new Entry { { "OMI_physics_body", new Entry { { "motion", motion } } } };
+    }
+
+    // The filter of each layer, by the project's collision matrix.
+    static Entry FilterOf(int layer)
+    {
+        Func<int, string> nameOf = one => LayerMask.LayerToName(one) != "" ? LayerMask.LayerToName(one) : "Layer " + one;
+        string[] ignored = Enumerable.Range(0, Layers)
+            .Where(other => Physics.GetIgnoreLayerCollision(layer, other)).Select(nameOf).ToArray();
+        var filter = new Entry { { "collisionSystems", new[] { nameOf(layer) } } };
+        if (ignored.Length > 0) filter["notCollideWithSystems"] = ignored;
+        return filter;
     }
 
     void AddRenderer(Transform transform, Entry node)
@@ -159,7 +177,9 @@ class LevelproofScene
         Action<Matrix4x4, string, Entry> add = (local, type, sizes) =>
         {
             string use = collider.isTrigger ? "trigger" : "collider";
-            var body = new Entry { { use, new Entry { { "shape", shapes.Count } } } };
+            var holder = new Entry { { "shape", shapes.Count } };
+            if (mask == -1) holder["collisionFilter"] = collider.gameObject.layer;
+            var body = new Entry { { use, holder } };
             AddNode(parent, use + " (" + transform.name + ")", local)["extensions"] = new Entry { { "OMI_physics_body", body } };
             shapes.Add(new Entry { { "type", type }, { type, sizes } });
         };
@@ -184,6 +204,13 @@ class LevelproofScene
             float radius = capsule.radius * Mathf.Max(scale[(along + 1) % 3], scale[(along + 2) % 3]);
             add(unscaled(capsule.center, Quaternion.FromToRotation(Vector3.up, axis)), "capsule",
                 new Entry { { "radius", radius }, { "height", Mathf.Max(capsule.height * scale[along], 2 * radius) } });
+        }
+        else if (collider is CharacterController)
+        {
+            var character = (CharacterController)collider;
+            float radius = character.radius * Mathf.Max(scale.x, scale.z);
+            add(unscaled(character.center, Quaternion.identity), "capsule",
+                new Entry { { "radius", radius }, { "height", Mathf.Max(character.height * scale.y, 2 * radius) } });
         }
         else if (collider is MeshCollider)
         {
@@ -277,12 +304,15 @@ class LevelproofScene
     public byte[] ToGlb()
     {
         if (nodes.Count == 0) throw new InvalidOperationException("the scene is empty");
+        Entry[] filters = Enumerable.Range(0, Layers).Select(FilterOf).ToArray();
         var document = new Entry
         {
-            { "asset", new Entry { { "version", "2.0" }, { "generator", "LevelproofExport.cs in Unity " + Application.unityVersion } } },
+            { "asset", new Entry { { "version", "2.0" }, { "generator", "LevelproofExport.cs in Unity " + Application.unityVersion },
+                                   { "extras", new Entry { { "levelproof_solid", "colliders" } } } } },
             { "scene", 0 }, { "scenes", new[] { new Entry { { "nodes", top["children"] } } } }, { "nodes", nodes },
             { "extensionsUsed", new[] { "OMI_physics_body", "OMI_physics_shape" } },
-            { "extensions", new Entry { { "OMI_physics_shape", new Entry { { "shapes", shapes } } } } },
+            { "extensions", new Entry { { "OMI_physics_shape", new Entry { { "shapes", shapes } } },
+                                        { "OMI_physics_body", new Entry { { "collisionFilters", filters } } } } },
         };
         if (meshes.Count > 0)
         {

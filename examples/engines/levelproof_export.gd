@@ -5,7 +5,7 @@
 #   --seed=S         seeds the global random numbers
 #   --set=NAME=TEXT  sets a variable of the scene's root before it enters the tree; may be repeated
 #   --frames=N       how long to let it run (3)
-#   --mask=N         the collision layers that stop the player (all)
+#   --mask=N         the collision layers that stop the player; without it, only layer 1 is sure to
 #   --plane=METRES   the side of the square that stands for an endless plane (200)
 #
 # It keeps to the GDScript that Godot 3 and 4 share. What they do not share is compiled at run time.
@@ -66,22 +66,23 @@ func turn_of(grid, cell):
 """
 
 const EXTRAS = ["levelproof", "locked", "one_way", "consumable", "needs", "keys", "grants", "shuts", "until", "kind",
-		"value", "category", "room", "launch", "apex"]
+		"value", "solid", "category", "room", "launch", "apex"]
 const EXIT_BAD_INPUT = 2
 const GLTF_FLOAT = 5126
 const GLTF_UINT = 5125
 const CULL_DISABLED = 2
+const RIGID_MODE_STATIC = 1
 
 var is_godot_3 = Engine.get_version_info()["major"] == 3
 var compat
-var options = {"scene": "", "out": "", "seed": "", "frames": "3", "mask": "4294967295", "plane": "200"}
+var options = {"scene": "", "out": "", "seed": "", "frames": "3", "mask": "", "plane": "200"}
 var level
 var frames_run = 0
 
 var gltf = {"nodes": [], "meshes": [], "materials": [], "accessors": [], "bufferViews": []}
 var shapes = []
+var filters = []
 var lights = []
-var colliders = 0
 var data = StreamPeerBuffer.new()
 var written = {}  # the index of each mesh, shape and material, by its resource
 
@@ -180,7 +181,7 @@ func add_extension(entry, extension, value):
 	entry["extensions"][extension] = value
 
 
-func add_tree(node, parent, parent_world, in_door):
+func add_tree(node, parent, parent_world):
 	var is_spatial = node.is_class("Spatial") or node.is_class("Node3D")
 	var world = node.global_transform if is_spatial else parent_world
 	if node.is_queued_for_deletion() or world.basis.determinant() == 0:
@@ -189,14 +190,13 @@ func add_tree(node, parent, parent_world, in_door):
 	var title = str(node.name).split("@", false)[0]
 	var entry = add_gltf_node(parent, title, parent_world.affine_inverse() * world)
 	add_extras(node, entry)
-	var is_door = in_door or str(entry.get("extras", {}).get("levelproof", title)).to_lower().begins_with("door")
 	if is_spatial and not node.visible:
 		add_extension(entry, "KHR_node_visibility", {"visible": false})
-	add_content(node, entry, is_door)
+	add_content(node, entry)
 	for child in node.get_children():
 		var is_empty_shape = child.get_child_count() == 0 and is_a(child, "CollisionShape")
 		if not is_empty_shape:
-			add_tree(child, entry, world, is_door)
+			add_tree(child, entry, world)
 
 
 func add_extras(node, entry):
@@ -209,7 +209,7 @@ func add_extras(node, entry):
 		entry["extras"] = extras
 
 
-func add_content(node, entry, is_door):
+func add_content(node, entry):
 	if is_a(node, "MeshInstance"):
 		set_mesh(entry, node.mesh)
 	elif is_a(node, "MultiMeshInstance") and node.multimesh != null:
@@ -219,11 +219,10 @@ func add_content(node, entry, is_door):
 	elif node.is_class("GridMap"):
 		add_grid_map(node, entry)
 	elif is_a(node, "Area"):
-		add_body(node, entry, "trigger")
-	elif is_a(node, "PhysicsBody"):
-		# Characters and loose props are no walls. A door often is such a body.
-		if (is_a(node, "StaticBody") or is_door) and stops_player(node):
-			add_body(node, entry, "collider")
+		add_body(node, entry, {"trigger": {}})
+	elif is_a(node, "PhysicsBody") and stops_player(node):
+		add_extension(entry, "OMI_physics_body", {"motion": {"type": motion_of(node)}})
+		add_body(node, entry, collider_of(node))
 	elif is_a(node, "Light"):
 		add_light(node, entry)
 	elif node.is_class("NavigationMeshInstance") or node.is_class("NavigationRegion3D"):
@@ -231,7 +230,29 @@ func add_content(node, entry, is_door):
 
 
 func stops_player(node):
-	return (node.collision_layer & int(options["mask"])) != 0
+	return (node.collision_layer & (int(options["mask"]) if options["mask"] != "" else 0xFFFFFFFF)) != 0
+
+
+func motion_of(body):
+	if body.is_class("AnimatableBody3D"):
+		return "kinematic"
+	if is_a(body, "StaticBody") or (body.is_class("RigidBody") and body.mode == RIGID_MODE_STATIC):
+		return "static"
+	var is_frozen = body.get("freeze") == true
+	return "dynamic" if is_a(body, "RigidBody") and not is_frozen else "kinematic"
+
+
+# Off layer 1, a body stops only those whose mask has been given one of its layers.
+func collider_of(node):
+	if options["mask"] != "" or (node.collision_layer & 1) != 0:
+		return {"collider": {}}
+	var layers = []
+	for bit in range(32):
+		if (node.collision_layer & (1 << bit)) != 0:
+			layers.append("masks with layer %d" % (bit + 1))
+	if not filters.has(layers):
+		filters.append(layers)
+	return {"collider": {"collisionFilter": filters.find(layers)}}
 
 
 func add_csg(node, entry):
@@ -239,7 +260,7 @@ func add_csg(node, entry):
 	if result.size() < 2 or not set_mesh(entry, result[1]):
 		return
 	if node.use_collision and stops_player(node):
-		add_shape_node(entry, identity(), "collider", {"type": "trimesh", "trimesh": {"mesh": entry["mesh"]}})
+		add_shape_node(entry, identity(), collider_of(node), {"type": "trimesh", "trimesh": {"mesh": entry["mesh"]}})
 
 
 func add_grid_map(grid, entry):
@@ -257,7 +278,7 @@ func add_grid_map(grid, entry):
 		set_mesh(add_gltf_node(tile, "mesh", offset), library.get_item_mesh(item))
 		var pairs = library.get_item_shapes(item) if stops_player(grid) else []
 		for i in range(0, pairs.size(), 2):
-			add_shape(tile, pairs[i + 1], "collider", pairs[i])
+			add_shape(tile, pairs[i + 1], collider_of(grid), pairs[i])
 
 
 # Shape owners also hold polygons, and shapes that a script adds without a node.
@@ -279,12 +300,14 @@ func add_shape(parent, local, use, shape):
 		add_shape_node(parent, place, use, written[shape])
 
 
+# `use` is a collider or a trigger of OMI_physics_body, without its shape.
 func add_shape_node(parent, local, use, description):
-	var entry = add_gltf_node(parent, "%s (%s)" % [use, parent["name"]], local)
-	add_extension(entry, "OMI_physics_body", {use: {"shape": shapes.size()}})
+	var kind = use.keys()[0]
+	var holder = use[kind].duplicate()
+	holder["shape"] = shapes.size()
 	shapes.append(description)
-	if use == "collider":
-		colliders += 1
+	var entry = add_gltf_node(parent, "%s (%s)" % [kind, parent["name"]], local)
+	add_extension(entry, "OMI_physics_body", {kind: holder})
 
 
 func omi_shape(shape):
@@ -321,10 +344,15 @@ func shape_of_heights(shape):
 	for z in range(shape.map_depth):
 		for x in range(width):
 			var at = z * width + x
-			points.append(Vector3(x - (width - 1) / 2.0, heights[at], z - (shape.map_depth - 1) / 2.0))
-			if x > 0 and z > 0:
-				for corner in [at - width - 1, at - width, at - 1, at - width, at, at - 1]:
-					corners.append(corner)
+			var height = 0.0 if is_nan(heights[at]) else heights[at]
+			points.append(Vector3(x - (width - 1) / 2.0, height, z - (shape.map_depth - 1) / 2.0))
+			if x == 0 or z == 0:
+				continue
+			# A height of NaN is a hole.
+			for triangle in [[at - width - 1, at - width, at - 1], [at - width, at, at - 1]]:
+				if not is_nan(heights[triangle[0]] + heights[triangle[1]] + heights[triangle[2]]):
+					for corner in triangle:
+						corners.append(corner)
 	return shape_of_triangles("trimesh", points, corners)
 
 
@@ -445,6 +473,7 @@ func finish_document(roots):
 		if gltf[key].size() == 0:
 			gltf.erase(key)
 	gltf["asset"] = {"version": "2.0", "generator": "levelproof_export.gd in Godot " + Engine.get_version_info()["string"]}
+	gltf["asset"]["extras"] = {"levelproof_solid": "colliders"}
 	gltf["scene"] = 0
 	gltf["scenes"] = [{"nodes": roots}]
 	gltf["extensionsUsed"] = ["KHR_lights_punctual", "KHR_node_visibility", "OMI_physics_body", "OMI_physics_shape"]
@@ -452,6 +481,11 @@ func finish_document(roots):
 		gltf["buffers"] = [{"byteLength": data.get_size()}]
 	if shapes.size() > 0:
 		add_extension(gltf, "OMI_physics_shape", {"shapes": shapes})
+	if filters.size() > 0:
+		var written_filters = []
+		for layers in filters:
+			written_filters.append({"collideWithSystems": layers})
+		add_extension(gltf, "OMI_physics_body", {"collisionFilters": written_filters})
 	if lights.size() > 0:
 		add_extension(gltf, "KHR_lights_punctual", {"lights": lights})
 
@@ -469,9 +503,7 @@ func write_glb():
 	var top = {}
 	# A script may add to the root as well as to its own scene.
 	for node in get_root().get_children():
-		add_tree(node, top, identity(), false)
-	if colliders == 0:
-		printerr("levelproof_export: the scene has no collider, so every mesh will be taken for solid")
+		add_tree(node, top, identity())
 	finish_document(top["children"])
 	var glb = StreamPeerBuffer.new()
 	for word in [0x46546C67, 2, 0]:  # "glTF", the version, and room for the length

@@ -38,12 +38,6 @@ class NoFiles : public Assimp::IOSystem {
 Vec3 point_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 Eigen::Vector3d vector_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
-Transform transform_of(const aiMatrix4x4& m) {
-  Transform transform = Transform::Identity();
-  transform.affine() << m.a1, m.a2, m.a3, m.a4, m.b1, m.b2, m.b3, m.b4, m.c1, m.c2, m.c3, m.c4;
-  return transform;
-}
-
 std::string text_of(const aiMetadataEntry& entry) {
   if (entry.mData == nullptr) return "";
   if (entry.mType == AI_AISTRING) return static_cast<const aiString*>(entry.mData)->C_Str();
@@ -130,9 +124,14 @@ std::optional<Light> light_of(const aiLight& source, const Transform& transform)
   return light;
 }
 
+bool is_mesh_offset(const aiNode& node) {
+  return std::string_view(node.mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
+}
+
 class AssimpConverter {
  public:
-  AssimpConverter(const aiScene& file, const LevelSource& source) : file_(file), source_(source) {}
+  AssimpConverter(const aiScene& file, const AssimpRig& rig, const LevelSource& source)
+      : file_(file), rig_(rig), source_(source) {}
 
   Scene convert(const Transform& root) {
     place_nodes(root);
@@ -145,41 +144,37 @@ class AssimpConverter {
  private:
   struct Placement {
     const aiNode* node;
-    int parent;
+    int number;      // in the rig
+    int scene_node;  // its own, or that of its nearest ancestor if it is only a pivot
     Transform transform;
     Vec3 origin;
+    Transform model;  // its transform without the offset of its mesh
   };
 
-  // The root is Assimp's own, and its transform is Assimp's change of units and axes.
   void place_nodes(const Transform& root) {
-    std::vector<Placement> stack;
-    const auto push_children = [&](const Placement& above, int parent) {
-      const bool is_mesh_offset =
-          std::string_view(above.node->mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
-      for (unsigned i = above.node->mNumChildren; i-- > 0;) {
-        const aiNode* child = above.node->mChildren[i];
-        const Transform transform = above.transform * transform_of(child->mTransformation);
-        const std::string_view name = child->mName.C_Str();
-        const bool keeps_origin =
-            name.find(mesh_offset_mark) != std::string::npos ||
-            (is_mesh_offset && name.find(pivot_mark) == std::string::npos && child->mTransformation.IsIdentity());
-        stack.push_back({child, parent, transform, keeps_origin ? above.origin : to_vec3(transform.translation())});
+    std::vector<Placement> all;
+    for (const AssimpRig::Node& node : rig_.nodes()) {
+      const std::string name = node.source->mName.C_Str();
+      const bool has_pivot_mark = name.find(pivot_mark) != std::string::npos;
+      const int parent = node.parent < 0 ? -1 : all[node.parent].scene_node;
+      Placement next{node.source, static_cast<int>(all.size()),      parent,
+                     node.world,  to_vec3(node.world.translation()), node.world};
+      const Placement above = node.parent < 0 ? Placement{file_.mRootNode, -1, -1, root, {}, root} : all[node.parent];
+      if (is_mesh_offset(*node.source) ||
+          (is_mesh_offset(*above.node) && !has_pivot_mark && node.source->mTransformation.IsIdentity())) {
+        next.origin = above.origin;
+        next.model = above.model;
       }
-    };
-    push_children({file_.mRootNode, -1, root, {}}, -1);
-    while (!stack.empty()) {
-      const Placement next = stack.back();
-      stack.pop_back();
-      const std::string name = next.node->mName.C_Str();
-      const bool is_pivot = name.find(pivot_mark) != std::string::npos && next.node->mNumMeshes == 0;
-      push_children(next, is_pivot ? next.parent : static_cast<int>(placed_.size()));
-      if (is_pivot) continue;
-      placed_.push_back(next);
-      scene_.nodes.push_back({.name = name,
-                              .parent = next.parent,
-                              .origin = next.origin,
-                              .extras = extras_of(next.node->mMetaData),
-                              .axes = axes_of(next.transform)});
+      if (!has_pivot_mark || node.source->mNumMeshes > 0) {
+        next.scene_node = static_cast<int>(placed_.size());
+        placed_.push_back(next);
+        scene_.nodes.push_back({.name = name,
+                                .parent = parent,
+                                .origin = next.origin,
+                                .extras = extras_of(node.source->mMetaData),
+                                .axes = axes_of(node.world)});
+      }
+      all.push_back(next);
     }
   }
 
@@ -199,8 +194,13 @@ class AssimpConverter {
         if (shapes[index].triangles.empty()) continue;
         const aiMesh& mesh = *file_.mMeshes[index];
         const int material = mesh.mMaterialIndex < file_.mNumMaterials ? static_cast<int>(mesh.mMaterialIndex) : -1;
-        scene_.nodes[i].parts.push_back({transformed(shapes[index], placed_[i].transform), material,
-                                         static_cast<int>(index), vertex_bytes_of(mesh)});
+        const bool has_offset = mesh.HasBones() && !placed_[i].model.isApprox(placed_[i].transform);
+        PosedShape posed =
+            rig_.pose(mesh, shapes[index], placed_[i].number,
+                      has_offset ? placed_[i].model.inverse() * placed_[i].transform : Transform::Identity());
+        add_posed_part(scene_.nodes[i],
+                       {std::move(posed.shape), material, static_cast<int>(index), vertex_bytes_of(mesh)}, posed.swept);
+        scene_.nodes[i].mesh_name = mesh.mName.C_Str();
       }
     }
   }
@@ -215,6 +215,7 @@ class AssimpConverter {
 
   void add_material(const aiMaterial& source) {
     Material material = material_of(source);
+    if (!material.transparent && source.GetTextureCount(aiTextureType_OPACITY) > 0) material.is_see_through = true;
     for (int type = aiTextureType_DIFFUSE; type <= aiTextureType_UNKNOWN; ++type) {
       aiString name;
       if (source.GetTexture(static_cast<aiTextureType>(type), 0, &name) != aiReturn_SUCCESS) continue;
@@ -252,6 +253,7 @@ class AssimpConverter {
   }
 
   const aiScene& file_;
+  const AssimpRig& rig_;
   const LevelSource& source_;
   Scene scene_;
   std::vector<Placement> placed_;  // by scene node
@@ -260,13 +262,13 @@ class AssimpConverter {
 
 }  // namespace
 
-std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format) {
+std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format, bool reads_motion) {
   const auto importer = std::make_shared<Assimp::Importer>();
   importer->SetIOHandler(std::make_unique<NoFiles>().release());
   importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
+  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, reads_motion);
+  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, reads_motion);
   importer->SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   const aiScene* scene = importer->ReadFileFromMemory(bytes.data(), bytes.size(), 0, format);
   if (scene == nullptr || scene->mRootNode == nullptr) {
@@ -277,7 +279,7 @@ std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const ch
   return {importer, scene};
 }
 
-Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& source) {
+Scene scene_of(const aiScene& file, const FileAxes& axes, FileMotion motion, const LevelSource& source) {
   if (!(axes.unit >= min_unit_m && axes.unit <= largest_unit_m))
     throw InputError(fmt::format("it gives its unit as {} m", axes.unit));
   const bool is_usual = axes.up.y > 0 || axes.up.z > 0;
@@ -287,7 +289,8 @@ Scene scene_of(const aiScene& file, const FileAxes& axes, const LevelSource& sou
     const Vec3 z = cross(x, axes.up);
     root.linear() << x.x, x.y, x.z, axes.up.x, axes.up.y, axes.up.z, z.x, z.y, z.z;
   }
-  Scene scene = AssimpConverter(file, source).convert(root);
+  const AssimpRig rig(file, root, std::move(motion));
+  Scene scene = AssimpConverter(file, rig, source).convert(root);
   scene.frame = Frame{axes.unit, axes.up.z > 0 ? UpAxis::Z : UpAxis::Y};
   if (!is_usual)
     scene.notes.emplace_back("its up is neither +y nor +z, so it was turned, and positions are with +y up");

@@ -11,6 +11,7 @@
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/assimp/assimp_scene.h"
+#include "formats/assimp/collada_motion.h"
 #include "formats/assimp/hierarchy_limits.h"
 #include "formats/references.h"
 
@@ -172,7 +173,7 @@ void parse(const std::string& bytes, pugi::xml_document& document) {
                                 : fmt::format("invalid XML at byte {}: {}", result.offset, result.description()));
 }
 
-// These libraries hold no static polygons, and lines would be dropped later anyway.
+// These libraries hold no polygons, and lines would be dropped later anyway.
 void drop_unused(pugi::xml_node root) {
   const auto drop = [](pugi::xml_node parent, const char* name) {
     while (parent.remove_child(name)) {
@@ -224,14 +225,21 @@ void set_attribute(pugi::xml_node element, const char* name, const std::string& 
 
 // Assimp ignores node properties, and mixes up names and IDs. So both are replaced with a unique label, by which the
 // real name and properties are restored afterwards.
-ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements) {
+ColladaNodes label_nodes(const std::vector<pugi::xml_node>& elements, FileMotion& motion) {
+  std::map<pugi::xml_node, std::string> labels;
+  for (const pugi::xml_node& element : elements) {
+    if (is_named(element, {"node", "visual_scene"})) labels.emplace(element, fmt::format("node-{}", labels.size()));
+  }
+  label_joints(elements, labels);
+  const std::map<std::string, TransformRange> animated = std::exchange(motion.transforms, {});
   ColladaNodes nodes;
   std::map<std::string, std::string> new_urls;
   for (const pugi::xml_node& element : elements) {
     if (!is_named(element, {"node", "visual_scene"})) continue;
     const std::string name = element.attribute("name").value();
     const std::string id = element.attribute("id").value();
-    const std::string label = fmt::format("node-{}", nodes.size());
+    const std::string& label = labels.at(element);
+    if (animated.contains(id)) motion.transforms.emplace(label, animated.at(id));
     nodes[label] = {name.empty() ? id : name, extras_of(element)};
     new_urls.emplace('#' + id, '#' + label);
     set_attribute(element, "name", label);
@@ -267,16 +275,16 @@ Scene import_collada(const LevelSource& source) {
   pugi::xml_document document;
   parse(source.bytes, document);
   // Removing an element frees its children by recursion, so the depth is checked first.
-  (void)elements_of(document);
+  FileMotion motion = read_collada_motion(elements_of(document));
   drop_unused(document.child("COLLADA"));
   const std::vector<pugi::xml_node> elements = elements_of(document);
-  ColladaNodes nodes = label_nodes(elements);
+  ColladaNodes nodes = label_nodes(elements, motion);
   check_collada(elements, source);
   move_used_nodes_to_library(elements, document.child("COLLADA"));
   std::ostringstream text;
   document.save(text, "", pugi::format_raw, pugi::encoding_utf8);
-  Scene scene =
-      scene_of(*read_with_assimp(text.view(), "dae"), axes_of(document.child("COLLADA").child("asset")), source);
+  Scene scene = scene_of(*read_with_assimp(text.view(), "dae", false),
+                         axes_of(document.child("COLLADA").child("asset")), std::move(motion), source);
 
   for (SceneNode& node : scene.nodes) {
     const ColladaNode& own = nodes[node.name];

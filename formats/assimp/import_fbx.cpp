@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <cstring>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -23,13 +24,24 @@ constexpr std::uint64_t first_version_with_wide_offsets = 7500;
 constexpr double best_deflate_ratio = 1032;
 constexpr double centimetres_in_a_metre = 100;
 
-// The parent-child links between models. The scene's root is object 0.
-class ModelLinks {
+// The first values of a record, which are all that the checks need.
+struct FbxRecord {
+  std::string_view name{};
+  std::vector<std::int64_t> ids{};  // its first two whole numbers
+  std::string_view text{};
+  bool has_weight = false;  // it holds a real number other than 0
+};
+
+// The models and deformers of a file, and the links between them. The scene's root is object 0.
+class FbxObjects {
  public:
-  // `ids` are the record's first whole numbers.
-  void add_record(std::string_view name, const std::vector<std::int64_t>& ids) {
-    if (name == "Model" && !ids.empty()) models_.try_emplace(ids[0], models_.size());
-    if (name == "C" && ids.size() >= 2) links_.emplace_back(ids[0], ids[1]);
+  void add(const FbxRecord& record) {
+    const std::vector<std::int64_t>& ids = record.ids;
+    if (record.name == "Model" && !ids.empty() && models_.try_emplace(ids[0], models_.size()).second)
+      names_.push_back(record.text);
+    if (record.name == "Deformer" && !ids.empty()) deformers_.insert(ids[0]);
+    if (record.name == "C" && ids.size() >= 2) links_.emplace_back(ids[0], ids[1]);
+    if (record.name == "DeformPercent" && record.has_weight) has_morph_weights_ = true;
     require_within(instance_limit, static_cast<double>(models_.size()));
   }
 
@@ -43,9 +55,27 @@ class ModelLinks {
     require_expandable_hierarchy(children);
   }
 
+  [[nodiscard]] bool has_morph_weights() const { return has_morph_weights_; }
+
+  // Assimp frees a bone twice if two clusters of one skin have joints of one name.
+  [[nodiscard]] bool has_namesake_joints() const {
+    std::unordered_map<std::int64_t, std::string_view> joint_names;  // by cluster
+    for (const auto& [child, parent] : links_) {
+      if (models_.contains(child) && deformers_.contains(parent))
+        joint_names.emplace(parent, names_[models_.at(child)]);
+    }
+    std::set<std::pair<std::int64_t, std::string_view>> in_skins;
+    return std::ranges::any_of(links_, [&](const auto& link) {
+      return joint_names.contains(link.first) && !in_skins.emplace(link.second, joint_names.at(link.first)).second;
+    });
+  }
+
  private:
   std::unordered_map<std::int64_t, int> models_{{0, 0}};
+  std::vector<std::string_view> names_{""};  // by model
+  std::set<std::int64_t> deformers_;
   std::vector<std::pair<std::int64_t, std::int64_t>> links_;
+  bool has_morph_weights_ = false;
 };
 
 // Counts an array of `count` numbers against the limits, at its unpacked size.
@@ -58,7 +88,7 @@ class BinaryFbx {
  public:
   explicit BinaryFbx(std::string_view bytes) : bytes_(bytes) {}
 
-  void check() {
+  FbxObjects check() {
     take(version_at);
     const std::uint64_t version = number(4);
     if (version < oldest_version)
@@ -66,7 +96,8 @@ class BinaryFbx {
     offset_bytes_ = version >= first_version_with_wide_offsets ? 8 : 4;
     while (read_record(1)) {
     }
-    links_.check();
+    objects_.check();
+    return std::move(objects_);
   }
 
  private:
@@ -87,32 +118,34 @@ class BinaryFbx {
     const std::uint64_t end = number(offset_bytes_);
     const std::uint64_t properties = number(offset_bytes_);
     take(offset_bytes_);
-    const std::string_view name = take(number(1));
+    FbxRecord record{take(number(1))};
     if (end == 0) return false;
-    std::vector<std::int64_t> ids;
-    for (std::uint64_t i = 0; i < properties; ++i) read_property(name, ids);
-    links_.add_record(name, ids);
+    for (std::uint64_t i = 0; i < properties; ++i) read_property(record);
+    objects_.add(record);
     while (at_ < end && read_record(depth + 1)) {
     }
     if (at_ != end) throw InputError(fmt::format("the file is damaged: a record ends at byte {}, not {}", at_, end));
     return true;
   }
 
-  void read_property(std::string_view record, std::vector<std::int64_t>& ids) {
+  void read_property(FbxRecord& record) {
     const char type = take(1).front();
     const auto is_one_of = [&](std::string_view types) { return types.find(type) != std::string_view::npos; };
     const std::size_t size = is_one_of("Ccb") ? 1 : is_one_of("Y") ? 2 : is_one_of("IFif") ? 4 : 8;
     if (is_one_of("CYIFDL")) {
       const auto value = static_cast<std::int64_t>(number(size));
-      if (type == 'L' && ids.size() < 2) ids.push_back(value);
+      if (type == 'L' && record.ids.size() < 2) record.ids.push_back(value);
+      if (is_one_of("FD") && value != 0) record.has_weight = true;
     } else if (is_one_of("SR")) {
-      take(number(4));
+      const std::string_view text = take(number(4));
+      if (record.text.empty()) record.text = text;
     } else if (is_one_of("bcifdl")) {
       const auto count = static_cast<double>(number(4));
       const double ratio = number(4) == 0 ? 1 : best_deflate_ratio;
-      add_array(record, count, static_cast<double>(size), cost_, unpacked_bytes_);
+      add_array(record.name, count, static_cast<double>(size), cost_, unpacked_bytes_);
       if (count * static_cast<double>(size) > ratio * static_cast<double>(take(number(4)).size()))
-        throw InputError(fmt::format("the file is damaged: `{}` is too short for its {:.0f} numbers", record, count));
+        throw InputError(
+            fmt::format("the file is damaged: `{}` is too short for its {:.0f} numbers", record.name, count));
     } else {
       throw InputError(fmt::format("the file is damaged: byte {} is no type of property", at_ - 1));
     }
@@ -121,7 +154,7 @@ class BinaryFbx {
   std::string_view bytes_;
   std::size_t at_ = 0;
   std::size_t offset_bytes_ = 4;
-  ModelLinks links_;
+  FbxObjects objects_;
   SceneCost cost_;
   double unpacked_bytes_ = 0;
 };
@@ -140,31 +173,39 @@ std::string_view next_token(std::string_view& text) {
   return token;
 }
 
-void check_text_fbx(std::string_view text) {
-  ModelLinks links;
+FbxObjects check_text_fbx(std::string_view text) {
+  FbxObjects objects;
   SceneCost cost;
   double unpacked_bytes = 0;
   int depth = 0;
-  std::string_view record;
+  FbxRecord record;
   std::string_view before;
-  std::vector<std::int64_t> ids;
   for (std::string_view token; !(token = next_token(text)).empty(); before = token) {
-    if (token == ":") {
-      links.add_record(std::exchange(record, before), ids);
-      ids.clear();
-    }
+    if (token == ":") objects.add(std::exchange(record, {before}));
     if (token == "{") require_within(record_nesting_limit, ++depth);
     if (token == "}") --depth;
     if (token.starts_with('*'))
-      add_array(record, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
+      add_array(record.name, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
+    if (token.starts_with('"') && record.text.empty()) record.text = token;
+    if (record.name == "DeformPercent" && parse_number(token).value_or(0) != 0) record.has_weight = true;
     std::int64_t id = 0;
-    if (ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
-      ids.push_back(id);
+    if (record.ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
+      record.ids.push_back(id);
   }
-  if (record.empty()) throw InputError("this is not an FBX file");
+  if (record.name.empty()) throw InputError("this is not an FBX file");
   if (depth > 0) throw InputError("the file is cut short: a `{` is never closed");
-  links.add_record(record, ids);
-  links.check();
+  objects.add(record);
+  objects.check();
+  return objects;
+}
+
+// Gives null if Assimp cannot read the file with its skins and animations.
+std::shared_ptr<const aiScene> read_with_motion(std::string_view bytes, const FbxObjects& objects) {
+  try {
+    return objects.has_namesake_joints() ? nullptr : read_with_assimp(bytes, "fbx", true);
+  } catch (const InputError&) {
+    return nullptr;
+  }
 }
 
 FileAxes axes_of(const aiScene& file) {
@@ -188,9 +229,16 @@ Scene import_fbx(const LevelSource& source) {
   const bool is_binary = source.bytes.starts_with("Kaydara FBX Binary");
   const std::string text = is_binary ? "" : decode_text(source.bytes);
   const std::string_view bytes = is_binary ? source.bytes : text;
-  is_binary ? BinaryFbx(bytes).check() : check_text_fbx(bytes);
-  const std::shared_ptr<const aiScene> file = read_with_assimp(bytes, "fbx");
-  return scene_of(*file, axes_of(*file), source);
+  const FbxObjects objects = is_binary ? BinaryFbx(bytes).check() : check_text_fbx(bytes);
+  const std::shared_ptr<const aiScene> whole = read_with_motion(bytes, objects);
+  const std::shared_ptr<const aiScene> file = whole ? whole : read_with_assimp(bytes, "fbx", false);
+  Scene scene = scene_of(*file, axes_of(*file), {.has_morph_weights = objects.has_morph_weights()}, source);
+  if (!whole) {
+    scene.doubts.push_back({.message = "the file's skins or animations cannot be read, so its meshes may stand "
+                                       "elsewhere in the game; export it without them, or as glTF",
+                            .kind = DoubtKind::Ambiguous});
+  }
+  return scene;
 }
 
 }  // namespace levelproof

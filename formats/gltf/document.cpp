@@ -10,6 +10,8 @@
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/gltf/compression.h"
+#include "formats/gltf/json_paths.h"
+#include "formats/gltf/numbers.h"
 #include "formats/gltf/placement.h"
 #include "formats/references.h"
 #include "level/lore.h"
@@ -77,42 +79,19 @@ Json parse_json(std::string_view text) {
   }
 }
 
-constexpr std::array read_extensions{"EXT_mesh_gpu_instancing",
-                                     "EXT_meshopt_compression",
-                                     "KHR_draco_mesh_compression",
-                                     "KHR_mesh_quantization",
-                                     "KHR_meshopt_compression",
-                                     "KHR_node_visibility",
-                                     "OMI_collider",
-                                     "OMI_physics_body",
-                                     "OMI_physics_shape"};
+constexpr std::array read_extensions{
+    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",  "KHR_animation_pointer", "KHR_collision_shapes",
+    "KHR_draco_mesh_compression", "KHR_implicit_shapes",      "KHR_mesh_quantization", "KHR_meshopt_compression",
+    "KHR_node_visibility",        "KHR_physics_rigid_bodies", "OMI_collider",          "OMI_physics_body",
+    "OMI_physics_shape"};
 
 // Extensions for appearance, audio, behaviour and metadata, by the part of the name after the vendor's prefix.
-constexpr std::array harmless_subjects{"animation_pointer",
-                                       "audio",
-                                       "blend",
-                                       "environment_",
-                                       "instance_features",
-                                       "interactivity",
-                                       "lightmap",
-                                       "lights_",
-                                       "link",
-                                       "materials_",
-                                       "mesh_features",
-                                       "node_hoverability",
-                                       "node_selectability",
-                                       "packing_",
-                                       "personality",
-                                       "physics_joint",
-                                       "primitive_outline",
-                                       "seat",
-                                       "single_root",
-                                       "spawn_point",
-                                       "structural_metadata",
-                                       "technique",
-                                       "texture_",
-                                       "vehicle_",
-                                       "xmp"};
+constexpr std::array harmless_subjects{"audio",         "blend",         "environment_",      "instance_features",
+                                       "interactivity", "lightmap",      "lights_",           "link",
+                                       "materials_",    "mesh_features", "node_hoverability", "node_selectability",
+                                       "packing_",      "personality",   "physics_joint",     "primitive_outline",
+                                       "seat",          "single_root",   "spawn_point",       "structural_metadata",
+                                       "technique",     "texture_",      "vehicle_",          "xmp"};
 
 bool is_known(std::string_view name) {
   const std::string_view subject = name.substr(name.find('_') + 1);
@@ -155,6 +134,20 @@ void refuse_unknown_extensions(const Json& document) {
   }
 }
 
+// An optional extension may be left unread, but one for physics may hold walls.
+void doubt_unknown_physics(const Json& document, Scene& scene) {
+  for (const std::string& name : extensions_within(document, {"nodes"})) {
+    const auto has_word = [&](const char* word) { return name.find(word) != std::string::npos; };
+    if (is_known(name) || !(has_word("physics") || has_word("rigid_bod") || has_word("colli"))) continue;
+    scene.doubts.push_back(
+        {.subject = name,
+         .message = fmt::format("the file's nodes use {}, which is not read and may say what is solid; export with "
+                                "KHR_physics_rigid_bodies or OMI physics, or set import.solid = \"all\"",
+                                name),
+         .kind = DoubtKind::Ambiguous});
+  }
+}
+
 // Removes a member from the default scene's extras. An editor with only flat properties may store it as a string.
 std::string take_from_scene(Json& document, const char* key) {
   const Json chosen = document.value("scene", Json());
@@ -178,10 +171,31 @@ std::vector<std::size_t> add_dummy_views(Json& document) {
   return viewless_accessors;
 }
 
+// tinygltf drops a channel of KHR_animation_pointer, so one that moves a node is rewritten as a plain channel.
+void resolve_animation_pointers(Json& document) {
+  const Json::json_pointer place("/extensions/KHR_animation_pointer/pointer");
+  for (Json* target : values_at(document, "animations/*/channels/*/target")) {
+    if (!target->is_object() || !target->contains(place) || !(*target)[place].is_string()) continue;
+    const std::string pointer = (*target)[place];
+    const std::vector<std::string_view> words = split(pointer, "/");
+    const double node = words.size() >= 3 && words[0] == "nodes" ? parse_number(words[1]).value_or(-1) : -1;
+    if (node >= 0 && node < instance_limit.most) *target = {{"node", static_cast<int>(node)}, {"path", words[2]}};
+  }
+}
+
+// tinygltf drops an empty object, but an empty `motion` is a dynamic body.
+void fill_empty_motions(Json& document) {
+  for (Json* motion : values_at(document, "nodes/*/extensions/KHR_physics_rigid_bodies/motion")) {
+    if (motion->is_object()) motion->emplace("isKinematic", false);
+  }
+}
+
 // tinygltf gets no images and no buffers, so it opens no file, and a missing image cannot fail the load.
 tinygltf::Model model_of(Json document) {
   for (const char* list : {"images", "textures", "buffers"}) document.erase(list);
   require_within(instance_limit, static_cast<double>(document["nodes"].size()));
+  resolve_animation_pointers(document);
+  fill_empty_motions(document);
   const std::vector<std::size_t> viewless_accessors = add_dummy_views(document);
   const std::string json = document.dump();
   document = {};
@@ -364,6 +378,8 @@ tinygltf::Model open_gltf(const LevelSource& source, Scene& scene) {
   Json document = parse_json(json_text_of(source.bytes));
   if (!document.is_object() || !document.contains("asset")) throw InputError("this is not glTF: it has no `asset`");
   refuse_unknown_extensions(document);
+  require_numbers(document);
+  if (source.rules.solid == Solidity::Auto) doubt_unknown_physics(document, scene);
   scene.room_graph = take_from_scene(document, room_graph_key);
   scene.lore = take_from_scene(document, lore_key);
   const Json buffers = std::move(document["buffers"]);

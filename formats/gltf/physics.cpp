@@ -3,190 +3,208 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "formats/gltf/collision_filters.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/extras.h"
-#include "formats/gltf/primitive.h"
-#include "formats/transform.h"
-#include "level/mesh/convex_hull.h"
-#include "level/mesh/round_shapes.h"
-#include "level/mesh/topology.h"
+#include "formats/gltf/physics_shapes.h"
+#include "level/naming/characters.h"
 
 namespace levelproof {
 namespace {
 
 using tinygltf::Value;
 
-constexpr double default_radius_m = 0.5;
-constexpr double default_height_m = 2;
-constexpr double default_capsule_length_m = 1;
-constexpr double box_triangles = 12;
+constexpr const char* khronos_bodies = "KHR_physics_rigid_bodies";
+constexpr const char* omi_bodies = "OMI_physics_body";
+// Each filter is compared with every other.
+constexpr ImportLimit collision_filter_limit{4096, "collision filters"};
 
-// A shape of the file's list, as one node uses it.
-struct ShapeUse {
-  int owner = 0;
-  NodePhysics physics = NodePhysics::Collider;
-  std::optional<Box> box{};
-  std::optional<RoundShape> round{};
-  int sides = 0;
-  int mesh = -1;
-  bool is_hull = false;
+// What a node says of the body that it and its descendants make.
+struct BodyMotion {
+  bool moves = false;
+  const char* why_maybe_passable = "";
 };
 
-std::string word_in(const Value& object, const char* key) {
-  return member(object, key).IsString() ? member(object, key).Get<std::string>() : "";
+bool has_velocity(const Value& motion) {
+  return std::ranges::any_of(std::array{"linearVelocity", "angularVelocity"}, [&](const char* key) {
+    const Value& list = member(motion, key);
+    return list.IsArray() && std::ranges::any_of(list.Get<Value::Array>(),
+                                                 [](const Value& part) { return part.GetNumberAsDouble() != 0; });
+  });
 }
 
-double length_of(const Value& value, const char* key) {
-  if (!value.IsNumber() || value.GetNumberAsDouble() < 0)
-    throw InputError(fmt::format("`{}` must hold lengths of 0 or more", key));
-  return value.GetNumberAsDouble();
+// Gives nothing if the node begins no body. OMI's first drafts have the type in the body, and more words for it.
+std::optional<BodyMotion> motion_of(const tinygltf::Node& node) {
+  const Value& omi = extension(node.extensions, omi_bodies);
+  const Value& khronos = member(extension(node.extensions, khronos_bodies), "motion");
+  const Value& motion = khronos.IsObject() ? khronos : omi.Has("motion") ? omi.Get("motion") : omi;
+  std::string type = word_in(motion, "type");
+  if (khronos.IsObject()) type = is_set(khronos, "isKinematic") ? "kinematic" : "dynamic";
+  if (type.empty() || type == "trigger") return std::nullopt;
+  if (type == "static") return BodyMotion{};
+  if (type == "character") return BodyMotion{true, "it is a character, which may walk away"};
+  if (type != "kinematic") return BodyMotion{true, "it is a dynamic body, which may fall or be pushed away"};
+  return BodyMotion{true, has_velocity(motion) ? "it is a kinematic body with a velocity, which carries it away" : ""};
 }
 
-double length_in(const Value& sizes, const char* key, double otherwise) {
-  return sizes.Has(key) ? length_of(sizes.Get(key), key) : otherwise;
-}
-
-Box box_of(const Value& sizes) {
-  Vec3 size{1, 1, 1};
-  if (sizes.Has("size")) {
-    const Value& list = sizes.Get("size");
-    if (list.ArrayLen() != 3) throw InputError("`size` must have 3 numbers");
-    size = {length_of(list.Get(0), "size"), length_of(list.Get(1), "size"), length_of(list.Get(2), "size")};
+Box bounds_of_nodes(const Scene& scene) {
+  Box bounds;
+  for (const SceneNode& node : scene.nodes) {
+    bounds.add(node.origin.value_or(Vec3{}));
+    for (const ScenePart& part : node.parts) bounds.add(bounds_of(part.shape));
   }
-  return {size / -2, size / 2};
+  return bounds;
 }
 
-// The drafts with one `radius`, which Godot writes, measure a capsule from tip to tip. The draft with a radius for each
-// end measures it between the centres of its caps.
-RoundShape round_shape_of(const std::string& type, const Value& sizes, bool is_first_draft) {
-  const double radius = length_in(sizes, "radius", default_radius_m);
-  if (type == "sphere") return {radius, radius, 0, true};
-  RoundShape round{length_in(sizes, "radiusBottom", radius), length_in(sizes, "radiusTop", radius),
-                   length_in(sizes, "height", default_height_m), type == "capsule"};
-  if (!round.has_round_caps) return round;
-  round.length = is_first_draft || sizes.Has("radius") ? std::max(0.0, round.length - 2 * radius)
-                                                       : length_in(sizes, "height", default_capsule_length_m);
-  return round;
-}
-
-void read_shape(const Value& shape, const Eigen::Affine3d& transform, ShapeUse& use) {
-  const std::string type = word_in(shape, "type");
-  // The first drafts have the sizes beside the type.
-  const Value& sizes = shape.Has(type) ? shape.Get(type) : shape;
-  const Value& is_trigger = member(sizes.Has("isTrigger") ? sizes : shape, "isTrigger");
-  if (is_trigger.IsBool() && is_trigger.Get<bool>()) use.physics = NodePhysics::Trigger;
-  if (type == "box") {
-    use.box = box_of(sizes);
-  } else if (type == "sphere" || type == "capsule" || type == "cylinder") {
-    use.round = round_shape_of(type, sizes, !shape.Has(type));
-    const double scale = transform.linear().colwise().norm().maxCoeff();
-    use.sides = sides_for(scale * std::max(use.round->bottom_radius, use.round->top_radius));
-  } else if (type == "convex" || type == "hull" || type == "trimesh") {
-    use.mesh = index_in(sizes, "mesh").value_or(-1);
-    use.is_hull = type != "trimesh";
-  } else {
-    throw InputError(fmt::format("its type '{}' is not supported", type));
-  }
-}
-
-SceneCost cost_of_use(const tinygltf::Model& model, const ShapeUse& use) {
-  if (!use.box && !use.round) return cost_of(model, gltf_item(model.meshes, use.mesh, "mesh"));
-  const double triangles = use.round ? max_triangle_count(*use.round, use.sides) : box_triangles;
-  return {1, triangles, triangles};
-}
-
-class ShapeFinder {
+class PhysicsReader {
  public:
-  ShapeFinder(const tinygltf::Model& model, const std::vector<PlacedNode>& nodes)
-      : model_(model), nodes_(nodes), cost_(cost_of(model, nodes)) {}
+  PhysicsReader(PosedModel& file, Scene& scene) : file_(file), scene_(scene), shapes_(file, bounds_of_nodes(scene)) {}
 
-  std::vector<ShapeUse> find() {
-    for (int owner = 0; owner < std::ssize(nodes_); ++owner) {
-      const tinygltf::Node& node = model_.nodes[nodes_[owner].node];
-      const Value& body = extension(node.extensions, "OMI_physics_body");
-      const int parent = nodes_[owner].parent;
-      // In the first drafts a body has a type, which holds for the shapes below it.
-      in_trigger_.push_back(body.IsObject() ? word_in(body, "type") == "trigger" : parent >= 0 && in_trigger_[parent]);
-      const NodePhysics by_body = in_trigger_.back() ? NodePhysics::Trigger : NodePhysics::Collider;
-      const auto add = [&](const Value& holder, const char* key, NodePhysics physics) {
-        // A compound body has no shape of its own, which it may write as -1.
-        const std::optional<int> index = index_in(holder, key);
-        if (!index || holder.Get(key).GetNumberAsDouble() == -1) return;
-        with_error_context(fmt::format("the physics shape of node '{}'", node.name), [&] {
-          add_use(shape_at(key, *index), {owner, physics});
-        });
-      };
-      add(member(body, "collider"), "shape", NodePhysics::Collider);
-      add(member(body, "trigger"), "shape", NodePhysics::Trigger);
-      add(extension(node.extensions, "OMI_physics_shape"), "shape", by_body);
-      add(extension(node.extensions, "OMI_collider"), "collider", by_body);
+  void read() {
+    for (int owner = 0; owner < file_.scene_size(); ++owner) {
+      read_motion(owner);
+      with_error_context(fmt::format("the physics shape of node '{}'", scene_.nodes[owner].name), [&] {
+        read_omi(owner);
+        read_khronos(owner, "collider", NodePhysics::Collider);
+        read_khronos(owner, "trigger", NodePhysics::Trigger);
+      });
     }
-    return std::move(uses_);
+    const PlayerFilter player(filter_uses());
+    std::map<const CollisionFilter*, std::optional<bool>> answers;
+    for (const auto& [key, filter] : filters_) answers[&filter] = player.collides_with(filter);
+    for (ShapeUse& use : uses_) add_to_scene(use, answers.at(use.filter));
+    if (!shapes_.has_endless_floor()) return;
+    scene_.open_edges = true;
+    scene_.notes.emplace_back("an endless plane is cut off beyond the rest of the level, so its edges are open");
   }
 
  private:
-  [[nodiscard]] const Value& shape_at(std::string_view key, int index) const {
-    const Value& list = key == "shape" ? member(extension(model_.extensions, "OMI_physics_shape"), "shapes")
-                                       : member(extension(model_.extensions, "OMI_collider"), "colliders");
-    if (index < 0 || index >= static_cast<int>(list.ArrayLen()))
-      throw InputError(fmt::format("{} {} is used but does not exist", key, index));
-    return list.Get(index);
+  struct ShapeUse {
+    int owner;
+    NodePhysics physics;
+    PosedShape posed;
+    const CollisionFilter* filter;
+  };
+
+  void read_motion(int owner) {
+    SceneNode& node = scene_.nodes[owner];
+    if (const std::optional<BodyMotion> motion = motion_of(file_.source_of(owner))) {
+      node.body = motion->moves ? owner : -1;
+      node.why_maybe_passable = motion->why_maybe_passable;
+    } else if (node.parent >= 0) {
+      node.body = scene_.nodes[node.parent].body;
+      node.why_maybe_passable = scene_.nodes[node.parent].why_maybe_passable;
+    }
   }
 
-  void add_use(const Value& shape, ShapeUse use) {
-    read_shape(shape, nodes_[use.owner].transform, use);
-    cost_.add(cost_of_use(model_, use));
-    uses_.push_back(use);
+  [[nodiscard]] const Value& listed(const char* extension_name, const char* list, const char* noun, int index) const {
+    const Value& items = member(extension(file_.model().extensions, extension_name), list);
+    if (index < 0 || index >= static_cast<int>(items.ArrayLen()))
+      throw InputError(fmt::format("{} {} is used but does not exist", noun, index));
+    return items.Get(index);
   }
 
-  const tinygltf::Model& model_;
-  const std::vector<PlacedNode>& nodes_;
-  SceneCost cost_;
+  // A compound body has no shape of its own, and a shape may have no filter. OMI may write either as -1.
+  static std::optional<int> reference_in(const Value& holder, const char* key) {
+    const std::optional<int> index = index_in(holder, key);
+    return index && holder.Get(key).GetNumberAsDouble() != -1 ? index : std::nullopt;
+  }
+
+  const CollisionFilter* filter_of(const Value& holder, const char* extension_name) {
+    const std::optional<int> index = reference_in(holder, "collisionFilter");
+    const auto [entry, is_new] = filters_.try_emplace({extension_name, index});
+    require_within(collision_filter_limit, static_cast<double>(filters_.size()));
+    if (is_new && index)
+      entry->second = read_collision_filter(listed(extension_name, "collisionFilters", "collision filter", *index));
+    return &entry->second;
+  }
+
+  void read_omi(int owner) {
+    const tinygltf::ExtensionMap& extensions = file_.source_of(owner).extensions;
+    const Value& body = extension(extensions, omi_bodies);
+    const int parent = scene_.nodes[owner].parent;
+    // In the first drafts a body has a type, which holds for the shapes below it.
+    in_trigger_.push_back(body.IsObject() ? word_in(body, "type") == "trigger" : parent >= 0 && in_trigger_[parent]);
+    const NodePhysics by_body = in_trigger_.back() ? NodePhysics::Trigger : NodePhysics::Collider;
+    const auto add = [&](const Value& holder, const char* key, NodePhysics physics) {
+      const std::optional<int> index = reference_in(holder, key);
+      if (!index) return;
+      const Value& shape = std::string_view(key) == "shape" ? listed("OMI_physics_shape", "shapes", key, *index)
+                                                            : listed("OMI_collider", "colliders", key, *index);
+      if (is_set(shape, "isTrigger") || is_set(member(shape, word_in(shape, "type")), "isTrigger"))
+        physics = NodePhysics::Trigger;
+      uses_.push_back(
+          {owner, physics, shapes_.of_listed(shape, PhysicsFamily::Omi, owner, false), filter_of(holder, omi_bodies)});
+    };
+    add(member(body, "collider"), "shape", NodePhysics::Collider);
+    add(member(body, "trigger"), "shape", NodePhysics::Trigger);
+    add(extension(extensions, "OMI_physics_shape"), "shape", by_body);
+    add(extension(extensions, "OMI_collider"), "collider", by_body);
+  }
+
+  // The drafts with KHR_collision_shapes have no `geometry`, and name the shape in the collider itself.
+  void read_khronos(int owner, const char* key, NodePhysics physics) {
+    const Value& holder = member(extension(file_.source_of(owner).extensions, khronos_bodies), key);
+    const Value& geometry = holder.Has("geometry") ? holder.Get("geometry") : holder;
+    const bool is_hull = is_set(geometry, "convexHull");
+    PosedShape posed;
+    if (const std::optional<int> shape = index_in(geometry, "shape")) {
+      const bool is_implicit = file_.model().extensions.contains("KHR_implicit_shapes");
+      const char* list = is_implicit ? "KHR_implicit_shapes" : "KHR_collision_shapes";
+      posed = shapes_.of_listed(listed(list, "shapes", "shape", *shape), PhysicsFamily::Khronos, owner, is_hull);
+    } else if (const std::optional<int> node = index_in(geometry, "node")) {
+      posed = shapes_.of_subtree(*node, owner, is_hull);
+    } else if (const std::optional<int> mesh = index_in(geometry, "mesh")) {
+      const tinygltf::Node& source = file_.source_of(owner);
+      posed = shapes_.of_mesh(*mesh, source.mesh == *mesh ? source.weights : std::vector<double>{}, owner, is_hull);
+    } else {
+      return;
+    }
+    uses_.push_back({owner, physics, std::move(posed), filter_of(holder, khronos_bodies)});
+  }
+
+  [[nodiscard]] FilterUses filter_uses() const {
+    FilterUses filters;
+    for (const auto& [key, filter] : filters_) filters.all.insert(filter);
+    for (const ShapeUse& use : uses_) {
+      if (use.physics != NodePhysics::Collider) continue;
+      const int body = scene_.nodes[use.owner].body;
+      (body < 0 ? filters.static_colliders : filters.moving_bodies).insert(*use.filter);
+      if (body >= 0 && is_named_as_player(scene_.nodes[body].name)) filters.player = *use.filter;
+    }
+    return filters;
+  }
+
+  void add_to_scene(ShapeUse& use, std::optional<bool> collides) {
+    // A scale of zero switches a shape off.
+    if (area_of(use.posed.shape) == 0) return;
+    const bool is_filtered = collides == false;
+    SceneNode* node = &scene_.nodes[use.owner];
+    if (!node->parts.empty() || is_filtered) {
+      const char* kind = use.physics == NodePhysics::Trigger ? "trigger" : "collider";
+      SceneNode child{.name = fmt::format("{} ({})", kind, node->name),
+                      .parent = use.owner,
+                      .origin = node->origin,
+                      .why_maybe_passable = node->why_maybe_passable,
+                      .body = node->body};
+      node = &scene_.nodes.emplace_back(std::move(child));
+    }
+    if (use.physics == NodePhysics::Trigger) node->why_maybe_passable.clear();
+    if (!collides) node->why_maybe_passable = "its collision filter may leave the player out";
+    node->physics = is_filtered ? NodePhysics::Filtered : use.physics;
+    add_posed_part(*node, {.shape = std::move(use.posed.shape), .vertex_bytes = 0}, use.posed.swept);
+  }
+
+  PosedModel& file_;
+  Scene& scene_;
+  PhysicsShapes shapes_;
   std::vector<bool> in_trigger_;
+  std::map<std::pair<std::string_view, std::optional<int>>, CollisionFilter> filters_;  // by extension and index
   std::vector<ShapeUse> uses_;
 };
 
-Shape shape_of_mesh(const tinygltf::Model& model, int mesh, bool is_hull) {
-  Shape shape;
-  for (const tinygltf::Primitive& primitive : model.meshes[mesh].primitives)
-    append(shape, read_primitive(model, primitive));
-  if (!std::ranges::all_of(shape.vertices, is_finite))
-    throw InputError(fmt::format("mesh {} has a vertex that is not a finite number", mesh));
-  if (shape.triangles.empty()) throw InputError(fmt::format("mesh {} is a physics shape but has no triangles", mesh));
-  return is_hull ? convex_hull_of(shape.vertices) : shape;
-}
-
 }  // namespace
 
-std::vector<PhysicsNode> physics_nodes(const tinygltf::Model& model, const std::vector<PlacedNode>& nodes) {
-  std::map<std::pair<int, bool>, Shape> meshes;
-  const auto shape_of = [&](const ShapeUse& use) {
-    if (use.box) return box_shape(*use.box);
-    if (use.round) return mesh_of(*use.round, use.sides);
-    const auto [entry, is_new] = meshes.try_emplace({use.mesh, use.is_hull});
-    if (is_new) entry->second = shape_of_mesh(model, use.mesh, use.is_hull);
-    return entry->second;
-  };
-  const std::vector<ShapeUse> uses = ShapeFinder(model, nodes).find();
-  std::vector<PhysicsNode> shapes;
-  shapes.reserve(uses.size());
-  for (const ShapeUse& use : uses)
-    shapes.push_back({use.owner, use.physics, transformed(shape_of(use), nodes[use.owner].transform)});
-  return shapes;
-}
-
-void add_physics(std::vector<PhysicsNode> shapes, Scene& scene) {
-  for (PhysicsNode& shape : shapes) {
-    if (shape.shape.triangles.empty()) continue;
-    SceneNode* node = &scene.nodes[shape.owner];
-    if (!node->parts.empty()) {
-      const char* kind = shape.physics == NodePhysics::Trigger ? "trigger" : "collider";
-      SceneNode child{.name = fmt::format("{} ({})", kind, node->name), .parent = shape.owner, .origin = node->origin};
-      node = &scene.nodes.emplace_back(std::move(child));
-    }
-    node->physics = shape.physics;
-    node->parts.push_back({.shape = std::move(shape.shape), .vertex_bytes = 0});
-  }
-}
+void add_physics(PosedModel& file, Scene& scene) { PhysicsReader(file, scene).read(); }
 
 }  // namespace levelproof

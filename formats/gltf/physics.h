@@ -1,23 +1,15 @@
-// Reads glTF colliders and triggers: every draft of OMI_physics_body and OMI_physics_shape, and the older OMI_collider.
+// Reads a glTF's bodies, colliders and triggers: KHR_physics_rigid_bodies, every draft of OMI_physics_body, and the
+// older OMI_collider.
 #pragma once
 
-#include "formats/gltf/placement.h"
+#include "formats/gltf/posed_model.h"
 #include "level/scene.h"
 
 namespace levelproof {
 
-struct PhysicsNode {
-  int owner = 0;  // index into the placed nodes
-  NodePhysics physics = NodePhysics::Collider;
-  Shape shape{};  // in world space
-};
-
-// Throws InputError, also if they take the scene beyond a limit.
-[[nodiscard]] std::vector<PhysicsNode> physics_nodes(const tinygltf::Model& model,
-                                                     const std::vector<PlacedNode>& nodes);
-
-// Adds each shape as a part of its node. If the node already has a part, the shape goes to a new child node, after all
-// the file's own nodes. The part has no vertex bytes, since it is not a mesh of the file.
-void add_physics(std::vector<PhysicsNode> shapes, Scene& scene);
+// The scene must have the nodes of the file's default scene. Each shape becomes a part of its node, or of a new child
+// after all the file's own nodes if the node already has a part. Such a part has no vertex bytes, since it is not a
+// mesh of the file. Throws InputError, also if the shapes take the scene beyond a limit.
+void add_physics(PosedModel& file, Scene& scene);
 
 }  // namespace levelproof

@@ -20,18 +20,6 @@ Transform compose(const double* translation, const double* rotation, const doubl
   return transform;
 }
 
-Transform local_transform(const tinygltf::Node& node) {
-  const auto numbers = [&](const std::vector<double>& values, std::size_t count, const char* property) {
-    if (!values.empty() && values.size() != count) {
-      throw InputError(fmt::format("the {} of node '{}' must have {} numbers", property, node.name, count));
-    }
-    return values.empty() ? nullptr : values.data();
-  };
-  if (const double* matrix = numbers(node.matrix, 16, "matrix")) return Transform(Eigen::Matrix4d(matrix));
-  return compose(numbers(node.translation, 3, "translation"), numbers(node.rotation, 4, "rotation"),
-                 numbers(node.scale, 3, "scale"));
-}
-
 const tinygltf::Value& instance_attributes(const tinygltf::Node& node) {
   return member(extension(node.extensions, "EXT_mesh_gpu_instancing"), "attributes");
 }
@@ -78,6 +66,18 @@ std::vector<int> root_nodes(const tinygltf::Model& model) {
 
 }  // namespace
 
+Transform local_transform(const tinygltf::Node& node) {
+  const auto numbers = [&](const std::vector<double>& values, std::size_t count, const char* property) {
+    if (!values.empty() && values.size() != count) {
+      throw InputError(fmt::format("the {} of node '{}' must have {} numbers", property, node.name, count));
+    }
+    return values.empty() ? nullptr : values.data();
+  };
+  if (const double* matrix = numbers(node.matrix, 16, "matrix")) return Transform(Eigen::Matrix4d(matrix));
+  return compose(numbers(node.translation, 3, "translation"), numbers(node.rotation, 4, "rotation"),
+                 numbers(node.scale, 3, "scale"));
+}
+
 std::vector<PlacedNode> placed_nodes(const tinygltf::Model& model) {
   struct Pending {
     int node;
@@ -101,6 +101,23 @@ std::vector<PlacedNode> placed_nodes(const tinygltf::Model& model) {
     const Transform above = next.parent < 0 ? Transform::Identity() : placed[next.parent].transform;
     push_in_order(node.children, static_cast<int>(placed.size()), next.depth + 1);
     placed.push_back({next.node, next.parent, above * local_transform(node)});
+  }
+  return placed;
+}
+
+std::vector<PlacedNode> with_unplaced_nodes(const tinygltf::Model& model, std::vector<PlacedNode> in_scene) {
+  std::vector<PlacedNode> placed = std::move(in_scene);
+  std::vector<bool> seen(model.nodes.size());
+  for (const PlacedNode& one : placed) seen[one.node] = true;
+  const auto place = [&](int node, int parent, const Transform& above) {
+    if (!seen[node]) placed.push_back({node, parent, above * local_transform(model.nodes[node])});
+    seen[node] = true;
+  };
+  std::size_t next = placed.size();
+  for (const int root : parentless_nodes(model)) place(root, -1, Transform::Identity());
+  for (; next < placed.size(); ++next) {
+    const PlacedNode above = placed[next];
+    for (const int child : model.nodes[above.node].children) place(child, static_cast<int>(next), above.transform);
   }
   return placed;
 }

@@ -258,6 +258,7 @@ Scene import_obj(const LevelSource& source) {
     scene.materials.push_back({.name = material.name,
                                .base_color = {color[0], color[1], color[2], material.dissolve},
                                .transparent = material.dissolve < 1});
+    if (!material.alpha_texname.empty() && material.dissolve >= 1) scene.materials.back().is_see_through = true;
     add_images(material, source, scene);
   }
   if (materials.empty() && !libraries.empty()) scene.images.push_back({"the material file"});

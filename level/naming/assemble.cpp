@@ -228,8 +228,9 @@ class Assembler {
   void add_meshes(int index, const Inherited& inherited) {
     const Inherited state = own_state(index, inherited);
     // Where what is drawn is not solid, shots are stopped by the colliders, as they are in an engine.
-    const bool can_stop_shots = state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
-                                                (colliders_.only_colliders || is_hull_of_drawn(index)));
+    const bool can_stop_shots =
+        state.drawn || (colliders_.nodes[index].use == MeshUse::Collider &&
+                        (colliders_.only_colliders || colliders_.nodes[index].stands_for_drawn));
     for (const ScenePart& part : scene_.nodes[index].parts) {
       level_.meshes.push_back(
           {.name = tree_.names[index],
@@ -256,12 +257,6 @@ class Assembler {
       part = i > 0 && level_.meshes[i - 1].object == mesh.object ? part + 1 : 0;
       mesh.shape = std::move(scene_.nodes[mesh.object].parts[part].shape);
     }
-  }
-
-  [[nodiscard]] bool is_hull_of_drawn(int index) const {
-    const int parent = scene_.nodes[index].parent;
-    return parent >= 0 && colliders_.nodes[parent].is_replaced &&
-           colliders_.nodes[parent].use == MeshUse::DrawnCollider;
   }
 
   Scene scene_;

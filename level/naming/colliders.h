@@ -11,9 +11,10 @@ namespace levelproof {
 
 struct NodeUse {
   MeshUse use = MeshUse::Plain;
-  bool is_replaced = false;     // a hull is solid in its place
+  bool is_replaced = false;     // it is not solid itself, as when a hull or its colliders are in its place
   bool holds_collider = false;  // it or a descendant is one
   std::string rule{};
+  bool stands_for_drawn = false;  // it is solid in the place of a drawn mesh, and so stops shots
 };
 
 struct ColliderPlan {
@@ -21,8 +22,9 @@ struct ColliderPlan {
   bool only_colliders = false;
 };
 
-// Appends convex hulls as new nodes, and a note that says which rule applies. No node is removed or moved, because
-// `Mesh::object` is a node index. Throws InputError if the rules require colliders and there are none.
+// Appends convex hulls as new nodes, and a note that says which rule applies, and takes characters' colliders away. No
+// node is removed or moved, because `Mesh::object` is a node index. Throws InputError if the rules require colliders
+// and there are none.
 [[nodiscard]] ColliderPlan plan_colliders(Scene& scene, const ImportRules& rules);
 
 }  // namespace levelproof

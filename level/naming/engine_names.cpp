@@ -18,6 +18,7 @@ constexpr std::array godot_suffixes{
     EngineWord{"col", MeshUse::DrawnCollider},
     EngineWord{"convcolonly", MeshUse::Collider, HullForm::Whole},
     EngineWord{"convcol", MeshUse::DrawnCollider, HullForm::Whole},
+    EngineWord{"rigid", MeshUse::DrawnCollider, HullForm::Whole},
     EngineWord{"navmesh", MeshUse::Navmesh},
     EngineWord{"noimp", MeshUse::Ignored},
     EngineWord{"occonly", MeshUse::Ignored},
@@ -47,9 +48,24 @@ EngineName read_engine_name(std::string_view name, std::string_view engine) {
     const std::string word(suffix.word);
     const std::size_t at = find_suffix(stem, word, engine == "godot");
     if (at != std::string::npos)
-      return {suffix.use, suffix.hull, std::string{'*', stem[at]} + word, plain_name(stem.substr(0, at))};
+      return {suffix.use,      suffix.hull,    std::string{'*', stem[at]} + word, plain_name(stem.substr(0, at)),
+              word != "noimp", word == "rigid"};
   }
   return {.rest = stem};
+}
+
+EngineName read_mesh_name(std::string_view node_name, std::string_view mesh_name, std::string_view engine) {
+  if (mesh_name.empty()) return {};
+  const EngineName name = read_engine_name(mesh_name, engine);
+  const bool is_read = name.use == MeshUse::DrawnCollider && !name.is_dynamic && !has_other_godot_suffix(node_name) &&
+                       read_engine_name(node_name, engine).pattern.empty();
+  return is_read ? name : EngineName{};
+}
+
+bool has_other_godot_suffix(std::string_view name) {
+  const std::string stem = plain_name(name);
+  return std::ranges::any_of(std::array{"occ", "vehicle", "wheel"},
+                             [&](const char* word) { return find_suffix(stem, word, true) != std::string_view::npos; });
 }
 
 EngineName read_mesh_role(std::string_view role) {

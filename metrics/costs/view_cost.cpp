@@ -42,7 +42,7 @@ bool lights_up(const Light& light, const Mesh& mesh, const Box& bounds) {
 }
 
 Renderables::Renderables(const Level& level, const Profile& profile, const WorldState& doors)
-    : scene_(level, doors), entries_(level.meshes.size()) {
+    : scene_(level, doors, Occluders::Depth), entries_(level.meshes.size()) {
   // A portal that joins nothing would hide the rooms behind it, and pass a level that is too heavy.
   const auto is_loose = [](const Portal& portal) { return portal.rooms.empty(); };
   if (has_portals(level) && std::ranges::none_of(level.room_graph->portals, is_loose)) graph_.emplace(scene_, doors);
@@ -175,10 +175,11 @@ ViewCost ViewCounter::cost_of(const Pose& pose) {
 
 int ViewCounter::transparent_layers(const Pose& pose) const {
   const Frustum frustum(pose, lens_);
-  std::size_t most = 0;
+  const auto is_blended = [&](const Sighting& layer) { return renderables_.scene().is_transparent(layer.mesh); };
+  std::ptrdiff_t most = 0;
   for (int ray = 0; ray < ray_columns * ray_rows && renderables_.scene().has_transparency(); ++ray) {
     const Vec3 direction = frustum.ray_of_pixel(ray % ray_columns, ray / ray_columns, ray_columns, ray_rows);
-    most = std::max(most, renderables_.scene().look_through(pose.eye, direction).size());
+    most = std::max(most, std::ranges::count_if(renderables_.scene().look_through(pose.eye, direction), is_blended));
   }
   return static_cast<int>(most);
 }

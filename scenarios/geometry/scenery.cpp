@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "level/see_through.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -94,7 +95,7 @@ bool Scenery::is_double_sided(int triangle) const {
 
 bool Scenery::is_opaque(int triangle) const {
   const Mesh& mesh = mesh_of(triangle);
-  return mesh.drawn && mesh.surface.stops_sight && (mesh.material < 0 || !level_.materials[mesh.material].transparent);
+  return mesh.drawn && mesh.surface.stops_sight && !is_see_through(level_, mesh);
 }
 
 std::vector<int> Scenery::triangles_in(const Box& box) const {

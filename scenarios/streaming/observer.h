@@ -39,6 +39,7 @@ class StreamingObserver {
 [[nodiscard]] std::unique_ptr<StreamingObserver> observe_loading(const StreamingContext& context);
 [[nodiscard]] std::unique_ptr<StreamingObserver> observe_footing(const StreamingContext& context);
 [[nodiscard]] std::unique_ptr<StreamingObserver> observe_enemies(const StreamingContext& context);
+[[nodiscard]] std::unique_ptr<StreamingObserver> observe_readings(const StreamingContext& context);
 [[nodiscard]] std::unique_ptr<StreamingObserver> observe_start(const StreamingContext& context);
 
 }  // namespace levelproof

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "level/positions.h"
 #include "scenarios/streaming/observer.h"
+#include "sim/streaming/chunk_pieces.h"
 
 namespace levelproof {
 namespace {
@@ -68,6 +69,19 @@ class SeamObserver : public StreamingObserver {
   }
 
  private:
+  // Colliders are compared with colliders, and what is drawn with what is drawn. A coarse chunk may have no collider.
+  [[nodiscard]] std::optional<BorderFault> fault_of(const StreamedChunk& first, const StreamedChunk& second, int axis,
+                                                    SeamRule rule) const {
+    const double tolerance = context_.profile.streaming.seam_tolerance;
+    const bool has_colliders = first.drawn_edges || second.drawn_edges;
+    if (!has_colliders || (has_solids(first.level) && has_solids(second.level))) {
+      const std::optional<BorderFault> fault = fault_between(first.edges, second.edges, axis, rule, tolerance);
+      if (fault || !has_colliders) return fault;
+    }
+    return fault_between(first.drawn_edges ? *first.drawn_edges : first.edges,
+                         second.drawn_edges ? *second.drawn_edges : second.edges, axis, SeamRule::Skirted, tolerance);
+  }
+
   void compare(const StreamedChunk& first, const StreamedChunk& second, int axis) {
     ++compared_;
     const bool is_between_details = first.key.detail != second.key.detail;
@@ -75,8 +89,7 @@ class SeamObserver : public StreamingObserver {
     // has its riser is intended, even between two chunks that happen to be flat.
     const SeamRule rule =
         is_terraced_ || first.key.detail + second.key.detail > 0 ? SeamRule::Skirted : SeamRule::Exact;
-    const std::optional<BorderFault> fault =
-        fault_between(first.edges, second.edges, axis, rule, context_.profile.streaming.seam_tolerance);
+    const std::optional<BorderFault> fault = fault_of(first, second, axis, rule);
     if (!fault) return;
     WorstSeam& worst = worst_[{fault->kind, is_between_details}];
     ++worst.count;

@@ -21,8 +21,8 @@ constexpr int headings_tried = 5;
 constexpr double heading_turn_rad = radians(72);
 constexpr double min_gain_m = 1;
 
-constexpr std::array observer_makers{observe_seams,   observe_stability, observe_loading,
-                                     observe_footing, observe_enemies,   observe_start};
+constexpr std::array observer_makers{observe_seams,   observe_stability, observe_loading, observe_footing,
+                                     observe_enemies, observe_readings,  observe_start};
 
 const Marker* first_marker(const Level& level, MarkerKind kind) {
   const auto found = std::ranges::find_if(

@@ -2,6 +2,7 @@
 
 #include "level/mesh/polygon.h"
 #include "level/mesh/topology.h"
+#include "level/see_through.h"
 
 namespace levelproof::lightmap {
 namespace {
@@ -22,8 +23,7 @@ bool is_housing(const Level& level, const Mesh& mesh, const Box& bounds) {
 }
 
 bool is_fixed_and_opaque(const Level& level, const Mesh& mesh) {
-  return mesh.drawn && mesh.surface.stops_sight && mesh.door < 0 && mesh.lod == 0 &&
-         (mesh.material < 0 || !level.materials[mesh.material].transparent);
+  return mesh.drawn && mesh.surface.stops_sight && mesh.door < 0 && mesh.lod == 0 && !is_see_through(level, mesh);
 }
 
 }  // namespace

@@ -174,13 +174,11 @@ class BorderScan {
   BorderFault edge_{SeamKind::Edge, 0, 0, 0};
 };
 
-}  // namespace
-
-ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
+ChunkEdges edges_of_pieces(const std::vector<ChunkPiece>& pieces, double size, double tolerance) {
   ChunkEdges edges;
   Box ground;
   Terracing terracing;
-  for (const ChunkPiece& piece : ground_pieces_of(chunk, size)) {
+  for (const ChunkPiece& piece : pieces) {
     add_piece(edges, piece, size, std::min(tolerance, max_inset_m) / 2, terracing);
     if (piece.is_large) ground.add(piece.bounds);
   }
@@ -195,6 +193,19 @@ ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
   edges.size = size;
   edges.is_terraced = terracing.has_riser && terracing.level_area >= terraced_share * terracing.area;
   return edges;
+}
+
+}  // namespace
+
+ChunkEdges edges_of(const Level& chunk, double size, double tolerance) {
+  return edges_of_pieces(ground_pieces_of(chunk, size), size, tolerance);
+}
+
+std::optional<ChunkEdges> drawn_edges_of(const Level& chunk, double size, double tolerance) {
+  const auto is_collider = [](const Mesh& mesh) { return mesh.surface.stops_bodies && !mesh.drawn; };
+  if (std::ranges::none_of(pieces_of(chunk, size, is_collider), &ChunkPiece::is_large)) return std::nullopt;
+  const std::vector<ChunkPiece> drawn = drawn_ground_of(chunk, size);
+  return drawn.empty() ? std::nullopt : std::optional(edges_of_pieces(drawn, size, tolerance));
 }
 
 std::optional<BorderFault> fault_between(const ChunkEdges& first, const ChunkEdges& second, int axis, SeamRule rule,

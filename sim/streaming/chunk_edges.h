@@ -32,6 +32,9 @@ struct ChunkEdges {
 // The chunk's corner must be at the origin.
 [[nodiscard]] ChunkEdges edges_of(const Level& chunk, double size, double tolerance);
 
+// The same for the ground that is drawn, if the chunk's colliders are other meshes.
+[[nodiscard]] std::optional<ChunkEdges> drawn_edges_of(const Level& chunk, double size, double tolerance);
+
 // What an upright face in a border can make up for.
 enum class SeamRule : std::uint8_t {
   Exact,    // nothing, for the lowest ground; and every layer of ground is compared

@@ -17,11 +17,12 @@ constexpr double leeway_share = 0.1;
 double in_millimetres(double value) { return std::round(value * 1000) / 1000 + 0.0; }
 
 Box ground_of(const Level& chunk) {
+  const bool is_solid = has_solids(chunk);
   Box all;
   for (const Mesh& mesh : chunk.meshes) {
-    if (mesh.surface.stops_bodies) all.add(bounds_of(mesh.shape));
+    if (mesh.surface.stops_bodies || (mesh.drawn && !is_solid)) all.add(bounds_of(mesh.shape));
   }
-  if (all.empty()) throw InputError("the chunks (0, 0), (1, 0) and (0, 1) must each have something solid");
+  if (all.empty()) throw InputError("the chunks (0, 0), (1, 0) and (0, 1) must each have a mesh");
   Box ground;
   for (const ChunkPiece& piece : ground_pieces_of(chunk, std::max(all.size().x, all.size().z))) {
     if (piece.is_large) ground.add(piece.bounds);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "level/mesh/topology.h"
+#include "level/naming/naming.h"
 
 namespace levelproof {
 namespace {
@@ -29,6 +30,19 @@ std::vector<ChunkPiece> pieces_of(const Level& chunk, double size, const std::fu
     }
   }
   std::erase_if(pieces, [](const ChunkPiece& piece) { return piece.shape.triangles.empty(); });
+  return pieces;
+}
+
+bool has_solids(const Level& chunk) {
+  return std::ranges::any_of(chunk.meshes, [](const Mesh& mesh) { return mesh.surface.stops_bodies; });
+}
+
+std::vector<ChunkPiece> drawn_ground_of(const Level& chunk, double size) {
+  std::vector<ChunkPiece> pieces = pieces_of(chunk, size, [](const Mesh& mesh) {
+    return mesh.drawn && mesh.lod == 0 && !is_backdrop(mesh) &&
+           (mesh.surface.stops_bodies || !read_name(mesh.name, {}).not_solid);
+  });
+  std::erase_if(pieces, [](const ChunkPiece& piece) { return !piece.is_large; });
   return pieces;
 }
 

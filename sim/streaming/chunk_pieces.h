@@ -18,6 +18,11 @@ struct ChunkPiece {
 [[nodiscard]] std::vector<ChunkPiece> pieces_of(const Level& chunk, double size,
                                                 const std::function<bool(const Mesh&)>& counts);
 
+[[nodiscard]] bool has_solids(const Level& chunk);
+
+// The large pieces that are drawn, but for those that a name makes passable, such as water or the sky.
+[[nodiscard]] std::vector<ChunkPiece> drawn_ground_of(const Level& chunk, double size);
+
 // The solid pieces, or the drawn ones if nothing is solid. If none is large, as with tiles, all count as large.
 [[nodiscard]] std::vector<ChunkPiece> ground_pieces_of(const Level& chunk, double size);
 

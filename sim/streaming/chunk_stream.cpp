@@ -82,9 +82,10 @@ void ChunkStream::build(const std::vector<ChunkKey>& keys) {
   std::vector<StreamedChunk> chunks(keys.size());
   parallel_for(static_cast<int>(keys.size()), threads_, [&](int i) {
     ChunkEdges edges = edges_of(levels[i], supply_.size, settings_.seam_tolerance);
+    std::optional<ChunkEdges> drawn = drawn_edges_of(levels[i], supply_.size, settings_.seam_tolerance);
     const double triangles = triangles_in(levels[i]);
     shift(levels[i], supply_.corner_of(keys[i]));
-    chunks[i] = {keys[i], std::move(levels[i]), std::move(edges), triangles};
+    chunks[i] = {keys[i], std::move(levels[i]), std::move(edges), std::move(drawn), triangles};
   });
   for (std::size_t i = 0; i < keys.size(); ++i) cache_.emplace(keys[i], Held{std::move(chunks[i]), moves_});
   built_ += static_cast<int>(keys.size());

@@ -20,7 +20,8 @@ struct StreamedChunk {
   ChunkKey key;
   Level level;  // where it lies in the world
   ChunkEdges edges;
-  double triangles;  // drawn or solid
+  std::optional<ChunkEdges> drawn_edges;  // if it has colliders apart from its drawn ground
+  double triangles;                       // drawn or solid
 };
 
 // Something to hide behind.

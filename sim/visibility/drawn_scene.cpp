@@ -1,5 +1,7 @@
 #include "sim/visibility/drawn_scene.h"
 
+#include "level/see_through.h"
+
 namespace levelproof {
 namespace {
 
@@ -31,8 +33,9 @@ Box bounds_around(std::span<const int> meshes, const std::vector<Box>& bounds) {
 
 }  // namespace
 
-DrawnScene::DrawnScene(const Level& level, const WorldState& doors)
+DrawnScene::DrawnScene(const Level& level, const WorldState& doors, Occluders occluders)
     : level_(level),
+      occluders_(occluders),
       meshes_(drawn_meshes(level)),
       bounds_(bounds_of_meshes(level)),
       whole_(meshes_.empty() ? Box{{}, {}} : bounds_around(meshes_, bounds_)),
@@ -53,7 +56,8 @@ DrawnScene::Layer DrawnScene::layer_of(const WorldState& doors, bool transparent
   std::vector<std::pair<int, int>> faces;
   for (const int index : meshes_) {
     const Mesh& mesh = level_.meshes[index];
-    if (is_transparent(index) != transparent || doors.is_open(mesh.door)) continue;
+    const bool shows_more = is_see_through(level_, mesh) || (occluders_ == Occluders::Depth && is_transparent(index));
+    if (shows_more != transparent || doors.is_open(mesh.door)) continue;
     append(shape, mesh.shape);
     for (int face = 0; face < std::ssize(mesh.shape.triangles); ++face) faces.emplace_back(index, face);
   }

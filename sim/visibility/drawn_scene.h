@@ -13,15 +13,20 @@ struct Sighting {
   int mesh;     // index into Level::meshes
 };
 
+// What hides the meshes behind it: all that the eye cannot see through, or only what also writes depth. A blended
+// surface writes none, so a renderer still draws what is behind an opaque one.
+enum class Occluders : std::uint8_t { Sight, Depth };
+
 class DrawnScene {
  public:
   // An open door is still drawn, but has moved out of the way of rays.
-  DrawnScene(const Level& level, const WorldState& doors);
+  DrawnScene(const Level& level, const WorldState& doors, Occluders occluders = Occluders::Sight);
 
   [[nodiscard]] const Level& level() const { return level_; }
   // The drawn meshes, with one level of detail for each object.
   [[nodiscard]] const std::vector<int>& meshes() const { return meshes_; }
   [[nodiscard]] const Box& bounds_of(int mesh) const { return bounds_[mesh]; }
+  // Whether it is drawn blended.
   [[nodiscard]] bool is_transparent(int mesh) const;
   [[nodiscard]] bool has_transparency() const { return !transparent_.faces.empty(); }
 
@@ -53,6 +58,7 @@ class DrawnScene {
   void group(std::span<int> meshes);
 
   const Level& level_;
+  Occluders occluders_;
   std::vector<int> meshes_;
   std::vector<Box> bounds_;  // by mesh of the level
   Box whole_;

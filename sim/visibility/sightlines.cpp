@@ -1,6 +1,7 @@
 #include "sim/visibility/sightlines.h"
 
 #include "level/naming/naming.h"
+#include "level/see_through.h"
 
 namespace levelproof {
 namespace {
@@ -8,8 +9,7 @@ namespace {
 constexpr double cover_step_rad = 2 * std::numbers::pi / cover_directions;
 
 bool stops_sight(const Level& level, const Mesh& mesh) {
-  return mesh.surface.stops_sight && mesh.category != glass_category &&
-         (mesh.material < 0 || !level.materials[mesh.material].transparent);
+  return mesh.surface.stops_sight && mesh.category != glass_category && !is_see_through(level, mesh);
 }
 
 bool stops_shots(const Level& /*level*/, const Mesh& mesh) { return mesh.surface.stops_shots; }

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "formats/gltf/compression.h"
+#include "formats/gltf/json_paths.h"
 #include "formats/references.h"
 
 namespace levelproof {
@@ -29,32 +30,6 @@ std::string_view image_type_of(std::string_view bytes) {
     if (bytes.starts_with(magic)) return type;
   }
   return "";
-}
-
-std::string bytes_or_nothing(const std::filesystem::path& file) {
-  std::error_code ignored;
-  try {
-    return std::filesystem::is_regular_file(file, ignored) ? read_bytes(file) : "";
-  } catch (const InputError&) {
-    return "";
-  }
-}
-
-// The values at the end of a path of member names, in which `*` stands for every member or element.
-std::vector<Json*> values_at(Json& document, std::string_view path) {
-  std::vector<Json*> found{&document};
-  for (const std::string_view word : split(path, "/")) {
-    std::vector<Json*> next;
-    for (Json* value : found) {
-      if (word == "*" && value->is_structured()) {
-        std::transform(value->begin(), value->end(), std::back_inserter(next), [](Json& item) { return &item; });
-      } else if (value->contains(word)) {
-        next.push_back(&(*value)[std::string(word)]);
-      }
-    }
-    found = std::move(next);
-  }
-  return found;
 }
 
 // Drops the items of a list that none of the paths refers to, and renumbers the rest.
@@ -177,10 +152,11 @@ std::string GltfEditor::gather_views() {
 }
 
 std::string GltfEditor::finish() && {
-  keep_used(
-      json_, "meshes",
-      {"nodes/*/mesh", "extensions/OMI_physics_shape/shapes/*/*/mesh", "extensions/OMI_physics_shape/shapes/*/mesh",
-       "extensions/OMI_collider/colliders/*/*/mesh", "extensions/OMI_collider/colliders/*/mesh"});
+  keep_used(json_, "meshes",
+            {"nodes/*/mesh", "extensions/OMI_physics_shape/shapes/*/*/mesh",
+             "extensions/OMI_physics_shape/shapes/*/mesh", "extensions/OMI_collider/colliders/*/*/mesh",
+             "extensions/OMI_collider/colliders/*/mesh", "extensions/KHR_collision_shapes/shapes/*/*/mesh",
+             "nodes/*/extensions/KHR_physics_rigid_bodies/*/geometry/mesh"});
   if (values_at(json_, fmt::format("meshes/*/primitives/*/extensions/{}", draco_extension)).empty())
     forget_extension(json_, draco_extension);
   keep_used(json_, "accessors",

@@ -129,13 +129,28 @@ class BakedWriter {
            std::ranges::any_of(primitives_of(node), [](const auto& primitive) { return !primitive.targets.empty(); });
   }
 
+  // Unreal pairs a mesh with its colliders by name, and Godot also reads the name of a node's mesh.
+  [[nodiscard]] bool is_named_for_engine(const tinygltf::Node& node) const {
+    const std::string mesh_name = node.mesh < 0 ? "" : editor_.model().meshes.at(node.mesh).name;
+    return read_engine_name(node.name, "").use != MeshUse::Plain ||
+           read_mesh_name(node.name, mesh_name, "godot").use != MeshUse::Plain;
+  }
+
   // Markers, colliders, levels of detail and animated nodes are not batched, nor are their descendants.
   [[nodiscard]] std::vector<bool> nodes_kept_apart() const {
-    std::vector<bool> is_animated(editor_.model().nodes.size());
+    std::vector<bool> is_needed(editor_.model().nodes.size());
     for (const tinygltf::Animation& animation : editor_.model().animations) {
       for (const tinygltf::AnimationChannel& channel : animation.channels) {
-        if (channel.target_node >= 0 && channel.target_node < std::ssize(is_animated))
-          is_animated[channel.target_node] = true;
+        if (channel.target_node >= 0 && channel.target_node < std::ssize(is_needed))
+          is_needed[channel.target_node] = true;
+      }
+    }
+    // A collider may take its shape from the mesh of a node, and of those below it.
+    for (const tinygltf::Node& node : editor_.model().nodes) {
+      for (const char* use : {"collider", "trigger"}) {
+        const tinygltf::Value& shape = member(extension(node.extensions, "KHR_physics_rigid_bodies"), use);
+        const int used = index_in(member(shape, "geometry"), "node").value_or(-1);
+        if (used >= 0 && used < std::ssize(is_needed)) is_needed[used] = true;
       }
     }
     std::vector<bool> is_apart;
@@ -144,10 +159,9 @@ class BakedWriter {
       const tinygltf::Node& source = source_of(node);
       const std::string role = read_extras(source.extras).role;
       const auto is_its_marker = [&](const Marker& marker) { return refers_to(source.name, marker.name); };
-      is_apart.push_back((node.parent >= 0 && is_apart[node.parent]) || is_animated[node.node] ||
+      is_apart.push_back((node.parent >= 0 && is_apart[node.parent]) || is_needed[node.node] ||
                          read_name(role.empty() ? source.name : role, {}).marker.has_value() ||
-                         std::ranges::any_of(baked_.level.markers, is_its_marker) ||
-                         read_engine_name(source.name, "").use != MeshUse::Plain ||
+                         std::ranges::any_of(baked_.level.markers, is_its_marker) || is_named_for_engine(source) ||
                          lower_case(source.name).find("_lod0") != std::string::npos ||
                          source.extensions.contains("MSFT_lod"));
     }

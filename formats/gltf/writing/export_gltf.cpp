@@ -158,6 +158,12 @@ class GlbWriter {
     return primitive;
   }
 
+  const char* use_extension(const char* name) {
+    OrderedJson& used = json_["extensionsUsed"];
+    if (std::find(used.begin(), used.end(), name) == used.end()) used.push_back(name);
+    return name;
+  }
+
   void add_material(int index) {
     const Material& material = scene_.materials[index];
     OrderedJson surface{
@@ -171,6 +177,9 @@ class GlbWriter {
     OrderedJson json{{"name", material.name}, {"pbrMetallicRoughness", surface}};
     if (material.double_sided) json["doubleSided"] = true;
     if (material.transparent) json["alphaMode"] = "BLEND";
+    // Without an alpha below 1, a blended material would be read back as opaque.
+    if (material.is_see_through.value_or(material.transparent) && !(material.transparent && material.base_color[3] < 1))
+      json["extensions"][use_extension("KHR_materials_transmission")]["transmissionFactor"] = 1;
     if (material.emission != std::array<double, 3>{}) json["emissiveFactor"] = in_unit_range(material.emission);
     add("materials", std::move(json));
   }
@@ -183,7 +192,8 @@ class GlbWriter {
     for (const ScenePart& part : node.parts) {
       if (!part.shape.triangles.empty()) primitives.push_back(primitive_of(part, origin));
     }
-    if (!primitives.empty()) json["mesh"] = add("meshes", {{"name", node.name}, {"primitives", primitives}});
+    const std::string& mesh_name = node.mesh_name.empty() ? node.name : node.mesh_name;
+    if (!primitives.empty()) json["mesh"] = add("meshes", {{"name", mesh_name}, {"primitives", primitives}});
     if (const OrderedJson extras = extras_of(node.extras); !extras.empty()) json["extras"] = extras;
     const int added = add("nodes", std::move(json));
     (node.parent < 0 ? roots_ : json_["nodes"][node.parent]["children"]).push_back(added);
@@ -199,7 +209,7 @@ class GlbWriter {
     if (std::isfinite(light.range)) json["range"] = light.range;
     if (light.kind == LightKind::Spot)
       json["spot"] = {{"innerConeAngle", radians(light.inner_cone)}, {"outerConeAngle", radians(light.outer_cone)}};
-    json_["extensionsUsed"] = OrderedJson::array({extension});
+    use_extension(extension);
     OrderedJson& lights = json_["extensions"][extension]["lights"];
     OrderedJson node{{"name", light.name}, {"translation", triple(light.position)}};
     node["extensions"][extension]["light"] = lights.size();

@@ -3,6 +3,8 @@ extends Spatial
 
 var gap = 1.6
 var has_key = true
+var barrier = ""  # the class of a body across the yard
+var layer = 1  # of the barrier
 
 
 func _ready():
@@ -16,11 +18,13 @@ func _ready():
 	add_box(place(KinematicBody.new(), "door_red", Vector3(6, 1.5, 4)), Vector3(0.1, 1.5, 1)).set_meta("locked", true)
 	if has_key:
 		place(Position3D.new(), "key_red", Vector3(4, 1, 1))
-	# None of these stops the player, though each spans the yard.
+	# Neither the grass, the music nor its own body stops the player.
 	var grass = place(MeshInstance.new(), "Grass", Vector3(8, 1.5, 3))
 	grass.mesh = cube(Vector3(0.2, 1.5, 3))
 	add_box(place(Area.new(), "Music", Vector3(3, 2, 3)), Vector3(0.2, 2, 3), false)
-	add_box(place(KinematicBody.new(), "Guard", Vector3(9, 2, 3)), Vector3(0.2, 2, 3), false)
+	add_box(place(KinematicBody.new(), "Hero", Vector3(2, 1, 3)), Vector3(0.5, 1, 0.5))
+	if barrier != "":
+		add_box(place(ClassDB.instance(barrier), "Barrier", Vector3(9, 2, 3)), Vector3(0.2, 2, 3)).collision_layer = layer
 	add_round_shapes()
 	call_deferred("place", Position3D.new(), "goal", Vector3(10.5, 1, 2 + randi() % 1000 / 1000.0))
 
@@ -101,5 +105,5 @@ func add_round_shapes():
 	var hill = HeightMapShape.new()
 	hill.map_width = 3
 	hill.map_depth = 3
-	hill.map_data = [0, 0, 0, 0, 1, 2, 0, 0, 0]
+	hill.map_data = [NAN, 0, 0, 0, 1, 2, 0, 0, 0]
 	add_shape(place(StaticBody.new(), "Hill", Vector3(30, 0, 0)), hill)

@@ -49,6 +49,18 @@ class BlenderExport(ProgramTest):
         self.assertEqual(from_fbx["triangles"], from_gltf["triangles"])
         self.assertEqual(self.json_of("check", "yard.fbx", "--only", "reach")["verdict"], "pass")
 
+    def test_each_format_gives_the_pose_and_the_motion_of_a_gate(self):
+        self.blender("--python", ROOT / "tests/data/blender_gates.py", "--", self.folder)
+        for gate, verdict in (("still", "pass"), ("slides_in", "inconclusive"), ("slides_away", "pass"),
+                              ("held_shut", "fail"), ("bone_at_rest", "pass"), ("bone_posed", "fail"),
+                              ("bone_slides_in", "inconclusive"), ("key_at_0", "pass"), ("key_at_1", "fail"),
+                              ("ucx_elsewhere", "fail"), ("ucx_its_own", "pass")):
+            for extension in "glb", "fbx", "dae":
+                with self.subTest(gate=gate, extension=extension):
+                    # Assimp loses the weights of morph targets.
+                    wanted = "inconclusive" if gate == "key_at_1" and extension != "glb" else verdict
+                    self.assertEqual(self.json_of("check", f"{gate}.{extension}", "--only", "reach")["verdict"], wanted)
+
 
 if __name__ == "__main__":
     main()

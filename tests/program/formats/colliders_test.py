@@ -1,4 +1,6 @@
 """Which meshes are solid, by the rules of each engine."""
+import json
+
 from box_levels import as_gltf, as_obj, node, walled_yard
 from harness import ProgramTest, main
 
@@ -75,6 +77,56 @@ class Colliders(ProgramTest):
             nodes = [*walled_yard(2), *colliders, node("Arch", ACROSS), node("UCX_Arch_01", *boxes), *ENDS]
             for level in (self.write("a.gltf", as_gltf(nodes)), self.write("a.obj", as_obj(nodes))):
                 self.assertEqual(self.passes(level, "--profile", "unreal", "--scale", "1", "--up", "y"), is_open)
+
+    def test_unreal_decides_mesh_by_mesh(self):
+        rock = [node("SM_Rock", ((1, 0, 1), (1.5, 1, 1.5))), node("UCX_SM_Rock", ((1, 0, 1), (1.5, 1, 1.5)))]
+        arch = node("SM_Arch", ACROSS)
+        for more, is_open in (([arch], False), ([arch, node("UCX_SM_Arch", POSTS[0])], True),
+                              ([arch, node("UBX_SM_Arch_left", POSTS[0])], True),
+                              ([arch, node("UCX_SM_Arch_01", POSTS[0]), node("SM_Arch_01", POSTS[0])], False),
+                              ([arch, node("UCX_SM_Arch", POSTS[0]), node("SM_Arch.001", POSTS[0])], False),
+                              ([node("SM_Arch_LOD0", ACROSS), node("SM_Arch_LOD1", ACROSS),
+                                node("UCX_SM_Arch_LOD0_00", POSTS[0])], True)):
+            nodes = [*walled_yard(2), *rock, *more, *ENDS]
+            for level in self.write("a.gltf", as_gltf(nodes)), self.write("a.obj", as_obj(nodes)):
+                for options in ("--profile", "unreal", "--scale", "1", "--up", "y"), ():
+                    with self.subTest(names=[one["name"] for one in more], level=level.name, options=options):
+                        self.assertEqual(self.passes(level, *options), is_open)
+
+    def godot_level(self, *nodes, edit):
+        document = json.loads(as_gltf([*walled_yard(2, "-col"), *nodes, *ENDS]))
+        edit(document, {item["name"]: item for item in document["nodes"]})
+        return self.write("level.gltf", json.dumps(document))
+
+    def test_godot_reads_the_name_of_a_mesh(self):
+        for name, mesh, boxes, blocks in (("Wall", "Wall-col", [ACROSS], True), ("Wall", "Wall_col.001", [ACROSS], True),
+                                          ("Wall", "Wall-convcol", POSTS, True), ("Wall", "Wall-col", POSTS, False),
+                                          ("Wall", "Wall-colonly", [ACROSS], False),
+                                          ("Wall-occ", "Wall-col", [ACROSS], False)):
+            with self.subTest(name=name, mesh=mesh):
+                level = self.godot_level(node(name, *boxes), edit=lambda file, _: file["meshes"][-1].update(name=mesh))
+                self.assertEqual(self.passes(level, "--profile", "godot"), not blocks)
+
+    def test_godot_gives_a_meshs_collider_to_its_later_copies(self):
+        pair = [node("Wall-col", ((8, 0, 10), (8.2, 4, 16))), node("Copy", at=(0, 0, -10))]
+        for nodes, blocks in (pair, True), (pair[::-1], False):
+            level = self.godot_level(*nodes, edit=lambda _, named: named["Copy"].update(mesh=named["Wall-col"]["mesh"]))
+            self.assertEqual(self.passes(level, "--profile", "godot"), not blocks)
+
+    def test_godots_suffixes_on_an_empty_do_not_reach_its_children(self):
+        for group, child, blocks in (("Walls-colonly", "Wall", False), ("Walls-convcolonly", "Wall", False),
+                                     ("Walls-colonly", "Wall-col", True), ("Walls-occonly", "Wall-col", True)):
+            with self.subTest(group=group, child=child):
+                level = self.level(*walled_yard(2, "-col"), node(group, children=[node(child, ACROSS)]))
+                self.assertEqual(self.passes(level, "--profile", "godot"), not blocks)
+        report = self.json_of("check", self.level(node("Yard-colonly", children=walled_yard(2))), "--only", "reach",
+                              "--profile", "godot")
+        self.assertNotEqual(report["verdict"], "pass")
+        self.assertIn("Yard-colonly has no mesh", " ".join(report["notes"]))
+
+    def test_a_rigid_body_in_the_way_decides_nothing(self):
+        level = self.level(*walled_yard(2, "-col"), node("Crate-rigid", *POSTS))
+        self.assertEqual(self.json_of("check", level, "--only", "reach", "--profile", "godot")["verdict"], "inconclusive")
 
     def test_a_doors_collider_opens_with_it(self):
         yard = [*walled_yard(2, "-col"), node("UCX_door_red_01", DOORWAY),

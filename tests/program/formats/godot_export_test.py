@@ -15,7 +15,8 @@ def shapes_in(glb):
     document = json.loads(data[20:20 + struct.unpack_from("<I", data, 12)[0]])
     for node in document["nodes"]:
         for use in node.get("extensions", {}).get("OMI_physics_body", {}).values():
-            yield node["name"], node["matrix"], document["extensions"]["OMI_physics_shape"]["shapes"][use["shape"]]
+            if "shape" in use:
+                yield node["name"], node["matrix"], document["extensions"]["OMI_physics_shape"]["shapes"][use["shape"]]
 
 
 @unittest.skipUnless(GODOT, "godot3-server is not installed")
@@ -50,6 +51,14 @@ class GodotExport(ProgramTest):
 
     def test_metadata_locks_a_door(self):
         self.assertEqual(self.check("--set=has_key=false")["findings"][0]["cause"]["kind"], "locked")
+
+    def test_a_body_that_may_not_stop_the_player_decides_nothing(self):
+        for verdict, barrier, *options in (("fail", "StaticBody"), ("inconclusive", "KinematicBody"),
+                                           ("inconclusive", "RigidBody"), ("inconclusive", "StaticBody", "--set=layer=2"),
+                                           ("pass", "StaticBody", "--set=layer=2", "--mask=1"),
+                                           ("fail", "StaticBody", "--set=layer=2", "--mask=3")):
+            with self.subTest(barrier=barrier, options=options):
+                self.assertEqual(self.check(f"--set=barrier={barrier}", *options)["verdict"], verdict)
 
     def test_shapes_keep_their_size_and_axis(self):
         self.check()

@@ -6,6 +6,7 @@ import random
 
 from arenas import Arena
 from harness import CELLAR, ProgramTest, main
+from made_gltf import Gltf, png_of_alphas
 
 SEEDS = range(min(int(os.environ.get("LEVELPROOF_SEEDS", 2)), 10))
 QUICK = ("--only", "balance", "--set", "balance.points=500")
@@ -73,6 +74,30 @@ class Sight(ProgramTest):
         for wall, seen, shot_at in (("wall", 0, 0), ("clip_wall", 1, 1), ("glass_wall", 1, 0), ("foliage", 0, 0)):
             row = self.sight(wall, "4 1.6 2\n6 1.6 2\n")[0]
             self.assertEqual((int(row["connectivity"]), float(row["exposure"])), (seen, shot_at), wall)
+
+    def test_which_gltf_materials_are_seen_through(self):
+        def alpha(mode, value=1, image=None):
+            texture = {} if image is None else {"baseColorTexture": {"index": image}}
+            return {"alphaMode": mode, "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, value], **texture}}
+
+        def transmission(factor):
+            return {"extensions": {"KHR_materials_transmission": {"transmissionFactor": factor}}}
+        opaque, with_holes, missing = range(3)
+        for name, material, seen in (("wall", alpha("OPAQUE", 0.2), 0), ("wall", alpha("BLEND", 0.2), 1),
+                                     ("wall", alpha("BLEND"), 0), ("wall", alpha("BLEND", image=opaque), 0),
+                                     ("wall", alpha("BLEND", image=with_holes), 1), ("wall", alpha("MASK"), 0),
+                                     ("wall", alpha("MASK", 0.2), 1), ("wall", alpha("MASK", image=opaque), 0),
+                                     ("wall", alpha("MASK", image=with_holes), 1),
+                                     ("wall", alpha("MASK", image=missing), 1),
+                                     ("foliage", alpha("MASK", image=with_holes), 0),
+                                     ("wall", transmission(1), 1), ("wall", transmission(0), 0)):
+            file = Gltf({"name": name, "mesh": 0, "scale": [1, 9, 9]}, materials=[material],
+                        textures=[{"source": image} for image in range(3)])
+            file.json["meshes"][0]["primitives"][0]["material"] = 0
+            file.json["images"] = [{"bufferView": file.view(png_of_alphas(alphas))} for alphas in ((255, 255), (255, 0))]
+            result = self.expect(0, "sight", self.write("wall.glb", file.glb()), "--points",
+                                 self.write("points.txt", "-2 0 0\n2 0 0\n"))
+            self.assertEqual(int(rows_of(result.stdout)[0]["connectivity"]), seen, (name, material))
 
     def test_rows_keep_the_order_of_the_points_and_depth_goes_round_the_wall(self):
         rows = self.sight("wall", "1 0 1\n5 0 9.5\n9 0 1\n", "--eye", "1.6")

@@ -14,6 +14,17 @@ with open(sys.argv[3], "w") as out:
     out.write("f 1 2 4\\nf 1 4 3\\n")
 """
 
+# Flat chunks with the objects that PARTS lists for (x, z), each as a name and a height.
+FLAT = """
+import sys
+x, z = int(sys.argv[1]), int(sys.argv[2])
+ring = max(abs(x), abs(z))
+with open(sys.argv[3] + ".obj", "w") as out:
+    for name, y in PARTS:
+        out.write(f"o {name}\\n" + "".join(f"v {32 * (x + u)} {y} {32 * (z + v)}\\n" for u in (0, 1) for v in (0, 1)))
+        out.write("f -4 -3 -1\\nf -4 -1 -2\\n")
+"""
+
 
 class Streaming(ProgramTest):
     def stream(self, command, *arguments):
@@ -58,6 +69,28 @@ class Streaming(ProgramTest):
             with self.subTest(place=place):
                 report = self.stream(self.script(SLOPE.replace("PLACE", place)), *arguments)
                 self.assertEqual((report["verdict"], report["findings"]), ("pass", []))
+
+    def flat(self, parts, *arguments):
+        return self.stream(self.script(FLAT.replace("PARTS", parts)), "--profile", "godot", *arguments)
+
+    def test_what_is_solid_is_one_rule_for_the_whole_world(self):
+        for name, verdict in (("'Ground-col'", "pass"), ("'Ground'", "pass"),
+                              ("'Ground-col' if ring < 2 else 'Ground'", "fail"),
+                              ("'Ground' if ring < 2 else 'Ground-col'", "inconclusive")):
+            with self.subTest(name):
+                self.assertEqual(self.flat(f"[({name}, 0)]")["verdict"], verdict)
+
+    def test_a_chunk_without_a_collider_does_not_pass_off_the_way_either(self):
+        for chunk in (0, 0), (1, 0), (-1, -1), (1, 1):
+            for options in (), ("--set", "import.solid=colliders"):
+                report = self.flat(f"[('Ground' if (x, z) == {chunk} else 'Ground-col', 0)]", *options)
+                self.assertNotEqual(report["verdict"], "pass")
+                self.assertIn(f"chunk {chunk}", " ".join(doubt["message"] for doubt in report["doubts"]))
+
+    def test_a_crack_in_what_is_drawn_is_a_seam_though_the_colliders_meet(self):
+        for height, codes in ("0.05", []), ("0.05 * (x % 2)", ["chunk-seam"]):
+            report = self.flat(f"[('Ground', {height}), ('Ground-colonly', 0)]")
+            self.assertEqual([finding["code"] for finding in report["findings"]], codes)
 
     def test_a_level_without_chunks_is_not_checked(self):
         self.assertEqual(self.json_of("check", "gen:floorplan:1")["checks"]["streaming"], "not-checked")

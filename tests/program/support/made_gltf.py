@@ -2,6 +2,7 @@
 import base64
 import json
 import struct
+import zlib
 
 from harness import ROOT
 
@@ -56,6 +57,15 @@ def glb_of(document, binary):
     text += b" " * (-len(text) % 4)
     return (struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(binary), len(text), b"JSON") + text
             + struct.pack("<I4s", len(binary), b"BIN\0") + binary)
+
+
+def png_of_alphas(alphas):
+    """One row of white pixels."""
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    row = b"\0" + b"".join(bytes([255, 255, 255, alpha]) for alpha in alphas)
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", len(alphas), 1, 8, 6, 0, 0, 0))
+            + chunk(b"IDAT", zlib.compress(row)) + chunk(b"IEND", b""))
 
 
 def parts_of(glb):

@@ -1,0 +1,50 @@
+// Reads the skins, morph targets and animations of a scene of Assimp's into the terms of `NodeRig`.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "formats/posing/rig.h"
+
+struct aiMesh;
+struct aiNode;
+struct aiScene;
+
+namespace levelproof {
+
+// What the importer found out itself, because Assimp does not say it.
+struct FileMotion {
+  std::map<std::string, TransformRange> transforms{};  // within its parent, by the name of each animated node
+  bool has_morph_weights = false;                      // some morph target has a weight, or is given one
+};
+
+// Its nodes are all of Assimp's but the root, each before its children, and in the order of the file.
+class AssimpRig {
+ public:
+  struct Node {
+    const aiNode* source;
+    int parent;
+    Eigen::Affine3d world;
+    int depth;
+  };
+
+  // `root` takes the place of the transform of Assimp's root, which is its own change of units and axes.
+  AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotion motion);
+
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+
+  // `shape` has the mesh's vertices. Assimp loses the weights of morph targets, so if the file has any, the shape stays
+  // as it is, and its swept box holds every target. `before_skin` is FBX's offset of a mesh within its node.
+  [[nodiscard]] PosedShape pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const;
+
+ private:
+  [[nodiscard]] std::pair<int, int> joints_named(const std::string& name, int node) const;
+  [[nodiscard]] int shared_depth(int first, int second) const;
+
+  FileMotion motion_;
+  std::vector<Node> nodes_;
+  std::map<std::string, std::vector<int>> by_name_;
+  NodeRig rig_;
+};
+
+}  // namespace levelproof

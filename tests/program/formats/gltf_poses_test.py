@@ -1,0 +1,133 @@
+"""Morph weights, skins and animations of glTF, and the numbers that it needs."""
+import math
+import struct
+
+from harness import main
+from made_gltf import Gltf
+from made_hall import ACROSS, OUTSIDE, Hall, HallTest
+
+INTO_HALL = [0, 0, -10]
+
+
+def turn_about_y(degrees):
+    return [0, math.sin(math.radians(degrees) / 2), 0, math.cos(math.radians(degrees) / 2)]
+
+
+def morphing_gate(**members):
+    file = Hall()
+    gate = file.box("Gate", OUTSIDE, **members)
+    file.json["meshes"][-1]["primitives"][0]["targets"] = [{"POSITION": file.floats([INTO_HALL] * 8)}]
+    return file, gate
+
+
+def skin(file, node, joints, weights, bound_at):
+    """Each joint was bound where `bound_at` says, and has the same weight on every vertex."""
+    matrices = [[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *(-x for x in at), 1] for at in bound_at]
+    view = file.view(b"".join(struct.pack("<16f", *matrix) for matrix in matrices))
+    inverses = file.add("accessors", {"bufferView": view, "componentType": 5126, "count": len(joints), "type": "MAT4"})
+    file.json["nodes"][node]["skin"] = file.add("skins", {"joints": joints, "inverseBindMatrices": inverses})
+    indices = {"bufferView": file.view(bytes([0, 1, 0, 0] * 8)), "componentType": 5121, "count": 8, "type": "VEC4"}
+    file.json["meshes"][file.json["nodes"][node]["mesh"]]["primitives"][0]["attributes"].update(
+        JOINTS_0=file.add("accessors", indices), WEIGHTS_0=file.floats([[*weights, 0, 0]] * 8))
+
+
+class Poses(HallTest):
+    def bounds(self, file):
+        return self.json_of("inspect", self.write("level.glb", file.glb()))["bounds"]
+
+    def test_the_weights_of_a_node_overrule_those_of_its_mesh(self):
+        for of_mesh, of_node, verdict in (None, None, "pass"), ([1], None, "fail"), ([1], [0], "pass"), ([0], [1], "fail"):
+            file, _ = morphing_gate(**{"weights": of_node} if of_node else {})
+            if of_mesh:
+                file.json["meshes"][-1]["weights"] = of_mesh
+            self.assert_verdict(file, verdict)
+
+    def test_morph_targets_add_up_within_the_node(self):
+        file = Gltf({"mesh": 0, "weights": [0.5, -1], "scale": [2, 2, 2]})
+        file.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": file.floats([offset] * 8)}
+                                                              for offset in ((4, 0, 0), (0, 3, 0))]
+        self.assertEqual(self.bounds(file), [[3, -7, -1], [5, -5, 1]])
+
+    def test_a_skin_follows_its_joints_and_not_its_node(self):
+        file = Gltf({"mesh": 0, "translation": [100, 0, 0]}, {"translation": [5, 0, 0], "children": [2]},
+                    {"translation": [0, 8, 0]})
+        skin(file, 0, [1, 2], (0.75, 0.25), [(1, 0, 0), (1, 0, 0)])
+        self.assertEqual(self.bounds(file), [[3.5, 1.5, -0.5], [4.5, 2.5, 0.5]])
+        file.json["skins"][0]["joints"] = [1]
+        self.assert_refused(("inspect", self.write("level.glb", file.glb())), "joint 1")
+
+
+class Animations(HallTest):
+    def test_an_animation_is_a_doubt_only_where_the_verdict_depends_on_it(self):
+        for box, to, verdict in ((OUTSIDE, INTO_HALL, "inconclusive"), (OUTSIDE, [0, 0, 10], "pass"),
+                                 (ACROSS, [0, 7, 0], "inconclusive"), (ACROSS, [0, 0, 0], "fail")):
+            for is_parent in False, True:
+                with self.subTest(box=box, to=to, is_parent=is_parent):
+                    file = Hall()
+                    gate = file.box("Gate", box)
+                    file.animate(file.add("nodes", {"children": [gate]}) if is_parent else gate, "translation",
+                                 [[0, 0, 0], to])
+                    self.assert_verdict(file, verdict, *["Gate"] * (verdict == "inconclusive"))
+
+    def test_constant_channels_move_nothing(self):
+        file = Hall()
+        gate = file.box("Gate", ACROSS)
+        file.animate(gate, "rotation", [[0, 0, 0, 1], [0, 0, 0, -1]])
+        file.animate(gate, "scale", [[1, 1, 1], [1.0000001, 1, 1]])
+        self.assert_verdict(file, "fail")
+
+    def test_a_turn_sweeps_the_arc_between_its_keys(self):
+        # The arm is 10 m long and turns about (6, 0, 10). It points along -z, into the hall, at 90 degrees.
+        for first, last, verdict in (10, 170, "inconclusive"), (-10, -170, "pass"):
+            file = Hall()
+            arm = file.box("Arm", ((6, 3, 0), (12, 6, 0.4)), translation=[6, 0, 10], rotation=turn_about_y(first))
+            file.animate(arm, "rotation", [turn_about_y(first), turn_about_y(last)])
+            self.assert_verdict(file, verdict)
+
+    def test_a_spline_may_overshoot_its_keys(self):
+        file = Hall()
+        still = [0, 0, 0]
+        file.animate(file.box("Gate", OUTSIDE), "translation", [still, still, [0, 0, -40], [0, 0, 40], still, still],
+                     "CUBICSPLINE")
+        self.assert_verdict(file, "inconclusive", "Gate")
+
+    def test_weights_joints_and_pointers_move_meshes_too(self):
+        file, gate = morphing_gate()
+        file.animate(gate, "weights", [[0], [1]])
+        self.assert_verdict(file, "inconclusive", "Gate")
+
+        file = Hall()
+        joint = file.add("nodes", {})
+        skin(file, file.box("Gate", OUTSIDE), [joint], (1, 0), [(0, 0, 0)])
+        self.assert_verdict(file, "pass")
+        channel = file.animate(joint, "translation", [[0, 0, 0], INTO_HALL])
+        self.assert_verdict(file, "inconclusive", "Gate")
+        channel["target"] = {"path": "pointer",
+                             "extensions": {"KHR_animation_pointer": {"pointer": f"/nodes/{joint}/translation"}}}
+        self.assert_verdict(file, "inconclusive", "Gate")
+
+
+class Numbers(HallTest):
+    def test_what_is_no_number_is_refused_by_name(self):
+        for key, value in (("translation", [None, 1, 5]), ("translation", None), ("rotation", [0, 0, "0", 1]),
+                           ("scale", 2), ("matrix", [None] * 16), ("weights", [True]), ("mesh", None),
+                           ("mesh", 0.5), ("children", [None])):
+            with self.subTest(key=key, value=value):
+                file = Gltf({"name": "Rock", "mesh": 0, key: value})
+                self.assert_refused(("inspect", self.write("level.glb", file.glb())), f"`{key}` of node 'Rock'")
+
+    def test_so_it_is_outside_the_nodes(self):
+        def shape(extension, kind, **sizes):
+            return {"extensions": {extension: {"shapes": [{"type": kind, kind: sizes}]}}}
+        for members, words in ((shape("OMI_physics_shape", "sphere", radius=None), "`radius` of shape 0"),
+                               (shape("KHR_implicit_shapes", "box", size=[None] * 3), "`size` of shape 0"),
+                               ({"extensions": {"KHR_lights_punctual": {"lights": [{"range": "9"}]}}}, "`range`"),
+                               ({"materials": [{"name": "Ice", "emissiveFactor": [None, 0, 0]}]}, "material 'Ice'")):
+            self.assert_refused(("inspect", self.write("level.glb", Gltf({"mesh": 0}, **members).glb())), words)
+
+    def test_an_index_may_be_written_as_a_real_number(self):
+        self.assertEqual(self.json_of("inspect", self.write("level.glb", Gltf({"mesh": 0.0}).glb()))["area"], 6)
+
+
+if __name__ == "__main__":
+    main()
