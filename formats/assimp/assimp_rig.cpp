@@ -107,6 +107,8 @@ std::pair<int, int> AssimpRig::joints_named(const std::string& name, int node) c
 PosedShape AssimpRig::pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const {
   DeformableMesh deformable{std::move(shape)};
   if (motion_.has_morph_weights) add_morph_targets(mesh, deformable);
+  if (const auto offsets = motion_.morph_offsets.find(mesh.mName.C_Str()); offsets != motion_.morph_offsets.end())
+    deformable.morph_offsets.assign(deformable.shape.vertices.size(), offsets->second);
   std::vector<int> other_joints;
   for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
     const auto [joint, other] = joints_named(bone->mName.C_Str(), node);

@@ -16,6 +16,8 @@ namespace levelproof {
 struct FileMotion {
   std::map<std::string, TransformRange> transforms{};  // within its parent, by the name of each animated node
   bool has_morph_weights = false;                      // some morph target has a weight, or is given one
+  std::map<std::string, Box>
+      morph_offsets{};  // by mesh name: how far morph targets that Assimp did not get may take a vertex
 };
 
 // Its nodes are all of Assimp's but the root, each before its children, and in the order of the file.

@@ -4,45 +4,20 @@
 
 #include "core/input_limits.h"
 #include "core/text.h"
+#include "formats/assimp/collada_elements.h"
 
 namespace levelproof {
 namespace {
 
-constexpr std::string_view collada_blanks = " \t\r\n";
 // Channels may share a source, so the file's size does not bound them.
 constexpr ImportLimit channel_value_limit{200e6, "animated values"};
 constexpr int steps_of_a_turn = 8;
 
 using Numbers = std::vector<double>;
 
-class ElementIndex {
- public:
-  explicit ElementIndex(const std::vector<pugi::xml_node>& elements) {
-    for (const pugi::xml_node& element : elements) {
-      if (!element.attribute("id").empty())
-        by_id_.try_emplace({element.name(), element.attribute("id").value()}, element);
-    }
-  }
-
-  // The element with this tag that an ID or a URL refers to, or a null one.
-  [[nodiscard]] pugi::xml_node find(std::string_view tag, std::string_view id) const {
-    const auto found = by_id_.find({tag, id.substr(id.starts_with('#') ? 1 : 0)});
-    return found == by_id_.end() ? pugi::xml_node() : found->second;
-  }
-
-  [[nodiscard]] pugi::xml_node source_of(const pugi::xml_node& holder, const char* semantic) const {
-    return find("source", holder.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
-  }
-
- private:
-  std::map<std::pair<std::string_view, std::string_view>, pugi::xml_node> by_id_;
-};
-
-Numbers numbers_of(const pugi::xml_node& element) {
-  Numbers numbers;
-  for (const std::string_view word : split(element.text().get(), collada_blanks))
-    numbers.push_back(parse_number(word).value_or(0));
-  return numbers;
+bool is_transform(const pugi::xml_node& element) {
+  const std::string_view tag = element.name();
+  return tag == "translate" || tag == "rotate" || tag == "scale" || tag == "matrix";
 }
 
 bool has_other_than_zero(const Numbers& numbers) {
@@ -125,8 +100,7 @@ TransformRange range_of_element(std::string_view tag, const ElementKeys& keys) {
   if (tag == "rotate" && keys.rest.size() == 4) return range_of_turn(keys);
   if (keys.rest.size() != 3) return TransformRange();
   const std::vector ends{Eigen::Vector3d(keys.least.data()), Eigen::Vector3d(keys.most.data())};
-  if (tag == "translate") return TransformRange::of_translations(ends);
-  return tag == "scale" ? TransformRange::of_scales(ends) : TransformRange();
+  return tag == "translate" ? TransformRange::of_translations(ends) : TransformRange::of_scales(ends);
 }
 
 class ChannelReader {
@@ -144,7 +118,7 @@ class ChannelReader {
     const std::string_view member = slash == std::string_view::npos ? "" : target.substr(slash + 1);
     const std::string sid(member.substr(0, member.find_first_of(".(")));
     const pugi::xml_node element = node.find_child_by_attribute("sid", sid.c_str());
-    if (element.empty()) {
+    if (!is_transform(element)) {
       motion.has_morph_weights = motion.has_morph_weights || has_other_than_zero(values);
       return;
     }
@@ -156,6 +130,7 @@ class ChannelReader {
     for (const pugi::xml_node& node : nodes_) {
       TransformRange range;
       for (const pugi::xml_node& element : node.children()) {
+        if (!is_transform(element)) continue;
         const auto keys = keys_.find(element);
         range = range * range_of_element(element.name(), keys == keys_.end() ? ElementKeys(element) : keys->second);
       }
@@ -186,11 +161,7 @@ FileMotion read_collada_motion(const std::vector<pugi::xml_node>& elements) {
   ChannelReader channels(index);
   FileMotion motion;
   for (const pugi::xml_node& element : elements) {
-    const std::string_view tag = element.name();
-    if (tag == "channel") channels.add(element, motion);
-    if (tag == "morph" &&
-        has_other_than_zero(numbers_of(index.source_of(element.child("targets"), "MORPH_WEIGHT").child("float_array"))))
-      motion.has_morph_weights = true;
+    if (std::string_view(element.name()) == "channel") channels.add(element, motion);
   }
   channels.add_ranges(motion);
   return motion;
@@ -202,8 +173,7 @@ void label_joints(const std::vector<pugi::xml_node>& elements, const std::map<pu
   for (const pugi::xml_node& instance : elements) {
     if (std::string_view(instance.name()) != "instance_controller") continue;
     const pugi::xml_node skin = index.find("controller", instance.attribute("url").value()).child("skin");
-    const pugi::xml_node source = index.source_of(skin.child("joints"), "JOINT");
-    const pugi::xml_node names = source.child(source.child("Name_array").empty() ? "IDREF_array" : "Name_array");
+    const pugi::xml_node names = name_array_of(index.source_of(skin.child("joints"), "JOINT"));
     if (names.empty() || !done.insert(names).second) continue;
     std::map<std::string_view, pugi::xml_node> by_sid;
     for (const pugi::xml_node& root : instance.children("skeleton"))

@@ -1,5 +1,5 @@
-// Reads what moves in a Collada document. Assimp takes quadratic time over animations, crashes on some, and loses the
-// weights of morph targets, so it gets none of that.
+// Reads the animations and the joints of a Collada document. Assimp takes quadratic time over animations and crashes on
+// some, so it gets none.
 #pragma once
 
 #include <pugixml.hpp>
@@ -8,7 +8,8 @@
 
 namespace levelproof {
 
-// `elements` are all those of the document. `transforms` is by the nodes' IDs.
+// `elements` are all those of the document. `transforms` is by the nodes' IDs, and `has_morph_weights` is whether
+// a channel may animate one.
 [[nodiscard]] FileMotion read_collada_motion(const std::vector<pugi::xml_node>& elements);
 
 // A skin names its joints by SIDs, which hold only within its skeleton, or by IDs. Assimp takes the first node of the

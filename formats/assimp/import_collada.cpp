@@ -11,14 +11,14 @@
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/assimp/assimp_scene.h"
+#include "formats/assimp/collada_elements.h"
+#include "formats/assimp/collada_morphs.h"
 #include "formats/assimp/collada_motion.h"
 #include "formats/assimp/hierarchy_limits.h"
 #include "formats/references.h"
 
 namespace levelproof {
 namespace {
-
-constexpr std::string_view blanks = " \t\r\n";
 
 // By `#` and the element's ID, as a reference spells it.
 using ElementsById = std::map<std::string, pugi::xml_node, std::less<>>;
@@ -72,7 +72,7 @@ void check_accessor(const pugi::xml_node& accessor, const ElementsById& ids) {
 void check_vertex_indices(const pugi::xml_node& list, std::size_t offset, std::size_t stride) {
   const std::string_view text = list.text().get();
   if (text.find_first_not_of("0123456789 \t\r\n") == std::string_view::npos) return;
-  const std::vector<std::string_view> words = split(text, blanks);
+  const std::vector<std::string_view> words = split(text, collada_blanks);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const bool may_be_negative = i % stride != offset && words[i].starts_with('-');
     if (words[i].find_first_not_of("0123456789", may_be_negative ? 1 : 0) != std::string_view::npos)
@@ -98,7 +98,7 @@ void check_polygons(const pugi::xml_node& polygons) {
   double needed = is_named(polygons, {"triangles"}) ? 3 * count : count;
   if (is_named(polygons, {"polylist"})) {
     needed = 0;
-    for (const std::string_view word : split(polygons.child("vcount").text().get(), blanks))
+    for (const std::string_view word : split(polygons.child("vcount").text().get(), collada_blanks))
       needed += std::max(1.0, parse_number(word).value_or(0));
   }
   if (std::max(count, needed) > corners)
@@ -276,6 +276,7 @@ Scene import_collada(const LevelSource& source) {
   parse(source.bytes, document);
   // Removing an element frees its children by recursion, so the depth is checked first.
   FileMotion motion = read_collada_motion(elements_of(document));
+  apply_morphs(elements_of(document), motion);
   drop_unused(document.child("COLLADA"));
   const std::vector<pugi::xml_node> elements = elements_of(document);
   ColladaNodes nodes = label_nodes(elements, motion);

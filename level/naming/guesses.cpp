@@ -288,8 +288,10 @@ class GuessFinder {
 
   // A group whose hazards are its children has no need of a shape.
   void doubt_missing_shape(int node) {
-    const auto is_volume = [&](int below) { return below != node && named_.volumes.contains(below); };
-    if (std::ranges::any_of(tree_.subtree(node, [](int) { return false; }), is_volume)) return;
+    const auto has_shape = [&](int below) {
+      return below != node && (named_.volumes.contains(below) || tree_.nodes[below].physics == NodePhysics::Filtered);
+    };
+    if (std::ranges::any_of(tree_.subtree(node, [](int) { return false; }), has_shape)) return;
     Doubt doubt = doubt_about(
         node, "has no mesh, trigger or scale, so its size is not known",
         fmt::format(R"(give it one, or add "{}" = "ignore" to [names] in the profile)", tree_.nodes[node].name));

@@ -23,6 +23,7 @@ def build_hall():
     box("floor", (6, 0, -0.5), (14, 6, 1))
     for side in -1, 1:
         box("wall", (6, 2.5 * side, 3), (14, 1, 6))
+        box("end", (6 + 6.5 * side, 0, 3), (1, 6, 6))
     for name, place in ("spawn", (1.5, 0, 0.1)), ("goal", (10.5, 0, 0.5)):
         bpy.ops.object.empty_add(location=place)
         bpy.context.object.name = name
@@ -47,12 +48,16 @@ def bone_of(gate):
     return armature.pose.bones["Bone"]
 
 
-def shape_key(gate, weight):
+def shape_key(gate, *weights):
     gate.shape_key_add()
     key = gate.shape_key_add()
     for point in key.data:
         point.co.y -= 10
-    key.value = weight
+    for frame, weight in zip((1, 5), weights):
+        key.value = weight
+        if len(weights) > 1:
+            key.keyframe_insert("value", frame=frame)
+    bpy.context.scene.frame_set(1)
 
 
 def with_collider(gate, name):
@@ -69,6 +74,7 @@ GATES = {"still": lambda gate: None,
          "bone_slides_in": lambda gate: slide(bone_of(gate), (0, 0, 0), (0, 0, 10)),
          "key_at_0": lambda gate: shape_key(gate, 0),
          "key_at_1": lambda gate: shape_key(gate, 1),
+         "key_slides_in": lambda gate: shape_key(gate, 0, 1),
          "ucx_elsewhere": lambda gate: with_collider(gate, "UCX_Rock"),
          "ucx_its_own": lambda gate: with_collider(gate, "UCX_Gate_01")}
 

@@ -54,12 +54,13 @@ class BlenderExport(ProgramTest):
         for gate, verdict in (("still", "pass"), ("slides_in", "inconclusive"), ("slides_away", "pass"),
                               ("held_shut", "fail"), ("bone_at_rest", "pass"), ("bone_posed", "fail"),
                               ("bone_slides_in", "inconclusive"), ("key_at_0", "pass"), ("key_at_1", "fail"),
-                              ("ucx_elsewhere", "fail"), ("ucx_its_own", "pass")):
+                              ("key_slides_in", "inconclusive"), ("ucx_elsewhere", "fail"), ("ucx_its_own", "pass")):
             for extension in "glb", "fbx", "dae":
-                with self.subTest(gate=gate, extension=extension):
-                    # Assimp loses the weights of morph targets.
-                    wanted = "inconclusive" if gate == "key_at_1" and extension != "glb" else verdict
-                    self.assertEqual(self.json_of("check", f"{gate}.{extension}", "--only", "reach")["verdict"], wanted)
+                file = f"{gate}.{extension}"
+                with self.subTest(file):
+                    # Assimp loses the weights of an FBX's morph targets, and Blender writes no animated ones to Collada.
+                    wanted = {"key_at_1.fbx": "inconclusive", "key_slides_in.dae": "pass"}.get(file, verdict)
+                    self.assertEqual(self.json_of("check", file, "--only", "reach")["verdict"], wanted)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,14 @@ YARD = f"""<?xml version="1.0" encoding="utf-8"?>
 <extra><technique profile="x"><param name="levelproof">goal</param></technique></extra></node>
 </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>
 """
+MORPH = """<library_controllers><controller id="m"><morph source="#square" method="{}">
+<source id="t"><IDREF_array count="1">wide</IDREF_array></source>
+<source id="w"><float_array count="1">0.5</float_array></source>
+<targets><input semantic="MORPH_TARGET" source="#t"/><input semantic="MORPH_WEIGHT" source="#w"/></targets>
+</morph></controller></library_controllers>"""
+SINKING = """<library_animations><animation><source id="keys"><float_array count="2">{}</float_array></source>
+<sampler id="sampler"><input semantic="OUTPUT" source="#keys"/></sampler><channel source="#sampler" target="f/at.Z"/>
+</animation></library_animations>"""
 
 
 class Collada(ProgramTest):
@@ -29,6 +37,23 @@ class Collada(ProgramTest):
                          [("spawn", "spawn", [100, 100, 0]), ("Way out", "goal", [300, 500, 100])])
         self.assertEqual(self.json_of("check", level, "--only", "reach", "--set", "world.open_edges=true")["verdict"],
                          "pass")
+
+    def test_a_morph_controller_moves_its_mesh(self):
+        target = SQUARE.replace('"square"', '"wide"').replace("400 ", "800 ")
+        for name in "apv":
+            target = target.replace(f'"{name}"', f'"{name}2"').replace(f'"#{name}"', f'"#{name}2"')
+        for method, area in ("NORMALIZED", 600 * 600), ("RELATIVE", 800 * 900):
+            level = YARD.replace("<library_visual_scenes>", target + MORPH.format(method) + "<library_visual_scenes>")
+            level = level.replace('instance_geometry url="#square"', 'instance_controller url="#m"')
+            self.assertEqual(self.json_of("inspect", self.write("yard.dae", level))["area"], area)
+
+    def test_a_channel_may_animate_one_number_of_a_node(self):
+        for keys, verdict in ("0 0", "pass"), ("0 -900", "inconclusive"):
+            level = YARD.replace('name="Floor">', 'name="Floor"><translate sid="at">0 0 0</translate>')
+            level = level.replace("<library_visual_scenes>", SINKING.format(keys) + "<library_visual_scenes>")
+            report = self.json_of("check", self.write("yard.dae", level), "--only", "reach", "--set",
+                                  "world.open_edges=true")
+            self.assertEqual(report["verdict"], verdict)
 
     def test_broken_files_are_refused_with_the_cause(self):
         for text, words in ((YARD[:-200], "cut short"), (YARD.replace("0 2 3<", "0 2 9<"), "index"),

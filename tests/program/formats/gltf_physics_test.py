@@ -63,8 +63,7 @@ class Bodies(HallTest):
         self.assert_verdict(file, "pass")
 
     def test_a_spawn_may_stand_on_a_kinematic_platform(self):
-        file = Hall(lambda *_: None)
-        omi_box(file, "Deck", ((6, -0.25, 0), (14, 0.5, 4)), motion="kinematic")
+        file = Hall(lambda hall, name, box: omi_box(hall, name, box, motion="kinematic" if name == "hall0" else None))
         self.assert_verdict(file, "pass")
 
     def test_a_body_that_may_move_away_decides_nothing(self):
