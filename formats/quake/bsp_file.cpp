@@ -105,6 +105,11 @@ class EntityWords {
   std::string_view rest_;
 };
 
+// The game reads as much of a word as is a number, so "8,5" and "8u" are 8.
+double leading_number(std::string_view word) {
+  return parse_number(word).value_or(parse_number(word.substr(0, word.find_first_not_of("+-.0123456789"))).value_or(0));
+}
+
 std::vector<BspEntity> read_bsp_entities(std::string_view text) {
   std::vector<BspEntity> entities;
   for (EntityWords words(text); !words.at_end();) {
@@ -116,7 +121,10 @@ std::vector<BspEntity> read_bsp_entities(std::string_view text) {
       const std::optional<std::string_view> value = words.quoted();
       if (!key || !value)
         throw InputError(fmt::format("entity {} is cut short, or lacks a pair of quotes", entity.index));
-      entity.values[lower_case(*key)] = *value;
+      if (lower_case(*key) == "angle")
+        entity.values["angles"] = fmt::format("0 {} 0", leading_number(trimmed(*value)));
+      else
+        entity.values[lower_case(*key)] = *value;
     }
   }
   return entities;
@@ -243,13 +251,13 @@ std::string BspEntity::text(const std::string& key) const { return values.contai
 double BspEntity::number(const std::string& key, double otherwise) const {
   const std::string value = text(key);
   const std::vector<std::string_view> words = split(value, " \t");
-  return words.empty() ? otherwise : parse_number(words.front()).value_or(0);
+  return words.empty() ? otherwise : leading_number(words.front());
 }
 
 Vec3 BspEntity::triple(const std::string& key) const {
   const std::string value = text(key);
   const std::vector<std::string_view> words = split(value, " \t");
-  const auto at = [&](std::size_t i) { return i < words.size() ? parse_number(words[i]).value_or(0) : 0; };
+  const auto at = [&](std::size_t i) { return i < words.size() ? leading_number(words[i]) : 0; };
   return {at(0), at(1), at(2)};
 }
 
@@ -261,13 +269,16 @@ std::string BspEntity::kind() const { return lower_case(text("classname")); }
 
 std::string BspEntity::name() const { return fmt::format("{}_{}", text("classname"), index); }
 
-Vec3 BspEntity::direction() const {
-  const Vec3 angles = values.contains("angles") ? triple("angles") : Vec3{0, number("angle"), 0};
-  if (angles == Vec3{0, upwards, 0}) return {0, 0, 1};
-  if (angles == Vec3{0, downwards, 0}) return {0, 0, -1};
-  const double pitch = radians(angles.x);
-  const double yaw = radians(angles.y);
+Vec3 BspEntity::facing() const {
+  const double pitch = radians(triple("angles").x);
+  const double yaw = radians(triple("angles").y);
   return {std::cos(pitch) * std::cos(yaw), std::cos(pitch) * std::sin(yaw), -std::sin(pitch)};
+}
+
+Vec3 BspEntity::direction() const {
+  if (triple("angles") == Vec3{0, upwards, 0}) return {0, 0, 1};
+  if (triple("angles") == Vec3{0, downwards, 0}) return {0, 0, -1};
+  return facing();
 }
 
 BspFile read_bsp(std::string_view bytes) {

@@ -50,18 +50,23 @@ struct BspModel {
 
 struct BspEntity {
   int index = 0;
-  std::map<std::string, std::string> values{};  // by key, in lower case
+  std::map<std::string, std::string> values{};  // by key, in lower case; an `angle` is stored as `angles`
 
   // A missing or malformed value is treated as the game treats it.
+  [[nodiscard]] bool has(const std::string& key) const { return values.contains(key); }
   [[nodiscard]] std::string text(const std::string& key) const;
   [[nodiscard]] double number(const std::string& key, double otherwise = 0) const;
+  // Whether its whole part is not zero.
+  [[nodiscard]] bool is_set(const std::string& key) const { return std::abs(number(key)) >= 1; }
   [[nodiscard]] Vec3 triple(const std::string& key) const;
   [[nodiscard]] bool has_flag(unsigned flag) const;
   // The `classname`, in lower case.
   [[nodiscard]] std::string kind() const;
   // CLASSNAME_INDEX.
   [[nodiscard]] std::string name() const;
-  // The unit direction in which it faces or moves.
+  // The unit direction in which it faces.
+  [[nodiscard]] Vec3 facing() const;
+  // The unit direction in which it moves or pushes. Two special angles mean up and down.
   [[nodiscard]] Vec3 direction() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/quake/bsp_shapes.h"
 #include "level/mesh/topology.h"
@@ -18,6 +19,8 @@ Surface surface_of(const BspShader& shader) {
           .stops_shots = shader.is(BspShader::solid)};
 }
 
+std::string prefix_of(const BspEntity* owner) { return owner == nullptr ? "" : owner->name() + "/"; }
+
 }  // namespace
 
 Shape moved(Shape shape, const Vec3& offset) {
@@ -31,15 +34,17 @@ Box bounds_of(const std::vector<Shape>& shapes) {
   return bounds;
 }
 
-BspScene::BspScene(const BspFile& bsp, const ImportRules& rules)
-    : bsp_(bsp), rules_(rules), owners_(bsp.models.size()) {
+std::string name_of_part(const std::string& name, std::size_t part) {
+  return part == 0 ? name : fmt::format("{}#{}", name, part + 1);
+}
+
+BspScene::BspScene(const BspFile& bsp, const BspGame& game, const ImportRules& rules)
+    : bsp_(bsp), game_(game), rules_(rules), wiring_(game), owners_(bsp.models.size()) {
   scene_.frame = {1 / quake_units_per_metre, UpAxis::Z};
+  scene_.has_spawn_pool = true;
   for (const BspShader& shader : bsp.shaders) {
     scene_.materials.push_back(
         {.name = shader.name, .base_color = {grey, grey, grey, 1}, .transparent = shader.is(BspShader::translucent)});
-  }
-  for (const BspEntity& entity : bsp.entities) {
-    if (!entity.text("targetname").empty()) by_target_name_.emplace(lower_case(entity.text("targetname")), &entity);
   }
 }
 
@@ -70,33 +75,54 @@ std::vector<Shape> BspScene::shapes_of(const BspEntity& entity, bool only_solid)
   return shapes;
 }
 
-std::vector<const BspEntity*> BspScene::targets_of(const BspEntity& entity) const {
-  std::vector<const BspEntity*> targets;
-  for (auto [entry, last] = by_target_name_.equal_range(lower_case(entity.text("target"))); entry != last; ++entry)
-    targets.push_back(entry->second);
-  return targets;
+Vec3 BspScene::position_of(const BspEntity& entity) {
+  const Box bounds = bounds_of(shapes_of(entity));
+  return bounds.empty() ? entity.triple("origin") : bounds.centre();
+}
+
+Guess BspScene::guess_about(const BspEntity& entity, const std::string& clause) {
+  return {{"unreachable", entity.name(), position_of(entity), entity.name() + " " + clause, DoubtKind::Ambiguous}};
 }
 
 void BspScene::add_mesh(Mesh mesh) {
+  require_within(instance_limit, ++parts_);
   mesh.object = static_cast<int>(scene_.meshes.size());
-  if (!mesh.shape.triangles.empty()) scene_.meshes.push_back(std::move(mesh));
+  scene_.meshes.push_back(std::move(mesh));
 }
 
-void BspScene::add_brush(const BspBrush& brush, const std::string& name, const Vec3& offset, int door) {
-  const BspShader& shader = bsp_.shaders[brush.shader];
-  const Surface surface = surface_of(shader);
-  const bool is_deadly = shader.is(BspShader::lava | BspShader::slime);
-  if (!surface.stops_bodies && !is_deadly && !shader.is(BspShader::water)) return;
-  Shape shape = moved(brush_shape(brush), offset);
-  if (shape.triangles.empty()) return;
-  if (!surface.stops_bodies) {
-    const std::string liquid = shader.is(BspShader::lava) ? "lava" : is_deadly ? "slime" : "water";
-    scene_.volumes.push_back({fmt::format("{}_brush_{}", liquid, brush.index),
-                              is_deadly ? VolumeKind::Kill : VolumeKind::Water, std::move(shape), liquid + " brush"});
-    return;
+int BspScene::add_clip(const std::string& name, Shape shape, const std::string& rule, bool stops_bodies) {
+  add_mesh(
+      {.name = name, .shape = std::move(shape), .drawn = false, .surface = {stops_bodies, false, false}, .rule = rule});
+  return static_cast<int>(scene_.meshes.size()) - 1;
+}
+
+std::vector<int> BspScene::add_clips(const BspEntity& entity, const Vec3& offset, const std::string& rule,
+                                     bool stops_bodies) {
+  std::vector<int> meshes;
+  for (Shape& shape : shapes_of(entity, true)) {
+    const std::string name = name_of_part(fmt::format("{} ({})", entity.name(), rule), meshes.size());
+    meshes.push_back(add_clip(name, moved(std::move(shape), offset), rule, stops_bodies));
   }
-  if (surface.stops_shots) shelves_.push_back({&brush, offset, bounds_of(shape)});
-  add_mesh({.name = fmt::format("{}brush_{}", name, brush.index),
+  return meshes;
+}
+
+// A target in a secret volume need not be reachable.
+void BspScene::add_secret(const Marker& marker, const std::string& rule) {
+  scene_.volumes.push_back(
+      {marker.name, VolumeKind::Secret, box_shape(Box{marker.position, marker.position}.grown(1)), rule});
+}
+
+void BspScene::add_brush(BspSolids::Solid solid, int door) {
+  const BspShader& shader = bsp_.shaders[solid.brush->shader];
+  const Surface surface = surface_of(shader);
+  if (!surface.stops_bodies && !shader.is(BspShader::lava | BspShader::slime | BspShader::water)) return;
+  const Shape in_model = brush_shape(*solid.brush);
+  if (in_model.triangles.empty()) return;
+  Shape shape = moved(in_model, solid.offset + solid.carry);
+  if (!surface.stops_bodies) return add_liquid(shader, solid.brush->index, std::move(shape));
+  solid.bounds = bounds_of(moved(in_model, solid.offset));
+  if (surface.stops_shots) solids_.add(solid);
+  add_mesh({.name = fmt::format("{}brush_{}", prefix_of(solid.owner), solid.brush->index),
             .shape = std::move(shape),
             .drawn = false,
             .surface = surface,
@@ -104,26 +130,20 @@ void BspScene::add_brush(const BspBrush& brush, const std::string& name, const V
             .rule = surface.stops_shots ? "brush" : "player clip"});
 }
 
-// The game collides with brushes and patches, and draws faces and patches.
-void BspScene::add_model(const BspModel& model, const std::string& name, const Vec3& offset, Presence presence,
-                         int door) {
-  const std::string prefix = name.empty() ? "" : name + "/";
-  for (const BspBrush& brush : model.brushes) {
-    if (presence == Presence::Solid) add_brush(brush, prefix, offset, door);
-  }
+void BspScene::add_faces(const BspModel& model, const BspSolids::Solid& placed, int door) {
   std::map<std::pair<int, bool>, Shape> shapes;  // by shader, and whether it is solid
   for (const BspFace& face : model.faces) {
     const BspShader& shader = bsp_.shaders[face.shader];
-    const bool is_solid = face.is_patch && presence == Presence::Solid && surface_of(shader).stops_bodies;
+    const bool is_solid = face.is_patch && surface_of(shader).stops_bodies;
     if (is_solid || shader.is_drawn) append(shapes[{face.shader, is_solid}], face.shape);
   }
   for (auto& [key, shape] : shapes) {
     const BspShader& shader = bsp_.shaders[key.first];
     const bool is_solid = key.second;
     if (shape.triangles.empty()) continue;
-    shape = moved(std::move(shape), offset);
-    if (is_solid && shader.is(BspShader::solid)) solid_patches_.emplace_back(bounds_of(shape), scene_.meshes.size());
-    add_mesh({.name = prefix + shader.name + (is_solid ? " (patches)" : ""),
+    shape = moved(std::move(shape), placed.offset + placed.carry);
+    if (is_solid && shader.is(BspShader::solid)) solids_.add_patch(shape);
+    add_mesh({.name = prefix_of(placed.owner) + shader.name + (is_solid ? " (patches)" : ""),
               .shape = std::move(shape),
               .material = key.first,
               .drawn = shader.is_drawn,
@@ -135,25 +155,43 @@ void BspScene::add_model(const BspModel& model, const std::string& name, const V
   }
 }
 
+// The game collides with brushes and patches, and draws faces and patches. `placed` is what the brushes have in common.
+std::vector<int> BspScene::add_model(const BspModel& model, const BspSolids::Solid& placed, int door) {
+  const auto first = static_cast<int>(scene_.meshes.size());
+  for (const BspBrush& brush : model.brushes) {
+    BspSolids::Solid solid = placed;
+    solid.brush = &brush;
+    add_brush(solid, door);
+  }
+  add_faces(model, placed, door);
+  std::vector<int> meshes;
+  for (int mesh = first; mesh < std::ssize(scene_.meshes); ++mesh) {
+    if (scene_.meshes[mesh].surface.stops_bodies) meshes.push_back(mesh);
+  }
+  return meshes;
+}
+
+std::vector<int> BspScene::add_model(const BspEntity& entity, const Vec3& offset, int door) {
+  const BspModel* model = model_of(entity);
+  if (model == nullptr) return {};
+  return add_model(*model, {.offset = entity.triple("origin") + offset, .owner = &entity}, door);
+}
+
 void BspScene::add_world() {
-  add_model(bsp_.models.front(), "", {}, Presence::Solid);
+  add_model(bsp_.models.front(), {}, -1);
   scene_.notes.emplace_back("a Quake 3 map: brushes, player clip and patches are solid, and faces are only drawn");
+  if (game_.has_other_modes) {
+    scene_.notes.push_back(
+        fmt::format("the game mode is {}, and the map has entities for others; import.mode picks one",
+                    game_mode_names.at(static_cast<std::size_t>(game_.mode))));
+  }
   const double gravity = bsp_.entities.empty() ? 0 : bsp_.entities.front().number("gravity");
   if (gravity > 0 && gravity != default_gravity_units) {
-    scene_.notes.push_back(
-        fmt::format("the map sets its own gravity, {} m/s^2; give the player that, and {} times the usual jump_height",
-                    format_number(gravity / quake_units_per_metre), format_number(default_gravity_units / gravity)));
+    scene_.gravity = gravity / quake_units_per_metre;
+    scene_.notes.push_back(fmt::format("the map sets its own gravity, {} m/s^2", format_number(*scene_.gravity)));
   }
 }
 
-void BspScene::add_static(const BspEntity& entity) {
-  if (const BspModel* model = model_of(entity))
-    add_model(*model, entity.name(), entity.triple("origin"), Presence::Solid);
-}
-
-void BspScene::add_scenery(const BspEntity& entity) {
-  if (const BspModel* model = model_of(entity))
-    add_model(*model, entity.name(), entity.triple("origin"), Presence::OnlyDrawn);
-}
+void BspScene::add_static(const BspEntity& entity) { add_model(entity); }
 
 }  // namespace levelproof

@@ -8,51 +8,27 @@ namespace levelproof {
 namespace {
 
 struct EntityClass {
-  std::string_view name;  // in lower case; a trailing `_` makes it a prefix
+  std::string_view name;  // in lower case
   void (BspScene::*add)(const BspEntity& entity);
-
-  [[nodiscard]] bool takes(std::string_view kind) const {
-    return name.ends_with('_') ? kind.starts_with(name) : kind == name;
-  }
 };
 
 constexpr std::array solid_classes{
-    EntityClass{"func_static", &BspScene::add_static},
-    EntityClass{"func_button", &BspScene::add_static},
-    EntityClass{"func_rotating", &BspScene::add_scenery},
-    EntityClass{"func_pendulum", &BspScene::add_scenery},
-    EntityClass{"func_door", &BspScene::add_door},
-    EntityClass{"func_plat", &BspScene::add_lift},
-    EntityClass{"func_bobbing", &BspScene::add_bobbing},
-    EntityClass{"func_train", &BspScene::add_train},
-    EntityClass{"trigger_hurt", &BspScene::add_hurt},
-    EntityClass{"trigger_push", &BspScene::add_pad},
-    EntityClass{"trigger_teleport", &BspScene::add_teleporter},
-    EntityClass{"trigger_multiple", &BspScene::add_trigger},
+    EntityClass{"func_static", &BspScene::add_static},    EntityClass{"func_button", &BspScene::add_button},
+    EntityClass{"func_rotating", &BspScene::add_turning}, EntityClass{"func_pendulum", &BspScene::add_turning},
+    EntityClass{"func_door", &BspScene::add_door},        EntityClass{"func_plat", &BspScene::add_lift},
+    EntityClass{"func_bobbing", &BspScene::add_bobbing},  EntityClass{"func_train", &BspScene::add_train},
 };
 
-constexpr std::array point_classes{
-    EntityClass{"info_player_deathmatch", &BspScene::add_spawn},
-    EntityClass{"info_player_start", &BspScene::add_spawn},
-    EntityClass{"team_ctf_redplayer", &BspScene::add_spawn},
-    EntityClass{"team_ctf_blueplayer", &BspScene::add_spawn},
-    EntityClass{"team_ctf_redspawn", &BspScene::add_spawn},
-    EntityClass{"team_ctf_bluespawn", &BspScene::add_spawn},
-    EntityClass{"team_ctf_redflag", &BspScene::add_item},
-    EntityClass{"team_ctf_blueflag", &BspScene::add_item},
-    EntityClass{"team_ctf_neutralflag", &BspScene::add_item},
-    EntityClass{"item_botroam", nullptr},
-    EntityClass{"item_", &BspScene::add_item},
-    EntityClass{"weapon_", &BspScene::add_item},
-    EntityClass{"ammo_", &BspScene::add_item},
-    EntityClass{"holdable_", &BspScene::add_item},
+constexpr std::array acting_classes{
+    EntityClass{"trigger_hurt", &BspScene::add_hurt},        EntityClass{"target_laser", &BspScene::add_laser},
+    EntityClass{"trigger_push", &BspScene::add_pad},         EntityClass{"trigger_teleport", &BspScene::add_teleporter},
+    EntityClass{"trigger_multiple", &BspScene::add_effects}, EntityClass{"func_button", &BspScene::add_effects},
 };
 
-void add_entities(const BspFile& bsp, std::span<const EntityClass> classes, BspScene& scene) {
-  for (const BspEntity& entity : bsp.entities) {
-    const std::string kind = entity.kind();
-    const auto found = std::ranges::find_if(classes, [&](const EntityClass& row) { return row.takes(kind); });
-    if (found != classes.end() && found->add != nullptr) (scene.*found->add)(entity);
+void add_entities(const BspGame& game, std::span<const EntityClass> classes, BspScene& scene) {
+  for (const BspEntity* entity : game.entities) {
+    const auto found = std::ranges::find(classes, entity->kind(), &EntityClass::name);
+    if (found != classes.end()) (scene.*found->add)(*entity);
   }
 }
 
@@ -60,10 +36,18 @@ void add_entities(const BspFile& bsp, std::span<const EntityClass> classes, BspS
 
 Scene import_bsp(const LevelSource& source) {
   const BspFile bsp = read_bsp(source.bytes);
-  BspScene scene(bsp, source.rules);
+  const BspGame game = game_of(bsp, source.rules.mode);
+  BspScene scene(bsp, game, source.rules);
   scene.add_world();
-  add_entities(bsp, solid_classes, scene);
-  add_entities(bsp, point_classes, scene);
+  add_entities(game, solid_classes, scene);
+  add_entities(game, acting_classes, scene);
+  for (const BspEntity* entity : game.entities) {
+    if (is_spawn(*entity)) scene.add_spawn(*entity);
+    if (is_item(*entity)) scene.add_item(*entity);
+  }
+  scene.report_lost_items();
+  scene.add_openers();
+  scene.add_ride_guesses();
   return scene.take();
 }
 

@@ -102,6 +102,7 @@ Setters setters_of(ImportRules& rules) {
   };
   setters["import.map"] = [&](const Assignment& s) { rules.map = s.text(); };
   setters["import.navmesh"] = [&](const Assignment& s) { rules.navmesh = s.text(); };
+  setters["import.mode"] = [&](const Assignment& s) { rules.mode = s.choice<GameMode>(game_mode_names); };
   setters["import.pads"] = [&](const Assignment& s) { rules.pads = s.flag(); };
   setters["import.teleporters"] = [&](const Assignment& s) { rules.teleporters = s.flag(); };
   setters["import.movers"] = [&](const Assignment& s) { rules.movers = s.flag(); };

@@ -1,0 +1,181 @@
+// Locks each Quake 3 door that a button, trigger or item opens, and makes switches of those.
+#include <fmt/core.h>
+
+#include "core/input_limits.h"
+#include "core/text.h"
+#include "formats/quake/bsp_scene.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double button_touch_units = 2;
+// About as far as a door's or a lift's own trigger reaches.
+constexpr double mover_touch_units = 32;
+constexpr double eye_height_units = 50;
+constexpr double deepest_floor_units = 4096;
+constexpr std::size_t max_vantages = 3;
+constexpr std::size_t max_viewpoints = 64;
+constexpr double vantage_half_size_units = 4;
+// A way is taken to be at most this many times as long as the straight line.
+constexpr double detour = 2;
+constexpr double beside_door_units = 24;
+
+// The places just before and behind a door, whichever way it is passed.
+std::vector<Vec3> places_beside(const Box& door) {
+  Vec3 middle = door.centre();
+  const Vec3 reach = door.grown(beside_door_units).size() / 2;
+  if (door.size().z < std::min(door.size().x, door.size().y)) middle.z = door.max.z + 1;
+  std::vector places{middle + Vec3{reach.x, 0, 0}, middle - Vec3{reach.x, 0, 0}, middle + Vec3{0, reach.y, 0},
+                     middle - Vec3{0, reach.y, 0}};
+  if (middle.z > door.max.z) places.push_back({middle.x, middle.y, door.min.z - eye_height_units - quake_step_units});
+  return places;
+}
+
+// The one team for which all of them work, if there is one.
+std::string only_team_of(const std::vector<BspFiring>& causes) {
+  const auto is_alike = [&](const BspFiring& cause) { return cause.team == causes.front().team; };
+  return std::ranges::all_of(causes, is_alike) ? causes.front().team : "";
+}
+
+}  // namespace
+
+bool is_shot(const BspEntity& source) { return source.kind().starts_with("func_") && source.is_set("health"); }
+
+// The viewpoints are the spawns and items, which players get to, and the floor around the target.
+std::vector<Shape> BspScene::vantages_of(const BspEntity& target) {
+  const Vec3 aim = position_of(target);
+  std::vector<Vec3> points;
+  for (const double range : {64.0, 256.0}) {
+    for (const Vec3& way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}})
+      points.push_back(aim + way * range);
+  }
+  const auto around = std::ssize(points);
+  require_within(instance_limit, parts_ += static_cast<double>(game_.entities.size()));
+  for (const BspEntity* entity : game_.entities) {
+    if (is_spawn(*entity) || is_item(*entity)) points.push_back(entity->triple("origin"));
+  }
+  std::ranges::stable_sort(points.begin() + around, points.end(), {},
+                           [&](const Vec3& point) { return distance(point, aim); });
+  points.resize(std::min(points.size(), max_viewpoints));
+  std::ranges::rotate(points, points.begin() + around);
+  std::vector<Shape> vantages;
+  for (const Vec3& point : points) {
+    const BspSolids::Trace down = solids_.trace(point, point - Vec3{0, 0, deepest_floor_units}, {});
+    const Vec3 eye = point + Vec3{0, 0, eye_height_units - down.share * deepest_floor_units};
+    const BspSolids::Trace shot = solids_.trace(eye, aim, {});
+    if (down.met == nullptr || down.started != nullptr || shot.started != nullptr) continue;
+    if (shot.met != nullptr && shot.met->owner != &target) continue;
+    vantages.push_back(box_shape(Box{eye, eye}.grown(vantage_half_size_units)));
+    if (vantages.size() == max_vantages) break;
+  }
+  return vantages;
+}
+
+const std::vector<Shape>& BspScene::zones_of(const BspEntity& source) {
+  const auto [entry, is_new] = zones_.try_emplace(source.index);
+  std::vector<Shape>& zones = entry->second;
+  if (!is_new) return zones;
+  if (is_shot(source)) {
+    zones = vantages_of(source);
+  } else if (is_item(source)) {
+    if (why_lost(source).empty()) zones = {pickup_zone_of(source)};
+  } else if (!source.kind().starts_with("func_")) {
+    zones = shapes_of(source);
+  } else if (const Box bounds = bounds_of(shapes_of(source)); !bounds.empty()) {
+    zones = {box_shape(bounds.grown(source.kind() == "func_button" ? button_touch_units : mover_touch_units))};
+  }
+  return zones;
+}
+
+// A door needs all of its switches, but any one of its keys. So where there are several places, they are keys.
+void BspScene::add_switches(const RemoteDoor& door, const std::vector<const BspEntity*>& openers) {
+  const auto [entry, is_new] = locks_.try_emplace(openers);
+  Marker& lock = entry->second;
+  std::vector<Marker> places;
+  for (const BspEntity* opener : is_new ? openers : std::vector<const BspEntity*>{}) {
+    for (const Shape& zone : zones_of(*opener)) {
+      require_within(instance_limit, ++parts_);
+      places.push_back({.name = name_of_part(opener->name(), names_used_[opener->index]++),
+                        .kind = MarkerKind::Key,
+                        .position = bounds_of(zone).centre(),
+                        .id = door.entity->name(),
+                        .rule = "opens " + door.entity->name(),
+                        .zone = zone});
+    }
+  }
+  if (places.size() == 1) {
+    places.front().kind = MarkerKind::Switch;
+    lock.needs = {places.front().name};
+  } else if (is_new) {
+    lock.id = door.entity->name();
+  }
+  for (Marker& place : places) {
+    // What matters is whether the targets behind the door are reached.
+    add_secret(place, place.rule);
+    scene_.markers.push_back(std::move(place));
+  }
+  Marker& marker = scene_.markers[door.marker];
+  marker.id = lock.id;
+  marker.needs = lock.needs;
+  marker.locked = true;
+}
+
+// The level model's door stays open. In the other reading it is shut, and only those who have just opened it get by.
+void BspScene::add_door_guesses(const RemoteDoor& door, const std::vector<const BspEntity*>& openers) {
+  const auto shot = std::ranges::find_if(openers, [](const BspEntity* opener) { return is_shot(*opener); });
+  if (shot != openers.end()) {
+    Guess guess = guess_about(**shot, fmt::format("opens {} when it is shot, which is tried from only a few places; "
+                                                  "take away its health",
+                                                  door.entity->name()));
+    guess.meshes = door.meshes;
+    scene_.easings.push_back(std::move(guess));
+  }
+  if (door.open_time == infinity) return;
+  Guess guess = guess_about(
+      *door.entity, fmt::format(R"(is back in place {} s after it is fired, which is not played; give it "wait" "-1")",
+                                format_number(std::round(door.open_time * 10) / 10)));
+  Box bounds;
+  for (const int mesh : door.meshes) {
+    const Mesh shut = scene_.meshes[mesh];
+    bounds.add(bounds_of(shut.shape));
+    guess.meshes.push_back(add_clip(shut.name + " (shut)", shut.shape, "shut", false));
+  }
+  for (const BspEntity* opener : openers) {
+    for (const Shape& zone : zones_of(*opener)) {
+      if (detour * std::sqrt(bounds.gap_squared(bounds_of(zone))) > door.open_time * quake_speed_units_s) continue;
+      for (const Vec3& place : places_beside(bounds)) {
+        require_within(instance_limit, ++parts_);
+        std::ranges::move(link_from(zone, place, name_of_part(door.entity->name(), guess.other_markers.size() / 2 + 1)),
+                          std::back_inserter(guess.other_markers));
+      }
+    }
+  }
+  scene_.guesses.push_back(std::move(guess));
+}
+
+void BspScene::add_openers() {
+  for (const RemoteDoor& door : remote_doors_) {
+    const std::vector<BspFiring>& causes = wiring_.causes_of(*door.entity);
+    // A door cannot be shut to one team alone, but it can be deadly to it.
+    if (const std::string team = only_team_of(causes); !team.empty()) {
+      std::vector<Shape> shapes;
+      for (const int mesh : door.meshes) shapes.push_back(scene_.meshes[mesh].shape);
+      add_kill(*door.entity, std::move(shapes), team == "red" ? "blue" : "red", "");
+    }
+    std::vector<const BspEntity*> openers;
+    bool is_free = false;
+    for (const BspFiring& cause : causes) {
+      const BspEntity& source = *cause.source;
+      if (source.kind() == "trigger_always") continue;
+      const bool is_itself =
+          source.kind() == "func_door" && &wiring_.leader_of(source) == &wiring_.leader_of(*door.entity);
+      is_free |= is_itself || is_automatic(source) || is_spawn(source);
+      if (openers.empty() || openers.back() != &source) openers.push_back(&source);
+    }
+    if (is_free) continue;
+    add_switches(door, openers);
+    add_door_guesses(door, openers);
+  }
+}
+
+}  // namespace levelproof
