@@ -79,7 +79,7 @@ BspGame game_of(const BspFile& bsp, GameMode mode) {
   if (mode == GameMode::Auto) mode = likeliest_mode(bsp);
   BspGame game{mode, entities_in(mode, bsp), false};
   for (std::size_t other = 1; other < game_mode_names.size(); ++other)
-    game.has_other_modes |= !std::ranges::includes(game.entities, entities_in(static_cast<GameMode>(other), bsp));
+    game.has_other_modes |= entities_in(static_cast<GameMode>(other), bsp) != game.entities;
   return game;
 }
 

@@ -9,7 +9,7 @@ namespace levelproof {
 struct BspGame {
   GameMode mode;
   std::vector<const BspEntity*> entities;  // in the file's order
-  bool has_other_modes;                    // another mode would use entities that this one leaves out
+  bool has_other_modes;                    // another mode would have other entities
 
   [[nodiscard]] bool has_teams() const { return mode >= GameMode::Team; }
 };

@@ -182,7 +182,7 @@ void BspScene::add_world() {
   scene_.notes.emplace_back("a Quake 3 map: brushes, player clip and patches are solid, and faces are only drawn");
   if (game_.has_other_modes) {
     scene_.notes.push_back(
-        fmt::format("the game mode is {}, and the map has entities for others; import.mode picks one",
+        fmt::format("the game mode is {}, and others have other entities; import.mode picks one",
                     game_mode_names.at(static_cast<std::size_t>(game_.mode))));
   }
   const double gravity = bsp_.entities.empty() ? 0 : bsp_.entities.front().number("gravity");

@@ -4,25 +4,9 @@ import struct
 import zipfile
 
 from brush_audit import BrushAudit
-from harness import ProgramTest, main
-from quake_maps import QuakeMap, packed
-
-ITEM = "item_quad_2"
-
-
-def hall(item=(960, 128, 16), floor=0, **keys):
-    return (QuakeMap().room((0, 0, floor), (1024, 256, 512)).entity("info_player_deathmatch", (64, 128, 24))
-            .entity("item_quad", item, **keys))
-
-
-def ledge():
-    return hall((960, 128, 272)).block((768, 0, 0), (1024, 256, 256))
-
-
-def pit():
-    """512 units of lava. A jump clears 246."""
-    return (hall(floor=-128).block((0, 0, -128), (256, 256, 0)).block((768, 0, -128), (1024, 256, 0))
-            .block((256, 0, -128), (768, 256, -96), "lava"))
+from harness import main
+from quake_checks import ITEM, QuakeCheck, hall, ledge, pit
+from quake_maps import packed
 
 
 def zipped(**files):
@@ -33,19 +17,7 @@ def zipped(**files):
     return data.getvalue()
 
 
-class QuakeTest(ProgramTest):
-    def report(self, level, *settings):
-        options = [word for setting in settings for word in ("--set", setting)]
-        report = self.json_of("check", self.write("map.bsp", level.data()), "--profile", "quake", "--only", "reach",
-                              *options)
-        audit = BrushAudit(level.data())
-        for target in report["targets"]:
-            self.assertIsNone(audit.fault_of(target) if "route" in target else None)
-        return report
-
-    def reached(self, level, *settings):
-        return {target["name"]: target["reachable"] for target in self.report(level, *settings)["targets"]}[ITEM]
-
+class QuakeTest(QuakeCheck):
     def test_targets_have_their_class_and_index_and_the_maps_coordinates(self):
         level = hall().entity("light", (1, 2, 3)).entity("team_CTF_redflag", (500, 64, 16)).entity("item_botroam")
         report = self.report(level)
@@ -60,7 +32,7 @@ class QuakeTest(ProgramTest):
         self.assertTrue(self.reached(hall().block(*wall, "botclip")))
         curtain = [(500 + 100 * (y == 128), y, z) for z in (0, 256, 512) for y in (0, 128, 256)]
         self.assertIs(self.reached(hall().patch(curtain)), False)
-        self.assertEqual(self.report(hall().entity("func_door", box=wall))["findings"], [])
+        self.assertEqual(self.report(hall().entity("func_door", box=wall, angle=-1))["findings"], [])
 
     def test_the_player_crouches_under_41_units_and_not_under_39(self):
         self.assertTrue(self.reached(hall().block((500, 0, 41), (600, 256, 512))))
@@ -91,7 +63,7 @@ class QuakeTest(ProgramTest):
         self.assertIs(self.reached(pit()), False)
         self.assertTrue(self.reached(pit().entity("func_bobbing", box=((480, 96, -16), (544, 160, 0)), spawnflags=1,
                                                   height=180)))
-        self.assertIs(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)))), False)
+        self.assertIs(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), dmg=100)), False)
         self.assertTrue(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), spawnflags=1)))
 
     def test_a_pad_is_entered_wherever_its_side_lies(self):

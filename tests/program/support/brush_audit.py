@@ -13,7 +13,7 @@ HALF_WIDTH, CROUCHED, STEP, SPEED, GRAVITY, JUMP_SPEED = 15, 40, 18, 320, 800, 2
 ROUNDING, THINNING = 0.1, 3.3
 PITCH = 8
 BUCKET = 256
-MOVERS = ("func_plat", "func_bobbing", "func_train", "func_door")
+MOVERS = ("func_plat", "func_bobbing", "func_train", "func_door", "func_button")
 
 
 def lerp(a, b, share):
@@ -22,6 +22,18 @@ def lerp(a, b, share):
 
 def triple(text):
     return [float(word) for word in (text.split() + ["0"] * 3)[:3]]
+
+
+def is_in_mode(entity, mode):
+    bans = ["notq3a", "notteam" if mode in ("team", "ctf", "oneflag") else "notfree"] + ["notsingle"] * (mode == "single")
+    return (mode in entity.get("gametype", mode) and mode not in entity.get("!gametype", "") and
+            all(entity.get(ban, "0") == "0" for ban in bans))
+
+
+def mode_of(report):
+    """The mode that a report's notes name. A map that is the same in all has no such note."""
+    found = re.search(r"the game mode is (\w+)", str(report["notes"]))
+    return found[1] if found else "ffa"
 
 
 class Solid:
@@ -73,7 +85,7 @@ class Solids:
 
 
 class BrushAudit:
-    def __init__(self, data):
+    def __init__(self, data, mode="ffa"):
         def lump(index):
             offset, size = struct.unpack_from("<ii", data, 8 + 8 * index)
             return data[offset:offset + size]
@@ -91,7 +103,7 @@ class BrushAudit:
         self.add_brushes(0, (0, 0, 0))
         self.add_patches(records(13, "7i68x2i"), records(10, "3f32x"))
         for entity in self.entities:
-            if entity.get("model", "").startswith("*"):
+            if entity.get("model", "").startswith("*") and is_in_mode(entity, mode):
                 self.add_entity(entity, int(entity["model"][1:]), triple(entity.get("origin", "")))
         self.verdicts = {}
 
@@ -120,13 +132,20 @@ class BrushAudit:
         name = entity.get("target", "").lower()
         return [other for other in self.entities if name and other.get("targetname", "").lower() == name]
 
+    def fired_by(self, entity):
+        fired = [entity]
+        for each in fired:
+            if each is entity or each["classname"] in ("target_relay", "target_delay"):
+                fired += [other for other in self.targets_of(each) if other not in fired]
+        return fired[1:]
+
     def add_entity(self, entity, model, origin):
         kind = entity["classname"]
         low, high = ([a + b for a, b in zip(self.models[model][at:at + 3], origin)] for at in (0, 3))
         acts = [(kind, entity, lerp(low, high, 0.5))]
         acts += [(other["classname"], other, triple(other.get("origin", "")))
-                 for other in self.targets_of(entity) if kind == "trigger_multiple"]
-        if kind in ("func_static", "func_button"):
+                 for other in self.fired_by(entity) if kind in ("trigger_multiple", "func_button")]
+        if kind in ("func_static", "func_button", "func_rotating", "func_pendulum"):
             self.add_brushes(model, origin)
         if kind in MOVERS:
             travel = self.travel_of(entity, low, high)
@@ -136,7 +155,7 @@ class BrushAudit:
         for solid, _ in self.solids_of(model, origin):
             for act, actor, place in acts:
                 aims = [triple(aim.get("origin", "")) for aim in self.targets_of(actor)]
-                if act == "trigger_hurt" and not int(actor.get("spawnflags", 0)) & 1:
+                if act == "trigger_hurt" and not int(actor.get("spawnflags", 0)) & 1 and "targetname" not in actor:
                     self.deaths.add(solid)
                 elif act in ("trigger_teleport", "target_teleporter") and aims:
                     solid.exits = aims
@@ -152,7 +171,7 @@ class BrushAudit:
         if entity["classname"] == "func_bobbing":
             axis = {1: 0, 2: 1}.get(int(entity.get("spawnflags", 0)) & 3, 2)
             return [abs(float(entity.get("height", 32))) * (i == axis) for i in range(3)]
-        if entity["classname"] == "func_door" and float(entity.get("angle", 0)) not in (-1, -2):
+        if entity["classname"] in ("func_door", "func_button") and float(entity.get("angle", 0)) not in (-1, -2):
             yaw = math.radians(float(entity.get("angle", 0)))
             return [abs(math.cos(yaw)) * (high[0] - low[0]), abs(math.sin(yaw)) * (high[1] - low[1]), 0]
         return [0, 0, abs(float(entity.get("height", high[2] - low[2] - float(entity.get("lip", 8)))))]
@@ -235,8 +254,9 @@ class BrushAudit:
         for before, after in zip(legs, legs[1:]):
             if before[-1] != after[0] and not self.is_joined(before, after[0]):
                 return f"nothing leads from {before[-1]} to {after[0]}"
-        end, origin = legs[-1][-1], triple(self.entities[int(target["name"].rsplit("_", 1)[1])]["origin"])
-        beside = max(abs(end[0] - origin[0]), abs(end[1] - origin[1]))
-        if target["kind"] != "spawn" and (beside > 36 + ROUNDING or end[2] + 24 > origin[2] + 36 + ROUNDING):
-            return f"it ends at {end}, out of reach of {origin}"
+        if target["kind"] in ("item", "goal"):
+            end, origin = legs[-1][-1], triple(self.entities[int(target["name"].rsplit("_", 1)[1])]["origin"])
+            x, y, z = (a - b for a, b in zip(end, origin))
+            if max(x - 44, -50 - x, abs(y) - 36, z + 24 - 36) > ROUNDING:
+                return f"it ends at {end}, out of reach of {origin}"
         return next(filter(None, map(self.fault_of_leg, legs)), None)

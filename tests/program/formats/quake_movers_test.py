@@ -1,0 +1,117 @@
+"""Quake 3's doors, buttons and movers. The expected values are from the rules of the game's source."""
+from harness import main
+from quake_checks import QuakeCheck, hall, ledge, pit
+
+DOOR = (500, 0, 0), (516, 256, 512)
+SHAFT = (672, 64, 248), (768, 192, 256)
+
+
+def door(**keys):
+    return hall().entity("func_door", box=DOOR, **{"angle": -1, **keys})
+
+
+def with_button(level, x, **keys):
+    return level.entity("func_button", box=((x, 0, 16), (x + 32, 8, 48)), angle=270, target="d", **keys)
+
+
+class DoorsTest(QuakeCheck):
+    def test_a_door_travels_its_length_and_two_units_less_its_lip(self):
+        # The player crouches to 40 units, and is 30 wide.
+        for angle, lip, verdict in ((-1, 472, "pass"), (-1, 476, "fail"), (90, 226, "pass"), (90, 230, "fail"), (0, 8, "fail"), (-2, 40, "pass"), (-2, 100, "fail")):
+            with self.subTest(angle=angle, lip=lip):
+                self.assert_verdict(verdict, door(angle=angle, lip=lip))
+
+    def test_a_door_that_slides_along_the_way_does_not_pass(self):
+        self.assertNotEqual(self.report(door(angle=0, lip=-100))["verdict"], "pass")
+
+    def test_a_named_door_stays_where_it_starts_unless_it_is_fired(self):
+        self.assert_verdict("fail", door(targetname="d"), saying="func_door_3 never moves")
+        self.assert_verdict("fail", door(targetname="d").entity("target_relay", targetname="r", target="d"))
+        self.assert_verdict("pass", door(targetname="d", spawnflags=1))
+        self.assert_verdict("pass", door(targetname="d", health=1))
+        self.assert_verdict("pass", door(targetname="d").entity("func_timer", target="d", spawnflags=1))
+        self.assert_verdict("fail", door(targetname="d").entity("func_timer", target="d"))
+        self.assert_verdict("pass", door(targetname="d", wait=-1).entity("trigger_always", target="d"))
+        self.assert_verdict("fail", door(targetname="d", wait=-1, spawnflags=1).entity("trigger_always", target="d"))
+
+    def test_a_door_opens_only_if_some_opener_is_reached(self):
+        self.assert_verdict("pass", with_button(door(targetname="d", wait=-1), 400))
+        self.assert_verdict("fail", with_button(door(targetname="d"), 600), saying="func_button_4 is out of reach")
+        self.assert_verdict("pass", with_button(with_button(door(targetname="d"), 600), 400))
+        self.assert_verdict("fail", with_button(with_button(door(targetname="d"), 600), 700))
+        level = door(targetname="d").entity("target_relay", targetname="r", target="d")
+        self.assert_verdict("pass", level.entity("trigger_multiple", box=((400, 0, 0), (616, 256, 128)), target="r"))
+        self.assert_verdict("pass", door(targetname="d", wait=-1).entity("item_health", (300, 64, 16), target="d"))
+
+    def test_a_button_that_is_shot_must_be_in_sight(self):
+        def high_button(x):
+            return door(targetname="d", wait=-1).entity("func_button", box=((x, 0, 400), (x + 32, 8, 432)), angle=270, target="d", health=1)
+
+        self.assert_verdict("pass", high_button(400))
+        self.assert_verdict("inconclusive", high_button(600), saying="func_button_4")
+
+    def test_a_door_that_may_shut_too_soon_or_for_good_decides_nothing(self):
+        both = with_button(with_button(door(targetname="d", wait=0.1, speed=5000), 16), 960)
+        self.assert_verdict("inconclusive", both, saying='"wait" "-1"')
+        self.assert_verdict("inconclusive", with_button(door(targetname="d"), 400), saying='"wait" "-1"')
+        level = door(targetname="d", spawnflags=1)
+        self.assert_verdict("inconclusive", level.entity("trigger_multiple", box=((100, 0, 0), (490, 256, 512)), target="d"), saying="may shut")
+        self.assert_verdict("pass", with_button(door(targetname="d", spawnflags=1), 400))
+
+    def test_the_first_door_of_a_team_works_the_rest(self):
+        def pair(first, second):
+            return hall().entity("func_door", box=((300, 0, 0), (316, 16, 64)), angle=-1, team="t", **first).entity("func_door", box=DOOR, angle=-1, team="t", **second)
+
+        self.assert_verdict("fail", pair({"targetname": "d"}, {}))
+        self.assert_verdict("pass", pair({}, {"targetname": "d"}))
+        self.assert_verdict("pass", with_button(pair({"targetname": "d", "wait": -1}, {}), 400))
+
+    def test_a_door_that_one_team_opens_stops_the_other(self):
+        for team, verdict in (("red", "pass"), ("blue", "fail")):
+            level = door(targetname="d").entity("trigger_multiple", box=((400, 0, 0), (616, 256, 128)), target="d", spawnflags=1)
+            level.entities[1]["classname"] = f"team_CTF_{team}player"
+            self.assert_verdict(verdict, level)
+
+    def test_a_bridge_is_out_only_once_it_is_fired(self):
+        def bridged():
+            return pit().entity("func_door", box=((256, 64, -12), (768, 192, 0)), angle=180, spawnflags=1, targetname="d", wait=-1)
+
+        self.assert_verdict("pass", with_button(bridged(), 100))
+        self.assertNotEqual(self.report(with_button(bridged(), 900))["verdict"], "pass")
+        self.assert_verdict("fail", bridged())
+
+
+class MoversTest(QuakeCheck):
+    def test_a_named_lift_must_be_fired_from_aboard(self):
+        def lift():
+            return ledge().entity("func_plat", box=SHAFT, height=248, targetname="d")
+
+        self.assert_verdict("fail", lift(), saying="func_plat_3 never moves")
+        self.assert_verdict("pass", lift().entity("trigger_multiple", box=((680, 72, 8), (760, 184, 24)), target="d"))
+        self.assert_verdict("inconclusive", with_button(lift(), 16), saying="from afar")
+
+    def test_a_lift_through_a_ceiling_decides_nothing(self):
+        level = ledge().entity("func_plat", box=SHAFT, height=248).block((600, 0, 120), (768, 256, 136))
+        self.assert_verdict("inconclusive", level, saying="func_plat_3")
+
+    def test_what_lies_between_a_lifts_stops_fails_no_map(self):
+        level = hall((720, 128, 220), spawnflags=1).entity("func_plat", box=((672, 64, 432), (768, 192, 440)), height=432)
+        self.assert_verdict("inconclusive", level, saying="between")
+
+    def test_a_train_moves_only_round_a_loop(self):
+        def train(**last):
+            level = pit().entity("func_train", (0, 0, 0), box=((260, 96, -16), (324, 160, 0)), target="a")
+            return level.entity("path_corner", (0, 0, 0), targetname="a", target="b").entity("path_corner", (440, 0, 0), targetname="b", **last)
+
+        self.assert_verdict("pass", train(target="a"))
+        self.assert_verdict("fail", train(), saying="never moves")
+
+    def test_what_turns_is_solid_and_decides_nothing(self):
+        for kind in ("func_rotating", "func_pendulum"):
+            with self.subTest(kind):
+                self.assert_verdict("inconclusive", hall().entity(kind, (508, 128, 256), box=((-8, -128, -256), (8, 128, 256))), saying=f"{kind}_3")
+                self.assert_verdict("pass", hall().entity(kind, (508, 128, 400), box=((-8, -32, -32), (8, 32, 32))))
+
+
+if __name__ == "__main__":
+    main()
