@@ -92,10 +92,8 @@ struct Scene {
   std::vector<Marker> markers{};
   std::vector<Volume> volumes{};
   bool only_colliders = false;  // its world is solid only where it has colliders, even if this file has none
-  std::vector<Guess> guesses{};  // their indices are into these meshes and markers
-  // Guesses whose other reading only opens ways, so that they can undo an error but never make one. There, each of
-  // `other_volumes` takes the place of the volume of its name.
-  std::vector<Guess> easings{};
+  std::vector<Guess> guesses{};          // their indices are into these meshes and markers
+  std::vector<Guess> easings{};          // likewise
   std::vector<Doubt> missing_markers{};  // targets that the file has and its game deletes; each is an error
   std::optional<double> gravity{};       // m/s^2, if the file sets its own
 };

@@ -38,13 +38,17 @@ void BspScene::add_spawn(const BspEntity& entity) {
     const std::vector<const BspEntity*>& exits = wiring_.targets_of(*firing.fired);
     if (rules_.teleporters && firing.fired->kind() == "target_teleporter" && !exits.empty()) place = exits.front();
   }
-  // The game picks among the spawns of one class at a time, so each class has its own ID.
-  scene_.markers.push_back({.name = entity.name(),
-                            .kind = MarkerKind::Spawn,
-                            .position = place->triple("origin"),
-                            .team = team_of(entity),
-                            .id = team_of(entity).empty() ? "" : entity.kind(),
-                            .rule = "class " + entity.kind()});
+  // Both teams use a free spawn. That matters only where the map treats them differently.
+  const bool is_shared = team_of(entity).empty() && wiring_.tells_teams_apart();
+  for (const std::string& team : is_shared ? std::vector<std::string>{"red", "blue"} : std::vector{team_of(entity)}) {
+    // The game picks among the spawns of one class at a time, so each class has its own ID.
+    scene_.markers.push_back({.name = name_of_part(entity.name(), names_used_[entity.index]++),
+                              .kind = MarkerKind::Spawn,
+                              .position = place->triple("origin"),
+                              .team = team,
+                              .id = team_of(entity).empty() ? team : entity.kind(),
+                              .rule = "class " + entity.kind()});
+  }
 }
 
 // An item that lands on a mover goes with it.

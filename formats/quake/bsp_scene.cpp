@@ -181,9 +181,8 @@ void BspScene::add_world() {
   add_model(bsp_.models.front(), {}, -1);
   scene_.notes.emplace_back("a Quake 3 map: brushes, player clip and patches are solid, and faces are only drawn");
   if (game_.has_other_modes) {
-    scene_.notes.push_back(
-        fmt::format("the game mode is {}, and others have other entities; import.mode picks one",
-                    game_mode_names.at(static_cast<std::size_t>(game_.mode))));
+    scene_.notes.push_back(fmt::format("the game mode is {}, and others have other entities; import.mode picks one",
+                                       game_mode_names.at(static_cast<std::size_t>(game_.mode))));
   }
   const double gravity = bsp_.entities.empty() ? 0 : bsp_.entities.front().number("gravity");
   if (gravity > 0 && gravity != default_gravity_units) {

@@ -131,6 +131,7 @@ void BspWiring::follow(const BspEntity& source) {
     const BspFiring firing = waiting.extract(waiting.begin()).mapped();
     if (!seen.emplace(firing.fired->index, firing.team).second) continue;
     if (firing.fired != &source || moves_when_fired(source.kind())) {
+      tells_teams_apart_ |= !firing.team.empty() && !is_spawn(source);
       effects_[source.index].push_back(firing);
       causes_[firing.fired->index].push_back(firing);
     }

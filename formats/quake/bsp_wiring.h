@@ -25,6 +25,8 @@ class BspWiring {
   [[nodiscard]] const BspEntity& leader_of(const BspEntity& entity) const;
   // Whether it, or another of its `team`, has a `targetname`.
   [[nodiscard]] bool is_named(const BspEntity& entity) const;
+  // Whether some trigger or relay works for one team only.
+  [[nodiscard]] bool tells_teams_apart() const { return tells_teams_apart_; }
   // The sure ones come first, and of those the soonest. A mover that works by touch or by a shot fires itself.
   [[nodiscard]] const std::vector<BspFiring>& effects_of(const BspEntity& source) const;
   [[nodiscard]] const std::vector<BspFiring>& causes_of(const BspEntity& fired) const;
@@ -38,6 +40,7 @@ class BspWiring {
   void follow(const BspEntity& source);
 
   bool has_teams_;
+  bool tells_teams_apart_ = false;
   double steps_ = 0;
   std::map<std::string, Entities> by_target_name_;
   std::map<std::string, Entities> by_team_;
