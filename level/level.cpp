@@ -7,6 +7,9 @@
 namespace levelproof {
 namespace {
 
+constexpr double min_gravity_m_s2 = 0.1;
+constexpr double max_gravity_m_s2 = 1000;
+
 // Beyond this, a 32-bit coordinate cannot tell one metre from the next.
 constexpr double max_coordinate_m = 1e7;
 
@@ -90,11 +93,16 @@ void validate(const Level& level) {
     validate_shape(marker.zone, marker.name);
     validate_grants(marker);
   }
-  for (const Guess& guess : level.guesses) {
+  const auto validate_guess = [&](const Guess& guess) {
     if (!all_below(guess.meshes, std::ssize(level.meshes)) || !all_below(guess.markers, std::ssize(level.markers)))
       throw InputError(
           fmt::format("the guess about '{}' refers to a mesh or marker that does not exist", guess.doubt.subject));
-  }
+  };
+  std::ranges::for_each(level.guesses, validate_guess);
+  std::ranges::for_each(level.easings, validate_guess);
+  if (level.gravity && !(*level.gravity >= min_gravity_m_s2 && *level.gravity <= max_gravity_m_s2))
+    throw InputError(fmt::format("its gravity of {} m/s^2 is not from {} to {}", *level.gravity, min_gravity_m_s2,
+                                 max_gravity_m_s2));
   if (level.room_graph) validate_rooms(*level.room_graph, level);
 }
 

@@ -169,7 +169,7 @@ struct Guess {
   std::vector<int> meshes{};   // indices of those that stop bodies in only one of the readings
   std::vector<int> markers{};  // indices of those that the other reading lacks
   std::vector<Marker> other_markers{};
-  std::vector<Volume> other_volumes{};
+  std::vector<Volume> other_volumes{};  // each takes the place of any of its name; one with no shape only removes that
   Box swept{};  // if the meshes move in ways that are not played: all the space that they pass through
 };
 
@@ -197,6 +197,10 @@ struct Level {
   bool has_navmesh_file = false;                // `navmesh` is from a file of its own
   std::vector<Guess> guesses{};
   bool has_spawn_pool = false;  // its game picks a free spawn, so two at one place never hold two bodies
+  // Guesses about what is not played, whose other reading only opens ways. They can undo an error, but never make one.
+  std::vector<Guess> easings{};
+  std::vector<Doubt> missing_markers{};  // targets that the file has and its game deletes; each is an error
+  std::optional<double> gravity{};       // m/s^2, if the file sets its own; the player's jump keeps its speed
 };
 
 // What a profile says about reading levels. Only `load_profile` makes one.

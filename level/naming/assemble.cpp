@@ -69,6 +69,8 @@ class Assembler {
     if (!is_same_frame(frames_.of_file, frames_.of_user)) level_.file_frame = frames_.of_file;
     level_.open_edges = scene_.open_edges;
     level_.has_spawn_pool = scene_.has_spawn_pool;
+    level_.gravity = scene_.gravity;
+    level_.missing_markers = std::move(scene_.missing_markers);
     level_.chunks = scene_.chunks;
     if (!scene_.lore.empty()) level_.lore = std::make_shared<const Lore>(read_lore(scene_.lore, frames_.of_file));
     level_.notes = std::move(scene_.notes);
@@ -89,6 +91,8 @@ class Assembler {
     add_guesses(roles_, named_, options_, level_);
     move_shapes();
     assign_mesh_rooms();
+    take_guesses(scene_.guesses, level_.guesses);
+    take_guesses(scene_.easings, level_.easings);
     for (Mesh& mesh : scene_.meshes) {
       if (mesh.object >= 0) mesh.object += static_cast<int>(scene_.nodes.size());
       level_.meshes.push_back(std::move(mesh));
@@ -97,6 +101,14 @@ class Assembler {
   }
 
  private:
+  // The scene's own meshes will follow those of its nodes.
+  void take_guesses(std::vector<Guess>& from, std::vector<Guess>& into) const {
+    for (Guess& guess : from) {
+      for (int& mesh : guess.meshes) mesh += static_cast<int>(level_.meshes.size());
+      into.push_back(std::move(guess));
+    }
+  }
+
   void add_node(int index) {
     const SceneNode& node = scene_.nodes[index];
     const NameMeaning& meaning = roles_.nodes[index].meaning;

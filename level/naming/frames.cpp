@@ -84,6 +84,30 @@ std::string describe_frame(const Frame& frame) {
                      frame.mirrored == MirroredAxis::None ? "" : ", left-handed");
 }
 
+void convert_box(Box& box, const Frame& frame) {
+  if (box.empty()) return;
+  const Box in_file = std::exchange(box, {});
+  for (const Vec3& corner : {in_file.min, in_file.max}) box.add(frame.to_level(corner));
+}
+
+void convert_doubt(Doubt& doubt, const Frame& frame) {
+  if (doubt.position) doubt.position = frame.to_level(*doubt.position);
+}
+
+void convert_markers_and_volumes(std::vector<Marker>& markers, std::vector<Volume>& volumes, const Frame& frame) {
+  for (Marker& marker : markers) {
+    marker.position = frame.to_level(marker.position);
+    convert_to_level_space(marker.zone, frame);
+    for (Vec3& point : marker.outline) point = frame.to_level(point);
+    if (marker.launch) marker.launch = frame.to_level(*marker.launch);
+  }
+  for (Volume& volume : volumes) {
+    convert_to_level_space(volume.shape, frame);
+    volume.launch = frame.to_level(volume.launch);
+    if (volume.apex) volume.apex = frame.to_level(*volume.apex);
+  }
+}
+
 }  // namespace
 
 FileOrigin origin_of(const std::filesystem::path& file) {
@@ -126,23 +150,18 @@ void convert_to_level_space(Scene& scene, const Frame& frame) {
     if (node.origin) node.origin = frame.to_level(*node.origin);
     for (ScenePart& part : node.parts) convert_to_level_space(part.shape, frame);
     for (Vec3& axis : node.axes) axis = frame.to_level(axis);
-    if (node.swept) {
-      const Box in_file = std::exchange(*node.swept, {});
-      for (const Vec3& corner : {in_file.min, in_file.max}) node.swept->add(frame.to_level(corner));
-    }
+    if (node.swept) convert_box(*node.swept, frame);
   }
   for (Mesh& mesh : scene.meshes) convert_to_level_space(mesh.shape, frame);
-  for (Marker& marker : scene.markers) {
-    marker.position = frame.to_level(marker.position);
-    convert_to_level_space(marker.zone, frame);
-    for (Vec3& point : marker.outline) point = frame.to_level(point);
-    if (marker.launch) marker.launch = frame.to_level(*marker.launch);
+  convert_markers_and_volumes(scene.markers, scene.volumes, frame);
+  for (std::vector<Guess>* guesses : {&scene.guesses, &scene.easings}) {
+    for (Guess& guess : *guesses) {
+      convert_doubt(guess.doubt, frame);
+      convert_markers_and_volumes(guess.other_markers, guess.other_volumes, frame);
+      convert_box(guess.swept, frame);
+    }
   }
-  for (Volume& volume : scene.volumes) {
-    convert_to_level_space(volume.shape, frame);
-    volume.launch = frame.to_level(volume.launch);
-    if (volume.apex) volume.apex = frame.to_level(*volume.apex);
-  }
+  for (Doubt& missing : scene.missing_markers) convert_doubt(missing, frame);
   for (Light& light : scene.lights) {
     light.position = frame.to_level(light.position);
     light.direction = normalized(frame.to_level(light.direction));

@@ -91,6 +91,7 @@ void doubt_what_cannot_be_played(const Reach& reach) {
            fmt::format("{} is locked but has no solid mesh, so what it shuts is not known", marker.name),
            DoubtKind::Ambiguous});
     }
+    if (marker.kind != MarkerKind::Trigger) continue;
     // The body cannot be inside such a trigger without touching its top, so the ground there is on no area map.
     const Vec3 size = oriented_box_of(marker.zone.vertices).half_size * 2;
     if (size.z > widest_plate_m && size.y <= reach.workspace.profile().player().height) {
@@ -108,6 +109,9 @@ void doubt_what_cannot_be_played(const Reach& reach) {
 void check_markers(Reach& reach) {
   check_requirements(reach);
   doubt_missing_goal(reach);
+  for (const Doubt& missing : reach.level().missing_markers)
+    reach.add_finding(missing.code, Severity::Error, missing.subject, missing.position.value_or(Vec3{}),
+                      missing.message);
   const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
   const std::vector<Marker>& markers = reach.level().markers;
   const Locks& locks = reach.workspace.locks();

@@ -171,12 +171,21 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
     Workspace workspace(other, profile, context.workspace.threads());
     Report result;
     run_checks(checks, {.only = {"reach"}}, {other, profile, workspace}, result);
-    return result.checks.at("reach");
+    return result;
   };
-  for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) {
+  const auto add_doubt = [&](Doubt& doubt) {
     std::ranges::find(report.layers.checks, "reach", &CheckAccount::name)
         ->doubts.push_back(static_cast<int>(report.doubts.size()));
     report.doubts.push_back(std::move(doubt));
+  };
+  EasedErrors eased = eased_errors(level, context.profile, report, trial);
+  for (const int finding : eased.findings) report.findings[finding].severity = Severity::Warning;
+  std::ranges::for_each(eased.doubts, add_doubt);
+  const auto fails = [](const Finding& f) { return f.check == "reach" && f.severity == Severity::Error; };
+  if (!eased.findings.empty() && std::ranges::none_of(report.findings, fails))
+    report.checks["reach"] = Verdict::Inconclusive;
+  for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) {
+    add_doubt(doubt);
     lower_errors("reach", report);
     report.checks["reach"] = Verdict::Inconclusive;
   }
@@ -213,8 +222,8 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
 
   Workspace workspace(level, profile, options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
-  run_checks(checks, options, {level, profile, workspace}, report);
-  doubt_the_reading({level, profile, workspace}, checks, report);
+  run_checks(checks, options, {level, workspace.profile(), workspace}, report);
+  doubt_the_reading({level, workspace.profile(), workspace}, checks, report);
   add_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/lists.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -13,6 +14,9 @@ using Guesses = std::vector<const Guess*>;
 constexpr double trail_leeway_m = 0.1;
 constexpr int max_blaming_trials = 12;
 constexpr std::size_t max_blamed = 10;
+constexpr int max_easing_trials = 4;
+// A trap is reported at its middle, which shifts with its edges.
+constexpr double same_error_m = 5;
 
 bool adds(const Guess& guess, MarkerKind kind) {
   return std::ranges::find(guess.other_markers, kind, &Marker::kind) != guess.other_markers.end();
@@ -27,14 +31,16 @@ bool lacks(const Level& level, MarkerKind kind) {
 }
 
 // What is animated may at best carry the player anywhere that it passes, and may at worst bar all of that space.
-void add_swept_space(const Guess& guess, bool at_best, const Body& body, Level& level) {
+Volume swept_space(const Guess& guess, bool at_best, const Body& body) {
   const Box space = at_best ? guess.swept.grown(body.radius) : guess.swept.grown(trail_leeway_m);
-  level.volumes.push_back({guess.doubt.subject, at_best ? VolumeKind::Ladder : VolumeKind::Kill, box_shape(space)});
+  return {guess.doubt.subject, at_best ? VolumeKind::Ladder : VolumeKind::Kill, box_shape(space)};
 }
 
 Level read_otherwise(Level level, const Guesses& guesses, bool at_best, const Body& body) {
   std::set<int> dropped;
   std::map<int, bool> solidity;
+  std::set<std::string> replaced;
+  std::vector<Volume> added;
   for (const Guess* guess : guesses) {
     const bool is_door = adds(*guess, MarkerKind::Door);
     for (const int mesh : guess->meshes) {
@@ -43,15 +49,25 @@ Level read_otherwise(Level level, const Guesses& guesses, bool at_best, const Bo
     }
     dropped.insert(guess->markers.begin(), guess->markers.end());
     level.markers.insert(level.markers.end(), guess->other_markers.begin(), guess->other_markers.end());
-    level.volumes.insert(level.volumes.end(), guess->other_volumes.begin(), guess->other_volumes.end());
-    if (!guess->swept.empty()) add_swept_space(*guess, at_best, body, level);
+    for (const Volume& volume : guess->other_volumes) {
+      replaced.insert(volume.name);
+      if (!volume.shape.triangles.empty()) added.push_back(volume);
+    }
+    if (!guess->swept.empty()) added.push_back(swept_space(*guess, at_best, body));
   }
+  std::erase_if(level.volumes, [&](const Volume& volume) { return replaced.contains(volume.name); });
+  std::ranges::move(added, std::back_inserter(level.volumes));
   for (const auto& [index, is_solid] : solidity) {
     Surface& surface = level.meshes[index].surface;
     surface = {is_solid, is_solid && surface.stops_sight, is_solid && surface.stops_shots};
   }
   // Doors are known by their indices, so a marker is dropped by giving it to nobody.
-  for (const int marker : dropped) level.markers[marker].body.clear();
+  for (const int index : dropped) {
+    Marker& marker = level.markers[index];
+    marker.body.clear();
+    // A link serves every body.
+    if (marker.kind == MarkerKind::Link) marker.kind = MarkerKind::Item;
+  }
   level.guesses.clear();
   return level;
 }
@@ -90,6 +106,10 @@ bool is_on_a_route(const Box& box, const Report& report, const Body& body) {
 bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report, const Body& body) {
   if (adds(guess, MarkerKind::Link)) return false;
   if (!guess.other_markers.empty() && !adds(guess, MarkerKind::Door)) return true;
+  const auto is_link = [&](int marker) { return level.markers[marker].kind == MarkerKind::Link; };
+  if (std::ranges::any_of(guess.markers, is_link) ||
+      std::ranges::count(guess.other_volumes, VolumeKind::Pad, &Volume::kind) > 0)
+    return true;
   const auto is_met = [&](const Box& box) { return !box.empty() && is_on_a_route(box, report, body); };
   return is_met(guess.swept) ||
          std::ranges::any_of(guess.meshes, [&](int mesh) { return is_met(bounds_of(level.meshes[mesh].shape)); }) ||
@@ -134,7 +154,8 @@ class GuessTrials {
 
  private:
   [[nodiscard]] bool changes_verdict(const Guesses& guesses) const {
-    return trial_(read_otherwise(level_, guesses, verdict_ == Verdict::Fail, profile_.player()), profile_) != verdict_;
+    return trial_(read_otherwise(level_, guesses, verdict_ == Verdict::Fail, profile_.player()), profile_)
+               .checks.at("reach") != verdict_;
   }
 
   // Leaves out ever smaller runs of the guesses, as long as the rest still change the verdict.
@@ -162,7 +183,61 @@ class GuessTrials {
   const ReachTrial& trial_;
 };
 
+bool is_reach_error(const Finding& finding) { return finding.check == "reach" && finding.severity == Severity::Error; }
+
+// The errors of the report that the other one does not have.
+std::vector<int> errors_gone(const std::vector<int>& errors, const Report& report, const Report& other) {
+  std::vector<int> gone;
+  std::ranges::copy_if(errors, std::back_inserter(gone), [&](int index) {
+    const Finding& error = report.findings[index];
+    return std::ranges::none_of(other.findings, [&](const Finding& again) {
+      return is_reach_error(again) && again.code == error.code && again.subject == error.subject &&
+             distance(again.position, error.position) < same_error_m;
+    });
+  });
+  return gone;
+}
+
+// How far the point is from all that the guess changes.
+double gap_to(const Guess& guess, const Level& level, const Vec3& point) {
+  double gap = guess.doubt.position ? distance(*guess.doubt.position, point) : infinity;
+  const auto add = [&](const Shape& shape) {
+    if (!shape.triangles.empty()) gap = std::min(gap, std::sqrt(bounds_of(shape).gap_squared({point, point})));
+  };
+  for (const int mesh : guess.meshes) add(level.meshes[mesh].shape);
+  for (const Volume& volume : guess.other_volumes) add(volume.shape);
+  return gap;
+}
+
 }  // namespace
+
+// All the easings are tried together. The nearest few are then tried alone, to name the one that each error rests on.
+EasedErrors eased_errors(const Level& level, const Profile& profile, const Report& report, const ReachTrial& trial) {
+  std::vector<int> errors;
+  for (int index = 0; index < std::ssize(report.findings); ++index) {
+    if (is_reach_error(report.findings[index])) errors.push_back(index);
+  }
+  if (errors.empty() || level.easings.empty()) return {};
+  const auto gone_with = [&](const Guesses& easings) {
+    return errors_gone(errors, report, trial(read_otherwise(level, easings, true, profile.player()), profile));
+  };
+  Guesses untried = mapped(level.easings, [](const Guess& guess) { return &guess; });
+  errors = gone_with(untried);
+  EasedErrors eased{errors, {}};
+  std::vector<Doubt> suspects;
+  for (int trials = 0; trials < max_easing_trials && !errors.empty() && !untried.empty(); ++trials) {
+    const Finding& error = report.findings[errors.front()];
+    const Vec3 obstacle = error.cause ? error.cause->position : error.position;
+    const auto nearest =
+        std::ranges::min_element(untried, {}, [&](const Guess* guess) { return gap_to(*guess, level, obstacle); });
+    const std::vector<int> gone = level.easings.size() == 1 ? errors : gone_with({*nearest});
+    (gone.empty() ? suspects : eased.doubts).push_back((*nearest)->doubt);
+    std::erase_if(errors, [&](int index) { return has(gone, index); });
+    untried.erase(nearest);
+  }
+  if (!errors.empty()) std::ranges::move(suspects, std::back_inserter(eased.doubts));
+  return eased;
+}
 
 std::vector<Doubt> deciding_guesses(const Level& level, const Profile& profile, const Report& report,
                                     const ReachTrial& trial) {

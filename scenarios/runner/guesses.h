@@ -7,8 +7,17 @@
 
 namespace levelproof {
 
-// Gives the verdict of `reach` alone.
-using ReachTrial = std::function<Verdict(const Level&, const Profile&)>;
+// Runs `reach` alone.
+using ReachTrial = std::function<Report(const Level&, const Profile&)>;
+
+struct EasedErrors {
+  std::vector<int> findings;  // indices into Report::findings
+  std::vector<Doubt> doubts;  // of the easings that undo them
+};
+
+// The errors of `reach` in the report that the level's easings undo.
+[[nodiscard]] EasedErrors eased_errors(const Level& level, const Profile& profile, const Report& report,
+                                       const ReachTrial& trial);
 
 // The doubts of those guesses that would change the verdict of `reach` in the report.
 [[nodiscard]] std::vector<Doubt> deciding_guesses(const Level& level, const Profile& profile, const Report& report,

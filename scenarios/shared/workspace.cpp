@@ -21,6 +21,14 @@ Level level_of_team(Level level, const std::string& team) {
   return level;
 }
 
+// A jump leaves the ground as fast as before.
+Profile under_gravity(Profile profile, const std::optional<double>& gravity) {
+  if (!gravity) return profile;
+  Body& player = profile.player();
+  player.jump_height *= std::exchange(player.gravity, *gravity) / *gravity;
+  return profile;
+}
+
 }  // namespace
 
 struct Workspace::Team {
@@ -32,7 +40,8 @@ struct Workspace::Team {
 };
 
 Workspace::Workspace(const Level& level, const Profile& profile, int threads)
-    : shared_(new Shared{level, profile, threads > 0 ? threads : omp_get_max_threads()}) {}
+    : shared_(new Shared{level, under_gravity(profile, level.gravity), threads > 0 ? threads : omp_get_max_threads()}) {
+}
 
 Workspace::Shared& Workspace::requiring(SharedInput input) const {
   constexpr std::array names{"Ground", "Rooms", "Solver"};

@@ -81,7 +81,7 @@ class Workspace {
   struct Team;
   struct Shared {
     const Level& level;
-    const Profile& profile;
+    Profile profile;  // under the level's own gravity
     int threads;
     Locks locks{level};
     std::array<Once<WorldState>, 2> doors{};
