@@ -128,7 +128,7 @@ enum class VolumeKind : std::uint8_t { Kill, Secret, Room, Portal, Water, Ladder
 struct Volume {
   std::string name{};
   VolumeKind kind = VolumeKind::Kill;
-  Shape shape{};  // closed and convex
+  Shape shape{};  // closed and convex; but a kill volume may be any surface, which then has no inside
   std::string rule{};
   Vec3 launch{};                // of a jump pad: m/s that it gives the body
   std::optional<Vec3> apex{};   // of a jump pad, in place of `launch`: the top of the arc from its centre
@@ -163,10 +163,11 @@ struct Doubt {
 };
 
 // A part of a file that has two likely readings. The level holds the likelier one, and this says how the other differs.
-// It is a doubt if the verdict depends on it, and otherwise a note.
+// It is a doubt if the verdict depends on it, and otherwise only `inspect` lists it.
 struct Guess {
-  Doubt doubt{};               // its message gives the line that settles it
-  std::vector<int> meshes{};   // indices of those that stop bodies in only one of the readings
+  Doubt doubt{};  // its message gives the line that settles it
+  // Indices of those that stop bodies in only one of the readings. If the other adds a door, they are its meshes.
+  std::vector<int> meshes{};
   std::vector<int> markers{};  // indices of those that the other reading lacks
   std::vector<Marker> other_markers{};
   std::vector<Volume> other_volumes{};  // each takes the place of any of its name; one with no shape only removes that
@@ -211,6 +212,7 @@ struct ImportOptions {
   // The words that name a body in `spawn_WORD` and `goal_WORD`.
   std::vector<std::string> bodies{"bat", "mummy", "scorpion", "serpent"};
   std::shared_ptr<const ImportRules> rules{};  // a profile's `import_rules`; null for the defaults
+  Vec3 player_size{0.6, 1.8, 0.6};             // m, at its lowest; a `room_*` that cannot hold it is geometry
 };
 
 // Reads a level in the format that its extension names. Throws InputError.

@@ -57,6 +57,7 @@ struct SceneNode {
   bool is_role_respelt = false;      // its `extras.role` is just its name, respelt as the naming rules expect
   std::array<Vec3, 3> axes{};        // its own, each as long as it is scaled; zero if the format has none
   std::string why_maybe_passable{};  // if the file leaves open whether its parts stop the player: a clause that says so
+  std::string how_to_settle{};       // that question, if not by its `solid` extra
   std::optional<Box> swept{};        // if an animation moves or deforms its parts: all the space that they pass through
   std::string mesh_name{};           // if the file names its mesh apart from the node
   int body = -1;                     // the kinematic or dynamic body that it is part of: this node or an ancestor
@@ -91,7 +92,7 @@ struct Scene {
   std::vector<Mesh> meshes{};
   std::vector<Marker> markers{};
   std::vector<Volume> volumes{};
-  bool only_colliders = false;  // its world is solid only where it has colliders, even if this file has none
+  bool only_colliders = false;           // its world is solid only where it has colliders, even if this file has none
   std::vector<Guess> guesses{};          // their indices are into these meshes and markers
   std::vector<Guess> easings{};          // likewise
   std::vector<Doubt> missing_markers{};  // targets that the file has and its game deletes; each is an error

@@ -6,6 +6,7 @@
 #include "app/options/option_values.h"
 #include "core/text.h"
 #include "formats/navmesh_file.h"
+#include "level/jump.h"
 #include "level/profile/engines.h"
 
 namespace levelproof {
@@ -186,7 +187,9 @@ Profile profile_of(const Options& options) {
 }
 
 Level level_of(const Options& options, const Profile& profile) {
-  ImportOptions import{frame_of(options), {}, profile.import_rules};
+  const Body& player = profile.player();
+  ImportOptions import{
+      frame_of(options), {}, profile.import_rules, {2 * player.radius, min_height(player), 2 * player.radius}};
   for (const auto& entry : profile.bodies) import.bodies.push_back(entry.first);
   Level level = options.level.starts_with(generated_prefix) ? generated_level(options, profile, import)
                                                             : stored_level(options, profile, import);

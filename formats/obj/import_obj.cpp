@@ -14,6 +14,7 @@
 #include "formats/references.h"
 #include "level/mesh/polygon.h"
 #include "level/naming/engine_names.h"
+#include "level/naming/loose_names.h"
 #include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
 
@@ -94,13 +95,19 @@ std::string one_word(const std::string& name) {
   return word;
 }
 
+// What the `mtllib` and `usemtl` statements name.
+struct MaterialNames {
+  std::vector<std::string> libraries;
+  std::set<std::string> used;
+};
+
 // One statement a line, as tinyobjloader needs it, and with every line keeping its number:
 // - a backslash at the end of a line continues it;
 // - a comment after a face would be read as a corner, though a name may hold a `#`;
 // - a group inside an object would replace the object's name, so it gets both, with `group_mark` between;
-// - a material file's name would be cut at a space, so it moves to `libraries`, and its number takes its place;
+// - a material file's name would be cut at a space, so it moves to `names`;
 // - a material's name would too, so it is made one word.
-std::string normalize_statements(const std::string& text, std::vector<std::string>& libraries) {
+std::string normalize_statements(const std::string& text, MaterialNames& names) {
   std::string result;
   std::string statement;
   std::string object;
@@ -117,35 +124,41 @@ std::string normalize_statements(const std::string& text, std::vector<std::strin
     if (is_named && statement[0] == 'o') object = statement;
     if (is_named && statement[0] == 'g' && !object.empty()) statement.replace(0, 2, object + group_mark);
     if (statement.starts_with("mtllib ") || statement.starts_with("mtllib\t")) {
-      libraries.emplace_back(trimmed(statement.substr(statement.find_first_of(" \t"))));
-      statement = fmt::format("mtllib {}", libraries.size() - 1);
+      names.libraries.emplace_back(trimmed(statement.substr(statement.find_first_of(" \t"))));
+      statement.clear();
     }
-    if (statement.starts_with("usemtl ")) statement = "usemtl " + one_word(statement.substr(statement.find(' ')));
+    if (statement.starts_with("usemtl "))
+      statement = "usemtl " + *names.used.insert(one_word(statement.substr(statement.find(' ')))).first;
     result.append(std::exchange(statement, {})).append(std::exchange(lines, 0), '\n');
   }
   return result + statement;
 }
 
-// Each file is read once, however often it is named. One that cannot be read only leaves its materials unknown.
+// Each file is read once, however often it is named. A material that none of them has is plain, but is still drawn
+// apart.
 class MaterialFiles : public tinyobj::MaterialReader {
  public:
-  MaterialFiles(const LevelSource& source, const std::vector<std::string>& libraries, Scene& scene)
-      : source_(source), libraries_(libraries), scene_(scene) {}
+  MaterialFiles(const LevelSource& source, const MaterialNames& names, Scene& scene)
+      : source_(source), names_(names), scene_(scene) {}
 
-  bool operator()(const std::string& number, std::vector<tinyobj::material_t>* materials,
+  bool operator()(const std::string& /*name*/, std::vector<tinyobj::material_t>* materials,
                   std::map<std::string, int>* by_name, std::string* warnings, std::string* errors) override {
-    const double index = parse_number(number).value_or(-1);
-    if (index < 0 || index >= static_cast<double>(libraries_.size())) return false;
-    // It is one name with spaces, or several names.
-    const std::string& line = libraries_[static_cast<std::size_t>(index)];
-    std::error_code ignored;
-    const std::optional<std::filesystem::path> whole = optional_file(source_.file, line, source_.rules);
-    const bool is_one_name = !whole || std::filesystem::exists(*whole, ignored);
-    for (const std::string_view name : split(line, is_one_name ? "" : " \t")) {
-      std::istringstream stream(text_of(name));
+    const auto load = [&](const std::string& text) {
+      std::istringstream stream(text);
       std::map<std::string, int> added;
-      if (!stream.view().empty()) tinyobj::LoadMtl(&added, materials, &stream, warnings, errors);
+      if (!text.empty()) tinyobj::LoadMtl(&added, materials, &stream, warnings, errors);
       for (const auto& [material, place] : added) by_name->emplace(one_word(material), place);
+    };
+    for (const std::string& line : names_.libraries) {
+      // It is one name with spaces, or several names.
+      std::error_code ignored;
+      const std::optional<std::filesystem::path> whole = optional_file(source_.file, line, source_.rules);
+      const bool is_one_name = !whole || std::filesystem::exists(*whole, ignored);
+      for (const std::string_view name : split(line, is_one_name ? "" : " \t")) load(text_of(name));
+    }
+    if (materials->empty() && !names_.libraries.empty()) scene_.images.push_back({"the material file"});
+    for (const std::string& name : names_.used) {
+      if (!name.empty() && !by_name->contains(name)) load(fmt::format("newmtl {}\nKd 0.8 0.8 0.8\n", name));
     }
     return true;
   }
@@ -166,7 +179,7 @@ class MaterialFiles : public tinyobj::MaterialReader {
   }
 
   const LevelSource& source_;
-  const std::vector<std::string>& libraries_;
+  const MaterialNames& names_;
   Scene& scene_;
   std::set<std::filesystem::path> read_;
 };
@@ -198,7 +211,8 @@ std::vector<ScenePart> parts_of(const tinyobj::shape_t& shape, const std::vector
 // Empty if the name means nothing.
 std::string pattern_of(const std::string& name, const ImportRules& rules) {
   const std::optional<PatternRole> own = name.empty() ? std::nullopt : role_by_pattern(rules.names, name);
-  return own ? own->pattern : read_name(name, {}).pattern + read_engine_name(name, rules.engine).pattern;
+  return own ? own->pattern
+             : read_name(name, {}).pattern + read_engine_name(name, rules.engine).pattern + read_loose_name(name).role;
 }
 
 // The groups of an object are its parts, or its children if their own names mean something.
@@ -236,13 +250,13 @@ void add_images(const tinyobj::material_t& material, const LevelSource& source, 
 }  // namespace
 
 Scene import_obj(const LevelSource& source) {
-  std::vector<std::string> libraries;
-  const std::string text = normalize_statements(decode_text(source.bytes), libraries);
+  MaterialNames names;
+  const std::string text = normalize_statements(decode_text(source.bytes), names);
   LineChecker().check(text);
 
-  std::istringstream stream(text);
+  std::istringstream stream("mtllib all\n" + text);
   Scene scene;
-  MaterialFiles material_reader(source, libraries, scene);
+  MaterialFiles material_reader(source, names, scene);
   tinyobj::attrib_t attributes;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> materials;
@@ -261,7 +275,6 @@ Scene import_obj(const LevelSource& source) {
     if (!material.alpha_texname.empty() && material.dissolve >= 1) scene.materials.back().is_see_through = true;
     add_images(material, source, scene);
   }
-  if (materials.empty() && !libraries.empty()) scene.images.push_back({"the material file"});
   for (const tinyobj::shape_t& shape : shapes) {
     if (!shape.mesh.indices.empty()) add_shape(scene, shape.name, parts_of(shape, attributes.vertices), source.rules);
   }

@@ -117,10 +117,12 @@ Shape extrude_walls(const Grid& grid, const GridForm& form) {
   return walls;
 }
 
-void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why) {
+void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why,
+                       const std::string& advice) {
   if (walls.triangles.empty()) return;
   add_part(scene, name, "wall", std::move(walls), wall_material);
   scene.nodes.back().why_maybe_passable = why;
+  scene.nodes.back().how_to_settle = advice;
 }
 
 Scene extrude_grid(const Grid& grid, const GridForm& form) {

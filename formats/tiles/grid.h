@@ -31,8 +31,9 @@ struct Grid {
 
 // Only the walls, obstacles and fences.
 [[nodiscard]] Shape extrude_walls(const Grid& grid, const GridForm& form);
-// Adds walls that may as well be floor. `why` is a clause that says so.
-void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why);
+// Adds walls that may as well be floor. `why` is a clause that says so, and `advice` says how to settle it.
+void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const std::string& why,
+                       const std::string& advice);
 
 // The floor lies at height 0. The scene's unit is a cell, and its frame says how large that is.
 [[nodiscard]] Scene extrude_grid(const Grid& grid, const GridForm& form);

@@ -243,7 +243,7 @@ void GridPainter::add_guesses(Scene& scene) {
     if (ink.reading.is_guess && ink.uses > 0) rules.push_back(ink.reading.rule);
   }
   add_guessed_walls(scene, "maybe_walls", extrude_walls(*guessed_, form_),
-                    fmt::format("it is made of {}, which may be walls or floor; {}", list_of(rules), guess_advice_));
+                    fmt::format("it is made of {}, which may be walls or floor", list_of(rules)), guess_advice_);
 }
 
 void GridPainter::add_import_notes(Scene& scene) const {

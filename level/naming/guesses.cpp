@@ -11,7 +11,6 @@
 namespace levelproof {
 namespace {
 
-constexpr Vec3 default_player{0.6, 1.8, 0.6};
 constexpr double floor_gap_m = 0.15;         // between a model and the floor that it stands on
 constexpr double lowest_obstacle_m = 0.25;   // a lower model is stepped over
 constexpr Vec3 unknown_throw_m{10, 20, 10};  // how far a jump pad with no settings might throw
@@ -119,7 +118,7 @@ class GuessFinder {
       if (is_settled_[node] || roles_.colliders.nodes[node].holds_collider) continue;
       if (model.fit == ModelFit::Architecture) guess_hall(node, marker, model);
       const Vec3 size = model.bounds.size();
-      const bool is_wide_prop = model.fit == ModelFit::Prop && std::max(size.x, size.z) > default_player.x;
+      const bool is_wide_prop = model.fit == ModelFit::Prop && std::max(size.x, size.z) > options_.player_size.x;
       if (!is_wide_prop && model.fit != ModelFit::Platform) continue;
       nodes.push_back(node);
       boxes.emplace_back(model.fit == ModelFit::Platform ? model.nodes[0] : node, model.bounds);
@@ -130,7 +129,8 @@ class GuessFinder {
       const bool is_spawn = level_.markers[marker].kind == MarkerKind::Spawn;
       const bool is_platform = model.fit == ModelFit::Platform;
       const bool is_low = model.bounds.size().y < lowest_obstacle_m;
-      const bool may_carry_spawn = is_spawn && !stands[i] && !is_platform && model.bounds.size().y < default_player.x;
+      const bool may_carry_spawn =
+          is_spawn && !stands[i] && !is_platform && model.bounds.size().y < options_.player_size.x;
       if (!may_carry_spawn && (!stands[i] || is_low || (is_spawn && !is_platform))) continue;
       add(nodes[i],
           is_platform ? "is taken to be a solid platform, but may be a zone"
@@ -153,8 +153,8 @@ class GuessFinder {
     Marker marker = level_.markers[index];
     const Vec3 size = model.bounds.size();
     if (marker.kind != MarkerKind::Goal || is_prop_sized({{}, {std::min(size.x, size.z), 0, 0}})) return;
-    if (size.y < default_player.y || !marker.zone.triangles.empty()) return;
-    marker.outline = {{marker.position.x, model.bounds.min.y + default_player.y / 2, marker.position.z}};
+    if (size.y < options_.player_size.y || !marker.zone.triangles.empty()) return;
+    marker.outline = {{marker.position.x, model.bounds.min.y + options_.player_size.y / 2, marker.position.z}};
     add(node,
         "is as large as a room, and counts as reached wherever its meshes are touched, but its middle may be meant",
         "put the goal on an empty inside it", {.markers = {index}, .other_markers = {marker}});
@@ -253,15 +253,16 @@ class GuessFinder {
   void guess_throw(int node) {
     const Box pad = tree_.bounds[node].empty() ? Box{position_of(node), position_of(node)} : tree_.bounds[node];
     const auto is_there = [&](const Volume& volume) {
-      return volume.kind == VolumeKind::Pad && bounds_of(volume.shape).overlaps(pad.grown(default_player));
+      return volume.kind == VolumeKind::Pad && bounds_of(volume.shape).overlaps(pad.grown(options_.player_size));
     };
     if (std::ranges::any_of(level_.volumes, is_there)) return;
     const Box above{pad.min, pad.max + up(unknown_throw_m.y)};
     Box air = above.grown(horizontal(unknown_throw_m));
-    air.min.y = pad.max.y + 2 * default_player.y;
+    air.min.y = pad.max.y + 2 * options_.player_size.y;
     add(node, "throws nothing, because the file does not say how", "give it a `launch` or an `apex`",
-        {.other_volumes = {{tree_.names[node], VolumeKind::Ladder, box_shape(above.grown(horizontal(default_player)))},
-                           {tree_.names[node], VolumeKind::Ladder, box_shape(air)}}});
+        {.other_volumes = {
+             {tree_.names[node], VolumeKind::Ladder, box_shape(above.grown(horizontal(options_.player_size)))},
+             {tree_.names[node], VolumeKind::Ladder, box_shape(air)}}});
   }
 
   void guess_volume(int node, const NodeVolumes& made) {
@@ -314,7 +315,8 @@ class GuessFinder {
     std::vector<int> fixed = meshes_of({node}, true);
     std::erase_if(fixed, [&](int mesh) { return level_.meshes[mesh].door >= 0; });
     if (!own.why_maybe_passable.empty())
-      add(node, "is taken to be solid, but " + own.why_maybe_passable, solidity_line, {.meshes = fixed});
+      add(node, "is taken to be solid, but " + own.why_maybe_passable,
+          own.how_to_settle.empty() ? solidity_line : own.how_to_settle, {.meshes = fixed});
     if (own.swept) {
       add(node, "is taken to stand still, because its animation is not played", solidity_line,
           {.meshes = fixed, .swept = *own.swept});

@@ -44,7 +44,7 @@ class RoleReader {
     join_numbered_teams();
     add_switches();
     merge_parts();
-    judge_slim_volumes(roles_, options_);
+    judge_slim_volumes(roles_, options_.player_size);
   }
 
  private:

@@ -7,7 +7,6 @@
 namespace levelproof {
 namespace {
 
-constexpr Vec3 player_size{0.6, 1.8, 0.6};
 // A room that is narrower than this many players may as well be a thick wall or a pillar.
 constexpr double narrowest_sure_room = 2.5;
 constexpr double marker_leeway_m = 0.05;
@@ -44,7 +43,7 @@ bool holds_a_marker(const SceneRoles& roles, const std::vector<int>& markers, co
   });
 }
 
-void judge_room_or_secret(SceneRoles& roles, int node, const std::vector<int>& markers) {
+void judge_room_or_secret(SceneRoles& roles, int node, const std::vector<int>& markers, const Vec3& player_size) {
   NodeRole& role = roles.nodes[node];
   const Shape shape = shape_of(roles.tree.nodes[node]);
   if (!is_closed_and_convex(shape)) return;
@@ -64,7 +63,7 @@ void judge_room_or_secret(SceneRoles& roles, int node, const std::vector<int>& m
 
 }  // namespace
 
-void judge_slim_volumes(SceneRoles& roles, const ImportOptions& /*options*/) {
+void judge_slim_volumes(SceneRoles& roles, const Vec3& player_size) {
   std::vector<int> markers;
   for (int node = 0; node < std::ssize(roles.nodes); ++node) {
     const std::optional<Marker>& marker = roles.nodes[node].meaning.marker;
@@ -78,7 +77,7 @@ void judge_slim_volumes(SceneRoles& roles, const ImportOptions& /*options*/) {
     const bool is_settled = has_given_role(node) || node.extras.solid || !node.extras.shuts.empty();
     if (!is_settled && volume != VolumeKind::Portal && node.physics != NodePhysics::Trigger &&
         roles.tree.children[index].empty())
-      judge_room_or_secret(roles, index, markers);
+      judge_room_or_secret(roles, index, markers, player_size);
   }
 }
 

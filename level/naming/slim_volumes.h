@@ -6,6 +6,6 @@
 namespace levelproof {
 
 // Takes the volume from each role whose mesh cannot be one, and marks those that may be either.
-void judge_slim_volumes(SceneRoles& roles, const ImportOptions& options);
+void judge_slim_volumes(SceneRoles& roles, const Vec3& player_size);
 
 }  // namespace levelproof
