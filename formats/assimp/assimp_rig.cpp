@@ -7,6 +7,8 @@
 namespace levelproof {
 namespace {
 
+constexpr double same_place_share = 1e-5;
+
 Eigen::Affine3d affine_of(const aiMatrix4x4& m) {
   Eigen::Affine3d transform = Eigen::Affine3d::Identity();
   transform.affine() << m.a1, m.a2, m.a3, m.a4, m.b1, m.b2, m.b3, m.b4, m.c1, m.c2, m.c3, m.c4;
@@ -56,7 +58,8 @@ void add_morph_targets(const aiMesh& source, DeformableMesh& mesh) {
 
 }  // namespace
 
-AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotion motion) : motion_(std::move(motion)) {
+AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotion motion)
+    : root_(root), motion_(std::move(motion)) {
   for (const aiAnimation* animation : std::span(file.mAnimations, file.mNumAnimations))
     add_animation(*animation, motion_);
   std::erase_if(motion_.transforms, [](const auto& entry) { return !entry.second.moves(); });
@@ -69,9 +72,8 @@ AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotio
     pending.pop_back();
     const int index = static_cast<int>(nodes_.size());
     const Eigen::Affine3d local = affine_of(source->mTransformation);
-    const Node above = parent < 0 ? Node{nullptr, -1, root, 0} : nodes_[parent];
-    nodes_.push_back({source, parent, above.world * local, above.depth + 1});
-    by_name_[source->mName.C_Str()].push_back(index);
+    nodes_.push_back({source, parent, (parent < 0 ? root : nodes_[parent].world) * local});
+    by_name_.try_emplace(source->mName.C_Str(), index);
     std::optional<TransformRange> animated;
     if (const auto range = motion_.transforms.find(source->mName.C_Str()); range != motion_.transforms.end()) {
       animated = range->second;
@@ -83,50 +85,27 @@ AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotio
   }
 }
 
-int AssimpRig::shared_depth(int first, int second) const {
-  while (first != second && first >= 0 && second >= 0) {
-    int& deeper = nodes_[first].depth >= nodes_[second].depth ? first : second;
-    deeper = nodes_[deeper].parent;
-  }
-  return first == second && first >= 0 ? nodes_[first].depth : 0;
-}
-
-// A bone knows its node only by name. Where names repeat, it is the node's nearest relative, which comes just before or
-// after it. The two results differ if both are as near. They are -1 if no node has the name.
-std::pair<int, int> AssimpRig::joints_named(const std::string& name, int node) const {
-  const auto named = by_name_.find(name);
-  if (named == by_name_.end()) return {-1, -1};
-  const std::vector<int>& all = named->second;
-  const auto next = std::ranges::lower_bound(all, node);
-  const int after = next == all.end() ? all.back() : *next;
-  const int before = next == all.begin() ? all.front() : *std::prev(next);
-  const int lead = shared_depth(before, node) - shared_depth(after, node);
-  return {lead >= 0 ? before : after, lead > 0 ? before : after};
-}
-
 PosedShape AssimpRig::pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const {
   DeformableMesh deformable{std::move(shape)};
   if (motion_.has_morph_weights) add_morph_targets(mesh, deformable);
   if (const auto offsets = motion_.morph_offsets.find(mesh.mName.C_Str()); offsets != motion_.morph_offsets.end())
     deformable.morph_offsets.assign(deformable.shape.vertices.size(), offsets->second);
-  std::vector<int> other_joints;
   for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-    const auto [joint, other] = joints_named(bone->mName.C_Str(), node);
-    if (joint < 0) continue;
+    const auto joint = by_name_.find(bone->mName.C_Str());
+    if (joint == by_name_.end()) continue;
     for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) {
       if (weight.mWeight > 0 && weight.mVertexId < deformable.shape.vertices.size())
         deformable.influences.push_back({weight.mVertexId, deformable.joints.size(), weight.mWeight});
     }
-    deformable.joints.push_back({joint, affine_of(bone->mOffsetMatrix) * before_skin});
-    other_joints.push_back(other);
+    deformable.joints.push_back({joint->second, affine_of(bone->mOffsetMatrix) * before_skin});
   }
   PosedShape posed = rig_.pose(deformable, node);
-  if (std::ranges::equal(deformable.joints, other_joints, {}, &Joint::node)) return posed;
-  // The skin may follow either of two skeletons, so it may be in either place.
-  for (std::size_t i = 0; i < other_joints.size(); ++i) deformable.joints[i].node = other_joints[i];
-  const PosedShape other = rig_.pose(deformable, node);
+  if (!motion_.may_move_skins_with_node || deformable.influences.empty()) return posed;
+  const Eigen::Affine3d on_top = nodes_[node].world * root_.inverse();
+  if (on_top.isApprox(Eigen::Affine3d::Identity(), same_place_share)) return posed;
+  // It may be in either place, so its swept box holds both.
   posed.swept = posed.swept.value_or(bounds_of(posed.shape));
-  posed.swept->add(other.swept.value_or(bounds_of(other.shape)));
+  posed.swept->add(TransformRange(on_top) * *posed.swept);
   return posed;
 }
 

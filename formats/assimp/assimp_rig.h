@@ -18,16 +18,18 @@ struct FileMotion {
   bool has_morph_weights = false;                      // some morph target has a weight, or is given one
   std::map<std::string, Box>
       morph_offsets{};  // by mesh name: how far morph targets that Assimp did not get may take a vertex
+  // Collada's skins are in world space, but some exporters expect the transform of the mesh's node on top.
+  bool may_move_skins_with_node = false;
 };
 
-// Its nodes are all of Assimp's but the root, each before its children, and in the order of the file.
+// Its nodes are all of Assimp's but the root, each before its children, and in the order of the file. The
+// importer has made their names unique.
 class AssimpRig {
  public:
   struct Node {
     const aiNode* source;
     int parent;
     Eigen::Affine3d world;
-    int depth;
   };
 
   // `root` takes the place of the transform of Assimp's root, which is its own change of units and axes.
@@ -40,12 +42,10 @@ class AssimpRig {
   [[nodiscard]] PosedShape pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const;
 
  private:
-  [[nodiscard]] std::pair<int, int> joints_named(const std::string& name, int node) const;
-  [[nodiscard]] int shared_depth(int first, int second) const;
-
+  Eigen::Affine3d root_;
   FileMotion motion_;
   std::vector<Node> nodes_;
-  std::map<std::string, std::vector<int>> by_name_;
+  std::map<std::string, int> by_name_;
   NodeRig rig_;
 };
 

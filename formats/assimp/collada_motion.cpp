@@ -159,7 +159,7 @@ void add_joints_below(const pugi::xml_node& root, std::map<std::string_view, pug
 FileMotion read_collada_motion(const std::vector<pugi::xml_node>& elements) {
   const ElementIndex index(elements);
   ChannelReader channels(index);
-  FileMotion motion;
+  FileMotion motion{.may_move_skins_with_node = true};
   for (const pugi::xml_node& element : elements) {
     if (std::string_view(element.name()) == "channel") channels.add(element, motion);
   }

@@ -5,14 +5,12 @@
 
 #include <charconv>
 #include <cstring>
-#include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/assimp/assimp_scene.h"
-#include "formats/assimp/hierarchy_limits.h"
+#include "formats/assimp/fbx_objects.h"
 
 namespace levelproof {
 namespace {
@@ -23,60 +21,6 @@ constexpr std::uint64_t oldest_version = 7100;
 constexpr std::uint64_t first_version_with_wide_offsets = 7500;
 constexpr double best_deflate_ratio = 1032;
 constexpr double centimetres_in_a_metre = 100;
-
-// The first values of a record, which are all that the checks need.
-struct FbxRecord {
-  std::string_view name{};
-  std::vector<std::int64_t> ids{};  // its first two whole numbers
-  std::string_view text{};
-  bool has_weight = false;  // it holds a real number other than 0
-};
-
-// The models and deformers of a file, and the links between them. The scene's root is object 0.
-class FbxObjects {
- public:
-  void add(const FbxRecord& record) {
-    const std::vector<std::int64_t>& ids = record.ids;
-    if (record.name == "Model" && !ids.empty() && models_.try_emplace(ids[0], models_.size()).second)
-      names_.push_back(record.text);
-    if (record.name == "Deformer" && !ids.empty()) deformers_.insert(ids[0]);
-    if (record.name == "C" && ids.size() >= 2) links_.emplace_back(ids[0], ids[1]);
-    if (record.name == "DeformPercent" && record.has_weight) has_morph_weights_ = true;
-    require_within(instance_limit, static_cast<double>(models_.size()));
-  }
-
-  void check() const {
-    if (links_.empty()) throw InputError("it has no `Connections`; it is cut short, or older than FBX 2011");
-    std::vector<std::vector<int>> children(models_.size());
-    for (const auto& [child, parent] : links_) {
-      if (models_.contains(child) && models_.contains(parent))
-        children[models_.at(parent)].push_back(models_.at(child));
-    }
-    require_expandable_hierarchy(children);
-  }
-
-  [[nodiscard]] bool has_morph_weights() const { return has_morph_weights_; }
-
-  // Assimp frees a bone twice if two clusters of one skin have joints of one name.
-  [[nodiscard]] bool has_namesake_joints() const {
-    std::unordered_map<std::int64_t, std::string_view> joint_names;  // by cluster
-    for (const auto& [child, parent] : links_) {
-      if (models_.contains(child) && deformers_.contains(parent))
-        joint_names.emplace(parent, names_[models_.at(child)]);
-    }
-    std::set<std::pair<std::int64_t, std::string_view>> in_skins;
-    return std::ranges::any_of(links_, [&](const auto& link) {
-      return joint_names.contains(link.first) && !in_skins.emplace(link.second, joint_names.at(link.first)).second;
-    });
-  }
-
- private:
-  std::unordered_map<std::int64_t, int> models_{{0, 0}};
-  std::vector<std::string_view> names_{""};  // by model
-  std::set<std::int64_t> deformers_;
-  std::vector<std::pair<std::int64_t, std::int64_t>> links_;
-  bool has_morph_weights_ = false;
-};
 
 // Counts an array of `count` numbers against the limits, at its unpacked size.
 void add_array(std::string_view record, double count, double number_bytes, SceneCost& cost, double& bytes) {
@@ -186,7 +130,7 @@ FbxObjects check_text_fbx(std::string_view text) {
     if (token == "}") --depth;
     if (token.starts_with('*'))
       add_array(record.name, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
-    if (token.starts_with('"') && record.text.empty()) record.text = token;
+    if (token.starts_with('"') && record.text.empty()) record.text = trimmed(token, "\"");
     if (record.name == "DeformPercent" && parse_number(token).value_or(0) != 0) record.has_weight = true;
     std::int64_t id = 0;
     if (record.ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
@@ -202,7 +146,7 @@ FbxObjects check_text_fbx(std::string_view text) {
 // Gives null if Assimp cannot read the file with its skins and animations.
 std::shared_ptr<const aiScene> read_with_motion(std::string_view bytes, const FbxObjects& objects) {
   try {
-    return objects.has_namesake_joints() ? nullptr : read_with_assimp(bytes, "fbx", true);
+    return objects.has_doubled_joint() ? nullptr : read_with_assimp(bytes, "fbx", true);
   } catch (const InputError&) {
     return nullptr;
   }
@@ -227,12 +171,13 @@ FileAxes axes_of(const aiScene& file) {
 
 Scene import_fbx(const LevelSource& source) {
   const bool is_binary = source.bytes.starts_with("Kaydara FBX Binary");
-  const std::string text = is_binary ? "" : decode_text(source.bytes);
-  const std::string_view bytes = is_binary ? source.bytes : text;
+  std::string bytes = is_binary ? source.bytes : decode_text(source.bytes);
   const FbxObjects objects = is_binary ? BinaryFbx(bytes).check() : check_text_fbx(bytes);
+  const FbxLabels labels = objects.label_namesakes(bytes);
   const std::shared_ptr<const aiScene> whole = read_with_motion(bytes, objects);
   const std::shared_ptr<const aiScene> file = whole ? whole : read_with_assimp(bytes, "fbx", false);
   Scene scene = scene_of(*file, axes_of(*file), {.has_morph_weights = objects.has_morph_weights()}, source);
+  restore_names(labels, scene);
   if (!whole) {
     scene.doubts.push_back({.message = "the file's skins or animations cannot be read, so its meshes may stand "
                                        "elsewhere in the game; export it without them, or as glTF",

@@ -63,7 +63,7 @@ class PhysicsReader {
   void read() {
     for (int owner = 0; owner < file_.scene_size(); ++owner) {
       read_motion(owner);
-      with_error_context(fmt::format("the physics shape of node '{}'", scene_.nodes[owner].name), [&] {
+      with_error_context(context_of(owner), [&] {
         read_omi(owner);
         read_khronos(owner, "collider", NodePhysics::Collider);
         read_khronos(owner, "trigger", NodePhysics::Trigger);
@@ -72,7 +72,7 @@ class PhysicsReader {
     const PlayerFilter player(filter_uses());
     std::map<const CollisionFilter*, std::optional<bool>> answers;
     for (const auto& [key, filter] : filters_) answers[&filter] = player.collides_with(filter);
-    for (ShapeUse& use : uses_) add_to_scene(use, answers.at(use.filter));
+    for (const ShapeUse& use : uses_) add_to_scene(use, answers.at(use.filter));
     if (!shapes_.has_endless_floor()) return;
     scene_.open_edges = true;
     scene_.notes.emplace_back("an endless plane is cut off beyond the rest of the level, so its edges are open");
@@ -82,9 +82,13 @@ class PhysicsReader {
   struct ShapeUse {
     int owner;
     NodePhysics physics;
-    PosedShape posed;
+    ShapeBuilder build;
     const CollisionFilter* filter;
   };
+
+  [[nodiscard]] std::string context_of(int owner) const {
+    return fmt::format("the physics shape of node '{}'", scene_.nodes[owner].name);
+  }
 
   void read_motion(int owner) {
     SceneNode& node = scene_.nodes[owner];
@@ -147,20 +151,20 @@ class PhysicsReader {
     const Value& holder = member(extension(file_.source_of(owner).extensions, khronos_bodies), key);
     const Value& geometry = holder.Has("geometry") ? holder.Get("geometry") : holder;
     const bool is_hull = is_set(geometry, "convexHull");
-    PosedShape posed;
+    ShapeBuilder build;
     if (const std::optional<int> shape = index_in(geometry, "shape")) {
       const bool is_implicit = file_.model().extensions.contains("KHR_implicit_shapes");
       const char* list = is_implicit ? "KHR_implicit_shapes" : "KHR_collision_shapes";
-      posed = shapes_.of_listed(listed(list, "shapes", "shape", *shape), PhysicsFamily::Khronos, owner, is_hull);
+      build = shapes_.of_listed(listed(list, "shapes", "shape", *shape), PhysicsFamily::Khronos, owner, is_hull);
     } else if (const std::optional<int> node = index_in(geometry, "node")) {
-      posed = shapes_.of_subtree(*node, owner, is_hull);
+      build = shapes_.of_subtree(*node, owner, is_hull);
     } else if (const std::optional<int> mesh = index_in(geometry, "mesh")) {
       const tinygltf::Node& source = file_.source_of(owner);
-      posed = shapes_.of_mesh(*mesh, source.mesh == *mesh ? source.weights : std::vector<double>{}, owner, is_hull);
+      build = shapes_.of_mesh(*mesh, source.mesh == *mesh ? source.weights : std::vector<double>{}, owner, is_hull);
     } else {
       return;
     }
-    uses_.push_back({owner, physics, std::move(posed), filter_of(holder, khronos_bodies)});
+    uses_.push_back({owner, physics, std::move(build), filter_of(holder, khronos_bodies)});
   }
 
   [[nodiscard]] FilterUses filter_uses() const {
@@ -175,9 +179,10 @@ class PhysicsReader {
     return filters;
   }
 
-  void add_to_scene(ShapeUse& use, std::optional<bool> collides) {
+  void add_to_scene(const ShapeUse& use, std::optional<bool> collides) {
+    PosedShape posed = with_error_context(context_of(use.owner), use.build);
     // A scale of zero switches a shape off.
-    if (area_of(use.posed.shape) == 0) return;
+    if (area_of(posed.shape) == 0) return;
     const bool is_filtered = collides == false;
     SceneNode* node = &scene_.nodes[use.owner];
     if (!node->parts.empty() || is_filtered) {
@@ -192,7 +197,7 @@ class PhysicsReader {
     if (use.physics == NodePhysics::Trigger) node->why_maybe_passable.clear();
     if (!collides) node->why_maybe_passable = "its collision filter may leave the player out";
     node->physics = is_filtered ? NodePhysics::Filtered : use.physics;
-    add_posed_part(*node, {.shape = std::move(use.posed.shape), .vertex_bytes = 0}, use.posed.swept);
+    add_posed_part(*node, {.shape = std::move(posed.shape), .vertex_bytes = 0}, posed.swept);
   }
 
   PosedModel& file_;

@@ -110,16 +110,19 @@ PhysicsShapes::PhysicsShapes(PosedModel& file, const Box& level_bounds)
       level_bounds_(level_bounds),
       cost_(cost_of(file.model(), {file.nodes().begin(), file.nodes().begin() + file.scene_size()})) {}
 
-PosedShape PhysicsShapes::of_listed(const Value& shape, PhysicsFamily family, int owner, bool is_hull) {
+ShapeBuilder PhysicsShapes::of_listed(const Value& shape, PhysicsFamily family, int owner, bool is_hull) {
   const std::string type = word_in(shape, "type");
   // The first drafts have the sizes beside the type.
   const Value& sizes = shape.Has(type) ? shape.Get(type) : shape;
-  if (type == "box") return placed(box_shape(box_of(sizes)), owner);
-  if (type == "plane") return placed(plane_of(sizes, owner), owner);
+  if (type == "box") return of_triangles(box_shape(box_of(sizes)), owner);
+  if (type == "plane") return of_triangles(plane_of(sizes, owner), owner);
   if (type == "sphere" || type == "capsule" || type == "cylinder") {
     const RoundShape round = round_shape_of(type, sizes, family, !shape.Has(type));
     const double scale = file_.nodes()[owner].transform.linear().colwise().norm().maxCoeff();
-    return placed(mesh_of(round, sides_for(scale * std::max(round.bottom_radius, round.top_radius))), owner);
+    const int sides = sides_for(scale * std::max(round.bottom_radius, round.top_radius));
+    const double triangles = max_triangle_count(round, sides);
+    cost_.add({1, triangles, triangles});
+    return [this, round, sides, owner] { return file_.rig().pose({mesh_of(round, sides)}, owner); };
   }
   if (type != "convex" && type != "hull" && type != "trimesh" && type != "mesh")
     throw InputError(fmt::format("its type '{}' is not supported", type));
@@ -129,45 +132,55 @@ PosedShape PhysicsShapes::of_listed(const Value& shape, PhysicsFamily family, in
       is_hull || type == "convex" || type == "hull" || is_set(sizes, "convexHull"));
 }
 
-PosedShape PhysicsShapes::of_mesh(int mesh, const std::vector<double>& weights, int owner, bool is_hull) {
+ShapeBuilder PhysicsShapes::of_mesh(int mesh, const std::vector<double>& weights, int owner, bool is_hull) {
   const tinygltf::Mesh& source = gltf_item(file_.model().meshes, mesh, "mesh");
   cost_.add(cost_of(file_.model(), source));
-  const auto [entry, is_new] = meshes_.try_emplace({mesh, weights, is_hull});
-  if (is_new) {
-    Shape whole;
-    for (const tinygltf::Primitive& primitive : source.primitives)
-      append(whole, file_.read(source, primitive, weights).shape);
-    entry->second.shape = collider_of(whole, is_hull, fmt::format("mesh {}", mesh));
-  }
-  return file_.rig().pose(entry->second, owner);
+  return [this, &source, mesh, weights, owner, is_hull] {
+    const auto [entry, is_new] = meshes_.try_emplace({mesh, weights, is_hull});
+    if (is_new) {
+      Shape whole;
+      for (const tinygltf::Primitive& primitive : source.primitives)
+        append(whole, file_.read(source, primitive, weights).shape);
+      entry->second.shape = collider_of(whole, is_hull, fmt::format("mesh {}", mesh));
+    }
+    return file_.rig().pose(entry->second, owner);
+  };
 }
 
-PosedShape PhysicsShapes::of_subtree(int model_node, int owner, bool is_hull) {
+ShapeBuilder PhysicsShapes::of_subtree(int model_node, int owner, bool is_hull) {
   const int root = file_.number_of(model_node);
-  SceneNode whole;
+  for_each_below(root, [&](int node, const Eigen::Affine3d& /*within_root*/) {
+    const int mesh = file_.source_of(node).mesh;
+    cost_.add(mesh < 0 ? SceneCost{1} : cost_of(file_.model(), gltf_item(file_.model().meshes, mesh, "mesh")));
+  });
+  return [this, root, model_node, owner, is_hull] {
+    SceneNode whole;
+    for_each_below(root, [&](int node, const Eigen::Affine3d& within_root) {
+      if (file_.source_of(node).mesh < 0) return;
+      for (const tinygltf::Primitive& primitive : file_.model().meshes[file_.source_of(node).mesh].primitives) {
+        const DeformableMesh part = file_.read(node, primitive);
+        PosedShape posed = root == owner ? file_.rig().pose(part, node) : file_.rig().pose(part, owner, within_root);
+        add_posed_part(whole, {std::move(posed.shape)}, posed.swept);
+      }
+    });
+    return PosedShape{collider_of(shape_of(whole), is_hull, fmt::format("node {}", model_node)), whole.swept};
+  };
+}
+
+void PhysicsShapes::for_each_below(int root, const std::function<void(int, const Eigen::Affine3d&)>& visit) const {
   for (std::vector<std::pair<int, Eigen::Affine3d>> pending{{root, Eigen::Affine3d::Identity()}}; !pending.empty();) {
     const auto [node, within_root] = pending.back();
     pending.pop_back();
-    cost_.add({.instances = 1});
-    const tinygltf::Node& source = file_.source_of(node);
-    for (const int child : source.children)
+    visit(node, within_root);
+    for (const int child : file_.source_of(node).children)
       pending.emplace_back(file_.number_of(child), within_root * local_transform(file_.model().nodes[child]));
-    if (source.mesh < 0) continue;
-    const tinygltf::Mesh& mesh = gltf_item(file_.model().meshes, source.mesh, "mesh");
-    cost_.add(cost_of(file_.model(), mesh));
-    for (const tinygltf::Primitive& primitive : mesh.primitives) {
-      const DeformableMesh part = file_.read(node, primitive);
-      PosedShape posed = root == owner ? file_.rig().pose(part, node) : file_.rig().pose(part, owner, within_root);
-      add_posed_part(whole, {std::move(posed.shape)}, posed.swept);
-    }
   }
-  return {collider_of(shape_of(whole), is_hull, fmt::format("node {}", model_node)), whole.swept};
 }
 
-PosedShape PhysicsShapes::placed(Shape shape, int owner) {
+ShapeBuilder PhysicsShapes::of_triangles(Shape shape, int owner) {
   const auto triangles = static_cast<double>(shape.triangles.size());
   cost_.add({1, triangles, triangles});
-  return file_.rig().pose({std::move(shape)}, owner);
+  return [this, shape = std::move(shape), owner] { return file_.rig().pose({shape}, owner); };
 }
 
 // A plane faces +y, and is endless along an axis for which it has no size.

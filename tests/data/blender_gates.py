@@ -37,9 +37,9 @@ def slide(thing, *places):
     bpy.context.scene.frame_set(1)
 
 
-def bone_of(gate):
+def bone_of(gate, at=(0, 0, 0)):
     """The bone points up, so its own z is the world's -y. A second skeleton has a bone of the same name."""
-    for place in (6, 30, 0), (6, 10, 0):
+    for place in (6, 30, 0), at:
         bpy.ops.object.armature_add(location=place)
     armature = bpy.context.object
     gate.select_set(True)
@@ -70,6 +70,7 @@ GATES = {"still": lambda gate: None,
          "slides_away": lambda gate: slide(gate, (0, 0, 0), (0, 10, 0)),
          "held_shut": lambda gate: slide(gate, INTO_HALL, INTO_HALL),
          "bone_at_rest": bone_of,
+         "bone_elsewhere": lambda gate: bone_of(gate, (3, 10, 0)),
          "bone_posed": lambda gate: setattr(bone_of(gate), "location", (0, 0, 10)),
          "bone_slides_in": lambda gate: slide(bone_of(gate), (0, 0, 0), (0, 0, 10)),
          "key_at_0": lambda gate: shape_key(gate, 0),
@@ -82,6 +83,5 @@ for name, change in GATES.items():
     change(build_hall())
     stem = f"{sys.argv[-1]}/{name}"
     bpy.ops.export_scene.gltf(filepath=stem + ".glb", export_current_frame=True)
-    bpy.ops.export_scene.fbx(filepath=stem + ".fbx")
-    if bpy.app.build_options.collada:
-        bpy.ops.wm.collada_export(filepath=stem + ".dae", include_shapekeys=True)
+    bpy.ops.export_scene.fbx(filepath=stem + ".fbx", bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False)
+    bpy.ops.wm.collada_export(filepath=stem + ".dae", include_shapekeys=True)

@@ -9,6 +9,10 @@ from harness import ROOT, ProgramTest, main
 BLENDER = shutil.which("blender")
 MARKERS = {"spawn": "spawn", "Way out": "goal", "key_red": "key", "door_red": "door", "item_coin": "item",
            "item_coin.001": "item"}
+# Assimp loses the weights of an FBX's morph targets. Blender's Collada has no pose of a bone and no animated weight,
+# and its skins are off by the place of their skeleton.
+OTHER_VERDICTS = {"key_at_1.fbx": "inconclusive", "bone_posed.dae": "pass", "key_slides_in.dae": "pass",
+                  "bone_elsewhere.dae": "inconclusive"}
 
 
 @unittest.skipUnless(BLENDER, "blender is not installed")
@@ -53,14 +57,14 @@ class BlenderExport(ProgramTest):
         self.blender("--python", ROOT / "tests/data/blender_gates.py", "--", self.folder)
         for gate, verdict in (("still", "pass"), ("slides_in", "inconclusive"), ("slides_away", "pass"),
                               ("held_shut", "fail"), ("bone_at_rest", "pass"), ("bone_posed", "fail"),
+                              ("bone_elsewhere", "pass"),
                               ("bone_slides_in", "inconclusive"), ("key_at_0", "pass"), ("key_at_1", "fail"),
                               ("key_slides_in", "inconclusive"), ("ucx_elsewhere", "fail"), ("ucx_its_own", "pass")):
             for extension in "glb", "fbx", "dae":
                 file = f"{gate}.{extension}"
                 with self.subTest(file):
-                    # Assimp loses the weights of an FBX's morph targets, and Blender writes no animated ones to Collada.
-                    wanted = {"key_at_1.fbx": "inconclusive", "key_slides_in.dae": "pass"}.get(file, verdict)
-                    self.assertEqual(self.json_of("check", file, "--only", "reach")["verdict"], wanted)
+                    self.assertEqual(self.json_of("check", file, "--only", "reach")["verdict"],
+                                     OTHER_VERDICTS.get(file, verdict))
 
 
 if __name__ == "__main__":
