@@ -46,12 +46,14 @@ class EngineProfilesTest(ProgramTest):
                 self.assert_near([finding["cause"]["measured"], finding["cause"]["needed"]], [0.7, width], 0.02)
 
     def test_no_engines_template_has_fall_damage(self):
-        level = self.write("tower.gltf", as_gltf([*walled_yard(2), node("tower", ((0, 0, 0), (3, 30, 2))),
-                                                  node("spawn", at=(1, 30, 1)), node("goal", at=GOAL)]))
-        edges = "--set", "world.open_edges=true"
-        self.assertEqual(self.reach(level, *edges)["verdict"], "fail")
+        shaft = [node("wall", ((x, 0, z), (x + width, 40, z + depth)))
+                 for x, z, width, depth in ((-1, -1, 14, 1), (-1, 6, 14, 1), (-1, 0, 1, 6), (12, 0, 1, 6))]
+        level = self.write("shaft.gltf", as_gltf([*shaft, node("floor", ((0, -1, 0), (12, 0, 6))),
+                                                  node("deck", ((0, 0, 0), (3, 30, 6))),
+                                                  node("spawn", at=(1, 30, 3)), node("goal", at=GOAL)]))
+        self.assertEqual(self.reach(level)["verdict"], "fail")
         for engine in "godot", "unity", "unreal":
-            self.assertEqual(self.reach(level, *edges, "--profile", engine)["verdict"], "pass", engine)
+            self.assertEqual(self.reach(level, "--profile", engine)["verdict"], "pass", engine)
 
     def test_what_exporters_write_is_read_without_options(self):
         files = {"as_unreal_writes.obj": as_obj(yard(2), lambda p: [100 * x for x in p]),
