@@ -7,6 +7,7 @@
 namespace levelproof {
 namespace {
 
+constexpr std::string_view mesh_offset_mark = "_$AssimpFbx$_Geometric";
 constexpr double same_place_share = 1e-5;
 
 Eigen::Affine3d affine_of(const aiMatrix4x4& m) {
@@ -15,35 +16,9 @@ Eigen::Affine3d affine_of(const aiMatrix4x4& m) {
   return transform;
 }
 
-TransformRange range_of(const aiNodeAnim& channel) {
-  const auto vectors_of = [](std::span<const aiVectorKey> keys, double otherwise) {
-    std::vector<Eigen::Vector3d> vectors;
-    for (const aiVectorKey& key : keys) vectors.emplace_back(key.mValue.x, key.mValue.y, key.mValue.z);
-    std::erase_if(vectors, [](const Eigen::Vector3d& vector) { return !vector.allFinite(); });
-    if (vectors.empty()) vectors.emplace_back(otherwise, otherwise, otherwise);
-    return vectors;
-  };
-  std::vector<Eigen::Quaterniond> rotations;
-  for (const aiQuatKey& key : std::span(channel.mRotationKeys, channel.mNumRotationKeys))
-    rotations.emplace_back(key.mValue.w, key.mValue.x, key.mValue.y, key.mValue.z);
-  std::erase_if(rotations, [](const Eigen::Quaterniond& rotation) { return !rotation.coeffs().allFinite(); });
-  if (rotations.empty()) rotations.push_back(Eigen::Quaterniond::Identity());
-  return TransformRange::of_translations(vectors_of({channel.mPositionKeys, channel.mNumPositionKeys}, 0)) *
-         TransformRange::of_rotations(rotations) *
-         TransformRange::of_scales(vectors_of({channel.mScalingKeys, channel.mNumScalingKeys}, 1));
-}
-
-void add_animation(const aiAnimation& animation, FileMotion& motion) {
-  for (const aiNodeAnim* channel : std::span(animation.mChannels, animation.mNumChannels)) {
-    const TransformRange range = range_of(*channel);
-    motion.transforms.try_emplace(channel->mNodeName.C_Str(), range).first->second.add(range);
-  }
-  for (const aiMeshMorphAnim* channel : std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-    for (const aiMeshMorphKey& key : std::span(channel->mKeys, channel->mNumKeys)) {
-      for (const double weight : std::span(key.mWeights, key.mNumValuesAndWeights))
-        motion.has_morph_weights = motion.has_morph_weights || weight != 0;
-    }
-  }
+std::string model_name_of(const aiNode& node) {
+  const std::string name = node.mName.C_Str();
+  return name.substr(0, name.find(pivot_mark));
 }
 
 void add_morph_targets(const aiMesh& source, DeformableMesh& mesh) {
@@ -58,11 +33,12 @@ void add_morph_targets(const aiMesh& source, DeformableMesh& mesh) {
 
 }  // namespace
 
+bool is_mesh_offset(const aiNode& node) {
+  return std::string_view(node.mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
+}
+
 AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotion motion)
     : root_(root), motion_(std::move(motion)) {
-  for (const aiAnimation* animation : std::span(file.mAnimations, file.mNumAnimations))
-    add_animation(*animation, motion_);
-  std::erase_if(motion_.transforms, [](const auto& entry) { return !entry.second.moves(); });
   std::vector<std::pair<const aiNode*, int>> pending;
   const auto push_children = [&](const aiNode& node, int index) {
     for (unsigned i = node.mNumChildren; i-- > 0;) pending.emplace_back(node.mChildren[i], index);
@@ -74,15 +50,18 @@ AssimpRig::AssimpRig(const aiScene& file, const Eigen::Affine3d& root, FileMotio
     const Eigen::Affine3d local = affine_of(source->mTransformation);
     nodes_.push_back({source, parent, (parent < 0 ? root : nodes_[parent].world) * local});
     by_name_.try_emplace(source->mName.C_Str(), index);
-    std::optional<TransformRange> animated;
-    if (const auto range = motion_.transforms.find(source->mName.C_Str()); range != motion_.transforms.end()) {
-      animated = range->second;
-      animated->add(TransformRange(local));
-      if (parent < 0) animated = TransformRange(root) * *animated;
-    }
-    rig_.add_node(parent, nodes_.back().world, local, animated);
+    rig_.add_node(parent, nodes_.back().world, local, range_of(nodes_.back()));
     push_children(*source, index);
   }
+}
+
+// The first of an animated model's pivot nodes takes its whole range, and the others then do nothing.
+std::optional<TransformRange> AssimpRig::range_of(const Node& node) const {
+  const std::string name = model_name_of(*node.source);
+  const auto range = motion_.transforms.find(name);
+  if (range == motion_.transforms.end() || is_mesh_offset(*node.source)) return std::nullopt;
+  if (node.parent < 0) return TransformRange(root_) * range->second;
+  return model_name_of(*nodes_[node.parent].source) == name ? TransformRange() : range->second;
 }
 
 PosedShape AssimpRig::pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const {

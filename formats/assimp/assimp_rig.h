@@ -1,4 +1,4 @@
-// Reads the skins, morph targets and animations of a scene of Assimp's into the terms of `NodeRig`.
+// Poses the meshes of a scene of Assimp's by their skins, and by the motion that its importer found.
 #pragma once
 
 #include <map>
@@ -11,6 +11,12 @@ struct aiNode;
 struct aiScene;
 
 namespace levelproof {
+
+// Assimp gives an FBX node's pivots and offsets to nodes of their own, with this in their names.
+inline constexpr std::string_view pivot_mark = "_$AssimpFbx$_";
+
+// Whether it is one of those that move a node's mesh, but not its children.
+[[nodiscard]] bool is_mesh_offset(const aiNode& node);
 
 // What the importer found out itself, because Assimp does not say it.
 struct FileMotion {
@@ -42,6 +48,8 @@ class AssimpRig {
   [[nodiscard]] PosedShape pose(const aiMesh& mesh, Shape shape, int node, const Eigen::Affine3d& before_skin) const;
 
  private:
+  [[nodiscard]] std::optional<TransformRange> range_of(const Node& node) const;
+
   Eigen::Affine3d root_;
   FileMotion motion_;
   std::vector<Node> nodes_;

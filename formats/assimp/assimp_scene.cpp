@@ -23,9 +23,6 @@ constexpr ImportLimit corner_limit{4096, "corners in one face"};
 constexpr double min_unit_m = 1e-6;
 constexpr double largest_unit_m = 1e6;
 constexpr std::size_t max_error_bytes = 200;
-// Assimp gives an FBX node's pivots and offsets to nodes of their own, with this in their names.
-constexpr std::string_view pivot_mark = "_$AssimpFbx$_";
-constexpr std::string_view mesh_offset_mark = "_$AssimpFbx$_Geometric";
 
 class NoFiles : public Assimp::IOSystem {
  public:
@@ -122,10 +119,6 @@ std::optional<Light> light_of(const aiLight& source, const Transform& transform)
     light.inner_cone = std::min(light.outer_cone, half(source.mAngleInnerCone));
   }
   return light;
-}
-
-bool is_mesh_offset(const aiNode& node) {
-  return std::string_view(node.mName.C_Str()).find(mesh_offset_mark) != std::string::npos;
 }
 
 class AssimpConverter {
@@ -262,13 +255,13 @@ class AssimpConverter {
 
 }  // namespace
 
-std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format, bool reads_motion) {
+std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format, bool reads_skins) {
   const auto importer = std::make_shared<Assimp::Importer>();
   importer->SetIOHandler(std::make_unique<NoFiles>().release());
   importer->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, reads_motion);
-  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, reads_motion);
+  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  importer->SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, reads_skins);
   importer->SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   const aiScene* scene = importer->ReadFileFromMemory(bytes.data(), bytes.size(), 0, format);
   if (scene == nullptr || scene->mRootNode == nullptr) {

@@ -17,10 +17,10 @@ struct FileAxes {
   Vec3 up{0, 1, 0};
 };
 
-// `format` is a file extension without its dot. Assimp gets these bytes, and may open no file. `reads_motion` is
-// whether it reads an FBX's skins and animations.
+// `format` is a file extension without its dot. Assimp gets these bytes, and may open no file. `reads_skins` is
+// whether it reads an FBX's skins.
 [[nodiscard]] std::shared_ptr<const aiScene> read_with_assimp(std::string_view bytes, const char* format,
-                                                              bool reads_motion);
+                                                              bool reads_skins);
 
 // Keeps the file's units and axes. If the file's up is neither +y nor +z, the scene is rotated so that +y is up.
 [[nodiscard]] Scene scene_of(const aiScene& file, const FileAxes& axes, FileMotion motion, const LevelSource& source);

@@ -11,7 +11,6 @@ namespace {
 
 // Channels may share a source, so the file's size does not bound them.
 constexpr ImportLimit channel_value_limit{200e6, "animated values"};
-constexpr int steps_of_a_turn = 8;
 
 using Numbers = std::vector<double>;
 
@@ -85,14 +84,12 @@ TransformRange range_of_matrix(const ElementKeys& keys) {
 }
 
 TransformRange range_of_turn(const ElementKeys& keys) {
+  TransformRange range = TransformRange::of_turn(Eigen::Vector3d(keys.rest.data()), keys.least[3], keys.most[3]);
   std::vector<Eigen::Quaterniond> rotations;
-  const auto add = [&](const Numbers& axis, double angle) {
-    rotations.emplace_back(Eigen::AngleAxisd(radians(angle), Eigen::Vector3d(axis.data()).normalized()));
-  };
-  const double sweep = std::min(360.0, keys.most[3] - keys.least[3]);
-  for (int step = 0; step <= steps_of_a_turn; ++step) add(keys.rest, keys.least[3] + sweep * step / steps_of_a_turn);
-  for (const Numbers& key : keys.whole) add(key, key[3]);
-  return TransformRange::of_rotations(rotations);
+  for (const Numbers& key : keys.whole)
+    rotations.emplace_back(Eigen::AngleAxisd(radians(key[3]), Eigen::Vector3d(key.data()).normalized()));
+  if (!rotations.empty()) range.add(TransformRange::of_rotations(rotations));
+  return range;
 }
 
 TransformRange range_of_element(std::string_view tag, const ElementKeys& keys) {
@@ -134,7 +131,7 @@ class ChannelReader {
         const auto keys = keys_.find(element);
         range = range * range_of_element(element.name(), keys == keys_.end() ? ElementKeys(element) : keys->second);
       }
-      motion.transforms.emplace(node.attribute("id").value(), range);
+      if (range.moves()) motion.transforms.emplace(node.attribute("id").value(), range);
     }
   }
 

@@ -105,6 +105,15 @@ void check_polygons(const pugi::xml_node& polygons) {
     throw InputError(fmt::format("a <{}> has fewer indices than its `count` needs", polygons.name()));
 }
 
+// Each pair of numbers is a joint and a weight.
+void check_joint_indices(const pugi::xml_node& weights, const ElementIndex& index) {
+  const double joints = words_in(name_array_of(index.source_of(weights, "JOINT")));
+  const std::vector<double> pairs = numbers_of(weights.child("v"));
+  for (std::size_t i = 0; i < pairs.size(); i += 2) {
+    if (pairs[i] >= joints) throw InputError(fmt::format("a skin uses joint {}, but has only {}", pairs[i], joints));
+  }
+}
+
 void check_hierarchy(const std::vector<pugi::xml_node>& elements, const ElementsById& ids, const LevelSource& source) {
   std::map<pugi::xml_node, int> numbers;
   for (const pugi::xml_node& element : elements) {
@@ -150,7 +159,9 @@ void check_collada(const std::vector<pugi::xml_node>& elements, const LevelSourc
     if (count_in(element, "count") > words_in(element))
       throw InputError(fmt::format("'{}' has fewer values than its `count`", reference));
   }
+  const ElementIndex index(elements);
   for (const pugi::xml_node& element : elements) {
+    if (is_named(element, {"vertex_weights"})) check_joint_indices(element, index);
     if (is_named(element, {"accessor"})) check_accessor(element, arrays);
     if (is_named(element, {"instance_geometry", "instance_controller"})) (void)target_of(element, geometries, source);
     if (is_named(element, {"triangles", "polylist", "polygons", "tristrips", "trifans"})) check_polygons(element);

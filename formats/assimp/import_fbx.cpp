@@ -2,6 +2,7 @@
 // truncated, exceeds a limit, or has a cycle of nodes.
 #include <assimp/scene.h>
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <charconv>
 #include <cstring>
@@ -26,6 +27,27 @@ constexpr double centimetres_in_a_metre = 100;
 void add_array(std::string_view record, double count, double number_bytes, SceneCost& cost, double& bytes) {
   require_within(file_size_limit, bytes += count * number_bytes);
   if (record == "PolygonVertexIndex") cost.add({.triangles = count / 3});
+}
+
+// `type` is the letter of a property or of an array. One that is not needed here gives 0.
+double number_of(char type, std::string_view bytes) {
+  const auto as = [&](auto value) {
+    std::memcpy(&value, bytes.data(), sizeof value);
+    return static_cast<double>(value);
+  };
+  if (type == 'I' || type == 'i') return as(std::int32_t{});
+  if (type == 'F' || type == 'f') return as(float{});
+  return type == 'D' || type == 'd' ? as(double{}) : 0;
+}
+
+std::string unpacked_array(std::string_view packed, std::size_t size, std::string_view record) {
+  std::string plain(size, '\0');
+  uLongf written = size;
+  if (uncompress(reinterpret_cast<Bytef*>(plain.data()), &written, reinterpret_cast<const Bytef*>(packed.data()),
+                 packed.size()) != Z_OK ||
+      written != size)
+    throw InputError(fmt::format("the file is damaged: `{}` cannot be unpacked", record));
+  return plain;
 }
 
 class BinaryFbx {
@@ -62,7 +84,7 @@ class BinaryFbx {
     const std::uint64_t end = number(offset_bytes_);
     const std::uint64_t properties = number(offset_bytes_);
     take(offset_bytes_);
-    FbxRecord record{take(number(1))};
+    FbxRecord record{take(number(1)), depth};
     if (end == 0) return false;
     for (std::uint64_t i = 0; i < properties; ++i) read_property(record);
     objects_.add(record);
@@ -79,20 +101,29 @@ class BinaryFbx {
     if (is_one_of("CYIFDL")) {
       const auto value = static_cast<std::int64_t>(number(size));
       if (type == 'L' && record.ids.size() < 2) record.ids.push_back(value);
-      if (is_one_of("FD") && value != 0) record.has_weight = true;
+      if (record.needs_numbers()) record.numbers.push_back(number_of(type, bytes_.substr(at_ - size, size)));
     } else if (is_one_of("SR")) {
       const std::string_view text = take(number(4));
-      if (record.text.empty()) record.text = text;
+      if (record.texts.size() < 2) record.texts.push_back(text);
     } else if (is_one_of("bcifdl")) {
-      const auto count = static_cast<double>(number(4));
-      const double ratio = number(4) == 0 ? 1 : best_deflate_ratio;
-      add_array(record.name, count, static_cast<double>(size), cost_, unpacked_bytes_);
-      if (count * static_cast<double>(size) > ratio * static_cast<double>(take(number(4)).size()))
-        throw InputError(
-            fmt::format("the file is damaged: `{}` is too short for its {:.0f} numbers", record.name, count));
+      read_array(record, type, size);
     } else {
       throw InputError(fmt::format("the file is damaged: byte {} is no type of property", at_ - 1));
     }
+  }
+
+  void read_array(FbxRecord& record, char type, std::size_t size) {
+    const std::uint64_t count = number(4);
+    const bool is_packed = number(4) != 0;
+    record.array_size = static_cast<double>(count);
+    add_array(record.name, record.array_size, static_cast<double>(size), cost_, unpacked_bytes_);
+    const std::string_view data = take(number(4));
+    if (static_cast<double>(count * size) > (is_packed ? best_deflate_ratio : 1) * static_cast<double>(data.size()))
+      throw InputError(fmt::format("the file is damaged: `{}` is too short for its {} numbers", record.name, count));
+    if (!record.needs_numbers() || count == 0) return;
+    const std::string plain = is_packed ? unpacked_array(data, count * size, record.name) : std::string(data);
+    for (std::size_t i = 0; i < count; ++i)
+      record.numbers.push_back(number_of(type, std::string_view(plain).substr(i * size, size)));
   }
 
   std::string_view bytes_;
@@ -117,6 +148,15 @@ std::string_view next_token(std::string_view& text) {
   return token;
 }
 
+void add_token(std::string_view token, FbxRecord& record) {
+  if (token.starts_with('"') && record.texts.size() < 2) record.texts.push_back(trimmed(token, "\""));
+  if (const std::optional<double> number = record.needs_numbers() ? parse_number(token) : std::nullopt)
+    record.numbers.push_back(*number);
+  std::int64_t id = 0;
+  if (record.ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
+    record.ids.push_back(id);
+}
+
 FbxObjects check_text_fbx(std::string_view text) {
   FbxObjects objects;
   SceneCost cost;
@@ -125,16 +165,15 @@ FbxObjects check_text_fbx(std::string_view text) {
   FbxRecord record;
   std::string_view before;
   for (std::string_view token; !(token = next_token(text)).empty(); before = token) {
-    if (token == ":") objects.add(std::exchange(record, {before}));
+    // An array's numbers follow `a:`, and are still its own.
+    if (token == ":" && before != "a") objects.add(std::exchange(record, {before, depth + 1}));
     if (token == "{") require_within(record_nesting_limit, ++depth);
     if (token == "}") --depth;
-    if (token.starts_with('*'))
-      add_array(record.name, std::abs(parse_number(token.substr(1)).value_or(0)), 4, cost, unpacked_bytes);
-    if (token.starts_with('"') && record.text.empty()) record.text = trimmed(token, "\"");
-    if (record.name == "DeformPercent" && parse_number(token).value_or(0) != 0) record.has_weight = true;
-    std::int64_t id = 0;
-    if (record.ids.size() < 2 && std::from_chars(token.data(), token.data() + token.size(), id).ec == std::errc())
-      record.ids.push_back(id);
+    if (token.starts_with('*')) {
+      record.array_size = std::abs(parse_number(token.substr(1)).value_or(0));
+      add_array(record.name, record.array_size, 4, cost, unpacked_bytes);
+    }
+    add_token(token, record);
   }
   if (record.name.empty()) throw InputError("this is not an FBX file");
   if (depth > 0) throw InputError("the file is cut short: a `{` is never closed");
@@ -143,10 +182,10 @@ FbxObjects check_text_fbx(std::string_view text) {
   return objects;
 }
 
-// Gives null if Assimp cannot read the file with its skins and animations.
-std::shared_ptr<const aiScene> read_with_motion(std::string_view bytes, const FbxObjects& objects) {
+// Gives null if Assimp cannot read the file with its skins.
+std::shared_ptr<const aiScene> read_with_skins(std::string_view bytes, const FbxObjects& objects) {
   try {
-    return objects.has_doubled_joint() ? nullptr : read_with_assimp(bytes, "fbx", true);
+    return objects.has_broken_skin() ? nullptr : read_with_assimp(bytes, "fbx", true);
   } catch (const InputError&) {
     return nullptr;
   }
@@ -174,12 +213,12 @@ Scene import_fbx(const LevelSource& source) {
   std::string bytes = is_binary ? source.bytes : decode_text(source.bytes);
   const FbxObjects objects = is_binary ? BinaryFbx(bytes).check() : check_text_fbx(bytes);
   const FbxLabels labels = objects.label_namesakes(bytes);
-  const std::shared_ptr<const aiScene> whole = read_with_motion(bytes, objects);
+  const std::shared_ptr<const aiScene> whole = read_with_skins(bytes, objects);
   const std::shared_ptr<const aiScene> file = whole ? whole : read_with_assimp(bytes, "fbx", false);
-  Scene scene = scene_of(*file, axes_of(*file), {.has_morph_weights = objects.has_morph_weights()}, source);
+  Scene scene = scene_of(*file, axes_of(*file), objects.motion(), source);
   restore_names(labels, scene);
   if (!whole) {
-    scene.doubts.push_back({.message = "the file's skins or animations cannot be read, so its meshes may stand "
+    scene.doubts.push_back({.message = "the file's skins cannot be read, so its meshes may stand "
                                        "elsewhere in the game; export it without them, or as glTF",
                             .kind = DoubtKind::Ambiguous});
   }

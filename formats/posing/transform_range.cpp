@@ -6,6 +6,8 @@ namespace levelproof {
 namespace {
 
 constexpr double widest_arc_step_rad = radians(5);
+constexpr int keys_of_a_turn = 4;
+constexpr double fixed_width = 1e-12;
 constexpr double rounding_noise = 1e-4;
 constexpr double float_noise_share = 1e-6;
 
@@ -67,10 +69,20 @@ TransformRange TransformRange::of_rotations(const std::vector<Eigen::Quaterniond
   return range;
 }
 
+TransformRange TransformRange::of_turn(const Eigen::Vector3d& axis, double least_deg, double most_deg) {
+  const double sweep = std::min(360.0, most_deg - least_deg);
+  std::vector<Eigen::Quaterniond> keys;
+  for (int step = 0; step <= keys_of_a_turn; ++step)
+    keys.emplace_back(Eigen::AngleAxisd(radians(least_deg + sweep * step / keys_of_a_turn), axis.normalized()));
+  return of_rotations(keys);
+}
+
 void TransformRange::add(const TransformRange& other) {
-  low_ = low_.cwiseMin(other.low_);
-  high_ = high_.cwiseMax(other.high_);
-  stretch_ = std::max(stretch_, other.stretch_);
+  *this = flattened();
+  const TransformRange more = other.flattened();
+  low_ = low_.cwiseMin(more.low_);
+  high_ = high_.cwiseMax(more.high_);
+  stretch_ = std::max(stretch_, more.stretch_);
 }
 
 bool TransformRange::moves() const {
@@ -80,6 +92,26 @@ bool TransformRange::moves() const {
 }
 
 TransformRange TransformRange::operator*(const TransformRange& inner) const {
+  const Eigen::Affine3d identity = Eigen::Affine3d::Identity();
+  if ((inner.high_ - inner.low_).maxCoeff() > fixed_width) {
+    TransformRange product = flattened().times(inner);
+    product.inner_ = inner.inner_;
+    return product;
+  }
+  Eigen::Affine3d fixed = identity;
+  fixed.affine() = inner.low_;
+  TransformRange product = *this;
+  product.inner_ = inner_.value_or(identity) * fixed * inner.inner_.value_or(identity);
+  return product;
+}
+
+Box TransformRange::operator*(const Box& box) const {
+  return image_of(inner_ ? TransformRange(*inner_).image_of(box) : box);
+}
+
+TransformRange TransformRange::flattened() const { return inner_ ? times(TransformRange(*inner_)) : *this; }
+
+TransformRange TransformRange::times(const TransformRange& inner) const {
   TransformRange product;
   product.stretch_ = stretch_ * inner.stretch_;
   for (int row = 0; row < 3; ++row) {
@@ -95,7 +127,7 @@ TransformRange TransformRange::operator*(const TransformRange& inner) const {
   return product;
 }
 
-Box TransformRange::operator*(const Box& box) const {
+Box TransformRange::image_of(const Box& box) const {
   if (box.empty()) return box;
   const std::array sides{EntryRange{box.min.x, box.max.x}, EntryRange{box.min.y, box.max.y},
                          EntryRange{box.min.z, box.max.z}};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <optional>
 #include <vector>
 
 #include "level/geometry.h"
@@ -19,6 +20,8 @@ class TransformRange {
   [[nodiscard]] static TransformRange of_translations(const std::vector<Eigen::Vector3d>& keys);
   [[nodiscard]] static TransformRange of_scales(const std::vector<Eigen::Vector3d>& keys);
   [[nodiscard]] static TransformRange of_rotations(const std::vector<Eigen::Quaterniond>& keys);
+  // Every turn about the axis by an angle between these two.
+  [[nodiscard]] static TransformRange of_turn(const Eigen::Vector3d& axis, double least_deg, double most_deg);
 
   void add(const TransformRange& other);
 
@@ -32,10 +35,19 @@ class TransformRange {
  private:
   using Entries = Eigen::Matrix<double, 3, 4>;
 
+  // The same range, with `inner_` multiplied into its intervals.
+  [[nodiscard]] TransformRange flattened() const;
+  // These two use the intervals alone, without `inner_`.
+  [[nodiscard]] TransformRange times(const TransformRange& inner) const;
+  [[nodiscard]] Box image_of(const Box& box) const;
+
   Entries low_;
   Entries high_;
   // No transform lengthens a vector by more than this. It keeps intervals from growing along a chain of joints.
   double stretch_;
+  // A fixed transform that comes before the intervals. Multiplied into them, the offset of a far pivot would widen
+  // them, though it only brings the mesh to the axis.
+  std::optional<Eigen::Affine3d> inner_;
 };
 
 // Takes a transform without shear apart. A mirror goes into the scale along x.

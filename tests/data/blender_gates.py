@@ -2,6 +2,7 @@
 
 usage: blender --background --python blender_gates.py -- FOLDER
 """
+import math
 import sys
 
 import bpy
@@ -48,6 +49,16 @@ def bone_of(gate, at=(0, 0, 0)):
     return armature.pose.bones["Bone"]
 
 
+def swing(gate, degrees):
+    """The gate turns about a point between it and the hall, and a half turn would take it into the hall."""
+    bpy.context.scene.cursor.location = (6, 5, 0)
+    bpy.ops.object.origin_set(type="ORIGIN_CURSOR")
+    for frame, share in (1, 0), (5, 1):
+        gate.rotation_euler.z = math.radians(degrees * share)
+        gate.keyframe_insert("rotation_euler", frame=frame)
+    bpy.context.scene.frame_set(1)
+
+
 def shape_key(gate, *weights):
     gate.shape_key_add()
     key = gate.shape_key_add()
@@ -68,6 +79,8 @@ def with_collider(gate, name):
 GATES = {"still": lambda gate: None,
          "slides_in": lambda gate: slide(gate, (0, 0, 0), INTO_HALL),
          "slides_away": lambda gate: slide(gate, (0, 0, 0), (0, 10, 0)),
+         "swings_in": lambda gate: swing(gate, 170),
+         "sways": lambda gate: swing(gate, 20),
          "held_shut": lambda gate: slide(gate, INTO_HALL, INTO_HALL),
          "bone_at_rest": bone_of,
          "bone_elsewhere": lambda gate: bone_of(gate, (3, 10, 0)),

@@ -56,6 +56,7 @@ class BlenderExport(ProgramTest):
     def test_each_format_gives_the_pose_and_the_motion_of_a_gate(self):
         self.blender("--python", ROOT / "tests/data/blender_gates.py", "--", self.folder)
         for gate, verdict in (("still", "pass"), ("slides_in", "inconclusive"), ("slides_away", "pass"),
+                              ("swings_in", "inconclusive"), ("sways", "pass"),
                               ("held_shut", "fail"), ("bone_at_rest", "pass"), ("bone_posed", "fail"),
                               ("bone_elsewhere", "pass"),
                               ("bone_slides_in", "inconclusive"), ("key_at_0", "pass"), ("key_at_1", "fail"),

@@ -99,7 +99,8 @@ class Colliders(ProgramTest):
         return self.write("level.gltf", json.dumps(document))
 
     def test_godot_reads_the_name_of_a_mesh(self):
-        for name, mesh, boxes, blocks in (("Wall", "Wall-col", [ACROSS], True), ("Wall", "Wall_col.001", [ACROSS], True),
+        for name, mesh, boxes, blocks in (("Wall", "Wall-col", [ACROSS], True),
+                                          ("Wall", "Wall_col.001", [ACROSS], True),
                                           ("Wall", "Wall-convcol", POSTS, True), ("Wall", "Wall-col", POSTS, False),
                                           ("Wall", "Wall-colonly", [ACROSS], False),
                                           ("Wall-occ", "Wall-col", [ACROSS], False)):
@@ -126,7 +127,8 @@ class Colliders(ProgramTest):
 
     def test_a_rigid_body_in_the_way_decides_nothing(self):
         level = self.level(*walled_yard(2, "-col"), node("Crate-rigid", *POSTS))
-        self.assertEqual(self.json_of("check", level, "--only", "reach", "--profile", "godot")["verdict"], "inconclusive")
+        report = self.json_of("check", level, "--only", "reach", "--profile", "godot")
+        self.assertEqual(report["verdict"], "inconclusive")
 
     def test_a_doors_collider_opens_with_it(self):
         yard = [*walled_yard(2, "-col"), node("UCX_door_red_01", DOORWAY),

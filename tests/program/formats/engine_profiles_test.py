@@ -50,7 +50,7 @@ class EngineProfilesTest(ProgramTest):
                  for x, z, width, depth in ((-1, -1, 14, 1), (-1, 6, 14, 1), (-1, 0, 1, 6), (12, 0, 1, 6))]
         level = self.write("shaft.gltf", as_gltf([*shaft, node("floor", ((0, -1, 0), (12, 0, 6))),
                                                   node("deck", ((0, 0, 0), (3, 30, 6))),
-                                                  node("spawn", at=(1, 30, 3)), node("goal", at=GOAL)]))
+                                                  node("spawn", at=(1, 30, 3)), node("goal", at=(10, 1, 3))]))
         self.assertEqual(self.reach(level)["verdict"], "fail")
         for engine in "godot", "unity", "unreal":
             self.assertEqual(self.reach(level, "--profile", engine)["verdict"], "pass", engine)

@@ -122,10 +122,11 @@ class Shapes(HallTest):
                                   ({"type": "mesh", "mesh": {"mesh": 1}}, (0.5, 0.5, 0.5), 2),
                                   ({"type": "mesh", "mesh": {"mesh": 1, "convexHull": True}}, (0.5, 0.5, 0.5), 6)):
             with self.subTest(shape):
+                listed = {"shapes": [shape]}
                 is_old = shape["type"] == "mesh"
                 collider = {"shape": 0} if is_old else {"geometry": {"shape": 0}}
                 file = Gltf({"extensions": {KHR: {"collider": collider}}}, extensionsRequired=[KHR],
-                            extensions={"KHR_collision_shapes" if is_old else "KHR_implicit_shapes": {"shapes": [shape]}})
+                            extensions={"KHR_collision_shapes" if is_old else "KHR_implicit_shapes": listed})
                 file.mesh(CUBE, CUBE_INDICES[:12])
                 self.assert_size(file, (*(-side for side in half), *half), area)
 

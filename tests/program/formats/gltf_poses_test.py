@@ -36,7 +36,8 @@ class Poses(HallTest):
         return self.json_of("inspect", self.write("level.glb", file.glb()))["bounds"]
 
     def test_the_weights_of_a_node_overrule_those_of_its_mesh(self):
-        for of_mesh, of_node, verdict in (None, None, "pass"), ([1], None, "fail"), ([1], [0], "pass"), ([0], [1], "fail"):
+        for of_mesh, of_node, verdict in ((None, None, "pass"), ([1], None, "fail"), ([1], [0], "pass"),
+                                          ([0], [1], "fail")):
             file, _ = morphing_gate(**{"weights": of_node} if of_node else {})
             if of_mesh:
                 file.json["meshes"][-1]["weights"] = of_mesh
@@ -83,6 +84,13 @@ class Animations(HallTest):
             arm = file.box("Arm", ((6, 3, 0), (12, 6, 0.4)), translation=[6, 0, 10], rotation=turn_about_y(first))
             file.animate(arm, "rotation", [turn_about_y(first), turn_about_y(last)])
             self.assert_verdict(file, verdict)
+
+    def test_a_far_windmill_sweeps_only_its_own_circle(self):
+        file = Hall()
+        sails = file.box("Sails", ((100, 3, 100), (8, 1, 1)), translation=[-100, 0, -100])
+        hub = file.add("nodes", {"translation": [100, 0, 100], "children": [sails]})
+        file.animate(hub, "rotation", [turn_about_y(angle) for angle in (0, 120, 240, 360)])
+        self.assert_verdict(file, "pass")
 
     def test_a_spline_may_overshoot_its_keys(self):
         file = Hall()

@@ -54,7 +54,8 @@ class GodotExport(ProgramTest):
 
     def test_a_body_that_may_not_stop_the_player_decides_nothing(self):
         for verdict, barrier, *options in (("fail", "StaticBody"), ("inconclusive", "KinematicBody"),
-                                           ("inconclusive", "RigidBody"), ("inconclusive", "StaticBody", "--set=layer=2"),
+                                           ("inconclusive", "RigidBody"),
+                                           ("inconclusive", "StaticBody", "--set=layer=2"),
                                            ("pass", "StaticBody", "--set=layer=2", "--mask=1"),
                                            ("fail", "StaticBody", "--set=layer=2", "--mask=3")):
             with self.subTest(barrier=barrier, options=options):

@@ -94,7 +94,7 @@ class Sight(ProgramTest):
             file = Gltf({"name": name, "mesh": 0, "scale": [1, 9, 9]}, materials=[material],
                         textures=[{"source": image} for image in range(3)])
             file.json["meshes"][0]["primitives"][0]["material"] = 0
-            file.json["images"] = [{"bufferView": file.view(png_of_alphas(alphas))} for alphas in ((255, 255), (255, 0))]
+            file.json["images"] = [{"bufferView": file.view(png_of_alphas(row))} for row in ((255, 255), (255, 0))]
             result = self.expect(0, "sight", self.write("wall.glb", file.glb()), "--points",
                                  self.write("points.txt", "-2 0 0\n2 0 0\n"))
             self.assertEqual(int(rows_of(result.stdout)[0]["connectivity"]), seen, (name, material))

@@ -1,4 +1,4 @@
-"""A hall of 12 x 4 m as glTF, with a spawn at x = 1.5 and a goal at x = 10.5, for tests that put things between them."""
+"""A hall of 12 x 4 m as glTF, with a spawn at x = 1.5 and a goal at x = 10.5. Tests put things between them."""
 from harness import ProgramTest
 from made_gltf import CUBE, CUBE_INDICES, Gltf
 
