@@ -13,12 +13,26 @@ constexpr double button_touch_units = 2;
 constexpr double mover_touch_units = 32;
 constexpr double eye_height_units = 50;
 constexpr double deepest_floor_units = 4096;
-constexpr std::size_t max_vantages = 3;
+constexpr std::size_t max_vantages = 6;
 constexpr std::size_t max_viewpoints = 64;
 constexpr double vantage_half_size_units = 4;
 // A way is taken to be at most this many times as long as the straight line.
 constexpr double detour = 2;
 constexpr double beside_door_units = 24;
+
+// Rings of points, the nearest first, level with the middle and above it.
+std::vector<Vec3> points_around(const Vec3& middle) {
+  constexpr int bearings = 16;
+  std::vector<Vec3> points;
+  for (const double range : {64, 128, 256, 384, 512, 768, 1024}) {
+    for (int bearing = 0; bearing < bearings; ++bearing) {
+      const double angle = 2 * std::numbers::pi * bearing / bearings;
+      for (const double rise : {0, 256})
+        points.push_back(middle + Vec3{range * std::cos(angle), range * std::sin(angle), rise});
+    }
+  }
+  return points;
+}
 
 // The places just before and behind a door, whichever way it is passed.
 std::vector<Vec3> places_beside(const Box& door) {
@@ -41,30 +55,30 @@ std::string only_team_of(const std::vector<BspFiring>& causes) {
 
 bool is_shot(const BspEntity& source) { return source.kind().starts_with("func_") && source.is_set("health"); }
 
-// The viewpoints are the spawns and items, which players get to, and the floor around the target.
+// The spawns and items are tried first, because players get to them, and then the floors around the target.
 std::vector<Shape> BspScene::vantages_of(const BspEntity& target) {
   const Vec3 aim = position_of(target);
   std::vector<Vec3> points;
-  for (const double range : {64.0, 256.0}) {
-    for (const Vec3& way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}})
-      points.push_back(aim + way * range);
-  }
-  const auto around = std::ssize(points);
   require_within(instance_limit, parts_ += static_cast<double>(game_.entities.size()));
   for (const BspEntity* entity : game_.entities) {
     if (is_spawn(*entity) || is_item(*entity)) points.push_back(entity->triple("origin"));
   }
-  std::ranges::stable_sort(points.begin() + around, points.end(), {},
-                           [&](const Vec3& point) { return distance(point, aim); });
+  std::ranges::stable_sort(points, {}, [&](const Vec3& point) { return distance(point, aim); });
   points.resize(std::min(points.size(), max_viewpoints));
-  std::ranges::rotate(points, points.begin() + around);
+  std::ranges::copy(points_around(aim), std::back_inserter(points));
   std::vector<Shape> vantages;
   for (const Vec3& point : points) {
     const BspSolids::Trace down = solids_.trace(point, point - Vec3{0, 0, deepest_floor_units}, {});
-    const Vec3 eye = point + Vec3{0, 0, eye_height_units - down.share * deepest_floor_units};
+    const Vec3 feet = point - Vec3{0, 0, down.share * deepest_floor_units};
+    const Vec3 eye = feet + Vec3{0, 0, eye_height_units};
     const BspSolids::Trace shot = solids_.trace(eye, aim, {});
     if (down.met == nullptr || down.started != nullptr || shot.started != nullptr) continue;
     if (shot.met != nullptr && shot.met->owner != &target) continue;
+    const auto is_fatal = [&](const Volume& volume) {
+      return volume.kind == VolumeKind::Kill && bounds_of(volume.shape).overlaps({feet, point});
+    };
+    const auto is_near = [&](const Shape& other) { return bounds_of(other).grown(eye_height_units).contains(eye); };
+    if (std::ranges::any_of(scene_.volumes, is_fatal) || std::ranges::any_of(vantages, is_near)) continue;
     vantages.push_back(box_shape(Box{eye, eye}.grown(vantage_half_size_units)));
     if (vantages.size() == max_vantages) break;
   }

@@ -1,10 +1,11 @@
 """A few of OpenArena's shipped maps against their bot files. bench/quake_targets.py takes them all."""
 import csv
+import re
 import sys
 import zipfile
 from pathlib import Path
 
-from brush_audit import BrushAudit
+from brush_audit import BrushAudit, mode_of
 from harness import SHARED, SKIPPED, ProgramTest, main
 
 ARCHIVE = Path("/usr/share/games/openarena/baseoa/pak1-maps.pk3")
@@ -19,11 +20,16 @@ class OpenArenaTest(ProgramTest):
             report = self.json_of("check", ARCHIVE, "--set", f"import.map={name}", "--profile", "quake", "--only",
                                   "reach")
             targets = {target["name"]: target for target in report["targets"]}
-            audit = BrushAudit(zipfile.ZipFile(ARCHIVE).read(f"maps/{name}.bsp"))
+            audit = BrushAudit(zipfile.ZipFile(ARCHIVE).read(f"maps/{name}.bsp"), mode_of(report))
             wanted = [f"{row['classname']}_{row['entity']}" for row in rows if row["map"] == name]
             self.assertGreater(len(wanted), 20)
             self.assertEqual([target for target in wanted if not targets[target]["reachable"]], [], name)
             self.assertEqual({audit.fault_of(target) for target in targets.values() if "route" in target}, {None})
+
+    def test_the_items_that_the_game_deletes_are_named(self):
+        # OpenArena's server prints "startsolid" for these two as it loads the map.
+        notes = str(self.json_of("inspect", ARCHIVE, "--set", "import.map=oa_dm7")["notes"])
+        self.assertEqual(re.findall(r"at \(([^)]*)\) is deleted", notes), ["624, -328, 320", "624, -864, 320"])
 
 
 if __name__ == "__main__":
