@@ -111,9 +111,7 @@ void JumpArcRules::duck_under(JumpArc& arc, double ceiling) const {
   if (arc.travelled < arc.lead && arc.lead > pace_ + tie_m) {
     // Still rising. If even the lowest, fastest jump is above the ceiling here, a ceiling has ended the rise.
     const double rise = std::min(body_.jump_height, origin.is_afloat ? exit_jump_height(body_) : infinity);
-    if (origin.feet_low + rise - curvature_ * square(arc.lead - arc.travelled) <=
-        ceiling + height_tolerance_m)
-      return;
+    if (origin.feet_low + rise - curvature_ * square(arc.lead - arc.travelled) <= ceiling + height_tolerance_m) return;
     const Cell& cell = grid_.cell_of_span(arc.span);
     const double quantum = cell.is_plain ? tie_m : height_quantum_in_cells * cell.square.size;
     const double top = std::min(arc.apex, std::ceil(ceiling / quantum) * quantum);
