@@ -84,7 +84,7 @@ TEST(Targets, RoomsMustBeEntered) {
   const auto with_door = [](double width) {
     SceneBuilder scene = two_rooms(width).volume(VolumeKind::Room, "room_b", {6, 0, 0}, {12, 3, 6});
     scene.level().markers.pop_back();
-    return audited_check(scene.build({1, {}}));
+    return audited_check(scene.build({1, {}}), {.require = {{{MarkerKind::Goal, 0}}}});
   };
   EXPECT_TRUE(passes(with_door(1)));
   EXPECT_EQ(finding_of(with_door(0), "unreachable").subject, "room_b");
