@@ -34,7 +34,10 @@ class LevelDigest {
   void add(const std::pair<const std::string, double>& entry) { add_all(entry.first, entry.second); }
   void add(const Shape& shape) { add_all(shape.vertices, shape.triangles); }
   void add(const Image& image) { add_all(image.name, image.width, image.height, image.bytes_per_pixel); }
-  void add(const Volume& volume) { add_all(volume.name, volume.kind, volume.shape); }
+  void add(const Volume& volume) {
+    add_all(volume.name, volume.kind, volume.shape);
+    if (!volume.team.empty()) add_all(volume.team);
+  }
   void add(const Material& m) {
     add_all(m.name, m.base_color, m.double_sided, m.transparent, m.emission, m.images);
     if (m.is_see_through) add_all(*m.is_see_through);
@@ -94,6 +97,7 @@ std::string hash_around(const Level& level, const Vec3& point, double range) {
 std::string hash_of(const Level& level) {
   LevelDigest digest;
   digest.add_all(level.meshes, level.materials, level.lights, level.markers, level.volumes, level.images);
+  if (level.gravity) digest.add_all(*level.gravity);
   if (!level.navmesh.triangles.empty()) digest.add_all(level.navmesh);
   if (level.room_graph) {
     digest.add_all(

@@ -21,7 +21,7 @@ struct TargetResult {
   std::string kind{};  // "spawn", "goal", "item", "key" or "room"
   std::string body{};
   Vec3 position{};
-  std::optional<bool> reachable{};  // from the body's first spawn; empty if undecided
+  std::optional<bool> reachable{};  // from any spawn; of a spawn, whether it leads on; empty if undecided
   Trail trail{};
   int after = -1;  // index into Report::steps of the action at which the trail begins; -1 for the spawn
 };

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from harness import CASE_GROUPS, PROGRAM, SHARED, ProgramTest, main
+from harness import CASE_GROUPS, PROGRAM, REPORTED_GROUPS, SHARED, ProgramTest, main
 
 CORPUS = SHARED / "corpus"
 # The table fans each polygon from its first corner, which covers ground outside a concave one. This is the area
@@ -27,6 +27,10 @@ def encloses(outline, point):
 class SharedLevels(ProgramTest):
     def test_planted_faults(self):
         self.assertEqual(subprocess.call([sys.executable, SHARED / "run-cases", PROGRAM, *CASE_GROUPS]), 0)
+
+    def test_files_as_teams_make_them(self):
+        command = [sys.executable, SHARED / "run-cases", PROGRAM, *REPORTED_GROUPS, "--cases", SHARED / "reported"]
+        self.assertEqual(subprocess.call(command), 0)
 
     def test_meshes_match_an_independent_reader(self):
         for row in csv.DictReader((CORPUS / "EXPECTED_MESHES.tsv").read_text().splitlines(), delimiter="\t"):
