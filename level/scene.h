@@ -50,7 +50,7 @@ struct SceneNode {
   std::optional<Vec3> origin{};
   std::vector<ScenePart> parts{};
   NodeExtras extras{};
-  bool is_light_or_camera = false;
+  bool is_never_marker = false;                 // it is a light, a camera or a bone
   NodePhysics physics = NodePhysics::Unstated;  // the parts of a collider or a trigger are never drawn
   bool is_hidden = false;                       // the file says that it is not drawn, nor its children
   std::string rule{};                           // what gave it its `extras.role`, if not the file's extras

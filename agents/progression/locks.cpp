@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "level/mesh/topology.h"
+#include "level/naming/key_ids.h"
 #include "level/naming/naming.h"
 #include "level/profile/profile_keys.h"
 #include "level/rooms/build_graph.h"
@@ -24,6 +25,14 @@ std::vector<int> markers_where(const Level& level, const Test& test) {
 
 std::vector<int> keys_with(const Level& level, const std::string& id) {
   return markers_where(level, [&](const Marker& m) { return m.kind == MarkerKind::Key && m.id == id; });
+}
+
+// A key's ID may be longer or shorter than the second word of its name.
+std::string id_of_named_key(const Level& level, const std::string& name, const std::string& second_word) {
+  if (std::string whole = whole_id_of(name); !keys_with(level, whole).empty()) return whole;
+  const std::vector<int> named =
+      markers_where(level, [&](const Marker& m) { return m.kind == MarkerKind::Key && refers_to(name, m.name); });
+  return named.empty() ? second_word : level.markers[named.front()].id;
 }
 
 // The enemy spawns in the rooms with this name. Empty if no room has it.
@@ -110,11 +119,12 @@ std::vector<Need> Locks::needs_of(const std::vector<std::string>& names, int own
   std::vector<Need> needs;
   std::map<std::string, int> named;
   for (const std::string& name : names) {
-    const std::optional<Marker> key = read_name(name, {}).marker;
+    std::optional<Marker> key = read_name(name, {}).marker;
     if (!key || key->kind != MarkerKind::Key) {
       needs.push_back(named_need(name, owner));
       continue;
     }
+    key->id = id_of_named_key(level_, name, key->id);
     keys[key->id] = std::max(keys[key->id], ++named[key->id]);
     if (named[key->id] == 1 && keys_with(level_, key->id).empty()) dangling_references_.push_back({owner, name});
   }

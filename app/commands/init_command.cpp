@@ -60,11 +60,13 @@ NameGuess pattern_for(const std::string& name, const LooseName& loose) {
   std::string pattern = name.substr(0, plain_name(name).size());
   const std::size_t id_at = loose.id.empty() ? std::string::npos : lower_case(pattern).rfind(loose.id);
   if (id_at < pattern.size()) {
-    const bool is_last = id_at + loose.id.size() == pattern.size();
-    pattern.replace(id_at, loose.id.size(), "*");
+    // The ID runs on to the end of the name, or else up to its last word, as in `Gold_Key`.
+    const std::string role = loose.role.substr(0, loose.role.rfind('_' + loose.id) + 1);
+    const bool is_last = !has_word_among(pattern.substr(id_at), "key door gate spawn");
+    pattern.replace(id_at, is_last ? std::string::npos : loose.id.size(), "*");
     if (!is_last && without_final_number(pattern) != pattern)
       pattern = pattern.substr(0, pattern.find_last_not_of("0123456789_-. ") + 1) + '*';
-    return {pattern, loose.role.substr(0, loose.role.rfind(loose.id)) + '*'};
+    return {pattern, role + '*'};
   }
   const std::size_t end = pattern.find_last_not_of("0123456789_-. ") + 1;
   if (end == 0 || end == pattern.size()) return {pattern, loose.role};
@@ -75,10 +77,23 @@ NameGuess pattern_for(const std::string& name, const LooseName& loose) {
   return {pattern.substr(0, number_at) + '*', role + "_*"};
 }
 
+// Whether the node is guessed to be a key or a door, and the level has the other, or a guess at it.
+bool is_half_of_a_lock(const Level& level, const std::string& name) {
+  const auto guess = std::ranges::find(level.guesses, name, [](const Guess& one) { return one.doubt.subject; });
+  if (guess == level.guesses.end() || guess->other_markers.empty()) return false;
+  const Marker& own = guess->other_markers.front();
+  const auto is_partner = [&](const Marker& other) {
+    return other.id == own.id && std::minmax(own.kind, other.kind) == std::minmax(MarkerKind::Key, MarkerKind::Door);
+  };
+  return std::ranges::any_of(level.markers, is_partner) || std::ranges::any_of(level.guesses, [&](const Guess& one) {
+           return std::ranges::any_of(one.other_markers, is_partner);
+         });
+}
+
 std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
   std::map<std::string, NameGuess> by_pattern;
   for (const SceneNode& node : scene.nodes) {
-    if (node.is_light_or_camera || !node.extras.role.empty() || !read_name(node.name, {}).pattern.empty()) continue;
+    if (node.is_never_marker || !node.extras.role.empty() || !read_name(node.name, {}).pattern.empty()) continue;
     const LooseName loose = read_loose_name(node.name);
     const NameMeaning meaning = read_name(loose.role, {});
     if (!meaning.marker && meaning.volume != VolumeKind::Kill) continue;
@@ -92,6 +107,7 @@ std::vector<NameGuess> guess_names(const Scene& scene, const Level& level) {
     const bool is_spawn_or_goal = guess.role == "spawn" || guess.role == "goal";
     guess.is_needed = is_spawn_or_goal && (std::ranges::none_of(level.markers, is_players) ||
                                            std::ranges::any_of(level.markers, is_its_own));
+    guess.is_needed |= is_half_of_a_lock(level, node.name);
     ++by_pattern.try_emplace(guess.pattern, guess).first->second.nodes;
   }
   std::vector<NameGuess> guesses;

@@ -7,6 +7,8 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
+#include <set>
+
 #include "core/input_limits.h"
 #include "core/text.h"
 #include "formats/gltf/extras.h"
@@ -131,6 +133,7 @@ class AssimpConverter {
     add_meshes();
     for (const aiMaterial* material : std::span(file_.mMaterials, file_.mNumMaterials)) add_material(*material);
     add_lights();
+    mark_bones();
     return std::move(scene_);
   }
 
@@ -198,6 +201,14 @@ class AssimpConverter {
     }
   }
 
+  void mark_bones() {
+    std::set<std::string_view> bones;
+    for (const aiMesh* mesh : std::span(file_.mMeshes, file_.mNumMeshes)) {
+      for (const aiBone* bone : std::span(mesh->mBones, mesh->mNumBones)) bones.insert(bone->mName.C_Str());
+    }
+    for (SceneNode& node : scene_.nodes) node.is_never_marker |= node.parts.empty() && bones.contains(node.name);
+  }
+
   Image image_named(const char* name) {
     const aiTexture* embedded = file_.GetEmbeddedTexture(name);
     if (embedded == nullptr) return referenced_image(source_, name, scene_);
@@ -234,7 +245,7 @@ class AssimpConverter {
     for (auto& [name, nodes] : holders) {
       const auto has_mesh = [&](std::size_t node) { return !scene_.nodes[node].parts.empty(); };
       if (!std::ranges::all_of(nodes, has_mesh)) std::erase_if(nodes, has_mesh);
-      for (const std::size_t node : nodes) scene_.nodes[node].is_light_or_camera = !has_mesh(node);
+      for (const std::size_t node : nodes) scene_.nodes[node].is_never_marker = !has_mesh(node);
       const std::vector<const aiLight*>& own = lights[name];
       for (std::size_t i = 0; i < own.size(); ++i) {
         if (const auto light = light_of(*own[i], placed_[nodes[i * nodes.size() / own.size()]].transform))

@@ -1,4 +1,6 @@
 // Imports glTF and GLB: the default scene's nodes, meshes, materials, image sizes, lights and physics shapes.
+#include <set>
+
 #include "formats/gltf/document.h"
 #include "formats/gltf/extras.h"
 #include "formats/gltf/materials.h"
@@ -73,6 +75,8 @@ Scene import_gltf(const LevelSource& source) {
   for (const tinygltf::Mesh& mesh : model.meshes)
     first_primitives.push_back(first_primitives.back() + static_cast<int>(mesh.primitives.size()));
 
+  std::set<int> bones;
+  for (const tinygltf::Skin& skin : model.skins) bones.insert(skin.joints.begin(), skin.joints.end());
   PosedModel file(model);
   for (int index = 0; index < file.scene_size(); ++index) {
     const PlacedNode& placed = file.nodes()[index];
@@ -81,13 +85,14 @@ Scene import_gltf(const LevelSource& source) {
     const std::optional<int> light = index_in(extension(node.extensions, "KHR_lights_punctual"), "light");
     if (light && !is_hidden)
       scene.lights.push_back(read_light(gltf_item(model.lights, *light, "light"), node.name, placed.transform));
-    scene.nodes.push_back({.name = node.name,
-                           .parent = placed.parent,
-                           .origin = to_vec3(placed.transform.translation()),
-                           .extras = read_extras(node.extras),
-                           .is_light_or_camera = node.mesh < 0 && (light || node.camera >= 0),
-                           .is_hidden = is_hidden,
-                           .axes = axes_of(placed.transform)});
+    scene.nodes.push_back(
+        {.name = node.name,
+         .parent = placed.parent,
+         .origin = to_vec3(placed.transform.translation()),
+         .extras = read_extras(node.extras),
+         .is_never_marker = node.mesh < 0 && (light || node.camera >= 0 || bones.contains(placed.node)),
+         .is_hidden = is_hidden,
+         .axes = axes_of(placed.transform)});
     if (node.mesh >= 0) add_mesh(file, index, first_primitives, scene.nodes.back());
   }
   add_physics(file, scene);

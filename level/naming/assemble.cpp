@@ -117,6 +117,7 @@ class Assembler {
     if (!node.extras.category.empty()) state.category = node.extras.category;
     if (!node.extras.room.empty()) state.room = node.extras.room;
     if (node.extras.solid || meaning.marker || meaning.not_solid) state.stated_solid = node.extras.solid;
+    if (roles_.nodes[index].is_structure && !meaning.marker) state.door = -1;
     const MeshUse use = colliders_.nodes[index].use;
     require_valid(node, {"shuts"});
     if (use == MeshUse::Navmesh) {
@@ -154,12 +155,13 @@ class Assembler {
       // A door with no collider is made solid, or a level without its key would pass.
       state.needs_no_collider = !colliders_.nodes[index].holds_collider;
     }
-    const bool is_solid = state.stated_solid.value_or(colliders_.nodes[index].holds_collider);
+    const bool is_structure = roles_.nodes[index].is_structure;
+    const bool is_solid = state.stated_solid.value_or(is_structure || colliders_.nodes[index].holds_collider);
     const bool is_spawn = marker.kind == MarkerKind::Spawn;
-    const bool is_pad =
-        is_spawn && is_solid && model.fit == ModelFit::Prop && model.bounds.size().y < highest_spawn_pad_m;
+    const bool is_pad = is_spawn && is_solid && model.fit == ModelFit::Prop &&
+                        (is_structure || model.bounds.size().y < highest_spawn_pad_m);
     if (is_pad) marker.position.y = std::max(marker.position.y, model.bounds.max.y);
-    if (model.fit == ModelFit::Prop || model.fit == ModelFit::Zone) {
+    if (!is_structure && (model.fit == ModelFit::Prop || model.fit == ModelFit::Zone)) {
       for (const int part : model.nodes) claims_[part] = is_spawn && !is_pad ? Claim::SpawnModel : Claim::Model;
     }
     named_.markers.try_emplace(index, added, std::move(model));

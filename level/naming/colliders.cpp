@@ -36,7 +36,7 @@ EngineName engine_name_of(const SceneNode& node, const ImportRules& rules) {
 
 // `door_red$col` is read as `door_red-col`.
 void respell_suffix(SceneNode& node, const ImportRules& rules) {
-  if (rules.engine != "godot" || !node.extras.role.empty() || node.is_light_or_camera) return;
+  if (rules.engine != "godot" || !node.extras.role.empty() || node.is_never_marker) return;
   const EngineName name = read_engine_name(node.name, rules.engine);
   if (!is_collider(name.use) || name.pattern == read_engine_name(node.name, "").pattern) return;
   node.extras.role = name.rest + '-' + name.pattern.substr(2);

@@ -14,6 +14,7 @@ namespace {
 constexpr double floor_gap_m = 0.15;         // between a model and the floor that it stands on
 constexpr double lowest_obstacle_m = 0.25;   // a lower model is stepped over
 constexpr Vec3 unknown_throw_m{10, 20, 10};  // how far a jump pad with no settings might throw
+constexpr std::string_view shut_door_words = "locked boarded barred sealed fake blocked blocker static decor dummy";
 constexpr std::string_view solidity_line = "set `solid = true` or `false` on it, in its extras or a sidecar";
 
 // Which of the boxes has a solid, upward or downward face at its base.
@@ -115,7 +116,7 @@ class GuessFinder {
     std::vector<std::pair<int, Box>> boxes;
     for (const auto& [node, made] : named_.markers) {
       const auto& [marker, model] = made;
-      if (is_settled_[node] || roles_.colliders.nodes[node].holds_collider) continue;
+      if (is_settled_[node] || roles_.nodes[node].is_structure || roles_.colliders.nodes[node].holds_collider) continue;
       if (model.fit == ModelFit::Architecture) guess_hall(node, marker, model);
       const Vec3 size = model.bounds.size();
       const bool is_wide_prop = model.fit == ModelFit::Prop && std::max(size.x, size.z) > options_.player_size.x;
@@ -179,10 +180,12 @@ class GuessFinder {
           ids[MarkerKind::Key].contains(marker.id))
         continue;
       open_doors.emplace(marker.id, node);
-      if (has_given_role(tree_.nodes[node]) || !is_among(without_final_number(marker.id), doorway_words)) continue;
+      const SceneNode& own = tree_.nodes[node];
+      const bool may_be_shut = has_word_among(own.name, doorway_words) || has_word_among(own.name, shut_door_words);
+      if (has_given_role(own) || !may_be_shut) continue;
       marker.locked = true;
-      add(node, "is taken for a door that opens on touch, but may be a piece of wall", role_line(node, "door"),
-          {.meshes = meshes_of(made.second.nodes, true), .other_markers = {marker}});
+      add(node, "is taken for a door that opens on touch, but its name suggests that it stays shut",
+          role_line(node, "door"), {.meshes = meshes_of(made.second.nodes, true), .other_markers = {marker}});
     }
     if (idle_keys.size() != 1 || open_doors.size() != 1) return;
     Marker key = level_.markers[named_.markers.at(idle_keys[0]).first];
@@ -218,7 +221,7 @@ class GuessFinder {
 
   void guess_role(int node) {
     const std::string& role = roles_.nodes[node].other_role;
-    const NameMeaning meaning = read_name(role, options_.bodies);
+    const NameMeaning& meaning = roles_.nodes[node].other_meaning;
     Guess guess;
     if (meaning.marker) {
       const MarkerModel model = model_of(roles_, node, meaning.marker->kind);
@@ -275,6 +278,7 @@ class GuessFinder {
       add(node, "is taken to be harmless, because damage is not played, but it may kill",
           role_line(node, "kill", "ignore"), {.other_volumes = made.volumes});
     }
+    guess_unsteady_hazard(node, made);
     if (made.sources.empty()) {
       Volume larger = made.volumes.front();
       larger.shape = scaled_box_of(tree_.nodes[node], blender_cube_extent);
@@ -282,9 +286,27 @@ class GuessFinder {
           "make it a mesh, or give its `size` in a sidecar", {.other_volumes = {larger}});
     }
     for (const int part : made.other_parts) {
-      add(part, fmt::format("is taken to be harmless, but may be a part of {}", tree_.names[node]), solidity_line,
+      add(part, fmt::format("is taken to be harmless, but may be a part of {}", tree_.names[node]),
+          R"(give it the role "kill", or set `solid = true` on it, in its extras or a sidecar)",
           {.meshes = meshes_of({part}, true), .other_volumes = volumes_of(roles_, part, VolumeKind::Kill, {}).volumes});
     }
+  }
+
+  // A hazard that is animated, or that may leave the player out, may as well be absent.
+  void guess_unsteady_hazard(int node, const NodeVolumes& made) {
+    if (roles_.nodes[node].meaning.volume != VolumeKind::Kill || is_settled_[node]) return;
+    Guess guess;
+    for (const Volume& volume : made.volumes) guess.other_volumes.push_back({volume.name});
+    std::string why;
+    for (const int source : made.sources) {
+      const SceneNode& own = tree_.nodes[source];
+      if (own.swept) guess.swept.add(*own.swept);
+      if (!own.why_maybe_passable.empty()) why = "is taken to kill, but " + own.why_maybe_passable;
+    }
+    if (!guess.swept.empty()) why = "is taken to stand still, because its animation is not played";
+    if (!why.empty())
+      add(node, why, R"(set `solid = false` on it to keep it as it is, or give it the role "ignore")",
+          std::move(guess));
   }
 
   // A group whose hazards are its children has no need of a shape.

@@ -15,16 +15,18 @@ constexpr std::string_view group_words =
     "system";
 // A name with one of these is that of something which belongs to a marker, such as `DoorHinge` or `ExitSign`.
 constexpr std::string_view accessory_words =
-    "frame pivot hinge handle knob hole sign icon label text ui hud camera cam light lamp sound audio sfx vfx fx "
-    "counter socket bone";
+    "pivot hinge handle knob hole sign icon label text ui hud camera cam light lamp sound audio sfx vfx fx "
+    "counter socket slot bone";
 // Prefixes of assets, and words that any marker's name may have.
 constexpr std::string_view padding_words =
     "bp sm sk pf prefab info the level game map stage point pos position location spot marker zone area trigger volume "
     "box line plane mesh 3d";
 constexpr std::string_view hazard_words =
-    "kill killzone killplane killbox killz lava death deathzone deadly hazard acid";
-
-bool is_number(const std::string& word) { return without_final_number(word).empty(); }
+    "kill killzone killplane killbox killz lava magma death deathzone deathplane deadly hazard acid";
+constexpr std::string_view harm_words = "hazards spike spikes damage hurt pain";
+// What is named after a hazard with one of these is only near it.
+constexpr std::string_view safe_words =
+    "level map stage scene world room cave rock rocks stone bridge platform pillar wall island barrel";
 
 bool has_any(const LooseWords& words, std::string_view list) {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
@@ -39,19 +41,14 @@ std::string joined_words(const LooseWords& words, std::string_view between = "")
   return fmt::format("{}", fmt::join(words, between));
 }
 
-// Leaves out what editors and engines add to a name. The name of Unreal's collider is that of another node.
-LooseWords own_words_of(std::string_view name) {
-  const EngineName engine = read_engine_name(name, "");
-  return words_in_name(engine.hull == HullForm::EachPiece ? "" : name.substr(0, engine.rest.size()));
-}
-
 LooseName respelt(LooseWords words) {
-  if (words.size() > 1 && is_among(words[0], "key door")) {
-    const std::string id = joined_words({words.begin() + 1, words.end()});
-    return {words[0] + '_' + id, Looseness::Respelt, id};
-  }
+  if (words.size() > 2 && words[0] == "key" && words[1] == "card") words.erase(words.begin() + 1);
+  if (words.size() > 1 && is_among(words[0], "key door"))
+    return {joined_words(words, "_"), Looseness::Respelt, words[1]};
+  // `ItemKeyRed` is read further on.
+  if (words[0] == "item" && has_any(words, "key")) return {};
   if (words.size() > 1 && words[0] == "spawn" && is_among(words[1], enemy_words)) words[1] = enemy_body;
-  // A hurtbox is where a character takes damage.
+  // A hurtbox is mostly where a character takes damage.
   if (words.size() > 1 && words[0] == "hurt" && words[1] == "box") return {};
   const std::string role = joined_words(words, "_");
   const NameMeaning meaning = read_name(role, {});
@@ -64,33 +61,48 @@ LooseName synonym(const LooseWords& words, bool is_padded) {
   const Looseness of_vague_word = is_padded ? Looseness::Synonym : Looseness::Vague;
   if (is_among(whole, "spawn playerstart playerspawn spawnpoint startpoint startposition herostart herospawn"))
     return {"spawn", Looseness::Synonym};
+  if (words.size() == 3 && words[0] == "player" && is_among(words[1], "start spawn"))
+    return {"spawn", Looseness::Synonym};
   if (whole == "start") return {"spawn", of_vague_word};
   if (is_among(whole, "player hero")) return {"spawn", Looseness::Vague};
   if (is_among(whole,
-               "goal exit finish finishline levelexit levelend levelgoal exitpoint endgoal playergoal playerexit"))
+               "goal exit finish win victory finishline levelexit levelend levelgoal exitpoint endgoal playergoal "
+               "playerexit"))
     return {"goal", Looseness::Synonym};
   if (is_among(whole, "end endpoint")) return {"goal", Looseness::Vague};
+  return {};
+}
+
+// `Lava` and `DeathPlane` are deadly. `Lava_Pool` and `Spikes` may be, and `Lava_Rock` and `LavaLevel` are not.
+LooseName hazard(const LooseWords& all, const LooseWords& words) {
+  if (has_any(all, safe_words)) return {};
   if (is_among(words.back(), hazard_words) || (words.size() == 2 && is_among(words[0], "kill death")))
     return {"kill", Looseness::Synonym};
-  return {};
+  const bool is_zone = has_any(all, "zone area trigger volume") && has_any(words, "fall pit void reset respawn");
+  const bool may_hurt = has_any(words, hazard_words) || has_any(words, harm_words) || is_zone ||
+                        joined_words(words).find("outofbounds") != std::string::npos;
+  return may_hurt ? LooseName{"kill", Looseness::Hinted} : LooseName{};
 }
 
 // `words` are those that are not padding.
 LooseName key_or_door(const LooseWords& words, bool is_padded) {
   const bool is_key = has_any(words, "key keycard");
-  if (!is_key && (!has_any(words, "door") || has_any(words, doorway_words) || has_any(words, "open room"))) return {};
-  LooseWords rest = without(words, "key keycard card door locked pickup item");
-  const bool is_bare = !is_padded && rest.size() + 1 == words.size();
-  if (const auto named = std::ranges::find_if_not(rest, is_number); named != rest.end()) rest = {*named};
+  if (!is_key && (!has_any(words, "door gate") || has_any(words, doorway_words) || has_any(words, "open room")))
+    return {};
+  const bool is_gate = !is_key && !has_any(words, "door");
+  LooseWords rest = without(words, "key keycard card door gate locked pickup item");
+  const bool is_bare = !is_gate && !is_padded && rest.size() + 1 == words.size();
+  const bool is_two_words = is_bare && std::ranges::count_if(words, std::not_fn(is_number_word)) == 2;
   const std::string id = rest.empty() ? "" : rest[0];
-  const bool is_two_words = is_bare && std::ranges::count_if(words, std::not_fn(is_number)) == 2;
-  return {(is_key ? "key" : "door") + (id.empty() ? "" : '_' + id),
-          is_two_words ? Looseness::Synonym : Looseness::Hinted, id};
+  rest.insert(rest.begin(), is_key ? "key" : "door");
+  return {joined_words(rest, "_"), is_two_words ? Looseness::Synonym : Looseness::Hinted, id, is_gate};
 }
 
 LooseName hinted(const LooseWords& words, bool is_padded) {
   if (has_any(words, "spawn spawner start spawnpoint") && has_any(words, enemy_words))
     return {"spawn_enemy", Looseness::Hinted};
+  if (words.size() == 2 && words[1] == "spawn" && is_among(words[0], "red blue green yellow"))
+    return {"spawn_team_" + words[0], Looseness::Hinted, words[0]};
   if (is_among(words.back(), item_words))
     return {is_padded ? "item_" + words.back() : "item", is_padded ? Looseness::Hinted : Looseness::Vague};
   if (words.size() > 1 && is_among(words[0], "pickup item powerup collectible"))
@@ -100,20 +112,37 @@ LooseName hinted(const LooseWords& words, bool is_padded) {
 
 }  // namespace
 
+std::vector<std::string> own_words_of(std::string_view name) {
+  const EngineName engine = read_engine_name(name, "");
+  return words_in_name(engine.hull == HullForm::EachPiece ? "" : name.substr(0, engine.rest.size()));
+}
+
+bool is_number_word(const std::string& word) { return without_final_number(word).empty(); }
+
+bool has_word_among(std::string_view name, std::string_view list) { return has_any(own_words_of(name), list); }
+
+bool ends_in_word_among(std::string_view name, std::string_view list) {
+  LooseWords words = own_words_of(name);
+  std::erase_if(words, is_number_word);
+  return !words.empty() && is_among(words.back(), list);
+}
+
 LooseName read_loose_name(std::string_view name) {
   const LooseWords all = own_words_of(name);
-  if (all.empty() || has_any(all, accessory_words) || has_any(all, group_words)) return {};
+  if (all.empty() || has_any(all, accessory_words) || has_any(all, door_frame_words) || has_any(all, group_words))
+    return {};
   if (LooseName loose = respelt(all); !loose.role.empty()) return loose;
   const LooseWords unpadded = without(all, padding_words);
   const bool is_padded = unpadded.size() < all.size();
   LooseWords words = unpadded;
-  std::erase_if(words, is_number);
+  std::erase_if(words, is_number_word);
   if (words.empty()) return {};
   if (LooseName loose = synonym(words, is_padded); !loose.role.empty()) return loose;
   if (LooseName loose = key_or_door(unpadded, is_padded); !loose.role.empty()) return loose;
+  if (LooseName loose = hazard(all, words); !loose.role.empty()) return loose;
   return hinted(words, is_padded);
 }
 
-bool names_a_group(std::string_view name) { return has_any(own_words_of(name), group_words); }
+bool names_a_group(std::string_view name) { return has_word_among(name, group_words); }
 
 }  // namespace levelproof

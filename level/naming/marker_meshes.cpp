@@ -55,7 +55,8 @@ void fit_large_model(const SceneRoles& roles, int node, MarkerModel& model) {
   const Shape shape = shape_of(roles.tree.nodes[body]);
   const Box bounds = bounds_of(shape);
   if (is_prop_sized(bounds) || !(is_closed_and_convex(shape) ? !faces_inwards(shape) : is_sheet(shape))) return;
-  const bool is_solid = roles.tree.nodes[node].extras.solid.value_or(roles.colliders.nodes[node].holds_collider ||
+  const bool is_solid = roles.tree.nodes[node].extras.solid.value_or(roles.nodes[node].is_structure ||
+                                                                     roles.colliders.nodes[node].holds_collider ||
                                                                      bounds.size().y < thickest_platform_m);
   model = {{body}, bounds, is_solid ? ModelFit::Platform : ModelFit::Zone};
 }

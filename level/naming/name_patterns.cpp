@@ -79,7 +79,7 @@ std::optional<PatternRole> role_by_pattern(const std::map<std::string, std::stri
 
 void apply_name_patterns(const std::map<std::string, std::string>& roles, Scene& scene) {
   for (SceneNode& node : scene.nodes) {
-    if (!node.extras.role.empty() || node.is_light_or_camera) continue;
+    if (!node.extras.role.empty() || node.is_never_marker) continue;
     if (const std::optional<PatternRole> found = role_by_pattern(roles, node.name)) {
       // An Unreal collider's name contains that of its mesh, and must not become a second marker.
       if (found->pattern.starts_with('*') && read_engine_name(node.name, "").hull == HullForm::EachPiece) continue;

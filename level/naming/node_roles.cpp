@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <set>
 
+#include "level/naming/key_ids.h"
 #include "level/naming/loose_names.h"
 #include "level/naming/marker_meshes.h"
 #include "level/naming/slim_volumes.h"
@@ -35,6 +37,7 @@ class RoleReader {
   void run(const std::vector<std::string>& stored_rooms) {
     for (int node = 0; node < count(); ++node) roles_.nodes.push_back(plain_role_of(node));
     drop_groups();
+    drop_namesakes();
     find_candidates();
     find_awaited_names(stored_rooms);
     choose_spawns();
@@ -44,6 +47,7 @@ class RoleReader {
     join_numbered_teams();
     add_switches();
     merge_parts();
+    doubt_solids();
     judge_slim_volumes(roles_, options_.player_size);
   }
 
@@ -56,7 +60,7 @@ class RoleReader {
     const MeshUse use = roles_.colliders.nodes[index].use;
     const bool has_role = !node.extras.role.empty();
     // A light called "Key Light" is not a key.
-    if (use == MeshUse::Ignored || use == MeshUse::Navmesh || (!has_role && node.is_light_or_camera)) return {};
+    if (use == MeshUse::Ignored || use == MeshUse::Navmesh || (!has_role && node.is_never_marker)) return {};
     NameMeaning meaning = read_name(role_or_name_of(node), options_.bodies);
     // A collider named as a room is that room's walls, not a volume. One named as a kill volume stays one.
     const bool is_wall = roles_.colliders.only_colliders && is_collider(use) && meaning.volume != VolumeKind::Kill;
@@ -64,6 +68,7 @@ class RoleReader {
     // An engine draws a collider's children.
     if (use == MeshUse::Collider && roles_.colliders.only_colliders) meaning.not_drawn = false;
     const std::string source = !node.rule.empty() ? node.rule : has_role ? "extras" : "name";
+    meaning.has_unknown_word |= is_players(meaning, MarkerKind::Spawn) && !has_role && serves_another(index);
     std::string rule = fmt::format("{} {}", source, meaning.pattern);
     return {std::move(meaning), std::move(rule)};
   }
@@ -83,16 +88,58 @@ class RoleReader {
     }
   }
 
+  // Drops what is only named after a marker: a door's frame, the floor of a `Kill_Room`, a `Key_Red_Icon`.
+  void drop_namesakes() {
+    std::vector<bool> holds_ends(count());
+    for (int node = count(); node-- > 0;) {
+      const bool is_end =
+          is_players(meaning_at(node), MarkerKind::Spawn) || is_players(meaning_at(node), MarkerKind::Goal);
+      if (tree_.nodes[node].parent >= 0 && (is_end || holds_ends[node])) holds_ends[tree_.nodes[node].parent] = true;
+    }
+    std::vector<bool> is_in_door(count());
+    for (int index = 0; index < count(); ++index) {
+      const SceneNode& node = tree_.nodes[index];
+      NodeRole& role = roles_.nodes[index];
+      const bool is_door = is_kind(role.meaning, MarkerKind::Door);
+      const bool is_barrier = is_door || role.meaning.volume == VolumeKind::Kill;
+      is_in_door[index] = is_door || (node.parent >= 0 && is_in_door[node.parent]);
+      if (has_given_role(node) || (!role.meaning.marker && !is_barrier && !is_in_door[index])) continue;
+      const bool is_frame = is_in_door[index] && has_word_among(node.name, door_frame_words);
+      const bool is_built = !tree_.bounds[index].empty() && ends_in_word_among(node.name, structure_words);
+      const bool is_place = is_barrier && (holds_ends[index] || (is_built && has_word_among(node.name, "room")));
+      if (is_frame || is_place || is_accessory(index)) role.meaning = {};
+      role.is_structure = is_frame || (is_built && role.meaning.marker && !is_door);
+    }
+  }
+
+  [[nodiscard]] bool is_accessory(int node) const {
+    const std::string& name = tree_.nodes[node].name;
+    const NameMeaning& meaning = meaning_at(node);
+    return (is_kind(meaning, MarkerKind::Item) && ends_in_word_among(name, "socket pivot")) ||
+           (is_kind(meaning, MarkerKind::Goal) && ends_in_word_among(name, "icon camera cam")) ||
+           (is_kind(meaning, MarkerKind::Key) && ends_in_word_among(name, "socket slot hole icon target"));
+  }
+
+  // The `Spawn` of a turret or the `End` of a patrol is not the player's.
+  [[nodiscard]] bool serves_another(int node) const {
+    const int parent = tree_.nodes[node].parent;
+    return parent >= 0 &&
+           (has_word_among(tree_.nodes[parent].name, enemy_words) ||
+            has_word_among(tree_.nodes[parent].name, "turret gun weapon patrol path rail spline camera"));
+  }
+
   [[nodiscard]] std::optional<Candidate> candidate_at(int index) const {
     const SceneNode& node = tree_.nodes[index];
     const MeshUse use = roles_.colliders.nodes[index].use;
     const NameMeaning& plain = meaning_at(index);
-    const bool has_meaning = plain.marker || plain.volume || plain.hurts || plain.not_solid || !plain.category.empty();
-    if (has_meaning || has_given_role(node) || node.is_light_or_camera || !node.extras.shuts.empty() ||
+    const bool may_be_key = is_kind(plain, MarkerKind::Item) && has_word_among(node.name, "key");
+    const bool has_meaning =
+        (plain.marker && !may_be_key) || plain.volume || plain.hurts || plain.not_solid || !plain.category.empty();
+    if (has_meaning || has_given_role(node) || node.is_never_marker || !node.extras.shuts.empty() ||
         use == MeshUse::Ignored || use == MeshUse::Navmesh)
       return std::nullopt;
     LooseName name = read_loose_name(node.name);
-    if (name.role.empty()) return std::nullopt;
+    if (name.role.empty() || (name.looseness == Looseness::Vague && serves_another(index))) return std::nullopt;
     NameMeaning meaning = read_name(name.role, options_.bodies);
     if (meaning.has_unknown_word) name.looseness = Looseness::UnknownWord;
     const bool is_guess = !tree_.bounds[index].empty() || name.looseness == Looseness::Hinted;
@@ -174,7 +221,8 @@ class RoleReader {
     for (int node = 0; node < count() && closest < Looseness::UnknownWord; ++node) {
       if (!meaning_at(node).has_unknown_word || is_awaited(node)) continue;
       const ModelFit fit = model_of(roles_, node, MarkerKind::Spawn).fit;
-      meaning_at(node) = {.not_solid = fit == ModelFit::Prop || fit == ModelFit::Zone};
+      meaning_at(node) = {.not_solid =
+                              !roles_.nodes[node].is_structure && (fit == ModelFit::Prop || fit == ModelFit::Zone)};
       roles_.nodes[node].rule = "model of a spawn";
       yielding.push_back(tree_.names[node]);
     }
@@ -182,8 +230,6 @@ class RoleReader {
       if (!is_players(candidate.meaning, MarkerKind::Spawn) || !candidate.meaning.marker->team.empty()) return false;
       if (candidate.name.looseness <= closest) return false;
       if (!candidate.is_guess) yielding.push_back(tree_.names[candidate.node]);
-      if (candidate.is_guess && model_of(roles_, candidate.node, MarkerKind::Spawn).fit == ModelFit::Prop)
-        roles_.nodes[candidate.node].why_solidity_is_unsure = "may be the player's own model";
       return true;
     });
     note_yielding(std::move(yielding), "spawn");
@@ -206,53 +252,33 @@ class RoleReader {
     note_yielding(std::move(yielding), "goal");
   }
 
-  [[nodiscard]] std::set<std::string> ids_of(MarkerKind kind, bool with_guesses) const {
-    std::set<std::string> ids;
-    for (const NodeRole& role : roles_.nodes) {
-      if (is_kind(role.meaning, kind)) ids.insert(role.meaning.marker->id);
-    }
-    for (const Candidate& candidate : candidates_) {
-      if (is_kind(candidate.meaning, kind) && (with_guesses || !candidate.is_guess))
-        ids.insert(candidate.meaning.marker->id);
-    }
-    // A key that a door needs counts as having a door.
-    for (const std::string& name : awaited_) {
-      const NameMeaning needed = read_name(name, {});
-      if (kind == MarkerKind::Door && is_kind(needed, MarkerKind::Key)) ids.insert(needed.marker->id);
-    }
-    return ids;
-  }
-
-  // A marker whose ID has no partner takes a shorter form of it that has one.
-  void shorten_ids(MarkerKind kind, const std::set<std::string>& partners) {
-    const auto shorten = [&](NameMeaning& meaning, int node, bool is_loose) {
-      if (!is_kind(meaning, kind) || partners.contains(meaning.marker->id)) return;
-      std::string& id = meaning.marker->id;
-      std::vector<std::string> forms{std::string(without_final_number(id))};
-      if (is_loose) forms.push_back(first_word_of(id, tree_.nodes[node].name));
-      const auto paired = std::ranges::find_if(forms, [&](const std::string& form) { return partners.contains(form); });
-      if (paired != forms.end()) id = *paired;
-    };
-    for (int node = 0; node < count(); ++node) shorten(meaning_at(node), node, false);
-    for (Candidate& candidate : candidates_) shorten(candidate.meaning, candidate.node, true);
-  }
-
-  // The word of the name with which the ID begins: "dark" for `KeyDarkRed`.
-  [[nodiscard]] static std::string first_word_of(const std::string& id, const std::string& name) {
-    const std::vector<std::string> words = words_in_name(name);
-    const auto first = std::ranges::find_if(words, [&](const std::string& word) { return id.starts_with(word); });
-    return first == words.end() ? id : *first;
-  }
-
+  // A key that a door needs by name is paired as if there were a door of that name.
   void pair_keys_and_doors() {
-    shorten_ids(MarkerKind::Door, ids_of(MarkerKind::Key, true));
-    const std::set<std::string> doors = ids_of(MarkerKind::Door, true);
-    shorten_ids(MarkerKind::Key, doors);
-    keys_ = ids_of(MarkerKind::Key, false);
+    std::vector<KeyOrDoor> named;
+    const auto add = [&](NameMeaning& meaning, const std::string& name, const NodeExtras& extras) {
+      if (is_kind(meaning, MarkerKind::Key) || is_kind(meaning, MarkerKind::Door))
+        named.push_back({&*meaning.marker, name, extras.consumable || extras.keys > 1});
+    };
+    for (int node = 0; node < count(); ++node)
+      add(meaning_at(node), role_or_name_of(tree_.nodes[node]), tree_.nodes[node].extras);
+    for (Candidate& candidate : candidates_)
+      add(candidate.meaning, candidate.name.role, tree_.nodes[candidate.node].extras);
+    std::deque<NameMeaning> needs;
+    for (const std::string& name : awaited_) {
+      if (!is_kind(needs.emplace_back(read_name(name, {})), MarkerKind::Key)) continue;
+      needs.back().marker->kind = MarkerKind::Door;
+      add(needs.back(), name, {});
+    }
+    pair_keys_with_doors(named);
+    std::map<MarkerKind, std::set<std::string>> ids;
+    for (const KeyOrDoor& one : named) ids[one.marker->kind].insert(one.marker->id);
+    const std::set<std::string>& doors = ids[MarkerKind::Door];
+    keys_ = ids[MarkerKind::Key];
     // A `KeyStone` opens nothing, and an empty called `DoorLeft` shuts nothing.
     std::erase_if(candidates_, [&](const Candidate& candidate) {
       const NameMeaning& meaning = candidate.meaning;
       if (is_kind(meaning, MarkerKind::Key) && doors.contains(meaning.marker->id)) return false;
+      if (candidate.name.needs_key && !keys_.contains(meaning.marker->id)) return true;
       if (is_kind(meaning, MarkerKind::Door) && tree_.bounds[candidate.node].empty())
         return candidate.is_guess || !keys_.contains(meaning.marker->id);
       return is_awaited(candidate.node) || (is_kind(meaning, MarkerKind::Key) && candidate.is_guess);
@@ -270,14 +296,11 @@ class RoleReader {
   void adopt_candidates() {
     for (Candidate& candidate : candidates_) {
       NodeRole& role = roles_.nodes[candidate.node];
-      const std::optional<Marker>& marker = candidate.meaning.marker;
-      const bool has_id = is_kind(candidate.meaning, MarkerKind::Key) || is_kind(candidate.meaning, MarkerKind::Door);
-      if (has_id)
-        candidate.name.role = std::string(name_of(marker->kind)) + (marker->id.empty() ? "" : '_' + marker->id);
       if (!candidate.is_guess) {
         role = {std::move(candidate.meaning), "name, read as " + candidate.name.role};
       } else if (is_worth_a_guess(candidate) && !tree_.nodes[candidate.node].extras.solid) {
         role.other_role = candidate.name.role;
+        role.other_meaning = std::move(candidate.meaning);
       }
     }
   }
@@ -325,6 +348,22 @@ class RoleReader {
       } else if (is_door || is_prop_sized(tree_.bounds[node])) {
         (is_door ? doors : props)[node] = node;
       }
+    }
+  }
+
+  // Editors draw triggers, pickups and the player as meshes, which exporters then write like any other.
+  void doubt_solids() {
+    for (int node = 0; node < count(); ++node) {
+      NodeRole& role = roles_.nodes[node];
+      const SceneNode& own = tree_.nodes[node];
+      if (tree_.bounds[node].empty() || roles_.stands_alone(node) || has_given_role(own)) continue;
+      if (!own.parts.empty() && !roles_.colliders.nodes[node].holds_collider &&
+          has_word_among(own.name, "trigger volume checkpoint sky skybox skysphere skydome"))
+        role.why_solidity_is_unsure = "is taken to be solid, but its name suggests that it is not";
+      if (is_prop_sized(tree_.bounds[node]) && ends_in_word_among(own.name, "coin gem pickup powerup collectible"))
+        role.why_solidity_is_unsure = "is taken to be solid, but may be a pickup";
+      if (is_prop_sized(tree_.bounds[node]) && has_word_among(own.name, "player hero mannequin character avatar pawn"))
+        role.why_solidity_is_unsure = "is taken to be solid, but may be the player's own model";
     }
   }
 

@@ -10,10 +10,12 @@ namespace levelproof {
 
 struct NodeRole {
   NameMeaning meaning{};
-  std::string rule{};        // what gave it that meaning
-  std::string other_role{};  // what else its name suggests, if that is a guess
+  std::string rule{};           // what gave it that meaning
+  std::string other_role{};     // what else its name suggests, if that is a guess
+  NameMeaning other_meaning{};  // of that role
   // If it is a guess whether its meshes are solid: a clause that says why, to follow its name.
   std::string why_solidity_is_unsure{};
+  bool is_structure = false;  // it is named as a wall, a floor or a door's frame, so it is solid and does not move
 };
 
 struct SceneRoles {

@@ -2,6 +2,7 @@
 
 #include "level/mesh/oriented_box.h"
 #include "level/mesh/topology.h"
+#include "level/naming/loose_names.h"
 #include "level/naming/volume_shapes.h"
 
 namespace levelproof {
@@ -10,8 +11,6 @@ namespace {
 // A room that is narrower than this many players may as well be a thick wall or a pillar.
 constexpr double narrowest_sure_room = 2.5;
 constexpr double marker_leeway_m = 0.05;
-constexpr std::string_view structure_words =
-    "wall walls floor ground ceiling roof pillar column block platform ramp step divider";
 
 // The least width of a convex mesh across any of its faces, in multiples of the player's size that way.
 double players_across(const Shape& convex, const Vec3& player) {
@@ -26,12 +25,6 @@ double players_across(const Shape& convex, const Vec3& player) {
     if (normal != Vec3{}) least = std::min(least, width / needed);
   }
   return least;
-}
-
-bool ends_in_structure_word(const std::string& name) {
-  std::vector<std::string> words = words_in_name(name.substr(0, plain_name(name).size()));
-  std::erase_if(words, [](const std::string& word) { return without_final_number(word).empty(); });
-  return !words.empty() && is_among(words.back(), structure_words);
 }
 
 bool holds_a_marker(const SceneRoles& roles, const std::vector<int>& markers, const Shape& shape) {
@@ -50,11 +43,12 @@ void judge_room_or_secret(SceneRoles& roles, int node, const std::vector<int>& m
   const bool is_room = role.meaning.volume == VolumeKind::Room;
   const bool is_slim = players_across(shape, player_size) < 1;
   const bool is_narrow = 2 * oriented_box_of(shape.vertices).half_size.z < narrowest_sure_room * player_size.x;
-  const bool is_structure = ends_in_structure_word(roles.tree.nodes[node].name);
+  const bool is_structure = ends_in_word_among(roles.tree.nodes[node].name, structure_words);
   if (is_room && is_slim) {
     role.meaning.volume.reset();
   } else if ((is_slim || is_narrow || is_structure) && !holds_a_marker(roles, markers, shape)) {
-    if (!is_room || !is_structure) role.why_solidity_is_unsure = "is named as a volume, but is shaped like a wall";
+    if (!is_room || !is_structure)
+      role.why_solidity_is_unsure = "is named as a volume, but is narrow and has no marker in it";
     if (!is_room || is_structure) role.meaning.volume.reset();
   } else if (is_room && faces_inwards(shape)) {
     role.why_solidity_is_unsure = "is named as a volume, but faces inwards, as a room's own walls do";

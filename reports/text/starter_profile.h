@@ -9,7 +9,7 @@ struct NameGuess {
   std::string pattern;
   std::string role;
   int nodes = 0;
-  bool is_needed = false;  // it is the level's spawn or goal, or the level has none without it
+  bool is_needed = false;  // the level's spawn, goal or lock rests on it
 };
 
 struct StarterInputs {

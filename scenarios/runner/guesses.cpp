@@ -53,7 +53,8 @@ Level read_otherwise(Level level, const Guesses& guesses, bool at_best, const Bo
       replaced.insert(volume.name);
       if (!volume.shape.triangles.empty()) added.push_back(volume);
     }
-    if (!guess->swept.empty()) added.push_back(swept_space(*guess, at_best, body));
+    if (!guess->swept.empty() && !(at_best && guess->meshes.empty()))
+      added.push_back(swept_space(*guess, at_best, body));
   }
   std::erase_if(level.volumes, [&](const Volume& volume) { return replaced.contains(volume.name); });
   std::ranges::move(added, std::back_inserter(level.volumes));
@@ -118,13 +119,14 @@ bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report
          });
 }
 
-// Whether the other reading mostly opens ways. Such guesses are also tried apart from the rest, which could mask them.
+// Whether the other reading mostly opens ways.
 bool opens_ways(const Guess& guess, const Level& level) {
   if (!guess.other_markers.empty()) {
     const Marker& marker = guess.other_markers.front();
     return !marker.locked && has<MarkerKind>({MarkerKind::Door, MarkerKind::Key, MarkerKind::Link}, marker.kind);
   }
-  if (!guess.other_volumes.empty()) return guess.other_volumes.front().kind != VolumeKind::Kill;
+  if (!guess.other_volumes.empty())
+    return guess.other_volumes.front().kind != VolumeKind::Kill || guess.other_volumes.front().shape.triangles.empty();
   return !guess.meshes.empty() && level.meshes[guess.meshes.front()].surface.stops_bodies;
 }
 
@@ -142,14 +144,13 @@ class GuessTrials {
   [[nodiscard]] Guesses find_deciding(const Guesses& all) const {
     if (all.empty()) return {};
     if (changes_verdict(all)) return narrow_down(all);
-    Guesses opening;
-    Guesses rest;
-    for (const Guess* guess : all) (opens_ways(*guess, level_) ? opening : rest).push_back(guess);
-    if (opening.empty() || rest.empty()) return {};
-    for (const Guesses& group : {opening, rest}) {
-      if (changes_verdict(group)) return narrow_down(group);
-    }
-    return {};
+    // One that favours the verdict could mask the rest.
+    Guesses adverse = all;
+    std::erase_if(adverse, [&](const Guess* guess) {
+      return guess->swept.empty() && opens_ways(*guess, level_) == (verdict_ == Verdict::Pass);
+    });
+    const bool changes = !adverse.empty() && adverse.size() < all.size() && changes_verdict(adverse);
+    return changes ? narrow_down(adverse) : Guesses();
   }
 
  private:

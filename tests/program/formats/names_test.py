@@ -118,9 +118,36 @@ class KeysAndDoors(NamesTest):
     def test_a_key_is_paired_however_it_is_spelt(self):
         for key, door in (("KeyRed", "door_red"), ("RedKey", "door_red"), ("key_01", "door_1"), ("Key1", "Door001"),
                           ("key_red2", "door_red"), ("KeyDarkRed", "door_dark_red"), ("KeyDarkRed", "door_DarkRed"),
-                          ("KeyRed2", "door_red2")):
+                          ("KeyRed2", "door_red2"), ("Key_Card_Red", "Door_Red"), ("Key_Red", "Door_Locked_Red"),
+                          ("Key_Cellar", "Door_Iron_Cellar"), ("key_red_pickup", "door_red_left")):
             with self.subTest(key=key, door=door):
                 self.assert_locked_by(key, node(door, DOORWAY))
+
+    def test_a_door_takes_only_the_key_that_fits_it_best(self):
+        for other, own in (("Cell_A", "Cell_B"), ("Red_01", "Red_02"), ("dark_blue", "dark_red"), ("red", "red_inner")):
+            for door in (node(f"Door_{own}", DOORWAY), node("door_x", DOORWAY, extras={"needs": f"key_{own}"})):
+                with self.subTest(own=own, door=door["name"]):
+                    self.assert_locked_by(f"Key_{own}", door, node(f"Key_{other}", at=(2, 1, 2)))
+
+    def test_consumable_keys_are_only_numbered(self):
+        keys = [node(f"key_small_{i}", at=at, extras={"consumable": True}) for i, at in ((1, NEAR), (2, FAR))]
+        self.assert_verdict("pass", [*walled_yard(OPEN), SPAWN, GOAL, node("door_small_2", DOORWAY), *keys])
+
+    def test_the_icon_of_a_key_opens_nothing(self):
+        self.assert_locked_by("key_red", node("door_red", DOORWAY), node("Key_Red_Icon", at=(2, 1, 2)))
+
+    def test_a_frame_does_not_open_with_its_door(self):
+        def door(gap):
+            posts = ((5.9, 0, 3.25), (6.1, 4, 4 - gap / 2)), ((5.9, 0, 4 + gap / 2), (6.1, 4, 4.75))
+            return node("Door_01", children=[node("Frame", *posts), node("Leaf", DOORWAY)])
+
+        self.assert_verdict("fail", [*walled_yard(OPEN), SPAWN, GOAL, door(0.4)])
+        self.assert_verdict("pass", [*walled_yard(OPEN), SPAWN, GOAL, door(1)])
+
+    def test_a_gate_may_be_a_door_only_if_it_has_a_key(self):
+        level = [*walled_yard(OPEN), SPAWN, GOAL, node("Gate_Red", DOORWAY)]
+        self.assert_verdict("fail", level)
+        self.assert_doubted("Gate_Red", '"door_red"', [*level, node("key_red", at=NEAR)])
 
     def test_a_numbered_door_is_a_second_leaf_unless_it_has_a_key(self):
         leaves = [node("door_red", ((5.9, 0, 3.25), (6.1, 4, 4))), node("door_red2", ((5.9, 0, 4), (6.1, 4, 4.75)))]
@@ -209,10 +236,15 @@ class Hazards(NamesTest):
         self.assert_doubted("kill_lava", '"ignore"', [*corridor(), node("kill_lava", at=(10, 0, 2))])
 
     def test_a_mesh_that_may_kill_is_a_doubt_only_where_it_bars_the_way(self):
-        for name in ("KillZone", "Lava", "hurt_spikes"):
+        for name in ("KillZone", "Lava", "hurt_spikes", "Lava_Pool", "SpikeTrap", "DamageZone"):
             with self.subTest(name):
                 self.assert_doubted(name, '"kill', [*corridor(), node(name, ((5, -0.5, 0), (15, 0.1, 4)))])
                 self.assert_verdict("pass", [*corridor(), node(name, ((5, -0.5, 0), (15, 0.1, 2)))])
+
+    def test_what_is_only_named_after_a_hazard_is_harmless(self):
+        for name in ("Lava_Rock_01", "LavaLevel", "Kill_Room_Floor"):
+            with self.subTest(name):
+                self.assert_verdict("pass", [*corridor(), node(name, ((5, -0.5, 0), (15, 0.1, 4)))])
 
     def test_a_sheet_of_water_is_its_surface(self):
         def level(*water):
@@ -239,6 +271,15 @@ class Solids(NamesTest):
                 self.assert_verdict("fail", [*walled_yard(OPEN), SPAWN, GOAL, plug])
         built = [dict(piece, name="Room_" + piece["name"]) for piece in walled_yard(OPEN)]
         self.assert_verdict("pass", [*built, SPAWN, GOAL])
+
+    def test_a_wall_or_floor_that_is_named_after_a_marker_stays_solid(self):
+        for name in ("Spawn_Wall", "Goal_Wall"):
+            self.assert_verdict("fail", [*walled_yard(OPEN), SPAWN, GOAL, node(name, DOORWAY)])
+        for name in ("Spawn_Floor", "Goal_Platform", "Door_Room_Floor"):
+            self.assert_verdict("pass", [node(name, ((0, -2, 0), (12, 0, 6))), SPAWN, GOAL], *OPEN_EDGES)
+
+    def test_the_mesh_of_a_trigger_may_not_be_solid(self):
+        self.assert_doubted("TriggerBox_1", "solid", [*walled_yard(OPEN), SPAWN, GOAL, node("TriggerBox_1", DOORWAY)])
 
     def test_how_thin_that_is_depends_on_the_player(self):
         level = [*walled_yard(OPEN), SPAWN, GOAL, node("room_a", ((5.75, 0, 0), (6.25, 4, 6)), children=[])]
