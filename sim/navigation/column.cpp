@@ -407,6 +407,8 @@ void ColumnBuilder::find_stances(Column& column) const {
     const BlockedHeights& rest = floor.at_centre;
     if (!rest.any() || floor.triangle->kills) continue;
     const double normal_y = rest_normal_y(rest, capsule_);
+    // A body follows the ground down by only a step, so at its full speed it falls past a lower hold on an edge.
+    if (!footing_.is_firm(normal_y) && rest.rest_point.y - rest.high > body_.step) continue;
     const auto covers = [&](const Obstacle& other) {
       return other.at_centre.low < rest.high && other.at_centre.high > rest.high + contact_tolerance_m;
     };
