@@ -94,11 +94,14 @@ class KeyPairer {
     if (const auto used = std::ranges::find_if(keys_, fits); door.key < 0 && used != keys_.end()) door.key = used->key;
   }
 
+  // `key_red_2` is a second key for `door_red`, and `key_red` one for `door_red_1`.
   void join_spare_key(int index) {
     Namesakes& key = keys_[index];
     if (key.key >= 0) return;
     const auto door = std::ranges::find_if(doors_, [&](const Namesakes& other) {
-      return other.key >= 0 && (extends(key.words, other.words) || extends(other.words, key.words));
+      IdWords unnumbered = other.words;
+      std::erase_if(unnumbered, is_number_word);
+      return other.key >= 0 && (extends(key.words, other.words) || (!key.words.empty() && key.words == unnumbered));
     });
     key.key = door == doors_.end() ? index : door->key;
   }

@@ -23,7 +23,7 @@ constexpr std::string_view padding_words =
     "box line plane mesh 3d";
 constexpr std::string_view hazard_words =
     "kill killzone killplane killbox killz lava magma death deathzone deathplane deadly hazard acid";
-constexpr std::string_view harm_words = "hazards spike spikes damage hurt pain";
+constexpr std::string_view harm_words = "hazards spike spikes damage hurt hurtbox pain";
 // What is named after a hazard with one of these is only near it.
 constexpr std::string_view safe_words =
     "level map stage scene world room cave rock rocks stone bridge platform pillar wall island barrel";

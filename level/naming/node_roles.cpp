@@ -14,6 +14,7 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t max_names_in_note = 3;
+constexpr double narrowest_hall_m = 3;
 
 bool is_kind(const NameMeaning& meaning, MarkerKind kind) { return meaning.marker && meaning.marker->kind == kind; }
 
@@ -101,13 +102,20 @@ class RoleReader {
       const SceneNode& node = tree_.nodes[index];
       NodeRole& role = roles_.nodes[index];
       const bool is_door = is_kind(role.meaning, MarkerKind::Door);
-      const bool is_barrier = is_door || role.meaning.volume == VolumeKind::Kill;
+      const bool is_barrier =
+          is_door || role.meaning.volume == VolumeKind::Kill || role.meaning.volume == VolumeKind::Portal;
       is_in_door[index] = is_door || (node.parent >= 0 && is_in_door[node.parent]);
       if (has_given_role(node) || (!role.meaning.marker && !is_barrier && !is_in_door[index])) continue;
       const bool is_frame = is_in_door[index] && has_word_among(node.name, door_frame_words);
       const bool is_built = !tree_.bounds[index].empty() && ends_in_word_among(node.name, structure_words);
-      const bool is_place = is_barrier && (holds_ends[index] || (is_built && has_word_among(node.name, "room")));
-      if (is_frame || is_place || is_accessory(index)) role.meaning = {};
+      const Vec3 size = tree_.bounds[index].size();
+      const bool is_hall = node.parts.empty() && std::min(size.x, size.z) > narrowest_hall_m;
+      const bool is_place =
+          is_barrier && (holds_ends[index] || ((is_built || is_hall) && has_word_among(node.name, "room")));
+      if (is_frame || is_place || is_accessory(index)) {
+        role.meaning = {};
+        namesakes_.insert(index);
+      }
       role.is_structure = is_frame || (is_built && role.meaning.marker && !is_door);
     }
   }
@@ -135,8 +143,8 @@ class RoleReader {
     const bool may_be_key = is_kind(plain, MarkerKind::Item) && has_word_among(node.name, "key");
     const bool has_meaning =
         (plain.marker && !may_be_key) || plain.volume || plain.hurts || plain.not_solid || !plain.category.empty();
-    if (has_meaning || has_given_role(node) || node.is_never_marker || !node.extras.shuts.empty() ||
-        use == MeshUse::Ignored || use == MeshUse::Navmesh)
+    if (has_meaning || namesakes_.contains(index) || has_given_role(node) || node.is_never_marker ||
+        !node.extras.shuts.empty() || use == MeshUse::Ignored || use == MeshUse::Navmesh)
       return std::nullopt;
     LooseName name = read_loose_name(node.name);
     if (name.role.empty() || (name.looseness == Looseness::Vague && serves_another(index))) return std::nullopt;
@@ -372,6 +380,7 @@ class RoleReader {
   SceneRoles& roles_;
   const ImportOptions& options_;
   std::vector<Candidate> candidates_;
+  std::set<int> namesakes_;
   std::set<std::string> awaited_;
   std::set<std::string> keys_;  // IDs
 };
