@@ -15,6 +15,7 @@ constexpr int floor_material = 0;
 constexpr int wall_material = 1;
 // Deadly ground is low, so that the body can jump over it and walk close beside it.
 constexpr double deadly_height_m = 0.05;
+constexpr double touched_height_m = 1;
 constexpr double triangles_a_corner = 4;
 
 void add_part(Scene& scene, const std::string& name, const std::string& category, Shape shape, int material) {
@@ -82,6 +83,15 @@ void add_entity(Scene& scene, const GridEntity& thing, const GridForm& form) {
     return;
   }
   SceneNode& node = scene.nodes.emplace_back(thing.node);
+  if (thing.is_in_wall) {
+    // Its collider is among the walls. This mesh only gives the marker an outline.
+    node.is_hidden = true;
+    node.extras.solid = false;
+    for (const Outline2d& outline : thing.outlines)
+      node.parts.push_back({extrude_outline(outline, 0, touched_height_m / form.cell_size), wall_material});
+    std::erase_if(node.parts, [](const ScenePart& part) { return part.shape.triangles.empty(); });
+    return;
+  }
   if (!thing.may_be_door && (!meaning.marker || meaning.marker->kind != MarkerKind::Door)) return;
   Shape door;
   for (const Outline2d& outline : thing.outlines) append(door, extrude_outline(outline, 0, height));
@@ -121,6 +131,8 @@ void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const
                        const std::string& advice) {
   if (walls.triangles.empty()) return;
   add_part(scene, name, "wall", std::move(walls), wall_material);
+  // Its name is the user's, and may be that of a marker.
+  scene.nodes.back().extras.role = "geometry";
   scene.nodes.back().why_maybe_passable = why;
   scene.nodes.back().how_to_settle = advice;
 }

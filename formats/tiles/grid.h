@@ -15,6 +15,7 @@ struct GridEntity {
   std::vector<Outline2d> outlines{};  // extruded if its name or role is that of a door or a volume
   std::string marker_name{};          // the name, class or tag that made it a marker
   bool may_be_door = false;           // its name hints at a locked door, so its outlines are extruded
+  bool is_in_wall = false;            // it has a collider, so it is touched at its outlines
 };
 
 struct Grid {

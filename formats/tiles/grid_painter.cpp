@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "core/text.h"
+#include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
 #include "level/naming/node_tree.h"
 #include "level/profile/grid_limits.h"
@@ -46,6 +45,13 @@ void give_meaning(SceneNode& node, const Reading& reading) {
   node.rule = reading.rule;
 }
 
+// The line that settles a guess gives the node's name, so that is one which the user's file has.
+std::string node_name_of(const Reading& reading) {
+  const bool is_guess = reading.is_guess || reading.meaning == harmful_meaning;
+  if (is_guess && !reading.label.empty()) return reading.label;
+  return reading.is_guess ? reading.rule : reading.meaning;
+}
+
 std::string list_of(std::vector<std::string> entries) {
   if (entries.size() > max_rules_listed) {
     const std::size_t rest = entries.size() - max_rules_listed;
@@ -78,25 +84,54 @@ GridPainter::GridPainter(const CellRect& area, const LevelSource& source)
 int GridPainter::ink_for(const Reading& reading) {
   const auto [entry, is_new] = ink_numbers_.try_emplace({reading.meaning, reading.rule}, inks_.size());
   if (!is_new) return entry->second;
-  const std::string& meaning = reading.meaning;
+  Reading settled = reading;
+  // The doubt about what may kill asks for a line in `[names]`, which holds for no node that has a role.
+  if (reading.meaning == harmful_meaning && !reading.label.empty()) {
+    if (const std::optional<PatternRole> found = role_by_pattern(name_patterns_, reading.label))
+      settled.meaning = is_grid_meaning(found->role) ? found->role : std::string(ignore_meaning);
+  }
+  const std::string& meaning = settled.meaning;
   inks_.push_back(
-      {reading, meaning == wall_meaning, meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning});
+      {settled, meaning == wall_meaning, meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning});
   knows_walls_ = knows_walls_ || (inks_.back().is_wall && !reading.is_guess);
   return entry->second;
-}
-
-Grid& GridPainter::grid_of(int ink) {
-  if (!inks_[ink].reading.is_guess) return grid_;
-  return guessed_ ? *guessed_ : guessed_.emplace(grid_.walls.area());
 }
 
 void GridPainter::paint(int ink, int column, int row) {
   Ink& used = inks_[ink];
   if (used.is_floor || !grid_.walls.area().has(column, row)) return;
   ++used.uses;
-  if (used.is_wall) return grid_of(ink).walls.set(column, row);
-  require_within(instance_limit, ++marker_cells_);
+  if (used.is_wall && !used.reading.is_guess) return grid_.walls.set(column, row);
+  if (!used.is_wall) require_within(instance_limit, ++marker_cells_);
   used.cells.emplace_back(row, column);
+}
+
+void GridPainter::cover(const std::vector<Vec3>& points, Cover cover) {
+  if (cover == Cover::Nothing) return;
+  std::optional<CellMask> covered;
+  for (Ink& ink : inks_) {
+    if (ink.cells.empty()) continue;
+    const NameMeaning meaning = read_name(ink.reading.meaning, {});
+    const bool is_hazard = meaning.volume == VolumeKind::Kill || meaning.hurts;
+    if (!ink.reading.is_by_looks && !(is_hazard && cover == Cover::GuessedWallsAndHazards)) continue;
+    if (!covered) {
+      covered.emplace(grid_.walls.area());
+      for (const Vec3& point : points) {
+        const CellRect cell = cells_under({point, point});
+        covered->set(cell.column, cell.row);
+      }
+    }
+    std::erase_if(ink.cells, [&](const GridCell& cell) { return covered->has(cell.second, cell.first); });
+  }
+}
+
+std::set<std::string> GridPainter::ids_of(MarkerKind kind) const {
+  std::set<std::string> ids;
+  for (const Ink& ink : inks_) {
+    const std::optional<Marker> marker = read_name(ink.reading.meaning, {}).marker;
+    if (ink.uses > 0 && marker && marker->kind == kind) ids.insert(marker->id);
+  }
+  return ids;
 }
 
 void GridPainter::paint(int ink, const Box& box) {
@@ -105,22 +140,26 @@ void GridPainter::paint(int ink, const Box& box) {
   if (cells.columns == 1 && cells.rows == 1 && box == box_over(cells)) return paint(ink, cells.column, cells.row);
   if (inks_[ink].is_wall) return add_obstacle(ink, footprint_corners(box));
   if (inks_[ink].reading.meaning != doorway_meaning)
-    add_entity(ink, {{.name = inks_[ink].reading.meaning, .origin = box.centre()}, {footprint_corners(box)}});
+    add_entity(ink, {{.name = node_name_of(inks_[ink].reading), .origin = box.centre()}, {footprint_corners(box)}});
 }
 
 void GridPainter::add_obstacle(int ink, Outline2d outline) {
   ++inks_[ink].uses;
-  Grid& grid = grid_of(ink);
-  const std::size_t before = grid.obstacles.size();
-  grid.add_obstacle(std::move(outline));
-  if (grid.obstacles.size() > before) obstacle_triangles_ += 3.0 * static_cast<double>(grid.obstacles.back().size());
+  const double triangles = 3.0 * static_cast<double>(outline.size());
+  const std::size_t before = grid_.obstacles.size();
+  if (inks_[ink].reading.is_guess) {
+    inks_[ink].obstacles.push_back(std::move(outline));
+  } else {
+    grid_.add_obstacle(std::move(outline));
+  }
+  if (inks_[ink].reading.is_guess || grid_.obstacles.size() > before) obstacle_triangles_ += triangles;
   require_within(triangle_limit, obstacle_triangles_);
 }
 
 void GridPainter::add_fence(int ink, std::vector<Vec3> line) {
   ++inks_[ink].uses;
   require_within(triangle_limit, obstacle_triangles_ += 3.0 * static_cast<double>(line.size()));
-  grid_of(ink).fences.push_back(std::move(line));
+  (inks_[ink].reading.is_guess ? inks_[ink].fences : grid_.fences).push_back(std::move(line));
 }
 
 void GridPainter::add_entity(std::optional<int> ink, GridEntity thing) {
@@ -219,6 +258,7 @@ void GridPainter::add_markers(const Ink& ink) {
                       .origin = box_over(joins_marker_cells_ ? largest : first).centre(),
                       .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
                       .rule = ink.reading.rule}};
+    if (meaning.hurts && !ink.reading.label.empty()) thing.node.name = node_name_of(ink.reading);
     thing.marker_name = ink.reading.marker_name;
     for (const CellRect& cells : patch)
       thing.outlines.push_back(is_door && patch.size() == 1 ? door_outline(cells) : footprint_corners(box_over(cells)));
@@ -226,7 +266,49 @@ void GridPainter::add_markers(const Ink& ink) {
   }
 }
 
-void GridPainter::add_guesses(Scene& scene) {
+// A marker on scenery is meant to be used: a key on a table is touched from beside it, and a house opens at its door.
+void GridPainter::free_markers_from_scenery() {
+  const auto is_scenery = [](const Ink& ink) { return ink.reading.is_by_looks && !ink.cells.empty(); };
+  if (knows_collisions_ || std::ranges::none_of(inks_, is_scenery)) return;
+  CellMask scenery(grid_.walls.area());
+  for (const Ink& ink : inks_) {
+    if (!is_scenery(ink)) continue;
+    for (const auto& [row, column] : ink.cells) scenery.set(column, row);
+  }
+  std::vector<Vec3> freed;
+  for (GridEntity& thing : grid_.things) {
+    const std::optional<Marker> marker = read_name(role_or_name_of(thing.node), {}).marker;
+    if (!marker || !thing.node.origin || thing.is_in_wall) continue;
+    const Vec3 position = *thing.node.origin;
+    const CellRect cell = cells_under({position, position});
+    if (!scenery.has(cell.column, cell.row) || grid_.walls.has(cell.column, cell.row)) continue;
+    if (marker->kind == MarkerKind::Goal || marker->kind == MarkerKind::Key || marker->kind == MarkerKind::Item) {
+      thing.outlines = {footprint_corners(box_over({cell.column, cell.row, 1, 1}))};
+      thing.is_in_wall = true;
+    } else {
+      freed.push_back(position);
+    }
+  }
+  cover(freed, Cover::GuessedWalls);
+}
+
+void GridPainter::add_guess(Scene& scene, std::span<const Ink* const> inks) const {
+  Grid guessed(grid_.walls.area());
+  std::vector<std::string> rules;
+  for (const Ink* ink : inks) {
+    rules.push_back(ink->reading.rule);
+    for (const auto& [row, column] : ink->cells) guessed.walls.set(column, row);
+    for (const Outline2d& outline : ink->obstacles) guessed.add_obstacle(outline);
+    guessed.fences.insert(guessed.fences.end(), ink->fences.begin(), ink->fences.end());
+  }
+  for (const CellRect& cells : rectangles_of(grid_.walls)) guessed.walls.fill(cells, false);
+  const Reading& first = inks.front()->reading;
+  const std::string why = fmt::format("it is made of {}, which may be walls or floor", list_of(rules));
+  const std::string& advice = first.advice.empty() ? guess_advice_ : first.advice;
+  add_guessed_walls(scene, node_name_of(first), extrude_walls(guessed, form_), why, advice);
+}
+
+void GridPainter::add_guesses(Scene& scene) const {
   if (!rules_.view) {
     if (const std::string why = why_side_view(grid_, view_clues_); !why.empty()) {
       scene.doubts.push_back(
@@ -236,14 +318,15 @@ void GridPainter::add_guesses(Scene& scene) {
            .kind = DoubtKind::Ambiguous});
     }
   }
-  if (!guessed_) return;
-  for (const CellRect& cells : rectangles_of(grid_.walls)) guessed_->walls.fill(cells, false);
-  std::vector<std::string> rules;
+  std::vector<const Ink*> guesses;
   for (const Ink& ink : inks_) {
-    if (ink.reading.is_guess && ink.uses > 0) rules.push_back(ink.reading.rule);
+    if (ink.reading.is_guess && ink.uses > 0 && !(ink.reading.is_by_looks && knows_collisions_))
+      guesses.push_back(&ink);
   }
-  add_guessed_walls(scene, "maybe_walls", extrude_walls(*guessed_, form_),
-                    fmt::format("it is made of {}, which may be walls or floor", list_of(rules)), guess_advice_);
+  // Each has a node of its own, so that a doubt names the one that matters. Past a few, they share the last.
+  const std::size_t nodes = std::min(guesses.size(), max_rules_listed);
+  for (std::size_t i = 0; i < nodes; ++i)
+    add_guess(scene, std::span(guesses).subspan(i, i + 1 < nodes ? 1 : guesses.size() - i));
 }
 
 void GridPainter::add_import_notes(Scene& scene) const {
@@ -276,10 +359,11 @@ void GridPainter::add_import_notes(Scene& scene) const {
 Scene GridPainter::raise() {
   join_doorways();
   for (const Ink& ink : inks_) {
-    if (!ink.cells.empty() && ink.reading.meaning != doorway_meaning) add_markers(ink);
+    if (!ink.cells.empty() && !ink.is_wall && ink.reading.meaning != doorway_meaning) add_markers(ink);
   }
   yield_loose_names(MarkerKind::Spawn, Looseness::Plain);
   yield_loose_names(MarkerKind::Goal, Looseness::Respelt);
+  free_markers_from_scenery();
   Scene scene = extrude_grid(grid_, form_);
   add_import_notes(scene);
   add_guesses(scene);

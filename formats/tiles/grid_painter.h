@@ -1,6 +1,8 @@
 // Collects a tile map's walls and markers for its importer, and builds a scene with notes on which rule made what.
 #pragma once
 
+#include <set>
+
 #include "formats/importers.h"
 #include "formats/tiles/grid.h"
 #include "formats/tiles/side_view.h"
@@ -23,6 +25,8 @@ class GridPainter {
   void paint(int ink, const Box& box);
   void add_obstacle(int ink, Outline2d outline);
   void add_fence(int ink, std::vector<Vec3> line);
+  // Erases from the cells of these points what has been painted so far, and is covered.
+  void cover(const std::vector<Vec3>& points, Cover cover);
   // Without an ink, the entity is only a named position.
   void add_entity(std::optional<int> ink, GridEntity thing);
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
@@ -31,8 +35,12 @@ class GridPainter {
   // In a picture, adjacent cells of a marker are one marker.
   void join_marker_cells() { joins_marker_cells_ = true; }
   void trust_walls() { knows_walls_ = true; }
+  // The map says what collides, so nothing is a wall by its looks.
+  void trust_collisions() { knows_collisions_ = true; }
 
   [[nodiscard]] CellMask& walls() { return grid_.walls; }
+  // Of the keys or the doors that have been painted.
+  [[nodiscard]] std::set<std::string> ids_of(MarkerKind kind) const;
   [[nodiscard]] ViewClues& view_clues() { return view_clues_; }
   [[nodiscard]] const std::map<std::string, std::string>& name_patterns() const { return name_patterns_; }
   [[nodiscard]] const GridRules& rules() const { return rules_; }
@@ -47,22 +55,25 @@ class GridPainter {
     bool is_wall;
     bool is_floor;
     std::int64_t uses = 0;
-    std::vector<GridCell> cells{};  // empty for walls and floor
+    std::vector<GridCell> cells{};  // empty for floor, and for walls that are no guesses
+    // Only of a guess.
+    std::vector<Outline2d> obstacles{};
+    std::vector<std::vector<Vec3>> fences{};
   };
 
-  [[nodiscard]] Grid& grid_of(int ink);
   void join_doorways();
   void yield_loose_names(MarkerKind kind, Looseness least);
   void add_markers(const Ink& ink);
   [[nodiscard]] Outline2d door_outline(const CellRect& cells) const;
-  void add_guesses(Scene& scene);
+  void free_markers_from_scenery();
+  void add_guess(Scene& scene, std::span<const Ink* const> inks) const;
+  void add_guesses(Scene& scene) const;
   void add_import_notes(Scene& scene) const;
 
   const GridRules& rules_;
   const std::map<std::string, std::string>& name_patterns_;
   GridForm form_;
   Grid grid_;
-  std::optional<Grid> guessed_;  // the walls that may as well be floor
   std::string guess_advice_;
   ViewClues view_clues_;
   std::vector<Ink> inks_;
@@ -72,6 +83,7 @@ class GridPainter {
   double thing_count_ = 0;
   double obstacle_triangles_ = 0;
   bool joins_marker_cells_ = false;
+  bool knows_collisions_ = false;
   bool knows_walls_;
 };
 

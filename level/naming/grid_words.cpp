@@ -14,13 +14,39 @@ constexpr std::string_view collision_words = "collision collisions collider coll
 constexpr std::string_view wall_words =
     "wall walls solid solids obstacle obstacles blocked blocking blocker blockers barrier barriers impassable";
 constexpr std::string_view passable_words = "walkable passable";
+// Further names of properties, without their separators. Grid Engine's is `ge_collide`.
+constexpr std::string_view blocking_properties =
+    "gecollide hascollision hascollider cancollide blocks blocksmovement blocksplayer unwalkable nonwalkable "
+    "notwalkable impassible";
+constexpr std::string_view passing_properties = "canwalk canwalkon canpass canenter traversable";
+constexpr std::string_view one_sided_properties =
+    "gecollideup gecollidedown gecollideleft gecollideright collideup collidedown collideleft collideright";
 constexpr std::string_view deadly_words =
     "kill kills killzone killbox instakill lava acid deadly lethal fatal death deathzone pit pits abyss chasm hazard "
     "hazards spike spikes";
+// A `LavaPool` is lava, but a `Lava Floor` may only look like it.
+constexpr std::string_view pool_words = "pool pools lake lakes river rivers sea moat flow stream";
+constexpr std::string_view harmful_words = "trap traps hole holes pitfall pitfalls magma poison toxic damage danger";
+constexpr std::string_view surface_words = "floor floors ground field fields";
 // Things that stop the player in most games, and the classes of properties that say whether something does.
 constexpr std::string_view prop_words =
     "block blocks crate crates box barrel rock rocks boulder tree trees bush hedge fence pillar column statue water "
     "cliff prop furniture physics body";
+constexpr std::string_view scenery_words =
+    "blocks crate crates barrel barrels rock rocks stone stones boulder boulders tree trees trunk trunks forest bush "
+    "bushes hedge hedges fence fences pillar pillars column columns statue statues water river rivers lake lakes ocean "
+    "sea pond cliff cliffs mountain mountains building buildings house houses structures furniture";
+constexpr std::string_view open_ground_words = "grass carpet rug sand road mud snow ice puddle shallow shallows";
+constexpr std::string_view land_words = "ground floor floors land island islands terrain path paths roads dirt";
+constexpr std::string_view bridge_words = "bridge bridges walkway walkways catwalk plank planks pier dock docks";
+// Words of layers that are only drawn, over or under what the rest of their names say.
+constexpr std::string_view overlay_words = "above over overhead overlay below under behind shadow shadows";
+constexpr std::string_view decor_words =
+    "decor deco decoration decorations decal decals glow light lights lighting lamp fx vfx effects particles smoke "
+    "sign signs bullet";
+// An object of such a class only bears the name of a marker, as the sign that says `Exit` does.
+constexpr std::string_view accessory_classes =
+    "sign signpost label text comment note decor deco decoration decal light lamp camera sound audio music";
 // The last word of a name decides, because `Wall_tops` and `WallTorch` are not walls. These words are skipped.
 constexpr std::string_view filler_words =
     "layer map tile tiles object objects mask grid shape shapes box boxes zone area";
@@ -46,12 +72,44 @@ bool names_a_marker(std::string_view name) {
   return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret || meaning.hurts;
 }
 
-std::string_view ground_called(std::string_view name) {
+NameWords telling_words_of(std::string_view name) {
   NameWords words = without_numbers(words_in_name(name));
   while (words.size() > 1 && is_among(words.back(), filler_words)) words.pop_back();
-  if (words.empty() || any_among(words, denying_words)) return {};
-  if (is_among(words.back(), deadly_words)) return "kill";
-  return any_among(words, collision_words) || is_among(words.back(), wall_words) ? wall_meaning : "";
+  return any_among(words, denying_words) ? NameWords() : words;
+}
+
+std::string_view ground_called(std::string_view name) {
+  const NameWords words = telling_words_of(name);
+  if (words.empty()) return {};
+  const bool has_deadly_word = any_among(words, deadly_words);
+  if (is_among(words.back(), deadly_words) || (has_deadly_word && is_among(words.back(), pool_words)))
+    return deadly_meaning;
+  if (any_among(words, collision_words) || is_among(words.back(), wall_words)) return wall_meaning;
+  const bool may_harm =
+      is_among(words.back(), harmful_words) || (has_deadly_word && is_among(words.back(), surface_words));
+  return may_harm && !any_among(words, decor_words) ? harmful_meaning : "";
+}
+
+bool is_players_spawn(std::string_view meaning) {
+  const std::optional<Marker> marker = read_name(meaning, {}).marker;
+  return marker && marker->kind == MarkerKind::Spawn && marker->body == player_body;
+}
+
+// A `slime` of the class `Spawn` is read as `spawn_slime`, so that it yields to the player's own spawn.
+Reading spawn_of_whom(Reading reading, const Labels& labels) {
+  if (!is_players_spawn(reading.meaning) || any_among(words_in_name(reading.marker_name), "player hero"))
+    return reading;
+  const auto says_enemy = [&](const auto& property) {
+    return is_among(property.first, "enemy enemytype monster monstertype mob npc") && !property.second.empty() &&
+           labels.flag(property.first) != false;
+  };
+  if (names_enemies(labels.name) || std::ranges::any_of(labels.properties, says_enemy)) return {};
+  const std::string owned = fmt::format("spawn_{}", fmt::join(without_numbers(words_in_name(labels.name)), "_"));
+  if (!is_players_spawn(marker_called(labels.name)) && read_name(owned, {}).has_unknown_word) {
+    reading.marker_name = owned;
+    reading.rule += fmt::format(" and name '{}'", labels.name);
+  }
+  return reading;
 }
 
 std::string marker_described(const NameWords& words) {
@@ -98,9 +156,12 @@ Reading reading_by_properties(const Labels& labels) {
   for (const auto& [key, value] : labels.properties) {
     const std::optional<bool> flag = solidity_flag(labels, key);
     const std::string_view word = std::string_view(key).substr(key.starts_with("is") ? 2 : 0);
-    const bool is_solidity = is_among(word, collision_words) || is_among(word, wall_words);
-    if (!flag || !(is_solidity || is_among(word, passable_words))) continue;
-    reading = {std::string(*flag == is_solidity ? wall_meaning : floor_meaning), fmt::format("property '{}'", key)};
+    const bool is_solidity =
+        is_among(word, collision_words) || is_among(word, wall_words) || is_among(word, blocking_properties);
+    if (!flag || !(is_solidity || is_among(word, passable_words) || is_among(word, passing_properties))) continue;
+    reading = {.meaning = std::string(*flag == is_solidity ? wall_meaning : floor_meaning),
+               .rule = fmt::format("property '{}'", key),
+               .is_collision = true};
     if (reading.meaning == wall_meaning) break;
   }
   return reading;
@@ -180,10 +241,65 @@ Reading conventional_reading(const Labels& labels, const GridRules& rules) {
   const bool may_be_wall = !rules.walls && by_properties.meaning.empty();
   for (const auto& [tag, rule] : tags_of(labels)) {
     const std::string_view ground = ground_called(tag);
-    if (!ground.empty() && (may_be_wall || ground != wall_meaning))
-      return {std::string(ground), rule, tag == labels.name};
+    if (ground.empty() || (ground == wall_meaning && !may_be_wall)) continue;
+    return {.meaning = std::string(ground),
+            .rule = rule,
+            .is_by_name = tag == labels.name,
+            .is_collision = any_among(words_in_name(tag), collision_words),
+            .label = tag};
   }
+  if (parse_number(labels.property("damage")) > 0.0 && labels.name.empty() && labels.kind.empty())
+    return {.meaning = std::string(harmful_meaning), .rule = "property 'damage'", .label = "damage"};
   return by_properties;
+}
+
+Reading conventional_layer_reading(const Labels& layer, const GridRules& rules) {
+  Reading reading = conventional_reading(layer, rules);
+  const bool is_only_drawn = reading.meaning == wall_meaning && reading.is_by_name && !reading.is_collision &&
+                             any_among(words_in_name(layer.name), overlay_words);
+  return is_only_drawn ? conventional_reading({"", layer.kind, layer.properties}, rules) : reading;
+}
+
+Reading guessed_wall(const std::string& label, std::string rule) {
+  return {.meaning = std::string(wall_meaning),
+          .rule = std::move(rule),
+          .is_guess = true,
+          .label = label,
+          .advice = fmt::format(R"(add "{}" = "wall" or "floor" to [grid.legend] in the profile)", label)};
+}
+
+Reading reading_by_looks(const std::string& name, const GridRules& rules) {
+  NameWords words = telling_words_of(name);
+  while (!words.empty() && is_among(words.back(), "base bottom lower deep animated")) words.pop_back();
+  if (words.empty() || any_among(words, decor_words) || any_among(words, overlay_words) ||
+      cover_called(name) == Cover::GuessedWallsAndHazards)
+    return {};
+  if (!is_among(words.back(), scenery_words)) {
+    const bool may_harm = any_among(words, deadly_words) || any_among(words, harmful_words);
+    return may_harm ? Reading{.meaning = std::string(harmful_meaning), .label = name} : Reading();
+  }
+  if (rules.walls || any_among(words, "shallow stepping")) return {};
+  Reading reading = guessed_wall(name, "");
+  reading.is_by_looks = true;
+  return reading;
+}
+
+Cover cover_called(std::string_view name) {
+  const NameWords words = telling_words_of(name);
+  if (words.empty() || any_among(words, "broken shadow shadows")) return Cover::Nothing;
+  if (is_among(words.back(), bridge_words)) return Cover::GuessedWallsAndHazards;
+  return is_among(words.back(), land_words) || names_open_ground(name) ? Cover::GuessedWalls : Cover::Nothing;
+}
+
+bool names_open_ground(std::string_view name) {
+  const NameWords words = telling_words_of(name);
+  return !words.empty() && (is_among(words.back(), open_ground_words) || words.front() == "shallow");
+}
+
+bool names_enemies(std::string_view name) {
+  const NameWords words = words_in_name(name);
+  return (any_among(words, enemy_words) || any_among(words, "npcs mobs creatures foes")) &&
+         !any_among(words, "player players hero");
 }
 
 Reading ground_reading(const Labels& labels, const GridRules& rules) {
@@ -196,6 +312,9 @@ Reading marker_reading(const Labels& labels) {
   for (const std::string& tag : labels.tags) names.emplace_back(tag, "tag");
   const auto is_enemy = [](const auto& name) { return any_among(words_in_name(name.first), enemy_words); };
   if (std::any_of(names.begin() + 1, names.end(), is_enemy)) return {};
+  if (const NameWords kind = without_numbers(words_in_name(labels.kind));
+      !kind.empty() && is_among(kind.back(), accessory_classes))
+    names.erase(names.begin());
   Reading reading;
   for (const auto& [name, sort] : names) {
     const std::string meaning = marker_called(name);
@@ -208,7 +327,7 @@ Reading marker_reading(const Labels& labels) {
                  .marker_name = name};
     }
   }
-  return reading;
+  return spawn_of_whom(std::move(reading), labels);
 }
 
 Looseness looseness_of(std::string_view name) {
@@ -218,18 +337,26 @@ Looseness looseness_of(std::string_view name) {
 }
 
 Reading guessed_reading(const Labels& labels, const GridRules& rules) {
-  if (!labels.lacks_defaults || rules.walls) return {};
+  if (rules.walls) return {};
+  for (const auto& [key, value] : labels.properties) {
+    if (is_among(key, one_sided_properties) && labels.flag(key) == true)
+      return guessed_wall(key, fmt::format("property '{}'", key));
+  }
+  if (!labels.lacks_defaults) return {};
   const auto is_prop = [](std::string_view name) {
     const NameWords words = without_numbers(words_in_name(name));
     return !words.empty() && (is_among(words.back(), prop_words) || is_among(words.back(), collision_words)) &&
            !any_among(words, denying_words);
   };
-  const auto wall = [](std::string rule) {
-    return Reading{.meaning = std::string(wall_meaning), .rule = std::move(rule), .is_guess = true};
+  const auto wall = [](const std::string& label, std::string_view sort) {
+    return Reading{.meaning = std::string(wall_meaning),
+                   .rule = fmt::format("{} '{}'", sort, label),
+                   .is_guess = true,
+                   .label = label};
   };
-  if (is_prop(labels.kind)) return wall(fmt::format("class '{}'", labels.kind));
+  if (is_prop(labels.kind)) return wall(labels.kind, "class");
   for (const auto& [key, value] : labels.properties) {
-    if (value.empty() && is_prop(key)) return wall(fmt::format("property '{}'", key));
+    if (value.empty() && is_prop(key)) return wall(key, "property");
   }
   return {};
 }

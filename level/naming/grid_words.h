@@ -19,6 +19,7 @@ inline constexpr std::string_view doorway_meaning = "doorway";
 inline constexpr std::string_view locked_door_meaning = "locked_door";
 inline constexpr std::string_view ignore_meaning = "ignore";
 inline constexpr std::string_view deadly_meaning = "kill";
+inline constexpr std::string_view harmful_meaning = "hurt";  // whether it kills is a guess
 
 [[nodiscard]] bool is_grid_meaning(std::string_view text);
 
@@ -52,7 +53,14 @@ struct Reading {
   std::string marker_name{};          // the name, class or tag that made it a marker
   bool is_guess = false;              // it is a wall that may as well be floor
   bool is_only_for_nameless = false;  // it is a layer's, and does not hold for objects with a name or a class
+  bool is_collision = false;          // a property or a word such as `collision` says that it is a wall
+  bool is_by_looks = false;           // it is a guess that holds only in a map that has no collisions of its own
+  std::string label{};                // of a guess: the name, class or property that it is made of
+  std::string advice{};               // of a guess: the line that settles it, if not the importer's
 };
+
+// What a layer makes safe to walk on, of all that is drawn under it.
+enum class Cover : std::uint8_t { Nothing, GuessedWalls, GuessedWallsAndHazards };
 
 // The meaning that the profile, or a `levelproof` property, states explicitly.
 [[nodiscard]] Reading stated_reading(const Labels& labels, const GridRules& rules);
@@ -60,11 +68,23 @@ struct Reading {
 [[nodiscard]] Reading conventional_reading(const Labels& labels, const GridRules& rules);
 // The stated meaning if there is one, and otherwise the conventional one.
 [[nodiscard]] Reading ground_reading(const Labels& labels, const GridRules& rules);
+// The conventional meaning of a layer. `Above Walls` and `Shadow Walls` are only drawn.
+[[nodiscard]] Reading conventional_layer_reading(const Labels& layer, const GridRules& rules);
+// A guess from the name of a layer or a value: `Trees` may be walls, and `Lava Edges` may kill.
+[[nodiscard]] Reading reading_by_looks(const std::string& name, const GridRules& rules);
+[[nodiscard]] Cover cover_called(std::string_view name);
+// Whether it is the name of something that is mostly walked on, such as `grass` or `shallow_water`.
+[[nodiscard]] bool names_open_ground(std::string_view name);
+// Whether it is the name of a layer such as `Enemies`, whose spawns are not the player's.
+[[nodiscard]] bool names_enemies(std::string_view name);
+// A wall that may as well be floor, and that `[grid.legend]` settles by its label.
+[[nodiscard]] Reading guessed_wall(const std::string& label, std::string rule);
 // The marker that the name, the class or a tag stands for.
 [[nodiscard]] Reading marker_reading(const Labels& labels);
 // How far the name of a marker is from the naming rules.
 [[nodiscard]] Looseness looseness_of(std::string_view name);
 // A wall, as a guess, if the defaults of a class such as `Crate` are unknown, and may well say that it collides.
+// Likewise if it collides on only some of its sides.
 [[nodiscard]] Reading guessed_reading(const Labels& labels, const GridRules& rules);
 
 }  // namespace levelproof

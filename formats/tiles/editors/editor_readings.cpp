@@ -10,6 +10,8 @@ namespace {
 
 // A layer called `Player` with more tiles is the one at whose depth the player is drawn.
 constexpr std::size_t most_tiles_of_marker_layer = 4;
+constexpr std::size_t most_words_of_key = 3;
+constexpr std::string_view gate_words = "gate gates portcullis hatch grate barrier forcefield";
 
 // `KeyA`, `red key` and `red` give `a`, `red` and `red`.
 std::string key_id_in(std::string_view text) {
@@ -33,9 +35,10 @@ std::string refined(const std::string& meaning, const Labels& labels, bool is_by
   const std::string sort = first_name_of(labels, {"type", "kind", "item"});
   if (bare == "item" && has_word(sort, {"key"})) return key_id_in(sort).empty() ? "key" : "key_" + key_id_in(sort);
   if (bare == "item" && !normalized_name(sort).empty()) return "item_" + normalized_name(sort);
-  if (bare != "key" && bare != "door") return meaning;
+  if (bare != "key" && bare != "door" && bare != locked_door_meaning) return meaning;
   std::string id = lock_of(labels);
   if (id.empty()) id = first_name_of(labels, {"color", "colour"});
+  if (bare == locked_door_meaning) return key_id_in(id).empty() ? meaning : "door_" + key_id_in(id);
   if (id.empty() && is_by_class && words_in_name(labels.name).size() == 1) id = labels.name;
   return key_id_in(id).empty() ? meaning : bare + "_" + key_id_in(id);
 }
@@ -65,15 +68,39 @@ Reading of_sort(Reading reading, std::string_view sort) {
 
 // The rule for tiles that are walls because they have collision shapes. Nothing if the profile names the walls.
 Reading collision_shape_reading(const GridRules& rules) {
-  return rules.walls ? Reading() : Reading{std::string(wall_meaning), "tiles' collision shapes"};
+  if (rules.walls) return {};
+  return {.meaning = std::string(wall_meaning), .rule = "tiles' collision shapes", .is_collision = true};
 }
 
 // What a tile or an object is if it does not say.
 Reading inherited_reading(const Labels& labels, const Reading& of_layer, bool has_collision_shapes,
                           std::string_view sort, const GridRules& rules) {
-  if (!of_layer.meaning.empty()) return of_layer;
-  if (has_collision_shapes) return collision_shape_reading(rules);
-  return of_sort(guessed_reading(labels, rules), sort);
+  const bool is_guess = of_layer.is_guess || of_layer.meaning == harmful_meaning;
+  if (!of_layer.meaning.empty() && !is_guess) return of_layer;
+  if (has_collision_shapes && !rules.walls) return collision_shape_reading(rules);
+  return is_guess ? of_layer : of_sort(guessed_reading(labels, rules), sort);
+}
+
+bool is_hazard(const Reading& reading) {
+  return reading.meaning == deadly_meaning || reading.meaning == harmful_meaning;
+}
+
+// A `Trap` may kill, but that is no reason to let the player through what is known to be a wall or deadly.
+bool yields_to_layer(const Reading& own, const Reading& of_layer, bool has_collision_shapes) {
+  return own.meaning == harmful_meaning && (has_collision_shapes || of_layer.meaning == deadly_meaning ||
+                                            (of_layer.meaning == wall_meaning && !of_layer.is_guess));
+}
+
+// The name with `door` for its last word, if that is `gate` or the like. Otherwise nothing.
+std::string as_door_name(std::string_view name) {
+  std::vector<std::string> words = words_in_name(name);
+  std::erase(words, "locked");
+  const auto last = std::find_if(words.rbegin(), words.rend(),
+                                 [](const std::string& word) { return !without_final_number(word).empty(); });
+  const auto is_gate = [](const std::string& word) { return is_among(word, gate_words); };
+  if (last == words.rend() || !(is_gate(*last) || (words.size() == 2 && is_gate(words[0])))) return {};
+  std::erase_if(words, is_gate);
+  return words.empty() ? "door" : "door_" + words.front();
 }
 
 }  // namespace
@@ -93,6 +120,10 @@ std::string lock_of(const Labels& labels) {
   return first_name_of(labels, {"lockedwith", "key", "keyid", "requires", "requiredkey"});
 }
 
+bool is_switch(const Labels& labels) {
+  return has_word(labels.name + " " + labels.kind, {"button", "switch", "lever", "plate"});
+}
+
 bool is_sensor(const Labels& labels) {
   return has_word(labels.kind + " " + labels.name, {"sensor", "trigger"}) ||
          std::ranges::any_of(std::array{"sensor", "issensor", "trigger", "istrigger"},
@@ -110,17 +141,25 @@ Reading layer_marker_reading(const Labels& layer, std::size_t tile_count) {
   return reading;
 }
 
+Reading layer_reading_by_looks(const std::string& name, const GridRules& rules) {
+  Reading reading = reading_by_looks(name, rules);
+  reading.rule = fmt::format("layer '{}'", name);
+  reading.is_only_for_nameless = true;
+  return reading;
+}
+
 Reading tile_reading(const Labels& tile, const Reading& of_layer, bool has_collision_shapes, const GridRules& rules) {
   if (Reading stated = stated_reading(tile, rules); !stated.meaning.empty())
     return of_layer.meaning == floor_meaning && stated.meaning == wall_meaning ? of_layer : of_sort(stated, "tiles");
   Reading own = conventional_reading(tile, rules);
   // A layer can say that nothing in it collides, and a tile that does not collide may still be deadly.
   if (of_layer.meaning == floor_meaning && own.meaning == wall_meaning) own = {};
-  if (of_layer.meaning == deadly_meaning && own.meaning == floor_meaning) own = {};
+  if (is_hazard(of_layer) && own.meaning == floor_meaning) own = {};
+  if (yields_to_layer(own, of_layer, has_collision_shapes)) own = {};
   // The player's own tile collides, but is no wall.
   Reading marker = marker_tile_reading(tile);
-  if (!marker.meaning.empty() &&
-      (own.meaning.empty() || own.meaning == floor_meaning || is_kind(marker.meaning, MarkerKind::Spawn)))
+  if (!marker.meaning.empty() && (own.meaning.empty() || own.meaning == floor_meaning ||
+                                  own.meaning == harmful_meaning || is_kind(marker.meaning, MarkerKind::Spawn)))
     own = std::move(marker);
   return own.meaning.empty() ? inherited_reading(tile, of_layer, has_collision_shapes, "tiles", rules)
                              : of_sort(own, "tiles");
@@ -129,11 +168,17 @@ Reading tile_reading(const Labels& tile, const Reading& of_layer, bool has_colli
 Reading reading_of(const GridObject& object, const GridRules& rules) {
   const Labels& labels = object.labels;
   const bool is_nameless = labels.name.empty() && labels.kind.empty();
-  const Reading layer = object.of_layer.is_only_for_nameless && !is_nameless ? Reading() : object.of_layer;
+  const bool is_device = is_switch(labels) || !object.refers_to.empty();
+  const bool stands_apart = (object.of_layer.is_only_for_nameless && !is_nameless) ||
+                            (object.of_layer.meaning == harmful_meaning && is_device);
+  const Reading layer = stands_apart ? Reading() : object.of_layer;
   if (layer.meaning == ignore_meaning) return layer;
   Reading own = stated_reading(labels, rules);
   if (own.meaning.empty()) {
     own = refined_marker_reading(labels);
+    if (object.is_among_enemies && is_kind(own.meaning, MarkerKind::Spawn) &&
+        !has_word(labels.name + " " + labels.kind, {"player", "hero", "enemy"}))
+      return {};
     // On a wall layer, an object such as `goal post` or `chest` is a wall, but one called `goal` or `player` is not.
     const bool has_shape = !object.outlines.empty() || !object.lines.empty();
     const bool is_end = std::ranges::count(std::array{"spawn", "goal"}, plain_name(own.meaning)) > 0;
@@ -141,12 +186,55 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
     if (layer.meaning == wall_meaning && has_shape && !is_end && !is_deadly && !is_kind(own.meaning, MarkerKind::Door))
       own = {};
   }
-  if (own.meaning.empty()) own = conventional_reading(labels, rules);
-  if (layer.meaning == deadly_meaning && own.meaning == floor_meaning && own.setting.empty() &&
-      labels.property("levelproof").empty())
+  if (own.meaning.empty()) {
+    own = conventional_reading(labels, rules);
+    if (yields_to_layer(own, layer, object.has_collision_shapes)) own = {};
+  }
+  if (is_hazard(layer) && own.meaning == floor_meaning && own.setting.empty() && labels.property("levelproof").empty())
     own = {};
   return own.meaning.empty() ? inherited_reading(labels, layer, object.has_collision_shapes, "objects", rules)
                              : of_sort(own, "objects");
+}
+
+Reading collider_reading(const Labels& labels, const std::string& meaning, bool has_collision_shapes,
+                         const GridRules& rules) {
+  if (!is_kind(meaning, MarkerKind::Item) && !is_kind(meaning, MarkerKind::Key) && !is_kind(meaning, MarkerKind::Goal))
+    return {};
+  if (is_sensor(labels)) return {};
+  const Reading stated = conventional_reading({.properties = labels.properties}, rules);
+  if (stated.meaning == wall_meaning) return of_sort(stated, "markers");
+  if (stated.meaning == floor_meaning || !has_collision_shapes || rules.walls) return {};
+  if (has_word(labels.name + " " + labels.kind, {"chest", "crate", "barrel"})) return collision_shape_reading(rules);
+  // The shape of a coin is as often the one that picks it up.
+  const std::string& name = labels.kind.empty() ? labels.name : labels.kind;
+  Reading guess = guessed_wall(name.empty() ? meaning : name, "");
+  guess.rule = fmt::format("the collision shapes of '{}'", guess.label);
+  guess.advice = "give it a property `solid` that is true or false";
+  return guess;
+}
+
+Reading gate_reading(const Labels& labels) {
+  const bool is_by_name = !as_door_name(labels.name).empty();
+  const std::string door = as_door_name(is_by_name ? labels.name : labels.kind);
+  if (door.empty()) return {};
+  // Its properties say more about its key than the `Iron` of `IronGate` does.
+  const std::string by_properties = refined("door", labels, false);
+  return {by_properties == "door" ? door : by_properties,
+          fmt::format("objects by {} '{}'", is_by_name ? "name" : "class", is_by_name ? labels.name : labels.kind)};
+}
+
+std::vector<std::string> keys_held_by(const Labels& labels) {
+  std::vector<std::string> keys;
+  for (const char* key : {"content", "contents", "contains", "loot", "drop", "drops", "reward", "gives", "items"}) {
+    const std::string list = labels.property(key);
+    for (const std::string_view entry : split(list, ",;")) {
+      // The `content` of a sign is a sentence.
+      if (has_word(entry, {"key"}) && words_in_name(entry).size() <= most_words_of_key &&
+          entry.find_first_of(".!?") == std::string_view::npos)
+        keys.push_back(key_id_in(entry).empty() ? "key" : "key_" + key_id_in(entry));
+    }
+  }
+  return has_word(labels.name + " " + labels.kind, {"sign", "note", "text", "message"}) ? decltype(keys)() : keys;
 }
 
 }  // namespace levelproof

@@ -56,8 +56,19 @@ bool is_said_to_be_unlocked(const Labels& labels) {
   return labels.flag("locked") == false || (labels.properties.contains("lockedwith") && lock_of(labels).empty());
 }
 
+bool is_said_to_be_locked(const Labels& labels) {
+  return labels.flag("locked") == true || labels.flag("islocked") == true || !lock_of(labels).empty() ||
+         (has_word(labels.name + " " + labels.kind, {"locked"}) && !is_said_to_be_unlocked(labels));
+}
+
+// The ID of a key or a door of that kind.
+std::optional<std::string> id_in(const std::string& meaning, MarkerKind kind) {
+  if (!is_kind(meaning, kind)) return std::nullopt;
+  return read_name(meaning, {}).marker.value_or(Marker()).id;
+}
+
 NodeExtras extras_of(const Labels& labels) {
-  NodeExtras extras{.locked = labels.flag("locked") == true || !lock_of(labels).empty(),
+  NodeExtras extras{.locked = is_said_to_be_locked(labels),
                     .one_way = labels.flag("oneway") == true,
                     .consumable = labels.flag("consumable") == true};
   const std::string needs = labels.property("needs");
@@ -113,19 +124,28 @@ class ObjectPainter {
   }
 
   void run() {
+    std::vector<Reading> readings;
+    readings.reserve(objects_.size());
+    for (const GridObject& object : objects_) note_ids(object, readings.emplace_back(read(object)));
     std::vector<std::pair<const GridObject*, Reading>> rest;
-    for (const GridObject& object : objects_) {
-      Reading reading = read(object);
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      const GridObject& object = objects_[i];
+      Reading reading = as_gate(object, readings[i]).value_or(readings[i]);
       painter_.view_clues().add(object.labels, "an object");
       if (reading.meaning == wall_meaning) {
         paint_wall(object, painter_.ink_for(reading), painter_);
+        add_held_keys(object, reading, true);
       } else {
         rest.emplace_back(&object, std::move(reading));
       }
     }
     for (const auto& [object, reading] : rest) {
-      if (is_kind(reading.meaning, MarkerKind::Door)) find_openers(*object);
+      if (const auto id = id_in(reading.meaning, MarkerKind::Door)) {
+        door_ids_.insert(*id);
+        find_openers(*object);
+      }
     }
+    std::ranges::set_difference(key_ids_, door_ids_, std::back_inserter(idle_keys_));
     for (const auto& [object, reading] : rest) add_other(*object, reading);
     add_notes();
   }
@@ -144,23 +164,54 @@ class ObjectPainter {
     return {found->role, fmt::format("objects by the pattern \"{}\"", found->pattern)};
   }
 
+  [[nodiscard]] static std::vector<std::string> held_keys_of(const GridObject& object, const Reading& reading) {
+    const bool may_hold = reading.meaning.empty() || reading.meaning == wall_meaning ||
+                          reading.meaning == floor_meaning || is_kind(reading.meaning, MarkerKind::Item) ||
+                          is_kind(reading.meaning, MarkerKind::Spawn);
+    return may_hold ? keys_held_by(object.labels) : std::vector<std::string>();
+  }
+
+  void note_ids(const GridObject& object, const Reading& reading) {
+    if (const auto id = id_in(reading.meaning, MarkerKind::Key)) key_ids_.insert(*id);
+    if (const auto id = id_in(reading.meaning, MarkerKind::Door)) door_ids_.insert(*id);
+    for (const std::string& key : held_keys_of(object, reading))
+      (is_said_to_be_locked(object.labels) ? locked_up_keys_ : key_ids_).insert(*id_in(key, MarkerKind::Key));
+  }
+
+  // A gate is a door if it is locked, or if a key or a switch is there for it. Any other may be a part of a fence.
+  [[nodiscard]] std::optional<Reading> as_gate(const GridObject& object, const Reading& reading) const {
+    const bool is_stated = !stated_reading(object.labels, painter_.rules()).meaning.empty() ||
+                           role_by_pattern(painter_.name_patterns(), name_of(object));
+    if (is_stated || !(reading.meaning.empty() || reading.meaning == wall_meaning)) return std::nullopt;
+    Reading gate = gate_reading(object.labels);
+    const std::optional<std::string> id = id_in(gate.meaning, MarkerKind::Door);
+    if (!id) return std::nullopt;
+    const bool has_key = key_ids_.contains(*id) && !door_ids_.contains(*id) && reading.meaning.empty();
+    if (!has_key && !is_said_to_be_locked(object.labels) && openers_of(object).empty()) return std::nullopt;
+    if (!key_ids_.contains(*id) && lock_of(object.labels).empty()) gate.meaning = "door";
+    return gate;
+  }
+
   [[nodiscard]] bool is_opener(const GridObject& object) const {
     const std::string meaning = read(object).meaning;
     if (!meaning.empty()) return is_kind(meaning, MarkerKind::Key);
-    return has_word(object.labels.name + " " + object.labels.kind, {"button", "switch", "lever", "plate"}) &&
-           switch_position_of(object, painter_.walls());
+    return is_switch(object.labels) && switch_position_of(object, painter_.walls());
   }
 
   // A door needs each key and switch that it refers to, or else the one that refers to it.
-  void find_openers(const GridObject& door) {
+  [[nodiscard]] std::vector<const GridObject*> openers_of(const GridObject& door) const {
     std::vector<const GridObject*> openers;
     for (const std::string& id : door.refers_to) {
       if (const auto found = by_id_.find(id); found != by_id_.end()) openers.push_back(found->second);
     }
     const auto referrers = referrers_.find(door.id);
     if (openers.empty() && referrers != referrers_.end() && referrers->second.size() == 1) openers = referrers->second;
-    for (const GridObject* opener : openers) {
-      if (!is_opener(*opener)) continue;
+    std::erase_if(openers, [&](const GridObject* opener) { return !is_opener(*opener); });
+    return openers;
+  }
+
+  void find_openers(const GridObject& door) {
+    for (const GridObject* opener : openers_of(door)) {
       const CellRect cell = cells_under({opener->position, opener->position});
       needs_[&door].push_back(opener_names_[opener] = fmt::format("{}@{},{}", name_of(*opener), cell.column, cell.row));
     }
@@ -188,16 +239,58 @@ class ObjectPainter {
     return !is_remote && !is_said_to_be_unlocked(object.labels);
   }
 
-  void add_other(const GridObject& object, const Reading& reading) {
-    const std::string& meaning = reading.meaning;
+  // A locked door that names no key takes the one that opens nothing else. Returns false if its key is not known, and
+  // it has been made a wall that may as well be floor.
+  bool find_key(const GridObject& door, const NodeExtras& extras, Reading& reading) {
+    const std::string id = id_in(reading.meaning, MarkerKind::Door).value_or("");
+    if (!extras.needs.empty() || key_ids_.contains(id)) return true;
+    const bool takes_any = id.empty() && (extras.locked || reading.meaning == locked_door_meaning);
+    if (takes_any && idle_keys_.size() == 1 && locked_up_keys_.empty()) {
+      reading = {"door_" + idle_keys_.front(), reading.rule + ", with the only key that has no door"};
+      return true;
+    }
+    const bool is_locked_up = locked_up_keys_.contains(id) || (takes_any && !locked_up_keys_.empty());
+    if (!is_locked_up && (!takes_any || idle_keys_.empty())) return true;
+    Reading guess = guessed_wall(name_of(door).empty() ? "door" : name_of(door), "");
+    guess.rule = fmt::format("doors called '{}' whose key is {}", guess.label,
+                             is_locked_up ? "in something that is locked" : "one of several");
+    if (!is_locked_up) guess.advice = "give each a property `key` that names its key";
+    paint_wall({.outlines = door_outlines_of(door)}, painter_.ink_for(guess), painter_);
+    return false;
+  }
+
+  // What it takes to open a locked chest is not played, so its keys are left out.
+  void add_held_keys(const GridObject& object, const Reading& reading, bool is_in_wall) {
+    if (is_said_to_be_locked(object.labels)) return;
+    for (const std::string& key : held_keys_of(object, reading)) {
+      painter_.add_entity(
+          painter_.ink_for({key, fmt::format("the contents of '{}'", name_of(object))}),
+          {.node = {.name = key, .origin = object.position}, .outlines = object.outlines, .is_in_wall = is_in_wall});
+    }
+  }
+
+  // Returns whether the marker has a collider.
+  bool paint_collider(const GridObject& object, const Reading& reading) {
+    const Reading wall =
+        collider_reading(object.labels, reading.meaning, object.has_collision_shapes, painter_.rules());
+    if (wall.meaning.empty() || object.outlines.empty()) return false;
+    paint_wall(object, painter_.ink_for(wall), painter_);
+    return true;
+  }
+
+  void add_other(const GridObject& object, Reading reading) {
+    const std::string meaning = reading.meaning;
+    const bool is_in_wall = paint_collider(object, reading);
+    add_held_keys(object, reading, is_in_wall);
     if (meaning == floor_meaning || meaning == ignore_meaning || meaning == doorway_meaning) return;
     if (meaning.empty()) {
       if (!add_teleport(object)) add_unrecognised(object);
       return;
     }
-    GridEntity thing = thing_of(object, meaning);
+    GridEntity thing = thing_of(object, reading.label.empty() || meaning != harmful_meaning ? meaning : reading.label);
+    thing.is_in_wall = is_in_wall;
     if (is_kind(meaning, MarkerKind::Door)) {
-      if (!lock_door(object, thing.node.extras)) return;
+      if (!lock_door(object, thing.node.extras) || !find_key(object, thing.node.extras, reading)) return;
       thing.outlines = door_outlines_of(object);
     }
     if (const NameMeaning named = read_name(meaning, {}); named.volume == VolumeKind::Kill || named.hurts)
@@ -260,6 +353,10 @@ class ObjectPainter {
   std::map<const GridObject*, std::vector<std::string>> needs_;  // by door
   std::map<const GridObject*, std::string> opener_names_;        // each is unique, so that a door can name it
   std::set<std::string> hinted_keys_;                            // IDs
+  std::set<std::string> key_ids_ = painter_.ids_of(MarkerKind::Key);
+  std::set<std::string> door_ids_ = painter_.ids_of(MarkerKind::Door);
+  std::set<std::string> locked_up_keys_;  // the IDs of those in locked chests
+  std::vector<std::string> idle_keys_;    // the IDs that no door has
   std::set<std::string> unread_;
   int remote_doors_ = 0;
   int teleports_ = 0;

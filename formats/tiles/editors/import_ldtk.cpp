@@ -99,10 +99,14 @@ class LdtkReader {
     }
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       painter.view_clues().add_map(definitions_.labels_of_level(*chosen[i]->json));
-      for (const MapJson& layer : layers_of(*chosen[i])) {
+      const auto read_layer = [&](const MapJson& layer, auto read) {
         with_error_context(fmt::format("level '{}', layer '{}'", chosen[i]->name, text_in(layer, "__identifier")),
-                           [&] { paint_layer(layer, places[i], painter); });
-      }
+                           [&] { (this->*read)(layer, places[i], painter); });
+      };
+      // The top layer is listed first, and painted last.
+      const MapJson& layers = layers_of(*chosen[i]);
+      for (std::size_t index = layers.size(); index-- > 0;) read_layer(layers[index], &LdtkReader::paint_layer);
+      for (const MapJson& layer : layers) read_layer(layer, &LdtkReader::add_entities);
     }
     paint_objects(objects_, painter);
     add_notes(chosen, painter);
@@ -142,8 +146,9 @@ class LdtkReader {
   bool has_spawn(const LdtkLevel& level) {
     for (const MapJson& layer : layers_of(level)) {
       for (const MapJson& entity : list_in(layer, "entityInstances")) {
-        const std::optional<Marker> marker =
-            read_name(reading_of(definitions_.labelled_entity(entity), rules_).meaning, {}).marker;
+        GridObject object = definitions_.labelled_entity(entity);
+        object.is_among_enemies = names_enemies(text_in(layer, "__identifier"));
+        const std::optional<Marker> marker = read_name(reading_of(object, rules_).meaning, {}).marker;
         if (marker && marker->kind == MarkerKind::Spawn && marker->body == player_body) return true;
       }
     }
@@ -185,7 +190,13 @@ class LdtkReader {
 
   [[nodiscard]] Reading layer_reading(const MapJson& layer) const {
     const std::string name = text_in(layer, "__identifier");
-    return {ground_reading({.name = name}, rules_).meaning, fmt::format("layer '{}'", name)};
+    Reading reading = stated_reading({.name = name}, rules_);
+    if (reading.meaning.empty()) reading = conventional_layer_reading({.name = name}, rules_);
+    if (reading.meaning.empty()) return layer_reading_by_looks(name, rules_);
+    return {.meaning = reading.meaning,
+            .rule = fmt::format("layer '{}'", name),
+            .is_collision = reading.is_collision,
+            .label = name};
   }
 
   // The cell size of the wall layer, else of the first IntGrid, else the project's default.
@@ -193,7 +204,8 @@ class LdtkReader {
     std::optional<double> size;
     for (const MapJson& layer : layers_of(level)) {
       if (text_in(layer, "__type") != "IntGrid") continue;
-      if (layer_reading(layer).meaning == wall_meaning) return size_in(layer, "__gridSize");
+      if (const Reading reading = layer_reading(layer); reading.meaning == wall_meaning && !reading.is_guess)
+        return size_in(layer, "__gridSize");
       if (!size) size = size_in(layer, "__gridSize");
     }
     return size ? *size : project_.contains("defaultGridSize") ? size_in(project_, "defaultGridSize") : default_grid_px;
@@ -220,12 +232,22 @@ class LdtkReader {
       marker.rule = rule;
       return marker;
     }
-    if (meaning.empty()) meaning = meaning_described(lower_case(name));
-    if (meaning.empty()) meaning = conventional_reading({.name = layer_name}, rules_).meaning;
+    const Reading of_layer = layer_reading(layer);
+    const bool is_in_walls = of_layer.meaning == wall_meaning && !of_layer.is_guess;
+    // Some games give every value of their collision layer a body, and some only those that need one.
+    if (meaning.empty() && names_open_ground(name) && (is_in_walls || of_layer.meaning != deadly_meaning))
+      return is_in_walls ? guessed_wall(name, rule) : Reading{std::string(floor_meaning), rule};
+    if (meaning.empty() || (meaning == harmful_meaning && is_in_walls)) meaning = meaning_described(lower_case(name));
     // A new project's layer and value have no names of their own, and the value is nearly always the wall.
     if (meaning.empty() && name.empty() && value == 1 && normalized_name(layer_name) == "intgrid")
       meaning = wall_meaning;
-    return {rules_.walls && meaning == wall_meaning ? "" : meaning, rule};
+    Reading reading{.meaning = meaning, .label = name};
+    if (reading.meaning.empty() && !of_layer.is_guess) reading = of_layer;
+    if (reading.meaning.empty()) reading = reading_by_looks(name, rules_);
+    if (reading.meaning.empty()) reading = of_layer;
+    reading.rule = rule;
+    if (rules_.walls && reading.meaning == wall_meaning) reading.meaning.clear();
+    return reading;
   }
 
   void paint_values(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) {
@@ -260,6 +282,20 @@ class LdtkReader {
     }
   }
 
+  void cover_with(const MapJson& layer, const Vec3& corner, double step, GridPainter& painter) const {
+    const Cover cover = cover_called(text_in(layer, "__identifier"));
+    if (cover == Cover::Nothing) return;
+    std::vector<Vec3> middles;
+    for (const MapJson& tile : list_in(layer, "gridTiles"))
+      middles.push_back(corner + pair_at(tile, "px") / cell_px_ + Vec3{step, 0, step} / 2);
+    const MapJson& values = list_in(layer, "intGridCsv");
+    const int columns = values.empty() ? 1 : std::max(1, count_in(layer, "__cWid"));
+    for (int at = 0; at < std::ssize(values); ++at) {
+      if (values[at] != 0) middles.push_back(corner + box_over({at % columns, at / columns, 1, 1}).centre() * step);
+    }
+    painter.cover(middles, cover);
+  }
+
   // A tile takes its meaning from its tags and custom data, or else from its layer. Tiles that rules place mostly
   // decorate what is already there, so their layer's name says nothing of them.
   void paint_tiles(const MapJson& layer, const char* list, const Vec3& corner, double step, GridPainter& painter) {
@@ -273,7 +309,9 @@ class LdtkReader {
         const auto found = labels.find(text_in(tile, "t"));
         const Labels own = found == labels.end() ? Labels() : found->second;
         painter.view_clues().add(own, "a tile");
-        ink->second = painter.ink_for(tile_reading(own, of_layer, false, rules_));
+        const Reading reading = tile_reading(own, of_layer, false, rules_);
+        if (reading.meaning == wall_meaning && reading.is_collision) painter.trust_collisions();
+        ink->second = painter.ink_for(reading);
       }
       const Vec3 at = corner + pair_at(tile, "px") / cell_px_;
       painter.paint(ink->second, {at, at + Vec3{step, 0, step}});
@@ -295,22 +333,37 @@ class LdtkReader {
     object.outlines = {footprint_corners(box)};
   }
 
+  [[nodiscard]] Vec3 corner_of(const MapJson& layer, const CellRect& place) const {
+    const Vec3 offset{number_in(layer, "__pxTotalOffsetX", 0), 0, number_in(layer, "__pxTotalOffsetY", 0)};
+    return box_over(place).min + offset / cell_px_;
+  }
+
   void paint_layer(const MapJson& layer, const CellRect& place, GridPainter& painter) {
     const Reading reading = layer_reading(layer);
     if (reading.meaning == ignore_meaning) return;
-    const Vec3 offset{number_in(layer, "__pxTotalOffsetX", 0), 0, number_in(layer, "__pxTotalOffsetY", 0)};
-    const Vec3 corner = box_over(place).min + offset / cell_px_;
+    const Vec3 corner = corner_of(layer, place);
     const double grid_px = size_in(layer, "__gridSize");
     const std::string type = text_in(layer, "__type");
-    if (type == "IntGrid" && reading.meaning == wall_meaning) painter.trust_walls();
+    if (type == "IntGrid" && reading.meaning == wall_meaning && !reading.is_guess) painter.trust_walls();
+    if (reading.meaning == wall_meaning && reading.is_collision) painter.trust_collisions();
+    if (reading.meaning.empty() || reading.meaning == floor_meaning)
+      cover_with(layer, corner, grid_px / cell_px_, painter);
     if (type == "IntGrid") paint_values(layer, corner, grid_px / cell_px_, painter);
     for (const char* list : {"gridTiles", "autoLayerTiles"})
       paint_tiles(layer, list, corner, grid_px / cell_px_, painter);
+  }
+
+  void add_entities(const MapJson& layer, const CellRect& place, GridPainter& painter) {
+    const Reading reading = layer_reading(layer);
+    if (reading.meaning == ignore_meaning) return;
+    const std::string name = text_in(layer, "__identifier");
     for (const MapJson& entity : list_in(layer, "entityInstances")) {
-      with_error_context(fmt::format("entity '{}'", text_in(entity, "__identifier")),
-                         [&] { add_entity(entity, corner, grid_px, reading); });
+      with_error_context(fmt::format("entity '{}'", text_in(entity, "__identifier")), [&] {
+        add_entity(entity, corner_of(layer, place), size_in(layer, "__gridSize"), reading);
+        objects_.back().is_among_enemies = names_enemies(name);
+      });
     }
-    painter.view_clues().add_name(text_in(layer, "__identifier"), "the layer");
+    painter.view_clues().add_name(name, "the layer");
     if (number_in(definitions_.layer(member(layer, "layerDefUid")), "parallaxFactorX", 0) != 0)
       painter.view_clues().words.try_emplace("parallax", "a layer with a parallax factor");
   }

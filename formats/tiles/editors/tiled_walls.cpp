@@ -136,7 +136,8 @@ class TiledBuilder {
   struct Stamp {
     Reading reading;
     int ink;
-    TileShapes shapes;  // from the corner of its cell; no plain ones if it is the whole cell
+    TileShapes shapes;                  // from the corner of its cell; no plain ones if it is the whole cell
+    std::optional<int> collider_ink{};  // of a marker that has collision shapes
   };
 
   // An isometric map is rotated so that its cells are square.
@@ -153,16 +154,23 @@ class TiledBuilder {
   }
 
   [[nodiscard]] Reading layer_reading(const TiledLayer& layer) const {
-    for (const auto read : {stated_reading, conventional_reading}) {
+    for (const auto read : {stated_reading, conventional_layer_reading}) {
       for (const Labels& labels : layer.labels) {
-        const Reading reading = read(labels, rules_);
+        Reading reading = read(labels, rules_);
         if (reading.meaning.empty()) continue;
         const std::string listed = reading.setting.empty() ? "" : " in " + reading.setting;
         const std::string why = reading.is_by_name ? listed : " by " + reading.rule;
-        return {reading.meaning, fmt::format("layer '{}'{}", labels.name, why)};
+        return {.meaning = reading.meaning,
+                .rule = fmt::format("layer '{}'{}", labels.name, why),
+                .is_collision = reading.is_collision,
+                .label = labels.name};
       }
     }
-    return layer_marker_reading(layer.labels.front(), layer.chunks.empty() ? 0 : tile_count_of(layer));
+    const std::size_t tiles = layer.chunks.empty() ? 0 : tile_count_of(layer);
+    Reading marker = layer_marker_reading(layer.labels.front(), tiles);
+    // A layer that fills the map, as the sea round an island does, is its backdrop.
+    const bool is_backdrop = map_.cells && tiles == static_cast<std::size_t>(map_.cells->columns) * map_.cells->rows;
+    return !marker.meaning.empty() || is_backdrop ? marker : layer_reading_by_looks(layer.labels.front().name, rules_);
   }
 
   [[nodiscard]] static std::size_t tile_count_of(const TiledLayer& layer) {
@@ -201,6 +209,7 @@ class TiledBuilder {
   void add_object(const TiledObject& placed, const TiledLayer& layer, const Reading& of_layer,
                   std::vector<GridObject>& objects) {
     GridObject object{.labels = placed.labels, .of_layer = of_layer, .id = placed.id, .refers_to = placed.refers_to};
+    object.is_among_enemies = std::ranges::any_of(layer.labels, names_enemies, &Labels::name);
     const Vec3 origin = object_to_cells(placed.position) + screen_to_cells(layer.offset);
     const auto from_screen = [&](const Vec3& pixels) {
       return origin + screen_to_cells(rotated(pixels, placed.rotation));
@@ -290,6 +299,11 @@ class TiledBuilder {
     const auto place = [&](const Vec3& share) { return screen_to_cells(middle + times(share - image_middle, size)); };
     TileShapes shapes = collision_shapes_of(tileset, tile, number, place);
     const Reading reading = tile_reading(tile.labels, of_layer, has_shape(shapes.plain), rules_);
+    if (reading.meaning == wall_meaning && (reading.is_collision || has_shape(shapes.plain)))
+      painter.trust_collisions();
+    if (const Reading wall = collider_reading(tile.labels, reading.meaning, has_shape(shapes.plain), rules_);
+        !wall.meaning.empty() && !shapes.plain.outlines.empty())
+      return {reading, painter.ink_for(reading), std::move(shapes), painter.ink_for(wall)};
     if (is_whole_cell(shapes.plain) || (reading.meaning != wall_meaning && reading.meaning != deadly_meaning))
       shapes.plain = {};
     if (reading.meaning == ignore_meaning) shapes.deadly = {};
@@ -299,7 +313,13 @@ class TiledBuilder {
   static void paint_stamp(const Stamp& stamp, const Vec3& corner, GridPainter& painter) {
     const auto& [plain, deadly] = stamp.shapes;
     if (has_shape(deadly)) paint_hazard(moved_by(deadly, corner), painter.ink_for(deadly_shape_reading()), painter);
-    if (!has_shape(plain)) {
+    if (stamp.collider_ink) {
+      const GridObject collider = moved_by(plain, corner);
+      paint_wall(collider, *stamp.collider_ink, painter);
+      painter.add_entity(stamp.ink, {.node = {.name = stamp.reading.meaning, .origin = corner + image_middle},
+                                     .outlines = collider.outlines,
+                                     .is_in_wall = true});
+    } else if (!has_shape(plain)) {
       if (!has_shape(deadly) || stamp.reading.meaning != deadly_meaning)
         painter.paint(stamp.ink, {corner, corner + Vec3{1, 0, 1}});
     } else if (stamp.reading.meaning == deadly_meaning) {
@@ -309,10 +329,21 @@ class TiledBuilder {
     }
   }
 
+  static void cover_with(const TiledLayer& layer, const Vec3& shift, GridPainter& painter) {
+    const Cover cover = cover_called(layer.labels.front().name);
+    if (cover == Cover::Nothing) return;
+    std::vector<Vec3> middles;
+    for_each_tile(layer, [&](std::uint32_t, int column, int row) {
+      middles.push_back(box_over({column, row, 1, 1}).centre() + shift);
+    });
+    painter.cover(middles, cover);
+  }
+
   void paint_tiles(const TiledLayer& layer, GridPainter& painter) {
     const Reading reading = layer_reading(layer);
     if (reading.meaning == ignore_meaning) return;
-    if (reading.meaning == wall_meaning) painter.trust_walls();
+    if (reading.meaning == wall_meaning && !reading.is_guess) painter.trust_walls();
+    if (reading.meaning == wall_meaning && reading.is_collision) painter.trust_collisions();
     std::unordered_map<std::uint32_t, Stamp> stamps;
     for_each_tile(layer, [&](std::uint32_t number, int, int) {
       auto stamp = stamps.find(number);
@@ -325,6 +356,7 @@ class TiledBuilder {
     require_within(triangle_limit, 3 * stamped_corners_);
 
     const Vec3 shift = snapped(screen_to_cells(layer.offset));
+    if (reading.meaning.empty() || reading.meaning == floor_meaning) cover_with(layer, shift, painter);
     for_each_tile(layer, [&](std::uint32_t number, int column, int row) {
       paint_stamp(stamps.at(number), box_over({column, row, 1, 1}).min + shift, painter);
     });

@@ -75,7 +75,7 @@ class Layers(GridTest):
         ends = ("--spawn", "0.5,0,0.5", "--goal", "4.5,0,0.5")
         report = self.checked(level, *ends)
         self.assertEqual(report["verdict"], "inconclusive")
-        self.assertIn("grid.walls", report["doubts"][0]["message"])
+        self.assertIn("grid.walls", " ".join(doubt["message"] for doubt in report["doubts"]))
         self.assertEqual(self.checked(level, *ends, "--set", "grid.walls=Hedgse")["verdict"], "inconclusive")
         self.assertEqual(self.checked(level, *ends, "--set", "grid.walls=[]")["verdict"], "pass")
         self.assert_walls(level, SHAPE, "--set", "grid.walls=hedges")
