@@ -82,8 +82,8 @@ def survey_all(entries: list[Row], column: str, jobs: int) -> collections.Counte
             print("\n".join(lines), flush=True)
     for verdict in ("1", "0", "?", "all"):
         print(f"{column} = {verdict}:", ", ".join(f"{totals[verdict, ours]} {WORDS[ours]}" for ours in WORDS))
-    print(", ".join(f"{totals[key]} {key}" for key in ("pass", "fail", "inconclusive", "routes", "faults",
-                                                         "not in the game")))
+    keys = "pass", "fail", "inconclusive", "routes", "faults", "not in the game"
+    print(", ".join(f"{totals[key]} {key}" for key in keys))
     return totals
 
 

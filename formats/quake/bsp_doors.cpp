@@ -18,6 +18,7 @@ constexpr double lasting_wait_s = 60;
 constexpr double model_margin_units = 1;
 // What is this wide each way can carry the player.
 constexpr double min_deck_units = 48;
+constexpr double player_width_units = 30;
 constexpr double player_height_units = 56;
 // Until a bridge is out, a door this high stands on it.
 constexpr double bridge_bar_units = 128;
@@ -30,6 +31,12 @@ double open_time_of(const BspEntity& door, const Vec3& travel) {
 }
 
 bool is_wide(const Box& bounds) { return std::min(bounds.size().x, bounds.size().y) >= min_deck_units; }
+
+// A door is passed where it is thinnest.
+Vec3 axis_through(const Box& door) {
+  const Vec3 size = door.size();
+  return size.z < std::min(size.x, size.y) ? Vec3{0, 0, 1} : size.x < size.y ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
+}
 
 bool is_upright(const Vec3& travel) {
   return std::abs(travel.z) > quake_step_units && std::hypot(travel.x, travel.y) < 1;
@@ -80,9 +87,11 @@ void BspScene::add_sliding_door(const BspEntity& entity, const Vec3& travel, boo
   const std::vector<int> meshes = add_model(
       *model_of(entity), {.offset = entity.triple("origin") + start, .owner = &entity, .carry = -start}, marker);
   add_lip(entity, travel);
-  if (!is_reversed && !meshes.empty())
-    remote_doors_.push_back(
-        {&entity, marker, meshes, is_lift ? infinity : open_time_of(wiring_.leader_of(entity), travel)});
+  const Vec3 across = axis_through(bounds_of(shapes_of(entity)));
+  // It does not matter when a door shuts if it never lets anybody by.
+  const bool makes_way = length(travel - across * dot(travel, across)) >= player_width_units;
+  const double open_time = is_lift || !makes_way ? infinity : open_time_of(wiring_.leader_of(entity), travel);
+  if (!is_reversed && !meshes.empty()) remote_doors_.push_back({&entity, marker, meshes, open_time, across});
   if (is_lift) return add_stops(entity, {start, travel - start}, 0);
   Guess guess = guess_about(entity, "is solid where it opens to, but is not always there; let it slide into a wall");
   guess.meshes = add_clips(entity, travel, "open", true);
@@ -125,9 +134,11 @@ void BspScene::add_bridge(const BspEntity& entity, const Vec3& travel) {
   const int marker = add_door_marker(entity);
   const int mesh = add_clip(entity.name(), box_shape(bar), "bar on a bridge");
   scene_.meshes[mesh].door = marker;
+  const Vec3 along = bar.size().x >= bar.size().y ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
+  remote_doors_.push_back(
+      {&entity, marker, {mesh}, open_time_of(wiring_.leader_of(entity), travel), along, guess.meshes});
   guess.meshes.push_back(mesh);
   scene_.easings.push_back(std::move(guess));
-  remote_doors_.push_back({&entity, marker, {mesh}, open_time_of(wiring_.leader_of(entity), travel)});
 }
 
 void BspScene::add_door(const BspEntity& entity) {

@@ -17,7 +17,9 @@ constexpr std::size_t max_vantages = 6;
 constexpr std::size_t max_viewpoints = 64;
 constexpr double vantage_half_size_units = 4;
 // A way is taken to be at most this many times as long as the straight line.
-constexpr double detour = 2;
+constexpr double detour = 1.5;
+// The head of a player who jumps gets this high.
+constexpr double highest_touch_units = 100;
 constexpr double beside_door_units = 24;
 
 // Rings of points, the nearest first, level with the middle and above it.
@@ -34,15 +36,19 @@ std::vector<Vec3> points_around(const Vec3& middle) {
   return points;
 }
 
-// The places just before and behind a door, whichever way it is passed.
-std::vector<Vec3> places_beside(const Box& door) {
-  Vec3 middle = door.centre();
+// Whether the trigger lies on both sides of the doorway, where a player walks. Such a door is as good as a plain one.
+bool surrounds(const Box& trigger, const Box& door, const Vec3& across) {
+  return across.z == 0 && trigger.overlaps(door) && trigger.min.z < door.min.z + eye_height_units &&
+         dot(door.min - trigger.min, across) > 0 && dot(trigger.max - door.max, across) > 0;
+}
+
+// Where a player stands just before and behind a door, or falls from, if it is a hatch.
+std::vector<Vec3> places_beside(const Box& door, const Vec3& across) {
+  const Vec3 middle = door.centre();
   const Vec3 reach = door.grown(beside_door_units).size() / 2;
-  if (door.size().z < std::min(door.size().x, door.size().y)) middle.z = door.max.z + 1;
-  std::vector places{middle + Vec3{reach.x, 0, 0}, middle - Vec3{reach.x, 0, 0}, middle + Vec3{0, reach.y, 0},
-                     middle - Vec3{0, reach.y, 0}};
-  if (middle.z > door.max.z) places.push_back({middle.x, middle.y, door.min.z - eye_height_units - quake_step_units});
-  return places;
+  if (across.z == 0) return {middle + across * dot(across, reach), middle - across * dot(across, reach)};
+  const Vec3 top{middle.x, middle.y, door.max.z + 1};
+  return {top, {middle.x, middle.y, door.min.z - beside_door_units - eye_height_units}};
 }
 
 // The one team for which all of them work, if there is one.
@@ -134,37 +140,64 @@ void BspScene::add_switches(const RemoteDoor& door, const std::vector<const BspE
   marker.locked = true;
 }
 
-// The level model's door stays open. In the other reading it is shut, and only those who have just opened it get by.
-void BspScene::add_door_guesses(const RemoteDoor& door, const std::vector<const BspEntity*>& openers) {
-  const auto shot = std::ranges::find_if(openers, [](const BspEntity* opener) { return is_shot(*opener); });
-  if (shot != openers.end()) {
-    Guess guess = guess_about(**shot, fmt::format("opens {} when it is shot, which is tried from only a few places; "
-                                                  "take away its health",
-                                                  door.entity->name()));
-    guess.meshes = door.meshes;
-    scene_.easings.push_back(std::move(guess));
-  }
-  if (door.open_time == infinity) return;
+// The level model's door stays open. In the other reading it is shut, or its bridge is gone, and links lead past it from
+// the places that are near enough. Another player can let out one who is shut in, so links lead back to a spawn too.
+void BspScene::add_timing_guess(const RemoteDoor& door, const std::vector<Shape>& timely) {
   Guess guess = guess_about(
       *door.entity, fmt::format(R"(is back in place {} s after it is fired, which is not played; give it "wait" "-1")",
                                 format_number(std::round(door.open_time * 10) / 10)));
-  Box bounds;
-  for (const int mesh : door.meshes) {
-    const Mesh shut = scene_.meshes[mesh];
-    bounds.add(bounds_of(shut.shape));
-    guess.meshes.push_back(add_clip(shut.name + " (shut)", shut.shape, "shut", false));
-  }
-  for (const BspEntity* opener : openers) {
-    for (const Shape& zone : zones_of(*opener)) {
-      if (detour * std::sqrt(bounds.gap_squared(bounds_of(zone))) > door.open_time * quake_speed_units_s) continue;
-      for (const Vec3& place : places_beside(bounds)) {
-        require_within(instance_limit, ++parts_);
-        std::ranges::move(link_from(zone, place, name_of_part(door.entity->name(), guess.other_markers.size() / 2 + 1)),
-                          std::back_inserter(guess.other_markers));
-      }
+  guess.meshes = door.bridge.empty() ? add_clips(*door.entity, {}, "shut", false) : door.bridge;
+  const std::string team = only_team_of(wiring_.causes_of(*door.entity));
+  const auto add_link = [&](const Shape& zone, const Vec3& exit) {
+    require_within(instance_limit, ++parts_);
+    for (Marker& end : link_from(zone, exit, name_of_part(door.entity->name(), guess.other_markers.size() / 2 + 1))) {
+      end.team = team;
+      guess.other_markers.push_back(std::move(end));
     }
+  };
+  const auto spawn = std::ranges::find(scene_.markers, MarkerKind::Spawn, &Marker::kind);
+  for (const Vec3& place : places_beside(bounds_of(shapes_of(*door.entity)), door.across)) {
+    for (const Shape& zone : timely) add_link(zone, place);
+    if (spawn != scene_.markers.end()) add_link(box_shape(Box{place, place}.grown(1)), spawn->position);
   }
   scene_.guesses.push_back(std::move(guess));
+}
+
+// Whether the player fires it from a floor. The search for an order of play is weak on what is done in mid-air.
+bool BspScene::is_fired_on_foot(const BspEntity& opener) {
+  return !is_shot(opener) && std::ranges::any_of(zones_of(opener), [&](const Shape& zone) {
+    const Box bounds = bounds_of(zone);
+    const BspSolids::Trace fall =
+        solids_.trace(bounds.centre(), bounds.centre() - Vec3{0, 0, highest_touch_units}, bounds.size() / 2);
+    return fall.met != nullptr || fall.started != nullptr;
+  });
+}
+
+void BspScene::lock_door(const RemoteDoor& door, const std::vector<const BspEntity*>& openers) {
+  const Box bounds = bounds_of(shapes_of(*door.entity));
+  const auto is_timely = [&](const Shape& zone) {
+    return detour * std::sqrt(bounds.gap_squared(bounds_of(zone))) <= door.open_time * quake_speed_units_s;
+  };
+  std::vector<Shape> timely;
+  bool is_any_late = false;
+  for (const BspEntity* opener : openers) {
+    require_within(instance_limit, parts_ += static_cast<double>(zones_of(*opener).size()));
+    std::ranges::copy_if(zones_of(*opener), std::back_inserter(timely), is_timely);
+    is_any_late |= !std::ranges::all_of(zones_of(*opener), is_timely);
+  }
+  // A timing guess can stand in for the lock, though it never fails a map.
+  const bool is_locked = door.open_time == infinity ||
+                         std::ranges::all_of(openers, [&](const BspEntity* opener) { return is_fired_on_foot(*opener); });
+  if (is_any_late || !is_locked) add_timing_guess(door, timely);
+  if (!is_locked) return;
+  add_switches(door, openers);
+  const auto shot = std::ranges::find_if(openers, [](const BspEntity* opener) { return is_shot(*opener); });
+  if (shot == openers.end()) return;
+  Guess guess = guess_about(**shot, fmt::format("opens {} when it is shot, which is tried from only a few places; "
+                                                "take away its health",
+                                                door.entity->name()));
+  guess.meshes = door.meshes;
+  scene_.easings.push_back(std::move(guess));
 }
 
 void BspScene::add_openers() {
@@ -177,6 +210,7 @@ void BspScene::add_openers() {
       add_kill(*door.entity, std::move(shapes), team == "red" ? "blue" : "red", "");
     }
     std::vector<const BspEntity*> openers;
+    const Box bounds = bounds_of(shapes_of(*door.entity));
     bool is_free = false;
     for (const BspFiring& cause : causes) {
       const BspEntity& source = *cause.source;
@@ -184,11 +218,11 @@ void BspScene::add_openers() {
       const bool is_itself =
           source.kind() == "func_door" && &wiring_.leader_of(source) == &wiring_.leader_of(*door.entity);
       is_free |= is_itself || is_automatic(source) || is_spawn(source);
+      is_free |= source.kind() == "trigger_multiple" && door.bridge.empty() &&
+                 surrounds(bounds_of(zones_of(source)), bounds, door.across);
       if (openers.empty() || openers.back() != &source) openers.push_back(&source);
     }
-    if (is_free) continue;
-    add_switches(door, openers);
-    add_door_guesses(door, openers);
+    if (!is_free) lock_door(door, openers);
   }
 }
 

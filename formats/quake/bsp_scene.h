@@ -61,7 +61,9 @@ class BspScene {
     const BspEntity* entity;
     int marker;
     std::vector<int> meshes;
-    double open_time;  // s from when it is fired until it is shut again
+    double open_time;           // s from when it is fired until it is shut again
+    Vec3 across;                // the axis along which it is passed
+    std::vector<int> bridge{};  // the meshes of the bridge that it bars, if any
   };
 
   // A mover that carries the player.
@@ -125,7 +127,9 @@ class BspScene {
   [[nodiscard]] const std::vector<Shape>& zones_of(const BspEntity& source);
   [[nodiscard]] std::vector<Shape> vantages_of(const BspEntity& target);
   void add_switches(const RemoteDoor& door, const std::vector<const BspEntity*>& openers);
-  void add_door_guesses(const RemoteDoor& door, const std::vector<const BspEntity*>& openers);
+  void add_timing_guess(const RemoteDoor& door, const std::vector<Shape>& timely);
+  [[nodiscard]] bool is_fired_on_foot(const BspEntity& opener);
+  void lock_door(const RemoteDoor& door, const std::vector<const BspEntity*>& openers);
 
   const BspFile& bsp_;
   const BspGame& game_;

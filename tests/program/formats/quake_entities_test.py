@@ -1,6 +1,6 @@
 """Quake 3's game modes, items and triggers. The expected values are from the rules of the game's source."""
 from harness import main
-from quake_checks import ITEM, QuakeCheck, hall, ledge, pit
+from quake_checks import QuakeCheck, hall, ledge, pit
 from quake_maps import QuakeMap
 
 WALL = (500, 0, 0), (516, 256, 512)
@@ -26,7 +26,8 @@ class ModesTest(QuakeCheck):
                                 ({"gametype": "ffa, ctf"}, "single"), ({"!gametype": "dom ffa"}, "ffa")):
             for mode in ("ffa", "single", "ctf"):
                 with self.subTest(keys=keys, mode=mode):
-                    level = hall().entity("func_static", box=WALL, **keys).entity("item_health", (99, 99, 16), gametype="team")
+                    level = hall().entity("func_static", box=WALL, **keys)
+                    level.entity("item_health", (99, 99, 16), gametype="team")
                     self.assertIs(self.reached(level, f"import.mode={mode}"), mode in absent_in)
 
     def test_a_map_with_flags_is_read_for_capture_the_flag_and_says_so(self):
@@ -37,7 +38,8 @@ class ModesTest(QuakeCheck):
     def test_spawns_that_the_mode_does_not_use_lead_nowhere(self):
         level = walled().entity("team_CTF_redspawn", (800, 128, 24))
         self.assert_verdict("fail", level)
-        self.assert_verdict("pass", level.entity("team_CTF_redflag", (700, 128, 16)).entity("trigger_teleport", box=PLATE, target="x")
+        self.assert_verdict("pass", level.entity("team_CTF_redflag", (700, 128, 16)).entity("trigger_teleport",
+                                                                                            box=PLATE, target="x")
                             .entity("target_position", (600, 128, 24), targetname="x"))
         teams = [f"team_CTF_{team}{use}" for team in ("red", "blue") for use in ("player", "spawn")]
         self.assert_verdict("pass", bases(*teams).entity("info_player_deathmatch", (5, 5, 24)))
@@ -75,10 +77,12 @@ class ItemsTest(QuakeCheck):
         self.assert_verdict("pass", with_flag((500, 128, 16)))
         self.assert_verdict("pass", with_flag((1016, 128, 24), spawnflags=1))
         self.assert_verdict("pass", with_flag((500, 128, 16)).block((490, 0, 0), (510, 256, 8), "clip"))
-        self.assert_verdict("fail", with_flag((490, 128, 16)).entity("func_door", box=WALL, angle=-1), saying="func_door_4")
+        self.assert_verdict("fail", with_flag((490, 128, 16)).entity("func_door", box=WALL, angle=-1),
+                            saying="func_door_4")
 
     def test_a_deleted_item_is_a_note_unless_nothing_else_is_left(self):
-        self.assert_verdict("pass", hall().entity("item_health", (300, 128, 8)), saying="item_health_3 at (300, 128, 8)")
+        self.assert_verdict("pass", hall().entity("item_health", (300, 128, 8)),
+                            saying="item_health_3 at (300, 128, 8)")
         self.assert_verdict("fail", hall((300, 128, 8)), saying="is deleted")
 
     def test_a_named_item_appears_only_when_it_is_fired(self):
@@ -114,7 +118,8 @@ class TriggersTest(QuakeCheck):
         self.assert_verdict("pass", chained(hall(), WALL, RELAY, ("target_relay", {"target": "link0"})))
 
     def test_a_kill_that_may_not_come_decides_nothing(self):
-        by_chance = chained(hall(), WALL, ("target_relay", {"spawnflags": 4}), KILL).entity("target_print", targetname="link1")
+        by_chance = chained(hall(), WALL, ("target_relay", {"spawnflags": 4}), KILL)
+        by_chance.entity("target_print", targetname="link1")
         self.assert_verdict("inconclusive", by_chance, saying="by chance")
         self.assert_verdict("inconclusive", chained(hall(), WALL, ("target_delay", {"wait": 30}), KILL), saying="30 s")
         self.assert_verdict("inconclusive", chained(hall(), WALL, KILL, wait=-1), saying="only once")
@@ -126,16 +131,20 @@ class TriggersTest(QuakeCheck):
             level.entities[1]["classname"] = "team_CTF_redplayer"
             return level
 
-        for on_trigger, on_relay, verdict in ((1, 0, "fail"), (0, 1, "fail"), (2, 0, "pass"), (0, 2, "pass"), (1, 2, "pass"), (3, 0, "pass")):
+        for on_trigger, on_relay, verdict in ((1, 0, "fail"), (0, 1, "fail"), (2, 0, "pass"), (0, 2, "pass"),
+                                              (1, 2, "pass"), (3, 0, "pass")):
             with self.subTest(on_trigger=on_trigger, on_relay=on_relay):
                 links = ("target_relay", {"spawnflags": on_relay}), KILL
                 self.assert_verdict(verdict, chained(red_hall(), WALL, *links, spawnflags=on_trigger))
-        # In a free-for-all nobody is of a team.
+        # In a free-for-all nobody is of a team. With flags, both teams start at a free spawn.
         self.assert_verdict("pass", chained(hall(), WALL, KILL, spawnflags=1))
+        self.assert_verdict("fail", chained(bases("info_player_deathmatch"), WALL, KILL, spawnflags=1))
 
     def test_a_trigger_teleports_and_pushes_through_a_relay(self):
-        self.assert_verdict("pass", chained(ledge(), PLATE, RELAY, ("target_teleporter", {}), ("target_position", {"origin": "800 128 280"})))
-        self.assert_verdict("pass", chained(ledge(), PLATE, RELAY, ("target_push", {"origin": "432 128 4"}), ("target_position", {"origin": "760 128 340"})))
+        self.assert_verdict("pass", chained(ledge(), PLATE, RELAY, ("target_teleporter", {}),
+                                            ("target_position", {"origin": (800, 128, 280)})))
+        self.assert_verdict("pass", chained(ledge(), PLATE, RELAY, ("target_push", {"origin": (432, 128, 4)}),
+                                            ("target_position", {"origin": (760, 128, 340)})))
 
     def test_a_button_teleports(self):
         level = ledge().entity("func_button", box=((300, 0, 16), (332, 8, 48)), angle=270, target="t")
@@ -143,7 +152,8 @@ class TriggersTest(QuakeCheck):
         self.assert_verdict("pass", level.entity("target_position", (800, 128, 280), targetname="up"))
 
     def test_every_exit_of_a_teleporter_can_be_had(self):
-        level = ledge().entity("trigger_teleport", box=PLATE, target="out").entity("misc_teleporter_dest", (200, 128, 24), targetname="out")
+        level = ledge().entity("trigger_teleport", box=PLATE, target="out")
+        level.entity("misc_teleporter_dest", (200, 128, 24), targetname="out")
         self.assertIs(self.reached(level), False)
         self.assert_verdict("pass", level.entity("misc_teleporter_dest", (800, 128, 280), targetname="out"))
 
@@ -153,13 +163,16 @@ class TriggersTest(QuakeCheck):
             self.assert_verdict("fail", level.entity(exit_class, (800, 128, 280), targetname="up"))
 
     def test_a_spawn_that_fires_a_teleporter_starts_at_its_exit(self):
-        level = walled().entity("target_teleporter", targetname="t", target="far").entity("target_position", (800, 128, 24), targetname="far")
+        level = walled().entity("target_teleporter", targetname="t", target="far")
+        level.entity("target_position", (800, 128, 24), targetname="far")
         level.entities[1]["target"] = "t"
         self.assert_verdict("pass", level)
 
     def test_a_pad_with_two_aims_decides_nothing_if_they_differ(self):
-        level = ledge().entity("trigger_push", box=PLATE, target="up").entity("target_position", (760, 128, 340), targetname="up")
-        self.assert_verdict("inconclusive", level.entity("target_position", (432, 128, 100), targetname="up"), saying="trigger_push_3")
+        level = ledge().entity("trigger_push", box=PLATE, target="up")
+        level.entity("target_position", (760, 128, 340), targetname="up")
+        self.assert_verdict("inconclusive", level.entity("target_position", (432, 128, 100), targetname="up"),
+                            saying="trigger_push_3")
 
 
 class HurtsTest(QuakeCheck):
@@ -175,7 +188,8 @@ class HurtsTest(QuakeCheck):
 
     def test_a_hurt_volume_is_switched(self):
         def switched(flags, by, **keys):
-            return hall().entity("trigger_hurt", box=WALL, dmg=999, spawnflags=flags, targetname="h").entity(by, target="h", **keys)
+            level = hall().entity("trigger_hurt", box=WALL, dmg=999, spawnflags=flags, targetname="h")
+            return level.entity(by, target="h", **keys)
 
         button = {"box": ((300, 0, 16), (332, 8, 48)), "angle": 270}
         self.assert_verdict("fail", switched(1, "trigger_always"))

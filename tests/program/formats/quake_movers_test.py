@@ -21,6 +21,9 @@ class DoorsTest(QuakeCheck):
             with self.subTest(angle=angle, lip=lip):
                 self.assert_verdict(verdict, door(angle=angle, lip=lip))
 
+    def test_a_door_that_opens_too_little_blocks_whatever_fires_it(self):
+        self.assert_verdict("fail", with_button(door(targetname="d", lip=496), 400))
+
     def test_a_door_that_slides_along_the_way_does_not_pass(self):
         self.assertNotEqual(self.report(door(angle=0, lip=-100))["verdict"], "pass")
 
@@ -44,16 +47,18 @@ class DoorsTest(QuakeCheck):
         self.assert_verdict("pass", door(targetname="d", wait=-1).entity("item_health", (300, 64, 16), target="d"))
 
     def test_a_button_that_is_shot_must_be_in_sight(self):
-        def high_button(x):
-            return door(targetname="d", wait=-1).entity("func_button", box=((x, 0, 400), (x + 32, 8, 432)), angle=270, target="d", health=1)
+        def high_button(x, wait):
+            return door(targetname="d", wait=wait).entity("func_button", box=((x, 0, 400), (x + 32, 8, 432)), angle=270, target="d", health=1)
 
-        self.assert_verdict("pass", high_button(400))
-        self.assert_verdict("inconclusive", high_button(600), saying="func_button_4")
+        self.assert_verdict("pass", high_button(400, -1))
+        self.assert_verdict("inconclusive", high_button(600, -1), saying="func_button_4")
+        self.assert_verdict("pass", high_button(400, 2))
+        self.assert_verdict("inconclusive", high_button(600, 2), saying="func_door_3")
 
-    def test_a_door_that_may_shut_too_soon_or_for_good_decides_nothing(self):
+    def test_a_door_that_may_shut_too_soon_decides_nothing(self):
         both = with_button(with_button(door(targetname="d", wait=0.1, speed=5000), 16), 960)
         self.assert_verdict("inconclusive", both, saying='"wait" "-1"')
-        self.assert_verdict("inconclusive", with_button(door(targetname="d"), 400), saying='"wait" "-1"')
+        self.assert_verdict("pass", with_button(door(targetname="d"), 16))
         level = door(targetname="d", spawnflags=1)
         self.assert_verdict("inconclusive", level.entity("trigger_multiple", box=((100, 0, 0), (490, 256, 512)), target="d"), saying="may shut")
         self.assert_verdict("pass", with_button(door(targetname="d", spawnflags=1), 400))
@@ -95,7 +100,11 @@ class MoversTest(QuakeCheck):
         self.assert_verdict("inconclusive", level, saying="func_plat_3")
 
     def test_what_lies_between_a_lifts_stops_fails_no_map(self):
-        level = hall((720, 128, 220), spawnflags=1).entity("func_plat", box=((672, 64, 432), (768, 192, 440)), height=432)
+        level = hall((900, 128, 216)).entity("func_plat", box=((672, 64, 432), (768, 192, 440)), height=432)
+        # The shaft is open only at its foot, and to a niche halfway up.
+        for low, high in (((768, 0, 0), (1024, 256, 200)), ((768, 0, 280), (1024, 256, 512)), ((656, 0, 0), (768, 64, 512)),
+                          ((656, 192, 0), (768, 256, 512)), ((656, 64, 100), (672, 192, 512))):
+            level.block(low, high)
         self.assert_verdict("inconclusive", level, saying="between")
 
     def test_a_train_moves_only_round_a_loop(self):

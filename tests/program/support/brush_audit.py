@@ -25,7 +25,8 @@ def triple(text):
 
 
 def is_in_mode(entity, mode):
-    bans = ["notq3a", "notteam" if mode in ("team", "ctf", "oneflag") else "notfree"] + ["notsingle"] * (mode == "single")
+    bans = ["notq3a", "notteam" if mode in ("team", "ctf", "oneflag") else "notfree"]
+    bans += ["notsingle"] if mode == "single" else []
     return (mode in entity.get("gametype", mode) and mode not in entity.get("!gametype", "") and
             all(entity.get(ban, "0") == "0" for ban in bans))
 
