@@ -44,7 +44,7 @@ bool surrounds(const Box& trigger, const Box& door, const Vec3& across) {
 
 // Where a player stands just before and behind a door, or falls from, if it is a hatch.
 std::vector<Vec3> places_beside(const Box& door, const Vec3& across) {
-  const Vec3 middle = door.centre();
+  const Vec3 middle{door.centre().x, door.centre().y, std::min(door.max.z, door.min.z + beside_door_units) + 1};
   const Vec3 reach = door.grown(beside_door_units).size() / 2;
   if (across.z == 0) return {middle + across * dot(across, reach), middle - across * dot(across, reach)};
   const Vec3 top{middle.x, middle.y, door.max.z + 1};
@@ -147,6 +147,7 @@ void BspScene::add_timing_guess(const RemoteDoor& door, const std::vector<Shape>
       *door.entity, fmt::format(R"(is back in place {} s after it is fired, which is not played; give it "wait" "-1")",
                                 format_number(std::round(door.open_time * 10) / 10)));
   guess.meshes = door.bridge.empty() ? add_clips(*door.entity, {}, "shut", false) : door.bridge;
+  guess.markers = {door.marker};
   const std::string team = only_team_of(wiring_.causes_of(*door.entity));
   const auto add_link = [&](const Shape& zone, const Vec3& exit) {
     require_within(instance_limit, ++parts_);
