@@ -13,9 +13,11 @@ std::vector<Vec3> corners_of(std::span<const BodyState> states) {
   Vec3 heading;
   for (std::size_t i = 1; i < states.size(); ++i) {
     const Vec3 offset = states[i].feet - corners.back();
+    // A body that drops onto a jump pad comes back along the same line.
+    const bool turns_back = dot(states[i].feet - states[i - 1].feet, heading) < -straying_m;
     if (heading == Vec3{}) {
       heading = normalized(offset);
-    } else if (distance(offset, heading * length(offset)) > straying_m) {
+    } else if (turns_back || distance(offset, heading * length(offset)) > straying_m) {
       corners.push_back(states[i - 1].feet);
       heading = normalized(states[i].feet - corners.back());
     }

@@ -66,6 +66,14 @@ class QuakeTest(QuakeCheck):
         self.assertIs(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), dmg=100)), False)
         self.assertTrue(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), spawnflags=1)))
 
+    def test_a_route_keeps_its_turn_on_a_pad_at_the_foot_of_a_shaft(self):
+        level = hall((128, 128, 400), floor=-256, spawnflags=1).block((0, 0, -256), (111, 256, 0))
+        level.block((145, 0, -256), (1024, 256, 0)).block((111, 0, -256), (145, 111, 0))
+        level.block((111, 145, -256), (145, 256, 0))
+        level.entity("trigger_push", box=((111, 111, -256), (145, 145, -248)), target="up")
+        route = self.report(level.entity("target_position", (128, 128, 400), targetname="up"))["targets"][1]["route"]
+        self.assertLess(min(point[2] for leg in route["legs"] for point in leg), -230)
+
     def test_a_pad_is_entered_wherever_its_side_lies(self):
         # The squares of the search are 12 units wide, so one of these lies on a line between them.
         for x in range(500, 512):
