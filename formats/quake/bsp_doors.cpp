@@ -46,7 +46,7 @@ bool is_upright(const Vec3& travel) {
 
 // A mover travels its own length, less its lip.
 Vec3 BspScene::travel_of(const BspEntity& entity, const Vec3& heading, double default_lip) {
-  const Box bounds = bounds_of(shapes_of(entity));
+  const Box bounds = model_bounds_of(entity);
   if (bounds.empty()) return {};
   const Vec3 along{std::abs(heading.x), std::abs(heading.y), std::abs(heading.z)};
   return heading * (dot(along, bounds.grown(model_margin_units).size()) - entity.number("lip", default_lip));
@@ -87,7 +87,7 @@ void BspScene::add_sliding_door(const BspEntity& entity, const Vec3& travel, boo
   const std::vector<int> meshes = add_model(
       *model_of(entity), {.offset = entity.triple("origin") + start, .owner = &entity, .carry = -start}, marker);
   add_lip(entity, travel);
-  const Vec3 across = axis_through(bounds_of(shapes_of(entity)));
+  const Vec3 across = axis_through(model_bounds_of(entity));
   // It does not matter when a door shuts if it never lets anybody by.
   const bool makes_way = length(travel - across * dot(travel, across)) >= player_width_units;
   const double open_time = is_lift || !makes_way ? infinity : open_time_of(wiring_.leader_of(entity), travel);
@@ -128,7 +128,7 @@ void BspScene::add_bridge(const BspEntity& entity, const Vec3& travel) {
       guess_about(entity, "is played as a bridge that is out, and barred until it is fired; make it a func_static");
   guess.meshes = add_model(*model_of(entity), placed, -1);
   add_clips(entity, travel, "open", true);
-  Box bar = bounds_of(shapes_of(entity));
+  Box bar = model_bounds_of(entity);
   bar.min.z = bar.max.z;
   bar.max.z += bridge_bar_units;
   const int marker = add_door_marker(entity);
@@ -142,7 +142,7 @@ void BspScene::add_bridge(const BspEntity& entity, const Vec3& travel) {
 }
 
 void BspScene::add_door(const BspEntity& entity) {
-  const Box bounds = bounds_of(shapes_of(entity));
+  const Box bounds = model_bounds_of(entity);
   if (bounds.empty()) return add_static(entity);
   const Vec3 travel = travel_of(entity, entity.direction(), door_lip_units);
   const bool is_reversed = entity.has_flag(starts_open);
@@ -168,7 +168,7 @@ void BspScene::add_button(const BspEntity& entity) {
   const Vec3 travel = travel_of(entity, entity.direction(), button_lip_units);
   const std::vector<int> meshes = add_model(entity);
   if (meshes.empty() || length(travel) <= quake_step_units) return;
-  if (is_wide(bounds_of(shapes_of(entity))) && is_upright(travel)) return add_mover(entity, {{}, travel}, meshes);
+  if (is_wide(model_bounds_of(entity)) && is_upright(travel)) return add_mover(entity, {{}, travel}, meshes);
   Guess guess = guess_about(entity, "is solid where it starts, but moves out of the way; make it a func_door");
   guess.meshes = meshes;
   scene_.easings.push_back(std::move(guess));

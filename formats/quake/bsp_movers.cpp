@@ -137,7 +137,7 @@ void BspScene::add_bobbing(const BspEntity& entity) {
                                                     : Vec3{0, 0, 1};
   const Vec3 swing = axis * std::abs(entity.number("height", default_bob_units));
   // A horizontal mover can be left or landed on anywhere. Stops one deck length apart approximate that.
-  const double deck = std::max(min_stop_spacing_units, dot(bounds_of(shapes_of(entity)).size(), axis));
+  const double deck = std::max(min_stop_spacing_units, dot(model_bounds_of(entity).size(), axis));
   const int each_way = axis.z > 0 ? 0 : static_cast<int>(std::min(std::ceil(length(swing) / deck), max_stops_each_way));
   std::vector stops{swing * -1};
   for (int stop = 1 - each_way; stop < each_way; ++stop) stops.push_back(swing * stop / each_way);
@@ -188,7 +188,8 @@ bool BspScene::is_started_from_aboard(const Ride& ride) {
   const std::vector<BspFiring>& causes = wiring_.causes_of(*ride.entity);
   const Box aboard = bounds_of(scene_.meshes[ride.decks.front()].shape).grown(boarding_range_units);
   const Vec3 to_first_stop = ride.stops.front() - ride.stops[ride.stops.size() - ride.decks.size()];
-  return causes.empty() || std::ranges::any_of(causes, [&](const BspFiring& cause) {
+  const bool runs_by_itself = ride.entity->kind() == "func_train" || ride.entity->kind() == "func_bobbing";
+  return runs_by_itself || std::ranges::any_of(causes, [&](const BspFiring& cause) {
            return is_automatic(*cause.source) ||
                   &wiring_.leader_of(*cause.source) == &wiring_.leader_of(*ride.entity) ||
                   std::ranges::any_of(zones_of(*cause.source), [&](const Shape& zone) {

@@ -18,8 +18,6 @@ constexpr std::size_t max_viewpoints = 64;
 constexpr double vantage_half_size_units = 4;
 // A way is taken to be at most this many times as long as the straight line.
 constexpr double detour = 1.5;
-// The head of a player who jumps gets this high.
-constexpr double highest_touch_units = 100;
 constexpr double beside_door_units = 24;
 
 // Rings of points, the nearest first, level with the middle and above it.
@@ -101,7 +99,7 @@ const std::vector<Shape>& BspScene::zones_of(const BspEntity& source) {
     if (why_lost(source).empty()) zones = {pickup_zone_of(source)};
   } else if (!source.kind().starts_with("func_")) {
     zones = shapes_of(source);
-  } else if (const Box bounds = bounds_of(shapes_of(source)); !bounds.empty()) {
+  } else if (const Box bounds = model_bounds_of(source); !bounds.empty()) {
     zones = {box_shape(bounds.grown(source.kind() == "func_button" ? button_touch_units : mover_touch_units))};
   }
   return zones;
@@ -140,8 +138,9 @@ void BspScene::add_switches(const RemoteDoor& door, const std::vector<const BspE
   marker.locked = true;
 }
 
-// The level model's door stays open. In the other reading it is shut, or its bridge is gone, and links lead past it from
-// the places that are near enough. Another player can let out one who is shut in, so links lead back to a spawn too.
+// The level model's door stays open. In the other reading it is shut, or its bridge is gone, and links lead past it
+// from the places that are near enough. Another player can let out one who is shut in, so links lead back to a spawn
+// too.
 void BspScene::add_timing_guess(const RemoteDoor& door, const std::vector<Shape>& timely) {
   Guess guess = guess_about(
       *door.entity, fmt::format(R"(is back in place {} s after it is fired, which is not played; give it "wait" "-1")",
@@ -157,7 +156,7 @@ void BspScene::add_timing_guess(const RemoteDoor& door, const std::vector<Shape>
     }
   };
   const auto spawn = std::ranges::find(scene_.markers, MarkerKind::Spawn, &Marker::kind);
-  for (const Vec3& place : places_beside(bounds_of(shapes_of(*door.entity)), door.across)) {
+  for (const Vec3& place : places_beside(model_bounds_of(*door.entity), door.across)) {
     for (const Shape& zone : timely) add_link(zone, place);
     if (spawn != scene_.markers.end()) add_link(box_shape(Box{place, place}.grown(1)), spawn->position);
   }
@@ -169,13 +168,13 @@ bool BspScene::is_fired_on_foot(const BspEntity& opener) {
   return !is_shot(opener) && std::ranges::any_of(zones_of(opener), [&](const Shape& zone) {
     const Box bounds = bounds_of(zone);
     const BspSolids::Trace fall =
-        solids_.trace(bounds.centre(), bounds.centre() - Vec3{0, 0, highest_touch_units}, bounds.size() / 2);
+        solids_.trace(bounds.centre(), bounds.centre() - Vec3{0, 0, bounds.size().z / 2 + eye_height_units}, {});
     return fall.met != nullptr || fall.started != nullptr;
   });
 }
 
 void BspScene::lock_door(const RemoteDoor& door, const std::vector<const BspEntity*>& openers) {
-  const Box bounds = bounds_of(shapes_of(*door.entity));
+  const Box bounds = model_bounds_of(*door.entity);
   const auto is_timely = [&](const Shape& zone) {
     return detour * std::sqrt(bounds.gap_squared(bounds_of(zone))) <= door.open_time * quake_speed_units_s;
   };
@@ -187,8 +186,9 @@ void BspScene::lock_door(const RemoteDoor& door, const std::vector<const BspEnti
     is_any_late |= !std::ranges::all_of(zones_of(*opener), is_timely);
   }
   // A timing guess can stand in for the lock, though it never fails a map.
-  const bool is_locked = door.open_time == infinity ||
-                         std::ranges::all_of(openers, [&](const BspEntity* opener) { return is_fired_on_foot(*opener); });
+  const bool is_locked = door.open_time == infinity || std::ranges::all_of(openers, [&](const BspEntity* opener) {
+                           return is_fired_on_foot(*opener);
+                         });
   if (is_any_late || !is_locked) add_timing_guess(door, timely);
   if (!is_locked) return;
   add_switches(door, openers);
@@ -211,7 +211,7 @@ void BspScene::add_openers() {
       add_kill(*door.entity, std::move(shapes), team == "red" ? "blue" : "red", "");
     }
     std::vector<const BspEntity*> openers;
-    const Box bounds = bounds_of(shapes_of(*door.entity));
+    const Box bounds = model_bounds_of(*door.entity);
     bool is_free = false;
     for (const BspFiring& cause : causes) {
       const BspEntity& source = *cause.source;

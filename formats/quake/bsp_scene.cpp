@@ -75,8 +75,18 @@ std::vector<Shape> BspScene::shapes_of(const BspEntity& entity, bool only_solid)
   return shapes;
 }
 
+Box BspScene::model_bounds_of(const BspEntity& entity) {
+  std::vector<Shape> shapes = shapes_of(entity);
+  if (const BspModel* model = model_of(entity)) {
+    for (const BspFace& face : model->faces) {
+      if (face.is_patch) shapes.push_back(moved(face.shape, entity.triple("origin")));
+    }
+  }
+  return bounds_of(shapes);
+}
+
 Vec3 BspScene::position_of(const BspEntity& entity) {
-  const Box bounds = bounds_of(shapes_of(entity));
+  const Box bounds = model_bounds_of(entity);
   return bounds.empty() ? entity.triple("origin") : bounds.centre();
 }
 

@@ -89,6 +89,8 @@ class BspScene {
   std::vector<int> add_clips(const BspEntity& entity, const Vec3& offset, const std::string& rule, bool stops_bodies);
   void add_mesh(Mesh mesh);
   void add_secret(const Marker& marker, const std::string& rule);
+  // Of its brushes and patches.
+  [[nodiscard]] Box model_bounds_of(const BspEntity& entity);
   [[nodiscard]] Vec3 position_of(const BspEntity& entity);
   // A guess about the entity, whose message is its name and then `clause`.
   [[nodiscard]] Guess guess_about(const BspEntity& entity, const std::string& clause);
