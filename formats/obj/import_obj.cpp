@@ -134,8 +134,8 @@ std::string normalize_statements(const std::string& text, MaterialNames& names) 
   return result + statement;
 }
 
-// Each file is read once, however often it is named. A material that none of them has is plain, but is still drawn
-// apart.
+// Each file is read once, however often it is named. A material that none of them has gets a number below -1, so that
+// its faces are still a draw of their own.
 class MaterialFiles : public tinyobj::MaterialReader {
  public:
   MaterialFiles(const LevelSource& source, const MaterialNames& names, Scene& scene)
@@ -157,9 +157,8 @@ class MaterialFiles : public tinyobj::MaterialReader {
       for (const std::string_view name : split(line, is_one_name ? "" : " \t")) load(text_of(name));
     }
     if (materials->empty() && !names_.libraries.empty()) scene_.images.push_back({"the material file"});
-    for (const std::string& name : names_.used) {
-      if (!name.empty() && !by_name->contains(name)) load(fmt::format("newmtl {}\nKd 0.8 0.8 0.8\n", name));
-    }
+    int unknown = -1;
+    for (const std::string& name : names_.used) by_name->emplace(name, --unknown);
     return true;
   }
 
@@ -204,7 +203,7 @@ std::vector<ScenePart> parts_of(const tinyobj::shape_t& shape, const std::vector
   }
   std::vector<ScenePart> parts;
   parts.reserve(by_material.size());
-  for (auto& [material, part] : by_material) parts.push_back({std::move(part.shape), material});
+  for (auto& [material, part] : by_material) parts.push_back({std::move(part.shape), std::max(material, -1)});
   return parts;
 }
 

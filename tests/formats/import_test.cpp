@@ -173,9 +173,9 @@ TEST(Obj, ObjectsAndTheirGroupsBothKeepTheirNames) {
   EXPECT_EQ(std::ranges::count_if(level.meshes, [](const Mesh& mesh) { return mesh.surface.stops_bodies; }), 1);
 }
 
-TEST(Naming, ALargeMarkerIsSolidAndCanBeTouchedAtItsFoot) {
+TEST(Naming, ALargeItemIsSolidAndCanBeTouchedAtItsFoot) {
   const Level level =
-      Glb(R"([{"name": "goal", "children": [1]}, {"name": "tower", "mesh": 0, "scale": [1, 12, 1]}])"_json).level();
+      Glb(R"([{"name": "item", "children": [1]}, {"name": "tower", "mesh": 0, "scale": [1, 12, 1]}])"_json).level();
   EXPECT_TRUE(level.meshes.at(0).surface.stops_bodies);
   EXPECT_THAT(level.markers.at(0).outline, testing::Contains(Vec3{1, 0, 1}));
 }
@@ -207,10 +207,10 @@ TEST(Naming, TheFirstWordDecides) {
   }
 }
 
-TEST(Naming, OnlyAChildlessClosedConvexMeshIsAVolume) {
-  const Level level = Glb(R"([{"name": "room_hall", "mesh": 0}, {"name": "Room_04", "mesh": 1},
-                              {"name": "kill_parent", "mesh": 0, "children": [3]}, {"name": "x"},
-                              {"name": "portal_1", "mesh": 0, "translation": [1, 0, 0]}])"_json)
+TEST(Naming, OnlyAChildlessClosedConvexMeshIsARoom) {
+  const Level level = Glb(R"([{"name": "room_hall", "mesh": 0, "scale": [2, 2, 2]}, {"name": "Room_04", "mesh": 1},
+                              {"name": "room_parent", "mesh": 0, "children": [3]}, {"name": "x"},
+                              {"name": "portal_1", "mesh": 0, "translation": [2, 0, 0]}])"_json)
                           .level();
   EXPECT_EQ(level.volumes.size(), 2U);
   EXPECT_EQ(level.meshes.size(), 2U);

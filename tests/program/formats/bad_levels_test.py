@@ -123,6 +123,10 @@ class References(ProgramTest):
         level = self.write("maps/level.obj", f"mtllib {library}\nusemtl stone\n{TRIANGLE}")
         self.assertEqual([self.json_of("inspect", level, *more)["materials"] for more in ((), ALLOW)], [0, 1])
 
+    def test_materials_without_their_file_are_still_drawn_apart(self):
+        level = self.write("level.obj", f"mtllib gone.mtl\nusemtl stone\n{TRIANGLE}\nusemtl wood\nf 3 2 1\n")
+        self.assertEqual(self.json_of("inspect", level)["meshes"], 2)
+
     def test_bake_takes_in_no_image_with_an_absolute_path(self):
         image = self.write("private.png", b"\x89PNG\r\n\x1a\n" + struct.pack(">I", 13) + b"not for others")
         level = self.write("maps/level.glb", Gltf({"mesh": 0}, images=[{"uri": str(image)}]).glb())

@@ -122,12 +122,12 @@ TEST(PortalsCheck, FindsASlitThatShowsOnlyAtASlant) {
     return portals_report(two_rooms()
                               .volume(VolumeKind::Portal, "portal_main", {6.1, 0, 2.3}, {6.3, 2.2, 3.7})
                               .block({6, 0, 4.5}, {6.02, 3, 5})
-                              .block({6, 0, 5.08}, {6.02, 3, 6})
-                              .block({6.38, 0, 4.5}, {6.4, 3, 5.2})
-                              .block({6.38, 0, 5.2 + second_slot}, {6.4, 3, 6})
+                              .block({6, 0, 5.04}, {6.02, 3, 6})
+                              .block({6.19, 0, 4.5}, {6.21, 3, 5.1})
+                              .block({6.19, 0, 5.1 + second_slot}, {6.21, 3, 6})
                               .build());
   };
-  EXPECT_THAT(codes_of(report(0.08)), Contains("portal-missing"));
+  EXPECT_THAT(finding_of(report(0.04), "portal-missing").message, testing::HasSubstr("0.04 m wide"));
   EXPECT_THAT(report(0).findings, IsEmpty());
 }
 
