@@ -17,7 +17,8 @@ def with_button(level, x, **keys):
 class DoorsTest(QuakeCheck):
     def test_a_door_travels_its_length_and_two_units_less_its_lip(self):
         # The player crouches to 40 units, and is 30 wide.
-        for angle, lip, verdict in ((-1, 472, "pass"), (-1, 476, "fail"), (90, 226, "pass"), (90, 230, "fail"), (0, 8, "fail"), (-2, 40, "pass"), (-2, 100, "fail")):
+        for angle, lip, verdict in ((-1, 472, "pass"), (-1, 476, "fail"), (90, 226, "pass"), (90, 230, "fail"),
+                                    (0, 8, "fail"), (-2, 40, "pass"), (-2, 100, "fail")):
             with self.subTest(angle=angle, lip=lip):
                 self.assert_verdict(verdict, door(angle=angle, lip=lip))
 
@@ -48,7 +49,8 @@ class DoorsTest(QuakeCheck):
 
     def test_a_button_that_is_shot_must_be_in_sight(self):
         def high_button(x, wait):
-            return door(targetname="d", wait=wait).entity("func_button", box=((x, 0, 400), (x + 32, 8, 432)), angle=270, target="d", health=1)
+            level = door(targetname="d", wait=wait)
+            return level.entity("func_button", box=((x, 0, 400), (x + 32, 8, 432)), angle=270, target="d", health=1)
 
         self.assert_verdict("pass", high_button(400, -1))
         self.assert_verdict("inconclusive", high_button(600, -1), saying="func_button_4")
@@ -60,12 +62,14 @@ class DoorsTest(QuakeCheck):
         self.assert_verdict("inconclusive", both, saying='"wait" "-1"')
         self.assert_verdict("pass", with_button(door(targetname="d"), 16))
         level = door(targetname="d", spawnflags=1)
-        self.assert_verdict("inconclusive", level.entity("trigger_multiple", box=((100, 0, 0), (490, 256, 512)), target="d"), saying="may shut")
+        level.entity("trigger_multiple", box=((100, 0, 0), (490, 256, 512)), target="d")
+        self.assert_verdict("inconclusive", level, saying="may shut")
         self.assert_verdict("pass", with_button(door(targetname="d", spawnflags=1), 400))
 
     def test_the_first_door_of_a_team_works_the_rest(self):
         def pair(first, second):
-            return hall().entity("func_door", box=((300, 0, 0), (316, 16, 64)), angle=-1, team="t", **first).entity("func_door", box=DOOR, angle=-1, team="t", **second)
+            level = hall().entity("func_door", box=((300, 0, 0), (316, 16, 64)), angle=-1, team="t", **first)
+            return level.entity("func_door", box=DOOR, angle=-1, team="t", **second)
 
         self.assert_verdict("fail", pair({"targetname": "d"}, {}))
         self.assert_verdict("pass", pair({}, {"targetname": "d"}))
@@ -73,13 +77,15 @@ class DoorsTest(QuakeCheck):
 
     def test_a_door_that_one_team_opens_stops_the_other(self):
         for team, verdict in (("red", "pass"), ("blue", "fail")):
-            level = door(targetname="d").entity("trigger_multiple", box=((400, 0, 0), (616, 256, 128)), target="d", spawnflags=1)
+            level = door(targetname="d")
+            level.entity("trigger_multiple", box=((400, 0, 0), (616, 256, 128)), target="d", spawnflags=1)
             level.entities[1]["classname"] = f"team_CTF_{team}player"
             self.assert_verdict(verdict, level)
 
     def test_a_bridge_is_out_only_once_it_is_fired(self):
         def bridged():
-            return pit().entity("func_door", box=((256, 64, -12), (768, 192, 0)), angle=180, spawnflags=1, targetname="d", wait=-1)
+            return pit().entity("func_door", box=((256, 64, -12), (768, 192, 0)), angle=180,
+                                spawnflags=1, targetname="d", wait=-1)
 
         self.assert_verdict("pass", with_button(bridged(), 100))
         self.assertNotEqual(self.report(with_button(bridged(), 900))["verdict"], "pass")
@@ -102,7 +108,8 @@ class MoversTest(QuakeCheck):
     def test_what_lies_between_a_lifts_stops_fails_no_map(self):
         level = hall((900, 128, 216)).entity("func_plat", box=((672, 64, 432), (768, 192, 440)), height=432)
         # The shaft is open only at its foot, and to a niche halfway up.
-        for low, high in (((768, 0, 0), (1024, 256, 200)), ((768, 0, 280), (1024, 256, 512)), ((656, 0, 0), (768, 64, 512)),
+        for low, high in (((768, 0, 0), (1024, 256, 200)), ((768, 0, 280), (1024, 256, 512)),
+                          ((656, 0, 0), (768, 64, 512)),
                           ((656, 192, 0), (768, 256, 512)), ((656, 64, 100), (672, 192, 512))):
             level.block(low, high)
         self.assert_verdict("inconclusive", level, saying="between")
@@ -110,7 +117,8 @@ class MoversTest(QuakeCheck):
     def test_a_train_moves_only_round_a_loop(self):
         def train(**last):
             level = pit().entity("func_train", (0, 0, 0), box=((260, 96, -16), (324, 160, 0)), target="a")
-            return level.entity("path_corner", (0, 0, 0), targetname="a", target="b").entity("path_corner", (440, 0, 0), targetname="b", **last)
+            level.entity("path_corner", (0, 0, 0), targetname="a", target="b")
+            return level.entity("path_corner", (440, 0, 0), targetname="b", **last)
 
         self.assert_verdict("pass", train(target="a"))
         self.assert_verdict("fail", train(), saying="never moves")
@@ -118,7 +126,8 @@ class MoversTest(QuakeCheck):
     def test_what_turns_is_solid_and_decides_nothing(self):
         for kind in ("func_rotating", "func_pendulum"):
             with self.subTest(kind):
-                self.assert_verdict("inconclusive", hall().entity(kind, (508, 128, 256), box=((-8, -128, -256), (8, 128, 256))), saying=f"{kind}_3")
+                level = hall().entity(kind, (508, 128, 256), box=((-8, -128, -256), (8, 128, 256)))
+                self.assert_verdict("inconclusive", level, saying=f"{kind}_3")
                 self.assert_verdict("pass", hall().entity(kind, (508, 128, 400), box=((-8, -32, -32), (8, 32, 32))))
 
 
