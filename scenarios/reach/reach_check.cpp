@@ -145,7 +145,8 @@ std::vector<FindingCode> reach_codes() {
        "Move the spawns at least a body's width apart."},
       {"missing-marker", Severity::Error,
        "The level has fewer markers of some kind than [require] in the profile asks for, or a door that must be locked "
-       "is missing or opens freely, or a door or trigger names something that is not there.",
+       "is missing or opens freely, or a door or trigger names something that is not there, or Quake 3 would delete a "
+       "flag.",
        "Add the marker. If it is there, run `levelproof inspect` to see how its name was read."},
       {"marginal", Severity::Warning,
        "The player gets there, but every route passes an obstacle by less than 3 cm. A game's controller may differ by "

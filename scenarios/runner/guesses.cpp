@@ -105,7 +105,7 @@ bool is_on_a_route(const Box& box, const Report& report, const Body& body) {
 
 // A pass stands without a trial if the other reading adds no target, and changes nothing where its routes run.
 bool may_spoil_pass(const Guess& guess, const Level& level, const Report& report, const Body& body) {
-  if (adds(guess, MarkerKind::Link) && guess.markers.empty()) return false;
+  if (adds(guess, MarkerKind::Link) && guess.markers.empty() && guess.meshes.empty()) return false;
   if (!guess.other_markers.empty() && !adds(guess, MarkerKind::Door)) return true;
   const auto is_link = [&](int marker) { return level.markers[marker].kind == MarkerKind::Link; };
   if (std::ranges::any_of(guess.markers, is_link) ||
