@@ -66,6 +66,7 @@ RoundShape round_shape_of(const std::string& type, const Value& sizes, PhysicsFa
 
 std::vector<double> numbers_in(const Value& list) {
   std::vector<double> numbers;
+  numbers.reserve(list.ArrayLen());
   for (int i = 0; i < static_cast<int>(list.ArrayLen()); ++i) numbers.push_back(list.Get(i).GetNumberAsDouble());
   return numbers;
 }

@@ -64,11 +64,13 @@ void BspScene::add_liquid(const BspShader& shader, int brush, Shape shape) {
     if (guess == scene_.easings.end()) {
       guess = scene_.easings.insert(
           guess,
-          {{"unreachable", liquid, bounds_of(volume.shape).centre(),
-            fmt::format(
-                R"({} is taken to kill, but a player lives in it for seconds; fill it with a trigger_hurt of "dmg" "1000")",
-                liquid),
-            DoubtKind::Ambiguous}});
+          Guess{
+              .doubt = {
+                  "unreachable", liquid, bounds_of(volume.shape).centre(),
+                  fmt::format(
+                      R"({} is taken to kill, but a player lives in it for seconds; fill it with a trigger_hurt of "dmg" "1000")",
+                      liquid),
+                  DoubtKind::Ambiguous}});
     }
     guess->other_volumes.push_back(volume);
     volume.kind = VolumeKind::Kill;

@@ -206,14 +206,7 @@ class Assembler {
     }
   }
 
-  // The state for a node's own meshes, after the file's colliders, triggers and hidden flags are applied.
-  [[nodiscard]] Inherited own_state(int index, Inherited state) const {
-    const NodeUse& node = colliders_.nodes[index];
-    const bool has_collision = is_collider(node.use) || state.needs_no_collider;
-    if (claims_[index] == Claim::SpawnModel || (claims_[index] == Claim::Model && !has_collision)) {
-      state.solid = false;
-      state.rule = "model of a marker";
-    }
+  void apply_colliders(const NodeUse& node, Inherited& state) const {
     if (node.use == MeshUse::Plain) {
       if ((colliders_.only_colliders || node.is_replaced) && state.solid && !state.needs_no_collider) {
         state.solid = false;
@@ -227,6 +220,17 @@ class Assembler {
       if (!is_let_through && !(state.drawn && state.solid)) state.rule = node.rule;
       if (node.is_replaced) state.rule += ", whose hull is solid";
     }
+  }
+
+  // The state for a node's own meshes, after the file's colliders, triggers and hidden flags are applied.
+  [[nodiscard]] Inherited own_state(int index, Inherited state) const {
+    const NodeUse& node = colliders_.nodes[index];
+    const bool has_collision = is_collider(node.use) || state.needs_no_collider;
+    if (claims_[index] == Claim::SpawnModel || (claims_[index] == Claim::Model && !has_collision)) {
+      state.solid = false;
+      state.rule = "model of a marker";
+    }
+    apply_colliders(node, state);
     const bool can_be_solid = node.use == MeshUse::Plain || (is_collider(node.use) && !node.is_replaced);
     if (state.stated_solid && can_be_solid && *state.stated_solid != state.solid) {
       state.solid = *state.stated_solid;

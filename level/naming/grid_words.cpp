@@ -101,7 +101,7 @@ Reading spawn_of_whom(Reading reading, const Labels& labels) {
     return reading;
   const auto says_enemy = [&](const auto& property) {
     return is_among(property.first, "enemy enemytype monster monstertype mob npc") && !property.second.empty() &&
-           labels.flag(property.first) != false;
+           labels.flag(property.first).value_or(true);
   };
   if (names_enemies(labels.name) || std::ranges::any_of(labels.properties, says_enemy)) return {};
   const std::string owned = fmt::format("spawn_{}", fmt::join(without_numbers(words_in_name(labels.name)), "_"));

@@ -41,7 +41,7 @@ std::string stem_at(const Words& words, std::size_t index) {
 
 // `goal2` is read as `goal_2`. But `Room2` is mostly a room's own walls, so the names of such volumes stay whole.
 Words words_of(std::string_view name) {
-  const Words words = split(name, "_-. ");
+  Words words = split(name, "_-. ");
   const std::string_view stem = words.size() == 1 ? without_final_number(words[0]) : "";
   if (stem.empty() || stem == words[0] || is_among(stem, "room portal secret")) return words;
   return {stem, words[0].substr(stem.size())};

@@ -8,19 +8,13 @@
 #include "level/naming/key_ids.h"
 #include "level/naming/loose_names.h"
 #include "level/naming/marker_meshes.h"
+#include "level/naming/namesakes.h"
 #include "level/naming/slim_volumes.h"
 
 namespace levelproof {
 namespace {
 
 constexpr std::size_t max_names_in_note = 3;
-constexpr double narrowest_hall_m = 3;
-
-bool is_kind(const NameMeaning& meaning, MarkerKind kind) { return meaning.marker && meaning.marker->kind == kind; }
-
-bool is_players(const NameMeaning& meaning, MarkerKind kind) {
-  return meaning.marker && meaning.marker->kind == kind && meaning.marker->body == player_body;
-}
 
 // What a node's name says, where that may yet yield to another node's.
 struct Candidate {
@@ -37,8 +31,8 @@ class RoleReader {
 
   void run(const std::vector<std::string>& stored_rooms) {
     for (int node = 0; node < count(); ++node) roles_.nodes.push_back(plain_role_of(node));
-    drop_groups();
-    drop_namesakes();
+    drop_groups(roles_);
+    drop_namesakes(roles_);
     find_candidates();
     find_awaited_names(stored_rooms);
     choose_spawns();
@@ -48,7 +42,7 @@ class RoleReader {
     join_numbered_teams();
     add_switches();
     merge_parts();
-    doubt_solids();
+    doubt_solids(roles_);
     judge_slim_volumes(roles_, options_.player_size);
   }
 
@@ -74,60 +68,6 @@ class RoleReader {
     return {std::move(meaning), std::move(rule)};
   }
 
-  // An empty that only keeps markers together, such as `Spawn_Points`, is not one itself.
-  void drop_groups() {
-    for (int node = 0; node < count(); ++node) {
-      NameMeaning& meaning = meaning_at(node);
-      if (!meaning.marker || !tree_.nodes[node].parts.empty() || has_given_role(tree_.nodes[node])) continue;
-      const auto is_alike = [&](int child) { return is_kind(meaning_at(child), meaning.marker->kind); };
-      const auto is_empty = [&](int child) { return tree_.bounds[child].empty() && tree_.nodes[child].parts.empty(); };
-      const auto is_member = [&](int child) {
-        return names_a_group(tree_.nodes[node].name) ? is_alike(child) || is_empty(child)
-                                                     : is_alike(child) && is_empty(child) && !is_placed(tree_, node);
-      };
-      if (std::ranges::any_of(tree_.children[node], is_member)) meaning = {};
-    }
-  }
-
-  // Drops what is only named after a marker: a door's frame, the floor of a `Kill_Room`, a `Key_Red_Icon`.
-  void drop_namesakes() {
-    std::vector<bool> holds_ends(count());
-    for (int node = count(); node-- > 0;) {
-      const bool is_end =
-          is_players(meaning_at(node), MarkerKind::Spawn) || is_players(meaning_at(node), MarkerKind::Goal);
-      if (tree_.nodes[node].parent >= 0 && (is_end || holds_ends[node])) holds_ends[tree_.nodes[node].parent] = true;
-    }
-    std::vector<bool> is_in_door(count());
-    for (int index = 0; index < count(); ++index) {
-      const SceneNode& node = tree_.nodes[index];
-      NodeRole& role = roles_.nodes[index];
-      const bool is_door = is_kind(role.meaning, MarkerKind::Door);
-      const bool is_barrier =
-          is_door || role.meaning.volume == VolumeKind::Kill || role.meaning.volume == VolumeKind::Portal;
-      is_in_door[index] = is_door || (node.parent >= 0 && is_in_door[node.parent]);
-      if (has_given_role(node) || (!role.meaning.marker && !is_barrier && !is_in_door[index])) continue;
-      const bool is_frame = is_in_door[index] && has_word_among(node.name, door_frame_words);
-      const bool is_built = !tree_.bounds[index].empty() && ends_in_word_among(node.name, structure_words);
-      const Vec3 size = tree_.bounds[index].size();
-      const bool is_hall = node.parts.empty() && std::min(size.x, size.z) > narrowest_hall_m;
-      const bool is_place =
-          is_barrier && (holds_ends[index] || ((is_built || is_hall) && has_word_among(node.name, "room")));
-      if (is_frame || is_place || is_accessory(index)) {
-        role.meaning = {};
-        namesakes_.insert(index);
-      }
-      role.is_structure = is_frame || (is_built && role.meaning.marker && !is_door);
-    }
-  }
-
-  [[nodiscard]] bool is_accessory(int node) const {
-    const std::string& name = tree_.nodes[node].name;
-    const NameMeaning& meaning = meaning_at(node);
-    return (is_kind(meaning, MarkerKind::Item) && ends_in_word_among(name, "socket pivot")) ||
-           (is_kind(meaning, MarkerKind::Goal) && ends_in_word_among(name, "icon camera cam")) ||
-           (is_kind(meaning, MarkerKind::Key) && ends_in_word_among(name, "socket slot hole icon target"));
-  }
-
   // The `Spawn` of a turret or the `End` of a patrol is not the player's.
   [[nodiscard]] bool serves_another(int node) const {
     const int parent = tree_.nodes[node].parent;
@@ -143,7 +83,7 @@ class RoleReader {
     const bool may_be_key = is_kind(plain, MarkerKind::Item) && has_word_among(node.name, "key");
     const bool has_meaning =
         (plain.marker && !may_be_key) || plain.volume || plain.hurts || plain.not_solid || !plain.category.empty();
-    if (has_meaning || namesakes_.contains(index) || has_given_role(node) || node.is_never_marker ||
+    if (has_meaning || roles_.nodes[index].is_namesake || has_given_role(node) || node.is_never_marker ||
         !node.extras.shuts.empty() || use == MeshUse::Ignored || use == MeshUse::Navmesh)
       return std::nullopt;
     LooseName name = read_loose_name(node.name);
@@ -359,28 +299,11 @@ class RoleReader {
     }
   }
 
-  // Editors draw triggers, pickups and the player as meshes, which exporters then write like any other.
-  void doubt_solids() {
-    for (int node = 0; node < count(); ++node) {
-      NodeRole& role = roles_.nodes[node];
-      const SceneNode& own = tree_.nodes[node];
-      if (tree_.bounds[node].empty() || roles_.stands_alone(node) || has_given_role(own)) continue;
-      if (!own.parts.empty() && !roles_.colliders.nodes[node].holds_collider &&
-          has_word_among(own.name, "trigger volume checkpoint sky skybox skysphere skydome"))
-        role.why_solidity_is_unsure = "is taken to be solid, but its name suggests that it is not";
-      if (is_prop_sized(tree_.bounds[node]) && ends_in_word_among(own.name, "coin gem pickup powerup collectible"))
-        role.why_solidity_is_unsure = "is taken to be solid, but may be a pickup";
-      if (is_prop_sized(tree_.bounds[node]) && has_word_among(own.name, "player hero mannequin character avatar pawn"))
-        role.why_solidity_is_unsure = "is taken to be solid, but may be the player's own model";
-    }
-  }
-
   const Scene& scene_;
   const NodeTree& tree_;
   SceneRoles& roles_;
   const ImportOptions& options_;
   std::vector<Candidate> candidates_;
-  std::set<int> namesakes_;
   std::set<std::string> awaited_;
   std::set<std::string> keys_;  // IDs
 };

@@ -8,6 +8,14 @@
 
 namespace levelproof {
 
+inline bool is_kind(const NameMeaning& meaning, MarkerKind kind) {
+  return meaning.marker && meaning.marker->kind == kind;
+}
+
+inline bool is_players(const NameMeaning& meaning, MarkerKind kind) {
+  return meaning.marker && meaning.marker->kind == kind && meaning.marker->body == player_body;
+}
+
 struct NodeRole {
   NameMeaning meaning{};
   std::string rule{};           // what gave it that meaning
@@ -16,6 +24,7 @@ struct NodeRole {
   // If it is a guess whether its meshes are solid: a clause that says why, to follow its name.
   std::string why_solidity_is_unsure{};
   bool is_structure = false;  // it is named as a wall, a floor or a door's frame, so it is solid and does not move
+  bool is_namesake = false;   // it is only named after a marker or a hazard
 };
 
 struct SceneRoles {

@@ -37,6 +37,7 @@ bool may_strand(Reach& reach, int hatch, const std::vector<int>& rim, const std:
   ReachSolver solver(shut.world(), doors, shut.body(), reach.workspace.bounds(), reach.workspace.threads());
   add_links(reach.level(), solver);
   std::vector<int> under;
+  under.reserve(rim.size());
   for (const int node : rim) under.push_back(solver.model().node_under(shut.graph().nodes()[node].state()));
   std::erase(under, -1);
   const std::vector<int> sides = ComponentSet(solver.graph(), under).components();

@@ -171,7 +171,7 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
   const bool is_device = is_switch(labels) || !object.refers_to.empty();
   const bool stands_apart = (object.of_layer.is_only_for_nameless && !is_nameless) ||
                             (object.of_layer.meaning == harmful_meaning && is_device);
-  const Reading layer = stands_apart ? Reading() : object.of_layer;
+  Reading layer = stands_apart ? Reading() : object.of_layer;
   if (layer.meaning == ignore_meaning) return layer;
   Reading own = stated_reading(labels, rules);
   if (own.meaning.empty()) {
