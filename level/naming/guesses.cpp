@@ -340,7 +340,8 @@ class GuessFinder {
       add(node, "is taken to be solid, but " + own.why_maybe_passable,
           own.how_to_settle.empty() ? solidity_line : own.how_to_settle, {.meshes = fixed});
     if (own.swept) {
-      add(node, "is taken to stand still, because its animation is not played", solidity_line,
+      add(node, "is taken to stand still, because its animation is not played",
+          "set `solid = true` on it to accept that, and if it is a lift, put `link_ID_a` and `link_ID_b` at its stops",
           {.meshes = fixed, .swept = *own.swept});
     }
   }

@@ -155,11 +155,17 @@ void run_checks(const std::vector<Check>& checks, const CheckOptions& options, c
   }
 }
 
-// An error that rests on one reading of the file may not be the level's. An empty `check` stands for every check.
+// An error that rests on one reading of the file may not be the level's.
+void lower_error(Finding& finding) {
+  finding.severity = Severity::Warning;
+  finding.message += "; but that rests on a guess";
+}
+
+// An empty `check` stands for every check.
 void lower_errors(std::string_view check, Report& report) {
   for (Finding& finding : report.findings) {
     if (finding.severity != Severity::Error || (!check.empty() && finding.check != check)) continue;
-    finding.severity = Severity::Warning;
+    lower_error(finding);
     report.checks[finding.check] = Verdict::Inconclusive;
   }
 }
@@ -179,7 +185,7 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
     report.doubts.push_back(std::move(doubt));
   };
   EasedErrors eased = eased_errors(level, context.profile, report, trial);
-  for (const int finding : eased.findings) report.findings[finding].severity = Severity::Warning;
+  for (const int finding : eased.findings) lower_error(report.findings[finding]);
   std::ranges::for_each(eased.doubts, add_doubt);
   const auto fails = [](const Finding& f) { return f.check == "reach" && f.severity == Severity::Error; };
   if (!eased.findings.empty() && std::ranges::none_of(report.findings, fails))

@@ -70,6 +70,19 @@ class Animations(HallTest):
                                  [[0, 0, 0], to])
                     self.assert_verdict(file, verdict, *["Gate"] * (verdict == "inconclusive"))
 
+    def test_so_is_that_of_a_hazard(self):
+        for box, to, verdict in ((OUTSIDE, INTO_HALL, "inconclusive"), (OUTSIDE, [0, 0, 10], "pass"),
+                                 (ACROSS, [0, 7, 0], "inconclusive")):
+            file = Hall()
+            file.animate(file.box("kill_saw", box), "translation", [[0, 0, 0], to])
+            self.assert_verdict(file, verdict, *["kill_saw"] * (verdict == "inconclusive"))
+
+    def test_a_bone_is_no_marker(self):
+        file = Hall()
+        skin(file, file.box("Statue", OUTSIDE), [file.add("nodes", {"name": "Item_R", "translation": [0, 30, 0]})] * 2,
+             (1, 0), [(0, 30, 0)] * 2)
+        self.assert_verdict(file, "pass")
+
     def test_constant_channels_move_nothing(self):
         file = Hall()
         gate = file.box("Gate", ACROSS)

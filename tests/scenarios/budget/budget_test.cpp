@@ -92,6 +92,12 @@ TEST(BudgetCheck, NamesTheViewAndWhatCostsMost) {
   EXPECT_FALSE(report.metrics.contains("budget.worst_frame_ms"));
 }
 
+TEST(BudgetCheck, SearchesHarderNearALimit) {
+  const Level level = crates().build();
+  EXPECT_GT(budget_report(level, {"device.draw_calls=12"}).metrics.at("budget.views"),
+            5 * budget_report(level, {"device.draw_calls=20"}).metrics.at("budget.views"));
+}
+
 TEST(BudgetCheck, ANamedDeviceGetsNoCreditForPortals) {
   SceneBuilder scene = walled_rooms();
   for (int i = 0; i < 40; ++i)
