@@ -39,7 +39,7 @@ bool is_upright(const Box& body) { return body.size().y > std::min(body.size().x
 std::map<int, Box> bounds_of_bodies(const Scene& scene) {
   std::map<int, Box> bodies;
   for (const SceneNode& node : scene.nodes) {
-    if (node.body >= 0 && node.physics == NodePhysics::Collider) bodies[node.body].add(bounds_of(shape_of(node)));
+    if (node.body >= 0 && node.physics == NodePhysics::Collider) bodies[node.body].add(own_bounds_of(node));
   }
   return bodies;
 }

@@ -8,14 +8,10 @@ namespace levelproof {
 namespace {
 
 std::string without_detail_level(std::string name) {
-  const std::string_view stem = std::string_view(name).substr(0, name.find_last_not_of("0123456789") + 1);
+  const std::string_view stem = without_final_number(name);
   if (stem.size() < name.size() && (stem == "lod" || stem.ends_with("_lod")))
     name.resize(stem.size() - std::min<std::size_t>(stem.size(), 4));
   return name;
-}
-
-Vec3 place_of(const SceneNode& node, const Box& bounds) {
-  return bounds.empty() ? node.origin.value_or(Vec3{}) : bounds.centre();
 }
 
 }  // namespace

@@ -227,8 +227,8 @@ class ColliderPlanner {
   // A collider moves with its owner, and stays as near to it as it is now.
   static std::optional<Box> swept_with(const SceneNode& collider, const SceneNode& owner) {
     if (!owner.swept) return std::nullopt;
-    const Box drawn = bounds_of(shape_of(owner));
-    Box both = bounds_of(shape_of(collider));
+    const Box drawn = own_bounds_of(owner);
+    Box both = own_bounds_of(collider);
     both.add(drawn);
     return owner.swept->grown(std::max(length(both.max - drawn.max), length(both.min - drawn.min)));
   }

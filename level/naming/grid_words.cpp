@@ -59,13 +59,6 @@ std::string first_among(const NameWords& words, std::string_view list) {
   return found == words.end() ? "" : *found;
 }
 
-bool any_among(const NameWords& words, std::string_view list) { return !first_among(words, list).empty(); }
-
-NameWords without_numbers(NameWords words) {
-  std::erase_if(words, [](const std::string& word) { return word[0] >= '0' && word[0] <= '9'; });
-  return words;
-}
-
 // Rooms and portals do not count: in a 2D map a `room` is usually a camera zone, and a `portal` leads to another map.
 bool names_a_marker(std::string_view name) {
   const NameMeaning meaning = read_name(name, {});

@@ -68,9 +68,7 @@ class GuessFinder {
   }
 
  private:
-  [[nodiscard]] Vec3 position_of(int node) const {
-    return tree_.bounds[node].empty() ? tree_.nodes[node].origin.value_or(Vec3{}) : tree_.bounds[node].centre();
-  }
+  [[nodiscard]] Vec3 position_of(int node) const { return place_of(tree_.nodes[node], tree_.bounds[node]); }
 
   [[nodiscard]] Doubt doubt_about(int node, std::string_view why, std::string_view line) const {
     return {"", tree_.names[node], position_of(node), fmt::format("{} {}; {}", tree_.names[node], why, line),
@@ -90,10 +88,6 @@ class GuessFinder {
                            [&](int mesh) { return level_.meshes[mesh].surface.stops_bodies == solid; });
     }
     return found;
-  }
-
-  [[nodiscard]] std::vector<int> parts_of(int node) const {
-    return tree_.subtree(node, [&](int below) { return roles_.stands_alone(below); });
   }
 
   // The mesh that a volume has replaced.
@@ -328,7 +322,7 @@ class GuessFinder {
     const bool is_volume = named_.volumes.contains(node) && !named_.volumes.at(node).sources.empty();
     if (!role.why_solidity_is_unsure.empty()) {
       add(node, role.why_solidity_is_unsure, solidity_line,
-          {.meshes = is_volume ? restored_mesh_of(node) : meshes_of(parts_of(node), true)});
+          {.meshes = is_volume ? restored_mesh_of(node) : meshes_of(roles_.parts_of(node), true)});
     }
     if (is_lone_portal(node) && own.physics != NodePhysics::Trigger && !roles_.colliders.only_colliders) {
       add(node, "is named as a portal between rooms, but the level declares none", solidity_line,

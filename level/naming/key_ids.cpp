@@ -31,6 +31,7 @@ bool extends(const IdWords& more, const IdWords& fewer) {
 // Keys, or doors, whose names have the same words.
 struct Namesakes {
   IdWords words;
+  std::string spelling;
   std::string short_id;
   std::vector<Marker*> markers{};
   int key = -1;  // index of the keys whose ID these take
@@ -47,8 +48,9 @@ class KeyPairer {
     for (const auto& [marker, name, is_counted] : named) {
       const IdWords words = id_words_of(counted.contains(marker->id) ? "key_" + marker->id : name);
       std::vector<Namesakes>& list = marker->kind == MarkerKind::Key ? keys_ : doors_;
-      const auto [place, is_new] = places.try_emplace({marker->kind, spelling_of(words)}, list.size());
-      if (is_new) list.push_back({words, marker->id});
+      const std::string spelling = spelling_of(words);
+      const auto [place, is_new] = places.try_emplace({marker->kind, spelling}, list.size());
+      if (is_new) list.push_back({words, spelling, marker->id});
       list[place->second].markers.push_back(marker);
     }
   }
@@ -74,7 +76,7 @@ class KeyPairer {
   void take_closest_key(Namesakes& door) {
     for (int index = 0; index < std::ssize(keys_); ++index) {
       const IdWords& words = keys_[index].words;
-      const bool is_same = spelling_of(words) == spelling_of(door.words);
+      const bool is_same = keys_[index].spelling == door.spelling;
       if (is_same || (extends(door.words, words) && (door.key < 0 || words.size() > keys_[door.key].words.size())))
         door.key = index;
       if (is_same) break;
@@ -99,9 +101,8 @@ class KeyPairer {
     Namesakes& key = keys_[index];
     if (key.key >= 0) return;
     const auto door = std::ranges::find_if(doors_, [&](const Namesakes& other) {
-      IdWords unnumbered = other.words;
-      std::erase_if(unnumbered, is_number_word);
-      return other.key >= 0 && (extends(key.words, other.words) || (!key.words.empty() && key.words == unnumbered));
+      return other.key >= 0 &&
+             (extends(key.words, other.words) || (!key.words.empty() && key.words == without_numbers(other.words)));
     });
     key.key = door == doors_.end() ? index : door->key;
   }

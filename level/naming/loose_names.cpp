@@ -28,10 +28,6 @@ constexpr std::string_view harm_words = "hazards spike spikes damage hurt hurtbo
 constexpr std::string_view safe_words =
     "level map stage scene world room cave rock rocks stone bridge platform pillar wall island barrel";
 
-bool has_any(const LooseWords& words, std::string_view list) {
-  return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
-}
-
 LooseWords without(LooseWords words, std::string_view list) {
   std::erase_if(words, [&](const std::string& word) { return is_among(word, list); });
   return words;
@@ -46,7 +42,7 @@ LooseName respelt(LooseWords words) {
   if (words.size() > 1 && is_among(words[0], "key door"))
     return {joined_words(words, "_"), Looseness::Respelt, words[1]};
   // `ItemKeyRed` is read further on.
-  if (words[0] == "item" && has_any(words, "key")) return {};
+  if (words[0] == "item" && any_among(words, "key")) return {};
   if (words.size() > 1 && words[0] == "spawn" && is_among(words[1], enemy_words)) words[1] = enemy_body;
   // A hurtbox is mostly where a character takes damage.
   if (words.size() > 1 && words[0] == "hurt" && words[1] == "box") return {};
@@ -75,21 +71,21 @@ LooseName synonym(const LooseWords& words, bool is_padded) {
 
 // `Lava` and `DeathPlane` are deadly. `Lava_Pool` and `Spikes` may be, and `Lava_Rock` and `LavaLevel` are not.
 LooseName hazard(const LooseWords& all, const LooseWords& words) {
-  if (has_any(all, safe_words)) return {};
+  if (any_among(all, safe_words)) return {};
   if (is_among(words.back(), hazard_words) || (words.size() == 2 && is_among(words[0], "kill death")))
     return {"kill", Looseness::Synonym};
-  const bool is_zone = has_any(all, "zone area trigger volume") && has_any(words, "fall pit void reset respawn");
-  const bool may_hurt = has_any(words, hazard_words) || has_any(words, harm_words) || is_zone ||
+  const bool is_zone = any_among(all, "zone area trigger volume") && any_among(words, "fall pit void reset respawn");
+  const bool may_hurt = any_among(words, hazard_words) || any_among(words, harm_words) || is_zone ||
                         joined_words(words).find("outofbounds") != std::string::npos;
   return may_hurt ? LooseName{"kill", Looseness::Hinted} : LooseName{};
 }
 
 // `words` are those that are not padding.
 LooseName key_or_door(const LooseWords& words, bool is_padded) {
-  const bool is_key = has_any(words, "key keycard");
-  if (!is_key && (!has_any(words, "door gate") || has_any(words, doorway_words) || has_any(words, "open room")))
+  const bool is_key = any_among(words, "key keycard");
+  if (!is_key && (!any_among(words, "door gate") || any_among(words, doorway_words) || any_among(words, "open room")))
     return {};
-  const bool is_gate = !is_key && !has_any(words, "door");
+  const bool is_gate = !is_key && !any_among(words, "door");
   LooseWords rest = without(words, "key keycard card door gate locked pickup item");
   const bool is_bare = !is_gate && !is_padded && rest.size() + 1 == words.size();
   const bool is_two_words = is_bare && std::ranges::count_if(words, std::not_fn(is_number_word)) == 2;
@@ -99,7 +95,7 @@ LooseName key_or_door(const LooseWords& words, bool is_padded) {
 }
 
 LooseName hinted(const LooseWords& words, bool is_padded) {
-  if (has_any(words, "spawn spawner start spawnpoint") && has_any(words, enemy_words))
+  if (any_among(words, "spawn spawner start spawnpoint") && any_among(words, enemy_words))
     return {"spawn_enemy", Looseness::Hinted};
   if (words.size() == 2 && words[1] == "spawn" && is_among(words[0], "red blue green yellow"))
     return {"spawn_team_" + words[0], Looseness::Hinted, words[0]};
@@ -119,23 +115,30 @@ std::vector<std::string> own_words_of(std::string_view name) {
 
 bool is_number_word(const std::string& word) { return without_final_number(word).empty(); }
 
-bool has_word_among(std::string_view name, std::string_view list) { return has_any(own_words_of(name), list); }
+bool any_among(const std::vector<std::string>& words, std::string_view list) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
+}
+
+std::vector<std::string> without_numbers(std::vector<std::string> words) {
+  std::erase_if(words, is_number_word);
+  return words;
+}
+
+bool has_word_among(std::string_view name, std::string_view list) { return any_among(own_words_of(name), list); }
 
 bool ends_in_word_among(std::string_view name, std::string_view list) {
-  LooseWords words = own_words_of(name);
-  std::erase_if(words, is_number_word);
+  const LooseWords words = without_numbers(own_words_of(name));
   return !words.empty() && is_among(words.back(), list);
 }
 
 LooseName read_loose_name(std::string_view name) {
   const LooseWords all = own_words_of(name);
-  if (all.empty() || has_any(all, accessory_words) || has_any(all, door_frame_words) || has_any(all, group_words))
+  if (all.empty() || any_among(all, accessory_words) || any_among(all, door_frame_words) || any_among(all, group_words))
     return {};
   if (LooseName loose = respelt(all); !loose.role.empty()) return loose;
   const LooseWords unpadded = without(all, padding_words);
   const bool is_padded = unpadded.size() < all.size();
-  LooseWords words = unpadded;
-  std::erase_if(words, is_number_word);
+  const LooseWords words = without_numbers(unpadded);
   if (words.empty()) return {};
   if (LooseName loose = synonym(words, is_padded); !loose.role.empty()) return loose;
   if (LooseName loose = key_or_door(unpadded, is_padded); !loose.role.empty()) return loose;

@@ -37,6 +37,8 @@ struct LooseName {
 // The words of a name, without what editors and engines add to it. The name of Unreal's collider has none.
 [[nodiscard]] std::vector<std::string> own_words_of(std::string_view name);
 [[nodiscard]] bool is_number_word(const std::string& word);
+[[nodiscard]] std::vector<std::string> without_numbers(std::vector<std::string> words);
+[[nodiscard]] bool any_among(const std::vector<std::string>& words, std::string_view list);
 [[nodiscard]] bool has_word_among(std::string_view name, std::string_view list);
 // Numbers do not count.
 [[nodiscard]] bool ends_in_word_among(std::string_view name, std::string_view list);

@@ -149,7 +149,7 @@ bool is_prop_sized(const Box& bounds) {
 
 MarkerModel model_of(const SceneRoles& roles, int node, MarkerKind kind) {
   const SceneNode& own = roles.tree.nodes[node];
-  MarkerModel model{roles.tree.subtree(node, [&](int below) { return roles.stands_alone(below); })};
+  MarkerModel model{roles.parts_of(node)};
   std::ranges::sort(model.nodes);
   if (kind != MarkerKind::Door && (has_mesh(roles, node) || is_placed(roles.tree, node))) {
     const Vec3 origin = own.origin.value_or(Vec3{});

@@ -18,7 +18,7 @@ bool is_accessory(const SceneRoles& roles, int node) {
 
 // Whether each node has a spawn or a goal of the player below it.
 std::vector<bool> find_holders_of_ends(const SceneRoles& roles) {
-  std::vector<bool> holds_ends(static_cast<int>(roles.nodes.size()));
+  std::vector<bool> holds_ends(roles.nodes.size());
   for (int node = static_cast<int>(roles.nodes.size()); node-- > 0;) {
     const bool is_end = is_players(roles.nodes[node].meaning, MarkerKind::Spawn) ||
                         is_players(roles.nodes[node].meaning, MarkerKind::Goal);
@@ -31,7 +31,7 @@ std::vector<bool> find_holders_of_ends(const SceneRoles& roles) {
 }  // namespace
 
 void drop_groups(SceneRoles& roles) {
-  for (int node = 0; node < static_cast<int>(roles.nodes.size()); ++node) {
+  for (int node = 0; node < std::ssize(roles.nodes); ++node) {
     NameMeaning& meaning = roles.nodes[node].meaning;
     if (!meaning.marker || !roles.tree.nodes[node].parts.empty() || has_given_role(roles.tree.nodes[node])) continue;
     const auto is_alike = [&](int child) { return is_kind(roles.nodes[child].meaning, meaning.marker->kind); };
@@ -49,8 +49,8 @@ void drop_groups(SceneRoles& roles) {
 
 void drop_namesakes(SceneRoles& roles) {
   const std::vector<bool> holds_ends = find_holders_of_ends(roles);
-  std::vector<bool> is_in_door(static_cast<int>(roles.nodes.size()));
-  for (int index = 0; index < static_cast<int>(roles.nodes.size()); ++index) {
+  std::vector<bool> is_in_door(roles.nodes.size());
+  for (int index = 0; index < std::ssize(roles.nodes); ++index) {
     const SceneNode& node = roles.tree.nodes[index];
     NodeRole& role = roles.nodes[index];
     const bool is_door = is_kind(role.meaning, MarkerKind::Door);
@@ -73,7 +73,7 @@ void drop_namesakes(SceneRoles& roles) {
 }
 
 void doubt_solids(SceneRoles& roles) {
-  for (int node = 0; node < static_cast<int>(roles.nodes.size()); ++node) {
+  for (int node = 0; node < std::ssize(roles.nodes); ++node) {
     NodeRole& role = roles.nodes[node];
     const SceneNode& own = roles.tree.nodes[node];
     if (roles.tree.bounds[node].empty() || roles.stands_alone(node) || has_given_role(own)) continue;

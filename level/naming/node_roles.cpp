@@ -317,6 +317,10 @@ bool SceneRoles::stands_alone(int node) const {
          use == MeshUse::Ignored || use == MeshUse::Navmesh;
 }
 
+std::vector<int> SceneRoles::parts_of(int node) const {
+  return tree.subtree(node, [&](int below) { return stands_alone(below); });
+}
+
 SceneRoles read_roles(const Scene& scene, const NodeTree& tree, const ColliderPlan& colliders,
                       const ImportOptions& options, const std::vector<std::string>& stored_rooms) {
   SceneRoles roles{tree, colliders};

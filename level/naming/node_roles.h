@@ -35,6 +35,8 @@ struct SceneRoles {
 
   // Whether the node is something of its own, and so no part of the marker or the volume above it.
   [[nodiscard]] bool stands_alone(int node) const;
+  // The node and its descendants, down to those that stand alone.
+  [[nodiscard]] std::vector<int> parts_of(int node) const;
 };
 
 // `stored_rooms` are the names of the rooms that the file keeps apart from its nodes.

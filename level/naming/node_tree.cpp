@@ -53,6 +53,10 @@ bool is_placed(const NodeTree& tree, int node) {
   return origin && *origin != Vec3{} && (parent < 0 || origin != tree.nodes[parent].origin);
 }
 
+Vec3 place_of(const SceneNode& node, const Box& bounds) {
+  return bounds.empty() ? node.origin.value_or(Vec3{}) : bounds.centre();
+}
+
 Box own_bounds_of(const SceneNode& node) {
   Box bounds;
   for (const ScenePart& part : node.parts) bounds.add(bounds_of(part.shape));

@@ -26,6 +26,9 @@ struct NodeTree {
 // Whether the node has an origin of its own. One that lies at its parent's, or at zero, may never have been placed.
 [[nodiscard]] bool is_placed(const NodeTree& tree, int node);
 
+// The middle of the bounds of its meshes, or its origin if it has none.
+[[nodiscard]] Vec3 place_of(const SceneNode& node, const Box& bounds);
+
 // The bounds of the node's own parts.
 [[nodiscard]] Box own_bounds_of(const SceneNode& node);
 

@@ -30,8 +30,7 @@ double players_across(const Shape& convex, const Vec3& player) {
 bool holds_a_marker(const SceneRoles& roles, const std::vector<int>& markers, const Shape& shape) {
   const ConvexRegion region(shape);
   return std::ranges::any_of(markers, [&](int node) {
-    const Box& bounds = roles.tree.bounds[node];
-    const Vec3 point = bounds.empty() ? roles.tree.nodes[node].origin.value_or(Vec3{}) : bounds.centre();
+    const Vec3 point = place_of(roles.tree.nodes[node], roles.tree.bounds[node]);
     return region.contains(point + up(2 * marker_leeway_m), -marker_leeway_m);
   });
 }

@@ -187,8 +187,7 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
   EasedErrors eased = eased_errors(level, context.profile, report, trial);
   for (const int finding : eased.findings) lower_error(report.findings[finding]);
   std::ranges::for_each(eased.doubts, add_doubt);
-  const auto fails = [](const Finding& f) { return f.check == "reach" && f.severity == Severity::Error; };
-  if (!eased.findings.empty() && std::ranges::none_of(report.findings, fails))
+  if (!eased.findings.empty() && std::ranges::none_of(report.findings, is_reach_error))
     report.checks["reach"] = Verdict::Inconclusive;
   for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) {
     add_doubt(doubt);

@@ -184,8 +184,6 @@ class GuessTrials {
   const ReachTrial& trial_;
 };
 
-bool is_reach_error(const Finding& finding) { return finding.check == "reach" && finding.severity == Severity::Error; }
-
 // The errors of the report that the other one does not have.
 std::vector<int> errors_gone(const std::vector<int>& errors, const Report& report, const Report& other) {
   std::vector<int> gone;

@@ -10,6 +10,10 @@ namespace levelproof {
 // Runs `reach` alone.
 using ReachTrial = std::function<Report(const Level&, const Profile&)>;
 
+inline bool is_reach_error(const Finding& finding) {
+  return finding.check == "reach" && finding.severity == Severity::Error;
+}
+
 struct EasedErrors {
   std::vector<int> findings;  // indices into Report::findings
   std::vector<Doubt> doubts;  // of the easings that undo them
