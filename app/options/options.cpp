@@ -40,11 +40,13 @@ void remove_player_spawns(Level& level) {
   for (Mesh& mesh : level.meshes) {
     if (mesh.door >= 0) renumber(mesh.door);
   }
-  for (Guess& guess : level.guesses) {
+  const auto update = [&](Guess& guess) {
     std::erase_if(guess.markers, [&](int marker) { return is_spawn(level.markers[marker]); });
     std::erase_if(guess.other_markers, is_spawn);
     std::ranges::for_each(guess.markers, renumber);
-  }
+  };
+  std::ranges::for_each(level.guesses, update);
+  std::ranges::for_each(level.easings, update);
   std::erase_if(level.markers, is_spawn);
 }
 

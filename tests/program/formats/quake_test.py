@@ -66,6 +66,14 @@ class QuakeTest(QuakeCheck):
         self.assertIs(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), dmg=100)), False)
         self.assertTrue(self.reached(hall().entity("trigger_hurt", box=((300, 0, 0), (700, 256, 16)), spawnflags=1)))
 
+    def test_a_given_spawn_leaves_each_guess_with_its_own_item(self):
+        for item, verdict in ((960, 64, 272), "inconclusive"), ((300, 64, 16), "pass"):
+            level = hall((200, 128, 16)).block((768, 0, 0), (1024, 256, 256))
+            level.entity("info_player_deathmatch", (128, 200, 24)).entity("item_of_a_mod", item)
+            report = self.json_of("check", self.write("map.bsp", level.data()), "--profile", "quake", "--only", "reach",
+                                  "--spawn", "64,64,24")
+            self.assertEqual(report["verdict"], verdict)
+
     def test_a_route_keeps_its_turn_on_a_pad_at_the_foot_of_a_shaft(self):
         level = hall((128, 128, 400), floor=-256, spawnflags=1).block((0, 0, -256), (111, 256, 0))
         level.block((145, 0, -256), (1024, 256, 0)).block((111, 0, -256), (145, 111, 0))
