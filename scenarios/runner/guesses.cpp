@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/lists.h"
+#include "level/segment_clip.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -73,28 +74,13 @@ Level read_otherwise(Level level, const Guesses& guesses, bool at_best, const Bo
   return level;
 }
 
-bool crosses(const Vec3& from, const Vec3& to, const Box& box) {
-  double enters = 0;
-  double leaves = 1;
-  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    const double motion = to.*axis - from.*axis;
-    if (motion == 0 && (from.*axis < box.min.*axis || from.*axis > box.max.*axis)) return false;
-    if (motion == 0) continue;
-    const double a = (box.min.*axis - from.*axis) / motion;
-    const double b = (box.max.*axis - from.*axis) / motion;
-    enters = std::max(enters, std::min(a, b));
-    leaves = std::min(leaves, std::max(a, b));
-  }
-  return enters <= leaves;
-}
-
 // Whether the body comes up to the box on any route of the report.
 bool is_on_a_route(const Box& box, const Report& report, const Body& body) {
   Box feet = box.grown(Vec3{body.radius, 0, body.radius}).grown(trail_leeway_m);
   feet.min.y -= body.height;
   const auto has_it = [&](const Trail& trail) {
     return std::ranges::any_of(trail.legs, [&](const Trail::Leg& leg) {
-      const auto passes = [&](const Vec3& from, const Vec3& to) { return crosses(from, to, feet); };
+      const auto passes = [&](const Vec3& from, const Vec3& to) { return clip_segment(from, to, feet).has_value(); };
       return std::ranges::adjacent_find(leg.points, passes) != leg.points.end() ||
              (!leg.points.empty() && feet.contains(leg.points.front()));
     });

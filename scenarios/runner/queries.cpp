@@ -1,5 +1,6 @@
 // The ray, sweep and reach queries that a user's own check can make through its CheckContext.
 #include "agents/character/proxy_body.h"
+#include "level/segment_clip.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/shared/workspace.h"
 
@@ -10,28 +11,12 @@ void require_finite(const Vec3& a, const Vec3& b) {
   if (!is_finite(a) || !is_finite(b)) throw InputError("a query has a coordinate or size that is not a finite number");
 }
 
-// The part of a line that lies in the box. Embree works in floats, and takes no line that is far longer than a level.
-std::optional<std::pair<Vec3, Vec3>> clipped(const Vec3& from, const Vec3& to, const Box& box) {
-  const Vec3 along = to - from;
-  double enter = 0;
-  double leave = 1;
-  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    const double low = box.min.*axis - from.*axis;
-    const double high = box.max.*axis - from.*axis;
-    if (along.*axis == 0 && (low > 0 || high < 0)) return std::nullopt;
-    if (along.*axis == 0) continue;
-    enter = std::max(enter, std::min(low / along.*axis, high / along.*axis));
-    leave = std::min(leave, std::max(low / along.*axis, high / along.*axis));
-  }
-  if (box.empty() || enter > leave) return std::nullopt;
-  return std::pair{lerp(from, to, enter), lerp(from, to, leave)};
-}
-
 }  // namespace
 
 std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
-  const auto line = clipped(from, to, workspace.world().bounds().grown(1));
+  // Embree works in floats, and takes no line that is far longer than a level.
+  const auto line = clip_segment(from, to, workspace.world().bounds().grown(1));
   return line ? workspace.world().raycast(line->first, line->second, workspace.doors(doors)) : std::nullopt;
 }
 
