@@ -20,7 +20,8 @@ struct Cause {
   double measured = 0;  // the obstacle's own size: m, or degrees for a slope
   double needed = 0;    // the body's limit, in the same unit
   std::string description{};
-  std::string unreached_key{};  // of a locked door: the key or switch that it needs, if that cannot be reached
+  std::string unreached_key{};         // of a locked door: the key or switch that it needs, if that cannot be reached
+  std::vector<std::string> objects{};  // the nodes that make the obstacle, the likeliest culprit first
 };
 
 // A route: a path that a body really travelled, with the input that replays it.
@@ -77,6 +78,7 @@ struct Finding {
   std::string state_hash{};       // of its measurements and actions; equal only for bit-identical findings
   // A hash of the level around it, if a body met it only by chance and might miss it once the level changes.
   std::string surroundings_hash{};
+  std::vector<std::string> consequences{};  // the names of all else that the same cause cuts off
 };
 
 // Eight hex digits from the code, the body and the identity; without one, the subject and the position to within 2 m.

@@ -150,6 +150,12 @@ std::string canonical_id(std::string_view text) {
   return id;
 }
 
+std::string asset_of(const std::string& name) {
+  const std::string last = name.substr(name.rfind('/') + 1);
+  const std::string stem = last.substr(0, last.find_last_not_of("0123456789_.-#() ") + 1);
+  return stem.empty() ? name : stem;
+}
+
 std::string plain_name(std::string_view name) { return std::string(without_editor_suffixes(lower_case(name))); }
 
 NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies) {

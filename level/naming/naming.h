@@ -47,6 +47,9 @@ struct NameMeaning {
 // In lower case, and without the suffixes that editors add to copies.
 [[nodiscard]] std::string plain_name(std::string_view name);
 
+// What the copies of one asset have in common: `SM_Pillar` for `Hall/SM_Pillar_12`, `SM_Pillar.003` or `SM_Pillar (2)`.
+[[nodiscard]] std::string asset_of(const std::string& name);
+
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.
 [[nodiscard]] NameMeaning read_name(std::string_view name, const std::vector<std::string>& bodies);
 

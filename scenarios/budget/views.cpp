@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "level/naming/naming.h"
 #include "level/positions.h"
 #include "metrics/statistics/statistics.h"
 #include "scenarios/budget/stages.h"
@@ -33,13 +34,6 @@ constexpr std::array limits{Limit{"draw_calls", &ViewCost::draw_calls, &Device::
                             Limit{"vertices", &ViewCost::vertices, &Device::vertices, "vertices"},
                             Limit{"creatures", &ViewCost::creatures, &Device::creatures, "creatures"}};
 
-// "crate_012" and "crate.003" are of one kind.
-std::string kind_of(const std::string& name) {
-  const std::string last = name.substr(name.rfind('/') + 1);
-  const std::string stem = last.substr(0, last.find_last_not_of("0123456789_.-#() ") + 1);
-  return stem.empty() ? name : stem;
-}
-
 double weight_of(const Budget& budget, int mesh, std::string_view key) {
   const Renderables::Entry& entry = budget.renderables[mesh];
   if (key == "triangles") return entry.triangles;
@@ -61,7 +55,7 @@ View view_of(const Budget& budget, ViewCounter& counter, std::string_view key, c
   for (const int mesh : counter.meshes()) {
     const double weight = weight_of(budget, mesh, key);
     if (weight <= 0) continue;
-    auto& [sum, members] = kinds[kind_of(budget.workspace.level().meshes[mesh].name)];
+    auto& [sum, members] = kinds[asset_of(budget.workspace.level().meshes[mesh].name)];
     sum += weight;
     total += weight;
     members.push_back(mesh);
