@@ -11,6 +11,7 @@ from typing import Any
 from accuracy_cases import CHECK_OF_FAULT, KINDS, Case, Outcome, fault_list, try_case
 
 LEAST_RECALL = 0.995
+LEAST_ONE_ERROR = 0.99
 MOST_FALSE_ERRORS = 0.001
 MOST_INCONCLUSIVE = 0.01
 Z_95 = 1.96
@@ -44,12 +45,14 @@ def row_of(label: str, outcomes: list[Outcome]) -> list[str]:
     twins = [o for o in outcomes if o.is_sound]
     return [label, share(o.is_raised for o in faults), share(o.is_raised for o in twins),
             share(o.is_inconclusive for o in outcomes), share((o.is_cause_right for o in faults), False),
+            share((o.is_one_error for o in faults), False),
             share((o.navmesh_is_raised for o in faults), False), share((o.navmesh_fails for o in twins), False)]
 
 
 def print_rows_by(title: str, key: Callable[[Outcome], str], outcomes: list[Outcome]) -> None:
     labels = dict.fromkeys(map(key, outcomes))
-    columns = ["Found", "False alarms", "Inconclusive", "Cause right", "Navmesh: found", "Navmesh: twins fail"]
+    columns = ["Found", "False alarms", "Inconclusive", "Cause right", "One error", "Navmesh: found",
+               "Navmesh: twins fail"]
     print_table([title, *columns],
                 [*(row_of(f"`{label}`", [o for o in outcomes if key(o) == label]) for label in labels),
                  row_of("All", outcomes)])
@@ -103,9 +106,12 @@ def meets_targets(outcomes: list[Outcome]) -> bool:
     false = [bool(o.false_errors) for o in outcomes if o.is_sound]
     stray = [bool(o.false_errors) for o in outcomes if not o.is_sound]
     undecided = [o.is_inconclusive for o in outcomes]
+    single = [o.is_one_error for o in outcomes if o.is_one_error is not None]
     targets = [("Faults found", found, LEAST_RECALL, 1.0), ("Twins with an error", false, 0.0, MOST_FALSE_ERRORS),
                ("Faults with an error of another code", stray, 0.0, MOST_FALSE_ERRORS),
-               ("Inconclusive", undecided, 0.0, MOST_INCONCLUSIVE)]
+               ("Inconclusive", undecided, 0.0, MOST_INCONCLUSIVE),
+               ("Faults of `reach` that give one error, with their object", single, LEAST_ONE_ERROR, 1.0)]
+    targets = [target for target in targets if target[1]]
     met = [least <= sum(answers) / len(answers) <= most for _, answers, least, most in targets]
     print_table(["", "Result", "Target", "Met"],
                 ([name, share(answers), f"At least {least:.1%}" if least else f"At most {most:.1%}",

@@ -41,6 +41,13 @@ CAUSES = {
     "mummy-step": ("too-high", 0.02), "crowded-spawns": ("too-narrow", 0.02),
     "misplaced-key": ("locked", math.inf), "missing-key": ("locked", math.inf),
 }
+# How the name of the planted object begins. A dungeon's own gates and pit are parts of its rooms.
+OBJECTS = {
+    "narrow-gate": "hut_front", "low-gate": "hut_front", "high-ledge": "ledge", "steep-ramp": "ramp",
+    "wide-gap": "far_bank", "pit": "plinth", "buried-item": "monument", "blocked-spawn": "monument",
+    "misplaced-key": "door_", "missing-key": "door_", "wasted-key": "door_",
+}
+ERRORS_OF_REACH = {"unreachable", "trap", "soft-lock", "fall-out", "spawn-blocked", "spawn-overlap", "missing-marker"}
 RAMP_RISE_M = 1.4
 # An error that the same defect rightly raises as well.
 ALSO_RIGHT = {"leaking-lamp": "portal-missing", "missing-lever": "unreachable"}
@@ -85,6 +92,7 @@ class Outcome:
     is_inconclusive: bool
     false_errors: list[str] = field(default_factory=list)
     is_cause_right: bool | None = None
+    is_one_error: bool | None = None  # that names the planted object, if there is one
     navmesh_is_raised: bool | None = None
     navmesh_fails: bool | None = None
     remarks: list[str] = field(default_factory=list)
@@ -118,6 +126,17 @@ def is_cause_right(fault: dict[str, Any], findings: list[dict[str, Any]]) -> boo
                for cause in causes)
 
 
+def is_one_error(case: Case, fault: dict[str, Any], findings: list[dict[str, Any]]) -> bool | None:
+    if fault["is_sound"] or fault["code"] not in ERRORS_OF_REACH or case.name in CHECK_OF_FAULT["creatures"]:
+        return None
+    errors = [finding for finding in findings if finding["severity"] == "error"]
+    is_part_of_room = case.kind == "dungeon" and case.name in ("narrow-gate", "low-gate", "pit")
+    if len(errors) != 1 or case.name not in OBJECTS or is_part_of_room:
+        return len(errors) == 1
+    return any(name.startswith(OBJECTS[case.name]) and name in errors[0]["message"]
+               for name in errors[0].get("cause", {}).get("objects", []))
+
+
 def judge(case: Case, fault: dict[str, Any], report: dict[str, Any]) -> Outcome:
     findings = report["findings"]
     there = [f for f in findings if f["code"] == fault["code"]
@@ -125,8 +144,8 @@ def judge(case: Case, fault: dict[str, Any], report: dict[str, Any]) -> Outcome:
     right_codes = () if fault["is_sound"] else (fault["code"], ALSO_RIGHT.get(case.name))
     false = [f for f in findings if f["severity"] == "error" and f["code"] not in right_codes]
     outcome = Outcome(case, fault["code"], fault["is_sound"], bool(there), report["verdict"] == "inconclusive",
-                      [f["code"] for f in false], is_cause_right(fault, there))
-    if not outcome.is_right or outcome.is_cause_right is False:
+                      [f["code"] for f in false], is_cause_right(fault, there), is_one_error(case, fault, findings))
+    if not outcome.is_right or False in (outcome.is_cause_right, outcome.is_one_error):
         told = [f for f in findings if f in false or f["code"] == fault["code"]] + report["doubts"]
         outcome.remarks = [f"built: {json.dumps(fault)}", *(item["message"] for item in told[:3])]
     return outcome

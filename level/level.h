@@ -174,6 +174,12 @@ struct Guess {
   Box swept{};  // if the meshes move in ways that are not played: all the space that they pass through
 };
 
+// A named object of a tile map that has become part of the mesh of its walls.
+struct MergedObject {
+  std::string name{};
+  Box bounds{};
+};
+
 // These two are not part of the public interface.
 struct Lore;         // a level's place names, and its factions with their flags
 struct ChunkSupply;  // generates the chunks of an endless world
@@ -202,6 +208,7 @@ struct Level {
   std::vector<Guess> easings{};
   std::vector<Doubt> missing_markers{};  // targets that the file has and its game deletes; each is an error
   std::optional<double> gravity{};       // m/s^2, if the file sets its own; the player's jump keeps its speed
+  std::vector<MergedObject> merged_objects{};
 };
 
 // What a profile says about reading levels. Only `load_profile` makes one.

@@ -97,6 +97,7 @@ struct Scene {
   std::vector<Guess> easings{};          // likewise
   std::vector<Doubt> missing_markers{};  // targets that the file has and its game deletes; each is an error
   std::optional<double> gravity{};       // m/s^2, if the file sets its own
+  std::vector<MergedObject> merged_objects{};
 };
 
 // Converts units and axes, and turns nodes into meshes, markers and volumes by their names.

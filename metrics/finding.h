@@ -22,6 +22,8 @@ struct Cause {
   std::string description{};
   std::string unreached_key{};         // of a locked door: the key or switch that it needs, if that cannot be reached
   std::vector<std::string> objects{};  // the nodes that make the obstacle, the likeliest culprit first
+  // Of a long obstacle such as a ledge, where `position` is only where a route met it: the middle of the ground beyond.
+  std::optional<Vec3> beyond{};
 };
 
 // A route: a path that a body really travelled, with the input that replays it.

@@ -140,6 +140,8 @@ void add_guessed_walls(Scene& scene, const std::string& name, Shape walls, const
 Scene extrude_grid(const Grid& grid, const GridForm& form) {
   Scene scene = scene_around_walls(extrude_walls(grid, form), grid.walls, form);
   for (const GridEntity& thing : grid.things) add_entity(scene, thing, form);
+  scene.merged_objects = grid.named_walls;
+  for (MergedObject& object : scene.merged_objects) object.bounds.max.y = form.wall_height / form.cell_size;
   return scene;
 }
 

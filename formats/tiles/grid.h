@@ -28,6 +28,7 @@ struct Grid {
   std::vector<Outline2d> obstacles;       // walls that do not follow the cells
   std::vector<std::vector<Vec3>> fences;  // walls without thickness
   std::vector<GridEntity> things;
+  std::vector<MergedObject> named_walls;  // their bounds have no height yet
 };
 
 // Only the walls, obstacles and fences.

@@ -29,6 +29,7 @@ class GridPainter {
   void cover(const std::vector<Vec3>& points, Cover cover);
   // Without an ink, the entity is only a named position.
   void add_entity(std::optional<int> ink, GridEntity thing);
+  void name_wall(MergedObject object) { grid_.named_walls.push_back(std::move(object)); }
   void add_note(std::string note) { notes_.push_back(std::move(note)); }
   // The line that would settle what the inks that are guesses mean.
   void settle_guesses_by(std::string line) { guess_advice_ = std::move(line); }

@@ -71,6 +71,7 @@ class Assembler {
     level_.has_spawn_pool = scene_.has_spawn_pool;
     level_.gravity = scene_.gravity;
     level_.missing_markers = std::move(scene_.missing_markers);
+    level_.merged_objects = std::move(scene_.merged_objects);
     level_.chunks = scene_.chunks;
     if (!scene_.lore.empty()) level_.lore = std::make_shared<const Lore>(read_lore(scene_.lore, frames_.of_file));
     level_.notes = std::move(scene_.notes);

@@ -162,6 +162,7 @@ void convert_to_level_space(Scene& scene, const Frame& frame) {
     }
   }
   for (Doubt& missing : scene.missing_markers) convert_doubt(missing, frame);
+  for (MergedObject& object : scene.merged_objects) convert_box(object.bounds, frame);
   for (Light& light : scene.lights) {
     light.position = frame.to_level(light.position);
     light.direction = normalized(frame.to_level(light.direction));

@@ -37,6 +37,11 @@ std::string short_hash(std::string_view text) {
 
 }  // namespace
 
+bool is_same_obstacle(const Cause& a, const Cause& b) {
+  return a.kind == b.kind && (distance(a.position, b.position) < same_obstacle_m ||
+                              (a.beyond && b.beyond && distance(*a.beyond, *b.beyond) < same_obstacle_m));
+}
+
 std::string coarse_position(const Vec3& position) {
   return fmt::format("{} {} {}", cell_of(position.x), cell_of(position.y), cell_of(position.z));
 }
@@ -69,6 +74,11 @@ std::string state_hash_of(const Finding& finding) {
   digest.add(finding.position);
   // Some measurements appear only in the message. Only its digits are hashed, so that its wording can change.
   std::string figures = finding.message;
+  if (finding.cause && finding.cause->kind != CauseKind::Locked) {
+    for (const std::string& name : finding.cause->objects) {
+      if (const auto at = figures.rfind(" " + name); at != std::string::npos) figures.erase(at, name.size() + 1);
+    }
+  }
   std::erase_if(figures, [](char letter) { return digits.find(letter) == std::string_view::npos; });
   digest.add(figures);
   if (finding.cause) {

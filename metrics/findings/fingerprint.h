@@ -5,6 +5,12 @@
 
 namespace levelproof {
 
+// Two causes that lie this close together are one obstacle.
+inline constexpr double same_obstacle_m = 1;
+
+// They are of one kind, and lie at one place or before the same ground.
+[[nodiscard]] bool is_same_obstacle(const Cause& a, const Cause& b);
+
 // The indices of the 2 m cell that contains the position, as text.
 [[nodiscard]] std::string coarse_position(const Vec3& position);
 [[nodiscard]] Vec3 middle_of_cell(const Vec3& position);

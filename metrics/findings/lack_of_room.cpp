@@ -4,6 +4,7 @@
 
 #include "agents/character/proxy_body.h"
 #include "level/positions.h"
+#include "metrics/findings/objects.h"
 
 namespace levelproof {
 namespace {
@@ -42,8 +43,11 @@ std::optional<Obstacle> opening_at(const World& world, const WorldState& state, 
     for (const Contact& other : sides) {
       if (dot(one.normal, other.normal) > opposite_sides) continue;
       const bool is_low = std::abs(one.normal.y) > upright_normal_y;
-      const Obstacle opening{is_low ? Limit::Headroom : Limit::Width, lerp(one.point, other.point, 0.5),
-                             one.gap + other.gap, 2 * radius};
+      const Obstacle opening{is_low ? Limit::Headroom : Limit::Width,
+                             lerp(one.point, other.point, 0.5),
+                             one.gap + other.gap,
+                             2 * radius,
+                             {{one.point, other.point}}};
       // A square window is called narrow.
       if (!tightest || opening.measured < tightest->measured + (is_low ? -1 : 1) * height_tolerance_m)
         tightest = opening;
@@ -52,14 +56,20 @@ std::optional<Obstacle> opening_at(const World& world, const WorldState& state, 
   return tightest;
 }
 
-Cause cause_of_nearness(const Contact& nearest, const Body& body, const Frame& frame, std::string_view body_name) {
+Cause cause_of_nearness(const Contact& nearest, const Body& body, const Level& level, std::string_view body_name) {
   const double clearance = std::max(nearest.gap, 0.0);
   // A box can be blocked by its corners alone.
   const double needed = clearance < body.radius ? body.radius : outer_radius_of(body);
   const bool is_overhead = std::abs(nearest.normal.y) > upright_normal_y && body.moves == Locomotion::Fly;
-  return {is_overhead ? CauseKind::TooLow : CauseKind::TooNarrow, nearest.point, 2 * clearance, 2 * needed,
-          fmt::format("the solid at {} is {:.2f} m away, {} needs {:.2f} m", format_position(frame, nearest.point),
-                      clearance, body_name, needed)};
+  const std::vector<std::string> objects = objects_at(level, {&nearest.point, 1});
+  return {.kind = is_overhead ? CauseKind::TooLow : CauseKind::TooNarrow,
+          .position = nearest.point,
+          .measured = 2 * clearance,
+          .needed = 2 * needed,
+          .description = fmt::format("{} at {} is {:.2f} m away, {} needs {:.2f} m",
+                                     objects.empty() ? "the solid" : objects.front(),
+                                     format_position(level.frame, nearest.point), clearance, body_name, needed),
+          .objects = objects};
 }
 
 }  // namespace
@@ -79,7 +89,7 @@ std::optional<Obstacle> tightest_opening(const World& world, const WorldState& s
 }
 
 Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const Body& body, const Vec3& spawn,
-                             const Frame& frame, std::string_view body_name) {
+                             const Level& level, std::string_view body_name) {
   Body probe = body;
   probe.radius = probe_radius_m;
   probe.height = 2 * probe_radius_m;
@@ -87,8 +97,13 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   const std::optional<BodyState> floor = controller.settle(spawn);
   const bool flies = body.moves == Locomotion::Fly;
   const auto sealed = [&](const char* why) { return Cause{CauseKind::Sealed, spawn, 0, 2 * body.radius, why}; };
-  if (!floor || (flies && world.inside_solid(spawn, state)))
-    return sealed("it is inside a solid; if that is a room, its faces must look inwards");
+  if (!floor || (flies && world.inside_solid(spawn, state))) {
+    Cause cause = sealed("");
+    cause.objects = objects_around(level, spawn + up(probe_radius_m));
+    cause.description = fmt::format("it is inside a solid{}; if that is a room, its faces must look inwards",
+                                    cause.objects.empty() ? "" : ", " + cause.objects.front());
+    return cause;
+  }
   if (flies ? world.inside_kill_volume(spawn) : floor->fate == Fate::Killed) return sealed("the body dies there");
   if (!flies && !floor->is_standing()) return sealed("there is no floor under it");
 
@@ -97,14 +112,21 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   if (below && below->contact.normal.y > 0 && !Footing(body).is_walkable(*below->triangle)) {
     const double slope = degrees(std::acos(std::abs(below->triangle->normal.y)));
     if (slope < upright_slope_deg)
-      return cause_of({Limit::Slope, below->contact.point, slope, body.max_slope}, frame, body_name);
+      return cause_of(
+          {Limit::Slope, below->contact.point, slope, body.max_slope, {{below->contact.point, below->contact.point}}},
+          level, body_name);
   }
 
   const double height = std::min(height_of(body), body.crouch_height > 0 ? body.crouch_height : infinity);
   const std::optional<SweepHit> ceiling =
       floor->is_standing() ? controller.first_hit(floor->feet, up(height - probe.height)) : std::nullopt;
   if (ceiling)
-    return cause_of({Limit::Headroom, floor->feet, ceiling->contact.point.y - floor->feet.y, height}, frame, body_name);
+    return cause_of({Limit::Headroom,
+                     floor->feet,
+                     ceiling->contact.point.y - floor->feet.y,
+                     height,
+                     {{ceiling->contact.point, ceiling->contact.point}}},
+                    level, body_name);
 
   const double inset = std::min(body.radius, height / 2);
   const bool is_aloft = flies && (!floor->is_standing() || spawn.y > floor->feet.y + inset);
@@ -113,7 +135,7 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
     const bool is_side =
         std::abs(contact.normal.y) < upright_normal_y && contact.point.y > base.y - inset + probe_radius_m;
     if (contact.gap < (is_side ? outer_radius_of(body) : inset - height_tolerance_m))
-      return cause_of_nearness(contact, body, frame, body_name);
+      return cause_of_nearness(contact, body, level, body_name);
   }
   return sealed("the body finds no footing there");
 }

@@ -11,6 +11,6 @@ namespace levelproof {
 
 // Why a body does not fit at its spawn, found by standing a far smaller one there.
 [[nodiscard]] Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const Body& body,
-                                           const Vec3& spawn, const Frame& frame, std::string_view body_name);
+                                           const Vec3& spawn, const Level& level, std::string_view body_name);
 
 }  // namespace levelproof

@@ -1,8 +1,9 @@
 #include "metrics/findings/obstacle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "level/positions.h"
+#include "metrics/findings/objects.h"
 
 namespace levelproof {
 namespace {
@@ -18,7 +19,10 @@ constexpr double steepest_slope_deg = 85;
 constexpr int edge_alternations = 30;
 constexpr int max_sidesteps = 24;
 constexpr std::ptrdiff_t course_ticks = 12;
+constexpr double steepest_ground_normal_y = 0.1;
 constexpr double ledge_depth_m = 0.8;
+// A gap that is crossed aslant seems wider than it is, by up to this factor.
+constexpr double too_wide = 1.2;
 
 using Stretch = std::span<const BodyState>;
 
@@ -51,6 +55,8 @@ void for_each_hop(Stretch stretch, const Visit& visit) {
   }
 }
 
+std::array<Vec3, 2> twice(const Vec3& point) { return {point, point}; }
+
 void keep_harder(std::optional<Obstacle>& hardest, const Obstacle& obstacle) {
   if (!hardest || obstacle.margin() < hardest->margin() - 1e-6) hardest = obstacle;
 }
@@ -65,6 +71,21 @@ std::pair<const Triangle*, double> ground_below(const CharacterController& contr
       ground = {triangle, height};
   }
   return ground;
+}
+
+// The nearest point of the ground at that height, for a body that may stand on its edge with its middle beyond it.
+std::array<Vec3, 2> ground_at(const CharacterController& controller, const Vec3& point) {
+  Vec3 nearest = point;
+  double least = infinity;
+  for (const Triangle* triangle : solids_in(controller, Box{point, point}.grown(2 * controller.body().radius))) {
+    const Vec3 other = nearest_point(*triangle, point);
+    const bool is_ground =
+        std::abs(triangle->normal.y) > steepest_ground_normal_y && other.y > point.y - sample_pitch_m;
+    if (!is_ground || distance(other, point) >= least) continue;
+    least = distance(other, point);
+    nearest = other;
+  }
+  return twice(nearest);
 }
 
 std::optional<Obstacle> measure_width(const CharacterController& controller, Stretch stretch, const Body& body) {
@@ -85,23 +106,26 @@ std::optional<Obstacle> measure_width(const CharacterController& controller, Str
         std::ranges::find_if(walls, [&](const Contact& c) { return dot(c.normal, walls[0].normal) < opposite_walls; });
     if (facing == walls.end()) return;
     const Vec3 middle = horizontal(lerp(walls[0].point, facing->point, 0.5)) + up(feet.y);
-    keep_harder(narrowest, {Limit::Width, middle, walls[0].gap + facing->gap, 2 * body.radius});
+    keep_harder(narrowest,
+                {Limit::Width, middle, walls[0].gap + facing->gap, 2 * body.radius, {{walls[0].point, facing->point}}});
   });
   return narrowest;
 }
 
-// The height of the head at which the controller's body, with its feet there, first meets something above.
-double ceiling_over(const CharacterController& controller, const Vec3& feet, const Body& body) {
+// The headroom over `floor`, up to where the controller's body, with its feet there, first meets something above.
+Obstacle headroom_at(const CharacterController& controller, const Vec3& feet, double floor, const Body& body) {
   const Capsule capsule = capsule_of(controller.body());
   Box above = capsule.bounds_at(feet);
   above.max.y = feet.y + body.height + body.jump_height + body.step;
-  double ceiling = infinity;
+  Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), infinity, min_height(body)};
   for (const Triangle* triangle : solids_in(controller, above)) {
     const BlockedHeights blocked = blocked_heights(*triangle, capsule, feet.x, feet.z, -sample_pitch_m);
-    if (blocked.any() && blocked.low >= feet.y)
-      ceiling = std::min(ceiling, blocked.low - sample_pitch_m + capsule.height);
+    const double headroom = blocked.low - sample_pitch_m + capsule.height - floor;
+    if (!blocked.any() || blocked.low < feet.y || headroom >= low.measured) continue;
+    low.measured = headroom;
+    low.contacts = twice(nearest_point(*triangle, low.position + up(headroom)));
   }
-  return ceiling;
+  return low;
 }
 
 // The height of the feet at which a flying body would come to rest there, as on the sill of a window.
@@ -140,12 +164,13 @@ void climb_to_crown(const CharacterController& controller, const Vec3& heading, 
                                InputDriver::Course::Straight))
         break;
       const Vec3& feet = driver.state().feet;
-      const double headroom = ceiling_over(controller, feet, body) - feet.y;
+      const Obstacle here = headroom_at(controller, feet, feet.y, body);
+      const double headroom = here.measured;
       if (!std::isfinite(headroom) || is_perched(body, driver.state()) || headroom < low.measured - height_tolerance_m)
         break;
       // A round head also gains room by leaving the lintel, which is no higher for that.
       if (ground_below(controller, feet + up(headroom + body.radius), feet.y + headroom / 2).first == nullptr) break;
-      if (headroom > low.measured + height_tolerance_m) low = {Limit::Headroom, feet, headroom, min_height(body)};
+      if (headroom > low.measured + height_tolerance_m) low = here;
     }
   }
 }
@@ -158,8 +183,7 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
                          : state.mode == MovementMode::Flying || state.is_afloat()
                              ? sill_under(controller, feet, body)
                              : ground_below(controller, feet, std::min(feet.y, state.ground)).second;
-    Obstacle low{Limit::Headroom, horizontal(feet) + up(floor), ceiling_over(controller, feet, body) - floor,
-                 min_height(body)};
+    Obstacle low = headroom_at(controller, feet, floor, body);
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
     if (!state.is_standing() || is_perched(body, state) ||
@@ -186,8 +210,39 @@ std::optional<Vec3> first_ledge_under(const CharacterController& controller, Str
   return rim;
 }
 
+// The height from the ground to where a ladder or water holds the body up, and from their top to the ground beyond.
+void measure_at_media(const CharacterController& controller, Stretch stretch, const Body& body,
+                      std::optional<Obstacle>& highest) {
+  const BodyState* held = nullptr;  // the last state in which the body stood or was afloat
+  for (const BodyState& state : stretch) {
+    if (state.launcher >= 0) held = nullptr;
+    if (!state.is_standing() && !state.is_afloat()) continue;
+    const BodyState* from = std::exchange(held, &state);
+    if (from == nullptr || from->is_afloat() == state.is_afloat()) continue;
+    const bool is_leaving = from->is_afloat();
+    // A body is afloat during the tick that takes it out.
+    const BodyState* afloat = is_leaving ? from : &state;
+    const Medium* medium = controller.medium_at(afloat->feet);
+    if (medium == nullptr && afloat != stretch.data()) medium = controller.medium_at((afloat - 1)->feet);
+    if (medium == nullptr) continue;
+    const Box& bounds = medium->region.bounds();
+    if (!is_leaving) {
+      keep_harder(highest, {Limit::Ledge, horizontal(state.feet) + up(from->ground), bounds.min.y - from->ground,
+                            body.jump_height + body.height / 2, std::nullopt, medium});
+      continue;
+    }
+    const Vec3 rim = first_ledge_under(controller, {from, &state + 1}, bounds.max.y)
+                         .value_or(horizontal(state.feet) + up(state.ground));
+    const double rise = exit_jump_height(body) + std::max(edge_sag(body), air_step(body));
+    keep_harder(highest, {Limit::Ledge, horizontal(rim) + up(bounds.max.y), rim.y - bounds.max.y,
+                          rise - (medium->is_water ? body.height / 2 : 0), ground_at(controller, rim), medium});
+  }
+  if (highest && highest->measured <= 0) highest.reset();
+}
+
 std::optional<Obstacle> measure_ledge(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> highest;
+  measure_at_media(controller, stretch, body, highest);
   for_each_hop(stretch, [&](Stretch hop) {
     const double base = hop.front().ground;
     const BodyState& end = hop.back();
@@ -213,7 +268,8 @@ std::optional<Obstacle> measure_ledge(const CharacterController& controller, Str
     const std::optional<Vec3> first = first_ledge_under(controller, hop, base + highest_ledge(body));
     if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
     if (top.y > base)
-      keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)});
+      keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body),
+                            ground_at(controller, top)});
   });
   return highest;
 }
@@ -227,13 +283,14 @@ std::optional<Obstacle> measure_slope(const CharacterController& controller, Str
       const BlockedHeights blocked = resting_heights(*triangle, capsule, state.feet.x, state.feet.z);
       if (!blocked.rests_on_face || std::abs(blocked.high - state.feet.y) > height_tolerance_m) continue;
       const double slope = degrees(std::acos(std::min(1.0, std::abs(triangle->normal.y))));
-      keep_harder(steepest, {Limit::Slope, blocked.rest_point, slope, body.max_slope});
+      keep_harder(steepest, {Limit::Slope, blocked.rest_point, slope, body.max_slope, twice(blocked.rest_point)});
     }
   }
   return steepest;
 }
 
-// The longest piece of the hop with no ground under it, then shortened to the least distance between its two edges.
+// The first piece of the hop with no ground under it that is too long, or else the longest, then shortened to the least
+// distance between its two edges.
 std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch hop, double far_ground,
                                   const Body& body) {
   const Vec3 heading = normalized(horizontal(hop.back().feet - hop.front().feet));
@@ -258,6 +315,7 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
     const Edge edge{triangle, point + up(height)};
     if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point))
       widest = {*last, edge};
+    if (horizontal_distance(widest[0].point, widest[1].point) > too_wide * widest_gap(body, 0)) break;
     last = edge;
   }
   auto& [near, far] = widest;
@@ -268,8 +326,11 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
   }
   const double rise = far.point.y - near.point.y;
   if (rise > highest_ledge(body)) return std::nullopt;
-  return Obstacle{Limit::Gap, lerp(near.point, far.point, 0.5), horizontal_distance(near.point, far.point),
-                  widest_gap(body, rise)};
+  return Obstacle{Limit::Gap,
+                  lerp(near.point, far.point, 0.5),
+                  horizontal_distance(near.point, far.point),
+                  widest_gap(body, rise),
+                  {{near.point, far.point}}};
 }
 
 std::optional<Obstacle> measure_gap(const CharacterController& controller, Stretch stretch, const Body& body) {
@@ -298,8 +359,8 @@ std::optional<Obstacle> measure_drop(const CharacterController& controller, Stre
     const BodyState& end = hop.back();
     const auto [floor, height] = ground_below(controller, end.feet + up(body.step), end.feet.y - body.height);
     const double drop = hop.front().ground - (end.is_standing() ? end.ground : floor != nullptr ? height : end.feet.y);
-    if (drop > 0)
-      keep_harder(deepest, {Limit::Drop, horizontal(hop.front().feet) + up(hop.front().ground), drop, body.max_drop});
+    const Vec3 brink = horizontal(hop.front().feet) + up(hop.front().ground);
+    if (drop > 0) keep_harder(deepest, {Limit::Drop, brink, drop, body.max_drop, ground_at(controller, brink)});
   });
   return deepest;
 }
@@ -308,17 +369,18 @@ struct LimitRules {
   CauseKind kind;
   bool needs_at_least;  // the body needs this much or more; otherwise it manages this much at most
   std::optional<Obstacle> (*measure)(const CharacterController&, Stretch, const Body&);
-  std::string_view sentence;  // of the position, the size, the body and its limit
+  std::string_view sentence;     // of the place, the size, the body and its limit
+  std::string_view preposition;  // before the name of a single object
 };
 
 // In the order of Limit.
 constexpr std::array<LimitRules, all_limits.size()> limit_rules{{
-    {CauseKind::TooNarrow, true, measure_width, "the opening at {} is {} m wide, {} needs {} m"},
-    {CauseKind::TooLow, true, measure_headroom, "the headroom at {} is {} m, {} needs {} m"},
-    {CauseKind::TooHigh, false, measure_ledge, "the ledge at {} is {} m high, {} gets up {} m"},
-    {CauseKind::TooSteep, false, measure_slope, "the slope at {} is {} degrees, {} climbs {}"},
-    {CauseKind::TooFar, false, measure_gap, "the gap at {} is {} m wide, {} clears {} m"},
-    {CauseKind::TooHigh, false, measure_drop, "the drop at {} is {} m, {} survives {} m"},
+    {CauseKind::TooNarrow, true, measure_width, "the opening at {} is {} m wide, {} needs {} m", "in"},
+    {CauseKind::TooLow, true, measure_headroom, "the headroom at {} is {} m, {} needs {} m", "under"},
+    {CauseKind::TooHigh, false, measure_ledge, "the ledge at {} is {} m high, {} gets up {} m", "onto"},
+    {CauseKind::TooSteep, false, measure_slope, "the slope at {} is {} degrees, {} climbs {}", "on"},
+    {CauseKind::TooFar, false, measure_gap, "the gap at {} is {} m wide, {} clears {} m", "in"},
+    {CauseKind::TooHigh, false, measure_drop, "the drop at {} is {} m, {} survives {} m", "from"},
 }};
 
 const LimitRules& rules_of(Limit limit) { return limit_rules.at(static_cast<std::size_t>(limit)); }
@@ -393,14 +455,29 @@ std::optional<Obstacle> measure(Limit limit, const CharacterController& controll
   return rules_of(limit).measure(controller, stretch, body);
 }
 
-Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name) {
+Cause cause_of(const Obstacle& obstacle, const Level& level, std::string_view body_name) {
   const LimitRules& rules = rules_of(obstacle.limit);
+  Cause cause{rules.kind, obstacle.position, obstacle.measured, obstacle.needed};
+  if (obstacle.contacts) cause.objects = objects_at(level, *obstacle.contacts);
+  std::string place = format_position(level.frame, obstacle.position);
+  if (!cause.objects.empty())
+    place += fmt::format(", {} {},", cause.objects.size() > 1 ? "between" : rules.preposition,
+                         fmt::join(cause.objects, " and "));
+  std::string_view sentence = rules.sentence;
+  std::string medium;
+  if (obstacle.medium != nullptr) {
+    medium = obstacle.medium->name;
+    cause.objects.insert(cause.objects.begin(), medium);
+    sentence = !obstacle.contacts          ? "{4} at {0} begins {1} m above the ground, {2} reaches up {3} m"
+               : obstacle.medium->is_water ? "the rim at {0} is {1} m above the surface of {4}, {2} gets up {3} m"
+                                           : "the ledge at {0} is {1} m above the top of {4}, {2} gets up {3} m";
+  }
   // Two sizes that differ must not read the same.
   const int decimals = (obstacle.limit == Limit::Slope ? 1 : 2) + (std::abs(obstacle.margin()) < 0.01 ? 1 : 0);
   const auto shown = [&](double size) { return fmt::format("{:.{}f}", size, decimals); };
-  return {rules.kind, obstacle.position, obstacle.measured, obstacle.needed,
-          fmt::format(fmt::runtime(rules.sentence), format_position(frame, obstacle.position), shown(obstacle.measured),
-                      body_name, shown(obstacle.needed))};
+  cause.description =
+      fmt::format(fmt::runtime(sentence), place, shown(obstacle.measured), body_name, shown(obstacle.needed), medium);
+  return cause;
 }
 
 }  // namespace levelproof

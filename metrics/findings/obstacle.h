@@ -23,6 +23,10 @@ struct Obstacle {
   Vec3 position;
   double measured;  // the obstacle's size: m, or degrees for a slope
   double needed;    // the body's limit, which is a minimum for Width and Headroom, and else a maximum
+  // Points on the solids that make it: the two sides of an opening or a gap, or else one point twice.
+  std::optional<std::array<Vec3, 2>> contacts{};
+  // The water or the ladder that a ledge is measured from. With no contacts, it is what lies too high.
+  const Medium* medium = nullptr;
 
   // Above 1 where it stops the body: the factor by which the limit must be relaxed.
   [[nodiscard]] double overrun_ratio() const;
@@ -44,7 +48,8 @@ struct Obstacle {
 [[nodiscard]] std::optional<Obstacle> measure(Limit limit, const CharacterController& controller,
                                               std::span<const BodyState> stretch, const Body& body);
 
-// Turns it into a Cause, with a description such as "the opening at (6.2, 0, 3) is 0.50 m wide, player needs 0.60 m".
-[[nodiscard]] Cause cause_of(const Obstacle& obstacle, const Frame& frame, std::string_view body_name);
+// Turns it into a Cause that names its objects, with a description such as "the opening at (6.2, 0, 3), between pillar
+// and wall, is 0.50 m wide, player needs 0.60 m".
+[[nodiscard]] Cause cause_of(const Obstacle& obstacle, const Level& level, std::string_view body_name);
 
 }  // namespace levelproof

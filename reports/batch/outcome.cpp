@@ -2,37 +2,29 @@
 
 #include "core/lists.h"
 #include "reports/json/json_values.h"
+#include "reports/json/replay_json.h"
 
 namespace levelproof {
 namespace {
 
-constexpr int result_format = 1;
-constexpr double same_obstacle_m = 2;
-
-bool is_key(const Report& report, const std::string& name) {
-  return std::ranges::any_of(report.targets,
-                             [&](const TargetResult& target) { return target.kind == "key" && target.name == name; });
-}
-
-// One obstacle can cut several bodies off from several targets, and the first such finding stands for them all. If it
-// cuts off a key, it is also why doors stay locked.
-bool follows_from(const Report& report, const Finding& finding, const Finding& other) {
-  if (other.severity != Severity::Error || !finding.cause || !other.cause) return false;
-  const bool is_locked = finding.cause->kind == CauseKind::Locked;
-  if (is_locked != (other.cause->kind == CauseKind::Locked))
-    return is_locked && finding.code == other.code && is_key(report, other.subject);
-  return &other < &finding && distance(finding.cause->position, other.cause->position) <= same_obstacle_m;
-}
+constexpr int result_format = 2;
+constexpr double position_parts = 1e3;
 
 LevelFinding brief_of(const Finding& finding) {
-  return {.code = finding.code,
-          .severity = finding.severity,
-          .check = finding.check,
-          .subject = finding.subject,
-          .body = finding.body,
-          .obstacle = finding.cause ? std::string(name_of(finding.cause->kind)) : "",
-          .fingerprint = finding.fingerprint,
-          .message = finding.message};
+  LevelFinding brief{.code = finding.code,
+                     .severity = finding.severity,
+                     .check = finding.check,
+                     .subject = finding.subject,
+                     .body = finding.body,
+                     .fingerprint = finding.fingerprint,
+                     .message = finding.message,
+                     .consequences = finding.consequences};
+  if (!finding.cause) return brief;
+  brief.obstacle = name_of(finding.cause->kind);
+  brief.objects = finding.cause->objects;
+  brief.place = finding.cause->position;
+  brief.beyond = finding.cause->beyond;
+  return brief;
 }
 
 std::string check_that_doubts(const Report& report, int doubt) {
@@ -59,24 +51,45 @@ Json json_of(const std::vector<LevelFinding>& findings) {
     for (const auto& [key, field] : finding_texts) {
       if (!(finding.*field).empty()) json[key] = finding.*field;
     }
-    if (finding.follows) json["follows"] = true;
+    if (!finding.objects.empty()) json["objects"] = finding.objects;
+    if (!finding.consequences.empty()) json["consequences"] = finding.consequences;
+    if (finding.place) json["place"] = json_point(*finding.place, position_parts);
+    if (finding.beyond) json["beyond"] = json_point(*finding.beyond, position_parts);
   }
+  return list;
+}
+
+Json json_of(const std::vector<LevelTarget>& targets) {
+  Json list = Json::array();
+  for (const LevelTarget& target : targets)
+    list.push_back({target.name, target.kind, json_point(target.position, position_parts), target.is_reached});
   return list;
 }
 
 std::vector<LevelFinding> findings_in(const Json& list) {
   std::vector<LevelFinding> findings;
+  std::vector<std::string> followers;
   for (const Json& json : list) {
+    if (json.value("follows", false)) {
+      followers.push_back(json.value("subject", ""));
+      continue;
+    }
     LevelFinding& finding = findings.emplace_back();
     finding.severity = read_enum(json.at("severity"), Severity::Error);
     for (const auto& [key, field] : finding_texts) finding.*field = json.value(key, "");
-    finding.follows = json.value("follows", false);
+    json.value("objects", Json::array()).get_to(finding.objects);
+    json.value("consequences", Json::array()).get_to(finding.consequences);
+    if (json.contains("place")) finding.place = read_point(json["place"]);
+    if (json.contains("beyond")) finding.beyond = read_point(json["beyond"]);
   }
+  // Format 1 has an error for each consequence, and does not say which root cause it follows from.
+  const auto root = std::ranges::find_if(findings, [](const LevelFinding& one) { return !one.obstacle.empty(); });
+  if (root != findings.end()) root->consequences.insert(root->consequences.end(), followers.begin(), followers.end());
   return findings;
 }
 
 LevelOutcome outcome_in(const Json& json) {
-  if (json.at("format") != result_format) throw InputError("another format");
+  if (json.at("format") != 1 && json.at("format") != result_format) throw InputError("another format");
   LevelOutcome outcome{.name = json.at("name"),
                        .status = read_enum(json.at("status"), LevelStatus::Crashed),
                        .standard_error = json.at("standard_error"),
@@ -84,6 +97,9 @@ LevelOutcome outcome_in(const Json& json) {
                        .level_hash = json.at("level_hash"),
                        .findings = findings_in(json.at("findings")),
                        .doubts = findings_in(json.at("doubts"))};
+  outcome.has_old_causes = json.at("format") == 1;
+  for (const Json& target : json.value("targets", Json::array()))
+    outcome.targets.push_back({target.at(0), target.at(1), read_point(target.at(2)), target.at(3)});
   json.at("sketch").get_to(outcome.sketch);
   json.at("metrics").get_to(outcome.metrics);
   json.at("timing").get_to(outcome.timing);
@@ -115,11 +131,11 @@ LevelOutcome outcome_of(const Report& report) {
   for (const auto& [name, value] : report.metrics) {
     if (std::isfinite(value)) outcome.metrics[name] = rounded(value);
   }
-  for (const Finding& finding : report.findings) {
-    outcome.findings.emplace_back(brief_of(finding)).follows =
-        finding.severity == Severity::Error && std::ranges::any_of(report.findings, [&](const Finding& other) {
-          return follows_from(report, finding, other);
-        });
+  outcome.has_old_causes = report.inputs && report.inputs->version == "0.1.0";
+  for (const Finding& finding : report.findings) outcome.findings.push_back(brief_of(finding));
+  for (const TargetResult& target : report.targets) {
+    if (target.body == player_body || target.kind == "goal")
+      outcome.targets.push_back({target.name, target.kind, target.position, target.reachable == true});
   }
   for (int i = 0; i < std::ssize(report.doubts); ++i) {
     const Doubt& doubt = report.doubts[i];
@@ -134,7 +150,7 @@ LevelOutcome outcome_of(const Report& report) {
 std::string outcome_json(const LevelOutcome& outcome) {
   Json checks = Json::object();
   for (const auto& [check, verdict] : outcome.checks) checks[check] = name_of(verdict);
-  return laid_out({{"format", result_format},
+  return laid_out({{"format", outcome.has_old_causes ? 1 : result_format},
                    {"name", outcome.name},
                    {"status", name_of(outcome.status)},
                    {"standard_error", outcome.standard_error},
@@ -142,6 +158,7 @@ std::string outcome_json(const LevelOutcome& outcome) {
                    {"level_hash", outcome.level_hash},
                    {"sketch", outcome.sketch},
                    {"checks", checks},
+                   {"targets", json_of(outcome.targets)},
                    {"findings", json_of(outcome.findings)},
                    {"doubts", json_of(outcome.doubts)},
                    {"metrics", outcome.metrics},

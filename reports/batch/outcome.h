@@ -19,7 +19,18 @@ struct LevelFinding {
   std::string obstacle{};  // the kind of its cause, such as "too-narrow"
   std::string fingerprint{};
   std::string message{};
-  bool follows = false;  // a consequence of another error of the level, not a root cause
+  std::vector<std::string> objects{};  // of its cause
+  std::vector<std::string> consequences{};
+  std::optional<Vec3> place{};   // the position of its cause
+  std::optional<Vec3> beyond{};  // as in its cause
+};
+
+// One of the player's targets, or a creature's goal.
+struct LevelTarget {
+  std::string name{};
+  std::string kind{};
+  Vec3 position{};
+  bool is_reached = false;
 };
 
 struct LevelOutcome {
@@ -34,6 +45,9 @@ struct LevelOutcome {
   std::vector<LevelFinding> doubts{};  // a check that crashed or hung is one, since it decided nothing
   std::map<std::string, double> metrics{};
   std::map<std::string, double> timing{};  // the only part that differs between runs
+  std::vector<LevelTarget> targets{};
+  // It is from release 0.1.0, which had an error for each target, and often named another obstacle for it.
+  bool has_old_causes = false;
 };
 
 // The levels of a batch, or the one of a report. They are read one at a time, so a batch may be of any size.

@@ -54,9 +54,12 @@ Json json_of(const Finding& finding, const Frame& frame) {
     json["cause"] = {{"kind", name_of(finding.cause->kind)},
                      {"position", json_position(frame, finding.cause->position)},
                      {"measured", rounded(finding.cause->measured)},
-                     {"needed", rounded(finding.cause->needed)}};
+                     {"needed", rounded(finding.cause->needed)},
+                     {"objects", finding.cause->objects}};
+    if (finding.cause->beyond) json["cause"]["beyond"] = json_position(frame, *finding.cause->beyond);
     add_cell(json["cause"], frame, finding.cause->position);
   }
+  if (finding.code == "unreachable" || !finding.consequences.empty()) json["consequences"] = finding.consequences;
   for (const Step& action : finding.actions) json["actions"].push_back(action_of(action, frame));
   add_trail(json, finding.trail, frame);
   if (Json run = run_json(finding); !run.is_null()) json["run"] = std::move(run);

@@ -53,7 +53,10 @@ Finding read_finding(const Json& json, const Report& report) {
     const auto size = [&](const char* key) { return cause.at(key).is_null() ? infinity : cause.at(key).get<double>(); };
     finding.cause = {read_enum(cause.at("kind"), CauseKind::Sealed), position_in(cause, report.frame), size("measured"),
                      size("needed")};
+    cause.value("objects", Json::array()).get_to(finding.cause->objects);
+    if (cause.contains("beyond")) finding.cause->beyond = report.frame.to_level(read_point(cause["beyond"]));
   }
+  json.value("consequences", Json::array()).get_to(finding.consequences);
   for (const Json& action : json.value("actions", Json::array()))
     finding.actions.push_back({action.at("action"), action.at("subject"), position_in(action, report.frame)});
   if (json.contains("run")) in_member("run", [&] { read_run(json["run"], report, finding); });

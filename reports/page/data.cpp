@@ -14,6 +14,7 @@
 #include "reports/text/escape.h"
 #include "reports/text/priorities.h"
 #include "reports/text/terminal.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -116,6 +117,7 @@ class PageData {
                {"position", page_point(finding.cause->position)},
                {"measured", rounded(finding.cause->measured)},
                {"needed", rounded(finding.cause->needed)},
+               {"objects", mapped(finding.cause->objects, text_of)},
                {"description", text_of(finding.cause->description)}};
     }
     return {{"fingerprint", finding.fingerprint},
@@ -128,6 +130,7 @@ class PageData {
             {"message", text_of(finding.message)},
             {"position", page_point(finding.position)},
             {"cause", cause},
+            {"consequences", mapped(finding.consequences, text_of)},
             {"legs", legs},
             {"actions", list_of(finding.actions, "actions of a finding")},
             {"view", finding.view},

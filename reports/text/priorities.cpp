@@ -4,10 +4,10 @@
 
 #include <tuple>
 
+#include "metrics/findings/fingerprint.h"
+
 namespace levelproof {
 namespace {
-
-constexpr double same_obstacle_m = 1;
 
 struct Headline {
   std::string_view code;

@@ -78,7 +78,8 @@ class CreatureReach {
                                     false,
                                     species_.name,
                                     proxy_.stretch})
-        .front();
+        .front()
+        .cause;
   }
 
  private:
@@ -149,7 +150,7 @@ void report_blocked_spawns(const Level& level, const Species& species, CheckResu
   const Environment& environment = species.environment;
   for (const Marker* spawn : species.blocked_spawns) {
     const Cause cause = cause_of_blocked_spawn(environment.world, environment.doors, environment.body, spawn->position,
-                                               level.frame, species.name);
+                                               level, species.name);
     result_of(*spawn, output).reachable = false;
     output.findings.push_back({"spawn-blocked", species.is_assumed ? Severity::Warning : Severity::Error, spawn->name,
                                species.name, spawn->position,

@@ -231,9 +231,14 @@ std::optional<Cause> Progression::cause_of_failing(const Situation& from, const 
     }
     for (const int action : passage.needs) {
       if (progress.done[action] != 0) continue;
-      return Cause{CauseKind::Locked, at, 0, 0,
+      const std::string& key = level.markers[locks.actions()[action].marker].name;
+      return Cause{CauseKind::Locked,
+                   at,
+                   0,
+                   0,
                    fmt::format("the way on from {} takes what {} grants, and that is out of reach",
-                               format_position(level.frame, at), level.markers[locks.actions()[action].marker].name)};
+                               format_position(level.frame, at), key),
+                   key};
     }
   }
   return std::nullopt;

@@ -1,6 +1,7 @@
 // Compares the player's routes with a Recast navmesh that is baked here, for a level that ships none.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "metrics/findings/objects.h"
 #include "metrics/findings/obstacle.h"
 #include "scenarios/reach/stages.h"
 
@@ -12,6 +13,9 @@ constexpr double same_passage_m = 3;
 // The navmesh snaps a point to a polygon nearby, so the break can lie this far along the route to either side.
 constexpr double break_range_m = 2;
 constexpr double narrow_in_cells = 4;
+// Recast rounds heights to its cells, which can make a step this much higher.
+constexpr double step_rounding_m = 0.05;
+constexpr double lowest_stair_m = 0.08;
 
 struct Mismatch {
   Vec3 position;
@@ -23,34 +27,62 @@ bool is_shut(const NavmeshPath& path) {
   return path.outcome != NavmeshPath::Outcome::Found && path.outcome != NavmeshPath::Outcome::Unknown;
 }
 
+// The first step of a flight that rises by about a step's height within three cells, where Recast drops the middle one.
+std::optional<Obstacle> steep_stairs_on(const CharacterController& controller, std::span<const BodyState> stretch,
+                                        double cell) {
+  const Body& body = controller.body();
+  for (auto from = stretch.begin(), to = from; from != stretch.end(); ++from) {
+    while (to + 1 != stretch.end() && horizontal_distance(from->feet, to->feet) < 3 * cell) ++to;
+    if (std::abs(to->ground - from->ground) < body.step - step_rounding_m) continue;
+    std::vector<BodyState> upwards(from, to + 1);
+    if (to->ground < from->ground) std::ranges::reverse(upwards);
+    const std::optional<Obstacle> step = measure(Limit::Ledge, controller, upwards, body);
+    if (step && step->measured > lowest_stair_m) return step;
+  }
+  return std::nullopt;
+}
+
+// The part of the run in which the navmesh ends. If it has nothing at the spawn, that is all up to its first polygon.
+std::span<const BodyState> break_in(const Reach& reach, Navmesh& navmesh, std::span<const BodyState> states) {
+  const auto has_polygon = [&](const BodyState& state) { return !is_shut(navmesh.find_path(state.feet, state.feet)); };
+  const auto range = static_cast<std::ptrdiff_t>(break_range_m / (reach.controller().body().speed * tick_s));
+  const auto until = [&](auto state) { return state + std::min(range, states.end() - state); };
+  if (!has_polygon(states.front())) return {states.begin(), until(std::ranges::find_if(states, has_polygon))};
+  auto open = states.begin();
+  auto shut = states.end() - 1;
+  while (shut - open > 1) {
+    const auto middle = open + (shut - open) / 2;
+    (is_shut(navmesh.find_path(states.front().feet, middle->feet)) ? shut : open) = middle;
+  }
+  return {shut - std::min(range, shut - states.begin()), until(shut)};
+}
+
 std::optional<Mismatch> path_that_it_blocks(const Reach& reach, Navmesh& navmesh, const Objective& objective) {
   const std::vector<BodyState> states = reach.runs->states_of(*objective.run);
-  const auto is_shut_at = [&](const BodyState& state) {
-    return is_shut(navmesh.find_path(states.front().feet, state.feet));
-  };
-  if (!is_shut_at(states.back())) return std::nullopt;
-  std::size_t open = 0;
-  std::size_t shut = states.size() - 1;
-  while (shut - open > 1) (is_shut_at(states[(open + shut) / 2]) ? shut : open) = (open + shut) / 2;
-
+  const NavmeshPath path = navmesh.find_path(states.front().feet, states.back().feet);
+  if (!is_shut(path)) return std::nullopt;
+  const std::span<const BodyState> stretch = break_in(reach, navmesh, states);
   const Body& body = reach.controller().body();
-  const auto range = static_cast<std::size_t>(break_range_m / (body.speed * tick_s));
-  const std::size_t first = shut - std::min(shut, range);
-  const auto stretch = std::span(states).subspan(first, std::min(states.size(), shut + range) - first);
   const double cell = reach.workspace.profile().navmesh_cell_size;
-  Vec3 position = states[shut].feet;
+  Vec3 position = stretch[stretch.size() / 2].feet;
   std::string problem = "shuts the way";
+  const auto blame = [&](const Obstacle& obstacle, const std::string& what) {
+    const std::vector<std::string> objects = objects_at(reach.level(), *obstacle.contacts);
+    position = obstacle.position;
+    problem = objects.empty() ? what : fmt::format("{} of {}", what, fmt::join(objects, " and "));
+  };
   const std::optional<Obstacle> opening = measure(Limit::Width, reach.controller(), stretch, body);
   const std::optional<Obstacle> slope = measure(Limit::Slope, reach.controller(), stretch, body);
-  if (navmesh.find_path(states.front().feet, states.front().feet).outcome == NavmeshPath::Outcome::NoStart) {
-    problem = "has no floor at the spawn (it may be too narrow, or face down)";
-  } else if (opening && opening->margin() < narrow_in_cells * cell) {
-    position = opening->position;
-    problem = fmt::format("shuts the {:.2f} m opening", opening->measured);
+  if (opening && opening->margin() < narrow_in_cells * cell) {
+    blame(*opening, fmt::format("shuts the {:.2f} m opening", opening->measured));
   } else if (slope && 2 * cell * std::tan(radians(slope->measured)) > body.step) {
     // Recast drops a cell whose two neighbours differ by more than a step.
-    position = slope->position;
-    problem = fmt::format("shuts the {:.0f} degree slope", slope->measured);
+    blame(*slope, fmt::format("shuts the {:.0f} degree slope", slope->measured));
+  } else if (const std::optional<Obstacle> step = steep_stairs_on(reach.controller(), stretch, cell)) {
+    blame(*step, fmt::format("shuts the {:.2f} m steps", step->measured));
+  } else if (path.outcome == NavmeshPath::Outcome::NoStart) {
+    position = states.front().feet;
+    problem = "has no floor at the spawn (it may be too narrow, or face down)";
   }
   return Mismatch{position,
                   fmt::format("{} walks to {}, but a navmesh with {} m cells {} at {}", player_body,

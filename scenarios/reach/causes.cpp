@@ -1,6 +1,12 @@
 // Finds the cause for each unreachable objective. On a large level, it first narrows the search to small windows.
+//
+// A mild easing is tried first. Where that does not get the body there, several obstacles may stand in a row, so the
+// search turns to the first island on the way. Only then is the way to the objective itself eased to extremes.
+#include <numeric>
+
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
+#include "scenarios/shared/results.h"
 #include "sim/navigation/span_flood.h"
 
 namespace levelproof {
@@ -16,7 +22,7 @@ constexpr Vec3 ground_range_m{1, 2, 1};
 
 struct Search {
   Box window;
-  std::vector<Objective*> objectives;
+  std::vector<int> goals;  // indices into those that are asked about
 };
 
 double horizontal_area(const Box& box) { return box.size().x * box.size().z; }
@@ -24,12 +30,11 @@ double horizontal_area(const Box& box) { return box.size().x * box.size().z; }
 // The unreached component that is nearest to the target, or else the target itself.
 int island_of(const Reach& reach, const ComponentSet& reached, int target) {
   const std::vector<Node>& nodes = reach.solver->graph().nodes();
+  if (nodes[target].target < 0) return reach.solver->graph().component_of(target);
   Vec3 position = nodes[target].feet;
   // The middle of a room can be nearer to its roof than to its floor.
-  if (nodes[target].target >= 0) {
-    const Target& wanted = reach.solver->model().target(nodes[target].target);
-    if (wanted.region) position.y = std::min(position.y, wanted.bounds().min.y + ground_range_m.y / 2);
-  }
+  const Target& wanted = reach.solver->model().target(nodes[target].target);
+  if (wanted.region) position.y = std::min(position.y, wanted.bounds().min.y + ground_range_m.y / 2);
   int nearest = target;
   reach.solver->model().for_each_node_in(Box{position, position}.grown(ground_range_m), [&](int node) {
     const bool is_nearer =
@@ -79,21 +84,20 @@ Box way_in_by_air(const ReachModel& model, const ComponentSet& reached, int isla
 }
 
 // One search for each island, in a window that also holds the reached ground nearest to it.
-std::vector<Search> local_searches(const Reach& reach, const std::vector<Objective*>& failed,
-                                   const ComponentSet& reached) {
+std::vector<Search> local_searches(const Reach& reach, const std::vector<int>& goals, const ComponentSet& reached) {
   const MoveGraph& graph = reach.solver->graph();
   const DisjointSets islands = joined_by_doors(reach, reached);
   std::map<int, Search> by_island;
-  for (Objective* objective : failed) {
-    Search& search = by_island[islands.find(island_of(reach, reached, objective->node))];
-    search.objectives.push_back(objective);
-    search.window.add(graph.nodes()[objective->node].feet);
+  for (int i = 0; i < std::ssize(goals); ++i) {
+    Search& search = by_island[islands.find(island_of(reach, reached, goals[i]))];
+    search.goals.push_back(i);
+    search.window.add(graph.nodes()[goals[i]].feet);
   }
   std::vector<Search> searches;
   for (auto& [island, search] : by_island) {
     islands.for_each_member(
         island, [&window = search.window, &graph](int component) { window.add(graph.bounds_of(component)); });
-    search.window.add(nearest_ground(graph, reached, search.window.centre()));
+    search.window.add(graph.nodes()[nearest_pose(graph, reached, search.window.centre())].feet);
     if (const Box way_in = way_in_by_air(reach.solver->model(), reached, island); !way_in.empty())
       search.window.add(way_in);
     search.window = search.window.grown({surroundings_m, infinity, surroundings_m});
@@ -114,29 +118,94 @@ std::vector<int> starts_in(const Reach& reach, int first, const ComponentSet& re
   return starts;
 }
 
-}  // namespace
-
-void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed) {
-  if (failed.empty()) return;
+std::vector<Diagnosis> diagnose(Reach& reach, const std::vector<int>& starts, const std::vector<int>& goals,
+                                Easing easing, bool keeps_doors = false) {
+  if (goals.empty()) return {};
   const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(starts));
   const Box whole = reach.workspace.bounds();
   std::vector<Search> searches;
-  if (reach.solver->base_cells() > max_cells_searched_whole) searches = local_searches(reach, failed, reached);
+  if (reach.solver->base_cells() > max_cells_searched_whole) searches = local_searches(reach, goals, reached);
   double area = 0;
   for (const Search& search : searches) area += horizontal_area(search.window);
   const bool is_local = !searches.empty() && area < horizontal_area(whole);
-  if (!is_local) searches = {{whole, failed}};
-
-  for (const Search& search : searches) {
-    Blockage blockage{*reach.solver,
-                      is_local ? starts_in(reach, starts.front(), reached, search.window) : starts,
-                      {},
-                      search.window,
-                      reach.progress};
-    for (const Objective* objective : search.objectives) blockage.goals.push_back(objective->node);
-    const std::vector<Cause> causes = find_causes(reach.workspace, blockage);
-    for (std::size_t i = 0; i < causes.size(); ++i) search.objectives[i]->cause = causes[i];
+  if (!is_local) {
+    searches = {{whole, std::vector<int>(goals.size())}};
+    std::iota(searches.front().goals.begin(), searches.front().goals.end(), 0);
   }
+
+  std::vector<Diagnosis> diagnoses(goals.size());
+  for (const Search& search : searches) {
+    const std::vector<Diagnosis> found = find_causes(
+        reach.workspace, {.solver = *reach.solver,
+                          .starts = is_local ? starts_in(reach, starts.front(), reached, search.window) : starts,
+                          .goals = mapped(search.goals, [&](int index) { return goals[index]; }),
+                          .window = search.window,
+                          .progress = reach.progress,
+                          .easing = easing,
+                          .keeps_doors = keeps_doors});
+    for (std::size_t i = 0; i < found.size(); ++i) diagnoses[search.goals[i]] = found[i];
+  }
+  return diagnoses;
+}
+
+void adopt(const Diagnosis& diagnosis, Objective& objective) {
+  objective.cause = diagnosis.cause;
+  objective.beyond = diagnosis.beyond;
+}
+
+// Returns the objectives that still have no obstacle.
+std::vector<Objective*> seek_at_first_islands(Reach& reach, const std::vector<int>& starts,
+                                              const std::vector<Objective*>& failed) {
+  const MoveGraph& graph = reach.solver->graph();
+  const ComponentSet reached(graph, graph.components_from(starts));
+  std::map<int, std::vector<Objective*>> by_island;
+  for (Objective* objective : failed) by_island[island_of(reach, reached, objective->node)].push_back(objective);
+  std::vector<Objective*> left;
+  std::map<int, std::vector<std::pair<int, Objective*>>> by_shore;  // each with its own island
+  for (const auto& [island, objectives] : by_island) {
+    const int shore = graph.nodes()[island].target >= 0 ? -1 : first_island_before(reach, reached, island);
+    for (Objective* objective : objectives) {
+      if (shore < 0) left.push_back(objective);
+      if (shore >= 0) by_shore[shore].emplace_back(island, objective);
+    }
+  }
+  const std::vector<int> shores = mapped(by_shore, [](const auto& entry) { return entry.first; });
+  const std::vector<Diagnosis> diagnoses = diagnose(reach, starts, shores, Easing::Any);
+  for (std::size_t i = 0; i < shores.size(); ++i) {
+    for (const auto& [island, objective] : by_shore[shores[i]]) {
+      // That a wall parts the reached ground from some other closed room says nothing about the objective's.
+      const bool is_own = graph.component_of(shores[i]) == island;
+      if (diagnoses[i].is_found || is_own || diagnoses[i].cause.kind != CauseKind::Sealed)
+        adopt(diagnoses[i], *objective);
+      if (!diagnoses[i].is_found) left.push_back(objective);
+    }
+  }
+  return left;
+}
+
+}  // namespace
+
+void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed) {
+  const std::vector<Diagnosis> mild = diagnose(reach, starts, mapped(failed, &Objective::node), Easing::Mild);
+  std::vector<Objective*> left;
+  for (std::size_t i = 0; i < failed.size(); ++i) {
+    adopt(mild[i], *failed[i]);
+    if (!mild[i].is_found) left.push_back(failed[i]);
+  }
+  if (left.empty()) return;
+  left = seek_at_first_islands(reach, starts, left);
+  const std::vector<Diagnosis> extreme = diagnose(reach, starts, mapped(left, &Objective::node), Easing::Extreme);
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    if (extreme[i].is_found) adopt(extreme[i], *left[i]);
+  }
+}
+
+bool find_way_round_locks(Reach& reach, Objective& objective) {
+  const MoveGraph& graph = reach.solver->graph();
+  if (ComponentSet(graph, graph.components_from(reach.starts)).has(objective.node)) return false;
+  const Diagnosis diagnosis = diagnose(reach, reach.starts, {objective.node}, Easing::Mild, true).front();
+  if (diagnosis.is_found) adopt(diagnosis, objective);
+  return diagnosis.is_found;
 }
 
 Cause cause_of_lock(Reach& reach, const std::vector<int>& shut_starts, const Objective& objective) {

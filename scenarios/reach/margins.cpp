@@ -89,7 +89,7 @@ void report_tight(Reach& reach, ReachSolver& solver, const std::vector<int>& sta
       continue;
     reported.push_back(obstacle->position);
     const TargetResult& result = reach.result_of(*asked[i]);
-    const Cause cause = cause_of(*obstacle, reach.level().frame, player_body);
+    const Cause cause = cause_of(*obstacle, reach.level(), player_body);
     Finding& finding = reach.add_finding(
         "marginal", Severity::Warning, result.name, obstacle->position,
         fmt::format("{} is reached with less than 3 cm to spare: {}", reach.name_of_end(*asked[i]), cause.description));

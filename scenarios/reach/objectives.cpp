@@ -1,9 +1,7 @@
-// Decides whether the player reaches each goal, item, key and room from some spawn, travels there, and reports
-// `unreachable`.
+// Decides whether the player reaches each goal, item, key and room from some spawn, and travels there.
 #include <fmt/core.h>
 
 #include "agents/reach/void_range.h"
-#include "core/text.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
@@ -180,33 +178,6 @@ void answer_objectives(Reach& reach) {
   }
 }
 
-// A room behind the same obstacle as another objective is counted in that one's finding.
-void report_failures(Reach& reach, const std::vector<Objective*>& failed) {
-  std::vector<std::pair<const Objective*, int>> blamed;  // with the number of rooms
-  for (const Objective* objective : failed) {
-    const auto same = std::ranges::find_if(blamed, [&](const auto& entry) {
-      const Cause& cause = *entry.first->cause;
-      return cause.kind == objective->cause->kind &&
-             distance(cause.position, objective->cause->position) < same_obstacle_m;
-    });
-    if (objective->is_room && same != blamed.end()) {
-      ++same->second;
-    } else {
-      blamed.emplace_back(objective, 0);
-    }
-  }
-  for (const auto& [objective, rooms] : blamed) {
-    const TargetResult& result = reach.result_of(*objective);
-    std::string more = rooms == 0 ? "" : "; it also cuts off " + counted(rooms, "room");
-    if (!result.name.empty() && objective->cause->unreached_key == result.name)
-      more.insert(0, ", because it lies behind the door that it opens");
-    reach
-        .add_finding("unreachable", Severity::Error, result.name, result.position,
-                     fmt::format("{} cannot be reached: {}{}", result.name, objective->cause->description, more))
-        .cause = objective->cause;
-  }
-}
-
 // Records the answers for the targets that no team got to, and returns those that are ruled out, as the first has them.
 std::vector<Objective*> settle_the_rest(const std::vector<Reach*>& teams) {
   Reach& reach = *teams.front();
@@ -254,7 +225,7 @@ void run_objectives(std::span<Reach> teams) {
   std::ranges::copy_if(failed, std::back_inserter(unexplained),
                        [](const Objective* objective) { return !objective->cause; });
   add_causes(reach, reach.starts, unexplained);
-  report_failures(reach, failed);
+  report_root_causes(reach, failed);
   const bool is_alone = started.size() == 1 && reach.starts.size() == 1;
   if (is_alone && std::ranges::all_of(reach.objectives, &Objective::is_secret)) {
     reach.output.doubts.push_back(

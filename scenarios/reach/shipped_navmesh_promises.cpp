@@ -210,8 +210,8 @@ class FalsePromiseFinder {
     if (!is_in_play) return std::nullopt;
     if (is_buried) return "lies inside a solid";
     if (rise > leeway_) return fmt::format("lies {:.2f} m under the floor", rise);
-    const Cause cause = cause_of_blocked_spawn(world, controller_.world_state(), body(), at + up(rise),
-                                               reach_.level().frame, player_body);
+    const Cause cause =
+        cause_of_blocked_spawn(world, controller_.world_state(), body(), at + up(rise), reach_.level(), player_body);
     if (cause.kind != CauseKind::Sealed) fault.cause = cause;
     return fmt::format("lies where {} cannot stand: {}", player_body, cause.description);
   }
@@ -319,7 +319,7 @@ class FalsePromiseFinder {
                                            [](const BodyState& x, const BodyState& y) { return x.ground < y.ground; });
       const std::optional<Obstacle> obstacle = obstacle_between(low, high);
       if (!obstacle) continue;
-      fault.cause = cause_of(*obstacle, reach_.level().frame, player_body);
+      fault.cause = cause_of(*obstacle, reach_.level(), player_body);
       break;
     }
     const bool is_hollow = std::abs(rise_to_floor(fault.position)) > leeway_;

@@ -97,6 +97,10 @@ void report(Reach& reach, Objective& way, Severity severity, std::string_view re
   const TargetResult& spawn = reach.result_of(way);
   if (way.answer == Answer::Impossible) {
     explain(reach, way);
+    const auto same = std::ranges::find_if(reach.output.findings, [&](const Finding& other) {
+      return other.code == "unreachable" && other.severity == severity && is_same_obstacle(*other.cause, *way.cause);
+    });
+    if (same != reach.output.findings.end()) return same->consequences.push_back(spawn.name);
     reach
         .add_finding("unreachable", severity, spawn.name, spawn.position,
                      fmt::format("{} cannot get from {} to {}{}: {}", player_body, spawn.name, way.end_name, remark,

@@ -24,7 +24,7 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
   };
   if (!state) {
     const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.controller().body(),
-                                               spawn.position, reach.level().frame, player_body);
+                                               spawn.position, reach.level(), player_body);
     add("spawn-blocked", cause.description).cause = cause;
   } else if (state->fate == Fate::FellOut) {
     add(reach.workspace.has_open_edges() ? "spawn-blocked" : "fall-out", "there is no floor under it");

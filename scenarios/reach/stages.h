@@ -1,13 +1,11 @@
 // Declares the stages of the `reach` check, and the state that they share. Each stage has a file of its own.
 #pragma once
 
+#include "metrics/findings/fingerprint.h"
 #include "scenarios/progression/playthrough.h"
 #include "scenarios/shared/workspace.h"
 
 namespace levelproof {
-
-// Two causes that lie this close together are one obstacle.
-inline constexpr double same_obstacle_m = 1;
 
 // Something that the player should get to. That of a spawn is the way from it: its node is where that way ends.
 struct Objective {
@@ -25,6 +23,7 @@ struct Objective {
   int start = 0;           // index into Reach::starts of the one that its run is from
   std::string team{};      // of a goal
   std::string end_name{};  // of a spawn's way
+  int beyond = -1;         // a node on the far side of its cause, if one is known
 };
 
 // A spawn that the body stands at, or the guessed one.
@@ -70,6 +69,7 @@ struct Reach {
   std::optional<Vec3> doubtful_edge{};
   std::vector<int> possible_components{};  // might be reached, but are not proven to be
   std::vector<int> trapped_components{};
+  std::vector<Cause> obstacles_of_goals{};  // for each goal that is cut off, its own cause and the root of that
   bool is_search_complete = true;
 
   [[nodiscard]] const Level& level() const { return workspace.level(); }
@@ -118,6 +118,12 @@ void record_routes(const Reach& reach, Workspace& workspace);
 void run_objective(Reach& reach, Objective& objective);
 // Sets the cause of each of these objectives, which the starts do not lead to.
 void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed);
+// Replaces the objective's cause, a lock, if there is an obstacle on another way to it. Returns whether it did.
+bool find_way_round_locks(Reach& reach, Objective& objective);
+// The node, nearest to the reached ground, of the first island on the way to the given one, which is a component.
+[[nodiscard]] int first_island_before(const Reach& reach, const ComponentSet& reached, int island);
+// Adds one `unreachable` for each root cause of these objectives.
+void report_root_causes(Reach& reach, std::vector<Objective*> failed);
 // The cause for an objective that open doors would let the starts get to, but no order of play does.
 [[nodiscard]] Cause cause_of_lock(Reach& reach, const std::vector<int>& shut_starts, const Objective& objective);
 

@@ -16,9 +16,6 @@ namespace {
 constexpr double way_out_range_m = 5;
 constexpr std::size_t max_doubts = 10;
 
-// Ground this near to an obstacle, as seen from above, counts as being at it.
-constexpr double obstacle_range_m = 2;
-
 // Spawns whose players must all be able to get to one of the same nodes.
 struct Party {
   std::vector<int> starts;
@@ -35,23 +32,20 @@ bool might_pass(const Reach& reach) {
   return !reach.details.guessed_spawn && std::ranges::none_of(reach.output.findings, is_error);
 }
 
-// Whoever gets back to the obstacle before a goal, or to a spawn, could go on once that is removed. Nothing if some
-// goal has no obstacle to remove.
-std::optional<Party> party_at_obstacles(const Reach& reach) {
+// Whoever gets back to the obstacle before a goal, or to a spawn, could go on once that is removed. The floor of a gap
+// is a part of it.
+Party party_at_obstacles(const Reach& reach) {
   const MoveGraph& graph = reach.solver->graph();
   const ComponentSet reached(graph, graph.components_from(reach.starts));
   std::vector<int> homes = reach.starts;
-  for (const Objective& goal : reach.objectives) {
-    if (!goal.is_goal || goal.is_secret) continue;
-    if (!goal.cause || goal.cause->kind == CauseKind::Sealed) return std::nullopt;
-    const Cause& cause = *goal.cause;
-    const double range = obstacle_range_m + (cause.kind == CauseKind::TooFar ? cause.measured / 2 : 0);
-    const std::size_t known = homes.size();
-    reach.solver->model().for_each_node_in(Box{cause.position, cause.position}.grown({range, infinity, range}),
-                                           [&](int node) {
-                                             if (reached.has(node)) homes.push_back(node);
-                                           });
-    if (homes.size() == known) return std::nullopt;
+  for (const Cause& cause : reach.obstacles_of_goals) {
+    homes.push_back(nearest_pose(graph, reached, cause.position));
+    if (cause.kind != CauseKind::TooFar) continue;
+    const double range = cause.measured / 2 + reach.controller().body().radius;
+    const Box gap = Box{cause.position, cause.position}.grown({range, infinity, range});
+    reach.solver->model().for_each_node_in(gap, [&](int node) {
+      if (reached.has(node)) homes.push_back(node);
+    });
   }
   return Party{reach.starts, ComponentSet(graph, homes).components(), "a goal, even if its obstacle is removed"};
 }
@@ -94,7 +88,8 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
   for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
   return find_causes(reach.workspace,
                      {*reach.solver, {lost->node}, {brink}, window.grown(way_out_range_m), reach.progress, true})
-      .front();
+      .front()
+      .cause;
 }
 
 // Returns false if the body does not repeat its way in.
@@ -157,11 +152,9 @@ void note_not_sought(Reach& reach, std::string_view what, std::vector<std::strin
 void check_traps(Reach& reach) {
   std::vector<Party> parties = parties_of(reach);
   if (parties.empty()) {
-    const std::optional<Party> blocked =
-        reach.has_goal() && !might_pass(reach) ? party_at_obstacles(reach) : std::nullopt;
-    if (!blocked) return note_not_sought(reach, "traps", {"trap", "soft-lock"});
+    if (reach.obstacles_of_goals.empty()) return note_not_sought(reach, "traps", {"trap", "soft-lock"});
     if (reach.progression) note_not_sought(reach, "soft-locks", {"soft-lock"});
-    parties.push_back(*blocked);
+    parties.push_back(party_at_obstacles(reach));
   }
   std::vector<int> examined;
   std::size_t harmless = 0;

@@ -7,6 +7,7 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "level/positions.h"
+#include "scenarios/runner/consequences.h"
 #include "scenarios/runner/guesses.h"
 #include "scenarios/runner/identity.h"
 #include "scenarios/runner/merge.h"
@@ -229,10 +230,12 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   run_checks(checks, options, {level, workspace.profile(), workspace}, report);
   doubt_the_reading({level, workspace.profile(), workspace}, checks, report);
+  join_consequences(level, report.findings);
   add_shared_layers(workspace, report);
   record_approaches(workspace, report);
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
+  tell_consequences(report.findings);
   report.verdict = overall(report.checks);
   if (report.verdict == Verdict::Pass && !level.doubts.empty()) report.verdict = Verdict::Inconclusive;
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty())

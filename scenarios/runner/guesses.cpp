@@ -176,8 +176,9 @@ std::vector<int> errors_gone(const std::vector<int>& errors, const Report& repor
   std::ranges::copy_if(errors, std::back_inserter(gone), [&](int index) {
     const Finding& error = report.findings[index];
     return std::ranges::none_of(other.findings, [&](const Finding& again) {
-      return is_reach_error(again) && again.code == error.code && again.subject == error.subject &&
-             distance(again.position, error.position) < same_error_m;
+      const bool is_same = again.subject == error.subject && distance(again.position, error.position) < same_error_m;
+      return is_reach_error(again) && again.code == error.code &&
+             (is_same || has(error.consequences, again.subject) || has(again.consequences, error.subject));
     });
   });
   return gone;

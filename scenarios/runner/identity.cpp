@@ -72,6 +72,10 @@ std::optional<Anchor> anchor_of(const Finding& finding) {
 }
 
 std::string identity_of(Workspace& workspace, const Finding& finding) {
+  if (finding.code == "unreachable" && finding.cause) {
+    return fmt::format("{}\n{}\n{}", stable_name(finding.subject), name_of(finding.cause->kind),
+                       coarse_position(finding.cause->beyond.value_or(finding.cause->position)));
+  }
   const std::optional<Anchor> anchor = anchor_of(finding);
   if (!anchor) return "";
   if (anchor == Anchor::Position) return coarse_position(finding.position);

@@ -25,7 +25,8 @@ struct PastFinding {
 bool is_of_kind(const Finding& a, const Finding& b) { return a.code == b.code && a.body == b.body; }
 
 bool is_same_fault(const Finding& a, const Finding& b) {
-  return is_of_kind(a, b) && (a.fingerprint == b.fingerprint || distance(a.position, b.position) < same_fault_m);
+  return is_of_kind(a, b) && (a.fingerprint == b.fingerprint || distance(a.position, b.position) < same_fault_m ||
+                              has(a.consequences, b.subject));
 }
 
 bool has_same_name(const Finding& a, const Finding& b) { return stable_name(a.subject) == stable_name(b.subject); }
@@ -49,6 +50,7 @@ const Finding* successor_in(const Report& report, const PastFinding& past) {
   };
   const Finding* best = nullptr;
   for (const Finding& fresh : report.findings) {
+    if (is_of_kind(fresh, old) && has(fresh.consequences, old.subject)) return &fresh;
     const bool is_named = !old.subject.empty() && has_same_name(fresh, old);
     const bool is_near = distance(fresh.position, old.position) < (old.subject.empty() ? moving_range_m : same_fault_m);
     if (!is_of_kind(fresh, old) || !(is_named || is_near || is_same_fault(fresh, old)) || matches_another(past, fresh))

@@ -9,6 +9,9 @@
 
 namespace levelproof {
 
+// How far the limits are eased. What takes an extreme easing is seldom the way that the designer meant.
+enum class Easing : std::uint8_t { Mild, Extreme, Any };
+
 // The nodes are those of `solver`, in which no route from the starts to the goals is possible.
 struct Blockage {
   ReachSolver& solver;
@@ -19,16 +22,24 @@ struct Blockage {
   bool any_goal_will_do = false;
   std::string body{player_body};
   double stretch = 1;  // vertical scale of the solver's world; the causes are in the level's own heights
+  Easing easing = Easing::Any;
+  bool keeps_doors = false;  // it seeks only what could be mended with the shut doors left as they are
 };
 
-// One cause for each goal, or just one if any goal will do.
-[[nodiscard]] std::vector<Cause> find_causes(Workspace& workspace, const Blockage& blockage);
+struct Diagnosis {
+  Cause cause;
+  int beyond = -1;       // a node of the solver on the far side of the obstacle, if one is known
+  bool is_found = true;  // if not, the cause only tells how near the body gets
+};
+
+// One for each goal, or just one if any goal will do.
+[[nodiscard]] std::vector<Diagnosis> find_causes(Workspace& workspace, const Blockage& blockage);
 
 [[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position,
                                        const ProgressState& progress);
 
-// The feet of the pose in these components that is nearest to the point.
-[[nodiscard]] Vec3 nearest_ground(const MoveGraph& graph, const ComponentSet& components, const Vec3& point);
+// The pose in these components that is nearest to the point, or -1.
+[[nodiscard]] int nearest_pose(const MoveGraph& graph, const ComponentSet& components, const Vec3& point);
 
 // Adds the same nodes to another reach model, and returns them; -1 for a pose that its body cannot take.
 [[nodiscard]] std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& nodes, ReachModel& to);

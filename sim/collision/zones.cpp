@@ -43,7 +43,7 @@ Zones::Zones(const Level& level) {
   for (const Volume& volume : level.volumes) {
     if (volume.shape.triangles.empty() || !volume.team.empty()) continue;
     if (volume.kind == VolumeKind::Water || volume.kind == VolumeKind::Ladder)
-      media_.push_back({ConvexRegion(volume.shape), volume.kind == VolumeKind::Water});
+      media_.push_back({ConvexRegion(volume.shape), volume.kind == VolumeKind::Water, volume.name});
     if (volume.kind == VolumeKind::Pad)
       launchers_.emplace_back(launcher_of(volume.shape, volume.launch)).apex = volume.apex;
   }

@@ -24,6 +24,7 @@ struct Launcher {
 struct Medium {
   ConvexRegion region;
   bool is_water;
+  std::string name;
 
   // m/s; 0 if it does not hold that body up.
   [[nodiscard]] double speed_of(const Body& body) const {

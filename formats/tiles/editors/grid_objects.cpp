@@ -82,6 +82,10 @@ NodeExtras extras_of(const Labels& labels) {
   return extras;
 }
 
+std::string name_of(const GridObject& object) {
+  return object.labels.name.empty() ? object.labels.kind : object.labels.name;
+}
+
 // An exit is often drawn half into the wall. It is then on the nearest free cell that it covers.
 Vec3 free_position_of(const GridObject& object, const CellMask& walls) {
   const CellRect middle = cells_under({object.position, object.position});
@@ -151,10 +155,6 @@ class ObjectPainter {
   }
 
  private:
-  static std::string name_of(const GridObject& object) {
-    return object.labels.name.empty() ? object.labels.kind : object.labels.name;
-  }
-
   // The profile's name patterns are applied here, so that a door or a hazard that they name keeps its outline.
   [[nodiscard]] Reading read(const GridObject& object) const {
     Reading reading = reading_of(object, painter_.rules());
@@ -367,6 +367,11 @@ class ObjectPainter {
 void paint_wall(const GridObject& object, int ink, GridPainter& painter) {
   for (const Outline2d& outline : object.outlines) painter.add_obstacle(ink, outline);
   for (const std::vector<Vec3>& line : object.lines) painter.add_fence(ink, line);
+  MergedObject named{name_of(object)};
+  for (const Outline2d& outline : object.outlines) {
+    for (const Vec3& corner : outline) named.bounds.add(corner);
+  }
+  if (!named.name.empty() && !named.bounds.empty()) painter.name_wall(std::move(named));
 }
 
 void paint_hazard(const GridObject& object, int ink, GridPainter& painter) {

@@ -155,6 +155,12 @@ void add_problems_of_pairs(const DiffTally& tally, Comparison& comparison) {
     problems.push_back(fmt::format("there is a new doubt ({}) in {}", code, some_levels(levels)));
   if (tally.unchecked.count > 0)
     problems.push_back("an old error was neither found again nor ruled out in " + some_levels(tally.unchecked));
+  if (tally.outdated.count > 0) {
+    problems.push_back(
+        fmt::format("the old side is from levelproof 0.1.0, which does not tell whether the obstacle is "
+                    "the same in {}; make it again with this version",
+                    some_levels(tally.outdated)));
+  }
   // Even a rise in every pair has the chance 2^-pairs.
   for (const MetricChange& change : comparison.metrics) {
     if (change.is_noisy && change.is_paired && change.worse != WorseWhen::Never &&

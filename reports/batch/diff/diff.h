@@ -33,7 +33,7 @@ struct CauseChange {
   std::string key{};
   Severity severity = Severity::Error;
   StateCounts findings{};
-  int new_levels = 0;      // in which it is new, and does not follow from another new error
+  int new_levels = 0;      // in which it is new
   CauseExample example{};  // the smallest level in which it is new, if there is one
 };
 

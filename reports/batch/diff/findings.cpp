@@ -1,5 +1,9 @@
 #include "reports/batch/diff/findings.h"
 
+#include "core/lists.h"
+#include "metrics/findings/fingerprint.h"
+#include "reports/batch/diff/targets.h"
+
 namespace levelproof {
 namespace {
 
@@ -8,11 +12,26 @@ bool has_same_fingerprint(const LevelFinding& a, const LevelFinding& b) {
   return a.code == b.code && a.fingerprint == b.fingerprint;
 }
 
-bool has_same_cause(const LevelFinding& a, const LevelFinding& b) { return cause_key(a) == cause_key(b); }
-bool is_same_root(const LevelFinding& a, const LevelFinding& b) {
-  return !a.follows && !b.follows && has_same_cause(a, b);
+bool is_cut_off(const LevelFinding& finding) { return finding.code == "unreachable"; }
+
+// A fingerprint changes where an obstacle crosses the border of its cell, and two obstacles can share a cell.
+bool is_same_fault(const LevelFinding& a, const LevelFinding& b) {
+  if (!is_cut_off(a) || !a.place || !b.place) return has_same_fingerprint(a, b);
+  return cause_key(a) == cause_key(b) &&
+         is_same_obstacle({.position = *a.place, .beyond = a.beyond}, {.position = *b.place, .beyond = b.beyond});
 }
-bool is_same_effect(const LevelFinding& a, const LevelFinding& b) { return b.follows && has_same_cause(a, b); }
+
+bool has_same_cause(const LevelFinding& a, const LevelFinding& b) { return cause_key(a) == cause_key(b); }
+
+bool names(const LevelFinding& finding, const std::string& target) {
+  return finding.subject == target || has(finding.consequences, target);
+}
+
+bool shares_a_target(const LevelFinding& old, const LevelFinding& now) {
+  const auto is_shared = [&](const std::string& target) { return names(now, target); };
+  return is_cut_off(old) && is_cut_off(now) &&
+         (is_shared(old.subject) || std::ranges::any_of(old.consequences, is_shared));
+}
 
 // Each old finding accounts for at most one new one, so a second of a kind is new.
 void match(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChange>& changes,
@@ -27,30 +46,29 @@ void match(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChang
   }
 }
 
-// An obstacle that has moved cuts off different targets. Those findings are not new, unless a root cause is new too.
-void move_effects(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChange>& changes) {
-  const auto has_root = [&](FindingState state) {
-    return std::ranges::any_of(changes, [&](const FindingChange& change) {
-      return change.state == state && change.finding.severity == Severity::Error && !change.finding.follows;
-    });
-  };
-  if (has_root(FindingState::New) || !has_root(FindingState::Moved)) return;
-  for (FindingChange& change : changes) {
-    if (change.state == FindingState::New && change.finding.follows) change.state = FindingState::Moved;
-  }
-  const auto is_still_there = [&](const LevelFinding* old) {
-    return old->follows &&
-           std::ranges::any_of(changes, [&](const FindingChange& change) { return change.finding.code == old->code; });
-  };
-  std::erase_if(unmatched, is_still_there);
-}
-
 // A check that failed may still have been unable to decide about this very finding.
 bool is_ruled_out(const LevelFinding& finding, const LevelOutcome& after) {
   if (finding.check.empty()) return after.status != LevelStatus::Crashed;
   return has_decided(after, finding.check) && std::ranges::none_of(after.doubts, [&](const LevelFinding& doubt) {
            return doubt.code == finding.code || (doubt.check == finding.check && doubt.code == "undecided");
          });
+}
+
+// A finding is not mended by deleting its target, or by hiding it behind a new obstacle. Nothing, if it lives on in
+// another finding.
+std::optional<FindingState> state_of_gone(const LevelFinding& old, const LevelOutcome& after,
+                                          const std::vector<FindingChange>& changes, bool may_move) {
+  bool is_hidden = false;
+  for (const auto& [state, level, now] : changes) {
+    // A warning that has become an error is new, and has not gone.
+    if (now.severity > old.severity && is_same_fault(old, now)) return std::nullopt;
+    is_hidden = is_hidden || (now.code == lost_target_code && is_cut_off(old) && names(now, old.subject));
+    if (may_move || !is_cut_off(now)) continue;
+    if (state != FindingState::New && shares_a_target(old, now)) return std::nullopt;
+    const bool may_lie_behind = !is_cut_off(old) && old.check == "reach" && now.body == player_body;
+    is_hidden = is_hidden || (state == FindingState::New && (may_lie_behind || shares_a_target(old, now)));
+  }
+  return !is_hidden && is_ruled_out(old, after) ? FindingState::Mended : FindingState::Unchecked;
 }
 
 }  // namespace
@@ -68,20 +86,25 @@ std::vector<FindingChange> finding_changes(const LevelOutcome& before, const Lev
   unmatched.reserve(before.findings.size());
   for (const LevelFinding& finding : before.findings) unmatched.push_back(&finding);
 
-  match(unmatched, changes, has_same_fingerprint, FindingState::Known);
-  if (may_move) {
-    match(unmatched, changes, is_same_root, FindingState::Moved);
-    match(unmatched, changes, is_same_effect, FindingState::Moved);
-    move_effects(unmatched, changes);
+  match(unmatched, changes, is_same_fault, FindingState::Known);
+  if (before.has_old_causes && !after.has_old_causes) {
+    const bool is_unchanged = before.level_hash == after.level_hash;
+    match(unmatched, changes, shares_a_target, is_unchanged ? FindingState::Known : FindingState::Unchecked);
   }
+  if (may_move) match(unmatched, changes, has_same_cause, FindingState::Moved);
+
+  std::vector<LevelFinding> lost = deleted_targets(before, after);
+  for (const FindingChange& change : changes) {
+    if (change.state != FindingState::Known || !is_cut_off(change.finding)) continue;
+    if (std::optional<LevelFinding> error = newly_cut_off(before, change.finding)) lost.push_back(std::move(*error));
+  }
+  for (const LevelFinding& error : lost) changes.push_back({FindingState::New, after.name, error});
+  std::vector<FindingChange> gone;
   for (const LevelFinding* old : unmatched) {
-    // A warning that has become an error is new, and has not gone.
-    const auto has_grown = [&](const LevelFinding& now) {
-      return now.severity > old->severity && has_same_fingerprint(*old, now);
-    };
-    if (std::ranges::any_of(after.findings, has_grown)) continue;
-    changes.push_back({is_ruled_out(*old, after) ? FindingState::Mended : FindingState::Unchecked, after.name, *old});
+    if (const std::optional<FindingState> state = state_of_gone(*old, after, changes, may_move))
+      gone.push_back({*state, after.name, *old});
   }
+  changes.insert(changes.end(), gone.begin(), gone.end());
   return changes;
 }
 

@@ -5,8 +5,8 @@
 
 namespace levelproof {
 
-// Every finding of `after`, then those of `before` that are gone. Waivers are not applied. With `may_move`, a finding
-// can take the place of a vanished one of the same cause.
+// Every finding of `after`, the targets that it has lost, then the findings of `before` that are gone. Waivers are not
+// applied. With `may_move`, a finding can take the place of a vanished one of the same cause.
 [[nodiscard]] std::vector<FindingChange> finding_changes(const LevelOutcome& before, const LevelOutcome& after,
                                                          bool may_move);
 

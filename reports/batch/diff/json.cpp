@@ -37,6 +37,8 @@ Json json_of(const FindingChange& change) {
           {"cause", cause_key(finding)},
           {"subject", finding.subject},
           {"body", finding.body},
+          {"objects", finding.objects},
+          {"consequences", finding.consequences},
           {"fingerprint", finding.fingerprint},
           {"message", finding.message}};
 }

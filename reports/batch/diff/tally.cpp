@@ -3,6 +3,7 @@
 #include <set>
 
 #include "reports/batch/diff/findings.h"
+#include "reports/batch/diff/targets.h"
 
 namespace levelproof {
 namespace {
@@ -37,13 +38,6 @@ void keep_if_smaller(CauseExample& example, const LevelOutcome& outcome, const L
     example = {outcome.name, outcome.triangles, finding.message, finding.fingerprint, outcome.standard_error};
 }
 
-// An error that follows from another is named as a cause only where that other is not among them.
-std::vector<LevelFinding> causes_among(std::vector<LevelFinding> findings) {
-  const auto is_root = [](const LevelFinding& one) { return one.severity == Severity::Error && !one.follows; };
-  if (std::ranges::any_of(findings, is_root)) std::erase_if(findings, std::mem_fn(&LevelFinding::follows));
-  return findings;
-}
-
 class DiffReader {
  public:
   DiffReader(const Policy& policy, OldRole role, bool are_batches)
@@ -59,8 +53,8 @@ class DiffReader {
     const bool has_changed = before.level_hash != after.level_hash;
     ++tally.comparison.paired;
     tally.comparison.changed += has_changed ? 1 : 0;
-    // Someone who edits a single level wants to hear of each fault that the edit caused, so only batches allow moves.
-    const bool may_move = has_changed && are_batches_;
+    // Someone who edits a level wants to hear of each fault that the edit caused.
+    const bool may_move = has_changed && are_batches_ && !is_same_layout(before, after);
     bool is_alike = true;
     bool is_unchecked = false;
     const std::vector<FindingChange> changes = finding_changes(before, after, may_move);
@@ -71,7 +65,7 @@ class DiffReader {
       is_unchecked = is_unchecked || change.state == FindingState::Unchecked;
     }
     if (!is_alike) tally.unlike.add(after.name);
-    if (is_unchecked) tally.unchecked.add(after.name);
+    if (is_unchecked) (before.has_old_causes && has_changed ? tally.outdated : tally.unchecked).add(after.name);
     tally.metrics.add_pair(before, after, is_alike);
     add_checks(before, after);
     const std::vector<std::string> doubts = new_doubts(before, after, may_move);
@@ -147,7 +141,7 @@ class DiffReader {
       if (change.state == FindingState::New) news.push_back(finding);
     }
     std::set<CauseId> counted;
-    for (const LevelFinding& finding : causes_among(news)) {
+    for (const LevelFinding& finding : news) {
       const CauseId id{finding.severity, cause_key(finding)};
       if (counted.insert(id).second) ++tally.causes[id].new_levels;
       keep_if_smaller(tally.causes[id].example, outcome, finding);
@@ -157,7 +151,7 @@ class DiffReader {
   [[nodiscard]] std::vector<LevelFinding> unwaived_causes_of(const LevelOutcome& outcome) const {
     std::vector<LevelFinding> findings = outcome.findings;
     std::erase_if(findings, [&](const LevelFinding& finding) { return is_waived(finding, outcome); });
-    return causes_among(findings);
+    return findings;
   }
 
   [[nodiscard]] bool is_waived(const LevelFinding& finding, const LevelOutcome& outcome) const {

@@ -20,7 +20,7 @@ using CauseId = std::pair<Severity, std::string>;
 // For one side of a comparison, the number of levels that have each cause, doubt and decided check.
 struct SideTally {
   int levels = 0;
-  std::map<CauseId, int> causes{};  // not those that are waived or follow from another
+  std::map<CauseId, int> causes{};  // not those that are waived
   std::map<std::string, int> doubts{};
   std::map<std::string, int> decided{};  // by check
 };
@@ -38,6 +38,7 @@ struct DiffTally {
   LevelCount comparable{};  // some check decided in both
   LevelCount unlike{};      // the errors of reach differ, so other ground is measured
   LevelCount unchecked{};   // an error was not ruled out
+  LevelCount outdated{};    // the same, where the old side's causes are not comparable
   LevelCount still_undecided{};
   std::map<std::string, LevelCount> lost_checks{};
   std::map<std::string, LevelCount> new_doubts{};

@@ -5,7 +5,7 @@
 
 namespace levelproof {
 
-// The level's errors that are not waived and do not follow from another. For a crashed level, its doubts count too.
+// The level's errors that are not waived. For a crashed level, its doubts count too.
 [[nodiscard]] std::vector<const LevelFinding*> causes_in(const LevelOutcome& outcome, const Policy& policy);
 
 class CauseTally {
@@ -19,6 +19,7 @@ class CauseTally {
   struct Entry {
     CauseGroup group;
     std::string last_level;
+    std::map<std::string, AssetCount> assets;
   };
   std::map<std::pair<std::string, std::string>, Entry> entries_;  // by key and the waiver's reason
 };

@@ -27,6 +27,9 @@ Json json_of(const CauseGroup& group) {
               {"standard_error", example.standard_error},
               {"command", example.command}}},
             {"levels", group.levels}};
+  json["assets"] = Json::array();
+  for (const AssetCount& asset : group.assets)
+    json["assets"].push_back({{"asset", asset.asset}, {"count", asset.count}, {"level", asset.level}});
   if (!group.reason.empty()) json["waiver"] = {{"reason", group.reason}, {"expires", group.expires}};
   if (!group.since.empty()) json["since"] = group.since;
   return json;

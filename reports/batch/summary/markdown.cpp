@@ -43,6 +43,8 @@ std::string section(std::string_view heading, std::string_view table_head, const
 std::string cause_in_markdown(const BatchSummary& summary, const KeptLevels& kept, const CauseGroup& cause) {
   const CauseExample& example = cause.example;
   std::string text = fmt::format("#### {}: {}\n\n", text_of(cause.key), text_of(how_often(summary, cause)));
+  for (const std::string& line : asset_lines(cause)) text += "- " + text_of(line) + '\n';
+  if (!cause.assets.empty()) text += '\n';
   if (!cause.headline.empty()) text += text_of(cause.headline) + ". ";
   text += fmt::format("Smallest example: {}: {}\n", text_of(example.level), text_of(example.message));
   if (!example.command.empty()) text += '\n' + code_line(example.command, longest_command_bytes);

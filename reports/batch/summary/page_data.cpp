@@ -42,6 +42,7 @@ Json causes_json(const BatchSummary& summary, const std::vector<CauseGroup>& cau
                 {"count", cause.count},
                 {"howOften", how_often(summary, cause)},
                 {"levels", text_listing(cause.levels)["items"]},
+                {"assets", text_listing(asset_lines(cause))["items"]},
                 {"example", shown(cause.example.level)},
                 {"message", shown(cause.example.message)},
                 {"command", cause.example.command},

@@ -17,6 +17,14 @@ struct CauseExample {
   std::string command{};  // that reproduces it
 };
 
+// An asset that comes first among the objects of a cause.
+struct AssetCount {
+  std::string asset{};
+  std::string effect{};  // such as "narrows an opening"
+  int count = 0;         // of levels
+  std::string level{};   // the last of them
+};
+
 struct CauseGroup {
   std::string key{};  // see cause_key()
   std::string code{};
@@ -27,7 +35,8 @@ struct CauseGroup {
   std::vector<std::string> levels{};  // the first of them
   std::string reason{};               // of its waiver
   std::string expires{};
-  std::string since{};  // with a history: the first date of the unbroken run of nights that have it
+  std::string since{};               // with a history: the first date of the unbroken run of nights that have it
+  std::vector<AssetCount> assets{};  // the most common first
 };
 
 struct GateResult {

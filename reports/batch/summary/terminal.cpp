@@ -30,6 +30,8 @@ std::string listed(std::string_view kind, const std::vector<Item>& items, std::s
 std::string cause_in_full(const BatchSummary& summary, const KeptLevels& kept, const CauseGroup& cause) {
   const CauseExample& example = cause.example;
   std::string text = line_of(cause.key + ": ", how_often(summary, cause));
+  for (const std::string& line : asset_lines(cause))
+    text += line_of("  asset: ", shortened(line, longest_message_bytes));
   text += line_of("  example: ", example.level + ": " + shortened(example.message, longest_message_bytes));
   for (const std::string& line : error_lines(example.standard_error, max_error_lines))
     text += line_of("    | ", shortened(line, longest_message_bytes));

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 #include "core/text.h"
 
 namespace levelproof {
@@ -41,6 +43,17 @@ std::string how_often(const BatchSummary& summary, const CauseGroup& cause) {
   return fmt::format("{} of {} ({}){}", cause.count, counted(present, "level"),
                      percent_words(static_cast<double>(cause.count) / present),
                      cause.since.empty() ? "" : ", since " + cause.since);
+}
+
+std::vector<std::string> asset_lines(const CauseGroup& cause) {
+  constexpr std::size_t most = 5;
+  std::vector<std::string> lines;
+  for (const AssetCount& asset : std::span(cause.assets).first(std::min(cause.assets.size(), most))) {
+    lines.push_back(fmt::format(
+        "{} {} in {}", asset.asset, asset.effect,
+        asset.count == 1 ? "level " + asset.level : fmt::format("{} levels, such as {}", asset.count, asset.level)));
+  }
+  return lines;
 }
 
 std::vector<std::string> error_lines(std::string_view standard_error, std::size_t most) {

@@ -17,6 +17,9 @@ namespace levelproof {
 // "20 of 1000 levels (2%), since 2026-03-01".
 [[nodiscard]] std::string how_often(const BatchSummary& summary, const CauseGroup& cause);
 
+// For the commonest assets: "SM_Pillar narrows an opening in 18 levels, such as 7".
+[[nodiscard]] std::vector<std::string> asset_lines(const CauseGroup& cause);
+
 // The lines that are not blank, without tabs. Of more than `most`, the first and the last are given.
 [[nodiscard]] std::vector<std::string> error_lines(std::string_view standard_error, std::size_t most);
 

@@ -13,6 +13,7 @@ interface Cause {
   position: Point;
   measured: number | null;
   needed: number | null;
+  objects: string[];
   description: string;
 }
 
@@ -35,6 +36,7 @@ interface Finding {
   message: string;
   position: Point;
   cause: Cause | null;
+  consequences: string[];
   legs: Column[];
   actions: Step[];
   view: number;

@@ -13,8 +13,8 @@ SHARED = ROOT.parent / "shared"
 CELLAR = ROOT / "examples/cellar.obj"
 SKIPPED = 77
 # The other groups of the shared cases need moves and findings that we do not have.
-CASE_GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget", "balance")
-REPORTED_GROUPS = ("names", "engines", "quake", "tiles")
+CASE_GROUPS = ("reach", "progression", "geometry", "creatures", "camera", "portals", "budget", "balance", "causes")
+REPORTED_GROUPS = ("names", "engines", "quake", "tiles", "causes")
 
 
 class ProgramTest(unittest.TestCase):

@@ -117,16 +117,29 @@ TEST(BatchSketch, TellsAMovedCrateFromHalfALevel) {
 }
 
 TEST(BatchResult, IsReadBackWholeOrNotAtAll) {
-  const std::string text = outcome_json({.name = "a\"b",
-                                         .status = LevelStatus::Failed,
-                                         .sketch = {1, 4000000000},
-                                         .checks = {{"reach", Verdict::Fail}},
-                                         .findings = {{.code = "trap", .body = "bat", .follows = true}},
-                                         .metrics = {{"size", 0.1}}});
+  const std::string text =
+      outcome_json({.name = "a\"b",
+                    .status = LevelStatus::Failed,
+                    .sketch = {1, 4000000000},
+                    .checks = {{"reach", Verdict::Fail}},
+                    .findings = {{.code = "trap", .body = "bat", .consequences = {"b"}, .place = {{1, 2, 3}}}},
+                    .metrics = {{"size", 0.1}},
+                    .targets = {{"goal", "goal", {4, 5, 6}, true}}});
   const LevelOutcome outcome = read_outcome(text).value_or(LevelOutcome());
   EXPECT_EQ(outcome_json(outcome), text);
   EXPECT_EQ(cause_key(outcome.findings.at(0)), "trap/bat");
   for (std::size_t size = 0; size < text.size() - 2; ++size) EXPECT_FALSE(read_outcome(text.substr(0, size))) << size;
+}
+
+TEST(BatchResult, OfTheFirstFormatHasItsFollowersAsConsequences) {
+  const LevelOutcome outcome = read_outcome(R"({"format": 1, "name": "1", "status": "failed", "standard_error": "",
+    "triangles": 1, "level_hash": "", "sketch": [], "checks": {}, "doubts": [], "metrics": {}, "timing": {}, "findings": [
+      {"severity": "error", "code": "unreachable", "subject": "goal", "obstacle": "locked", "follows": true},
+      {"severity": "error", "code": "unreachable", "subject": "key", "obstacle": "too-low"}]})")
+                                   .value_or(LevelOutcome());
+  ASSERT_EQ(outcome.findings.size(), 1);
+  EXPECT_EQ(outcome.findings[0].subject, "key");
+  EXPECT_THAT(outcome.findings[0].consequences, ElementsAre("goal"));
 }
 
 TEST(BatchWords, AreSplitWithoutAShell) {

@@ -111,33 +111,15 @@ TEST(Diff, ACauseMayMoveWhenItsSeedsLevelChanges) {
   Outcomes after = before;
   plant(before[0], "unreachable", "a");
   plant(after[0], "unreachable", "b");
-  plant(after[0], "unreachable", "behind b").follows = true;
   EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
 
   after[0].level_hash = "other";
-  EXPECT_THAT(compared(before, after).errors, ElementsAre(0, 0, 2, 0, 0, 0));
+  EXPECT_THAT(compared(before, after).errors, ElementsAre(0, 0, 1, 0, 0, 0));
   EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
   EXPECT_EQ(comparison_of(source_of(before, true), source_of(after, true), {}, OldRole::Sample).verdict, Verdict::Fail);
 
   plant(after[0], "unreachable", "c");
   EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
-}
-
-TEST(Diff, WhatFollowsFromANewErrorIsNoRegressionOfItsOwn) {
-  const Outcomes before = levels_of(1, 30);
-  for (const int first : {1, 31}) {
-    Outcomes after = levels_of(first, 30);
-    for (const int level : {3, 7}) {
-      plant(after[level], "unreachable", "goal").obstacle = "locked";
-      after[level].findings.back().follows = true;
-      plant(after[level], "unreachable", "key").obstacle = "too-narrow";
-    }
-    EXPECT_THAT(compared(before, after, "", OldRole::Baseline).regressions,
-                ElementsAre(HasSubstr("unreachable/too-narrow is new in 2 levels")));
-    const std::string waiver = "[[waivers]]\nfingerprint = 'key'\nreason = 'r'\nexpires = 2031-01-01";
-    EXPECT_THAT(compared(before, after, waiver, OldRole::Baseline).regressions,
-                ElementsAre(HasSubstr("unreachable/locked is new in 2 levels")));
-  }
 }
 
 TEST(Diff, AReportPairsWithItsSeedInABatch) {

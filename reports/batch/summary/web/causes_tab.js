@@ -17,6 +17,7 @@ function causeDetails(data, cause) {
   const levels = levelNames(data, { items: cause.levels, count: cause.count });
   return [
     cause.reason && html('p', {}, `Waived until ${cause.expires}: ${cause.reason}`),
+    cause.assets.length > 0 && html('ul', {}, ...cause.assets.map((line) => html('li', {}, line))),
     html('p', {}, 'Smallest example ', html('code', {}, cause.example), `: ${cause.message}`, link && ' · ', link),
     cause.standardError && html('pre', { tabindex: 0, 'aria-label': 'Standard error' }, cause.standardError),
     cause.command && copyRow('Command', cause.command),

@@ -15,6 +15,8 @@ interface CauseGroup {
   howOften: string;
   /** The first of them. */
   levels: string[];
+  /** A sentence for each of the commonest. */
+  assets: string[];
   example: string;
   message: string;
   command: string;

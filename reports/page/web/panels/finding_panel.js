@@ -240,9 +240,12 @@ export function findingPanel(page, finding, list) {
         html('ol', {}, ...finding.actions.map(({ action, subject }) => html('li', {}, `${action} ${subject}`))),
       ),
     advice && section('How to mend it', html('p', {}, sizeAdvice(finding), advice.remedy)),
+    finding.consequences.length > 0 &&
+      section(`It also cuts off (${finding.consequences.length})`, html('p', {}, finding.consequences.join(', '))),
     view && worstViewFigure(page, view),
     section(
       'Where, in your file',
+      ...(finding.cause?.objects ?? []).map((name) => copyRow('Object', name)),
       finding.cause && copyRow('Obstacle', coordinatesText(data, finding.cause.position)),
       copyRow(finding.cause && finding.subject ? finding.subject : 'Position', coordinatesText(data, finding.position)),
     ),

@@ -1,0 +1,73 @@
+#include "reports/batch/diff/targets.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/lists.h"
+#include "core/text.h"
+#include "scenarios/shared/results.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double in_place_m = 0.01;
+constexpr double least_share_in_place = 0.6;
+
+LevelFinding lost_target(const std::vector<std::string>& names, const std::string& message) {
+  return {.code = std::string(lost_target_code),
+          .subject = names.front(),
+          .message = fmt::format("{}: {}", message, first_few(names)),
+          .consequences = {names.begin() + 1, names.end()}};
+}
+
+bool has_run_reach(const LevelOutcome& outcome) {
+  const auto reach = outcome.checks.find("reach");
+  return reach != outcome.checks.end() && reach->second != Verdict::NotChecked;
+}
+
+}  // namespace
+
+bool is_same_layout(const LevelOutcome& before, const LevelOutcome& after) {
+  std::map<std::string_view, Vec3> positions;
+  for (const LevelTarget& target : after.targets) positions[target.name] = target.position;
+  const auto in_place = std::ranges::count_if(before.targets, [&](const LevelTarget& target) {
+    const auto now = positions.find(target.name);
+    return now != positions.end() && distance(now->second, target.position) < in_place_m;
+  });
+  const auto [fewer, more] = std::minmax({std::ssize(before.targets), std::ssize(after.targets)});
+  return in_place > 0 &&
+         (in_place == fewer || static_cast<double>(in_place) >= least_share_in_place * static_cast<double>(more));
+}
+
+std::vector<LevelFinding> deleted_targets(const LevelOutcome& before, const LevelOutcome& after) {
+  if (!has_run_reach(before) || !has_run_reach(after)) return {};
+  const bool is_edit = is_same_layout(before, after);
+  std::set<std::string_view> names;
+  for (const LevelTarget& target : after.targets) names.insert(target.name);
+  std::map<std::string, std::vector<std::string>> gone;  // by kind
+  for (const LevelTarget& target : before.targets) {
+    if (!names.contains(target.name)) gone[target.kind].push_back(target.name);
+  }
+  std::vector<LevelFinding> errors;
+  for (const auto& [kind, lost] : gone) {
+    const auto then = std::ranges::count(before.targets, kind, &LevelTarget::kind);
+    const auto now = std::ranges::count(after.targets, kind, &LevelTarget::kind);
+    if (is_edit ? now < then : now == 0 && kind == "goal")
+      errors.push_back(
+          lost_target(lost, fmt::format("the level has {} where it had {}; gone", counted(now, kind), then)));
+  }
+  return errors;
+}
+
+std::optional<LevelFinding> newly_cut_off(const LevelOutcome& before, const LevelFinding& known) {
+  std::vector<std::string> lost;
+  for (const LevelTarget& target : before.targets) {
+    if (target.is_reached && (target.name == known.subject || has(known.consequences, target.name)))
+      lost.push_back(target.name);
+  }
+  if (lost.empty()) return std::nullopt;
+  return lost_target(lost, "a known obstacle now cuts off what was reached before");
+}
+
+}  // namespace levelproof

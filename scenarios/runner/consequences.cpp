@@ -1,0 +1,45 @@
+#include "scenarios/runner/consequences.h"
+
+#include "core/lists.h"
+#include "metrics/findings/fingerprint.h"
+#include "scenarios/shared/results.h"
+
+namespace levelproof {
+namespace {
+
+bool is_root_of(const Level& level, const Finding& root, const Finding& other) {
+  if (root.code != "unreachable" || !root.cause || root.severity < other.severity) return false;
+  if (other.code == "unreachable")
+    return root.body == player_body && other.body != player_body && other.cause &&
+           is_same_obstacle(*root.cause, *other.cause);
+  const auto is_its_door = [&](const Marker& door) {
+    return door.position == other.position && has(root.cause->objects, door.name) && has(door.needs, other.subject);
+  };
+  return other.code == "missing-marker" && root.cause->kind == CauseKind::Locked &&
+         root.cause->description.ends_with("there is no " + other.subject) &&
+         std::ranges::any_of(level.markers, is_its_door);
+}
+
+}  // namespace
+
+void join_consequences(const Level& level, std::vector<Finding>& findings) {
+  for (auto finding = findings.begin(); finding != findings.end();) {
+    const auto root =
+        std::ranges::find_if(findings, [&](const Finding& other) { return is_root_of(level, other, *finding); });
+    if (root == findings.end()) {
+      ++finding;
+      continue;
+    }
+    if (finding->code == root->code) root->consequences.push_back(finding->subject);
+    std::ranges::copy(finding->consequences, std::back_inserter(root->consequences));
+    finding = findings.erase(finding);
+  }
+}
+
+void tell_consequences(std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (!finding.consequences.empty()) finding.message += "; it also cuts off " + first_few(finding.consequences);
+  }
+}
+
+}  // namespace levelproof
