@@ -100,6 +100,7 @@ Cause cause_of_blocked_spawn(const World& world, const WorldState& state, const 
   if (!floor || (flies && world.inside_solid(spawn, state))) {
     Cause cause = sealed("");
     cause.objects = objects_around(level, spawn + up(probe_radius_m));
+    if (cause.objects.empty()) cause.objects = objects_at(level, std::array{spawn + up(body.radius)});
     cause.description = fmt::format("it is inside a solid{}; if that is a room, its faces must look inwards",
                                     cause.objects.empty() ? "" : ", " + cause.objects.front());
     return cause;

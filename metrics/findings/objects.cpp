@@ -16,8 +16,10 @@ constexpr double flush_m = 0.002;
 
 struct NamedSolid {
   const std::string* name;
-  double size;  // m, the diagonal of its bounds
+  Box bounds;
   bool is_architecture = false;
+
+  [[nodiscard]] double size() const { return length(bounds.size()); }
 };
 
 // Calls `visit(mesh, bounds of the mesh, triangle)` for each solid triangle whose bounds overlap the box.
@@ -39,9 +41,9 @@ void for_each_solid_triangle(const Level& level, const Box& box, const Visit& vi
 std::optional<NamedSolid> merged_object_at(const Level& level, const Vec3& point) {
   std::optional<NamedSolid> smallest;
   for (const MergedObject& object : level.merged_objects) {
-    const double size = length(object.bounds.size());
-    if (object.bounds.grown(flush_m).contains(point) && (!smallest || size < smallest->size))
-      smallest = {&object.name, size};
+    const NamedSolid solid{&object.name, object.bounds};
+    if (object.bounds.grown(flush_m).contains(point) && (!smallest || solid.size() < smallest->size()))
+      smallest = solid;
   }
   return smallest;
 }
@@ -55,7 +57,7 @@ std::optional<NamedSolid> solid_at(const Level& level, const Vec3& point) {
     const double gap = distance(nearest_point(triangle, point), point);
     const std::tuple rank{std::lround(gap / flush_m), mesh.door >= 0, length(bounds.size())};
     if (gap > on_surface_m || (best && rank >= best_rank)) return;
-    best = {&mesh.name, length(bounds.size()), is_architecture(mesh.name, mesh.category)};
+    best = {&mesh.name, bounds, is_architecture(mesh.name, mesh.category)};
     best_rank = rank;
   };
   for_each_solid_triangle(level, Box{point, point}.grown(on_surface_m), consider);
@@ -77,8 +79,10 @@ std::vector<std::string> objects_at(const Level& level, std::span<const Vec3> po
   for (const Vec3& point : points) {
     if (const std::optional<NamedSolid> solid = solid_at(level, point)) solids.push_back(*solid);
   }
-  std::ranges::stable_sort(solids, {},
-                           [](const NamedSolid& solid) { return std::pair(solid.is_architecture, solid.size); });
+  std::ranges::stable_sort(solids, {}, [&](const NamedSolid& solid) {
+    const auto is_within = [&](const Vec3& point) { return solid.bounds.grown(flush_m).contains(point); };
+    return std::tuple(solid.is_architecture, std::ranges::all_of(points, is_within), solid.size());
+  });
   std::vector<std::string> names;
   for (const NamedSolid& solid : solids) {
     if (!solid.name->empty() && !has(names, *solid.name)) names.push_back(*solid.name);

@@ -11,7 +11,7 @@ namespace levelproof {
 [[nodiscard]] bool is_architecture(const std::string& name, const std::string& category);
 
 // The names of the solids whose surfaces pass through the points, each once. A prop is likelier to be misplaced than
-// architecture, so it comes first, and else the smaller does.
+// architecture, or than a frame round all the points, so it comes first, and else the smaller does.
 [[nodiscard]] std::vector<std::string> objects_at(const Level& level, std::span<const Vec3> points);
 
 // The name of the solid that a point lies inside, if one is found.

@@ -20,6 +20,7 @@ constexpr int edge_alternations = 30;
 constexpr int max_sidesteps = 24;
 constexpr std::ptrdiff_t course_ticks = 12;
 constexpr double steepest_ground_normal_y = 0.1;
+constexpr double tallest_prop_m = 3;
 constexpr double ledge_depth_m = 0.8;
 // A gap that is crossed aslant seems wider than it is, by up to this factor.
 constexpr double too_wide = 1.2;
@@ -73,19 +74,27 @@ std::pair<const Triangle*, double> ground_below(const CharacterController& contr
   return ground;
 }
 
+struct GroundPoint {
+  const Triangle* triangle;
+  Vec3 point;
+};
+
 // The nearest point of the ground at that height, for a body that may stand on its edge with its middle beyond it.
-std::array<Vec3, 2> ground_at(const CharacterController& controller, const Vec3& point) {
-  Vec3 nearest = point;
-  double least = infinity;
+std::optional<GroundPoint> ground_near(const CharacterController& controller, const Vec3& point) {
+  std::optional<GroundPoint> nearest;
   for (const Triangle* triangle : solids_in(controller, Box{point, point}.grown(2 * controller.body().radius))) {
     const Vec3 other = nearest_point(*triangle, point);
     const bool is_ground =
         std::abs(triangle->normal.y) > steepest_ground_normal_y && other.y > point.y - sample_pitch_m;
-    if (!is_ground || distance(other, point) >= least) continue;
-    least = distance(other, point);
-    nearest = other;
+    if (is_ground && (!nearest || distance(other, point) < distance(nearest->point, point)))
+      nearest = {triangle, other};
   }
-  return twice(nearest);
+  return nearest;
+}
+
+std::array<Vec3, 2> ground_at(const CharacterController& controller, const Vec3& point) {
+  const std::optional<GroundPoint> ground = ground_near(controller, point);
+  return twice(ground ? ground->point : point);
 }
 
 std::optional<Obstacle> measure_width(const CharacterController& controller, Stretch stretch, const Body& body) {
@@ -175,6 +184,16 @@ void climb_to_crown(const CharacterController& controller, const Vec3& heading, 
   }
 }
 
+// Whether the ground there stands on other ground, as a crate does.
+bool is_on_a_prop(const CharacterController& controller, const Vec3& feet) {
+  const Box below{feet - up(tallest_prop_m), feet - up(controller.body().radius)};
+  return std::ranges::any_of(solids_in(controller, below), [&](const Triangle* triangle) {
+    double height = 0;
+    return triangle->normal.y > 0 && height_at(*triangle, feet.x, feet.z, height) &&
+           below.contains(horizontal(feet) + up(height));
+  });
+}
+
 std::optional<Obstacle> measure_headroom(const CharacterController& controller, Stretch stretch, const Body& body) {
   std::optional<Obstacle> lowest;
   std::optional<Obstacle> lowest_crown;
@@ -193,7 +212,10 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
     // Where the route is aslant, a step aside can lead out from under the arch.
     if (low.margin() < 0) keep_harder(lowest_crown, low);
   });
-  return lowest_crown ? lowest_crown : lowest;
+  if (lowest_crown) lowest = lowest_crown;
+  if (lowest && is_on_a_prop(controller, lowest->position))
+    lowest->contacts->back() = ground_at(controller, lowest->position).front();
+  return lowest;
 }
 
 // The rim of the first ground under the hop that lies above `height`. The hop may go on to a hill far behind it.
@@ -297,35 +319,39 @@ std::optional<Obstacle> gap_under(const CharacterController& controller, Stretch
   const Vec3 first = horizontal(hop.front().feet) - heading * controller.body().radius;
   const double span = horizontal_distance(hop.back().feet, first) + controller.body().radius;
   const auto [low, high] = std::minmax(hop.front().ground, far_ground);
-  struct Edge {
-    const Triangle* triangle;
-    Vec3 point;
+  const auto footing_of = [&](const BodyState& state) {
+    return state.is_standing() ? ground_near(controller, horizontal(state.feet) + up(state.ground)) : std::nullopt;
   };
-  std::optional<Edge> last;
+  std::optional<GroundPoint> last;
   bool is_deadly = false;  // the ground goes on under a kill volume, so its edges say nothing
-  std::array<Edge, 2> widest{};
+  std::array<GroundPoint, 2> widest{};
+  const auto width = [&] { return horizontal_distance(widest[0].point, widest[1].point); };
+  const auto add = [&](const std::optional<GroundPoint>& ground) {
+    if (!ground || width() > too_wide * widest_gap(body, 0)) return;
+    if (last && horizontal_distance(last->point, ground->point) > width()) widest = {*last, *ground};
+    last = ground;
+  };
+  // A body may take off from the side of a platform, or land there, so that its line never passes over it.
+  add(footing_of(hop.front()));
   for (int i = 0; i * sample_pitch_m <= span; ++i) {
     const Vec3 point = first + heading * (i * sample_pitch_m);
     const auto [triangle, height] = ground_below(controller, point + up(high + body.step), low - body.step);
     if (triangle == nullptr) continue;
     if (controller.world().inside_kill_volume(point + up(height + sample_pitch_m))) {
       is_deadly = true;
-      continue;
+    } else {
+      add(GroundPoint{triangle, point + up(height)});
     }
-    const Edge edge{triangle, point + up(height)};
-    if (last && horizontal_distance(last->point, edge.point) > horizontal_distance(widest[0].point, widest[1].point))
-      widest = {*last, edge};
-    if (horizontal_distance(widest[0].point, widest[1].point) > too_wide * widest_gap(body, 0)) break;
-    last = edge;
   }
+  add(footing_of(hop.back()));
   auto& [near, far] = widest;
-  if (horizontal_distance(near.point, far.point) < 2 * sample_pitch_m) return std::nullopt;
+  if (width() < 2 * sample_pitch_m) return std::nullopt;
   for (int i = 0; i < edge_alternations && !is_deadly; ++i) {
     near.point = nearest_on_triangle_xz(*near.triangle, far.point);
     far.point = nearest_on_triangle_xz(*far.triangle, near.point);
   }
   const double rise = far.point.y - near.point.y;
-  if (rise > highest_ledge(body)) return std::nullopt;
+  if (rise > highest_ledge(body) || width() < 2 * sample_pitch_m) return std::nullopt;
   return Obstacle{Limit::Gap,
                   lerp(near.point, far.point, 0.5),
                   horizontal_distance(near.point, far.point),

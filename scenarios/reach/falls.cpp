@@ -1,8 +1,9 @@
 // Reports where the player can fall, jump or fly out of the world: `fall-out`.
 #include <fmt/core.h>
 
+#include "agents/reach/nodes.h"
+#include "core/lists.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 // Falls that are nearer to each other than this are one hole.
 constexpr double hole_spacing_m = 2;
 constexpr int max_holes = 10;
+constexpr std::array hole_ranges_m{0.5, 1.0, 2.0, 3.0, 4.5, 6.0};
 
 // What one solver says about leaving the world.
 struct WayOut {
@@ -19,6 +21,35 @@ struct WayOut {
   Answer answer;
   std::optional<Vec3> doubtful_edge;
 };
+
+// Whether something solid lies on every side of the point, as seen from above.
+bool is_in_a_hole(const World& world, const WorldState& doors, const Vec3& point) {
+  constexpr int sides = 8;
+  for (int side = 0; side < sides; ++side) {
+    const auto has_solid = [&](double range) {
+      const double bearing = radians(360) * side / sides;
+      const Vec3 at = point + Vec3{std::cos(bearing), 0, std::sin(bearing)} * range;
+      std::vector<const Triangle*> column;
+      world.gather(Box{at, at}.grown({0, infinity, 0}), doors, column);
+      double height = 0;
+      return std::ranges::any_of(column, [&](const Triangle* one) { return height_at(*one, at.x, at.z, height); });
+    };
+    if (std::ranges::none_of(hole_ranges_m, has_solid)) return false;
+  }
+  return true;
+}
+
+// A file without a spawn is mostly a piece of scenery, whose game fences it or respawns whoever falls off it.
+void note_open_edge(Reach& reach, const Vec3& position) {
+  const auto is_told = [](const Note& note) { return has(note.codes, "fall-out"); };
+  if (std::ranges::any_of(reach.output.notes, is_told)) return;
+  reach.output.notes.push_back(
+      {NoteKind::LeftOut,
+       fmt::format("the level's edge is open, as at {}; with a spawn that is a fall-out error, "
+                   "unless a kill volume lies below or world.open_edges is true",
+                   reach.at(position)),
+       {"fall-out"}});
+}
 
 // Returns false if the body does not repeat the fall when it comes from a spawn.
 bool report_fall(Reach& reach, const WayOut& way_out, int move) {
@@ -34,6 +65,10 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move) {
     return s.is_standing() || s.mode == MovementMode::Flying;
   });
   const Vec3 position = horizontal(brink.feet) + up(brink.ground);
+  if (reach.details.guessed_spawn && !is_in_a_hole(reach.workspace.world(), reach.doors(), states.back().feet)) {
+    note_open_edge(reach, position);
+    return true;
+  }
   const auto is_same_hole = [&](const Finding& other) {
     return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
   };

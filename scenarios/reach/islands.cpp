@@ -1,8 +1,8 @@
 // Finds the first of the islands of ground that lie between the reached ground and a target.
 #include <queue>
 
+#include "agents/reach/nodes.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {
@@ -12,6 +12,8 @@ constexpr std::size_t max_samples = 1000;
 constexpr std::size_t max_islands_joined = 300;
 // A metre of height parts two islands as much as this many metres of distance.
 constexpr double height_weight = 2;
+// A run that ends on the very rim shows too little of the island to measure the obstacle before it.
+constexpr double inland_m = 1;
 
 struct Ground {
   ComponentSet components;
@@ -91,7 +93,9 @@ int first_island_before(const Reach& reach, const ComponentSet& reached, int isl
   const Ground& first = grounds[neighbour_of_last(grounds)];
   const Vec3 sample = nearest_between(grounds.back(), first).second;
   const int shore = nearest_pose(graph, reached, horizontal(sample) + up(sample.y / height_weight));
-  return nearest_pose(graph, first.components, graph.nodes()[shore].feet);
+  const Vec3& from = graph.nodes()[shore].feet;
+  const Vec3& rim = graph.nodes()[nearest_pose(graph, first.components, from)].feet;
+  return nearest_pose(graph, first.components, rim + normalized(horizontal(rim - from)) * inland_m);
 }
 
 }  // namespace levelproof

@@ -5,10 +5,10 @@
 #include <cassert>
 
 #include "agents/progression/soft_lock.h"
+#include "agents/reach/nodes.h"
 #include "level/mesh/round_shapes.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

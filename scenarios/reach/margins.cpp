@@ -1,8 +1,9 @@
 // Reports targets that the player reaches with less than 3 cm to spare: `marginal`.
 #include <fmt/core.h>
 
+#include "agents/reach/nodes.h"
+#include "metrics/findings/obstacle.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

@@ -1,9 +1,9 @@
 // Decides whether the player reaches each goal, item, key and room from some spawn, and travels there.
 #include <fmt/core.h>
 
+#include "agents/reach/nodes.h"
 #include "agents/reach/void_range.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {

@@ -45,6 +45,9 @@ void check_play(Reach& reach) {
   check_soft_locks(reach);
   check_margins(reach);
   const Level& level = reach.level();
+  const auto& severities = reach.workspace.profile().severity;
+  if (const auto set = severities.find("navmesh-mismatch"); set != severities.end() && set->second == Severity::Off)
+    return;
   if (!level.navmesh.triangles.empty()) {
     check_shipped_navmesh(reach);
   } else if (level.frame.cell_size == 0 || level.open_edges) {
@@ -116,8 +119,10 @@ std::vector<FindingCode> reach_codes() {
        "the level has no goal. The cause names the limit that needs the least easing, and the obstacle's size: "
        "too-narrow (width), too-low (headroom), too-high (a ledge, or a fatal drop), too-steep (degrees), too-far (a "
        "gap), "
-       "locked (a door), or sealed where there is no usable opening.",
-       "Change the obstacle at the cause's position, or move the target. If it is meant to be out of reach, put it "
+       "locked (a door), or sealed where a prop fills the way or there is no usable opening. One obstacle is one "
+       "finding: "
+       "all else that it cuts off is listed as its consequences.",
+       "Move or change the object that the cause names, or move the target. If it is meant to be out of reach, put it "
        "inside a secret_* volume. If the body is not your game's, set body.player in the profile."},
       {"trap", Severity::Error,
        "The player can get to this place alive, and from there no route to a goal is possible (to a spawn, where the "
@@ -131,7 +136,7 @@ std::vector<FindingCode> reach_codes() {
        "passage."},
       {"fall-out", Severity::Error,
        "The player can leave the world here, and no kill volume catches it. It is a warning where the spawn was "
-       "guessed, and where the player gets out only by flying.",
+       "guessed (an open edge is then only a note), and where the player gets out only by flying.",
        "Close the hole, add a clip_* wall, or put a kill_* volume below. If the level is meant to have open edges, set "
        "world.open_edges = true."},
       {"spawn-blocked", Severity::Error,

@@ -1,9 +1,9 @@
 // Reports the objectives that are cut off: one `unreachable` for each root cause, with the rest as its consequences.
 #include <fmt/core.h>
 
+#include "agents/reach/nodes.h"
 #include "core/lists.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {

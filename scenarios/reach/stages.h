@@ -120,7 +120,7 @@ void run_objective(Reach& reach, Objective& objective);
 void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed);
 // Replaces the objective's cause, a lock, if there is an obstacle on another way to it. Returns whether it did.
 bool find_way_round_locks(Reach& reach, Objective& objective);
-// The node, nearest to the reached ground, of the first island on the way to the given one, which is a component.
+// A node, near the reached ground, of the first island on the way to the given one, which is a component.
 [[nodiscard]] int first_island_before(const Reach& reach, const ComponentSet& reached, int island);
 // Adds one `unreachable` for each root cause of these objectives.
 void report_root_causes(Reach& reach, std::vector<Objective*> failed);

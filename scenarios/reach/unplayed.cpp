@@ -2,8 +2,8 @@
 // behind it: an open hatch that cuts the floor in two, and a trigger that can be entered from below.
 #include <fmt/core.h>
 
+#include "agents/reach/nodes.h"
 #include "scenarios/reach/stages.h"
-#include "scenarios/shared/cause_search.h"
 
 namespace levelproof {
 namespace {

@@ -9,6 +9,7 @@
 #include "level/jump.h"
 #include "level/positions.h"
 #include "metrics/findings/objects.h"
+#include "scenarios/shared/nearest_approach.h"
 #include "scenarios/shared/plugs.h"
 
 namespace levelproof {
@@ -64,7 +65,10 @@ class CauseSearch {
     }
     std::vector<Diagnosis> causes;
     causes.reserve(causes_.size());
-    for (int i = 0; i < std::ssize(causes_); ++i) causes.push_back(causes_[i] ? *causes_[i] : last_resort(i));
+    for (int i = 0; i < std::ssize(causes_); ++i)
+      causes.push_back(causes_[i]
+                           ? *causes_[i]
+                           : nearest_approach(workspace_.level(), blockage_, known_, blockage_.goals[i], is_open_[i]));
     return causes;
   }
 
@@ -186,7 +190,8 @@ class CauseSearch {
       return std::nullopt;
     const std::optional<Candidate> gap =
         candidate_of(Limit::Gap, able, max_shrinking, runs_of(able, {question})[question]);
-    const bool is_same_place = gap && gap->is_measured && gap->obstacle.position.y > obstacle.position.y &&
+    const bool is_same_place = gap && gap->is_measured && gap->obstacle.limit == Limit::Gap &&
+                               gap->obstacle.position.y > obstacle.position.y &&
                                (is_same_ground(gap->beyond, ledge.beyond) ||
                                 horizontal_distance(gap->obstacle.position, rim) < gap->obstacle.measured);
     return is_same_place ? gap : std::nullopt;
@@ -244,15 +249,25 @@ class CauseSearch {
   [[nodiscard]] std::optional<Candidate> candidate_of(Limit limit, const Body& able, double factor,
                                                       const States& run) const {
     const CharacterController controller(world_, doors_, able);
-    std::optional<Candidate> first;
+    std::optional<Candidate> unmeasured;
     for (const auto stretch : unproven_stretches(run, model_, known_)) {
-      const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
-      if (!obstacle) continue;
-      if (is_beside_the_point(*obstacle, run, stretch)) return std::nullopt;
-      if (obstacle->margin() < 0) return Candidate{*obstacle, factor, true, landing_of(run, stretch)};
-      if (!first) first = {*obstacle, factor, false, landing_of(run, stretch)};
+      // Easing one limit can get the body past another: with a higher `max_slope` it holds on to higher ledges.
+      std::array limits = all_limits;
+      std::ranges::stable_partition(limits, [&](Limit other) { return other == limit; });
+      for (const Limit other : limits) {
+        const std::optional<Obstacle> obstacle = measure(other, controller, stretch, body_);
+        if (!obstacle) continue;
+        if (is_beside_the_point(*obstacle, run, stretch)) return std::nullopt;
+        const Candidate candidate{*obstacle, factor, obstacle->margin() < 0, landing_of(run, stretch)};
+        if (candidate.is_measured) return candidate;
+        if (!unmeasured && other == limit && limit != Limit::Slope) unmeasured = candidate;
+      }
+      // What comes after a landing on ground of some size is not the first obstacle.
+      const int landing = landing_of(run, stretch);
+      if (unmeasured && landing >= 0 && model_.graph().area_of(model_.graph().component_of(landing)) > notable_area_m2)
+        break;
     }
-    return first;
+    return unmeasured;
   }
 
   // The first node from the end of the stretch on that is not on the known ground.
@@ -312,70 +327,10 @@ class CauseSearch {
         able = with_relaxed_limit(able, limit, limit == Limit::Slope ? easing_factors[0] : combined_factor);
     }
     const std::vector<States> runs = runs_of(able, unexplained(false));
-    const CharacterController controller(world_, doors_, able);
     for (const int question : unexplained(false)) {
-      const std::optional<Candidate> first = first_obstacle_on(runs[question], controller);
-      if (first) explain(question, gap_over(*first, question).value_or(*first));
+      const std::optional<Candidate> first = candidate_of(all_limits.front(), able, combined_factor, runs[question]);
+      if (first && first->is_measured) explain(question, gap_over(*first, question).value_or(*first));
     }
-  }
-
-  [[nodiscard]] std::optional<Candidate> first_obstacle_on(const States& run,
-                                                           const CharacterController& controller) const {
-    for (const auto stretch : unproven_stretches(run, model_, known_)) {
-      for (const Limit limit : all_limits) {
-        const std::optional<Obstacle> obstacle = measure(limit, controller, stretch, body_);
-        if (!obstacle || obstacle->margin() >= 0) continue;
-        if (is_beside_the_point(*obstacle, run, stretch)) return std::nullopt;
-        return Candidate{*obstacle, combined_factor, true, landing_of(run, stretch)};
-      }
-    }
-    return std::nullopt;
-  }
-
-  // No easing got the body there, so all that can be given is the nearest ground that it does get to.
-  [[nodiscard]] Diagnosis last_resort(int question) const {
-    const Level& level = workspace_.level();
-    const Node& wanted = model_.graph().nodes()[blockage_.goals[question]];
-    const Vec3& feet = model_.graph().nodes()[nearest_pose(model_.graph(), known_, wanted.feet)].feet;
-    const Vec3 goal = in_level(wanted.feet);
-    const Vec3 nearest = in_level(feet);
-    const std::string& name = blockage_.body;
-    const std::string at = format_position(level.frame, nearest);
-    Cause cause{.kind = CauseKind::Sealed, .position = nearest, .needed = 2 * body_.radius, .beyond = goal};
-    if (!is_open_[question] && wanted.target >= 0 && world_.inside_solid(wanted.feet, doors_)) {
-      cause.objects = objects_around(level, goal);
-      cause.description =
-          fmt::format("it lies inside a solid{}; the nearest that {} gets is {}, {:.2f} m away",
-                      cause.objects.empty() ? "" : ", " + cause.objects.front(), name, at, distance(goal, nearest));
-      return {cause};
-    }
-    const double rise = goal.y - nearest.y;
-    const double run = horizontal_distance(goal, nearest);
-    const double ledge = highest_ledge(body_) / blockage_.stretch;
-    const double gap = widest_gap(body_, rise * blockage_.stretch);
-    const std::string it = wanted.target >= 0 ? "it" : "the ground at " + format_position(level.frame, goal);
-    const Vec3 eyes = up(min_height(body_) / 2);
-    const std::optional<SweepHit> wall =
-        CharacterController(world_, doors_, {.height = 0.02, .radius = 0.01})
-            .first_hit(feet + eyes, wanted.feet + (wanted.target >= 0 ? Vec3{} : eyes) - feet - eyes);
-    if (wall) cause.objects = objects_at(level, std::array{in_level(wall->contact.point)});
-    const int beyond = wanted.target >= 0 ? -1 : blockage_.goals[question];
-    if (beyond >= 0) cause.beyond = middle_of_ground(beyond);
-    if (is_open_[question] && rise > std::max(run, ledge)) {
-      std::tie(cause.kind, cause.measured, cause.needed) = std::tuple(CauseKind::TooHigh, rise, ledge);
-      cause.description =
-          fmt::format("{} is {:.2f} m above the nearest ground that {} gets to, at {}", it, rise, name, at);
-    } else if (is_open_[question] && run > gap) {
-      std::tie(cause.kind, cause.measured, cause.needed) = std::tuple(CauseKind::TooFar, run, gap);
-      cause.description =
-          fmt::format("{} is {:.2f} m from the nearest ground that {} gets to, at {}", it, run, name, at);
-    } else {
-      cause.description =
-          fmt::format("no opening near the body's size leads {}; the nearest that {} gets is {}, {:.2f} m away",
-                      wanted.target >= 0 ? "there" : "to " + it, name, at, distance(goal, nearest));
-    }
-    if (!cause.objects.empty()) cause.description += fmt::format(", with {} in between", cause.objects.front());
-    return {cause, beyond, false};
   }
 
   void explain(int question, Candidate candidate) {
@@ -392,13 +347,11 @@ class CauseSearch {
     }
     Cause cause = cause_of(obstacle, workspace_.level(), blockage_.body);
     if (!shrinks(obstacle.limit))
-      cause.beyond = middle_of_ground(candidate.beyond >= 0 ? candidate.beyond : blockage_.goals[question]);
+      cause.beyond = in_level(
+          middle_of_ground(model_.graph(), candidate.beyond >= 0 ? candidate.beyond : blockage_.goals[question]));
     causes_[question] = {cause, candidate.beyond};
   }
 
-  [[nodiscard]] Vec3 middle_of_ground(int node) const {
-    return in_level(model_.graph().bounds_of(model_.graph().component_of(node)).centre());
-  }
   [[nodiscard]] Vec3 in_level(const Vec3& point) const { return stretched(point, 1 / blockage_.stretch); }
 
   const Workspace& workspace_;
@@ -430,49 +383,6 @@ Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& posit
           fmt::format("{} at {} {}", level.markers[door].name, format_position(level.frame, position), reason.text),
           reason.unreached_key,
           {level.markers[door].name}};
-}
-
-int nearest_pose(const MoveGraph& graph, const ComponentSet& components, const Vec3& point) {
-  int nearest = -1;
-  double least = infinity;
-  for (const int component : components.components()) {
-    graph.for_each_node_of(component, [&](int index) {
-      const Node& node = graph.nodes()[index];
-      if (node.target >= 0 || length_squared(node.feet - point) >= least) return;
-      least = length_squared(node.feet - point);
-      nearest = index;
-    });
-  }
-  return nearest;
-}
-
-std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& nodes, ReachModel& to) {
-  std::vector<int> copies;
-  for (const int index : nodes) {
-    const Node& node = from.graph().nodes()[index];
-    if (node.target >= 0) {
-      copies.push_back(to.add_target(from.target(node.target)));
-      continue;
-    }
-    if (to.body().radius == from.body().radius && min_height(to.body()) == min_height(from.body())) {
-      copies.push_back(to.grid().covers(node.feet) ? to.add_pose(node.state()) : -1);
-      continue;
-    }
-    // A flier may start in mid-air.
-    if (from.body().moves == Locomotion::Fly) {
-      const Vec3 feet = node.feet + up((from.body().height - to.body().height) / 2);
-      copies.push_back(to.grid().covers(feet) ? to.add_pose(standing_at(feet, feet.y)) : -1);
-      continue;
-    }
-    // Settling may lift a body by its step, which for a long-legged one could be another floor.
-    Body short_legged = to.body();
-    short_legged.step = std::min(short_legged.step, from.body().radius);
-    const std::optional<BodyState> state =
-        CharacterController(to.world(), to.controller().world_state(), short_legged).settle(node.feet);
-    const bool is_same = state && state->is_standing() && distance(state->feet, node.feet) < 2 * from.body().radius;
-    copies.push_back(is_same && to.grid().covers(state->feet) ? to.add_pose(*state) : -1);
-  }
-  return copies;
 }
 
 }  // namespace levelproof

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "agents/reach/nodes.h"
 #include "metrics/findings/obstacle.h"
 #include "scenarios/shared/workspace.h"
 
@@ -37,11 +38,5 @@ struct Diagnosis {
 
 [[nodiscard]] Cause cause_of_shut_door(const Workspace& workspace, int door, const Vec3& position,
                                        const ProgressState& progress);
-
-// The pose in these components that is nearest to the point, or -1.
-[[nodiscard]] int nearest_pose(const MoveGraph& graph, const ComponentSet& components, const Vec3& point);
-
-// Adds the same nodes to another reach model, and returns them; -1 for a pose that its body cannot take.
-[[nodiscard]] std::vector<int> copy_nodes(const ReachModel& from, const std::vector<int>& nodes, ReachModel& to);
 
 }  // namespace levelproof

@@ -1,5 +1,5 @@
 """One cause is one error, which measures the obstacle that was built and names its object."""
-from box_levels import node
+from box_levels import as_gltf, node
 from halls import floor, hall, partition
 from harness import ProgramTest, main
 
@@ -37,6 +37,8 @@ class Causes(ProgramTest):
                 (hall(partition(6, (2, 3.5)), node("SM_Pillar", ((5.7, 0, 2.45), (6.6, 4, 3.4)))),
                  "too-narrow", "SM_Pillar", 6, 0.45),
                 (hall(node("beam", ((6, 1.3, 0), (6.4, 4, 6)))), "too-low", "beam", 6, 1.3),
+                (hall(node("crate", ((6, 0, 0), (7, 1.5, 6))), node("roof_beam", ((5, 3, 0), (8, 4, 6)))),
+                 "too-low", "crate", 6.3, 1.5),
                 (hall(*up, goal=(17, 2, 5)), "too-high", "terrace", 9, 1.5),
                 (hall(*chasm, low=-3), "too-far", "far_bank", 8, 6),
                 (hall(partition(6, (2, 3.2)), node("wardrobe", ((5.5, 0, 1.9), (6, 4, 3.3)))), "sealed", "wardrobe", 6),
@@ -124,6 +126,19 @@ class Causes(ProgramTest):
                 self.assertEqual(error["cause"]["kind"], "too-far", error["message"])
                 self.assertAlmostEqual(error["cause"]["measured"], width, delta=0.1)
 
+    def test_each_lane_of_the_gym_has_the_cause_that_its_goal_is_named_after(self):
+        kinds = {"door": "too-narrow", "headroom": "too-low", "ledge": "too-high", "step": "too-high",
+                 "slope": "too-steep", "gap": "too-far"}
+        for profile in ("default", "godot"):
+            report = self.json_of("check", "gen:gym:1", "--only", "reach", "--profile", profile)
+            errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
+            self.assertGreater(len(errors), 12)
+            for error in errors:
+                _, lane, size = error["subject"].split("_")
+                built = int(size[:-2]) / 100 if size.endswith("cm") else int(size[:-3])
+                self.assertEqual(error["cause"]["kind"], kinds[lane], error["message"])
+                self.assertAlmostEqual(error["cause"]["measured"] / built, 1, delta=0.02, msg=error["message"])
+
     def test_of_obstacles_in_a_row_the_first_is_named(self):
         lava = node("kill_lava", ((0, -3, 0), (150, -2, 6)))
         islands = [floor(0, 4), floor(10, 14, 0, "second"), floor(22, 26, 0, "third"), floor(26, 60, 4, "cliff"),
@@ -161,6 +176,15 @@ class Causes(ProgramTest):
         for wall in (node("wall", ((9, -3, 0), (9.3, 4, 6))), node("wall", ((9, -3, 0.5), (9.3, 4, 6)))):
             errors = self.errors_of(hall(*ground, wall, low=-3, goal=(17, -2, 5)))
             self.assertEqual([error["code"] for error in errors], ["unreachable"])
+
+    def test_without_a_spawn_a_hole_is_a_warning_and_an_open_edge_a_note(self):
+        ground = [floor(0, 18, across=(0, 8)), floor(0, 18, 0, "floor_2", (10, 18)), floor(0, 8, 0, "floor_3", (8, 10)),
+                  floor(10, 18, 0, "floor_4", (8, 10))]
+        report = self.json_of("check", self.write("level.gltf", as_gltf(ground)), "--only", "reach")
+        (hole,) = report["findings"]
+        self.assertEqual((hole["code"], hole["severity"]), ("fall-out", "warning"))
+        self.assertLess(max(abs(hole["position"][0] - 9), abs(hole["position"][2] - 9)), 2)
+        self.assertIn("the level's edge is open", report["notes"][-1])
 
     def test_a_navmesh_that_stops_at_stairs_is_blamed_there(self):
         # Stairs that begin at x = 2 leave the spawn a landing that is too small for a navmesh.
