@@ -25,7 +25,7 @@ SETTINGS = {
 }
 CHECK_OF_FAULT = {
     "geometry": ["z-fighting", "invisible-wall", "ghost-floor", "module-overlap", "floating-prop", "back-face",
-                 "door-to-nowhere"],
+                 "door-to-nowhere", "ghost-wall", "void-visible"],
     "creatures": ["bat-hole", "scorpion-gate", "serpent-gate", "mummy-step", "short-stall"],
     "camera": ["cramped-closet", "thicket"], "portals": ["missing-portal", "cracked-wall", "blocked-portal"],
     "lighting": ["leaking-lamp", "dark-goal"], "budget": ["heavy-statue", "lamp-cluster"],

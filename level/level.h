@@ -75,11 +75,13 @@ struct Mesh {
   int object = -1;     // meshes with the same number >= 0 are parts of one object, which may be closed only as a whole
   int door = -1;       // index into Level::markers of the door that this mesh moves with
   std::string rule{};  // why it is not both drawn and solid
-  std::string category{};  // what it is, such as "floor", "wall" or "column"
-  int room = -1;           // index into RoomGraph::rooms
-  int primitive = -1;      // meshes with the same number >= 0 are copies of one piece of geometry in the file
-  int vertex_bytes = 32;   // of all its attributes
-  int lod = 0;             // levels by which its `_LODn` is coarser than its object's most detailed mesh
+  std::string category{};       // what it is, such as "floor", "wall" or "column"
+  int room = -1;                // index into RoomGraph::rooms
+  int primitive = -1;           // meshes with the same number >= 0 are copies of one piece of geometry in the file
+  int vertex_bytes = 32;        // of all its attributes
+  int lod = 0;                  // levels by which its `_LODn` is coarser than its object's most detailed mesh
+  bool lacks_collider = false;  // it is not solid only because colliders alone are; nobody declared it passable
+  std::string asset{};          // what it is a part of, if its name does not say: in a Quake 3 map, its texture
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "formats/quake/bsp_shapes.h"
 #include "level/mesh/topology.h"
+#include "level/naming/naming.h"
 
 namespace levelproof {
 namespace {
@@ -18,6 +19,9 @@ Surface surface_of(const BspShader& shader) {
           .stops_sight = shader.is(BspShader::solid) && !shader.is(BspShader::translucent),
           .stops_shots = shader.is(BspShader::solid)};
 }
+
+// Whether a shader has `polygonOffset` is in its script, not in the map. Decals are not solid, or are translucent.
+bool may_be_decal(const BspShader& shader) { return !shader.is(BspShader::solid) || shader.is(BspShader::translucent); }
 
 std::string prefix_of(const BspEntity* owner) { return owner == nullptr ? "" : owner->name() + "/"; }
 
@@ -161,7 +165,9 @@ void BspScene::add_faces(const BspModel& model, const BspSolids::Solid& placed, 
               .door = door,
               .rule = !is_solid         ? "face"
                       : shader.is_drawn ? ""
-                                        : "hidden patch"});
+                                        : "hidden patch",
+              .category = std::string(may_be_decal(shader) ? decal_category : ""),
+              .asset = shader.name});
   }
 }
 

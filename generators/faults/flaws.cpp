@@ -38,6 +38,46 @@ void ghost_floor(Planting& planting) {
   planting.add_block(planting.is_twin ? "paving" : "nocol_paving", {{shaft.min.x, -0.04, shaft.min.z}, shaft.max});
 }
 
+// A wall has a collider in Unreal's manner, which in the fault is only a post at one end.
+void ghost_wall(Planting& planting) {
+  constexpr double rim_m = 0.2;
+  const Vec3 size{planting.random.uniform(0.1, 0.4), planting.random.uniform(1.9, 2.4),
+                  planting.random.uniform(1.5, 2.5)};
+  planting.claim_plinth(size + Vec3{2 * porch_m, 0, 2 * rim_m});
+  const Box wall = centred(porch_m, porch_m + size.x, size.y, size.z);
+  planting.add_block("screen", wall);
+  planting.add_block("UCX_screen_00",
+                     {wall.min, {wall.max.x, wall.max.y, planting.is_twin ? wall.max.z : wall.min.z + rim_m}});
+}
+
+// The corners of what the level's ceilings have behind all of the planes.
+std::vector<Vec3> ceiling_within(const Level& level, std::span<const Plane> planes) {
+  std::vector<Vec3> corners;
+  for (const Mesh& mesh : level.meshes) {
+    for (std::size_t i = 0; mesh.category == "ceiling" && i < mesh.shape.triangles.size(); ++i) {
+      std::vector<Vec3> part;
+      for (const std::uint32_t corner : mesh.shape.triangles[i]) part.push_back(mesh.shape.vertices[corner]);
+      for (const Plane& plane : planes) part = part_behind(part, plane);
+      std::ranges::copy(part, std::back_inserter(corners));
+    }
+  }
+  return corners;
+}
+
+// Cuts a slit through the ceiling and all that is above it, except in the twin.
+void void_visible(Planting& planting) {
+  const double length = planting.random.uniform(0.5, 1.6);
+  const double half = planting.random.uniform(0.005, 0.1);
+  planting.claim({length, hut_height_m, 1});
+  std::vector<Plane> slit = sides_of(std::array{planting.at({0, 0, -half}), planting.at({0, 0, half}),
+                                                planting.at({length, 0, half}), planting.at({length, 0, -half})});
+  slit.push_back(Plane::through(planting.at(up(hut_height_m)), up(-1)));
+  const std::vector<Vec3> ceiling = ceiling_within(planting.level, slit);
+  if (ceiling.empty()) refuse("a ceiling");
+  planting.position.y = std::ranges::min(ceiling, {}, &Vec3::y).y;
+  if (!planting.is_twin) planting.cut(slit);
+}
+
 // Two slabs of floor, which in the twin lie side by side.
 void module_overlap(Planting& planting) {
   const double side = planting.random.uniform(1.5, 2);
@@ -81,6 +121,8 @@ std::vector<CommonFault> geometry_faults() {
       {{"z-fighting", "z-fighting", "an inlay lies in the floor's plane"}, z_fighting, {{0, 0.001, 0.01}}},
       {{"invisible-wall", "invisible-wall", "a collider has nothing drawn in it"}, invisible_wall},
       {{"ghost-floor", "ghost-floor", "the paving over a pit has no collider"}, ghost_floor},
+      {{"ghost-wall", "ghost-wall", "a wall's collider covers only one end of it"}, ghost_wall},
+      {{"void-visible", "void-visible", "a ceiling has a crack with nothing above it"}, void_visible},
       {{"module-overlap", "module-overlap", "two slabs of floor lie in each other"}, module_overlap},
       {{"floating-prop", "floating-prop", "a crate hangs in the air"}, floating_prop, {{highest_float_m, 0.05, 0}}},
       {{"back-face", "back-face", "a monument is inside out"}, back_face},

@@ -24,6 +24,7 @@ struct Inherited {
   bool solid = true;
   int door = -1;
   bool needs_no_collider = false;  // it stays solid under `only_colliders`
+  bool lacks_collider = false;     // as in Mesh
   std::optional<bool> stated_solid;
   std::string rule;
   std::string category;
@@ -210,6 +211,7 @@ class Assembler {
     if (node.use == MeshUse::Plain) {
       if ((colliders_.only_colliders || node.is_replaced) && state.solid && !state.needs_no_collider) {
         state.solid = false;
+        state.lacks_collider = !state.stated_solid;
         state.rule = node.is_replaced ? node.rule : "only colliders are solid";
       }
     } else {
@@ -263,7 +265,8 @@ class Assembler {
            .category = state.category,
            .primitive = part.primitive,
            .vertex_bytes = part.vertex_bytes,
-           .lod = detail_levels_[index]});
+           .lod = detail_levels_[index],
+           .lacks_collider = state.lacks_collider});
     }
   }
 

@@ -16,6 +16,8 @@ inline constexpr std::string_view enemy_body = "enemy";
 // Glass stops shots but not sight, and foliage sight but not shots. Either word begins a name, or is a category.
 inline constexpr std::string_view glass_category = "glass";
 inline constexpr std::string_view foliage_category = "foliage";
+// A decal is drawn with a depth offset, so it may lie in the plane of another face.
+inline constexpr std::string_view decal_category = "decal";
 
 // Whether the mesh is scenery that surrounds the level, and is seen only from inside.
 inline bool is_backdrop(const Mesh& mesh) {

@@ -28,6 +28,8 @@ constexpr std::array headlines{
     Headline{"z-fighting", "Separate two faces that flicker"},
     Headline{"invisible-wall", "Show or remove an invisible wall"},
     Headline{"ghost-floor", "Make a floor solid"},
+    Headline{"ghost-wall", "Make a wall solid"},
+    Headline{"void-visible", "Close a gap that shows the void"},
     Headline{"module-overlap", "Move overlapping pieces apart"},
     Headline{"floating-prop", "Put a floating prop down"},
     Headline{"back-face", "Turn round a face that is seen from behind"},

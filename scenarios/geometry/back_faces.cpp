@@ -17,15 +17,15 @@ constexpr double same_back_face_m = 3;
 // A single ray may have gone through a hairline crack.
 constexpr std::size_t min_hits = 3;
 
-// The points of a Fibonacci spiral, turned and shifted for each eye so that no two use the same directions.
-Vec3 direction_of(int ray, int count, double turn, double shift) {
-  const double y = 1 - 2 * (ray + shift) / count;
-  return heading_of(2 * std::numbers::pi * (ray * std::numbers::phi + turn)) * std::sqrt(1 - square(y)) + up(y);
-}
+struct BackView {
+  Vec3 eye;
+  Vec3 point;
+};
 
 bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) {
   const Vec3 direction = normalized(hit.point - eye);
-  if (dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 || scenery.is_double_sided(hit.triangle))
+  if (!scenery.mesh_of(hit.triangle).drawn || dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 ||
+      scenery.is_double_sided(hit.triangle))
     return false;
   // The player can walk into what is not solid, such as a bush.
   if (!scenery.mesh_of(hit.triangle).surface.stops_bodies &&
@@ -47,30 +47,34 @@ std::vector<Flaw> find_back_faces(const GeometryContext& context) {
   std::vector<std::vector<RayHit>> backs(eye_count);
   parallel_for(eye_count, context.workspace.threads(), [&](int index) {
     const Vec3& eye = scenery.eyes()[index];
+    // No two eyes use the same directions.
     Random random(index);
     const double turn = random.uniform(0, 1);
     const double shift = random.uniform(0, 1);
     for (int ray = 0; ray < rays; ++ray) {
-      const std::optional<RayHit> hit = scenery.look(eye, eye + direction_of(ray, rays, turn, shift) * sight_range_m);
+      const std::optional<RayHit> hit =
+          scenery.look(eye, eye + spiral_direction(ray, rays, turn, shift) * sight_range_m);
       if (hit && shows_its_back(scenery, eye, *hit)) backs[index].push_back(*hit);
     }
   });
 
-  std::map<int, std::vector<Vec3>> points;  // by object
-  for (const std::vector<RayHit>& hits : backs) {
-    for (const RayHit& hit : hits) points[scenery.object_of(hit.triangle)].push_back(hit.point);
+  std::map<int, std::vector<BackView>> views;  // by object
+  for (int index = 0; index < eye_count; ++index) {
+    for (const RayHit& hit : backs[index])
+      views[scenery.object_of(hit.triangle)].push_back({scenery.eyes()[index], hit.point});
   }
   std::vector<Flaw> flaws;
-  for (const auto& [object, all] : points) {
-    const std::string& name = scenery.objects()[object].first_mesh->name;
-    for (const std::vector<Vec3>& group : groups_of(all, same_back_face_m)) {
+  for (const auto& [object, all] : views) {
+    const Mesh* mesh = scenery.objects()[object].first_mesh;
+    for (const std::vector<Vec3>& group : groups_of(mapped(all, &BackView::point), same_back_face_m)) {
       if (group.size() < min_hits) continue;
       Box extent;
       for (const Vec3& point : group) extent.add(point);
-      const Vec3 position = most_central(group);
-      flaws.push_back({name, position, static_cast<double>(group.size()),
-                       fmt::format("{} is seen from behind at {}, over {:.1f} m, where the game will not draw it", name,
-                                   context.at(position), length(extent.size()))});
+      const BackView& central = *std::ranges::find(all, most_central(group), &BackView::point);
+      flaws.push_back(
+          {mesh, central.point, static_cast<double>(group.size()),
+           fmt::format("{} shows its back at {}, over {:.1f} m, to an eye at {}; the game will not draw it", mesh->name,
+                       context.at(central.point), length(extent.size()), context.at(central.eye))});
     }
   }
   return flaws;

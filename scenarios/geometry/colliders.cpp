@@ -17,6 +17,7 @@ constexpr double footing_slack_m = 0.35;
 // A collider is explained by something drawn straight in front of it or behind it, at these depths.
 constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
 constexpr double explaining_range_m = 0.12;
+constexpr double on_collider_m = 0.05;
 // A collider is often a loose box round the prop that it stands for.
 constexpr double loose_fit_range_m = 0.35;
 constexpr double max_prop_size_ratio = 1.5;
@@ -60,6 +61,14 @@ bool is_explained(const GeometryContext& context, const SceneObject& collider, c
   });
 }
 
+// This explains an overhang at the height of the head, under which nothing is drawn.
+bool is_drawn_at(const Scenery& scenery, const Vec3& point) {
+  return std::ranges::any_of(scenery.triangles_in(Box{point, point}.grown(on_collider_m)), [&](int index) {
+    return scenery.mesh_of(index).drawn &&
+           distance(nearest_point(scenery.triangles()[index], point), point) < on_collider_m;
+  });
+}
+
 // A wall along the brink of a drop, or round the level, is meant to be there.
 bool is_invisible_wall(const GeometryContext& context, const SceneObject& collider, const Triangle& wall,
                        const Vec3& point) {
@@ -75,7 +84,7 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
   const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
   const Vec3 foot = horizontal(point) + up(feet.y);
-  if (is_explained(context, collider, foot, inwards)) return false;
+  if (is_drawn_at(scenery, point) || is_explained(context, collider, foot, inwards)) return false;
   const Vec3 behind = foot + inwards * look_behind_m;
   return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
 }
@@ -136,7 +145,7 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
     for (const std::vector<Vec3>& group : groups_of(points, same_flaw_m)) {
       const double width = width_of(group);
       const Vec3 position = most_central(group);
-      flaws.push_back({object.first_mesh->name, position, width,
+      flaws.push_back({object.first_mesh, position, width,
                        fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
                                    object.first_mesh->name, player_body, context.at(position), width)});
     }
@@ -156,6 +165,7 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
   CharacterController controller(context.workspace.world(), {}, context.body());
   std::vector<Flaw> flaws;
   for (const SceneObject& object : scenery.objects()) {
+    if (is_called(context.workspace.level(), *object.first_mesh, soft_words)) continue;
     std::vector<Vec3> points;
     std::vector<std::pair<double, double>> areas_and_falls;
     std::vector<std::pair<Vec3, double>> carried;  // with their areas
@@ -179,7 +189,7 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
       if (area < min_ghost_area_m2) area += area_around(group, carried, context.body().radius);
       if (area < min_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
-      flaws.push_back({object.first_mesh->name, position, area,
+      flaws.push_back({object.first_mesh, position, area,
                        fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",
                                    object.first_mesh->name, context.at(position), player_body,
                                    std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});

@@ -13,15 +13,22 @@ constexpr double doorstep_m = 1;
 // A marker this near behind a door makes it the door of a cupboard, or of a lift.
 constexpr double cupboard_m = 1.5;
 constexpr double hatch_share = 0.5;
+// What is this many times as high as it is wide is a bar or a rail, and no way through by itself.
+constexpr double bar_ratio = 6;
 constexpr std::array probe_offsets{-0.5, 0.0, 0.5};  // of the way from its middle to its edges
 
 class DoorCheck {
  public:
-  DoorCheck(const GeometryContext& context, const Marker& door, const std::vector<Vec3>& vertices)
-      : context_(context), body_(context.body()), door_(door), box_(oriented_box_of(vertices)) {}
+  DoorCheck(const GeometryContext& context, const Mesh& leaf, const std::vector<Vec3>& vertices)
+      : context_(context),
+        body_(context.body()),
+        leaf_(leaf),
+        door_(context.workspace.level().markers[leaf.door]),
+        box_(oriented_box_of(vertices)) {}
 
   [[nodiscard]] std::optional<Flaw> run() const {
     const Vec3& half = box_.half_size;
+    if (half.y > bar_ratio * half.x) return std::nullopt;
     if (half.y < hatch_share * half.z) {
       if (!has_footing_at(box_.centre + up(half.y), half.x + doorstep_m)) return std::nullopt;
       return flaw_of(wall_behind(up(-1), half.y, left_of(box_.axis) * half.z), up(-1));
@@ -87,12 +94,13 @@ class DoorCheck {
               marker.kind == MarkerKind::Goal);
     };
     if (why.empty() || std::ranges::any_of(context_.workspace.level().markers, is_behind)) return std::nullopt;
-    return Flaw{door_.name, threshold(), box_.half_size.x,
-                fmt::format("{} at {} opens on {}", door_.name, context_.at(threshold()), why)};
+    return Flaw{&leaf_, threshold(), box_.half_size.x,
+                fmt::format("{} at {} opens on {}", door_.name, context_.at(threshold()), why), door_.name};
   }
 
   const GeometryContext& context_;
   const Body& body_;
+  const Mesh& leaf_;
   const Marker& door_;
   OrientedBox box_;
 };
@@ -103,14 +111,15 @@ std::vector<Flaw> find_doors_to_nowhere(const GeometryContext& context) {
   const Level& level = context.workspace.level();
   std::map<int, std::vector<Vec3>> vertices;  // by door
   for (const Mesh& mesh : level.meshes) {
-    for (std::size_t i = 0; mesh.door >= 0 && i < mesh.shape.triangles.size(); ++i) {
+    for (std::size_t i = 0; mesh.door >= 0 && mesh.drawn && i < mesh.shape.triangles.size(); ++i) {
       for (const std::uint32_t corner : mesh.shape.triangles[i])
         vertices[mesh.door].push_back(mesh.shape.vertices[corner]);
     }
   }
   std::vector<Flaw> flaws;
   for (const auto& [door, points] : vertices) {
-    if (std::optional<Flaw> flaw = DoorCheck(context, level.markers[door], points).run())
+    if (std::optional<Flaw> flaw =
+            DoorCheck(context, *std::ranges::find(level.meshes, door, &Mesh::door), points).run())
       flaws.push_back(std::move(*flaw));
   }
   return flaws;

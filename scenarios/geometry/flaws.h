@@ -7,11 +7,18 @@
 
 namespace levelproof {
 
+// Things that no player expects to be solid.
+inline constexpr std::string_view soft_words =
+    "foliage leaf leaves bush bushes shrub shrubs fern ferns ivy vine vines web webs cobweb cobwebs water waterfall "
+    "fog "
+    "mist smoke steam cloud clouds flame flames godray hologram fx vfx particles";
+
 struct Flaw {
-  std::string subject;
+  const Mesh* mesh;  // whose asset has the flaw
   Vec3 position;
   double size;  // in any unit; the largest are listed first
   std::string message;
+  std::string subject = mesh->name;
 };
 
 struct GeometryContext {
@@ -27,11 +34,17 @@ struct GeometryContext {
 [[nodiscard]] std::vector<Flaw> find_z_fighting(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_invisible_walls(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_ghost_floors(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_ghost_walls(const GeometryContext& context);
+[[nodiscard]] std::vector<Flaw> find_void_gaps(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_module_overlaps(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_floating_props(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_back_faces(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_doors_to_nowhere(const GeometryContext& context);
 
+// Whether the name of the mesh or of its material has a word of the list, or its category is one.
+[[nodiscard]] bool is_called(const Level& level, const Mesh& mesh, std::string_view words);
+// One of `count` directions on a Fibonacci spiral. `turn` and `shift`, from 0 to 1, vary the spiral.
+[[nodiscard]] Vec3 spiral_direction(int index, int count, double turn = 0, double shift = 0.5);
 // The one of the points that is nearest to their middle.
 [[nodiscard]] Vec3 most_central(const std::vector<Vec3>& points);
 // Splits the points into groups, in each of which a chain of neighbours about `spacing` apart joins all.

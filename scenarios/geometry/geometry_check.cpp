@@ -1,5 +1,7 @@
 // The `geometry` check finds faults that a player sees or bumps into, though they block no route.
 #include "level/mesh/polygon.h"
+#include "level/naming/loose_names.h"
+#include "level/naming/naming.h"
 #include "level/positions.h"
 #include "metrics/findings/motion.h"
 #include "scenarios/geometry/flaws.h"
@@ -30,6 +32,14 @@ constexpr std::array stages{
     Stage{"ghost-floor", find_ghost_floors,
           "A drawn floor has no collider, and a player who steps or jumps onto it falls through.",
           "Make it solid, or put a collider under it. Give water a transparent material."},
+    Stage{"ghost-wall", find_ghost_walls,
+          "The player can walk through a drawn wall. It has no collider there, and nothing declares it passable.",
+          "Give it a collider, or make its collider cover it. If it is meant to be passable, begin its name with "
+          "nocol_, or set \"solid\": false in its extras."},
+    Stage{"void-visible", find_void_gaps,
+          "From an enclosed space, the player sees out of the level through a gap, behind which nothing is drawn.",
+          "Close the gap, or let the pieces on either side of it overlap. If it is a window, put a pane in it or a sky "
+          "box behind it, or put `window` in the name of its wall."},
     Stage{"module-overlap", find_module_overlaps,
           "Two pieces of about one size share a good part of their floors, or one lies wholly in a copy of itself.",
           "Move one piece until they only meet, or remove it."},
@@ -55,13 +65,16 @@ CheckResult run_geometry(const CheckContext& context) {
   output.follows_player = true;
   for (const Stage& stage : stages) {
     if (is_switched_off(context.profile, stage.code)) continue;
-    std::vector<Flaw> flaws = stage.find({context.workspace, scenery});
-    std::ranges::stable_sort(flaws, std::greater(), &Flaw::size);
-    keep_first(flaws, max_listed, "largest", stage.code, output);
-    for (Flaw& flaw : flaws) {
-      output.findings.push_back({stage.code, Severity::Warning, std::move(flaw.subject), std::string(player_body),
-                                 flaw.position, std::move(flaw.message)});
-    }
+    const auto finding_of = [&](const Flaw& flaw) {
+      return AssetFinding{
+          flaw.mesh->asset.empty() ? asset_of(flaw.subject) : flaw.mesh->asset,
+          flaw.size,
+          {stage.code, Severity::Warning, flaw.subject, std::string(player_body), flaw.position, flaw.message}};
+    };
+    std::vector<Finding> findings =
+        worst_of_each_asset(mapped(stage.find({context.workspace, scenery}), finding_of), context.level.frame);
+    keep_first(findings, max_listed, "largest", stage.code, output);
+    std::ranges::move(findings, std::back_inserter(output.findings));
   }
   output.metrics["geometry.viewpoints"] = static_cast<double>(scenery.eyes().size());
   return output;
@@ -77,6 +90,16 @@ Check geometry_check() {
 
 std::string GeometryContext::at(const Vec3& position) const {
   return format_position(workspace.level().frame, position);
+}
+
+bool is_called(const Level& level, const Mesh& mesh, std::string_view words) {
+  return is_among(mesh.category, words) || has_word_among(mesh.name, words) ||
+         (mesh.material >= 0 && has_word_among(level.materials[mesh.material].name, words));
+}
+
+Vec3 spiral_direction(int index, int count, double turn, double shift) {
+  const double y = 1 - 2 * (index + shift) / count;
+  return heading_of(2 * std::numbers::pi * (index * std::numbers::phi + turn)) * std::sqrt(1 - square(y)) + up(y);
 }
 
 Vec3 most_central(const std::vector<Vec3>& points) {

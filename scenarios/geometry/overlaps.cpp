@@ -121,6 +121,12 @@ std::string material_name(const Level& level, const Mesh& mesh) {
   return name.empty() ? fmt::format("material {}", mesh.material) : name;
 }
 
+// "Rug (cloth)". A mesh may be named after its material.
+std::string with_material(const Level& level, const Mesh& mesh) {
+  const std::string material = material_name(level, mesh);
+  return material == mesh.asset || material == mesh.name ? mesh.name : fmt::format("{} ({})", mesh.name, material);
+}
+
 // Of the two objects, the smaller is the likelier to be misplaced.
 std::pair<int, int> smaller_first(const Scenery& scenery, const Patch& patch) {
   const auto size = [&](int triangle) { return length(scenery.objects()[scenery.object_of(triangle)].bounds.size()); };
@@ -141,10 +147,9 @@ std::optional<Flaw> fighting_in(const GeometryContext& context, std::vector<Patc
   const Vec3 position = mean_of(largest.corners);
   const auto [small, large] = smaller_first(scenery, largest);
   const Level& level = context.workspace.level();
-  return Flaw{scenery.mesh_of(small).name, position, area,
-              fmt::format("{} ({}) lies in the same plane as {} ({}) at {}, over {:.3g} m2, and will flicker",
-                          scenery.mesh_of(small).name, material_name(level, scenery.mesh_of(small)),
-                          scenery.mesh_of(large).name, material_name(level, scenery.mesh_of(large)),
+  return Flaw{&scenery.mesh_of(small), position, area,
+              fmt::format("{} lies in the same plane as {} at {}, over {:.3g} m2, and will flicker",
+                          with_material(level, scenery.mesh_of(small)), with_material(level, scenery.mesh_of(large)),
                           context.at(position), area)};
 }
 
@@ -189,7 +194,7 @@ class Modules {
       const std::string& name = scenery_.mesh_of(small).name;
       const std::string& other = scenery_.mesh_of(large).name;
       flaws.push_back(
-          {name, position, area_of(patches),
+          {&scenery_.mesh_of(small), position, area_of(patches),
            is_copy ? fmt::format("{} and {} are copies in the same place, at {}", name, other, context_.at(position))
                    : fmt::format("{} and {} share {:.1f} m2 of floor round {}", name, other, area_of(patches),
                                  context_.at(position))});
@@ -277,15 +282,18 @@ class Modules {
 
 std::vector<Flaw> find_z_fighting(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
-  if (context.workspace.level().materials.empty()) return {};
+  const Level& level = context.workspace.level();
+  if (level.materials.empty()) return {};
   const auto pairs = [&](int a, int b) {
     const bool faces_alike = dot(scenery.triangles()[a].normal, scenery.triangles()[b].normal) > 0;
     const bool can_fight = scenery.mesh_of(a).material != scenery.mesh_of(b).material && faces_alike;
     return can_fight ? std::optional(fighting_gap_m) : std::nullopt;
   };
   std::vector<Flaw> flaws;
-  for (const auto& [objects, patches] : by_objects(scenery, find_patches(
-                                                                context, [](int) { return fighting_gap_m; }, pairs))) {
+  for (auto& [objects, patches] : by_objects(scenery, find_patches(
+                                                          context, [](int) { return fighting_gap_m; }, pairs))) {
+    const auto is_decal = [&](int triangle) { return is_called(level, scenery.mesh_of(triangle), "decal decals"); };
+    std::erase_if(patches, [&](const Patch& patch) { return is_decal(patch.first) || is_decal(patch.second); });
     const std::vector<Vec3> middles = mapped(patches, [](const Patch& patch) { return mean_of(patch.corners); });
     for (const std::vector<int>& chain : cluster_points(middles, same_overlap_m)) {
       std::vector<Patch> together = mapped(chain, [&all = patches](int index) { return all[index]; });

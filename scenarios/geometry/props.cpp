@@ -2,8 +2,10 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <set>
 
 #include "level/mesh/oriented_box.h"
+#include "level/naming/naming.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {
@@ -29,19 +31,34 @@ class Props {
   }
 
   std::vector<Flaw> find() {
-    std::vector<Flaw> flaws;
+    std::vector<Hanging> all;
     for (int object = 0; object < std::ssize(states_); ++object) {
       if (states_[object] != State::Unknown) continue;
       std::vector<int> heap{object};
       const bool is_held = gather_heap(heap);
       for (const int member : heap) states_[member] = is_held ? State::Held : State::Loose;
-      if (std::optional<Flaw> flaw = is_held ? std::nullopt : flaw_of(heap)) flaws.push_back(std::move(*flaw));
+      if (std::optional<Hanging> one = is_held ? std::nullopt : hanging_of(heap)) all.push_back(std::move(*one));
+    }
+    // A copy of a platform is one too, even if the player does not get onto it.
+    std::set<std::string> platforms;
+    for (const Hanging& one : all) {
+      if (one.is_high && one.is_stood_on) platforms.insert(asset_of(one.flaw.subject));
+    }
+    std::vector<Flaw> flaws;
+    for (Hanging& one : all) {
+      if (!one.is_high || !platforms.contains(asset_of(one.flaw.subject))) flaws.push_back(std::move(one.flaw));
     }
     return flaws;
   }
 
  private:
   enum class State : std::uint8_t { Unknown, Loose, Held, Ignored };
+
+  struct Hanging {
+    Flaw flaw;
+    bool is_high;  // higher than a prop that was merely misplaced
+    bool is_stood_on;
+  };
 
   // Keys and items hover on purpose.
   [[nodiscard]] static bool is_marker_model(const Mesh& mesh) { return mesh.drawn && !mesh.surface.stops_sight; }
@@ -100,29 +117,28 @@ class Props {
     return half.y < flat_share * half.z;
   }
 
-  // The player stands on it, and it is higher up than a prop that was merely misplaced.
-  [[nodiscard]] bool is_platform(const std::vector<int>& heap, double gap) const {
-    const Box bounds = bounds_of(heap);
+  [[nodiscard]] bool is_stood_on(const Box& bounds) const {
     const Vec3 size = bounds.size();
     const auto is_on_top = [&](const Vec3& feet) {
       return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
     };
-    return gap > (is_flat(heap) ? context_.body().step : context_.body().height) &&
-           scenery_.footing().any_near(bounds.centre(), length(size) / 2, is_on_top);
+    return scenery_.footing().any_near(bounds.centre(), length(size) / 2, is_on_top);
   }
 
-  [[nodiscard]] std::optional<Flaw> flaw_of(const std::vector<int>& heap) const {
+  [[nodiscard]] std::optional<Hanging> hanging_of(const std::vector<int>& heap) const {
     const Box bounds = bounds_of(heap);
     const Vec3 bottom = horizontal(bounds.centre()) + up(bounds.min.y);
     const std::optional<RayHit> below = scenery_.look(bottom - up(touching_m / 10), bottom - up(highest_gap_m));
     if (!below) return std::nullopt;
     const double gap = bottom.y - below->point.y;
     const auto shown = std::ranges::find_if(heap, [&](int member) { return is_seen(scenery_.objects()[member]); });
-    if (shown == heap.end() || is_platform(heap, gap)) return std::nullopt;
-    const std::string& name = scenery_.objects()[*shown].first_mesh->name;
-    return Flaw{name, bottom, length(bounds.size()),
-                fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", name, context_.at(bottom), gap,
-                            scenery_.mesh_of(below->triangle).name)};
+    if (shown == heap.end()) return std::nullopt;
+    const Mesh* mesh = scenery_.objects()[*shown].first_mesh;
+    return Hanging{{mesh, bottom, length(bounds.size()),
+                    fmt::format("{} touches nothing at {}, and hangs {:.2f} m above {}", mesh->name,
+                                context_.at(bottom), gap, scenery_.mesh_of(below->triangle).name)},
+                   gap > (is_flat(heap) ? context_.body().step : context_.body().height),
+                   is_stood_on(bounds)};
   }
 
   const GeometryContext& context_;

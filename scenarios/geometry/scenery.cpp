@@ -29,7 +29,8 @@ Scenery::Scenery(const Level& level, const Body& body, const std::vector<GroundP
     : level_(level),
       origin_(middle_of(level)),
       index_(collect_triangles(), origin_),
-      rays_(make_ray_device(), collect_opaque(), origin_),
+      opaque_(collect_layer(true)),
+      clear_(collect_layer(false)),
       footing_(1),
       eye_grid_(2 * eye_pitch_m) {
   add_ground(body, ground);
@@ -51,16 +52,19 @@ std::vector<Triangle> Scenery::collect_triangles() {
   return triangles;
 }
 
-Shape Scenery::collect_opaque() {
+Scenery::Layer Scenery::collect_layer(bool stops_sight) const {
   Shape shape;
+  std::vector<int> members;
   for (int triangle = 0; triangle < std::ssize(triangles()); ++triangle) {
-    if (!is_opaque(triangle)) continue;
+    // The brushes of a Quake 3 map are not drawn, but stop sight in place of its faces. So does its sky.
+    const Mesh& mesh = mesh_of(triangle);
+    if (mesh.drawn ? is_opaque(triangle) != stops_sight : !(stops_sight && mesh.surface.stops_sight)) continue;
     const auto first = static_cast<std::uint32_t>(shape.vertices.size());
     std::ranges::copy(triangles()[triangle].corners, std::back_inserter(shape.vertices));
     shape.triangles.push_back({first, first + 1, first + 2});
-    opaque_.push_back(triangle);
+    members.push_back(triangle);
   }
-  return shape;
+  return {std::move(members), RayScene(device_, shape, origin_)};
 }
 
 // The ground was found with the doors open, and here they are drawn shut, so no eye may be in one.
@@ -82,10 +86,22 @@ void Scenery::add_ground(const Body& body, const std::vector<GroundPatch>& groun
   };
   for (const GroundPatch& patch : ground) {
     if (!is_reached(patch)) continue;
-    const auto across = static_cast<int>(std::min(std::ceil(2 * patch.size / eye_pitch_m), max_eyes_across_patch));
+    const double wanted = std::ceil(2 * patch.size / eye_pitch_m);
+    if (wanted > max_eyes_across_patch) wide_patches_.push_back(patch);
+    const auto across = static_cast<int>(std::min(wanted, max_eyes_across_patch));
     const auto offset = [&](int i) { return patch.size * ((i + 0.5) / across - 0.5); };
     for (int i = 0; i < across * across; ++i) add(patch.centre + Vec3{offset(i % across), 0, offset(i / across)});
   }
+}
+
+std::vector<Vec3> Scenery::footing_round(const Vec3& point) const {
+  std::vector<Vec3> found = footing_.near(point, eye_pitch_m / 2);
+  for (const GroundPatch& patch : wide_patches_) {
+    const Vec3 offset = point - patch.centre;
+    if (std::max(std::abs(offset.x), std::abs(offset.z)) <= patch.size / 2)
+      found.push_back(horizontal(point) + up(patch.centre.y));
+  }
+  return found;
 }
 
 bool Scenery::is_double_sided(int triangle) const {
@@ -110,16 +126,28 @@ bool Scenery::is_seen(const Vec3& point, const Vec3& facing) const {
     std::vector<Vec3> eyes = eye_grid_.near(point, range);
     std::erase_if(eyes, [&](const Vec3& eye) { return dot(normalized(eye - point), facing) < min_facing; });
     for (std::size_t i = 0; i < eyes.size(); i += eyes.size() / max_eyes_tried + 1) {
-      if (!rays_.blocks(eyes[i], before)) return true;
+      if (!opaque_.rays.blocks(eyes[i], before)) return true;
     }
   }
   return false;
 }
 
-std::optional<RayHit> Scenery::look(const Vec3& from, const Vec3& to) const {
-  std::optional<RayHit> hit = rays_.first_hit(from, to);
-  if (hit) hit->triangle = opaque_[hit->triangle];
+std::optional<RayHit> Scenery::Layer::first_hit(const Vec3& from, const Vec3& to) const {
+  std::optional<RayHit> hit = triangles.empty() ? std::nullopt : rays.first_hit(from, to);
+  if (hit) hit->triangle = triangles[hit->triangle];
   return hit;
+}
+
+std::optional<RayHit> Scenery::look(const Vec3& from, const Vec3& to) const { return opaque_.first_hit(from, to); }
+
+std::optional<RayHit> Scenery::first_drawn(const Vec3& from, const Vec3& to) const {
+  const std::optional<RayHit> opaque = opaque_.first_hit(from, to);
+  const std::optional<RayHit> clear = clear_.first_hit(from, opaque ? opaque->point : to);
+  return clear ? clear : opaque;
+}
+
+bool Scenery::is_anything_drawn(const Vec3& from, const Vec3& to) const {
+  return opaque_.rays.blocks(from, to) || (!clear_.triangles.empty() && clear_.rays.blocks(from, to));
 }
 
 }  // namespace levelproof

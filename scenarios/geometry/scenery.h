@@ -31,11 +31,16 @@ class Scenery {
 
   // Points that the body's feet get to. They are dense only near edges and walls.
   [[nodiscard]] const PointGrid<Vec3>& footing() const { return footing_; }
+  // Such points within 1 m sideways. There is one wherever the body gets to, even in the middle of a wide floor.
+  [[nodiscard]] std::vector<Vec3> footing_round(const Vec3& point) const;
   [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
   // Whether any eye sees the side of the point that `facing` points to.
   [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const;
-  // Casts a ray against the opaque faces. The hit's triangle is an index into triangles().
+  // Casts a ray against the faces that stop sight. The hit's triangle is an index into triangles().
   [[nodiscard]] std::optional<RayHit> look(const Vec3& from, const Vec3& to) const;
+  // The same against those and all other drawn faces, such as glass.
+  [[nodiscard]] std::optional<RayHit> first_drawn(const Vec3& from, const Vec3& to) const;
+  [[nodiscard]] bool is_anything_drawn(const Vec3& from, const Vec3& to) const;
 
  private:
   struct Owner {
@@ -43,18 +48,28 @@ class Scenery {
     int object;
   };
 
+  // Some of the triangles, ready for rays.
+  struct Layer {
+    std::vector<int> triangles;
+    RayScene rays;
+
+    [[nodiscard]] std::optional<RayHit> first_hit(const Vec3& from, const Vec3& to) const;
+  };
+
   [[nodiscard]] std::vector<Triangle> collect_triangles();
-  [[nodiscard]] Shape collect_opaque();
+  [[nodiscard]] Layer collect_layer(bool stops_sight) const;
   void add_ground(const Body& body, const std::vector<GroundPatch>& ground);
 
   const Level& level_;
   std::vector<Owner> owners_;
   std::vector<SceneObject> objects_;
-  std::vector<int> opaque_;
   Vec3 origin_;
   TriangleIndex index_;
-  RayScene rays_;
+  RayDevice device_ = make_ray_device();
+  Layer opaque_;
+  Layer clear_;  // the other drawn faces
   PointGrid<Vec3> footing_;
+  std::vector<GroundPatch> wide_patches_;  // whose points in `footing_` are further apart
   PointGrid<Vec3> eye_grid_;
   std::vector<Vec3> eyes_;
 };

@@ -4,6 +4,7 @@
 #include "level/mesh/oriented_box.h"
 #include "level/naming/naming.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -37,6 +38,43 @@ void check_requirements(const Reach& reach) {
                         fmt::format("there is no door_{}, and require.locked_doors asks for one", id));
     }
   }
+}
+
+// Whether the ID only numbers a door, or says how it is built.
+bool is_plain_id(std::string_view id) {
+  const std::string_view word = without_final_number(id);
+  return word.size() < 2 || is_among(word,
+                                     "left right front back side main inner outer single double sliding swing "
+                                     "small large big wood wooden metal glass interior exterior leaf panel");
+}
+
+// A door that shuts nothing needs no key. Nor does a plain one, unless a key of the level has a plain ID too.
+void check_keyless_doors(const Reach& reach) {
+  const Level& level = reach.level();
+  const Locks& locks = reach.workspace.locks();
+  const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
+  const bool has_plain_keys = std::ranges::any_of(
+      level.markers, [](const Marker& key) { return key.kind == MarkerKind::Key && is_plain_id(key.id); });
+  std::vector<double> areas(level.markers.size());
+  for (const Mesh& mesh : level.meshes) {
+    if (mesh.door >= 0) areas[mesh.door] += area_of(mesh.shape);
+  }
+  std::vector<AssetFinding> all;
+  for (int index = 0; index < std::ssize(level.markers); ++index) {
+    const Marker& door = level.markers[index];
+    if (areas[index] == 0 || !locks.is_unlocked(index) || door.is_keyless ||
+        (is_plain_id(door.id) && (!has_plain_keys || door.id.empty())) ||
+        std::ranges::count(must_lock, door.id, canonical_id) > 0 || std::ranges::count(locks.barriers(), index) > 0)
+      continue;
+    all.push_back({asset_of(door.name),
+                   areas[index],
+                   {.subject = door.name,
+                    .position = door.position,
+                    .message = fmt::format("{} has no key and is not locked, so it opens on touch", door.name)}});
+  }
+  for (Finding& worst : worst_of_each_asset(std::move(all), level.frame))
+    reach.add_finding("door-without-key", Severity::Warning, worst.subject, worst.position, worst.message).identity =
+        worst.identity;
 }
 
 // A goal that was renamed or deleted must not leave a level that passes. With several spawns it may be an arena, and
@@ -112,17 +150,9 @@ void check_markers(Reach& reach) {
   for (const Doubt& missing : reach.level().missing_markers)
     reach.add_finding(missing.code, Severity::Error, missing.subject, missing.position.value_or(Vec3{}),
                       missing.message);
-  const std::vector<std::string>& must_lock = reach.workspace.profile().require.locked_doors;
+  check_keyless_doors(reach);
   const std::vector<Marker>& markers = reach.level().markers;
   const Locks& locks = reach.workspace.locks();
-  for (int index = 0; index < std::ssize(markers); ++index) {
-    const Marker& door = markers[index];
-    if (door.kind != MarkerKind::Door || !locks.is_unlocked(index) || door.is_keyless) continue;
-    if (std::ranges::count(must_lock, door.id, canonical_id) == 0 && std::ranges::count(locks.barriers(), index) == 0) {
-      reach.add_finding("door-without-key", Severity::Warning, door.name, door.position,
-                        fmt::format("{} has no key and is not locked, so it opens on touch", door.name));
-    }
-  }
   for (const auto& [owner, name] : locks.dangling_references()) {
     reach.add_finding(
         "missing-marker", Severity::Error, name, markers[owner].position,

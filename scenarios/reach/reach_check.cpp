@@ -158,9 +158,9 @@ std::vector<FindingCode> reach_codes() {
        "If the level has its own, bake it again, for an agent of this body's size. Otherwise widen the way, or bake "
        "with smaller cells, and set navmesh.cell_size to the cell size that your game uses."},
       {"door-without-key", Severity::Warning,
-       "No key has this door's ID and the door is not marked as locked, so it is taken to open on touch.",
-       "Add a key_ID marker, or set \"locked\": true in the door's extras. If it is a plain door, set "
-       "severity.door-without-key = \"off\"."},
+       "This door is named for a key that the level lacks, and is not marked as locked, so it opens on touch.",
+       "Add a key_ID marker, or set \"locked\": true in the door's extras. If it is a plain door, call it "
+       "door or door_2."},
   };
 }
 

@@ -16,10 +16,9 @@ namespace {
 // What identifies a finding whose position or subject is only what a search happened to meet first.
 enum class Anchor : std::uint8_t { Subject, Position, Room, SubjectAndRoom };
 
-constexpr std::array<std::pair<std::string_view, Anchor>, 14> anchors{{
+constexpr std::array<std::pair<std::string_view, Anchor>, 13> anchors{{
     {"over-budget", Anchor::Subject},
     {"unfair", Anchor::Subject},
-    {"back-face", Anchor::SubjectAndRoom},
     {"camera-blind", Anchor::Room},
     {"camera-clip", Anchor::Room},
     {"camera-cramped", Anchor::Room},

@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <cassert>
+#include <map>
 
 #include "core/point_clusters.h"
+#include "level/positions.h"
 #include "scenarios/check.h"
 #include "sim/navigation/space_grid.h"
 
@@ -57,6 +59,36 @@ std::vector<Item> worst_of_each_cluster(const std::vector<Item>& items, const st
     worst.push_back(items[std::ranges::max(cluster, {}, [&](int index) { return items[index].*size; })]);
   std::ranges::stable_sort(worst, std::greater(), size);
   keep_first(worst, most, "worst", code, output);
+  return worst;
+}
+
+// A finding at one copy of an asset, or at one place on it.
+struct AssetFinding {
+  std::string asset;
+  double size;  // in any unit; the largest is the worst
+  Finding finding;
+};
+
+// Keeps the worst finding of each asset, the worst first, and lets it say where the others are. Its identity is the
+// asset, so its fingerprint does not depend on how many copies there are.
+[[nodiscard]] inline std::vector<Finding> worst_of_each_asset(std::vector<AssetFinding> all, const Frame& frame) {
+  std::ranges::stable_sort(all, std::greater(), &AssetFinding::size);
+  std::vector<Finding> worst;
+  std::map<std::string, std::vector<std::string>> other_places;  // by asset
+  for (AssetFinding& one : all) {
+    const auto [places, is_new] = other_places.try_emplace(one.asset);
+    one.finding.identity = one.asset;
+    if (is_new)
+      worst.push_back(std::move(one.finding));
+    else
+      places->second.push_back(format_position(frame, one.finding.position));
+  }
+  for (Finding& finding : worst) {
+    const std::vector<std::string>& places = other_places.at(finding.identity);
+    if (places.empty()) continue;
+    finding.message += fmt::format("; {} has this fault in {} places, also at {}", finding.identity, places.size() + 1,
+                                   first_few(places));
+  }
   return worst;
 }
 
