@@ -150,8 +150,8 @@ class BspReader {
     for (std::int64_t i = 0; i < shaders_.size(); ++i) {
       const BspRecord shader = shaders_[i];
       const std::string_view name = shader.bytes().substr(0, shader_name_bytes);
-      bsp.shaders.push_back(
-          {std::string(name.substr(0, name.find('\0'))), (shader.word(16) & sky_or_nodraw) == 0, shader.word(17)});
+      bsp.shaders.push_back({std::string(name.substr(0, name.find('\0'))), (shader.word(16) & sky_or_nodraw) == 0,
+                             shader.word(17), shader.word(16) != 0});
     }
     for (std::int64_t i = 0; i < models_.size(); ++i) {
       BspModel& model = bsp.models.emplace_back();

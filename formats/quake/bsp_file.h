@@ -25,6 +25,8 @@ struct BspShader {
   std::string name;
   bool is_drawn;
   std::uint32_t contents;
+  // Its script, which is not in the map, may say `cull none`. A plain texture has none, and so no surface flags.
+  bool has_script;
 
   [[nodiscard]] bool is(std::uint32_t any_of) const { return (contents & any_of) != 0; }
 };

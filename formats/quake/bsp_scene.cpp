@@ -20,8 +20,12 @@ Surface surface_of(const BspShader& shader) {
           .stops_shots = shader.is(BspShader::solid)};
 }
 
-// Whether a shader has `polygonOffset` is in its script, not in the map. Decals are not solid, or are translucent.
-bool may_be_decal(const BspShader& shader) { return !shader.is(BspShader::solid) || shader.is(BspShader::translucent); }
+// Whether a shader has `polygonOffset` is in its script, not in the map. Decals are not solid, or are translucent. A
+// name with no folder has no image, and is some effect.
+bool may_be_decal(const BspShader& shader) {
+  return !shader.is(BspShader::solid) || shader.is(BspShader::translucent) ||
+         shader.name.find('/') == std::string::npos;
+}
 
 std::string prefix_of(const BspEntity* owner) { return owner == nullptr ? "" : owner->name() + "/"; }
 
@@ -47,8 +51,10 @@ BspScene::BspScene(const BspFile& bsp, const BspGame& game, const ImportRules& r
   scene_.frame = {1 / quake_units_per_metre, UpAxis::Z};
   scene_.has_spawn_pool = true;
   for (const BspShader& shader : bsp.shaders) {
-    scene_.materials.push_back(
-        {.name = shader.name, .base_color = {grey, grey, grey, 1}, .transparent = shader.is(BspShader::translucent)});
+    scene_.materials.push_back({.name = shader.name,
+                                .base_color = {grey, grey, grey, 1},
+                                .double_sided = shader.has_script,
+                                .transparent = shader.is(BspShader::translucent)});
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/parallel.h"
 #include "core/random.h"
+#include "level/mesh/polygon.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {
@@ -16,6 +17,8 @@ constexpr double same_surface_m = 0.005;
 constexpr double same_back_face_m = 3;
 // A single ray may have gone through a hairline crack.
 constexpr std::size_t min_hits = 3;
+constexpr double min_radius_deg = 1;
+constexpr double min_ground_normal_y = 0.3;
 
 struct BackView {
   Vec3 eye;
@@ -24,17 +27,31 @@ struct BackView {
 
 bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) {
   const Vec3 direction = normalized(hit.point - eye);
-  if (!scenery.mesh_of(hit.triangle).drawn || dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 ||
+  if (!scenery.is_opaque(hit.triangle) || dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 ||
       scenery.is_double_sided(hit.triangle))
     return false;
   // The player can walk into what is not solid, such as a bush.
   if (!scenery.mesh_of(hit.triangle).surface.stops_bodies &&
       scenery.objects()[scenery.object_of(hit.triangle)].bounds.contains(eye))
     return false;
+  // Ground with nothing under it shows its underside only at the edge of the world.
+  if (scenery.triangles()[hit.triangle].normal.y > min_ground_normal_y &&
+      !scenery.look(hit.point - up(same_surface_m), hit.point - up(sight_range_m)))
+    return false;
   return std::ranges::none_of(scenery.triangles_in(Box{hit.point, hit.point}.grown(same_surface_m)), [&](int index) {
     const Triangle& other = scenery.triangles()[index];
     return scenery.mesh_of(index).drawn && (dot(other.normal, direction) < 0 || scenery.is_double_sided(index)) &&
            distance(nearest_point(other, hit.point), hit.point) < same_surface_m;
+  });
+}
+
+// A sliver that shows past a rim, or at the edge of the ground, is not noticed.
+bool is_noticed(const Scenery& scenery, const Vec3& eye, const Vec3& direction) {
+  const PlaneAxes axes(direction, direction);
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int corner) {
+    const Vec3 aside = axes.from_local(heading_of(2 * std::numbers::pi * corner / 3) * radians(min_radius_deg));
+    const std::optional<RayHit> hit = scenery.look(eye, eye + aside * sight_range_m);
+    return hit && shows_its_back(scenery, eye, *hit);
   });
 }
 
@@ -54,7 +71,8 @@ std::vector<Flaw> find_back_faces(const GeometryContext& context) {
     for (int ray = 0; ray < rays; ++ray) {
       const std::optional<RayHit> hit =
           scenery.look(eye, eye + spiral_direction(ray, rays, turn, shift) * sight_range_m);
-      if (hit && shows_its_back(scenery, eye, *hit)) backs[index].push_back(*hit);
+      if (hit && shows_its_back(scenery, eye, *hit) && is_noticed(scenery, eye, normalized(hit->point - eye)))
+        backs[index].push_back(*hit);
     }
   });
 

@@ -61,10 +61,11 @@ bool is_explained(const GeometryContext& context, const SceneObject& collider, c
   });
 }
 
-// This explains an overhang at the height of the head, under which nothing is drawn.
-bool is_drawn_at(const Scenery& scenery, const Vec3& point) {
+// Whether the point lies on a face of a mesh that passes the test.
+template <typename Test>
+bool lies_on(const Scenery& scenery, const Vec3& point, const Test& test) {
   return std::ranges::any_of(scenery.triangles_in(Box{point, point}.grown(on_collider_m)), [&](int index) {
-    return scenery.mesh_of(index).drawn &&
+    return test(scenery.mesh_of(index)) &&
            distance(nearest_point(scenery.triangles()[index], point), point) < on_collider_m;
   });
 }
@@ -84,9 +85,15 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
   const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
   const Vec3 foot = horizontal(point) + up(feet.y);
-  if (is_drawn_at(scenery, point) || is_explained(context, collider, foot, inwards)) return false;
+  // An overhang has nothing drawn under it, and yet is seen.
+  if (lies_on(scenery, point, [](const Mesh& mesh) { return mesh.drawn; }) ||
+      is_explained(context, collider, foot, inwards))
+    return false;
   const Vec3 behind = foot + inwards * look_behind_m;
-  return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
+  const std::optional<RayHit> ground =
+      scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m));
+  // This leaves out a Quake 3 map, whose ground is a brush. Its author places each clip brush on purpose.
+  return ground && scenery.is_opaque(ground->triangle);
 }
 
 // How far the player falls through the point, if it would mistake the point for floor.
@@ -95,6 +102,8 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
   const Scenery& scenery = context.scenery;
   const double range = widest_gap(body, 0) / 2 + footing_slack_m;
   if (!scenery.footing().any_near(point, range, [](const Vec3&) { return true; })) return std::nullopt;
+  // A body that slides off a collider does not fall through it.
+  if (lies_on(scenery, point, [](const Mesh& mesh) { return mesh.surface.stops_bodies; })) return std::nullopt;
   const std::optional<BodyState> landed = controller.settle(point);
   if (!landed) return std::nullopt;
   const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;

@@ -1,6 +1,8 @@
 // Finds coplanar faces that overlap: `z-fighting` and `module-overlap`.
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "core/parallel.h"
 #include "core/point_clusters.h"
 #include "core/text.h"
@@ -16,7 +18,9 @@ constexpr double fighting_gap_m = 0.001;
 constexpr double min_parallel = 0.9999;
 // Flush joins share slivers, by rounding.
 constexpr double min_width_m = 0.004;
-constexpr double min_fighting_area_m2 = 0.0005;
+// A square of 1.8 degrees, which is 6 cm at 2 m.
+constexpr double min_fighting_sr = 0.001;
+constexpr double widest_seam_m = 0.04;
 constexpr double same_overlap_m = 4;
 constexpr std::size_t max_patches_tried = 24;
 constexpr int triangles_per_task = 2048;
@@ -96,23 +100,20 @@ Vec3 centre_of(const std::vector<Patch>& patches) {
   return centroid_of(shape);
 }
 
-// Tests the patch at its middle, and towards each corner.
-bool is_seen(const Scenery& scenery, const Patch& patch, const Vec3& facing) {
+// The steradians that it fills at best, judged at its middle and towards each corner.
+double apparent_size_of(const Scenery& scenery, const Patch& patch, const Vec3& facing) {
   const Vec3 middle = mean_of(patch.corners);
-  return scenery.is_seen(middle, facing) || std::ranges::any_of(patch.corners, [&](const Vec3& corner) {
-           return scenery.is_seen(lerp(middle, corner, 0.8), facing);
-         });
+  double sum = scenery.prominence_of(middle, facing);
+  for (const Vec3& corner : patch.corners) sum += scenery.prominence_of(lerp(middle, corner, 0.8), facing);
+  return patch.area * sum / static_cast<double>(patch.corners.size() + 1);
 }
 
-// A side counts if both faces are drawn from it.
-bool shows_both(const Scenery& scenery, const Patch& patch) {
-  const auto shows = [&](int triangle, const Vec3& facing) {
-    return scenery.is_double_sided(triangle) || dot(scenery.triangles()[triangle].normal, facing) > 0;
-  };
+// The same, from a side from which both faces are drawn.
+double apparent_size_of_both(const Scenery& scenery, const Patch& patch) {
   const Vec3& normal = scenery.triangles()[patch.first].normal;
-  return std::ranges::any_of(std::array{normal, -normal}, [&](const Vec3& facing) {
-    return shows(patch.first, facing) && shows(patch.second, facing) && is_seen(scenery, patch, facing);
-  });
+  const double front = apparent_size_of(scenery, patch, normal);
+  const bool has_back = scenery.is_double_sided(patch.first) && scenery.is_double_sided(patch.second);
+  return has_back ? std::max(front, apparent_size_of(scenery, patch, -normal)) : front;
 }
 
 std::string material_name(const Level& level, const Mesh& mesh) {
@@ -134,16 +135,34 @@ std::pair<int, int> smaller_first(const Scenery& scenery, const Patch& patch) {
                                                 : std::pair{patch.second, patch.first};
 }
 
+// Whether they are only a thin line, such as where a trim overlaps a floor, or a curve is not quite flush.
+bool is_seam(const std::vector<Patch>& patches, double area) {
+  Box whole;
+  for (const Patch& patch : patches) {
+    Box own;
+    for (const Vec3& corner : patch.corners) own.add(corner);
+    if (patch.area > widest_seam_m * length(own.size())) return false;
+    whole.add(own);
+  }
+  return area < widest_seam_m * length(whole.size());
+}
+
 std::optional<Flaw> fighting_in(const GeometryContext& context, std::vector<Patch> patches) {
   const Scenery& scenery = context.scenery;
   std::vector<Patch> seen;
+  std::vector<double> sizes;
   const std::size_t stride = patches.size() / max_patches_tried + 1;
   for (std::size_t i = 0; i < patches.size(); i += stride) {
-    if (shows_both(scenery, patches[i])) seen.push_back(std::move(patches[i]));
+    const double size = apparent_size_of_both(scenery, patches[i]);
+    if (size == 0) continue;
+    sizes.push_back(size);
+    seen.push_back(std::move(patches[i]));
   }
   const double area = area_of(seen) * static_cast<double>(stride);
-  if (area < min_fighting_area_m2) return std::nullopt;
-  const Patch& largest = *std::ranges::max_element(seen, {}, &Patch::area);
+  if (std::accumulate(sizes.begin(), sizes.end(), 0.0) * static_cast<double>(stride) < min_fighting_sr ||
+      is_seam(seen, area))
+    return std::nullopt;
+  const Patch& largest = seen[std::ranges::max_element(sizes) - sizes.begin()];
   const Vec3 position = mean_of(largest.corners);
   const auto [small, large] = smaller_first(scenery, largest);
   const Level& level = context.workspace.level();
@@ -261,7 +280,7 @@ class Modules {
         return scenery_.footing().any_near(point, min_module_m, is_on_it);
       };
       // The walls of each room may shut the player out of the part that they share.
-      if (is_copy ? is_seen(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal)
+      if (is_copy ? apparent_size_of(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal) > 0
                   : has_footing(middle) ||
                         (is_floor_of_room(patches[i].first) && std::ranges::any_of(patches[i].corners, has_footing)))
         return true;

@@ -23,6 +23,11 @@ Vec3 middle_of(const Level& level) {
   return bounds.empty() ? Vec3{} : bounds.centre();
 }
 
+// In a Quake 3 map, only the brushes stop sight, the sky's too. But its faces, which go by their texture, hide as well.
+bool hides(const Level& level, const Mesh& mesh) {
+  return (mesh.surface.stops_sight || (mesh.drawn && !mesh.asset.empty())) && !is_see_through(level, mesh);
+}
+
 }  // namespace
 
 Scenery::Scenery(const Level& level, const Body& body, const std::vector<GroundPatch>& ground)
@@ -56,9 +61,8 @@ Scenery::Layer Scenery::collect_layer(bool stops_sight) const {
   Shape shape;
   std::vector<int> members;
   for (int triangle = 0; triangle < std::ssize(triangles()); ++triangle) {
-    // The brushes of a Quake 3 map are not drawn, but stop sight in place of its faces. So does its sky.
     const Mesh& mesh = mesh_of(triangle);
-    if (mesh.drawn ? is_opaque(triangle) != stops_sight : !(stops_sight && mesh.surface.stops_sight)) continue;
+    if (hides(level_, mesh) != stops_sight || !(stops_sight || mesh.drawn)) continue;
     const auto first = static_cast<std::uint32_t>(shape.vertices.size());
     std::ranges::copy(triangles()[triangle].corners, std::back_inserter(shape.vertices));
     shape.triangles.push_back({first, first + 1, first + 2});
@@ -120,16 +124,19 @@ std::vector<int> Scenery::triangles_in(const Box& box) const {
   return mapped(found, [&](const Triangle* triangle) { return static_cast<int>(triangle - triangles().data()); });
 }
 
-bool Scenery::is_seen(const Vec3& point, const Vec3& facing) const {
+double Scenery::prominence_of(const Vec3& point, const Vec3& facing, double enough) const {
+  double best = 0;
   const Vec3 before = point + facing * off_face_m;
   for (const double range : sight_ranges_m) {
     std::vector<Vec3> eyes = eye_grid_.near(point, range);
     std::erase_if(eyes, [&](const Vec3& eye) { return dot(normalized(eye - point), facing) < min_facing; });
     for (std::size_t i = 0; i < eyes.size(); i += eyes.size() / max_eyes_tried + 1) {
-      if (!opaque_.rays.blocks(eyes[i], before)) return true;
+      const double prominence = dot(normalized(eyes[i] - point), facing) / length_squared(eyes[i] - point);
+      if (prominence > best && !opaque_.rays.blocks(eyes[i], before)) best = prominence;
+      if (best > enough) return best;
     }
   }
-  return false;
+  return best;
 }
 
 std::optional<RayHit> Scenery::Layer::first_hit(const Vec3& from, const Vec3& to) const {

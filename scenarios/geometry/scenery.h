@@ -35,7 +35,11 @@ class Scenery {
   [[nodiscard]] std::vector<Vec3> footing_round(const Vec3& point) const;
   [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
   // Whether any eye sees the side of the point that `facing` points to.
-  [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const;
+  [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const {
+    return prominence_of(point, facing, 0) > 0;
+  }
+  // The steradians that a square metre there fills for the eye with the best view, or 0. It stops above `enough`.
+  [[nodiscard]] double prominence_of(const Vec3& point, const Vec3& facing, double enough = infinity) const;
   // Casts a ray against the faces that stop sight. The hit's triangle is an index into triangles().
   [[nodiscard]] std::optional<RayHit> look(const Vec3& from, const Vec3& to) const;
   // The same against those and all other drawn faces, such as glass.

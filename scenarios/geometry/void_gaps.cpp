@@ -44,10 +44,9 @@ constexpr double steep_sine = 0.7;
 
 constexpr int rays_all_round = 96;
 constexpr double max_open_share = 0.3;
-constexpr int min_ground_hits = 3;
+constexpr int min_hits_in_play = 3;
 constexpr int roof_rays = 7;
 constexpr double roof_cone_deg = 30;
-constexpr double floor_slack_m = 0.3;
 
 constexpr std::string_view window_words = "window windows skylight loophole arrowslit embrasure oculus vent chimney";
 
@@ -56,6 +55,7 @@ struct GapSample {
   int triangle;
   std::array<Vec3, 2> ends;  // of the piece of the edge that it stands for
   Vec3 direction;
+  Vec3 eye{};         // from which it is seen
   Vec3 middle{};      // of the gap, straight across from the edge
   double width = 0;   // m, the lesser of its sizes across and along the edge
   double length = 0;  // m, the greater
@@ -84,14 +84,17 @@ class VoidFinder {
     if (roofed_bounds_.empty()) return {};
     std::vector<Gap> gaps = gaps_of(samples());
     // A game that shows its sky in one place draws it everywhere, and then a wide opening is a window.
-    const auto is_wide = [](const Gap& gap) { return gap.widest.width > widest_crack_m && !looks_down(gap.widest); };
+    const auto may_show_sky = [](const Gap& gap) {
+      return gap.widest.width > widest_crack_m && !looks_down(gap.widest);
+    };
     const auto is_sky = [&](const Gap& gap) {
-      return is_wide(gap) && gap.widest.width > (gap.widest.direction.y > steep_sine ? min_sky_m : widest_hole_m);
+      return may_show_sky(gap) && gap.widest.width > (gap.widest.direction.y > steep_sine ? min_sky_m : widest_hole_m);
     };
     const bool has_sky = has_open_sky_ || std::ranges::any_of(gaps, is_sky) ||
-                         std::ranges::count_if(gaps, is_wide) > 1 ||
+                         std::ranges::count_if(gaps, may_show_sky) > 1 ||
                          std::ranges::count(level_.lights, LightKind::Directional, &Light::kind) > 0;
-    std::erase_if(gaps, [&](const Gap& gap) { return (has_sky && is_wide(gap)) || !is_fault(gap); });
+    std::erase_if(gaps,
+                  [&](const Gap& gap) { return (has_sky && gap.widest.width > widest_crack_m) || !is_fault(gap); });
     return mapped(gaps, [&](const Gap& gap) { return flaw_of(gap); });
   }
 
@@ -115,6 +118,8 @@ class VoidFinder {
                   : 0;
     return open;
   }
+
+  [[nodiscard]] bool is_roofed(const Vec3& point) const { return 2 * open_rays_over(point) < roof_rays; }
 
   void sort_eyes() {
     const std::vector<Vec3>& eyes = scenery_.eyes();
@@ -189,6 +194,7 @@ class VoidFinder {
       const Vec3 eye = point - direction * stand_off;
       if (stand_off < min_stand_off_m || !is_in_view(eye)) continue;
       sample.direction = direction;
+      sample.eye = eye;
       if (measure(eye, point, across, sample) && is_enclosed(eye)) found.push_back(sample);
       return true;
     }
@@ -203,7 +209,7 @@ class VoidFinder {
   }
 
   [[nodiscard]] bool is_enclosed(const Vec3& point) const {
-    if (2 * open_rays_over(point) > roof_rays) return false;
+    if (!is_roofed(point)) return false;
     int open = 0;
     for (int ray = 0; ray < rays_all_round; ++ray)
       open += sees_void(point, spiral_direction(ray, rays_all_round)) ? 1 : 0;
@@ -270,31 +276,37 @@ class VoidFinder {
   [[nodiscard]] static Gap gap_of(const std::vector<GapSample>& samples) {
     const std::vector<Vec3> middles = mapped(samples, &GapSample::middle);
     Gap gap{std::ranges::max(samples, {}, &GapSample::width), most_central(middles), 0};
+    gap.widest.eye = std::ranges::find(samples, gap.position, &GapSample::middle)->eye;
     gap.widest.is_flanked = 2 * std::ranges::count(samples, true, &GapSample::is_flanked) > std::ssize(samples);
     const auto farthest_from = [&](const Vec3& point) {
       return std::ranges::max(middles, {}, [&](const Vec3& other) { return distance(other, point); });
     };
     // A long gap cannot be measured from one place.
     const Vec3 end = farthest_from(gap.position);
-    gap.length = std::isfinite(gap.widest.length) ? gap.widest.length : distance(end, farthest_from(end)) + rim_pitch_m;
-    gap.length = std::max(gap.length, distance(end, farthest_from(end)));
+    const double span = distance(end, farthest_from(end));
+    const bool is_whole = std::isfinite(gap.widest.length) && gap.widest.length + rim_pitch_m > span;
+    gap.length = is_whole ? gap.widest.length : span + rim_pitch_m;
     return gap;
   }
 
-  // Whether ground that the player gets to lies behind the gap. It then leads outdoors, or only past a pillar.
+  // Whether the player also sees what is behind the gap from elsewhere. It then leads outdoors, or only past a pillar.
   [[nodiscard]] bool leads_into_play(const GapSample& sample) const {
     const Vec3 beyond = sample.middle + sample.direction * thickest_wall_m;
     int hits = 0;
-    for (int ray = 0; ray < rays_all_round; ++ray) {
+    for (int ray = 0; ray < rays_all_round && hits < min_hits_in_play; ++ray) {
       const Vec3 direction = spiral_direction(ray, rays_all_round);
-      const std::optional<RayHit> hit = direction.y < 0 ? look(beyond, direction) : std::nullopt;
-      if (!hit || std::abs(scenery_.triangles()[hit->triangle].normal.y) < steep_sine) continue;
-      // The floor that is seen back through the gap does not count.
-      if (dot(direction, sample.direction) < 0 && open_rays_over(hit->point + up(floor_slack_m)) < roof_rays) continue;
-      const auto is_there = [&](const Vec3& feet) { return std::abs(feet.y - hit->point.y) < floor_slack_m; };
-      hits += std::ranges::any_of(scenery_.footing_round(hit->point), is_there) ? 1 : 0;
+      const std::optional<RayHit> hit = look(beyond, direction);
+      if (!hit) continue;
+      const Vec3& normal = scenery_.triangles()[hit->triangle].normal;
+      const Vec3 facing = dot(normal, direction) < 0 ? normal : -normal;
+      // The gap's own rim does not count, nor what is seen back through it.
+      if (dot(direction, sample.direction) < 0 &&
+          (distance(hit->point, sample.middle) < sample.width + thickest_wall_m ||
+           is_roofed(hit->point + facing * off_rim_m)))
+        continue;
+      hits += scenery_.is_seen(hit->point, facing) ? 1 : 0;
     }
-    return hits >= min_ground_hits;
+    return hits >= min_hits_in_play;
   }
 
   [[nodiscard]] bool is_bottomless_pit(const GapSample& sample) const {
@@ -307,8 +319,10 @@ class VoidFinder {
 
   [[nodiscard]] bool is_fault(const Gap& gap) const {
     const GapSample& widest = gap.widest;
+    const double area = widest.width * gap.length;
     const auto is_window = [&](int triangle) { return is_called(level_, scenery_.mesh_of(triangle), window_words); };
-    return widest.width <= widest_hole_m && widest.width * gap.length >= min_gap_area_m2 && widest.is_flanked &&
+    return area >= min_gap_area_m2 && (widest.width <= widest_crack_m || area <= square(widest_hole_m)) &&
+           widest.is_flanked &&
            !(is_window(widest.triangle) && (widest.width > widest_crack_m || is_window(widest.other_side))) &&
            !is_bottomless_pit(widest) && !leads_into_play(widest);
   }
@@ -320,10 +334,11 @@ class VoidFinder {
         sides, {}, [&](int side) { return length(scenery_.objects()[scenery_.object_of(side)].bounds.size()); });
     const Mesh& mesh = scenery_.mesh_of(sides[0]);
     const std::string& other = scenery_.mesh_of(sides[1]).name;
-    return {&mesh, gap.position, gap.widest.width * gap.length,
-            fmt::format("the void shows through a gap of {:.2g} by {:.1f} m {} at {}", gap.widest.width, gap.length,
-                        other == mesh.name ? "in " + other : fmt::format("between {} and {}", mesh.name, other),
-                        context_.at(gap.position))};
+    return {
+        &mesh, gap.position, gap.widest.width * gap.length,
+        fmt::format("the void shows through a gap of {:.2g} by {:.1f} m {} at {}, to an eye at {}", gap.widest.width,
+                    gap.length, other == mesh.name ? "in " + other : fmt::format("between {} and {}", mesh.name, other),
+                    context_.at(gap.position), context_.at(gap.widest.eye))};
   }
 
   const GeometryContext& context_;

@@ -36,7 +36,7 @@ class Fingerprints(ReplayTest):
                               "--set", "device.draw_calls=3")
 
     def test_faults_of_one_kind_differ_and_one_keeps_its_own_when_the_other_is_mended(self):
-        second = ("crate", (15, 15.5), (2.5, 3), (1, 1.5))
+        second = ("barrel", (15, 15.5), (2.5, 3), (1, 1.5))
         both, first_only, second_only = (set(self.fingerprints_of(hall() + crates, "--only", "geometry"))
                                          for crates in ([FLOATING_CRATE, second], [FLOATING_CRATE], [second]))
         self.assertEqual((len(both), both), (2, first_only | second_only))
