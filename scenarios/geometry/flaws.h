@@ -9,7 +9,8 @@ namespace levelproof {
 
 // Things that no player expects to be solid.
 inline constexpr std::string_view soft_words =
-    "foliage leaf leaves bush bushes shrub shrubs fern ferns ivy vine vines web webs cobweb cobwebs water waterfall "
+    "foliage crown canopy leaf leaves bush bushes shrub shrubs fern ferns ivy vine vines web webs cobweb cobwebs water "
+    "waterfall "
     "fog "
     "mist smoke steam cloud clouds flame flames godray hologram fx vfx particles";
 

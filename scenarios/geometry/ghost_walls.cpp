@@ -13,7 +13,7 @@ namespace {
 
 // Other upright things that games let the player through.
 constexpr std::string_view passable_words =
-    "grass plant plants reed reeds crop crops wheat corn flower flowers tree trees canopy branch branches curtain "
+    "grass plant plants reed reeds crop crops wheat corn flower flowers tree trees branch branches curtain "
     "curtains drape drapes cloth fabric banner banners flag flags tapestry beads decal decals poster billboard "
     "impostor "
     "fire ray rays glow effect portal teleporter sky skybox";
