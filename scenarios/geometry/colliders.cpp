@@ -1,9 +1,12 @@
 // Finds where the drawn meshes and the colliders disagree: `invisible-wall` and `ghost-floor`.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "core/point_clusters.h"
 #include "level/jump.h"
 #include "level/mesh/oriented_box.h"
+#include "level/naming/loose_names.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {
@@ -25,6 +28,7 @@ constexpr double wall_pitch_m = 0.15;
 constexpr double min_wall_m = 0.4;
 constexpr double look_behind_m = 0.6;
 
+constexpr std::string_view floor_words = "floor ground platform bridge stairs";
 constexpr double floor_pitch_m = 0.25;
 constexpr double min_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
@@ -165,16 +169,22 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
 std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const Footing footing(context.body());
+  const Level& level = context.workspace.level();
+  std::set<const Mesh*> candidates;
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.surface.stops_bodies &&
+        (ends_in_word_among(mesh.name, floor_words) || !is_called(level, mesh, soft_words)))
+      candidates.insert(&mesh);
+  }
   const auto is_false_floor = [&](int triangle) {
     const double normal_y = scenery.triangles()[triangle].normal.y;
-    return !scenery.mesh_of(triangle).surface.stops_bodies && scenery.is_opaque(triangle) &&
+    return candidates.contains(&scenery.mesh_of(triangle)) && scenery.is_opaque(triangle) &&
            footing.is_firm(scenery.is_double_sided(triangle) ? std::abs(normal_y) : normal_y);
   };
   // A hatch that is shut carries the body like any floor.
   CharacterController controller(context.workspace.world(), {}, context.body());
   std::vector<Flaw> flaws;
   for (const SceneObject& object : scenery.objects()) {
-    if (is_called(context.workspace.level(), *object.first_mesh, soft_words)) continue;
     std::vector<Vec3> points;
     std::vector<std::pair<double, double>> areas_and_falls;
     std::vector<std::pair<Vec3, double>> carried;  // with their areas

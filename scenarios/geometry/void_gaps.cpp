@@ -11,7 +11,6 @@ namespace levelproof {
 namespace {
 
 constexpr double rim_pitch_m = 0.5;
-constexpr double shortest_rim_m = 0.05;
 constexpr double max_rim_samples = 400;
 constexpr double past_rim_m = 0.002;
 constexpr double off_rim_m = 0.02;
@@ -156,7 +155,7 @@ class VoidFinder {
     const Triangle& face = scenery_.triangles()[index];
     for (int edge = 0; edge < 3; ++edge) {
       const Vec3 span = face.edge_end(edge) - face.corners[edge];
-      if (length(span) < shortest_rim_m) continue;
+      if (length(span) < min_gap_m) continue;
       const int count = 1 + static_cast<int>(std::min(max_rim_samples, length(span) / rim_pitch_m));
       for (int i = 0; i < count; ++i)
         look_past({index, {face.corners[edge] + span * i / count, face.corners[edge] + span * (i + 1) / count}, {}},

@@ -5,6 +5,8 @@
 
 #include <cassert>
 #include <map>
+#include <set>
+#include <span>
 
 #include "core/point_clusters.h"
 #include "level/positions.h"
@@ -73,21 +75,22 @@ struct AssetFinding {
 // asset, so its fingerprint does not depend on how many copies there are.
 [[nodiscard]] inline std::vector<Finding> worst_of_each_asset(std::vector<AssetFinding> all, const Frame& frame) {
   std::ranges::stable_sort(all, std::greater(), &AssetFinding::size);
+  std::map<std::string, std::vector<const Finding*>> by_asset;
+  for (const AssetFinding& one : all) by_asset[one.asset].push_back(&one.finding);
   std::vector<Finding> worst;
-  std::map<std::string, std::vector<std::string>> other_places;  // by asset
-  for (AssetFinding& one : all) {
-    const auto [places, is_new] = other_places.try_emplace(one.asset);
-    one.finding.identity = one.asset;
-    if (is_new)
-      worst.push_back(std::move(one.finding));
-    else
-      places->second.push_back(format_position(frame, one.finding.position));
-  }
-  for (Finding& finding : worst) {
-    const std::vector<std::string>& places = other_places.at(finding.identity);
-    if (places.empty()) continue;
-    finding.message += fmt::format("; {} has this fault in {} places, also at {}", finding.identity, places.size() + 1,
-                                   first_few(places));
+  for (const AssetFinding& one : all) {
+    const std::vector<const Finding*>& places = by_asset.at(one.asset);
+    if (places.front() != &one.finding) continue;
+    Finding& finding = worst.emplace_back(one.finding);
+    finding.identity = one.asset;
+    if (places.size() == 1) continue;
+    std::set<std::string> copies;
+    for (const Finding* place : places) copies.insert(place->subject);
+    const auto position_of = [&](const Finding* place) { return format_position(frame, place->position); };
+    finding.message +=
+        fmt::format("; this is the worst of {} places{}, with the others at {}", places.size(),
+                    copies.size() == 1 ? "" : fmt::format(" on {} copies of {}", copies.size(), one.asset),
+                    first_few(mapped(std::span(places).subspan(1), position_of)));
   }
   return worst;
 }

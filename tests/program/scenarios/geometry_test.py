@@ -156,7 +156,8 @@ class GhostWall(GeometryTest):
 
     def test_in_the_middle_of_a_wide_floor(self):
         box = ((83, 0, 90), (83.2, 3, 94))
-        self.assert_one(self.walls(node("Cube", box), room=node("ground-col", ((-5, -1, -5), (200, 0, 200)))), "Cube", box)
+        ground = node("ground-col", ((-5, -1, -5), (200, 0, 200)))
+        self.assert_one(self.walls(node("Cube", box), room=ground), "Cube", box)
 
     def test_what_is_meant_to_be_passable(self):
         for what, nodes in {
@@ -172,7 +173,8 @@ class GhostWall(GeometryTest):
                           node("Post", ((5, 0, 5), (5.4, 3, 5.05)))],
                 "overhead": [node("Wall", ((7, 2.1, 0), (7.3, 4.5, 8)))],
                 "a trim": [node("Wall", ((11.6, 0, 0), (11.7, 3, 8)))],
-                "beyond a collider": [node("clip_edge", ((6.9, 0, 0), (6.95, 3, 8))), node("Wall", ((8.1, 0, 0), (8.2, 3, 8)))],
+                "beyond a collider": [node("clip_edge", ((6.9, 0, 0), (6.95, 3, 8))),
+                                      node("Wall", ((8.1, 0, 0), (8.2, 3, 8)))],
         }.items():
             with self.subTest(what):
                 self.assertEqual([wall["message"] for wall in self.walls(*nodes)], [])
@@ -183,7 +185,8 @@ class Noise(GeometryTest):
         crates = [node(name, ((x, 0.3, 3), (x + side, 0.3 + side, 3 + side)))
                   for name, x, side in [("SM_Crate_1", 4, 0.5), ("SM_Crate.002", 6, 0.9), ("SM_Crate (3)", 8, 0.5)]]
         three, one = (self.findings([shell(), *some], "floating-prop") for some in (crates, crates[:1]))
-        self.assertIn("SM_Crate has this fault in 3 places", self.assert_one(three, "SM_Crate.002", crates[1]["boxes"][0]))
+        message = self.assert_one(three, "SM_Crate.002", crates[1]["boxes"][0])
+        self.assertIn("3 places on 3 copies of SM_Crate", message)
         self.assertEqual([finding["fingerprint"] for finding in one], [three[0]["fingerprint"]])
 
     def test_only_a_door_that_is_named_for_a_key_lacks_one(self):
@@ -193,7 +196,8 @@ class Noise(GeometryTest):
         leaf, other = ((6, 0, 1), (6.1, 2.2, 2)), ((6, 0, 5), (6.1, 2.2, 6.2))
         self.assertEqual(subjects(node("DOOR_F_CUT", at=(6, 0, 4)), node("door_red", at=(8, 0, 4))), [])
         self.assertEqual(subjects(node("Door", leaf), node("Door_02", other)), [])
-        self.assertEqual(subjects(node("door_1", leaf), node("door_2", other), node("key_1", at=(3, 0.5, 3))), ["door_2"])
+        key = node("key_1", at=(3, 0.5, 3))
+        self.assertEqual(subjects(node("door_1", leaf), node("door_2", other), key), ["door_2"])
         self.assertEqual(subjects(node("door_red", leaf), node("door_red.001", other)), ["door_red.001"])
 
     def test_a_bar_is_no_door_to_nowhere(self):
@@ -213,7 +217,8 @@ class Noise(GeometryTest):
 
     def test_a_copy_of_a_platform_may_float(self):
         low, high = node("Ledge_1", ((4, 0.6, 3), (6, 0.8, 5))), node("Ledge_2", ((9, 2.4, 3), (11, 2.6, 5)))
-        self.assertEqual([len(self.findings([shell(), *some], "floating-prop")) for some in ([high], [low, high])], [1, 0])
+        for ledges, count in (([high], 1), ([low, high], 0)):
+            self.assertEqual(len(self.findings([shell(), *ledges], "floating-prop")), count)
 
 
 main()
