@@ -142,7 +142,9 @@ TEST(Dungeon, EveryPlantedFaultIsFoundAtItsPlace) {
              (finding.cause && distance(finding.cause->position, made.fault->position) < 2);
     };
     EXPECT_TRUE(std::ranges::any_of(report.findings, is_there)) << fault.name << "\n" << terminal_summary(report);
-    EXPECT_THAT(report.findings, testing::Each(testing::Field(&Finding::code, fault.code))) << terminal_summary(report);
+    // The void shows through a hole in the floor.
+    const auto is_right = testing::AnyOf(fault.code, fault.code == "fall-out" ? "void-visible" : fault.code);
+    EXPECT_THAT(report.findings, testing::Each(testing::Field(&Finding::code, is_right))) << terminal_summary(report);
   }
 }
 

@@ -31,6 +31,14 @@ class OpenArenaTest(ProgramTest):
         notes = str(self.json_of("inspect", ARCHIVE, "--set", "import.map=oa_dm7")["notes"])
         self.assertEqual(re.findall(r"at \(([^)]*)\) is deleted", notes), ["624, -328, 320", "624, -864, 320"])
 
+    def test_walls_hide_patches_and_neither_decals_nor_bars_nor_clips_are_flaws(self):
+        # Only oa_dm1 has faces of two plain textures in one plane and in view. One of those is in two places.
+        for name, codes in (("oa_dm3", set()), ("oa_dm1", {"z-fighting"})):
+            findings = self.json_of("check", ARCHIVE, "--set", f"import.map={name}", "--profile", "quake", "--only",
+                                    "geometry")["findings"]
+            self.assertEqual({finding["code"] for finding in findings}, codes, findings)
+            self.assertEqual(len({finding["subject"] for finding in findings}), len(findings))
+
 
 if __name__ == "__main__":
     if not ARCHIVE.exists():
