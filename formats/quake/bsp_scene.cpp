@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "formats/quake/bsp_shapes.h"
 #include "level/mesh/topology.h"
+#include "level/naming/naming.h"
 
 namespace levelproof {
 namespace {
@@ -17,6 +18,13 @@ Surface surface_of(const BspShader& shader) {
   return {.stops_bodies = shader.is(BspShader::solid | BspShader::player_clip),
           .stops_sight = shader.is(BspShader::solid) && !shader.is(BspShader::translucent),
           .stops_shots = shader.is(BspShader::solid)};
+}
+
+// Whether a shader has `polygonOffset` is in its script, not in the map. Decals are not solid, or are translucent. A
+// name with no folder has no image, and is some effect.
+bool may_be_decal(const BspShader& shader) {
+  return !shader.is(BspShader::solid) || shader.is(BspShader::translucent) ||
+         shader.name.find('/') == std::string::npos;
 }
 
 std::string prefix_of(const BspEntity* owner) { return owner == nullptr ? "" : owner->name() + "/"; }
@@ -43,8 +51,10 @@ BspScene::BspScene(const BspFile& bsp, const BspGame& game, const ImportRules& r
   scene_.frame = {1 / quake_units_per_metre, UpAxis::Z};
   scene_.has_spawn_pool = true;
   for (const BspShader& shader : bsp.shaders) {
-    scene_.materials.push_back(
-        {.name = shader.name, .base_color = {grey, grey, grey, 1}, .transparent = shader.is(BspShader::translucent)});
+    scene_.materials.push_back({.name = shader.name,
+                                .base_color = {grey, grey, grey, 1},
+                                .double_sided = shader.has_script,
+                                .transparent = shader.is(BspShader::translucent)});
   }
 }
 
@@ -161,7 +171,9 @@ void BspScene::add_faces(const BspModel& model, const BspSolids::Solid& placed, 
               .door = door,
               .rule = !is_solid         ? "face"
                       : shader.is_drawn ? ""
-                                        : "hidden patch"});
+                                        : "hidden patch",
+              .category = std::string(may_be_decal(shader) ? decal_category : ""),
+              .asset = shader.name});
   }
 }
 

@@ -1,9 +1,12 @@
 // Finds where the drawn meshes and the colliders disagree: `invisible-wall` and `ghost-floor`.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "core/point_clusters.h"
 #include "level/jump.h"
 #include "level/mesh/oriented_box.h"
+#include "level/naming/loose_names.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {
@@ -17,6 +20,7 @@ constexpr double footing_slack_m = 0.35;
 // A collider is explained by something drawn straight in front of it or behind it, at these depths.
 constexpr std::array explaining_depths_m{-0.05, 0.1, 0.25, 0.4};
 constexpr double explaining_range_m = 0.12;
+constexpr double on_collider_m = 0.05;
 // A collider is often a loose box round the prop that it stands for.
 constexpr double loose_fit_range_m = 0.35;
 constexpr double max_prop_size_ratio = 1.5;
@@ -24,6 +28,7 @@ constexpr double wall_pitch_m = 0.15;
 constexpr double min_wall_m = 0.4;
 constexpr double look_behind_m = 0.6;
 
+constexpr std::string_view floor_words = "floor ground platform bridge stairs";
 constexpr double floor_pitch_m = 0.25;
 constexpr double min_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
@@ -60,6 +65,15 @@ bool is_explained(const GeometryContext& context, const SceneObject& collider, c
   });
 }
 
+// Whether the point lies on a face of a mesh that passes the test.
+template <typename Test>
+bool lies_on(const Scenery& scenery, const Vec3& point, const Test& test) {
+  return std::ranges::any_of(scenery.triangles_in(Box{point, point}.grown(on_collider_m)), [&](int index) {
+    return test(scenery.mesh_of(index)) &&
+           distance(nearest_point(scenery.triangles()[index], point), point) < on_collider_m;
+  });
+}
+
 // A wall along the brink of a drop, or round the level, is meant to be there.
 bool is_invisible_wall(const GeometryContext& context, const SceneObject& collider, const Triangle& wall,
                        const Vec3& point) {
@@ -75,9 +89,15 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
   const Vec3 feet = std::ranges::min(footing, {}, [&](const Vec3& f) { return horizontal_distance(f, point); });
   const Vec3 inwards = dot(feet - point, normal) < 0 ? normal : -normal;
   const Vec3 foot = horizontal(point) + up(feet.y);
-  if (is_explained(context, collider, foot, inwards)) return false;
+  // An overhang has nothing drawn under it, and yet is seen.
+  if (lies_on(scenery, point, [](const Mesh& mesh) { return mesh.drawn; }) ||
+      is_explained(context, collider, foot, inwards))
+    return false;
   const Vec3 behind = foot + inwards * look_behind_m;
-  return scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m)).has_value();
+  const std::optional<RayHit> ground =
+      scenery.look(behind + up(body.height / 2), behind - up(body.step + look_behind_m));
+  // This leaves out a Quake 3 map, whose ground is a brush. Its author places each clip brush on purpose.
+  return ground && scenery.is_opaque(ground->triangle);
 }
 
 // How far the player falls through the point, if it would mistake the point for floor.
@@ -86,6 +106,8 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
   const Scenery& scenery = context.scenery;
   const double range = widest_gap(body, 0) / 2 + footing_slack_m;
   if (!scenery.footing().any_near(point, range, [](const Vec3&) { return true; })) return std::nullopt;
+  // A body that slides off a collider does not fall through it.
+  if (lies_on(scenery, point, [](const Mesh& mesh) { return mesh.surface.stops_bodies; })) return std::nullopt;
   const std::optional<BodyState> landed = controller.settle(point);
   if (!landed) return std::nullopt;
   const double bottom = landed->fate == Fate::FellOut ? -infinity : landed->feet.y;
@@ -136,7 +158,7 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
     for (const std::vector<Vec3>& group : groups_of(points, same_flaw_m)) {
       const double width = width_of(group);
       const Vec3 position = most_central(group);
-      flaws.push_back({object.first_mesh->name, position, width,
+      flaws.push_back({object.first_mesh, position, width,
                        fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
                                    object.first_mesh->name, player_body, context.at(position), width)});
     }
@@ -147,9 +169,16 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
 std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const Footing footing(context.body());
+  const Level& level = context.workspace.level();
+  std::set<const Mesh*> candidates;
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.surface.stops_bodies &&
+        (ends_in_word_among(mesh.name, floor_words) || !is_called(level, mesh, soft_words)))
+      candidates.insert(&mesh);
+  }
   const auto is_false_floor = [&](int triangle) {
     const double normal_y = scenery.triangles()[triangle].normal.y;
-    return !scenery.mesh_of(triangle).surface.stops_bodies && scenery.is_opaque(triangle) &&
+    return candidates.contains(&scenery.mesh_of(triangle)) && scenery.is_opaque(triangle) &&
            footing.is_firm(scenery.is_double_sided(triangle) ? std::abs(normal_y) : normal_y);
   };
   // A hatch that is shut carries the body like any floor.
@@ -179,7 +208,7 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
       if (area < min_ghost_area_m2) area += area_around(group, carried, context.body().radius);
       if (area < min_ghost_area_m2) continue;
       const Vec3 position = most_central(group);
-      flaws.push_back({object.first_mesh->name, position, area,
+      flaws.push_back({object.first_mesh, position, area,
                        fmt::format("{} looks like floor at {} but is not solid: {} falls {} through it",
                                    object.first_mesh->name, context.at(position), player_body,
                                    std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});

@@ -4,8 +4,12 @@
 #include <fmt/format.h>
 
 #include <cassert>
+#include <map>
+#include <set>
+#include <span>
 
 #include "core/point_clusters.h"
+#include "level/positions.h"
 #include "scenarios/check.h"
 #include "sim/navigation/space_grid.h"
 
@@ -57,6 +61,37 @@ std::vector<Item> worst_of_each_cluster(const std::vector<Item>& items, const st
     worst.push_back(items[std::ranges::max(cluster, {}, [&](int index) { return items[index].*size; })]);
   std::ranges::stable_sort(worst, std::greater(), size);
   keep_first(worst, most, "worst", code, output);
+  return worst;
+}
+
+// A finding at one copy of an asset, or at one place on it.
+struct AssetFinding {
+  std::string asset;
+  double size;  // in any unit; the largest is the worst
+  Finding finding;
+};
+
+// Keeps the worst finding of each asset, the worst first, and lets it say where the others are. Its identity is the
+// asset, so its fingerprint does not depend on how many copies there are.
+[[nodiscard]] inline std::vector<Finding> worst_of_each_asset(std::vector<AssetFinding> all, const Frame& frame) {
+  std::ranges::stable_sort(all, std::greater(), &AssetFinding::size);
+  std::map<std::string, std::vector<const Finding*>> by_asset;
+  for (const AssetFinding& one : all) by_asset[one.asset].push_back(&one.finding);
+  std::vector<Finding> worst;
+  for (const AssetFinding& one : all) {
+    const std::vector<const Finding*>& places = by_asset.at(one.asset);
+    if (places.front() != &one.finding) continue;
+    Finding& finding = worst.emplace_back(one.finding);
+    finding.identity = one.asset;
+    if (places.size() == 1) continue;
+    std::set<std::string> copies;
+    for (const Finding* place : places) copies.insert(place->subject);
+    const auto position_of = [&](const Finding* place) { return format_position(frame, place->position); };
+    finding.message +=
+        fmt::format("; this is the worst of {} places{}, with the others at {}", places.size(),
+                    copies.size() == 1 ? "" : fmt::format(" on {} copies of {}", copies.size(), one.asset),
+                    first_few(mapped(std::span(places).subspan(1), position_of)));
+  }
   return worst;
 }
 
