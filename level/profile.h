@@ -49,7 +49,7 @@ enum class Rig : std::uint8_t { Planned, SpringArm, FirstPerson };
 
 // Distances are horizontal, and measured from the player.
 struct Camera {
-  Rig rig = Rig::Planned;
+  std::optional<Rig> rig{};   // if unset, the planned one is assumed
   double min_distance = 1.5;  // m
   double max_distance = 5;    // m
   double distance = 3;        // m, preferred; kept a little within the other two
@@ -60,6 +60,8 @@ struct Camera {
   double field_of_view = 60;  // degrees, from top to bottom
   double aspect = 16.0 / 9;   // width over height
   double near_plane = 0.1;    // m
+
+  friend bool operator==(const Camera&, const Camera&) = default;
 };
 
 enum class Culling : std::uint8_t { Frustum, Portals, Occlusion };
@@ -183,6 +185,7 @@ struct Profile {
   Bots bots{};
   std::shared_ptr<const ImportRules> import_rules{};  // for ImportOptions::rules; null for the defaults
   Streaming streaming{};
+  bool places_creatures = false;  // every body is run on a level that spawns no creature
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

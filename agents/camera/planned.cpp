@@ -47,13 +47,13 @@ Vec3 sprung_velocity(const CameraState& state, const Vec3& place, const BodyStat
 // The cost is infinite if the head is hidden from `place`. `ahead` is how far the player will soon have moved.
 double CameraRig::occlusion_cost(const Vec3& place, const BodyState& player, const Vec3& ahead) {
   const Vec3 head = head_of(player);
-  if (!probe_.sees(place, head)) return infinity;
+  if (!sees(place, head)) return infinity;
   const Vec3 aside = normalized(left_of(head - place)) * sight_margin_m;
   double cost = 0;
   for (const double share : {0.25, 0.6, 1.0})
-    cost += probe_.sees(place + ahead * share, head + ahead * share) ? 0 : occluded_ahead_cost;
+    cost += sees(place + ahead * share, head + ahead * share) ? 0 : occluded_ahead_cost;
   for (const double side : {-1, 1})
-    cost += probe_.sees(place + aside * side, head + aside * (side / 2)) ? 0 : occluded_aside_cost;
+    cost += sees(place + aside * side, head + aside * (side / 2)) ? 0 : occluded_aside_cost;
   return cost;
 }
 
@@ -61,7 +61,7 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
   const Vec3 head = head_of(player);
   const Vec3 ahead = probe_.slide(head, followed_velocity(player) * look_ahead_s) - head;
   const Vec3 old = position_of(state.station, player);
-  const bool still_serves = probe_.sees(old, head) && probe_.gap_at(old) >= 0;
+  const bool still_serves = sees(old, head) && probe_.gap_at(old) >= 0;
   std::pair<double, Station> best{infinity, {state.station.bearing, 0, head.y - player.feet.y}};
   stations_.begin(player.feet, state.position, state.station.bearing, state.heading);
   while (const auto next = stations_.next_below(best.first)) {
@@ -69,7 +69,7 @@ void CameraRig::choose_station(CameraState& state, const BodyState& player) {
     const Vec3 place = position_of(station, player);
     cost += occlusion_cost(place, player, ahead);
     for (const double share : {0.25, 0.5, 0.75}) {
-      if (cost < best.first && !probe_.sees(lerp(state.position, place, share), head + ahead * (share / 2)))
+      if (cost < best.first && !sees(lerp(state.position, place, share), head + ahead * (share / 2)))
         cost += occluded_in_transit_cost;
     }
     if (cost >= best.first) continue;
@@ -101,7 +101,7 @@ bool CameraRig::can_lag(const CameraState& state, const BodyState& player) {
   const Vec3 soon = state.position + state.velocity * lag_look_ahead_s;
   const Vec3 head_soon = head + player.velocity * lag_look_ahead_s;
   return state.hidden_ticks == 0 && horizontal_distance(soon, head_soon) > camera_.min_distance &&
-         probe_.sees(soon, head_soon) && probe_.sees(state.position, head_soon);
+         sees(soon, head_soon) && sees(state.position, head_soon);
 }
 
 // The further it has to go, the faster it goes.

@@ -31,7 +31,7 @@ double preferred_distance_of(const Camera& camera) {
 
 CameraState CameraRig::start(const BodyState& player, double heading) {
   CameraState state{.position = head_of(player), .heading = heading, .station = {heading + std::numbers::pi}};
-  if (camera_.rig == Rig::Planned) {
+  if (camera_.rig.value_or(Rig::Planned) == Rig::Planned) {
     state.hidden_ticks = std::numeric_limits<int>::max() / 2;
     state.cuts = -1;
   }
@@ -43,9 +43,9 @@ CameraState CameraRig::step(CameraState state, const BodyState& player) {
   if (length(horizontal(player.velocity)) > min_turning_speed)
     state.heading +=
         std::remainder(bearing_of(player.velocity) - state.heading, 2 * std::numbers::pi) * tick_s / turning_time_s;
-  (this->*rigs[static_cast<std::size_t>(camera_.rig)])(state, player);
+  (this->*rigs[static_cast<std::size_t>(camera_.rig.value_or(Rig::Planned))])(state, player);
   aim(state, player);
-  state.hidden_ticks = probe_.sees(state.position, head_of(player)) ? 0 : state.hidden_ticks + 1;
+  state.hidden_ticks = sees(state.position, head_of(player)) ? 0 : state.hidden_ticks + 1;
   ++state.ticks;
   return state;
 }
@@ -89,7 +89,10 @@ bool CameraRig::has_room_at(const BodyState& player, double distance) {
     const double rise = rung * room_pitch_m * (layer % 2 == 0 ? -1 : 1);
     for (int i = 0; i < room_bearings && rise > -player_.height / 2; ++i) {
       const Vec3 place = head + heading_of(2 * std::numbers::pi * i * stride / room_bearings) * distance + up(rise);
-      if (probe_.sees(head, place) && probe_.gap_at(place) >= 0) return true;
+      // It sees through a pane, but cannot get to the far side.
+      const bool is_open =
+          probe_.sees(head, place) || (lines_ != nullptr && lines_->sees(head, place) && probe_.can_go(head, place));
+      if (is_open && probe_.gap_at(place) >= 0) return true;
     }
   }
   return false;

@@ -6,6 +6,7 @@
 #include "agents/camera/stations.h"
 #include "agents/character/controller.h"
 #include "sim/navigation/sphere_probe.h"
+#include "sim/visibility/sightlines.h"
 
 namespace levelproof {
 
@@ -32,8 +33,11 @@ struct CameraState {
 
 class CameraRig {
  public:
-  CameraRig(const World& world, const WorldState& state, const Camera& camera, const Body& player)
+  // With `lines`, which must outlive it, it sees through glass and clear materials.
+  CameraRig(const World& world, const WorldState& state, const Camera& camera, const Body& player,
+            const Sightlines* lines = nullptr)
       : world_(world),
+        lines_(lines),
         doors_(state),
         probe_(world, state, hull_radius_of(camera)),
         camera_(camera),
@@ -53,6 +57,9 @@ class CameraRig {
   [[nodiscard]] SphereProbe& probe() { return probe_; }
 
  private:
+  [[nodiscard]] bool sees(const Vec3& from, const Vec3& to) {
+    return probe_.sees(from, to) || (lines_ != nullptr && lines_->sees(from, to));
+  }
   void step_planned(CameraState& state, const BodyState& player);
   void step_spring_arm(CameraState& state, const BodyState& player);
   void step_first_person(CameraState& state, const BodyState& player);
@@ -65,6 +72,7 @@ class CameraRig {
   [[nodiscard]] bool has_room_at(const BodyState& player, double distance);
 
   const World& world_;
+  const Sightlines* lines_;
   WorldState doors_;
   SphereProbe probe_;
   Camera camera_;

@@ -83,7 +83,9 @@ Json write_profile(const Profile& profile) {
   for (const auto& [kind, count] : profile.require.least_counts) json["require"][std::string(name_of(kind))] = count;
   json["severity"] = Json::object();
   for (const auto& [code, severity] : profile.severity) json["severity"][code] = word_for(severity_names, severity);
-  json["camera"] = numbers_of(camera_keys, profile.camera, {{"rig", word_for(rig_names, profile.camera.rig)}});
+  json["camera"] = numbers_of(camera_keys, profile.camera);
+  if (profile.camera.rig) json["camera"]["rig"] = word_for(rig_names, *profile.camera.rig);
+  json["creatures"]["place"] = profile.places_creatures;
   json["lighting"] = numbers_of(lighting_keys, profile.lighting);
   json["lighting"]["scales"] = profile.lighting.scales;
   json["balance"] = numbers_of(fairness_keys, profile.balance);

@@ -59,6 +59,7 @@ Setters setters_of(Profile& profile) {
   Setters setters{{"format", check_format}};
   setters["world.open_edges"] = [&](const Assignment& s) { profile.open_edges = s.flag(); };
   setters["navmesh.cell_size"] = [&](const Assignment& s) { profile.navmesh_cell_size = s.number(navmesh_cell_range); };
+  setters["creatures.place"] = [&](const Assignment& s) { profile.places_creatures = s.flag(); };
   setters["camera.rig"] = [&](const Assignment& s) { profile.camera.rig = s.choice<Rig>(rig_names); };
   add_number_setters(setters, "camera", camera_keys, profile.camera);
   add_number_setters(setters, "lighting", lighting_keys, profile.lighting);
@@ -88,8 +89,8 @@ void apply(const Assignment& setting, const Setters& setters, Profile& profile) 
     setter->second(setting);
   } else {
     std::vector<std::string> known{"severity." + setting.path.back()};
-    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "camera", "lighting",
-                                       "balance", "bots", "streaming"}) != "severity")
+    if (nearest_word(setting.path[0], {"severity", "body", "world", "navmesh", "require", "creatures", "camera",
+                                       "lighting", "balance", "bots", "streaming"}) != "severity")
       known.clear();
     for (const auto& entry : setters) known.push_back(entry.first);
     for (const DeviceKey& key : device_keys) known.push_back(fmt::format("device.{}", key.name));

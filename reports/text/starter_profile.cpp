@@ -100,6 +100,8 @@ std::string require_table(const StarterInputs& facts) {
 std::string starter_profile(const StarterInputs& facts) {
   return opening(facts) + import_table(facts) + body_table(facts.player) + names_table(facts.names) +
          require_table(facts) + "\n[world]\n" + setting(false, "open_edges", "true", "leaving the world is allowed") +
+         "\n[creatures]\n" + setting(false, "place", "true", "run every body on levels that spawn no creature") +
+         "\n[camera]\n" + setting(false, "rig", R"("spring-arm")", R"(or "planned" or "first-person")") +
          "\n[severity]\n" +
          setting(false, "marginal", R"("off")", R"(or "warning" or "error"; `levelproof explain` lists the codes)");
 }

@@ -94,6 +94,18 @@ void find_spawn_poses(std::vector<SpawnGroup>& groups, const TacticalMap& map, b
   std::erase_if(groups, [](const SpawnGroup& group) { return group.spawn_poses.empty(); });
 }
 
+// Plain spawns are sides in a duel, or in a race for one goal. Otherwise every player takes each in turn, so that being
+// better off at one is no advantage to anybody.
+void drop_advantages_of_respawns(BalanceContext& context) {
+  const Battlefield& field = context.field;
+  if (context.are_spawns_rivals() && (field.has_teams() || field.sides() == 2 || field.goals().size() == 1)) return;
+  for (const auto& [side, advantages] : std::exchange(context.advantages, {})) {
+    context.output.notes.push_back(
+        {NoteKind::Remark, fmt::format("{} is the best place to start: {}. If the spawns are rivals, give them teams",
+                                       context.name_of(side), fmt::join(mapped(advantages, &Advantage::fact), "; "))});
+  }
+}
+
 // All the advantages of one side are one finding.
 void report_unfairness(const BalanceContext& context) {
   for (const auto& [side, advantages] : context.advantages) {
@@ -148,7 +160,8 @@ std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& outpu
 CheckResult run_balance(const CheckContext& context) {
   CheckResult output;
   std::optional<Balance> balance = with_battlefield(context.workspace, output, [](BalanceContext& stages) {
-    for (const auto stage : {check_spawns, compare_sides, measure_ground, play_contests, confirm_advantages})
+    for (const auto stage :
+         {check_spawns, compare_sides, measure_ground, play_contests, drop_advantages_of_respawns, confirm_advantages})
       stage(stages);
     stages.balance.chokes = find_chokes(stages.field, stages.random_for("chokes"));
     stages.set_metric("chokes", static_cast<double>(stages.balance.chokes.size()));
@@ -239,6 +252,15 @@ void doubt_fairness(CheckResult& output, bool has_teams, DoubtKind kind, const s
   } else {
     output.notes.push_back({NoteKind::LeftOut, message});
   }
+}
+
+bool BalanceContext::are_spawns_rivals() const {
+  const auto is_of_campaign = [](const Marker& marker) {
+    return marker.kind == MarkerKind::Key || (marker.kind == MarkerKind::Spawn && marker.body != player_body);
+  };
+  const Level& level = workspace.level();
+  const bool is_cooperative = !field.goals().empty() && std::ranges::any_of(level.markers, is_of_campaign);
+  return field.has_teams() || !(level.has_spawn_pool || is_cooperative);
 }
 
 std::string BalanceContext::at(const Vec3& position) const {

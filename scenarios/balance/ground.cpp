@@ -147,20 +147,25 @@ void check_cover(const BalanceContext& context, const DistanceField& to_cover) {
 
 double shelter_of(const Vantage& vantage) { return std::max(0.0, 1 - vantage.crouched_exposure / vantage.exposure); }
 
-bool dominates(const Vantage& vantage, const FieldOfFire& field_of_fire, double usual, double point_area) {
+bool dominates(const Vantage& vantage, const FieldOfFire& field_of_fire, double lead, double point_area) {
   if (vantage.exposure < min_command || field_of_fire.points * point_area < min_commanded_m2) return false;
   if (field_of_fire.height >= min_overlook_m)
-    return vantage.exposure >= high_ground_lead * usual || shelter_of(vantage) >= high_ground_shelter;
-  return vantage.exposure >= bunker_lead * usual && shelter_of(vantage) >= bunker_shelter;
+    return lead >= high_ground_lead || shelter_of(vantage) >= high_ground_shelter;
+  return lead >= bunker_lead && shelter_of(vantage) >= bunker_shelter;
 }
 
 void check_dominance(const BalanceContext& context, const ViewpointSet& sight) {
   const TacticalMap& map = context.map();
   const double point_area = map.size() * map.node_area() / static_cast<double>(sight.points.size());
   const double usual = median_of(mapped(sight.points, &Vantage::exposure)).value_or(0);
+  const double usual_points =
+      median_of(mapped(sight.fields_of_fire, [](const FieldOfFire& field) { return 1.0 * field.points; })).value_or(0);
   std::vector<int> points;
   for (int point = 0; point < std::ssize(sight.points); ++point) {
-    if (dominates(sight.points[point], sight.fields_of_fire[point], usual, point_area)) points.push_back(point);
+    // At the far end of a map, little ground is in range, so a large share of it need not be much.
+    const double lead =
+        std::min(sight.points[point].exposure / usual, sight.fields_of_fire[point].points / usual_points);
+    if (dominates(sight.points[point], sight.fields_of_fire[point], lead, point_area)) points.push_back(point);
   }
   std::ranges::stable_sort(points, std::greater(), [&](int point) { return sight.fields_of_fire[point].points; });
   const std::vector<Vec3> positions =

@@ -60,22 +60,28 @@ void report_exposure(const BalanceContext& context, const SpawnGroup& group, con
 
 }  // namespace
 
-// Each pair of teams gets a finding. A spawn with no team gets one, for the nearest spawn that it sees.
+// Each pair of teams gets a finding. A rival spawn with no team gets one, for the nearest spawn that it sees.
 void check_spawns(BalanceContext& context) {
   const std::vector<SpawnGroup>& groups = context.field.groups();
+  const bool are_rivals = context.are_spawns_rivals();
   int pairs = 0;
   for (auto group = groups.begin(); group != groups.end(); ++group) {
     std::vector<std::pair<Exposure, const SpawnGroup*>> seen;
     for (auto rival = group + 1; rival != groups.end(); ++rival) {
       const Exposure exposure = exposure_of(context, *group, *rival);
       pairs += exposure.pairs;
-      if (exposure.pairs > 0) seen.emplace_back(exposure, &*rival);
+      if (exposure.pairs > 0 && are_rivals) seen.emplace_back(exposure, &*rival);
     }
     std::ranges::stable_sort(seen, {}, [](const auto& entry) { return entry.first.apart; });
     if (!context.field.has_teams() && !seen.empty()) seen.resize(1);
     for (const auto& [exposure, rival] : seen) report_exposure(context, *group, *rival, exposure);
   }
   context.set_metric("exposed_spawn_pairs", pairs);
+  if (are_rivals || pairs == 0) return;
+  context.output.notes.push_back(
+      {NoteKind::Remark,
+       fmt::format("spawns see each other ({}), but are not taken to be rivals; if they are, give them teams",
+                   counted(pairs, "pair"))});
 }
 
 }  // namespace levelproof

@@ -29,6 +29,8 @@ struct BalanceContext {
   [[nodiscard]] const TacticalMap& map() const { return field.map(); }
   [[nodiscard]] const Fairness& rules() const { return workspace.profile().balance; }
   [[nodiscard]] const std::string& name_of(int side) const { return field.groups()[side].name; }
+  // False for plain spawns that the game deals from a pool, or that start a party on a level with keys or enemies.
+  [[nodiscard]] bool are_spawns_rivals() const;
   [[nodiscard]] std::string at(const Vec3& position) const;
   // Each purpose has a stream of its own.
   [[nodiscard]] Random random_for(std::string_view purpose) const;

@@ -1,12 +1,10 @@
 #include "scenarios/camera/camera_check.h"
 
-#include <fmt/core.h>
-
 #include "core/parallel.h"
-#include "core/text.h"
-#include "level/positions.h"
+#include "level/naming/naming.h"
+#include "level/see_through.h"
 #include "metrics/statistics/statistics.h"
-#include "scenarios/camera/recordings.h"
+#include "scenarios/camera/incidents.h"
 #include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/flights.h"
 #include "scenarios/shared/results.h"
@@ -20,33 +18,19 @@ constexpr std::size_t first_heading_ticks = 60;
 constexpr double clearance_range_m = 0.5;
 constexpr int min_blind_ticks = 20;
 constexpr int ticks_per_room_search = 6;
-constexpr double same_spot_m = 3;
-constexpr std::size_t max_listed = 20;
-// A shake is a change of velocity, against the player's, that undoes the last one.
-constexpr double min_shake = 4;  // m/s in a tick
-constexpr int jitter_window_ticks = 60;
-constexpr std::size_t min_shakes = 4;
-constexpr int ticks_per_frame = 4;
+// A snap is a jolt that takes the camera towards the player's head. It is a new one once the camera has eased out
+// again.
+constexpr double min_snap_speed = 4;  // m/s
+constexpr double min_ease_out_m = 0.1;
+constexpr std::size_t jitter_window_ticks = 120;
+constexpr std::size_t min_snaps = 4;
 constexpr double tour_shown_s = 60;
-constexpr double lead_in_s = 4;
-constexpr double lead_out_s = 2;
 constexpr std::ptrdiff_t nook_approach_ticks = 180;
 constexpr std::size_t nook_waiting_ticks = 30;
 constexpr double nook_range_m = 2;
 
-// One frame at which something was wrong. A larger `size` is worse.
-struct Incident {
-  Vec3 position;
-  double size;
-  std::size_t tick;
-  const CameraTake* take = nullptr;
-};
-
 struct CameraLog {
-  std::vector<Incident> clips{};
-  std::vector<Incident> cramps{};
-  std::vector<Incident> blinds{};
-  std::vector<Incident> jitters{};
+  std::vector<CameraIncident> incidents{};
   std::vector<double> jerks{};  // m/s^3
   int frames = 0;
   int hidden = 0;
@@ -58,18 +42,31 @@ struct CameraLog {
   std::vector<Pose> poses;
 };
 
-void find_jitter(const std::vector<CameraState>& frames, const std::vector<BodyState>& leg, CameraLog& log) {
+// A rig that snaps in once, as a spring arm does behind every door frame, does its job. It jitters when it keeps on.
+void find_jitter(const CameraRig& rig, const std::vector<CameraState>& frames, const std::vector<BodyState>& leg,
+                 CameraLog& log) {
   const auto change = [&](std::size_t i) { return frames[i].velocity - frames[i - 1].velocity; };
-  std::vector<std::size_t> shakes;
-  Vec3 last_jolt;
+  std::vector<CameraIncident> snaps;
+  double last_reach = 0;
+  double least_reach = 0;  // since the last snap
   for (std::size_t i = 2; i < frames.size(); ++i) {
+    const Vec3 head = rig.head_of(leg[i]);
+    const double reach = distance(frames[i].position, head);
+    const double before = std::exchange(last_reach, reach);
+    least_reach = std::min(least_reach, before);
     if (frames[i].cuts != frames[i - 2].cuts) continue;
     log.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
-    const Vec3 jolt = change(i) - (leg[i].feet - leg[i - 1].feet * 2 + leg[i - 2].feet) * ticks_per_second;
-    if (std::min(length(jolt), length(change(i))) < min_shake) continue;
-    if (dot(jolt, std::exchange(last_jolt, jolt)) < 0) shakes.push_back(i);
-    std::erase_if(shakes, [&](std::size_t tick) { return tick + jitter_window_ticks < i; });
-    if (shakes.size() >= min_shakes) log.jitters.push_back({leg[i].feet, static_cast<double>(shakes.size()), i});
+    const bool is_snap = std::min((before - reach) * ticks_per_second, length(change(i))) >= min_snap_speed;
+    if (!is_snap || before - least_reach < min_ease_out_m) continue;
+    least_reach = reach;
+    snaps.push_back({CameraFault::Jitter, leg[i].feet, 0, i, head, frames[i].position});
+    std::erase_if(snaps, [&](const CameraIncident& snap) { return snap.tick + jitter_window_ticks < i; });
+    if (snaps.size() < min_snaps) continue;
+    // Each snap of the row is a witness to what causes it.
+    for (const CameraIncident& snap : snaps) {
+      log.incidents.push_back(
+          {CameraFault::Jitter, leg[i].feet, static_cast<double>(snaps.size()), i, snap.head, snap.camera});
+    }
   }
 }
 
@@ -77,8 +74,29 @@ std::vector<Pose> poses_of(const std::vector<CameraState>& frames) {
   return mapped(frames, [](const CameraState& frame) { return Pose{frame.position, frame.facing}; });
 }
 
-CameraLog log_of(const World& world, const ReachSetup& setup, const Camera& camera, const std::vector<BodyState>& leg) {
-  CameraRig rig(world, setup.doors, camera, setup.body);
+// Makes rigs, for any thread, that see through what the level's materials let sight through.
+class RigMaker {
+ public:
+  RigMaker(const Workspace& workspace, const ReachSetup& setup) : workspace_(workspace), setup_(setup) {
+    const Level& level = workspace.level();
+    const auto is_clear = [&](const Mesh& mesh) {
+      return mesh.category == glass_category || is_see_through(level, mesh);
+    };
+    if (workspace.profile().camera.rig != Rig::FirstPerson && std::ranges::any_of(level.meshes, is_clear))
+      lines_.emplace(level, setup.doors);
+  }
+
+  [[nodiscard]] CameraRig make() const {
+    return {workspace_.world(), setup_.doors, workspace_.profile().camera, setup_.body, lines_ ? &*lines_ : nullptr};
+  }
+
+ private:
+  const Workspace& workspace_;
+  const ReachSetup& setup_;
+  std::optional<Sightlines> lines_;
+};
+
+CameraLog log_of(CameraRig rig, const Camera& camera, const std::vector<BodyState>& leg) {
   const std::vector<CameraState> frames = simulate_camera(rig, leg);
   CameraLog log{.frames = static_cast<int>(frames.size()),
                 .last = frames.back(),
@@ -87,100 +105,54 @@ CameraLog log_of(const World& world, const ReachSetup& setup, const Camera& came
                 .poses = poses_of(frames)};
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const CameraState& frame = frames[i];
+    const auto add = [&](CameraFault fault, const Vec3& position, double size) {
+      log.incidents.push_back({fault, position, size, i, rig.head_of(leg[i]), frame.position});
+    };
     const double gap = rig.probe().gap_at(frame.position, std::max(log.min_clearance, 0.0));
     log.min_clearance = std::min(log.min_clearance, gap);
-    if (gap < -deepest_m) log.clips.push_back({frame.position, -gap, i});
+    if (gap < -deepest_m) add(CameraFault::Clip, frame.position, -gap);
     log.hidden += frame.hidden_ticks > 0 ? 1 : 0;
-    if (frame.hidden_ticks >= min_blind_ticks) log.blinds.push_back({leg[i].feet, frame.hidden_ticks * tick_s, i});
+    if (frame.hidden_ticks >= min_blind_ticks) add(CameraFault::Blindness, leg[i].feet, frame.hidden_ticks * tick_s);
     const bool is_too_near = camera.rig != Rig::FirstPerson &&
                              horizontal_distance(frame.position, leg[i].feet) < camera.min_distance - deepest_m;
     log.too_near += is_too_near ? 1 : 0;
     if ((is_too_near || frame.hidden_ticks > 0) && i % ticks_per_room_search == 0 && !rig.has_room(leg[i]))
-      log.cramps.push_back({leg[i].feet, -rig.max_room(leg[i]), i});
+      add(CameraFault::Cramp, leg[i].feet, -rig.max_room(leg[i]));
   }
-  find_jitter(frames, leg, log);
+  find_jitter(rig, frames, leg, log);
   return log;
 }
 
-struct CameraRun {
-  const std::vector<CameraLog>& logs;
-  const Profile& profile;
-  const Body& player;
-  const Frame& frame;
-};
-
-void record_incident(const CameraRun& camera_run, const Incident& incident, Finding& finding, CheckResult& output) {
-  // A jolt lasts one tick, so its recording has every tick and is shorter.
-  const int stride = finding.code == "camera-jitter" ? 1 : ticks_per_frame;
-  const double share = static_cast<double>(stride) / ticks_per_frame;
-  const auto tick = static_cast<int>(incident.tick);
-  const Excerpt excerpt = Excerpt::round(tick, incident.take->ticks(), lead_in_s * share, lead_out_s * share, stride);
-  finding.motion_hash = incident.take->hash(excerpt);
-  if (is_switched_off(camera_run.profile, finding.code)) return;
-  finding.recording = static_cast<int>(output.recordings.size());
-  finding.moment = excerpt.seconds_to(tick);
-  output.recordings.push_back(incident.take->recording(recording_name(finding, camera_run.frame),
-                                                       camera_run.profile.camera, camera_run.player, excerpt));
+void record_tour(const std::vector<CameraLog>& logs, const Camera& camera, const Body& player, CheckResult& output) {
+  const CameraTake& take = std::ranges::max_element(logs, {}, &CameraLog::frames)->take;
+  output.recordings.push_back(
+      take.recording("the camera on its tour", camera, player,
+                     Excerpt::round(0, take.ticks(), 0, tour_shown_s, CameraTake::ticks_per_frame)));
 }
 
-void record_tour(const CameraRun& camera_run, CheckResult& output) {
-  const CameraTake& take =
-      std::ranges::max_element(camera_run.logs, {}, [](const CameraLog& log) { return log.frames; })->take;
-  output.recordings.push_back(take.recording("the camera on its tour", camera_run.profile.camera, camera_run.player,
-                                             Excerpt::round(0, take.ticks(), 0, tour_shown_s, ticks_per_frame)));
-}
-
-// Adds one finding for the worst frame of each cluster of incidents.
-template <typename Describe>
-void report_incidents(const CameraRun& camera_run, std::vector<Incident> CameraLog::*kind, const Finding& pattern,
-                      const Describe& describe, CheckResult& output) {
-  std::vector<Incident> all;
-  for (const CameraLog& log : camera_run.logs) {
-    for (const Incident& incident : log.*kind) all.emplace_back(incident).take = &log.take;
+// Where nobody has described the camera, what only the built-in rig does wrong says nothing about the game, and a tile
+// map is taken to be seen from above.
+std::vector<CameraIncident> incidents_to_report(const CheckContext& context, const std::vector<CameraLog>& logs,
+                                                CheckResult& output) {
+  const bool is_described = context.profile.camera != Camera{};
+  std::vector<CameraIncident> incidents;
+  bool has_left_out = false;
+  for (const CameraLog& log : logs) {
+    for (const CameraIncident& incident : log.incidents) {
+      const bool is_about_level = incident.fault == CameraFault::Cramp || incident.fault == CameraFault::Clip;
+      if (is_described || (is_about_level && context.level.frame.cell_size == 0)) {
+        incidents.emplace_back(incident).take = &log.take;
+      } else {
+        has_left_out = true;
+      }
+    }
   }
-  const std::vector<Vec3> points = mapped(all, &Incident::position);
-  for (const Incident& incident :
-       worst_of_each_cluster(all, points, same_spot_m, &Incident::size, max_listed, pattern.code, output)) {
-    Finding& finding = output.findings.emplace_back(pattern);
-    finding.position = incident.position;
-    finding.message = describe(format_position(camera_run.frame, incident.position), incident.size);
-    record_incident(camera_run, incident, finding, output);
+  if (has_left_out) {
+    output.notes.push_back({NoteKind::LeftOut,
+                            "a third-person camera has trouble in places; if your game has one, set camera.rig to "
+                            "\"planned\" or \"spring-arm\" to list them"});
   }
-}
-
-void add_findings(const CameraRun& camera_run, bool is_spawn_guessed, CheckResult& output) {
-  const Camera& camera = camera_run.profile.camera;
-  const auto pattern = [](const char* code, Severity severity) {
-    return Finding{code, severity, "", std::string(player_body)};
-  };
-  report_incidents(
-      camera_run, &CameraLog::clips, pattern("camera-clip", is_spawn_guessed ? Severity::Warning : Severity::Error),
-      [&](const std::string& at, double depth) {
-        return fmt::format(
-            "the camera is {:.2f} m inside a solid at {}; with its near plane it needs {:.2f} m all round", depth, at,
-            hull_radius_of(camera));
-      },
-      output);
-  report_incidents(
-      camera_run, &CameraLog::cramps, pattern("camera-cramped", Severity::Warning),
-      [&](const std::string& at, double lack) {
-        return fmt::format(
-            "with {} at {}, no camera further off than {:.1f} m sees its head, and camera.min_distance is {} m",
-            player_body, at, -lack, format_number(camera.min_distance));
-      },
-      output);
-  report_incidents(
-      camera_run, &CameraLog::blinds, pattern("camera-blind", Severity::Warning),
-      [](const std::string& at, double seconds) {
-        return fmt::format("the camera loses sight of {} for {:.1f} s at {}", player_body, seconds, at);
-      },
-      output);
-  report_incidents(
-      camera_run, &CameraLog::jitters, pattern("camera-jitter", Severity::Warning),
-      [](const std::string& at, double shakes) {
-        return fmt::format("the camera jolts to and fro {} times in a second, with {} at {}", shakes, player_body, at);
-      },
-      output);
+  return incidents;
 }
 
 void add_metrics(const std::vector<CameraLog>& logs, CheckResult& output) {
@@ -229,7 +201,7 @@ BodyState nearest_to(const Vec3& marker, CharacterController& controller, const 
 
 // The tour passes by small rooms, but the player must go wherever there is a marker. Returns the last seconds of a run
 // to each of the player's markers at which the camera has no room.
-std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
+std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace, CameraRig rig) {
   std::vector<std::vector<BodyState>> runs;
   if (workspace.profile().camera.rig == Rig::FirstPerson) return runs;
   const std::vector<int>& starts = reachable_ground(workspace).starts;
@@ -237,7 +209,6 @@ std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace) {
   ReachSolver& solver = workspace.solver(setup);
   CharacterController& controller = solver.model().controller();
   const ComponentSet reached(solver.graph(), solver.graph().components_from(starts));
-  CameraRig rig(workspace.world(), setup.doors, workspace.profile().camera, setup.body);
   for (const Marker& marker : workspace.level().markers) {
     if (marker.body != player_body || marker.kind == MarkerKind::Door || marker.kind == MarkerKind::Trigger) continue;
     const int node = node_at(solver.model(), reached, marker.position);
@@ -264,23 +235,22 @@ CheckResult run_camera(const CheckContext& context) {
             .notes = {{NoteKind::LeftOut, "the camera was not checked, because the player has nowhere to go"}}};
   }
   output.follows_player = true;
-  const World& world = context.workspace.world();
+  const RigMaker rigs(context.workspace, tour.setup);
   std::vector<Overflight> flights = fly_over(context.workspace, tour);
   if (tour.setup.body.flies) output.metrics["camera.flights"] = static_cast<double>(flights.size());
   for (Overflight& flight : flights) tour.legs.push_back(std::move(flight.states));
-  std::ranges::move(runs_into_nooks(context.workspace), std::back_inserter(tour.legs));
+  std::ranges::move(runs_into_nooks(context.workspace, rigs.make()), std::back_inserter(tour.legs));
   std::vector<CameraLog> logs(tour.legs.size());
   parallel_for(static_cast<int>(logs.size()), context.workspace.threads(),
-               [&](int leg) { logs[leg] = log_of(world, tour.setup, context.profile.camera, tour.legs[leg]); });
+               [&](int leg) { logs[leg] = log_of(rigs.make(), context.profile.camera, tour.legs[leg]); });
   // `budget` follows the same camera, and need not run the rig again.
   context.workspace.camera_paths().get([&] {
     CameraPaths paths(tour_of(context.workspace).legs.size());
     for (std::size_t leg = 0; leg < paths.size(); ++leg) paths[leg] = std::move(logs[leg].poses);
     return paths;
   });
-  const CameraRun camera_run{logs, context.profile, tour.setup.body, context.level.frame};
-  record_tour(camera_run, output);
-  add_findings(camera_run, reachable_ground(context.workspace).is_spawn_guessed, output);
+  record_tour(logs, context.profile.camera, tour.setup.body, output);
+  report_camera_incidents(context.workspace, tour.setup, incidents_to_report(context, logs, output), output);
   add_metrics(logs, output);
   return output;
 }
@@ -300,8 +270,9 @@ const CameraPaths& camera_paths_of(Workspace& workspace) {
   return workspace.camera_paths().get([&] {
     const Tour& tour = tour_of(workspace);
     CameraPaths paths(tour.legs.size());
+    const RigMaker rigs(workspace, tour.setup);
     parallel_for(static_cast<int>(paths.size()), workspace.threads(), [&](int leg) {
-      CameraRig rig(workspace.world(), tour.setup.doors, workspace.profile().camera, tour.setup.body);
+      CameraRig rig = rigs.make();
       paths[leg] = poses_of(simulate_camera(rig, tour.legs[leg]));
     });
     return paths;
@@ -321,7 +292,7 @@ Check camera_check() {
         "The camera lost sight of the player's head for a third of a second or more.",
         "Widen the turn or the opening, move what is drawn in the way, or raise camera.max_speed."},
        {"camera-jitter", Severity::Warning,
-        "The camera's speed jumped to and fro by over 4 m/s, four times within a second.",
+        "The camera snapped in towards the player and eased out again, four times within two seconds.",
         "Smooth what the camera brushes past, for instance with a clip_* collider over a row of posts."}},
       run_camera,
       {SharedInput::Ground, SharedInput::Solver}};

@@ -12,6 +12,8 @@ namespace levelproof {
 // One leg of the tour, as the camera saw it. It keeps only what playback needs of each frame.
 class CameraTake {
  public:
+  static constexpr int ticks_per_frame = 4;  // of an ordinary recording
+
   CameraTake() = default;
   // The player's states must outlive it.
   CameraTake(std::span<const BodyState> player, const std::vector<CameraState>& frames);

@@ -235,6 +235,7 @@ void run_population(const CheckContext& context, CheckResult& output, std::vecto
     check_creature_targets(workspace, population, species, output);
     has_run = has_run || !species.starts.empty();
     if (species.starts.empty()) continue;
+    check_confinement(workspace, population, species, output);
     add_tables(population, species, tight_spots, output);
     const std::vector<EncounterResult> results = run_all_encounters(population, species, workspace.threads());
     if (const EncounterResult* best = most_interesting(results)) record_encounter(*best, output);
@@ -243,6 +244,7 @@ void run_population(const CheckContext& context, CheckResult& output, std::vecto
     add_metrics(species.name, results, output);
     for (const EncounterResult& result : results) encounters.push_back(result.sortie);
   }
+  check_exposure(workspace, population, output);
   add_creature_layers(population, output);
   check_landings(workspace, output);
   add_notes(population, output);
@@ -251,8 +253,30 @@ void run_population(const CheckContext& context, CheckResult& output, std::vecto
   if (!has_run) output.why_not_checked = "no creature has a spawn, or a place where it could be put";
 }
 
+void note_goals_without_spawn(const Level& level, CheckResult& output) {
+  std::vector<std::string> goals;
+  for (const Marker& goal : level.markers) {
+    if (goal.kind == MarkerKind::Goal && goal.body != player_body && !spawns_body(level, goal.body))
+      goals.push_back(goal.name);
+  }
+  if (goals.empty()) return;
+  output.notes.push_back(
+      {NoteKind::LeftOut, fmt::format("no route to {} was sought, for want of a spawn of its body; add one, or set "
+                                      "creatures.place = true",
+                                      first_few(goals))});
+}
+
 CheckResult run_creatures(const CheckContext& context) {
   CheckResult output;
+  if (!context.profile.places_creatures) {
+    note_goals_without_spawn(context.level, output);
+    if (std::ranges::none_of(context.level.markers, is_creature_spawn) && !context.profile.player().flies &&
+        !context.workspace.unlocked_setup().body.flies) {
+      output.why_not_checked = "the level spawns none; add a spawn_enemy, or set creatures.place = true";
+      output.notes.push_back({NoteKind::LeftOut, "creatures were not checked: " + output.why_not_checked});
+      return output;
+    }
+  }
   std::vector<TightSpot> tight_spots;
   std::vector<Sortie> encounters;
   run_until_too_large("creatures", output, [&] { run_population(context, output, tight_spots, encounters); });
@@ -276,8 +300,13 @@ Check creatures_check() {
        {"spawn-blocked", Severity::Error, "The creature does not fit at this spawn, or dies there.",
         "Move the spawn at least the body's radius from walls, with its height free above."},
        {"creature-stuck", Severity::Warning,
-        "In a chase, a patrol or a retreat that had a way, the creature got no further, or took far too long.",
-        "Widen the place, or clear it of what a body can catch on. A clip_* collider over small clutter often does."},
+        "An enemy is too wide or too tall for the way out of the room where it spawns, or a sill stops it. Or in a "
+        "chase, a patrol or a retreat that had a way, the creature got no further, or took far too long.",
+        "Give the place the size that the cause asks for, or clear it of what a body can catch on. A clip_* collider "
+        "over small clutter often does."},
+       {"spawn-exposed", Severity::Warning,
+        "An enemy spawns in sight of the player's spawn, and can attack there within a second.",
+        "Move the enemy further away, or put a wall or a door between them."},
        {"no-room-to-turn", Severity::Warning,
         "A creature that cannot turn on the spot had to go 2 m or more backwards, or its spawn has no room for its "
         "whole length.",

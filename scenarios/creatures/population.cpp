@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "core/point_clusters.h"
+#include "level/naming/loose_names.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -54,11 +55,13 @@ Species& Population::species_called(const std::string& name, const Profile& prof
 void Population::read_markers(const Level& level, const Profile& profile) {
   for (const Marker& marker : level.markers) {
     if (marker.body == player_body || (marker.kind != MarkerKind::Spawn && marker.kind != MarkerKind::Goal)) continue;
+    if (!profile.places_creatures && !spawns_body(level, marker.body)) continue;
     Species& species = species_called(marker.body, profile);
     if (marker.kind == MarkerKind::Goal) {
       species.goals.push_back(&marker);
     } else if (const auto creature = spawn_creature(species.environment, marker.position, 0)) {
-      species.starts.push_back({marker.name, marker.position, creature->feet()});
+      species.starts.push_back(
+          {marker.name, marker.position, creature->feet(), false, !has_word_among(marker.name, "npc"), marker.team});
     } else {
       species.blocked_spawns.push_back(&marker);
     }
@@ -102,7 +105,7 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
   const Profile& profile = workspace.profile();
   read_markers(workspace.level(), profile);
   const auto has_spawn = [](const Species& s) { return !s.starts.empty() || !s.blocked_spawns.empty(); };
-  if (std::ranges::none_of(species_, has_spawn)) {
+  if (profile.places_creatures && std::ranges::none_of(species_, has_spawn)) {
     for (const auto& [name, body] : profile.bodies) {
       if (name != player_body) species_called(name, profile);
     }

@@ -14,6 +14,8 @@ struct CreatureStart {
   Vec3 position;
   Vec3 feet;
   bool is_placed = false;  // automatically, because the level has no spawn for it
+  bool is_enemy = false;   // the level spawns it, and does not call it an NPC
+  std::string team{};
 };
 
 struct Species {
@@ -32,9 +34,18 @@ struct Species {
   [[nodiscard]] std::vector<std::vector<CreatureStart>> squads() const;
 };
 
+[[nodiscard]] inline bool is_creature_spawn(const Marker& marker) {
+  return marker.kind == MarkerKind::Spawn && marker.body != player_body;
+}
+
+[[nodiscard]] inline bool spawns_body(const Level& level, const std::string& body) {
+  return std::ranges::any_of(level.markers,
+                             [&](const Marker& marker) { return is_creature_spawn(marker) && marker.body == body; });
+}
+
 class Population {
  public:
-  // If the level has no creature's spawn, each body of the profile is placed automatically.
+  // If the profile asks, a body with a goal and no spawn is placed, and every body if the level spawns none.
   explicit Population(Workspace& workspace);
 
   [[nodiscard]] const Environment& player() const { return player_; }

@@ -9,6 +9,12 @@ namespace levelproof {
 void check_creature_targets(Workspace& workspace, const Population& population, const Species& species,
                             CheckResult& output);
 
+// Adds `creature-stuck` for the enemies of one body that cannot leave their room, unless an `unreachable` has said why.
+void check_confinement(Workspace& workspace, const Population& population, const Species& species, CheckResult& output);
+
+// Adds `spawn-exposed` for each of the player's spawns that an enemy gets to at once.
+void check_exposure(Workspace& workspace, const Population& population, CheckResult& output);
+
 // For each of the player's nodes, whether the other nav grid has one there.
 [[nodiscard]] std::vector<bool> shared_nodes(const NavGrid& players, const NavGrid& nav_grid);
 

@@ -204,6 +204,13 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
   }
 }
 
+// Naming a check asks for its built-in cast, which a level does not otherwise hear of.
+Profile with_cast_of(const std::vector<std::string>& named_checks, Profile profile) {
+  if (has(named_checks, "creatures")) profile.places_creatures = true;
+  if (has(named_checks, "camera") && !profile.camera.rig) profile.camera.rig = Rig::Planned;
+  return profile;
+}
+
 Verdict overall(const std::map<std::string, Verdict>& checks) {
   for (const Verdict verdict : {Verdict::Fail, Verdict::Inconclusive, Verdict::Pass}) {
     if (std::ranges::any_of(checks, [&](const auto& entry) { return entry.second == verdict; })) return verdict;
@@ -225,7 +232,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   validate(profile);
   refuse_unknown_names(profile, options, checks);
 
-  Workspace workspace(level, profile, options.threads);
+  Workspace workspace(level, with_cast_of(options.only, profile), options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   run_checks(checks, options, {level, workspace.profile(), workspace}, report);
   doubt_the_reading({level, workspace.profile(), workspace}, checks, report);
