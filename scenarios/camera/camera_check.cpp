@@ -16,7 +16,7 @@ namespace {
 constexpr double deepest_m = 0.01;
 constexpr std::size_t first_heading_ticks = 60;
 constexpr double clearance_range_m = 0.5;
-constexpr int min_blind_ticks = 20;
+constexpr int min_blind_ticks = 30;
 constexpr int ticks_per_room_search = 6;
 // A snap is a jolt that takes the camera towards the player's head. It is a new one once the camera has eased out
 // again.
@@ -24,6 +24,8 @@ constexpr double min_snap_speed = 4;  // m/s
 constexpr double min_ease_out_m = 0.1;
 constexpr std::size_t jitter_window_ticks = 120;
 constexpr std::size_t min_snaps = 4;
+constexpr double max_steady_turn_rad = radians(30);
+constexpr double min_bump_speed = 1;  // m/s by which the player's rise or fall changes in a tick
 constexpr double tour_shown_s = 60;
 constexpr std::ptrdiff_t nook_approach_ticks = 180;
 constexpr std::size_t nook_waiting_ticks = 30;
@@ -42,7 +44,8 @@ struct CameraLog {
   std::vector<Pose> poses;
 };
 
-// A rig that snaps in once, as a spring arm does behind every door frame, does its job. It jitters when it keeps on.
+// A rig that snaps in once, as a spring arm does behind every door frame, does its job. It jitters when it keeps
+// on while the player goes steadily. A sharp turn swings it into the walls, and a stair bumps it, on any level.
 void find_jitter(const CameraRig& rig, const std::vector<CameraState>& frames, const std::vector<BodyState>& leg,
                  CameraLog& log) {
   const auto change = [&](std::size_t i) { return frames[i].velocity - frames[i - 1].velocity; };
@@ -56,17 +59,17 @@ void find_jitter(const CameraRig& rig, const std::vector<CameraState>& frames, c
     least_reach = std::min(least_reach, before);
     if (frames[i].cuts != frames[i - 2].cuts) continue;
     log.jerks.push_back(distance(change(i), change(i - 1)) * square(ticks_per_second));
+    const double bump = (leg[i].feet.y - 2 * leg[i - 1].feet.y + leg[i - 2].feet.y) * ticks_per_second;
+    std::erase_if(snaps, [&](const CameraIncident& snap) {
+      return snap.tick + jitter_window_ticks < i || std::abs(bump) > min_bump_speed ||
+             std::abs(frames[i].heading - frames[snap.tick].heading) > max_steady_turn_rad;
+    });
     const bool is_snap = std::min((before - reach) * ticks_per_second, length(change(i))) >= min_snap_speed;
     if (!is_snap || before - least_reach < min_ease_out_m) continue;
     least_reach = reach;
     snaps.push_back({CameraFault::Jitter, leg[i].feet, 0, i, head, frames[i].position});
-    std::erase_if(snaps, [&](const CameraIncident& snap) { return snap.tick + jitter_window_ticks < i; });
     if (snaps.size() < min_snaps) continue;
-    // Each snap of the row is a witness to what causes it.
-    for (const CameraIncident& snap : snaps) {
-      log.incidents.push_back(
-          {CameraFault::Jitter, leg[i].feet, static_cast<double>(snaps.size()), i, snap.head, snap.camera});
-    }
+    for (const CameraIncident& snap : snaps) log.incidents.emplace_back(snap).size = static_cast<double>(snaps.size());
   }
 }
 
@@ -288,11 +291,10 @@ Check camera_check() {
         "With the player here, no place in range, at any bearing, has a clear line to its head, so the camera must "
         "come nearer than camera.min_distance.",
         "Widen or straighten the place, or lower camera.min_distance."},
-       {"camera-blind", Severity::Warning,
-        "The camera lost sight of the player's head for a third of a second or more.",
+       {"camera-blind", Severity::Warning, "The camera lost sight of the player's head for half a second or more.",
         "Widen the turn or the opening, move what is drawn in the way, or raise camera.max_speed."},
        {"camera-jitter", Severity::Warning,
-        "The camera snapped in towards the player and eased out again, four times within two seconds.",
+        "The camera snapped in towards the player and eased out again, four times within two seconds of steady going.",
         "Smooth what the camera brushes past, for instance with a clip_* collider over a row of posts."}},
       run_camera,
       {SharedInput::Ground, SharedInput::Solver}};

@@ -1,9 +1,9 @@
 // Reports the enemies that are upon the player as soon as it spawns: `spawn-exposed`.
 #include <fmt/format.h>
 
+#include "agents/creatures/creature_run.h"
 #include "level/positions.h"
 #include "metrics/findings/fingerprint.h"
-#include "scenarios/creatures/creature_reach.h"
 #include "scenarios/creatures/stages.h"
 #include "scenarios/shared/results.h"
 #include "sim/visibility/sightlines.h"
@@ -18,6 +18,23 @@ struct Threat {
   double apart;  // m
   double time;   // s until it can attack
 };
+
+// The soonest that a walking body touches the target if it runs straight at it, and jumps once on the way.
+double time_of_leap(const Environment& environment, const Vec3& feet, const Target& target) {
+  CharacterController controller(environment.world, environment.doors, environment.body);
+  const std::optional<BodyState> start = controller.settle(feet);
+  constexpr int ticks = static_cast<int>(least_respite_s * ticks_per_second);
+  double time = infinity;
+  for (int take_off = 0; start && take_off < ticks; ++take_off) {
+    BodyState state = *start;
+    for (int tick = 0; tick < ticks && tick * tick_s < time && state.is_alive(); ++tick) {
+      const Vec3 way = horizontal(target.points.front() - state.feet);
+      state = controller.step(state, {clamp_length(way / tick_s, environment.body.speed), tick == take_off});
+      if (touches(target, controller, state)) time = std::min(time, (tick + 1) * tick_s);
+    }
+  }
+  return time;
+}
 
 class ThreatFinder {
  public:
@@ -60,24 +77,17 @@ class ThreatFinder {
       return infinity;
     const Vec3 middle = start.feet + up(height_of(body) / 2);
     const Vec3 axis = Capsule{player_.radius, player_.height}.axis_point(feet, middle.y);
-    const Marker prey{.position = axis + clamp_length(middle - axis, player_.radius)};
+    const Target prey{{axis + clamp_length(middle - axis, player_.radius)}};
 
     SquadContext context = population_.squad_context_of(species);
     context.environment.doors = {};
     double time = infinity;
-    for (const std::optional<CreatureRun>& run :
-         {run_along(context.environment, start.position, {start.feet}, Target::of(prey)),
-          run_by_nav_grid(context, start.position, Target::of(prey))}) {
+    for (const std::optional<CreatureRun>& run : {run_along(context.environment, start.position, {start.feet}, prey),
+                                                  run_by_nav_grid(context, start.position, prey)}) {
       if (run) time = std::min(time, static_cast<double>(run->size() - 1) * tick_s);
     }
-    if (time <= least_respite_s || body.moves != Locomotion::Walk || body.jump_height == 0) return time;
-    // Only the solver's routes have jumps.
-    CreatureReach reach(workspace_, context, species.name, segment_bounds(start.feet, feet).grown(range));
-    const CreatureRoute route = reach.solve(start, prey);
-    if (route.answer != Answer::Proven) return time;
-    std::size_t ticks = 0;
-    for (const Trail::Leg& leg : route.trail.legs) ticks += leg.controls.size();
-    return static_cast<double>(ticks) * tick_s;
+    const bool jumps = body.moves == Locomotion::Walk && body.jump_height > 0;
+    return jumps ? std::min(time, time_of_leap(context.environment, start.feet, prey)) : time;
   }
 
   Workspace& workspace_;

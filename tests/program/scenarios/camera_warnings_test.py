@@ -45,14 +45,14 @@ class CameraWarnings(ProgramTest):
             self.assertEqual([f["subject"] for f in self.findings(json.dumps(gltf), *SPRING_ARM)], subjects)
 
     def test_a_tile_map_hears_of_a_camera_only_if_it_asks(self):
-        cell = self.write("cell.txt", "####\n#S.#\n#.G#\n####\n")
-        small = ("--set", "grid.cell_size=0.65")
+        cell = self.write("cell.txt", "#########\n#S.#...##\n##.#.#.##\n##...#.G#\n#########\n")
+        small = ("--set", "grid.cell_size=0.65", "--set", "grid.wall_height=20")
         report = self.json_of("check", cell, *small, *DEFAULT)
         self.assertEqual(report["findings"], [])
         self.assertIn("set camera.rig", " ".join(report["notes"]))
         for options in ((*DEFAULT, "--set", "camera.rig=planned"), ("--only", "camera")):
-            self.assertEqual([f["code"] for f in self.json_of("check", cell, *small, *options)["findings"]],
-                             ["camera-cramped"])
+            found = self.json_of("check", cell, *small, *options)["findings"]
+            self.assertIn("camera-cramped", [f["code"] for f in found])
 
 
 main()

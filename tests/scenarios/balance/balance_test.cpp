@@ -124,6 +124,25 @@ TEST(Balance, WithNoTeamsItComparesTheSpawns) {
   EXPECT_EQ(report.metrics.at("balance.deathmatch.matches"), 10);
 }
 
+TEST(Balance, SpawnsOfAPoolOrOfAPartyAreNoRivals) {
+  const SceneBuilder teams = yard(40, 6).goal({10, 0.5, 3});
+  SceneBuilder duel = teams;
+  for (Marker& marker : duel.level().markers) marker.team.clear();
+  const auto warns = [](SceneBuilder scene, bool is_pool) {
+    scene.level().has_spawn_pool = is_pool;
+    const Report report = weighed(scene.build());
+    return std::pair(raises(report, "spawn-exposed"), raises(report, "unfair"));
+  };
+  EXPECT_EQ(warns(duel, false), std::pair(true, true));
+  EXPECT_EQ(warns(duel, true), std::pair(false, false));
+  EXPECT_EQ(warns(teams, true), std::pair(true, true));
+  EXPECT_EQ(warns(SceneBuilder(duel).key("key_red", {20, 0.5, 1}), false), std::pair(false, false));
+  // Three who race for one goal are rivals, but with several goals nothing says who heads for which.
+  SceneBuilder three = SceneBuilder(duel).spawn({30, 0, 1});
+  EXPECT_EQ(warns(three, false), std::pair(true, true));
+  EXPECT_EQ(warns(three.goal({6, 0.5, 5}), false), std::pair(true, false));
+}
+
 TEST(Balance, TeamsThatCannotMeetAreInconclusive) {
   const Report report = weighed(yard(40, 6).block({20, 0, 0}, {21, 4, 6}).build(), quick_balance(10));
   EXPECT_EQ(report.verdict, Verdict::Inconclusive);

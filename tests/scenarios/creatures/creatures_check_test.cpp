@@ -158,6 +158,40 @@ TEST(CreatureReach, AnotherSpawnMayBeTheOneThatGetsThere) {
   EXPECT_THAT(report.notes, Contains(HasSubstr("goal_scorpion is reached from")));
 }
 
+TEST(CreatureReach, OneObstacleIsOneFindingWithItsConsequences) {
+  const auto report = [](SceneBuilder scene) {
+    const auto add = [&](MarkerKind kind, const std::string& name, const Vec3& position) {
+      scene.marker(kind, name, position).named(name).body = "scorpion";
+    };
+    add(MarkerKind::Spawn, "first", {7, 0, 5});
+    add(MarkerKind::Spawn, "second", {8, 0, 2});
+    add(MarkerKind::Goal, "near", {13, 0.3, 1});
+    add(MarkerKind::Goal, "far", {18, 0.3, 7});
+    return creatures_report(scene.build());
+  };
+  for (const SceneBuilder& scene :
+       {doorway(0.65, 3), hall().block({10, 0, 0}, {10.2, 5, 8}), doorway(0.65, 3).block({16, 0, 0}, {20, 0.1, 8})}) {
+    const Report one = report(scene);
+    ASSERT_THAT(codes_of(one), ElementsAre("unreachable"));
+    EXPECT_EQ(one.findings.front().subject, "near");
+    EXPECT_THAT(one.findings.front().consequences, ElementsAre("far", "second"));
+  }
+  const SceneBuilder two_rooms = hall().block({10, 0, 0.65}, {10.2, 5, 7.35}).block({10, 0, 3.9}, {20, 5, 4.1});
+  EXPECT_THAT(codes_of(report(two_rooms)), ElementsAre("unreachable", "unreachable"));
+}
+
+TEST(CreatureSpawns, ThoseThatOneDoorwayKeepsInShareAWarning) {
+  for_each_seed(2, [](Random& random) {
+    SceneBuilder scene =
+        with(with(doorway(1.5, 4), MarkerKind::Spawn, "boss", {14, 0, 4}), MarkerKind::Spawn, "boss", {17, 0, 4});
+    scene.level().markers.back().name = "twin";
+    const Report report = creatures_report(scene.build(Placement::random(random)), with_boss());
+    const Finding finding = finding_of(report, "creature-stuck");
+    EXPECT_NEAR(finding.cause.value().measured, 1.5, 0.02);
+    EXPECT_THAT(finding.consequences, ElementsAre("twin"));
+  });
+}
+
 TEST(CreatureSpawns, AreBlockedOnlyWhereTheBodyDoesNotFit) {
   for_each_seed(2, [](Random& random) {
     const Placement placement = Placement::random(random);
