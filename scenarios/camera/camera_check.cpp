@@ -22,8 +22,8 @@ constexpr int ticks_per_room_search = 6;
 // again.
 constexpr double min_snap_speed = 4;  // m/s
 constexpr double min_ease_out_m = 0.1;
-constexpr std::size_t jitter_window_ticks = 120;
-constexpr std::size_t min_snaps = 4;
+constexpr std::size_t jitter_window_ticks = 150;
+constexpr std::size_t min_snaps = 5;
 constexpr double max_steady_turn_rad = radians(30);
 constexpr double min_bump_speed = 1;  // m/s by which the player's rise or fall changes in a tick
 constexpr double tour_shown_s = 60;
@@ -294,7 +294,7 @@ Check camera_check() {
        {"camera-blind", Severity::Warning, "The camera lost sight of the player's head for half a second or more.",
         "Widen the turn or the opening, move what is drawn in the way, or raise camera.max_speed."},
        {"camera-jitter", Severity::Warning,
-        "The camera snapped in towards the player and eased out again, four times within two seconds of steady going.",
+        "The camera snapped in towards the player and eased out again, five times within 2.5 s of steady going.",
         "Smooth what the camera brushes past, for instance with a clip_* collider over a row of posts."}},
       run_camera,
       {SharedInput::Ground, SharedInput::Solver}};

@@ -18,6 +18,8 @@ constexpr std::size_t max_witnesses = 16;
 constexpr int fan_bearings = 24;
 // A larger mesh is a part of the level and no asset, so each spot on it is mended by itself.
 constexpr double largest_asset_m = 16;
+constexpr double largest_bush_m = 5;
+constexpr double marker_range_m = 1.5;
 constexpr double lead_in_s = 4;
 constexpr double lead_out_s = 2;
 
@@ -83,12 +85,14 @@ std::vector<const Mesh*> suspects_of(const CameraIncident& incident, const MeshP
 struct TroubleSpot {
   const CameraIncident* worst;
   const Mesh* culprit = nullptr;
+  Box bounds{};
 };
 
 // The culprit is the likeliest mesh of the asset that is suspected most often.
 TroubleSpot spot_of(const std::vector<const CameraIncident*>& incidents, const MeshPicker& picker,
                     const Camera& camera) {
   TroubleSpot spot{std::ranges::max(incidents, {}, &CameraIncident::size)};
+  for (const CameraIncident* incident : incidents) spot.bounds.add(incident->position);
   std::vector<const Mesh*> suspects;
   for (std::size_t i = 0; i < incidents.size(); i += incidents.size() / max_witnesses + 1)
     std::ranges::copy(suspects_of(*incidents[i], picker, camera), std::back_inserter(suspects));
@@ -99,6 +103,15 @@ TroubleSpot spot_of(const std::vector<const CameraIncident*>& incidents, const M
   };
   if (!suspects.empty()) spot.culprit = std::ranges::max(suspects, {}, suspicion);
   return spot;
+}
+
+// A bush hides a player who walks through it, which is what bushes are for. It matters where the player must stop.
+bool is_passing_bush(const TroubleSpot& spot, const Level& level) {
+  const auto is_stop = [&](const Marker& marker) {
+    return marker.body == player_body && spot.bounds.grown(marker_range_m).contains(marker.position);
+  };
+  return spot.worst->fault == CameraFault::Cramp && spot.culprit != nullptr && !spot.culprit->surface.stops_bodies &&
+         length(spot.bounds.size()) <= largest_bush_m && std::ranges::none_of(level.markers, is_stop);
 }
 
 // The worst first.
@@ -117,6 +130,7 @@ std::vector<TroubleSpot> spots_of(const Workspace& workspace, const WorldState& 
   std::vector<TroubleSpot> spots;
   for (const std::vector<int>& cluster : cluster_points(mapped(incidents, &CameraIncident::position), same_spot_m))
     spots.push_back(spot_of(mapped(cluster, [&](int i) { return incidents[i]; }), picker, workspace.profile().camera));
+  std::erase_if(spots, [&](const TroubleSpot& spot) { return is_passing_bush(spot, workspace.level()); });
   std::ranges::stable_sort(spots, std::greater(), [](const TroubleSpot& spot) { return spot.worst->size; });
   return spots;
 }
