@@ -66,19 +66,33 @@ std::vector<Vec3> fan_round(const Vec3& centre, double radius, std::initializer_
   return ends;
 }
 
+struct Pickers {
+  Pickers(const Level& level, const WorldState& doors)
+      : solid(level, doors, [](const Mesh& mesh) { return mesh.surface.stops_bodies; }),
+        opaque(level, doors,
+               [&](const Mesh& mesh) { return mesh.surface.stops_sight && !is_see_through(level, mesh); }) {}
+
+  MeshPicker solid;
+  MeshPicker opaque;
+};
+
 // The meshes that hem the player in, hide it, or touch the camera. One may be listed several times.
-std::vector<const Mesh*> suspects_of(const CameraIncident& incident, const MeshPicker& picker, const Camera& camera) {
-  std::vector<std::pair<double, const Mesh*>> hits;
+std::vector<const Mesh*> suspects_of(const CameraIncident& incident, const Pickers& pickers, const Camera& camera) {
+  using Hit = std::pair<double, const Mesh*>;
+  if (incident.fault == CameraFault::Blindness)
+    return mapped(pickers.opaque.hits(incident.head, std::array{incident.camera}), &Hit::second);
   if (incident.fault == CameraFault::Cramp) {
-    hits = picker.hits(incident.head, fan_round(incident.head, camera.min_distance + hull_radius_of(camera), {0}));
-  } else if (incident.fault == CameraFault::Blindness) {
-    hits = picker.hits(incident.head, std::array{incident.camera});
-  } else {
-    hits = picker.hits(incident.camera,
-                       fan_round(incident.camera, 2 * hull_radius_of(camera), {-85, -60, -40, -20, 0, 20, 40, 60, 85}));
-    if (!hits.empty()) return {std::ranges::min(hits, {}, &std::pair<double, const Mesh*>::first).second};
+    const std::vector<Vec3> fan = fan_round(incident.head, camera.min_distance + hull_radius_of(camera), {0});
+    const std::vector<Hit> walls = pickers.solid.hits(incident.head, fan);
+    std::vector<Hit> leaves = pickers.opaque.hits(incident.head, fan);
+    std::erase_if(leaves, [](const Hit& hit) { return hit.second->surface.stops_bodies; });
+    // Where the solids leave some room, it is what is only drawn that takes it away.
+    return mapped(walls.size() < fan.size() && !leaves.empty() ? leaves : walls, &Hit::second);
   }
-  return mapped(hits, [](const auto& hit) { return hit.second; });
+  const std::vector<Hit> hits = pickers.solid.hits(
+      incident.camera, fan_round(incident.camera, 2 * hull_radius_of(camera), {-85, -60, -40, -20, 0, 20, 40, 60, 85}));
+  if (hits.empty()) return {};
+  return {std::ranges::min(hits, {}, &Hit::first).second};
 }
 
 // The incidents at one place.
@@ -89,13 +103,12 @@ struct TroubleSpot {
 };
 
 // The culprit is the likeliest mesh of the asset that is suspected most often.
-TroubleSpot spot_of(const std::vector<const CameraIncident*>& incidents, const MeshPicker& picker,
-                    const Camera& camera) {
+TroubleSpot spot_of(const std::vector<const CameraIncident*>& incidents, const Pickers& pickers, const Camera& camera) {
   TroubleSpot spot{std::ranges::max(incidents, {}, &CameraIncident::size)};
   for (const CameraIncident* incident : incidents) spot.bounds.add(incident->position);
   std::vector<const Mesh*> suspects;
   for (std::size_t i = 0; i < incidents.size(); i += incidents.size() / max_witnesses + 1)
-    std::ranges::copy(suspects_of(*incidents[i], picker, camera), std::back_inserter(suspects));
+    std::ranges::copy(suspects_of(*incidents[i], pickers, camera), std::back_inserter(suspects));
   std::map<std::string, int> votes;
   for (const Mesh* mesh : suspects) ++votes[asset_of(mesh->name)];
   const auto suspicion = [&](const Mesh* mesh) {
@@ -115,21 +128,15 @@ bool is_passing_bush(const TroubleSpot& spot, const Level& level) {
 }
 
 // The worst first.
-std::vector<TroubleSpot> spots_of(const Workspace& workspace, const WorldState& doors, CameraFault fault,
+std::vector<TroubleSpot> spots_of(const Workspace& workspace, const Pickers& pickers, CameraFault fault,
                                   const std::vector<CameraIncident>& all) {
   std::vector<const CameraIncident*> incidents;
   for (const CameraIncident& incident : all) {
     if (incident.fault == fault) incidents.push_back(&incident);
   }
-  if (incidents.empty()) return {};
-  const MeshPicker picker(workspace.level(), doors, [&](const Mesh& mesh) {
-    const bool hides = mesh.surface.stops_sight && !is_see_through(workspace.level(), mesh);
-    return fault == CameraFault::Blindness ? hides
-                                           : mesh.surface.stops_bodies || (fault == CameraFault::Cramp && hides);
-  });
   std::vector<TroubleSpot> spots;
   for (const std::vector<int>& cluster : cluster_points(mapped(incidents, &CameraIncident::position), same_spot_m))
-    spots.push_back(spot_of(mapped(cluster, [&](int i) { return incidents[i]; }), picker, workspace.profile().camera));
+    spots.push_back(spot_of(mapped(cluster, [&](int i) { return incidents[i]; }), pickers, workspace.profile().camera));
   std::erase_if(spots, [&](const TroubleSpot& spot) { return is_passing_bush(spot, workspace.level()); });
   std::ranges::stable_sort(spots, std::greater(), [](const TroubleSpot& spot) { return spot.worst->size; });
   return spots;
@@ -213,8 +220,10 @@ void add_recording(const Workspace& workspace, const Body& player, const CameraI
 
 void report_camera_incidents(Workspace& workspace, const ReachSetup& setup,
                              const std::vector<CameraIncident>& incidents, CheckResult& output) {
+  if (incidents.empty()) return;
+  const Pickers pickers(workspace.level(), setup.doors);
   for (const CameraFault fault : {CameraFault::Clip, CameraFault::Cramp, CameraFault::Blindness, CameraFault::Jitter}) {
-    std::vector<std::vector<TroubleSpot>> groups = grouped_by_asset(spots_of(workspace, setup.doors, fault, incidents));
+    std::vector<std::vector<TroubleSpot>> groups = grouped_by_asset(spots_of(workspace, pickers, fault, incidents));
     keep_first(groups, max_listed, "worst", camera_codes.at(static_cast<std::size_t>(fault)), output);
     for (const std::vector<TroubleSpot>& group : groups) {
       Finding finding = finding_for(group, workspace.profile().camera, workspace.level().frame);

@@ -22,7 +22,7 @@ const report = checked([
   path.join(folder, 'level.glb'),
   ...places.competitorSpawningPoints.map(({ position }) => `--spawn=${position}`),
   ...places.healthPackSpawningPoints.map((position) => `--goal=${position}`),
-  ...['--set', 'balance.matches=20'],
+  ...['--set', 'balance.matches=20', '--set', 'balance.max_cover_distance=6'],
 ]);
 const browser = await launch();
 after(() => browser.close());

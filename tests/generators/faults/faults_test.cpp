@@ -13,11 +13,13 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-// `reach` and `creatures` share codes: the first has them for the player, and the last for every other body.
+// `reach` and `creatures` share codes: the first has them for the player, and the last for every other body. The
+// planted `spawn-exposed` is between teams, and so is that of `balance`.
 std::string check_that_raises(const std::string& code, bool is_of_creature = false) {
   std::string name;
   for (const Check& check : built_in_checks()) {
-    if (std::ranges::count(check.codes, code, &FindingCode::code) > 0 && (name.empty() || is_of_creature))
+    if (std::ranges::count(check.codes, code, &FindingCode::code) > 0 &&
+        (name.empty() || is_of_creature || check.name == "balance"))
       name = check.name;
   }
   return name;

@@ -25,9 +25,9 @@ class Check(ProgramTest):
         picture = (self.folder / "a b/ü/map.png").read_bytes()
         self.assertEqual((picture[1:4], struct.unpack(">I", picture[16:20])[0]), (b"PNG", 1400))
         self.assertEqual((printed["format"], printed["verdict"], printed["checks"]),
-                         (1, "fail", {"reach": "fail", "geometry": "pass", "creatures": "pass", "camera": "pass",
-                                      "portals": "not-checked", "lighting": "not-checked", "budget": "pass",
-                                      "balance": "not-checked", "streaming": "not-checked"}))
+                         (1, "fail", {"reach": "fail", "geometry": "pass", "creatures": "not-checked",
+                                      "camera": "pass", "portals": "not-checked", "lighting": "not-checked",
+                                      "budget": "pass", "balance": "not-checked", "streaming": "not-checked"}))
         self.assertEqual({t["name"]: t["reachable"] for t in printed["targets"]},
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")

@@ -52,7 +52,7 @@ class Packages(ProgramTest):
         subprocess.check_call([CMAKE, "--build", build])
         report = json.loads(subprocess.check_output([build / "example"]))
         self.assertEqual({name for name, verdict in report["checks"].items() if verdict == "pass"},
-                         {"reach", "geometry", "creatures", "camera", "budget", "loot"})
+                         {"reach", "geometry", "camera", "budget", "loot"})
         self.assertEqual([finding["code"] for finding in report["findings"]], ["no-loot"])
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")

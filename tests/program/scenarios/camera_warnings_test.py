@@ -45,10 +45,10 @@ class CameraWarnings(ProgramTest):
             self.assertEqual([f["subject"] for f in self.findings(json.dumps(gltf), *SPRING_ARM)], subjects)
 
     def test_a_bush_cramps_the_camera_only_where_the_player_must_stop(self):
-        bush = node("foliage_bush", ((14, 0, -0.5), (16, 3, 2.5)))
+        bush = node("nocol_bush", ((14, 0, -0.5), (16, 3, 2.5)))
         self.assertEqual(self.findings(as_gltf(corridor(30, bush)), *DEFAULT), [])
         found, = self.findings(as_gltf(corridor(30, bush, node("item_berry", at=(15, 0.5, 1)))), *DEFAULT)
-        self.assertEqual((found["code"], found["subject"]), ("camera-cramped", "foliage_bush"))
+        self.assertEqual((found["code"], found["subject"]), ("camera-cramped", "nocol_bush"))
 
     def test_a_tile_map_hears_of_a_camera_only_if_it_asks(self):
         cell = self.write("cell.txt", "#########\n#S.#...##\n##.#.#.##\n##...#.G#\n#########\n")

@@ -66,7 +66,8 @@ class Exposure(CreatureTest):
         found, = self.exposed(hall(enemy(6, name="spawn_enemy_1"), enemy(2, 6, name="spawn_scorpion"),
                                    enemy(9.1, name="spawn_enemy_2"), enemy(4, 2, 2.6, name="spawn_bat")))
         self.assertEqual((found["severity"], found["subject"]), ("warning", "spawn"))
-        self.assertRegex(found["message"], r"spawn_scorpion \(2.0 m.*spawn_enemy_1 \(4.0 m away, attacks after 0.[67] s")
+        self.assertRegex(found["message"],
+                         r"spawn_scorpion \(2.0 m.*spawn_enemy_1 \(4.0 m away, attacks after 0.[67] s")
         self.assertIn("spawn_bat", found["message"])
         self.assertNotIn("spawn_enemy_2", found["message"])
 
@@ -95,7 +96,8 @@ class Exposure(CreatureTest):
 class Confinement(CreatureTest):
     def assert_confined(self, nodes, kind, measured, *options):
         found, = self.findings(nodes, *options)
-        self.assertEqual((found["code"], found["severity"], found["cause"]["kind"]), ("creature-stuck", "warning", kind))
+        self.assertEqual((found["code"], found["severity"], found["cause"]["kind"]),
+                         ("creature-stuck", "warning", kind))
         self.assertAlmostEqual(found["cause"]["measured"], measured, delta=0.03)
         self.assertAlmostEqual(found["cause"]["position"][0], 12.15, delta=1)
         return found
@@ -140,7 +142,8 @@ class Confinement(CreatureTest):
     def test_an_obstacle_that_cuts_off_its_goals_is_one_error(self):
         level = hall(enemy(15, 2, name="spawn_scorpion_1"), enemy(18, 6, name="spawn_scorpion_2"), partition(0.65),
                      node("goal_scorpion_1", at=(5, 0.3, 2)), node("goal_scorpion_2", at=(8, 0.3, 7)))
-        self.assertEqual([(f["code"], f["subject"]) for f in self.findings(level)], [("unreachable", "goal_scorpion_1")])
+        self.assertEqual([(f["code"], f["subject"]) for f in self.findings(level)],
+                         [("unreachable", "goal_scorpion_1")])
 
 
 main()

@@ -3,7 +3,8 @@ import math
 
 from arenas import Arena
 from harness import main
-from replays import DOOR_X, GEM, KEY, PIT, SPAWN, Animation, ReplayTest, faults_in, finding_in, hall, obj_of
+from replays import (DOOR_X, GEM, KEY, PIT, SPAWN, Animation, ReplayTest, beamed_hall, faults_in, finding_in, hall,
+                     obj_of)
 
 SPEED = 5
 RADIUS = 0.3
@@ -72,7 +73,7 @@ class Animations(ReplayTest):
         self.assertIn("</script><b>x", finding["subject"])
 
     def test_a_camera_finding_has_the_rig_as_a_camera_that_looks_at_the_player(self):
-        finding = finding_in(self.camera_report(hall(pit_m=0, gap_m=1)), "camera-jitter")
+        finding = finding_in(self.camera_report(beamed_hall()), "camera-jitter")
         film = self.animation_of(finding)
         lens = film.gltf["cameras"][film.node("camera")["camera"]]["perspective"]
         self.assertAlmostEqual(math.degrees(lens["yfov"]), 50)

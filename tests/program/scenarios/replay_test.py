@@ -3,7 +3,7 @@ import json
 import shutil
 
 from harness import CELLAR, main
-from replays import ReplayTest, finding_in, hall, hall_with_boots, obj_of
+from replays import ReplayTest, beamed_hall, finding_in, hall, hall_with_boots, obj_of
 
 CRATE = ("crate", (22, 23), (0, 0.6), (0.5, 1.5))
 
@@ -130,8 +130,8 @@ class ChangedLevel(ReplayTest):
 
 class ChanceFindings(ReplayTest):
     def test_one_that_is_not_met_again_is_mended_only_if_something_near_it_has_changed(self):
-        jitter = finding_in(self.camera_report(hall(pit_m=0, gap_m=1)), "camera-jitter")
-        self.write("hall.obj", obj_of(hall(pit_m=0, gap_m=1) + [("far_rock", (300, 301), (0, 1), (0, 1))]))
+        jitter = finding_in(self.camera_report(beamed_hall()), "camera-jitter")
+        self.write("hall.obj", obj_of(beamed_hall() + [("far_rock", (300, 301), (0, 1), (0, 1))]))
         report = json.loads((self.folder / "report.json").read_text())
         # With this setting no tour meets it, which is all that another tour would do.
         report["inputs"]["profile"]["camera"].update(rig="first-person")
@@ -139,7 +139,7 @@ class ChanceFindings(ReplayTest):
         outcome = self.replay(jitter)
         self.assert_has(outcome, status="undecided", exit=3)
         self.assertIn("nothing near it has changed", outcome["message"])
-        self.write("hall.obj", obj_of(box for box in hall(pit_m=0, gap_m=1) if box[0] != "ceiling"))
+        self.write("hall.obj", obj_of(box for box in beamed_hall() if box[0] != "ceiling"))
         self.assert_has(self.replay(jitter), status="gone")
 
 

@@ -31,6 +31,10 @@ def hall(pit_m=2.5, gap_m=0.5, pit_x=PIT[0]):
                          ("item_gem", *GEM)])]
 
 
+def beamed_hall():
+    return hall(pit_m=0, gap_m=1) + [(f"beam_{x}", (x, x + 0.1), (1.9, 2.3), (0, 8)) for x in range(1, 24)]
+
+
 def obj_of(boxes, place=lambda *point: point):
     lines = []
     for index, (name, xs, ys, zs) in enumerate(boxes):
@@ -111,10 +115,9 @@ class ReplayTest(ProgramTest):
         return self.report_of("hall.obj", "--only", "reach", *arguments)
 
     def camera_report(self, boxes):
-        """With a boom so long that it keeps striking the walls."""
+        """With a spring arm, which jitters in `beamed_hall()`."""
         self.write("hall.obj", obj_of(boxes))
-        return self.report_of("hall.obj", "--only", "camera", "--set", "camera.min_distance=7", "--set",
-                              "camera.max_distance=9", "--set", "camera.rig=spring-arm", "--set",
+        return self.report_of("hall.obj", "--only", "camera", "--set", "camera.rig=spring-arm", "--set",
                               "camera.field_of_view=50")
 
     def replay(self, finding, *arguments, report="report.json"):
