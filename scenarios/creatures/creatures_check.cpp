@@ -272,6 +272,8 @@ CheckResult run_creatures(const CheckContext& context) {
     note_goals_without_spawn(context.level, output);
     if (std::ranges::none_of(context.level.markers, is_creature_spawn) && !context.profile.player().flies &&
         !context.workspace.unlocked_setup().body.flies) {
+      // The report draws inferred rooms only if some check has asked for them.
+      static_cast<void>(context.rooms());
       output.why_not_checked = "the level spawns none; add a spawn_enemy, or set creatures.place = true";
       output.notes.push_back({NoteKind::LeftOut, "creatures were not checked: " + output.why_not_checked});
       return output;

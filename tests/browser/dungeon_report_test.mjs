@@ -119,7 +119,7 @@ test('findings are filtered and sorted', () =>
       await codes(),
       all.filter((code) => code === 'over-budget'),
     );
-    await page.getByRole('searchbox').fill('WIDE');
+    await page.getByRole('searchbox').fill('WIDE, PLAYER');
     assert.deepEqual(await codes(), []);
     await choose(page, 'Kind', /Any/);
     await follow(page, rows.first());
