@@ -50,16 +50,19 @@ enum class Rig : std::uint8_t { Planned, SpringArm, FirstPerson };
 // Distances are horizontal, and measured from the player.
 struct Camera {
   Rig rig = Rig::Planned;
-  double min_distance = 1.5;  // m
-  double max_distance = 5;    // m
-  double distance = 3;        // m, preferred; kept a little within the other two
-  double altitude = 2.2;      // m above the player's feet
-  double angle = 15;          // degrees that it looks down
-  double radius = 0.2;        // m
-  double max_speed = 14;      // m/s
-  double field_of_view = 60;  // degrees, from top to bottom
-  double aspect = 16.0 / 9;   // width over height
-  double near_plane = 0.1;    // m
+  double min_distance = 1.5;   // m
+  double max_distance = 5;     // m
+  double distance = 3;         // m, preferred; kept a little within the other two
+  double altitude = 2.2;       // m above the player's feet
+  double angle = 15;           // degrees that it looks down
+  double radius = 0.2;         // m
+  double max_speed = 14;       // m/s
+  double field_of_view = 60;   // degrees, from top to bottom
+  double aspect = 16.0 / 9;    // width over height
+  double near_plane = 0.1;     // m
+  bool is_rig_chosen = false;  // the game is known to have such a camera, even if all else is as by default
+
+  friend bool operator==(const Camera&, const Camera&) = default;
 };
 
 enum class Culling : std::uint8_t { Frustum, Portals, Occlusion };
@@ -183,6 +186,7 @@ struct Profile {
   Bots bots{};
   std::shared_ptr<const ImportRules> import_rules{};  // for ImportOptions::rules; null for the defaults
   Streaming streaming{};
+  bool places_creatures = false;  // every body is run on a level that spawns no creature
 
   [[nodiscard]] const Body& player() const { return bodies.at(std::string(player_body)); }
   [[nodiscard]] Body& player() { return bodies.at(std::string(player_body)); }

@@ -7,9 +7,14 @@
 namespace levelproof {
 namespace {
 
+// A body leaves the ground up to a jump away from the hole that it falls through.
+constexpr double same_hole_m = 4;
+
 bool is_root_of(const Level& level, const Finding& root, const Finding& other) {
+  if (root.code == "fall-out" && other.code == "void-visible")
+    return distance(root.position, other.position) < same_hole_m;
   if (root.code != "unreachable" || !root.cause || root.severity < other.severity) return false;
-  if (other.code == "unreachable")
+  if (other.code == "unreachable" || other.code == "creature-stuck")
     return root.body == player_body && other.body != player_body && other.cause &&
            is_same_obstacle(*root.cause, *other.cause);
   const auto is_its_door = [&](const Marker& door) {
@@ -30,8 +35,10 @@ void join_consequences(const Level& level, std::vector<Finding>& findings) {
       ++finding;
       continue;
     }
-    if (finding->code == root->code) root->consequences.push_back(finding->subject);
-    std::ranges::copy(finding->consequences, std::back_inserter(root->consequences));
+    if (finding->code == root->code) {
+      root->consequences.push_back(finding->subject);
+      std::ranges::copy(finding->consequences, std::back_inserter(root->consequences));
+    }
     finding = findings.erase(finding);
   }
 }

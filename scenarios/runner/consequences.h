@@ -1,4 +1,4 @@
-// Joins the errors of different checks and codes that have one root cause, and says in each message what follows from
+// Joins the findings of different checks and codes that have one root cause, and says in each message what follows from
 // it.
 #pragma once
 
@@ -6,8 +6,8 @@
 
 namespace levelproof {
 
-// One obstacle may stop the player and creatures, and a door that waits for a lever that is not there also cuts off
-// what lies behind it. The checks keep their verdicts.
+// One obstacle may stop the player and creatures, the void shows through a hole that the player falls into, and a door
+// that waits for a lever that is not there cuts off what lies behind it. The checks keep their verdicts.
 void join_consequences(const Level& level, std::vector<Finding>& findings);
 
 // It comes after the state hashes are taken.

@@ -14,7 +14,7 @@ namespace levelproof {
 namespace {
 
 // What identifies a finding whose position or subject is only what a search happened to meet first.
-enum class Anchor : std::uint8_t { Subject, Position, Room, SubjectAndRoom };
+enum class Anchor : std::uint8_t { Subject, Position, Room };
 
 constexpr std::array<std::pair<std::string_view, Anchor>, 13> anchors{{
     {"over-budget", Anchor::Subject},
@@ -78,8 +78,8 @@ std::string identity_of(Workspace& workspace, const Finding& finding) {
   const std::optional<Anchor> anchor = anchor_of(finding);
   if (!anchor) return "";
   if (anchor == Anchor::Position) return coarse_position(finding.position);
-  const std::string subject = anchor == Anchor::Room ? "" : stable_name(finding.subject);
-  return fmt::format("{}\n{}", subject, anchor == Anchor::Subject ? "" : room_at(workspace.rooms(), finding.position));
+  return anchor == Anchor::Subject ? stable_name(finding.subject) + '\n'
+                                   : '\n' + room_at(workspace.rooms(), finding.position);
 }
 
 std::string lasting_fingerprint_of(const Report& report, const Finding& finding) {

@@ -209,9 +209,15 @@ class CauseSearch {
       if (cause == nullptr || (cause->beyond && cause->measured > easing_factors.front() * cause->needed))
         questions.push_back(i);
     }
-    const std::vector<Plug> plugs =
-        questions.empty() ? std::vector<Plug>{} : find_plugs(workspace_.level(), model_, known_, blockage_.window);
-    if (plugs.empty()) return;
+    if (questions.empty()) return;
+    std::vector<Plug> plugs = find_plugs(workspace_.level(), model_, known_, blockage_.window);
+    const auto doubtful = std::ranges::stable_partition(plugs, std::not_fn(&Plug::may_be_wall));
+    try_bypassing({plugs.begin(), doubtful.begin()}, questions);
+    if (!doubtful.empty() && !blockage_.keeps_doors) try_bypassing(plugs, unexplained(false));
+  }
+
+  void try_bypassing(std::span<const Plug> plugs, const std::vector<int>& questions) {
+    if (plugs.empty() || questions.empty()) return;
     ReachSolver solver(world_, doors_, body_, blockage_.window, workspace_.threads());
     std::map<int, const Plug*> bypasses;  // by move
     for (const Plug& plug : plugs) {

@@ -4,6 +4,7 @@
 
 #include "core/lists.h"
 #include "core/point_grid.h"
+#include "level/mesh/oriented_box.h"
 #include "level/naming/naming.h"
 #include "metrics/findings/objects.h"
 
@@ -21,19 +22,45 @@ constexpr std::size_t poses_tried = 8;
 constexpr std::size_t most_copies = 4;
 constexpr double probe_share = 0.75;  // of the body's radius
 constexpr double stride_m = 0.1;
+// An object that is at least this tall may be a piece of a wall, whatever it is called.
+constexpr double lowest_wall_m = 1.8;
+constexpr double slab_ratio = 0.3;  // of thickness to width
 constexpr double bounds_slack_m = 0.01;
 
 struct Prop {
   std::string name;
   Box bounds;
   bool is_merged;  // its faces may go on into those of the walls beside it
+  bool is_wall_high = false;
 
   [[nodiscard]] bool owns(const Triangle& triangle, const Vec3& contact) const {
     return bounds.grown(bounds_slack_m).contains(is_merged ? Box{contact, contact} : triangle.bounds);
   }
 };
 
+bool is_slab(const Shape& shape) {
+  const Vec3 size = oriented_box_of(shape.vertices).half_size * 2;
+  return size.y >= lowest_wall_m && size.z <= slab_ratio * size.x;
+}
+
+// Marks the tall props whose top is flush with that of a solid that they touch.
+void mark_wall_high(std::vector<Prop>& props, const World& world, const WorldState& doors) {
+  for (Prop& prop : props) {
+    if (prop.is_merged || prop.bounds.size().y < lowest_wall_m) continue;
+    Box rim = prop.bounds.grown(2 * bounds_slack_m);
+    rim.min.y = prop.bounds.max.y - 2 * bounds_slack_m;
+    std::vector<const Triangle*> near;
+    world.gather(rim, doors, near);
+    prop.is_wall_high = std::ranges::any_of(near, [&](const Triangle* other) {
+      return std::abs(other->bounds.max.y - prop.bounds.max.y) < 2 * bounds_slack_m && !prop.owns(*other, {});
+    });
+  }
+}
+
 std::vector<Prop> props_in(const Level& level, const Box& window) {
+  const auto is_small = [&](const Box& bounds) {
+    return !bounds.empty() && bounds.overlaps(window) && length(horizontal(bounds.size())) <= widest_prop_m;
+  };
   std::vector<Prop> props;
   for (auto mesh = level.meshes.begin(); mesh != level.meshes.end();) {
     const Mesh& first = *mesh;
@@ -42,13 +69,12 @@ std::vector<Prop> props_in(const Level& level, const Box& window) {
          ++mesh) {
       if (mesh->surface.stops_bodies && mesh->door < 0) bounds.add(bounds_of(mesh->shape));
     }
-    if (bounds.overlaps(window) && !is_architecture(first.name, first.category))
+    if (is_small(bounds) && !is_architecture(first.name, first.category) && !is_slab(first.shape))
       props.push_back({first.name, bounds, false});
   }
   for (const auto& [name, bounds] : level.merged_objects) {
-    if (bounds.overlaps(window) && !is_architecture(name, "")) props.push_back({name, bounds, true});
+    if (is_small(bounds) && !is_architecture(name, "")) props.push_back({name, bounds, true});
   }
-  std::erase_if(props, [](const Prop& prop) { return length(horizontal(prop.bounds.size())) > widest_prop_m; });
   return props;
 }
 
@@ -56,6 +82,7 @@ class PlugSearch {
  public:
   PlugSearch(const Level& level, const ReachModel& model, const ComponentSet& known, const Box& window)
       : model_(model), nodes_(model.graph().nodes()), known_(known), props_(props_in(level, window)) {
+    mark_wall_high(props_, model.world(), model.controller().world_state());
     for (const Prop& prop : props_) grid_.add(prop.bounds.centre(), &prop);
   }
 
@@ -103,7 +130,8 @@ class PlugSearch {
         if (std::abs(nodes_[from].feet.y - nodes_[to].feet.y) > most_rise_m) continue;
         std::vector<std::string> met = props_between(nodes_[from].feet, nodes_[to].feet);
         if (!met.empty() && met.front() == prop.name)
-          return Plug{from, to, horizontal(prop.bounds.centre()) + up(nodes_[from].feet.y), std::move(met)};
+          return Plug{from, to, horizontal(prop.bounds.centre()) + up(nodes_[from].feet.y), std::move(met),
+                      prop.is_wall_high};
       }
     }
     return std::nullopt;

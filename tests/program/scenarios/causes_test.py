@@ -76,6 +76,11 @@ class Causes(ProgramTest):
         bars = node("door_red", *(((9, 0, z), (9.1, 4, z + 0.1)) for z in (2.4, 2.9, 3.4)), extras={"locked": True})
         self.assert_cause(hall(partition(9, (2, 4)), bars, node("key_red", at=(12, 0.5, 3))), "locked", "door_red", 9)
 
+    def test_a_piece_of_a_wall_is_no_prop_whatever_it_is_called(self):
+        for thickness in (0.2, 1):
+            pieces = [node(f"Cube{i}", ((9, 0, z), (9 + thickness, 4, z + 2))) for i, z in enumerate((0, 4))]
+            self.assert_cause(hall(*pieces, door(9, 2, 4)), "locked", "door_red", 9)
+
     def test_doors_that_lack_one_key_and_a_lever_that_is_missing_are_one_error(self):
         cells = [partition(9, (1, 2.5), (4, 5.5)), node("wall_between", ((9.3, 0, 3), (18, 4, 3.3))), *ITEMS]
         (error,) = self.errors_of(hall(*cells, door(9, 1, 2.5), door(9, 4, 5.5, "door_red_2")))

@@ -152,10 +152,10 @@ TEST(ReachHazards, OneWayDropTowardsTheGoalIsNoTrap) {
   EXPECT_TRUE(passes(audited_check(scene.build())));
 }
 
-TEST(ReachHazards, AGoalWithNoObstacleToRemoveMakesNoTraps) {
+TEST(ReachHazards, AGoalWithNoObstacleToRemoveHidesNoTrap) {
   SceneBuilder scene = pit(2, 2);
   scene.level().markers.back().position.y = 30;
-  EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable"));
+  EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable", "trap"));
 }
 
 TEST(ReachHazards, SeamInTheFloor) {

@@ -173,11 +173,7 @@ TEST(Navmesh, OpensAStepThatTheBodyCannotTake) {
 }
 
 TEST(Severity, OverridesChangeTheVerdict) {
-  // With no goal reached, traps cannot be judged.
-  EXPECT_EQ(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}}).verdict,
-            Verdict::Inconclusive);
-  EXPECT_TRUE(passes(
-      check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}, {"trap", Severity::Off}}})));
+  EXPECT_TRUE(passes(check(two_rooms(0.5).build(), {.severity = {{"unreachable", Severity::Warning}}})));
   EXPECT_THAT(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Off}}}).findings, IsEmpty());
   EXPECT_EQ(check(two_rooms(0.7).build(), {.severity = {{"navmesh-mismatch", Severity::Error}}}).verdict,
             Verdict::Fail);
