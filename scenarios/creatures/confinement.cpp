@@ -227,7 +227,7 @@ double overrun_of(const Cause& cause) {
 void report_confinement(const std::string& body, const std::vector<std::string>& names, const Cause& cause,
                         CheckResult& output) {
   const auto known = std::ranges::find_if(output.findings, [&](const Finding& finding) {
-    return finding.code == "unreachable" && finding.body == body && is_one_obstacle(finding.cause.value(), cause);
+    return finding.code == "unreachable" && finding.body == body && is_same_obstacle(finding.cause.value(), cause);
   });
   if (known != output.findings.end()) return;
   output.findings.push_back(

@@ -7,8 +7,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double one_obstacle_m = 1.5;
-
 Level stretched_level(const Level& level, double stretch) {
   Level copy{.meshes = level.meshes, .volumes = level.volumes};
   const auto stretch_shape = [&](Shape& shape) {
@@ -103,10 +101,6 @@ std::vector<int> CreatureReach::target_nodes(const std::vector<const Marker*>& t
     if (body.moves == Locomotion::Crawl) wanted.drum = {outer_radius_of(body), proxy_.stretch};
     return entry->second = solver().model().add_target(std::move(wanted));
   });
-}
-
-bool is_one_obstacle(const Cause& a, const Cause& b) {
-  return a.kind == b.kind && distance(a.position, b.position) < one_obstacle_m;
 }
 
 }  // namespace levelproof

@@ -40,7 +40,4 @@ class CreatureReach {
   std::map<const Marker*, int> target_nodes_;
 };
 
-// Whether two causes are one obstacle, as measured on the way to different targets.
-[[nodiscard]] bool is_one_obstacle(const Cause& a, const Cause& b);
-
 }  // namespace levelproof

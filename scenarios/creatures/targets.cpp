@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
+#include "metrics/findings/fingerprint.h"
 #include "metrics/findings/lack_of_room.h"
 #include "scenarios/creatures/creature_reach.h"
 #include "scenarios/creatures/stages.h"
@@ -65,7 +66,7 @@ void report_cut_off_goals(CreatureReach& reach, const Species& species, const st
   for (std::size_t i = 0; i < goals.size(); ++i) {
     const Marker& goal = *goals[i];
     const auto same = std::ranges::find_if(findings, [&](const Finding& finding) {
-      return is_one_obstacle(finding.cause.value(), causes[i]) ||
+      return is_same_obstacle(finding.cause.value(), causes[i]) ||
              reach.ask(finding.position, {&goal}) == Answer::Proven;
     });
     if (same != findings.end()) {
