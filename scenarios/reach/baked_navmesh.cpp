@@ -107,10 +107,21 @@ std::optional<Mismatch> path_that_it_invents(const Reach& reach, Navmesh& navmes
       objective.cause};
 }
 
+// No goal is reached on foot, and there is nobody else who might use a navmesh.
+bool is_platformer(const Reach& reach) {
+  const auto is_npc = [](const Marker& marker) { return marker.body != player_body; };
+  const auto may_be_walked = [&](const Objective& goal) {
+    return goal.is_goal && (!goal.run || reach.runs->is_on_foot(*goal.run));
+  };
+  return reach.has_goal() && std::ranges::none_of(reach.objectives, may_be_walked) &&
+         std::ranges::none_of(reach.level().markers, is_npc);
+}
+
 }  // namespace
 
 // A navmesh has no jumps, drops or links, so it is compared only with routes on foot.
 void compare_with_navmesh(Reach& reach) {
+  if (is_platformer(reach)) return;
   std::vector<Vec3> reported;
   std::map<int, bool> known;  // by stretch
   const auto is_broken = [&](int index) {

@@ -103,7 +103,7 @@ bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
   // With every door open it would be no trap.
   const bool is_lock = is_for_good && cause && cause->kind == CauseKind::Locked;
   Finding& finding = reach.add_finding(
-      is_lock ? "soft-lock" : "trap", is_for_good ? reach.severity_from_spawn() : Severity::Warning, "", position,
+      is_lock ? "soft-lock" : "trap", is_for_good ? Severity::Error : Severity::Warning, "", position,
       fmt::format("{} can get to {} but never from there to {}{}: {}", player_body, reach.at(position), party.home,
                   trap.can_die == Answer::Proven ? ", except by dying" : "",
                   cause ? cause->description : "a one-way link leads there"));
@@ -138,6 +138,17 @@ void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> und
   }
 }
 
+// With a guessed spawn, it is a guess too that the player must be able to get back there.
+void note_traps_from_guess(Reach& reach, const std::vector<DeadEnd>& traps) {
+  if (traps.empty()) return;
+  const auto place_of = [&](const DeadEnd& trap) { return reach.at(reach.solver->graph().nodes()[trap.node].feet); };
+  reach.output.notes.push_back({NoteKind::LeftOut,
+                                fmt::format("no way leads back to the guessed spawn from {}; with a spawn and a goal, "
+                                            "such places are checked as traps",
+                                            first_few(mapped(traps, place_of))),
+                                {"trap"}});
+}
+
 void note_not_sought(Reach& reach, std::string_view what, std::vector<std::string> codes) {
   const std::string message = fmt::format("{} were not sought, because no goal is reached", what);
   if (might_pass(reach)) {
@@ -164,6 +175,7 @@ void check_traps(Reach& reach) {
                                               asks_possible ? reach.possible_components : std::vector<int>{}, examined);
     if (&party == &parties.front()) examined = dead_ends.examined;
     std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));
+    if (reach.details.guessed_spawn) return note_traps_from_guess(reach, dead_ends.traps);
     std::vector<DeadEnd> undecided = dead_ends.undecided;
     for (const DeadEnd& trap : dead_ends.traps) {
       if (!report_trap(reach, party, trap)) undecided.push_back(trap);

@@ -1,6 +1,6 @@
 """One cause is one error, which measures the obstacle that was built and names its object."""
 from box_levels import as_gltf, node
-from halls import floor, hall, partition
+from halls import floor, hall, partition, shell
 from harness import ProgramTest, main
 
 ITEMS = [node(f"item_{i}", at=(13 + i, 0.5, 1)) for i in range(3)]
@@ -190,6 +190,18 @@ class Causes(ProgramTest):
         self.assertEqual((hole["code"], hole["severity"]), ("fall-out", "warning"))
         self.assertLess(max(abs(hole["position"][0] - 9), abs(hole["position"][2] - 9)), 2)
         self.assertIn("the level's edge is open", report["notes"][-1])
+
+    def test_without_a_spawn_a_pit_is_a_note(self):
+        pit = [floor(0, 14), floor(14, 18, -3, "floor_of_pit")]
+        report = self.json_of("check", self.write("level.gltf", as_gltf([*shell(18, low=-3), *pit])), "--only", "reach")
+        self.assertEqual(report["findings"], [])
+        self.assertRegex(report["notes"][-1], r"no way leads back to the guessed spawn from \(1[4-8]\.?\d*, -3,")
+
+    def test_a_navmesh_matters_in_a_level_of_jumps_only_if_a_creature_spawns(self):
+        things = [partition(4, (2, 2.7)), node("item_a", at=(6, 0.5, 1)), floor(0, 9), floor(9, 18, 0.9, "terrace")]
+        for npcs, codes in (([], []), ([node("spawn_enemy_1", at=(7, 0, 4))], ["navmesh-mismatch"])):
+            findings = self.findings_of(hall(*things, *npcs, goal=(17, 1.4, 5)))
+            self.assertEqual([finding["code"] for finding in findings], codes)
 
     def test_a_navmesh_that_stops_at_stairs_is_blamed_there(self):
         # Stairs that begin at x = 2 leave the spawn a landing that is too small for a navmesh.
