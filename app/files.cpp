@@ -27,12 +27,19 @@ void remove_entry(const fs::path& path) {
   if (error) throw InputError(fmt::format("{}: it cannot be removed: {}", path.string(), error.message()));
 }
 
+void move_entry(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error)
+    throw InputError(fmt::format("{}: it cannot be moved to {}: {}", from.string(), to.string(), error.message()));
+}
+
 void write_file(const fs::path& file, const std::string& bytes) {
   stream_file(file, [&](std::ostream& stream) { stream << bytes; });
 }
 
 void stream_file(const fs::path& file, const std::function<void(std::ostream&)>& write) {
-  const fs::path partial = file.string() + ".part";
+  const fs::path partial = file.string() + ".levelproof-part";
   std::ofstream stream(partial, std::ios::binary);
   write(stream);
   stream.close();

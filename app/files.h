@@ -13,6 +13,8 @@ namespace levelproof {
 void make_folder(const std::filesystem::path& folder);
 // Removes a file, or a folder with all that it holds. It need not exist.
 void remove_entry(const std::filesystem::path& path);
+// Renames a file or a folder. A file at `to` is replaced.
+void move_entry(const std::filesystem::path& from, const std::filesystem::path& to);
 // Replaces the file atomically, so an earlier one stays whole if the disk fills up or the run is killed.
 void write_file(const std::filesystem::path& file, const std::string& bytes);
 // The same, for a file that is too large to hold in memory.

@@ -3,6 +3,7 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 
+#include "app/batch/timeline.h"
 #include "app/files.h"
 #include "level/input_error.h"
 
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int history_application_id = 0x4C565048;  // "LVPH"
-constexpr int history_format = 1;
+constexpr int history_format = 2;
 constexpr int busy_timeout_ms = 60'000;  // other jobs of the night may be writing
 
 constexpr const char* history_tables = R"(
@@ -27,9 +28,18 @@ CREATE TABLE medians (
   PRIMARY KEY (night, metric));
 )";
 
+// Format 2 adds this table. Older nights did not record their checks, but each check that ran left its metrics.
+constexpr const char* checks_table = R"(
+CREATE TABLE checks (
+  night INTEGER NOT NULL REFERENCES nights ON DELETE CASCADE, name TEXT NOT NULL,
+  decided INTEGER NOT NULL, undecided INTEGER NOT NULL, PRIMARY KEY (night, name));
+INSERT INTO checks SELECT DISTINCT night, substr(metric, 1, instr(metric, '.') - 1), levels, 0
+  FROM medians JOIN nights ON night = id;
+)";
+
 int number_of(SQLite::Database& database, const char* query) { return database.execAndGet(query).getInt(); }
 
-// Makes the tables in an empty database, and refuses any other that is not a history of this format.
+// Makes the tables in an empty database, migrates an older history, and refuses any other database.
 void prepare(SQLite::Database& database) {
   const int id = number_of(database, "PRAGMA application_id");
   const int format = number_of(database, "PRAGMA user_version");
@@ -38,10 +48,11 @@ void prepare(SQLite::Database& database) {
     database.exec(fmt::format("PRAGMA application_id = {}", history_application_id));
   } else if (id != history_application_id) {
     throw InputError("it is another program's database, and no history of levelproof");
-  } else if (format != history_format) {
+  } else if (format < 1 || format > history_format) {
     throw InputError(
         fmt::format("the history has format {}, and this levelproof reads format {}", format, history_format));
   }
+  if (format < 2) database.exec(checks_table);
   // This is written even if it is already set, since only a write shows that the file is writable.
   database.exec(fmt::format("PRAGMA user_version = {}", history_format));
 }
@@ -104,53 +115,47 @@ std::int64_t store_night(SQLite::Database& database, const std::string& series, 
     if (std::isfinite(distribution.median))
       bound(database, "INSERT INTO medians VALUES (?, ?, ?)", night, metric, distribution.median).exec();
   }
+  for (auto [check, levels] : summary.checks) {
+    bound(database, "INSERT INTO checks VALUES (?, ?, ?, ?)", night, check,
+          levels[Verdict::Pass] + levels[Verdict::Fail], levels[Verdict::Inconclusive])
+        .exec();
+  }
   return night;
 }
 
-struct StoredNight {
-  std::int64_t id;
-  Night night;
-};
+RecordedNight read_night(SQLite::Database& database, std::int64_t id, Night night) {
+  RecordedNight recorded;
+  SQLite::Statement causes = bound(database, "SELECT cause, kind, levels FROM causes WHERE night = ?", id);
+  while (causes.executeStep()) {
+    const std::string cause = causes.getColumn(0).getString();
+    const std::string kind = causes.getColumn(1).getString();
+    (kind == "undecided" ? recorded.doubts : recorded.findings).insert(cause);
+    if (kind == "error") night.causes[cause] = causes.getColumn(2).getInt();
+  }
+  SQLite::Statement medians = bound(database, "SELECT metric, value FROM medians WHERE night = ?", id);
+  while (medians.executeStep()) night.medians[medians.getColumn(0).getString()] = medians.getColumn(1).getDouble();
+  SQLite::Statement checks = bound(database, "SELECT name, decided, undecided FROM checks WHERE night = ?", id);
+  while (checks.executeStep()) {
+    if (checks.getColumn(1).getInt() > 0) recorded.decided.insert(checks.getColumn(0).getString());
+    if (checks.getColumn(2).getInt() > 0) recorded.undecided.insert(checks.getColumn(0).getString());
+  }
+  recorded.night = std::move(night);
+  return recorded;
+}
 
-std::vector<StoredNight> nights_up_to(SQLite::Database& database, const std::string& series, const std::string& date,
-                                      std::int64_t last) {
-  std::vector<StoredNight> nights;
+std::vector<RecordedNight> nights_up_to(SQLite::Database& database, const std::string& series, const std::string& date,
+                                        std::int64_t last) {
+  std::vector<RecordedNight> nights;
   SQLite::Statement rows =
       bound(database,
             "SELECT id, date, levels, failing FROM nights WHERE series = ? AND (date, id) <= (?, ?) ORDER BY date, id",
             series, date, last);
   while (rows.executeStep()) {
-    const std::int64_t id = rows.getColumn(0).getInt64();
-    Night night{rows.getColumn(1).getString(), rows.getColumn(2).getInt(), rows.getColumn(3).getInt()};
-    SQLite::Statement causes =
-        bound(database, "SELECT cause, levels FROM causes WHERE night = ? AND kind = 'error'", id);
-    while (causes.executeStep()) night.causes[causes.getColumn(0).getString()] = causes.getColumn(1).getInt();
-    SQLite::Statement medians = bound(database, "SELECT metric, value FROM medians WHERE night = ?", id);
-    while (medians.executeStep()) night.medians[medians.getColumn(0).getString()] = medians.getColumn(1).getDouble();
-    nights.push_back({id, std::move(night)});
+    nights.push_back(
+        read_night(database, rows.getColumn(0).getInt64(),
+                   {rows.getColumn(1).getString(), rows.getColumn(2).getInt(), rows.getColumn(3).getInt()}));
   }
   return nights;
-}
-
-// The first date of the unbroken run of nights that have the cause. A waiver does not break the run, nor does a night
-// on which no level was checked. A doubt does not count as the finding that it might be.
-std::string first_date_of(SQLite::Database& database, const std::vector<StoredNight>& nights, const std::string& cause,
-                          const std::string& kind) {
-  SQLite::Statement seen =
-      bound(database, "SELECT 1 FROM causes WHERE cause = ? AND (kind = 'undecided') = (? = 'undecided') AND night = ?",
-            cause, kind);
-  std::string date;
-  for (const StoredNight& stored : nights) {
-    if (stored.night.levels == 0) continue;
-    seen.reset();
-    seen.bind(3, stored.id);
-    if (!seen.executeStep()) {
-      date.clear();
-    } else if (date.empty()) {
-      date = stored.night.date;
-    }
-  }
-  return date;
 }
 
 }  // namespace
@@ -162,16 +167,13 @@ void require_history(const fs::path& file) {
 std::vector<Night> record_night(const fs::path& file, const std::string& series, const std::string& batch_id,
                                 const std::string& date, BatchSummary& summary) {
   return with_history(file, [&](SQLite::Database& database) {
-    std::vector<StoredNight> stored =
-        nights_up_to(database, series, date, store_night(database, series, batch_id, date, summary));
-    for (const auto& [kind, groups] : groups_by_kind(summary)) {
-      for (CauseGroup& group : *groups) group.since = first_date_of(database, stored, group.key, kind);
-    }
+    const Timeline timeline(
+        nights_up_to(database, series, date, store_night(database, series, batch_id, date, summary)));
     database.exec("COMMIT");
-    std::vector<Night> nights;
-    nights.reserve(stored.size());
-    for (StoredNight& one : stored) nights.push_back(std::move(one.night));
-    return nights;
+    for (const auto& [kind, groups] : groups_by_kind(summary)) {
+      for (CauseGroup& group : *groups) group.since = timeline.first_date_of(group.key, kind == "undecided");
+    }
+    return timeline.nights();
   });
 }
 

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "app/batch/plan_json.h"
+#include "app/batch/seeds.h"
 #include "app/files.h"
 #include "core/text.h"
 #include "reports/batch/outcome.h"
@@ -17,12 +18,11 @@ namespace fs = std::filesystem;
 
 constexpr const char* plan_file = "batch.json";
 constexpr const char* lock_file = ".lock";
-constexpr const char* results_folder = "results";
-constexpr const char* scratch_folder = ".levelproof-scratch";
-constexpr std::array level_folders{results_folder, "kept"};
-// These are removed before a run starts, so that a killed run does not leave the verdict of an earlier one.
-constexpr std::array conclusion_files{"summary.json", "summary.html", "summary.md", "junit.xml",
-                                      "metrics.csv",  "diff.json",    "diff.md",    "diff.html"};
+constexpr const char* results_folder = batch_subfolders[0];
+constexpr const char* kept_folder = batch_subfolders[1];
+constexpr const char* scratch_folder = batch_subfolders[2];
+constexpr std::array level_folders{results_folder, kept_folder};
+constexpr std::size_t longest_folder_stem = 40;
 
 fs::path result_file(const fs::path& folder, int level) {
   return folder / results_folder / fmt::format("{}.json", level);
@@ -38,12 +38,15 @@ void refuse_foreign_folders(const fs::path& folder) {
   }
 }
 
-void refuse_levels_within(const fs::path& folder, const std::vector<std::string>& files) {
+// They are removed by name, since the user may have put other files beside them.
+void remove_levels(const fs::path& folder, const BatchPlan& plan) {
+  for (int level = plan.begin(); level < plan.end(); ++level) {
+    remove_entry(result_file(folder, level));
+    remove_entry(folder / kept_folder_of(plan, level));
+  }
   std::error_code ignored;
-  const fs::path whole = fs::weakly_canonical(folder, ignored);
-  for (const std::string& file : files) {
-    if (std::ranges::mismatch(whole, fs::weakly_canonical(fs::absolute(file, ignored), ignored)).in1 == whole.end())
-      throw InputError(fmt::format("{}: it would be removed with the batch that it is in; choose another --out", file));
+  for (const char* name : level_folders) {
+    if (fs::is_directory(fs::symlink_status(folder / name, ignored))) fs::remove(folder / name, ignored);
   }
 }
 
@@ -61,7 +64,7 @@ std::string require_same_batch(const fs::path& folder, const BatchPlan& plan) {
 }  // namespace
 
 // The system releases the lock when the process ends, however that happens.
-struct BatchStore::FolderLock {
+struct FolderLock {
   explicit FolderLock(const fs::path& folder) {
     const std::string file = (folder / lock_file).string();
     std::ofstream(file, std::ios::app).close();
@@ -75,6 +78,19 @@ struct BatchStore::FolderLock {
   }
   boost::interprocess::file_lock lock;
 };
+
+// A seed may hold any text and some file systems ignore case, so names other than numbers get the level's index too.
+std::string kept_folder_of(const BatchPlan& plan, int level) {
+  const std::string& name = plan.names.at(level);
+  if (whole_number(name) && !name.starts_with('-') && name.size() <= longest_folder_stem) return "kept/" + name;
+  std::string stem = (plan.digests.empty() ? name : fs::path(name).stem().string()).substr(0, longest_folder_stem);
+  std::ranges::replace_if(stem, std::not_fn(is_alphanumeric), '_');
+  return fmt::format("kept/{}-{}", stem, level + 1);
+}
+
+void refuse_batch_in_use(const fs::path& folder) {
+  if (path_exists(folder / lock_file)) static_cast<void>(FolderLock(folder));
+}
 
 bool holds_batch(const fs::path& folder) { return path_exists(folder / plan_file); }
 
@@ -111,15 +127,10 @@ BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOption
   } else if (options.resume && !is_unstarted) {
     plan_.id = require_same_batch(folder, plan_);
   } else if (options.overwrite || is_unstarted) {
-    static_cast<void>(load_plan(folder));  // what is removed must be ours
-    for (const char* name : level_folders) refuse_levels_within(fs::absolute(folder / name), options.levels);
-    for (const char* name : level_folders) remove_entry(folder / name);
+    remove_levels(folder, load_plan(folder));
   } else {
     throw InputError(fmt::format("{}: it already holds a batch; add {}--overwrite to start again", folder.string(),
                                  options.inputs.empty() ? "--resume to go on with it, or " : ""));
-  }
-  if (holds_batch(folder)) {
-    for (const char* name : conclusion_files) remove_entry(folder / name);
   }
   // A generator of a killed run may still be writing there, and so each run has a folder of its own.
   fs::remove_all(scratch_.parent_path(), ignored);

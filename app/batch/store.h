@@ -8,7 +8,13 @@
 
 namespace levelproof {
 
+inline constexpr std::array batch_subfolders{"results", "kept", ".levelproof-scratch"};
+
+// Relative to the batch's folder.
+[[nodiscard]] std::string kept_folder_of(const BatchPlan& plan, int level);
+
 // All throw InputError.
+void refuse_batch_in_use(const std::filesystem::path& folder);
 [[nodiscard]] bool holds_batch(const std::filesystem::path& folder);
 [[nodiscard]] BatchPlan load_plan(const std::filesystem::path& folder);
 // `level` is an index into the plan's names. A result that is damaged counts as not there.
@@ -16,6 +22,8 @@ namespace levelproof {
                                                       int level);
 // The levels of the plan's shard.
 [[nodiscard]] OutcomeSource outcomes_in(const std::filesystem::path& folder, const BatchPlan& plan);
+
+struct FolderLock;
 
 // Gives write access to a batch's folder. A lock keeps other processes out.
 class BatchStore {
@@ -34,7 +42,6 @@ class BatchStore {
   void save(int level, const LevelOutcome& outcome) const;
 
  private:
-  struct FolderLock;
   std::filesystem::path folder_;
   BatchPlan plan_;
   std::filesystem::path scratch_;

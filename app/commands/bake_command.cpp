@@ -1,7 +1,6 @@
 // Implements `bake`, which bakes a level's lightmaps and writes their atlases with a GLB that uses them.
 #include <fmt/core.h>
 
-#include "app/commands/bake_folder.h"
 #include "app/commands/commands.h"
 #include "app/files.h"
 #include "app/options/option_values.h"
@@ -22,6 +21,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double brightest_cd = 1e9;
+constexpr const char* baked_level_name = "baked.glb";
+constexpr const char* bake_record_name = "lightmaps.json";
+
+std::string atlas_name(std::size_t atlas) { return fmt::format("lightmap_{}.png", atlas); }
 
 std::vector<Light> lights_given(const Options& options, const Frame& frame) {
   std::vector<Light> lights;
@@ -109,6 +112,16 @@ std::vector<bool> bulbs_of(const Level& level) {
   return bulbs;
 }
 
+// An earlier bake may have had more atlases.
+void write_bake(const fs::path& folder, const std::string& glb, const std::vector<std::string>& pngs,
+                const std::string& record) {
+  write_file(folder / baked_level_name, glb);
+  for (std::size_t atlas = 0; atlas < pngs.size(); ++atlas) write_file(folder / atlas_name(atlas), pngs[atlas]);
+  write_file(folder / bake_record_name, record);
+  for (std::size_t spare = pngs.size(); path_exists(folder / atlas_name(spare)); ++spare)
+    remove_entry(folder / atlas_name(spare));
+}
+
 // Returns the record of what it wrote.
 std::string bake_into(const Options& options, Workspace& workspace, const std::vector<Light>& added, Report& report) {
   const Level& level = workspace.level();
@@ -116,7 +129,6 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   const lightmap::Layout layout = lightmap_layout_of(workspace, shadows);
   if (layout.charts.empty())
     throw InputError(fmt::format("{}: nothing is drawn, so there is nothing to bake", level.name));
-  refuse_to_overwrite(options.out, options.level, layout.atlases.size());
   make_folder(options.out);
   CheckResult described;
   describe_layout(workspace, shadows, layout, described);

@@ -78,11 +78,6 @@ void print_fit(const Options& options, const Device& device, const FrameFit& fit
 ExitCode run_calibrate(const Options& options) {
   if (options.devices.size() > 1)
     throw InputError("--device may be given only once here: the captures are from one device");
-  std::error_code ignored;
-  for (const std::string& input : {options.level, options.captures, options.profile}) {
-    if (fs::equivalent(options.out, input, ignored))
-      throw InputError(fmt::format("{}: --out would overwrite an input", options.out));
-  }
   const Profile profile = profile_of(options);
   const Level level = level_of(options, profile);
   const std::vector<TimedView> views =

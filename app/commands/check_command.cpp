@@ -7,7 +7,6 @@
 #include "app/files.h"
 #include "app/inputs.h"
 #include "core/text.h"
-#include "reports/images/picture_png.h"
 #include "reports/report_files.h"
 #include "reports/report_json.h"
 #include "reports/text/terminal.h"
@@ -37,18 +36,12 @@ Verdict verdict_against(const AcceptedFindings& accepted, const Report& report, 
   return Verdict::Inconclusive;
 }
 
-// An earlier report in the folder may have had more pictures.
-void remove_pictures_from(std::size_t view, const fs::path& folder) {
-  std::error_code ignored;
-  while (fs::is_regular_file(folder / picture_name(view), ignored)) remove_entry(folder / picture_name(view++));
-}
-
 }  // namespace
 
 ExitCode run_check(const Options& options) {
   if (options.level.empty() && options.chunk_command.empty()) throw InputError("LEVEL is required (see --help)");
   const Profile profile = profile_of(options);
-  // The baseline is read first, so that a wrong path costs no time and --out may replace it.
+  // The baseline is read first, so that a wrong path costs no time.
   std::optional<AcceptedFindings> accepted;
   if (!options.batch.baseline.empty()) accepted = {outcomes_at(options.batch.baseline), policy_of(options)};
   const Level level = level_of(options, profile);
@@ -68,7 +61,6 @@ ExitCode run_check(const Options& options) {
   if (!options.out.empty()) {
     const fs::path folder(options.out);
     for (const auto& [name, bytes] : report_files(level, report)) write_file(folder / name, bytes);
-    remove_pictures_from(report.views.size(), folder);
     const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
     if (!options.json) {
       fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),

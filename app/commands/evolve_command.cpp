@@ -13,7 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* usual_folder = "cities";
 constexpr const char* usual_mix = "playability=max";
 // Small enough for a generation to take seconds. The user's own settings come after these.
 constexpr std::array quick_settings{"city.size=200", "balance.points=400", "balance.matches=12"};
@@ -94,7 +93,8 @@ void announce(const std::string& address, const Options& options, const fs::path
 
 ExitCode run_evolve(const Options& options) {
   const EvolveOptions& own = options.evolve;
-  const fs::path folder = options.out.empty() ? usual_folder : options.out;
+  if (options.out.empty()) throw InputError("--out must name a folder");
+  const fs::path folder = options.out;
   evolve::Store store(folder);
   const evolve::Terms terms = terms_of(options, store);
   evolve::Breeder breeder(setup_of(terms, options.threads));

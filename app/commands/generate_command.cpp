@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/files.h"
+#include "app/outputs/outputs.h"
 #include "core/text.h"
 #include "formats/export.h"
 #include "generators/flags/factions.h"
@@ -85,10 +86,19 @@ void write_recipe(const Options& options) {
   write_output(options, recipe, {{"kind", options.kind}});
 }
 
-std::string bytes_of(const Scene& scene, const std::string& extension) {
+// Only its comment tells a generated OBJ from any other. A file without one is replaced if it has just the same meshes.
+std::string signed_obj(const std::string& meshes, const fs::path& file) {
+  constexpr std::string_view comment = "# Written by levelproof\n";
+  if (path_exists(file) && with_error_context(file.string(), [&] { return read_bytes(file); }) != meshes)
+    Outputs{file.parent_path(), {{file.filename().string(), {comment}}}}.require_replaceable();
+  return std::string(comment) + meshes;
+}
+
+std::string bytes_of(const Scene& scene, const fs::path& file, const std::string& extension) {
   if (extension == ".glb") return export_glb(scene);
   const Level level = assemble_level(scene, {});
-  return extension == ".obj" ? export_obj(level) : to_png(thumbnail_of(level, picture_width_px, picture_height_px));
+  if (extension == ".obj") return signed_obj(export_obj(level), file);
+  return to_png(thumbnail_of(level, picture_width_px, picture_height_px));
 }
 
 void write_level(const Options& options, const std::string& extension) {
@@ -97,7 +107,7 @@ void write_level(const Options& options, const std::string& extension) {
   GeneratorRequest request = request_to_generate(options);
   if (!options.chunk.empty()) request.chunk = chunk_named(options.chunk);
   const Generated made = generate(request);
-  write_output(options, bytes_of(made.scene, extension), Json::parse(made.scene.provenance));
+  write_output(options, bytes_of(made.scene, options.out, extension), Json::parse(made.scene.provenance));
   if (made.fault && extension == ".obj")
     fmt::print(stderr,
                "levelproof: an OBJ has no markers, materials or unsolid meshes, so it may not show the fault\n");

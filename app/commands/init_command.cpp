@@ -134,7 +134,7 @@ Scene scene_of(const Options& options) {
 }  // namespace
 
 ExitCode run_init(const Options& options) {
-  const std::filesystem::path file = options.out.empty() ? "levelproof.toml" : options.out;
+  const std::filesystem::path file = options.out;
   if (!options.force && path_exists(file))
     throw InputError(fmt::format("{}: it is there already; --force replaces it", file.string()));
   StarterInputs facts{.engine = options.profile == "default" ? "" : lower_case(options.profile)};

@@ -142,7 +142,7 @@ ExitCode run_merge(const Options& options) {
   whole.policy = policy_toml(policy);
 
   const BatchStore store(options.out, std::move(whole), options.batch);
-  FailureKeeper keeper(store, policy, options.batch.keep);
+  FailureKeeper keeper(store, policy, options.batch);
   copy_shards(std::move(family), store, keeper, problems);
   return conclude(store, summary_of(outcomes_in(store.folder(), store.plan()), policy, std::move(problems)),
                   keeper.folders(), policy, options);

@@ -14,8 +14,8 @@ namespace levelproof {
 namespace {
 
 void refuse_misplaced_options(const BatchOptions& batch, const BatchPlan& plan) {
-  if (plan.shards > 1 && (!batch.baseline.empty() || !batch.history.empty()))
-    throw InputError("--baseline and --history are for a whole batch; give them to `merge`, not to a shard");
+  if (plan.shards > 1 && !batch.history.empty())
+    throw InputError("--history is for a whole batch; give it to `merge`, not to a shard");
   if (batch.executor == "slurm" && !batch.shard.empty())
     throw InputError("--executor slurm makes its own shards; say how many with --shards");
   if (batch.executor != "slurm" && (batch.shards > 0 || !batch.sbatch_options.empty() || batch.no_wait))
@@ -33,7 +33,7 @@ ExitCode run_batch(const Options& options) {
 
   const Policy policy = policy_of(options);
   const BatchStore store(options.out, std::move(plan), options.batch);
-  FailureKeeper keeper(store, policy, options.batch.keep);
+  FailureKeeper keeper(store, policy, options.batch);
   if (const std::string reason = run_levels(store, options, policy, keeper); !reason.empty()) {
     fmt::print(stderr, "levelproof: the batch is not finished: {}\nlevelproof: --resume goes on from here\n",
                printable(reason));

@@ -19,12 +19,20 @@ class Evolution {
   // Never empty.
   [[nodiscard]] const History& history() const { return history_; }
 
-  void breed(const Choice& choice, Offspring offspring) { append(breeder_.next(history_, choice, offspring)); }
-  void breed(const TasteAgent& taste) { append(breeder_.next(history_, taste)); }
+  void breed(const Choice& choice, Offspring offspring) { branch(breeder_.next(history_, choice, offspring)); }
+  void breed(const TasteAgent& taste) { branch(breeder_.next(history_, taste)); }
 
   void keep_first(int generations) {
     store_.keep_first(generations);
+    undone_.emplace_back(history_.begin() + generations, history_.end());
     history_.resize(generations);
+  }
+
+  [[nodiscard]] bool can_redo() const { return !undone_.empty(); }
+  // Brings back what the last keep_first() removed. It must be possible.
+  void redo() {
+    for (History& last = undone_.back(); !last.empty(); last.erase(last.begin())) append(last.front());
+    undone_.pop_back();
   }
 
  private:
@@ -33,9 +41,15 @@ class Evolution {
     history_.push_back(std::move(next));
   }
 
+  void branch(Generation next) {
+    append(std::move(next));
+    undone_.clear();
+  }
+
   Store store_;
   Breeder breeder_;
   History history_;
+  std::vector<History> undone_;  // by each undo since the last breeding
 };
 
 }  // namespace levelproof::evolve

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/digest.h"
+
 namespace levelproof::evolve {
 namespace {
 
@@ -14,6 +16,20 @@ Json json_of_figures(bool has_player) {
   if (has_player) add(play_figure_specs(), true);
   add(plan_figure_specs(), false);
   return all;
+}
+
+// For each generation, a digest of its maps and all before them. Numbers do not name a map: an undo gives them to
+// others, and so does another evolution that is served at the same port.
+std::vector<std::string> digests_of(const Evolution& evolution) {
+  const Setup& setup = evolution.breeder().setup();
+  Digest digest;
+  digest.add(json_text(Json::array({setup.seed, setup.rules})));
+  std::vector<std::string> digests;
+  for (const Generation& generation : evolution.history()) {
+    for (const Candidate& map : generation.maps) digest.add(map.genome.text());
+    digests.push_back(fmt::format("{:016x}", digest.value()));
+  }
+  return digests;
 }
 
 }  // namespace
@@ -32,6 +48,8 @@ Json PageApi::view_of(int number) const {
             {"size", evolution_.breeder().settings().size},
             {"generation", number},
             {"generations", last()},
+            {"digests", digests_of(evolution_)},
+            {"can_redo", evolution_.can_redo()},
             {"figures", json_of_figures(setup.has_player)},
             {"taste", {{"lessons", taste_.lessons()}, {"ready", taste_.is_ready()}, {"rules", taste_.rules()}}}};
   if (number < last()) view["choice"] = json_of(*generation_numbered(number + 1).choice);
@@ -45,15 +63,25 @@ Json PageApi::view(std::optional<int> generation) const {
   return view_of(generation.value_or(last()));
 }
 
-Scene PageApi::scene_of(int generation, int map) const {
+Scene PageApi::scene_of(int generation, int map, const Json& seen) const {
   const std::scoped_lock lock(mutex_);
+  refuse_unseen(seen, generation);
   if (map < 1 || map > maps_per_generation) throw InputError(fmt::format("there is no map {}", map));
   return evolution_.breeder().scene_of(generation_numbered(generation).maps[map - 1]);
 }
 
-void PageApi::refuse_stale(const Json& request) const {
-  if (request.at("revision") != evolution_.store().revision())
+void PageApi::refuse_unseen(const Json& seen, int generation) const {
+  const auto differs = [&](const char* key, const Json& now) { return seen.contains(key) && seen[key] != now; };
+  const bool exists = generation >= 1 && generation <= last();
+  if (differs("revision", evolution_.store().revision()) ||
+      differs("digest", exists ? Json(digests_of(evolution_)[generation - 1]) : Json()))
     throw StaleRequest("the evolution has moved on since this was shown, perhaps in another tab");
+}
+
+// A change must say what it has seen, so that one that is sent twice is made once.
+void PageApi::refuse_stale(const Json& request) const {
+  if (!request.contains("revision")) throw InputError("the request lacks its revision");
+  refuse_unseen(request, last());
 }
 
 Json PageApi::breed(const Json& request) {
@@ -79,6 +107,15 @@ Json PageApi::undo(const Json& request) {
   if (!to.is_number_integer() || to < 1 || to >= last())
     throw InputError(fmt::format("there is no earlier generation {} to go back to", json_text(to, -1)));
   evolution_.keep_first(to);
+  taste_ = TasteAgent(evolution_.history());
+  return view_of(last());
+}
+
+Json PageApi::redo(const Json& request) {
+  const std::scoped_lock lock(mutex_);
+  refuse_stale(request);
+  if (!evolution_.can_redo()) throw InputError("there is no undo to take back");
+  evolution_.redo();
   taste_ = TasteAgent(evolution_.history());
   return view_of(last());
 }

@@ -80,7 +80,10 @@ void add_api(httplib::Server& server, PageApi& api) {
     response.set_content(json_text(api.view(number), -1), json_type);
   });
   server.Get(R"(/generations/(\d{1,6})/(\d{1,2})\.(png|glb))", [&](const Request& request, Response& response) {
-    Scene scene = api.scene_of(std::stoi(request.matches[1]), std::stoi(request.matches[2]));
+    Json seen = Json::object();
+    if (request.has_param("digest")) seen["digest"] = request.get_param_value("digest");
+    if (request.has_param("revision")) seen["revision"] = Json::parse(request.get_param_value("revision"));
+    Scene scene = api.scene_of(std::stoi(request.matches[1]), std::stoi(request.matches[2]), seen);
     if (request.matches[3] == "glb") {
       response.set_content(export_glb(scene), "model/gltf-binary");
     } else {
@@ -95,6 +98,7 @@ void add_api(httplib::Server& server, PageApi& api) {
   add("/breed", &PageApi::breed);
   add("/taste", &PageApi::let_taste_pick);
   add("/undo", &PageApi::undo);
+  add("/redo", &PageApi::redo);
 }
 
 // cpp-httplib's own choice, SO_REUSEPORT, would let two servers share a port and split the page's requests.

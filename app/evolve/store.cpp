@@ -98,10 +98,21 @@ void Store::append(const Generation& generation) {
 
 void Store::keep_first(int count) {
   refuse_foreign_change();
+  copy_to_undone();
   const int before = count_;
   write_index(count);
   std::error_code ignored;
   for (int index = count; index < before; ++index) fs::remove(generation_file(index), ignored);
+}
+
+void Store::copy_to_undone() const {
+  fs::path copy;
+  for (int number = 1; copy.empty() || path_exists(copy); ++number) copy = folder_ / "undone" / std::to_string(number);
+  make_folder(copy);
+  for (int index = 0; index <= count_; ++index) {
+    const fs::path file = index < count_ ? generation_file(index) : index_file();
+    write_file(copy / file.filename(), with_error_context(file.string(), [&] { return read_bytes(file); }));
+  }
 }
 
 void Store::refuse_foreign_change() const {

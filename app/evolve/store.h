@@ -31,12 +31,14 @@ class Store {
   void begin(Terms terms, const Generation& first);
   // A generation's file is whole before evolution.json counts it, so a run may be killed at any moment.
   void append(const Generation& generation);
+  // The whole evolution is first copied to `undone/N`, which opens like any other.
   void keep_first(int count);
 
  private:
   [[nodiscard]] std::filesystem::path index_file() const { return folder_ / "evolution.json"; }
   [[nodiscard]] std::filesystem::path generation_file(int index) const;
   void refuse_foreign_change() const;
+  void copy_to_undone() const;
   void write_index(int count);
 
   std::filesystem::path folder_;

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/outputs/command_outputs.h"
 #include "core/text.h"
 #include "level/profile/engines.h"
 
@@ -104,6 +105,7 @@ void add_init_options(CLI::App& command, Options& options) {
   command.add_option("--profile", options.profile, "The engine, if it is not to be guessed: " + engine_names())
       ->type_name("NAME");
   add_frame_options(command, options);
+  command.preparse_callback([&](std::size_t) { options.out = "levelproof.toml"; });
   command.add_option("--out", options.out, "The file to write (levelproof.toml)")->type_name("FILE");
   command.add_flag("--force", options.force, "Replace it if it is there");
 }
@@ -118,35 +120,39 @@ struct Command {
   const char* example;
   void (*add_options)(CLI::App&, Options&);
   ExitCode (*run)(const Options&);
+  Outputs (*outputs)(const Options&) = nullptr;  // null for one that writes none of the user's files
 };
 
 constexpr std::array commands{
     Command{"check", "Check a level and print the verdict", "check level.glb --out report", add_check_options,
-            run_check},
+            run_check, check_outputs},
     Command{"run", "Check many seeds or files, and group what fails", "run --gen dungeon --seeds 1..100 --out tonight",
-            add_run_options, run_batch},
-    Command{"merge", "Join the shards of a batch", "merge shard-0 shard-1 --out tonight", add_merge_options, run_merge},
+            add_run_options, run_batch, batch_outputs},
+    Command{"merge", "Join the shards of a batch", "merge shard-0 shard-1 --out tonight", add_merge_options, run_merge,
+            batch_outputs},
     Command{"worker", "", "", add_worker_options, run_worker},
     Command{"inspect", "Say what was understood of a level file", "inspect level.obj --scale 0.05", add_inspect_options,
-            run_inspect},
+            run_inspect, inspect_outputs},
     Command{"init", "Write a commented levelproof.toml from what a level shows", "init level.glb", add_init_options,
-            run_init},
+            run_init, init_outputs},
     Command{"generate", "Write a generated level, with its markers and room graph",
-            "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate},
-    Command{"bake", "Bake a level's lights into lightmaps", "bake level.glb --out baked", add_bake_options, run_bake},
+            "generate dungeon --seed 7 --set rooms=30 --out level.glb", add_generate_options, run_generate,
+            file_outputs},
+    Command{"bake", "Bake a level's lights into lightmaps", "bake level.glb --out baked", add_bake_options, run_bake,
+            bake_outputs},
     Command{"path", "Print the length of the route between pairs of points", "path level.glb --pairs pairs.txt",
             add_path_options, run_path},
     Command{"sight", "Print what is seen from each of your points", "sight level.glb --points points.txt",
             add_sight_options, run_sight},
     Command{"calibrate", "Fit a device's frame time to captures, and write its profile",
             "calibrate level.glb --captures frames.csv --set device.target_fps=40 --out phone.toml",
-            add_calibrate_options, run_calibrate},
+            add_calibrate_options, run_calibrate, file_outputs},
     Command{"evolve", "Breed cities, by your own picks or by a mix of metrics", "evolve --out cities",
-            add_evolve_options, run_evolve},
+            add_evolve_options, run_evolve, evolve_outputs},
     Command{"replay", "Play one finding of a report again", "replay report/report.json 5f1c09ab --out finding.glb",
-            add_replay_options, run_replay},
+            add_replay_options, run_replay, file_outputs},
     Command{"diff", "Say what changed between two batches or two reports", "diff yesterday today --out changes",
-            add_diff_options, run_diff},
+            add_diff_options, run_diff, diff_outputs},
     Command{"explain", "Say what a finding means and how to mend it", "explain trap", add_explain_options, run_explain},
 };
 
@@ -158,6 +164,48 @@ void refuse_unknown_command(const std::string& word) {
   }
   const std::string meant = word == "history" ? "run --history" : nearest_word(word, names);
   throw InputError(fmt::format("unknown command '{}'; did you mean '{}'?", word, meant));
+}
+
+// Parsing stops at the first fault, but the other options still say where the outputs and the inputs are.
+void read_valid_options(CLI::App& parser) {
+  for (CLI::Option* option : parser.get_options()) {
+    try {
+      if (option->count() > 0) option->run_callback();
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+}
+
+// Returns what is wrong with the command line, if anything is.
+std::string fault_in_parsing(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+    return {};
+  } catch (const CLI::Success&) {
+    throw;
+  } catch (const CLI::ParseError& error) {
+    return fmt::format("{} (see --help)", error.what());
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+// An earlier verdict is set aside before anything can go wrong, so that no way of ending leaves it in place.
+ExitCode run_guarded(const Command& command, const Options& options, const std::string& usage_fault) {
+  const Outputs outputs = command.outputs == nullptr ? Outputs() : command.outputs(options);
+  const bool has_stale = outputs.set_aside();
+  try {
+    if (!usage_fault.empty()) throw InputError(usage_fault);
+    outputs.require_replaceable();
+    const ExitCode code = command.run(options);
+    if (std::fflush(stdout) != 0) throw InputError("standard output cannot be written");
+    outputs.remove_stale();
+    return code;
+  } catch (const InputError& error) {
+    if (!has_stale) throw;
+    throw InputError(fmt::format("{}; the earlier results in {} now end in .stale", error.what(), options.out));
+  }
 }
 
 }  // namespace
@@ -183,18 +231,18 @@ ExitCode run_command_line(int argc, char** argv) {
     return ExitBadInput;
   }
   refuse_unknown_command(argv[1]);
+  std::string fault;
   try {
-    app.parse(argc, argv);
+    fault = fault_in_parsing(app, argc, argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitPass;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{} (see --help)", error.what()));
   }
-  const ExitCode code =
-      std::ranges::find_if(commands, [&](const Command& c) { return app.got_subcommand(c.name); })->run(options);
-  if (std::fflush(stdout) != 0) throw InputError("standard output cannot be written");
-  return code;
+  const auto* const command =
+      std::ranges::find_if(commands, [&](const Command& c) { return app.got_subcommand(c.name); });
+  if (command == commands.end()) throw InputError(fault);
+  if (!fault.empty()) read_valid_options(*app.get_subcommand(command->name));
+  return run_guarded(*command, options, fault);
 }
 
 }  // namespace levelproof

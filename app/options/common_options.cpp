@@ -46,7 +46,11 @@ void add_setting_options(CLI::App& command, Options& options) {
   add_frame_options(command, options);
   command
       .add_option_function<std::string>(
-          "--navmesh", [&](const std::string& file) { options.overrides.push_back(navmesh_setting(file)); },
+          "--navmesh",
+          [&](const std::string& file) {
+            options.navmesh = file;
+            options.overrides.push_back(navmesh_setting(file));
+          },
           "The level's own navmesh, to hold against physics")
       ->type_name("FILE");
   add_repeated(command, "--spawn", options.spawns, "X,Y,Z", "Start here, not at the file's spawns; may be repeated");

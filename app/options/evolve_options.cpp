@@ -16,6 +16,7 @@ void add_evolve_options(CLI::App& command, Options& options) {
   const auto number = [&](const std::string& name, int& value, int least, int most, const std::string& help) {
     return command.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->type_name("N");
   };
+  command.preparse_callback([&](std::size_t) { options.out = "cities"; });
   command.add_option("--out", options.out, "Keep the evolution here, or go on with the one that is here (cities)")
       ->type_name("DIR");
   command.add_option("--seed", own.seed, "Any text (1)")->type_name("S");

@@ -66,6 +66,7 @@ struct Options {
   // The defaults of those two give way to the profile and the file, unless they were asked for.
   bool is_scale_given = false;
   bool is_up_given = false;
+  std::string navmesh;  // `overrides` has it too
   std::vector<std::string> spawns;
   std::vector<std::string> goals;
   std::vector<std::string> lights;

@@ -35,14 +35,22 @@ jobs:
         shard: [0, 1, 2, 3]
     steps:
       - uses: actions/checkout@v4
+      - name: Fetch the baseline, so that the shard keeps its new failures before the known ones
+        uses: actions/cache/restore@v4
+        with:
+          path: earlier
+          key: levels-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: levels-
       - name: Check this shard's levels
         timeout-minutes: 120
         env:
           SHARD: ${{ strategy.job-index }}/${{ strategy.job-total }}
         run: |
+          baseline=()
+          if [[ -d earlier/baseline ]]; then baseline=(--baseline earlier/baseline); fi
           # Failed and undecided levels are for the merge to judge.
           levelproof run --gen-cmd 'python3 make_level.py {seed} {out}' --seeds "$SEEDS" --only reach \
-            --label "$GITHUB_SHA" --shard "$SHARD" --out "shards/${SHARD%/*}" || [[ $? == [13] ]]
+            --label "$GITHUB_SHA" --shard "$SHARD" --out "shards/${SHARD%/*}" "${baseline[@]}" || [[ $? == [13] ]]
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

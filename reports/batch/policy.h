@@ -41,8 +41,8 @@ struct Waiver {
 struct Policy {
   double max_failure_rate = 0;
   std::vector<MetricGate> gates{};
-  double alpha = 0.01;   // the family-wise error rate of one comparison
-  double tolerance = 0;  // a share of the old value
+  double alpha = 0.01;                // the family-wise error rate of one comparison
+  std::optional<double> tolerance{};  // a share of the old value; without it, each metric has its own
   std::vector<MetricRule> rules{};
   std::vector<Waiver> waivers{};
   std::string today{};  // YYYY-MM-DD; it is not stored

@@ -309,7 +309,8 @@ std::string policy_toml(const Policy& policy) {
     if (std::isfinite(gate.min)) text += number_line("min", gate.min);
     if (std::isfinite(gate.max)) text += number_line("max", gate.max);
   }
-  text += "\n[diff]\n" + number_line("alpha", policy.alpha) + number_line("tolerance", policy.tolerance);
+  text += "\n[diff]\n" + number_line("alpha", policy.alpha);
+  if (policy.tolerance) text += number_line("tolerance", *policy.tolerance);
   for (const MetricRule& rule : policy.rules) {
     text += fmt::format("\n[[diff.metrics.{}]]\n", quoted_for_toml(rule.metric));
     if (rule.worse) text += fmt::format("worse = \"{}\"\n", worse_names.at(static_cast<std::size_t>(*rule.worse)));

@@ -43,6 +43,8 @@ CheckResult run_budget(const CheckContext& context) {
           {NoteKind::Assumed,
            fmt::format("the level has no sound graph of rooms and portals, so device {} culls by the frustum alone",
                        device.name)});
+    if (const double passes = (device.stereo ? 2 : 1) + device.shadow_passes; passes > 1)
+      budget.set_metric("passes", passes);
     bool is_checked = check_views(budget, route);
     is_checked = check_lights(budget) || is_checked;
     is_checked = check_memory(budget) || is_checked;

@@ -78,6 +78,27 @@ test('the charts can be read on a phone', () =>
     { viewport: PHONE, hasTouch: true },
   ));
 
+test('a night that skipped a check is a gap in the trends, and not 0%', () => {
+  for (const [day, only] of ['reach', 'geometry', 'reach'].entries()) {
+    const night = ['--history', 'gaps.db', '--date', `2030-02-0${day + 1}`, '--out', 'gaps', '--overwrite'];
+    runProgram(folder, 'run', '--gen-cmd', GENERATOR, '--seeds', '2..3', '--only', only, '--keep', 0, ...night);
+  }
+  return withPage(browser, pathToFileURL(path.join(folder, 'gaps/summary.html')).href, async (page) => {
+    assert.match(await page.locator('.cause').first().innerText(), /since 2030-02-01/);
+    await openTab(page, 'Trends');
+    for (const [index, [name, reading]] of [
+      ['Failure rate by night', 'no rate; not checked: reach'],
+      ['Share of levels with each cause, by night', 'of 2 levels, unreachable/too-narrow not checked'],
+    ].entries()) {
+      const chart = page.getByRole('img', { name });
+      await chart.hover();
+      assert.equal(await page.getByRole('status').nth(index).innerText(), `2030-02-02: ${reading}`);
+      assert.equal(await chart.locator('path[transform]').count(), 2);
+    }
+    await screenshot(page, 'batch-trends-gap');
+  });
+});
+
 test('a name shows as typed where scripts are forbidden, and in the rendered Markdown', () =>
   withPage(
     browser,

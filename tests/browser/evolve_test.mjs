@@ -116,6 +116,44 @@ test('it undoes, survives a restart, and exports an earlier map', () =>
     );
   }));
 
+test('a double click undoes one generation, and Redo brings it back', () =>
+  withEvolve(NO_BOTS, async (page, { folder }) => {
+    await showing(page, 'Generation 1');
+    await breed(page, [1, 2], 2);
+    await breed(page, [3, 4], 3);
+    const third = await cardsOf(page);
+    // The server answers between the two clicks.
+    await press(page, 'Undo');
+    await showing(page, 'Generation 2');
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await showing(page, 'Generation 2');
+    assert.equal(storedOf(folder, 'evolution.json').generations, 2);
+    await screenshot(page, 'evolve-undone');
+    await press(page, 'Redo');
+    await showing(page, 'Generation 3');
+    assert.deepEqual(await cardsOf(page), third);
+  }));
+
+test('Export in a stale tab saves no other map, and says why', () =>
+  withEvolve(NO_BOTS, async (page) => {
+    await showing(page, 'Generation 1');
+    await breed(page, [1, 2], 2);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await press(other, 'Undo');
+    await showing(other, 'Generation 1');
+    await breed(other, [3, 4], 2);
+
+    const downloads = [];
+    page.on('download', (download) => downloads.push(download));
+    await page.getByRole('link').nth(4).click();
+    await page.getByRole('alert').getByText('not exported').waitFor();
+    await showing(page, 'Generation 2');
+    assert.deepEqual([downloads, await cardsOf(page)], [[], await cardsOf(other)]);
+    await screenshot(page, 'evolve-stale');
+  }));
+
 test('the taste agent learns a liking for industry, and picks by it', () =>
   withEvolve(
     NO_BOTS,

@@ -182,7 +182,7 @@ class BatchRunner {
     const SharedFolder folder = new_folder();
     const std::string kept = fs::absolute(store_.folder() / kept_folder_of(plan_, next.level)).string();
     write_file(folder->path() / job_file, job_json({settings_, plan_.policy, policy_.today, plan_.names[next.level],
-                                                    next.level, threads_each_, keeper_.rule(), kept}));
+                                                    next.level, threads_each_, keeper_.rule_for(next.level), kept}));
     std::vector<std::string> arguments{program_.string(), "worker", "--out", folder->path().string(), "--"};
     arguments.insert(arguments.end(), next.files.begin(), next.files.end());
     pool_.start(

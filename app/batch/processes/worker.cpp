@@ -17,7 +17,8 @@
 
 namespace levelproof {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeepRule, is_open, has_room, smallest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KeepRule, is_open, has_room, keeps_known, smallest_new, smallest_known, partner,
+                                   old_causes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerJob, settings, policy, today, name, level, threads, keep, kept_folder)
 
 namespace {

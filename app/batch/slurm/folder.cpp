@@ -7,6 +7,7 @@
 #include "app/batch/slurm/queue.h"
 #include "app/batch/store.h"
 #include "app/files.h"
+#include "app/outputs/command_outputs.h"
 #include "core/text.h"
 
 namespace levelproof {
@@ -16,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr int levels_per_shard = 50;
 constexpr int max_default_shards = 100;  // well under Slurm's default MaxArraySize of 1001
+constexpr std::array job_files{"shard.job", "merge.job", "merge.log", "merge.out", "merge.exit"};
 
 void refuse_queued_jobs(const SlurmLayout& layout) {
   for (const char* name : {"shard.job", "merge.job"}) {
@@ -54,10 +56,18 @@ int shards_wanted(const BatchOptions& batch, int levels, const SlurmLayout& earl
   return earlier.shards;
 }
 
+void refuse_foreign_job_files(const SlurmLayout& layout) {
+  constexpr Signature script{"#!/bin/sh\n# Written by `levelproof"};
+  constexpr Signature any{.is_weak = true};
+  Outputs outputs{layout.job_folder(),
+                  {{"shard.sh", script}, {"merge.sh", script}, {"shard-", any, ".log"}, {"shard-", any, ".exit"}}};
+  for (const char* name : job_files) outputs.files.push_back({name, any});
+  outputs.require_replaceable();
+}
+
 // Files are removed by name, since the folder may hold the user's own files too.
 void remove_job_files(const SlurmLayout& earlier) {
-  for (const char* name : {"shard.job", "merge.job", "merge.log", "merge.out", "merge.exit"})
-    remove_entry(earlier.job_file(name));
+  for (const char* name : job_files) remove_entry(earlier.job_file(name));
   for (int shard = 0; shard < earlier.shards; ++shard) {
     for (const char* ending : {"log", "exit"})
       remove_entry(earlier.job_file(fmt::format("shard-{}.{}", shard, ending)));
@@ -73,6 +83,7 @@ std::string SlurmLayout::job_text(const std::string& name) const {
 
 SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {
   SlurmLayout earlier{options.out};
+  refuse_foreign_job_files(earlier);
   refuse_queued_jobs(earlier);
   if (holds_batch(earlier.shard_folder(0))) earlier.shards = load_plan(earlier.shard_folder(0)).shards;
   BatchOptions batch = options.batch;
@@ -89,8 +100,12 @@ SlurmLayout prepare_slurm_folder(const Options& options, BatchPlan plan) {
   SlurmLayout layout{options.out, shards_wanted(batch, static_cast<int>(plan.names.size()), earlier)};
   const BatchStore whole(layout.out, plan, batch);
   plan.shards = layout.shards;
-  for (plan.shard = 0; plan.shard < layout.shards; ++plan.shard)
+  for (plan.shard = 0; plan.shard < layout.shards; ++plan.shard) {
     static_cast<void>(BatchStore(layout.shard_folder(plan.shard), plan, batch));
+    Options of_shard;
+    of_shard.out = layout.shard_folder(plan.shard).string();
+    static_cast<void>(batch_outputs(of_shard).set_aside());
+  }
   for (int shard = layout.shards; shard < earlier.shards; ++shard) {
     if (holds_batch(earlier.shard_folder(shard))) remove_entry(earlier.shard_folder(shard));
   }

@@ -35,9 +35,9 @@ struct SubmittedJobs {
 
 constexpr std::array<std::string_view, 6> run_flags{"--json",      "--no-gates", "--no-wait",
                                                     "--overwrite", "--resume",   "--twice"};
-constexpr std::array<std::string_view, 11> not_for_shards{"--baseline", "--date",   "--executor",  "--history",
-                                                          "--json",     "--out",    "--overwrite", "--no-wait",
-                                                          "--resume",   "--sbatch", "--shards"};
+constexpr std::array<std::string_view, 10> not_for_shards{"--date",   "--executor",  "--history", "--json",
+                                                          "--out",    "--overwrite", "--no-wait", "--resume",
+                                                          "--sbatch", "--shards"};
 
 // It reads the command line as CLI11 does: the word after an option is its value, whatever that looks like.
 std::vector<std::string> arguments_for_shards(const std::vector<std::string>& arguments) {

@@ -1,6 +1,8 @@
 // Builds the elements that show one map.
 /** @import { CityMap, Figure, View } from './view.js' */
 
+/** @typedef {(download: () => void) => void} Save Starts the download, unless the map is gone. */
+
 const HEADLINES = ['playability', 'red_wins', 'way_balance', 'resource_balance', 'exposure', 'first_contact'];
 const ORIGINS = { random: '', parent: 'parent', child: '', novel: 'novel', kept: 'your pick' };
 
@@ -17,11 +19,11 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
- * The revision is in the address because an undo gives the same numbers to other maps.
+ * The digest is in the address because an undo gives the same numbers to other maps.
  * @param {View} view @param {number} number @param {string} extension
  */
 function addressOf(view, number, extension) {
-  return `generations/${view.generation}/${number}.${extension}?revision=${view.revision}`;
+  return `generations/${view.generation}/${number}.${extension}?digest=${view.digests[view.generation - 1]}`;
 }
 
 /** @param {View} view @param {number} number */
@@ -29,10 +31,14 @@ function pictureOf(view, number) {
   return element('img', { src: addressOf(view, number, 'png'), alt: `Map ${number} from above` });
 }
 
-/** @param {View} view @param {number} number */
-function exportLinkOf(view, number) {
-  const download = `city-${view.generation}-${number}.glb`;
-  return element('a', { href: addressOf(view, number, 'glb'), download }, 'Export');
+/** @param {View} view @param {number} number @param {Save} save */
+function exportLinkOf(view, number, save) {
+  const file = { href: addressOf(view, number, 'glb'), download: `city-${view.generation}-${number}.glb` };
+  const onclick = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    save(() => element('a', file).click());
+  };
+  return element('a', { ...file, onclick }, 'Export');
 }
 
 /** @param {CityMap} map @param {Figure[]} figures */
@@ -56,9 +62,9 @@ function headlinesOf(view) {
 
 /**
  * @param {View} view @param {number} number
- * @param {{ pick: () => void, showDetails: () => void }} actions
+ * @param {{ pick: () => void, showDetails: () => void, save: Save }} actions
  */
-export function cardOf(view, number, { pick, showDetails }) {
+export function cardOf(view, number, { pick, showDetails, save }) {
   const map = view.maps[number - 1];
   const tags = [ORIGINS[map.origin], view.suggestion?.picks.includes(number) ? 'suggested' : ''].filter(Boolean);
   const warnings = map.warnings.length > 0 ? ` (⚠ ${map.warnings.length})` : '';
@@ -75,14 +81,14 @@ export function cardOf(view, number, { pick, showDetails }) {
         'footer',
         {},
         element('button', { className: 'link', onclick: showDetails }, `Details${warnings}`),
-        exportLinkOf(view, number),
+        exportLinkOf(view, number, save),
       ),
     ),
   );
 }
 
-/** @param {View} view @param {number} number */
-export function detailsOf(view, number) {
+/** @param {View} view @param {number} number @param {Save} save */
+export function detailsOf(view, number, save) {
   const map = view.maps[number - 1];
   const groups = [true, false].map((played) => view.figures.filter((figure) => figure.played === played));
   return [
@@ -96,7 +102,7 @@ export function detailsOf(view, number) {
         ...groups.filter((group) => group.length).map((group) => listOf(map, group)),
       ),
       element('ul', {}, ...map.warnings.map((warning) => element('li', {}, warning))),
-      exportLinkOf(view, number),
+      exportLinkOf(view, number, save),
     ),
   ];
 }

@@ -22,20 +22,48 @@ let isDelegating = false;
 
 const isLast = () => view.generation === view.generations;
 
+/** @param {string} path @param {RequestInit} [post] */
+const send = (path, post) =>
+  fetch(path, post).catch(() => {
+    throw new Error('The server does not answer. Start levelproof evolve again: every step is saved.');
+  });
+
 /** @param {string} path @param {object} [change] */
 async function ask(path, change) {
   const post = change && {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
-    body: JSON.stringify({ revision: view.revision, ...change }),
+    body: JSON.stringify({ revision: view.revision, digest: view.digests.at(-1), ...change }),
   };
-  const response = await fetch(path, post).catch(() => {
-    throw new Error('The server does not answer. Start levelproof evolve again: every step is saved.');
-  });
+  const response = await send(path, post);
   if (response.status === CONFLICT) await ask('generations/last');
   const answer = await response.json();
   if (!response.ok) throw new Error(`That was not done: ${answer.error}.`);
   show(answer);
+}
+
+/** @param {unknown} error */
+function showError(error) {
+  byId('error').textContent = error instanceof Error ? error.message : String(error);
+  byId('error').hidden = false;
+}
+
+/**
+ * The server refuses a map that is gone, but a browser would show only a failed download.
+ * @param {() => void} download
+ */
+async function save(download) {
+  const { generation, digests } = view;
+  try {
+    /** @type {View} */
+    const latest = await (await send('generations/last')).json();
+    if (latest.digests[generation - 1] === digests[generation - 1]) return download();
+    show(latest);
+    showError('That was not exported: the map was undone, perhaps in another tab. These are the maps now.');
+  } catch (error) {
+    details.close();
+    showError(error);
+  }
 }
 
 /** @param {string} what @param {() => Promise<void>} task */
@@ -43,12 +71,7 @@ async function whileBusy(what, task) {
   work = what;
   byId('error').hidden = true;
   if (view) showControls();
-  try {
-    await task();
-  } catch (error) {
-    byId('error').textContent = error instanceof Error ? error.message : String(error);
-    byId('error').hidden = false;
-  }
+  await task().catch(showError);
   work = '';
   isDelegating = false;
   if (view) showControls();
@@ -56,6 +79,7 @@ async function whileBusy(what, task) {
 
 /** @param {View} next */
 function show(next) {
+  details.close();
   view = next;
   picks = view.choice?.picks ?? [];
   byId('about').textContent = `${view.size} m cities, seed ${view.seed}`;
@@ -66,7 +90,7 @@ function show(next) {
   byId('rules').replaceChildren(...rules.map((rule) => element('li', {}, rule)));
   byId('maps').replaceChildren(
     ...view.maps.map((_, index) =>
-      cardOf(view, index + 1, { pick: () => toggle(index + 1), showDetails: () => showDetails(index + 1) }),
+      cardOf(view, index + 1, { pick: () => toggle(index + 1), showDetails: () => showDetails(index + 1), save }),
     ),
   );
   showControls();
@@ -100,6 +124,7 @@ function showControls() {
   button('breed').disabled = isBusy || !isLast() || picks.length !== PARENTS;
   button('undo').disabled = isBusy || view.generations === 1;
   button('undo').textContent = isLast() ? 'Undo' : 'Undo all after this';
+  button('redo').disabled = isBusy || !view.can_redo;
   button('delegate').disabled = isBusy || !isLast() || !view.taste.ready;
   button('delegate').hidden = isDelegating;
   button('stop').hidden = !isDelegating;
@@ -115,7 +140,7 @@ function toggle(number) {
 /** @param {number} number */
 function showDetails(number) {
   byId('details-title').textContent = `Generation ${view.generation}, map ${number}`;
-  byId('details-body').replaceChildren(...detailsOf(view, number));
+  byId('details-body').replaceChildren(...detailsOf(view, number, save));
   details.showModal();
 }
 
@@ -131,14 +156,25 @@ async function delegate() {
 /** @param {number | 'last'} generation */
 const goTo = (generation) => whileBusy('Loading…', () => ask(`generations/${generation}`));
 
+/**
+ * The server may answer between the clicks of a double click, so the second would act on what nobody has seen yet.
+ * @param {string} id @param {() => void} act
+ */
+function onSingleClick(id, act) {
+  button(id).onclick = (event) => {
+    if (event.detail <= 1) act();
+  };
+}
+
 button('earlier').onclick = () => goTo(view.generation - 1);
 button('later').onclick = () => goTo(view.generation + 1);
 button('breed').onclick = () => whileBusy('Breeding…', () => ask('breed', { picks }));
-button('undo').onclick = () => whileBusy('Undoing…', () => ask('undo', { to: view.generation - (isLast() ? 1 : 0) }));
-button('delegate').onclick = () => {
+onSingleClick('undo', () => whileBusy('Undoing…', () => ask('undo', { to: view.generation - (isLast() ? 1 : 0) })));
+onSingleClick('redo', () => whileBusy('Redoing…', () => ask('redo', {})));
+onSingleClick('delegate', () => {
   isDelegating = true;
   whileBusy('Breeding…', delegate);
-};
+});
 button('stop').onclick = () => {
   isDelegating = false;
   work = 'Stopping after this generation…';

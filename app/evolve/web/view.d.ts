@@ -23,6 +23,8 @@ export interface View {
   size: number;
   generation: number;
   generations: number;
+  digests: string[]; // one for each generation, which changes with its maps
+  can_redo: boolean;
   figures: Figure[];
   taste: { lessons: number; ready: boolean; rules: string[] };
   choice?: Choice; // that was made in an earlier generation

@@ -125,8 +125,8 @@ std::string regression_of(const MetricChange& change, double alpha) {
   }
   if (!change.is_paired) text += " on average, on other seeds";
   if (change.significance.adjusted <= alpha) text += "; p = " + chance_text(change.significance.adjusted);
-  return change.tolerance > 0 ? fmt::format("{}; the tolerance is {}%", text, format_number(100 * change.tolerance))
-                              : text;
+  if (change.tolerance > 0) text += fmt::format("; the tolerance is {}%", format_number(100 * change.tolerance));
+  return change.allowance > 0 ? fmt::format("{}, and at least {}", text, format_number(change.allowance)) : text;
 }
 
 void add_regressions(Comparison& comparison) {
@@ -246,7 +246,7 @@ Comparison comparison_of(const OutcomeSource& before, const OutcomeSource& after
   add_causes(tally, after, comparison);
   add_rates(tally, after, comparison);
   // A single level grows with each edit, so only its device's limits apply, unless the policy sets a tolerance.
-  const bool has_defaults = role != OldRole::Baseline || !after.is_report || policy.tolerance > 0;
+  const bool has_defaults = role != OldRole::Baseline || !after.is_report || policy.tolerance.value_or(0) > 0;
   run_tests(tally.metrics.tests(policy, has_defaults), comparison);
 
   add_regressions(comparison);

@@ -62,11 +62,15 @@ struct RateChange {
 
 struct MetricChange {
   std::string name{};
-  std::string device{};   // if the batches have several
-  bool is_paired = true;  // if not, all old levels are compared with the unpaired new ones
-  bool is_noisy = false;  // a time on the host
+  std::string device{};       // if the batches have several
+  bool is_paired = true;      // if not, all old levels are compared with the unpaired new ones
+  bool is_noisy = false;      // a time on the host
+  bool is_headline = false;   // one of the costs that are gated by default
+  bool is_comparable = true;  // if not, the errors of reach differ in every pair
   WorseWhen worse = WorseWhen::Never;
-  double tolerance = 0;
+  double tolerance = 0;  // a share of the old value
+  bool is_tolerance_given = false;
+  double allowance = 0;  // in its own unit; a level's move must exceed this too
   int levels_before = 0;
   int levels_after = 0;
   double mean_before = 0;

@@ -69,6 +69,7 @@ Json json_of(const MetricChange& change) {
             {"noisy", change.is_noisy},
             {"worse", worse_names.at(static_cast<std::size_t>(change.worse))},
             {"tolerance", change.tolerance},
+            {"allowance", change.allowance},
             {"old_levels", change.levels_before},
             {"new_levels", change.levels_after},
             {"old", rounded(change.mean_before)},

@@ -3,28 +3,46 @@
 #include <numeric>
 
 #include "metrics/statistics/significance.h"
+#include "reports/batch/diff/metric_rules.h"
 
 namespace levelproof {
 namespace {
 
-constexpr std::string_view timing_prefix = "timing.";
-constexpr std::string_view budget_prefix = "budget.";
-// What a level costs on a device. Any other metric has no better or worse until a rule says so.
-constexpr std::array<std::string_view, 7> cost_metrics{"budget.worst_*",
-                                                       "budget.route_*",
-                                                       "budget.mesh_memory_mb",
-                                                       "budget.texture_memory_mb",
-                                                       "budget.lightmap_memory_mb",
-                                                       "lighting.atlases",
-                                                       "lighting.atlas_memory_mb"};
-// A generator that only reshuffles its levels has as many falls as rises, so one must outnumber the other by this.
+// Levels that are dealt anew have as many falls as rises, so one must outnumber the other by this.
 constexpr int rises_per_fall = 10;
+// They count as dealt anew if a headline cost rose in this many of them and this share, and fell in as many.
+constexpr int least_scattered_levels = 3;
+constexpr double least_scattered_share = 0.125;
+// One level stands out if it is worse by this factor, and by the square of the factor of the third best improvement.
+constexpr double least_jump = 1.5;
+constexpr std::size_t telling_improvement = 3;
 constexpr double finest_parts = 1e9;
+
+using ValuePairs = std::vector<MetricPair>;
 
 // Equal differences must stay equal, to be ranked as ties, and a value on the edge of its tolerance must be within it.
 double snapped(double value) { return std::round(value * finest_parts) / finest_parts; }
 
 double raised(double value, double share) { return snapped(value + share * std::abs(value)); }
+
+// 1 for a rise beyond both the tolerance and the allowance, -1 for such a fall, and otherwise 0.
+int move_of(const MetricChange& change, double before, double after) {
+  if (snapped(std::abs(after - before)) <= snapped(std::max(change.tolerance * std::abs(before), change.allowance)))
+    return 0;
+  return after > before ? 1 : -1;
+}
+
+double worsening_of(WorseWhen worse, double rise) {
+  if (worse == WorseWhen::Higher) return rise;
+  return worse == WorseWhen::Lower ? -rise : std::abs(rise);
+}
+
+// The logarithm of the factor by which it rose, so that a halving undoes a doubling.
+double growth_of(const MetricPair& pair) {
+  const double rise = pair.after - pair.before;
+  const double base = std::max(std::min(std::abs(pair.before), std::abs(pair.after)), 1 / finest_parts);
+  return std::copysign(std::log1p(std::abs(rise) / base), rise);
+}
 
 template <typename Visit>
 void for_each_value(const LevelOutcome& outcome, const Visit& visit) {
@@ -32,53 +50,16 @@ void for_each_value(const LevelOutcome& outcome, const Visit& visit) {
   for (const auto& [name, value] : outcome.timing) visit(std::string(timing_prefix) + name, value);
 }
 
-// The DEVICE of budget.DEVICE.NAME. A device's name may contain dots.
-std::string device_of(const std::string& metric) {
-  const std::size_t dot = metric.rfind('.');
-  return metric.starts_with(budget_prefix) && dot > budget_prefix.size()
-             ? metric.substr(budget_prefix.size(), dot - budget_prefix.size())
-             : "";
-}
-
-bool matches_pattern(std::string_view pattern, const std::string& metric) {
-  // A time on the host must be asked for by name.
-  if (metric.starts_with(timing_prefix) && !pattern.starts_with(timing_prefix)) return false;
-  const auto fits = [&](const std::string& name) {
-    return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : name == pattern;
-  };
-  return fits(metric) ||
-         (!device_of(metric).empty() && fits(std::string(budget_prefix) + metric.substr(metric.rfind('.') + 1)));
-}
-
-// A whole name beats a pattern, and a longer one a shorter one.
-MetricChange change_under_rules(const std::string& metric, const Policy& policy, bool has_defaults) {
-  std::vector<MetricRule> rules;
-  std::ranges::copy_if(policy.rules, std::back_inserter(rules),
-                       [&](const MetricRule& rule) { return matches_pattern(rule.metric, metric); });
-  std::ranges::stable_sort(
-      rules, {}, [](const MetricRule& rule) { return std::pair(!rule.metric.ends_with('*'), rule.metric.size()); });
-  MetricChange change{.name = metric,
-                      .device = device_of(metric),
-                      .is_noisy = metric.starts_with(timing_prefix),
-                      .tolerance = policy.tolerance};
-  const bool is_cost =
-      std::ranges::any_of(cost_metrics, [&](std::string_view pattern) { return matches_pattern(pattern, metric); });
-  if (is_cost && (has_defaults || !rules.empty())) change.worse = WorseWhen::Higher;
-  for (const MetricRule& rule : rules) {
-    change.worse = rule.worse.value_or(change.worse);
-    change.tolerance = rule.tolerance.value_or(change.tolerance);
-  }
-  return change;
-}
-
-// `compare(share)` tests the new values against the old ones raised by that share.
+// `compare(share)` tests the new values against the old ones raised by that share. A tolerance that the user gave must
+// be exceeded for certain. A default one only keeps a trifle from failing, so it is held against the estimate alone.
 template <typename Test>
 MetricTest tested(const MetricChange& change, const Test& compare) {
   const PValues plain = compare(0.0);
   MetricTest test{.change = change, .p_either = plain.either(), .has_risen = plain.higher < plain.lower};
   if (change.worse == WorseWhen::Never) return test;
-  const PValues beyond =
-      change.tolerance == 0 ? plain : PValues{compare(change.tolerance).higher, compare(-change.tolerance).lower};
+  const PValues beyond = change.is_tolerance_given && change.tolerance > 0
+                             ? PValues{compare(change.tolerance).higher, compare(-change.tolerance).lower}
+                             : plain;
   if (change.worse == WorseWhen::Changed) test.p_worse = beyond.either();
   if (change.worse == WorseWhen::Higher) test.p_worse = beyond.higher;
   if (change.worse == WorseWhen::Lower) test.p_worse = beyond.lower;
@@ -89,26 +70,92 @@ double mean_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+std::pair<double, double> means_of(const ValuePairs& pairs) {
+  std::pair<double, double> sums;
+  for (const MetricPair& pair : pairs) sums = {sums.first + pair.before, sums.second + pair.after};
+  const auto count = static_cast<double>(std::max<std::size_t>(1, pairs.size()));
+  return {sums.first / count, sums.second / count};
+}
+
 MetricTest unpaired_test(MetricChange change, const std::vector<double>& before, std::vector<double> after) {
   change.is_paired = false;
+  change.allowance = 0;
   change.levels_before = static_cast<int>(before.size());
   change.levels_after = static_cast<int>(after.size());
   change.mean_before = mean_of(before);
   change.mean_after = mean_of(after);
   for (double& value : after) value = snapped(value);
-  return tested(change, [&](double share) {
+  MetricTest test = tested(change, [&](double share) {
     std::vector<double> limits = before;
     for (double& limit : limits) limit = raised(limit, share);
     return rank_sum_test(limits, after);
   });
+  test.is_large = worsening_of(change.worse, move_of(change, change.mean_before, change.mean_after)) > 0;
+  return test;
 }
 
-double worsening_of(WorseWhen worse, double rise) {
-  if (worse == WorseWhen::Higher) return rise;
-  return worse == WorseWhen::Lower ? -rise : std::abs(rise);
+// If no pair can be compared, the means are of the others, and decide nothing.
+MetricChange counted_over(MetricChange change, const MetricColumn& column, const std::vector<std::string>& names) {
+  change.is_comparable = !column.pairs.empty();
+  const ValuePairs& shown = change.is_comparable ? column.pairs : column.unlike_pairs;
+  change.levels_before = change.levels_after = static_cast<int>(shown.size());
+  std::tie(change.mean_before, change.mean_after) = means_of(shown);
+  std::pair<bool, double> worst{false, 0};
+  for (const MetricPair& pair : column.pairs) {
+    const int move = move_of(change, pair.before, pair.after);
+    change.rises += move > 0 ? 1 : 0;
+    change.falls += move < 0 ? 1 : 0;
+    const std::pair harm(worsening_of(change.worse, move) > 0, worsening_of(change.worse, growth_of(pair)));
+    if (harm <= worst) continue;
+    worst = harm;
+    change.worst_level = names[pair.level];
+    change.worst_before = pair.before;
+    change.worst_after = pair.after;
+  }
+  return change;
 }
 
-bool outnumbers(int these, int those) { return these > 0 && these >= rises_per_fall * those; }
+// Whether one level moved in `direction`, 1 or -1, by far more than the moves the other way show chance to give.
+bool has_jump(const MetricChange& change, const ValuePairs& pairs, int direction) {
+  double farthest = 0;
+  std::vector<double> opposite(telling_improvement, 0.0);
+  for (const MetricPair& pair : pairs) {
+    const int move = direction * move_of(change, pair.before, pair.after);
+    if (move > 0) farthest = std::max(farthest, std::abs(growth_of(pair)));
+    if (move < 0) opposite.push_back(std::abs(growth_of(pair)));
+  }
+  std::ranges::sort(opposite, std::greater());
+  return snapped(farthest) >= snapped(std::max(std::log(least_jump), 2 * opposite[telling_improvement - 1]));
+}
+
+// `scatter` is the most levels in which one headline cost rose while it fell in as many others.
+MetricTest paired_test(MetricChange change, const ValuePairs& pairs, int scatter) {
+  const bool is_dealt_anew =
+      scatter >= least_scattered_levels && scatter >= least_scattered_share * static_cast<double>(pairs.size());
+  MetricTest test = tested(change, [&](double share) {
+    std::vector<double> differences;
+    for (const MetricPair& pair : pairs) differences.push_back(snapped(pair.after - raised(pair.before, share)));
+    return signed_rank_test(differences);
+  });
+  // Levels that stayed as they were must not water down a rise in the others. Between unrelated levels, an equal value
+  // is chance, and so is a difference of one prop.
+  ValuePairs telling = pairs;
+  if (is_dealt_anew) {
+    change.allowance = 0;
+  } else {
+    std::erase_if(telling, [](const MetricPair& pair) { return pair.before == pair.after; });
+  }
+  const auto [before, after] = means_of(telling);
+  test.is_large = worsening_of(change.worse, move_of(change, before, after)) > 0;
+  if (change.is_noisy || is_dealt_anew) return test;
+  // The same seed gives the same count, so a change is real however few the levels.
+  const auto is_plain = [&](int direction, int moves, int opposite) {
+    return moves > 0 && (moves >= rises_per_fall * std::max(opposite, scatter) || has_jump(change, pairs, direction));
+  };
+  test.plainly_rose = is_plain(1, change.rises, change.falls);
+  test.plainly_fell = is_plain(-1, change.falls, change.rises);
+  return test;
+}
 
 }  // namespace
 
@@ -130,37 +177,17 @@ void MetricSamples::add_pair(const LevelOutcome& before, const LevelOutcome& aft
   for_each_value(after, [&](const std::string& name, double value) {
     MetricColumn& column = columns_[name];
     column.is_in_new = true;
-    if (old.contains(name)) column.pairs.push_back({old[name], value, static_cast<int>(pair_names_.size()), is_alike});
+    column.last_paired = value;
+    if (old.contains(name))
+      (is_alike ? column.pairs : column.unlike_pairs)
+          .push_back({old[name], value, static_cast<int>(pair_names_.size())});
   });
   pair_names_.push_back(after.name);
 }
 
-MetricTest MetricSamples::paired_test(MetricChange change, const std::vector<ValuePair>& pairs) const {
-  change.levels_before = change.levels_after = static_cast<int>(pairs.size());
-  double worst = 0;
-  for (const ValuePair& pair : pairs) {
-    change.mean_before += pair.before;
-    change.mean_after += pair.after;
-    if (!pair.is_alike) continue;
-    change.rises += snapped(pair.after) > raised(pair.before, change.tolerance) ? 1 : 0;
-    change.falls += snapped(pair.after) < raised(pair.before, -change.tolerance) ? 1 : 0;
-    const double harm =
-        worsening_of(change.worse, pair.after - pair.before) / std::max(std::abs(pair.before), 1 / finest_parts);
-    if (harm <= worst) continue;
-    worst = harm;
-    change.worst_level = pair_names_[pair.level];
-    change.worst_before = pair.before;
-    change.worst_after = pair.after;
-  }
-  change.mean_before /= change.levels_before;
-  change.mean_after /= change.levels_after;
-  return tested(change, [&](double share) {
-    std::vector<double> differences;
-    for (const ValuePair& pair : pairs) {
-      if (pair.is_alike) differences.push_back(snapped(pair.after - raised(pair.before, share)));
-    }
-    return signed_rank_test(differences);
-  });
+double MetricSamples::passes_for(const std::string& metric) const {
+  const auto found = columns_.find(metric.substr(0, metric.rfind('.') + 1) + "passes");
+  return found == columns_.end() ? 1 : std::max(1.0, found->second.last_paired);
 }
 
 std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defaults) const {
@@ -168,11 +195,19 @@ std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defa
   const bool is_by_device = std::ranges::any_of(columns_, [](const auto& entry) {
     return !device_of(entry.first).empty() && !entry.second.old.empty() && entry.second.is_in_new;
   });
+  int scatter = 0;
+  for (const auto& [name, column] : columns_) {
+    const MetricChange plain = change_under_rules(name, {}, true, passes_for(name));
+    if (!plain.is_headline) continue;
+    const MetricChange change = counted_over(plain, column, pair_names_);
+    scatter = std::max(scatter, std::min(change.rises, change.falls));
+  }
   std::vector<MetricTest> tests;
   for (const auto& [name, column] : columns_) {
-    const MetricChange change = change_under_rules(name, policy, has_defaults);
+    const MetricChange change = change_under_rules(name, policy, has_defaults, passes_for(name));
     if (is_by_device && name.starts_with(budget_prefix) && change.device.empty()) continue;
-    if (!column.pairs.empty()) tests.push_back(paired_test(change, column.pairs));
+    if (!column.pairs.empty() || !column.unlike_pairs.empty())
+      tests.push_back(paired_test(counted_over(change, column, pair_names_), column.pairs, scatter));
     if (!column.old.empty() && !column.unpaired.empty())
       tests.push_back(unpaired_test(change, column.old, column.unpaired));
   }
@@ -203,17 +238,19 @@ std::vector<std::string> MetricSamples::unused_rules(const Policy& policy) const
 
 ChangeKind kind_of(const MetricTest& test, bool is_tested_worse, bool is_tested_different) {
   const MetricChange& change = test.change;
-  // The same seed gives the same count, so there any change is real, however few the levels.
-  const bool is_exact = change.is_paired && !change.is_noisy;
-  const bool rose = is_exact && outnumbers(change.rises, change.falls);
-  const bool fell = is_exact && outnumbers(change.falls, change.rises);
-  const bool is_worsening = (rose && change.worse != WorseWhen::Lower) || (fell && change.worse != WorseWhen::Higher);
-  if (change.worse != WorseWhen::Never && (is_tested_worse || is_worsening)) return ChangeKind::Worse;
-  if (change.worse == WorseWhen::Higher && (fell || (is_tested_different && !test.has_risen)))
+  const bool is_plainly_worse = (test.plainly_rose && change.worse != WorseWhen::Lower) ||
+                                (test.plainly_fell && change.worse != WorseWhen::Higher);
+  if (change.worse != WorseWhen::Never && ((is_tested_worse && test.is_large) || is_plainly_worse))
+    return ChangeKind::Worse;
+  // Ranks and counts can go against the means, and "better" must not stand beside a mean that is worse.
+  const bool rose =
+      (test.plainly_rose || (is_tested_different && test.has_risen)) && change.mean_after > change.mean_before;
+  const bool fell =
+      (test.plainly_fell || (is_tested_different && !test.has_risen)) && change.mean_after < change.mean_before;
+  if ((change.worse == WorseWhen::Higher && fell) || (change.worse == WorseWhen::Lower && rose))
     return ChangeKind::Better;
-  if (change.worse == WorseWhen::Lower && (rose || (is_tested_different && test.has_risen))) return ChangeKind::Better;
-  const bool differs = is_exact && (!change.worst_level.empty() || change.rises + change.falls > 0 ||
-                                    change.mean_before != change.mean_after);
+  const bool differs =
+      change.is_paired && !change.is_noisy && (!change.worst_level.empty() || change.mean_before != change.mean_after);
   return differs || is_tested_different ? ChangeKind::Changed : ChangeKind::Same;
 }
 

@@ -8,16 +8,34 @@ namespace levelproof {
 // A metric's change with its p-values, before they are corrected for the number of tests.
 struct MetricTest {
   MetricChange change{};
-  double p_worse = 1;      // beyond the tolerance
+  double p_worse = 1;
   double p_either = 1;     // of any change
   bool has_risen = false;  // by rank, which the means may contradict
+  bool is_large = false;   // it is worse on average by more than its tolerance
+  // The pairs show this without a test.
+  bool plainly_rose = false;
+  bool plainly_fell = false;
+};
+
+struct MetricPair {
+  double before;
+  double after;
+  int level;  // counted among the pairs
+};
+
+struct MetricColumn {
+  std::vector<double> old;
+  std::vector<double> unpaired;
+  std::vector<MetricPair> pairs;
+  std::vector<MetricPair> unlike_pairs;  // which measure other ground, and cannot be compared
+  double last_paired = 0;                // a new value, even if the old level lacks the metric
+  bool is_in_new = false;
 };
 
 class MetricSamples {
  public:
   void add_old(const LevelOutcome& outcome);
   void add_unpaired(const LevelOutcome& outcome);
-  // A pair that is not `alike` counts towards the means alone.
   void add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike);
 
   // Without `has_defaults`, only a metric that a rule names can be worse.
@@ -28,20 +46,8 @@ class MetricSamples {
   [[nodiscard]] std::vector<std::string> unused_rules(const Policy& policy) const;
 
  private:
-  struct ValuePair {
-    double before;
-    double after;
-    int level;  // index into pair_names_
-    bool is_alike;
-  };
-  struct MetricColumn {
-    std::vector<double> old;
-    std::vector<double> unpaired;
-    std::vector<ValuePair> pairs;
-    bool is_in_new = false;
-  };
-
-  [[nodiscard]] MetricTest paired_test(MetricChange change, const std::vector<ValuePair>& pairs) const;
+  // How often the metric's device draws each mesh.
+  [[nodiscard]] double passes_for(const std::string& metric) const;
 
   std::map<std::string, MetricColumn> columns_;
   std::vector<std::string> pair_names_;

@@ -3,34 +3,10 @@
 #include <set>
 
 #include "reports/batch/diff/findings.h"
+#include "reports/batch/diff/pairing.h"
 
 namespace levelproof {
 namespace {
-
-// A report of gen:KIND:SEED pairs with a batch's SEED, if the batch would check that seed under the same name.
-std::string name_in(const OutcomeSource& other, const OutcomeSource& source, const std::string& name) {
-  if (!source.is_report) return name;
-  if (other.is_report && !other.names.empty()) return other.names.front();
-  const std::size_t colon = name.starts_with("gen:") ? name.find(':', 4) : std::string::npos;
-  if (colon == std::string::npos || !other.command) return name;
-  const std::string seed = name.substr(colon + 1);
-  const bool is_there = std::ranges::find(other.names, seed) != other.names.end();
-  return is_there && other.command(seed).find(name.substr(0, colon + 1)) != std::string::npos ? seed : name;
-}
-
-// For each old level, the index of the new one, or -1.
-std::vector<int> partners_of(const OutcomeSource& before, const OutcomeSource& after) {
-  std::map<std::string, int> indices;
-  for (int i = 0; i < std::ssize(after.names); ++i)
-    indices[before.is_report ? after.names[i] : name_in(before, after, after.names[i])] = i;
-  std::vector<int> partners;
-  partners.reserve(before.names.size());
-  for (const std::string& name : before.names) {
-    const auto found = indices.find(name_in(after, before, name));
-    partners.push_back(found == indices.end() ? -1 : found->second);
-  }
-  return partners;
-}
 
 void keep_if_smaller(CauseExample& example, const LevelOutcome& outcome, const LevelFinding& finding) {
   if (example.level.empty() || outcome.triangles < example.triangles)

@@ -76,11 +76,12 @@ DiffSection findings_section(const Comparison& comparison, FindingState state, s
   return section;
 }
 
-// A pair whose errors differ counts towards the means alone.
 std::string levels_in_words(const MetricChange& change) {
   if (!change.is_paired) return "other seeds";
-  if (change.rises + change.falls > 0) return fmt::format("{} up, {} down", change.rises, change.falls);
-  return change.tolerance == 0 && change.mean_before != change.mean_after ? "only where errors differ" : "";
+  if (!change.is_comparable) return "only where errors differ";
+  if (change.rises + change.falls > 0)
+    return fmt::format("{} up, {} down of {}", change.rises, change.falls, change.levels_after);
+  return change.mean_before != change.mean_after ? "within the tolerance" : "";
 }
 
 std::vector<std::string> row_of(const MetricChange& change) {

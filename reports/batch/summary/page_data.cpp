@@ -154,6 +154,12 @@ Json pairs_json(const std::map<std::string, Value>& values) {
   return pairs;
 }
 
+Json all_shown(const std::set<std::string>& texts) {
+  Json list = Json::array();
+  for (const std::string& text : texts) list.push_back(shown(text));
+  return list;
+}
+
 Json nights_json(const std::vector<Night>& nights) {
   Json list = Json::array();
   for (std::size_t i = nights.size() - std::min(nights.size(), max_nights); i < nights.size(); ++i) {
@@ -165,6 +171,8 @@ Json nights_json(const std::vector<Night>& nights) {
                     {"low", interval.low},
                     {"high", interval.high},
                     {"causes", pairs_json(night.causes)},
+                    {"unchecked", all_shown(night.unchecked)},
+                    {"skippedChecks", all_shown(night.skipped_checks)},
                     {"medians", pairs_json(night.medians)}});
   }
   return list;

@@ -1,6 +1,8 @@
 // Summarises a batch of levels: its failure rate, causes, metrics, gates and verdict.
 #pragma once
 
+#include <set>
+
 #include "metrics/statistics/statistics.h"
 #include "reports/batch/policy.h"
 
@@ -101,6 +103,8 @@ struct Night {
   int failing = 0;
   std::map<std::string, int> causes{};  // levels, by key
   std::map<std::string, double> medians{};
+  std::set<std::string> unchecked{};       // the causes of other nights whose check decided nothing on this one
+  std::set<std::string> skipped_checks{};  // those of their checks that had errors when they last ran
 };
 
 // A waived error does not fail its level. Returns the status that follows.

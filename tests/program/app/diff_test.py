@@ -2,9 +2,10 @@
 import contextlib
 import json
 import sqlite3
+import unittest
 
 from arenas import FACES
-from harness import ProgramTest, main
+from harness import SHARED, ProgramTest, main
 
 WAIVER = '[[waivers]]\r\ncause = "unreachable/too-narrow"\r\nreason = "the gate is redrawn"\r\nexpires = 2030-01-31\r\n'
 
@@ -74,13 +75,29 @@ class Reports(DiffTest):
         self.expect(0, *again)
         self.expect(1, *again, "--set", "diff.metrics.budget.*.tolerance=0")
 
+    def test_one_crate_fails_in_neither_direction_on_any_device(self):
+        self.write("headset.toml", "[device]\nstereo = true\nshadow_passes = 1\ndraw_calls = 500\n")
+        for name, crates in ("bare", 0), ("crated", 1):
+            self.report(name, "--device", "default", "--device", "headset.toml", only="budget", crates=crates)
+        diff = json.loads(self.expect(0, "diff", "bare", "crated", "--json"))
+        self.assertEqual({metric["device"]: metric["new"] - metric["old"] for metric in diff["metrics"]
+                          if metric["name"].endswith("worst_draw_calls")}, {"default": 1, "headset": 3})
+        self.expect(0, "diff", "crated", "bare")
+
+    @unittest.skipUnless(SHARED.is_dir(), "the shared levels are absent")
+    def test_the_reported_crate_fails_in_neither_direction(self):
+        for name in "sound", "sound_prop":
+            self.expect(0, "check", SHARED / f"reported/baseline/{name}.glb", "--out", name)
+        self.expect(0, "diff", "sound", "sound_prop")
+        self.expect(0, "diff", "sound_prop", "sound")
+
     def test_check_with_a_baseline_fails_only_on_what_is_new(self):
         self.report("open")
         self.report("shut", gate_m=0.4)
         self.write("edited.obj", hall(gate_m=0.4, crates=1))
         self.expect(0, "check", "edited.obj", "--only", "reach", "--baseline", "shut")
-        self.expect(1, "check", "edited.obj", "--only", "reach", "--baseline", "open", "--out", "open")
-        self.assertEqual(json.loads((self.folder / "open/diff.json").read_text())["errors"]["new"], 1)
+        self.expect(1, "check", "edited.obj", "--only", "reach", "--baseline", "open", "--out", "now")
+        self.assertEqual(json.loads((self.folder / "now/diff.json").read_text())["errors"]["new"], 1)
 
     def test_a_baseline_does_not_decide_a_level_without_a_spawn(self):
         self.assertEqual(self.report("lost", only="reach,geometry", has_spawn=False)["verdict"], "inconclusive")
@@ -118,6 +135,51 @@ class Batches(DiffTest):
         (self.folder / "tuesday/results/2.json").unlink()
         self.assertIn("lacks level 2.obj", self.expect(3, "diff", "monday", "tuesday"))
 
+    def test_files_of_the_same_name_in_two_folders_pair(self):
+        for folder, gates_m in ("v1", (0.4, 2)), ("v2", (0.4, 0.4)):
+            (self.folder / folder).mkdir()
+            files = [self.write(f"{folder}/{name}.obj", hall(gate_m)) for name, gate_m in zip("ab", gates_m)]
+            self.expect(1, "run", "--levels", *files, "--only", "reach", "--keep", 0, "--out", f"{folder}/out")
+        diff = json.loads(self.expect(1, "diff", "v1/out", "v2/out", "--json"))
+        self.assertEqual((diff["levels"]["paired"], diff["errors"]["known"], diff["errors"]["new"]), (2, 1, 1))
+
+
+class Keeping(DiffTest):
+    def run_keeping(self, out, *options, keep=2):
+        self.expect(1, "run", "--levels", *(f"{index}.obj" for index in range(5)), "--only", "reach", "--workers", 1,
+                    "--keep", keep, "--out", out, *options)
+        return self.kept_in(out)
+
+    def kept_in(self, out):
+        return sorted(path.parent.name[0] for path in (self.folder / out).glob("kept/*/report.html"))
+
+    def setUp(self):
+        super().setUp()
+        self.batch("monday", [0.4, 0.4, 2, 0.4, 2])
+        # The new failures are neither the first nor the smallest.
+        for index in 2, 4:
+            self.write(f"{index}.obj", hall(0.4, crates=1))
+
+    def test_new_failures_come_before_known_ones(self):
+        self.assertEqual(self.run_keeping("plain"), ["0", "1"])
+        self.assertEqual(self.run_keeping("two", "--baseline", "monday"), ["2", "4"])
+        self.assertEqual(self.run_keeping("three", "--baseline", "monday", keep=3), ["0", "2", "4"])
+
+    def test_also_in_a_shard_and_in_a_merge(self):
+        self.assertEqual(self.run_keeping("shard", "--baseline", "monday", "--shard", "1/2", keep=1), ["2"])
+        self.run_keeping("all", keep=5)
+        self.expect(1, "merge", "all", "--out", "merged", "--keep", 2, "--baseline", "monday")
+        self.assertEqual(self.kept_in("merged"), ["2", "4"])
+
+    def test_a_failure_that_is_waived_takes_no_place(self):
+        self.assertEqual(self.run_keeping("out"), ["0", "1"])
+        self.write("levelproof.toml", "".join(
+            f'[[waivers]]\nlevel = "{index}.obj"\nreason = "known"\nexpires = 2999-01-01\n' for index in (0, 1, 3)))
+        self.assertEqual(self.run_keeping("waived"), ["2", "4"])
+        for index in 2, 4:
+            (self.folder / f"out/results/{index}.json").unlink()
+        self.assertEqual(self.run_keeping("out", "--resume"), ["2", "4"])
+
 
 class History(DiffTest):
     def night(self, day, gate_m, *options):
@@ -139,12 +201,25 @@ class History(DiffTest):
                          [("2030-01-01", 1, 1), ("2030-01-02", 1, 0), ("2030-01-03", 1, 1), ("2030-01-04", 1, 1)])
         self.assertEqual(self.sql("kept/nights.db", "SELECT count(*) FROM causes WHERE kind = 'error'"), [(3,)])
 
+    def test_a_night_that_skipped_a_check_does_not_break_the_run_of_its_causes(self):
+        self.night(1, 0.4)
+        self.json_of("run", "--levels", "0.obj", "--only", "geometry", "--out", "skipped", "--history",
+                     "kept/nights.db", "--date", "2030-01-02")
+        self.assertEqual(self.night(3, 0.4), ["2030-01-01"])
+        # Format 1 had no table of checks, so they are told from the metrics.
+        self.sql("kept/nights.db", "DROP TABLE checks")
+        self.sql("kept/nights.db", "PRAGMA user_version = 1")
+        self.assertEqual(self.night(4, 0.4), ["2030-01-01"])
+        self.assertEqual(self.sql("kept/nights.db", "SELECT name FROM checks WHERE decided > 0 ORDER BY night"),
+                         [("reach",), ("geometry",), ("reach",), ("reach",)])
+        self.assertEqual(self.sql("kept/nights.db", "PRAGMA user_version"), [(2,)])
+
     def test_a_foreign_or_newer_file_is_refused_untouched(self):
         self.night(1, 2)
-        self.sql("kept/nights.db", "PRAGMA user_version = 2")
+        self.sql("kept/nights.db", "PRAGMA user_version = 3")
         self.sql("other.db", "CREATE TABLE saves (name)")
         self.write("notes.txt", "not a database\n" * 20)
-        for name, cause in (("kept/nights.db", "format 2"), ("other.db", "another program"), ("notes.txt", "not a")):
+        for name, cause in (("kept/nights.db", "format 3"), ("other.db", "another program"), ("notes.txt", "not a")):
             before = (self.folder / name).read_bytes()
             self.assert_refused(["run", "--levels", "0.obj", "--out", "next", "--history", name], name, cause)
             self.assertEqual((self.folder / name).read_bytes(), before)

@@ -26,6 +26,40 @@ class Served(ProgramTest):
         self.assertEqual((undone["maps"], undone["generations"], undone["taste"]["lessons"]), (first, 1, 0))
         self.assertEqual(server.change("/breed", picks=[7, 2])["maps"], second)
 
+    def test_an_undo_that_is_sent_twice_is_made_once_and_loses_nothing(self):
+        server = self.serve(*QUICK)
+        server.change("/breed", picks=[1, 2])
+        third = server.change("/breed", picks=[3, 4])
+        request = json.dumps({"revision": third["revision"], "to": 2})
+        self.assertEqual([server.ask("/undo", request)[0] for _ in range(2)], [200, 409])
+        server.view = server.get("/generations/last")
+        server.change("/undo", to=1)
+        self.assertEqual([server.change("/redo")["generations"] for _ in range(2)], [2, 3])
+        self.assertEqual((server.view["maps"], server.view["can_redo"]), (third["maps"], False))
+
+        server.change("/undo", to=1)
+        self.assertFalse(server.change("/breed", picks=[8, 9])["can_redo"])
+        self.assertEqual(self.serve(folder="cities/undone/3").view["maps"], third["maps"])
+
+    def test_a_stale_tab_gets_the_map_that_it_shows_or_nothing(self):
+        server = self.serve(*QUICK)
+        stale = server.change("/breed", picks=[1, 2])
+        paths = [f"/generations/{number}/5.glb?digest={stale['digests'][number - 1]}" for number in (1, 2)]
+        first, second = (server.ask(path) for path in paths)
+        server.change("/undo", to=1)
+        self.assertEqual(server.ask(paths[1])[0], 409)
+        server.change("/breed", picks=[3, 4])
+        self.assertNotEqual(server.ask("/generations/2/5.glb"), second)
+        self.assertEqual(server.ask(paths[0]), first)
+        for path in paths[1], paths[1].replace("glb", "png"), f"/generations/2/5.glb?revision={stale['revision']}":
+            self.assertEqual(server.ask(path)[0], 409, path)
+
+    def test_a_tab_of_another_evolution_changes_nothing(self):
+        stale, server = self.serve(*QUICK).view, self.serve(*QUICK, "--seed", 2, folder="other")
+        request = {"revision": stale["revision"], "digest": stale["digests"][0], "picks": [1, 2]}
+        self.assertEqual(stale["revision"], server.view["revision"])
+        self.assertEqual(server.ask("/breed", json.dumps(request))[0], 409)
+
     def test_it_goes_on_after_being_killed_as_if_it_had_not_been(self):
         steady, killed = (self.serve(*QUICK, "--seed", "a <b> ü", folder=name) for name in ("steady", "killed"))
         for server in steady, killed:

@@ -71,13 +71,13 @@ class SlurmTest(ProgramTest):
         self.expect(1, *self.batch(*awkward, out="plain"))
         self.assertEqual(self.summary(out), self.summary("plain"))
 
-    def test_the_merge_alone_gets_the_baseline_and_the_history(self):
+    def test_all_get_the_baseline_and_the_merge_alone_the_history(self):
         self.expect(1, *self.batch("1,crash", out="old"))
         self.expect(0, *self.batch("1,crash", *ON_SLURM, "--shards=9", "--baseline", "old", "--history=nights.db",
                                    "--date", "2030-01-02"))
         out = self.folder / "out"
         self.assertEqual(sorted(os.listdir(out / "shards")), ["0", "1"])
-        self.assertEqual(list(out.rglob("diff.json")), [out / "diff.json"])
+        self.assertEqual({file.parent.name for file in out.rglob("diff.json")}, {"out", "0", "1"})
         self.assertEqual(self.summary()["causes"][0]["since"], "2030-01-02")
 
     def test_a_cancelled_task_is_named_and_a_resumed_batch_repeats_nothing(self):
@@ -140,6 +140,10 @@ class SlurmTest(ProgramTest):
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--partition=none"), "partition")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--time=soon"), "--time")  # needs no --overwrite
         self.expect(0, *self.batch("1", out="local"))
+        (self.folder / "slurm").mkdir()
+        own = self.write("slurm/merge.sh", "#!/bin/sh\n")
+        self.assert_refused(self.batch("1", *ON_SLURM, out="."), "merge.sh", "not replaced")
+        self.assertEqual(own.read_text(), "#!/bin/sh\n")
         self.assert_refused(self.batch("1", *ON_SLURM, "--resume", out="local"), "not started on Slurm")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=--array=1-9"), "--array")
         self.assert_refused(self.batch("1", *ON_SLURM, "--sbatch=night"), "--sbatch night")

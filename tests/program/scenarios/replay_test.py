@@ -185,7 +185,7 @@ class BadInput(ReplayTest):
         self.run_program("generate", "dungeon", "--set", "rooms=3", "--out", "level.glb")
         before = (self.folder / "level.glb").read_bytes()
         self.assert_refused(("replay", "report.json", self.fingerprint, "--level", "level.glb", "--out", "./level.glb"),
-                            "the level itself")
+                            "its own input")
         self.assertEqual((self.folder / "level.glb").read_bytes(), before)
 
     def test_a_file_that_is_no_report(self):

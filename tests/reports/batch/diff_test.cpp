@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "reports/batch/diff/pairing.h"
 #include "reports/batch/diff/writers.h"
 
 namespace levelproof {
@@ -225,11 +226,111 @@ TEST(Diff, FivePercentMoreDrawCallsFailOnTheSameSeeds) {
   }
 }
 
-TEST(Diff, OneMoreDrawCallInOneOfManyLevelsFails) {
-  Outcomes after = levels_of(1, 100);
-  after[41].metrics[draws] += 1;
-  EXPECT_THAT(compared(levels_of(1, 100), after).regressions,
-              ElementsAre(HasSubstr("up in 1 and down in 0 of 100 levels, most in 42")));
+Outcomes dealt_anew(const Outcomes& before, Outcomes after) {
+  for (std::size_t i = 0; i < after.size(); ++i) after[i].name = before[i].name;
+  return after;
+}
+
+TEST(Diff, OneCrateMoreOrLessFailsNoLevelAndNoBatch) {
+  for (const int count : {1, 3, 200}) {
+    for (const double passes : {1, 3}) {
+      Outcomes bare = levels_of(1, count);
+      for (LevelOutcome& level : bare)
+        level.metrics = {{draws, 2 * passes}, {"budget.worst_triangles", 444}, {"budget.passes", passes}};
+      Outcomes crated = bare;
+      for (int i = 0; i < count; ++i) {
+        crated[i].metrics[draws] += passes;
+        crated[i].metrics["budget.worst_triangles"] += 500 * passes;
+        if (i > 0 && i < count - 1) continue;
+        EXPECT_EQ(compared(bare, crated).verdict, Verdict::Pass);
+        EXPECT_EQ(compared(crated, bare).verdict, Verdict::Pass);
+        EXPECT_EQ(compared(bare, crated, "diff.tolerance = 0").verdict, Verdict::Fail);
+      }
+    }
+  }
+}
+
+TEST(Diff, OnlyHeadlineCostsFailUnlessARuleNamesAnother) {
+  const Outcomes before = levels_of(1, 50);
+  const Outcomes after = scaled(before, "budget.worst_8", 2);
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
+  EXPECT_EQ(compared(before, after, "diff.metrics.'budget.*'.tolerance = 0.1").verdict, Verdict::Fail);
+}
+
+TEST(Diff, OneLevelThatDoublesFailsAmongMany) {
+  const Outcomes before = levels_of(1, 500);
+  Outcomes after = before;
+  after[41].metrics[draws] *= 2;
+  EXPECT_THAT(compared(before, after).regressions,
+              ElementsAre(HasSubstr("up in 1 and down in 0 of 500 levels, most in 42")));
+  // Nor can it hide behind levels that got cheaper.
+  after[7].metrics[draws] /= 2;
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
+  EXPECT_EQ(compared(before, scaled(after, draws, 0.9)).verdict, Verdict::Fail);
+}
+
+TEST(Diff, ARiseInSomeLevelsIsNotWateredDownByTheOthers) {
+  const Outcomes before = levels_of(1, 500);
+  Outcomes after = before;
+  for (int i = 0; i < 50; ++i) after[i].metrics[draws] *= i < 40 ? 1.1 : 0.95;
+  EXPECT_THAT(compared(before, after).regressions, ElementsAre(HasSubstr("up in 40 and down in 10 of 500")));
+}
+
+TEST(Diff, AtMostTwoOfAHundredBatchesThatAreDealtAnewFail) {
+  for (const int count : {10, 50, 500}) {
+    const auto batch = [&](int first) {
+      Outcomes levels = levels_of(first, count);
+      // One level in each batch, on average, has a room with a texture of its own.
+      std::mt19937 random(first);
+      for (LevelOutcome& level : levels) {
+        level.metrics = {{draws, level.metrics[draws]}, {"budget.texture_memory_mb", random() % count == 0 ? 40 : 8}};
+      }
+      return levels;
+    };
+    int failures = 0;
+    for (int trial = 0; trial < 100; ++trial) {
+      const Outcomes before = batch(2 * count * trial);
+      failures += compared(before, dealt_anew(before, batch(count * (2 * trial + 1)))).verdict == Verdict::Fail ? 1 : 0;
+    }
+    EXPECT_LE(failures, count < 50 ? 10 : 2) << count;
+  }
+}
+
+TEST(Diff, CountsAndMeansAreOfTheSameLevels) {
+  Outcomes before = levels_of(1, 40);
+  for (LevelOutcome& level : before) level.metrics[draws] = 100;
+  Outcomes after = scaled(before, draws, 1.1);
+  // A known cause moves in these, and cuts off most of what was to be seen.
+  for (int i = 0; i < 10; ++i) {
+    plant(before[i], "unreachable", "a");
+    plant(after[i], "unreachable", "b");
+    after[i].level_hash = "other";
+    after[i].metrics[draws] = 5;
+  }
+  EXPECT_THAT(compared(before, after).regressions,
+              ElementsAre(HasSubstr("from 100 to 110 (+10.0%) on average: up in 30 and down in 0 of 30 levels")));
+  EXPECT_EQ(change_in(compared(after, before), draws).mean_after, 100);
+}
+
+TEST(Diff, ACostWhoseMeanRoseIsNotBetter) {
+  Outcomes before = levels_of(1, 40);
+  for (LevelOutcome& level : before) level.metrics[draws] = 100;
+  Outcomes after = scaled(before, draws, 0.99);
+  after[0].metrics[draws] = after[1].metrics[draws] = 130;
+  after[2].metrics[draws] = 95;
+  EXPECT_EQ(change_in(compared(before, after), draws).kind, ChangeKind::Changed);
+}
+
+TEST(Diff, FilesPairByTheEndsOfTheirPaths) {
+  const auto partners = [](std::vector<std::string> before, std::vector<std::string> after) {
+    return partners_of({.names = std::move(before)}, {.names = std::move(after)});
+  };
+  EXPECT_THAT(partners({"old/a.glb", "old/b.glb", "c.glb"}, {"/new/b.glb", "x\\a.glb", "./c.glb"}),
+              ElementsAre(1, 0, 2));
+  EXPECT_THAT(partners({"1/cave/a.glb", "1/town/a.glb"}, {"2/town/a.glb", "2/cave/a.glb"}), ElementsAre(1, 0));
+  EXPECT_THAT(partners({"cave/a.glb", "town/a.glb"}, {"town/a.glb"}), ElementsAre(-1, 0));
+  EXPECT_THAT(partners({"cave/a.glb", "town/a.glb"}, {"sea/a.glb"}), ElementsAre(-1, -1));
+  EXPECT_THAT(partners({"cave/1"}, {"town/1"}), ElementsAre(-1));
 }
 
 TEST(Diff, LevelsThatAreDealtAnewPassUnlessTheyAlsoCostMore) {
@@ -237,7 +338,7 @@ TEST(Diff, LevelsThatAreDealtAnewPassUnlessTheyAlsoCostMore) {
   Outcomes after = levels_of(401, 400);
   EXPECT_EQ(compared(before, scaled(after, draws, 1.05)).verdict, Verdict::Fail);
   EXPECT_EQ(compared(before, scaled(after, draws, 1.05), "diff.tolerance = 0.06").verdict, Verdict::Pass);
-  for (std::size_t i = 0; i < after.size(); ++i) after[i].name = before[i].name;
+  after = dealt_anew(before, after);
   EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
   EXPECT_THAT(compared(before, scaled(after, draws, 1.05)).regressions, ElementsAre(HasSubstr("; p = ")));
 }

@@ -19,6 +19,12 @@ const COMMONEST = 'the most common';
  */
 
 /**
+ * A night without failures has no rate if it skipped a check that was failing.
+ * @param {Night} night
+ */
+const hasRate = ({ levels, failing, skippedChecks }) => levels > 0 && (failing > 0 || skippedChecks.length === 0);
+
+/**
  * Batches are spaced evenly, since one date may have several.
  * @param {Night[]} nights
  * @param {number} width
@@ -48,8 +54,8 @@ function lineMarks(frame, { values, colour, shape }) {
  * @param {Night[]} nights
  */
 function intervalBars(frame, nights) {
-  const bars = nights.map(({ levels, low, high }, i) =>
-    levels ? `M${frame.xOf(i)} ${frame.yOf(low)}V${frame.yOf(high)}` : '',
+  const bars = nights.map((night, i) =>
+    hasRate(night) ? `M${frame.xOf(i)} ${frame.yOf(night.low)}V${frame.yOf(night.high)}` : '',
   );
   const width = Math.min(14, 0.8 * (frame.xOf(1) - frame.xOf(0)));
   return svg('path', { d: bars.join(''), stroke: COLOURS.error, 'stroke-opacity': 0.22, 'stroke-width': width });
@@ -62,7 +68,7 @@ function intervalBars(frame, nights) {
  */
 function trendChart(nights, { label, lines, isShare, hasIntervals, textOf }, width) {
   const values = lines.flatMap((line) => line.values).filter((value) => value !== null);
-  if (hasIntervals) values.push(...nights.filter(({ levels }) => levels > 0).map(({ high }) => high));
+  if (hasIntervals) values.push(...nights.filter(hasRate).map(({ high }) => high));
   if (values.length === 0) return [aside('No night has any.')];
   const up = numberAxis({ least: Math.min(...values), most: Math.max(...values), isShare }, 5);
   const frame = new PlotFrame({ width, height: TREND_HEIGHT_PX }, nightAxis(nights, width), up);
@@ -87,11 +93,13 @@ function trendChart(nights, { label, lines, isShare, hasIntervals, textOf }, wid
  * @returns {Trend}
  */
 function rateTrend({ nights, confidence }) {
-  const values = nights.map(({ levels, failing }) => (levels > 0 ? failing / levels : null));
+  const values = nights.map((night) => (hasRate(night) ? night.failing / night.levels : null));
   const textOf = (/** @type {number} */ night) => {
-    const { levels, failing, low, high } = nights[night];
+    const { levels, failing, low, high, skippedChecks } = nights[night];
+    const skipped = skippedChecks.length > 0 ? `; not checked: ${skippedChecks.join(', ')}` : '';
+    if (!hasRate(nights[night])) return `no rate${skipped}`;
     const interval = `${shareText(confidence)} interval ${shareText(failing && low)} to ${shareText(high)}`;
-    return `${shareText(failing / levels)} (${numberText(failing)} of ${numberText(levels)}; ${interval})`;
+    return `${shareText(failing / levels)} (${numberText(failing)} of ${numberText(levels)}; ${interval})${skipped}`;
   };
   const label = 'Failure rate by night';
   const lines = [{ label, colour: COLOURS.error, shape: /** @type {Shape} */ ('circle'), values }];
@@ -105,17 +113,25 @@ function rateTrend({ nights, confidence }) {
  */
 function causeTrend(nights, keys) {
   const counts = nights.map(({ causes }) => new Map(causes));
-  const lines = /** @type {Shape[]} */ (Object.keys(SHAPES))
-    .slice(0, keys.length)
-    .map((shape, i) => ({
-      label: keys[i],
-      colour: seriesColour(i),
-      shape,
-      values: nights.map(({ levels }, night) => (levels > 0 ? (counts[night].get(keys[i]) ?? 0) / levels : null)),
-    }));
+  const countOf = (/** @type {string} */ key, /** @type {number} */ night) =>
+    nights[night].levels === 0 || nights[night].unchecked.includes(key) ? null : (counts[night].get(key) ?? 0);
+  const lines = /** @type {Shape[]} */ (Object.keys(SHAPES)).slice(0, keys.length).map((shape, i) => ({
+    label: keys[i],
+    colour: seriesColour(i),
+    shape,
+    values: nights.map(({ levels }, night) => {
+      const count = countOf(keys[i], night);
+      return count === null ? null : count / levels;
+    }),
+  }));
   const textOf = (/** @type {number} */ night) =>
     `of ${counted(nights[night].levels, 'level')}, ` +
-    lines.map(({ label }) => `${label} in ${numberText(counts[night].get(label) ?? 0)}`).join(', ');
+    lines
+      .map(({ label }) => {
+        const count = countOf(label, night);
+        return count === null ? `${label} not checked` : `${label} in ${numberText(count)}`;
+      })
+      .join(', ');
   return { label: 'Share of levels with each cause, by night', lines, isShare: true, textOf };
 }
 

@@ -52,6 +52,10 @@ interface Night {
   low: number;
   high: number;
   causes: [string, number][];
+  /** The causes of other nights that this one could not have found. */
+  unchecked: string[];
+  /** The checks that decided nothing, and had errors when they last ran. */
+  skippedChecks: string[];
   medians: [string, number][];
 }
 
