@@ -10,12 +10,13 @@ struct HeadlineCost {
   bool is_per_pass;
 };
 
-// These are gated by default. The median view of the route varies little between levels, so it shows a general rise
-// on far fewer seeds than the worst view does.
-constexpr std::array<HeadlineCost, 6> headline_costs{{{"budget.worst_draw_calls", 0.03, 1, true},
-                                                      {"budget.route_draw_calls_median", 0.03, 1, true},
+// These are gated by default. After any edit the search for the worst view takes another course, which can move its
+// result by nearly the tolerance. The median view of the route varies little between levels, so it shows a general
+// rise on far fewer seeds than the worst view does.
+constexpr std::array<HeadlineCost, 6> headline_costs{{{"budget.worst_draw_calls", 0.04, 1, true},
+                                                      {"budget.route_draw_calls_median", 0.04, 1, true},
                                                       {"budget.worst_triangles", 0.1, 1000, true},
-                                                      {"budget.worst_frame_ms", 0.03, 0.2, false},
+                                                      {"budget.worst_frame_ms", 0.04, 0.2, false},
                                                       {"budget.mesh_memory_mb", 0.1, 0.1, false},
                                                       {"budget.texture_memory_mb", 0.1, 6, false}}};
 

@@ -11,8 +11,11 @@ namespace {
 // Levels that are dealt anew have as many falls as rises, so one must outnumber the other by this.
 constexpr int rises_per_fall = 10;
 // They count as dealt anew if a headline cost rose in this many of them and this share, and fell in as many.
-constexpr int least_scattered_levels = 3;
+constexpr int least_scattered_levels = 2;
 constexpr double least_scattered_share = 0.125;
+// Falls within the tolerance show how much a measure wavers. A rise must be this many times the largest, if they are
+// many.
+constexpr double rise_per_waver = 3;
 // One level stands out if it is worse by this factor, and by the square of the factor of the third best improvement.
 constexpr double least_jump = 1.5;
 constexpr std::size_t telling_improvement = 3;
@@ -25,10 +28,12 @@ double snapped(double value) { return std::round(value * finest_parts) / finest_
 
 double raised(double value, double share) { return snapped(value + share * std::abs(value)); }
 
-// 1 for a rise beyond both the tolerance and the allowance, -1 for such a fall, and otherwise 0.
+// 1 for a rise beyond both the tolerance and the allowance, -1 for such a fall, and otherwise 0. A default tolerance
+// need only be reached, since 5% more than 50 draw calls may be counted as 52.
 int move_of(const MetricChange& change, double before, double after) {
-  if (snapped(std::abs(after - before)) <= snapped(std::max(change.tolerance * std::abs(before), change.allowance)))
-    return 0;
+  const double size = snapped(std::abs(after - before));
+  const double limit = snapped(change.tolerance * std::abs(before));
+  if (size <= snapped(change.allowance) || size < limit || (size == limit && change.is_tolerance_given)) return 0;
   return after > before ? 1 : -1;
 }
 
@@ -77,9 +82,15 @@ std::pair<double, double> means_of(const ValuePairs& pairs) {
   return {sums.first / count, sums.second / count};
 }
 
+// Between unrelated levels, a difference of one prop or in the search is part of the chance that the test allows for.
+MetricChange for_unrelated_levels(MetricChange change) {
+  change.allowance = 0;
+  if (!change.is_tolerance_given) change.tolerance /= 2;
+  return change;
+}
+
 MetricTest unpaired_test(MetricChange change, const std::vector<double>& before, std::vector<double> after) {
   change.is_paired = false;
-  change.allowance = 0;
   change.levels_before = static_cast<int>(before.size());
   change.levels_after = static_cast<int>(after.size());
   change.mean_before = mean_of(before);
@@ -115,45 +126,53 @@ MetricChange counted_over(MetricChange change, const MetricColumn& column, const
   return change;
 }
 
-// Whether one level moved in `direction`, 1 or -1, by far more than the moves the other way show chance to give.
-bool has_jump(const MetricChange& change, const ValuePairs& pairs, int direction) {
+// Whether levels moved in `direction`, 1 or -1, in a way that the moves the other way cannot explain. The same seed
+// gives the same count, so that is real however few the levels.
+bool has_plainly_moved(const MetricChange& change, const ValuePairs& pairs, int direction, int scatter) {
+  int moves = 0;
+  int wavers = 0;
   double farthest = 0;
-  std::vector<double> opposite(telling_improvement, 0.0);
+  double widest_waver = 0;
+  std::vector<double> opposite;
   for (const MetricPair& pair : pairs) {
     const int move = direction * move_of(change, pair.before, pair.after);
-    if (move > 0) farthest = std::max(farthest, std::abs(growth_of(pair)));
-    if (move < 0) opposite.push_back(std::abs(growth_of(pair)));
+    const double growth = direction * growth_of(pair);
+    if (move > 0) {
+      ++moves;
+      farthest = std::max(farthest, growth);
+    } else if (move < 0) {
+      opposite.push_back(-growth);
+    } else if (growth < 0) {
+      ++wavers;
+      widest_waver = std::max(widest_waver, -growth);
+    }
   }
+  if (moves == 0) return false;
+  if (moves >= rises_per_fall * std::max(static_cast<int>(opposite.size()), scatter) &&
+      (moves >= rises_per_fall * wavers || farthest > rise_per_waver * widest_waver))
+    return true;
   std::ranges::sort(opposite, std::greater());
-  return snapped(farthest) >= snapped(std::max(std::log(least_jump), 2 * opposite[telling_improvement - 1]));
+  opposite.resize(telling_improvement);
+  return snapped(farthest) >= snapped(std::max(std::log(least_jump), 2 * opposite.back()));
 }
 
 // `scatter` is the most levels in which one headline cost rose while it fell in as many others.
-MetricTest paired_test(MetricChange change, const ValuePairs& pairs, int scatter) {
+MetricTest paired_test(const MetricChange& change, const ValuePairs& pairs, int scatter) {
   const bool is_dealt_anew =
       scatter >= least_scattered_levels && scatter >= least_scattered_share * static_cast<double>(pairs.size());
-  MetricTest test = tested(change, [&](double share) {
+  MetricTest test = tested(is_dealt_anew ? for_unrelated_levels(change) : change, [&](double share) {
     std::vector<double> differences;
     for (const MetricPair& pair : pairs) differences.push_back(snapped(pair.after - raised(pair.before, share)));
     return signed_rank_test(differences);
   });
-  // Levels that stayed as they were must not water down a rise in the others. Between unrelated levels, an equal value
-  // is chance, and so is a difference of one prop.
+  // Levels that stayed as they were must not water down a rise in the others.
   ValuePairs telling = pairs;
-  if (is_dealt_anew) {
-    change.allowance = 0;
-  } else {
-    std::erase_if(telling, [](const MetricPair& pair) { return pair.before == pair.after; });
-  }
+  if (!is_dealt_anew) std::erase_if(telling, [](const MetricPair& pair) { return pair.before == pair.after; });
   const auto [before, after] = means_of(telling);
-  test.is_large = worsening_of(change.worse, move_of(change, before, after)) > 0;
+  test.is_large = worsening_of(change.worse, move_of(test.change, before, after)) > 0;
   if (change.is_noisy || is_dealt_anew) return test;
-  // The same seed gives the same count, so a change is real however few the levels.
-  const auto is_plain = [&](int direction, int moves, int opposite) {
-    return moves > 0 && (moves >= rises_per_fall * std::max(opposite, scatter) || has_jump(change, pairs, direction));
-  };
-  test.plainly_rose = is_plain(1, change.rises, change.falls);
-  test.plainly_fell = is_plain(-1, change.falls, change.rises);
+  test.plainly_rose = has_plainly_moved(change, pairs, 1, scatter);
+  test.plainly_fell = has_plainly_moved(change, pairs, -1, scatter);
   return test;
 }
 
@@ -209,7 +228,7 @@ std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defa
     if (!column.pairs.empty() || !column.unlike_pairs.empty())
       tests.push_back(paired_test(counted_over(change, column, pair_names_), column.pairs, scatter));
     if (!column.old.empty() && !column.unpaired.empty())
-      tests.push_back(unpaired_test(change, column.old, column.unpaired));
+      tests.push_back(unpaired_test(for_unrelated_levels(change), column.old, column.unpaired));
   }
   // The route's figures are many, and would push a device's worst views out of sight.
   std::ranges::stable_sort(tests, {},

@@ -10,7 +10,7 @@ MARKERS = [node("spawn", at=(2, 0.1, 3)), node("goal", at=(10, 0.1, 3))]
 CHECK = ("check", "yard.obj", "--only", "reach,budget")
 RUN = ("run", "--levels", "yard.obj", "--only", "reach")
 EVOLVE = ("evolve", "--auto", "--without", "player", "--set", "city.size=100", "--mix", "parks=max", "--generations", 2)
-CALIBRATE = ("calibrate", "yard.obj", "--captures", "frames.csv")
+CALIBRATE = ("calibrate", "row.obj", "--captures", "frames.csv")
 
 
 class OutputsTest(ProgramTest):
@@ -18,8 +18,9 @@ class OutputsTest(ProgramTest):
         super().setUp()
         self.write("yard.obj", as_obj(walled_yard(2) + MARKERS))
         self.write("shut.obj", as_obj(walled_yard(0.4) + MARKERS))
+        self.write("row.obj", as_obj([node(f"box{x}", ((x, 0, 0), (x + 0.5, 1, 1))) for x in range(30)]))
         self.write("frames.csv", "x,y,z,dx,dy,dz,frame_ms\n" + "".join(
-            f"{1 + row % 10},1.6,3,{row % 3 - 1},0,{row % 2 * 2 - 1},{10 + row % 4}\n" for row in range(30)))
+            f"{row / 2},1.6,0.5,1,0,0,{20 - row / 10}\n" for row in range(60)))
 
     def files_in(self, name):
         return {str(path.relative_to(self.folder / name)): path.read_bytes()
@@ -54,7 +55,7 @@ class Inputs(OutputsTest):
         self.expect(0, "generate", "dungeon", "--set", "rooms=3", "--out", "best.glb")
         self.expect(0, "generate", "floorplan", "--out", "recipe.toml")
         self.expect(0, *CALIBRATE, "--out", "phone.toml")
-        self.write("yard.obj.levelproof.toml", "format = 1\n")
+        self.write("row.obj.levelproof.toml", "format = 1\n")
         self.write("levelproof.toml", "format = 1\n")
         self.write("summary.md", "1\n")
         self.write("rooms.json", "1")
@@ -68,7 +69,7 @@ class Inputs(OutputsTest):
                 ("summary.md", ("run", "--gen", "dungeon", "--seeds-file", "summary.md", "--out", ".")),
                 ("frames.csv", (*CALIBRATE, "--out", "frames.csv")),
                 ("levelproof.toml", (*CALIBRATE, "--out", "levelproof.toml")),
-                ("yard.obj.levelproof.toml", (*CALIBRATE, "--out", "yard.obj.levelproof.toml")),
+                ("row.obj.levelproof.toml", (*CALIBRATE, "--out", "row.obj.levelproof.toml")),
                 ("phone.toml", (*CALIBRATE, "--device", "phone.toml", "--out", "phone.toml"))):
             with self.subTest(arguments):
                 self.assert_spares(name, arguments, "its own input")

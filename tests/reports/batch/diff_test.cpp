@@ -250,6 +250,27 @@ TEST(Diff, OneCrateMoreOrLessFailsNoLevelAndNoBatch) {
   }
 }
 
+TEST(Diff, ASearchThatWaversBothWaysIsNoRiseButHidesNone) {
+  Outcomes before = levels_of(1, 100);
+  for (LevelOutcome& level : before) level.metrics[draws] = 60;
+  Outcomes after = before;
+  for (int i = 0; i < 20; ++i) after[i].metrics[draws] += i % 5 - 2;
+  after[50].metrics[draws] = 63;
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
+  after[50].metrics[draws] = 70;
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
+}
+
+TEST(Diff, FivePercentFailEveryLevelInWhichTheyAreMoreThanOneDrawCall) {
+  Outcomes before = levels_of(1, 1);
+  for (int calls = 30; calls <= 300; ++calls) {
+    before[0].metrics[draws] = calls;
+    Outcomes after = before;
+    after[0].metrics[draws] = std::nearbyint(1.05 * calls);
+    EXPECT_EQ(compared(before, after).verdict, Verdict::Fail) << calls;
+  }
+}
+
 TEST(Diff, OnlyHeadlineCostsFailUnlessARuleNamesAnother) {
   const Outcomes before = levels_of(1, 50);
   const Outcomes after = scaled(before, "budget.worst_8", 2);
@@ -277,7 +298,7 @@ TEST(Diff, ARiseInSomeLevelsIsNotWateredDownByTheOthers) {
 }
 
 TEST(Diff, AtMostTwoOfAHundredBatchesThatAreDealtAnewFail) {
-  for (const int count : {10, 50, 500}) {
+  for (const int count : {20, 50, 500}) {
     const auto batch = [&](int first) {
       Outcomes levels = levels_of(first, count);
       // One level in each batch, on average, has a room with a texture of its own.
@@ -292,7 +313,7 @@ TEST(Diff, AtMostTwoOfAHundredBatchesThatAreDealtAnewFail) {
       const Outcomes before = batch(2 * count * trial);
       failures += compared(before, dealt_anew(before, batch(count * (2 * trial + 1)))).verdict == Verdict::Fail ? 1 : 0;
     }
-    EXPECT_LE(failures, count < 50 ? 10 : 2) << count;
+    EXPECT_LE(failures, 2) << count;
   }
 }
 
