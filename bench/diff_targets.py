@@ -76,10 +76,10 @@ def with_crate(glb: bytes) -> bytes:
     size = struct.unpack_from("<I", glb, 12)[0]
     gltf, data = json.loads(glb[20:20 + size]), glb[28 + size:]
     corners = [CRATE_M * (corner >> axis & 1) for corner in range(8) for axis in range(3)]
-    for packed, accessor in ((struct.pack("<24f", *corners), {"componentType": 5126, "type": "VEC3", "count": 8}),
-                             (struct.pack("<36I", *CRATE_TRIANGLES),
-                              {"componentType": 5125, "type": "SCALAR", "count": 36})):
-        gltf["accessors"].append({"bufferView": len(gltf["bufferViews"]), **accessor})
+    for packed, component, kind, count in ((struct.pack("<24f", *corners), 5126, "VEC3", 8),
+                                           (struct.pack("<36I", *CRATE_TRIANGLES), 5125, "SCALAR", 36)):
+        gltf["accessors"].append({"bufferView": len(gltf["bufferViews"]), "componentType": component, "type": kind,
+                                  "count": count})
         gltf["bufferViews"].append({"buffer": 0, "byteOffset": len(data), "byteLength": len(packed)})
         data += packed
     indices = len(gltf["accessors"]) - 1

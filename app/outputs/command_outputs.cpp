@@ -80,8 +80,11 @@ Outputs verdicts_in(const Options& options, std::vector<OutputFile> files, bool 
   return outputs;
 }
 
-Outputs one_output(const Options& options, const fs::path& file, const Signature& signature) {
-  return {.folder = file.parent_path(), .files = {{file.filename().string(), signature}}, .inputs = inputs_of(options)};
+Outputs one_output(const Options& options, const Signature& signature) {
+  const fs::path file = options.out;
+  Outputs outputs = outputs_in(options, {{file.filename().string(), signature}});
+  outputs.folder = file.parent_path();
+  return outputs;
 }
 
 }  // namespace
@@ -138,18 +141,22 @@ Outputs evolve_outputs(const Options& options) {
 Outputs init_outputs(const Options& options) {
   Options without_profile = options;
   without_profile.profile = "default";
-  return one_output(without_profile, options.out, {});
+  return one_output(without_profile, {});
 }
 
-Outputs file_outputs(const Options& options) {
-  if (options.out.empty() || options.list) return {};
+// `generate` looks closer at an OBJ, and replaces no recipe at all.
+Outputs generate_outputs(const Options& options) {
+  if (options.list) return {};
   const std::string extension = lower_case(fs::path(options.out).extension().string());
-  Signature signature = device_signature;
+  Signature signature;
   if (extension == ".glb") signature = glb_signature;
   if (extension == ".png") signature = {png_opening};
   if (extension == ".svg") signature = flag_signature;
-  if (extension == ".obj") signature = {"# Written by levelproof|o "};  // `generate` looks closer
-  return one_output(options, options.out, signature);
+  return one_output(options, signature);
 }
+
+Outputs replay_outputs(const Options& options) { return one_output(options, glb_signature); }
+
+Outputs calibrate_outputs(const Options& options) { return one_output(options, device_signature); }
 
 }  // namespace levelproof

@@ -14,7 +14,8 @@ namespace levelproof {
 [[nodiscard]] Outputs bake_outputs(const Options& options);
 [[nodiscard]] Outputs evolve_outputs(const Options& options);
 [[nodiscard]] Outputs init_outputs(const Options& options);
-// Of `generate`, `replay` and `calibrate`, whose --out is one file.
-[[nodiscard]] Outputs file_outputs(const Options& options);
+[[nodiscard]] Outputs generate_outputs(const Options& options);
+[[nodiscard]] Outputs replay_outputs(const Options& options);
+[[nodiscard]] Outputs calibrate_outputs(const Options& options);
 
 }  // namespace levelproof

@@ -89,9 +89,10 @@ fs::path resolved(const fs::path& path) {
 
 // Paths are compared as well, since an input such as a new history need not exist yet.
 bool is_input(const Outputs& outputs, const fs::path& file) {
+  const bool exists = path_exists(file);
   return std::ranges::any_of(outputs.inputs, [&](const fs::path& input) {
     std::error_code ignored;
-    return fs::equivalent(input, file, ignored) ||
+    return (exists && fs::equivalent(input, file, ignored)) ||
            (input.filename() == file.filename() && resolved(input) == resolved(file));
   });
 }

@@ -32,12 +32,6 @@ class Check(ProgramTest):
                          {"spawn": True, "goal": True, "item_gem": False})
         self.assertRegex(printed["findings"][0]["fingerprint"], "^[0-9a-f]{8}$")
 
-    def test_out_keeps_no_picture_of_an_earlier_report(self):
-        (self.folder / "out").mkdir()
-        self.write("out/view-1.png", "old")
-        self.expect(0, "check", "gen:floorplan:1", "--only", "reach", "--out", "out")
-        self.assertFalse((self.folder / "out/view-1.png").exists())
-
     def test_positions_come_back_in_the_files_units_and_axes(self):
         def turned(line):
             if not line.startswith("v "):

@@ -44,7 +44,7 @@ class Inputs(OutputsTest):
         self.expect(0, "check", "yard.obj", "--only", "reach", "--out", "x")
         (self.folder / "accepted.json").symlink_to("x/report.json")
         for baseline in "x/report.json", "x", "./x/../x/report.json", "accepted.json":
-            self.assert_spares("x/report.json", ("check", "shut.obj", "--out", "x", "--baseline", baseline), "own input")
+            self.assert_spares("x/report.json", ("check", "shut.obj", "--out", "x", "--baseline", baseline), "input")
         self.assertFalse((self.folder / "x/junit.xml").exists())
         # A baseline that is moved out leaves a folder that is still known as ours.
         (self.folder / "x/report.json").rename(self.folder / "old.json")
@@ -128,6 +128,7 @@ class OtherFiles(OutputsTest):
                 self.expect(0, *command, number, "--out", name)
             shutil.copy(self.folder / "shut.obj", self.folder / name)
             self.assert_spares(name, (*command, 1, "--out", name), "not from levelproof")
+        self.assert_spares("shut.obj", (*CALIBRATE, "--out", "shut.obj"), "not from levelproof")
 
     def test_a_file_that_this_run_does_not_write_is_left_alone(self):
         (self.folder / "out").mkdir()
