@@ -27,10 +27,11 @@ std::vector<std::string> Timeline::checks_skipped(const std::string& cause, bool
 
 std::string Timeline::first_date_of(const std::string& cause, bool is_doubt) const {
   const RecordedNight* first = &nights_.back();
-  for (auto night = nights_.rbegin(); night != nights_.rend(); ++night) {
-    if ((is_doubt ? night->doubts : night->findings).contains(cause)) {
-      first = &*night;
-    } else if (night->night.levels > 0 && checks_skipped(cause, is_doubt, *first, *night).empty()) {
+  for (std::size_t index = nights_.size(); index-- > 0;) {
+    const RecordedNight& recorded = nights_[index];
+    if ((is_doubt ? recorded.doubts : recorded.findings).contains(cause)) {
+      first = &recorded;
+    } else if (recorded.night.levels > 0 && checks_skipped(cause, is_doubt, *first, recorded).empty()) {
       break;
     }
   }
