@@ -19,6 +19,7 @@ constexpr double rise_per_waver = 3;
 // One level stands out if it is worse by this factor, and by the square of the factor of the third best improvement.
 constexpr double least_jump = 1.5;
 constexpr std::size_t telling_improvement = 3;
+constexpr double unrelated_tolerance = 0.75;  // of the default, for the mean of levels that are unrelated
 constexpr double finest_parts = 1e9;
 
 using ValuePairs = std::vector<MetricPair>;
@@ -85,7 +86,7 @@ std::pair<double, double> means_of(const ValuePairs& pairs) {
 // Between unrelated levels, a difference of one prop or in the search is part of the chance that the test allows for.
 MetricChange for_unrelated_levels(MetricChange change) {
   change.allowance = 0;
-  if (!change.is_tolerance_given) change.tolerance /= 2;
+  if (!change.is_tolerance_given) change.tolerance = snapped(change.tolerance * unrelated_tolerance);
   return change;
 }
 
@@ -157,10 +158,13 @@ bool has_plainly_moved(const MetricChange& change, const ValuePairs& pairs, int 
 }
 
 // `scatter` is the most levels in which one headline cost rose while it fell in as many others.
-MetricTest paired_test(const MetricChange& change, const ValuePairs& pairs, int scatter) {
+MetricTest paired_test(MetricChange change, const MetricColumn& column, const std::vector<std::string>& names,
+                       int scatter) {
+  const ValuePairs& pairs = column.pairs;
   const bool is_dealt_anew =
       scatter >= least_scattered_levels && scatter >= least_scattered_share * static_cast<double>(pairs.size());
-  MetricTest test = tested(is_dealt_anew ? for_unrelated_levels(change) : change, [&](double share) {
+  change = counted_over(is_dealt_anew ? for_unrelated_levels(change) : change, column, names);
+  MetricTest test = tested(change, [&](double share) {
     std::vector<double> differences;
     for (const MetricPair& pair : pairs) differences.push_back(snapped(pair.after - raised(pair.before, share)));
     return signed_rank_test(differences);
@@ -169,7 +173,7 @@ MetricTest paired_test(const MetricChange& change, const ValuePairs& pairs, int 
   ValuePairs telling = pairs;
   if (!is_dealt_anew) std::erase_if(telling, [](const MetricPair& pair) { return pair.before == pair.after; });
   const auto [before, after] = means_of(telling);
-  test.is_large = worsening_of(change.worse, move_of(test.change, before, after)) > 0;
+  test.is_large = worsening_of(change.worse, move_of(change, before, after)) > 0;
   if (change.is_noisy || is_dealt_anew) return test;
   test.plainly_rose = has_plainly_moved(change, pairs, 1, scatter);
   test.plainly_fell = has_plainly_moved(change, pairs, -1, scatter);
@@ -226,7 +230,7 @@ std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defa
     const MetricChange change = change_under_rules(name, policy, has_defaults, passes_for(name));
     if (is_by_device && name.starts_with(budget_prefix) && change.device.empty()) continue;
     if (!column.pairs.empty() || !column.unlike_pairs.empty())
-      tests.push_back(paired_test(counted_over(change, column, pair_names_), column.pairs, scatter));
+      tests.push_back(paired_test(change, column, pair_names_, scatter));
     if (!column.old.empty() && !column.unpaired.empty())
       tests.push_back(unpaired_test(for_unrelated_levels(change), column.old, column.unpaired));
   }
