@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "core/text.h"
+#include "reports/batch/diff/targets.h"
 #include "reports/json/json_values.h"
 #include "reports/text/terminal.h"
 
@@ -14,11 +15,14 @@ ExitCode run_explain(const Options& options) {
   for (auto kind = static_cast<int>(CauseKind::TooNarrow); kind <= static_cast<int>(CauseKind::Sealed); ++kind) {
     if (wanted == name_of(static_cast<CauseKind>(kind))) wanted = "unreachable";
   }
+  std::vector<Check> checks = built_in_checks();
+  // A comparison raises it, so it is explained but not listed among the codes of the checks.
+  if (wanted == lost_target_code) checks = {{.name = "baseline", .codes = {lost_target_meaning()}}};
   std::vector<std::string> known;
   Json all = Json::array();
   std::string list;
   std::string explanations;  // several checks may have the code
-  for (const Check& check : built_in_checks()) {
+  for (const Check& check : checks) {
     for (const FindingCode& code : check.codes) {
       const Json json{{"code", code.code},
                       {"check", check.name},

@@ -45,7 +45,9 @@ void join_consequences(const Level& level, std::vector<Finding>& findings) {
 
 void tell_consequences(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
-    if (!finding.consequences.empty()) finding.message += "; it also cuts off " + first_few(finding.consequences);
+    std::vector<std::string> untold = finding.consequences;
+    std::erase_if(untold, [&](const std::string& name) { return finding.message.ends_with(" " + name); });
+    if (!untold.empty()) finding.message += "; it also cuts off " + first_few(untold);
   }
 }
 

@@ -28,6 +28,13 @@ bool has_run_reach(const LevelOutcome& outcome) {
 
 }  // namespace
 
+FindingCode lost_target_meaning() {
+  return {std::string(lost_target_code), Severity::Error,
+          "The level has fewer goals, items, keys, switches, rooms or spawns than in the baseline, or a known obstacle "
+          "now cuts off one that was reached there.",
+          "Put the target back, or within reach. If the change is meant, make the baseline again."};
+}
+
 bool is_same_layout(const LevelOutcome& before, const LevelOutcome& after) {
   std::map<std::string_view, Vec3> positions;
   for (const LevelTarget& target : after.targets) positions[target.name] = target.position;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "reports/batch/outcome.h"
+#include "scenarios/check.h"
 
 namespace levelproof {
 
 inline constexpr std::string_view lost_target_code = "lost-target";
+[[nodiscard]] FindingCode lost_target_meaning();
 
 // Whether the second is an edit of the first, rather than a level that was dealt anew: their targets stay in place.
 [[nodiscard]] bool is_same_layout(const LevelOutcome& before, const LevelOutcome& after);
