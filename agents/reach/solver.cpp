@@ -11,6 +11,21 @@ namespace {
 
 constexpr int tries_per_fall = 4;
 
+// Marks the bottomless spans that hang together with the first and reach up to `floor`, rather than lie under it.
+void mark_shaft(const SpaceGrid& grid, int first, double floor, std::vector<int>& shaft_of) {
+  shaft_of[first] = first;
+  const double height = std::min(floor, grid.spans()[first].high) - height_tolerance_m;
+  for (std::vector<int> open{first}; !open.empty();) {
+    const int span = open.back();
+    open.pop_back();
+    grid.for_each_next_span(span, [&](int next) {
+      if (shaft_of[next] >= 0 || grid.spans()[next].low > -infinity || grid.spans()[next].high < height) return;
+      shaft_of[next] = first;
+      open.push_back(next);
+    });
+  }
+}
+
 }  // namespace
 
 Outcome ReachSolver::ask(const Question& question) {
@@ -80,7 +95,7 @@ std::optional<Route> ReachSolver::travel(const std::vector<int>& starts, int goa
   return std::nullopt;
 }
 
-std::vector<int> ReachSolver::find_falls(const std::vector<int>& starts, double spacing, int most) {
+std::vector<ReachSolver::Fall> ReachSolver::find_falls(const std::vector<int>& starts, double spacing, int most) {
   flood_.reset();
   flood_.allow(step_budget());
   for (const int component : graph().components_from(starts))
@@ -97,11 +112,28 @@ std::vector<int> ReachSolver::find_falls(const std::vector<int>& starts, double 
   for (const Approach& approach : approaches)
     brinks.push_back(model_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
 
-  std::vector<int> falls;
-  for (const std::vector<int>& hole : cluster_points(brinks, spacing)) {
+  // Brinks that are near each other are one hole only if no floor parts them.
+  std::vector<int> shaft_of(model_.grid().spans().size(), -1);
+  std::vector<std::vector<int>> holes;
+  for (const std::vector<int>& cluster : cluster_points(brinks, spacing)) {
+    std::map<int, std::size_t> by_shaft;
+    for (const int index : cluster) {
+      const int span = flood_.span_of(approaches[index]);
+      if (shaft_of[span] < 0)
+        mark_shaft(model_.grid(), span, graph().nodes()[flood_.path_of(approaches[index]).start_node].feet.y, shaft_of);
+      const auto [entry, is_new] = by_shaft.try_emplace(shaft_of[span], holes.size());
+      if (is_new) holes.emplace_back();
+      holes[entry->second].push_back(index);
+    }
+  }
+
+  std::vector<Fall> falls;
+  for (const std::vector<int>& hole : holes) {
+    Box bounds;
+    for (const int index : hole) bounds.add(brinks[index]);
     for (std::size_t i = 0; i < hole.size() && std::ssize(falls) < most; i += hole.size() / tries_per_fall + 1) {
       if (!prove_path(model_, flood_.path_of(approaches[hole[i]]), void_node, [](int) { return false; })) continue;
-      falls.push_back(static_cast<int>(graph().moves().size()) - 1);
+      falls.push_back({static_cast<int>(graph().moves().size()) - 1, bounds.centre()});
       break;
     }
   }

@@ -89,8 +89,12 @@ class ReachSolver {
   // One unbroken run from a start to the goal, for a goal that is proven. Nothing if the body fails to repeat it.
   [[nodiscard]] std::optional<Route> travel(const std::vector<int>& starts, int goal);
 
-  // Tries paths into the void that leave the ground far from each other, and returns the moves that fell out.
-  [[nodiscard]] std::vector<int> find_falls(const std::vector<int>& starts, double spacing, int most);
+  struct Fall {
+    int move;
+    Vec3 hole;  // its middle, seen from above
+  };
+  // Tries paths into the void that leave the world far from each other, and returns those that fell out.
+  [[nodiscard]] std::vector<Fall> find_falls(const std::vector<int>& starts, double spacing, int most);
 
   // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.
   [[nodiscard]] std::int64_t step_budget() const { return 2'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }

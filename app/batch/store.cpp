@@ -112,7 +112,8 @@ OutcomeSource outcomes_in(const fs::path& folder, const BatchPlan& plan) {
   return {.title = title_of(plan),
           .names = {plan.names.begin() + plan.begin(), plan.names.begin() + plan.end()},
           .read = [folder, shared](int index) { return load_result(folder, *shared, shared->begin() + index); },
-          .command = [shared](const std::string& name) { return command_to_repeat(*shared, name); }};
+          .command = [shared](const std::string& name) { return command_to_repeat(*shared, name); },
+          .has_files = !plan.digests.empty()};
 }
 
 BatchStore::BatchStore(const fs::path& folder, BatchPlan plan, const BatchOptions& options)

@@ -90,6 +90,8 @@ Outputs one_output(const Options& options, const Signature& signature) {
 }  // namespace
 
 Outputs check_outputs(const Options& options) {
+  if (!options.out.empty() && holds_batch(options.out))
+    throw InputError(options.out + ": it holds a batch, whose summary would be replaced; give another --out");
   return verdicts_in(options,
                      {{"report.json", report_signature},
                       {"report.html", page_signature},
@@ -108,6 +110,8 @@ Outputs batch_outputs(const Options& options) {
   Outputs outputs = verdicts_in(options,
                                 {{"summary.json", summary_signature},
                                  {"summary.html", page_signature},
+                                 {"report.json", report_signature, "", false},
+                                 {"report.html", page_signature, "", false},
                                  {"summary.md", markdown_signature},
                                  {"junit.xml", junit_signature},
                                  {"metrics.csv", metrics_signature}},

@@ -150,8 +150,19 @@ std::string canonical_id(std::string_view text) {
   return id;
 }
 
+bool is_generic_name(std::string_view name) {
+  constexpr std::string_view generic =
+      "mesh model geometry geo visual visuals default root lod static body instance component collider collision "
+      "col shape d";
+  const std::vector<std::string> words = words_in_name(name);
+  const auto says_something = [&](const std::string& word) { return !parse_number(word) && !is_among(word, generic); };
+  return !words.empty() && std::ranges::none_of(words, says_something);
+}
+
 std::string asset_of(const std::string& name) {
-  const std::string last = name.substr(name.rfind('/') + 1);
+  const std::size_t slash = name.rfind('/');
+  const std::string last = name.substr(slash + 1);
+  if (slash != std::string::npos && is_generic_name(last)) return asset_of(name.substr(0, slash));
   const std::string stem = last.substr(0, last.find_last_not_of("0123456789_.-#() ") + 1);
   return stem.empty() ? name : stem;
 }

@@ -49,7 +49,10 @@ struct NameMeaning {
 // In lower case, and without the suffixes that editors add to copies.
 [[nodiscard]] std::string plain_name(std::string_view name);
 
-// What the copies of one asset have in common: `SM_Pillar` for `Hall/SM_Pillar_12`, `SM_Pillar.003` or `SM_Pillar (2)`.
+// Whether it is what editors call the parts of any prefab, such as `Mesh` or `CollisionShape3D`.
+[[nodiscard]] bool is_generic_name(std::string_view name);
+
+// What the copies of one asset have in common: `SM_Pillar` for `Hall/SM_Pillar_12` or `SM_Pillar (2)/Mesh`.
 [[nodiscard]] std::string asset_of(const std::string& name);
 
 // `bodies` are the words that name a body in `spawn_WORD` and `goal_WORD`.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "level/mesh/topology.h"
+#include "level/naming/naming.h"
 
 namespace levelproof {
 
@@ -13,7 +14,7 @@ std::vector<std::string> unique_names(const std::vector<SceneNode>& nodes) {
   std::vector<std::string> names;
   for (const SceneNode& node : nodes) {
     std::string name = node.name.empty() ? fmt::format("node {}", names.size()) : node.name;
-    if (!node.name.empty() && uses[node.name] > 1) {
+    if (!node.name.empty() && (uses[node.name] > 1 || is_generic_name(node.name))) {
       for (int above = node.parent; above >= 0; above = nodes[above].parent) {
         if (!nodes[above].name.empty()) name.insert(0, nodes[above].name + "/");
       }

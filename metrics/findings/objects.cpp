@@ -71,7 +71,7 @@ bool is_architecture(const std::string& name, const std::string& category) {
     return is_among(word,
                     "wall walls floor ground ceiling roof terrain stairs doorway doorframe frame jamb lintel corner");
   };
-  return says_so(category) || std::ranges::any_of(words_in_name(name), says_so);
+  return says_so(category) || std::ranges::any_of(words_in_name(asset_of(name)), says_so);
 }
 
 std::vector<std::string> objects_at(const Level& level, std::span<const Vec3> points) {

@@ -18,7 +18,8 @@ LevelFinding brief_of(const Finding& finding) {
                      .body = finding.body,
                      .fingerprint = finding.fingerprint,
                      .message = finding.message,
-                     .consequences = finding.consequences};
+                     .consequences = finding.consequences,
+                     .position = finding.position};
   if (!finding.cause) return brief;
   brief.obstacle = name_of(finding.cause->kind);
   brief.objects = finding.cause->objects;
@@ -53,6 +54,7 @@ Json json_of(const std::vector<LevelFinding>& findings) {
     }
     if (!finding.objects.empty()) json["objects"] = finding.objects;
     if (!finding.consequences.empty()) json["consequences"] = finding.consequences;
+    if (finding.position) json["position"] = json_point(*finding.position, position_parts);
     if (finding.place) json["place"] = json_point(*finding.place, position_parts);
     if (finding.beyond) json["beyond"] = json_point(*finding.beyond, position_parts);
   }
@@ -79,6 +81,7 @@ std::vector<LevelFinding> findings_in(const Json& list) {
     for (const auto& [key, field] : finding_texts) finding.*field = json.value(key, "");
     json.value("objects", Json::array()).get_to(finding.objects);
     json.value("consequences", Json::array()).get_to(finding.consequences);
+    if (json.contains("position")) finding.position = read_point(json["position"]);
     if (json.contains("place")) finding.place = read_point(json["place"]);
     if (json.contains("beyond")) finding.beyond = read_point(json["beyond"]);
   }

@@ -21,6 +21,7 @@ struct LevelFinding {
   std::string message{};
   std::vector<std::string> objects{};  // of its cause
   std::vector<std::string> consequences{};
+  std::optional<Vec3> position{};
   std::optional<Vec3> place{};   // the position of its cause
   std::optional<Vec3> beyond{};  // as in its cause
 };
@@ -59,6 +60,7 @@ struct OutcomeSource {
   // The command that checks the level of that name again, for a POSIX shell.
   std::function<std::string(const std::string&)> command{};
   bool is_report = false;  // its one level pairs with another report's, whatever their names
+  bool has_files = false;  // its levels are files, not seeds
 };
 
 // "passed", "failed", "inconclusive" or "crashed".

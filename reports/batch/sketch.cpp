@@ -28,11 +28,7 @@ std::uint64_t cell_of(const Vec3& point, std::string_view what) {
   return digest.value();
 }
 
-bool are_near(const Sketch& one, const Sketch& other) {
-  int agreeing = 0;
-  for (int i = 0; i < sketch_size; ++i) agreeing += one[i] == other[i] ? 1 : 0;
-  return agreeing >= min_agreeing;
-}
+bool are_near(const Sketch& one, const Sketch& other) { return likeness_of(one, other) * sketch_size >= min_agreeing; }
 
 void join_by_band(const std::vector<Sketch>& sketches, int first, DisjointSets& sets) {
   std::unordered_map<std::uint64_t, std::vector<int>> buckets;
@@ -51,6 +47,12 @@ void join_by_band(const std::vector<Sketch>& sketches, int first, DisjointSets& 
 }
 
 }  // namespace
+
+double likeness_of(const Sketch& one, const Sketch& other) {
+  int agreeing = 0;
+  for (std::size_t i = 0; i < std::min(one.size(), other.size()); ++i) agreeing += one[i] == other[i] ? 1 : 0;
+  return 1.0 * agreeing / sketch_size;
+}
 
 Sketch sketch_of(const Level& level) {
   std::vector<std::uint64_t> cells;

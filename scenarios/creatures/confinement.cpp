@@ -173,12 +173,18 @@ class ConfinementCheck {
     return is_near(players_[node].feet, touch_range_, height_of(body_) + body_.reach);
   }
 
-  // Whether enough of the player's ground hangs together with this node, without passing through the enclosure.
+  // Whether enough of the player's ground hangs together with this node, without passing through the enclosure. The
+  // ground at a spawn always is.
   [[nodiscard]] bool leads_outside(int first) const {
     const double enough = std::max(min_outside_m2, min_outside_share * enclosure_.area);
     std::set<int> seen{first};
     std::vector<int> found{first};
     for (std::size_t next = 0; next < found.size() && area_of_players(found.size()) < enough; ++next) {
+      const auto starts_here = [&](const Marker& marker) {
+        return marker.kind == MarkerKind::Spawn && marker.body == player_body &&
+               distance(marker.position, players_[found[next]].feet) < ring_width_m;
+      };
+      if (std::ranges::any_of(workspace_.level().markers, starts_here)) return true;
       for (const NavEdge& edge : players_.edges_of(found[next])) {
         if (seen.insert(edge.to).second && !is_inside(edge.to)) found.push_back(edge.to);
       }

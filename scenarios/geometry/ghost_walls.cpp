@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "level/mesh/oriented_box.h"
 #include "level/naming/loose_names.h"
+#include "level/naming/naming.h"
 #include "scenarios/geometry/flaws.h"
 
 namespace levelproof {
@@ -15,8 +16,7 @@ namespace {
 constexpr std::string_view passable_words =
     "grass plant plants reed reeds crop crops wheat corn flower flowers tree trees branch branches curtain "
     "curtains drape drapes cloth fabric banner banners flag flags tapestry beads decal decals poster billboard "
-    "impostor "
-    "fire ray rays glow effect portal teleporter sky skybox";
+    "impostor light shaft godray fire ray rays glow effect portal teleporter sky skybox";
 // These declare even a wall passable.
 constexpr std::string_view secret_words = "secret fake false illusion illusory passable";
 constexpr std::string_view wall_words = "wall walls partition fence railing parapet balustrade barrier barricade";
@@ -53,7 +53,7 @@ class GhostWalls {
         level_(context.workspace.level()),
         body_(context.body()),
         object_(object),
-        is_named_wall_(ends_in_word_among(object.first_mesh->name, wall_words) ||
+        is_named_wall_(has_word_among(asset_of(object.first_mesh->name), wall_words) ||
                        object.first_mesh->category == "wall"),
         controller_(context.workspace.world(), context.open_doors(), body_) {}
 

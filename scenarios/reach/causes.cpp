@@ -119,7 +119,7 @@ std::vector<int> starts_in(const Reach& reach, int first, const ComponentSet& re
 }
 
 std::vector<Diagnosis> diagnose(Reach& reach, const std::vector<int>& starts, const std::vector<int>& goals,
-                                Easing easing, bool keeps_doors = false) {
+                                bool is_mild, bool keeps_doors = false) {
   if (goals.empty()) return {};
   const ComponentSet reached(reach.solver->graph(), reach.solver->graph().components_from(starts));
   const Box whole = reach.workspace.bounds();
@@ -141,7 +141,7 @@ std::vector<Diagnosis> diagnose(Reach& reach, const std::vector<int>& starts, co
                           .goals = mapped(search.goals, [&](int index) { return goals[index]; }),
                           .window = search.window,
                           .progress = reach.progress,
-                          .easing = easing,
+                          .is_mild = is_mild,
                           .keeps_doors = keeps_doors});
     for (std::size_t i = 0; i < found.size(); ++i) diagnoses[search.goals[i]] = found[i];
   }
@@ -153,7 +153,7 @@ void adopt(const Diagnosis& diagnosis, Objective& objective) {
   objective.beyond = diagnosis.beyond;
 }
 
-// Returns the objectives that still have no obstacle.
+// Returns the objectives that have no obstacle yet, and whose own island has not been tried.
 std::vector<Objective*> seek_at_first_islands(Reach& reach, const std::vector<int>& starts,
                                               const std::vector<Objective*>& failed) {
   const MoveGraph& graph = reach.solver->graph();
@@ -170,14 +170,14 @@ std::vector<Objective*> seek_at_first_islands(Reach& reach, const std::vector<in
     }
   }
   const std::vector<int> shores = mapped(by_shore, [](const auto& entry) { return entry.first; });
-  const std::vector<Diagnosis> diagnoses = diagnose(reach, starts, shores, Easing::Any);
+  const std::vector<Diagnosis> diagnoses = diagnose(reach, starts, shores, /*is_mild=*/false);
   for (std::size_t i = 0; i < shores.size(); ++i) {
     for (const auto& [island, objective] : by_shore[shores[i]]) {
       // That a wall parts the reached ground from some other closed room says nothing about the objective's.
       const bool is_own = graph.component_of(shores[i]) == island;
       if (diagnoses[i].is_found || is_own || diagnoses[i].cause.kind != CauseKind::Sealed)
         adopt(diagnoses[i], *objective);
-      if (!diagnoses[i].is_found) left.push_back(objective);
+      if (!diagnoses[i].is_found && !is_own) left.push_back(objective);
     }
   }
   return left;
@@ -186,7 +186,7 @@ std::vector<Objective*> seek_at_first_islands(Reach& reach, const std::vector<in
 }  // namespace
 
 void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed) {
-  const std::vector<Diagnosis> mild = diagnose(reach, starts, mapped(failed, &Objective::node), Easing::Mild);
+  const std::vector<Diagnosis> mild = diagnose(reach, starts, mapped(failed, &Objective::node), /*is_mild=*/true);
   std::vector<Objective*> left;
   for (std::size_t i = 0; i < failed.size(); ++i) {
     adopt(mild[i], *failed[i]);
@@ -194,7 +194,7 @@ void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<
   }
   if (left.empty()) return;
   left = seek_at_first_islands(reach, starts, left);
-  const std::vector<Diagnosis> extreme = diagnose(reach, starts, mapped(left, &Objective::node), Easing::Extreme);
+  const std::vector<Diagnosis> extreme = diagnose(reach, starts, mapped(left, &Objective::node), /*is_mild=*/false);
   for (std::size_t i = 0; i < left.size(); ++i) {
     if (extreme[i].is_found) adopt(extreme[i], *left[i]);
   }
@@ -203,7 +203,8 @@ void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<
 bool find_way_round_locks(Reach& reach, Objective& objective) {
   const MoveGraph& graph = reach.solver->graph();
   if (ComponentSet(graph, graph.components_from(reach.starts)).has(objective.node)) return false;
-  const Diagnosis diagnosis = diagnose(reach, reach.starts, {objective.node}, Easing::Mild, true).front();
+  const Diagnosis diagnosis =
+      diagnose(reach, reach.starts, {objective.node}, /*is_mild=*/true, /*keeps_doors=*/true).front();
   if (diagnosis.is_found) adopt(diagnosis, objective);
   return diagnosis.is_found;
 }

@@ -52,7 +52,7 @@ void note_open_edge(Reach& reach, const Vec3& position) {
 }
 
 // Returns false if the body does not repeat the fall when it comes from a spawn.
-bool report_fall(Reach& reach, const WayOut& way_out, int move) {
+bool report_fall(Reach& reach, const WayOut& way_out, int move, const std::optional<Vec3>& hole = {}) {
   const Move fall = way_out.solver.graph().moves()[move];
   std::optional<Route> route = way_out.solver.travel(way_out.starts, fall.from);
   if (!route) return false;
@@ -69,20 +69,23 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move) {
     note_open_edge(reach, position);
     return true;
   }
-  const auto is_same_hole = [&](const Finding& other) {
-    return other.code == "fall-out" && distance(other.position, position) < hole_spacing_m;
-  };
-  if (std::ranges::any_of(reach.output.findings, is_same_hole)) return true;
+  // Jumps from one strip of floor may go down two holes.
+  const Vec3 exit =
+      std::find_if(&brink, &states.back(), [&](const BodyState& s) { return s.feet.y < position.y - 1; })->feet;
+  const auto is_same_hole = [&](const Vec3& other) { return distance(other, exit) < hole_spacing_m; };
+  if (std::ranges::any_of(reach.fall_exits, is_same_hole)) return true;
   std::optional<Trail> trail = trail_in_play(reach, *route);
   if (!trail) return false;
   const bool jumps = std::ranges::any_of(fall.inputs, &Input::jump);
   const bool flies = way_out.solver.model().body().flies;
   const std::string_view verb = fall.kind == MoveKind::Fly ? "fly" : jumps ? "jump" : "fall";
-  reach
-      .add_finding("fall-out", flies ? Severity::Warning : reach.severity_from_spawn(), "", position,
-                   fmt::format("{} can {} out of the world from {}, and no kill volume catches it", player_body, verb,
-                               reach.at(position)))
-      .trail = std::move(*trail);
+  Finding& finding =
+      reach.add_finding("fall-out", flies ? Severity::Warning : reach.severity_from_spawn(), "", position,
+                        fmt::format("{} can {} out of the world from {}, and no kill volume catches it", player_body,
+                                    verb, reach.at(position)));
+  finding.trail = std::move(*trail);
+  if (hole) finding.identity = coarse_position(*hole + up(position.y));
+  reach.fall_exits.push_back(exit);
   return true;
 }
 
@@ -96,8 +99,8 @@ void report_falls(Reach& reach, const WayOut& way_out) {
   int reported = 0;
   if (way_out.answer == Answer::Proven) {
     const int first_fall = first_fall_of(way_out);
-    for (const int move : way_out.solver.find_falls(way_out.starts, hole_spacing_m, max_holes))
-      reported += report_fall(reach, way_out, move) ? 1 : 0;
+    for (const auto& [move, hole] : way_out.solver.find_falls(way_out.starts, hole_spacing_m, max_holes))
+      reported += report_fall(reach, way_out, move, hole) ? 1 : 0;
     if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
   }
   if (reported == max_holes)

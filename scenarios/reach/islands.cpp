@@ -83,11 +83,11 @@ int first_island_before(const Reach& reach, const ComponentSet& reached, int isl
         graph.area_of(node) >= smallest_island_m2 && is_in_open_air(reach, node))
       others.push_back(node);
   }
-  // The roof of a closed room is no step on the way into it.
+  // A closed room is no step on the way to open ground.
   const std::vector<bool> is_open = reach.solver->is_open_to(reached.components(), others);
   std::vector<Ground> grounds;
   for (std::size_t i = 0; i < others.size(); ++i) {
-    if (is_open[i] == is_open.front()) grounds.push_back(ground_of(graph, {graph, {others[i]}}));
+    if (is_open[i] || !is_open.front()) grounds.push_back(ground_of(graph, {graph, {others[i]}}));
   }
   grounds.push_back(ground_of(graph, reached));
   const Ground& first = grounds[neighbour_of_last(grounds)];

@@ -85,7 +85,12 @@ class RootCauses {
     std::vector<int> kept;
     for (const int root : roots()) {
       const auto same = std::ranges::find_if(kept, [&](int other) {
-        return is_same_obstacle(cause_of(root), cause_of(other)) || is_same_lock(cause_of(root), cause_of(other));
+        const Cause& a = cause_of(root);
+        const Cause& b = cause_of(other);
+        // Props in two doorways side by side can narrow them at nearly one place.
+        const bool are_two_props =
+            !a.beyond && !a.objects.empty() && !b.objects.empty() && !has(a.objects, b.objects.front());
+        return (is_same_obstacle(a, b) && !are_two_props) || is_same_lock(a, b);
       });
       if (same == kept.end()) {
         kept.push_back(root);

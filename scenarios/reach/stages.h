@@ -67,6 +67,7 @@ struct Reach {
   int void_node = -1;  // -1 if the world's edges are open, or out of range
   Answer can_fall_out = Answer::Impossible;
   std::optional<Vec3> doubtful_edge{};
+  std::vector<Vec3> fall_exits{};          // where each fall that is reported passes below its floor
   std::vector<int> possible_components{};  // might be reached, but are not proven to be
   std::vector<int> trapped_components{};
   std::vector<Cause> obstacles_of_goals{};  // for each goal that is cut off, its own cause and the root of that

@@ -8,7 +8,7 @@ namespace levelproof {
 namespace {
 
 // A body leaves the ground up to a jump away from the hole that it falls through.
-constexpr double same_hole_m = 4;
+constexpr double same_hole_m = 6;
 
 bool is_root_of(const Level& level, const Finding& root, const Finding& other) {
   if (root.code == "fall-out" && other.code == "void-visible")

@@ -19,7 +19,6 @@ namespace {
 constexpr std::array easing_factors{1.3, 2.0, 3.2, 6.0, 12.0};
 // A thinner body needs a finer grid, so an opening below a third of the body's size counts as closed.
 constexpr double max_shrinking = 3.2;
-constexpr double mildest_extreme = 6;
 constexpr double combined_factor = 2;
 constexpr int bisections = 4;
 constexpr int eased_rounds = 6;
@@ -50,18 +49,21 @@ class CauseSearch {
         known_(model_.graph(), model_.graph().components_from(blockage.starts)),
         is_open_(blockage.any_goal_will_do ? std::vector{true}
                                            : blockage.solver.is_open_to(blockage.starts, blockage.goals)),
-        causes_(is_open_.size()) {}
+        causes_(is_open_.size()) {
+    for (const Mesh& mesh : workspace.level().meshes) {
+      if (mesh.door >= 0 && !model_.controller().world_state().is_open(mesh.door))
+        shut_doors_.emplace_back(mesh.door, bounds_of(mesh.shape));
+    }
+  }
 
   std::vector<Diagnosis> run() {
-    if (!blockage_.keeps_doors && blockage_.easing != Easing::Extreme) try_opening_doors();
+    if (!blockage_.keeps_doors) try_opening_doors();
     double previous = 1;
     for (const double factor : easing_factors) {
-      if (blockage_.easing != (factor < mildest_extreme ? Easing::Extreme : Easing::Mild)) {
-        try_easing(previous, factor);
-        if (factor == combined_factor && !blockage_.any_goal_will_do) try_easing_all();
-        if (factor == max_shrinking && !blockage_.any_goal_will_do && blockage_.stretch == 1) try_removing_plugs();
-      }
-      previous = factor;
+      if (blockage_.is_mild && factor > max_shrinking) break;
+      try_easing(std::exchange(previous, factor), factor);
+      if (factor == combined_factor && !blockage_.any_goal_will_do) try_easing_all();
+      if (factor == max_shrinking && !blockage_.any_goal_will_do && blockage_.stretch == 1) try_removing_plugs();
     }
     std::vector<Diagnosis> causes;
     causes.reserve(causes_.size());
@@ -118,23 +120,24 @@ class CauseSearch {
     return runs;
   }
 
-  void try_opening_doors() {
-    const auto is_shut = [&](int door) { return door >= 0 && !model_.controller().world_state().is_open(door); };
-    std::vector<std::pair<int, Box>> doors;
-    for (const Mesh& mesh : workspace_.level().meshes) {
-      if (is_shut(mesh.door)) doors.emplace_back(mesh.door, bounds_of(mesh.shape));
+  // The first door that the run passes and that is shut to the real body, and where.
+  [[nodiscard]] std::optional<std::pair<int, Vec3>> shut_door_on(std::span<const BodyState> run) const {
+    for (const BodyState& state : run) {
+      const Vec3 feet = in_level(state.feet);
+      const Box reach = Box{feet, feet + up(body_.height)}.grown(body_.speed * tick_s);
+      for (const auto& [door, bounds] : shut_doors_) {
+        if (bounds.overlaps(reach)) return {{door, horizontal(workspace_.level().markers[door].position) + up(feet.y)}};
+      }
     }
-    if (doors.empty()) return;
+    return std::nullopt;
+  }
+
+  void try_opening_doors() {
+    if (shut_doors_.empty()) return;
     const std::vector<States> runs = runs_of(body_, unexplained(false));
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      for (auto state = runs[i].begin(); state != runs[i].end() && !causes_[i]; ++state) {
-        const Vec3 feet = in_level(state->feet);
-        const Box reach = Box{feet, feet + up(body_.height)}.grown(body_.speed * tick_s);
-        const auto door = std::ranges::find_if(doors, [&](const auto& entry) { return entry.second.overlaps(reach); });
-        if (door == doors.end()) continue;
-        const Vec3 position = horizontal(workspace_.level().markers[door->first].position) + up(feet.y);
-        causes_[i] = {cause_of_shut_door(workspace_, door->first, position, blockage_.progress)};
-      }
+      if (const auto door = shut_door_on(runs[i]))
+        causes_[i] = {cause_of_shut_door(workspace_, door->first, door->second, blockage_.progress)};
     }
   }
 
@@ -257,23 +260,36 @@ class CauseSearch {
     const CharacterController controller(world_, doors_, able);
     std::optional<Candidate> unmeasured;
     for (const auto stretch : unproven_stretches(run, model_, known_)) {
-      // Easing one limit can get the body past another: with a higher `max_slope` it holds on to higher ledges.
-      std::array limits = all_limits;
-      std::ranges::stable_partition(limits, [&](Limit other) { return other == limit; });
-      for (const Limit other : limits) {
-        const std::optional<Obstacle> obstacle = measure(other, controller, stretch, body_);
-        if (!obstacle) continue;
-        if (is_beside_the_point(*obstacle, run, stretch)) return std::nullopt;
-        const Candidate candidate{*obstacle, factor, obstacle->margin() < 0, landing_of(run, stretch)};
-        if (candidate.is_measured) return candidate;
-        if (!unmeasured && other == limit && limit != Limit::Slope) unmeasured = candidate;
-      }
-      // What comes after a landing on ground of some size is not the first obstacle.
+      const std::optional<Obstacle> obstacle = first_obstacle_on(stretch, controller, limit);
       const int landing = landing_of(run, stretch);
-      if (unmeasured && landing >= 0 && model_.graph().area_of(model_.graph().component_of(landing)) > notable_area_m2)
-        break;
+      if (obstacle && obstacle->margin() < 0) {
+        if (is_beside_the_point(*obstacle, run, stretch)) return std::nullopt;
+        return Candidate{*obstacle, factor, true, landing};
+      }
+      if (shut_door_on(stretch)) continue;
+      if (obstacle && !unmeasured && limit != Limit::Slope &&
+          (limit != Limit::Width || obstacle->overrun_ratio() * factor > 1))
+        unmeasured = {*obstacle, factor, false, landing};
+      // What comes after a landing on ground of some size is not the first obstacle.
+      const MoveGraph& graph = model_.graph();
+      if (unmeasured && landing >= 0 && graph.area_of(graph.component_of(landing)) > notable_area_m2) break;
     }
     return unmeasured;
+  }
+
+  // It is of the eased kind unless another stops the body first, as easing one limit can get it past another: with a
+  // higher `max_slope` it holds on to higher ledges.
+  [[nodiscard]] std::optional<Obstacle> first_obstacle_on(std::span<const BodyState> stretch,
+                                                          const CharacterController& controller, Limit eased) const {
+    const auto how_far = [&](const Obstacle& one) { return horizontal_distance(one.position, stretch.front().feet); };
+    std::optional<Obstacle> first = measure(eased, controller, stretch, body_);
+    for (const Limit limit : all_limits) {
+      const std::optional<Obstacle> other = limit == eased ? std::nullopt : measure(limit, controller, stretch, body_);
+      if (other && other->margin() < 0 &&
+          (!first || first->margin() >= 0 || how_far(*other) < how_far(*first) - thickest_wall_m))
+        first = other;
+    }
+    return first;
   }
 
   // The first node from the end of the stretch on that is not on the known ground.
@@ -287,7 +303,7 @@ class CauseSearch {
   // A body that jumps high enough gets everywhere over the tops of walls, and a thin one between the bars of a door.
   [[nodiscard]] bool is_beside_the_point(const Obstacle& obstacle, const States& run,
                                          std::span<const BodyState> stretch) const {
-    if (blockage_.easing != Easing::Mild || obstacle.margin() >= 0) return false;
+    if (!blockage_.is_mild) return false;
     const Level& level = workspace_.level();
     if (blockage_.keeps_doors && obstacle.contacts) {
       const std::vector<std::string> objects = objects_at(level, *obstacle.contacts);
@@ -371,6 +387,7 @@ class CauseSearch {
   ComponentSet known_;
   std::vector<bool> is_open_;
   std::vector<std::optional<Diagnosis>> causes_;
+  std::vector<std::pair<int, Box>> shut_doors_;  // for each mesh, its marker and its bounds
 };
 
 }  // namespace

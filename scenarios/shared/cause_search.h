@@ -10,9 +10,6 @@
 
 namespace levelproof {
 
-// How far the limits are eased. What takes an extreme easing is seldom the way that the designer meant.
-enum class Easing : std::uint8_t { Mild, Extreme, Any };
-
 // The nodes are those of `solver`, in which no route from the starts to the goals is possible.
 struct Blockage {
   ReachSolver& solver;
@@ -22,8 +19,8 @@ struct Blockage {
   const ProgressState& progress;  // everything that the player can do; it explains why a door stays shut
   bool any_goal_will_do = false;
   std::string body{player_body};
-  double stretch = 1;  // vertical scale of the solver's world; the causes are in the level's own heights
-  Easing easing = Easing::Any;
+  double stretch = 1;        // vertical scale of the solver's world; the causes are in the level's own heights
+  bool is_mild = false;      // no extreme easing, and no climb onto walls: those are seldom the way that was meant
   bool keeps_doors = false;  // it seeks only what could be mended with the shut doors left as they are
 };
 

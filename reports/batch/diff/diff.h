@@ -66,6 +66,7 @@ struct MetricChange {
   bool is_paired = true;      // if not, all old levels are compared with the unpaired new ones
   bool is_noisy = false;      // a time on the host
   bool is_headline = false;   // one of the costs that are gated by default
+  bool needs_test = false;    // no single level can show that it is worse
   bool is_comparable = true;  // if not, the errors of reach differ in every pair
   WorseWhen worse = WorseWhen::Never;
   double tolerance = 0;  // a share of the old value

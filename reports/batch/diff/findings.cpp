@@ -2,10 +2,15 @@
 
 #include "core/lists.h"
 #include "metrics/findings/fingerprint.h"
+#include "metrics/findings/objects.h"
 #include "reports/batch/diff/targets.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
+
+// A prop that is nudged, or a pit that gets a crate, is the same fault within this distance.
+constexpr double nudge_m = 2.5;
 
 // A process failure may have no fingerprint, so the codes are compared too.
 bool has_same_fingerprint(const LevelFinding& a, const LevelFinding& b) {
@@ -21,6 +26,21 @@ bool is_same_fault(const LevelFinding& a, const LevelFinding& b) {
          is_same_obstacle({.position = *a.place, .beyond = a.beyond}, {.position = *b.place, .beyond = b.beyond});
 }
 
+// A prop may go from filling a doorway to narrowing it, and where a body ends up in a trap depends on what lies there.
+bool is_nudged_fault(const LevelFinding& a, const LevelFinding& b) {
+  if (a.code != b.code || a.body != b.body || a.check != "reach") return false;
+  if (!is_cut_off(a))
+    return a.subject == b.subject && a.position && b.position && distance(*a.position, *b.position) < nudge_m;
+  return !a.objects.empty() && !b.objects.empty() && a.objects.front() == b.objects.front() &&
+         !is_architecture(a.objects.front(), "") && distance(*a.place, *b.place) < nudge_m;
+}
+
+void move_by(LevelFinding& finding, const Vec3& shift) {
+  for (std::optional<Vec3>* point : {&finding.position, &finding.place, &finding.beyond}) {
+    if (*point) **point += shift;
+  }
+}
+
 bool has_same_cause(const LevelFinding& a, const LevelFinding& b) { return cause_key(a) == cause_key(b); }
 
 bool names(const LevelFinding& finding, const std::string& target) {
@@ -31,6 +51,18 @@ bool shares_a_target(const LevelFinding& old, const LevelFinding& now) {
   const auto is_shared = [&](const std::string& target) { return names(now, target); };
   return is_cut_off(old) && is_cut_off(now) &&
          (is_shared(old.subject) || std::ranges::any_of(old.consequences, is_shared));
+}
+
+// Release 0.1.0 had other fingerprints for these two, and its batches keep a position only in the message.
+bool may_be_old_fault(const LevelFinding& old, const LevelFinding& now) {
+  return shares_a_target(old, now) || (old.code == "fall-out" && now.code == old.code);
+}
+
+bool is_at_old_position(const LevelFinding& old, const LevelFinding& now) {
+  const std::size_t open = old.message.find(" (");
+  const std::string position =
+      old.message.substr(std::min(open, old.message.size()), old.message.find(')', open) + 1 - open);
+  return may_be_old_fault(old, now) && !position.empty() && now.message.find(position) != std::string::npos;
 }
 
 // Each old finding accounts for at most one new one, so a second of a kind is new.
@@ -82,18 +114,23 @@ std::vector<FindingChange> finding_changes(const LevelOutcome& before, const Lev
   std::vector<FindingChange> changes;
   changes.reserve(before.findings.size() + after.findings.size());
   for (const LevelFinding& finding : after.findings) changes.push_back({FindingState::New, after.name, finding});
-  std::vector<const LevelFinding*> unmatched;
-  unmatched.reserve(before.findings.size());
-  for (const LevelFinding& finding : before.findings) unmatched.push_back(&finding);
+  std::vector<LevelFinding> old_findings = before.findings;
+  std::vector<const LevelFinding*> unmatched = mapped(old_findings, [](const LevelFinding& old) { return &old; });
 
-  match(unmatched, changes, is_same_fault, FindingState::Known);
+  // Targets that have moved together may or may not have taken the level with them.
+  for (const Vec3& shift : {Vec3{}, shift_between(before, after).value_or(Vec3{})}) {
+    for (LevelFinding& old : old_findings) move_by(old, shift);
+    match(unmatched, changes, is_same_fault, FindingState::Known);
+    match(unmatched, changes, is_nudged_fault, FindingState::Known);
+  }
   if (before.has_old_causes && !after.has_old_causes) {
     const bool is_unchanged = before.level_hash == after.level_hash;
-    match(unmatched, changes, shares_a_target, is_unchanged ? FindingState::Known : FindingState::Unchecked);
+    match(unmatched, changes, is_at_old_position, FindingState::Known);
+    match(unmatched, changes, may_be_old_fault, is_unchanged ? FindingState::Known : FindingState::Unchecked);
   }
   if (may_move) match(unmatched, changes, has_same_cause, FindingState::Moved);
 
-  std::vector<LevelFinding> lost = deleted_targets(before, after);
+  std::vector<LevelFinding> lost = deleted_targets(before, after, !may_move);
   for (const FindingChange& change : changes) {
     if (change.state != FindingState::Known || !is_cut_off(change.finding)) continue;
     if (std::optional<LevelFinding> error = newly_cut_off(before, change.finding)) lost.push_back(std::move(*error));

@@ -8,13 +8,15 @@ struct HeadlineCost {
   double tolerance;  // a share of the old value
   double one_prop;   // what one small prop adds, which in a small level is more than any sensible share
   bool is_per_pass;
+  bool can_jump = false;  // in one level, for a small edit
 };
 
 // These are gated by default. After any edit the search for the worst view takes another course, which can move its
 // result by nearly the tolerance. The median view of the route varies little between levels, so it shows a general
-// rise on far fewer seeds than the worst view does.
+// rise on far fewer seeds than the worst view does. But where half of the route sees far more than the other half, it
+// jumps between the two.
 constexpr std::array<HeadlineCost, 6> headline_costs{{{"budget.worst_draw_calls", 0.04, 1, true},
-                                                      {"budget.route_draw_calls_median", 0.04, 1, true},
+                                                      {"budget.route_draw_calls_median", 0.04, 1, true, true},
                                                       {"budget.worst_triangles", 0.1, 1000, true},
                                                       {"budget.worst_frame_ms", 0.04, 0.2, false},
                                                       {"budget.mesh_memory_mb", 0.1, 0.1, false},
@@ -69,6 +71,7 @@ MetricChange change_under_rules(const std::string& metric, const Policy& policy,
     if (rule.tolerance) tolerance = rule.tolerance;
   }
   change.is_tolerance_given = tolerance.has_value();
+  change.needs_test = change.is_headline && headline->can_jump && !change.is_tolerance_given;
   change.tolerance = tolerance.value_or(change.is_headline ? headline->tolerance : 0);
   if (change.is_headline && change.tolerance > 0)
     change.allowance = headline->one_prop * (headline->is_per_pass ? passes : 1);

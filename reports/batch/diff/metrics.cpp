@@ -19,6 +19,9 @@ constexpr double rise_per_waver = 3;
 // One level stands out if it is worse by this factor, and by the square of the factor of the third best improvement.
 constexpr double least_jump = 1.5;
 constexpr std::size_t telling_improvement = 3;
+// Among levels that are dealt anew it must be worse by this factor, and by this power of the third largest change.
+constexpr double least_outlier = 2;
+constexpr double outlier_per_move = 4;
 constexpr double unrelated_tolerance = 0.75;  // of the default, for the mean of levels that are unrelated
 constexpr double finest_parts = 1e9;
 
@@ -157,6 +160,19 @@ bool has_plainly_moved(const MetricChange& change, const ValuePairs& pairs, int 
   return snapped(farthest) >= snapped(std::max(std::log(least_jump), 2 * opposite.back()));
 }
 
+// Whether one level has risen far beyond how the others have moved either way.
+bool has_outlier(const ValuePairs& pairs, const MetricChange& change) {
+  std::vector<double> moves;
+  double farthest = 0;
+  for (const MetricPair& pair : pairs) {
+    moves.push_back(std::abs(growth_of(pair)));
+    if (move_of(change, pair.before, pair.after) > 0) farthest = std::max(farthest, growth_of(pair));
+  }
+  std::ranges::sort(moves, std::greater());
+  moves.resize(telling_improvement);
+  return farthest >= std::max(std::log(least_outlier), outlier_per_move * moves.back());
+}
+
 // `scatter` is the most levels in which one headline cost rose while it fell in as many others.
 MetricTest paired_test(MetricChange change, const MetricColumn& column, const std::vector<std::string>& names,
                        int scatter) {
@@ -174,7 +190,11 @@ MetricTest paired_test(MetricChange change, const MetricColumn& column, const st
   if (!is_dealt_anew) std::erase_if(telling, [](const MetricPair& pair) { return pair.before == pair.after; });
   const auto [before, after] = means_of(telling);
   test.is_large = worsening_of(change.worse, move_of(change, before, after)) > 0;
-  if (change.is_noisy || is_dealt_anew) return test;
+  if (change.is_noisy || change.needs_test) return test;
+  if (is_dealt_anew) {
+    test.plainly_rose = has_outlier(pairs, change);
+    return test;
+  }
   test.plainly_rose = has_plainly_moved(change, pairs, 1, scatter);
   test.plainly_fell = has_plainly_moved(change, pairs, -1, scatter);
   return test;

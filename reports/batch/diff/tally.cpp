@@ -14,10 +14,29 @@ void keep_if_smaller(CauseExample& example, const LevelOutcome& outcome, const L
     example = {outcome.name, outcome.triangles, finding.message, finding.fingerprint, outcome.standard_error};
 }
 
+// Levels that look alike may still be dealt anew. Then some gain targets about as often as others lose them.
+bool do_targets_scatter(const OutcomeSource& before, const OutcomeSource& after, const std::vector<int>& partners) {
+  constexpr int max_sampled = 64;
+  constexpr int least_levels = 2;
+  constexpr int least_share = 8;  // one in so many
+  int sampled = 0;
+  int gains = 0;
+  int losses = 0;
+  for (int i = 0; i < std::ssize(partners) && sampled < max_sampled; ++i) {
+    const std::optional<LevelOutcome> old = partners[i] < 0 ? std::nullopt : before.read(i);
+    const std::optional<LevelOutcome> now = old ? after.read(partners[i]) : std::nullopt;
+    if (!old || !now || old->targets.empty() || now->targets.empty()) continue;
+    ++sampled;
+    gains += now->targets.size() > old->targets.size() ? 1 : 0;
+    losses += now->targets.size() < old->targets.size() ? 1 : 0;
+  }
+  return std::min(gains, losses) >= std::max(least_levels, sampled / least_share);
+}
+
 class DiffReader {
  public:
-  DiffReader(const Policy& policy, OldRole role, bool are_batches)
-      : policy_(policy), role_(role), are_batches_(are_batches) {}
+  DiffReader(const Policy& policy, OldRole role, bool are_batches, bool are_dealt_anew)
+      : policy_(policy), role_(role), are_batches_(are_batches), are_dealt_anew_(are_dealt_anew) {}
 
   void add_old(const LevelOutcome& outcome) {
     count(outcome, tally.old);
@@ -30,7 +49,7 @@ class DiffReader {
     ++tally.comparison.paired;
     tally.comparison.changed += has_changed ? 1 : 0;
     // Someone who edits a level wants to hear of each fault that the edit caused.
-    const bool may_move = has_changed && are_batches_ && !is_same_layout(before, after);
+    const bool may_move = has_changed && are_batches_ && (are_dealt_anew_ || !is_edit_of(before, after));
     bool is_alike = true;
     bool is_unchecked = false;
     const std::vector<FindingChange> changes = finding_changes(before, after, may_move);
@@ -50,7 +69,7 @@ class DiffReader {
   }
 
   // Call this only after all old levels have been added.
-  void add_unpaired(const LevelOutcome& outcome) {
+  void add_unpaired(const LevelOutcome& outcome, bool is_added_file) {
     count(outcome, tally.unpaired);
     tally.metrics.add_unpaired(outcome);
     std::vector<FindingChange> changes;
@@ -60,7 +79,8 @@ class DiffReader {
     for (const LevelFinding& finding : unwaived_causes_of(outcome)) {
       const CauseId cause{finding.severity, cause_key(finding)};
       const bool is_known = old_causes_.contains(cause) || old_causes_.contains({Severity::Error, cause.second});
-      if ((role_ == OldRole::Baseline && !is_known) || has_lapsed_waiver(policy_, outcome.name, finding))
+      if (is_added_file || (role_ == OldRole::Baseline && !is_known) ||
+          has_lapsed_waiver(policy_, outcome.name, finding))
         changes.push_back({FindingState::New, outcome.name, finding});
       keep_if_smaller(tally.unpaired_examples[cause], outcome, finding);
       if (finding.severity == Severity::Error)
@@ -137,15 +157,16 @@ class DiffReader {
   const Policy& policy_;
   OldRole role_;
   bool are_batches_;
+  bool are_dealt_anew_;
   std::set<CauseId> old_causes_;
 };
 
 }  // namespace
 
 DiffTally diff_tally_of(const OutcomeSource& before, const OutcomeSource& after, const Policy& policy, OldRole role) {
-  DiffReader reader(policy, role, !before.is_report && !after.is_report);
-  DiffTally& tally = reader.tally;
   const std::vector<int> partners = partners_of(before, after);
+  DiffReader reader(policy, role, !before.is_report && !after.is_report, do_targets_scatter(before, after, partners));
+  DiffTally& tally = reader.tally;
   std::vector<bool> is_read(after.names.size());
   for (int i = 0; i < std::ssize(before.names); ++i) {
     const std::optional<LevelOutcome> old = before.read(i);
@@ -162,7 +183,8 @@ DiffTally diff_tally_of(const OutcomeSource& before, const OutcomeSource& after,
   for (int i = 0; i < std::ssize(after.names); ++i) {
     if (is_read[i]) continue;
     if (const std::optional<LevelOutcome> now = after.read(i)) {
-      reader.add_unpaired(*now);
+      // A file that joins the others is no sample of a generator, so its errors are its own.
+      reader.add_unpaired(*now, after.has_files && tally.comparison.paired > 0);
     } else {
       tally.missing_new.add(after.names[i]);
     }

@@ -6,6 +6,7 @@
 
 #include "core/lists.h"
 #include "core/text.h"
+#include "reports/batch/sketch.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr double in_place_m = 0.01;
 constexpr double least_share_in_place = 0.6;
+constexpr double least_likeness = 0.5;
 
 LevelFinding lost_target(const std::vector<std::string>& names, const std::string& message) {
   return {.code = std::string(lost_target_code),
@@ -35,21 +37,35 @@ FindingCode lost_target_meaning() {
           "Put the target back, or within reach. If the change is meant, make the baseline again."};
 }
 
-bool is_same_layout(const LevelOutcome& before, const LevelOutcome& after) {
+std::optional<Vec3> shift_between(const LevelOutcome& before, const LevelOutcome& after) {
   std::map<std::string_view, Vec3> positions;
   for (const LevelTarget& target : after.targets) positions[target.name] = target.position;
-  const auto in_place = std::ranges::count_if(before.targets, [&](const LevelTarget& target) {
-    const auto now = positions.find(target.name);
-    return now != positions.end() && distance(now->second, target.position) < in_place_m;
-  });
-  const auto [fewer, more] = std::minmax({std::ssize(before.targets), std::ssize(after.targets)});
-  return in_place > 0 &&
-         (in_place == fewer || static_cast<double>(in_place) >= least_share_in_place * static_cast<double>(more));
+  std::vector<Vec3> shifts;
+  for (const LevelTarget& target : before.targets) {
+    if (const auto now = positions.find(target.name); now != positions.end())
+      shifts.push_back(now->second - target.position);
+  }
+  if (shifts.empty()) return std::nullopt;
+  // A shift that most of them share is the median along each axis.
+  Vec3 median;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    std::ranges::nth_element(shifts, shifts.begin() + std::ssize(shifts) / 2, {}, axis);
+    median.*axis = shifts[shifts.size() / 2].*axis;
+  }
+  const auto sharing =
+      std::ranges::count_if(shifts, [&](const Vec3& shift) { return distance(shift, median) < in_place_m; });
+  const auto fewer = std::min(std::ssize(before.targets), std::ssize(after.targets));
+  const bool is_shared =
+      sharing > 1 && static_cast<double>(sharing) >= least_share_in_place * static_cast<double>(fewer);
+  return is_shared ? std::optional(median) : std::nullopt;
 }
 
-std::vector<LevelFinding> deleted_targets(const LevelOutcome& before, const LevelOutcome& after) {
+bool is_edit_of(const LevelOutcome& before, const LevelOutcome& after) {
+  return likeness_of(before.sketch, after.sketch) >= least_likeness || shift_between(before, after);
+}
+
+std::vector<LevelFinding> deleted_targets(const LevelOutcome& before, const LevelOutcome& after, bool is_edit) {
   if (!has_run_reach(before) || !has_run_reach(after)) return {};
-  const bool is_edit = is_same_layout(before, after);
   std::set<std::string_view> names;
   for (const LevelTarget& target : after.targets) names.insert(target.name);
   std::map<std::string, std::vector<std::string>> gone;  // by kind

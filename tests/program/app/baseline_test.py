@@ -28,6 +28,19 @@ HARMLESS = {
 }
 
 
+def holes(*starts, things=()):
+    edges = [0, *(x for start in starts for x in (start, start + 1.5)), 18]
+    strips = [node(f"floor_{a}", ((a, -0.3, 0), (b, 0, 2))) for a, b in zip(edges[::2], edges[1::2])]
+    return hall(node("floor", ((0, -0.3, 2), (18, 0, 6))), *strips, *things)
+
+
+def moved(level):
+    document = json.loads(level)
+    for item in document["nodes"]:
+        item["translation"] = [a + b for a, b in zip(item["translation"], (3, 2, -7))]
+    return json.dumps(document)
+
+
 class Baseline(ProgramTest):
     def check(self, level, out, *arguments):
         return self.run_program("check", self.write("level.gltf", level), "--only", "reach", "--out", out, *arguments)
@@ -63,6 +76,42 @@ class Baseline(ProgramTest):
             return hall(*ground, node("spawn_2", at=(8, 0.1, z)), width=30, goal=(10, 2, z))
         self.check(terrace(3), "old")
         self.assertEqual(self.check(terrace(27), "new", "--baseline", "old").returncode, 0)
+
+    def test_a_known_fault_may_get_a_prop_or_move_with_the_whole_level(self):
+        def barred(z):
+            return hall(partition(12, (2, 3.2)), node("crate", ((11.4, 0, z), (12, 3, z + 1.3))), ITEM)
+        pit = hall(*PIT, ITEM, low=-3)
+        rubble = node("rubble", ((2.7, -3, 4.2), (3.3, -2.5, 4.8)))
+        for what, old, new in [("a nudge", barred(1.95), barred(2.25)), ("rubble", pit, hall(*PIT, ITEM, rubble, low=-3)),
+                               ("a crate", holes(10), holes(10, things=[CRATE])),
+                               *(("a move", level, moved(level)) for level in (pit, barred(1.95), holes(10)))]:
+            with self.subTest(what):
+                self.assertEqual(self.check(old, "old").returncode, 1)
+                result = self.check(new, "new", "--baseline", "old")
+                self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_a_hole_beside_a_known_one_is_new(self):
+        for known in (6, 10):
+            self.check(holes(known), "old")
+            self.assertEqual(self.check(holes(6, 10), "new", "--baseline", "old").returncode, 1)
+            self.assertEqual([len(self.comparison("new")[state]) for state in ("new", "known", "mended")], [1, 1, 0])
+
+    def test_moving_the_goal_hides_no_other_change(self):
+        for command in (self.check, self.batch):
+            command(hall(GATE, ITEM), f"{command.__name__}_old")
+            result = command(hall(GATE, goal=(16, 0.5, 4)), command.__name__, "--baseline", f"{command.__name__}_old")
+            self.assertIn("lost-target is new", result.stdout)
+
+    def test_the_error_of_an_added_file_is_new_though_another_file_has_it(self):
+        self.batch(hall(GATE), "old")
+        self.write("second.gltf", hall(GATE))
+        self.expect(1, "run", "--levels", "level.gltf", "second.gltf", "--only", "reach", "--out", "new")
+        self.assertIn("is new in level second.gltf", self.expect(1, "diff", "old", "new").stdout)
+
+    def test_a_check_does_not_write_into_a_batch(self):
+        self.batch(hall(), "out")
+        self.assert_refused(["check", "level.gltf", "--out", "out"], "it holds a batch")
+        self.assertEqual(self.summary()["verdict"], "pass")
 
     def test_a_gate_that_is_widened_is_mended(self):
         self.check(hall(GATE, ITEM), "old")

@@ -98,12 +98,12 @@ class Findings(GridTest):
     def test_a_finding_names_its_cell_and_is_replayed(self):
         level = self.write("map.txt", text_of(["#######", "#S..#K#", "##D####", "#....G#", "#######"]))
         report = self.checked(level, "--set", "grid.cell_size=2", "--set", 'grid.legend."K"=key', "--out", "out")
-        finding = next(f for f in report["findings"] if f["subject"] == "key")
-        self.assertEqual((finding["code"], finding["cell"]), ("unreachable", [5, 1]))
-        self.assertIn("cell 5,1", finding["message"])
+        finding = next(f for f in report["findings"] if "key" in f["consequences"])
+        self.assertEqual((finding["code"], finding["cell"]), ("unreachable", [5, 3]))
+        self.assertIn("cell 5,3", finding["message"])
         again = self.json_of("replay", "out/report.json", finding["fingerprint"])
         self.assertTrue(again["reproduced"])
-        self.assertIn('"cell": [5, 1]', json.dumps(again))
+        self.assertIn('"cell": [5, 3]', json.dumps(again))
 
 
 class Legends(GridTest):

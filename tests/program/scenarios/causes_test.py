@@ -155,6 +155,30 @@ class Causes(ProgramTest):
         self.assert_cause(hall(partition(5, (2, 2.5), name="first"), partition(12, (2, 2.25), name="second")),
                           "too-narrow", "first", 5, 0.5)
 
+    def test_a_jump_or_a_climb_is_named_before_a_pillar_behind_it(self):
+        doorway = [partition(14, (2.4, 3.6)), node("pillar", ((13.9, 0, 2.75), (14.4, 4, 3.25)))]
+        chasm = [floor(0, 4), floor(10, 18, 0, "bank"), node("kill_pit", ((4, -3, 0), (10, -2, 6)))]
+        self.assert_cause(hall(*chasm, *doorway, low=-3), "too-far", "bank", 7, 6)
+        for height in (1.5, 2.5):
+            dais = node("dais", ((4, 0, 0), (8, height, 6)))
+            self.assert_cause(hall(dais, *doorway, high=6), "too-high", "dais", 4, height)
+
+    def test_props_in_two_doorways_side_by_side_are_two_errors(self):
+        props = [node(name, ((8.9, 0, z), (9.4, 4, z + 0.5))) for name, z in (("pillar", 2), ("statue", 3.5))]
+        cells = [partition(9, (1.7, 2.85), (3.15, 4.3)), node("wall_between", ((9.3, 0, 2.9), (18, 4, 3.1))), ITEMS[0]]
+        self.assertEqual([error["cause"]["objects"][0] for error in self.errors_of(hall(*props, *cells))],
+                         ["statue", "pillar"])
+
+    def test_a_sound_doorway_is_not_blamed_for_what_lies_behind_it(self):
+        things = [partition(9, (2.4, 3.6)), door(9, 2.4, 3.6), partition(13, (2, 2.4), name="gate")]
+        self.assert_cause(hall(*things), "too-narrow", "gate", 13, 0.4)
+
+    def test_a_prefab_is_named_and_not_its_part(self):
+        prefab = node("PF_Bookcase", children=[node("Mesh", ((5.5, 0, 1.9), (6, 3, 3.3)))])
+        self.assert_cause(hall(partition(6, (2, 3.2)), prefab), "sealed", "PF_Bookcase/Mesh", 6)
+        printed = self.expect(1, "run", "--levels", "level.gltf", "--only", "reach", "--out", "out").stdout
+        self.assertIn("asset: PF_Bookcase blocks the way", printed)
+
     def test_spawns_behind_one_obstacle_are_one_error(self):
         spawns = [node("spawn_2", at=(2, 0.1, 4)), node("spawn_3", at=(15, 0.1, 4))]
         error = self.assert_cause(hall(partition(6, (2, 2.5)), *spawns), "too-narrow", "wall", 6, 0.5)

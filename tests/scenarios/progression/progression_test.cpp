@@ -281,7 +281,7 @@ TEST(Needs, ASwitchOpensADoorFromAfar) {
   scene.named("Lever.001").position.x = 9;
   EXPECT_TRUE(is_locked_out(audited_check(scene.build()), "Lever.001 is out of reach"));
   scene.named("door_gate").needs = {"leaver"};
-  EXPECT_EQ(finding_of(check(scene.build()), "missing-marker").subject, "leaver");
+  EXPECT_TRUE(is_locked_out(check(scene.build()), "there is no leaver"));
 }
 
 TEST(Needs, SeveralKeys) {

@@ -113,18 +113,16 @@ SceneBuilder bases(double doorway, double red_goal_x, double blue_goal_x) {
 
 TEST(Teams, MustGetToTheirOwnGoal) {
   EXPECT_THAT(audited_check(bases(2, 10, 2).build()).findings, IsEmpty());
-  const Report walled = audited_check(bases(0, 10, 2).build());
-  ASSERT_THAT(codes_of(walled), ElementsAre("unreachable"));
-  EXPECT_EQ(walled.findings[0].consequences.size(), 1);
+  EXPECT_THAT(codes_of(audited_check(bases(0, 10, 2).build())), ElementsAre("unreachable", "unreachable"));
 }
 
 TEST(Teams, MustGetToEachOthersOnlyIfTheyAreFlags) {
   SceneBuilder scene = bases(0, 2, 10);
   const Report race = audited_check(scene.build());
   EXPECT_TRUE(passes(race));
-  EXPECT_THAT(codes_of(race, Severity::Warning), ElementsAre("unreachable"));
+  EXPECT_THAT(codes_of(race, Severity::Warning), ElementsAre("unreachable", "unreachable"));
   scene.level().has_spawn_pool = true;
-  EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable"));
+  EXPECT_THAT(codes_of(audited_check(scene.build())), ElementsAre("unreachable", "unreachable"));
 }
 
 TEST(Teams, AreTrappedWhereOnlyTheOthersGoalIsLeft) {

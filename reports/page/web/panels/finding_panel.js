@@ -245,9 +245,9 @@ export function findingPanel(page, finding, list) {
     view && worstViewFigure(page, view),
     section(
       'Where, in your file',
-      ...(finding.cause?.objects ?? []).map((name) => copyRow('Object', name)),
       finding.cause && copyRow('Obstacle', coordinatesText(data, finding.cause.position)),
       copyRow(finding.cause && finding.subject ? finding.subject : 'Position', coordinatesText(data, finding.position)),
+      ...(finding.cause?.objects ?? []).map((name) => copyRow('Object', name)),
     ),
     section(
       'Pass it on',
