@@ -14,12 +14,11 @@ constexpr int tries_per_fall = 4;
 // Marks the bottomless spans that hang together with the first and reach up to `floor`, rather than lie under it.
 void mark_shaft(const SpaceGrid& grid, int first, double floor, std::vector<int>& shaft_of) {
   shaft_of[first] = first;
-  const double height = std::min(floor, grid.spans()[first].high) - height_tolerance_m;
   for (std::vector<int> open{first}; !open.empty();) {
     const int span = open.back();
     open.pop_back();
     grid.for_each_next_span(span, [&](int next) {
-      if (shaft_of[next] >= 0 || grid.spans()[next].low > -infinity || grid.spans()[next].high < height) return;
+      if (shaft_of[next] >= 0 || grid.spans()[next].low > -infinity || grid.spans()[next].high < floor) return;
       shaft_of[next] = first;
       open.push_back(next);
     });
@@ -113,18 +112,23 @@ std::vector<ReachSolver::Fall> ReachSolver::find_falls(const std::vector<int>& s
     brinks.push_back(model_.grid().cell_of_span(flood_.span_of(approach)).square.centre);
 
   // Brinks that are near each other are one hole only if no floor parts them.
-  std::vector<int> shaft_of(model_.grid().spans().size(), -1);
+  const SpaceGrid& grid = model_.grid();
+  std::vector<int> shaft_of(grid.spans().size(), -1);
   std::vector<std::vector<int>> holes;
   for (const std::vector<int>& cluster : cluster_points(brinks, spacing)) {
     std::map<int, std::size_t> by_shaft;
     for (const int index : cluster) {
       const int span = flood_.span_of(approaches[index]);
-      if (shaft_of[span] < 0)
-        mark_shaft(model_.grid(), span, graph().nodes()[flood_.path_of(approaches[index]).start_node].feet.y, shaft_of);
+      if (shaft_of[span] < 0) {
+        const double floor = graph().nodes()[flood_.path_of(approaches[index]).start_node].feet.y - model_.body().step;
+        if (grid.spans()[span].high < floor) continue;
+        mark_shaft(grid, span, floor, shaft_of);
+      }
       const auto [entry, is_new] = by_shaft.try_emplace(shaft_of[span], holes.size());
       if (is_new) holes.emplace_back();
       holes[entry->second].push_back(index);
     }
+    if (by_shaft.empty()) holes.push_back(cluster);
   }
 
   std::vector<Fall> falls;
