@@ -13,7 +13,7 @@ class RootCauses {
  public:
   RootCauses(Reach& reach, std::vector<Objective*> failed)
       : reach_(reach), failed_(std::move(failed)), parents_(failed_.size(), -1) {
-    std::ranges::stable_partition(failed_, &Objective::is_goal);
+    std::ranges::stable_sort(failed_, std::greater(), &Objective::is_goal);
   }
 
   void report() {

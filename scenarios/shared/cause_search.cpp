@@ -214,9 +214,9 @@ class CauseSearch {
     }
     if (questions.empty()) return;
     std::vector<Plug> plugs = find_plugs(workspace_.level(), model_, known_, blockage_.window);
-    const auto doubtful = std::ranges::stable_partition(plugs, std::not_fn(&Plug::may_be_wall));
-    try_bypassing({plugs.begin(), doubtful.begin()}, questions);
-    if (!doubtful.empty() && !blockage_.keeps_doors) try_bypassing(plugs, unexplained(false));
+    const auto doubtful = std::stable_partition(plugs.begin(), plugs.end(), std::not_fn(&Plug::may_be_wall));
+    try_bypassing({plugs.begin(), doubtful}, questions);
+    if (doubtful != plugs.end() && !blockage_.keeps_doors) try_bypassing(plugs, unexplained(false));
   }
 
   void try_bypassing(std::span<const Plug> plugs, const std::vector<int>& questions) {

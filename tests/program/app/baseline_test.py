@@ -82,7 +82,8 @@ class Baseline(ProgramTest):
             return hall(partition(12, (2, 3.2)), node("crate", ((11.4, 0, z), (12, 3, z + 1.3))), ITEM)
         pit = hall(*PIT, ITEM, low=-3)
         rubble = node("rubble", ((2.7, -3, 4.2), (3.3, -2.5, 4.8)))
-        for what, old, new in [("a nudge", barred(1.95), barred(2.25)), ("rubble", pit, hall(*PIT, ITEM, rubble, low=-3)),
+        for what, old, new in [("a nudge", barred(1.95), barred(2.25)),
+                               ("rubble", pit, hall(*PIT, ITEM, rubble, low=-3)),
                                ("a crate", holes(10), holes(10, things=[CRATE])),
                                *(("a move", level, moved(level)) for level in (pit, barred(1.95), holes(10)))]:
             with self.subTest(what):
@@ -132,7 +133,8 @@ class Baseline(ProgramTest):
     def test_a_batch_of_the_first_release_must_be_made_again_where_a_failing_level_has_changed(self):
         old = shutil.copytree(ROOT / "tests/data/stored/0.1.0/batch", self.folder / "old")
         self.expect(1, "run", "--gen", "floorplan", "--seeds", "1..3", "--set", "floorplan.size=12", "--set",
-                    "floorplan.grow_rooms.rooms=3", "--fault", "narrow-gate:0.5", "--only", "reach,budget", "--out", "new")
+                    "floorplan.grow_rooms.rooms=3", "--fault", "narrow-gate:0.5",
+                    "--only", "reach,budget", "--out", "new")
         self.assertIn("make it again with this version", self.expect(3, "diff", old, "new").stdout)
 
 

@@ -13,7 +13,8 @@ class Check(ProgramTest):
         result = self.run_program("check", CELLAR)
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stdout, r"cellar.obj: error: item_gem cannot be reached: the opening at "
-                                        r"\(11.25, 0, [56].*\), between .*, is 0.50 m wide, player needs 0.60 m \[unreachable\]\n")
+                                        r"\(11.25, 0, [56].*\), between .*, is 0.50 m wide, "
+                                        r"player needs 0.60 m \[unreachable\]\n")
         self.assertIn("verdict: fail", result.stdout)
 
     def test_a_thinner_body_passes(self):
