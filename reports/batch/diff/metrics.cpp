@@ -169,16 +169,16 @@ bool has_outlier(const ValuePairs& pairs, const MetricChange& change) {
     if (move_of(change, pair.before, pair.after) > 0) farthest = std::max(farthest, growth_of(pair));
   }
   std::ranges::sort(moves, std::greater());
-  moves.resize(telling_improvement);
+  moves.resize(telling_improvement, infinity);
   return farthest >= std::max(std::log(least_outlier), outlier_per_move * moves.back());
 }
 
 // `scatter` is the most levels in which one headline cost rose while it fell in as many others.
 MetricTest paired_test(MetricChange change, const MetricColumn& column, const std::vector<std::string>& names,
-                       int scatter) {
+                       int scatter, bool are_other_levels) {
   const ValuePairs& pairs = column.pairs;
-  const bool is_dealt_anew =
-      scatter >= least_scattered_levels && scatter >= least_scattered_share * static_cast<double>(pairs.size());
+  const bool is_dealt_anew = are_other_levels || (scatter >= least_scattered_levels &&
+                                                  scatter >= least_scattered_share * static_cast<double>(pairs.size()));
   change = counted_over(is_dealt_anew ? for_unrelated_levels(change) : change, column, names);
   MetricTest test = tested(change, [&](double share) {
     std::vector<double> differences;
@@ -214,7 +214,8 @@ void MetricSamples::add_unpaired(const LevelOutcome& outcome) {
   });
 }
 
-void MetricSamples::add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike) {
+void MetricSamples::add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike, bool is_dealt_anew) {
+  pairs_dealt_anew_ += is_dealt_anew ? 1 : 0;
   std::map<std::string, double> old;
   for_each_value(before, [&](const std::string& name, double value) { old[name] = value; });
   for_each_value(after, [&](const std::string& name, double value) {
@@ -250,7 +251,8 @@ std::vector<MetricTest> MetricSamples::tests(const Policy& policy, bool has_defa
     const MetricChange change = change_under_rules(name, policy, has_defaults, passes_for(name));
     if (is_by_device && name.starts_with(budget_prefix) && change.device.empty()) continue;
     if (!column.pairs.empty() || !column.unlike_pairs.empty())
-      tests.push_back(paired_test(change, column, pair_names_, scatter));
+      tests.push_back(
+          paired_test(change, column, pair_names_, scatter, 2 * pairs_dealt_anew_ > std::ssize(pair_names_)));
     if (!column.old.empty() && !column.unpaired.empty())
       tests.push_back(unpaired_test(for_unrelated_levels(change), column.old, column.unpaired));
   }

@@ -36,7 +36,7 @@ class MetricSamples {
  public:
   void add_old(const LevelOutcome& outcome);
   void add_unpaired(const LevelOutcome& outcome);
-  void add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike);
+  void add_pair(const LevelOutcome& before, const LevelOutcome& after, bool is_alike, bool is_dealt_anew);
 
   // Without `has_defaults`, only a metric that a rule names can be worse.
   [[nodiscard]] std::vector<MetricTest> tests(const Policy& policy, bool has_defaults) const;
@@ -52,6 +52,7 @@ class MetricSamples {
   std::map<std::string, MetricColumn> columns_;
   std::vector<std::string> pair_names_;
   int old_levels_ = 0;
+  int pairs_dealt_anew_ = 0;
 };
 
 // Classifies a change, given whether the corrected tests found it worse and whether they found it different.

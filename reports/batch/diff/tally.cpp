@@ -61,7 +61,7 @@ class DiffReader {
     }
     if (!is_alike) tally.unlike.add(after.name);
     if (is_unchecked) (before.has_old_causes && has_changed ? tally.outdated : tally.unchecked).add(after.name);
-    tally.metrics.add_pair(before, after, is_alike);
+    tally.metrics.add_pair(before, after, is_alike, may_move);
     add_checks(before, after);
     const std::vector<std::string> doubts = new_doubts(before, after, may_move);
     for (const std::string& code : doubts) tally.new_doubts[code].add(after.name);

@@ -123,6 +123,16 @@ TEST(Diff, ACauseMayMoveWhenItsSeedsLevelChanges) {
   EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
 }
 
+TEST(Diff, AFewLevelsThatCostMoreFailOnlyIfTheyAreEdits) {
+  Outcomes before = levels_of(1, 3);
+  for (LevelOutcome& level : before) level.sketch.assign(64, 1);
+  Outcomes after = scaled(before, draws, 1.2);
+  for (LevelOutcome& level : after) level.level_hash = "other";
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
+  for (LevelOutcome& level : after) level.sketch.assign(64, 2);
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
+}
+
 TEST(Diff, AReportPairsWithItsSeedInABatch) {
   Outcomes batch = levels_of(1, 3);
   plant(batch[1], "trap", "a");
