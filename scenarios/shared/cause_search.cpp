@@ -284,7 +284,8 @@ class CauseSearch {
     const auto how_far = [&](const Obstacle& one) { return horizontal_distance(one.position, stretch.front().feet); };
     std::optional<Obstacle> first = measure(eased, controller, stretch, body_);
     for (const Limit limit : all_limits) {
-      const std::optional<Obstacle> other = limit == eased ? std::nullopt : measure(limit, controller, stretch, body_);
+      if (limit == eased || (body_.flies && !shrinks(limit))) continue;
+      const std::optional<Obstacle> other = measure(limit, controller, stretch, body_);
       if (other && other->margin() < 0 &&
           (!first || first->margin() >= 0 || how_far(*other) < how_far(*first) - thickest_wall_m))
         first = other;

@@ -160,7 +160,8 @@ bool has_plainly_moved(const MetricChange& change, const ValuePairs& pairs, int 
   return snapped(farthest) >= snapped(std::max(std::log(least_jump), 2 * opposite.back()));
 }
 
-// Whether one level has risen far beyond how the others have moved either way.
+// Whether one level has risen far beyond how the others have moved either way. If they have not moved, it may be
+// a rare room that has gone to another seed.
 bool has_outlier(const ValuePairs& pairs, const MetricChange& change) {
   std::vector<double> moves;
   double farthest = 0;
@@ -170,7 +171,7 @@ bool has_outlier(const ValuePairs& pairs, const MetricChange& change) {
   }
   std::ranges::sort(moves, std::greater());
   moves.resize(telling_improvement, infinity);
-  return farthest >= std::max(std::log(least_outlier), outlier_per_move * moves.back());
+  return moves.back() > 0 && farthest >= std::max(std::log(least_outlier), outlier_per_move * moves.back());
 }
 
 // `scatter` is the most levels in which one headline cost rose while it fell in as many others.

@@ -309,6 +309,15 @@ TEST(Diff, AtMostTwoOfAHundredBatchesThatAreDealtAnewFail) {
   }
 }
 
+TEST(Diff, ALevelWhoseCostTriplesStandsOutAmongThoseThatScatter) {
+  const Outcomes before = levels_of(1, 10);
+  Outcomes after = before;
+  for (int i = 0; i < 4; ++i) after[i].metrics[draws] *= i < 2 ? 1.15 : 0.85;
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Pass);
+  after[5].metrics[draws] *= 3;
+  EXPECT_EQ(compared(before, after).verdict, Verdict::Fail);
+}
+
 TEST(Diff, CountsAndMeansAreOfTheSameLevels) {
   Outcomes before = levels_of(1, 40);
   for (LevelOutcome& level : before) level.metrics[draws] = 100;
