@@ -157,7 +157,8 @@ class PlugSearch {
         grid_.for_each_near(contact.point, widest_prop_m / 2, [&](const Prop* prop) {
           if (owner == nullptr && prop->owns(*triangle, contact.point)) owner = prop;
         });
-        if (owner == nullptr || triangle->kills) return {};
+        // What has the far end within its bounds is a shelter, such as a hut, and this is its wall.
+        if (owner == nullptr || triangle->kills || owner->bounds.grown({0, infinity, 0}).contains(to)) return {};
         if (!has(met, owner->name)) met.push_back(owner->name);
       }
     }

@@ -81,6 +81,13 @@ class Causes(ProgramTest):
             pieces = [node(f"Cube{i}", ((9, 0, z), (9 + thickness, 4, z + 2))) for i, z in enumerate((0, 4))]
             self.assert_cause(hall(*pieces, door(9, 2, 4)), "locked", "door_red", 9)
 
+    def test_a_crate_against_a_locked_hut_is_not_in_the_way(self):
+        hut = node("hut", ((9, 0, 1), (12, 2.5, 1.1)), ((9, 0, 2.9), (12, 2.5, 3)), ((11.9, 0, 1), (12, 2.5, 3)),
+                   ((9, 2.5, 1), (12, 2.6, 3)))
+        leaf = node("door_red", ((9, 0, 1.1), (9.1, 2.5, 2.9)), extras={"locked": True})
+        crate = node("crate", ((10, 0, 3), (11, 1.5, 4)))
+        self.assert_cause(hall(hut, leaf, crate, goal=(11.3, 0.5, 2)), "locked", "door_red", 9)
+
     def test_doors_that_lack_one_key_and_a_lever_that_is_missing_are_one_error(self):
         cells = [partition(9, (1, 2.5), (4, 5.5)), node("wall_between", ((9.3, 0, 3), (18, 4, 3.3))), *ITEMS]
         (error,) = self.errors_of(hall(*cells, door(9, 1, 2.5), door(9, 4, 5.5, "door_red_2")))
