@@ -39,10 +39,13 @@ bool is_in_a_hole(const World& world, const WorldState& doors, const Vec3& point
   return true;
 }
 
+bool has_noted_open_edge(const Reach& reach) {
+  return std::ranges::any_of(reach.output.notes, [](const Note& note) { return has(note.codes, "fall-out"); });
+}
+
 // A file without a spawn is mostly a piece of scenery, whose game fences it or respawns whoever falls off it.
 void note_open_edge(Reach& reach, const Vec3& position) {
-  const auto is_told = [](const Note& note) { return has(note.codes, "fall-out"); };
-  if (std::ranges::any_of(reach.output.notes, is_told)) return;
+  if (has_noted_open_edge(reach)) return;
   reach.output.notes.push_back(
       {NoteKind::LeftOut,
        fmt::format("the level's edge is open, as at {}; with a spawn that is a fall-out error, "
@@ -102,6 +105,11 @@ void report_falls(Reach& reach, const WayOut& way_out) {
     for (const auto& [move, hole] : way_out.solver.find_falls(way_out.starts, hole_spacing_m, max_holes))
       reported += report_fall(reach, way_out, move, hole) ? 1 : 0;
     if (reported == 0 && first_fall >= 0) reported += report_fall(reach, way_out, first_fall) ? 1 : 0;
+  }
+  // Whatever catches a fall over the edge catches one through a hole too.
+  if (reach.details.guessed_spawn && has_noted_open_edge(reach)) {
+    std::erase_if(reach.output.findings, [](const Finding& finding) { return finding.code == "fall-out"; });
+    return;
   }
   if (reported == max_holes)
     reach.output.notes.push_back({NoteKind::Truncated,

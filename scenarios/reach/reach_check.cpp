@@ -136,7 +136,7 @@ std::vector<FindingCode> reach_codes() {
        "passage."},
       {"fall-out", Severity::Error,
        "The player can leave the world here, and no kill volume catches it. It is a warning where the spawn was "
-       "guessed (an open edge is then only a note), and where the player gets out only by flying.",
+       "guessed (or only a note, if the edge is open), and where the player gets out only by flying.",
        "Close the hole, add a clip_* wall, or put a kill_* volume below. If the level is meant to have open edges, set "
        "world.open_edges = true."},
       {"spawn-blocked", Severity::Error,

@@ -213,13 +213,15 @@ class Causes(ProgramTest):
             errors = self.errors_of(hall(*ground, wall, low=-3, goal=(17, -2, 5)))
             self.assertEqual([error["code"] for error in errors], ["unreachable"])
 
-    def test_without_a_spawn_a_hole_is_a_warning_and_an_open_edge_a_note(self):
+    def test_without_a_spawn_a_hole_is_a_warning_unless_the_edge_is_open_too(self):
         ground = [floor(0, 18, across=(0, 8)), floor(0, 18, 0, "floor_2", (10, 18)), floor(0, 8, 0, "floor_3", (8, 10)),
                   floor(10, 18, 0, "floor_4", (8, 10))]
-        report = self.json_of("check", self.write("level.gltf", as_gltf(ground)), "--only", "reach")
-        (hole,) = report["findings"]
+        walled = self.write("walled.gltf", as_gltf([*ground, *shell(18, 18, roof=False)]))
+        (hole,) = self.json_of("check", walled, "--only", "reach")["findings"]
         self.assertEqual((hole["code"], hole["severity"]), ("fall-out", "warning"))
         self.assertLess(max(abs(hole["position"][0] - 9), abs(hole["position"][2] - 9)), 2)
+        report = self.json_of("check", self.write("level.gltf", as_gltf(ground)), "--only", "reach")
+        self.assertEqual(report["findings"], [])
         self.assertIn("the level's edge is open", report["notes"][-1])
 
     def test_without_a_spawn_a_pit_is_a_note(self):
