@@ -12,7 +12,7 @@ namespace levelproof {
 
 // Calls `work(i)` for i in [0, count) on up to `threads` threads. Each call must write only to its own slot. A nested
 // call starts no threads; idle threads of the outer loop join in. An exception may not leave an OpenMP region, so the
-// one with the lowest index is rethrown afterwards.
+// one with the lowest index is rethrown afterwards. Items that have not begun by then are left out.
 template <typename Work>
 void parallel_for(int count, int threads, const Work& work) {
   std::vector<std::exception_ptr> errors(count);
@@ -23,6 +23,7 @@ void parallel_for(int count, int threads, const Work& work) {
         work(i);
       } catch (...) {
         errors[i] = std::current_exception();
+        next = count;
       }
     }
   };

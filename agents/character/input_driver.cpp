@@ -27,6 +27,7 @@ void InputDriver::apply(const Input& input) {
   if (has_ended()) return;
   state_ = controller_.step(state_, input);
   inputs_.push_back(input);
+  if (states_ != nullptr) states_->push_back(state_);
   touched_ = target_ != nullptr && touches(*target_, controller_, state_);
 }
 
@@ -38,6 +39,7 @@ void InputDriver::rewind(const Checkpoint& checkpoint) {
   assert(checkpoint.ticks <= inputs_.size());
   state_ = checkpoint.state;
   inputs_.resize(checkpoint.ticks);
+  if (states_ != nullptr) states_->resize(checkpoint.ticks + 1);
   touched_ = checkpoint.touched;
 }
 

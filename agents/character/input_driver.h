@@ -23,6 +23,9 @@ class InputDriver {
   // The run ends when the body touches `target`, if one is given.
   InputDriver(CharacterController& controller, const BodyState& start, const Target* target = nullptr);
 
+  // Keeps the state before the first tick and after each one in `states`. Call it before the first input.
+  void keep_states(std::vector<BodyState>& states) { *(states_ = &states) = {state_}; }
+
   void apply(const Input& input);
   // Stops early if the run ends.
   void play(std::span<const Input> inputs);
@@ -52,6 +55,7 @@ class InputDriver {
   BodyState state_;
   std::vector<Input> inputs_;
   bool touched_;
+  std::vector<BodyState>* states_ = nullptr;
 };
 
 }  // namespace levelproof

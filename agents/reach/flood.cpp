@@ -149,6 +149,7 @@ void Flood::spread(bool puts_off, std::int64_t max_steps) {
     // New ground changes what the other arcs could add, so they are put off again, once this pass has paid its way.
     puts_off = puts_off || (steps_ > min_end && seen_.size() > old_seen);
     ++steps_;
+    model_.world().stop_flag().poll();
     if (next_to_leave_ < to_leave_.size()) {
       leave(to_leave_[next_to_leave_++]);
       continue;

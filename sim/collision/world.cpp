@@ -65,6 +65,7 @@ World::World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volu
 }
 
 void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
+  stop_flag_.poll();
   for (const auto& chunk : chunks_) {
     if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);
   }
@@ -77,6 +78,7 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
 }
 
 bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {
+  stop_flag_.poll();
   if (chunks_.size() == 1) return state.is_open(chunks_[0]->door) || !chunks_[0]->sight.blocks(from, to);
   const Box reach = segment_bounds(from, to);
   return std::ranges::none_of(chunks_, [&](const auto& chunk) {
@@ -85,6 +87,7 @@ bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) 
 }
 
 std::optional<Vec3> World::raycast(const Vec3& from, Vec3 to, const WorldState& state) const {
+  stop_flag_.poll();
   const Box reach = segment_bounds(from, to);
   std::optional<Vec3> first;
   for (const auto& chunk : chunks_) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/stop_flag.h"
 #include "level/level.h"
 #include "sim/collision/zones.h"
 
@@ -49,11 +50,16 @@ class World {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] const Zones& zones() const { return zones_; }
 
+  // Once this is raised, queries throw Stopped. A long loop that makes no query polls it too.
+  [[nodiscard]] const StopFlag& stop_flag() const { return stop_flag_; }
+  void stop_with(const StopFlag& flag) { stop_flag_ = flag; }
+
  private:
   std::vector<std::shared_ptr<const Chunk>> chunks_;
   std::vector<std::pair<int, std::vector<Triangle>>> triggers_;  // by marker
   Box bounds_;
   Zones zones_;
+  StopFlag stop_flag_;
 };
 
 // The body at its full height, or crouched if it has no room to stand there.

@@ -208,6 +208,7 @@ void SpaceGrid::subdivide(std::vector<Pending> pending) {
   std::deque<Branch> growing;
   std::deque<Branch> grown;
   for (std::size_t ready = 0; ready > 0 || !pending.empty(); std::swap(growing, grown)) {
+    world_.stop_flag().poll();
     if (cells_.size() > max_cells) {
       throw GridTooLarge(
           "the level has too much sloping ground or too many edges for a body of this size; is --scale right?");
