@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "agents/character/target.h"
-#include "agents/moves/launchers.h"
 #include "agents/moves/links.h"
+#include "agents/moves/pad.h"
 #include "agents/reach/route.h"
 #include "core/parallel.h"
 #include "sim/navigation/grid_search.h"

@@ -33,6 +33,8 @@ struct Target {
   [[nodiscard]] static Target of(const Volume& volume) { return {{}, ConvexRegion(volume.shape)}; }
 
   [[nodiscard]] bool is_void() const { return points.empty() && !region; }
+  // A body that has fallen further than it can survive still touches it.
+  [[nodiscard]] bool ends_any_fall() const { return launcher >= 0 || is_death; }
   [[nodiscard]] Box bounds() const;
   // What a body at `from` should head for.
   [[nodiscard]] Vec3 aim_from(const Vec3& from) const;

@@ -1,5 +1,7 @@
 #include "agents/moves/jump_arc.h"
 
+#include <cassert>
+
 namespace levelproof {
 namespace {
 
@@ -12,12 +14,13 @@ constexpr double sketch_quantum_in_cells = 4;
 JumpArcRules::JumpArcRules(const SpaceGrid& grid, const Body& body, double world_bottom)
     : grid_(grid),
       body_(body),
-      curvature_(body.gravity / (2 * square(body.speed))),
-      pace_(body.speed * tick_s),
+      envelope_(envelope_of(body)),
+      from_medium_(envelope_of(body, {TakeOff::From::Medium})),
       bottom_(world_bottom - body.height - body.reach),
-      air_step_(body.steps_in_air ? body.step + height_tolerance_m : 0),
-      fast_fall_depth_(square(body.speed * std::tan(radians(body.max_slope))) / (2 * body.gravity)),
-      steepest_gradient_(std::tan(radians(body.max_slope))) {}
+      steepest_gradient_(std::tan(radians(body.max_slope))),
+      fast_fall_depth_(envelope_.sink_over(envelope_.run_to_gradient(steepest_gradient_))) {
+  assert(from_medium_.curvature == envelope_.curvature);
+}
 
 JumpArc JumpArcRules::launch(int foothold, bool is_sketch) const {
   const Foothold& ground = grid_.footholds()[foothold];
@@ -29,19 +32,18 @@ JumpArc JumpArcRules::launch(int foothold, bool is_sketch) const {
   const double quantum = is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : height_quantum_in_cells) * size;
   const double take_off_quantum =
       is_even ? tie_m : (is_sketch ? sketch_quantum_in_cells : take_off_quantum_in_cells) * size;
-  const double rise = ground.is_afloat ? exit_jump_height(body_) : body_.jump_height;
-  arc.apex = std::ceil(ground.feet_high / quantum) * quantum + rise;
+  const Envelope& envelope = ground.is_afloat ? from_medium_ : envelope_;
+  arc.apex = std::ceil(ground.feet_high / quantum) * quantum + envelope.rise;
   arc.take_off = static_cast<float>(std::floor(ground.ground_low / take_off_quantum) * take_off_quantum);
   arc.span = ground.span;
   arc.is_in_large_cell = size > grid_.base_size();
   arc.origin = foothold;
-  // A body that walks off an edge goes one tick further before it starts to fall.
-  anchor_at(arc, std::max<double>(range_of(rise), pace_));
+  anchor_at(arc, envelope.lead);
   return arc;
 }
 
 std::optional<JumpArc> JumpArcRules::launch_scramble(int foothold) const {
-  if (body_.jump_height >= body_.step + body_.radius) return std::nullopt;
+  if (envelope_.rise >= body_.step + body_.radius) return std::nullopt;
   const Foothold& ground = grid_.footholds()[foothold];
   const double top = ground.ground_high + body_.step + height_tolerance_m;
   bool has_riser = false;
@@ -52,12 +54,12 @@ std::optional<JumpArc> JumpArcRules::launch_scramble(int foothold) const {
   JumpArc arc = launch(foothold);
   arc.is_scramble = true;
   arc.apex = top;
-  anchor_at(arc, stride_of(body_) + pace_);
+  anchor_at(arc, stride_of(body_) + envelope_.pace);
   return arc;
 }
 
 bool JumpArcRules::round_up(JumpArc& arc, double quantum) const {
-  const double apex = std::ceil((arc.apex - body_.jump_height - tie_m) / quantum) * quantum + body_.jump_height;
+  const double apex = std::ceil((arc.apex - envelope_.rise - tie_m) / quantum) * quantum + envelope_.rise;
   if (apex <= arc.apex + tie_m) return false;
   arc.apex = apex;
   arc.farthest = arc.lead + range_of(apex - bottom_);
@@ -70,7 +72,7 @@ double JumpArcRules::travelled_to(const JumpArc& arc, const Square& area) const 
   return std::max(straight, arc.turned_at + distance_between(grid_.cells()[arc.turn].square, area));
 }
 
-// Starts the parabola anew in the arc's own cell.
+// Starts the envelope anew in the arc's own cell.
 void JumpArcRules::anchor_at(JumpArc& arc, double lead) const {
   arc.anchor = grid_.spans()[arc.span].cell;
   arc.turn = -1;
@@ -83,7 +85,7 @@ std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const
   const Span& ahead = grid_.spans()[span];
   const Span& behind = grid_.spans()[arc.span];
   // The ground that a step in the air ends on may lie a few spans into the ledge.
-  const double lowest = ahead.low - (arc.is_scramble ? 0 : air_step_);
+  const double lowest = ahead.low - (arc.is_scramble ? 0 : envelope_.ledge_reach);
   if (lowest > arc.apex) return std::nullopt;
   JumpArc next = arc;
   next.span = span;
@@ -108,15 +110,15 @@ std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const
 
 void JumpArcRules::duck_under(JumpArc& arc, double ceiling) const {
   const Foothold& origin = grid_.footholds()[arc.origin];
-  if (arc.travelled < arc.lead && arc.lead > pace_ + tie_m) {
+  if (arc.travelled < arc.lead && arc.lead > envelope_.pace + tie_m) {
     // Still rising. If even the lowest, fastest jump is above the ceiling here, a ceiling has ended the rise.
-    const double rise = std::min(body_.jump_height, origin.is_afloat ? exit_jump_height(body_) : infinity);
-    if (origin.feet_low + rise - curvature_ * square(arc.lead - arc.travelled) <= ceiling + height_tolerance_m) return;
+    const double rise = std::min(envelope_.rise, origin.is_afloat ? from_medium_.rise : infinity);
+    if (origin.feet_low + rise - envelope_.sink_over(arc.lead - arc.travelled) <= ceiling + height_tolerance_m) return;
     const Cell& cell = grid_.cell_of_span(arc.span);
     const double quantum = cell.is_plain ? tie_m : height_quantum_in_cells * cell.square.size;
     const double top = std::min(arc.apex, std::ceil(ceiling / quantum) * quantum);
     arc.apex = std::max<double>(top, origin.feet_low);
-    anchor_at(arc, arc.apex > top ? -range_of(arc.apex - top) : pace_);
+    anchor_at(arc, arc.apex > top ? -range_of(arc.apex - top) : envelope_.pace);
     arc.is_bent = true;
   } else if (height_at(arc, arc.travelled) >
              ceiling +
@@ -161,7 +163,7 @@ bool JumpArcRules::can_land(const JumpArc& arc, const Foothold& foothold) const 
   const bool is_caught = foothold.may_catch && foothold.ground_low <= grid_.footholds()[arc.origin].ground_high +
                                                                           body_.step + height_tolerance_m;
   return (top(arc) + tie_m >= (is_caught ? foothold.feet_low : foothold.landing) ||
-          can_step_in_air(body_, top(arc), foothold)) &&
+          envelope_.reaches_ledge(top(arc), foothold)) &&
          (foothold.is_afloat || arc.take_off - foothold.ground_high <= body_.max_drop + height_tolerance_m);
 }
 

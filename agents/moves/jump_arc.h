@@ -1,11 +1,12 @@
 // A jump arc is an upper bound on where a body can be once it has left the ground. The reach flood propagates arcs.
 //
-// The body cannot outrun its speed, so after a distance d from the anchor cell its feet are no higher than a parabola.
+// An arc is the body's envelope (envelope.h), set down at an anchor cell, and lowered by the ceilings on its way.
 // Every rule here may overestimate that height, but must never underestimate it.
 #pragma once
 
 #include <optional>
 
+#include "agents/moves/envelope.h"
 #include "sim/navigation/space_grid.h"
 
 namespace levelproof {
@@ -29,16 +30,11 @@ struct JumpArc {
   bool is_dominated = false;
 };
 
-// Whether a body in the air, with its feet at most this high, might step onto the foothold.
-inline bool can_step_in_air(const Body& body, double feet, const Foothold& foothold) {
-  return body.steps_in_air && !foothold.is_wedge && !foothold.is_afloat &&
-         foothold.ground_low <= feet + body.step + height_tolerance_m;
-}
-
 class JumpArcRules {
  public:
   JumpArcRules(const SpaceGrid& grid, const Body& body, double world_bottom);
 
+  [[nodiscard]] const Envelope& envelope() const { return envelope_; }
   [[nodiscard]] JumpArc launch(int foothold, bool is_sketch = false) const;
   // Nothing if a jump already covers it, or no slanted face is next to the foothold.
   [[nodiscard]] std::optional<JumpArc> launch_scramble(int foothold) const;
@@ -61,30 +57,29 @@ class JumpArcRules {
   }
   // The height in its span of the lowest line with this gradient that stays above all that the arc can land on.
   [[nodiscard]] double bounding_line(const JumpArc& arc, double gradient) const {
-    const double to_tangent = arc.lead - arc.travelled + gradient / (2 * curvature_);
-    if (to_tangent <= 0) return height_at(arc, arc.travelled) + air_step_;
-    return arc.apex + air_step_ + gradient * to_tangent - square(gradient) / (4 * curvature_);
+    const double run = envelope_.run_to_gradient(gradient);
+    const double to_tangent = arc.lead - arc.travelled + run;
+    if (to_tangent <= 0) return height_at(arc, arc.travelled) + envelope_.ledge_reach;
+    return arc.apex + envelope_.ledge_reach + gradient * to_tangent - envelope_.sink_over(run);
   }
   // The height of the feet there if the body flies at full speed.
   [[nodiscard]] double fastest_height(const JumpArc& arc) const {
-    return arc.apex - curvature_ * square(arc.travelled - arc.lead);
+    return arc.apex - envelope_.sink_over(arc.travelled - arc.lead);
   }
 
  private:
   static constexpr double tie_m = 2e-4;
 
   [[nodiscard]] double height_at(const JumpArc& arc, double travelled) const {
-    return arc.apex - curvature_ * square(std::max(0.0, travelled - arc.lead));
+    return arc.apex - envelope_.sink_over(std::max(0.0, travelled - arc.lead));
   }
-  [[nodiscard]] float range_of(double depth) const {
-    return static_cast<float>(std::sqrt(std::max(0.0, depth) / curvature_));
-  }
+  [[nodiscard]] float range_of(double depth) const { return static_cast<float>(envelope_.run_for(depth)); }
   [[nodiscard]] double travelled_to(const JumpArc& arc, const Square& area) const;
   void anchor_at(JumpArc& arc, double lead) const;
   void duck_under(JumpArc& arc, double ceiling) const;
   bool slide_down(JumpArc& arc, const JumpArc& before) const;
   [[nodiscard]] bool dominates_at_corners(const JumpArc& a, const JumpArc& b) const;
-  // Two of these parabolas cross at most once, so comparing them here and at the bottom of the world is enough.
+  // Two copies of the envelope cross at most once, so comparing them here and at the bottom of the world is enough.
   [[nodiscard]] bool dominates_at(const JumpArc& a, double a_travelled, const JumpArc& b, double b_travelled) const {
     if (b_travelled < b.lead) return a.apex >= b.apex - tie_m && a.lead - a_travelled >= b.lead - b_travelled - tie_m;
     return a.farthest - a_travelled >= b.farthest - b_travelled - tie_m &&
@@ -93,12 +88,11 @@ class JumpArcRules {
 
   const SpaceGrid& grid_;
   Body body_;
-  double curvature_;  // 1/m
-  double pace_;       // m in one tick
-  double bottom_;     // the lowest feet that can still touch anything
-  double air_step_;   // m above the arc that a ledge can be; 0 unless the body steps in the air
-  double fast_fall_depth_;
+  Envelope envelope_;     // from the ground
+  Envelope from_medium_;  // it descends alike
+  double bottom_;         // the lowest feet that can still touch anything
   double steepest_gradient_;
+  double fast_fall_depth_;
 };
 
 }  // namespace levelproof

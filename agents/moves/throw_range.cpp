@@ -2,7 +2,7 @@
 
 #include <queue>
 
-#include "agents/moves/jump_arc.h"
+#include "agents/moves/envelope.h"
 
 namespace levelproof {
 namespace {
@@ -10,42 +10,38 @@ namespace {
 class ThrowBound {
  public:
   ThrowBound(const Body& body, const Throw& start)
-      : start_(start),
-        gravity_(body.gravity),
-        speed_(std::max(body.speed, length(horizontal(start.velocity)))),
-        rise_speed_(std::max(0.0, start.velocity.y)) {}
+      : start_(start), envelope_(envelope_of(body, {TakeOff::From::Launcher, start.velocity})) {}
 
-  // The highest that the feet can be over a square.
+  [[nodiscard]] const Envelope& envelope() const { return envelope_; }
+
+  // The highest that the feet can be over a square. The launcher may act for one more tick as they leave it.
   [[nodiscard]] double top_at(const Square& square) const {
-    const double time = std::max(time_to(square), rise_speed_ / gravity_);
-    return start_.feet.max.y + rise_speed_ * tick_s + (rise_speed_ - gravity_ * time / 2) * time + height_tolerance_m;
+    return start_.feet.max.y + std::max(0.0, start_.velocity.y) * tick_s + envelope_.height_at(distance_to(square)) +
+           height_tolerance_m;
   }
 
   // Whether the lowest throw has risen above that ceiling before it can be there. Its rise is then over.
   [[nodiscard]] bool is_ended_by(double ceiling, const Square& square) const {
-    const double time = time_to(square);
-    return time >= rise_speed_ / gravity_ || start_.feet.min.y + (rise_speed_ - gravity_ * time / 2) * time > ceiling;
+    const double to_apex = envelope_.lead - distance_to(square);
+    return to_apex <= 0 || start_.feet.min.y + envelope_.rise - envelope_.sink_over(to_apex) > ceiling;
   }
 
  private:
-  [[nodiscard]] double time_to(const Square& square) const {
+  [[nodiscard]] double distance_to(const Square& square) const {
     const Box column = Box{square.centre, square.centre}.grown({square.size / 2, infinity, square.size / 2});
-    return std::max(0.0, std::sqrt(start_.feet.gap_squared(column)) / speed_ - tick_s);
+    return std::max(0.0, std::sqrt(start_.feet.gap_squared(column)) - envelope_.pace);
   }
 
   Throw start_;
-  double gravity_;
-  double speed_;
-  double rise_speed_;
+  Envelope envelope_;
 };
 
-void add_landings(const ReachModel& model, int span, double top, ThrowRange& range) {
+void add_landings(const ReachModel& model, const Envelope& envelope, int span, double top, RideRange& range) {
   const SpaceGrid& grid = model.grid();
   for (int index = grid.spans()[span].first_foothold; index >= 0; index = grid.footholds()[index].next) {
     const Foothold& foothold = grid.footholds()[index];
     const bool lands = top >= (foothold.may_catch ? foothold.feet_low : foothold.landing);
-    if ((lands || can_step_in_air(model.body(), top, foothold)) && grid.can_hold(index))
-      range.footholds.push_back(index);
+    if ((lands || envelope.reaches_ledge(top, foothold)) && grid.can_hold(index)) range.footholds.push_back(index);
   }
   model.for_each_touch(span, [&](const Touch& touch) {
     if (top >= touch.heights.low) range.targets.push_back(model.node_of_target(touch.target));
@@ -104,11 +100,11 @@ std::vector<int> targets_within(const ReachModel& model, int launcher) {
 }
 
 // Each span is taken first by the path that has the highest ceilings.
-ThrowRange range_of_throw(const ReachModel& model, int launcher) {
+RideRange range_of_throw(const ReachModel& model, int launcher) {
   const SpaceGrid& grid = model.grid();
   const ThrowBound bound(model.body(), throw_of(model, launcher));
   const double bottom = model.world().bounds().min.y - model.body().height - model.body().reach;
-  ThrowRange range{{}, targets_within(model, launcher)};
+  RideRange range{{}, targets_within(model, launcher)};
   std::vector<bool> is_done(grid.spans().size());
   std::priority_queue<std::pair<double, int>> open;  // the highest that the feet can be there, and the span
   for (const int span : spans_beyond(model, launcher)) open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
@@ -119,7 +115,7 @@ ThrowRange range_of_throw(const ReachModel& model, int launcher) {
     if (is_done[span]) continue;
     is_done[span] = true;
     const Span& here = grid.spans()[span];
-    add_landings(model, span, height, range);
+    add_landings(model, bound.envelope(), span, height, range);
     const double cap =
         bound.is_ended_by(here.high, grid.cell_of_span(span).square) ? std::min(height, here.high) : height;
     grid.for_each_next_span(span, [&](int next) {
@@ -127,7 +123,7 @@ ThrowRange range_of_throw(const ReachModel& model, int launcher) {
       double top = std::min(cap, bound.top_at(grid.cell_of_span(next).square));
       // A steep face pushes a falling body aside faster than it could fly.
       if (here.has_steep_floor) top = std::max(top, std::min(cap, here.low));
-      if (top >= std::max(bottom, grid.spans()[next].low - air_step(model.body()))) open.emplace(top, next);
+      if (top >= std::max(bottom, grid.spans()[next].low - bound.envelope().ledge_reach)) open.emplace(top, next);
     });
   }
   std::ranges::sort(range.targets);

@@ -1,8 +1,8 @@
 // Computes an upper bound on where a jump pad or a teleporter can throw a body. A wall can turn a throw in any
-// direction but cannot add speed, so the bound is one parabola all around the launcher, followed through the spans.
+// direction but cannot add speed, so the bound is one envelope all around the launcher, followed through the spans.
 #pragma once
 
-#include "agents/reach/model.h"
+#include "agents/moves/ride.h"
 
 namespace levelproof {
 
@@ -10,11 +10,6 @@ namespace levelproof {
 struct Throw {
   Box feet;  // where
   Vec3 velocity;
-};
-
-struct ThrowRange {
-  std::vector<int> footholds;
-  std::vector<int> targets;  // their nodes
 };
 
 [[nodiscard]] Throw throw_of(const ReachModel& model, int launcher);
@@ -25,6 +20,6 @@ struct ThrowRange {
 // The nodes of the targets that the body might touch while it is inside the launcher, where there are no spans.
 [[nodiscard]] std::vector<int> targets_within(const ReachModel& model, int launcher);
 
-[[nodiscard]] ThrowRange range_of_throw(const ReachModel& model, int launcher);
+[[nodiscard]] RideRange range_of_throw(const ReachModel& model, int launcher);
 
 }  // namespace levelproof

@@ -23,7 +23,10 @@ constexpr double height_bound_slack_in_cells = 1.5 * height_bound_gradient;
 }  // namespace
 
 Flood::Flood(const ReachModel& model)
-    : model_(model), grid_(model.grid()), rules_(grid_, model.body(), model.world().bounds().min.y) {}
+    : model_(model),
+      grid_(model.grid()),
+      moves_(moves_of(model.body(), model.world())),
+      rules_(grid_, model.body(), model.world().bounds().min.y) {}
 
 void Flood::reset() {
   for (const int foothold : seen_) visits_[foothold] = {};
@@ -80,7 +83,7 @@ void Flood::pass_from(int node, const Approach& by) {
   if (foothold >= 0 && !has_reached(foothold)) arrive(foothold, by.arrival);
 }
 
-void Flood::pass_throw(std::span<const int> footholds, std::span<const int> targets, const Arrival& by) {
+void Flood::pass_ride(std::span<const int> footholds, std::span<const int> targets, const Arrival& by) {
   for (const int foothold : footholds) {
     if (!has_reached(foothold)) arrive(foothold, by);
   }
@@ -140,9 +143,8 @@ bool Flood::run_put_off(bool may_find_height_bounds) {
 void Flood::spread(bool puts_off, std::int64_t max_steps) {
   fit_grid();
   const std::size_t old_seen = seen_.size();
-  // Water or a pad can end the longest fall well.
-  const bool follows_fatal =
-      is_sought(model_.void_target()) || is_sought(model_.death_target()) || !model_.world().zones().empty();
+  const bool follows_fatal = is_sought(model_.void_target()) || is_sought(model_.death_target()) ||
+                             std::ranges::any_of(moves_, &MoveType::may_end_fall);
 
   const std::int64_t min_end = steps_ + std::ssize(grid_.spans()) / 2;
   for (; is_under_way() && max_steps > 0; --max_steps) {
@@ -221,7 +223,7 @@ std::vector<UnreachedTarget> Flood::unreached_targets() const {
     for (int foothold = grid_.spans()[span].first_foothold; foothold >= 0;
          foothold = grid_.footholds()[foothold].next) {
       const Foothold& ground = grid_.footholds()[foothold];
-      const double landing = ground.may_catch || model_.body().steps_in_air ? ground.feet_low : ground.landing;
+      const double landing = ground.may_catch || rules_.envelope().ledge_reach > 0 ? ground.feet_low : ground.landing;
       if (visits_[foothold].status == Status::Unseen && !is_behind_stop[foothold] && landing < height &&
           grid_.can_hold(foothold))
         height = landing;
@@ -333,7 +335,7 @@ void Flood::touch_targets(int index) {
   const double top = rules_.top(arc);
 
   model_.for_each_touch(arc.span, [&](const Touch& touch) {
-    const bool is_caught = touch.target < model_.launcher_count() || touch.target == model_.death_target();
+    const bool is_caught = model_.target(touch.target).ends_any_fall();
     const double lowest_alive = is_caught ? -infinity : arc.take_off - model_.body().max_drop - height_tolerance_m;
     if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive))
       return;
@@ -354,13 +356,14 @@ void Flood::touch_targets(int index) {
     approaches_.push_back({model_.node_of_target(model_.death_target()), -1, arrival_by(index, -infinity)});
 }
 
-// Whether the span has no floor, or a dry one that lies too far below the arc's take-off.
+// Whether the span has no floor, or one too far below the arc's take-off with nothing to break the fall.
 bool Flood::may_fall_to_death(const JumpArc& arc, int span) const {
   const double floor = grid_.spans()[span].low;
   if (floor == -infinity) return true;
   if (grid_.footholds()[arc.origin].ground_high - floor <= model_.body().max_drop) return false;
-  const Medium* medium = model_.controller().medium_at(grid_.cell_of_span(span).square.centre + up(floor));
-  return medium == nullptr || !medium->is_water;
+  const Vec3 feet = grid_.cell_of_span(span).square.centre + up(floor);
+  return std::ranges::none_of(
+      moves_, [&](const MoveType& move) { return move.breaks_fall != nullptr && move.breaks_fall(model_, feet); });
 }
 
 Path Flood::path_of(const Approach& approach) const {

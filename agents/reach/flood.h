@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "agents/moves/jump_arc.h"
+#include "agents/moves/move_type.h"
 #include "agents/reach/cone_bound.h"
 #include "agents/reach/model.h"
 
@@ -66,8 +67,8 @@ class Flood {
   void pass_stops(bool is_sketch);
   // Lets it spread from a node that it might get to by other means, which are given as `by`.
   void pass_from(int node, const Approach& by);
-  // The same, for the footholds and the nodes of targets that a launcher might throw the body to.
-  void pass_throw(std::span<const int> footholds, std::span<const int> targets, const Arrival& by);
+  // The same, for the footholds and the nodes of targets that a ride might take the body to.
+  void pass_ride(std::span<const int> footholds, std::span<const int> targets, const Arrival& by);
 
   // In the order found. A later approach to the same foothold is a better one.
   [[nodiscard]] const std::vector<Approach>& approaches() const { return approaches_; }
@@ -112,6 +113,7 @@ class Flood {
 
   const ReachModel& model_;
   const SpaceGrid& grid_;
+  std::vector<MoveType> moves_;
   JumpArcRules rules_;
   std::vector<Visit> visits_;   // by foothold
   std::vector<int> first_arc_;  // by span

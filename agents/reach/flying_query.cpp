@@ -13,11 +13,11 @@ constexpr double longer_squeeze_in_cells = 2;
 
 }  // namespace
 
-FlyingReachQuery::FlyingReachQuery(ReachSolver& solver, const Question& question)
+FlyingReachQuery::FlyingReachQuery(ReachSolver& solver, Airspace& airspace, const Question& question)
     : solver_(solver),
-      model_(solver.model_),
+      model_(solver.model()),
       graph_(solver.graph()),
-      airspace_(solver.airspace_),
+      airspace_(airspace),
       question_(question),
       first_step_(airspace_.steps()),
       first_cell_(model_.grid().cells().size()) {}

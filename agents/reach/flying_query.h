@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "agents/reach/airspace.h"
 #include "agents/reach/solver.h"
 
 namespace levelproof {
@@ -12,7 +13,7 @@ namespace levelproof {
 // wanted is neither flown to nor ruled out, the cells on the way are halved for the next round.
 class FlyingReachQuery {
  public:
-  FlyingReachQuery(ReachSolver& solver, const Question& question);
+  FlyingReachQuery(ReachSolver& solver, Airspace& airspace, const Question& question);
 
   [[nodiscard]] Outcome run();
   // One flood, with no try and no refinement.

@@ -14,8 +14,9 @@ constexpr double bridged_gap_in_radii = 1.4;
 
 }  // namespace
 
-ReachModel::ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
-    : controller_(world, state, body), grid_(world, state, body, window, threads) {
+ReachModel::ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
+                       const ControllerFactory& controller)
+    : controller_(world, state, body, controller), grid_(world, state, body, window, threads) {
   absorb_new_cells();
   for (const Launcher& launcher : world.zones().launchers()) {
     if (body.rides) add_target({.region = launcher.zone, .faces = launcher.faces, .launcher = launcher_count_++});

@@ -22,7 +22,8 @@ struct Touch {
 
 class ReachModel {
  public:
-  ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads);
+  ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
+             const ControllerFactory& controller = {});
 
   // Both return the node.
   int add_target(Target target);

@@ -1,5 +1,7 @@
 #include "agents/reach/query.h"
 
+#include "agents/reach/prover.h"
+
 namespace levelproof {
 namespace {
 
@@ -95,8 +97,8 @@ Outcome ReachQuery::glance() {
 bool ReachQuery::is_worth_refining(const Outcome& outcome) const {
   for (std::size_t i = 0; i < question_.wanted.size(); ++i) {
     const auto first = first_approach_.find(graph_.component_of(question_.wanted[i]));
-    const bool is_thrown = first != first_approach_.end() && static_cast<std::size_t>(first->second) >= first_thrown_;
-    if (outcome.answers[i] == Answer::Undecided && !is_thrown) return true;
+    const bool is_ridden = first != first_approach_.end() && static_cast<std::size_t>(first->second) >= first_ridden_;
+    if (outcome.answers[i] == Answer::Undecided && !is_ridden) return true;
   }
   return false;
 }
@@ -123,14 +125,14 @@ void ReachQuery::begin_round() {
   first_approach_.clear();
   next_approach_ = 0;
   is_local_ = false;
-  first_thrown_ = std::numeric_limits<std::size_t>::max();
+  first_ridden_ = std::numeric_limits<std::size_t>::max();
   for (const int node : question_.wanted) wanted_.insert(graph_.component_of(node));
   const auto seek = [&](int node) {
     if (graph_.nodes()[node].target >= 0) flood_.seek(node);
   };
   std::ranges::for_each(question_.wanted, seek);
   for (const Move& move : graph_.moves()) seek(move.from);
-  for (int launcher = 0; launcher < model_.launcher_count(); ++launcher) seek(model_.node_of_target(launcher));
+  for (const auto& ride : solver_.rides()) seek(ride->entrance());
 }
 
 void ReachQuery::begin_whole_round() {
@@ -177,20 +179,19 @@ void ReachQuery::explore() {
       has_gained = true;
       if (is_settled()) return;
     }
-    has_gained = has_gained || (!is_local_ && take_launchers());
+    has_gained = has_gained || (!is_local_ && take_rides());
   }
 }
 
 // Returns whether the body got anywhere new. Aiming costs far more, so it waits until the fans add nothing.
-bool ReachQuery::take_launchers() {
-  const auto is_new = [&](int node) { return !is_known(node); };
-  const auto is_sought = [&](int node) { return is_wanted(node) || flood_.seeks(node); };
-  const auto reached = [&](int node) { admit(std::array{node}); };
-  for (const LauncherProver::Effort effort : {LauncherProver::Effort::Fan, LauncherProver::Effort::Aimed}) {
+bool ReachQuery::take_rides() {
+  const Frontier frontier{.is_new = [&](int node) { return !is_known(node); },
+                          .is_sought = [&](int node) { return is_wanted(node) || flood_.seeks(node); },
+                          .reach = [&](int node) { admit(std::array{node}); }};
+  for (const Ride::Effort effort : {Ride::Effort::Fan, Ride::Effort::Aimed}) {
     bool has_gained = false;
-    for (int launcher = 0; launcher < model_.launcher_count() && !is_settled(); ++launcher) {
-      if (is_known(model_.node_of_target(launcher)))
-        has_gained = solver_.launcher_prover_.explore(launcher, effort, is_new, is_sought, reached) || has_gained;
+    for (const auto& ride : solver_.rides()) {
+      if (!is_settled() && is_known(ride->entrance())) has_gained = ride->explore(effort, frontier) || has_gained;
     }
     if (has_gained) return true;
   }
@@ -256,7 +257,7 @@ void ReachQuery::flood_on() {
   if (question_.extent == Question::Extent::AnyWanted && has_wanted_in_frontier()) return;
 
   flood_.pass_stops(is_answered());
-  std::vector<bool> is_passed(model_.launcher_count());
+  std::vector<bool> is_passed(solver_.rides().size());
   do {
     flood_.run();
     while (flood_.run_put_off(true)) {
@@ -265,7 +266,7 @@ void ReachQuery::flood_on() {
       const int component = graph_.component_of(flood_.approaches()[next_approach_].node);
       if (!known_.contains(component)) first_approach_.emplace(component, static_cast<int>(next_approach_));
     }
-  } while (pass_moves() || pass_launchers(is_passed, false) || pass_launchers(is_passed, true));
+  } while (pass_moves() || pass_rides(is_passed, false) || pass_rides(is_passed, true));
 }
 
 // A move that the body has made is possible, whatever the flood says.
@@ -282,23 +283,31 @@ bool ReachQuery::pass_moves() {
 }
 
 // Those that the body has got into, or those that it only might.
-bool ReachQuery::pass_launchers(std::vector<bool>& is_passed, bool are_known) {
-  if (are_known) first_thrown_ = std::min(first_thrown_, flood_.approaches().size());
+bool ReachQuery::pass_rides(std::vector<bool>& is_passed, bool are_known) {
+  if (are_known) first_ridden_ = std::min(first_ridden_, flood_.approaches().size());
   bool has_passed = false;
-  for (int launcher = 0; launcher < model_.launcher_count(); ++launcher) {
-    const int node = model_.node_of_target(launcher);
-    if (is_passed[launcher] || (are_known ? !is_known(node) : !first_approach_.contains(node))) continue;
-    const int from =
-        are_known ? solver_.launcher_prover_.way_in(launcher, [&](int other) { return !is_known(other); }) : -1;
+  for (std::size_t index = 0; index < solver_.rides().size(); ++index) {
+    Ride& ride = *solver_.rides()[index];
+    const int node = ride.entrance();
+    if (is_passed[index] || (are_known ? !is_known(node) : !first_approach_.contains(node))) continue;
+    const int from = are_known ? way_into(node) : -1;
     if (are_known && from < 0) continue;
     const Arrival by = are_known ? Arrival{.from = graph_.nodes()[from].foothold, .arcs = 1}
                                  : flood_.approaches()[first_approach_.at(node)].arrival;
-    const ThrowRange& range = solver_.launcher_prover_.range_of(launcher);
-    flood_.pass_throw(range.footholds, range.targets, by);
-    is_passed[launcher] = true;
+    const RideRange& range = ride.range();
+    flood_.pass_ride(range.footholds, range.targets, by);
+    is_passed[index] = true;
     has_passed = true;
   }
   return has_passed;
+}
+
+// A known node from which the body has touched the entrance, or -1.
+int ReachQuery::way_into(int entrance) const {
+  for (const Move& move : graph_.moves()) {
+    if (move.to == entrance && !move.is_cut && is_known(move.from)) return move.from;
+  }
+  return -1;
 }
 
 Outcome ReachQuery::outcome() const {
@@ -352,7 +361,7 @@ std::vector<ReachQuery::Focus> ReachQuery::gateways(Refinement& refinement) cons
   std::set<int> components;
   for (const int node : question_.wanted) {
     const auto first = first_approach_.find(graph_.component_of(node));
-    if (first == first_approach_.end() || static_cast<std::size_t>(first->second) >= first_thrown_) continue;
+    if (first == first_approach_.end() || static_cast<std::size_t>(first->second) >= first_ridden_) continue;
     const Approach& approach = flood_.approaches()[first->second];
     const Path path = flood_.path_of(approach);
     refinement.add(model_, path, SpaceGrid::finest_size_m);

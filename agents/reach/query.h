@@ -35,10 +35,11 @@ class ReachQuery {
   void explore();
   void explore_fully(bool is_local);
   bool try_component(std::vector<int> approaches);
-  bool take_launchers();
+  bool take_rides();
   void flood_on();
   bool pass_moves();
-  bool pass_launchers(std::vector<bool>& is_passed, bool are_known);
+  bool pass_rides(std::vector<bool>& is_passed, bool are_known);
+  [[nodiscard]] int way_into(int entrance) const;
   bool finds_more_ground();
 
   [[nodiscard]] std::vector<Focus> casual_foci() const;
@@ -72,8 +73,8 @@ class ReachQuery {
   std::map<int, int> first_approach_;         // to each component that might be reached
   std::size_t next_approach_ = 0;
   bool is_local_ = false;
-  // From this approach on, the path begins with a throw that the body has tried. No finer grid helps there.
-  std::size_t first_thrown_ = 0;
+  // From this approach on, the path begins with a ride that the body has tried. No finer grid helps there.
+  std::size_t first_ridden_ = 0;
 };
 
 }  // namespace levelproof

@@ -1,7 +1,7 @@
 #include "agents/reach/solver.h"
 
-#include "agents/reach/flying_query.h"
 #include "agents/reach/path_search.h"
+#include "agents/reach/prover.h"
 #include "agents/reach/query.h"
 #include "core/point_clusters.h"
 #include "sim/navigation/span_flood.h"
@@ -27,30 +27,36 @@ void mark_shaft(const SpaceGrid& grid, int first, double floor, std::vector<int>
 
 }  // namespace
 
-Outcome ReachSolver::ask(const Question& question) {
-  if (!model_.body().flies) return ReachQuery(*this, question).run();
-  const auto in_the_air = [&] {
-    Outcome flown = FlyingReachQuery(*this, question).run();
-    // The airspace ends at a pad or a teleporter, so it rules nothing out where there is one.
-    if (model_.launcher_count() > 0) std::ranges::replace(flown.answers, Answer::Impossible, Answer::Undecided);
-    return flown;
-  };
-  Outcome outcome = in_the_air();
-  const bool is_enough = question.extent == Question::Extent::AnyWanted && outcome.any() == Answer::Proven;
-  Question on_foot{question.starts, {}, Question::Extent::AnyWanted, question.max_refinements};
-  for (std::size_t i = 0; i < question.wanted.size() && !is_enough; ++i) {
-    if (outcome.answers[i] == Answer::Undecided) on_foot.wanted.push_back(question.wanted[i]);
+ReachSolver::ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
+                         const ControllerFactory& controller)
+    : model_(world, state, body, window, threads, controller),
+      flood_(model_),
+      base_cells_(model_.grid().cells().size()) {
+  for (const MoveType& move : moves_of(body, world)) {
+    if (move.add_rides != nullptr) move.add_rides(model_, rides_);
+    if (move.make_search != nullptr) search_ = move.make_search(*this);
   }
-  // Walking squeezes through where no flight was found. What it proves counts, but it rules nothing out.
-  if (question.extent != Question::Extent::AnyWanted) on_foot.extent = Question::Extent::AllWanted;
-  if (on_foot.wanted.empty() || ReachQuery(*this, on_foot).run().any() != Answer::Proven) return outcome;
-  return in_the_air();
+}
+
+// Our own controller is held to the bounds by the tests.
+bool ReachSolver::do_bounds_hold(std::span<const int> starts) {
+  return model_.controller().is_built_in() || audit_.do_bounds_hold(model_, starts);
+}
+
+Outcome ReachSolver::ask(const Question& question) {
+  Outcome outcome = search_ ? search_->ask(question) : ReachQuery(*this, question).run();
+  if (outcome.is_complete && !do_bounds_hold(question.starts)) {
+    std::ranges::replace(outcome.answers, Answer::Impossible, Answer::Undecided);
+    outcome.is_complete = false;
+  }
+  return outcome;
 }
 
 bool ReachSolver::might_reach(int start, const std::vector<int>& wanted) {
   const Question question{{start}, wanted, Question::Extent::AnyWanted};
-  if (model_.body().flies) return model_.launcher_count() > 0 || FlyingReachQuery(*this, question).might_reach();
-  return ReachQuery(*this, question).glance().any() != Answer::Impossible;
+  const bool is_within_bounds =
+      search_ ? search_->might_reach(question) : ReachQuery(*this, question).glance().any() != Answer::Impossible;
+  return is_within_bounds || !do_bounds_hold(question.starts);
 }
 
 std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
@@ -60,20 +66,23 @@ std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const 
   for (const int component : graph().components_from(starts)) {
     if (graph().nodes()[component].target < 0) flood.open(span_of(component));
   }
-  std::set<int> touched;
-  const auto touch_target = [&](int target) {
-    if (!touched.insert(target).second || target >= model_.launcher_count()) return;
-    for (const int span : spans_beyond(model_, target)) flood.open(span);
-    for (const int node : targets_within(model_, target)) {
-      if (graph().nodes()[node].target >= model_.launcher_count()) touched.insert(graph().nodes()[node].target);
+  std::set<int> touched;  // nodes
+  std::set<int> taken;    // those that were touched from a span, and may begin a ride
+  const auto touch_node = [&](int node) {
+    if (!taken.insert(node).second) return;
+    touched.insert(node);
+    for (const auto& ride : rides_) {
+      if (ride->entrance() != node) continue;
+      for (const int span : ride->outlets()) flood.open(span);
+      for (const int target : ride->targets_on_the_way()) touched.insert(target);
     }
   };
   while (const std::optional<int> span = flood.next())
-    model_.for_each_touch(*span, [&](const Touch& touch) { touch_target(touch.target); });
+    model_.for_each_touch(*span, [&](const Touch& touch) { touch_node(model_.node_of_target(touch.target)); });
   std::vector<bool> answers;
   for (const int node : nodes) {
     const int target = graph().nodes()[node].target;
-    answers.push_back(target >= 0 ? touched.contains(target) : flood.is_open()[span_of(node)]);
+    answers.push_back(target >= 0 ? touched.contains(node) : flood.is_open()[span_of(node)]);
   }
   return answers;
 }

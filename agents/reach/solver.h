@@ -1,15 +1,16 @@
 // The reach solver decides where one body can get in one world, and keeps what it has proven for the next question.
 //
 // The flood proposes paths and the body tries them. Where a path is neither travelled nor ruled out, the cells along it
-// are halved and both go again.
+// are halved and both go again. What the body can do comes from the table of moves (agents/moves/move_type.h).
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <vector>
 
-#include "agents/moves/launchers.h"
-#include "agents/reach/airspace.h"
+#include "agents/moves/ride.h"
+#include "agents/reach/envelope_audit.h"
 #include "agents/reach/flood.h"
 #include "agents/reach/route.h"
 
@@ -61,17 +62,28 @@ struct ReachSetup {
   friend bool operator==(const ReachSetup&, const ReachSetup&) = default;
 };
 
+// Answers the solver's questions for a move that its flood cannot bound.
+class ReachSearch {
+ public:
+  ReachSearch() = default;
+  ReachSearch(const ReachSearch&) = delete;
+  ReachSearch& operator=(const ReachSearch&) = delete;
+  virtual ~ReachSearch() = default;
+
+  [[nodiscard]] virtual Outcome ask(const Question& question) = 0;
+  [[nodiscard]] virtual bool might_reach(const Question& question) = 0;
+  // Counts the work done since it was made.
+  [[nodiscard]] virtual std::int64_t steps() const = 0;
+};
+
 class ReachSolver {
  public:
   // How often a path is sought again after the body has failed to follow it.
   static constexpr int max_repairs = 12;
 
-  ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads)
-      : model_(world, state, body, window, threads),
-        flood_(model_),
-        airspace_(model_),
-        launcher_prover_(model_),
-        base_cells_(model_.grid().cells().size()) {}
+  // With a game's own controller, nothing is ruled out once a run has left the envelope of `body`.
+  ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
+              const ControllerFactory& controller = {});
   ReachSolver(const ReachSolver&) = delete;
   ReachSolver& operator=(const ReachSolver&) = delete;
 
@@ -98,22 +110,25 @@ class ReachSolver {
 
   // Budgets count work, never seconds, so that a result does not depend on the machine. This is one question's.
   [[nodiscard]] std::int64_t step_budget() const { return 2'000'000 + 30 * static_cast<std::int64_t>(base_cells_); }
-  [[nodiscard]] std::int64_t steps() const { return flood_.steps() + airspace_.steps(); }
+  [[nodiscard]] std::int64_t steps() const { return flood_.steps() + (search_ ? search_->steps() : 0); }
   // The size of the grid before any refinement.
   [[nodiscard]] std::size_t base_cells() const { return base_cells_; }
   [[nodiscard]] ReachSetup setup() const { return {model_.controller().world_state(), model_.body()}; }
   [[nodiscard]] ReachModel& model() { return model_; }
   [[nodiscard]] const ReachModel& model() const { return model_; }
   [[nodiscard]] const MoveGraph& graph() const { return model_.graph(); }
+  [[nodiscard]] const std::vector<std::unique_ptr<Ride>>& rides() const { return rides_; }
 
  private:
-  friend class FlyingReachQuery;
   friend class ReachQuery;
+
+  [[nodiscard]] bool do_bounds_hold(std::span<const int> starts);
 
   ReachModel model_;
   Flood flood_;
-  Airspace airspace_;  // empty unless the body flies
-  LauncherProver launcher_prover_;
+  std::vector<std::unique_ptr<Ride>> rides_;
+  std::unique_ptr<ReachSearch> search_;  // null unless a move brings its own
+  EnvelopeAudit audit_;
   std::size_t base_cells_;
   std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
 };

@@ -1,5 +1,7 @@
 #include "agents/reach/void_range.h"
 
+#include "agents/moves/move_type.h"
+
 namespace levelproof {
 namespace {
 
@@ -31,7 +33,7 @@ double sill_of(const SpaceGrid& grid, int span) {
 
 bool is_void_out_of_range(const ReachModel& model) {
   const Body& body = model.body();
-  if (body.flies || model.launcher_count() > 0) return false;
+  if (std::ranges::any_of(moves_of(body, model.world()), &MoveType::leaves_envelope)) return false;
   const SpaceGrid& grid = model.grid();
   const double tile = grid.cells().front().square.size / tiles_across;
   std::map<std::pair<long, long>, Box> take_offs;
@@ -48,13 +50,14 @@ bool is_void_out_of_range(const ReachModel& model) {
       take_offs[{std::lround(at.x), std::lround(at.z)}].add(box_of(cell.square, height));
     }
   }
-  const double rise = std::max({body.jump_height, exit_jump_height(body), body.step + body.radius});
-  const double to_apex = fall_range(body, rise) + body.speed * tick_s;
+  Envelope envelope = envelope_of(body);
+  envelope.allow_rise(std::max(envelope_of(body, {TakeOff::From::Medium}).rise, body.step + body.radius));
+  const double to_apex = envelope.lead + envelope.pace;
   for (const auto& [key, from] : take_offs) {
     const Box in_plan = from.grown(up(infinity));
     for (const Box& opening : openings) {
-      const double depth = from.max.y + rise - opening.min.y;
-      if (depth >= 0 && in_plan.gap_squared(opening) <= square(to_apex + fall_range(body, depth))) return false;
+      const double depth = from.max.y + envelope.rise - opening.min.y;
+      if (depth >= 0 && in_plan.gap_squared(opening) <= square(to_apex + envelope.run_for(depth))) return false;
     }
   }
   return true;

@@ -1,4 +1,10 @@
-#include "agents/moves/launchers.h"
+#include "agents/moves/pad.h"
+
+#include <map>
+#include <set>
+
+#include "agents/moves/move_type.h"
+#include "agents/moves/throw_range.h"
 
 namespace levelproof {
 namespace {
@@ -10,7 +16,7 @@ constexpr double entry_range_m = 1;
 constexpr double max_steering_share = 1.6;
 constexpr std::size_t aims_per_component = 4;
 constexpr double aim_spacing_m = 1.5;
-constexpr double notable_area_m2 = 1;
+constexpr double notable_landing_m2 = 1;
 // The aims are sought again once the grid has grown by this factor.
 constexpr double grid_growth = 1.1;
 
@@ -66,36 +72,61 @@ void ride_to(InputDriver& driver, const Vec3& aim, const RideStyle& style) {
   });
 }
 
-}  // namespace
+class LauncherRide final : public Ride {
+ public:
+  LauncherRide(ReachModel& model, int launcher) : model_(model), launcher_(launcher) {}
 
-void ride_towards(InputDriver& driver, int bearing) {
-  const Vec3 push = heading_of(2 * std::numbers::pi * bearing / fan_bearings) * (bearing < 0 ? 0 : driver.body().speed);
-  ride(driver, [&](const BodyState& state) { return Input{coasting(state).velocity + push}; });
-}
+  [[nodiscard]] int entrance() const override { return model_.node_of_target(launcher_); }
+  [[nodiscard]] const RideRange& range() override;
+  [[nodiscard]] std::vector<int> outlets() const override { return spans_beyond(model_, launcher_); }
+  [[nodiscard]] std::vector<int> targets_on_the_way() const override { return targets_within(model_, launcher_); }
+  bool explore(Effort effort, const Frontier& frontier) override;
 
-const ThrowRange& LauncherProver::range_of(int launcher) {
-  Knowledge& known = known_[launcher];
-  if (known.spans != model_.grid().spans().size() || known.targets != model_.target_count()) {
-    known.range = range_of_throw(model_, launcher);
-    known.spans = model_.grid().spans().size();
-    known.targets = model_.target_count();
+ private:
+  // A run that ends as the launcher acts.
+  struct Entry {
+    int from;
+    std::vector<Input> inputs;
+    BodyState state;
+  };
+
+  [[nodiscard]] std::vector<Entry> entries_of(const IsNew& is_new);
+  [[nodiscard]] std::vector<Entry> find_walks_in();
+  [[nodiscard]] const std::vector<int>& aims();
+  [[nodiscard]] std::vector<int> fan_out(const Entry& entry);
+  // Fans out from the entries that have not been tried yet.
+  std::vector<int> fan_out_from_new(const std::vector<Entry>& entries);
+  [[nodiscard]] std::optional<int> aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new);
+  [[nodiscard]] std::optional<int> land_on_node(InputDriver& driver);
+  int record(const Entry& entry, const InputDriver& driver, int end);
+
+  ReachModel& model_;
+  int launcher_;
+  RideRange range_;
+  std::size_t range_spans_ = 0;  // of the grid, and the number of targets, when the range was found
+  int range_targets_ = 0;
+  std::vector<int> aims_;  // nodes, the easiest first
+  std::size_t aims_spans_ = 0;
+  int aims_targets_ = 0;
+  std::optional<std::vector<Entry>> walks_in_;
+  std::set<std::pair<int, int>> tried_;  // the node before the launcher, and the goal; below 0 for a fan
+};
+
+const RideRange& LauncherRide::range() {
+  if (range_spans_ != model_.grid().spans().size() || range_targets_ != model_.target_count()) {
+    range_ = range_of_throw(model_, launcher_);
+    range_spans_ = model_.grid().spans().size();
+    range_targets_ = model_.target_count();
   }
-  return known.range;
+  return range_;
 }
 
-int LauncherProver::way_in(int launcher, const IsNew& is_new) const {
-  for (const Move& move : model_.graph().moves()) {
-    if (move.to == model_.node_of_target(launcher) && !move.is_cut && !is_new(move.from)) return move.from;
-  }
-  return -1;
-}
-
-std::vector<LauncherProver::Entry> LauncherProver::find_walks_in(int launcher) {
-  const Target& zone = model_.target(launcher);
+std::vector<LauncherRide::Entry> LauncherRide::find_walks_in() {
+  const Target& zone = model_.target(launcher_);
   const Vec3 middle = zone.bounds().centre();
   const std::vector<Node>& nodes = model_.graph().nodes();
   std::map<std::pair<long, int>, int> nearest;  // by side and component
-  model_.for_each_node_in(throw_of(model_, launcher).feet.grown(entry_range_m), [&](int node) {
+  model_.for_each_node_in(throw_of(model_, launcher_).feet.grown(entry_range_m), [&](int node) {
     const Vec3 offset = nodes[node].feet - middle;
     const long side = (std::lround(std::atan2(offset.z, offset.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
     int& best = nearest.try_emplace({side, model_.graph().component_of(node)}, node).first->second;
@@ -110,18 +141,17 @@ std::vector<LauncherProver::Entry> LauncherProver::find_walks_in(int launcher) {
   return entries;
 }
 
-std::vector<LauncherProver::Entry> LauncherProver::entries_of(int launcher, const IsNew& is_new) {
+std::vector<LauncherRide::Entry> LauncherRide::entries_of(const IsNew& is_new) {
   std::vector<Entry> entries;
   // A teleporter lets the body go in one way, however it came in.
-  if (!model_.world().zones().launchers()[launcher].exit) {
-    std::optional<std::vector<Entry>>& walks_in = known_[launcher].walks_in;
-    if (!walks_in) walks_in = find_walks_in(launcher);
-    std::ranges::copy_if(*walks_in, std::back_inserter(entries),
+  if (!model_.world().zones().launchers()[launcher_].exit) {
+    if (!walks_in_) walks_in_ = find_walks_in();
+    std::ranges::copy_if(*walks_in_, std::back_inserter(entries),
                          [&](const Entry& entry) { return !is_new(entry.from); });
   }
   for (const Move& move : model_.graph().moves()) {
     if (!entries.empty()) break;
-    if (move.to != model_.node_of_target(launcher) || move.is_cut || is_new(move.from)) continue;
+    if (move.to != entrance() || move.is_cut || is_new(move.from)) continue;
     InputDriver driver(model_.controller(), model_.graph().nodes()[move.from].state());
     driver.play(move.inputs);
     entries.push_back({move.from, move.inputs, driver.state()});
@@ -129,25 +159,24 @@ std::vector<LauncherProver::Entry> LauncherProver::entries_of(int launcher, cons
   return entries;
 }
 
-const std::vector<int>& LauncherProver::aims_of(int launcher) {
-  Knowledge& known = known_[launcher];
+const std::vector<int>& LauncherRide::aims() {
   const std::size_t spans = model_.grid().spans().size();
-  if (known.aims_targets == model_.target_count() &&
-      static_cast<double>(spans) < grid_growth * static_cast<double>(known.aims_spans))
-    return known.aims;
-  known.aims_spans = spans;
-  known.aims_targets = model_.target_count();
+  if (aims_targets_ == model_.target_count() &&
+      static_cast<double>(spans) < grid_growth * static_cast<double>(aims_spans_))
+    return aims_;
+  aims_spans_ = spans;
+  aims_targets_ = model_.target_count();
 
   const MoveGraph& graph = model_.graph();
-  const Throw start = throw_of(model_, launcher);
+  const Throw start = throw_of(model_, launcher_);
   std::vector<std::pair<double, int>> shares;
-  for (const int foothold : range_of(launcher).footholds) {
+  for (const int foothold : range().footholds) {
     const int node = model_.node_on(foothold);
     const double share = node < 0 ? infinity : steering_share(model_.body(), start, graph.nodes()[node].feet);
     if (share <= max_steering_share) shares.emplace_back(share, node);
   }
   std::ranges::sort(shares);
-  known.aims = known.range.targets;
+  aims_ = range_.targets;
   std::map<int, std::vector<Vec3>> taken;  // by component
   for (const auto& entry : shares) {
     const Vec3& feet = graph.nodes()[entry.second].feet;
@@ -155,12 +184,12 @@ const std::vector<int>& LauncherProver::aims_of(int launcher) {
     const auto is_near = [&](const Vec3& other) { return distance(other, feet) < aim_spacing_m; };
     if (others.size() == aims_per_component || std::ranges::any_of(others, is_near)) continue;
     others.push_back(feet);
-    known.aims.push_back(entry.second);
+    aims_.push_back(entry.second);
   }
-  return known.aims;
+  return aims_;
 }
 
-std::optional<int> LauncherProver::land_on_node(InputDriver& driver) {
+std::optional<int> LauncherRide::land_on_node(InputDriver& driver) {
   if (!driver.state().is_alive() && model_.death_target() >= 0) return model_.node_of_target(model_.death_target());
   if (driver.state().fate == Fate::FellOut && model_.void_target() >= 0)
     return model_.node_of_target(model_.void_target());
@@ -168,7 +197,7 @@ std::optional<int> LauncherProver::land_on_node(InputDriver& driver) {
   return model_.walk_to_node(driver);
 }
 
-int LauncherProver::record(const Entry& entry, const InputDriver& driver, int end) {
+int LauncherRide::record(const Entry& entry, const InputDriver& driver, int end) {
   std::vector<Input> inputs = entry.inputs;
   std::ranges::copy(driver.inputs(), std::back_inserter(inputs));
   record_move(model_, entry.from, end, std::move(inputs));
@@ -176,7 +205,7 @@ int LauncherProver::record(const Entry& entry, const InputDriver& driver, int en
 }
 
 // An entry is tried only once, so this records every component that it gets to, new or not.
-std::vector<int> LauncherProver::fan_out(const Entry& entry) {
+std::vector<int> LauncherRide::fan_out(const Entry& entry) {
   std::vector<int> ends;
   for (int bearing = -1; bearing < fan_bearings; ++bearing) {
     InputDriver driver(model_.controller(), entry.state);
@@ -191,7 +220,7 @@ std::vector<int> LauncherProver::fan_out(const Entry& entry) {
   return ends;
 }
 
-std::optional<int> LauncherProver::aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new) {
+std::optional<int> LauncherRide::aim_at(const Entry& entry, int goal, bool tries_hard, const IsNew& is_new) {
   const int index = model_.graph().nodes()[goal].target;
   const Target* target = index < 0 ? nullptr : &model_.target(index);
   const Vec3 aim = target == nullptr ? model_.aim_for(goal) : target->bounds().centre() - up(model_.body().height / 3);
@@ -206,42 +235,59 @@ std::optional<int> LauncherProver::aim_at(const Entry& entry, int goal, bool tri
   return std::nullopt;
 }
 
-std::vector<int> LauncherProver::fan_out_from_new(int launcher, const std::vector<Entry>& entries) {
+std::vector<int> LauncherRide::fan_out_from_new(const std::vector<Entry>& entries) {
   std::vector<int> ends;
   for (const Entry& entry : entries) {
-    if (tried_.insert({launcher, entry.from, -2 - std::max(model_.void_target(), model_.death_target())}).second)
+    if (tried_.insert({entry.from, -2 - std::max(model_.void_target(), model_.death_target())}).second)
       std::ranges::copy(fan_out(entry), std::back_inserter(ends));
   }
   return ends;
 }
 
-bool LauncherProver::explore(int launcher, Effort effort, const IsNew& is_new,
-                             const std::function<bool(int node)>& is_sought,
-                             const std::function<void(int node)>& reached) {
-  const std::vector<Entry> entries = entries_of(launcher, is_new);
+bool LauncherRide::explore(Effort effort, const Frontier& frontier) {
+  const IsNew& is_new = frontier.is_new;
+  const std::vector<Entry> entries = entries_of(is_new);
   bool has_gained = false;
   const auto gain = [&](int node) {
     has_gained = has_gained || is_new(node);
-    reached(node);
+    frontier.reach(node);
   };
   if (effort == Effort::Fan) {
-    std::ranges::for_each(fan_out_from_new(launcher, entries), gain);
+    std::ranges::for_each(fan_out_from_new(entries), gain);
     return has_gained;
   }
-  for (const int goal : aims_of(launcher)) {
+  for (const int goal : aims()) {
     const int target = model_.graph().nodes()[goal].target;
-    if (!is_new(goal) || (target >= 0 && (model_.target(target).is_void() || !is_sought(goal)))) continue;
+    if (!is_new(goal) || (target >= 0 && (model_.target(target).is_void() || !frontier.is_sought(goal)))) continue;
     const bool tries_hard =
-        is_sought(goal) || model_.graph().area_of(model_.graph().component_of(goal)) >= notable_area_m2;
+        frontier.is_sought(goal) || model_.graph().area_of(model_.graph().component_of(goal)) >= notable_landing_m2;
     for (const Entry& entry :
          std::span(entries).first(tries_hard ? entries.size() : std::min<std::size_t>(1, entries.size()))) {
-      if (!is_new(goal) || tried_.contains({launcher, entry.from, goal})) continue;
+      if (!is_new(goal) || tried_.contains({entry.from, goal})) continue;
       const std::optional<int> end = aim_at(entry, goal, tries_hard, is_new);
       if (end) gain(*end);
-      if (!end) tried_.insert({launcher, entry.from, goal});
+      if (!end) tried_.insert({entry.from, goal});
     }
   }
   return has_gained;
+}
+
+}  // namespace
+
+void ride_towards(InputDriver& driver, int bearing) {
+  const Vec3 push = heading_of(2 * std::numbers::pi * bearing / fan_bearings) * (bearing < 0 ? 0 : driver.body().speed);
+  ride(driver, [&](const BodyState& state) { return Input{coasting(state).velocity + push}; });
+}
+
+MoveType pad_move() {
+  return {.is_in_play = [](const Body& body,
+                           const World& world) { return body.rides && !world.zones().launchers().empty(); },
+          .may_end_fall = true,
+          .add_rides =
+              [](ReachModel& model, std::vector<std::unique_ptr<Ride>>& rides) {
+                for (int launcher = 0; launcher < model.launcher_count(); ++launcher)
+                  rides.push_back(std::make_unique<LauncherRide>(model, launcher));
+              }};
 }
 
 }  // namespace levelproof

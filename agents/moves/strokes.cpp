@@ -1,4 +1,4 @@
-#include "agents/moves/swimming.h"
+#include "agents/moves/strokes.h"
 
 namespace levelproof {
 namespace {
@@ -72,8 +72,7 @@ Vec3 point_between(const SpaceGrid& grid, const Waypoint& point, const Waypoint&
   return place + up(std::max(heights.low + margin, std::min(height, heights.high - margin)));
 }
 
-}  // namespace
-
+// Follows the points of a path to the last one that is afloat. Returns whether the body is then held up.
 bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Waypoint> points) {
   int failed_dives = 0;
   for (std::size_t i = 0; i < points.size() && !driver.has_ended() && failed_dives < max_failed_dives; ++i) {
@@ -91,6 +90,12 @@ bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Wayp
   return driver.has_touched() || is_held_up(driver);
 }
 
+enum class ExitStyle : std::uint8_t { Straight, AtItsHeight, LeapAndBrake, LeapFar };
+
+constexpr std::array exit_styles{ExitStyle::Straight, ExitStyle::AtItsHeight, ExitStyle::LeapAndBrake,
+                                 ExitStyle::LeapFar};
+
+// Steers from water or a ladder towards the aim, a position of the feet, until the body stands.
 void go_ashore(InputDriver& driver, const Vec3& aim, ExitStyle style) {
   const bool leaps = style == ExitStyle::LeapAndBrake || style == ExitStyle::LeapFar;
   const Vec3 start = driver.state().feet;
@@ -105,6 +110,46 @@ void go_ashore(InputDriver& driver, const Vec3& aim, ExitStyle style) {
         style == ExitStyle::LeapFar ? heading * driver.body().speed : driver.velocity_towards(aim, true);
     driver.apply({velocity, leaps && tick == 0, tick == 0});
   }
+}
+
+bool is_by_water(const ReachModel& model, const Foothold& afloat) {
+  const Square& area = model.grid().cell_of_span(afloat.span).square;
+  return std::ranges::any_of(model.world().zones().media(), [&](const Medium& medium) {
+    const auto [low, high] = medium.heights_for(model.body(), area.centre, area.half_diagonal());
+    return medium.is_water && medium.speed_of(model.body()) > 0 && low <= afloat.feet_high && afloat.feet_low <= high;
+  });
+}
+
+}  // namespace
+
+bool has_medium(const Body& body, const World& world, bool is_water) {
+  return std::ranges::any_of(world.zones().media(), [&](const Medium& medium) {
+    return medium.is_water == is_water && medium.speed_of(body) > 0;
+  });
+}
+
+void widen_by_leap_from_medium(const Body& body, const TakeOff& take_off, Envelope& envelope) {
+  if (take_off.from == TakeOff::From::Medium) envelope.allow_rise(exit_jump_height(body));
+}
+
+bool travel_through_medium(Trial& trial, bool is_water) {
+  const ReachModel& model = trial.model();
+  const SpaceGrid& grid = model.grid();
+  const std::vector<Waypoint>& points = trial.path().points;
+  const auto last = std::find_if(points.rbegin(), points.rend(), [&](const Waypoint& point) {
+    return point.foothold >= 0 && grid.footholds()[point.foothold].is_afloat;
+  });
+  if (last == points.rend()) return false;
+  const bool ends_in_water =
+      !has_medium(model.body(), model.world(), false) || is_by_water(model, grid.footholds()[last->foothold]);
+  InputDriver& driver = trial.driver();
+  const auto end = last == points.rbegin() ? points.end() : last.base() + 1;
+  if (ends_in_water != is_water || !swim_along(driver, grid, {points.begin(), end})) return false;
+
+  Vec3 aim = trial.aim() - up(trial.ends_at_target() ? min_height(driver.body()) / 2 : 0);
+  if (!std::isfinite(aim.y)) aim.y = driver.state().feet.y;
+  return std::ranges::any_of(exit_styles,
+                             [&](ExitStyle style) { return trial.attempt([&] { go_ashore(driver, aim, style); }); });
 }
 
 }  // namespace levelproof

@@ -1,0 +1,62 @@
+// The state of a body between two ticks, and the input that takes it from one to the next.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/collision/footing.h"
+
+namespace levelproof {
+
+// Each mode has a row in the table in KinematicController::step.
+enum class MovementMode : std::uint8_t {
+  Walking,
+  Scrambling,  // halfway up a slanted riser: it cannot jump, and falls unless it goes on
+  Falling,
+  Flying,
+  Swimming,
+  Climbing,
+};
+
+enum class Fate : std::uint8_t { Alive, Killed, FellOut };
+
+struct BodyState {
+  Vec3 feet{};
+  Vec3 velocity{};    // m/s
+  double ground = 0;  // height of the contact that carries it; in a fall, the one that it left; in flight, its feet
+  MovementMode mode = MovementMode::Falling;
+  Fate fate = Fate::Alive;
+  bool is_teleported = false;  // in the last tick
+  int launcher = -1;           // index of the one that acted on it in the last tick
+  // Whatever else a controller needs to restore this state: a few bits, or a handle to what it has saved. It is 0 for a
+  // body that has been put at rest somewhere.
+  std::uint64_t memory = 0;
+
+  [[nodiscard]] bool is_afloat() const { return mode == MovementMode::Swimming || mode == MovementMode::Climbing; }
+  [[nodiscard]] bool is_alive() const { return fate == Fate::Alive; }
+  [[nodiscard]] bool is_standing() const { return mode == MovementMode::Walking && is_alive(); }
+  friend bool operator==(const BodyState&, const BodyState&) = default;
+};
+
+inline BodyState standing_at(const Vec3& feet, double ground) {
+  return {feet, {}, ground, MovementMode::Walking, Fate::Alive};
+}
+
+// The player's input during one tick.
+struct Input {
+  Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only with `fly`
+  bool jump = false;
+  bool fly = false;  // held for as long as it flies, swims or climbs
+};
+
+// The input with which a body in the air keeps its velocity.
+inline Input coasting(const BodyState& state) { return {horizontal(state.velocity)}; }
+
+// m from one tick to the next. A teleport has no length.
+inline double travelled(const BodyState& before, const BodyState& after) {
+  return after.is_teleported ? 0 : distance(before.feet, after.feet);
+}
+
+// m/s^2. What holds the body up can also steer it, even if it has no say in a jump.
+inline double flight_acceleration(const Body& body) { return std::max(body.air_acceleration, body.gravity); }
+
+}  // namespace levelproof

@@ -1,0 +1,13 @@
+// Climbing. The space grid has footholds on ladders, so the flood steps along them as it does over ground.
+#include "agents/moves/strokes.h"
+
+namespace levelproof {
+
+MoveType climb_move() {
+  return {.is_in_play = [](const Body& body, const World& world) { return has_medium(body, world, false); },
+          .widen = widen_by_leap_from_medium,
+          .may_end_fall = true,
+          .travel = [](Trial& trial) { return travel_through_medium(trial, false); }};
+}
+
+}  // namespace levelproof

@@ -1,0 +1,26 @@
+// A jump from the ground.
+#include "agents/moves/leap.h"
+
+namespace levelproof {
+namespace {
+
+constexpr std::array jumps{
+    Leap{Round::Common, 0, Steering::Brake},       Leap{Round::Common, 3, Steering::Overshoot},
+    Leap{Round::Uncommon, 0, Steering::Overshoot}, Leap{Round::Uncommon, 0, Steering::Follow},
+    Leap{Round::Rare, -1, Steering::RiseFirst},    Leap{Round::Rare, -3, Steering::Brake},
+    Leap{Round::Rare, -6, Steering::Overshoot},
+};
+
+}  // namespace
+
+MoveType jump_move() {
+  return {.is_in_play = [](const Body& body, const World&) { return body.jump_height > 0; },
+          .widen =
+              [](const Body& body, const TakeOff& take_off, Envelope& envelope) {
+                if (take_off.from == TakeOff::From::Ground) envelope.allow_rise(body.jump_height);
+              },
+          .cross = [](Trial& trial, const Gap& gap,
+                      Round round) { return try_leaps(trial, gap, round, jumps, {.jump = true}); }};
+}
+
+}  // namespace levelproof

@@ -1,0 +1,48 @@
+// A ride is something in the level that carries the body once it has touched the entrance, such as a jump pad.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "agents/reach/trial.h"
+
+namespace levelproof {
+
+// A bound on where a ride ends.
+struct RideRange {
+  std::vector<int> footholds;
+  std::vector<int> targets;  // their nodes
+};
+
+// What a question knows and wants, so far.
+struct Frontier {
+  IsNew is_new;
+  std::function<bool(int node)> is_sought;
+  std::function<void(int node)> reach;  // to be called with the end of each move that is added
+};
+
+class Ride {
+ public:
+  enum class Effort : std::uint8_t {
+    Fan,    // coasting, and steering in each direction
+    Aimed,  // steered to each new component and target in range
+  };
+
+  Ride() = default;
+  Ride(const Ride&) = delete;
+  Ride& operator=(const Ride&) = delete;
+  virtual ~Ride() = default;
+
+  // The node of a target.
+  [[nodiscard]] virtual int entrance() const = 0;
+  [[nodiscard]] virtual const RideRange& range() = 0;
+  // The spans that the body can come out into.
+  [[nodiscard]] virtual std::vector<int> outlets() const = 0;
+  // The nodes of the targets that it might touch before then.
+  [[nodiscard]] virtual std::vector<int> targets_on_the_way() const = 0;
+
+  // Takes the ride from known ground. Returns whether the body got anywhere new.
+  virtual bool explore(Effort effort, const Frontier& frontier) = 0;
+};
+
+}  // namespace levelproof

@@ -1,0 +1,72 @@
+#include "agents/reach/envelope_audit.h"
+
+#include "agents/moves/envelope.h"
+
+namespace levelproof {
+namespace {
+
+constexpr double envelope_slack_m = 0.01;
+constexpr int audit_bearings = 8;
+constexpr int audit_ticks = 180;
+
+// Nothing for a body that is in the air already.
+std::optional<TakeOff> take_off_from(const BodyState& state) {
+  if (state.launcher >= 0) return TakeOff{TakeOff::From::Launcher, state.velocity};
+  if (state.mode == MovementMode::Flying) return TakeOff{TakeOff::From::Ground, state.velocity};
+  if (state.mode == MovementMode::Falling) return std::nullopt;
+  return TakeOff{state.is_afloat() ? TakeOff::From::Medium : TakeOff::From::Ground};
+}
+
+bool is_a_walk_within(const Body& body, const BodyState& before, const BodyState& after) {
+  const double slope = horizontal_distance(before.feet, after.feet) * std::tan(radians(body.max_slope));
+  return after.feet.y - before.feet.y <= body.step + slope + envelope_slack_m;
+}
+
+bool keeps_to_envelope_from(ReachModel& model, int node, std::span<const Input> inputs) {
+  std::vector<BodyState> run{model.graph().nodes()[node].state()};
+  for (const Input& input : inputs) run.push_back(model.controller().step(run.back(), input));
+  return keeps_to_envelope(model.body(), run);
+}
+
+}  // namespace
+
+bool keeps_to_envelope(const Body& body, std::span<const BodyState> run) {
+  std::optional<Envelope> envelope;
+  Vec3 origin;
+  for (std::size_t tick = 1; tick < run.size() && run[tick].is_alive(); ++tick) {
+    const BodyState& before = run[tick - 1];
+    const BodyState& after = run[tick];
+    const std::optional<TakeOff> take_off = take_off_from(before);
+    const bool is_held = after.mode == MovementMode::Flying || after.is_afloat() || after.is_teleported;
+    if (is_held || (take_off && after.mode != MovementMode::Falling)) {
+      if (before.is_standing() && after.is_standing() && !is_a_walk_within(body, before, after)) return false;
+      continue;
+    }
+    if (take_off) {
+      envelope = envelope_of(body, *take_off);
+      origin = before.feet;
+    }
+    if (!envelope) continue;
+    const double highest = envelope->height_at(horizontal_distance(origin, after.feet) - envelope->pace) +
+                           (after.is_standing() ? envelope->ledge_reach : 0);
+    if (after.feet.y - origin.y > highest + envelope_slack_m) return false;
+  }
+  return true;
+}
+
+bool EnvelopeAudit::do_bounds_hold(ReachModel& model, std::span<const int> starts) {
+  for (; holds_ && next_move_ < model.graph().moves().size(); ++next_move_) {
+    const Move& move = model.graph().moves()[next_move_];
+    holds_ = keeps_to_envelope_from(model, move.from, move.inputs);
+  }
+  for (const int start : starts) {
+    for (int i = 0; holds_ && i < 2 * audit_bearings && model.graph().nodes()[start].target < 0; ++i) {
+      // The button is held, so the body jumps again each time that it lands.
+      const Input input{heading_of(2 * std::numbers::pi * i / audit_bearings) * model.body().speed, i < audit_bearings};
+      holds_ = keeps_to_envelope_from(model, start, std::vector(audit_ticks, input));
+    }
+  }
+  return holds_;
+}
+
+}  // namespace levelproof
