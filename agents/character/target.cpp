@@ -112,7 +112,7 @@ std::optional<Heights> heights_for_point(const Target& target, const Vec3& point
 
 bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point) {
   const double apart = distance(eye, point);
-  return apart <= sight_gap_m || world.in_sight(eye, lerp(point, eye, sight_gap_m / apart), state);
+  return apart <= sight_gap_m || world.is_line_clear(eye, lerp(point, eye, sight_gap_m / apart), state);
 }
 
 Target Target::of(const Marker& marker) {

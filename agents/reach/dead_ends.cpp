@@ -17,8 +17,13 @@ class DeadEndSearch {
         excused_(excused),
         examined_(excused) {}
 
-  DeadEnds run(const std::vector<int>& possible) {
+  DeadEnds run(std::vector<int> possible, Ending harmless) {
     renew_budget();
+    std::vector<int> all = graph_.components_from(starts_);
+    std::ranges::copy(possible, std::back_inserter(all));
+    std::ranges::copy(with_evident_way(solver_.model(), all, homes_), std::back_inserter(homes_));
+    const ComponentSet cleared(graph_, with_evident_way(solver_.model(), possible, homes_, harmless));
+    std::erase_if(possible, [&](int component) { return cleared.has(component); });
     examine_reached();
     const std::vector<int> suspects = with_no_way_home(possible);
     std::vector<int> unsure_way_in;
@@ -64,6 +69,7 @@ class DeadEndSearch {
     renew_budget();
     for (const std::vector<int>& trap : traps) found.traps.push_back(describe_worst(trap));
     for (const int component : unsure) found.undecided.push_back(describe_worst({component}));
+    found.homes = homes_;
     found.examined = examined_;
     std::erase_if(found.examined,
                   [safe = ComponentSet(graph_, graph_.components_to(homes_))](int other) { return safe.has(other); });
@@ -162,7 +168,7 @@ class DeadEndSearch {
   ReachSolver& solver_;
   const MoveGraph& graph_;
   const std::vector<int>& starts_;
-  const std::vector<int>& homes_;
+  std::vector<int> homes_;  // and the components with an evident way to one
   const std::vector<int>& excused_;
   std::int64_t last_step_ = 0;
   std::vector<int> examined_;
@@ -173,8 +179,8 @@ class DeadEndSearch {
 }  // namespace
 
 DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
-                        const std::vector<int>& possible, const std::vector<int>& excused) {
-  return DeadEndSearch(solver, starts, homes, excused).run(possible);
+                        const std::vector<int>& possible, const std::vector<int>& excused, Ending harmless) {
+  return DeadEndSearch(solver, starts, homes, excused).run(possible, harmless);
 }
 
 Answer can_die_from(ReachSolver& solver, int node) {

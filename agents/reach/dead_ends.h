@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "agents/reach/evident_ways.h"
 #include "agents/reach/solver.h"
 
 namespace levelproof {
@@ -18,14 +19,15 @@ struct DeadEnds {
   std::vector<DeadEnd> traps;      // a proven way in, and no possible way home
   std::vector<DeadEnd> undecided;  // the way in or the way home is neither proven nor ruled out
   std::vector<int> trapped_components;
+  std::vector<int> homes;     // those given, and the components with an evident way to one
   std::vector<int> examined;  // the components that are not proven to lead home
 };
 
 // `possible` are the components that the body might get to from `starts` but is not proven to. The `excused` ones are
-// not examined.
+// not examined, nor the possible ones with an evident way to a `harmless` ending.
 [[nodiscard]] DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts,
                                       const std::vector<int>& homes, const std::vector<int>& possible,
-                                      const std::vector<int>& excused);
+                                      const std::vector<int>& excused, Ending harmless);
 
 // Whether the body can get from the node to a kill volume, a fatal drop or the void.
 [[nodiscard]] Answer can_die_from(ReachSolver& solver, int node);

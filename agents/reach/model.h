@@ -17,13 +17,14 @@ namespace levelproof {
 struct Touch {
   int target;
   Heights heights;
-  int next;  // in the same span
+  int next;                  // in the same span
+  bool is_measured = false;  // until then, the heights are only those of the target's bounds
 };
 
 class ReachModel {
  public:
   ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-             const ControllerFactory& controller = {});
+             const ControllerFactory& controller = {}, const ReachModel* like = nullptr);
 
   // Both return the node.
   int add_target(Target target);
@@ -51,7 +52,8 @@ class ReachModel {
   [[nodiscard]] int death_target() const { return death_target_; }
   // Where to aim for a node. One that only holds on to an edge cannot be landed on, but the edge can.
   [[nodiscard]] Vec3 aim_for(int node) const {
-    return stances_[node] && !stances_[node]->is_firm ? stances_[node]->contact : graph_.nodes()[node].feet;
+    const Stance* stance = stance_of(node);
+    return stance != nullptr && !stance->is_firm ? stance->contact : graph_.nodes()[node].feet;
   }
   // The node that stands on the foothold, or -1.
   [[nodiscard]] int node_on(int foothold) const { return node_on_[foothold]; }
@@ -72,9 +74,25 @@ class ReachModel {
     });
   }
 
+  // Sight is costly, so a touch is measured only once it is asked for. `is_wanted` takes the target's index.
+  template <typename IsWanted, typename Visit>
+  void for_each_touch(int span, const IsWanted& is_wanted, const Visit& visit) const {
+    for (int index = first_touch_[span]; index >= 0; index = touches_[index].next) {
+      Touch& touch = touches_[index];
+      if (is_wanted(touch.target) && is_possible(touch, span)) visit(touch);
+    }
+  }
   template <typename Visit>
   void for_each_touch(int span, const Visit& visit) const {
-    for (int touch = first_touch_[span]; touch >= 0; touch = touches_[touch].next) visit(touches_[touch]);
+    for_each_touch(
+        span, [](int) { return true; }, visit);
+  }
+  // The same and more, without measuring any.
+  template <typename Visit>
+  void for_each_rough_touch(int span, const Visit& visit) const {
+    for (int index = first_touch_[span]; index >= 0; index = touches_[index].next) {
+      if (touches_[index].heights.low <= touches_[index].heights.high) visit(touches_[index]);
+    }
   }
 
  private:
@@ -84,31 +102,36 @@ class ReachModel {
   };
 
   void absorb_new_cells();
-  void link_stances(const std::vector<FoundStance>& stances);
+  // Only a node at the centre of its cell has one.
+  [[nodiscard]] const Stance* stance_of(int node) const {
+    const Node& pose = graph_.nodes()[node];
+    return pose.is_centred ? &grid_.stances()[grid_.footholds()[pose.foothold].stance] : nullptr;
+  }
+  void link_stances(int first_foothold);
   [[nodiscard]] bool is_plain_walk(int a, int b) const;
-  void find_wedged_poses(int first_foothold);
+  [[nodiscard]] bool is_pit(int span) const;
+  void find_wedged_poses(int first_span);
+  [[nodiscard]] bool is_by_a_node(const Vec3& feet) const;
   void find_shaft_poses(int first_foothold);
   [[nodiscard]] bool is_bare_shaft_floor(int foothold) const;
   void settle_in(int node);
   void link_if_walkable(int a, int b);
   void find_touches(int target, int first_span);
-  template <typename HeightsIn>
-  void add_touches(int target, int first_span, const Box& near, const HeightsIn& heights_in);
+  [[nodiscard]] bool is_possible(Touch& touch, int span) const;
   [[nodiscard]] std::vector<int> nodes_near(int foothold, const Vec3& feet) const;
 
   CharacterController controller_;
   SpaceGrid grid_;
   MoveGraph graph_;
-  std::vector<std::optional<Stance>> stances_;  // by node; only for one at the centre of its cell
-  std::vector<int> node_on_;                    // by foothold
-  std::vector<int> off_centre_nodes_;           // the nodes that are not at the centre of a cell
-  std::deque<TargetNode> targets_;              // routes point into it
+  std::vector<int> node_on_;           // by foothold
+  std::vector<int> off_centre_nodes_;  // the nodes that are not at the centre of a cell
+  std::deque<TargetNode> targets_;     // routes point into it
   int launcher_count_ = 0;
   int void_target_ = -1;
   int death_target_ = -1;
-  std::vector<const Triangle*> deadly_faces_;  // empty until death is a target
-  std::vector<int> first_touch_;               // by span
-  std::vector<Touch> touches_;
+  std::vector<Triangle> deadly_faces_;  // empty until death is a target
+  std::vector<int> first_touch_;        // by span
+  mutable std::vector<Touch> touches_;
 };
 
 }  // namespace levelproof

@@ -3,6 +3,7 @@
 
 #include <cassert>
 #include <unordered_set>
+#include <utility>
 
 namespace levelproof {
 
@@ -10,12 +11,14 @@ void MoveGraph::expect_nodes(std::size_t more) {
   constexpr std::size_t usual_links = 4;
   reserve_ahead(nodes_, nodes_.size() + more);
   reserve_ahead(first_link_, nodes_.size() + more);
+  reserve_ahead(areas_, nodes_.size() + more);
   reserve_ahead(links_, links_.size() + usual_links * more);
 }
 
 int MoveGraph::add_node(const Node& node) {
   nodes_.push_back(node);
   first_link_.push_back(-1);
+  areas_.push_back(node.area);
   return components_.add();
 }
 
@@ -25,18 +28,39 @@ void MoveGraph::add_link(int a, int b) {
     links_.push_back({to, first_link_[from]});
     first_link_[from] = static_cast<int>(links_.size()) - 1;
   }
-  components_.join(a, b);
+  join(a, b);
+}
+
+void MoveGraph::join(int a, int b) {
+  const int first = component_of(a);
+  const int second = component_of(b);
+  if (!components_.join(first, second)) return;
+  const int kept = component_of(a);
+  const int gone = kept == first ? second : first;
+  areas_[kept] += areas_[gone];
+  if (moves_at_.empty()) return;
+  if (const auto entry = moves_at_.extract(gone)) {
+    for (std::size_t end = 0; end < 2; ++end)
+      std::ranges::copy(entry.mapped()[end], std::back_inserter(moves_at_[kept][end]));
+  }
+}
+
+void MoveGraph::list_move(int move) {
+  moves_at_[component_of(moves_[move].from)].front().push_back(move);
+  moves_at_[component_of(moves_[move].to)].back().push_back(move);
 }
 
 void MoveGraph::add_move(Move move) {
   assert(move.from >= 0 && move.from < std::ssize(nodes_) && move.to >= 0 && move.to < std::ssize(nodes_));
   moves_.push_back(std::move(move));
+  list_move(static_cast<int>(moves_.size()) - 1);
 }
 
 void MoveGraph::set_foothold(int node, int foothold) {
   assert(nodes_[node].target < 0);
   nodes_[node].foothold = foothold;
-  nodes_[node].area = 0;
+  nodes_[node].is_centred = false;
+  areas_[component_of(node)] -= std::exchange(nodes_[node].area, 0.0F);
 }
 
 void MoveGraph::cut(int from, const Hop& hop) {
@@ -54,16 +78,25 @@ void MoveGraph::cut(int from, const Hop& hop) {
       }
     }
   }
+  if (is_linked_nearby(from, hop.node)) return;
   components_ = DisjointSets(static_cast<int>(nodes_.size()));
-  for (int node = 0; node < std::ssize(nodes_); ++node) {
-    for (int link = first_link_[node]; link >= 0; link = links_[link].next) components_.join(node, links_[link].to);
-  }
+  moves_at_.clear();
+  std::ranges::transform(nodes_, areas_.begin(), &Node::area);
+  for (int node = 0; node < std::ssize(nodes_); ++node) for_each_link(node, [&](int next) { join(node, next); });
+  for (int move = 0; move < std::ssize(moves_); ++move) list_move(move);
 }
 
-double MoveGraph::area_of(int component) const {
-  double area = 0;
-  for_each_node_of(component, [&](int node) { area += nodes_[node].area; });
-  return area;
+// There is usually a short way round a link, which spares finding all components again.
+bool MoveGraph::is_linked_nearby(int from, int to) const {
+  constexpr std::size_t max_nodes_seen = 2000;
+  std::vector<int> found{from};
+  std::unordered_set<int> seen{from};
+  for (std::size_t next = 0; next < std::min(found.size(), max_nodes_seen) && !seen.contains(to); ++next) {
+    for_each_link(found[next], [&](int node) {
+      if (seen.insert(node).second) found.push_back(node);
+    });
+  }
+  return seen.contains(to);
 }
 
 Box MoveGraph::bounds_of(int component) const {
@@ -90,12 +123,6 @@ int MoveGraph::middle_of(int component) const {
 }
 
 std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) const {
-  std::vector<std::pair<int, int>> edges;
-  for (const Move& move : moves_) {
-    if (!move.is_cut)
-      edges.emplace_back(component_of(forwards ? move.from : move.to), component_of(forwards ? move.to : move.from));
-  }
-  std::ranges::sort(edges);
   std::vector<int> found;
   std::unordered_set<int> seen;
   const auto visit = [&](int component) {
@@ -103,9 +130,11 @@ std::vector<int> MoveGraph::follow(std::span<const int> nodes, bool forwards) co
   };
   for (const int node : nodes) visit(component_of(node));
   for (std::size_t next = 0; next < found.size();) {
-    const int component = found[next++];
-    auto edge = std::ranges::lower_bound(edges, component, {}, &std::pair<int, int>::first);
-    for (; edge != edges.end() && edge->first == component; ++edge) visit(edge->second);
+    const auto entry = moves_at_.find(found[next++]);
+    if (entry == moves_at_.end()) continue;
+    for (const int move : entry->second[forwards ? 0 : 1]) {
+      if (!moves_[move].is_cut) visit(component_of(forwards ? moves_[move].to : moves_[move].from));
+    }
   }
   return found;
 }

@@ -5,8 +5,10 @@
 // travelled it, and it keeps the inputs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "agents/character/controller.h"
@@ -21,6 +23,7 @@ struct Node {
   int foothold = -1;
   int target = -1;  // index of the target that it is; it then has no pose
   bool faces_up = true;
+  bool is_centred = false;  // it is the stance of its foothold
 
   [[nodiscard]] BodyState state() const { return standing_at(feet, ground); }
 };
@@ -58,7 +61,7 @@ class MoveGraph {
 
   // A component is named by one of its nodes. New links can change which.
   [[nodiscard]] int component_of(int node) const { return components_.find(node); }
-  [[nodiscard]] double area_of(int component) const;
+  [[nodiscard]] double area_of(int component) const { return areas_[component_of(component)]; }
   [[nodiscard]] Box bounds_of(int component) const;
   // The node of the component that is nearest to its centre of area.
   [[nodiscard]] int middle_of(int component) const;
@@ -84,6 +87,12 @@ class MoveGraph {
     int next;
   };
 
+  // Indices of the moves that leave a component, and of those that enter it.
+  using Moves = std::array<std::vector<int>, 2>;
+
+  void join(int a, int b);
+  void list_move(int move);
+  [[nodiscard]] bool is_linked_nearby(int from, int to) const;
   [[nodiscard]] std::vector<int> follow(std::span<const int> nodes, bool forwards) const;
 
   std::vector<Node> nodes_;
@@ -91,6 +100,8 @@ class MoveGraph {
   std::vector<Link> links_;
   std::vector<Move> moves_;
   DisjointSets components_;
+  std::vector<double> areas_;                // by component
+  std::unordered_map<int, Moves> moves_at_;  // by component
 };
 
 // A set of components that can be asked about any node. It is a snapshot: make it again after links are added.

@@ -62,7 +62,7 @@ bool walk_and_cross(Trial& trial, std::span<const MoveType> moves) {
   const InputDriver::Checkpoint start = driver.checkpoint();
   for (const Waypoint& point : Waypoints(points.begin(), first_air)) {
     const Cell& cell = trial.model().grid().cell_of_span(point.span);
-    driver.walk_towards(cell.is_plain ? clamp_to(cell.square, aim) : cell.square.centre);
+    driver.walk_towards(cell.is_open ? clamp_to(cell.square, aim) : cell.square.centre);
   }
   if (trial.attempt(walk_on)) return true;
   if (!has_gap) {

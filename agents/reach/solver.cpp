@@ -28,8 +28,8 @@ void mark_shaft(const SpaceGrid& grid, int first, double floor, std::vector<int>
 }  // namespace
 
 ReachSolver::ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-                         const ControllerFactory& controller)
-    : model_(world, state, body, window, threads, controller),
+                         const ControllerFactory& controller, const ReachModel* like)
+    : model_(world, state, body, window, threads, controller, like),
       flood_(model_),
       base_cells_(model_.grid().cells().size()) {
   for (const MoveType& move : moves_of(body, world)) {

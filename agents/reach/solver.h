@@ -83,7 +83,7 @@ class ReachSolver {
 
   // With a game's own controller, nothing is ruled out once a run has left the envelope of `body`.
   ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-              const ControllerFactory& controller = {});
+              const ControllerFactory& controller = {}, const ReachModel* like = nullptr);
   ReachSolver(const ReachSolver&) = delete;
   ReachSolver& operator=(const ReachSolver&) = delete;
 

@@ -1,7 +1,9 @@
 #include "level/mesh/topology.h"
 
+#include <meshoptimizer.h>
+
 #include <map>
-#include <tuple>
+#include <numeric>
 
 #include "core/disjoint_sets.h"
 
@@ -11,6 +13,10 @@ namespace {
 // Exporters store 32-bit coordinates, so a flat face of a rotated, distant box is not quite flat.
 constexpr double convex_tolerance_m = 2e-3;
 constexpr double min_face_area_m2 = 1e-10;
+
+bool has_a_vertex_twice(const std::array<std::uint32_t, 3>& corners) {
+  return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+}
 
 Vec3 mean_corner(const Shape& shape) {
   Vec3 sum;
@@ -26,45 +32,55 @@ void append(Shape& whole, const Shape& part) {
   for (const auto& [a, b, c] : part.triangles) whole.triangles.push_back({a + offset, b + offset, c + offset});
 }
 
-Shape welded(const Shape& shape) {
-  std::vector<bool> used(shape.vertices.size());
-  for (const auto& [a, b, c] : shape.triangles) used[a] = used[b] = used[c] = true;
-  std::vector<std::uint32_t> order;
-  for (std::uint32_t vertex = 0; vertex < used.size(); ++vertex) {
-    if (used[vertex]) order.push_back(vertex);
-  }
-  std::ranges::sort(order, {}, [&](std::uint32_t vertex) {
-    return std::tie(shape.vertices[vertex].x, shape.vertices[vertex].y, shape.vertices[vertex].z);
-  });
-
-  Shape result;
+void merge_equal_vertices(Shape& shape) {
+  if (shape.triangles.empty()) return shape.vertices.clear();
+  // The vertices are compared by their bytes, in which -0 differs from 0.
+  for (Vec3& vertex : shape.vertices) vertex += Vec3{};
+  std::uint32_t* const corners = shape.triangles.front().data();
+  const std::size_t corner_count = 3 * shape.triangles.size();
   std::vector<std::uint32_t> remap(shape.vertices.size());
-  for (const std::uint32_t vertex : order) {
-    if (result.vertices.empty() || result.vertices.back() != shape.vertices[vertex]) {
-      result.vertices.push_back(shape.vertices[vertex]);
-    }
-    remap[vertex] = static_cast<std::uint32_t>(result.vertices.size() - 1);
-  }
-  for (const auto& corners : shape.triangles) {
-    const std::array<std::uint32_t, 3> merged{remap[corners[0]], remap[corners[1]], remap[corners[2]]};
-    if (merged[0] != merged[1] && merged[1] != merged[2] && merged[2] != merged[0]) result.triangles.push_back(merged);
-  }
+  std::vector<Vec3> merged(meshopt_generateVertexRemap(remap.data(), corners, corner_count, shape.vertices.data(),
+                                                       shape.vertices.size(), sizeof(Vec3)));
+  meshopt_remapVertexBuffer(merged.data(), shape.vertices.data(), shape.vertices.size(), sizeof(Vec3), remap.data());
+  meshopt_remapIndexBuffer(corners, corners, corner_count, remap.data());
+  shape.vertices = std::move(merged);
+}
+
+Shape welded(const Shape& shape) {
+  Shape result = shape;
+  merge_equal_vertices(result);
+  std::erase_if(result.triangles, has_a_vertex_twice);
   return result;
 }
 
-std::vector<HalfEdge> sorted_half_edges(const Shape& welded_shape) {
-  std::vector<HalfEdge> halves;
-  halves.reserve(3 * welded_shape.triangles.size());
-  for (int triangle = 0; triangle < std::ssize(welded_shape.triangles); ++triangle) {
-    for (int side = 0; side < 3; ++side) {
-      const std::uint32_t from = welded_shape.triangles[triangle][side];
-      const std::uint32_t to = welded_shape.triangles[triangle][(side + 1) % 3];
-      halves.push_back({std::min(from, to), std::max(from, to), triangle, side, from < to});
+HalfEdges::HalfEdges(const Shape& welded_shape) : shape_(welded_shape), starts_(shape_.vertices.size() + 2) {
+  const auto for_each_half = [&](const auto& visit) {
+    for (std::uint32_t triangle = 0; triangle < shape_.triangles.size(); ++triangle) {
+      const auto& corners = shape_.triangles[triangle];
+      if (has_a_vertex_twice(corners)) continue;
+      for (unsigned side = 0; side < 3; ++side)
+        visit(std::min(corners[side], corners[(side + 1) % 3]), 4 * triangle + side);
     }
+  };
+  for_each_half([&](std::uint32_t low, std::uint32_t) { ++starts_[low + 2]; });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  corners_.resize(starts_.back());
+  for_each_half([&](std::uint32_t low, std::uint32_t corner) { corners_[starts_[low + 1]++] = corner; });
+}
+
+const std::vector<HalfEdge>& HalfEdges::from(std::uint32_t low_vertex) {
+  found_.clear();
+  for (std::uint32_t at = starts_[low_vertex]; at < starts_[low_vertex + 1]; ++at) {
+    const auto triangle = static_cast<int>(corners_[at] / 4);
+    const auto side = static_cast<int>(corners_[at] % 4);
+    const std::uint32_t start = shape_.triangles[triangle][side];
+    const std::uint32_t end = shape_.triangles[triangle][side == 2 ? 0 : side + 1];
+    found_.push_back({low_vertex, std::max(start, end), triangle, side, start < end});
   }
-  std::ranges::stable_sort(
-      halves, {}, [](const HalfEdge& half) { return std::uint64_t{half.low_vertex} << 32U | half.high_vertex; });
-  return halves;
+  std::ranges::sort(found_, {}, [](const HalfEdge& half) {
+    return std::uint64_t{half.high_vertex} << 32U | static_cast<std::uint32_t>(half.triangle);
+  });
+  return found_;
 }
 
 std::vector<Shape> connected_parts_of(const Shape& object) {
@@ -89,34 +105,49 @@ std::vector<Shape> connected_parts_of(const Shape& object) {
   return shapes;
 }
 
-Shells find_shells(const Shape& welded_shape) {
-  const int count = static_cast<int>(welded_shape.triangles.size());
-  DisjointSets pieces(count);
-  std::vector<int> at_open_edges;
-  for_each_edge(welded_shape, [&](auto first, auto last) {
-    int balance = 0;
-    for (auto half = first; half != last; ++half) {
-      pieces.join(first->triangle, half->triangle);
-      balance += half->ascending ? 1 : -1;
-    }
-    if (balance != 0) at_open_edges.push_back(first->triangle);
-  });
-  std::vector<bool> open(count);
-  for (const int triangle : at_open_edges) open[pieces.find(triangle)] = true;
+ShellFinder::ShellFinder(const Shape& welded_shape)
+    : shape_(welded_shape), earlier_(shape_.triangles.size()), pieces_(earlier_.size(), Piece::Unseen) {
+  std::iota(earlier_.begin(), earlier_.end(), 0);
+}
 
-  Shells shells{std::vector<int>(count, -1), {}};
-  for (int piece = 0; piece < count; ++piece) {
-    if (pieces.find(piece) != piece || open[piece]) continue;
-    const Vec3 origin = welded_shape.vertices[welded_shape.triangles[piece][0]];
-    double volume = 0;
-    pieces.for_each_member(piece, [&](int triangle) {
-      const auto corner = [&](int i) { return welded_shape.vertices[welded_shape.triangles[triangle][i]] - origin; };
-      volume += dot(corner(0), cross(corner(1), corner(2))) / 6;
-      shells.of_triangle[triangle] = static_cast<int>(shells.volumes.size());
-    });
-    shells.volumes.push_back(volume);
+int ShellFinder::first_of(int triangle) {
+  while (earlier_[triangle] != triangle) triangle = earlier_[triangle] = earlier_[earlier_[triangle]];
+  return triangle;
+}
+
+void ShellFinder::add_edge(std::span<const HalfEdge> halves) {
+  int first = first_of(halves.front().triangle);
+  int balance = 0;
+  Piece piece = Piece::Closed;
+  for (const HalfEdge& half : halves) {
+    const int other = first_of(half.triangle);
+    piece = std::max(piece, pieces_[other]);
+    earlier_[std::max(first, other)] = std::min(first, other);
+    first = std::min(first, other);
+    balance += half.ascending ? 1 : -1;
+  }
+  pieces_[first] = balance == 0 ? piece : Piece::Open;
+}
+
+Shells ShellFinder::finish() {
+  Shells shells{std::vector<int>(earlier_.size(), -1), {}};
+  for (int triangle = 0; triangle < std::ssize(earlier_); ++triangle) {
+    const int first = first_of(triangle);
+    if (pieces_[first] != Piece::Closed) continue;
+    if (first == triangle) shells.volumes.push_back(0);
+    const int shell = first == triangle ? static_cast<int>(shells.volumes.size()) - 1 : shells.of_triangle[first];
+    const Vec3& origin = shape_.vertices[shape_.triangles[first][0]];
+    const auto corner = [&](int i) { return shape_.vertices[shape_.triangles[triangle][i]] - origin; };
+    shells.volumes[shell] += dot(corner(0), cross(corner(1), corner(2))) / 6;
+    shells.of_triangle[triangle] = shell;
   }
   return shells;
+}
+
+Shells find_shells(const Shape& welded_shape) {
+  ShellFinder finder(welded_shape);
+  for_each_edge(welded_shape, [&](auto first, auto last) { finder.add_edge({first, last}); });
+  return finder.finish();
 }
 
 bool is_closed_and_convex(const Shape& shape) {

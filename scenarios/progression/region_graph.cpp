@@ -1,6 +1,7 @@
 #include "scenarios/progression/region_graph.h"
 
 #include "agents/moves/flying.h"
+#include "agents/reach/evident_ways.h"
 #include "scenarios/progression/vantages.h"
 
 namespace levelproof {
@@ -157,11 +158,13 @@ void RegionGraph::examine_possible(int component, const std::vector<int>& possib
   const MoveGraph& graph = solver_.graph();
   const ComponentSet reached(graph, graph.components_from(std::array{component}));
   std::vector<int> hopeful = graph.components_to(std::array{component});
+  const ComponentSet cleared(graph, with_evident_way(solver_.model(), possible, hopeful));
+  std::ranges::copy(cleared.components(), std::back_inserter(hopeful));
   std::vector<int> suspects;
   const std::int64_t last_step = solver_.steps() + solver_.step_budget();
   const ComponentSet candidates(graph, possible);
   for (const int other : candidates.components()) {
-    if (graph.nodes()[other].target >= 0 || reached.has(other)) continue;
+    if (graph.nodes()[other].target >= 0 || reached.has(other) || cleared.has(other)) continue;
     if (solver_.steps() > last_step) {
       is_complete_ = false;
       return;

@@ -89,7 +89,7 @@ std::vector<Answer> decide_by_progression(Reach& reach) {
   std::vector<Answer> answers = progression.decide(reach.starts, nodes);
   reach.progress = progression.possible_progress(reach.starts);
   const ReachModel& shut = reach.solver->model();
-  reach.solver = &reach.workspace.solver(reach.workspace.setup_of(reach.progress));
+  reach.solver = &reach.workspace.solver(reach.workspace.setup_of(reach.progress), &shut);
   add_links(reach.level(), *reach.solver);
   reach.shut_starts = std::exchange(reach.starts, copy_nodes(shut, reach.starts, reach.solver->model()));
   for (Objective& objective : reach.objectives) {

@@ -120,9 +120,9 @@ bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
 }
 
 // A place where the player can die is at worst a warning, so no verdict depends on whether it is a trap.
-bool is_harmless(const Reach& reach, const DeadEnd& dead_end) {
+bool is_death_harmless(const Reach& reach) {
   const auto& overrides = reach.workspace.profile().severity;
-  return dead_end.can_die == Answer::Proven && !(overrides.contains("trap") && overrides.at("trap") == Severity::Error);
+  return !(overrides.contains("trap") && overrides.at("trap") == Severity::Error);
 }
 
 void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> undecided) {
@@ -172,15 +172,18 @@ void check_traps(Reach& reach) {
   for (const Party& party : parties) {
     const bool asks_possible = &party == &parties.front() && might_pass(reach);
     const DeadEnds dead_ends = find_dead_ends(*reach.solver, party.starts, party.homes,
-                                              asks_possible ? reach.possible_components : std::vector<int>{}, examined);
+                                              asks_possible ? reach.possible_components : std::vector<int>{}, examined,
+                                              is_death_harmless(reach) ? Ending::AtEndsOrInDeath : Ending::AtEnds);
     if (&party == &parties.front()) examined = dead_ends.examined;
     std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));
     if (reach.details.guessed_spawn) return note_traps_from_guess(reach, dead_ends.traps);
     std::vector<DeadEnd> undecided = dead_ends.undecided;
     for (const DeadEnd& trap : dead_ends.traps) {
-      if (!report_trap(reach, party, trap)) undecided.push_back(trap);
+      if (!report_trap(reach, {party.starts, dead_ends.homes, party.home}, trap)) undecided.push_back(trap);
     }
-    harmless += std::erase_if(undecided, [&](const DeadEnd& dead_end) { return is_harmless(reach, dead_end); });
+    harmless += std::erase_if(undecided, [&](const DeadEnd& dead_end) {
+      return dead_end.can_die == Answer::Proven && is_death_harmless(reach);
+    });
     report_undecided(reach, party, std::move(undecided));
   }
   if (harmless > 0) {

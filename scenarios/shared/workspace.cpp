@@ -68,7 +68,7 @@ WorldState Workspace::all_shut() const {
 }
 
 const World& Workspace::world() const {
-  return shared_->world.get([&] { return World(level()); });
+  return shared_->world.get([&] { return World(level(), threads()); });
 }
 
 bool Workspace::has_own_world(const std::string& team) const {
@@ -113,11 +113,12 @@ const Rooms& Workspace::rooms() const {
   return prepare_rooms();
 }
 
-ReachSolver& Workspace::solver(const ReachSetup& setup) const {
+ReachSolver& Workspace::solver(const ReachSetup& setup, const ReachModel* like) const {
   std::deque<ReachSolver>& solvers = requiring(SharedInput::Solver).solvers;
   const std::scoped_lock lock(shared_->solvers_mutex);
   const auto found = std::ranges::find(solvers, setup, &ReachSolver::setup);
-  return found != solvers.end() ? *found : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads());
+  return found != solvers.end() ? *found
+                                : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads(), ControllerFactory{}, like);
 }
 
 ReachSolver& Workspace::own_solver(const ReachSetup& setup) {

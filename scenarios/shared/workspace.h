@@ -60,7 +60,8 @@ class Workspace {
   // Makes the rooms in advance. They do not count as `known_rooms()` until a check asks for them.
   const Rooms& prepare_rooms() const;
 
-  [[nodiscard]] ReachSolver& solver(const ReachSetup& setup) const;
+  // A new one is made sooner with a model `like` it, which has other doors open.
+  [[nodiscard]] ReachSolver& solver(const ReachSetup& setup, const ReachModel* like = nullptr) const;
   // A solver that no other check sees, with the level's links in it.
   [[nodiscard]] ReachSolver& own_solver(const ReachSetup& setup);
 

@@ -1,130 +1,140 @@
 #include "sim/collision/chunk.h"
 
-#include <cassert>
+#include "core/parallel.h"
 
 namespace levelproof {
 namespace {
 
-constexpr double degenerate_area_m2 = 1e-12;
-constexpr double rise_tolerance_m = 1e-4;
-// A kill volume often lies flush with a floor or a wall, which must stay safe to touch.
-constexpr double kill_inset_m = 0.005;
+constexpr std::size_t faces_per_task = 1U << 14U;
 
-void add_triangles(const Shape& shape, const std::vector<int>& shells, bool kills, std::vector<Triangle>& triangles) {
-  assert(shells.empty() || shells.size() == shape.triangles.size());
-  for (std::size_t i = 0; i < shape.triangles.size(); ++i) {
-    const auto corner = [&](int at) { return shape.vertices[shape.triangles[i][at]]; };
-    if (length(cross(corner(1) - corner(0), corner(2) - corner(0))) < degenerate_area_m2) continue;
-    Triangle& triangle = triangles.emplace_back(make_triangle(corner(0), corner(1), corner(2)));
-    assert(std::abs(length_squared(triangle.normal) - 1) < 1e-9);
-    triangle.shell = shells.empty() ? -1 : shells[i];
-    triangle.kills = kills;
-  }
+// The crack that 32-bit rounding leaves between two pieces that were modelled to meet, 2 km from the origin.
+constexpr double crack_m = 3e-4;
+// Where the ground's outline meets a seam at a slant, a line beside the seam leaves the ground this early.
+constexpr double loose_end_m = 5e-3;
+
+struct Part {
+  double from;  // m along the line
+  double to;
+};
+
+// The horizontal unit normal of the edge, pointing out of the triangle.
+Vec3 outwards_of(const Triangle& triangle, int edge) {
+  const Vec3 aside = left_of(normalized(horizontal(triangle.edge_end(edge) - triangle.corners[edge])));
+  return dot(aside, triangle.corners[(edge + 2) % 3] - triangle.corners[edge]) > 0 ? -aside : aside;
 }
 
-void add_object(const Shape& object, std::vector<Triangle>& triangles, std::vector<double>& shell_volumes) {
-  const Shape joined = welded(object);
-  Shells shells = find_shells(joined);
-  for (int& shell : shells.of_triangle) {
-    if (shell >= 0) shell += static_cast<int>(shell_volumes.size());
+Part part_over(const Triangle& triangle, const Vec3& start, const Vec3& along) {
+  Part part{-infinity, infinity};
+  for (int edge = 0; edge < 3; ++edge) {
+    const Vec3 outwards = outwards_of(triangle, edge);
+    const double room = crack_m / 2 - dot(outwards, start - triangle.corners[edge]);
+    const double rate = dot(outwards, along);
+    if (rate > 0) part.to = std::min(part.to, room / rate);
+    if (rate < 0) part.from = std::max(part.from, room / rate);
+    if (rate == 0 && room < 0) return {0, -1};
   }
-  shell_volumes.insert(shell_volumes.end(), shells.volumes.begin(), shells.volumes.end());
-  add_triangles(joined, shells.of_triangle, false, triangles);
+  return part;
 }
 
-Shape inset(Shape shape) {
-  const Box bounds = bounds_of(shape);
-  const auto shrunk = [](double offset, double size) { return offset * std::max(0.5, 1 - 2 * kill_inset_m / size); };
-  for (Vec3& vertex : shape.vertices) {
-    const Vec3 offset = vertex - bounds.centre();
-    const Vec3 size = bounds.size();
-    vertex = bounds.centre() + Vec3{shrunk(offset.x, size.x), shrunk(offset.y, size.y), shrunk(offset.z, size.z)};
-  }
-  return shape;
+// Whether coplanar triangles cover the far side of this edge of a horizontal triangle. This finds the seams whose two
+// sides share no edge: T-junctions, and slabs that overlap.
+bool is_flush_seam(const Chunk& chunk, const Triangle& triangle, int edge) {
+  const Vec3 start = triangle.corners[edge] + outwards_of(triangle, edge) * crack_m;
+  const Vec3 run = triangle.edge_end(edge) - triangle.corners[edge];
+  if (length(run) < 4 * loose_end_m) return false;
+  std::vector<Part> parts;
+  chunk.any_triangle_in(segment_bounds(start, start + run).grown(crack_m), [&](const Triangle& other) {
+    if (!other.is_level() || other.kills != triangle.kills || other.corners == triangle.corners) return false;
+    if (const Part part = part_over(other, start, normalized(run)); part.from <= part.to) parts.push_back(part);
+    return false;
+  });
+  std::ranges::sort(parts, {}, &Part::from);
+  double covered = loose_end_m;
+  for (const Part& part : parts) covered = part.from <= covered ? std::max(covered, part.to) : covered;
+  return covered >= length(run) - loose_end_m;
 }
 
-template <typename Halves>
-void mark_edge(std::vector<Triangle>& triangles, Halves first, Halves last) {
-  const Vec3 from = triangles[first->triangle].corners[first->side];
-  const Vec3 along = normalized(triangles[first->triangle].edge_end(first->side) - from);
-  const Vec3 max_upward = normalized(up(1) - along * along.y);
-  bool crest = true;
-  std::array<bool, 2> level_on_side{};
-  for (auto half = first; half != last; ++half) {
-    const Triangle& triangle = triangles[half->triangle];
-    const Vec3 across = triangle.corners[(half->side + 2) % 3] - from;
-    crest = crest && dot(across, max_upward) <= rise_tolerance_m;
-    if (triangle.is_level()) level_on_side[cross(along, across).y > 0 ? 1 : 0] = true;
-  }
-  for (auto half = first; half != last; ++half) {
-    if (crest) triangles[half->triangle].crests |= 1U << half->side;
-    if (level_on_side[0] && level_on_side[1]) triangles[half->triangle].inner_edges |= 1U << half->side;
-  }
-}
-
-// Meshes meet each other, so the edges are matched over the whole chunk.
-void mark_features(std::vector<Triangle>& triangles) {
-  Shape soup;
-  for (const Triangle& triangle : triangles) {
-    const auto first = static_cast<std::uint32_t>(soup.vertices.size());
-    soup.vertices.insert(soup.vertices.end(), triangle.corners.begin(), triangle.corners.end());
-    soup.triangles.push_back({first, first + 1, first + 2});
-  }
-  const Shape joined = welded(soup);
-  assert(joined.triangles.size() == triangles.size());
-  for_each_edge(joined, [&](auto first, auto last) { mark_edge(triangles, first, last); });
-
-  // A corner with a neighbour at its own height is the end of a crest, which covers it.
-  std::vector<bool> is_peak(joined.vertices.size(), true);
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    const auto& corners = triangles[i].corners;
-    for (int at = 0; at < 3; ++at) {
-      if (corners[at].y <= std::max(corners[(at + 1) % 3].y, corners[(at + 2) % 3].y))
-        is_peak[joined.triangles[i][at]] = false;
-    }
-  }
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    for (unsigned at = 0; at < 3; ++at) {
-      if (is_peak[joined.triangles[i][at]]) triangles[i].peaks |= 1U << at;
-    }
-  }
+// Faces that share an edge get opposite signs for it, so no line slips between them.
+bool is_pierced(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& along) {
+  const std::array sides{dot(along, cross(a, b)), dot(along, cross(b, c)), dot(along, cross(c, a))};
+  const auto [least, most] = std::ranges::minmax(sides);
+  if ((least < 0) == (most > 0)) return false;
+  const double share = dot(a, cross(b, c)) / (sides[0] + sides[1] + sides[2]);
+  return share > 0 && share <= 1;
 }
 
 }  // namespace
 
-std::shared_ptr<const Chunk> build_chunk(const ChunkSource& source, const RayDevice& device) {
-  std::vector<Triangle> triangles;
-  std::vector<double> shell_volumes;
-  Shape object;
-  Shape opaque;
-  for (std::size_t i = 0; i < source.meshes.size(); ++i) {
-    const Mesh& mesh = *source.meshes[i];
-    if (mesh.surface.stops_sight) append(opaque, mesh.shape);
-    if (mesh.surface.stops_bodies) append(object, mesh.shape);
-    if (mesh.object < 0 || i + 1 == source.meshes.size() || source.meshes[i + 1]->object != mesh.object) {
-      add_object(object, triangles, shell_volumes);
-      object = {};
-    }
-  }
-  std::vector<ConvexRegion> kill_regions;
-  for (const Volume* volume : source.kill_volumes) {
-    if (!is_closed_and_convex(volume->shape)) {
-      add_triangles(volume->shape, {}, true, triangles);
-      continue;
-    }
-    const Shape shape = inset(volume->shape);
-    kill_regions.emplace_back(shape);
-    add_triangles(shape, {}, true, triangles);
-  }
-  mark_features(triangles);
+Chunk::Chunk(const ChunkSource& source, RayDevice device, int threads)
+    : door_(source.door), mesh_(weld_chunk(source)), bounds_(bounds_of(mesh_.shape)), device_(std::move(device)) {
+  parallel_for(2, mesh_.traits.size() > faces_per_task ? threads : 1, [&](int task) {
+    if (task == 0) return mark_topology(mesh_);
+    tree_ = BoxTree(
+        mesh_.shape.triangles.size(), [&](std::uint32_t face) { return mesh_.bounds_of(face); }, origin());
+  });
+  mark_flush_seams(threads);
+  made_ = std::vector<std::atomic<const Triangle*>>(tree_.leaf_count());
+}
 
-  Box bounds = bounds_of(opaque);
-  for (const Triangle& triangle : triangles) bounds.add(triangle.bounds);
-  const Vec3 origin = bounds.empty() ? Vec3{} : bounds.centre();
-  // NOLINTNEXTLINE(modernize-make-shared): it cannot build an aggregate whose members do not move.
-  return std::shared_ptr<const Chunk>(new Chunk{source.door, bounds, std::move(shell_volumes), std::move(kill_regions),
-                                                TriangleIndex(std::move(triangles), origin),
-                                                RayScene(device, opaque, origin)});
+Chunk::~Chunk() {
+  for (const std::atomic<const Triangle*>& triangles : made_) delete[] triangles.load(std::memory_order_relaxed);
+}
+
+void Chunk::mark_flush_seams(int threads) {
+  constexpr std::uint8_t all_edges = 7;
+  std::vector<std::uint8_t> seams(mesh_.traits.size());
+  parallel_for(static_cast<int>(seams.size() / faces_per_task) + 1, threads, [&](int task) {
+    const std::size_t first = task * faces_per_task;
+    for (std::size_t face = first; face < std::min(first + faces_per_task, seams.size()); ++face) {
+      const ChunkMesh::Traits& traits = mesh_.traits[face];
+      if (!traits.is_obstacle() || traits.inner_edges == all_edges || mesh_.bounds_of(face).size().y > level_within_m)
+        continue;
+      const Triangle triangle = mesh_.triangle_of(face);
+      for (int edge = 0; edge < 3 && triangle.is_level(); ++edge) {
+        if (!has_bit(triangle.inner_edges, edge) && is_flush_seam(*this, triangle, edge)) seams[face] |= 1U << edge;
+      }
+    }
+  });
+  for (std::size_t face = 0; face < seams.size(); ++face) mesh_.traits[face].inner_edges |= seams[face];
+}
+
+// Two threads may make the same triangles at once. Those of the first to finish are kept.
+const Triangle* Chunk::triangles_of(const BoxTree::Leaf& leaf) const {
+  const Triangle* kept = made_[leaf.index].load(std::memory_order_acquire);
+  if (kept != nullptr) return kept;
+  auto made = std::make_unique<Triangle[]>(leaf.items.size());  // NOLINT(*-avoid-c-arrays)
+  for (std::size_t i = 0; i < leaf.items.size(); ++i) {
+    if (mesh_.traits[leaf.items[i]].is_obstacle()) made[i] = mesh_.triangle_of(leaf.items[i]);
+  }
+  return made_[leaf.index].compare_exchange_strong(kept, made.get()) ? made.release() : kept;
+}
+
+void Chunk::gather(const Box& box, std::vector<const Triangle*>& found) const {
+  tree_.any_leaf_in(box, [&](const BoxTree::Leaf& leaf) {
+    for (const Triangle& triangle : std::span(triangles_of(leaf), leaf.items.size())) {
+      if (triangle.bounds.overlaps(box) && !triangle.bounds.empty()) found.push_back(&triangle);
+    }
+    return false;
+  });
+}
+
+const RayScene& Chunk::sight() const {
+  return sight_.get([&] {
+    Shape opaque{mesh_.shape.vertices};
+    for (std::size_t face = 0; face < mesh_.traits.size(); ++face) {
+      if (mesh_.traits[face].stops_sight) opaque.triangles.push_back(mesh_.shape.triangles[face]);
+    }
+    return RayScene(device_, opaque, origin());
+  });
+}
+
+bool Chunk::stops_sight_along(const Vec3& from, const Vec3& to) const {
+  return tree_.any_leaf_along(from, to, [&](const BoxTree::Leaf& leaf) {
+    return std::ranges::any_of(leaf.items, [&](std::uint32_t face) {
+      return mesh_.traits[face].stops_sight && is_pierced(mesh_.corner(face, 0) - from, mesh_.corner(face, 1) - from,
+                                                          mesh_.corner(face, 2) - from, to - from);
+    });
+  });
 }
 
 }  // namespace levelproof

@@ -1,31 +1,60 @@
-// Builds one immutable chunk of a world: its solid triangles, its kill volumes, and a ray scene for sight.
+// One immutable chunk of a world: its solids, its kill volumes, and what stops sight. Threads may share it.
+//
+// It keeps an indexed mesh. A `Triangle` is four times the size of a face there, so those are made only where they are
+// asked for, and the ray scene only when it is.
 #pragma once
 
+#include <atomic>
 #include <vector>
 
-#include "level/level.h"
-#include "level/mesh/topology.h"
+#include "core/once.h"
+#include "sim/collision/box_tree.h"
+#include "sim/collision/chunk_mesh.h"
 #include "sim/collision/ray_scene.h"
-#include "sim/collision/triangle_index.h"
 
 namespace levelproof {
 
-// The parts of a level that go into one chunk.
-struct ChunkSource {
-  std::vector<const Mesh*> meshes;
-  std::vector<const Volume*> kill_volumes;
-  int door = -1;
-};
+class Chunk {
+ public:
+  Chunk(const ChunkSource& source, RayDevice device, int threads);
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+  ~Chunk();
 
-struct Chunk {
-  int door;  // the marker of the door that this chunk is, or -1
-  Box bounds;
-  std::vector<double> shell_volumes;  // m^3, by Triangle::shell; negative where the shell faces inwards
-  std::vector<ConvexRegion> kill_regions;
-  TriangleIndex solids;  // with the faces of the kill volumes
-  RayScene sight;
-};
+  // The marker of the door that this chunk is, or -1.
+  [[nodiscard]] int door() const { return door_; }
+  [[nodiscard]] const Box& bounds() const { return bounds_; }
+  [[nodiscard]] const ChunkMesh& mesh() const { return mesh_; }
 
-[[nodiscard]] std::shared_ptr<const Chunk> build_chunk(const ChunkSource& source, const RayDevice& device);
+  // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box. They last as long as it.
+  void gather(const Box& box, std::vector<const Triangle*>& found) const;
+
+  // Calls `test` on a passing copy of each of the same, until it returns true.
+  template <typename Test>
+  bool any_triangle_in(const Box& box, const Test& test) const {
+    return tree_.any_leaf_in(box, [&](const BoxTree::Leaf& leaf) {
+      return std::ranges::any_of(leaf.items, [&](std::uint32_t face) {
+        return mesh_.traits[face].is_obstacle() && mesh_.bounds_of(face).overlaps(box) && test(mesh_.triangle_of(face));
+      });
+    });
+  }
+
+  [[nodiscard]] const RayScene& sight() const;
+  // Tests one line without the ray scene.
+  [[nodiscard]] bool stops_sight_along(const Vec3& from, const Vec3& to) const;
+
+ private:
+  [[nodiscard]] Vec3 origin() const { return bounds_.empty() ? Vec3{} : bounds_.centre(); }
+  [[nodiscard]] const Triangle* triangles_of(const BoxTree::Leaf& leaf) const;
+  void mark_flush_seams(int threads);
+
+  int door_;
+  ChunkMesh mesh_;
+  Box bounds_;
+  BoxTree tree_;
+  RayDevice device_;
+  mutable std::vector<std::atomic<const Triangle*>> made_;  // by leaf, an array; null until it is asked for
+  mutable Once<RayScene> sight_;
+};
 
 }  // namespace levelproof

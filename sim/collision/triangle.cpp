@@ -5,6 +5,8 @@
 namespace levelproof {
 namespace {
 
+constexpr double min_inside_m2 = 1e-9;
+
 Vec3 nearest_on_segment(const Vec3& from, const Vec3& to, const Vec3& point) {
   const Vec3 along = to - from;
   return from + along * std::clamp(dot(point - from, along) / length_squared(along), 0.0, 1.0);
@@ -95,14 +97,24 @@ Vec3 nearest_point(const Triangle& triangle, const Vec3& point) {
 }
 
 Vec3 nearest_on_triangle_xz(const Triangle& triangle, const Vec3& point) {
+  const auto run_of = [&](int edge) { return horizontal(triangle.edge_end(edge) - triangle.corners[edge]); };
+  const auto on_edge = [&](int edge) {
+    return nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), point);
+  };
+  if (triangle.normal.y == 0) {
+    const std::array runs{length_squared(run_of(0)), length_squared(run_of(1)), length_squared(run_of(2))};
+    return on_edge(runs[0] >= runs[1] && runs[0] >= runs[2] ? 0 : runs[1] >= runs[2] ? 1 : 2);
+  }
   Vec3 nearest = point;
   if (height_at(triangle, point.x, point.z, nearest.y)) return nearest;
   double least = infinity;
   for (int edge = 0; edge < 3; ++edge) {
-    const Vec3 on_edge = nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), point);
-    if (const double apart = length_squared(horizontal(on_edge - point)); apart < least) {
+    // Only an edge that the point lies beyond can be the nearest. On a face that is nearly upright, any can.
+    if (cross(run_of(edge), point - triangle.corners[edge]).y * triangle.normal.y > min_inside_m2) continue;
+    const Vec3 candidate = on_edge(edge);
+    if (const double apart = length_squared(horizontal(candidate - point)); apart < least) {
       least = apart;
-      nearest = on_edge;
+      nearest = candidate;
     }
   }
   return nearest;

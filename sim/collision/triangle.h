@@ -9,6 +9,9 @@
 
 namespace levelproof {
 
+// The rounding of an exporter.
+inline constexpr double level_within_m = 1e-3;
+
 // Edge i runs from corner i to the next; bit i of each mask is about edge or corner i.
 struct Triangle {
   Box bounds;
@@ -16,13 +19,14 @@ struct Triangle {
   std::array<Vec3, 3> corners;
   int shell = -1;                // the closed shell that it is part of
   bool kills = false;            // a face of a kill volume
-  std::uint8_t inner_edges = 0;  // level ground goes on beyond the edge
+  std::uint8_t inner_edges = 0;  // as seen from above, the surface goes on beyond the edge
   std::uint8_t crests = 0;       // no triangle rises from the edge
   std::uint8_t peaks = 0;        // no triangle rises from the corner
 
   [[nodiscard]] const Vec3& edge_end(int edge) const { return corners[edge == 2 ? 0 : edge + 1]; }
-  // Level to within the rounding of an exporter.
-  [[nodiscard]] bool is_level() const { return bounds.max.y - bounds.min.y <= 1e-3 && std::abs(normal.y) > 0.999; }
+  [[nodiscard]] bool is_level() const {
+    return bounds.max.y - bounds.min.y <= level_within_m && std::abs(normal.y) > 0.999;
+  }
 };
 
 constexpr Box segment_bounds(const Vec3& from, const Vec3& to) {

@@ -1,29 +1,35 @@
-// Finds the triangles that overlap a box, with Bullet's bounding volume hierarchy. Threads may share an index.
+// Finds the triangles of a list that overlap a box. Threads may share an index.
 #pragma once
 
-#include <memory>
 #include <vector>
 
+#include "sim/collision/box_tree.h"
 #include "sim/collision/triangle.h"
 
 namespace levelproof {
 
 class TriangleIndex {
  public:
-  // Bullet works in 32-bit floats, so it gets coordinates relative to `origin`.
-  TriangleIndex(std::vector<Triangle> triangles, const Vec3& origin);
-  ~TriangleIndex();
+  // The tree works in 32-bit floats, so it gets coordinates relative to `origin`.
+  TriangleIndex(std::vector<Triangle> triangles, const Vec3& origin)
+      : triangles_(std::move(triangles)),
+        tree_(
+            triangles_.size(), [&](std::uint32_t index) { return triangles_[index].bounds; }, origin) {}
 
   // Appends the triangles whose bounds overlap the box.
-  void gather(const Box& box, std::vector<const Triangle*>& found) const;
+  void gather(const Box& box, std::vector<const Triangle*>& found) const {
+    tree_.any_leaf_in(box, [&](const BoxTree::Leaf& leaf) {
+      for (const std::uint32_t index : leaf.items) {
+        if (triangles_[index].bounds.overlaps(box)) found.push_back(&triangles_[index]);
+      }
+      return false;
+    });
+  }
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
 
  private:
-  struct Bullet;
   std::vector<Triangle> triangles_;
-  Vec3 origin_;
-  Box bounds_;
-  std::unique_ptr<Bullet> bullet_;
+  BoxTree tree_;
 };
 
 }  // namespace levelproof

@@ -47,11 +47,11 @@ std::vector<Triangle> shell_of(const Shape& zone) {
   return shell;
 }
 
-World::World(const Level& level) : zones_(level) {
+World::World(const Level& level, int threads) : zones_(level) {
   const RayDevice device = make_ray_device();
   for (const ChunkSource& source : chunk_sources(level)) {
-    chunks_.push_back(build_chunk(source, device));
-    bounds_.add(chunks_.back()->bounds);
+    chunks_.push_back(std::make_shared<const Chunk>(source, device, threads));
+    bounds_.add(chunks_.back()->bounds());
   }
   for (int marker = 0; marker < std::ssize(level.markers); ++marker) {
     if (level.markers[marker].kind == MarkerKind::Trigger)
@@ -61,13 +61,13 @@ World::World(const Level& level) : zones_(level) {
 
 World::World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes)
     : chunks_(std::move(chunks)), zones_(volumes) {
-  for (const auto& chunk : chunks_) bounds_.add(chunk->bounds);
+  for (const auto& chunk : chunks_) bounds_.add(chunk->bounds());
 }
 
 void World::gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const {
   stop_flag_.poll();
   for (const auto& chunk : chunks_) {
-    if (!state.is_open(chunk->door)) chunk->solids.gather(box, found);
+    if (!state.is_open(chunk->door())) chunk->gather(box, found);
   }
   for (const auto& [marker, shell] : triggers_) {
     if (!state.is_armed(marker)) continue;
@@ -77,12 +77,43 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
   }
 }
 
+bool World::any_triangle_in(const Box& box, const WorldState& state,
+                            const std::function<bool(const Triangle&)>& test) const {
+  stop_flag_.poll();
+  const auto in_chunk = [&](const auto& chunk) {
+    return !state.is_open(chunk->door()) && chunk->any_triangle_in(box, test);
+  };
+  const auto in_trigger = [&](const auto& trigger) {
+    return state.is_armed(trigger.first) && std::ranges::any_of(trigger.second, [&](const Triangle& triangle) {
+             return triangle.bounds.overlaps(box) && test(triangle);
+           });
+  };
+  return std::ranges::any_of(chunks_, in_chunk) || std::ranges::any_of(triggers_, in_trigger);
+}
+
+std::vector<Box> World::changes_between(const WorldState& one, const WorldState& other) const {
+  std::vector<Box> changes;
+  for (const auto& chunk : chunks_) {
+    if (one.is_open(chunk->door()) != other.is_open(chunk->door())) changes.push_back(chunk->bounds());
+  }
+  for (const auto& [marker, shell] : triggers_) {
+    if (one.is_armed(marker) == other.is_armed(marker)) continue;
+    for (const Triangle& face : shell) changes.push_back(face.bounds);
+  }
+  return changes;
+}
+
+bool World::is_line_clear(const Vec3& from, const Vec3& to, const WorldState& state) const {
+  return std::ranges::none_of(
+      chunks_, [&](const auto& chunk) { return !state.is_open(chunk->door()) && chunk->stops_sight_along(from, to); });
+}
+
 bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {
   stop_flag_.poll();
-  if (chunks_.size() == 1) return state.is_open(chunks_[0]->door) || !chunks_[0]->sight.blocks(from, to);
+  if (chunks_.size() == 1) return state.is_open(chunks_[0]->door()) || !chunks_[0]->sight().blocks(from, to);
   const Box reach = segment_bounds(from, to);
   return std::ranges::none_of(chunks_, [&](const auto& chunk) {
-    return chunk->bounds.overlaps(reach) && !state.is_open(chunk->door) && chunk->sight.blocks(from, to);
+    return chunk->bounds().overlaps(reach) && !state.is_open(chunk->door()) && chunk->sight().blocks(from, to);
   });
 }
 
@@ -91,8 +122,8 @@ std::optional<Vec3> World::raycast(const Vec3& from, Vec3 to, const WorldState& 
   const Box reach = segment_bounds(from, to);
   std::optional<Vec3> first;
   for (const auto& chunk : chunks_) {
-    if (!chunk->bounds.overlaps(reach) || state.is_open(chunk->door)) continue;
-    if (const std::optional<RayHit> hit = chunk->sight.first_hit(from, to)) first = to = hit->point;
+    if (!chunk->bounds().overlaps(reach) || state.is_open(chunk->door())) continue;
+    if (const std::optional<RayHit> hit = chunk->sight().first_hit(from, to)) first = to = hit->point;
   }
   return first;
 }
@@ -102,9 +133,9 @@ bool World::inside_solid(const Vec3& point, const WorldState& state) const {
   double innermost_volume = infinity;
   bool solid = false;
   for (const auto& chunk : chunks_) {
-    if (state.is_open(chunk->door) || !chunk->bounds.contains(start)) continue;
+    if (state.is_open(chunk->door()) || !chunk->bounds().contains(start)) continue;
     std::vector<const Triangle*> above;
-    chunk->solids.gather({start, {start.x, chunk->bounds.max.y, start.z}}, above);
+    chunk->gather({start, {start.x, chunk->bounds().max.y, start.z}}, above);
     std::map<int, int> windings;
     for (const Triangle* triangle : above) {
       double height = 0;
@@ -112,7 +143,7 @@ bool World::inside_solid(const Vec3& point, const WorldState& state) const {
         windings[triangle->shell] += triangle->normal.y > 0 ? 1 : -1;
     }
     for (const auto& [shell, winding] : windings) {
-      const double volume = std::abs(chunk->shell_volumes[shell]);
+      const double volume = std::abs(chunk->mesh().shells.volumes[shell]);
       if (winding == 0 || volume >= innermost_volume) continue;
       innermost_volume = volume;
       solid = winding > 0;
@@ -123,7 +154,8 @@ bool World::inside_solid(const Vec3& point, const WorldState& state) const {
 
 bool World::inside_kill_volume(const Vec3& point) const {
   return std::ranges::any_of(chunks_, [&](const auto& chunk) {
-    return std::ranges::any_of(chunk->kill_regions, [&](const ConvexRegion& region) { return region.contains(point); });
+    return std::ranges::any_of(chunk->mesh().kill_regions,
+                               [&](const ConvexRegion& region) { return region.contains(point); });
   });
 }
 

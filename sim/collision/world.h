@@ -1,6 +1,7 @@
 // The collision world answers overlap, sight and containment queries over immutable chunks. Threads may share it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -10,7 +11,7 @@
 
 namespace levelproof {
 
-struct Chunk;
+class Chunk;
 
 // What changes during play. The caller owns it, so that the world does not change.
 struct WorldState {
@@ -33,19 +34,28 @@ struct WorldState {
 class World {
  public:
   // Volumes and links that act on one team alone are left out.
-  explicit World(const Level& level);
+  explicit World(const Level& level, int threads = 1);
   // Makes a world from prebuilt chunks. `volumes` holds their water, ladders and jump pads.
   World(std::vector<std::shared_ptr<const Chunk>> chunks, const Level& volumes);
 
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
 
+  // Calls `test` on a passing copy of each of the same, until it returns true. Unlike `gather`, it leaves nothing in
+  // memory, so it suits a pass over the whole level.
+  bool any_triangle_in(const Box& box, const WorldState& state, const std::function<bool(const Triangle&)>& test) const;
+
+  // For a few lines. It needs no ray scene, which is built for the first call of `in_sight` or `raycast`.
+  [[nodiscard]] bool is_line_clear(const Vec3& from, const Vec3& to, const WorldState& state) const;
   [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
   // Where the line first meets something that stops sight.
   [[nodiscard]] std::optional<Vec3> raycast(const Vec3& from, Vec3 to, const WorldState& state) const;
   // Whether the innermost closed shell around the point faces outwards.
   [[nodiscard]] bool inside_solid(const Vec3& point, const WorldState& state) const;
   [[nodiscard]] bool inside_kill_volume(const Vec3& point) const;
+
+  // The bounds of the doors and triggers that are there in only one of the two states.
+  [[nodiscard]] std::vector<Box> changes_between(const WorldState& one, const WorldState& other) const;
 
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] const Zones& zones() const { return zones_; }

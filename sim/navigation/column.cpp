@@ -3,13 +3,19 @@
 #include <cassert>
 #include <utility>
 
+#include "core/polygon_2d.h"
+
 namespace levelproof {
 namespace {
 
 constexpr double touch_margin_m = 1e-3;
-// The bounds on a slope are as loose as it rises across the square.
-constexpr double max_rise_in_radii = 1.4;
-constexpr double widest_slope_in_radii = 4;
+// The bounds of a speck are at most this many squares across, and never more than a body's radius.
+constexpr double speck_size_in_squares = 1.25;
+// Bounds on the heights that a triangle blocks are good to this.
+constexpr double bound_slack_m = 10 * contact_tolerance_m;
+// A support that is not shown to be buried only makes the column more optimistic, and a finer square has fewer.
+constexpr int max_burials_tried = 48;
+constexpr int max_covers_tried = 12;
 constexpr double min_smooth_normal_y = 0.7;
 // A face that is more upright than this is a wall, and nothing slides down it.
 constexpr double min_slide_normal_y = 0.02;
@@ -30,15 +36,31 @@ bool is_within_touch(const Square& square, const Body& body, const Vec3& nearest
   return beyond <= 0 || beyond * beyond < reach * reach * length_squared(offset);
 }
 
+bool is_flat(const Triangle& triangle) { return triangle.bounds.min.y == triangle.bounds.max.y; }
+
 // Whether the triangle is exactly horizontal, and all of the square lies over it.
 bool is_under_all(const Triangle& triangle, const Square& square) {
-  if (triangle.bounds.min.y != triangle.bounds.max.y) return false;
+  if (!is_flat(triangle)) return false;
   for (int edge = 0; edge < 3; ++edge) {
     const Vec3 along = triangle.edge_end(edge) - triangle.corners[edge];
     const double inside = cross(along, square.centre - triangle.corners[edge]).y * triangle.normal.y;
     if (inside <= (std::abs(along.x) + std::abs(along.z)) * square.size / 2) return false;
   }
   return true;
+}
+
+// The heights of an upright triangle along the vertical line through one of its points.
+Heights chord_of(const Triangle& wall, const Vec3& point) {
+  const Vec3 along = left_of(wall.normal);
+  Heights chord{point.y, point.y};
+  for (int edge = 0; edge < 3; ++edge) {
+    const double from = dot(along, wall.corners[edge] - point);
+    const double to = dot(along, wall.edge_end(edge) - point);
+    if (from == to || std::min(from, to) > contact_tolerance_m || std::max(from, to) < -contact_tolerance_m) continue;
+    const double y = std::lerp(wall.corners[edge].y, wall.edge_end(edge).y, std::clamp(from / (from - to), 0.0, 1.0));
+    chord = hull_of(chord, {y, y});
+  }
+  return chord;
 }
 
 float narrow(double value) { return static_cast<float>(value); }
@@ -49,31 +71,39 @@ void select_near(const Square& square, const Body& body, std::span<const NearTri
                  std::vector<NearTriangle>& near) {
   const double influence = body.radius + touch_margin_m + square.size / 2;
   const Box reach = Box{square.centre, square.centre}.grown({influence, infinity, influence});
+  const double speck_size = is_box(body) ? 0 : std::min(speck_size_in_squares * square.size, body.radius);
   near.clear();
   for (const NearTriangle& other : triangles) {
-    if (!other.triangle->bounds.overlaps(reach)) continue;
-    const Vec3 nearest = nearest_on_triangle_xz(*other.triangle, square.centre);
-    if (is_within_touch(square, body, nearest)) near.push_back({other.triangle, nearest});
+    const Box& bounds = other.triangle->bounds;
+    if (!bounds.overlaps(reach)) continue;
+    const Vec3 size = bounds.size();
+    const bool is_speck = std::max({size.x, size.y, size.z}) <= speck_size;
+    const Vec3 nearest = is_speck ? Vec3{std::clamp(square.centre.x, bounds.min.x, bounds.max.x), bounds.max.y,
+                                         std::clamp(square.centre.z, bounds.min.z, bounds.max.z)}
+                                  : nearest_on_triangle_xz(*other.triangle, square.centre);
+    if (is_within_touch(square, body, nearest)) near.push_back({other.triangle, nearest, is_speck});
   }
 }
 
-Relief relief_of(const Square& square, const Body& body, std::span<const NearTriangle> near) {
+Relief relief_of(const Square& square, const Body& body, const Footing& footing, const Triangle& triangle) {
+  const auto is_near = [&] { return is_within_touch(square, body, nearest_on_triangle_xz(triangle, square.centre)); };
+  if (!triangle.is_level() && (std::abs(triangle.normal.y) < min_smooth_normal_y || !footing.is_walkable(triangle)))
+    return is_near() ? Relief::Broken : Relief::Plain;
+  for (int edge = 0; edge < 3; ++edge) {
+    if (!has_bit(triangle.inner_edges, edge) &&
+        is_within_touch(square, body,
+                        nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), square.centre)))
+      return Relief::Broken;
+  }
+  return triangle.is_level() ? Relief::Plain : Relief::Rolling;
+}
+
+Relief relief_of(const Square& square, const Body& body, const Footing& footing, std::span<const NearTriangle> near) {
   Relief relief = Relief::Plain;
   for (const NearTriangle& other : near) {
-    const Triangle& triangle = *other.triangle;
-    if (!triangle.is_level()) {
-      const double normal_y = std::abs(triangle.normal.y);
-      if (square.size > widest_slope_in_radii * body.radius || normal_y < min_smooth_normal_y ||
-          square.size * gradient_of(normal_y) > max_rise_in_radii * body.radius || !Footing(body).is_walkable(triangle))
-        return Relief::Broken;
-      relief = Relief::Smooth;
-    }
-    for (int edge = 0; edge < 3; ++edge) {
-      if (has_bit(triangle.inner_edges, edge) && triangle.is_level()) continue;
-      if (is_within_touch(square, body,
-                          nearest_on_segment_xz(triangle.corners[edge], triangle.edge_end(edge), square.centre)))
-        return Relief::Broken;
-    }
+    if (!footing.is_walkable(*other.triangle)) return Relief::Broken;
+    relief = std::max(relief, relief_of(square, body, footing, *other.triangle));
+    if (relief == Relief::Broken) break;
   }
   return relief;
 }
@@ -87,29 +117,23 @@ ColumnBuilder::ColumnBuilder(const Body& body)
       sag_(edge_sag(body) + height_tolerance_m),
       steepest_gradient_(std::tan(radians(body.max_slope))) {}
 
-const Column& ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, Relief relief) {
+const Column& ColumnBuilder::build(const Square& square, std::span<const NearTriangle> near, bool is_plain) {
   assert(square.size > 0);
   square_ = square;
   obstacles_.clear();
   blocked_.clear();
-  // The nearest triangles block the most, and whatever they hide needs no further look.
-  nearest_first_.clear();
-  for (const NearTriangle& other : near)
-    nearest_first_.emplace_back(length_squared(horizontal(other.nearest - square.centre)), &other);
-  std::ranges::sort(nearest_first_);
-  for (const auto& entry : nearest_first_) {
-    const NearTriangle& other = *entry.second;
-    if (is_blocked({other.triangle->bounds.min.y - capsule_.height, other.triangle->bounds.max.y})) continue;
-    const bool is_sheet =
-        (relief != Relief::Broken && other.triangle->is_level()) || is_under_all(*other.triangle, square);
-    obstacles_.push_back(is_sheet          ? sheet_of(*other.triangle)
-                         : capsule_.is_box ? box_obstacle_of(other)
-                                           : obstacle_of(other));
-    block(obstacles_.back().everywhere);
+  at_centre_.clear();
+  intruded_.clear();
+  burials_left_ = max_burials_tried;
+  if (is_plain) {
+    for (const NearTriangle& other : near) add_sheet(*other.triangle);
+  } else {
+    find_obstacles(near);
   }
+  for (const Obstacle& obstacle : obstacles_) intruded_.add(obstacle.somewhere);
+
   Column& column = column_;
-  column.spans.clear();
-  column.footholds.clear();
+  column.clear();
   find_spans(column);
   for (int span = 0; span < std::ssize(column.spans); ++span) {
     find_clear_heights(column.spans[span]);
@@ -119,111 +143,195 @@ const Column& ColumnBuilder::build(const Square& square, std::span<const NearTri
   return column;
 }
 
-ColumnBuilder::Obstacle ColumnBuilder::obstacle_of(const NearTriangle& near) const {
+// How far above the feet the body's base is, this far from its axis.
+double ColumnBuilder::droop_at(double aside) const {
+  if (aside <= 0 || capsule_.is_box) return 0;
+  return body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
+}
+
+// At least the heights that the triangle blocks, for a body at least this far from it.
+Heights ColumnBuilder::bounds_from(const Triangle& triangle, double aside) const {
+  const double droop = droop_at(aside);
+  return {triangle.bounds.min.y - capsule_.height + droop, triangle.bounds.max.y - droop};
+}
+
+// Each triangle is first known by its bounds, and measured only if that could change the column. Those over and under
+// the centre, and then the highest, hide the most.
+void ColumnBuilder::find_obstacles(std::span<const NearTriangle> near) {
+  const auto apart = [&](const NearTriangle& other) { return horizontal_distance(other.nearest, square_.centre); };
+  lowest_ = infinity;
+  for (const NearTriangle& other : near) lowest_ = std::min(lowest_, other.triangle->bounds.min.y - body_.radius);
+  highest_first_.clear();
+  for (const NearTriangle& other : near) {
+    if (other.nearest.x == square_.centre.x && other.nearest.z == square_.centre.z) add_obstacle(other, 0);
+  }
+  for (const NearTriangle& other : near) {
+    const double aside = apart(other);
+    if (aside == 0) continue;
+    const double top = aside < capsule_.outer_radius() ? bounds_from(*other.triangle, aside).high : -infinity;
+    if (top > -infinity && !at_centre_.covers({top, top})) {
+      highest_first_.emplace_back(-top, &other);
+    } else {
+      add_obstacle(other, aside);
+    }
+  }
+  std::ranges::sort(highest_first_);
+  for (const auto& entry : highest_first_) add_obstacle(*entry.second, apart(*entry.second));
+
+  for (Obstacle& obstacle : obstacles_) {
+    if (obstacle.is_measured || blocked_.covers(obstacle.somewhere)) continue;
+    if (capsule_.is_box) {
+      measure_somewhere_for_box(obstacle);
+    } else {
+      measure_somewhere(obstacle);
+    }
+  }
+}
+
+void ColumnBuilder::add_obstacle(const NearTriangle& near, double plan_distance) {
   const Triangle& triangle = *near.triangle;
+  const Heights somewhere = bounds_from(triangle, plan_distance - square_.half_diagonal());
+  if (blocked_.covers(somewhere)) return;
+  if (plan_distance == 0 && is_under_all(triangle, square_)) return add_sheet(triangle);
+  obstacles_.push_back({&triangle,
+                        near.nearest,
+                        plan_distance,
+                        {},
+                        {infinity, -infinity},
+                        somewhere,
+                        triangle.bounds.max.y,
+                        near.is_speck,
+                        near.is_speck});
+  if (plan_distance < capsule_.outer_radius()) measure_at_centre(obstacles_.back());
+}
+
+void ColumnBuilder::measure_at_centre(Obstacle& obstacle) {
+  const Triangle& triangle = *obstacle.triangle;
+  // What only reaches further down, where there is nothing to stand on, changes nothing. A tie at the top may hold.
+  const Heights at_most = bounds_from(triangle, obstacle.plan_distance);
+  const bool might_carry =
+      !at_centre_.covers({std::max(at_most.low + bound_slack_m, lowest_), at_most.high + bound_slack_m});
+  const double furthest = obstacle.plan_distance > 0 ? obstacle.plan_distance + square_.size / 2 : 0;
+  const double negligible = square_.size * negligible_share;
+  const auto might_block = [&] {
+    if (!capsule_.is_box && furthest >= body_.radius) return false;
+    const Heights bounds = bounds_from(triangle, furthest);
+    return !blocked_.covers({std::max(bounds.low + negligible, lowest_), bounds.high - negligible});
+  };
+  if (!might_carry && !might_block()) return;
+
+  obstacle.at_centre = resting_heights(triangle, capsule_, square_.centre.x, square_.centre.z);
+  if (!obstacle.at_centre.any()) return;
+  at_centre_.add({obstacle.at_centre.low, obstacle.at_centre.high});
+  if (!might_block()) return;
+  obstacle.everywhere = blocked_everywhere(obstacle);
+  blocked_.add(obstacle.everywhere);
+}
+
+void ColumnBuilder::measure_somewhere(Obstacle& obstacle) const {
+  const Triangle& triangle = *obstacle.triangle;
   const Vec3& centre = square_.centre;
   const double spread = square_.half_diagonal();
-  const double plan_distance = horizontal_distance(near.nearest, centre);
   // For a flat triangle within reach, the bounds from its box are always the tighter ones.
-  const bool is_flat = triangle.bounds.min.y == triangle.bounds.max.y && plan_distance <= body_.radius + spread;
-  const BlockedHeights grown = is_flat
-                                   ? BlockedHeights{-infinity, infinity, triangle.corners[0]}
-                                   : blocked_heights(triangle, capsule_, centre.x, centre.z, spread + column_slack_m);
-  const double aside = std::max(0.0, plan_distance - spread);
-  const double droop = body_.radius - std::sqrt(std::max(0.0, square(body_.radius) - square(aside)));
-  Obstacle obstacle{&triangle,
-                    near.nearest,
-                    plan_distance,
-                    {},
-                    {infinity, -infinity},
-                    {std::max(grown.low, triangle.bounds.min.y - capsule_.height + droop),
-                     std::min(grown.high, triangle.bounds.max.y - droop)},
-                    grown.rest_point.y};
+  if (is_flat(triangle) && obstacle.plan_distance <= body_.radius + spread) return;
+  if (triangle.normal.y == 0 && is_coarse()) return;
+  const BlockedHeights grown = blocked_heights(triangle, capsule_, centre.x, centre.z, spread + column_slack_m);
+  obstacle.somewhere = overlap(obstacle.somewhere, {grown.low, grown.high});
+  obstacle.contact_y = grown.rest_point.y;
   if (const double normal_y = std::abs(triangle.normal.y); normal_y > min_slide_normal_y) {
     const double plane =
         triangle.corners[0].y - dot(horizontal(triangle.normal), centre - triangle.corners[0]) / triangle.normal.y;
     const double above = spread * gradient_of(normal_y) + body_.radius * (1 / normal_y - 1);
-    obstacle.somewhere = {std::max(obstacle.somewhere.low, plane - above - capsule_.height),
-                          std::min(obstacle.somewhere.high, plane + above)};
+    obstacle.somewhere = overlap(obstacle.somewhere, {plane - above - capsule_.height, plane + above});
   }
-  if (plan_distance >= body_.radius || is_blocked(obstacle.somewhere)) return obstacle;
-  obstacle.at_centre = resting_heights(triangle, capsule_, centre.x, centre.z);
-
-  if (plan_distance + square_.size / 2 < body_.radius || plan_distance == 0)
-    obstacle.everywhere = blocked_everywhere(obstacle);
-  return obstacle;
 }
 
 // The positions that one triangle blocks form a convex set, so what holds at the corners holds between them.
 Heights ColumnBuilder::blocked_everywhere(const Obstacle& obstacle) const {
-  constexpr Heights none{infinity, -infinity};
   const Vec3& centre = square_.centre;
   const double half = square_.size / 2;
+  // Of a wall or a level face, the part that is nearest to the centre blocks nearly as much as the whole.
+  const Triangle& triangle = *obstacle.triangle;
+  if (is_coarse() && !capsule_.is_box && !obstacle.is_speck &&
+      (triangle.normal.y == 0 || (is_flat(triangle) && obstacle.plan_distance > 0))) {
+    const Vec3 offset = obstacle.nearest - centre;
+    const double furthest = std::sqrt(square(std::abs(offset.x) + half) + square(std::abs(offset.z) + half));
+    if (furthest + column_slack_m >= body_.radius) return no_heights;
+    const Heights chord =
+        is_flat(triangle) ? Heights{obstacle.nearest.y, obstacle.nearest.y} : chord_of(triangle, obstacle.nearest);
+    const double droop = droop_at(furthest + column_slack_m) + column_slack_m;
+    return {chord.low - capsule_.height + droop, chord.high - droop};
+  }
   // Leaving out a triangle is only optimistic, and less so as the squares shrink.
   const double negligible = square_.size * negligible_share;
   Heights everywhere{obstacle.at_centre.low, obstacle.at_centre.high};
   for (const auto& [dx, dz] : {std::pair{-half, -half}, {half, half}, {-half, half}, {half, -half}}) {
-    if (is_blocked({everywhere.low + negligible, everywhere.high - negligible})) return none;
-    const BlockedHeights corner =
-        blocked_heights(*obstacle.triangle, capsule_, centre.x + dx, centre.z + dz, -column_slack_m);
+    if (blocked_.covers({std::max(everywhere.low + negligible, lowest_), everywhere.high - negligible}))
+      return no_heights;
+    const BlockedHeights corner = blocked_heights(triangle, capsule_, centre.x + dx, centre.z + dz, -column_slack_m);
     everywhere = {std::max(everywhere.low, corner.low), std::min(everywhere.high, corner.high)};
-    if (everywhere.low > everywhere.high) return none;
+    if (everywhere.low > everywhere.high) return no_heights;
   }
   return everywhere;
 }
 
 // The triangle is part of a sheet that covers all of the square.
-ColumnBuilder::Obstacle ColumnBuilder::sheet_of(const Triangle& triangle) const {
+void ColumnBuilder::add_sheet(const Triangle& triangle) {
   const double low = triangle.bounds.min.y;
   const double high = triangle.bounds.max.y;
-  return {&triangle,
-          square_.centre,
-          0,
-          {low - capsule_.height, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
-          {high - capsule_.height + column_slack_m, low - column_slack_m},
-          {low - capsule_.height, high},
-          high};
-}
-
-bool ColumnBuilder::is_blocked(Heights heights) const {
-  return std::ranges::any_of(
-      blocked_, [&](const Heights& blocked) { return blocked.low <= heights.low && heights.high <= blocked.high; });
-}
-
-void ColumnBuilder::block(Heights heights) {
-  if (heights.low > heights.high) return;
-  std::erase_if(blocked_, [&](const Heights& other) {
-    const bool overlaps = other.low <= heights.high && heights.low <= other.high;
-    if (overlaps) heights = {std::min(heights.low, other.low), std::max(heights.high, other.high)};
-    return overlaps;
-  });
-  assert(heights.low <= heights.high);
-  blocked_.insert(std::ranges::upper_bound(blocked_, heights.low, {}, &Heights::low), heights);
+  const Heights somewhere{low - capsule_.height, high};
+  const auto is_same = [&](const Obstacle& other) {
+    return other.somewhere.low == somewhere.low && other.somewhere.high == high && other.plan_distance == 0 &&
+           other.triangle->normal.y == triangle.normal.y && other.triangle->kills == triangle.kills &&
+           other.is_measured && !other.is_speck;
+  };
+  if (blocked_.covers(somewhere) || std::ranges::any_of(obstacles_, is_same)) return;
+  obstacles_.push_back({&triangle,
+                        square_.centre,
+                        0,
+                        {somewhere.low, high + 2 * contact_tolerance_m, square_.centre + up(high), true},
+                        {high - capsule_.height + column_slack_m, low - column_slack_m},
+                        somewhere,
+                        high,
+                        false,
+                        true});
+  blocked_.add(obstacles_.back().everywhere);
+  at_centre_.add({somewhere.low, obstacles_.back().at_centre.high});
 }
 
 void ColumnBuilder::find_spans(Column& column) const {
   double floor = -infinity;
-  for (const Heights& blocked : blocked_)
-    column.spans.push_back({.low = std::exchange(floor, blocked.high), .high = blocked.low});
-  column.spans.push_back({.low = floor, .high = infinity});
+  auto rest = at_centre_.ranges().begin();
+  const auto add = [&](double ceiling) {
+    while (rest != at_centre_.ranges().end() && rest->high < floor) ++rest;
+    const bool fits = rest != at_centre_.ranges().end() && rest->high <= ceiling;
+    column.spans.push_back({.low = floor,
+                            .high = ceiling,
+                            .rest = narrow(floor == -infinity ? floor
+                                           : fits             ? rest->high
+                                                              : infinity)});
+  };
+  for (const Heights& blocked : blocked_.ranges()) {
+    add(blocked.low);
+    floor = blocked.high;
+  }
+  add(infinity);
 }
 
 // Finds the longest range of heights that no triangle intrudes on.
-void ColumnBuilder::find_clear_heights(Span& span) {
+void ColumnBuilder::find_clear_heights(Span& span) const {
   assert(span.low <= span.high);
-  heights_.clear();
-  for (const Obstacle& obstacle : obstacles_) {
-    if (obstacle.somewhere.high > span.low && obstacle.somewhere.low < span.high)
-      heights_.push_back(obstacle.somewhere);
-  }
-  std::ranges::sort(heights_, {}, &Heights::low);
-  heights_.push_back({span.high, span.high});
   Heights longest{infinity, -infinity};
   double floor = span.low;
-  for (const Heights& blocked : heights_) {
-    if (blocked.low > floor && blocked.low - floor >= longest.high - longest.low) longest = {floor, blocked.low};
+  const auto end_at = [&](double ceiling) {
+    if (ceiling > floor && ceiling - floor >= longest.high - longest.low) longest = {floor, ceiling};
+  };
+  for (const Heights& blocked : intruded_.ranges()) {
+    if (blocked.low >= span.high) break;
+    end_at(blocked.low);
     floor = std::max(floor, blocked.high);
   }
+  end_at(span.high);
   span.clear_low = narrow(longest.low);
   span.clear_high = narrow(longest.high);
 }
@@ -246,23 +354,35 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
     }
   }
 
-  // Supports within a step of each other are one foothold.
   std::ranges::sort(supports_, {}, &Foothold::ground_low);
-  for (Foothold& support : supports_) {
-    Foothold* last = column.footholds.empty() ? nullptr : &column.footholds.back().first;
-    if (last == nullptr || last->span != span ||
-        support.ground_low > last->ground_high + body_.step + height_tolerance_m) {
-      support.span = span;
-      column.footholds.emplace_back(support, std::nullopt);
-      continue;
-    }
-    last->ground_high = std::max(last->ground_high, support.ground_high);
-    last->feet_low = std::min(last->feet_low, support.feet_low);
-    last->feet_high = std::max(last->feet_high, support.feet_high);
-    last->landing = std::min(last->landing, support.landing);
-    last->may_catch = last->may_catch || support.may_catch;
-  }
+  for (const Foothold& support : supports_) column.footholds.emplace_back(support, std::nullopt).first.span = span;
   add_wedge(column, span);
+}
+
+bool ColumnBuilder::adds_nothing(const Foothold& support) const {
+  return std::ranges::any_of(supports_, [&](const Foothold& kept) {
+    return kept.ground_low <= support.ground_low && kept.ground_high >= support.ground_high &&
+           kept.feet_low <= support.feet_low && kept.feet_high >= support.feet_high &&
+           kept.landing <= support.landing && (kept.may_catch || !support.may_catch);
+  });
+}
+
+// Supports within a step of each other are one foothold.
+void ColumnBuilder::keep(Foothold support) {
+  const double step = body_.step + height_tolerance_m;
+  for (std::size_t index = supports_.size(); index-- > 0;) {
+    const Foothold& other = supports_[index];
+    if (other.ground_low > support.ground_high + step || support.ground_low > other.ground_high + step) continue;
+    support = {.ground_low = std::min(support.ground_low, other.ground_low),
+               .ground_high = std::max(support.ground_high, other.ground_high),
+               .feet_low = std::min(support.feet_low, other.feet_low),
+               .feet_high = std::max(support.feet_high, other.feet_high),
+               .landing = std::min(support.landing, other.landing),
+               .may_catch = support.may_catch || other.may_catch};
+    supports_[index] = supports_.back();
+    supports_.pop_back();
+  }
+  supports_.push_back(support);
 }
 
 void ColumnBuilder::add_face_support(const Obstacle& obstacle, const Span& span) {
@@ -270,7 +390,7 @@ void ColumnBuilder::add_face_support(const Obstacle& obstacle, const Span& span)
   if (capsule_.is_box) return add_box_support(obstacle, span, triangle);
   const double normal_y = std::abs(triangle.normal.y);
   const double gradient = gradient_of(normal_y);
-  const double spread = 2 * square_.half_diagonal() * gradient;
+  const double spread = obstacle.is_speck ? infinity : 2 * square_.half_diagonal() * gradient;
   Heights ground{std::max(triangle.bounds.min.y, obstacle.contact_y - spread),
                  std::min(triangle.bounds.max.y, obstacle.contact_y + spread)};
   // At the foot of a slope the contact leaps up the face, which takes no step at all.
@@ -285,6 +405,8 @@ void ColumnBuilder::add_perch_support(const Obstacle& obstacle, const Span& span
   const double rise = std::abs(to.y - from.y);
   if (rise > run * steepest_gradient_ + height_tolerance_m) return;
   if (capsule_.is_box) return add_box_support(obstacle, span, {segment_bounds(from, to), up(1), {from, to, to}});
+  if (obstacle.is_speck)
+    return add_support(obstacle, span, {std::min(from.y, to.y), std::max(from.y, to.y)}, obstacle.nearest);
   const Vec3 nearest = nearest_on_segment_xz(from, to, square_.centre);
   if (horizontal_distance(nearest, square_.centre) - square_.half_diagonal() > body_.radius) return;
   const double spread = run > 0 ? (square_.half_diagonal() + overhang_) * rise / run : 0;
@@ -301,20 +423,24 @@ void ColumnBuilder::add_support(const Obstacle& obstacle, const Span& span, Heig
   const double feet_high =
       std::min({span.high, obstacle.somewhere.high + column_slack_m, ground.high + column_slack_m});
   if (feet_low > feet_high) return;
-  // What lies at the floor of the span adds nothing by being kept, and is not worth the tests.
-  const bool is_raised = ground.low > span.low + sag_;
-  const bool may_wedge = aside + 2 * square_.half_diagonal() > overhang_ && is_opposed(nearest, {feet_low, feet_high});
-  const double range = may_wedge ? body_.radius : is_face ? hold_ : overhang_;
-  if (aside > range || (is_raised && is_buried(nearest, std::min(range, hold_), {feet_low, feet_high}))) return;
   const double landing = std::max(feet_low, ground.low - sag_);
-  const bool can_land = aside <= overhang_ && landing <= feet_high &&
-                        !(is_raised && overhang_ < range && is_buried(nearest, overhang_, {landing, feet_high}));
-  supports_.push_back({.ground_low = narrow(ground.low),
-                       .ground_high = narrow(ground.high),
-                       .feet_low = narrow(feet_low),
-                       .feet_high = narrow(feet_high),
-                       .landing = narrow(can_land ? landing : infinity),
-                       .may_catch = may_wedge});
+  Foothold support{.ground_low = narrow(ground.low),
+                   .ground_high = narrow(ground.high),
+                   .feet_low = narrow(feet_low),
+                   .feet_high = narrow(feet_high),
+                   .landing = narrow(aside <= overhang_ && landing <= feet_high ? landing : infinity),
+                   .may_catch = aside + 2 * square_.half_diagonal() > overhang_};
+  if (adds_nothing(support)) return;
+
+  // What lies at the floor of the span adds nothing by being kept, and is not worth the tests. Nor is low clutter.
+  const bool is_raised = ground.low > span.low + (obstacle.is_speck ? body_.jump_height + body_.step : sag_);
+  support.may_catch = support.may_catch && (obstacle.is_speck || is_opposed(nearest, {feet_low, feet_high}));
+  const double range = support.may_catch ? body_.radius : is_face ? hold_ : overhang_;
+  if (aside > range || (is_raised && is_buried(nearest, std::min(range, hold_), {feet_low, feet_high}))) return;
+  if (is_raised && support.landing < infinity && overhang_ < range &&
+      is_buried(nearest, overhang_, {landing, feet_high}))
+    support.landing = narrow(infinity);
+  keep(support);
 }
 
 // Whether something might keep a body from rolling off an edge, so that it sticks lower than it could land.
@@ -331,7 +457,12 @@ bool ColumnBuilder::is_opposed(const Vec3& nearest, Heights feet) const {
 
 // Whether one triangle blocks those heights in all of the square that is within `range` of a support. That is so where
 // boxes are stacked flush: the top of each is there, but the wall above keeps the body off it.
-bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) const {
+bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) {
+  const auto spans_them = [&](const Obstacle& other) {
+    return other.somewhere.low < feet.low && other.somewhere.high > feet.high;
+  };
+  const auto first = burials_left_ > 0 ? std::ranges::find_if(obstacles_, spans_them) : obstacles_.end();
+  if (first != obstacles_.end()) --burials_left_;
   const Vec3 outwards = normalized(horizontal(square_.centre - nearest));
   const std::array corners = square_.corner_offsets();
   // The support is convex, so all of it lies behind its nearest point. The square is clipped to that half-plane.
@@ -353,12 +484,15 @@ bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) c
       return triangle.bounds.gap_squared(Box{point, point}.grown(up(infinity))) < square(body_.radius);
     });
   };
-  return count == 0 || std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
-           return other.somewhere.low < feet.low && other.somewhere.high > feet.high && is_near_all(*other.triangle) &&
+  int tries = 0;
+  return count == 0 || std::any_of(first, obstacles_.end(), [&](const Obstacle& other) {
+           return spans_them(other) && tries < max_covers_tried && is_near_all(*other.triangle) &&
                   std::ranges::all_of(points, [&](const Vec3& point) {
                     const BlockedHeights blocked =
                         blocked_heights(*other.triangle, capsule_, point.x, point.z, -column_slack_m);
-                    return blocked.low < feet.low && blocked.high > feet.high;
+                    const bool covers = blocked.low < feet.low && blocked.high > feet.high;
+                    tries += covers ? 0 : 1;
+                    return covers;
                   });
          });
 }
@@ -405,16 +539,12 @@ bool ColumnBuilder::slides_off(double low, double high) const {
 void ColumnBuilder::find_stances(Column& column) const {
   for (const Obstacle& floor : obstacles_) {
     const BlockedHeights& rest = floor.at_centre;
-    if (!rest.any() || floor.triangle->kills) continue;
+    if (!rest.any() || floor.triangle->kills || at_centre_.covers({rest.high, rest.high + contact_tolerance_m}))
+      continue;
     const double normal_y = rest_normal_y(rest, capsule_);
     // A body follows the ground down by only a step, so at its full speed it falls past a lower hold on an edge.
     if (!footing_.is_firm(normal_y) && rest.rest_point.y - rest.high > body_.step) continue;
-    const auto covers = [&](const Obstacle& other) {
-      return other.at_centre.low < rest.high && other.at_centre.high > rest.high + contact_tolerance_m;
-    };
-    if (!footing_.holds(*floor.triangle, normal_y) || is_blocked({rest.high, rest.high}) ||
-        std::ranges::any_of(obstacles_, covers))
-      continue;
+    if (!footing_.holds(*floor.triangle, normal_y) || blocked_.covers({rest.high, rest.high})) continue;
     for (auto& [foothold, stance] : column.footholds) {
       if (foothold.is_wedge || rest.high < foothold.feet_low - height_tolerance_m ||
           rest.high > foothold.feet_high + height_tolerance_m) {
@@ -426,7 +556,7 @@ void ColumnBuilder::find_stances(Column& column) const {
                   rest.rest_point,
                   narrow(rest.rests_on_face ? gradient_of(floor.triangle->normal.y) : 0),
                   footing_.is_firm(normal_y),
-                  is_tight(rest.high, rest.rest_point.y),
+                  tight_sides_of(rest.high, rest.rest_point.y),
                   faces_up};
       }
       stance->faces_up = faces_up;
@@ -435,18 +565,26 @@ void ColumnBuilder::find_stances(Column& column) const {
   }
 }
 
-// Anything that blocks the line between two neighbouring centres is this near to one of them.
-bool ColumnBuilder::is_tight(double feet, double ground) const {
-  const double near_squared = capsule_.is_box ? infinity : square(body_.radius) + square(square_.size / 2);
-  return std::ranges::any_of(obstacles_, [&](const Obstacle& obstacle) {
-    if (square(obstacle.plan_distance) > near_squared || obstacle.somewhere.low > feet + body_.step ||
-        obstacle.somewhere.high < feet) {
-      return false;
-    }
+// All of an obstacle lies behind its nearest point, so the way to a side is free if it keeps clear of that plane.
+std::uint8_t ColumnBuilder::tight_sides_of(double feet, double ground) const {
+  const double half = square_.size / 2;
+  unsigned sides = 0;
+  for (const Obstacle& obstacle : obstacles_) {
+    if (obstacle.somewhere.low > feet + body_.step || obstacle.somewhere.high < feet) continue;
     const Triangle& triangle = *obstacle.triangle;
     const double top = footing_.is_walkable(triangle) ? obstacle.contact_y : triangle.bounds.max.y;
-    return triangle.kills || top > ground + body_.step + height_tolerance_m;
-  });
+    if (!triangle.kills && top <= ground + body_.step + height_tolerance_m) continue;
+    if (obstacle.plan_distance == 0) return 0b1111;
+    const Vec3 towards = horizontal(obstacle.nearest - square_.centre) / obstacle.plan_distance;
+    const double room =
+        obstacle.plan_distance - body_.radius * (capsule_.is_box ? std::abs(towards.x) + std::abs(towards.z) : 1);
+    const auto add = [&](double along, unsigned first_side) {
+      if (along != 0 && std::abs(along) * half > room) sides |= 1U << (first_side + (along > 0 ? 1 : 0));
+    };
+    add(towards.x, 0);
+    add(towards.z, 2);
+  }
+  return static_cast<std::uint8_t>(sides);
 }
 
 }  // namespace levelproof

@@ -51,19 +51,11 @@ Patch patch_over(const Triangle& triangle, const Square& square, double half_wid
 
 }  // namespace
 
-ColumnBuilder::Obstacle ColumnBuilder::box_obstacle_of(const NearTriangle& near) const {
-  const Triangle& triangle = *near.triangle;
-  const Vec3& centre = square_.centre;
-  const double half = square_.size / 2;
-  const BlockedHeights wide =
-      blocked_heights(triangle, {capsule_.radius + half + column_slack_m, capsule_.height, true}, centre.x, centre.z);
-  Obstacle obstacle{&triangle, near.nearest,          horizontal_distance(near.nearest, centre),
-                    {},        {infinity, -infinity}, {wide.low, wide.high},
-                    wide.high};
-  if (!wide.any() || is_blocked(obstacle.somewhere)) return obstacle;
-  obstacle.at_centre = resting_heights(triangle, capsule_, centre.x, centre.z);
-  if (obstacle.at_centre.any()) obstacle.everywhere = blocked_everywhere(obstacle);
-  return obstacle;
+void ColumnBuilder::measure_somewhere_for_box(Obstacle& obstacle) const {
+  const Capsule wider{capsule_.radius + square_.size / 2 + column_slack_m, capsule_.height, true};
+  const BlockedHeights wide = blocked_heights(*obstacle.triangle, wider, square_.centre.x, square_.centre.z);
+  obstacle.somewhere = {wide.low, wide.high};
+  obstacle.contact_y = wide.high;
 }
 
 // `part` is the obstacle's triangle, or one of its edges or corners. A flat base is as high as what carries it.
@@ -77,7 +69,7 @@ void ColumnBuilder::add_box_support(const Obstacle& obstacle, const Span& span, 
   if (!is_floor && is_buried_for_box(part, feet)) return;
   const auto low = static_cast<float>(feet.low);
   const auto high = static_cast<float>(feet.high);
-  supports_.push_back({.ground_low = low, .ground_high = high, .feet_low = low, .feet_high = high, .landing = low});
+  keep({.ground_low = low, .ground_high = high, .feet_low = low, .feet_high = high, .landing = low});
 }
 
 // Whether one triangle blocks those heights wherever the box is over the part. Every seam of a wall is such a ledge,

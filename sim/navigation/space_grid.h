@@ -1,12 +1,12 @@
 // The space grid is a quadtree of columns (column.h) over the XZ plane, for one body. The reach solver floods it.
 //
-// Squares stay large over plain ground and empty space, start at 0.8 body radii near everything else, and are halved on
-// request. Indices stay valid: a cell that is split keeps its spans and footholds, but is nobody's neighbour.
+// Squares stay large over plain or rolling ground and empty space, start at 0.8 body radii near everything else, and
+// are halved on request. Indices stay valid: a cell that is split keeps its spans and footholds, but is nobody's
+// neighbour.
 #pragma once
 
 #include <array>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "sim/collision/world.h"
@@ -20,9 +20,13 @@ struct Cell {
   int first_child = -1;                      // four in a row: bit 0 is +x, bit 1 is +z
   int first_span = 0;
   int span_count = 0;
-  bool is_plain = false;
+  bool is_plain = false;  // its column is the same all over it
+  bool is_open = false;   // plain or rolling: the body walks all over each of its floors
 
   [[nodiscard]] bool is_leaf() const { return first_child < 0; }
+  [[nodiscard]] int child_towards(const Vec3& point) const {
+    return first_child + (point.x > square.centre.x ? 1 : 0) + (point.z > square.centre.z ? 2 : 0);
+  }
 };
 
 // The least horizontal distance between two squares.
@@ -46,22 +50,20 @@ class GridTooLarge : public InputError {
   using InputError::InputError;
 };
 
-struct FoundStance {
-  int foothold;
-  Stance stance;
-};
-
 class SpaceGrid {
  public:
   // Cells are not split below this.
   static constexpr double finest_size_m = 0.005;
 
   // The grid covers `window` and a small margin, seen from above. Nothing beyond its edge exists for it.
-  SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads);
+  // It is made sooner with a grid `like` it, of the same world with other doors open.
+  SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads,
+            const SpaceGrid* like = nullptr);
 
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
   [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
   [[nodiscard]] const std::vector<Foothold>& footholds() const { return footholds_; }
+  [[nodiscard]] const std::vector<Stance>& stances() const { return stances_; }
   [[nodiscard]] const Cell& cell_of_span(int span) const { return cells_[spans_[span].cell]; }
   [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
   [[nodiscard]] double base_size() const { return base_size_; }
@@ -70,9 +72,6 @@ class SpaceGrid {
 
   // Halves each of these leaves.
   void split(std::span<const int> leaves);
-  // The stances found since the last call.
-  [[nodiscard]] std::vector<FoundStance> take_stances() { return std::exchange(stances_, {}); }
-
   // The foothold of a body that really stands here. One is added if the column has none to match.
   int foothold_at(const Vec3& feet, double ground);
   // The same, but returns -1 instead of adding one.
@@ -90,7 +89,7 @@ class SpaceGrid {
       const Cell& cell = cells_[neighbour];
       for (int next = cell.first_span; next < cell.first_span + cell.span_count; ++next) {
         if (spans_[next].low > from.high) break;
-        if (spans_[next].high >= from.low) visit(next);
+        if (spans_[next].high >= from.low && (!is_either_tilted(span, next) || do_meet(span, next))) visit(next);
       }
     });
   }
@@ -103,7 +102,8 @@ class SpaceGrid {
     for_each_next_span(from.span, [&](int span) {
       for (int next = spans_[span].first_foothold; next >= 0; next = footholds_[next].next) {
         const Foothold& to = footholds_[next];
-        if (to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step && can_hold(next))
+        if (to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step && can_hold(next) &&
+            (!is_either_tilted(from.span, span) || is_step_on_slope(from, to)))
           visit(next);
       }
     });
@@ -112,7 +112,13 @@ class SpaceGrid {
   template <typename Visit>
   void for_each_neighbour(int leaf, const Visit& visit) const {
     for (unsigned side = 0; side < 4; ++side) {
-      if (const int other = cells_[leaf].sides[side]; other >= 0) visit_facing(other, side, cells_[leaf].square, visit);
+      const int other = cells_[leaf].sides[side];
+      if (other < 0) continue;
+      if (cells_[other].is_leaf()) {
+        visit(other);
+      } else {
+        visit_facing(other, side, cells_[leaf].square, visit);
+      }
     }
   }
 
@@ -134,10 +140,6 @@ class SpaceGrid {
   }
 
  private:
-  struct Pending {
-    int cell;
-    std::vector<NearTriangle> near;
-  };
   class Branch;
 
   template <typename Visit>
@@ -153,9 +155,14 @@ class SpaceGrid {
     if (both || along > 0) visit_facing(cell.first_child + facing + (across_x ? 2 : 1), side, of, visit);
   }
 
-  [[nodiscard]] Pending pending_for(int cell) const;
-  void subdivide(std::vector<Pending> pending);
-  void merge_branch(Branch& branch, std::vector<Pending>& pending);
+  [[nodiscard]] bool is_either_tilted(int a, int b) const { return std::max(spans_[a].tilt, spans_[b].tilt) >= 0; }
+  // Anywhere within `spread` of the point, along each axis.
+  [[nodiscard]] Heights heights_of(const Span& span, const Vec3& point, double spread) const;
+  [[nodiscard]] bool do_meet(int span, int next) const;
+  [[nodiscard]] bool is_step_on_slope(const Foothold& from, const Foothold& to) const;
+
+  void subdivide(std::vector<int> pending, const SpaceGrid* like);
+  void merge_branch(const Branch& branch, std::vector<int>& pending);
   int add_foothold(Foothold foothold);
   void tighten_sides(int first_cell);
 
@@ -168,7 +175,10 @@ class SpaceGrid {
   std::vector<Cell> cells_;
   std::vector<Span> spans_;
   std::vector<Foothold> footholds_;
-  std::vector<FoundStance> stances_;
+  std::vector<Stance> stances_;
+  std::vector<Tilt> tilts_;
+  int base_cells_ = 0;  // before any was split on request
+  int base_footholds_ = 0;
 };
 
 }  // namespace levelproof

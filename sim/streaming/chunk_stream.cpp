@@ -28,7 +28,7 @@ std::shared_ptr<const Chunk> solids_of(const Level& level, const RayDevice& devi
   for (const Volume& volume : level.volumes) {
     if (volume.kind == VolumeKind::Kill) source.kill_volumes.push_back(&volume);
   }
-  return build_chunk(source, device);
+  return std::make_shared<const Chunk>(source, device, 1);
 }
 
 std::vector<CoverObject> cover_objects_of(const Level& level, double size) {
@@ -112,7 +112,7 @@ void ChunkStream::make_world() {
   near_area_ = {};
   for (const StreamedChunk* chunk : near) {
     const NearChunk& own = near_.at(chunk->key);
-    if (!own.solids->bounds.empty()) solids.push_back(own.solids);
+    if (!own.solids->bounds().empty()) solids.push_back(own.solids);
     cover_objects_.insert(cover_objects_.end(), own.cover_objects.begin(), own.cover_objects.end());
     volumes_.volumes.insert(volumes_.volumes.end(), chunk->level.volumes.begin(), chunk->level.volumes.end());
     near_area_.add(supply_.square_of(chunk->key));

@@ -1,0 +1,84 @@
+// These parts of ReachModel find where the body comes to rest with no stance: in wedges and narrow shafts. Without a
+// node there, nobody would ask the way out.
+#include "agents/reach/model.h"
+
+namespace levelproof {
+namespace {
+
+constexpr int max_sliding_ticks = 30;
+constexpr int shaft_probes = 6;  // along each side of a cell
+// A wall parts two positions of the body by twice its radius.
+constexpr double same_place_in_radii = 1.4;
+
+}  // namespace
+
+// Whether a body that slides down the span's floor might stick there: it is wedged, or the floor is no lower around it.
+bool ReachModel::is_pit(int index) const {
+  const Span& span = grid_.spans()[index];
+  if (!span.has_steep_floor) return false;
+  bool is_wedge = false;
+  for (int foothold = span.first_foothold; foothold >= 0; foothold = grid_.footholds()[foothold].next) {
+    const int node = node_on_[foothold];
+    if (node >= 0 && graph_.nodes()[node].feet.y < span.rest + body().radius) return false;
+    is_wedge = is_wedge || (grid_.footholds()[foothold].is_wedge && grid_.can_hold(foothold));
+  }
+  bool is_lowest = std::isfinite(span.rest);
+  grid_.for_each_next_span(
+      index, [&](int next) { is_lowest = is_lowest && grid_.spans()[next].rest > span.rest - height_tolerance_m; });
+  return is_lowest || (is_wedge && std::isfinite(span.rest));
+}
+
+// A pit with steep sides has no ground, so the body is dropped into it to see where it sticks.
+void ReachModel::find_wedged_poses(int first_span) {
+  for (int span = first_span; span < std::ssize(grid_.spans()); ++span) {
+    if (!is_pit(span)) continue;
+    const Vec3 start = grid_.cell_of_span(span).square.centre + up(grid_.spans()[span].rest + height_tolerance_m);
+    if (is_by_a_node(start)) continue;
+    BodyState state{.feet = start, .ground = start.y};
+    for (int tick = 0; tick < max_sliding_ticks && !state.is_standing() && state.launcher < 0; ++tick)
+      state = controller_.step(state, {});
+    if (state.is_standing() && grid_.covers(state.feet) && !is_by_a_node(state.feet)) add_pose(state);
+  }
+}
+
+// Whether the body stands next to these feet, at about their height.
+bool ReachModel::is_by_a_node(const Vec3& feet) const {
+  bool is_by = false;
+  const double range = grid_.base_size();
+  for_each_node_in(Box{feet, feet}.grown({range, body().step, range}), [&](int node) {
+    is_by = is_by || horizontal_distance(graph_.nodes()[node].feet, feet) < same_place_in_radii * body().radius;
+  });
+  return is_by;
+}
+
+// The floor of a narrow shaft can lie between the centres of the cells.
+void ReachModel::find_shaft_poses(int first_foothold) {
+  const int last = static_cast<int>(grid_.footholds().size());
+  for (int foothold = first_foothold; foothold < last; ++foothold) {
+    if (!is_bare_shaft_floor(foothold)) continue;
+    const Square area = grid_.cell_of_foothold(foothold).square;
+    const double floor = grid_.footholds()[foothold].feet_high;
+    const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
+    const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
+    for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
+      const std::optional<BodyState> state = controller_.settle(
+          area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)}, lowest);
+      if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
+        add_pose(*state);
+    }
+  }
+}
+
+bool ReachModel::is_bare_shaft_floor(int foothold) const {
+  const Foothold& ground = grid_.footholds()[foothold];
+  const Span& span = grid_.spans()[ground.span];
+  const bool is_open_floor = ground.landing <= span.low + body().step && span.high > span.low + body().step;
+  if (node_on_[foothold] >= 0 || ground.is_wedge || ground.is_afloat || !is_open_floor) return false;
+  bool is_bare = true;
+  grid_.for_each_next_span(ground.span,
+                           [&](int next) { is_bare = is_bare && grid_.spans()[next].low > span.low - body().radius; });
+  if (is_bare) grid_.for_each_step(foothold, [&](int next) { is_bare = is_bare && node_on_[next] < 0; });
+  return is_bare && nodes_near(foothold, {}).empty();
+}
+
+}  // namespace levelproof
