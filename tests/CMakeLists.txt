@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # The benchmarks use these too.
-add_library(levelproof_scenes OBJECT support/bullet_referee.cpp support/full_cast.cpp support/scene_builder.cpp)
+add_library(levelproof_scenes OBJECT support/bullet_referee.cpp support/full_cast.cpp support/rough_room.cpp
+                                     support/scene_builder.cpp)
 target_link_libraries(levelproof_scenes PUBLIC levelproof_hot PkgConfig::bullet)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)

@@ -393,7 +393,7 @@ std::optional<KinematicController::Floor> KinematicController::floor_under(const
   const BlockedHeights on_last =
       last_floor_ == nullptr ? BlockedHeights{} : resting_heights(*last_floor_, capsule_, feet.x, feet.z);
   const double least = on_last.high <= highest ? on_last.high - touching_m : best;
-  for (NearSolid* solid : surroundings_.near(box)) {
+  for (NearSolid* solid : surroundings_.near({box.min, box.max + up(body_.radius)})) {
     const Triangle* triangle = solid->triangle;
     const Vec3 lowest{feet.x, std::max(least, best), feet.z};
     if (is_separated(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||

@@ -23,10 +23,6 @@ class FlightSearch final : public ReachSearch {
     return in_the_air(question);
   }
 
-  bool might_reach(const Question& question) override {
-    return !can_rule_out() || FlyingReachQuery(solver_, airspace_, question).might_reach();
-  }
-
   [[nodiscard]] std::int64_t steps() const override { return airspace_.steps(); }
 
  private:

@@ -4,7 +4,7 @@
 namespace levelproof {
 namespace {
 
-constexpr std::array jumps{
+constexpr std::array leaps_with_jump{
     Leap{Round::Common, 0, Steering::Brake},       Leap{Round::Common, 3, Steering::Overshoot},
     Leap{Round::Uncommon, 0, Steering::Overshoot}, Leap{Round::Uncommon, 0, Steering::Follow},
     Leap{Round::Rare, -1, Steering::RiseFirst},    Leap{Round::Rare, -3, Steering::Brake},
@@ -20,7 +20,7 @@ MoveType jump_move() {
                 if (take_off.from == TakeOff::From::Ground) envelope.allow_rise(body.jump_height);
               },
           .cross = [](Trial& trial, const Gap& gap,
-                      Round round) { return try_leaps(trial, gap, round, jumps, {.jump = true}); }};
+                      Round round) { return try_leaps(trial, gap, round, leaps_with_jump, {.jump = true}); }};
 }
 
 }  // namespace levelproof

@@ -43,7 +43,8 @@ void add_landings(const ReachModel& model, const Envelope& envelope, int span, d
     const bool lands = top >= (foothold.may_catch ? foothold.feet_low : foothold.landing);
     if ((lands || envelope.reaches_ledge(top, foothold)) && grid.can_hold(index)) range.footholds.push_back(index);
   }
-  model.for_each_touch(span, [&](const Touch& touch) {
+  const auto is_any = [](int) { return true; };
+  model.for_each_touch(span, is_any, [&](const Touch& touch) {
     if (top >= touch.heights.low) range.targets.push_back(model.node_of_target(touch.target));
   });
   for (const int target : {model.void_target(), model.death_target()}) {
@@ -78,9 +79,8 @@ std::vector<int> spans_beyond(const ReachModel& model, int launcher) {
     for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
       // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
       if (start.velocity.y > 0 && grid.spans()[span].high <= underneath) continue;
-      model.for_each_touch(span, [&](const Touch& touch) {
-        if (touch.target == launcher) spans.push_back(span);
-      });
+      const auto is_launcher = [&](int target) { return target == launcher; };
+      model.for_each_touch(span, is_launcher, [&](const Touch&) { spans.push_back(span); });
     }
   });
   return spans;

@@ -1,4 +1,5 @@
 #include "agents/reach/dead_ends.h"
+#include "agents/reach/ways_home.h"
 
 namespace levelproof {
 namespace {
@@ -22,20 +23,19 @@ class DeadEndSearch {
     std::vector<int> all = graph_.components_from(starts_);
     std::ranges::copy(possible, std::back_inserter(all));
     std::ranges::copy(with_evident_way(solver_.model(), all, homes_), std::back_inserter(homes_));
-    const ComponentSet cleared(graph_, with_evident_way(solver_.model(), possible, homes_, harmless));
-    std::erase_if(possible, [&](int component) { return cleared.has(component); });
     examine_reached();
-    const std::vector<int> suspects = with_no_way_home(possible);
-    std::vector<int> unsure_way_in;
-    if (!suspects.empty()) {
-      const Outcome outcome = ask({starts_, suspects});
-      for (std::size_t i = 0; i < suspects.size(); ++i) {
-        if (outcome.answers[i] == Answer::Undecided) unsure_way_in.push_back(suspects[i]);
-      }
-      examine_reached();
-    }
+    const ComponentSet reached(graph_, graph_.components_from(starts_));
+    std::erase_if(possible, [&](int component) { return reached.has(component); });
+    const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, harmless);
+    if (suspects.empty()) return results();
 
-    std::ranges::copy(unsure_way_in, std::back_inserter(unsure_way_out_));
+    renew_budget();
+    const Outcome outcome = ask({starts_, suspects});
+    examine_reached();
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+      if (outcome.answers[i] == Answer::Undecided && way_home_from(suspects[i]).any() != Answer::Proven)
+        unsure_way_out_.push_back(suspects[i]);
+    }
     return results();
   }
 
@@ -99,7 +99,7 @@ class DeadEndSearch {
       ComponentSet examined(graph_, examined_);
       for (const int component : graph_.components_from(starts_)) {
         if (!is_ground(component) || safe.has(component) || examined.has(component)) continue;
-        examine(component, safe.components());
+        examine(component);
         has_asked = true;
         safe = ComponentSet(graph_, graph_.components_to(homes_));
         examined = ComponentSet(graph_, examined_);
@@ -107,8 +107,12 @@ class DeadEndSearch {
     }
   }
 
-  void examine(int component, const std::vector<int>& safe) {
-    const Outcome outcome = ask({{component}, safe, Question::Extent::AnyWanted});
+  Outcome way_home_from(int component) {
+    return ask({{component}, graph_.components_to(homes_), Question::Extent::AnyWanted});
+  }
+
+  void examine(int component) {
+    const Outcome outcome = way_home_from(component);
     examined_.push_back(component);
     if (outcome.any() == Answer::Proven) return;
     std::vector<int> beyond = graph_.components_from(std::array{component});
@@ -134,18 +138,6 @@ class DeadEndSearch {
       return true;
     });
     dead_groups_.push_back(std::move(group));
-  }
-
-  std::vector<int> with_no_way_home(const std::vector<int>& possible) {
-    const ComponentSet reached(graph_, graph_.components_from(starts_));
-    std::vector<int> hopeful = graph_.components_to(homes_);
-    std::vector<int> suspects;
-    const ComponentSet candidates(graph_, possible);
-    for (const int component : candidates.components()) {
-      if (!is_ground(component) || reached.has(component)) continue;
-      (has_budget() && solver_.might_reach(component, hopeful) ? hopeful : suspects).push_back(component);
-    }
-    return suspects;
   }
 
   // The body ends up in the components from which it gets to the fewest others. The largest of those is named.
@@ -185,8 +177,7 @@ DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts, con
 
 Answer can_die_from(ReachSolver& solver, int node) {
   ReachModel& model = solver.model();
-  if (model.death_target() < 0) model.add_target(Target::death());
-  const Question question{{node}, {model.node_of_target(model.death_target())}, Question::Extent::AnyWanted};
+  const Question question{{node}, {model.death_node()}, Question::Extent::AnyWanted};
   // A fall out of the world that is proven already need not be sought again.
   const bool has_fallen =
       model.void_target() >= 0 && ComponentSet(model.graph(), model.graph().components_from(question.starts))

@@ -228,7 +228,7 @@ std::vector<UnreachedTarget> Flood::unreached_targets() const {
           grid_.can_hold(foothold))
         height = landing;
     }
-    model_.for_each_touch(span, [&](const Touch& touch) {
+    model_.for_each_rough_touch(span, [&](const Touch& touch) {
       if (is_sought(touch.target)) height = std::min(height, touch.heights.low);
     });
     if (height < infinity) found.push_back({span, height});
@@ -334,11 +334,11 @@ void Flood::touch_targets(int index) {
   const Span& span = grid_.spans()[arc.span];
   const double top = rules_.top(arc);
 
-  model_.for_each_touch(arc.span, [&](const Touch& touch) {
+  const auto is_wanted = [&](int target) { return is_sought(target); };
+  model_.for_each_touch(arc.span, is_wanted, [&](const Touch& touch) {
     const bool is_caught = model_.target(touch.target).ends_any_fall();
     const double lowest_alive = is_caught ? -infinity : arc.take_off - model_.body().max_drop - height_tolerance_m;
-    if (!is_sought(touch.target) || std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive))
-      return;
+    if (std::min(top, touch.heights.high) < std::max(touch.heights.low, lowest_alive)) return;
     Arrival arrival = arrival_by(index, touch.heights.low);
     arrival.cost += static_cast<float>(
         horizontal_distance(model_.target(touch.target).aim_from(grid_.cells()[span.cell].square.centre + up(top)),
@@ -364,6 +364,12 @@ bool Flood::may_fall_to_death(const JumpArc& arc, int span) const {
   const Vec3 feet = grid_.cell_of_span(span).square.centre + up(floor);
   return std::ranges::none_of(
       moves_, [&](const MoveType& move) { return move.breaks_fall != nullptr && move.breaks_fall(model_, feet); });
+}
+
+bool Flood::is_jump_from_source(const Approach& approach) const {
+  Arrival arrival = approach.arrival;
+  while (arrival.arc < 0 && model_.node_on(arrival.from) < 0) arrival = visits_[arrival.from].arrival;
+  return arrival.arc >= 0 && visits_[arcs_[arrival.arc].origin].status == Status::Source;
 }
 
 Path Flood::path_of(const Approach& approach) const {

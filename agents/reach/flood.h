@@ -77,9 +77,8 @@ class Flood {
     if (approach.foothold >= 0) return grid_.footholds()[approach.foothold].span;
     return approach.arrival.arc >= 0 ? arcs_[approach.arrival.arc].span : grid_.footholds()[approach.arrival.from].span;
   }
-  [[nodiscard]] bool is_jump_from_source(const Approach& approach) const {
-    return approach.arrival.arc >= 0 && visits_[arcs_[approach.arrival.arc].origin].status == Status::Source;
-  }
+  // It may end with steps over the fringe of the node's component.
+  [[nodiscard]] bool is_jump_from_source(const Approach& approach) const;
   [[nodiscard]] bool has_reached(int foothold) const { return visits_[foothold].status != Status::Unseen; }
   // Counts the work done since it was made.
   [[nodiscard]] std::int64_t steps() const { return steps_; }

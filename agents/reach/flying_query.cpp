@@ -32,13 +32,6 @@ Outcome FlyingReachQuery::run() {
   }
 }
 
-bool FlyingReachQuery::might_reach() {
-  is_glance_ = true;
-  begin_round();
-  flood();
-  return outcome().any() != Answer::Impossible;
-}
-
 bool FlyingReachQuery::has_budget() const {
   return refinements_ < question_.max_refinements && airspace_.steps() - first_step_ < solver_.step_budget() &&
          model_.grid().cells().size() - first_cell_ < min_cell_budget + solver_.base_cells();
@@ -92,13 +85,14 @@ void FlyingReachQuery::look_around(int pocket) {
     const int node = model_.node_on(foothold);
     if (node >= 0 && !is_known(node) && airspace_.pocket_of(node) == pocket) approach(node, pocket, any_height);
   }
-  const auto approach_target = [&](int target, const Heights& heights) {
-    const int node = model_.node_of_target(target);
-    if (is_wanted(node) && !is_known(node)) approach(node, pocket, heights);
+  const auto is_sought = [&](int target) {
+    return is_wanted(model_.node_of_target(target)) && !is_known(model_.node_of_target(target));
   };
-  model_.for_each_touch(span, [&](const Touch& touch) { approach_target(touch.target, touch.heights); });
-  if (grid.spans()[span].low == -infinity && model_.void_target() >= 0)
-    approach_target(model_.void_target(), any_height);
+  model_.for_each_touch(span, is_sought, [&](const Touch& touch) {
+    approach(model_.node_of_target(touch.target), pocket, touch.heights);
+  });
+  if (grid.spans()[span].low == -infinity && model_.void_target() >= 0 && is_sought(model_.void_target()))
+    approach(model_.node_of_target(model_.void_target()), pocket, any_height);
   // A foothold can carry poses that the body cannot walk between, and names only one of them.
   for (auto [entry, last] = off_centre_nodes_.equal_range(pocket); entry != last; ++entry) {
     if (!is_known(entry->second)) approach(entry->second, pocket, any_height);
@@ -109,9 +103,7 @@ void FlyingReachQuery::approach(int node, int pocket, const Heights& heights) {
   if (is_settled_) return;
   Lead& lead = leads_[graph_.component_of(node)];
   lead.pockets.push_back(pocket);
-  if (is_glance_) {
-    is_settled_ = is_wanted(node) && ComponentSet(graph_, question_.wanted).has(node);
-  } else if (is_worth_trying(node, pocket, lead)) {
+  if (is_worth_trying(node, pocket, lead)) {
     lead.tried.push_back(airspace_.cell_of(pocket).square);
     if (prove_flight(model_, airspace_, pocket, node, heights)) return admit(std::array{node});
   }

@@ -16,8 +16,6 @@ class FlyingReachQuery {
   FlyingReachQuery(ReachSolver& solver, Airspace& airspace, const Question& question);
 
   [[nodiscard]] Outcome run();
-  // One flood, with no try and no refinement.
-  [[nodiscard]] bool might_reach();
 
  private:
   // What a round knows of a component or target that the flood came to.
@@ -48,7 +46,6 @@ class FlyingReachQuery {
   std::int64_t first_step_;
   std::size_t first_cell_;
   int refinements_ = 0;
-  bool is_glance_ = false;
 
   // These hold for one round, and name components.
   std::unordered_set<int> known_;

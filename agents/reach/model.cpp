@@ -14,7 +14,8 @@ constexpr double bridged_gap_in_radii = 1.4;
 
 ReachModel::ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
                        const ControllerFactory& controller, const ReachModel* like)
-    : controller_(world, state, body, controller), grid_(world, state, body, window, threads, like == nullptr ? nullptr : &like->grid_) {
+    : controller_(world, state, body, controller),
+      grid_(world, state, body, window, threads, like == nullptr ? nullptr : &like->grid_) {
   absorb_new_cells();
   for (const Launcher& launcher : world.zones().launchers()) {
     if (body.rides) add_target({.region = launcher.zone, .faces = launcher.faces, .launcher = launcher_count_++});

@@ -29,6 +29,8 @@ class ReachModel {
   // Both return the node.
   int add_target(Target target);
   int add_pose(const BodyState& standing);
+  // The target that any death touches. It is added when first asked for.
+  int death_node() { return death_target_ < 0 ? add_target(Target::death()) : node_of_target(death_target_); }
 
   // Halves the leaves, and finds the poses, links and touches in the new cells.
   void refine(std::span<const int> leaves);
@@ -81,11 +83,6 @@ class ReachModel {
       Touch& touch = touches_[index];
       if (is_wanted(touch.target) && is_possible(touch, span)) visit(touch);
     }
-  }
-  template <typename Visit>
-  void for_each_touch(int span, const Visit& visit) const {
-    for_each_touch(
-        span, [](int) { return true; }, visit);
   }
   // The same and more, without measuring any.
   template <typename Visit>

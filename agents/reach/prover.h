@@ -6,6 +6,6 @@
 namespace levelproof {
 
 // Adds a move to the graph and returns where it ends: at `goal`, or at any other new node that the body got to.
-[[nodiscard]] std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new);
+std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new);
 
 }  // namespace levelproof

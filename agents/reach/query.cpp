@@ -11,6 +11,10 @@ constexpr std::int64_t min_outside_steps = 40'000;
 constexpr int tries_per_component = 2;
 constexpr int tries_per_notable_component = 4;
 constexpr int tries_per_wanted_component = 8;
+// The tops of props are many, and are all tried only once a wanted node is in doubt.
+constexpr double prop_top_m2 = 4;
+constexpr std::int64_t min_casual_tries = 200;
+constexpr std::int64_t cells_per_casual_try = 4000;
 constexpr std::size_t max_paths_refined_per_component = 1500;
 
 constexpr double casual_refinement = 8;
@@ -26,9 +30,14 @@ ReachQuery::ReachQuery(ReachSolver& solver, const Question& question)
       flood_(solver.flood_),
       question_(question),
       first_step_(flood_.steps()),
-      first_cell_(model_.grid().cells().size()) {}
+      first_cell_(model_.grid().cells().size()),
+      casual_tries_left_(min_casual_tries + static_cast<std::int64_t>(solver.base_cells_) / cells_per_casual_try) {}
 
 Outcome ReachQuery::run() {
+  if (question_.extent != Question::Extent::AnyWanted) {
+    step_to_targets();
+    rule_out_sealed();
+  }
   begin_whole_round();
   explore();
   if (question_.extent == Question::Extent::Everywhere) {
@@ -44,6 +53,12 @@ Outcome ReachQuery::run() {
     if (question_.extent == Question::Extent::Everywhere && is_answered() && flood_.is_exhausted())
       return outcome_if_it_could_fly();
     Outcome so_far = outcome();
+    if (!is_answered() && !passed_over_.empty() && std::ranges::count(so_far.answers, Answer::Undecided) > 0) {
+      passed_over_.clear();
+      casual_tries_left_ = Flood::unlimited;
+      begin_whole_round();
+      continue;
+    }
     if (is_answered() || flood_.is_exhausted() || !is_worth_refining(so_far) || !has_budget()) return so_far;
 
     Refinement along_paths;
@@ -55,6 +70,38 @@ Outcome ReachQuery::run() {
       if (!refine_locally(all, {})) return so_far;
     }
     begin_whole_round();
+  }
+}
+
+// Most targets lie by ground that the body is known to get to, and need no flood.
+void ReachQuery::step_to_targets() {
+  const Body& body = model_.body();
+  const ComponentSet known(graph_, graph_.components_from(question_.starts));
+  for (const int goal : question_.wanted) {
+    if (graph_.nodes()[goal].target < 0 || known.has(goal)) continue;
+    const Target& target = model_.target(graph_.nodes()[goal].target);
+    if (target.is_void() || target.range > 0) continue;
+    std::pair<double, int> nearest{infinity, -1};
+    const Vec3 aim = target.bounds().centre() - up(body.height / 2);
+    model_.for_each_node_in(target.bounds().grown({body.radius, body.height + body.reach, body.radius}), [&](int node) {
+      const std::pair candidate{distance(graph_.nodes()[node].feet, aim), node};
+      if (candidate < nearest && known.has(node)) nearest = candidate;
+    });
+    if (nearest.second < 0) continue;
+    const Node& start = graph_.nodes()[nearest.second];
+    const Waypoint here{model_.grid().footholds()[start.foothold].span, start.foothold, start.feet.y, false};
+    prove_path(model_, {nearest.second, {here}}, goal, [](int) { return false; });
+  }
+}
+
+void ReachQuery::rule_out_sealed() {
+  const ComponentSet known(graph_, graph_.components_from(question_.starts));
+  std::vector<int> left = question_.wanted;
+  std::erase_if(left, [&](int node) { return known.has(node); });
+  if (left.empty()) return;
+  const std::vector<bool> is_open = solver_.is_open_to(question_.starts, left);
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    if (!is_open[i]) sealed_.insert(left[i]);
   }
 }
 
@@ -76,22 +123,11 @@ bool ReachQuery::finds_more_ground() {
   }
   bool has_gained = false;
   for (auto& [component, approaches] : direct) {
-    if (is_known(component) || !try_component(std::move(approaches))) continue;
+    if (!try_component(std::move(approaches))) continue;
     has_gained = has_gained || (is_known(component) && graph_.area_of(component) >= notable_area_m2);
   }
   if (has_gained) begin_whole_round();
   return has_gained;
-}
-
-Outcome ReachQuery::glance() {
-  begin_whole_round();
-  if (!is_settled()) {
-    do {
-      flood_to_frontier();
-    } while (!has_wanted_in_frontier() && (flood_.is_under_way() || flood_.run_put_off(true)));
-    flood_on();
-  }
-  return outcome();
 }
 
 bool ReachQuery::is_worth_refining(const Outcome& outcome) const {
@@ -113,12 +149,12 @@ bool ReachQuery::has_wanted_in_frontier() const {
 }
 
 bool ReachQuery::is_answered() const {
-  return question_.is_answered([&](int node) { return is_known(node); });
+  return question_.is_answered([&](int node) { return is_known(node) || is_sealed(node); });
 }
 
 void ReachQuery::begin_round() {
   flood_.reset();
-  flood_.allow(solver_.step_budget());
+  flood_.allow(std::min(question_.max_steps, solver_.step_budget()));
   known_.clear();
   wanted_.clear();
   frontier_.clear();
@@ -128,7 +164,7 @@ void ReachQuery::begin_round() {
   first_ridden_ = std::numeric_limits<std::size_t>::max();
   for (const int node : question_.wanted) wanted_.insert(graph_.component_of(node));
   const auto seek = [&](int node) {
-    if (graph_.nodes()[node].target >= 0) flood_.seek(node);
+    if (graph_.nodes()[node].target >= 0 && !is_sealed(node)) flood_.seek(node);
   };
   std::ranges::for_each(question_.wanted, seek);
   for (const Move& move : graph_.moves()) seek(move.from);
@@ -154,28 +190,32 @@ void ReachQuery::begin_local_round(const std::vector<Box>& areas) {
   }
 }
 
-// Returns the new approaches to each component, the wanted components first.
-std::map<std::pair<bool, int>, std::vector<int>> ReachQuery::flood_to_frontier() {
+// Returns the new approaches to each component, the wanted components first, and then the largest.
+std::vector<std::vector<int>> ReachQuery::flood_to_frontier() {
   // Any way out will do, and one is usually near at hand.
   const bool is_first_look = question_.extent == Question::Extent::AnyWanted && flood_.steps() == first_step_;
   flood_.run(is_first_look ? first_look_steps : Flood::unlimited);
-  std::map<std::pair<bool, int>, std::vector<int>> fresh;
+  std::map<std::tuple<bool, double, int>, std::vector<int>> fresh;
   for (; next_approach_ < flood_.approaches().size(); ++next_approach_) {
     const int component = graph_.component_of(flood_.approaches()[next_approach_].node);
     if (known_.contains(component)) continue;
-    fresh[{!wanted_.contains(component), component}].push_back(static_cast<int>(next_approach_));
+    fresh[{!wanted_.contains(component), -graph_.area_of(component), component}].push_back(
+        static_cast<int>(next_approach_));
     frontier_[component].push_back(static_cast<int>(next_approach_));
   }
-  return fresh;
+  std::vector<std::vector<int>> in_order;
+  in_order.reserve(fresh.size());
+  for (auto& entry : fresh) in_order.push_back(std::move(entry.second));
+  return in_order;
 }
 
 // Lets the body try each component that the flood comes to, and goes on from those that it got to.
 void ReachQuery::explore() {
   for (bool has_gained = true; has_gained && !is_settled();) {
-    auto fresh = flood_to_frontier();
+    std::vector<std::vector<int>> fresh = flood_to_frontier();
     has_gained = flood_.is_under_way();
-    for (auto& [key, approaches] : fresh) {
-      if (is_known(key.second) || !try_component(std::move(approaches))) continue;
+    for (std::vector<int>& approaches : fresh) {
+      if (!try_component(std::move(approaches))) continue;
       has_gained = true;
       if (is_settled()) return;
     }
@@ -213,13 +253,23 @@ void ReachQuery::admit(std::span<const int> nodes) {
   for (const int component : added) graph_.for_each_node_of(component, [&](int node) { flood_.add_source(node); });
 }
 
+bool ReachQuery::may_try(int component) {
+  if (is_wanted(component) || graph_.nodes()[component].target >= 0 || graph_.area_of(component) >= prop_top_m2 ||
+      tried_.contains(component))
+    return true;
+  const bool has_tries_left = casual_tries_left_-- > 0;
+  (has_tries_left ? tried_ : passed_over_).insert(component);
+  return has_tries_left;
+}
+
 // Tries the likeliest few approaches that are not next to each other. Returns whether the body got anywhere new.
 bool ReachQuery::try_component(std::vector<int> approaches) {
+  const int component = graph_.component_of(flood_.approaches()[approaches.front()].node);
+  if (is_known(component) || !may_try(component)) return false;
   std::ranges::stable_sort(approaches, {}, [&](int index) { return flood_.approaches()[index].arrival.cost; });
-  const int component_node = flood_.approaches()[approaches.front()].node;
-  const bool is_notable = graph_.area_of(graph_.component_of(component_node)) >= notable_area_m2;
+  const bool is_notable = graph_.area_of(component) >= notable_area_m2;
   const int casual_tries = is_notable ? tries_per_notable_component : tries_per_component;
-  const int max_tries = is_wanted(component_node) ? tries_per_wanted_component : casual_tries;
+  const int max_tries = is_wanted(component) ? tries_per_wanted_component : casual_tries;
   const SpaceGrid& grid = model_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;
@@ -241,7 +291,7 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
       if (!reached) solver_.tried_.insert(key);
       has_gained = has_gained || reached;
     }
-    if (is_known(component_node) || std::ssize(tried_ends) >= max_tries) break;
+    if (is_known(component) || std::ssize(tried_ends) >= max_tries) break;
   }
   return has_gained;
 }
@@ -318,9 +368,8 @@ Outcome ReachQuery::outcome() const {
   };
   outcome.is_complete = !is_settled() && !flood_.is_exhausted();
   for (const int node : question_.wanted) {
-    outcome.answers.push_back(is_known(node)                              ? Answer::Proven
-                              : !outcome.is_complete || is_possible(node) ? Answer::Undecided
-                                                                          : Answer::Impossible);
+    const bool is_ruled_out = is_sealed(node) || (outcome.is_complete && !is_possible(node));
+    outcome.answers.push_back(is_known(node) ? Answer::Proven : is_ruled_out ? Answer::Impossible : Answer::Undecided);
     const auto first = first_approach_.find(graph_.component_of(node));
     std::optional<Vec3>& spot = outcome.doubtful_points.emplace_back();
     if (first != first_approach_.end())
@@ -349,7 +398,8 @@ Outcome ReachQuery::outcome_if_it_could_fly() const {
 std::vector<ReachQuery::Focus> ReachQuery::casual_foci() const {
   std::vector<Focus> foci;
   for (const auto& entry : frontier_) {
-    if (!is_known(entry.first) && graph_.area_of(entry.first) >= notable_area_m2) {
+    if (!is_known(entry.first) && graph_.area_of(entry.first) >= notable_area_m2 &&
+        !passed_over_.contains(entry.first)) {
       foci.push_back({entry.first, model_.grid().base_size() / casual_refinement, true});
     }
   }

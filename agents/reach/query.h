@@ -16,8 +16,6 @@ class ReachQuery {
   ReachQuery(ReachSolver& solver, const Question& question);
 
   [[nodiscard]] Outcome run();
-  // One flood, with no try and no refinement.
-  [[nodiscard]] Outcome glance();
 
  private:
   // A component whose entrances are in doubt, and how fine a grid they are worth.
@@ -27,13 +25,16 @@ class ReachQuery {
     bool on_foot_only;
   };
 
+  void step_to_targets();
+  void rule_out_sealed();
   void begin_whole_round();
   void begin_local_round(const std::vector<Box>& areas);
   void begin_round();
   void admit(std::span<const int> nodes);
-  std::map<std::pair<bool, int>, std::vector<int>> flood_to_frontier();
+  [[nodiscard]] std::vector<std::vector<int>> flood_to_frontier();
   void explore();
   void explore_fully(bool is_local);
+  bool may_try(int component);
   bool try_component(std::vector<int> approaches);
   bool take_rides();
   void flood_on();
@@ -55,6 +56,7 @@ class ReachQuery {
   [[nodiscard]] bool has_budget() const;
   [[nodiscard]] bool has_wanted_in_frontier() const;
   [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.component_of(node)); }
+  [[nodiscard]] bool is_sealed(int node) const { return sealed_.contains(node); }
   [[nodiscard]] bool is_wanted(int node) const { return wanted_.contains(graph_.component_of(node)); }
 
   ReachSolver& solver_;
@@ -65,6 +67,10 @@ class ReachQuery {
   std::int64_t first_step_;
   std::size_t first_cell_;
   int refinements_ = 0;
+  std::unordered_set<int> sealed_;       // the wanted nodes that the body could not even fly to
+  std::int64_t casual_tries_left_;       // of small components that are not wanted
+  std::unordered_set<int> tried_;        // such components
+  std::unordered_set<int> passed_over_;  // the others
 
   // These hold for one round. Components are the keys, and approaches are indices into the flood's.
   std::unordered_set<int> known_;

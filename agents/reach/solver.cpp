@@ -1,10 +1,11 @@
 #include "agents/reach/solver.h"
 
+#include "agents/reach/open_air.h"
 #include "agents/reach/path_search.h"
 #include "agents/reach/prover.h"
 #include "agents/reach/query.h"
+#include "core/lists.h"
 #include "core/point_clusters.h"
-#include "sim/navigation/span_flood.h"
 
 namespace levelproof {
 namespace {
@@ -45,46 +46,16 @@ bool ReachSolver::do_bounds_hold(std::span<const int> starts) {
 
 Outcome ReachSolver::ask(const Question& question) {
   Outcome outcome = search_ ? search_->ask(question) : ReachQuery(*this, question).run();
-  if (outcome.is_complete && !do_bounds_hold(question.starts)) {
+  const bool rules_out = outcome.is_complete || has(outcome.answers, Answer::Impossible);
+  if (rules_out && !do_bounds_hold(question.starts)) {
     std::ranges::replace(outcome.answers, Answer::Impossible, Answer::Undecided);
     outcome.is_complete = false;
   }
   return outcome;
 }
 
-bool ReachSolver::might_reach(int start, const std::vector<int>& wanted) {
-  const Question question{{start}, wanted, Question::Extent::AnyWanted};
-  const bool is_within_bounds =
-      search_ ? search_->might_reach(question) : ReachQuery(*this, question).glance().any() != Answer::Impossible;
-  return is_within_bounds || !do_bounds_hold(question.starts);
-}
-
 std::vector<bool> ReachSolver::is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const {
-  const SpaceGrid& grid = model_.grid();
-  const auto span_of = [&](int node) { return grid.footholds()[graph().nodes()[node].foothold].span; };
-  SpanFlood flood(grid);
-  for (const int component : graph().components_from(starts)) {
-    if (graph().nodes()[component].target < 0) flood.open(span_of(component));
-  }
-  std::set<int> touched;  // nodes
-  std::set<int> taken;    // those that were touched from a span, and may begin a ride
-  const auto touch_node = [&](int node) {
-    if (!taken.insert(node).second) return;
-    touched.insert(node);
-    for (const auto& ride : rides_) {
-      if (ride->entrance() != node) continue;
-      for (const int span : ride->outlets()) flood.open(span);
-      for (const int target : ride->targets_on_the_way()) touched.insert(target);
-    }
-  };
-  while (const std::optional<int> span = flood.next())
-    model_.for_each_touch(*span, [&](const Touch& touch) { touch_node(model_.node_of_target(touch.target)); });
-  std::vector<bool> answers;
-  for (const int node : nodes) {
-    const int target = graph().nodes()[node].target;
-    answers.push_back(target >= 0 ? touched.contains(node) : flood.is_open()[span_of(node)]);
-  }
-  return answers;
+  return levelproof::is_open_to(model_, rides_, starts, nodes);
 }
 
 // Most links were never walked. One that fails now is cut, and the path is sought again.

@@ -34,6 +34,7 @@ struct Question {
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
   int max_refinements = 60;
+  std::int64_t max_steps = Flood::unlimited;  // of one flood, if it is to have less than the solver's budget
 
   template <typename IsKnown>
   [[nodiscard]] bool is_answered(const IsKnown& is_known) const {
@@ -71,7 +72,6 @@ class ReachSearch {
   virtual ~ReachSearch() = default;
 
   [[nodiscard]] virtual Outcome ask(const Question& question) = 0;
-  [[nodiscard]] virtual bool might_reach(const Question& question) = 0;
   // Counts the work done since it was made.
   [[nodiscard]] virtual std::int64_t steps() const = 0;
 };
@@ -91,9 +91,6 @@ class ReachSolver {
   void add_teleport(int entrance, int exit) { model_.graph().add_move({entrance, exit, MoveKind::Teleport, {}}); }
 
   [[nodiscard]] Outcome ask(const Question& question);
-
-  // Whether the flood alone gets from the start to any of the nodes, with no try and no refinement.
-  [[nodiscard]] bool might_reach(int start, const std::vector<int>& wanted);
 
   // For each node, whether the body would fit through to it if it could fly.
   [[nodiscard]] std::vector<bool> is_open_to(const std::vector<int>& starts, const std::vector<int>& nodes) const;

@@ -1,7 +1,7 @@
 #include "scenarios/progression/region_graph.h"
 
 #include "agents/moves/flying.h"
-#include "agents/reach/evident_ways.h"
+#include "agents/reach/ways_home.h"
 #include "scenarios/progression/vantages.h"
 
 namespace levelproof {
@@ -154,23 +154,11 @@ void RegionGraph::examine(int component) {
 }
 
 // Ground that the body might get to matters only if it might not get back.
-void RegionGraph::examine_possible(int component, const std::vector<int>& possible) {
+void RegionGraph::examine_possible(int component, std::vector<int> possible) {
   const MoveGraph& graph = solver_.graph();
   const ComponentSet reached(graph, graph.components_from(std::array{component}));
-  std::vector<int> hopeful = graph.components_to(std::array{component});
-  const ComponentSet cleared(graph, with_evident_way(solver_.model(), possible, hopeful));
-  std::ranges::copy(cleared.components(), std::back_inserter(hopeful));
-  std::vector<int> suspects;
-  const std::int64_t last_step = solver_.steps() + solver_.step_budget();
-  const ComponentSet candidates(graph, possible);
-  for (const int other : candidates.components()) {
-    if (graph.nodes()[other].target >= 0 || reached.has(other) || cleared.has(other)) continue;
-    if (solver_.steps() > last_step) {
-      is_complete_ = false;
-      return;
-    }
-    (solver_.might_reach(other, hopeful) ? hopeful : suspects).push_back(other);
-  }
+  std::erase_if(possible, [&](int other) { return reached.has(other); });
+  const std::vector<int> suspects = with_no_way_home(solver_, possible, {component});
   if (suspects.empty()) return;
   const Outcome outcome = solver_.ask({{component}, suspects});
   for (std::size_t i = 0; i < suspects.size(); ++i) {

@@ -76,7 +76,7 @@ class RegionGraph {
   void run_probe_tasks();
   void explore_from(int node);
   void examine(int component);
-  void examine_possible(int component, const std::vector<int>& possible);
+  void examine_possible(int component, std::vector<int> possible);
   void step_off_door(int door, Move& touch) const;
   void add_action_crossings();
   void add_crossing(Crossing crossing);

@@ -180,11 +180,8 @@ const ReachableGround& reachable_ground(Workspace& workspace) {
     Reach reach{workspace, scratch, details, "", &workspace.solver(workspace.unlocked_setup())};
     add_links(workspace.level(), *reach.solver);
     place_spawns({&reach, 1});
-    // An unreachable target keeps the search going until it has been everywhere, as it does in the check itself.
-    const int nowhere =
-        reach.solver->model().add_target({.points = {workspace.bounds().max}, .range = height_tolerance_m});
     if (!reach.starts.empty())
-      reach.possible_components = reach.solver->ask({reach.starts, {nowhere}, Question::Extent::Everywhere}).possible;
+      reach.possible_components = reach.solver->ask({reach.starts, {}, Question::Extent::Everywhere}).possible;
     describe_ground({&reach, 1});
     return reachable_ground_of(reach);
   });

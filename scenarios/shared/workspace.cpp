@@ -117,8 +117,9 @@ ReachSolver& Workspace::solver(const ReachSetup& setup, const ReachModel* like) 
   std::deque<ReachSolver>& solvers = requiring(SharedInput::Solver).solvers;
   const std::scoped_lock lock(shared_->solvers_mutex);
   const auto found = std::ranges::find(solvers, setup, &ReachSolver::setup);
-  return found != solvers.end() ? *found
-                                : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads(), ControllerFactory{}, like);
+  return found != solvers.end()
+             ? *found
+             : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads(), ControllerFactory{}, like);
 }
 
 ReachSolver& Workspace::own_solver(const ReachSetup& setup) {

@@ -9,8 +9,6 @@ namespace {
 constexpr unsigned bits_per_axis = 10;
 // One large item would widen every node above it, so items are first parted by size: as shares of their spread.
 constexpr std::array size_classes{1.0 / 128, 1.0 / 32, 1.0 / 8};
-// Covers the rounding of a box 2 km from the origin.
-constexpr double rounding_margin_m = 1e-3;
 
 // Puts two zeros before each of the low ten bits.
 std::uint32_t spread_bits(std::uint32_t bits) {

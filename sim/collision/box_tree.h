@@ -19,6 +19,14 @@ struct SmallBox {
     return min[0] <= other.max[0] && max[0] >= other.min[0] && min[2] <= other.max[2] && max[2] >= other.min[2] &&
            min[1] <= other.max[1] && max[1] >= other.min[1];
   }
+  [[nodiscard]] float gap_squared(const SmallBox& other) const {
+    float sum = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const float gap = std::max(0.0F, std::max(min[axis] - other.max[axis], other.min[axis] - max[axis]));
+      sum += gap * gap;
+    }
+    return sum;
+  }
 };
 
 class BoxTree {
@@ -42,6 +50,16 @@ class BoxTree {
     return any_leaf([&](const SmallBox& node) { return node.overlaps(small); }, test);
   }
 
+  // The same, for each leaf within `range` of the box.
+  template <typename Test>
+  bool any_leaf_near(const Box& box, double range, const Test& test) const {
+    const SmallBox small = in_floats(box);
+    const SmallBox grown = in_floats(box.grown(range));
+    const auto most = static_cast<float>(square(range + rounding_margin_m));
+    return any_leaf([&](const SmallBox& node) { return node.overlaps(grown) && node.gap_squared(small) <= most; },
+                    test);
+  }
+
   // The same, for each leaf that the segment might pass through.
   template <typename Test>
   bool any_leaf_along(const Vec3& from, const Vec3& to, const Test& test) const {
@@ -54,6 +72,9 @@ class BoxTree {
   }
 
  private:
+  // Covers the rounding of a box 2 km from the origin.
+  static constexpr double rounding_margin_m = 1e-3;
+
   // In preorder: the first child of a node comes right after it.
   struct Node {
     SmallBox box;

@@ -3,9 +3,14 @@
 namespace levelproof {
 namespace {
 
-// Two boxes around the body are cached until it leaves them: one lasts a tick or two, and the other about a dozen.
-constexpr Vec3 close_margin_m{0.1, 0.35, 0.1};
-constexpr Vec3 around_margin_m{0.7, 0.4, 0.7};
+// The solids in a box around the body are listed until it leaves the box. Among fine detail, the box is tight.
+constexpr Vec3 close_margin_m{0.25, 0.35, 0.25};
+constexpr Vec3 crowded_margin_m{0.02, 0.04, 0.02};
+constexpr std::size_t crowd = 60;
+constexpr std::size_t thin_crowd = 10;
+constexpr std::size_t max_groups_kept = 20'000;
+// Covers the tolerances of contact.
+constexpr double near_slack_m = 2e-3;
 // More than the gap that a sweep counts as a hit, and less than the gap between a resting body and its floor.
 constexpr double surely_apart_m = 1e-6;
 
@@ -20,23 +25,35 @@ Vec3 direction_between(const Box& from, const Box& to) {
   return normalized({gap(&Vec3::x), gap(&Vec3::y), gap(&Vec3::z)});
 }
 
+std::vector<NearSolid> facing(const Vec3& point, std::span<const Triangle> group) {
+  std::vector<NearSolid> solids;
+  solids.reserve(group.size());
+  for (const Triangle& triangle : group) {
+    if (triangle.bounds.empty()) continue;
+    const bool is_in_front = dot(triangle.normal, point - triangle.corners[0]) > 0;
+    solids.emplace_back(NearSolid{&triangle, {}}).set_normal(is_in_front ? triangle.normal : -triangle.normal);
+  }
+  return solids;
+}
+
 }  // namespace
 
 void Surroundings::move_to(const Box& box) {
-  close_box_ = box.grown(close_margin_m);
-  if (!around_box_.contains(close_box_)) {
-    around_box_ = close_box_.grown(around_margin_m);
-    gathered_.clear();
-    world_.gather(around_box_, state_, gathered_);
-    around_.clear();
-    for (const Triangle* triangle : gathered_) {
-      const bool is_in_front = dot(triangle->normal, box.centre() - triangle->corners[0]) > 0;
-      around_.emplace_back(NearSolid{triangle, {}}).set_normal(is_in_front ? triangle->normal : -triangle->normal);
-    }
-  }
+  is_crowded_ = close_.size() > (is_crowded_ ? thin_crowd : crowd);
+  close_box_ = box.grown(is_crowded_ ? crowded_margin_m : close_margin_m);
+  // A capsule does not fill the corners of its box.
+  const double rounding = capsule_.is_box ? 0 : capsule_.radius;
+  const Box core = close_box_.grown(-rounding);
+  gathered_.clear();
+  world_.gather_groups(core, rounding + near_slack_m, state_, gathered_);
   close_.clear();
-  for (NearSolid& solid : around_) {
-    if (solid.triangle->bounds.overlaps(close_box_)) close_.push_back(&solid);
+  if (groups_.size() > max_groups_kept) groups_.clear();
+  for (const std::span<const Triangle> group : gathered_) {
+    const auto [entry, is_new] = groups_.try_emplace(group.data());
+    if (is_new) entry->second = facing(box.centre(), group);
+    for (NearSolid& solid : entry->second) {
+      if (solid.triangle->bounds.gap_squared(core) <= square(rounding + near_slack_m)) close_.push_back(&solid);
+    }
   }
 }
 

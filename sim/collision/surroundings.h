@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/collision/world.h"
@@ -34,7 +35,8 @@ class Surroundings {
   Surroundings& operator=(const Surroundings&) = delete;
   ~Surroundings() = default;
 
-  // At least the solids whose bounds overlap the box, in the world's order. The list is valid until the next call.
+  // At least the solids that the body can touch while it is within the box, in the world's order. The list is valid
+  // until the next call.
   [[nodiscard]] const std::vector<NearSolid*>& near(const Box& box) {
     if (!close_box_.contains(box)) move_to(box);
     return close_;
@@ -51,9 +53,10 @@ class Surroundings {
   const World& world_;
   WorldState state_;
   Capsule capsule_;
-  std::vector<const Triangle*> gathered_;
-  Box around_box_;
-  std::vector<NearSolid> around_;
+  std::vector<std::span<const Triangle>> gathered_;
+  std::unordered_map<const Triangle*, std::vector<NearSolid>>
+      groups_;  // that it has been near, by their first triangle
+  bool is_crowded_ = false;
   Box close_box_;
   std::vector<NearSolid*> close_;
   // A controller that hits something usually repeats the same sweep.

@@ -77,6 +77,17 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
   }
 }
 
+void World::gather_groups(const Box& box, double range, const WorldState& state,
+                          std::vector<std::span<const Triangle>>& found) const {
+  stop_flag_.poll();
+  for (const auto& chunk : chunks_) {
+    if (!state.is_open(chunk->door())) chunk->gather_groups(box, range, found);
+  }
+  for (const auto& [marker, shell] : triggers_) {
+    if (state.is_armed(marker)) found.emplace_back(shell);
+  }
+}
+
 bool World::any_triangle_in(const Box& box, const WorldState& state,
                             const std::function<bool(const Triangle&)>& test) const {
   stop_flag_.poll();

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "core/stop_flag.h"
@@ -40,6 +41,10 @@ class World {
 
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
+
+  // The same in groups, as Chunk::gather_groups has them.
+  void gather_groups(const Box& box, double range, const WorldState& state,
+                     std::vector<std::span<const Triangle>>& found) const;
 
   // Calls `test` on a passing copy of each of the same, until it returns true. Unlike `gather`, it leaves nothing in
   // memory, so it suits a pass over the whole level.

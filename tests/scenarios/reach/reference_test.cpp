@@ -1,11 +1,14 @@
 // The reach check against slow, plain references on random levels.
-#include <set>
+#include <fmt/core.h>
+
+#include <map>
 
 #include "agents/reach/solver.h"
 #include "core/disjoint_sets.h"
 #include "reports/report_json.h"
 #include "scenarios/shared/routes.h"
 #include "tests/support/checking.h"
+#include "tests/support/rough_room.h"
 
 namespace levelproof::test {
 namespace {
@@ -63,32 +66,83 @@ TEST(ReachReference, MazesMatchTheirRoomGraph) {
 }
 
 // Every state that the controller comes to rest in, by short walks and by jumps in twelve directions at two speeds.
-std::vector<BodyState> brute_force_flood(CharacterController& controller, const BodyState& start) {
-  constexpr double cell = 0.25;
-  constexpr int directions = 12;
-  std::vector<BodyState> found{start};
-  std::set<std::array<long, 3>> seen;
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (int move = 0; move < 3 * directions; ++move) {
-      const double angle = 2 * std::numbers::pi * move / directions;
-      const Vec3 velocity =
-          Vec3{std::cos(angle), 0, std::sin(angle)} * (controller.body().speed * (move < 2 * directions ? 1 : 0.3));
-      BodyState state = found[next];
-      for (int tick = 0; tick < 300 && state.is_alive() && (tick < 4 || !state.is_standing()); ++tick) {
-        state = controller.step(state, {velocity, tick == 0 && move >= directions});
-      }
-      const Vec3 key = state.feet / cell;
-      if (state.is_standing() && seen.insert({std::lround(key.x), std::lround(key.y), std::lround(key.z)}).second) {
-        found.push_back(state);
+// The first state in a cell stands for the others there.
+struct BruteForceFlood {
+  std::vector<BodyState> states;
+  std::vector<std::vector<std::size_t>> sources;  // by state: those from which a move ends in its cell
+
+  BruteForceFlood(CharacterController& controller, const BodyState& start, double cell = 0.25)
+      : states{start}, sources(1) {
+    constexpr int directions = 12;
+    std::map<std::array<long, 3>, std::size_t> cells;
+    for (std::size_t next = 0; next < states.size(); ++next) {
+      for (int move = 0; move < 3 * directions; ++move) {
+        const double speed = controller.body().speed * (move < 2 * directions ? 1 : 0.3);
+        const Vec3 velocity = heading_of(2 * std::numbers::pi * move / directions) * speed;
+        BodyState state = states[next];
+        for (int tick = 0; tick < 300 && state.is_alive() && (tick < 4 || !state.is_standing()); ++tick) {
+          const BodyState before = state;
+          state = controller.step(state, {velocity, tick == 0 && move >= directions});
+          if (state == before) break;
+        }
+        if (!state.is_standing()) continue;
+        const Vec3 key = state.feet / cell;
+        const auto [entry, is_new] =
+            cells.try_emplace({std::lround(key.x), std::lround(key.y), std::lround(key.z)}, states.size());
+        if (is_new) {
+          states.push_back(state);
+          sources.emplace_back();
+        }
+        sources[entry->second].push_back(next);
       }
     }
   }
-  return found;
-}
 
-void expect_brute_force_not_to_be_ruled_out(const Body& able, double min_proven_share) {
+  [[nodiscard]] bool gets_to(const Target& target, const CharacterController& controller) const {
+    return std::ranges::any_of(states, [&](const BodyState& state) { return touches(target, controller, state); });
+  }
+
+  // The states from which it found no way to the target.
+  [[nodiscard]] std::vector<BodyState> cut_off_from(const Target& target, const CharacterController& controller) const {
+    std::vector<bool> leads_there(states.size());
+    std::vector<std::size_t> open;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      if (touches(target, controller, states[i])) open.push_back(i);
+    }
+    while (!open.empty()) {
+      const std::size_t state = open.back();
+      open.pop_back();
+      if (!leads_there[state]) open.insert(open.end(), sources[state].begin(), sources[state].end());
+      leads_there[state] = true;
+    }
+    std::vector<BodyState> cut_off;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      if (!leads_there[i]) cut_off.push_back(states[i]);
+    }
+    return cut_off;
+  }
+};
+
+std::string text_of(const Vec3& at) { return fmt::format("({:.3f}, {:.3f}, {:.3f})", at.x, at.y, at.z); }
+
+// Asks the solver for each state, none of which may be ruled out.
+struct Tally {
   int asked = 0;
   int proven = 0;
+
+  void ask(ReachSolver& solver, int start, const std::vector<BodyState>& reached) {
+    Question question{{start}, {}};
+    for (const BodyState& state : reached) question.wanted.push_back(solver.model().add_pose(state));
+    const Outcome outcome = solver.ask(question);
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      ASSERT_NE(outcome.answers[i], Answer::Impossible) << "ruled out: " << text_of(reached[i].feet);
+    asked += static_cast<int>(reached.size());
+    proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
+  }
+};
+
+void expect_brute_force_not_to_be_ruled_out(const Body& able, double min_proven_share) {
+  Tally tally;
   for_each_seed(4, {173}, [&](Random& random) {
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
     Body body = able;
@@ -99,19 +153,10 @@ void expect_brute_force_not_to_be_ruled_out(const Body& able, double min_proven_
       const Vec3 middle = solver.graph().nodes()[node].feet + up(1);
       if (middle.y < world.bounds().min.y + 1.2 && !world.inside_solid(middle, {}) && random.chance(0.01)) start = node;
     }
-    const std::vector<BodyState> reached =
-        brute_force_flood(solver.model().controller(), solver.graph().nodes()[start].state());
-    Question question{{start}, {}};
-    for (const BodyState& state : reached) question.wanted.push_back(solver.model().add_pose(state));
-    const Outcome outcome = solver.ask(question);
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-      const Vec3& at = reached[i].feet;
-      ASSERT_NE(outcome.answers[i], Answer::Impossible) << at.x << " " << at.y << " " << at.z;
-    }
-    asked += static_cast<int>(reached.size());
-    proven += static_cast<int>(std::ranges::count(outcome.answers, Answer::Proven));
+    tally.ask(solver, start,
+              BruteForceFlood(solver.model().controller(), solver.graph().nodes()[start].state()).states);
   });
-  EXPECT_GT(proven, min_proven_share * asked);
+  EXPECT_GT(tally.proven, min_proven_share * tally.asked);
 }
 
 TEST(ReachReference, WhereverABruteForceFloodGetsIsNotRuledOut) { expect_brute_force_not_to_be_ruled_out({}, 0.98); }
@@ -123,36 +168,84 @@ TEST(ReachReference, NorIsItForABodyThatStepsInTheAir) {
     expect_brute_force_not_to_be_ruled_out({.shape = shape, .steps_in_air = true}, 0.98);
 }
 
-// In a closed room with random clutter, a trap must be one that brute force does not get out of either.
+// The spawn and the goal are the first two markers, each on the lowest ground at some point of the room.
+Level with_spawn_and_goal(SceneBuilder scene, double size, Random& random) {
+  const World unplaced(scene.build());
+  CharacterController settler(unplaced, {}, {});
+  for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal}) {
+    std::optional<BodyState> state;
+    while (!state || !state->is_standing())
+      state = settler.settle({random.uniform(0.5, size - 0.5), 0, random.uniform(0.5, size - 0.5)});
+    scene.marker(kind, std::string(name_of(kind)), state->feet);
+  }
+  return scene.build(Placement::random(random));
+}
+
+// Brute force must not get to the goal from a trap, nor from the spawn if the goal is called unreachable.
+void expect_errors_to_be_real(const Level& level, const Report& report, CharacterController& controller) {
+  for (const Finding& finding : report.findings) {
+    if (finding.severity != Severity::Error || finding.code == "spawn-blocked") continue;
+    ASSERT_NE(finding.code, "fall-out");
+    const std::optional<BodyState> start =
+        controller.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
+    EXPECT_FALSE(BruteForceFlood(controller, start.value()).gets_to(Target::of(level.markers[1]), controller))
+        << finding.message;
+  }
+}
+
 TEST(ReachReference, ClutterIsDecidedAndItsTrapsAreReal) {
   int levels = 0;
   int inconclusive = 0;
   for_each_seed(6, [&](Random& random) {
-    SceneBuilder scene = cluttered_room(random, 9, 22);
-    const World unplaced(scene.build());
-    CharacterController settler(unplaced, {}, {});
-    for (const MarkerKind kind : {MarkerKind::Spawn, MarkerKind::Goal}) {
-      std::optional<BodyState> state;
-      while (!state) state = settler.settle({random.uniform(0.5, 8.5), 0, random.uniform(0.5, 8.5)});
-      scene.marker(kind, std::string(name_of(kind)), state->feet);
-    }
-    const Level level = scene.build(Placement::random(random));
+    const Level level = with_spawn_and_goal(cluttered_room(random, 9, 22), 9, random);
     const Report report = audited_check(level);
     ++levels;
     inconclusive += report.verdict == Verdict::Inconclusive ? 1 : 0;
     const World world(level);
     CharacterController controller(world, {}, {});
-    for (const Finding& finding : report.findings) {
-      if (finding.severity != Severity::Error || finding.code == "spawn-blocked") continue;
-      ASSERT_NE(finding.code, "fall-out");
-      const std::optional<BodyState> start =
-          controller.settle(finding.code == "trap" ? finding.position : level.markers[0].position);
-      for (const BodyState& state : brute_force_flood(controller, start.value())) {
-        ASSERT_FALSE(touches(Target::of(level.markers[1]), controller, state)) << finding.message;
-      }
-    }
+    expect_errors_to_be_real(level, report, controller);
   });
   EXPECT_LE(inconclusive, levels / 20);
+}
+
+// Where brute force gets in but not on to the goal, a level may pass only if the solver has a route that it missed.
+void expect_no_missed_trap(ReachSolver& solver, const BruteForceFlood& flood, const Target& goal) {
+  const int goal_node = solver.model().add_target(goal);
+  for (const BodyState& state : flood.cut_off_from(goal, solver.model().controller())) {
+    const int node = solver.model().add_pose(state);
+    const Answer answer = solver.ask({{node}, {goal_node}}).any();
+    ASSERT_TRUE(answer == Answer::Proven && solver.travel({node}, goal_node))
+        << "the level passes, but the way on from " << text_of(state.feet) << " is "
+        << (answer == Answer::Impossible ? "ruled out" : "not proven");
+  }
+}
+
+TEST(ReachReference, RoughGroundWithWedgesAndNooksAgreesWithBruteForce) {
+  constexpr double size = 6;
+  Tally tally;
+  int levels = 0;
+  int inconclusive = 0;
+  for_each_seed(4, [&](Random& random) {
+    const Level level = with_spawn_and_goal(rough_room(random, size), size, random);
+    const Report report = audited_check(level);
+    ++levels;
+    inconclusive += report.verdict == Verdict::Inconclusive ? 1 : 0;
+    const World world(level);
+    ReachSolver solver(world, {}, {}, world.bounds(), 1);
+    CharacterController& controller = solver.model().controller();
+    expect_errors_to_be_real(level, report, controller);
+    // Rounding can move a spawn in a wedge to where the body does not fit.
+    const std::optional<BodyState> spawn = controller.settle(level.markers[0].position);
+    if (!spawn || !spawn->is_standing()) return;
+    const BruteForceFlood flood(controller, *spawn, 0.3);
+    if (report.verdict == Verdict::Pass) expect_no_missed_trap(solver, flood, Target::of(level.markers[1]));
+    tally.ask(solver, solver.model().add_pose(*spawn), flood.states);
+    if (getenv("DBG"))
+      fmt::print("DBG {} {} states {} proven {}/{} {}\n", levels - 1, int(report.verdict), flood.states.size(),
+                 tally.proven, tally.asked, report.doubts.empty() ? "" : report.doubts[0].message);
+  });
+  EXPECT_GT(tally.proven, 0.95 * tally.asked);
+  EXPECT_LE(inconclusive, levels / 4);
 }
 
 // The feet of the last standing state, in a jump at full speed along +x.
