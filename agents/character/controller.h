@@ -23,6 +23,7 @@ class Controller {
 };
 
 // Makes a controller for one thread. The surroundings outlive it, and give it the world, its doors, and sweeps.
+// Their triangles last until the step ends.
 using ControllerFactory = std::function<std::unique_ptr<Controller>(const Body&, Surroundings&)>;
 
 // Where a teleporter puts the feet. An exit that is sunk into the floor lets the body out on top.
@@ -39,13 +40,17 @@ class CharacterController {
   CharacterController& operator=(const CharacterController&) = delete;
   ~CharacterController() = default;
 
-  [[nodiscard]] BodyState step(const BodyState& state, const Input& input) { return controller_->step(state, input); }
+  [[nodiscard]] BodyState step(const BodyState& state, const Input& input) {
+    surroundings_->trim();
+    return controller_->step(state, input);
+  }
 
   // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest.
   // Nothing if it does not fit there. The state that comes back may be dead. Where the feet would end below
   // `lowest`, it may also be nothing, or still falling.
   [[nodiscard]] std::optional<BodyState> settle(const Vec3& point, double lowest = -infinity);
 
+  // The triangle that is hit lasts until the next step.
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion) {
     return surroundings_->first_hit(feet, motion);
   }

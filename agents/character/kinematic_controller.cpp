@@ -391,7 +391,8 @@ std::optional<KinematicController::Floor> KinematicController::floor_under(const
   double best = box.min.y;
   // The last floor usually still carries the body, and then hides nearly all others.
   const BlockedHeights on_last =
-      last_floor_ == nullptr ? BlockedHeights{} : resting_heights(*last_floor_, capsule_, feet.x, feet.z);
+      last_floor_ ? resting_heights(*last_floor_, capsule_, feet.x, feet.z) : BlockedHeights{};
+  const auto is_last = [&](const Triangle& other) { return last_floor_ && other.corners == last_floor_->corners; };
   const double least = on_last.high <= highest ? on_last.high - touching_m : best;
   for (NearSolid* solid : surroundings_.near({box.min, box.max + up(body_.radius)})) {
     const Triangle* triangle = solid->triangle;
@@ -399,8 +400,7 @@ std::optional<KinematicController::Floor> KinematicController::floor_under(const
     if (is_separated(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
         !might_rest_above(*triangle, {feet.x, best, feet.z}))
       continue;
-    const BlockedHeights blocked =
-        triangle == last_floor_ ? on_last : resting_heights(*triangle, capsule_, feet.x, feet.z);
+    const BlockedHeights blocked = is_last(*triangle) ? on_last : resting_heights(*triangle, capsule_, feet.x, feet.z);
     if (blocked.high < least && blocked.any() && !capsule_.is_box)
       solid->set_normal(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
     if (blocked.high < best - tie_m || blocked.high > highest) continue;
@@ -410,7 +410,7 @@ std::optional<KinematicController::Floor> KinematicController::floor_under(const
     floor = {blocked.high, blocked.rest_point.y, rest_normal_y(blocked, capsule_), blocked.rests_on_face, triangle};
     best = blocked.high;
   }
-  if (floor) last_floor_ = floor->triangle;
+  if (floor && !is_last(*floor->triangle)) last_floor_ = *floor->triangle;
   return floor;
 }
 

@@ -63,7 +63,7 @@ class KinematicController final : public Controller {
   Footing footing_;
   double steepest_gradient_;
   Surroundings& surroundings_;
-  const Triangle* last_floor_ = nullptr;
+  std::optional<Triangle> last_floor_;
 };
 
 }  // namespace levelproof

@@ -118,13 +118,6 @@ void Chunk::gather(const Box& box, std::vector<const Triangle*>& found) const {
   });
 }
 
-void Chunk::gather_groups(const Box& box, double range, std::vector<std::span<const Triangle>>& found) const {
-  tree_.any_leaf_near(box, range, [&](const BoxTree::Leaf& leaf) {
-    found.emplace_back(triangles_of(leaf), leaf.items.size());
-    return false;
-  });
-}
-
 const RayScene& Chunk::sight() const {
   return sight_.get([&] {
     Shape opaque{mesh_.shape.vertices};

@@ -25,15 +25,12 @@ class Chunk {
   [[nodiscard]] int door() const { return door_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   [[nodiscard]] const ChunkMesh& mesh() const { return mesh_; }
+  [[nodiscard]] const BoxTree& tree() const { return tree_; }
 
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box. They last as long as it.
   void gather(const Box& box, std::vector<const Triangle*>& found) const;
 
-  // Appends them in groups of a few that lie together, at least as far as they are within `range` of the box. The
-  // triangles in a group that have empty bounds are no obstacles.
-  void gather_groups(const Box& box, double range, std::vector<std::span<const Triangle>>& found) const;
-
-  // Calls `test` on a passing copy of each triangle that `gather` finds, until it returns true.
+  // Calls `test` on a passing copy of each of the same, until it returns true.
   template <typename Test>
   bool any_triangle_in(const Box& box, const Test& test) const {
     return tree_.any_leaf_in(box, [&](const BoxTree::Leaf& leaf) {

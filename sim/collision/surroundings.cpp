@@ -8,7 +8,6 @@ constexpr Vec3 close_margin_m{0.25, 0.35, 0.25};
 constexpr Vec3 crowded_margin_m{0.02, 0.04, 0.02};
 constexpr std::size_t crowd = 60;
 constexpr std::size_t thin_crowd = 10;
-constexpr std::size_t max_groups_kept = 20'000;
 // Covers the tolerances of contact.
 constexpr double near_slack_m = 2e-3;
 // More than the gap that a sweep counts as a hit, and less than the gap between a resting body and its floor.
@@ -29,7 +28,6 @@ std::vector<NearSolid> facing(const Vec3& point, std::span<const Triangle> group
   std::vector<NearSolid> solids;
   solids.reserve(group.size());
   for (const Triangle& triangle : group) {
-    if (triangle.bounds.empty()) continue;
     const bool is_in_front = dot(triangle.normal, point - triangle.corners[0]) > 0;
     solids.emplace_back(NearSolid{&triangle, {}}).set_normal(is_in_front ? triangle.normal : -triangle.normal);
   }
@@ -37,6 +35,12 @@ std::vector<NearSolid> facing(const Vec3& point, std::span<const Triangle> group
 }
 
 }  // namespace
+
+void Surroundings::forget() {
+  groups_.clear();
+  close_box_ = {};
+  last_sweep_.first.x = infinity;
+}
 
 void Surroundings::move_to(const Box& box) {
   is_crowded_ = close_.size() > (is_crowded_ ? thin_crowd : crowd);
@@ -47,11 +51,14 @@ void Surroundings::move_to(const Box& box) {
   gathered_.clear();
   world_.gather_groups(core, rounding + near_slack_m, state_, gathered_);
   close_.clear();
-  if (groups_.size() > max_groups_kept) groups_.clear();
-  for (const std::span<const Triangle> group : gathered_) {
-    const auto [entry, is_new] = groups_.try_emplace(group.data());
-    if (is_new) entry->second = facing(box.centre(), group);
-    for (NearSolid& solid : entry->second) {
+  for (const TriangleGroup& found : gathered_) {
+    const auto [entry, is_new] = groups_.try_emplace(found.key());
+    Group& group = entry->second;
+    if (is_new) {
+      group.triangles = found.triangles();
+      group.solids = facing(box.centre(), group.triangles);
+    }
+    for (NearSolid& solid : group.solids) {
       if (solid.triangle->bounds.gap_squared(core) <= square(rounding + near_slack_m)) close_.push_back(&solid);
     }
   }

@@ -42,20 +42,31 @@ class Surroundings {
     return close_;
   }
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
+  // Keeps the cache small. The triangles that earlier queries gave are valid until this is called.
+  void trim() {
+    if (groups_.size() > max_groups_kept) forget();
+  }
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const WorldState& state() const { return state_; }
 
  private:
+  static constexpr std::size_t max_groups_kept = 8000;
+
+  struct Group {
+    std::vector<Triangle> triangles;
+    std::vector<NearSolid> solids;
+  };
+
+  void forget();
   void move_to(const Box& box);
   [[nodiscard]] std::optional<SweepHit> first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box);
 
   const World& world_;
   WorldState state_;
   Capsule capsule_;
-  std::vector<std::span<const Triangle>> gathered_;
-  std::unordered_map<const Triangle*, std::vector<NearSolid>>
-      groups_;  // that it has been near, by their first triangle
+  std::vector<TriangleGroup> gathered_;
+  std::unordered_map<const void*, Group> groups_;  // that the body has been near, by their keys
   bool is_crowded_ = false;
   Box close_box_;
   std::vector<NearSolid*> close_;

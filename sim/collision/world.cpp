@@ -78,14 +78,27 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
 }
 
 void World::gather_groups(const Box& box, double range, const WorldState& state,
-                          std::vector<std::span<const Triangle>>& found) const {
+                          std::vector<TriangleGroup>& found) const {
   stop_flag_.poll();
   for (const auto& chunk : chunks_) {
-    if (!state.is_open(chunk->door())) chunk->gather_groups(box, range, found);
+    if (state.is_open(chunk->door())) continue;
+    chunk->tree().any_leaf_near(box, range, [&](const BoxTree::Leaf& leaf) {
+      found.push_back({&chunk->mesh(), leaf.items});
+      return false;
+    });
   }
   for (const auto& [marker, shell] : triggers_) {
-    if (state.is_armed(marker)) found.emplace_back(shell);
+    if (state.is_armed(marker)) found.push_back({.shell = shell});
   }
+}
+
+std::vector<Triangle> TriangleGroup::triangles() const {
+  std::vector<Triangle> made(shell.begin(), shell.end());
+  made.reserve(faces.size());
+  for (const std::uint32_t face : faces) {
+    if (mesh->traits[face].is_obstacle()) made.push_back(mesh->triangle_of(face));
+  }
+  return made;
 }
 
 bool World::any_triangle_in(const Box& box, const WorldState& state,

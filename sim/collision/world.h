@@ -13,6 +13,20 @@
 namespace levelproof {
 
 class Chunk;
+struct ChunkMesh;
+
+// A few obstacles that lie together: faces of a chunk, or the shell of a trigger.
+struct TriangleGroup {
+  const ChunkMesh* mesh = nullptr;
+  std::span<const std::uint32_t> faces{};
+  std::span<const Triangle> shell{};
+
+  // It is the same each time that the group is found.
+  [[nodiscard]] const void* key() const {
+    return mesh != nullptr ? static_cast<const void*>(faces.data()) : shell.data();
+  }
+  [[nodiscard]] std::vector<Triangle> triangles() const;
+};
 
 // What changes during play. The caller owns it, so that the world does not change.
 struct WorldState {
@@ -42,11 +56,10 @@ class World {
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
 
-  // The same in groups, as Chunk::gather_groups has them.
-  void gather_groups(const Box& box, double range, const WorldState& state,
-                     std::vector<std::span<const Triangle>>& found) const;
+  // Appends the groups that hold at least those within `range` of the box.
+  void gather_groups(const Box& box, double range, const WorldState& state, std::vector<TriangleGroup>& found) const;
 
-  // Calls `test` on a passing copy of each of the same, until it returns true. Unlike `gather`, it leaves nothing in
+  // Calls `test` on a passing copy of each that `gather` finds, until it returns true. It leaves nothing in
   // memory, so it suits a pass over the whole level.
   bool any_triangle_in(const Box& box, const WorldState& state, const std::function<bool(const Triangle&)>& test) const;
 
