@@ -38,7 +38,7 @@ std::string png_of(const std::vector<Rgb>& atlas, const lightmap::AtlasSize& siz
 }
 
 MappedTriangle mapped(const Level& level, const lightmap::Layout& layout, const lightmap::Chart& chart,
-                      const lightmap::Face& face) {
+                      const Face& face) {
   MappedTriangle triangle{chart.atlas};
   const lightmap::AtlasSize& size = layout.atlases[chart.atlas];
   std::ranges::transform(lightmap::corners_of(level, face), triangle.corners.begin(), [&](const Vec3& corner) {
@@ -70,7 +70,7 @@ AtlasImages images_of(const lightmap::Layout& layout, const lightmap::Baked& bak
 std::vector<std::vector<MappedTriangle>> uvs_of(const Level& level, const lightmap::Layout& layout) {
   std::vector<std::vector<MappedTriangle>> uvs(level.meshes.size());
   for (const lightmap::Chart& chart : layout.charts) {
-    for (const lightmap::Face& face : chart.faces) {
+    for (const Face& face : chart.faces) {
       // A triangle with no area has no chart, and goes with the others of its mesh.
       uvs[face.mesh].resize(level.meshes[face.mesh].shape.triangles.size(), {chart.atlas});
       uvs[face.mesh][face.triangle] = mapped(level, layout, chart, face);

@@ -1,5 +1,6 @@
 #include "reports/report_files.h"
 
+#include "core/parallel.h"
 #include "reports/images/balance_map.h"
 #include "reports/images/map.h"
 #include "reports/images/picture_png.h"
@@ -12,21 +13,25 @@
 
 namespace levelproof {
 
-std::vector<std::pair<std::string, std::string>> report_files(const Level& level, const Report& report) {
-  std::vector<std::pair<std::string, std::string>> files{
-      {"report.json", to_json(report)},
-      {"report.html", report_html(level, report)},
-      {"junit.xml", junit_xml({junit_suite_of(report)})},
-      {"summary.md", summary_markdown(report)},
-      {"metrics.csv", std::string(metrics_csv_head) + metrics_csv_rows(report.level, report.metrics)},
-      {"map.png", map_png(level, report)},
+std::vector<std::pair<std::string, std::string>> report_files(const Level& level, const Report& report, int threads) {
+  std::vector<std::pair<std::string, std::function<std::string()>>> makers{
+      {"report.json", [&] { return to_json(report); }},
+      {"report.html", [&] { return report_html(level, report); }},
+      {"junit.xml", [&] { return junit_xml({junit_suite_of(report)}); }},
+      {"summary.md", [&] { return summary_markdown(report); }},
+      {"metrics.csv", [&] { return std::string(metrics_csv_head) + metrics_csv_rows(report.level, report.metrics); }},
+      {"map.png", [&] { return map_png(level, report); }},
   };
   for (std::size_t i = 0; i < report.views.size(); ++i)
-    files.emplace_back(picture_name(i), to_png(report.views[i].picture));
+    makers.emplace_back(picture_name(i), [&report, i] { return to_png(report.views[i].picture); });
   if (report.balance) {
-    files.emplace_back("balance.png", balance_png(level, report));
-    files.emplace_back("sight.tsv", to_tsv(report.balance->vantages, report.frame));
+    makers.emplace_back("balance.png", [&] { return balance_png(level, report); });
+    makers.emplace_back("sight.tsv", [&] { return to_tsv(report.balance->vantages, report.frame); });
   }
+  std::vector<std::pair<std::string, std::string>> files(makers.size());
+  parallel_for(static_cast<int>(makers.size()), threads > 0 ? threads : omp_get_max_threads(), [&](int i) {
+    files[i] = {makers[i].first, makers[i].second()};
+  });
   return files;
 }
 

@@ -1,26 +1,23 @@
 #include "agents/bots/distance_field.h"
 
 #include <cassert>
-#include <queue>
+
+#include "core/shortest_paths.h"
 
 namespace levelproof {
 
 class DistanceField::March {
  public:
-  March(const TacticalMap& map, std::vector<Visit>& visits) : map_(map), visits_(visits), is_done_(visits.size()) {}
+  March(const TacticalMap& map, std::vector<Visit>& visits) : map_(map), visits_(visits) {}
 
   void offer(int node, const Visit& visit) {
-    if (is_done_[node] || visit.cost >= visits_[node].cost) return;
+    if (!paths_.would_improve(node, visit.cost)) return;
     visits_[node] = visit;
-    open_.emplace(visit.cost, node);
+    paths_.offer(node, visit.cost, visit.next);
   }
 
   void run(Sense sense) {
-    while (!open_.empty()) {
-      const int node = open_.top().second;
-      open_.pop();
-      if (is_done_[node]) continue;
-      is_done_[node] = true;
+    for (int node = paths_.settle_next(); node >= 0; node = paths_.settle_next()) {
       for (int place = 0; place < TacticalMap::ring_size; ++place) spread(node, place);
       const bool is_from = sense == Sense::From;
       for (const ExtraEdge& extra_edge : is_from ? map_.extra_edges_from(node) : map_.extra_edges_to(node))
@@ -48,12 +45,13 @@ class DistanceField::March {
   void spread(int node, int place) {
     constexpr int turn = TacticalMap::ring_size;
     const int to = map_.ring(node)[place];
-    if (to < 0 || is_done_[to]) return;
+    if (to < 0 || paths_.is_settled(to)) return;
     Visit best{visits_[node].cost + static_cast<float>(distance(map_.feet(node), map_.feet(to))), node};
     const bool is_on_axis = place % 2 == 0;
     for (const int side : {1, turn - 1}) {
       const int other = map_.ring(to)[(place + turn / 2 + side) % turn];
-      if (other < 0 || !is_done_[other] || std::ranges::find(map_.ring(node), other) == map_.ring(node).end()) continue;
+      if (other < 0 || !paths_.is_settled(other) || std::ranges::find(map_.ring(node), other) == map_.ring(node).end())
+        continue;
       const Visit visit = is_on_axis ? across(to, node, other) : across(to, other, node);
       if (visit.cost < best.cost) best = visit;
     }
@@ -62,8 +60,7 @@ class DistanceField::March {
 
   const TacticalMap& map_;
   std::vector<Visit>& visits_;
-  std::vector<bool> is_done_;
-  std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> open_;
+  ShortestPaths<float> paths_;
 };
 
 DistanceField::DistanceField(const TacticalMap& map, Sense sense, const std::vector<Source>& sources)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agents/navigation/nav_grid.h"
+#include "core/shortest_paths.h"
 
 namespace levelproof {
 
@@ -12,8 +13,7 @@ class FlowField {
     Roomy,  // it keeps off walls where that costs little
   };
 
-  FlowField(const NavGrid& nav_grid, Style style)
-      : nav_grid_(nav_grid), style_(style), visits_(nav_grid.nodes().size()) {}
+  FlowField(const NavGrid& nav_grid, Style style) : nav_grid_(nav_grid), style_(style) {}
 
   // With `rooms`, it spreads only through those that are set, and through what lies in none.
   void aim_at(int goal, std::vector<bool> rooms = {});
@@ -22,29 +22,22 @@ class FlowField {
   // m, or infinity.
   [[nodiscard]] double cost_from(int node);
   // The node after one whose cost is known; -1 after the goal.
-  [[nodiscard]] int after(int node) const { return visits_[node].next; }
+  [[nodiscard]] int after(int node) const { return paths_.from_of(node); }
   // The nodes whose cost is known, nearest first. They include all within `range`.
   [[nodiscard]] const std::vector<int>& nodes_within(double range);
   [[nodiscard]] std::int64_t work() const { return work_; }
 
  private:
-  struct Visit {
-    float cost = 0;
-    int next = -1;
-    int stamp = 0;  // `stamp_` once it is offered, and one more once it is done
-  };
-
-  void settle_next();
+  // False if there is no further node within the range.
+  bool settle_next(float range);
 
   const NavGrid& nav_grid_;
   Style style_;
   int goal_ = -1;
-  int stamp_ = 0;
   std::int64_t work_ = 0;
   std::vector<bool> rooms_;
-  std::vector<Visit> visits_;
+  ShortestPaths<float> paths_;
   std::vector<int> settled_;
-  std::vector<std::pair<float, int>> open_;
 };
 
 }  // namespace levelproof

@@ -1,7 +1,7 @@
 // These are the queries that a moving body makes of its nav grid.
 #include "agents/navigation/nav_grid.h"
 
-#include "sim/navigation/grid_search.h"
+#include <set>
 
 namespace levelproof {
 namespace {
@@ -17,25 +17,47 @@ constexpr double min_storey_m = 0.45;
 
 }  // namespace
 
-std::uint64_t NavGrid::cell_of(const Vec3& point) const {
-  return key_of({static_cast<int>(std::lround(point.x / pitch_)), 0, static_cast<int>(std::lround(point.z / pitch_))});
+std::optional<NavGrid> NavGrid::parts_for(const Body& body, const std::vector<Vec3>& starts) const {
+  const auto shape_of = [](const Body& one) {
+    return std::tuple(one.moves, one.flies, one.radius, one.height, min_height(one), is_box(one), one.step,
+                      one.max_slope);
+  };
+  if (!is_whole_ || body.moves != Locomotion::Walk || shape_of(body) != shape_of(body_)) return std::nullopt;
+  std::set<int> parts;
+  for (const Vec3& feet : starts) {
+    const int node = node_near(feet, own_side());
+    if (node < 0) return std::nullopt;
+    parts.insert(nodes_[node].part);
+  }
+  NavGrid copy(body, pitch_);
+  std::vector<int> numbers(nodes_.size(), -1);
+  for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    if (!parts.contains(nodes_[node].part)) continue;
+    numbers[node] = static_cast<int>(copy.nodes_.size());
+    copy.add_node(nodes_[node]);
+  }
+  for (NavNode& node : copy.nodes_) {
+    const int first = std::exchange(node.first_edge, static_cast<int>(copy.edges_.size()));
+    for (const NavEdge& edge : std::span(edges_).subspan(first, node.edge_count))
+      copy.edges_.emplace_back(edge).to = numbers[edge.to];
+  }
+  return copy;
+}
+
+void NavGrid::add_node(const NavNode& node) {
+  nodes_.push_back(node);
+  nodes_by_cell_.add(cell_of(node.feet), heights_of(node));
 }
 
 double NavGrid::height_off(int node, double y) const {
-  const NavNode& here = nodes_[node];
-  return body_.moves == Locomotion::Fly ? std::max({0.0, here.free.low - y, y - here.free.high})
-                                        : std::abs(here.feet.y - y);
+  const Heights own = heights_of(nodes_[node]);
+  return std::max({0.0, own.low - y, y - own.high});
 }
 
 template <typename Visit>
-void NavGrid::for_each_node_around(const Vec3& point, int cells, const Visit& visit) const {
-  for (int x = -cells; x <= cells; ++x) {
-    for (int z = -cells; z <= cells; ++z) {
-      const auto [first, last] = nodes_by_cell_.equal_range(cell_of(point + Vec3{x * pitch_, 0, z * pitch_}));
-      for (auto entry = first; entry != last; ++entry)
-        visit(entry->second, horizontal_distance(nodes_[entry->second].feet, point));
-    }
-  }
+void NavGrid::for_each_node_around(const Vec3& point, int cells, double rise, const Visit& visit) const {
+  nodes_by_cell_.for_each_around(cell_of(point), cells, {point.y - rise, point.y + rise},
+                                 [&](int node) { visit(node, horizontal_distance(nodes_[node].feet, point)); });
 }
 
 int NavGrid::node_near(const Vec3& feet, double range) const {
@@ -44,14 +66,15 @@ int NavGrid::node_near(const Vec3& feet, double range) const {
     const double off = height_off(node, feet.y);
     if (apart <= range && off <= min_storey_m + apart) best = std::min(best, {apart + off, node});
   };
-  for_each_node_around(feet, 0, consider);
-  if (best.first > pitch_ / 2) for_each_node_around(feet, static_cast<int>(std::ceil(range / pitch_)), consider);
+  for_each_node_around(feet, 0, min_storey_m + range, consider);
+  if (best.first > pitch_ / 2)
+    for_each_node_around(feet, static_cast<int>(std::ceil(range / pitch_)), min_storey_m + range, consider);
   return best.second;
 }
 
 std::vector<int> NavGrid::nodes_around(const Vec3& point, double range) const {
   std::vector<int> found;
-  for_each_node_around(point, static_cast<int>(std::ceil(range / pitch_)), [&](int node, double apart) {
+  for_each_node_around(point, static_cast<int>(std::ceil(range / pitch_)), infinity, [&](int node, double apart) {
     if (apart <= range) found.push_back(node);
   });
   std::ranges::sort(found);

@@ -6,9 +6,10 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
+
 #include "agents/character/proxy_body.h"
+#include "agents/navigation/lattice_lists.h"
 #include "level/room_index.h"
 #include "sim/collision/world.h"
 #include "sim/navigation/column.h"
@@ -67,11 +68,16 @@ class NavGrid {
   NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms, const Seeds& seeds,
           const Scope& scope);
 
+  // The parts of this one that hold the starts, as a nav grid for another body. Nothing unless that body fits and walks
+  // exactly where this one's does.
+  [[nodiscard]] std::optional<NavGrid> parts_for(const Body& body, const std::vector<Vec3>& starts) const;
+
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] double pitch() const { return pitch_; }
   // The nearest lattice point, in whole pitches.
   [[nodiscard]] Vec3 lattice_point(const Vec3& point) const {
-    return {std::round(point.x / pitch_), 0, std::round(point.z / pitch_)};
+    const auto [x, z] = cell_of(point);
+    return {1.0 * x, 0, 1.0 * z};
   }
   // False if it stopped spreading because the level is very large.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
@@ -106,14 +112,31 @@ class NavGrid {
  private:
   friend class NavGridBuilder;
 
-  [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
+  struct NearWall {
+    double apart;  // m from the middle of the tile to its bounds
+    const Triangle* triangle;
+  };
+
+  NavGrid(const Body& body, double pitch) : body_(body), pitch_(pitch) {}
+  // A node on the other side of a wall is further off than this.
+  [[nodiscard]] double own_side() const { return std::min(pitch_, 2 * body_.radius - height_tolerance_m); }
+
+  [[nodiscard]] LatticeLists::Cell cell_of(const Vec3& point) const {
+    const auto nearest = [&](double at) { return static_cast<int>(at / pitch_ + std::copysign(0.5, at)); };
+    return {nearest(point.x), nearest(point.z)};
+  }
+  // The heights that count as the node's own.
+  [[nodiscard]] Heights heights_of(const NavNode& node) const {
+    return body_.moves == Locomotion::Fly ? node.free : Heights{node.feet.y, node.feet.y};
+  }
+  void add_node(const NavNode& node);
   template <typename Visit>
-  void for_each_node_around(const Vec3& point, int cells, const Visit& visit) const;
+  void for_each_node_around(const Vec3& point, int cells, double rise, const Visit& visit) const;
   [[nodiscard]] double height_off(int node, double y) const;
   [[nodiscard]] int nearest_by_edges(int node, const Vec3& point, bool minds_height) const;
   [[nodiscard]] const NavEdge* edge_along(int node, const Vec3& feet, const Vec3& direction, const Heights& free) const;
   void measure_walls(const World& world, const WorldState& state);
-  void measure_walls_at(int index, std::span<const Triangle* const> triangles);
+  void measure_walls_at(int index, std::span<const NearWall> walls, double off_middle);
   [[nodiscard]] bool goes_on_past(int index, const Triangle& triangle, const Contact& contact) const;
   void measure_drops();
 
@@ -122,7 +145,7 @@ class NavGrid {
   bool is_whole_ = true;
   std::vector<NavNode> nodes_;
   std::vector<NavEdge> edges_;
-  std::unordered_multimap<std::uint64_t, int> nodes_by_cell_;
+  LatticeLists nodes_by_cell_;
 };
 
 }  // namespace levelproof

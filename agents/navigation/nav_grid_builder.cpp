@@ -17,6 +17,8 @@ constexpr double finest_sample_m = 0.06;
 // Each start gets its surroundings, however large the nav grid already is.
 constexpr std::size_t min_nodes_per_start = 4'000;
 constexpr double tile_in_pitches = 4;
+// Triangles are gathered in bands of this height, so that a node pays nothing for the other storeys.
+constexpr double band_m = 6;
 constexpr double crawlers_slack_m = 0.012;
 constexpr double min_slit_m = 0.15;
 constexpr double kill_margin_m = 0.1;
@@ -24,6 +26,7 @@ constexpr double kill_margin_m = 0.1;
 constexpr double swept_slit_m = 1.2;
 // Where the body does not fit on the lattice, it is tried this many pitches to the side, which finds doorways.
 constexpr std::array sidesteps{0.24, -0.24, 0.48, -0.48};
+constexpr Heights all_heights{-infinity, infinity};
 constexpr std::array<Vec3, 8> compass{
     {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}}};
 
@@ -84,12 +87,19 @@ class NavGridBuilder {
   }
 
   void finish(const RoomIndex& rooms) {
-    std::ranges::stable_sort(edges_, {}, &std::pair<int, NavEdge>::first);
+    std::vector<NavNode>& nodes = nav_grid_.nodes_;
+    for (const auto& [from, edge] : edges_) {
+      ++nodes[from].edge_count;
+      ++nodes[edge.to].edge_count;
+    }
+    int first = 0;
+    for (NavNode& node : nodes) node.first_edge = std::exchange(first, first + std::exchange(node.edge_count, 0));
+    nav_grid_.edges_.resize(first);
     DisjointSets parts(static_cast<int>(placements_.size()));
     for (const auto& [from, edge] : edges_) {
-      NavNode& node = nav_grid_.nodes_[from];
-      if (node.edge_count++ == 0) node.first_edge = static_cast<int>(nav_grid_.edges_.size());
-      nav_grid_.edges_.push_back(edge);
+      nav_grid_.edges_[nodes[from].first_edge + nodes[from].edge_count++] = edge;
+      NavNode& other = nodes[edge.to];
+      nav_grid_.edges_[other.first_edge + other.edge_count++] = {from, edge.length, edge.low, edge.high};
       parts.join(from, edge.to);
     }
     int room = -1;
@@ -120,27 +130,35 @@ class NavGridBuilder {
     return &entry->second;
   }
 
-  // Keeps the triangles that matter to the edges from one point.
-  void gather_near(const Vec3& point, double feet) {
+  // Keeps the triangles that matter to the edges from one point, where the feet are at these heights.
+  void gather_near(const Vec3& point, const Heights& free) {
     const double side = tile_in_pitches * nav_grid_.pitch_;
     const double range = body_.radius + 2 * nav_grid_.pitch_;
-    const Voxel tile{static_cast<int>(std::lround(point.x / side)), 0, static_cast<int>(std::lround(point.z / side))};
-    const auto [entry, is_new] = tiles_.try_emplace(key_of(tile));
-    if (is_new) {
-      const Vec3 centre{tile[0] * side, 0, tile[2] * side};
-      world_.gather(Box{centre, centre}.grown({side / 2 + range, infinity, side / 2 + range}), state_, entry->second);
-      for (const Triangle*& triangle : entry->second) triangle = as_stretched(triangle);
-    }
     const double climb = climb_over(range);
     const double head = body_.flies ? body_.altitude + body_.height : body_.height;
-    const Heights heights = flies_ ? Heights{-infinity, infinity} : Heights{feet - climb, feet + climb + head};
-    const Box box{{point.x - range, heights.low, point.z - range}, {point.x + range, heights.high, point.z + range}};
+    const auto around = [&](double low, double high) { return Heights{low - climb, high + climb + head}; };
+    const double band = std::floor(free.low / band_m);
+    const Voxel tile{static_cast<int>(std::lround(point.x / side)), flies_ ? 0 : static_cast<int>(band),
+                     static_cast<int>(std::lround(point.z / side))};
+    const auto [entry, is_new] = tiles_.try_emplace(key_of(tile));
+    if (is_new) {
+      const Heights tall = flies_ ? all_heights : around(band * band_m, (band + 1) * band_m);
+      const Vec3 centre{tile[0] * side, 0, tile[2] * side};
+      const Box column{centre + up(tall.low / proxy_.stretch), centre + up(tall.high / proxy_.stretch)};
+      world_.gather(column.grown({side / 2 + range, height_tolerance_m, side / 2 + range}), state_, entry->second);
+      for (const Triangle*& triangle : entry->second) triangle = as_stretched(triangle);
+    }
+    gathered_ = flies_ ? Heights{(band - 1) * band_m, (std::ceil(free.high / band_m) + 1) * band_m + head}
+                       : around(free.low, free.low);
+    const Box box{{point.x - range, gathered_.low, point.z - range},
+                  {point.x + range, gathered_.high, point.z + range}};
     near_.clear();
-    std::ranges::copy_if(entry->second, std::back_inserter(near_),
-                         [&](const Triangle* triangle) { return triangle->bounds.overlaps(box); });
     walls_.clear();
-    std::ranges::copy_if(near_, std::back_inserter(walls_),
-                         [&](const Triangle* t) { return t->kills || !footing_.is_walkable(*t); });
+    for (const Triangle* triangle : entry->second) {
+      if (!triangle->bounds.overlaps(box)) continue;
+      near_.push_back(triangle);
+      if (triangle->kills || !footing_.is_walkable(*triangle)) walls_.push_back(triangle);
+    }
   }
 
   // Whether only floors and ceilings lie along the line.
@@ -156,7 +174,7 @@ class NavGridBuilder {
 
   // A start against a wall lacks the slack that the nav grid leaves.
   [[nodiscard]] std::optional<Placement> placement_near(const Vec3& feet) {
-    gather_near(feet, feet.y);
+    gather_near(feet, flies_ ? all_heights : Heights{feet.y, feet.y});
     for (std::size_t i = 0; i <= compass.size(); ++i) {
       const Vec3 point = i == 0 ? feet : feet + compass[i - 1] * (2 * crawlers_slack_m);
       const auto off = [&](const Slot& s) {
@@ -197,6 +215,9 @@ class NavGridBuilder {
   // The slot at the point that a body on the ground would come to.
   [[nodiscard]] std::optional<Placement> placement_after(const Placement& from, const Vec3& point) {
     const double climb = climb_over(horizontal_distance(from.point, point));
+    if (finder_.is_walled_off(
+            point, {from.slot.low, std::min(from.slot.high, from.slot.low + climb + contact_tolerance_m)}, walls_))
+      return std::nullopt;
     for (const Slot& slot : finder_.slots_at(point, near_)) {
       if (std::abs(slot.low - from.slot.low) <= climb && slot.low <= from.slot.high && slot.high >= from.slot.low)
         return Placement{point, slot};
@@ -235,8 +256,9 @@ class NavGridBuilder {
     const double run = horizontal_distance(from.point, to.point);
     if (!flies_) {
       const bool is_near = size_of(free) >= 0 && std::abs(to.slot.low - from.slot.low) <= climb_over(run);
-      return is_near && can_walk(from, to) ? std::optional(Heights{-infinity, infinity}) : std::nullopt;
+      return is_near && can_walk(from, to) ? std::optional(all_heights) : std::nullopt;
     }
+    if (size_of(free) < min_slit_m) return std::nullopt;
     const int pieces = is_open_between(from.point, to.point)
                            ? 1
                            : static_cast<int>(std::ceil(run / (sample_pitch_in_radii * body_.radius)));
@@ -267,8 +289,7 @@ class NavGridBuilder {
     linked_.push_back(0);
     const Heights free{placement.slot.low / proxy_.stretch, placement.slot.high / proxy_.stretch};
     const Vec3 feet = horizontal(placement.point) + up(flies_ ? cruising_height(free) : free.low);
-    nav_grid_.nodes_.push_back({feet, free});
-    nav_grid_.nodes_by_cell_.emplace(nav_grid_.cell_of(feet), index);
+    nav_grid_.add_node({feet, free});
     return index;
   }
 
@@ -278,10 +299,9 @@ class NavGridBuilder {
     const Vec3& from = nav_grid_[a].feet;
     const Vec3& to = nav_grid_[b].feet;
     const double height = std::clamp(from.y, free.low, free.high);
-    const auto cost = static_cast<float>(
-        std::hypot(horizontal_distance(from, to), std::abs(height - from.y) + std::abs(to.y - height)));
+    const auto cost =
+        static_cast<float>(length(horizontal(to - from) + up(std::abs(height - from.y) + std::abs(to.y - height))));
     edges_.push_back({a, {b, cost, static_cast<float>(free.low), static_cast<float>(free.high)}});
-    edges_.push_back({b, {a, cost, static_cast<float>(free.low), static_cast<float>(free.high)}});
     const Vec3 step = nav_grid_.lattice_point(to) - nav_grid_.lattice_point(from);
     linked_[a] |= 1U << (std::ranges::find(compass, step) - compass.begin());
     linked_[b] |= 1U << (std::ranges::find(compass, -step) - compass.begin());
@@ -293,20 +313,51 @@ class NavGridBuilder {
            (flies_ || std::abs(a.slot.low - b.slot.low) <= climb_over(2 * nav_grid_.pitch_));
   }
 
-  // Adds the nodes at the point that are one edge from `index`, but are none of those `known` in that square.
-  bool add_nodes_at(int index, const Vec3& point, const std::vector<int>& known) {
+  // Calls `visit(node)` for those in the square of the point that are at about the heights of the placement.
+  template <typename Visit>
+  void for_each_near(const Vec3& point, const Placement& placement, const Visit& visit) const {
+    const double climb = climb_over(3 * nav_grid_.pitch_);  // no edge is this long
+    const Heights heights = flies_ ? placement.free() : Heights{placement.slot.low - climb, placement.slot.low + climb};
+    nav_grid_.nodes_by_cell_.for_each_around(nav_grid_.cell_of(point), 0,
+                                             {heights.low / proxy_.stretch, heights.high / proxy_.stretch}, visit);
+  }
+
+  // The slots at the point that a flier might get into.
+  [[nodiscard]] std::vector<Slot> fliers_slots_at(const Vec3& point, const Placement& from) {
+    const auto find = [&] {
+      std::vector<Slot> slots = finder_.slots_at(point, near_);
+      std::erase_if(slots, [&](const Slot& slot) {
+        return size_of(overlap(from.free(), {slot.low, slot.high})) < min_slit_m;
+      });
+      return slots;
+    };
+    if (finder_.is_walled_off(point, {from.slot.low + min_slit_m / 2, from.slot.high - min_slit_m / 2}, walls_))
+      return {};
+    std::vector<Slot> slots = find();
+    if (slots.empty() || (slots.front().low >= gathered_.low && slots.back().high + body_.height <= gathered_.high))
+      return slots;
+    // A shaft goes on beyond what was gathered.
+    gather_near(from.point, all_heights);
+    return find();
+  }
+
+  // Adds the nodes at the point that are one edge from `index`, unless that square has them already.
+  bool add_nodes_at(int index, const Vec3& point) {
     const Placement from = placements_[index];
-    std::vector<Placement> found;
+    std::vector<Placement>& found = found_;
+    found.clear();
     if (flies_) {
-      for (const Slot& slot : finder_.slots_at(point, near_)) found.push_back({point, slot});
+      for (const Slot& slot : fliers_slots_at(point, from)) found.push_back({point, slot});
     } else if (const std::optional<Placement> placement = placement_after(from, point);
                placement && holds(placement->slot) && is_over_floor(*placement) && !is_near_kill_volume(*placement)) {
       found.push_back(*placement);
     }
     bool has_added = false;
     for (const Placement& placement : found) {
-      const auto is_same = [&](int other) { return share_a_layer(placements_[other], placement); };
-      if (std::ranges::any_of(known, is_same)) continue;
+      bool is_known = false;
+      for_each_near(point, placement,
+                    [&](int other) { is_known = is_known || share_a_layer(placements_[other], placement); });
+      if (is_known) continue;
       if (const std::optional<Heights> free = passage(from, placement)) {
         add_edge(index, add(placement), *free);
         has_added = true;
@@ -317,28 +368,24 @@ class NavGridBuilder {
 
   void spread(int index) {
     const Placement from = placements_[index];
-    gather_near(from.point, from.slot.low);
+    gather_near(from.point, from.free());
     const double pitch = nav_grid_.pitch_;
-    const Vec3 centre = nav_grid_.lattice_point(from.point) * pitch;
+    const Vec3 centre = nav_grid_.lattice_point(from.point);
     const Box limits = world_.bounds().grown({pitch, infinity, pitch});
     for (const Vec3& direction : compass) {
-      const Vec3 point = centre + direction * pitch;
-      known_.clear();
-      for (auto [entry, last] = nav_grid_.nodes_by_cell_.equal_range(nav_grid_.cell_of(point)); entry != last; ++entry)
-        known_.push_back(entry->second);
-      std::ranges::sort(known_);
+      const Vec3 point = (centre + direction) * pitch;
       bool is_covered = false;
-      for (const int other : known_) {
+      for_each_near(point, from, [&](int other) {
         is_covered = is_covered || share_a_layer(from, placements_[other]);
         // The earlier of two nodes has tried their edge, if the later was there by then.
-        if (other < index && index < nodes_when_spread_[other]) continue;
+        if (other < index && index < nodes_when_spread_[other]) return;
         if (const std::optional<Heights> free = passage(from, placements_[other])) add_edge(index, other, *free);
-      }
+      });
       if ((is_covered && (!flies_ || is_open_between(from.point, point))) || !limits.contains(point)) continue;
-      is_covered = add_nodes_at(index, point, known_) || is_covered;
+      is_covered = add_nodes_at(index, point) || is_covered;
       for (const double side : sidesteps) {
         if (!is_covered && length_squared(direction) == 1)
-          is_covered = add_nodes_at(index, point + left_of(direction) * (side * pitch), known_);
+          is_covered = add_nodes_at(index, point + left_of(direction) * (side * pitch));
       }
     }
     nodes_when_spread_.resize(placements_.size());
@@ -357,14 +404,15 @@ class NavGridBuilder {
   double start_height_ = 0;  // which a flier keeps where there is no floor
   std::unordered_map<const Triangle*, Triangle> stretched_;
   std::unordered_map<std::uint64_t, std::vector<const Triangle*>> tiles_;
+  Heights gathered_{};  // of the triangles in `near_`
   std::vector<const Triangle*> near_;
   std::vector<const Triangle*> walls_;  // those of them that are too steep to stand on
   std::vector<Placement> placements_;
   std::vector<int> nodes_when_spread_;
-  std::vector<int> known_;
+  std::vector<Placement> found_;
   std::vector<unsigned> linked_;  // by node: the points of the compass that it has an edge to
   int borders_taken_ = 0;
-  std::vector<std::pair<int, NavEdge>> edges_;
+  std::vector<std::pair<int, NavEdge>> edges_;  // without their twins
 };
 
 NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, const RoomIndex& rooms,
@@ -375,10 +423,8 @@ NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, 
                  const Seeds& seeds, const Scope& scope)
     : body_(body), pitch_(std::max(scope.min_pitch, pitch_in_radii * body.radius)) {
   NavGridBuilder builder(*this, world, state);
-  // A node on the other side of a wall is at least the body's width away.
-  const double own_side = std::min(pitch_, 2 * body.radius - height_tolerance_m);
   for (const Vec3& feet : seeds.starts)
-    builder.spread_from(feet, own_side, std::max(scope.max_nodes, nodes_.size() + min_nodes_per_start));
+    builder.spread_from(feet, own_side(), std::max(scope.max_nodes, nodes_.size() + min_nodes_per_start));
   for (const Vec3& feet : seeds.more) {
     if (nodes_.size() < scope.max_nodes) builder.spread_from(feet, 2 * pitch_, scope.max_nodes);
   }
@@ -386,7 +432,7 @@ NavGrid::NavGrid(const World& world, const WorldState& state, const Body& body, 
     const std::vector<std::pair<int, Vec3>> borders = builder.take_borders();
     if (borders.empty()) break;
     for (const Vec3& feet : scope.beyond_borders(*this, borders))
-      builder.spread_from(feet, own_side, scope.max_nodes, body.step);
+      builder.spread_from(feet, own_side(), scope.max_nodes, body.step);
   }
   builder.finish(rooms);
   measure_walls(world, state);

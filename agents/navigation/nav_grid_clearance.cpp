@@ -14,6 +14,7 @@ constexpr double tile_m = 3;
 constexpr double wall_normal_y = 0.5;
 constexpr double same_facing = 0.6;
 constexpr double inset_m = 0.02;
+constexpr double tie_m = 1e-9;
 constexpr int drop_passes = 3;
 
 // How far from the body walls matter: as far as it swings out when it turns around.
@@ -34,7 +35,8 @@ bool NavGrid::goes_on_past(int index, const Triangle& triangle, const Contact& c
   return dot(beyond, inwards) > -body_.radius / 2 && std::abs(dot(beyond, left_of(inwards))) < pitch_ * 0.72;
 }
 
-void NavGrid::measure_walls_at(int index, std::span<const Triangle* const> triangles) {
+// `off_middle` is how far the node is from the middle of its tile.
+void NavGrid::measure_walls_at(int index, std::span<const NearWall> walls, double off_middle) {
   NavNode& node = nodes_[index];
   const double height = height_of(body_);
   const double bottom = body_.moves == Locomotion::Fly ? body_.radius : std::min(body_.step, height / 2) + inset_m;
@@ -44,8 +46,14 @@ void NavGrid::measure_walls_at(int index, std::span<const Triangle* const> trian
 
   // The nearest within range that does not face as `known` does.
   const auto find_wall = [&](const Vec3& known, double range, Vec3& away) {
-    for (const Triangle* triangle : triangles) {
-      if (triangle->bounds.gap_squared(core) >= square(range) || triangle->bounds.max.y < base.y) continue;
+    for (const auto& [apart, triangle] : walls) {
+      if (apart - off_middle >= range) break;
+      // The bounds of a wall that is not square to the axes are wide, but its plane rules it out.
+      const double off_plane = std::abs(dot(triangle->normal, core.centre() - triangle->corners[0])) -
+                               std::abs(triangle->normal.y) * axis.height / 2;
+      if (off_plane >= range - tie_m || triangle->bounds.max.y < base.y ||
+          triangle->bounds.gap_squared(core) >= square(range))
+        continue;
       const Contact contact = nearest_contact(*triangle, axis, base);
       if (contact.gap >= range || std::abs(contact.normal.y) > wall_normal_y ||
           dot(contact.normal, known) > same_facing || goes_on_past(index, *triangle, contact))
@@ -66,7 +74,7 @@ void NavGrid::measure_walls_at(int index, std::span<const Triangle* const> trian
   const Capsule ray{inset_m, axis.height + 2 * inset_m};
   Box swept = ray.bounds_at(base);
   swept.add(ray.bounds_at(base + across));
-  for (const Triangle* triangle : triangles) {
+  for (const auto& [apart, triangle] : walls) {
     if (!triangle->bounds.overlaps(swept)) continue;
     const std::optional<SweepHit> hit = sweep(*triangle, ray, base, across);
     if (!hit || dot(hit->contact.normal, node.away) > -0.7) continue;
@@ -85,17 +93,22 @@ void NavGrid::measure_walls(const World& world, const WorldState& state) {
   }
   const double range = 2 * (body_.radius + range_for(body_));
   const Footing footing(body_);
-  std::vector<const Triangle*> walls;
+  std::vector<const Triangle*> near;
+  std::vector<NearWall> walls;
   for (const auto& [tile, members] : tiles) {
     Box box;
     for (const int index : members) box.add(Box{nodes_[index].feet, nodes_[index].feet + up(height_of(body_))});
-    walls.clear();
-    world.gather(box.grown({range, 0, range}), state, walls);
-    std::erase_if(walls, [&](const Triangle* triangle) { return footing.is_walkable(*triangle); });
+    near.clear();
+    world.gather(box.grown({range, 0, range}), state, near);
     // With the nearest first, most of the others are ruled out by their bounds.
-    const Box middle{box.centre(), box.centre()};
-    std::ranges::stable_sort(walls, {}, [&](const Triangle* triangle) { return triangle->bounds.gap_squared(middle); });
-    for (const int index : members) measure_walls_at(index, walls);
+    const Box middle{horizontal(box.centre()) + up(box.min.y), horizontal(box.centre()) + up(box.max.y)};
+    walls.clear();
+    for (const Triangle* triangle : near) {
+      if (!footing.is_walkable(*triangle)) walls.push_back({std::sqrt(triangle->bounds.gap_squared(middle)), triangle});
+    }
+    std::ranges::stable_sort(walls, {}, &NearWall::apart);
+    for (const int index : members)
+      measure_walls_at(index, walls, horizontal_distance(nodes_[index].feet, box.centre()));
   }
 }
 

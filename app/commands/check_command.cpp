@@ -60,7 +60,7 @@ ExitCode run_check(const Options& options) {
   fmt::print("{}", options.json ? to_json(report) : terminal_summary(report));
   if (!options.out.empty()) {
     const fs::path folder(options.out);
-    for (const auto& [name, bytes] : report_files(level, report)) write_file(folder / name, bytes);
+    for (const auto& [name, bytes] : report_files(level, report, options.threads)) write_file(folder / name, bytes);
     const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
     if (!options.json) {
       fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),

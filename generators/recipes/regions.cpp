@@ -1,34 +1,9 @@
 #include "generators/recipes/regions.h"
 
-#include <queue>
-
 #include "core/disjoint_sets.h"
+#include "generators/recipes/nearest_sources.h"
 
 namespace levelproof::stages {
-namespace {
-
-// Finds the nearest open cell to each cell, by propagating it from neighbour to neighbour.
-std::vector<int> nearest_open_cells(const Draft& draft) {
-  using Entry = std::tuple<double, int, int>;  // distance, cell, source
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (int cell = 0; cell < draft.cells(); ++cell) {
-    if (draft.is_open(cell)) queue.emplace(0, cell, cell);
-  }
-  std::vector<int> nearest(draft.cells(), -1);
-  while (!queue.empty()) {
-    const auto [apart, cell, source] = queue.top();
-    queue.pop();
-    if (nearest[cell] >= 0) continue;
-    nearest[cell] = source;
-    for (const int next : draft.neighbours_of(cell)) {
-      if (nearest[next] < 0 && !draft.is_open(next))
-        queue.emplace(distance(draft.centre_of(next), draft.centre_of(source)), next, source);
-    }
-  }
-  return nearest;
-}
-
-}  // namespace
 
 std::vector<std::vector<int>> open_regions_of(const Draft& draft) {
   std::vector<std::vector<int>> regions;
@@ -57,7 +32,9 @@ std::vector<std::pair<int, int>> shortest_crossings(const Draft& draft) {
   for (int region = 0; region < std::ssize(regions); ++region) {
     for (const int cell : regions[region]) region_of[cell] = region;
   }
-  const std::vector<int> nearest = nearest_open_cells(draft);
+  const std::vector<int> nearest = nearest_sources(
+      draft.cells(), [&](int cell) { return draft.is_open(cell); }, [&](int cell) { return draft.neighbours_of(cell); },
+      [&](int cell, int source) { return distance(draft.centre_of(cell), draft.centre_of(source)); });
   std::vector<std::tuple<double, int, int>> candidates;
   for (int cell = 0; cell < draft.cells(); ++cell) {
     for (const int next : draft.neighbours_of(cell)) {

@@ -1,9 +1,8 @@
 // Implements RoomIndex with a grid of room bounds, Dijkstra between rooms, and A* within a room.
 #include "level/room_index.h"
 
-#include <queue>
-
 #include "core/polygon_2d.h"
+#include "core/shortest_paths.h"
 #include "level/rooms/build_graph.h"
 
 namespace levelproof {
@@ -14,8 +13,6 @@ constexpr double max_cells_across_room = 32;
 // Candidate waypoints are the corners of a polygon with this many sides around each column and each end of a wall.
 constexpr int waypoints_per_obstacle = 8;
 constexpr double waypoint_margin = 1.1;
-
-using Queue = std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>>;
 
 void add_clearance(const Room& room, const Vec3& point, Clearance& least) {
   for (const Wall& wall : room.walls) {
@@ -124,19 +121,14 @@ std::vector<int> RoomIndex::gates_towards(int goal) const {
   middles.reserve(graph_.portals.size());
   for (const Portal& portal : graph_.portals) middles.push_back(threshold_of(portal));
   std::vector<int> gates(graph_.rooms.size(), -1);
-  std::vector<bool> is_done(graph_.portals.size());
-  Queue open;
+  ShortestPaths<double> paths;
   for (const int portal : graph_.rooms[goal].portals)
-    open.emplace(distance(middles[portal], graph_.rooms[goal].box.centre), portal);
-  while (!open.empty()) {
-    const auto [cost, portal] = open.top();
-    open.pop();
-    if (is_done[portal]) continue;
-    is_done[portal] = true;
+    paths.offer(portal, distance(middles[portal], graph_.rooms[goal].box.centre));
+  for (int portal = paths.settle_next(); portal >= 0; portal = paths.settle_next()) {
     for (const int room : graph_.portals[portal].rooms) {
       if (room != goal && gates[room] < 0) gates[room] = portal;
       for (const int next : graph_.rooms[room].portals)
-        open.emplace(cost + distance(middles[portal], middles[next]), next);
+        paths.offer(next, paths.cost_of(portal) + distance(middles[portal], middles[next]));
     }
   }
   return gates;
@@ -149,24 +141,17 @@ std::vector<Vec3> RoomIndex::way_to_gate(int room, const Vec3& from, int portal,
   if (is_clear(here, from, gate, radius)) return {from, gate};
   std::vector<Vec3> points{from, gate};
   std::ranges::copy(waypoints_in(here, radius), std::back_inserter(points));
-  std::vector<double> costs(points.size(), infinity);
-  std::vector<int> before(points.size(), -1);
-  costs[0] = 0;
-  Queue open;
-  for (open.emplace(0, 0); !open.empty() && open.top().second != 1;) {
-    const int at = open.top().second;
-    open.pop();
+  ShortestPaths<double> paths;
+  paths.offer(0, 0, -1);
+  for (int at = paths.settle_next(); at >= 0 && at != 1; at = paths.settle_next()) {
     for (int next = 1; next < std::ssize(points); ++next) {
-      const double cost = costs[at] + horizontal_distance(points[at], points[next]);
-      if (cost >= costs[next] || !is_clear(here, points[at], points[next], radius)) continue;
-      costs[next] = cost;
-      before[next] = at;
-      open.emplace(cost + horizontal_distance(points[next], gate), next);
+      const double cost = paths.cost_of(at) + horizontal_distance(points[at], points[next]);
+      if (paths.would_improve(next, cost) && is_clear(here, points[at], points[next], radius))
+        paths.offer(next, cost, at, cost + horizontal_distance(points[next], gate));
     }
   }
   std::vector<Vec3> path;
-  for (int at = before[1] < 0 ? -1 : 1; at >= 0; at = before[at]) path.push_back(points[at]);
-  std::ranges::reverse(path);
+  for (const int point : paths.path_to(1)) path.push_back(points[point]);
   return path;
 }
 

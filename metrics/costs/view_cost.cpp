@@ -1,6 +1,7 @@
 #include "metrics/costs/view_cost.h"
 
 #include "agents/character/proxy_body.h"
+#include "core/parallel.h"
 
 namespace levelproof {
 namespace {
@@ -35,18 +36,24 @@ bool lights_up(const Light& light, const Mesh& mesh, const Box& bounds) {
   if (bounds.gap_squared({light.position, light.position}) >= square(light.range)) return false;
   const std::vector<Vec3>& at = mesh.shape.vertices;
   return std::ranges::any_of(mesh.shape.triangles, [&](const auto& corners) {
+    Box own;
+    for (const std::uint32_t corner : corners) own.add(at[corner]);
+    if (own.gap_squared({light.position, light.position}) >= square(light.range)) return false;
     const Triangle triangle = make_triangle(at[corners[0]], at[corners[1]], at[corners[2]]);
     return area_of(triangle) > 0 && distance(nearest_point(triangle, light.position), light.position) < light.range &&
            (light.kind != LightKind::Spot || is_in_cone(light, triangle));
   });
 }
 
-Renderables::Renderables(const Level& level, const Profile& profile, const WorldState& doors)
-    : scene_(level, doors, Occluders::Depth), entries_(level.meshes.size()) {
+Renderables::Renderables(const Level& level, const Profile& profile, const WorldState& doors, const RayScenes& scenes,
+                         int threads)
+    : scene_(level, doors, Occluders::Depth, scenes), entries_(level.meshes.size()) {
   // A portal that joins nothing would hide the rooms behind it, and pass a level that is too heavy.
   const auto is_loose = [](const Portal& portal) { return portal.rooms.empty(); };
-  if (has_portals(level) && std::ranges::none_of(level.room_graph->portals, is_loose)) graph_.emplace(scene_, doors);
-  for (const int index : scene_.meshes()) {
+  if (has_portals(level) && std::ranges::none_of(level.room_graph->portals, is_loose))
+    graph_.emplace(scene_, doors, threads);
+  parallel_for(static_cast<int>(scene_.meshes().size()), threads, [&](int i) {
+    const int index = scene_.meshes()[i];
     const Mesh& mesh = level.meshes[index];
     const auto lights = std::ranges::count_if(
         level.lights, [&](const Light& light) { return lights_up(light, mesh, scene_.bounds_of(index)); });
@@ -54,7 +61,7 @@ Renderables::Renderables(const Level& level, const Profile& profile, const World
                        .vertices = static_cast<double>(mesh.shape.vertices.size()),
                        .lights = static_cast<int>(lights),
                        .is_transparent = scene_.is_transparent(index)};
-  }
+  });
   add_groups();
   for (const Marker& marker : level.markers) {
     if (marker.kind != MarkerKind::Spawn || marker.body == player_body) continue;
@@ -91,10 +98,10 @@ double frame_ms_of(const FrameModel& model, const ViewCost& cost) {
          model.light_ms * cost.lights + model.transparent_mesh_ms * cost.transparent_meshes;
 }
 
-ViewCounter::ViewCounter(const Renderables& renderables, const Device& device, const Camera& camera)
+ViewCounter::ViewCounter(const Renderables& renderables, const Device& device, const Lens& lens)
     : renderables_(renderables),
       device_(device),
-      lens_(lens_of(device, camera)),
+      lens_(lens),
       pvs_(renderables.scene(), device.culling == Culling::Portals ? renderables.graph() : nullptr),
       tallies_(renderables.group_count()) {}
 
@@ -122,28 +129,6 @@ void ViewCounter::cull_occluded(const Pose& pose) {
   });
 }
 
-// The draw calls of the opaque meshes. A batch wins over instancing, as it does in Unity.
-double ViewCounter::draws_with(bool batching, bool instancing) {
-  ++stamp_;
-  double draws = 0;
-  for (const int mesh : meshes_) {
-    const Renderables::Entry& entry = renderables_[mesh];
-    const bool is_batched = batching && entry.batch >= 0;
-    const int group = is_batched ? entry.batch : instancing ? entry.instance : -1;
-    if (group < 0) {
-      draws += entry.is_transparent ? 0 : 1;
-      continue;
-    }
-    Tally& tally = tallies_[group];
-    if (tally.stamp != stamp_ || (is_batched && tally.amount + entry.vertices > max_vertices_per_batch)) {
-      tally = {stamp_, 0};
-      ++draws;
-    }
-    tally.amount += entry.vertices;
-  }
-  return draws;
-}
-
 ViewCost ViewCounter::cost_of(const Pose& pose) {
   const VisibleSet& set = pvs_.cast(pose, lens_, renderables_.creatures());
   meshes_ = set.meshes;
@@ -151,22 +136,46 @@ ViewCost ViewCounter::cost_of(const Pose& pose) {
   const double eyes = device_.stereo ? 2 : 1;
   const double passes = eyes + device_.shadow_passes;
   ViewCost cost{.creatures = static_cast<double>(set.actors.size())};
+  // The draw calls of the opaque meshes, in each way of joining them. A batch wins over instancing, as in Unity.
+  int batched = 0;
+  int instanced = 0;
+  int both = 0;
+  int transparent = 0;
+  int lights = 0;
+  int most_lights = 0;
+  ++stamp_;
   for (const int mesh : meshes_) {
     const Renderables::Entry& entry = renderables_[mesh];
     const double times = entry.is_transparent ? eyes : passes;
-    cost.unbatched_draw_calls += times;
     cost.triangles += times * entry.triangles;
     cost.vertices += times * entry.vertices;
-    cost.lights += eyes * entry.lights;
-    cost.lights_per_mesh = std::max<double>(cost.lights_per_mesh, entry.lights);
-    cost.transparent_meshes += entry.is_transparent ? 1 : 0;
+    lights += entry.lights;
+    most_lights = std::max(most_lights, entry.lights);
+    if (entry.is_transparent) {
+      ++transparent;
+      continue;
+    }
+    instanced += entry.instance < 0 || std::exchange(tallies_[entry.instance].stamp, stamp_) != stamp_ ? 1 : 0;
+    if (entry.batch < 0) {
+      ++batched;
+      both += entry.instance < 0 || std::exchange(tallies_[entry.instance].unbatched_stamp, stamp_) != stamp_ ? 1 : 0;
+      continue;
+    }
+    Tally& batch = tallies_[entry.batch];
+    const bool is_new = batch.stamp != stamp_ || batch.amount + entry.vertices > max_vertices_per_batch;
+    batch.stamp = stamp_;
+    batch.amount = (is_new ? 0 : batch.amount) + entry.vertices;
+    batched += is_new ? 1 : 0;
+    both += is_new ? 1 : 0;
   }
-  const auto draws = [&](bool batching, bool instancing) {
-    return passes * draws_with(batching, instancing) + eyes * cost.transparent_meshes;
-  };
-  cost.batched_draw_calls = draws(true, false);
-  cost.instanced_draw_calls = draws(false, true);
-  cost.draw_calls = device_.static_batching ? (device_.instancing ? draws(true, true) : cost.batched_draw_calls)
+  const auto draws = [&](int opaque) { return passes * opaque + eyes * transparent; };
+  cost.lights = eyes * lights;
+  cost.lights_per_mesh = most_lights;
+  cost.transparent_meshes = transparent;
+  cost.unbatched_draw_calls = draws(static_cast<int>(meshes_.size()) - transparent);
+  cost.batched_draw_calls = draws(batched);
+  cost.instanced_draw_calls = draws(instanced);
+  cost.draw_calls = device_.static_batching ? (device_.instancing ? draws(both) : cost.batched_draw_calls)
                     : device_.instancing    ? cost.instanced_draw_calls
                                             : cost.unbatched_draw_calls;
   if (device_.model) cost.frame_ms = frame_ms_of(*device_.model, cost);

@@ -33,7 +33,8 @@ class Renderables {
     bool is_transparent = false;
   };
 
-  Renderables(const Level& level, const Profile& profile, const WorldState& doors);
+  Renderables(const Level& level, const Profile& profile, const WorldState& doors, const RayScenes& scenes = {},
+              int threads = 1);
 
   [[nodiscard]] const DrawnScene& scene() const { return scene_; }
   // Null unless the level declares rooms, and portals that join them.
@@ -53,10 +54,17 @@ class Renderables {
   int group_count_ = 0;
 };
 
+[[nodiscard]] Lens lens_of(const Device& device, const Camera& camera);
+
 // Holds scratch space, so each thread needs its own.
 class ViewCounter {
  public:
-  ViewCounter(const Renderables& renderables, const Device& device, const Camera& camera);
+  ViewCounter(const Renderables& renderables, const Device& device, const Camera& camera)
+      : ViewCounter(renderables, device, lens_of(device, camera)) {}
+  // A copy has scratch space of its own.
+  ViewCounter(const ViewCounter& other) : ViewCounter(other.renderables_, other.device_, other.lens_) {}
+  ViewCounter& operator=(const ViewCounter&) = delete;
+  ~ViewCounter() = default;
 
   [[nodiscard]] ViewCost cost_of(const Pose& pose);
   // The meshes that the last view drew.
@@ -66,15 +74,17 @@ class ViewCounter {
   [[nodiscard]] const Lens& lens() const { return lens_; }
 
  private:
-  // The vertices of one batch in the present view.
+  // Of one batch, or of the copies of one primitive.
   struct Tally {
-    std::int64_t stamp = 0;
-    double amount = 0;
+    std::int64_t stamp = 0;            // the last view that drew any of it
+    std::int64_t unbatched_stamp = 0;  // the same, for the copies that are in no batch
+    double amount = 0;                 // vertices in the batch's last draw call
   };
+
+  ViewCounter(const Renderables& renderables, const Device& device, const Lens& lens);
 
   void cull_occluded(const Pose& pose);
   [[nodiscard]] bool is_box_visible(const Box& box, const Pose& pose, std::span<const Plane> planes) const;
-  [[nodiscard]] double draws_with(bool batching, bool instancing);
 
   const Renderables& renderables_;
   const Device& device_;
@@ -85,7 +95,6 @@ class ViewCounter {
   std::int64_t stamp_ = 0;
 };
 
-[[nodiscard]] Lens lens_of(const Device& device, const Camera& camera);
 [[nodiscard]] double frame_ms_of(const FrameModel& model, const ViewCost& cost);
 
 // What a frame's time depends on, and how much of it the captures had.

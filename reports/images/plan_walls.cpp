@@ -29,10 +29,14 @@ void PlanWalls::note_ground(const Vec3& point, bool is_reached) {
   const auto [x, z] = height_cell(point);
   const auto entry = heights_.try_emplace(key_of_cell(x, z), rank, point.y).first;
   entry->second = std::min(entry->second, {rank, point.y});
+  lowest_ = std::min(lowest_, point.y);
+  highest_ = std::max(highest_, point.y);
 }
 
 double PlanWalls::ground_near(const Vec3& point) const {
   const auto [x, z] = height_cell(point);
+  const auto [answer, is_new] = answers_.try_emplace(key_of_cell(x, z));
+  if (!is_new) return answer->second;
   std::pair<double, double> best{infinity, infinity};
   for (long ring = 0; ring <= 3 && best.first > 0; ++ring) {
     const long side = 2 * ring + 1;
@@ -44,7 +48,7 @@ double PlanWalls::ground_near(const Vec3& point) const {
       if (found != heights_.end()) best = std::min(best, found->second);
     }
   }
-  return best.second;
+  return answer->second = best.second;
 }
 
 std::vector<WallLine> PlanWalls::lines_of(const Level& level) const {
@@ -59,6 +63,8 @@ std::vector<WallLine> PlanWalls::lines_of(const Level& level) const {
 
 // The ground's height changes along a wall, so the wall is cut once for each height that is found beside it.
 void PlanWalls::cut(const std::array<Vec3, 3>& corners, bool is_door, std::vector<WallLine>& lines) const {
+  const auto [bottom, top] = std::minmax({corners[0].y, corners[1].y, corners[2].y});
+  if (top < lowest_ || bottom > highest_ + 2 * wall_cut_m) return;
   if (std::abs(normalized(cross(corners[1] - corners[0], corners[2] - corners[0])).y) > steepest_floor_normal_y) return;
   std::vector<long> cuts;  // in units of `wall_cut_m / 2`
   for (int edge = 0; edge < 3; ++edge) {
@@ -77,9 +83,13 @@ void PlanWalls::cut(const std::array<Vec3, 3>& corners, bool is_door, std::vecto
       if ((from.y < height) != (to.y < height)) ends.push_back(lerp(from, to, (height - from.y) / (to.y - from.y)));
     }
     if (ends.size() != 2) continue;
+    bool goes_on = false;
     for_each_piece(ends[0], ends[1], [&](const Vec3& from, const Vec3& to) {
       const double ground = ground_near(lerp(from, to, 0.5));
-      if (std::isfinite(ground) && cut_above(ground) == cut) lines.push_back({from, to, is_door});
+      const bool is_drawn = std::isfinite(ground) && cut_above(ground) == cut;
+      if (is_drawn && !goes_on) lines.push_back({from, to, is_door});
+      if (is_drawn) lines.back().to = to;
+      goes_on = is_drawn;
     });
   }
 }

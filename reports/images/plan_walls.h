@@ -23,7 +23,8 @@ class PlanWalls {
   static constexpr double widest_spacing_m = 4 * cell_m;
 
   void note_ground(const Vec3& point, bool is_reached);
-  // The height of the ground at a point, or else the lowest next to it; infinity if there is none.
+  // The height of the ground at a point, or else the lowest next to it; infinity if there is none. All
+  // ground must be noted first.
   [[nodiscard]] double ground_near(const Vec3& point) const;
   [[nodiscard]] std::vector<WallLine> lines_of(const Level& level) const;
 
@@ -31,6 +32,9 @@ class PlanWalls {
   void cut(const std::array<Vec3, 3>& corners, bool is_door, std::vector<WallLine>& lines) const;
 
   std::unordered_map<std::uint64_t, std::pair<double, double>> heights_;  // reached ground first, then the lowest
+  mutable std::unordered_map<std::uint64_t, double> answers_;             // of `ground_near`, by cell
+  double lowest_ = infinity;
+  double highest_ = -infinity;
 };
 
 }  // namespace levelproof

@@ -136,7 +136,7 @@ std::optional<Balance> with_battlefield(Workspace& workspace, CheckResult& outpu
   for (const SpawnGroup& group : groups) {
     for (const SpawnPose& spawn_pose : group.spawn_poses) starts.push_back(spawn_pose.state.feet);
   }
-  const Sightlines lines(level, setup.doors);
+  const Sightlines lines(level, setup.doors, workspace.ray_scenes());
   const TacticalMap map(level, controller, lines, EyeHeights::of(workspace.profile()), starts, workspace.threads());
   if (!map.nav_grid().is_whole()) {
     doubt_fairness(output, has_teams, DoubtKind::TooLarge,

@@ -30,7 +30,8 @@ std::vector<RoutePose> played_route(Workspace& workspace) {
 CheckResult run_budget(const CheckContext& context) {
   constexpr const char* why_idle = "nothing is drawn, or no device sets a limit that could be checked";
   Workspace& workspace = context.workspace;
-  const Renderables renderables(context.level, context.profile, workspace.doors(Doors::Unlocked));
+  const Renderables renderables(context.level, context.profile, workspace.doors(Doors::Unlocked),
+                                workspace.ray_scenes(), workspace.threads());
   if (renderables.scene().meshes().empty()) return {why_idle};
   CheckResult output;
   BudgetDetails details;

@@ -39,7 +39,8 @@ bool check_memory(const Budget& budget);
 
 // Ray-casts a view in the materials' colours, lit from the eye, with each mesh outlined. The `marked` meshes are
 // tinted.
-[[nodiscard]] Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked);
+[[nodiscard]] Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked,
+                                 int threads);
 
 // "12,345".
 [[nodiscard]] std::string with_commas(double count);

@@ -1,11 +1,14 @@
 // Ray-casts the picture that the report shows of a costly view.
 #include "core/display_color.h"
+#include "core/parallel.h"
 #include "scenarios/budget/stages.h"
 
 namespace levelproof {
 namespace {
 
 constexpr int longer_side = 480;
+constexpr int rows_per_band = 45;
+constexpr int shades = 4096;
 constexpr Vec3 sky{0.55, 0.7, 0.9};
 constexpr Vec3 tint{1, 0.3, 0.02};
 constexpr double tint_share = 0.55;
@@ -22,7 +25,7 @@ const std::array<double, 4>& color_of(const Level& level, int mesh) {
 
 }  // namespace
 
-Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked) {
+Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, std::vector<int> marked, int threads) {
   std::ranges::sort(marked);
   const auto shade = [&](const Sighting& hit) {
     const auto& [red, green, blue, alpha] = color_of(scene.level(), hit.mesh);
@@ -31,26 +34,39 @@ Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, 
     return lerp(own, tint, std::ranges::binary_search(marked, hit.mesh) ? tint_share : 0) *
            ((0.35 + 0.65 * facing) / (1 + distance(hit.point, pose.eye) / half_light_m));
   };
+  std::array<std::uint8_t, shades + 1> bytes{};
+  for (int i = 0; i <= shades; ++i) bytes[i] = display_byte(1.0 * i / shades);
+  const auto byte_of = [&](double linear) { return bytes[static_cast<int>(std::clamp(linear, 0.0, 1.0) * shades)]; };
   const Frustum frustum(pose, lens);
   Picture picture{static_cast<int>(longer_side * std::min(1.0, lens.aspect)),
                   static_cast<int>(longer_side / std::max(1.0, lens.aspect))};
-  std::vector<int> above(picture.width);
-  for (int row = 0; row < picture.height; ++row) {
-    for (int column = 0; column < picture.width; ++column) {
-      const Vec3 ray = frustum.ray_of_pixel(column, row, picture.width, picture.height);
-      const std::optional<Sighting> hit = scene.look(pose.eye, ray);
-      Vec3 color = hit ? shade(*hit) : sky;
-      std::vector<Sighting> layers = scene.look_through(pose.eye, ray);
-      std::ranges::reverse(layers);
-      for (const Sighting& layer : layers)
-        color = lerp(color, shade(layer), std::clamp(color_of(scene.level(), layer.mesh)[3], 0.15, 0.6));
-      const int mesh = !layers.empty() ? layers.back().mesh : hit ? hit->mesh : -1;
-      if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
-        color = color * outline_shade;
-      above[column] = mesh;
-      for (const double value : {color.x, color.y, color.z}) picture.rgb.push_back(display_byte(value));
+  picture.rgb.resize(std::size_t{3} * picture.width * picture.height);
+  // Each band also casts the row above it, for its outlines.
+  parallel_for((picture.height + rows_per_band - 1) / rows_per_band, threads, [&](int band) {
+    std::vector<int> above(picture.width);
+    const int first = band * rows_per_band;
+    for (int row = std::max(first - 1, 0); row < std::min(first + rows_per_band, picture.height); ++row) {
+      const std::vector<std::optional<Sighting>> hits =
+          scene.look_along_row(pose, lens, row, picture.width, picture.height);
+      for (int column = 0; column < picture.width; ++column) {
+        const std::optional<Sighting>& hit = hits[column];
+        Vec3 color = hit ? shade(*hit) : sky;
+        std::vector<Sighting> layers;
+        if (scene.has_transparency())
+          layers = scene.look_through(pose.eye, frustum.ray_of_pixel(column, row, picture.width, picture.height));
+        std::ranges::reverse(layers);
+        for (const Sighting& layer : layers)
+          color = lerp(color, shade(layer), std::clamp(color_of(scene.level(), layer.mesh)[3], 0.15, 0.6));
+        const int mesh = !layers.empty() ? layers.back().mesh : hit ? hit->mesh : -1;
+        if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
+          color = color * outline_shade;
+        above[column] = mesh;
+        if (row < first) continue;
+        std::ranges::transform(std::array{color.x, color.y, color.z},
+                               picture.rgb.begin() + std::ptrdiff_t{3} * (row * picture.width + column), byte_of);
+      }
     }
-  }
+  });
   return picture;
 }
 

@@ -71,8 +71,9 @@ View view_of(const Budget& budget, ViewCounter& counter, std::string_view key, c
     view.costliest.push_back(
         {copies == 1 ? budget.workspace.level().meshes[cost.second.front()].name : kind, cost.first / total, copies});
   }
-  view.picture = picture_of(budget.renderables.scene(), worst.pose, lens,
-                            ranked.empty() ? std::vector<int>{} : ranked.front().second.second);
+  view.picture =
+      picture_of(budget.renderables.scene(), worst.pose, lens,
+                 ranked.empty() ? std::vector<int>{} : ranked.front().second.second, budget.workspace.threads());
   return view;
 }
 
@@ -185,15 +186,15 @@ bool check_frame_time(const Budget& budget, ViewCounter& counter, const WorstVie
   return true;
 }
 
-WorstViews find_worst_views(const Device& device, CameraPlaces& places, ViewCounter& counter) {
+WorstViews find_worst_views(const Device& device, CameraPlaces& places, ViewCounter& counter, int threads) {
   const double thoroughness = device.culling == Culling::Occlusion ? occlusion_thoroughness : 1;
-  WorstViews worst = search_views(places, counter, thoroughness);
+  WorstViews worst = search_views(places, counter, thoroughness, threads);
   const auto is_near = [&](const Limit& limit) {
     const double value = worst.of(limit.field).value;
     return value <= device.*limit.most && value > near_limit_share * device.*limit.most;
   };
   if (std::ranges::none_of(limits, is_near)) return worst;
-  const WorstViews closer = search_views(places, counter, thoroughness * thoroughness_near_limit);
+  const WorstViews closer = search_views(places, counter, thoroughness * thoroughness_near_limit, threads);
   worst.views += closer.views;
   for (const WorstView& view : closer.by_measure) worst.note(view.pose, counter.cost_of(view.pose));
   return worst;
@@ -212,7 +213,7 @@ bool check_views(const Budget& budget, const std::vector<RoutePose>& route) {
     return false;
   }
   ViewCounter counter(budget.renderables, device, budget.workspace.profile().camera);
-  WorstViews worst = find_worst_views(device, places, counter);
+  WorstViews worst = find_worst_views(device, places, counter, budget.workspace.threads());
   measure_route(budget, counter, route, worst);
   add_ground_layer(budget, worst, "draw_calls", &PlaceCost::draw_calls, device.draw_calls);
   add_ground_layer(budget, worst, "triangles", &PlaceCost::triangles, device.triangles);

@@ -1,5 +1,6 @@
 #include "scenarios/budget/worst_view.h"
 
+#include "core/parallel.h"
 #include "core/random.h"
 #include "scenarios/shared/results.h"
 
@@ -21,6 +22,8 @@ constexpr double steepest_pitch_rad = radians(89);
 constexpr double same_start_m = 2;
 constexpr double same_heading_rad = 0.4;
 
+constexpr int lookers_per_thread = 4;
+
 constexpr double sweep_pitch_m = 0.5;
 constexpr int sweep_headings = 16;
 constexpr std::array sweep_pitches_deg{-30, 0, 30};
@@ -33,9 +36,45 @@ struct Climber {
   ViewCost cost{};
 };
 
+// One step of hill climbing, drawn in advance so that the order in which climbers take theirs does not matter.
+struct Stride {
+  bool moves = false;
+  double back = 0;  // m
+  Vec3 aside{};
+  double turn = 0;  // radians
+  double tilt = 0;
+};
+
+// Looks through the camera on one thread, and notes the worst views.
+struct Looker {
+  CameraPlaces places;
+  ViewCounter counter;
+  WorstViews worst{};
+
+  void look(Climber& climber) {
+    const Pose pose = Pose::of(climber.eye, climber.bearing, climber.pitch);
+    climber.cost = counter.cost_of(pose);
+    worst.note(pose, climber.cost);
+  }
+
+  // Counts change in jumps, so a move that gains nothing is taken too.
+  void climb(Climber& climber, const Stride& stride, double ViewCost::*field) {
+    Climber next = climber;
+    if (stride.moves)
+      next.eye = places.towards(next.head, next.eye + (-heading_of(climber.bearing) * stride.back + stride.aside));
+    next.bearing += stride.turn;
+    next.pitch = std::clamp(next.pitch + stride.tilt, -steepest_pitch_rad, steepest_pitch_rad);
+    look(next);
+    if (next.cost.*field >= climber.cost.*field) climber = next;
+  }
+};
+
 class Search {
  public:
-  Search(CameraPlaces& places, ViewCounter& counter) : places_(places), counter_(counter) {}
+  Search(CameraPlaces& places, ViewCounter& counter, int threads)
+      : places_(places),
+        threads_(threads),
+        lookers_(threads > 1 ? lookers_per_thread * threads : 1, Looker{places, counter}) {}
 
   WorstViews run(double thoroughness) {
     const double count = std::clamp(places_.area() / square(usual_pitch_m), min_places, max_places) * thoroughness;
@@ -50,43 +89,56 @@ class Search {
   }
 
  private:
-  void look(Climber& climber) {
-    const Pose pose = Pose::of(climber.eye, climber.bearing, climber.pitch);
-    climber.cost = counter_.cost_of(pose);
-    worst_.note(pose, climber.cost);
-  }
-
-  void scatter() {
-    for (const Vec3& head : heads_) {
-      const Vec3 eye = places_.eye_at(head);
-      const double first = random_.uniform(0, 2 * pi);
-      PlaceCost& place = worst_.places.emplace_back(PlaceCost{head});
-      for (int i = 0; i < headings_per_place; ++i) {
-        look(seeds_.emplace_back(Climber{head, eye, first + 2 * pi * i / headings_per_place, 0}));
-        place.draw_calls = std::max(place.draw_calls, seeds_.back().cost.draw_calls);
-        place.triangles = std::max(place.triangles, seeds_.back().cost.triangles);
+  // Calls `work(looker, i)` for i in [0, count), and notes the views as if they had come in that order.
+  template <typename Work>
+  void share_out(std::size_t count, const Work& work) {
+    const std::size_t parts = lookers_.size();
+    parallel_for(static_cast<int>(parts), threads_, [&](int part) {
+      for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i) work(lookers_[part], i);
+    });
+    for (Looker& looker : lookers_) {
+      const WorstViews own = std::exchange(looker.worst, {});
+      worst_.views += own.views;
+      for (std::size_t i = 0; i < measures.size(); ++i) {
+        if (own.by_measure[i].value > worst_.by_measure[i].value) worst_.by_measure[i] = own.by_measure[i];
       }
     }
   }
 
-  // One step of hill climbing. Counts change in jumps, so a move that gains nothing is taken too. Backing away usually
-  // brings more into view.
-  void climb(Climber& climber, double ViewCost::*field) {
+  void scatter() {
+    for (const Vec3& head : heads_) {
+      const double first = random_.uniform(0, 2 * pi);
+      worst_.places.push_back({head});
+      for (int i = 0; i < headings_per_place; ++i)
+        seeds_.push_back({head, head, first + 2 * pi * i / headings_per_place, 0});
+    }
+    share_out(heads_.size(), [&](Looker& looker, std::size_t index) {
+      PlaceCost& place = worst_.places[index];
+      const Vec3 eye = looker.places.eye_at(place.head);
+      for (Climber& seed : std::span(seeds_).subspan(index * headings_per_place, headings_per_place)) {
+        seed.eye = eye;
+        looker.look(seed);
+        place.draw_calls = std::max(place.draw_calls, seed.cost.draw_calls);
+        place.triangles = std::max(place.triangles, seed.cost.triangles);
+      }
+    });
+  }
+
+  // Backing away usually brings more into view.
+  Stride draw_stride() {
     const double scale = square(random_.uniform(0.15, 1));
     const auto any = [&](double most) { return random_.uniform(-most, most) * scale; };
-    Climber next = climber;
     const int move = random_.below(4);
+    Stride stride{move > 0};
     if (move > 0) {
-      const Vec3 back = -heading_of(climber.bearing) * (random_.uniform(0, longest_stride_m) * scale);
-      next.eye += back + Vec3{any(longest_stride_m), any(longest_stride_m / 2), any(longest_stride_m)};
+      stride.back = random_.uniform(0, longest_stride_m) * scale;
+      stride.aside = {any(longest_stride_m), any(longest_stride_m / 2), any(longest_stride_m)};
     }
     if (move < 3) {
-      next.bearing += any(widest_turn_rad);
-      next.pitch = std::clamp(next.pitch + any(widest_turn_rad), -steepest_pitch_rad, steepest_pitch_rad);
+      stride.turn = any(widest_turn_rad);
+      stride.tilt = any(widest_turn_rad);
     }
-    if (move > 0) next.eye = places_.towards(next.head, next.eye);
-    look(next);
-    if (next.cost.*field >= climber.cost.*field) climber = next;
+    return stride;
   }
 
   [[nodiscard]] std::vector<Climber> best_seeds(double ViewCost::*field, std::size_t count) const {
@@ -106,9 +158,12 @@ class Search {
   void climb_all(const Measure& measure, std::size_t count) {
     std::vector<Climber> climbers = best_seeds(measure.field, std::max(count, last_round_climbers));
     for (int steps = first_round_steps; !climbers.empty(); steps += steps / 2) {
-      for (Climber& climber : climbers) {
-        for (int step = 0; step < steps; ++step) climb(climber, measure.field);
-      }
+      std::vector<Stride> strides(climbers.size() * steps);
+      for (Stride& stride : strides) stride = draw_stride();
+      share_out(climbers.size(), [&](Looker& looker, std::size_t i) {
+        for (const Stride& stride : std::span(strides).subspan(i * steps, steps))
+          looker.climb(climbers[i], stride, measure.field);
+      });
       if (measure.field == &ViewCost::transparent_meshes) {
         for (const Climber& climber : climbers)
           worst_.see_through.push_back(Pose::of(climber.eye, climber.bearing, climber.pitch));
@@ -123,7 +178,8 @@ class Search {
   }
 
   CameraPlaces& places_;
-  ViewCounter& counter_;
+  int threads_;
+  std::vector<Looker> lookers_;
   Random random_{1};
   std::vector<Vec3> heads_;
   std::vector<Climber> seeds_;
@@ -139,8 +195,8 @@ void WorstViews::note(const Pose& pose, const ViewCost& cost) {
   }
 }
 
-WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness) {
-  return Search(places, counter).run(thoroughness);
+WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness, int threads) {
+  return Search(places, counter, threads).run(thoroughness);
 }
 
 WorstViews sweep_views(CameraPlaces& places, ViewCounter& counter) {

@@ -53,7 +53,8 @@ struct WorstViews {
 
 // Scatters views over the level, and hill-climbs from the costliest, in rounds that each keep the better half. The work
 // grows with the area. `thoroughness` scales it.
-[[nodiscard]] WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness = 1);
+[[nodiscard]] WorstViews search_views(CameraPlaces& places, ViewCounter& counter, double thoroughness = 1,
+                                      int threads = 1);
 
 // The brute-force reference for tests and benchmarks: every 0.5 m, at 16 headings and 3 pitches.
 [[nodiscard]] WorstViews sweep_views(CameraPlaces& places, ViewCounter& counter);

@@ -86,7 +86,7 @@ class RigMaker {
       return mesh.category == glass_category || is_see_through(level, mesh);
     };
     if (workspace.profile().camera.rig != Rig::FirstPerson && std::ranges::any_of(level.meshes, is_clear))
-      lines_.emplace(level, setup.doors);
+      lines_.emplace(level, setup.doors, workspace.ray_scenes());
   }
 
   [[nodiscard]] CameraRig make() const {
@@ -265,6 +265,7 @@ std::vector<CameraState> simulate_camera(CameraRig& rig, const std::vector<BodyS
   std::vector<CameraState> frames{
       rig.start(leg.front(),
                 bearing_of(leg[std::min<std::size_t>(leg.size() - 1, first_heading_ticks)].feet - leg.front().feet))};
+  frames.reserve(leg.size());
   for (std::size_t tick = 1; tick < leg.size(); ++tick) frames.push_back(rig.step(frames.back(), leg[tick]));
   return frames;
 }

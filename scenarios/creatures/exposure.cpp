@@ -62,7 +62,7 @@ class ThreatFinder {
  private:
   // Glass keeps an enemy off as a wall does.
   [[nodiscard]] bool is_in_the_open(const Vec3& eye, const Vec3& feet) {
-    if (!lines_) lines_.emplace(workspace_.level(), WorldState{});
+    if (!lines_) lines_.emplace(workspace_.level(), WorldState{}, workspace_.ray_scenes());
     return std::ranges::any_of(std::array{0.5, 0.9}, [&](double share) {
       const Vec3 point = feet + up(share * player_.height);
       return lines_->sees(eye, point) && lines_->shoots(eye, point);

@@ -117,13 +117,21 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
   if (!std::ranges::all_of(species_, has_spawn)) build_player_grid();
   const int first_node =
       player_nav_grid_ && !seeds.starts.empty() ? player_nav_grid_->track(-1, seeds.starts.front()) : -1;
-  parallel_for(static_cast<int>(species_.size()) + 1, workspace.threads(), [&](int index) {
-    if (index == std::ssize(species_)) return player_nav_grid_ ? void() : build_player_grid();
-    Species& species = species_[index];
+  const auto build_grid = [&](Species& species) {
     if (!has_spawn(species) && first_node >= 0) place(species, first_node);
-    NavGrid::Seeds own;
-    for (const CreatureStart& start : species.starts) own.starts.push_back(start.feet);
-    species.nav_grid.emplace(player_.world, player_.doors, species.environment.body, rooms_.index, own);
+    const Body& body = species.environment.body;
+    const NavGrid::Seeds own{mapped(species.starts, &CreatureStart::feet)};
+    if (body.moves == Locomotion::Walk) species.nav_grid = player_nav_grid_->parts_for(body, own.starts);
+    if (!species.nav_grid) species.nav_grid.emplace(player_.world, player_.doors, body, rooms_.index, own);
+  };
+  // A walker that is built like the player takes its nav grid from the player's, so it has to wait for that.
+  const auto waits = [](const Species& species) { return species.environment.body.moves == Locomotion::Walk; };
+  parallel_for(static_cast<int>(species_.size()) + 1, workspace.threads(), [&](int index) {
+    if (index == 0 && !player_nav_grid_) build_player_grid();
+    if (index > 0 && !waits(species_[index - 1])) build_grid(species_[index - 1]);
+  });
+  parallel_for(static_cast<int>(species_.size()), workspace.threads(), [&](int index) {
+    if (waits(species_[index])) build_grid(species_[index]);
   });
   for (Species& species : species_) {
     const std::vector<std::vector<CreatureStart>> squads = species.squads();

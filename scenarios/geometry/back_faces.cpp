@@ -26,20 +26,19 @@ struct BackView {
 };
 
 bool shows_its_back(const Scenery& scenery, const Vec3& eye, const RayHit& hit) {
-  const Vec3 direction = normalized(hit.point - eye);
-  if (!scenery.is_opaque(hit.triangle) || dot(scenery.triangles()[hit.triangle].normal, direction) <= 0 ||
-      scenery.is_double_sided(hit.triangle))
+  const Vec3 direction = hit.point - eye;
+  if (dot(hit.normal, direction) <= 0 || !scenery.is_opaque(hit.triangle) || scenery.is_double_sided(hit.triangle))
     return false;
   // The player can walk into what is not solid, such as a bush.
   if (!scenery.mesh_of(hit.triangle).surface.stops_bodies &&
       scenery.objects()[scenery.object_of(hit.triangle)].bounds.contains(eye))
     return false;
   // Ground with nothing under it shows its underside only at the edge of the world.
-  if (scenery.triangles()[hit.triangle].normal.y > min_ground_normal_y &&
+  if (scenery.triangle(hit.triangle).normal.y > min_ground_normal_y &&
       !scenery.look(hit.point - up(same_surface_m), hit.point - up(sight_range_m)))
     return false;
   return std::ranges::none_of(scenery.triangles_in(Box{hit.point, hit.point}.grown(same_surface_m)), [&](int index) {
-    const Triangle& other = scenery.triangles()[index];
+    const Triangle other = scenery.triangle(index);
     return scenery.mesh_of(index).drawn && (dot(other.normal, direction) < 0 || scenery.is_double_sided(index)) &&
            distance(nearest_point(other, hit.point), hit.point) < same_surface_m;
   });
@@ -62,15 +61,20 @@ std::vector<Flaw> find_back_faces(const GeometryContext& context) {
   const auto eye_count = static_cast<int>(scenery.eyes().size());
   const int rays = std::max(min_rays_per_eye, min_rays / eye_count);
   std::vector<std::vector<RayHit>> backs(eye_count);
+  std::vector<Vec3> headings(rays);
+  for (int ray = 0; ray < rays; ++ray) headings[ray] = normalized(horizontal(spiral_direction(ray, rays)));
   parallel_for(eye_count, context.workspace.threads(), [&](int index) {
+    context.workspace.world().stop_flag().poll();
     const Vec3& eye = scenery.eyes()[index];
     // No two eyes use the same directions.
     Random random(index);
-    const double turn = random.uniform(0, 1);
+    const Vec3 turn = heading_of(2 * std::numbers::pi * random.uniform(0, 1));
     const double shift = random.uniform(0, 1);
     for (int ray = 0; ray < rays; ++ray) {
+      const double y = 1 - 2 * (ray + shift) / rays;
+      const Vec3 heading = turn * headings[ray].x - left_of(turn) * headings[ray].z;
       const std::optional<RayHit> hit =
-          scenery.look(eye, eye + spiral_direction(ray, rays, turn, shift) * sight_range_m);
+          scenery.look(eye, eye + (heading * std::sqrt(1 - square(y)) + up(y)) * sight_range_m);
       if (hit && shows_its_back(scenery, eye, *hit) && is_noticed(scenery, eye, normalized(hit->point - eye)))
         backs[index].push_back(*hit);
     }

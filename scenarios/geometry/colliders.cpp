@@ -1,8 +1,6 @@
 // Finds where the drawn meshes and the colliders disagree: `invisible-wall` and `ghost-floor`.
 #include <fmt/core.h>
 
-#include <set>
-
 #include "core/point_clusters.h"
 #include "level/jump.h"
 #include "level/mesh/oriented_box.h"
@@ -34,13 +32,19 @@ constexpr double min_ghost_area_m2 = 0.25;
 // From further off than a stride, only a fall of this much tells a false platform from a table.
 constexpr double min_jump_fall_m = 2;
 
-// Calls `visit(triangle, point, area)` over the faces of an object for which `counts(triangle)` holds.
-template <typename Counts, typename Visit>
-void for_each_sample(const Scenery& scenery, const SceneObject& object, double pitch, const Counts& counts,
-                     const Visit& visit) {
+// Calls `visit(triangle, point, area)` over the faces of an object for which `may_count(mesh)` and `counts(triangle)`
+// hold.
+template <typename MayCount, typename Counts, typename Visit>
+void for_each_sample(const Scenery& scenery, const SceneObject& object, double pitch, const MayCount& may_count,
+                     const Counts& counts, const Visit& visit) {
   for (int index = object.first_triangle; index < object.end_triangle; ++index) {
+    const ScenePart& part = scenery.parts()[scenery.part_of(index)];
+    if (index == part.first_triangle && !may_count(*part.mesh)) {
+      index = part.end_triangle - 1;
+      continue;
+    }
     if (!counts(index)) continue;
-    const Triangle& triangle = scenery.triangles()[index];
+    const Triangle triangle = scenery.triangle(index);
     const std::vector<Vec3> samples =
         samples_of(triangle, std::max(pitch, std::sqrt(area_of(triangle) / max_samples_per_triangle)));
     for (const Vec3& point : samples) visit(triangle, point, area_of(triangle) / static_cast<double>(samples.size()));
@@ -60,7 +64,7 @@ bool is_explained(const GeometryContext& context, const SceneObject& collider, c
     const double range = is_its_prop ? loose_fit_range_m : explaining_range_m;
     const Capsule line{range, std::max(body.height - 1.5 * body.step, 2 * range)};
     return mesh.drawn && std::ranges::any_of(explaining_depths_m, [&](double depth) {
-             return nearest_contact(scenery.triangles()[index], line, foot + inwards * depth + up(body.step)).gap < 0;
+             return nearest_contact(scenery.triangle(index), line, foot + inwards * depth + up(body.step)).gap < 0;
            });
   });
 }
@@ -70,7 +74,7 @@ template <typename Test>
 bool lies_on(const Scenery& scenery, const Vec3& point, const Test& test) {
   return std::ranges::any_of(scenery.triangles_in(Box{point, point}.grown(on_collider_m)), [&](int index) {
     return test(scenery.mesh_of(index)) &&
-           distance(nearest_point(scenery.triangles()[index], point), point) < on_collider_m;
+           distance(nearest_point(scenery.triangle(index), point), point) < on_collider_m;
   });
 }
 
@@ -80,7 +84,7 @@ bool is_invisible_wall(const GeometryContext& context, const SceneObject& collid
   const Scenery& scenery = context.scenery;
   const Body& body = context.body();
   const Vec3 normal = normalized(horizontal(wall.normal));
-  std::vector<Vec3> footing = scenery.footing().near(point, body.radius + footing_slack_m);
+  std::vector<Vec3> footing = scenery.footing_near(point, body.radius + footing_slack_m);
   std::erase_if(footing, [&](const Vec3& feet) {
     return point.y < feet.y + body.step || point.y > feet.y + body.height ||
            std::abs(dot(feet - point, normal)) < body.radius / 2;
@@ -105,7 +109,7 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
   const Body& body = context.body();
   const Scenery& scenery = context.scenery;
   const double range = widest_gap(body, 0) / 2 + footing_slack_m;
-  if (!scenery.footing().any_near(point, range, [](const Vec3&) { return true; })) return std::nullopt;
+  if (!scenery.has_footing_near(point, range, [](const Vec3&) { return true; })) return std::nullopt;
   // A body that slides off a collider does not fall through it.
   if (lies_on(scenery, point, [](const Mesh& mesh) { return mesh.surface.stops_bodies; })) return std::nullopt;
   const std::optional<BodyState> landed = controller.settle(point);
@@ -118,7 +122,7 @@ std::optional<double> fall_through(const GeometryContext& context, CharacterCont
     return fall > (is_stride ? body.step + height_tolerance_m : min_jump_fall_m) &&
            std::abs(point.y - feet.y) <= highest_ledge(body);
   };
-  return scenery.footing().any_near(point, range, leads_there) && scenery.is_seen(point, up(1))
+  return scenery.has_footing_near(point, range, leads_there) && scenery.is_seen(point, up(1))
              ? std::optional(point.y - bottom)
              : std::nullopt;
 }
@@ -137,14 +141,12 @@ double area_around(std::span<const Vec3> points, std::span<const std::pair<Vec3,
 std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const Footing footing(context.body());
-  const auto is_unseen_wall = [&](int triangle) {
-    const Mesh& mesh = scenery.mesh_of(triangle);
-    return !mesh.drawn && mesh.surface.stops_bodies && !footing.is_walkable(scenery.triangles()[triangle]);
-  };
-  std::vector<Flaw> flaws;
-  for (const SceneObject& object : scenery.objects()) {
+  const auto is_unseen = [](const Mesh& mesh) { return !mesh.drawn && mesh.surface.stops_bodies; };
+  const auto is_wall = [&](int triangle) { return !footing.is_walkable(scenery.triangle(triangle)); };
+  return flaws_of_each(context, scenery.objects(), [&](const SceneObject& object) {
+    std::vector<Flaw> flaws;
     std::vector<Vec3> points;
-    for_each_sample(scenery, object, wall_pitch_m, is_unseen_wall,
+    for_each_sample(scenery, object, wall_pitch_m, is_unseen, is_wall,
                     [&](const Triangle& wall, const Vec3& point, double) {
                       if (is_invisible_wall(context, object, wall, point)) points.push_back(point);
                     });
@@ -162,33 +164,31 @@ std::vector<Flaw> find_invisible_walls(const GeometryContext& context) {
                        fmt::format("{} stops {} at {}, along {:.1f} m, and nothing is drawn there",
                                    object.first_mesh->name, player_body, context.at(position), width)});
     }
-  }
-  return flaws;
+    return flaws;
+  });
 }
 
 std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const Footing footing(context.body());
   const Level& level = context.workspace.level();
-  std::set<const Mesh*> candidates;
-  for (const Mesh& mesh : level.meshes) {
-    if (!mesh.surface.stops_bodies &&
-        (ends_in_word_among(mesh.name, floor_words) || !is_called(level, mesh, soft_words)))
-      candidates.insert(&mesh);
-  }
+  const auto is_passable = [&](const Mesh& mesh) {
+    return !mesh.surface.stops_bodies &&
+           (ends_in_word_among(mesh.name, floor_words) || !is_called(level, mesh, soft_words));
+  };
   const auto is_false_floor = [&](int triangle) {
-    const double normal_y = scenery.triangles()[triangle].normal.y;
-    return candidates.contains(&scenery.mesh_of(triangle)) && scenery.is_opaque(triangle) &&
+    const double normal_y = scenery.triangle(triangle).normal.y;
+    return scenery.is_opaque(triangle) &&
            footing.is_firm(scenery.is_double_sided(triangle) ? std::abs(normal_y) : normal_y);
   };
-  // A hatch that is shut carries the body like any floor.
-  CharacterController controller(context.workspace.world(), {}, context.body());
-  std::vector<Flaw> flaws;
-  for (const SceneObject& object : scenery.objects()) {
+  return flaws_of_each(context, scenery.objects(), [&](const SceneObject& object) {
+    // A hatch that is shut carries the body like any floor.
+    CharacterController controller(context.workspace.world(), {}, context.body());
+    std::vector<Flaw> flaws;
     std::vector<Vec3> points;
     std::vector<std::pair<double, double>> areas_and_falls;
     std::vector<std::pair<Vec3, double>> carried;  // with their areas
-    for_each_sample(scenery, object, floor_pitch_m, is_false_floor,
+    for_each_sample(scenery, object, floor_pitch_m, is_passable, is_false_floor,
                     [&](const Triangle&, const Vec3& point, double area) {
                       const std::optional<double> fall = fall_through(context, controller, point);
                       if (!fall) return void(carried.emplace_back(point, area));
@@ -213,8 +213,8 @@ std::vector<Flaw> find_ghost_floors(const GeometryContext& context) {
                                    object.first_mesh->name, context.at(position), player_body,
                                    std::isfinite(fall) ? fmt::format("{:.2f} m", fall) : "out of the world")});
     }
-  }
-  return flaws;
+    return flaws;
+  });
 }
 
 }  // namespace levelproof

@@ -47,7 +47,7 @@ class DoorCheck {
   [[nodiscard]] Vec3 threshold() const { return box_.centre - up(box_.half_size.y); }
 
   [[nodiscard]] bool has_footing_at(const Vec3& point, double range) const {
-    return context_.scenery.footing().any_near(point, range, [&](const Vec3& feet) {
+    return context_.scenery.has_footing_near(point, range, [&](const Vec3& feet) {
       return feet.y > point.y - highest_ledge(body_) && feet.y < point.y + std::max(box_.half_size.y, body_.step);
     });
   }
@@ -82,7 +82,7 @@ class DoorCheck {
     const auto is_beyond = [&](const Vec3& feet) {
       return dot(feet - beyond, direction) > -doorstep_m / 4 && std::abs(feet.y - beyond.y) < body_.height;
     };
-    if (context_.scenery.footing().any_near(beyond, widest_gap(body_, 0), is_beyond)) return "";
+    if (context_.scenery.has_footing_near(beyond, widest_gap(body_, 0), is_beyond)) return "";
     return landed->fate == Fate::FellOut ? "the void" : "a fall that kills";
   }
 

@@ -42,10 +42,13 @@ struct GeometryContext {
 [[nodiscard]] std::vector<Flaw> find_back_faces(const GeometryContext& context);
 [[nodiscard]] std::vector<Flaw> find_doors_to_nowhere(const GeometryContext& context);
 
+// Looks at the objects in parallel.
+[[nodiscard]] std::vector<Flaw> flaws_of_each(const GeometryContext& context, const std::vector<SceneObject>& objects,
+                                              const std::function<std::vector<Flaw>(const SceneObject&)>& find);
 // Whether the name of the mesh or of its material has a word of the list, or its category is one.
 [[nodiscard]] bool is_called(const Level& level, const Mesh& mesh, std::string_view words);
-// One of `count` directions on a Fibonacci spiral. `turn` and `shift`, from 0 to 1, vary the spiral.
-[[nodiscard]] Vec3 spiral_direction(int index, int count, double turn = 0, double shift = 0.5);
+// One of `count` directions on a Fibonacci spiral.
+[[nodiscard]] Vec3 spiral_direction(int index, int count);
 // The one of the points that is nearest to their middle.
 [[nodiscard]] Vec3 most_central(const std::vector<Vec3>& points);
 // Splits the points into groups, in each of which a chain of neighbours about `spacing` apart joins all.

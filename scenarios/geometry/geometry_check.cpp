@@ -1,4 +1,5 @@
 // The `geometry` check finds faults that a player sees or bumps into, though they block no route.
+#include "core/parallel.h"
 #include "level/mesh/polygon.h"
 #include "level/naming/loose_names.h"
 #include "level/naming/naming.h"
@@ -56,7 +57,7 @@ constexpr std::array stages{
 
 CheckResult run_geometry(const CheckContext& context) {
   CheckResult output;
-  const Scenery scenery(context.level, context.profile.player(), reachable_ground(context.workspace).patches);
+  const Scenery scenery(context.workspace);
   if (scenery.eyes().empty()) {
     return {
         .why_not_checked = "the player has no ground to see the level from",
@@ -64,6 +65,7 @@ CheckResult run_geometry(const CheckContext& context) {
   }
   output.follows_player = true;
   for (const Stage& stage : stages) {
+    context.workspace.world().stop_flag().poll();
     if (is_switched_off(context.profile, stage.code)) continue;
     const auto finding_of = [&](const Flaw& flaw) {
       return AssetFinding{
@@ -92,14 +94,24 @@ std::string GeometryContext::at(const Vec3& position) const {
   return format_position(workspace.level().frame, position);
 }
 
+std::vector<Flaw> flaws_of_each(const GeometryContext& context, const std::vector<SceneObject>& objects,
+                                const std::function<std::vector<Flaw>(const SceneObject&)>& find) {
+  std::vector<std::vector<Flaw>> found(objects.size());
+  parallel_for(static_cast<int>(objects.size()), context.workspace.threads(),
+               [&](int index) { found[index] = find(objects[index]); });
+  std::vector<Flaw> flaws;
+  for (std::vector<Flaw>& some : found) std::ranges::move(some, std::back_inserter(flaws));
+  return flaws;
+}
+
 bool is_called(const Level& level, const Mesh& mesh, std::string_view words) {
   return is_among(mesh.category, words) || has_word_among(mesh.name, words) ||
          (mesh.material >= 0 && has_word_among(level.materials[mesh.material].name, words));
 }
 
-Vec3 spiral_direction(int index, int count, double turn, double shift) {
-  const double y = 1 - 2 * (index + shift) / count;
-  return heading_of(2 * std::numbers::pi * (index * std::numbers::phi + turn)) * std::sqrt(1 - square(y)) + up(y);
+Vec3 spiral_direction(int index, int count) {
+  const double y = 1 - 2 * (index + 0.5) / count;
+  return heading_of(2 * std::numbers::pi * (index * std::numbers::phi)) * std::sqrt(1 - square(y)) + up(y);
 }
 
 Vec3 most_central(const std::vector<Vec3>& points) {

@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "core/parallel.h"
 #include "level/mesh/oriented_box.h"
 #include "level/naming/loose_names.h"
 #include "level/naming/naming.h"
@@ -22,6 +21,8 @@ constexpr std::string_view secret_words = "secret fake false illusion illusory p
 constexpr std::string_view wall_words = "wall walls partition fence railing parapet balustrade barrier barricade";
 
 constexpr double column_pitch_m = 0.2;
+// There is footing this near to wherever the body gets, even in the middle of a wide floor.
+constexpr double footing_range_m = 1;
 constexpr double same_wall_m = 0.7;
 // The sine of the furthest that a wall leans.
 constexpr double max_lean = 0.5;
@@ -93,7 +94,7 @@ class GhostWalls {
     if (object_.bounds.size().y < head_share * body_.height) return true;
     std::vector<Vec3> corners;
     for (int index = object_.first_triangle; index < object_.end_triangle; ++index)
-      std::ranges::copy(scenery_.triangles()[index].corners, std::back_inserter(corners));
+      std::ranges::copy(scenery_.triangle(index).corners, std::back_inserter(corners));
     const Vec3 half = oriented_box_of(corners).half_size;
     return 2 * half.x < longest_prop_m && half.z > slab_share * half.x;
   }
@@ -105,13 +106,13 @@ class GhostWalls {
     for (int index = object_.first_triangle; index < object_.end_triangle; ++index) {
       if (std::exchange(mesh, &scenery_.mesh_of(index)) != &scenery_.mesh_of(index))
         may_be_wall = scenery_.is_opaque(index) && !is_meant_passable(*mesh);
-      if (may_be_wall && std::abs(scenery_.triangles()[index].normal.y) <= max_lean) add_columns(index, found);
+      if (may_be_wall && std::abs(scenery_.triangle(index).normal.y) <= max_lean) add_columns(index, found);
     }
     return found;
   }
 
   void add_columns(int index, std::vector<WallColumn>& found) {
-    const Triangle& face = scenery_.triangles()[index];
+    const Triangle face = scenery_.triangle(index);
     const Vec3 normal = normalized(horizontal(face.normal));
     const Vec3 along = left_of(normal);
     const auto [first, last] = std::ranges::minmax(face.corners, {}, [&](const Vec3& at) { return dot(at, along); });
@@ -121,7 +122,7 @@ class GhostWalls {
       const Vec3 place = first + along * (width * (i + 0.5) / count);
       for (const Vec3& inwards : {normal, -normal}) {
         const Vec3 before = place - inwards * (body_.radius + clearance_m);
-        std::vector<Vec3> footing = scenery_.footing_round(before);
+        std::vector<Vec3> footing = scenery_.footing_near(before, footing_range_m);
         std::ranges::stable_sort(footing, {}, [&](const Vec3& feet) { return horizontal_distance(feet, before); });
         for (const Vec3& feet : footing) {
           const Vec3 level = horizontal(place) + up(feet.y + waist_share * body_.height);
@@ -212,12 +213,7 @@ std::vector<Flaw> find_ghost_walls(const GeometryContext& context) {
     const Mesh& mesh = *object.first_mesh;
     return !mesh.lacks_collider || mesh.door >= 0 || mesh.lod > 0 || object.bounds.empty();
   });
-  std::vector<std::vector<Flaw>> found(objects.size());
-  parallel_for(static_cast<int>(objects.size()), context.workspace.threads(),
-               [&](int index) { found[index] = GhostWalls(context, objects[index]).find(); });
-  std::vector<Flaw> flaws;
-  for (std::vector<Flaw>& some : found) std::ranges::move(some, std::back_inserter(flaws));
-  return flaws;
+  return flaws_of_each(context, objects, [&](const SceneObject& object) { return GhostWalls(context, object).find(); });
 }
 
 }  // namespace levelproof

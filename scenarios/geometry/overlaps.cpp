@@ -23,7 +23,6 @@ constexpr double min_fighting_sr = 0.001;
 constexpr double widest_seam_m = 0.04;
 constexpr double same_overlap_m = 4;
 constexpr std::size_t max_patches_tried = 24;
-constexpr int triangles_per_task = 2048;
 
 constexpr double min_module_m = 1.5;
 constexpr double max_size_ratio = 4;
@@ -53,28 +52,47 @@ std::vector<Vec3> shared_part(const Triangle& a, const Triangle& b, double gap) 
   return part;
 }
 
-// `gap_of(a)` is how far to search around triangle a, or negative to skip it. `pairs(a, b)` is how near b must be.
-template <typename Gap, typename Pairs>
-std::vector<Patch> find_patches(const GeometryContext& context, const Gap& gap_of, const Pairs& pairs) {
-  const Scenery& scenery = context.scenery;
-  const std::vector<Triangle>& triangles = scenery.triangles();
-  const auto count = static_cast<int>(triangles.size());
-  std::vector<std::vector<Patch>> found((count + triangles_per_task - 1) / triangles_per_task);
-  parallel_for(static_cast<int>(found.size()), context.workspace.threads(), [&](int task) {
-    for (int a = task * triangles_per_task; a < std::min(count, (task + 1) * triangles_per_task); ++a) {
-      if (!scenery.mesh_of(a).drawn || gap_of(a) < 0) continue;
-      for (const int b : scenery.triangles_in(triangles[a].bounds.grown(gap_of(a)))) {
-        if (b <= a || std::abs(dot(triangles[a].normal, triangles[b].normal)) < min_parallel ||
-            !scenery.mesh_of(b).drawn)
-          continue;
-        const std::optional<double> gap = pairs(a, b);
-        std::vector<Vec3> corners = gap ? shared_part(triangles[a], triangles[b], *gap) : std::vector<Vec3>{};
-        const double area = length(area_vector_of(corners));
-        double perimeter = 0;
-        for_each_side(corners, [&](const Vec3& from, const Vec3& to) { perimeter += distance(from, to); });
-        if (2 * area > min_width_m * perimeter) found[task].push_back({a, b, std::move(corners), area});
-      }
+// Adds what the triangles of two parts share. It goes through the part that has fewer.
+template <typename GapOf>
+void add_patches(const Scenery& scenery, int first, int second, double range, const GapOf& gap_of,
+                 std::vector<Patch>& patches) {
+  const auto count_of = [&](int part) {
+    return scenery.parts()[part].end_triangle - scenery.parts()[part].first_triangle;
+  };
+  const auto [few, many] = std::minmax({first, second}, [&](int a, int b) { return count_of(a) < count_of(b); });
+  const Box around = scenery.parts()[many].bounds.grown(range);
+  for (const int one : scenery.triangles_in(around, few)) {
+    const Triangle own = scenery.triangle(one);
+    for (const int other : scenery.triangles_in(own.bounds.grown(range), many)) {
+      const Triangle its = scenery.triangle(other);
+      if (dot(own.normal, its.normal) < min_parallel) continue;
+      const auto [a, b] = std::minmax({one, other});
+      std::vector<Vec3> corners = shared_part(a == one ? own : its, a == one ? its : own, gap_of(a, b));
+      const double area = length(area_vector_of(corners));
+      double perimeter = 0;
+      for_each_side(corners, [&](const Vec3& from, const Vec3& to) { perimeter += distance(from, to); });
+      if (2 * area > min_width_m * perimeter) patches.push_back({a, b, std::move(corners), area});
     }
+  }
+}
+
+// Compares the drawn parts that come within `range` of each other, if `are_paired(a, b)` holds for their first
+// triangles. `gap_of(a, b)` is how near two triangles that face the same way must be.
+template <typename ArePaired, typename GapOf>
+std::vector<Patch> find_patches(const GeometryContext& context, double range, const ArePaired& are_paired,
+                                const GapOf& gap_of) {
+  const Scenery& scenery = context.scenery;
+  const std::vector<ScenePart>& parts = scenery.parts();
+  std::vector<std::vector<Patch>> found(parts.size());
+  parallel_for(static_cast<int>(parts.size()), context.workspace.threads(), [&](int first) {
+    if (!parts[first].mesh->drawn) return;
+    context.workspace.world().stop_flag().poll();
+    for (const int second : scenery.parts_in(parts[first].bounds.grown(range))) {
+      if (second > first && parts[second].mesh->drawn &&
+          are_paired(parts[first].first_triangle, parts[second].first_triangle))
+        add_patches(scenery, first, second, range, gap_of, found[first]);
+    }
+    std::ranges::sort(found[first], {}, [](const Patch& patch) { return std::pair(patch.first, patch.second); });
   });
   std::vector<Patch> patches;
   for (std::vector<Patch>& some : found) std::ranges::move(some, std::back_inserter(patches));
@@ -110,7 +128,7 @@ double apparent_size_of(const Scenery& scenery, const Patch& patch, const Vec3& 
 
 // The same, from a side from which both faces are drawn.
 double apparent_size_of_both(const Scenery& scenery, const Patch& patch) {
-  const Vec3& normal = scenery.triangles()[patch.first].normal;
+  const Vec3 normal = scenery.triangle(patch.first).normal;
   const double front = apparent_size_of(scenery, patch, normal);
   const bool has_back = scenery.is_double_sided(patch.first) && scenery.is_double_sided(patch.second);
   return has_back ? std::max(front, apparent_size_of(scenery, patch, -normal)) : front;
@@ -175,38 +193,27 @@ std::optional<Flaw> fighting_in(const GeometryContext& context, std::vector<Patc
 class Modules {
  public:
   explicit Modules(const GeometryContext& context)
-      : context_(context),
-        scenery_(context.scenery),
-        footing_(context.body()),
-        areas_(scenery_.objects().size()),
-        floor_areas_(areas_) {
+      : context_(context), scenery_(context.scenery), footing_(context.body()) {
     for (const SceneObject& object : scenery_.objects()) {
       const std::string name = lower_case(object.first_mesh->name);
       is_lower_detail_.push_back(name.find("_lod") != std::string::npos && name.find("_lod0") == std::string::npos);
     }
-    for (int triangle = 0; triangle < std::ssize(scenery_.triangles()); ++triangle) {
-      const double area = area_of(scenery_.triangles()[triangle]);
-      areas_[scenery_.object_of(triangle)] += area;
-      if (is_floor(triangle)) floor_areas_[scenery_.object_of(triangle)] += area;
-    }
-    find_matches_in_size();
   }
 
-  [[nodiscard]] std::vector<Flaw> find() const {
-    const auto gap_of = [&](int a) {
-      return !is_module(a) ? -1 : is_floor_of_room(a) ? context_.body().step : same_place_m;
+  [[nodiscard]] std::vector<Flaw> find() {
+    const auto are_alike = [&](int a, int b) {
+      return scenery_.object_of(a) != scenery_.object_of(b) && is_module(a) && is_module(b) &&
+             size_of(a) <= max_size_ratio * size_of(b) && size_of(b) <= max_size_ratio * size_of(a);
     };
-    const auto pairs = [&](int a, int b) -> std::optional<double> {
-      if (scenery_.object_of(a) == scenery_.object_of(b) ||
-          dot(scenery_.triangles()[a].normal, scenery_.triangles()[b].normal) < 0 || !is_module(b) ||
-          size_of(a) > max_size_ratio * size_of(b) || size_of(b) > max_size_ratio * size_of(a))
-        return std::nullopt;
+    const auto gap_of = [&](int a, int b) {
       return is_floor_of_room(a) && is_floor_of_room(b) ? context_.body().step : same_place_m;
     };
+    const double range = std::max(context_.body().step, same_place_m);
     std::vector<Flaw> flaws;
-    for (auto& [objects, patches] : by_objects(scenery_, find_patches(context_, gap_of, pairs))) {
+    for (auto& [objects, patches] : by_objects(scenery_, find_patches(context_, range, are_alike, gap_of))) {
       const auto [small, large] = smaller_first(scenery_, patches.front());
-      const bool is_copy = area_of(patches) > copy_share * std::max(areas_[objects.first], areas_[objects.second]);
+      const bool is_copy =
+          area_of(patches) > copy_share * std::max(areas_of(objects.first).whole, areas_of(objects.second).whole);
       if (!is_copy) std::erase_if(patches, [&](const Patch& patch) { return !is_shared_floor(patch); });
       if (!(is_copy || share_a_floor(objects, patches)) || !is_in_play(patches, is_copy)) continue;
       const Vec3 position = centre_of(patches);
@@ -222,19 +229,20 @@ class Modules {
   }
 
  private:
-  // An object with no other of a similar size, such as a level's one huge mesh, is skipped, which saves a query for
-  // each of its triangles.
-  void find_matches_in_size() {
-    std::vector<std::pair<double, int>> by_size;
-    by_size.reserve(areas_.size());
-    for (int object = 0; object < std::ssize(areas_); ++object)
-      by_size.emplace_back(length(scenery_.objects()[object].bounds.size()), object);
-    std::ranges::sort(by_size);
-    has_match_.resize(by_size.size());
-    for (std::size_t i = 1; i < by_size.size(); ++i) {
-      if (by_size[i].first <= max_size_ratio * by_size[i - 1].first)
-        has_match_[by_size[i].second] = has_match_[by_size[i - 1].second] = true;
+  struct Areas {
+    double whole = 0;  // m^2
+    double floor = 0;
+  };
+
+  [[nodiscard]] Areas areas_of(int object) {
+    const auto [entry, is_new] = areas_.try_emplace(object);
+    const SceneObject& own = scenery_.objects()[object];
+    for (int triangle = own.first_triangle; is_new && triangle < own.end_triangle; ++triangle) {
+      const double area = area_of(scenery_.triangle(triangle));
+      entry->second.whole += area;
+      if (is_floor(triangle)) entry->second.floor += area;
     }
+    return entry->second;
   }
 
   [[nodiscard]] const Box& bounds_of(int triangle) const {
@@ -242,29 +250,29 @@ class Modules {
   }
   [[nodiscard]] double size_of(int triangle) const { return length(bounds_of(triangle).size()); }
   [[nodiscard]] bool is_module(int triangle) const {
-    return has_match_[scenery_.object_of(triangle)] && size_of(triangle) >= min_module_m &&
-           scenery_.is_opaque(triangle) && !is_lower_detail_[scenery_.object_of(triangle)];
+    return size_of(triangle) >= min_module_m && scenery_.is_opaque(triangle) &&
+           !is_lower_detail_[scenery_.object_of(triangle)];
   }
-  [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangles()[triangle].normal.y); }
+  [[nodiscard]] bool is_floor(int triangle) const { return footing_.is_firm(scenery_.triangle(triangle).normal.y); }
 
   // Two rooms overlap even if their floors differ by a step. Two steps of a stair do not.
   [[nodiscard]] bool is_floor_of_room(int triangle) const {
     return is_floor(triangle) &&
-           bounds_of(triangle).max.y - scenery_.triangles()[triangle].bounds.max.y > context_.body().height;
+           bounds_of(triangle).max.y - scenery_.triangle(triangle).bounds.max.y > context_.body().height;
   }
 
   // A rug lies a little above its floor.
   [[nodiscard]] bool is_shared_floor(const Patch& patch) const {
-    const Triangle& floor = scenery_.triangles()[patch.first];
+    const Triangle floor = scenery_.triangle(patch.first);
     return is_floor(patch.first) &&
            (std::abs(dot(floor.normal, mean_of(patch.corners) - floor.corners[0])) <= fighting_gap_m ||
             (is_floor_of_room(patch.first) && is_floor_of_room(patch.second)));
   }
 
   // One floor may share strips with another along two sides, so the width is that of the widest piece.
-  [[nodiscard]] bool share_a_floor(const std::pair<int, int>& objects, const std::vector<Patch>& patches) const {
+  [[nodiscard]] bool share_a_floor(const std::pair<int, int>& objects, const std::vector<Patch>& patches) {
     const double least = std::max(
-        min_floor_area_m2, min_floor_share * std::min(floor_areas_[objects.first], floor_areas_[objects.second]));
+        min_floor_area_m2, min_floor_share * std::min(areas_of(objects.first).floor, areas_of(objects.second).floor));
     std::vector<Vec3> corners;
     for (const Patch& patch : patches) std::ranges::copy(patch.corners, std::back_inserter(corners));
     const OrientedBox box = oriented_box_of(corners);
@@ -277,10 +285,10 @@ class Modules {
       const Vec3 middle = mean_of(patches[i].corners);
       const auto is_on_it = [&](const Vec3& feet) { return std::abs(feet.y - middle.y) <= context_.body().step; };
       const auto has_footing = [&](const Vec3& point) {
-        return scenery_.footing().any_near(point, min_module_m, is_on_it);
+        return scenery_.has_footing_near(point, min_module_m, is_on_it);
       };
       // The walls of each room may shut the player out of the part that they share.
-      if (is_copy ? apparent_size_of(scenery_, patches[i], scenery_.triangles()[patches[i].first].normal) > 0
+      if (is_copy ? apparent_size_of(scenery_, patches[i], scenery_.triangle(patches[i].first).normal) > 0
                   : has_footing(middle) ||
                         (is_floor_of_room(patches[i].first) && std::ranges::any_of(patches[i].corners, has_footing)))
         return true;
@@ -291,9 +299,7 @@ class Modules {
   const GeometryContext& context_;
   const Scenery& scenery_;
   Footing footing_;
-  std::vector<double> areas_;  // by object
-  std::vector<double> floor_areas_;
-  std::vector<bool> has_match_;
+  std::map<int, Areas> areas_;         // by object
   std::vector<bool> is_lower_detail_;  // a game draws one level of detail at a time
 };
 
@@ -302,15 +308,10 @@ class Modules {
 std::vector<Flaw> find_z_fighting(const GeometryContext& context) {
   const Scenery& scenery = context.scenery;
   const Level& level = context.workspace.level();
-  if (level.materials.empty()) return {};
-  const auto pairs = [&](int a, int b) {
-    const bool faces_alike = dot(scenery.triangles()[a].normal, scenery.triangles()[b].normal) > 0;
-    const bool can_fight = scenery.mesh_of(a).material != scenery.mesh_of(b).material && faces_alike;
-    return can_fight ? std::optional(fighting_gap_m) : std::nullopt;
-  };
+  const auto can_fight = [&](int a, int b) { return scenery.mesh_of(a).material != scenery.mesh_of(b).material; };
+  const auto gap_of = [](int, int) { return fighting_gap_m; };
   std::vector<Flaw> flaws;
-  for (auto& [objects, patches] : by_objects(scenery, find_patches(
-                                                          context, [](int) { return fighting_gap_m; }, pairs))) {
+  for (auto& [objects, patches] : by_objects(scenery, find_patches(context, fighting_gap_m, can_fight, gap_of))) {
     const auto is_decal = [&](int triangle) { return is_called(level, scenery.mesh_of(triangle), "decal decals"); };
     std::erase_if(patches, [&](const Patch& patch) { return is_decal(patch.first) || is_decal(patch.second); });
     const std::vector<Vec3> middles = mapped(patches, [](const Patch& patch) { return mean_of(patch.corners); });

@@ -1,7 +1,6 @@
 // Finds small objects that touch nothing: `floating-prop`.
 #include <fmt/core.h>
 
-#include <numeric>
 #include <set>
 
 #include "level/mesh/oriented_box.h"
@@ -19,6 +18,17 @@ constexpr double touching_m = 0.05 + height_tolerance_m;
 constexpr double highest_gap_m = 10;
 constexpr double flat_share = 0.5;
 constexpr int max_faces_tried = 40;
+
+// Whether all of `b` is too far to one side of the plane of `a` to touch it.
+bool is_off_plane(const Triangle& a, const Triangle& b) {
+  const auto side = [&](int corner) { return dot(a.normal, b.corners[corner] - a.corners[0]); };
+  const auto [least, most] = std::minmax({side(0), side(1), side(2)});
+  return least > touching_m || most < -touching_m;
+}
+
+bool are_touching(const Triangle& a, const Triangle& b) {
+  return !is_off_plane(a, b) && !is_off_plane(b, a) && distance_between(a, b) <= touching_m;
+}
 
 class Props {
  public:
@@ -71,24 +81,35 @@ class Props {
 
   // Adds the props that touch the heap. It stops, and returns true, as soon as something holds it.
   bool gather_heap(std::vector<int>& heap) {
-    const std::vector<Triangle>& triangles = scenery_.triangles();
     states_[heap.front()] = State::Loose;
     for (std::size_t next = 0; next < heap.size(); ++next) {
       const SceneObject& object = scenery_.objects()[heap[next]];
-      std::vector<int> lowest_first(object.end_triangle - object.first_triangle);
-      std::iota(lowest_first.begin(), lowest_first.end(), object.first_triangle);
-      std::ranges::stable_sort(lowest_first, {}, [&](int triangle) { return triangles[triangle].bounds.min.y; });
-      for (const int own : lowest_first) {
-        for (const int other : scenery_.triangles_in(triangles[own].bounds.grown(touching_m))) {
-          State& state = states_[scenery_.object_of(other)];
-          if (state == State::Loose || state == State::Ignored ||
-              distance_between(triangles[own], triangles[other]) > touching_m)
-            continue;
-          if (state == State::Held) return true;
-          state = State::Loose;
-          heap.push_back(scenery_.object_of(other));
-          if (length(bounds_of(heap).size()) > largest_heap_m) return true;
-        }
+      // What holds it settles the matter, so that comes first.
+      std::vector<int> parts = scenery_.parts_in(object.bounds.grown(touching_m));
+      const auto state_of = [&](int part) -> State& { return states_[scenery_.parts()[part].object]; };
+      std::ranges::stable_sort(parts, {}, [&](int part) { return state_of(part) != State::Held; });
+      for (const int part : parts) {
+        if (state_of(part) == State::Loose || state_of(part) == State::Ignored || !touches(object, part)) continue;
+        if (state_of(part) == State::Held) return true;
+        state_of(part) = State::Loose;
+        heap.push_back(scenery_.parts()[part].object);
+        if (length(bounds_of(heap).size()) > largest_heap_m) return true;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool touches(const SceneObject& object, int part) const {
+    context_.workspace.world().stop_flag().poll();
+    Box near;
+    for (const int other : scenery_.triangles_in(object.bounds.grown(touching_m), part))
+      near.add(scenery_.bounds_of(other));
+    for (int index = object.first_triangle; index < object.end_triangle && !near.empty(); ++index) {
+      const Box around = scenery_.bounds_of(index).grown(touching_m);
+      if (!around.overlaps(near)) continue;
+      const Triangle own = scenery_.triangle(index);
+      for (const int other : scenery_.triangles_in(around, part)) {
+        if (are_touching(own, scenery_.triangle(other))) return true;
       }
     }
     return false;
@@ -97,8 +118,8 @@ class Props {
   [[nodiscard]] bool is_seen(const SceneObject& object) const {
     const int stride = (object.end_triangle - object.first_triangle) / max_faces_tried + 1;
     for (int index = object.first_triangle; index < object.end_triangle; index += stride) {
-      const auto& [a, b, c] = scenery_.triangles()[index].corners;
-      const Vec3& normal = scenery_.triangles()[index].normal;
+      const auto [a, b, c] = scenery_.triangle(index).corners;
+      const Vec3 normal = scenery_.triangle(index).normal;
       if (scenery_.mesh_of(index).drawn &&
           (scenery_.is_seen((a + b + c) / 3, normal) || scenery_.is_seen((a + b + c) / 3, -normal)))
         return true;
@@ -111,7 +132,7 @@ class Props {
     for (const int member : heap) {
       const SceneObject& object = scenery_.objects()[member];
       for (int index = object.first_triangle; index < object.end_triangle; ++index)
-        std::ranges::copy(scenery_.triangles()[index].corners, std::back_inserter(corners));
+        std::ranges::copy(scenery_.triangle(index).corners, std::back_inserter(corners));
     }
     const Vec3 half = oriented_box_of(corners).half_size;
     return half.y < flat_share * half.z;
@@ -122,7 +143,7 @@ class Props {
     const auto is_on_top = [&](const Vec3& feet) {
       return bounds.grown({0, touching_m, 0}).contains(feet) && feet.y > bounds.centre().y;
     };
-    return scenery_.footing().any_near(bounds.centre(), length(size) / 2, is_on_top);
+    return scenery_.has_footing_near(bounds.centre(), length(size) / 2, is_on_top);
   }
 
   [[nodiscard]] std::optional<Hanging> hanging_of(const std::vector<int>& heap) const {

@@ -1,10 +1,10 @@
-// Indexes every triangle of a level, drawn or solid, and tests what the player sees from the reachable ground.
+// Numbers every triangle of a level, drawn or solid, and tests what the player sees from the reachable ground.
 #pragma once
 
 #include "core/point_grid.h"
-#include "scenarios/report.h"
-#include "sim/collision/ray_scene.h"
-#include "sim/collision/triangle_index.h"
+#include "scenarios/shared/workspace.h"
+#include "sim/collision/box_tree.h"
+#include "sim/visibility/mesh_rays.h"
 
 namespace levelproof {
 
@@ -16,23 +16,42 @@ struct SceneObject {
   int end_triangle = 0;
 };
 
+// One mesh. It has at least one triangle.
+struct ScenePart {
+  const Mesh* mesh = nullptr;
+  int object = 0;
+  Box bounds{};
+  int first_triangle = 0;
+  int end_triangle = 0;
+};
+
 class Scenery {
  public:
-  Scenery(const Level& level, const Body& body, const std::vector<GroundPatch>& ground);
+  explicit Scenery(Workspace& workspace);
 
-  [[nodiscard]] const std::vector<Triangle>& triangles() const { return index_.triangles(); }
+  [[nodiscard]] int triangle_count() const { return static_cast<int>(faces_.size()); }
+  [[nodiscard]] Triangle triangle(int index) const;
+  [[nodiscard]] Box bounds_of(int triangle) const;
   [[nodiscard]] const std::vector<SceneObject>& objects() const { return objects_; }
-  [[nodiscard]] const Mesh& mesh_of(int triangle) const { return level_.meshes[owners_[triangle].mesh]; }
-  [[nodiscard]] int object_of(int triangle) const { return owners_[triangle].object; }
+  [[nodiscard]] const std::vector<ScenePart>& parts() const { return parts_; }
+  [[nodiscard]] int part_of(int triangle) const { return faces_[triangle].part; }
+  // Its index among the triangles of its mesh.
+  [[nodiscard]] int face_of(int triangle) const { return faces_[triangle].triangle; }
+  [[nodiscard]] const Mesh& mesh_of(int triangle) const { return *parts_[part_of(triangle)].mesh; }
+  [[nodiscard]] int object_of(int triangle) const { return parts_[part_of(triangle)].object; }
   [[nodiscard]] bool is_double_sided(int triangle) const;
   // A drawn face that hides what is behind it.
   [[nodiscard]] bool is_opaque(int triangle) const;
+  // Those whose bounds overlap the box, in order.
   [[nodiscard]] std::vector<int> triangles_in(const Box& box) const;
+  [[nodiscard]] std::vector<int> triangles_in(const Box& box, int part) const;
+  [[nodiscard]] std::vector<int> parts_in(const Box& box) const;
 
-  // Points that the body's feet get to. They are dense only near edges and walls.
-  [[nodiscard]] const PointGrid<Vec3>& footing() const { return footing_; }
-  // Such points within 1 m sideways. There is one wherever the body gets to, even in the middle of a wide floor.
-  [[nodiscard]] std::vector<Vec3> footing_round(const Vec3& point) const;
+  // Points within the horizontal range that the body's feet get to. They are at most 1 m apart, and dense only near
+  // edges and walls.
+  [[nodiscard]] std::vector<Vec3> footing_near(const Vec3& point, double range) const;
+  [[nodiscard]] bool has_footing_near(const Vec3& point, double range,
+                                      const std::function<bool(const Vec3&)>& test) const;
   [[nodiscard]] const std::vector<Vec3>& eyes() const { return eyes_; }
   // Whether any eye sees the side of the point that `facing` points to.
   [[nodiscard]] bool is_seen(const Vec3& point, const Vec3& facing) const {
@@ -40,41 +59,37 @@ class Scenery {
   }
   // The steradians that a square metre there fills for the eye with the best view, or 0. It stops above `enough`.
   [[nodiscard]] double prominence_of(const Vec3& point, const Vec3& facing, double enough = infinity) const;
-  // Casts a ray against the faces that stop sight. The hit's triangle is an index into triangles().
+  // Casts a ray against the faces that stop sight. The hit's triangle is numbered as here.
   [[nodiscard]] std::optional<RayHit> look(const Vec3& from, const Vec3& to) const;
   // The same against those and all other drawn faces, such as glass.
   [[nodiscard]] std::optional<RayHit> first_drawn(const Vec3& from, const Vec3& to) const;
   [[nodiscard]] bool is_anything_drawn(const Vec3& from, const Vec3& to) const;
 
  private:
-  struct Owner {
-    int mesh;
-    int object;
+  struct PartFace {
+    int part;
+    int triangle;  // of its mesh
   };
 
-  // Some of the triangles, ready for rays.
-  struct Layer {
-    std::vector<int> triangles;
-    RayScene rays;
+  void add_mesh(const Mesh& mesh);
+  void add_eyes();
+  [[nodiscard]] Vec3 feet_at(const GroundPatch& patch, const Vec3& point) const;
+  [[nodiscard]] std::optional<RayHit> first_hit(const MeshRays& rays, const Vec3& from, const Vec3& to) const;
 
-    [[nodiscard]] std::optional<RayHit> first_hit(const Vec3& from, const Vec3& to) const;
-  };
-
-  [[nodiscard]] std::vector<Triangle> collect_triangles();
-  [[nodiscard]] Layer collect_layer(bool stops_sight) const;
-  void add_ground(const Body& body, const std::vector<GroundPatch>& ground);
-
+  const Workspace& workspace_;
   const Level& level_;
-  std::vector<Owner> owners_;
+  const std::vector<GroundPatch>& ground_;
+  std::vector<PartFace> faces_;  // without those that have no area
+  std::vector<ScenePart> parts_;
+  std::vector<int> part_of_mesh_;
   std::vector<SceneObject> objects_;
-  Vec3 origin_;
-  TriangleIndex index_;
-  RayDevice device_ = make_ray_device();
-  Layer opaque_;
-  Layer clear_;  // the other drawn faces
-  PointGrid<Vec3> footing_;
-  std::vector<GroundPatch> wide_patches_;  // whose points in `footing_` are further apart
-  PointGrid<Vec3> eye_grid_;
+  BoxTree part_tree_;
+  // Most levels need few of these.
+  mutable std::deque<Once<BoxTree>> triangle_trees_;  // by part
+  mutable Once<BoxTree> ground_tree_;
+  mutable Once<PointGrid<Vec3>> eye_grid_;
+  std::shared_ptr<const MeshRays> opaque_;
+  std::shared_ptr<const MeshRays> clear_;  // the other drawn faces
   std::vector<Vec3> eyes_;
 };
 

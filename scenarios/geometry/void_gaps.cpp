@@ -6,6 +6,7 @@
 #include "core/disjoint_sets.h"
 #include "core/parallel.h"
 #include "scenarios/geometry/flaws.h"
+#include "sim/visibility/smooth_edges.h"
 
 namespace levelproof {
 namespace {
@@ -14,6 +15,8 @@ constexpr double rim_pitch_m = 0.5;
 constexpr double max_rim_samples = 400;
 constexpr double past_rim_m = 0.002;
 constexpr double off_rim_m = 0.02;
+// At 45 degrees, the next face would no longer stop the shortest line past the edge.
+constexpr double smooth_bend_deg = 40;
 constexpr int rims_per_task = 512;
 // A line that meets a face this soon behind an edge is tried again at these angles round the edge.
 constexpr double overlap_m = 0.5;
@@ -40,6 +43,12 @@ constexpr std::array flanks_m{0.05, 0.12, 0.2, 0.3};
 constexpr double same_gap_m = 0.6;
 // A line that falls more steeply than this, as a sine, can show no sky.
 constexpr double steep_sine = 0.7;
+
+// An eye that is further above or below than the first of these counts only if there are too few nearer ones.
+constexpr std::array eye_heights_m{3.0, 9.0, infinity};
+constexpr int min_back_rays_per_eye = 8;
+constexpr int min_back_rays = 5000;
+constexpr int back_ray_sets = 7;  // of directions, which the eyes take in turn
 
 constexpr int rays_all_round = 96;
 constexpr double max_open_share = 0.3;
@@ -71,7 +80,7 @@ struct Gap {
 class VoidFinder {
  public:
   explicit VoidFinder(const GeometryContext& context)
-      : context_(context), scenery_(context.scenery), level_(context.workspace.level()), roofed_eyes_(eye_range_m) {
+      : context_(context), scenery_(context.scenery), level_(context.workspace.level()) {
     Box bounds;
     for (const SceneObject& object : scenery_.objects()) bounds.add(object.bounds);
     for (const Vec3& eye : scenery_.eyes()) bounds.add(eye);
@@ -80,7 +89,8 @@ class VoidFinder {
 
   [[nodiscard]] std::vector<Flaw> find() {
     sort_eyes();
-    if (roofed_bounds_.empty()) return {};
+    if (roofed_eyes_.empty()) return {};
+    find_backs();
     std::vector<Gap> gaps = gaps_of(samples());
     // A game that shows its sky in one place draws it everywhere, and then a wide opening is a window.
     const auto may_show_sky = [](const Gap& gap) {
@@ -128,22 +138,46 @@ class VoidFinder {
     for (std::size_t eye = 0; eye < eyes.size(); ++eye) {
       has_open_sky_ |= open[eye] == roof_rays;
       if (2 * open[eye] > roof_rays) continue;
-      roofed_eyes_.add(eyes[eye], eyes[eye]);
-      roofed_bounds_.add(eyes[eye]);
+      roofed_eyes_.push_back(eyes[eye]);
+    }
+    const auto box_of = [&](std::uint32_t eye) { return Box{roofed_eyes_[eye], roofed_eyes_[eye]}; };
+    eye_tree_ = BoxTree(roofed_eyes_.size(), box_of, eyes.front());
+  }
+
+  // Finds the parts that the player sees from behind, whose winding does not say where the inside of a corner is.
+  void find_backs() {
+    const auto count = static_cast<int>(roofed_eyes_.size());
+    const int rays = std::max(min_back_rays_per_eye, min_back_rays / count);
+    std::vector<std::vector<int>> parts(count);
+    parallel_for(count, context_.workspace.threads(), [&](int eye) {
+      for (int ray = 0; ray < rays; ++ray) {
+        const Vec3 direction = spiral_direction(ray * back_ray_sets + eye % back_ray_sets, rays * back_ray_sets);
+        const std::optional<RayHit> hit = look(roofed_eyes_[eye], direction);
+        if (hit && dot(hit->normal, direction) > 0) parts[eye].push_back(scenery_.part_of(hit->triangle));
+      }
+    });
+    shows_back_.resize(scenery_.parts().size());
+    for (const std::vector<int>& some : parts) {
+      for (const int part : some) shows_back_[part] = true;
     }
   }
 
   [[nodiscard]] std::vector<GapSample> samples() const {
-    const auto count = static_cast<int>(scenery_.triangles().size());
-    const Box in_range = roofed_bounds_.grown({eye_range_m, infinity, eye_range_m});
+    const int count = scenery_.triangle_count();
+    const std::vector<ScenePart>& parts = scenery_.parts();
+    std::vector<std::vector<std::uint8_t>> smooth(parts.size());  // empty for a part that is not looked at
+    parallel_for(static_cast<int>(parts.size()), context_.workspace.threads(), [&](int part) {
+      if (parts[part].mesh->drawn && is_near_roofed_eye(parts[part].bounds))
+        smooth[part] = smooth_edges_of(parts[part].mesh->shape, smooth_bend_deg);
+    });
     std::vector<std::vector<GapSample>> found((count + rims_per_task - 1) / rims_per_task);
     parallel_for(static_cast<int>(found.size()), context_.workspace.threads(), [&](int task) {
+      context_.workspace.world().stop_flag().poll();
       for (int index = task * rims_per_task; index < std::min(count, (task + 1) * rims_per_task); ++index) {
-        const Box& bounds = scenery_.triangles()[index].bounds;
-        if (scenery_.mesh_of(index).drawn && in_range.overlaps(bounds) &&
-            roofed_eyes_.any_near(bounds.centre(), eye_range_m + length(bounds.size()) / 2,
-                                  [](const Vec3&) { return true; }))
-          look_past_edges(index, found[task]);
+        const std::vector<std::uint8_t>& edges = smooth[scenery_.part_of(index)];
+        if (edges.empty() || edges[scenery_.face_of(index)] == 0b111) continue;
+        if (is_near_roofed_eye(scenery_.bounds_of(index)))
+          look_past_edges(index, edges[scenery_.face_of(index)], found[task]);
       }
     });
     std::vector<GapSample> all;
@@ -151,25 +185,37 @@ class VoidFinder {
     return all;
   }
 
-  void look_past_edges(int index, std::vector<GapSample>& found) const {
-    const Triangle& face = scenery_.triangles()[index];
+  [[nodiscard]] bool is_near_roofed_eye(const Box& bounds) const {
+    const Box around = bounds.grown({eye_range_m, infinity, eye_range_m});
+    return eye_tree_.any_leaf_in(around, [&](const BoxTree::Leaf& leaf) {
+      return std::ranges::any_of(leaf.items, [&](std::uint32_t eye) { return around.contains(roofed_eyes_[eye]); });
+    });
+  }
+
+  void look_past_edges(int index, std::uint8_t smooth_edges, std::vector<GapSample>& found) const {
+    const Triangle face = scenery_.triangle(index);
     for (int edge = 0; edge < 3; ++edge) {
       const Vec3 span = face.edge_end(edge) - face.corners[edge];
-      if (length(span) < min_gap_m) continue;
+      if (has_bit(smooth_edges, edge) || length(span) < min_gap_m) continue;
       const int count = 1 + static_cast<int>(std::min(max_rim_samples, length(span) / rim_pitch_m));
       for (int i = 0; i < count; ++i)
         look_past({index, {face.corners[edge] + span * i / count, face.corners[edge] + span * (i + 1) / count}, {}},
-                  found);
+                  face.normal, found);
     }
   }
 
-  void look_past(const GapSample& rim, std::vector<GapSample>& found) const {
-    const Vec3& normal = scenery_.triangles()[rim.triangle].normal;
+  void look_past(const GapSample& rim, const Vec3& normal, std::vector<GapSample>& found) const {
     const Vec3 point = lerp(rim.ends[0], rim.ends[1], 0.5);
     const Vec3 along = normalized(rim.ends[1] - rim.ends[0]);
     const Vec3 outwards = cross(along, normal);
     const Vec3 beside = point + outwards * past_rim_m;
     if (scenery_.is_anything_drawn(beside + normal * past_rim_m, beside - normal * past_rim_m)) return;
+    // The inside of a corner is no rim.
+    const auto is_closed = [&](double side) {
+      const Vec3 over = point + normal * (side * past_rim_m);
+      return scenery_.is_anything_drawn(over - outwards * past_rim_m, over + outwards * past_rim_m);
+    };
+    if (is_closed(1) && (!shows_back_[scenery_.part_of(rim.triangle)] || is_closed(-1))) return;
     if (scenery_.is_anything_drawn(beside + normal * overlap_m, beside - normal * overlap_m)) {
       for (const double slant : slants_deg) {
         const double sine = std::sin(radians(slant));
@@ -201,10 +247,24 @@ class VoidFinder {
   }
 
   [[nodiscard]] bool is_in_view(const Vec3& point) const {
-    std::vector<Vec3> eyes = roofed_eyes_.near(point, eye_range_m);
+    std::vector<std::pair<double, std::uint32_t>> eyes;  // with the square of their distance
+    for (const double height : eye_heights_m) {
+      eyes.clear();
+      eye_tree_.any_leaf_in(
+          Box{point, point}.grown({eye_range_m, height, eye_range_m}), [&](const BoxTree::Leaf& leaf) {
+            for (const std::uint32_t eye : leaf.items) {
+              const Vec3 offset = roofed_eyes_[eye] - point;
+              if (length_squared(horizontal(offset)) <= square(eye_range_m) && std::abs(offset.y) <= height)
+                eyes.emplace_back(length_squared(offset), eye);
+            }
+            return false;
+          });
+      if (eyes.size() >= eyes_asked) break;
+    }
     const auto last = eyes.begin() + static_cast<std::ptrdiff_t>(std::min(eyes.size(), eyes_asked));
-    std::ranges::nth_element(eyes, last, {}, [&](const Vec3& eye) { return length_squared(eye - point); });
-    return std::any_of(eyes.begin(), last, [&](const Vec3& eye) { return !scenery_.is_anything_drawn(eye, point); });
+    std::partial_sort(eyes.begin(), last, eyes.end());
+    return std::any_of(eyes.begin(), last,
+                       [&](const auto& eye) { return !scenery_.is_anything_drawn(roofed_eyes_[eye.second], point); });
   }
 
   [[nodiscard]] bool is_enclosed(const Vec3& point) const {
@@ -296,7 +356,7 @@ class VoidFinder {
       const Vec3 direction = spiral_direction(ray, rays_all_round);
       const std::optional<RayHit> hit = look(beyond, direction);
       if (!hit) continue;
-      const Vec3& normal = scenery_.triangles()[hit->triangle].normal;
+      const Vec3 normal = scenery_.triangle(hit->triangle).normal;
       const Vec3 facing = dot(normal, direction) < 0 ? normal : -normal;
       // The gap's own rim does not count, nor what is seen back through it.
       if (dot(direction, sample.direction) < 0 &&
@@ -344,8 +404,9 @@ class VoidFinder {
   const Scenery& scenery_;
   const Level& level_;
   double far_m_ = 0;
-  PointGrid<Vec3> roofed_eyes_;
-  Box roofed_bounds_;
+  std::vector<Vec3> roofed_eyes_;
+  BoxTree eye_tree_;
+  std::vector<bool> shows_back_;  // by part
   bool has_open_sky_ = false;
 };
 

@@ -15,6 +15,7 @@ namespace levelproof {
 namespace {
 
 constexpr double step_m = 0.5;
+constexpr std::size_t steps_per_task = 16;
 // The shadow of a column, or a dim corner, is no dark route.
 constexpr double shortest_dark_m = 5;
 constexpr std::array body_shares{0.5, 0.9};  // of its height: the brighter counts
@@ -47,15 +48,16 @@ std::vector<Footstep> footsteps_of(const std::vector<BodyState>& leg) {
 }
 
 // A body has a side that faces each lamp, so no cosine applies.
-double light_on_body(const Level& level, const lightmap::Shadows& shadows, const Vec3& feet, double height) {
-  const std::vector<const Light*> lamps = lightmap::lamps_near(level.lights, {feet, feet + up(height)});
+double light_on_body(const std::vector<const Light*>& lamps, const lightmap::Shadows& shadows, const Vec3& feet,
+                     double height) {
   double most = 0;
   for (const double share : body_shares) {
     const Vec3 point = feet + up(share * height);
     double lx = 0;
     for (const Light* lamp : lamps) {
       const lightmap::Beam beam = lightmap::beam_of(*lamp, point, shadows.span());
-      if (!shadows.rays().blocks(point, beam.source)) lx += lightmap::brightness_of(beam.light);
+      const double brightness = lightmap::brightness_of(beam.light);
+      if (brightness > 0 && !shadows.rays().blocks(point, beam.source)) lx += brightness;
     }
     most = std::max(most, lx);
   }
@@ -117,8 +119,14 @@ void check_routes(const CheckContext& context, const lightmap::Shadows& shadows,
   std::vector<double> all_lx;
   for (const std::vector<BodyState>& leg : tour.legs) {
     std::vector<Footstep> steps = footsteps_of(leg);
-    parallel_for(static_cast<int>(steps.size()), context.workspace.threads(), [&](int i) {
-      steps[i].lx = settings.ambient + light_on_body(context.level, shadows, steps[i].feet, tour.setup.body.height);
+    parallel_for(static_cast<int>((steps.size() - 1) / steps_per_task + 1), context.workspace.threads(), [&](int task) {
+      const std::span<Footstep> rest = std::span(steps).subspan(task * steps_per_task);
+      const std::span<Footstep> some = rest.first(std::min(rest.size(), steps_per_task));
+      const double height = tour.setup.body.height;
+      Box bounds;
+      for (const Footstep& step : some) bounds.add(Box{step.feet, step.feet + up(height)});
+      const std::vector<const Light*> lamps = lightmap::lamps_near(context.level.lights, bounds);
+      for (Footstep& step : some) step.lx = settings.ambient + light_on_body(lamps, shadows, step.feet, height);
     });
     add_dark_stretches(steps, settings.dark, stretches, points);
     std::ranges::transform(steps, std::back_inserter(all_lx), &Footstep::lx);
@@ -164,7 +172,8 @@ void add_light_layer(const CheckContext& context, const lightmap::Shadows& shado
   GroundLayer layer{"light", std::string(player_body), settings.dark, std::vector<GroundValue>(heads.size())};
   parallel_for(static_cast<int>(heads.size()), workspace.threads(), [&](int i) {
     const Vec3 feet = heads[i] - up(body.height - body.radius);
-    const double lx = settings.ambient + light_on_body(context.level, shadows, feet, body.height);
+    const std::vector<const Light*> lamps = lightmap::lamps_near(context.level.lights, {feet, feet + up(body.height)});
+    const double lx = settings.ambient + light_on_body(lamps, shadows, feet, body.height);
     layer.squares[i] = {feet, static_cast<float>(pitch), static_cast<float>(lx)};
   });
   if (!heads.empty()) output.ground_layers.push_back(std::move(layer));
@@ -176,7 +185,7 @@ CheckResult run_lighting(const CheckContext& context) {
   if (context.level.lights.empty()) return {"the level has no lights"};
   CheckResult output;
   output.follows_player = true;
-  const lightmap::Shadows shadows(context.level);
+  const lightmap::Shadows shadows(context.level, context.workspace.ray_scenes());
   const lightmap::Layout layout = lightmap_layout_of(context.workspace, shadows);
   context.workspace.lightmap_bytes().get([&] { return bytes_of(layout); });
   describe_layout(context.workspace, shadows, layout, output);
@@ -192,8 +201,9 @@ CheckResult run_lighting(const CheckContext& context) {
 
 std::optional<double> lightmap_bytes_of(Workspace& workspace) {
   if (workspace.level().lights.empty()) return std::nullopt;
-  return workspace.lightmap_bytes().get(
-      [&] { return bytes_of(lightmap_layout_of(workspace, lightmap::Shadows(workspace.level()))); });
+  return workspace.lightmap_bytes().get([&] {
+    return bytes_of(lightmap_layout_of(workspace, lightmap::Shadows(workspace.level(), workspace.ray_scenes())));
+  });
 }
 
 Check lighting_check() {

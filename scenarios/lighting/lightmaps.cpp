@@ -50,17 +50,20 @@ std::vector<Glance> glances_of(Workspace& workspace) {
 int atlases_seen(const Glance& glance, const Camera& camera, const lightmap::Shadows& shadows,
                  const lightmap::Layout& layout) {
   const double tall = 2 * std::tan(radians(camera.field_of_view) / 2);
-  std::set<int> atlases;
+  std::vector<Vec3> ends;
   for (int row = 0; row < view_rows; ++row) {
     for (int column = 0; column < view_columns; ++column) {
       const Vec3 direction = glance.facing + up(tall * (row / (view_rows - 1.0) - 0.5)) +
                              left_of(glance.facing) * (tall * camera.aspect * (column / (view_columns - 1.0) - 0.5));
-      const std::optional<RayHit> hit = shadows.rays().first_hit(glance.eye, glance.eye + direction * shadows.span());
-      if (!hit) continue;
-      const lightmap::Face& face = shadows.face_of(*hit);
-      if (const int chart = layout.chart_of[face.mesh][face.triangle]; chart >= 0)
-        atlases.insert(layout.charts[chart].atlas);
+      ends.push_back(glance.eye + direction * shadows.span());
     }
+  }
+  std::set<int> atlases;
+  for (const std::optional<RayHit>& hit : shadows.rays().first_hits(glance.eye, ends)) {
+    if (!hit) continue;
+    const Face face = shadows.face_of(*hit);
+    if (const int chart = layout.chart_of[face.mesh][face.triangle]; chart >= 0)
+      atlases.insert(layout.charts[chart].atlas);
   }
   return static_cast<int>(atlases.size());
 }

@@ -29,6 +29,7 @@ struct Leak {
 
 // An opening has a rim, so rays are cast just past every edge near the border of a room, and all round from each
 // viewpoint. A ray counts only if a whole bundle, 1 cm wide, goes through.
-[[nodiscard]] std::vector<Leak> find_leaks(const PortalGraph& graph, const Viewpoints& viewpoints, int threads);
+[[nodiscard]] std::vector<Leak> find_leaks(const PortalGraph& graph, const Viewpoints& viewpoints, int threads,
+                                           const StopFlag& stop_flag);
 
 }  // namespace levelproof

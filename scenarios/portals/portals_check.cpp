@@ -243,8 +243,8 @@ CheckResult run_portals(const CheckContext& context) {
   const Level& level = context.level;
   if (!declares_rooms(level)) return {why_idle};
   CheckResult output;
-  const DrawnScene scene(level, all_doors_open(level));
-  const PortalGraph graph(scene, all_doors_open(level));
+  const DrawnScene scene(level, all_doors_open(level), Occluders::Sight, context.workspace.ray_scenes());
+  const PortalGraph graph(scene, all_doors_open(level), context.workspace.threads());
   CameraPlaces places(context.workspace);
   std::vector<Vec3> eyes;
   std::vector<Vec3> all_eyes;
@@ -263,7 +263,8 @@ CheckResult run_portals(const CheckContext& context) {
   if (unvisited == graph.outdoors()) return {.why_not_checked = why_idle, .notes = output.notes};
 
   const Portals portals{graph, viewpoints, level.frame, output};
-  const std::vector<Leak> leaks = find_leaks(graph, viewpoints, context.workspace.threads());
+  const std::vector<Leak> leaks =
+      find_leaks(graph, viewpoints, context.workspace.threads(), context.workspace.world().stop_flag());
   // Rooms may be declared only as targets, by a game that has no portals.
   const bool is_sure = has_portals(level) && !reachable_ground(context.workspace).is_spawn_guessed;
   if (!has_portals(level) && !leaks.empty())

@@ -1,6 +1,7 @@
 #include "scenarios/shared/camera_places.h"
 
 #include "agents/camera/rig.h"
+#include "scenarios/shared/patch_points.h"
 #include "scenarios/shared/results.h"
 
 namespace levelproof {
@@ -17,7 +18,7 @@ SphereProbe probe_of(Workspace& workspace) {
 }  // namespace
 
 CameraPlaces::CameraPlaces(Workspace& workspace)
-    : patches_(reachable_ground(workspace).patches), probe_(probe_of(workspace)) {
+    : workspace_(workspace), patches_(reachable_ground(workspace).patches), probe_(probe_of(workspace)) {
   const Camera& camera = workspace.profile().camera;
   const Body player = workspace.unlocked_setup().body;
   const bool follows = camera.rig != Rig::FirstPerson;
@@ -33,7 +34,7 @@ CameraPlaces::CameraPlaces(Workspace& workspace)
 std::vector<Vec3> CameraPlaces::heads(double pitch) const {
   assert(pitch > 0);
   std::unordered_map<std::uint64_t, std::size_t> squares;
-  std::vector<std::pair<double, Vec3>> nearest;
+  std::vector<std::tuple<double, Vec3, const GroundPatch*>> nearest;
   for (const GroundPatch& patch : patches_) {
     if (!is_reached(patch)) continue;
     const auto first = [&](double at) { return static_cast<int>(std::lround((at - patch.size / 2) / pitch)); };
@@ -44,16 +45,21 @@ std::vector<Vec3> CameraPlaces::heads(double pitch) const {
       const Voxel key{first(centre.x) + i % count, static_cast<int>(std::floor(centre.y / head_storey_m)),
                       first(centre.z) + i / count};
       const Vec3 middle{key[0] * pitch, patch.centre.y, key[2] * pitch};
-      // Only a large patch is flat, and known to hold the player everywhere.
+      // Only a large patch is known to hold the player everywhere.
       const Vec3 point = is_small ? patch.centre : clamp_to({horizontal(patch.centre), patch.size}, middle);
       const double off = std::max(std::abs(point.x - middle.x), std::abs(point.z - middle.z));
       if (off > pitch / 2 + height_tolerance_m) continue;
       const auto [entry, is_new] = squares.try_emplace(key_of(key), nearest.size());
-      if (is_new) nearest.emplace_back(infinity, point);
-      if (off < nearest[entry->second].first) nearest[entry->second] = {off, point};
+      if (is_new) nearest.emplace_back(infinity, point, &patch);
+      if (off < std::get<double>(nearest[entry->second])) nearest[entry->second] = {off, point, &patch};
     }
   }
-  return mapped(nearest, [&](const auto& entry) { return entry.second + up(head_height_); });
+  return mapped(nearest, [&](const auto& entry) {
+    const auto& [off, point, patch] = entry;
+    return feet_on(*patch, point, workspace_.world(), workspace_.doors(Doors::Unlocked),
+                   workspace_.profile().player()) +
+           up(head_height_);
+  });
 }
 
 Vec3 CameraPlaces::towards(const Vec3& head, const Vec3& point) {

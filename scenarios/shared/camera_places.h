@@ -20,6 +20,7 @@ class CameraPlaces {
   [[nodiscard]] Vec3 eye_at(const Vec3& head) { return towards(head, head + up(usual_rise_)); }
 
  private:
+  const Workspace& workspace_;
   const std::vector<GroundPatch>& patches_;
   double head_height_;  // m
   double area_ = 0;     // m^2

@@ -8,6 +8,7 @@
 #include "scenarios/check.h"
 #include "sim/rooms/rooms.h"
 #include "sim/visibility/lens.h"
+#include "sim/visibility/mesh_rays.h"
 
 namespace levelproof {
 
@@ -55,6 +56,7 @@ class Workspace {
   [[nodiscard]] const World& world_of(const Trail& trail);
   // Covers the world and all markers, which may hang in the air beyond it.
   [[nodiscard]] Box bounds() const;
+  [[nodiscard]] const RayScenes& ray_scenes() const { return shared_->ray_scenes; }
   // The level's own rooms, or else inferred ones.
   [[nodiscard]] const Rooms& rooms() const;
   // Makes the rooms in advance. They do not count as `known_rooms()` until a check asks for them.
@@ -88,6 +90,7 @@ class Workspace {
     std::array<Once<WorldState>, 2> doors{};
     Once<World> world{};
     Once<Box> bounds{};
+    RayScenes ray_scenes{};
     Once<Rooms> rooms{};
     std::atomic<bool> are_rooms_used = false;
     Once<ReachableGround> ground{};

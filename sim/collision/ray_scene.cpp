@@ -18,6 +18,8 @@ RTCRay ray_between(const Vec3& from, const Vec3& to) {
 }
 
 constexpr std::size_t packet_size = 8;
+// A compact scene takes half the memory, and its rays take a little longer.
+constexpr std::size_t min_compact_triangles = 1'000'000;
 
 // Fills the packet with as many of the ends as fit. Returns its lane mask: -1 where there is a ray, and 0 elsewhere.
 std::array<int, packet_size> fill_packet(RTCRay8& packet, const Vec3& from, std::span<const Vec3> ends,
@@ -61,6 +63,8 @@ void trace(Query query, Ray* ray, Leading... leading) {
 #else
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
+  // The rays of a packet are a fan.
+  if (sizeof...(leading) > 1) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   query(leading..., &context, ray);
 #endif
 }
@@ -79,8 +83,10 @@ RayDevice make_ray_device() {
 
 RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& origin)
     : device_(device), scene_(rtcNewScene(device.get()), rtcReleaseScene), origin_(origin) {
-  // Without this flag, rays leak through the edges that triangles share.
-  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
+  const RTCSceneFlags layout =
+      shape.triangles.size() >= min_compact_triangles ? RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_NONE;
+  // Unless it is robust, rays leak through the edges that triangles share.
+  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | layout);
   if (!shape.triangles.empty()) attach_triangles(device.get(), scene_.get(), shape, origin);
   rtcCommitScene(scene_.get());
   if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed to build a scene");

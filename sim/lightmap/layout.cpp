@@ -31,20 +31,23 @@ class Viewers {
   [[nodiscard]] double nearest_view(const Chart& chart, const Vec3& facing) const {
     double nearest = infinity;
     const std::size_t stride = chart.faces.size() / max_faces_tried + 1;
-    for (std::size_t i = 0; i < chart.faces.size() && nearest > close_m; i += stride) {
+    for (std::size_t i = 0; i < chart.faces.size(); i += stride) {
       const auto [a, b, c] = corners_of(level_, chart.faces[i]);
-      nearest = std::min(nearest, nearest_view(make_triangle(a, b, c), facing));
+      const Triangle face = make_triangle(a, b, c);
+      // Most faces have an eye close by, and then the many that are further off need not be sorted.
+      if (const double close = nearest_view(face, facing, close_m); close <= close_m) return close;
+      nearest = std::min(nearest, nearest_view(face, facing, far_m));
     }
     return nearest;
   }
 
  private:
-  [[nodiscard]] double nearest_view(const Triangle& face, const Vec3& facing) const {
+  [[nodiscard]] double nearest_view(const Triangle& face, const Vec3& facing, double range) const {
     constexpr double inset_m = 0.1;
     std::vector<std::pair<double, int>> near;
-    cells_.for_each_near(face.bounds.centre(), far_m + length(face.bounds.size()) / 2, [&](int index) {
+    cells_.for_each_near(face.bounds.centre(), range + length(face.bounds.size()) / 2, [&](int index) {
       const Vec3& eye = eyes_[index];
-      if (dot(eye - face.corners[0], facing) <= 0 || face.bounds.gap_squared({eye, eye}) > square(far_m)) return;
+      if (dot(eye - face.corners[0], facing) <= 0 || face.bounds.gap_squared({eye, eye}) > square(range)) return;
       near.emplace_back(distance(nearest_point(face, eye), eye), index);
     });
     const auto last = near.begin() + static_cast<std::ptrdiff_t>(std::min(near.size(), max_eyes_tried));
@@ -62,7 +65,7 @@ class Viewers {
   const Level& level_;
   const Shadows& shadows_;
   const std::vector<Vec3>& eyes_;
-  PointGrid<int> cells_{far_m / 2};
+  PointGrid<int> cells_{close_m};
 };
 
 bool is_double_sided(const Level& level, const Chart& chart) {

@@ -44,7 +44,7 @@ const Chart* chart_beyond(const Layout& layout, const Shadows& shadows, const Ch
   const Vec3 beyond = point + outwards * beyond_edge_m;
   const std::optional<RayHit> hit = shadows.rays().first_hit(beyond + normal * probe_m, beyond - normal * probe_m);
   if (!hit) return nullptr;
-  const Face& face = shadows.face_of(*hit);
+  const Face face = shadows.face_of(*hit);
   const int index = layout.chart_of[face.mesh][face.triangle];
   if (index < 0 || &layout.charts[index] == &chart) return nullptr;
   const Chart& other = layout.charts[index];

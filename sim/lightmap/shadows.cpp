@@ -41,22 +41,15 @@ bool holds_a_lamp(const Level& level, const Mesh& mesh) {
          });
 }
 
-Shadows::Shadows(const Level& level) : shape_(collect(level)), rays_(make_ray_device(), shape_, origin_) {}
-
-Shape Shadows::collect(const Level& level) {
-  Shape shape;
+Shadows::Shadows(const Level& level, const RayScenes& scenes)
+    : rays_(scenes.of(level, [&](const Mesh& mesh) {
+        return is_fixed_and_opaque(level, mesh) && !is_housing(level, mesh, bounds_of(mesh.shape));
+      })) {
+  for (const int mesh : rays_->meshes()) append(shape_, level.meshes[mesh].shape);
   Box all;
-  for (int index = 0; index < std::ssize(level.meshes); ++index) {
-    const Mesh& mesh = level.meshes[index];
-    const Box bounds = bounds_of(mesh.shape);
-    all.add(bounds);
-    if (!is_fixed_and_opaque(level, mesh) || is_housing(level, mesh, bounds)) continue;
-    append(shape, mesh.shape);
-    for (int triangle = 0; triangle < std::ssize(mesh.shape.triangles); ++triangle) faces_.push_back({index, triangle});
-  }
+  for (const Mesh& mesh : level.meshes) all.add(bounds_of(mesh.shape));
   origin_ = all.empty() ? Vec3{} : all.centre();
   span_ = headroom_m + (all.empty() ? 0 : length(all.size()));
-  return shape;
 }
 
 Vec3 Shadows::normal_of(const RayHit& hit) const {
@@ -69,7 +62,7 @@ bool Shadows::is_buried(const Vec3& point, const Vec3& normal) const {
   const PlaneAxes axes(point + normal * lift_m, normal);
   return std::ranges::all_of(ways, [&](const Vec3& way) {
     const Vec3 from = axes.from_local({});
-    const std::optional<RayHit> hit = rays_.first_hit(from, axes.from_local(way * thickest_solid_m));
+    const std::optional<RayHit> hit = rays_->first_hit(from, axes.from_local(way * thickest_solid_m));
     return hit && dot(normal_of(*hit), hit->point - from) > 0;
   });
 }

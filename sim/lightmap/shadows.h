@@ -3,19 +3,13 @@
 
 #include <vector>
 
-#include "sim/collision/ray_scene.h"
 #include "sim/lightmap/lamps.h"
+#include "sim/visibility/mesh_rays.h"
 
 namespace levelproof::lightmap {
 
 // Rays start this far off a face, so that it does not shade itself.
 inline constexpr double lift_m = 0.004;
-
-// A triangle of the level.
-struct Face {
-  int mesh = 0;
-  int triangle = 0;
-};
 
 [[nodiscard]] std::array<Vec3, 3> corners_of(const Level& level, const Face& face);
 
@@ -25,11 +19,11 @@ struct Face {
 // Doors, markers' models, glass, lower levels of detail and the lamps' own housings cast no shadows.
 class Shadows {
  public:
-  explicit Shadows(const Level& level);
+  explicit Shadows(const Level& level, const RayScenes& scenes = {});
 
-  [[nodiscard]] const RayScene& rays() const { return rays_; }
+  [[nodiscard]] const RayScene& rays() const { return *rays_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
-  [[nodiscard]] const Face& face_of(const RayHit& hit) const { return faces_[hit.triangle]; }
+  [[nodiscard]] Face face_of(const RayHit& hit) const { return rays_->face_of(hit); }
   [[nodiscard]] Vec3 normal_of(const RayHit& hit) const;
   [[nodiscard]] const Vec3& origin() const { return origin_; }
   // A distance that leads from any point of the level to beyond all of it.
@@ -39,13 +33,10 @@ class Shadows {
   [[nodiscard]] bool is_buried(const Vec3& point, const Vec3& normal) const;
 
  private:
-  [[nodiscard]] Shape collect(const Level& level);
-
-  std::vector<Face> faces_;
   Vec3 origin_;
   double span_ = 0;  // m
   Shape shape_;
-  RayScene rays_;
+  std::shared_ptr<const MeshRays> rays_;
 };
 
 }  // namespace levelproof::lightmap

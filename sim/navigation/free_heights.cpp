@@ -1,11 +1,43 @@
 #include "sim/navigation/free_heights.h"
 
 namespace levelproof {
+namespace {
+
+// Whether they are parts of one level floor or ceiling.
+bool is_flush_with(const Triangle& a, const Triangle& b) {
+  return a.bounds.min.y == b.bounds.max.y && a.bounds.max.y == b.bounds.min.y && a.kills == b.kills;
+}
+
+}  // namespace
 
 // A wall that is not square to the axes has wide bounds, but its plane soon rules it out.
 bool SlotFinder::is_wall_beside(const Triangle& triangle, const Vec3& point) const {
   const double lean = std::abs(triangle.normal.y) * (triangle.bounds.max.y - triangle.bounds.min.y);
   return std::abs(dot(horizontal(triangle.normal), point - triangle.corners[0])) > capsule_.radius + lean;
+}
+
+bool SlotFinder::is_walled_off(const Vec3& point, Heights heights, std::span<const Triangle*> walls) const {
+  const Box column = Box{point, point}.grown({capsule_.radius, infinity, capsule_.radius});
+  std::size_t helpful = 0;
+  for (const Triangle*& wall : walls) {
+    const auto holds_an_end = [&](double low, double high) {
+      return (low < heights.low && high > heights.low) || (low < heights.high && high > heights.high);
+    };
+    if (!wall->bounds.overlaps(column) || !holds_an_end(wall->bounds.min.y - capsule_.height, wall->bounds.max.y) ||
+        is_wall_beside(*wall, point))
+      continue;
+    const BlockedHeights blocked = resting_heights(*wall, capsule_, point.x, point.z);
+    if (!holds_an_end(blocked.low, blocked.high)) continue;
+    std::swap(wall, walls[helpful++]);
+    if (blocked.low >= heights.low) {
+      heights.high = blocked.low;
+    } else if (blocked.high <= heights.high) {
+      heights.low = blocked.high;
+    } else {
+      return true;
+    }
+  }
+  return false;
 }
 
 // The triangles over and under the point come first. On a fine mesh, they hide most of those beside them.
@@ -22,7 +54,7 @@ void SlotFinder::find_blocked(const Vec3& point, std::span<const Triangle* const
     if (!triangle->bounds.overlaps(column)) continue;
     const double apart = capsule_.is_box ? 0 : triangle->bounds.gap_squared(axis);
     if (apart >= square(capsule_.radius) || is_wall_beside(*triangle, point)) continue;
-    if (apart > 0) {
+    if (double height = 0; !capsule_.is_box && (apart > 0 || !height_at(*triangle, point.x, point.z, height))) {
       aside_.emplace_back(apart, triangle);
     } else {
       add(triangle);
@@ -30,6 +62,8 @@ void SlotFinder::find_blocked(const Vec3& point, std::span<const Triangle* const
   }
   const std::size_t in_line = blocked_.size();
   for (const auto& [apart, triangle] : aside_) {
+    const auto is_flush = [&, &own = *triangle](const auto& other) { return is_flush_with(own, *other.second); };
+    if (std::ranges::any_of(std::span(blocked_).first(in_line), is_flush)) continue;
     const double droop = capsule_.radius - std::sqrt(square(capsule_.radius) - apart) - 8 * contact_tolerance_m;
     const double low = triangle->bounds.min.y - capsule_.height + droop;
     const double high = triangle->bounds.max.y - droop;

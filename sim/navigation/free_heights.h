@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/collision/footing.h"
+#include "sim/navigation/column.h"
 
 namespace levelproof {
 
@@ -23,6 +24,9 @@ class SlotFinder {
 
   // From the bottom up. The list is valid until the next call.
   [[nodiscard]] const std::vector<Slot>& slots_at(const Vec3& point, std::span<const Triangle* const> triangles);
+  // Whether the walls are seen at once to block all of these heights, which is much quicker than finding the slots.
+  // Those that help are moved to the front, for the next point.
+  [[nodiscard]] bool is_walled_off(const Vec3& point, Heights heights, std::span<const Triangle*> walls) const;
 
  private:
   void find_blocked(const Vec3& point, std::span<const Triangle* const> triangles);

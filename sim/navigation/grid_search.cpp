@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
-#include <queue>
 #include <tuple>
 #include <unordered_map>
-#include <utility>
+
+#include "core/shortest_paths.h"
 
 namespace levelproof {
 namespace {
@@ -42,40 +41,38 @@ void for_each_step(const Voxel& from, const std::function<bool(const Voxel&)>& i
   }
 }
 
-struct Visit {
-  double length = std::numeric_limits<double>::infinity();
-  Voxel before{};
-  bool is_done = false;
-};
-
 }  // namespace
 
 GridPath find_grid_path(const Voxel& start, const Voxel& goal, const std::function<bool(const Voxel&)>& is_free,
                         std::int64_t max_voxels) {
   GridPath path;
   if (!is_free(start) || !is_free(goal)) return path;
-  std::unordered_map<std::uint64_t, Visit> visits{{key_of(start), {0, start}}};
-  // Ties go to the entry that has come furthest. Rounding to float keeps equal lengths equal.
-  using Entry = std::tuple<float, double, Voxel>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  for (open.emplace(0, 0, start); !open.empty() && std::get<Voxel>(open.top()) != goal;) {
-    const Voxel at = std::get<Voxel>(open.top());
-    open.pop();
-    if (std::exchange(visits[key_of(at)].is_done, true)) continue;
-    if (++path.expanded > max_voxels) return path;
-    const double so_far = visits[key_of(at)].length;
-    for_each_step(at, is_free, [&](const Voxel& next, double step) {
-      Visit& visit = visits[key_of(next)];
-      if (visit.is_done || so_far + step >= visit.length) return;
-      visit = {so_far + step, at};
-      open.emplace(static_cast<float>(visit.length + open_length(next, goal)), -visit.length, next);
+  std::vector<Voxel> voxels;
+  std::unordered_map<std::uint64_t, int> numbers;
+  const auto number_of = [&](const Voxel& voxel) {
+    const auto [entry, is_new] = numbers.try_emplace(key_of(voxel), static_cast<int>(voxels.size()));
+    if (is_new) voxels.push_back(voxel);
+    return entry->second;
+  };
+  // Ties go to the voxel that has come furthest. Rounding to float keeps equal lengths equal.
+  ShortestPaths<double, int, std::tuple<float, double, Voxel>> paths;
+  paths.offer(number_of(start), 0, -1, {});
+  for (int at = paths.settle_next(); at >= 0; at = paths.settle_next()) {
+    const Voxel here = voxels[at];
+    const double so_far = paths.cost_of(at);
+    if (here == goal) {
+      for (const int voxel : paths.path_to(at)) path.voxels.push_back(voxels[voxel]);
+      path.length = so_far;
+      break;
+    }
+    if (++path.expanded > max_voxels) break;
+    for_each_step(here, is_free, [&](const Voxel& next, double step) {
+      const double length = so_far + step;
+      const int number = number_of(next);
+      if (paths.would_improve(number, length))
+        paths.offer(number, length, at, {static_cast<float>(length + open_length(next, goal)), -length, next});
     });
   }
-  if (open.empty()) return path;
-  path.length = visits[key_of(goal)].length;
-  for (path.voxels.push_back(goal); path.voxels.back() != start;)
-    path.voxels.push_back(visits[key_of(path.voxels.back())].before);
-  std::ranges::reverse(path.voxels);
   return path;
 }
 

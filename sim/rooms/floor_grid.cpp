@@ -19,6 +19,7 @@ constexpr double min_floor_m2 = 4;
 constexpr double min_width_m = 1;
 constexpr double max_roof_share = 0.3;
 constexpr double marker_height_m = 2;
+constexpr double height_band_m = 8;
 constexpr unsigned char faces_down = 1;
 constexpr unsigned char faces_up = 2;
 
@@ -28,26 +29,60 @@ struct Voxels {
   std::vector<int> below;  // the cell under each, or -1
 };
 
-void rasterize(rcContext& context, const std::vector<const Triangle*>& triangles, const Vec3& origin,
-               const Footing& footing, rcHeightfield& field) {
-  for (const Triangle* triangle : triangles) {
-    if (triangle->kills) continue;
-    const auto corner = [&](int at) { return to_floats(triangle->corners[at] - origin); };
-    const unsigned char area = !footing.is_walkable(*triangle) ? RC_NULL_AREA
-                               : triangle->normal.y > 0        ? faces_up
-                                                               : faces_down;
-    if (!rcRasterizeTriangle(&context, corner(0).data(), corner(1).data(), corner(2).data(), area, field, 1))
-      throw std::bad_alloc();
+// The solid triangles other than doors. Recast walks up a column to add to it, so the highest band comes first.
+struct Solids {
+  struct Face {
+    const Shape* shape;
+    std::uint32_t index;
+    unsigned char area;  // as Recast marks it
+  };
+
+  std::map<double, std::vector<Face>, std::greater<>> by_band;
+  double floor_area = 0;  // m^2
+};
+
+Solids solids_of(const Level& level, const Footing& footing) {
+  Solids solids;
+  const WorldState open = all_doors_open(level);
+  for (const Mesh& mesh : level.meshes) {
+    if (!mesh.surface.stops_bodies || open.is_open(mesh.door)) continue;
+    const std::vector<Vec3>& at = mesh.shape.vertices;
+    for (std::uint32_t index = 0; index < mesh.shape.triangles.size(); ++index) {
+      const auto& [a, b, c] = mesh.shape.triangles[index];
+      const Vec3 across = cross(at[b] - at[a], at[c] - at[a]);
+      const double twice_area = length(across);
+      if (twice_area == 0) continue;
+      const bool is_floor = footing.is_firm(std::abs(across.y) / twice_area);
+      solids.floor_area += is_floor ? twice_area / 2 : 0;
+      const unsigned char area = !is_floor ? RC_NULL_AREA : across.y > 0 ? faces_up : faces_down;
+      solids.by_band[std::round(std::min({at[a].y, at[b].y, at[c].y}) / height_band_m)].push_back(
+          {&mesh.shape, index, area});
+    }
+  }
+  return solids;
+}
+
+void rasterize(rcContext& context, const Solids& solids, const Vec3& origin, rcHeightfield& field) {
+  for (const auto& [band, faces] : solids.by_band) {
+    for (const Solids::Face& face : faces) {
+      const auto corner = [&](int at) {
+        return to_floats(face.shape->vertices[face.shape->triangles[face.index][at]] - origin);
+      };
+      if (!rcRasterizeTriangle(&context, corner(0).data(), corner(1).data(), corner(2).data(), face.area, field, 1))
+        throw std::bad_alloc();
+    }
   }
 }
 
 // The first open stretch over a span in the next column that a body could step into.
 int step_into(const Voxels& voxels, const FloorCell& from, int first, int end, double climb, double headroom) {
-  for (int index = first; index < end; ++index) {
-    const FloorCell& to = voxels.grid.cells[index];
-    if (std::abs(to.centre.y - from.centre.y) <= climb &&
-        std::min(to.ceiling, from.ceiling) - std::max(to.centre.y, from.centre.y) >= headroom)
-      return index;
+  const std::vector<FloorCell>& cells = voxels.grid.cells;
+  const auto is_under = [&](const FloorCell& to) { return from.centre.y - to.centre.y > climb; };
+  const auto lowest = std::partition_point(cells.begin() + first, cells.begin() + end, is_under);
+  for (auto index = static_cast<int>(lowest - cells.begin()); index < end; ++index) {
+    const FloorCell& to = cells[index];
+    if (to.centre.y - from.centre.y > climb) break;
+    if (std::min(to.ceiling, from.ceiling) - std::max(to.centre.y, from.centre.y) >= headroom) return index;
   }
   return -1;
 }
@@ -59,6 +94,8 @@ Voxels read_spans(const rcHeightfield& field, const Vec3& origin, const Body& bo
   const double headroom = headroom_share * body.height;
   const double climb = std::max(body.step, field.cs * std::tan(radians(body.max_slope))) + 2 * field.ch;
   std::vector<int> firsts;
+  firsts.reserve(static_cast<std::size_t>(field.width) * field.height);
+  cells.reserve(firsts.capacity());
   for (int column = 0; column < field.width * field.height; ++column) {
     firsts.push_back(static_cast<int>(cells.size()));
     const int x = column % field.width;
@@ -84,15 +121,11 @@ Voxels read_spans(const rcHeightfield& field, const Vec3& origin, const Body& bo
 }
 
 Voxels voxelize(const Level& level, const World& world, const Body& body) {
-  std::vector<const Triangle*> triangles;
-  world.gather(world.bounds(), all_doors_open(level), triangles);
-  if (triangles.empty()) return {};
-  const Footing footing(body);
-  double floor_area = 0;
-  for (const Triangle* triangle : triangles) floor_area += footing.is_walkable(*triangle) ? area_of(*triangle) : 0;
+  Solids solids = solids_of(level, Footing(body));
+  if (solids.by_band.empty()) return {};
   const Vec3 size = world.bounds().size();
   const double cell = std::max({cell_size_in_radii * body.radius, std::sqrt(size.x * size.z / max_columns),
-                                std::max(size.x, size.z) / max_layers, std::sqrt(floor_area / max_floor_cells)});
+                                std::max(size.x, size.z) / max_layers, std::sqrt(solids.floor_area / max_floor_cells)});
   const double layer = std::max(cell / 5, size.y / max_layers);
   // The odd margin keeps walls off the lines between cells.
   const Box bounds = world.bounds().grown({1.37 * cell, 2.5 * layer, 1.41 * cell});
@@ -103,7 +136,7 @@ Voxels voxelize(const Level& level, const World& world, const Body& body) {
                            static_cast<int>(bounds.size().z / cell) + 1, to_floats({}).data(),
                            to_floats(bounds.size()).data(), static_cast<float>(cell), static_cast<float>(layer)))
     throw std::bad_alloc();
-  rasterize(context, triangles, bounds.min, footing, *field);
+  rasterize(context, std::exchange(solids, {}), bounds.min, *field);
   return read_spans(*field, bounds.min, body);
 }
 
@@ -167,8 +200,8 @@ void mark_floors(std::map<int, Island>& islands, const FloorGrid& grid, const Le
 }  // namespace
 
 FloorGrid scan_floors(const Level& level, const World& world, const Body& body) {
-  const Voxels voxels = voxelize(level, world, body);
-  const std::vector<FloorCell>& cells = voxels.grid.cells;
+  Voxels voxels = voxelize(level, world, body);
+  std::vector<FloorCell>& cells = voxels.grid.cells;
   assert(voxels.below.size() == cells.size() && voxels.is_face_up.size() == cells.size());
   DisjointSets sets(static_cast<int>(cells.size()));
   for (int index = 0; index < std::ssize(cells); ++index) {
@@ -179,17 +212,18 @@ FloorGrid scan_floors(const Level& level, const World& world, const Body& body) 
   std::map<int, Island> islands = islands_of(voxels, sets, level);
   mark_floors(islands, voxels.grid, level, world);
 
-  FloorGrid grid{voxels.grid.cell_size};
   std::vector<int> kept_as(cells.size(), -1);
+  int kept = 0;
   for (int index = 0; index < std::ssize(cells); ++index) {
     if (!islands.at(sets.find(index)).is_floor) continue;
-    kept_as[index] = static_cast<int>(grid.cells.size());
-    grid.cells.push_back(cells[index]);
+    kept_as[index] = kept;
+    cells[kept++] = cells[index];
   }
-  for (FloorCell& cell : grid.cells) {
+  cells.resize(kept);
+  for (FloorCell& cell : cells) {
     for (int& next : cell.next) next = next < 0 ? -1 : kept_as[next];
   }
-  return grid;
+  return std::move(voxels.grid);
 }
 
 // Wall following: at a border edge it turns in one direction, and across an open side in the other.

@@ -1,6 +1,5 @@
 #include "sim/rooms/floor_regions.h"
 
-#include <numeric>
 #include <queue>
 #include <set>
 
@@ -12,6 +11,7 @@ namespace {
 
 constexpr double largest_post_m = 3.2;
 constexpr double disc_share = 0.5;
+constexpr int seeds_in_share = 12;
 constexpr double min_room_m2 = 3;
 // A scrap is no deeper than this, or than this share of its widest opening.
 constexpr double scrap_depth_m = 0.7;
@@ -100,13 +100,9 @@ std::vector<double> clearances_of(const FloorGrid& grid, std::vector<std::vector
 }
 
 void grow_regions(const FloorGrid& grid, const std::vector<double>& clearances, FloorRegions& regions) {
-  std::vector<int> widest_first(grid.cells.size());
-  std::iota(widest_first.begin(), widest_first.end(), 0);
-  std::ranges::stable_sort(widest_first, std::greater(), [&](int cell) { return clearances[cell]; });
   std::vector<Claim> claims(grid.cells.size());
   const Neighbours neighbours(grid, regions.posts);
-  for (const int seed : widest_first) {
-    if (regions.of_cell[seed] >= 0) continue;
+  const auto grow_from = [&](int seed) {
     const auto region = static_cast<int>(regions.widths.size());
     regions.widths.push_back(2 * clearances[seed]);
     std::vector<int> core;
@@ -120,6 +116,18 @@ void grow_regions(const FloorGrid& grid, const std::vector<double>& clearances, 
     for (std::size_t next = 0; next < core.size();) neighbours.for_each(core[next++], join);
     const auto is_swept = [&](int cell, double rank) { return regions.of_cell[cell] < 0 && rank <= 0; };
     for (const int cell : spread(neighbours, core, claims, is_swept)) regions.of_cell[cell] = region;
+  };
+  // The widest cell that is left is the next seed. The first few claim most of the rest, so only a share is sorted.
+  std::vector<std::pair<double, int>> left(grid.cells.size());
+  for (int cell = 0; cell < std::ssize(left); ++cell) left[cell] = {-clearances[cell], cell};
+  while (!left.empty()) {
+    const auto last = left.begin() + std::ssize(left) / seeds_in_share + 1;
+    std::nth_element(left.begin(), last - 1, left.end());
+    std::sort(left.begin(), last);
+    for (auto seed = left.begin(); seed != last; ++seed) {
+      if (regions.of_cell[seed->second] < 0) grow_from(seed->second);
+    }
+    std::erase_if(left, [&](const auto& entry) { return regions.of_cell[entry.second] >= 0; });
   }
 }
 
@@ -188,12 +196,14 @@ FloorRegions find_regions(const FloorGrid& grid) {
   grow_regions(grid, clearances_of(grid, regions.posts), regions);
   const DisjointSets merged = merge_scraps(grid, regions);
   // Regions were made widest first, so the first of each set gives it its width.
-  std::map<int, int> numbers;
+  std::vector<int> numbers(regions.widths.size(), -1);  // by the leader of a set
   std::vector<double> widths;
   for (int region = 0; region < std::ssize(regions.widths); ++region) {
-    if (numbers.try_emplace(merged.find(region), widths.size()).second) widths.push_back(regions.widths[region]);
+    if (numbers[merged.find(region)] >= 0) continue;
+    numbers[merged.find(region)] = static_cast<int>(widths.size());
+    widths.push_back(regions.widths[region]);
   }
-  for (int& region : regions.of_cell) region = numbers.at(merged.find(region));
+  for (int& region : regions.of_cell) region = numbers[merged.find(region)];
   regions.widths = std::move(widths);
   return regions;
 }

@@ -19,6 +19,7 @@ struct Section {
   std::vector<Vec3> outline;
   double area;
   int open_sides;  // where no ray at the height of the middle met a jamb
+  Vec3 middle;
 };
 
 Vec3 middle_over(const Vec3& foot, double height, double slack) { return foot + up(std::min(height / 2, 3 * slack)); }
@@ -45,7 +46,7 @@ Section section_at(const World& world, const WorldState& state, const Vec3& foot
   hull.pop_back();
   for (Vec3& corner : hull) corner = axes.from_local(horizontal(corner));
   const auto is_open = [&](double side) { return world.in_sight(middle, middle + half_width * side, state) ? 1 : 0; };
-  return {hull, length(area_vector_of(hull)), is_open(-1) + is_open(1)};
+  return {hull, length(area_vector_of(hull)), is_open(-1) + is_open(1), middle};
 }
 
 // The narrowest of the sections, and the outline that stands for it.
@@ -72,16 +73,20 @@ struct Search {
     for (int plane = planes; plane >= -planes; --plane) {
       const Vec3 foot = lerp(from, to, 0.5) + left_of(along) * (plane * slack * range_in_slacks / planes);
       Section section = section_at(world, state, foot, along * (width / 2 + 2 * slack), height, slack);
-      // A plane that begins inside a solid says nothing.
-      if (section.area >= width * slack * 2 && !world.inside_solid(middle_over(foot, height, slack), state))
-        sections.push_back(std::move(section));
+      if (section.area >= width * slack * 2) sections.push_back(std::move(section));
     }
-    if (sections.empty()) return std::nullopt;
-    const Section& least = *std::ranges::min_element(sections, {}, rank_of);
-    const auto first = std::ranges::find_if(sections, [&](const Section& s) {
-      return s.open_sides == least.open_sides && s.area <= about_as_narrow * least.area;
-    });
-    return Narrowest{least, first->outline};
+    while (!sections.empty()) {
+      const auto least = std::ranges::min_element(sections, {}, rank_of);
+      const auto first = std::ranges::find_if(sections, [&](const Section& s) {
+        return s.open_sides == least->open_sides && s.area <= about_as_narrow * least->area;
+      });
+      // A plane that begins inside a solid says nothing. That is slow to tell, so only the chosen ones are asked.
+      const auto is_buried = [&](const Section& section) { return world.inside_solid(section.middle, state); };
+      const auto buried = is_buried(*least) ? least : first != least && is_buried(*first) ? first : sections.end();
+      if (buried == sections.end()) return Narrowest{*least, first->outline};
+      sections.erase(buried);
+    }
+    return std::nullopt;
   }
 };
 

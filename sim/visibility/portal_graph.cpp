@@ -2,8 +2,11 @@
 
 #include <cassert>
 
+#include "core/lists.h"
+#include "core/parallel.h"
 #include "level/mesh/polygon.h"
 #include "level/rooms/build_graph.h"
+#include "sim/navigation/grid_search.h"
 
 namespace levelproof {
 namespace {
@@ -26,7 +29,7 @@ void add_once(std::vector<int>& cells, int cell) {
 
 }  // namespace
 
-PortalGraph::PortalGraph(const DrawnScene& scene, const WorldState& doors)
+PortalGraph::PortalGraph(const DrawnScene& scene, const WorldState& doors, int threads)
     : scene_(scene),
       rooms_(scene.level().room_graph.value()),
       tile_size_(min_tile_m),
@@ -37,13 +40,20 @@ PortalGraph::PortalGraph(const DrawnScene& scene, const WorldState& doors)
     tile_size_ = std::max(tile_size_, 2 * room.sphere.radius / max_tiles_across_room);
   for (int room = 0; room < outdoors(); ++room) {
     const Box bounds = rooms_.rooms[room].bounds.grown(wall_thickness_m);
-    for (long x = std::lround(bounds.min.x / tile_size_); x <= std::lround(bounds.max.x / tile_size_); ++x) {
-      for (long z = std::lround(bounds.min.z / tile_size_); z <= std::lround(bounds.max.z / tile_size_); ++z)
-        rooms_by_tile_[{x, z}].push_back(room);
+    if (bounds.empty()) continue;
+    for (int x = tile_of(bounds.min.x); x <= tile_of(bounds.max.x); ++x) {
+      for (int z = tile_of(bounds.min.z); z <= tile_of(bounds.max.z); ++z)
+        rooms_by_tile_[key_of({x, 0, z})].push_back(room);
     }
   }
   for (const Portal& portal : rooms_.portals) add_gate(portal, doors);
-  for (const int mesh : scene.meshes()) add_mesh(mesh);
+  const std::vector<int>& meshes = scene.meshes();
+  parallel_for(static_cast<int>(meshes.size()), threads,
+               [&](int i) { cells_of_[meshes[i]] = cells_of_mesh(scene.level().meshes[meshes[i]]); });
+  for (const int mesh : meshes) {
+    if (cells_of_[mesh].empty()) roomless_meshes_.push_back(mesh);
+    for (const int cell : cells_of_[mesh]) meshes_in_[cell].push_back(mesh);
+  }
 }
 
 void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
@@ -65,6 +75,7 @@ void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
     const int door = level.meshes[mesh].door;
     return door >= 0 && !doors.is_open(door) && scene_.bounds_of(mesh).overlaps(doorway);
   };
+  gate_bounds_.push_back(doorway.grown(wall_thickness_m / 2));
   if (std::ranges::any_of(scene_.meshes(), is_its_door)) {
     Shape shape;
     add_face(shape, gate.polygon);
@@ -83,10 +94,30 @@ void PortalGraph::add_gate(const Portal& portal, const WorldState& doors) {
   gates_.push_back(std::move(gate));
 }
 
+// Whether no point of the box can be in any other room. Where no gate leads outdoors, it does not matter what is there.
+bool PortalGraph::lies_only_in(const Box& box, const std::vector<int>& cells) const {
+  if (cells.empty() || cells.front() == outdoors() || !gates_of_[outdoors()].empty() ||
+      std::max(box.size().x, box.size().z) > 4 * tile_size_)
+    return false;
+  const auto is_listed = [&](int cell) { return has(cells, cell); };
+  const auto adds_none = [&](int room) {
+    if (!rooms_.rooms[room].bounds.grown(wall_thickness_m).overlaps(box)) return true;
+    return is_listed(room) && std::ranges::all_of(gates_of_[room], [&](int gate) {
+             return !gate_bounds_[gate].overlaps(box) || std::ranges::all_of(gates_[gate].cells, is_listed);
+           });
+  };
+  for (int x = tile_of(box.min.x); x <= tile_of(box.max.x); ++x) {
+    for (int z = tile_of(box.min.z); z <= tile_of(box.max.z); ++z) {
+      const auto tile = rooms_by_tile_.find(key_of({x, 0, z}));
+      if (tile != rooms_by_tile_.end() && !std::ranges::all_of(tile->second, adds_none)) return false;
+    }
+  }
+  return true;
+}
+
 // A mesh is in every cell that any part of it is in, and in the room that it names.
-void PortalGraph::add_mesh(int index) {
-  const Mesh& mesh = scene_.level().meshes[index];
-  std::vector<int>& own = cells_of_[index];
+std::vector<int> PortalGraph::cells_of_mesh(const Mesh& mesh) const {
+  std::vector<int> own;
   std::vector<int> cells;
   Box sampled;
   const auto add_point = [&](const Vec3& point) {
@@ -98,6 +129,7 @@ void PortalGraph::add_mesh(int index) {
   };
   if (mesh.room >= 0) own.push_back(mesh.room);
   for (const Triangle& triangle : triangles_of(mesh.shape)) {
+    if (lies_only_in(triangle.bounds, own)) continue;
     const double size = length(triangle.bounds.size());
     const double pitch = std::max(sample_pitch_m, size / max_samples_across);
     if (size > pitch) std::ranges::for_each(samples_of(triangle, pitch), add_point);
@@ -106,11 +138,8 @@ void PortalGraph::add_mesh(int index) {
       for (int i = 0; i < count; ++i) add_point(lerp(triangle.corners[edge], triangle.edge_end(edge), 1.0 * i / count));
     }
   }
-  if (own.empty() || own.front() == outdoors()) {
-    own.clear();
-    roomless_meshes_.push_back(index);
-  }
-  for (const int cell : own) meshes_in_[cell].push_back(index);
+  if (!own.empty() && own.front() == outdoors()) own.clear();
+  return own;
 }
 
 double PortalGraph::distance_to(int room, const Vec3& point) const {
@@ -118,6 +147,11 @@ double PortalGraph::distance_to(int room, const Vec3& point) const {
   const double floor = std::min(here.floor.height_at(point), floor_height(here, point));
   const double aside = encloses(here.outline, point) ? 0 : distance_to_outline(here.outline, point);
   return std::max({0.0, aside, floor - point.y, -here.ceiling.distance_to(point)});
+}
+
+bool PortalGraph::is_in(int room, const Vec3& point) const {
+  return rooms_.rooms[room].bounds.grown({on_border_m, wall_thickness_m, on_border_m}).contains(point) &&
+         distance_to(room, point) <= on_border_m;
 }
 
 bool PortalGraph::is_in_gate(int gate, const Vec3& point) const {
@@ -128,7 +162,7 @@ bool PortalGraph::is_in_gate(int gate, const Vec3& point) const {
 
 void PortalGraph::cells_at(const Vec3& point, std::vector<int>& cells) const {
   cells.clear();
-  const auto tile = rooms_by_tile_.find({std::lround(point.x / tile_size_), std::lround(point.z / tile_size_)});
+  const auto tile = rooms_by_tile_.find(key_of({tile_of(point.x), 0, tile_of(point.z)}));
   for (const double range : {on_border_m, wall_thickness_m}) {
     if (tile == rooms_by_tile_.end() || !cells.empty()) break;
     for (const int room : tile->second) {
@@ -163,6 +197,7 @@ bool PortalGraph::passes(const Gate& gate, const Vec3& from, const Vec3& to) con
   };
   clip(gate.plane, gate.half_depth + min_depth_m);
   clip({-gate.plane.normal, -gate.plane.offset}, gate.half_depth + min_depth_m);
+  if (first > last) return false;
   for (const Plane& side : rims_[&gate - gates_.data()]) clip(side, 0);
   return first <= last;
 }

@@ -2,7 +2,7 @@
 // Threads may share it.
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "sim/visibility/drawn_scene.h"
 
@@ -20,7 +20,7 @@ class PortalGraph {
   };
 
   // `doors` says which gates are shut. The level must declare rooms.
-  PortalGraph(const DrawnScene& scene, const WorldState& doors);
+  PortalGraph(const DrawnScene& scene, const WorldState& doors, int threads = 1);
 
   [[nodiscard]] const DrawnScene& scene() const { return scene_; }
   [[nodiscard]] const RoomGraph& rooms() const { return rooms_; }
@@ -40,6 +40,8 @@ class PortalGraph {
   // 0 inside the room.
   [[nodiscard]] double distance_to(int room, const Vec3& point) const;
   [[nodiscard]] bool holds(int room, const Vec3& point) const { return distance_to(room, point) <= 0; }
+  // Whether `cells_at` is sure to list the room. It is much quicker.
+  [[nodiscard]] bool is_in(int room, const Vec3& point) const;
   [[nodiscard]] bool is_in_gate(int gate, const Vec3& point) const;
   // The cells that a portal renderer would find on a line of sight.
   [[nodiscard]] std::vector<int> cells_along(const Vec3& eye, const Vec3& end) const;
@@ -47,14 +49,17 @@ class PortalGraph {
  private:
   [[nodiscard]] bool passes(const Gate& gate, const Vec3& from, const Vec3& to) const;
   void add_gate(const Portal& portal, const WorldState& doors);
-  void add_mesh(int index);
+  [[nodiscard]] bool lies_only_in(const Box& box, const std::vector<int>& cells) const;
+  [[nodiscard]] std::vector<int> cells_of_mesh(const Mesh& mesh) const;
+  [[nodiscard]] int tile_of(double coordinate) const { return static_cast<int>(std::floor(coordinate / tile_size_)); }
 
   const DrawnScene& scene_;
   const RoomGraph& rooms_;
   double tile_size_;  // m
-  std::map<std::pair<long, long>, std::vector<int>> rooms_by_tile_;
+  std::unordered_map<std::uint64_t, std::vector<int>> rooms_by_tile_;
   std::vector<Gate> gates_;
   std::vector<std::vector<Plane>> rims_;  // by gate: through its edges and square to it, facing outwards
+  std::vector<Box> gate_bounds_;          // of all that `is_in_gate`
   std::vector<std::vector<int>> gates_of_;
   std::vector<std::vector<int>> meshes_in_;
   std::vector<std::vector<int>> cells_of_;

@@ -14,21 +14,19 @@ bool stops_sight(const Level& level, const Mesh& mesh) {
 
 bool stops_shots(const Level& /*level*/, const Mesh& mesh) { return mesh.surface.stops_shots; }
 
-RayScene scene_of(const Level& level, const WorldState& doors, bool (*stops)(const Level&, const Mesh&)) {
-  Shape shape;
-  for (const Mesh& mesh : level.meshes) {
-    if (mesh.lod == 0 && !doors.is_open(mesh.door) && stops(level, mesh)) append(shape, mesh.shape);
-  }
-  return {make_ray_device(), shape, shape.vertices.empty() ? Vec3{} : bounds_of(shape).centre()};
+std::shared_ptr<const MeshRays> scene_of(const RayScenes& scenes, const Level& level, const WorldState& doors,
+                                         bool (*stops)(const Level&, const Mesh&)) {
+  return scenes.of(level,
+                   [&](const Mesh& mesh) { return mesh.lod == 0 && !doors.is_open(mesh.door) && stops(level, mesh); });
 }
 
 }  // namespace
 
-Sightlines::Sightlines(const Level& level, const WorldState& doors)
+Sightlines::Sightlines(const Level& level, const WorldState& doors, const RayScenes& scenes)
     : has_glass_(std::ranges::any_of(
           level.meshes, [&](const Mesh& mesh) { return stops_shots(level, mesh) && !stops_sight(level, mesh); })),
-      sight_(scene_of(level, doors, stops_sight)),
-      shots_(scene_of(level, doors, stops_shots)) {
+      sight_(scene_of(scenes, level, doors, stops_sight)),
+      shots_(scene_of(scenes, level, doors, stops_shots)) {
   for (const Mesh& mesh : level.meshes) bounds_.add(bounds_of(mesh.shape));
 }
 

@@ -4,35 +4,35 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/collision/ray_scene.h"
 #include "sim/collision/world.h"
+#include "sim/visibility/mesh_rays.h"
 
 namespace levelproof {
 
 // Clip brushes stop neither sight nor shots. Glass stops only shots, and foliage only sight.
 class Sightlines {
  public:
-  Sightlines(const Level& level, const WorldState& doors);
+  Sightlines(const Level& level, const WorldState& doors, const RayScenes& scenes = {});
 
-  [[nodiscard]] bool sees(const Vec3& from, const Vec3& to) const { return !sight_.blocks(from, to); }
-  [[nodiscard]] bool shoots(const Vec3& from, const Vec3& to) const { return !shots_.blocks(from, to); }
+  [[nodiscard]] bool sees(const Vec3& from, const Vec3& to) const { return !sight_->blocks(from, to); }
+  [[nodiscard]] bool shoots(const Vec3& from, const Vec3& to) const { return !shots_->blocks(from, to); }
   // The same as shoots(), along a line that is known to be in sight.
   [[nodiscard]] bool shoots_what_it_sees(const Vec3& from, const Vec3& to) const {
     return !has_glass_ || shoots(from, to);
   }
   [[nodiscard]] std::optional<RayHit> first_shot(const Vec3& from, const Vec3& to) const {
-    return shots_.first_hit(from, to);
+    return shots_->first_hit(from, to);
   }
   // For fans of rays.
-  [[nodiscard]] const RayScene& sight() const { return sight_; }
+  [[nodiscard]] const RayScene& sight() const { return *sight_; }
   // Of all meshes.
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 
  private:
   Box bounds_;
   bool has_glass_;
-  RayScene sight_;
-  RayScene shots_;
+  std::shared_ptr<const MeshRays> sight_;
+  std::shared_ptr<const MeshRays> shots_;
 };
 
 // Cover is sought in this many directions, from +x towards +z, and this far.

@@ -1,6 +1,5 @@
 // Raises the land, and sinks the bed, by their distance from the coast. The sea is at a height of 0.
-#include <queue>
-
+#include "generators/recipes/nearest_sources.h"
 #include "generators/recipes/noise.h"
 #include "generators/recipes/stage.h"
 
@@ -25,24 +24,18 @@ Shores shores_of(const Draft& draft, const HeightField& relief) {
   return shores;
 }
 
-// Straight-line distances, found by propagating each vertex's nearest coast point to its neighbours.
 std::vector<double> distances_from_coast(const HeightField& relief, const Shores& shores) {
-  using Entry = std::tuple<double, int, int>;  // distance, vertex, source
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) {
-    if (shores.touches_land[vertex] && shores.touches_water[vertex]) queue.emplace(0, vertex, vertex);
-  }
-  if (queue.empty()) throw InputError("there is no coast: it needs both open cells, for land, and solid ones");
+  const auto count = static_cast<int>(relief.vertices.size());
   const std::vector<std::vector<int>> links = relief.links();
-  std::vector<double> distances(relief.vertices.size(), infinity);
-  while (!queue.empty()) {
-    const auto [apart, vertex, source] = queue.top();
-    queue.pop();
-    if (apart >= distances[vertex]) continue;
-    distances[vertex] = apart;
-    for (const int next : links[vertex])
-      queue.emplace(horizontal_distance(relief.vertices[next], relief.vertices[source]), next, source);
-  }
+  const auto apart = [&](int a, int b) { return horizontal_distance(relief.vertices[a], relief.vertices[b]); };
+  const std::vector<int> nearest = nearest_sources(
+      count, [&](int vertex) { return shores.touches_land[vertex] && shores.touches_water[vertex]; },
+      [&](int vertex) -> const std::vector<int>& { return links[vertex]; }, apart);
+  if (std::ranges::all_of(nearest, [](int source) { return source < 0; }))
+    throw InputError("there is no coast: it needs both open cells, for land, and solid ones");
+  std::vector<double> distances(count);
+  for (int vertex = 0; vertex < count; ++vertex)
+    distances[vertex] = nearest[vertex] < 0 ? infinity : apart(vertex, nearest[vertex]);
   return distances;
 }
 

@@ -1,6 +1,5 @@
 // Lowers the ground wherever it is too steep for the profile's player.
-#include <queue>
-
+#include "core/shortest_paths.h"
 #include "generators/recipes/stage.h"
 
 namespace levelproof::stages {
@@ -13,20 +12,14 @@ constexpr double facet_over_edge = std::numbers::sqrt2;
 void ease_slopes(Draft& draft, const StageSettings& settings, Random& /*random*/) {
   HeightField& relief = draft.ground_to_change();
   const double gradient = std::tan(radians(draft.body.max_slope * settings.number("share"))) / facet_over_edge;
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) queue.emplace(relief.vertices[vertex].y, vertex);
+  ShortestPaths<double> heights;
+  for (int vertex = 0; vertex < std::ssize(relief.vertices); ++vertex) heights.offer(vertex, relief.vertices[vertex].y);
   const std::vector<std::vector<int>> links = relief.links();
-  while (!queue.empty()) {
-    const auto [height, vertex] = queue.top();
-    queue.pop();
-    if (height > relief.vertices[vertex].y) continue;
-    for (const int next : links[vertex]) {
-      const double highest = height + gradient * horizontal_distance(relief.vertices[vertex], relief.vertices[next]);
-      if (relief.vertices[next].y <= highest) continue;
-      relief.vertices[next].y = highest;
-      queue.emplace(highest, next);
-    }
+  for (int vertex = heights.settle_next(); vertex >= 0; vertex = heights.settle_next()) {
+    Vec3& point = relief.vertices[vertex];
+    point.y = heights.cost_of(vertex);
+    for (const int next : links[vertex])
+      heights.offer(next, point.y + gradient * horizontal_distance(point, relief.vertices[next]));
   }
 }
 

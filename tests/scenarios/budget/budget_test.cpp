@@ -35,7 +35,7 @@ SceneBuilder crates() {
 
 ViewCost cost_of(const Level& level, const Device& device, const Pose& pose = {{1, 1.5, 6}, {1, 0, 0}}) {
   const Renderables renderables(level, {}, {});
-  return ViewCounter(renderables, device, {}).cost_of(pose);
+  return ViewCounter(renderables, device, Camera{}).cost_of(pose);
 }
 
 Report budget_report(const Level& level, const std::vector<std::string>& overrides,
