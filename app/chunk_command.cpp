@@ -9,6 +9,7 @@
 #include "app/batch/processes/process.h"
 #include "app/batch/processes/scratch_folder.h"
 #include "core/parallel.h"
+#include "core/stop_flag.h"
 #include "core/text.h"
 #include "formats/read_scene.h"
 #include "level/naming/colliders.h"
@@ -40,8 +41,10 @@ std::vector<ChunkKey> starting_keys() {
 // Runs the command and loads what it writes. Chunk keys are in the command's own numbering.
 class ChunkCommand {
  public:
-  ChunkCommand(const std::string& text, ImportOptions import)
-      : words_(with_error_context("--chunk-cmd", [&] { return split_command(text); })), import_(std::move(import)) {
+  ChunkCommand(const std::string& text, ImportOptions import, std::stop_token stop)
+      : words_(with_error_context("--chunk-cmd", [&] { return split_command(text); })),
+        import_(std::move(import)),
+        stop_(std::move(stop)) {
     for (const char* placeholder : {"{x}", "{z}", "{out}"}) {
       if (text.find(placeholder) == std::string::npos) throw InputError("--chunk-cmd needs {x}, {z} and {out}");
     }
@@ -107,7 +110,7 @@ class ChunkCommand {
         };
         pool.start({arguments_for(keys[next], scratch / std::to_string(next)), chunk_timeout_s, 0, {}, keep});
       }
-      if (!pool.wait()) throw InputError("--chunk-cmd: interrupted");
+      if (!pool.wait() || stop_.stop_requested()) throw Stopped();
     }
     return results;
   }
@@ -149,6 +152,7 @@ class ChunkCommand {
 
   std::vector<std::string> words_;
   ImportOptions import_;
+  std::stop_token stop_;
   bool only_colliders_ = false;
 };
 
@@ -186,7 +190,7 @@ Level starting_level_of(const std::shared_ptr<const ChunkSupply>& supply, int th
 }  // namespace
 
 Level level_of_chunks(const Options& options, const Streaming& settings, const ImportOptions& import) {
-  ChunkCommand command(options.chunk_command, import);
+  ChunkCommand command(options.chunk_command, import, options.stop);
   const int threads = options.threads > 0 ? options.threads : usable_cores();
   command.choose_solids(threads);
   const std::vector<Level> probes = command.make(std::array<ChunkKey, 3>{{{0, 0}, {1, 0}, {0, 1}}}, threads);

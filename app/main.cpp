@@ -2,7 +2,10 @@
 #include <fmt/core.h>
 
 #include "app/options/command_line.h"
+#include "core/memory_limit.h"
+#include "core/stop_flag.h"
 #include "core/text.h"
+#include "sim/navigation/navmesh.h"
 
 namespace levelproof {
 namespace {
@@ -16,11 +19,18 @@ void complain(const char* kind, const char* message) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory while complaining can escape.
 int main(int argc, char** argv) {
+  levelproof::make_recast_throw_bad_alloc();
   try {
     return levelproof::run_command_line(argc, argv);
   } catch (const levelproof::InputError& error) {
     levelproof::complain("error", error.what());
     return levelproof::ExitBadInput;
+  } catch (const levelproof::Stopped& error) {
+    levelproof::complain("inconclusive", error.what());
+    return levelproof::ExitInconclusive;
+  } catch (const std::bad_alloc&) {
+    levelproof::complain("inconclusive", levelproof::out_of_memory_text().c_str());
+    return levelproof::ExitInconclusive;
   } catch (const std::exception& error) {
     levelproof::complain("internal fault", error.what());
     return levelproof::ExitInternalFault;

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, ROOT, SHARED, Target, bake_program, cost_of, judge, rates
+from measuring import BUILD, ROOT, Target, bake_seconds, cost_of, judge, median_of, rates
 
 sys.path.insert(0, str(ROOT / "tests/program/support"))
 from arenas import Arena  # noqa: E402
@@ -72,20 +72,12 @@ def speed(folder: Path) -> list[Target]:
     rate = rates("all_pairs", city)
     ours, embree = rate["all_pairs/ours"], rate["all_pairs/embree"]
     print(f"all pairs: ours {ours:,.0f}/s, Embree {embree:,.0f}/s")
-    targets: list[Target] = [("all pairs, % of Embree's rate", 100 * ours / embree, 80, None)]
-    if not SHARED.is_dir():
-        print(f"the city against a bake: skipped, because {SHARED} is absent")
-        return targets
-    bake = bake_program()
-    rounds = [(float(subprocess.check_output([bake, solids, "0.3"], stderr=subprocess.DEVNULL)),
-               *(cost_of("check", city, "--only", check) for check in ("reach", "balance"))) for _ in range(3)]
-    bakes, *checks = zip(*rounds)
-    for name, usages, most in zip(("reach", "balance"), checks, (4, 20)):
-        seconds = statistics.median(usage.cpu_s for usage in usages)
-        print(f"{name} {seconds:.2f} s, bake {statistics.median(bakes):.2f} s")
-        targets += [(f"{name} on the city, times a bake's CPU time", seconds / statistics.median(bakes), None, most),
-                    (f"{name} on the city, peak MB", max(usage.megabytes for usage in usages), None, 1000)]
-    return targets
+    rounds = [(bake_seconds(solids, 0.3), cost_of("check", city, "--only", "balance")) for _ in range(3)]
+    bake_s, cost = statistics.median(seconds for seconds, _ in rounds), median_of([cost for _, cost in rounds])
+    print(f"balance {cost}, bake {bake_s:.2f} s")
+    return [("all pairs, % of Embree's rate", 100 * ours / embree, 80, None),
+            ("balance on the city, times a bake's CPU time", cost.cpu_s / bake_s, None, 20),
+            ("balance on the city, peak MB", cost.megabytes, None, 1000)]
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, Target, judge
+from measuring import BUILD, Target, judge
 
 RATE_SEEDS = 40
 SPLIT_SEEDS = 30

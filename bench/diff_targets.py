@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, Target, judge
+from measuring import BUILD, Target, judge
 
 PAIRS = 100
 RISE = 1.05

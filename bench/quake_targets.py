@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from speed_targets import BUILD, ROOT, SHARED, Target, judge
+from measuring import BUILD, ROOT, SHARED, Target, judge
 
 sys.path.insert(0, str(ROOT / "tests/program/support"))
 from brush_audit import BrushAudit, mode_of  # noqa: E402

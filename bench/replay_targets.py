@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Iterator
 
-from speed_targets import BUILD, ROOT, SHARED, Target, judge
+from measuring import BUILD, ROOT, SHARED, Target, judge
 
 sys.path.insert(0, str(ROOT / "tests/program/support"))
 from harness import CASE_GROUPS  # noqa: E402

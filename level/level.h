@@ -151,6 +151,8 @@ enum class DoubtKind : std::uint8_t {
   NoSpawn,
   NoTarget,
   NothingChecked,
+  Stopped,
+  OutOfMemory,
 };
 
 // A question that could be neither proven nor ruled out. It makes the verdict inconclusive, unless that is a fail.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 #include <string>
 #include <variant>
 #include <vector>
@@ -45,6 +46,9 @@ struct CheckContext {
   const Level& level;
   const Profile& profile;
   Workspace& workspace;
+
+  // Throws if the run is to stop, as each of the queries below may. Call it in long loops, and let the exception pass.
+  void poll_stop() const;
 
   // The first point on the line that stops sight, if any.
   [[nodiscard]] std::optional<Vec3> cast_ray(const Vec3& from, const Vec3& to, Doors doors = Doors::AtStart) const;
@@ -104,10 +108,18 @@ struct Check {
   std::vector<SharedInput> inputs{};
 };
 
+struct Progress {
+  double share = 0;        // of the work that is done, from 0 to 1; it is rough, but never falls
+  std::string activity{};  // the checks that are running, such as "reach (traps), balance"
+};
+
 struct CheckOptions {
   std::vector<std::string> only{};  // names of checks; empty for all
   std::vector<std::string> skip{};
   int threads = 0;  // 0 for every core; the report does not depend on it
+  // Once a stop is requested, `check` soon returns what it has found, with a doubt for each unfinished check.
+  std::stop_token stop{};
+  std::function<void(const Progress&)> on_progress{};  // called on any of the threads, but never on two at once
 };
 
 [[nodiscard]] std::vector<Check> built_in_checks();

@@ -1,59 +1,90 @@
 #include "agents/reach/route.h"
 
+#include "agents/reach/taut_line.h"
+
 namespace levelproof {
 namespace {
-
-constexpr double same_place_m = 0.01;
-constexpr std::size_t shortest_shortcut_ticks = 4;
 
 const Target* target_of(const ReachModel& model, int node) {
   const int target = model.graph().nodes()[node].target;
   return target < 0 ? nullptr : &model.target(target);
 }
 
-bool ends_alike(const InputDriver& driver, const Route::Leg& leg, const BodyState& end) {
-  return leg.ends_at != nullptr
-             ? driver.has_touched()
-             : driver.state().is_standing() && distance(driver.state().feet, end.feet) < same_place_m;
-}
+// Travels the hops of one leg. Each function begins on the node of hop `first`.
+class LegFollower {
+ public:
+  LegFollower(const ReachModel& model, InputDriver& driver, std::span<const Hop> path, Shortcuts shortcuts)
+      : model_(model), driver_(driver), path_(path), shortcuts_(shortcuts) {}
 
-// The last state up to `limit` in which the body stands, or `from` if there is none after it.
-std::size_t last_standing(const std::vector<BodyState>& states, std::size_t from, std::size_t limit) {
-  std::size_t index = std::min(limit, states.size() - 1);
-  while (index > from && !states[index].is_standing()) --index;
-  return index;
-}
-
-// Walks straight to the furthest state that it can, found by doubling the look-ahead and then halving the step.
-std::size_t walk_far(InputDriver& driver, const std::vector<BodyState>& states, std::size_t from, std::size_t limit) {
-  const InputDriver::Checkpoint start = driver.checkpoint();
-  std::size_t best = from;
-  std::size_t stride = shortest_shortcut_ticks;
-  for (bool is_growing = true; stride >= shortest_shortcut_ticks / 2 && best < limit;) {
-    const std::size_t ahead = last_standing(states, best, std::min(best + stride, limit));
-    const bool arrived = ahead > best && driver.walk_to(states[ahead].feet, InputDriver::Course::Straight);
-    if (driver.has_touched()) return ahead;
-    driver.rewind(start);
-    if (arrived) best = ahead;
-    is_growing = is_growing && arrived;
-    stride = is_growing ? 2 * stride : stride / 2;
+  bool travel(std::size_t first, std::size_t last) {
+    failed_hop = first;
+    if (!driver_.walk_to(feet_at(first))) return false;
+    while (first < last && !driver_.has_touched()) {
+      std::size_t end = first;
+      while (end < last && is_plain_walk(end + 1)) ++end;
+      if (!walk(first, std::max(end, first + 1))) return false;
+      first = std::max(end, first + 1);
+    }
+    return true;
   }
-  if (best > from) driver.walk_to(states[best].feet, InputDriver::Course::Straight);
-  return best;
-}
 
-// No shortcut runs past a multiple of `window` ticks.
-void shorten(CharacterController& controller, Route::Leg& leg, std::size_t window) {
-  const std::vector<BodyState> states = replay(controller, leg);
-  InputDriver driver(controller, leg.start, leg.ends_at);
-  for (std::size_t at = 0; at < leg.inputs.size() && !driver.has_ended();) {
-    const std::size_t limit = std::min(leg.inputs.size(), (at / window + 1) * window);
-    const std::size_t ahead = states[at].is_standing() ? walk_far(driver, states, at, limit) : at;
-    if (ahead == at) driver.apply(leg.inputs[at]);
-    at = std::max(ahead, at + 1);
+  std::size_t failed_hop = 0;
+  bool is_on_foot = true;
+
+ private:
+  [[nodiscard]] const Node& node_at(std::size_t hop) const { return model_.graph().nodes()[path_[hop].node]; }
+  [[nodiscard]] const Vec3& feet_at(std::size_t hop) const { return node_at(hop).feet; }
+
+  // A link, or the last steps up to a target.
+  [[nodiscard]] bool is_plain_walk(std::size_t hop) const {
+    const int move = path_[hop].move;
+    return move < 0 || (node_at(hop).target >= 0 && model_.graph().moves()[move].kind == MoveKind::Walk);
   }
-  if (ends_alike(driver, leg, states.back())) leg.inputs = driver.inputs();
-}
+
+  // Where the body cannot take the shortcut, it tries each half by itself, down to single hops.
+  // NOLINTNEXTLINE(misc-no-recursion)
+  bool walk(std::size_t first, std::size_t last) {
+    if (last == first + 1) return take_hop(last);
+    if (shortcuts_ == Shortcuts::Taken) {
+      const InputDriver::Checkpoint start = driver_.checkpoint();
+      if (take_shortcut(first, last)) return true;
+      driver_.rewind(start);
+    }
+    const std::size_t middle = (first + last) / 2;
+    return walk(first, middle) && (driver_.has_touched() || walk(middle, last));
+  }
+
+  bool take_shortcut(std::size_t first, std::size_t last) {
+    std::vector<Vec3> line;
+    for (std::size_t hop = first; hop <= last; ++hop) line.push_back(feet_at(hop));
+    const Target* target = target_of(model_, path_[last].node);
+    if (target != nullptr) line.back() = horizontal(target->aim_from(feet_at(last - 1))) + up(feet_at(last - 1).y);
+    const std::vector<Vec3> corners = taut_corners(model_, driver_.controller(), node_at(first).foothold, line);
+    for (const Vec3& corner : std::span(corners).first(corners.size() - 1)) {
+      // A corner may lie a little inside the wall that it goes round.
+      if (!driver_.walk_towards(corner) && horizontal_distance(corner, driver_.state().feet) > driver_.body().radius)
+        return false;
+    }
+    const bool has_arrived = driver_.walk_to(corners.back());
+    return target != nullptr ? driver_.has_touched() : has_arrived;
+  }
+
+  bool take_hop(std::size_t hop) {
+    failed_hop = hop;
+    if (path_[hop].move >= 0) {
+      const Move& move = model_.graph().moves()[path_[hop].move];
+      driver_.play(move.inputs);
+      is_on_foot = is_on_foot && move.kind == MoveKind::Walk;
+    }
+    return driver_.has_touched() ||
+           (node_at(hop).target < 0 && driver_.state().is_standing() && driver_.walk_to(feet_at(hop)));
+  }
+
+  const ReachModel& model_;
+  InputDriver& driver_;
+  std::span<const Hop> path_;
+  Shortcuts shortcuts_;
+};
 
 }  // namespace
 
@@ -70,25 +101,24 @@ std::vector<BodyState> replay(CharacterController& controller, const Route& rout
   return states;
 }
 
-bool can_follow(CharacterController& follower, const BodyState& start, CharacterController& leader,
-                const Route& route) {
-  if (route.legs.size() != 1) return false;
+std::optional<BodyState> shadow(CharacterController& follower, const BodyState& start, const Route& route,
+                std::span<const BodyState> states) {
+  if (route.legs.size() != 1) return std::nullopt;
   const Route::Leg& leg = route.legs.front();
-  const std::vector<BodyState> states = replay(leader, leg);
-  const double leeway = follower.body().radius / 2;
+  const double leeway = 1.5 * follower.body().radius;
   InputDriver driver(follower, start, leg.ends_at);
+  const auto end_if = [&](bool has_arrived) { return has_arrived ? std::optional(driver.state()) : std::nullopt; };
   for (std::size_t at = 0; at < leg.inputs.size() && !driver.has_ended(); ++at) {
     if (driver.state().is_standing() && states[at].is_standing() && states[at + 1].is_standing()) {
       driver.walk_towards(states[at + 1].feet);
     } else {
       driver.apply(leg.inputs[at]);
     }
-    if (distance(driver.state().feet, states[at + 1].feet) > 3 * leeway) return driver.has_touched();
+    if (distance(driver.state().feet, states[at + 1].feet) > leeway) return end_if(driver.has_touched());
   }
-  if (leg.ends_at == nullptr)
-    return driver.state().is_standing() && distance(driver.state().feet, states.back().feet) < leeway;
+  if (leg.ends_at == nullptr) return end_if(driver.state().is_alive());
   driver.walk_towards(leg.ends_at->aim_from(driver.state().feet));
-  return driver.has_touched();
+  return end_if(driver.has_touched());
 }
 
 double length_of(std::span<const BodyState> states) {
@@ -97,9 +127,12 @@ double length_of(std::span<const BodyState> states) {
   return total;
 }
 
-double length_of(CharacterController& controller, const Route& route) {
+double length_of(const Route& route, std::span<const BodyState> states) {
   double total = 0;
-  for (const Route::Leg& leg : route.legs) total += length_of(leg.ride) + length_of(replay(controller, leg));
+  for (const Route::Leg& leg : route.legs) {
+    total += length_of(leg.ride) + length_of(states.first(leg.inputs.size() + 1));
+    states = states.subspan(leg.inputs.size() + 1);
+  }
   return total;
 }
 
@@ -111,58 +144,32 @@ void append(Route& route, const Route& onward) {
   route.is_on_foot = route.is_on_foot && onward.is_on_foot;
 }
 
-std::optional<Route> follow_path(const ReachModel& model, CharacterController& controller, const BodyState& start,
-                                 std::span<const Hop> path, std::size_t& failed_hop) {
-  const MoveGraph& graph = model.graph();
+FollowedPath follow_path(const ReachModel& model, CharacterController& controller, const BodyState& start,
+                         std::span<const Hop> path, Shortcuts shortcuts) {
   Route route;
+  std::vector<BodyState> all_states;
   for (std::size_t first = 0; first < path.size();) {
     // A leg runs to the next target, which is the goal or the entrance of a teleport.
     std::size_t last = first;
     while (last + 1 < path.size() && target_of(model, path[last].node) == nullptr) ++last;
-    Route::Leg leg{first == 0 ? start : graph.nodes()[path[first].node].state(), {}, target_of(model, path[last].node)};
+    Route::Leg leg{
+        first == 0 ? start : model.graph().nodes()[path[first].node].state(), {}, target_of(model, path[last].node)};
     InputDriver driver(controller, leg.start, leg.ends_at);
-    failed_hop = first;
-    if (!driver.walk_to(graph.nodes()[path[first].node].feet)) return std::nullopt;
-    for (failed_hop = first + 1; failed_hop <= last && !driver.has_touched(); ++failed_hop) {
-      const Hop& hop = path[failed_hop];
-      if (hop.move >= 0) {
-        driver.play(graph.moves()[hop.move].inputs);
-        route.is_on_foot = route.is_on_foot && graph.moves()[hop.move].kind == MoveKind::Walk;
-      }
-      const Node& node = graph.nodes()[hop.node];
-      if (!driver.has_touched() && (node.target >= 0 || !driver.state().is_standing() || !driver.walk_to(node.feet))) {
-        return std::nullopt;
-      }
-    }
+    std::vector<BodyState> states;
+    driver.keep_states(states);
+    LegFollower follower(model, driver, path, shortcuts);
+    if (!follower.travel(first, last)) return {std::nullopt, follower.failed_hop};
     leg.inputs = driver.inputs();
     route.legs.push_back(std::move(leg));
+    route.is_on_foot = follower.is_on_foot && first == 0;
+    if (first == 0) {
+      all_states = std::move(states);
+    } else {
+      all_states.insert(all_states.end(), states.begin(), states.end());
+    }
     first = last + 1;
   }
-  route.is_on_foot = route.is_on_foot && route.legs.size() == 1;
-  return route;
-}
-
-std::optional<Route> follow_corners(const ReachModel& model, CharacterController& controller, const BodyState& start,
-                                    std::span<const Vec3> corners, int goal) {
-  Route::Leg leg{start, {}, target_of(model, goal)};
-  InputDriver driver(controller, leg.start, leg.ends_at);
-  for (const Vec3& corner : corners) {
-    if (!driver.walk_towards(corner) && horizontal_distance(corner, driver.state().feet) > controller.body().radius)
-      break;
-  }
-  const bool arrived = driver.walk_to(model.graph().nodes()[goal].feet);
-  if (leg.ends_at != nullptr ? !driver.has_touched() : !arrived) return std::nullopt;
-  leg.inputs = driver.inputs();
-  return Route{{std::move(leg)}, true};
-}
-
-Route shortened(CharacterController& controller, Route route, int passes) {
-  // One greedy pass leaves corners in the open. Passes that must stop every so many ticks cut across those corners.
-  constexpr std::array<std::size_t, 5> windows{std::numeric_limits<int>::max(), 211, 89, 37, 127};
-  for (Route::Leg& leg : route.legs) {
-    for (int pass = 0; pass < passes; ++pass) shorten(controller, leg, windows[pass % windows.size()]);
-  }
-  return route;
+  return {std::move(route), 0, std::move(all_states)};
 }
 
 }  // namespace levelproof

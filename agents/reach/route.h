@@ -1,5 +1,5 @@
-// A route is a path that a body really travelled: a start state and the inputs for each tick. This module makes,
-// replays and shortens routes.
+// A route is a path that a body really travelled: a start state and the inputs for each tick. This module makes
+// and replays routes.
 #pragma once
 
 #include <optional>
@@ -24,26 +24,26 @@ struct Route {
 // The state before the first tick and after each one.
 [[nodiscard]] std::vector<BodyState> replay(CharacterController& controller, const Route::Leg& leg);
 [[nodiscard]] std::vector<BodyState> replay(CharacterController& controller, const Route& route);
-// Whether another body can keep to the route that `leader` made, from `start` to its end.
-[[nodiscard]] bool can_follow(CharacterController& follower, const BodyState& start, CharacterController& leader,
-                              const Route& route);
+// Another body keeps to the route, which has these states, from `start` on. Returns where it ends, if it gets there.
+[[nodiscard]] std::optional<BodyState> shadow(CharacterController& follower, const BodyState& start, const Route& route,
+                              std::span<const BodyState> states);
 // m travelled, without the teleports.
 [[nodiscard]] double length_of(std::span<const BodyState> states);
-[[nodiscard]] double length_of(CharacterController& controller, const Route& route);
+[[nodiscard]] double length_of(const Route& route, std::span<const BodyState> states);
 
 // Adds a route that begins where this one ends.
 void append(Route& route, const Route& onward);
 
-// Travels the hops, from at or next to the first. If the body fails, `failed_hop` says at which.
-[[nodiscard]] std::optional<Route> follow_path(const ReachModel& model, CharacterController& controller,
-                                               const BodyState& start, std::span<const Hop> path,
-                                               std::size_t& failed_hop);
+struct FollowedPath {
+  std::optional<Route> route;       // nothing if the body failed
+  std::size_t failed_hop = 0;       // where it did
+  std::vector<BodyState> states{};  // as `replay` would give them
+};
 
-// Walks from corner to corner, and then on to the goal node, if the body can.
-[[nodiscard]] std::optional<Route> follow_corners(const ReachModel& model, CharacterController& controller,
-                                                  const BodyState& start, std::span<const Vec3> corners, int goal);
+enum class Shortcuts : std::uint8_t { Taken, None };
 
-// Replaces stretches of the route with straight walks where the body can make them. More passes pull it tauter.
-[[nodiscard]] Route shortened(CharacterController& controller, Route route, int passes);
+// Travels the hops, from at or next to the first. With shortcuts, it walks straight from corner to corner.
+[[nodiscard]] FollowedPath follow_path(const ReachModel& model, CharacterController& controller, const BodyState& start,
+                                       std::span<const Hop> path, Shortcuts shortcuts = Shortcuts::Taken);
 
 }  // namespace levelproof

@@ -64,12 +64,9 @@ std::optional<Route> ReachSolver::travel(const std::vector<int>& starts, int goa
     std::vector<Hop> path = find_path(graph(), starts, goal);
     if (path.empty() && ask({starts, {goal}}).any() == Answer::Proven) path = find_path(graph(), starts, goal);
     if (path.empty()) break;
-    std::size_t failed_hop = 0;
-    if (std::optional<Route> route =
-            follow_path(model_, model_.controller(), graph().nodes()[path.front().node].state(), path, failed_hop))
-      return route;
-    if (failed_hop == 0) break;
-    model_.graph().cut(path[failed_hop - 1].node, path[failed_hop]);
+    FollowedPath followed = follow_path(model_, model_.controller(), graph().nodes()[path.front().node].state(), path);
+    if (followed.route || followed.failed_hop == 0) return std::move(followed.route);
+    model_.graph().cut(path[followed.failed_hop - 1].node, path[followed.failed_hop]);
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/files.h"
+#include "app/long_run.h"
 #include "app/options/option_values.h"
 #include "core/text.h"
 #include "formats/export.h"
@@ -122,9 +123,16 @@ void write_bake(const fs::path& folder, const std::string& glb, const std::vecto
     remove_entry(folder / atlas_name(spare));
 }
 
-// Returns the record of what it wrote.
-std::string bake_into(const Options& options, Workspace& workspace, const std::vector<Light>& added, Report& report) {
+struct BakedFiles {
+  BakedGlb glb;
+  AtlasImages images;
+  std::string record;
+};
+
+BakedFiles baked_files_of(const Options& options, Workspace& workspace, const std::vector<Light>& added, LongRun& run,
+                          Report& report) {
   const Level& level = workspace.level();
+  run.show({0.05, "laying out the atlases"});
   const lightmap::Shadows shadows(level);
   const lightmap::Layout layout = lightmap_layout_of(workspace, shadows);
   if (layout.charts.empty())
@@ -134,13 +142,15 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
   describe_layout(workspace, shadows, layout, described);
   add_result(level, std::move(described), report);
 
+  run.show({0.2, "baking"});
   const lightmap::Baked baked = with_error_context(level.name, [&] {
     return lightmap::bake(level, layout, shadows, workspace.profile().lighting, workspace.threads());
   });
-  const AtlasImages images = images_of(layout, baked);
+  run.show({0.9, "exporting"});
+  AtlasImages images = images_of(layout, baked);
   const Json description = description_of(layout, images);
   const std::shared_ptr<const ImportRules>& rules = workspace.profile().import_rules;
-  const BakedGlb glb = with_error_context(level.name, [&] {
+  BakedGlb glb = with_error_context(level.name, [&] {
     return export_baked({options.level, gltf_of(options, workspace.profile(), level, report.notes),
                          rules ? *rules : default_import_rules()},
                         {level, uvs_of(level, layout), rooms_of_meshes(level, workspace.rooms().graph), bulbs_of(level),
@@ -151,15 +161,10 @@ std::string bake_into(const Options& options, Workspace& workspace, const std::v
                          {"lighting.clipped_percent", 100 * images.clipped_share},
                          {"lighting.batches", glb.batches},
                          {"lighting.batched_meshes", glb.batched_meshes}});
-  std::string record = record_of(description, report);
-  write_bake(options.out, glb.bytes, images.pngs, record);
-  return record;
+  return {std::move(glb), std::move(images), record_of(description, report)};
 }
 
-}  // namespace
-
-ExitCode run_bake(const Options& options) {
-  if (options.out.empty()) throw InputError("--out must name a folder");
+BakedFiles bake_level(const Options& options, LongRun& run, Report& report) {
   const Profile profile = profile_of(options);
   Level level = level_of(options, profile);
   const std::vector<Light> added = lights_given(options, level.frame);
@@ -172,11 +177,24 @@ ExitCode run_bake(const Options& options) {
   }
   validate(level);
   Workspace workspace(level, profile, options.threads);
-  Report report{.level = level.name};
+  report.level = level.name;
   note_options(options, level, report.notes);
-  const std::string record = bake_into(options, workspace, added, report);
+  return baked_files_of(options, workspace, added, run, report);
+}
+
+}  // namespace
+
+ExitCode run_bake(const Options& options) {
+  if (options.out.empty()) throw InputError("--out must name a folder");
+  LongRun run(options);
+  Report report;
+  BakedFiles files;
+  run.run_or_give_up([&] { files = bake_level(options, run, report); },
+                     [&] { run.complain_of_stop("nothing was written"); });
+  run.hide();
+  write_bake(options.out, files.glb.bytes, files.images.pngs, files.record);
   if (options.json) {
-    fmt::print("{}", record);
+    fmt::print("{}", files.record);
   } else {
     print_summary(options.out, report);
   }

@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/point_files.h"
+#include "app/long_run.h"
 #include "core/text.h"
 #include "reports/json/json_values.h"
 #include "scenarios/shared/routes.h"
@@ -31,13 +32,19 @@ void require_walking_body(const Profile& profile, const std::string& name) {
 ExitCode run_path(const Options& options) {
   const Profile profile = profile_of(options);
   require_walking_body(profile, options.body);
-  const Level level = level_of(options, profile);
+  LongRun run(options);
+  Level level;
+  run.run_or_give_up([&] { level = level_of(options, profile); }, [&] { run.complain_of_stop("no path was sought"); });
   const auto pairs = read_pairs(options.pairs, level.frame);
   Workspace workspace(level, profile, options.threads);
+  workspace.progress().watch([&](const Progress& progress) { run.show(progress); }, 1);
+  const std::stop_callback on_stop(run.stop_token(), [&] { workspace.stop_flag().raise(); });
+  const std::vector<PathResult> results = find_paths(workspace, options.body, pairs);
+  run.hide();
 
   ExitCode code = ExitPass;
   Json paths = Json::array();
-  for (const PathResult& path : find_paths(workspace, options.body, pairs)) {
+  for (const PathResult& path : results) {
     const bool is_found = path.answer == Answer::Proven;
     const bool is_decided = path.answer != Answer::Undecided;
     if (!is_decided) code = ExitInconclusive;
@@ -47,6 +54,7 @@ ExitCode run_path(const Options& options) {
       fmt::print("{}\n", is_found ? fmt::format("{:.3f}", path.length) : is_decided ? "none" : "inconclusive");
   }
   if (options.json) fmt::print("{}\n", json_text({{"format", 1}, {"paths", paths}}));
+  if (code == ExitInconclusive && run.stop_token().stop_requested()) run.complain_of_stop("some paths are undecided");
   return code;
 }
 

@@ -8,7 +8,6 @@ namespace {
 
 constexpr int max_workers = 1024;
 constexpr int max_count = 1'000'000;
-constexpr double longest_timeout_s = 1e7;
 constexpr double max_memory_mb = 1e9;
 
 template <typename Number>
@@ -47,7 +46,7 @@ void add_conclusion_options(CLI::App& command, Options& options) {
 
 void add_executor_options(CLI::App& command, BatchOptions& batch) {
   add_number(command, "--workers", batch.workers, {1, max_workers}, "N", "Levels at a time (one for each thread)");
-  add_number(command, "--timeout", batch.timeout_s, {1e-3, longest_timeout_s}, "S",
+  add_number(command, "--timeout", batch.timeout_s, {shortest_timeout_s, longest_timeout_s}, "S",
              "For generating a level, and again for checking it (600)");
   add_number(command, "--memory", batch.memory_mb, {0.0, max_memory_mb}, "MB",
              "For each process; 0 for no limit (4096)");

@@ -24,6 +24,12 @@ void leave_out_of_help(CLI::App& command, std::initializer_list<const char*> nam
   for (const char* name : names) command.get_option(name)->group("");
 }
 
+void add_timeout(CLI::App& command, Options& options) {
+  command.add_option("--timeout", options.timeout_s, "Stop after so many seconds, as inconclusive about the rest")
+      ->check(CLI::Range(shortest_timeout_s, longest_timeout_s).description(""))
+      ->type_name("S");
+}
+
 void add_check_options(CLI::App& command, Options& options) {
   add_level_options(command, options);
   command
@@ -34,6 +40,7 @@ void add_check_options(CLI::App& command, Options& options) {
   command.add_option("--out", options.out, "Write report.html, report.json and the pictures here")->type_name("DIR");
   add_choice_of_checks(command, options);
   add_baseline_options(command, options);
+  add_timeout(command, options);
 }
 
 void add_inspect_options(CLI::App& command, Options& options) {
@@ -70,6 +77,7 @@ void add_bake_options(CLI::App& command, Options& options) {
       ->required()
       ->type_name("DIR");
   add_repeated(command, "--light", options.lights, "X,Y,Z,CANDELAS", "Add a white point light; may be repeated");
+  add_timeout(command, options);
 }
 
 void add_path_options(CLI::App& command, Options& options) {
@@ -79,6 +87,7 @@ void add_path_options(CLI::App& command, Options& options) {
       ->required()
       ->type_name("FILE");
   command.add_option("--body", options.body, "A walking body of the profile (player)")->type_name("NAME");
+  add_timeout(command, options);
 }
 
 void add_sight_options(CLI::App& command, Options& options) {

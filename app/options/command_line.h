@@ -11,6 +11,8 @@ class Option;
 namespace levelproof {
 
 inline constexpr int max_threads = 1024;
+inline constexpr double shortest_timeout_s = 1e-3;
+inline constexpr double longest_timeout_s = 1e7;
 
 // Runs the command that the arguments name. Throws InputError.
 [[nodiscard]] ExitCode run_command_line(int argc, char** argv);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,8 @@ struct Options {
   std::vector<std::string> lights;
   int threads = 0;
   bool json = false;
+  double timeout_s = 0;  // 0 for none
+  std::stop_token stop;  // for the commands that --chunk-cmd runs
 
   std::vector<std::string> only;
   std::vector<std::string> skip;

@@ -10,9 +10,9 @@ std::string_view name_of(CauseKind kind) {
 }
 
 std::string_view name_of(DoubtKind kind) {
-  constexpr std::array<std::string_view, 11> names{"other",     "unproven",  "search-limit",   "too-large",
-                                                   "imprecise", "blocked",   "unsupported",    "ambiguous",
-                                                   "no-spawn",  "no-target", "nothing-checked"};
+  constexpr std::array<std::string_view, 13> names{
+      "other",     "unproven", "search-limit", "too-large",       "imprecise", "blocked",      "unsupported",
+      "ambiguous", "no-spawn", "no-target",    "nothing-checked", "stopped",   "out-of-memory"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

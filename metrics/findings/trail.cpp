@@ -72,17 +72,22 @@ Trail trail_through(const std::vector<Vec3>& feet, const WorldState& doors) {
   return {{{feet.front().y, corners_of(states), {}, open_doors_of(doors)}}, length_of(states)};
 }
 
-Trail trail_of(CharacterController& controller, const Route& route, BodyState* end) {
-  const std::vector<int> open_doors = open_doors_of(controller.world_state());
-  Trail trail;
+Trail trail_of(const Route& route, std::span<const BodyState> states, const WorldState& doors) {
+  const std::vector<int> open_doors = open_doors_of(doors);
+  Trail trail{{}, length_of(route, states)};
   for (const Route::Leg& leg : route.legs) {
-    const std::vector<BodyState> states = replay(controller, leg);
+    const std::span<const BodyState> own = states.first(leg.inputs.size() + 1);
+    states = states.subspan(own.size());
     add_legs(trail, leg.ride, {}, open_doors);
-    trail.length += length_of(leg.ride) + length_of(states);
-    if (end != nullptr) *end = states.back();
-    add_legs(trail, states, leg.inputs, open_doors);
+    add_legs(trail, own, leg.inputs, open_doors);
   }
   return trail;
+}
+
+Trail trail_of(CharacterController& controller, const Route& route, BodyState* end) {
+  const std::vector<BodyState> states = replay(controller, route);
+  if (end != nullptr && !states.empty()) *end = states.back();
+  return trail_of(route, states, controller.world_state());
 }
 
 }  // namespace levelproof

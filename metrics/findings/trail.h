@@ -9,7 +9,9 @@ namespace levelproof {
 // The marker indices of the open doors, as a trail lists them.
 [[nodiscard]] std::vector<int> open_doors_of(const WorldState& state);
 
-// Plays the route once more, and keeps it in the form that reports hold. `end` gets the body's last state.
+// The route in the form that reports hold. `states` are as `replay` gives them.
+[[nodiscard]] Trail trail_of(const Route& route, std::span<const BodyState> states, const WorldState& doors);
+// The same, by playing the route once more. `end` gets the body's last state.
 [[nodiscard]] Trail trail_of(CharacterController& controller, const Route& route, BodyState* end = nullptr);
 
 // Adds a trail that begins where this one ends.

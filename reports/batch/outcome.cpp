@@ -3,6 +3,7 @@
 #include "core/lists.h"
 #include "reports/json/json_values.h"
 #include "reports/json/replay_json.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -26,6 +27,11 @@ LevelFinding brief_of(const Finding& finding) {
   brief.place = finding.cause->position;
   brief.beyond = finding.cause->beyond;
   return brief;
+}
+
+std::string code_of(const Doubt& doubt) {
+  if (is_from_stop(doubt)) return std::string(stopped_code);
+  return doubt.code.empty() ? "undecided" : doubt.code;
 }
 
 std::string check_that_doubts(const Report& report, int doubt) {
@@ -125,6 +131,11 @@ std::string cause_key(const LevelFinding& finding) {
   return key;
 }
 
+bool was_stopped(const LevelOutcome& outcome, std::string_view check) {
+  return std::ranges::any_of(
+      outcome.doubts, [&](const LevelFinding& doubt) { return doubt.code == stopped_code && doubt.check == check; });
+}
+
 LevelOutcome outcome_of(const Report& report) {
   LevelOutcome outcome{.name = report.level, .checks = report.checks, .timing = report.timing};
   if (report.verdict == Verdict::Pass) outcome.status = LevelStatus::Passed;
@@ -142,7 +153,7 @@ LevelOutcome outcome_of(const Report& report) {
   }
   for (int i = 0; i < std::ssize(report.doubts); ++i) {
     const Doubt& doubt = report.doubts[i];
-    outcome.doubts.push_back({.code = doubt.code.empty() ? "undecided" : doubt.code,
+    outcome.doubts.push_back({.code = code_of(doubt),
                               .check = check_that_doubts(report, i),
                               .subject = doubt.subject,
                               .message = doubt.message});

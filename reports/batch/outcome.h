@@ -26,6 +26,9 @@ struct LevelFinding {
   std::optional<Vec3> beyond{};  // as in its cause
 };
 
+// The code of the doubt of a check that was stopped, or ran out of memory.
+inline constexpr std::string_view stopped_code = "stopped";
+
 // One of the player's targets, or a creature's goal.
 struct LevelTarget {
   std::string name{};
@@ -68,6 +71,8 @@ struct OutcomeSource {
 
 // What the findings of many levels are grouped by: "trap", "unreachable/too-narrow", "unreachable/too-low/bat".
 [[nodiscard]] std::string cause_key(const LevelFinding& finding);
+
+[[nodiscard]] bool was_stopped(const LevelOutcome& outcome, std::string_view check);
 
 // It leaves `triangles` and `sketch` empty, since a report has no geometry.
 [[nodiscard]] LevelOutcome outcome_of(const Report& report);

@@ -66,7 +66,7 @@ Finding read_finding(const Json& json, const Report& report) {
 Doubt read_doubt(const Json& json, const Report& report) {
   return {json.at("code"), json.at("subject"),
           json.at("position").is_null() ? std::nullopt : std::optional(position_in(json, report.frame)),
-          json.at("message"), read_enum(json.value("kind", Json("other")), DoubtKind::NothingChecked)};
+          json.at("message"), read_enum(json.value("kind", Json("other")), DoubtKind::OutOfMemory)};
 }
 
 template <typename Item>

@@ -220,7 +220,7 @@ void confirm_advantages(BalanceContext& context) {
   const Level level = turned(context.workspace.level());
   Profile profile = context.workspace.profile();
   profile.balance.seed += 1;
-  Workspace workspace(level, profile, context.workspace.threads());
+  Workspace workspace(level, profile, context.workspace.threads(), context.workspace.stop_flag());
   CheckResult scratch;
   with_battlefield(workspace, scratch, [&](BalanceContext& again) {
     compare_sides(again);

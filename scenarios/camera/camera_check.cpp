@@ -219,7 +219,7 @@ std::vector<std::vector<BodyState>> runs_into_nooks(Workspace& workspace, Camera
       continue;
     const std::optional<Route> route = solver.travel(starts, node);
     if (!route) continue;
-    const Route::Leg last = shortened(controller, *route, 1).legs.back();
+    const Route::Leg& last = route->legs.back();
     InputDriver driver(controller, last.start);
     driver.play(last.inputs);
     driver.walk_towards(marker.position);

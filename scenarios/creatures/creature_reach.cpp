@@ -1,5 +1,6 @@
 #include "scenarios/creatures/creature_reach.h"
 
+#include "agents/reach/path_search.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/shared/cause_search.h"
 #include "scenarios/shared/results.h"
@@ -44,17 +45,19 @@ CreatureRoute CreatureReach::solve(const CreatureStart& start, const Marker& tar
   const std::optional<Route> route = solver().travel({*from}, to);
   if (!route) return {};
   CharacterController& controller = solver().model().controller();
-  const Route taut = shortened(controller, *route, 1);
   // A walking creature is its own proxy body.
-  if (environment.body.moves == Locomotion::Walk) return {Answer::Proven, trail_of(controller, taut)};
-  for (const Route* candidate : {&*route, &taut}) {
+  if (environment.body.moves == Locomotion::Walk) return {Answer::Proven, trail_of(controller, *route)};
+  const auto creature_run = [&](const std::vector<BodyState>& states) {
     std::vector<Vec3> line;
-    for (const BodyState& state : replay(controller, *candidate))
-      line.push_back(stretched(state.feet, 1 / proxy_.stretch));
-    if (const auto run = run_along(environment, start.position, line, Target::of(target)))
-      return route_of(run, environment.doors);
-  }
-  return {};
+    for (const BodyState& state : states) line.push_back(stretched(state.feet, 1 / proxy_.stretch));
+    return run_along(environment, start.position, line, Target::of(target));
+  };
+  // A way from node to node keeps further from the corners.
+  const FollowedPath wide = follow_path(solver().model(), controller, route->legs.front().start,
+                                        find_path(solver().graph(), std::array{*from}, to), Shortcuts::None);
+  auto run = wide.route ? creature_run(wide.states) : std::nullopt;
+  if (!run) run = creature_run(replay(controller, *route));
+  return run ? route_of(run, environment.doors) : CreatureRoute{};
 }
 
 Answer CreatureReach::ask(const Vec3& feet, const std::vector<const Marker*>& targets) {
@@ -80,6 +83,7 @@ ReachSolver& CreatureReach::solver() {
   const World& world = proxy_.stretch == 1
                            ? context_.environment.world
                            : stretched_world_.emplace(stretched_level(workspace_.level(), proxy_.stretch));
+  if (stretched_world_) stretched_world_->stop_with(workspace_.stop_flag());
   return solver_.emplace(world, context_.environment.doors, proxy_.body, window_, workspace_.threads());
 }
 

@@ -281,7 +281,7 @@ CheckResult run_creatures(const CheckContext& context) {
   }
   std::vector<TightSpot> tight_spots;
   std::vector<Sortie> encounters;
-  run_until_too_large("creatures", output, [&] { run_population(context, output, tight_spots, encounters); });
+  run_until_cut_short("creatures", output, [&] { run_population(context, output, tight_spots, encounters); });
   output.add_details = [tight_spots, encounters](Report& report) {
     report.tight_spots = tight_spots;
     report.sorties = encounters;

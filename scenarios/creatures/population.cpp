@@ -141,8 +141,7 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
     }
     if (species.environment.body.moves == Locomotion::Walk && !crowded.empty())
       species.navmesh = std::make_unique<Navmesh>(player_.world, player_.doors, species.environment.body,
-                                                  workspace.profile().navmesh_cell_size, crowded, workspace.threads(),
-                                                  Navmesh::Baking::AtOnce);
+                                                  workspace.profile().navmesh_cell_size, crowded, workspace.threads());
   }
 }
 

@@ -189,7 +189,7 @@ CheckResult run_lighting(const CheckContext& context) {
   const lightmap::Layout layout = lightmap_layout_of(context.workspace, shadows);
   context.workspace.lightmap_bytes().get([&] { return bytes_of(layout); });
   describe_layout(context.workspace, shadows, layout, output);
-  run_until_too_large("lighting", output, [&] {
+  run_until_cut_short("lighting", output, [&] {
     check_routes(context, shadows, output);
     check_leaks(context, shadows, output);
     add_light_layer(context, shadows, output);

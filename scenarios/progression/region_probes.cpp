@@ -11,7 +11,6 @@ namespace {
 constexpr double window_margin_m = 0.5;
 // Ground this near to an open door is worth refining the grid for.
 constexpr double doorstep_m = 1.2;
-constexpr int crossing_shortening_passes = 2;
 
 }  // namespace
 
@@ -67,7 +66,7 @@ class RegionGraph::Probe {
     if (zone.contains(main_.graph().nodes()[sources_.front()].feet + up(main_.body().height / 2))) return;
     const int target = solver_.model().add_target({.region = zone, .faces = shell_of(trigger.zone)});
     const Answer answer = solver_.ask({copies_of(sources_), {target}}).any();
-    std::optional<Route> route = answer == Answer::Proven ? travel(copies_of(sources_), target) : std::nullopt;
+    std::optional<Route> route = answer == Answer::Proven ? solver_.travel(copies_of(sources_), target) : std::nullopt;
     const std::optional<int> end = route ? go_on_to_stop(*route) : std::nullopt;
     if (end) record(std::move(*route), *end, -1, -1);
     regions_.has_unplayed_trip_ = regions_.has_unplayed_trip_ || (!end && answer != Answer::Impossible);
@@ -86,12 +85,6 @@ class RegionGraph::Probe {
     return copies;
   }
 
-  std::optional<Route> travel(const std::vector<int>& starts, int goal) {
-    const std::optional<Route> route = solver_.travel(starts, goal);
-    return route ? std::optional(shortened(solver_.model().controller(), *route, crossing_shortening_passes))
-                 : std::nullopt;
-  }
-
   // Lengthens a route that ends with a touch, until it ends on a node of the main solver.
   std::optional<int> go_on_to_stop(Route& route) {
     const std::optional<int> rest = come_to_rest(solver_.model(), route.legs.back());
@@ -105,7 +98,7 @@ class RegionGraph::Probe {
     for (const int stop : choices) {
       const int copy = copies_of({stop}).front();
       if (!ComponentSet(solver_.graph(), solver_.graph().components_from(std::array{*rest})).has(copy)) continue;
-      const std::optional<Route> onward = travel({*rest}, copy);
+      const std::optional<Route> onward = solver_.travel({*rest}, copy);
       if (!onward) return std::nullopt;
       append(route, *onward);
       return stop;
@@ -115,7 +108,7 @@ class RegionGraph::Probe {
 
   // Returns the node at which the crossing ends.
   std::optional<int> cross_to(int node) {
-    std::optional<Route> route = travel(copies_of(sources_), copies_of({node}).front());
+    std::optional<Route> route = solver_.travel(copies_of(sources_), copies_of({node}).front());
     if (!route) return std::nullopt;
     const auto action =
         static_cast<int>(std::ranges::find(regions_.action_nodes_, node) - regions_.action_nodes_.begin());

@@ -3,14 +3,12 @@
 #include <cassert>
 
 #include "metrics/findings/trail.h"
-#include "scenarios/shared/routes.h"
 
 namespace levelproof {
 namespace {
 
 // Longer stretches are straighter, and shorter ones are shared more.
 constexpr double stretch_m = 25;
-constexpr int shortening_passes = 2;
 constexpr double same_place_m = 0.02;
 
 }  // namespace
@@ -27,20 +25,21 @@ CharacterController Runs::controller_of(int run) const {
 }
 
 int Runs::begin(int node) {
-  const auto [entry, is_new] = walked_.try_emplace({-1, node, -1, false}, stretches_.size());
+  const auto [entry, is_new] = walked_.try_emplace({-1, node, -1, Shortcuts::None}, stretches_.size());
   if (is_new)
     stretches_.push_back(
         {.setup = index_of(solver_.setup()), .node = node, .end = solver_.graph().nodes()[node].state()});
   return entry->second;
 }
 
-int Runs::add(int run, Route route, int node, int setup) {
+int Runs::add(int run, Route route, std::vector<BodyState> states, int node, int setup) {
   const int added = static_cast<int>(stretches_.size());
-  Stretch& stretch = stretches_.emplace_back(Stretch{run, setup, std::move(route), node});
-  CharacterController controller = controller_of(added);
-  stretch.trail = levelproof::trail_of(controller, stretch.route, &stretch.end);
-  if (controller.body() != solver_.model().body()) {
-    for (Trail::Leg& leg : stretch.trail.legs) leg.body = controller.body();
+  const auto& [doors, body] = setups_[setup];
+  Stretch& stretch =
+      stretches_.emplace_back(Stretch{run, setup, std::move(route), node, states.back(), std::move(states)});
+  stretch.trail = levelproof::trail_of(stretch.route, stretch.states, doors);
+  if (body != solver_.model().body()) {
+    for (Trail::Leg& leg : stretch.trail.legs) leg.body = body;
   }
   return added;
 }
@@ -52,26 +51,23 @@ std::vector<Hop> Runs::path_between(int from, int to, const std::vector<Box>& av
       std::ranges::find_if(searches_, [&](const auto& s) { return s->start == from && s->avoided == avoided; });
   if (found != searches_.end()) return (*found)->paths.path_to(to);
   searches_.push_back(
-      std::make_unique<Search>(Search{from, avoided, PathSearch(solver_.graph(), std::array{from}, {}, avoided)}));
+      std::make_unique<Search>(Search{from, avoided, PathSearch(solver_.graph(), std::array{from}, avoided)}));
   return searches_.back()->paths.path_to(to);
 }
 
 // Most edges of the move graph were never walked. One that fails here is cut, so that the next path avoids it.
-std::optional<int> Runs::follow(int run, std::span<const Hop> path, int setup, bool takes_shortcuts) {
+std::optional<int> Runs::follow(int run, std::span<const Hop> path, int setup, Shortcuts shortcuts) {
   assert(path.size() >= 2);
-  const std::tuple key{run, path.back().node, setup, takes_shortcuts};
+  const std::tuple key{run, path.back().node, setup, shortcuts};
   if (const auto found = walked_.find(key); found != walked_.end()) return found->second;
   CharacterController controller(solver_.model().world(), setups_[setup].doors, setups_[setup].body);
-  std::size_t failed_hop = 0;
-  std::optional<Route> route = follow_path(solver_.model(), controller, stretches_[run].end, path, failed_hop);
+  auto [route, failed_hop, states] = follow_path(solver_.model(), controller, stretches_[run].end, path, shortcuts);
   if (!route) {
     if (failed_hop > 0) solver_.model().graph().cut(path[failed_hop - 1].node, path[failed_hop]);
     searches_.clear();
     return std::nullopt;
   }
-  if (takes_shortcuts)
-    route = tightened(solver_.model(), controller, navmesh_, *route, path.back().node, shortening_passes);
-  return walked_[key] = add(run, std::move(*route), path.back().node, setup);
+  return walked_[key] = add(run, std::move(*route), std::move(states), path.back().node, setup);
 }
 
 std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& avoided) {
@@ -95,8 +91,8 @@ std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const 
       const bool can_end =
           here.target < 0 && path[last].move < 0 && distance(here.feet, nodes[node].feet) > stretch_m / 4;
       if (last + 1 < path.size() && (length < stretch_m || !can_end)) continue;
-      const std::optional<int> longer =
-          follow(run, std::span(path).subspan(first, last + 1 - first), setup, avoided.empty());
+      const std::optional<int> longer = follow(run, std::span(path).subspan(first, last + 1 - first), setup,
+                                               avoided.empty() ? Shortcuts::Taken : Shortcuts::None);
       if (!longer) break;
       run = *longer;
       first = last;
@@ -108,11 +104,13 @@ std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const 
 
 std::optional<int> Runs::play(int run, Route route, int node, const ReachSetup& setup) {
   route.legs.front().start = stretches_[run].end;
-  const int added = add(run, std::move(route), node, index_of(setup));
+  CharacterController controller(solver_.model().world(), setup.doors, setup.body);
+  std::vector<BodyState> states = replay(controller, route);
+  const int added = add(run, std::move(route), std::move(states), node, index_of(setup));
   if (node < 0) return added;
   const Node& goal = solver_.graph().nodes()[node];
   const BodyState& end = stretches_[added].end;
-  const bool has_arrived = goal.target >= 0 ? touches(solver_.model().target(goal.target), controller_of(added), end)
+  const bool has_arrived = goal.target >= 0 ? touches(solver_.model().target(goal.target), controller, end)
                                             : end.is_standing() && distance(end.feet, goal.feet) < same_place_m;
   return has_arrived ? std::optional(added) : std::nullopt;
 }
@@ -127,9 +125,8 @@ std::vector<int> Runs::stretches_of(int run, int since) const {
 std::vector<BodyState> Runs::states_of(int run, int since) const {
   std::vector<BodyState> states;
   for (const int stretch : stretches_of(run, since)) {
-    CharacterController controller = controller_of(stretch);
     if (!states.empty()) states.pop_back();
-    std::ranges::copy(replay(controller, stretches_[stretch].route), std::back_inserter(states));
+    std::ranges::copy(stretches_[stretch].states, std::back_inserter(states));
   }
   if (states.empty()) states.push_back(stretches_[run].end);
   return states;

@@ -8,7 +8,6 @@
 #include "agents/reach/path_search.h"
 #include "agents/reach/solver.h"
 #include "metrics/finding.h"
-#include "sim/navigation/navmesh.h"
 
 namespace levelproof {
 
@@ -19,13 +18,14 @@ struct Stretch {
   Route route{};  // its first leg goes on from where the stretch before ended
   int node = -1;  // at which it ends
   BodyState end{};
+  std::vector<BodyState> states{};  // as `replay` gives them
   Trail trail{};
 };
 
 class Runs {
  public:
-  // The nodes are those of `solver`. The navmesh proposes shortcuts.
-  Runs(ReachSolver& solver, Navmesh& navmesh) : solver_(solver), navmesh_(navmesh) {}
+  // The nodes are those of `solver`.
+  explicit Runs(ReachSolver& solver) : solver_(solver) {}
 
   // Starts a run of no length.
   [[nodiscard]] int begin(int node);
@@ -52,14 +52,13 @@ class Runs {
 
   [[nodiscard]] int index_of(const ReachSetup& setup);
   [[nodiscard]] std::vector<Hop> path_between(int from, int to, const std::vector<Box>& avoided);
-  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> path, int setup, bool takes_shortcuts);
-  int add(int run, Route route, int node, int setup);
+  [[nodiscard]] std::optional<int> follow(int run, std::span<const Hop> path, int setup, Shortcuts shortcuts);
+  int add(int run, Route route, std::vector<BodyState> states, int node, int setup);
 
   ReachSolver& solver_;
-  Navmesh& navmesh_;
   std::vector<ReachSetup> setups_;
   std::vector<Stretch> stretches_;
-  std::map<std::tuple<int, int, int, bool>, int> walked_;  // by run, node, setup and whether it took shortcuts
+  std::map<std::tuple<int, int, int, Shortcuts>, int> walked_;  // the key begins with run, node and setup
   std::vector<std::unique_ptr<Search>> searches_;
   std::size_t moves_searched_ = 0;
 };

@@ -4,6 +4,8 @@
 #include "metrics/findings/objects.h"
 #include "metrics/findings/obstacle.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
+#include "sim/navigation/navmesh.h"
 
 namespace levelproof {
 namespace {
@@ -67,7 +69,8 @@ std::optional<Mismatch> path_that_it_blocks(const Reach& reach, Navmesh& navmesh
   Vec3 position = stretch[stretch.size() / 2].feet;
   std::string problem = "shuts the way";
   const auto blame = [&](const Obstacle& obstacle, const std::string& what) {
-    const std::vector<std::string> objects = objects_at(reach.level(), *obstacle.contacts);
+    const std::vector<std::string> objects =
+        obstacle.contacts ? objects_at(reach.level(), *obstacle.contacts) : std::vector<std::string>{};
     position = obstacle.position;
     problem = objects.empty() ? what : fmt::format("{} of {}", what, fmt::join(objects, " and "));
   };
@@ -107,6 +110,13 @@ std::optional<Mismatch> path_that_it_invents(const Reach& reach, Navmesh& navmes
       objective.cause};
 }
 
+bool is_shut_on(const Reach& reach, Navmesh& navmesh, const Stretch& stretch) {
+  const std::vector<Vec3> walk = mapped(stretch.states, &BodyState::feet);
+  return !surely_bakes_a_way(reach.workspace.world(), reach.doors(), reach.controller().body(),
+                             reach.workspace.profile().navmesh_cell_size, walk) &&
+         is_shut(navmesh.find_path(walk.front(), walk.back()));
+}
+
 // No goal is reached on foot, and there is nobody else who might use a navmesh.
 bool is_platformer(const Reach& reach) {
   const auto is_npc = [](const Marker& marker) { return marker.body != player_body; };
@@ -122,21 +132,22 @@ bool is_platformer(const Reach& reach) {
 // A navmesh has no jumps, drops or links, so it is compared only with routes on foot.
 void compare_with_navmesh(Reach& reach) {
   if (is_platformer(reach)) return;
+  const Workspace& workspace = reach.workspace;
+  Navmesh navmesh(workspace.world(), reach.doors(), reach.controller().body(), workspace.profile().navmesh_cell_size,
+                  {}, workspace.threads());
   std::vector<Vec3> reported;
   std::map<int, bool> known;  // by stretch
   const auto is_broken = [&](int index) {
-    const Stretch& stretch = (*reach.runs)[index];
-    if (!known.contains(index))
-      known[index] = is_shut(navmesh_of(reach).find_path(stretch.route.legs.front().start.feet, stretch.end.feet));
+    if (!known.contains(index)) known[index] = is_shut_on(reach, navmesh, (*reach.runs)[index]);
     return known[index];
   };
   for (const Objective& objective : reach.objectives) {
     std::optional<Mismatch> mismatch;
     if (objective.run && reach.runs->is_on_foot(*objective.run) &&
         std::ranges::any_of(reach.runs->stretches_of(*objective.run), is_broken))
-      mismatch = path_that_it_blocks(reach, navmesh_of(reach), objective);
+      mismatch = path_that_it_blocks(reach, navmesh, objective);
     if (objective.cause && objective.cause->kind != CauseKind::Locked)
-      mismatch = path_that_it_invents(reach, navmesh_of(reach), objective);
+      mismatch = path_that_it_invents(reach, navmesh, objective);
     if (!mismatch ||
         std::ranges::any_of(reported, [&](const Vec3& p) { return distance(p, mismatch->position) < same_passage_m; }))
       continue;

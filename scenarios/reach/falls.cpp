@@ -59,7 +59,6 @@ bool report_fall(Reach& reach, const WayOut& way_out, int move, const std::optio
   const Move fall = way_out.solver.graph().moves()[move];
   std::optional<Route> route = way_out.solver.travel(way_out.starts, fall.from);
   if (!route) return false;
-  route = shortened(reach.controller(), *route, 1);
   std::ranges::copy(fall.inputs, std::back_inserter(route->legs.back().inputs));
   const std::vector<BodyState> states = replay(reach.controller(), *route);
   if (states.back().fate != Fate::FellOut) return false;

@@ -126,7 +126,8 @@ class LockCheck {
           level.volumes.emplace_back(Volume{.shape = mesh_of({range, range, 0, true}, sides_for(range))}).shape;
       for (Vec3& vertex : ball.vertices) vertex += point;
     }
-    const World world(level);
+    World world(level);
+    world.stop_with(reach_.workspace.stop_flag());
     const ReachSetup setup = reach_.workspace.setup_of(lock.end.progress);
     ReachSolver solver(world, setup.doors, setup.body, reach_.workspace.bounds(), reach_.workspace.threads());
     add_links(level, solver);

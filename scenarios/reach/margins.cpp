@@ -10,6 +10,8 @@ namespace {
 
 constexpr double margin_m = 0.03;
 constexpr int clumsy_rounds = 12;
+constexpr double way_round_m = 2;
+constexpr int way_round_refinements = 3;
 
 // A body that fails wherever the real one passes by less than the margin. A millimetre of slack lets exactly 3 cm pass.
 Body clumsier(Body body) {
@@ -39,28 +41,55 @@ std::optional<Obstacle> tightest_obstacle(const Reach& reach, int run, const Rea
   return tightest;
 }
 
-// A stretch that begins where the clumsier body cannot stand is tight, unless it begins at the spawn.
-bool is_tight(const Reach& reach, int index) {
-  const Stretch& stretch = (*reach.runs)[index];
-  CharacterController leader = reach.runs->controller_of(index);
-  CharacterController follower(leader.world(), reach.doors(), clumsier(leader.body()));
-  const std::optional<BodyState> start = follower.settle(stretch.route.legs.front().start.feet);
-  if (!start || !start->is_standing()) return (*reach.runs)[stretch.before].before >= 0;
-  return !can_follow(follower, *start, leader, stretch.route);
-}
+// The clumsier body keeps to the runs of the real one. Runs share their stretches, and so does it.
+class Shadow {
+ public:
+  explicit Shadow(const Reach& reach) : reach_(reach) {}
 
-// The objectives whose route the clumsier body cannot follow.
+  bool can_follow(int run) {
+    std::optional<BodyState> state;
+    for (const int index : reach_.runs->stretches_of(run)) {
+      const auto [known, is_new] = ends_.try_emplace(index);
+      if (is_new) known->second = follow(index, state);
+      state = known->second;
+      if (!state) return false;
+    }
+    return true;
+  }
+
+ private:
+  // Without a state it begins at the spawn. If it has no room there, no obstacle is to blame, and it is let off.
+  [[nodiscard]] std::optional<BodyState> follow(int index, std::optional<BodyState> state) const {
+    const Stretch& stretch = (*reach_.runs)[index];
+    CharacterController follower(reach_.workspace.world(), reach_.doors(), clumsier(reach_.runs->controller_of(index).body()));
+    if (!state) state = follower.settle(stretch.states.front().feet);
+    if (!state || !state->is_alive()) return stretch.end;
+    const std::optional<BodyState> end = shadow(follower, *state, stretch.route, stretch.states);
+    return end || !state->is_standing() || stretch.route.legs.size() > 1 ? end : go_round(follower, *state, stretch);
+  }
+
+  // A taut route squeezes through gaps that are easy to avoid. A small solver shows that for less than a whole one.
+  [[nodiscard]] std::optional<BodyState> go_round(CharacterController& follower, const BodyState& start, const Stretch& stretch) const {
+    const std::optional<BodyState> end = follower.settle(stretch.end.feet);
+    if (!end || !end->is_standing() || distance(end->feet, stretch.end.feet) > follower.body().radius) return std::nullopt;
+    Box window{start.feet, start.feet};
+    for (const BodyState& state : stretch.states) window.add(state.feet);
+    ReachSolver solver(follower.world(), reach_.doors(), follower.body(), window.grown(way_round_m), reach_.workspace.threads());
+    const Target* target = stretch.route.legs.front().ends_at;
+    const int from = solver.model().add_pose(start);
+    const int to = target != nullptr ? solver.model().add_target(*target) : solver.model().add_pose(*end);
+    return solver.ask({{from}, {to}, Question::Extent::AllWanted, way_round_refinements}).any() == Answer::Proven ? end : std::nullopt;
+  }
+
+  const Reach& reach_;
+  std::map<int, std::optional<BodyState>> ends_;  // by stretch; nothing where it fell behind
+};
+
 std::vector<const Objective*> tight_objectives(const Reach& reach) {
-  std::map<int, bool> known;  // by stretch
-  const auto is_tight_once = [&](int stretch) {
-    if (!known.contains(stretch)) known[stretch] = is_tight(reach, stretch);
-    return known[stretch];
-  };
+  Shadow clumsy(reach);
   std::vector<const Objective*> tight;
   for (const Objective& objective : reach.objectives) {
-    if (objective.run && !objective.is_secret &&
-        std::ranges::any_of(reach.runs->stretches_of(*objective.run), is_tight_once))
-      tight.push_back(&objective);
+    if (objective.run && !objective.is_secret && !clumsy.can_follow(*objective.run)) tight.push_back(&objective);
   }
   return tight;
 }

@@ -164,7 +164,7 @@ void answer_objectives(Reach& reach) {
   const std::vector<Answer> in_play = reach.progression ? decide_by_progression(reach) : std::vector<Answer>{};
   explore(reach);
   if (reach.progression) {
-    reach.runs = std::make_unique<Runs>(reach.progression->regions().solver(), navmesh_of(reach));
+    reach.runs = std::make_unique<Runs>(reach.progression->regions().solver());
     reach.playthrough =
         std::make_unique<Playthrough>(reach.workspace, *reach.progression, *reach.runs, reach.details.steps);
   }
@@ -205,7 +205,7 @@ std::vector<Objective*> settle_the_rest(const std::vector<Reach*>& teams) {
 }  // namespace
 
 void run_objective(Reach& reach, Objective& objective) {
-  if (!reach.runs) reach.runs = std::make_unique<Runs>(*reach.solver, navmesh_of(reach));
+  if (!reach.runs) reach.runs = std::make_unique<Runs>(*reach.solver);
   (reach.progression ? play : travel)(reach, objective);
 }
 

@@ -79,16 +79,20 @@ void check_play_of_later_team(Reach& reach) {
 
 void run_stages(const CheckContext& context, CheckResult& output, ReachDetails& details) {
   Workspace& workspace = context.workspace;
+  workspace.progress().tell("reach", 0, "the grid");
   std::vector<Reach> teams = teams_of(workspace, output, details);
   Reach& reach = teams.front();
   const FrameWarnings misread = detect_wrong_frame(context.level, workspace.world(), context.profile.player());
   for (const std::string& warning : misread.warnings) output.notes.push_back({NoteKind::Assumed, warning});
   check_markers(reach);
   place_spawns(teams);
+  workspace.progress().tell("reach", 0.3, "routes");
   run_objectives(teams);
+  workspace.progress().tell("reach", 0.6, "falls and traps");
   for (Reach& team : teams) {
     if (!team.starts.empty()) (&team == &reach ? check_play : check_play_of_later_team)(team);
   }
+  workspace.progress().tell("reach", 0.9, "the ground");
   describe_ground(teams);
   record_routes(reach, workspace);
   if (teams.size() == 1 && reach.team.empty() && reach.solver->setup() == workspace.unlocked_setup())
@@ -98,7 +102,7 @@ void run_stages(const CheckContext& context, CheckResult& output, ReachDetails& 
 CheckResult run_reach(const CheckContext& context) {
   CheckResult output;
   ReachDetails found;
-  run_until_too_large("reach", output, [&] { run_stages(context, output, found); });
+  run_until_cut_short("reach", output, [&] { run_stages(context, output, found); });
   output.add_details = [details = std::move(found)](Report& report) mutable {
     auto& [guessed_spawn, islands, ground, steps, order_of_play, play] = details;
     report.guessed_spawn = guessed_spawn;
@@ -204,18 +208,6 @@ Finding& Reach::add_finding(std::string code, Severity severity, std::string sub
                             std::string message) const {
   return output.findings.emplace_back(
       Finding{std::move(code), severity, std::move(subject), std::string(player_body), position, std::move(message)});
-}
-
-Navmesh& navmesh_of(const Reach& reach) {
-  if (reach.navmesh) return *reach.navmesh;
-  std::vector<Vec3> focus;
-  for (const int start : reach.starts) focus.push_back(reach.solver->graph().nodes()[start].feet);
-  for (const Objective& objective : reach.objectives) focus.push_back(reach.result_of(objective).position);
-  const Workspace& workspace = reach.workspace;
-  reach.navmesh = std::make_unique<Navmesh>(workspace.world(), reach.doors(), reach.controller().body(),
-                                            workspace.profile().navmesh_cell_size, focus, workspace.threads(),
-                                            Navmesh::Baking::AsNeeded);
-  return *reach.navmesh;
 }
 
 bool is_in_open_air(const Reach& reach, int node) {

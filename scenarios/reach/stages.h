@@ -56,7 +56,6 @@ struct Reach {
   // can be opened.
   ReachSolver* solver = nullptr;
   std::unique_ptr<Progression> progression{};
-  mutable std::unique_ptr<Navmesh> navmesh{};  // see navmesh_of()
   std::unique_ptr<Runs> runs{};
   std::unique_ptr<Playthrough> playthrough{};
   ProgressState progress{};        // everything that the player can do
@@ -130,8 +129,6 @@ void report_root_causes(Reach& reach, std::vector<Objective*> failed);
 
 // Turns a route that assumes open doors into a run that opens them on the way and ends at the same point.
 [[nodiscard]] std::optional<Trail> trail_in_play(Reach& reach, const Route& route);
-// The player's navmesh, baked around its starts and targets.
-[[nodiscard]] Navmesh& navmesh_of(const Reach& reach);
 
 // False inside a solid or a kill volume, where there can be floors too.
 [[nodiscard]] bool is_in_open_air(const Reach& reach, int node);

@@ -95,7 +95,7 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
 // Returns false if the body does not repeat its way in.
 bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
   const std::optional<Route> route = reach.solver->travel(party.starts, trap.node);
-  std::optional<Trail> trail = route ? trail_in_play(reach, shortened(reach.controller(), *route, 1)) : std::nullopt;
+  std::optional<Trail> trail = route ? trail_in_play(reach, *route) : std::nullopt;
   if (!trail) return false;
   const Vec3 position = reach.solver->graph().nodes()[trap.node].feet;
   const std::optional<Cause> cause = cause_of_trap(reach, party.starts, party.homes, trap.node);

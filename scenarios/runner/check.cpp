@@ -113,7 +113,7 @@ Verdict verdict_of(CheckAccount& account, const Report& report) {
 CheckRun run_alone(const Check& check, const CheckContext& context, Report& report) {
   CheckRun run;
   const Clock::time_point start = Clock::now();
-  run_until_too_large(check.name, run.result, [&] {
+  run_watched(check.name, context.workspace, run.result, [&] {
     if (!check.run(context, report)) run.result.why_not_checked = "the level gave it nothing to work on";
   });
   run.seconds = seconds_since(start);
@@ -125,6 +125,7 @@ void run_checks(const std::vector<Check>& checks, const CheckOptions& options, c
   const auto is_chosen = [&](const Check& check) {
     return !has(options.skip, check.name) && (options.only.empty() || has(options.only, check.name));
   };
+  context.workspace.progress().watch(options.on_progress, static_cast<int>(std::ranges::count_if(checks, is_chosen)));
   const auto returns_result = [](const Check& check) { return std::holds_alternative<ExamineFunction>(check.run); };
   std::deque<CheckRun> runs;  // of the chosen checks from this one on
   for (auto check = checks.begin(); check != checks.end(); ++check) {
@@ -171,13 +172,19 @@ void lower_errors(std::string_view check, Report& report) {
   }
 }
 
+bool has_doubt(const Report& report, DoubtKind kind) {
+  return std::ranges::find(report.doubts, kind, &Doubt::kind) != report.doubts.end();
+}
+
 // A verdict rests on how the file was read.
 void doubt_the_reading(const CheckContext& context, const std::vector<Check>& checks, Report& report) {
   const Level& level = context.level;
   const auto trial = [&](const Level& other, const Profile& profile) {
-    Workspace workspace(other, profile, context.workspace.threads());
+    Workspace workspace(other, profile, context.workspace.threads(), context.workspace.stop_flag());
     Report result;
     run_checks(checks, {.only = {"reach"}}, {other, profile, workspace}, result);
+    if (has_doubt(result, DoubtKind::OutOfMemory)) throw std::bad_alloc();
+    if (has_doubt(result, DoubtKind::Stopped)) throw Stopped();
     return result;
   };
   const auto add_doubt = [&](Doubt& doubt) {
@@ -185,16 +192,21 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
         ->doubts.push_back(static_cast<int>(report.doubts.size()));
     report.doubts.push_back(std::move(doubt));
   };
-  EasedErrors eased = eased_errors(level, context.profile, report, trial);
-  for (const int finding : eased.findings) lower_error(report.findings[finding]);
-  std::ranges::for_each(eased.doubts, add_doubt);
-  if (!eased.findings.empty() && std::ranges::none_of(report.findings, is_reach_error))
-    report.checks["reach"] = Verdict::Inconclusive;
-  for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) {
+  const auto add_deciding_doubt = [&](Doubt& doubt) {
     add_doubt(doubt);
     lower_errors("reach", report);
     report.checks["reach"] = Verdict::Inconclusive;
-  }
+  };
+  CheckResult unfinished;
+  run_until_cut_short("trying the other readings of the file", unfinished, [&] {
+    EasedErrors eased = eased_errors(level, context.profile, report, trial);
+    for (const int finding : eased.findings) lower_error(report.findings[finding]);
+    std::ranges::for_each(eased.doubts, add_doubt);
+    if (!eased.findings.empty() && std::ranges::none_of(report.findings, is_reach_error))
+      report.checks["reach"] = Verdict::Inconclusive;
+    for (Doubt& doubt : deciding_guesses(level, context.profile, report, trial)) add_deciding_doubt(doubt);
+  });
+  std::ranges::for_each(unfinished.doubts, add_deciding_doubt);
   if (std::ranges::find(level.doubts, DoubtKind::Ambiguous, &Doubt::kind) != level.doubts.end())
     lower_errors("", report);
   report.notes.insert(report.notes.begin(), level.notes.begin(), level.notes.end());
@@ -203,6 +215,15 @@ void doubt_the_reading(const CheckContext& context, const std::vector<Check>& ch
   for (CheckAccount& account : report.layers.checks) {
     for (int& index : account.doubts) index += static_cast<int>(level.doubts.size());
   }
+}
+
+// The approaches only illustrate findings, so a stop leaves them out and changes no verdict.
+void record_approaches_until_stopped(Workspace& workspace, Report& report) {
+  CheckResult unfinished;
+  run_until_cut_short("recording the ways to the obstacles", unfinished, [&] {
+    workspace.stop_flag().poll();
+    record_approaches(workspace, report);
+  });
 }
 
 // Naming a check asks for its built-in cast, which a level does not otherwise hear of.
@@ -235,11 +256,16 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
 
   Workspace workspace(level, with_cast_of(options.only, profile), options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
-  run_checks(checks, options, {level, workspace.profile(), workspace}, report);
-  doubt_the_reading({level, workspace.profile(), workspace}, checks, report);
-  join_consequences(level, report.findings);
-  add_shared_layers(workspace, report);
-  record_approaches(workspace, report);
+  {
+    const std::stop_callback on_stop(options.stop, [&] { workspace.stop_flag().raise(); });
+    run_checks(checks, options, {level, workspace.profile(), workspace}, report);
+    if (std::ranges::any_of(report.doubts, is_from_stop)) workspace.drop_solvers();
+    doubt_the_reading({level, workspace.profile(), workspace}, checks, report);
+    join_consequences(level, report.findings);
+    add_shared_layers(workspace, report);
+    record_approaches_until_stopped(workspace, report);
+  }
+  workspace.stop_flag().lower();
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   tell_consequences(report.findings);

@@ -52,7 +52,7 @@ Trail walk_to(ReachSolver& solver, const std::vector<int>& starts, const Vec3& f
   const int goal = solver.model().add_pose(*end);
   if (solver.ask({starts, {goal}}).any() != Answer::Proven) return {};
   const std::optional<Route> route = solver.travel(starts, goal);
-  return route ? trail_of(controller, shortened(controller, *route, 2)) : Trail{};
+  return route ? trail_of(controller, *route) : Trail{};
 }
 
 // The route to the nearest ground that the player reaches, preferably in sight of the focus. Ground at the edge of a

@@ -13,6 +13,8 @@ void require_finite(const Vec3& a, const Vec3& b) {
 
 }  // namespace
 
+void CheckContext::poll_stop() const { workspace.stop_flag().poll(); }
+
 std::optional<Vec3> CheckContext::cast_ray(const Vec3& from, const Vec3& to, Doors doors) const {
   require_finite(from, to);
   // Embree works in floats, and takes no line that is far longer than a level.
@@ -54,7 +56,7 @@ Reachability CheckContext::reach(const Body& body, const Vec3& from, const Vec3&
   if (answer == Answer::Impossible) return {false};
   const std::optional<Route> route = answer == Answer::Proven ? solver.travel({start}, goal) : std::nullopt;
   if (!route) return {};
-  return {true, trail_of(model.controller(), shortened(model.controller(), *route, 2))};
+  return {true, trail_of(model.controller(), *route)};
 }
 
 const std::vector<GroundPatch>& CheckContext::ground() const { return reachable_ground(workspace).patches; }

@@ -24,7 +24,7 @@ CheckRun run_one(const Check& check, const Workspace& whole) {
   const Clock::time_point start = Clock::now();
   try {
     Workspace workspace(whole, inputs_of(check, whole));
-    run_until_too_large(check.name, run.result, [&] {
+    run_watched(check.name, whole, run.result, [&] {
       run.result = std::get<ExamineFunction>(check.run)({whole.level(), whole.profile(), workspace});
     });
   } catch (...) {
@@ -79,13 +79,29 @@ void run_as_tasks(std::span<const Check* const> checks, const Workspace* workspa
 
 }  // namespace
 
+void run_watched(std::string_view check, const Workspace& workspace, CheckResult& result,
+                 const std::function<void()>& work) {
+  run_until_cut_short(check, result, [&] {
+    workspace.stop_flag().poll();
+    workspace.progress().tell(check, 0);
+    work();
+  });
+  if (std::ranges::any_of(result.doubts, is_from_stop)) return workspace.stop_flag().raise();
+  workspace.progress().tell(check, 1);
+}
+
 std::vector<CheckRun> run_side_by_side(std::span<const Check* const> checks, const Workspace& workspace) {
   std::vector<CheckRun> runs(checks.size());
   if (workspace.threads() == 1) {
     std::ranges::transform(checks, runs.begin(), [&](const Check* check) { return run_one(*check, workspace); });
     return runs;
   }
-  std::ignore = workspace.bounds();
+  try {
+    std::ignore = workspace.bounds();
+  } catch (const std::bad_alloc&) {
+    // The first check meets the same limit, and reports it.
+  } catch (const Stopped&) {
+  }
 #pragma omp parallel num_threads(workspace.threads())
 #pragma omp single
   {

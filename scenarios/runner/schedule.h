@@ -16,6 +16,11 @@ struct CheckRun {
   std::exception_ptr error{};  // that the check threw
 };
 
+// Does the work of one check, which fills `result`, and tells the workspace's meter. It does not begin after a stop,
+// and stops the other checks if it runs out of memory, since what they share may then be half changed.
+void run_watched(std::string_view check, const Workspace& workspace, CheckResult& result,
+                 const std::function<void()>& work);
+
 // Each check must be of the form that returns its result.
 [[nodiscard]] std::vector<CheckRun> run_side_by_side(std::span<const Check* const> checks, const Workspace& workspace);
 

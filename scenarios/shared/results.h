@@ -8,7 +8,9 @@
 #include <set>
 #include <span>
 
+#include "core/memory_limit.h"
 #include "core/point_clusters.h"
+#include "core/stop_flag.h"
 #include "level/positions.h"
 #include "scenarios/check.h"
 #include "sim/navigation/space_grid.h"
@@ -95,15 +97,27 @@ struct AssetFinding {
   return worst;
 }
 
-// Does the work of a check. If the level is too large for the solver, it keeps the findings so far and adds a doubt.
+// Whether the doubt stands for all that a stop, or a lack of memory, kept a check from looking at.
+[[nodiscard]] inline bool is_from_stop(const Doubt& doubt) {
+  return doubt.kind == DoubtKind::Stopped || doubt.kind == DoubtKind::OutOfMemory;
+}
+
+// Does the work of a check. If the level is too large for the solver or for the memory, or the run is stopped, it keeps
+// the findings so far and adds a doubt.
 template <typename Work>
-void run_until_too_large(std::string_view check, CheckResult& output, const Work& work) {
+void run_until_cut_short(std::string_view check, CheckResult& output, const Work& work) {
+  const auto add_doubt = [&](DoubtKind kind, std::string_view reason) {
+    output.why_not_checked.clear();
+    output.doubts.push_back({.message = fmt::format("{} was not finished: {}", check, reason), .kind = kind});
+  };
   try {
     work();
   } catch (const GridTooLarge& error) {
-    output.why_not_checked.clear();
-    output.doubts.push_back(
-        {.message = fmt::format("{} was not finished: {}", check, error.what()), .kind = DoubtKind::TooLarge});
+    add_doubt(DoubtKind::TooLarge, error.what());
+  } catch (const Stopped& error) {
+    add_doubt(DoubtKind::Stopped, error.what());
+  } catch (const std::bad_alloc&) {
+    add_doubt(DoubtKind::OutOfMemory, out_of_memory_text());
   }
 }
 

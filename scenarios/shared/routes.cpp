@@ -1,82 +1,93 @@
 #include "scenarios/shared/routes.h"
 
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "agents/reach/path_search.h"
 #include "core/parallel.h"
 
 namespace levelproof {
 namespace {
 
-constexpr int taut_passes = 6;
-// On a long route the last passes gain next to nothing, and each costs a run of its whole length.
-constexpr std::size_t long_route_ticks = 2400;
-constexpr int long_route_passes = 2;
-// The routes of one batch are held in memory together.
-constexpr std::size_t pairs_at_once = 64;
+// All threads travel this many, and then one repairs those that failed.
+constexpr std::size_t pairs_at_once = 32;
 
-// A route that the body has travelled, and the corners of another that the navmesh proposes.
-struct PathDraft {
-  Answer answer = Answer::Undecided;
-  Route route{};
+struct PathEnds {
+  Answer answer;
+  int start = -1;
   int goal = -1;
-  std::vector<Vec3> corners{};
 };
 
-PathDraft draft_path(ReachSolver& solver, Navmesh& navmesh, const Vec3& from, const Vec3& to) {
+PathEnds ends_of(ReachSolver& solver, const Vec3& from, const Vec3& to) {
   ReachModel& model = solver.model();
   const std::optional<BodyState> first = model.controller().settle(from);
   const std::optional<BodyState> last = model.controller().settle(to);
   if (!first || !last || !first->is_standing() || !last->is_standing()) return {Answer::Impossible};
   const int start = model.add_pose(*first);
   const int goal = model.add_pose(*last);
-  const Answer answer = solver.ask({{start}, {goal}}).any();
-  if (answer != Answer::Proven) return {answer};
-  std::optional<Route> route = solver.travel({start}, goal);
-  if (!route) return {Answer::Undecided};
-  NavmeshPath path = navmesh.find_path(first->feet, last->feet);
-  if (path.outcome != NavmeshPath::Outcome::Found) path.corners.clear();
-  return {answer, std::move(*route), goal, std::move(path.corners)};
+  const bool is_linked = model.graph().component_of(start) == model.graph().component_of(goal);
+  return {is_linked ? Answer::Proven : solver.ask({{start}, {goal}}).any(), start, goal};
 }
 
-double shortest_length(const ReachModel& model, const PathDraft& draft) {
-  CharacterController controller = model.controller();
-  const Route::Leg& leg = draft.route.legs.front();
-  const int passes = leg.inputs.size() > long_route_ticks ? long_route_passes : taut_passes;
-  const double own = length_of(controller, shortened(controller, draft.route, passes));
-  const std::optional<Route> proposed =
-      draft.corners.empty() ? std::nullopt : follow_corners(model, controller, leg.start, draft.corners, draft.goal);
-  return proposed ? std::min(own, length_of(controller, shortened(controller, *proposed, passes))) : own;
-}
+class PathFinder {
+ public:
+  PathFinder(ReachSolver& solver, int threads) : solver_(solver), threads_(threads) {}
+
+  void travel(std::span<const PathEnds> ends, std::span<PathResult> results) {
+    // Landmarks are made once the searches have cost a good part of what they do.
+    const auto proven = std::ranges::find(ends, Answer::Proven, &PathEnds::answer);
+    if (!landmarks_ && proven != ends.end() && work_ > Landmarks::count * solver_.graph().nodes().size() / 2)
+      landmarks_.emplace(solver_.graph(), proven->start);
+    parallel_for(static_cast<int>(ends.size()), threads_, [&](int i) { results[i] = first_try(ends[i]); });
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      if (results[i].answer == ends[i].answer) continue;
+      if (const std::optional<Route> route = solver_.travel({ends[i].start}, ends[i].goal))
+        results[i] = {Answer::Proven, length_of(*route, replay(solver_.model().controller(), *route))};
+    }
+  }
+
+ private:
+  // It does not change the solver, so it leaves a path undecided that needs a repair.
+  PathResult first_try(const PathEnds& ends) {
+    if (ends.answer != Answer::Proven) return {ends.answer};
+    const ReachModel& model = solver_.model();
+    PathSearch search(model.graph(), std::array{ends.start}, {}, landmarks_ ? &*landmarks_ : nullptr);
+    const std::vector<Hop> path = search.path_to(ends.goal);
+    work_ += search.work();
+    if (path.empty()) return {};
+    CharacterController controller = model.controller();
+    const FollowedPath followed = follow_path(model, controller, model.graph().nodes()[ends.start].state(), path);
+    return followed.route ? PathResult{Answer::Proven, length_of(*followed.route, followed.states)} : PathResult{};
+  }
+
+  ReachSolver& solver_;
+  int threads_;
+  std::optional<Landmarks> landmarks_;
+  std::atomic<std::size_t> work_ = 0;  // of all searches so far
+};
 
 }  // namespace
 
-Route tightened(const ReachModel& model, CharacterController& controller, Navmesh& navmesh, const Route& route,
-                int goal, int passes) {
-  const Route taut = shortened(controller, route, passes);
-  const BodyState& start = taut.legs.front().start;
-  const NavmeshPath path = navmesh.find_path(start.feet, replay(controller, taut).back().feet);
-  std::optional<Route> proposed;
-  if (path.outcome == NavmeshPath::Outcome::Found)
-    proposed = follow_corners(model, controller, start, path.corners, goal);
-  if (proposed) proposed = shortened(controller, *proposed, passes);
-  return proposed && length_of(controller, *proposed) < length_of(controller, taut) ? *proposed : taut;
-}
-
 std::vector<PathResult> find_paths(Workspace& workspace, const std::string& body,
                                    const std::vector<std::pair<Vec3, Vec3>>& pairs) {
-  const ReachSetup setup{workspace.doors(Doors::AtStart), workspace.profile().bodies.at(body)};
-  ReachSolver& solver = workspace.own_solver(setup);
-  std::vector<Vec3> focus;
-  for (const auto& [from, to] : pairs) focus.insert(focus.end(), {from, to});
-  Navmesh navmesh(workspace.world(), setup.doors, setup.body, workspace.profile().navmesh_cell_size, focus,
-                  workspace.threads(), Navmesh::Baking::AtOnce);
   std::vector<PathResult> results(pairs.size());
-  for (std::size_t first = 0; first < pairs.size(); first += pairs_at_once) {
-    std::vector<PathDraft> drafts(std::min(pairs_at_once, pairs.size() - first));
-    for (std::size_t i = 0; i < drafts.size(); ++i)
-      drafts[i] = draft_path(solver, navmesh, pairs[first + i].first, pairs[first + i].second);
-    parallel_for(static_cast<int>(drafts.size()), workspace.threads(), [&](int i) {
-      const PathDraft& draft = drafts[i];
-      results[first + i] = {draft.answer, draft.answer == Answer::Proven ? shortest_length(solver.model(), draft) : 0};
-    });
+  try {
+    ReachSolver& solver = workspace.own_solver({workspace.doors(Doors::AtStart), workspace.profile().bodies.at(body)});
+    std::vector<PathEnds> ends;
+    for (const auto& [from, to] : pairs) {
+      workspace.progress().tell("path", 0, fmt::format("{} pairs placed", ends.size()));
+      const Answer answer = ends.emplace_back(ends_of(solver, from, to)).answer;
+      if (answer == Answer::Impossible) results[ends.size() - 1].answer = answer;
+    }
+    PathFinder finder(solver, workspace.threads());
+    for (std::size_t first = 0; first < pairs.size(); first += pairs_at_once) {
+      workspace.progress().tell("path", static_cast<double>(first) / static_cast<double>(pairs.size()));
+      const std::size_t count = std::min(pairs_at_once, pairs.size() - first);
+      finder.travel(std::span(ends).subspan(first, count), std::span(results).subspan(first, count));
+    }
+  } catch (const Stopped&) {
+    // The rest stay undecided.
   }
   return results;
 }

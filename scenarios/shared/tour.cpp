@@ -71,7 +71,7 @@ Tour make_tour(Workspace& workspace) {
     const std::optional<Route> route = solver.travel(goes_on ? std::vector{last} : starts, stop);
     if (!route) continue;
     bool is_joined = goes_on;
-    for (const Route::Leg& leg : shortened(controller, *route, 1).legs) {
+    for (const Route::Leg& leg : route->legs) {
       const std::vector<BodyState> states = replay(controller, leg);
       if (!is_joined) tour.legs.emplace_back();
       tour.legs.back().insert(tour.legs.back().end(), states.begin() + (is_joined ? 1 : 0), states.end());

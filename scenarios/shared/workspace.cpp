@@ -33,15 +33,16 @@ Profile under_gravity(Profile profile, const std::optional<double>& gravity) {
 
 struct Workspace::Team {
   Team(const Workspace& whole, const std::string& name)
-      : level(level_of_team(whole.level(), name)), workspace(level, whole.profile(), whole.threads()) {}
+      : level(level_of_team(whole.level(), name)),
+        workspace(level, whole.profile(), whole.threads(), whole.stop_flag()) {}
 
   Level level;
   Workspace workspace;
 };
 
-Workspace::Workspace(const Level& level, const Profile& profile, int threads)
-    : shared_(new Shared{level, under_gravity(profile, level.gravity), threads > 0 ? threads : omp_get_max_threads()}) {
-}
+Workspace::Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag)
+    : shared_(new Shared{level, under_gravity(profile, level.gravity), threads > 0 ? threads : omp_get_max_threads(),
+                         std::move(stop_flag)}) {}
 
 Workspace::Shared& Workspace::requiring(SharedInput input) const {
   constexpr std::array names{"Ground", "Rooms", "Solver"};
@@ -68,7 +69,11 @@ WorldState Workspace::all_shut() const {
 }
 
 const World& Workspace::world() const {
-  return shared_->world.get([&] { return World(level(), threads()); });
+  return shared_->world.get([&] {
+    World world(level(), threads());
+    world.stop_with(stop_flag());
+    return world;
+  });
 }
 
 bool Workspace::has_own_world(const std::string& team) const {

@@ -6,6 +6,7 @@
 #include "agents/reach/solver.h"
 #include "core/once.h"
 #include "scenarios/check.h"
+#include "scenarios/shared/progress_meter.h"
 #include "sim/rooms/rooms.h"
 #include "sim/visibility/lens.h"
 #include "sim/visibility/mesh_rays.h"
@@ -29,7 +30,7 @@ using CameraPaths = std::vector<std::vector<Pose>>;
 class Workspace {
  public:
   // It has every input. `threads` is 0 for every core.
-  Workspace(const Level& level, const Profile& profile, int threads);
+  Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag = {});
   // A view of the same results, for a check that may use only these inputs.
   Workspace(const Workspace& whole, std::vector<SharedInput> inputs)
       : shared_(whole.shared_), inputs_(std::move(inputs)) {}
@@ -37,6 +38,9 @@ class Workspace {
   [[nodiscard]] const Level& level() const { return shared_->level; }
   [[nodiscard]] const Profile& profile() const { return shared_->profile; }
   [[nodiscard]] int threads() const { return shared_->threads; }
+  // Its world polls this. A check that makes another world or workspace passes it on.
+  [[nodiscard]] const StopFlag& stop_flag() const { return shared_->stop_flag; }
+  [[nodiscard]] ProgressMeter& progress() const { return shared_->progress; }
   [[nodiscard]] const Locks& locks() const { return shared_->locks; }
   [[nodiscard]] bool has_open_edges() const { return profile().open_edges || level().open_edges; }
   // The player's body and the state of the doors after that progress. No trigger is armed.
@@ -67,6 +71,9 @@ class Workspace {
   // A solver that no other check sees, with the level's links in it.
   [[nodiscard]] ReachSolver& own_solver(const ReachSetup& setup);
 
+  // Frees the shared solvers, once no check runs any more. A stop may have left them half changed.
+  void drop_solvers() const { shared_->solvers.clear(); }
+
   // Use them through reachable_ground(), tour_of(), camera_paths_of() and lightmap_bytes_of(), which know how to make
   // them.
   [[nodiscard]] Once<ReachableGround>& ground() const { return requiring(SharedInput::Ground).ground; }
@@ -86,6 +93,8 @@ class Workspace {
     const Level& level;
     Profile profile;  // under the level's own gravity
     int threads;
+    StopFlag stop_flag;
+    ProgressMeter progress{};
     Locks locks{level};
     std::array<Once<WorldState>, 2> doors{};
     Once<World> world{};

@@ -6,6 +6,7 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <cerrno>
 #include <cstdlib>
 
 namespace levelproof {
@@ -40,6 +41,12 @@ std::array<int, packet_size> fill_packet(RTCRay8& packet, const Vec3& from, std:
     packet.mask[i] = ~0U;
   }
   return lanes;
+}
+
+// Embree calls it an unknown error when its task scheduler cannot allocate.
+[[noreturn]] void throw_embree_error(RTCError error, const char* message) {
+  if (error == RTC_ERROR_OUT_OF_MEMORY || (error == RTC_ERROR_UNKNOWN && errno == ENOMEM)) throw std::bad_alloc();
+  throw std::runtime_error(message);
 }
 
 void attach_triangles(RTCDevice device, RTCScene scene, const Shape& shape, const Vec3& origin) {
@@ -77,7 +84,7 @@ RayDevice make_ray_device() {
   // Distances differ in their last bits between instruction sets, so fix the set to compare hashes across machines.
   if (const char* isa = std::getenv("LEVELPROOF_RAY_ISA")) settings += std::string(",max_isa=") + isa;
   RTCDevice device = rtcNewDevice(settings.c_str());
-  if (device == nullptr) throw std::runtime_error("Embree cannot start on this processor");
+  if (device == nullptr) throw_embree_error(rtcGetDeviceError(nullptr), "Embree cannot start on this processor");
   return {device, rtcReleaseDevice};
 }
 
@@ -89,7 +96,8 @@ RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& orig
   rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | layout);
   if (!shape.triangles.empty()) attach_triangles(device.get(), scene_.get(), shape, origin);
   rtcCommitScene(scene_.get());
-  if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::runtime_error("Embree failed to build a scene");
+  if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE)
+    throw_embree_error(error, "Embree failed to build a scene");
 }
 
 bool RayScene::blocks(const Vec3& from, const Vec3& to) const {

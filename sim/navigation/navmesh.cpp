@@ -1,10 +1,13 @@
 #include "sim/navigation/navmesh.h"
 
+#include <DetourAlloc.h>
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
+#include <RecastAlloc.h>
 
 #include <deque>
 #include <set>
+#include <unordered_set>
 
 #include "core/parallel.h"
 #include "sim/navigation/navmesh_tile.h"
@@ -18,100 +21,160 @@ constexpr int max_polygons_per_tile = 1 << 14;
 // Detour's largest pool. With its usual 2,048 nodes, long routes come back partial.
 constexpr int search_nodes = 65535;
 constexpr int max_path_polygons = 16384;
-constexpr double near_tiles_m = 3;
+// With about this margin on both sides together, windows of this size cost least for each metre of a slanting walk.
+constexpr double window_margin_cells = 12;
+constexpr double cells_per_window = 1000;
 
-using TileKey = std::pair<int, int>;
-
-// The occupied tiles, in rings outwards from the focus, up to the limit. `complete` says whether that was all.
-std::vector<TileKey> choose_tiles(const World& world, const WorldState& state, const TileLayout& layout,
-                                  const std::vector<Vec3>& focus, bool& complete) {
+// The occupied tiles, in rings outwards from the focus, up to the limit.
+std::vector<TileKey> tiles_round(const World& world, const WorldState& state, const TileLayout& layout,
+                                 const std::vector<Vec3>& focus) {
   std::set<TileKey> seen;
   std::vector<TileKey> queue;
   const auto enqueue = [&](const TileKey& key) {
     if (seen.insert(key).second) queue.push_back(key);
   };
-  for (const Vec3& point : focus) {
-    const Vec3 tile = (point - layout.origin) / layout.tile_size();
-    enqueue({static_cast<int>(std::floor(tile.x)), static_cast<int>(std::floor(tile.z))});
-  }
+  for (const Vec3& point : focus) enqueue(layout.tile_at(point));
   std::vector<TileKey> chosen;
-  std::vector<const Triangle*> found;
-  complete = true;
-  for (std::size_t next = 0; next < queue.size() && complete; ++next) {
+  for (std::size_t next = 0; next < queue.size() && chosen.size() < max_tiles; ++next) {
     const auto [x, z] = queue[next];
-    found.clear();
-    world.gather(layout.bounds_of(x, z), state, found);
-    if (found.empty()) continue;
-    complete = chosen.size() < max_tiles;
-    if (complete) chosen.emplace_back(x, z);
+    if (!world.any_triangle_in(layout.bounds_of(x, z), state, [](const Triangle&) { return true; })) continue;
+    chosen.emplace_back(x, z);
     for (const TileKey& key : {TileKey{x - 1, z}, {x + 1, z}, {x, z - 1}, {x, z + 1}}) enqueue(key);
   }
   return chosen;
 }
 
+// The polygons that are joined to one, and the tiles that their edges lead into.
+struct Island {
+  std::unordered_set<dtPolyRef> polygons;
+  std::set<TileKey> next_tiles;
+};
+
+Island island_of(const dtNavMesh& mesh, dtPolyRef first) {
+  // By Detour's number of a tile's side, halved.
+  constexpr std::array<TileKey, 4> steps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  Island island{{first}, {}};
+  for (std::vector<dtPolyRef> open{first}; !open.empty();) {
+    const dtMeshTile* tile = nullptr;
+    const dtPoly* polygon = nullptr;
+    mesh.getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
+    open.pop_back();
+    for (const unsigned neighbour : std::span(polygon->neis).first(polygon->vertCount)) {
+      if (neighbour < DT_EXT_LINK) continue;
+      const auto [x, z] = steps.at((neighbour - DT_EXT_LINK) / 2);
+      island.next_tiles.emplace(tile->header->x + x, tile->header->y + z);
+    }
+    for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
+      if (island.polygons.insert(tile->links[link].ref).second) open.push_back(tile->links[link].ref);
+    }
+  }
+  return island;
+}
+
 }  // namespace
+
+void make_recast_throw_bad_alloc() {
+  const auto allocate = [](std::size_t bytes, auto /*hint*/) { return ::operator new(bytes); };
+  const auto release = [](void* memory) { ::operator delete(memory); };
+  rcAllocSetCustom(allocate, release);
+  dtAllocSetCustom(allocate, release);
+}
+
+bool surely_bakes_a_way(const World& world, const WorldState& state, const Body& body, double cell_size,
+                        std::span<const Vec3> walk) {
+  const TileLayout layout = TileLayout::of(world, body, cell_size);
+  const auto cells_in = [&](const Box& box) {
+    return (box.size().x / cell_size + window_margin_cells) * (box.size().z / cell_size + window_margin_cells);
+  };
+  for (std::size_t first = 0, last = 0; last + 1 < walk.size(); first = last) {
+    Box box{walk[first], walk[first]};
+    while (last + 1 < walk.size() && cells_in(box) < cells_per_window) box.add(walk[++last]);
+    if (!are_joined_within(layout, world, state, box, walk[first], walk[last])) return false;
+  }
+  return walk.size() > 1;
+}
 
 struct Navmesh::Detour {
   const World* world = nullptr;
   WorldState state;
   int threads = 1;
   TileLayout layout;
-  bool complete = true;
-  std::vector<TileKey> unbaked;
+  std::set<TileKey> baked;
   std::deque<std::vector<unsigned char>> tiles;
+  bool is_full = false;  // Detour has refused a tile
   dtNavMesh mesh;
   dtNavMeshQuery query;
   dtQueryFilter filter;
 
-  void bake_within(const Box& box) {
-    std::vector<TileKey> keys;
-    std::erase_if(unbaked, [&](const TileKey& key) {
-      const bool is_within = layout.bounds_of(key.first, key.second).overlaps(box);
-      if (is_within) keys.push_back(key);
-      return is_within;
-    });
+  void bake(std::vector<TileKey> keys) {
+    std::erase_if(keys, [&](const TileKey& key) { return is_full || !baked.insert(key).second; });
     const std::size_t first = tiles.size();
     tiles.resize(first + keys.size());
-    parallel_for(static_cast<int>(keys.size()), threads, [&](int i) {
-      std::vector<const Triangle*> triangles;
-      world->gather(layout.bounds_of(keys[i].first, keys[i].second), state, triangles);
-      tiles[first + i] = bake_tile(layout, keys[i].first, keys[i].second, triangles);
-    });
+    parallel_for(static_cast<int>(keys.size()), threads,
+                 [&](int i) { tiles[first + i] = bake_tile(layout, *world, state, keys[i].first, keys[i].second); });
     for (std::size_t i = first; i < tiles.size(); ++i) {
       if (!tiles[i].empty() &&
           dtStatusFailed(mesh.addTile(tiles[i].data(), static_cast<int>(tiles[i].size()), 0, 0, nullptr)))
-        complete = false;
+        is_full = true;
     }
   }
 
-  void bake_all() { bake_within(Box{{}, {}}.grown(infinity)); }
-
   // The nearest polygon, or 0. Erosion and simplified contours can leave a body's position well off the mesh.
-  dtPolyRef locate(const Vec3& point, std::array<float, 3>& nearest) const {
-    const std::array centre = to_floats(point - layout.origin);
-    const auto sideways = static_cast<float>(layout.body.radius + layout.body.reach + 2 * layout.cell_size);
-    const std::array extents{sideways, static_cast<float>(layout.body.height * 0.75), sideways};
+  dtPolyRef locate(const Vec3& point, std::array<float, 3>& nearest) {
+    const double sideways = layout.body.radius + layout.body.reach + 2 * layout.cell_size;
+    const Vec3 extents{sideways, layout.body.height * 0.75, sideways};
+    const TileKey low = layout.tile_at(point - extents);
+    const TileKey high = layout.tile_at(point + extents);
+    std::vector<TileKey> near;
+    for (int x = low.first; x <= high.first; ++x) {
+      for (int z = low.second; z <= high.second; ++z) near.emplace_back(x, z);
+    }
+    bake(std::move(near));
     dtPolyRef polygon = 0;
-    query.findNearestPoly(centre.data(), extents.data(), &filter, &polygon, nearest.data());
+    query.findNearestPoly(to_floats(point - layout.origin).data(), to_floats(extents).data(), &filter, &polygon,
+                          nearest.data());
     return polygon;
+  }
+
+  // Of the tiles that the island may go on in, the nearest to the point.
+  [[nodiscard]] std::optional<TileKey> next_tile(const Island& island, const Vec3& towards) const {
+    const auto distance_of = [&](const TileKey& key) {
+      return horizontal_distance(layout.corner_of(key.first + 0.5, key.second + 0.5), towards);
+    };
+    std::optional<TileKey> nearest;
+    for (const TileKey& key : island.next_tiles) {
+      if (!baked.contains(key) && (!nearest || distance_of(key) < distance_of(*nearest))) nearest = key;
+    }
+    return nearest;
+  }
+
+  // It grows the island of each end towards the other, so the smaller one bounds the cost.
+  bool bake_until_joined(dtPolyRef first, const Vec3& from, dtPolyRef last, const Vec3& to) {
+    while (true) {
+      const Island start = island_of(mesh, first);
+      if (start.polygons.contains(last)) return true;
+      const std::optional<TileKey> onwards = next_tile(start, to);
+      const std::optional<TileKey> backwards = next_tile(island_of(mesh, last), from);
+      if (!onwards || !backwards || is_full) return false;
+      bake({*onwards, *backwards});
+    }
   }
 };
 
 Navmesh::Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
-                 const std::vector<Vec3>& focus, int threads, Baking baking)
+                 const std::vector<Vec3>& focus, int threads)
     : detour_(std::make_unique<Detour>()) {
-  const TileLayout& layout = detour_->layout = {world.bounds().empty() ? Vec3{} : world.bounds().min, cell_size, body};
+  const TileLayout& layout = detour_->layout = TileLayout::of(world, body, cell_size);
   detour_->world = &world;
   detour_->state = state;
   detour_->threads = threads;
-  detour_->unbaked = choose_tiles(world, state, layout, focus, detour_->complete);
   const auto tile_size = static_cast<float>(layout.tile_size());
   const dtNavMeshParams params{{0, 0, 0}, tile_size, tile_size, max_tiles, max_polygons_per_tile};
   if (dtStatusFailed(detour_->mesh.init(&params)) ||
       dtStatusFailed(detour_->query.init(&detour_->mesh, search_nodes))) {
     throw std::bad_alloc();
   }
-  if (baking == Baking::AtOnce) detour_->bake_all();
+  detour_->bake(tiles_round(world, state, layout, focus));
 }
 
 Navmesh::~Navmesh() = default;
@@ -120,35 +183,27 @@ dtNavMesh& Navmesh::polygons() const { return detour_->mesh; }
 const Vec3& Navmesh::origin() const { return detour_->layout.origin; }
 
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
-  detour_->bake_within(segment_bounds(from, to).grown(near_tiles_m));
-  NavmeshPath path = search(from, to);
-  if (path.outcome == NavmeshPath::Outcome::Found || detour_->unbaked.empty()) return path;
-  detour_->bake_all();
-  return search(from, to);
-}
-
-NavmeshPath Navmesh::search(const Vec3& from, const Vec3& to) {
   using enum NavmeshPath::Outcome;
-  const auto unless_incomplete = [&](NavmeshPath::Outcome outcome) { return detour_->complete ? outcome : Unknown; };
+  const auto unless_incomplete = [&](NavmeshPath::Outcome outcome) { return detour_->is_full ? Unknown : outcome; };
   std::array<float, 3> start{};
   std::array<float, 3> end{};
   const dtPolyRef first = detour_->locate(from, start);
   const dtPolyRef last = detour_->locate(to, end);
-  if (first == 0 || last == 0) return {unless_incomplete(first == 0 ? NoStart : NoEnd), {}};
+  if (first == 0 || last == 0) return {unless_incomplete(first == 0 ? NoStart : NoEnd)};
+  if (!detour_->bake_until_joined(first, from, last, to)) return {unless_incomplete(Disconnected)};
 
   std::vector<dtPolyRef> polygons(max_path_polygons);
   int polygon_count = 0;
   const dtStatus status = detour_->query.findPath(first, last, start.data(), end.data(), &detour_->filter,
                                                   polygons.data(), &polygon_count, max_path_polygons);
-  const bool arrived = polygon_count > 0 && polygons[polygon_count - 1] == last;
-  // Success does not mean arrival, and a search that was cut short proves nothing.
-  if (dtStatusFailed(status) || (!arrived && dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL))) return {};
+  // Success does not mean arrival.
+  if (dtStatusFailed(status) || polygon_count == 0 || polygons[polygon_count - 1] != last) return {};
 
   std::vector<std::array<float, 3>> corners(polygon_count + 2);
   int corner_count = 0;
   detour_->query.findStraightPath(start.data(), end.data(), polygons.data(), polygon_count, corners[0].data(), nullptr,
                                   nullptr, &corner_count, static_cast<int>(corners.size()));
-  NavmeshPath path{arrived ? Found : unless_incomplete(Disconnected), {}};
+  NavmeshPath path{Found};
   for (int i = 0; i < corner_count; ++i)
     path.corners.push_back(detour_->layout.origin + Vec3{corners[i][0], corners[i][1], corners[i][2]});
   return path;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "level/profile.h"
@@ -15,28 +16,33 @@ namespace levelproof {
 struct NavmeshPath {
   enum class Outcome : std::uint8_t {
     Found,
-    Disconnected,  // the search ended, and `corners` leads as near as it got
-    NoStart,       // there is no polygon near the start
+    Disconnected,
+    NoStart,  // there is no polygon near the start
     NoEnd,
-    Unknown,  // the search ran out of nodes, or into tiles that were not baked
+    Unknown,  // the search ran out of nodes or of tiles
   };
   Outcome outcome = Outcome::Unknown;
-  std::vector<Vec3> corners;
+  std::vector<Vec3> corners{};  // if it was found
 };
+
+// Recast and Detour take some failed allocations for bad geometry, and crash on others. This replaces their allocators,
+// which the whole process shares, so it is for a program to call and not for the library.
+void make_recast_throw_bad_alloc();
+
+// Whether a navmesh would join the ends of the walk. It looks only at Recast's voxels in a strip along the walk, for a
+// small part of the cost of the tiles. If it says no, only a bake can tell.
+[[nodiscard]] bool surely_bakes_a_way(const World& world, const WorldState& state, const Body& body, double cell_size,
+                                      std::span<const Vec3> walk);
 
 class Navmesh {
  public:
-  enum class Baking : std::uint8_t {
-    AtOnce,
-    AsNeeded,  // for short paths: the tiles near the ends are searched first, so a path may not be the shortest
-  };
-
-  // A level with too many tiles gets those that are nearest to the `focus` points. The world must outlive it.
+  // It bakes the tiles round the `focus` points, up to a limit, and others once a path needs them. The world must
+  // outlive it.
   Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
-          const std::vector<Vec3>& focus, int threads, Baking baking = Baking::AtOnce);
+          const std::vector<Vec3>& focus, int threads);
   ~Navmesh();
 
-  // Not const, because Detour searches in a node pool.
+  // It bakes only until the ends are joined, or one is shut in, so the path may not be the shortest.
   [[nodiscard]] NavmeshPath find_path(const Vec3& from, const Vec3& to);
 
   // For Detour's other parts, which only read it. Its coordinates are relative to `origin`.
@@ -44,8 +50,6 @@ class Navmesh {
   [[nodiscard]] const Vec3& origin() const;
 
  private:
-  [[nodiscard]] NavmeshPath search(const Vec3& from, const Vec3& to);
-
   struct Detour;
   std::unique_ptr<Detour> detour_;
 };

@@ -80,7 +80,7 @@ void match(std::vector<const LevelFinding*>& unmatched, std::vector<FindingChang
 
 // A check that failed may still have been unable to decide about this very finding.
 bool is_ruled_out(const LevelFinding& finding, const LevelOutcome& after) {
-  if (finding.check.empty()) return after.status != LevelStatus::Crashed;
+  if (finding.check.empty()) return after.status != LevelStatus::Crashed && !was_stopped(after, "reach");
   return has_decided(after, finding.check) && std::ranges::none_of(after.doubts, [&](const LevelFinding& doubt) {
            return doubt.code == finding.code || (doubt.check == finding.check && doubt.code == "undecided");
          });
@@ -107,7 +107,8 @@ std::optional<FindingState> state_of_gone(const LevelFinding& old, const LevelOu
 
 bool has_decided(const LevelOutcome& outcome, const std::string& check) {
   const auto found = outcome.checks.find(check);
-  return found != outcome.checks.end() && (found->second == Verdict::Pass || found->second == Verdict::Fail);
+  return found != outcome.checks.end() && !was_stopped(outcome, check) &&
+         (found->second == Verdict::Pass || found->second == Verdict::Fail);
 }
 
 std::vector<FindingChange> finding_changes(const LevelOutcome& before, const LevelOutcome& after, bool may_move) {
@@ -151,7 +152,9 @@ std::vector<std::string> new_doubts(const LevelOutcome& before, const LevelOutco
     const bool is_known = std::ranges::any_of(before.doubts, [&](const LevelFinding& old) {
       return old.code == doubt.code && (may_move || old.subject == doubt.subject);
     });
-    if (!is_known && std::ranges::find(codes, doubt.code) == codes.end()) codes.push_back(doubt.code);
+    // Two stopped runs may have left different things undone.
+    if ((!is_known || doubt.code == stopped_code) && std::ranges::find(codes, doubt.code) == codes.end())
+      codes.push_back(doubt.code);
   }
   return codes;
 }

@@ -25,7 +25,7 @@ LevelFinding lost_target(const std::vector<std::string>& names, const std::strin
 
 bool has_run_reach(const LevelOutcome& outcome) {
   const auto reach = outcome.checks.find("reach");
-  return reach != outcome.checks.end() && reach->second != Verdict::NotChecked;
+  return reach != outcome.checks.end() && reach->second != Verdict::NotChecked && !was_stopped(outcome, "reach");
 }
 
 }  // namespace
