@@ -11,7 +11,8 @@ constexpr double greed = 1.1;
 
 }  // namespace
 
-PathSearch::PathSearch(const MoveGraph& graph, std::span<const int> starts, std::vector<Box> shunned, const Landmarks* landmarks)
+PathSearch::PathSearch(const MoveGraph& graph, std::span<const int> starts, std::vector<Box> shunned,
+                       const Landmarks* landmarks)
     : graph_(graph), shunned_(std::move(shunned)), landmarks_(landmarks) {
   for (int move = 0; move < std::ssize(graph.moves()); ++move) {
     if (!graph.moves()[move].is_cut) moves_from_.emplace_back(graph.moves()[move].from, move);
@@ -65,7 +66,8 @@ void PathSearch::leave(int node) {
   for (auto entry = std::ranges::lower_bound(moves_from_, std::pair{node, 0});
        entry != moves_from_.end() && entry->first == node; ++entry) {
     const Move& move = graph_.moves()[entry->second];
-    offer(move.from == node ? move.to : move.from, here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : air_penalty_m), {node, entry->second});
+    offer(move.from == node ? move.to : move.from,
+          here.cost + move.length + (move.kind == MoveKind::Walk ? 0 : air_penalty_m), {node, entry->second});
   }
 }
 
@@ -80,7 +82,8 @@ void PathSearch::settle_next() {
 
 std::vector<float> PathSearch::two_way_costs(const MoveGraph& graph, int start) {
   PathSearch search(graph, std::array{start});
-  for (const auto& entry : std::vector(search.moves_from_)) search.moves_from_.emplace_back(graph.moves()[entry.second].to, entry.second);
+  for (const auto& entry : std::vector(search.moves_from_))
+    search.moves_from_.emplace_back(graph.moves()[entry.second].to, entry.second);
   std::ranges::sort(search.moves_from_);
   while (!search.open_.empty()) search.settle_next();
   std::vector<float> costs(graph.nodes().size());

@@ -15,7 +15,8 @@ namespace levelproof {
 class PathSearch {
  public:
   // A node in one of the `shunned` boxes is a last resort.
-  PathSearch(const MoveGraph& graph, std::span<const int> starts, std::vector<Box> shunned = {}, const Landmarks* landmarks = nullptr);
+  PathSearch(const MoveGraph& graph, std::span<const int> starts, std::vector<Box> shunned = {},
+             const Landmarks* landmarks = nullptr);
 
   // Empty if there is none.
   [[nodiscard]] std::vector<Hop> path_to(int goal);

@@ -102,7 +102,7 @@ std::vector<BodyState> replay(CharacterController& controller, const Route& rout
 }
 
 std::optional<BodyState> shadow(CharacterController& follower, const BodyState& start, const Route& route,
-                std::span<const BodyState> states) {
+                                std::span<const BodyState> states) {
   if (route.legs.size() != 1) return std::nullopt;
   const Route::Leg& leg = route.legs.front();
   const double leeway = 1.5 * follower.body().radius;

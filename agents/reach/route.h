@@ -26,7 +26,7 @@ struct Route {
 [[nodiscard]] std::vector<BodyState> replay(CharacterController& controller, const Route& route);
 // Another body keeps to the route, which has these states, from `start` on. Returns where it ends, if it gets there.
 [[nodiscard]] std::optional<BodyState> shadow(CharacterController& follower, const BodyState& start, const Route& route,
-                              std::span<const BodyState> states);
+                                              std::span<const BodyState> states);
 // m travelled, without the teleports.
 [[nodiscard]] double length_of(std::span<const BodyState> states);
 [[nodiscard]] double length_of(const Route& route, std::span<const BodyState> states);

@@ -61,7 +61,8 @@ class Shadow {
   // Without a state it begins at the spawn. If it has no room there, no obstacle is to blame, and it is let off.
   [[nodiscard]] std::optional<BodyState> follow(int index, std::optional<BodyState> state) const {
     const Stretch& stretch = (*reach_.runs)[index];
-    CharacterController follower(reach_.workspace.world(), reach_.doors(), clumsier(reach_.runs->controller_of(index).body()));
+    CharacterController follower(reach_.workspace.world(), reach_.doors(),
+                                 clumsier(reach_.runs->controller_of(index).body()));
     if (!state) state = follower.settle(stretch.states.front().feet);
     if (!state || !state->is_alive()) return stretch.end;
     const std::optional<BodyState> end = shadow(follower, *state, stretch.route, stretch.states);
@@ -69,16 +70,21 @@ class Shadow {
   }
 
   // A taut route squeezes through gaps that are easy to avoid. A small solver shows that for less than a whole one.
-  [[nodiscard]] std::optional<BodyState> go_round(CharacterController& follower, const BodyState& start, const Stretch& stretch) const {
+  [[nodiscard]] std::optional<BodyState> go_round(CharacterController& follower, const BodyState& start,
+                                                  const Stretch& stretch) const {
     const std::optional<BodyState> end = follower.settle(stretch.end.feet);
-    if (!end || !end->is_standing() || distance(end->feet, stretch.end.feet) > follower.body().radius) return std::nullopt;
+    if (!end || !end->is_standing() || distance(end->feet, stretch.end.feet) > follower.body().radius)
+      return std::nullopt;
     Box window{start.feet, start.feet};
     for (const BodyState& state : stretch.states) window.add(state.feet);
-    ReachSolver solver(follower.world(), reach_.doors(), follower.body(), window.grown(way_round_m), reach_.workspace.threads());
+    ReachSolver solver(follower.world(), reach_.doors(), follower.body(), window.grown(way_round_m),
+                       reach_.workspace.threads());
     const Target* target = stretch.route.legs.front().ends_at;
     const int from = solver.model().add_pose(start);
     const int to = target != nullptr ? solver.model().add_target(*target) : solver.model().add_pose(*end);
-    return solver.ask({{from}, {to}, Question::Extent::AllWanted, way_round_refinements}).any() == Answer::Proven ? end : std::nullopt;
+    return solver.ask({{from}, {to}, Question::Extent::AllWanted, way_round_refinements}).any() == Answer::Proven
+               ? end
+               : std::nullopt;
   }
 
   const Reach& reach_;
