@@ -4,13 +4,14 @@
 #include <set>
 
 #include "agents/moves/move_type.h"
+#include "agents/moves/pad_sides.h"
 #include "agents/moves/throw_range.h"
 
 namespace levelproof {
 namespace {
 
 constexpr int max_ride_ticks = 1200;
-constexpr int sides = 4;  // of a pad, from which it is walked into
+constexpr int approaches = 4;  // of a pad, from which it is walked into
 constexpr double entry_range_m = 1;
 // Aims that would take more than this share of the body's steering are not tried. A wall may help, so it is above 1.
 constexpr double max_steering_share = 1.6;
@@ -77,8 +78,10 @@ class LauncherRide final : public Ride {
   LauncherRide(ReachModel& model, int launcher) : model_(model), launcher_(launcher) {}
 
   [[nodiscard]] int entrance() const override { return model_.node_of_target(launcher_); }
-  [[nodiscard]] const RideRange& range() override;
-  [[nodiscard]] std::vector<int> outlets() const override { return spans_beyond(model_, launcher_); }
+  [[nodiscard]] std::vector<int> outlets(const std::vector<bool>& is_open) override {
+    return is_teleporter() ? exit_spans() : sides().outlets_from(is_open);
+  }
+  [[nodiscard]] const RideRange& range(const std::vector<int>& outlets) override;
   [[nodiscard]] std::vector<int> targets_on_the_way() const override { return targets_within(model_, launcher_); }
   bool explore(Effort effort, const Frontier& frontier) override;
 
@@ -90,9 +93,12 @@ class LauncherRide final : public Ride {
     BodyState state;
   };
 
+  [[nodiscard]] bool is_teleporter() const { return model_.world().zones().launchers()[launcher_].exit.has_value(); }
+  [[nodiscard]] std::vector<int> exit_spans() const;
+  [[nodiscard]] const PadSides& sides();
   [[nodiscard]] std::vector<Entry> entries_of(const IsNew& is_new);
   [[nodiscard]] std::vector<Entry> find_walks_in();
-  [[nodiscard]] const std::vector<int>& aims();
+  [[nodiscard]] const std::vector<int>& aims(const std::vector<Entry>& entries);
   [[nodiscard]] std::vector<int> fan_out(const Entry& entry);
   // Fans out from the entries that have not been tried yet.
   std::vector<int> fan_out_from_new(const std::vector<Entry>& entries);
@@ -102,7 +108,9 @@ class LauncherRide final : public Ride {
 
   ReachModel& model_;
   int launcher_;
+  std::optional<PadSides> sides_;
   RideRange range_;
+  std::vector<int> range_outlets_;
   std::size_t range_spans_ = 0;  // of the grid, and the number of targets, when the range was found
   int range_targets_ = 0;
   std::vector<int> aims_;  // nodes, the easiest first
@@ -112,9 +120,21 @@ class LauncherRide final : public Ride {
   std::set<std::pair<int, int>> tried_;  // the node before the launcher, and the goal; below 0 for a fan
 };
 
-const RideRange& LauncherRide::range() {
-  if (range_spans_ != model_.grid().spans().size() || range_targets_ != model_.target_count()) {
-    range_ = range_of_throw(model_, launcher_);
+std::vector<int> LauncherRide::exit_spans() const {
+  const Vec3 exit = throw_of(model_, launcher_).feet.min;
+  const int span = model_.grid().covers(exit) ? model_.grid().span_at(exit) : -1;
+  return span < 0 ? std::vector<int>{} : std::vector{span};
+}
+
+const PadSides& LauncherRide::sides() {
+  return sides_ ? *sides_ : sides_.emplace(model_, launcher_, throw_of(model_, launcher_).feet);
+}
+
+const RideRange& LauncherRide::range(const std::vector<int>& outlets) {
+  if (range_spans_ != model_.grid().spans().size() || range_targets_ != model_.target_count() ||
+      range_outlets_ != outlets) {
+    range_ = range_of_throw(model_, launcher_, outlets);
+    range_outlets_ = outlets;
     range_spans_ = model_.grid().spans().size();
     range_targets_ = model_.target_count();
   }
@@ -128,7 +148,8 @@ std::vector<LauncherRide::Entry> LauncherRide::find_walks_in() {
   std::map<std::pair<long, int>, int> nearest;  // by side and component
   model_.for_each_node_in(throw_of(model_, launcher_).feet.grown(entry_range_m), [&](int node) {
     const Vec3 offset = nodes[node].feet - middle;
-    const long side = (std::lround(std::atan2(offset.z, offset.x) * sides / (2 * std::numbers::pi)) + sides) % sides;
+    const long side =
+        (std::lround(std::atan2(offset.z, offset.x) * approaches / (2 * std::numbers::pi)) + approaches) % approaches;
     int& best = nearest.try_emplace({side, model_.graph().component_of(node)}, node).first->second;
     if (length(offset) < distance(nodes[best].feet, middle)) best = node;
   });
@@ -144,7 +165,7 @@ std::vector<LauncherRide::Entry> LauncherRide::find_walks_in() {
 std::vector<LauncherRide::Entry> LauncherRide::entries_of(const IsNew& is_new) {
   std::vector<Entry> entries;
   // A teleporter lets the body go in one way, however it came in.
-  if (!model_.world().zones().launchers()[launcher_].exit) {
+  if (!is_teleporter()) {
     if (!walks_in_) walks_in_ = find_walks_in();
     std::ranges::copy_if(*walks_in_, std::back_inserter(entries),
                          [&](const Entry& entry) { return !is_new(entry.from); });
@@ -159,7 +180,7 @@ std::vector<LauncherRide::Entry> LauncherRide::entries_of(const IsNew& is_new) {
   return entries;
 }
 
-const std::vector<int>& LauncherRide::aims() {
+const std::vector<int>& LauncherRide::aims(const std::vector<Entry>& entries) {
   const std::size_t spans = model_.grid().spans().size();
   if (aims_targets_ == model_.target_count() &&
       static_cast<double>(spans) < grid_growth * static_cast<double>(aims_spans_))
@@ -170,7 +191,10 @@ const std::vector<int>& LauncherRide::aims() {
   const MoveGraph& graph = model_.graph();
   const Throw start = throw_of(model_, launcher_);
   std::vector<std::pair<double, int>> shares;
-  for (const int foothold : range().footholds) {
+  std::vector<Vec3> ways_in;
+  ways_in.reserve(entries.size());
+  for (const Entry& entry : entries) ways_in.push_back(entry.state.feet);
+  for (const int foothold : range(is_teleporter() ? exit_spans() : sides().outlets_from(ways_in)).footholds) {
     const int node = model_.node_on(foothold);
     const double share = node < 0 ? infinity : steering_share(model_.body(), start, graph.nodes()[node].feet);
     if (share <= max_steering_share) shares.emplace_back(share, node);
@@ -256,7 +280,8 @@ bool LauncherRide::explore(Effort effort, const Frontier& frontier) {
     std::ranges::for_each(fan_out_from_new(entries), gain);
     return has_gained;
   }
-  for (const int goal : aims()) {
+  if (entries.empty()) return false;
+  for (const int goal : aims(entries)) {
     const int target = model_.graph().nodes()[goal].target;
     if (!is_new(goal) || (target >= 0 && (model_.target(target).is_void() || !frontier.is_sought(goal)))) continue;
     const bool tries_hard =

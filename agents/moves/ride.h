@@ -35,10 +35,10 @@ class Ride {
 
   // The node of a target.
   [[nodiscard]] virtual int entrance() const = 0;
-  [[nodiscard]] virtual const RideRange& range() = 0;
-  // The spans that the body can come out into.
-  [[nodiscard]] virtual std::vector<int> outlets() const = 0;
-  // The nodes of the targets that it might touch before then.
+  // The spans that the body can come out into, if it gets only to those that are open.
+  [[nodiscard]] virtual std::vector<int> outlets(const std::vector<bool>& is_open) = 0;
+  [[nodiscard]] virtual const RideRange& range(const std::vector<int>& outlets) = 0;
+  // The nodes of the targets that it might touch before it comes out.
   [[nodiscard]] virtual std::vector<int> targets_on_the_way() const = 0;
 
   // Takes the ride from known ground. Returns whether the body got anywhere new.

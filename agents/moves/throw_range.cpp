@@ -63,29 +63,6 @@ Throw throw_of(const ReachModel& model, int launcher) {
   return {feet, thrower.velocity_under(body.gravity)};
 }
 
-std::vector<int> spans_beyond(const ReachModel& model, int launcher) {
-  const SpaceGrid& grid = model.grid();
-  const Throw start = throw_of(model, launcher);
-  const Box& feet = start.feet;
-  std::vector<int> spans;
-  if (model.world().zones().launchers()[launcher].exit) {
-    if (grid.covers(feet.min) && grid.span_at(feet.min) >= 0) spans.push_back(grid.span_at(feet.min));
-    return spans;
-  }
-  // A span's top is optimistic by as much as a round head droops.
-  const double underneath = feet.min.y + (is_box(model.body()) ? height_tolerance_m : model.body().radius);
-  grid.for_each_leaf(feet, [&](int leaf) {
-    const Cell& cell = grid.cells()[leaf];
-    for (int span = cell.first_span; span < cell.first_span + cell.span_count; ++span) {
-      // What throws upwards does not let the body out underneath, which may be the other side of a thin floor.
-      if (start.velocity.y > 0 && grid.spans()[span].high <= underneath) continue;
-      const auto is_launcher = [&](int target) { return target == launcher; };
-      model.for_each_touch(span, is_launcher, [&](const Touch&) { spans.push_back(span); });
-    }
-  });
-  return spans;
-}
-
 std::vector<int> targets_within(const ReachModel& model, int launcher) {
   const Body& body = model.body();
   Box swept = throw_of(model, launcher).feet.grown({body.radius, 0, body.radius});
@@ -100,14 +77,14 @@ std::vector<int> targets_within(const ReachModel& model, int launcher) {
 }
 
 // Each span is taken first by the path that has the highest ceilings.
-RideRange range_of_throw(const ReachModel& model, int launcher) {
+RideRange range_of_throw(const ReachModel& model, int launcher, std::span<const int> outlets) {
   const SpaceGrid& grid = model.grid();
   const ThrowBound bound(model.body(), throw_of(model, launcher));
   const double bottom = model.world().bounds().min.y - model.body().height - model.body().reach;
   RideRange range{{}, targets_within(model, launcher)};
   std::vector<bool> is_done(grid.spans().size());
   std::priority_queue<std::pair<double, int>> open;  // the highest that the feet can be there, and the span
-  for (const int span : spans_beyond(model, launcher)) open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
+  for (const int span : outlets) open.emplace(bound.top_at(grid.cell_of_span(span).square), span);
   while (!open.empty()) {
     const double height = open.top().first;
     const int span = open.top().second;

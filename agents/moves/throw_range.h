@@ -14,12 +14,9 @@ struct Throw {
 
 [[nodiscard]] Throw throw_of(const ReachModel& model, int launcher);
 
-// The spans that the body can come out into.
-[[nodiscard]] std::vector<int> spans_beyond(const ReachModel& model, int launcher);
-
 // The nodes of the targets that the body might touch while it is inside the launcher, where there are no spans.
 [[nodiscard]] std::vector<int> targets_within(const ReachModel& model, int launcher);
 
-[[nodiscard]] RideRange range_of_throw(const ReachModel& model, int launcher);
+[[nodiscard]] RideRange range_of_throw(const ReachModel& model, int launcher, std::span<const int> outlets);
 
 }  // namespace levelproof

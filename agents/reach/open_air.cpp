@@ -27,22 +27,21 @@ class OpenAir {
   void open(int node) {
     const int target = graph_.nodes()[node].target;
     if (target < 0) return flood_.open(span_of(node));
-    if (std::exchange(targets_[target], Status::Touched) == Status::Touched) return;
-    for (const auto& ride : rides_) {
-      if (ride->entrance() != node) continue;
-      for (const int span : ride->outlets()) flood_.open(span);
-      for (const int other : ride->targets_on_the_way()) {
-        Status& status = targets_[graph_.nodes()[other].target];
-        status = std::max(status, Status::Brushed);
-      }
-    }
+    targets_[target] = Status::Touched;
   }
 
-  void spread() {
+  void spread_from(std::span<const int> starts) {
+    for (const Move& move : graph_.moves()) seek(move.from);
+    for (const auto& ride : rides_) seek(ride->entrance());
+    for (const int component : graph_.components_from(starts)) open(component);
+    // A fatal drop can end on any ground.
+    if (model_.death_target() >= 0) open(model_.node_of_target(model_.death_target()));
     do {
       while (const std::optional<int> span = flood_.next()) touch_from(*span);
-    } while (take_moves());
+    } while (take_moves() || take_rides());
   }
+
+  [[nodiscard]] const std::vector<bool>& spans() const { return flood_.is_open(); }
 
  private:
   // What a ride only brushes begins no other ride.
@@ -69,6 +68,23 @@ class OpenAir {
     return has_gained;
   }
 
+  bool take_rides() {
+    bool has_gained = false;
+    for (const auto& ride : rides_) {
+      if (targets_[graph_.nodes()[ride->entrance()].target] != Status::Touched) continue;
+      for (const int span : ride->outlets(spans())) {
+        has_gained = has_gained || !spans()[span];
+        flood_.open(span);
+      }
+      for (const int other : ride->targets_on_the_way()) {
+        Status& status = targets_[graph_.nodes()[other].target];
+        has_gained = has_gained || status < Status::Brushed;
+        status = std::max(status, Status::Brushed);
+      }
+    }
+    return has_gained;
+  }
+
   const ReachModel& model_;
   const MoveGraph& graph_;
   std::span<const std::unique_ptr<Ride>> rides_;
@@ -82,15 +98,17 @@ std::vector<bool> is_open_to(const ReachModel& model, std::span<const std::uniqu
                              std::span<const int> starts, std::span<const int> nodes) {
   OpenAir air(model, rides);
   for (const int node : nodes) air.seek(node);
-  for (const Move& move : model.graph().moves()) air.seek(move.from);
-  for (const auto& ride : rides) air.seek(ride->entrance());
-  for (const int component : model.graph().components_from(starts)) air.open(component);
-  // A fatal drop can end on any ground.
-  if (model.death_target() >= 0) air.open(model.node_of_target(model.death_target()));
-  air.spread();
+  air.spread_from(starts);
   std::vector<bool> answers;
   for (const int node : nodes) answers.push_back(air.has(node));
   return answers;
+}
+
+std::vector<bool> open_spans(const ReachModel& model, std::span<const std::unique_ptr<Ride>> rides,
+                             std::span<const int> starts) {
+  OpenAir air(model, rides);
+  air.spread_from(starts);
+  return air.spans();
 }
 
 }  // namespace levelproof

@@ -14,5 +14,8 @@ namespace levelproof {
 // For each node, whether the air, the rides and the moves of the graph join it to the starts.
 [[nodiscard]] std::vector<bool> is_open_to(const ReachModel& model, std::span<const std::unique_ptr<Ride>> rides,
                                            std::span<const int> starts, std::span<const int> nodes);
+// The same for each span.
+[[nodiscard]] std::vector<bool> open_spans(const ReachModel& model, std::span<const std::unique_ptr<Ride>> rides,
+                                           std::span<const int> starts);
 
 }  // namespace levelproof

@@ -1,5 +1,6 @@
 #include "agents/reach/query.h"
 
+#include "agents/reach/open_air.h"
 #include "agents/reach/prover.h"
 
 namespace levelproof {
@@ -159,6 +160,7 @@ void ReachQuery::begin_round() {
   wanted_.clear();
   frontier_.clear();
   first_approach_.clear();
+  open_spans_.clear();
   next_approach_ = 0;
   is_local_ = false;
   first_ridden_ = std::numeric_limits<std::size_t>::max();
@@ -269,7 +271,8 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
   std::ranges::stable_sort(approaches, {}, [&](int index) { return flood_.approaches()[index].arrival.cost; });
   const bool is_notable = graph_.area_of(component) >= notable_area_m2;
   const int casual_tries = is_notable ? tries_per_notable_component : tries_per_component;
-  const int max_tries = is_wanted(component) ? tries_per_wanted_component : casual_tries;
+  const bool may_lead_far = is_wanted(component) || graph_.nodes()[component].target >= 0;
+  const int max_tries = may_lead_far ? tries_per_wanted_component : casual_tries;
   const SpaceGrid& grid = model_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;
@@ -344,7 +347,8 @@ bool ReachQuery::pass_rides(std::vector<bool>& is_passed, bool are_known) {
     if (are_known && from < 0) continue;
     const Arrival by = are_known ? Arrival{.from = graph_.nodes()[from].foothold, .arcs = 1}
                                  : flood_.approaches()[first_approach_.at(node)].arrival;
-    const RideRange& range = ride.range();
+    if (open_spans_.empty()) open_spans_ = open_spans(model_, solver_.rides(), question_.starts);
+    const RideRange& range = ride.range(ride.outlets(open_spans_));
     flood_.pass_ride(range.footholds, range.targets, by);
     is_passed[index] = true;
     has_passed = true;

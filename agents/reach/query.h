@@ -77,6 +77,7 @@ class ReachQuery {
   std::unordered_set<int> wanted_;
   std::map<int, std::vector<int>> frontier_;  // approaches straight from known ground
   std::map<int, int> first_approach_;         // to each component that might be reached
+  std::vector<bool> open_spans_;              // found when a ride first needs them
   std::size_t next_approach_ = 0;
   bool is_local_ = false;
   // From this approach on, the path begins with a ride that the body has tried. No finer grid helps there.
