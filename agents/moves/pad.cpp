@@ -79,7 +79,7 @@ class LauncherRide final : public Ride {
 
   [[nodiscard]] int entrance() const override { return model_.node_of_target(launcher_); }
   [[nodiscard]] std::vector<int> outlets(const std::vector<bool>& is_open) override {
-    return is_teleporter() ? exit_spans() : sides().outlets_from(is_open);
+    return is_teleporter() ? exit_spans() : sides_of(launcher_).outlets_from(is_open);
   }
   [[nodiscard]] const RideRange& range(const std::vector<int>& outlets) override;
   [[nodiscard]] std::vector<int> targets_on_the_way() const override { return targets_within(model_, launcher_); }
@@ -94,8 +94,8 @@ class LauncherRide final : public Ride {
   };
 
   [[nodiscard]] bool is_teleporter() const { return model_.world().zones().launchers()[launcher_].exit.has_value(); }
-  [[nodiscard]] std::vector<int> exit_spans() const;
-  [[nodiscard]] const PadSides& sides();
+  [[nodiscard]] std::vector<int> exit_spans();
+  [[nodiscard]] const PadSides& sides_of(int pad);
   [[nodiscard]] std::vector<Entry> entries_of(const IsNew& is_new);
   [[nodiscard]] std::vector<Entry> find_walks_in();
   [[nodiscard]] const std::vector<int>& aims(const std::vector<Entry>& entries);
@@ -108,7 +108,7 @@ class LauncherRide final : public Ride {
 
   ReachModel& model_;
   int launcher_;
-  std::optional<PadSides> sides_;
+  std::optional<PadSides> sides_;  // of this pad, or of the one that this teleporter lets out into
   RideRange range_;
   std::vector<int> range_outlets_;
   std::size_t range_spans_ = 0;  // of the grid, and the number of targets, when the range was found
@@ -120,14 +120,18 @@ class LauncherRide final : public Ride {
   std::set<std::pair<int, int>> tried_;  // the node before the launcher, and the goal; below 0 for a fan
 };
 
-std::vector<int> LauncherRide::exit_spans() const {
+std::vector<int> LauncherRide::exit_spans() {
   const Vec3 exit = throw_of(model_, launcher_).feet.min;
+  const Zones& zones = model_.world().zones();
+  // An exit inside a pad has no span, and the nearest may be behind a floor.
+  if (const int pad = zones.launcher_at(model_.body(), exit); pad >= 0 && !zones.launchers()[pad].exit)
+    return sides_of(pad).outlets_from(std::array{exit});
   const int span = model_.grid().covers(exit) ? model_.grid().span_at(exit) : -1;
   return span < 0 ? std::vector<int>{} : std::vector{span};
 }
 
-const PadSides& LauncherRide::sides() {
-  return sides_ ? *sides_ : sides_.emplace(model_, launcher_, throw_of(model_, launcher_).feet);
+const PadSides& LauncherRide::sides_of(int pad) {
+  return sides_ ? *sides_ : sides_.emplace(model_, pad, throw_of(model_, pad).feet);
 }
 
 const RideRange& LauncherRide::range(const std::vector<int>& outlets) {
@@ -194,7 +198,8 @@ const std::vector<int>& LauncherRide::aims(const std::vector<Entry>& entries) {
   std::vector<Vec3> ways_in;
   ways_in.reserve(entries.size());
   for (const Entry& entry : entries) ways_in.push_back(entry.state.feet);
-  for (const int foothold : range(is_teleporter() ? exit_spans() : sides().outlets_from(ways_in)).footholds) {
+  for (const int foothold :
+       range(is_teleporter() ? exit_spans() : sides_of(launcher_).outlets_from(ways_in)).footholds) {
     const int node = model_.node_on(foothold);
     const double share = node < 0 ? infinity : steering_share(model_.body(), start, graph.nodes()[node].feet);
     if (share <= max_steering_share) shares.emplace_back(share, node);

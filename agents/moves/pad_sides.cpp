@@ -45,6 +45,15 @@ PadSides::PadSides(const ReachModel& model, int launcher, const Box& feet)
   }
 }
 
+bool PadSides::meets_another_pad() const {
+  const std::vector<Launcher>& launchers = model_.world().zones().launchers();
+  Box swept = feet_.grown({model_.body().radius, 0, model_.body().radius});
+  swept.max.y += model_.body().height;
+  return std::ranges::any_of(launchers, [&](const Launcher& other) {
+    return &other != &launchers[launcher_] && !other.exit && other.zone.bounds().overlaps(swept);
+  });
+}
+
 // The spans of the model that touch the pad.
 std::vector<PadSides::Rim> PadSides::rims() const {
   const SpaceGrid& grid = model_.grid();
@@ -63,7 +72,7 @@ std::vector<PadSides::Rim> PadSides::rims() const {
   return rims;
 }
 
-// With no side known, the body may have come in from another launcher, on any side.
+// With no side given, it is any.
 std::vector<int> PadSides::spans_on(const std::vector<Rim>& rims, const std::set<int>& sides) {
   std::vector<int> spans;
   for (const Rim& rim : rims) {
@@ -79,7 +88,8 @@ std::vector<int> PadSides::outlets_from(const std::vector<bool>& is_open) const 
   for (const Rim& rim : all) {
     if (is_open[rim.span]) sides.insert(rim.sides.begin(), rim.sides.end());
   }
-  return spans_on(all, sides);
+  // From inside another pad, the body comes in by no span.
+  return sides.empty() && !meets_another_pad() ? std::vector<int>{} : spans_on(all, sides);
 }
 
 std::vector<int> PadSides::outlets_from(std::span<const Vec3> positions) const {

@@ -23,6 +23,7 @@ class PadSides {
     std::set<int> sides;
   };
 
+  [[nodiscard]] bool meets_another_pad() const;
   [[nodiscard]] std::vector<Rim> rims() const;
   [[nodiscard]] static std::vector<int> spans_on(const std::vector<Rim>& rims, const std::set<int>& sides);
 

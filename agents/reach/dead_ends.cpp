@@ -6,19 +6,24 @@ namespace {
 
 // After the work of this many hard questions, the rest stay undecided.
 constexpr int questions_in_budget = 3;
+// Where the body can die, a trap is only a warning, and is worth no more refinement than this.
+constexpr int harmless_refinements = 4;
+// Once the budget is spent, a way to die is still sought this far.
+constexpr std::int64_t last_look_steps = 5000;
 
 class DeadEndSearch {
  public:
   DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
-                const std::vector<int>& excused)
+                const std::vector<int>& excused, Ending harmless)
       : solver_(solver),
         graph_(solver.graph()),
         starts_(starts),
         homes_(homes),
         excused_(excused),
+        harmless_(harmless),
         examined_(excused) {}
 
-  DeadEnds run(std::vector<int> possible, Ending harmless) {
+  DeadEnds run(std::vector<int> possible) {
     renew_budget();
     std::vector<int> all = graph_.components_from(starts_);
     std::ranges::copy(possible, std::back_inserter(all));
@@ -26,7 +31,7 @@ class DeadEndSearch {
     examine_reached();
     const ComponentSet reached(graph_, graph_.components_from(starts_));
     std::erase_if(possible, [&](int component) { return reached.has(component); });
-    const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, harmless);
+    const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, harmless_);
     if (suspects.empty()) return results();
 
     renew_budget();
@@ -82,7 +87,7 @@ class DeadEndSearch {
     whole.can_die = Answer::Proven;
     for (std::vector<int> left = components; !left.empty();) {
       const int node = describe(left).node;
-      const Answer answer = has_budget() ? can_die_from(solver_, node) : Answer::Undecided;
+      const Answer answer = can_die_from(solver_, node, has_budget() ? Flood::unlimited : last_look_steps);
       if (answer == Answer::Impossible) return {node, whole.area, whole.bounds, answer};
       if (answer == Answer::Undecided) whole.can_die = answer;
       const ComponentSet before(graph_, graph_.components_to(std::array{node}));
@@ -108,7 +113,14 @@ class DeadEndSearch {
   }
 
   Outcome way_home_from(int component) {
-    return ask({{component}, graph_.components_to(homes_), Question::Extent::AnyWanted});
+    Question question{{component}, graph_.components_to(homes_), Question::Extent::AnyWanted};
+    if (harmless_ == Ending::AtEnds) return ask(question);
+    const int full_refinements = std::exchange(question.max_refinements, harmless_refinements);
+    Outcome outcome = ask(question);
+    if (outcome.any() != Answer::Undecided || can_die_from(solver_, component, last_look_steps) == Answer::Proven)
+      return outcome;
+    question.max_refinements = full_refinements;
+    return ask(question);
   }
 
   void examine(int component) {
@@ -162,6 +174,7 @@ class DeadEndSearch {
   const std::vector<int>& starts_;
   std::vector<int> homes_;  // and the components with an evident way to one
   const std::vector<int>& excused_;
+  Ending harmless_;
   std::int64_t last_step_ = 0;
   std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
@@ -172,12 +185,14 @@ class DeadEndSearch {
 
 DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
                         const std::vector<int>& possible, const std::vector<int>& excused, Ending harmless) {
-  return DeadEndSearch(solver, starts, homes, excused).run(possible, harmless);
+  return DeadEndSearch(solver, starts, homes, excused, harmless).run(possible);
 }
 
-Answer can_die_from(ReachSolver& solver, int node) {
+Answer can_die_from(ReachSolver& solver, int node, std::int64_t max_steps) {
   ReachModel& model = solver.model();
-  const Question question{{node}, {model.death_node()}, Question::Extent::AnyWanted};
+  Question question{{node}, {model.death_node()}, Question::Extent::AnyWanted};
+  question.max_steps = max_steps;
+  if (max_steps != Flood::unlimited) question.max_refinements = 0;
   // A fall out of the world that is proven already need not be sought again.
   const bool has_fallen =
       model.void_target() >= 0 && ComponentSet(model.graph(), model.graph().components_from(question.starts))

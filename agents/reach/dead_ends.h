@@ -30,6 +30,6 @@ struct DeadEnds {
                                       const std::vector<int>& excused, Ending harmless);
 
 // Whether the body can get from the node to a kill volume, a fatal drop or the void.
-[[nodiscard]] Answer can_die_from(ReachSolver& solver, int node);
+[[nodiscard]] Answer can_die_from(ReachSolver& solver, int node, std::int64_t max_steps = Flood::unlimited);
 
 }  // namespace levelproof

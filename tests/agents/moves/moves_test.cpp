@@ -230,6 +230,16 @@ TEST(JumpPads, AreTheWayOutOfAPit) {
   EXPECT_TRUE(passes(audited_check(add_pad(scene, {7, -4, 1.5}, {8, -3.8, 2.5}, up(10)).build())));
 }
 
+TEST(JumpPads, DoNotThrowOnTheFarSideOfAWallThatTheyReachThrough) {
+  SceneBuilder scene = two_rooms(0, 0);
+  EXPECT_EQ(goal_is_reached(add_pad(scene, {3, 0, 1.5}, {5.5, 0.2, 2.5}, up(5)).build()), false);
+}
+
+TEST(JumpPads, MakeNoTrapOfTheInsideOfASolidThatTheySinkInto) {
+  SceneBuilder scene = cliff(4);
+  EXPECT_TRUE(passes(audited_check(add_pad(scene, {7, 0, 1.5}, {9, 0.2, 2.5}, up(12)).build())));
+}
+
 TEST(Teleporters, LeadThroughAWallInOneRunThatPlaysAgain) {
   SceneBuilder scene = two_rooms(0, 0);
   const Level level = add_teleporter(scene, {{2.5, 0, 0}, {3, 2, 1}}, {5.5, 0.8, 2}).build();
@@ -237,7 +247,7 @@ TEST(Teleporters, LeadThroughAWallInOneRunThatPlaysAgain) {
   ASSERT_TRUE(passes(report));
   const Trail& trail = target_of(report, "goal").trail;
   ASSERT_EQ(trail.legs.size(), 2);
-  EXPECT_LT(trail.length, 4);
+  EXPECT_LT(trail.length, 5);  // the teleport itself would add 2.6 m
   EXPECT_EQ(play_controls(World(level), {}, trail).back().feet, trail.legs.back().points.back());
 }
 
