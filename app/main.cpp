@@ -1,5 +1,6 @@
 // The program's entry point. It turns an exception into one line on standard error, and an exit code.
 #include <fmt/core.h>
+#include <cerrno>
 
 #include "app/options/command_line.h"
 #include "core/memory_limit.h"
@@ -14,11 +15,33 @@ void complain(const char* kind, const char* message) {
   std::fputs(fmt::format("levelproof: {}: {}\n", kind, printable(message)).c_str(), stderr);
 }
 
+// It allocates nothing.
+[[noreturn]] void end_for_lack_of_memory() {
+  std::fflush(stdout);
+  std::fprintf(stderr, "levelproof: inconclusive: %s\n", out_of_memory_text().data());
+  std::_Exit(ExitInconclusive);
+}
+
+// Some libraries allocate in their destructors, from which no exception may leave.
+[[noreturn]] void end_on_uncaught() {
+  try {
+    if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const std::bad_alloc&) {
+    end_for_lack_of_memory();
+  } catch (const std::exception& error) {
+    // A library's thread found no room for its stack.
+    if (errno == EAGAIN || errno == ENOMEM) end_for_lack_of_memory();
+    std::fprintf(stderr, "levelproof: internal fault: %s\n", error.what());
+  }
+  std::abort();
+}
+
 }  // namespace
 }  // namespace levelproof
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory while complaining can escape.
 int main(int argc, char** argv) {
+  std::set_terminate(levelproof::end_on_uncaught);
   levelproof::make_recast_throw_bad_alloc();
   try {
     return levelproof::run_command_line(argc, argv);
@@ -29,8 +52,7 @@ int main(int argc, char** argv) {
     levelproof::complain("inconclusive", error.what());
     return levelproof::ExitInconclusive;
   } catch (const std::bad_alloc&) {
-    levelproof::complain("inconclusive", levelproof::out_of_memory_text().c_str());
-    return levelproof::ExitInconclusive;
+    levelproof::end_for_lack_of_memory();
   } catch (const std::exception& error) {
     levelproof::complain("internal fault", error.what());
     return levelproof::ExitInternalFault;

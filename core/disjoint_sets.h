@@ -2,7 +2,8 @@
 #pragma once
 
 #include <utility>
-#include <vector>
+
+#include "core/large_vector.h"
 
 namespace levelproof {
 
@@ -48,7 +49,7 @@ class DisjointSets {
     int next;  // circular list of the set's members
     int size;  // valid on the leader
   };
-  std::vector<Entry> entries_;
+  LargeVector<Entry> entries_;
 };
 
 }  // namespace levelproof

@@ -148,7 +148,7 @@ const RideRange& LauncherRide::range(const std::vector<int>& outlets) {
 std::vector<LauncherRide::Entry> LauncherRide::find_walks_in() {
   const Target& zone = model_.target(launcher_);
   const Vec3 middle = zone.bounds().centre();
-  const std::vector<Node>& nodes = model_.graph().nodes();
+  const LargeVector<Node>& nodes = model_.graph().nodes();
   std::map<std::pair<long, int>, int> nearest;  // by side and component
   model_.for_each_node_in(throw_of(model_, launcher_).feet.grown(entry_range_m), [&](int node) {
     const Vec3 offset = nodes[node].feet - middle;

@@ -1,7 +1,6 @@
 #include "agents/reach/flood.h"
 
 #include <cassert>
-#include "core/large_vectors.h"
 
 namespace levelproof {
 namespace {
@@ -45,8 +44,8 @@ void Flood::reset() {
 }
 
 void Flood::fit_grid() {
-  grow_to(visits_, grid_.footholds().size());
-  grow_to(first_arc_, grid_.spans().size(), -1);
+  visits_.grow_to(grid_.footholds().size());
+  first_arc_.grow_to(grid_.spans().size(), -1);
 }
 
 Flood::Visit& Flood::visit(int foothold) {
@@ -298,7 +297,6 @@ void Flood::fly(JumpArc arc) {
       rules_.round_up(arc, crowd_quantum_m * (1 << std::min(rivals / crowd - 1, 4)))) {
     return fly(arc);
   }
-  reserve_ahead(arcs_, arcs_.size() + 1);
   arcs_.push_back(arc);
   arcs_.back().next = std::exchange(first_arc_[arc.span], static_cast<int>(arcs_.size()) - 1);
 }

@@ -114,13 +114,13 @@ class Flood {
   const SpaceGrid& grid_;
   std::vector<MoveType> moves_;
   JumpArcRules rules_;
-  std::vector<Visit> visits_;   // by foothold
-  std::vector<int> first_arc_;  // by span
-  std::vector<int> seen_;       // footholds
+  LargeVector<Visit> visits_;   // by foothold
+  LargeVector<int> first_arc_;  // by span
+  LargeVector<int> seen_;       // footholds
   std::vector<int> stopped_;
-  std::vector<int> to_leave_;
+  LargeVector<int> to_leave_;
   std::size_t next_to_leave_ = 0;
-  std::vector<JumpArc> arcs_;
+  LargeVector<JumpArc> arcs_;
   std::size_t next_arc_ = 0;
   std::vector<std::pair<int, int>> put_off_;  // an arc, and the span that it would enter
   std::vector<float> height_bounds_;          // by span; empty until they are worth finding

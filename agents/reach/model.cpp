@@ -1,7 +1,6 @@
 #include "agents/reach/model.h"
 
 #include <cassert>
-#include "core/large_vectors.h"
 
 namespace levelproof {
 namespace {
@@ -62,8 +61,8 @@ void ReachModel::refine(std::span<const int> leaves) {
 void ReachModel::absorb_new_cells() {
   const int first_span = static_cast<int>(first_touch_.size());
   const int first_foothold = static_cast<int>(node_on_.size());
-  grow_to(first_touch_, grid_.spans().size(), -1);
-  grow_to(node_on_, grid_.footholds().size(), -1);
+  first_touch_.grow_to(grid_.spans().size(), -1);
+  node_on_.grow_to(grid_.footholds().size(), -1);
   link_stances(first_foothold);
   for (const int node : off_centre_nodes_) {
     if (!grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_leaf()) settle_in(node);
@@ -77,7 +76,6 @@ void ReachModel::absorb_new_cells() {
 // would join two components.
 void ReachModel::link_stances(int first_foothold) {
   std::vector<std::pair<int, int>> doubtful;
-  graph_.expect_nodes(grid_.footholds().size() - first_foothold);
   for (int foothold = first_foothold; foothold < std::ssize(grid_.footholds()); ++foothold) {
     if (grid_.footholds()[foothold].stance < 0) continue;
     const Stance& stance = grid_.stances()[grid_.footholds()[foothold].stance];
@@ -134,7 +132,7 @@ void ReachModel::link_if_walkable(int a, int b) {
 void ReachModel::settle_in(int node) {
   const Node pose = graph_.nodes()[node];
   const int foothold = grid_.foothold_at(pose.feet, pose.ground);
-  node_on_.resize(grid_.footholds().size(), -1);
+  node_on_.grow_to(grid_.footholds().size(), -1);
   graph_.set_foothold(node, foothold);
   for (const int other : nodes_near(foothold, pose.feet)) link_if_walkable(other, node);
   if (node_on_[foothold] < 0) node_on_[foothold] = node;

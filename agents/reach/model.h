@@ -120,14 +120,14 @@ class ReachModel {
   CharacterController controller_;
   SpaceGrid grid_;
   MoveGraph graph_;
-  std::vector<int> node_on_;           // by foothold
+  LargeVector<int> node_on_;           // by foothold
   std::vector<int> off_centre_nodes_;  // the nodes that are not at the centre of a cell
   std::deque<TargetNode> targets_;     // routes point into it
   int launcher_count_ = 0;
   int void_target_ = -1;
   int death_target_ = -1;
   std::vector<Triangle> deadly_faces_;  // empty until death is a target
-  std::vector<int> first_touch_;        // by span
+  LargeVector<int> first_touch_;        // by span
   mutable std::vector<Touch> touches_;
 };
 

@@ -1,19 +1,10 @@
 #include "agents/reach/move_graph.h"
-#include "core/large_vectors.h"
 
 #include <cassert>
 #include <unordered_set>
 #include <utility>
 
 namespace levelproof {
-
-void MoveGraph::expect_nodes(std::size_t more) {
-  constexpr std::size_t usual_links = 4;
-  reserve_ahead(nodes_, nodes_.size() + more);
-  reserve_ahead(first_link_, nodes_.size() + more);
-  reserve_ahead(areas_, nodes_.size() + more);
-  reserve_ahead(links_, links_.size() + usual_links * more);
-}
 
 int MoveGraph::add_node(const Node& node) {
   nodes_.push_back(node);

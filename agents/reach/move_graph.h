@@ -47,8 +47,6 @@ struct Hop {
 
 class MoveGraph {
  public:
-  // Adding many is quicker after this.
-  void expect_nodes(std::size_t more);
   int add_node(const Node& node);
   void add_link(int a, int b);
   void add_move(Move move);
@@ -56,7 +54,7 @@ class MoveGraph {
   // Takes out the link or move by which `hop` is reached from `from`.
   void cut(int from, const Hop& hop);
 
-  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const LargeVector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
 
   // A component is named by one of its nodes. New links can change which.
@@ -95,12 +93,12 @@ class MoveGraph {
   [[nodiscard]] bool is_linked_nearby(int from, int to) const;
   [[nodiscard]] std::vector<int> follow(std::span<const int> nodes, bool forwards) const;
 
-  std::vector<Node> nodes_;
-  std::vector<int> first_link_;
-  std::vector<Link> links_;
+  LargeVector<Node> nodes_;
+  LargeVector<int> first_link_;
+  LargeVector<Link> links_;
   std::vector<Move> moves_;
   DisjointSets components_;
-  std::vector<double> areas_;                // by component
+  LargeVector<double> areas_;                // by component
   std::unordered_map<int, Moves> moves_at_;  // by component
 };
 

@@ -30,14 +30,20 @@ class OpenAir {
     targets_[target] = Status::Touched;
   }
 
-  void spread_from(std::span<const int> starts) {
+  // It ends early once it has got to all of `goals`, if there are any.
+  void spread_from(std::span<const int> starts, std::span<const int> goals = {}) {
     for (const Move& move : graph_.moves()) seek(move.from);
     for (const auto& ride : rides_) seek(ride->entrance());
     for (const int component : graph_.components_from(starts)) open(component);
     // A fatal drop can end on any ground.
     if (model_.death_target() >= 0) open(model_.node_of_target(model_.death_target()));
     do {
-      while (const std::optional<int> span = flood_.next()) touch_from(*span);
+      while (const std::optional<int> span = flood_.next()) {
+        touch_from(*span);
+        for (; !goals.empty() && has(goals.front()); goals = goals.subspan(1)) {
+          if (goals.size() == 1) return;
+        }
+      }
     } while (take_moves() || take_rides());
   }
 
@@ -98,7 +104,7 @@ std::vector<bool> is_open_to(const ReachModel& model, std::span<const std::uniqu
                              std::span<const int> starts, std::span<const int> nodes) {
   OpenAir air(model, rides);
   for (const int node : nodes) air.seek(node);
-  air.spread_from(starts);
+  air.spread_from(starts, nodes);
   std::vector<bool> answers;
   for (const int node : nodes) answers.push_back(air.has(node));
   return answers;

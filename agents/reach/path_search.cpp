@@ -53,7 +53,7 @@ void PathSearch::offer(int node, double cost, const Hop& from) {
 }
 
 void PathSearch::leave(int node) {
-  const std::vector<Node>& nodes = graph_.nodes();
+  const LargeVector<Node>& nodes = graph_.nodes();
   const Visit here = visit(node);
   // Links run along the grid. Costing two of them by their chord keeps diagonal paths from seeming long.
   const bool has_chord =

@@ -131,9 +131,13 @@ std::string cause_key(const LevelFinding& finding) {
   return key;
 }
 
+// report.json does not say which check a doubt belongs to.
 bool was_stopped(const LevelOutcome& outcome, std::string_view check) {
-  return std::ranges::any_of(
-      outcome.doubts, [&](const LevelFinding& doubt) { return doubt.code == stopped_code && doubt.check == check; });
+  const auto verdict = outcome.checks.find(std::string(check));
+  const bool has_passed = verdict != outcome.checks.end() && verdict->second == Verdict::Pass;
+  return std::ranges::any_of(outcome.doubts, [&](const LevelFinding& doubt) {
+    return doubt.code == stopped_code && (doubt.check.empty() ? !has_passed : doubt.check == check);
+  });
 }
 
 LevelOutcome outcome_of(const Report& report) {

@@ -106,6 +106,7 @@ std::string Canvas::to_png() const {
   };
   cairo_status_t status = cairo_status(cairo_->context.get());
   if (status == CAIRO_STATUS_SUCCESS) status = cairo_surface_write_to_png_stream(cairo_->surface.get(), append, &bytes);
+  if (status == CAIRO_STATUS_NO_MEMORY) throw std::bad_alloc();
   if (status != CAIRO_STATUS_SUCCESS)
     throw std::runtime_error(std::string("drawing failed: ") + cairo_status_to_string(status));
   return bytes;

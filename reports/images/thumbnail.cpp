@@ -43,7 +43,7 @@ class ThumbnailPainter {
       if (!is_backdrop(mesh) && rgba_of(mesh)[3] == 1) append(shading, mesh.shape);
     }
     frame(all);
-    const RayDevice device = make_ray_device();
+    const RayDevice device;
     seen_.emplace(device, all, middle_);
     shading_.emplace(device, shading, middle_);
   }

@@ -37,7 +37,7 @@ class MeshPicker {
       append(shape, mesh.shape);
       meshes_.resize(shape.triangles.size(), &mesh);
     }
-    scene_.emplace(make_ray_device(), shape, shape.vertices.empty() ? Vec3{} : bounds_of(shape).centre());
+    scene_.emplace(RayDevice(), shape, shape.vertices.empty() ? Vec3{} : bounds_of(shape).centre());
   }
 
   // The mesh that each ray meets first, with its distance. Rays that meet none are left out.

@@ -171,7 +171,7 @@ void RegionGraph::examine_possible(int component, std::vector<int> possible) {
 // Moves the start of the touch off the door, so that the body does not open a hatch while it stands on it.
 void RegionGraph::step_off_door(int door, Move& touch) const {
   const ReachModel& model = solver_.model();
-  const std::vector<Node>& nodes = model.graph().nodes();
+  const LargeVector<Node>& nodes = model.graph().nodes();
   if (!barriers_.is_near(door, nodes[touch.from].feet, Barriers::clear_m)) return;
   const Vec3 first = nodes[touch.from].feet;
   double nearest = infinity;

@@ -72,7 +72,7 @@ std::optional<int> Runs::follow(int run, std::span<const Hop> path, int setup, S
 
 std::optional<int> Runs::walk(int run, int node, const WorldState& doors, const std::vector<Box>& avoided) {
   const int setup = index_of({doors, solver_.model().body()});
-  const std::vector<Node>& nodes = solver_.graph().nodes();
+  const LargeVector<Node>& nodes = solver_.graph().nodes();
   for (int repair = 0; repair < ReachSolver::max_repairs; ++repair) {
     const int from = stretches_[run].node;
     if (from == node) return run;

@@ -29,7 +29,7 @@ double horizontal_area(const Box& box) { return box.size().x * box.size().z; }
 
 // The unreached component that is nearest to the target, or else the target itself.
 int island_of(const Reach& reach, const ComponentSet& reached, int target) {
-  const std::vector<Node>& nodes = reach.solver->graph().nodes();
+  const LargeVector<Node>& nodes = reach.solver->graph().nodes();
   if (nodes[target].target < 0) return reach.solver->graph().component_of(target);
   Vec3 position = nodes[target].feet;
   // The middle of a room can be nearer to its roof than to its floor.
@@ -67,9 +67,9 @@ DisjointSets joined_by_doors(const Reach& reach, const ComponentSet& reached) {
 // near.
 Box way_in_by_air(const ReachModel& model, const ComponentSet& reached, int island) {
   const SpaceGrid& grid = model.grid();
-  const std::vector<Node>& nodes = model.graph().nodes();
+  const LargeVector<Node>& nodes = model.graph().nodes();
   if (nodes[island].target >= 0) return {};
-  SpanFlood flood(grid);
+  SpanFlood flood(grid, SpanFlood::Order::BreadthFirst);
   flood.open(grid.footholds()[nodes[island].foothold].span);
   Box space;
   while (const std::optional<int> span = flood.next()) {

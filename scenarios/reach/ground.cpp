@@ -1,5 +1,5 @@
 // Classifies each component of the ground as reached, trapped, undecided or cut off, and adds the check's metrics.
-#include "core/large_vectors.h"
+#include "core/large_vector.h"
 #include "scenarios/reach/stages.h"
 
 namespace levelproof {
@@ -87,7 +87,8 @@ void describe_ground(std::span<const Reach> teams) {
   Grounds grounds;
   for (const Reach& team : teams) grounds.push_back(components_of(team));
   ReachDetails& details = teams.front().details;
-  reserve_ahead(details.ground, teams.front().solver->graph().nodes().size());
+  details.ground.reserve(teams.front().solver->graph().nodes().size());
+  prefer_huge_pages(details.ground.data(), details.ground.capacity() * sizeof(GroundPatch));
   std::map<GroundState, double> areas;
   for (std::size_t team = 0; team < teams.size(); ++team) {
     const MoveGraph& graph = teams[team].solver->graph();

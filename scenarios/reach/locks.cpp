@@ -165,7 +165,7 @@ class LockCheck {
   }
 
   void report(const SoftLock& lock, const Playthrough::Position& played, const Passage& last) {
-    const std::vector<Node>& nodes = regions_.solver().graph().nodes();
+    const LargeVector<Node>& nodes = regions_.solver().graph().nodes();
     const Vec3 position = nodes[last.to].feet;
     std::vector<Step> actions;
     for (const int step : reach_.playthrough->steps_to(played.step)) {

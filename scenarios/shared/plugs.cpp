@@ -166,7 +166,7 @@ class PlugSearch {
   }
 
   const ReachModel& model_;
-  const std::vector<Node>& nodes_;
+  const LargeVector<Node>& nodes_;
   const ComponentSet& known_;
   std::vector<Prop> props_;
   PointGrid<const Prop*> grid_{widest_prop_m};

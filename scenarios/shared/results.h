@@ -117,7 +117,7 @@ void run_until_cut_short(std::string_view check, CheckResult& output, const Work
   } catch (const Stopped& error) {
     add_doubt(DoubtKind::Stopped, error.what());
   } catch (const std::bad_alloc&) {
-    add_doubt(DoubtKind::OutOfMemory, out_of_memory_text());
+    add_doubt(DoubtKind::OutOfMemory, out_of_memory_text().data());
   }
 }
 

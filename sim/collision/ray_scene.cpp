@@ -76,9 +76,7 @@ void trace(Query query, Ray* ray, Leading... leading) {
 #endif
 }
 
-}  // namespace
-
-RayDevice make_ray_device() {
+std::shared_ptr<RTCDeviceTy> start_device() {
   // The program manages its own threads, so Embree starts none.
   std::string settings = "threads=1";
   // Distances differ in their last bits between instruction sets, so fix the set to compare hashes across machines.
@@ -86,6 +84,16 @@ RayDevice make_ray_device() {
   RTCDevice device = rtcNewDevice(settings.c_str());
   if (device == nullptr) throw_embree_error(rtcGetDeviceError(nullptr), "Embree cannot start on this processor");
   return {device, rtcReleaseDevice};
+}
+
+}  // namespace
+
+RTCDeviceTy* RayDevice::get() const {
+  try {
+    return device_->get(start_device).get();
+  } catch (const std::bad_alloc&) {
+    std::terminate();
+  }
 }
 
 RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& origin)
@@ -96,8 +104,12 @@ RayScene::RayScene(const RayDevice& device, const Shape& shape, const Vec3& orig
   rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | layout);
   if (!shape.triangles.empty()) attach_triangles(device.get(), scene_.get(), shape, origin);
   rtcCommitScene(scene_.get());
-  if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE)
+  if (const RTCError error = rtcGetDeviceError(device.get()); error != RTC_ERROR_NONE) {
+    // Embree aborts or hangs if these are released after a failed build.
+    rtcRetainScene(scene_.get());
+    rtcRetainDevice(device.get());
     throw_embree_error(error, "Embree failed to build a scene");
+  }
 }
 
 bool RayScene::blocks(const Vec3& from, const Vec3& to) const {

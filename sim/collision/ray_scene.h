@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "core/once.h"
 #include "level/level.h"
 
 struct RTCDeviceTy;
@@ -11,9 +12,16 @@ struct RTCSceneTy;
 
 namespace levelproof {
 
-using RayDevice = std::shared_ptr<RTCDeviceTy>;
+// Embree starts when the first scene is built. Copies share the device.
+class RayDevice {
+ public:
+  // Embree cannot be used again once it has lacked the memory to start, so that calls std::terminate.
+  [[nodiscard]] RTCDeviceTy* get() const;
 
-[[nodiscard]] RayDevice make_ray_device();
+ private:
+  using Started = Once<std::shared_ptr<RTCDeviceTy>>;
+  std::shared_ptr<Started> device_ = std::make_shared<Started>();
+};
 
 struct RayHit {
   Vec3 point;

@@ -48,7 +48,7 @@ std::vector<Triangle> shell_of(const Shape& zone) {
 }
 
 World::World(const Level& level, int threads) : zones_(level) {
-  const RayDevice device = make_ray_device();
+  const RayDevice device;
   for (const ChunkSource& source : chunk_sources(level)) {
     chunks_.push_back(std::make_shared<const Chunk>(source, device, threads));
     bounds_.add(chunks_.back()->bounds());

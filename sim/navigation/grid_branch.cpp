@@ -194,7 +194,7 @@ void SpaceGrid::Branch::add_column(int index, const Column& column) {
 const Cell* SpaceGrid::Branch::unchanged_cell_at(const Square& square) const {
   const auto is_near = [&, reach = reach_of(square)](const Box& change) { return change.overlaps(reach); };
   if (like_ == nullptr || std::ranges::any_of(changes_, is_near)) return nullptr;
-  const Cell* cell = like_->cells_.data();
+  const Cell* cell = like_->cells_.begin();
   while (cell->square.size > square.size && !cell->is_leaf()) cell = &like_->cells_[cell->child_towards(square.centre)];
   return cell->is_leaf() || cell->first_child >= like_->base_cells_ ? nullptr : cell;
 }

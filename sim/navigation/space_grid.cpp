@@ -4,7 +4,6 @@
 #include <deque>
 #include <utility>
 
-#include "core/large_vectors.h"
 #include "core/parallel.h"
 #include "sim/navigation/grid_branch.h"
 
@@ -82,10 +81,6 @@ void SpaceGrid::merge_branch(const Branch& branch, std::vector<int>& pending) {
   const auto first_span = static_cast<int>(spans_.size());
   const auto first_stance = static_cast<int>(stances_.size());
   const auto first_tilt = static_cast<int>(tilts_.size());
-  reserve_ahead(cells_, cells_.size() + branch.new_cells.size());
-  reserve_ahead(spans_, spans_.size() + branch.spans.size());
-  reserve_ahead(footholds_, footholds_.size() + branch.footholds.size());
-  reserve_ahead(stances_, stances_.size() + branch.stances.size());
   for (int added = 0; added < std::ssize(branch.new_cells); ++added) {
     auto [cell, parent] = branch.new_cells[added];
     Cell& whole = cells_[parent < 0 ? -1 - parent : first_cell + parent];
@@ -107,8 +102,8 @@ void SpaceGrid::merge_branch(const Branch& branch, std::vector<int>& pending) {
     if (foothold.stance >= 0) foothold.stance += first_stance;
     add_foothold(foothold);
   }
-  stances_.insert(stances_.end(), branch.stances.begin(), branch.stances.end());
-  tilts_.insert(tilts_.end(), branch.tilts.begin(), branch.tilts.end());
+  stances_.append(branch.stances);
+  tilts_.append(branch.tilts);
   for (const int large : branch.unsplit) pending.push_back(first_cell + large);
 }
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.h"
 #include "sim/collision/world.h"
 #include "sim/navigation/column.h"
 
@@ -60,10 +61,10 @@ class SpaceGrid {
   SpaceGrid(const World& world, WorldState state, const Body& body, const Box& window, int threads,
             const SpaceGrid* like = nullptr);
 
-  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
-  [[nodiscard]] const std::vector<Span>& spans() const { return spans_; }
-  [[nodiscard]] const std::vector<Foothold>& footholds() const { return footholds_; }
-  [[nodiscard]] const std::vector<Stance>& stances() const { return stances_; }
+  [[nodiscard]] const LargeVector<Cell>& cells() const { return cells_; }
+  [[nodiscard]] const LargeVector<Span>& spans() const { return spans_; }
+  [[nodiscard]] const LargeVector<Foothold>& footholds() const { return footholds_; }
+  [[nodiscard]] const LargeVector<Stance>& stances() const { return stances_; }
   [[nodiscard]] const Cell& cell_of_span(int span) const { return cells_[spans_[span].cell]; }
   [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
   [[nodiscard]] double base_size() const { return base_size_; }
@@ -172,11 +173,11 @@ class SpaceGrid {
   int threads_;
   double base_size_;
   Box window_;
-  std::vector<Cell> cells_;
-  std::vector<Span> spans_;
-  std::vector<Foothold> footholds_;
-  std::vector<Stance> stances_;
-  std::vector<Tilt> tilts_;
+  LargeVector<Cell> cells_;
+  LargeVector<Span> spans_;
+  LargeVector<Foothold> footholds_;
+  LargeVector<Stance> stances_;
+  LargeVector<Tilt> tilts_;
   int base_cells_ = 0;  // before any was split on request
   int base_footholds_ = 0;
 };

@@ -1,7 +1,9 @@
-// Visits all spans that are connected to some start spans, breadth first. It ignores gravity, as a flying body would.
+// Visits all spans that are connected to some start spans. It ignores gravity, as a flying body would.
 #pragma once
 
 #include <cassert>
+#include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -11,19 +13,35 @@ namespace levelproof {
 
 class SpanFlood {
  public:
-  explicit SpanFlood(const SpaceGrid& grid) : grid_(grid), is_open_(grid.spans().size()) {}
+  enum class Order : std::uint8_t {
+    BreadthFirst,
+    ByTile,  // it finishes the spans that lie together in memory first, which is far quicker
+  };
+
+  explicit SpanFlood(const SpaceGrid& grid, Order order = Order::ByTile)
+      : grid_(grid), near_indices_(order == Order::ByTile ? spans_per_tile : 0), is_open_(grid.spans().size()) {}
 
   void open(int span) {
-    if (!is_open_[span]) opened_.push_back(span);
+    if (!is_open_[span]) far_.push_back(span);
     is_open_[span] = true;
   }
 
   // Returns the next open span, and opens its neighbours.
   std::optional<int> next() {
     assert(is_open_.size() == grid_.spans().size());  // the grid must not be split during a flood
-    if (visited_ == opened_.size()) return std::nullopt;
-    const int span = opened_[visited_++];
-    grid_.for_each_next_span(span, [&](int beside) { open(beside); });
+    if (near_.empty()) {
+      if (far_.empty()) return std::nullopt;
+      near_.push_back(tile_ = far_.front());
+      far_.pop_front();
+    }
+    const int span = near_.back();
+    near_.pop_back();
+    ++visited_;
+    grid_.for_each_next_span(span, [&](int beside) {
+      if (is_open_[beside] || std::abs(beside - tile_) >= near_indices_) return open(beside);
+      is_open_[beside] = true;
+      near_.push_back(beside);
+    });
     return span;
   }
 
@@ -32,9 +50,14 @@ class SpanFlood {
   [[nodiscard]] const std::vector<bool>& is_open() const { return is_open_; }
 
  private:
+  static constexpr int spans_per_tile = 4096;
+
   const SpaceGrid& grid_;
+  int near_indices_;
+  int tile_ = 0;  // a span in it
   std::vector<bool> is_open_;
-  std::vector<int> opened_;
+  std::vector<int> near_;
+  std::deque<int> far_;
   std::size_t visited_ = 0;
 };
 

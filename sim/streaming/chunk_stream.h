@@ -71,7 +71,7 @@ class ChunkStream {
   const ChunkSupply& supply_;
   Streaming settings_;
   int threads_;
-  RayDevice device_ = make_ray_device();
+  RayDevice device_;
   ChunkKey centre_;
   int moves_ = 0;
   int built_ = 0;

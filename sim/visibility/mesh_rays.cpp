@@ -32,7 +32,7 @@ std::shared_ptr<const MeshRays> RayScenes::of_listed(const Level& level, const s
   std::unique_lock lock(store_->mutex);
   Once<MeshRays>& scene = store_->scenes[meshes];
   lock.unlock();
-  return {store_, &scene.get([&] { return MeshRays(store_->device.get(make_ray_device), level, meshes); })};
+  return {store_, &scene.get([&] { return MeshRays(store_->device, level, meshes); })};
 }
 
 }  // namespace levelproof

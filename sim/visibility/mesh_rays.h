@@ -50,7 +50,7 @@ class RayScenes {
 
  private:
   struct Store {
-    Once<RayDevice> device;
+    RayDevice device;
     std::mutex mutex;
     std::map<std::vector<int>, Once<MeshRays>> scenes;
   };
