@@ -7,6 +7,7 @@
 #include "agents/moves/pad.h"
 #include "agents/reach/route.h"
 #include "core/parallel.h"
+#include "sim/collision/shadows.h"
 #include "sim/navigation/grid_search.h"
 
 namespace levelproof {

@@ -57,6 +57,7 @@ class CharacterController {
   [[nodiscard]] Vec3 exit_of(const Launcher& teleporter) { return teleporter_exit(teleporter, body_, *surroundings_); }
   [[nodiscard]] const Medium* medium_at(const Vec3& feet) const { return world().zones().medium_at(body_, feet); }
 
+  [[nodiscard]] std::int64_t dense_work() const { return surroundings_->dense_work(); }
   [[nodiscard]] bool is_built_in() const { return !factory_; }
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] const World& world() const { return surroundings_->world(); }

@@ -2,13 +2,11 @@
 
 #include <cassert>
 
+#include "sim/collision/shadows.h"
 #include "sim/navigation/space_grid.h"
 
 namespace levelproof {
 namespace {
-
-constexpr double sight_gap_m = 0.02;
-constexpr double finest_sight_pitch_m = 0.03;
 
 bool sees(const CharacterController& controller, const Vec3& eye, const Vec3& point) {
   return sees_marker(controller.world(), controller.world_state(), eye, point);
@@ -20,16 +18,6 @@ double leeway_of(const Target& target, const Body& body, double range, double as
   const double beyond = std::max(0.0, aside - target.drum->radius);
   return body.radius +
          target.drum->stretch * std::sqrt(std::max(0.0, square(range - target.drum->radius) - square(beyond)));
-}
-
-// Calls `test` at even steps from `low` to `high`, both included, until it returns true.
-template <typename Test>
-bool any_sample(double low, double high, double pitch, const Test& test) {
-  const int steps = std::max(1, static_cast<int>(std::ceil((high - low) / pitch - 1e-9)));
-  for (int i = 0; i <= steps; ++i) {
-    if (test(low + (high - low) * i / steps)) return true;
-  }
-  return false;
 }
 
 // As `leeway_of`, for a body anywhere in the square. Nothing if the point is out of its reach.
@@ -95,25 +83,13 @@ std::optional<Heights> heights_for_point(const Target& target, const Vec3& point
   const double high = std::min(span.high, point.y + *leeway - body.radius);
   if (low > high) return std::nullopt;
 
-  const double pitch = std::max(finest_sight_pitch_m, std::min(area.size, body.radius / 2));
-  const Vec3 from = clamp_to(area, point - Vec3{reach, 0, reach});
-  const Vec3 to = clamp_to(area, point + Vec3{reach, 0, reach});
-  double eye = 0;
-  const bool is_seen = any_sample(low + body.radius, high + head, pitch, [&](double y) {
-    eye = y;
-    return any_sample(from.x, to.x, pitch, [&](double x) {
-      return any_sample(from.z, to.z, pitch, [&](double z) { return sees(controller, {x, y, z}, point); });
-    });
-  });
-  return is_seen ? std::optional(Heights{std::max(low, eye - pitch - head), high}) : std::nullopt;
+  const Box eyes{horizontal(clamp_to(area, point - Vec3{reach, 0, reach})) + up(low + body.radius),
+                 horizontal(clamp_to(area, point + Vec3{reach, 0, reach})) + up(high + head)};
+  const std::optional<double> eye = lowest_eye_on(controller.world(), controller.world_state(), eyes, point);
+  return eye ? std::optional(Heights{std::max(low, *eye - head), high}) : std::nullopt;
 }
 
 }  // namespace
-
-bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point) {
-  const double apart = distance(eye, point);
-  return apart <= sight_gap_m || world.is_line_clear(eye, lerp(point, eye, sight_gap_m / apart), state);
-}
 
 Target Target::of(const Marker& marker) {
   if (!marker.zone.triangles.empty() && marker.kind != MarkerKind::Trigger)

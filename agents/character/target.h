@@ -40,9 +40,6 @@ struct Target {
   [[nodiscard]] Vec3 aim_from(const Vec3& from) const;
 };
 
-// A marker often lies on a surface, or a hair below it, so sight ends a little short of it.
-[[nodiscard]] bool sees_marker(const World& world, const WorldState& state, const Vec3& eye, const Vec3& point);
-
 [[nodiscard]] bool touches(const Target& target, const CharacterController& controller, const BodyState& state);
 
 // Bounds on the height of the feet when the body touches the target from within a span; nothing if it cannot. Reach

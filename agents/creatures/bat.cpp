@@ -3,6 +3,7 @@
 #include "agents/character/target.h"
 #include "agents/creatures/steering.h"
 #include "sim/collision/near_triangles.h"
+#include "sim/collision/shadows.h"
 #include "sim/navigation/free_heights.h"
 
 namespace levelproof {

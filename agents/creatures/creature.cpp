@@ -1,6 +1,7 @@
 #include "agents/creatures/creature.h"
 
 #include "agents/character/target.h"
+#include "sim/collision/shadows.h"
 
 namespace levelproof {
 

@@ -1,4 +1,5 @@
 #include "agents/creatures/creature_run.h"
+#include "sim/collision/shadows.h"
 
 namespace levelproof {
 namespace {

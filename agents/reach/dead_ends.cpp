@@ -10,17 +10,18 @@ constexpr int questions_in_budget = 3;
 constexpr int harmless_refinements = 4;
 // Once the budget is spent, a way to die is still sought this far.
 constexpr std::int64_t last_look_steps = 5000;
+constexpr std::int64_t dense_work_per_glance = 20'000'000;
 
 class DeadEndSearch {
  public:
   DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
-                const std::vector<int>& excused, Ending harmless)
+                const std::vector<int>& excused, const DeadEndOptions& options)
       : solver_(solver),
         graph_(solver.graph()),
         starts_(starts),
         homes_(homes),
         excused_(excused),
-        harmless_(harmless),
+        options_(options),
         examined_(excused) {}
 
   DeadEnds run(std::vector<int> possible) {
@@ -31,7 +32,7 @@ class DeadEndSearch {
     examine_reached();
     const ComponentSet reached(graph_, graph_.components_from(starts_));
     std::erase_if(possible, [&](int component) { return reached.has(component); });
-    const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, harmless_);
+    const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, options_.harmless);
     if (suspects.empty()) return results();
 
     renew_budget();
@@ -50,7 +51,11 @@ class DeadEndSearch {
   void renew_budget() { last_step_ = solver_.steps() + questions_in_budget * solver_.step_budget(); }
   [[nodiscard]] bool has_budget() const { return solver_.steps() <= last_step_; }
 
-  Outcome ask(const Question& question) {
+  Outcome ask(Question question) {
+    if (options_.is_glance) {
+      question.max_refinements = 0;
+      question.max_dense_work = last_dense_work_ - solver_.model().controller().dense_work();
+    }
     if (has_budget()) return solver_.ask(question);
     return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
   }
@@ -84,6 +89,7 @@ class DeadEndSearch {
   // A trap is as bad as the part of it in which the body cannot even die, and is named by that part.
   DeadEnd describe_worst(const std::vector<int>& components) {
     DeadEnd whole = describe(components);
+    if (options_.is_glance) return whole;
     whole.can_die = Answer::Proven;
     for (std::vector<int> left = components; !left.empty();) {
       const int node = describe(left).node;
@@ -114,7 +120,7 @@ class DeadEndSearch {
 
   Outcome way_home_from(int component) {
     Question question{{component}, graph_.components_to(homes_), Question::Extent::AnyWanted};
-    if (harmless_ == Ending::AtEnds) return ask(question);
+    if (options_.harmless == Ending::AtEnds || options_.is_glance) return ask(question);
     const int full_refinements = std::exchange(question.max_refinements, harmless_refinements);
     Outcome outcome = ask(question);
     if (outcome.any() != Answer::Undecided || can_die_from(solver_, component, last_look_steps) == Answer::Proven)
@@ -174,8 +180,9 @@ class DeadEndSearch {
   const std::vector<int>& starts_;
   std::vector<int> homes_;  // and the components with an evident way to one
   const std::vector<int>& excused_;
-  Ending harmless_;
+  DeadEndOptions options_;
   std::int64_t last_step_ = 0;
+  std::int64_t last_dense_work_ = solver_.model().controller().dense_work() + dense_work_per_glance;
   std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
   std::vector<std::vector<int>> dead_groups_;
@@ -184,8 +191,9 @@ class DeadEndSearch {
 }  // namespace
 
 DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
-                        const std::vector<int>& possible, const std::vector<int>& excused, Ending harmless) {
-  return DeadEndSearch(solver, starts, homes, excused, harmless).run(possible);
+                        const std::vector<int>& possible, const std::vector<int>& excused,
+                        const DeadEndOptions& options) {
+  return DeadEndSearch(solver, starts, homes, excused, options).run(possible);
 }
 
 Answer can_die_from(ReachSolver& solver, int node, std::int64_t max_steps) {

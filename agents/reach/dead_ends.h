@@ -23,11 +23,16 @@ struct DeadEnds {
   std::vector<int> examined;  // the components that are not proven to lead home
 };
 
+struct DeadEndOptions {
+  Ending harmless = Ending::AtEnds;
+  bool is_glance = false;  // it finds only what the coarse grid and a few tries decide
+};
+
 // `possible` are the components that the body might get to from `starts` but is not proven to. The `excused` ones are
-// not examined, nor the possible ones with an evident way to a `harmless` ending.
+// not examined, nor the possible ones with an evident way to a harmless ending.
 [[nodiscard]] DeadEnds find_dead_ends(ReachSolver& solver, const std::vector<int>& starts,
                                       const std::vector<int>& homes, const std::vector<int>& possible,
-                                      const std::vector<int>& excused, Ending harmless);
+                                      const std::vector<int>& excused, const DeadEndOptions& options);
 
 // Whether the body can get from the node to a kill volume, a fatal drop or the void.
 [[nodiscard]] Answer can_die_from(ReachSolver& solver, int node, std::int64_t max_steps = Flood::unlimited);

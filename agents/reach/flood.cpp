@@ -11,6 +11,8 @@ constexpr double comfortable_margin_m = 0.3;
 constexpr double tight_margin_weight = 20;
 constexpr int rivals_per_step = 4;
 constexpr int spans_per_step = 4;
+// The memory of a larger flood is given back.
+constexpr std::size_t max_arcs_kept = 1'500'000;
 constexpr int crowd = 10;
 constexpr double crowd_quantum_m = 0.03;
 // Height bounds cost a pass over the whole grid, which a few arcs are not worth.
@@ -33,6 +35,7 @@ void Flood::reset() {
   seen_.clear();
   stopped_.clear();
   to_leave_.clear();
+  if (arcs_.size() > max_arcs_kept) arcs_ = {};
   arcs_.clear();
   approaches_.clear();
   put_off_.clear();

@@ -6,9 +6,26 @@ namespace levelproof {
 namespace {
 
 constexpr int max_sliding_ticks = 30;
-constexpr int shaft_probes = 6;  // along each side of a cell
+constexpr int shaft_probes = 3;  // along each side of a cell
+constexpr int max_pushes = 12;
 // A wall parts two positions of the body by twice its radius.
 constexpr double same_place_in_radii = 1.4;
+
+// Pushes the feet sideways out of the walls, deepest first, which finds room for the body however little there is.
+Vec3 squeezed_in(std::span<const Triangle* const> solids, const Capsule& capsule, Vec3 feet) {
+  for (int push = 0; push < max_pushes; ++push) {
+    Contact deepest{0, {}, {}};
+    for (const Triangle* solid : solids) {
+      if (!solid->bounds.overlaps(capsule.bounds_at(feet))) continue;
+      const Contact contact = nearest_contact(*solid, capsule, feet);
+      if (contact.gap < deepest.gap && length(horizontal(contact.normal)) > std::abs(contact.normal.y))
+        deepest = contact;
+    }
+    if (deepest.gap == 0) break;
+    feet += horizontal(deepest.normal) * (column_slack_m - deepest.gap);
+  }
+  return feet;
+}
 
 }  // namespace
 
@@ -60,9 +77,13 @@ void ReachModel::find_shaft_poses(int first_foothold) {
     const double floor = grid_.footholds()[foothold].feet_high;
     const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
     const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
+    const Capsule capsule = capsule_of(body());
+    std::vector<const Triangle*> solids;
+    world().gather(capsule.bounds_at(area.centre + up(floor)).grown({area.size, 0, area.size}),
+                   controller_.world_state(), solids);
     for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
-      const std::optional<BodyState> state = controller_.settle(
-          area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)}, lowest);
+      const Vec3 start = area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)};
+      const std::optional<BodyState> state = controller_.settle(squeezed_in(solids, capsule, start), lowest);
       if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
         add_pose(*state);
     }

@@ -32,6 +32,7 @@ ReachQuery::ReachQuery(ReachSolver& solver, const Question& question)
       question_(question),
       first_step_(flood_.steps()),
       first_cell_(model_.grid().cells().size()),
+      first_dense_work_(model_.controller().dense_work()),
       casual_tries_left_(min_casual_tries + static_cast<std::int64_t>(solver.base_cells_) / cells_per_casual_try) {}
 
 Outcome ReachQuery::run() {
@@ -255,6 +256,12 @@ void ReachQuery::admit(std::span<const int> nodes) {
   for (const int component : added) graph_.for_each_node_of(component, [&](int node) { flood_.add_source(node); });
 }
 
+int ReachQuery::tries_for(int component) const {
+  if (model_.controller().dense_work() - first_dense_work_ > question_.max_dense_work) return 0;
+  if (is_wanted(component) || graph_.nodes()[component].target >= 0) return tries_per_wanted_component;
+  return graph_.area_of(component) >= notable_area_m2 ? tries_per_notable_component : tries_per_component;
+}
+
 bool ReachQuery::may_try(int component) {
   if (is_wanted(component) || graph_.nodes()[component].target >= 0 || graph_.area_of(component) >= prop_top_m2 ||
       tried_.contains(component))
@@ -267,12 +274,9 @@ bool ReachQuery::may_try(int component) {
 // Tries the likeliest few approaches that are not next to each other. Returns whether the body got anywhere new.
 bool ReachQuery::try_component(std::vector<int> approaches) {
   const int component = graph_.component_of(flood_.approaches()[approaches.front()].node);
-  if (is_known(component) || !may_try(component)) return false;
+  const int max_tries = tries_for(component);
+  if (is_known(component) || max_tries == 0 || !may_try(component)) return false;
   std::ranges::stable_sort(approaches, {}, [&](int index) { return flood_.approaches()[index].arrival.cost; });
-  const bool is_notable = graph_.area_of(component) >= notable_area_m2;
-  const int casual_tries = is_notable ? tries_per_notable_component : tries_per_component;
-  const bool may_lead_far = is_wanted(component) || graph_.nodes()[component].target >= 0;
-  const int max_tries = may_lead_far ? tries_per_wanted_component : casual_tries;
   const SpaceGrid& grid = model_.grid();
   std::vector<Square> tried_ends;
   bool has_gained = false;

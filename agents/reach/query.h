@@ -34,6 +34,7 @@ class ReachQuery {
   [[nodiscard]] std::vector<std::vector<int>> flood_to_frontier();
   void explore();
   void explore_fully(bool is_local);
+  [[nodiscard]] int tries_for(int component) const;
   bool may_try(int component);
   bool try_component(std::vector<int> approaches);
   bool take_rides();
@@ -66,6 +67,7 @@ class ReachQuery {
   const Question& question_;
   std::int64_t first_step_;
   std::size_t first_cell_;
+  std::int64_t first_dense_work_;
   int refinements_ = 0;
   std::unordered_set<int> sealed_;       // the wanted nodes that the body could not even fly to
   std::int64_t casual_tries_left_;       // of small components that are not wanted

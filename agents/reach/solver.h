@@ -34,7 +34,8 @@ struct Question {
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
   int max_refinements = 60;
-  std::int64_t max_steps = Flood::unlimited;  // of one flood, if it is to have less than the solver's budget
+  std::int64_t max_steps = Flood::unlimited;       // of one flood, if it is to have less than the solver's budget
+  std::int64_t max_dense_work = Flood::unlimited;  // of the body's tries (Surroundings::dense_work)
 
   template <typename IsKnown>
   [[nodiscard]] bool is_answered(const IsKnown& is_known) const {

@@ -9,6 +9,7 @@
 #include "scenarios/shared/flights.h"
 #include "scenarios/shared/results.h"
 #include "scenarios/shared/workspace.h"
+#include "sim/collision/shadows.h"
 
 namespace levelproof {
 namespace {

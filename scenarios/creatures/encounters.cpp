@@ -4,6 +4,7 @@
 #include "core/random.h"
 #include "metrics/findings/motion.h"
 #include "scenarios/creatures/encounter_clock.h"
+#include "sim/collision/shadows.h"
 
 namespace levelproof {
 namespace {

@@ -1,4 +1,5 @@
 #include "scenarios/progression/vantages.h"
+#include "sim/collision/shadows.h"
 
 #include <map>
 

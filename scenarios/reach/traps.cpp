@@ -171,9 +171,11 @@ void check_traps(Reach& reach) {
   std::size_t harmless = 0;
   for (const Party& party : parties) {
     const bool asks_possible = &party == &parties.front() && might_pass(reach);
-    const DeadEnds dead_ends = find_dead_ends(*reach.solver, party.starts, party.homes,
-                                              asks_possible ? reach.possible_components : std::vector<int>{}, examined,
-                                              is_death_harmless(reach) ? Ending::AtEndsOrInDeath : Ending::AtEnds);
+    const DeadEnds dead_ends =
+        find_dead_ends(*reach.solver, party.starts, party.homes,
+                       asks_possible ? reach.possible_components : std::vector<int>{}, examined,
+                       {.harmless = is_death_harmless(reach) ? Ending::AtEndsOrInDeath : Ending::AtEnds,
+                        .is_glance = reach.details.guessed_spawn.has_value()});
     if (&party == &parties.front()) examined = dead_ends.examined;
     std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));
     if (reach.details.guessed_spawn) return note_traps_from_guess(reach, dead_ends.traps);

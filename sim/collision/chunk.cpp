@@ -128,13 +128,17 @@ const RayScene& Chunk::sight() const {
   });
 }
 
-bool Chunk::stops_sight_along(const Vec3& from, const Vec3& to) const {
-  return tree_.any_leaf_along(from, to, [&](const BoxTree::Leaf& leaf) {
-    return std::ranges::any_of(leaf.items, [&](std::uint32_t face) {
+std::optional<Triangle> Chunk::blocker_of(const Vec3& from, const Vec3& to) const {
+  std::optional<Triangle> blocker;
+  tree_.any_leaf_along(from, to, [&](const BoxTree::Leaf& leaf) {
+    const auto found = std::ranges::find_if(leaf.items, [&](std::uint32_t face) {
       return mesh_.traits[face].stops_sight && is_pierced(mesh_.corner(face, 0) - from, mesh_.corner(face, 1) - from,
                                                           mesh_.corner(face, 2) - from, to - from);
     });
+    if (found != leaf.items.end()) blocker = mesh_.triangle_of(*found);
+    return blocker.has_value();
   });
+  return blocker;
 }
 
 }  // namespace levelproof

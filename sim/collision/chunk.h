@@ -42,7 +42,7 @@ class Chunk {
 
   [[nodiscard]] const RayScene& sight() const;
   // Tests one line without the ray scene.
-  [[nodiscard]] bool stops_sight_along(const Vec3& from, const Vec3& to) const;
+  [[nodiscard]] std::optional<Triangle> blocker_of(const Vec3& from, const Vec3& to) const;
 
  private:
   [[nodiscard]] Vec3 origin() const { return bounds_.empty() ? Vec3{} : bounds_.centre(); }

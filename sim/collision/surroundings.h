@@ -39,6 +39,7 @@ class Surroundings {
   // until the next call.
   [[nodiscard]] const std::vector<NearSolid*>& near(const Box& box) {
     if (!close_box_.contains(box)) move_to(box);
+    if (close_.size() > dense_solids) dense_work_ += std::ssize(close_);
     return close_;
   }
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
@@ -47,11 +48,14 @@ class Surroundings {
     if (groups_.size() > max_groups_kept) forget();
   }
 
+  // How many solids it has listed in places with fine detail, where a step costs many times the usual.
+  [[nodiscard]] std::int64_t dense_work() const { return dense_work_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const WorldState& state() const { return state_; }
 
  private:
   static constexpr std::size_t max_groups_kept = 8000;
+  static constexpr std::size_t dense_solids = 200;
 
   struct Group {
     std::vector<Triangle> triangles;
@@ -68,6 +72,7 @@ class Surroundings {
   std::vector<TriangleGroup> gathered_;
   std::unordered_map<const void*, Group> groups_;  // that the body has been near, by their keys
   bool is_crowded_ = false;
+  std::int64_t dense_work_ = 0;
   Box close_box_;
   std::vector<NearSolid*> close_;
   // A controller that hits something usually repeats the same sweep.

@@ -127,9 +127,12 @@ std::vector<Box> World::changes_between(const WorldState& one, const WorldState&
   return changes;
 }
 
-bool World::is_line_clear(const Vec3& from, const Vec3& to, const WorldState& state) const {
-  return std::ranges::none_of(
-      chunks_, [&](const auto& chunk) { return !state.is_open(chunk->door()) && chunk->stops_sight_along(from, to); });
+std::optional<Triangle> World::blocker_of(const Vec3& from, const Vec3& to, const WorldState& state) const {
+  for (const auto& chunk : chunks_) {
+    if (state.is_open(chunk->door())) continue;
+    if (const std::optional<Triangle> blocker = chunk->blocker_of(from, to)) return blocker;
+  }
+  return std::nullopt;
 }
 
 bool World::in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const {

@@ -63,8 +63,9 @@ class World {
   // memory, so it suits a pass over the whole level.
   bool any_triangle_in(const Box& box, const WorldState& state, const std::function<bool(const Triangle&)>& test) const;
 
-  // For a few lines. It needs no ray scene, which is built for the first call of `in_sight` or `raycast`.
-  [[nodiscard]] bool is_line_clear(const Vec3& from, const Vec3& to, const WorldState& state) const;
+  // Any one triangle that stops sight along the line. It is for a few lines, and needs no ray scene, which is built
+  // for the first call of `in_sight` or `raycast`.
+  [[nodiscard]] std::optional<Triangle> blocker_of(const Vec3& from, const Vec3& to, const WorldState& state) const;
   [[nodiscard]] bool in_sight(const Vec3& from, const Vec3& to, const WorldState& state) const;
   // Where the line first meets something that stops sight.
   [[nodiscard]] std::optional<Vec3> raycast(const Vec3& from, Vec3 to, const WorldState& state) const;

@@ -341,8 +341,8 @@ void ColumnBuilder::find_footholds(Column& column, int span) {
   supports_.clear();
   for (const Obstacle& obstacle : obstacles_) {
     const Triangle& triangle = *obstacle.triangle;
-    if (triangle.kills || obstacle.somewhere.high < heights.low - column_slack_m ||
-        obstacle.somewhere.low > heights.high)
+    if (obstacle.somewhere.high < heights.low - column_slack_m || obstacle.somewhere.low > heights.high ||
+        triangle.kills)
       continue;
     if (footing_.is_walkable(triangle)) {
       add_face_support(obstacle, heights);
@@ -499,12 +499,14 @@ bool ColumnBuilder::is_buried(const Vec3& nearest, double range, Heights feet) {
 
 void ColumnBuilder::add_wedge(Column& column, int span) const {
   Span& heights = column.spans[span];
-  double slide_top = -infinity;
+  if (heights.low == -infinity) return;
+  double slide_top = heights.low;
   for (const Obstacle& obstacle : obstacles_) {
+    if (obstacle.somewhere.high <= slide_top || obstacle.somewhere.low >= heights.low) continue;
     const Triangle& triangle = *obstacle.triangle;
-    const bool is_slide = !triangle.kills && !footing_.is_walkable(triangle) &&
-                          (std::abs(triangle.normal.y) > min_slide_normal_y || obstacle.everywhere.high == heights.low);
-    if (is_slide && obstacle.somewhere.low < heights.low) slide_top = std::max(slide_top, obstacle.somewhere.high);
+    if (!triangle.kills && !footing_.is_walkable(triangle) &&
+        (std::abs(triangle.normal.y) > min_slide_normal_y || obstacle.everywhere.high == heights.low))
+      slide_top = obstacle.somewhere.high;
   }
   heights.has_steep_floor = slide_top > heights.low;
   const double top = std::min({slide_top, heights.high, heights.low + wedge_depth_in_squares * square_.size});

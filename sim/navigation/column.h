@@ -26,8 +26,8 @@ struct Span {
   float rest = 0;  // the lowest height at which it fits at the square's centre; infinity if there is none
   int cell = -1;
   int first_foothold = -1;
-  int tilt = -1;  // only over rolling ground
-  bool has_steep_floor = false;
+  int tilt : 31 = -1;  // only over rolling ground
+  bool has_steep_floor : 1 = false;
 };
 
 // Two parallel planes, between which a surface lies.

@@ -224,7 +224,10 @@ void SpaceGrid::Branch::copy_children(int index, const Cell& original) {
           stances.push_back(like_->stances_[std::exchange(foothold.stance, static_cast<int>(stances.size()))]);
       }
       std::reverse(footholds.begin() + static_cast<std::ptrdiff_t>(known), footholds.end());
-      if (span.tilt >= 0) tilts.push_back(like_->tilts_[std::exchange(span.tilt, static_cast<int>(tilts.size()))]);
+      if (span.tilt >= 0) {
+        tilts.push_back(like_->tilts_[span.tilt]);
+        span.tilt = static_cast<int>(tilts.size()) - 1;
+      }
       span.cell = first + i;
       spans.push_back(span);
     }

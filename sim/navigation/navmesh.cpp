@@ -24,6 +24,8 @@ constexpr int max_path_polygons = 16384;
 // With about this margin on both sides together, windows of this size cost least for each metre of a slanting walk.
 constexpr double window_margin_cells = 12;
 constexpr double cells_per_window = 1000;
+// A second window leaves this much room for a way round what the body steps over.
+constexpr double detour_m = 1;
 
 // The occupied tiles, in rings outwards from the focus, up to the limit.
 std::vector<TileKey> tiles_round(const World& world, const WorldState& state, const TileLayout& layout,
@@ -88,8 +90,11 @@ bool surely_bakes_a_way(const World& world, const WorldState& state, const Body&
   };
   for (std::size_t first = 0, last = 0; last + 1 < walk.size(); first = last) {
     Box box{walk[first], walk[first]};
-    while (last + 1 < walk.size() && cells_in(box) < cells_per_window) box.add(walk[++last]);
-    if (!are_joined_within(layout, world, state, box, walk[first], walk[last])) return false;
+    const auto is_joined_within = [&](double cells, double margin) {
+      while (last + 1 < walk.size() && cells_in(box) < cells) box.add(walk[++last]);
+      return are_joined_within(layout, world, state, box.grown({margin, 0, margin}), walk[first], walk[last]);
+    };
+    if (!is_joined_within(cells_per_window, 0) && !is_joined_within(2 * cells_per_window, detour_m)) return false;
   }
   return walk.size() > 1;
 }

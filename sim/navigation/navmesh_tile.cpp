@@ -207,7 +207,9 @@ bool are_joined_within(const TileLayout& layout, const World& world, const World
     return layout.origin +
            Vec3{std::floor(cells.x) + cells_beyond, 0, std::floor(cells.z) + cells_beyond} * layout.cell_size;
   };
-  const Box window = Box{lattice_point(box.min, -border), lattice_point(box.max, border + 1)}.grown({0, infinity, 0});
+  // Other storeys change nothing here.
+  const Box window{lattice_point(box.min, -border) + up(box.min.y - layout.origin.y - layout.body.height),
+                   lattice_point(box.max, border + 1) + up(box.max.y - layout.origin.y + 2 * layout.body.height)};
   rcContext context(false);
   rcCompactHeightfield open;
   if (!find_walkable_cells(context, layout, world, state, window, open)) return false;

@@ -156,7 +156,7 @@ class SpaceGrid {
     if (both || along > 0) visit_facing(cell.first_child + facing + (across_x ? 2 : 1), side, of, visit);
   }
 
-  [[nodiscard]] bool is_either_tilted(int a, int b) const { return std::max(spans_[a].tilt, spans_[b].tilt) >= 0; }
+  [[nodiscard]] bool is_either_tilted(int a, int b) const { return spans_[a].tilt >= 0 || spans_[b].tilt >= 0; }
   // Anywhere within `spread` of the point, along each axis.
   [[nodiscard]] Heights heights_of(const Span& span, const Vec3& point, double spread) const;
   [[nodiscard]] bool do_meet(int span, int next) const;

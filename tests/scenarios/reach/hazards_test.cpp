@@ -65,7 +65,8 @@ TEST(ReachHazards, Pit) {
 TEST(ReachHazards, ShaftBarelyWiderThanTheBodyIsATrap) {
   for_each_seed(10, [](Random& random) {
     const Placement placement = Placement::random(random);
-    EXPECT_THAT(codes_of(audited_check(pit(random.uniform(0.66, 0.85), 2).build(placement))), ElementsAre("trap"));
+    EXPECT_THAT(codes_of(audited_check(pit(0.605 + square(random.uniform(0, 0.5)), 2).build(placement))),
+                ElementsAre("trap"));
   });
 }
 

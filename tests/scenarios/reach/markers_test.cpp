@@ -73,6 +73,14 @@ TEST(Targets, MustBeInSight) {
   });
 }
 
+TEST(Targets, ThatShowOnlyThroughASlitAreNotCalledUnreachable) {
+  for_each_seed(6, [](Random& random) {
+    SceneBuilder scene = hall();
+    scene.wall_with_door(6, 0, 6, 3, 3, random.uniform(0.002, 0.02), 2).spawn({2, 0, 2}).goal({6.3, 1, 3.1});
+    EXPECT_NE(target_of(audited_check(scene.build(Placement::random(random))), "goal").reachable, false);
+  });
+}
+
 TEST(Targets, InASecretNeedNotBeReached) {
   SceneBuilder scene = two_rooms(0).marker(MarkerKind::Item, "item", {4, 0.5, 4});
   const Report report = audited_check(scene.volume(VolumeKind::Secret, "secret", {7, 0, 0}, {12, 3, 6}).build());
