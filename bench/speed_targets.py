@@ -95,7 +95,9 @@ class Bench:
         yield Row(f"The geometric mean of those {len(ratios)}", "", "", statistics.geometric_mean(ratios),
                   most=1 if len(ratios) == len(PASSING) else None)
         yield from self.in_bakes("`reach`", "dungeon", 3, "--fault=narrow-gate", wanted=(FAIL,))
-        yield from self.in_bakes("`reach`", "apartment", 5, baked="dense:500000", wanted=(PASS, FAIL))
+        yield from self.in_bakes("`reach`", "apartment", 5, baked="dense:500000", wanted=(INCONCLUSIVE,))
+        yield from self.in_bakes("`reach`", "apartment", 5, "--spawn=6,0.1,-6", "--goal=3,0.5,-3", baked="dense:500000",
+                                 wanted=(PASS, FAIL))
 
     def checks(self) -> Iterator[Row]:
         yield from self.in_bakes("All checks", "dungeon", 6)

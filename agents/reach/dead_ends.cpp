@@ -120,7 +120,7 @@ class DeadEndSearch {
 
   Outcome way_home_from(int component) {
     Question question{{component}, graph_.components_to(homes_), Question::Extent::AnyWanted};
-    if (options_.harmless == Ending::AtEnds || options_.is_glance) return ask(question);
+    if (options_.harmless == SafeEnding::AtEnds || options_.is_glance) return ask(question);
     const int full_refinements = std::exchange(question.max_refinements, harmless_refinements);
     Outcome outcome = ask(question);
     if (outcome.any() != Answer::Undecided || can_die_from(solver_, component, last_look_steps) == Answer::Proven)

@@ -24,7 +24,7 @@ struct DeadEnds {
 };
 
 struct DeadEndOptions {
-  Ending harmless = Ending::AtEnds;
+  SafeEnding harmless = SafeEnding::AtEnds;
   bool is_glance = false;  // it finds only what the coarse grid and a few tries decide
 };
 

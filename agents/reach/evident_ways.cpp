@@ -14,7 +14,7 @@ constexpr double sure_drop_share = 0.9;
 
 class EvidentWays {
  public:
-  EvidentWays(const ReachModel& model, const std::vector<int>& ends, Ending ending)
+  EvidentWays(const ReachModel& model, const std::vector<int>& ends, SafeEnding ending)
       : model_(model), grid_(model.grid()), graph_(model.graph()), body_(model.body()), ending_(ending) {
     for (const int component : graph_.components_to(ends)) leads_on_.insert(component);
     for (const Move& move : graph_.moves()) {
@@ -82,7 +82,7 @@ class EvidentWays {
       if (paces == 0) continue;
 
       const double drop = start.ground - span.rest;
-      if (drop * sure_drop_share > body_.max_drop) return ending_ == Ending::AtEndsOrInDeath && is_fatal(index);
+      if (drop * sure_drop_share > body_.max_drop) return ending_ == SafeEnding::AtEndsOrInDeath && is_fatal(index);
       const int node = node_at_rest_in(span);
       if (node >= 0 && graph_.component_of(node) == own) return false;
       if (node >= 0 && drop < sure_drop_share * body_.max_drop) {
@@ -109,7 +109,7 @@ class EvidentWays {
   const SpaceGrid& grid_;
   const MoveGraph& graph_;
   const Body& body_;
-  Ending ending_;
+  SafeEnding ending_;
   double hop_range_ = 0;                          // m
   std::unordered_set<int> leads_on_;              // components
   std::unordered_multimap<int, int> leading_to_;  // a component, and one that leads to it
@@ -118,7 +118,7 @@ class EvidentWays {
 }  // namespace
 
 std::vector<int> with_evident_way(const ReachModel& model, const std::vector<int>& components,
-                                  const std::vector<int>& ends, Ending ending) {
+                                  const std::vector<int>& ends, SafeEnding ending) {
   const MoveGraph& graph = model.graph();
   EvidentWays ways(model, ends, ending);
   // The lowest come first, so that the first way down from the others usually settles them.

@@ -8,10 +8,10 @@
 
 namespace levelproof {
 
-enum class Ending : std::uint8_t { AtEnds, AtEndsOrInDeath };
+enum class SafeEnding : std::uint8_t { AtEnds, AtEndsOrInDeath };
 
 // Those of the components from which evident ways, or the moves of the graph, lead to one of the `ends`.
 [[nodiscard]] std::vector<int> with_evident_way(const ReachModel& model, const std::vector<int>& components,
-                                                const std::vector<int>& ends, Ending ending = Ending::AtEnds);
+                                                const std::vector<int>& ends, SafeEnding ending = SafeEnding::AtEnds);
 
 }  // namespace levelproof

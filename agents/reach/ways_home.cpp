@@ -12,7 +12,7 @@ constexpr int refinements_per_place = 3;
 }  // namespace
 
 std::vector<int> with_no_way_home(ReachSolver& solver, const std::vector<int>& components,
-                                  const std::vector<int>& homes, Ending ending) {
+                                  const std::vector<int>& homes, SafeEnding ending) {
   ReachModel& model = solver.model();
   const MoveGraph& graph = model.graph();
   std::unordered_set<int> safe;
@@ -38,7 +38,7 @@ std::vector<int> with_no_way_home(ReachSolver& solver, const std::vector<int>& c
     model.for_each_node_in(around, [&](int node) {
       if (is_cleared(node)) near.insert(graph.component_of(node));
     });
-    if (ending == Ending::AtEndsOrInDeath) near.insert(model.death_node());
+    if (ending == SafeEnding::AtEndsOrInDeath) near.insert(model.death_node());
     const Question question{
         {suspect}, {near.begin(), near.end()}, Question::Extent::AnyWanted, refinements_per_place, steps_per_round};
     if (solver.ask(question).any() == Answer::Proven) near.insert(suspect);

@@ -9,6 +9,6 @@ namespace levelproof {
 
 // Returns those of the components from which no way to one of the `homes` is evident, or soon travelled.
 [[nodiscard]] std::vector<int> with_no_way_home(ReachSolver& solver, const std::vector<int>& components,
-                                                const std::vector<int>& homes, Ending ending = Ending::AtEnds);
+                                                const std::vector<int>& homes, SafeEnding ending = SafeEnding::AtEnds);
 
 }  // namespace levelproof

@@ -38,7 +38,7 @@ template <typename MayCount, typename Counts, typename Visit>
 void for_each_sample(const Scenery& scenery, const SceneObject& object, double pitch, const MayCount& may_count,
                      const Counts& counts, const Visit& visit) {
   for (int index = object.first_triangle; index < object.end_triangle; ++index) {
-    const ScenePart& part = scenery.parts()[scenery.part_of(index)];
+    const SceneryPart& part = scenery.parts()[scenery.part_of(index)];
     if (index == part.first_triangle && !may_count(*part.mesh)) {
       index = part.end_triangle - 1;
       continue;

@@ -82,7 +82,7 @@ template <typename ArePaired, typename GapOf>
 std::vector<Patch> find_patches(const GeometryContext& context, double range, const ArePaired& are_paired,
                                 const GapOf& gap_of) {
   const Scenery& scenery = context.scenery;
-  const std::vector<ScenePart>& parts = scenery.parts();
+  const std::vector<SceneryPart>& parts = scenery.parts();
   std::vector<std::vector<Patch>> found(parts.size());
   parallel_for(static_cast<int>(parts.size()), context.workspace.threads(), [&](int first) {
     if (!parts[first].mesh->drawn) return;

@@ -70,7 +70,7 @@ Scenery::Scenery(Workspace& workspace)
 void Scenery::add_mesh(const Mesh& mesh) {
   if (objects_.empty() || mesh.object < 0 || objects_.back().first_mesh->object != mesh.object)
     objects_.push_back({&mesh, {}, triangle_count()});
-  ScenePart part{&mesh, static_cast<int>(objects_.size()) - 1, {}, triangle_count()};
+  SceneryPart part{&mesh, static_cast<int>(objects_.size()) - 1, {}, triangle_count()};
   const std::vector<Vec3>& at = mesh.shape.vertices;
   for (int triangle = 0; triangle < std::ssize(mesh.shape.triangles); ++triangle) {
     const auto& [a, b, c] = mesh.shape.triangles[triangle];
@@ -174,7 +174,7 @@ std::vector<int> Scenery::parts_in(const Box& box) const {
 }
 
 std::vector<int> Scenery::triangles_in(const Box& box, int part) const {
-  const ScenePart& own = parts_[part];
+  const SceneryPart& own = parts_[part];
   const int count = own.end_triangle - own.first_triangle;
   const auto box_of = [&](std::uint32_t item) { return bounds_of(own.first_triangle + static_cast<int>(item)); };
   std::vector<int> found;
@@ -221,7 +221,7 @@ std::optional<RayHit> Scenery::first_hit(const MeshRays& rays, const Vec3& from,
   if (!hit) return hit;
   const Face face = rays.face_of(*hit);
   if (part_of_mesh_[face.mesh] < 0) return std::nullopt;
-  const ScenePart& part = parts_[part_of_mesh_[face.mesh]];
+  const SceneryPart& part = parts_[part_of_mesh_[face.mesh]];
   hit->triangle = std::min(part.first_triangle + face.triangle, part.end_triangle - 1);
   if (faces_[hit->triangle].triangle != face.triangle) {
     const auto found = std::ranges::lower_bound(faces_.begin() + part.first_triangle, faces_.begin() + hit->triangle,

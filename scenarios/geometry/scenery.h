@@ -17,7 +17,7 @@ struct SceneObject {
 };
 
 // One mesh. It has at least one triangle.
-struct ScenePart {
+struct SceneryPart {
   const Mesh* mesh = nullptr;
   int object = 0;
   Box bounds{};
@@ -33,7 +33,7 @@ class Scenery {
   [[nodiscard]] Triangle triangle(int index) const;
   [[nodiscard]] Box bounds_of(int triangle) const;
   [[nodiscard]] const std::vector<SceneObject>& objects() const { return objects_; }
-  [[nodiscard]] const std::vector<ScenePart>& parts() const { return parts_; }
+  [[nodiscard]] const std::vector<SceneryPart>& parts() const { return parts_; }
   [[nodiscard]] int part_of(int triangle) const { return faces_[triangle].part; }
   // Its index among the triangles of its mesh.
   [[nodiscard]] int face_of(int triangle) const { return faces_[triangle].triangle; }
@@ -80,7 +80,7 @@ class Scenery {
   const Level& level_;
   const std::vector<GroundPatch>& ground_;
   std::vector<PartFace> faces_;  // without those that have no area
-  std::vector<ScenePart> parts_;
+  std::vector<SceneryPart> parts_;
   std::vector<int> part_of_mesh_;
   std::vector<SceneObject> objects_;
   BoxTree part_tree_;

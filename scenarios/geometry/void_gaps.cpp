@@ -164,7 +164,7 @@ class VoidFinder {
 
   [[nodiscard]] std::vector<GapSample> samples() const {
     const int count = scenery_.triangle_count();
-    const std::vector<ScenePart>& parts = scenery_.parts();
+    const std::vector<SceneryPart>& parts = scenery_.parts();
     std::vector<std::vector<std::uint8_t>> smooth(parts.size());  // empty for a part that is not looked at
     parallel_for(static_cast<int>(parts.size()), context_.workspace.threads(), [&](int part) {
       if (parts[part].mesh->drawn && is_near_roofed_eye(parts[part].bounds))

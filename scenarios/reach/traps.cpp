@@ -174,7 +174,7 @@ void check_traps(Reach& reach) {
     const DeadEnds dead_ends =
         find_dead_ends(*reach.solver, party.starts, party.homes,
                        asks_possible ? reach.possible_components : std::vector<int>{}, examined,
-                       {.harmless = is_death_harmless(reach) ? Ending::AtEndsOrInDeath : Ending::AtEnds,
+                       {.harmless = is_death_harmless(reach) ? SafeEnding::AtEndsOrInDeath : SafeEnding::AtEnds,
                         .is_glance = reach.details.guessed_spawn.has_value()});
     if (&party == &parties.front()) examined = dead_ends.examined;
     std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));

@@ -240,9 +240,6 @@ TEST(ReachReference, RoughGroundWithWedgesAndNooksAgreesWithBruteForce) {
     const BruteForceFlood flood(controller, *spawn, 0.3);
     if (report.verdict == Verdict::Pass) expect_no_missed_trap(solver, flood, Target::of(level.markers[1]));
     tally.ask(solver, solver.model().add_pose(*spawn), flood.states);
-    if (getenv("DBG"))
-      fmt::print("DBG {} {} states {} proven {}/{} {}\n", levels - 1, int(report.verdict), flood.states.size(),
-                 tally.proven, tally.asked, report.doubts.empty() ? "" : report.doubts[0].message);
   });
   EXPECT_GT(tally.proven, 0.95 * tally.asked);
   EXPECT_LE(inconclusive, levels / 4);
