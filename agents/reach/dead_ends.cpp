@@ -14,12 +14,12 @@ constexpr std::int64_t dense_work_per_glance = 20'000'000;
 
 class DeadEndSearch {
  public:
-  DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, const std::vector<int>& homes,
+  DeadEndSearch(ReachSolver& solver, const std::vector<int>& starts, std::vector<int> homes,
                 const std::vector<int>& excused, const DeadEndOptions& options)
       : solver_(solver),
         graph_(solver.graph()),
         starts_(starts),
-        homes_(homes),
+        homes_(std::move(homes)),
         excused_(excused),
         options_(options),
         examined_(excused) {}

@@ -58,7 +58,6 @@ class EvidentWays {
   bool follow(int from, const Vec3& heading) {
     const Node& start = graph_.nodes()[from];
     if (start.target >= 0) return false;
-    const int own = graph_.component_of(from);
     const Cell& home = grid_.cell_of_foothold(start.foothold);
     if (home.is_open) return false;
     const double pace = std::min(home.square.size, grid_.base_size());
@@ -81,19 +80,26 @@ class EvidentWays {
       if (!is_passable || level > ceiling) return false;
       if (paces == 0) continue;
 
-      const double drop = start.ground - span.rest;
-      if (drop * sure_drop_share > body_.max_drop) return ending_ == SafeEnding::AtEndsOrInDeath && is_fatal(index);
-      const int node = node_at_rest_in(span);
-      if (node >= 0 && graph_.component_of(node) == own) return false;
-      if (node >= 0 && drop < sure_drop_share * body_.max_drop) {
-        if (leads_on(graph_.component_of(node))) return true;
-        leading_to_.emplace(graph_.component_of(node), own);
-      }
-      // A floor that is neither ground nor steep is deadly, or a pad.
-      if (span.first_foothold < 0 && !span.has_steep_floor) return false;
+      if (const std::optional<bool> ends_well = come_down(from, index)) return *ends_well;
       last_rest = span.rest;
     }
     return false;
+  }
+
+  // Whether the way ends well in the span. Nothing if it goes on.
+  std::optional<bool> come_down(int from, int index) {
+    const Span& span = grid_.spans()[index];
+    const int own = graph_.component_of(from);
+    const double drop = graph_.nodes()[from].ground - span.rest;
+    if (drop * sure_drop_share > body_.max_drop) return ending_ == SafeEnding::AtEndsOrInDeath && is_fatal(index);
+    const int node = node_at_rest_in(span);
+    if (node >= 0 && graph_.component_of(node) == own) return false;
+    if (node >= 0 && drop < sure_drop_share * body_.max_drop) {
+      if (leads_on(graph_.component_of(node))) return true;
+      leading_to_.emplace(graph_.component_of(node), own);
+    }
+    // A floor that is neither ground nor steep is deadly, or a pad.
+    return span.first_foothold < 0 && !span.has_steep_floor ? std::optional(false) : std::nullopt;
   }
 
   // For a fall that is long enough: nothing on the way down catches the body.

@@ -74,18 +74,32 @@ void ReachModel::find_shaft_poses(int first_foothold) {
   for (int foothold = first_foothold; foothold < last; ++foothold) {
     if (!is_bare_shaft_floor(foothold)) continue;
     const Square area = grid_.cell_of_foothold(foothold).square;
+    const Span span = grid_.spans()[grid_.footholds()[foothold].span];
     const double floor = grid_.footholds()[foothold].feet_high;
     const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
-    const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
+    const double top = span.has_steep_floor ? std::min(span.high, floor + body().height) : floor;
     const Capsule capsule = capsule_of(body());
+    Box near = capsule.bounds_at(area.centre + up(floor)).grown({area.size, 0, area.size});
+    near.max.y += top - floor;
     std::vector<const Triangle*> solids;
-    world().gather(capsule.bounds_at(area.centre + up(floor)).grown({area.size, 0, area.size}),
-                   controller_.world_state(), solids);
+    world().gather(near, controller_.world_state(), solids);
+    const auto rest_from = [&](const Vec3& offset) {
+      const std::optional<BodyState> state =
+          controller_.settle(squeezed_in(solids, capsule, area.centre + offset), lowest);
+      return state && state->is_standing() && grid_.covers(state->feet) ? state : std::nullopt;
+    };
+
+    const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
     for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
-      const Vec3 start = area.centre + Vec3{offset(probe % shaft_probes), floor, offset(probe / shaft_probes)};
-      const std::optional<BodyState> state = controller_.settle(squeezed_in(solids, capsule, start), lowest);
-      if (state && state->is_standing() && grid_.find_foothold(state->feet, state->ground) == foothold)
-        add_pose(*state);
+      const auto state = rest_from({offset(probe % shaft_probes), floor, offset(probe / shaft_probes)});
+      if (state && grid_.find_foothold(state->feet, state->ground) == foothold) add_pose(*state);
+    }
+    // A shaft that narrows holds the body above its floor.
+    for (int rung = 1; floor + rung * body().radius <= top && node_on_[foothold] < 0; ++rung) {
+      const auto state = rest_from(up(floor + rung * body().radius));
+      if (!state) continue;
+      if (!is_by_a_node(state->feet)) add_pose(*state);
+      break;
     }
   }
 }

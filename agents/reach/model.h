@@ -106,7 +106,7 @@ class ReachModel {
   }
   void link_stances(int first_foothold);
   [[nodiscard]] bool is_plain_walk(int a, int b) const;
-  [[nodiscard]] bool is_pit(int span) const;
+  [[nodiscard]] bool is_pit(int index) const;
   void find_wedged_poses(int first_span);
   [[nodiscard]] bool is_by_a_node(const Vec3& feet) const;
   void find_shaft_poses(int first_foothold);

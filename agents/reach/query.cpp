@@ -42,13 +42,8 @@ Outcome ReachQuery::run() {
   }
   begin_whole_round();
   explore();
-  if (question_.extent == Question::Extent::Everywhere) {
-    if (refine_locally(casual_foci(), {})) begin_whole_round();
-    do {
-      explore();
-    } while (!is_answered() && flood_.run_put_off(true));
-    if (is_answered() && !finds_more_ground()) return flood_.is_exhausted() ? outcome_if_it_could_fly() : outcome();
-  }
+  if (question_.extent == Question::Extent::Everywhere && covers_all_at_once())
+    return flood_.is_exhausted() ? outcome_if_it_could_fly() : outcome();
   for (;;) {
     explore_fully(false);
     if (!is_settled()) flood_on();
@@ -73,6 +68,15 @@ Outcome ReachQuery::run() {
     }
     begin_whole_round();
   }
+}
+
+// Explores everywhere. Returns whether that has answered the question and left no ground to gain.
+bool ReachQuery::covers_all_at_once() {
+  if (refine_locally(casual_foci(), {})) begin_whole_round();
+  do {
+    explore();
+  } while (!is_answered() && flood_.run_put_off(true));
+  return is_answered() && !finds_more_ground();
 }
 
 // Most targets lie by ground that the body is known to get to, and need no flood.

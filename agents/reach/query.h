@@ -25,6 +25,7 @@ class ReachQuery {
     bool on_foot_only;
   };
 
+  bool covers_all_at_once();
   void step_to_targets();
   void rule_out_sealed();
   void begin_whole_round();

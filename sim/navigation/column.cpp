@@ -513,13 +513,19 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
   const auto covers_floor = [&](const Foothold& support) {
     return support.feet_low <= heights.low + height_tolerance_m;
   };
-  if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor) || slides_off(heights.low, top)) return;
+  if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor)) return;
+  const std::vector<Vec3> normals = normals_at(heights.low, top);
+  if (slides_off(normals)) return;
+  const bool is_crease = std::ranges::any_of(normals, [&](const Vec3& one) {
+    return std::ranges::any_of(normals, [&](const Vec3& other) { return dot(horizontal(one), other) < 0; });
+  });
   const float low = narrow(heights.low);
-  column.footholds.emplace_back(Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true}, std::nullopt);
+  column.footholds.emplace_back(
+      Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true, false, is_crease}, std::nullopt);
 }
 
-// Whether one descent, too steep to stand on, clears every surface that the body might touch at these heights.
-bool ColumnBuilder::slides_off(double low, double high) const {
+// Of the surfaces that the body might touch at these heights.
+std::vector<Vec3> ColumnBuilder::normals_at(double low, double high) const {
   std::vector<Vec3> normals;
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.somewhere.high < low || obstacle.somewhere.low > high) continue;
@@ -527,6 +533,11 @@ bool ColumnBuilder::slides_off(double low, double high) const {
     if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -min_slide_normal_y)
       normals.push_back(contact.normal);
   }
+  return normals;
+}
+
+// Whether one descent, too steep to stand on, clears every surface.
+bool ColumnBuilder::slides_off(std::span<const Vec3> normals) const {
   const auto clears_all = [&](const Vec3& push) {
     return length(push) * steepest_gradient_ <= 1 &&
            std::ranges::all_of(normals, [&](const Vec3& normal) { return dot(push - up(1), normal) >= -1e-6; });

@@ -74,6 +74,7 @@ struct Foothold {
   bool may_catch = false;  // a body that comes from no more than a step below might stick on its edge, at any height
   bool is_wedge = false;   // no ground, but the body might stick here between steep faces
   bool is_afloat = false;  // no ground, but the heights at which it might swim or hang on a ladder
+  bool is_crease = false;  // a wedge between faces that oppose each other
   int stance = -1;         // in the space grid
 };
 
@@ -170,7 +171,8 @@ class ColumnBuilder {
   void add_box_support(const Obstacle& obstacle, const Span& span, const Triangle& part);
   [[nodiscard]] bool is_buried_for_box(const Triangle& part, Heights feet) const;
   void add_wedge(Column& column, int span) const;
-  [[nodiscard]] bool slides_off(double low, double high) const;
+  [[nodiscard]] std::vector<Vec3> normals_at(double low, double high) const;
+  [[nodiscard]] bool slides_off(std::span<const Vec3> normals) const;
   void find_stances(Column& column) const;
   [[nodiscard]] std::uint8_t tight_sides_of(double feet, double ground) const;
 

@@ -189,7 +189,8 @@ int SpaceGrid::foothold_at(const Vec3& feet, double ground) {
 }
 
 bool SpaceGrid::can_hold(int foothold) const {
-  if (!footholds_[foothold].is_wedge) return true;
+  // A crease can hold the body right beside a drop.
+  if (!footholds_[foothold].is_wedge || footholds_[foothold].is_crease) return true;
   const int span = footholds_[foothold].span;
   const double fall = min_slide_share * cell_of_span(span).square.size * std::tan(radians(body_.max_slope));
   bool slides_out = false;

@@ -225,7 +225,7 @@ TEST(ReachReference, RoughGroundWithWedgesAndNooksAgreesWithBruteForce) {
   Tally tally;
   int levels = 0;
   int inconclusive = 0;
-  for_each_seed(4, [&](Random& random) {
+  for_each_seed(4, {202, 205}, [&](Random& random) {
     const Level level = with_spawn_and_goal(rough_room(random, size), size, random);
     const Report report = audited_check(level);
     ++levels;
