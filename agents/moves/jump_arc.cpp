@@ -46,11 +46,13 @@ std::optional<JumpArc> JumpArcRules::launch_scramble(int foothold) const {
   if (envelope_.rise >= body_.step + body_.radius) return std::nullopt;
   const Foothold& ground = grid_.footholds()[foothold];
   const double top = ground.ground_high + body_.step + height_tolerance_m;
-  bool has_riser = false;
+  bool may_stride = false;
   grid_.for_each_next_span(ground.span, [&](int span) {
-    has_riser = has_riser || (grid_.spans()[span].has_steep_floor && grid_.spans()[span].low <= top);
+    const bool may_pass_over = grid_.cell_of_span(span).square.size < envelope_.pace;
+    may_stride =
+        may_stride || ((grid_.spans()[span].has_steep_floor || may_pass_over) && grid_.spans()[span].low <= top);
   });
-  if (!has_riser) return std::nullopt;
+  if (!may_stride) return std::nullopt;
   JumpArc arc = launch(foothold);
   arc.is_scramble = true;
   arc.apex = top;
@@ -93,8 +95,8 @@ std::optional<JumpArc> JumpArcRules::advance(const JumpArc& arc, int span) const
   next.is_bent = false;
   next.travelled = static_cast<float>(travelled_to(arc, grid_.cells()[ahead.cell].square));
   if (arc.is_scramble) {
-    const bool on_riser = arc.parent < 0 || behind.has_steep_floor;
-    return on_riser && next.travelled <= next.lead ? std::optional(next) : std::nullopt;
+    const bool is_held = arc.parent < 0 || behind.has_steep_floor || next.travelled <= envelope_.pace;
+    return is_held && next.travelled <= next.lead ? std::optional(next) : std::nullopt;
   }
   // When the arc turns back, the distance that it has covered stays spent.
   if (next.travelled < arc.travelled) {

@@ -24,7 +24,7 @@ struct JumpArc {
   int origin;            // the foothold that it left
   int parent = -1;       // the arc in the span before
   int next = -1;         // in the same span
-  bool is_scramble;      // no arc, but a stride over a slanted riser
+  bool is_scramble;      // no arc, but a stride over a slanted riser, or over a gap within one tick
   bool is_bent = false;  // a ceiling or a turn changed it on the way into this span
   bool is_in_large_cell = false;
   bool is_dominated = false;
@@ -36,7 +36,7 @@ class JumpArcRules {
 
   [[nodiscard]] const Envelope& envelope() const { return envelope_; }
   [[nodiscard]] JumpArc launch(int foothold, bool is_sketch = false) const;
-  // Nothing if a jump already covers it, or no slanted face is next to the foothold.
+  // Nothing if a jump already covers it, or there is nothing next to the foothold to stride over.
   [[nodiscard]] std::optional<JumpArc> launch_scramble(int foothold) const;
   // The arc as it enters a neighbouring span, if it can.
   [[nodiscard]] std::optional<JumpArc> advance(const JumpArc& arc, int span) const;

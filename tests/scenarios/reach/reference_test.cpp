@@ -143,7 +143,7 @@ struct Tally {
 
 void expect_brute_force_not_to_be_ruled_out(const Body& able, double min_proven_share) {
   Tally tally;
-  for_each_seed(4, {173}, [&](Random& random) {
+  for_each_seed(4, {173, 271}, [&](Random& random) {
     const World world(cluttered_room(random, 7, 16).build(Placement::random(random)));
     Body body = able;
     if (random.chance(0.4)) body.jump_height = 0;
