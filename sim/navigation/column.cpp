@@ -63,6 +63,20 @@ Heights chord_of(const Triangle& wall, const Vec3& point) {
   return chord;
 }
 
+// Whether two surfaces face each other. A contact with the seam of a flat or convex surface is none of its own.
+bool has_crease(std::span<const Contact> contacts) {
+  const auto is_own = [&](const Contact& contact) {
+    return std::ranges::none_of(contacts, [&](const Contact& nearer) {
+      return nearer.gap < contact.gap && dot(nearer.normal, contact.point - nearer.point) < touch_margin_m;
+    });
+  };
+  return std::ranges::any_of(contacts, [&](const Contact& one) {
+    return std::ranges::any_of(contacts, [&](const Contact& other) {
+      return dot(horizontal(one.normal), other.normal) < -min_opposition && is_own(one) && is_own(other);
+    });
+  });
+}
+
 float narrow(double value) { return static_cast<float>(value); }
 
 }  // namespace
@@ -514,39 +528,39 @@ void ColumnBuilder::add_wedge(Column& column, int span) const {
     return support.feet_low <= heights.low + height_tolerance_m;
   };
   if (!heights.has_steep_floor || std::ranges::any_of(supports_, covers_floor)) return;
-  const std::vector<Vec3> normals = normals_at(heights.low, top);
-  if (slides_off(normals)) return;
-  const bool is_crease = std::ranges::any_of(normals, [&](const Vec3& one) {
-    return std::ranges::any_of(normals, [&](const Vec3& other) { return dot(horizontal(one), other) < 0; });
-  });
+  const std::vector<Contact> contacts = contacts_at(heights.low, top);
+  if (slides_off(contacts)) return;
   const float low = narrow(heights.low);
   column.footholds.emplace_back(
-      Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true, false, is_crease}, std::nullopt);
+      Foothold{low, narrow(top), low, narrow(top), low, span, -1, false, true, false, has_crease(contacts)},
+      std::nullopt);
 }
 
-// Of the surfaces that the body might touch at these heights.
-std::vector<Vec3> ColumnBuilder::normals_at(double low, double high) const {
-  std::vector<Vec3> normals;
+// With the surfaces that the body might touch at these heights.
+std::vector<Contact> ColumnBuilder::contacts_at(double low, double high) const {
+  std::vector<Contact> contacts;
   for (const Obstacle& obstacle : obstacles_) {
     if (obstacle.somewhere.high < low || obstacle.somewhere.low > high) continue;
     const Contact contact = nearest_contact(*obstacle.triangle, capsule_, square_.centre + up(low));
     if (contact.gap < 2 * square_.half_diagonal() && contact.normal.y > -min_slide_normal_y)
-      normals.push_back(contact.normal);
+      contacts.push_back(contact);
   }
-  return normals;
+  return contacts;
 }
 
 // Whether one descent, too steep to stand on, clears every surface.
-bool ColumnBuilder::slides_off(std::span<const Vec3> normals) const {
+bool ColumnBuilder::slides_off(std::span<const Contact> contacts) const {
   const auto clears_all = [&](const Vec3& push) {
     return length(push) * steepest_gradient_ <= 1 &&
-           std::ranges::all_of(normals, [&](const Vec3& normal) { return dot(push - up(1), normal) >= -1e-6; });
+           std::ranges::all_of(contacts, [&](const Contact& one) { return dot(push - up(1), one.normal) >= -1e-6; });
   };
-  for (auto first = normals.begin(); first != normals.end(); ++first) {
-    const auto clears_with = [&](const Vec3& second) { return clears_all(push_off_both(*first, second, -1)); };
-    if (clears_all(push_off(*first, -1)) || std::any_of(normals.begin(), first, clears_with)) return true;
+  for (auto first = contacts.begin(); first != contacts.end(); ++first) {
+    const auto clears_with = [&](const Contact& second) {
+      return clears_all(push_off_both(first->normal, second.normal, -1));
+    };
+    if (clears_all(push_off(first->normal, -1)) || std::any_of(contacts.begin(), first, clears_with)) return true;
   }
-  return normals.empty();
+  return contacts.empty();
 }
 
 void ColumnBuilder::find_stances(Column& column) const {

@@ -171,8 +171,8 @@ class ColumnBuilder {
   void add_box_support(const Obstacle& obstacle, const Span& span, const Triangle& part);
   [[nodiscard]] bool is_buried_for_box(const Triangle& part, Heights feet) const;
   void add_wedge(Column& column, int span) const;
-  [[nodiscard]] std::vector<Vec3> normals_at(double low, double high) const;
-  [[nodiscard]] bool slides_off(std::span<const Vec3> normals) const;
+  [[nodiscard]] std::vector<Contact> contacts_at(double low, double high) const;
+  [[nodiscard]] bool slides_off(std::span<const Contact> contacts) const;
   void find_stances(Column& column) const;
   [[nodiscard]] std::uint8_t tight_sides_of(double feet, double ground) const;
 
