@@ -41,6 +41,18 @@ Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, 
   Picture picture{static_cast<int>(longer_side * std::min(1.0, lens.aspect)),
                   static_cast<int>(longer_side / std::max(1.0, lens.aspect))};
   picture.rgb.resize(std::size_t{3} * picture.width * picture.height);
+  // Its colour, and the nearest mesh in it.
+  const auto pixel_of = [&](const std::optional<Sighting>& hit, int column, int row) {
+    std::pair pixel = hit ? std::pair(shade(*hit), hit->mesh) : std::pair(sky, -1);
+    if (!scene.has_transparency()) return pixel;
+    const std::vector<Sighting> layers =
+        scene.look_through(pose.eye, frustum.ray_of_pixel(column, row, picture.width, picture.height));
+    for (std::size_t i = layers.size(); i-- > 0;) {
+      const double opacity = std::clamp(color_of(scene.level(), layers[i].mesh)[3], 0.15, 0.6);
+      pixel = {lerp(pixel.first, shade(layers[i]), opacity), layers[i].mesh};
+    }
+    return pixel;
+  };
   // Each band also casts the row above it, for its outlines.
   parallel_for((picture.height + rows_per_band - 1) / rows_per_band, threads, [&](int band) {
     std::vector<int> above(picture.width);
@@ -49,15 +61,7 @@ Picture picture_of(const DrawnScene& scene, const Pose& pose, const Lens& lens, 
       const std::vector<std::optional<Sighting>> hits =
           scene.look_along_row(pose, lens, row, picture.width, picture.height);
       for (int column = 0; column < picture.width; ++column) {
-        const std::optional<Sighting>& hit = hits[column];
-        Vec3 color = hit ? shade(*hit) : sky;
-        std::vector<Sighting> layers;
-        if (scene.has_transparency())
-          layers = scene.look_through(pose.eye, frustum.ray_of_pixel(column, row, picture.width, picture.height));
-        std::ranges::reverse(layers);
-        for (const Sighting& layer : layers)
-          color = lerp(color, shade(layer), std::clamp(color_of(scene.level(), layer.mesh)[3], 0.15, 0.6));
-        const int mesh = !layers.empty() ? layers.back().mesh : hit ? hit->mesh : -1;
+        auto [color, mesh] = pixel_of(hits[column], column, row);
         if ((row > 0 && above[column] != mesh) || (column > 0 && above[column - 1] != mesh))
           color = color * outline_shade;
         above[column] = mesh;

@@ -48,8 +48,8 @@ CreatureRoute CreatureReach::solve(const CreatureStart& start, const Marker& tar
   // A walking creature is its own proxy body.
   if (environment.body.moves == Locomotion::Walk) return {Answer::Proven, trail_of(controller, *route)};
   const auto creature_run = [&](const std::vector<BodyState>& states) {
-    std::vector<Vec3> line;
-    for (const BodyState& state : states) line.push_back(stretched(state.feet, 1 / proxy_.stretch));
+    const std::vector<Vec3> line =
+        mapped(states, [&](const BodyState& state) { return stretched(state.feet, 1 / proxy_.stretch); });
     return run_along(environment, start.position, line, Target::of(target));
   };
   // A way from node to node keeps further from the corners.

@@ -101,6 +101,17 @@ void Population::place(Species& species, int first_node) const {
   }
 }
 
+// Walkers that move as a squad steer round each other on a navmesh.
+void Population::bake_for_squads(Species& species, const Workspace& workspace) const {
+  std::vector<Vec3> crowded;
+  for (const std::vector<CreatureStart>& squad : species.squads()) {
+    if (squad.size() > 1) crowded.push_back(squad.front().feet);
+  }
+  if (species.environment.body.moves == Locomotion::Walk && !crowded.empty())
+    species.navmesh = std::make_unique<Navmesh>(player_.world, player_.doors, species.environment.body,
+                                                workspace.profile().navmesh_cell_size, crowded, workspace.threads());
+}
+
 Population::Population(Workspace& workspace) : player_(environment_of_player(workspace)), rooms_(workspace.rooms()) {
   const Profile& profile = workspace.profile();
   read_markers(workspace.level(), profile);
@@ -133,16 +144,7 @@ Population::Population(Workspace& workspace) : player_(environment_of_player(wor
   parallel_for(static_cast<int>(species_.size()), workspace.threads(), [&](int index) {
     if (waits(species_[index])) build_grid(species_[index]);
   });
-  for (Species& species : species_) {
-    const std::vector<std::vector<CreatureStart>> squads = species.squads();
-    std::vector<Vec3> crowded;
-    for (const std::vector<CreatureStart>& squad : squads) {
-      if (squad.size() > 1) crowded.push_back(squad.front().feet);
-    }
-    if (species.environment.body.moves == Locomotion::Walk && !crowded.empty())
-      species.navmesh = std::make_unique<Navmesh>(player_.world, player_.doors, species.environment.body,
-                                                  workspace.profile().navmesh_cell_size, crowded, workspace.threads());
-  }
+  for (Species& species : species_) bake_for_squads(species, workspace);
 }
 
 }  // namespace levelproof

@@ -58,6 +58,7 @@ class Population {
 
  private:
   Species& species_called(const std::string& name, const Profile& profile);
+  void bake_for_squads(Species& species, const Workspace& workspace) const;
   void read_markers(const Level& level, const Profile& profile);
   void place(Species& species, int first_node) const;
 

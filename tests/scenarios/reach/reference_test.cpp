@@ -267,8 +267,8 @@ TEST(ReachReference, AJumpDownAHillOntoAPillarIsNotRuledOut) {
       const World world(hill_with(top).build());
       CharacterController controller(world, {}, {});
       for (int cm = 200; cm < 1500; cm += 5) {
-        if (std::abs(landing_of_jump(controller, {20 - cm / 100.0, gradient * cm / 100, 10}).y - top) < 0.01)
-          return true;
+        const Vec3 landing = landing_of_jump(controller, {20 - cm / 100.0, gradient * cm / 100, 10});
+        if (landing.x > 19.5 && std::abs(landing.y - top) < 0.01) return true;
       }
       return false;
     };
@@ -279,8 +279,7 @@ TEST(ReachReference, AJumpDownAHillOntoAPillarIsNotRuledOut) {
       const Level level = hill_with(height).goal({20.5, height + 1.5, 10}).build(Placement::random(random));
       return target_of(check(level, {.open_edges = true}, {.only = {"reach"}}), "goal").reachable;
     };
-    EXPECT_NE(is_reached(top), std::optional(false));
-    EXPECT_EQ(is_reached(top - 0.5), std::optional(true));
+    EXPECT_EQ(is_reached(top), std::optional(true));
     EXPECT_EQ(is_reached(top + 3), std::optional(false));
   });
 }
