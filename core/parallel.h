@@ -46,4 +46,25 @@ void parallel_for(int count, int threads, const Work& work) {
   }
 }
 
+// Calls `make(i)` for i in [0, count) in parallel, and `take` with each result in order, while later ones are made.
+// `take` must not write to what `make` reads.
+template <typename Make, typename Take>
+void parallel_for_in_order(int count, int threads, const Make& make, const Take& take) {
+  const int per_round = threads > 1 ? 4 * threads : 1;
+  std::vector<decltype(make(0))> made;
+  for (int first = 0; first < count; first += per_round) {
+    decltype(made) ready(std::min(per_round, count - first));
+    std::swap(made, ready);
+    const int takers = ready.empty() ? 0 : 1;
+    parallel_for(takers + static_cast<int>(made.size()), threads, [&](int task) {
+      if (task < takers) {
+        std::ranges::for_each(ready, take);
+      } else {
+        made[task - takers] = make(first + task - takers);
+      }
+    });
+  }
+  std::ranges::for_each(made, take);
+}
+
 }  // namespace levelproof

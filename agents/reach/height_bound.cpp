@@ -1,13 +1,24 @@
 #include "agents/reach/height_bound.h"
 
-#include <queue>
-
 namespace levelproof {
+namespace {
+
+constexpr int bands = 256;
+
+}  // namespace
 
 std::vector<float> find_height_bounds(const SpaceGrid& grid, const std::vector<UnreachedTarget>& unreached_targets,
                                       double highest) {
   std::vector<float> height_bounds(grid.spans().size(), static_cast<float>(infinity));
-  std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> open;
+  // Spans are taken by bands of height. Within a band one may be taken twice, which costs less than a heap does.
+  double depth = 0;
+  for (const UnreachedTarget& unreached : unreached_targets) depth = std::max(depth, highest - unreached.height);
+  const double band = std::max(depth / bands, height_bound_gradient * grid.base_size() / 2);
+  std::vector<std::vector<std::pair<float, int>>> open(bands);
+  const auto enqueue = [&](int span) {
+    const double down = (highest - height_bounds[span]) / band;
+    open[down < bands - 1 ? bands - 1 - static_cast<int>(down) : 0].emplace_back(height_bounds[span], span);
+  };
   const auto offer = [&](int span, double height) {
     const auto height_bound = static_cast<float>(std::max(height, grid.spans()[span].low));
     if (height_bound >= height_bounds[span] || height_bound > highest) return false;
@@ -19,7 +30,7 @@ std::vector<float> find_height_bounds(const SpaceGrid& grid, const std::vector<U
     grid.for_each_next_span(span, [&](int next) {
       // A straight line of length L crosses at most L * sqrt(2) / size sides, give or take its ends.
       const double run = std::min(size, grid.cell_of_span(next).square.size) / std::numbers::sqrt2;
-      if (offer(next, height_bounds[span] + height_bound_gradient * run)) open.emplace(height_bounds[next], next);
+      if (offer(next, height_bounds[span] + height_bound_gradient * run)) enqueue(next);
     });
   };
 
@@ -28,10 +39,12 @@ std::vector<float> find_height_bounds(const SpaceGrid& grid, const std::vector<U
   for (const UnreachedTarget& unreached : unreached_targets) {
     if (unreached.height <= highest) spread(unreached.span);
   }
-  while (!open.empty()) {
-    const auto [height_bound, span] = open.top();
-    open.pop();
-    if (height_bound == height_bounds[span]) spread(span);
+  for (auto& in_band : open) {
+    for (std::size_t next = 0; next < in_band.size();) {
+      const auto [height_bound, span] = in_band[next++];
+      if (height_bound == height_bounds[span]) spread(span);
+    }
+    in_band = {};
   }
   return height_bounds;
 }

@@ -79,6 +79,10 @@ void ReachModel::find_shaft_poses(int first_foothold) {
     const double lowest = grid_.footholds()[foothold].feet_low - body().radius;
     const double top = span.has_steep_floor ? std::min(span.high, floor + body().height) : floor;
     const Capsule capsule = capsule_of(body());
+    // Most such floors are inside walls. A body that stood in the square would cover this point.
+    const bool is_in_wall = floor - lowest < capsule.height / 2 &&
+                            world().inside_solid(area.centre + up(floor + body().radius), controller_.world_state());
+    if (is_in_wall && top == floor) continue;
     Box near = capsule.bounds_at(area.centre + up(floor)).grown({area.size, 0, area.size});
     near.max.y += top - floor;
     std::vector<const Triangle*> solids;
@@ -90,7 +94,7 @@ void ReachModel::find_shaft_poses(int first_foothold) {
     };
 
     const auto offset = [&](int probe) { return area.size * ((probe + 0.5) / shaft_probes - 0.5); };
-    for (int probe = 0; probe < shaft_probes * shaft_probes && node_on_[foothold] < 0; ++probe) {
+    for (int probe = 0; probe < shaft_probes * shaft_probes && !is_in_wall && node_on_[foothold] < 0; ++probe) {
       const auto state = rest_from({offset(probe % shaft_probes), floor, offset(probe / shaft_probes)});
       if (state && grid_.find_foothold(state->feet, state->ground) == foothold) add_pose(*state);
     }

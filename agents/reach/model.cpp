@@ -6,8 +6,6 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t max_nodes_tried = 4;
-// The body cannot sink between two contacts that are this near to each other.
-constexpr double bridged_gap_in_radii = 1.4;
 
 }  // namespace
 
@@ -70,62 +68,6 @@ void ReachModel::absorb_new_cells() {
   find_wedged_poses(first_span);
   find_shaft_poses(first_foothold);
   for (int target = 0; target < std::ssize(targets_); ++target) find_touches(target, first_span);
-}
-
-// Plain walks are linked untested, and proven when a route uses them. The rest are walked at once, but only where that
-// would join two components.
-void ReachModel::link_stances(int first_foothold) {
-  std::vector<std::pair<int, int>> doubtful;
-  for (int foothold = first_foothold; foothold < std::ssize(grid_.footholds()); ++foothold) {
-    if (grid_.footholds()[foothold].stance < 0) continue;
-    const Stance& stance = grid_.stances()[grid_.footholds()[foothold].stance];
-    const Square& area = grid_.cell_of_foothold(foothold).square;
-    const int node = graph_.add_node({area.centre + up(stance.feet), stance.contact.y,
-                                      static_cast<float>(square(area.size)), foothold, -1, stance.faces_up, true});
-    node_on_[foothold] = node;
-    grid_.for_each_step(foothold, [&](int next) {
-      const int other = node_on_[next];
-      if (other < 0) return;
-      if (is_plain_walk(node, other)) {
-        graph_.add_link(other, node);
-      } else {
-        doubtful.emplace_back(other, node);
-      }
-    });
-  }
-  for (const auto& [a, b] : doubtful) link_if_walkable(a, b);
-}
-
-bool ReachModel::is_plain_walk(int a, int b) const {
-  if (stance_of(a) == nullptr || stance_of(b) == nullptr) return false;
-  const Stance& first = *stance_of(a);
-  const Stance& second = *stance_of(b);
-  const Vec3 offset = graph_.nodes()[b].feet - graph_.nodes()[a].feet;
-  const int side = std::abs(offset.x) > std::abs(offset.z) ? (offset.x > 0 ? 1 : 0) : (offset.z > 0 ? 3 : 2);
-  if (has_bit(first.tight_sides, side) || has_bit(second.tight_sides, side ^ 1)) return false;
-  // Whatever is within the body's radius of an open square is one of its own floors.
-  const auto carries = [&](int node, const Stance& other) {
-    const Cell& cell = grid_.cell_of_foothold(graph_.nodes()[node].foothold);
-    return cell.is_open && length_squared(clamp_to(cell.square, other.contact) - other.contact) < square(body().radius);
-  };
-  const auto is_open = [&](int node) { return grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_open; };
-  if ((is_open(a) && is_open(b)) || carries(a, second) || carries(b, first)) return true;
-  const double run = horizontal_distance(graph_.nodes()[a].feet, graph_.nodes()[b].feet);
-  const double climb = std::max(body().step, run * std::min(first.gradient, second.gradient));
-  const double bridged =
-      std::max(bridged_gap_in_radii * body().radius, first.is_firm && second.is_firm ? run + 0.01 : 0);
-  return std::abs(first.contact.y - second.contact.y) <= climb + height_tolerance_m &&
-         horizontal_distance(first.contact, second.contact) <= bridged;
-}
-
-void ReachModel::link_if_walkable(int a, int b) {
-  if (graph_.component_of(a) == graph_.component_of(b)) return;
-  const Node& first = graph_.nodes()[a];
-  const Node& second = graph_.nodes()[b];
-  if (InputDriver(controller_, first.state()).walk_to(second.feet) &&
-      InputDriver(controller_, second.state()).walk_to(first.feet)) {
-    graph_.add_link(a, b);
-  }
 }
 
 // Gives a node that is not at the centre of a cell its foothold, and links it to the nodes around it.

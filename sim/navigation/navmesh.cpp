@@ -8,6 +8,7 @@
 #include <deque>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "core/parallel.h"
 #include "sim/navigation/navmesh_tile.h"
@@ -26,6 +27,9 @@ constexpr double window_margin_cells = 12;
 constexpr double cells_per_window = 1000;
 // A second window leaves this much room for a way round what the body steps over.
 constexpr double detour_m = 1;
+// In heights of the body. What lies this far above or below a polygon does not change it.
+constexpr double band_margin = 2;
+constexpr double min_band_spare = 8;
 
 // The occupied tiles, in rings outwards from the focus, up to the limit.
 std::vector<TileKey> tiles_round(const World& world, const WorldState& state, const TileLayout& layout,
@@ -50,9 +54,10 @@ std::vector<TileKey> tiles_round(const World& world, const WorldState& state, co
 struct Island {
   std::unordered_set<dtPolyRef> polygons;
   std::set<TileKey> next_tiles;
+  Heights heights = no_heights;
 };
 
-Island island_of(const dtNavMesh& mesh, dtPolyRef first) {
+Island island_of(const dtNavMesh& mesh, const Vec3& origin, dtPolyRef first) {
   // By Detour's number of a tile's side, halved.
   constexpr std::array<TileKey, 4> steps{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
   Island island{{first}, {}};
@@ -61,6 +66,10 @@ Island island_of(const dtNavMesh& mesh, dtPolyRef first) {
     const dtPoly* polygon = nullptr;
     mesh.getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
     open.pop_back();
+    for (const std::size_t corner : std::span(polygon->verts).first(polygon->vertCount)) {
+      const double y = origin.y + tile->verts[3 * corner + 1];
+      island.heights = hull_of(island.heights, {y, y});
+    }
     for (const unsigned neighbour : std::span(polygon->neis).first(polygon->vertCount)) {
       if (neighbour < DT_EXT_LINK) continue;
       const auto [x, z] = steps.at((neighbour - DT_EXT_LINK) / 2);
@@ -124,6 +133,26 @@ struct Navmesh::Detour {
     }
   }
 
+  [[nodiscard]] bool covers(const Heights& heights) const {
+    const double margin = band_margin * layout.body.height;
+    return heights.low >= layout.band.low + margin && heights.high <= layout.band.high - margin;
+  }
+
+  // Recast's cost grows with the square of the storeys, so only a band of heights is baked. If that must grow, it
+  // doubles, all tiles are dropped, and this returns true.
+  bool widen_to(const Heights& heights) {
+    if (covers(heights)) return false;
+    const Heights all{world->bounds().min.y, world->bounds().max.y};
+    const Heights needed = hull_of(heights, overlap(layout.band, all));
+    const double spare = std::max(min_band_spare * layout.body.height, (needed.high - needed.low) / 2);
+    layout.band = {needed.low - spare > all.low ? needed.low - spare : -infinity,
+                   needed.high + spare < all.high ? needed.high + spare : infinity};
+    for (const auto& [x, z] : std::exchange(baked, {})) mesh.removeTile(mesh.getTileRefAt(x, z, 0), nullptr, nullptr);
+    tiles.clear();
+    is_full = false;
+    return true;
+  }
+
   // The nearest polygon, or 0. Erosion and simplified contours can leave a body's position well off the mesh.
   dtPolyRef locate(const Vec3& point, std::array<float, 3>& nearest) {
     const double sideways = layout.body.radius + layout.body.reach + 2 * layout.cell_size;
@@ -153,13 +182,22 @@ struct Navmesh::Detour {
     return nearest;
   }
 
-  // It grows the island of each end towards the other, so the smaller one bounds the cost.
-  bool bake_until_joined(dtPolyRef first, const Vec3& from, dtPolyRef last, const Vec3& to) {
+  // Whether the tiles that are there show the polygon to be shut in.
+  [[nodiscard]] bool is_shut_in(dtPolyRef polygon) const {
+    const Island island = island_of(mesh, layout.origin, polygon);
+    return covers(island.heights) && !next_tile(island, {});
+  }
+
+  // It grows the island of each end towards the other, so the smaller one bounds the cost. Nothing if the band grew.
+  std::optional<bool> bake_until_joined(dtPolyRef first, const Vec3& from, dtPolyRef last, const Vec3& to) {
     while (true) {
-      const Island start = island_of(mesh, first);
+      const Island start = island_of(mesh, layout.origin, first);
+      if (widen_to(start.heights)) return std::nullopt;
       if (start.polygons.contains(last)) return true;
+      const Island end = island_of(mesh, layout.origin, last);
+      if (widen_to(end.heights)) return std::nullopt;
       const std::optional<TileKey> onwards = next_tile(start, to);
-      const std::optional<TileKey> backwards = next_tile(island_of(mesh, last), from);
+      const std::optional<TileKey> backwards = next_tile(end, from);
       if (!onwards || !backwards || is_full) return false;
       bake({*onwards, *backwards});
     }
@@ -179,6 +217,7 @@ Navmesh::Navmesh(const World& world, const WorldState& state, const Body& body, 
       dtStatusFailed(detour_->query.init(&detour_->mesh, search_nodes))) {
     throw std::bad_alloc();
   }
+  if (focus.empty()) detour_->layout.band = no_heights;
   detour_->bake(tiles_round(world, state, layout, focus));
 }
 
@@ -192,10 +231,20 @@ NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
   const auto unless_incomplete = [&](NavmeshPath::Outcome outcome) { return detour_->is_full ? Unknown : outcome; };
   std::array<float, 3> start{};
   std::array<float, 3> end{};
-  const dtPolyRef first = detour_->locate(from, start);
-  const dtPolyRef last = detour_->locate(to, end);
-  if (first == 0 || last == 0) return {unless_incomplete(first == 0 ? NoStart : NoEnd)};
-  if (!detour_->bake_until_joined(first, from, last, to)) return {unless_incomplete(Disconnected)};
+  dtPolyRef first = 0;
+  dtPolyRef last = 0;
+  detour_->widen_to({from.y, from.y});
+  std::optional<bool> is_joined;
+  while (!is_joined) {
+    first = detour_->locate(from, start);
+    if (first == 0) return {unless_incomplete(NoStart)};
+    if (!detour_->covers({to.y, to.y}) && detour_->is_shut_in(first)) break;
+    if (detour_->widen_to({to.y, to.y})) continue;
+    last = detour_->locate(to, end);
+    if (last == 0) return {unless_incomplete(NoEnd)};
+    is_joined = detour_->bake_until_joined(first, from, last, to);
+  }
+  if (is_joined != true) return {unless_incomplete(Disconnected)};
 
   std::vector<dtPolyRef> polygons(max_path_polygons);
   int polygon_count = 0;

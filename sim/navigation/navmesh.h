@@ -36,8 +36,8 @@ void make_recast_throw_bad_alloc();
 
 class Navmesh {
  public:
-  // It bakes the tiles round the `focus` points, up to a limit, and others once a path needs them. The world must
-  // outlive it.
+  // It bakes the tiles round the `focus` points, up to a limit, and others once a path needs them. With no
+  // focus, it also bakes only the storeys that paths need. The world must outlive it.
   Navmesh(const World& world, const WorldState& state, const Body& body, double cell_size,
           const std::vector<Vec3>& focus, int threads);
   ~Navmesh();

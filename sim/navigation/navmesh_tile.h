@@ -6,6 +6,7 @@
 
 #include "level/profile.h"
 #include "sim/collision/world.h"
+#include "sim/navigation/height_set.h"
 
 namespace levelproof {
 
@@ -17,6 +18,7 @@ struct TileLayout {
   Vec3 origin;  // of tile (0, 0); Recast works in 32-bit floats, so it gets coordinates relative to this
   double cell_size;
   Body body;
+  Heights band{-infinity, infinity};  // tiles leave out the triangles above and below it
 
   [[nodiscard]] static TileLayout of(const World& world, const Body& body, double cell_size) {
     return {world.bounds().empty() ? Vec3{} : world.bounds().min, cell_size, body};
@@ -29,11 +31,12 @@ struct TileLayout {
     const Vec3 tile = (point - origin) / tile_size();
     return {static_cast<int>(std::floor(tile.x)), static_cast<int>(std::floor(tile.z))};
   }
-  // The tile with its border, at every height.
+  // The tile with its border.
   [[nodiscard]] Box bounds_of(int x, int z) const {
     const Vec3 corner = corner_of(x, z);
     const double border = border_cells() * cell_size;
-    return Box{corner, corner + Vec3{tile_size(), 0, tile_size()}}.grown({border, infinity, border});
+    return {{corner.x - border, band.low, corner.z - border},
+            {corner.x + tile_size() + border, band.high, corner.z + tile_size() + border}};
   }
 };
 

@@ -68,6 +68,7 @@ class SpaceGrid {
   [[nodiscard]] const Cell& cell_of_span(int span) const { return cells_[spans_[span].cell]; }
   [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
   [[nodiscard]] double base_size() const { return base_size_; }
+  [[nodiscard]] int threads() const { return threads_; }
 
   [[nodiscard]] bool covers(const Vec3& point) const { return window_.contains(point); }
 

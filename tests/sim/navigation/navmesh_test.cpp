@@ -32,6 +32,30 @@ TEST(BakedNavmesh, FindsAClosetShutInALevelOfMoreTilesThanItHolds) {
   EXPECT_EQ(Navmesh(world, {}, {}, fine_cell_m, {}, 1).find_path({5, 0, 5}, {395, 0, 395}).outcome, Disconnected);
 }
 
+// Two lanes lie side by side. They meet only at the top of a long ramp, where a low roof may shut the way.
+TEST(BakedNavmesh, FollowsAWayThatLeadsFarAboveBothEnds) {
+  for (const double headroom : {3.0, 1.0}) {
+    SceneBuilder scene;
+    for (const double z : {0.0, 5.0}) scene.quad({0, 0, z}, {0, 0, z + 3}, {120, 60, z + 3}, {120, 60, z});
+    scene.block({120, 59, 0}, {124, 60, 8}).block({119, 60 + headroom, 3.5}, {125, 64, 4.5});
+    const World world(scene.build());
+    Navmesh navmesh(world, {}, {}, fine_cell_m, {}, 1);
+    EXPECT_EQ(navmesh.find_path({2, 1, 1.5}, {2, 1, 6.5}).outcome, headroom > 2 ? Found : Disconnected);
+    EXPECT_EQ(navmesh.find_path({2, 1, 1.5}, {100, 50, 1.5}).outcome, Found);
+  }
+}
+
+TEST(BakedNavmesh, FindsEachStoreyOfATowerShutOffFromTheOthers) {
+  SceneBuilder scene;
+  for (int storey = 0; storey < 40; ++storey) scene.block({0, 3.0 * storey - 0.2, 0}, {5, 3.0 * storey, 5});
+  const World world(scene.build());
+  Navmesh navmesh(world, {}, {}, fine_cell_m, {}, 1);
+  for (const double y : {0.0, 117.0, 60.0}) {
+    EXPECT_EQ(navmesh.find_path({1, y, 1}, {4, y, 4}).outcome, Found);
+    EXPECT_EQ(navmesh.find_path({1, y, 1}, {4, 90, 4}).outcome, Disconnected);
+  }
+}
+
 TEST(BakedNavmesh, JoinsWhatItsVoxelsSurelyJoin) {
   int sure = 0;
   for_each_seed(4, [&](Random& random) {
