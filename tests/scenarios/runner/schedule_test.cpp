@@ -68,5 +68,18 @@ TEST(Schedule, NestedLoopsShareTheirThreadsAndPassOnTheFirstError) {
     EXPECT_EQ(std::accumulate(products[row].begin(), products[row].end(), 0), row * 780);
 }
 
+TEST(Schedule, ResultsThatAreMadeInParallelAreTakenInOrder) {
+  for (const int threads : {1, 3}) {
+    for (const int count : {0, 1, 12, 50}) {
+      std::vector<int> taken;
+      parallel_for_in_order(
+          count, threads, [](int i) { return i; }, [&](int i) { taken.push_back(i); });
+      std::vector<int> expected(count);
+      std::iota(expected.begin(), expected.end(), 0);
+      EXPECT_EQ(taken, expected);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace levelproof
