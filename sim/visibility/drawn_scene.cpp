@@ -73,7 +73,8 @@ void DrawnScene::group(std::span<int> meshes) {
     if (!meshes.empty()) groups_.push_back({bounds, {meshes.begin(), meshes.end()}});
     return;
   }
-  const auto axis = std::ranges::max({&Vec3::z, &Vec3::x, &Vec3::y}, {}, [&](auto one) { return bounds.size().*one; });
+  const Vec3 size = bounds.size();
+  const auto axis = std::max({&Vec3::z, &Vec3::x, &Vec3::y}, [&](auto a, auto b) { return size.*a < size.*b; });
   std::ranges::stable_sort(meshes, {}, [&](int mesh) { return bounds_[mesh].centre().*axis; });
   group(meshes.first(meshes.size() / 2));
   group(meshes.subspan(meshes.size() / 2));
