@@ -134,25 +134,37 @@ double KinematicController::lift_needed(const BodyState& state, const Vec3& moti
   const Vec3 ahead = state.feet + motion;
   const Box box = capsule_.bounds_at(ahead);
   double highest = ahead.y;
-  for (const NearSolid* solid : surroundings_.near(box)) {
-    const Triangle* triangle = solid->triangle;
-    if (is_separated(*solid, ahead, capsule_.height - 2 * body_.radius) || triangle->kills ||
-        !triangle->bounds.overlaps(box) || !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
-      continue;
+  // No contact that the body can mount is higher than this.
+  const double top =
+      std::max(state.ground + body_.step, state.feet.y + slope_rise_of(state) + body_.radius) + 2 * height_tolerance_m;
+  const auto bounds_above = [&](double feet) {
+    return Box{{box.min.x, feet, box.min.z}, {box.max.x, std::max(feet + body_.radius, top) + body_.radius, box.max.z}};
+  };
+  Box left = bounds_above(highest);
+  surroundings_.for_each_near(left, [&](const NearSolid& solid) {
+    const Triangle* triangle = solid.triangle;
+    if (is_separated(solid, ahead, capsule_.height - 2 * body_.radius) || triangle->kills ||
+        !triangle->bounds.overlaps(box) || triangle->bounds.min.y > top ||
+        !might_rest_above(*triangle, {ahead.x, highest, ahead.z}))
+      return;
     const BlockedHeights blocked = resting_heights(*triangle, capsule_, ahead.x, ahead.z);
     if (blocked.high > highest && blocked.low < ahead.y &&
         can_mount(state, {blocked.high, blocked.rest_point.y, 0, blocked.rests_on_face, triangle})) {
       highest = blocked.high;
+      left = bounds_above(highest);
     }
-  }
+  });
   return highest - ahead.y;
 }
 
 // A step is measured between the contacts, so it is the height of the ledge, whatever the shape of the body's base.
 bool KinematicController::can_mount(const BodyState& from, const Floor& floor) const {
   if (floor.contact <= from.ground + body_.step + height_tolerance_m) return true;
-  const double slope_rise = length(from.velocity) * tick_s * steepest_gradient_ + height_tolerance_m;
-  return floor.on_face && footing_.is_walkable(*floor.triangle) && floor.feet <= from.feet.y + slope_rise;
+  return floor.on_face && footing_.is_walkable(*floor.triangle) && floor.feet <= from.feet.y + slope_rise_of(from);
+}
+
+double KinematicController::slope_rise_of(const BodyState& state) const {
+  return length(state.velocity) * tick_s * steepest_gradient_ + height_tolerance_m;
 }
 
 bool KinematicController::has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion) {
@@ -282,25 +294,27 @@ void KinematicController::end_rise_or_sink(BodyState& state, double rise, const 
 std::vector<Contact> KinematicController::contacts_at(const Vec3& feet) {
   const Box box = capsule_.bounds_at(feet).grown(touching_m);
   std::vector<Contact> contacts;
-  for (const NearSolid* solid : surroundings_.near(box)) {
-    const Triangle* triangle = solid->triangle;
-    if (triangle->kills || !triangle->bounds.overlaps(box)) continue;
+  surroundings_.for_each_near(box, [&](const NearSolid& solid) {
+    const Triangle* triangle = solid.triangle;
+    if (triangle->kills || !triangle->bounds.overlaps(box)) return;
     if (const Contact contact = nearest_contact(*triangle, capsule_, feet); contact.gap < touching_m)
       contacts.push_back(contact);
-  }
+  });
   return contacts;
 }
 
 bool KinematicController::is_pinched(const Vec3& feet) {
   const Box head = capsule_.bounds_at(feet);
-  return std::ranges::any_of(surroundings_.near(head), [&](const NearSolid* solid) {
-    const Triangle* triangle = solid->triangle;
-    if (is_separated(*solid, feet, capsule_.height - 2 * body_.radius)) return false;
+  bool is_found = false;
+  surroundings_.for_each_near(head, [&](const NearSolid& solid) {
+    const Triangle* triangle = solid.triangle;
+    if (is_found || is_separated(solid, feet, capsule_.height - 2 * body_.radius)) return;
     if (triangle->kills || !triangle->bounds.overlaps(head) || triangle->bounds.max.y < head.max.y - body_.radius)
-      return false;
+      return;
     const Contact contact = nearest_contact(*triangle, capsule_, feet);
-    return contact.normal.y < 0 && contact.gap < -touching_m;
+    is_found = contact.normal.y < 0 && contact.gap < -touching_m;
   });
+  return is_found;
 }
 
 // The body is wedged only if no downward direction that is too steep to stand on clears everything that it touches now.
@@ -394,22 +408,24 @@ std::optional<KinematicController::Floor> KinematicController::floor_under(const
       last_floor_ ? resting_heights(*last_floor_, capsule_, feet.x, feet.z) : BlockedHeights{};
   const auto is_last = [&](const Triangle& other) { return last_floor_ && other.corners == last_floor_->corners; };
   const double least = on_last.high <= highest ? on_last.high - touching_m : best;
-  for (NearSolid* solid : surroundings_.near({box.min, box.max + up(body_.radius)})) {
-    const Triangle* triangle = solid->triangle;
+  Box left{{box.min.x, std::max(least, best), box.min.z}, box.max + up(body_.radius)};
+  surroundings_.for_each_near(left, [&](NearSolid& solid) {
+    const Triangle* triangle = solid.triangle;
     const Vec3 lowest{feet.x, std::max(least, best), feet.z};
-    if (is_separated(*solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
+    if (is_separated(solid, lowest, highest - lowest.y) || !triangle->bounds.overlaps(box) ||
         !might_rest_above(*triangle, {feet.x, best, feet.z}))
-      continue;
+      return;
     const BlockedHeights blocked = is_last(*triangle) ? on_last : resting_heights(*triangle, capsule_, feet.x, feet.z);
     if (blocked.high < least && blocked.any() && !capsule_.is_box)
-      solid->set_normal(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
-    if (blocked.high < best - tie_m || blocked.high > highest) continue;
+      solid.set_normal(normalized(Vec3{feet.x, blocked.high + body_.radius, feet.z} - blocked.rest_point));
+    if (blocked.high < best - tie_m || blocked.high > highest) return;
     // A ledge's rim belongs to its top and to its side, and the top is what holds.
     const bool is_tie = floor && blocked.high < best + tie_m;
-    if (is_tie && std::abs(triangle->normal.y) <= std::abs(floor->triangle->normal.y)) continue;
+    if (is_tie && std::abs(triangle->normal.y) <= std::abs(floor->triangle->normal.y)) return;
     floor = {blocked.high, blocked.rest_point.y, rest_normal_y(blocked, capsule_), blocked.rests_on_face, triangle};
     best = blocked.high;
-  }
+    left.min.y = std::max(least, best);
+  });
   if (floor && !is_last(*floor->triangle)) last_floor_ = *floor->triangle;
   return floor;
 }

@@ -42,6 +42,7 @@ class KinematicController final : public Controller {
 
   bool stride(BodyState& state, const Vec3& motion, double lift);
   [[nodiscard]] double lift_needed(const BodyState& state, const Vec3& motion);
+  [[nodiscard]] double slope_rise_of(const BodyState& state) const;
   [[nodiscard]] bool can_mount(const BodyState& from, const Floor& floor) const;
   [[nodiscard]] bool has_footing_ahead(const BodyState& from, const Vec3& feet, const Vec3& motion);
   void slide(BodyState& state, Vec3 motion);

@@ -10,7 +10,6 @@ constexpr int questions_in_budget = 3;
 constexpr int harmless_refinements = 4;
 // Once the budget is spent, a way to die is still sought this far.
 constexpr std::int64_t last_look_steps = 5000;
-constexpr std::int64_t dense_work_per_glance = 20'000'000;
 
 class DeadEndSearch {
  public:
@@ -30,6 +29,11 @@ class DeadEndSearch {
     std::ranges::copy(possible, std::back_inserter(all));
     std::ranges::copy(with_evident_way(solver_.model(), all, homes_), std::back_inserter(homes_));
     examine_reached();
+    if (!put_off_.empty() && has_failed()) return results();
+    is_hasty_ = options_.has_failed;
+    std::erase_if(examined_,
+                  [later = ComponentSet(graph_, std::exchange(put_off_, {}))](int c) { return later.has(c); });
+    examine_reached();
     const ComponentSet reached(graph_, graph_.components_from(starts_));
     std::erase_if(possible, [&](int component) { return reached.has(component); });
     const std::vector<int> suspects = with_no_way_home(solver_, possible, homes_, options_.harmless);
@@ -39,8 +43,9 @@ class DeadEndSearch {
     const Outcome outcome = ask({starts_, suspects});
     examine_reached();
     for (std::size_t i = 0; i < suspects.size(); ++i) {
-      if (outcome.answers[i] == Answer::Undecided && way_home_from(suspects[i]).any() != Answer::Proven)
-        unsure_way_out_.push_back(suspects[i]);
+      if (outcome.answers[i] != Answer::Undecided) continue;
+      const std::optional<Outcome> way_home = way_home_from(suspects[i]);
+      if (!way_home || way_home->any() != Answer::Proven) unsure_way_out_.push_back(suspects[i]);
     }
     return results();
   }
@@ -52,12 +57,19 @@ class DeadEndSearch {
   [[nodiscard]] bool has_budget() const { return solver_.steps() <= last_step_; }
 
   Outcome ask(Question question) {
-    if (options_.is_glance) {
-      question.max_refinements = 0;
-      question.max_dense_work = last_dense_work_ - solver_.model().controller().dense_work();
-    }
-    if (has_budget()) return solver_.ask(question);
-    return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
+    if (!has_budget()) return {std::vector(question.wanted.size(), Answer::Undecided), {}, {}};
+    if (options_.is_glance) question.max_refinements = 0;
+    if (is_hasty_) question.max_dense_work = hasty_dense_work;
+    return solver_.ask(question);
+  }
+
+  // Whether the verdict is settled. The places that are costly to decide then no longer matter.
+  bool has_failed() {
+    const auto is_error = [&](const std::vector<int>& group) {
+      return options_.harmless == SafeEnding::AtEnds ||
+             can_die_from(solver_, group.front(), last_look_steps) == Answer::Impossible;
+    };
+    return options_.has_failed || (options_.are_traps_errors && std::ranges::any_of(dead_groups_, is_error));
   }
 
   DeadEnds results() {
@@ -74,7 +86,9 @@ class DeadEndSearch {
     }
     std::vector<int> unsure = ComponentSet(graph_, unsure_way_out_).components();
     const ComponentSet trapped(graph_, found.trapped_components);
-    std::erase_if(unsure, [&](int component) { return safe.has(component) || trapped.has(component); });
+    const auto is_decided = [&](int component) { return safe.has(component) || trapped.has(component); };
+    std::erase_if(unsure, is_decided);
+    found.passed_over = static_cast<int>(std::ranges::count_if(put_off_, std::not_fn(is_decided)));
 
     renew_budget();
     for (const std::vector<int>& trap : traps) found.traps.push_back(describe_worst(trap));
@@ -118,20 +132,29 @@ class DeadEndSearch {
     }
   }
 
-  Outcome way_home_from(int component) {
+  // Nothing if it was cut short by haste.
+  std::optional<Outcome> way_home_from(int component) {
     Question question{{component}, graph_.components_to(homes_), Question::Extent::AnyWanted};
-    if (options_.harmless == SafeEnding::AtEnds || options_.is_glance) return ask(question);
-    const int full_refinements = std::exchange(question.max_refinements, harmless_refinements);
+    const std::int64_t last_work = solver_.model().dense_work() + hasty_dense_work;
+    const auto is_cut_short = [&] { return is_hasty_ && solver_.model().dense_work() > last_work; };
+    const bool may_be_harmless = options_.harmless != SafeEnding::AtEnds && !options_.is_glance;
+    const int full_refinements = question.max_refinements;
+    if (may_be_harmless) question.max_refinements = harmless_refinements;
     Outcome outcome = ask(question);
-    if (outcome.any() != Answer::Undecided || can_die_from(solver_, component, last_look_steps) == Answer::Proven)
-      return outcome;
-    question.max_refinements = full_refinements;
-    return ask(question);
+    if (may_be_harmless && outcome.any() == Answer::Undecided && !is_cut_short() &&
+        can_die_from(solver_, component, last_look_steps) != Answer::Proven) {
+      question.max_refinements = full_refinements;
+      outcome = ask(question);
+    }
+    if (outcome.any() == Answer::Undecided && is_cut_short()) return std::nullopt;
+    return outcome;
   }
 
   void examine(int component) {
-    const Outcome outcome = way_home_from(component);
+    const std::optional<Outcome> way_home = way_home_from(component);
     examined_.push_back(component);
+    if (!way_home) return put_off_.push_back(component);
+    const Outcome& outcome = *way_home;
     if (outcome.any() == Answer::Proven) return;
     std::vector<int> beyond = graph_.components_from(std::array{component});
     if (outcome.any() == Answer::Undecided) {
@@ -182,7 +205,8 @@ class DeadEndSearch {
   const std::vector<int>& excused_;
   DeadEndOptions options_;
   std::int64_t last_step_ = 0;
-  std::int64_t last_dense_work_ = solver_.model().controller().dense_work() + dense_work_per_glance;
+  bool is_hasty_ = true;      // each question gets little work among fine detail
+  std::vector<int> put_off_;  // the components for which that was too little
   std::vector<int> examined_;
   std::vector<int> unsure_way_out_;
   std::vector<std::vector<int>> dead_groups_;

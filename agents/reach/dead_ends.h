@@ -21,10 +21,13 @@ struct DeadEnds {
   std::vector<int> trapped_components;
   std::vector<int> homes;     // those given, and the components with an evident way to one
   std::vector<int> examined;  // the components that are not proven to lead home
+  int passed_over = 0;        // places among fine detail that were left undecided, since the verdict is a fail anyway
 };
 
 struct DeadEndOptions {
   SafeEnding harmless = SafeEnding::AtEnds;
+  bool has_failed = false;  // the verdict is a fail, whatever is found
+  bool are_traps_errors = true;
   bool is_glance = false;  // it finds only what the coarse grid and a few tries decide
 };
 

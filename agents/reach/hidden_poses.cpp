@@ -15,8 +15,12 @@ constexpr double same_place_in_radii = 1.4;
 Vec3 squeezed_in(std::span<const Triangle* const> solids, const Capsule& capsule, Vec3 feet) {
   for (int push = 0; push < max_pushes; ++push) {
     Contact deepest{0, {}, {}};
+    const Box bounds = capsule.bounds_at(feet);
+    const Box axis = bounds.grown(-capsule.radius);
     for (const Triangle* solid : solids) {
-      if (!solid->bounds.overlaps(capsule.bounds_at(feet))) continue;
+      if (!solid->bounds.overlaps(bounds) ||
+          (!capsule.is_box && solid->bounds.gap_squared(axis) > square(capsule.radius + deepest.gap)))
+        continue;
       const Contact contact = nearest_contact(*solid, capsule, feet);
       if (contact.gap < deepest.gap && length(horizontal(contact.normal)) > std::abs(contact.normal.y))
         deepest = contact;

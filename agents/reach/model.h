@@ -43,6 +43,8 @@ class ReachModel {
   [[nodiscard]] MoveGraph& graph() { return graph_; }
   [[nodiscard]] CharacterController& controller() { return controller_; }
   [[nodiscard]] const CharacterController& controller() const { return controller_; }
+  // The work done among fine detail, where a step or a square costs many times the usual.
+  [[nodiscard]] std::int64_t dense_work() const { return controller_.dense_work() + grid_.dense_work(); }
   [[nodiscard]] const Body& body() const { return controller_.body(); }
   [[nodiscard]] const World& world() const { return controller_.world(); }
   [[nodiscard]] const Target& target(int index) const { return targets_[index].target; }

@@ -32,7 +32,7 @@ ReachQuery::ReachQuery(ReachSolver& solver, const Question& question)
       question_(question),
       first_step_(flood_.steps()),
       first_cell_(model_.grid().cells().size()),
-      first_dense_work_(model_.controller().dense_work()),
+      first_dense_work_(model_.dense_work()),
       casual_tries_left_(min_casual_tries + static_cast<std::int64_t>(solver.base_cells_) / cells_per_casual_try) {}
 
 Outcome ReachQuery::run() {
@@ -147,7 +147,7 @@ bool ReachQuery::is_worth_refining(const Outcome& outcome) const {
 
 bool ReachQuery::has_budget() const {
   return refinements_ < question_.max_refinements && flood_.steps() - first_step_ < solver_.step_budget() &&
-         model_.grid().cells().size() - first_cell_ < min_cell_budget + solver_.base_cells_;
+         model_.grid().cells().size() - first_cell_ < min_cell_budget + solver_.base_cells_ && has_dense_budget();
 }
 
 bool ReachQuery::has_wanted_in_frontier() const {
@@ -261,12 +261,17 @@ void ReachQuery::admit(std::span<const int> nodes) {
 }
 
 int ReachQuery::tries_for(int component) const {
-  if (model_.controller().dense_work() - first_dense_work_ > question_.max_dense_work) return 0;
+  if (!has_dense_budget()) return 0;
   if (is_wanted(component) || graph_.nodes()[component].target >= 0) return tries_per_wanted_component;
   return graph_.area_of(component) >= notable_area_m2 ? tries_per_notable_component : tries_per_component;
 }
 
 bool ReachQuery::may_try(int component) {
+  // Among fine detail tries are dear, and a local round keeps to what it is for.
+  const auto is_it = [&](const Focus& focus) { return graph_.component_of(focus.node) == component; };
+  if (is_local_ && model_.dense_work() - first_dense_work_ > hasty_dense_work && !is_wanted(component) &&
+      std::ranges::none_of(foci_, is_it))
+    return false;
   if (is_wanted(component) || graph_.nodes()[component].target >= 0 || graph_.area_of(component) >= prop_top_m2 ||
       tried_.contains(component))
     return true;
@@ -442,6 +447,7 @@ std::vector<ReachQuery::Focus> ReachQuery::gateways(Refinement& refinement) cons
 // Refines until the entrances are travelled, gone, or as fine as they get. Returns false if it changed nothing.
 bool ReachQuery::refine_locally(const std::vector<Focus>& foci, Refinement refinement) {
   const int first_refinement = refinements_;
+  foci_ = foci;
   const bool needs_long_arcs = !std::ranges::all_of(foci, &Focus::on_foot_only);
   while (has_budget()) {
     // Every way in is refined at once, or each round would rule out just one.

@@ -56,6 +56,9 @@ class ReachQuery {
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   [[nodiscard]] bool has_budget() const;
+  [[nodiscard]] bool has_dense_budget() const {
+    return model_.dense_work() - first_dense_work_ <= question_.max_dense_work;
+  }
   [[nodiscard]] bool has_wanted_in_frontier() const;
   [[nodiscard]] bool is_known(int node) const { return known_.contains(graph_.component_of(node)); }
   [[nodiscard]] bool is_sealed(int node) const { return sealed_.contains(node); }
@@ -83,6 +86,7 @@ class ReachQuery {
   std::vector<bool> open_spans_;              // found when a ride first needs them
   std::size_t next_approach_ = 0;
   bool is_local_ = false;
+  std::vector<Focus> foci_;  // of a local round
   // From this approach on, the path begins with a ride that the body has tried. No finer grid helps there.
   std::size_t first_ridden_ = 0;
 };

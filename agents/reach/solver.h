@@ -22,6 +22,9 @@ inline constexpr double notable_area_m2 = 1;
 // New cells for one question, beyond as many as the level began with.
 inline constexpr std::size_t min_cell_budget = 400'000;
 
+// Among fine detail, a question on which the verdict does not depend is worth this much work.
+inline constexpr std::int64_t hasty_dense_work = 1'000'000;
+
 enum class Answer : std::uint8_t { Proven, Impossible, Undecided };
 
 struct Question {
@@ -35,7 +38,7 @@ struct Question {
   Extent extent = Extent::AllWanted;
   int max_refinements = 60;
   std::int64_t max_steps = Flood::unlimited;       // of one flood, if it is to have less than the solver's budget
-  std::int64_t max_dense_work = Flood::unlimited;  // of the body's tries (Surroundings::dense_work)
+  std::int64_t max_dense_work = Flood::unlimited;  // see ReachModel::dense_work
 
   template <typename IsKnown>
   [[nodiscard]] bool is_answered(const IsKnown& is_known) const {

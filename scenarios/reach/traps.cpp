@@ -14,6 +14,9 @@ namespace {
 
 // The way out is sought this far around the point where the body came in.
 constexpr double way_out_range_m = 5;
+// Among fine detail the range is halved, until there are no more triangles than this.
+constexpr int way_out_triangles = 20'000;
+constexpr double min_way_out_range_m = 1;
 constexpr std::size_t max_doubts = 10;
 
 // Spawns whose players must all be able to get to one of the same nodes.
@@ -23,13 +26,16 @@ struct Party {
   std::string home;  // what a message calls them
 };
 
+bool is_error(const Reach& reach, const std::string& code, Severity by_default) {
+  const auto& overrides = reach.workspace.profile().severity;
+  return (overrides.contains(code) ? overrides.at(code) : by_default) == Severity::Error;
+}
+
 // Components that are not proven reachable cost the most to clear, and matter only while the level might pass.
 bool might_pass(const Reach& reach) {
-  const auto& overrides = reach.workspace.profile().severity;
-  const auto is_error = [&](const Finding& finding) {
-    return (overrides.contains(finding.code) ? overrides.at(finding.code) : finding.severity) == Severity::Error;
-  };
-  return !reach.details.guessed_spawn && std::ranges::none_of(reach.output.findings, is_error);
+  return !reach.details.guessed_spawn && std::ranges::none_of(reach.output.findings, [&](const Finding& finding) {
+    return is_error(reach, finding.code, finding.severity);
+  });
 }
 
 // Whoever gets back to the obstacle before a goal, or to a spawn, could go on once that is removed. The floor of a gap
@@ -74,6 +80,17 @@ std::vector<Party> parties_of(const Reach& reach) {
   return parties;
 }
 
+Box window_round(const Reach& reach, const Box& way_in) {
+  const auto is_dense = [&](double range) {
+    int count = 0;
+    return reach.workspace.world().any_triangle_in(way_in.grown({range, infinity, range}), reach.doors(),
+                                                   [&](const Triangle&) { return ++count > way_out_triangles; });
+  };
+  double range = way_out_range_m;
+  while (range / 2 >= min_way_out_range_m && is_dense(range)) range /= 2;
+  return way_in.grown(range);
+}
+
 // What keeps the body from going back to the last safe ground on its way in.
 std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& starts, const std::vector<int>& homes,
                                    int trap) {
@@ -87,7 +104,7 @@ std::optional<Cause> cause_of_trap(const Reach& reach, const std::vector<int>& s
   Box window;
   for (const int node : {brink, lost->node}) window.add(graph.nodes()[node].feet);
   return find_causes(reach.workspace,
-                     {*reach.solver, {lost->node}, {brink}, window.grown(way_out_range_m), reach.progress, true})
+                     {*reach.solver, {lost->node}, {brink}, window_round(reach, window), reach.progress, true})
       .front()
       .cause;
 }
@@ -120,10 +137,7 @@ bool report_trap(Reach& reach, const Party& party, const DeadEnd& trap) {
 }
 
 // A place where the player can die is at worst a warning, so no verdict depends on whether it is a trap.
-bool is_death_harmless(const Reach& reach) {
-  const auto& overrides = reach.workspace.profile().severity;
-  return !(overrides.contains("trap") && overrides.at("trap") == Severity::Error);
-}
+bool is_death_harmless(const Reach& reach) { return !is_error(reach, "trap", Severity::Warning); }
 
 void report_undecided(Reach& reach, const Party& party, std::vector<DeadEnd> undecided) {
   if (undecided.size() > max_doubts) std::ranges::stable_sort(undecided, std::greater(), &DeadEnd::area);
@@ -149,13 +163,25 @@ void note_traps_from_guess(Reach& reach, const std::vector<DeadEnd>& traps) {
                                 {"trap"}});
 }
 
-void note_not_sought(Reach& reach, std::string_view what, std::vector<std::string> codes) {
-  const std::string message = fmt::format("{} were not sought, because no goal is reached", what);
+// It is a doubt only while the verdict might be a pass.
+void note_left_out(Reach& reach, const std::string& message, std::vector<std::string> codes) {
   if (might_pass(reach)) {
     reach.output.doubts.push_back({.code = codes.front(), .message = message, .kind = DoubtKind::Blocked});
   } else {
     reach.output.notes.push_back({NoteKind::LeftOut, message, std::move(codes)});
   }
+}
+
+void note_not_sought(Reach& reach, std::string_view what, std::vector<std::string> codes) {
+  note_left_out(reach, fmt::format("{} were not sought, because no goal is reached", what), std::move(codes));
+}
+
+void note_passed_over(Reach& reach, int places) {
+  note_left_out(
+      reach,
+      fmt::format("{} among very fine meshes may hold more traps, which are sought once the level has no error",
+                  counted(places, "place")),
+      {"trap"});
 }
 
 }  // namespace
@@ -169,16 +195,20 @@ void check_traps(Reach& reach) {
   }
   std::vector<int> examined;
   std::size_t harmless = 0;
+  int passed_over = 0;
   for (const Party& party : parties) {
     const bool asks_possible = &party == &parties.front() && might_pass(reach);
     const DeadEnds dead_ends =
         find_dead_ends(*reach.solver, party.starts, party.homes,
                        asks_possible ? reach.possible_components : std::vector<int>{}, examined,
                        {.harmless = is_death_harmless(reach) ? SafeEnding::AtEndsOrInDeath : SafeEnding::AtEnds,
+                        .has_failed = !might_pass(reach),
+                        .are_traps_errors = is_error(reach, "trap", Severity::Error),
                         .is_glance = reach.details.guessed_spawn.has_value()});
     if (&party == &parties.front()) examined = dead_ends.examined;
     std::ranges::copy(dead_ends.trapped_components, std::back_inserter(reach.trapped_components));
     if (reach.details.guessed_spawn) return note_traps_from_guess(reach, dead_ends.traps);
+    passed_over += dead_ends.passed_over;
     std::vector<DeadEnd> undecided = dead_ends.undecided;
     for (const DeadEnd& trap : dead_ends.traps) {
       if (!report_trap(reach, {party.starts, dead_ends.homes, party.home}, trap)) undecided.push_back(trap);
@@ -188,6 +218,7 @@ void check_traps(Reach& reach) {
     });
     report_undecided(reach, party, std::move(undecided));
   }
+  if (passed_over > 0) note_passed_over(reach, passed_over);
   if (harmless > 0) {
     reach.output.notes.push_back({NoteKind::LeftOut,
                                   fmt::format("it was not decided whether dying is the only way out of {}",

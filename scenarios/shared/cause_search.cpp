@@ -22,6 +22,7 @@ constexpr double max_shrinking = 3.2;
 constexpr double combined_factor = 2;
 constexpr int bisections = 4;
 constexpr int eased_rounds = 6;
+constexpr std::int64_t eased_dense_work = 30 * hasty_dense_work;
 // A route that stays on top of a wall for longer than this did not climb it where it parts the ground.
 constexpr double thickest_wall_m = 3;
 
@@ -92,6 +93,7 @@ class CauseSearch {
                       {},
                       blockage_.any_goal_will_do ? Question::Extent::AnyWanted : Question::Extent::AllWanted,
                       eased_rounds};
+    question.max_dense_work = blockage_.any_goal_will_do ? 3 * hasty_dense_work : eased_dense_work;
     std::erase(question.starts, -1);
     for (int i = 0; i < std::ssize(blockage_.goals); ++i) {
       const int of = blockage_.any_goal_will_do ? 0 : i;

@@ -50,14 +50,18 @@ class BoxTree {
     return any_leaf([&](const SmallBox& node) { return node.overlaps(small); }, test);
   }
 
-  // The same, for each leaf within `range` of the box.
+  // The same, for each leaf within `range` of the box. `test` may shrink the box.
   template <typename Test>
   bool any_leaf_near(const Box& box, double range, const Test& test) const {
-    const SmallBox small = in_floats(box);
+    SmallBox small = in_floats(box);
     const SmallBox grown = in_floats(box.grown(range));
     const auto most = static_cast<float>(square(range + rounding_margin_m));
     return any_leaf([&](const SmallBox& node) { return node.overlaps(grown) && node.gap_squared(small) <= most; },
-                    test);
+                    [&](const Leaf& leaf) {
+                      const bool has_passed = test(leaf);
+                      small = in_floats(box);
+                      return has_passed;
+                    });
   }
 
   // The same, for each leaf that the segment might pass through.

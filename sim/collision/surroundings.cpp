@@ -8,6 +8,9 @@ constexpr Vec3 close_margin_m{0.25, 0.35, 0.25};
 constexpr Vec3 crowded_margin_m{0.02, 0.04, 0.02};
 constexpr std::size_t crowd = 60;
 constexpr std::size_t thin_crowd = 10;
+constexpr std::size_t dense_crowd = 200;
+// A search of the world costs about as much as looking at this many solids.
+constexpr int solids_per_search = 100;
 // Covers the tolerances of contact.
 constexpr double near_slack_m = 2e-3;
 // More than the gap that a sweep counts as a hit, and less than the gap between a resting body and its floor.
@@ -42,61 +45,99 @@ void Surroundings::forget() {
   last_sweep_.first.x = infinity;
 }
 
+std::span<NearSolid> Surroundings::solids_of(const TriangleGroup& found, const Vec3& centre) {
+  const auto [entry, is_new] = groups_.try_emplace(found.key());
+  Group& group = entry->second;
+  if (is_new) {
+    group.triangles = found.triangles();
+    group.solids = facing(centre, group.triangles);
+  }
+  return group.solids;
+}
+
 void Surroundings::move_to(const Box& box) {
   is_crowded_ = close_.size() > (is_crowded_ ? thin_crowd : crowd);
   close_box_ = box.grown(is_crowded_ ? crowded_margin_m : close_margin_m);
   // A capsule does not fill the corners of its box.
-  const double rounding = capsule_.is_box ? 0 : capsule_.radius;
-  const Box core = close_box_.grown(-rounding);
-  gathered_.clear();
-  world_.gather_groups(core, rounding + near_slack_m, state_, gathered_);
+  const Box core = close_box_.grown(-rounding());
+  const double range = rounding() + near_slack_m;
   close_.clear();
-  for (const TriangleGroup& found : gathered_) {
-    const auto [entry, is_new] = groups_.try_emplace(found.key());
-    Group& group = entry->second;
-    if (is_new) {
-      group.triangles = found.triangles();
-      group.solids = facing(box.centre(), group.triangles);
+  const auto list = [&](const TriangleGroup& found) {
+    for (NearSolid& solid : solids_of(found, box.centre())) {
+      if (solid.triangle->bounds.gap_squared(core) <= square(range)) close_.push_back(&solid);
     }
-    for (NearSolid& solid : group.solids) {
-      if (solid.triangle->bounds.gap_squared(core) <= square(rounding + near_slack_m)) close_.push_back(&solid);
+  };
+  world_.for_each_group_near(core, range, state_, std::cref(list));
+  if (close_.size() <= dense_crowd) return;
+  dense_work_ += std::ssize(close_);
+  dense_box_ = box.grown(close_margin_m);
+}
+
+void Surroundings::search_dense(const Box& box, const std::function<void(NearSolid&)>& visit) {
+  Box core = box.grown(-rounding());
+  const double range = rounding() + near_slack_m;
+  dense_work_ += solids_per_search;
+  const auto search = [&](const TriangleGroup& found) {
+    for (NearSolid& solid : solids_of(found, box.centre())) {
+      ++dense_work_;
+      if (solid.triangle->bounds.gap_squared(core) > square(range)) continue;
+      visit(solid);
+      core = box.grown(-rounding());
     }
-  }
+  };
+  world_.for_each_group_near(core, range, state_, std::cref(search));
+}
+
+Box Surroundings::bounds_of_sweep(const Vec3& feet, const Vec3& motion) const {
+  Box box = capsule_.bounds_at(feet);
+  box.add(capsule_.bounds_at(feet + motion));
+  return box;
 }
 
 std::optional<SweepHit> Surroundings::first_hit(const Vec3& feet, const Vec3& motion) {
   if (last_sweep_ == std::pair(feet, motion)) return last_hit_;
   last_sweep_ = {feet, motion};
-  Box box = capsule_.bounds_at(feet);
-  box.add(capsule_.bounds_at(feet + motion));
-  return last_hit_ = capsule_.is_box ? sweep_all(near(box), capsule_, feet, motion, &NearSolid::triangle)
-                                     : first_hit_of_capsule(feet, motion, box);
+  return last_hit_ = capsule_.is_box ? first_hit_of_box(feet, motion) : first_hit_of_capsule(feet, motion);
 }
 
-std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box) {
+std::optional<SweepHit> Surroundings::first_hit_of_box(const Vec3& feet, const Vec3& motion) {
+  Box box = bounds_of_sweep(feet, motion);
+  std::optional<SweepHit> first;
+  for_each_near(box, [&](const NearSolid& solid) {
+    const auto hit = sweep(*solid.triangle, capsule_, feet, motion, first ? first->share : 1);
+    if (!hit || (first && hit->share >= first->share)) return;
+    first = hit;
+    box = bounds_of_sweep(feet, motion * hit->share);
+  });
+  return first;
+}
+
+std::optional<SweepHit> Surroundings::first_hit_of_capsule(const Vec3& feet, const Vec3& motion) {
+  Box box = bounds_of_sweep(feet, motion);
   const Box axis = box.grown(-capsule_.radius);
   const Vec3 base = feet + up(capsule_.radius);
   const double axis_length = capsule_.height - 2 * capsule_.radius;
   std::optional<SweepHit> first;
   const double clear = capsule_.radius + surely_apart_m;
   double limit = 1;
-  for (NearSolid* solid : near(box)) {
-    const Plane& separator = solid->separator;
+  for_each_near(box, [&](NearSolid& solid) {
+    const Plane& separator = solid.separator;
     const double nearest = separator.distance_to(base) + below_zero(separator.normal.y * axis_length) +
                            below_zero(dot(separator.normal, motion) * limit);
-    if (nearest > clear) continue;
-    const Triangle& triangle = *solid->triangle;
+    if (nearest > clear) return;
+    const Triangle& triangle = *solid.triangle;
     if (triangle.bounds.gap_squared(axis) >= square(capsule_.radius)) {
-      solid->set_normal(direction_between(triangle.bounds, axis));
-      continue;
+      solid.set_normal(direction_between(triangle.bounds, axis));
+      return;
     }
     Vec3 away = separator.normal;
     const std::optional<SweepHit> hit = sweep_capsule(triangle, capsule_, feet, motion, limit, away);
-    if (away != separator.normal) solid->set_normal(away);
-    if (!hit || (first && hit->share >= limit)) continue;
+    if (away != separator.normal) solid.set_normal(away);
+    if (!hit || (first && hit->share >= limit)) return;
     first = hit;
     limit = hit->share;
-  }
+    box = bounds_of_sweep(feet, motion * limit);
+  });
   return first;
 }
 

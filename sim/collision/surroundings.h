@@ -1,6 +1,7 @@
 // Caches the solids around a character controller, to speed up its sweeps. No result depends on earlier queries.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -39,8 +40,13 @@ class Surroundings {
   // until the next call.
   [[nodiscard]] const std::vector<NearSolid*>& near(const Box& box) {
     if (!close_box_.contains(box)) move_to(box);
-    if (close_.size() > dense_solids) dense_work_ += std::ssize(close_);
     return close_;
+  }
+  // Visits the same. Among fine detail it saves most of the work if `visit` shrinks the box to what still matters.
+  template <typename Visit>
+  void for_each_near(const Box& box, const Visit& visit) {
+    if (dense_box_.contains(box)) return search_dense(box, std::cref(visit));
+    for (NearSolid* solid : near(box)) visit(*solid);
   }
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion);
   // Keeps the cache small. The triangles that earlier queries gave are valid until this is called.
@@ -48,14 +54,13 @@ class Surroundings {
     if (groups_.size() > max_groups_kept) forget();
   }
 
-  // How many solids it has listed in places with fine detail, where a step costs many times the usual.
+  // Counts the work done among fine detail, where a step costs many times the usual. A unit is one solid looked at.
   [[nodiscard]] std::int64_t dense_work() const { return dense_work_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const WorldState& state() const { return state_; }
 
  private:
   static constexpr std::size_t max_groups_kept = 8000;
-  static constexpr std::size_t dense_solids = 200;
 
   struct Group {
     std::vector<Triangle> triangles;
@@ -63,16 +68,21 @@ class Surroundings {
   };
 
   void forget();
+  [[nodiscard]] double rounding() const { return capsule_.is_box ? 0 : capsule_.radius; }
+  [[nodiscard]] std::span<NearSolid> solids_of(const TriangleGroup& found, const Vec3& centre);
   void move_to(const Box& box);
-  [[nodiscard]] std::optional<SweepHit> first_hit_of_capsule(const Vec3& feet, const Vec3& motion, const Box& box);
+  void search_dense(const Box& box, const std::function<void(NearSolid&)>& visit);
+  [[nodiscard]] Box bounds_of_sweep(const Vec3& feet, const Vec3& motion) const;
+  [[nodiscard]] std::optional<SweepHit> first_hit_of_box(const Vec3& feet, const Vec3& motion);
+  [[nodiscard]] std::optional<SweepHit> first_hit_of_capsule(const Vec3& feet, const Vec3& motion);
 
   const World& world_;
   WorldState state_;
   Capsule capsule_;
-  std::vector<TriangleGroup> gathered_;
   std::unordered_map<const void*, Group> groups_;  // that the body has been near, by their keys
   bool is_crowded_ = false;
   std::int64_t dense_work_ = 0;
+  Box dense_box_;  // in here a list would be too long, and each query searches the world
   Box close_box_;
   std::vector<NearSolid*> close_;
   // A controller that hits something usually repeats the same sweep.

@@ -77,18 +77,18 @@ void World::gather(const Box& box, const WorldState& state, std::vector<const Tr
   }
 }
 
-void World::gather_groups(const Box& box, double range, const WorldState& state,
-                          std::vector<TriangleGroup>& found) const {
+void World::for_each_group_near(const Box& box, double range, const WorldState& state,
+                                const std::function<void(const TriangleGroup&)>& visit) const {
   stop_flag_.poll();
   for (const auto& chunk : chunks_) {
     if (state.is_open(chunk->door())) continue;
     chunk->tree().any_leaf_near(box, range, [&](const BoxTree::Leaf& leaf) {
-      found.push_back({&chunk->mesh(), leaf.items});
+      visit({&chunk->mesh(), leaf.items});
       return false;
     });
   }
   for (const auto& [marker, shell] : triggers_) {
-    if (state.is_armed(marker)) found.push_back({.shell = shell});
+    if (state.is_armed(marker)) visit({.shell = shell});
   }
 }
 

@@ -56,8 +56,9 @@ class World {
   // Appends the solid triangles and the faces of kill volumes whose bounds overlap the box.
   void gather(const Box& box, const WorldState& state, std::vector<const Triangle*>& found) const;
 
-  // Appends the groups that hold at least those within `range` of the box.
-  void gather_groups(const Box& box, double range, const WorldState& state, std::vector<TriangleGroup>& found) const;
+  // Visits the groups that hold at least those within `range` of the box, which `visit` may shrink.
+  void for_each_group_near(const Box& box, double range, const WorldState& state,
+                           const std::function<void(const TriangleGroup&)>& visit) const;
 
   // Calls `test` on a passing copy of each that `gather` finds, until it returns true. It leaves nothing in
   // memory, so it suits a pass over the whole level.

@@ -548,19 +548,20 @@ std::vector<Contact> ColumnBuilder::contacts_at(double low, double high) const {
   return contacts;
 }
 
-// Whether one descent, too steep to stand on, clears every surface.
+// Whether one descent, too steep to stand on, clears every surface. The least push that clears the first few is kept.
+// If it does not clear the next, the least that does runs along that one.
 bool ColumnBuilder::slides_off(std::span<const Contact> contacts) const {
-  const auto clears_all = [&](const Vec3& push) {
-    return length(push) * steepest_gradient_ <= 1 &&
-           std::ranges::all_of(contacts, [&](const Contact& one) { return dot(push - up(1), one.normal) >= -1e-6; });
-  };
-  for (auto first = contacts.begin(); first != contacts.end(); ++first) {
-    const auto clears_with = [&](const Contact& second) {
-      return clears_all(push_off_both(first->normal, second.normal, -1));
-    };
-    if (clears_all(push_off(first->normal, -1)) || std::any_of(contacts.begin(), first, clears_with)) return true;
+  Vec3 push;
+  const auto is_cleared = [&](const Contact& one) { return dot(push - up(1), one.normal) >= -1e-6; };
+  for (auto next = contacts.begin(); next != contacts.end(); ++next) {
+    if (is_cleared(*next)) continue;
+    push = push_off(next->normal, -1);
+    for (auto earlier = contacts.begin(); earlier != next; ++earlier) {
+      if (!is_cleared(*earlier)) push = push_off_both(next->normal, earlier->normal, -1);
+    }
+    if (!(length(push) * steepest_gradient_ <= 1 && std::all_of(contacts.begin(), next + 1, is_cleared))) return false;
   }
-  return contacts.empty();
+  return true;
 }
 
 void ColumnBuilder::find_stances(Column& column) const {

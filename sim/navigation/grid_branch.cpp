@@ -7,6 +7,9 @@ namespace {
 
 // A task splits a tile all the way down, so that near cells get near indices.
 constexpr double tile_size_in_cells = 32;
+constexpr int dense_triangles = 200;
+// A column spends this many times as long on a triangle as a sweep does.
+constexpr int work_per_triangle = 3;
 
 Square quadrant(const Square& parent, unsigned child) {
   const double quarter = parent.size / 4;
@@ -73,6 +76,7 @@ void SpaceGrid::Branch::grow() {
   stances.clear();
   tilts.clear();
   unsplit.clear();
+  dense_work = 0;
   for (const auto& [root, cell] : roots_) {
     if (cell.square.size > tile_size()) {
       split_large(-1 - root, cell);
@@ -163,6 +167,7 @@ bool SpaceGrid::Branch::add_column_if_fit(int index, std::span<const NearTriangl
     column = open_builder_.build(cell.square, near);
   }
   if (column == nullptr) return false;
+  if (std::ssize(near) > dense_triangles) dense_work += work_per_triangle * std::ssize(near);
   cell.is_plain = relief == Relief::Plain;
   cell.is_open = cell.is_plain || !column->tilts.empty();
   add_column(index, *column);

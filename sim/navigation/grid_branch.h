@@ -30,6 +30,7 @@ class SpaceGrid::Branch {
   std::vector<Stance> stances;
   std::vector<Tilt> tilts;
   std::vector<int> unsplit;  // too large for one task
+  std::int64_t dense_work = 0;
 
  private:
   [[nodiscard]] double tile_size() const;

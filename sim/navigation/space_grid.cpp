@@ -104,6 +104,7 @@ void SpaceGrid::merge_branch(const Branch& branch, std::vector<int>& pending) {
   }
   stances_.append(branch.stances);
   tilts_.append(branch.tilts);
+  dense_work_ += branch.dense_work;
   for (const int large : branch.unsplit) pending.push_back(first_cell + large);
 }
 

@@ -69,6 +69,8 @@ class SpaceGrid {
   [[nodiscard]] const Cell& cell_of_foothold(int foothold) const { return cell_of_span(footholds_[foothold].span); }
   [[nodiscard]] double base_size() const { return base_size_; }
   [[nodiscard]] int threads() const { return threads_; }
+  // Counts the work done among fine detail, in the units of Surroundings::dense_work.
+  [[nodiscard]] std::int64_t dense_work() const { return dense_work_; }
 
   [[nodiscard]] bool covers(const Vec3& point) const { return window_.contains(point); }
 
@@ -181,6 +183,7 @@ class SpaceGrid {
   LargeVector<Tilt> tilts_;
   int base_cells_ = 0;  // before any was split on request
   int base_footholds_ = 0;
+  std::int64_t dense_work_ = 0;
 };
 
 }  // namespace levelproof
