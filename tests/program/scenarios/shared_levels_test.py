@@ -61,6 +61,13 @@ class SharedLevels(ProgramTest):
         for _, point in dives_places():
             self.assertEqual(sum(encloses(room["outline"], point) for room in rooms), 1, point)
 
+    def test_a_furnished_flat_that_fails_says_where_traps_were_not_sought(self):
+        report = self.json_of("check", CORPUS / "gltf-levels/apartment/dream-apartment.glb", "--only", "reach",
+                              "--spawn=6,0.1,-6", "--goal=3,0.5,-3")
+        self.assertEqual(({finding["code"] for finding in report["findings"]}, report["doubts"]),
+                         ({"fall-out", "trap"}, []))
+        self.assertIn("among very fine meshes may hold more traps", json.dumps(report["notes"]))
+
     def test_threads_do_not_change_the_report_or_the_picture(self):
         results = []
         for threads in (1, 2):
