@@ -12,6 +12,7 @@ constexpr double finest_sweep_m = 0.15;
 constexpr double past_side_m = 1e-6;
 // The cells follow the outline of an obstacle to within about this.
 constexpr double outline_error_in_radii = 0.7;
+constexpr double min_facing = 0.3;  // a cosine
 
 struct Corner {
   Vec3 point;
@@ -166,7 +167,10 @@ Vec3 against_wall(CharacterController& controller, const Vec3& before, const Vec
   const Vec3 outside = corner - inwards;
   const std::optional<SweepHit> hit = controller.first_hit(outside + up(controller.body().step / 2), inwards * 3);
   if (!hit) return corner;
-  return hit->triangle->kills ? outside : outside + inwards * (3 * hit->share);
+  if (hit->triangle->kills) return outside;
+  // A glancing hit is on the face before the wall's end, where the body would run straight into it.
+  if (dot(normalized(horizontal(hit->contact.normal)), normalized(inwards)) > -min_facing) return corner;
+  return outside + inwards * (3 * hit->share);
 }
 
 }  // namespace
