@@ -3,15 +3,20 @@
 #include <map>
 #include <queue>
 
+#include "core/random.h"
+
 namespace levelproof {
 namespace {
 
-constexpr std::int64_t max_search_ticks = 400'000;
-constexpr int ticks_per_choice = 10;
-constexpr int max_ticks_to_wall = 150;
-constexpr std::array turns_deg{0.0, 25.0, -25.0, 55.0, -55.0, 85.0, -85.0, 120.0, -120.0, 180.0};
-constexpr double same_heading = 0.998;
-constexpr std::size_t max_aimed_headings = 6;
+constexpr std::int64_t max_search_ticks = 600'000;
+constexpr int max_flight_ticks = 600;
+constexpr int max_run_ticks = 30;
+constexpr int latest_turn_tick = 45;
+constexpr double aimed_share = 0.3;
+constexpr double aim_scatter_deg = 12;
+// Each flight from a state takes this from its worth.
+constexpr double flight_weight = 0.05;
+constexpr double storey_m = 1;
 constexpr double place_in_radii = 1.5;
 // A state is worth this much less for each metre that is left, and each second that it took. So the search neither
 // lingers among states with height to spare, nor far from the take-off.
@@ -22,13 +27,33 @@ constexpr double hopeless_m = 2;
 constexpr double hopeless_share = 0.1;
 constexpr double same_energy_m = 0.05;
 
+// What the player does in one flight.
+struct FlightPlan {
+  std::array<Vec3, 2> velocities;  // before the turn, and after it
+  int turn_tick = max_flight_ticks;
+  int jump_tick = -1;
+  int release_tick = -1;
+  double wall_sink = 0;          // m/s downwards, from which it jumps off any wall
+  double spend_sink = infinity;  // likewise, from which it jumps or dashes in the air
+  bool prefers_dash = false;
+  bool glides = false;
+};
+
+// The points that the possible path passes.
+std::vector<Vec3> guides_of(const Gap& gap) {
+  std::vector<Vec3> points;
+  for (const Gap::Bend& bend : gap.bends) points.push_back(bend.point);
+  for (const Rebound& wall : gap.rebounds) points.push_back(wall.point);
+  return points;
+}
+
 class AirSearch {
  public:
   AirSearch(Leaper& leaper, std::span<const MoveType> moves, const Gap& gap)
       : leaper_(leaper),
         moves_(moves),
         gap_{gap.aim, gap.heading, {}, {}, gap.ends_in_a_touch},
-        bends_(gap.bends),
+        guides_(guides_of(gap)),
         controller_(leaper.driver.controller()),
         body_(controller_.body()),
         envelope_(envelope_of(body_)) {}
@@ -36,11 +61,13 @@ class AirSearch {
   bool run() {
     add(-1, leaper_.driver.state(), {});
     while (!open_.empty() && ticks_ < max_search_ticks) {
-      const int index = -open_.top().second;
+      const auto [worth, index] = open_.top();
       open_.pop();
       controller_.world().stop_flag().poll();
-      if (finish_from(index)) return true;
-      expand(index);
+      if (stages_[index].is_outdone) continue;
+      if (!std::exchange(stages_[index].was_tried, true) && finish_from(index)) return true;
+      open_.emplace(worth - flight_weight, index);
+      fly_from(index);
     }
     return false;
   }
@@ -51,6 +78,8 @@ class AirSearch {
     int before;
     std::vector<Input> inputs;
     int ticks;  // from the start
+    bool was_tried = false;
+    bool is_outdone = false;
   };
 
   [[nodiscard]] double apex_of(const BodyState& state) const {
@@ -76,89 +105,75 @@ class AirSearch {
     if (!state.is_alive() || state.launcher >= 0) return;
     const Vec3 place = state.feet / (place_in_radii * body_.radius);
     const long moves_made = state.air.jumps * 4 + (state.air.has_dashed ? 2 : 0) + (state.is_standing() ? 1 : 0);
-    const std::array key{std::lround(place.x),
-                         std::lround(place.y),
-                         std::lround(place.z),
-                         moves_made,
-                         std::lround(2 * state.air.wall[0]),
-                         std::lround(2 * state.air.wall[1])};
-    const double energy = state.feet.y + state.velocity.y * std::abs(state.velocity.y) / (2 * body_.gravity);
-    const auto [best, is_new] = energies_.try_emplace(key, energy);
-    if (!is_new && energy < best->second + same_energy_m) return;
-    best->second = energy;
+    const std::array key{
+        std::lround(place.x), std::lround(state.feet.y / storey_m), std::lround(place.z),
+        moves_made,           std::lround(2 * state.air.wall[0]),   std::lround(2 * state.air.wall[1])};
+    const auto [best, is_new] = best_in_.try_emplace(key, static_cast<int>(stages_.size()));
+    if (!is_new) {
+      Stage& rival = stages_[best->second];
+      if (apex_of(state) < apex_of(rival.state) + same_energy_m) return;
+      rival.is_outdone = true;
+      best->second = static_cast<int>(stages_.size());
+    }
     const int ticks = (before < 0 ? 0 : stages_[before].ticks) + static_cast<int>(inputs.size());
-    open_.emplace(promise_of(state) - time_weight * ticks * tick_s, -static_cast<int>(stages_.size()));
+    open_.emplace(promise_of(state) - time_weight * ticks * tick_s, best->second);
     stages_.push_back({state, before, std::move(inputs), ticks});
   }
 
-  // Holds the input, but for the buttons that are only pressed.
-  void hold(int index, Input input) {
+  // About towards the aim, along the possible path or away from the last wall, or else anywhere.
+  [[nodiscard]] Vec3 any_heading(const BodyState& state) {
+    if (!random_.chance(aimed_share)) return heading_of(random_.uniform(0, 2 * std::numbers::pi));
+    const Vec3 point = guides_.empty() || random_.chance(0.5) ? gap_.aim : guides_[random_.below(std::ssize(guides_))];
+    return heading_of(bearing_of(point - state.feet) + radians(random_.uniform(-aim_scatter_deg, aim_scatter_deg)));
+  }
+
+  [[nodiscard]] FlightPlan any_plan(const BodyState& state) {
+    const double speed = std::max(top_run_speed(body_), length(horizontal(state.velocity)));
+    const double fall = std::min(slowest_fall(body_), 2 * jump_speed(body_) + 1);
+    FlightPlan plan{.velocities = {any_heading(state) * speed, any_heading(state) * speed}};
+    if (state.is_standing() && random_.chance(0.9)) plan.jump_tick = random_.below(max_run_ticks);
+    if (random_.chance(0.5)) plan.turn_tick = std::max(0, plan.jump_tick) + random_.below(latest_turn_tick);
+    if (random_.chance(0.2)) plan.release_tick = plan.jump_tick + random_.below(max_run_ticks / 2);
+    if (random_.chance(0.3)) plan.wall_sink = random_.uniform(-jump_speed(body_), fall);
+    if (random_.chance(0.7)) plan.spend_sink = random_.uniform(0, fall);
+    plan.prefers_dash = random_.chance(0.5);
+    plan.glides = random_.chance(0.8);
+    return plan;
+  }
+
+  [[nodiscard]] Input input_of(const FlightPlan& plan, const BodyState& state, int tick) {
+    const double sink = state.mode == MovementMode::Falling ? -state.velocity.y : -infinity;
+    const bool has_jumps = state.air.jumps < body_.air_jumps;
+    Input input{.velocity = plan.velocities.at(tick < plan.turn_tick ? 0 : 1)};
+    input.buttons.sprint = true;
+    input.buttons.glide = plan.glides;
+    input.buttons.dash = sink >= plan.spend_sink && (plan.prefers_dash || !has_jumps);
+    input.buttons.release_jump = tick == plan.release_tick;
+    input.buttons.mantle = state.velocity.y <= 0;
+    input.jump = (state.is_standing() && tick == plan.jump_tick) ||
+                 (plan.jump_tick >= 0 && state.air.coyote_ticks == 1) || (sink >= plan.spend_sink && has_jumps);
+    // The button that jumps off a wall would spend a jump anywhere else.
+    if (!input.jump && sink >= plan.wall_sink && body_.wall_jump_height > 0 && state.air.coyote_ticks == 0)
+      input.jump = !has_jumps || controller_.step(state, {input.velocity, true}).air.wall != state.air.wall;
+    return input;
+  }
+
+  // Until the body has made a move in the air or has landed.
+  void fly_from(int index) {
     BodyState state = stages_[index].state;
+    const auto moves_made = [](const AirTime& air) { return std::tuple(air.wall, air.jumps, air.has_dashed); };
+    const auto before = moves_made(state.air);
+    const FlightPlan plan = any_plan(state);
     std::vector<Input> inputs;
     bool has_flown = state.is_in_air();
-    while (state.is_alive() && (std::ssize(inputs) < ticks_per_choice || state.mode >= MovementMode::Dashing)) {
-      input.buttons.mantle = state.velocity.y <= 0 && !input.jump;
-      state = controller_.step(state, inputs.emplace_back(input));
-      input.jump = input.buttons.dash = false;
-      if (has_flown && state.is_standing()) break;
+    for (int tick = 0; tick < max_flight_ticks && state.is_alive(); ++tick) {
+      state = controller_.step(state, inputs.emplace_back(input_of(plan, state, tick)));
       has_flown = has_flown || state.is_in_air();
+      if (state.mode >= MovementMode::Dashing) continue;
+      if (state.is_standing() ? has_flown || tick >= max_run_ticks : moves_made(state.air) != before) break;
     }
     ticks_ += std::ssize(inputs);
     add(index, state, std::move(inputs));
-  }
-
-  // Flies on until it is at a wall and past its apex, and jumps.
-  void bounce(int index, Input input) {
-    BodyState state = stages_[index].state;
-    std::vector<Input> inputs;
-    const Vec3 feeler = normalized(input.velocity) * wall_reach_m;
-    while (state.is_alive() && state.is_in_air() && std::ssize(inputs) < max_ticks_to_wall) {
-      input.jump = state.velocity.y <= 0 && controller_.first_hit(state.feet, feeler);
-      const AirTime before = state.air;
-      state = controller_.step(state, inputs.emplace_back(input));
-      ++ticks_;
-      if (state.air.wall != before.wall) return add(index, state, std::move(inputs));
-      if (input.jump) return;
-    }
-  }
-
-  // All round, to the nearest bends of the possible path, and straight away from the last wall.
-  [[nodiscard]] std::vector<Vec3> headings_from(const BodyState& state) const {
-    std::vector<Vec3> headings;
-    const auto add_heading = [&](const Vec3& way) {
-      const Vec3 heading = normalized(horizontal(way));
-      const auto is_alike = [&](const Vec3& other) { return dot(other, heading) > same_heading; };
-      if (heading != Vec3{} && std::ranges::none_of(headings, is_alike)) headings.push_back(heading);
-    };
-    add_heading(gap_.aim - state.feet);
-    add_heading({state.air.wall[0], 0, state.air.wall[1]});
-    std::vector<Gap::Bend> bends(bends_.begin(), bends_.end());
-    std::ranges::stable_sort(bends, {}, [&](const Gap::Bend& bend) { return distance(bend.point, state.feet); });
-    for (std::size_t i = 0; i < bends.size() && headings.size() < max_aimed_headings; ++i)
-      add_heading(bends[i].point - state.feet);
-    for (const double turn : turns_deg) add_heading(heading_of(bearing_of(gap_.aim - state.feet) + radians(turn)));
-    return headings;
-  }
-
-  void expand(int index) {
-    const BodyState state = stages_[index].state;
-    const double speed = std::max(top_run_speed(body_), length(horizontal(state.velocity)));
-    const bool is_falling = state.is_in_air() && state.velocity.y <= 0;
-    const bool may_jump =
-        state.is_standing() || state.air.coyote_ticks > 0 || (is_falling && state.air.jumps < body_.air_jumps);
-    for (const Vec3& heading : headings_from(state)) {
-      const Vec3 velocity = heading * speed;
-      const Buttons running{.sprint = true};
-      const Buttons gliding{.sprint = true, .glide = true};
-      hold(index, {.velocity = velocity, .buttons = running});
-      if (may_jump) hold(index, {.velocity = velocity, .jump = true, .buttons = running});
-      if (state.is_standing() && has_short_jump(body_))
-        hold(index, {.velocity = velocity, .jump = true, .buttons = {.release_jump = true, .sprint = true}});
-      if (is_falling && body_.dash_distance > 0 && !state.air.has_dashed)
-        hold(index, {.velocity = velocity, .buttons = {.sprint = true, .dash = true}});
-      if (is_falling && std::isfinite(body_.glide_sink)) hold(index, {.velocity = velocity, .buttons = gliding});
-      if (state.is_in_air() && body_.wall_jump_height > 0) bounce(index, {.velocity = velocity, .buttons = gliding});
-    }
   }
 
   // Where the aim is in range, an ordinary leap does the rest. A landing may be on new ground already.
@@ -172,6 +187,7 @@ class AirSearch {
     InputDriver& driver = leaper_.driver;
     const InputDriver::Checkpoint start = driver.checkpoint();
     for (const int at : chain) driver.play(stages_[at].inputs);
+    ticks_ += stages_[index].ticks;
     gap_.heading = normalized(horizontal(gap_.aim - state.feet));
     const bool has_crossed = (index > 0 && leaper_.attempt([] {})) || leaper_.attempt([&] {
       fly_on(driver, moves_, gap_);
@@ -184,12 +200,13 @@ class AirSearch {
   Leaper& leaper_;
   std::span<const MoveType> moves_;
   Gap gap_;
-  std::span<const Gap::Bend> bends_;
+  std::vector<Vec3> guides_;
   CharacterController& controller_;
   const Body& body_;
   Envelope envelope_;
   std::vector<Stage> stages_;
-  std::map<std::array<long, 6>, double> energies_;  // the best so far, by place and by the moves made
+  std::map<std::array<long, 6>, int> best_in_;  // the highest stage, by place and by the moves made
+  Random random_{1};
   std::priority_queue<std::pair<double, int>> open_;
   std::int64_t ticks_ = 0;
 };

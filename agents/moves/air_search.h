@@ -1,5 +1,5 @@
-// The last resort at a gap that is neither crossed nor ruled out: a best-first search over what the body can do in the
-// air, with the real controller. It finds the ways round corners and up walls that no single leap takes.
+// The last resort at a gap that is neither crossed nor ruled out: a best-first search of seeded random flights, with
+// the real controller. It finds the ways round corners and up walls that no single leap takes.
 #pragma once
 
 #include "agents/moves/leap.h"

@@ -15,6 +15,8 @@ constexpr int spans_per_step = 4;
 constexpr std::size_t max_arcs_kept = 1'500'000;
 constexpr double rebound_distance_weight = 0.1;
 constexpr float scout_gain_m = 0.05F;
+constexpr double first_horizon_in_radii = 8;
+constexpr double horizon_growth = 1.4;
 constexpr int crowd = 10;
 constexpr double crowd_quantum_m = 0.03;
 // Height bounds cost a pass over the whole grid, which a few arcs are not worth.
@@ -64,11 +66,30 @@ void Flood::reset(std::optional<int> scout) {
   off_walls_ = {};
   approaches_.clear();
   put_off_.clear();
+  horizon_ = infinity;
+  beyond_horizon_.clear();
   height_bounds_.clear();
   cones_.reset();
   sought_.assign(model_.target_count(), false);
   next_to_leave_ = next_arc_ = 0;
   is_passing_ = is_sketching_ = false;
+}
+
+bool Flood::look_further() {
+  if (beyond_horizon_.empty() || is_exhausted()) return false;
+  horizon_ = std::max(horizon_ * horizon_growth, beyond_horizon_.begin()->first);
+  while (!beyond_horizon_.empty() && beyond_horizon_.begin()->first <= horizon_) {
+    const auto [parent, span] = beyond_horizon_.extract(beyond_horizon_.begin()).mapped();
+    resume(parent, span);
+  }
+  return true;
+}
+
+void Flood::resume(int parent, int span) {
+  std::optional<JumpArc> next = rules_->advance(arcs_[parent], span);
+  if (!next || arcs_[parent].is_dominated || !is_within_bounds(*next)) return;
+  next->parent = parent;
+  fly(*next);
 }
 
 void Flood::fit_grid() {
@@ -98,6 +119,7 @@ void Flood::add_source(int node) {
   if (source.status == Status::Source) return;
   if (source.status != Status::Passed) to_leave_.push_back(foothold);
   source = {{}, node, Status::Source};
+  if (is_scouting_) horizon_ = first_horizon_in_radii * model_.body().radius;
   // A foothold can carry poses that the body cannot walk between.
   if (const int other = model_.node_on(foothold);
       model_.graph().component_of(other) != model_.graph().component_of(node)) {
@@ -159,12 +181,7 @@ bool Flood::run_put_off(bool may_find_height_bounds) {
   if (may_find_height_bounds && !has_rebounds_ && !is_sought(model_.death_target()) &&
       put_off_.size() * spans_per_put_off_arc > grid_.spans().size())
     find_bounds_on_arcs();
-  for (const auto& [parent, span] : std::exchange(put_off_, {})) {
-    std::optional<JumpArc> next = rules_->advance(arcs_[parent], span);
-    if (!next || arcs_[parent].is_dominated || !is_within_bounds(*next)) continue;
-    next->parent = parent;
-    fly(*next);
-  }
+  for (const auto& [parent, span] : std::exchange(put_off_, {})) resume(parent, span);
   spread(false, unlimited);
   return true;
 }
@@ -195,10 +212,12 @@ void Flood::spread(bool puts_off, std::int64_t max_steps) {
       std::optional<JumpArc> next = rules_->advance(arc, span);
       if (!next || !is_within_bounds(*next) || (is_fatal(*next) && !follows_fatal)) return;
       next->parent = index;
-      if (!puts_off || (!has_landed && !is_unpromising(*next))) {
+      if (puts_off && (has_landed || is_unpromising(*next))) {
+        if (!is_dominated(*next)) put_off_.emplace_back(index, span);
+      } else if (is_scouting_ && distance_flown(*next) > horizon_) {
+        beyond_horizon_.emplace(distance_flown(*next), std::pair(index, span));
+      } else {
         fly(*next);
-      } else if (!is_dominated(*next)) {
-        put_off_.emplace_back(index, span);
       }
     });
   }
@@ -231,7 +250,7 @@ bool Flood::is_unpromising(const JumpArc& arc) const {
   if (is_fatal(arc)) return true;
   for (int foothold = grid_.spans()[arc.span].first_foothold; foothold >= 0;
        foothold = grid_.footholds()[foothold].next) {
-    if (visits_[foothold].status >= Status::Passed) return true;
+    if (visits_[foothold].status >= Status::Passed && launches_from(foothold)) return true;
   }
   return false;
 }
@@ -291,19 +310,21 @@ bool Flood::is_dominated(const JumpArc& arc) const {
   return false;
 }
 
+// A scout does not jump from where the body has rolled over an edge.
+bool Flood::launches_from(int foothold) const {
+  if (!is_scouting_) return true;
+  const Foothold& ground = grid_.footholds()[foothold];
+  if (ground.stance < 0) return ground.is_afloat;
+  const Stance& stance = grid_.stances()[ground.stance];
+  return stance.contact.y <= stance.feet + height_tolerance_m || stance.gradient > 0;
+}
+
 void Flood::leave(int foothold) {
   const Arrival here = visits_[foothold].arrival;
   grid_.for_each_step(foothold, [&](int next) {
     arrive(next, {foothold, -1, here.arcs, here.cost + (here.arcs > 0 ? 1.0F : 0.01F)});
   });
-  // A scout does not jump from where the body has rolled over an edge.
-  const int stance = grid_.footholds()[foothold].stance;
-  const auto is_square = [&] {
-    if (stance < 0) return grid_.footholds()[foothold].is_afloat;
-    return grid_.stances()[stance].contact.y <= grid_.stances()[stance].feet + height_tolerance_m ||
-           grid_.stances()[stance].gradient > 0;
-  };
-  if (is_scouting_ && !is_square()) return;
+  if (!launches_from(foothold)) return;
   fly(rules_->launch(foothold, is_sketching_ && visits_[foothold].status != Status::Source));
   if (const std::optional<JumpArc> scramble = rules_->launch_scramble(foothold)) fly(*scramble);
 }
@@ -395,7 +416,7 @@ Arrival Flood::arrival_by(int index, double needed_height) const {
   const JumpArc& arc = arcs_[index];
   const Arrival& take_off = visits_[arc.origin].arrival;
   const double lack = std::max(0.0, comfortable_margin_m - (rules_->top(arc) - needed_height));
-  const double flown = distance_between(grid_.cell_of_foothold(arc.origin).square, grid_.cell_of_span(arc.span).square);
+  const double flown = distance_flown(arc);
   const double cost =
       (arc.parent < 0 ? 0 : arc_cost_m) + (arc.wall != 0 ? arc_cost_m : 0) + flown + tight_margin_weight * lack;
   return {-1, index, take_off.arcs + 1, take_off.cost + static_cast<float>(cost)};

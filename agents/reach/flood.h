@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <queue>
 #include <unordered_map>
 #include <vector>
@@ -50,10 +51,13 @@ class Flood {
   explicit Flood(const ReachModel& model);
 
   // A body with many moves has very many arcs. So scouts go first, each with more of its moves than the last, and with
-  // one arc for each span. They only propose paths, and rule nothing out.
+  // one arc for each span. They only propose paths, and rule nothing out. They keep near to their newest source until
+  // they are told to look further.
   [[nodiscard]] int scouts() const { return static_cast<int>(stages_.size()) - 1; }
   // Forgets everything, in time proportional to what was visited. From then on it is that scout, or the real flood.
   void reset(std::optional<int> scout = {});
+  // Returns false if the scout has been everywhere.
+  bool look_further();
   void add_source(int node);
   // Targets are passed over unless they are sought, and once they are sources.
   void seek(int target_node);
@@ -67,6 +71,7 @@ class Flood {
   }
   // It stops for good after this many more steps, and then rules nothing out.
   void allow(std::int64_t steps) { last_step_ = steps_ + steps; }
+  void charge(std::int64_t steps) { steps_ += steps; }
   [[nodiscard]] bool is_exhausted() const { return steps_ >= last_step_; }
   // Follows the arcs that were put off. The flood is complete when this returns false.
   bool run_put_off(bool may_find_height_bounds);
@@ -99,8 +104,12 @@ class Flood {
   };
 
   void fit_grid();
+  void resume(int parent, int span);
   void find_bounds_on_arcs();
   void spread(bool puts_off, std::int64_t max_steps);
+  [[nodiscard]] double distance_flown(const JumpArc& arc) const {
+    return distance_between(grid_.cell_of_foothold(arc.origin).square, grid_.cell_of_span(arc.span).square);
+  }
   [[nodiscard]] bool is_fatal(const JumpArc& arc) const;
   [[nodiscard]] bool is_unpromising(const JumpArc& arc) const;
   [[nodiscard]] bool is_within_bounds(const JumpArc& arc) const;
@@ -110,6 +119,7 @@ class Flood {
   Visit& visit(int foothold);
   void arrive(int foothold, Arrival arrival);
   void leave(int foothold);
+  [[nodiscard]] bool launches_from(int foothold) const;
   [[nodiscard]] bool outdoes_scouts(const JumpArc& arc) const;
   void fly(JumpArc arc);
   bool come_down(int index);
@@ -144,11 +154,13 @@ class Flood {
   // Arcs off walls come last, and the highest first: a chain of them gets to its top before the lower ones spread.
   std::priority_queue<std::pair<float, int>> off_walls_;
   std::vector<JumpArc> rebounding_;
-  std::vector<std::pair<int, int>> put_off_;  // an arc, and the span that it would enter
-  std::vector<float> height_bounds_;          // by span; empty until they are worth finding
-  double height_bounds_end_ = 0;              // they say nothing about a higher line
-  std::optional<ConeBound> cones_;            // likewise
-  std::vector<bool> sought_;                  // by target
+  std::vector<std::pair<int, int>> put_off_;                   // an arc, and the span that it would enter
+  double horizon_ = infinity;                                  // m that a scout may get from its take-off for now
+  std::multimap<double, std::pair<int, int>> beyond_horizon_;  // likewise, by how far it would be
+  std::vector<float> height_bounds_;                           // by span; empty until they are worth finding
+  double height_bounds_end_ = 0;                               // they say nothing about a higher line
+  std::optional<ConeBound> cones_;                             // likewise
+  std::vector<bool> sought_;                                   // by target
   std::vector<Approach> approaches_;
   bool is_passing_ = false;
   bool is_sketching_ = false;

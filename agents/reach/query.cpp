@@ -19,6 +19,9 @@ constexpr std::int64_t min_casual_tries = 200;
 constexpr std::int64_t cells_per_casual_try = 4000;
 constexpr std::size_t max_paths_refined_per_component = 1500;
 
+// A body with many moves has many ways to fail, which take as long as this.
+constexpr std::int64_t steps_per_failed_try = 2000;
+
 constexpr double casual_refinement = 8;
 // A local round floods from this far around the start of each doubtful path.
 constexpr double local_range_in_radii = 3;
@@ -171,7 +174,8 @@ bool ReachQuery::is_answered() const {
 
 void ReachQuery::begin_round() {
   flood_.reset(scout_);
-  flood_.allow(std::min(question_.max_steps, solver_.step_budget()));
+  const std::int64_t scouted = flood_.scouts() > 0 ? flood_.steps() - first_step_ : 0;
+  flood_.allow(std::min(question_.max_steps - scouted, solver_.step_budget()));
   known_.clear();
   wanted_.clear();
   frontier_.clear();
@@ -273,7 +277,7 @@ void ReachQuery::admit(std::span<const int> nodes) {
 }
 
 int ReachQuery::tries_for(int component) const {
-  if (!has_dense_budget()) return 0;
+  if (!has_dense_budget() || (is_hasty() && flood_.is_exhausted())) return 0;
   if (is_wanted(component) || graph_.nodes()[component].target >= 0) return tries_per_wanted_component;
   // A scout has one way to each place, and it is often not the best.
   if (scout_ > 0 && graph_.area_of(component) >= prop_top_m2) return tries_per_scouted_component;
@@ -319,9 +323,10 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
           prove_path(model_, path, approach.node, [&](int node) { return !is_known(node); });
       if (reached) admit(std::array{*reached});
       if (!reached) solver_.tried_.insert(key);
+      if (!reached && is_hasty()) flood_.charge(steps_per_failed_try);
       has_gained = has_gained || reached;
     }
-    if (is_known(component) || std::ssize(tried_ends) >= max_tries) break;
+    if (is_known(component) || std::ssize(tried_ends) >= max_tries || (is_hasty() && flood_.is_exhausted())) break;
   }
   return has_gained;
 }

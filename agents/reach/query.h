@@ -60,6 +60,8 @@ class ReachQuery {
   [[nodiscard]] bool is_worth_refining(const Outcome& outcome) const;
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
+  // Whether tries count against the question's steps.
+  [[nodiscard]] bool is_hasty() const { return flood_.scouts() > 0 && question_.max_steps != Flood::unlimited; }
   [[nodiscard]] bool has_budget() const;
   [[nodiscard]] bool has_dense_budget() const {
     return model_.dense_work() - first_dense_work_ <= question_.max_dense_work;

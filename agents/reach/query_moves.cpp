@@ -18,9 +18,13 @@ constexpr double scouted_share_left = 0.03;
 std::optional<Outcome> ReachQuery::send_scouts() {
   for (scout_ = 0; *scout_ < flood_.scouts(); ++*scout_) {
     begin_whole_round();
-    explore();
-    if (is_settled()) return outcome();
-    if (std::optional<Outcome> enough = outcome_if_little_is_left()) return enough;
+    std::size_t known = 0;
+    do {
+      explore();
+      if (is_settled()) return outcome();
+      if (std::exchange(known, known_.size()) == known_.size()) continue;
+      if (std::optional<Outcome> enough = outcome_if_little_is_left()) return enough;
+    } while (flood_.look_further());
   }
   scout_.reset();
   return std::nullopt;

@@ -70,6 +70,20 @@ class OtherBody {
   std::map<int, int> copies_;
 };
 
+// The ticks that go otherwise for this controller, apart from those on ground where the body may take its time.
+std::ptrdiff_t count_differences(CharacterController& controller, std::span<const BodyState> states,
+                                 std::span<const Input> inputs) {
+  std::ptrdiff_t count = 0;
+  for (std::size_t tick = 0; tick < inputs.size(); ++tick) {
+    const BodyState& after = states[tick + 1];
+    if (states[tick].is_standing() && after.is_standing() && controller.world().is_calm(controller.body(), after.feet))
+      continue;
+    const BodyState next = controller.step(states[tick], inputs[tick]);
+    count += next.feet != after.feet || next.velocity != after.velocity || next.fate != after.fate ? 1 : 0;
+  }
+  return count;
+}
+
 class DifficultyCheck {
  public:
   explicit DifficultyCheck(Reach& reach) : reach_(reach), world_(reach.workspace.world()), sections_(reach) {}
@@ -87,6 +101,7 @@ class DifficultyCheck {
     const auto allowance = min_step_allowance + std::llround(step_share * static_cast<double>(reach_.solver->steps()));
     steps_left_ = allowance;
     for (int index = 0; index < std::ssize(ratings_); ++index) try_plain_jumps(index);
+    for (int index = 0; index < std::ssize(ratings_); ++index) settle_spare_moves(index);
     for (int index = 0; index < std::ssize(ratings_); ++index) find_needs(index);
     for (int index = 0; index < std::ssize(ratings_); ++index) find_alternatives(index);
     for (int index = 0; index < std::ssize(ratings_); ++index) rate_own_route(index);
@@ -213,7 +228,38 @@ class DifficultyCheck {
     return used;
   }
 
-  // A move is not needed if any route that was travelled does without it.
+  // Whether the body makes the same way without the move. The jumps are made anew, and all else must stay as it is.
+  [[nodiscard]] bool does_without(const RouteSection& section, int run, std::string_view move) {
+    const auto [entry, is_new] = is_spare_.try_emplace({run, move});
+    if (!is_new) return entry->second;
+    const Stretch& stretch = (*reach_.runs)[run];
+    const Body body = without(section.setup, {move}).body;
+    CharacterController lesser(world_, section.setup.doors, body);
+    std::ptrdiff_t uses = 0;
+    std::span<const BodyState> states = stretch.states;
+    for (const Route::Leg& leg : stretch.route.legs) {
+      uses += count_differences(lesser, states, leg.inputs);
+      states = states.subspan(leg.inputs.size() + 1);
+    }
+    for (JumpGauge* gauge : own_gauges_of(section, run)) {
+      const std::ptrdiff_t in_jump = count_differences(lesser, gauge->jump().states, gauge->jump().inputs);
+      if (in_jump > 0 && !gauge->is_made_by(body)) return false;
+      uses -= in_jump;
+    }
+    return entry->second = uses == 0;
+  }
+
+  // That takes no solver.
+  void settle_spare_moves(int index) {
+    const RouteSection& section = section_at(index);
+    Rating& rating = ratings_[index];
+    for (const std::string_view move : rating.used) {
+      const auto is_spare = [&](int run) { return does_without(section, run, move); };
+      if (rating.used.size() > 2 && std::ranges::all_of(section.stretches, is_spare)) rating.settled.push_back(move);
+    }
+  }
+
+  // A move is not needed if any route that was travelled does without it. No move takes the steps of the others.
   void find_needs(int first) {
     for (const std::string_view move : ratings_[first].used) {
       const auto is_open = [&](int index) {
@@ -222,7 +268,11 @@ class DifficultyCheck {
       if (!is_open(first)) continue;
       const std::vector<int> indices = sections_like(section_at(first), is_open);
       const ReachSetup setup = without(section_at(first).setup, {move});
+      const auto is_left = [&](std::string_view other) { return !has(ratings_[first].settled, other); };
+      const std::int64_t kept = steps_left_ - steps_left_ / std::ranges::count_if(ratings_[first].used, is_left);
+      steps_left_ -= kept;
       const std::vector<Answer> answers = ask(setup, indices, needs_refinements);
+      steps_left_ = std::max<std::int64_t>(steps_left_, 0) + kept;
       for (std::size_t i = 0; i < indices.size(); ++i) {
         Rating& rating = ratings_[indices[i]];
         rating.settled.push_back(move);
@@ -284,18 +334,19 @@ class DifficultyCheck {
     return tightest;
   }
 
+  [[nodiscard]] const std::vector<JumpGauge*>& own_gauges_of(const RouteSection& section, int run) {
+    const Stretch& stretch = (*reach_.runs)[run];
+    const Target* target = run == section.stretches.back() ? target_of(section) : nullptr;
+    const auto [entry, is_new] = stretch_gauges_.try_emplace({run, target});
+    if (is_new && !stretch.route.is_on_foot) entry->second = gauges_of(section, stretch.route, stretch.states, target);
+    return entry->second;
+  }
+
   void rate_own_route(int index) {
     if (ratings_[index].has_jumpless_route) return;
     const RouteSection& section = section_at(index);
     std::vector<JumpGauge*> gauges;
-    for (const int run : section.stretches) {
-      const Stretch& stretch = (*reach_.runs)[run];
-      if (stretch.route.is_on_foot) continue;
-      const Target* target = run == section.stretches.back() ? target_of(section) : nullptr;
-      const auto [entry, is_new] = stretch_gauges_.try_emplace({run, target});
-      if (is_new) entry->second = gauges_of(section, stretch.route, stretch.states, target);
-      std::ranges::copy(entry->second, std::back_inserter(gauges));
-    }
+    for (const int run : section.stretches) std::ranges::copy(own_gauges_of(section, run), std::back_inserter(gauges));
     std::tie(ratings_[index].tightest, ratings_[index].slack) = tightest_of(gauges, -1);
   }
 
@@ -415,6 +466,7 @@ class DifficultyCheck {
   std::deque<JumpGauge> gauges_;
   std::map<std::pair<int, const Target*>, std::vector<JumpGauge*>> stretch_gauges_;
   std::map<JumpGauge*, int> ticks_;
+  std::map<std::pair<int, std::string_view>, bool> is_spare_;  // by run and move
 };
 
 }  // namespace

@@ -173,8 +173,8 @@ bool JumpGauge::has_crossed(const InputDriver& driver) {
 }
 
 // If the weaker body makes the jump, this is how much further the real one would have gone.
-std::optional<double> JumpGauge::try_as(const Weakening& weakening) {
-  CharacterController weak(controller_.world(), controller_.world_state(), weakening.of(controller_.body()));
+std::optional<double> JumpGauge::try_as(const Body& body, const Weakening& weakening) {
+  CharacterController weak(controller_.world(), controller_.world_state(), weakening.of(body));
   const std::vector<MoveType> moves = moves_of(weak.body(), weak.world());
   const double speed_share = weakening.axis == Axis::Across ? weakening.share : 1;
   const auto cross_from = [&](BodyState start, const auto& cross) -> std::optional<double> {
@@ -204,11 +204,11 @@ double JumpGauge::slack_along(Axis axis, double enough) {
   double& known = known_.at(index_of(axis));
   if (extents_.at(index_of(axis)) == 0) return enough;
   if (is_measured_.at(index_of(axis)) || known >= enough) return std::min(known, enough);
-  if (try_as(weakening_by(enough, axis))) return known = enough;
+  if (try_as(controller_.body(), weakening_by(enough, axis))) return known = enough;
   is_measured_.at(index_of(axis)) = true;
   for (double low = 0, high = enough; high - low > precision_m;) {
     const double loss = (low + high) / 2;
-    const std::optional<double> spare = try_as(weakening_by(loss, axis));
+    const std::optional<double> spare = try_as(controller_.body(), weakening_by(loss, axis));
     (spare ? low : high) = loss;
     known = std::max(known, spare.value_or(0));
   }

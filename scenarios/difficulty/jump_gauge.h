@@ -27,6 +27,8 @@ class JumpGauge {
   [[nodiscard]] double slack(double enough);
   // The most ticks in a row, of a straight run-up at top speed, at which it can take off. By a mover it waits instead.
   [[nodiscard]] int ticks();
+  // Whether a body with fewer moves makes it too.
+  [[nodiscard]] bool is_made_by(const Body& lesser) { return try_as(lesser, {}).has_value(); }
   // The weakening that takes this much from the jump, along the axis that `slack` found the tighter.
   [[nodiscard]] Weakening weakening_by(double loss) const { return weakening_by(loss, tighter_); }
 
@@ -38,7 +40,7 @@ class JumpGauge {
   void find_bends();
   [[nodiscard]] Weakening weakening_by(double loss, Axis axis) const;
   [[nodiscard]] double slack_along(Axis axis, double enough);
-  [[nodiscard]] std::optional<double> try_as(const Weakening& weakening);
+  [[nodiscard]] std::optional<double> try_as(const Body& body, const Weakening& weakening);
   [[nodiscard]] bool has_crossed(const InputDriver& driver);
   [[nodiscard]] Gap gap_from(const BodyState& start) const;
   [[nodiscard]] std::vector<BodyState> run_up();
