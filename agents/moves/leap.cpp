@@ -1,7 +1,5 @@
 #include "agents/moves/leap.h"
 
-#include "agents/moves/air_search.h"
-
 namespace levelproof {
 namespace {
 
@@ -218,13 +216,12 @@ bool try_leaps(Leaper& leaper, const Gap& gap, Round round, std::span<const Leap
 
 void fly_on(InputDriver& driver, std::span<const MoveType> moves, const Gap& gap) {
   const MoveSet set = set_of(driver.body(), moves, [](const MoveType& move) { return !move.shortens; });
-  const Leap leap{Round::Search, 0, Steering::Brake, driver.state().is_standing()};
+  const Leap leap{Round::Common, 0, Steering::Brake, driver.state().is_standing()};
   AirRun run{driver, gap, leap, set.body};
   steer_across(run, set.moves);
 }
 
 bool cross_gap(Leaper& leaper, std::span<const MoveType> moves, const Gap& gap, Round last) {
-  if (last == Round::Search) return search_the_air(leaper, moves, gap);
   const bool has_sets = std::ranges::any_of(moves, [](const MoveType& move) { return move.press != nullptr; });
   const BodyState& state = leaper.driver.state();
   const auto is_plain = [&] {

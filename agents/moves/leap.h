@@ -87,8 +87,7 @@ struct AirRun {
 // Tries the leaps of this round in turn, with no move but the jump.
 bool try_leaps(Leaper& leaper, const Gap& gap, Round round, std::span<const Leap> leaps);
 
-// Lets the moves try the gap, round by round as far as `last`: each by itself, and then together. A search
-// takes the place of the other rounds.
+// Lets the moves try the gap, round by round as far as `last`: each by itself, and then together.
 bool cross_gap(Leaper& leaper, std::span<const MoveType> moves, const Gap& gap, Round last = Round::Rare);
 
 // Steers on to the aim from wherever the body is, with all moves that help.

@@ -23,8 +23,8 @@ struct Gap;
 struct Input;
 struct Leaper;
 
-// All moves make their commonest attempts at a gap before any makes its rarer ones. A search is the last resort.
-enum class Round : std::uint8_t { Common, Uncommon, Rare, Search };
+// All moves make their commonest attempts at a gap before any makes its rarer ones.
+enum class Round : std::uint8_t { Common, Uncommon, Rare };
 
 // What a body needs its moves for.
 enum class Purpose : std::uint8_t { Gap, Ledge };

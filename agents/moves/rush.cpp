@@ -10,6 +10,7 @@ namespace {
 
 constexpr int waits_per_period = 12;
 constexpr int max_stalled_ticks = 4;
+constexpr int max_missed_points = 3;
 constexpr double min_rush_share = 0.1;
 constexpr int max_death_ticks = 36'000;
 
@@ -41,13 +42,14 @@ bool rush_to(InputDriver& driver, const Vec3& point, Gait gait) {
 
 // Heads for the furthest point that it can, and shortens the way by a third until it gets there.
 bool rush_along(InputDriver& driver, std::span<const Vec3> points, Gait gait) {
-  while (!points.empty() && !driver.has_touched()) {
+  for (int misses = 0; !points.empty() && !driver.has_touched();) {
     const InputDriver::Checkpoint start = driver.checkpoint();
     std::size_t count = points.size();
     for (; count > 0 && !rush_to(driver, points[count - 1], gait); count = count * 2 / 3) driver.rewind(start);
     if (count == 0) {
       // The middle of a square may lie in a wall, or over an edge.
       if (driver.state().damage > 0 && points.size() == 1) return true;
+      if (++misses > max_missed_points) return false;
       count = 1;
     }
     points = points.subspan(count);
@@ -73,6 +75,8 @@ bool rush(Trial& trial) {
   int period = 0;
   for (const Waypoint& waypoint : trial.path().points) {
     if (waypoint.foothold < 0 || model.grid().footholds()[waypoint.foothold].is_afloat) break;
+    // A fine grid has far more points than the body can steer by.
+    if (points.size() > 1 && distance(points.back(), points[points.size() - 2]) < body.radius / 2) points.pop_back();
     const Vec3& point = points.emplace_back(trial.point_of(waypoint));
     if (model.world().is_calm(body, point)) continue;
     is_calm = false;

@@ -51,6 +51,25 @@ bool dive_to(InputDriver& driver, const Vec3& point) {
   return false;
 }
 
+// From one ladder or pool to the next. It leaps from as high as it gets, or else from where it is.
+bool leap_across(InputDriver& driver, const Vec3& point) {
+  const InputDriver::Checkpoint start = driver.checkpoint();
+  for (const double climb : {driver.controller().world().bounds().size().y, 0.0}) {
+    swim_to(driver, driver.state().feet + up(climb));
+    swim_to(driver, horizontal(point) + up(driver.state().feet.y));
+    const double way = horizontal_distance(driver.state().feet, point);
+    for (int tick = 0; tick < max_air_ticks && !driver.has_ended() && (tick == 0 || !driver.state().is_standing());
+         ++tick) {
+      driver.apply({driver.velocity_towards(point, true), tick == 0, tick == 0});
+      if (driver.state().is_alive() && horizontal_distance(driver.state().feet, point) < way / 2 && is_held_up(driver))
+        return true;
+    }
+    if (driver.has_touched()) return true;
+    driver.rewind(start);
+  }
+  return false;
+}
+
 void narrow_if_possible(Heights& heights, double low, double high) {
   const Heights common = overlap(heights, {low, high});
   if (common.low <= common.high) heights = common;
@@ -79,6 +98,8 @@ bool swim_along(InputDriver& driver, const SpaceGrid& grid, std::span<const Wayp
     const Waypoint& point = points[i];
     if (point.foothold < 0) continue;
     const Vec3 centre = grid.cell_of_span(point.span).square.centre;
+    const bool follows_a_leap = i > 0 && points[i - 1].foothold < 0 && driver.state().is_afloat();
+    if (follows_a_leap && grid.footholds()[point.foothold].is_afloat) leap_across(driver, centre);
     if (!grid.footholds()[point.foothold].is_afloat) {
       if (driver.state().is_standing()) driver.walk_towards(centre);
     } else if (is_held_up(driver) || dive_to(driver, centre)) {

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "agents/moves/move_type.h"
+#include "agents/moves/free_play.h"
 
 namespace levelproof {
 namespace {
@@ -52,7 +52,7 @@ bool walk_on(Trial& trial, bool has_gap) {
 }
 
 // Walks as far as the path keeps to the ground, and lets the moves take the gap that follows.
-bool walk_and_cross(Trial& trial, Round last) {
+bool walk_and_cross(Trial& trial) {
   InputDriver& driver = trial.driver();
   const std::vector<Waypoint>& points = trial.path().points;
   const auto first_air = std::ranges::find_if(points, is_in_air);
@@ -62,7 +62,7 @@ bool walk_and_cross(Trial& trial, Round last) {
     const Cell& cell = trial.model().grid().cell_of_span(point.span);
     driver.walk_towards(cell.is_open ? clamp_to(cell.square, aim) : cell.square.centre);
   }
-  if (go_on_from_ground(trial, last)) return true;
+  if (go_on_from_ground(trial, Round::Rare)) return true;
   driver.rewind(start);
   return first_air == points.end() && walk_on(trial, false);
 }
@@ -77,12 +77,11 @@ bool go_on_from_ground(Trial& trial, Round last) {
   const auto first_landing = std::find_if_not(first_air, points.end(), is_in_air);
   const Waypoints air(first_air, first_landing);
   // A path of several jump arcs may rest on a perch that has no node yet.
-  return leap_over(trial, air, trial.aim(), last) ||
-         (last != Round::Search && std::any_of(first_landing, points.end(), is_in_air) &&
-          leap_over(trial, air, trial.point_of(*first_landing), last));
+  return leap_over(trial, air, trial.aim(), last) || (std::any_of(first_landing, points.end(), is_in_air) &&
+                                                      leap_over(trial, air, trial.point_of(*first_landing), last));
 }
 
-std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new, Round last) {
+std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
   assert(path.start_node >= 0 && !path.points.empty());
   const std::vector<MoveType> moves = moves_of(model.body(), model.world());
   Trial trial(model, path, goal, is_new);
@@ -90,10 +89,30 @@ std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, con
   if (trial.ends_at_target() && trial.target()->mover >= 0) return std::nullopt;
   const InputDriver::Checkpoint start = trial.driver().checkpoint();
   for (const MoveType& move : moves) {
-    if (last != Round::Search && move.travel != nullptr && move.travel(trial)) return trial.reached();
+    if (move.travel != nullptr && move.travel(trial)) return trial.reached();
     trial.driver().rewind(start);
   }
-  walk_and_cross(trial, last);
+  walk_and_cross(trial);
+  return trial.reached();
+}
+
+std::optional<int> prove_by_free_play(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
+  Trial trial(model, path, goal, is_new);
+  if (trial.ends_at_target() && trial.target()->mover >= 0) return std::nullopt;
+  std::vector<Vec3> guides;
+  std::ranges::transform(path.rebounds, std::back_inserter(guides), &Rebound::point);
+  for (const Waypoint& point : path.points) {
+    if (point.is_bent || point.foothold >= 0) guides.push_back(trial.point_of(point));
+  }
+  const auto is_on_new_ground = [&](const BodyState& state) {
+    const int node = model.node_under(state);
+    return node >= 0 && is_new(node);
+  };
+  const auto replay = [&](std::span<const Input> inputs) {
+    return trial.attempt([&] { trial.driver().play(inputs); });
+  };
+  const BodyState start = trial.driver().state();
+  play_freely(model.controller(), start, {trial.aim(), trial.target(), std::move(guides), is_on_new_ground, replay});
   return trial.reached();
 }
 

@@ -34,6 +34,7 @@ ReachQuery::ReachQuery(ReachSolver& solver, const Question& question)
       graph_(solver.graph()),
       flood_(solver.flood_),
       question_(question),
+      is_restless_(!model_.world().movers().empty() || !model_.world().zones().hurts().empty()),
       first_step_(flood_.steps()),
       first_cell_(model_.grid().cells().size()),
       first_dense_work_(model_.dense_work()),
@@ -66,7 +67,7 @@ Outcome ReachQuery::decide_in_rounds() {
       begin_whole_round();
       continue;
     }
-    if (!is_answered() && so_far.any() != Answer::Impossible && search_gateways()) {
+    if (!is_answered() && std::ranges::count(so_far.answers, Answer::Undecided) > 0 && play_at_gateways()) {
       begin_whole_round();
       continue;
     }
@@ -318,7 +319,7 @@ bool ReachQuery::try_component(std::vector<int> approaches) {
 
     const Path path = flood_.path_of(approach);
     const std::array key{path.start_node, static_cast<int>(path.points.size()), path.points.back().span, approach.node};
-    if (!solver_.tried_.contains(key)) {
+    if (!solver_.tried_.contains(key) && may_rush(path, approach.node)) {
       const std::optional<int> reached =
           prove_path(model_, path, approach.node, [&](int node) { return !is_known(node); });
       if (reached) admit(std::array{*reached});

@@ -42,7 +42,10 @@ class ReachQuery {
   bool may_try(int component);
   bool try_component(std::vector<int> approaches);
   bool take_rides();
-  bool search_gateways();
+  [[nodiscard]] std::vector<int> approaches_to_play() const;
+  bool play_at_gateways();
+  [[nodiscard]] bool is_near_unrest(const Path& path) const;
+  bool may_rush(const Path& path, int goal);
   void flood_on();
   bool pass_moves();
   bool pass_rides(std::vector<bool>& is_passed, bool are_known);
@@ -61,7 +64,9 @@ class ReachQuery {
   [[nodiscard]] bool is_answered() const;
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   // Whether tries count against the question's steps.
-  [[nodiscard]] bool is_hasty() const { return flood_.scouts() > 0 && question_.max_steps != Flood::unlimited; }
+  [[nodiscard]] bool is_hasty() const {
+    return (flood_.scouts() > 0 || is_restless_) && question_.max_steps != Flood::unlimited;
+  }
   [[nodiscard]] bool has_budget() const;
   [[nodiscard]] bool has_dense_budget() const {
     return model_.dense_work() - first_dense_work_ <= question_.max_dense_work;
@@ -76,11 +81,11 @@ class ReachQuery {
   const MoveGraph& graph_;
   Flood& flood_;
   const Question& question_;
+  bool is_restless_;  // the world has ground on which the body cannot stop
   std::int64_t first_step_;
   std::size_t first_cell_;
   std::int64_t first_dense_work_;
   int refinements_ = 0;
-  int searches_ = 0;
   std::optional<int> scout_;
   std::unordered_set<int> sealed_;       // the wanted nodes that the body could not even fly to
   std::int64_t casual_tries_left_;       // of small components that are not wanted

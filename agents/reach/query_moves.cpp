@@ -1,14 +1,17 @@
 // These parts of ReachQuery are for a body with a platformer's moves, and for limits that the flood does not know: the
-// scouts, the search in the air, and the moves' own bounds.
+// scouts, free play, and the moves' own bounds.
+#include "agents/moves/strokes.h"
 #include "agents/reach/prover.h"
 #include "agents/reach/query.h"
 
 namespace levelproof {
 namespace {
 
-// Of those that fail. A question that is worth fewer refinements is worth no search.
-constexpr int max_searches = 6;
-constexpr int min_refinements_to_search = 20;
+// In all questions to one solver. A question that is worth fewer refinements is worth no play.
+constexpr int max_failed_plays = 6;
+constexpr int min_refinements_to_play = 20;
+// From one component to another.
+constexpr int max_rushes = 12;
 
 constexpr double scouted_share_left = 0.03;
 
@@ -41,33 +44,64 @@ std::optional<Outcome> ReachQuery::outcome_if_little_is_left() const {
   return left <= scouted_share_left * reached ? std::optional(std::move(generous)) : std::nullopt;
 }
 
-// A body with several moves has more ways over a gap than the leaps try. Returns whether it got anywhere new.
-bool ReachQuery::search_gateways() {
-  if (question_.max_refinements < min_refinements_to_search || flood_.scouts() == 0) return false;
+// The approaches to the gateways and to other ground of some size, and then the whole ways to the wanted nodes.
+std::vector<int> ReachQuery::approaches_to_play() const {
   Refinement unused;
-  std::vector<Focus> foci = gateways(unused);
+  std::vector<int> components;
+  std::ranges::transform(gateways(unused), std::back_inserter(components), &Focus::node);
   for (const auto& entry : frontier_) {
-    if (is_wanted(entry.first) || graph_.area_of(entry.first) >= notable_area_m2)
-      foci.push_back({entry.first, 0, false});
+    if (is_wanted(entry.first) || graph_.area_of(entry.first) >= notable_area_m2) components.push_back(entry.first);
   }
-  for (const Focus& focus : foci) {
-    const auto found = frontier_.find(graph_.component_of(focus.node));
-    if (found == frontier_.end() || is_known(focus.node) || searches_ >= max_searches) continue;
-    const auto cost = [&](int index) { return flood_.approaches()[index].arrival.cost; };
-    const Approach approach = flood_.approaches()[std::ranges::min(found->second, {}, cost)];
+  std::vector<int> approaches;
+  const auto cost = [&](int index) { return flood_.approaches()[index].arrival.cost; };
+  for (const int component : components) {
+    const auto found = frontier_.find(graph_.component_of(component));
+    if (found != frontier_.end()) approaches.push_back(std::ranges::min(found->second, {}, cost));
+  }
+  for (const int node : question_.wanted) {
+    const auto first = first_approach_.find(graph_.component_of(node));
+    if (first != first_approach_.end() && is_restless_) approaches.push_back(first->second);
+  }
+  return approaches;
+}
+
+// Returns whether the body got anywhere new.
+bool ReachQuery::play_at_gateways() {
+  const bool has_ladders = has_medium(model_.body(), model_.world(), false);
+  if (question_.max_refinements < min_refinements_to_play || (flood_.scouts() == 0 && !is_restless_ && !has_ladders))
+    return false;
+  for (const int index : approaches_to_play()) {
+    const Approach approach = flood_.approaches()[index];
+    if (is_known(approach.node) || solver_.failed_plays_ >= max_failed_plays) continue;
     const Path path = flood_.path_of(approach);
-    if (approach.arrival.arcs == 0 ||
+    const bool is_timed = is_restless_ && (static_cast<std::size_t>(index) >= first_ridden_ || is_near_unrest(path));
+    const auto is_afloat = [&](const Waypoint& point) {
+      return point.foothold >= 0 && model_.grid().footholds()[point.foothold].is_afloat;
+    };
+    const bool has_many_ways = approach.arrival.arcs > 0 &&
+                               (flood_.scouts() > 0 || (has_ladders && std::ranges::any_of(path.points, is_afloat)));
+    if ((!is_timed && !has_many_ways) ||
         !solver_.tried_.insert({graph_.component_of(path.start_node), -1, -1, graph_.component_of(approach.node)})
              .second)
       continue;
-    ++searches_;
-    if (prove_path(
-            model_, path, approach.node, [&](int node) { return !is_known(node); }, Round::Search)) {
-      --searches_;
-      return true;
-    }
+    if (prove_by_free_play(model_, path, approach.node, [&](int node) { return !is_known(node); })) return true;
+    ++solver_.failed_plays_;
   }
   return false;
+}
+
+// Whether the path leads through a hurt volume or the way of a mover.
+bool ReachQuery::is_near_unrest(const Path& path) const {
+  return std::ranges::any_of(path.points, [&](const Waypoint& point) {
+    return !model_.world().is_calm(model_.body(),
+                                   model_.grid().cell_of_span(point.span).square.centre + up(point.height));
+  });
+}
+
+// Such paths are dear to try, and a finer grid seldom makes a better one.
+bool ReachQuery::may_rush(const Path& path, int goal) {
+  return !is_restless_ || !is_near_unrest(path) ||
+         ++solver_.rushes_[{graph_.component_of(path.start_node), graph_.component_of(goal)}] <= max_rushes;
 }
 
 // The nodes that the flood has come to, but that a limit of some move puts out of reach.

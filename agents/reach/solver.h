@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <set>
 #include <vector>
@@ -132,6 +133,8 @@ class ReachSolver {
   EnvelopeAudit audit_;
   std::size_t base_cells_;
   std::set<std::array<int, 4>> tried_;  // start, length, last span and goal of each way that failed
+  int failed_plays_ = 0;
+  std::map<std::array<int, 2>, int> rushes_;  // how many were tried, by the components at their ends
 };
 
 }  // namespace levelproof

@@ -1,6 +1,7 @@
 #include "scenarios/progression/region_graph.h"
 
 #include "agents/moves/flying.h"
+#include "agents/moves/free_play.h"
 #include "agents/reach/ways_home.h"
 #include "scenarios/progression/vantages.h"
 
@@ -12,7 +13,7 @@ constexpr int max_resting_ticks = 600;
 constexpr double enemy_middle_m = 0.5;
 
 std::optional<int> settle_at_node(ReachModel& model, InputDriver& driver) {
-  if (!driver.state().is_standing() || !model.grid().covers(driver.state().feet)) return std::nullopt;
+  if (!model.can_rest(driver.state())) return std::nullopt;
   const std::optional<int> node = model.walk_to_node(driver);
   return node ? node : model.add_pose(driver.state());
 }
@@ -33,6 +34,22 @@ std::optional<int> fly_back(ReachModel& model, const std::vector<BodyState>& sta
   if (!node) return std::nullopt;
   std::ranges::copy(driver.inputs(), std::back_inserter(leg.inputs));
   leg.ends_at = nullptr;
+  return node;
+}
+
+// From a mover, or from ground where it cannot stay.
+std::optional<int> play_on_to_rest(ReachModel& model, const BodyState& start, Route::Leg& leg) {
+  std::optional<int> node;
+  const auto settles = [&](std::span<const Input> inputs) {
+    InputDriver driver(model.controller(), start);
+    driver.play(inputs);
+    node = model.walk_to_node(driver);
+    if (node) std::ranges::copy(driver.inputs(), std::back_inserter(leg.inputs));
+    return node.has_value();
+  };
+  const auto is_at_a_node = [&](const BodyState& state) { return model.node_under(state) >= 0; };
+  if (play_freely(model.controller(), start, {.aim = leg.start.feet, .may_end = is_at_a_node, .accept = settles}))
+    leg.ends_at = nullptr;
   return node;
 }
 
@@ -69,7 +86,8 @@ std::optional<int> come_to_rest(ReachModel& model, Route::Leg& leg) {
     leg.ends_at = nullptr;
     return node;
   }
-  return std::nullopt;
+  const auto is_calm = [&](const BodyState& state) { return model.world().is_calm(model.body(), state.feet); };
+  return is_calm(take_off) && is_calm(touching) ? std::nullopt : play_on_to_rest(model, touching, leg);
 }
 
 RegionGraph::RegionGraph(Workspace& workspace)

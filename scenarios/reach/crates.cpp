@@ -19,12 +19,15 @@ constexpr std::size_t cells_for_arrangements = 1'500'000;
 constexpr std::size_t max_harmful_pushes = 4;
 constexpr double same_place_m = 0.25;
 constexpr double push_cost_m = 1;
+// So that each crate is pushed about by itself before two are.
+constexpr double other_crate_cost = max_harmful_pushes;
 
 class CrateSearch {
  public:
-  explicit CrateSearch(Reach& reach)
+  CrateSearch(Reach& reach, ReachSetup setup)
       : reach_(reach),
         first_(reach.solver->model()),
+        setup_(std::move(setup)),
         budget_(std::clamp(cells_for_arrangements / reach.solver->base_cells(), min_arrangements, max_arrangements)) {}
 
   // What the body gets to once the crates are arranged so.
@@ -35,12 +38,12 @@ class CrateSearch {
   };
 
   [[nodiscard]] Arrangement untouched() const {
-    return {reach_.doors(), first_.graph().nodes()[reach_.starts.front()].state()};
+    return {setup_.doors, first_.graph().nodes()[reach_.starts.front()].state()};
   }
 
   [[nodiscard]] Outlook outlook_of(const Arrangement& arrangement) const {
     const Workspace& workspace = reach_.workspace;
-    auto solver = std::make_unique<ReachSolver>(workspace.world(), arrangement.state, first_.body(), workspace.bounds(),
+    auto solver = std::make_unique<ReachSolver>(workspace.world(), arrangement.state, setup_.body, workspace.bounds(),
                                                 workspace.threads(), ControllerFactory{}, &first_);
     add_links(reach_.level(), *solver);
     const int start = solver->model().add_pose(arrangement.body);
@@ -50,10 +53,10 @@ class CrateSearch {
   }
 
   // Goes on from each arrangement that loses no objective and gains one. `answers` are those of the last.
-  [[nodiscard]] Arrangement most_useful(std::vector<Answer>& answers) {
-    Arrangement best = untouched();
+  [[nodiscard]] Arrangement most_useful(Arrangement best, std::vector<Answer>& answers, std::size_t& tries_left) {
     begin_at(best);
-    for (std::size_t tried = 0; tried < budget_ && !open_.empty(); ++tried) {
+    for (std::size_t tried = 0; tries_left > 0 && !open_.empty(); ++tried) {
+      --tries_left;
       const Arrangement next = take_next();
       const Outlook outlook = outlook_of(next);
       if (tried == 0 || is_better(outlook.answers, answers)) {
@@ -78,21 +81,48 @@ class CrateSearch {
     return best;
   }
 
-  // The fewest pushes, each as far as it goes, after which no goal is possible and no crate can be moved.
-  [[nodiscard]] std::optional<Arrangement> most_harmful() {
+  // What comes of pushes that each go as far as they can.
+  struct Harm {
+    std::optional<Arrangement> lost;      // no goal is possible, and no crate can be moved
+    std::optional<Arrangement> doubtful;  // no pushes were found that win back what is lost
+    bool is_cut_short = false;            // not even each first push was tried
+  };
+
+  // `best` are the answers that the most useful pushes give.
+  [[nodiscard]] Harm most_harmful(const std::vector<Answer>& best) {
+    Harm harm;
+    std::vector<Arrangement> setbacks;
     begin_at(untouched());
     for (std::size_t tried = 0; tried < budget_ && !open_.empty(); ++tried) {
-      Arrangement next = take_next();
+      const Arrangement next = take_next();
       const Outlook outlook = outlook_of(next);
-      if (!next.pushes.empty() && !has_goal(outlook.answers, Answer::Proven) &&
-          !has_goal(outlook.answers, Answer::Undecided) && are_crates_stuck(*outlook.solver, outlook.start))
-        return next;
+      if (!next.pushes.empty() && is_setback(outlook.answers, best)) {
+        if (!has_goal(outlook.answers, Answer::Proven) && !has_goal(outlook.answers, Answer::Undecided) &&
+            are_crates_stuck(*outlook.solver, outlook.start))
+          return {.lost = next, .doubtful = next};
+        setbacks.push_back(next);
+      }
       if (next.pushes.size() == max_harmful_pushes) continue;
-      for (Arrangement& after : after_one_push(*outlook.solver, outlook.start, next, {}))
-        offer(std::move(after), static_cast<double>(next.pushes.size()));
+      for (Arrangement& after : after_one_push(*outlook.solver, outlook.start, next, {})) {
+        const double cost = static_cast<double>(after.pushes.size()) + (is_of_one_crate(after) ? 0 : other_crate_cost);
+        offer(std::move(after), cost);
+      }
     }
-    return std::nullopt;
+    harm.is_cut_short = !open_.empty() && open_.begin()->second.pushes.size() == 1;
+    std::size_t tries_left = budget_;
+    for (Arrangement& setback : setbacks) {
+      if (!is_of_one_crate(setback)) continue;
+      std::vector<Answer> answers;
+      const bool has_tries = tries_left > 0;
+      if (has_tries) std::ignore = most_useful(setback, answers, tries_left);
+      if (has_tries && !is_setback(answers, best)) continue;
+      harm.doubtful = std::move(setback);
+      break;
+    }
+    return harm;
   }
+
+  [[nodiscard]] std::size_t budget() const { return budget_; }
 
   [[nodiscard]] bool has_goal(const std::vector<Answer>& answers, Answer answer) const {
     for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -102,6 +132,20 @@ class CrateSearch {
   }
 
  private:
+  static bool is_of_one_crate(const Arrangement& arrangement) {
+    const auto is_first = [&](const Arrangement::Push& push) { return push.crate == arrangement.pushes.front().crate; };
+    return std::ranges::all_of(arrangement.pushes, is_first);
+  }
+
+  // The doors are taken to be open, so the keys count too.
+  [[nodiscard]] bool is_setback(const std::vector<Answer>& answers, const std::vector<Answer>& best) const {
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const bool is_key = reach_.progression && reach_.result_of(reach_.objectives[i]).kind == "key";
+      if (is_key && best[i] == Answer::Proven && answers[i] != Answer::Proven) return true;
+    }
+    return !has_goal(answers, Answer::Proven);
+  }
+
   static bool is_better(const std::vector<Answer>& answers, const std::vector<Answer>& known) {
     for (std::size_t i = 0; i < known.size(); ++i) {
       if (known[i] == Answer::Proven && answers[i] != Answer::Proven) return false;
@@ -128,6 +172,7 @@ class CrateSearch {
 
   Reach& reach_;
   const ReachModel& first_;
+  ReachSetup setup_;
   std::size_t budget_;
   std::multimap<double, Arrangement> open_;
   std::set<std::vector<long>> seen_;
@@ -140,22 +185,49 @@ std::optional<int> play_pushes(Runs& runs, const Arrangement& arrangement, const
   return run && distance(runs[*run].end.feet, arrangement.body.feet) < height_tolerance_m ? run : std::nullopt;
 }
 
-void report_lost_game(Reach& reach, const Arrangement& lost) {
+std::vector<Step> actions_of(const Reach& reach, const Arrangement& arrangement) {
+  return mapped(arrangement.pushes, [&](const Arrangement::Push& push) {
+    return Step{"push", reach.workspace.world().crates()[push.crate].name, push.end};
+  });
+}
+
+std::string story_of(const Reach& reach, const Arrangement& arrangement) {
+  const auto told = [&](const Step& push) { return fmt::format("{} to {}", push.subject, reach.at(push.position)); };
+  return fmt::format("{}", fmt::join(mapped(actions_of(reach, arrangement), told), ", "));
+}
+
+// Returns false if the body does not repeat the pushes.
+bool report_lost_game(Reach& reach, const Arrangement& lost) {
   Runs runs(*reach.solver);
   const std::optional<int> run = play_pushes(runs, lost, reach.controller().body());
-  if (!run) return;
-  std::vector<Step> actions;
-  std::vector<std::string> story;
-  for (const Arrangement::Push& push : lost.pushes) {
-    actions.push_back({"push", reach.workspace.world().crates()[push.crate].name, push.end});
-    story.push_back(fmt::format("push {} to {}", actions.back().subject, reach.at(push.end)));
-  }
-  Finding& finding = reach.add_finding(
-      "soft-lock", reach.severity_from_spawn(), actions.back().subject, actions.back().position,
-      fmt::format("{} can {}, where it is stuck, and then never get to a goal", player_body, fmt::join(story, ", ")));
+  if (!run) return false;
+  std::vector<Step> actions = actions_of(reach, lost);
+  Finding& finding =
+      reach.add_finding("soft-lock", reach.severity_from_spawn(), actions.back().subject, actions.back().position,
+                        fmt::format("{} can push {}, where it is stuck, and then never get to a goal", player_body,
+                                    story_of(reach, lost)));
   finding.identity = finding.subject;
   finding.trail = runs.trail_of(*run);
   finding.actions = std::move(actions);
+  return true;
+}
+
+void report_harm(Reach& reach, const CrateSearch::Harm& harm) {
+  if (harm.lost && !reach.progression && report_lost_game(reach, *harm.lost)) return;
+  if (harm.doubtful) {
+    const Step last = actions_of(reach, *harm.doubtful).back();
+    reach.output.doubts.push_back({"soft-lock", last.subject, last.position,
+                                   fmt::format("{} can push {}, and no way to finish the level was found from there",
+                                               player_body, story_of(reach, *harm.doubtful)),
+                                   DoubtKind::Unproven});
+  } else if (harm.is_cut_short) {
+    reach.output.doubts.push_back({.code = "soft-lock",
+                                   .message = "there are too many crates to push each, so a push may lose the game",
+                                   .kind = DoubtKind::SearchLimit});
+  } else {
+    reach.output.notes.push_back(
+        {NoteKind::LeftOut, "no straight push of a crate loses the game; pushes at a slant were not tried"});
+  }
 }
 
 // The spawn's runs begin with the pushes.
@@ -172,41 +244,21 @@ void go_on_after(Reach& reach, const Arrangement& arrangement) {
     objective.node = copy_nodes(before, {objective.node}, solver.model()).front();
   reach.solver = &solver;
   reach.runs = std::move(runs);
-  const auto told = [&](const Arrangement::Push& push) {
-    return fmt::format("{} to {}", reach.workspace.world().crates()[push.crate].name, reach.at(push.end));
-  };
-  reach.output.notes.push_back({NoteKind::Remark, fmt::format("the routes begin by pushing {}",
-                                                              fmt::join(mapped(arrangement.pushes, told), ", "))});
+  reach.output.notes.push_back({NoteKind::Remark, "the routes begin by pushing " + story_of(reach, arrangement)});
 }
 
 }  // namespace
 
 void push_crates(Reach& reach) {
   if (reach.workspace.world().crates().empty()) return;
-  const bool seeks_locks = !is_switched_off(reach.workspace.profile(), "soft-lock");
-  if (reach.progression || reach.starts.size() > 1) {
-    if (seeks_locks)
-      reach.output.doubts.push_back(
-          {.code = "soft-lock",
-           .subject = reach.workspace.world().crates().front().name,
-           .message =
-               "crates are not pushed in a level that has keys, doors or several spawns, so a push may lose the game",
-           .kind = DoubtKind::Unsupported});
-    return;
-  }
-  CrateSearch search(reach);
+  // With doors, the pushes are only examined for harm. The routes leave the crates where they are.
+  CrateSearch search(reach, reach.progression ? reach.workspace.unlocked_setup() : reach.solver->setup());
   std::vector<Answer> answers;
-  const Arrangement useful = search.most_useful(answers);
-  if (search.has_goal(answers, Answer::Proven) && seeks_locks) {
-    if (const std::optional<Arrangement> lost = search.most_harmful()) {
-      report_lost_game(reach, *lost);
-    } else {
-      reach.output.notes.push_back(
-          {NoteKind::LeftOut,
-           "no push of a crate was found that loses the game, but only a few straight ones were tried"});
-    }
-  }
-  if (!useful.pushes.empty()) go_on_after(reach, useful);
+  std::size_t tries_left = search.budget();
+  const Arrangement useful = search.most_useful(search.untouched(), answers, tries_left);
+  if (search.has_goal(answers, Answer::Proven) && !is_switched_off(reach.workspace.profile(), "soft-lock"))
+    report_harm(reach, search.most_harmful(answers));
+  if (!useful.pushes.empty() && !reach.progression && reach.starts.size() == 1) go_on_after(reach, useful);
 }
 
 }  // namespace levelproof

@@ -232,6 +232,7 @@ void check_traps(Reach& reach) {
     });
     report_undecided(reach, party, std::move(undecided));
   }
+  if (might_pass(reach)) harmless += doubt_stranding(reach, is_death_harmless(reach));
   if (passed_over > 0) note_passed_over(reach, passed_over);
   if (harmless > 0) {
     reach.output.notes.push_back({NoteKind::LeftOut,

@@ -140,6 +140,45 @@ TEST(Movers, ACrusherIsPassedBetweenTwoBlows) {
   EXPECT_TRUE(passes(audited_check(scene.build())));
 }
 
+TEST(Movers, AHurdleIsHoppedDuringTheRide) {
+  SceneBuilder scene = river(24).block({12, 0.1, 0}, {12.3, 0.6, 3});
+  scene.volume(VolumeKind::Kill, "kill_spikes", {11.95, 0.6, 0}, {12.35, 0.65, 3});
+  add_mover(scene, "ferry", {0.1, -0.3, 0.2}, {4.1, 0, 2.8}, {19.8, 0, 0});
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
+TEST(Movers, AKeyIsTakenDuringTheRide) {
+  SceneBuilder scene = river(24).key("key_red", {12, 1, 1.5});
+  scene.named("goal").position = {-4.5, 0.5, 1.5};
+  scene.named("spawn").position = {-1, 0, 1.5};
+  add_mover(scene.door("door_red", {-3, 0, 0}, {-2.8, 5, 3}), "ferry", {0.1, -0.3, 0.2}, {3.1, 0, 2.8}, {12, 0, 0});
+  EXPECT_TRUE(passes(check(scene.build(), {}, {.only = {"reach"}})));
+}
+
+// The lift is the whole floor of its pit.
+TEST(Movers, ALiftThatStrandsThePlayerIsNoPass) {
+  const auto with_rise = [](double rise) {
+    SceneBuilder scene;
+    scene.room({0, -5.3, 0}, {9, 4, 3}).block({0, -5.3, 0}, {6, 0, 3}).spawn({1, 0, 1.5}).goal({4, 0.5, 1.5});
+    add_mover(scene, "lift", {6, -5.3, 0}, {9, -5, 3}, up(rise));
+    return audited_check(scene.build());
+  };
+  EXPECT_TRUE(passes(with_rise(5)));
+  const Report fault = with_rise(2);
+  ASSERT_EQ(fault.verdict, Verdict::Inconclusive);
+  EXPECT_EQ(fault.doubts.front().subject, "lift");
+}
+
+TEST(Ladders, AreLeaptBetween) {
+  const auto with_gap = [](double gap) {
+    SceneBuilder scene = river(gap + 4);
+    for (const double x : {1.0, 2 + gap}) scene.volume(VolumeKind::Ladder, "ladder", {x, 0, 1}, {x + 1, 2, 2});
+    return audited_check(scene.build());
+  };
+  EXPECT_TRUE(passes(with_gap(5)));
+  EXPECT_EQ(with_gap(12).verdict, Verdict::Fail);
+}
+
 SceneBuilder shaft_with_platforms(double pitch) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {4, 4 * pitch + 3, 4}).spawn({2, 0, 2});
@@ -199,6 +238,12 @@ TEST(HurtVolumes, LetTheBodyHealBetweenThem) {
   EXPECT_TRUE(passes(audited_check(gassed_hall({{4, 12}, {14, 22}}).build())));
 }
 
+TEST(HurtVolumes, AreCrossedOverHurdles) {
+  SceneBuilder scene = gassed_hall({{5, 17}}).block({8, 0, 0}, {8.5, 0.7, 3}).block({13, 0, 0}, {13.5, 0.7, 3});
+  scene.level().volumes.back().damage = 10;
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
 TEST(HurtVolumes, AreCrossedFurtherInASprint) {
   Profile profile;
   profile.player().sprint_speed = 9;
@@ -245,6 +290,31 @@ TEST(Crates, ArePushedToALedgeAndCanBePushedWhereTheyLoseTheGame) {
     ASSERT_THAT(codes_of(report), ElementsAre("soft-lock"));
     EXPECT_THAT(finding_of(report, "soft-lock").message, HasSubstr("push pushable_crate to"));
   });
+}
+
+// The others are too low to help, but can always be moved.
+TEST(Crates, APushThatLosesTheGameIsNoPassAmongOtherCrates) {
+  SceneBuilder scene = yard_with_ledge();
+  for (const double x : {4.0, 6.0, 8.0}) add_crate(scene, {x, 0, 6}, {x + 0.5, 0.4, 6.5});
+  const Report report = audited_check(scene.build());
+  ASSERT_EQ(target_of(report, "goal").reachable, std::optional(true));
+  EXPECT_NE(report.verdict, Verdict::Pass);
+}
+
+TEST(Crates, AreExaminedInALevelWithDoors) {
+  const auto with_crate_at = [](double z) {
+    SceneBuilder scene;
+    scene.room({0, 0, 0}, {14, 2.2, 9}).spawn({1, 0, 1}).key("key_red", {3, 0.5, 1}).goal({13, 0.5, 4.5});
+    scene.block({10, 0, 0}, {14, 2.2, 3.9})
+        .block({10, 0, 5.1}, {14, 2.2, 9})
+        .door("door_red", {10, 0, 3.9}, {10.2, 2.2, 5.1});
+    scene.named("goal").position.x = 13.8;
+    add_crate(scene, {4, 0, z - 0.5}, {6, 1.9, z + 0.5});
+    scene.block({3, 0, 6}, {10, 0.1, 6.1});
+    return check(scene.build(), {}, {.only = {"reach"}});
+  };
+  EXPECT_TRUE(passes(with_crate_at(7.5)));
+  EXPECT_NE(with_crate_at(4.5).verdict, Verdict::Pass);
 }
 
 TEST(Crates, ArePushedOutOfADoorway) {
