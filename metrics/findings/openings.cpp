@@ -116,14 +116,16 @@ std::optional<Obstacle> measure_headroom(const CharacterController& controller, 
   std::optional<Obstacle> lowest;
   std::optional<Obstacle> lowest_crown;
   for_each_sample(stretch, [&](const Vec3& feet, const BodyState& state) {
-    const double floor = state.is_standing() ? feet.y
+    // The tick of a take-off begins on the ground, and the rest of it is in the air.
+    const double underfoot = (&state + 1)->is_standing() ? feet.y : state.feet.y;
+    const double floor = state.is_standing() ? underfoot
                          : state.mode == MovementMode::Flying || state.is_afloat()
                              ? sill_under(controller, feet, body)
                              : ground_below(controller, feet, std::min(feet.y, state.ground)).second;
     Obstacle low = headroom_at(controller, feet, floor, body);
     if (!std::isfinite(low.measured)) return;
     keep_harder(lowest, low);
-    if (!state.is_standing() || is_perched(body, state) ||
+    if (!state.is_standing() || floor != feet.y || is_perched(body, state) ||
         low.measured >= (lowest_crown ? lowest_crown->measured : min_height(body)))
       return;
     climb_to_crown(controller, course_at(stretch, &state - stretch.data()), body, low);
