@@ -9,8 +9,6 @@ namespace {
 
 // A sheet is thickened by this on each side, so that one that lies on a floor is touched.
 constexpr double sheet_margin_m = 0.01;
-// A closed hazard is shrunk by this, so that a floor or a wall that is flush with it stays safe.
-constexpr double closed_inset_m = 0.005;
 constexpr double deepest_water_sheet_m = 0.3;  // waves included
 constexpr double unit_scale_tolerance = 0.01;
 
@@ -33,13 +31,16 @@ Shape thickened(const Shape& sheet) {
   return both;
 }
 
-// Moves each vertex of a closed shell inwards, by `side` along its normal.
+// Moves each vertex of a closed shell inwards, along its normal or, if `side` is -1, against it.
 Shape shrunk_shell(Shape shell, double side) {
   std::vector<Vec3> normals(shell.vertices.size());
   for (const auto& corners : shell.triangles) {
     for (const std::uint32_t corner : corners) normals[corner] += normal_of(shell, corners);
   }
-  for (std::size_t i = 0; i < normals.size(); ++i) shell.vertices[i] += normalized(normals[i]) * side;
+  for (std::size_t i = 0; i < normals.size(); ++i) {
+    const Vec3 way = normalized(normals[i]) * side;
+    shell.vertices[i] += {way.x * hazard_inset_m.x, way.y * hazard_inset_m.y, way.z * hazard_inset_m.z};
+  }
   return shell;
 }
 
@@ -55,9 +56,9 @@ std::vector<Shape> kill_shapes_of(const Shape& mesh) {
       continue;
     }
     const Shells shells = find_shells(piece);
-    const bool has_inside = shells.volumes.size() == 1 && std::abs(shells.volumes[0]) > area_of(piece) * closed_inset_m;
-    append(surfaces,
-           has_inside ? shrunk_shell(piece, std::copysign(closed_inset_m, -shells.volumes[0])) : thickened(piece));
+    const bool has_inside =
+        shells.volumes.size() == 1 && std::abs(shells.volumes[0]) > area_of(piece) * hazard_inset_m.y;
+    append(surfaces, has_inside ? shrunk_shell(piece, std::copysign(1.0, -shells.volumes[0])) : thickened(piece));
   }
   if (area_of(surfaces) > 0) shapes.push_back(std::move(surfaces));
   return shapes;

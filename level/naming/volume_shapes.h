@@ -5,6 +5,10 @@
 
 namespace levelproof {
 
+// A closed hazard is shrunk by this on each side, so that a floor, a ceiling or a wall that is flush with it stays
+// safe. Sideways it is only a hair, or the ground that it covers would keep a rim on which a box could stand.
+inline constexpr Vec3 hazard_inset_m{5e-5, 0.005, 5e-5};
+
 // Each closed, convex piece of the mesh is a volume. All else becomes one more shape, whose surface kills.
 [[nodiscard]] std::vector<Shape> kill_shapes_of(const Shape& mesh);
 

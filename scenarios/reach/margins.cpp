@@ -8,7 +8,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double margin_m = 0.03;
 constexpr int clumsy_rounds = 12;
 constexpr double way_round_m = 2;
 constexpr int way_round_refinements = 3;
@@ -147,6 +146,7 @@ void report_tight(Reach& reach, ReachSolver& solver, const std::vector<int>& sta
 }  // namespace
 
 void check_margins(Reach& reach) {
+  check_footings(reach);
   std::vector<const Objective*> targets;
   std::vector<const Objective*> ways;  // from spawns
   for (const Objective* objective : tight_objectives(reach))

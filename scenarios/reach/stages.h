@@ -7,6 +7,9 @@
 
 namespace levelproof {
 
+// A target that is reached with less to spare is `marginal`.
+inline constexpr double margin_m = 0.03;
+
 // Something that the player should get to. That of a spawn is the way from it: its node is where that way ends.
 struct Objective {
   int result;  // index into CheckResult::targets
@@ -110,6 +113,7 @@ void check_forbidden_volumes(Reach& reach);          // out-of-bounds
 void check_sequences(Reach& reach);                  // sequence-break, lock-bypassed
 void rate_difficulty(Reach& reach);                  // the targets' difficulty
 void check_margins(Reach& reach);                    // marginal
+void check_footings(Reach& reach);                   // marginal, for a box on a narrow rim
 void compare_with_navmesh(Reach& reach);             // navmesh-mismatch
 void describe_ground(std::span<const Reach> teams);  // the ground map, the islands and the metrics
 

@@ -1,21 +1,21 @@
 #include "sim/collision/chunk_mesh.h"
 
+#include "level/naming/volume_shapes.h"
+
 namespace levelproof {
 namespace {
 
 constexpr double degenerate_area_m2 = 1e-12;
 constexpr double rise_tolerance_m = 1e-4;
-// A kill volume often lies flush with a floor or a wall, which must stay safe to touch.
-constexpr double kill_inset_m = 0.005;
 
 Shape inset(Shape shape) {
   const Box bounds = bounds_of(shape);
-  const auto shrunk = [](double offset, double size) { return offset * std::max(0.5, 1 - 2 * kill_inset_m / size); };
-  for (Vec3& vertex : shape.vertices) {
-    const Vec3 offset = vertex - bounds.centre();
-    const Vec3 size = bounds.size();
-    vertex = bounds.centre() + Vec3{shrunk(offset.x, size.x), shrunk(offset.y, size.y), shrunk(offset.z, size.z)};
-  }
+  const auto shrunk = [&](const Vec3& vertex, double Vec3::*axis) {
+    return std::lerp(bounds.centre().*axis, vertex.*axis,
+                     std::max(0.5, 1 - 2 * hazard_inset_m.*axis / bounds.size().*axis));
+  };
+  for (Vec3& vertex : shape.vertices)
+    vertex = {shrunk(vertex, &Vec3::x), shrunk(vertex, &Vec3::y), shrunk(vertex, &Vec3::z)};
   return shape;
 }
 
