@@ -29,7 +29,7 @@ std::vector<BlockedHeights> column_at(const CharacterController& controller, con
   triangles.clear();
   controller.world().gather_one_way(shaft, triangles);
   for (const Triangle* top : triangles) {
-    const std::optional<double> height = height_on(*top, point, edge_overhang(body));
+    const std::optional<double> height = height_on(*top, body, point);
     if (height && *height <= point.y + body.step) column.push_back({*height, *height, {}, false});
   }
   std::ranges::sort(column, {}, &BlockedHeights::low);

@@ -12,9 +12,9 @@ std::optional<KinematicController::Floor> KinematicController::one_way_under(con
   world_.gather_one_way(column.grown({overhang, 0, overhang}), one_way_tops_);
   std::optional<Floor> floor;
   for (const Triangle* top : one_way_tops_) {
-    const std::optional<double> height = height_on(*top, feet, overhang);
+    const std::optional<double> height = height_on(*top, body_, feet);
     if (height && *height >= (floor ? floor->feet : lowest) && *height <= highest && footing_.is_walkable(*top))
-      floor = {*height, *height, std::abs(top->normal.y), true, top};
+      floor = {*height, contact_on(*top, body_, *height), std::abs(top->normal.y), true, top};
   }
   return floor;
 }

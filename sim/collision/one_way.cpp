@@ -30,4 +30,21 @@ Shape tops_of(const Shape& platform) {
   return tops;
 }
 
+// The base of the body touches a slope uphill of its axis, so it is level with a ledge at the top before it meets that.
+std::optional<double> height_on(const Triangle& top, const Body& body, const Vec3& feet, double leeway) {
+  const Vec3& normal = top.normal;
+  double range = edge_overhang(body);
+  double lift = body.radius * (1 / std::abs(normal.y) - 1);
+  if (is_box(body)) {
+    if (!top.bounds.overlaps(Box{feet, feet}.grown({range + leeway, infinity, range + leeway}))) return std::nullopt;
+    // One of its corners leads the way up.
+    const double lean = std::abs(normal.x) + std::abs(normal.z);
+    lift = body.radius * lean / std::abs(normal.y);
+    if (!top.is_level()) range *= lean / length(horizontal(normal));
+  }
+  const Vec3 nearest = nearest_on_triangle_xz(top, feet);
+  if (horizontal_distance(nearest, feet) > range + leeway) return std::nullopt;
+  return std::min(nearest.y - dot(horizontal(feet - nearest), normal) / normal.y + lift, top.bounds.max.y);
+}
+
 }  // namespace levelproof

@@ -1,4 +1,4 @@
-// One-way platforms. Only their tops exist, and those carry the feet as a plane does, whatever the shape of the body.
+// One-way platforms. Only their tops exist, and those carry the body as a solid plane would, up to their own height.
 #pragma once
 
 #include <optional>
@@ -10,11 +10,13 @@ namespace levelproof {
 // The faces that feet can come down on.
 [[nodiscard]] Shape tops_of(const Shape& platform);
 
-// The height at which the top would carry the feet there, if it is within `range` of them horizontally.
-[[nodiscard]] inline std::optional<double> height_on(const Triangle& top, const Vec3& feet, double range) {
-  const Vec3 nearest = nearest_on_triangle_xz(top, feet);
-  if (horizontal_distance(nearest, feet) > range) return std::nullopt;
-  return std::min(nearest.y - dot(horizontal(feet - nearest), top.normal) / top.normal.y, top.bounds.max.y);
+// The height at which the top would carry the feet there. `leeway` adds to how far beyond its rim they may be.
+[[nodiscard]] std::optional<double> height_on(const Triangle& top, const Body& body, const Vec3& feet,
+                                              double leeway = 0);
+
+// The height of the point that carries feet which are this high on the top. A round base touches a slope above them.
+[[nodiscard]] inline double contact_on(const Triangle& top, const Body& body, double feet) {
+  return is_box(body) ? feet : std::min(feet + body.radius * (1 - std::abs(top.normal.y)), top.bounds.max.y);
 }
 
 }  // namespace levelproof

@@ -7,8 +7,9 @@ namespace {
 
 // What the tops at one level make of the square.
 struct Ledge {
-  Heights feet;                       // somewhere in the square
-  std::optional<double> at_centre{};  // of the feet
+  Heights feet;  // somewhere in the square
+  double highest_contact;
+  std::optional<std::pair<double, double>> at_centre{};  // the heights of the feet and of the contact
   bool is_all_over = false;
 };
 
@@ -17,15 +18,16 @@ std::vector<Ledge> ledges_in(const Square& square, const Body& body, std::span<c
   const double overhang = edge_overhang(body);
   std::vector<Ledge> ledges;
   for (const Triangle* top : tops) {
-    const std::optional<double> height = height_on(*top, square.centre, overhang + square.half_diagonal());
+    const std::optional<double> height = height_on(*top, body, square.centre, square.half_diagonal());
     if (!height || !footing.is_walkable(*top)) continue;
     const double leeway = (top->is_level() ? 0 : square.half_diagonal() * gradient_of(top->normal.y));
     // A large square has no edge of a top near it.
-    const double sure_range = std::max(0.0, overhang - square.half_diagonal());
+    const double sure_leeway = contact_tolerance_m - std::min(overhang, square.half_diagonal());
     const bool is_wide = square.half_diagonal() <= overhang || square.size > body.radius;
-    ledges.push_back({{*height - leeway, std::min(*height + leeway, top->bounds.max.y)},
-                      height_on(*top, square.centre, overhang),
-                      is_wide && height_on(*top, square.centre, sure_range + contact_tolerance_m)});
+    const Heights feet{*height - leeway, std::min(*height + leeway, top->bounds.max.y)};
+    Ledge& ledge = ledges.emplace_back(Ledge{feet, contact_on(*top, body, feet.high)});
+    if (height_on(*top, body, square.centre)) ledge.at_centre = {*height, contact_on(*top, body, *height)};
+    ledge.is_all_over = is_wide && height_on(*top, body, square.centre, sure_leeway);
   }
   std::ranges::sort(ledges, {}, [](const Ledge& ledge) { return ledge.feet.low; });
   std::vector<Ledge> merged;
@@ -35,8 +37,8 @@ std::vector<Ledge> ledges_in(const Square& square, const Body& body, std::span<c
       continue;
     }
     Ledge& last = merged.back();
-    last = {hull_of(last.feet, ledge.feet), std::max(last.at_centre, ledge.at_centre),
-            last.is_all_over || ledge.is_all_over};
+    last = {hull_of(last.feet, ledge.feet), std::max(last.highest_contact, ledge.highest_contact),
+            std::max(last.at_centre, ledge.at_centre), last.is_all_over || ledge.is_all_over};
   }
   return merged;
 }
@@ -91,10 +93,10 @@ void add_one_way_tops(const Square& square, const Body& body, std::span<const Tr
     const auto low = static_cast<float>(ledge.feet.low - height_tolerance_m / 2);
     const auto high = static_cast<float>(ledge.feet.high + height_tolerance_m / 2);
     std::optional<Stance> stance;
-    if (const Vec3 feet = square.centre + up(ledge.at_centre.value_or(0));
-        ledge.at_centre && fits_at(feet, body, solids))
-      stance = {feet.y, feet, 0, true, all_sides, true};
-    column.footholds.emplace_back(Foothold{low, high, low, high, low, span}, stance);
+    if (ledge.at_centre && fits_at(square.centre + up(ledge.at_centre->first), body, solids))
+      stance = {ledge.at_centre->first, square.centre + up(ledge.at_centre->second), 0, true, all_sides, true};
+    const auto ground_high = static_cast<float>(ledge.highest_contact + height_tolerance_m / 2);
+    column.footholds.emplace_back(Foothold{low, ground_high, low, high, low, span}, stance);
   }
 }
 

@@ -213,6 +213,26 @@ TEST(OneWayPlatforms, MaySlope) {
   EXPECT_TRUE(passes(audited_check(scene.build(), profile)));
 }
 
+TEST(OneWayPlatforms, ASteepOneLeadsOntoTheBlockThatItEndsAt) {
+  for_each_seed(3, [](Random& random) {
+    const Placement placement = Placement::random(random);
+    const auto up_to = [&](double block, BodyShape shape) {
+      SceneBuilder scene;
+      scene.room({0, 0, 0}, {10, 7, 3}).block({6, 0, 0}, {10, block, 3}).spawn({1, 0, 1.5}).goal({9, block + 0.5, 1.5});
+      scene.quad({3, 0, 0}, {3, 0, 3}, {6, 3, 3}, {6, 3, 0}).level().meshes.back().is_one_way = true;
+      Profile profile;
+      Body& body = profile.player();
+      std::tie(body.shape, body.radius, body.step, body.jump_height, body.max_slope) =
+          std::tuple(shape, 0.5, 0.2, 0, 55);
+      return target_of(audited_check(scene.build(placement), profile), "goal").reachable;
+    };
+    for (const BodyShape shape : {BodyShape::Capsule, BodyShape::Box}) {
+      EXPECT_EQ(up_to(3, shape), std::optional(true));
+      EXPECT_EQ(up_to(3.5, shape), std::optional(false));
+    }
+  });
+}
+
 SceneBuilder gassed_hall(std::initializer_list<std::pair<double, double>> stretches) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {30, 3, 3}).spawn({1, 0, 1.5}).goal({29, 0.5, 1.5});
