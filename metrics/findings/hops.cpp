@@ -204,9 +204,11 @@ std::optional<Obstacle> measure_ledge(const CharacterController& controller, Run
     });
     const std::optional<Vec3> first = first_ledge_under(controller, hop, base + highest_ledge(body));
     if (first && horizontal_distance(*first, top) > ledge_depth_m) top = *first;
-    if (top.y > base)
-      keep_harder(highest, {Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body),
-                            ground_at(controller, top)});
+    Obstacle ledge{Limit::Ledge, horizontal(top) + up(base), top.y - base, highest_ledge(body)};
+    if (ledge.measured <= 0) return;
+    ledge.contacts = ground_at(controller, top);
+    ledge.ends_in_air = !end.is_standing() && top == end.feet;
+    keep_harder(highest, ledge);
   });
   return highest;
 }

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "core/lists.h"
+#include "level/mesh/topology.h"
 #include "level/naming/naming.h"
 #include "sim/collision/triangle.h"
 
@@ -88,6 +89,20 @@ std::vector<std::string> objects_at(const Level& level, std::span<const Vec3> po
     if (!solid.name->empty() && !has(names, *solid.name)) names.push_back(*solid.name);
   }
   return names;
+}
+
+// A concave one has no inside, and only its surface counts.
+std::string hazard_at(const Level& level, const Vec3& point) {
+  const auto is_near = [&](const Triangle& face) {
+    return distance(nearest_point(face, point), point) <= on_surface_m;
+  };
+  for (const Volume& volume : level.volumes) {
+    if (volume.kind != VolumeKind::Kill || !bounds_of(volume.shape).grown(on_surface_m).contains(point)) continue;
+    if ((is_closed_and_convex(volume.shape) && ConvexRegion(volume.shape).contains(point)) ||
+        std::ranges::any_of(triangles_of(volume.shape), is_near))
+      return volume.name;
+  }
+  return {};
 }
 
 // From inside a solid, the first of its faces overhead looks upwards.

@@ -14,6 +14,9 @@ namespace levelproof {
 // architecture, or than a frame round all the points, so it comes first, and else the smaller does.
 [[nodiscard]] std::vector<std::string> objects_at(const Level& level, std::span<const Vec3> points);
 
+// The name of the kill volume that a point lies in or on; empty if there is none.
+[[nodiscard]] std::string hazard_at(const Level& level, const Vec3& point);
+
 // The name of the solid that a point lies inside, if one is found.
 [[nodiscard]] std::vector<std::string> objects_around(const Level& level, const Vec3& point);
 

@@ -15,6 +15,7 @@ constexpr std::size_t stretch_margin_ticks = 6;
 constexpr double min_eased_step_m = 0.1;
 constexpr double min_radius_m = 0.04;
 constexpr double steepest_slope_deg = 85;
+constexpr double brim_m = 0.3;
 
 struct LimitRules {
   CauseKind kind;
@@ -36,6 +37,16 @@ constexpr std::array<LimitRules, all_limits.size()> limit_rules{{
 }};
 
 const LimitRules& rules_of(Limit limit) { return limit_rules.at(static_cast<std::size_t>(limit)); }
+
+// The kill volume whose underside is the ceiling, or that makes a gap of the ground or fills it to the brim.
+std::string hazard_of(const Obstacle& obstacle, const Level& level) {
+  if (!obstacle.contacts || !obstacle.things.empty()) return {};
+  if (obstacle.limit == Limit::Headroom) return hazard_at(level, obstacle.contacts->front());
+  for (int i = 0; obstacle.limit == Limit::Gap && i * sample_pitch_m <= brim_m; ++i) {
+    if (std::string name = hazard_at(level, obstacle.position - up(i * sample_pitch_m)); !name.empty()) return name;
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -120,17 +131,14 @@ Cause cause_of(const Obstacle& obstacle, const Level& level, std::string_view bo
   const LimitRules& rules = rules_of(obstacle.limit);
   Cause cause{rules.kind, obstacle.position, obstacle.measured, obstacle.needed};
   if (obstacle.contacts) cause.objects = objects_at(level, *obstacle.contacts);
-  for (const Volume& volume : level.volumes) {
-    // Its underside may be the ceiling.
-    if (obstacle.limit != Limit::Headroom || !obstacle.contacts || volume.kind != VolumeKind::Kill) continue;
-    if (bounds_of(volume.shape).grown(sample_pitch_m).contains(obstacle.contacts->front()))
-      cause.objects = {volume.name};
-  }
+  const std::string hazard = hazard_of(obstacle, level);
+  if (!hazard.empty()) cause.objects = {hazard};
   cause.objects.insert(cause.objects.begin(), obstacle.things.begin(), obstacle.things.end());
   std::string place = format_position(level.frame, obstacle.position);
+  const std::string_view preposition = obstacle.limit == Limit::Gap && !hazard.empty() ? "over" : rules.preposition;
   if (!cause.objects.empty())
-    place += fmt::format(", {} {},", cause.objects.size() > 1 ? "between" : rules.preposition,
-                         fmt::join(cause.objects, " and "));
+    place +=
+        fmt::format(", {} {},", cause.objects.size() > 1 ? "between" : preposition, fmt::join(cause.objects, " and "));
   std::string_view sentence = rules.sentence;
   std::string medium;
   if (obstacle.medium != nullptr) {

@@ -28,7 +28,8 @@ struct Obstacle {
   // The water or the ladder that a ledge is measured from. With no contacts, it is what lies too high.
   const Medium* medium = nullptr;
   std::vector<std::string> things{};  // the movers or the hurt volume that make it
-  std::string means{};  // the moves that the limit takes in besides one jump, such as "two jumps and a dash"
+  std::string means{};       // the moves that the limit takes in besides one jump, such as "two jumps and a dash"
+  bool ends_in_air = false;  // a ledge that is only the height at which the run touched its target
 
   // Above 1 where it stops the body: the factor by which the limit must be relaxed.
   [[nodiscard]] double overrun_ratio() const;

@@ -9,6 +9,7 @@
 #include "level/jump.h"
 #include "level/positions.h"
 #include "metrics/findings/objects.h"
+#include "metrics/findings/obstacle_sizes.h"
 #include "scenarios/shared/nearest_approach.h"
 #include "scenarios/shared/plugs.h"
 
@@ -178,6 +179,19 @@ class CauseSearch {
       if (!best->is_measured) best->obstacle = bisected(*best, previous, question);
       explain(question, gap_over(*best, question).value_or(*best));
     }
+  }
+
+  // A run touches a target on a one-way platform from below, before it is as high as the platform.
+  void raise_to_platform(Obstacle& ledge, int question) const {
+    if (!ledge.ends_in_air || blockage_.any_goal_will_do) return;
+    const Vec3& goal = model_.graph().nodes()[blockage_.goals[question]].feet;
+    const double touched = ledge.position.y + ledge.measured;
+    const auto [top, height] = ground_below(model_.controller(), goal + up(height_tolerance_m), touched);
+    std::vector<const Triangle*> platforms;
+    world_.gather_one_way(segment_bounds(goal, horizontal(goal) + up(touched)), platforms);
+    if (!has(platforms, top)) return;
+    ledge.measured = height - ledge.position.y;
+    ledge.contacts = twice(horizontal(goal) + up(height));
   }
 
   // A ledge is the far side of a gap if the body got to its foot by going down from ground about as high as its top.
@@ -362,6 +376,7 @@ class CauseSearch {
 
   void explain(int question, Candidate candidate) {
     Obstacle& obstacle = candidate.obstacle;
+    if (candidate.is_measured) raise_to_platform(obstacle, question);
     obstacle.position = in_level(obstacle.position);
     if (obstacle.contacts)
       obstacle.contacts = {in_level(obstacle.contacts->front()), in_level(obstacle.contacts->back())};
