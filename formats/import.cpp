@@ -51,7 +51,7 @@ Scene read_scene(const std::filesystem::path& file, const ImportOptions& options
   }
   const ImportRules& rules = options.rules ? *options.rules : default_import_rules();
   const std::optional<double> scale = options.frame.scale != 1 ? options.frame.scale : rules.scale;
-  return importer.read({file, bytes, rules, scale, options.player_size});
+  return importer.read({file, bytes, rules, scale, options.player_size, node_changes_for(file)});
 }
 
 Level load_level(const std::filesystem::path& file, const ImportOptions& options) {

@@ -9,12 +9,22 @@
 
 namespace levelproof {
 
+// What an entry of the level's sidecar will do to the nodes that it names.
+struct NodeChange {
+  std::string node{};  // a name or a pattern
+  std::string role{};
+  bool moves = false;
+  bool launches = false;
+  bool shuts = false;
+};
+
 struct LevelSource {
   std::filesystem::path file;
   const std::string& bytes;
   const ImportRules& rules = default_import_rules();
   std::optional<double> scale{};  // m in a unit of the file, if the user gave it
   Vec3 player_size = ImportOptions().player_size;
+  std::vector<NodeChange> changes{};  // an importer that merges objects keeps these apart
 };
 
 // Each throws an InputError without the file's name, which the caller adds.

@@ -200,6 +200,21 @@ std::optional<std::filesystem::path> sidecar_of(const std::filesystem::path& lev
   return std::nullopt;
 }
 
+std::vector<NodeChange> node_changes_for(const std::filesystem::path& level_file) {
+  const std::optional<std::filesystem::path> sidecar = sidecar_of(level_file);
+  if (!sidecar) return {};
+  const toml::table root = with_error_context(sidecar->filename().string(), [&] { return parse_sidecar(*sidecar); });
+  std::vector<NodeChange> changes;
+  for (std::size_t i = 0; root["marker"][i]; ++i) {
+    const toml::table& entry = *root["marker"][i].as_table();
+    if (!entry.contains("node")) continue;
+    changes.push_back({entry["node"].value_or(std::string()), entry["role"].value_or(std::string()),
+                       entry.contains("path"), entry.contains("launch") || entry.contains("apex"),
+                       entry.contains("shuts")});
+  }
+  return changes;
+}
+
 void apply_sidecar(const std::filesystem::path& sidecar, const Frame& frame, Scene& scene) {
   const std::string source = sidecar.filename().string();
   const toml::table root = with_error_context(source, [&] { return parse_sidecar(sidecar); });

@@ -17,6 +17,8 @@ namespace {
 constexpr double deadly_height_m = 0.05;
 constexpr double touched_height_m = 1;
 constexpr double largest_point_target = 1.25;  // cells
+// A crate that is as deep as a side view would stick between its front and its back.
+constexpr double crate_play_m = 0.02;
 constexpr double triangles_a_corner = 4;
 
 // The border has no thickness, so that the level's bounds are the map's.
@@ -57,12 +59,18 @@ std::vector<Outline2d> convex_pieces_of(const Outline2d& outline) {
   return pieces;
 }
 
+// The damage of hurt volumes adds up, so the pieces of one are the children of one node.
 void add_volumes(Scene& scene, const GridEntity& thing, double low, double high) {
+  SceneNode model = thing.node;
+  if (thing.node.extras.damage && read_name(role_or_name_of(thing.node), {}).hurts) {
+    model = {.parent = static_cast<int>(scene.nodes.size())};
+    scene.nodes.push_back(thing.node);
+  }
   for (const Outline2d& outline : thing.outlines) {
     for (const Outline2d& piece : convex_pieces_of(outline)) {
       // A sliver would be taken for a solid.
       if (Shape shape = extrude_outline(piece, low, high); is_closed_and_convex(shape))
-        scene.nodes.emplace_back(thing.node).parts.push_back({std::move(shape)});
+        scene.nodes.emplace_back(model).parts.push_back({std::move(shape)});
     }
   }
 }
@@ -80,7 +88,7 @@ void add_entity(Scene& scene, const GridEntity& thing, const GridForm& form) {
   const auto [low, high] = extrusion_of(form);
   const bool is_side = form.is_side_view();
   const NameMeaning meaning = read_name(role_or_name_of(thing.node), {});
-  if (meaning.volume || meaning.hurts) {
+  if ((meaning.volume || meaning.hurts) && !thing.is_solid) {
     const double deadly_height = deadly_height_m / form.cell_size;
     const bool is_low = !is_side && (meaning.volume == VolumeKind::Kill || meaning.hurts);
     return add_volumes(scene, thing, is_side ? low : -deadly_height, is_low ? deadly_height : high);
@@ -96,10 +104,13 @@ void add_entity(Scene& scene, const GridEntity& thing, const GridForm& form) {
     std::erase_if(node.parts, [](const ScenePart& part) { return part.shape.triangles.empty(); });
     return;
   }
-  if (!thing.may_be_door && (!meaning.marker || meaning.marker->kind != MarkerKind::Door)) return;
-  Shape door;
-  for (const Outline2d& outline : thing.outlines) append(door, extrude_outline(outline, low, high));
-  if (!door.triangles.empty()) node.parts.push_back({std::move(door), wall_material});
+  const bool is_door = thing.may_be_door || (meaning.marker && meaning.marker->kind == MarkerKind::Door);
+  if (!is_door && !thing.is_solid && !meaning.is_pushable) return;
+  const double play = is_side && meaning.is_pushable ? crate_play_m / form.cell_size : 0;
+  Shape solid;
+  for (const Outline2d& outline : thing.outlines) append(solid, extrude_outline(outline, low + play, high - play));
+  if (!solid.triangles.empty())
+    node.parts.push_back({std::move(solid), meaning.is_one_way && is_side ? board_material : wall_material});
 }
 
 void add_one_way(Scene& scene, const Outline2d& outline, const GridForm& form) {

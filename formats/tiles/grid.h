@@ -21,6 +21,7 @@ struct GridEntity {
   std::string marker_name{};          // the name, class or tag that made it a marker
   bool may_be_door = false;           // its name hints at a locked door, so its outlines are extruded
   bool is_in_wall = false;            // it has a collider, so it is touched at its outlines
+  bool is_solid = false;              // its outlines are a node of their own: a mover, a trigger or the like
 };
 
 struct Grid {

@@ -42,7 +42,8 @@ void give_meaning(SceneNode& node, const Reading& reading) {
   node.extras.locked = node.extras.locked || is_locked_door;
   // A name that already is its meaning gets no role, so the project's name patterns still apply to it.
   if (reading.meaning == node.name && !is_locked_door) return;
-  node.extras.role = is_locked_door ? "door" : reading.meaning;
+  const bool is_wall = is_solid_meaning(reading.meaning) && reading.meaning != one_way_meaning;
+  node.extras.role = is_locked_door ? "door" : is_wall ? "geometry" : reading.meaning;
   node.rule = reading.rule;
 }
 
@@ -77,7 +78,9 @@ GridForm grid_form_of(const LevelSource& source) {
 GridPainter::GridPainter(const CellRect& area, const LevelSource& source)
     : rules_(source.rules.grid),
       name_patterns_(source.rules.names),
+      changes_(source.changes),
       form_(grid_form_of(source)),
+      pixels_{.is_side_view = form_.is_side_view()},
       grid_(area),
       knows_walls_(rules_.walls && rules_.walls->empty()) {
   if (area.columns == 0 || area.rows == 0) throw InputError("the map has no cells");
@@ -95,25 +98,65 @@ void GridPainter::Ink::add_to(Grid& grid) const {
   grid.fences.insert(grid.fences.end(), fences.begin(), fences.end());
 }
 
-int GridPainter::ink_for(const Reading& reading) {
-  const auto [entry, is_new] = ink_numbers_.try_emplace({reading.meaning, reading.rule}, inks_.size());
+int GridPainter::ink_for(Reading reading) {
+  // Nothing else of a wall's is read, and tiles of one rule must share their ink.
+  if (is_solid_meaning(reading.meaning))
+    std::erase_if(reading.extras, [](const auto& extra) { return !is_among(extra.first, "path shuts"); });
+  const auto [entry, is_new] = ink_numbers_.try_emplace({reading.meaning, reading.rule, reading.extras}, inks_.size());
   if (!is_new) return entry->second;
   Reading settled = reading;
   // The doubt about what may kill asks for a line in `[names]`, which holds for no node that has a role.
   if (reading.meaning == harmful_meaning && !reading.label.empty()) {
-    if (const std::optional<PatternRole> found = role_by_pattern(name_patterns_, reading.label))
+    if (const std::optional<PatternRole> found = role_by_pattern(name_patterns_, reading.label)) {
       settled.meaning = is_grid_meaning(found->role) ? found->role : std::string(ignore_meaning);
+      settled.may_kill = false;
+    }
   }
-  if (reading.meaning == liquid_meaning) settled.meaning = water_meaning;
+  if (reading.meaning == liquid_meaning) {
+    settled.meaning = water_meaning;
+    settled.may_kill = true;
+  }
   const std::string& meaning = settled.meaning;
   if (is_solid_meaning(meaning) && meaning != wall_meaning && !form_.is_side_view())
     throw InputError(
         fmt::format(R"({} is "{}", which only a side view has; set grid.view = "side")", reading.rule, meaning));
-  inks_.push_back({settled, is_solid_meaning(meaning),
-                   meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning,
-                   reading.meaning == liquid_meaning});
+  inks_.push_back(
+      {settled, is_solid_meaning(meaning), meaning.empty() || meaning == floor_meaning || meaning == ignore_meaning});
   knows_walls_ = knows_walls_ || (inks_.back().is_wall && !reading.is_guess);
+  // Objects bring their extras themselves, so these are those of tiles.
+  const bool moves = (inks_.back().is_wall || meaning == carrier_meaning) && states_a_path(reading.extras);
+  if (moves || reading.extras.contains("shuts")) {
+    add_doubt(reading.rule, fmt::format("the `{}` of {} is not played, because only an object can have one",
+                                        moves ? "path" : "shuts", reading.meaning.empty() ? "tiles" : reading.rule));
+  }
   return entry->second;
+}
+
+void GridPainter::add_doubt(const std::string& subject, std::string message) {
+  if (doubts_.size() < max_rules_listed && std::ranges::count(doubts_, message, &Doubt::message) == 0)
+    doubts_.push_back({.subject = subject, .message = std::move(message), .kind = DoubtKind::Ambiguous});
+}
+
+NodeExtras GridPainter::extras_of(const Reading& reading) const {
+  NodeExtras extras = extras_in(reading.extras, pixels_);
+  extras.shuts.clear();
+  if (!may_move(reading.meaning)) extras.path.clear();
+  return extras;
+}
+
+void GridPainter::add_tile_entity(int ink, GridEntity thing) {
+  Ink& used = inks_[ink];
+  thing.node.extras = extras_of(used.reading);
+  if (thing.node.extras.damage && read_name(used.reading.meaning, {}).hurts) {
+    // The body is hurt once, however many of the tiles it touches.
+    if (used.hurt) {
+      require_within(instance_limit, ++thing_count_);
+      std::ranges::move(thing.outlines, std::back_inserter(grid_.things[*used.hurt].outlines));
+      return;
+    }
+    used.hurt = grid_.things.size();
+  }
+  add_entity(ink, std::move(thing));
 }
 
 void GridPainter::paint(int ink, int column, int row) {
@@ -159,7 +202,8 @@ void GridPainter::paint(int ink, const Box& box) {
   if (cells.columns == 1 && cells.rows == 1 && box == box_over(cells)) return paint(ink, cells.column, cells.row);
   if (inks_[ink].is_wall) return add_obstacle(ink, footprint_corners(box));
   if (inks_[ink].reading.meaning != doorway_meaning)
-    add_entity(ink, {{.name = node_name_of(inks_[ink].reading), .origin = box.centre()}, {footprint_corners(box)}});
+    add_tile_entity(ink,
+                    {{.name = node_name_of(inks_[ink].reading), .origin = box.centre()}, {footprint_corners(box)}});
 }
 
 void GridPainter::add_obstacle(int ink, Outline2d outline) {
@@ -279,6 +323,9 @@ void GridPainter::add_markers(const Ink& ink) {
   const std::string role = ink.reading.meaning == locked_door_meaning ? "door" : ink.reading.meaning;
   const NameMeaning meaning = read_name(role, {});
   const bool is_door = meaning.marker && meaning.marker->kind == MarkerKind::Door;
+  NodeExtras extras = extras_of(ink.reading);
+  extras.role = role;
+  extras.locked = extras.locked || ink.reading.meaning == locked_door_meaning;
   std::vector<std::vector<CellRect>> patches;
   for (CellSet cells(ink.cells.begin(), ink.cells.end()); !cells.empty();) {
     patches.push_back(is_door || meaning.volume || meaning.hurts || joins_marker_cells_
@@ -291,7 +338,7 @@ void GridPainter::add_markers(const Ink& ink) {
         *std::ranges::max_element(patch, {}, [](const CellRect& cells) { return cells.columns * cells.rows; });
     GridEntity thing{{.name = patches.size() == 1 ? role : fmt::format("{}@{},{}", role, first.column, first.row),
                       .origin = box_over(joins_marker_cells_ ? largest : first).centre(),
-                      .extras = {.role = role, .locked = ink.reading.meaning == locked_door_meaning},
+                      .extras = extras,
                       .rule = ink.reading.rule}};
     if (meaning.hurts && !ink.reading.label.empty()) thing.node.name = node_name_of(ink.reading);
     thing.marker_name = ink.reading.marker_name;
@@ -340,7 +387,34 @@ void GridPainter::add_guess(Scene& scene, std::span<const Ink* const> inks) cons
   add_guessed_walls(scene, node_name_of(first), extrude_walls(guessed, form_), why, advice);
 }
 
+// Water, and what has a `damage` but is not named as a hurt volume, may as well kill. Without a `damage`, the rules for
+// the nodes of every format doubt it.
+void GridPainter::add_deadly_guess(Scene& scene, const Reading& reading) const {
+  const bool is_water = reading.meaning == water_meaning;
+  const std::string message =
+      is_water ? fmt::format(R"(the player swims in {}, but that may kill; add "{}" = "water" or "kill" to )"
+                             "[grid.legend] in the profile",
+                             reading.rule, reading.label)
+               : fmt::format(R"(the `damage` of {} is taken to be that of a second, but a touch may kill; add "{}" = )"
+                             R"("hurt" or "kill" to [names] in the profile)",
+                             reading.rule, reading.label);
+  Guess guess{{.subject = reading.label, .message = message, .kind = DoubtKind::Ambiguous}};
+  for (const SceneNode& node : scene.nodes) {
+    const SceneNode& owner = node.parent < 0 ? node : scene.nodes[node.parent];
+    if (owner.rule != reading.rule || owner.extras.role != reading.meaning || !(is_water || owner.extras.damage))
+      continue;
+    for (const ScenePart& part : node.parts)
+      guess.other_volumes.push_back({is_water ? "deadly water" : owner.name, VolumeKind::Kill, part.shape});
+  }
+  if (!guess.other_volumes.empty()) scene.guesses.push_back(std::move(guess));
+}
+
 void GridPainter::add_guesses(Scene& scene) const {
+  std::set<std::string> doubted_rules;
+  for (const Ink& ink : inks_) {
+    if (ink.reading.may_kill && counts(ink) && doubted_rules.insert(ink.reading.rule).second)
+      add_deadly_guess(scene, ink.reading);
+  }
   if (!rules_.view) {
     if (const std::string why = why_side_view(grid_, view_clues_); !why.empty()) {
       scene.doubts.push_back(
@@ -363,11 +437,15 @@ void GridPainter::add_guesses(Scene& scene) const {
 void GridPainter::add_import_notes(Scene& scene) const {
   std::vector<std::string> walls;
   std::vector<std::string> others;
+  // Inks that differ only in their extras are listed as one.
+  std::map<std::pair<std::string, std::string>, std::int64_t> all_uses;
+  for (const Ink& ink : inks_) all_uses[{ink.reading.meaning, ink.reading.rule}] += ink.uses;
   for (const Ink& ink : inks_) {
-    if (ink.uses == 0 || ink.reading.is_guess) continue;
-    if (ink.is_plain_wall()) walls.push_back(fmt::format("{} ({})", ink.reading.rule, ink.uses));
+    const std::int64_t uses = std::exchange(all_uses[{ink.reading.meaning, ink.reading.rule}], 0);
+    if (uses == 0 || ink.reading.is_guess) continue;
+    if (ink.is_plain_wall()) walls.push_back(fmt::format("{} ({})", ink.reading.rule, uses));
     if (!ink.is_plain_wall())
-      others.push_back(fmt::format("{} as {} ({})", ink.reading.rule, ink.reading.meaning, ink.uses));
+      others.push_back(fmt::format("{} as {} ({})", ink.reading.rule, ink.reading.meaning, uses));
   }
   const CellRect& area = grid_.walls.area();
   const std::string edges = form_.is_side_view()
@@ -405,6 +483,7 @@ Scene GridPainter::raise() {
   yield_loose_names(MarkerKind::Goal, Looseness::Respelt);
   free_markers_from_scenery();
   Scene scene = extrude_grid(grid_, form_);
+  scene.doubts = std::move(doubts_);
   add_import_notes(scene);
   add_guesses(scene);
   if (form_.is_side_view()) add_side_guesses(scene);

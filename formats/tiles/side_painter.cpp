@@ -104,22 +104,13 @@ void GridPainter::add_side_guesses(Scene& scene) const {
       Doubt doubt = side_doubt(
           reading.label,
           fmt::format(
-              R"(the lifts or springs that are {} are not played, and may open a way; if they do not, add "{}" = "air" to [grid.legend] in the profile)",
+              R"(the lifts or springs that are {} are not played, and may open a way; make each a solid object with a `path`, or give it a `launch`, or if they open none, add "{}" = "air" to [grid.legend] in the profile)",
               reading.rule, reading.label));
       doubt.kind = DoubtKind::Unsupported;
       // The map does not say where they lead, so at best they lead anywhere.
       const Shape anywhere = box_shape(box_over(grid_.walls.area(), low, high));
       scene.easings.push_back({.doubt = doubt, .other_volumes = {{"anywhere", VolumeKind::Ladder, anywhere}}});
     }
-    if (!ink.may_kill) continue;
-    Guess guess{side_doubt(reading.label, fmt::format("the player swims in {}, but that may kill; {}", reading.rule,
-                                                      legend_advice(reading, "water", deadly_meaning)))};
-    for (const SceneNode& node : scene.nodes) {
-      if (node.rule != reading.rule || node.extras.role != water_meaning) continue;
-      for (const ScenePart& part : node.parts)
-        guess.other_volumes.push_back({"deadly water", VolumeKind::Kill, part.shape});
-    }
-    scene.guesses.push_back(std::move(guess));
   }
 }
 

@@ -64,7 +64,8 @@ std::string first_among(const NameWords& words, std::string_view list) {
 // Rooms and portals do not count: in a 2D map a `room` is usually a camera zone, and a `portal` leads to another map.
 bool names_a_marker(std::string_view name) {
   const NameMeaning meaning = read_name(name, {});
-  return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret || meaning.hurts;
+  return meaning.marker || meaning.volume == VolumeKind::Kill || meaning.volume == VolumeKind::Secret ||
+         meaning.volume == VolumeKind::Forbidden || meaning.hurts;
 }
 
 NameWords telling_words_of(std::string_view name) {
@@ -193,7 +194,8 @@ Reading side_reading_by_looks(const std::string& name, const NameWords& words, c
 bool is_grid_meaning(std::string_view text) {
   const std::array words{wall_meaning, floor_meaning, doorway_meaning, locked_door_meaning, ignore_meaning};
   const NameMeaning meaning = read_name(text, {});
-  return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume || meaning.hurts;
+  return std::ranges::find(words, text) != words.end() || meaning.marker || meaning.volume || meaning.hurts ||
+         meaning.is_pushable;
 }
 
 std::string meaning_stated(std::string_view word) {
@@ -299,10 +301,11 @@ Reading conventional_reading(const Labels& labels, const GridRules& rules) {
             .rule = rule,
             .is_by_name = tag == labels.name,
             .is_collision = any_among(words_in_name(tag), collision_words),
-            .label = tag};
+            .label = tag,
+            .may_kill = ground == harmful_meaning};
   }
   if (parse_number(labels.property("damage")) > 0.0 && labels.name.empty() && labels.kind.empty())
-    return {.meaning = std::string(harmful_meaning), .rule = "property 'damage'", .label = "damage"};
+    return {.meaning = std::string(harmful_meaning), .rule = "property 'damage'", .label = "damage", .may_kill = true};
   return by_properties;
 }
 
@@ -329,7 +332,7 @@ Reading reading_by_looks(const std::string& name, const GridRules& rules) {
   if (rules.is_side_view() && !may_harm) return side_reading_by_looks(name, words, rules);
   if (cover_called(name) == Cover::GuessedWallsAndHazards) return {};
   if (!is_among(words.back(), scenery_words))
-    return may_harm ? Reading{.meaning = std::string(harmful_meaning), .label = name} : Reading();
+    return may_harm ? Reading{.meaning = std::string(harmful_meaning), .label = name, .may_kill = true} : Reading();
   if (rules.walls || any_among(words, "shallow stepping")) return {};
   Reading reading = guessed_wall(name, "");
   reading.is_by_looks = true;
@@ -359,9 +362,14 @@ Reading ground_reading(const Labels& labels, const GridRules& rules) {
   return stated.meaning.empty() ? conventional_reading(labels, rules) : stated;
 }
 
-Reading marker_reading(const Labels& labels) {
+std::vector<std::pair<std::string, const char*>> names_in(const Labels& labels) {
   std::vector<std::pair<std::string, const char*>> names{{labels.name, "name"}, {labels.kind, "class"}};
   for (const std::string& tag : labels.tags) names.emplace_back(tag, "tag");
+  return names;
+}
+
+Reading marker_reading(const Labels& labels) {
+  std::vector<std::pair<std::string, const char*>> names = names_in(labels);
   const auto is_enemy = [](const auto& name) { return any_among(words_in_name(name.first), enemy_words); };
   if (std::any_of(names.begin() + 1, names.end(), is_enemy)) return {};
   if (const NameWords kind = without_numbers(words_in_name(labels.kind));

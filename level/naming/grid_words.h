@@ -50,13 +50,16 @@ inline constexpr std::string_view carrier_meaning = "carrier";    // a lift or a
 // The meaning of a legend's entry, such as "solid, wall". Empty if none of its words is known.
 [[nodiscard]] std::string meaning_described(std::string_view description, const GridRules& rules);
 
+using PropertyTexts = std::map<std::string, std::string>;  // by squeezed name
+
 // The name, class and custom properties that a map editor gives to a layer, a tile or an object.
 struct Labels {
   std::string name{};
-  std::string kind{};                               // its class
-  std::map<std::string, std::string> properties{};  // by squeezed name
-  std::vector<std::string> tags{};                  // further classes, such as LDtk's tags or the value of an enum
-  bool lacks_defaults = false;                      // it uses a class whose definition was not found
+  std::string kind{};  // its class
+  PropertyTexts properties{};
+  std::vector<std::string> tags{};  // further classes, such as LDtk's tags or the value of an enum
+  bool lacks_defaults = false;      // it uses a class whose definition was not found
+  std::map<std::string, std::vector<std::string>> references{};  // by property: the IDs of the objects that it holds
 
   // A tag also counts as a property that is true.
   void add_tag(const std::string& tag);
@@ -77,6 +80,8 @@ struct Reading {
   std::string label{};                // of a guess: the name, class or property that it is made of
   bool is_ground = false;             // it is a guess by looks in a side view, where nothing else could be stood on
   std::string advice{};               // of a guess: the line that settles it, if not the importer's
+  bool may_kill = false;              // it only looks harmful, so its `damage` need not be that of a second
+  PropertyTexts extras{};             // the properties that a glTF node would have as extras
 };
 
 // What a layer makes safe to walk on, of all that is drawn under it.
@@ -99,6 +104,8 @@ enum class Cover : std::uint8_t { Nothing, GuessedWalls, GuessedWallsAndHazards 
 [[nodiscard]] bool names_enemies(std::string_view name);
 // A wall that may as well be floor, and that `[grid.legend]` settles by its label.
 [[nodiscard]] Reading guessed_wall(const std::string& label, std::string rule);
+// The name, the class and the tags, each with the word for what it is.
+[[nodiscard]] std::vector<std::pair<std::string, const char*>> names_in(const Labels& labels);
 // The marker that the name, the class or a tag stands for.
 [[nodiscard]] Reading marker_reading(const Labels& labels);
 // How far the name of a marker is from the naming rules.

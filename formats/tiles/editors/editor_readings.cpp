@@ -49,7 +49,26 @@ Reading refined_marker_reading(const Labels& labels) {
   return reading;
 }
 
-// A tile that is painted as a door is an open doorway. Only an object can have the properties of a locked door.
+// The names of the rules for nodes that are no markers. `oneway_*` is among the parts of a side view.
+Reading node_name_reading(const Labels& labels) {
+  for (const auto& [name, sort] : names_in(labels)) {
+    const NameMeaning named = read_name(name, {});
+    const std::string_view meaning = named.is_pushable                    ? std::string_view(name)
+                                     : named.volume == VolumeKind::Water  ? water_meaning
+                                     : named.volume == VolumeKind::Ladder ? ladder_meaning
+                                     : named.not_solid                    ? floor_meaning
+                                     : named.pattern == "clip_*"          ? wall_meaning
+                                                                          : "";
+    if (meaning.empty()) continue;
+    return {.meaning = std::string(meaning),
+            .rule = fmt::format("{} '{}'", sort, name),
+            .is_by_name = name == labels.name,
+            .marker_name = name};
+  }
+  return {};
+}
+
+// A tile that is painted as a door is an open doorway, unless it `needs` something.
 Reading marker_tile_reading(const Labels& labels) {
   Reading reading = refined_marker_reading(labels);
   for (const auto& entry : labels.properties) {
@@ -57,7 +76,7 @@ Reading marker_tile_reading(const Labels& labels) {
     reading = marker_reading({entry.first, labels.kind});
     reading.rule = fmt::format("property '{}'", entry.first);
   }
-  if (lower_case(reading.meaning) == "door") reading.meaning = doorway_meaning;
+  if (lower_case(reading.meaning) == "door" && labels.property("needs").empty()) reading.meaning = doorway_meaning;
   return reading;
 }
 
@@ -110,7 +129,54 @@ std::string as_door_name(std::string_view name) {
   return words.empty() ? "door" : "door_" + words.front();
 }
 
+// Whether it is a volume that the player must keep out of.
+bool is_zone(const std::string& meaning) {
+  const NameMeaning named = read_name(meaning, {});
+  return named.volume == VolumeKind::Kill || named.volume == VolumeKind::Forbidden || named.hurts;
+}
+
+Reading plain_tile_reading(const Labels& tile, const Reading& of_layer, bool has_collision_shapes,
+                           const GridRules& rules) {
+  if (Reading stated = stated_reading(tile, rules); !stated.meaning.empty())
+    return of_layer.meaning == floor_meaning && stated.meaning == wall_meaning ? of_layer : of_sort(stated, "tiles");
+  Reading own = node_name_reading(tile);
+  if (own.meaning.empty()) own = conventional_reading(tile, rules);
+  // A layer can say that nothing in it collides, and a tile that does not collide may still be deadly.
+  if (of_layer.meaning == floor_meaning && own.meaning == wall_meaning) own = {};
+  if (is_hazard(of_layer) && own.meaning == floor_meaning) own = {};
+  if (yields_to_layer(own, of_layer, has_collision_shapes) || overrules_collision(of_layer, own, rules)) own = {};
+  // The player's own tile collides, but is no wall.
+  Reading marker = marker_tile_reading(tile);
+  if (!marker.meaning.empty() && (own.meaning.empty() || own.meaning == floor_meaning ||
+                                  own.meaning == harmful_meaning || is_kind(marker.meaning, MarkerKind::Spawn)))
+    own = std::move(marker);
+  return own.meaning.empty() ? inherited_reading(tile, of_layer, has_collision_shapes, "tiles", rules)
+                             : of_sort(own, "tiles");
+}
+
 }  // namespace
+
+PropertyTexts extras_of(const GridObject& object) {
+  return with_extras(with_extras({}, object.labels.properties), object.of_layer.extras).extras;
+}
+
+bool has_extra(const GridObject& object, const std::string& key) {
+  return object.labels.references.contains(key) || object.points.contains(key) || extras_of(object).contains(key);
+}
+
+bool has_path(const GridObject& object) {
+  return object.labels.references.contains("path") || object.points.contains("path") ||
+         states_a_path(extras_of(object));
+}
+
+Reading as_jump_pad(const Labels& labels, Reading reading) {
+  if (!reading.setting.empty() || !labels.property("levelproof").empty()) return reading;
+  if (reading.meaning == carrier_meaning) return {"jump_pad", reading.rule};
+  for (const auto& [name, sort] : names_in(labels)) {
+    if (read_name(name, {}).volume == VolumeKind::Pad) return {"jump_pad", fmt::format("the {} '{}'", sort, name)};
+  }
+  return reading;
+}
 
 bool is_kind(const std::string& meaning, MarkerKind kind) {
   if (meaning == locked_door_meaning) return kind == MarkerKind::Door;
@@ -141,8 +207,7 @@ Reading layer_marker_reading(const Labels& layer, std::size_t tile_count) {
   Reading reading = marker_reading(layer);
   const bool is_marker = std::ranges::any_of(std::array{MarkerKind::Spawn, MarkerKind::Goal, MarkerKind::Key},
                                              [&](MarkerKind kind) { return is_kind(reading.meaning, kind); });
-  const bool is_deadly = read_name(reading.meaning, {}).volume == VolumeKind::Kill;
-  if (!is_deadly && (!is_marker || tile_count > most_tiles_of_marker_layer)) return {};
+  if (!is_zone(reading.meaning) && (!is_marker || tile_count > most_tiles_of_marker_layer)) return {};
   reading.rule = fmt::format("layer '{}'", layer.name);
   reading.is_only_for_nameless = is_marker;
   return reading;
@@ -156,20 +221,16 @@ Reading layer_reading_by_looks(const std::string& name, const GridRules& rules) 
 }
 
 Reading tile_reading(const Labels& tile, const Reading& of_layer, bool has_collision_shapes, const GridRules& rules) {
-  if (Reading stated = stated_reading(tile, rules); !stated.meaning.empty())
-    return of_layer.meaning == floor_meaning && stated.meaning == wall_meaning ? of_layer : of_sort(stated, "tiles");
-  Reading own = conventional_reading(tile, rules);
-  // A layer can say that nothing in it collides, and a tile that does not collide may still be deadly.
-  if (of_layer.meaning == floor_meaning && own.meaning == wall_meaning) own = {};
-  if (is_hazard(of_layer) && own.meaning == floor_meaning) own = {};
-  if (yields_to_layer(own, of_layer, has_collision_shapes) || overrules_collision(of_layer, own, rules)) own = {};
-  // The player's own tile collides, but is no wall.
-  Reading marker = marker_tile_reading(tile);
-  if (!marker.meaning.empty() && (own.meaning.empty() || own.meaning == floor_meaning ||
-                                  own.meaning == harmful_meaning || is_kind(marker.meaning, MarkerKind::Spawn)))
-    own = std::move(marker);
-  return own.meaning.empty() ? inherited_reading(tile, of_layer, has_collision_shapes, "tiles", rules)
-                             : of_sort(own, "tiles");
+  Reading reading = plain_tile_reading(tile, of_layer, has_collision_shapes, rules);
+  const PropertyTexts extras = with_extras(with_extras({}, tile.properties), of_layer.extras).extras;
+  if (extras.contains("launch") || extras.contains("apex")) reading = as_jump_pad(tile, std::move(reading));
+  if (reading.meaning.empty() && extras.contains("damage") && parse_number(extras.at("damage")) > 0.0)
+    reading = {.meaning = std::string(harmful_meaning),
+               .rule = "tiles by property 'damage'",
+               .label = "damage",
+               .may_kill = true};
+  reading.extras = reading.meaning == ignore_meaning ? PropertyTexts() : extras;
+  return reading;
 }
 
 Reading reading_of(const GridObject& object, const GridRules& rules) {
@@ -179,6 +240,7 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
   const bool stands_apart = (object.of_layer.is_only_for_nameless && !is_nameless) ||
                             (object.of_layer.meaning == harmful_meaning && is_device);
   Reading layer = stands_apart ? Reading() : object.of_layer;
+  layer.extras.clear();
   if (layer.meaning == ignore_meaning) return layer;
   Reading own = stated_reading(labels, rules);
   if (own.meaning.empty()) {
@@ -189,10 +251,11 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
     // On a wall layer, an object such as `goal post` or `chest` is a wall, but one called `goal` or `player` is not.
     const bool has_shape = !object.outlines.empty() || !object.lines.empty();
     const bool is_end = std::ranges::count(std::array{"spawn", "goal"}, plain_name(own.meaning)) > 0;
-    const bool is_deadly = read_name(own.meaning, {}).volume == VolumeKind::Kill;
-    if (layer.meaning == wall_meaning && has_shape && !is_end && !is_deadly && !is_kind(own.meaning, MarkerKind::Door))
+    if (layer.meaning == wall_meaning && has_shape && !is_end && !is_zone(own.meaning) &&
+        !is_kind(own.meaning, MarkerKind::Door))
       own = {};
   }
+  if (own.meaning.empty()) own = node_name_reading(labels);
   if (own.meaning.empty()) {
     own = conventional_reading(labels, rules);
     if (yields_to_layer(own, layer, object.has_collision_shapes) || overrules_collision(layer, own, rules)) own = {};
@@ -201,8 +264,9 @@ Reading reading_of(const GridObject& object, const GridRules& rules) {
   }
   if (is_hazard(layer) && own.meaning == floor_meaning && own.setting.empty() && labels.property("levelproof").empty())
     own = {};
-  return own.meaning.empty() ? inherited_reading(labels, layer, object.has_collision_shapes, "objects", rules)
-                             : of_sort(own, "objects");
+  own = own.meaning.empty() ? inherited_reading(labels, layer, object.has_collision_shapes, "objects", rules)
+                            : of_sort(own, "objects");
+  return has_extra(object, "launch") || has_extra(object, "apex") ? as_jump_pad(labels, std::move(own)) : own;
 }
 
 Reading collider_reading(const Labels& labels, const std::string& meaning, bool has_collision_shapes,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/tiles/grid.h"
-#include "level/naming/grid_words.h"
+#include "formats/tiles/tile_extras.h"
 
 namespace levelproof {
 
@@ -15,9 +15,19 @@ struct GridObject {
   std::vector<std::vector<Vec3>> lines{};
   bool has_collision_shapes = false;  // the outlines are a tile's collision shapes, so by default it is a wall
   std::string id{};
-  std::vector<std::string> refers_to{};  // the IDs of other objects
-  bool is_among_enemies = false;         // by the name of its layer
+  std::vector<std::string> refers_to{};               // the IDs of other objects
+  bool is_among_enemies = false;                      // by the name of its layer
+  std::map<std::string, std::vector<Vec3>> points{};  // by property: the places that it holds, from the object's own
+  Vec3 corner{};                                      // of its level
 };
+
+// Its own properties that are extras, and else those of its layer.
+[[nodiscard]] PropertyTexts extras_of(const GridObject& object);
+// Whether it has a value for the extra, as text, a reference or points.
+[[nodiscard]] bool has_extra(const GridObject& object, const std::string& key);
+[[nodiscard]] bool has_path(const GridObject& object);
+// A `Spring` or a `jump_pad` that says how it throws is a jump pad. Any other reading stays as it is.
+[[nodiscard]] Reading as_jump_pad(const Labels& labels, Reading reading);
 
 [[nodiscard]] bool is_kind(const std::string& meaning, MarkerKind kind);
 [[nodiscard]] bool has_word(std::string_view name, std::initializer_list<std::string_view> wanted);

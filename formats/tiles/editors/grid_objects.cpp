@@ -6,6 +6,8 @@
 
 #include "core/polygon_2d.h"
 #include "core/text.h"
+#include "formats/tiles/editors/object_extras.h"
+#include "formats/tiles/side_cells.h"
 #include "level/naming/name_patterns.h"
 #include "level/naming/naming.h"
 
@@ -13,7 +15,6 @@ namespace levelproof {
 namespace {
 
 constexpr std::size_t max_names_listed = 8;
-constexpr double max_keys = 1000;
 // How far from its middle a marker may move to get out of a wall.
 constexpr int marker_leeway_cells = 8;
 constexpr double deadly_line_width = 0.1;  // cells
@@ -67,25 +68,6 @@ std::optional<std::string> id_in(const std::string& meaning, MarkerKind kind) {
   return read_name(meaning, {}).marker.value_or(Marker()).id;
 }
 
-NodeExtras extras_of(const Labels& labels) {
-  NodeExtras extras{.locked = is_said_to_be_locked(labels),
-                    .one_way = labels.flag("oneway") == true,
-                    .consumable = labels.flag("consumable") == true};
-  const std::string needs = labels.property("needs");
-  for (const std::string_view need : split(needs, ", ")) extras.needs.emplace_back(need);
-  const std::string keys = labels.property("keys");
-  if (!keys.empty() && !parse_number(keys))
-    extras.invalid_values["keys"] = fmt::format("`keys` is '{}', which is no number", keys);
-  extras.keys = static_cast<int>(std::clamp(parse_number(keys).value_or(0), 0.0, max_keys));
-  extras.kind = labels.property("kind");
-  extras.value = parse_number(labels.property("value"));
-  return extras;
-}
-
-std::string name_of(const GridObject& object) {
-  return object.labels.name.empty() ? object.labels.kind : object.labels.name;
-}
-
 // An exit is often drawn half into the wall. It is then on the nearest free cell that it covers.
 Vec3 free_position_of(const GridObject& object, const CellMask& walls) {
   const CellRect middle = cells_under({object.position, object.position});
@@ -118,9 +100,9 @@ std::optional<Vec3> switch_position_of(const GridObject& object, const CellMask&
 
 class ObjectPainter {
  public:
-  ObjectPainter(const std::vector<GridObject>& objects, GridPainter& painter) : objects_(objects), painter_(painter) {
+  ObjectPainter(const std::vector<GridObject>& objects, GridPainter& painter)
+      : objects_(objects), painter_(painter), extras_(objects, painter) {
     for (const GridObject& object : objects) {
-      if (!object.id.empty()) by_id_.emplace(object.id, &object);
       if (const LooseName hint = read_loose_name(name_of(object)); is_kind(hint.role, MarkerKind::Key))
         hinted_keys_.insert(hint.id);
       for (const std::string& id : object.refers_to) referrers_[id].push_back(&object);
@@ -132,12 +114,16 @@ class ObjectPainter {
     readings.reserve(objects_.size());
     for (const GridObject& object : objects_) note_ids(object, readings.emplace_back(read(object)));
     std::vector<std::pair<const GridObject*, Reading>> rest;
+    std::vector<const GridObject*> triggers;
     for (std::size_t i = 0; i < objects_.size(); ++i) {
       const GridObject& object = objects_[i];
       Reading reading = as_gate(object, readings[i]).value_or(readings[i]);
       painter_.view_clues().add(object.labels, "an object");
-      if (is_solid_meaning(reading.meaning)) {
-        paint_wall(object, painter_.ink_for(reading), painter_);
+      if (reading.meaning == ignore_meaning) continue;
+      if (is_trigger(object)) {
+        triggers.push_back(&object);
+      } else if (is_solid_meaning(reading.meaning)) {
+        add_solid(object, reading);
         add_held_keys(object, reading, true);
       } else {
         rest.emplace_back(&object, std::move(reading));
@@ -151,17 +137,86 @@ class ObjectPainter {
     }
     std::ranges::set_difference(key_ids_, door_ids_, std::back_inserter(idle_keys_));
     for (const auto& [object, reading] : rest) add_other(*object, reading);
+    for (const GridObject* trigger : triggers) add_trigger(*trigger);
     add_notes();
   }
 
  private:
+  // What the sidecar does to it, if that names it. Where names repeat, its node has a number that is not known yet.
+  [[nodiscard]] std::optional<NodeChange> change_of(const GridObject& object) const {
+    std::optional<NodeChange> all;
+    for (const NodeChange& change : painter_.changes()) {
+      const std::string stem = change.node.substr(0, change.node.rfind('#'));
+      const auto captures = name_of(object).empty() ? std::nullopt : match_name(stem, name_of(object));
+      if (!captures) continue;
+      if (!all) all.emplace();
+      if (stem != change.node) continue;
+      if (!change.role.empty()) all->role = substitute_captures(change.role, *captures);
+      all->moves |= change.moves;
+      all->launches |= change.launches;
+      all->shuts |= change.shuts;
+    }
+    return all;
+  }
+
+  [[nodiscard]] bool is_trigger(const GridObject& object) const {
+    return has_extra(object, "shuts") || change_of(object).value_or(NodeChange()).shuts;
+  }
+
   // The profile's name patterns are applied here, so that a door or a hazard that they name keeps its outline.
-  [[nodiscard]] Reading read(const GridObject& object) const {
+  [[nodiscard]] Reading named_reading(const GridObject& object) const {
     Reading reading = reading_of(object, painter_.rules());
     const std::optional<PatternRole> found = role_by_pattern(painter_.name_patterns(), name_of(object));
-    if (!found || !is_grid_meaning(found->role) || !reading.setting.empty() || reading.meaning == ignore_meaning)
-      return reading;
-    return {found->role, fmt::format("objects by the pattern \"{}\"", found->pattern)};
+    if (!found || !reading.setting.empty() || reading.meaning == ignore_meaning) return reading;
+    const std::string meaning = meaning_of_role(found->role);
+    return meaning.empty() ? reading : Reading{meaning, fmt::format("objects by the pattern \"{}\"", found->pattern)};
+  }
+
+  [[nodiscard]] std::string meaning_of_role(const std::string& role) const {
+    if (painter_.rules().is_side_view() && read_name(role, {}).is_one_way) return std::string(one_way_meaning);
+    return is_grid_meaning(role) ? role : "";
+  }
+
+  [[nodiscard]] Reading read(const GridObject& object) const {
+    if (extras_.is_track(object)) return {std::string(ignore_meaning)};
+    Reading reading = named_reading(object);
+    const NodeChange change = change_of(object).value_or(NodeChange());
+    if (change.launches) reading = as_jump_pad(object.labels, std::move(reading));
+    // The sidecar gives its role later, and until then the object only needs the shape for it.
+    if (const NameMeaning role = read_name(change.role, {}); role.volume || role.hurts || role.is_pushable)
+      reading = {change.role, "objects by the sidecar"};
+    const bool needs_shape =
+        change.moves || is_kind(change.role, MarkerKind::Door) || read_name(change.role, {}).is_one_way;
+    if (needs_shape && reading.meaning.empty()) reading = {std::string(wall_meaning), "objects by the sidecar"};
+    if (reading.meaning == carrier_meaning && (change.moves || has_path(object))) reading.meaning = wall_meaning;
+    return reading;
+  }
+
+  // What moves and does not say that it is solid may be a platform as well as an enemy.
+  [[nodiscard]] bool may_be_platform(const GridObject& object) const {
+    return painter_.rules().is_side_view() && has_path(object) && !object.is_among_enemies &&
+           std::ranges::none_of(names_in(object.labels), [](const auto& name) { return names_enemies(name.first); });
+  }
+
+  // Walls are merged, but for those that move or that the sidecar names.
+  void add_solid(const GridObject& object, const Reading& reading) {
+    const int ink = painter_.ink_for(reading);
+    if (!has_path(object) && !change_of(object)) return paint_wall(object, ink, painter_);
+    GridEntity thing = thing_of(object, "mover", true);
+    const bool is_one_way = reading.meaning == one_way_meaning;
+    for (const std::vector<Vec3>& line : object.lines) {
+      if (is_one_way) std::ranges::move(board_outlines(line), std::back_inserter(thing.outlines));
+      for (std::size_t i = 1; i < line.size() && !is_one_way; ++i) thing.outlines.push_back({line[i - 1], line[i]});
+    }
+    thing.is_solid = true;
+    painter_.add_entity(ink, std::move(thing));
+  }
+
+  void add_trigger(const GridObject& object) {
+    GridEntity thing = thing_of(object, "trigger", false);
+    thing.outlines = hazard_outlines_of(object);
+    thing.is_solid = true;
+    painter_.add_entity(std::nullopt, std::move(thing));
   }
 
   [[nodiscard]] static std::vector<std::string> held_keys_of(const GridObject& object, const Reading& reading) {
@@ -202,7 +257,7 @@ class ObjectPainter {
   [[nodiscard]] std::vector<const GridObject*> openers_of(const GridObject& door) const {
     std::vector<const GridObject*> openers;
     for (const std::string& id : door.refers_to) {
-      if (const auto found = by_id_.find(id); found != by_id_.end()) openers.push_back(found->second);
+      if (const GridObject* found = extras_.object_with(id)) openers.push_back(found);
     }
     const auto referrers = referrers_.find(door.id);
     if (openers.empty() && referrers != referrers_.end() && referrers->second.size() == 1) openers = referrers->second;
@@ -212,18 +267,19 @@ class ObjectPainter {
 
   void find_openers(const GridObject& door) {
     for (const GridObject* opener : openers_of(door)) {
-      const CellRect cell = cells_under({opener->position, opener->position});
-      needs_[&door].push_back(opener_names_[opener] = fmt::format("{}@{},{}", name_of(*opener), cell.column, cell.row));
+      extras_.rename(*opener);
+      needs_[&door].push_back(extras_.node_name_of(*opener));
     }
   }
 
-  [[nodiscard]] GridEntity thing_of(const GridObject& object, const std::string& fallback_name) const {
-    const auto as_opener = opener_names_.find(&object);
-    const std::string name = as_opener == opener_names_.end() ? name_of(object) : as_opener->second;
-    return {{.name = name.empty() ? fallback_name : name,
-             .origin = free_position_of(object, painter_.walls()),
-             .extras = extras_of(object.labels)},
-            object.outlines};
+  [[nodiscard]] GridEntity thing_of(const GridObject& object, const std::string& fallback_name, bool may_move) const {
+    const std::string name = extras_.node_name_of(object);
+    GridEntity thing{{.name = name.empty() ? fallback_name : name,
+                      .origin = free_position_of(object, painter_.walls()),
+                      .extras = extras_.of(object, may_move)},
+                     object.outlines};
+    thing.node.extras.locked = thing.node.extras.locked || is_said_to_be_locked(object.labels);
+    return thing;
   }
 
   // Returns whether the door is ever shut.
@@ -265,7 +321,9 @@ class ObjectPainter {
     for (const std::string& key : held_keys_of(object, reading)) {
       painter_.add_entity(
           painter_.ink_for({key, fmt::format("the contents of '{}'", name_of(object))}),
-          {.node = {.name = key, .origin = object.position}, .outlines = object.outlines, .is_in_wall = is_in_wall});
+          {.node = {.name = key, .origin = object.position, .extras = {.grants = extras_.of(object, false).grants}},
+           .outlines = object.outlines,
+           .is_in_wall = is_in_wall});
     }
   }
 
@@ -287,22 +345,23 @@ class ObjectPainter {
       if (!add_teleport(object)) add_unrecognised(object);
       return;
     }
-    GridEntity thing = thing_of(object, reading.label.empty() || meaning != harmful_meaning ? meaning : reading.label);
+    GridEntity thing = thing_of(object, reading.label.empty() || meaning != harmful_meaning ? meaning : reading.label,
+                                may_move(meaning));
     thing.is_in_wall = is_in_wall;
     if (is_kind(meaning, MarkerKind::Door)) {
       if (!lock_door(object, thing.node.extras) || !find_key(object, thing.node.extras, reading)) return;
       thing.outlines = door_outlines_of(object);
     }
-    if (const NameMeaning named = read_name(meaning, {}); named.volume == VolumeKind::Kill || named.hurts)
+    if (const NameMeaning named = read_name(meaning, {});
+        (named.volume && named.volume != VolumeKind::Secret) || named.hurts)
       thing.outlines = hazard_outlines_of(object);
     painter_.add_entity(painter_.ink_for(reading), std::move(thing));
   }
 
   bool add_teleport(const GridObject& object) {
     const std::string name = name_of(object);
-    const auto exit = object.refers_to.empty() ? by_id_.end() : by_id_.find(object.refers_to.front());
-    if (exit == by_id_.end() ||
-        !has_word(name + " " + object.labels.kind, {"teleporter", "teleport", "portal", "warp"}))
+    const GridObject* exit = object.refers_to.empty() ? nullptr : extras_.object_with(object.refers_to.front());
+    if (exit == nullptr || !has_word(name + " " + object.labels.kind, {"teleporter", "teleport", "portal", "warp"}))
       return false;
     ++teleports_;
     const auto add_end = [&](const GridObject& end, char letter) {
@@ -313,20 +372,27 @@ class ObjectPainter {
                                           .rule = fmt::format("the reference of '{}'", name)}});
     };
     add_end(object, 'a');
-    add_end(*exit->second, 'b');
+    add_end(*exit, 'b');
     return true;
   }
 
   // Adds an unrecognised object, which `needs` may refer to, and whose name may yet hint at a key or a door.
   void add_unrecognised(const GridObject& object) {
-    if (name_of(object).empty()) return;
-    GridEntity thing = thing_of(object, "");
+    if (may_be_platform(object)) {
+      const std::string label = name_of(object).empty() ? "path" : name_of(object);
+      painter_.add_entity(painter_.ink_for({.meaning = std::string(carrier_meaning),
+                                            .rule = fmt::format("objects with a `path` and the name '{}'", label),
+                                            .label = label}),
+                          {});
+    }
+    if (extras_.node_name_of(object).empty()) return;
+    GridEntity thing = thing_of(object, "", false);
     const LooseName hint = read_loose_name(thing.node.name);
     thing.may_be_door = is_kind(hint.role, MarkerKind::Door) &&
                         (has_word(thing.node.name, {"locked"}) || hinted_keys_.contains(hint.id));
     thing.outlines = thing.may_be_door ? door_outlines_of(object) : std::vector<Outline2d>();
-    if (opener_names_.contains(&object)) {
-      thing.node.origin = switch_position_of(object, painter_.walls());
+    if (extras_.is_awaited(object)) {
+      thing.node.origin = switch_position_of(object, painter_.walls()).value_or(object.position);
     } else {
       unread_.insert(thing.node.name);
     }
@@ -348,10 +414,9 @@ class ObjectPainter {
 
   const std::vector<GridObject>& objects_;
   GridPainter& painter_;
-  std::map<std::string, const GridObject*> by_id_;
+  ObjectExtras extras_;
   std::map<std::string, std::vector<const GridObject*>> referrers_;
   std::map<const GridObject*, std::vector<std::string>> needs_;  // by door
-  std::map<const GridObject*, std::string> opener_names_;        // each is unique, so that a door can name it
   std::set<std::string> hinted_keys_;                            // IDs
   std::set<std::string> key_ids_ = painter_.ids_of(MarkerKind::Key);
   std::set<std::string> door_ids_ = painter_.ids_of(MarkerKind::Door);
@@ -375,7 +440,7 @@ void paint_wall(const GridObject& object, int ink, GridPainter& painter) {
 }
 
 void paint_hazard(const GridObject& object, int ink, GridPainter& painter) {
-  painter.add_entity(ink, {{.name = std::string(deadly_meaning)}, hazard_outlines_of(object)});
+  painter.add_tile_entity(ink, {{.name = std::string(deadly_meaning)}, hazard_outlines_of(object)});
 }
 
 void paint_objects(const std::vector<GridObject>& objects, GridPainter& painter) {

@@ -114,6 +114,7 @@ class LdtkReader {
       bounds.add(box_over(places.back()));
     }
     GridPainter painter(cells_under(bounds), source_);
+    painter.set_pixels_of_cell({cell_px_, 0, cell_px_});
     painter.walls().fill(painter.walls().area());
     for (const CellRect& place : places) {
       require_within(tile_limit, tiles_ += static_cast<double>(place.columns) * place.rows);
@@ -219,7 +220,8 @@ class LdtkReader {
     return {.meaning = reading.meaning,
             .rule = fmt::format("layer '{}'", name),
             .is_collision = reading.is_collision,
-            .label = name};
+            .label = name,
+            .may_kill = reading.may_kill};
   }
 
   // The cell size of the wall layer, else of the first IntGrid, else the project's default.
@@ -357,6 +359,14 @@ class LdtkReader {
     object.of_layer = of_layer;
     object.position = box.centre();
     object.outlines = {footprint_corners(box)};
+    object.corner = corner;
+    // A point is a cell of the entity's layer, and the entity's own is the one that holds its pivot.
+    const Vec3 at = pair_at(entity, "px") / grid_px - pivot;
+    const Vec3 own = entity.contains("__grid") && !object.points.empty() ? pair_at(entity, "__grid")
+                                                                         : Vec3{std::round(at.x), 0, std::round(at.z)};
+    for (auto& entry : object.points) {
+      for (Vec3& point : entry.second) point = (point - own) * (grid_px / cell_px_);
+    }
   }
 
   [[nodiscard]] Vec3 corner_of(const MapJson& layer, const CellRect& place) const {

@@ -8,9 +8,15 @@ namespace levelproof {
 namespace {
 
 void add_field(const std::string& name, const MapJson& value, GridObject& object) {
+  const std::string key = normalized_name(name);
   std::vector<std::string> texts;
   const auto add = [&](const MapJson& item) {
-    if (item.contains("entityIid")) object.refers_to.push_back(text_in(item, "entityIid"));
+    if (item.contains("entityIid")) {
+      object.labels.references[key].push_back(text_in(item, "entityIid"));
+      if (!is_naming_extra(key)) object.refers_to.push_back(text_in(item, "entityIid"));
+    }
+    if (item.contains("cx") && is_naming_extra(key))
+      object.points[key].push_back({number_in(item, "cx"), 0, number_in(item, "cy")});
     if (item.is_primitive()) texts.push_back(text_of_value(item));
   };
   if (value.is_array()) {
@@ -18,7 +24,7 @@ void add_field(const std::string& name, const MapJson& value, GridObject& object
   } else {
     add(value);
   }
-  object.labels.properties[normalized_name(name)] = fmt::format("{}", fmt::join(texts, ","));
+  object.labels.properties[key] = fmt::format("{}", fmt::join(texts, ","));
 }
 
 // The editor writes every field, with its default filled in. A script that makes levels may leave some out.
@@ -36,11 +42,22 @@ void add_fields(const MapJson& owner, const MapJson& definitions, GridObject& ob
   }
 }
 
+// A list or an object becomes the text that an editor would hold for it, such as "speed=7,air_jumps=1".
+std::string custom_text_of(const MapJson& value) {
+  if (!value.is_structured()) return text_of_value(value);
+  std::vector<std::string> texts;
+  for (const auto& item : value.items()) {
+    const std::string text = item.value().is_structured() ? item.value().dump() : text_of_value(item.value());
+    texts.push_back(value.is_object() ? item.key() + "=" + text : text);
+  }
+  return fmt::format("{}", fmt::join(texts, ","));
+}
+
 // Custom data is free text. It mostly holds a JSON object, or words, or lines such as `solid = true`.
 void add_custom_data(const std::string& text, Labels& labels) {
   require_shallow_json(nesting_limit, text);
   if (const MapJson json = MapJson::parse(text, nullptr, false); json.is_object()) {
-    for (const auto& item : json.items()) labels.properties[normalized_name(item.key())] = text_of_value(item.value());
+    for (const auto& item : json.items()) labels.properties[normalized_name(item.key())] = custom_text_of(item.value());
     return;
   }
   for (const std::string_view entry : split(text, ",;\r\n")) {

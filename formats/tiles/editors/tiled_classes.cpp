@@ -5,6 +5,7 @@
 #include "core/input_limits.h"
 #include "formats/references.h"
 #include "formats/tiles/editors/tiled_xml.h"
+#include "formats/tiles/tile_extras.h"
 
 namespace levelproof {
 namespace {
@@ -188,12 +189,16 @@ void TiledClasses::add_members(const Property& property, std::vector<Property>& 
 }
 
 void TiledClasses::add_value(const Property& property, bool is_nameless, ResolvedProperties& resolved) {
+  const std::string key = normalized_name(property.name);
   std::vector<std::string> texts;
   const auto add = [&](const MapJson& declaration, const MapJson& value) {
     const std::string type = text_in(declaration, "type");
     require_value_of_type(property.name, type, value);
     texts.push_back(enum_text(type_called(custom_type_of(declaration), {"property"}), text_of_value(value)));
-    if (type == "object" && texts.back() != "0") resolved.refers_to.push_back(texts.back());
+    if (type != "object") return;
+    if (texts.back() != "0" && !is_naming_extra(key)) resolved.refers_to.push_back(texts.back());
+    if (texts.back() != "0") resolved.labels.references[key].push_back(texts.back());
+    if (is_naming_extra(key) || key == "needs") texts.pop_back();
   };
   if (property.value->is_array()) {
     for (const MapJson& item : *property.value) add(item, item.is_object() ? member(item, "value") : item);
@@ -202,6 +207,11 @@ void TiledClasses::add_value(const Property& property, bool is_nameless, Resolve
   }
   const std::string text = fmt::format("{}", fmt::join(texts, ","));
   Labels& labels = resolved.labels;
+  // The members of a class `grants` are settings of the body, and no properties of the key.
+  if (normalized_name(property.owner) == "grants") {
+    labels.properties["grants"] += fmt::format("{}={},", property.name, text);
+    return;
+  }
   // `collision.enabled` is `collision`.
   const bool is_switch = property.depth > 0 && (lower_case(property.name) == "enabled");
   const auto [entry, is_new] =

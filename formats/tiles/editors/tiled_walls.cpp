@@ -109,6 +109,7 @@ class TiledBuilder {
       for (const TiledObject& object : layer.objects) add_object(object, layer, reading, objects);
     }
     GridPainter painter(map_.cells ? *map_.cells : painted_cells(objects), source_);
+    painter.set_pixels_of_cell({map_.is_isometric ? map_.tile_size.z : map_.tile_size.x, 0, map_.tile_size.z});
     for (const TiledLayer& layer : map_.layers) paint_tiles(layer, painter);
     paint_objects(objects, painter);
     for (const std::string& note : map_.notes) painter.add_note(note);
@@ -155,6 +156,12 @@ class TiledBuilder {
   }
 
   [[nodiscard]] Reading layer_reading(const TiledLayer& layer) const {
+    Reading reading = layer_meaning(layer);
+    for (const Labels& labels : layer.labels) reading = with_extras(std::move(reading), labels.properties);
+    return reading;
+  }
+
+  [[nodiscard]] Reading layer_meaning(const TiledLayer& layer) const {
     for (const auto read : {stated_reading, conventional_layer_reading}) {
       for (const Labels& labels : layer.labels) {
         Reading reading = read(labels, rules_);
@@ -164,7 +171,8 @@ class TiledBuilder {
         return {.meaning = reading.meaning,
                 .rule = fmt::format("layer '{}'{}", labels.name, why),
                 .is_collision = reading.is_collision,
-                .label = labels.name};
+                .label = labels.name,
+                .may_kill = reading.may_kill};
       }
     }
     const std::size_t tiles = layer.chunks.empty() ? 0 : tile_count_of(layer);
@@ -325,9 +333,9 @@ class TiledBuilder {
     if (stamp.collider_ink) {
       const GridObject collider = moved_by(plain, corner);
       paint_wall(collider, *stamp.collider_ink, painter);
-      painter.add_entity(stamp.ink, {.node = {.name = stamp.reading.meaning, .origin = corner + image_middle},
-                                     .outlines = collider.outlines,
-                                     .is_in_wall = true});
+      painter.add_tile_entity(stamp.ink, {.node = {.name = stamp.reading.meaning, .origin = corner + image_middle},
+                                          .outlines = collider.outlines,
+                                          .is_in_wall = true});
     } else if (!has_shape(plain)) {
       if (!has_shape(deadly) || !is_deadly_meaning(stamp.reading.meaning))
         painter.paint(stamp.ink, {corner, corner + Vec3{1, 0, 1}});

@@ -1,80 +1,6 @@
-"""Maps that are played from the side. The hero is under a cell high, gets up 2.4 cells and clears about 5.5."""
-import json
-
-from grids import GridTest
+"""Maps that are played from the side."""
 from harness import main
-from made_tiled import json_layer, tmj
-
-PROFILE = """[grid]
-view = "side"
-[body.player]
-height = 0.9
-radius = 0.35
-speed = 6
-gravity = 30
-jump_height = 2.3
-max_drop = inf
-"""
-
-
-def cells_of(picture, symbols):
-    return [int(letter in symbols) for row in picture for letter in row]
-
-
-def corridor(middle, floor=None):
-    """A way from left to right, with that in its middle."""
-    line = f"S..{middle}..G"
-    return ["." * len(line)] * 4 + [line, f"###{floor or '#' * len(middle)}###"]
-
-
-# The goal is five cells up, and `?` is what may lead there.
-CLIFF = ["........",
-         "........",
-         ".......G",
-         "....?###",
-         "....?###",
-         "....?###",
-         "....?###",
-         "S...?###",
-         "########"]
-# The same, with `?` all across a shaft.
-SHAFT = ["#....#",
-         "#....#",
-         "#.G..#",
-         "#????#",
-         "#....#",
-         "#????#",
-         "#.S..#",
-         "######"]
-
-
-def with_symbol(picture, symbol):
-    return [row.replace("?", symbol) for row in picture]
-
-
-class SideTest(GridTest):
-    def setUp(self):
-        super().setUp()
-        self.write("levelproof.toml", PROFILE)
-
-    def text(self, picture):
-        return self.write("a.txt", "\n".join(picture) + "\n")
-
-    def played(self, level, *settings):
-        level = self.text(level) if isinstance(level, list) else level
-        return self.json_of("check", level, "--threads", 1, *(f"--set={setting}" for setting in settings))
-
-    def assert_verdict(self, level, verdict, *settings):
-        report = self.played(level, *settings)
-        self.assertEqual(report["verdict"], verdict, (report["findings"], report["doubts"]))
-        if verdict == "pass":
-            self.assertEqual(report["findings"], [])
-        return report
-
-    def cause_of(self, level, *settings):
-        finding, = self.assert_verdict(level, "fail", *settings)["findings"]
-        self.assertEqual(finding["code"], "unreachable")
-        return finding["cause"]
+from side_maps import CLIFF, SHAFT, SideTest, corridor, with_symbol
 
 
 class TextMaps(SideTest):
@@ -134,6 +60,33 @@ class TextMaps(SideTest):
         self.assert_verdict(corridor("^" * 6), "fail")
         self.assert_verdict(corridor("....", "~~~~"), "pass", 'grid.legend."~"=kill')
 
+    def test_ground_that_a_hazard_covers_has_no_rim(self):
+        box = "body.player.shape=box", "grid.legend.L=kill"
+        step = ["......", "....G.", "...###", "..?###", "..####", "S.####", "######"]
+        self.assert_verdict(with_symbol(step, "."), "pass", *box)
+        for hazard in "^L":
+            self.assert_verdict(with_symbol(step, hazard), "fail", *box)
+        self.assert_verdict(corridor("." * 10, "....##...."), "pass", *box)
+        self.assert_verdict(corridor("....^^....", "....##...."), "fail", *box)
+        self.assert_verdict(corridor("^^..^^", "##LL##"), "fail", *box)
+        self.assert_verdict(corridor("^^...^^"), "pass", *box)
+
+    def test_a_cause_names_the_hazard(self):
+        for picture, name, words in ((["#######", "S..^..G", "#######"], "kill_spikes", "barred by kill_spikes"),
+                                     (corridor("^" * 8), "kill_spikes", "over kill_spikes"),
+                                     (corridor("." * 8, "L" * 8) + ["#" * 14], "kill", "over kill")):
+            cause = self.cause_of(picture, "grid.legend.L=kill")
+            self.assertEqual(cause["objects"], [name])
+            self.assertIn(words, self.played(picture, "grid.legend.L=kill")["findings"][0]["message"])
+
+    def test_a_cause_names_the_one_way_platform(self):
+        down = ["S...", "oooo", "....", "....", "....", "...G", "####"]
+        cause = self.cause_of(down, "grid.legend.o=oneway")
+        self.assertEqual(cause["objects"], ["oneway_0_1"])
+        self.assertIn("lets nobody down", self.played(down, "grid.legend.o=oneway")["findings"][0]["message"])
+        cause = self.cause_of(["G...", "oooo", "....", "....", "...S", "####"], "grid.legend.o=oneway")
+        self.assertEqual((cause["objects"], round(cause["measured"], 2)), (["oneway_0_1"], 4))
+
     def test_a_one_way_platform_is_jumped_through_from_below_only(self):
         one_way = 'grid.legend."?"=oneway'
         self.assert_verdict(SHAFT, "pass", one_way)
@@ -165,35 +118,6 @@ def properties(**values):
 
 
 class Editors(SideTest):
-    def tiled(self, picture, name="Extras", tile=None, things=(), walls="Collision"):
-        """The `?` are tiles of the number 2, which `tile` describes, in a layer of that name."""
-        size = {"width": len(picture[0]), "height": len(picture)}
-        ends = [{"name": name, "x": 16 * row.index(symbol), "y": 16 * at, "width": 16, "height": 16}
-                for name, symbol in (("Player", "S"), ("Exit", "G")) for at, row in enumerate(picture) if symbol in row]
-        layers = [json_layer(name=walls, data=cells_of(picture, "#"), **size),
-                  json_layer(name=name, data=[2 * cell for cell in cells_of(picture, "?")], **size),
-                  {"type": "objectgroup", "name": "Things", "objects": [*ends, *things]}]
-        tilesets = [{"firstgid": 1, "tiles": [{"id": 1, **(tile or {})}]}]
-        return self.write("a.tmj", tmj(layers, tilesets=tilesets, **size))
-
-    def ldtk(self, *levels, value="ladder"):
-        """Each level is a picture, and the column and row of its corner."""
-        made = []
-        for picture, column, row in levels:
-            sizes = {"__cWid": len(picture[0]), "__cHei": len(picture), "__gridSize": 8}
-            ends = [{"__identifier": name, "px": [8 * line.index(symbol), 8 * at]}
-                    for name, symbol in (("Player", "S"), ("Exit", "G")) for at, line in enumerate(picture)
-                    if symbol in line]
-            values = [wall + 2 * other for wall, other in zip(cells_of(picture, "#"), cells_of(picture, "?"))]
-            made.append({"identifier": f"L{len(made)}", "worldX": 8 * column, "worldY": 8 * row,
-                         "pxWid": 8 * len(picture[0]), "pxHei": 8 * len(picture), "layerInstances": [
-                             {"__identifier": "Entities", "__type": "Entities", "entityInstances": ends, **sizes},
-                             {"__identifier": "Collisions", "__type": "IntGrid", "layerDefUid": 1, **sizes,
-                              "intGridCsv": values}]})
-        names = [{"value": 1, "identifier": "grass"}, {"value": 2, "identifier": value}]
-        return self.write("a.ldtk", json.dumps({"worldLayout": "Free", "levels": made,
-                                                "defs": {"layers": [{"uid": 1, "intGridValues": names}]}}))
-
     def test_the_ways_to_say_one_way(self):
         board = {"x": 0, "y": 0, "width": 16, "height": 4}
         for name, tile in (("OneWayPlatforms", {"properties": properties(collides=True)}),
@@ -230,6 +154,22 @@ class Editors(SideTest):
         for tile in {"objectgroup": {"objects": [wedge]}}, {"type": "Slope"}:
             self.assert_verdict(self.tiled(ramp, tile=tile), "pass", no_jump)
         self.assert_verdict(self.tiled(ramp, "Walls"), "fail", no_jump)
+
+    def test_a_one_way_slope_leads_onto_the_block_at_its_top(self):
+        hill = ["......G", "....?##", "...?...", "S.?....", "#######"]
+        wedge = {"x": 0, "y": 0, "polygon": [{"x": 0, "y": 16}, {"x": 16, "y": 0}, {"x": 16, "y": 16}]}
+        level = self.tiled(hill, tile={"type": "OneWay", "objectgroup": {"objects": [wedge]}})
+        for shape in "capsule", "box":
+            body = "body.player.jump_height=0", "body.player.radius=0.45", f"body.player.shape={shape}"
+            self.assert_verdict(level, "pass", *body, "body.player.max_slope=55")
+            self.assert_verdict(level, "fail", *body, "body.player.max_slope=40")
+
+    def test_a_narrow_footing_beside_a_hazard_is_marginal(self):
+        step = ["......", "....G.", "...###", "...###", "..####", "S.####", "######"]
+        for rim, codes in (0.01, ["marginal"]), (0.3, []):
+            spikes = {"name": "kill", "x": 16 * (2 + rim), "y": 56, "width": 16 * (1 - rim), "height": 8}
+            report = self.played(self.tiled(step, things=[spikes]), "body.player.shape=box")
+            self.assertEqual((report["verdict"], [finding["code"] for finding in report["findings"]]), ("pass", codes))
 
     def test_the_ground_is_solid_and_the_trees_are_the_backdrop(self):
         wood = ["...?...", "...?...", "S..?..G", "#######"]
