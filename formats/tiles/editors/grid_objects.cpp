@@ -208,6 +208,10 @@ class ObjectPainter {
       if (is_one_way) std::ranges::move(board_outlines(line), std::back_inserter(thing.outlines));
       for (std::size_t i = 1; i < line.size() && !is_one_way; ++i) thing.outlines.push_back({line[i - 1], line[i]});
     }
+    if (thing.outlines.empty() && (has_path(object) || change_of(object).value_or(NodeChange()).moves)) {
+      painter_.add_doubt(thing.node.name, fmt::format("'{}' is left out, because it is a point; a mover needs a shape",
+                                                      placed_name_of(object)));
+    }
     thing.is_solid = true;
     painter_.add_entity(ink, std::move(thing));
   }
@@ -352,6 +356,7 @@ class ObjectPainter {
       if (!lock_door(object, thing.node.extras) || !find_key(object, thing.node.extras, reading)) return;
       thing.outlines = door_outlines_of(object);
     }
+    if (read_name(meaning, {}).is_pushable) thing.outlines = door_outlines_of(object);
     if (const NameMeaning named = read_name(meaning, {});
         (named.volume && named.volume != VolumeKind::Secret) || named.hurts)
       thing.outlines = hazard_outlines_of(object);
@@ -384,6 +389,13 @@ class ObjectPainter {
                                             .rule = fmt::format("objects with a `path` and the name '{}'", label),
                                             .label = label}),
                           {});
+    }
+    if (read_name(name_of(object), {}).is_one_way && !painter_.rules().is_side_view()) {
+      painter_.add_doubt(
+          name_of(object),
+          fmt::format(
+              R"('{0}' is left out, because only a side view has one-way platforms; add "{0}" = "wall" or "floor" to [grid.legend] in the profile)",
+              name_of(object)));
     }
     if (extras_.node_name_of(object).empty()) return;
     GridEntity thing = thing_of(object, "", false);

@@ -113,6 +113,9 @@ class TileExtras(SideTest):
     def test_what_is_not_played_is_a_doubt(self):
         self.assert_doubt(self.tiled(RIVER, things=[thing("raft", 3, 5, 3, 0.5, path="256,0")]), "raft")
         self.assert_verdict(self.tiled(RIVER, things=[thing("enemy_bat", 3, 3, path="256,0", speed=400)]), "fail")
+        self.assert_doubt(self.tiled(RIVER, things=[thing("Elevator", 3, 5, 0, 0, path="256,0")]), "needs a shape")
+        report = self.played(self.tiled(tunnel("..."), things=[thing("oneway_1", 4, 1)]), "grid.view=top")
+        self.assertEqual([doubt["subject"] for doubt in report["doubts"]], ["oneway_1"])
         block = {"properties": properties(solid=True, path="0,32")}
         self.assert_doubt(self.tiled(corridor("?"), tile=block), "only an object")
 
