@@ -101,7 +101,8 @@ struct Mover {
   Vec3 pivot{};
   // In order of time, from 0 to the period, after which it begins again. In between, it moves and turns evenly.
   std::vector<Keyframe> keyframes{};
-  std::string rule{};  // what made it a mover
+  std::string rule{};          // what made it a mover
+  bool lends_velocity = true;  // to a body that leaves it
 };
 
 enum class LightKind : std::uint8_t { Point, Spot, Directional };

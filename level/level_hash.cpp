@@ -40,7 +40,10 @@ class LevelDigest {
     if (volume.kind == VolumeKind::Hurt) add_all(volume.damage);
   }
   void add(const Mover::Keyframe& key) { add_all(key.time, key.offset, key.rotation); }
-  void add(const Mover& mover) { add_all(mover.name, mover.pivot, mover.keyframes); }
+  void add(const Mover& mover) {
+    add_all(mover.name, mover.pivot, mover.keyframes);
+    if (!mover.lends_velocity) add_all(mover.lends_velocity);
+  }
   void add(const Material& m) {
     add_all(m.name, m.base_color, m.double_sided, m.transparent, m.emission, m.images);
     if (m.is_see_through) add_all(*m.is_see_through);

@@ -42,9 +42,11 @@ Vec3 KinematicController::follow_movers(BodyState& state) {
   const Box around = capsule_.bounds_at(state.feet).grown({range, range + body_.mantle_height, range});
   Vec3 carried;
   if (state.carrier >= 0) {
-    carried = world_.movers()[state.carrier].step_of(state.feet, state.tick);
+    const MovingSolid& carrier = world_.movers()[state.carrier];
+    carried = carrier.step_of(state.feet, state.tick);
     surroundings_.place_movers({}, 0);
     shove(state, carried);
+    if (!carrier.lends_velocity()) carried = {};
   }
   surroundings_.place_movers(around, ++state.tick);
   if (state.carrier < 0 && surroundings_.moving_triangles().empty()) return {};

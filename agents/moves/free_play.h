@@ -13,7 +13,7 @@ struct PlayGoal {
   // Whether the play may end in this state. If so, `accept` has the last word, and gets the inputs from the start.
   std::function<bool(const BodyState&)> may_end;
   std::function<bool(std::span<const Input>)> accept = [](std::span<const Input>) { return true; };
-  std::int64_t max_ticks = 600'000;
+  std::int64_t max_ticks = 400'000;
 };
 
 // Returns whether some play was accepted.

@@ -9,12 +9,11 @@
 #include "agents/moves/mover_hops.h"
 #include "agents/moves/mover_range.h"
 #include "agents/reach/timing.h"
+#include "level/jump.h"
 
 namespace levelproof {
 namespace {
 
-// The hops are planned again once the grid has grown by this factor.
-constexpr double replanning_growth = 1.25;
 constexpr int steadying_ticks = 6;
 constexpr int run_off_bearings = 4;
 constexpr int run_off_phases = 4;
@@ -110,7 +109,7 @@ class MoverRide final : public Ride {
   void add_boarding(int mover, Boarding boarding);
   void board(const IsNew& is_new);
   void transfer(const Boarding& boarding, int other);
-  void disembark(const Boarding& boarding, Effort effort, const Frontier& frontier,
+  bool disembark(const Boarding& boarding, Effort effort, const Frontier& frontier,
                  const std::function<void(std::optional<int>)>& gain);
   [[nodiscard]] std::optional<int> leap_off(const Boarding& boarding, const MoverHop& hop, Round last,
                                             const IsNew& is_new);
@@ -125,8 +124,7 @@ class MoverRide final : public Ride {
   std::tuple<std::size_t, int, std::vector<int>> range_key_;  // the spans, the targets and the outlets that it is for
   std::map<int, bool> may_transfer_;
   std::array<std::vector<std::vector<MoverHop>>, 2> hops_;  // by way
-  std::size_t planned_spans_ = 0;
-  std::pair<int, std::size_t> planned_for_;  // the numbers of targets and of nodes off the grid
+  int planned_nodes_ = 0;
   std::map<std::pair<const Boarding*, int>, Voyage> voyages_;
   std::set<std::tuple<const Boarding*, int, int>> tried_;  // null for a boarding; a node or a mover, and a tick
 };
@@ -156,19 +154,12 @@ const Boarding* MoverRide::boarding_of(int mover, const IsNew& is_new) const {
 }
 
 void MoverRide::plan_hops() {
-  const std::size_t spans = model_.grid().spans().size();
-  const std::pair wanted{model_.target_count(), model_.off_centre_nodes().size() / 8};
-  if (planned_for_ == wanted && static_cast<double>(spans) < replanning_growth * static_cast<double>(planned_spans_))
-    return;
-  planned_for_ = wanted;
-  planned_spans_ = spans;
-  std::vector<int> targets;
-  for (int index = 0; index < model_.target_count(); ++index) {
-    const Target& target = model_.target(index);
-    if (!target.is_void() && target.mover < 0 && target.range == 0) targets.push_back(model_.node_of_target(index));
+  const int first = std::exchange(planned_nodes_, static_cast<int>(model_.graph().nodes().size()));
+  if (first == planned_nodes_) return;
+  for (const HopWay way : {HopWay::On, HopWay::Off}) {
+    std::ranges::move(hops_of(model_, solid_of(mover_), fleet_->decks[mover_], way, first),
+                      std::back_inserter(hops_.at(static_cast<std::size_t>(way))));
   }
-  hops_ = {hops_of(model_, solid_of(mover_), fleet_->decks[mover_], HopWay::On),
-           hops_of(model_, solid_of(mover_), fleet_->decks[mover_], HopWay::Off, targets)};
 }
 
 Voyage& MoverRide::voyage(const Boarding& boarding, int spot) {
@@ -298,7 +289,8 @@ std::optional<int> MoverRide::run_off(const Boarding& boarding, int goal) {
   return std::nullopt;
 }
 
-void MoverRide::disembark(const Boarding& boarding, Effort effort, const Frontier& frontier,
+// It stops at new ground of some size, since the flood finds the ways on from there far sooner. Returns whether it did.
+bool MoverRide::disembark(const Boarding& boarding, Effort effort, const Frontier& frontier,
                           const std::function<void(std::optional<int>)>& gain) {
   const IsNew& is_new = frontier.is_new;
   const MoveGraph& graph = model_.graph();
@@ -306,14 +298,18 @@ void MoverRide::disembark(const Boarding& boarding, Effort effort, const Frontie
     const int goal = hops.front().other;
     const bool is_sought = frontier.is_sought(goal);
     if (graph.nodes()[goal].target >= 0 && !is_sought) continue;
-    const bool tries_hard = is_sought || graph.area_of(graph.component_of(goal)) >= notable_shore_m2;
-    const std::size_t count = effort == Effort::Aimed && tries_hard ? hops.size() : 1;
-    for (const MoverHop& hop : std::span(hops).first(count)) {
-      if (is_new(goal) && (tries_hard || effort == Effort::Aimed) &&
-          tried_.emplace(&boarding, hop.other, hop.tick).second)
-        gain(leap_off(boarding, hop, tries_hard ? Round::Uncommon : Round::Common, is_new));
+    const bool is_notable = graph.area_of(graph.component_of(goal)) >= notable_shore_m2;
+    const bool is_near = hops.front().effort <= widest_gap(model_.body(), 0);
+    const bool tries_hard = is_sought || (is_notable && is_near);
+    if (effort == Effort::Fan ? !tries_hard || !is_near : !tries_hard && !is_notable && !is_near) continue;
+    for (const MoverHop& hop :
+         std::span(hops).first(effort == Effort::Aimed && (is_sought || is_notable) ? hops.size() : 1)) {
+      if (!is_new(goal) || !tried_.emplace(&boarding, hop.other, hop.tick).second) continue;
+      gain(leap_off(boarding, hop, tries_hard ? Round::Uncommon : Round::Common, is_new));
+      if (is_notable && !is_new(goal)) return true;
     }
   }
+  return false;
 }
 
 bool MoverRide::explore(Effort effort, const Frontier& frontier) {
@@ -330,7 +326,7 @@ bool MoverRide::explore(Effort effort, const Frontier& frontier) {
   if (boarding == nullptr) return false;
   gain(entrance());
 
-  disembark(*boarding, effort, frontier, gain);
+  if (disembark(*boarding, effort, frontier, gain)) return true;
   for (int other = 0; other < std::ssize(fleet_->decks) && effort == Effort::Aimed; ++other) {
     if (other == mover_ || boarding_of(other, is_new) != nullptr) continue;
     transfer(*boarding, other);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "agents/moves/leap.h"
+#include "level/jump.h"
 
 namespace levelproof {
 namespace {
@@ -13,6 +14,7 @@ constexpr std::size_t hops_kept = 5;
 constexpr int max_rounds_between = 8;
 // A hop of up to this length is a walk.
 constexpr double walk_in_radii = 5;
+constexpr double shore_pitch_share = 0.5;
 constexpr double rise_effort = 2;
 constexpr double drop_effort = 0.3;
 
@@ -31,7 +33,46 @@ void keep_likeliest(std::vector<MoverHop>& hops, int spacing) {
   hops = std::move(kept);
 }
 
+// The nodes from `first` on that are within range, of the components that have none before it. Of those that lie close
+// together, as seen from the mover, only the nearest is kept.
+std::vector<int> shore_of(const ReachModel& model, const MovingSolid& mover, const Vec3& range, int first) {
+  const MoveGraph& graph = model.graph();
+  std::vector<bool> is_planned(graph.nodes().size());
+  for (int node = 0; node < first; ++node) is_planned[graph.component_of(node)] = true;
+  const Box window = mover.swept_bounds().grown(range);
+  std::map<std::array<long, 5>, std::pair<double, int>> nearest;
+  for (int node = first; node < std::ssize(graph.nodes()); ++node) {
+    const Vec3& feet = graph.nodes()[node].feet;
+    if (graph.nodes()[node].target >= 0 || !window.contains(feet) || is_planned[graph.component_of(node)]) continue;
+    const double gap = std::sqrt(mover.swept_bounds().gap_squared({feet, feet}));
+    const int scale = std::ilogb(std::max(1.0, shore_pitch_share * gap / model.body().radius));
+    const Vec3 place = feet / std::ldexp(model.body().radius, scale);
+    const std::array<long, 5> key{graph.component_of(node), scale, std::lround(place.x), std::lround(place.y),
+                                  std::lround(place.z)};
+    const auto entry = nearest.try_emplace(key, gap, node).first;
+    entry->second = std::min(entry->second, {gap, node});
+  }
+  std::vector<int> nodes;
+  nodes.reserve(nearest.size());
+  for (const auto& entry : nearest) nodes.push_back(entry.second.second);
+  return nodes;
+}
+
+// A long hop is not worth a try if a wall is in its way.
+bool is_open_hop(const ReachModel& model, const Vec3& from, const Vec3& to) {
+  const Body& body = model.body();
+  const auto sees_from = [&](double height) {
+    return model.world().in_sight(from + up(height), to + up(min_height(body)), model.controller().world_state());
+  };
+  return distance(from, to) < walk_in_radii * body.radius + body.jump_height || sees_from(min_height(body)) ||
+         sees_from(min_height(body) + highest_rise(body));
+}
+
 }  // namespace
+
+Envelope envelope_from(const Body& body, const MovingSolid& mover) {
+  return envelope_of(body, {TakeOff::From::Mover, mover.lends_velocity() ? mover.top_velocity() : Vec3{}});
+}
 
 // The spots are spread out: each is the one furthest from those before it. They keep off the rim.
 std::vector<Vec3> deck_of(const MovingSolid& mover, const Body& body) {
@@ -96,16 +137,19 @@ int ticks_to_hop(const Body& body, const Vec3& from, const Vec3& to) {
 }
 
 std::vector<std::vector<MoverHop>> hops_of(const ReachModel& model, const MovingSolid& mover,
-                                           std::span<const Vec3> deck, HopWay way, std::span<const int> targets) {
+                                           std::span<const Vec3> deck, HopWay way, int first_node) {
   const Body& body = model.body();
-  const Envelope envelope =
-      way == HopWay::On ? envelope_of(body) : envelope_of(body, {TakeOff::From::Mover, mover.top_velocity()});
+  const Envelope envelope = way == HopWay::On ? envelope_of(body) : envelope_from(body, mover);
   const double depth = std::min(survivable_drop(body), model.world().bounds().size().y);
   const double range = envelope.lead + envelope.range_for(depth + envelope.rise);
-  std::vector<int> nodes(targets.begin(), targets.end());
-  model.for_each_node_in(
-      mover.swept_bounds().grown({range, depth + envelope.height_at(0) + envelope.ledge_reach, range}),
-      [&](int node) { nodes.push_back(node); });
+  std::vector<int> nodes =
+      shore_of(model, mover, {range, depth + envelope.height_at(0) + envelope.ledge_reach, range}, first_node);
+  const std::size_t poses = nodes.size();
+  for (int index = 0; index < model.target_count() && way == HopWay::Off; ++index) {
+    const Target& target = model.target(index);
+    if (model.node_of_target(index) >= first_node && !target.is_void() && target.mover < 0 && target.range == 0)
+      nodes.push_back(model.node_of_target(index));
+  }
   std::vector<Vec3> feet;
   std::vector<int> groups;  // by node of `nodes`
   std::map<int, int> group_of;
@@ -129,12 +173,13 @@ std::vector<std::vector<MoverHop>> hops_of(const ReachModel& model, const Moving
       for (int spot = 0; spot < std::ssize(spots); ++spot) {
         const auto [from, to] = way == HopWay::On ? std::pair(feet[i], spots[spot]) : std::pair(spots[spot], feet[i]);
         if (effort_of(from, to) < hop.effort && from.y - to.y <= depth &&
-            is_in_range(body, envelope, from, to, i < targets.size()))
+            is_in_range(body, envelope, from, to, i >= poses))
           hop = {effort_of(from, to), tick, spot, nodes[i]};
       }
     }
     for (std::size_t group = 0; group < hops.size(); ++group) {
-      if (best[group].spot >= 0) hops[group].push_back(best[group]);
+      const MoverHop& hop = best[group];
+      if (hop.spot >= 0 && is_open_hop(model, spots[hop.spot], feet_for(model, hop.other))) hops[group].push_back(hop);
     }
   }
   for (std::vector<MoverHop>& some : hops) keep_likeliest(some, 2 * mover.period() / phases);
@@ -145,7 +190,7 @@ std::vector<std::vector<MoverHop>> hops_of(const ReachModel& model, const Moving
 
 std::vector<MoverHop> hops_between(const Body& body, const MovingSolid& from, std::span<const Vec3> from_deck,
                                    const MovingSolid& to, std::span<const Vec3> to_deck) {
-  const Envelope envelope = envelope_of(body, {TakeOff::From::Mover, from.top_velocity()});
+  const Envelope envelope = envelope_from(body, from);
   const std::int64_t round = std::min(std::lcm<std::int64_t>(from.period(), to.period()),
                                       std::int64_t{max_rounds_between} * std::max(from.period(), to.period()));
   const int stride = std::max(1, std::min(from.period(), to.period()) / phases_per_round);
@@ -156,8 +201,7 @@ std::vector<MoverHop> hops_between(const Body& body, const MovingSolid& from, st
     MoverHop best{infinity, tick, -1, -1};
     for (int spot = 0; spot < std::ssize(from_deck); ++spot) {
       const Vec3 start = poses[0].apply(from_deck[spot]);
-      // The body keeps the velocity of the mover that it leaves.
-      const Vec3 carried = start + horizontal(from.step_of(start, tick)) * flight / 2;
+      const Vec3 carried = start + horizontal(from.step_of(start, tick)) * (from.lends_velocity() ? flight / 2.0 : 0);
       for (int other = 0; other < std::ssize(to_deck); ++other) {
         const Vec3 end = poses[1].apply(to_deck[other]);
         if (effort_of(carried, end) < best.effort && is_in_range(body, envelope, start, end, false))

@@ -3,9 +3,12 @@
 
 #include <map>
 
+#include "agents/moves/envelope.h"
 #include "agents/reach/model.h"
 
 namespace levelproof {
+
+[[nodiscard]] Envelope envelope_from(const Body& body, const MovingSolid& mover);
 
 // Points on the mover where the body might stand, as they lie in the level's file.
 [[nodiscard]] std::vector<Vec3> deck_of(const MovingSolid& mover, const Body& body);
@@ -22,10 +25,9 @@ struct MoverHop {
 
 enum class HopWay : std::uint8_t { On, Off };
 
-// The hops between the mover and each component near it, or each of these targets' nodes.
+// The hops between the mover and each component or target near it that has no node before `first_node`.
 [[nodiscard]] std::vector<std::vector<MoverHop>> hops_of(const ReachModel& model, const MovingSolid& mover,
-                                                         std::span<const Vec3> deck, HopWay way,
-                                                         std::span<const int> targets = {});
+                                                         std::span<const Vec3> deck, HopWay way, int first_node);
 
 // The hops from one mover to another, over as many rounds as it takes them to come back into step, or a few.
 [[nodiscard]] std::vector<MoverHop> hops_between(const Body& body, const MovingSolid& from,

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "agents/moves/mover_hops.h"
 #include "agents/moves/throw_range.h"
 
 namespace levelproof {
@@ -10,10 +11,6 @@ namespace {
 constexpr int ticks_per_phase = 4;
 // Two movers whose rounds take longer than this to come back into step are taken to meet in every way.
 constexpr std::int64_t longest_common_round = 20'000;
-
-Envelope envelope_from(const Body& body, const MovingSolid& mover) {
-  return envelope_of(body, {TakeOff::From::Mover, mover.top_velocity()});
-}
 
 std::vector<SweptPrism> phases_of(const MovingSolid& mover) {
   std::vector<SweptPrism> phases;
@@ -31,10 +28,10 @@ double deck_depth_of(const Body& body, const MovingSolid& mover) {
     all.add(face.bounds);
     if (face.normal.y > 0 && footing.is_walkable(face)) lowest = std::min(lowest, face.bounds.min.y);
   }
-  const auto is_upright = [&](int tick) { return mover.pose_at(tick).rows[1].y > 1 - 1e-9; };
-  const bool stays_upright =
-      is_upright(mover.period() / 4) && is_upright(mover.period() / 2) && is_upright(mover.period() / 7);
-  return stays_upright && lowest < infinity ? all.max.y - lowest : infinity;
+  for (int tick = 0; tick < mover.period(); ++tick) {
+    if (mover.pose_at(tick).rows[1].y < 1 - 1e-9) return infinity;
+  }
+  return lowest < infinity ? all.max.y - lowest : infinity;
 }
 
 }  // namespace
@@ -60,7 +57,7 @@ RideRange range_of_mover(const ReachModel& model, int mover, std::span<const int
   const MovingSolid& solid = model.world().movers()[mover];
   const Body& body = model.body();
   const Envelope envelope = envelope_from(body, solid);
-  const double leeway = capsule_of(body).outer_radius() + envelope.pace;
+  const double leeway = capsule_of(body).outer_radius() + envelope.pace + solid.top_velocity().x * tick_s;
   const auto top_at = [&](const Square& square) {
     const Box column = Box{square.centre, square.centre}.grown({square.size / 2, infinity, square.size / 2});
     double top = -infinity;

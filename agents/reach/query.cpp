@@ -7,6 +7,7 @@ namespace levelproof {
 namespace {
 
 constexpr std::int64_t first_look_steps = 2000;
+constexpr std::int64_t spans_per_open_step = 8;
 constexpr double vast_area_m2 = 250;
 constexpr std::int64_t min_outside_steps = 40'000;
 constexpr int tries_per_component = 2;
@@ -380,7 +381,12 @@ bool ReachQuery::pass_rides(std::vector<bool>& is_passed, bool are_known) {
     if (are_known && from < 0) continue;
     const Arrival by = are_known ? Arrival{.from = graph_.nodes()[from].foothold, .arcs = 1}
                                  : flood_.approaches()[first_approach_.at(node)].arrival;
-    if (open_spans_.empty()) open_spans_ = open_spans(model_, solver_.rides(), question_.starts);
+    if (open_spans_.empty()) {
+      // It is a pass over the whole grid, which a brief question cannot afford.
+      flood_.charge(std::ssize(model_.grid().spans()) / spans_per_open_step);
+      if (flood_.is_exhausted()) return has_passed;
+      open_spans_ = open_spans(model_, solver_.rides(), question_.starts);
+    }
     const RideRange& range = ride.range(ride.outlets(open_spans_));
     flood_.pass_ride(range.footholds, range.targets, by);
     is_passed[index] = true;

@@ -50,7 +50,8 @@ std::vector<int> ReachQuery::approaches_to_play() const {
   std::vector<int> components;
   std::ranges::transform(gateways(unused), std::back_inserter(components), &Focus::node);
   for (const auto& entry : frontier_) {
-    if (is_wanted(entry.first) || graph_.area_of(entry.first) >= notable_area_m2) components.push_back(entry.first);
+    if (is_wanted(entry.first) || (flood_.scouts() > 0 && graph_.area_of(entry.first) >= notable_area_m2))
+      components.push_back(entry.first);
   }
   std::vector<int> approaches;
   const auto cost = [&](int index) { return flood_.approaches()[index].arrival.cost; };

@@ -11,11 +11,10 @@ constexpr unsigned starts_open = 1;
 constexpr double door_lip_units = 8;
 constexpr double button_lip_units = 4;
 constexpr double door_speed_units_s = 400;
+constexpr double button_speed_units_s = 40;
 constexpr double door_wait_s = 2;
 // A door that waits this long is as good as open for ever.
 constexpr double lasting_wait_s = 60;
-// The game grows a model's bounds by a unit on every side.
-constexpr double model_margin_units = 1;
 // What is this wide each way can carry the player.
 constexpr double min_deck_units = 48;
 constexpr double player_width_units = 30;
@@ -49,7 +48,7 @@ Vec3 BspScene::travel_of(const BspEntity& entity, const Vec3& heading, double de
   const Box bounds = model_bounds_of(entity);
   if (bounds.empty()) return {};
   const Vec3 along{std::abs(heading.x), std::abs(heading.y), std::abs(heading.z)};
-  return heading * (dot(along, bounds.grown(model_margin_units).size()) - entity.number("lip", default_lip));
+  return heading * (dot(along, bounds.grown(quake_model_margin_units).size()) - entity.number("lip", default_lip));
 }
 
 void BspScene::note_never_fired(const BspEntity& entity) {
@@ -78,21 +77,36 @@ void BspScene::add_lip(const BspEntity& entity, const Vec3& travel) {
   }
 }
 
-// The level model's door vanishes as it opens, so this one is also solid where it slides to.
-void BspScene::add_sliding_door(const BspEntity& entity, const Vec3& travel, bool is_lift) {
+// Items land on it where it starts.
+std::vector<int> BspScene::add_leaf(const BspEntity& entity, const Vec3& start, int marker) {
+  return add_model(*model_of(entity), {.offset = entity.triple("origin") + start, .owner = &entity, .carry = -start},
+                   marker);
+}
+
+// It is a mover, and to bots a door. If it must be fired, a copy of it stays shut until then.
+void BspScene::add_lifting_door(const BspEntity& entity, const Vec3& travel) {
   const int marker = add_door_marker(entity);
-  const bool is_reversed = entity.has_flag(starts_open);
-  // Items land on it where it starts.
-  const Vec3 start = is_reversed ? travel : Vec3{};
-  const std::vector<int> meshes = add_model(
-      *model_of(entity), {.offset = entity.triple("origin") + start, .owner = &entity, .carry = -start}, marker);
+  const Vec3 start = entity.has_flag(starts_open) ? travel : Vec3{};
+  const std::size_t first_mesh = scene_.meshes.size();
+  add_leaf(entity, start, marker);
+  add_called_mover(entity, first_mesh, {start, travel - start, door_speed_units_s});
+  add_lip(entity, travel);
+  if (entity.has_flag(starts_open) || !wiring_.is_named(entity)) return;
+  const std::vector<int> shut = add_clips(entity, {}, "shut", true);
+  for (const int mesh : shut) scene_.meshes[mesh].door = marker;
+  if (!shut.empty()) remote_doors_.push_back({&entity, marker, shut, infinity, axis_through(model_bounds_of(entity))});
+}
+
+// The level model's door vanishes as it opens, so this one is also solid where it slides to.
+void BspScene::add_sliding_door(const BspEntity& entity, const Vec3& travel) {
+  const int marker = add_door_marker(entity);
+  const std::vector<int> meshes = add_leaf(entity, {}, marker);
   add_lip(entity, travel);
   const Vec3 across = axis_through(model_bounds_of(entity));
   // It does not matter when a door shuts if it never lets anybody by.
   const bool makes_way = length(travel - across * dot(travel, across)) >= player_width_units;
-  const double open_time = is_lift || !makes_way ? infinity : open_time_of(wiring_.leader_of(entity), travel);
-  if (!is_reversed && !meshes.empty()) remote_doors_.push_back({&entity, marker, meshes, open_time, across});
-  if (is_lift) return add_stops(entity, {start, travel - start}, 0);
+  const double open_time = makes_way ? open_time_of(wiring_.leader_of(entity), travel) : infinity;
+  if (!meshes.empty()) remote_doors_.push_back({&entity, marker, meshes, open_time, across});
   Guess guess = guess_about(entity, "is solid where it opens to, but is not always there; let it slide into a wall");
   guess.meshes = add_clips(entity, travel, "open", true);
   // Most doors slide into a wall, where they are in nobody's way.
@@ -154,8 +168,10 @@ void BspScene::add_door(const BspEntity& entity) {
   } else if (std::ranges::all_of(causes, is_at_start)) {
     add_model(entity, is_reversed ? travel : Vec3{});
     if (causes.empty()) note_never_fired(entity);
-  } else if (const bool is_lift = is_wide(bounds) && is_upright(travel); is_lift || !is_reversed) {
-    add_sliding_door(entity, travel, is_lift);
+  } else if (is_wide(bounds) && is_upright(travel)) {
+    add_lifting_door(entity, travel);
+  } else if (!is_reversed) {
+    add_sliding_door(entity, travel);
   } else if (is_wide(bounds) && bounds.size().z < min_deck_units) {
     add_bridge(entity, travel);
   } else {
@@ -166,9 +182,11 @@ void BspScene::add_door(const BspEntity& entity) {
 // Most buttons only sink into their wall. A large one is a lift, or a door.
 void BspScene::add_button(const BspEntity& entity) {
   const Vec3 travel = travel_of(entity, entity.direction(), button_lip_units);
+  const std::size_t first_mesh = scene_.meshes.size();
   const std::vector<int> meshes = add_model(entity);
   if (meshes.empty() || length(travel) <= quake_step_units) return;
-  if (is_wide(model_bounds_of(entity)) && is_upright(travel)) return add_mover(entity, {{}, travel}, meshes);
+  if (is_wide(model_bounds_of(entity)) && is_upright(travel))
+    return add_called_mover(entity, first_mesh, {{}, travel, button_speed_units_s});
   Guess guess = guess_about(entity, "is solid where it starts, but moves out of the way; make it a func_door");
   guess.meshes = meshes;
   scene_.easings.push_back(std::move(guess));

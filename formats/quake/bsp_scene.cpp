@@ -11,7 +11,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double default_gravity_units = 800;
 constexpr double grey = 0.6;
 
 Surface surface_of(const BspShader& shader) {
@@ -207,7 +206,7 @@ void BspScene::add_world() {
                                        game_mode_names.at(static_cast<std::size_t>(game_.mode))));
   }
   const double gravity = bsp_.entities.empty() ? 0 : bsp_.entities.front().number("gravity");
-  if (gravity > 0 && gravity != default_gravity_units) {
+  if (gravity > 0 && gravity != quake_gravity_units_s2) {
     scene_.gravity = gravity / quake_units_per_metre;
     scene_.notes.push_back(fmt::format("the map sets its own gravity, {} m/s^2", format_number(*scene_.gravity)));
   }

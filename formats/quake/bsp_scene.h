@@ -11,6 +11,9 @@ namespace levelproof {
 inline constexpr Vec3 quake_origin_units{0, 0, 24};
 inline constexpr double quake_speed_units_s = 320;
 inline constexpr double quake_step_units = 18;
+inline constexpr double quake_gravity_units_s2 = 800;
+// The game grows a model's bounds by a unit on every side.
+inline constexpr double quake_model_margin_units = 1;
 
 class BspScene {
  public:
@@ -30,7 +33,8 @@ class BspScene {
   void add_lift(const BspEntity& entity);
   void add_bobbing(const BspEntity& entity);
   void add_train(const BspEntity& entity);
-  void add_turning(const BspEntity& entity);
+  void add_rotating(const BspEntity& entity);
+  void add_pendulum(const BspEntity& entity);
 
   // The rest come after all the solids, because they are traced through them.
 
@@ -67,12 +71,18 @@ class BspScene {
     std::vector<int> bridge{};  // the meshes of the bridge that it bars, if any
   };
 
-  // A mover that carries the player.
+  // How a mover that waits to be called travels. Its ends are offsets from where it is modelled.
+  struct CalledMotion {
+    Vec3 from;
+    Vec3 to;
+    double default_speed;  // units a second
+  };
+
+  // Such a mover, once it is in the scene.
   struct Ride {
     const BspEntity* entity;
-    std::vector<Vec3> stops;  // where its middle is stood on
-    std::vector<int> links;   // indices of markers
-    std::vector<int> decks;   // indices of meshes
+    Vec3 start;
+    std::vector<int> meshes;  // the solid ones
   };
 
   // bsp_scene.cpp
@@ -99,14 +109,17 @@ class BspScene {
   // bsp_doors.cpp
   [[nodiscard]] Vec3 travel_of(const BspEntity& entity, const Vec3& heading, double default_lip);
   void note_never_fired(const BspEntity& entity);
-  void add_sliding_door(const BspEntity& entity, const Vec3& travel, bool is_lift);
+  void add_sliding_door(const BspEntity& entity, const Vec3& travel);
+  void add_lifting_door(const BspEntity& entity, const Vec3& travel);
+  std::vector<int> add_leaf(const BspEntity& entity, const Vec3& start, int marker);
   void add_open_door(const BspEntity& entity, const Vec3& travel);
   void add_bridge(const BspEntity& entity, const Vec3& travel);
   int add_door_marker(const BspEntity& entity);
   void add_lip(const BspEntity& entity, const Vec3& travel);
 
   // bsp_movers.cpp
-  void add_mover(const BspEntity& entity, const std::vector<Vec3>& stops, const std::vector<int>& meshes);
+  bool add_mover(const BspEntity& entity, std::size_t first_mesh, std::vector<Mover::Keyframe> keyframes);
+  void add_called_mover(const BspEntity& entity, std::size_t first_mesh, const CalledMotion& motion);
   void add_stops(const BspEntity& entity, const std::vector<Vec3>& stops, std::size_t first_deck);
   [[nodiscard]] bool is_started_from_aboard(const Ride& ride);
 

@@ -13,10 +13,10 @@ struct EntityClass {
 };
 
 constexpr std::array solid_classes{
-    EntityClass{"func_static", &BspScene::add_static},    EntityClass{"func_button", &BspScene::add_button},
-    EntityClass{"func_rotating", &BspScene::add_turning}, EntityClass{"func_pendulum", &BspScene::add_turning},
-    EntityClass{"func_door", &BspScene::add_door},        EntityClass{"func_plat", &BspScene::add_lift},
-    EntityClass{"func_bobbing", &BspScene::add_bobbing},  EntityClass{"func_train", &BspScene::add_train},
+    EntityClass{"func_static", &BspScene::add_static},     EntityClass{"func_button", &BspScene::add_button},
+    EntityClass{"func_rotating", &BspScene::add_rotating}, EntityClass{"func_pendulum", &BspScene::add_pendulum},
+    EntityClass{"func_door", &BspScene::add_door},         EntityClass{"func_plat", &BspScene::add_lift},
+    EntityClass{"func_bobbing", &BspScene::add_bobbing},   EntityClass{"func_train", &BspScene::add_train},
 };
 
 constexpr std::array acting_classes{

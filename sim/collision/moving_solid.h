@@ -44,6 +44,7 @@ class MovingSolid {
   MovingSolid(Mover mover, const Shape& shape);
 
   [[nodiscard]] const std::string& name() const { return mover_.name; }
+  [[nodiscard]] bool lends_velocity() const { return mover_.lends_velocity; }
   // Ticks. It is the mover's period, rounded.
   [[nodiscard]] int period() const { return period_; }
   [[nodiscard]] RigidMotion pose_at(int tick) const;

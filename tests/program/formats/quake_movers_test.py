@@ -1,4 +1,6 @@
 """Quake 3's doors, buttons and movers. The expected values are from the rules of the game's source."""
+import math
+
 from harness import main
 from quake_checks import QuakeCheck, hall, ledge, pit
 
@@ -101,9 +103,9 @@ class MoversTest(QuakeCheck):
         self.assert_verdict("pass", lift().entity("trigger_multiple", box=((680, 72, 8), (760, 184, 24)), target="d"))
         self.assert_verdict("inconclusive", with_button(lift(), 16), saying="from afar")
 
-    def test_a_lift_through_a_ceiling_decides_nothing(self):
+    def test_a_lift_takes_nobody_through_a_ceiling(self):
         level = ledge().entity("func_plat", box=SHAFT, height=248).block((600, 0, 120), (768, 256, 136))
-        self.assert_verdict("inconclusive", level, saying="func_plat_3")
+        self.assertIsNot(self.reached(level), True)
 
     def test_what_lies_between_a_lifts_stops_fails_no_map(self):
         level = hall((900, 128, 216)).entity("func_plat", box=((672, 64, 432), (768, 192, 440)), height=432)
@@ -112,7 +114,23 @@ class MoversTest(QuakeCheck):
                           ((656, 0, 0), (768, 64, 512)),
                           ((656, 192, 0), (768, 256, 512)), ((656, 64, 100), (672, 192, 512))):
             level.block(low, high)
-        self.assert_verdict("inconclusive", level, saying="between")
+        self.assertIsNot(self.reached(level), False)
+
+    def test_a_rising_lift_adds_nothing_to_a_jump(self):
+        def lift(top):
+            return ledge().entity("func_plat", box=((640, 64, top - 8), (768, 192, top)), height=top - 8, speed=400)
+        self.assert_verdict("pass", lift(216))
+        self.assertIs(self.reached(lift(152)), False)
+
+    def test_each_mover_takes_as_long_as_in_the_game(self):
+        arm = {"box": ((-8, -8, -99), (8, 8, 0))}
+        for kind, keys, period in (("func_plat", {"box": SHAFT, "height": 200}, 2 * (1 + 2)),
+                                   ("func_bobbing", {"box": SHAFT, "speed": 3}, 3),
+                                   ("func_rotating", {**arm, "speed": -90}, 4),
+                                   ("func_pendulum", arm, 2 * math.pi * math.sqrt(3 * 100 / 800))):
+            level = self.write("map.bsp", hall().entity(kind, **keys).data())
+            mover, = self.json_of("inspect", level)["movers"]
+            self.assertAlmostEqual(mover["period_s"], period, 2)
 
     def test_a_train_moves_only_round_a_loop(self):
         def train(**last):
@@ -123,11 +141,11 @@ class MoversTest(QuakeCheck):
         self.assert_verdict("pass", train(target="a"))
         self.assert_verdict("fail", train(), saying="never moves")
 
-    def test_what_turns_is_solid_and_decides_nothing(self):
+    def test_what_turns_lets_the_player_by(self):
         for kind in ("func_rotating", "func_pendulum"):
             with self.subTest(kind):
                 level = hall().entity(kind, (508, 128, 256), box=((-8, -128, -256), (8, 128, 256)))
-                self.assert_verdict("inconclusive", level, saying=f"{kind}_3")
+                self.assert_verdict("pass", level)
                 self.assert_verdict("pass", hall().entity(kind, (508, 128, 400), box=((-8, -32, -32), (8, 32, 32))))
 
 

@@ -13,7 +13,7 @@ HALF_WIDTH, CROUCHED, STEP, SPEED, GRAVITY, JUMP_SPEED = 15, 40, 18, 320, 800, 2
 ROUNDING, THINNING = 0.1, 3.3
 PITCH = 8
 BUCKET = 256
-MOVERS = ("func_plat", "func_bobbing", "func_train", "func_door", "func_button")
+MOVERS = ("func_plat", "func_bobbing", "func_train", "func_door", "func_button", "func_rotating", "func_pendulum")
 
 
 def lerp(a, b, share):
@@ -146,7 +146,7 @@ class BrushAudit:
         acts = [(kind, entity, lerp(low, high, 0.5))]
         acts += [(other["classname"], other, triple(other.get("origin", "")))
                  for other in self.fired_by(entity) if kind in ("trigger_multiple", "func_button")]
-        if kind in ("func_static", "func_button", "func_rotating", "func_pendulum"):
+        if kind in ("func_static", "func_button"):
             self.add_brushes(model, origin)
         if kind in MOVERS:
             travel = self.travel_of(entity, low, high)
@@ -170,6 +170,8 @@ class BrushAudit:
     def travel_of(entity, low, high):
         if entity["classname"] == "func_train":
             return [4096] * 3
+        if entity["classname"] in ("func_rotating", "func_pendulum"):
+            return [math.dist(low, high)] * 3
         if entity["classname"] == "func_bobbing":
             axis = {1: 0, 2: 1}.get(int(entity.get("spawnflags", 0)) & 3, 2)
             return [abs(float(entity.get("height", 32))) * (i == axis) for i in range(3)]
