@@ -83,6 +83,8 @@ struct MoveType {
   // For a move that frees the body from the ground, a search that takes the place of the solver's own.
   std::unique_ptr<ReachSearch> (*make_search)(ReachSolver&) = nullptr;
 
+  // Whether it is one that a plain body lacks, and that is made in a leap.
+  [[nodiscard]] bool is_extra() const { return press != nullptr && remove != nullptr; }
   [[nodiscard]] bool leaves_envelope() const { return add_rides != nullptr || make_search != nullptr; }
 };
 

@@ -71,7 +71,7 @@ bool is_open_hop(const ReachModel& model, const Vec3& from, const Vec3& to) {
 }  // namespace
 
 Envelope envelope_from(const Body& body, const MovingSolid& mover) {
-  return envelope_of(body, {TakeOff::From::Mover, mover.lends_velocity() ? mover.top_velocity() : Vec3{}});
+  return envelope_of(body, {TakeOff::From::Mover, mover.lent_velocity()});
 }
 
 // The spots are spread out: each is the one furthest from those before it. They keep off the rim.

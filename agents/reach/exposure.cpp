@@ -11,6 +11,8 @@ namespace {
 constexpr double sure_share = 0.98;
 // How far a round end of the body may miss a volume that its axis passes, anywhere in a small square.
 constexpr double droop_in_radii = 0.2;
+// Less than this is what rounding leaves of a sum.
+constexpr double least_rate = 1e-6;
 
 class ExposureFlood {
  public:
@@ -89,18 +91,27 @@ class ExposureFlood {
   // The least damage a second, with the feet anywhere at these heights over the square.
   [[nodiscard]] double rate_in(const Square& square, Heights feet) const {
     const double droop = is_box(body_) ? 0 : droop_in_radii * body_.radius;
-    HeightSet covered;
-    double rate = infinity;
+    std::vector<std::pair<double, double>> changes{{feet.low, 0}};  // a height, and what the rate gains there
     for (const Hurt& hurt : model_.world().zones().hurts()) {
       if (!hurt.bounds.grown(up(infinity)).contains(square.centre)) continue;
+      // A body that touches two parts of one volume is hurt once.
+      double covered = -infinity;
       for (const auto& [bottom, top] : hurt.heights_at(square.centre)) {
-        const Heights touching{bottom - min_height(body_) + droop, top - droop};
-        if (touching.low > feet.high || touching.high < feet.low) continue;
-        covered.add(touching);
-        rate = std::min(rate, hurt.damage);
+        const Heights touching{std::max(covered, bottom - min_height(body_) + droop), top - droop};
+        if (touching.low > feet.high || touching.high < feet.low || touching.low > touching.high) continue;
+        changes.emplace_back(std::max(touching.low, feet.low), hurt.damage);
+        if (touching.high < feet.high) changes.emplace_back(touching.high, -hurt.damage);
+        covered = touching.high;
       }
     }
-    return covered.covers(feet) ? rate : 0;
+    std::ranges::sort(changes);
+    double rate = 0;
+    double least = infinity;
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      rate += changes[i].second;
+      if (i + 1 == changes.size() || changes[i + 1].first > changes[i].first) least = std::min(least, rate);
+    }
+    return least > least_rate ? least : 0;
   }
 
   [[nodiscard]] bool may_heal_in(int span) const {

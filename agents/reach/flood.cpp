@@ -39,7 +39,7 @@ Flood::Flood(const ReachModel& model)
   Body plain = model.body();
   Body without_walls = plain;
   for (const MoveType& move : moves_) {
-    if (move.press == nullptr || move.remove == nullptr) continue;
+    if (!move.is_extra()) continue;
     move.remove(plain);
     if (rebounds(move)) move.remove(without_walls);
   }

@@ -300,7 +300,10 @@ Outline2d GridPainter::door_outline(const CellRect& cells) const {
   Vec3 margin;
   if (spans_columns && !spans_rows) margin.z = (door_thickness - cells.rows) / 2;
   if (spans_rows && !spans_columns) margin.x = (door_thickness - cells.columns) / 2;
-  return footprint_corners(box_over(cells).grown(margin));
+  // Seen from the side, one between two floors is a hatch, and lies flush with them.
+  const Vec3 shift{0, 0, form_.is_side_view() ? margin.z : 0};
+  const Box panel = box_over(cells).grown(margin);
+  return footprint_corners(Box{panel.min + shift, panel.max + shift});
 }
 
 std::vector<Outline2d> GridPainter::outlines_of(const std::vector<CellRect>& patch, const std::string& role) const {

@@ -150,7 +150,7 @@ Obstacle gap_at_mover(const CharacterController& controller, RunPart hop, const 
     least_effort = width + 2 * std::max(0.0, rise);
     const Vec3 near = nearest_on_outline(outlines[0].outline, outlines[1].bounds.centre());
     const Vec3 far = nearest_on_outline(outlines[1].outline, near);
-    const Vec3 carried = ends[0].carrier >= 0 ? movers[ends[0].carrier].top_velocity() : Vec3{};
+    const Vec3 carried = ends[0].carrier >= 0 ? movers[ends[0].carrier].lent_velocity() : Vec3{};
     Body thrown = body;
     thrown.speed = top_run_speed(body) + carried.x;
     gap.limit = rise > highest_ledge(body) ? Limit::Ledge : Limit::Gap;

@@ -63,6 +63,8 @@ class MovingSolid {
   [[nodiscard]] bool sweeps_near(const Vec3& point, double margin, double low, double high) const;
   // m/s, of its fastest point: sideways in x, and upwards in y.
   [[nodiscard]] const Vec3& top_velocity() const { return top_velocity_; }
+  // The most that a body takes along when it leaves.
+  [[nodiscard]] Vec3 lent_velocity() const { return lends_velocity() ? top_velocity_ : Vec3{}; }
 
  private:
   [[nodiscard]] double time_at(int tick) const;

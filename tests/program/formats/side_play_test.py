@@ -37,6 +37,11 @@ class TextMaps(SideTest):
             finding, = self.played(well, f"grid.border={border}")["findings"]
             self.assertEqual((finding["code"], finding["severity"]), ("trap", severity))
 
+    def test_a_hatch_of_one_cell_is_opened_and_dropped_through(self):
+        for hatch in "DB":
+            self.assert_verdict([".........", ".S.K.....", f"####{hatch}####", ".........", ".......G.", "#########"],
+                                "pass", "grid.legend.B=breakable")
+
     def test_slopes_are_walked(self):
         def hill(up, down):
             return ["." * 14] * 3 + [f"....{up}##{down}....", f"S.{up}######{down}.G", "#" * 14]

@@ -254,6 +254,12 @@ TEST(HurtVolumes, AreCrossedAsFarAsHealthLasts) {
   });
 }
 
+TEST(HurtVolumes, AddUpWhereTheyOverlap) {
+  EXPECT_TRUE(passes(audited_check(gassed_hall({{5, 9}, {5, 9}}).build())));
+  EXPECT_TRUE(
+      fails_by(audited_check(gassed_hall({{5, 12}, {5, 12}}).build()), "unreachable", CauseKind::TooFar, 7.6, 0.2));
+}
+
 TEST(HurtVolumes, LetTheBodyHealBetweenThem) {
   EXPECT_TRUE(passes(audited_check(gassed_hall({{4, 12}, {14, 22}}).build())));
 }
