@@ -58,6 +58,15 @@ std::vector<int> shore_of(const ReachModel& model, const MovingSolid& mover, con
   return nodes;
 }
 
+// Those that a leap from a mover may touch.
+void add_targets(const ReachModel& model, int first_node, std::vector<int>& nodes) {
+  for (int index = 0; index < model.target_count(); ++index) {
+    const Target& target = model.target(index);
+    if (model.node_of_target(index) >= first_node && !target.is_void() && target.mover < 0 && target.range == 0)
+      nodes.push_back(model.node_of_target(index));
+  }
+}
+
 // A long hop is not worth a try if a wall is in its way.
 bool is_open_hop(const ReachModel& model, const Vec3& from, const Vec3& to) {
   const Body& body = model.body();
@@ -145,11 +154,7 @@ std::vector<std::vector<MoverHop>> hops_of(const ReachModel& model, const Moving
   std::vector<int> nodes =
       shore_of(model, mover, {range, depth + envelope.height_at(0) + envelope.ledge_reach, range}, first_node);
   const std::size_t poses = nodes.size();
-  for (int index = 0; index < model.target_count() && way == HopWay::Off; ++index) {
-    const Target& target = model.target(index);
-    if (model.node_of_target(index) >= first_node && !target.is_void() && target.mover < 0 && target.range == 0)
-      nodes.push_back(model.node_of_target(index));
-  }
+  if (way == HopWay::Off) add_targets(model, first_node, nodes);
   std::vector<Vec3> feet;
   std::vector<int> groups;  // by node of `nodes`
   std::map<int, int> group_of;

@@ -66,18 +66,27 @@ void perish_at(InputDriver& driver, std::span<const Vec3> way, const Vec3& end) 
   for (int tick = 0; tick < max_death_ticks && !driver.has_ended() && is_doomed(); ++tick) driver.apply({});
 }
 
+// As far as the path keeps to the ground. A fine grid has far more points than the body can steer by.
+std::vector<Vec3> way_on_foot(const Trial& trial) {
+  const ReachModel& model = trial.model();
+  std::vector<Vec3> points;
+  for (const Waypoint& waypoint : trial.path().points) {
+    if (waypoint.foothold < 0 || model.grid().footholds()[waypoint.foothold].is_afloat) break;
+    if (points.size() > 1 && distance(points.back(), points[points.size() - 2]) < model.body().radius / 2)
+      points.pop_back();
+    points.push_back(trial.point_of(waypoint));
+  }
+  return points;
+}
+
 bool rush(Trial& trial) {
   const ReachModel& model = trial.model();
   InputDriver& driver = trial.driver();
   const Body& body = driver.body();
-  std::vector<Vec3> points;
+  const std::vector<Vec3> points = way_on_foot(trial);
   bool is_calm = true;
   int period = 0;
-  for (const Waypoint& waypoint : trial.path().points) {
-    if (waypoint.foothold < 0 || model.grid().footholds()[waypoint.foothold].is_afloat) break;
-    // A fine grid has far more points than the body can steer by.
-    if (points.size() > 1 && distance(points.back(), points[points.size() - 2]) < body.radius / 2) points.pop_back();
-    const Vec3& point = points.emplace_back(trial.point_of(waypoint));
+  for (const Vec3& point : points) {
     if (model.world().is_calm(body, point)) continue;
     is_calm = false;
     period = std::max(period, period_near(model.world(), body, point));
