@@ -8,6 +8,7 @@
 #include "agents/moves/leap.h"
 #include "agents/moves/mover_hops.h"
 #include "agents/moves/mover_range.h"
+#include "agents/moves/mover_throws.h"
 #include "agents/reach/timing.h"
 #include "level/jump.h"
 
@@ -108,6 +109,7 @@ class MoverRide final : public Ride {
   [[nodiscard]] bool hop_aboard(InputDriver& driver, int mover, int spot, int landing_tick, Round last);
   void add_boarding(int mover, Boarding boarding);
   void board(const IsNew& is_new);
+  void board_by_throw(const IsNew& is_new);
   void transfer(const Boarding& boarding, int other);
   bool disembark(const Boarding& boarding, Effort effort, const Frontier& frontier,
                  const std::function<void(std::optional<int>)>& gain);
@@ -199,6 +201,19 @@ void MoverRide::board(const IsNew& is_new) {
       if (hop_aboard(driver, mover_, hop.spot, hop.tick, Round::Uncommon))
         return add_boarding(mover_, {hop.other, driver.inputs(), driver.state()});
     }
+  }
+}
+
+void MoverRide::board_by_throw(const IsNew& is_new) {
+  const MoveGraph& graph = model_.graph();
+  for (const Move& move : graph.moves()) {
+    const int target = graph.nodes()[move.to].target;
+    if (target < 0 || target >= model_.launcher_count() || move.is_cut || move.period > 0 || is_new(move.from) ||
+        graph.nodes()[move.from].target >= 0 || !tried_.emplace(nullptr, move.from, -1 - target).second)
+      continue;
+    InputDriver driver(model_.controller(), graph.nodes()[move.from].state());
+    if (throw_aboard(driver, move.inputs, mover_, fleet_->decks[mover_].front()))
+      return add_boarding(mover_, {move.from, driver.inputs(), driver.state()});
   }
 }
 
@@ -322,6 +337,7 @@ bool MoverRide::explore(Effort effort, const Frontier& frontier) {
     if (node) frontier.reach(*node);
   };
   if (boarding_of(mover_, is_new) == nullptr) board(is_new);
+  if (boarding_of(mover_, is_new) == nullptr && effort == Effort::Aimed) board_by_throw(is_new);
   const Boarding* boarding = boarding_of(mover_, is_new);
   if (boarding == nullptr) return false;
   gain(entrance());

@@ -122,6 +122,13 @@ class MoversTest(QuakeCheck):
         self.assert_verdict("pass", lift(216))
         self.assertIs(self.reached(lift(152)), False)
 
+    def test_a_teleporter_is_timed_to_drop_the_player_onto_a_mover(self):
+        level = ledge().entity("func_bobbing", box=((400, 64, 248), (528, 192, 256)), spawnflags=1, height=232)
+        level.entity("misc_teleporter_dest", (64, 128, 400), targetname="up")
+        self.assertIs(self.reached(level), False)
+        level.entity("trigger_teleport", box=((300, 0, 0), (332, 64, 64)), target="up")
+        self.assertIs(self.reached(level), True)
+
     def test_each_mover_takes_as_long_as_in_the_game(self):
         arm = {"box": ((-8, -8, -99), (8, 8, 0))}
         for kind, keys, period in (("func_plat", {"box": SHAFT, "height": 200}, 2 * (1 + 2)),
