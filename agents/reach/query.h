@@ -65,7 +65,7 @@ class ReachQuery {
   [[nodiscard]] bool is_settled() const { return question_.extent != Question::Extent::Everywhere && is_answered(); }
   // Whether tries count against the question's steps.
   [[nodiscard]] bool is_hasty() const {
-    return (flood_.scouts() > 0 || is_restless_) && question_.max_steps != Flood::unlimited;
+    return (flood_.scouts() > 0 || !model_.world().movers().empty()) && question_.max_steps != Flood::unlimited;
   }
   [[nodiscard]] bool has_budget() const;
   [[nodiscard]] bool has_dense_budget() const {
