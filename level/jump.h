@@ -27,6 +27,8 @@ inline double exit_jump_height(const Body& body) {
   return std::max(body.jump_height, body.height / 2 + body.step + clearance_m) - air_step(body);
 }
 
+inline double floor_snap_of(const Body& body) { return std::isfinite(body.floor_snap) ? body.floor_snap : body.step; }
+
 inline double fall_gravity_of(const Body& body) { return body.fall_gravity > 0 ? body.fall_gravity : body.gravity; }
 
 // The upward speed at take-off, in m/s.

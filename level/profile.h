@@ -56,6 +56,9 @@ struct Body {
   double wall_jump_speed = 0;            // m/s away from the wall; 0 for `speed`
   double glide_sink = infinity;          // m/s at which it sinks while it glides; infinity if it cannot
   double health = 100;
+  double padding = 0;            // m that it keeps from every surface, on top of its size
+  bool rides_edges = false;      // its round base rides up an edge as up a slope, on top of its step
+  double floor_snap = infinity;  // m that it sticks to a floor that falls away under it; infinity for `step`
 
   friend bool operator==(const Body&, const Body&) = default;
 };

@@ -43,6 +43,7 @@ struct NodeExtras {
   std::optional<double> wait{};      // s at each end of its `path`
   std::optional<double> damage{};    // of a hurt volume: health a second
   std::vector<std::string> after{};  // of a target
+  std::string lane{};                // of a goal in the gym: JSON for whoever plays it; written, and not read
 };
 
 // What the file's own physics data declares a node's parts to be. A filtered shape does not collide with the player.

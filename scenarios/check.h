@@ -121,6 +121,7 @@ struct CheckOptions {
   // Once a stop is requested, `check` soon returns what it has found, with a doubt for each unfinished check.
   std::stop_token stop{};
   std::function<void(const Progress&)> on_progress{};  // called on any of the threads, but never on two at once
+  bool keeps_routes = false;                           // fill Report::routes
 };
 
 [[nodiscard]] std::vector<Check> built_in_checks();

@@ -130,6 +130,23 @@ struct RouteSample {
   double triangles = 0;
 };
 
+// The body at one moment of a route, and its input from then to the next.
+struct RouteTick {
+  Vec3 feet{};
+  Trail::Control control{};
+  bool is_on_ground = false;
+  bool is_cut = false;  // it did not travel here from the last tick, but took a teleporter or a link
+};
+
+// The whole way from a spawn to a target, for another controller to follow.
+struct ProvenRoute {
+  int target = 0;        // index into Report::targets
+  int begins_as = -1;    // index of an earlier route that has the same first ticks, which this one leaves out
+  int shared_ticks = 0;  // how many those are
+  std::vector<RouteTick> ticks{};
+  std::vector<std::pair<int, std::string>> openings{};  // each door that is open, and from which tick of the whole way
+};
+
 // What a report was made from, so that its findings can be replayed. The scale and the up axis are in Report::frame.
 struct CheckInputs {
   std::string version{};                       // of levelproof
@@ -169,6 +186,7 @@ struct Report {
   std::optional<CheckInputs> inputs{};
   Layers layers{};
   std::shared_ptr<const Lore> lore{};  // the level's
+  std::vector<ProvenRoute> routes{};   // with CheckOptions::keeps_routes
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

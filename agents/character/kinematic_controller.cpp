@@ -145,7 +145,7 @@ bool KinematicController::stride(BodyState& state, const Vec3& motion, double li
     moved.feet.y += lift * (ceiling ? ceiling->share : 1);
   }
   slide(moved, motion);
-  const double reach_down = std::max(body_.step, length(state.velocity) * tick_s * steepest_gradient_);
+  const double reach_down = std::max(floor_snap_of(body_), length(state.velocity) * tick_s * steepest_gradient_);
   std::optional<Floor> floor = floor_under(moved.feet, moved.feet.y - state.feet.y + reach_down + height_tolerance_m);
   if (world_.has_one_way()) {
     // A sloping top rises under the feet as they go.

@@ -14,6 +14,7 @@ namespace levelproof {
 [[nodiscard]] ExitCode run_path(const Options& options);
 [[nodiscard]] ExitCode run_sight(const Options& options);
 [[nodiscard]] ExitCode run_calibrate(const Options& options);
+[[nodiscard]] ExitCode run_fit(const Options& options);
 [[nodiscard]] ExitCode run_explain(const Options& options);
 [[nodiscard]] ExitCode run_evolve(const Options& options);
 [[nodiscard]] ExitCode run_replay(const Options& options);

@@ -149,7 +149,7 @@ ExitCode run_init(const Options& options) {
   Options settings = options;
   settings.profile = facts.engine.empty() ? "default" : facts.engine;
   const Profile profile = profile_of(settings);
-  facts.player = profile.player();
+  facts.player = written_profile_of(settings).player();
   Level level;
   if (!options.level.empty()) {
     level = level_of(settings, profile);

@@ -109,6 +109,21 @@ void add_calibrate_options(CLI::App& command, Options& options) {
   command.add_option("--out", options.out, "The device file to write")->required()->type_name("FILE.toml");
 }
 
+void add_fit_options(CLI::App& command, Options& options) {
+  command.add_option("RESULTS", options.results, "Which lanes of the gym a controller passed: JSON, or CSV")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", options.out, "The profile to write")->required()->type_name("FILE.toml");
+  command
+      .add_option("--profile", options.profile,
+                  "Has what the results do not say (./levelproof.toml if there is one): " + engine_names())
+      ->type_name("NAME|FILE");
+  command
+      .add_option("--next-gym", options.next_gym,
+                  "Write a gym whose lanes narrow the limits, or remove this file if they are narrow enough")
+      ->type_name("FILE.glb");
+}
+
 void add_init_options(CLI::App& command, Options& options) {
   command.add_option("LEVEL", options.level, "A typical level; without one, nothing is filled in")->type_name("");
   command.add_option("--profile", options.profile, "The engine, if it is not to be guessed: " + engine_names())
@@ -156,6 +171,8 @@ constexpr std::array commands{
     Command{"calibrate", "Fit a device's frame time to captures, and write its profile",
             "calibrate level.glb --captures frames.csv --set device.target_fps=40 --out phone.toml",
             add_calibrate_options, run_calibrate, calibrate_outputs},
+    Command{"fit", "Write the profile that matches a controller's results in the gym",
+            "fit results.json --profile godot --out player.toml", add_fit_options, run_fit, fit_outputs},
     Command{"evolve", "Breed cities, by your own picks or by a mix of metrics", "evolve --out cities",
             add_evolve_options, run_evolve, evolve_outputs},
     Command{"replay", "Play one finding of a report again", "replay report/report.json 5f1c09ab --out finding.glb",

@@ -9,6 +9,7 @@
 #include "level/jump.h"
 #include "level/positions.h"
 #include "level/profile/engines.h"
+#include "level/profile/profile_keys.h"
 
 namespace levelproof {
 namespace {
@@ -177,19 +178,25 @@ std::string settings_file_of(const Options& options) {
                                                                                       : options.profile;
 }
 
-Profile profile_of(const Options& options) {
+std::string profile_source_of(const Options& options) {
+  return is_engine(options.profile) ? options.profile : settings_file_of(options);
+}
+
+Profile written_profile_of(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
   std::erase_if(overrides, is_generator_rule);
   refuse_bare_rules(options, overrides);
   const std::string file = settings_file_of(options);
   if (options.profile.empty() && !file.empty()) fmt::print(stderr, "levelproof: using ./{}\n", file);
-  const std::string& source = is_engine(options.profile) ? options.profile : file;
+  const std::string source = profile_source_of(options);
   Profile profile = load_profile(source, overrides, options.devices);
   const std::vector<std::string> of_frame = frame_settings(options, profile);
   if (of_frame.empty()) return profile;
   overrides.insert(overrides.end(), of_frame.begin(), of_frame.end());
   return load_profile(source, overrides, options.devices);
 }
+
+Profile profile_of(const Options& options) { return as_simulated(written_profile_of(options)); }
 
 Level level_of(const Options& options, const Profile& profile) {
   const Body& player = profile.player();

@@ -81,6 +81,8 @@ struct Options {
   std::string out;
   std::string pairs;
   std::string captures;
+  std::string results;   // of a controller in the gym
+  std::string next_gym;  // for `fit` to write
   std::string body{player_body};
   std::string code;
   std::string kind;
@@ -110,6 +112,10 @@ struct Options {
 [[nodiscard]] Scene generated_scene(const Options& options, const Profile& profile);
 // The file that the settings come from; empty for none.
 [[nodiscard]] std::string settings_file_of(const Options& options);
+// That file, or the name of an engine.
+[[nodiscard]] std::string profile_source_of(const Options& options);
+// With its bodies as they are written, and not yet as they are simulated.
+[[nodiscard]] Profile written_profile_of(const Options& options);
 [[nodiscard]] Profile profile_of(const Options& options);
 [[nodiscard]] Level level_of(const Options& options, const Profile& profile);
 

@@ -12,6 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Signature report_signature{R"(\{\s*"format": ?\d+,\s*"level": ?")"};
+constexpr Signature routes_signature{R"(\{\s*"format": ?\d+,\s*"ticks_per_second")"};
+constexpr Signature fitted_signature{"# Fitted to "};
 constexpr Signature summary_signature{R"(\{\s*"format": ?\d+,\s*"title": ?")"};
 constexpr Signature diff_signature{R"(\{\s*"format": ?\d+,\s*"verdict": ?"\w+",\s*"titles")"};
 constexpr Signature page_signature{
@@ -55,8 +57,8 @@ std::vector<fs::path> inputs_of(const Options& options) {
     for (const fs::path& companion : companion_files_of(level)) inputs.push_back(level.parent_path() / companion);
   }
   inputs.insert(inputs.end(), options.devices.begin(), options.devices.end());
-  inputs.insert(inputs.end(), {settings_file_of(options), options.navmesh, options.captures, options.kind,
-                               batch.generator, batch.seeds_file, batch.history});
+  inputs.insert(inputs.end(), {settings_file_of(options), options.navmesh, options.captures, options.results,
+                               options.kind, batch.generator, batch.seeds_file, batch.history});
   std::vector<std::string> results = batch.inputs;
   results.insert(results.end(), {batch.baseline, options.report});
   for (const std::string& path : results) {
@@ -95,6 +97,7 @@ Outputs check_outputs(const Options& options) {
   return verdicts_in(options,
                      {{"report.json", report_signature},
                       {"report.html", page_signature},
+                      {"routes.json", routes_signature},
                       {"junit.xml", junit_signature},
                       {"summary.md", markdown_signature},
                       {"metrics.csv", metrics_signature},
@@ -112,6 +115,7 @@ Outputs batch_outputs(const Options& options) {
                                  {"summary.html", page_signature},
                                  {"report.json", report_signature, "", false},
                                  {"report.html", page_signature, "", false},
+                                 {"routes.json", routes_signature, "", false},
                                  {"summary.md", markdown_signature},
                                  {"junit.xml", junit_signature},
                                  {"metrics.csv", metrics_signature}},
@@ -162,5 +166,14 @@ Outputs generate_outputs(const Options& options) {
 Outputs replay_outputs(const Options& options) { return one_output(options, glb_signature); }
 
 Outputs calibrate_outputs(const Options& options) { return one_output(options, device_signature); }
+
+Outputs fit_outputs(const Options& options) {
+  if (!options.next_gym.empty()) {
+    Options of_gym = options;
+    of_gym.out = options.next_gym;
+    one_output(of_gym, glb_signature).require_replaceable();
+  }
+  return one_output(options, fitted_signature);
+}
 
 }  // namespace levelproof

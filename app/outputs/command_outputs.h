@@ -17,5 +17,6 @@ namespace levelproof {
 [[nodiscard]] Outputs generate_outputs(const Options& options);
 [[nodiscard]] Outputs replay_outputs(const Options& options);
 [[nodiscard]] Outputs calibrate_outputs(const Options& options);
+[[nodiscard]] Outputs fit_outputs(const Options& options);
 
 }  // namespace levelproof

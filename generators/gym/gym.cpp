@@ -16,7 +16,6 @@
 namespace levelproof::gym {
 namespace {
 
-constexpr double wall_m = 0.25;
 constexpr double floor_m = 0.5;
 constexpr double min_lane_m = 2.5;
 constexpr double run_up_m = 4;
@@ -99,6 +98,7 @@ struct Proportions {
   double wall;     // height
   double chimney;  // height, which one wall jump does not reach
   double run_up;   // length, from the hall to an obstacle
+  double perch;    // length
 };
 
 Proportions proportions_of(const std::vector<Bay>& bays, const Body& body) {
@@ -121,8 +121,11 @@ Proportions proportions_of(const std::vector<Bay>& bays, const Body& body) {
           .wall = std::ceil(highest + std::max(too_high, body.wall_jump_height > 0 ? lintel : 0)),
           .chimney = chimney,
           .run_up = body == without_moves(body) ? run_up_m
-                                                : std::max(run_up_m, std::ceil(run_up_in_gaps * widest_gap(body, 0)))};
+                                                : std::max(run_up_m, std::ceil(run_up_in_gaps * widest_gap(body, 0))),
+          .perch = perch_length(body)};
 }
+
+bool is_gap(ObstacleKind kind) { return kind == ObstacleKind::Gap || kind == ObstacleKind::Perch; }
 
 class Builder {
  public:
@@ -180,7 +183,7 @@ class Builder {
     if (kind == ObstacleKind::Headroom) return sizes_.run_up + beam_m;
     if (kind == ObstacleKind::LowHazard) return 2 * sizes_.run_up;
     if (kind == ObstacleKind::Slope) return sizes_.run_up + sizes_.deck / std::tan(radians(size));
-    if (kind == ObstacleKind::Gap) return sizes_.run_up / 2 + snapped(sizes_.ramp) + sizes_.run_up + size;
+    if (is_gap(kind)) return sizes_.run_up / 2 + snapped(sizes_.ramp) + sizes_.run_up + size;
     return sizes_.run_up;
   }
 
@@ -195,9 +198,41 @@ class Builder {
 
   // The deck leaves room beside it, by which a body that falls short walks back.
   void add_take_off(double edge, const Box& lane, int paint) {
-    const double right = lane.min.x + sizes_.lane;
+    const double right = lane.max.x - sizes_.lane;
     add_ramp({{lane.min.x, 0, sizes_.run_up / 2}, {right, sizes_.deck, edge - sizes_.run_up}}, paint);
     add_box("deck", {{lane.min.x, 0, edge - sizes_.run_up}, {right, sizes_.deck, edge}}, paint);
+  }
+
+  // The way to the edge runs across the lane between these two, so that no speed is brought along.
+  void add_baffles(double edge, const Box& lane, int paint) {
+    const double back = edge - wall_m - sizes_.perch;
+    const double x = lane.min.x;
+    add_box("baffle", {{x, sizes_.deck, back - wall_m}, {x + 1.5 * sizes_.lane, sizes_.wall, back}}, paint);
+    add_box("baffle", {{x + sizes_.lane / 2, sizes_.deck, edge - wall_m}, {x + 2 * sizes_.lane, sizes_.wall, edge}},
+            paint);
+    const double side = x + 2 * sizes_.lane;
+    add_box("baffle", {{side, 0, sizes_.run_up / 2}, {side + wall_m, sizes_.wall, edge}}, paint);
+  }
+
+  // Where to begin, where the obstacle is, and a point beyond it, all on one line.
+  [[nodiscard]] std::string course_of(const Bay& bay, double size, const Box& lane, double height) const {
+    const double edge = is_gap(bay.kind) ? course_length(bay.kind, size) - size : sizes_.run_up;
+    double x = lane.centre().x;
+    double start = 0;
+    if (bay.kind == ObstacleKind::Gap) {
+      x = lane.min.x + sizes_.lane / 2;
+      start = edge - sizes_.run_up;
+    } else if (bay.kind == ObstacleKind::Perch) {
+      x = lane.min.x + sizes_.lane / 4;
+      start = edge - wall_m - sizes_.perch / 2;
+    }
+    const double floor = is_gap(bay.kind) ? sizes_.deck : 0;
+    const auto point = [&](double y, double z) {
+      const Vec3 at = placed({x, y, z});
+      return fmt::format("[{},{},{}]", at.x, at.y, at.z);
+    };
+    return fmt::format(R"({{"kind":"{}","start":{},"obstacle":{},"finish":{}}})", bay.name, point(floor, start),
+                       point(floor, edge), point(height, lane.max.z - 1));
   }
 
   void add_hazard(const Box& box, int paint) {
@@ -207,7 +242,7 @@ class Builder {
 
   // Returns the height of the landing.
   double add_obstacle(ObstacleKind kind, double size, const Box& lane) {
-    const int paint = FirstObstaclePaint + static_cast<int>(kind);
+    const int paint = FirstObstaclePaint + static_cast<int>(is_gap(kind) ? ObstacleKind::Gap : kind);
     const double end = course_length(kind, size);
     if (kind == ObstacleKind::Door) add_doorway(size, lane, paint);
     if (kind == ObstacleKind::Headroom)
@@ -219,8 +254,9 @@ class Builder {
     }
     if (kind == ObstacleKind::Door || kind == ObstacleKind::Headroom || kind == ObstacleKind::LowHazard) return 0;
     if (kind == ObstacleKind::Slope) add_ramp({{lane.min.x, 0, sizes_.run_up}, {lane.max.x, sizes_.deck, end}}, paint);
-    if (kind == ObstacleKind::Gap) add_take_off(end - size, lane, paint);
-    double height = kind == ObstacleKind::Slope || kind == ObstacleKind::Gap ? sizes_.deck : size;
+    if (is_gap(kind)) add_take_off(end - size, lane, paint);
+    if (kind == ObstacleKind::Perch) add_baffles(end - size, lane, paint);
+    double height = kind == ObstacleKind::Slope || is_gap(kind) ? sizes_.deck : size;
     if (kind == ObstacleKind::Chimney) height = sizes_.chimney;
     add_box("landing", {{lane.min.x, 0, end}, {lane.max.x, height, lane.max.z}}, paint);
     return height;
@@ -234,8 +270,9 @@ class Builder {
     const double height = add_obstacle(bay.kind, size, lane);
     add_label(name, fmt::format("{}\n{} {}", fmt::join(split(bay.name, "_"), "\n"), figure, unit),
               lane.min.x + std::min(sizes_.lane, lane.size().x) / 2);
-    scene_.nodes.push_back(
-        {.name = "goal_" + name, .origin = placed({lane.centre().x, height + goal_lift_m, lane.max.z - 1})});
+    scene_.nodes.push_back({.name = "goal_" + name,
+                            .origin = placed({lane.centre().x, height + goal_lift_m, lane.max.z - 1}),
+                            .extras = {.lane = course_of(bay, size, lane, height)}});
   }
 
   // Returns the x at which the bay ends.
@@ -243,7 +280,7 @@ class Builder {
     const double depth =
         std::ceil(std::max(course_length(bay.kind, bay.sizes.front()), course_length(bay.kind, bay.sizes.back()))) +
         sizes_.landing;
-    const double usual_width = bay.kind == ObstacleKind::Gap ? 2 * sizes_.lane : sizes_.lane;
+    const double usual_width = sizes_.lane * (bay.kind == ObstacleKind::Perch ? 3 : is_gap(bay.kind) ? 2 : 1);
     double x = start;
     const auto add_wall = [&] {
       add_box("wall", {{x, 0, 0}, {x + wall_m, sizes_.wall, depth}}, WallPaint);

@@ -82,6 +82,8 @@ void add_engine_setters(Setters& setters, ImportRules& rules) {
   setters["engine"] = [&](const Assignment& s) {
     rules.engine = lower_case(s.text());
     if (!built_in_engines().contains(rules.engine)) s.refuse("one of " + engine_names());
+    // A physics library has a controller, but no importer with rules of its own.
+    if (rules.engine == "jolt" || rules.engine == "rapier") rules.engine.clear();
   };
   setters["coordinates.scale"] = [=](const Assignment& s) { coordinates().scale = s.number(unit_range); };
   setters["coordinates.up"] = [=](const Assignment& s) { coordinates().up_axis = s.choice<UpAxis>(up_names); };

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "level/jump.h"
 #include "level/profile/device.h"
 #include "level/profile/profile_keys.h"
@@ -32,6 +34,21 @@ Body creature_like(Body player) {
   const Body plain;
   for (const BodyKey& key : move_keys) player.*key.field = plain.*key.field;
   return player;
+}
+
+Body as_simulated(Body body) {
+  if (body.moves != Locomotion::Walk) return body;
+  const double padding = std::exchange(body.padding, 0);
+  body.radius += padding;
+  body.height += 2 * padding;
+  if (body.crouch_height > 0) body.crouch_height += 2 * padding;
+  if (std::exchange(body.rides_edges, false)) body.step += edge_sag(body);
+  return body;
+}
+
+Profile as_simulated(Profile profile) {
+  for (auto& entry : profile.bodies) entry.second = as_simulated(entry.second);
+  return profile;
 }
 
 const BodyKey* grantable(std::string_view name) {

@@ -77,7 +77,8 @@ Json write_profile(const Profile& profile) {
                                      {"rides", body.rides},
                                      {"steps_in_air", body.steps_in_air},
                                      {"shape", word_for(shape_names, body.shape)}});
-    for (const BodyKey& key : move_keys) {
+    if (body.rides_edges) json["body"][name]["rides_edges"] = true;
+    for (const BodyKey& key : rare_keys) {
       if (body.*key.field == plain.*key.field) json["body"][name].erase(std::string(key.name));
     }
   }

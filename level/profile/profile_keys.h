@@ -50,6 +50,8 @@ inline constexpr std::array body_keys{
     BodyKey{"crouch_height", &Body::crouch_height, {0, 50, "m"}},
     BodyKey{"swim_speed", &Body::swim_speed, {0, 100, "m/s"}},
     BodyKey{"climb_speed", &Body::climb_speed, {0, 100, "m/s"}},
+    BodyKey{"padding", &Body::padding, {0, 1, "m"}},
+    BodyKey{"floor_snap", &Body::floor_snap, {0, infinity, "m"}},
     BodyKey{"acceleration", &Body::acceleration, {0.5, infinity, "m/s^2"}},
     BodyKey{"sprint_speed", &Body::sprint_speed, {0, 100, "m/s"}},
     BodyKey{"air_jumps", &Body::air_jumps, {0, 10, "jumps", true}},
@@ -67,8 +69,11 @@ inline constexpr std::array body_keys{
     BodyKey{"health", &Body::health, {1, 1e9, "of health"}},
 };
 
-// The keys from `acceleration` on. No creature has them from the player, and a stored profile has only those that are
-// set.
+// A stored profile has the keys from `padding` on only where they are set.
+inline constexpr std::span<const BodyKey> rare_keys{std::ranges::find(body_keys, "padding", &BodyKey::name),
+                                                    body_keys.end()};
+
+// The keys from `acceleration` on. No creature has them from the player.
 inline constexpr std::span<const BodyKey> move_keys{std::ranges::find(body_keys, "acceleration", &BodyKey::name),
                                                     body_keys.end()};
 
@@ -146,6 +151,10 @@ inline constexpr NumberRange navmesh_cell_range{0.02, 5, "m"};
 
 // The defaults of every other body: the player's settings without its special movement modes.
 [[nodiscard]] Body creature_like(Body player);
+
+// The body as it is simulated: its padding is part of its size, and what it rides up is part of its step.
+[[nodiscard]] Body as_simulated(Body body);
+[[nodiscard]] Profile as_simulated(Profile profile);
 
 // Throws an InputError that names the key.
 void require_in_range(std::string_view key, double value, const NumberRange& range);

@@ -1,5 +1,8 @@
 #include "level/profile/profile_toml.h"
 
+#include <span>
+#include <sstream>
+
 #include "core/text.h"
 #include "level/profile/assignment.h"
 #include "level/profile/device.h"
@@ -14,6 +17,7 @@ void add_body_setters(Setters& setters, const std::string& name, Body& body) {
   setters[fmt::format("body.{}.flies", name)] = [&](const Assignment& s) { body.flies = s.flag(); };
   setters[fmt::format("body.{}.rides", name)] = [&](const Assignment& s) { body.rides = s.flag(); };
   setters[fmt::format("body.{}.steps_in_air", name)] = [&](const Assignment& s) { body.steps_in_air = s.flag(); };
+  setters[fmt::format("body.{}.rides_edges", name)] = [&](const Assignment& s) { body.rides_edges = s.flag(); };
   setters[fmt::format("body.{}.shape", name)] = [&](const Assignment& s) {
     body.shape = s.choice<BodyShape>(shape_names);
   };
@@ -296,6 +300,25 @@ Profile load_profile(const std::filesystem::path& file, const std::vector<std::s
   apply_in_order(settings, profile);
   with_error_context(file.empty() ? "settings" : file.string(), [&] { validate(profile); });
   return profile;
+}
+
+std::string profile_text_with(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  toml::table root = file.empty() ? toml::table{} : parse_profile_file(file);
+  root.insert("format", profile_format);
+  for (const std::string& text : overrides) {
+    const toml::table given = parse_override(text);
+    std::vector<Assignment> settings;
+    flatten(given, text, false, settings);
+    for (const Assignment& setting : settings) {
+      toml::table* table = &root;
+      for (const std::string& word : std::span(setting.path).first(setting.path.size() - 1))
+        table = table->insert(word, toml::table{}).first->second.as_table();
+      table->insert_or_assign(setting.path.back(), *setting.value);
+    }
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(root, toml::format_flags::relaxed_float_precision);
+  return text.str() + '\n';
 }
 
 Profile parse_profile(const std::string& source, const std::string& text, const std::vector<std::string>& devices) {

@@ -18,4 +18,8 @@ inline constexpr std::array<std::string_view, 3> severity_names{"off", "warning"
 [[nodiscard]] Profile parse_profile(const std::string& source, const std::string& text,
                                     const std::vector<std::string>& devices);
 
+// The profile as TOML, with these settings in it. `load_profile` must have accepted both.
+[[nodiscard]] std::string profile_text_with(const std::filesystem::path& file,
+                                            const std::vector<std::string>& overrides);
+
 }  // namespace levelproof

@@ -27,20 +27,43 @@ Vec3 first_heading(std::span<const BodyState> states) {
 
 }  // namespace
 
+bool begins_anew(const Trail::Leg& leg, const Trail::Leg* before) {
+  return before == nullptr || (before->points.back() != leg.points.front() && !leg.launch);
+}
+
+BodyState start_of(const Trail::Leg& leg, int tick) {
+  BodyState state = standing_at(leg.points.front(), leg.ground);
+  state.tick = tick;
+  return state;
+}
+
+CharacterController controller_of(const World& world, const Body& player, const Trail::Leg& leg) {
+  return {world, state_in(world, leg), leg.body.value_or(player)};
+}
+
+Input input_of(const Trail::Control& control) {
+  return {{control.x, control.y, control.z}, control.jump, control.fly, control.buttons};
+}
+
+std::vector<const Trail*> trails_to(const Trail& last, int after, std::span<const Step> steps) {
+  std::vector<const Trail*> trails{&last};
+  for (int step = after; step >= 0; step = steps[step].after) {
+    if (!steps[step].trail.legs.empty()) trails.push_back(&steps[step].trail);
+  }
+  std::ranges::reverse(trails);
+  return trails;
+}
+
 std::vector<BodyState> play_controls(const World& world, const Body& player, const Trail& trail) {
   std::vector<BodyState> states;
-  const Vec3* last_end = nullptr;
+  const Trail::Leg* before = nullptr;
   for (const Trail::Leg& leg : trail.legs) {
     if (leg.points.empty()) continue;
-    CharacterController controller(world, state_in(world, leg), leg.body.value_or(player));
-    const int tick = states.empty() ? 0 : states.back().tick;
-    // Where only a door or an ability changes, or a teleporter has acted, the body goes on as it is.
-    if (last_end == nullptr || (*last_end != leg.points.front() && !leg.launch))
-      states.emplace_back(standing_at(leg.points.front(), leg.ground)).tick = tick;
+    CharacterController controller = controller_of(world, player, leg);
+    if (begins_anew(leg, before)) states.push_back(start_of(leg, states.empty() ? 0 : states.back().tick));
     for (const Trail::Control& control : leg.controls)
-      states.push_back(controller.step(
-          states.back(), {{control.x, control.y, control.z}, control.jump, control.fly, control.buttons}));
-    last_end = &leg.points.back();
+      states.push_back(controller.step(states.back(), input_of(control)));
+    before = &leg;
   }
   return states;
 }

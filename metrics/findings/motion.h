@@ -10,6 +10,16 @@
 
 namespace levelproof {
 
+// The parts of a replay. The body goes on as it is where only a door or an ability changes, or a teleporter has acted.
+// Otherwise it is put at the leg's start. `before` is null for the first leg.
+[[nodiscard]] bool begins_anew(const Trail::Leg& leg, const Trail::Leg* before);
+[[nodiscard]] BodyState start_of(const Trail::Leg& leg, int tick);
+[[nodiscard]] CharacterController controller_of(const World& world, const Body& player, const Trail::Leg& leg);
+[[nodiscard]] Input input_of(const Trail::Control& control);
+
+// The trails of the steps from the spawn up to the one with the index `after`, and then the last one.
+[[nodiscard]] std::vector<const Trail*> trails_to(const Trail& last, int after, std::span<const Step> steps);
+
 // Replays the trail's controls. Returns the state before the first tick and after each one, leg after leg.
 [[nodiscard]] std::vector<BodyState> play_controls(const World& world, const Body& player, const Trail& trail);
 

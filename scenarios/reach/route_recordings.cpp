@@ -16,11 +16,10 @@ constexpr double lead_out_s = 3;
 
 // The target's trail from the spawn, including the steps that come before it.
 Trail whole_trail_of(const Reach& reach, const TargetResult& target) {
-  Trail whole = target.trail;
-  for (int step = target.after; step >= 0; step = reach.details.steps[step].after) {
-    const Trail& earlier = reach.details.steps[step].trail;
-    whole.legs.insert(whole.legs.begin(), earlier.legs.begin(), earlier.legs.end());
-    whole.length += earlier.length;
+  Trail whole;
+  for (const Trail* part : trails_to(target.trail, target.after, reach.details.steps)) {
+    whole.legs.insert(whole.legs.end(), part->legs.begin(), part->legs.end());
+    whole.length += part->length;
   }
   return whole;
 }

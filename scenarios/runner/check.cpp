@@ -7,11 +7,13 @@
 #include "core/lists.h"
 #include "core/text.h"
 #include "level/positions.h"
+#include "level/profile/profile_keys.h"
 #include "scenarios/runner/consequences.h"
 #include "scenarios/runner/guesses.h"
 #include "scenarios/runner/identity.h"
 #include "scenarios/runner/merge.h"
 #include "scenarios/runner/playback.h"
+#include "scenarios/runner/proven_routes.h"
 #include "scenarios/runner/schedule.h"
 #include "scenarios/shared/built_in_checks.h"
 #include "scenarios/shared/results.h"
@@ -261,7 +263,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   validate(profile);
   refuse_unknown_names(profile, options, checks);
 
-  Workspace workspace(level, with_cast_of(options.only, profile), options.threads);
+  Workspace workspace(level, as_simulated(with_cast_of(options.only, profile)), options.threads);
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   {
     const std::stop_callback on_stop(options.stop, [&] { workspace.stop_flag().raise(); });
@@ -276,6 +278,7 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   std::ranges::stable_sort(report.findings, std::greater(), &Finding::severity);
   identify_findings(workspace, report);
   tell_consequences(report.findings);
+  if (options.keeps_routes) report.routes = proven_routes(workspace, report);
   report.verdict = overall(report.checks);
   if (report.verdict == Verdict::Pass && !level.doubts.empty()) report.verdict = Verdict::Inconclusive;
   if (report.verdict == Verdict::Inconclusive && report.doubts.empty()) {

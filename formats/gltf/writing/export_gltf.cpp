@@ -62,6 +62,7 @@ OrderedJson extras_of(const NodeExtras& extras) {
   if (extras.launch) json["launch"] = triple(*extras.launch);
   if (extras.apex) json["apex"] = triple(*extras.apex);
   if (extras.slide != Vec3{}) json["slide"] = triple(extras.slide);
+  if (!extras.lane.empty()) json["lane"] = OrderedJson::parse(extras.lane);
   return json;
 }
 
