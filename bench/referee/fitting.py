@@ -1,0 +1,39 @@
+"""Fits a profile to an engine's controller in the gym, as a team would."""
+import json
+from pathlib import Path
+
+from programs import Engine, check, levelproof, player_of
+
+# For each obstacle: a size that no body here gets past, and 1 if a greater size is harder, or else -1.
+OBSTACLES = {"narrow-gate": (0.45, -1), "low-gate": (1.5, -1), "high-ledge": (1.5, 1), "steep-ramp": (52, 1),
+             "wide-gap": (6, 1)}
+
+
+def fit_profile(engine: Engine, folder: Path) -> Path:
+    gym, results, profile = folder / "gym.glb", folder / "results.json", folder / "fitted.toml"
+    levelproof("generate", "gym", "--profile", engine.name, "--out", gym)
+    lanes: dict[str, bool] = {}
+    while gym.exists():
+        engine.ask("load", path=gym)
+        played = engine.ask("gym", path=gym)
+        lanes |= played["lanes"]
+        results.write_text(json.dumps({"format": 1, "controller": engine.name, **played, "lanes": lanes}))
+        said = levelproof("fit", results, "--profile", engine.name, "--out", profile, "--next-gym", gym)
+    print(said, flush=True)
+    return profile
+
+
+def limits_of(engine: Engine, profile: Path, scale: float, folder: Path) -> dict[str, float]:
+    """What the reports say that the body needs, at each kind of obstacle."""
+    level = folder / "limit.glb"
+    limits = {}
+    for fault, (size, _) in OBSTACLES.items():
+        levelproof("generate", "blocks", "--set=size=60", "--fault", f"{fault}:{size}", "--out", level)
+        engine.ask("enlarge", path=level, scale=scale)
+        report = check(level, profile)
+        causes = [finding["cause"] for finding in report["findings"]
+                  if finding["code"] == "unreachable" and finding["subject"] == "item_planted"]
+        # A ramp may be named as a ledge, or be jumped.
+        limits[fault] = player_of(report)["max_slope"] if fault == "steep-ramp" else causes[0]["needed"]
+        level.unlink()
+    return limits
