@@ -1,0 +1,307 @@
+## Plays one route with the gamepad, as a careful player would: it steers to the route's feet, and presses each button
+## where the route does. It adds no jump of its own.
+##
+## A cursor marks the tick of the route that the body has got to. On the ground it moves on as the body does, and in the
+## air with time. It never runs ahead of the clock, so the body waits for a mover as long as the route did.
+extends RefCounted
+
+const Character := preload("character.gd")
+const Gamepad := preload("gamepad.gd")
+const Route := preload("route.gd")
+const Stage := preload("stage.gd")
+const Steering := preload("steering.gd")
+
+const ARRIVAL_DISTANCE: float = 0.1  # m, from the route's last feet
+const CORRIDOR: float = 0.75  # m; further to the side of the route, the body makes no progress
+const HEIGHT_TOLERANCE: float = 0.35  # m
+const PATIENCE: float = 3.0  # s without progress
+const HELD_BUTTONS: Array[String] = ["sprint", "dash", "mantle", "glide", "fly"]
+
+## Whether it takes doors away at the ticks at which the route opens them. If not, the game must open them.
+var removes_doors: bool = false
+## Whether it puts the body at the far end of a teleporter or a link. If not, the game must.
+var makes_cuts: bool = false
+
+var _stage: Stage
+var _gamepad: Gamepad
+var _steering: Steering
+var _character: Character
+var _route: Route
+var _rate: int = Engine.physics_ticks_per_second
+var _stride: float  # m, in one tick at full speed
+
+var _feet: Vector3
+var _step := Vector3.ZERO  # of the feet, in the last tick
+var _cursor: int = 0
+var _clock: int = 0  # the movers' time, in ticks
+var _ticks_played: int = 0
+var _stalled: int = 0  # ticks since the cursor moved
+var _next_jump: int = -1  # the tick of the first jump that is still to be made
+var _jump_age: int = -1  # ticks for which the jump button has been down; -1 while it is up
+var _is_taking_off: bool = false  # the jump is pressed, and the body is still on the ground
+var _doors_opened: int = 0
+
+var _on_route_at: int = 0  # the last tick at which the body stood on the route
+var _nearest: Vector3  # the feet that came nearest to the route's next footing since then
+var _obstacle: String = ""
+
+
+func _init(stage: Stage, gamepad: Gamepad, steering: Steering) -> void:
+	_stage = stage
+	_gamepad = gamepad
+	_steering = steering
+	_character = stage.character
+	_stride = steering.speed / _rate
+
+
+## Stands the character at the route's start, and plays the route. A follower is good for one call.
+## The result has `target`, `kind`, `completed`, `seconds` and `length`. One that is not completed also has the members
+## that `_shortfall` lists.
+func follow(route: Route) -> Dictionary:
+	_route = route
+	_character.place(route.feet[0])
+	_feet = _character.feet()
+	_nearest = _feet
+	_find_next_jump(0)
+	var reason: String = _missing_action()
+	while reason == "" and not _has_arrived():
+		reason = _open_doors()
+		_gamepad.hold(_steering.stick_for(_direction()), _buttons())
+		await _stage.ticked
+		_clock += 1
+		_ticks_played += 1
+		if not _character.exists():
+			reason = "" if route.length_to(route.last()) - route.length_to(_cursor) < 2 * CORRIDOR else "removed"
+			break
+		_step = _character.feet() - _feet
+		_feet += _step
+		_advance()
+		_watch()
+		if _stalled > PATIENCE * _rate:
+			reason = _reason_for_stall()
+	_gamepad.release()
+	var result: Dictionary = {"target": route.target, "kind": route.kind, "completed": reason == "",
+			"seconds": snappedf(float(_ticks_played) / _rate, 0.001), "length": snappedf(route.length_to(route.last()), 0.001)}
+	if reason != "":
+		result.merge(_shortfall(reason))
+	return result
+
+
+func _missing_action() -> String:
+	for pressed: PackedStringArray in _route.buttons:
+		for button: String in pressed:
+			# Many games mantle by themselves.
+			if not _gamepad.actions.has(button) and button not in ["release_jump", "mantle"]:
+				_obstacle = button
+				return "no-action"
+	return ""
+
+
+func _find_next_jump(from: int) -> void:
+	_next_jump = from
+	while _next_jump <= _route.last() and "jump" not in _route.buttons[_next_jump]:
+		_next_jump += 1
+
+
+func _open_doors() -> String:
+	while _doors_opened < _route.opens.size() and _route.opens[_doors_opened]["tick"] <= _cursor + 1:
+		var door: String = _route.opens[_doors_opened]["door"]
+		_doors_opened += 1
+		if removes_doors and not _stage.remove_door(door):
+			_obstacle = door
+			return "no-door"
+	return ""
+
+
+# It has arrived where the route ends, or has come as near to the target as the route does.
+func _has_arrived() -> bool:
+	if _route.last() - _cursor > _rate / 2:
+		return false
+	var end: Vector3 = _route.feet[-1]
+	if Geometry3D.get_closest_point_to_segment(end, _feet - _step, _feet).distance_to(end) <= ARRIVAL_DISTANCE:
+		return true
+	return _feet.distance_to(end) < CORRIDOR and _distance_to_target(_feet) <= _distance_to_target(end)
+
+
+func _distance_to_target(feet: Vector3) -> float:
+	var inset: Vector3 = Vector3.UP * minf(_character.radius(), _character.bounds.size.y / 2)
+	var head: Vector3 = feet + Vector3.UP * _character.bounds.size.y
+	return Geometry3D.get_closest_point_to_segment(_route.position, feet + inset, head - inset).distance_to(_route.position)
+
+
+func _offset_to(tick: int) -> Vector2:
+	return Steering.flat(_route.feet[tick] - _feet)
+
+
+func _is_before_cut() -> bool:
+	return _cursor < _route.last() and _route.is_cut[_cursor + 1]
+
+
+func _advance() -> void:
+	var from: int = _cursor
+	var is_on_floor: bool = _character.body.is_on_floor()
+	_is_taking_off = _is_taking_off and is_on_floor and _jump_age <= _steering.jump_delay + 1
+	_pass_cut()
+	var limit: int = mini(mini(_clock, _route.last()), _next_jump)
+	if (not is_on_floor or _is_taking_off) and _cursor < limit and not _route.on_ground[_cursor + 1]:
+		_cursor += 0 if _is_before_cut() else 1
+	else:
+		while _cursor < limit and not _is_before_cut() and _is_past(_cursor):
+			_cursor += 1
+	_stalled = 0 if _cursor > from else _stalled + 1
+	# A body that is late would miss its movers. So where the route waits, it waits for their next round.
+	var ends_wait: bool = _cursor > from and range(from, _cursor).any(_is_waiting) and not _is_waiting(_cursor)
+	if ends_wait and _clock > _cursor + 1 and _character.is_on_firm_ground() and _stage.delay_movers(_clock - _cursor):
+		_clock = _cursor
+
+
+func _is_waiting(tick: int) -> bool:
+	return _route.on_ground[tick] and _route.wishes[tick].is_zero_approx() and _route.step_at(tick).is_zero_approx()
+
+
+# The game may teleport the body a little before the route does, since its trigger has a size.
+func _pass_cut() -> void:
+	if _is_before_cut() and makes_cuts:
+		_character.place(_route.feet[_cursor + 1])
+		_feet = _character.feet()
+	elif not _is_before_cut() and _step.length() < 1.0 + 4 * _stride:
+		return
+	var cut: int = _route.is_cut.find(true, _cursor + 1)
+	if cut < 0 or cut - _cursor > _rate or _feet.distance_to(_route.feet[cut]) > _feet.distance_to(_route.feet[cut - 1]):
+		return
+	_cursor = cut
+	_step = Vector3.ZERO
+	_find_next_jump(cut)
+
+
+# Whether the body has left this tick's feet behind for those of the next.
+func _is_past(tick: int) -> bool:
+	var below: float = _route.feet[tick + 1].y - _feet.y
+	if below > HEIGHT_TOLERANCE and (_route.on_ground[tick + 1] or not _character.body.is_on_floor()):
+		return false
+	if below < -HEIGHT_TOLERANCE and _character.body.is_on_floor() and _route.on_ground[tick + 1]:
+		return false
+	var distance: float = _offset_to(tick + 1).length()
+	return distance < 0.55 * _stride or (distance < CORRIDOR and distance <= _offset_to(tick).length() + 1e-4)
+
+
+# Where to push the stick, as (x, z) in the world. It is pushed all the way or not at all, which every controller takes.
+func _direction() -> Vector2:
+	if _cursor == _route.last():
+		var end: Vector2 = _offset_to(_cursor)
+		return end if end.length() > _stride or _stalled > _rate / 2 else Steering.flat(_route.position - _feet)
+	if _is_before_cut():
+		return _offset_to(_cursor) + Steering.flat(_route.step_at(_cursor - 1)).normalized() * CORRIDOR
+	var aim: int = _cursor + 1
+	if _cursor == _next_jump and not _can_jump():
+		aim = _cursor
+	elif _stalled > 3:
+		# Something holds it, such as the rim of a drop. It looks further along the route, and then less far again.
+		for _ahead: int in (_stalled / 2) % (_rate / 3):
+			aim += 1 if aim < mini(_route.last(), _next_jump) and not _route.is_cut[aim + 1] else 0
+	# A body that coasts is steered by where it would come to rest.
+	var coast: float = _steering.coast_time * _rate
+	var route_step: Vector3 = _route.step_at(aim - 1) if aim > _cursor else Vector3.ZERO
+	var wanted: Vector2 = _offset_to(aim) + Steering.flat(route_step - _step) * coast
+	wanted -= Steering.flat(_character.body.get_platform_velocity()) / _rate
+	if wanted.length() >= 0.5 * _stride:
+		return wanted
+	# Where the route presses against something, so does the body.
+	var wish: Vector2 = Steering.flat(_route.wishes[_cursor]) / _rate
+	var is_pressing: bool = aim > _cursor and wish.length() > 0.5 * _stride and _character.body.is_on_wall()
+	return wish if is_pressing or _stalled > 3 else Vector2.ZERO
+
+
+func _can_jump() -> bool:
+	return _jump_age < 0 and (_character.body.is_on_floor() or not _route.on_ground[_next_jump])
+
+
+func _buttons() -> PackedStringArray:
+	var pressed := PackedStringArray()
+	for button: String in _route.buttons[_cursor]:
+		if button in HELD_BUTTONS:
+			pressed.append(button)
+	var jump_is_due: bool = _next_jump <= _route.last() and _cursor + _steering.jump_delay >= _next_jump
+	if jump_is_due and _can_jump():
+		_jump_age = 0
+		_is_taking_off = true
+		_find_next_jump(_next_jump + 1)
+	elif _jump_age >= 0:
+		# The button stays down while the body rises, since many controllers cut a jump short when it is let go.
+		_jump_age += 1
+		var is_over: bool = _jump_age > _steering.jump_delay + 1 and _step.y <= 0
+		var is_needed: bool = _next_jump <= _route.last() and _cursor + _steering.jump_delay + 1 >= _next_jump
+		if is_over or is_needed or _is_released():
+			_jump_age = -1
+	if _jump_age >= 0:
+		pressed.append("jump")
+	var is_at_door: bool = _doors_opened > 0 and absi(_route.opens[_doors_opened - 1]["tick"] - _cursor) < _rate / 2
+	if (is_at_door or _is_before_cut()) and _stalled == _rate / 6:
+		pressed.append("interact")
+	return pressed
+
+
+func _is_released() -> bool:
+	return range(maxi(0, _cursor - _jump_age), _cursor + 1).any(
+			func(tick: int) -> bool: return "release_jump" in _route.buttons[tick])
+
+
+# The tick of the first footing after the last one that the body had, or of the route's end.
+func _next_footing() -> int:
+	var footing: int = _route.on_ground.find(true, _on_route_at + 1)
+	return _route.last() if footing < 0 else footing
+
+
+# Keeps what a shortfall is told from.
+func _watch() -> void:
+	var is_on_route: bool = _route.on_ground[_cursor] and _character.body.is_on_floor() \
+			and absf(_route.feet[_cursor].y - _feet.y) <= HEIGHT_TOLERANCE
+	if is_on_route and _cursor > _on_route_at:
+		_on_route_at = _cursor
+		_nearest = _feet
+		_obstacle = ""
+	var footing: Vector3 = _route.feet[_next_footing()]
+	if _feet.distance_to(footing) < _nearest.distance_to(footing):
+		_nearest = _feet
+	if _obstacle == "" and not _character.body.is_on_floor_only():
+		var obstacle: Node = _character.obstacle()
+		_obstacle = "" if obstacle == null else str(_stage.level.get_path_to(obstacle))
+
+
+func _reason_for_stall() -> String:
+	if _is_before_cut():
+		return "no-teleport"
+	for opening: Dictionary in _route.opens.slice(0, _doors_opened):
+		var door: Node = _stage.node_called(opening["door"])
+		var obstacle: Node = _stage.level.get_node_or_null(_obstacle)
+		if door != null and obstacle != null and (door == obstacle or door.is_ancestor_of(obstacle)):
+			_obstacle = opening["door"]
+			return "door-shut"
+	if _next_footing() > _on_route_at + 1 and _nearest.distance_to(_route.feet[_on_route_at]) > 0:
+		for tick: int in range(_on_route_at, _next_footing()):
+			if "jump" in _route.buttons[tick]:
+				return "jump"
+	return "blocked" if _obstacle != "" and _character.body.is_on_floor() else "left-route"
+
+
+# `reason`: jump, blocked, left-route, door-shut, no-teleport, removed, no-action or no-door.
+# `tick`, `position`: where the body last stood on the route. `wanted`: the route's next footing.
+# `nearest`: the feet that came nearest to that, and `short_by` and `low_by`: how far off they were, level and downwards.
+# `remaining`: the metres of the route that were left. `obstacle`: what it ran into, or "".
+func _shortfall(reason: String) -> Dictionary:
+	var wanted: Vector3 = _route.feet[_next_footing()]
+	return {
+		"reason": reason,
+		"tick": _on_route_at,
+		"position": _numbers_of(_route.feet[_on_route_at]),
+		"wanted": _numbers_of(wanted),
+		"nearest": _numbers_of(_nearest),
+		"short_by": snappedf(Steering.flat(wanted - _nearest).length(), 0.001),
+		"low_by": snappedf(wanted.y - _nearest.y, 0.001),
+		"remaining": snappedf(_route.length_to(_route.last()) - _route.length_to(_on_route_at), 0.001),
+		"obstacle": _obstacle,
+	}
+
+
+static func _numbers_of(point: Vector3) -> Array[float]:
+	return [snappedf(point.x, 0.001), snappedf(point.y, 0.001), snappedf(point.z, 0.001)]
