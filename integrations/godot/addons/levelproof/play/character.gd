@@ -56,6 +56,14 @@ func is_on_firm_ground() -> bool:
 	return hit.get_collider() is not PhysicsBody3D or hit.get_collider().get_class() == "StaticBody3D"
 
 
+## Whether there is a floor under it after this level step. It only asks the physics, and moves nothing.
+func has_floor_after(step: Vector3) -> bool:
+	var lift: float = step.length()
+	var hit := KinematicCollision3D.new()
+	var from: Transform3D = body.global_transform.translated(step + Vector3.UP * lift)
+	return body.test_move(from, Vector3.DOWN * (lift + body.floor_snap_length), hit) and hit.get_angle() <= body.floor_max_angle
+
+
 ## The wall, ceiling or steep slope that its last move ran into, or null.
 func obstacle() -> Node:
 	for i: int in body.get_slide_collision_count():

@@ -1,5 +1,5 @@
 ## Plays one route with the gamepad, as a careful player would: it steers to the route's feet, and presses each button
-## where the route does. It adds no jump of its own.
+## where the route does. It takes off sooner if its floor ends sooner, and hops if it is stuck.
 ##
 ## A cursor marks the tick of the route that the body has got to. On the ground it moves on as the body does, and in the
 ## air with time. It never runs ahead of the clock, so the body waits for a mover as long as the route did.
@@ -15,12 +15,16 @@ const ARRIVAL_DISTANCE: float = 0.1  # m, from the route's last feet
 const CORRIDOR: float = 0.75  # m; further to the side of the route, the body makes no progress
 const HEIGHT_TOLERANCE: float = 0.35  # m
 const PATIENCE: float = 3.0  # s without progress
+const HOP_AFTER: float = 0.75  # s without progress
+const EARLIEST_TAKE_OFF: float = 0.15  # s before the route's
 const HELD_BUTTONS: Array[String] = ["sprint", "dash", "mantle", "glide", "fly"]
 
 ## Whether it takes doors away at the ticks at which the route opens them. If not, the game must open them.
 var removes_doors: bool = false
 ## Whether it puts the body at the far end of a teleporter or a link. If not, the game must.
 var makes_cuts: bool = false
+## Whether it hops where the route walks and the body is stuck.
+var may_hop: bool = true
 
 var _stage: Stage
 var _gamepad: Gamepad
@@ -40,6 +44,8 @@ var _next_jump: int = -1  # the tick of the first jump that is still to be made
 var _jump_age: int = -1  # ticks for which the jump button has been down; -1 while it is up
 var _is_taking_off: bool = false  # the jump is pressed, and the body is still on the ground
 var _doors_opened: int = 0
+var _hops: Array = []  # the feet of each
+var _last_hop_at: int = -1
 
 var _on_route_at: int = 0  # the last tick at which the body stood on the route
 var _nearest: Vector3  # the feet that came nearest to the route's next footing since then
@@ -55,8 +61,8 @@ func _init(stage: Stage, gamepad: Gamepad, steering: Steering) -> void:
 
 
 ## Stands the character at the route's start, and plays the route. A follower is good for one call.
-## The result has `target`, `kind`, `completed`, `seconds` and `length`. One that is not completed also has the members
-## that `_shortfall` lists.
+## The result has `target`, `kind`, `completed`, `seconds`, `length` and `hops`. One that is not completed also has the
+## members that `_shortfall` lists.
 func follow(route: Route) -> Dictionary:
 	_route = route
 	_character.place(route.feet[0])
@@ -66,7 +72,8 @@ func follow(route: Route) -> Dictionary:
 	var reason: String = _missing_action()
 	while reason == "" and not _has_arrived():
 		reason = _open_doors()
-		_gamepad.hold(_steering.stick_for(_direction()), _buttons())
+		var buttons: PackedStringArray = _buttons()
+		_gamepad.hold(_steering.stick_for(_direction()), buttons)
 		await _stage.ticked
 		_clock += 1
 		_ticks_played += 1
@@ -81,7 +88,8 @@ func follow(route: Route) -> Dictionary:
 			reason = _reason_for_stall()
 	_gamepad.release()
 	var result: Dictionary = {"target": route.target, "kind": route.kind, "completed": reason == "",
-			"seconds": snappedf(float(_ticks_played) / _rate, 0.001), "length": snappedf(route.length_to(route.last()), 0.001)}
+			"seconds": snappedf(float(_ticks_played) / _rate, 0.001), "length": snappedf(route.length_to(route.last()), 0.001),
+			"hops": _hops}
 	if reason != "":
 		result.merge(_shortfall(reason))
 	return result
@@ -142,11 +150,14 @@ func _advance() -> void:
 	var is_on_floor: bool = _character.body.is_on_floor()
 	_is_taking_off = _is_taking_off and is_on_floor and _jump_age <= _steering.jump_delay + 1
 	_pass_cut()
-	var limit: int = mini(mini(_clock, _route.last()), _next_jump)
+	var limit: int = mini(_route.last(), _next_jump)
 	if (not is_on_floor or _is_taking_off) and _cursor < limit and not _route.on_ground[_cursor + 1]:
 		_cursor += 0 if _is_before_cut() else 1
 	else:
-		while _cursor < limit and not _is_before_cut() and _is_past(_cursor):
+		# Only where the route waits does the clock hold the cursor back, after an early take-off has put it ahead.
+		while _cursor < mini(limit, maxi(_clock, from + 1)) and not _is_before_cut() and _is_past(_cursor):
+			if _cursor >= _clock and _is_waiting(_cursor):
+				break
 			_cursor += 1
 	_stalled = 0 if _cursor > from else _stalled + 1
 	# A body that is late would miss its movers. So where the route waits, it waits for their next round.
@@ -213,7 +224,33 @@ func _direction() -> Vector2:
 
 
 func _can_jump() -> bool:
-	return _jump_age < 0 and (_character.body.is_on_floor() or not _route.on_ground[_next_jump])
+	if _next_jump > _route.last() or _jump_age >= 0:
+		return false
+	if not _route.on_ground[_next_jump]:
+		return true
+	# After a landing, the body may still be on its way to where the route takes off again.
+	var behind: float = _offset_to(_next_jump).dot(Steering.flat(_route.step_at(_next_jump)).normalized())
+	return _character.body.is_on_floor() and (behind < (_steering.jump_delay + 0.6) * _stride or _stalled > 3)
+
+
+# Whether the floor ends before the body gets to where the route takes off.
+func _is_last_chance() -> bool:
+	if _next_jump > _route.last() or _next_jump - _cursor > EARLIEST_TAKE_OFF * _rate or _jump_age >= 0:
+		return false
+	if not _character.body.is_on_floor() or false in _route.on_ground.slice(_cursor, _next_jump + 1):
+		return false
+	var heading: Vector2 = _offset_to(mini(_cursor + 1, _next_jump)).normalized()
+	var length: float = _stride if _steering.coast_time == 0 else Steering.flat(_step).length()
+	return not _character.has_floor_after(Vector3(heading.x, 0, heading.y) * length * (1 + _steering.jump_delay))
+
+
+func _needs_hop() -> bool:
+	var is_stuck: bool = _stalled >= HOP_AFTER * _rate and _character.body.is_on_floor() and not _is_before_cut()
+	return may_hop and is_stuck and _cursor > _last_hop_at and _jump_age < 0 and not _is_at_door()
+
+
+func _is_at_door() -> bool:
+	return _doors_opened > 0 and absi(_route.opens[_doors_opened - 1]["tick"] - _cursor) < _rate / 2
 
 
 func _buttons() -> PackedStringArray:
@@ -221,11 +258,15 @@ func _buttons() -> PackedStringArray:
 	for button: String in _route.buttons[_cursor]:
 		if button in HELD_BUTTONS:
 			pressed.append(button)
-	var jump_is_due: bool = _next_jump <= _route.last() and _cursor + _steering.jump_delay >= _next_jump
-	if jump_is_due and _can_jump():
+	if (_cursor + _steering.jump_delay >= _next_jump and _can_jump()) or _is_last_chance():
 		_jump_age = 0
 		_is_taking_off = true
+		_cursor = maxi(_cursor, _next_jump - _steering.jump_delay)
 		_find_next_jump(_next_jump + 1)
+	elif _needs_hop():
+		_jump_age = 0
+		_last_hop_at = _cursor
+		_hops.append(_numbers_of(_feet))
 	elif _jump_age >= 0:
 		# The button stays down while the body rises, since many controllers cut a jump short when it is let go.
 		_jump_age += 1
@@ -235,8 +276,7 @@ func _buttons() -> PackedStringArray:
 			_jump_age = -1
 	if _jump_age >= 0:
 		pressed.append("jump")
-	var is_at_door: bool = _doors_opened > 0 and absi(_route.opens[_doors_opened - 1]["tick"] - _cursor) < _rate / 2
-	if (is_at_door or _is_before_cut()) and _stalled == _rate / 6:
+	if (_is_at_door() or _is_before_cut()) and _stalled == _rate / 6:
 		pressed.append("interact")
 	return pressed
 

@@ -64,7 +64,9 @@ static func _is_chosen(route: Route, targets: String) -> bool:
 
 static func _message_of(result: Dictionary) -> String:
 	if result["completed"]:
-		return "%s: reached in %.1f s, by %.1f m" % [result["target"], result["seconds"], result["length"]]
+		var hops: Array = result["hops"].map(func(feet: Array) -> String: return "(%.2f, %.2f, %.2f)" % feet)
+		return "%s: reached in %.1f s, by %.1f m%s" % [result["target"], result["seconds"], result["length"],
+				"" if hops.is_empty() else ", with a hop where the route walks, at " + " and ".join(hops)]
 	return "%s: fell short, %.1f m before the end of %.1f m: %s" % [
 			result["target"], result["remaining"], result["length"], _cause_of(result)]
 
