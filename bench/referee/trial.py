@@ -55,8 +55,7 @@ def touched_targets(report: Json) -> list[Json]:
 
 def place_of(finding: Json) -> Json:
     cause = finding["cause"]
-    return {"position": cause["position"], "beyond": cause.get("beyond", finding["position"]),
-            "extent": (cause["measured"] or 0) / 2 if cause["kind"] == "too-far" else 0}
+    return {"position": cause["position"], "extent": (cause["measured"] or 0) / 2 if cause["kind"] == "too-far" else 0}
 
 
 class Trial:

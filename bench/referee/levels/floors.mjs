@@ -1,7 +1,8 @@
 // Finds floor on which to put targets.
-import { Box3, Ray, Vector3 } from 'three';
+import { Ray, Vector3 } from 'three';
 
-import { above, levelOffset, UP, vectorOf } from '../space.mjs';
+import { above, UP, vectorOf } from '../space.mjs';
+import { faces, solidsNear } from './sight.mjs';
 
 /** @import { Piece, Point } from '../types.js' */
 /** @import { Random } from '../random.mjs' */
@@ -9,6 +10,8 @@ import { above, levelOffset, UP, vectorOf } from '../space.mjs';
 const LEAST_NORMAL_Y = 0.75;
 const HEADROOM_M = 2.1;
 const PROBES = 14;
+const PROBE_TRIES = 400;
+const PROBED_M = 3.5;
 export const TARGET_LIFT_M = 0.4;
 
 /** The floors with headroom on the vertical through a point, lowest first. @param {Piece[]} solids @param {Vector3} point */
@@ -32,20 +35,19 @@ export function floorsAt(solids, point) {
 }
 
 /**
- * Points over the floor round an obstacle: half on the line through it, and half in any direction.
- * @param {Piece[]} solids @param {{position: Point, beyond: Point, extent: number}} obstacle @param {Random} random
+ * Points over the floor round an obstacle. Half of them face it, if such floor is found.
+ * @param {Piece[]} all @param {{position: Point, extent: number}} obstacle @param {Random} random
  */
-export function probesRound(solids, obstacle, random) {
+export function probesRound(all, obstacle, random) {
   const position = vectorOf(obstacle.position);
-  const onward = levelOffset(position, vectorOf(obstacle.beyond));
-  const near = new Box3().setFromCenterAndSize(position, new Vector3(Infinity, 7, Infinity));
-  const probes = [];
-  for (let i = 0; i < 4 * PROBES && probes.length < PROBES; i++) {
-    const turn = i % 2 ? random.between(0, 2 * Math.PI) : (i % 4) * (Math.PI / 2) + random.between(-0.15, 0.15);
-    const bearing = Math.atan2(onward.z, onward.x) + turn;
-    const away = obstacle.extent + 0.3 + 3.5 * random.between(0, 1) ** 2;
-    const point = new Vector3(Math.cos(bearing), 0, Math.sin(bearing)).multiplyScalar(away).add(position);
-    probes.push(...floorsAt(solids, point).filter((floor) => near.containsPoint(floor)));
+  const solids = solidsNear(all, position, obstacle.extent + PROBED_M);
+  /** @type {Vector3[][]} */
+  const [facing, hidden] = [[], []];
+  for (let i = 0; i < PROBE_TRIES && facing.length < PROBES / 2; i++) {
+    const away = new Vector3(obstacle.extent + random.between(0.1, PROBED_M), 0, 0);
+    const floors = floorsAt(solids, away.applyAxisAngle(UP, random.between(0, 2 * Math.PI)).add(position));
+    for (const floor of floors.filter(({ y }) => Math.abs(y - position.y) < PROBED_M))
+      (faces(solids, floor, position) ? facing : hidden).push(floor);
   }
-  return probes.map((floor) => above(floor, TARGET_LIFT_M).toArray());
+  return [...facing, ...hidden].slice(0, PROBES).map((floor) => above(floor, TARGET_LIFT_M).toArray());
 }

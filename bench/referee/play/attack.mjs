@@ -2,22 +2,28 @@
 // engine's body then stands is a further one. It has got past if it touches a point that the obstacle is said to cut off.
 import { Vector3 } from 'three';
 
-import { least, levelDistance, vectorOf } from '../space.mjs';
+import { faces, solidsNear } from '../levels/sight.mjs';
+import { levelOffset, vectorOf } from '../space.mjs';
 import { run, runAndJump } from './charge.mjs';
 
 /** @import { Player } from './player.mjs' */
-/** @import { Obstacle, Route } from '../types.js' */
+/** @import { Obstacle, Piece, Route } from '../types.js' */
 /** @import { Random } from '../random.mjs' */
 
 const CHARGES = 16;
 const RANGE_M = 6;
 const CELL_M = 0.4;
+const MOST_SIGHT_LINES = 120;
+const STRAIGHT_ON_M = 1.5;
+const HOPS = 3;
+const NEAREST_PRIZES = 3;
 const SCATTERS_M = [0, 0, 0.1, 0.4, 1.5];
 
 /** One place in each small cell near the obstacle. */
 class Starts {
-  /** @param {Vector3} middle @param {number} range */
-  constructor(middle, range) {
+  /** @param {Piece[]} solids @param {Vector3} middle @param {number} range */
+  constructor(solids, middle, range) {
+    this.solids = solidsNear(solids, middle, range);
     this.middle = middle;
     this.range = range;
     /** @type {Map<string, Vector3>} */
@@ -31,19 +37,35 @@ class Starts {
     if (!this.cells.has(cell)) this.cells.set(cell, feet);
   }
 
-  /** The nearest to a point of so many, chosen at random. @param {Vector3} point @param {number} among @param {Random} random */
-  near(point, among, random) {
-    const all = [...this.cells.values()];
-    const some = among < all.length ? Array.from({ length: among }, () => random.pick(all)) : all;
-    return least(some, (feet) => feet.distanceTo(point));
+  /** The first that sees the point, or else the first of all. @param {Vector3[]} starts @param {Vector3} point */
+  firstInSight(starts, point) {
+    return starts.slice(0, MOST_SIGHT_LINES).find((feet) => faces(this.solids, feet, point)) ?? starts[0];
+  }
+
+  /** @param {Vector3} point */
+  nearest(point) {
+    const starts = [...this.cells.values()].sort((a, b) => a.distanceTo(point) - b.distanceTo(point));
+    return this.firstInSight(starts, point);
+  }
+
+  /** One that is not behind a wall, and more often near than far. @param {Random} random */
+  any(random) {
+    const scatter = random.pick([1, 3, 10]);
+    const ranked = [...this.cells.values()]
+      .map((feet) => ({ feet, rank: feet.distanceTo(this.middle) + random.between(0, scatter) }))
+      .sort((a, b) => a.rank - b.rank);
+    return this.firstInSight(
+      ranked.map(({ feet }) => feet),
+      this.middle,
+    );
   }
 }
 
 /** Null if no route comes near it. @param {Player} player @param {Obstacle} obstacle @param {Route[]} routes @param {Random} random */
 export function attack(player, obstacle, routes, random) {
   const middle = vectorOf(obstacle.position);
-  const prizes = obstacle.cut_off.map(vectorOf);
-  const starts = new Starts(middle, obstacle.extent + RANGE_M);
+  const prizes = obstacle.cut_off.map(vectorOf).sort((a, b) => a.distanceTo(middle) - b.distanceTo(middle));
+  const starts = new Starts(player.level.solids, middle, obstacle.extent + RANGE_M);
   for (const { ticks } of routes) for (const { feet, isOnGround } of ticks) if (isOnGround) starts.add(feet);
   if (starts.cells.size === 0) return null;
   player.openDoors([...new Set(routes.flatMap(({ opens }) => opens.map(({ door }) => door)))]);
@@ -55,19 +77,26 @@ export function attack(player, obstacle, routes, random) {
   const leads = (/** @type {boolean} */ isAtEdge) =>
     isAtEdge ? [0, random.whole(1, 6)] : [0, random.whole(1, 14), random.whole(15, 32)];
 
-  // A route only comes within reach of its point, so the body first goes onto the ground there.
   const goOnto = (/** @type {Vector3} */ point) => {
-    const charge = { start: starts.near(point, Infinity, random), aim: point, finish: point, watch };
-    return run(player, charge, 0).isPast || (levelDistance(player.feet, point) > 0.1 && run(player, charge, 1).isPast);
+    const charge = { start: starts.nearest(point), aim: point, finish: point, watch };
+    return run(player, charge, 0).isPast || run(player, charge, 1).isPast;
   };
   const charge = (/** @type {number} */ number) => {
-    const start = starts.near(middle, random.pick([1, 4, 16, 64]), random);
-    const finish = number % 2 ? random.pick(prizes) : least(prizes, (prize) => prize.distanceTo(middle));
+    const start = starts.any(random);
     const scatter = random.pick(SCATTERS_M);
     const aim = new Vector3(random.between(-scatter, scatter), 0, random.between(-scatter, scatter)).add(middle);
+    const straightOn = levelOffset(start, aim)
+      .setLength(obstacle.extent + STRAIGHT_ON_M)
+      .add(aim);
+    const finish = [prizes[0], straightOn, random.pick(prizes)][number % 3];
     const way = { start, aim: number % 4 === 3 ? finish : aim, finish, watch };
-    return runAndJump(player, way, leads) || (number % 4 === 0 && run(player, way, 4).isPast);
+    return runAndJump(player, way, leads) || (number % 4 === 0 && run(player, way, HOPS).isPast);
   };
-  const isPast = obstacle.open.map(vectorOf).some(goOnto) || [...Array(CHARGES).keys()].some(charge);
+  // A route only comes within reach of its probe, so the body first goes onto the ground there. In the end it makes for
+  // the prizes from wherever it has got to.
+  const isPast =
+    obstacle.open.map(vectorOf).some(goOnto) ||
+    [...Array(CHARGES).keys()].some(charge) ||
+    prizes.slice(0, NEAREST_PRIZES).some(goOnto);
   return { is_past: isPast, remark: `ended at (${player.feet.toArray().map((x) => x.toFixed(2))})` };
 }

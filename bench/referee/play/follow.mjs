@@ -1,6 +1,6 @@
 // Follows a route as a careful player would. It steers at the next tick's feet, and lets the route wait for it on the
-// ground. It lines up before each jump. If it is held up or misses a landing, it tries again in another way.
-import { levelDistance, levelOffset, UP } from '../space.mjs';
+// ground. It lines up before each jump. If it is held up, misses a landing or dies, it tries that place in another way.
+import { least, levelDistance, levelOffset, UP } from '../space.mjs';
 
 /** @import { Vector3 } from 'three' */
 /** @import { Player } from './player.mjs' */
@@ -14,8 +14,26 @@ const PATIENCE_TICKS = 20;
 const LONGEST_FALL_TICKS = 240;
 const LOOK_AHEAD_TICKS = 12;
 const LOOK_BACK_TICKS = 400;
-const TRIES_AT_A_PLACE = 6;
-const PLACE_TICKS = 90;
+const FOOTING_TICKS = 3;
+const RIM_M = 0.03;
+const RUN_UP_TICKS = 6;
+const SIDESTEP_M = 0.3;
+const HOP_M = 0.8;
+// Failures that are this near to each other are at one place.
+const PLACE_TICKS = 45;
+const MOST_RETRIES = 24;
+// For each try at a place. A jump is made so many ticks `early`, and steered so many ticks ahead of the route. A body
+// that is held up steps `aside` by that angle, and may `hop`.
+const TRIES = [
+  { early: 0, lead: 0, aside: 0, hop: false },
+  { early: 1, lead: 12, aside: 0, hop: false },
+  { early: 0, lead: Infinity, aside: 2.2, hop: false },
+  { early: 2, lead: Infinity, aside: 0, hop: true },
+  { early: 1, lead: Infinity, aside: -2.2, hop: false },
+  { early: 4, lead: 4, aside: Math.PI, hop: true },
+  { early: -1, lead: Infinity, aside: 2.2, hop: true },
+  { early: 1, lead: -6, aside: -2.2, hop: true },
+];
 
 class Follower {
   /** @param {Player} player @param {Route} route */
@@ -29,10 +47,17 @@ class Follower {
     /** The tick that the body has got to. */
     this.index = 0;
     this.hasArrived = false;
-    /** How often it has failed at the present place, and in all. */
-    this.tries = 0;
+    /** Where it has failed, and how often. @type {{tick: number, count: number}[]} */
+    this.failures = [];
     this.retries = 0;
-    this.troubleAt = -Infinity;
+  }
+
+  get failuresHere() {
+    return this.failures.find(({ tick }) => Math.abs(tick - this.index) <= PLACE_TICKS);
+  }
+
+  get way() {
+    return TRIES[this.failuresHere?.count ?? 0];
   }
 
   get isPlaying() {
@@ -82,43 +107,46 @@ class Follower {
     return index;
   }
 
-  /** A little further along the ground than a landing, which may be on the very edge. @param {number} landing */
-  footingAt(landing) {
-    if (landing === this.ticks.length - 1) return this.route.position;
-    let index = landing;
-    const goesOn = () => !this.ticks[index].jump && this.ticks[index + 1]?.isOnGround;
-    while (index < landing + 3 && goesOn()) index++;
-    return this.feetAt(index);
+  /** A landing may be on the very rim. This is the first tick soon after it that is on top. @param {number} landing */
+  footingAfter(landing) {
+    const soon = [landing];
+    for (let i = landing; i < landing + LOOK_AHEAD_TICKS && !this.ticks[i].jump && this.ticks[i + 1]?.isOnGround; i++)
+      soon.push(i + 1);
+    const top = Math.max(...soon.map((index) => this.feetAt(index).y));
+    return (
+      soon.slice(FOOTING_TICKS).find((index) => this.feetAt(index).y > top - RIM_M) ??
+      soon[Math.min(FOOTING_TICKS, soon.length - 1)]
+    );
   }
 
-  /** Plays a jump or a fall. A second try leads the route, or lags it. */
-  fly() {
-    const { player } = this;
-    const { feet, jump } = this.ticks[this.index];
-    const landing = this.landingAfter(this.index);
+  /** The tick of the jump or the fall that it is time for, or -1. */
+  takeOff() {
+    const { ticks, index } = this;
+    if (ticks[index].jump || ticks[index + 1]?.isOnGround === false) return index;
+    const soon = ticks.slice(index, index + 1 + Math.max(0, this.way.early)).findIndex(({ jump }) => jump);
+    return soon < 0 ? -1 : index + soon;
+  }
+
+  /** Plays a jump or a fall. @param {number} takeOff */
+  fly(takeOff) {
+    const { early, lead } = this.way;
+    const { jump } = this.ticks[takeOff];
+    const landing = this.landingAfter(takeOff);
+    const onTop = this.footingAfter(landing);
+    const footing = landing === this.ticks.length - 1 ? this.route.position : this.feetAt(onTop);
     if (jump) {
-      this.land(feet);
-      this.lineUp(feet);
+      const from = this.feetAt(early < 0 ? takeOff - early : this.index);
+      this.land(from);
+      this.approach(from, AT_TAKE_OFF_M);
     }
-    const lead = [0, 2, -3, 6, -8, 12, 0][this.tries];
-    const first = this.index;
-    const footing = this.footingAt(landing);
-    for (let i = first + 1; i <= landing && this.isPlaying; i++) {
-      const aim = i + lead >= landing ? footing : this.feetAt(Math.max(first, i + lead));
-      this.move(aim, jump && i === first + 1);
+    for (let i = takeOff + 1; i <= landing && this.isPlaying; i++) {
+      this.move(i + lead >= landing ? footing : this.feetAt(Math.max(takeOff, i + lead)), jump && i === takeOff + 1);
       this.index = i;
     }
     // Where the route only skims the ground, there is no need to come down.
-    if (jump || landing - first > PATIENCE_TICKS) this.land(footing);
-    return !jump || this.isOnFloorOf(this.index) || player.feet.y > this.feetAt(landing).y;
-  }
-
-  /** Goes to the take-off, but not over an edge that its engine puts a little nearer. @param {Vector3} feet */
-  lineUp(feet) {
-    const short = [0, 0.02, 0.05, 0.1, 0.2, 0.4, 0][this.tries];
-    const back = levelOffset(this.feetAt(this.index + 3), feet).setLength(short);
-    this.approach(back.add(feet), AT_TAKE_OFF_M);
-    this.land(feet);
+    if (jump || landing - takeOff > PATIENCE_TICKS) this.land(footing);
+    if (jump && this.approach(footing, ON_TRACK_M)) this.index = onTop;
+    return !jump || this.isOnFloorOf(this.index) || this.player.feet.y > this.feetAt(this.index).y;
   }
 
   /** @param {number} index */
@@ -128,13 +156,12 @@ class Follower {
 
   /** One tick along the ground. */
   walk() {
-    const { player } = this;
     const next = this.feetAt(this.index + 1);
     this.move(next);
     if (!this.approach(next, ON_TRACK_M)) return false;
     if (!this.isOnFloorOf(this.index + 1)) this.land(next);
     this.index++;
-    return this.isOnFloorOf(this.index) || player.feet.y > next.y;
+    return this.isOnFloorOf(this.index) || this.player.feet.y > next.y;
   }
 
   /** The route ends at the limit of its own body's reach. */
@@ -144,39 +171,44 @@ class Follower {
     return this.hasArrived;
   }
 
-  /** Takes up the route again where it was last on this floor. */
+  /** Takes up the route again where it was last on this floor, or else from the spawn. */
   rejoin() {
     const { player } = this;
     this.land(this.feetAt(this.index));
-    let best = { index: this.index, apart: Infinity };
-    for (let index = this.index; index >= Math.max(0, this.index - LOOK_BACK_TICKS); index--) {
-      const apart = levelDistance(player.feet, this.feetAt(index));
-      if (this.ticks[index].isOnGround && this.isOnFloorOf(index) && apart < best.apart) best = { index, apart };
+    const behind = [...this.ticks.keys()]
+      .slice(Math.max(0, this.index - LOOK_BACK_TICKS), this.index + 1)
+      .filter((index) => this.ticks[index].isOnGround && this.isOnFloorOf(index));
+    if (behind.length > 0 && player.isAlive) {
+      const nearest = least(behind, (index) => levelDistance(player.feet, this.feetAt(index)));
+      // The next take-off may be earlier than the last.
+      this.index = behind.find((index) => index >= nearest - RUN_UP_TICKS) ?? nearest;
+      if (this.approach(this.feetAt(this.index), ON_TRACK_M) && this.isOnFloorOf(this.index)) return;
     }
-    this.index = best.index;
+    if (!this.hasArrived) this.begin();
   }
 
-  /** Goes at what holds it up from one side or the other, and then with a hop. */
+  /** Goes at what holds it up from one side, or with a hop. */
   getRound() {
-    const { player } = this;
+    const { player, ticks } = this;
+    const { aside, hop } = this.way;
     let ahead = this.index;
-    while (ahead < this.index + LOOK_AHEAD_TICKS && !this.ticks[ahead].jump && this.ticks[ahead + 1]?.isOnGround)
-      ahead++;
-    const aim = ahead === this.ticks.length - 1 ? this.route.position : this.feetAt(ahead);
-    const onward = levelOffset(player.feet, aim).setLength(0.3);
-    const turn = [0, 2.2, -2.2, Math.PI, 2.2, -2.2][this.tries - 1];
-    if (turn !== 0) this.approach(onward.applyAxisAngle(UP, turn).add(player.feet), ON_TRACK_M / 3);
-    if (this.tries > 3) {
+    while (ahead < this.index + LOOK_AHEAD_TICKS && ahead < ticks.length - 1 && !ticks[ahead].jump) ahead++;
+    const aim = ahead === ticks.length - 1 ? this.route.position : this.feetAt(ahead);
+    const sidestep = levelOffset(player.feet, aim).setLength(SIDESTEP_M).applyAxisAngle(UP, aside);
+    if (aside !== 0) this.approach(sidestep.add(player.feet), ON_TRACK_M / 3);
+    if (hop) {
       this.move(aim, true);
       this.land(aim);
     }
-    if (this.approach(aim, ON_TRACK_M)) this.index = ahead;
+    if (this.approach(aim, ON_TRACK_M) && this.isOnFloorOf(ahead)) this.index = ahead;
+    else this.rejoin();
   }
 
   begin() {
     this.index = 0;
     this.player.openDoors([]);
     this.player.start(this.feetAt(0));
+    this.move(this.feetAt(0));
   }
 
   /** Leaves the first try to the engine's add-on, and judges it like any other. @param {string} path */
@@ -195,21 +227,26 @@ class Follower {
     if (!this.hasArrived) this.retries++;
   }
 
+  /** Returns whether it may try again. @param {number} tick */
+  noteFailure(tick) {
+    this.index = tick;
+    if (!this.failuresHere) this.failures.push({ tick, count: 0 });
+    const here = /** @type {{count: number}} */ (this.failuresHere);
+    return ++here.count < TRIES.length && ++this.retries <= MOST_RETRIES;
+  }
+
   follow() {
-    const last = this.ticks.length - 1;
+    const { player } = this;
     this.begin();
-    this.move(this.feetAt(0));
-    while (this.isPlaying) {
-      if (this.index > this.troubleAt + PLACE_TICKS) this.tries = 0;
-      const isFlight = this.index < last && (this.ticks[this.index].jump || !this.ticks[this.index + 1].isOnGround);
-      const from = this.index;
-      if ((isFlight ? this.fly() : from < last ? this.walk() : this.finish()) || !this.isPlaying) continue;
-      this.troubleAt = Math.max(this.troubleAt, from);
-      if (this.tries === TRIES_AT_A_PLACE) break;
-      this.tries++;
-      this.retries++;
-      const isHeldUp = !isFlight && this.ticks[this.index].isOnGround && this.isOnFloorOf(this.index);
-      if (isHeldUp) this.getRound();
+    while (!this.hasArrived) {
+      const [from, takeOff] = [this.index, this.takeOff()];
+      const isAtEnd = from === this.ticks.length - 1;
+      const goesOn = takeOff >= 0 ? this.fly(takeOff) : isAtEnd ? this.finish() : this.walk();
+      if (this.hasArrived || (goesOn && player.isAlive)) continue;
+      if (!this.noteFailure(from)) return;
+      // Just under the route, it is at the foot of a step.
+      const isHeldUp = player.isAlive && takeOff < 0 && this.feetAt(from).y - player.feet.y < HOP_M;
+      if (isHeldUp && this.ticks[from].isOnGround) this.getRound();
       else this.rejoin();
     }
   }

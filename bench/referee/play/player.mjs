@@ -1,8 +1,8 @@
 // The rules of a game round an engine's controller: what kills, and what is touched. All play goes through this, so
 // after `start` the body gets nothing but a wished velocity and the jump button.
-import { Ray, Vector3 } from 'three';
+import { Vector3 } from 'three';
 
-import { isDoor } from '../levels/read.mjs';
+import { sees } from '../levels/sight.mjs';
 import { above, levelOffset, TICK_S } from '../space.mjs';
 
 /** @import { Engine, Level, Stance } from '../types.js' */
@@ -71,21 +71,7 @@ export class Player {
   touches(point) {
     const axis = this.axisAt(point.y);
     if (!this.isAlive || axis.distanceTo(point) > this.character.radius + REACH_M) return false;
-    return this.sees(axis, point) || this.sees(this.axisAt(Infinity), point);
-  }
-
-  /** @param {Vector3} eye @param {Vector3} point */
-  sees(eye, point) {
-    const ray = new Ray(eye, point.clone().sub(eye).normalize());
-    const range = eye.distanceTo(point);
-    const hit = new Vector3();
-    return !this.level.solids.some(
-      (solid) =>
-        !(isDoor(solid) && this.doors.includes(solid.name)) &&
-        solid.bounds.distanceToPoint(eye) < range &&
-        solid.triangles.some(
-          ({ a, b, c }) => ray.intersectTriangle(a, b, c, false, hit) && eye.distanceTo(hit) < range,
-        ),
-    );
+    const solids = this.level.solids.filter(({ name }) => !this.doors.includes(name));
+    return sees(solids, axis, point) || sees(solids, this.axisAt(Infinity), point);
   }
 }
