@@ -78,9 +78,10 @@ func _acceleration_of(speeds: Array[float], top: float) -> float:
 	for speed: float in speeds:
 		lost += (top - speed) / _rate
 	var time: float = float(speeds.size()) / _rate
-	if lost > top * time / 2:
-		return maxf(0.0, 2 * (top * time - lost) / (time * time))
-	return AT_ONCE if lost < 0.25 * top / _rate else minf(AT_ONCE, top * top / (2 * lost))
+	# The speed changes at the start of each tick, which gains half a tick.
+	if lost > top * (time - 1.0 / _rate) / 2:
+		return maxf(0.0, 2 * (top * time - lost) / (time * (time + 1.0 / _rate)))
+	return AT_ONCE if lost < 0.25 * top / _rate else top * top / (2 * lost + top / _rate)
 
 
 func _measure_run() -> void:
@@ -89,7 +90,8 @@ func _measure_run() -> void:
 	var speed: float = speeds.back()
 	_keys["speed"] = speed
 	# A profile has one figure for setting off and for stopping, and the body must manage both.
-	var stopping: float = AT_ONCE if _steering.coast_time * _rate < 0.25 else speed / (2 * _steering.coast_time)
+	var coast: float = _steering.coast_time
+	var stopping: float = AT_ONCE if coast * _rate < 0.25 else speed / (2 * coast + 1.0 / _rate)
 	var acceleration: float = minf(_acceleration_of(speeds, speed), stopping)
 	if acceleration < AT_ONCE:
 		_keys["acceleration"] = acceleration

@@ -64,6 +64,18 @@ func has_floor_after(step: Vector3) -> bool:
 	return body.test_move(from, Vector3.DOWN * (lift + body.floor_snap_length), hit) and hit.get_angle() <= body.floor_max_angle
 
 
+## From feet that hang over a brink, the level way to the rim on which its round base would rest. Elsewhere, zero.
+func way_to_rim(at: Vector3) -> Vector3:
+	var lift: Vector3 = Vector3.UP * radius() / 2
+	var ray := PhysicsRayQueryParameters3D.create(at + lift, at - lift, body.collision_mask, [body.get_rid()])
+	if shape is BoxShape3D or not body.get_world_3d().direct_space_state.intersect_ray(ray).is_empty():
+		return Vector3.ZERO
+	var hit := KinematicCollision3D.new()
+	if not body.test_move(body.global_transform.translated(at + lift - feet()), -2 * lift, hit):
+		return Vector3.ZERO
+	return (hit.get_position() - at).slide(Vector3.UP)
+
+
 ## The wall, ceiling or steep slope that its last move ran into, or null.
 func obstacle() -> Node:
 	for i: int in body.get_slide_collision_count():

@@ -2,7 +2,7 @@
 ## where the route does. It takes off sooner if its floor ends sooner, and hops if it is stuck.
 ##
 ## A cursor marks the tick of the route that the body has got to. On the ground it moves on as the body does, and in the
-## air with time. It never runs ahead of the clock, so the body waits for a mover as long as the route did.
+## air with time. It hardly runs ahead of the clock, so the body waits for a mover as long as the route did.
 extends RefCounted
 
 const Character := preload("character.gd")
@@ -17,6 +17,18 @@ const HEIGHT_TOLERANCE: float = 0.35  # m
 const PATIENCE: float = 3.0  # s without progress
 const HOP_AFTER: float = 0.75  # s without progress
 const EARLIEST_TAKE_OFF: float = 0.15  # s before the route's
+const MAX_LEAD: float = 0.3  # m ahead of the route, beyond which the body brakes
+## Ways to play one spot of a route; the first is the usual one. `overhang` is how much of its radius the body lets hang
+## over a brink. With `rushes`, it makes straight for the landing. Jumps in the air come `air_jump_delay` seconds late.
+const STYLES: Array[Dictionary] = [
+	{"overhang": 0.45, "rushes": false, "air_jump_delay": 0.0},
+	{"overhang": 0.45, "rushes": true, "air_jump_delay": 0.0},
+	{"overhang": 1.0, "rushes": true, "air_jump_delay": 0.0},
+	{"overhang": 0.0, "rushes": true, "air_jump_delay": 0.0},
+	{"overhang": 1.0, "rushes": false, "air_jump_delay": 0.0},
+	{"overhang": 0.6, "rushes": true, "air_jump_delay": 0.05},
+	{"overhang": 0.6, "rushes": true, "air_jump_delay": -0.05},
+]
 const HELD_BUTTONS: Array[String] = ["sprint", "dash", "mantle", "glide", "fly"]
 
 ## Whether it takes doors away at the ticks at which the route opens them. If not, the game must open them.
@@ -25,6 +37,8 @@ var removes_doors: bool = false
 var makes_cuts: bool = false
 ## Whether it hops where the route walks and the body is stuck.
 var may_hop: bool = true
+## Spots that are played in another style than the first: {"from": tick, "to": tick, "style": index in STYLES}.
+var spots: Array[Dictionary] = []
 
 var _stage: Stage
 var _gamepad: Gamepad
@@ -34,6 +48,7 @@ var _route: Route
 var _rate: int = Engine.physics_ticks_per_second
 var _stride: float  # m, in one tick at full speed
 
+var _line := PackedVector3Array()  # the route's feet so far, kept back from brinks
 var _feet: Vector3
 var _step := Vector3.ZERO  # of the feet, in the last tick
 var _cursor: int = 0
@@ -41,6 +56,7 @@ var _clock: int = 0  # the movers' time, in ticks
 var _ticks_played: int = 0
 var _stalled: int = 0  # ticks since the cursor moved
 var _next_jump: int = -1  # the tick of the first jump that is still to be made
+var _jumps_from: int = 0  # where the search for the one after it begins
 var _jump_age: int = -1  # ticks for which the jump button has been down; -1 while it is up
 var _is_taking_off: bool = false  # the jump is pressed, and the body is still on the ground
 var _doors_opened: int = 0
@@ -109,6 +125,11 @@ func _find_next_jump(from: int) -> void:
 	_next_jump = from
 	while _next_jump <= _route.last() and "jump" not in _route.buttons[_next_jump]:
 		_next_jump += 1
+	var is_in_air: bool = _next_jump <= _route.last() and not _route.on_ground[_next_jump]
+	var moved: int = _next_jump + roundi(_style_at(_next_jump)["air_jump_delay"] * _rate)
+	_jumps_from = _next_jump + 1
+	if is_in_air and moved > from + 2 and moved < _route.last() and not _route.on_ground[moved]:
+		_next_jump = moved
 
 
 func _open_doors() -> String:
@@ -137,8 +158,23 @@ func _distance_to_target(feet: Vector3) -> float:
 	return Geometry3D.get_closest_point_to_segment(_route.position, feet + inset, head - inset).distance_to(_route.position)
 
 
+func _style_at(tick: int) -> Dictionary:
+	for spot: Dictionary in spots:
+		if tick >= spot["from"] and tick <= spot["to"]:
+			return STYLES[spot["style"]]
+	return STYLES[0]
+
+
+# A route may stand on the very rim, where the least error is a fall.
+func _kept_back(tick: int) -> Vector3:
+	var rim: Vector3 = _character.way_to_rim(_route.feet[tick]) if _route.on_ground[tick] else Vector3.ZERO
+	return _route.feet[tick] + rim - rim.limit_length(_style_at(tick)["overhang"] * _character.radius())
+
+
 func _offset_to(tick: int) -> Vector2:
-	return Steering.flat(_route.feet[tick] - _feet)
+	while _line.size() <= tick:
+		_line.append(_kept_back(_line.size()))
+	return Steering.flat(_line[tick] - _feet)
 
 
 func _is_before_cut() -> bool:
@@ -154,16 +190,18 @@ func _advance() -> void:
 	if (not is_on_floor or _is_taking_off) and _cursor < limit and not _route.on_ground[_cursor + 1]:
 		_cursor += 0 if _is_before_cut() else 1
 	else:
-		# Only where the route waits does the clock hold the cursor back, after an early take-off has put it ahead.
-		while _cursor < mini(limit, maxi(_clock, from + 1)) and not _is_before_cut() and _is_past(_cursor):
-			if _cursor >= _clock and _is_waiting(_cursor):
-				break
+		while _cursor < limit and _cursor < _clock + _lead_at(_cursor) and not _is_before_cut() and _is_past(_cursor):
 			_cursor += 1
 	_stalled = 0 if _cursor > from else _stalled + 1
 	# A body that is late would miss its movers. So where the route waits, it waits for their next round.
 	var ends_wait: bool = _cursor > from and range(from, _cursor).any(_is_waiting) and not _is_waiting(_cursor)
 	if ends_wait and _clock > _cursor + 1 and _character.is_on_firm_ground() and _stage.delay_movers(_clock - _cursor):
 		_clock = _cursor
+
+
+# The ticks by which the cursor may run ahead of the clock, as after an early take-off.
+func _lead_at(tick: int) -> int:
+	return 0 if _route.wishes[tick].is_zero_approx() else roundi(2 * EARLIEST_TAKE_OFF * _rate)
 
 
 func _is_waiting(tick: int) -> bool:
@@ -199,28 +237,51 @@ func _is_past(tick: int) -> bool:
 # Where to push the stick, as (x, z) in the world. It is pushed all the way or not at all, which every controller takes.
 func _direction() -> Vector2:
 	if _cursor == _route.last():
-		var end: Vector2 = _offset_to(_cursor)
+		var end: Vector2 = Steering.flat(_route.feet[-1] - _feet)
 		return end if end.length() > _stride or _stalled > _rate / 2 else Steering.flat(_route.position - _feet)
 	if _is_before_cut():
 		return _offset_to(_cursor) + Steering.flat(_route.step_at(_cursor - 1)).normalized() * CORRIDOR
+	var coast: float = _steering.coast_time * _rate
+	if not _route.on_ground[_cursor + 1] and not _character.body.is_on_floor() and _style_at(_cursor)["rushes"]:
+		return _rush(coast)
 	var aim: int = _cursor + 1
-	if _cursor == _next_jump and not _can_jump():
+	if _cursor == _next_jump and _route.on_ground[_cursor] and not _can_jump():
 		aim = _cursor
 	elif _stalled > 3:
 		# Something holds it, such as the rim of a drop. It looks further along the route, and then less far again.
-		for _ahead: int in (_stalled / 2) % (_rate / 3):
-			aim += 1 if aim < mini(_route.last(), _next_jump) and not _route.is_cut[aim + 1] else 0
-	# A body that coasts is steered by where it would come to rest.
-	var coast: float = _steering.coast_time * _rate
-	var route_step: Vector3 = _route.step_at(aim - 1) if aim > _cursor else Vector3.ZERO
-	var wanted: Vector2 = _offset_to(aim) + Steering.flat(route_step - _step) * coast
+		aim = _tick_after(aim, (_stalled / 2) % (_rate / 3))
+	# A body that coasts is steered by where it would come to rest, and that must be where the route is by then.
+	var ahead: int = _tick_after(aim, floori(coast)) if aim > _cursor and _stalled <= 3 else aim
+	var route_step: Vector3 = _route.step_at(ahead - 1) if aim > _cursor else Vector3.ZERO
+	var wanted: Vector2 = _offset_to(ahead) + Steering.flat(route_step * (coast - (ahead - aim)) - _step * coast)
 	wanted -= Steering.flat(_character.body.get_platform_velocity()) / _rate
+	var wish: Vector2 = Steering.flat(_route.wishes[_cursor]) / _rate if aim > _cursor else Vector2.ZERO
+	# Where the route pushes on as fast as the body can, only a collision has slowed it, and the body does not brake.
+	if wish.length() > 0.9 * _stride and _offset_to(aim).dot(wish.normalized()) > -MAX_LEAD:
+		wanted += wish.normalized() * maxf(0.0, 0.5 * _stride - wanted.dot(wish.normalized()))
+		return wanted
 	if wanted.length() >= 0.5 * _stride:
 		return wanted
-	# Where the route presses against something, so does the body.
-	var wish: Vector2 = Steering.flat(_route.wishes[_cursor]) / _rate
-	var is_pressing: bool = aim > _cursor and wish.length() > 0.5 * _stride and _character.body.is_on_wall()
-	return wish if is_pressing or _stalled > 3 else Vector2.ZERO
+	return wish if _stalled > 3 else Vector2.ZERO
+
+
+# The tick so many after this one, but not beyond a take-off, a cut or the end.
+func _tick_after(tick: int, count: int) -> int:
+	var end: int = mini(tick + count, _route.last() if _next_jump < tick else mini(_route.last(), _next_jump))
+	while tick < end and not _route.is_cut[tick + 1]:
+		tick += 1
+	return tick
+
+
+# Steers through the air to be over the landing a little before the route is.
+func _rush(coast: float) -> Vector2:
+	var landing: int = _route.on_ground.find(true, _cursor + 1)
+	landing = _route.last() if landing < 0 else landing
+	var offset: Vector2 = Steering.flat(_kept_back(landing) - _feet)
+	if coast == 0:
+		return offset if offset.length() > 0.5 * _stride else Vector2.ZERO
+	var pace: Vector2 = offset / maxf(coast, 0.7 * (landing - _cursor))
+	return pace + (pace - Steering.flat(_step)) * 4 * coast
 
 
 func _can_jump() -> bool:
@@ -262,7 +323,7 @@ func _buttons() -> PackedStringArray:
 		_jump_age = 0
 		_is_taking_off = true
 		_cursor = maxi(_cursor, _next_jump - _steering.jump_delay)
-		_find_next_jump(_next_jump + 1)
+		_find_next_jump(_jumps_from)
 	elif _needs_hop():
 		_jump_age = 0
 		_last_hop_at = _cursor
@@ -325,7 +386,7 @@ func _reason_for_stall() -> String:
 
 
 # `reason`: jump, blocked, left-route, door-shut, no-teleport, removed, no-action or no-door.
-# `tick`, `position`: where the body last stood on the route. `wanted`: the route's next footing.
+# `tick`, `position`: where the body last stood on the route. `wanted_tick`, `wanted`: the route's next footing.
 # `nearest`: the feet that came nearest to that, and `short_by` and `low_by`: how far off they were, level and downwards.
 # `remaining`: the metres of the route that were left. `obstacle`: what it ran into, or "".
 func _shortfall(reason: String) -> Dictionary:
@@ -333,6 +394,7 @@ func _shortfall(reason: String) -> Dictionary:
 	return {
 		"reason": reason,
 		"tick": _on_route_at,
+		"wanted_tick": _next_footing(),
 		"position": _numbers_of(_route.feet[_on_route_at]),
 		"wanted": _numbers_of(wanted),
 		"nearest": _numbers_of(_nearest),

@@ -59,6 +59,9 @@ func open() -> String:
 
 
 func close() -> void:
+	# A scene that the game has just changed to enters the tree only in the next frame.
+	await get_tree().process_frame
+	await ticked
 	for node: Node in get_tree().root.get_children():
 		if node not in _lasting:
 			get_tree().root.remove_child(node)
