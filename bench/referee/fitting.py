@@ -2,6 +2,7 @@
 import json
 from pathlib import Path
 
+from accuracy_cases import PROGRAM
 from programs import Engine, check, levelproof, player_of
 
 # For each obstacle: a size that no body here gets past, and 1 if a greater size is harder, or else -1.
@@ -9,8 +10,9 @@ OBSTACLES = {"narrow-gate": (0.45, -1), "low-gate": (1.5, -1), "high-ledge": (1.
              "wide-gap": (6, 1)}
 
 
-def fit_profile(engine: Engine, folder: Path) -> Path:
-    gym, results, profile = folder / "gym.glb", folder / "results.json", folder / "fitted.toml"
+def play_gyms(engine: Engine, profile: Path) -> str:
+    """Returns what the last `fit` printed."""
+    gym, results = profile.with_name("gym.glb"), profile.with_name("results.json")
     levelproof("generate", "gym", "--profile", engine.name, "--out", gym)
     lanes: dict[str, bool] = {}
     while gym.exists():
@@ -19,7 +21,13 @@ def fit_profile(engine: Engine, folder: Path) -> Path:
         lanes |= played["lanes"]
         results.write_text(json.dumps({"format": 1, "controller": engine.name, **played, "lanes": lanes}))
         said = levelproof("fit", results, "--profile", engine.name, "--out", profile, "--next-gym", gym)
-    print(said, flush=True)
+    return said
+
+
+def fit_profile(engine: Engine, folder: Path) -> Path:
+    """An engine's add-on plays the gyms itself."""
+    profile = folder / "fitted.toml"
+    print(engine.ask("fit", program=PROGRAM.resolve(), profile=profile) or play_gyms(engine, profile), flush=True)
     return profile
 
 

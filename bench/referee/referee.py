@@ -2,6 +2,7 @@
 import argparse
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fitting import fit_profile, limits_of
@@ -66,9 +67,10 @@ def referee(name: str, numbers: dict[str, range], folder: Path, options: argpars
 def main() -> int:
     options = parse_options()
     numbers = level_numbers(options)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
         folder = (options.keep or Path(scratch)).resolve()
-        results = {name: referee(name, numbers, folder / name, options) for name in options.engines}
+        outcomes = pool.map(lambda name: referee(name, numbers, folder / name, options), options.engines)
+        results = dict(zip(options.engines, outcomes))
     return 0 if print_results(results) else 1
 
 

@@ -28,6 +28,7 @@ const commands = {
     player?.controller.free();
     player = new Player(engine, await readLevel(path));
   },
+  fit: ({ program, profile }) => engine.fit?.(program, profile),
   gym: async ({ path }) => playGym(player, await readLanes(path)),
   follow: ({ routes, targets }) =>
     readRoutes(routes)

@@ -35,7 +35,7 @@ export interface Controller {
   /** Every other door is shut. */
   openDoors(names: string[]): void;
   /** Plays a route of a routes.json with the follower of the engine's add-on, if it has one. */
-  replay?(path: string, target: string): { isCompleted: boolean; stances: Stance[] };
+  replay?(path: string, target: string): { isCompleted: boolean; hops: number; stances: Stance[] };
   free(): void;
 }
 
@@ -47,6 +47,8 @@ export interface Stance {
 export interface Engine {
   character: Character;
   load(level: Level): Controller;
+  /** Writes a profile with the gym runner of the engine's add-on, if it has one. Returns what that printed. */
+  fit?(program: string, profile: string): string;
 }
 
 /** A route of routes.json, with its whole way. */

@@ -25,12 +25,13 @@ const character = { radius: 0.5, height: 2, speed: 5, gravity: 9.8 };
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const godot = execFileSync(beside('../../../tools/get-godot'), { encoding: 'utf8' }).trim();
 const project = mkdtempSync(join(tmpdir(), 'levelproof-referee-'));
-process.on('exit', () => rmSync(project, { recursive: true }));
+const HEADLESS = ['--headless', '--no-header', '--fixed-fps', '60', '--path', project, '--script'];
 
 /** The editor's own template, which is a text in its program. */
 function templateScript() {
-  const program = readFileSync(join(godot, '../usr/bin/godot'));
+  const program = readFileSync(godot);
   const middle = program.indexOf('const JUMP_VELOCITY = 4.5');
+  if (middle < 0) throw new Error(`${godot} has no basic_movement.gd. Set LEVELPROOF_GODOT to the editor's program.`);
   const text = program.toString('utf8', program.lastIndexOf('extends _BASE_', middle), program.indexOf(0, middle));
   return text.replace('_BASE_', 'CharacterBody3D').replaceAll('_TS_', '\t');
 }
@@ -44,14 +45,19 @@ function startGodot() {
   execFileSync('mkfifo', [input, output]);
   const [requests, written] = [input, output].map((pipe) => openSync(pipe, 'r+'));
   const [read, answers] = [input, output].map((pipe) => openSync(pipe, 'r'));
-  const options = ['--headless', '--no-header', '--fixed-fps', '60', '--path', project, '--script', 'serve.gd'];
-  spawn(godot, options, { stdio: [read, written, 'inherit'] }).unref();
+  spawn(godot, [...HEADLESS, 'serve.gd'], { stdio: [read, written, 'inherit'] }).unref();
   [read, written].forEach((end) => closeSync(end));
   return { requests, answers };
 }
 
 const pipes = startGodot();
 const buffer = Buffer.alloc(1 << 16);
+process.on('exit', () => {
+  closeSync(pipes.requests);
+  // This waits for Godot to end.
+  readFileSync(pipes.answers);
+  rmSync(project, { recursive: true });
+});
 
 /** @param {unknown[]} request */
 function ask(...request) {
@@ -86,11 +92,17 @@ function load({ solids }) {
     },
     openDoors: (names) => ask('doors', names),
     replay(path, target) {
-      const { completed, stances } = ask('replay', path, target);
-      return { isCompleted: completed, stances: stances.map(stanceOf) };
+      const { completed, hops, stances } = ask('replay', path, target);
+      return { isCompleted: completed, hops, stances: stances.map(stanceOf) };
     },
     free() {},
   };
 }
 
-export default { character, load };
+/** @param {string} program @param {string} profile */
+function fit(program, profile) {
+  const options = ['--player=res://player.tscn', `--program=${program}`, `--out=${profile}`];
+  return execFileSync(godot, [...HEADLESS, 'addons/levelproof/gym.gd', ...options], { encoding: 'utf8' });
+}
+
+export default { character, load, fit };

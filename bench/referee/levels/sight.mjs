@@ -6,13 +6,15 @@ import { pieceOf } from './read.mjs';
 
 /** @import { Piece } from '../types.js' */
 
+// A point this near to a face is on it, and not behind it.
+const ON_FACE_M = 0.002;
 const EYE_M = 1.5;
 const BEFORE_FACE_M = 0.15;
 
 /** @param {Piece[]} solids @param {Vector3} eye @param {Vector3} point */
 export function sees(solids, eye, point) {
   const ray = new Ray(eye, point.clone().sub(eye).normalize());
-  const range = eye.distanceTo(point);
+  const range = eye.distanceTo(point) - ON_FACE_M;
   const hit = new Vector3();
   return !solids.some(
     ({ bounds, triangles }) =>

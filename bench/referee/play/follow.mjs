@@ -216,7 +216,7 @@ class Follower {
     const { player, route } = this;
     if (!player.controller.replay) return;
     this.begin();
-    const { isCompleted, stances } = player.controller.replay(path, route.target);
+    const { isCompleted, hops, stances } = player.controller.replay(path, route.target);
     player.openDoors(route.opens.map(({ door }) => door));
     for (const stance of stances) {
       player.note(stance);
@@ -224,7 +224,7 @@ class Follower {
     }
     this.index = this.ticks.length - 1;
     if (isCompleted) this.finish();
-    if (!this.hasArrived) this.retries++;
+    this.retries = this.hasArrived ? hops : 1;
   }
 
   /** Returns whether it may try again. @param {number} tick */

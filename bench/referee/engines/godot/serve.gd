@@ -79,7 +79,7 @@ func _step(x: float, z: float, jump: bool) -> Array:
 	return _stance()
 
 
-## Whether the add-on's follower completed the route, and the stance after each tick.
+## Whether the add-on's follower completed the route, how often it had to hop, and the stance after each tick.
 func _replay(path: String, target: String) -> Dictionary:
 	var routes: Array = Route.read_all(path).filter(func(route: Route) -> bool: return route.target == target)
 	var stances: Array[Array] = []
@@ -89,7 +89,7 @@ func _replay(path: String, target: String) -> Dictionary:
 	_stage.ticked.connect(note)
 	var result: Dictionary = await follower.follow(routes[0])
 	_stage.ticked.disconnect(note)
-	return {"completed": result["completed"], "stances": stances + [_stance()]}
+	return {"completed": result["completed"], "hops": result.get("hops", []).size(), "stances": stances + [_stance()]}
 
 
 func _stance() -> Array:
