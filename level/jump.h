@@ -18,7 +18,7 @@ inline double min_height(const Body& body) {
 }
 
 // How far above its feet a ledge can be for the body to step onto it in the air.
-inline double air_step(const Body& body) { return body.steps_in_air ? body.step : 0; }
+inline double air_step(const Body& body) { return std::max(body.air_step, body.steps_in_air ? body.step : 0); }
 
 // How far the feet rise in a jump out of water or off a ladder. A swimmer's centre is at the surface, and it can get
 // out onto a bank that is one step above that. A step in the air is part of that, and does not add to it.

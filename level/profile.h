@@ -59,6 +59,7 @@ struct Body {
   double padding = 0;            // m that it keeps from every surface, on top of its size
   bool rides_edges = false;      // its round base rides up an edge as up a slope, on top of its step
   double floor_snap = infinity;  // m that it sticks to a floor that falls away under it; infinity for `step`
+  double air_step = 0;  // m above its feet, of a ledge that it gets onto in the air, even without `steps_in_air`
 
   friend bool operator==(const Body&, const Body&) = default;
 };

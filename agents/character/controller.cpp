@@ -9,8 +9,8 @@ namespace {
 constexpr double sunken_spawn_m = 0.05;
 constexpr int max_settling_ticks = 1200;
 
-// The heights of the feet that solids, movers at time 0 and one-way platforms block there, from the bottom up.
-std::vector<BlockedHeights> column_at(const CharacterController& controller, const Vec3& point) {
+// The heights of the feet that solids, movers at that tick and one-way platforms block there, from the bottom up.
+std::vector<BlockedHeights> column_at(const CharacterController& controller, const Vec3& point, int tick) {
   const Body& body = controller.body();
   const Capsule capsule = capsule_of(body);
   std::vector<const Triangle*> triangles;
@@ -18,7 +18,7 @@ std::vector<BlockedHeights> column_at(const CharacterController& controller, con
   controller.world().gather(shaft, controller.world_state(), triangles);
   std::vector<Triangle> moving;
   for (const MovingSolid& mover : controller.world().movers()) {
-    if (mover.swept_bounds().overlaps(shaft)) mover.gather(shaft.clipped_to(mover.swept_bounds()), 0, moving);
+    if (mover.swept_bounds().overlaps(shaft)) mover.gather(shaft.clipped_to(mover.swept_bounds()), tick, moving);
   }
   for (const Triangle& triangle : moving) triangles.push_back(&triangle);
   std::vector<BlockedHeights> column;
@@ -74,10 +74,10 @@ bool CharacterController::is_walled_in(const Vec3& point, double lowest) {
   });
 }
 
-std::optional<BodyState> CharacterController::settle(const Vec3& point, double lowest) {
+std::optional<BodyState> CharacterController::settle(const Vec3& point, double lowest, int time) {
   const Capsule capsule = capsule_of(body_);
   if (std::isfinite(lowest) && is_walled_in(point, lowest)) return std::nullopt;
-  std::vector<BlockedHeights> column = column_at(*this, point);
+  std::vector<BlockedHeights> column = column_at(*this, point, time);
 
   // The free stretch that the point is in. The point may be at the body's middle or its eyes.
   double floor = -infinity;
@@ -103,8 +103,8 @@ std::optional<BodyState> CharacterController::settle(const Vec3& point, double l
   if (world().inside_kill_volume(middle)) state.fate = Fate::Killed;
   const auto is_under_way = [&] { return state.is_alive() && !state.is_standing() && state.feet.y >= lowest; };
   for (int tick = 0; tick < max_settling_ticks && is_under_way(); ++tick) {
-    // Each step ends at time 0.
-    state.tick = world().movers().empty() ? 0 : -1;
+    // Each step ends at that time.
+    state.tick = world().movers().empty() ? 0 : time - 1;
     state = step(state, coasting(state));
   }
   state.damage = 0;

@@ -45,10 +45,10 @@ class CharacterController {
     return controller_->step(state, input);
   }
 
-  // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest, at time 0.
+  // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest, at that tick.
   // Nothing if it does not fit there. The state that comes back may be dead. Where the feet would end below
   // `lowest`, it may also be nothing, or still falling.
-  [[nodiscard]] std::optional<BodyState> settle(const Vec3& point, double lowest = -infinity);
+  [[nodiscard]] std::optional<BodyState> settle(const Vec3& point, double lowest = -infinity, int time = 0);
 
   // Movers are left out. The triangle that is hit lasts until the next step.
   [[nodiscard]] std::optional<SweepHit> first_hit(const Vec3& feet, const Vec3& motion) {

@@ -269,7 +269,7 @@ void KinematicController::fall(BodyState& state, const Input& input) {
   slide(state, motion);
   if (rise < 0 && world_.has_one_way() && state.is_alive()) meet_sloping_top(state, risen);
   if (state.mode != MovementMode::Falling) return;
-  if (body_.steps_in_air && state.is_alive()) step_in_air(state, risen, motion);
+  if (air_step(body_) > 0 && state.is_alive()) step_in_air(state, risen, motion);
   // What a wall takes from a throw is lost.
   if (fastest > own_speed_) state.velocity = horizontal(state.feet - risen) * ticks_per_second + up(state.velocity.y);
   if (state.feet.y + body_.height < world_.bounds().min.y - fallen_out_depth_m) state.fate = Fate::FellOut;
@@ -282,12 +282,12 @@ void KinematicController::step_in_air(BodyState& state, const Vec3& from, const 
   const std::optional<SweepHit> wall = first_hit(from, motion);
   if (!wall || footing_.is_firm(wall->contact.normal.y)) return;
   if (state.velocity.y > 0) {
-    const std::optional<Floor> below = floor_under(from, body_.step);
+    const std::optional<Floor> below = floor_under(from, air_step(body_));
     if (!below || !footing_.is_firm(below->normal_y)) return;
   }
   BodyState moved = state;
   moved.feet = from + motion * wall->share;
-  const double lift = body_.step + height_tolerance_m / 2;
+  const double lift = air_step(body_) + height_tolerance_m / 2;
   const std::optional<SweepHit> ceiling = first_hit(moved.feet, up(lift));
   moved.feet.y += lift * (ceiling ? ceiling->share : 1);
   slide(moved, motion * (1 - wall->share));

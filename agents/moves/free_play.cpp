@@ -109,7 +109,7 @@ class FreePlay {
   }
 
   // The longest, of the movers that are near; 0 if none is.
-  [[nodiscard]] int period_at(const BodyState& state) const {
+  [[nodiscard]] int longest_period_round(const BodyState& state) const {
     int period = 0;
     for (const MovingSolid& mover : world_.movers()) {
       if (mover.swept_bounds().grown(near_mover_m).contains(state.feet)) period = std::max(period, mover.period());
@@ -119,7 +119,7 @@ class FreePlay {
 
   [[nodiscard]] std::array<long, 8> kind_of(const BodyState& state) const {
     const Vec3 place = state.feet / (place_in_radii * body_.radius);
-    const long period = may_rest(state) ? 0 : period_at(state);
+    const long period = may_rest(state) ? 0 : longest_period_round(state);
     return {std::lround(place.x),
             std::lround(state.feet.y / storey_m),
             std::lround(place.z),
@@ -166,7 +166,7 @@ class FreePlay {
   [[nodiscard]] FlightPlan any_plan(const BodyState& state) {
     const double speed = std::max(top_run_speed(body_), length(horizontal(state.velocity)));
     const double fall = std::min(slowest_fall(body_), 2 * jump_speed(body_) + 1);
-    const int period = state.is_standing() ? period_at(state) : 0;
+    const int period = state.is_standing() ? longest_period_round(state) : 0;
     FlightPlan plan{.velocities = {any_heading(state) * speed, any_heading(state) * speed}};
     const bool may_stay = may_rest(state) || (state.carrier >= 0 && random_.chance(0.3));
     if (period > 0 && random_.chance(0.6)) plan.pause = random_.below(may_stay ? period : max_pause_ticks);

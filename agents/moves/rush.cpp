@@ -113,8 +113,7 @@ bool rush(Trial& trial) {
 }  // namespace
 
 MoveType rush_move() {
-  return {.is_in_play = [](const Body&,
-                           const World& world) { return !world.zones().hurts().empty() || !world.movers().empty(); },
+  return {.is_in_play = [](const Body&, const World& world) { return world.is_restless(); },
           .rule_out = rule_out_by_exposure,
           .travel = rush};
 }

@@ -36,6 +36,8 @@ struct Waypoint {
   int foothold;   // -1 in the air
   double height;  // in the air: about where the feet are
   bool is_bent;
+
+  [[nodiscard]] Vec3 feet_in(const SpaceGrid& grid) const { return grid.cell_of_span(span).square.centre + up(height); }
 };
 
 struct Path {

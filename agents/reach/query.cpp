@@ -35,7 +35,6 @@ ReachQuery::ReachQuery(ReachSolver& solver, const Question& question)
       graph_(solver.graph()),
       flood_(solver.flood_),
       question_(question),
-      is_restless_(!model_.world().movers().empty() || !model_.world().zones().hurts().empty()),
       first_step_(flood_.steps()),
       first_cell_(model_.grid().cells().size()),
       first_dense_work_(model_.dense_work()),

@@ -81,7 +81,6 @@ class ReachQuery {
   const MoveGraph& graph_;
   Flood& flood_;
   const Question& question_;
-  bool is_restless_;  // the world has ground on which the body cannot stop
   std::int64_t first_step_;
   std::size_t first_cell_;
   std::int64_t first_dense_work_;

@@ -61,7 +61,7 @@ std::vector<int> ReachQuery::approaches_to_play() const {
   }
   for (const int node : question_.wanted) {
     const auto first = first_approach_.find(graph_.component_of(node));
-    if (first != first_approach_.end() && is_restless_) approaches.push_back(first->second);
+    if (first != first_approach_.end() && model_.world().is_restless()) approaches.push_back(first->second);
   }
   return approaches;
 }
@@ -69,13 +69,15 @@ std::vector<int> ReachQuery::approaches_to_play() const {
 // Returns whether the body got anywhere new.
 bool ReachQuery::play_at_gateways() {
   const bool has_ladders = has_medium(model_.body(), model_.world(), false);
-  if (question_.max_refinements < min_refinements_to_play || (flood_.scouts() == 0 && !is_restless_ && !has_ladders))
+  if (question_.max_refinements < min_refinements_to_play ||
+      (flood_.scouts() == 0 && !model_.world().is_restless() && !has_ladders))
     return false;
   for (const int index : approaches_to_play()) {
     const Approach approach = flood_.approaches()[index];
     if (is_known(approach.node) || solver_.failed_plays_ >= max_failed_plays) continue;
     const Path path = flood_.path_of(approach);
-    const bool is_timed = is_restless_ && (static_cast<std::size_t>(index) >= first_ridden_ || is_near_unrest(path));
+    const bool is_timed =
+        is_near_unrest(path) || (model_.world().is_restless() && static_cast<std::size_t>(index) >= first_ridden_);
     const auto is_afloat = [&](const Waypoint& point) {
       return point.foothold >= 0 && model_.grid().footholds()[point.foothold].is_afloat;
     };
@@ -93,15 +95,14 @@ bool ReachQuery::play_at_gateways() {
 
 // Whether the path leads through a hurt volume or the way of a mover.
 bool ReachQuery::is_near_unrest(const Path& path) const {
-  return std::ranges::any_of(path.points, [&](const Waypoint& point) {
-    return !model_.world().is_calm(model_.body(),
-                                   model_.grid().cell_of_span(point.span).square.centre + up(point.height));
-  });
+  return model_.world().is_restless() && std::ranges::any_of(path.points, [&](const Waypoint& point) {
+           return !model_.world().is_calm(model_.body(), point.feet_in(model_.grid()));
+         });
 }
 
 // Such paths are dear to try, and a finer grid seldom makes a better one.
 bool ReachQuery::may_rush(const Path& path, int goal) {
-  return !is_restless_ || !is_near_unrest(path) ||
+  return !is_near_unrest(path) ||
          ++solver_.rushes_[{graph_.component_of(path.start_node), graph_.component_of(goal)}] <= max_rushes;
 }
 

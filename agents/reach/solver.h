@@ -38,7 +38,7 @@ struct Question {
   std::vector<int> wanted;
   Extent extent = Extent::AllWanted;
   int max_refinements = 60;
-  std::int64_t max_steps = Flood::unlimited;       // of one flood, if it is to have less than the solver's budget
+  std::int64_t max_steps = Flood::unlimited;       // of a flood and its scouts, if less than the solver's budget
   std::int64_t max_dense_work = Flood::unlimited;  // see ReachModel::dense_work
 
   template <typename IsKnown>

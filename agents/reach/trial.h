@@ -26,9 +26,7 @@ class Trial {
 
   // Where to steer at the end of the path. For the void, it is infinitely far down.
   [[nodiscard]] Vec3 aim() const;
-  [[nodiscard]] Vec3 point_of(const Waypoint& point) const {
-    return model_.grid().cell_of_span(point.span).square.centre + up(point.height);
-  }
+  [[nodiscard]] Vec3 point_of(const Waypoint& point) const { return point.feet_in(model_.grid()); }
 
   [[nodiscard]] InputDriver& driver() { return driver_; }
   [[nodiscard]] const ReachModel& model() const { return model_; }

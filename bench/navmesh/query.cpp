@@ -2,6 +2,7 @@
 // the first spawn of that body. Every door is open, and bodies that fly are left out.
 #include <fmt/core.h>
 
+#include "level/profile/profile_keys.h"
 #include "sim/navigation/navmesh.h"
 
 namespace levelproof {
@@ -38,10 +39,11 @@ void print_unreached(const Level& level, const World& world, const std::string& 
 
 int main(int argc, char** argv) try {
   using namespace levelproof;
-  if (argc != 2) throw InputError("usage: levelproof_navmesh_query LEVEL");
-  const Level level = load_level(argv[1]);
+  if (argc != 2 && argc != 3) throw InputError("usage: levelproof_navmesh_query LEVEL [PROFILE]");
+  const Profile profile = as_simulated(load_profile(argc == 3 ? argv[2] : "", {}));
+  const Level level = load_level(argv[1], {.rules = profile.import_rules});
   const World world(level);
-  for (const auto& [name, body] : Profile().bodies) {
+  for (const auto& [name, body] : profile.bodies) {
     if (body.moves != Locomotion::Fly) print_unreached(level, world, name, body);
   }
   return 0;

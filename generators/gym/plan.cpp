@@ -168,7 +168,7 @@ constexpr std::array all_obstacle_rules{
                  100,
                  ledges_for,
                  plain_ledge,
-                 {"jump_height"}},
+                 {"jump_height", "air_step"}},
     ObstacleRule{
         ObstacleKind::Slope, "slope", "slopes", "slopes in degrees", 2, 88, slopes_for, slope_limit, {"max_slope"}},
     ObstacleRule{ObstacleKind::Gap,

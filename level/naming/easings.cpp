@@ -29,7 +29,8 @@ void ease_crates(const std::map<std::string, std::vector<int>>& crates, Level& l
     space.max.y = std::max(crate.max.y, lifted + crate.size().y);
     level.easings.push_back(
         {.doubt = {"", name, crate.centre(),
-                   fmt::format("{} may open a way, though no pushes were found that do", name), DoubtKind::Unsupported},
+                   fmt::format("{} may open a way, though no route was played that pushes it so", name),
+                   DoubtKind::Unsupported},
          .meshes = meshes,
          .other_volumes = {{name, VolumeKind::Ladder, box_shape(space)}}});
   }

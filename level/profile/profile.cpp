@@ -30,7 +30,7 @@ void validate_heights(const std::string& name, const Body& body) {
 Body creature_like(Body player) {
   player.flies = player.rides = player.steps_in_air = false;
   player.shape = BodyShape::Capsule;
-  player.crouch_height = player.swim_speed = player.climb_speed = 0;
+  player.crouch_height = player.swim_speed = player.climb_speed = player.air_step = 0;
   const Body plain;
   for (const BodyKey& key : move_keys) player.*key.field = plain.*key.field;
   return player;

@@ -52,6 +52,7 @@ inline constexpr std::array body_keys{
     BodyKey{"climb_speed", &Body::climb_speed, {0, 100, "m/s"}},
     BodyKey{"padding", &Body::padding, {0, 1, "m"}},
     BodyKey{"floor_snap", &Body::floor_snap, {0, infinity, "m"}},
+    BodyKey{"air_step", &Body::air_step, {0, 25, "m"}},
     BodyKey{"acceleration", &Body::acceleration, {0.5, infinity, "m/s^2"}},
     BodyKey{"sprint_speed", &Body::sprint_speed, {0, 100, "m/s"}},
     BodyKey{"air_jumps", &Body::air_jumps, {0, 10, "jumps", true}},

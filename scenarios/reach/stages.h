@@ -125,7 +125,8 @@ void add_forbidden_targets(Reach& reach);
 
 // Doubts each route that stands on a breakable wall which that touch would break.
 void doubt_standing_on_breakables(Reach& reach);
-// Doubts each mover that the body boards and finds no way off. Returns how many it left only by dying, if it may.
+// Doubts each mover, and the ground in its way, that the body might get to and finds no way off. Returns how many it
+// left only by dying, if it may.
 [[nodiscard]] std::size_t doubt_stranding(Reach& reach, bool may_die);
 // Comes before the objectives are answered, and may change the solver and the start: soft-lock, of a crate.
 void push_crates(Reach& reach);

@@ -120,6 +120,8 @@ class World {
   [[nodiscard]] bool is_side_view() const { return is_side_view_; }
   // Whether the body could stand there for ever: nothing hurts it, and no mover comes by.
   [[nodiscard]] bool is_calm(const Body& body, const Vec3& feet) const;
+  // Whether it may not be so everywhere.
+  [[nodiscard]] bool is_restless() const { return !movers().empty() || !zones().hurts().empty(); }
 
   // Once this is raised, queries throw Stopped. A long loop that makes no query polls it too.
   [[nodiscard]] const StopFlag& stop_flag() const { return stop_flag_; }

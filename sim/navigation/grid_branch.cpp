@@ -212,7 +212,7 @@ void SpaceGrid::Branch::add_column(int index, const Column& column) {
     spans.push_back(span);
   }
   const World& world = grid_.world_;
-  const bool is_restless = !world.zones().hurts().empty() || !world.movers().empty();
+  const bool is_restless = world.is_restless();
   tilts.insert(tilts.end(), column.tilts.begin(), column.tilts.end());
   for (const auto& [foothold, stance] : column.footholds) {
     footholds.emplace_back(foothold).span += cell.first_span;

@@ -169,6 +169,20 @@ TEST(Movers, ALiftThatStrandsThePlayerIsNoPass) {
   EXPECT_EQ(fault.doubts.front().subject, "lift");
 }
 
+// A low bar sweeps the whole floor of the pit, and turns back before it crushes anybody.
+TEST(Movers, APitThatOneSweepsMayStillBeATrap) {
+  const auto with_depth = [](double depth) {
+    SceneBuilder scene;
+    scene.room({0, -depth, 0}, {9, 4, 3}).block({0, -depth, 0}, {6, 0, 3}).spawn({1, 0, 1.5}).goal({4, 0.5, 1.5});
+    add_mover(scene, "bar", {6, -depth, 0}, {6.1, 0.1 - depth, 3}, {2.9, 0, 0});
+    return audited_check(scene.build(), {.severity = {{"trap", Severity::Error}}});
+  };
+  EXPECT_TRUE(passes(with_depth(0.8)));
+  const Report fault = with_depth(4);
+  ASSERT_EQ(fault.verdict, Verdict::Inconclusive);
+  EXPECT_THAT(fault.doubts.back().message, HasSubstr("into the way of bar"));
+}
+
 TEST(Ladders, AreLeaptBetween) {
   const auto with_gap = [](double gap) {
     SceneBuilder scene = river(gap + 4);
