@@ -16,6 +16,7 @@ var _stage := Stage.new()
 var _gamepad := Gamepad.new()
 var _steering := Steering.new(_stage, _gamepad)
 var _ground: Node3D
+var _routes: Array = []  # of the level
 var _ticks: int = 0  # since the last request
 
 
@@ -47,6 +48,7 @@ func _serve() -> void:
 func _load(path: String, solids: Array) -> bool:
 	await _stage.open()
 	var file := FileAccess.open(path, FileAccess.READ)
+	_routes = []
 	_ground = Node3D.new()
 	for solid: Array in solids:
 		var shape := ConcavePolygonShape3D.new()
@@ -81,7 +83,9 @@ func _step(x: float, z: float, jump: bool) -> Array:
 
 ## Whether the add-on's follower completed the route, how often it had to hop, and the stance after each tick.
 func _replay(path: String, target: String) -> Dictionary:
-	var routes: Array = Route.read_all(path).filter(func(route: Route) -> bool: return route.target == target)
+	if _routes.is_empty():
+		_routes = Route.read_all(path)
+	var routes: Array = _routes.filter(func(route: Route) -> bool: return route.target == target)
 	var stances: Array[Array] = []
 	var note := func() -> void: stances.append(_stance())
 	var follower := RouteFollower.new(_stage, _gamepad, _steering)
