@@ -72,8 +72,10 @@ func _play(path: String, results: Dictionary) -> String:
 		return problem
 	var runner := LaneRunner.new(stage, gamepad, steering, results["body"])
 	await stage.close()
+	var given_up: Array[String] = []
 	for title: String in gym.lanes:
-		if not LaneRunner.can_play(gym.lanes[title]):
+		var lane: Dictionary = gym.lanes[title]
+		if not LaneRunner.can_play(lane) or lane["kind"] in given_up:
 			continue
 		# The game may have removed the player, as when it falls into a gap.
 		if not stage.character.exists():
@@ -81,6 +83,8 @@ func _play(path: String, results: Dictionary) -> String:
 			if problem != "":
 				break
 			stage.replace_ground(gym.ground.duplicate())
-		results["lanes"][title] = await runner.passes(gym.lanes[title])
+		results["lanes"][title] = await runner.passes(lane)
+		if not results["lanes"][title] and LaneRunner.is_slow_to_fail(lane):
+			given_up.append(lane["kind"])
 	gym.ground.free()
 	return problem

@@ -1,7 +1,7 @@
 ## Loads a gym that `levelproof generate gym` wrote, while the game runs.
 extends RefCounted
 
-## The goal's `lane` extras, by the goal's name.
+## The goal's `lane` extras, by the goal's name. The gaps of each kind go from narrow to wide.
 var lanes: Dictionary = {}
 ## Its solids, as static bodies.
 var ground: Node3D

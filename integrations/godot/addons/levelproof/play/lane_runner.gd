@@ -40,6 +40,11 @@ static func can_play(lane: Dictionary) -> bool:
 	return lane["kind"] in WALKED + LEDGES + GAPS
 
 
+## Whether failing the lane takes so many attempts that the wider ones of its kind are better left out.
+static func is_slow_to_fail(lane: Dictionary) -> bool:
+	return lane["kind"] in GAPS
+
+
 func passes(lane: Dictionary) -> bool:
 	_kind = lane["kind"]
 	_start = Route.vector_of(lane["start"])
@@ -48,7 +53,9 @@ func passes(lane: Dictionary) -> bool:
 	_along = Steering.flat(_finish - _start).normalized()
 	if _kind in WALKED:
 		return await _attempt(0.0, INF, 0)
-	return await _passes_ledge() if _kind in LEDGES else await _passes_gap()
+	if _kind in LEDGES:
+		return await _passes_ledge()
+	return await _passes_gap()
 
 
 func _rise_ticks() -> float:
@@ -65,18 +72,19 @@ func _passes_ledge() -> bool:
 
 func _passes_gap() -> bool:
 	var stride: float = _body.get("sprint_speed" if _kind == "sprint" else "speed", _body["speed"]) / _rate
-	var delays: Array = [1.0]
-	if _air_jumps() > 0 or _kind == "dash":
-		delays = [2.0, 1.9, 2.1, 1.75, 2.25, 1.5, 1.0]
+	var delays: Array = [2.0, 1.8, 2.2, 1.5, 1.0] if _air_jumps() > 0 or _kind == "dash" else [1.0]
+	# Ticks after the last one on the ground. A long coyote time is not best used to its end.
+	var coyote: int = roundi(_body.get("coyote_time", 0.0) * _rate) if _kind in ["gap", "coyote"] else 0
+	var lateness: Array = range(coyote, 0, -maxi(1, coyote / 6)) + [0, -1, -3]
 	for phase: int in START_PHASES:
 		# A run with no jump shows where the last tick on the ground is.
 		var shift: float = stride * phase / START_PHASES
 		if await _attempt(shift, INF, 0):
 			return true
-		var last: float = _edge + stride * (roundi(_body.get("coyote_time", 0.0) * _rate) if _kind == "coyote" else 0)
-		for early: int in [0, 1, 2, 4] if _kind != "coyote" else [0, 1, 2]:
+		var edge: float = _edge
+		for late: int in lateness:
 			for delay: float in delays:
-				var take_off: float = last - stride * (early + _steering.jump_delay + 0.1)
+				var take_off: float = edge + stride * (late - _steering.jump_delay - 0.1)
 				if await _attempt(shift, take_off, roundi(delay * _rise_ticks())):
 					return true
 	return false

@@ -20,14 +20,18 @@ const EARLIEST_TAKE_OFF: float = 0.15  # s before the route's
 const MAX_LEAD: float = 0.3  # m ahead of the route, beyond which the body brakes
 ## Ways to play one spot of a route; the first is the usual one. `overhang` is how much of its radius the body lets hang
 ## over a brink. With `rushes`, it makes straight for the landing. Jumps in the air come `air_jump_delay` seconds late.
+## It stays on a mover `lingers` seconds longer than the route, which may have counted on keeping the mover's speed.
 const STYLES: Array[Dictionary] = [
-	{"overhang": 0.45, "rushes": false, "air_jump_delay": 0.0},
-	{"overhang": 0.45, "rushes": true, "air_jump_delay": 0.0},
-	{"overhang": 1.0, "rushes": true, "air_jump_delay": 0.0},
-	{"overhang": 0.0, "rushes": true, "air_jump_delay": 0.0},
-	{"overhang": 1.0, "rushes": false, "air_jump_delay": 0.0},
+	{"overhang": 0.45},
+	{"overhang": 0.45, "rushes": true},
+	{"overhang": 1.0, "rushes": true},
+	{"overhang": 0.0, "rushes": true},
+	{"overhang": 1.0},
 	{"overhang": 0.6, "rushes": true, "air_jump_delay": 0.05},
 	{"overhang": 0.6, "rushes": true, "air_jump_delay": -0.05},
+	{"overhang": 0.45, "rushes": true, "lingers": 1.0},
+	{"overhang": 0.45, "rushes": true, "lingers": 0.4},
+	{"overhang": 0.45, "rushes": true, "lingers": 2.0},
 ]
 const HELD_BUTTONS: Array[String] = ["sprint", "dash", "mantle", "glide", "fly"]
 
@@ -88,16 +92,14 @@ func follow(route: Route) -> Dictionary:
 	var reason: String = _missing_action()
 	while reason == "" and not _has_arrived():
 		reason = _open_doors()
-		var buttons: PackedStringArray = _buttons()
-		_gamepad.hold(_steering.stick_for(_direction()), buttons)
-		await _stage.ticked
-		_clock += 1
-		_ticks_played += 1
+		if _lingers():
+			await _leave_mover_late()
+		else:
+			var buttons: PackedStringArray = _buttons()
+			await _tick(_direction(), buttons)
 		if not _character.exists():
-			reason = "" if route.length_to(route.last()) - route.length_to(_cursor) < 2 * CORRIDOR else "removed"
+			reason = _reason_for_removal()
 			break
-		_step = _character.feet() - _feet
-		_feet += _step
 		_advance()
 		_watch()
 		if _stalled > PATIENCE * _rate:
@@ -109,6 +111,58 @@ func follow(route: Route) -> Dictionary:
 	if reason != "":
 		result.merge(_shortfall(reason))
 	return result
+
+
+func _tick(direction: Vector2, buttons: PackedStringArray = []) -> void:
+	_gamepad.hold(_steering.stick_for(direction), buttons)
+	await _stage.ticked
+	_clock += 1
+	_ticks_played += 1
+	if _character.exists():
+		_step = _character.feet() - _feet
+		_feet += _step
+
+
+# Whether the route now ends a ride and runs up to a jump, and the style is to do that later.
+func _lingers() -> bool:
+	if _next_jump > _route.last() or _next_jump - _cursor > _rate or not _style_at(_next_jump).has("lingers"):
+		return false
+	var is_riding: bool = _character.body.is_on_floor() and not _character.is_on_firm_ground()
+	return is_riding and _route.on_ground[_next_jump] and not _route.wishes[mini(_cursor + 1, _next_jump)].is_zero_approx()
+
+
+# Rides on, and then runs towards the landing until the floor ends. There it joins the route's jump.
+func _leave_mover_late() -> void:
+	var landing: int = _landing_after(_next_jump)
+	for _i: int in roundi(_style_at(_next_jump)["lingers"] * _rate):
+		await _tick(Vector2.ZERO)
+	for _i: int in roundi(PATIENCE * _rate):
+		if not _character.exists():
+			return
+		var way: Vector3 = (_route.feet[landing] - _feet).slide(Vector3.UP)
+		if way.length() < CORRIDOR / 2 and _route.feet[landing].y - _feet.y < HEIGHT_TOLERANCE:
+			_cursor = landing
+			_find_next_jump(landing)
+			return
+		if _character.body.is_on_wall() or not _character.has_floor_after(way.normalized() * _stride * 2):
+			break
+		await _tick(Steering.flat(way))
+	_take_off()
+	await _tick(Steering.flat(_route.feet[landing] - _feet), ["jump"])
+
+
+func _landing_after(tick: int) -> int:
+	var landing: int = _route.on_ground.find(true, tick + 1)
+	return _route.last() if landing < 0 else landing
+
+
+func _take_off() -> void:
+	_jump_age = 0
+	_is_taking_off = true
+	_cursor = maxi(_cursor, _next_jump - _steering.jump_delay)
+	if _route.on_ground[_next_jump]:
+		_stand_on_route(_next_jump)
+	_find_next_jump(_jumps_from)
 
 
 func _missing_action() -> String:
@@ -126,7 +180,7 @@ func _find_next_jump(from: int) -> void:
 	while _next_jump <= _route.last() and "jump" not in _route.buttons[_next_jump]:
 		_next_jump += 1
 	var is_in_air: bool = _next_jump <= _route.last() and not _route.on_ground[_next_jump]
-	var moved: int = _next_jump + roundi(_style_at(_next_jump)["air_jump_delay"] * _rate)
+	var moved: int = _next_jump + roundi(_style_at(_next_jump).get("air_jump_delay", 0.0) * _rate)
 	_jumps_from = _next_jump + 1
 	if is_in_air and moved > from + 2 and moved < _route.last() and not _route.on_ground[moved]:
 		_next_jump = moved
@@ -231,7 +285,13 @@ func _is_past(tick: int) -> bool:
 	if below < -HEIGHT_TOLERANCE and _character.body.is_on_floor() and _route.on_ground[tick + 1]:
 		return false
 	var distance: float = _offset_to(tick + 1).length()
-	return distance < 0.55 * _stride or (distance < CORRIDOR and distance <= _offset_to(tick).length() + 1e-4)
+	if distance < 0.55 * _stride:
+		return true
+	# A body that coasts turns round a little before the route does.
+	var end: int = _tick_after(tick + 1, ceili(2.5 * _steering.coast_time * _rate))
+	for later: int in range(tick + 2, end + 1):
+		distance = minf(distance, _offset_to(later).length())
+	return distance < CORRIDOR and distance <= _offset_to(tick).length() + 1e-4
 
 
 # Where to push the stick, as (x, z) in the world. It is pushed all the way or not at all, which every controller takes.
@@ -242,7 +302,7 @@ func _direction() -> Vector2:
 	if _is_before_cut():
 		return _offset_to(_cursor) + Steering.flat(_route.step_at(_cursor - 1)).normalized() * CORRIDOR
 	var coast: float = _steering.coast_time * _rate
-	if not _route.on_ground[_cursor + 1] and not _character.body.is_on_floor() and _style_at(_cursor)["rushes"]:
+	if not _route.on_ground[_cursor + 1] and not _character.body.is_on_floor() and _style_at(_cursor).has("rushes"):
 		return _rush(coast)
 	var aim: int = _cursor + 1
 	if _cursor == _next_jump and _route.on_ground[_cursor] and not _can_jump():
@@ -275,8 +335,7 @@ func _tick_after(tick: int, count: int) -> int:
 
 # Steers through the air to be over the landing a little before the route is.
 func _rush(coast: float) -> Vector2:
-	var landing: int = _route.on_ground.find(true, _cursor + 1)
-	landing = _route.last() if landing < 0 else landing
+	var landing: int = _landing_after(_cursor)
 	var offset: Vector2 = Steering.flat(_kept_back(landing) - _feet)
 	if coast == 0:
 		return offset if offset.length() > 0.5 * _stride else Vector2.ZERO
@@ -320,10 +379,7 @@ func _buttons() -> PackedStringArray:
 		if button in HELD_BUTTONS:
 			pressed.append(button)
 	if (_cursor + _steering.jump_delay >= _next_jump and _can_jump()) or _is_last_chance():
-		_jump_age = 0
-		_is_taking_off = true
-		_cursor = maxi(_cursor, _next_jump - _steering.jump_delay)
-		_find_next_jump(_jumps_from)
+		_take_off()
 	elif _needs_hop():
 		_jump_age = 0
 		_last_hop_at = _cursor
@@ -349,8 +405,13 @@ func _is_released() -> bool:
 
 # The tick of the first footing after the last one that the body had, or of the route's end.
 func _next_footing() -> int:
-	var footing: int = _route.on_ground.find(true, _on_route_at + 1)
-	return _route.last() if footing < 0 else footing
+	return _landing_after(_on_route_at)
+
+
+func _stand_on_route(tick: int) -> void:
+	_on_route_at = tick
+	_nearest = _feet
+	_obstacle = ""
 
 
 # Keeps what a shortfall is told from.
@@ -358,15 +419,24 @@ func _watch() -> void:
 	var is_on_route: bool = _route.on_ground[_cursor] and _character.body.is_on_floor() \
 			and absf(_route.feet[_cursor].y - _feet.y) <= HEIGHT_TOLERANCE
 	if is_on_route and _cursor > _on_route_at:
-		_on_route_at = _cursor
-		_nearest = _feet
-		_obstacle = ""
+		_stand_on_route(_cursor)
 	var footing: Vector3 = _route.feet[_next_footing()]
 	if _feet.distance_to(footing) < _nearest.distance_to(footing):
 		_nearest = _feet
 	if _obstacle == "" and not _character.body.is_on_floor_only():
 		var obstacle: Node = _character.obstacle()
 		_obstacle = "" if obstacle == null else str(_stage.level.get_path_to(obstacle))
+
+
+func _is_in_jump() -> bool:
+	return range(_on_route_at, _next_footing()).any(func(tick: int) -> bool: return "jump" in _route.buttons[tick])
+
+
+# Many games end the level once the player is at the goal.
+func _reason_for_removal() -> String:
+	if _route.kind == "goal" and _feet.distance_to(_route.feet[-1]) < 2 * CORRIDOR and _route.last() - _cursor < _rate:
+		return ""
+	return "jump" if _is_in_jump() else "removed"
 
 
 func _reason_for_stall() -> String:
@@ -378,10 +448,8 @@ func _reason_for_stall() -> String:
 		if door != null and obstacle != null and (door == obstacle or door.is_ancestor_of(obstacle)):
 			_obstacle = opening["door"]
 			return "door-shut"
-	if _next_footing() > _on_route_at + 1 and _nearest.distance_to(_route.feet[_on_route_at]) > 0:
-		for tick: int in range(_on_route_at, _next_footing()):
-			if "jump" in _route.buttons[tick]:
-				return "jump"
+	if _is_in_jump():
+		return "jump"
 	return "blocked" if _obstacle != "" and _character.body.is_on_floor() else "left-route"
 
 
