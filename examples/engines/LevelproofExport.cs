@@ -82,6 +82,16 @@ class LevelproofScene
     const int Layers = 32;
     static readonly Matrix4x4 Mirror = Matrix4x4.Scale(new Vector3(-1, 1, 1));
 
+    // Where a collider is. That of a terrain's tree is not where its prefab's transform says.
+    struct Placement
+    {
+        public string name;
+        public int layer;
+        public Matrix4x4 world;
+        public Quaternion rotation;
+        public Vector3 scale;
+    }
+
     readonly int mask;
     readonly List<Entry> nodes = new List<Entry>();
     readonly List<Entry> meshes = new List<Entry>();
@@ -98,7 +108,7 @@ class LevelproofScene
         for (int i = 0; i < SceneManager.sceneCount; ++i)
         {
             foreach (GameObject root in SceneManager.GetSceneAt(i).GetRootGameObjects())
-                AddTree(root.transform, top, Matrix4x4.identity);
+                AddSubtree(root.transform, top, Matrix4x4.identity);
         }
         NavMeshTriangulation navmesh = NavMesh.CalculateTriangulation();
         if (navmesh.indices.Length > 0)
@@ -115,19 +125,86 @@ class LevelproofScene
         return node;
     }
 
-    void AddTree(Transform transform, Entry parent, Matrix4x4 parentWorld)
+    void AddSubtree(Transform transform, Entry parent, Matrix4x4 parentWorld)
     {
         Matrix4x4 world = transform.localToWorldMatrix;
         if (!transform.gameObject.activeInHierarchy || world.determinant == 0) return;
         Entry node = AddNode(parent, transform.name, parentWorld.inverse * world);
         AddMotion(transform, node);
         AddRenderer(transform, node);
-        foreach (Collider collider in transform.GetComponents<Collider>())
+        var placement = new Placement
         {
-            bool stopsPlayer = (mask & (1 << collider.gameObject.layer)) != 0;
-            if (collider.enabled && (collider.isTrigger || stopsPlayer)) AddCollider(collider, node);
+            name = transform.name, layer = transform.gameObject.layer, world = world, rotation = transform.rotation,
+            scale = transform.lossyScale,
+        };
+        foreach (Collider collider in transform.GetComponents<Collider>().Where(one => one.enabled))
+        {
+            if (collider.isTrigger || StopsPlayer(placement.layer)) AddCollider(collider, placement, node);
+            if (collider is TerrainCollider) AddTerrainTrees((TerrainCollider)collider, node);
         }
-        foreach (Transform child in transform) AddTree(child, node, world);
+        foreach (Transform child in transform) AddSubtree(child, node, world);
+    }
+
+    bool StopsPlayer(int layer)
+    {
+        return (mask & (1 << layer)) != 0;
+    }
+
+    // A painted tree is no GameObject: the terrain's collider gives it the colliders of its prototype's prefab.
+    void AddTerrainTrees(TerrainCollider ground, Entry parent)
+    {
+        TerrainData terrainData = ground.terrainData;
+        // "Enable Tree Colliders" has no property for scripts.
+        if (terrainData == null || !new SerializedObject(ground).FindProperty("m_EnableTreeColliders").boolValue) return;
+        var terrain = ground.GetComponent<Terrain>();
+        bool keepsLayers = terrain != null && terrain.preserveTreePrototypeLayers;
+        GameObject[] prefabs = terrainData.treePrototypes.Select(prototype => prototype.prefab).ToArray();
+        Collider[][] colliders = prefabs.Select(TreeCollidersOf).ToArray();
+        TreeInstance[] trees = terrainData.treeInstances;
+        for (int i = 0; i < trees.Length; ++i)
+        {
+            TreeInstance tree = trees[i];
+            GameObject prefab = prefabs[tree.prototypeIndex];
+            // A tree's position is a share of the terrain's size.
+            Vector3 foot = ground.transform.position + Vector3.Scale(tree.position, terrainData.size);
+            foreach (Collider collider in colliders[tree.prototypeIndex])
+            {
+                Placement placement = PlacementInTree(collider.transform, prefab, tree, foot);
+                placement.name = "tree " + i + " " + prefab.name;
+                placement.layer = (keepsLayers ? prefab : ground.gameObject).layer;
+                if (!StopsPlayer(placement.layer) || placement.world.determinant == 0) continue;
+                AddCollider(collider, placement,
+                            AddNode(parent, placement.name, ground.transform.worldToLocalMatrix * placement.world));
+            }
+        }
+    }
+
+    // A terrain takes no MeshCollider from a tree, so the player walks through that in the game too.
+    static Collider[] TreeCollidersOf(GameObject prefab)
+    {
+        if (prefab == null) return new Collider[0];
+        // Nothing in a prefab asset is activeInHierarchy.
+        return prefab.GetComponentsInChildren<Collider>(true)
+            .Where(one => one is CapsuleCollider || one is BoxCollider || one is SphereCollider)
+            .Where(one => one.enabled && !one.isTrigger)
+            .Where(one => one.GetComponentsInParent<Transform>(true).All(above => above.gameObject.activeSelf)).ToArray();
+    }
+
+    // The tree replaces the position and the rotation of its prefab's root, and multiplies its scale.
+    static Placement PlacementInTree(Transform part, GameObject prefab, TreeInstance tree, Vector3 foot)
+    {
+        Transform root = prefab.transform;
+        // Unity turns only the trees that have a LOD Group.
+        float degrees = prefab.GetComponent<LODGroup>() != null ? tree.rotation * Mathf.Rad2Deg : 0;
+        Quaternion turn = Quaternion.AngleAxis(degrees, Vector3.up);
+        Vector3 size = Vector3.Scale(root.localScale, new Vector3(tree.widthScale, tree.heightScale, tree.widthScale));
+        Matrix4x4 world = Matrix4x4.TRS(foot, turn, size) * root.worldToLocalMatrix * part.localToWorldMatrix;
+        Func<Vector3, float> stretch = axis => world.MultiplyVector(axis).magnitude;
+        return new Placement
+        {
+            world = world, rotation = turn * Quaternion.Inverse(root.rotation) * part.rotation,
+            scale = new Vector3(stretch(Vector3.right), stretch(Vector3.up), stretch(Vector3.forward)),
+        };
     }
 
     static void AddMotion(Transform transform, Entry node)
@@ -166,21 +243,20 @@ class LevelproofScene
         if (index >= 0) node["mesh"] = index;
     }
 
-    void AddCollider(Collider collider, Entry parent)
+    void AddCollider(Collider collider, Placement placement, Entry parent)
     {
-        Transform transform = collider.transform;
-        Vector3 scale = transform.lossyScale;
+        Vector3 scale = placement.scale;
         scale = new Vector3(Mathf.Abs(scale.x), Mathf.Abs(scale.y), Mathf.Abs(scale.z));
         // Round shapes stay round under any scale.
-        Func<Vector3, Quaternion, Matrix4x4> unscaled = (centre, turn) => transform.worldToLocalMatrix *
-            Matrix4x4.TRS(transform.TransformPoint(centre), transform.rotation * turn, Vector3.one);
+        Func<Vector3, Quaternion, Matrix4x4> unscaled = (centre, turn) => placement.world.inverse *
+            Matrix4x4.TRS(placement.world.MultiplyPoint3x4(centre), placement.rotation * turn, Vector3.one);
         Action<Matrix4x4, string, Entry> add = (local, type, sizes) =>
         {
             string use = collider.isTrigger ? "trigger" : "collider";
             var holder = new Entry { { "shape", shapes.Count } };
-            if (mask == -1) holder["collisionFilter"] = collider.gameObject.layer;
+            if (mask == -1) holder["collisionFilter"] = placement.layer;
             var body = new Entry { { use, holder } };
-            AddNode(parent, use + " (" + transform.name + ")", local)["extensions"] = new Entry { { "OMI_physics_body", body } };
+            AddNode(parent, use + " (" + placement.name + ")", local)["extensions"] = new Entry { { "OMI_physics_body", body } };
             shapes.Add(new Entry { { "type", type }, { type, sizes } });
         };
         if (collider is BoxCollider)
@@ -220,11 +296,13 @@ class LevelproofScene
         }
         else if (collider is TerrainCollider)
         {
-            add(Unturned(transform), "trimesh", new Entry { { "mesh", AddTerrain(((TerrainCollider)collider).terrainData) } });
+            TerrainData terrainData = ((TerrainCollider)collider).terrainData;
+            int mesh = terrainData == null ? -1 : AddTerrain(terrainData);
+            if (mesh >= 0) add(Unturned(collider.transform), "trimesh", new Entry { { "mesh", mesh } });
         }
         else
         {
-            Debug.LogWarning("LevelproofExport: the " + collider.GetType().Name + " of " + transform.name + " is left out");
+            Debug.LogWarning("LevelproofExport: the " + collider.GetType().Name + " of " + placement.name + " is left out");
         }
     }
 
