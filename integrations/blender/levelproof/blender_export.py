@@ -1,0 +1,1 @@
+../../../examples/engines/blender_export.py
