@@ -89,7 +89,7 @@ func follow(route: Route) -> Dictionary:
 	_feet = _character.feet()
 	_nearest = _feet
 	_find_next_jump(0)
-	var reason: String = _missing_action()
+	var reason: String = ""
 	while reason == "" and not _has_arrived():
 		reason = _open_doors()
 		if _lingers():
@@ -165,14 +165,11 @@ func _take_off() -> void:
 	_find_next_jump(_jumps_from)
 
 
-func _missing_action() -> String:
-	for pressed: PackedStringArray in _route.buttons:
-		for button: String in pressed:
-			# Many games mantle by themselves.
-			if not _gamepad.actions.has(button) and button not in ["release_jump", "mantle"]:
-				_obstacle = button
-				return "no-action"
-	return ""
+# The buttons that the route holds up to its next footing, and that the project has no action for.
+func _missing_buttons() -> Array[String]:
+	var held: Array[PackedStringArray] = _route.buttons.slice(_on_route_at, _next_footing())
+	return HELD_BUTTONS.filter(func(button: String) -> bool:
+		return not _gamepad.actions.has(button) and held.any(func(one: PackedStringArray) -> bool: return button in one))
 
 
 func _find_next_jump(from: int) -> void:
@@ -453,10 +450,10 @@ func _reason_for_stall() -> String:
 	return "blocked" if _obstacle != "" and _character.body.is_on_floor() else "left-route"
 
 
-# `reason`: jump, blocked, left-route, door-shut, no-teleport, removed, no-action or no-door.
+# `reason`: jump, blocked, left-route, door-shut, no-teleport, removed or no-door.
 # `tick`, `position`: where the body last stood on the route. `wanted_tick`, `wanted`: the route's next footing.
 # `nearest`: the feet that came nearest to that, and `short_by` and `low_by`: how far off they were, level and downwards.
-# `remaining`: the metres of the route that were left. `obstacle`: what it ran into, or "".
+# `remaining`: the metres of the route that were left. `obstacle`: what it ran into, or "". `missing_buttons`: see there.
 func _shortfall(reason: String) -> Dictionary:
 	var wanted: Vector3 = _route.feet[_next_footing()]
 	return {
@@ -470,6 +467,7 @@ func _shortfall(reason: String) -> Dictionary:
 		"low_by": snappedf(wanted.y - _nearest.y, 0.001),
 		"remaining": snappedf(_route.length_to(_route.last()) - _route.length_to(_on_route_at), 0.001),
 		"obstacle": _obstacle,
+		"missing_buttons": _missing_buttons(),
 	}
 
 

@@ -119,8 +119,10 @@ static func _message_of(result: Dictionary) -> String:
 		return "%s: reached in %.1f s, by %.1f m%s%s" % [result["target"], result["seconds"], result["length"],
 				"" if result["tries"] == 1 else ", at try %d" % result["tries"],
 				"" if hops.is_empty() else ", with a hop where the route walks, at " + " and ".join(hops)]
-	return "%s: fell short, %.1f m before the end of %.1f m: %s" % [
-			result["target"], result["remaining"], result["length"], _cause_of(result)]
+	var missing: String = " and ".join(result["missing_buttons"])
+	return "%s: fell short, %.1f m before the end of %.1f m: %s%s" % [
+			result["target"], result["remaining"], result["length"], _cause_of(result),
+			"" if missing == "" else ". The route holds %s there, for which --actions names no action." % missing]
 
 
 static func _cause_of(result: Dictionary) -> String:
@@ -141,8 +143,6 @@ static func _cause_of(result: Dictionary) -> String:
 			return "nothing teleported the player from %s. If the game cannot, give --assist=teleports." % place
 		"removed":
 			return "the game removed the player after %s, as if it had died" % place
-		"no-action":
-			return "it takes the button %s, which has no action. Give --actions=%s:ACTION." % [obstacle, obstacle]
 		"no-door":
 			return "it opens %s, but the scene has no such node" % obstacle
 	return "the player left the route at %s, and came to %s of %s" % [place, miss, wanted]

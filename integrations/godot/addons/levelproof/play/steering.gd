@@ -7,7 +7,8 @@ const Stage := preload("stage.gd")
 ## What the stick's directions are relative to. Where the trials cannot tell two apart, the earlier is taken.
 enum Frame { CAMERA, BODY, WORLD }
 
-const TRIAL_TIME: float = 0.75  # s
+const TRIAL_TIME: float = 1.25  # s
+const LEAST_SPEED: float = 0.05  # m/s
 const MAX_TRIAL_ERROR: float = 0.35  # rad
 
 var frame: Frame = Frame.WORLD
@@ -24,6 +25,8 @@ var _stage: Stage
 var _gamepad: Gamepad
 var _turn: float = 0.0  # from the stick to the frame, in radians
 var _handedness: float = 1.0
+# Which tick of a trial shows its direction. It is the first if the camera swings round, and the last if the body must turn.
+var _sample: int = 0
 
 
 func _init(stage: Stage, gamepad: Gamepad) -> void:
@@ -43,7 +46,7 @@ func learn() -> String:
 	var trials: Array[Dictionary] = []
 	for stick: Vector2 in [Vector2.UP, Vector2.RIGHT, Vector2.DOWN, Vector2.LEFT]:
 		trials.append(await _try(stick))
-		if trials.back()["velocity"].length() < 0.05:
+		if trials.back()["speed"] == 0:
 			return "the player does not walk when %s is pressed. Name its actions with --actions=%s." % [
 					_gamepad.actions[["forward", "right", "back", "left"][trials.size() - 1]],
 					"left:NAME,right:NAME,forward:NAME,back:NAME,jump:NAME"]
@@ -52,10 +55,10 @@ func learn() -> String:
 		await _stage.wait(0.25)
 	if _choose_frame(trials) > MAX_TRIAL_ERROR:
 		return "the player's actions do not move it in four directions of the camera, the body or the world"
-	speed = trials[0]["velocity"].length()
+	speed = trials[0]["speed"]
 	coast_time = trials[0]["coast"] / speed
 	var slanted: Dictionary = await _try(Vector2.from_angle(PI / 12))
-	is_digital = absf(_error_of(slanted)) > PI / 9
+	is_digital = slanted["speed"] > 0 and absf(_error_of(slanted)) > PI / 9
 	await _time_jump()
 	return ""
 
@@ -74,17 +77,23 @@ func _heading_of(wanted: Frame) -> float:
 
 
 func _try(stick: Vector2) -> Dictionary:
-	_stage.character.place(Vector3.ZERO)
+	var trial: Dictionary = {"stick": stick}
+	var velocity := Vector2.ZERO
+	var samples: Array[Dictionary] = []
 	_gamepad.hold(stick)
-	await _stage.wait(TRIAL_TIME)
-	var trial: Dictionary = {"stick": stick, "headings": Frame.values().map(_heading_of)}
-	trial["velocity"] = await _next_velocity()
+	for _tick: int in roundi(TRIAL_TIME * Engine.physics_ticks_per_second):
+		var headings: Array = Frame.values().map(_heading_of)
+		velocity = await _next_velocity()
+		if velocity.length() > LEAST_SPEED:
+			samples.append({"angle": velocity.angle(), "headings": headings})
 	_gamepad.release()
 	var from: Vector3 = _stage.character.feet()
 	for _tick: int in 3 * Engine.physics_ticks_per_second:
-		if (await _next_velocity()).length() < 0.02:
+		if (await _next_velocity()).length() < LEAST_SPEED / 10:
 			break
+	trial["speed"] = velocity.length() if velocity.length() > LEAST_SPEED else 0.0
 	trial["coast"] = flat(_stage.character.feet() - from).length()
+	trial["samples"] = [] if samples.is_empty() else [samples.front(), samples.back()]
 	return trial
 
 
@@ -95,8 +104,8 @@ func _next_velocity() -> Vector2:
 
 
 func _error_of(trial: Dictionary) -> float:
-	var expected: float = trial["stick"].angle() * _handedness + trial["headings"][frame] + _turn
-	return angle_difference(expected, trial["velocity"].angle())
+	var sample: Dictionary = trial["samples"][_sample]
+	return angle_difference(trial["stick"].angle() * _handedness + sample["headings"][frame] + _turn, sample["angle"])
 
 
 # Returns the largest error that is left.
@@ -105,9 +114,10 @@ func _choose_frame(trials: Array[Dictionary]) -> float:
 	for candidate: Frame in Frame.values():
 		if candidate == Frame.CAMERA and _stage.get_viewport().get_camera_3d() == null:
 			continue
-		for handedness: float in [1.0, -1.0]:
+		for variant: int in 4:
 			frame = candidate
-			_handedness = handedness
+			_handedness = 1.0 if variant < 2 else -1.0
+			_sample = variant % 2
 			_turn = 0.0
 			var sum := Vector2.ZERO
 			for trial: Dictionary in trials:
@@ -115,10 +125,12 @@ func _choose_frame(trials: Array[Dictionary]) -> float:
 			_turn = sum.angle()
 			var worst: float = trials.map(func(trial: Dictionary) -> float: return absf(_error_of(trial))).max()
 			if worst < best[0] - 0.02:
-				best = [worst, frame, _handedness, _turn]
+				best = [worst, frame, _handedness, _turn, _sample]
 	frame = best[1]
 	_handedness = best[2]
-	_turn = best[3]
+	_sample = best[4]
+	# What is left of a lag is no part of the controls.
+	_turn = best[3] if absf(best[3] - snappedf(best[3], PI / 4)) > best[0] else snappedf(best[3], PI / 4)
 	return best[0]
 
 
