@@ -14,7 +14,7 @@ from trial import Outcome, Trial
 
 # With the scale of our levels, whose huts are built for the default player.
 ENGINES = {"jolt": 1.0, "rapier": 1.0, "godot": 1.3}
-LEVELS = {OURS: 100, RAISED: 100, CORPUS: 10}
+LEVELS = {OURS: 80, RAISED: 120, CORPUS: 10}
 
 
 def one_level(text: str) -> tuple[str, int]:

@@ -1,5 +1,5 @@
-// Makes and plays levels for referee.py, with the engine that its argument names. Each line in is a request as JSON, and
-// each line out is the answer.
+// Makes and plays levels for referee.py, with the engine that its argument names. Each line in is a request as JSON,
+// and each line out is the answer.
 import { createInterface } from 'node:readline';
 
 import { stageCorpusLevel } from './levels/corpus.mjs';

@@ -83,6 +83,8 @@ class Trial:
     def follow_routes(self) -> list[str]:
         targets = touched_targets(self.report)
         self.outcome.left_out["undecided targets"] += sum(target["reachable"] is None for target in targets)
+        self.outcome.left_out["routes to rooms"] += sum(target["kind"] == "room" and bool(target["reachable"])
+                                                        for target in self.report["targets"])
         chosen = self.some_of([target for target in targets if target["reachable"]], MOST_ROUTES, "name", "routes")
         results = self.engine.ask("follow", routes=self.folder / "report/routes.json",
                                   targets=[target["name"] for target in chosen])
@@ -98,7 +100,7 @@ class Trial:
         chosen = self.some_of(obstacles_in(self.report), MOST_OBSTACLES, "subject", "obstacles")
         for finding, result in zip(chosen, self.attack(chosen, "probed")):
             if result is None:
-                self.outcome.left_out["obstacles that no route comes near"] += 1
+                self.outcome.left_out["obstacles with no start near them, or no point behind them"] += 1
                 continue
             self.outcome.obstacles.append(Attacked(finding["cause"]["kind"], result["is_past"],
                                                    self.navmesh_reaches[finding["subject"]]))

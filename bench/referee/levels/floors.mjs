@@ -14,7 +14,10 @@ const PROBE_TRIES = 400;
 const PROBED_M = 3.5;
 export const TARGET_LIFT_M = 0.4;
 
-/** The floors with headroom on the vertical through a point, lowest first. @param {Piece[]} solids @param {Vector3} point */
+/**
+ * The floors with headroom on the vertical through a point, lowest first.
+ * @param {Piece[]} solids @param {Vector3} point
+ */
 export function floorsAt(solids, point) {
   const ray = new Ray(new Vector3(point.x, -1e4, point.z), UP);
   const hit = new Vector3();

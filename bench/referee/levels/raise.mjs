@@ -87,7 +87,10 @@ class Builder {
     this.addFloorsAndWalls();
   }
 
-  /** A size that is easy, tight or too hard. @param {keyof Limits} kind @param {number} harder 1 if more is harder, or -1 */
+  /**
+   * A size that is easy, tight or too hard.
+   * @param {keyof Limits} kind @param {number} harder 1 if more is harder, or -1
+   */
   sizeOf(kind, harder) {
     const { random } = this;
     const margin = random.between(0.02, random.chance(0.5) ? 0.08 : 0.3);
@@ -105,7 +108,10 @@ class Builder {
     }
   }
 
-  /** From metres along and across the middle of a cell. @param {Cell} cell @param {number[]} local @param {boolean} isAlongZ */
+  /**
+   * From metres along and across the middle of a cell.
+   * @param {Cell} cell @param {number[]} local @param {boolean} isAlongZ
+   */
   placed(cell, [along, y, across], isAlongZ = false) {
     const [x, z] = isAlongZ ? [-across, along] : [along, across];
     return new Vector3(cell.x * this.size + x, y, cell.z * this.size + z).applyAxisAngle(UP, this.bearing);
@@ -125,7 +131,10 @@ class Builder {
     this.meshes.set(name, [...(this.meshes.get(name) ?? []), ...faces]);
   }
 
-  /** The cell and its two neighbours, if they are a free, level corridor. @param {Cell} cell @param {boolean} isAlongZ */
+  /**
+   * The cell and its two neighbours, if they are a free, level corridor.
+   * @param {Cell} cell @param {boolean} isAlongZ
+   */
   corridorAt(cell, isAlongZ) {
     const [dx, dz] = isAlongZ ? [0, 1] : [1, 0];
     const run = [-1, 0, 1].flatMap((i) => this.cells.get(keyOf(cell.x + i * dx, cell.z + i * dz)) ?? []);

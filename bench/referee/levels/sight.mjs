@@ -23,13 +23,19 @@ export function sees(solids, eye, point) {
   );
 }
 
-/** Whether no wall parts them. The place may be on an obstacle's face, or under its top. @param {Piece[]} solids @param {Vector3} feet @param {Vector3} place */
+/**
+ * Whether no wall parts them. The place may be on an obstacle's face, or under its top.
+ * @param {Piece[]} solids @param {Vector3} feet @param {Vector3} place
+ */
 export function faces(solids, feet, place) {
   const before = levelOffset(place, feet).setLength(BEFORE_FACE_M).add(place);
   return [BEFORE_FACE_M, EYE_M].some((rise) => sees(solids, above(feet, EYE_M), above(before, rise)));
 }
 
-/** Only what is over, under or beside a square round a point. @param {Piece[]} solids @param {Vector3} middle @param {number} range */
+/**
+ * Only what is over, under or beside a square round a point.
+ * @param {Piece[]} solids @param {Vector3} middle @param {number} range
+ */
 export function solidsNear(solids, middle, range) {
   const near = new Box3().setFromCenterAndSize(middle, new Vector3(2 * range, 1e4, 2 * range));
   const triangles = solids.flatMap((solid) => solid.triangles);

@@ -4,7 +4,10 @@ import { Document } from '@gltf-transform/core';
 import { cornersOf } from '../space.mjs';
 import { gltfFiles } from './read.mjs';
 
-/** @param {string} path @param {import('../types.js').Piece[]} pieces @param {Map<string, import('three').Vector3>} markers */
+/**
+ * @param {string} path @param {import('../types.js').Piece[]} pieces @param {Map<string, import('three').Vector3>}
+ * markers
+ */
 export async function writeLevel(path, pieces, markers) {
   const document = new Document();
   const buffer = document.createBuffer();
@@ -18,7 +21,10 @@ export async function writeLevel(path, pieces, markers) {
   await gltfFiles.write(path, document);
 }
 
-/** Our generators build for the default player, so a larger body gets a larger level. @param {string} path @param {number} scale */
+/**
+ * Our generators build for the default player, so a larger body gets a larger level.
+ * @param {string} path @param {number} scale
+ */
 export async function enlargeLevel(path, scale) {
   const document = await gltfFiles.read(path);
   const scene = document.getRoot().listScenes()[0];

@@ -1,5 +1,5 @@
 // Attacks an obstacle that the report calls impassable. The first starts are on our routes, and each place where the
-// engine's body then stands is a further one. It has got past if it touches a point that the obstacle is said to cut off.
+// engine's body then stands is a further one. It has got past if it touches a point that is said to be cut off.
 import { Vector3 } from 'three';
 
 import { faces, solidsNear } from '../levels/sight.mjs';
@@ -61,7 +61,10 @@ class Starts {
   }
 }
 
-/** Null if no route comes near it. @param {Player} player @param {Obstacle} obstacle @param {Route[]} routes @param {Random} random */
+/**
+ * Null if no route comes near it.
+ * @param {Player} player @param {Obstacle} obstacle @param {Route[]} routes @param {Random} random
+ */
 export function attack(player, obstacle, routes, random) {
   const middle = vectorOf(obstacle.position);
   const prizes = obstacle.cut_off.map(vectorOf).sort((a, b) => a.distanceTo(middle) - b.distanceTo(middle));

@@ -1,4 +1,4 @@
-// Runs at an obstacle, once with no jump to learn where it is stopped, and then with jumps at several times before that.
+// Runs at an obstacle: once to learn where it is stopped, and then with jumps at several times before that.
 import { levelDistance, levelOffset } from '../space.mjs';
 
 /** @import { Vector3 } from 'three' */

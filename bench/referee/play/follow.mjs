@@ -23,7 +23,7 @@ const HOP_M = 0.8;
 const PLACE_TICKS = 45;
 const MOST_RETRIES = 24;
 // For each try at a place. A jump is made so many ticks `early`, and steered so many ticks ahead of the route. A body
-// that is held up steps `aside` by that angle, and may `hop`.
+// that is held up steps `aside` by that angle. It may `hop` there, or where the route only falls.
 const TRIES = [
   { early: 0, lead: 0, aside: 0, hop: false },
   { early: 1, lead: 12, aside: 0, hop: false },
@@ -122,15 +122,17 @@ class Follower {
   /** The tick of the jump or the fall that it is time for, or -1. */
   takeOff() {
     const { ticks, index } = this;
-    if (ticks[index].jump || ticks[index + 1]?.isOnGround === false) return index;
-    const soon = ticks.slice(index, index + 1 + Math.max(0, this.way.early)).findIndex(({ jump }) => jump);
-    return soon < 0 ? -1 : index + soon;
+    const { early, hop } = this.way;
+    const leaves = (/** @type {number} */ i) =>
+      ticks[i + 1]?.isOnGround === false && (ticks[i].jump || hop || i === index);
+    for (let i = index; i <= index + Math.max(0, early); i++) if (leaves(i)) return i;
+    return -1;
   }
 
   /** Plays a jump or a fall. @param {number} takeOff */
   fly(takeOff) {
-    const { early, lead } = this.way;
-    const { jump } = this.ticks[takeOff];
+    const { early, lead, hop } = this.way;
+    const jump = this.ticks[takeOff].jump || hop;
     const landing = this.landingAfter(takeOff);
     const onTop = this.footingAfter(landing);
     const footing = landing === this.ticks.length - 1 ? this.route.position : this.feetAt(onTop);
@@ -259,10 +261,7 @@ export function followRoute(player, route, path) {
   if (!follower.hasArrived) follower.follow();
   const { hasArrived, retries, index } = follower;
   const [feet, planned] = [player.feet, follower.feetAt(index)].map((at) => at.toArray().map((x) => x.toFixed(2)));
-  return {
-    target: route.target,
-    is_completed: hasArrived,
-    retries,
-    remark: `${player.isAlive ? 'ended' : 'died'} at (${feet}), where tick ${index} of ${route.ticks.length} is at (${planned})`,
-  };
+  const end = `${player.isAlive ? 'ended' : 'died'} at (${feet})`;
+  const remark = `${end}, where tick ${index} of ${route.ticks.length} is at (${planned})`;
+  return { target: route.target, is_completed: hasArrived, retries, remark };
 }
