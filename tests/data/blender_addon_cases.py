@@ -64,8 +64,10 @@ class Addon(unittest.TestCase):
     def test_unsaved_changes_count_and_nothing_is_changed(self):
         def everything():
             return (self.file.read_bytes(), sorted(self.folder.iterdir()), bpy.data.filepath, selection(),
-                    self.scene.frame_current, bpy.data.objects.keys(), bpy.data.meshes.keys())
+                    self.scene.frame_current, bpy.data.objects.keys(), bpy.data.meshes.keys(), image.filepath)
 
+        self.scene["picture"] = image = bpy.data.images.new("Bricks", 1, 1)
+        image.source, image.filepath = "FILE", "//bricks.png"
         self.widen()
         self.scene.frame_current = 17
         before = everything()

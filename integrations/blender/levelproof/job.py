@@ -36,7 +36,7 @@ class Job:
             self._process = self._start([
                 bpy.app.binary_path, "--background", "--disable-autoexec", str(self._copy), "--scene", scene.name,
                 "--python-exit-code", "2", "--python", str(EXPORT_SCRIPT), "--", str(self._level)])
-        except OSError as error:
+        except (OSError, RuntimeError) as error:
             shutil.rmtree(self.folder)
             raise CheckError(f"The scene could not be exported: {error}") from error
 

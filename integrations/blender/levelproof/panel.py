@@ -23,7 +23,7 @@ def paragraph(layout: bpy.types.UILayout, context: bpy.types.Context, text: str)
     column = layout.column(align=True)
     column.scale_y = LINE_HEIGHT
     for line in text.splitlines():
-        for part in textwrap.wrap(line, max(letters, 10)):
+        for part in textwrap.wrap(line, max(letters, 10), break_on_hyphens=False):
             column.label(text=part, translate=False)
 
 

@@ -39,7 +39,7 @@ class Report:
 class Reader:
     def __init__(self, report: Json) -> None:
         self.report = report
-        self.is_side_view = (report["inputs"] or {}).get("side_view", False)
+        self.is_side_view = (report.get("inputs") or {}).get("side_view", False)
 
     def point(self, position: list[float]) -> Point:
         x, y, z = position

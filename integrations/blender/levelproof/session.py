@@ -113,7 +113,7 @@ def on_load(*_: object) -> None:
 
 @persistent
 def on_update(_: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    """Selecting and hiding update only the scene."""
+    """Selecting updates only the scene."""
     if state.job and not state.is_edited:
         state.is_edited = any(not isinstance(update.id, bpy.types.Scene) for update in depsgraph.updates)
 

@@ -21,10 +21,15 @@ PROFILES = [
     ("jolt", "Jolt", "Jolt's CharacterVirtual"),
     ("rapier", "Rapier", "Rapier's KinematicCharacterController"),
 ]
+# From Blender 4.5, a path may be relative to the .blend file only with this option, which earlier ones refuse.
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 SCENE_PROPERTIES = {
-    "levelproof_profile": EnumProperty(name="Profile", description="The player's size and moves", items=PROFILES),
-    "levelproof_profile_file": StringProperty(name="File", description="The profile's TOML file", subtype="FILE_PATH"),
-    "levelproof_only_reach": BoolProperty(name="Only Reach", description="Check only where the player can get"),
+    "levelproof_profile": EnumProperty(name="Profile", description="The player's size and moves", items=PROFILES,
+                                       options=set()),
+    "levelproof_profile_file": StringProperty(name="File", description="The profile's TOML file", subtype="FILE_PATH",
+                                              options=RELATIVE_PATH),
+    "levelproof_only_reach": BoolProperty(name="Only Reach", description="Check only where the player can get",
+                                          options=set()),
 }
 PROGRAM = StringProperty(name="Program", description="The levelproof program: its file, or its name on the PATH",
                          default="levelproof", subtype="FILE_PATH")
