@@ -1,8 +1,9 @@
 // Follows a route as a careful player would. It steers at the next tick's feet, and lets the route wait for it on the
 // ground. It lines up before each jump. If it is held up, misses a landing or dies, it tries that place in another way.
-import { least, levelDistance, levelOffset, UP } from '../space.mjs';
+import { Vector3 } from 'three';
 
-/** @import { Vector3 } from 'three' */
+import { above, least, levelDistance, levelOffset, UP } from '../space.mjs';
+
 /** @import { Player } from './player.mjs' */
 /** @import { Route } from '../types.js' */
 
@@ -21,19 +22,35 @@ const SIDESTEP_M = 0.3;
 const HOP_M = 0.8;
 // Failures that are this near to each other are at one place.
 const PLACE_TICKS = 45;
-const MOST_RETRIES = 24;
+const MOST_RETRIES = 30;
 // For each try at a place. A jump is made so many ticks `early`, and steered so many ticks ahead of the route. A body
-// that is held up steps `aside` by that angle. It may `hop` there, or where the route only falls.
+// that is held up steps `aside` by that angle. It may `hop` there, or where the route only falls. On a rim or a slope,
+// it keeps `inward` by that share of the way to what carries it.
 const TRIES = [
-  { early: 0, lead: 0, aside: 0, hop: false },
-  { early: 1, lead: 12, aside: 0, hop: false },
-  { early: 0, lead: Infinity, aside: 2.2, hop: false },
-  { early: 2, lead: Infinity, aside: 0, hop: true },
-  { early: 1, lead: Infinity, aside: -2.2, hop: false },
-  { early: 4, lead: 4, aside: Math.PI, hop: true },
-  { early: -1, lead: Infinity, aside: 2.2, hop: true },
-  { early: 1, lead: -6, aside: -2.2, hop: true },
+  { early: 0, lead: 0, aside: 0, hop: false, inward: 0 },
+  { early: 1, lead: 12, aside: 0, hop: false, inward: 0 },
+  { early: 0, lead: Infinity, aside: 2.2, hop: false, inward: 0.7 },
+  { early: 2, lead: Infinity, aside: 0, hop: true, inward: 0 },
+  { early: 0, lead: 4, aside: -2.2, hop: false, inward: 1.5 },
+  { early: 1, lead: Infinity, aside: -2.2, hop: false, inward: 0 },
+  { early: 4, lead: 4, aside: Math.PI, hop: true, inward: 1 },
+  { early: -1, lead: Infinity, aside: 2.2, hop: true, inward: 0 },
+  { early: 0, lead: Infinity, aside: 0, hop: false, inward: 0.3 },
+  { early: 1, lead: -6, aside: -2.2, hop: true, inward: 0 },
 ];
+
+/** The level way to what carries it. @param {Player} player @param {Vector3} feet */
+function wayToSupport({ level, character: { radius } }, feet) {
+  const centre = above(feet, radius);
+  const under = level.solids
+    .filter(({ bounds }) => bounds.distanceToPoint(centre) < 2 * radius)
+    .flatMap(({ triangles }) => triangles.map((face) => face.closestPointToPoint(centre, new Vector3())))
+    .filter(({ y }) => y < centre.y - radius / 3);
+  return levelOffset(
+    feet,
+    least([...under, above(centre, -2 * radius)], (point) => point.distanceTo(centre)),
+  );
+}
 
 class Follower {
   /** @param {Player} player @param {Route} route */
@@ -50,6 +67,8 @@ class Follower {
     /** Where it has failed, and how often. @type {{tick: number, count: number}[]} */
     this.failures = [];
     this.retries = 0;
+    /** By tick. @type {Map<number, Vector3>} */
+    this.toSupports = new Map();
   }
 
   get failuresHere() {
@@ -57,7 +76,7 @@ class Follower {
   }
 
   get way() {
-    return TRIES[this.failuresHere?.count ?? 0];
+    return TRIES[this.failuresHere?.count ?? 0] ?? TRIES[0];
   }
 
   get isPlaying() {
@@ -66,7 +85,12 @@ class Follower {
 
   /** @param {number} index */
   feetAt(index) {
-    return this.ticks[Math.max(0, Math.min(index, this.ticks.length - 1))].feet;
+    const tick = this.ticks[Math.max(0, Math.min(index, this.ticks.length - 1))];
+    const { inward } = this.way;
+    if (inward === 0 || !tick.isOnGround) return tick.feet;
+    const toSupport = this.toSupports.get(index) ?? wayToSupport(this.player, tick.feet);
+    this.toSupports.set(index, toSupport);
+    return tick.feet.clone().addScaledVector(toSupport, inward);
   }
 
   /** @param {Vector3} point */
