@@ -20,7 +20,7 @@ func _ready() -> void:
 			_add_ferry(at + Vector3(SIDE / 2 + 1.6, -0.25, 0))
 			at.x += SIDE + FERRY_GAP
 		elif index < ISLANDS - 1:
-			at += Vector3(SIDE + randf_range(2, 7.5), randf_range(-1, 2), randf_range(-2, 2))
+			at += Vector3(SIDE + randf_range(2, 7.8), randf_range(-1, 2.2), randf_range(-2, 2))
 	_add_vault(at)
 	var sea := Vector3(at.x / 2, -14, 0)
 	_add_box(Area3D.new(), "kill_sea", sea, Vector3(at.x + 80, 2, 100), Color.STEEL_BLUE)

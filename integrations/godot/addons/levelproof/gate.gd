@@ -71,12 +71,8 @@ static func _seeds_of(list: String) -> Variant:
 func _play(seed_text: String, folder: String) -> Variant:
 	var values: Dictionary = options.values
 	await stage.close()
-	# Godot would otherwise import each level.glb as an asset of the project.
-	DirAccess.make_dir_recursive_absolute(folder)
-	FileAccess.open(folder.path_join(".gdignore"), FileAccess.WRITE)
 	var program := Program.new(options)
-	var only := PackedStringArray([] if values["only"] == "" else ["--only", values["only"]])
-	var code: int = await program.export_and_check(values["scene"], seed_text, folder, only)
+	var code: int = await program.export_and_check(values["scene"], seed_text, folder, values["only"])
 	if not VERDICTS.has(code):
 		return program.cause()
 	stage.seed_text = seed_text

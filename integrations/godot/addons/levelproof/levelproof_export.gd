@@ -656,9 +656,14 @@ func set_material(primitive: Dictionary, material: Material) -> void:
 			"name": material.resource_name,
 			"alphaMode": ALPHA_MODES[0 if transparency == null else int(transparency)],
 			"doubleSided": material.get("params_cull_mode" if is_godot_3 else "cull_mode") == CULL_DISABLED,
-			"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, alpha]},
+			"pbrMetallicRoughness": {"baseColorFactor": [linear(color.r), linear(color.g), linear(color.b), alpha]},
 		})
 	primitive["material"] = written[material]
+
+
+# Godot's colours are sRGB, and glTF's are not.
+func linear(channel: float) -> float:
+	return pow(clamp(channel, 0, 1), 2.2)
 
 
 # The pose of a node within the nearest spatial node above it, as the glTF has it.

@@ -1,9 +1,8 @@
-## Starts the levelproof program, and a second Godot that exports a scene. No argument passes through a shell.
+## Starts the levelproof program, and a second Godot for the add-on's scripts. No argument passes through a shell.
 extends RefCounted
 
 const Options := preload("options.gd")
 
-const EXPORT_SCRIPT: Script = preload("levelproof_export.gd")
 const NOT_STARTED: int = -1
 
 ## Of the last process that has ended: its exit code, and all that it printed.
@@ -36,30 +35,38 @@ func profile() -> String:
 	return Options.absolute(chosen) if chosen.get_extension() == "toml" else chosen
 
 
-## Exports the scene to FOLDER/level.glb, and checks that into FOLDER. Returns the exit code of `check`, or 2.
-func export_and_check(scene: String, seed_text: String, folder: String, check_arguments: PackedStringArray) -> int:
+## Runs one of the add-on's scripts in a second Godot, and returns its exit code.
+func godot(script: String, arguments: PackedStringArray) -> int:
+	var path: String = (get_script() as Script).resource_path.get_base_dir().path_join(script)
+	await _execute(OS.get_executable_path(), PackedStringArray(
+			["--headless", "--fixed-fps", "60", "--path", Options.absolute("res://"), "-s", path, "--"]) + arguments)
+	return exit_code
+
+
+## Exports the scene to FOLDER/level.glb, and checks that into FOLDER. `only` is as `check` takes it, or "" for every
+## check. Returns the exit code of `check`, or 2.
+func export_and_check(scene: String, seed_text: String, folder: String, only: String) -> int:
 	var level: String = folder.path_join("level.glb")
 	DirAccess.make_dir_recursive_absolute(folder)
-	var arguments := PackedStringArray(["--headless", "--fixed-fps", "60", "--path", Options.absolute("res://"),
-			"-s", EXPORT_SCRIPT.resource_path, "--", "--scene=" + scene, "--seed=" + seed_text, "--out=" + level])
+	# Godot would otherwise import the level as an asset of the project.
+	FileAccess.open(folder.path_join(".gdignore"), FileAccess.WRITE)
+	DirAccess.remove_absolute(level)
+	var arguments := PackedStringArray(["--scene=" + scene, "--seed=" + seed_text, "--out=" + level])
 	for option: String in ["frames", "mask", "script-errors"]:
 		arguments.append("--%s=%s" % [option, _options.values[option]])
 	for setting: String in _options.settings:
 		arguments.append("--set=" + setting)
-	await _execute(OS.get_executable_path(), arguments)
-	if exit_code != 0:
-		exit_code = 2
-		return exit_code
-	return await levelproof(PackedStringArray(["check", level, "--profile", profile(), "--out", folder]) + check_arguments)
+	if await godot("levelproof_export.gd", arguments) != 0:
+		return 2
+	arguments = ["check", level, "--profile", profile(), "--out", folder]
+	return await levelproof(arguments if only == "" else arguments + PackedStringArray(["--only", only]))
 
 
-## The last line that was printed, which is where both programs give the cause of an exit with 2.
+## Why the last process exited with 2.
 func cause() -> String:
-	var lines: PackedStringArray = output.strip_edges().split("\n")
-	for line: String in lines:
-		if line.begins_with("levelproof_export: ") and not line.contains("is left out"):
-			return line
-	return lines[-1]
+	var lines: Array = Array(output.strip_edges().split("\n"))
+	var own: Array = lines.filter(func(line: String) -> bool: return line.begins_with("levelproof"))
+	return (lines if own.is_empty() else own).back().trim_prefix("levelproof: ").trim_prefix("levelproof_export: ")
 
 
 ## Ends the process that is running, if there is one.

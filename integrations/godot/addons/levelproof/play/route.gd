@@ -76,7 +76,8 @@ func _fill(entry: Dictionary, ticks: Array, rate: float) -> void:
 		var share: float = 0.0 if next.get("cut", false) else index / rate - at
 		feet.append(vector_of(ticks[at]["feet"]).lerp(vector_of(next["feet"]), share))
 		wishes.append(vector_of(ticks[at].get("velocity", [0, 0, 0])))
-		on_ground.append(ticks[at].get("on_ground", true))
+		# A body that has jumped is in the air, however near the ground still is.
+		on_ground.append(ticks[at].get("on_ground", true) and (index == 0 or "jump" not in buttons[-1]))
 		var pressed := PackedStringArray(ticks[at].get("buttons", []))
 		var has_cut: bool = at > before and ticks[at].get("cut", false)
 		for passed: int in range(before + 1, at):

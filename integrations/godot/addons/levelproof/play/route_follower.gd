@@ -415,7 +415,8 @@ func _stand_on_route(tick: int) -> void:
 func _watch() -> void:
 	var is_on_route: bool = _route.on_ground[_cursor] and _character.body.is_on_floor() \
 			and absf(_route.feet[_cursor].y - _feet.y) <= HEIGHT_TOLERANCE
-	if is_on_route and _cursor > _on_route_at:
+	var grazes: bool = _route.on_ground[_cursor] and _feet.distance_to(_route.feet[_cursor]) < ARRIVAL_DISTANCE / 2
+	if (is_on_route or grazes) and _cursor > _on_route_at:
 		_stand_on_route(_cursor)
 	var footing: Vector3 = _route.feet[_next_footing()]
 	if _feet.distance_to(footing) < _nearest.distance_to(footing):
