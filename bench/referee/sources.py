@@ -18,14 +18,14 @@ MARGINS = (0.01, 0.08)
 CORPUS_LEVELS = {
     "gltf-levels/dive/level.glb": (1, (-33.5, -4.9, 42)),
     "gltf-levels/enari/collision-world.glb": (1, (-10.025, 3.048, -4.356)),
-    "gltf-levels/godot/zdm2.glb": (1, (3.174, -3.654, -0.801)),
+    "gltf-levels/godot/zdm2.glb": (1, (2.5, -3.6, -0.8)),
     "gltf-levels/navcat/bridges.glb": (1, (-0.106, 1, 0.939)),
-    "gltf-levels/navcat/dungeon.gltf": (1, (10.359, 9.995, -22.446)),
-    "gltf-levels/three-pathfinding/level.glb": (5, (-0.117, 0.267, 0.469)),
+    "gltf-levels/navcat/dungeon.gltf": (1, (10.359, 9.995, -21.486)),
+    "gltf-levels/three-pathfinding/level.glb": (5, (-0.165, 0.267, 0.709)),
     "obj-levels/dutility.obj": (0.05, (-4.526, 32, -4.618)),
     "obj-levels/fdm6.obj": (0.05, (9.874, 6.55, 9.782)),
     "obj-levels/ot.obj": (0.05, (-6.926, 671.416, -93.418)),
-    "recast/undulating.obj": (1, (5049.647, -0.466, 5049.064)),
+    "recast/undulating.obj": (1, (5050.367, 0.325, 5048.824)),
 }
 
 

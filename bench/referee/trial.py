@@ -10,6 +10,7 @@ from programs import Engine, Json, check, navmesh_reaches, player_of
 
 MOST_ROUTES = 5
 MOST_OBSTACLES = 3
+PROBE = "item_probe_"
 TOUCHED_KINDS = ("goal", "item", "key")
 # To test the attacker: the setting that makes us wrongly call a twin impassable, and its factor.
 TIMID = {"narrow-gate": ("radius", 1.12), "low-gate": ("height", 1.11), "high-ledge": ("jump_height", 0.85),
@@ -119,7 +120,7 @@ class Trial:
 
     def attack(self, findings: list[Json], name: str, *options: str) -> list[Json | None]:
         """Checks the level again with probes on the floor round each obstacle. The routes to those that are reachable
-        give the starts, and those that the obstacle cuts off are prizes as good as its targets."""
+        give the starts, and those that the obstacle cuts off mark the ground behind it."""
         if not findings:
             return []
         probes = [self.engine.ask("probes", self.dice.getrandbits(30), obstacle=place_of(finding))
@@ -127,7 +128,7 @@ class Trial:
         level = self.folder / f"{name}.glb"
         level.symlink_to(self.level.path.name)
         level.with_suffix(".levelproof.toml").write_text("format = 1\n" + "".join(
-            f'[[marker]]\nname = "item_probe_{i}_{j}"\nposition = {json.dumps(point)}\n'
+            f'[[marker]]\nname = "{PROBE}{i}_{j}"\nposition = {json.dumps(point)}\n'
             for i, points in enumerate(probes) for j, point in enumerate(points)))
         report = check(level, self.profile, "--out", self.folder / name, *options)
         targets = touched_targets(report)
@@ -136,10 +137,12 @@ class Trial:
             behind = {*names_behind(finding), *(name for again in obstacles_in(report)
                                                 if finding["subject"] in names_behind(again)
                                                 for name in names_behind(again))}
-            cut_off = [target["position"] for target in targets if target["name"] in behind]
-            reached = [target["position"] for target in targets
-                       if target["reachable"] and target["name"].startswith(f"item_probe_{i}_")]
-            obstacle = {**place_of(finding), "cut_off": cut_off, "open": reached}
+            prizes = [target for target in targets if target["name"] in behind]
+            obstacle = {**place_of(finding),
+                        "targets": [prize["position"] for prize in prizes if not prize["name"].startswith(PROBE)],
+                        "cut_off": [prize["position"] for prize in prizes if prize["name"].startswith(PROBE)],
+                        "open": [target["position"] for target in targets
+                                 if target["reachable"] and target["name"].startswith(f"{PROBE}{i}_")]}
             results.append(self.engine.ask("attack", self.dice.getrandbits(30), obstacle=obstacle,
-                                           routes=self.folder / name / "routes.json") if cut_off else None)
+                                           routes=self.folder / name / "routes.json") if prizes else None)
         return results

@@ -64,9 +64,10 @@ export interface Obstacle {
   position: Point;
   /** From its middle to its edge, in metres. */
   extent: number;
-  /** Points that the report calls reachable. */
+  /** Probes that the report calls reachable. */
   open: Point[];
-  /** Points that the report says it cuts off. */
+  /** The targets and the probes that the report says it cuts off. */
+  targets: Point[];
   cut_off: Point[];
 }
 

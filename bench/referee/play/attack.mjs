@@ -1,5 +1,6 @@
 // Attacks an obstacle that the report calls impassable. The first starts are on our routes, and each place where the
-// engine's body then stands is a further one. It has got past if it touches a point that is said to be cut off.
+// engine's body then stands is a further one. It has got past if it touches a target that is said to be cut off,
+// or stands by such a probe.
 import { Vector3 } from 'three';
 
 import { faces, solidsNear } from '../levels/sight.mjs';
@@ -67,7 +68,10 @@ class Starts {
  */
 export function attack(player, obstacle, routes, random) {
   const middle = vectorOf(obstacle.position);
-  const prizes = obstacle.cut_off.map(vectorOf).sort((a, b) => a.distanceTo(middle) - b.distanceTo(middle));
+  const targets = obstacle.targets.map(vectorOf);
+  const prizes = [...targets, ...obstacle.cut_off.map(vectorOf)].sort(
+    (a, b) => a.distanceTo(middle) - b.distanceTo(middle),
+  );
   const starts = new Starts(player.level.solids, middle, obstacle.extent + RANGE_M);
   for (const { ticks } of routes) for (const { feet, isOnGround } of ticks) if (isOnGround) starts.add(feet);
   if (starts.cells.size === 0) return null;
@@ -75,7 +79,7 @@ export function attack(player, obstacle, routes, random) {
 
   const watch = () => {
     if (player.isOnGround) starts.add(player.feet);
-    return prizes.some((prize) => player.touches(prize));
+    return (player.isOnGround ? prizes : targets).some((prize) => player.touches(prize));
   };
   const leads = (/** @type {boolean} */ isAtEdge) =>
     isAtEdge ? [0, random.whole(1, 6)] : [0, random.whole(1, 14), random.whole(15, 32)];
