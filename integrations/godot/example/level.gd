@@ -1,5 +1,5 @@
 ## Builds a row of islands from Godot's global random numbers, with a key, a door and a ferry.
-## It has a fault: it may make a gap both wide and high, and a few of those are too much for the player.
+## It has a fault: a long leap can be made only downhill. So it may bar the way, or the way back to the key.
 extends Node3D
 
 const ISLANDS: int = 8
@@ -20,7 +20,9 @@ func _ready() -> void:
 			_add_ferry(at + Vector3(SIDE / 2 + 1.6, -0.25, 0))
 			at.x += SIDE + FERRY_GAP
 		elif index < ISLANDS - 1:
-			at += Vector3(SIDE + randf_range(2, 7.8), randf_range(-1, 2.2), randf_range(-2, 2))
+			var is_leap: bool = randf() < 0.1
+			var rise: float = [-2.0, 2.0].pick_random() if is_leap else randf_range(-1, 1.8)
+			at += Vector3(SIDE + (9.0 if is_leap else randf_range(2, 6.5)), rise, randf_range(-2, 2))
 	_add_vault(at)
 	var sea := Vector3(at.x / 2, -14, 0)
 	_add_box(Area3D.new(), "kill_sea", sea, Vector3(at.x + 80, 2, 100), Color.STEEL_BLUE)

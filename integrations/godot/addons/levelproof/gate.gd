@@ -2,10 +2,11 @@
 ##
 ##   godot --headless --fixed-fps 60 -s addons/levelproof/gate.gd --scene=res://level.tscn --seeds=1..20 --out=tonight
 ##
-##   --seeds=LIST    ranges and seeds, such as 1..100,boss. Without it, the scene is played once, unseeded.
+##   --seeds=LIST    ranges and seeds, such as 1..100,boss (1)
 ##   --out=DIR       gets gate.json, and a folder for each seed with its level, its report and replay.json
 ##   --profile=NAME|FILE   by default the project's levelproof.toml, or else godot
 ##   --only=CHECKS   as in `levelproof check` (reach); empty for all of them
+##   --fail-on=replay   only a route that is not completed fails a level, whatever the check says
 ##   --program=FILE  levelproof, if it is not on the PATH
 ##   --mask          as in levelproof_export.gd
 ##   --player, --actions, --assist, --targets, --set, --frames, --script-errors   as in replay.gd
@@ -22,12 +23,14 @@ const MAX_SEEDS: int = 1000000
 
 
 func _own_options() -> Dictionary:
-	return {"seeds": "", "out": "", "targets": "*", "only": "reach"}
+	return {"seeds": "1", "out": "", "targets": "*", "only": "reach", "fail-on": "any"}
 
 
 func _run() -> Variant:
 	if options.values["scene"] == "" or options.values["out"] == "":
 		return "give --scene=res://LEVEL.tscn and --out=DIR"
+	if options.values["fail-on"] not in ["any", "replay"]:
+		return "--fail-on takes any or replay, not '%s'" % options.values["fail-on"]
 	var seeds: Variant = _seeds_of(options.values["seeds"])
 	if seeds is String:
 		return seeds
@@ -37,12 +40,14 @@ func _run() -> Variant:
 		DirAccess.rename_absolute(out.path_join("gate.json"), out.path_join("gate.json.stale"))
 	var levels: Array[Dictionary] = []
 	for seed_text: String in seeds:
-		var level: Variant = await _play(seed_text, out.path_join("unseeded" if seed_text == "" else seed_text.uri_encode()))
+		var level: Variant = await _play(seed_text, out.path_join(seed_text.uri_encode()))
 		if level is String:
-			return level if seed_text == "" else "seed %s: %s" % [seed_text, level]
+			return "seed %s: %s" % [seed_text, level]
 		levels.append(level)
 	var verdicts: Array = levels.map(func(level: Dictionary) -> String: return level["verdict"])
 	var code: int = EXIT_FAIL if "fail" in verdicts else EXIT_INCONCLUSIVE if "inconclusive" in verdicts else EXIT_PASS
+	if code == EXIT_PASS and levels.all(func(level: Dictionary) -> bool: return level["routes"] == 0):
+		code = EXIT_INCONCLUSIVE
 	print("gate: %s (%d of %d levels pass)" % [VERDICTS[code], verdicts.count("pass"), levels.size()])
 	var problem: String = write_json(out.path_join("gate.json"), {"format": 1, "verdict": VERDICTS[code], "levels": levels})
 	if problem != "":
@@ -64,7 +69,7 @@ static func _seeds_of(list: String) -> Variant:
 			return "--seeds: '%s' is no range such as 1..100" % part
 		for number: int in range(ends[0].to_int(), ends[1].to_int() + 1):
 			seeds.append(str(number).pad_zeros(ends[0].length()))
-	return [""] if seeds.is_empty() else seeds
+	return "--seeds is empty" if seeds.is_empty() else seeds
 
 
 # Returns the level's entry of gate.json, or a String that says what is wrong with the input.
@@ -84,12 +89,14 @@ func _play(seed_text: String, folder: String) -> Variant:
 		return "there is no route to replay, for --targets=%s" % values["targets"]
 	var record: Dictionary = RouteReplay.record_of(results)
 	var report: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("report.json")))
-	var verdict: String = "fail" if record["verdict"] == "fail" else VERDICTS[code]
+	var verdict: String = record["verdict"]
+	if verdict == "pass" and values["fail-on"] == "any":
+		verdict = VERDICTS[code]
 	var problems: Array = report["findings"].filter(func(one: Dictionary) -> bool: return one["severity"] == "error") \
 			+ report["doubts"] + results.filter(func(one: Dictionary) -> bool: return not one["completed"])
 	var messages: Array = problems.map(func(one: Dictionary) -> String: return one["message"])
-	print("%s: %s (check: %s; %d of %d routes completed)" % [values["scene"] if seed_text == "" else "seed " + seed_text,
-			verdict, VERDICTS[code], record["completed"], results.size()])
+	print("seed %s: %s (check: %s; %d of %d routes completed)" % [
+			seed_text, verdict, VERDICTS[code], record["completed"], results.size()])
 	for message: String in messages:
 		print("  ", message)
 	var problem: String = write_json(folder.path_join("replay.json"), record)

@@ -145,9 +145,9 @@ static func instance_of(path: String, seed_text: String, settings: Array):
 		return path + " cannot be loaded. Godot says why above. If the project is new here, run `godot --headless --import`."
 	if not scene is PackedScene:
 		return path + " is not a scene"
-	var broken = broken_script_in(scene, {})
+	var broken = fault_in(scene, {})
 	if broken != "":
-		return broken + " does not compile. If the project is new here, run `godot --headless --import`."
+		return broken + ". If the project is new here, run `godot --headless --import`."
 	var made = scene.call("instantiate" if scene.has_method("instantiate") else "instance")
 	if made == null:
 		return path + " cannot be instantiated. Godot says why above."
@@ -160,17 +160,30 @@ static func instance_of(path: String, seed_text: String, settings: Array):
 	return made
 
 
-static func broken_script_in(scene: PackedScene, seen: Dictionary) -> String:
+# Godot 4 loads a scene even if a script of it does not compile, or a file of it is missing.
+static func fault_in(scene: PackedScene, seen: Dictionary) -> String:
 	seen[scene] = true
+	var is_file = scene.resource_path != "" and not "::" in scene.resource_path
+	for dependency in ResourceLoader.get_dependencies(scene.resource_path) if is_file else []:
+		var paths = []
+		var is_there = false
+		# It is a path, or a UID and a path, with a type among them.
+		for part in dependency.split("::"):
+			if "://" in part:
+				paths.append(part)
+				is_there = is_there or ResourceLoader.exists(part)
+		if paths.size() > 0 and not is_there:
+			return "%s needs %s, which is missing" % [scene.resource_path, paths.back()]
+	var is_new = scene.has_method("instantiate")
 	var state = scene.get_state()
 	for node in range(state.get_node_count()):
 		var values = [state.get_node_instance(node)]
 		for property in range(state.get_node_property_count(node)):
 			values.append(state.get_node_property_value(node, property))
 		for value in values:
-			if value is GDScript and not value.call("can_instantiate" if value.has_method("can_instantiate") else "can_instance"):
-				return value.resource_path
-			var broken = broken_script_in(value, seen) if value is PackedScene and not seen.has(value) else ""
+			if value is GDScript and not value.call("can_instantiate" if is_new else "can_instance"):
+				return value.resource_path + " does not compile"
+			var broken = fault_in(value, seen) if value is PackedScene and not seen.has(value) else ""
 			if broken != "":
 				return broken
 	return ""
