@@ -6,6 +6,7 @@
 #include "agents/reach/pushes.h"
 #include "metrics/findings/motion.h"
 #include "metrics/findings/trail.h"
+#include "scenarios/reach/crate_snares.h"
 #include "scenarios/reach/stages.h"
 #include "scenarios/shared/results.h"
 
@@ -35,6 +36,7 @@ class CrateSearch {
     std::unique_ptr<ReachSolver> solver;
     int start;
     std::vector<Answer> answers;  // by objective
+    std::vector<int> nodes;       // likewise
   };
 
   [[nodiscard]] Arrangement untouched() const {
@@ -49,7 +51,7 @@ class CrateSearch {
     const int start = solver->model().add_pose(arrangement.body);
     const std::vector<int> nodes = copy_nodes(first_, mapped(reach_.objectives, &Objective::node), solver->model());
     std::vector<Answer> answers = solver->ask({{start}, nodes}).answers;
-    return {std::move(solver), start, std::move(answers)};
+    return {std::move(solver), start, std::move(answers), nodes};
   }
 
   // Goes on from each arrangement that loses no objective and gains one. `answers` are those of the last.
@@ -88,8 +90,8 @@ class CrateSearch {
     bool is_cut_short = false;            // not even each first push was tried
   };
 
-  // `best` are the answers that the most useful pushes give.
-  [[nodiscard]] Harm most_harmful(const std::vector<Answer>& best) {
+  // `best` are the answers that the most useful pushes give. The first push may line a crate up with a snare.
+  [[nodiscard]] Harm most_harmful(const std::vector<Answer>& best, bool aims_at_snares) {
     Harm harm;
     std::vector<Arrangement> setbacks;
     begin_at(untouched());
@@ -103,22 +105,16 @@ class CrateSearch {
         setbacks.push_back(next);
       }
       if (next.pushes.size() == max_harmful_pushes) continue;
-      for (Arrangement& after : after_one_push(*outlook.solver, outlook.start, next, {})) {
+      const bool is_aimed = aims_at_snares && tried == 0;
+      const std::vector<Vec3> aims = is_aimed ? snares_in(outlook) : std::vector<Vec3>{};
+      if (is_aimed && aims.empty()) break;
+      for (Arrangement& after : after_one_push(*outlook.solver, outlook.start, next, aims)) {
         const double cost = static_cast<double>(after.pushes.size()) + (is_of_one_crate(after) ? 0 : other_crate_cost);
         offer(std::move(after), cost);
       }
     }
-    harm.is_cut_short = !open_.empty() && open_.begin()->second.pushes.size() == 1;
-    std::size_t tries_left = budget_;
-    for (Arrangement& setback : setbacks) {
-      if (!is_of_one_crate(setback)) continue;
-      std::vector<Answer> answers;
-      const bool has_tries = tries_left > 0;
-      if (has_tries) std::ignore = most_useful(setback, answers, tries_left);
-      if (has_tries && !is_setback(answers, best)) continue;
-      harm.doubtful = std::move(setback);
-      break;
-    }
+    harm.is_cut_short = !aims_at_snares && !open_.empty() && open_.begin()->second.pushes.size() == 1;
+    harm.doubtful = first_lasting(std::move(setbacks), best);
     return harm;
   }
 
@@ -132,6 +128,27 @@ class CrateSearch {
   }
 
  private:
+  // The first that no further pushes are found to make good.
+  std::optional<Arrangement> first_lasting(std::vector<Arrangement> setbacks, const std::vector<Answer>& best) {
+    std::size_t tries_left = budget_;
+    for (Arrangement& setback : setbacks) {
+      if (!is_of_one_crate(setback)) continue;
+      std::vector<Answer> answers;
+      const bool has_tries = tries_left > 0;
+      if (has_tries) std::ignore = most_useful(setback, answers, tries_left);
+      if (!has_tries || is_setback(answers, best)) return std::move(setback);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<Vec3> snares_in(const Outlook& outlook) const {
+    std::vector<int> goals;
+    for (std::size_t i = 0; i < outlook.nodes.size(); ++i) {
+      if (reach_.objectives[i].is_goal) goals.push_back(outlook.nodes[i]);
+    }
+    return snares_for_crates(reach_.level(), *outlook.solver, outlook.start, goals);
+  }
+
   static bool is_of_one_crate(const Arrangement& arrangement) {
     const auto is_first = [&](const Arrangement::Push& push) { return push.crate == arrangement.pushes.front().crate; };
     return std::ranges::all_of(arrangement.pushes, is_first);
@@ -256,8 +273,10 @@ void push_crates(Reach& reach) {
   std::vector<Answer> answers;
   std::size_t tries_left = search.budget();
   const Arrangement useful = search.most_useful(search.untouched(), answers, tries_left);
-  if (search.has_goal(answers, Answer::Proven) && !is_switched_off(reach.workspace.profile(), "soft-lock"))
-    report_harm(reach, search.most_harmful(answers));
+  if (search.has_goal(answers, Answer::Proven) && !is_switched_off(reach.workspace.profile(), "soft-lock")) {
+    const CrateSearch::Harm harm = search.most_harmful(answers, false);
+    report_harm(reach, harm.doubtful || harm.is_cut_short ? harm : search.most_harmful(answers, true));
+  }
   if (!useful.pushes.empty() && !reach.progression && reach.starts.size() == 1) go_on_after(reach, useful);
 }
 

@@ -357,6 +357,19 @@ TEST(Crates, AreExaminedInALevelWithDoors) {
   EXPECT_NE(with_crate_at(4.5).verdict, Verdict::Pass);
 }
 
+// The corridor lies in no line with the crate, nor along a wall. A crate that fits into it jams at its bend.
+TEST(Crates, AreLinedUpWithAPassageThatTheyCouldBlock) {
+  const auto with_size = [](double size) {
+    SceneBuilder scene;
+    scene.room({0, 0, 0}, {14, 2.2, 10}).spawn({1, 0, 1}).goal({13.4, 0.5, 9.5});
+    scene.block({10, 0, 0}, {14, 2.2, 6}).block({10, 0, 7.3}, {12.7, 2.2, 10});
+    add_crate(scene, {4, 0, 3}, {4 + size, 1.9, 3 + size});
+    return check(scene.build(), {}, {.only = {"reach"}});
+  };
+  EXPECT_NE(with_size(1).verdict, Verdict::Pass);
+  EXPECT_TRUE(passes(with_size(0.5)));
+}
+
 TEST(Crates, ArePushedOutOfADoorway) {
   SceneBuilder scene;
   scene.room({0, 0, 0}, {14, 2.2, 9}).wall_with_door(6, 1, 9, 2.2, 4.5, 1.1, 2.1).spawn({1, 0, 1}).goal({13, 0.5, 1});
