@@ -1,6 +1,6 @@
 # `cpack` makes a tarball, and where dpkg is installed a .deb too.
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs examples devices profiles recipes DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN picture.mjs EXCLUDE)
+install(DIRECTORY docs examples integrations devices profiles recipes DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN picture.mjs EXCLUDE)
 install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DOCDIR}/reports)
 
 set(CPACK_GENERATOR TGZ)

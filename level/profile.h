@@ -59,7 +59,9 @@ struct Body {
   double padding = 0;            // m that it keeps from every surface, on top of its size
   bool rides_edges = false;      // its round base rides up an edge as up a slope, on top of its step
   double floor_snap = infinity;  // m that it sticks to a floor that falls away under it; infinity for `step`
-  double air_step = 0;  // m above its feet, of a ledge that it gets onto in the air, even without `steps_in_air`
+  double air_step = 0;      // m above its feet, of a ledge that it gets onto in the air, even without `steps_in_air`
+  double leeway = 0;        // m by which the game's controller now and then gets higher
+  double slope_leeway = 0;  // m, the same when it jumps up a slope that is too steep
 
   friend bool operator==(const Body&, const Body&) = default;
 };

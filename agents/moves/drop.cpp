@@ -25,8 +25,15 @@ void widen_by_drop(const Body& body, const TakeOff& take_off, Envelope& envelope
 
 bool drop_across(Leaper& leaper, const Gap& gap, Round round) {
   const InputDriver& driver = leaper.driver;
-  const bool is_for_a_jump = driver.body().jump_height > 0 && gap.aim.y > driver.state().feet.y + driver.body().step;
-  return !is_for_a_jump && try_leaps(leaper, gap, round, drops);
+  const Body& body = driver.body();
+  const double rise = gap.aim.y - driver.state().feet.y;
+  if (body.jump_height > 0 && rise > body.step) return false;
+  // A step in the air would catch a body that walks off, where any player would jump. So that is tried last.
+  if (body.jump_height > 0 && air_step(body) > 0 && rise > -air_step(body)) {
+    return round == Round::Rare &&
+           std::ranges::any_of(drops, [&](const Leap& leap) { return try_leaps(leaper, gap, leap.round, drops); });
+  }
+  return try_leaps(leaper, gap, round, drops);
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ struct Node {
   int foothold = -1;
   int target = -1;  // index of the target that it is; it then has no pose
   bool faces_up = true;
-  bool is_centred = false;  // it is the stance of its foothold
+  bool is_centred = false;     // it is the stance of its foothold
+  bool is_precarious = false;  // it hangs over a drop or is next to a kill volume, so routes keep off it if they can
 
   [[nodiscard]] BodyState state() const { return standing_at(feet, ground); }
 };

@@ -5,6 +5,8 @@ namespace {
 
 // Added to a move through the air, so that a route leaves the ground only where that saves this much.
 constexpr double air_penalty_m = 3;
+// For each precarious node.
+constexpr double precarious_penalty_m = 1;
 constexpr double shunned_penalty_m = 1000;
 // The weight of the distance that is left. A path over the nodes is about this much longer than a straight line.
 constexpr double greed = 1.1;
@@ -46,6 +48,7 @@ void PathSearch::offer(int node, double cost, const Hop& from) {
   if (seen.is_done) return;
   const Vec3& feet = graph_.nodes()[node].feet;
   if (std::ranges::any_of(shunned_, [&](const Box& box) { return box.contains(feet); })) cost += shunned_penalty_m;
+  if (graph_.nodes()[node].is_precarious) cost += precarious_penalty_m;
   if (cost > seen.cost || (cost == seen.cost && from.move >= seen.from.move)) return;
   seen = {cost, from};
   open_.push_back(open_entry(node, cost));
@@ -56,8 +59,8 @@ void PathSearch::leave(int node) {
   const LargeVector<Node>& nodes = graph_.nodes();
   const Visit here = visit(node);
   // Links run along the grid. Costing two of them by their chord keeps diagonal paths from seeming long.
-  const bool has_chord =
-      here.from.node >= 0 && here.from.move < 0 && here.cost - visit(here.from.node).cost < shunned_penalty_m;
+  const bool has_chord = here.from.node >= 0 && here.from.move < 0 && !nodes[node].is_precarious &&
+                         here.cost - visit(here.from.node).cost < shunned_penalty_m;
   const int chord_start = has_chord ? here.from.node : node;
   const double chord_cost = visit(chord_start).cost;
   graph_.for_each_link(node, [&](int next) {

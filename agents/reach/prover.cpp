@@ -3,11 +3,13 @@
 #include <cassert>
 
 #include "agents/moves/free_play.h"
+#include "core/lists.h"
 
 namespace levelproof {
 namespace {
 
 constexpr double over_aim_m = 0.05;
+constexpr std::size_t max_nodes_to_safety = 12;
 
 using Waypoints = std::span<const Waypoint>;
 
@@ -67,6 +69,37 @@ bool walk_and_cross(Trial& trial) {
   return first_air == points.end() && walk_on(trial, false);
 }
 
+// The nearest node within a few links that is not precarious, or else the node itself.
+int safe_node_by(const MoveGraph& graph, int node) {
+  std::vector<int> near{node};
+  for (std::size_t i = 0; i < std::min(near.size(), max_nodes_to_safety); ++i) {
+    if (!graph.nodes()[near[i]].is_precarious) return near[i];
+    graph.for_each_link(near[i], [&](int next) {
+      if (!has(near, next)) near.push_back(next);
+    });
+  }
+  return node;
+}
+
+// The flood's paths run from rim to rim. A leap that begins and ends further in holds for other controllers too.
+std::optional<int> leap_with_room(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
+  const MoveGraph& graph = model.graph();
+  const auto first_air = std::ranges::find_if(path.points, is_in_air);
+  const auto first_landing = std::find_if_not(first_air, path.points.end(), is_in_air);
+  if (first_air == path.points.end() || std::any_of(first_landing, path.points.end(), is_in_air) ||
+      !path.rebounds.empty())
+    return std::nullopt;
+  const Path roomy{safe_node_by(graph, path.start_node), path.points};
+  const int inner_goal = safe_node_by(graph, goal);
+  if (roomy.start_node == path.start_node && inner_goal == goal) return std::nullopt;
+  Trial trial(model, roomy, inner_goal, is_new);
+  leap_over(trial, {first_air, first_landing}, trial.aim(), Round::Common);
+  return trial.reached();
+}
+
+// A mover is boarded by its ride.
+bool ends_on_mover(const Trial& trial) { return trial.ends_at_target() && trial.target()->mover >= 0; }
+
 }  // namespace
 
 bool go_on_from_ground(Trial& trial, Round last) {
@@ -85,20 +118,20 @@ std::optional<int> prove_path(ReachModel& model, const Path& path, int goal, con
   assert(path.start_node >= 0 && !path.points.empty());
   const std::vector<MoveType> moves = moves_of(model.body(), model.world());
   Trial trial(model, path, goal, is_new);
-  // A mover is boarded by its ride.
-  if (trial.ends_at_target() && trial.target()->mover >= 0) return std::nullopt;
+  if (ends_on_mover(trial)) return std::nullopt;
   const InputDriver::Checkpoint start = trial.driver().checkpoint();
   for (const MoveType& move : moves) {
     if (move.travel != nullptr && move.travel(trial)) return trial.reached();
     trial.driver().rewind(start);
   }
+  if (const std::optional<int> reached = leap_with_room(model, path, goal, is_new)) return reached;
   walk_and_cross(trial);
   return trial.reached();
 }
 
 std::optional<int> prove_by_free_play(ReachModel& model, const Path& path, int goal, const IsNew& is_new) {
   Trial trial(model, path, goal, is_new);
-  if (trial.ends_at_target() && trial.target()->mover >= 0) return std::nullopt;
+  if (ends_on_mover(trial)) return std::nullopt;
   std::vector<Vec3> guides;
   std::ranges::transform(path.rebounds, std::back_inserter(guides), &Rebound::point);
   for (const Waypoint& point : path.points) {

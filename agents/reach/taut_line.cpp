@@ -110,7 +110,7 @@ class StringPuller {
   }
 
   // The foothold with a node that lies under the point, just past that side of the cell, or -1. A cell that overhangs a
-  // drop does not count.
+  // drop or is precarious does not count.
   [[nodiscard]] int step_towards(int foothold, unsigned side, const Vec3& point) const {
     int leaf = grid_.cell_of_foothold(foothold).sides[side];
     if (leaf < 0) return -1;
@@ -121,7 +121,7 @@ class StringPuller {
     grid_.for_each_foothold(leaf, [&](int next) {
       const Foothold& to = grid_.footholds()[next];
       if (found < 0 && to.ground_low <= from.ground_high + step && from.ground_low <= to.ground_high + step &&
-          model_.node_on(next) >= 0 &&
+          model_.node_on(next) >= 0 && !model_.graph().nodes()[model_.node_on(next)].is_precarious &&
           grid_.spans()[to.span].low >= to.feet_low - step - grid_.cells()[leaf].square.size)
         found = next;
     });

@@ -49,8 +49,12 @@ void ReachModel::link_stances(int first_foothold) {
     if (grid_.footholds()[foothold].stance < 0) continue;
     const Stance& stance = grid_.stances()[grid_.footholds()[foothold].stance];
     const Square& area = grid_.cell_of_foothold(foothold).square;
-    node_on_[foothold] = graph_.add_node({area.centre + up(stance.feet), stance.contact.y,
-                                          static_cast<float>(square(area.size)), foothold, -1, stance.faces_up, true});
+    const bool hangs_over_drop =
+        stance.gradient == 0 && horizontal_distance(stance.contact, area.centre) > height_tolerance_m &&
+        grid_.spans()[grid_.footholds()[foothold].span].low < stance.contact.y - body().step - height_tolerance_m;
+    node_on_[foothold] =
+        graph_.add_node({area.centre + up(stance.feet), stance.contact.y, static_cast<float>(square(area.size)),
+                         foothold, -1, stance.faces_up, true, hangs_over_drop || stance.is_by_hazard});
   }
 
   const int end_node = static_cast<int>(graph_.nodes().size());

@@ -53,6 +53,8 @@ inline constexpr std::array body_keys{
     BodyKey{"padding", &Body::padding, {0, 1, "m"}},
     BodyKey{"floor_snap", &Body::floor_snap, {0, infinity, "m"}},
     BodyKey{"air_step", &Body::air_step, {0, 25, "m"}},
+    BodyKey{"leeway", &Body::leeway, {0, 10, "m"}},
+    BodyKey{"slope_leeway", &Body::slope_leeway, {0, 10, "m"}},
     BodyKey{"acceleration", &Body::acceleration, {0.5, infinity, "m/s^2"}},
     BodyKey{"sprint_speed", &Body::sprint_speed, {0, 100, "m/s"}},
     BodyKey{"air_jumps", &Body::air_jumps, {0, 10, "jumps", true}},

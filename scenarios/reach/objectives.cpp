@@ -225,11 +225,12 @@ void run_objectives(std::span<Reach> teams) {
   }
   if (started.empty()) return;
   Reach& reach = *started.front();
-  const std::vector<Objective*> failed = settle_the_rest(started);
+  std::vector<Objective*> failed = settle_the_rest(started);
   std::vector<Objective*> unexplained;
   std::ranges::copy_if(failed, std::back_inserter(unexplained),
                        [](const Objective* objective) { return !objective->cause; });
   add_causes(reach, reach.starts, unexplained);
+  doubt_within_leeway(reach, failed);
   report_root_causes(reach, failed);
   const bool is_alone = started.size() == 1 && reach.starts.size() == 1;
   if (is_alone && std::ranges::all_of(reach.objectives, &Objective::is_secret)) {

@@ -141,6 +141,8 @@ void record_routes(const Reach& reach, Workspace& workspace);
 void run_objective(Reach& reach, Objective& objective);
 // Sets the cause of each of these objectives, which the starts do not lead to.
 void add_causes(Reach& reach, const std::vector<int>& starts, const std::vector<Objective*>& failed);
+// Takes out those that the body's leeway might let it get to, and doubts them.
+void doubt_within_leeway(Reach& reach, std::vector<Objective*>& failed);
 // Replaces the objective's cause, a lock, if there is an obstacle on another way to it. Returns whether it did.
 bool find_way_round_locks(Reach& reach, Objective& objective);
 // A node, near the reached ground, of the first island on the way to the given one, which is a component.

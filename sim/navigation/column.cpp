@@ -21,6 +21,7 @@ constexpr double min_smooth_normal_y = 0.7;
 constexpr double min_slide_normal_y = 0.02;
 // The cosine beyond which two surfaces face each other. A wall at right angles to an edge holds nothing up.
 constexpr double min_opposition = 0.05;
+constexpr double hazard_margin_m = 0.15;
 constexpr double negligible_share = 0.2;
 // A wedge lies at the foot of its square: at most this many square sizes above the lowest floor.
 constexpr double wedge_depth_in_squares = 3;
@@ -585,7 +586,11 @@ void ColumnBuilder::find_stances(Column& column) const {
                   narrow(rest.rests_on_face ? gradient_of(floor.triangle->normal.y) : 0),
                   footing_.is_firm(normal_y),
                   tight_sides_of(rest.high, rest.rest_point.y),
-                  faces_up};
+                  faces_up,
+                  std::ranges::any_of(obstacles_, [&](const Obstacle& other) {
+                    return other.triangle->kills && other.somewhere.low < rest.high + hazard_margin_m &&
+                           other.somewhere.high > rest.high - hazard_margin_m;
+                  })};
       }
       stance->faces_up = faces_up;
       break;

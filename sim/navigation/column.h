@@ -55,12 +55,13 @@ struct Tilt {
 };
 
 struct Stance {
-  double feet;               // m, height
-  Vec3 contact;              // the point that carries the body
-  float gradient;            // of the face that it stands on; 0 on an edge
-  bool is_firm;              // false if it only holds on to an edge
-  std::uint8_t tight_sides;  // a bit for each of -x, +x, -z and +z, if something may block the step to that side
-  bool faces_up;             // the ground's front side is up
+  double feet;                // m, height
+  Vec3 contact;               // the point that carries the body
+  float gradient;             // of the face that it stands on; 0 on an edge
+  bool is_firm;               // false if it only holds on to an edge
+  std::uint8_t tight_sides;   // a bit for each of -x, +x, -z and +z, if something may block the step to that side
+  bool faces_up;              // the ground's front side is up
+  bool is_by_hazard = false;  // a little way from here, the body dies
 };
 
 // Ground that the body might stand on, at one level within a span. Every field is a bound.
