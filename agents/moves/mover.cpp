@@ -27,6 +27,21 @@ struct Boarding {
   BodyState state;
 };
 
+// Ground or a target that the body might leave a mover for.
+struct Shore {
+  bool is_sought;
+  bool is_notable;
+  bool is_near;
+
+  [[nodiscard]] bool is_promising() const { return is_sought || (is_notable && is_near); }
+  // How many of the planned hops are tried.
+  [[nodiscard]] std::size_t hops_worth(Ride::Effort effort, std::size_t planned) const {
+    if (effort == Ride::Effort::Fan) return is_promising() && is_near ? 1 : 0;
+    if (is_sought || is_notable) return planned;
+    return is_near ? 1 : 0;
+  }
+};
+
 // What the rides of all movers share, by mover.
 struct Fleet {
   std::vector<std::vector<Vec3>> decks;
@@ -311,17 +326,14 @@ bool MoverRide::disembark(const Boarding& boarding, Effort effort, const Frontie
   const MoveGraph& graph = model_.graph();
   for (const std::vector<MoverHop>& hops : hops_[1]) {
     const int goal = hops.front().other;
-    const bool is_sought = frontier.is_sought(goal);
-    if (graph.nodes()[goal].target >= 0 && !is_sought) continue;
-    const bool is_notable = graph.area_of(graph.component_of(goal)) >= notable_shore_m2;
-    const bool is_near = hops.front().effort <= widest_gap(model_.body(), 0);
-    const bool tries_hard = is_sought || (is_notable && is_near);
-    if (effort == Effort::Fan ? !tries_hard || !is_near : !tries_hard && !is_notable && !is_near) continue;
-    for (const MoverHop& hop :
-         std::span(hops).first(effort == Effort::Aimed && (is_sought || is_notable) ? hops.size() : 1)) {
+    const Shore shore{.is_sought = frontier.is_sought(goal),
+                      .is_notable = graph.area_of(graph.component_of(goal)) >= notable_shore_m2,
+                      .is_near = hops.front().effort <= widest_gap(model_.body(), 0)};
+    if (graph.nodes()[goal].target >= 0 && !shore.is_sought) continue;
+    for (const MoverHop& hop : std::span(hops).first(shore.hops_worth(effort, hops.size()))) {
       if (!is_new(goal) || !tried_.emplace(&boarding, hop.other, hop.tick).second) continue;
-      gain(leap_off(boarding, hop, tries_hard ? Round::Uncommon : Round::Common, is_new));
-      if (is_notable && !is_new(goal)) return true;
+      gain(leap_off(boarding, hop, shore.is_promising() ? Round::Uncommon : Round::Common, is_new));
+      if (shore.is_notable && !is_new(goal)) return true;
     }
   }
   return false;
