@@ -120,6 +120,8 @@ func pillars(by_buffer = true):
 		for x in [20, 30, 99]:
 			buffer.append_array([1, 0, 0, x, 0, 40, 0, 20, 0, 0, 1, 0, 1, 1, 1, 1])
 		many.buffer = buffer
+	else:
+		many.set_instance_transform(0, Transform3D(Basis(), Vector3.RIGHT))
 	many.visible_instance_count = 2
 	place(MultiMeshInstance3D.new(), "Pillars", Vector3(200, 0, 0)).multimesh = many
 

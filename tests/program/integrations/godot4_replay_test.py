@@ -10,8 +10,11 @@ class Godot4Replay(GodotTest):
     def prove(self, *settings, body=()):
         """Exports parts.tscn, and has levelproof prove its routes."""
         self.command(0, "levelproof_export", "--scene=res://parts.tscn", "--out=level.glb", *settings)
-        self.expect(0, "check", self.project / "level.glb", "--profile", "godot", "--only", "reach",
-                    "--out", self.project / "report", *(f"--set=body.player.{key}" for key in body))
+        self.check(self.project / "level.glb", *(f"--set=body.player.{key}" for key in body))
+
+    def check(self, level, *options):
+        self.expect(0, "check", level, "--profile", "godot", "--only", "reach", "--out", self.project / "report",
+                    *options)
 
     def replay(self, code, *options, scene="parts"):
         self.command(code, "replay", f"--scene=res://{scene}.tscn", "--routes=report/routes.json", "--out=replay.json",
@@ -24,7 +27,7 @@ class Godot4Replay(GodotTest):
             with self.subTest(kind):
                 level = self.folder / f"{kind}.glb"
                 self.expect(0, "generate", kind, "--out", level, *options)
-                self.expect(0, "check", level, "--profile", "godot", "--only", "reach", "--out", self.project / "report")
+                self.check(level)
                 routes = self.replay(0, WALKER, f"--set=file={level}", "--assist=doors", "--targets=goal,item",
                                      scene="imported")
                 self.assertIn("goal", [route["target"] for route in routes])
@@ -49,9 +52,27 @@ class Godot4Replay(GodotTest):
     def test_keys_and_events_steer_a_character_by_the_actions_that_are_named(self):
         self.prove("--set=gap=3")
         options = ("--player=res://keyboard_walker.tscn", "--set=gap=3")
-        self.assertIn("does not walk when ui_up is pressed",
-                      self.command(2, "replay", "--scene=res://parts.tscn", "--routes=report/routes.json", *options).stderr)
-        self.replay(0, *options, "--actions=left:ui_home,right:ui_end,forward:ui_page_up,back:ui_page_down,jump:ui_select")
+        refused = self.command(2, "replay", "--scene=res://parts.tscn", "--routes=report/routes.json", *options)
+        self.assertIn("does not walk when ui_up is pressed", refused.stderr)
+        self.replay(0, *options,
+                    "--actions=left:ui_home,right:ui_end,forward:ui_page_up,back:ui_page_down,jump:ui_select")
+
+    def test_a_character_with_many_moves_is_measured_and_then_makes_a_jump_that_takes_them(self):
+        options = ("--player=res://athlete.tscn", "--actions=sprint:ui_home,dash:ui_end,glide:ui_page_up")
+        (self.project / "levelproof.toml").write_text("# Mine.\n")
+        self.command(0, "gym", *options, "--out=levelproof.toml", "--results=results.json")
+        self.assertEqual((self.project / "levelproof.toml.old").read_text(), "# Mine.\n")
+        results = json.loads((self.project / "results.json").read_text())
+        # These follow from the numbers in athlete.gd.
+        for key, value in {"speed": 4, "sprint_speed": 7, "acceleration": 60, "air_acceleration": 60, "gravity": 15,
+                           "fall_gravity": 25, "max_fall_speed": 30, "glide_sink": 3, "coyote_time": 0.1,
+                           "jump_height": 6 ** 2 / 30 + 6 / 120, "dash_distance": 3, "dash_time": 0.2,
+                           "air_jumps": 0}.items():
+            self.assertAlmostEqual(results["body"][key], value, delta=0.01, msg=key)
+        doors = {float(name[10:-2]): passed for name, passed in results["lanes"].items() if "door" in name}
+        self.assertEqual({passed for width, passed in doors.items() if width > 101}, {True})
+        self.assertEqual({passed for width, passed in doors.items() if width < 99}, {False})
+        self.command(0, "gate", "--scene=res://parts.tscn", "--set=gap=9", *options, "--out=gate")
 
     def test_a_project_with_other_physics_ticks(self):
         self.prove("--set=gap=4")
@@ -63,7 +84,8 @@ class Godot4Replay(GodotTest):
                 self.assertAlmostEqual(self.replay(0, WALKER, "--set=gap=4")[0]["seconds"], 13 / 5, delta=0.6)
 
     def test_the_game_opens_doors_and_teleports_unless_it_is_assisted(self):
-        for part, gap, reason, assist in (("door", 0, "door-shut", "doors"), ("teleporter", 20, "no-teleport", "teleports")):
+        for part, gap, reason, assist in (("door", 0, "door-shut", "doors"),
+                                          ("teleporter", 20, "no-teleport", "teleports")):
             with self.subTest(part):
                 settings = (f"--set=part={part}", f"--set=gap={gap}")
                 self.prove(*settings)
@@ -85,7 +107,8 @@ class Godot4Replay(GodotTest):
         (self.project / "cut.json").write_text(routes[:200])
         (self.project / "odd.json").write_text(routes.replace('"feet"', '"foot"'))
         for options, words in ((["--routes=none.json"], "no such file"), (["--routes=cut.json"], "cut.json: "),
-                               (["--routes=odd.json"], "route 0"), (["--routes=report/report.json"], "not a routes.json"),
+                               (["--routes=odd.json"], "route 0"),
+                               (["--routes=report/report.json"], "not a routes.json"),
                                (["--rutes=x"], "no option --rutes"), (["--targets=gaol"], "no route to gaol"),
                                (["--actions=jump:leap"], "no input action 'leap'"), (["--assist=all"], "not 'all'"),
                                (["--player="], "has no CharacterBody3D"), (["--player=Hero"], "no node called Hero"),

@@ -18,7 +18,7 @@ class GodotTest(ProgramTest):
         shutil.copytree(ROOT / "integrations/godot/addons", self.project / "addons")
         (self.folder / "bin").mkdir()
         (self.folder / "bin/godot").symlink_to(shutil.which(GODOT))
-        self.variables = {name: str(self.folder) for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")}
+        self.variables = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(self.folder))
         self.variables["PATH"] = f"{self.folder / 'bin'}:{PROGRAM.parent}:{os.environ['PATH']}"
 
     def godot(self, *arguments, **variables):

@@ -11,6 +11,7 @@ const EXIT_PASS: int = 0
 const EXIT_FAIL: int = 1
 const EXIT_BAD_INPUT: int = 2
 const EXIT_INCONCLUSIVE: int = 3
+const JSON_START: String = "{\n \"format\": 1,"  # of each file that a command writes
 
 var options: Options
 var stage := Stage.new()
@@ -61,13 +62,23 @@ func _finalize() -> void:
 		OS.call("remove_logger", _error_log)
 
 
+## Returns why `write_json` would not replace this file, or "".
+static func refusal_to_replace(path: String) -> String:
+	var file := FileAccess.open(Options.absolute(path), FileAccess.READ)
+	if file == null or file.get_length() == 0 or file.get_buffer(JSON_START.length()) == JSON_START.to_ascii_buffer():
+		return ""
+	return "this would replace %s, which the add-on did not write" % path
+
+
 ## Returns what went wrong, or "".
 static func write_json(path: String, value: Dictionary) -> String:
+	if refusal_to_replace(path) != "":
+		return refusal_to_replace(path)
 	DirAccess.make_dir_recursive_absolute(Options.absolute(path).get_base_dir())
 	var file := FileAccess.open(Options.absolute(path), FileAccess.WRITE)
 	if file == null:
 		return "%s cannot be written: %s" % [path, error_string(FileAccess.get_open_error())]
-	file.store_line(JSON.stringify(value, "  ", false))
+	file.store_line(JSON.stringify(value, " ", false))
 	return ""
 
 

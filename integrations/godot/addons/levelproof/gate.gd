@@ -49,7 +49,8 @@ func _run() -> Variant:
 	if code == EXIT_PASS and levels.all(func(level: Dictionary) -> bool: return level["routes"] == 0):
 		code = EXIT_INCONCLUSIVE
 	print("gate: %s (%d of %d levels pass)" % [VERDICTS[code], verdicts.count("pass"), levels.size()])
-	var problem: String = write_json(out.path_join("gate.json"), {"format": 1, "verdict": VERDICTS[code], "levels": levels})
+	var record: Dictionary = {"format": 1, "verdict": VERDICTS[code], "levels": levels}
+	var problem: String = write_json(out.path_join("gate.json"), record)
 	if problem != "":
 		return problem
 	DirAccess.remove_absolute(out.path_join("gate.json.stale"))

@@ -1,10 +1,10 @@
-## Writes a profile that matches the project's own CharacterBody3D. It measures the character on an empty floor, and then
-## plays gyms with it until `levelproof fit` has narrowed each limit.
+## Writes a profile that matches the project's own CharacterBody3D. It measures the character on an empty floor, and
+## then plays gyms with it until `levelproof fit` has narrowed each limit.
 ##
 ##   godot --headless --fixed-fps 60 -s addons/levelproof/gym.gd --player=res://player.tscn --out=levelproof.toml
 ##
-##   --out=FILE      the profile to write
-##   --base=PROFILE  the one that it starts from (godot)
+##   --out=FILE      the profile to write. If it is there and would change, it is first copied to FILE.old.
+##   --base=PROFILE  the one that it starts from, and whose other settings it keeps (godot)
 ##   --results=FILE  keeps what was measured and which lanes were passed, as `fit` reads it
 ##   --scene=FILE    a level, if the player needs a camera or other nodes of one. Its colliders are turned off.
 ##   --program=FILE  levelproof, if it is not on the PATH
@@ -26,7 +26,7 @@ func _own_options() -> Dictionary:
 
 
 func _run() -> Variant:
-	if options.values["out"] == "":
+	if options.values["out"].get_extension() != "toml":
 		return "give --out=FILE.toml for the profile"
 	stage.seed_text = options.values["seed"]
 	var problem: String = await steering.learn()
@@ -48,6 +48,8 @@ func _run() -> Variant:
 	var results: Dictionary = {"format": 1, "controller": str(stage.character.body.name), "lanes": {}, "body": body}
 	var results_path: String = options.values["results"]
 	results_path = gym.get_basename() + ".json" if results_path == "" else Options.absolute(results_path)
+	var out: String = Options.absolute(options.values["out"])
+	var fitted: String = gym.get_basename() + ".toml"
 	for round_number: int in range(1, MAX_ROUNDS + 1):
 		problem = await _play(gym, results)
 		if problem == "":
@@ -55,13 +57,23 @@ func _run() -> Variant:
 		if problem != "":
 			return problem
 		print("round %d: %d lanes played so far" % [round_number, results["lanes"].size()])
-		if await program.levelproof(["fit", results_path, "--profile", base, "--next-gym", gym,
-				"--out", Options.absolute(options.values["out"])]) == EXIT_BAD_INPUT or program.exit_code < 0:
+		await program.levelproof(["fit", results_path, "--profile", base, "--next-gym", gym, "--out", fitted])
+		if program.exit_code not in [EXIT_PASS, EXIT_FAIL, EXIT_INCONCLUSIVE]:
 			return program.cause()
 		if not FileAccess.file_exists(gym):
 			break
-	print(program.output.strip_edges())
-	return program.exit_code
+	print(program.output.strip_edges().replace(fitted, out))
+	problem = _install(fitted, out)
+	return problem if problem != "" else program.exit_code
+
+
+# Returns what went wrong, or "".
+static func _install(fitted: String, out: String) -> String:
+	if FileAccess.file_exists(out) and FileAccess.get_file_as_string(out) != FileAccess.get_file_as_string(fitted):
+		if DirAccess.copy_absolute(out, out + ".old") != OK:
+			return "%s.old cannot be written" % out
+		print("the earlier profile is now %s.old" % out)
+	return "" if DirAccess.copy_absolute(fitted, out) == OK else "%s cannot be written" % out
 
 
 # Adds the gym's lanes to the results. Returns what went wrong, or "".

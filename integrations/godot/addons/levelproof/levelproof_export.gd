@@ -11,7 +11,7 @@
 #   --script-errors=ignore   goes on after an error in one of the project's scripts
 #
 # It exits with 0, or with 2 and the cause. This file works by itself, so it keeps to the GDScript that Godot 3 and 4
-# share. What they do not share is compiled at run time, and has no type annotation where the two name a type differently.
+# share. What they do not share is compiled at run time. Types that the two name differently are not annotated.
 extends SceneTree
 
 const GODOT_3 = """extends Reference
@@ -83,6 +83,7 @@ func _log_error(_function, file, line, code, rationale, _notifies, type, _backtr
 const EXTRAS = ["levelproof", "locked", "one_way", "consumable", "needs", "keys", "grants", "shuts", "until", "kind",
 		"value", "solid", "category", "room", "launch", "apex", "after", "damage", "path", "speed", "wait"]
 const EXIT_BAD_INPUT = 2
+const IMPORT_HINT = "If the project is new here, run `godot --headless --import`."
 const GLTF_FLOAT = 5126
 const GLTF_UINT = 5125
 const CULL_DISABLED = 2
@@ -107,7 +108,8 @@ var animation_players: Array = []  # this script advances them, so that their ph
 var watched: Dictionary = {}  # the poses so far of each node that a script might move, one for each physics tick
 var ticks_watched: int = 0
 
-var gltf: Dictionary = {"nodes": [], "meshes": [], "materials": [], "accessors": [], "bufferViews": [], "animations": []}
+var gltf: Dictionary = {"nodes": [], "meshes": [], "materials": [], "accessors": [], "bufferViews": [],
+		"animations": []}
 var top: Dictionary = {}  # holds the roots as its children
 var shapes: Array = []
 var filters: Array = []
@@ -142,12 +144,12 @@ static func instance_of(path: String, seed_text: String, settings: Array):
 		seed(seed_text.hash())
 	var scene = load(path)
 	if scene == null:
-		return path + " cannot be loaded. Godot says why above. If the project is new here, run `godot --headless --import`."
+		return path + " cannot be loaded. Godot says why above. " + IMPORT_HINT
 	if not scene is PackedScene:
 		return path + " is not a scene"
 	var broken = fault_in(scene, {})
 	if broken != "":
-		return broken + ". If the project is new here, run `godot --headless --import`."
+		return broken + ". " + IMPORT_HINT
 	var made = scene.call("instantiate" if scene.has_method("instantiate") else "instance")
 	if made == null:
 		return path + " cannot be instantiated. Godot says why above."
@@ -471,8 +473,8 @@ func add_multimesh(node: Node, parent: Dictionary) -> void:
 			poses.append(compat.placed(basis, columns[3]))
 	if poses.size() > 0 and set_mesh(parent, multimesh.mesh, node):
 		var parts = add_pose_accessors(poses)
-		add_extension(parent, "EXT_mesh_gpu_instancing",
-				{"attributes": {"TRANSLATION": parts["translation"], "ROTATION": parts["rotation"], "SCALE": parts["scale"]}})
+		var attributes = {"TRANSLATION": parts["translation"], "ROTATION": parts["rotation"], "SCALE": parts["scale"]}
+		add_extension(parent, "EXT_mesh_gpu_instancing", {"attributes": attributes})
 
 
 func add_grid_map(grid: Node, entry: Dictionary) -> void:
@@ -486,7 +488,8 @@ func add_grid_map(grid: Node, entry: Dictionary) -> void:
 		var basis = compat.turn_of(grid, cell).scaled(Vector3.ONE * grid.cell_scale)
 		var title = "%s %d,%d,%d" % [library.get_item_name(item), cell.x, cell.y, cell.z]
 		var tile = add_gltf_node(entry, title, compat.placed(basis, compat.middle_of(grid, cell)))
-		var offset = library.get_item_mesh_transform(item) if library.has_method("get_item_mesh_transform") else identity()
+		var has_offset = library.has_method("get_item_mesh_transform")
+		var offset = library.get_item_mesh_transform(item) if has_offset else identity()
 		set_mesh(add_gltf_node(tile, "mesh", offset), library.get_item_mesh(item), grid)
 		var pairs = library.get_item_shapes(item) if stops_player(grid) else []
 		for i in range(0, pairs.size(), 2):
@@ -806,7 +809,8 @@ func add_clip(node, poses: Array, step_time: float, repeats: bool) -> void:
 	var outputs = add_pose_accessors(poses)
 	for part in outputs:
 		entry[part] = rest[part]
-		clip["channels"].append({"sampler": clip["samplers"].size(), "target": {"node": node_indices[node], "path": part}})
+		var target = {"node": node_indices[node], "path": part}
+		clip["channels"].append({"sampler": clip["samplers"].size(), "target": target})
 		clip["samplers"].append({"input": input, "output": outputs[part]})
 	gltf["animations"] += [clip] if repeats else [clip, clip]
 
@@ -875,12 +879,13 @@ func finish_document(roots: Array) -> void:
 	for key in gltf.keys():
 		if gltf[key].size() == 0:
 			gltf.erase(key)
-	gltf["asset"] = {"version": "2.0", "generator": "levelproof_export.gd in Godot " + Engine.get_version_info()["string"]}
+	var generator = "levelproof_export.gd in Godot " + Engine.get_version_info()["string"]
+	gltf["asset"] = {"version": "2.0", "generator": generator}
 	gltf["asset"]["extras"] = {"levelproof_solid": "colliders"}
 	gltf["scene"] = 0
 	gltf["scenes"] = [{"nodes": roots}]
-	gltf["extensionsUsed"] = ["EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_node_visibility", "OMI_physics_body",
-			"OMI_physics_shape"]
+	gltf["extensionsUsed"] = ["EXT_mesh_gpu_instancing", "KHR_lights_punctual", "KHR_node_visibility",
+			"OMI_physics_body", "OMI_physics_shape"]
 	if data.get_size() > 0:
 		gltf["buffers"] = [{"byteLength": data.get_size()}]
 	if shapes.size() > 0:

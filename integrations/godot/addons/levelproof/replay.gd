@@ -29,15 +29,20 @@ func _run() -> Variant:
 	var values: Dictionary = options.values
 	if values["routes"] == "" or values["scene"] == "":
 		return "give --routes=DIR/routes.json and --scene=res://LEVEL.tscn"
-	if values["out"] != "" and Options.absolute(values["out"]) == Options.absolute(values["routes"]):
-		return "--out would replace %s" % values["routes"]
+	if values["out"] != "":
+		if refusal_to_replace(values["out"]) != "":
+			return refusal_to_replace(values["out"])
+		# After bad input or a crash, CI must not find an earlier verdict.
+		if FileAccess.file_exists(Options.absolute(values["out"])):
+			DirAccess.remove_absolute(Options.absolute(values["out"]))
 	stage.seed_text = values["seed"]
 	var replay := RouteReplay.new(stage, gamepad, steering)
 	var results: Variant = await replay.play(values["routes"], values["targets"], values["assist"])
 	if results is String:
 		return results
 	if results.is_empty():
-		return "%s has no route to %s" % [values["routes"], "any target" if values["targets"] == "*" else values["targets"]]
+		var sought: String = "any target" if values["targets"] == "*" else values["targets"]
+		return "%s has no route to %s" % [values["routes"], sought]
 	for result: Dictionary in results:
 		print(result["message"])
 	var record: Dictionary = RouteReplay.record_of(results)

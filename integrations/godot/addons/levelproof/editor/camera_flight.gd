@@ -30,8 +30,10 @@ func _clear_view_of(middle: Vector3, distance: float, camera: Camera3D) -> Vecto
 	var best := Vector3.BACK
 	for pitch: float in PITCHES:
 		for heading: int in HEADINGS:
-			var way: Vector3 = Basis.from_euler(Vector3(-pitch, camera.global_rotation.y + TAU * heading / HEADINGS, 0)).z
-			var hit: Dictionary = space.intersect_ray(PhysicsRayQueryParameters3D.create(middle, middle + way * distance))
+			var yaw: float = camera.global_rotation.y + TAU * heading / HEADINGS
+			var way: Vector3 = Basis.from_euler(Vector3(-pitch, yaw, 0)).z
+			var ray := PhysicsRayQueryParameters3D.create(middle, middle + way * distance)
+			var hit: Dictionary = space.intersect_ray(ray)
 			if hit.is_empty():
 				return middle + way * distance
 			var room: float = middle.distance_to(hit["position"]) - 0.3

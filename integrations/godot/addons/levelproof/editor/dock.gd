@@ -97,7 +97,8 @@ func _show(verdict: String, status: String, is_busy: bool) -> void:
 	_verdict.text = verdict.capitalize()
 	_verdict.visible = verdict != ""
 	if _verdict.visible:
-		_verdict.add_theme_color_override("font_color", get_theme_color(VERDICT_COLORS.get(verdict, "error_color"), "Editor"))
+		var color: Color = get_theme_color(VERDICT_COLORS.get(verdict, "error_color"), "Editor")
+		_verdict.add_theme_color_override("font_color", color)
 	_status.text = status
 	_report.disabled = true
 	_list.clear()

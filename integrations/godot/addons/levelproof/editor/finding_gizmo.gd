@@ -67,7 +67,8 @@ func _add_mesh(mesh: Mesh, pose: Transform3D, paint: Material) -> void:
 func _add_line(from: Vector3, to: Vector3, paint: Material) -> void:
 	if not from.is_equal_approx(to):
 		var turn := Basis(Quaternion(Vector3.UP, from.direction_to(to)))
-		_add_mesh(_rod, Transform3D(turn * Basis.from_scale(Vector3(1, from.distance_to(to), 1)), (from + to) / 2), paint)
+		var stretch := Basis.from_scale(Vector3(1, from.distance_to(to), 1))
+		_add_mesh(_rod, Transform3D(turn * stretch, (from + to) / 2), paint)
 
 
 func _add_dashes(from: Vector3, to: Vector3, paint: Material) -> void:

@@ -47,7 +47,8 @@ func show_level(path: String, edited_root: Node) -> void:
 	var nodes: Array[GLTFNode] = state.get_nodes()
 	var meshes: Array[GLTFMesh] = state.get_meshes()
 	for index: int in state.root_nodes:
-		_add(nodes, meshes, index, Transform3D(), edited_root if nodes[index].original_name == edited_root.name else null)
+		var twin: Node = edited_root if nodes[index].original_name == edited_root.name else null
+		_add(nodes, meshes, index, Transform3D(), twin)
 
 
 # `twin` is the same node in the edited scene, or null.

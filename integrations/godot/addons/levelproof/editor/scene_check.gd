@@ -9,7 +9,7 @@ const Options := preload("../options.gd")
 const Program := preload("../program.gd")
 
 ## Holds the level and its report. It is among the editor's own files of the project.
-var folder: String = Options.absolute(EditorInterface.get_editor_paths().get_project_settings_dir().path_join("levelproof"))
+var folder: String = Options.absolute(EditorInterface.get_editor_paths().get_project_settings_dir() + "/levelproof")
 var verdict: String
 var summary: String
 var findings: Array[Finding] = []

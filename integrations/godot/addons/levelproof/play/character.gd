@@ -61,7 +61,8 @@ func has_floor_after(step: Vector3) -> bool:
 	var lift: float = step.length()
 	var hit := KinematicCollision3D.new()
 	var from: Transform3D = body.global_transform.translated(step + Vector3.UP * lift)
-	return body.test_move(from, Vector3.DOWN * (lift + body.floor_snap_length), hit) and hit.get_angle() <= body.floor_max_angle
+	var drop: Vector3 = Vector3.DOWN * (lift + body.floor_snap_length)
+	return body.test_move(from, drop, hit) and hit.get_angle() <= body.floor_max_angle
 
 
 ## From feet that hang over a brink, the level way to the rim on which its round base would rest. Elsewhere, zero.

@@ -35,7 +35,7 @@ func assign(text: String) -> String:
 		var role: String = pair.get_slice(":", 0).strip_edges()
 		var action: String = pair.get_slice(":", 1).strip_edges()
 		if not USUAL_ACTIONS.has(role) or not pair.contains(":"):
-			return "--actions: '%s' is not ROLE:ACTION, with one of the roles %s" % [pair, ", ".join(USUAL_ACTIONS.keys())]
+			return "--actions: '%s' is not ROLE:ACTION, with a role among %s" % [pair, ", ".join(USUAL_ACTIONS.keys())]
 		if not InputMap.has_action(action):
 			return "--actions: the project has no input action '%s'" % action
 		actions[role] = action

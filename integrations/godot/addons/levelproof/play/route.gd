@@ -53,6 +53,24 @@ func step_at(tick: int) -> Vector3:
 	return Vector3.ZERO if tick < 0 or tick >= last() or is_cut[tick + 1] else feet[tick + 1] - feet[tick]
 
 
+## The first tick on the ground after this one, or else the last tick.
+func footing_after(tick: int) -> int:
+	var footing: int = on_ground.find(true, tick + 1)
+	return last() if footing < 0 else footing
+
+
+func is_waiting(tick: int) -> bool:
+	return on_ground[tick] and wishes[tick].is_zero_approx() and step_at(tick).is_zero_approx()
+
+
+## Whether the button is down in any tick from `from` up to `end`, which is left out.
+func holds(button: String, from: int, end: int) -> bool:
+	for tick: int in range(maxi(0, from), end):
+		if button in buttons[tick]:
+			return true
+	return false
+
+
 ## The metres that the feet travel up to this tick.
 func length_to(end: int) -> float:
 	var length: float = 0.0

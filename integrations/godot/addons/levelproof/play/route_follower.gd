@@ -8,6 +8,7 @@ extends RefCounted
 const Character := preload("character.gd")
 const Gamepad := preload("gamepad.gd")
 const Route := preload("route.gd")
+const Shortfall := preload("shortfall.gd")
 const Stage := preload("stage.gd")
 const Steering := preload("steering.gd")
 
@@ -39,8 +40,6 @@ const HELD_BUTTONS: Array[String] = ["sprint", "dash", "mantle", "glide", "fly"]
 var removes_doors: bool = false
 ## Whether it puts the body at the far end of a teleporter or a link. If not, the game must.
 var makes_cuts: bool = false
-## Whether it hops where the route walks and the body is stuck.
-var may_hop: bool = true
 ## Spots that are played in another style than the first: {"from": tick, "to": tick, "style": index in STYLES}.
 var spots: Array[Dictionary] = []
 
@@ -49,6 +48,7 @@ var _gamepad: Gamepad
 var _steering: Steering
 var _character: Character
 var _route: Route
+var _shortfall: Shortfall
 var _rate: int = Engine.physics_ticks_per_second
 var _stride: float  # m, in one tick at full speed
 
@@ -66,10 +66,7 @@ var _is_taking_off: bool = false  # the jump is pressed, and the body is still o
 var _doors_opened: int = 0
 var _hops: Array = []  # the feet of each
 var _last_hop_at: int = -1
-
-var _on_route_at: int = 0  # the last tick at which the body stood on the route
-var _nearest: Vector3  # the feet that came nearest to the route's next footing since then
-var _obstacle: String = ""
+var _pressed_to: int = 0  # the first tick whose buttons are still to be pressed
 
 
 func _init(stage: Stage, gamepad: Gamepad, steering: Steering) -> void:
@@ -81,13 +78,12 @@ func _init(stage: Stage, gamepad: Gamepad, steering: Steering) -> void:
 
 
 ## Stands the character at the route's start, and plays the route. A follower is good for one call.
-## The result has `target`, `kind`, `completed`, `seconds`, `length` and `hops`. One that is not completed also has the
-## members that `_shortfall` lists.
+## The result has the members that docs/godot.md lists, but for `tries` and `message`.
 func follow(route: Route) -> Dictionary:
 	_route = route
 	_character.place(route.feet[0])
 	_feet = _character.feet()
-	_nearest = _feet
+	_shortfall = Shortfall.new(_stage, route)
 	_find_next_jump(0)
 	var reason: String = ""
 	while reason == "" and not _has_arrived():
@@ -101,15 +97,23 @@ func follow(route: Route) -> Dictionary:
 			reason = _reason_for_removal()
 			break
 		_advance()
-		_watch()
+		var is_level: bool = absf(route.feet[_cursor].y - _feet.y) <= HEIGHT_TOLERANCE
+		_shortfall.watch(_cursor, _feet, is_level and _character.body.is_on_floor())
 		if _stalled > PATIENCE * _rate:
-			reason = _reason_for_stall()
+			var opened: Array[Dictionary] = route.opens.slice(0, _doors_opened)
+			reason = "no-teleport" if _is_before_cut() else _shortfall.reason_for_stall(opened)
 	_gamepad.release()
-	var result: Dictionary = {"target": route.target, "kind": route.kind, "completed": reason == "",
-			"seconds": snappedf(float(_ticks_played) / _rate, 0.001), "length": snappedf(route.length_to(route.last()), 0.001),
-			"hops": _hops}
+	var result: Dictionary = {
+		"target": route.target,
+		"kind": route.kind,
+		"completed": reason == "",
+		"seconds": snappedf(float(_ticks_played) / _rate, 0.001),
+		"length": snappedf(route.length_to(route.last()), 0.001),
+		"hops": _hops,
+	}
 	if reason != "":
-		result.merge(_shortfall(reason))
+		var missing: Array = HELD_BUTTONS.filter(func(button: String) -> bool: return not _gamepad.actions.has(button))
+		result.merge(_shortfall.record(reason, missing))
 	return result
 
 
@@ -128,12 +132,13 @@ func _lingers() -> bool:
 	if _next_jump > _route.last() or _next_jump - _cursor > _rate or not _style_at(_next_jump).has("lingers"):
 		return false
 	var is_riding: bool = _character.body.is_on_floor() and not _character.is_on_firm_ground()
-	return is_riding and _route.on_ground[_next_jump] and not _route.wishes[mini(_cursor + 1, _next_jump)].is_zero_approx()
+	var sets_off: bool = not _route.wishes[mini(_cursor + 1, _next_jump)].is_zero_approx()
+	return is_riding and sets_off and _route.on_ground[_next_jump]
 
 
 # Rides on, and then runs towards the landing until the floor ends. There it joins the route's jump.
 func _leave_mover_late() -> void:
-	var landing: int = _landing_after(_next_jump)
+	var landing: int = _route.footing_after(_next_jump)
 	for _i: int in roundi(_style_at(_next_jump)["lingers"] * _rate):
 		await _tick(Vector2.ZERO)
 	for _i: int in roundi(PATIENCE * _rate):
@@ -151,25 +156,13 @@ func _leave_mover_late() -> void:
 	await _tick(Steering.flat(_route.feet[landing] - _feet), ["jump"])
 
 
-func _landing_after(tick: int) -> int:
-	var landing: int = _route.on_ground.find(true, tick + 1)
-	return _route.last() if landing < 0 else landing
-
-
 func _take_off() -> void:
 	_jump_age = 0
 	_is_taking_off = true
 	_cursor = maxi(_cursor, _next_jump - _steering.jump_delay)
 	if _route.on_ground[_next_jump]:
-		_stand_on_route(_next_jump)
+		_shortfall.stand_at(_next_jump, _feet)
 	_find_next_jump(_jumps_from)
-
-
-# The buttons that the route holds up to its next footing, and that the project has no action for.
-func _missing_buttons() -> Array[String]:
-	var held: Array[PackedStringArray] = _route.buttons.slice(_on_route_at, _next_footing())
-	return HELD_BUTTONS.filter(func(button: String) -> bool:
-		return not _gamepad.actions.has(button) and held.any(func(one: PackedStringArray) -> bool: return button in one))
 
 
 func _find_next_jump(from: int) -> void:
@@ -188,7 +181,7 @@ func _open_doors() -> String:
 		var door: String = _route.opens[_doors_opened]["door"]
 		_doors_opened += 1
 		if removes_doors and not _stage.remove_door(door):
-			_obstacle = door
+			_shortfall.obstacle = door
 			return "no-door"
 	return ""
 
@@ -206,7 +199,8 @@ func _has_arrived() -> bool:
 func _distance_to_target(feet: Vector3) -> float:
 	var inset: Vector3 = Vector3.UP * minf(_character.radius(), _character.bounds.size.y / 2)
 	var head: Vector3 = feet + Vector3.UP * _character.bounds.size.y
-	return Geometry3D.get_closest_point_to_segment(_route.position, feet + inset, head - inset).distance_to(_route.position)
+	var nearest: Vector3 = Geometry3D.get_closest_point_to_segment(_route.position, feet + inset, head - inset)
+	return nearest.distance_to(_route.position)
 
 
 func _style_at(tick: int) -> Dictionary:
@@ -245,7 +239,7 @@ func _advance() -> void:
 			_cursor += 1
 	_stalled = 0 if _cursor > from else _stalled + 1
 	# A body that is late would miss its movers. So where the route waits, it waits for their next round.
-	var ends_wait: bool = _cursor > from and range(from, _cursor).any(_is_waiting) and not _is_waiting(_cursor)
+	var ends_wait: bool = range(from, _cursor).any(_route.is_waiting) and not _route.is_waiting(_cursor)
 	if ends_wait and _clock > _cursor + 1 and _character.is_on_firm_ground() and _stage.delay_movers(_clock - _cursor):
 		_clock = _cursor
 
@@ -253,10 +247,6 @@ func _advance() -> void:
 # The ticks by which the cursor may run ahead of the clock, as after an early take-off.
 func _lead_at(tick: int) -> int:
 	return 0 if _route.wishes[tick].is_zero_approx() else roundi(2 * EARLIEST_TAKE_OFF * _rate)
-
-
-func _is_waiting(tick: int) -> bool:
-	return _route.on_ground[tick] and _route.wishes[tick].is_zero_approx() and _route.step_at(tick).is_zero_approx()
 
 
 # The game may teleport the body a little before the route does, since its trigger has a size.
@@ -267,7 +257,9 @@ func _pass_cut() -> void:
 	elif not _is_before_cut() and _step.length() < 1.0 + 4 * _stride:
 		return
 	var cut: int = _route.is_cut.find(true, _cursor + 1)
-	if cut < 0 or cut - _cursor > _rate or _feet.distance_to(_route.feet[cut]) > _feet.distance_to(_route.feet[cut - 1]):
+	if cut < 0 or cut - _cursor > _rate:
+		return
+	if _feet.distance_to(_route.feet[cut]) > _feet.distance_to(_route.feet[cut - 1]):
 		return
 	_cursor = cut
 	_step = Vector3.ZERO
@@ -332,7 +324,7 @@ func _tick_after(tick: int, count: int) -> int:
 
 # Steers through the air to be over the landing a little before the route is.
 func _rush(coast: float) -> Vector2:
-	var landing: int = _landing_after(_cursor)
+	var landing: int = _route.footing_after(_cursor)
 	var offset: Vector2 = Steering.flat(_kept_back(landing) - _feet)
 	if coast == 0:
 		return offset if offset.length() > 0.5 * _stride else Vector2.ZERO
@@ -363,7 +355,7 @@ func _is_last_chance() -> bool:
 
 func _needs_hop() -> bool:
 	var is_stuck: bool = _stalled >= HOP_AFTER * _rate and _character.body.is_on_floor() and not _is_before_cut()
-	return may_hop and is_stuck and _cursor > _last_hop_at and _jump_age < 0 and not _is_at_door()
+	return is_stuck and _cursor > _last_hop_at and _jump_age < 0 and not _is_at_door()
 
 
 func _is_at_door() -> bool:
@@ -372,21 +364,22 @@ func _is_at_door() -> bool:
 
 func _buttons() -> PackedStringArray:
 	var pressed := PackedStringArray()
-	for button: String in _route.buttons[_cursor]:
-		if button in HELD_BUTTONS:
+	for button: String in HELD_BUTTONS:
+		if _route.holds(button, mini(_pressed_to, _cursor), _cursor + 1):
 			pressed.append(button)
+	_pressed_to = _cursor + 1
 	if (_cursor + _steering.jump_delay >= _next_jump and _can_jump()) or _is_last_chance():
 		_take_off()
 	elif _needs_hop():
 		_jump_age = 0
 		_last_hop_at = _cursor
-		_hops.append(_numbers_of(_feet))
+		_hops.append(Shortfall.numbers_of(_feet))
 	elif _jump_age >= 0:
 		# The button stays down while the body rises, since many controllers cut a jump short when it is let go.
 		_jump_age += 1
 		var is_over: bool = _jump_age > _steering.jump_delay + 1 and _step.y <= 0
 		var is_needed: bool = _next_jump <= _route.last() and _cursor + _steering.jump_delay + 1 >= _next_jump
-		if is_over or is_needed or _is_released():
+		if is_over or is_needed or _route.holds("release_jump", _cursor - _jump_age, _cursor + 1):
 			_jump_age = -1
 	if _jump_age >= 0:
 		pressed.append("jump")
@@ -395,82 +388,9 @@ func _buttons() -> PackedStringArray:
 	return pressed
 
 
-func _is_released() -> bool:
-	return range(maxi(0, _cursor - _jump_age), _cursor + 1).any(
-			func(tick: int) -> bool: return "release_jump" in _route.buttons[tick])
-
-
-# The tick of the first footing after the last one that the body had, or of the route's end.
-func _next_footing() -> int:
-	return _landing_after(_on_route_at)
-
-
-func _stand_on_route(tick: int) -> void:
-	_on_route_at = tick
-	_nearest = _feet
-	_obstacle = ""
-
-
-# Keeps what a shortfall is told from.
-func _watch() -> void:
-	var is_on_route: bool = _route.on_ground[_cursor] and _character.body.is_on_floor() \
-			and absf(_route.feet[_cursor].y - _feet.y) <= HEIGHT_TOLERANCE
-	var grazes: bool = _route.on_ground[_cursor] and _feet.distance_to(_route.feet[_cursor]) < ARRIVAL_DISTANCE / 2
-	if (is_on_route or grazes) and _cursor > _on_route_at:
-		_stand_on_route(_cursor)
-	var footing: Vector3 = _route.feet[_next_footing()]
-	if _feet.distance_to(footing) < _nearest.distance_to(footing):
-		_nearest = _feet
-	if _obstacle == "" and not _character.body.is_on_floor_only():
-		var obstacle: Node = _character.obstacle()
-		_obstacle = "" if obstacle == null else str(_stage.level.get_path_to(obstacle))
-
-
-func _is_in_jump() -> bool:
-	return range(_on_route_at, _next_footing()).any(func(tick: int) -> bool: return "jump" in _route.buttons[tick])
-
-
 # Many games end the level once the player is at the goal.
 func _reason_for_removal() -> String:
-	if _route.kind == "goal" and _feet.distance_to(_route.feet[-1]) < 2 * CORRIDOR and _route.last() - _cursor < _rate:
+	var is_at_end: bool = _feet.distance_to(_route.feet[-1]) < 2 * CORRIDOR and _route.last() - _cursor < _rate
+	if _route.kind == "goal" and is_at_end:
 		return ""
-	return "jump" if _is_in_jump() else "removed"
-
-
-func _reason_for_stall() -> String:
-	if _is_before_cut():
-		return "no-teleport"
-	for opening: Dictionary in _route.opens.slice(0, _doors_opened):
-		var door: Node = _stage.node_called(opening["door"])
-		var obstacle: Node = _stage.level.get_node_or_null(_obstacle)
-		if door != null and obstacle != null and (door == obstacle or door.is_ancestor_of(obstacle)):
-			_obstacle = opening["door"]
-			return "door-shut"
-	if _is_in_jump():
-		return "jump"
-	return "blocked" if _obstacle != "" and _character.body.is_on_floor() else "left-route"
-
-
-# `reason`: jump, blocked, left-route, door-shut, no-teleport, removed or no-door.
-# `tick`, `position`: where the body last stood on the route. `wanted_tick`, `wanted`: the route's next footing.
-# `nearest`: the feet that came nearest to that, and `short_by` and `low_by`: how far off they were, level and downwards.
-# `remaining`: the metres of the route that were left. `obstacle`: what it ran into, or "". `missing_buttons`: see there.
-func _shortfall(reason: String) -> Dictionary:
-	var wanted: Vector3 = _route.feet[_next_footing()]
-	return {
-		"reason": reason,
-		"tick": _on_route_at,
-		"wanted_tick": _next_footing(),
-		"position": _numbers_of(_route.feet[_on_route_at]),
-		"wanted": _numbers_of(wanted),
-		"nearest": _numbers_of(_nearest),
-		"short_by": snappedf(Steering.flat(wanted - _nearest).length(), 0.001),
-		"low_by": snappedf(wanted.y - _nearest.y, 0.001),
-		"remaining": snappedf(_route.length_to(_route.last()) - _route.length_to(_on_route_at), 0.001),
-		"obstacle": _obstacle,
-		"missing_buttons": _missing_buttons(),
-	}
-
-
-static func _numbers_of(point: Vector3) -> Array[float]:
-	return [snappedf(point.x, 0.001), snappedf(point.y, 0.001), snappedf(point.z, 0.001)]
+	return "jump" if _shortfall.takes("jump") else "removed"

@@ -26,8 +26,8 @@ func _init(stage: Stage, gamepad: Gamepad, steering: Steering) -> void:
 	_steering = steering
 
 
-## `targets` and `assist` are lists with commas, as their options are. Returns an Array with the result of each route, as
-## RouteFollower gives it and with a `message`; or a String that says what is wrong with the input.
+## `targets` and `assist` are lists with commas, as their options are. Returns an Array with the result of each route,
+## as RouteFollower gives it and with a `message`; or a String that says what is wrong with the input.
 func play(path: String, targets: String, assist: String) -> Variant:
 	var routes: Variant = Route.read_all(path)
 	if routes is String:
@@ -95,7 +95,8 @@ func _change_style(route: Route, result: Dictionary) -> bool:
 	while from > 0 and not route.on_ground[from]:
 		from -= 1
 	var to: int = mini(route.last(), result["wanted_tick"] + second / 4)
-	_spots.push_front({"from": maxi(0, from - second / 4), "to": to, "feet": route.feet[to], "style": 1, "is_spent": false})
+	from = maxi(0, from - second / 4)
+	_spots.push_front({"from": from, "to": to, "feet": route.feet[to], "style": 1, "is_spent": false})
 	return true
 
 

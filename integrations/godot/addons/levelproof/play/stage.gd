@@ -70,7 +70,7 @@ func close() -> void:
 	await ticked
 
 
-## Takes all but the player out of the physics, and adds `ground`. The level's scripts and cameras still serve the player.
+## Takes all but the player out of the physics, and adds `ground`. The level's scripts and cameras run on.
 func replace_ground(ground: Node3D) -> void:
 	for node: Node in get_tree().root.find_children("*", "Node3D", true, false):
 		if node != character.body and not character.body.is_ancestor_of(node):
@@ -134,7 +134,8 @@ func node_called(title: String) -> Node:
 	return null
 
 
-## Turns back the level's looping animations, as if the player had waited for their next round. Returns whether it has any.
+## Turns back the level's looping animations, as if the player had waited for their next round.
+## Returns whether it has any.
 func delay_movers(ticks: int) -> bool:
 	for player: Variant in _movers:
 		if is_instance_valid(player) and player.is_playing():
@@ -165,7 +166,9 @@ func _find_player() -> String:
 			return made
 		holder = made
 		level.add_child(holder)
-	var bodies: Array = [holder] if holder is CharacterBody3D else holder.find_children("*", "CharacterBody3D", true, false)
+	var bodies: Array = holder.find_children("*", "CharacterBody3D", true, false)
+	if holder is CharacterBody3D:
+		bodies = [holder]
 	if bodies.size() > 1:
 		bodies = bodies.filter(_is_called_player) if bodies.any(_is_called_player) else bodies.filter(_has_script)
 	if bodies.size() != 1:

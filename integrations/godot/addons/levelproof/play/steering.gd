@@ -25,7 +25,7 @@ var _stage: Stage
 var _gamepad: Gamepad
 var _turn: float = 0.0  # from the stick to the frame, in radians
 var _handedness: float = 1.0
-# Which tick of a trial shows its direction. It is the first if the camera swings round, and the last if the body must turn.
+# Which tick of a trial shows its direction: the first if the camera swings round, and the last if the body must turn.
 var _sample: int = 0
 
 
