@@ -6,8 +6,11 @@ from accuracy_cases import PROGRAM
 from programs import Engine, check, levelproof, player_of
 
 # For each obstacle: a size that no body here gets past, and 1 if a greater size is harder, or else -1.
-OBSTACLES = {"narrow-gate": (0.45, -1), "low-gate": (1.5, -1), "high-ledge": (1.5, 1), "steep-ramp": (52, 1),
+OBSTACLES = {"narrow-gate": (0.45, -1), "low-gate": (1.2, -1), "high-ledge": (1.5, 1), "steep-ramp": (52, 1),
              "wide-gap": (6, 1)}
+# The generators plant no higher ledge, so a level that needs one is enlarged.
+HIGHEST_LEDGE_M = 1.5
+PAST_LEEWAY = 1.15
 
 
 def play_gyms(engine: Engine, profile: Path) -> str:
@@ -32,16 +35,16 @@ def fit_profile(engine: Engine, folder: Path) -> Path:
 
 
 def limits_of(engine: Engine, profile: Path, scale: float, folder: Path) -> dict[str, float]:
-    """What the reports say that the body needs, at each kind of obstacle."""
+    """What the reports say that the body needs at each kind of obstacle, and its `leeway` above a ledge's limit."""
     level = folder / "limit.glb"
     limits = {}
     for fault, (size, _) in OBSTACLES.items():
         levelproof("generate", "blocks", "--set=size=60", "--fault", f"{fault}:{size}", "--out", level)
-        engine.ask("enlarge", path=level, scale=scale)
+        engine.ask("enlarge", path=level, scale=scale * PAST_LEEWAY)
         report = check(level, profile)
         causes = [finding["cause"] for finding in report["findings"]
                   if finding["code"] == "unreachable" and finding["subject"] == "item_planted"]
         # A ramp may be named as a ledge, or be jumped.
         limits[fault] = player_of(report)["max_slope"] if fault == "steep-ramp" else causes[0]["needed"]
         level.unlink()
-    return limits
+    return {**limits, "leeway": player_of(report).get("leeway", 0)}

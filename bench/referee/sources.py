@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from accuracy_cases import KINDS, PROGRAM, Case, run
-from fitting import OBSTACLES
+from fitting import HIGHEST_LEDGE_M, OBSTACLES
 from measuring import SHARED
 from programs import Engine
 
@@ -59,7 +59,10 @@ class Maker:
         fault = list(OBSTACLES)[number // 2 % len(OBSTACLES)]
         is_twin = number % 2 == 1
         size = self.limits[fault] * (1 + OBSTACLES[fault][1] * dice.uniform(*MARGINS) * (-1 if is_twin else 1))
-        size /= 1 if fault == "steep-ramp" else self.scale
+        # Within the leeway we call no ledge impassable, and there would be nothing to attack.
+        size += self.limits["leeway"] if fault == "high-ledge" and not is_twin else 0
+        scale = max(self.scale, size / HIGHEST_LEDGE_M if fault == "high-ledge" else 0)
+        size /= 1 if fault == "steep-ramp" else scale
         path = self.path(OURS, number)
         while True:
             case = Case(dice.choice(list(KINDS)), str(dice.getrandbits(30)), f"{fault}:{size:.4f}")
@@ -68,7 +71,7 @@ class Maker:
                 break
             if "this fault needs" not in made.stderr:
                 sys.exit(made.stderr)
-        self.engine.ask("enlarge", path=path, scale=self.scale)
+        self.engine.ask("enlarge", path=path, scale=scale)
         return Level(OURS, path, f"gen:{case.kind}:{case.seed} {case.fault}", fault if is_twin else None)
 
     def raised(self, number: int) -> Level:

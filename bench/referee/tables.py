@@ -9,8 +9,9 @@ LEAST_COMPLETED = 0.99
 MOST_PASSED = 0.005
 # Below this, an obstacle that held says too little.
 LEAST_TWINS_PASSED = 0.95
-COLUMNS = ["Levels", "Our routes completed", "At the first try", "Our obstacles got past", "Twins got past",
-           "Navmesh: no path, but the engine got there", "Navmesh: a path, but the obstacle held"]
+COLUMNS = ["Levels", "Our routes completed", "At the first try", "Our obstacles got past", "Levels undecided",
+           "Twins got past", "Navmesh: no path, but the engine got there",
+           "Navmesh: a path, but the obstacle held"]
 
 
 def percent(answers: list[bool]) -> str:
@@ -28,7 +29,8 @@ def cells_of(outcomes: list[Outcome]) -> list[str]:
     routes = [route for outcome in outcomes for route in outcome.routes]
     obstacles = [obstacle for outcome in outcomes for obstacle in outcome.obstacles]
     completed, passed, twins = verdicts_of(outcomes)
-    columns = [completed, [route.is_completed and not route.retries for route in routes], passed, twins,
+    columns = [completed, [route.is_completed and not route.retries for route in routes], passed,
+               [outcome.is_undecided for outcome in outcomes], twins,
                [not route.navmesh_reaches for route in routes if route.is_completed],
                [obstacle.navmesh_reaches for obstacle in obstacles if not obstacle.is_past]]
     return [str(len(outcomes)), *map(percent, columns)]

@@ -36,6 +36,7 @@ class Outcome:
     level: Level
     routes: list[Followed] = field(default_factory=list)
     obstacles: list[Attacked] = field(default_factory=list)
+    is_undecided: bool = False  # some target is
     is_twin_passed: bool | None = None  # by the attacker
     left_out: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
@@ -83,7 +84,7 @@ class Trial:
 
     def follow_routes(self) -> list[str]:
         targets = touched_targets(self.report)
-        self.outcome.left_out["undecided targets"] += sum(target["reachable"] is None for target in targets)
+        self.outcome.is_undecided = any(target["reachable"] is None for target in targets)
         self.outcome.left_out["routes to rooms"] += sum(target["kind"] == "room" and bool(target["reachable"])
                                                         for target in self.report["targets"])
         chosen = self.some_of([target for target in targets if target["reachable"]], MOST_ROUTES, "name", "routes")
@@ -110,10 +111,11 @@ class Trial:
 
     def attack_twin(self, fault: str) -> None:
         key, factor = TIMID[fault]
-        timid = f"--set=body.player.{key}={player_of(self.report)[key] * factor}"
-        findings = [finding for finding in obstacles_in(check(self.level.path, self.profile, timid))
+        settings = {key: player_of(self.report)[key] * factor, "leeway": 0, "slope_leeway": 0}
+        timid = [f"--set=body.player.{name}={value}" for name, value in settings.items()]
+        findings = [finding for finding in obstacles_in(check(self.level.path, self.profile, *timid))
                     if "item_planted" in names_behind(finding)]
-        for finding, result in zip(findings, self.attack(findings, "timid", timid)):
+        for finding, result in zip(findings, self.attack(findings, "timid", *timid)):
             self.outcome.is_twin_passed = bool(result and result["is_past"])
             if not self.outcome.is_twin_passed:
                 self.outcome.remarks.append(f"the attacker failed at a twin: {finding['message']}")

@@ -11,7 +11,7 @@ import { writeLevel } from './write.mjs';
 
 /** @import { Random } from '../random.mjs' */
 /** @typedef {{x: number, z: number, steps: number, floor: number}} Cell `steps` is from the spawn. */
-/** @typedef {Record<'narrow-gate' | 'low-gate' | 'high-ledge' | 'steep-ramp' | 'wide-gap', number>} Limits */
+/** @typedef {Record<'narrow-gate' | 'low-gate' | 'high-ledge' | 'steep-ramp' | 'wide-gap' | 'leeway', number>} Limits */
 
 const SIDE = 17;
 const ITEMS = 3;
@@ -94,7 +94,8 @@ class Builder {
   sizeOf(kind, harder) {
     const { random } = this;
     const margin = random.between(0.02, random.chance(0.5) ? 0.08 : 0.3);
-    return this.limits[kind] * (1 + harder * (random.chance(SHARE_TOO_HARD) ? margin : -margin));
+    if (!random.chance(SHARE_TOO_HARD)) return this.limits[kind] * (1 - harder * margin);
+    return this.limits[kind] * (1 + harder * margin) + (kind === 'high-ledge' ? this.limits.leeway : 0);
   }
 
   /** @param {Cell[]} cells */
