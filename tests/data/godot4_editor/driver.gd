@@ -27,6 +27,9 @@ func use_dock():
 	part.call("LineEdit").text = OS.get_environment("SEED")
 	button.call("Replay routes with the player")[0].button_pressed = true
 	button.call("Check scene")[0].pressed.emit()
+	await get_tree().process_frame
+	button.call("Stop")[0].pressed.emit()
+	button.call("Check scene")[0].pressed.emit()
 	var seen = {"frames_while_busy": 0}
 	while not button.call("Stop").is_empty():
 		seen["frames_while_busy"] += 1

@@ -40,7 +40,7 @@ func _init() -> void:
 	_add_row([seed_label, _seed, _checks])
 	_replays.text = "Replay routes with the player"
 	add_child(_replays)
-	_start.pressed.connect(func() -> void: stop_requested.emit() if _is_busy else _request_check())
+	_start.pressed.connect(_on_start_pressed)
 	add_child(_start)
 	_verdict.theme_type_variation = "HeaderMedium"
 	add_child(_verdict)
@@ -94,7 +94,7 @@ func show_result(verdict: String, summary: String, findings: Array[Finding]) -> 
 func _show(verdict: String, status: String, is_busy: bool) -> void:
 	_is_busy = is_busy
 	_start.text = "Stop" if is_busy else "Check scene"
-	_verdict.text = verdict.capitalize()
+	_verdict.text = verdict.left(1).to_upper() + verdict.substr(1)
 	_verdict.visible = verdict != ""
 	if _verdict.visible:
 		var color: Color = get_theme_color(VERDICT_COLORS.get(verdict, "error_color"), "Editor")
@@ -102,6 +102,13 @@ func _show(verdict: String, status: String, is_busy: bool) -> void:
 	_status.text = status
 	_report.disabled = true
 	_list.clear()
+
+
+func _on_start_pressed() -> void:
+	if _is_busy:
+		stop_requested.emit()
+	else:
+		_request_check()
 
 
 func _request_check() -> void:

@@ -41,25 +41,28 @@ func run(root: Node, seed_text: String, only: String, replays: bool) -> String:
 	if not goals.is_empty():
 		legs = Finding.legs_of(goals[0] if report["order_of_play"] == null else report["order_of_play"])
 	summary = "Seed %s: %d of %d targets reached." % [seed_text, reached.size(), targets.size()]
-	return await _replay(path, seed_text) if replays and not reached.is_empty() else ""
+	if replays and not reached.is_empty():
+		await _replay(path, seed_text)
+	return ""
 
 
 func stop() -> void:
 	_program.stop()
 
 
-func _replay(scene: String, seed_text: String) -> String:
+func _replay(scene: String, seed_text: String) -> void:
 	progressed.emit("Playing the routes with your player...")
 	if await _program.godot("replay.gd", ["--scene=" + scene, "--seed=" + seed_text,
 			"--routes=" + folder.path_join("routes.json"), "--out=" + folder.path_join("replay.json")]) not in [0, 1]:
-		return _program.cause()
+		verdict = "inconclusive" if verdict == "pass" else verdict
+		_add(Finding.of_report({"kind": "not-replayed", "message": _program.cause()}))
+		return
 	var record: Dictionary = _read("replay.json")
 	for entry: Dictionary in record["routes"]:
 		if not entry["completed"]:
 			verdict = "fail"
 			_add(Finding.of_replay(entry))
 	summary += " Your player completed %d of %d routes." % [record["completed"], record["routes"].size()]
-	return ""
 
 
 func _add(finding: Finding) -> void:

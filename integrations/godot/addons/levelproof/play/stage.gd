@@ -172,8 +172,10 @@ func _find_player() -> String:
 	if bodies.size() > 1:
 		bodies = bodies.filter(_is_called_player) if bodies.any(_is_called_player) else bodies.filter(_has_script)
 	if bodies.size() != 1:
-		return "%s has %s CharacterBody3D that could be the player. Give --player=res://FILE.tscn or --player=NODE." % [
-				player_path if is_scene else scene_path, "no" if bodies.is_empty() else "more than one"]
+		var count: String = "no" if bodies.is_empty() else "more than one"
+		var place: String = player_path if is_scene else "the scene"
+		return "%s has %s CharacterBody3D that could be the player. " % [place, count] \
+				+ "Name its scene or its node with --player, or in the project setting levelproof/player."
 	character = Character.new(bodies[0])
 	return "" if character.shape != null else "the player %s has no collision shape" % bodies[0].name
 
