@@ -12,3 +12,7 @@ target_link_libraries(levelproof_navmesh_query PRIVATE ${levelproof_core})
 add_executable(levelproof_bare_bake navmesh/bare_bake.cpp)
 set_target_properties(levelproof_bare_bake PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(levelproof_bare_bake PRIVATE ${levelproof_core} recast_detour)
+
+add_executable(levelproof_linked_query navmesh/linked_query.cpp)
+set_target_properties(levelproof_linked_query PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(levelproof_linked_query PRIVATE ${levelproof_core} recast_detour nlohmann_json::nlohmann_json)

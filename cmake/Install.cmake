@@ -18,9 +18,9 @@ set_target_properties(levelproof_library PROPERTIES
 
 # Everything in these headers is kept in every later release. docs/library.md lists them.
 set(public_headers
-  level/geometry.h level/input_error.h level/level.h level/profile.h level/room_graph.h level/room_index.h
-  metrics/finding.h metrics/recording.h scenarios/balance.h scenarios/check.h scenarios/layers.h scenarios/report.h
-  reports/report_json.h)
+  level/controller.h level/geometry.h level/input_error.h level/level.h level/profile.h level/room_graph.h
+  level/room_index.h metrics/finding.h metrics/recording.h scenarios/balance.h scenarios/check.h scenarios/layers.h
+  scenarios/report.h reports/report_json.h)
 foreach(header IN LISTS public_headers)
   cmake_path(GET header PARENT_PATH layer)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/levelproof/${layer})

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "level/controller.h"
 #include "level/level.h"
 #include "level/profile.h"
 #include "scenarios/report.h"
@@ -122,6 +123,8 @@ struct CheckOptions {
   std::stop_token stop{};
   std::function<void(const Progress&)> on_progress{};  // called on any of the threads, but never on two at once
   bool keeps_routes = false;                           // fill Report::routes
+  bool keeps_links = false;                            // fill Report::links
+  ControllerFactory controller{};  // of a game's own controller, which then moves the player in place of ours
 };
 
 [[nodiscard]] std::vector<Check> built_in_checks();

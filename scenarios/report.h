@@ -147,6 +147,27 @@ struct ProvenRoute {
   std::vector<std::pair<int, std::string>> openings{};  // each door that is open, and from which tick of the whole way
 };
 
+// A ride is by a mover, a jump pad or a teleporter. A climb is on a ladder or through water. A walk leads over
+// a crack, or along a way that is too narrow or steep for the navmesh.
+enum class LinkMove : std::uint8_t { Jump, Drop, Ride, Climb, Walk };
+
+// A way that the player travelled from one part of a navmesh to another. Both ends are on the navmesh.
+struct NavmeshLink {
+  Vec3 start{};
+  Vec3 end{};
+  LinkMove move = LinkMove::Jump;
+  std::optional<LinkMove> move_back{};  // if it travelled from the end to the start too
+  std::vector<Vec3> via{};              // where it landed on ledges that have no navmesh; of a walk, its corners
+  std::string team{};                   // if it was found for a team that has volumes or links of its own
+};
+
+struct NavmeshLinks {
+  std::vector<NavmeshLink> links{};
+  Body body{};           // that the navmesh is baked for
+  double cell_size = 0;  // m; 0 if no links were sought
+  double radius = 0;     // m from each end, within which another bake with those settings has its navmesh
+};
+
 // What a report was made from, so that its findings can be replayed. The scale and the up axis are in Report::frame.
 struct CheckInputs {
   std::string version{};                       // of levelproof
@@ -187,6 +208,7 @@ struct Report {
   Layers layers{};
   std::shared_ptr<const Lore> lore{};  // the level's
   std::vector<ProvenRoute> routes{};   // with CheckOptions::keeps_routes
+  NavmeshLinks links{};                // with CheckOptions::keeps_links
 };
 
 [[nodiscard]] std::string_view name_of(Verdict verdict);

@@ -40,9 +40,12 @@ foreach(script IN LISTS scripts)
     SKIP_RETURN_CODE 77 ENVIRONMENT "LEVELPROOF=$<TARGET_FILE:levelproof_program>")
 endforeach()
 
-# The example is built against an installed copy by program/install_test.py. This target gives the linter its flags.
-add_library(levelproof_example OBJECT EXCLUDE_FROM_ALL ../examples/library/main.cpp)
+# install_test.py and jolt_test.py build the examples against an installed copy. This target gives the linter its flags.
+file(GLOB example_sources ../examples/*/*.cpp)
+add_library(levelproof_example OBJECT EXCLUDE_FROM_ALL ${example_sources})
 target_link_libraries(levelproof_example PRIVATE levelproof::levelproof)
+target_include_directories(levelproof_example SYSTEM PRIVATE $ENV{LEVELPROOF_JOLT}/include)
+set_tests_properties(program.jolt_test PROPERTIES LABELS unsanitized)
 
 # `./dev fuzz` builds this with Clang. In any other build, the target only gives the linter its flags.
 if(LEVELPROOF_FUZZ)

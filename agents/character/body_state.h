@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "level/controller.h"
 #include "sim/collision/crate_body.h"
 
 namespace levelproof {
@@ -19,7 +20,8 @@ enum class MovementMode : std::uint8_t {
   Mantling,
 };
 
-enum class Fate : std::uint8_t { Alive, Killed, FellOut };
+// A run is abandoned where a game's own controller meets something that it does not know of.
+enum class Fate : std::uint8_t { Alive, Killed, FellOut, Abandoned };
 
 // What the body has done since it last stood.
 struct AirTime {
@@ -41,9 +43,7 @@ struct BodyState {
   Fate fate = Fate::Alive;
   bool is_teleported = false;  // in the last tick
   int launcher = -1;           // index of the one that acted on it in the last tick
-  // Whatever else a controller needs to restore this state: a few bits, or a handle to what it has saved. It is 0 for a
-  // body that has been put at rest somewhere.
-  std::uint64_t memory = 0;
+  std::uint64_t memory = 0;    // see ControllerState
   AirTime air{};
   float damage = 0;     // health that it has lost since it last stood outside every hurt volume
   int tick = 0;         // since the run began; it is counted only in a world that has movers
@@ -60,14 +60,6 @@ struct BodyState {
 inline BodyState standing_at(const Vec3& feet, double ground) {
   return {feet, {}, ground, MovementMode::Walking, Fate::Alive};
 }
-
-// The player's input during one tick.
-struct Input {
-  Vec3 velocity{};  // m/s wished for; up to the body's speed; its upward part counts only with `fly`
-  bool jump = false;
-  bool fly = false;  // held for as long as it flies, swims or climbs
-  Buttons buttons{};
-};
 
 // The input with which a body in the air keeps its velocity.
 inline Input coasting(const BodyState& state) { return {horizontal(state.velocity)}; }

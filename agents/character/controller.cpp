@@ -1,5 +1,6 @@
 #include "agents/character/controller.h"
 
+#include "agents/character/game_controller.h"
 #include "agents/character/kinematic_controller.h"
 #include "sim/collision/one_way.h"
 
@@ -55,13 +56,16 @@ Vec3 teleporter_exit(const Launcher& teleporter, const Body& body, Surroundings&
   return feet;
 }
 
-CharacterController::CharacterController(const World& world, WorldState state, const Body& body,
-                                         ControllerFactory factory)
+CharacterController::CharacterController(const World& world, WorldState state, const Body& body)
     : body_(body),
-      factory_(std::move(factory)),
-      surroundings_(std::make_unique<Surroundings>(world, std::move(state), capsule_of(body))),
-      controller_(factory_ ? factory_(body_, *surroundings_)
-                           : std::make_unique<KinematicController>(body_, *surroundings_)) {}
+      is_built_in_(!world.player_controllers() || !world.player_controllers()->is_for(body)),
+      surroundings_(std::make_unique<Surroundings>(world, std::move(state), capsule_of(body))) {
+  if (is_built_in_) {
+    stepper_ = std::make_unique<KinematicController>(body_, *surroundings_);
+  } else {
+    stepper_ = std::make_unique<GameController>(body_, *surroundings_);
+  }
+}
 
 // Whether one triangle blocks the feet from `lowest` to a step above the point. Most of a column need not be gathered.
 bool CharacterController::is_walled_in(const Vec3& point, double lowest) {

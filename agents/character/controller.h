@@ -1,7 +1,6 @@
 // A controller moves a body at a fixed tick rate. The character controller puts one in a world: ours, or a game's own.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 
@@ -10,21 +9,17 @@
 
 namespace levelproof {
 
-class Controller {
+// What moves the body: a KinematicController, or a GameController.
+class Stepper {
  public:
-  Controller() = default;
-  Controller(const Controller&) = delete;
-  Controller& operator=(const Controller&) = delete;
-  virtual ~Controller() = default;
+  Stepper() = default;
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  virtual ~Stepper() = default;
 
-  // Restores the state, moves the body for one tick, and saves the state that it is then in. The result must depend on
-  // the arguments alone: runs are rewound and replayed, also on other controllers from the same factory.
+  // One tick. The result depends on the arguments alone.
   [[nodiscard]] virtual BodyState step(BodyState state, const Input& input) = 0;
 };
-
-// Makes a controller for one thread. The surroundings outlive it, and give it the world, its doors, and sweeps.
-// Their triangles last until the step ends.
-using ControllerFactory = std::function<std::unique_ptr<Controller>(const Body&, Surroundings&)>;
 
 // Where a teleporter puts the feet. An exit that is sunk into the floor lets the body out on top.
 [[nodiscard]] Vec3 teleporter_exit(const Launcher& teleporter, const Body& body, Surroundings& surroundings);
@@ -32,17 +27,17 @@ using ControllerFactory = std::function<std::unique_ptr<Controller>(const Body&,
 // It caches nearby triangles, so each thread needs its own copy.
 class CharacterController {
  public:
-  // With no factory, the body is moved by a KinematicController.
-  CharacterController(const World& world, WorldState state, const Body& body, ControllerFactory factory = {});
+  // If the world has a game's own controller, that moves the player's body.
+  CharacterController(const World& world, WorldState state, const Body& body);
   CharacterController(const CharacterController& other)
-      : CharacterController(other.world(), other.world_state(), other.body_, other.factory_) {}
+      : CharacterController(other.world(), other.world_state(), other.body_) {}
   CharacterController(CharacterController&&) = default;
   CharacterController& operator=(const CharacterController&) = delete;
   ~CharacterController() = default;
 
   [[nodiscard]] BodyState step(const BodyState& state, const Input& input) {
     surroundings_->trim();
-    return controller_->step(state, input);
+    return stepper_->step(state, input);
   }
 
   // Stands the body on the floor below the point, or up to a step above it, and lets it slide to rest, at that tick.
@@ -60,7 +55,9 @@ class CharacterController {
   [[nodiscard]] const Medium* medium_at(const Vec3& feet) const { return world().zones().medium_at(body_, feet); }
 
   [[nodiscard]] std::int64_t dense_work() const { return surroundings_->dense_work(); }
-  [[nodiscard]] bool is_built_in() const { return !factory_; }
+  [[nodiscard]] bool is_built_in() const { return is_built_in_; }
+  // m within which the body can be steered to a point. A game's controller may count in 32 bits.
+  [[nodiscard]] double precision() const { return is_built_in_ ? 1e-6 : 1e-3; }
   [[nodiscard]] const Body& body() const { return body_; }
   [[nodiscard]] const World& world() const { return surroundings_->world(); }
   [[nodiscard]] const WorldState& world_state() const { return surroundings_->state(); }
@@ -73,9 +70,9 @@ class CharacterController {
   [[nodiscard]] bool is_walled_in(const Vec3& point, double lowest);
 
   Body body_;
-  ControllerFactory factory_;
-  std::unique_ptr<Surroundings> surroundings_;  // the controller refers to it
-  std::unique_ptr<Controller> controller_;
+  bool is_built_in_;
+  std::unique_ptr<Surroundings> surroundings_;  // the stepper refers to it
+  std::unique_ptr<Stepper> stepper_;
 };
 
 }  // namespace levelproof

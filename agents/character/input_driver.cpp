@@ -6,7 +6,6 @@
 namespace levelproof {
 namespace {
 
-constexpr double arrival_m = 1e-6;
 constexpr double same_height_m = 0.02;
 // A tick that gains less than this share of a free one is idle, and this many in a row end the walk.
 constexpr double min_gain_share = 0.02;
@@ -68,8 +67,10 @@ std::optional<Vec3> InputDriver::walk_with_inertia(const Vec3& point, Course cou
   int idle_ticks = 0;
   for (int tick = 0; tick < seconds * ticks_per_second && idle_ticks <= max_idle_ticks; ++tick) {
     const Vec3 before = state_.feet;
-    const bool is_there = horizontal_distance(before, point) < arrival_m;
-    if (state_.is_standing() && is_there && horizontal(state_.velocity) == Vec3{}) return std::nullopt;
+    const bool is_there = horizontal_distance(before, point) < controller_.precision();
+    const bool is_at_rest =
+        length(horizontal(state_.velocity)) <= (controller_.is_built_in() ? 0 : controller_.precision());
+    if (state_.is_standing() && is_there && is_at_rest) return std::nullopt;
     apply({is_there ? Vec3{} : velocity_towards(point, state_.is_in_air())});
     if (touched_) return std::nullopt;
     if (!state_.is_alive() || state_.launcher >= 0 || state_.feet.y < state_.ground - deepest_fall) break;
@@ -98,14 +99,14 @@ bool InputDriver::walk_towards(const Vec3& point, Course course) {
   const auto max_ticks = static_cast<long>(3 * remaining / pace + ticks_per_second);
   int idle_ticks = 0;
   for (long tick = 0; tick < max_ticks && !touched_; ++tick) {
-    if (state_.is_standing() && remaining < arrival_m) return true;
+    if (state_.is_standing() && remaining < controller_.precision()) return true;
     const bool was_standing = state_.is_standing();
     apply({velocity_towards(point, state_.mode == MovementMode::Falling)});
     if (touched_) break;
     if (!state_.is_alive() || state_.launcher >= 0 || state_.feet.y < state_.ground - deepest_fall) break;
 
     const double before = std::exchange(remaining, horizontal_distance(state_.feet, point));
-    const double gain_share = (before - remaining) / std::min(pace, std::max(before, arrival_m));
+    const double gain_share = (before - remaining) / std::min(pace, std::max(before, controller_.precision()));
     if (was_standing && course == Course::Straight && gain_share < straight_gain_share) break;
     if (state_.is_standing()) standing = checkpoint();
     idle_ticks = was_standing && gain_share < min_gain_share ? idle_ticks + 1 : 0;

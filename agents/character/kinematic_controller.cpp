@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "agents/character/level_effects.h"
 #include "level/profile/profile_keys.h"
 
 namespace levelproof {
@@ -15,7 +16,6 @@ constexpr double min_motion_m = 1e-7;
 constexpr double tie_m = 1e-9;
 // While the body rises, a surface that faces down by more than this is a ceiling. A steeper one pushes it aside.
 constexpr double ceiling_normal_y = -0.5;
-constexpr double fallen_out_depth_m = 1;
 constexpr int probes_per_stride = 8;
 
 // What is left of a velocity that meets a surface. If that leads back into the last one, it follows their crease.
@@ -72,7 +72,7 @@ BodyState KinematicController::step(BodyState state, const Input& input) {
   }
   (this->*mode_steps[static_cast<std::size_t>(mode)])(state, allowed);
   assert(is_finite(state.feet) && is_finite(state.velocity));
-  if (!world_.zones().empty()) meet_zones(state);
+  if (!world_.zones().empty()) meet_zones(state, body_, surroundings_);
   if (has_moves_) end_moves(state, before);
   if (has_movers) note_carrier(state, carried_velocity);
   return state;
@@ -272,7 +272,7 @@ void KinematicController::fall(BodyState& state, const Input& input) {
   if (air_step(body_) > 0 && state.is_alive()) step_in_air(state, risen, motion);
   // What a wall takes from a throw is lost.
   if (fastest > own_speed_) state.velocity = horizontal(state.feet - risen) * ticks_per_second + up(state.velocity.y);
-  if (state.feet.y + body_.height < world_.bounds().min.y - fallen_out_depth_m) state.fate = Fate::FellOut;
+  if (has_fallen_out(world_, body_, state.feet)) state.fate = Fate::FellOut;
 }
 
 // As in Quake 3's PM_StepSlideMove: a body that meets a wall in the air tries the same move a step higher, and lands if
@@ -426,7 +426,7 @@ void KinematicController::land(BodyState& state) {
   const bool is_held = floor && footing_.holds(*floor->triangle, floor->normal_y);
   const double ground = is_held ? floor->contact : state.feet.y;
   if (is_held) state.feet.y = floor->feet;
-  if (state.ground - ground > body_.max_drop + height_tolerance_m) state.fate = Fate::Killed;
+  if (is_fatal_drop(body_, state.ground, ground)) state.fate = Fate::Killed;
   state.ground = ground;
   state.velocity.y = 0;
   state.mode = MovementMode::Walking;
@@ -497,28 +497,6 @@ void KinematicController::swim_or_climb(BodyState& state, const Input& input) {
   state.velocity = clamp_length(input.velocity, medium_at(state.feet)->speed_of(body_));
   drift(state);
   state.velocity.y = 0;
-}
-
-void KinematicController::meet_zones(BodyState& state) {
-  const Zones& zones = world_.zones();
-  if (!zones.hurts().empty()) {
-    const double damage = zones.damage_at(body_, state.feet) * tick_s;
-    state.damage = damage == 0 && state.is_standing() ? 0 : state.damage + static_cast<float>(damage);
-    if (state.damage >= body_.health) state.fate = Fate::Killed;
-  }
-  state.launcher = state.is_alive() ? zones.launcher_at(body_, state.feet) : -1;
-  state.is_teleported = state.launcher >= 0 && zones.launchers()[state.launcher].exit;
-  if (state.launcher >= 0) {
-    const Launcher& launcher = zones.launchers()[state.launcher];
-    if (launcher.exit) state.feet = teleporter_exit(launcher, body_, surroundings_);
-    state.velocity = launcher.velocity_under(body_.gravity);
-    state.ground = state.feet.y;
-    state.mode = MovementMode::Falling;
-  } else if (state.mode == MovementMode::Falling && state.ground - state.feet.y > body_.max_drop / 2) {
-    // Water breaks a fall.
-    const Medium* medium = medium_at(state.feet);
-    if (medium != nullptr && medium->is_water) state.ground = state.feet.y;
-  }
 }
 
 }  // namespace levelproof

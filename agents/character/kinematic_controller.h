@@ -9,7 +9,7 @@
 
 namespace levelproof {
 
-class KinematicController final : public Controller {
+class KinematicController final : public Stepper {
  public:
   KinematicController(const Body& body, Surroundings& surroundings);
 
@@ -60,7 +60,6 @@ class KinematicController final : public Controller {
   [[nodiscard]] MovementMode mode_for(const BodyState& state, const Input& input) const;
   [[nodiscard]] double top_speed(const BodyState& state) const;
   void drift(BodyState& state);
-  void meet_zones(BodyState& state);
 
   bool stride(BodyState& state, const Vec3& motion, double lift);
   [[nodiscard]] double lift_needed(const BodyState& state, const Vec3& motion);

@@ -123,7 +123,7 @@ Vec3 Target::aim_from(const Vec3& from) const {
 
 bool touches(const Target& target, const CharacterController& controller, const BodyState& state) {
   assert(target.faces.empty() || target.region);
-  if (target.is_void()) return target.is_death ? !state.is_alive() : state.fate == Fate::FellOut;
+  if (target.is_void()) return state.fate == Fate::FellOut || (target.is_death && state.fate == Fate::Killed);
   if (target.launcher >= 0) return state.launcher == target.launcher;
   if (target.mover >= 0) return state.is_alive() && state.carrier == target.mover;
   const Body& body = controller.body();

@@ -1,11 +1,14 @@
 #include "agents/reach/envelope_audit.h"
 
+#include "agents/character/game_controller.h"
 #include "agents/moves/envelope.h"
 
 namespace levelproof {
 namespace {
 
 constexpr double envelope_slack_m = 0.01;
+// A controller may sink this far into a solid before it is pushed out again.
+constexpr double sinking_m = 0.05;
 constexpr int audit_bearings = 8;
 constexpr int audit_ticks = 180;
 
@@ -22,15 +25,41 @@ bool is_a_walk_within(const Body& body, const BodyState& before, const BodyState
   return after.feet.y - before.feet.y <= body.step + slope + envelope_slack_m;
 }
 
-bool keeps_to_envelope_from(ReachModel& model, int node, std::span<const Input> inputs) {
+// Of the solids that the body is near, the least gap to any, and to one that it could stand on.
+std::pair<double, double> gaps_at(const CharacterController& controller, const Vec3& feet) {
+  const Capsule capsule = capsule_of(controller.body());
+  const Footing footing(controller.body());
+  std::pair gaps{infinity, infinity};
+  std::vector<const Triangle*> near;
+  controller.world().gather(capsule.bounds_at(feet).grown(envelope_slack_m), controller.world_state(), near);
+  for (const Triangle* face : near) {
+    if (face->kills) continue;
+    const Contact contact = nearest_contact(*face, capsule, feet);
+    gaps.first = std::min(gaps.first, contact.gap);
+    if (footing.is_firm(contact.normal.y)) gaps.second = std::min(gaps.second, contact.gap);
+  }
+  return gaps;
+}
+
+std::optional<Vec3> breach_from(ReachModel& model, int node, std::span<const Input> inputs) {
   std::vector<BodyState> run{model.graph().nodes()[node].state()};
   for (const Input& input : inputs) run.push_back(model.controller().step(run.back(), input));
-  return keeps_to_envelope(model.body(), run);
+  for (BodyState& state : run) {
+    if (!state.is_alive()) break;
+    const auto [to_solid, to_ground] = gaps_at(model.controller(), state.feet);
+    // A body that is smaller than its profile says gets through where the bounds allow nothing.
+    if (to_solid < -sinking_m) return state.feet;
+    // A jump that grazes ground may be turned upwards. The bounds allow a whole new jump from there.
+    if (to_ground < envelope_slack_m && state.mode == MovementMode::Falling && state.launcher < 0 &&
+        state.velocity.y <= jump_speed(model.body()))
+      state.mode = MovementMode::Walking;
+  }
+  return breach_of_envelope(model.body(), run);
 }
 
 }  // namespace
 
-bool keeps_to_envelope(const Body& body, std::span<const BodyState> run) {
+std::optional<Vec3> breach_of_envelope(const Body& body, std::span<const BodyState> run) {
   Envelope envelope;
   bool has_taken_off = false;
   Vec3 origin;
@@ -47,7 +76,7 @@ bool keeps_to_envelope(const Body& body, std::span<const BodyState> run) {
     }
     const bool is_held = after.mode == MovementMode::Flying || after.is_afloat() || after.is_teleported;
     if (is_held || (take_off && !after.is_in_air())) {
-      if (before.is_standing() && after.is_standing() && !is_a_walk_within(body, before, after)) return false;
+      if (before.is_standing() && after.is_standing() && !is_a_walk_within(body, before, after)) return after.feet;
       continue;
     }
     if (take_off) {
@@ -58,24 +87,27 @@ bool keeps_to_envelope(const Body& body, std::span<const BodyState> run) {
     if (!has_taken_off) continue;
     const double highest = envelope.height_at(horizontal_distance(origin, after.feet) - envelope.pace) +
                            (after.is_standing() || after.mode == MovementMode::Mantling ? envelope.ledge_reach : 0);
-    if (after.feet.y - origin.y > highest + envelope_slack_m) return false;
+    if (after.feet.y - origin.y > highest + body.leeway + envelope_slack_m) return after.feet;
   }
-  return true;
+  return std::nullopt;
 }
 
 bool EnvelopeAudit::do_bounds_hold(ReachModel& model, std::span<const int> starts) {
-  for (; holds_ && next_move_ < model.graph().moves().size(); ++next_move_) {
+  // The bounds allow for these, but some of them rest on runs.
+  if (!unknown_to_game_controller(model.world()).empty()) return holds_ = false;
+  for (; !breach_ && next_move_ < model.graph().moves().size(); ++next_move_) {
     const Move& move = model.graph().moves()[next_move_];
-    holds_ = keeps_to_envelope_from(model, move.from, move.inputs);
+    if (move.kind != MoveKind::Teleport) breach_ = breach_from(model, move.from, move.inputs);
   }
   for (const int start : starts) {
-    for (int i = 0; holds_ && i < 2 * audit_bearings && model.graph().nodes()[start].target < 0; ++i) {
+    if (model.graph().nodes()[start].target >= 0 || !audited_starts_.insert(start).second) continue;
+    for (int i = 0; !breach_ && i < 2 * audit_bearings; ++i) {
       // The button is held, so the body jumps again each time that it lands.
       const Input input{heading_of(2 * std::numbers::pi * i / audit_bearings) * model.body().speed, i < audit_bearings};
-      holds_ = keeps_to_envelope_from(model, start, std::vector(audit_ticks, input));
+      breach_ = breach_from(model, start, std::vector(audit_ticks, input));
     }
   }
-  return holds_;
+  return holds_ = !breach_;
 }
 
 }  // namespace levelproof

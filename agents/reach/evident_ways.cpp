@@ -131,7 +131,8 @@ std::vector<int> with_evident_way(const ReachModel& model, const std::vector<int
   std::vector<int> found = ComponentSet(graph, components).components();
   std::ranges::stable_sort(found, {}, [&](int component) { return graph.nodes()[component].feet.y; });
   for (const int component : found) {
-    if (!ways.leads_on(component)) ways.examine(component);
+    // What is evident for our controller, a game's own must try.
+    if (!ways.leads_on(component) && model.controller().is_built_in()) ways.examine(component);
   }
   std::erase_if(found, [&](int component) { return !ways.leads_on(component); });
   return found;

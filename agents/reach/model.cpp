@@ -10,8 +10,8 @@ constexpr std::size_t max_nodes_tried = 4;
 }  // namespace
 
 ReachModel::ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-                       const ControllerFactory& controller, const ReachModel* like)
-    : controller_(world, state, body, controller),
+                       const ReachModel* like)
+    : controller_(world, state, body),
       grid_(world, state, body, window, threads, like == nullptr ? nullptr : &like->grid_) {
   absorb_new_cells();
   for (const Launcher& launcher : world.zones().launchers()) {

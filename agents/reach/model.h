@@ -24,7 +24,7 @@ struct Touch {
 class ReachModel {
  public:
   ReachModel(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-             const ControllerFactory& controller = {}, const ReachModel* like = nullptr);
+             const ReachModel* like = nullptr);
 
   // Both return the node.
   int add_target(Target target);

@@ -29,10 +29,8 @@ void mark_shaft(const SpaceGrid& grid, int first, double floor, std::vector<int>
 }  // namespace
 
 ReachSolver::ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-                         const ControllerFactory& controller, const ReachModel* like)
-    : model_(world, state, body, window, threads, controller, like),
-      flood_(model_),
-      base_cells_(model_.grid().cells().size()) {
+                         const ReachModel* like)
+    : model_(world, state, body, window, threads, like), flood_(model_), base_cells_(model_.grid().cells().size()) {
   for (const MoveType& move : moves_of(body, world)) {
     if (move.add_rides != nullptr) move.add_rides(model_, rides_);
     if (move.make_search != nullptr) search_ = move.make_search(*this);

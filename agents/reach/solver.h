@@ -88,7 +88,7 @@ class ReachSolver {
 
   // With a game's own controller, nothing is ruled out once a run has left the envelope of `body`.
   ReachSolver(const World& world, const WorldState& state, const Body& body, const Box& window, int threads,
-              const ControllerFactory& controller = {}, const ReachModel* like = nullptr);
+              const ReachModel* like = nullptr);
   ReachSolver(const ReachSolver&) = delete;
   ReachSolver& operator=(const ReachSolver&) = delete;
 
@@ -118,6 +118,7 @@ class ReachSolver {
   [[nodiscard]] ReachSetup setup() const { return {model_.controller().world_state(), model_.body()}; }
   [[nodiscard]] ReachModel& model() { return model_; }
   [[nodiscard]] const ReachModel& model() const { return model_; }
+  [[nodiscard]] const EnvelopeAudit& audit() const { return audit_; }
   [[nodiscard]] const MoveGraph& graph() const { return model_.graph(); }
   [[nodiscard]] const std::vector<std::unique_ptr<Ride>>& rides() const { return rides_; }
 

@@ -5,6 +5,23 @@
 #include "agents/reach/timing.h"
 
 namespace levelproof {
+namespace {
+
+// A game's own controller never comes to a node exactly, so its run must also work after a walk from the next ones.
+bool is_repeatable(InputDriver& run, const MoveGraph& graph, int from, int to, const Target* target) {
+  bool repeats = true;
+  if (run.controller().is_built_in()) return repeats;
+  graph.for_each_link(from, [&](int neighbour) {
+    InputDriver again(run.controller(), graph.nodes()[neighbour].state(), target);
+    if (!repeats || !again.walk_to(graph.nodes()[from].feet)) return;
+    again.play(run.inputs());
+    repeats = again.has_touched() ||
+              (!run.has_touched() && again.state().is_standing() && again.walk_to(graph.nodes()[to].feet));
+  });
+  return repeats;
+}
+
+}  // namespace
 
 Trial::Trial(ReachModel& model, const Path& path, int goal, const IsNew& is_new)
     : model_(model),
@@ -63,6 +80,8 @@ bool Trial::is_on_path(const BodyState& state) const {
 Leaper Trial::leaper() {
   return {driver_, [this] {
             reached_ = end_of_run();
+            if (reached_ && !is_repeatable(driver_, model_.graph(), path_.start_node, *reached_, target_))
+              reached_.reset();
             if (reached_) record_move(model_, path_.start_node, *reached_, driver_.inputs());
             return reached_.has_value();
           }};

@@ -102,6 +102,12 @@ bool ReachModel::is_plain_walk(int a, int b) const {
     return cell.is_open && length_squared(clamp_to(cell.square, other.contact) - other.contact) < square(body().radius);
   };
   const auto is_open = [&](int node) { return grid_.cell_of_foothold(graph_.nodes()[node].foothold).is_open; };
+  // A game's own controller must show that it takes steps, steep slopes and the rims of ledges.
+  if (!controller_.is_built_in()) {
+    const double gradient = is_open(a) && is_open(b) ? std::tan(radians(body().max_slope / 2)) : 0;
+    const double rise = std::max(std::abs(offset.y), std::abs(first.contact.y - second.contact.y));
+    if (rise > gradient * length(horizontal(offset)) + level_within_m) return false;
+  }
   if ((is_open(a) && is_open(b)) || carries(a, second) || carries(b, first)) return true;
   const double run = horizontal_distance(graph_.nodes()[a].feet, graph_.nodes()[b].feet);
   const double climb = std::max(body().step, run * std::min(first.gradient, second.gradient));

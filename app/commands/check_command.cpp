@@ -9,6 +9,7 @@
 #include "app/inputs.h"
 #include "app/long_run.h"
 #include "core/text.h"
+#include "reports/json/links_json.h"
 #include "reports/json/routes_json.h"
 #include "reports/report_files.h"
 #include "reports/report_json.h"
@@ -47,6 +48,7 @@ void publish(const Options& options, const Level& level, const Report& report) {
   make_folder(folder);
   for (const auto& [name, bytes] : report_files(level, report, options.threads)) write_file(folder / name, bytes);
   write_file(folder / "routes.json", routes_json(report));
+  write_file(folder / "links.json", links_json(report));
   const auto path_of = [&](const char* name) { return printable((folder / name).string()); };
   if (!options.json) {
     fmt::print("report:  {}\npicture: {}\npage:    {}\n", path_of("report.json"), path_of("map.png"),
@@ -95,10 +97,10 @@ ExitCode run_check(const Options& options) {
   if (!options.out.empty()) make_folder(options.out);
   // The other checks would see only the chunks round the start, and take their edge for the world's.
   const bool only_streams = !options.chunk_command.empty() && options.only.empty();
-  Report report =
-      check(*level, profile,
-            {only_streams ? std::vector<std::string>{"streaming"} : options.only, options.skip, options.threads,
-             run.stop_token(), [&](const Progress& progress) { run.show(progress); }, !options.out.empty()});
+  Report report = check(*level, profile,
+                        {only_streams ? std::vector<std::string>{"streaming"} : options.only, options.skip,
+                         options.threads, run.stop_token(), [&](const Progress& progress) { run.show(progress); },
+                         !options.out.empty(), !options.out.empty()});
   for (CheckAccount& account : report.layers.checks) {
     if (only_streams && account.name != "streaming")
       account.why_not_checked = "with --chunk-cmd, they run only if --only names them";

@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr Signature report_signature{R"(\{\s*"format": ?\d+,\s*"level": ?")"};
 constexpr Signature routes_signature{R"(\{\s*"format": ?\d+,\s*"ticks_per_second")"};
+constexpr Signature links_signature{R"(\{\s*"format": ?\d+,\s*"radius": ?[\d.e+-]+,\s*"level")"};
 constexpr Signature fitted_signature{"# Fitted to "};
 constexpr Signature summary_signature{R"(\{\s*"format": ?\d+,\s*"title": ?")"};
 constexpr Signature diff_signature{R"(\{\s*"format": ?\d+,\s*"verdict": ?"\w+",\s*"titles")"};
@@ -98,6 +99,7 @@ Outputs check_outputs(const Options& options) {
                      {{"report.json", report_signature},
                       {"report.html", page_signature},
                       {"routes.json", routes_signature},
+                      {"links.json", links_signature},
                       {"junit.xml", junit_signature},
                       {"summary.md", markdown_signature},
                       {"metrics.csv", metrics_signature},
@@ -116,6 +118,7 @@ Outputs batch_outputs(const Options& options) {
                                  {"report.json", report_signature, "", false},
                                  {"report.html", page_signature, "", false},
                                  {"routes.json", routes_signature, "", false},
+                                 {"links.json", links_signature, "", false},
                                  {"summary.md", markdown_signature},
                                  {"junit.xml", junit_signature},
                                  {"metrics.csv", metrics_signature}},

@@ -187,7 +187,7 @@ CheckResult run_balance(const CheckContext& context) {
   Workspace& shared = context.workspace;
   if (shared.level().movers.empty()) return weigh_balance(shared);
   const Level level = level_for_bots(shared.level());
-  Workspace own(level, shared.profile(), shared.threads(), shared.stop_flag());
+  Workspace own(level, shared.profile(), shared);
   return weigh_balance(own);
 }
 
@@ -239,7 +239,7 @@ void confirm_advantages(BalanceContext& context) {
   const Level level = turned(context.workspace.level());
   Profile profile = context.workspace.profile();
   profile.balance.seed += 1;
-  Workspace workspace(level, profile, context.workspace.threads(), context.workspace.stop_flag());
+  Workspace workspace(level, profile, context.workspace);
   CheckResult scratch;
   with_battlefield(workspace, scratch, [&](BalanceContext& again) {
     compare_sides(again);

@@ -15,7 +15,7 @@ class OtherBody {
  public:
   OtherBody(const Workspace& workspace, const ReachSetup& setup, const ReachModel& original)
       : original_(original),
-        solver_(workspace.world(), setup.doors, setup.body, workspace.bounds(), workspace.threads(), {}, &original) {
+        solver_(workspace.world(), setup.doors, setup.body, workspace.bounds(), workspace.threads(), &original) {
     add_links(workspace.level(), solver_);
   }
 

@@ -24,7 +24,7 @@ class RegionGraph::Probe {
         main_(regions.solver_.model()),
         abilities_(std::move(abilities)),
         solver_(main_.world(), doors, regions.locks_.body_with(main_.body(), abilities_), window,
-                regions.workspace_.threads(), {}, &main_) {
+                regions.workspace_.threads(), &main_) {
     if (!is_whole) return;
     add_links(regions.workspace_.level(), solver_);
     std::vector<int> actions;

@@ -46,7 +46,7 @@ class CrateSearch {
   [[nodiscard]] Outlook outlook_of(const Arrangement& arrangement) const {
     const Workspace& workspace = reach_.workspace;
     auto solver = std::make_unique<ReachSolver>(workspace.world(), arrangement.state, setup_.body, workspace.bounds(),
-                                                workspace.threads(), ControllerFactory{}, &first_);
+                                                workspace.threads(), &first_);
     add_links(reach_.level(), *solver);
     const int start = solver->model().add_pose(arrangement.body);
     const std::vector<int> nodes = copy_nodes(first_, mapped(reach_.objectives, &Objective::node), solver->model());

@@ -76,7 +76,7 @@ void explore(Reach& reach) {
   }
   reach.possible_components = outcome.possible;
   reach.is_search_complete = outcome.is_complete;
-  if (!outcome.is_complete)
+  if (!outcome.is_complete && !reach.solver->audit().has_failed())
     reach.output.doubts.push_back({.code = "trap",
                                    .message = "the search ran out of steps before it had covered the level",
                                    .kind = DoubtKind::SearchLimit});

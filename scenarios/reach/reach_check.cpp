@@ -96,12 +96,14 @@ void run_stages(const CheckContext& context, CheckResult& output, ReachDetails& 
   for (Reach& team : teams) {
     if (!team.starts.empty()) (&team == &reach ? check_play : check_play_of_later_team)(team);
   }
+  doubt_game_controller(reach);
   workspace.progress().tell("reach", 0.9, "the ground");
   describe_ground(teams);
   add_difficulty_metrics(output);
   record_routes(reach, workspace);
   if (teams.size() == 1 && reach.team.empty() && reach.solver->setup() == workspace.unlocked_setup())
     workspace.ground().get([&] { return reachable_ground_of(reach); });
+  if (workspace.wants_links()) std::ranges::for_each(teams, find_navmesh_links);
 }
 
 CheckResult run_reach(const CheckContext& context) {
@@ -109,13 +111,14 @@ CheckResult run_reach(const CheckContext& context) {
   ReachDetails found;
   run_until_cut_short("reach", output, [&] { run_stages(context, output, found); });
   output.add_details = [details = std::move(found)](Report& report) mutable {
-    auto& [guessed_spawn, islands, ground, steps, order_of_play, play] = details;
+    auto& [guessed_spawn, islands, ground, steps, order_of_play, play, links] = details;
     report.guessed_spawn = guessed_spawn;
     report.islands = std::move(islands);
     report.ground = std::move(ground);
     report.steps = std::move(steps);
     report.order_of_play = std::move(order_of_play);
     report.play = std::move(play);
+    report.links = std::move(links);
   };
   return output;
 }

@@ -34,7 +34,7 @@ class SkipTrial {
     for (const double margin : {0.0, fence_margin_m}) {
       if (std::ranges::none_of(skips, [&](const Skip& skip) { return brushes(skip); })) break;
       const Level level = fenced_off(reach_.workspace, touchable_, margin);
-      Workspace workspace(level, reach_.workspace.profile(), reach_.workspace.threads(), reach_.workspace.stop_flag());
+      Workspace workspace(level, reach_.workspace.profile(), reach_.workspace);
       Skipping fenced(reach_, workspace, starts);
       for (std::size_t i = 0; i < skips.size(); ++i) {
         if (!brushes(skips[i])) continue;

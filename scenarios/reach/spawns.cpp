@@ -26,6 +26,10 @@ void report_unusable(const Reach& reach, const Marker& spawn, const std::optiona
     const Cause cause = cause_of_blocked_spawn(reach.workspace.world(), reach.doors(), reach.controller().body(),
                                                spawn.position, reach.level(), player_body);
     add("spawn-blocked", cause.description).cause = cause;
+  } else if (state->fate == Fate::Abandoned) {
+    reach.output.doubts.push_back({"spawn-blocked", spawn.name, spawn.position,
+                                   fmt::format("your controller cannot stand on what {} is on", spawn.name),
+                                   DoubtKind::Unsupported});
   } else if (state->fate == Fate::FellOut) {
     add(reach.workspace.has_open_edges() ? "spawn-blocked" : "fall-out", "there is no floor under it");
   } else {

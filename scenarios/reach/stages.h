@@ -47,6 +47,7 @@ struct ReachDetails {
   std::vector<Step> steps;
   std::vector<int> order_of_play;
   Trail play;
+  NavmeshLinks links;
 };
 
 // A team that has volumes or links of its own plays in a world of its own, and so has a Reach of its own. All other
@@ -130,6 +131,12 @@ void doubt_standing_on_breakables(Reach& reach);
 [[nodiscard]] std::size_t doubt_stranding(Reach& reach, bool may_die);
 // Comes before the objectives are answered, and may change the solver and the start: soft-lock, of a crate.
 void push_crates(Reach& reach);
+
+// Doubts what a game's own controller cannot play, and a run in which it did more than its profile allows.
+void doubt_game_controller(Reach& reach);
+
+// Adds the team's off-mesh links to the details.
+void find_navmesh_links(const Reach& reach);
 
 // Doubts each hatch and trigger that might hide a soft-lock. The homes are nodes of the progression's solver.
 void doubt_unplayed(Reach& reach, const std::vector<int>& shut_homes);

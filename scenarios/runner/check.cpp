@@ -186,7 +186,7 @@ bool has_doubt(const Report& report, DoubtKind kind) {
 void doubt_the_reading(const CheckContext& context, const std::vector<Check>& checks, Report& report) {
   const Level& level = context.level;
   const auto trial = [&](const Level& other, const Profile& profile) {
-    Workspace workspace(other, profile, context.workspace.threads(), context.workspace.stop_flag());
+    Workspace workspace(other, profile, context.workspace);
     Report result;
     run_checks(checks, {.only = {"reach"}}, {other, profile, workspace}, result);
     if (has_doubt(result, DoubtKind::OutOfMemory)) throw std::bad_alloc();
@@ -263,7 +263,9 @@ Report check(const Level& level, const Profile& profile, const CheckOptions& opt
   validate(profile);
   refuse_unknown_names(profile, options, checks);
 
-  Workspace workspace(level, as_simulated(with_cast_of(options.only, profile)), options.threads);
+  Workspace workspace(level, as_simulated(with_cast_of(options.only, profile)), options.threads, {},
+                      options.controller);
+  if (options.keeps_links) workspace.ask_for_links();
   Report report{.level = level.name, .frame = level.frame, .lore = level.lore};
   {
     const std::stop_callback on_stop(options.stop, [&] { workspace.stop_flag().raise(); });

@@ -5,6 +5,7 @@
 
 #include "agents/moves/links.h"
 #include "core/lists.h"
+#include "sim/collision/controller_pool.h"
 #include "sim/rooms/room_inference.h"
 
 namespace levelproof {
@@ -33,16 +34,16 @@ Profile under_gravity(Profile profile, const std::optional<double>& gravity) {
 
 struct Workspace::Team {
   Team(const Workspace& whole, const std::string& name)
-      : level(level_of_team(whole.level(), name)),
-        workspace(level, whole.profile(), whole.threads(), whole.stop_flag()) {}
+      : level(level_of_team(whole.level(), name)), workspace(level, whole.profile(), whole) {}
 
   Level level;
   Workspace workspace;
 };
 
-Workspace::Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag)
+Workspace::Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag,
+                     ControllerFactory controller)
     : shared_(new Shared{level, under_gravity(profile, level.gravity), threads > 0 ? threads : omp_get_max_threads(),
-                         std::move(stop_flag)}) {}
+                         std::move(stop_flag), std::move(controller)}) {}
 
 Workspace::Shared& Workspace::requiring(SharedInput input) const {
   constexpr std::array names{"Ground", "Rooms", "Solver"};
@@ -72,6 +73,8 @@ const World& Workspace::world() const {
   return shared_->world.get([&] {
     World world(level(), threads());
     world.stop_with(stop_flag());
+    if (shared_->controller)
+      world.move_player_by(std::make_shared<ControllerPool>(shared_->controller, profile().player(), level()));
     return world;
   });
 }
@@ -122,9 +125,8 @@ ReachSolver& Workspace::solver(const ReachSetup& setup, const ReachModel* like) 
   std::deque<ReachSolver>& solvers = requiring(SharedInput::Solver).solvers;
   const std::scoped_lock lock(shared_->solvers_mutex);
   const auto found = std::ranges::find(solvers, setup, &ReachSolver::setup);
-  return found != solvers.end()
-             ? *found
-             : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads(), ControllerFactory{}, like);
+  return found != solvers.end() ? *found
+                                : solvers.emplace_back(world(), setup.doors, setup.body, bounds(), threads(), like);
 }
 
 ReachSolver& Workspace::own_solver(const ReachSetup& setup) {

@@ -30,7 +30,11 @@ using CameraPaths = std::vector<std::vector<Pose>>;
 class Workspace {
  public:
   // It has every input. `threads` is 0 for every core.
-  Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag = {});
+  Workspace(const Level& level, const Profile& profile, int threads, StopFlag stop_flag = {},
+            ControllerFactory controller = {});
+  // For a changed level or profile, with the threads, the stop flag and the controller of the other.
+  Workspace(const Level& level, const Profile& profile, const Workspace& other)
+      : Workspace(level, profile, other.threads(), other.stop_flag(), other.shared_->controller) {}
   // A view of the same results, for a check that may use only these inputs.
   Workspace(const Workspace& whole, std::vector<SharedInput> inputs)
       : shared_(whole.shared_), inputs_(std::move(inputs)) {}
@@ -40,6 +44,9 @@ class Workspace {
   [[nodiscard]] int threads() const { return shared_->threads; }
   // Its world polls this. A check that makes another world or workspace passes it on.
   [[nodiscard]] const StopFlag& stop_flag() const { return shared_->stop_flag; }
+  // Whether `reach` is to find Report::links.
+  [[nodiscard]] bool wants_links() const { return shared_->wants_links; }
+  void ask_for_links() const { shared_->wants_links = true; }
   [[nodiscard]] ProgressMeter& progress() const { return shared_->progress; }
   [[nodiscard]] const Locks& locks() const { return shared_->locks; }
   [[nodiscard]] bool has_open_edges() const { return profile().open_edges || level().open_edges; }
@@ -94,6 +101,8 @@ class Workspace {
     Profile profile;  // under the level's own gravity
     int threads;
     StopFlag stop_flag;
+    ControllerFactory controller;
+    bool wants_links = false;
     ProgressMeter progress{};
     Locks locks{level};
     std::array<Once<WorldState>, 2> doors{};

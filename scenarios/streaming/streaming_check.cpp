@@ -37,7 +37,8 @@ class StreamingRun {
         profile_(context.profile),
         supply_(*level_.chunks),
         stream_(supply_, profile_.streaming, context.workspace.threads()),
-        traveller_(profile_.player(), supply_.size / 4) {
+        traveller_(profile_.player(), supply_.size / 4),
+        player_controllers_(context.workspace.world().player_controllers()) {
     for (const auto make : observer_makers)
       observers_.push_back(make({context.workspace, profile_, level_.frame, stream_, context.workspace.threads()}));
   }
@@ -70,7 +71,9 @@ class StreamingRun {
   void move_stream(const Vec3& point) {
     stream_.move_to(supply_.key_at(point));
     max_held_ = std::max(max_held_, stream_.held());
-    controller_.emplace(stream_.world(), WorldState{}, profile_.player());
+    controller_.reset();
+    player_world_.emplace(stream_.world()).move_player_by(player_controllers_);
+    controller_.emplace(*player_world_, WorldState{}, profile_.player());
     rig_.emplace(stream_.world(), WorldState{}, profile_.camera, profile_.player());
     for (const auto& observer : observers_) observer->see_rings();
   }
@@ -144,6 +147,8 @@ class StreamingRun {
   ChunkStream stream_;
   Traveller traveller_;
   std::vector<std::unique_ptr<StreamingObserver>> observers_;
+  std::shared_ptr<ControllerPool> player_controllers_;
+  std::optional<World> player_world_;  // the stream's, with those
   std::optional<CharacterController> controller_;
   std::optional<CameraRig> rig_;
 

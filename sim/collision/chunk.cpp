@@ -118,6 +118,17 @@ void Chunk::gather(const Box& box, std::vector<const Triangle*>& found) const {
   });
 }
 
+const std::shared_ptr<const Shape>& Chunk::solids() const {
+  return solids_.get([&] {
+    Shape shape{mesh_.shape.vertices};
+    for (std::size_t face = 0; face < mesh_.traits.size(); ++face) {
+      if (mesh_.traits[face].is_obstacle() && !mesh_.traits[face].kills)
+        shape.triangles.push_back(mesh_.shape.triangles[face]);
+    }
+    return std::make_shared<const Shape>(std::move(shape));
+  });
+}
+
 const RayScene& Chunk::sight() const {
   return sight_.get([&] {
     Shape opaque{mesh_.shape.vertices};

@@ -40,6 +40,9 @@ class Chunk {
     });
   }
 
+  // The triangles that stop a body without killing it.
+  [[nodiscard]] const std::shared_ptr<const Shape>& solids() const;
+
   [[nodiscard]] const RayScene& sight() const;
   // Tests one line without the ray scene.
   [[nodiscard]] std::optional<Triangle> blocker_of(const Vec3& from, const Vec3& to) const;
@@ -56,6 +59,7 @@ class Chunk {
   RayDevice device_;
   mutable std::vector<std::atomic<const Triangle*>> made_;  // by leaf, an array; null until it is asked for
   mutable Once<RayScene> sight_;
+  mutable Once<std::shared_ptr<const Shape>> solids_;
 };
 
 }  // namespace levelproof

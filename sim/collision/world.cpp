@@ -136,6 +136,15 @@ bool World::any_chunk(const WorldState& state, const Test& test) const {
   return false;
 }
 
+Solids World::solids(const WorldState& state) const {
+  Solids shapes;
+  any_chunk(state, [&](const Chunk& chunk) {
+    if (!chunk.solids()->triangles.empty()) shapes.push_back(chunk.solids());
+    return false;
+  });
+  return shapes;
+}
+
 WorldState World::with_crate_at(WorldState state, int crate, const Vec3& offset) const {
   std::erase_if(state.moved_crates, [&](const MovedCrate& moved) { return moved.crate == crate; });
   state.moved_crates.insert(std::ranges::lower_bound(state.moved_crates, crate, {}, &MovedCrate::crate),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/stop_flag.h"
+#include "level/controller.h"
 #include "level/level.h"
 #include "sim/collision/moving_solid.h"
 #include "sim/collision/zones.h"
@@ -14,6 +15,7 @@
 namespace levelproof {
 
 class Chunk;
+class ControllerPool;
 class RayDevice;
 struct ChunkMesh;
 
@@ -127,6 +129,12 @@ class World {
   [[nodiscard]] const StopFlag& stop_flag() const { return stop_flag_; }
   void stop_with(const StopFlag& flag) { stop_flag_ = flag; }
 
+  // Null unless a game's own controller moves the player. The world holds it, so that no run can be made without it.
+  [[nodiscard]] const std::shared_ptr<ControllerPool>& player_controllers() const { return player_controllers_; }
+  void move_player_by(std::shared_ptr<ControllerPool> controllers) { player_controllers_ = std::move(controllers); }
+  // What that controller is given.
+  [[nodiscard]] Solids solids(const WorldState& state) const;
+
  private:
   // Calls `test` on each chunk that is there in the state, until it returns true.
   template <typename Test>
@@ -144,6 +152,7 @@ class World {
   std::vector<MovingSolid> movers_;
   bool is_side_view_ = false;
   StopFlag stop_flag_;
+  std::shared_ptr<ControllerPool> player_controllers_;
 };
 
 // The walls that keep the body of a side view in its plane do not count.

@@ -1,6 +1,7 @@
 #include "sim/navigation/navmesh.h"
 
 #include <DetourAlloc.h>
+#include <DetourCommon.h>
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 #include <RecastAlloc.h>
@@ -30,6 +31,7 @@ constexpr double detour_m = 1;
 // In heights of the body. What lies this far above or below a polygon does not change it.
 constexpr double band_margin = 2;
 constexpr double min_band_spare = 8;
+constexpr double kept_area_share = 0.9;
 
 // The occupied tiles, in rings outwards from the focus, up to the limit.
 std::vector<TileKey> tiles_round(const World& world, const WorldState& state, const TileLayout& layout,
@@ -80,6 +82,22 @@ Island island_of(const dtNavMesh& mesh, const Vec3& origin, dtPolyRef first) {
     }
   }
   return island;
+}
+
+// Whether the polygons that are joined to the first cover that much, as seen from above.
+bool has_area(const dtNavMesh& mesh, dtPolyRef first, double area) {
+  std::vector<dtPolyRef> found{first};
+  for (std::size_t next = 0; next < found.size() && area > 0; ++next) {
+    const dtMeshTile* tile = nullptr;
+    const dtPoly* polygon = nullptr;
+    mesh.getTileAndPolyByRefUnsafe(found[next], &tile, &polygon);
+    const auto corner = [&](int index) { return &tile->verts[std::size_t{3} * polygon->verts[index]]; };
+    for (int i = 2; i < polygon->vertCount; ++i) area -= std::abs(dtTriArea2D(corner(0), corner(i - 1), corner(i))) / 2;
+    for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
+      if (std::ranges::count(found, tile->links[link].ref) == 0) found.push_back(tile->links[link].ref);
+    }
+  }
+  return area <= 0;
 }
 
 }  // namespace
@@ -147,10 +165,14 @@ struct Navmesh::Detour {
     const double spare = std::max(min_band_spare * layout.body.height, (needed.high - needed.low) / 2);
     layout.band = {needed.low - spare > all.low ? needed.low - spare : -infinity,
                    needed.high + spare < all.high ? needed.high + spare : infinity};
+    drop_tiles();
+    return true;
+  }
+
+  void drop_tiles() {
     for (const auto& [x, z] : std::exchange(baked, {})) mesh.removeTile(mesh.getTileRefAt(x, z, 0), nullptr, nullptr);
     tiles.clear();
     is_full = false;
-    return true;
   }
 
   // The nearest polygon, or 0. Erosion and simplified contours can leave a body's position well off the mesh.
@@ -225,6 +247,24 @@ Navmesh::~Navmesh() = default;
 
 dtNavMesh& Navmesh::polygons() const { return detour_->mesh; }
 const Vec3& Navmesh::origin() const { return detour_->layout.origin; }
+
+double Navmesh::least_area() const { return TileLayout::min_region_cells * square(detour_->layout.cell_size); }
+
+std::optional<Vec3> Navmesh::point_under(const Vec3& feet) {
+  std::array<float, 3> nearest{};
+  detour_->widen_to({feet.y, feet.y});
+  dtPolyRef polygon = detour_->locate(feet, nearest);
+  if (detour_->is_full) {
+    detour_->drop_tiles();
+    polygon = detour_->locate(feet, nearest);
+  }
+  const Vec3 point = origin() + Vec3{nearest[0], nearest[1], nearest[2]};
+  const bool is_under = polygon != 0 && horizontal_distance(point, feet) < height_tolerance_m &&
+                        std::abs(point.y - feet.y) < detour_->layout.body.height / 2;
+  // A contour cuts the corners of its cells.
+  return is_under && has_area(detour_->mesh, polygon, least_area() * kept_area_share) ? std::optional(point)
+                                                                                      : std::nullopt;
+}
 
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {
   using enum NavmeshPath::Outcome;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -44,6 +45,12 @@ class Navmesh {
 
   // It bakes only until the ends are joined, or one is shut in, so the path may not be the shortest.
   [[nodiscard]] NavmeshPath find_path(const Vec3& from, const Vec3& to);
+
+  // The point of the navmesh that is straight over or under the feet. A scrap that only the edge of a tile has kept
+  // does not count.
+  [[nodiscard]] std::optional<Vec3> point_under(const Vec3& feet);
+  // m^2, of the smallest part that Recast keeps.
+  [[nodiscard]] double least_area() const;
 
   // For Detour's other parts, which only read it. Its coordinates are relative to `origin`.
   [[nodiscard]] dtNavMesh& polygons() const;

@@ -12,7 +12,6 @@ namespace {
 
 // The settings of Recast's own demo, with finer heights.
 constexpr float cell_height_m = 0.1F;
-constexpr int min_region_cells = 64;
 constexpr int merged_region_cells = 400;
 constexpr float contour_error_cells = 1.3F;
 constexpr float longest_edge_m = 12;
@@ -124,7 +123,7 @@ bool floods_to(const rcCompactHeightfield& open, const WalkableSpan& from, int g
   is_seen[from.index] = true;
   std::vector<WalkableSpan> queue{from};
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    if (is_seen[goal] && std::ssize(queue) >= min_region_cells) return true;
+    if (is_seen[goal] && std::ssize(queue) >= TileLayout::min_region_cells) return true;
     const WalkableSpan here = queue[next];
     for (int side = 0; side < 4; ++side) {
       const int layer = rcGetCon(open.spans[here.index], side);
@@ -189,7 +188,7 @@ std::vector<unsigned char> bake_tile(const TileLayout& layout, const World& worl
                                                                                   rcFreePolyMeshDetail);
   errno = 0;
   const bool baked =
-      rcBuildRegions(&context, open, layout.border_cells(), min_region_cells, merged_region_cells) &&
+      rcBuildRegions(&context, open, layout.border_cells(), TileLayout::min_region_cells, merged_region_cells) &&
       rcBuildContours(&context, open, contour_error_cells, static_cast<int>(longest_edge_m / cell), contours) &&
       contours.nconts > 0 && rcBuildPolyMesh(&context, contours, corners_per_polygon, mesh) &&
       rcBuildPolyMeshDetail(&context, mesh, open, detail_pitch_cells * cell, cell_height_m, *detail);

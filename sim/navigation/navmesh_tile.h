@@ -14,6 +14,7 @@ using TileKey = std::pair<int, int>;
 
 struct TileLayout {
   static constexpr int cells = 128;
+  static constexpr int min_region_cells = 64;
 
   Vec3 origin;  // of tile (0, 0); Recast works in 32-bit floats, so it gets coordinates relative to this
   double cell_size;

@@ -192,7 +192,8 @@ class StaleVerdicts(OutputsTest):
         self.assertLess({"diff.json", "view-1.png"}, self.files_in("out").keys())
         self.expect(0, "check", "yard.obj", "--only", "reach", "--out", "out")
         self.assertEqual(sorted(self.files_in("out")),
-                         ["junit.xml", "map.png", "metrics.csv", "report.html", "report.json", "summary.md"])
+                         ["junit.xml", "links.json", "map.png", "metrics.csv", "report.html", "report.json",
+                          "routes.json", "summary.md"])
 
 
 if __name__ == "__main__":
