@@ -17,7 +17,7 @@ func load_from(path: String) -> String:
 		if node.get("extras", {}).has("lane"):
 			lanes[node["name"]] = node["extras"]["lane"]
 	if lanes.is_empty():
-		return "%s has no lanes. It takes levelproof 0.3 or later." % path
+		return "%s has no lanes, so this levelproof is older than the add-on" % path
 	ground = document.generate_scene(state)
 	for part: MeshInstance3D in ground.find_children("*", "MeshInstance3D", true, false):
 		if part.name.get_slice("_", 0) not in ["nocol", "kill", "goal"]:
