@@ -1,5 +1,6 @@
 """Has the character controllers of real engines follow our routes and attack the obstacles that we call impassable."""
 import argparse
+import os
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from trial import Outcome, Trial
 
 # With the scale of our levels, whose huts are built for the default player.
 ENGINES = {"jolt": 1.0, "rapier": 1.0, "godot": 1.3}
-LEVELS = {OURS: 80, RAISED: 120, CORPUS: 10}
+LEVELS = {OURS: 60, RAISED: 140, CORPUS: 10}
 
 
 def one_level(text: str) -> tuple[str, int]:
@@ -30,10 +31,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     for source, count in LEVELS.items():
         parser.add_argument(f"--{source}", type=int, default=count, metavar="LEVELS", help=f"{count} by default")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="levels at a time; one a core by default")
     parser.add_argument("--only", type=one_level, metavar="LEVEL", help="one level, named as in a disagreement")
     parser.add_argument("--profile", type=Path, metavar="FILE", help="in place of the fitted one")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the levels and their reports")
     options = parser.parse_args()
+    if options.jobs < 1:
+        parser.error("--jobs must be at least 1")
     if options.keep and options.keep.exists():
         parser.error(f"{options.keep} exists")
     return options
@@ -52,25 +56,31 @@ def level_numbers(options: argparse.Namespace) -> dict[str, range]:
 
 def referee(name: str, numbers: dict[str, range], folder: Path, options: argparse.Namespace) -> list[Outcome]:
     folder.mkdir(parents=True)
-    outcomes = []
     with Engine(name) as engine:
         profile = options.profile or fit_profile(engine, folder)
         limits = limits_of(engine, profile, ENGINES[name], folder)
-        print(f"{name}'s limits:", ", ".join(f"{fault} {limit:.4g}" for fault, limit in limits.items()), flush=True)
-        for level in Maker(engine, limits, ENGINES[name], folder, options.seed).levels(numbers):
-            outcomes.append(Trial(engine, profile, level, options.seed).play())
-            for remark in outcomes[-1].remarks:
-                print(f"{name} {level.path.parent.name} ({level.about}): {remark}", file=sys.stderr, flush=True)
-    return outcomes
+    print(f"{name}'s limits:", ", ".join(f"{fault} {limit:.4g}" for fault, limit in limits.items()), flush=True)
+
+    def play_share(job: int) -> list[Outcome]:
+        outcomes = []
+        with Engine(name) as engine:
+            maker = Maker(engine, limits, ENGINES[name], folder, options.seed)
+            for level in maker.levels({source: some[job::options.jobs] for source, some in numbers.items()}):
+                outcomes.append(Trial(engine, profile, level, options.seed).play())
+                for remark in outcomes[-1].remarks:
+                    print(f"{name} {level.path.parent.name} ({level.about}): {remark}", file=sys.stderr, flush=True)
+        return outcomes
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        return [outcome for outcomes in pool.map(play_share, range(options.jobs)) for outcome in outcomes]
 
 
 def main() -> int:
     options = parse_options()
     numbers = level_numbers(options)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+    with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
-        outcomes = pool.map(lambda name: referee(name, numbers, folder / name, options), options.engines)
-        results = dict(zip(options.engines, outcomes))
+        results = {name: referee(name, numbers, folder / name, options) for name in options.engines}
     return 0 if print_results(results) else 1
 
 

@@ -16,8 +16,8 @@ def has_godot():
 class RefereeTest(ProgramTest):
     def referee(self, code, engine, *arguments):
         """The first table's row: the counts of each column that has them, by its heading."""
-        result = subprocess.run([sys.executable, "-B", ROOT / "bench/referee/referee.py", "--engines", engine,
-                                 *arguments], capture_output=True, text=True,
+        result = subprocess.run([sys.executable, "-B", ROOT / "bench/referee/referee.py", "--jobs=1", "--engines",
+                                 engine, *arguments], capture_output=True, text=True,
                                 env={**os.environ, "PYTHONPATH": str(ROOT / "bench")})
         self.assertEqual(result.returncode, code, result.stdout + result.stderr)
         head, _, row = [line.split(" | ") for line in result.stdout.splitlines() if line.startswith("|")][:3]
