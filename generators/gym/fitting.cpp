@@ -14,6 +14,7 @@ namespace {
 constexpr int lanes_in_a_round = 5;
 constexpr std::array outward_factors{1.1, 1.25, 1.5, 2.0, 3.0};
 constexpr double largest_setting = 1000;
+constexpr double ledge_noise_m = 0.03;
 constexpr int halvings = 40;
 constexpr double setting_parts = 1e4;
 // A limit that the others rest on is fitted before them.
@@ -91,7 +92,11 @@ Body fitted_to(const KindFit& fit, Body body, const std::set<std::string>& measu
   const double wanted = wanted_limit(fit);
   if (fit.rule->kind == ObstacleKind::Step && wanted < edge_sag(as_simulated(body))) body.rides_edges = false;
   Settings settings = fit.rule->settings;
-  std::ranges::stable_sort(settings, {}, [&](std::string_view name) { return measured.contains(std::string(name)); });
+  // So little is the noise of a controller's ticks, and no step in the air.
+  const bool is_noise =
+      fit.rule->kind == ObstacleKind::Ledge && std::abs(wanted - limit_of(*fit.rule, body)) < ledge_noise_m;
+  std::ranges::stable_sort(settings, {},
+                           [&](std::string_view name) { return !is_noise && measured.contains(std::string(name)); });
   for (const std::string_view name : settings) {
     if (name.empty() || (name == "crouch_height" && body.crouch_height == 0)) continue;
     const Body changed = with_limit(body, *std::ranges::find(body_keys, name, &BodyKey::name), *fit.rule, wanted);

@@ -295,7 +295,8 @@ class Assembler {
            .material = part.material,
            .drawn = state.drawn,
            .surface = {.stops_bodies = state.solid,
-                       .stops_sight = state.drawn && claims_[index] == Claim::None,
+                       .stops_sight =
+                           state.drawn && claims_[index] == Claim::None && !colliders_.nodes[index].is_character,
                        .stops_shots = can_stop_shots && state.solid && state.category != foliage_category},
            .object = index,
            .door = state.door,

@@ -135,7 +135,7 @@ class ColliderPlanner {
     const EngineName& name = names_[index];
     plan_.nodes.push_back({.use = name.use, .rule = name.pattern});
     if (is_character_[index] && name.use == MeshUse::Plain)
-      plan_.nodes.back() = {.is_replaced = true, .rule = "a character's own body"};
+      plan_.nodes.back() = {.is_replaced = true, .rule = "a character's own body", .is_character = true};
     if (node.parent >= 0) note_idle_suffix(node.parent, index);
     if (!is_collider(name.use) || node.parts.empty()) return;
     if (name.is_dynamic) node.why_maybe_passable = "it is a rigid body, which may fall or be pushed away";

@@ -15,6 +15,7 @@ struct NodeUse {
   bool holds_collider = false;  // it or a descendant is one
   std::string rule{};
   bool stands_for_drawn = false;  // it is solid in the place of a drawn mesh, and so stops shots
+  bool is_character = false;      // it goes where the character goes, and so hides nothing
 };
 
 struct ColliderPlan {

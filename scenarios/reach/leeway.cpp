@@ -9,6 +9,8 @@
 namespace levelproof {
 namespace {
 
+constexpr double leeway_deg = 2;
+
 double leeway_before(const Body& body, const Objective& objective) {
   if (!objective.cause || objective.cause->kind == CauseKind::Locked) return 0;
   return objective.cause->kind == CauseKind::TooSteep ? std::max(body.leeway, body.slope_leeway) : body.leeway;
@@ -19,6 +21,7 @@ std::vector<Answer> answers_with(Reach& reach, const std::vector<Objective*>& ob
   Body body = model.body();
   body.air_jump_height = air_jump_height_of(body);
   (body.jump_height > 0 ? body.jump_height : body.step) += leeway;
+  body.max_slope += leeway_deg;
   ReachSolver& solver = reach.workspace.own_solver({reach.doors(), body});
   const std::vector<int> starts = copy_nodes(model, reach.starts, solver.model());
   return solver.ask({starts, copy_nodes(model, mapped(objectives, &Objective::node), solver.model())}).answers;

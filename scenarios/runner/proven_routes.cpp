@@ -42,6 +42,17 @@ std::vector<RouteStretch> stretches_of(const std::vector<const Trail*>& trails) 
   return stretches;
 }
 
+// Some searches hold every button, which in a game might do something after all.
+Trail::Control as_heeded(Trail::Control control, const Body& body) {
+  Buttons& buttons = control.buttons;
+  buttons.release_jump = buttons.release_jump && has_short_jump(body);
+  buttons.sprint = buttons.sprint && body.sprint_speed > body.speed;
+  buttons.dash = buttons.dash && body.dash_distance > 0;
+  buttons.mantle = buttons.mantle && body.mantle_height > 0;
+  buttons.glide = buttons.glide && std::isfinite(body.glide_sink);
+  return control;
+}
+
 // Routes that begin alike form a tree, and each stretch of it is played once.
 class RouteTree {
  public:
@@ -64,7 +75,7 @@ class RouteTree {
       if (stretch.is_first || !controller) controller.emplace(controller_of(world, player(), *stretch.leg));
       if (stretch.begins_anew) (state = start_of(*stretch.leg, state.tick)).is_teleported = i > 0;
       for (const Trail::Control& control : stretch.controls) {
-        route.ticks.push_back(tick_of(state, control));
+        route.ticks.push_back(tick_of(state, as_heeded(control, controller->body())));
         state.is_teleported = false;
         state = controller->step(state, input_of(control));
       }

@@ -63,6 +63,10 @@ class Fit(ProgramTest):
         self.assertEqual(tomllib.loads((self.folder / "p.toml").read_text()),
                          {"format": 1, **tomllib.loads((self.folder / "mine.toml").read_text())})
 
+    def test_a_ledge_that_is_a_little_higher_is_no_step_in_the_air(self):
+        self.write("r.json", '{"lanes": {"ledge_110cm": true, "ledge_111cm": false}, "body": {"jump_height": 1}}')
+        self.assertEqual(list(self.json_of("fit", "r.json", "--out", "p.toml")["changed"]), ["jump_height"])
+
     def test_a_sheet_as_a_spreadsheet_saves_it(self):
         self.write("r.csv", "Lane;Passed\r\n\"goal_step_39_2cm\";YES\r\ngoal_step_45cm;No\r\ngoal_step_50cm;\r\n;\r\n"
                    .encode("utf-16"))

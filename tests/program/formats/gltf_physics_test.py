@@ -90,6 +90,12 @@ class Bodies(HallTest):
         khr_box(file, "Pane", ACROSS, rule=rule)
         self.assert_verdict(file, "fail")
 
+    def test_the_players_own_model_does_not_hem_the_camera_in(self):
+        file = Hall(omi_box)
+        body = omi_box(file, "Player", PERSON, motion="kinematic")
+        file.json["nodes"][body]["children"] = [file.box("Model", ((0, 0, 0), PERSON[1]))]
+        self.assertEqual(self.report(file, "--only", "camera")["findings"], [])
+
     def test_the_players_own_mask_counts(self):
         for systems, verdict in (["world"], "fail"), (["fence"], "pass"):
             file = Hall(omi_box)

@@ -49,6 +49,14 @@ class Gym(ProgramTest):
         hops = self.results("--set", "body.player.min_jump_height=0.5", *plain)["short_jump"]
         self.assert_limit({size: is_reached is True for size, is_reached in hops.items()}, lambda size: size > 2.3)
 
+    def test_a_short_run_up_shortens_the_jump(self):
+        lanes = [f"--set=gym.{rule}=none" for rule in ("steps", "doors", "headroom", "slopes", "ledges", "gaps")]
+        # A metre of ground gives it 2.4 m/s, which takes it 2.2 m and the overhangs. At full speed it clears 4.9 m.
+        for acceleration, is_cleared in (3, False), (100, True):
+            results = self.results(f"--set=body.player.acceleration={acceleration}", "--set=gym.run_ups=2.3,4",
+                                   "--set=body.player.air_acceleration=0", *lanes)["run_up"]
+            self.assertEqual({size: result is True for size, result in results.items()}, {2.3: True, 4: is_cleared})
+
     def test_a_chimney_takes_wall_jumps(self):
         lanes = [f"--set=gym.{rule}=none" for rule in ("steps", "doors", "headroom", "slopes", "ledges", "gaps")]
         for height in 0, 1:

@@ -46,6 +46,10 @@ class Routes(ProgramTest):
         jump = next(index for index, tick in enumerate(ticks) if tick["buttons"] == ["jump"])
         self.assertEqual([tick["on_ground"] for tick in ticks[jump:jump + 2]], [True, False])
 
+    def test_no_button_is_held_that_the_body_lacks(self):
+        routes = self.routes("gen:dungeon:1", "--fault", "long-hurt:twin")
+        self.assertLessEqual({name for route in routes for tick in route["ticks"] for name in tick["buttons"]}, {"jump"})
+
     def test_a_link_is_a_cut(self):
         level = [*walled_yard(0), node("spawn", at=(1, 0.1, 4)), node("goal", at=(11, 0.5, 4)),
                  node("link_up_a", at=(4, 0.1, 4)), node("link_up_b", at=(8, 0.1, 4))]
