@@ -48,7 +48,8 @@ class Routes(ProgramTest):
 
     def test_no_button_is_held_that_the_body_lacks(self):
         routes = self.routes("gen:dungeon:1", "--fault", "long-hurt:twin")
-        self.assertLessEqual({name for route in routes for tick in route["ticks"] for name in tick["buttons"]}, {"jump"})
+        held = {name for route in routes for tick in route["ticks"] for name in tick["buttons"]}
+        self.assertLessEqual(held, {"jump"})
 
     def test_a_link_is_a_cut(self):
         level = [*walled_yard(0), node("spawn", at=(1, 0.1, 4)), node("goal", at=(11, 0.5, 4)),
