@@ -48,6 +48,7 @@ void read_lane_rows(std::string_view text, GymResults& results) {
     const std::size_t separator = line.find_first_of(",;\t");
     std::vector<std::string> fields = csv_fields_of(line, separator == std::string_view::npos ? ',' : line[separator]);
     fields.resize(2);
+    if (outcome_in(fields[0])) std::swap(fields[0], fields[1]);
     if (line.starts_with('#') || (separator != std::string_view::npos && fields[1].empty()) || fields[0].empty())
       continue;
     const std::optional<bool> has_passed = outcome_in(fields[1]);

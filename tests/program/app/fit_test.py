@@ -74,7 +74,7 @@ class Fit(ProgramTest):
         self.assertEqual((step["passed"], step["failed"], step["lanes"]), (0.392, 0.45, 2))
 
     def test_a_lane_that_contradicts_the_others_is_listed(self):
-        self.write("r.csv", "step_10cm,1\nstep_20cm,0\nstep_35cm,1\nstep_40cm,1\nstep_50cm,0\n")
+        self.write("r.csv", "step_10cm,1\nstep_20cm,0\nstep_35cm,1\n1,step_40cm\nstep_50cm,0\n")
         self.assertIn("differs at 0.2", self.expect(0, "fit", "r.csv", "--out", "p.toml").stdout)
         self.assertAlmostEqual(self.player()["step"], 0.4, delta=0.002)
 
