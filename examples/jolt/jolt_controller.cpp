@@ -34,7 +34,7 @@ class JoltMeshes {
     for (const auto& [a, b, c] : solid->triangles)
       triangles.emplace_back(to_jolt(solid->vertices[a]), to_jolt(solid->vertices[b]), to_jolt(solid->vertices[c]));
     const JPH::ShapeSettings::ShapeResult made = JPH::MeshShapeSettings(triangles).Create();
-    if (made.HasError()) throw lp::InputError(std::string("Jolt refuses the level: ") + made.GetError().c_str());
+    if (made.HasError()) throw lp::InputError(std::string("Jolt refuses the level: ").append(made.GetError()));
     return mesh = made.Get();
   }
 

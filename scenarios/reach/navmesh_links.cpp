@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "agents/moves/leap.h"
-#include "core/lists.h"
 #include "metrics/findings/trail.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
 #include "sim/navigation/navmesh.h"
 
 namespace levelproof {
@@ -176,19 +176,20 @@ class NavmeshLinker {
     return navmesh_.find_path(one, other).outcome == NavmeshPath::Outcome::Found;
   }
 
-  [[nodiscard]] bool is_known(const NavmeshLink& link) {
-    const auto leads = [&](const Vec3& start, const Vec3& end) {
-      return distance(start, link.start) < same_link_m && distance(end, link.end) < same_link_m &&
-             are_joined(start, link.start) && are_joined(end, link.end);
-    };
-    return std::ranges::any_of(links_, [&](const NavmeshLink& other) {
-      return other.team == team_ &&
-             (leads(other.start, other.end) || (other.move_back && leads(other.end, other.start)));
-    });
+  // Whether the link leads from near the one point to near the other.
+  [[nodiscard]] bool leads(const NavmeshLink& link, const Vec3& from, const Vec3& to) {
+    return link.team == team_ && distance(from, link.start) < same_link_m && distance(to, link.end) < same_link_m &&
+           are_joined(from, link.start) && are_joined(to, link.end);
   }
 
   void offer(NavmeshLink link, std::span<const BodyState> run) {
-    if (is_known(link) || are_joined(link.start, link.end)) return;
+    for (NavmeshLink& known : links_) {
+      if (leads(known, link.start, link.end)) return;
+      if (!leads(known, link.end, link.start)) continue;
+      known.move_back = known.move_back.value_or(link.move);
+      return;
+    }
+    if (are_joined(link.start, link.end)) return;
     if (link.move == LinkMove::Walk) {
       const std::vector<Vec3> corners = trail_through(mapped(run, &BodyState::feet), {}).legs.front().points;
       link.via.assign(corners.begin() + 1, corners.end() - 1);
@@ -203,7 +204,7 @@ class NavmeshLinker {
 
   [[nodiscard]] bool walks_back(std::span<const BodyState> run) {
     InputDriver driver(controller_, standing_at(run.back().feet, run.back().ground));
-    for (auto state = run.rbegin(); state != run.rend(); ++state) driver.walk_towards(state->feet);
+    for (std::size_t tick = run.size(); tick-- > 0;) driver.walk_towards(run[tick].feet);
     return driver.walk_to(run.front().feet);
   }
 

@@ -31,7 +31,6 @@ constexpr double detour_m = 1;
 // In heights of the body. What lies this far above or below a polygon does not change it.
 constexpr double band_margin = 2;
 constexpr double min_band_spare = 8;
-constexpr double kept_area_share = 0.9;
 
 // The occupied tiles, in rings outwards from the focus, up to the limit.
 std::vector<TileKey> tiles_round(const World& world, const WorldState& state, const TileLayout& layout,
@@ -261,9 +260,7 @@ std::optional<Vec3> Navmesh::point_under(const Vec3& feet) {
   const Vec3 point = origin() + Vec3{nearest[0], nearest[1], nearest[2]};
   const bool is_under = polygon != 0 && horizontal_distance(point, feet) < height_tolerance_m &&
                         std::abs(point.y - feet.y) < detour_->layout.body.height / 2;
-  // A contour cuts the corners of its cells.
-  return is_under && has_area(detour_->mesh, polygon, least_area() * kept_area_share) ? std::optional(point)
-                                                                                      : std::nullopt;
+  return is_under && has_area(detour_->mesh, polygon, least_area()) ? std::optional(point) : std::nullopt;
 }
 
 NavmeshPath Navmesh::find_path(const Vec3& from, const Vec3& to) {

@@ -1,4 +1,5 @@
 // A game's own controller proves the routes, and the profile gives the bounds.
+#include "level/chunk_supply.h"
 #include "reports/report_json.h"
 #include "reports/text/terminal.h"
 #include "tests/support/checking.h"
@@ -27,10 +28,16 @@ class BoxController final : public Controller {
 
   ControllerState step(const ControllerState& state, const Input& input) override {
     Vec3 feet = state.feet;
+    if (input.fly && body_.flies) {
+      const Vec3 velocity =
+          state.velocity + clamp_length(input.velocity - state.velocity, body_.air_acceleration * tick);
+      for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) slide(feet, axis, velocity.*axis * tick);
+      return {feet, (feet - state.feet) / tick};
+    }
     std::uint64_t air_jumps = state.is_on_ground ? 0 : state.memory;
     const bool jumps = input.jump && (state.is_on_ground || static_cast<double>(air_jumps++) < body_.air_jumps);
     const double rise = jumps ? std::sqrt(2 * body_.gravity * body_.jump_height) : state.velocity.y;
-    const Vec3 run = clamp_length(input.velocity, body_.speed * speed_share);
+    const Vec3 run = clamp_length(horizontal(input.velocity), body_.speed * speed_share);
     const double lift = state.is_on_ground && !jumps ? slide(feet, &Vec3::y, body_.step) : 0;
     slide(feet, &Vec3::x, run.x * tick);
     slide(feet, &Vec3::z, run.z * tick);
@@ -210,6 +217,38 @@ TEST(OwnController, IsThrownByPadsAndTakenByTeleporters) {
   gate.named("in").one_way = gate.named("out").far_end = true;
   gate.named("in").id = gate.named("out").id = "1";
   EXPECT_TRUE(passes(check_with_boxes(gate.build())));
+}
+
+TEST(OwnController, FliesOnlyIfItCan) {
+  Profile profile;
+  profile.player().shape = BodyShape::Box;
+  profile.player().flies = true;
+  for (const bool flies : {true, false}) {
+    const auto factory = [&](Body body, const Solids& solids) {
+      body.flies = flies;
+      return std::make_unique<BoxController>(body, solids);
+    };
+    const Report report = check(with_ledge(4), profile, {.only = {"reach"}, .controller = factory});
+    EXPECT_EQ(report.verdict, flies ? Verdict::Pass : Verdict::Inconclusive) << terminal_summary(report);
+  }
+}
+
+TEST(OwnController, MakesTheJourneyThroughAStreamedWorld) {
+  const auto make = [](std::span<const ChunkKey> keys, int /*threads*/) {
+    return std::vector(keys.size(), SceneBuilder().block({0, -1, 0}, {32, 0, 32}).build());
+  };
+  Level level = SceneBuilder().block({0, -1, 0}, {32, 0, 32}).spawn({16, 0, 16}).build();
+  level.chunks = std::make_shared<ChunkSupply>(ChunkSupply{.size = 32, .make = make});
+  Profile profile;
+  profile.streaming.journey = 100;
+  for (const double speed : {5, 0}) {
+    const auto factory = [&](Body body, const Solids& solids) {
+      body.speed = speed;
+      return std::make_unique<BoxController>(body, solids);
+    };
+    const Report report = check(level, profile, {.only = {"streaming"}, .controller = factory});
+    EXPECT_EQ(report.verdict, speed > 0 ? Verdict::Pass : Verdict::Inconclusive) << terminal_summary(report);
+  }
 }
 
 TEST(OwnController, LeavesUndecidedWhatItIsNotGiven) {

@@ -58,6 +58,8 @@ class Links(ProgramTest):
         for things in ([ferry], [pad], gate):
             links = self.links(hall(32, floor(0, 8), floor(22, 32), *things, node("goal", at=(29, 0.5, 4))))
             self.assertEqual({link["move"] for link in links}, {"ride"}, things)
+            if things is gate:
+                self.assertEqual([link["move_back"] for link in links], ["ride"])
             self.assert_detour_needs_them()
 
     def test_a_crack_that_the_body_walks_over_is_a_link_too(self):
