@@ -13,6 +13,7 @@ const FINISH_DISTANCE: float = 0.5  # m
 const FINISH_HEIGHT: float = 0.25  # m
 const PATIENCE: float = 0.75  # s without getting further
 const START_PHASES: int = 4  # A body's ticks fall at this many places round the edge of a gap.
+const WALK_PHASES: int = 8
 
 var _stage: Stage
 var _gamepad: Gamepad
@@ -52,10 +53,18 @@ func passes(lane: Dictionary) -> bool:
 	_finish = Route.vector_of(lane["finish"])
 	_along = Steering.flat(_finish - _start).normalized()
 	if _kind in WALKED:
-		return await _attempt(0.0, INF, 0)
+		return await _passes_on_foot()
 	if _kind in LEDGES:
 		return await _passes_ledge()
 	return await _passes_gap()
+
+
+# Near its limit, a body jams on the seams of a mesh or not, by where its ticks fall.
+func _passes_on_foot() -> bool:
+	for phase: int in WALK_PHASES:
+		if await _attempt(_body["speed"] / _rate * phase / WALK_PHASES, INF, 0):
+			return true
+	return false
 
 
 func _rise_ticks() -> float:
