@@ -155,6 +155,11 @@ BodyFit fit_body(const Body& base, const LaneResults& results, const std::set<st
         fit.body = fitted_to(kind, fit.body, measured);
     }
   }
+  // What the gym shows it to get up every time is no longer leeway.
+  if (fit.body.air_step > base.air_step) {
+    const double gain = highest_ledge(as_simulated(fit.body)) - highest_ledge(as_simulated(base));
+    fit.body.leeway = std::round(std::clamp(base.leeway - gain, 0.0, base.leeway) * setting_parts) / setting_parts;
+  }
   for (KindFit& kind : fit.kinds) {
     const std::map<double, bool>& played = results.find(kind.rule->name)->second;
     kind.limit = limit_of(*kind.rule, fit.body);

@@ -67,6 +67,12 @@ class Fit(ProgramTest):
         self.write("r.json", '{"lanes": {"ledge_110cm": true, "ledge_111cm": false}, "body": {"jump_height": 1}}')
         self.assertEqual(list(self.json_of("fit", "r.json", "--out", "p.toml")["changed"]), ["jump_height"])
 
+    def test_a_step_in_the_air_takes_the_place_of_leeway(self):
+        self.write("r.json", '{"lanes": {"ledge_129cm": true, "ledge_130cm": false}, "body": {"jump_height": 1}}')
+        changed = self.json_of("fit", "r.json", "--profile", "jolt", "--out", "p.toml")["changed"]
+        self.assertAlmostEqual(changed["air_step"], 0.29, delta=0.005)
+        self.assertAlmostEqual(changed["leeway"], 0.365 - 0.2, delta=0.005)
+
     def test_a_sheet_as_a_spreadsheet_saves_it(self):
         self.write("r.csv", "Lane;Passed\r\n\"goal_step_39_2cm\";YES\r\ngoal_step_45cm;No\r\ngoal_step_50cm;\r\n;\r\n"
                    .encode("utf-16"))

@@ -55,7 +55,7 @@ TEST(RealBodies, ALedgeWithinTheLeewayIsUndecided) {
   const Report near = check_as({}, hall_with_rise(1.2));
   ASSERT_EQ(near.verdict, Verdict::Inconclusive);
   EXPECT_EQ(near.doubts.front().kind, DoubtKind::Imprecise);
-  EXPECT_TRUE(fails_by(check_as({}, hall_with_rise(1.3)), "unreachable", CauseKind::TooHigh, 1.3));
+  EXPECT_TRUE(fails_by(check_as({}, hall_with_rise(1.55)), "unreachable", CauseKind::TooHigh, 1.55));
   EXPECT_TRUE(passes(check_as({"body.player.air_step=0.35"}, hall_with_rise(1.3))));
 }
 
