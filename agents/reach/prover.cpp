@@ -93,6 +93,8 @@ std::optional<int> leap_with_room(ReachModel& model, const Path& path, int goal,
   const int inner_goal = safe_node_by(graph, goal);
   if (roomy.start_node == path.start_node && inner_goal == goal) return std::nullopt;
   Trial trial(model, roomy, inner_goal, is_new);
+  // A longer leap might go down another hole.
+  if (trial.ends_at_target() && trial.target()->is_void()) return std::nullopt;
   leap_over(trial, {first_air, first_landing}, trial.aim(), Round::Common);
   return trial.reached();
 }

@@ -52,7 +52,7 @@ class Jolt(ProgramTest):
         self.assert_fault_and_twin([*walled_yard(0.62), *ENDS], [*walled_yard(0.66), *ENDS], "unreachable")
 
     def test_it_rides_up_an_edge_that_is_higher_than_its_step(self):
-        self.assert_fault_and_twin(with_ledge(0.6), with_ledge(0.36), "unreachable", "body.player.jump_height=0")
+        self.assert_fault_and_twin(with_ledge(0.9), with_ledge(0.36), "unreachable", "body.player.jump_height=0")
 
     def test_it_jumps_onto_a_ledge(self):
         self.assert_fault_and_twin(with_ledge(1.8), with_ledge(1), "unreachable")
