@@ -168,6 +168,11 @@ TEST(ReachReference, NorIsItForABodyThatStepsInTheAir) {
     expect_brute_force_not_to_be_ruled_out({.shape = shape, .steps_in_air = true}, 0.98);
 }
 
+TEST(ReachReference, NorIsItForABodyThatSnapsToTheFloorAndStepsInTheAir) {
+  for (const double snap : {0.05, 0.6})
+    expect_brute_force_not_to_be_ruled_out({.floor_snap = snap, .air_step = 0.25}, 0.98);
+}
+
 // The spawn and the goal are the first two markers, each on the lowest ground at some point of the room.
 Level with_spawn_and_goal(SceneBuilder scene, double size, Random& random) {
   const World unplaced(scene.build());
